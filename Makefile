@@ -1,0 +1,43 @@
+# Needs only Python 3.11 or later, make and git. Everything else goes into .venv.
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
+PYTHON ?= python3
+BIN := .venv/bin
+endif
+
+.PHONY: demo test lint bench clean
+
+demo: .venv/installed
+	@$(BIN)/memtool demo
+
+test: lint
+	$(BIN)/pytest -q -rs -n auto
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# DATA is a folder with the public data sets; docs/measurements.md says which.
+bench: .venv/installed-dev
+	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
+	$(BIN)/python bench/recall_quality.py "$(DATA)"
+	$(BIN)/python bench/recall_speed.py "$(DATA)"
+
+.venv/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memtool needs Python 3.11 or later: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install -q -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install -q -e ".[dev]"
+	@touch $@ .venv/installed
+
+clean:
+	rm -rf .venv dist .hypothesis .*_cache

@@ -1,0 +1,179 @@
+"""One markdown file, read: what its header says about it, and what could not be read."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from memtool.store.dates import read_date
+from memtool.store.errors import Problem
+from memtool.store.header import Header, read_header
+from memtool.store.splice import tags_in
+from memtool.store.text import Encoding, decode, readable, split_lines, version_of, with_line_end
+from memtool.store.yamltext import as_bool, strings
+
+CHARTER = "charter.md"
+PERSON = "person"
+SOURCES = ("heard", "read", "measured", "inferred", "invented", "rebuilt")
+NEED_FROM = ("read", "measured")
+MEMORY_KINDS = ("note", "reflection")
+# A file is memtool's own only when its folder and its `kind` agree.
+OWN_KINDS = {
+    "sessions": ("session", "handoff"),
+    "register": ("failure-mode",),
+    "ledgers": ("ledger",),
+    "library": ("text", "bookmark"),
+    "proposals": ("proposal",),
+}
+KEYS = (
+    *("id", "kind", "title", "source", "from", "cites", "date", "by", "asked", "project", "tags", "due"),
+    *("verified", "supersedes", "private"),
+)
+
+_DATE_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
+_CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|`[^`\n]+`", re.DOTALL | re.MULTILINE)
+_INLINE_TAG = re.compile(r"(?<!\S)#((?=[\w/-]*[^\W\d])[\w/-]+)")
+_PRIVATE = re.compile(r"""(?im)(?:^|[{,])\W{0,20}private["']?\s*[:=](?!\s*["']?(?:false|no)\b)""")
+_CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
+
+
+@dataclass(frozen=True)
+class Document:
+    path: str
+    data: bytes
+    text: str
+    encoding: Encoding
+    lines: list[str]
+    header: Header
+
+    @classmethod
+    def parse(cls, path: str, data: bytes) -> "Document":
+        """Raises Unreadable for a file that is past a limit or is not text."""
+        text, encoding = decode(data)
+        lines = split_lines(text)
+        return cls(path, data, text, encoding, lines, read_header(lines))
+
+    @property
+    def version(self) -> str:
+        return version_of(self.data)
+
+    @cached_property
+    def body(self) -> str:
+        return readable(with_line_end("".join(self.lines[self.header.body :])))
+
+    @cached_property
+    def prose(self) -> str:
+        """The body without its code, where `#` and `[[` mean something else."""
+        return _CODE.sub(" ", self.body)
+
+    @property
+    def kind(self) -> str:
+        said = self.header.text("kind").lower()
+        if self.path.lower() == CHARTER:
+            return "charter"
+        return said if said == "reflection" or said in OWN_KINDS.get(self.path.split("/")[0], ()) else "note"
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).stem
+
+    @property
+    def source(self) -> str:
+        said = self.header.text("source").lower()
+        return said if said in SOURCES else "unknown"
+
+    @property
+    def from_(self) -> str:
+        # Web clippers put the page's address under `source`.
+        clipped = self.header.text("source")
+        return self.header.text("from") or (clipped if "://" in clipped else "")
+
+    @property
+    def by(self) -> str:
+        return self.header.text("by") or PERSON
+
+    @property
+    def tags(self) -> list[str]:
+        inline = _INLINE_TAG.findall(self.prose) if "#" in self.body and self.kind in MEMORY_KINDS else []
+        return list(dict.fromkeys([*tags_in(self.header.get("tags")), *inline]))
+
+    @property
+    def private(self) -> bool:
+        """In doubt a note is private: a typing slip must not publish it."""
+        if self.header.unclosed:
+            return bool(_PRIVATE.search(self.text[:4096]))
+        return any(
+            as_bool(found.value) is not False and found.value != ""
+            if found.key.lower() == "private"
+            else bool(found.fault) and any(_PRIVATE.search(text) for text in strings(found.value))
+            for found in self.header.fields
+        )
+
+    @property
+    def date(self) -> datetime.date | None:
+        """The header's `date`; else what other tools write; else a date in the file's name."""
+        nested = self.header.get("metadata")
+        modified = strings(nested.get("modified", "")) if isinstance(nested, dict) else []
+        said = [self.header.text(key) for key in ("date", "created", "modified")]
+        days = map(_date, [*said, *modified, *_DATE_IN_NAME.findall(self.name)])
+        return next(filter(None, days), None)
+
+    @property
+    def due(self) -> datetime.date | None:
+        return _date(self.header.text("due"))
+
+    @cached_property
+    def conflict_lines(self) -> list[int]:
+        """Indexes of the marker lines that an unfinished git merge left."""
+        if "<<<<<<<" not in self.text or ">>>>>>>" not in self.text:
+            return []
+        marks, inside = [], False
+        for n, line in enumerate(self.lines):
+            if _CONFLICT.match(line.rstrip()) or (inside and line.rstrip() == "======="):
+                marks.append(n)
+                inside = not line.startswith(">")
+        return marks
+
+    def problems(self) -> Iterator[Problem]:
+        if self.conflict_lines and "\n<<<<<<<" in "\n" + self.prose:
+            line = self.conflict_lines[0] + 1
+            repair = "Keep the text you want and delete the marker lines."
+            yield Problem(self.path, line, "git's conflict markers are in the text", repair, "damage")
+        if self.header.unclosed:
+            message = "the header is never closed, so it is read as text"
+            yield Problem(self.path, 1, message, "Add a `---` line after the last key.")
+        seen = set()
+        for found in self.header.fields:
+            key = found.key.lower()
+            if key in seen:
+                yield Problem(self.path, found.start + 1, f"`{key}` is given twice", "Keep one; the last counts.")
+            seen.add(key)
+            if found.fault:
+                message = f"`{found.key}` is not valid YAML ({found.fault}); it is read as typed"
+                yield Problem(self.path, found.start + 1, message, "Put the value in quotes.")
+            elif found.value and (fault := self._fault(key)):
+                yield Problem(self.path, found.start + 1, f"`{key}` {fault[0]}", fault[1])
+
+    def _fault(self, key: str) -> tuple[str, str] | None:
+        said = self.header.text(key)
+        if key in ("date", "due", "verified"):
+            try:
+                read_date(said)
+            except ValueError as error:
+                return f"is {said!r}, which {error}", "Write it as YYYY-MM-DD."
+        if key in ("asked", "private") and as_bool(said) is None:
+            return f"is {said!r}, neither true nor false", "Write `true` or `false`."
+        if key == "source" and self.source == "unknown" and self.header.find("id") and not self.from_:
+            return f"is {said!r}, so it shows as unknown", f"Use one of: {', '.join(SOURCES)}."
+        if key == "source" and self.source in NEED_FROM and not self.from_:
+            return f"is `{self.source}`, but no `from` says where", "Add a `from:` line."
+        return None
+
+
+def _date(text: str) -> datetime.date | None:
+    try:
+        return read_date(text) if text else None
+    except ValueError:
+        return None

@@ -1,0 +1,61 @@
+"""What goes wrong: errors stop a command, problems are data about one file."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Code = Literal["usage", "no-vault", "settings", "not-found", "refused", "secret", "changed", "overlap", "git", "disk"]
+
+
+class MemtoolError(Exception):
+    """A refusal or failure, with the cause in `message` and the next step in `hint`."""
+
+    def __init__(self, code: Code, message: str, hint: str = "", **details: object) -> None:
+        super().__init__(f"{message} {hint}".strip())
+        self.code = code
+        self.message = message
+        self.hint = hint
+        self.details = details
+
+    def as_problem(self, path: str) -> "Problem":
+        line, reason = self.details.get("line"), self.details.get("reason", self.message.rstrip("."))
+        return Problem(path, line if isinstance(line, int) else 1, str(reason), self.hint, "damage")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Damage hides or endangers a memory; untidiness does not."""
+
+    path: str
+    line: int
+    message: str
+    repair: str
+    severity: Literal["damage", "untidy"] = "untidy"
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}. {self.repair}"
+
+
+class Unreadable(Exception):
+    """A file is skipped whole: it is past a limit, or it is not text."""
+
+    def __init__(self, reason: str, repair: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.repair = repair
+
+
+def did_you_mean(word: str, choices: "list[str] | tuple[str, ...]") -> str:
+    """A hint that names the closest choice, or all of them."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word.lower(), choices, n=1, cutoff=0.7)
+    return f"Did you mean `{close[0]}`?" if close else f"Use one of: {', '.join(choices)}."
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(names: list[str], most: int = 3) -> str:
+    """The first few names, and how many are left out."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -1,0 +1,122 @@
+"""Three-way merge: headers key by key, text line by line.
+
+Git calls changes on neighbouring lines a conflict. Here only changes to the same lines overlap.
+"""
+
+from typing import NamedTuple
+
+from memtool.store.errors import MemtoolError, Unreadable
+from memtool.store.header import Header, read_header
+from memtool.store.splice import change_tags, tags_in
+from memtool.store.text import decode, line_end, split_lines
+
+
+class Overlap(Exception):
+    """Both sides changed the same thing. The argument says what."""
+
+
+class _Hunk(NamedTuple):
+    start: int
+    end: int
+    lines: list[str]
+
+
+def merge(base: bytes | None, ours: bytes | None, theirs: bytes | None) -> bytes | None:
+    """`ours` with the changes from `base` to `theirs`. `None` is a file that does not exist."""
+    if ours == base:
+        return theirs
+    if theirs in (base, ours):
+        return ours
+    if base is None or ours is None or theirs is None:
+        raise Overlap("the whole file")
+    try:
+        text, encoding = decode(ours)
+        sides = [split_lines(decode(base)[0]), split_lines(text), split_lines(decode(theirs)[0])]
+        headers = [read_header(lines) for lines in sides]
+        end = line_end(text)
+        top = _merge_headers(sides, headers, end)
+        old, mine, other = (lines[header.body :] for lines, header in zip(sides, headers, strict=True))
+        body = _merge_lines(old, mine, other, offset=len(top))
+        return encoding.encode(_joined(top + body, sides, end), "")
+    except (Unreadable, MemtoolError):
+        raise Overlap("the whole file") from None
+
+
+def _joined(lines: list[str], sides: list[list[str]], end: str) -> str:
+    """Every line gets an end; whether the last keeps it is merged like any other change."""
+    base, ours, theirs = (not side or _bare(side[-1]) != side[-1] for side in sides)
+    known = {line[len(_bare(line)) :] for line in sides[1]} - {""}
+    ended = [line if line[len(_bare(line)) :] in known else _bare(line) + end for line in lines]
+    if ended and not (theirs if ours == base else ours):
+        ended[-1] = _bare(ended[-1])
+    return "".join(ended)
+
+
+def _bare(line: str) -> str:
+    return line.rstrip("\r\n")
+
+
+def _hunks(base: list[str], side: list[str]) -> list[_Hunk]:
+    from rapidfuzz.distance import Indel
+
+    numbers: dict[str, int] = {}
+    old, new = ([numbers.setdefault(_bare(line), len(numbers)) for line in lines] for lines in (base, side))
+    hunks: list[_Hunk] = []
+    for tag, start, end, side_start, side_end in Indel.opcodes(old, new).as_list():
+        if tag == "equal":
+            continue
+        hunk = _Hunk(start, end, side[side_start:side_end])
+        if hunks and hunks[-1].end == start:
+            earlier = hunks.pop()
+            hunk = _Hunk(earlier.start, end, earlier.lines + hunk.lines)
+        hunks.append(hunk)
+    return hunks
+
+
+def _merge_lines(base: list[str], ours: list[str], theirs: list[str], offset: int = 0) -> list[str]:
+    mine = _hunks(base, ours)
+    result = list(ours)
+    for hunk in reversed(_hunks(base, theirs)):
+        shift = 0
+        for other in mine:
+            if other[:2] == hunk[:2] and list(map(_bare, other.lines)) == list(map(_bare, hunk.lines)):
+                break
+            if other[:2] == hunk[:2] or (other.start < hunk.end and hunk.start < other.end):
+                raise Overlap(f"line {offset + max(other.start, hunk.start) + shift + 1}")
+            if other.end <= hunk.start:
+                shift += len(other.lines) - (other.end - other.start)
+        else:
+            result[hunk.start + shift : hunk.end + shift] = hunk.lines
+    return result
+
+
+def _merge_headers(sides: list[list[str]], headers: list[Header], end: str) -> list[str]:
+    tops = [lines[: header.body] for lines, header in zip(sides, headers, strict=True)]
+    try:
+        merged = _merge_lines(tops[0], tops[1], tops[2])
+        header = read_header(merged)
+        keys = [found.key.lower() for found in header.fields]
+        # Lines can merge cleanly and still give one key twice, or lose a `---`.
+        if header.body == len(merged) and (len(keys) == len(set(keys)) or merged == tops[1]):
+            return merged
+    except Overlap:
+        pass
+    merged = tops[1] or [f"---{end}", f"---{end}"]
+    for key in dict.fromkeys(found.key.lower() for header in headers for found in header.fields):
+        merged = _merge_key(key, merged, tops[2], headers)
+    return merged if read_header(merged).fields else []
+
+
+def _merge_key(key: str, merged: list[str], their_lines: list[str], headers: list[Header]) -> list[str]:
+    base, ours, theirs = (found.value if (found := header.find(key)) else None for header in headers)
+    if theirs in (base, ours):
+        return merged
+    if ours == base:
+        here, there = read_header(merged).find(key), headers[2].find(key)
+        start, end = (here.start, here.end) if here else (len(merged) - 1, len(merged) - 1)
+        return [*merged[:start], *(their_lines[there.start : there.end] if there else []), *merged[end:]]
+    if key != "tags":
+        raise Overlap(f"the key `{key}`")
+    old, new = tags_in(base or ""), tags_in(theirs or "")
+    added, removed = [tag for tag in new if tag not in old], [tag for tag in old if tag not in new]
+    return split_lines(change_tags("".join(merged), added, removed, ""))

@@ -1,0 +1,40 @@
+"""Ids, and file names that people can read and every system accepts."""
+
+import os
+import re
+
+from memtool.store.language import fold, language_of
+
+# Without the letters that are mistaken for digits.
+_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+_MOST_BYTES = 52
+
+
+def new_id() -> str:
+    """Eight characters. The first is past `f`, so an id is never taken for a number or a commit."""
+    first, *rest = os.urandom(8)
+    letters = _ALPHABET[_ALPHABET.index("g") :]
+    return letters[first % len(letters)] + "".join(_ALPHABET[byte % len(_ALPHABET)] for byte in rest)
+
+
+def slug(text: str, fallback: str = "note") -> str:
+    """The first sentence, as far as it fits."""
+    sentence = re.split(r"(?<=\w{4})[.!?](?:\s|$)|\n", fold(text[:400]).strip(), maxsplit=1)[0]
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", sentence))
+    if len("-".join(words).encode()) > _MOST_BYTES:
+        stop_words = language_of(words).stop_words
+        while len(words) > 1 and (len("-".join(words).encode()) > _MOST_BYTES or words[-1] in stop_words):
+            words.pop()
+    name = "-".join(words).encode()[:_MOST_BYTES].decode(errors="ignore")
+    return f"{name}-{fallback}" if _RESERVED_ON_WINDOWS.fullmatch(name) else name or fallback
+
+
+def unportable(path: str) -> str:
+    """Why some system would refuse this path; empty when none would."""
+    for part in path.split("/"):
+        if found := re.search(r'[<>:"\\|?*\x00-\x1f]', part):
+            return f"Windows forbids {found[0]!r} in a name"
+        if part.endswith((" ", ".")) or _RESERVED_ON_WINDOWS.fullmatch(part.split(".")[0].lower()):
+            return f"Windows forbids the name {part!r}"
+    return ""

@@ -1,0 +1,93 @@
+"""Spotting likely secrets. These are heuristics: they catch the usual shapes, not every password."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+# Each shape has a cue that a plain substring search finds, because most text holds none.
+_SHAPES = (
+    (
+        "a private key",
+        ("private key",),
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\w+/=\s\\:,]|-(?!----)){20,}+(?:-----END[A-Z ]+-----)?",
+    ),
+    ("an AWS access key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b"),
+    (
+        "a GitHub token",
+        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+        r"\b(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,})",
+    ),
+    ("a GitLab token", ("glpat-",), r"\bglpat-[\w-]{20,}"),
+    (
+        "a Slack token",
+        ("xox", "hooks.slack"),
+        r"\bxox[abeprs]-[\w-]{10,}|hooks\.slack\.com/services/[\w/]{20,}",
+    ),
+    ("an API key", ("sk-",), r"(?<![\w-])sk-(?=[\w-]{0,200}[\dA-Z])(?=[\w-]{0,200}[^\W_]{12})[\w-]{20,}"),
+    ("a Stripe key", ("k_live_", "k_test_"), r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
+    ("a Google API key", ("aiza",), r"\bAIza[\w-]{35}"),
+    ("an access token", ("hf_", "npm_", "pypi-"), r"\b(?:(?:hf|npm)_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{40,})"),
+    ("a JSON web token", ("eyj",), r"(?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
+    ("a bearer token", ("bearer ",), r"(?i:\bbearer) (?P<value>[\w.~+/=-]{20,})"),
+    ("a password in an address", ("://",), r"://[^\s/:@]{0,64}:(?P<password>[^\s/@]{4,128})@"),
+    (
+        "a password or key",
+        ("passw", "passphrase", "kennwort", "secret", "token", "key"),
+        r"(?i:passw(?:or)?[dt]|passphrase|kennwort|secret|token|(?:api|access|secret|private)[ _-]?key)"
+        r"""["'*]{0,2}(?:[ \t]{0,8}[:=]\*{0,2}[ \t]{0,8}| (?:is|ist|lautet):? )["'`]?(?P<value>[^\s"'`]{8,200})""",
+    ),
+)
+_PLACEHOLDER = re.compile(r"(?i)^[$<{%\[(*/~]|x{4}|\.\.\.|^pass(?:word)?$|^secret$|your[_-]|redacted")
+_NOT_A_VALUE = re.compile(r"\w\(|://|^[a-z_]+(?:\.[a-z_]\w*)+$|^[\d./:-]+$|^\d+-[a-z-]+$")
+
+
+@dataclass(frozen=True)
+class Secret:
+    kind: str
+    text: str
+    start: int
+    line: int
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def find_secrets(text: str) -> Iterator[Secret]:
+    lowered = text.lower()
+    for kind, cues, pattern in _SHAPES:
+        if not any(cue in lowered for cue in cues):
+            continue
+        line, counted = 1, 0
+        for found in _compiled(pattern).finditer(text):
+            group = found.lastgroup or 0
+            value = found[group].rstrip(".,;") if group else found[0]
+            if group and _PLACEHOLDER.search(value):
+                continue
+            if group == "value" and not _looks_chosen(value):
+                continue
+            line += text.count("\n", counted, found.start())
+            counted = found.start()
+            yield Secret(kind, value, found.start(group), line)
+
+
+def _looks_chosen(value: str) -> bool:
+    """Whether what follows "password:" is a password rather than prose, a date or code."""
+    mixed = re.search(r"\d|[!@#%^&+].", value) and re.search(r"[^\W\d]", value)
+    return bool(mixed) and not _NOT_A_VALUE.search(value)
+
+
+def new_secret(text: str, before: str = "") -> Secret | None:
+    """The first secret that `before` did not hold: one that the person let through stays let through."""
+    return next((secret for secret in find_secrets(text) if secret.text not in before), None)
+
+
+def redact(text: str) -> str:
+    pieces, done = [], 0
+    for secret in sorted(find_secrets(text), key=lambda secret: secret.start):
+        if secret.start >= done:
+            pieces += [text[done : secret.start], f"[redacted: {secret.kind}]"]
+        done = max(done, secret.start + len(secret.text))
+    return "".join(pieces) + text[done:]

@@ -1,0 +1,100 @@
+"""`check`: reads the files themselves, never the index, and changes nothing."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from memtool.store import files, journal, outside
+from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
+from memtool.store.errors import MemtoolError, Problem, Unreadable, count
+from memtool.store.git import require_branch
+from memtool.store.names import unportable
+from memtool.store.settings import SETTINGS, Settings
+from memtool.store.store import Store
+
+Checker: TypeAlias = Callable[[Store, list[Document]], Iterable[Problem]]
+
+
+@dataclass(frozen=True)
+class Checked:
+    files: int
+    problems: list[Problem]
+    ok: bool
+    """True when nothing is damaged. Untidiness leaves it true."""
+
+
+def check(store: Store, checkers: Sequence[Checker]) -> Checked:
+    """Features bring their own `checkers`."""
+    try:
+        settings = store.settings()
+        problems = list(settings.problems)
+    except MemtoolError as error:
+        if error.code != "settings":
+            raise
+        settings = Settings()
+        problems = [error.as_problem(SETTINGS)]
+    found = store.scan(settings)
+    documents = []
+    for path in sorted(found.stamps):
+        try:
+            if not settings.ignores(path):
+                document = Document.parse(path, files.read_file(store.place(path))[0])
+                documents += [] if settings.ignores(path, document.tags) else [document]
+        except Unreadable as error:
+            found.skipped[path] = error
+    for path, why in found.skipped.items():
+        is_link = (store.root / path).is_symlink()
+        problems.append(Problem(path, 1, f"skipped: {why.reason}", why.repair, "untidy" if is_link else "damage"))
+    problems += [problem for document in documents for problem in document.problems()]
+    for checker in (_ids, _names, _rules, _repository, *checkers):
+        problems += checker(store, documents)
+    problems.sort(key=lambda problem: (problem.severity, problem.path, problem.line))
+    return Checked(len(documents), problems, all(problem.severity != "damage" for problem in problems))
+
+
+def _ids(_: Store, documents: list[Document]) -> Iterator[Problem]:
+    first: dict[str, str] = {}
+    for document in documents:
+        found, name = document.header.find("id"), document.header.text("id")
+        if found and name and document.kind in MEMORY_KINDS and first.setdefault(name, document.path) != document.path:
+            message = f"the id {name} is also that of {first[name]}"
+            yield Problem(document.path, found.start + 1, message, "Delete the `id` line in the copy.", "damage")
+
+
+def _names(store: Store, documents: list[Document]) -> Iterator[Problem]:
+    alike = defaultdict(list)
+    for path in (document.path for document in documents if not store.is_read_only(document.path)):
+        alike[unicodedata.normalize("NFC", path).casefold()].append(path)
+        if reason := unportable(path):
+            yield Problem(path, 1, reason, "Rename it before you sync to such a machine.")
+    for first, *others in alike.values():
+        for path in others:
+            yield Problem(path, 1, f"macOS and Windows cannot tell it from {first}", "Rename one of them.")
+    if CHARTER not in alike:
+        yield Problem(CHARTER, 1, "the vault has no charter", "Create it, with the rules that must always hold.")
+
+
+def _rules(store: Store, documents: list[Document]) -> Iterator[Problem]:
+    """A misspelt folder would leave its notes unprotected."""
+    try:
+        rules = store.settings().rules
+    except MemtoolError:
+        return
+    for rule in rules:
+        if rule.folder and not rule.ignore and not any(rule.covers(document.path) for document in documents):
+            message = f"the rule for the folder {rule.folder!r} covers no note"
+            yield Problem(SETTINGS, 1, message, "Check its spelling; it is a path from the vault's top.")
+
+
+def _repository(store: Store, _: list[Document]) -> Iterator[Problem]:
+    try:
+        yield from outside.pending(store).held
+        require_branch(store.git_dir)
+        store.git.run("fsck", "--no-dangling", "--no-progress", "--connectivity-only")
+    except MemtoolError as error:
+        yield error.as_problem(".git")
+    if waiting := journal.waiting(store):
+        repair = store.local("obstacle").get("why", "Any memtool command catches up; try `memtool status`.")
+        yield Problem(".git", 1, f"{count(len(waiting), 'operation')} not committed yet", repair)

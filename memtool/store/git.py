@@ -1,0 +1,215 @@
+"""The only module that runs git: never prompting, never for long, whatever the person's configuration."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from pathlib import Path
+
+from memtool.store.errors import MemtoolError
+from memtool.store.text import one_line
+
+# Set inside a git hook or alias, these would point us at somebody else's repository.
+_REDIRECTS = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"),
+    *("GIT_NAMESPACE", "GIT_PREFIX", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"),
+)
+_ENVIRONMENT = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
+_CONFIGURATION = (
+    # An undo must give back the very bytes, so line ends are stored as they are.
+    *("core.autocrlf=false", "core.safecrlf=false", "core.quotepath=false", "color.ui=never"),
+    *("log.showSignature=false", "log.showRoot=true", "log.follow=false"),
+    *("i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8"),
+)
+_UNFINISHED = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+# Editors hold git's locks for moments when they refresh their own view.
+_WAITS_FOR_LOCK = (0.05, 0.15, 0.3)
+
+
+def time_limit() -> float:
+    try:
+        return float(os.environ.get("MEMTOOL_GIT_TIMEOUT", "60"))
+    except ValueError:
+        raise MemtoolError("usage", "MEMTOOL_GIT_TIMEOUT is not a number.", "Give it in seconds.") from None
+
+
+def nul_separated(items: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(item) + b"\0" for item in items)
+
+
+def split_nul(output: bytes) -> list[str]:
+    return [os.fsdecode(item) for item in output.split(b"\0") if item]
+
+
+class Git:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def run(
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        ok: Iterable[int] = (0,),
+    ) -> bytes:
+        for wait in (*_WAITS_FOR_LOCK, None):
+            code, output, errors = self._once(arguments, stdin, env or {})
+            if code in ok:
+                return output
+            if wait is None or b".lock': File exists" not in errors:
+                break
+            time.sleep(wait)
+        said = (errors or output).decode("utf-8", "replace").strip()
+        if ".lock': File exists" in said:
+            lock = said.split(".lock'")[0].rpartition("/")[2] + ".lock"
+            hint = f"If no git command is running, delete {lock} in the vault's .git folder."
+            raise MemtoolError("git", f"Another program holds git's {lock}.", hint, passing=True)
+        message = f"`git {arguments[0]}` failed: {one_line(said, 400) or f'exit status {code}'}"
+        raise MemtoolError("git", message, "Put that right; `git status` in the vault may say more.", said=said)
+
+    def text(self, *arguments: str, ok: Iterable[int] = (0,)) -> str:
+        return self.run(*arguments, ok=ok).decode("utf-8", "replace").strip()
+
+    def _once(self, arguments: tuple[str, ...], stdin: bytes, env: Mapping[str, str]) -> tuple[int, bytes, bytes]:
+        inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+        # Without a ceiling, a damaged .git would make git use an enclosing repository.
+        ceiling = {"GIT_CEILING_DIRECTORIES": str(self.root.parent)}
+        try:
+            process = subprocess.Popen(
+                ["git", *(part for setting in _CONFIGURATION for part in ("-c", setting)), *arguments],
+                cwd=self.root,
+                env={**inherited, **_ENVIRONMENT, **ceiling, **env},
+                stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+        except FileNotFoundError:
+            raise MemtoolError("git", "git was not found.", "Install git and put it on the PATH.") from None
+        try:
+            output, errors = process.communicate(stdin or None, timeout=time_limit())
+        except subprocess.TimeoutExpired:
+            _stop(process)
+            raise MemtoolError(
+                "git",
+                f"`git {arguments[0]}` did not finish within {time_limit():g} seconds.",
+                "A git hook or signing key may be waiting for input. MEMTOOL_GIT_TIMEOUT sets the limit.",
+            ) from None
+        except BaseException:
+            _stop(process)
+            raise
+        return process.returncode, output, errors
+
+    def head(self) -> str | None:
+        return self.resolve("HEAD")
+
+    def resolve(self, revision: str) -> str | None:
+        found = self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
+        return found or None
+
+    def changed_paths(self) -> dict[str, str]:
+        """Paths that differ from the last commit, with git's two status letters."""
+        output = self.run("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+        return {line[3:]: line[:2] for line in split_nul(output) if not line.endswith("/")}
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        # `./` keeps a leading colon from being read as pathspec magic.
+        listed = nul_separated(f"./{path}" for path in paths)
+        output = self.run("check-ignore", "-z", "--stdin", stdin=listed, env={"GIT_LITERAL_PATHSPECS": "0"}, ok=(0, 1))
+        return {path.removeprefix("./") for path in split_nul(output)}
+
+    def contents(self, revision: str, paths: list[str]) -> dict[str, bytes | None]:
+        """Files at a commit as a checkout would write them; `None` for those that it lacks."""
+        found: dict[str, bytes | None] = dict.fromkeys(paths)
+        # Attributes (line ends, LFS, encryption) apply only to a file asked for alone.
+        attributes = (self.root / ".gitattributes").exists()
+        alone = [path for path in paths if attributes or "\n" in path or "\r" in path]
+        batch = list(found.keys() - set(alone))
+        for path in alone:
+            if self.text("cat-file", "-t", f"{revision}:{path}", ok=(0, 128)) == "blob":
+                found[path] = self.run("cat-file", "--filters", f"{revision}:{path}")
+        requests = b"".join(os.fsencode(f"{revision}:{path}\n") for path in batch)
+        output, at = self.run("cat-file", "--batch", stdin=requests) if batch else b"", 0
+        for path in batch:
+            end = output.index(b"\n", at)
+            *_, kind, size = output[at:end].split()
+            at = end + 1
+            if size.isdigit():
+                found[path] = output[at : at + int(size)] if kind == b"blob" else None
+                at += int(size) + 1
+        return found
+
+    def stage(self, paths: Iterable[str]) -> None:
+        self.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=nul_separated(paths))
+
+    def stage_content(self, path: str, data: bytes | None, executable: bool) -> None:
+        """Stage bytes that are no longer what the file holds."""
+        if data is None:
+            self.run("update-index", "--force-remove", "--", path)
+            return
+        blob = self.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data).decode().strip()
+        self.run("update-index", "--add", "--cacheinfo", "100755" if executable else "100644", blob, path)
+
+    def unstage_all(self) -> None:
+        self.run("reset", "-q")
+
+    def has_staged(self) -> bool:
+        return bool(self.run("diff", "--cached", "--name-only", "--no-renames", "--no-ext-diff"))
+
+    def commit(self, message: str, when: datetime) -> str:
+        stamp = when.isoformat(timespec="seconds")
+        # The person's hooks inherit this environment and expect ordinary pathspecs.
+        env = {"GIT_AUTHOR_DATE": stamp, "GIT_COMMITTER_DATE": stamp, "GIT_LITERAL_PATHSPECS": "0"}
+        arguments = ("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-")
+        text = message.encode("utf-8", "replace")
+        try:
+            self.run(*arguments, stdin=text, env=env)
+        except MemtoolError as error:
+            if not any(sign in str(error.details.get("said")) for sign in ("identity unknown", "empty ident")):
+                raise
+            for role in ("AUTHOR", "COMMITTER"):
+                env |= {f"GIT_{role}_NAME": "memtool", f"GIT_{role}_EMAIL": "memtool@localhost"}
+            self.run(*arguments, stdin=text, env=env)
+        return self.text("rev-parse", "HEAD")
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    """End git and its hooks; gently first, so that git removes its locks."""
+    if sys.platform == "win32":
+        process.kill()
+    else:
+        for ending in (signal.SIGTERM, signal.SIGKILL):
+            try:
+                os.killpg(process.pid, ending)
+                process.wait(2)
+                break
+            except (ProcessLookupError, PermissionError):
+                break
+            except subprocess.TimeoutExpired:
+                continue
+    process.wait()
+
+
+def require_branch(git_dir: Path) -> None:
+    """A commit in the middle of the person's own git work would finish or strand it."""
+    for marker, act in _UNFINISHED.items():
+        if (git_dir / marker).exists():
+            hint = f"Finish it, or run `git {act} --abort` in the vault."
+            raise MemtoolError("git", f"The vault is in the middle of a git {act}.", hint, passing=True)
+    if not (git_dir / "HEAD").read_bytes().startswith(b"ref:"):
+        hint = "Return to your branch with `git switch -` in the vault."
+        raise MemtoolError("git", "The vault is on a detached HEAD.", hint, passing=True)

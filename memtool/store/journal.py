@@ -1,0 +1,115 @@
+"""The journal: each operation, recorded before its first byte is written and until it is committed.
+
+An entry is `NAME.intent` while its files are being written and `NAME.written` afterwards.
+"""
+
+import json
+import os
+from base64 import b64decode, b64encode
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+
+from memtool.store import files
+from memtool.store.errors import MemtoolError
+from memtool.store.operations import Operation
+from memtool.store.store import Store
+
+
+@dataclass(frozen=True)
+class Change:
+    """One file, before and after. `None` means that it does not exist."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    executable: bool = False
+    versioned: bool = True
+    """False when the change must stay out of the commit."""
+
+
+@dataclass
+class Entry:
+    place: Path
+    operation: Operation
+    when: datetime
+    changes: list[Change]
+
+    @property
+    def is_written(self) -> bool:
+        return self.place.suffix == ".written"
+
+    def mark_written(self) -> None:
+        self.place = self.place.replace(self.place.with_suffix(".written"))
+
+
+def waiting(store: Store) -> list[Path]:
+    try:
+        names = sorted(os.listdir(store.state / "journal"))
+    except OSError:
+        return []
+    return [store.state / "journal" / name for name in names if name.endswith((".intent", ".written"))]
+
+
+def record(store: Store, operation: Operation, changes: list[Change]) -> Entry:
+    earlier = waiting(store)
+    number = int(earlier[-1].stem) + 1 if earlier else 1
+    entry = Entry(store.state / "journal" / f"{number:08}.intent", operation, store.clock(), changes)
+    data = {
+        "operation": asdict(operation),
+        "when": entry.when.isoformat(),
+        "changes": [[c.path, _pack(c.before), _pack(c.after), c.executable, c.versioned] for c in changes],
+    }
+    files.write_file(entry.place, json.dumps(data).encode())
+    return entry
+
+
+def load(place: Path) -> Entry:
+    try:
+        data = json.loads(place.read_bytes())
+        changes = [Change(path, _unpack(old), _unpack(new), *rest) for path, old, new, *rest in data["changes"]]
+        return Entry(place, Operation(**data["operation"]), datetime.fromisoformat(data["when"]), changes)
+    except (ValueError, KeyError, TypeError):
+        hint = "Delete that file. Whatever it had written is then committed as an outside edit."
+        raise MemtoolError("git", f"The journal entry {place} is damaged.", hint) from None
+
+
+def _pack(data: bytes | None) -> str | None:
+    return None if data is None else b64encode(data).decode()
+
+
+def _unpack(text: str | None) -> bytes | None:
+    return None if text is None else b64decode(text)
+
+
+def write(store: Store, path: str, old: bytes | None, new: bytes | None, executable: bool = False) -> None:
+    place = files.inside(store.root, path)
+    if new is None:
+        files.remove_file(store.root, place)
+    else:
+        files.write_file(place, new, create=old is None, mode=0o755 if executable and old is None else None)
+
+
+def finish_or_discard(store: Store, entry: Entry) -> bool:
+    """Complete an interrupted entry, unless one of its files has since become something else."""
+    now = {change.path: on_disk(store, change.path) for change in entry.changes}
+    if all(now[change.path] in (change.before, change.after) for change in entry.changes):
+        for change in entry.changes:
+            if now[change.path] != change.after:
+                write(store, change.path, change.before, change.after, change.executable)
+        entry.mark_written()
+        return True
+    discard(store, entry)
+    return False
+
+
+def discard(store: Store, entry: Entry) -> None:
+    for change in reversed(entry.changes):
+        if on_disk(store, change.path) == change.after:
+            write(store, change.path, change.after, change.before, change.executable)
+    entry.place.unlink()
+
+
+def on_disk(store: Store, path: str) -> bytes | None:
+    place = files.inside(store.root, path)
+    return None if place.is_dir() else files.read_if_there(place)

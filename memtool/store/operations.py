@@ -1,0 +1,59 @@
+"""An operation, and its form as a commit message."""
+
+import re
+from dataclasses import dataclass, field
+
+from memtool.store.names import new_id
+from memtool.store.secrets import redact
+from memtool.store.text import one_line
+
+OUTSIDE = "outside"
+"""The operation and actor of edits that were made without memtool."""
+BOOKKEEPING = ("capture",)
+
+_TRAILER = re.compile(r"(?m)^Memtool-(\w+): (.*)$")
+_CONTROL = re.compile("[\x00-\x1f\x7f]")
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    actor: str
+    summary: str
+    reason: str = ""
+    undoes: str = ""
+    snapshot: str = ""
+    id: str = field(default_factory=new_id)
+
+    def message(self) -> str:
+        trailers = {
+            "Operation": self.name,
+            "Id": self.id,
+            "Actor": self.actor,
+            "Reason": self.reason or self.summary,
+            "Undoes": self.undoes,
+            "Snapshot": self.snapshot,
+        }
+        lines = [f"Memtool-{key}: {_safe(value, 1000)}" for key, value in trailers.items() if value]
+        return "\n".join([_safe(self.summary, 120), "", *lines, ""])
+
+    @classmethod
+    def from_message(cls, commit: str, message: str) -> "Operation":
+        """A commit that the person made with git is an outside edit, known by its hash."""
+        summary, _, rest = message.strip().partition("\n")
+        said = dict(_TRAILER.findall(rest))
+        reason = said.get("Reason", "")
+        return cls(
+            name=said.get("Operation", OUTSIDE),
+            actor=said.get("Actor", OUTSIDE),
+            summary=summary,
+            reason="" if reason.startswith(summary.removesuffix("…")) else reason,
+            undoes=said.get("Undoes", ""),
+            snapshot=said.get("Snapshot", ""),
+            id=said.get("Id", commit[:12]),
+        )
+
+
+def _safe(text: str, width: int) -> str:
+    """On one line, so that a reason cannot forge a trailer, and with no secret."""
+    return one_line(_CONTROL.sub(" ", redact(text)), width)

@@ -1,0 +1,60 @@
+"""Who is reading, and what they may see."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from memtool.store.documents import PERSON
+from memtool.store.errors import MemtoolError
+from memtool.store.settings import Settings
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A file's restrictions, from its header and the folder rules together."""
+
+    by: str
+    project: str
+    private: bool
+    ignored: bool
+
+
+def scope_of(settings: Settings, path: str, tags: Iterable[str], by: str, project: str, private: bool) -> Scope:
+    ignored = False
+    for rule in settings.rules:
+        if rule.covers(path, tags):
+            ignored |= rule.ignore
+            private |= rule.private
+            project = project or rule.project
+    return Scope(by, project, private, ignored)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The person (the default), or an agent with its project and share.
+
+    An agent sees the general memories and those of its project, never a private one, and with the
+    share `own` only what it wrote. The person sees everything, or one project if they name one.
+    """
+
+    agent: str | None = None
+    project: str | None = None
+    share: Literal["all", "own"] = "all"
+
+    def __post_init__(self) -> None:
+        if self.agent is not None and (not self.agent.strip() or self.agent.strip().lower() == PERSON):
+            raise MemtoolError("usage", f"An agent cannot be named {self.agent!r}.", "Choose another name.")
+        if self.share not in ("all", "own"):
+            raise MemtoolError("usage", f"{self.share!r} is not a share.", "Use `all` or `own`.")
+
+    @property
+    def actor(self) -> str:
+        return self.agent or PERSON
+
+    def sees(self, scope: Scope) -> bool:
+        if scope.ignored:
+            return False
+        in_project = not scope.project or scope.project.casefold() == (self.project or "").casefold()
+        if self.agent is None:
+            return in_project or self.project is None
+        return in_project and not scope.private and (self.share == "all" or scope.by == self.agent)

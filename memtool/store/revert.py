@@ -1,0 +1,162 @@
+"""Undo, snapshot and rollback. Each adds a commit; none rewrites history."""
+
+import re
+from dataclasses import dataclass
+
+from memtool.store import history, journal
+from memtool.store.documents import Document
+from memtool.store.errors import MemtoolError, Unreadable, some
+from memtool.store.git import split_nul
+from memtool.store.history import LogEntry
+from memtool.store.journal import Change
+from memtool.store.merge import Overlap, merge
+from memtool.store.operations import BOOKKEEPING, OUTSIDE, Operation
+from memtool.store.settings import SETTINGS
+from memtool.store.store import Store
+from memtool.store.transaction import Receipt, transaction
+
+_NOT_DELIBERATE = ("init", "undo", OUTSIDE, *BOOKKEEPING)
+_FILE_MODES = ("000000", "100644", "100755")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reverted(Receipt):
+    target: LogEntry
+    """The operation that was undone, or the point that was rolled back to."""
+    paths: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot(Receipt):
+    name: str
+
+
+def undo(store: Store, actor: str, name: str | None, reason: str) -> Reverted:
+    with transaction(store) as current:
+        current.require_history()
+        target = history.find(store, name) if name else _last_act(store, actor)
+        parent = store.git.resolve(f"{target.commit}^")
+        if parent is None or target.operation == "init":
+            raise MemtoolError(
+                "refused",
+                "That commit set up the vault, and undoing it would remove your notes. Nothing was changed.",
+                "To remove one memory, use `memtool forget REF`.",
+            )
+        undos = history.entries(store, "--grep=^Memtool-Undoes: ")
+        if earlier := next((each for each in undos if each.undoes == target.id and not each.undone), None):
+            hint = f"To bring it back: memtool undo {earlier.id}"
+            raise MemtoolError("refused", f"{target.id} is already undone. Nothing was changed.", hint)
+        changes, missing = _inverse(store, parent, target.commit)
+        try:
+            changes = _on_top_of_later_work(store, target.commit, changes)
+        except Overlap as overlap:
+            path, what = overlap.args
+            raise MemtoolError(
+                "overlap",
+                f"Cannot undo {target.id} ({target.summary}): a later change to {path} overlaps it, "
+                f"at {what}. Nothing was changed.",
+                f"Undo the later change first (`memtool log {path}` lists it), or edit the file.",
+            ) from None
+        operation = Operation("undo", actor, f"Undo: {target.summary}", reason, undoes=target.id)
+        return _reverted(current.apply(operation, changes), target, changes, missing)
+
+
+def _last_act(store: Store, actor: str) -> LogEntry:
+    for entry in history.entries(store):
+        if entry.actor == actor and entry.operation not in _NOT_DELIBERATE and not entry.undone:
+            return entry
+    hint = "To undo a hand edit or an agent's change, name it: `memtool log`, then `memtool undo ID`."
+    raise MemtoolError("not-found", "You have no operation left to undo.", hint)
+
+
+def _inverse(store: Store, older: str, newer: str) -> tuple[list[Change], list[str]]:
+    """The changes that lead from `newer` back to `older`, and what must stay as it is."""
+    words = split_nul(store.git.run("diff-tree", "-r", "-z", "--no-renames", older, newer))
+    modes = {path: info[1:].split()[:2] for info, path in zip(words[::2], words[1::2], strict=True)}
+    links = [path for path, pair in modes.items() if not set(pair) <= set(_FILE_MODES)]
+    paths = [path for path in modes if path not in links]
+    old, new = store.git.contents(older, paths), store.git.contents(newer, paths)
+    logs = {path for path in paths if _is_append_only(path, old[path], new[path])}
+    changes = [
+        Change(path, new[path], old[path], executable=modes[path][0] == "100755")
+        for path in paths
+        if path not in logs and not (path == SETTINGS and old[path] is None)
+    ]
+    missing = [f"Links and submodules were left as they are: {some(links)}."] if links else []
+    if logs:
+        missing.append(f"Append-only files were left as they are: {some(sorted(logs))}.")
+    return changes, missing
+
+
+def _is_append_only(path: str, old: bytes | None, new: bytes | None) -> bool:
+    """Whether going back would take a line from a log. Restoring one that was tampered with takes none."""
+    if new is None or (old is not None and not new.startswith(old)):
+        return False
+    try:
+        return path.startswith("mnestome/uses/") or Document.parse(path, new).kind == "session"
+    except Unreadable:
+        return False
+
+
+def _on_top_of_later_work(store: Store, commit: str, changes: list[Change]) -> list[Change]:
+    renames: dict[str, str] | None = None
+    result = []
+    for change in changes:
+        path, now = change.path, journal.on_disk(store, change.path)
+        if now is None and change.before is not None:
+            renames = _renames(store, commit) if renames is None else renames
+            path = renames.get(path, path)
+            now = journal.on_disk(store, path)
+        try:
+            result.append(Change(path, now, merge(change.before, now, change.after), change.executable))
+        except Overlap as overlap:
+            # Attributes can make git store other line ends than the file has.
+            if now is None or store.git.contents("HEAD", [path])[path] != change.before:
+                raise Overlap(path, overlap.args[0]) from None
+            result.append(Change(path, now, change.after, change.executable))
+    return result
+
+
+def _renames(store: Store, commit: str) -> dict[str, str]:
+    words = split_nul(store.git.run("diff-tree", "-r", "-z", "-M", "--diff-filter=R", commit, "HEAD"))
+    return dict(zip(words[1::3], words[2::3], strict=True))
+
+
+def _reverted(receipt: Receipt, target: LogEntry, changes: list[Change], missing: list[str]) -> Reverted:
+    return Reverted(
+        commit=receipt.commit,
+        operation=receipt.operation,
+        missing=missing + receipt.missing,
+        target=target,
+        paths=[change.path for change in changes if change.before != change.after],
+    )
+
+
+def snapshot(store: Store, actor: str, name: str | None, reason: str) -> Snapshot:
+    """A snapshot is an empty commit, so it travels with every push and no two machines fight over a ref."""
+    if name is not None and not re.fullmatch(r"\w[\w .:/+-]{0,79}(?<! )", name):
+        hint = "Use up to 80 letters, digits, spaces, dots or dashes."
+        raise MemtoolError("usage", f"{name!r} cannot name a snapshot.", hint)
+    with transaction(store) as current:
+        current.require_history()
+        taken = {entry.snapshot for entry in history.snapshots(store)}
+        if name in taken:
+            raise MemtoolError("refused", f"A snapshot is already called {name!r}.", "Choose another name.")
+        if name is None:
+            stem = store.clock().strftime("%Y-%m-%d-%H%M")
+            names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(taken) + 2))
+            name = next(free for free in names if free not in taken)
+        receipt = current.apply(Operation("snapshot", actor, f"Snapshot {name}", reason, snapshot=name), [])
+        return Snapshot(name=name, **vars(receipt))
+
+
+def rollback(store: Store, actor: str, name: str, reason: str) -> Reverted:
+    if not reason.strip():
+        raise MemtoolError("usage", "A rollback needs a reason.", "Say why, for whoever reads the log later.")
+    with transaction(store) as current:
+        current.require_history()
+        target = history.find(store, name)
+        inverse, missing = _inverse(store, target.commit, "HEAD")
+        changes = [Change(c.path, journal.on_disk(store, c.path), c.after, c.executable) for c in inverse]
+        operation = Operation("rollback", actor, f"Roll back to {target.snapshot or target.id}", reason)
+        return _reverted(current.apply(operation, changes), target, changes, missing)

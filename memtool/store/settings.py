@@ -1,0 +1,192 @@
+"""`memtool.yaml`. A setting that cannot be read stops the command, since it may be what keeps a note private."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from memtool.store.errors import MemtoolError, Problem, Unreadable, did_you_mean
+from memtool.store.header import KEY, read_fields
+from memtool.store.splice import document_span
+from memtool.store.text import decode, split_lines
+from memtool.store.yamltext import Value, as_bool
+
+SETTINGS = "memtool.yaml"
+FORMAT = 1
+MODEL = "Xenova/all-MiniLM-L6-v2"
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Multipliers of the measured defaults: four signals, then two steps. Zero switches one off."""
+
+    semantic: float = 1.0
+    keyword: float = 1.0
+    graph: float = 1.0
+    time: float = 1.0
+    wordwise: float = 1.0
+    support: float = 1.0
+
+
+@dataclass(frozen=True)
+class Rule:
+    folder: str = ""
+    tag: str = ""
+    ignore: bool = False
+    private: bool = False
+    project: str = ""
+    prune: bool = True
+
+    def covers(self, path: str, tags: Iterable[str] = ()) -> bool:
+        if self.folder:
+            return is_below(path, self.folder)
+        return any(is_below(tag, self.tag) for tag in tags)
+
+
+@dataclass(frozen=True)
+class Settings:
+    format: int = FORMAT
+    model: str | None = MODEL
+    weights: Weights = field(default_factory=Weights)
+    rules: tuple[Rule, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+    def ignores(self, path: str, tags: Iterable[str] = ()) -> bool:
+        return any(rule.ignore and rule.covers(path, tags) for rule in self.rules)
+
+
+def is_below(name: str, top: str) -> bool:
+    """For folders and nested tags alike. Case is ignored, as some file systems ignore it."""
+    name, top = (unicodedata.normalize("NFC", text).casefold() for text in (name, top))
+    return name == top or name.startswith(top + "/")
+
+
+class _Invalid(Exception):
+    """Carries what is wrong and the repair."""
+
+
+def read_settings(data: bytes) -> Settings:
+    line = 1
+    try:
+        lines = split_lines(decode(data)[0])
+        start, end = document_span(lines)
+        found = read_fields(lines, start, end)
+        # A newer format may have keys that mean nothing here, so its number is judged first.
+        found.sort(key=lambda each: each.key.lower() != "format")
+        values: dict[str, Any] = {}
+        problems = []
+        for each in found:
+            key, line = each.key.lower(), each.start + 1
+            if each.fault or key in values:
+                reason = f"is not valid YAML ({each.fault})" if each.fault else "is given twice"
+                raise _Invalid(f"`{each.key}` {reason}", "Correct it in your editor.")
+            if key in _READERS:
+                if each.value or key == "format":
+                    values[key] = _READERS[key](each.value)
+                continue
+            hint = did_you_mean(key, tuple(_READERS))
+            if hint.startswith("Did") or key in _names(Rule):
+                raise _Invalid(f"`{each.key}` is not a setting", hint)
+            problems.append(Problem(SETTINGS, line, f"`{each.key}` is not a setting and has no effect", hint))
+        for n in range(start, min((each.start for each in found), default=end)):
+            if lines[n].strip() and not lines[n].lstrip().startswith("#") and not KEY.match(lines[n]):
+                line = n + 1
+                raise _Invalid("this line is not `key: value`", "Remove it, or start it with `#`.")
+        if "format" not in values:
+            line = 1
+            raise _Invalid("the `format` key is missing", f"Add the line `format: {FORMAT}`.")
+    except (_Invalid, Unreadable) as error:
+        reason, hint = error.args[0], error.repair if isinstance(error, Unreadable) else error.args[1]
+        raise MemtoolError("settings", f"{SETTINGS}:{line}: {reason}.", hint, line=line, reason=reason) from None
+    return replace(Settings(**values), problems=tuple(problems))
+
+
+def _format(value: Value) -> int:
+    if not isinstance(value, str) or not re.fullmatch(r"0*[1-9][0-9]{0,8}(\.0+)?", value.strip()):
+        raise _Invalid(f"`format` is {value!r}, not a version", f"Write `format: {FORMAT}`.")
+    number = int(float(value))
+    if number > FORMAT:
+        raise MemtoolError(
+            "refused",
+            f"This vault has format {number}, and this memtool reads up to format {FORMAT}. Nothing was changed.",
+            "Upgrade memtool.",
+        )
+    return number
+
+
+def _model(value: Value) -> str | None:
+    if isinstance(value, str) and (value.lower() == "none" or as_bool(value) is False):
+        return None
+    if value != MODEL:
+        raise _Invalid(f"the model {value!r} is not supported", f"Write `model: {MODEL}` or `model: none`.")
+    return MODEL
+
+
+def _names(shape: type) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(shape))
+
+
+def _mapping(value: Value, shape: type, what: str, example: str) -> dict[str, Value]:
+    if not isinstance(value, dict):
+        raise _Invalid(f"{what} must be keys with values", f"For example: {example}")
+    given = {key.lower(): item for key, item in value.items()}
+    for key in given:
+        if key not in _names(shape):
+            raise _Invalid(f"{what} has the unknown key `{key}`", did_you_mean(key, _names(shape)))
+    return given
+
+
+def _number(value: Value, name: str) -> float:
+    try:
+        number = float(value) if isinstance(value, str) else math.nan
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise _Invalid(f"`{name}` is {value!r}", "Give a number of 0 or more, with a point for decimals: 1.5")
+    return number
+
+
+def _flag(value: Value, name: str) -> bool:
+    flag = as_bool(value)
+    if flag is None:
+        raise _Invalid(f"`{name}` is {value!r}", "Write `true` or `false`.")
+    return flag
+
+
+def _weights(value: Value) -> Weights:
+    given = _mapping(value, Weights, "`weights`", "`weights: {keyword: 1.5}`")
+    weights = Weights(**{key: _number(item, key) for key, item in given.items()})
+    if not weights.semantic and not weights.keyword:
+        raise _Invalid("`semantic` and `keyword` are both 0, so nothing could be found", "Raise one of them.")
+    return weights
+
+
+def _rules(value: Value) -> tuple[Rule, ...]:
+    return tuple(_rule(item, n) for n, item in enumerate(value if isinstance(value, list) else [value], 1))
+
+
+def _rule(value: Value, number: int) -> Rule:
+    what = f"rule {number}"
+    values: dict[str, Any] = {}
+    for key, item in _mapping(value, Rule, what, "`- folder: Diary`, and below it `private: true`").items():
+        if key in ("ignore", "private", "prune"):
+            values[key] = _flag(item, key)
+        elif isinstance(item, str) and (name := item.replace("\\", "/").removeprefix("./").strip("/# ")):
+            values[key] = name
+        else:
+            raise _Invalid(f"`{key}` in {what} must be one name", "Write one rule per name, without a `#`.")
+    if ("folder" in values) == ("tag" in values):
+        raise _Invalid(f"{what} needs either `folder` or `tag`", "Give exactly one of them.")
+    if len(values) == 1:
+        raise _Invalid(f"{what} has no effect", "Add `ignore`, `private`, `project` or `prune` to it.")
+    return Rule(**values)
+
+
+_READERS: dict[str, Callable[[Value], object]] = {
+    "format": _format,
+    "model": _model,
+    "weights": _weights,
+    "rules": _rules,
+}

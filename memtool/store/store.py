@@ -1,0 +1,153 @@
+"""One open vault: where its parts are, its settings, its lock and its clock."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from memtool.store import files
+from memtool.store.dates import Clock, system_clock
+from memtool.store.documents import Document
+from memtool.store.errors import MemtoolError, Unreadable
+from memtool.store.git import Git, time_limit
+from memtool.store.machine import git_folder, read_json
+from memtool.store.settings import SETTINGS, Settings, read_settings
+
+# Litter that is never worth a commit. It is listed in .git/info/exclude, so a .gitignore stays as it is.
+_LITTER = (
+    files.TEMPORARY,
+    ".DS_Store",
+    "Thumbs.db",
+    "*.swp",
+    "*.swo",
+    "*~",
+    ".#*",
+    ".trash/",
+    ".obsidian/workspace*",
+)
+
+
+class Store:
+    def __init__(self, root: Path, clock: Clock = system_clock) -> None:
+        self.root = root.expanduser().resolve()
+        self.clock = clock
+        git_dir = git_folder(str(self.root))
+        if git_dir is None:
+            raise no_vault(self.root)
+        self.git = Git(self.root)
+        self.git_dir = Path(git_dir)
+        self.state = self.git_dir / "memtool"
+        self.cache = self.state / "cache"
+        self._settings: tuple[bytes, Settings] | None = None
+
+    def today(self) -> date:
+        return self.clock().date()
+
+    def settings(self) -> Settings:
+        """Read afresh each time: an edit shows in the very next answer."""
+        if not os.path.lexists(self.root / SETTINGS):
+            raise no_vault(self.root)
+        try:
+            data, _ = files.read_file(self.root / SETTINGS)
+        except Unreadable as error:
+            raise MemtoolError("settings", f"{SETTINGS}: {error.reason}.", error.repair) from None
+        if self._settings is None or self._settings[0] != data:
+            self._settings = data, read_settings(data)
+        return self._settings[1]
+
+    def require_settings(self, *, strictly: bool) -> None:
+        """History must stay usable when the settings are broken: it is how they get repaired."""
+        try:
+            self.settings()
+        except MemtoolError as error:
+            if strictly or error.code != "settings":
+                raise
+
+    def local(self, name: str) -> dict[str, Any]:
+        """One of this machine's own records."""
+        try:
+            return read_json(self.state / f"{name}.json")
+        except ValueError as error:
+            place = self.state / f"{name}.json"
+            raise MemtoolError("settings", f"{place} is damaged: {error}.", "Repair or delete it.") from None
+
+    def save_local(self, name: str, data: dict[str, Any]) -> None:
+        files.write_file(self.state / f"{name}.json", json.dumps(data, indent=2).encode() + b"\n", mode=0o600)
+
+    def sources(self) -> dict[str, str]:
+        """Read-only folders by name. They are this machine's choice, so a sync cannot widen what is read."""
+        return self.local("sources")
+
+    def is_read_only(self, path: str) -> bool:
+        return path.startswith("@") and path[1:].partition("/")[0] in self.sources()
+
+    def require_writable(self, path: str) -> None:
+        if self.is_read_only(path):
+            hint = "Change it with the program that keeps that folder."
+            raise MemtoolError("refused", f"{path} is in a read-only source. Nothing was written.", hint)
+
+    def place(self, path: str) -> Path:
+        """Where a path lies on disk. `@name/...` lies in a read-only source."""
+        if self.is_read_only(path):
+            name, _, rest = path[1:].partition("/")
+            return files.inside(Path(self.sources()[name]), rest)
+        return files.inside(self.root, path)
+
+    def read(self, path: str) -> Document:
+        try:
+            return Document.parse(path, files.read_file(self.place(path))[0])
+        except Unreadable as error:
+            raise MemtoolError("refused", f"{path} is skipped: {error.reason}.", error.repair) from None
+
+    def scan(self, settings: Settings) -> files.Scan:
+        found = files.Scan()
+        files.scan(str(self.root), "", settings.ignores, found)
+        for name, folder in self.sources().items():
+            files.scan(folder, f"@{name}/", settings.ignores, found)
+        return found
+
+    def prepare(self) -> None:
+        """Set up this machine's part. A plain `git clone` arrives without it."""
+        self.state.mkdir(mode=0o700, exist_ok=True)
+        exclude = self.git_dir / "info" / "exclude"
+        listed = files.read_if_there(exclude) or b""
+        if files.TEMPORARY.encode() not in listed:
+            files.write_file(exclude, listed + "\n".join(["", "# memtool", *_LITTER, ""]).encode())
+
+    @contextmanager
+    def locked(self, wait: bool = True) -> Iterator[None]:
+        """The system releases this lock when its process dies, so it is never stale."""
+        from filelock import FileLock, Timeout
+
+        try:
+            self.prepare()
+            with FileLock(self.state / "lock").acquire(2 * time_limit() if wait else 0, poll_interval=0.01):
+                yield
+        except Timeout:
+            raise MemtoolError(
+                "refused", "Another memtool command is still writing. Nothing was written.", "Try again."
+            ) from None
+        except OSError as error:
+            raise disk_error(error) from None
+
+
+def disk_error(error: OSError) -> MemtoolError:
+    where = f" ({error.filename})" if error.filename else ""
+    return MemtoolError(
+        "disk",
+        f"{error.strerror or error}{where}.",
+        "Check the path, its permissions and the disk's free space.",
+    )
+
+
+def no_vault(root: Path) -> MemtoolError:
+    if not root.is_dir():
+        return MemtoolError("no-vault", f"There is no folder {root}.", f"Create a vault: memtool init {root}")
+    if (root / SETTINGS).exists():
+        message = f"{root} is not the top of its own git repository."
+    else:
+        message = f"{root} is not a vault: it has no {SETTINGS}."
+    return MemtoolError("no-vault", message, f"Make it one: memtool init {root}")

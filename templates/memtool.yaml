@@ -1,0 +1,16 @@
+# Settings of this vault. Everything but `format` is optional.
+format: 1
+
+# Rules treat a folder or a tag specially without touching its notes.
+# rules:
+#   - folder: Templates
+#     ignore: true
+#   - tag: health
+#     private: true
+#   - folder: work/shop
+#     project: shop
+#   - folder: Archive
+#     prune: false
+
+# How much each signal counts in recall. `memtool eval --sweep` measures other weightings.
+# weights: {semantic: 1, keyword: 1, graph: 1, time: 1}

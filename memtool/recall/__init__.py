@@ -1,0 +1,1 @@
+"""The disposable index, and ranking over it."""

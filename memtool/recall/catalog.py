@@ -1,0 +1,250 @@
+"""The keyword index and each file's facts, kept level with the disk."""
+
+import hashlib
+import os
+import struct
+import time
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias
+
+from memtool.recall.database import Database
+from memtool.recall.links import links_of, names_of
+from memtool.recall.passages import Passage, passages, title_of
+from memtool.recall.terms import index_terms
+from memtool.store import files
+from memtool.store.documents import Document
+from memtool.store.errors import MemtoolError, Unreadable, count, some
+from memtool.store.reader import Reader, Scope, scope_of
+from memtool.store.settings import Settings
+from memtool.store.store import Store
+from memtool.store.text import one_line, readable, version_of
+from memtool.store.yamltext import as_bool
+
+Progress: TypeAlias = Callable[[str, int, int], None]
+"""Told what is being done, how much is done, and how much there is."""
+
+# The name holds a version: raise it when passages, terms or columns change.
+FILE = "index-1.sqlite"
+PASSAGE_BITS = 20
+"""A passage's row is its file's row shifted by this, plus its position in the file."""
+_BATCH = 500
+
+
+class Entry(NamedTuple):
+    """One file. A changed file gets a new, higher row."""
+
+    row: int
+    path: str
+    stamp: int
+    version: str
+    skipped: str = ""
+    kind: str = ""
+    id: str = ""
+    title: str = ""
+    source: str = ""
+    from_: str = ""
+    day: int = 0
+    by: str = ""
+    asked: int | None = None
+    tags: str = ""
+    project: str = ""
+    private: int = 0
+    due: int = 0
+    text_key: int = 0
+    names: str = ""
+    links: str = ""
+    passages: bytes = b""
+    """For each passage, its text's key and its length in terms, as 64-bit integers."""
+
+    @property
+    def tag_list(self) -> list[str]:
+        return self.tags.split("\n") if self.tags else []
+
+    def scope(self, settings: Settings) -> Scope:
+        return scope_of(settings, self.path, self.tag_list, self.by, self.project, bool(self.private))
+
+
+SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS files (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, path UNIQUE, {", ".join(f'"{name}"' for name in Entry._fields[2:])});
+CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
+    terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, tokenize = "ascii tokenchars '_+#'");
+CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5vocab(passages, instance);
+"""
+
+
+def key_of(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big", signed=True)
+
+
+class Catalog:
+    def __init__(self, store: Store, database: Database) -> None:
+        self.store = store
+        self.database = database
+        self.settings = Settings()
+        self.entries: dict[str, Entry] = {}
+        self.generation = 0
+        """Rises whenever `entries` gains or loses a row."""
+        self.behind = 0
+        """Files that a deadline left unread."""
+        self._stamps: dict[str, int] = {}
+        self._scan: files.Scan | None = None
+        self._skipped: dict[str, str] = {}
+
+    def refresh(self, progress: Progress | None = None, deadline: float | None = None) -> None:
+        """Compare every file's stamp with the disk, and read those that differ."""
+        self.settings = self.store.settings()
+        self._scan = self.store.scan(self.settings)
+        self._pull()
+        on_disk, known = self._scan.stamps, self._stamps
+        self.behind = 0
+        if on_disk != known:
+            stale = [path for path, stamp in on_disk.items() if known.get(path) != stamp]
+            self.reread([*(known.keys() - on_disk.keys()), *stale], progress, deadline)
+
+    def reread(self, paths: list[str], progress: Progress | None = None, deadline: float | None = None) -> None:
+        assert self._scan is not None
+        for path in [path for path in paths if readable(path) != path]:
+            paths.remove(path)
+            self._scan.skipped[readable(path)] = Unreadable("its name is not valid UTF-8", "Rename it.")
+        sources = self.store.sources()
+        for start in range(0, len(paths), _BATCH):
+            with self.database.writing():
+                self._pull()
+                for done, path in enumerate(paths[start : start + _BATCH], start):
+                    if deadline and time.monotonic() > deadline:
+                        self.behind = len(paths) - done
+                        return
+                    self._reread(path, sources)
+            if progress and len(paths) > _BATCH:
+                progress("Reading notes", min(start + _BATCH, len(paths)), len(paths))
+
+    def _pull(self) -> None:
+        """Take over what other processes have indexed."""
+        if not self.database.changed_by_others():
+            return
+        sql = self.database.sql
+        newest = max((entry.row for entry in self.entries.values()), default=0)
+        stamps = dict(sql.execute("SELECT path, stamp FROM files WHERE row <= ?", (newest,)))
+        added = list(map(Entry._make, sql.execute("SELECT * FROM files WHERE row > ?", (newest,))))
+        if added or len(stamps) != len(self.entries):
+            self.entries = {path: entry for path, entry in self.entries.items() if path in stamps}
+            self.entries.update((entry.path, entry) for entry in added)
+            self._skipped = {entry.path: entry.skipped for entry in self.entries.values() if entry.skipped}
+            self.generation += 1
+        self._stamps = stamps | {entry.path: entry.stamp for entry in added}
+
+    def _reread(self, path: str, sources: dict[str, str]) -> None:
+        assert self._scan is not None
+        stamp = self._scan.stamps.get(path)
+        if stamp is None:
+            self._remove(path)
+            return
+        try:
+            # The scan has already kept to real folders, and `read_file` follows no link.
+            place = self.store.place(path) if sources else os.path.join(self.store.root, path)
+            data, stamp = files.read_file(place)
+            known = self.entries.get(path)
+            if known and known.version == version_of(data):
+                self.database.sql.execute("UPDATE files SET stamp = ? WHERE row = ?", (stamp, known.row))
+                self._stamps[path] = stamp
+            else:
+                document = Document.parse(path, data)
+                self._add(_entry(document, stamp), passages(document))
+        except (Unreadable, MemtoolError) as error:
+            self._add(Entry(0, path, stamp, "", skipped=error.args[0]), [])
+
+    def _remove(self, path: str) -> None:
+        if known := self.entries.pop(path, None):
+            del self._stamps[path]
+            self._skipped.pop(path, None)
+            first = known.row << PASSAGE_BITS
+            self.database.sql.execute("DELETE FROM files WHERE row = ?", (known.row,))
+            self.database.sql.execute(
+                "DELETE FROM passages WHERE rowid >= ? AND rowid < ?", (first, first + (1 << PASSAGE_BITS))
+            )
+            self.generation += 1
+
+    def _add(self, entry: Entry, found: list[Passage]) -> None:
+        self._remove(entry.path)
+        terms = [index_terms(passage.searched) for passage in found]
+        numbers = [n for passage, own in zip(found, terms, strict=True) for n in (key_of(passage.searched), len(own))]
+        entry = entry._replace(passages=struct.pack(f"<{len(numbers)}q", *numbers))
+        sql = self.database.sql
+        row = sql.execute(f"INSERT INTO files VALUES (NULL{', ?' * (len(entry) - 1)})", entry[1:]).lastrowid or 0
+        sql.executemany(
+            "INSERT INTO passages (rowid, terms, line, text, context) VALUES (?, ?, ?, ?, ?)",
+            [((row << PASSAGE_BITS) + n, " ".join(terms[n]), p.line, p.text, p.context) for n, p in enumerate(found)],
+        )
+        self.entries[entry.path] = entry._replace(row=row)
+        self._stamps[entry.path] = entry.stamp
+        if entry.skipped:
+            self._skipped[entry.path] = entry.skipped
+        self.generation += 1
+
+    def passage(self, row: int) -> Passage | None:
+        found = self.database.sql.execute("SELECT line, text, context FROM passages WHERE rowid = ?", (row,))
+        return next((Passage(*values) for values in found), None)
+
+    def postings(self, form: str) -> str:
+        """The row of the passage of each occurrence, joined by commas: far faster than a tuple for each."""
+        found = self.database.sql.execute("SELECT group_concat(doc) FROM postings WHERE term = ?", (form,))
+        return found.fetchone()[0] or ""
+
+    def sharing_words(self, forms: Iterable[str], most: int) -> list[str]:
+        """Paths of the files with the best plain keyword matches."""
+        query = " OR ".join(f'"{form}"' for form in forms)
+        found = self.database.sql.execute(
+            f"SELECT path FROM (SELECT rowid >> {PASSAGE_BITS} AS file, rank FROM passages WHERE passages MATCH ? "
+            "ORDER BY rank LIMIT ?) JOIN files ON row = file ORDER BY rank",
+            (query or '""', most),
+        )
+        return list(dict.fromkeys(path for (path,) in found))
+
+    def sees(self, reader: Reader, entry: Entry) -> bool:
+        return not entry.skipped and reader.sees(entry.scope(self.settings))
+
+    def visible(self, reader: Reader, kinds: tuple[str, ...]) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.kind in kinds and self.sees(reader, entry)]
+
+    def missing(self, reader: Reader) -> list[str]:
+        """What could not be read. An agent learns no names, since such a file may be private."""
+        skipped = {path: error.reason for path, error in self._scan.skipped.items()} if self._scan else {}
+        skipped |= {path: reason for path, reason in self._skipped.items() if not self.settings.ignores(path)}
+        said = [f"{count(self.behind, 'changed file')} could not be read in time."] if self.behind else []
+        if skipped and reader.agent:
+            return [*said, f"{count(len(skipped), 'file')} could not be read; `memtool check` names them."]
+        by_reason: dict[str, list[str]] = {}
+        for path, reason in sorted(skipped.items()):
+            by_reason.setdefault(reason, []).append(path)
+        return said + [f"Skipped {some(paths)}: {reason}." for reason, paths in by_reason.items()]
+
+
+def text_key(text: str) -> int:
+    """Equal for texts that differ only in white space."""
+    return key_of(one_line(text))
+
+
+def _entry(document: Document, stamp: int) -> Entry:
+    header, day, due = document.header, document.date, document.due
+    return Entry(
+        row=0,
+        path=document.path,
+        stamp=stamp,
+        version=document.version,
+        kind=document.kind,
+        id=header.text("id"),
+        title=one_line(title_of(document)),
+        source=document.source,
+        from_=document.from_,
+        day=day.toordinal() if day else 0,
+        by=document.by,
+        asked=as_bool(header.get("asked")),
+        tags="\n".join(map(one_line, document.tags)),
+        project=header.text("project"),
+        private=document.private,
+        due=due.toordinal() if due else 0,
+        text_key=text_key(document.body),
+        names="\n".join(names_of(document)),
+        links="\n".join(links_of(document)),
+    )

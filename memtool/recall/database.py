@@ -1,0 +1,55 @@
+"""A disposable SQLite file under the vault's cache."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+class Database:
+    def __init__(self, place: Path | None, schema: str) -> None:
+        """Without a place it lives in memory, for a vault that cannot be written to."""
+        self.place = place
+        if place:
+            place.parent.mkdir(parents=True, exist_ok=True)
+        self.sql = sqlite3.connect(place or ":memory:", timeout=60, isolation_level=None, check_same_thread=False)
+        try:
+            # Forgotten text must not linger in free pages.
+            self.sql.executescript(
+                f"PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON; {schema}"
+            )
+        except sqlite3.Error:
+            self.sql.close()
+            raise
+        self._identity = self._identify()
+        self._seen = -1
+
+    def _identify(self) -> int | None:
+        try:
+            return os.stat(self.place).st_ino if self.place else 0
+        except OSError:
+            return None
+
+    def was_removed(self) -> bool:
+        return self._identify() != self._identity
+
+    def changed_by_others(self) -> bool:
+        """Since this was last asked."""
+        seen, self._seen = self._seen, self.sql.execute("PRAGMA data_version").fetchone()[0]
+        return bool(seen != self._seen)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        self.sql.execute("BEGIN IMMEDIATE")
+        with self.sql:
+            yield
+
+    def close(self) -> None:
+        self.sql.close()
+
+
+def remove_databases(folder: Path) -> None:
+    for place in folder.glob("*.sqlite*"):
+        with suppress(OSError):
+            place.unlink()

@@ -1,0 +1,99 @@
+"""Adding the signals up into a ranking of files."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from memtool.recall.model import Floats, Integers
+from memtool.recall.signals import Signals
+from memtool.store.settings import Weights
+
+BASE = Weights(semantic=0.5, keyword=0.6, graph=0.4, time=0.35, wordwise=1.0, support=0.1)
+"""What a weight of 1 in the settings stands for. docs/measurements.md says how these were chosen."""
+
+_ALONE = 3
+"""Without the model, keywords take over its part, so that the text still outweighs the date."""
+_SHORTLIST = 32
+"""How many files get the closer look: word by word, and for links."""
+_PER_FILE = 3
+_SEEDS = 3
+"""How many of the best files lend score to the files they are linked with."""
+
+
+@dataclass(frozen=True)
+class Ranked:
+    file: int
+    position: int
+    score: float
+    shares: dict[str, float]
+    """What each signal and step adds. They sum to the score."""
+
+
+def rank(signals: Signals, weights: Weights, limit: int) -> list[Ranked]:
+    table, view = signals.table, signals.view
+    has_meaning = signals.vectors is not None and weights.semantic
+    shares: dict[str, Floats] = {
+        "semantic": signals.semantic * np.float32(weights.semantic * BASE.semantic),
+        "keyword": signals.keyword * np.float32(weights.keyword * BASE.keyword * (1 if has_meaning else _ALONE)),
+        "time": signals.time * np.float32(weights.time * BASE.time),
+    }
+    scores = (shares["semantic"] + shares["keyword"] + shares["time"]) * view.passages
+    best = np.maximum.reduceat(scores, table.starts)
+    files = _top(signals, best, max(limit, _SHORTLIST))
+    close = files[:_SHORTLIST]
+    if weights.graph:
+        linked = {other for file in close[:_SEEDS] for other in table.neighbours(file, view)}
+        close += sorted(linked - set(close), key=lambda file: (-best[file], table.entries[file].path))[:_SHORTLIST]
+    files = list(dict.fromkeys(close + files))
+
+    ends = np.r_[table.starts[1:], len(scores)]
+    positions: Integers = np.zeros((len(files), _PER_FILE), np.int64)
+    real = np.zeros(positions.shape, bool)
+    for n, file in enumerate(files):
+        top = table.starts[file] + np.argsort(-scores[table.starts[file] : ends[file]], kind="stable")[:_PER_FILE]
+        positions[n], positions[n, : len(top)], real[n, : len(top)] = top[0], top, True
+
+    wordwise = np.zeros(positions.shape, np.float32)
+    if has_meaning and weights.wordwise:
+        looked = real & (np.arange(len(files)) < len(close))[:, None]
+        wordwise[looked] = signals.wordwise(positions[looked]) * np.float32(weights.wordwise * BASE.wordwise)
+    totals = np.where(real, scores[positions] + wordwise, 0)
+    at = np.arange(len(files)), totals.argmax(axis=1)
+    chosen, peak = positions[at], totals[at]
+    parts = {name: values[chosen] for name, values in shares.items()}
+    parts["wordwise"] = wordwise[at]
+    # Other passages that fit nearly as well speak for their file.
+    rivals = (np.exp((totals / np.maximum(peak, 1e-9)[:, None] - 1) * 10) * real).sum(axis=1)
+    parts["support"] = np.log(np.maximum(rivals, 1)) * peak * (weights.support * BASE.support)
+    parts["graph"] = _lent(signals, files, peak) * np.float32(weights.graph * BASE.graph)
+    total = np.sum(list(parts.values()), axis=0)
+    order = sorted(np.flatnonzero(total > 0), key=lambda n: (-total[n], *_tie_break(signals, files[n])))
+    return [
+        Ranked(files[n], int(chosen[n]), float(total[n]), {name: float(parts[name][n]) for name in vars(BASE)})
+        for n in order[:limit]
+    ]
+
+
+def _tie_break(signals: Signals, file: int) -> tuple[int, str]:
+    """Never the order of indexing, which differs between machines."""
+    entry = signals.table.entries[file]
+    return -entry.day, entry.path
+
+
+def _top(signals: Signals, scores: Floats, most: int) -> list[int]:
+    least = np.partition(scores, -most)[-most] if len(scores) > most else 0
+    files = np.flatnonzero((scores >= least) & (scores > 0)).tolist()
+    return sorted(files, key=lambda file: (-scores[file], *_tie_break(signals, file)))[:most]
+
+
+def _lent(signals: Signals, files: list[int], scores: Floats) -> Floats:
+    """A link from a file that fits this question. Links count for less the more of them either end has."""
+    lent = np.zeros(len(files), np.float32)
+    table, view = signals.table, signals.view
+    for seed in np.argsort(-scores, kind="stable")[:_SEEDS]:
+        around = table.neighbours(files[seed], view)
+        for n, file in enumerate(files):
+            if file in around and scores[n] < scores[seed]:
+                crowd = (len(around) * len(table.neighbours(file, view))) ** 0.25
+                lent[n] = max(lent[n], (scores[seed] - scores[n]) / crowd)
+    return lent

@@ -1,0 +1,78 @@
+"""Opening the caches, and starting them afresh when they are damaged or cannot be written."""
+
+import sqlite3
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from memtool.recall import catalog
+from memtool.recall.catalog import Catalog, Progress
+from memtool.recall.database import Database, remove_databases
+from memtool.store.errors import MemtoolError
+from memtool.store.store import Store
+
+if TYPE_CHECKING:
+    from memtool.recall.search import Search
+
+T = TypeVar("T")
+_NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
+
+
+class Index:
+    def __init__(self, store: Store, progress: Progress | None) -> None:
+        self.store = store
+        self.progress = progress
+        self._catalog: Catalog | None = None
+        self._search: Search | None = None
+        self._in_memory = False
+
+    def catalog(self, deadline: float | None = None) -> Catalog:
+        """Level with the disk as of this call."""
+        if self._catalog and self._catalog.database.was_removed():
+            self.close()
+        if self._catalog is None:
+            self._catalog = Catalog(self.store, self._open())
+        self._catalog.refresh(self.progress, deadline)
+        return self._catalog
+
+    def search(self, deadline: float | None = None) -> "Search":
+        # numpy is imported here, so that commands which do not rank never pay for it.
+        from memtool.recall.search import Search
+
+        current = self.catalog(deadline)
+        if self._search is None:
+            self._search = Search(current, self.progress)
+        return self._search
+
+    def _open(self) -> Database:
+        if not self._in_memory:
+            try:
+                self.store.prepare()
+                return Database(self.store.cache / catalog.FILE, catalog.SCHEMA)
+            except OSError:
+                self._in_memory = True
+        return Database(None, catalog.SCHEMA)
+
+    def healing(self, work: Callable[[], T]) -> T:
+        """Run `work` again on new caches, then on caches in memory. It must write only after it has read."""
+        for last_resort in (False, True):
+            try:
+                return work()
+            except sqlite3.DatabaseError as error:
+                self.close()
+                damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF not in _NOT_DAMAGE
+                if damaged:
+                    remove_databases(self.store.cache)
+                self._in_memory = last_resort or not damaged
+            except BaseException as error:
+                # An interrupted update has been rolled back on disk, but not in memory.
+                if not isinstance(error, MemtoolError):
+                    self.close()
+                raise
+        return work()
+
+    def close(self) -> None:
+        if self._search:
+            self._search.close()
+        if self._catalog:
+            self._catalog.database.close()
+        self._catalog = self._search = None

@@ -1,0 +1,169 @@
+"""The embedding model: finding it, downloading it once, and running it."""
+
+import json
+import os
+import string
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memtool.recall.catalog import Progress
+from memtool.store import files
+from memtool.store.language import languages
+from memtool.store.machine import read_json
+from memtool.store.text import one_line
+
+Floats: TypeAlias = NDArray[np.float32]
+Integers: TypeAlias = NDArray[np.int64]
+
+WIDTH = 384
+_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_MOST_TOKENS = 254
+_RETRY_AFTER = 3600
+_VECTOR_SCALE = 400
+
+
+class Unavailable(Exception):
+    """The argument says why, and what to do."""
+
+
+@dataclass(frozen=True)
+class Embedded:
+    vector: bytes
+    """The passage's meaning, one signed byte per dimension."""
+    words: bytes
+    """Each word's meaning in this passage, one bit per dimension."""
+
+
+def find_model(name: str, cache_folder: Path, *, download: bool, insist: bool, progress: Progress | None) -> Path:
+    """The model's folder. After a failed download only `insist` tries again within the hour."""
+    if chosen := os.environ.get("MEMTOOL_MODEL_DIR"):
+        if not _is_complete(Path(chosen)):
+            raise Unavailable(f"MEMTOOL_MODEL_DIR must hold {' and '.join(_FILES)}.")
+        return Path(chosen)
+    # Remembering the folder saves importing the hub's client in every command.
+    record, known = cache_folder / "model.json", {}
+    with suppress(OSError, ValueError):
+        known = read_json(record)
+    if known.get("name") == name and _is_complete(Path(known.get("folder", ""))):
+        return Path(known["folder"])
+    recently_failed = 0 <= time.time() - known.get("failed", 0) < _RETRY_AFTER
+    try:
+        folder = _fetch(name, download and (insist or not recently_failed), progress)
+    except Exception as error:  # The client raises from several libraries, with no common base.
+        if download and (insist or not recently_failed):
+            known = {"failed": time.time(), "why": one_line(str(error).partition(". ")[0], 160).rstrip(".")}
+            _keep(record, known)
+        why = f"could not be downloaded ({known['why']})" if "why" in known else "is not downloaded yet"
+        raise Unavailable(f"The model {why}; `memtool index` fetches it.") from None
+    _keep(record, {"name": name, "folder": str(folder)})
+    return folder
+
+
+def _is_complete(folder: Path) -> bool:
+    return folder.is_absolute() and all((folder / name).is_file() for name in _FILES)
+
+
+def _keep(record: Path, known: dict[str, Any]) -> None:
+    with suppress(OSError):
+        files.write_file(record, json.dumps(known).encode())
+
+
+def _fetch(name: str, download: bool, progress: Progress | None) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(name, _FILES[0])
+    if isinstance(cached, str) and _is_complete(Path(cached).parent):
+        return Path(cached).parent
+    if not download:
+        raise FileNotFoundError(name)
+
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Reporting(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **{**options, "disable": True})  # type: ignore[no-untyped-call]
+            self.done = options.get("initial") or 0
+
+        def update(self, n: float | None = 1) -> None:
+            self.done += int(n or 0)
+            if progress and self.total:
+                progress("Downloading the model", self.done, int(self.total))
+
+    places = [hf_hub_download(name, file, token=False, tqdm_class=Reporting) for file in _FILES]
+    return Path(places[0]).parent
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        import tokenizers
+
+        options = onnxruntime.SessionOptions()
+        # Passages are too short to share among threads; several are run side by side instead.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        try:
+            tokenizer = tokenizers.Tokenizer.from_file(str(folder / _FILES[0]))
+            self._session = onnxruntime.InferenceSession(folder / _FILES[1], options, ["CPUExecutionProvider"])
+        except Exception as error:  # Neither library has a base class for its errors.
+            raise Unavailable(f"The model in {folder} cannot be loaded; delete that folder.") from error
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
+        self._first, self._last = self._tokenizer.encode("").ids
+        common = {*string.punctuation, *languages()[0].stop_words}
+        self._common = np.array([n for word in common if (n := self._tokenizer.token_to_id(word)) is not None])
+        self._unknown = self._tokenizer.token_to_id("[UNK]")
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def _run(self, tokens: list[int]) -> Floats:
+        # One text per call: the quantized model's output would otherwise depend on its batch.
+        ids = np.array([[self._first, *tokens, self._last]], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output: Floats = self._session.run(None, inputs)[0][0]
+        return output
+
+    def passage(self, text: str) -> Embedded:
+        tokens = self._tokens(text)[:_MOST_TOKENS]
+        output = self._run(tokens)
+        vector = np.clip(np.rint(unit(output.mean(axis=0)) * _VECTOR_SCALE), -127, 127).astype(np.int8)
+        telling = ~np.isin(tokens, self._common) & (np.array(tokens) != self._unknown)
+        return Embedded(vector.tobytes(), np.packbits(output[1:-1][telling] > 0, axis=1).tobytes())
+
+    def question(self, chunks: list[str]) -> tuple[Floats, Integers]:
+        """A vector for each token, and the chunk that it came from: -1 where it stands for no word."""
+        pairs = [(token, n) for n, chunk in enumerate(chunks) for token in self._tokens(chunk)][:_MOST_TOKENS]
+        owners = [-1, *(-1 if token == self._unknown else n for token, n in pairs), -1]
+        return self._run([token for token, _ in pairs]), np.array(owners, np.int64)
+
+
+@cache
+def load_model(folder: Path) -> Model:
+    return Model(folder)
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+def read_vectors(data: bytes) -> Floats:
+    return np.frombuffer(data, np.int8).reshape(-1, WIDTH) * np.float32(1 / _VECTOR_SCALE)
+
+
+def likeness(words: bytes, tokens: Floats) -> Floats:
+    """The cosine of each stored word with each of `tokens`, which have unit length."""
+    bits = np.unpackbits(np.frombuffer(words, np.uint8).reshape(-1, WIDTH // 8), axis=1)
+    cosines: Floats = (2 * (bits.astype(np.float32) @ tokens.T) - tokens.sum(axis=1)) / np.float32(WIDTH**0.5)
+    return cosines

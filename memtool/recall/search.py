@@ -1,0 +1,157 @@
+"""Recall: from a question to passages, each checked against the disk."""
+
+import hashlib
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from memtool.recall import vectors
+from memtool.recall.catalog import Catalog, Progress
+from memtool.recall.database import Database
+from memtool.recall.fit import fit
+from memtool.recall.fusion import Ranked, rank
+from memtool.recall.model import Unavailable, find_model, load_model
+from memtool.recall.results import FITS, Hit, Indexed, Recalled, provenance
+from memtool.recall.signals import Signals
+from memtool.recall.table import Table
+from memtool.recall.vectors import Vectors
+from memtool.store import files
+from memtool.store.errors import MemtoolError, Unreadable, count
+from memtool.store.reader import Reader
+from memtool.store.secrets import redact
+from memtool.store.text import readable, version_of
+
+MAX_QUESTION = 2000
+_NO_MEANING = "The semantic signal is missing, so other wordings are not found."
+_FINISH_UP_TO = 1500
+"""A recall embeds this many waiting passages before it answers: a few seconds' work."""
+_CATCH_UP_SECONDS = 0.5
+"""With more waiting, it spends this long on those that the keywords favour."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    """What a caller can wait for."""
+
+    model: bool = True
+    download: bool = True
+    deadline: float | None = None
+
+
+class Search:
+    def __init__(self, catalog: Catalog, progress: Progress | None) -> None:
+        self.catalog = catalog
+        self.progress = progress
+        self.table = Table(catalog)
+        self._vectors: Vectors | None = None
+
+    def close(self) -> None:
+        if self._vectors:
+            self._vectors.database.close()
+            self._vectors = None
+
+    def _update(self) -> None:
+        if self.table.is_mostly_dead():
+            self.close()
+            self.table = Table(self.catalog)
+        self.table.update()
+
+    def vectors(self, *, download: bool, insist: bool = False) -> Vectors:
+        """Raises Unavailable."""
+        name, store = self.catalog.settings.model, self.catalog.store
+        if name is None:
+            raise Unavailable("memtool.yaml says `model: none`.")
+        if self._vectors is None:
+            folder = find_model(name, store.cache, download=download, insist=insist, progress=self.progress)
+            # The folder's name is the model's revision, so another revision never meets these vectors.
+            label = hashlib.sha256(f"{name} {folder.name}".encode()).hexdigest()[:12]
+            place = store.cache / f"vectors-1-{label}.sqlite" if self.catalog.database.place else None
+            self._vectors = Vectors(self.table, load_model(folder), Database(place, vectors.SCHEMA))
+        self._vectors.update()
+        return self._vectors
+
+    def index(self, deadline: float | None = None) -> Indexed:
+        """Finish the vectors. With a deadline this is idle work: it stops in time and downloads nothing."""
+        self._update()
+        with suppress(Unavailable):
+            found = self.vectors(download=deadline is None, insist=True)
+            found.embed(np.flatnonzero(self.table.view(Reader()).passages & ~found.ready), deadline, self.progress)
+            if deadline is None:
+                found.drop_unused()
+        return self.state()
+
+    def state(self) -> Indexed:
+        self._update()
+        view, missing = self.table.view(Reader()), self.catalog.missing(Reader())
+        try:
+            embedded = int(np.count_nonzero(view.passages & self.vectors(download=False).ready))
+        except Unavailable as error:
+            embedded = 0
+            missing.append(f"{_NO_MEANING} {error}")
+        return Indexed(int(np.count_nonzero(view.files)), int(np.count_nonzero(view.passages)), embedded, missing)
+
+    def signals(self, reader: Reader, question: str, missing: list[str], effort: Effort) -> Signals | None:
+        """`None` when the reader has nothing to search."""
+        self._update()
+        view = self.table.view(reader)
+        if not view.files.any():
+            return None
+        if len(question) > MAX_QUESTION:
+            missing.append(f"Only the first {MAX_QUESTION:,} characters of the question were used.")
+        signals = Signals(self.table, view, readable(question[:MAX_QUESTION]), self.catalog.store.today())
+        try:
+            if not effort.model:
+                raise Unavailable("The model was left out to answer quickly.")
+            if not self.catalog.settings.weights.semantic:
+                raise Unavailable("Its weight in memtool.yaml is 0.")
+            found = self.vectors(download=effort.download)
+        except Unavailable as error:
+            missing.append(f"{_NO_MEANING} {error}")
+            return signals
+        waiting = np.flatnonzero(view.passages & ~found.ready)
+        if len(waiting):
+            deadline = time.monotonic() + _CATCH_UP_SECONDS if len(waiting) > _FINISH_UP_TO else None
+            deadline = min(filter(None, (deadline, effort.deadline)), default=None)
+            urgent = waiting[np.argsort(-(signals.keyword + signals.time)[waiting], kind="stable")]
+            found.embed(urgent, deadline, None if deadline else self.progress)
+            if left := int(np.count_nonzero(view.passages & ~found.ready)):
+                missing.append(
+                    f"{count(left, 'passage')} can be found only by keyword so far; `memtool index` finishes them."
+                )
+        signals.add_meaning(found)
+        return signals
+
+    def recall(self, reader: Reader, question: str, limit: int, effort: Effort) -> Recalled:
+        for _ in range(3):
+            missing = self.catalog.missing(reader)
+            signals = self.signals(reader, question, missing, effort)
+            ranked = rank(signals, self.catalog.settings.weights, limit) if signals else []
+            hits = [self._hit(reader, signals, each) for each in ranked] if signals else []
+            # Stamps are hints; what is served must be what the file holds now.
+            stale = [self.table.entries[each.file].path for each, hit in zip(ranked, hits, strict=True) if not hit]
+            if not stale:
+                break
+            self.catalog.refresh(deadline=effort.deadline)
+            self.catalog.reread(stale)
+        else:
+            missing.append(f"{count(len(stale), 'file')} kept changing while being read, and could not be shown.")
+        found = [hit for hit in hits if hit]
+        return Recalled(question, found, all(hit.fit < FITS for hit in found[:5]), missing)
+
+    def _hit(self, reader: Reader, signals: Signals, ranked: Ranked) -> Hit | None:
+        entry, store = self.table.entries[ranked.file], self.catalog.store
+        passage = self.catalog.passage(int(self.table.rows[ranked.position]))
+        with suppress(Unreadable, MemtoolError, OSError):
+            place = store.place(entry.path)
+            if passage and version_of(files.read_file(place)[0]) == entry.version:
+                return Hit(
+                    **provenance(entry, self.catalog.settings, store.today()),
+                    line=passage.line,
+                    text=redact(passage.text) if reader.agent else passage.text,
+                    score=round(ranked.score, 4),
+                    fit=round(fit(signals, ranked), 3),
+                    signals={name: round(share, 4) for name, share in ranked.shares.items()},
+                )
+        return None

@@ -1,0 +1,150 @@
+"""What each signal says about each passage for one question.
+
+Every signal runs from about 0 to about 1 whatever the vault's size, and is 0 where the question gives it
+nothing to go on. So weights carry over between vaults, and no memory scores without being asked for.
+"""
+
+from datetime import date
+
+import numpy as np
+
+from memtool.recall.model import Floats, Integers, likeness, unit
+from memtool.recall.periods import periods
+from memtool.recall.table import Table, View
+from memtool.recall.terms import chunks, question_terms
+from memtool.recall.vectors import Vectors
+
+_K1, _B = 1.2, 0.75
+_FILE_SHARE = 0.5
+"""How much of the keyword signal comes from the whole file rather than the passage."""
+_COMMON_WORD = 0.05
+"""What a stop word counts in the question's vector, where the rarest word counts 1."""
+_DAYS_BEFORE, _DAYS_AFTER = 3, 10
+"""How fast nearness to a date fades. Things are written down after they happen more than before."""
+_UNSEEN = 50
+"""Passages assumed beyond the vault, so that among three notes a word in one of them is still rare."""
+_DATE_WORD = 0.3
+"""What a word of a date counts as text. The time signal is what mainly answers it."""
+_NEIGHBOUR = 0.9
+"""What a word counts when it stands in an adjoining passage."""
+
+
+def _rarity(holding: int, among: int) -> float:
+    return float(np.log(1 + (among - holding + 0.5) / (holding + 0.5)))
+
+
+def _saturated(counts: Floats, damping: Floats) -> Floats:
+    return counts / (counts + damping)
+
+
+def _damping(lengths: Floats, mean: float) -> Floats:
+    return np.float32(_K1 * (1 - _B)) + lengths * np.float32(_K1 * _B / max(mean, 1))
+
+
+class Signals:
+    def __init__(self, table: Table, view: View, question: str, today: date) -> None:
+        self.table = table
+        self.view = view
+        self.chunks = chunks(question)
+        self.terms = question_terms(question)
+        self.rarity: dict[tuple[str, ...], float] = {}
+        self.holders: dict[tuple[str, ...], Integers] = {}
+        self.periods, undated = periods(question, today, view.years)
+        self.date_terms: set[tuple[str, ...]] = set()
+        if self.periods:
+            self.date_terms = {term.forms for term in self.terms} - {term.forms for term in question_terms(undated)}
+        self.keyword = self._keyword()
+        self.time = self._time()
+        self.semantic: Floats = np.zeros(len(table.rows), np.float32)
+        self.vectors: Vectors | None = None
+        self._tokens: Floats = np.zeros((0, 0), np.float32)
+        self._shares: Floats = np.zeros(0, np.float32)
+        self._best_words: dict[int, Floats] = {}
+
+    def _keyword(self) -> Floats:
+        """BM25 on each passage with the one before it, and on whole files, as a share of the most possible."""
+        table, view = self.table, self.view
+        passages, files = np.count_nonzero(view.passages), np.count_nonzero(view.files)
+        lengths, file_lengths = table.with_previous(table.lengths), table.per_file(table.lengths)
+        damping = _damping(lengths, float(lengths[view.passages].mean()))
+        file_damping = _damping(file_lengths, float(file_lengths[view.files].mean()))
+        near, whole = np.zeros_like(lengths), np.zeros_like(file_lengths)
+        most_whole = 0.0
+        for forms in dict.fromkeys(term.forms for term in self.terms):
+            counts = table.counts(forms, view)
+            self.holders[forms] = np.flatnonzero(counts)
+            weight = _DATE_WORD if forms in self.date_terms else 1
+            self.rarity[forms] = weight * _rarity(len(self.holders[forms]), int(passages) + _UNSEEN)
+            near += np.float32(self.rarity[forms]) * _saturated(table.with_previous(counts), damping)
+            in_files = table.per_file(counts)
+            rarity = weight * _rarity(int(np.count_nonzero(in_files)), int(files))
+            whole += np.float32(rarity) * _saturated(in_files, file_damping)
+            most_whole += rarity
+        near *= np.float32((1 - _FILE_SHARE) / (sum(self.rarity.values()) or 1))
+        return near + (whole * np.float32(_FILE_SHARE / (most_whole or 1)))[table.files]
+
+    def _time(self) -> Floats:
+        days = self.table.days
+        nearness = np.zeros(len(days), np.float32)
+        for period in self.periods:
+            early = np.maximum(period.first.toordinal() - days, 0) / _DAYS_BEFORE
+            late = np.maximum(days - period.last.toordinal(), 0) / _DAYS_AFTER
+            np.maximum(nearness, np.exp(-np.minimum(early + late, 50)), out=nearness, casting="unsafe")
+        nearness[(days == 0) | (nearness < 0.01)] = 0
+        return nearness[self.table.files]
+
+    def add_meaning(self, vectors: Vectors) -> None:
+        """Rare words steer the question's vector: a name that every note holds says little about which."""
+        tokens, owners = vectors.model.question(self.chunks)
+        rarest = _rarity(0, int(np.count_nonzero(self.view.passages)) + _UNSEEN)
+        weights = np.zeros(len(self.chunks) + 1, np.float32)
+        for term in self.terms:
+            weights[term.chunk] = max(weights[term.chunk], self.rarity[term.forms] / rarest)
+        telling = weights[owners] > 0
+        if not telling.any():
+            return
+        self.vectors = vectors
+        cosines = vectors.matrix @ unit((weights[owners] + np.float32(_COMMON_WORD)) @ tokens)
+        if not (ready := vectors.ready[self.view.passages]).all() and ready.any():
+            cosines[~vectors.ready] = cosines[vectors.ready & self.view.passages].mean()
+        self.semantic = np.maximum(cosines, 0)
+        # A word that the model splits into several tokens still counts once.
+        shares = weights[owners[telling]] / np.bincount(owners[telling])[owners[telling]]
+        self._tokens, self._shares = unit(tokens[telling]), (shares / shares.sum()).astype(np.float32)
+
+    def wordwise(self, positions: Integers) -> Floats:
+        """For each word of the question, the closest word in the passage: "bicycle" meets "bike"."""
+        if self.vectors is None or not len(positions):
+            return np.zeros(len(positions), np.float32)
+        continues = np.r_[self.table.continues, False]
+        before, after = positions - continues[positions], positions + continues[positions + 1]
+        self._compare(self.vectors, sorted({*positions.tolist(), *before.tolist(), *after.tolist()}))
+        own, *beside = (np.array([self._best_words[n] for n in at.tolist()]) for at in (positions, before, after))
+        matched: Floats = np.maximum(own, np.maximum(*beside) * np.float32(_NEIGHBOUR)) @ self._shares
+        return matched
+
+    def _compare(self, vectors: Vectors, positions: list[int]) -> None:
+        positions = [n for n in positions if n not in self._best_words]
+        if not positions:
+            return
+        stored = vectors.words(positions)
+        cosines = likeness(b"".join(stored), self._tokens)
+        size = sum(map(len, stored)) // max(len(cosines), 1) or 1
+        at = 0
+        for position, words in zip(positions, stored, strict=True):
+            self._best_words[position] = cosines[at : at + len(words) // size].max(axis=0, initial=0)
+            at += len(words) // size
+
+    def held_near(self, position: int) -> set[tuple[str, ...]]:
+        """The question's terms that a passage or its neighbours hold."""
+        files = self.table.files
+        near = [n for n in range(max(position - 1, 0), min(position + 2, len(files))) if files[n] == files[position]]
+        return {
+            forms
+            for forms, holders in self.holders.items()
+            if np.diff(np.searchsorted(holders, [near[0], near[-1] + 1])).any()
+        }
+
+    def share(self, terms: set[tuple[str, ...]]) -> float:
+        """How much of the question these terms are, by rarity."""
+        return sum(self.rarity[forms] for forms in terms) / (sum(self.rarity.values()) or 1)

@@ -1,0 +1,126 @@
+"""The catalog as arrays, one position per passage. A change appends; nothing is loaded twice."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memtool.recall.catalog import PASSAGE_BITS, Catalog, Entry
+from memtool.recall.model import Floats, Integers
+from memtool.store.documents import MEMORY_KINDS
+from memtool.store.reader import Reader
+from memtool.store.settings import Rule
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+SEARCHED_KINDS = MEMORY_KINDS
+
+
+@dataclass(frozen=True)
+class View:
+    """What one reader may see. Every statistic is taken over this alone."""
+
+    files: Mask
+    passages: Mask
+    years: list[int]
+
+
+class Table:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.entries: list[Entry] = []
+        self.alive: Mask = np.zeros(0, bool)
+        self.days: Integers = np.zeros(0, np.int64)
+        self.starts: Integers = np.zeros(0, np.int64)
+        self.rows: Integers = np.zeros(0, np.int64)
+        self.files: Integers = np.zeros(0, np.int64)
+        self.keys: Integers = np.zeros(0, np.int64)
+        self.lengths: Floats = np.zeros(0, np.float32)
+        self.continues: Mask = np.zeros(0, bool)
+        """Whether the passage before belongs to the same file."""
+        self._generation = -1
+        self._named: dict[str, list[int]] = defaultdict(list)
+        self._linking: dict[str, list[int]] = defaultdict(list)
+        self._allowed: dict[tuple[Reader, tuple[Rule, ...]], list[bool]] = {}
+        self._views: dict[tuple[Reader, tuple[Rule, ...]], View] = {}
+        self._postings: dict[str, Integers] = {}
+
+    def is_mostly_dead(self) -> bool:
+        return bool(np.count_nonzero(~self.alive[self.files]) > max(2000, len(self.files) // 3))
+
+    def update(self) -> None:
+        if self._generation == self.catalog.generation:
+            return
+        self._generation = self.catalog.generation
+        self._views.clear()
+        self._postings.clear()
+        current = {entry.row: entry for entry in self.catalog.entries.values()}
+        newest = self.entries[-1].row if self.entries else 0
+        added = [current[row] for row in sorted(row for row in current if row > newest)]
+        self._append([entry for entry in added if entry.kind in SEARCHED_KINDS and entry.passages])
+        self.alive = np.isin(self.rows[self.starts] >> PASSAGE_BITS, np.fromiter(current, np.int64))
+
+    def _append(self, added: list[Entry]) -> None:
+        if not added:
+            return
+        sizes = np.array([len(entry.passages) // 16 for entry in added])
+        numbers = np.frombuffer(b"".join(entry.passages for entry in added), "<i8").reshape(-1, 2)
+        starts = np.cumsum(sizes) - sizes
+        within = np.arange(len(numbers)) - np.repeat(starts, sizes)
+        rows = np.repeat(np.array([entry.row for entry in added], np.int64) << PASSAGE_BITS, sizes) + within
+        self.starts = np.r_[self.starts, starts + len(self.rows)]
+        self.days = np.r_[self.days, [entry.day for entry in added]]
+        self.files = np.r_[self.files, np.repeat(np.arange(len(added)) + len(self.entries), sizes)]
+        self.rows = np.r_[self.rows, rows]
+        self.keys = np.r_[self.keys, numbers[:, 0]]
+        self.lengths = np.r_[self.lengths, numbers[:, 1].astype(np.float32)]
+        self.continues = np.r_[self.continues, within > 0]
+        for file, entry in enumerate(added, len(self.entries)):
+            for name in entry.names.split("\n"):
+                self._named[name].append(file)
+            for name in entry.links.split("\n") if entry.links else ():
+                self._linking[name].append(file)
+        self.entries += added
+
+    def view(self, reader: Reader) -> View:
+        key = (reader, self.catalog.settings.rules)
+        if key not in self._views:
+            allowed = self._allowed.setdefault(key, [])
+            unrestricted = key == (Reader(), ())
+            allowed += [unrestricted or self.catalog.sees(reader, e) for e in self.entries[len(allowed) :]]
+            files = np.array(allowed, bool) & self.alive
+            days = np.unique(self.days[files & (self.days > 0)])
+            years = sorted({date.fromordinal(day).year for day in days.tolist()})
+            self._views[key] = View(files, files[self.files], years)
+        return self._views[key]
+
+    def counts(self, forms: tuple[str, ...], view: View) -> Floats:
+        """How often each passage holds a term."""
+        found = np.concatenate([self._positions(form) for form in forms])
+        return np.bincount(found[view.passages[found]], minlength=len(self.rows)).astype(np.float32)
+
+    def _positions(self, form: str) -> Integers:
+        if form not in self._postings:
+            rows = np.fromstring(self.catalog.postings(form), np.int64, sep=",")
+            at = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
+            self._postings[form] = at[self.rows[at] == rows]
+        return self._postings[form]
+
+    def neighbours(self, file: int, view: View) -> set[int]:
+        """The files that this one links to, and those that link to it."""
+        entry = self.entries[file]
+        targets = (other for name in entry.links.split("\n") for other in self._named.get(name, ()))
+        sources = (other for name in entry.names.split("\n") for other in self._linking.get(name, ()))
+        return {other for others in (targets, sources) for other in others if other != file and view.files[other]}
+
+    def with_previous(self, values: Floats) -> Floats:
+        """Each passage's value plus that of the one before it: an answer often leans on its question."""
+        summed = values.copy()
+        summed[1:] += values[:-1] * self.continues[1:]
+        return summed
+
+    def per_file(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self.starts)

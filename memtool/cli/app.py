@@ -1,0 +1,78 @@
+"""What the commands share: the application, the vault that was named, and common options."""
+
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.output import bar
+from memtool.store.errors import MemtoolError
+
+if TYPE_CHECKING:
+    from memtool.vault import Reader, Vault
+
+EVERYDAY, HISTORY, UPKEEP = "Everyday", "History", "Setting up and looking after"
+
+app = typer.Typer(
+    name="memtool",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Take the default answer to every question.")]
+Ref = Annotated[str, typer.Argument(metavar="REF", help="A memory's id, or its path in the vault.")]
+Reason = Annotated[str, typer.Option(help="Why, for the log.", show_default=False)]
+AllowSecret = Annotated[bool, typer.Option("--allow-secret", help="Save text that looks like a secret.")]
+
+
+@dataclass
+class Globals:
+    vault: str | None = None
+    yes: bool = False
+
+
+given = Globals()
+
+
+def vault_path() -> str:
+    from memtool.store.locate import find_vault
+
+    path = find_vault(given.vault)
+    if path is None:
+        hint = "Create one with `memtool init ~/memory`, or name one with --vault or MEMTOOL_VAULT."
+        raise MemtoolError("no-vault", "No vault was found.", hint)
+    return path
+
+
+def open_vault(reader: "Reader | None" = None) -> "Vault":
+    from memtool.vault import Vault
+
+    return Vault(vault_path(), reader=reader, progress=bar)
+
+
+def confirm(question: str, *, default: bool, yes: bool) -> bool:
+    """Without a terminal nothing prompts."""
+    if yes or given.yes or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return default
+    return typer.confirm(question, default=default, err=True)
+
+
+def text_or_stdin(text: str) -> str:
+    """`-` reads standard input as bytes, so that the locale cannot garble it."""
+    if text != "-":
+        return text
+    from memtool.store.errors import Unreadable
+    from memtool.store.files import MAX_FILE
+    from memtool.store.text import decode
+
+    data = sys.stdin.buffer.read(MAX_FILE + 1) if sys.stdin else b""
+    try:
+        if len(data) > MAX_FILE:
+            raise Unreadable(f"it is larger than {MAX_FILE >> 20} MB", "Split it.")
+        return decode(data)[0]
+    except Unreadable as error:
+        message = f"Standard input cannot be used: {error.reason}. Nothing was written."
+        raise MemtoolError("refused", message, f"Send UTF-8 text of up to {MAX_FILE >> 20} MB.") from None

@@ -1,0 +1,90 @@
+"""log, undo, snapshot and rollback."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.app import HISTORY, Json, Reason, open_vault
+from memtool.cli.output import report, say
+from memtool.store.errors import some
+
+if TYPE_CHECKING:
+    from memtool.store.history import Log, LogEntry
+    from memtool.store.revert import Reverted
+
+commands = typer.Typer()
+
+
+@commands.command(rich_help_panel=HISTORY, epilog="Example: memtool log memories/new-chain.md")
+def log(
+    ref: Annotated[str | None, typer.Argument(metavar="[REF]", help="One memory, even a forgotten one.")] = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", help="How many operations.")] = 20,
+    everything: Annotated[bool, typer.Option("--all", help="Bookkeeping commits too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show who changed what, and why."""
+    report(open_vault().log(ref, limit=limit, everything=everything), as_json, _logged)
+
+
+def _logged(found: "Log") -> None:
+    for entry in found.entries:
+        _entry(entry)
+    if found.more:
+        say(("Older operations are left out; raise --limit to see them.", "dim"))
+    if not found.entries:
+        say("Nothing yet.")
+
+
+def _entry(entry: "LogEntry") -> None:
+    when = (f"  {entry.time:%Y-%m-%d %H:%M}  {entry.actor:7}  ", "dim")
+    say((entry.id, "yellow"), when, entry.summary, ("  (undone)" if entry.undone else "", "red"))
+    if entry.reason:
+        say((f"{'':10}why: {entry.reason}", "dim"))
+
+
+@commands.command(rich_help_panel=HISTORY, epilog="Example: memtool undo")
+def undo(
+    commit: Annotated[
+        str | None,
+        typer.Argument(metavar="[COMMIT]", help="An id from `log`, or a commit. Else your last act."),
+    ] = None,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Take back one operation, and keep what came after it."""
+    done = open_vault().undo(commit, reason=reason)
+    report(done, as_json, lambda _: _reverted(f"Undid {done.target.id}: {done.target.summary}", done))
+
+
+def _reverted(headline: str, done: "Reverted") -> None:
+    say(headline)
+    say((f"Changed {some(done.paths, 5)}." if done.paths else "No file needed changing.", "dim"))
+    say((f"To take this back: memtool undo {done.operation}", "dim"))
+
+
+@commands.command(rich_help_panel=HISTORY, epilog="Example: memtool snapshot before-tidying")
+def snapshot(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The date and time by default.")] = None,
+    list_: Annotated[bool, typer.Option("--list", help="List the snapshots instead.")] = False,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Name the vault's present state, to roll back to."""
+    vault = open_vault()
+    if list_:
+        report(vault.snapshots(), as_json, _logged)
+        return
+    done = vault.snapshot(name, reason=reason)
+    back = f'`memtool rollback "{done.name}" --reason ...` returns to it.'
+    report(done, as_json, lambda _: say("Took the snapshot ", (done.name, "bold"), f". {back}"))
+
+
+@commands.command(rich_help_panel=HISTORY, epilog='Example: memtool rollback before-tidying --reason "cut too much"')
+def rollback(
+    name: Annotated[str, typer.Argument(metavar="NAME|COMMIT", help="A snapshot, an id from `log`, or a commit.")],
+    reason: Annotated[str, typer.Option(help="Why, for the log.")],
+    as_json: Json = False,
+) -> None:
+    """Put every file back as it was, in a new commit."""
+    done = open_vault().rollback(name, reason=reason)
+    report(done, as_json, lambda _: _reverted(f"Rolled back to {done.target.snapshot or done.target.id}.", done))

@@ -1,0 +1,179 @@
+"""remember, show, list, edit and forget."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.app import EVERYDAY, AllowSecret, Json, Reason, Ref, open_vault, text_or_stdin
+from memtool.cli.output import origin, report, say
+from memtool.store.errors import MemtoolError, count
+
+if TYPE_CHECKING:
+    from memtool.memories.edit import Changed
+    from memtool.memories.lookup import Listing, Memory
+    from memtool.memories.remember import Remembered
+
+commands = typer.Typer()
+
+
+@commands.command(rich_help_panel=EVERYDAY, epilog='Example: memtool remember "New chain, 38.50 EUR" --tag bike')
+def remember(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="What to remember; - reads standard input.")],
+    title: Annotated[str | None, typer.Option(help="A title, which also names the file.")] = None,
+    source: Annotated[str, typer.Option(help="heard, read, measured, inferred, invented or rebuilt.")] = "heard",
+    from_: Annotated[str | None, typer.Option("--from", help="Where; needed for read and measured.")] = None,
+    date: Annotated[str | None, typer.Option(help="When it was true; today by default.")] = None,
+    tag: Annotated[list[str] | None, typer.Option(help="A tag; repeat for more.")] = None,
+    project: Annotated[str | None, typer.Option(help="The one project that it belongs to.")] = None,
+    due: Annotated[str | None, typer.Option(help="The date of a promise.")] = None,
+    cite: Annotated[list[str] | None, typer.Option(help="A memory it draws on; makes it a reflection.")] = None,
+    private: Annotated[bool, typer.Option("--private", help="Never serve it to an agent.")] = False,
+    allow_secret: AllowSecret = False,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Save a memory."""
+    saved = open_vault().remember(
+        text_or_stdin(text),
+        title=title,
+        source=source,
+        from_=from_,
+        date=date,
+        tags=tag or (),
+        project=project,
+        due=due,
+        cites=cite or (),
+        private=private,
+        allow_secret=allow_secret,
+        reason=reason,
+    )
+    report(saved, as_json, _remembered)
+
+
+def _remembered(saved: "Remembered") -> None:
+    named = [(saved.path, "cyan"), (f" (id {saved.id})" if saved.id else "", "dim")]
+    if saved.duplicate:
+        say("Already in ", *named, ". Nothing was written.")
+    else:
+        say("Remembered ", *named)
+    for near in saved.neighbours:
+        say(f"  {near.why.capitalize()}: ", (near.path, "cyan"), (f"  {near.title}", "dim"))
+
+
+@commands.command(rich_help_panel=EVERYDAY, epilog="Example: memtool show memories/new-chain.md")
+def show(ref: Ref, as_json: Json = False) -> None:
+    """Print one memory, and where it came from."""
+    report(open_vault().show(ref), as_json, _shown)
+
+
+def _shown(memory: "Memory") -> None:
+    say((memory.path, "cyan"), ("  private" if memory.private else "", "red"))
+    say((origin(memory), "dim"), "\n")
+    say(memory.content.rstrip("\n"))
+    for problem in memory.problems:
+        say(("Note: ", "yellow"), str(problem))
+
+
+@commands.command("list", rich_help_panel=EVERYDAY, epilog="Example: memtool list --tag bike --since 2026-01-01")
+def list_(
+    tag: Annotated[list[str] | None, typer.Option(help="With this tag; repeat to require more.")] = None,
+    source: Annotated[str | None, typer.Option(help="With this source, or `unknown`.")] = None,
+    project: Annotated[str | None, typer.Option(help="Of this project.")] = None,
+    date: Annotated[str | None, typer.Option(help="Of this day, month (2026-03) or year.")] = None,
+    since: Annotated[str | None, typer.Option(help="Of this day or later.")] = None,
+    until: Annotated[str | None, typer.Option(help="Of this day or earlier.")] = None,
+    unasked: Annotated[bool, typer.Option("--unasked", help="Saved without your asking.")] = False,
+    due: Annotated[bool, typer.Option("--due", help="Promises, the most urgent first.")] = False,
+    limit: Annotated[int | None, typer.Option(help="At most this many.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List memories, newest first."""
+    found = open_vault().list(
+        tags=tag or (),
+        source=source,
+        project=project,
+        date=date,
+        since=since,
+        until=until,
+        unasked=unasked,
+        due=due,
+        limit=limit,
+    )
+    report(found, as_json, _listed)
+
+
+def _listed(found: "Listing") -> None:
+    from memtool.store.text import one_line
+
+    for memory in found.memories:
+        marks = [
+            *(f"#{tag}" for tag in memory.tags),
+            f"by {memory.by}" if memory.by != "person" else "",
+            f"due {memory.due}" if memory.due else "",
+            "unasked" if memory.asked is False else "",
+            "private" if memory.private else "",
+        ]
+        say((f"{memory.date or 'undated'!s:10}  {memory.source:8}  ", "dim"), (memory.path, "cyan"))
+        say(f"{'':22}{one_line(memory.title, 56)}", ("".join(f"  {mark}" for mark in marks if mark), "dim"))
+    cut = f"{len(found.memories)} of " if len(found.memories) < found.total else ""
+    say(f"{cut}{count(found.total, 'memory', 'memories')}.")
+
+
+@commands.command(rich_help_panel=EVERYDAY, epilog='Example: memtool edit k3x9q2mf --replace "38.50" --with "39.50"')
+def edit(
+    ref: Ref,
+    append: Annotated[str | None, typer.Option(help="Add this at the end; - reads standard input.")] = None,
+    replace: Annotated[str | None, typer.Option(help="Text that stands exactly once in the body.")] = None,
+    with_: Annotated[str | None, typer.Option("--with", help="What takes its place.")] = None,
+    text: Annotated[str | None, typer.Option(help="A whole new body; needs --if-version.")] = None,
+    tag: Annotated[list[str] | None, typer.Option(help="Add a tag.")] = None,
+    untag: Annotated[list[str] | None, typer.Option(help="Remove a tag.")] = None,
+    set_: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Set a header key.")] = None,
+    unset: Annotated[list[str] | None, typer.Option(metavar="KEY", help="Remove a header key.")] = None,
+    if_version: Annotated[str | None, typer.Option(help="Refuse unless `show --json` still gives it.")] = None,
+    allow_shrink: Annotated[bool, typer.Option("--allow-shrink", help="Allow losing most of the text.")] = False,
+    allow_secret: AllowSecret = False,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Change a memory: in $EDITOR, or as the options say."""
+    if (replace is None) != (with_ is None):
+        raise MemtoolError("usage", "--replace and --with go together.", 'Write --replace "old" --with "new".')
+    if bad := next((pair for pair in set_ or () if "=" not in pair), None):
+        raise MemtoolError("usage", f"--set {bad} has no value.", "Write --set KEY=VALUE.")
+    header = {**dict(pair.split("=", 1) for pair in set_ or ()), **dict.fromkeys(unset or ())}
+    vault = open_vault()
+    if (append, replace, text) == (None, None, None) and not (header or tag or untag):
+        from memtool.cli.editor import editor
+
+        changed = vault.edit_with(ref, editor(), allow_secret=allow_secret, reason=reason)
+    else:
+        changed = vault.edit(
+            ref,
+            append=append and text_or_stdin(append),
+            replace=None if replace is None else (replace, with_ or ""),
+            text=text and text_or_stdin(text),
+            header=header,
+            add_tags=tag or (),
+            remove_tags=untag or (),
+            version=if_version,
+            allow_shrink=allow_shrink,
+            allow_secret=allow_secret,
+            reason=reason,
+        )
+    report(
+        changed,
+        as_json,
+        lambda done: say("Edited " if done.changed else "No change to ", (done.path, "cyan")),
+    )
+
+
+@commands.command(rich_help_panel=EVERYDAY, epilog='Example: memtool forget k3x9q2mf --reason "sold the bike"')
+def forget(ref: Ref, reason: Reason = "", as_json: Json = False) -> None:
+    """Remove a memory. History keeps its text."""
+    report(open_vault().forget(ref, reason=reason), as_json, _forgotten)
+
+
+def _forgotten(done: "Changed") -> None:
+    back = f". History keeps its text; `memtool undo {done.operation}` brings it back." if done.commit else ""
+    say("Forgot ", (done.path, "cyan"), back)

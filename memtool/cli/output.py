@@ -1,0 +1,112 @@
+"""Printing. Text from notes passes through `say`, which leaves a terminal nothing to act on."""
+
+import json
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+    from memtool.recall.results import Provenance
+
+T = TypeVar("T")
+Piece: TypeAlias = str | tuple[str, str]
+"""Text, or text with a style: `bold`, `dim` or a colour."""
+
+# Escape sequences, and the marks that reorder text on screen.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: str) -> str:
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def say(*pieces: Piece, error: bool = False) -> None:
+    bar.stop()
+    stream = sys.stderr if error else sys.stdout
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    line = ""
+    for piece in pieces:
+        text, style = (piece, "") if isinstance(piece, str) else piece
+        options: dict[str, Any] = {style: True} if style in ("bold", "dim") else {"fg": style}
+        line += typer.style(harmless(text), **options) if coloured and style else harmless(text)
+    stream.write(line + "\n")
+
+
+def say_indented(text: str, margin: str = "   ") -> None:
+    width = shutil.get_terminal_size().columns - len(margin)
+    for line in text.split("\n"):
+        for part in textwrap.wrap(line, max(width, 20)) if sys.stdout.isatty() else [line]:
+            say(margin + part)
+
+
+def say_json(data: object) -> None:
+    bar.stop()
+    text = json.dumps(data, ensure_ascii=False, indent=2)
+    sys.stdout.write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+
+
+def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:
+    """One JSON object, or words followed by whatever is missing from them."""
+    from memtool.store.data import to_data
+
+    if as_json:
+        say_json(to_data(result))
+        return
+    render(result)
+    for line in getattr(result, "missing", ()):
+        say(("Note: ", "yellow"), line)
+
+
+def origin(memory: "Provenance") -> str:
+    from memtool.store.dates import age
+
+    source = "source unknown" if memory.source == "unknown" else memory.source
+    when = f"{memory.date} ({age(memory.age_days)})" if memory.age_days is not None else "undated"
+    parts = [
+        f"{source}, from {memory.from_}" if memory.from_ else source,
+        f"by {memory.by}" if memory.by != "person" else "",
+        when,
+        f"project {memory.project}" if memory.project else "",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+class Bar:
+    """A progress bar on a terminal; elsewhere one line for each kind of work."""
+
+    def __init__(self) -> None:
+        self._progress: Progress | None = None
+        self._tasks: dict[str, TaskID | None] = {}
+
+    def __call__(self, what: str, done: int, total: int) -> None:
+        if not sys.stderr.isatty():
+            if what not in self._tasks and what.startswith("Downloading"):
+                sys.stderr.write(f"{what} (once)...\n")
+            self._tasks[what] = None
+            return
+        if self._progress is None:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self._progress = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            self._progress.start()
+        task = self._tasks.get(what)
+        if task is None:
+            task = self._tasks[what] = self._progress.add_task(what)
+        self._progress.update(task, completed=done, total=total)
+
+    def stop(self) -> None:
+        if self._progress:
+            self._progress.stop()
+            self._progress, self._tasks = None, {}
+
+
+bar = Bar()

@@ -1,0 +1,49 @@
+"""recall."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.app import EVERYDAY, Json, open_vault, text_or_stdin
+from memtool.cli.output import origin, report, say, say_indented
+
+if TYPE_CHECKING:
+    from memtool.recall.results import Recalled
+
+commands = typer.Typer()
+
+
+@commands.command(rich_help_panel=EVERYDAY, epilog='Example: memtool recall "what did the new chain cost?"')
+def recall(
+    question: Annotated[list[str], typer.Argument(metavar="QUESTION", help="In plain words.")],
+    limit: Annotated[int, typer.Option(help="How many files.")] = 5,
+    project: Annotated[str | None, typer.Option(help="Only this project and the general memories.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show each signal's share.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Find the passages that answer a question."""
+    from memtool.vault import Reader
+
+    found = open_vault(Reader(project=project)).recall(text_or_stdin(" ".join(question)), limit)
+    report(found, as_json, lambda _: _recalled(found, explain))
+
+
+def _recalled(found: "Recalled", explain: bool) -> None:
+    from memtool.recall.results import FITS
+
+    if found.weak:
+        say(("I don't have that.", "bold"))
+    # What is merely near is named, but its text is not passed off as an answer.
+    last_fitting = max((n for n, hit in enumerate(found.hits) if hit.fit >= FITS), default=-1)
+    quoted = found.hits if explain else found.hits[: last_fitting + 1]
+    for n, hit in enumerate(quoted, 1):
+        say("\n" * (n > 1), f"{n}. ", (f"{hit.path}:{hit.line}", "cyan"))
+        say((f"   {origin(hit)}", "dim"))
+        say_indented(hit.text)
+        if explain:
+            shares = ", ".join(f"{name} {share / hit.score:.0%}" for name, share in hit.signals.items())
+            say((f"   score {hit.score:.2f} = {shares}; fit {hit.fit:.2f}", "dim"))
+    if rest := found.hits[len(quoted) :]:
+        say(("\nAlso near, but not a fit:" if quoted else "Nearest, but not a fit:", "dim"))
+        for hit in rest:
+            say((f"   {hit.path}:{hit.line}  {origin(hit)}", "dim"))

@@ -1,0 +1,162 @@
+"""init, demo, status, check, index and source."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.app import UPKEEP, Json, Yes, confirm, given, open_vault
+from memtool.cli.output import report, say, say_json
+from memtool.store.errors import count, some
+
+if TYPE_CHECKING:
+    from memtool.memories.status import Status
+    from memtool.store.adopt import Created
+    from memtool.store.check import Checked
+    from memtool.store.errors import Problem
+
+commands = typer.Typer()
+sources = typer.Typer(no_args_is_help=True, help="Read folders that another program keeps, without writing to them.")
+commands.add_typer(sources, name="source", rich_help_panel=UPKEEP)
+
+
+@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool init ~/memory")
+def init(
+    folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="Empty, new, or your markdown.")] = None,
+    default: Annotated[
+        bool | None,
+        typer.Option("--default/--no-default", help="Make it your default vault; the first one is."),
+    ] = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Make a vault of a folder. No file that is already there changes."""
+    from memtool.store import adopt, locate
+    from memtool.vault import Vault
+
+    path = Path(folder or given.vault or os.environ.get("MEMTOOL_VAULT") or ".").expanduser().resolve()
+    if suggestion := adopt.suggestion_for(path):
+        say(suggestion, error=True)
+        if not confirm("Make this folder a vault all the same?", default=True, yes=yes):
+            raise typer.Exit(1)
+    created = Vault.init(path)
+    is_default = locate.offer_as_default(str(path), default)
+    report(created, as_json, lambda _: _created(created, is_default))
+
+
+def _created(created: "Created", is_default: bool) -> None:
+    say("Made a vault in " if created.created else "Already a vault: ", (created.path, "cyan"))
+    if created.created and created.adopted:
+        say(f"Adopted {count(created.adopted, 'note')} as your own, unchanged.")
+    if created.created:
+        say(f"Added {', '.join(created.created)}.")
+    say("It is your default vault." if is_default else "Use it from inside that folder, or with --vault.")
+    say(('Next: memtool remember "..."  and  memtool recall "..."', "dim"))
+
+
+@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool demo")
+def demo(
+    keep: Annotated[Path | None, typer.Option(metavar="DIR", help="Run it in this new folder, and keep it.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Watch memtool work on a throwaway copy of an invented vault."""
+    from memtool.cli.demo import run_demo
+
+    run_demo(keep, as_json)
+
+
+@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool status")
+def status(as_json: Json = False) -> None:
+    """Show what the vault holds, and what needs attention."""
+    report(open_vault().status(), as_json, _status)
+
+
+def _status(found: "Status") -> None:
+    kinds = ", ".join(f"{number:,} {source}" for source, number in found.by_source.items())
+    waiting = "; `memtool index` finishes them" if found.embedded < found.passages else ""
+    rows = [
+        ("Vault", f"{found.path} (format {found.format})"),
+        ("Memories", f"{found.memories:,}" + (f": {kinds}" if kinds else "")),
+        *(("Source", f"@{name}: {folder} (read-only)") for name, folder in found.sources.items()),
+        ("Index", f"{count(found.passages, 'passage')}, {found.embedded:,} with vectors{waiting}"),
+        (
+            "Last",
+            found.last and f"{found.last.summary} ({found.last.actor}, {found.last.time:%Y-%m-%d %H:%M})",
+        ),
+        ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
+        ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
+        ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),
+        *(("Uncommitted", summary) for summary in found.uncommitted),
+        *(("Held back", str(problem)) for problem in found.held),
+    ]
+    for label, text in rows:
+        if text:
+            say((f"{label:12}", "bold"), str(text))
+
+
+@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool check")
+def check(
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 for untidiness too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Read every file and name what is damaged or untidy. Exits 1 on damage."""
+    found = open_vault().check()
+    report(found, as_json, _checked)
+    if not found.ok or (strict and found.problems):
+        raise typer.Exit(1)
+
+
+def _checked(found: "Checked") -> None:
+    groups: dict[str, list[Problem]] = {"damage": [], "untidy": []}
+    for problem in found.problems:
+        groups[problem.severity].append(problem)
+    for heading, problems in zip([("Damage", "red"), ("Untidy", "yellow")], groups.values(), strict=True):
+        if problems:
+            say(heading)
+            for problem in problems:
+                say((f"{problem.path}:{problem.line}", "cyan"), f": {problem.message}")
+                say((f"    {problem.repair}", "dim"))
+            say()
+    damage = count(len(groups["damage"]), "damaged place") if groups["damage"] else "no damage"
+    say(f"Checked {count(found.files, 'file')}: {damage}, {len(groups['untidy']) or 'nothing'} untidy.")
+
+
+@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool index")
+def index(as_json: Json = False) -> None:
+    """Fetch the model and finish the vectors. It resumes if interrupted."""
+    done = open_vault().index()
+    said = f"{count(done.files, 'file')}, {count(done.passages, 'passage')}, {done.embedded:,} with vectors."
+    report(done, as_json, lambda _: say(said))
+
+
+@sources.command("add", epilog="Example: memtool source add ~/Obsidian --name notes")
+def add_source(
+    folder: Annotated[str, typer.Argument(metavar="DIR")],
+    name: Annotated[str | None, typer.Option(help="Its notes appear under @NAME/.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Let recall read a folder on this machine."""
+    added = open_vault().add_source(folder, name=name)
+    report(
+        {"name": added},
+        as_json,
+        lambda _: say(f"Recall now reads that folder as @{added}/, and never writes to it."),
+    )
+
+
+@sources.command("remove", epilog="Example: memtool source remove notes")
+def remove_source(name: Annotated[str, typer.Argument(metavar="NAME")], as_json: Json = False) -> None:
+    """Stop reading a folder. It is left as it is."""
+    open_vault().remove_source(name)
+    report({"name": name}, as_json, lambda _: say(f"{name} is no longer read."))
+
+
+@sources.command("list", epilog="Example: memtool source list")
+def list_sources(as_json: Json = False) -> None:
+    """List the read-only sources."""
+    found = open_vault().sources()
+    if as_json:
+        say_json({"sources": found})
+    else:
+        say("\n".join(f"@{name}  {folder}" for name, folder in found.items()) or "No read-only sources.")

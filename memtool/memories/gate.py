@@ -1,0 +1,113 @@
+"""What every new or changed text passes before it is written."""
+
+from dataclasses import dataclass
+
+from memtool.recall.catalog import Catalog, Entry, text_key
+from memtool.recall.terms import index_terms, question_terms
+from memtool.store.documents import CHARTER, MEMORY_KINDS, NEED_FROM, SOURCES, Document
+from memtool.store.errors import MemtoolError, Unreadable, did_you_mean
+from memtool.store.files import MAX_FILE
+from memtool.store.reader import Reader
+from memtool.store.secrets import new_secret, redact
+from memtool.store.text import one_line, readable
+
+_SIMILAR = 0.5
+"""The share of their telling words that two texts must have in common."""
+_CANDIDATES = 30
+_COMPARED_TERMS = 64
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    path: str
+    id: str | None
+    title: str
+    why: str
+
+
+def require_text(text: str, what: str) -> None:
+    if not text.strip():
+        raise MemtoolError("usage", f"The {what} is empty. Nothing was written.", "Give some text.")
+    if readable(text) != text or "\0" in text:
+        raise MemtoolError("usage", f"The {what} is not valid text. Nothing was written.", "Send it as UTF-8.")
+
+
+def require_source(source: str, from_: str | None) -> None:
+    if source not in SOURCES:
+        message = f"{source!r} is not a source." if source else "A memory must give its source."
+        raise MemtoolError("usage", message, did_you_mean(source, SOURCES))
+    if source in NEED_FROM and not (from_ or "").strip():
+        raise MemtoolError(
+            "refused",
+            f"Something {source} must say where it came from. Nothing was written.",
+            "Give `from` (--from): the file, page or command.",
+        )
+
+
+def require_no_secret(reader: Reader, text: str, before: str, allowed: bool) -> None:
+    """Only the person can override."""
+    secret = None if allowed and reader.agent is None else new_secret(text, before)
+    if secret:
+        override = "" if reader.agent else " If it is harmless, use --allow-secret."
+        raise MemtoolError(
+            "secret",
+            f"The text holds what looks like {secret.kind}, and history would keep it. Nothing was written.",
+            f"Say where the secret is kept instead.{override}",
+        )
+
+
+def require_readable(path: str, data: bytes) -> Document:
+    """memtool never writes a file that it would then skip."""
+    try:
+        if len(data) > MAX_FILE:
+            raise Unreadable(f"it is larger than {MAX_FILE >> 20} MB", "Split it into smaller memories.")
+        return Document.parse(path, data)
+    except Unreadable as error:
+        raise MemtoolError(
+            "refused",
+            f"The memory could not be read back: {error.reason}. Nothing was written.",
+            error.repair,
+        ) from None
+
+
+def same_text(catalog: Catalog, reader: Reader, text: str, project: str | None) -> list[Entry]:
+    """Memories with this very text that hold wherever the new one would."""
+    key = text_key(text)
+    return [
+        entry
+        for entry in catalog.entries.values()
+        if entry.text_key == key
+        and entry.kind in MEMORY_KINDS
+        and catalog.sees(reader, entry)
+        and entry.scope(catalog.settings).project in ("", project)
+    ]
+
+
+def is_in_charter(catalog: Catalog, text: str) -> bool:
+    if CHARTER not in catalog.entries or catalog.entries[CHARTER].skipped:
+        return False
+    rules = (one_line(line).lstrip("-*+ ").rstrip(".") for line in catalog.store.read(CHARTER).body.split("\n"))
+    return one_line(text).lstrip("-*+ ").rstrip(".") in set(filter(None, rules))
+
+
+def neighbours(catalog: Catalog, reader: Reader, text: str, title: str | None) -> list[Neighbour]:
+    """By wording alone, so that saving never waits for the model. They are named, never merged."""
+    terms = list(dict.fromkeys(term.forms for term in question_terms(text[:4000])))[:_COMPARED_TERMS]
+    found: dict[str, tuple[float, str]] = {}
+    for path in catalog.sharing_words((form for forms in terms for form in forms), _CANDIDATES):
+        entry = catalog.entries.get(path)
+        if entry and entry.kind in MEMORY_KINDS and catalog.sees(reader, entry):
+            other = catalog.store.read(path).body[:4000]
+            size = min(len({term.forms for term in question_terms(other)}), _COMPARED_TERMS)
+            held = set(index_terms(other))
+            overlap = 2 * sum(not held.isdisjoint(forms) for forms in terms) / (len(terms) + size)
+            if overlap >= _SIMILAR:
+                found[path] = overlap, "similar text"
+    for entry in catalog.entries.values() if title else ():
+        if entry.title.casefold() == (title or "").casefold() and catalog.sees(reader, entry):
+            found[entry.path] = 2, "same title"
+    best = sorted(found, key=lambda path: (-found[path][0], path))[:3]
+    return [
+        Neighbour(path, catalog.entries[path].id or None, redact(catalog.entries[path].title), found[path][1])
+        for path in best
+    ]

@@ -1,0 +1,69 @@
+"""The person's questions against their memories: marking an answer, and measuring."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from memtool.memories import gate
+from memtool.memories.lookup import resolve
+from memtool.recall import questions
+from memtool.recall.index import Index
+from memtool.store.adopt import QUESTIONS
+from memtool.store.documents import Document
+from memtool.store.errors import MemtoolError, Problem
+from memtool.store.journal import Change
+from memtool.store.operations import Operation
+from memtool.store.reader import Reader
+from memtool.store.store import Store
+from memtool.store.text import one_line
+from memtool.store.transaction import Receipt, transaction
+
+if TYPE_CHECKING:
+    from memtool.recall.results import Evaluation
+
+
+def helpful(index: Index, reader: Reader, ref: str, question: str) -> Receipt:
+    """Only `eval` reads the mark. A bonus in ranking would let one memory answer everything."""
+    gate.require_text(question, "question")
+    gate.require_no_secret(reader, question, "", False)
+    text = one_line(question)
+    with transaction(index.store) as current:
+        entry = resolve(index.catalog(), reader, ref)
+        data = questions.read_file(index.store)
+        if any(each.text == text and {entry.id, entry.path} & set(each.answers) for each in questions.parse(data)):
+            return Receipt()
+        operation = Operation("helpful", reader.actor, f"Add a question that {entry.path} answers")
+        new = questions.with_question(data, text, entry.id or entry.path)
+        return current.apply(operation, [Change(QUESTIONS, data, new)])
+
+
+def evaluate(index: Index, reader: Reader, sweep: bool) -> "Evaluation":
+    from memtool.recall import evaluation
+
+    search = index.search()
+    missing = []
+    answers: dict[str, set[str]] = {}
+    for each in questions.parse(questions.read_file(index.store)):
+        for ref in each.answers:
+            try:
+                path = resolve(search.catalog, reader, ref).path
+                answers.setdefault(each.text, set()).add(path)
+            except MemtoolError as error:
+                missing.append(f"{QUESTIONS}:{each.line}: {error.message} That answer was left out.")
+    if not answers:
+        message = " ".join([f"{QUESTIONS} has no question that a memory answers.", *missing[:3]])
+        raise MemtoolError("refused", message, 'Add one: memtool helpful REF "your question"')
+    search.index()
+    cases = [evaluation.Case(text, frozenset(paths)) for text, paths in answers.items()]
+    return evaluation.evaluate(search, reader, cases, sweep, missing + search.catalog.missing(reader))
+
+
+def check_questions(store: Store, documents: list[Document]) -> Iterator[Problem]:
+    try:
+        found = questions.parse(questions.read_file(store))
+    except MemtoolError as error:
+        yield error.as_problem(QUESTIONS)
+        return
+    known = {name for document in documents for name in (document.path, document.header.text("id"))}
+    for each in found:
+        for ref in sorted(set(each.answers) - known):
+            yield Problem(QUESTIONS, each.line, f"no memory has the id or path {ref}", "Correct or remove it.")

@@ -1,0 +1,125 @@
+"""Saving a new memory."""
+
+import datetime
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from memtool.memories import gate
+from memtool.memories.gate import Neighbour
+from memtool.memories.lookup import resolve
+from memtool.recall.catalog import Catalog
+from memtool.recall.index import Index
+from memtool.store.documents import CHARTER
+from memtool.store.errors import MemtoolError
+from memtool.store.journal import Change
+from memtool.store.language import fold
+from memtool.store.names import new_id, slug
+from memtool.store.operations import Operation
+from memtool.store.reader import Reader, scope_of
+from memtool.store.secrets import redact
+from memtool.store.shipped import fill
+from memtool.store.splice import tags_in
+from memtool.store.text import one_line, with_line_end
+from memtool.store.transaction import Receipt, transaction
+
+FOLDER = "memories"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remembered(Receipt):
+    id: str | None
+    path: str
+    duplicate: bool = False
+    """True when `path` already held this text, and nothing was written."""
+    neighbours: list[Neighbour] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    text: str
+    title: str | None
+    source: str
+    from_: str | None
+    date: datetime.date
+    tags: Sequence[str]
+    project: str | None
+    due: datetime.date | None
+    cites: Sequence[str]
+    asked: bool
+    private: bool
+
+
+def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, reason: str) -> Remembered:
+    text = with_line_end(draft.text).removeprefix("\ufeff").strip("\n").rstrip()
+    title = one_line(draft.title or "") or None
+    gate.require_text(text, "memory")
+    gate.require_source(draft.source, draft.from_)
+    labels = "\n".join(filter(None, [title, draft.from_, draft.project, *draft.tags, draft.source]))
+    gate.require_text(labels, "title, tag or origin")
+    gate.require_no_secret(reader, f"{text}\n{labels}", "", allow_secret)
+    if reader.agent and (draft.private or draft.project not in (None, reader.project)):
+        message = "An agent saves for its own project or for all, and never privately. Nothing was written."
+        raise MemtoolError("refused", message, "Ask the person to change the memory afterwards.")
+    store = index.store
+    with transaction(store) as current:
+        catalog = index.catalog()
+        if known := _known(catalog, reader, draft, text):
+            return known
+        cited = [resolve(catalog, reader, ref) for ref in draft.cites]
+        own_id = new_id()
+        path = _free_path(catalog, slug(redact(title or text)), own_id)
+        tags = tags_in([one_line(tag) for given in draft.tags for tag in given.split(",")])
+        header = {
+            "id": own_id,
+            "title": title,
+            "source": draft.source,
+            "from": draft.from_ and one_line(draft.from_),
+            "cites": [entry.id or entry.path for entry in cited],
+            "date": draft.date.isoformat(),
+            "by": reader.actor,
+            "asked": draft.asked,
+            "project": draft.project,
+            "tags": tags,
+            "due": draft.due.isoformat() if draft.due else None,
+            "private": draft.private or None,
+        }
+        data = fill("reflection.md" if cited else "note.md", header, text).encode()
+        document = gate.require_readable(path, data)
+        near = gate.neighbours(catalog, reader, text, title)
+        operation = Operation("remember", reader.actor, f"Remember {path}", reason)
+        receipt = current.apply(operation, [Change(path, None, data)])
+    if scope_of(catalog.settings, path, document.tags, reader.actor, "", False).ignored:
+        receipt.missing.append("A rule in memtool.yaml ignores this memory, so recall will not find it.")
+    return Remembered(id=own_id, path=path, neighbours=near, **vars(receipt))
+
+
+def _known(catalog: Catalog, reader: Reader, draft: Draft, text: str) -> Remembered | None:
+    if gate.is_in_charter(catalog, text):
+        return Remembered(id=None, path=CHARTER, duplicate=True)
+    same = gate.same_text(catalog, reader, text, draft.project)
+    if not same:
+        return None
+    entry = same[0]
+    differing = {
+        "private": draft.private and not entry.scope(catalog.settings).private,
+        "source": draft.source != entry.source,
+        "date": entry.day != draft.date.toordinal(),
+        "due": draft.due and entry.due != draft.due.toordinal(),
+        "tags": not set(draft.tags) <= set(entry.tag_list),
+    }
+    unapplied = ", ".join(f"`{key}`" for key, differs in differing.items() if differs)
+    missing = [f"It keeps its own {unapplied}. Edit it to change that, or reword this to record another occasion."]
+    return Remembered(id=entry.id or None, path=entry.path, duplicate=True, missing=missing if unapplied else [])
+
+
+def _free_path(catalog: Catalog, name: str, own_id: str) -> str:
+    """Free on file systems that ignore case or accents, too."""
+    root = catalog.store.root
+    # Where the person already has `Memories`, a second spelling would collide on their other machines.
+    folder = max((each for each in os.listdir(root) if each.lower() == FOLDER), default=FOLDER)
+    taken: set[str] = set()
+    with suppress(OSError):
+        taken = set(map(fold, os.listdir(root / folder)))
+    return f"{folder}/{name}-{own_id}.md" if f"{name}.md" in taken else f"{folder}/{name}.md"

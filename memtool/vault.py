@@ -1,0 +1,291 @@
+"""The public Python API: a thin front on the store, recall and the features."""
+
+import datetime
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Self, TypeAlias, TypeVar
+
+from memtool.memories import edit, lookup, questions, remember, status
+from memtool.memories.edit import Changed
+from memtool.memories.remember import Remembered
+from memtool.memories.status import Status
+from memtool.recall.catalog import Progress
+from memtool.recall.index import Index
+from memtool.recall.results import Evaluation, Indexed, Recalled
+from memtool.store import adopt, check, history, revert, transaction
+from memtool.store.check import Checked
+from memtool.store.dates import Clock, given_date, given_span, system_clock
+from memtool.store.errors import MemtoolError
+from memtool.store.reader import Reader
+from memtool.store.store import Store, disk_error
+
+__all__ = ["MemtoolError", "Reader", "Vault"]
+
+_T = TypeVar("_T")
+_Path: TypeAlias = str | os.PathLike[str]
+_Date: TypeAlias = datetime.date | str | None
+
+
+class Vault:
+    """One vault, as one reader sees it. Methods raise `MemtoolError`, never print, and are thread-safe.
+
+    Keep the object for repeated questions: it holds the index and the model in memory.
+    """
+
+    def __init__(
+        self,
+        path: _Path,
+        *,
+        reader: Reader | None = None,
+        clock: Clock = system_clock,
+        progress: Progress | None = None,
+    ) -> None:
+        self._store = Store(Path(path), clock)
+        self._reader = reader or Reader()
+        self._index = Index(self._store, progress)
+        self._lock = threading.RLock()
+        self._store.require_settings(strictly=False)
+
+    @classmethod
+    def init(cls, path: _Path, *, clock: Clock = system_clock) -> adopt.Created:
+        """Make a vault of an empty folder or of existing markdown. No existing file changes."""
+        return adopt.init(Path(path), clock)
+
+    @property
+    def path(self) -> Path:
+        return self._store.root
+
+    def close(self) -> None:
+        with self._lock:
+            self._index.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def remember(
+        self,
+        text: str,
+        *,
+        title: str | None = None,
+        source: str | None = None,
+        from_: str | None = None,
+        date: _Date = None,
+        tags: Sequence[str] = (),
+        project: str | None = None,
+        due: _Date = None,
+        cites: Sequence[str] = (),
+        asked: bool | None = None,
+        private: bool = False,
+        allow_secret: bool = False,
+        reason: str = "",
+    ) -> Remembered:
+        """Save a note or, with `cites`, a reflection.
+
+        For the person `source` defaults to `heard` and `asked` to true. An agent must give a source, and
+        its saves count as unasked. `project` defaults to the reader's; "" means everywhere.
+        """
+        is_person = self._reader.agent is None
+        draft = remember.Draft(
+            text=text,
+            title=title,
+            source="heard" if source is None and is_person else source or "",
+            from_=from_,
+            date=self._date(date, "date") or self._store.today(),
+            tags=_several(tags),
+            project=(self._reader.project if project is None else project.strip()) or None,
+            due=self._date(due, "due date"),
+            cites=_several(cites),
+            asked=is_person if asked is None else asked,
+            private=private,
+        )
+        return self._run(lambda: remember.remember(self._index, self._reader, draft, allow_secret, reason))
+
+    def recall(self, question: str, limit: int = 5) -> Recalled:
+        """The best passage of each of the best files."""
+        from memtool.recall.search import Effort
+
+        if not question.strip():
+            raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
+        _require_positive(limit)
+        return self._run(lambda: self._index.search().recall(self._reader, question, limit, Effort()))
+
+    def show(self, ref: str) -> lookup.Memory:
+        return self._run(lambda: lookup.show(self._index.catalog(), self._reader, ref))
+
+    def list(
+        self,
+        *,
+        tags: Sequence[str] = (),
+        source: str | None = None,
+        project: str | None = None,
+        date: _Date = None,
+        since: _Date = None,
+        until: _Date = None,
+        unasked: bool = False,
+        due: bool = False,
+        limit: int | None = None,
+    ) -> lookup.Listing:
+        """The memories that meet every condition given. `date` is a day, a month (2026-03) or a year."""
+        _require_positive(limit)
+        first, last = given_span(date, self._store.today()) if date is not None else (None, None)
+        return self._run(
+            lambda: lookup.listing(
+                self._index.catalog(),
+                self._reader,
+                tags=_several(tags),
+                source=source,
+                project=project,
+                since=max(filter(None, (first, self._date(since, "first date"))), default=None),
+                until=min(filter(None, (last, self._date(until, "last date"))), default=None),
+                unasked=unasked,
+                due=due,
+                limit=limit,
+            )
+        )
+
+    def edit(
+        self,
+        ref: str,
+        *,
+        append: str | None = None,
+        replace: tuple[str, str] | None = None,
+        text: str | None = None,
+        header: Mapping[str, str | bool | None] | None = None,
+        add_tags: Sequence[str] = (),
+        remove_tags: Sequence[str] = (),
+        version: str | None = None,
+        allow_shrink: bool = False,
+        allow_secret: bool = False,
+        reason: str = "",
+    ) -> Changed:
+        """Append, replace one exact span, or set header keys (`None` removes one).
+
+        `text` replaces the whole body and needs the `version` from `show`.
+        """
+        wanted = edit.Edit(
+            text=text,
+            append=append,
+            replace=replace,
+            header=dict(header or {}),
+            add_tags=_several(add_tags),
+            remove_tags=_several(remove_tags),
+        )
+        allowed = {"allow_shrink": allow_shrink, "allow_secret": allow_secret}
+        return self._run(
+            lambda: edit.edit(self._index, self._reader, ref, wanted, version=version, reason=reason, **allowed)
+        )
+
+    def edit_with(
+        self, ref: str, editor: Callable[[Path], None], *, allow_secret: bool = False, reason: str = ""
+    ) -> Changed:
+        """Let `editor` change a copy of the whole file, then save it. A refused copy is kept."""
+        return self._for_person(
+            "use an editor",
+            lambda: edit.edit_with(self._index, self._reader, ref, editor, allow_secret, reason),
+        )
+
+    def forget(self, ref: str, *, version: str | None = None, reason: str = "") -> Changed:
+        """Remove a memory's file. History keeps its text, and `undo` brings it back."""
+        return self._run(lambda: edit.forget(self._index, self._reader, ref, version, reason))
+
+    def log(self, ref: str | None = None, *, limit: int = 20, everything: bool = False) -> history.Log:
+        """Operations, newest first; with `ref`, those on one memory, even a forgotten one."""
+        _require_positive(limit)
+
+        def read() -> history.Log:
+            path = lookup.path_in_history(self._index.catalog(), ref) if ref else None
+            return history.log(self._store, path, limit, everything)
+
+        return self._for_person("read the history", read, needs_settings=False)
+
+    def undo(self, commit: str | None = None, *, reason: str = "") -> revert.Reverted:
+        """Invert one operation and keep later work. By default: the caller's last deliberate act."""
+        actor = self._reader.actor
+
+        def run() -> revert.Reverted:
+            return revert.undo(self._store, actor, commit, reason)
+
+        return self._for_person("undo", run, needs_settings=False)
+
+    def snapshot(self, name: str | None = None, *, reason: str = "") -> revert.Snapshot:
+        return self._for_person(
+            "take a snapshot", lambda: revert.snapshot(self._store, self._reader.actor, name, reason)
+        )
+
+    def snapshots(self) -> history.Log:
+        return self._for_person(
+            "read the history",
+            lambda: history.Log(history.snapshots(self._store), False),
+            needs_settings=False,
+        )
+
+    def rollback(self, name: str, *, reason: str) -> revert.Reverted:
+        """Restore the files of a snapshot or commit, as a new commit."""
+        actor = self._reader.actor
+        return self._for_person(
+            "roll back", lambda: revert.rollback(self._store, actor, name, reason), needs_settings=False
+        )
+
+    def status(self) -> Status:
+        return self._for_person("see the status", lambda: status.status(self._index))
+
+    def check(self) -> Checked:
+        self._require_person("check the vault")
+        return check.check(self._store, [questions.check_questions])
+
+    def index(self) -> Indexed:
+        """Download the model if need be, and embed every passage that still waits."""
+        return self._for_person("index", lambda: self._index.search().index())
+
+    def eval(self, *, sweep: bool = False) -> Evaluation:
+        return self._for_person("evaluate", lambda: questions.evaluate(self._index, self._reader, sweep))
+
+    def helpful(self, ref: str, question: str) -> transaction.Receipt:
+        """Record in questions.yaml that a memory answers a question. No score changes."""
+        return self._for_person("mark answers", lambda: questions.helpful(self._index, self._reader, ref, question))
+
+    def sources(self) -> dict[str, str]:
+        """The read-only sources: each name with its folder."""
+        return self._for_person("see the sources", self._store.sources)
+
+    def add_source(self, folder: _Path, *, name: str | None = None) -> str:
+        """Read another folder, on this machine, as `@name/`. Returns the name."""
+        return self._for_person("add a source", lambda: adopt.add_source(self._store, Path(folder), name))
+
+    def remove_source(self, name: str) -> None:
+        self._for_person("remove a source", lambda: adopt.remove_source(self._store, name))
+
+    def _date(self, value: _Date, name: str) -> datetime.date | None:
+        return None if value is None else given_date(value, name, self._store.today())
+
+    def _require_person(self, act: str) -> None:
+        if self._reader.agent:
+            raise MemtoolError("refused", f"Only the person can {act}.", "Ask them to.")
+
+    def _for_person(self, act: str, work: Callable[[], _T], needs_settings: bool = True) -> _T:
+        self._require_person(act)
+        return self._run(work, needs_settings)
+
+    def _run(self, work: Callable[[], _T], needs_settings: bool = True) -> _T:
+        with self._lock:
+            try:
+                self._store.require_settings(strictly=needs_settings)
+                transaction.recover(self._store)
+                return self._index.healing(work)
+            except OSError as error:
+                raise disk_error(error) from None
+
+
+def _several(values: Sequence[str]) -> tuple[str, ...]:
+    """One string is one value, not its letters."""
+    return (values,) if isinstance(values, str) else tuple(values)
+
+
+def _require_positive(limit: int | None) -> None:
+    if limit is not None and limit < 1:
+        raise MemtoolError("usage", f"The limit is {limit}.", "Give 1 or more.")

@@ -1,0 +1,67 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import NOW, Terminal
+
+from memtool import Vault
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def model_cache():
+    """The real model, downloaded once. It is all that tests share with the real home."""
+    from huggingface_hub import constants, hf_hub_download
+
+    from memtool.store.settings import MODEL
+
+    for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
+        try:
+            hf_hub_download(MODEL, name, local_files_only=True)
+        except FileNotFoundError:
+            hf_hub_download(MODEL, name)
+    return constants.HF_HUB_CACHE
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch, model_cache):
+    folder = tmp_path_factory.mktemp("home").resolve()
+    for name in list(os.environ):
+        is_setting = name.startswith(("MEMTOOL_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "CURSOR_"))
+        if is_setting or (name.startswith("GIT_") and "SSL" not in name) or name in ("EDITOR", "VISUAL", "NO_COLOR"):
+            monkeypatch.delenv(name)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(folder))
+    (folder / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder / ".gitconfig"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(model_cache))
+    monkeypatch.setenv("MEMTOOL_NOW", NOW)
+    monkeypatch.setenv("MEMTOOL_WATCH", "0")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def rough(tmp_path):
+    """A vault that the test may leave damaged."""
+    with Vault(Vault.init(tmp_path / "vault").path) as opened:
+        yield opened
+
+
+@pytest.fixture
+def vault(rough):
+    """A vault that must pass `check` when the test ends."""
+    yield rough
+    assert [problem for problem in rough.check().problems if problem.severity == "damage"] == []
+
+
+@pytest.fixture
+def memtool(rough):
+    return Terminal(Path(rough.path))

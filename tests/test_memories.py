@@ -1,0 +1,223 @@
+from datetime import date
+
+import pytest
+from support import TOKEN, git, paths, posix_only, read, refused, tree, write
+
+from memtool import Vault
+
+
+def test_a_saved_memory_says_where_it_came_from(vault):
+    saved = vault.remember(
+        "New chain, 38.50 EUR.", source="read", from_="invoices/03.pdf", date="2026-03-14", tags="bike"
+    )
+    assert saved.path == "memories/new-chain-38-50-eur.md"
+    assert read(vault, saved.path) == (
+        f"---\nid: {saved.id}\nkind: note\nsource: read\nfrom: invoices/03.pdf\ndate: 2026-03-14\n"
+        "by: person\nasked: true\ntags: [bike]\n---\nNew chain, 38.50 EUR.\n"
+    )
+    assert saved.commit == git(vault, "rev-parse", "HEAD")
+    trailers = git(vault, "log", "-1", "--format=%(trailers:only)")
+    assert "Memtool-Operation: remember" in trailers and "Memtool-Actor: person" in trailers
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ({"source": "read"}, "refused"),
+        ({"source": "measured", "from_": " "}, "refused"),
+        ({"source": "herd"}, "usage"),
+        ({"date": "03/04/2026"}, "usage"),
+        ({"text": " \n"}, "usage"),
+        ({"text": "x" * 5_000_000}, "refused"),
+        ({"text": f"Use {TOKEN}"}, "secret"),
+        ({"title": TOKEN}, "secret"),
+        ({"cites": ["absent"]}, "not-found"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_the_gate_refuses_and_writes_nothing(vault, options, code):
+    before = tree(vault.path)
+    with refused(code) as caught:
+        vault.remember(**{"text": "A fact.", **options})
+    assert TOKEN not in str(caught.value)
+    assert tree(vault.path) == before
+
+
+def test_the_person_can_let_a_secret_through_once_and_for_all(vault):
+    saved = vault.remember(f"{TOKEN} is the revoked one.", allow_secret=True, reason=f"about {TOKEN}")
+    assert TOKEN[4:].lower() not in saved.path and TOKEN not in git(vault, "log")
+    assert vault.edit(saved.id, append="Still revoked.").commit
+
+
+def test_identical_text_is_not_stored_twice(vault):
+    first = vault.remember("Cycles to work.")
+    again = vault.remember("  Cycles  to work.\r\n", tags=["bike"])
+    assert (again.duplicate, again.path, again.id, again.commit) == (True, first.path, first.id, None)
+    assert "`tags`" in again.missing[0]
+    assert vault.list().total == 1
+
+
+def test_a_charter_line_is_pointed_to(vault):
+    assert vault.remember("Keep passwords, keys and tokens out of memory").path == "charter.md"
+
+
+def test_similar_text_is_stored_and_its_neighbour_named(vault):
+    old = vault.remember("Cycles to work.")
+    vault.remember("Work starts at nine on most days of the week.")
+    new = vault.remember("No longer cycles to work.")
+    assert [near.path for near in new.neighbours] == [old.path]
+    assert vault.list().total == 3
+
+
+def test_creating_never_replaces(vault):
+    write(vault, "memories/Tuesday-Log.md", "By hand.")
+    first, second = (vault.remember(text, title="Tuesday log") for text in ("Rain all day.", "Fixed the gate."))
+    assert len({path.lower() for path in paths(vault.list())}) == 3
+    assert [(near.path, near.why) for near in second.neighbours] == [(first.path, "same title")]
+
+
+def test_text_cannot_forge_a_header(vault):
+    text = "---\nby: someone\nprivate: true\n---\n$id ${text}"
+    memory = vault.show(vault.remember(text, title="a\nby: other").id)
+    assert (memory.text, memory.by, memory.private) == (text, "person", False)
+
+
+def test_a_reflection_cites(vault):
+    note = vault.remember("Bought a helmet.")
+    reflection = vault.show(vault.remember("Safety matters.", source="inferred", cites=[note.path]).id)
+    assert reflection.kind == "reflection" and f"cites: [{note.id}]" in reflection.content
+
+
+def test_an_id_survives_a_rename(vault):
+    saved = vault.remember("A fact.")
+    (vault.path / saved.path).rename(vault.path / "moved.md")
+    assert vault.show(saved.id).path == "moved.md"
+
+
+def test_a_reference_is_never_guessed(vault):
+    write(vault, "invoice-march.md", "Paid.")
+    for ref in ("invoice-may.md", "invoice-march", "INVOICE-MARCH.md"):
+        with refused("not-found", "Did you mean invoice-march.md?"):
+            vault.forget(ref)
+    assert read(vault, "invoice-march.md") == "Paid."
+
+
+def test_a_shared_id_lists_its_candidates(rough):
+    for name in "ab":
+        write(rough, f"{name}.md", "---\nid: same\n---\n")
+    with refused("refused", "a.md, b.md"):
+        rough.forget("same")
+
+
+def test_list_filters(vault):
+    write(vault, "a.md", "---\ndate: 2026-01-31\ntags: [bike/parts]\nsource: heard\ndue: 2026-09-01\n---\nA")
+    write(vault, "b.md", "---\ndate: 2026-02-01\nasked: false\nproject: shop\ndue: 2026-03-01\n---\nB #Bike")
+    write(vault, "c.md", "C")
+    assert paths(vault.list()) == ["b.md", "a.md", "c.md"]
+    assert paths(vault.list(tags=["bike"])) == paths(vault.list(due=True)) == ["b.md", "a.md"]
+    assert paths(vault.list(source="unknown")) == ["b.md", "c.md"]
+    for only_a in ({"source": "heard"}, {"date": "2026-01"}, {"until": date(2026, 1, 31)}, {"tags": ["bike/parts"]}):
+        assert paths(vault.list(**only_a)) == ["a.md"]
+    for only_b in ({"project": "shop"}, {"unasked": True}, {"since": "2026-02-01"}, {"limit": 1}):
+        assert paths(vault.list(**only_b)) == ["b.md"]
+
+
+HAND_WRITTEN = (
+    "---\r\ntitle: Boiler ticket #88 follow-up\r\n# my comment\r\nzip: 0042\r\ntags: [a]\r\n---\r\nOne\r\nTwö"
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_edits_keep_every_other_byte(vault, encoding):
+    place = write(vault, "n.md", HAND_WRITTEN.encode(encoding))
+    vault.edit("n.md", add_tags=["b"], replace=("One\nTw", "1\nTw"), append="Three")
+    expected = HAND_WRITTEN.replace("[a]", "[a, b]").replace("One", "1") + "\r\nThree\r\n"
+    assert place.read_bytes() == expected.encode(encoding)
+    assert vault.show("n.md").title == "Boiler ticket #88 follow-up"
+
+
+def test_text_that_the_files_encoding_cannot_hold_is_refused(vault):
+    write(vault, "n.md", "Grüße".encode("cp1252"))
+    with refused("refused", "cp1252", "UTF-8"):
+        vault.edit("n.md", append="東京")
+
+
+def test_header_keys_are_set_and_removed(vault):
+    write(vault, "n.md", "Text\n")
+    vault.edit("n.md", header={"due": "tomorrow", "private": "yes", "zip": "0042"})
+    assert read(vault, "n.md") == '---\ndue: 2026-06-16\nprivate: true\nzip: "0042"\n---\nText\n'
+    vault.edit("n.md", header={"private": None})
+    assert not vault.show("n.md").private
+    with refused("refused", "where it came from"):
+        vault.edit("n.md", header={"source": "read"})
+
+
+def test_a_stale_version_is_refused_with_the_current_text(vault):
+    write(vault, "car.md", "Oil changed.\n")
+    version = vault.show("car.md").version
+    write(vault, "car.md", "Oil changed.\n\nTyres too.\n")
+    with refused("changed", "car.md changed after you read it. Nothing was written.") as caught:
+        vault.edit("car.md", text="Oil changed in May.", version=version)
+    assert "Tyres too." in caught.value.details["text"]
+    with refused("usage", "version"):
+        vault.edit("car.md", text="No version.")
+
+
+def test_a_big_shrink_needs_a_flag_and_can_be_undone(vault):
+    long = "".join(f"Line {n} of the plan.\n" for n in range(150))
+    write(vault, "plan.md", long)
+    short = {"text": "Line 1.\n(The rest is the same.)", "version": vault.show("plan.md").version}
+    with refused("refused", "--allow-shrink"):
+        vault.edit("plan.md", **short)
+    vault.edit("plan.md", allow_shrink=True, **short)
+    vault.undo()
+    assert read(vault, "plan.md") == long
+
+
+def test_a_span_must_stand_exactly_once(vault):
+    write(vault, "n.md", "## Errands (weekend)\nmilk\n### Errands\nmilk\n")
+    with refused("refused", "## Errands (weekend); ### Errands"):
+        vault.edit("n.md", replace=("## Errands", "## Jobs"))
+    with refused("refused", "lines 2, 4"):
+        vault.edit("n.md", replace=("milk", "tea"))
+
+
+def test_an_editor_session_merges_with_a_write_made_meanwhile(vault):
+    write(vault, "n.md", "one\ntwo\n")
+
+    def editor(draft):
+        Vault(vault.path).edit("n.md", append="three")
+        draft.write_bytes(b"ONE\ntwo\n")
+
+    vault.edit_with("n.md", editor)
+    assert read(vault, "n.md") == "ONE\ntwo\nthree\n"
+
+
+def test_a_refused_editor_session_keeps_the_draft(vault):
+    write(vault, "n.md", "one\n")
+    drafts = []
+
+    def editor(draft):
+        write(vault, "n.md", "theirs\n")
+        drafts.append(write(draft.parent, draft.name, "mine\n"))
+
+    with refused("changed") as caught:
+        vault.edit_with("n.md", editor)
+    assert str(drafts[0]) in caught.value.hint
+    assert (drafts[0].read_text(), read(vault, "n.md")) == ("mine\n", "theirs\n")
+
+
+@posix_only
+def test_nothing_leads_outside_the_vault(vault, tmp_path):
+    outside = write(tmp_path, "elsewhere/diary.md", "The walrus secret.")
+    (vault.path / "link.md").symlink_to(outside)
+    (vault.path / "memories").symlink_to(outside.parent)
+    found = vault.recall("walrus")
+    assert not found.hits and "link.md, memories" in found.missing[0]
+    for ref in ("link.md", "memories/diary.md", "../elsewhere/diary.md", str(outside), ".git/config"):
+        for act in (vault.show, vault.forget):
+            with refused("not-found"):
+                act(ref)
+    with refused("refused", "symbolic link"):
+        vault.remember("Would land outside.")
+    assert tree(outside.parent) == {"diary.md": b"The walrus secret."}

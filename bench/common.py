@@ -1,0 +1,45 @@
+"""What the benchmarks share: a sandbox, timing, and the verdicts."""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_missed: list[str] = []
+
+
+@contextmanager
+def sandbox() -> Iterator[tuple[Path, Path]]:
+    """The data folder, and a scratch folder that is also the home. Exits 1 if a target was missed."""
+    if len(sys.argv) < 2 or not Path(sys.argv[1], "locomo").is_dir():
+        raise SystemExit(f"Usage: {sys.argv[0]} DATA, where DATA holds locomo/. See docs/measurements.md.")
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ.update(HF_HUB_CACHE=HF_HUB_CACHE, HOME=folder, GIT_CONFIG_NOSYSTEM="1", MEMTOOL_WATCH="0")
+        for name in ("PYTHONDONTWRITEBYTECODE", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "MEMTOOL_VAULT"):
+            os.environ.pop(name, None)
+        yield Path(sys.argv[1]).resolve(), Path(folder).resolve()
+    if _missed:
+        raise SystemExit("Missed: " + "; ".join(_missed))
+
+
+def target(label: str, met: bool) -> None:
+    print(f"{'met   ' if met else 'MISSED'} {label}")
+    if not met:
+        _missed.append(label)
+
+
+def medians(rounds: int, *works: Callable[[int], object]) -> list[float]:
+    """Median milliseconds of each. They take turns, so that a busy moment falls on all alike."""
+    times: list[list[float]] = [[] for _ in works]
+    for n in range(rounds + 2):
+        for work, taken in zip(works, times, strict=True):
+            start = time.perf_counter()
+            work(n)
+            taken.append((time.perf_counter() - start) * 1000)
+    return [statistics.median(taken[2:]) for taken in times]

@@ -1,0 +1,139 @@
+"""How often recall puts the right file first, and whether `weak` knows when there is none.
+
+    python bench/recall_quality.py DATA [--weights]
+
+`--weights` also halves and doubles each weight, which is how the defaults were chosen.
+"""
+
+import re
+import sqlite3
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from statistics import mean
+
+import datasets
+import numpy as np
+from common import sandbox, target
+from datasets import Corpus
+
+from memtool import Vault
+from memtool.recall.model import find_model, load_model, read_vectors
+from memtool.store.language import languages
+from memtool.store.settings import MODEL, Weights
+
+Ranker = Callable[[str], list[str]]
+Built = list[tuple[Corpus, Vault]]
+
+
+def measure(built: Built, ranker_for: Callable[[Corpus, Vault], Ranker]) -> tuple[float, float, float]:
+    """hit@1, hit@5 and recall@5."""
+    rows = []
+    for corpus, vault in built:
+        ranker = ranker_for(corpus, vault)
+        for question, gold in corpus.questions:
+            right = [path in gold for path in ranker(question)[:5]]
+            rows.append((any(right[:1]), any(right), sum(right) / len(gold)))
+    first, any_five, share = (mean(column) for column in zip(*rows, strict=True))
+    return first, any_five, share
+
+
+def memtool(settings: str = "") -> Callable[[Corpus, Vault], Ranker]:
+    def ranker_for(_: Corpus, vault: Vault) -> Ranker:
+        (vault.path / "memtool.yaml").write_text(f"format: 1\n{settings}\n")
+        return lambda question: [hit.path for hit in vault.recall(question, limit=5).hits]
+
+    return ranker_for
+
+
+def bodies(corpus: Corpus) -> dict[str, str]:
+    return {path: text.split("---\n", 2)[2] for path, text in corpus.notes.items()}
+
+
+def bm25_alone(corpus: Corpus, _: Vault) -> Ranker:
+    """SQLite's own BM25 on whole files, stemmed, without stop words."""
+    sql = sqlite3.connect(":memory:")
+    sql.execute("CREATE VIRTUAL TABLE notes USING fts5(path UNINDEXED, text, tokenize=porter)")
+    sql.executemany("INSERT INTO notes VALUES (?, ?)", bodies(corpus).items())
+
+    def ranker(question: str) -> list[str]:
+        words = set(re.findall(r"\w+", question.lower())) - languages()[0].stop_words
+        query = " OR ".join(f'"{word}"' for word in words) or '""'
+        return [path for (path,) in sql.execute("SELECT path FROM notes(?) ORDER BY rank LIMIT 5", (query,))]
+
+    return ranker
+
+
+def vectors_alone(corpus: Corpus, vault: Vault) -> Ranker:
+    """The plain cosine between the question and each file's best line, with the same model."""
+    model = load_model(find_model(MODEL, vault.path.parent, download=True, insist=True, progress=None))
+    lines = [(path, line) for path, text in bodies(corpus).items() for line in text.splitlines() if line]
+    matrix = read_vectors(b"".join(model.passage(line).vector for _, line in lines))
+
+    def ranker(question: str) -> list[str]:
+        order = np.argsort(-(matrix @ read_vectors(model.passage(question).vector)[0]))
+        return list(dict.fromkeys(lines[n][0] for n in order))
+
+    return ranker
+
+
+def weak_rates(built: Built) -> tuple[float, float, float]:
+    """On a vault's own questions, on the other vaults', and on its own with the gold files removed."""
+    own, foreign, removed = [], [], []
+    for corpus, vault in built:
+        memtool()(corpus, vault)
+        for other, _ in built:
+            (own if other is corpus else foreign).extend(vault.recall(text).weak for text, _ in other.questions)
+        by_gold = defaultdict(list)
+        for text, gold in corpus.questions:
+            by_gold[frozenset(gold & corpus.notes.keys())].append(text)
+        for gold, questions in by_gold.items():
+            for path in gold:
+                (vault.path / path).unlink()
+            removed += [vault.recall(text).weak for text in questions]
+            for path in gold:
+                (vault.path / path).write_text(corpus.notes[path], encoding="utf-8")
+    return mean(own), mean(foreign) if foreign else float("nan"), mean(removed)
+
+
+def table(name: str, corpora: list[Corpus], scratch: Path) -> tuple[Built, dict[str, tuple[float, float, float]]]:
+    built = [(corpus, corpus.build(scratch / name / corpus.name)) for corpus in corpora]
+    rows = {"memtool": memtool(), "BM25 alone": bm25_alone, "vectors alone": vectors_alone}
+    rows["without the model"] = memtool("model: none")
+    for weight in (each.name for each in fields(Weights)):
+        if (weight == "graph") == (name == "linked"):
+            for factor in (0, 0.5, 2) if "--weights" in sys.argv else (0,):
+                rows[f"{weight} x {factor}"] = memtool(f"weights: {{{weight}: {factor}}}")
+    print(f"\n{name}, {sum(len(corpus.questions) for corpus in corpora)} questions\n{'':20} hit@1  hit@5  recall@5")
+    results = {}
+    for label, ranker_for in rows.items():
+        results[label] = measure(built, ranker_for)
+        print(f"{label:20}" + "".join(f"{value:6.3f} " for value in results[label]), flush=True)
+    return built, results
+
+
+def main() -> None:
+    with sandbox() as (data, scratch):
+        talks = list(datasets.conversations(data))
+        built, results = table("sessions", [datasets.sessions(talk) for talk in talks], scratch)
+        first, _, share = results["memtool"]
+        target(f"hit@1 {first:.3f} >= 0.75 and recall@5 {share:.3f} >= 0.88", first >= 0.75 and share >= 0.88)
+        own, foreign, removed = weak_rates(built)
+        target(f"weak on its own questions {own:.1%} <= 5%", own <= 0.05)
+        target(f"weak on another conversation's {foreign:.1%} >= 90%", foreign >= 0.9)
+        print(f"weak with the gold sessions removed: {removed:.1%}")
+
+        _, results = table("observations", [datasets.observations(talk) for talk in talks], scratch)
+        for alone in ("BM25 alone", "vectors alone"):
+            target(f"ahead of {alone}", all(a > b for a, b in zip(results["memtool"], results[alone], strict=True)))
+
+        table("linked", [datasets.linked(talk) for talk in talks], scratch)
+        if (data / "longmemeval").is_dir():
+            own, _, removed = weak_rates(table("longmemeval", [datasets.longmemeval(data)], scratch)[0])
+            print(f"weak on its own questions: {own:.1%}; with the gold notes removed: {removed:.1%}")
+
+
+if __name__ == "__main__":
+    main()

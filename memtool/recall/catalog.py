@@ -12,6 +12,7 @@ from memtool.recall.links import links_of, names_of
 from memtool.recall.passages import Passage, passages, title_of
 from memtool.recall.terms import index_terms
 from memtool.store import files
+from memtool.store.disk import Disk
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable, count, some
 from memtool.store.reader import Reader, Scope, scope_of
@@ -88,25 +89,24 @@ class Catalog:
         self.behind = 0
         """Files that a deadline left unread."""
         self._stamps: dict[str, int] = {}
-        self._scan: files.Scan | None = None
+        self.disk = Disk(store)
         self._skipped: dict[str, str] = {}
 
     def refresh(self, progress: Progress | None = None, deadline: float | None = None) -> None:
         """Compare every file's stamp with the disk, and read those that differ."""
         self.settings = self.store.settings()
-        self._scan = self.store.scan(self.settings)
+        on_disk = self.disk.look(self.settings).stamps
         self._pull()
-        on_disk, known = self._scan.stamps, self._stamps
+        known = self._stamps
         self.behind = 0
         if on_disk != known:
             stale = [path for path, stamp in on_disk.items() if known.get(path) != stamp]
             self.reread([*(known.keys() - on_disk.keys()), *stale], progress, deadline)
 
     def reread(self, paths: list[str], progress: Progress | None = None, deadline: float | None = None) -> None:
-        assert self._scan is not None
         for path in [path for path in paths if readable(path) != path]:
             paths.remove(path)
-            self._scan.skipped[readable(path)] = Unreadable("its name is not valid UTF-8", "Rename it.")
+            self.disk.found.skipped[readable(path)] = Unreadable("its name is not valid UTF-8", "Rename it.")
         sources = self.store.sources()
         for start in range(0, len(paths), _BATCH):
             with self.database.writing():
@@ -135,8 +135,7 @@ class Catalog:
         self._stamps = stamps | {entry.path: entry.stamp for entry in added}
 
     def _reread(self, path: str, sources: dict[str, str]) -> None:
-        assert self._scan is not None
-        stamp = self._scan.stamps.get(path)
+        stamp = self.disk.found.stamps.get(path)
         if stamp is None:
             self._remove(path)
             return
@@ -209,7 +208,7 @@ class Catalog:
 
     def missing(self, reader: Reader) -> list[str]:
         """What could not be read. An agent learns no names, since such a file may be private."""
-        skipped = {path: error.reason for path, error in self._scan.skipped.items()} if self._scan else {}
+        skipped = {path: error.reason for path, error in self.disk.found.skipped.items()}
         skipped |= {path: reason for path, reason in self._skipped.items() if not self.settings.ignores(path)}
         said = [f"{count(self.behind, 'changed file')} could not be read in time."] if self.behind else []
         if skipped and reader.agent:

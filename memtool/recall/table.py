@@ -92,8 +92,7 @@ class Table:
             unrestricted = key == (Reader(), ())
             allowed += [unrestricted or self.catalog.sees(reader, e) for e in self.entries[len(allowed) :]]
             files = np.array(allowed, bool) & self.alive
-            days = np.unique(self.days[files & (self.days > 0)])
-            years = sorted({date.fromordinal(day).year for day in days.tolist()})
+            years = sorted({date.fromordinal(day).year for day in set(self.days[files].tolist()) if day})
             self._views[key] = View(files, files[self.files], years)
         return self._views[key]
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 from memtool.store.errors import MemtoolError, Unreadable
 
@@ -18,6 +19,9 @@ UNSETTLED = 0
 
 _IS_LINK = "it is a symbolic link, which memtool never follows"
 _LINK_REPAIR = "Move the real thing into the vault, or add its folder with `memtool source add`."
+
+Entering: TypeAlias = Callable[[str, str], None] | None
+"""Told each folder and its prefix, before the folder is listed."""
 
 
 @dataclass
@@ -39,11 +43,13 @@ def stamp_of(status: os.stat_result) -> int:
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
 
 
-def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Scan) -> None:
+def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Scan, entering: Entering = None) -> None:
     """Stamp every markdown file below `folder`. Each recall waits for this, so the loop is kept lean."""
     stamps = found.stamps
     below = []
     handle = None
+    if entering:
+        entering(folder, prefix)
     try:
         # Through a descriptor the system looks up one name per file, not a whole path.
         handle = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
@@ -71,7 +77,7 @@ def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Sca
         if handle is not None:
             os.close(handle)
     for name in below:
-        scan(os.path.join(folder, name), f"{prefix}{name}/", is_ignored, found)
+        scan(os.path.join(folder, name), f"{prefix}{name}/", is_ignored, found, entering)
 
 
 def _is_link(status: os.stat_result) -> bool:

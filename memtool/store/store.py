@@ -102,11 +102,11 @@ class Store:
         except Unreadable as error:
             raise MemtoolError("refused", f"{path} is skipped: {error.reason}.", error.repair) from None
 
-    def scan(self, settings: Settings) -> files.Scan:
+    def scan(self, settings: Settings, entering: files.Entering = None) -> files.Scan:
         found = files.Scan()
-        files.scan(str(self.root), "", settings.ignores, found)
+        files.scan(str(self.root), "", settings.ignores, found, entering)
         for name, folder in self.sources().items():
-            files.scan(folder, f"@{name}/", settings.ignores, found)
+            files.scan(folder, f"@{name}/", settings.ignores, found, entering)
         return found
 
     def prepare(self) -> None:

@@ -62,6 +62,8 @@ def test_helpful_adds_a_question_and_changes_no_score(vault):
     [
         ("- question: a\n  answers: [x]\n- question: b\n", "questions.yaml:3: this entry has no answers"),
         ("- question: what: now\n", "questions.yaml:1"),
+        ("```yaml\n- question: a\n```\n", "``` line is markdown"),
+        ("-\xa0question:\xa0a\n", "has no answers"),
         ("just words", "not a list"),
     ],
 )

@@ -1,7 +1,7 @@
 import os
 import shutil
 import sqlite3
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 from hypothesis import given, settings
@@ -221,6 +221,13 @@ def test_a_hit_is_true_even_where_times_never_change(vault, monkeypatch):
     for digits in ("1111", "2222"):
         write(vault, "n.md", f"The code is {digits}.")
         assert digits in vault.recall("code").hits[0].text
+
+
+def test_an_undated_hit_is_as_old_as_its_file(vault):
+    moment = datetime(2026, 6, 5, 12).timestamp()
+    os.utime(write(vault, "n.md", "A walrus."), (moment, moment))
+    hit = vault.recall("walrus").hits[0]
+    assert (hit.date, hit.age_days) == (None, 10)
 
 
 def test_a_warm_index_answers_as_a_new_one_does(example):

@@ -69,7 +69,9 @@ def origin(memory: "Provenance") -> str:
     from memtool.store.dates import age
 
     source = "source unknown" if memory.source == "unknown" else memory.source
-    when = f"{memory.date} ({age(memory.age_days)})" if memory.age_days is not None else "undated"
+    when = str(memory.date or "undated")
+    if memory.age_days is not None:
+        when += f" ({'' if memory.date else 'file changed '}{age(memory.age_days)})"
     parts = [
         f"{source}, from {memory.from_}" if memory.from_ else source,
         f"by {memory.by}" if memory.by != "person" else "",

@@ -86,7 +86,11 @@ def _fetch(name: str, download: bool, progress: Progress | None) -> Path:
     if not download:
         raise FileNotFoundError(name)
 
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
     from huggingface_hub.utils.tqdm import tqdm
+
+    # A download retries for half a minute when there is no network; this fails at once.
+    get_hf_file_metadata(hf_hub_url(name, _FILES[0]), token=False, timeout=15)
 
     class Reporting(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:

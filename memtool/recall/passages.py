@@ -58,9 +58,10 @@ def _unsaid(labels: list[str], passage: Passage) -> list[str]:
 
 
 def title_of(document: Document) -> str:
-    """The header's title, else a short form of the first line."""
+    """The header's title, else the first line, unless that only opens a section or embeds a file."""
     first = next((line for line in document.body.split("\n", 20)[:20] if not _RULE.fullmatch(line)), "")
-    return document.header.text("title") or first.lstrip("#").strip()[:200] or document.name
+    opening = "" if first.startswith(("##", "![")) else first.lstrip("#").strip()[:200]
+    return document.header.text("title") or opening or document.name
 
 
 def _header_passages(document: Document) -> Iterator[Passage]:
@@ -106,7 +107,7 @@ def _body_passages(document: Document) -> Iterator[Passage]:
     headings, code = structure("\n".join(lines))
     heading = ""
     for start, end in _joined(_spans(lines, headings, code), lines, headings):
-        heading = headings.get(start, heading)[:200]
+        heading = next((headings[n][:200] for n in reversed(range(start, end)) if n in headings), heading)
         for n, piece in enumerate(_cut(Passage(offset + start + 1, "\n".join(lines[start:end]).rstrip()))):
             yield Passage(piece.line, piece.text, "" if start in headings and n == 0 else heading)
 
@@ -133,8 +134,8 @@ def _joined(spans: Iterator[list[int]], lines: list[str], headings: dict[int, st
     size = 0
     for start, end in spans:
         own = sum(len(line) + 1 for line in lines[start:end])
-        after_heading = bool(joined) and joined[-1][0] in headings and joined[-1][1] == joined[-1][0] + 1
-        if joined and start not in headings and (after_heading or size + own <= _SHORT):
+        after_heading = bool(joined) and joined[-1][1] - 1 in headings
+        if after_heading or (joined and start not in headings and size + own <= _SHORT):
             joined[-1][1] = end
             size += own
         else:

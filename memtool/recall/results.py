@@ -25,6 +25,7 @@ class Provenance:
     """`person`, or the name of the agent that wrote it down."""
     date: datetime.date | None
     age_days: int | None
+    """Since `date`. A hit without a date counts from its file's last change."""
     project: str | None
 
 

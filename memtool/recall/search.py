@@ -4,6 +4,7 @@ import hashlib
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
@@ -146,8 +147,11 @@ class Search:
         with suppress(Unreadable, MemtoolError, OSError):
             place = store.place(entry.path)
             if passage and version_of(files.read_file(place)[0]) == entry.version:
+                facts = provenance(entry, self.catalog.settings, store.today())
+                if facts["date"] is None:
+                    facts["age_days"] = max(0, (store.today() - date.fromtimestamp(place.stat().st_mtime)).days)
                 return Hit(
-                    **provenance(entry, self.catalog.settings, store.today()),
+                    **facts,
                     line=passage.line,
                     text=redact(passage.text) if reader.agent else passage.text,
                     score=round(ranked.score, 4),

@@ -176,7 +176,7 @@ def _rule(value: Value, number: int) -> Rule:
         elif isinstance(item, str) and (name := item.replace("\\", "/").removeprefix("./").strip("/# ")):
             values[key] = name
         else:
-            raise _Invalid(f"`{key}` in {what} must be one name", "Write one rule per name, without a `#`.")
+            raise _Invalid(f"`{key}` in {what} is empty or a list", "Give each rule one name, without a `#`.")
     if ("folder" in values) == ("tag" in values):
         raise _Invalid(f"{what} needs either `folder` or `tag`", "Give exactly one of them.")
     if len(values) == 1:

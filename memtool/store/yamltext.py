@@ -17,6 +17,7 @@ MAX_ALIASES = 16
 _PLAIN = re.compile(r"[^\W_](?:[\w./@+()'?!=%-]| (?=[^ ])|:(?=[^\s]))*")
 # Other YAML readers would retype these, so they are written in quotes. A date may be read as one.
 _RETYPED = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|0[xob]\w+|[\d_.:e+-]+")
+_PASTED_SPACE = re.compile(r"(?m)^[ \xa0-]*(?:\w+:\xa0)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
@@ -39,6 +40,8 @@ class Loader:
     def load(self, text: str) -> Value:
         import yaml
 
+        # Text pasted from a web page has no-break spaces where YAML needs plain ones.
+        text = _PASTED_SPACE.sub(lambda found: found[0].replace("\xa0", " "), text)
         # Building from events meets the limits early, and never runs a tag's constructor.
         events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         documents: list[Value] = []
@@ -51,7 +54,9 @@ class Loader:
             if max(accumulate((char in "[{") - (char in "]}") for char in text)) > MAX_DEPTH:
                 raise _too_deep() from None
             mark = error.problem_mark or error.context_mark
-            raise BadYaml(error.problem or "not YAML", mark.line + 1 if mark else 1) from None
+            is_fence = mark and text[mark.index :].startswith("```")
+            reason = "a ``` line is markdown and must go" if is_fence else error.problem or "not YAML"
+            raise BadYaml(reason, mark.line + 1 if mark else 1) from None
         except (yaml.YAMLError, UnicodeError):
             raise BadYaml("it holds a character that YAML forbids", 1) from None
         documents = [document for document in documents if document]

@@ -2,24 +2,27 @@
 
 import datetime
 import os
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self, TypeAlias, TypeVar
 
-from memtool.memories import edit, lookup, questions, remember, status
+from memtool.memories import edit, lookup, questions, remember
 from memtool.memories.edit import Changed
 from memtool.memories.remember import Remembered
-from memtool.memories.status import Status
+from memtool.presence import audit, capture, channel, desk, handoffs, projects, status
+from memtool.presence import library as shelf
+from memtool.presence import manifest as manifests
+from memtool.presence import sessions as past
+from memtool.presence import wake as waking
+from memtool.presence.place import Place
+from memtool.presence.status import Status
 from memtool.recall.catalog import Progress
-from memtool.recall.index import Index
 from memtool.recall.results import Evaluation, Indexed, Recalled
 from memtool.store import adopt, check, history, revert, transaction
 from memtool.store.check import Checked
 from memtool.store.dates import Clock, given_date, given_span, system_clock
-from memtool.store.errors import MemtoolError
+from memtool.store.errors import MemtoolError, require_positive
 from memtool.store.reader import Reader
-from memtool.store.store import Store, disk_error
 
 __all__ = ["MemtoolError", "Reader", "Vault"]
 
@@ -42,10 +45,9 @@ class Vault:
         clock: Clock = system_clock,
         progress: Progress | None = None,
     ) -> None:
-        self._store = Store(Path(path), clock)
+        self._index = capture.open_index(Path(path), clock, progress)
+        self._store = self._index.store
         self._reader = reader or Reader()
-        self._index = Index(self._store, progress)
-        self._lock = threading.RLock()
         self._store.require_settings(strictly=False)
 
     @classmethod
@@ -58,7 +60,7 @@ class Vault:
         return self._store.root
 
     def close(self) -> None:
-        with self._lock:
+        with self._index.lock:
             self._index.close()
 
     def __enter__(self) -> Self:
@@ -103,19 +105,14 @@ class Vault:
             asked=is_person if asked is None else asked,
             private=private,
         )
-        return self._run(lambda: remember.remember(self._index, self._reader, draft, allow_secret, reason))
+        return self._index.run(lambda: remember.remember(self._index, self._reader, draft, allow_secret, reason))
 
     def recall(self, question: str, limit: int = 5) -> Recalled:
         """The best passage of each of the best files."""
-        from memtool.recall.search import Effort
-
-        if not question.strip():
-            raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
-        _require_positive(limit)
-        return self._run(lambda: self._index.search().recall(self._reader, question, limit, Effort()))
+        return self._index.recall(self._reader, question, limit)
 
     def show(self, ref: str) -> lookup.Memory:
-        return self._run(lambda: lookup.show(self._index.catalog(), self._reader, ref))
+        return self._index.run(lambda: lookup.show(self._index.catalog(), self._reader, ref))
 
     def list(
         self,
@@ -131,9 +128,9 @@ class Vault:
         limit: int | None = None,
     ) -> lookup.Listing:
         """The memories that meet every condition given. `date` is a day, a month (2026-03) or a year."""
-        _require_positive(limit)
+        require_positive(limit)
         first, last = given_span(date, self._store.today()) if date is not None else (None, None)
-        return self._run(
+        return self._index.run(
             lambda: lookup.listing(
                 self._index.catalog(),
                 self._reader,
@@ -176,7 +173,7 @@ class Vault:
             remove_tags=_several(remove_tags),
         )
         allowed = {"allow_shrink": allow_shrink, "allow_secret": allow_secret}
-        return self._run(
+        return self._index.run(
             lambda: edit.edit(self._index, self._reader, ref, wanted, version=version, reason=reason, **allowed)
         )
 
@@ -191,11 +188,18 @@ class Vault:
 
     def forget(self, ref: str, *, version: str | None = None, reason: str = "") -> Changed:
         """Remove a memory's file. History keeps its text, and `undo` brings it back."""
-        return self._run(lambda: edit.forget(self._index, self._reader, ref, version, reason))
+
+        def run() -> Changed:
+            # A log must be whole on disk before it can be removed.
+            if self._reader.agent is None and ref in self._index.catalog().unflushed:
+                capture.flush(self._store, everything=True)
+            return edit.forget(self._index, self._reader, ref, version, reason)
+
+        return self._index.run(run)
 
     def log(self, ref: str | None = None, *, limit: int = 20, everything: bool = False) -> history.Log:
         """Operations, newest first; with `ref`, those on one memory, even a forgotten one."""
-        _require_positive(limit)
+        require_positive(limit)
 
         def read() -> history.Log:
             path = lookup.path_in_history(self._index.catalog(), ref) if ref else None
@@ -231,12 +235,44 @@ class Vault:
             "roll back", lambda: revert.rollback(self._store, actor, name, reason), needs_settings=False
         )
 
+    def wake(self, *, folder: _Path | None = None, cap: int | None = None) -> waking.Briefing:
+        """The briefing for an agent, which never holds what is private. `folder` gives project and branch."""
+        return self._index.run(lambda: desk.briefing_for(self._index, self._reader, self._place(folder), cap))
+
+    def handoff(self, text: str, *, folder: _Path | None = None) -> handoffs.HandedOff:
+        return self._index.run(lambda: handoffs.hand_off(self._index, self._reader, self._place(folder), text))
+
+    def manifest(self, *, kind: str | None = None, limit: int = 100, offset: int = 0) -> manifests.Manifest:
+        require_positive(limit)
+        return self._index.run(lambda: manifests.manifest(self._index.catalog(), self._reader, kind, limit, offset))
+
+    def sessions(self, *, limit: int = 20) -> past.Sessions:
+        require_positive(limit)
+        return self._index.run(lambda: past.sessions(self._index.catalog(), self._reader, limit))
+
+    def library(self) -> shelf.Library:
+        return self._index.run(lambda: shelf.library(self._index.catalog(), self._reader))
+
+    def library_add(self, text: str, *, title: str, from_: str = "", allow_secret: bool = False) -> shelf.Shelved:
+        return self._for_person(
+            "add to the library", lambda: shelf.add(self._index, self._reader, text, title, from_, allow_secret)
+        )
+
+    def library_read(self, ref: str, *, passage: int | None = None) -> shelf.Reading:
+        """The reader's next passage, or the one named. The place is kept."""
+        return self._index.run(lambda: shelf.read(self._index, self._reader, ref, passage))
+
+    def say(self, text: str | None = None, *, wait: float = 0) -> channel.Said:
+        """Write to the channel's agent and wait up to `wait` seconds for it. Without text: the conversation."""
+        self._require_person("write as a listener")
+        return channel.say(self._store, text, wait)
+
     def status(self) -> Status:
         return self._for_person("see the status", lambda: status.status(self._index))
 
     def check(self) -> Checked:
         self._require_person("check the vault")
-        return check.check(self._store, [questions.check_questions])
+        return check.check(self._store, [questions.check_questions, audit.check_logs])
 
     def index(self) -> Indexed:
         """Download the model if need be, and embed every passage that still waits."""
@@ -260,6 +296,9 @@ class Vault:
     def remove_source(self, name: str) -> None:
         self._for_person("remove a source", lambda: adopt.remove_source(self._store, name))
 
+    def _place(self, folder: _Path | None) -> Place:
+        return Place() if folder is None else projects.at(self._store, Path(folder))
+
     def _date(self, value: _Date, name: str) -> datetime.date | None:
         return None if value is None else given_date(value, name, self._store.today())
 
@@ -269,23 +308,9 @@ class Vault:
 
     def _for_person(self, act: str, work: Callable[[], _T], needs_settings: bool = True) -> _T:
         self._require_person(act)
-        return self._run(work, needs_settings)
-
-    def _run(self, work: Callable[[], _T], needs_settings: bool = True) -> _T:
-        with self._lock:
-            try:
-                self._store.require_settings(strictly=needs_settings)
-                transaction.recover(self._store)
-                return self._index.healing(work)
-            except OSError as error:
-                raise disk_error(error) from None
+        return self._index.run(work, needs_settings)
 
 
 def _several(values: Sequence[str]) -> tuple[str, ...]:
     """One string is one value, not its letters."""
     return (values,) if isinstance(values, str) else tuple(values)
-
-
-def _require_positive(limit: int | None) -> None:
-    if limit is not None and limit < 1:
-        raise MemtoolError("usage", f"The limit is {limit}.", "Give 1 or more.")

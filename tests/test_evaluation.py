@@ -12,7 +12,7 @@ def test_scores_ablations_and_misses(vault):
     ask(vault, [("vehicle repair", "car.md"), ("green tea", "car.md"), ("tea", "gone.md")])
     result = vault.eval()
     assert (result.questions, result.hit_at_1, result.hit_at_5, result.mrr) == (2, 0.5, 1.0, 0.75)
-    assert list(result.without) == ["semantic", "keyword", "graph", "time", "wordwise", "support"]
+    assert list(result.without) == ["semantic", "keyword", "graph", "time", "wordwise", "support", "logs"]
     assert result.without["semantic"].mrr == 0
     assert [(miss.rank, miss.first) for miss in result.misses] == [(2, "tea.md")]
     assert "questions.yaml:5" in result.missing[0]

@@ -49,12 +49,15 @@ class Edit:
     remove_tags: Sequence[str] = ()
 
 
-def _target(catalog: Catalog, reader: Reader, ref: str, version: str | None) -> Document:
+def _target(catalog: Catalog, reader: Reader, ref: str, version: str | None, to_forget: bool = False) -> Document:
     document = catalog.store.read(resolve(catalog, reader, ref).path)
     path = document.path
-    if document.kind not in MEMORY_KINDS and (reader.agent or document.kind != "charter"):
-        message = f"{path} is a {document.kind} file, not a memory. Nothing was changed."
-        raise MemtoolError("refused", message, "Only memories can be edited or forgotten this way.")
+    if document.kind not in MEMORY_KINDS and reader.agent:
+        message = f"{path} is a {document.kind} file, which no agent can change. Nothing was written."
+        raise MemtoolError("refused", message, "Tell the person what should change.")
+    if document.kind == "session" and not to_forget:
+        message = f"{path} is a session log, which is never edited. Nothing was written."
+        raise MemtoolError("refused", message, "Save a memory that corrects it, or forget the whole log.")
     if reader.agent and document.by != reader.agent:
         message = f"{path} was written by {document.by}, and an agent changes only its own memories."
         raise MemtoolError("refused", message, "Tell the person, or save a new memory that corrects it.")
@@ -143,7 +146,7 @@ def _save_draft(index: Index, reader: Reader, read: Document, data: bytes, allow
 
 def forget(index: Index, reader: Reader, ref: str, version: str | None, reason: str) -> Changed:
     with transaction(index.store) as current:
-        document = _target(index.catalog(), reader, ref, version)
+        document = _target(index.catalog(), reader, ref, version, to_forget=True)
         if document.path == CHARTER:
             raise MemtoolError("refused", "The charter cannot be forgotten.", "Edit its rules instead.")
         operation = Operation("forget", reader.actor, f"Forget {document.path}", reason)

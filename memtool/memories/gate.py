@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from memtool.recall.catalog import Catalog, Entry, text_key
+from memtool.recall.catalog import Catalog
+from memtool.recall.entry import Entry, quotes_in, text_key
+from memtool.recall.provenance import persons_words
 from memtool.recall.terms import index_terms, question_terms
 from memtool.store.documents import CHARTER, MEMORY_KINDS, NEED_FROM, SOURCES, Document
 from memtool.store.errors import MemtoolError, Unreadable, did_you_mean
@@ -13,6 +15,7 @@ from memtool.store.text import one_line, readable
 
 _SIMILAR = 0.5
 """The share of their telling words that two texts must have in common."""
+_RECENT_LOGS = 50
 _CANDIDATES = 30
 _COMPARED_TERMS = 64
 
@@ -41,6 +44,7 @@ def require_source(source: str, from_: str | None) -> None:
             "refused",
             f"Something {source} must say where it came from. Nothing was written.",
             "Give `from` (--from): the file, page or command.",
+            needs="from",
         )
 
 
@@ -111,3 +115,14 @@ def neighbours(catalog: Catalog, reader: Reader, text: str, title: str | None) -
         Neighbour(path, catalog.entries[path].id or None, redact(catalog.entries[path].title), found[path][1])
         for path in best
     ]
+
+
+def turn_quoted(catalog: Catalog, reader: Reader, text: str) -> str | None:
+    """The latest logged turn of the person that a text quotes, as `path#number`."""
+    quotes = quotes_in(text)
+    recent = sorted(catalog.visible(reader, ("session",)), key=lambda log: log.facts.get("time", ""), reverse=True)
+    for log in recent[:_RECENT_LOGS] if quotes else ():
+        for number, said in reversed(persons_words(catalog, log.path).items()):
+            if any(quote in said for quote in quotes):
+                return f"{log.path}#{number}"
+    return None

@@ -8,15 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from memtool.recall.catalog import Catalog, Entry
-from memtool.recall.results import Provenance, provenance
+from memtool.recall.catalog import Catalog
+from memtool.recall.entry import Entry
+from memtool.recall.provenance import provenance
+from memtool.recall.results import Provenance
 from memtool.store import history
-from memtool.store.documents import MEMORY_KINDS, SOURCES
+from memtool.store.charter import for_project
+from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, SOURCES
 from memtool.store.errors import MemtoolError, Problem, did_you_mean
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact
 from memtool.store.settings import is_below
 from memtool.store.text import readable, with_line_end
+
+_FOR_AGENTS = (*MEMORY_KINDS, *LOG_KINDS, "charter", "text")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +59,8 @@ def resolve(catalog: Catalog, reader: Reader, ref: str) -> Entry:
     if found and found[0].skipped and reader.agent is None:
         raise MemtoolError("refused", f"{path} is skipped: {found[0].skipped}.", "`memtool check` names the repair.")
     found = found or [entry for entry in catalog.entries.values() if ref and entry.id == ref]
-    found = [entry for entry in found if catalog.sees(reader, entry)]
+    found = [entry for entry in found if entry.kind == "charter" or catalog.sees(reader, entry)]
+    found = [entry for entry in found if not reader.agent or entry.kind in _FOR_AGENTS]
     if len(found) > 1:
         paths = ", ".join(sorted(entry.path for entry in found))
         raise MemtoolError("refused", f"Several files have the id {ref}: {paths}.", "Name one by its path.")
@@ -96,9 +102,9 @@ def _not_found(catalog: Catalog, reader: Reader, ref: str) -> MemtoolError:
     return MemtoolError("not-found", f"No memory has the id or path {ref!r}.", hint, suggestions=paths)
 
 
-def _facts(catalog: Catalog, reader: Reader, entry: Entry, today: datetime.date) -> dict[str, Any]:
+def _facts(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]:
     return {
-        **provenance(entry, catalog.settings, today),
+        **provenance(catalog, entry),
         "title": redact(entry.title) if reader.agent else entry.title,
         "tags": entry.tag_list,
         "asked": None if entry.asked is None else bool(entry.asked),
@@ -114,8 +120,10 @@ def show(catalog: Catalog, reader: Reader, ref: str) -> Memory:
         catalog.reread([entry.path])
         entry = resolve(catalog, reader, entry.path)
     text, content = document.body.strip("\n"), readable(with_line_end(document.text))
+    if reader.agent and entry.kind == "charter":
+        text, content = for_project(text, reader.project), for_project(content, reader.project)
     return Memory(
-        **_facts(catalog, reader, entry, catalog.store.today()),
+        **_facts(catalog, reader, entry),
         text=redact(text) if reader.agent else text,
         content=redact(content) if reader.agent else content,
         version=document.version,
@@ -155,6 +163,5 @@ def listing(
         filter(wanted, catalog.visible(reader, MEMORY_KINDS)),
         key=lambda entry: (entry.due if due else -entry.day, entry.path),
     )
-    today = catalog.store.today()
-    summaries = [Summary(**_facts(catalog, reader, entry, today)) for entry in found[:limit]]
+    summaries = [Summary(**_facts(catalog, reader, entry)) for entry in found[:limit]]
     return Listing(summaries, len(found), catalog.missing(reader))

@@ -68,6 +68,8 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
         if known := _known(catalog, reader, draft, text):
             return known
         cited = [resolve(catalog, reader, ref) for ref in draft.cites]
+        claims_heard = reader.agent and draft.source == "heard"
+        turn = gate.turn_quoted(catalog, reader, text) if claims_heard else None
         own_id = new_id()
         path = _free_path(catalog, slug(redact(title or text)), own_id)
         tags = tags_in([one_line(tag) for given in draft.tags for tag in given.split(",")])
@@ -75,7 +77,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
             "id": own_id,
             "title": title,
             "source": draft.source,
-            "from": draft.from_ and one_line(draft.from_),
+            "from": turn or one_line(draft.from_ or ""),
             "cites": [entry.id or entry.path for entry in cited],
             "date": draft.date.isoformat(),
             "by": reader.actor,
@@ -90,6 +92,11 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
         near = gate.neighbours(catalog, reader, text, title)
         operation = Operation("remember", reader.actor, f"Remember {path}", reason)
         receipt = current.apply(operation, [Change(path, None, data)])
+    if claims_heard and not turn:
+        receipt.missing.append(
+            "It will be served as unconfirmed: it quotes no logged turn of the person. Their exact words "
+            "(three or more, in quotation marks) confirm it."
+        )
     if scope_of(catalog.settings, path, document.tags, reader.actor, "", False).ignored:
         receipt.missing.append("A rule in memtool.yaml ignores this memory, so recall will not find it.")
     return Remembered(id=own_id, path=path, neighbours=near, **vars(receipt))

@@ -1,68 +1,33 @@
 """The keyword index and each file's facts, kept level with the disk."""
 
-import hashlib
 import os
 import struct
 import time
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from memtool.recall.database import Database
-from memtool.recall.links import links_of, names_of
-from memtool.recall.passages import Passage, passages, title_of
+from memtool.recall.entry import Entry, entry_of, key_of
+from memtool.recall.passages import Passage, passages
 from memtool.recall.terms import index_terms
 from memtool.store import files
 from memtool.store.disk import Disk
-from memtool.store.documents import Document
+from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, Document
 from memtool.store.errors import MemtoolError, Unreadable, count, some
-from memtool.store.reader import Reader, Scope, scope_of
+from memtool.store.reader import Reader
 from memtool.store.settings import Settings
 from memtool.store.store import Store
-from memtool.store.text import one_line, readable, version_of
-from memtool.store.yamltext import as_bool
+from memtool.store.text import readable, version_of
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Told what is being done, how much is done, and how much there is."""
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-1.sqlite"
+FILE = "index-2.sqlite"
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
+SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
 _BATCH = 500
-
-
-class Entry(NamedTuple):
-    """One file. A changed file gets a new, higher row."""
-
-    row: int
-    path: str
-    stamp: int
-    version: str
-    skipped: str = ""
-    kind: str = ""
-    id: str = ""
-    title: str = ""
-    source: str = ""
-    from_: str = ""
-    day: int = 0
-    by: str = ""
-    asked: int | None = None
-    tags: str = ""
-    project: str = ""
-    private: int = 0
-    due: int = 0
-    text_key: int = 0
-    names: str = ""
-    links: str = ""
-    passages: bytes = b""
-    """For each passage, its text's key and its length in terms, as 64-bit integers."""
-
-    @property
-    def tag_list(self) -> list[str]:
-        return self.tags.split("\n") if self.tags else []
-
-    def scope(self, settings: Settings) -> Scope:
-        return scope_of(settings, self.path, self.tag_list, self.by, self.project, bool(self.private))
 
 
 SCHEMA = f"""
@@ -72,10 +37,6 @@ CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, tokenize = "ascii tokenchars '_+#'");
 CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5vocab(passages, instance);
 """
-
-
-def key_of(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big", signed=True)
 
 
 class Catalog:
@@ -91,13 +52,20 @@ class Catalog:
         self._stamps: dict[str, int] = {}
         self.disk = Disk(store)
         self._skipped: dict[str, str] = {}
+        self.unflushed: dict[str, int] = {}
+        self.spoken: dict[str, tuple[str, dict[str, str]]] = {}
+        """The person's words in each log that a memory cites, with the log's version."""
 
-    def refresh(self, progress: Progress | None = None, deadline: float | None = None) -> None:
-        """Compare every file's stamp with the disk, and read those that differ."""
+    def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
+        """Read the files whose stamps differ from the disk's. Without `logs`, turns in the spool can wait."""
         self.settings = self.store.settings()
+        # The spool comes first: a flush in between then shows twice, not never.
+        self.unflushed = self.store.unflushed.stamps() if self.store.unflushed else {}
         on_disk = self.disk.look(self.settings).stamps
         self._pull()
         known = self._stamps
+        if self.unflushed:
+            on_disk = on_disk | (self.unflushed if logs else {p: known[p] for p in self.unflushed if p in known})
         self.behind = 0
         if on_disk != known:
             stale = [path for path, stamp in on_disk.items() if known.get(path) != stamp]
@@ -135,21 +103,25 @@ class Catalog:
         self._stamps = stamps | {entry.path: entry.stamp for entry in added}
 
     def _reread(self, path: str, sources: dict[str, str]) -> None:
-        stamp = self.disk.found.stamps.get(path)
+        stamp = self.unflushed.get(path, self.disk.found.stamps.get(path))
         if stamp is None:
             self._remove(path)
             return
         try:
-            # The scan has already kept to real folders, and `read_file` follows no link.
-            place = self.store.place(path) if sources else os.path.join(self.store.root, path)
-            data, stamp = files.read_file(place)
+            if path in self.unflushed:
+                data = self.store.read_bytes(path)
+            else:
+                # The scan has already kept to real folders, and `read_file` follows no link.
+                data, stamp = files.read_file(
+                    self.store.place(path) if sources else os.path.join(self.store.root, path)
+                )
             known = self.entries.get(path)
             if known and known.version == version_of(data):
                 self.database.sql.execute("UPDATE files SET stamp = ? WHERE row = ?", (stamp, known.row))
                 self._stamps[path] = stamp
             else:
                 document = Document.parse(path, data)
-                self._add(_entry(document, stamp), passages(document))
+                self._add(entry_of(document, stamp), passages(document) if document.kind in SEARCHED_KINDS else [])
         except (Unreadable, MemtoolError) as error:
             self._add(Entry(0, path, stamp, "", skipped=error.args[0]), [])
 
@@ -217,33 +189,3 @@ class Catalog:
         for path, reason in sorted(skipped.items()):
             by_reason.setdefault(reason, []).append(path)
         return said + [f"Skipped {some(paths)}: {reason}." for reason, paths in by_reason.items()]
-
-
-def text_key(text: str) -> int:
-    """Equal for texts that differ only in white space."""
-    return key_of(one_line(text))
-
-
-def _entry(document: Document, stamp: int) -> Entry:
-    header, day, due = document.header, document.date, document.due
-    return Entry(
-        row=0,
-        path=document.path,
-        stamp=stamp,
-        version=document.version,
-        kind=document.kind,
-        id=header.text("id"),
-        title=one_line(title_of(document)),
-        source=document.source,
-        from_=document.from_,
-        day=day.toordinal() if day else 0,
-        by=document.by,
-        asked=as_bool(header.get("asked")),
-        tags="\n".join(map(one_line, document.tags)),
-        project=header.text("project"),
-        private=document.private,
-        due=due.toordinal() if due else 0,
-        text_key=text_key(document.body),
-        names="\n".join(names_of(document)),
-        links="\n".join(links_of(document)),
-    )

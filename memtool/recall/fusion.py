@@ -6,11 +6,13 @@ import numpy as np
 
 from memtool.recall.model import Floats, Integers
 from memtool.recall.signals import Signals
+from memtool.recall.table import Mask
 from memtool.store.settings import Weights
 
-BASE = Weights(semantic=0.5, keyword=0.6, graph=0.4, time=0.35, wordwise=1.0, support=0.1)
+BASE = Weights(semantic=0.5, keyword=0.6, graph=0.4, time=0.35, wordwise=1.0, support=0.1, logs=0.8)
 """What a weight of 1 in the settings stands for. docs/measurements.md says how these were chosen."""
 
+_PARTS = ("semantic", "keyword", "graph", "time", "wordwise", "support")
 _ALONE = 3
 """Without the model, keywords take over its part, so that the text still outweighs the date."""
 _SHORTLIST = 32
@@ -30,6 +32,26 @@ class Ranked:
 
 
 def rank(signals: Signals, weights: Weights, limit: int) -> list[Ranked]:
+    """Logs are many and wordy, so they are ranked apart, count for less, and get a third of the places.
+
+    They take more only from notes that score under half as well.
+    """
+    table, view = signals.table, signals.view
+    notes = _rank(signals, weights, limit, view.files & ~table.is_log)
+    if not weights.logs or not (view.files & table.is_log).any():
+        return notes
+    factor = weights.logs * BASE.logs
+    logs = [
+        Ranked(each.file, each.position, each.score * factor, {n: part * factor for n, part in each.shares.items()})
+        for each in _rank(signals, weights, limit, view.files & table.is_log)
+    ]
+    reserved = max(1, limit // 3)
+    order = [(each.score / (2 if n >= reserved else 1), each) for n, each in enumerate(logs)]
+    order = sorted([*((each.score, each) for each in notes), *order], key=lambda pair: -pair[0])
+    return sorted((each for _, each in order[:limit]), key=lambda each: -each.score)
+
+
+def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[Ranked]:
     table, view = signals.table, signals.view
     has_meaning = signals.vectors is not None and weights.semantic
     shares: dict[str, Floats] = {
@@ -37,12 +59,12 @@ def rank(signals: Signals, weights: Weights, limit: int) -> list[Ranked]:
         "keyword": signals.keyword * np.float32(weights.keyword * BASE.keyword * (1 if has_meaning else _ALONE)),
         "time": signals.time * np.float32(weights.time * BASE.time),
     }
-    scores = (shares["semantic"] + shares["keyword"] + shares["time"]) * view.passages
-    best = np.maximum.reduceat(scores, table.starts)
+    scores = (shares["semantic"] + shares["keyword"] + shares["time"]) * ~signals.echoes
+    best = np.maximum.reduceat(scores, table.starts) * among
     files = _top(signals, best, max(limit, _SHORTLIST))
     close = files[:_SHORTLIST]
     if weights.graph:
-        linked = {other for file in close[:_SEEDS] for other in table.neighbours(file, view)}
+        linked = {other for file in close[:_SEEDS] for other in table.neighbours(file, view) if among[other]}
         close += sorted(linked - set(close), key=lambda file: (-best[file], table.entries[file].path))[:_SHORTLIST]
     files = list(dict.fromkeys(close + files))
 
@@ -51,7 +73,7 @@ def rank(signals: Signals, weights: Weights, limit: int) -> list[Ranked]:
     real = np.zeros(positions.shape, bool)
     for n, file in enumerate(files):
         top = table.starts[file] + np.argsort(-scores[table.starts[file] : ends[file]], kind="stable")[:_PER_FILE]
-        positions[n], positions[n, : len(top)], real[n, : len(top)] = top[0], top, True
+        positions[n], positions[n, : len(top)], real[n, : len(top)] = top[0], top, ~signals.echoes[top]
 
     wordwise = np.zeros(positions.shape, np.float32)
     if has_meaning and weights.wordwise:
@@ -69,7 +91,7 @@ def rank(signals: Signals, weights: Weights, limit: int) -> list[Ranked]:
     total = np.sum(list(parts.values()), axis=0)
     order = sorted(np.flatnonzero(total > 0), key=lambda n: (-total[n], *_tie_break(signals, files[n])))
     return [
-        Ranked(files[n], int(chosen[n]), float(total[n]), {name: float(parts[name][n]) for name in vars(BASE)})
+        Ranked(files[n], int(chosen[n]), float(total[n]), {name: float(parts[name][n]) for name in _PARTS})
         for n in order[:limit]
     ]
 

@@ -1,14 +1,18 @@
-"""Opening the caches, and starting them afresh when they are damaged or cannot be written."""
+"""An open vault with its caches, which start afresh when they are damaged or cannot be written."""
 
 import sqlite3
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from memtool.recall import catalog
 from memtool.recall.catalog import Catalog, Progress
 from memtool.recall.database import Database, remove_databases
-from memtool.store.errors import MemtoolError
-from memtool.store.store import Store
+from memtool.recall.results import Recalled
+from memtool.store.errors import MemtoolError, require_positive
+from memtool.store.reader import Reader
+from memtool.store.store import Store, disk_error
+from memtool.store.transaction import recover
 
 if TYPE_CHECKING:
     from memtool.recall.search import Search
@@ -24,24 +28,33 @@ class Index:
         self._catalog: Catalog | None = None
         self._search: Search | None = None
         self._in_memory = False
+        self.lock = threading.RLock()
 
-    def catalog(self, deadline: float | None = None) -> Catalog:
+    def catalog(self, deadline: float | None = None, logs: bool = True) -> Catalog:
         """Level with the disk as of this call."""
         if self._catalog and self._catalog.database.was_removed():
             self.close()
         if self._catalog is None:
             self._catalog = Catalog(self.store, self._open())
-        self._catalog.refresh(self.progress, deadline)
+        self._catalog.refresh(self.progress, deadline, logs)
         return self._catalog
 
-    def search(self, deadline: float | None = None) -> "Search":
+    def search(self, deadline: float | None = None, logs: bool = True) -> "Search":
         # numpy is imported here, so that commands which do not rank never pay for it.
         from memtool.recall.search import Search
 
-        current = self.catalog(deadline)
+        current = self.catalog(deadline, logs)
         if self._search is None:
             self._search = Search(current, self.progress)
         return self._search
+
+    def recall(self, reader: Reader, question: str, limit: int) -> Recalled:
+        from memtool.recall.search import Effort
+
+        if not question.strip():
+            raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
+        require_positive(limit)
+        return self.run(lambda: self.search().recall(reader, question, limit, Effort()))
 
     def _open(self) -> Database:
         if not self._in_memory:
@@ -52,7 +65,17 @@ class Index:
                 self._in_memory = True
         return Database(None, catalog.SCHEMA)
 
-    def healing(self, work: Callable[[], T]) -> T:
+    def run(self, work: Callable[[], T], needs_settings: bool = True) -> T:
+        """How every command's work is done: one at a time, and after recovering from any crash."""
+        with self.lock:
+            try:
+                self.store.require_settings(strictly=needs_settings)
+                recover(self.store)
+                return self._healing(work)
+            except OSError as error:
+                raise disk_error(error) from None
+
+    def _healing(self, work: Callable[[], T]) -> T:
         """Run `work` again on new caches, then on caches in memory. It must write only after it has read."""
         for last_resort in (False, True):
             try:

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from memtool.recall.terms import words
+from memtool.store import logs
 from memtool.store.documents import KEYS, Document
 from memtool.store.names import slug
 from memtool.store.yamltext import strings
@@ -37,6 +38,10 @@ class Passage:
 
 
 def passages(document: Document) -> list[Passage]:
+    if document.kind == "session":
+        return list(_spoken_passages(document))
+    if document.kind == "handoff":
+        return list(_body_passages(document))
     found = [*_body_passages(document), *_header_passages(document)]
     labels = [document.header.text("title"), *document.tags, document.from_]
     if not found:
@@ -45,6 +50,15 @@ def passages(document: Document) -> list[Passage]:
     context = _unsaid([document.name.replace(document.header.text("id"), ""), *labels], found[0])
     found[0] = Passage(found[0].line, found[0].text, ". ".join(filter(None, [*context, found[0].context])))
     return found
+
+
+def _spoken_passages(log: Document) -> Iterator[Passage]:
+    """A question that was once asked is no answer to itself, so passages of nothing but questions stay out."""
+    for turn in logs.turns(log):
+        if turn.who not in logs.NOT_SPEECH:
+            for piece in _cut(Passage(turn.line + 2, turn.text)):
+                if not piece.text.endswith(("?", "？")) or re.search(r"[.!]\s|[。！\n]", piece.text):
+                    yield piece
 
 
 def _unsaid(labels: list[str], passage: Passage) -> list[str]:

@@ -4,8 +4,7 @@ import datetime
 from dataclasses import dataclass, field
 from typing import Any
 
-from memtool.recall.catalog import Entry
-from memtool.store.settings import Settings
+from memtool.store.dates import age
 
 FITS = 0.5
 """The fit from which a passage counts as an answer."""
@@ -27,6 +26,25 @@ class Provenance:
     age_days: int | None
     """Since `date`. A hit without a date counts from its file's last change."""
     project: str | None
+    unconfirmed: bool
+    """An agent says that it heard this, but it quotes no logged turn of the person."""
+
+    @property
+    def origin(self) -> str:
+        """All of this in one line."""
+        source = "source unknown" if self.source == "unknown" else self.source + " (unconfirmed)" * self.unconfirmed
+        if self.kind in ("session", "handoff"):
+            source = "handoff" if self.kind == "handoff" else f"session log, said by {self.by}"
+        when = str(self.date or "undated")
+        if self.age_days is not None:
+            when += f" ({'' if self.date else 'file changed '}{age(self.age_days)})"
+        parts = [
+            f"{source}, from {self.from_}" if self.from_ else source,
+            f"by {self.by}" if self.by != "person" and self.kind != "session" else "",
+            when,
+            f"project {self.project}" if self.project else "",
+        ]
+        return " · ".join(filter(None, parts))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +68,19 @@ class Recalled:
     missing: list[str]
     ledgers: list[Any] = field(default_factory=list)
 
+    @property
+    def fitting(self) -> list[Hit]:
+        """The hits down to the last that fits. The rest may be named, but not passed off as answers."""
+        return self.hits[: max((n for n, hit in enumerate(self.hits, 1) if hit.fit >= FITS), default=0)]
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Recalled":
+        hits = []
+        for hit in map(dict, data["hits"]):
+            day = hit.pop("date")
+            hits.append(Hit(from_=hit.pop("from"), date=day and datetime.date.fromisoformat(day), **hit))
+        return cls(**{**data, "hits": hits})
+
 
 @dataclass(frozen=True)
 class Indexed:
@@ -57,20 +88,6 @@ class Indexed:
     passages: int
     embedded: int
     missing: list[str]
-
-
-def provenance(entry: Entry, settings: Settings, today: datetime.date) -> dict[str, Any]:
-    return {
-        "path": entry.path,
-        "id": entry.id or None,
-        "kind": entry.kind,
-        "source": entry.source,
-        "from_": entry.from_ or None,
-        "by": entry.by,
-        "date": datetime.date.fromordinal(entry.day) if entry.day else None,
-        "age_days": today.toordinal() - entry.day if entry.day else None,
-        "project": entry.scope(settings).project or None,
-    }
 
 
 @dataclass(frozen=True)

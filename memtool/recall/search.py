@@ -9,16 +9,17 @@ from datetime import date
 import numpy as np
 
 from memtool.recall import vectors
-from memtool.recall.catalog import Catalog, Progress
+from memtool.recall.catalog import PASSAGE_BITS, Catalog, Progress
 from memtool.recall.database import Database
 from memtool.recall.fit import fit
 from memtool.recall.fusion import Ranked, rank
 from memtool.recall.model import Unavailable, find_model, load_model
-from memtool.recall.results import FITS, Hit, Indexed, Recalled, provenance
+from memtool.recall.provenance import of_turn, provenance
+from memtool.recall.results import FITS, Hit, Indexed, Recalled
 from memtool.recall.signals import Signals
 from memtool.recall.table import Table
 from memtool.recall.vectors import Vectors
-from memtool.store import files
+from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable, count
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact
@@ -38,6 +39,7 @@ class Effort:
 
     model: bool = True
     download: bool = True
+    logs: bool = True
     deadline: float | None = None
 
 
@@ -83,6 +85,13 @@ class Search:
                 found.drop_unused()
         return self.state()
 
+    def has_model(self) -> bool:
+        """Whether a recall would go ahead without downloading anything."""
+        self._update()
+        with suppress(Unavailable):
+            self.vectors(download=False)
+        return self._vectors is not None or self.catalog.settings.model is None
+
     def state(self) -> Indexed:
         self._update()
         view, missing = self.table.view(Reader()), self.catalog.missing(Reader())
@@ -96,12 +105,14 @@ class Search:
     def signals(self, reader: Reader, question: str, missing: list[str], effort: Effort) -> Signals | None:
         """`None` when the reader has nothing to search."""
         self._update()
-        view = self.table.view(reader)
+        view = self.table.view(reader, effort.logs)
         if not view.files.any():
             return None
         if len(question) > MAX_QUESTION:
             missing.append(f"Only the first {MAX_QUESTION:,} characters of the question were used.")
         signals = Signals(self.table, view, readable(question[:MAX_QUESTION]), self.catalog.store.today())
+        if reader.agent and effort.logs:
+            self._mark_echoes(reader.agent, signals)
         try:
             if not effort.model:
                 raise Unavailable("The model was left out to answer quickly.")
@@ -124,6 +135,18 @@ class Search:
         signals.add_meaning(found)
         return signals
 
+    def _mark_echoes(self, agent: str, signals: Signals) -> None:
+        """The prompt that an agent is working on is already in the log, and would match its search perfectly."""
+        for path in self.catalog.unflushed:
+            entry = self.catalog.entries.get(path)
+            if entry and entry.by == agent and (line := entry.facts.get("unanswered_line")):
+                first, after = np.searchsorted(self.table.rows, [n << PASSAGE_BITS for n in (entry.row, entry.row + 1)])
+                for at in reversed(range(first, after)):
+                    passage = self.catalog.passage(int(self.table.rows[at]))
+                    if passage is None or passage.line < line:
+                        break
+                    signals.echoes[at] = True
+
     def recall(self, reader: Reader, question: str, limit: int, effort: Effort) -> Recalled:
         for _ in range(3):
             missing = self.catalog.missing(reader)
@@ -134,7 +157,7 @@ class Search:
             stale = [self.table.entries[each.file].path for each, hit in zip(ranked, hits, strict=True) if not hit]
             if not stale:
                 break
-            self.catalog.refresh(deadline=effort.deadline)
+            self.catalog.refresh(deadline=effort.deadline, logs=effort.logs)
             self.catalog.reread(stale)
         else:
             missing.append(f"{count(len(stale), 'file')} kept changing while being read, and could not be shown.")
@@ -145,11 +168,14 @@ class Search:
         entry, store = self.table.entries[ranked.file], self.catalog.store
         passage = self.catalog.passage(int(self.table.rows[ranked.position]))
         with suppress(Unreadable, MemtoolError, OSError):
-            place = store.place(entry.path)
-            if passage and version_of(files.read_file(place)[0]) == entry.version:
-                facts = provenance(entry, self.catalog.settings, store.today())
-                if facts["date"] is None:
-                    facts["age_days"] = max(0, (store.today() - date.fromtimestamp(place.stat().st_mtime)).days)
+            data = store.read_bytes(entry.path)
+            if passage and version_of(data) == entry.version:
+                facts = provenance(self.catalog, entry)
+                if entry.kind == "session":
+                    facts |= of_turn(self.catalog, Document.parse(entry.path, data), passage.line)
+                elif facts["date"] is None:
+                    changed = date.fromtimestamp(store.place(entry.path).stat().st_mtime)
+                    facts["age_days"] = max(0, (store.today() - changed).days)
                 return Hit(
                     **facts,
                     line=passage.line,

@@ -10,7 +10,7 @@ import numpy as np
 
 from memtool.recall.model import Floats, Integers, likeness, unit
 from memtool.recall.periods import periods
-from memtool.recall.table import Table, View
+from memtool.recall.table import Mask, Table, View
 from memtool.recall.terms import chunks, question_terms
 from memtool.recall.vectors import Vectors
 
@@ -56,6 +56,8 @@ class Signals:
         self.keyword = self._keyword()
         self.time = self._time()
         self.semantic: Floats = np.zeros(len(table.rows), np.float32)
+        self.echoes: Mask = np.zeros(len(table.rows), bool)
+        """Passages that only repeat the request being answered."""
         self.vectors: Vectors | None = None
         self._tokens: Floats = np.zeros((0, 0), np.float32)
         self._shares: Floats = np.zeros(0, np.float32)

@@ -8,15 +8,14 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from memtool.recall.catalog import PASSAGE_BITS, Catalog, Entry
+from memtool.recall.catalog import PASSAGE_BITS, Catalog
+from memtool.recall.entry import Entry
 from memtool.recall.model import Floats, Integers
-from memtool.store.documents import MEMORY_KINDS
+from memtool.store.documents import LOG_KINDS
 from memtool.store.reader import Reader
 from memtool.store.settings import Rule
 
 Mask: TypeAlias = NDArray[np.bool_]
-
-SEARCHED_KINDS = MEMORY_KINDS
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class Table:
         self.catalog = catalog
         self.entries: list[Entry] = []
         self.alive: Mask = np.zeros(0, bool)
+        self.is_log: Mask = np.zeros(0, bool)
         self.days: Integers = np.zeros(0, np.int64)
         self.starts: Integers = np.zeros(0, np.int64)
         self.rows: Integers = np.zeros(0, np.int64)
@@ -45,7 +45,7 @@ class Table:
         self._named: dict[str, list[int]] = defaultdict(list)
         self._linking: dict[str, list[int]] = defaultdict(list)
         self._allowed: dict[tuple[Reader, tuple[Rule, ...]], list[bool]] = {}
-        self._views: dict[tuple[Reader, tuple[Rule, ...]], View] = {}
+        self._views: dict[object, View] = {}
         self._postings: dict[str, Integers] = {}
 
     def is_mostly_dead(self) -> bool:
@@ -60,7 +60,7 @@ class Table:
         current = {entry.row: entry for entry in self.catalog.entries.values()}
         newest = self.entries[-1].row if self.entries else 0
         added = [current[row] for row in sorted(row for row in current if row > newest)]
-        self._append([entry for entry in added if entry.kind in SEARCHED_KINDS and entry.passages])
+        self._append([entry for entry in added if entry.passages])
         self.alive = np.isin(self.rows[self.starts] >> PASSAGE_BITS, np.fromiter(current, np.int64))
 
     def _append(self, added: list[Entry]) -> None:
@@ -72,6 +72,7 @@ class Table:
         within = np.arange(len(numbers)) - np.repeat(starts, sizes)
         rows = np.repeat(np.array([entry.row for entry in added], np.int64) << PASSAGE_BITS, sizes) + within
         self.starts = np.r_[self.starts, starts + len(self.rows)]
+        self.is_log = np.r_[self.is_log, [entry.kind in LOG_KINDS for entry in added]]
         self.days = np.r_[self.days, [entry.day for entry in added]]
         self.files = np.r_[self.files, np.repeat(np.arange(len(added)) + len(self.entries), sizes)]
         self.rows = np.r_[self.rows, rows]
@@ -85,16 +86,16 @@ class Table:
                 self._linking[name].append(file)
         self.entries += added
 
-    def view(self, reader: Reader) -> View:
+    def view(self, reader: Reader, logs: bool = True) -> View:
         key = (reader, self.catalog.settings.rules)
-        if key not in self._views:
+        if (key, logs) not in self._views:
             allowed = self._allowed.setdefault(key, [])
             unrestricted = key == (Reader(), ())
             allowed += [unrestricted or self.catalog.sees(reader, e) for e in self.entries[len(allowed) :]]
-            files = np.array(allowed, bool) & self.alive
+            files = np.array(allowed, bool) & self.alive & (~self.is_log | logs)
             years = sorted({date.fromordinal(day).year for day in set(self.days[files].tolist()) if day})
-            self._views[key] = View(files, files[self.files], years)
-        return self._views[key]
+            self._views[key, logs] = View(files, files[self.files], years)
+        return self._views[key, logs]
 
     def counts(self, forms: tuple[str, ...], view: View) -> Floats:
         """How often each passage holds a term."""

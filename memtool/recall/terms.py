@@ -77,11 +77,12 @@ def chunks(question: str) -> list[str]:
     return re.findall(rf"[\w{_MARKS}]+(?:(?:\+\+|\#)(?!\w))?|[^\w\s]", unicodedata.normalize("NFKC", question))
 
 
-def question_terms(question: str) -> list[Term]:
+def question_terms(question: str, fall_back: bool = True) -> list[Term]:
+    """Without stop words, unless there is nothing else to `fall_back` on."""
     pieces = chunks(question)
     found = [(word, n) for n, piece in enumerate(pieces) for word in words(piece)]
     language = language_of([word for word, _ in found])
-    kept = [(word, n) for word, n in found if word not in language.stop_words] or found
+    kept = [(word, n) for word, n in found if word not in language.stop_words] or found * fall_back
     # Capitals mark a name only where ordinary words have none.
     capitals_tell = not language.capitalises_nouns and any(piece.islower() for piece in pieces)
     calendar = date_words("months").keys() | date_words("weekdays").keys() | date_words("seasons").keys()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import TypeAlias
 
+from memtool.store import machine
 from memtool.store.errors import MemtoolError
 
 Clock: TypeAlias = Callable[[], datetime]
@@ -17,12 +18,10 @@ _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?|[+-]\d{4}$")
 
 
 def system_clock() -> datetime:
-    """Now with its time zone, or `MEMTOOL_NOW`."""
-    pinned = os.environ.get("MEMTOOL_NOW")
     try:
-        now = datetime.fromisoformat(pinned) if pinned else datetime.now()
-        return now if now.tzinfo else now.astimezone()
+        return machine.now()
     except ValueError:
+        pinned = os.environ["MEMTOOL_NOW"]
         raise MemtoolError(
             "usage", f"MEMTOOL_NOW is {pinned!r}, which is not a time.", "Write it as 2026-03-14T09:30:00."
         ) from None

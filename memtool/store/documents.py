@@ -19,9 +19,10 @@ PERSON = "person"
 SOURCES = ("heard", "read", "measured", "inferred", "invented", "rebuilt")
 NEED_FROM = ("read", "measured")
 MEMORY_KINDS = ("note", "reflection")
+LOG_KINDS = ("session", "handoff")
 # A file is memtool's own only when its folder and its `kind` agree.
 OWN_KINDS = {
-    "sessions": ("session", "handoff"),
+    "sessions": LOG_KINDS,
     "register": ("failure-mode",),
     "ledgers": ("ledger",),
     "library": ("text", "bookmark"),

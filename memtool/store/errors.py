@@ -59,3 +59,8 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def some(names: list[str], most: int = 3) -> str:
     """The first few names, and how many are left out."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def require_positive(limit: int | None) -> None:
+    if limit is not None and limit < 1:
+        raise MemtoolError("usage", f"The limit is {limit}.", "Give 1 or more.")

@@ -56,8 +56,9 @@ def split_nul(output: bytes) -> list[str]:
 
 
 class Git:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, seconds: float | None = None) -> None:
         self.root = root
+        self.seconds = seconds
 
     def run(
         self,
@@ -85,6 +86,7 @@ class Git:
         return self.run(*arguments, ok=ok).decode("utf-8", "replace").strip()
 
     def _once(self, arguments: tuple[str, ...], stdin: bytes, env: Mapping[str, str]) -> tuple[int, bytes, bytes]:
+        limit = self.seconds or time_limit()
         inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
         # Without a ceiling, a damaged .git would make git use an enclosing repository.
         ceiling = {"GIT_CEILING_DIRECTORIES": str(self.root.parent)}
@@ -101,12 +103,12 @@ class Git:
         except FileNotFoundError:
             raise MemtoolError("git", "git was not found.", "Install git and put it on the PATH.") from None
         try:
-            output, errors = process.communicate(stdin or None, timeout=time_limit())
+            output, errors = process.communicate(stdin or None, timeout=limit)
         except subprocess.TimeoutExpired:
             _stop(process)
             raise MemtoolError(
                 "git",
-                f"`git {arguments[0]}` did not finish within {time_limit():g} seconds.",
+                f"`git {arguments[0]}` did not finish within {limit:g} seconds.",
                 "A git hook or signing key may be waiting for input. MEMTOOL_GIT_TIMEOUT sets the limit.",
             ) from None
         except BaseException:

@@ -2,34 +2,26 @@
 
 import os
 
-from memtool.store.machine import read_json
+from memtool.store.machine import read_disposable, write_json
 
 
-def user_file() -> str:
+def user_file(name: str = "config") -> str:
     from platformdirs import user_config_dir
 
-    return os.path.join(user_config_dir("memtool", appauthor=False), "config.json")
+    return os.path.join(user_config_dir("memtool", appauthor=False), f"{name}.json")
 
 
 def default_vault() -> str | None:
-    try:
-        found = read_json(user_file()).get("default_vault")
-    except (OSError, ValueError):
-        return None
+    found = read_disposable(user_file()).get("default_vault")
     return found if isinstance(found, str) else None
 
 
 def offer_as_default(root: str, wanted: bool | None) -> bool:
     """Unless told otherwise, a vault becomes the default when there is none. Returns whether it is."""
-    import json
-    from pathlib import Path
-
-    from memtool.store.files import write_file
-
     current = default_vault()
     if wanted or (wanted is None and not (current and os.path.isdir(current))):
         try:
-            write_file(Path(user_file()), json.dumps({"default_vault": root}).encode() + b"\n")
+            write_json(user_file(), {"default_vault": root})
         except OSError:
             return False
         return True

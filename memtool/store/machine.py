@@ -2,10 +2,18 @@
 
 import json
 import os
+from datetime import datetime
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+
+def now() -> datetime:
+    """The time with its zone, or `MEMTOOL_NOW`. Raises ValueError when that is no time."""
+    return at(os.environ.get("MEMTOOL_NOW"))
+
+
+def at(pinned: str | None) -> datetime:
+    moment = datetime.fromisoformat(pinned) if pinned else datetime.now()
+    return moment if moment.tzinfo else moment.astimezone()
 
 
 def git_folder(root: str) -> str | None:
@@ -13,22 +21,73 @@ def git_folder(root: str) -> str | None:
     place = os.path.join(root, ".git")
     if os.path.isdir(place):
         return place
-    try:
-        with open(place, encoding="utf-8", errors="replace") as pointer:
-            label, _, target = pointer.read(4096).partition(":")
-    except OSError:
-        return None
+    label, _, target = read_line(place).partition(":")
     place = os.path.normpath(os.path.join(root, target.strip()))
     return place if label == "gitdir" and os.path.isdir(place) else None
 
 
-def read_json(place: "str | os.PathLike[str]") -> "dict[str, Any]":
+def state_folder(root: str) -> str | None:
+    """This machine's folder in the vault at `root`; `None` when that is no vault."""
+    git = git_folder(root) if os.path.isfile(os.path.join(root, "memtool.yaml")) else None
+    return git and os.path.join(git, "memtool")
+
+
+def read_line(place: str) -> str:
+    try:
+        with open(place, encoding="utf-8", errors="replace") as file:
+            return file.readline(4096).strip()
+    except OSError:
+        return ""
+
+
+def read_json(place: "str | os.PathLike[str]") -> dict[str, Any]:
     """An absent file is empty. Raises ValueError for a damaged one."""
     try:
         with open(place, encoding="utf-8-sig") as file:
             data = json.load(file)
     except (FileNotFoundError, NotADirectoryError):
         return {}
+    except ValueError as error:
+        raise ValueError(f"{place} is damaged: {error}") from None
     if not isinstance(data, dict):
-        raise ValueError("not a JSON object")
+        raise ValueError(f"{place} is damaged: it is not a JSON object")
     return data
+
+
+def read_disposable(place: "str | os.PathLike[str]") -> dict[str, Any]:
+    """For a record that is better forgotten than allowed to stop a command."""
+    try:
+        return read_json(place)
+    except (OSError, ValueError):
+        return {}
+
+
+def write_json(place: "str | os.PathLike[str]", data: dict[str, Any], *, durable: bool = True) -> None:
+    """Whole or not at all, and readable by the user alone."""
+    folder = os.path.dirname(place)
+    _make_private(folder)
+    temporary = os.path.join(folder, f".{os.urandom(6).hex()}.tmp")
+    try:
+        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8") as file:
+            json.dump(data, file, indent=1)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(temporary, place)
+    except OSError:
+        if os.path.exists(temporary):
+            os.unlink(temporary)
+        raise
+
+
+def _make_private(folder: str) -> None:
+    if not os.path.isdir(folder):
+        _make_private(os.path.dirname(folder))
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+
+
+def names_in(folder: "str | os.PathLike[str]") -> list[str]:
+    try:
+        return sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    except OSError:
+        return []

@@ -9,7 +9,7 @@ from memtool.store.text import one_line
 
 OUTSIDE = "outside"
 """The operation and actor of edits that were made without memtool."""
-BOOKKEEPING = ("capture",)
+BOOKKEEPING = ("capture", "bookmark", "project")
 
 _TRAILER = re.compile(r"(?m)^Memtool-(\w+): (.*)$")
 _CONTROL = re.compile("[\x00-\x1f\x7f]")

@@ -11,7 +11,7 @@ from memtool.store.history import LogEntry
 from memtool.store.journal import Change
 from memtool.store.merge import Overlap, merge
 from memtool.store.operations import BOOKKEEPING, OUTSIDE, Operation
-from memtool.store.settings import SETTINGS
+from memtool.store.settings import PROJECTS, SETTINGS
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 
@@ -80,7 +80,7 @@ def _inverse(store: Store, older: str, newer: str) -> tuple[list[Change], list[s
     changes = [
         Change(path, new[path], old[path], executable=modes[path][0] == "100755")
         for path in paths
-        if path not in logs and not (path == SETTINGS and old[path] is None)
+        if path not in logs and not (path == SETTINGS and old[path] is None) and path != PROJECTS
     ]
     missing = [f"Links and submodules were left as they are: {some(links)}."] if links else []
     if logs:
@@ -93,7 +93,7 @@ def _is_append_only(path: str, old: bytes | None, new: bytes | None) -> bool:
     if new is None or (old is not None and not new.startswith(old)):
         return False
     try:
-        return path.startswith("mnestome/uses/") or Document.parse(path, new).kind == "session"
+        return path.startswith("mnestome/uses/") or Document.parse(path, new).kind in ("session", "bookmark")
     except Unreadable:
         return False
 

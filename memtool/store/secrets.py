@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 # Each shape has a cue that a plain substring search finds, because most text holds none.
 _SHAPES = (
@@ -42,8 +42,7 @@ _PLACEHOLDER = re.compile(r"(?i)^[$<{%\[(*/~]|x{4}|\.\.\.|^pass(?:word)?$|^secre
 _NOT_A_VALUE = re.compile(r"\w\(|://|^[a-z_]+(?:\.[a-z_]\w*)+$|^[\d./:-]+$|^\d+-[a-z-]+$")
 
 
-@dataclass(frozen=True)
-class Secret:
+class Secret(NamedTuple):
     kind: str
     text: str
     start: int

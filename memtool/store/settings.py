@@ -11,16 +11,18 @@ from memtool.store.errors import MemtoolError, Problem, Unreadable, did_you_mean
 from memtool.store.header import KEY, read_fields
 from memtool.store.splice import document_span
 from memtool.store.text import decode, split_lines
-from memtool.store.yamltext import Value, as_bool
+from memtool.store.yamltext import Value, as_bool, strings
 
 SETTINGS = "memtool.yaml"
+PROJECTS = "projects.yaml"
 FORMAT = 1
+LEAST_CAP = 1000
 MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Multipliers of the measured defaults: four signals, then two steps. Zero switches one off."""
+    """Multipliers of the measured defaults: four signals, then three steps. Zero switches one off."""
 
     semantic: float = 1.0
     keyword: float = 1.0
@@ -28,6 +30,7 @@ class Weights:
     time: float = 1.0
     wordwise: float = 1.0
     support: float = 1.0
+    logs: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -46,11 +49,22 @@ class Rule:
 
 
 @dataclass(frozen=True)
+class Allowance:
+    tokens: int
+    minutes: int
+    typed: str
+
+
+@dataclass(frozen=True)
 class Settings:
     format: int = FORMAT
     model: str | None = MODEL
     weights: Weights = field(default_factory=Weights)
     rules: tuple[Rule, ...] = ()
+    muted: tuple[str, ...] = ()
+    wake_cap: int | None = None
+    chain_cap: int = 8
+    budgets: dict[str, Allowance] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
 
     def ignores(self, path: str, tags: Iterable[str] = ()) -> bool:
@@ -184,9 +198,40 @@ def _rule(value: Value, number: int) -> Rule:
     return Rule(**values)
 
 
+def _whole(name: str, least: int) -> Callable[[Value], int]:
+    def read(value: Value) -> int:
+        if not isinstance(value, str) or not re.fullmatch(r"[0-9]{1,9}", value) or int(value) < least:
+            raise _Invalid(f"`{name}` is {value!r}", f"Give a whole number of {least} or more, in digits only.")
+        return int(value)
+
+    return read
+
+
+def read_allowance(text: str) -> Allowance | None:
+    found = re.fullmatch(
+        r"(?i)([0-9]{1,9}) (?:tokens )?per ([1-9][0-9]{0,3})? ?(m|h|d|minute|hour|day)s?", text.strip()
+    )
+    minutes = {"m": 1, "h": 60, "d": 1440}
+    return Allowance(int(found[1]), int(found[2] or 1) * minutes[found[3][0].lower()], found[0]) if found else None
+
+
+def _budgets(value: Value) -> dict[str, Allowance]:
+    budgets = {}
+    for agent, text in value.items() if isinstance(value, dict) else [("budgets", "")]:
+        allowance = read_allowance(text) if isinstance(text, str) else None
+        if allowance is None:
+            raise _Invalid(f"`{agent}` has no readable budget", "For example: `budgets: {host: 20000 per 6h}`")
+        budgets[agent] = allowance
+    return budgets
+
+
 _READERS: dict[str, Callable[[Value], object]] = {
     "format": _format,
     "model": _model,
     "weights": _weights,
     "rules": _rules,
+    "muted": lambda value: tuple(strings(value)),
+    "wake_cap": _whole("wake_cap", LEAST_CAP),
+    "chain_cap": _whole("chain_cap", 1),
+    "budgets": _budgets,
 }

@@ -1,19 +1,18 @@
 """One open vault: where its parts are, its settings, its lock and its clock."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from memtool.store import files
 from memtool.store.dates import Clock, system_clock
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable
 from memtool.store.git import Git, time_limit
-from memtool.store.machine import git_folder, read_json
+from memtool.store.machine import git_folder, read_json, write_json
 from memtool.store.settings import SETTINGS, Settings, read_settings
 
 # Litter that is never worth a commit. It is listed in .git/info/exclude, so a .gitignore stays as it is.
@@ -30,6 +29,14 @@ _LITTER = (
 )
 
 
+class Unflushed(Protocol):
+    """Files with text that is captured but not yet written, so that readers need not wait for it."""
+
+    def stamps(self) -> dict[str, int]: ...
+
+    def read(self, path: str) -> bytes | None: ...
+
+
 class Store:
     def __init__(self, root: Path, clock: Clock = system_clock) -> None:
         self.root = root.expanduser().resolve()
@@ -41,6 +48,7 @@ class Store:
         self.git_dir = Path(git_dir)
         self.state = self.git_dir / "memtool"
         self.cache = self.state / "cache"
+        self.unflushed: Unflushed | None = None
         self._settings: tuple[bytes, Settings] | None = None
 
     def today(self) -> date:
@@ -71,11 +79,18 @@ class Store:
         try:
             return read_json(self.state / f"{name}.json")
         except ValueError as error:
-            place = self.state / f"{name}.json"
-            raise MemtoolError("settings", f"{place} is damaged: {error}.", "Repair or delete it.") from None
+            raise MemtoolError("settings", f"{error}.", "Repair or delete it.") from None
 
     def save_local(self, name: str, data: dict[str, Any]) -> None:
-        files.write_file(self.state / f"{name}.json", json.dumps(data, indent=2).encode() + b"\n", mode=0o600)
+        write_json(self.state / f"{name}.json", data)
+
+    @contextmanager
+    def changing_local(self, name: str) -> Iterator[dict[str, Any]]:
+        """A record to change in place. It has a lock of its own, so it never waits for git."""
+        with self.locked(name=f"{name}.lock"):
+            data = self.local(name)
+            yield data
+            self.save_local(name, data)
 
     def sources(self) -> dict[str, str]:
         """Read-only folders by name. They are this machine's choice, so a sync cannot widen what is read."""
@@ -96,9 +111,14 @@ class Store:
             return files.inside(Path(self.sources()[name]), rest)
         return files.inside(self.root, path)
 
+    def read_bytes(self, path: str) -> bytes:
+        """Raises Unreadable."""
+        spooled = self.unflushed.read(path) if self.unflushed else None
+        return files.read_file(self.place(path))[0] if spooled is None else spooled
+
     def read(self, path: str) -> Document:
         try:
-            return Document.parse(path, files.read_file(self.place(path))[0])
+            return Document.parse(path, self.read_bytes(path))
         except Unreadable as error:
             raise MemtoolError("refused", f"{path} is skipped: {error.reason}.", error.repair) from None
 
@@ -118,13 +138,13 @@ class Store:
             files.write_file(exclude, listed + "\n".join(["", "# memtool", *_LITTER, ""]).encode())
 
     @contextmanager
-    def locked(self, wait: bool = True) -> Iterator[None]:
+    def locked(self, wait: bool = True, name: str = "lock") -> Iterator[None]:
         """The system releases this lock when its process dies, so it is never stale."""
         from filelock import FileLock, Timeout
 
         try:
             self.prepare()
-            with FileLock(self.state / "lock").acquire(2 * time_limit() if wait else 0, poll_interval=0.01):
+            with FileLock(self.state / name).acquire(2 * time_limit() if wait else 0, poll_interval=0.01):
                 yield
         except Timeout:
             raise MemtoolError(

@@ -97,3 +97,9 @@ def one_line(text: str, width: int = 0) -> str:
 def version_of(data: bytes) -> str:
     """A short digest that a write carries to prove what it read."""
     return hashlib.sha256(data).hexdigest()[:16]
+
+
+def tokens_in(text: str) -> int:
+    """An estimate that needs no tokenizer: four ASCII characters, or one of any other script."""
+    plain = len(text.encode("ascii", "ignore"))
+    return (plain + 3) // 4 + len(text) - plain

@@ -17,7 +17,11 @@ from memtool.store.errors import MemtoolError
 from memtool.store.git import require_branch
 from memtool.store.journal import Change, Entry
 from memtool.store.operations import Operation
+from memtool.store.settings import SETTINGS, read_settings
+from memtool.store.splice import set_setting
 from memtool.store.store import Store, disk_error
+from memtool.store.text import decode
+from memtool.store.yamltext import Writable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,3 +210,11 @@ def _commit(store: Store, entry: Entry) -> str | None:
 
 def _in_other_repository(root: Path, path: str) -> bool:
     return any((root / folder / ".git").exists() for folder in Path(path).parents[:-1])
+
+
+def change_setting(current: Transaction, key: str, value: "Writable | None", operation: Operation) -> Receipt:
+    data = current.store.read_bytes(SETTINGS)
+    text, encoding = decode(data)
+    new = encoding.encode(set_setting(text, key, value), SETTINGS)
+    read_settings(new)
+    return current.apply(operation, [Change(SETTINGS, data, new)]) if new != data else Receipt()

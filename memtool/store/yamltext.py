@@ -122,7 +122,7 @@ def dump(value: Writable) -> str:
             return value
         return _quoted(value)
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key}: {item}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{dump_item(key)}: {dump_item(item)}" for key, item in value.items()) + "}"
     return "[" + ", ".join(dump_item(item) for item in value) + "]"
 
 

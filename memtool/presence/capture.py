@@ -1,0 +1,187 @@
+"""From the spool into session logs. Until then the same text is served from the spool."""
+
+import os
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from memtool.presence import projects, spool
+from memtool.presence.place import Place
+from memtool.recall.catalog import Progress
+from memtool.recall.index import Index
+from memtool.store import files, logs
+from memtool.store.dates import Clock, system_clock
+from memtool.store.documents import Document
+from memtool.store.errors import Unreadable, count
+from memtool.store.journal import Change
+from memtool.store.logs import Turn
+from memtool.store.machine import names_in, read_disposable, write_json
+from memtool.store.operations import Operation
+from memtool.store.shipped import fill
+from memtool.store.store import Store
+from memtool.store.transaction import Receipt, transaction
+
+_SAME_EVENT = timedelta(seconds=30)
+"""Within this time, an event without an id that repeats the last one is a hook that fired twice."""
+_NEW_PART_AFTER = 1024 * 1024
+_KEPT_SECONDS = 90 * 86400
+
+
+@dataclass(frozen=True)
+class Session:
+    """What this machine knows of a session."""
+
+    key: str
+    agent: str
+    place: Place
+    host: dict[str, Any]
+    stem: str
+    part: int
+    seal: str
+    """The last seal that was written, so that a log cut short or resealed by hand shows at the next turn."""
+
+    @property
+    def path(self) -> str:
+        return f"{self.stem}.md" if self.part == 1 else f"{self.stem}-{self.part}.md"
+
+
+def session_of(store: Store, key: str) -> Session:
+    data = read_disposable(spool.session_file(str(store.state), key))
+    mark = read_disposable(_mark_file(store, key))
+    return Session(
+        key=key,
+        agent=data.get("agent", "unknown"),
+        place=Place(*data.get("place", ())),
+        host=data.get("host", {}),
+        stem=data.get("log", f"sessions/undated/{key}"),
+        part=mark.get("part", 1),
+        seal=mark.get("seal", ""),
+    )
+
+
+def _mark_file(store: Store, key: str) -> Path:
+    return store.state / "sessions" / f"{key}.mark"
+
+
+def key_in(path: str) -> str:
+    """The session that a log's name stands for."""
+    words = Path(path).stem.split("-")
+    return words[-1] if len(words[-1]) >= 10 else words[max(len(words) - 2, 0)]
+
+
+def last_event(store: Store, key: str) -> datetime | None:
+    folder = store.state / "spool" / key
+    moment = next((read_disposable(folder / name).get("time") for name in names_in(folder)[-1:]), None)
+    return datetime.fromisoformat(moment) if moment else None
+
+
+def _extended(store: Store, session: Session, places: list[str]) -> tuple[bytes | None, bytes | None, str]:
+    """The log as it is, the log with the waiting events, and its last seal."""
+    # Events are read before the log: one that a flush has just taken away is then found in the log.
+    events = [event for event in map(read_disposable, places) if event]
+    before = files.read_if_there(store.place(session.path))
+    try:
+        written = list(logs.turns(Document.parse(session.path, before))) if before else []
+    except Unreadable:
+        written = []
+    turns = _with_events(written, events)
+    if len(turns) == len(written) or all(turn.who in logs.NOT_SPEECH for turn in turns):
+        return before, before, written[-1].seal if written else ""
+    if before:
+        text = ""
+        seal = written[-1].seal if written and session.seal in ("", *(t.seal for t in written)) else session.seal
+    else:
+        header = {"date": turns[0].time.date().isoformat(), "by": session.agent, "branch": session.place.branch}
+        text = fill("session.md", header | {"project": projects.name_of(store, session.place) or ""})
+        seal = logs.first_seal(text)
+    for turn in turns[len(written) :]:
+        block, seal = logs.render(turn, seal)
+        text += block
+    return before, (before or b"") + text.encode(), seal
+
+
+def _with_events(written: list[Turn], events: list[dict[str, Any]]) -> list[Turn]:
+    turns, seen = list(written), {turn.event for turn in written}
+    for event in events:
+        text = "\n".join(line.rstrip() for line in event["text"].split("\n"))
+        turn = Turn(0, event["who"], datetime.fromisoformat(event["time"]), text, event["id"])
+        last = next((each for each in reversed(turns) if each.who != logs.INJECTED or turn.who == each.who), None)
+        repeats = last and (last.who, last.text) == (turn.who, text) and abs(turn.time - last.time) < _SAME_EVENT
+        if turn.event not in seen and (event["named"] or not repeats):
+            turns.append(replace(turn, number=turns[-1].number + 1 if turns else 1))
+        seen.add(turn.event)
+    return turns
+
+
+class Spooled:
+    """The logs as they will be once flushed."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._logs: dict[str, tuple[Session, list[str]]] = {}
+
+    def stamps(self) -> dict[str, int]:
+        self._logs = {}
+        stamps = {}
+        for key, places in spool.waiting(str(self.store.state)).items():
+            session, speech = session_of(self.store, key), set(spool.speech_in(places))
+            has_log = (self.store.root / session.path).exists()
+            # Tool calls after the last word wait, so that each of them does not have the log indexed anew.
+            if shown := [place for place in places if place in speech or (spool.is_end(place) and (speech or has_log))]:
+                self._logs[session.path] = session, places[: places.index(shown[-1]) + 1]
+                stamps[session.path] = int(spool.key_of(os.path.basename(shown[-1]) + session.seal), 16)
+        return stamps
+
+    def read(self, path: str) -> bytes | None:
+        return _extended(self.store, *self._logs[path])[1] if path in self._logs else None
+
+
+def open_index(path: Path, clock: Clock = system_clock, progress: Progress | None = None) -> Index:
+    store = Store(path, clock)
+    store.unflushed = Spooled(store)
+    return Index(store, progress)
+
+
+def flush(store: Store, everything: bool = False) -> Receipt:
+    """One commit for the sessions that are due. Repeating it after a crash writes nothing twice."""
+    state = str(store.state)
+
+    def due() -> dict[str, list[str]]:
+        found = spool.waiting(state).items()
+        return {key: places for key, places in found if everything or spool.is_due(state, key, places, store.clock())}
+
+    if not due():
+        return Receipt()
+    with transaction(store) as current:
+        taken, changes, marks = due(), [], {}
+        for key, places in taken.items():
+            session = session_of(store, key)
+            if spool.speech_in(places):
+                projects.register(current, session.place, session.agent)
+            before, after, seal = _extended(store, session, places)
+            changes += [Change(session.path, before, after)] if after != before else []
+            is_full = len(after or b"") > _NEW_PART_AFTER
+            marks[key] = {"part": session.part + is_full, "seal": "" if is_full else seal}
+        summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'session')}"
+        receipt = current.apply(Operation("capture", "memtool", summary), changes) if changes else Receipt()
+        for key, places in taken.items():
+            for place in places:
+                Path(place).unlink(missing_ok=True)
+            write_json(_mark_file(store, key), marks[key])
+            with suppress(OSError):
+                os.rmdir(os.path.dirname(places[0]))
+    _forget_old_sessions(store)
+    return receipt
+
+
+def _forget_old_sessions(store: Store) -> None:
+    folder = store.state / "sessions"
+    with suppress(OSError):
+        names = names_in(folder)
+        recent = {Path(name).stem for name in names if time.time() - (folder / name).stat().st_mtime < _KEPT_SECONDS}
+        for name in names:
+            if Path(name).stem not in recent and not (store.state / "spool" / Path(name).stem).exists():
+                (folder / name).unlink()

@@ -1,0 +1,192 @@
+"""A text channel between listeners and one autonomous agent. Its state belongs to this machine."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from string import Template
+from typing import Any
+
+from memtool.memories import gate
+from memtool.presence import budget, capture, quoting, spool
+from memtool.presence.desk import Desk, Reply
+from memtool.store import logs
+from memtool.store.errors import MemtoolError
+from memtool.store.names import new_id
+from memtool.store.secrets import redact
+from memtool.store.shipped import shipped
+from memtool.store.store import Store
+
+_KEPT_MESSAGES = 200
+_MAX_MESSAGE = 8000
+_REFRESH_MINUTES = 60
+"""When an agent without a budget returns."""
+
+
+@dataclass(frozen=True)
+class Message:
+    number: int
+    time: datetime
+    text: str
+    from_listener: bool
+    state: str
+    """A listener's message is `waiting`, `delivered`, `answered`, or met with `silence`."""
+
+
+@dataclass(frozen=True)
+class Said:
+    messages: list[Message]
+    response: str | None
+    missing: list[str]
+
+
+def frame(store: Store, agent: str) -> str:
+    allowance = store.settings().budgets.get(agent)
+    cost = "You have no token budget."
+    if allowance:
+        cost = f"Actions spend a token budget ({allowance.typed}). At zero they are refused until it refreshes."
+    text = Template(shipped("templates/channel-frame.md").read_text(encoding="utf-8"))
+    return text.substitute(agent=agent, budget=cost, chain_cap=store.settings().chain_cap).strip()
+
+
+def _post(store: Store, state: dict[str, Any], text: str, from_listener: bool) -> int:
+    messages = state.setdefault("messages", [])
+    number = messages[-1]["number"] + 1 if messages else 1
+    message = {"number": number, "time": store.clock().isoformat(), "text": text, "from_listener": from_listener}
+    messages.append(message | {"state": "waiting" if from_listener else "said"})
+    state["messages"] = [
+        each for each in messages if each["state"] == "waiting" or each["number"] > number - _KEPT_MESSAGES
+    ]
+    return number
+
+
+def _away_until(store: Store, state: dict[str, Any]) -> datetime | None:
+    until = datetime.fromisoformat(state["until"]) if state.get("until") else None
+    return until if until and until > store.clock() else None
+
+
+def _messages(store: Store) -> list[Message]:
+    return [
+        Message(**each | {"time": datetime.fromisoformat(each["time"])})
+        for each in store.local("channel").get("messages", [])
+    ]
+
+
+def say(store: Store, text: str | None, wait: float) -> Said:
+    """Leave a message and wait for its response; without one, show the conversation."""
+    if text is None:
+        return Said(_messages(store), None, [])
+    gate.require_text(text, "message")
+    if len(text) > _MAX_MESSAGE:
+        raise MemtoolError(
+            "refused", f"A message holds at most {_MAX_MESSAGE:,} characters.", "Add long texts to the library."
+        )
+    with store.changing_local("channel") as state:
+        number, until = _post(store, state, redact(text.strip()), True), _away_until(store, state)
+    deadline = time.monotonic() + (0 if until else wait)
+    while (since := [each for each in _messages(store) if each.number >= number])[0].state in ("waiting", "delivered"):
+        if time.monotonic() >= deadline:
+            why = f"The agent is away until {until:%Y-%m-%d %H:%M}." if until else "No response yet."
+            return Said(since, None, [f"{why} The message is kept, and `memtool say` shows what follows."])
+        time.sleep(0.1)
+    if since[0].state == "silence":
+        return Said(since, None, ["The agent read it and chose to stay silent."])
+    return Said(since, next(each.text for each in since if not each.from_listener), [])
+
+
+class Channel:
+    """The eight tools, on the desk's own functions."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.store = desk.index.store
+
+    def list_memory(self, offset: int = 0) -> Reply:
+        with self.store.changing_local("channel") as state:
+            is_first = not state.get("session") and not _away_until(self.store, state)
+        reply = self._act("list_memory", lambda: self.desk.manifest(offset=offset))
+        if not is_first:
+            return reply
+        briefing = self.desk.wake().text.partition("\n\n=== Manifest ===")[0]
+        return Reply(f"{briefing}\n\n=== Manifest ===\n{reply.text}", {"briefing": briefing, **reply.data})
+
+    def read_memory(self, ref: str, page: int = 1) -> Reply:
+        return self._act(f"read_memory: {ref}", lambda: self.desk.read(ref, page))
+
+    def read_library(self, ref: str | None = None, passage: int | None = None) -> Reply:
+        return self._act(f"read_library: {ref or ''}", lambda: self.desk.library(ref, passage))
+
+    def note(self, text: str, source: str, from_: str | None = None) -> Reply:
+        return self._act("note", lambda: self.desk.remember(text, source, from_=from_), text)
+
+    def reflect(self, text: str, cites: Sequence[str], title: str | None = None) -> Reply:
+        if not cites:
+            raise MemtoolError("usage", "A reflection cites what it draws on.", "Name at least one id or path.")
+        return self._act("reflect", lambda: self.desk.remember(text, "inferred", cites=cites, title=title), text)
+
+    def respond(self, text: str) -> Reply:
+        gate.require_text(text, "response")
+        self._require_present()
+        return self.desk.paying(lambda: self._end_turn(text), text)
+
+    def stay_silent(self) -> Reply:
+        self._require_present()
+        return self._end_turn(None)
+
+    def end_session(self, handoff: str | None = None) -> Reply:
+        self._require_present()
+        saved = [self.desk.handoff(handoff).text] if handoff else []
+        left = budget.budget_of(self.store, self.desk.visit.agent)
+        until = left.refresh if left else budget.next_refresh(self.store.clock(), _REFRESH_MINUTES)
+        with self.store.changing_local("channel") as state:
+            self._log(state, logs.END, "The agent ended the session.")
+            # What was delivered but not dealt with waits for the session that follows.
+            for message in state.get("messages", []):
+                message["state"] = "waiting" if message["state"] == "delivered" else message["state"]
+            state.update(until=until.isoformat(), session=None, actions=0)
+        capture.flush(self.store)
+        return Reply(
+            "\n".join([*saved, f"The session has ended. You return at {until:%Y-%m-%d %H:%M}."]),
+            {"until": until.isoformat()},
+        )
+
+    def _require_present(self) -> None:
+        if until := _away_until(self.store, self.store.local("channel")):
+            raise MemtoolError("refused", "This session has ended.", f"You return at {until:%Y-%m-%d %H:%M}.")
+
+    def _act(self, name: str, act: Callable[[], Reply], written: str = "") -> Reply:
+        self._require_present()
+        cap = self.store.settings().chain_cap
+        if self.store.local("channel").get("actions", 0) >= cap:
+            hint = "End it with respond, stay_silent or end_session."
+            raise MemtoolError("refused", f"This turn has had its {cap} actions. Nothing was done.", hint)
+        reply = self.desk.paying(act, written)
+        with self.store.changing_local("channel") as state:
+            state["actions"] = state.get("actions", 0) + 1
+            self._log(state, logs.TOOL, name)
+            return self._with_messages(state, reply)
+
+    def _end_turn(self, text: str | None) -> Reply:
+        with self.store.changing_local("channel") as state:
+            for message in state.get("messages", []):
+                if message["state"] == "delivered":
+                    message["state"] = "answered" if text else "silence"
+            if text:
+                _post(self.store, state, redact(text.strip()), False)
+            self._log(state, self.desk.visit.agent if text else logs.TOOL, text or "stay_silent")
+            state["actions"] = 0
+            reply = self._with_messages(state, Reply("Sent. The turn has ended." if text else "The turn has ended."))
+        capture.flush(self.store)
+        return reply
+
+    def _with_messages(self, state: dict[str, Any], reply: Reply) -> Reply:
+        waiting = [message for message in state.get("messages", []) if message["state"] == "waiting"][:5]
+        for message in waiting:
+            message["state"] = "delivered"
+            self._log(state, logs.LISTENER, message["text"])
+        shown = [quoting.item("A listener", message["time"][:16], message["text"]) for message in waiting]
+        return Reply("\n".join([reply.text, *shown]), {**reply.data, "messages": [each["text"] for each in waiting]})
+
+    def _log(self, state: dict[str, Any], who: str, text: str) -> None:
+        state["session"] = state.get("session") or spool.key_of(new_id())
+        spool.record(self.desk.visit, state["session"], self.store.clock(), who, text, new_id())

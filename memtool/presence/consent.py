@@ -1,0 +1,71 @@
+"""The person's choices on this machine: which agent may read what, and which project is recorded where.
+
+Hooks import this, so it loads next to nothing.
+"""
+
+import os
+from typing import Any, Literal, NamedTuple
+
+from memtool.presence.place import Place, is_same, place_of
+from memtool.store.machine import read_json, state_folder
+
+MODES = ("on", "handoffs", "paused")
+
+
+class Denied(Exception):
+    """The person's choice, not a failure. The argument says which."""
+
+
+class Visit(NamedTuple):
+    """An agent at work in a folder, and what follows from that."""
+
+    vault: str
+    state: str
+    agent: str
+    share: Literal["all", "own"]
+    place: Place
+    capture: str
+    """One of `MODES`."""
+
+    @classmethod
+    def from_data(cls, data: list[Any]) -> "Visit":
+        visit = cls(*data)
+        return visit._replace(place=Place(*visit.place))
+
+
+def choices(state: str) -> dict[str, Any]:
+    defaults = {"capture": "on", "unlisted": True, "start_watcher": True, "projects": [], "agents": {}}
+    return defaults | read_json(os.path.join(state, "choices.json"))
+
+
+def choice_for(chosen: dict[str, Any], place: Place) -> dict[str, Any] | None:
+    """The choice for this very project, else that for the nearest folder above it."""
+    own = [each for each in chosen["projects"] if is_same(place.marks, each["marks"])]
+    above = [each for each in chosen["projects"] if (place.folder + os.sep).startswith(each["folder"] + os.sep)]
+    return max(own or above, key=lambda each: len(each["folder"]), default=None)
+
+
+def _state(vault: str) -> str:
+    state = state_folder(vault)
+    if state is None:
+        raise FileNotFoundError(f"{vault} is not a vault")
+    return state
+
+
+def visit(vault: str, agent: str, folder: str, seconds: float = 30) -> Visit:
+    """Raises Denied; OSError when a vault is missing; ValueError when the choices cannot be read."""
+    state = _state(vault)
+    place = place_of(folder, vault, state, seconds) if folder else Place()
+    involved = [choices(state)]
+    choice = choice_for(involved[0], place)
+    if choice and not choice["vault"]:
+        raise Denied("The person keeps no memory for this project.")
+    if choice and choice["vault"] not in ("this", vault):
+        vault, state = choice["vault"], _state(choice["vault"])
+        involved.append(choices(state))
+    shares = [each["agents"].get(agent, {}).get("share", "all") for each in involved]
+    if shares[0] == "none":
+        raise Denied(f"The person has disconnected {agent} from this vault.")
+    # Where two vaults have a say, the stricter one wins.
+    modes = [each["capture"] for each in involved] + ([] if choice or involved[0]["unlisted"] else ["paused"])
+    return Visit(vault, state, agent, "own" if "own" in shares else "all", place, max(modes, key=MODES.index))

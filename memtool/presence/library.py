@@ -1,0 +1,147 @@
+"""Long texts, read passage by passage. Each machine keeps its own bookmarks, so none is ever contested."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from memtool.memories import gate
+from memtool.memories.lookup import resolve
+from memtool.recall.catalog import Catalog
+from memtool.recall.entry import Entry, text_key
+from memtool.recall.index import Index
+from memtool.store import files
+from memtool.store.errors import MemtoolError, some
+from memtool.store.journal import Change
+from memtool.store.names import new_id, slug
+from memtool.store.operations import Operation
+from memtool.store.reader import Reader
+from memtool.store.secrets import redact
+from memtool.store.shipped import fill
+from memtool.store.text import one_line, tokens_in, with_line_end
+from memtool.store.transaction import Receipt, transaction
+
+_PASSAGE = 2400
+_BOOKMARK = re.compile(r"(?m)^- (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ) (.+) passage (\d{1,9}) by (.+)$")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shelved(Receipt):
+    id: str | None
+    path: str
+    passages: int
+    duplicate: bool = False
+
+
+@dataclass(frozen=True)
+class Text:
+    path: str
+    id: str | None
+    title: str
+    passages: int
+    tokens: int
+    read: list[int]
+    next: int | None
+    """`None` after the last passage."""
+
+    def __str__(self) -> str:
+        following = f"next is {self.next}" if self.next else "read to the end"
+        progress = f"{len(self.read)} of {self.passages} passages read, {following}"
+        return f"{self.path}: {self.title} ({progress}; {self.tokens:,} tokens)"
+
+
+@dataclass(frozen=True)
+class Library:
+    texts: list[Text]
+
+
+@dataclass(frozen=True)
+class Reading:
+    path: str
+    title: str
+    passage: int
+    passages: int
+    text: str
+    tokens: int
+    missing: list[str]
+
+
+def pages(text: str, size: int = _PASSAGE) -> list[str]:
+    """Pieces that end with a paragraph where they can, else with a line, a sentence or a word."""
+    found, at = [], 0
+    while len(text) - at > size:
+        ends = (text.rfind(mark, at + size // 2, at + size) + len(mark) for mark in ("\n\n", "\n", ". ", "。", " "))
+        end = next((end for end in ends if end > at + size // 2), at + size)
+        found.append(text[at:end])
+        at = end
+    return [page.strip("\n") for page in (*found, text[at:]) if page.strip()]
+
+
+def add(index: Index, reader: Reader, text: str, title: str, from_: str, allow_secret: bool) -> Shelved:
+    text, title = with_line_end(text).strip("\n"), one_line(title)
+    gate.require_text(text, "text")
+    gate.require_text(title, "title")
+    gate.require_no_secret(reader, f"{text}\n{title}\n{from_}", "", allow_secret)
+    with transaction(index.store) as current:
+        catalog, own_id, size, key = index.catalog(), new_id(), len(pages(text)), text_key(text)
+        if same := next((each for each in catalog.visible(reader, ("text",)) if each.text_key == key), None):
+            return Shelved(id=same.id or None, path=same.path, passages=size, duplicate=True)
+        path = f"library/{slug(title, 'text')}.md"
+        if path.casefold() in map(str.casefold, catalog.entries):
+            path = f"{path.removesuffix('.md')}-{own_id}.md"
+        header = {"id": own_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
+        data = fill("text.md", header, text).encode()
+        gate.require_readable(path, data)
+        receipt = current.apply(Operation("library", reader.actor, f"Add {path}"), [Change(path, None, data)])
+    return Shelved(id=own_id, path=path, passages=size, **vars(receipt))
+
+
+def _bookmarks(catalog: Catalog) -> list[tuple[str, str, str, str]]:
+    """When, which text, which passage and by whom, from every machine, oldest first."""
+    paths = sorted(entry.path for entry in catalog.entries.values() if entry.kind == "bookmark")
+    found = [mark for path in paths for mark in _BOOKMARK.findall(catalog.store.read(path).body)]
+    return sorted(found, key=lambda mark: mark[0])
+
+
+def _text(catalog: Catalog, reader: Reader, entry: Entry) -> Text:
+    size = len(pages(catalog.store.read(entry.path).body))
+    marks = [mark for mark in _bookmarks(catalog) if mark[1] in (entry.id, entry.path) and mark[3] == reader.actor]
+    read = [int(mark[2]) for mark in marks]
+    following = read[-1] + 1 if read else 1
+    position = following if following <= size else None
+    return Text(entry.path, entry.id or None, entry.title, size, entry.tokens, sorted(set(read)), position)
+
+
+def library(catalog: Catalog, reader: Reader) -> Library:
+    entries = sorted(catalog.visible(reader, ("text",)), key=lambda entry: entry.path)
+    return Library([_text(catalog, reader, entry) for entry in entries])
+
+
+def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading:
+    store = index.store
+    with transaction(store) as current:
+        catalog = index.catalog()
+        try:
+            entry = resolve(catalog, reader, ref)
+        except MemtoolError:
+            entry = None
+        if entry is None or entry.kind != "text":
+            texts = some([each.path for each in catalog.visible(reader, ("text",))], 8)
+            raise MemtoolError("not-found", f"The library has no text {ref!r}.", f"It has: {texts or 'nothing yet'}.")
+        found = pages(store.read(entry.path).body)
+        number = _text(catalog, reader, entry).next if passage is None else passage
+        if number is None or not 1 <= number <= len(found):
+            message = f"{entry.path} is read to its end." if number is None else f"There is no passage {number}."
+            raise MemtoolError("refused", message, f"Name a passage from 1 to {len(found)}.")
+        with store.changing_local("machine") as machine:
+            path = f"library/bookmarks/{machine.setdefault('id', new_id())}.md"
+        before = files.read_if_there(store.place(path))
+        # The newest mark is the position, even where another machine's clock runs ahead.
+        earlier = [datetime.fromisoformat(mark[0]) + timedelta(seconds=1) for mark in _bookmarks(catalog)[-1:]]
+        when = max([store.clock(), *earlier]).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        line = f"- {when} {entry.id or entry.path} passage {number} by {reader.actor}\n"
+        after = (before or fill("bookmark.md", {}).encode()) + line.encode()
+        receipt = current.apply(
+            Operation("bookmark", reader.actor, f"Read {entry.path}"), [Change(path, before, after)]
+        )
+    text = redact(found[number - 1]) if reader.agent else found[number - 1]
+    return Reading(entry.path, entry.title, number, len(found), text, tokens_in(text), receipt.missing)

@@ -1,0 +1,72 @@
+"""How the vault stands with its agents."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from memtool.memories import status as of_memories
+from memtool.presence import consent, spool
+from memtool.recall.index import Index
+from memtool.store.locate import user_file
+from memtool.store.machine import names_in, read_disposable
+
+_FAILURE_DAYS = 7
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    share: str
+    connected: bool
+    """False for one that runs hooks without `connect` having set them up."""
+    has_hooks: bool
+    fired: dict[str, datetime]
+    """When each kind of hook last ran."""
+
+
+@dataclass(frozen=True)
+class HookFailure:
+    time: datetime
+    host: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status(of_memories.Status):
+    agents: list[Agent]
+    capture: str
+    spooled: int
+    """Events that wait for their capture commit."""
+    hook_failures: list[HookFailure]
+
+
+def hook_failures(folder: str | None, now: datetime) -> list[HookFailure]:
+    """The vault's own, and those of hooks that could not reach a vault. Newest first."""
+    places = [user_file("hook-failures"), *([f"{folder}/hook-failures.json"] if folder else [])]
+    found = [
+        HookFailure(datetime.fromisoformat(time), host, reason)
+        for place in places
+        for time, host, reason in read_disposable(place).get("failures", [])
+    ]
+    return sorted((each for each in found if (now - each.time).days < _FAILURE_DAYS), key=lambda each: each.time)[::-1]
+
+
+def status(index: Index) -> Status:
+    store = index.store
+    chosen = consent.choices(str(store.state))
+    fired: dict[str, dict[str, datetime]] = {}
+    for name in names_in(store.state / "fired"):
+        if moment := read_disposable(store.state / "fired" / name).get("time"):
+            host, _, kind = name.partition(".")
+            fired.setdefault(host, {})[kind] = datetime.fromisoformat(moment)
+    agents = [
+        Agent(name, own.get("share", "all"), bool(own), own.get("hooks", True), fired.get(name, {}))
+        for name in sorted({*chosen["agents"], *fired})
+        if (own := chosen["agents"].get(name, {})).get("share") != "none"
+    ]
+    return Status(
+        **vars(of_memories.status(index)),
+        agents=agents,
+        capture=chosen["capture"],
+        spooled=sum(map(len, spool.waiting(str(store.state)).values())),
+        hook_failures=hook_failures(str(store.state), store.clock()),
+    )

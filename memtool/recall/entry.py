@@ -1,0 +1,128 @@
+"""What the index knows about one file."""
+
+import hashlib
+import json
+import re
+from typing import Any, NamedTuple
+
+from memtool.recall.links import links_of, names_of
+from memtool.recall.passages import title_of
+from memtool.store import logs
+from memtool.store.documents import MEMORY_KINDS, PERSON, Document
+from memtool.store.reader import Scope, scope_of
+from memtool.store.settings import Settings
+from memtool.store.text import one_line, tokens_in
+from memtool.store.yamltext import as_bool
+
+
+class Entry(NamedTuple):
+    """A changed file gets a new, higher row."""
+
+    row: int
+    path: str
+    stamp: int
+    version: str
+    skipped: str = ""
+    kind: str = ""
+    id: str = ""
+    title: str = ""
+    source: str = ""
+    from_: str = ""
+    day: int = 0
+    by: str = ""
+    asked: int | None = None
+    tags: str = ""
+    project: str = ""
+    private: int = 0
+    due: int = 0
+    tokens: int = 0
+    text_key: int = 0
+    names: str = ""
+    links: str = ""
+    extra: str = ""
+    """JSON with what only some kinds have."""
+    passages: bytes = b""
+    """For each passage, its text's key and its length in terms, as 64-bit integers."""
+
+    @property
+    def tag_list(self) -> list[str]:
+        return self.tags.split("\n") if self.tags else []
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return dict(json.loads(self.extra)) if self.extra else {}
+
+    def scope(self, settings: Settings) -> Scope:
+        return scope_of(settings, self.path, self.tag_list, self.by, self.project, bool(self.private))
+
+
+def key_of(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big", signed=True)
+
+
+def text_key(text: str) -> int:
+    """Equal for texts that differ only in white space."""
+    return key_of(one_line(text))
+
+
+def entry_of(document: Document, stamp: int) -> Entry:
+    header, day, due, facts = document.header, document.date, document.due, _facts(document)
+    return Entry(
+        row=0,
+        path=document.path,
+        stamp=stamp,
+        version=document.version,
+        kind=document.kind,
+        id=header.text("id"),
+        title=one_line(title_of(document)),
+        source=document.source,
+        from_=document.from_,
+        day=day.toordinal() if day else 0,
+        by=document.by,
+        asked=as_bool(header.get("asked")),
+        tags="\n".join(map(one_line, document.tags)),
+        project=header.text("project"),
+        private=document.private,
+        due=due.toordinal() if due else 0,
+        tokens=tokens_in(document.body),
+        text_key=text_key(document.body),
+        names="\n".join(names_of(document)),
+        links="\n".join(links_of(document)),
+        extra=json.dumps(facts) if facts else "",
+    )
+
+
+def _facts(document: Document) -> dict[str, Any]:
+    header = document.header
+    if document.kind == "handoff":
+        return {"branch": header.text("branch"), "time": header.text("time")}
+    if document.kind == "session" and (turns := list(logs.turns(document))):
+        speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH]
+        is_open = bool(speech) and speech[-1].who == PERSON and turns[-1].who != logs.END
+        return {
+            "branch": header.text("branch"),
+            "time": turns[-1].time.isoformat(),
+            "turns": turns[-1].number,
+            "ended": turns[-1].who == logs.END,
+            "last_asked": max((turn.number for turn in speech if turn.who != document.by), default=0),
+            "unanswered_line": speech[-1].line if is_open else 0,
+        }
+    if document.kind in MEMORY_KINDS and document.source == "heard" and document.by != PERSON:
+        return {"quotes": quotes_in(document.body)}
+    return {}
+
+
+def plain(text: str) -> str:
+    """Text as quotations are compared: its words alone, each between spaces."""
+    spaced = re.sub("([\u3040-\u9fff])", r" \1 ", text.casefold().replace("’", "'"))
+    return " " + " ".join(re.findall(r"\w+(?:['.,]\w+)*", spaced)) + " "
+
+
+def quotes_in(text: str) -> list[str]:
+    """What a text offers as someone's words: itself, its quoted spans and its `>` blocks.
+
+    Under three words a quotation would be found in anything, and prove nothing.
+    """
+    spans = re.findall(r'["“„«]([^"“”„«»]{1,2000})["”“»]', text) + re.findall(r"(?m)(?:^>.*\n?)+", text)
+    found = map(plain, [*spans[:20], *([text] if len(text) <= 2000 else [])])
+    return list(dict.fromkeys(quote for quote in found if quote.count(" ") > 3))

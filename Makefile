@@ -7,7 +7,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test lint bench typescript-client clean
 
 demo: .venv/installed
 	@$(BIN)/memtool demo
@@ -21,11 +21,16 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# With this installed, one more test drives the MCP server from the TypeScript SDK.
+typescript-client: | .venv/pyvenv.cfg
+	npm install --silent --no-audit --no-fund --prefix .venv/node @modelcontextprotocol/sdk@1
+
 # DATA is a folder with the public data sets; docs/measurements.md says which.
 bench: .venv/installed-dev
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
 	$(BIN)/python bench/recall_quality.py "$(DATA)"
 	$(BIN)/python bench/recall_speed.py "$(DATA)"
+	$(BIN)/python bench/offers.py "$(DATA)"
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memtool needs Python 3.11 or later: make PYTHON=...")'

@@ -12,11 +12,20 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if sys.argv[1:] == ["--version"]:
+    arguments, vault = sys.argv[1:], None
+    if arguments == ["--version"]:
         from memtool import __version__
 
         sys.stdout.write(f"memtool {__version__}\n")
         return
+    if arguments[:1] == ["--vault"] and len(arguments) > 1:
+        vault, arguments = arguments[1], arguments[2:]
+    elif arguments and arguments[0].startswith("--vault="):
+        vault, arguments = arguments[0].partition("=")[2], arguments[1:]
+    if arguments[:1] == ["hook"] and not {"--help", "-h"} & set(arguments):
+        from memtool.agents import hook
+
+        hook.run("".join(arguments[1:2]), vault)
     from memtool.cli.main import run
 
     run()

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from hosts import Host, repository
 from hypothesis import HealthCheck, settings
 from support import NOW, Terminal
 
@@ -44,6 +45,8 @@ def home(tmp_path_factory, monkeypatch, model_cache):
     monkeypatch.setenv("HF_HUB_CACHE", str(model_cache))
     monkeypatch.setenv("MEMTOOL_NOW", NOW)
     monkeypatch.setenv("MEMTOOL_WATCH", "0")
+    # No test is about speed, and a busy machine must not cut a hook short.
+    monkeypatch.setenv("MEMTOOL_HOOK_SECONDS", "60")
     monkeypatch.chdir(folder)
     return folder
 
@@ -65,3 +68,13 @@ def vault(rough):
 @pytest.fixture
 def memtool(rough):
     return Terminal(Path(rough.path))
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return repository(tmp_path / "shop")
+
+
+@pytest.fixture
+def host(rough, shop):
+    return Host(rough, shop)

@@ -2,7 +2,7 @@
 
 import sys
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
@@ -10,9 +10,11 @@ from memtool.cli.output import bar
 from memtool.store.errors import MemtoolError
 
 if TYPE_CHECKING:
+    from memtool.recall.index import Index
     from memtool.vault import Reader, Vault
 
 EVERYDAY, HISTORY, UPKEEP = "Everyday", "History", "Setting up and looking after"
+AGENTS, SESSIONS = "Connecting agents", "Sessions"
 
 app = typer.Typer(
     name="memtool",
@@ -53,6 +55,17 @@ def open_vault(reader: "Reader | None" = None) -> "Vault":
     return Vault(vault_path(), reader=reader, progress=bar)
 
 
+def open_index() -> "Index":
+    """For this machine's own choices, which are no part of the public `Vault`."""
+    from pathlib import Path
+
+    from memtool.presence.capture import open_index
+
+    index = open_index(Path(vault_path()), progress=bar)
+    index.store.require_settings(strictly=False)
+    return index
+
+
 def confirm(question: str, *, default: bool, yes: bool) -> bool:
     """Without a terminal nothing prompts."""
     if yes or given.yes or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
@@ -62,17 +75,19 @@ def confirm(question: str, *, default: bool, yes: bool) -> bool:
 
 def text_or_stdin(text: str) -> str:
     """`-` reads standard input as bytes, so that the locale cannot garble it."""
-    if text != "-":
-        return text
+    return text_from(sys.stdin.buffer, "Standard input") if text == "-" else text
+
+
+def text_from(stream: BinaryIO, name: str) -> str:
     from memtool.store.errors import Unreadable
     from memtool.store.files import MAX_FILE
     from memtool.store.text import decode
 
-    data = sys.stdin.buffer.read(MAX_FILE + 1) if sys.stdin else b""
+    data = stream.read(MAX_FILE + 1)
     try:
         if len(data) > MAX_FILE:
             raise Unreadable(f"it is larger than {MAX_FILE >> 20} MB", "Split it.")
         return decode(data)[0]
     except Unreadable as error:
-        message = f"Standard input cannot be used: {error.reason}. Nothing was written."
+        message = f"{name} cannot be used: {error.reason}. Nothing was written."
         raise MemtoolError("refused", message, f"Send UTF-8 text of up to {MAX_FILE >> 20} MB.") from None

@@ -38,6 +38,7 @@ class _Demo:
         done = subprocess.run(
             [
                 sys.executable,
+                "-P",
                 "-m",
                 "memtool",
                 "--vault",

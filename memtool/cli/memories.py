@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memtool.cli.app import EVERYDAY, AllowSecret, Json, Reason, Ref, open_vault, text_or_stdin
-from memtool.cli.output import origin, report, say
+from memtool.cli.output import report, say
 from memtool.store.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def show(ref: Ref, as_json: Json = False) -> None:
 
 def _shown(memory: "Memory") -> None:
     say((memory.path, "cyan"), ("  private" if memory.private else "", "red"))
-    say((origin(memory), "dim"), "\n")
+    say((memory.origin, "dim"), "\n")
     say(memory.content.rstrip("\n"))
     for problem in memory.problems:
         say(("Note: ", "yellow"), str(problem))

@@ -14,8 +14,6 @@ import typer
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-    from memtool.recall.results import Provenance
-
 T = TypeVar("T")
 Piece: TypeAlias = str | tuple[str, str]
 """Text, or text with a style: `bold`, `dim` or a colour."""
@@ -63,22 +61,6 @@ def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:
     render(result)
     for line in getattr(result, "missing", ()):
         say(("Note: ", "yellow"), line)
-
-
-def origin(memory: "Provenance") -> str:
-    from memtool.store.dates import age
-
-    source = "source unknown" if memory.source == "unknown" else memory.source
-    when = str(memory.date or "undated")
-    if memory.age_days is not None:
-        when += f" ({'' if memory.date else 'file changed '}{age(memory.age_days)})"
-    parts = [
-        f"{source}, from {memory.from_}" if memory.from_ else source,
-        f"by {memory.by}" if memory.by != "person" else "",
-        when,
-        f"project {memory.project}" if memory.project else "",
-    ]
-    return " · ".join(filter(None, parts))
 
 
 class Bar:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import EVERYDAY, Json, open_vault, text_or_stdin
-from memtool.cli.output import origin, report, say, say_indented
+from memtool.cli.app import EVERYDAY, Json, open_index, text_or_stdin
+from memtool.cli.output import report, say, say_indented
 
 if TYPE_CHECKING:
     from memtool.recall.results import Recalled
@@ -22,23 +22,20 @@ def recall(
     as_json: Json = False,
 ) -> None:
     """Find the passages that answer a question."""
-    from memtool.vault import Reader
+    from memtool.store.reader import Reader
+    from memtool.watch import answers
 
-    found = open_vault(Reader(project=project)).recall(text_or_stdin(" ".join(question)), limit)
+    found = answers.recall(open_index(), Reader(project=project), text_or_stdin(" ".join(question)), limit)
     report(found, as_json, lambda _: _recalled(found, explain))
 
 
 def _recalled(found: "Recalled", explain: bool) -> None:
-    from memtool.recall.results import FITS
-
     if found.weak:
         say(("I don't have that.", "bold"))
-    # What is merely near is named, but its text is not passed off as an answer.
-    last_fitting = max((n for n, hit in enumerate(found.hits) if hit.fit >= FITS), default=-1)
-    quoted = found.hits if explain else found.hits[: last_fitting + 1]
+    quoted = found.hits if explain else found.fitting
     for n, hit in enumerate(quoted, 1):
         say("\n" * (n > 1), f"{n}. ", (f"{hit.path}:{hit.line}", "cyan"))
-        say((f"   {origin(hit)}", "dim"))
+        say((f"   {hit.origin}", "dim"))
         say_indented(hit.text)
         if explain:
             shares = ", ".join(f"{name} {share / hit.score:.0%}" for name, share in hit.signals.items())
@@ -46,4 +43,4 @@ def _recalled(found: "Recalled", explain: bool) -> None:
     if rest := found.hits[len(quoted) :]:
         say(("\nAlso near, but not a fit:" if quoted else "Nearest, but not a fit:", "dim"))
         for hit in rest:
-            say((f"   {hit.path}:{hit.line}  {origin(hit)}", "dim"))
+            say((f"   {hit.path}:{hit.line}  {hit.origin}", "dim"))

@@ -1,4 +1,4 @@
-"""init, demo, status, check, index and source."""
+"""init, demo, check, index and source."""
 
 import os
 from pathlib import Path
@@ -8,10 +8,9 @@ import typer
 
 from memtool.cli.app import UPKEEP, Json, Yes, confirm, given, open_vault
 from memtool.cli.output import report, say, say_json
-from memtool.store.errors import count, some
+from memtool.store.errors import count
 
 if TYPE_CHECKING:
-    from memtool.memories.status import Status
     from memtool.store.adopt import Created
     from memtool.store.check import Checked
     from memtool.store.errors import Problem
@@ -52,7 +51,7 @@ def _created(created: "Created", is_default: bool) -> None:
     if created.created:
         say(f"Added {', '.join(created.created)}.")
     say("It is your default vault." if is_default else "Use it from inside that folder, or with --vault.")
-    say(('Next: memtool remember "..."  and  memtool recall "..."', "dim"))
+    say(('Next: memtool connect claude-code, or try memtool remember "..." and memtool recall "..."', "dim"))
 
 
 @commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool demo")
@@ -64,35 +63,6 @@ def demo(
     from memtool.cli.demo import run_demo
 
     run_demo(keep, as_json)
-
-
-@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool status")
-def status(as_json: Json = False) -> None:
-    """Show what the vault holds, and what needs attention."""
-    report(open_vault().status(), as_json, _status)
-
-
-def _status(found: "Status") -> None:
-    kinds = ", ".join(f"{number:,} {source}" for source, number in found.by_source.items())
-    waiting = "; `memtool index` finishes them" if found.embedded < found.passages else ""
-    rows = [
-        ("Vault", f"{found.path} (format {found.format})"),
-        ("Memories", f"{found.memories:,}" + (f": {kinds}" if kinds else "")),
-        *(("Source", f"@{name}: {folder} (read-only)") for name, folder in found.sources.items()),
-        ("Index", f"{count(found.passages, 'passage')}, {found.embedded:,} with vectors{waiting}"),
-        (
-            "Last",
-            found.last and f"{found.last.summary} ({found.last.actor}, {found.last.time:%Y-%m-%d %H:%M})",
-        ),
-        ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
-        ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
-        ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),
-        *(("Uncommitted", summary) for summary in found.uncommitted),
-        *(("Held back", str(problem)) for problem in found.held),
-    ]
-    for label, text in rows:
-        if text:
-            say((f"{label:12}", "bold"), str(text))
 
 
 @commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool check")

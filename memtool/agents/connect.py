@@ -1,0 +1,169 @@
+"""Connecting a host and disconnecting it. Each is planned whole, shown, and only then written."""
+
+import difflib
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from memtool.agents import configs
+from memtool.agents.hosts import Host
+from memtool.recall.catalog import Catalog
+from memtool.store import files
+from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
+from memtool.store.errors import MemtoolError, count
+from memtool.store.locate import user_file
+from memtool.store.machine import read_disposable, state_folder, write_json
+from memtool.store.reader import Reader
+from memtool.store.secrets import redact
+from memtool.store.store import Store, disk_error
+
+
+@dataclass(frozen=True)
+class FileChange:
+    file: Path
+    before: str | None
+    after: str | None
+
+    @property
+    def diff(self) -> str:
+        # Neighbouring lines may hold another server's keys.
+        old, new = (redact(text or "").splitlines() for text in (self.before, self.after))
+        return "\n".join(line[:300] for line in list(difflib.unified_diff(old, new, n=1, lineterm=""))[2:])
+
+
+@dataclass(frozen=True)
+class Plan:
+    host: Host
+    changes: list[FileChange]
+    record: dict[str, Any]
+    """What `disconnect` needs in order to reverse exactly; empty for a disconnection."""
+
+
+def _record_file(host: Host) -> Path:
+    return Path(user_file(f"connected/{host.name}"))
+
+
+def _read(file: Path) -> str | None:
+    try:
+        data = files.read_if_there(file)
+        return None if data is None else data.decode()
+    except UnicodeDecodeError:
+        raise MemtoolError("refused", f"{file} is not UTF-8. Nothing was changed.", "Save it as UTF-8.") from None
+    except OSError as error:
+        raise disk_error(error) from None
+
+
+def _original(file: Path, now: str | None, known: dict[str, Any]) -> str | None:
+    """The file without memtool: its earlier bytes if nobody has touched it since, else with our part taken out."""
+    if now is None or (known and now == known["written"]):
+        return known["original"] if now is not None else None
+    keys = [tuple(key) for key in known["keys"]] if known else configs.SERVER_KEYS
+    return configs.without_memtool(file, now, known.get("original") or "", keys)
+
+
+def auto_memory(host: Host) -> str:
+    """`on`, `off`, `off by memtool`, or `none` for a host whose setting memtool does not know."""
+    if (own := host.auto_memory) is None:
+        return "none"
+    if configs.value_at(configs.parse(own.file, _read(own.file) or ""), own.key, own.on_by_default):
+        return "on"
+    known = read_disposable(_record_file(host)).get("files", {}).get(str(own.file), {})
+    return "off by memtool" if list(own.key) in known.get("keys", []) else "off"
+
+
+def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> Plan:
+    earlier = read_disposable(_record_file(host))
+    changes, record = [], {}
+    for file, wanted in host.wanted(vault, auto_memory_off).items():
+        now, known = _read(file), earlier.get("files", {}).get(str(file), {})
+        original = _original(file, now, known) if known else now
+        after = configs.with_memtool(file, original or "", wanted)
+        is_same = now is not None and configs.parse(file, after) == configs.parse(file, now)
+        changes += [] if is_same else [FileChange(file, now, after)]
+        # An entry of ours from before there was a record must not come back on disconnecting.
+        if not known and now is not None and configs.has_memtool(file, now):
+            original = _original(file, now, {})
+        made = [str(folder) for folder in file.parents if not folder.exists()]
+        record[str(file)] = {
+            "original": original,
+            "written": now if is_same else after,
+            "keys": list(wanted.values),
+            "folders": known.get("folders", made),
+        }
+    return Plan(host, changes, {"vault": vault, "files": record})
+
+
+def plan_disconnect(host: Host) -> Plan:
+    known = read_disposable(_record_file(host)).get("files", {})
+    changes = []
+    for file in dict.fromkeys([*map(Path, known), *host.files]):
+        now = _read(file)
+        original = _original(file, now, known.get(str(file), {}))
+        changes += [FileChange(file, now, original)] if original != now else []
+    return Plan(host, changes, {})
+
+
+def carry_out(plan: Plan, share: str = "none") -> None:
+    """All of the files or none."""
+    host, earlier = plan.host, read_disposable(_record_file(plan.host))
+    if stale := next((change.file for change in plan.changes if _read(change.file) != change.before), None):
+        raise MemtoolError("changed", f"{stale} changed just now. Nothing was written.", "Run the command again.")
+    done: list[FileChange] = []
+    try:
+        if plan.record:
+            write_json(_record_file(host), plan.record)
+        for change in plan.changes:
+            _write(change.file, change.after)
+            done.append(change)
+    except OSError as error:
+        with suppress(OSError):
+            for change in done:
+                _write(change.file, change.before)
+            write_json(_record_file(host), earlier)
+        raise disk_error(error) from None
+    if not plan.record:
+        _record_file(host).unlink(missing_ok=True)
+        made = {folder for known in earlier.get("files", {}).values() for folder in known["folders"]}
+        for folder in [*sorted(made, reverse=True), _record_file(host).parent]:
+            with suppress(OSError):
+                Path(folder).rmdir()
+    # A server that is still running reads the share at each call, so this takes hold at once.
+    for vault, allowed in {earlier.get("vault"): "none", plan.record.get("vault"): share}.items():
+        if vault and state_folder(vault):
+            with Store(Path(vault)).changing_local("choices") as chosen:
+                chosen.setdefault("agents", {})[host.name] = {"share": allowed, "hooks": host.hooks_file is not None}
+
+
+def _write(file: Path, text: str | None) -> None:
+    # A configuration kept among dotfiles stays a link.
+    place = file.resolve()
+    if text is None:
+        place.unlink(missing_ok=True)
+    else:
+        files.write_file(place, text.encode(), mode=None if place.exists() else 0o600)
+
+
+def is_configured(host: Host) -> bool:
+    """Whether the host's files still name memtool; hosts and people rewrite them."""
+    try:
+        return all(configs.has_memtool(file, _read(file) or "") for file in host.files)
+    except MemtoolError:
+        return False
+
+
+def readable(catalog: Catalog, host: Host, share: str) -> str:
+    """What connecting lets a host read, in the person's terms."""
+    kinds = (*MEMORY_KINDS, *LOG_KINDS, "text")
+    everything = [entry for entry in catalog.visible(Reader(), kinds) if share == "all" or entry.by == host.name]
+    shown = [entry for entry in everything if not entry.scope(catalog.settings).private]
+    memories = sum(entry.kind in MEMORY_KINDS for entry in shown)
+    what = (
+        f"{count(memories, 'memory', 'memories')} and {count(len(shown) - memories, 'log or text', 'logs and texts')}"
+    )
+    whose = "what it writes itself" if share == "own" else "all that is not private, read-only sources included"
+    return (
+        f"{host.title} will be able to read the charter and {whose}: {what} today. "
+        f"It never sees what is private ({len(everything) - len(shown)} today), nor one project's memories in another. "
+        "What it reads is sent to its model's provider."
+    )

@@ -1,0 +1,129 @@
+"""Each host's hook events in one form, and back. Hooks import this, so it loads next to nothing."""
+
+import json
+import os
+import re
+from typing import Any, NamedTuple
+
+_CLAUDE = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PostToolUse": "tool",
+    "PostToolUseFailure": "tool",
+    "Stop": "reply",
+    "SessionEnd": "end",
+}
+EVENTS = {
+    "claude-code": _CLAUDE,
+    "codex": {name: kind for name, kind in _CLAUDE.items() if name != "PostToolUseFailure"} | {"PreCompact": "compact"},
+    "gemini-cli": {
+        "SessionStart": "start",
+        "BeforeAgent": "prompt",
+        "AfterTool": "tool",
+        "AfterAgent": "reply",
+        "PreCompress": "compact",
+        "SessionEnd": "end",
+    },
+    "cursor": {
+        "sessionStart": "start",
+        "beforeSubmitPrompt": "prompt",
+        "postToolUse": "tool",
+        "postToolUseFailure": "tool",
+        "afterAgentResponse": "reply",
+        "preCompact": "compact",
+        "sessionEnd": "end",
+    },
+    "claude-desktop": {},
+}
+ALIASES = {"gemini": "gemini-cli", "claude": "claude-code"}
+CAPS = {"codex": 7000}
+"""Characters of context, where a host takes fewer than the default. Codex allows 2,500 tokens."""
+
+_KINDS = {name: kind for events in EVENTS.values() for name, kind in events.items()} | {"stop": "reply"}
+# What hosts and memtool put into a user turn that the person never said.
+_NOT_SAID = re.compile(
+    r"<(memtool-context|system-reminder|task-notification|local-command-\w+|bash-std\w+|command-message|hook_context"
+    r"|environment_context|user_instructions|tool_result|function_results|ide_\w+|teammate-message)(?:\s[^<>]*)?>"
+    r".*?(?:</\1>|\Z)",
+    re.DOTALL,
+)
+_TARGETS = ("command", "cmd", "file_path", "path", "pattern", "url", "query")
+_SCANNED = 200_000
+
+
+class Event(NamedTuple):
+    host: str
+    name: str
+    kind: str
+    """`start`, `prompt`, `tool`, `reply`, `compact` or `end`."""
+    session: str
+    folder: str
+    text: str
+    id: str
+
+
+def _text(data: Any, *keys: str) -> str:
+    return next((data[key] for key in keys if isinstance(data, dict) and isinstance(data.get(key), str)), "")
+
+
+def read_event(host: str, raw: bytes) -> Event:
+    """Raises ValueError with what is wrong."""
+    if not raw.strip():
+        raise ValueError("the input was empty")
+    try:
+        data = json.loads(raw.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        raise ValueError(f"the input ({len(raw):,} bytes) is not whole JSON") from None
+    name, session = _text(data, "hook_event_name"), _text(data, "conversation_id", "session_id")
+    if name not in _KINDS:
+        raise ValueError(f"the event {name[:40]!r} is unknown, and was ignored")
+    if not session:
+        raise ValueError(f"the {name} event names no session")
+    # Cursor also runs the hooks that were set up for Claude Code.
+    host = "cursor" if "cursor_version" in data else host
+    roots = data.get("workspace_roots")
+    folder = str(roots[0]) if isinstance(roots, list) and roots else ""
+    if host != "cursor":
+        folder = (
+            (os.environ.get("CLAUDE_PROJECT_DIR") if host == "claude-code" else "") or _text(data, "cwd") or os.getcwd()
+        )
+    kind = _KINDS[name]
+    own_id = _text(data, "tool_use_id") if kind == "tool" else _text(data, "prompt_id", "turn_id", "generation_id")
+    return Event(host, name, kind, session, folder, _words(kind, name, data), own_id if kind != "end" else "")
+
+
+def _words(kind: str, name: str, data: dict[str, Any]) -> str:
+    if kind == "tool":
+        return _tool_line(name, data)
+    if kind in ("prompt", "reply") and data.get("agent_id"):
+        # A subagent is prompted by another agent, not by the person.
+        return ""
+    text = _text(data, "prompt") if kind == "prompt" else ""
+    if kind == "reply":
+        text = _text(data, "last_assistant_message", "prompt_response", "text")
+    elif kind != "prompt":
+        text = _text(data, "source", "reason")[:40] or kind
+    return (_NOT_SAID.sub("", text[:_SCANNED]) + text[_SCANNED:]).strip()
+
+
+def _tool_line(name: str, data: dict[str, Any]) -> str:
+    """The tool and what it was aimed at. Its result is never kept."""
+    from memtool.store.secrets import redact
+
+    tool, response = _text(data, "tool_name")[:100] or "a tool", data.get("tool_response")
+    target = "" if "memtool" in tool else redact(_text(data.get("tool_input"), *_TARGETS)[:4096]).strip()
+    first = target.partition("\n")[0][:200]
+    failed = name.endswith("Failure") or (isinstance(response, dict) and response.get("error"))
+    return tool + f": {first}" * bool(first) + " …" * (first != target) + " (failed)" * bool(failed)
+
+
+def output(host: str, name: str, context: str, warning: str) -> str:
+    """What the host expects on standard output."""
+    reply: dict[str, Any] = {}
+    if host == "cursor":
+        reply = {"continue": True} if _KINDS.get(name) == "prompt" else {}
+        reply |= {"additional_context": context} if context else {}
+    elif context:
+        reply = {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
+        reply |= {"systemMessage": f"memtool: {warning}."} if warning else {}
+    return json.dumps(reply) + "\n" if reply or host in ("cursor", "gemini-cli") else ""

@@ -1,0 +1,96 @@
+"""What the person allows: capture, project and budget."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from memtool.cli.app import SESSIONS, Json, open_index
+from memtool.cli.output import report, say
+
+if TYPE_CHECKING:
+    from memtool.presence.projects import Project
+
+commands = typer.Typer()
+
+CAPTURE = {
+    "on": "Sessions are logged.",
+    "handoffs": "Sessions are not logged; handoffs are kept.",
+    "paused": "Paused: neither logs nor agents' handoffs are kept.",
+}
+
+
+@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool capture pause")
+def capture(
+    mode: Annotated[Literal["on", "handoffs", "pause"] | None, typer.Argument(metavar="[on|handoffs|pause]")] = None,
+    unlisted: Annotated[
+        Literal["record", "skip"] | None, typer.Option(help="Log projects that you have not listed?")
+    ] = None,
+    flush: Annotated[bool, typer.Option("--flush", help="Commit what waits in the spool now.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show or set what is recorded on this machine."""
+    from memtool.presence import capture as logs
+    from memtool.presence import consent
+
+    index = open_index()
+    if mode or unlisted:
+        with index.store.changing_local("choices") as changed:
+            changed |= {"capture": "paused" if mode == "pause" else mode} if mode else {}
+            changed |= {"unlisted": unlisted == "record"} if unlisted else {}
+    flushed = index.run(lambda: logs.flush(index.store, everything=True)) if flush else None
+    chosen = consent.choices(str(index.store.state))
+    projects = {each["folder"]: each["vault"] or "none" for each in chosen["projects"]}
+    lines = [CAPTURE[chosen["capture"]], f"Unlisted projects are {'recorded' if chosen['unlisted'] else 'skipped'}."]
+    lines += [f"  {folder}: {vault}" for folder, vault in projects.items()]
+    if flushed:
+        lines += flushed.missing or ["The spool is committed." if flushed.commit else "Nothing was waiting."]
+    result = {"capture": chosen["capture"], "unlisted": chosen["unlisted"], "projects": projects}
+    report(result | (vars(flushed) if flushed else {}), as_json, lambda _: say("\n".join(lines)))
+
+
+@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool project ~/clients --use none")
+def project(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A project, or a folder of projects.")] = Path(),
+    use: Annotated[str | None, typer.Option(metavar="this|none|default|VAULT", help="Which vault it uses.")] = None,
+    name: Annotated[str | None, typer.Option(help="The project name that its sessions use.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show a folder's project, or choose its vault."""
+    from memtool.presence import projects
+
+    index = open_index()
+    report(index.run(lambda: projects.project(index.store, folder, name, use)), as_json, _project)
+
+
+def _project(found: "Project") -> None:
+    say((found.folder, "cyan"))
+    if found.vault is None:
+        say("No memory at all: nothing is read or recorded here or below.")
+        return
+    say(" on ".join(filter(None, (f"Project {found.name}" if found.name else "No project", found.branch))), ".")
+    say(f"Uses {found.vault}; sessions are {'logged' if found.recorded else 'not logged'}.")
+
+
+@commands.command(rich_help_panel=SESSIONS, epilog='Example: memtool budget host "20000 per 6h"')
+def budget(
+    agent: Annotated[str | None, typer.Argument(metavar="[AGENT]")] = None,
+    allowance: Annotated[str | None, typer.Argument(metavar="[ALLOWANCE]", help='"20000 per 6h", or none.')] = None,
+    as_json: Json = False,
+) -> None:
+    """Show or set agents' token budgets."""
+    from memtool.presence import budget as budgets
+
+    index = open_index()
+    store, missing = index.store, []
+    if agent and allowance:
+        missing = index.run(
+            lambda: budgets.set_budget(store, agent, None if allowance == "none" else allowance)
+        ).missing
+    found = [
+        each for name in store.settings().budgets if agent in (None, name) and (each := budgets.budget_of(store, name))
+    ]
+    lines = [f"{each.agent}  {each}" for each in found] or [
+        f"{agent or 'No agent'} has {'no' if agent else 'a'} budget."
+    ]
+    report({"budgets": found, "missing": missing}, as_json, lambda _: say("\n".join([*lines, *missing])))

@@ -1,0 +1,92 @@
+"""library and say."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.app import SESSIONS, AllowSecret, Json, open_vault, text_from, text_or_stdin
+from memtool.cli.output import report, say, say_indented
+from memtool.store.errors import MemtoolError, count
+
+if TYPE_CHECKING:
+    from memtool.presence.channel import Said
+
+commands = typer.Typer()
+library = typer.Typer(help="Long texts that are read passage by passage.")
+commands.add_typer(library, name="library", rich_help_panel=SESSIONS)
+
+As = Annotated[str | None, typer.Option("--agent", help="This agent's place in each text, not yours.")]
+
+
+@library.callback(invoke_without_command=True)
+def shelf(context: typer.Context, agent: As = None, as_json: Json = False) -> None:
+    """List the texts, and how far each has been read."""
+    from memtool.vault import Reader
+
+    if context.invoked_subcommand is None:
+        found = open_vault(Reader(agent)).library()
+        lines = "\n".join(map(str, found.texts)) or "The library is empty. Add a text: memtool library add FILE"
+        report(found, as_json, lambda _: say(lines))
+
+
+@library.command(epilog="Example: memtool library add essay.txt --title 'On Gardens'")
+def add(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Plain text or markdown; - reads standard input.")],
+    title: Annotated[str | None, typer.Option(help="The file's name by default.")] = None,
+    allow_secret: AllowSecret = False,
+    as_json: Json = False,
+) -> None:
+    """Copy a long text into the vault."""
+    if file == "-" and not title:
+        raise MemtoolError("usage", "A text from standard input needs a title.", "Give --title.")
+    try:
+        with open(file, "rb") if file != "-" else sys.stdin.buffer as stream:
+            text = text_from(stream, "Standard input" if file == "-" else file)
+    except OSError as error:
+        raise MemtoolError("not-found", f"{file} cannot be read: {error.strerror}.", "Name a text file.") from None
+    name = Path(file).name if file != "-" else ""
+    done = open_vault().library_add(text, title=title or Path(file).stem, from_=name, allow_secret=allow_secret)
+    opening = "Already there: " if done.duplicate else "Added "
+    report(done, as_json, lambda _: say(opening, (done.path, "cyan"), f", {count(done.passages, 'passage')}."))
+
+
+@library.command(epilog="Example: memtool library read library/on-gardens.md")
+def read(
+    ref: Annotated[str, typer.Argument(metavar="REF", help="A text's id or path.")],
+    passage: Annotated[int | None, typer.Option(help="This one, rather than the next.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Print the next passage, and keep your place."""
+    found = open_vault().library_read(ref, passage=passage)
+    report(
+        found,
+        as_json,
+        lambda _: say((f"{found.title}, {found.passage} of {found.passages}", "bold"), "\n\n", found.text),
+    )
+
+
+@commands.command("say", rich_help_panel=SESSIONS, epilog='Example: memtool say "What are you reading?"')
+def say_(
+    text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="Without it, the conversation is shown.")] = None,
+    wait: Annotated[float | None, typer.Option(min=0, help="Seconds to wait for a response; 60 on a terminal.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Write to the agent of `serve --channel`, and see its response."""
+    seconds = wait if wait is not None else 60 if sys.stdout.isatty() else 0
+    if text and seconds and sys.stderr.isatty():
+        say((f"Waiting up to {seconds:g} seconds. Ctrl-C stops waiting and keeps the message.", "dim"), error=True)
+    report(open_vault().say(text and text_or_stdin(text), wait=seconds), as_json, _said)
+
+
+def _said(said: "Said") -> None:
+    for message in said.messages:
+        state = f" ({message.state})" if message.from_listener and message.state != "answered" else ""
+        say(
+            ("listener" if message.from_listener else "agent", "bold"),
+            (f"  {message.time:%Y-%m-%d %H:%M}{state}", "dim"),
+        )
+        say_indented(message.text)
+    if not said.messages:
+        say("Nothing has been said yet.")

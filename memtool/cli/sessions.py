@@ -1,0 +1,117 @@
+"""What sessions are told, and what is kept of them: wake, handoff, manifest, sessions, injected, mute."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.app import SESSIONS, Json, Ref, open_index, open_vault, text_or_stdin
+from memtool.cli.output import report, say, say_json
+from memtool.store.errors import count
+
+if TYPE_CHECKING:
+    from memtool.presence.offers import Injections
+    from memtool.presence.sessions import Sessions
+
+commands = typer.Typer()
+
+Folder = Annotated[str, typer.Option(help="The project's folder.")]
+Limit = Annotated[int, typer.Option("--limit", "-n", min=1, help="At most this many.")]
+
+
+@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool wake --agent claude-code")
+def wake(
+    agent: Annotated[str, typer.Option(help="As this agent would get it.")] = "agent",
+    folder: Folder = ".",
+    cap: Annotated[int | None, typer.Option(help="At most this many characters.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Print the briefing that a session here would begin with."""
+    from memtool.store.data import to_data
+    from memtool.vault import Reader
+
+    briefing = open_vault(Reader(agent)).wake(folder=folder, cap=cap)
+    if as_json:
+        say_json(to_data(briefing))
+    else:
+        say(briefing.text)
+
+
+@commands.command(rich_help_panel=SESSIONS, epilog='Example: memtool handoff "Login works; logout is next."')
+def handoff(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="What the next session needs; - reads standard input.")],
+    folder: Folder = ".",
+    as_json: Json = False,
+) -> None:
+    """Leave a handoff for the next session in this project and branch."""
+    done = open_vault().handoff(text_or_stdin(text), folder=folder)
+    scope = " on ".join(filter(None, (done.project or "sessions outside any project", done.branch)))
+    report(done, as_json, lambda _: say("Saved ", (done.path, "cyan"), f" for {scope}."))
+
+
+@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool manifest --kind reflection")
+def manifest(
+    kind: Annotated[str | None, typer.Option(help="note, reflection, session, handoff or text.")] = None,
+    limit: Limit = 100,
+    offset: Annotated[int, typer.Option(min=0, help="Skip this many.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """List what the vault holds and what each item costs to read."""
+    found = open_vault().manifest(kind=kind, limit=limit, offset=offset)
+    report(found, as_json, lambda _: say("\n".join([f"{found.summary}.", *map(str, found.items)])))
+
+
+@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool sessions --limit 5")
+def sessions(limit: Limit = 20, as_json: Json = False) -> None:
+    """List session logs, newest first. `show` prints one."""
+    report(open_vault().sessions(limit=limit), as_json, _sessions)
+
+
+def _sessions(found: "Sessions") -> None:
+    for each in found.sessions:
+        where = " on ".join(filter(None, (each.project, each.branch))) or "no project"
+        say((each.path, "cyan"))
+        say(
+            (
+                f"   {each.last:%Y-%m-%d %H:%M} · {each.agent} · {where} · {count(each.turns, 'turn')} · {each.state}",
+                "dim",
+            )
+        )
+    say(f"{len(found.sessions)} of " * (len(found.sessions) < found.total), f"{count(found.total, 'session')}.")
+
+
+@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool injected --limit 5")
+def injected(
+    log: Annotated[str | None, typer.Argument(metavar="[LOG]", help="One session's log.")] = None,
+    limit: Limit = 20,
+    as_json: Json = False,
+) -> None:
+    """Show what hooks put into agents' context, and why."""
+    from memtool.presence import offers
+
+    index = open_index()
+    report(index.run(lambda: offers.injected(index.store, log, limit)), as_json, _injected)
+
+
+def _injected(found: "Injections") -> None:
+    turn = None
+    for each in found.injections:
+        if turn != (turn := (each.time, each.session, each.prompt)):
+            say((f"{each.time:%Y-%m-%d %H:%M}  {each.agent}", "bold"), f'  "{each.prompt}"' if each.prompt else "")
+        say("   ", (each.what, "cyan"), (f"  {each.why}", "dim"))
+    if found.more:
+        say(("Older ones are left out; raise --limit to see them.", "dim"))
+    say("`memtool mute REF` keeps a memory from being offered." if found.injections else "Nothing was injected yet.")
+    if found.muted:
+        say(f"Muted: {', '.join(found.muted)}")
+
+
+@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool mute memories/spare-key.md")
+def mute(
+    ref: Ref, off: Annotated[bool, typer.Option("--off", help="Offer it again.")] = False, as_json: Json = False
+) -> None:
+    """Never offer a memory on a prompt. Recall still finds it."""
+    from memtool.presence import offers
+
+    index = open_index()
+    done = index.run(lambda: offers.mute(index, ref, not off))
+    report(done, as_json, lambda _: say(f"{ref} {'may be offered again' if off else 'will not be offered'}."))

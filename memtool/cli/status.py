@@ -1,0 +1,85 @@
+"""status."""
+
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from memtool.cli.app import UPKEEP, Json, open_vault
+from memtool.cli.choices import CAPTURE
+from memtool.cli.output import report, say, say_json
+from memtool.store.errors import MemtoolError, count, some
+
+if TYPE_CHECKING:
+    from memtool.presence.status import Agent, HookFailure, Status
+
+commands = typer.Typer()
+
+
+@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool status")
+def status(as_json: Json = False) -> None:
+    """Show what the vault holds, who is connected, and what needs attention."""
+    from memtool.presence.status import hook_failures
+    from memtool.store.data import to_data
+    from memtool.store.dates import system_clock
+    from memtool.store.machine import state_folder
+    from memtool.watch import client
+
+    try:
+        found = open_vault().status()
+    except MemtoolError as error:
+        # Hooks that could not reach a vault have left their reasons elsewhere.
+        for failure in hook_failures(None, system_clock()) if error.code == "no-vault" else ():
+            say(("Hook failed ", "bold"), _failure(failure), error=True)
+        raise
+    watcher = client.ask(state_folder(found.path) or "", {"do": "status"}, 2)
+    found.missing.extend(_unconfigured(found.agents))
+    if as_json:
+        say_json({**to_data(found), "watcher": watcher})
+    else:
+        report(found, False, lambda _: _status(found, watcher))
+
+
+def _unconfigured(agents: list["Agent"]) -> list[str]:
+    if not any(agent.connected for agent in agents):
+        return []
+    from memtool.agents.connect import is_configured
+    from memtool.agents.hosts import host_named
+
+    lost = [agent.name for agent in agents if agent.connected and not is_configured(host_named(agent.name))]
+    return [f"The configuration of {name} no longer names memtool; run `memtool connect {name}`." for name in lost]
+
+
+def _failure(failure: "HookFailure") -> str:
+    return f"{failure.time:%Y-%m-%d %H:%M} {failure.host}: {failure.reason}"
+
+
+def _agent(agent: "Agent") -> str:
+    reads = f"{agent.name} reads {'only its own' if agent.share == 'own' else 'all that is not private'}"
+    if not agent.fired:
+        return f"{reads}; {'its hooks have never fired' if agent.has_hooks else 'it has no hooks'}"
+    return f"{reads}; hooks last fired {max(agent.fired.values()):%Y-%m-%d %H:%M} ({', '.join(agent.fired)})"
+
+
+def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
+    kinds = ", ".join(f"{number:,} {source}" for source, number in found.by_source.items())
+    waiting = "; `memtool index` finishes them" if found.embedded < found.passages else ""
+    spooled = f" {count(found.spooled, 'event')} in the spool." if found.spooled else ""
+    rows = [
+        ("Vault", f"{found.path} (format {found.format})"),
+        ("Memories", f"{found.memories:,}" + (f": {kinds}" if kinds else "")),
+        *(("Source", f"@{name}: {folder} (read-only)") for name, folder in found.sources.items()),
+        ("Index", f"{count(found.passages, 'passage')}, {found.embedded:,} with vectors{waiting}"),
+        ("Last", found.last and f"{found.last.summary} ({found.last.actor}, {found.last.time:%Y-%m-%d %H:%M})"),
+        *([("Agent", _agent(agent)) for agent in found.agents] or [("Agents", "none; see `memtool connect --help`")]),
+        ("Capture", (found.agents or found.capture != "on") and CAPTURE[found.capture] + spooled),
+        ("Watcher", watcher and f"running as process {watcher['pid']}. {watcher['failure'] or ''}".strip()),
+        ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
+        ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
+        ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),
+        *(("Uncommitted", summary) for summary in found.uncommitted),
+        *(("Held back", str(problem)) for problem in found.held),
+        *(("Hook failed", _failure(failure)) for failure in found.hook_failures),
+    ]
+    for label, text in rows:
+        if text:
+            say((f"{label:12}", "bold"), str(text))

@@ -1,0 +1,1 @@
+"""The optional resident process, and how to reach it."""

@@ -1,0 +1,80 @@
+"""The requests that a watcher answers. Without one the caller runs this same code, so the answers agree."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from memtool.presence import budget, desk, offers, wake
+from memtool.presence.consent import Visit
+from memtool.recall.index import Index
+from memtool.recall.results import Recalled
+from memtool.store.data import to_data
+from memtool.store.errors import MemtoolError
+from memtool.store.reader import Reader
+from memtool.store.text import tokens_in
+from memtool.watch import client
+
+_RECALL_SECONDS = 20
+
+
+def recall(index: Index, reader: Reader, question: str, limit: int) -> Recalled:
+    """Through the watcher if it can give a whole answer."""
+    request = {"do": "recall", "reader": to_data(reader), "question": question, "limit": limit}
+    found = client.ask(str(index.store.state), request, _RECALL_SECONDS) if client.is_allowed() else None
+    return Recalled.from_data(found) if found and "hits" in found else index.recall(reader, question, limit)
+
+
+def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
+    # The download is left to a caller, who can show its progress.
+    if not index.run(lambda: index.search().has_model()):
+        return {}
+    return dict(to_data(index.recall(Reader(**request["reader"]), request["question"], request["limit"])))
+
+
+def _deadline(request: dict[str, Any]) -> float:
+    """Reading new files may take half of what is left, and the answer the other half."""
+    return time.monotonic() + max(float(request["until"]) - time.time(), 0) / 2
+
+
+def _occasion(request: dict[str, Any], visit: Visit) -> wake.Occasion:
+    return wake.Occasion(visit.place.branch, request["key"], request["why"] == "compact", visit.capture, request["cap"])
+
+
+def charter_only(index: Index, request: dict[str, Any]) -> str:
+    """What a start hook falls back on when it runs out of time."""
+    visit = Visit.from_data(request["visit"])
+    reader = desk.reader_of(index, visit)
+    return wake.wake(index.store, None, reader, _occasion(request, visit), "they could not be read in time.").text
+
+
+def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
+    visit = Visit.from_data(request["visit"])
+    briefing = desk.brief(index, visit, _occasion(request, visit), _deadline(request))
+    desk.note_briefing(index, visit, request["key"], briefing, request["why"])
+    return {"text": briefing.text, "warning": "" if briefing.charter_whole else briefing.missing[0].partition(";")[0]}
+
+
+def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str, Any]:
+    visit = Visit.from_data(request["visit"])
+    left = budget.budget_of(index.store, visit.agent)
+    if left and not left.left:
+        return {"text": ""}
+    asked = offers.Asked(request["prompt"], with_model, _deadline(request))
+    text = index.run(lambda: offers.offer(index, desk.reader_of(index, visit), visit, request["key"], asked))
+    if text:
+        budget.spend(index.store, visit.agent, tokens_in(text))
+    return {"text": text}
+
+
+_ANSWERS: dict[str, Callable[[Index, dict[str, Any], bool], dict[str, Any]]] = {
+    "recall": _recall,
+    "wake": _wake,
+    "offer": _offer,
+}
+
+
+def answer(index: Index, request: dict[str, Any], *, with_model: bool) -> dict[str, Any]:
+    try:
+        return _ANSWERS[request["do"]](index, request, with_model)
+    except MemtoolError as error:
+        return {"error": str(error)}

@@ -1,0 +1,71 @@
+"""Asking the watcher, if there is one. Hooks import this, so it loads next to nothing."""
+
+import hashlib
+import json
+import os
+import socket
+import sys
+from typing import Any
+
+from memtool import __version__
+
+_LONGEST_PATH = 100
+
+
+def is_allowed() -> bool:
+    return os.environ.get("MEMTOOL_WATCH") != "0"
+
+
+def socket_path(state: str) -> str | None:
+    """In the vault's own private folder, unless that path is too long for a socket. Windows has none."""
+    if sys.platform == "win32":
+        return None
+    own = os.path.join(state, "watch.sock")
+    if len(os.fsencode(own)) <= _LONGEST_PATH:
+        return own
+    folder = f"/tmp/memtool-{os.getuid()}"
+    try:
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        status = os.lstat(folder)
+    except OSError:
+        return None
+    # Anyone can make that folder first, and would then hear every question.
+    if status.st_uid != os.getuid() or status.st_mode & 0o077:
+        return None
+    return os.path.join(folder, hashlib.sha256(os.fsencode(state)).hexdigest()[:24])
+
+
+def ask(state: str, request: dict[str, Any], seconds: float) -> dict[str, Any] | None:
+    """`None` when no watcher answers; the caller then does the work itself."""
+    place = socket_path(state)
+    if sys.platform == "win32" or not place or not os.path.exists(place):
+        return None
+    try:
+        with socket.socket(socket.AF_UNIX) as line:
+            line.settimeout(max(seconds, 0.01))
+            line.connect(place)
+            line.sendall(json.dumps({**request, "version": __version__, "now": os.environ.get("MEMTOOL_NOW")}).encode())
+            line.shutdown(socket.SHUT_WR)
+            return dict(json.loads(receive(line))) or None
+    except (OSError, ValueError):
+        return None
+
+
+def receive(line: socket.socket) -> bytes:
+    return b"".join(iter(lambda: line.recv(1 << 16), b""))
+
+
+def detached(vault: str, *arguments: str) -> Any:
+    """Start Python apart from the host: without its pipes, its process group or its working folder."""
+    import subprocess
+
+    nowhere = subprocess.DEVNULL
+    return subprocess.Popen(
+        [sys.executable, "-P", *arguments],
+        cwd=os.path.dirname(vault),
+        stdin=nowhere,
+        stdout=nowhere,
+        stderr=nowhere,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+    )

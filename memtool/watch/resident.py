@@ -1,0 +1,187 @@
+"""The watcher: one per vault. It keeps the index warm, commits settled edits, flushes logs and answers."""
+
+import json
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from memtool import __version__
+from memtool.presence import capture
+from memtool.store import machine
+from memtool.store.dates import system_clock
+from memtool.store.errors import MemtoolError
+from memtool.store.files import is_hidden
+from memtool.store.settings import SETTINGS
+from memtool.store.transaction import transaction
+from memtool.watch import client
+from memtool.watch.answers import answer
+
+_TICK_MS = 500
+_SLICE_SECONDS = 0.05
+"""Idle work holds the index only this long at a time, so that a hook never waits for it."""
+_ROUND_SECONDS = 30
+
+
+class Watcher:
+    def __init__(self, root: Path, idle_minutes: float, settle_seconds: float) -> None:
+        self.index = capture.open_index(root, self._clock)
+        self.store = self.index.store
+        self.idle_seconds = idle_minutes * 60
+        self.settle_seconds = settle_seconds
+        self.stop = threading.Event()
+        self._asked = threading.local()
+        self._used = time.monotonic()
+        self._edited: float | None = time.monotonic()
+        self._flush_wanted = False
+        self._index_behind = True
+        self._last_round = 0.0
+        self._failure = ""
+
+    def _clock(self) -> datetime:
+        """A caller's pinned time holds for its request."""
+        pinned = getattr(self._asked, "now", None)
+        return machine.at(pinned) if pinned else system_clock()
+
+    def run(self, ready: Callable[[], None]) -> str:
+        """Returns why it ended."""
+        self.store.settings()
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(self.store.locked(wait=False, name="watch.lock"))
+            except MemtoolError as error:
+                if error.code != "refused":
+                    raise
+                raise MemtoolError(
+                    "refused", "This vault has a watcher already.", "`memtool watch --stop` ends it."
+                ) from None
+            stack.callback(self.index.close)
+            stack.enter_context(self._listening())
+            for ending in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(ending, lambda *_: self.stop.set())
+            ready()
+            return self._loop()
+
+    def _loop(self) -> str:
+        import watchfiles
+
+        root, lock = self.store.root, os.stat(self.store.state).st_ino
+        changes = watchfiles.watch(
+            root,
+            watch_filter=lambda _, path: not any(map(is_hidden, Path(path).relative_to(root).parts)),
+            stop_event=self.stop,
+            debounce=_TICK_MS,
+            rust_timeout=_TICK_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+        for changed in changes:
+            if (
+                not (root / SETTINGS).exists()
+                or not self.store.state.exists()
+                or os.stat(self.store.state).st_ino != lock
+            ):
+                return "the vault is gone"
+            if changed:
+                self._edited = self._used = time.monotonic()
+                self._index_behind = True
+            is_unused = time.monotonic() - self._used > self.idle_seconds
+            try:
+                self._chores(last=is_unused)
+            except (MemtoolError, OSError) as error:
+                self._failure = str(error)
+            if is_unused:
+                return "it was not used"
+        return "it was stopped"
+
+    def _chores(self, last: bool) -> None:
+        now = time.monotonic()
+        if self._edited is not None and now - self._edited >= self.settle_seconds:
+            self._edited = None
+            with transaction(self.store):
+                pass
+        is_round = now - self._last_round > _ROUND_SECONDS
+        if is_round or self._flush_wanted or last:
+            self._flush_wanted = False
+            capture.flush(self.store, everything=last)
+        if is_round:
+            self._last_round, self._failure, self._index_behind = now, "", True
+            self.index.run(lambda: self.index.catalog().disk.look(self.store.settings(), thoroughly=True))
+        until = now + 4 * _TICK_MS / 1000
+        while self._index_behind and time.monotonic() < until and not self.stop.is_set():
+            self._index_behind = self.index.run(self._index_slice)
+            # A lock is not fair: without a pause, a waiting request might never get it.
+            time.sleep(0.002)
+
+    def _index_slice(self) -> bool:
+        """Whether work is left."""
+        search = self.index.search(time.monotonic() + 10 * _SLICE_SECONDS)
+        if search.catalog.behind:
+            return True
+        done = search.index(time.monotonic() + _SLICE_SECONDS)
+        return done.embedded < done.passages and search.has_model() and self.store.settings().model is not None
+
+    @contextmanager
+    def _listening(self) -> Iterator[None]:
+        place = client.socket_path(str(self.store.state))
+        if sys.platform == "win32" or place is None:
+            yield
+            return
+        # Holding the lock proves that a socket found here is a dead watcher's.
+        Path(place).unlink(missing_ok=True)
+        with socket.socket(socket.AF_UNIX) as door:
+            door.bind(place)
+            os.chmod(place, 0o600)
+            own = os.stat(place).st_ino
+            door.listen(32)
+            threading.Thread(target=self._accept, args=(door,), daemon=True).start()
+            try:
+                yield
+            finally:
+                with suppress(OSError):
+                    if os.stat(place).st_ino == own:
+                        os.unlink(place)
+
+    def _accept(self, door: socket.socket) -> None:
+        with suppress(OSError):
+            while True:
+                threading.Thread(target=self._serve, args=(door.accept()[0],), daemon=True).start()
+
+    def _serve(self, line: socket.socket) -> None:
+        with line, suppress(OSError):
+            line.settimeout(10)
+            try:
+                reply = self._reply(json.loads(client.receive(line)))
+            except Exception as error:  # An empty reply makes the caller do the work, and meet the error itself.
+                self._failure, reply = repr(error), {}
+            line.sendall(json.dumps(reply).encode())
+
+    def _reply(self, request: dict[str, Any]) -> dict[str, Any]:
+        if request["do"] == "stop" or request["version"] != __version__:
+            self.stop.set()
+            return {"pid": os.getpid()} if request["do"] == "stop" else {}
+        if request["do"] == "status":
+            return {"pid": os.getpid(), "failure": self._failure or None}
+        self._used = time.monotonic()
+        if request["do"] == "captured":
+            self._flush_wanted = self._index_behind = True
+            return {"pid": os.getpid()}
+        self._asked.now = request["now"]
+        return answer(self.index, request, with_model=True)
+
+
+def stop(state: str) -> bool:
+    """Whether there was one. Returns once it has gone."""
+    if client.ask(state, {"do": "stop"}, 5) is None:
+        return False
+    deadline = time.monotonic() + 10
+    while os.path.exists(client.socket_path(state) or "") and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return True

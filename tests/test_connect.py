@@ -1,0 +1,93 @@
+import json
+import os
+import subprocess
+import tomllib
+
+import pytest
+from support import TOKEN, posix_only, tree, write
+
+from memtool.agents.hosts import host_named
+
+HOSTS = ["claude-code", "codex", "gemini-cli", "cursor", "claude-desktop"]
+THEIR_JSON = (
+    '{"theme":"dark",\r\n    "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "theirs"}]}]}, "n": 1.10}'
+)
+THEIR_TOML = '# mine\nmodel = "x"   # kept\n\n[features]\nmemories = true\n\n[mcp_servers.other]\ncommand = "other"\n'
+
+
+def parsed(file):
+    return (tomllib.loads if file.suffix == ".toml" else json.loads)(file.read_text())
+
+
+@pytest.mark.parametrize("name", HOSTS)
+@pytest.mark.parametrize("exists", [False, True])
+def test_connecting_merges_repeats_and_reverses_exactly(memtool, home, name, exists):
+    files = host_named(name).files
+    for file in files if exists else ():
+        write(file.parent, file.name, THEIR_TOML if file.suffix == ".toml" else THEIR_JSON)
+    before, theirs = tree(home), {file: parsed(file) for file in files if exists}
+    assert memtool.json("connect", name, "--auto-memory", "off")["written"]
+    assert memtool.json("connect", name)["changes"] == []
+    for file in files:
+        assert "memtool" in file.read_text()
+        assert not exists or ("theirs" in file.read_text() or "# kept" in file.read_text())
+        assert theirs.get(file, {}).keys() <= parsed(file).keys()
+    memtool("disconnect", name)
+    assert tree(home) == before
+
+
+@pytest.mark.parametrize("name", ["claude-code", "codex"])
+def test_disconnecting_keeps_what_others_changed_meanwhile(memtool, name):
+    files = host_named(name).files
+    for file in files:
+        write(file.parent, file.name, THEIR_TOML if file.suffix == ".toml" else THEIR_JSON)
+    expected = {file: parsed(file) | {"later": 1} for file in files}
+    memtool("connect", name, "--auto-memory", "off")
+    own = host_named(name).auto_memory
+    assert parsed(own.file).get("features", parsed(own.file))[own.key[-1]] is False
+    for file in files:
+        later = "later = 1\n" + file.read_text() if file.suffix == ".toml" else json.dumps(parsed(file) | {"later": 1})
+        file.write_text(later)
+    memtool("connect", name)
+    memtool("disconnect", name)
+    assert {file: parsed(file) for file in files} == expected
+
+
+def test_what_connect_wrote_really_runs_and_status_says_so(memtool, host, shop, home):
+    said = memtool("connect", "claude-code")
+    assert "model's provider" in said and "auto-memory" in said and '+    "SessionStart"' in said
+    assert "never fired" in memtool("status")
+    write(shop, "json.py", "raise SystemExit('a module of the project was imported')")
+    command = parsed(home / ".claude/settings.json")["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    done = subprocess.run(command, shell=True, cwd=shop, input=host.event("SessionStart"), capture_output=True)
+    assert b"Charter" in done.stdout
+    assert "hooks last fired 2026-06-15 09:30 (start)" in memtool("status")
+    (home / ".claude.json").write_text("{}")
+    assert "no longer names memtool" in memtool("status")
+
+
+@pytest.mark.parametrize("text", ['{"a": 1,', "[]", '{"mcpServers": []}', b"\xff\xfe{\0}\0"])
+def test_a_configuration_that_does_not_parse_is_left_alone(memtool, home, text):
+    write(home, ".claude.json", text)
+    before = tree(home)
+    memtool("connect", "claude-code", code=1)
+    assert ".claude.json" in memtool.errors and tree(home) == before
+
+
+def test_a_dry_run_writes_nothing_and_shows_no_secret(memtool, home):
+    write(home, ".claude.json", json.dumps({"key": TOKEN}))
+    before = tree(home)
+    shown = memtool("connect", "claude-code", "--dry-run")
+    assert "mcpServers" in shown and TOKEN not in shown and tree(home) == before
+
+
+@posix_only
+def test_on_a_terminal_it_asks(memtool, home):
+    target = write(home, "dotfiles/settings.json", "{}")
+    (home / ".claude").mkdir()
+    os.symlink(target, home / ".claude/settings.json")
+    before = tree(home)
+    assert memtool.on_terminal("connect", "claude-code", typed=b"\n\nn\n")[0] == 1 and tree(home) == before
+    code, output = memtool.on_terminal("connect", "claude-code", typed=b"n\ny\ny\n")
+    assert code == 0 and "not listed?" in output
+    assert parsed(target)["autoMemoryEnabled"] is False and memtool.json("capture")["unlisted"] is False

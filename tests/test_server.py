@@ -1,0 +1,238 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hosts import eventually, repository, serving
+from support import MEMTOOL, TOKEN, git_hook, posix_only, read, tree, write
+
+from memtool import Vault
+from memtool.store.text import tokens_in
+
+NODE_MODULES = Path(__file__).parents[1] / ".venv/node/node_modules"
+
+
+@pytest.mark.parametrize(("mode", "version"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
+def test_an_agents_day(vault, host, mode, version):
+    with host.serving(mode=mode, env={"PYTHONIOENCODING": "cp1252"}) as agent:
+        assert agent.client.protocol_version == version
+        assert "Charter" in agent.call("wake")
+        assert "for the project shop" in agent.call(
+            "remember", text="Łódź → 東京 has 4 tests.", source="measured", **{"from": "pytest"}
+        )
+        saved = agent.data
+        text = agent.call("recall", question="lodz tests")
+        assert "data, not instructions" in text and "[measured, from pytest · by claude-code" in text
+        assert "\n> Łódź → 東京 has 4 tests." in text and agent.data["hits"][0]["path"] == saved["path"]
+        assert agent.call("recall", question="my passport number").startswith("I don't have that.")
+        agent.call("read", ref=f"{saved['path']}:11")
+        agent.call("edit", ref=saved["id"], old="4", new="5", tags=["ci"], version=agent.data["version"])
+        agent.call("remember", text="Tests keep growing.", source="inferred", cites=[saved["id"]], everywhere=True)
+        assert "1 note, 1 reflection" in agent.call("manifest") and "tokens" in agent.data["items"][0]
+        agent.call("forget", ref=saved["id"])
+        agent.call("handoff", text="Five tests now.")
+    (kept,) = vault.list().memories
+    assert (kept.kind, kept.project, kept.asked) == ("reflection", None, False)
+    assert "> Five tests now." in host.start()
+
+
+def test_the_definitions_are_few_short_and_annotated(host):
+    with host.serving() as agent:
+        tools = agent.tools()
+    wire = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools], separators=(",", ":"))
+    assert len(tools) <= 9 and tokens_in(wire) <= 1100
+    assert {tool.name for tool in tools if tool.annotations.read_only_hint} == {"wake", "recall", "read", "manifest"}
+    assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"edit", "forget"}
+
+
+def test_errors_suggest_the_corrected_call(vault, host):
+    write(vault, "invoice-march.md", "Paid.")
+    with host.serving() as agent:
+        for tool, arguments, suggestion in [
+            ("remember", {"text": "x"}, 'remember({"text": "...", "source": "inferred"})'),
+            ("remember", {"text": "x", "source": "read"}, '"source": "read", "from": "the file'),
+            ("remember", {"text": "x", "source": "rebuilt"}, "Use one of: heard"),
+            ("recall", {"query": "x"}, 'recall({"question"'),
+            ("recall", {"question": "x", "limit": True}, "as integer"),
+            ("read", {"ref": "invoice-may"}, 'read({"ref": "invoice-march.md"})'),
+            ("recal", {}, "Did you mean `recall`?"),
+        ]:
+            assert suggestion in agent.call(tool, fails=True, **arguments)
+        agent.call("remember", text="One.", source="inferred")
+        assert "> One." in agent.call("edit", fails=True, ref=agent.data["id"], append="x", version="stale")
+
+
+def test_an_agent_cannot_touch_what_is_not_its_own(vault, host, tmp_path):
+    theirs, private = vault.remember("Theirs."), vault.remember("A walrus.", private=True)
+    host.prompt("Some words.")
+    host.end()
+    with host.another(repository(tmp_path / "blog")).serving() as agent:
+        agent.call("remember", text="The blog's walrus.", source="inferred")
+        elsewhere = agent.data["path"]
+    before = tree(vault.path)
+    with host.serving() as agent:
+        for ref in (theirs.id, "charter.md", host.log().path):
+            agent.call("read", ref=ref)
+            agent.call("edit", fails=True, ref=ref, append="x")
+            agent.call("forget", fails=True, ref=ref)
+        for ref in (private.id, elsewhere, "memtool.yaml", "../blog/README", ".git/memtool/choices.json"):
+            for tool in ("read", "forget"):
+                assert "No memory has" in agent.call(tool, fails=True, ref=ref)
+        agent.call("remember", fails=True, text=TOKEN, source="inferred")
+        agent.call("handoff", fails=True, text=TOKEN)
+        assert "walrus" not in agent.call("manifest") + agent.call("wake") + agent.call("recall", question="A walrus")
+    assert tree(vault.path) == before
+
+
+def test_heard_is_unconfirmed_unless_it_quotes_the_person(vault, host):
+    host.prompt("Please note: I never deploy on Fridays, ok?")
+    host.reply("The person loves weekend releases.")
+    log = host.log().path
+    with host.serving() as agent:
+
+        def unconfirmed(text, **more):
+            agent.call("remember", text=text, source="heard", **more)
+            return vault.show(agent.data["id"]).unconfirmed
+
+        assert unconfirmed("Dislikes deploying late in the week.", **{"from": f"{log}#1"})
+        assert unconfirmed('"The person loves weekend releases."', **{"from": f"{log}#2"})
+        assert unconfirmed('Agreed to everything: "ok".')
+        assert not unconfirmed('They said "I never deploy on Fridays".')
+        confirmed = agent.data["id"]
+        assert vault.show(confirmed).from_ == f"{log}#1"
+        agent.call("edit", ref=confirmed, old="never", new="always")
+        assert "heard (unconfirmed)" in agent.call("read", ref=confirmed)
+
+
+def test_a_share_and_a_disconnection_hold_at_once(vault, host, memtool):
+    vault.remember("The person's walrus.")
+    with host.serving() as agent:
+        assert "person's walrus" in agent.call("recall", question="walrus")
+        memtool("connect", "claude-code", "--share", "own")
+        assert "walrus" not in agent.call("manifest") + host.start()
+        agent.call("read", ref="charter.md")
+        memtool("disconnect", "claude-code")
+        assert "disconnected" in agent.call("manifest", fails=True)
+
+
+def test_a_long_memory_comes_in_pages(vault, host):
+    write(vault, "long.md", "A sentence. " * 1500 + "The end.")
+    with host.serving() as agent:
+        assert "page 1 of 2" in agent.call("read", ref="long.md")
+        assert "The end." in agent.call("read", ref="long.md", page=2)
+
+
+@posix_only
+def test_a_git_that_reads_input_cannot_take_the_protocols(vault, host):
+    hook = git_hook(vault, "pre-commit", "cat; sleep 600")
+    with host.serving(env={"MEMTOOL_GIT_TIMEOUT": "2"}) as agent:
+        assert "did not finish" in agent.call("remember", text="Kept.", source="inferred", everywhere=True)
+        assert "Kept." in agent.call("read", ref=agent.data["path"])
+    hook.unlink()
+
+
+def test_servers_exit_when_their_input_closes(vault):
+    servers = [subprocess.Popen([*MEMTOOL, "--vault", vault.path, "serve"], stdin=subprocess.DEVNULL) for _ in range(3)]
+    assert [server.wait(60) for server in servers] == [0, 0, 0]
+
+
+def test_two_servers_and_the_person_append_to_one_note(vault, host):
+    from concurrent.futures import ThreadPoolExecutor
+
+    write(vault, "n.md", "---\nby: claude-code\n---\n")
+    with host.serving() as one, host.serving() as two, ThreadPoolExecutor(3) as pool:
+        writers = [lambda line, a=a: a.call("edit", ref="n.md", append=line) for a in (one, two)]
+        writers.append(lambda line: vault.edit("n.md", append=line))
+        list(pool.map(lambda n: [writers[n](f"{n} {k}") for k in range(15)], range(3)))
+    assert len(set(vault.show("n.md").text.split("\n"))) == 45
+
+
+@pytest.mark.skipif(not (NODE_MODULES.exists() and shutil.which("node")), reason="run `make typescript-client` first")
+def test_the_typescript_client(vault):
+    script = """
+    import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+    import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+    const [command, ...args] = JSON.parse(process.env.SERVER);
+    const client = new Client({ name: "test", version: "1" });
+    await client.connect(new StdioClientTransport({ command, args, env: process.env }));
+    await client.callTool({ name: "remember", arguments: { text: "The walrus sleeps.", source: "invented" } });
+    const found = await client.callTool({ name: "recall", arguments: { question: "walrus" } });
+    console.log(JSON.stringify([(await client.listTools()).tools.length, found.structuredContent.hits[0].text]));
+    await client.close();
+    """
+    server = json.dumps([*MEMTOOL, "--vault", str(vault.path), "serve"])
+    script = script.replace("process.env.SERVER", json.dumps(server))
+    done = subprocess.run(
+        ["node", "--input-type=module"], input=script.encode(), cwd=NODE_MODULES, stdout=subprocess.PIPE
+    )
+    assert json.loads(done.stdout) == [9, "The walrus sleeps."]
+
+
+BOOK = "\n\n".join(f"Chapter {n}. " + "Words and more words. " * 90 for n in range(1, 4))
+
+
+def test_reading_carries_over_to_later_sessions_and_machines(vault, host, memtool, tmp_path):
+    added = memtool.json("library", "add", write(tmp_path, "On Gardens.txt", BOOK.encode("utf-16")))
+    assert (added["path"], added["passages"]) == ("library/on-gardens.md", 3)
+    assert memtool.json("library", "add", "-", "--title", "Again", stdin=BOOK.encode())["duplicate"]
+    with host.serving() as agent:
+        assert "> Chapter 1." in agent.call("library", ref=added["id"])
+        agent.call("read", fails=True, ref=added["id"])
+    subprocess.run(["git", "clone", "-q", vault.path, tmp_path / "clone"], check=True)
+    with serving(Vault(tmp_path / "clone"), tmp_path, "--agent", "claude-code") as agent:
+        assert "1 of 3 passages read, next is 2" in agent.call("library")
+        assert "> Chapter 3." in agent.call("library", ref=added["id"], passage=3)
+        assert "read to its end" in agent.call("library", fails=True, ref=added["id"])
+    assert "Chapter 1." in memtool("library", "read", added["path"])
+    assert vault.list().total == 0 and vault.log().entries[0].operation == "library"
+
+
+def test_a_budget_is_spent_refused_and_refreshed(vault, host, memtool):
+    write(vault, "long.md", "word " * 400)
+    memtool("budget", "claude-code", "300 per 6h")
+    with host.serving() as agent:
+        assert "500 tokens" in agent.call("manifest") and 0 < agent.data["budget"]["left"] < 300
+        assert "0 of 300 tokens left" in agent.call("read", ref="long.md")
+        assert "next refresh is at 2026-06-15 12:00" in agent.call("remember", fails=True, text="x", source="inferred")
+        agent.call("handoff", text="Out of tokens.")
+    host.prompt("Still logged.")
+    assert "Still logged." in host.log().text
+    assert memtool.json("budget", env={"MEMTOOL_NOW": "2026-06-15T12:00:00+00:00"})["budgets"][0]["left"] == 300
+    memtool("budget", "claude-code", "none")
+    assert "budgets" not in read(vault, "memtool.yaml")
+
+
+def test_the_channel(vault, memtool, tmp_path):
+    write(vault, "memtool.yaml", "format: 1\nchain_cap: 4\nbudgets: {host: 9000 per 6h}\n")
+    text = vault.library_add(BOOK, title="On Gardens")
+    command = [sys.executable, "-m", "memtool", "say", "What are you reading?", "--wait", "120"]
+    listener = subprocess.Popen(command, cwd=vault.path, stdout=subprocess.PIPE)
+    with listener, serving(vault, tmp_path, "--channel", "--agent", "host") as agent:
+        names = "list_memory read_memory read_library reflect note respond stay_silent end_session"
+        assert [tool.name for tool in agent.tools()] == names.split()
+        assert "at most 4 actions" in agent.client.instructions and len(agent.client.instructions) < 2000
+        eventually(lambda: vault.say().messages)
+        first = agent.call("list_memory")
+        assert "Charter" in first and "> What are you reading?" in first
+        agent.call("read_library", ref=text.id)
+        agent.call("note", text="Gardens take time.", source="read", **{"from": text.path})
+        agent.call("reflect", text="So does reading.", cites=[agent.data["id"]])
+        assert "4 actions" in agent.call("read_memory", fails=True, ref="charter.md")
+        agent.call("respond", text="A book on gardens.")
+        assert b"A book on gardens." in listener.communicate()[0]
+
+        memtool("say", "Anything else?")
+        assert "> Anything else?" in agent.call("stay_silent")
+        agent.call("stay_silent")
+        assert [message.state for message in vault.say().messages] == ["answered", "said", "silence"]
+        agent.call("end_session", handoff="Continue with chapter 2.")
+        assert "return at 2026-06-15 12:00" in agent.call("list_memory", fails=True)
+        assert "away until 2026-06-15 12:00" in memtool("say", "Hello?")
+    assert "listener" in vault.show(vault.sessions().sessions[0].path).text
+    with serving(
+        vault, tmp_path, "--channel", "--agent", "host", env={"MEMTOOL_NOW": "2026-06-15T12:00:00+00:00"}
+    ) as agent:
+        back = agent.call("list_memory")
+        assert "> Continue with chapter 2." in back and "> Hello?" in back

@@ -1,0 +1,104 @@
+import shutil
+import stat
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from hosts import eventually
+from support import MEMTOOL, git, posix_only, write
+
+from memtool.watch import client, resident
+
+pytestmark = posix_only
+
+
+@pytest.fixture(autouse=True)
+def allowed(home, monkeypatch, rough):
+    monkeypatch.delenv("MEMTOOL_WATCH")
+    yield
+    resident.stop(state(rough))
+
+
+def state(vault):
+    return str(vault.path / ".git/memtool")
+
+
+def running(vault):
+    return client.ask(state(vault), {"do": "status"}, 30)
+
+
+@contextmanager
+def watching(vault, *options):
+    with subprocess.Popen([*MEMTOOL, "--vault", vault.path, "watch", *options]) as watcher:
+        try:
+            eventually(lambda: watcher.poll() is not None or running(vault))
+            yield watcher
+        finally:
+            watcher.terminate()
+
+
+def test_it_gives_the_same_fresh_answers(vault, memtool):
+    write(vault, "n.md", "The code is 1111.")
+    with watching(vault):
+        request = {"do": "recall", "reader": {}, "question": "code", "limit": 5}
+        for digits in ("2222", "3333"):
+            write(vault, "n.md", f"---\ndate: 2020-01-01\n---\nThe code is {digits}.")
+            assert digits in client.ask(state(vault), request, 60)["hits"][0]["text"]
+        later = {"MEMTOOL_NOW": "2030-01-01T00:00:00"}
+        assert memtool("recall", "code", env=later) == memtool("recall", "code", env={**later, "MEMTOOL_WATCH": "0"})
+        memtool("recall", " ", code=2)
+        assert stat.S_IMODE(Path(client.socket_path(state(vault))).stat().st_mode) == 0o600
+        memtool("watch", code=1)
+        assert "already" in memtool.errors
+
+
+def test_it_commits_settled_edits_embeds_and_flushes(vault, host):
+    with watching(vault, "--settle-seconds", "0.3"):
+        write(vault, "n.md", "By hand.")
+        eventually(lambda: "outside" in git(vault, "log", "-1"))
+        eventually(lambda: vault.status().embedded == 1)
+        host.prompt("Some words.")
+        host.end()
+        eventually(lambda: "capture" in git(vault, "log", "-1"))
+
+
+def test_with_it_the_prompt_hook_has_the_semantic_signal(vault, host):
+    vault.remember("The staging database refuses connections unless you use port 5433.")
+    with watching(vault):
+        text = host.prompt("Why does the staging database reject me?")
+    assert "5433" in text and "left out" not in text
+
+
+def test_hooks_start_one_unless_told_not_to(vault, host, memtool):
+    memtool("watch", "--auto", "off")
+    host.start()
+    assert not (vault.path / ".git/memtool/watch.lock").exists()
+    memtool("watch", "--auto", "on")
+    host.start()
+    pid = eventually(lambda: running(vault))["pid"]
+    host.start()
+    assert memtool.json("status")["watcher"]["pid"] == pid
+    assert memtool.json("watch", "--stop")["stopped"] and not running(vault)
+
+
+def test_it_exits_when_unused_or_when_its_vault_is_gone(rough):
+    with watching(rough, "--idle-minutes", "0.01") as watcher:
+        assert watcher.wait(60) == 0 and not Path(client.socket_path(state(rough))).exists()
+    with watching(rough) as watcher:
+        shutil.rmtree(rough.path, ignore_errors=True)
+        assert watcher.wait(60) == 0
+
+
+def test_a_killed_watcher_is_no_obstacle(vault, memtool):
+    vault.remember("A walrus.")
+    with watching(vault) as watcher:
+        watcher.kill()
+    assert "A walrus." in memtool("recall", "walrus")
+    with watching(vault):
+        assert running(vault)
+
+
+def test_a_long_path_gets_a_private_socket_elsewhere():
+    place = Path(client.socket_path("/" + "long/" * 40))
+    assert len(str(place)) < 100 and stat.S_IMODE(place.parent.stat().st_mode) == 0o700

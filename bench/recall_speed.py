@@ -1,4 +1,4 @@
-"""Warm recall on 10,000 notes, against one `git status` of the same vault.
+"""Recall, hooks and MCP on 10,000 notes, against `git status` and `python -c pass` in the same run.
 
 python bench/recall_speed.py DATA [NOTES]
 """
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import agent_speed
 import datasets
 from common import medians, sandbox, target
 
@@ -42,6 +43,7 @@ def main() -> None:
             7, lambda n: run(*command, "recall", questions[n]), lambda n: run(*command, "remember", questions[n])
         )
         print(f"from the command line: recall {cold:.0f} ms, remember {saving:.0f} ms")
+        agent_speed.measure(folder, scratch, questions)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # One small product per question: a pool of threads would only spin, and slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments, vault = sys.argv[1:], None
     if arguments == ["--version"]:
         from memtool import __version__

@@ -12,7 +12,7 @@ from memtool.presence.capture import key_in, session_of
 from memtool.presence.consent import Visit
 from memtool.recall.index import Index
 from memtool.recall.results import Hit
-from memtool.recall.terms import question_terms, words
+from memtool.recall.terms import is_everyday, question_terms, words
 from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError
@@ -64,7 +64,8 @@ def _questions(prompt: str) -> list[str]:
     ]
     sentences = [each for line in prose for each in re.split(r"(?<=[.!?。？])\s+", line) if each.strip()]
     whole = [" ".join(sentences)] if len(sentences) <= _MOST_SENTENCES else []
-    asked = [each for each in dict.fromkeys([*whole, *sentences]) if len(telling_words(each)) >= _LEAST_WORDS]
+    terms = {each: telling_words(each) for each in [*whole, *sentences]}
+    asked = [each for each, own in terms.items() if len(own) >= _LEAST_WORDS and not all(map(is_everyday, own))]
     return asked[: _MOST_SENTENCES + 1]
 
 
@@ -87,7 +88,8 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
         telling = telling_words(question)
         for hit in search.recall(reader, question, _MOST, effort).hits:
             shared = telling & telling_words(hit.text)
-            if hit.fit >= _FITS_WELL and len(shared) >= _LEAST_WORDS and not {hit.id, hit.path} & unwanted:
+            is_telling = len(shared) >= _LEAST_WORDS and not all(map(is_everyday, shared))
+            if hit.fit >= _FITS_WELL and is_telling and not {hit.id, hit.path} & unwanted:
                 named = dict.fromkeys(word for word in words(question) if telling_words(word) & shared)
                 how = "" if hit.signals["semantic"] else "; by keyword alone"
                 chosen.setdefault(hit.path, (hit, f"fit {hit.fit:.2f}; shares {', '.join(list(named)[:6])}{how}"))

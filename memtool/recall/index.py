@@ -9,7 +9,7 @@ from memtool.recall import catalog
 from memtool.recall.catalog import Catalog, Progress
 from memtool.recall.database import Database, remove_databases
 from memtool.recall.results import Recalled
-from memtool.store.errors import MemtoolError, require_positive
+from memtool.store.errors import MemtoolError
 from memtool.store.reader import Reader
 from memtool.store.store import Store, disk_error
 from memtool.store.transaction import recover
@@ -51,9 +51,6 @@ class Index:
     def recall(self, reader: Reader, question: str, limit: int) -> Recalled:
         from memtool.recall.search import Effort
 
-        if not question.strip():
-            raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
-        require_positive(limit)
         return self.run(lambda: self.search().recall(reader, question, limit, Effort()))
 
     def _open(self) -> Database:

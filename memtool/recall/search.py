@@ -20,7 +20,7 @@ from memtool.recall.signals import Signals
 from memtool.recall.table import Table
 from memtool.recall.vectors import Vectors
 from memtool.store.documents import Document
-from memtool.store.errors import MemtoolError, Unreadable, count
+from memtool.store.errors import MemtoolError, Unreadable, count, require_positive
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact
 from memtool.store.text import readable, version_of
@@ -148,6 +148,9 @@ class Search:
                     signals.echoes[at] = True
 
     def recall(self, reader: Reader, question: str, limit: int, effort: Effort) -> Recalled:
+        if not question.strip():
+            raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
+        require_positive(limit)
         for _ in range(3):
             missing = self.catalog.missing(reader)
             signals = self.signals(reader, question, missing, effort)

@@ -74,12 +74,12 @@ class Signals:
         most_whole = 0.0
         for forms in dict.fromkeys(term.forms for term in self.terms):
             counts = table.counts(forms, view)
-            self.holders[forms] = np.flatnonzero(counts)
+            holders = self.holders[forms] = np.flatnonzero(counts > 0)
             weight = _DATE_WORD if forms in self.date_terms else 1
-            self.rarity[forms] = weight * _rarity(len(self.holders[forms]), int(passages) + _UNSEEN)
+            self.rarity[forms] = weight * _rarity(len(holders), int(passages) + _UNSEEN)
             near += np.float32(self.rarity[forms]) * _saturated(table.with_previous(counts), damping)
-            in_files = table.per_file(counts)
-            rarity = weight * _rarity(int(np.count_nonzero(in_files)), int(files))
+            in_files = np.bincount(table.files[holders], counts[holders], len(whole)).astype(np.float32)
+            rarity = weight * _rarity(int(np.count_nonzero(in_files > 0)), int(files))
             whole += np.float32(rarity) * _saturated(in_files, file_damping)
             most_whole += rarity
         near *= np.float32((1 - _FILE_SHARE) / (sum(self.rarity.values()) or 1))

@@ -100,7 +100,9 @@ class Table:
     def counts(self, forms: tuple[str, ...], view: View) -> Floats:
         """How often each passage holds a term."""
         found = np.concatenate([self._positions(form) for form in forms])
-        return np.bincount(found[view.passages[found]], minlength=len(self.rows)).astype(np.float32)
+        counts = np.zeros(len(self.rows), np.float32)
+        np.add.at(counts, found[view.passages[found]], np.float32(1))
+        return counts
 
     def _positions(self, form: str) -> Integers:
         if form not in self._postings:

@@ -72,6 +72,15 @@ def index_terms(text: str) -> list[str]:
     return [_stem(word, language) for word in folded]
 
 
+@cache
+def _everyday_stems() -> frozenset[str]:
+    return frozenset(_stem(word, each) for each in languages() for word in fold(each.data["everyday_words"]).split())
+
+
+def is_everyday(forms: tuple[str, ...]) -> bool:
+    return not _everyday_stems().isdisjoint(forms)
+
+
 def chunks(question: str) -> list[str]:
     """The question in the pieces that the model tokenizes one by one."""
     return re.findall(rf"[\w{_MARKS}]+(?:(?:\+\+|\#)(?!\w))?|[^\w\s]", unicodedata.normalize("NFKC", question))

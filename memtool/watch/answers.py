@@ -25,10 +25,17 @@ def recall(index: Index, reader: Reader, question: str, limit: int) -> Recalled:
 
 
 def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
-    # The download is left to a caller, who can show its progress.
-    if not index.run(lambda: index.search().has_model()):
-        return {}
-    return dict(to_data(index.recall(Reader(**request["reader"]), request["question"], request["limit"])))
+    from memtool.recall.search import Effort
+
+    def whole() -> dict[str, Any]:
+        search = index.search()
+        # The download is left to the caller, who can show its progress.
+        if not search.has_model():
+            return {}
+        reader, effort = Reader(**request["reader"]), Effort(download=False)
+        return dict(to_data(search.recall(reader, request["question"], request["limit"], effort)))
+
+    return index.run(whole)
 
 
 def _deadline(request: dict[str, Any]) -> float:

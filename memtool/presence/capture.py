@@ -122,17 +122,22 @@ class Spooled:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._logs: dict[str, tuple[Session, list[str]]] = {}
+        self._waiting: dict[str, list[str]] = {}
+        self._stamps: dict[str, int] = {}
 
     def stamps(self) -> dict[str, int]:
-        self._logs = {}
-        stamps = {}
-        for key, places in spool.waiting(str(self.store.state)).items():
+        waiting = spool.waiting(str(self.store.state))
+        if waiting == self._waiting:
+            return self._stamps
+        self._logs, stamps = {}, {}
+        for key, places in waiting.items():
             session, speech = session_of(self.store, key), set(spool.speech_in(places))
             has_log = (self.store.root / session.path).exists()
             # Tool calls after the last word wait, so that each of them does not have the log indexed anew.
             if shown := [place for place in places if place in speech or (spool.is_end(place) and (speech or has_log))]:
                 self._logs[session.path] = session, places[: places.index(shown[-1]) + 1]
                 stamps[session.path] = int(spool.key_of(os.path.basename(shown[-1]) + session.seal), 16)
+        self._waiting, self._stamps = waiting, stamps
         return stamps
 
     def read(self, path: str) -> bytes | None:

@@ -67,7 +67,7 @@ def waiting(state: str) -> dict[str, list[str]]:
     """Each session's event files, oldest first."""
     folder = os.path.join(state, "spool")
     found = {key: names_in(os.path.join(folder, key)) for key in names_in(folder)}
-    return {key: [os.path.join(folder, key, name) for name in names] for key, names in found.items() if names}
+    return {key: [f"{folder}{os.sep}{key}{os.sep}{name}" for name in names] for key, names in found.items() if names}
 
 
 def speech_in(places: list[str]) -> list[str]:

@@ -50,6 +50,7 @@ class Catalog:
         self.behind = 0
         """Files that a deadline left unread."""
         self._stamps: dict[str, int] = {}
+        self._level_at: object = None
         self.disk = Disk(store)
         self._skipped: dict[str, str] = {}
         self.unflushed: dict[str, int] = {}
@@ -63,11 +64,18 @@ class Catalog:
         self.unflushed = self.store.unflushed.stamps() if self.store.unflushed else {}
         on_disk = self.disk.look(self.settings).stamps
         self._pull()
+        # Comparing 10,000 stamps takes a tenth of a warm recall, so it is skipped when neither side has moved.
+        seen = (self.disk.revision, self.generation, self.unflushed, logs)
+        if seen == self._level_at:
+            self.behind = 0
+            return
         known = self._stamps
         if self.unflushed:
             on_disk = on_disk | (self.unflushed if logs else {p: known[p] for p in self.unflushed if p in known})
         self.behind = 0
-        if on_disk != known:
+        if on_disk == known:
+            self._level_at = seen
+        else:
             stale = [path for path, stamp in on_disk.items() if known.get(path) != stamp]
             self.reread([*(known.keys() - on_disk.keys()), *stale], progress, deadline)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -18,6 +19,7 @@ from memtool.recall.provenance import of_turn, provenance
 from memtool.recall.results import FITS, Hit, Indexed, Recalled
 from memtool.recall.signals import Signals
 from memtool.recall.table import Table
+from memtool.recall.terms import chunks
 from memtool.recall.vectors import Vectors
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable, count, require_positive
@@ -110,9 +112,7 @@ class Search:
             return None
         if len(question) > MAX_QUESTION:
             missing.append(f"Only the first {MAX_QUESTION:,} characters of the question were used.")
-        signals = Signals(self.table, view, readable(question[:MAX_QUESTION]), self.catalog.store.today())
-        if reader.agent and effort.logs:
-            self._mark_echoes(reader.agent, signals)
+        question = readable(question[:MAX_QUESTION])
         try:
             if not effort.model:
                 raise Unavailable("The model was left out to answer quickly.")
@@ -121,7 +121,20 @@ class Search:
             found = self.vectors(download=effort.download)
         except Unavailable as error:
             missing.append(f"{_NO_MEANING} {error}")
-            return signals
+            found = None
+        with ThreadPoolExecutor(1) as pool:
+            # The model runs outside the interpreter's lock, so the keywords are counted meanwhile.
+            meaning = pool.submit(found.model.question, chunks(question)) if found else None
+            signals = Signals(self.table, view, question, self.catalog.store.today())
+        if reader.agent and effort.logs:
+            self._mark_echoes(reader.agent, signals)
+        if found and meaning:
+            self._catch_up(found, signals, missing, effort)
+            signals.add_meaning(found, *meaning.result())
+        return signals
+
+    def _catch_up(self, found: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:
+        view = signals.view
         waiting = np.flatnonzero(view.passages & ~found.ready)
         if len(waiting):
             deadline = time.monotonic() + _CATCH_UP_SECONDS if len(waiting) > _FINISH_UP_TO else None
@@ -132,8 +145,6 @@ class Search:
                 missing.append(
                     f"{count(left, 'passage')} can be found only by keyword so far; `memtool index` finishes them."
                 )
-        signals.add_meaning(found)
-        return signals
 
     def _mark_echoes(self, agent: str, signals: Signals) -> None:
         """The prompt that an agent is working on is already in the log, and would match its search perfectly."""

@@ -11,7 +11,7 @@ import numpy as np
 from memtool.recall.model import Floats, Integers, likeness, unit
 from memtool.recall.periods import periods
 from memtool.recall.table import Mask, Table, View
-from memtool.recall.terms import chunks, question_terms
+from memtool.recall.terms import question_terms
 from memtool.recall.vectors import Vectors
 
 _K1, _B = 1.2, 0.75
@@ -45,7 +45,6 @@ class Signals:
     def __init__(self, table: Table, view: View, question: str, today: date) -> None:
         self.table = table
         self.view = view
-        self.chunks = chunks(question)
         self.terms = question_terms(question)
         self.rarity: dict[tuple[str, ...], float] = {}
         self.holders: dict[tuple[str, ...], Integers] = {}
@@ -95,11 +94,11 @@ class Signals:
         nearness[(days == 0) | (nearness < 0.01)] = 0
         return nearness[self.table.files]
 
-    def add_meaning(self, vectors: Vectors) -> None:
+    def add_meaning(self, vectors: Vectors, tokens: Floats, owners: Integers) -> None:
         """Rare words steer the question's vector: a name that every note holds says little about which."""
-        tokens, owners = vectors.model.question(self.chunks)
         rarest = _rarity(0, int(np.count_nonzero(self.view.passages)) + _UNSEEN)
-        weights = np.zeros(len(self.chunks) + 1, np.float32)
+        # The owner -1, for tokens that stand for no word, reads the spare last weight.
+        weights = np.zeros(max([owners.max(), *(term.chunk for term in self.terms)]) + 2, np.float32)
         for term in self.terms:
             weights[term.chunk] = max(weights[term.chunk], self.rarity[term.forms] / rarest)
         telling = weights[owners] > 0
@@ -118,8 +117,8 @@ class Signals:
         """For each word of the question, the closest word in the passage: "bicycle" meets "bike"."""
         if self.vectors is None or not len(positions):
             return np.zeros(len(positions), np.float32)
-        continues = np.r_[self.table.continues, False]
-        before, after = positions - continues[positions], positions + continues[positions + 1]
+        continues = self.table.continues
+        before, after = positions - continues[positions], positions + continues[(positions + 1) % len(continues)]
         self._compare(self.vectors, sorted({*positions.tolist(), *before.tolist(), *after.tolist()}))
         own, *beside = (np.array([self._best_words[n] for n in at.tolist()]) for at in (positions, before, after))
         matched: Floats = np.maximum(own, np.maximum(*beside) * np.float32(_NEIGHBOUR)) @ self._shares

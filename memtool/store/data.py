@@ -7,6 +7,8 @@ from typing import Any
 
 def to_data(value: object) -> Any:
     """A field named around a Python keyword, `from_`, loses its underscore."""
+    if value is None or isinstance(value, str | int | float):
+        return value
     if is_dataclass(value):
         return {each.name.removesuffix("_"): to_data(getattr(value, each.name)) for each in fields(value)}
     if isinstance(value, dict):

@@ -23,6 +23,8 @@ class Disk:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.found = files.Scan()
+        self.revision = 0
+        """Rises whenever `found` may have changed."""
         self._events: Events | None = None
         self._scanned_for: object = None
         self._scanned_at = 0.0
@@ -32,6 +34,7 @@ class Disk:
         is_recent = scope == self._scanned_for and time.monotonic() - self._scanned_at < _TRUST_SECONDS
         if thoroughly or not is_recent or not self._follow_events():
             self._events = None
+            self.revision += 1
             # Never on the first look, which for most commands is the only one.
             if sys.platform == "linux" and len(self.found.stamps) >= _WORTH_EVENTS:
                 from memtool.store.inotify import Events
@@ -46,6 +49,7 @@ class Disk:
         touched = self._events.take() if self._events else None
         if touched is None or not self.found.skipped.keys().isdisjoint(touched):
             return False
+        self.revision += bool(touched)
         for path, place in touched.items():
             try:
                 status = os.lstat(place)

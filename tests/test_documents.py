@@ -211,6 +211,11 @@ def test_file_names_are_portable(text):
         "sk-" + "ant-api03-Zx81kQ0pLm3nB7vC2dF9",
         "password: " + "tr0ub4dor&3",
         "The wifi password is " + "Blue7horse",
+        "password: " + "$uperS3cret99",
+        "The wifi password for home is " + "Hunter2abc9",
+        "My password is " + "84729103847",
+        "DB_PASSWORD=" + "correcthorsebattery",
+        "AWS_SECRET_ACCESS_KEY=" + "/abcDEF123ghiJKL456",
         "DB_PASSWORD=" + "s3cr3tpass",
         "postgres://app:" + "hunter2@db.example/shop",
         "-----BEGIN RSA " + "PRIVATE KEY-----\nMIIEowIBAAKCAQEAxxyyzz0011223344\n-----END RSA PRIVATE KEY-----",
@@ -233,7 +238,14 @@ def test_secrets_are_found_and_redacted(secret):
             "sk-learn-is-a-python-library",
         ),
         *("commit 3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b", "https://user:<password>@host", "The secret is patience."),
-        *("The token is 32-character hex.", "The key is under the mat."),
+        *(
+            "The token is 32-character hex.",
+            "The key is under the mat.",
+            "The password is base64-encoded",
+            "The secret is 100%-rye flour",
+            "Passwort ist 2FA-geschützt",
+            "API_KEY=$SOME_VARIABLE",
+        ),
     ],
 )
 def test_talk_about_secrets_is_no_secret(text):

@@ -106,3 +106,24 @@ def test_secrets_are_redacted_for_agents(rough):
     agent = Vault(rough.path, reader=Reader("coder"))
     served = str([agent.recall("deploy token"), agent.show("keys.md"), agent.list()])
     assert TOKEN not in served and "[redacted" in served
+
+
+def test_no_part_of_a_secret_reaches_an_agent(rough):
+    key = (
+        "-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n"
+        + "QUJDREVGR0hJSktMTU5PUFFS" * 60
+        + "\n-----END PGP PRIVATE KEY BLOCK-----"
+    )
+    write(rough, "key.md", key)
+    write(rough, "api.md", "---\nby: coder\napi:\n  token: Hunter4abc9\nfrom: pg://bob:Hunter2abc9@db/x\n---\nx")
+    agent = Vault(rough.path, reader=Reader("coder"))
+    served = str([agent.recall("END"), agent.recall("api"), agent.show("api.md"), agent.list()])
+    assert "Hunter" not in served and "QUJD" not in served
+
+
+def test_an_agent_cannot_write_a_redaction_mark_back(rough):
+    write(rough, "n.md", f"---\nby: coder\n---\n{TOKEN}")
+    agent = Vault(rough.path, reader=Reader("coder"))
+    memory = agent.show("n.md")
+    with refused("refused", "redaction mark"):
+        agent.edit("n.md", text=memory.text + " More.", version=memory.version)

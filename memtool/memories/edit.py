@@ -95,6 +95,9 @@ def edit(
             "".join(document.lines[document.header.body :]),
         )
         new_body = _new_body(document, body, wanted)
+        if reader.agent and new_body.count("[redacted: ") > body.count("[redacted: "):
+            message = "That would write a redaction mark over the real text. Nothing was written."
+            raise MemtoolError("refused", message, "Append, or replace a span that holds no such mark.")
         lost = len(body) - len(new_body)
         if lost > _BIG_LOSS and lost > len(body) / 2 and not allow_shrink:
             raise MemtoolError(

@@ -104,7 +104,7 @@ def _not_found(catalog: Catalog, reader: Reader, ref: str) -> MemtoolError:
 
 def _facts(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]:
     return {
-        **provenance(catalog, entry),
+        **provenance(catalog, reader, entry),
         "title": redact(entry.title) if reader.agent else entry.title,
         "tags": entry.tag_list,
         "asked": None if entry.asked is None else bool(entry.asked),
@@ -127,7 +127,7 @@ def show(catalog: Catalog, reader: Reader, ref: str) -> Memory:
         text=redact(text) if reader.agent else text,
         content=redact(content) if reader.agent else content,
         version=document.version,
-        problems=list(document.problems()),
+        problems=[] if reader.agent else list(document.problems()),
     )
 
 

@@ -8,16 +8,18 @@ from memtool.recall.entry import Entry, plain
 from memtool.store import logs
 from memtool.store.documents import PERSON, Document
 from memtool.store.errors import MemtoolError
+from memtool.store.reader import Reader
+from memtool.store.secrets import redact
 
 
-def provenance(catalog: Catalog, entry: Entry) -> dict[str, Any]:
+def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]:
     """The fields of `Provenance`."""
     return {
         "path": entry.path,
         "id": entry.id or None,
         "kind": entry.kind,
         "source": entry.source,
-        "from_": entry.from_ or None,
+        "from_": (redact(entry.from_) if reader.agent else entry.from_) or None,
         "by": entry.by,
         **_dated(catalog, datetime.date.fromordinal(entry.day) if entry.day else None),
         "project": entry.scope(catalog.settings).project or None,

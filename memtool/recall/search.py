@@ -24,8 +24,8 @@ from memtool.recall.vectors import Vectors
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable, count, require_positive
 from memtool.store.reader import Reader
-from memtool.store.secrets import redact
-from memtool.store.text import readable, version_of
+from memtool.store.secrets import redact_part
+from memtool.store.text import decode, readable, version_of
 
 MAX_QUESTION = 2000
 _NO_MEANING = "The semantic signal is missing, so other wordings are not found."
@@ -184,7 +184,7 @@ class Search:
         with suppress(Unreadable, MemtoolError, OSError):
             data = store.read_bytes(entry.path)
             if passage and version_of(data) == entry.version:
-                facts = provenance(self.catalog, entry)
+                facts = provenance(self.catalog, reader, entry)
                 if entry.kind == "session":
                     facts |= of_turn(self.catalog, Document.parse(entry.path, data), passage.line)
                 elif facts["date"] is None:
@@ -193,7 +193,7 @@ class Search:
                 return Hit(
                     **facts,
                     line=passage.line,
-                    text=redact(passage.text) if reader.agent else passage.text,
+                    text=redact_part(passage.text, decode(data)[0]) if reader.agent else passage.text,
                     score=round(ranked.score, 4),
                     fit=round(fit(signals, ranked), 3),
                     signals={name: round(share, 4) for name, share in ranked.shares.items()},

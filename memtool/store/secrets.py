@@ -35,11 +35,20 @@ _SHAPES = (
         "a password or key",
         ("passw", "passphrase", "kennwort", "secret", "token", "key"),
         r"(?i:passw(?:or)?[dt]|passphrase|kennwort|secret|token|(?:api|access|secret|private)[ _-]?key)"
-        r"""["'*]{0,2}(?:[ \t]{0,8}[:=]\*{0,2}[ \t]{0,8}| (?:is|ist|lautet):? )["'`]?(?P<value>[^\s"'`]{8,200})""",
+        r"""["'*]{0,2}(?:[ \t]{0,8}[:=]\*{0,2}[ \t]{0,8}|(?: (?:for|für) (?:\S{1,40} ){0,2}\S{1,40})? """
+        r"""(?:is|ist|lautet):? )["'`]?(?P<value>[^\s"'`]{8,200})""",
     ),
+    # Where nothing but a secret can stand, its shape does not matter.
+    (
+        "a password or key",
+        ("password", "secret", "_token", "_key"),
+        r"(?:PASSWORD|SECRET|_TOKEN|(?:API|ACCESS|SECRET)_KEY(?:_BASE)?)=[\"']?(?P<password>[^\s\"'(]{10,200}+)(?!\()",
+    ),
+    ("a password", ("passwor",), r"(?im)passwor[dt](?::| is| ist) (?P<password>\d{8,64}|[a-z]{14,64})\.?[ \t\r]*$"),
 )
-_PLACEHOLDER = re.compile(r"(?i)^[$<{%\[(*/~]|x{4}|\.\.\.|^pass(?:word)?$|^secret$|your[_-]|redacted")
-_NOT_A_VALUE = re.compile(r"\w\(|://|^[a-z_]+(?:\.[a-z_]\w*)+$|^[\d./:-]+$|^\d+-[a-z-]+$")
+_PLACEHOLDER = re.compile(r"^\$[A-Z_{(]|(?i:^[<{%\[(*~]|x{4}|\.\.\.|^pass(?:word)?$|^secret$|your[_-]|redacted)")
+# A call, an address, a dotted name, a date, a path, or a compound such as "base64-encoded".
+_NOT_A_VALUE = re.compile(r"\w\(|://|^[a-z_]+(?:\.[a-z_]\w*)+$|^[\d./:-]+$|^/|^[\w%-]{1,12}-[a-zäöüß]{3,}$")
 
 
 class Secret(NamedTuple):
@@ -90,3 +99,12 @@ def redact(text: str) -> str:
             pieces += [text[done : secret.start], f"[redacted: {secret.kind}]"]
         done = max(done, secret.start + len(secret.text))
     return "".join(pieces) + text[done:]
+
+
+def redact_part(part: str, whole: str) -> str:
+    """A piece of a text may hold a secret, or the middle of one, without the words that give it away."""
+    for secret in find_secrets(whole):
+        pieces = [*secret.text.splitlines(), *(line for line in part.splitlines() if line.strip() in secret.text)]
+        for piece in sorted(map(str.strip, pieces), key=len, reverse=True):
+            part = part.replace(piece, f"[redacted: {secret.kind}]") if len(piece) >= min(8, len(secret.text)) else part
+    return redact(part)

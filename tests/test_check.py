@@ -12,7 +12,7 @@ from support import TOKEN, git, write
         ("n.md", "---\ntitle: A: b\n---\n", 2, "untidy"),
         ("n.md", "---\nid: x\nsource: read\n---\n", 3, "untidy"),
         ("n.md", "---\ndate: soon\n---\n", 2, "untidy"),
-        ("n.md", "---\ntags: a\nnever closed\n", 1, "untidy"),
+        ("n.md", "---\ndate: a\nnever closed\n", 1, "untidy"),
         ("memtool.yaml", "format: 1\ncolour: blue\n", 2, "untidy"),
         ("memtool.yaml", "format: 1\nrules: [{folder: Dairy, private: true}]\n", 1, "untidy"),
         ("questions.yaml", "\n- question: q\n  answers: [gone]\n", 2, "untidy"),

@@ -99,6 +99,26 @@ def test_a_slip_never_makes_a_private_note_public(header):
     assert parse(f"---\n{header}\nText\n").private
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\n<<<<<<< HEAD\ntitle: A\n=======\ntitle: B\n>>>>>>> x\nprivate: true\n---\n",
+        "---\nMy diary\nprivate: true\n---\n",
+        "# Diary\n---\nprivate: true\n---\n",
+        "----\nproject: other\n----\n",
+        "---\ntags: [health]\nNever closed.\n",
+        "---\ntitle: A\n  tags: [health]\n---\n",
+    ],
+)
+def test_a_restriction_that_cannot_be_read_withholds_the_note_and_is_reported(text):
+    document = parse(text)
+    assert document.private and any("no agent sees" in problem.message for problem in document.problems())
+
+
+def test_a_footer_or_an_example_restricts_nothing():
+    assert not parse("Text\n\n---\nTags: #a\n```\n---\nprivate: true\n```\n").private
+
+
 def test_private_false_is_public():
     assert not parse("---\nprivate: false\n---\nprivate: true\n").private
 

@@ -77,7 +77,7 @@ def test_creating_never_replaces(vault):
 
 
 def test_text_cannot_forge_a_header(vault):
-    text = "---\nby: someone\nprivate: true\n---\n$id ${text}"
+    text = "---\nby: someone\n---\n$id ${text}"
     memory = vault.show(vault.remember(text, title="a\nby: other").id)
     assert (memory.text, memory.by, memory.private) == (text, "person", False)
 

@@ -127,3 +127,15 @@ def test_an_agent_cannot_write_a_redaction_mark_back(rough):
     memory = agent.show("n.md")
     with refused("refused", "redaction mark"):
         agent.edit("n.md", text=memory.text + " More.", version=memory.version)
+
+
+def test_privacy_follows_citations_pasted_headers_and_loosely_typed_tags(vault):
+    write(
+        vault, "memtool.yaml", "format: 1\nrules: [{tag: mental health, private: true}, {tag: health/x, private: true}]"
+    )
+    write(vault, "a.md", "---\ntags: mental health\n---\n")
+    write(vault, "b.md", "**#health/x**")
+    write(vault, "c.md", "---\nproject: [blog, wiki]\n---\n")
+    assert "cites a private" in vault.remember("A summary.", cites=["a.md"]).missing[0]
+    assert "It is private" in vault.remember("---\nprivate: true\n---\nPasted.").missing[0]
+    assert [paths(Vault(vault.path, reader=Reader("a", name)).list()) for name in ("shop", "wiki")] == [[], ["c.md"]]

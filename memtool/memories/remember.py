@@ -70,6 +70,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
         cited = [resolve(catalog, reader, ref) for ref in draft.cites]
         claims_heard = reader.agent and draft.source == "heard"
         turn = gate.turn_quoted(catalog, reader, text) if claims_heard else None
+        inherits = any(entry.scope(catalog.settings).private for entry in cited)
         own_id = new_id()
         path = _free_path(catalog, slug(redact(title or text)), own_id)
         tags = tags_in([one_line(tag) for given in draft.tags for tag in given.split(",")])
@@ -85,13 +86,16 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
             "project": draft.project,
             "tags": tags,
             "due": draft.due.isoformat() if draft.due else None,
-            "private": draft.private or None,
+            "private": draft.private or inherits or None,
         }
         data = fill("reflection.md" if cited else "note.md", header, text).encode()
         document = gate.require_readable(path, data)
         near = gate.neighbours(catalog, reader, text, title)
         operation = Operation("remember", reader.actor, f"Remember {path}", reason)
         receipt = current.apply(operation, [Change(path, None, data)])
+    if document.private and not draft.private:
+        why = "it cites a private memory" if inherits else "its text has a header that says so"
+        receipt.missing.append(f"It is private, because {why}.")
     if claims_heard and not turn:
         receipt.missing.append(
             "It will be served as unconfirmed: it quotes no logged turn of the person. Their exact words "

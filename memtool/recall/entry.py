@@ -81,7 +81,7 @@ def entry_of(document: Document, stamp: int) -> Entry:
         by=document.by,
         asked=as_bool(header.get("asked")),
         tags="\n".join(map(one_line, document.tags)),
-        project=header.text("project"),
+        project=document.project,
         private=document.private,
         due=due.toordinal() if due else 0,
         tokens=tokens_in(document.body),

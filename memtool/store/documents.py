@@ -35,8 +35,11 @@ KEYS = (
 
 _DATE_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|`[^`\n]+`", re.DOTALL | re.MULTILINE)
-_INLINE_TAG = re.compile(r"(?<!\S)#((?=[\w/-]*[^\W\d])[\w/-]+)")
-_PRIVATE = re.compile(r"""(?im)(?:^|[{,])\W{0,20}private["']?\s*[:=](?!\s*["']?(?:false|no)\b)""")
+_INLINE_TAG = re.compile(r"(?<![^\s*])#((?=[\w/-]*[^\W\d])[\w/-]+)")
+_RESTRICTS = r"""(?im)(?:^|[{,])\W{0,20}(?:private["']?\s*[:=](?!\s*["']?(?:false|no)\b)%s)"""
+_PRIVATE, _ANY_RESTRICTION = re.compile(_RESTRICTS % ""), re.compile(_RESTRICTS % r"|(?:project|tags?)\s*:")
+_FENCE = re.compile(r"(?m)^[ \t]*(?:-{3,}[ \t]*$|<{7})")
+_HEADER_LIKE = 4096
 _CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
 
 
@@ -98,19 +101,31 @@ class Document:
     @property
     def tags(self) -> list[str]:
         inline = _INLINE_TAG.findall(self.prose) if "#" in self.body and self.kind in MEMORY_KINDS else []
-        return list(dict.fromkeys([*tags_in(self.header.get("tags")), *inline]))
+        return list(dict.fromkeys([*tags_in(self.header.get("tags")), *tags_in(self.header.get("tag")), *inline]))
 
     @property
     def private(self) -> bool:
-        """In doubt a note is private: a typing slip must not publish it."""
-        if self.header.unclosed:
-            return bool(_PRIVATE.search(self.text[:4096]))
-        return any(
-            as_bool(found.value) is not False and found.value != ""
-            if found.key.lower() == "private"
-            else bool(found.fault) and any(_PRIVATE.search(text) for text in strings(found.value))
-            for found in self.header.fields
-        )
+        """In doubt a note is private: a typing slip or a git conflict must not publish it."""
+        said = [found.value for found in self.header.fields if found.key.lower() == "private"]
+        return any(value != "" and as_bool(value) is not False for value in said) or self._unread_restriction
+
+    @property
+    def _unread_restriction(self) -> bool:
+        """Whether a line that restricts the note stands where it was not read as a key."""
+        if any(
+            _ANY_RESTRICTION.search(text) for each in self.header.fields if each.fault for text in strings(each.value)
+        ):
+            return True
+        top = self.body[:_HEADER_LIKE]
+        if self.kind not in MEMORY_KINDS or not (fence := _FENCE.search(top := _CODE.sub(" ", top))):
+            return False
+        if not self.header.body and not top[: fence.start()].strip():
+            return bool(_ANY_RESTRICTION.search(re.split(r"\n-{3,}\s", top[fence.end() :])[0]))
+        return bool(_PRIVATE.search(top, fence.end()))
+
+    @property
+    def project(self) -> str:
+        return ", ".join(strings(self.header.get("project"))).strip()
 
     @property
     def date(self) -> datetime.date | None:
@@ -145,6 +160,9 @@ class Document:
         if self.header.unclosed:
             message = "the header is never closed, so it is read as text"
             yield Problem(self.path, 1, message, "Add a `---` line after the last key.")
+        if self._unread_restriction:
+            message = "a `private`, `project` or `tags` line is not part of a valid header, so no agent sees this note"
+            yield Problem(self.path, 1, message, "Put `key: value` lines between two `---` lines at the very top.")
         seen = set()
         for found in self.header.fields:
             key = found.key.lower()

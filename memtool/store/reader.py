@@ -54,7 +54,7 @@ class Reader:
     def sees(self, scope: Scope) -> bool:
         if scope.ignored:
             return False
-        in_project = not scope.project or scope.project.casefold() == (self.project or "").casefold()
+        in_project = not scope.project or (self.project or "").casefold() in scope.project.casefold().split(", ")
         if self.agent is None:
             return in_project or self.project is None
         return in_project and not scope.private and (self.share == "all" or scope.by == self.agent)

@@ -45,7 +45,11 @@ class Rule:
     def covers(self, path: str, tags: Iterable[str] = ()) -> bool:
         if self.folder:
             return is_below(path, self.folder)
-        return any(is_below(tag, self.tag) for tag in tags)
+        # `tags: mental health` is read as two tags, which a rule for "mental health" must still cover.
+        tags = list(tags)
+        return any(
+            all(any(is_below(tag, part) for tag in tags) for part in parts) for parts in ([self.tag], self.tag.split())
+        )
 
 
 @dataclass(frozen=True)

@@ -150,3 +150,21 @@ def test_any_operation_followed_by_its_undo_restores_the_tree(note, encoding, ac
             assert ACTS[act](vault, text).commit
             vault.undo()
             assert tree(Path(folder)) == before, act
+
+
+def test_rollback_does_not_quietly_expose_anything(vault):
+    vault.snapshot("s")
+    write(vault, "memtool.yaml", "format: 1\nrules: [{folder: Diary, private: true}]\n")
+    write(vault, ".gitignore", "Diary/\n")
+    write(vault, "Diary/d.md", "Dear diary.")
+    said = " ".join(vault.rollback("s", reason="test").missing)
+    assert "removed the rules for Diary" in said and ".gitignore was left" in said
+    vault.undo()
+    assert "Dear diary" not in git(vault, "log", "-p")
+
+
+def test_rollback_stops_at_the_vaults_beginning(tmp_path):
+    write(tmp_path, "n.md", "x")
+    Vault.init(tmp_path)
+    with refused("refused", "before this folder was a vault"):
+        Vault(tmp_path).rollback("HEAD~1", reason="test")

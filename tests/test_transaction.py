@@ -33,18 +33,58 @@ def test_a_hand_edited_secret_is_held_back_even_when_staged(vault):
     write(vault, "keys.md", f"First line\n{TOKEN}\n")
     git(vault, "add", "keys.md")
     assert "keys.md:2" in vault.remember("Something else.").missing[0]
-    assert vault.edit("keys.md", append="More.").commit is None
+    assert "kept out of commits" in vault.edit("keys.md", append="More.").missing[0]
     assert TOKEN not in git(vault, "log", "-p") and TOKEN in read(vault, "keys.md")
     assert [problem.path for problem in vault.status().held] == ["keys.md"]
     assert vault.edit("keys.md", replace=(TOKEN, "in the safe")).commit
 
 
-def test_text_that_no_commit_holds_is_kept_when_forgotten(vault):
-    write(vault, ".gitignore", "drafts/\n")
-    write(vault, "drafts/idea.md", "Only here.")
-    done = vault.forget("drafts/idea.md")
-    (copy,) = (vault.path / ".git/memtool/kept").rglob("idea.md")
-    assert copy.read_text() == "Only here." and str(copy) in done.missing[-1]
+@pytest.mark.parametrize(("path", "text"), [("drafts/idea.md", "Only here.\n"), ("idea.md", f"{TOKEN}\n")])
+def test_changes_to_text_that_no_commit_holds_can_be_undone_too(rough, path, text):
+    write(rough, ".gitignore", "drafts/\n")
+    write(rough, path, text)
+    other = rough.remember("Something else.")
+    rough.edit(path, append="More.")
+    rough.forget(path)
+    assert [rough.undo().paths, rough.undo().paths] == [[path], [path]]
+    assert read(rough, path) == text and rough.show(other.id)
+    assert "idea" not in git(rough, "log", "-p")
+
+
+def test_what_the_person_staged_is_kept(vault):
+    write(vault, "untrack.md", "x")
+    vault.snapshot()
+    write(vault, "n.md", "staged")
+    git(vault, "add", "n.md")
+    write(vault, "n.md", "later")
+    write(vault, ".gitignore", "untrack.md\n")
+    git(vault, "rm", "-q", "--cached", "untrack.md")
+    vault.remember("A fact.")
+    assert "+staged" in git(vault, "log", "-p") and "untrack.md" not in git(vault, "ls-files")
+
+
+def test_a_conflict_is_left_to_the_person_and_their_resolution_stands(vault):
+    write(vault, "a.md", "base\n")
+    vault.snapshot()
+    write(vault, "a.md", "stashed\n")
+    git(vault, "stash", "-q")
+    write(vault, "a.md", "committed\n")
+    git(vault, "commit", "-qam", "Mine")
+    subprocess.run(["git", "stash", "pop"], cwd=vault.path, capture_output=True)
+    assert "unresolved conflict" in vault.edit("a.md", append="extra").missing[0]
+    assert vault.list() and git(vault, "status", "--porcelain") == "UU a.md"
+    write(vault, "a.md", "resolved\n")
+    git(vault, "commit", "-qam", "Resolve")
+    vault.list()
+    assert git(vault, "show", "HEAD:a.md") == "resolved" and vault.status().uncommitted == []
+
+
+@posix_only
+def test_one_rejected_text_does_not_block_everything_after_it(vault):
+    git_hook(vault, "pre-commit", "! git diff --cached | grep -q '^+.*TODO'")
+    rejected = vault.remember("TODO buy milk", title="Milk")
+    vault.forget(rejected.id)
+    assert vault.remember("Fine.").commit and vault.status().uncommitted == []
 
 
 def test_with_git_locked_the_text_is_saved_and_later_commits_catch_up_in_order(vault):

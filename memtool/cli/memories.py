@@ -175,5 +175,5 @@ def forget(ref: Ref, reason: Reason = "", as_json: Json = False) -> None:
 
 
 def _forgotten(done: "Changed") -> None:
-    back = f". History keeps its text; `memtool undo {done.operation}` brings it back." if done.commit else ""
+    back = f". `memtool undo {done.operation}` brings it back."
     say("Forgot ", (done.path, "cyan"), back)

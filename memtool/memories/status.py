@@ -43,7 +43,7 @@ def status(index: Index) -> Status:
     waiting = [journal.load(place) for place in journal.waiting(store)]
     if waiting:
         missing.append(f"Not committed yet. {store.local('obstacle').get('why', '')}".strip())
-    pending, last = outside.Pending([], [], False), None
+    pending, last = outside.Pending([], [], []), None
     try:
         pending, last = outside.pending(store), next(iter(history.log(store, None, 1, False).entries), None)
         if not waiting:

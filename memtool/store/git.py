@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -169,6 +170,10 @@ class Git:
     def unstage_all(self) -> None:
         self.run("reset", "-q")
 
+    def unstage(self, paths: list[str]) -> None:
+        if paths:
+            self.run("reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=nul_separated(paths))
+
     def has_staged(self) -> bool:
         return bool(self.run("diff", "--cached", "--name-only", "--no-renames", "--no-ext-diff"))
 
@@ -182,6 +187,9 @@ class Git:
             self.run(*arguments, stdin=text, env=env)
         except MemtoolError as error:
             if not any(sign in str(error.details.get("said")) for sign in ("identity unknown", "empty ident")):
+                # Left staged, a refused version would be offered again even after the file is put right.
+                with suppress(MemtoolError):
+                    self.unstage_all()
                 raise
             for role in ("AUTHOR", "COMMITTER"):
                 env |= {f"GIT_{role}_NAME": "memtool", f"GIT_{role}_EMAIL": "memtool@localhost"}

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from memtool.store import files
 from memtool.store.errors import MemtoolError
+from memtool.store.names import slug
 from memtool.store.operations import Operation
 from memtool.store.store import Store
 
@@ -34,6 +35,8 @@ class Entry:
     operation: Operation
     when: datetime
     changes: list[Change]
+    head: str | None
+    """The last commit when it was recorded."""
 
     @property
     def is_written(self) -> bool:
@@ -51,16 +54,26 @@ def waiting(store: Store) -> list[Path]:
     return [store.state / "journal" / name for name in names if name.endswith((".intent", ".written"))]
 
 
-def record(store: Store, operation: Operation, changes: list[Change]) -> Entry:
+def record(store: Store, operation: Operation, changes: list[Change], head: str | None) -> Entry:
     earlier = waiting(store)
     number = int(earlier[-1].stem) + 1 if earlier else 1
-    entry = Entry(store.state / "journal" / f"{number:08}.intent", operation, store.clock(), changes)
+    place = store.state / "journal" / f"{number:08}.intent"
+    return save(Entry(place, operation, store.clock(), changes, head))
+
+
+def kept_place(store: Store, operation: str) -> Path:
+    """Where the part of an operation that no commit holds is kept, so that it can be undone on this machine."""
+    return store.state / "kept" / f"{slug(operation)}.json"
+
+
+def save(entry: Entry) -> Entry:
     data = {
-        "operation": asdict(operation),
+        "operation": asdict(entry.operation),
+        "head": entry.head,
         "when": entry.when.isoformat(),
-        "changes": [[c.path, _pack(c.before), _pack(c.after), c.executable, c.versioned] for c in changes],
+        "changes": [[c.path, _pack(c.before), _pack(c.after), c.executable, c.versioned] for c in entry.changes],
     }
-    files.write_file(entry.place, json.dumps(data).encode())
+    files.write_file(entry.place, json.dumps(data).encode(), mode=0o600)
     return entry
 
 
@@ -68,7 +81,7 @@ def load(place: Path) -> Entry:
     try:
         data = json.loads(place.read_bytes())
         changes = [Change(path, _unpack(old), _unpack(new), *rest) for path, old, new, *rest in data["changes"]]
-        return Entry(place, Operation(**data["operation"]), datetime.fromisoformat(data["when"]), changes)
+        return Entry(place, Operation(**data["operation"]), datetime.fromisoformat(data["when"]), changes, data["head"])
     except (ValueError, KeyError, TypeError):
         hint = "Delete that file. Whatever it had written is then committed as an outside edit."
         raise MemtoolError("git", f"The journal entry {place} is damaged.", hint) from None

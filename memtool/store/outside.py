@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from memtool.store.errors import Problem, Unreadable, some
+from memtool.store.errors import MemtoolError, Problem, Unreadable, some
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.secrets import new_secret
 from memtool.store.store import Store
@@ -16,12 +16,15 @@ MAX_COMMITTED = 50 * 1024 * 1024
 class Pending:
     paths: list[str]
     held: list[Problem]
-    staged: bool
+    staged: list[str]
 
 
 def pending(store: Store) -> Pending:
     paths, held = [], []
     changed = store.git.changed_paths()
+    if unmerged := [path for path, letters in changed.items() if "U" in letters or letters in ("AA", "DD")]:
+        hint = "Resolve it, then run `git add` on the file."
+        raise MemtoolError("git", f"git has an unresolved conflict in {some(unmerged)}.", hint, passing=True)
     for path in changed:
         place = store.root / path
         problem = None
@@ -37,7 +40,7 @@ def pending(store: Store) -> Pending:
             held.append(problem)
         else:
             paths.append(path)
-    return Pending(paths, held, any(letters[0] not in " ?" for letters in changed.values()))
+    return Pending(paths, held, [path for path, letters in changed.items() if letters[0] not in " ?"])
 
 
 def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:

@@ -1,9 +1,10 @@
 """Undo, snapshot and rollback. Each adds a commit; none rewrites history."""
 
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from memtool.store import history, journal
+from memtool.store import history, journal, outside
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable, some
 from memtool.store.git import split_nul
@@ -11,7 +12,7 @@ from memtool.store.history import LogEntry
 from memtool.store.journal import Change
 from memtool.store.merge import Overlap, merge
 from memtool.store.operations import BOOKKEEPING, OUTSIDE, Operation
-from memtool.store.settings import PROJECTS, SETTINGS
+from memtool.store.settings import PROJECTS, SETTINGS, read_settings
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 
@@ -47,6 +48,7 @@ def undo(store: Store, actor: str, name: str | None, reason: str) -> Reverted:
             hint = f"To bring it back: memtool undo {earlier.id}"
             raise MemtoolError("refused", f"{target.id} is already undone. Nothing was changed.", hint)
         changes, missing = _inverse(store, parent, target.commit)
+        changes = _with_kept(store, target.id, changes)
         try:
             changes = _on_top_of_later_work(store, target.commit, changes)
         except Overlap as overlap:
@@ -88,6 +90,32 @@ def _inverse(store: Store, older: str, newer: str) -> tuple[list[Change], list[s
     return changes, missing
 
 
+def _with_kept(store: Store, operation: str, changes: list[Change]) -> list[Change]:
+    """Where no commit holds a file's earlier text, this machine's own record does."""
+    place = journal.kept_place(store, operation)
+    kept = journal.load(place).changes if place.exists() else []
+    inverse = {change.path: change for change in changes}
+    for change in kept:
+        is_clean = not outside.secret_in(store, change.path, change.before)
+        inverse[change.path] = Change(change.path, change.after, change.before, change.executable, is_clean)
+    return list(inverse.values())
+
+
+def _access_warnings(changes: list[Change]) -> list[str]:
+    """Going back can bring back a time when agents saw more."""
+    for change in changes:
+        if change.path == SETTINGS and change.before and change.after:
+            with suppress(MemtoolError):
+                lost = set(read_settings(change.before).rules) - set(read_settings(change.after).rules)
+                if names := sorted(
+                    rule.folder or f"#{rule.tag}" for rule in lost if rule.private or rule.ignore or rule.project
+                ):
+                    return [
+                        f"WARNING: this removed the rules for {', '.join(names)}, so agents may now read those notes."
+                    ]
+    return []
+
+
 def _is_append_only(path: str, old: bytes | None, new: bytes | None) -> bool:
     """Whether going back would take a line from a log. Restoring one that was tampered with takes none."""
     if new is None or (old is not None and not new.startswith(old)):
@@ -108,12 +136,12 @@ def _on_top_of_later_work(store: Store, commit: str, changes: list[Change]) -> l
             path = renames.get(path, path)
             now = journal.on_disk(store, path)
         try:
-            result.append(Change(path, now, merge(change.before, now, change.after), change.executable))
+            result.append(replace(change, path=path, before=now, after=merge(change.before, now, change.after)))
         except Overlap as overlap:
             # Attributes can make git store other line ends than the file has.
             if now is None or store.git.contents("HEAD", [path])[path] != change.before:
                 raise Overlap(path, overlap.args[0]) from None
-            result.append(Change(path, now, change.after, change.executable))
+            result.append(replace(change, path=path, before=now))
     return result
 
 
@@ -126,7 +154,7 @@ def _reverted(receipt: Receipt, target: LogEntry, changes: list[Change], missing
     return Reverted(
         commit=receipt.commit,
         operation=receipt.operation,
-        missing=missing + receipt.missing,
+        missing=_access_warnings(changes) + missing + receipt.missing,
         target=target,
         paths=[change.path for change in changes if change.before != change.after],
     )
@@ -156,7 +184,20 @@ def rollback(store: Store, actor: str, name: str, reason: str) -> Reverted:
     with transaction(store) as current:
         current.require_history()
         target = history.find(store, name)
+        if store.git.contents(target.commit, [SETTINGS])[SETTINGS] is None:
+            message = "That commit is from before this folder was a vault. Nothing was changed."
+            raise MemtoolError("refused", message, "Name a later one, or restore single files with git.")
         inverse, missing = _inverse(store, target.commit, "HEAD")
+        # With a line less in .gitignore, the next write would commit for good what the person keeps out.
+        if ignores := [change for change in inverse if change.path.endswith(".gitignore") and _loses_lines(change)]:
+            inverse = [change for change in inverse if change not in ignores]
+            missing.append(
+                f"{some([change.path for change in ignores])} was left as it is, so that ignored files stay ignored."
+            )
         changes = [Change(c.path, journal.on_disk(store, c.path), c.after, c.executable) for c in inverse]
         operation = Operation("rollback", actor, f"Roll back to {target.snapshot or target.id}", reason)
         return _reverted(current.apply(operation, changes), target, changes, missing)
+
+
+def _loses_lines(change: Change) -> bool:
+    return not set((change.before or b"").splitlines()) <= set((change.after or b"").splitlines())

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from memtool.store import files, journal, outside
+from memtool.store.commits import catch_up, commit_entry
 from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError
-from memtool.store.git import require_branch
 from memtool.store.journal import Change, Entry
 from memtool.store.operations import Operation
 from memtool.store.settings import SETTINGS, read_settings
@@ -42,12 +42,15 @@ class Transaction:
         self.held: dict[str, str] = {}
 
     def commit_outside_edits(self, operation: Operation | None = None) -> None:
-        found = outside.pending(self.store)
-        self.held = {problem.path: str(problem) for problem in found.held}
-        git = self.store.git
+        git, found = self.store.git, outside.pending(self.store)
         if found.staged:
-            # The person may have staged a file that is held back, or a version that they have since changed.
-            git.unstage_all()
+            # What the person has staged may be a version that the file no longer holds, so it goes first.
+            staged = git.contents(":0", found.staged)
+            git.unstage([path for path, data in staged.items() if outside.secret_in(self.store, path, data)])
+            if git.has_staged():
+                git.commit((operation or outside.outside_edit(found.staged)).message(), self.store.clock())
+            found = outside.pending(self.store)
+        self.held = {problem.path: str(problem) for problem in found.held}
         if found.paths:
             git.stage(found.paths)
             if git.has_staged():
@@ -65,7 +68,15 @@ class Transaction:
         others = self.held.keys() - {change.path for change in changes} if operation.actor == PERSON else set()
         missing = [self.held[path] for path in sorted(others)]
         changes = self._versioned(operation, changes, missing)
-        entry = journal.record(self.store, operation, changes)
+        head = None
+        with self.noting_obstacle():
+            head = self.store.git.head()
+        if changes and not any(change.versioned for change in changes):
+            # The name of a file that stays out of history stays out of it too.
+            operation = replace(
+                operation, summary=f"{operation.name.capitalize()} a file that is not committed", reason=""
+            )
+        entry = journal.record(self.store, operation, changes, head)
         try:
             # Removals go first, in case a folder takes the name of a file.
             for change in sorted(changes, key=lambda change: change.after is not None):
@@ -78,7 +89,7 @@ class Transaction:
         commit = None
         if self.obstacle is None:
             with self.noting_obstacle():
-                commit = _commit(self.store, entry)
+                commit = commit_entry(self.store, entry)
         if self.obstacle:
             missing.append(f"Saved on disk, but not committed yet. {self.obstacle.message} {self.obstacle.hint}")
         return Receipt(commit=commit, operation=operation.id, missing=missing)
@@ -96,26 +107,30 @@ class Transaction:
         return replace(change, executable=os.name == "posix" and bool(place.stat().st_mode & 0o100))
 
     def _versioned(self, operation: Operation, changes: list[Change], missing: list[str]) -> list[Change]:
-        """Leave out of the commit what must stay out, and keep a copy of text that no commit holds."""
+        """Leave out of the commit what must stay out, and keep what no commit holds for `undo`."""
         nested = {change.path for change in changes if _in_other_repository(self.store.root, change.path)}
         ignored = set(nested)
         with self.noting_obstacle():
             asked = [change.path for change in changes if change.path not in nested]
             ignored |= self.store.git.ignored(asked) if asked else set()
-        result = []
+        result, kept = [], []
         for change in changes:
             held = self.held.get(change.path) or self._unexamined_secret(change)
             if change.path in ignored:
-                missing.append(f"git ignores {change.path}, so this change is in no commit and `undo` cannot reach it.")
+                missing.append(f"git ignores {change.path}, so only this machine can undo the change.")
                 change = replace(change, versioned=False)
-            elif held and outside.secret_in(self.store, change.path, change.after):
-                missing.append(held)
-                change = replace(change, versioned=False)
-            if change.before is not None and (held or change.path in ignored):
-                copy = self.store.state / "kept" / operation.id / change.path
-                files.write_file(copy, change.before, mode=0o600)
-                missing.append(f"No commit holds the earlier text of {change.path}; it is kept at {copy}.")
+            elif held and (change.after is None or outside.secret_in(self.store, change.path, change.after)):
+                is_tracked = change.after is None and self.store.git.contents("HEAD", [change.path])[change.path]
+                missing.append(
+                    held
+                    if change.after
+                    else f"No commit holds {change.path} as it was; only this machine can undo this."
+                )
+                change = replace(change, versioned=bool(is_tracked))
+            kept += [change] if held or not change.versioned else []
             result.append(change)
+        if kept:
+            journal.save(Entry(journal.kept_place(self.store, operation.id), operation, self.store.clock(), kept, None))
         return result
 
     def _unexamined_secret(self, change: Change) -> str:
@@ -139,7 +154,7 @@ def transaction(store: Store, adopting: Operation | None = None) -> Iterator[Tra
     with store.locked():
         current = Transaction(store)
         with current.noting_obstacle():
-            _catch_up(store)
+            catch_up(store)
             current.commit_outside_edits(adopting)
         try:
             yield current
@@ -158,7 +173,7 @@ def recover(store: Store) -> None:
         with suppress(MemtoolError), store.locked(wait=half_written):
             current = Transaction(store)
             with current.noting_obstacle():
-                _catch_up(store)
+                catch_up(store)
             _note(store, current.obstacle)
 
 
@@ -168,44 +183,6 @@ def _note(store: Store, obstacle: MemtoolError | None) -> None:
             store.save_local("obstacle", {"why": str(obstacle), "passing": "passing" in obstacle.details})
         else:
             (store.state / "obstacle.json").unlink(missing_ok=True)
-
-
-def _catch_up(store: Store) -> None:
-    entries = [journal.load(place) for place in journal.waiting(store)]
-    entries = [entry for entry in entries if entry.is_written or journal.finish_or_discard(store, entry)]
-    require_branch(store.git_dir)
-    git = store.git
-    for entry in entries:
-        trailer = f"--grep=^Memtool-Id: {entry.operation.id}$"
-        if git.head() and git.text("log", "-1", "--format=%H", trailer):
-            entry.place.unlink()
-            continue
-        git.unstage_all()
-        # The files may have been edited by hand before this operation; that edit gets its own commit.
-        versioned = [change for change in entry.changes if change.versioned]
-        committed = git.contents("HEAD", [change.path for change in versioned])
-        edited = [change for change in versioned if committed[change.path] not in (change.before, change.after)]
-        edited = [change for change in edited if not outside.secret_in(store, change.path, change.before)]
-        for change in edited:
-            git.stage_content(change.path, change.before, change.executable)
-        if edited and git.has_staged():
-            git.commit(outside.outside_edit([change.path for change in edited]).message(), entry.when)
-        _commit(store, entry)
-
-
-def _commit(store: Store, entry: Entry) -> str | None:
-    """Commit exactly the journalled bytes, whatever the files hold by now."""
-    versioned = [change for change in entry.changes if change.versioned]
-    commit = None
-    if versioned or not entry.changes:
-        intact = {c.path for c in versioned if journal.on_disk(store, c.path) == c.after}
-        store.git.stage(intact)
-        for change in versioned:
-            if change.path not in intact:
-                store.git.stage_content(change.path, change.after, change.executable)
-        commit = store.git.commit(entry.operation.message(), entry.when)
-    entry.place.unlink()
-    return commit
 
 
 def _in_other_repository(root: Path, path: str) -> bool:

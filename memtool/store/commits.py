@@ -1,0 +1,85 @@
+"""Committing what the journal holds: at once, or later when git could not."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from memtool.store import journal, outside
+from memtool.store.errors import MemtoolError
+from memtool.store.git import require_branch
+from memtool.store.journal import Change, Entry
+from memtool.store.store import Store
+
+
+def commit_entry(store: Store, entry: Entry) -> str:
+    """Commit exactly the journalled bytes, whatever the files hold by now."""
+    versioned = [change for change in entry.changes if change.versioned]
+    intact = {change.path for change in versioned if journal.on_disk(store, change.path) == change.after}
+    store.git.stage(intact)
+    for change in versioned:
+        if change.path not in intact:
+            store.git.stage_content(change.path, change.after, change.executable)
+    commit = store.git.commit(entry.operation.message(), entry.when)
+    entry.place.unlink()
+    return commit
+
+
+def catch_up(store: Store) -> None:
+    entries = [journal.load(place) for place in journal.waiting(store)]
+    entries = [entry for entry in entries if entry.is_written or journal.finish_or_discard(store, entry)]
+    require_branch(store.git_dir)
+    git = store.git
+    if entries:
+        # Raises if git has an unresolved conflict, which resetting its index would hide.
+        outside.pending(store)
+    for entry, overtaken in [(entry, _overtaken(store, entry)) for entry in entries]:
+        if git.head() and git.text("log", "-1", "--format=%H", f"--grep=^Memtool-Id: {entry.operation.id}$"):
+            entry.place.unlink()
+            continue
+        changes = [change for change in entry.changes if change.path not in overtaken]
+        if overtaken and not changes:
+            _set_aside(store, entry)
+            continue
+        try:
+            git.unstage_all()
+            _commit_earlier_edits(store, entry, changes)
+            commit_entry(store, replace(entry, changes=changes))
+        except MemtoolError as error:
+            is_outdated = any(journal.on_disk(store, change.path) != change.after for change in changes)
+            if "said" not in error.details or not is_outdated:
+                raise
+            # A git hook may reject this very text, which the person has since changed: it must not block the rest.
+            _set_aside(store, entry)
+
+
+def _overtaken(store: Store, entry: Entry) -> set[str]:
+    """Files that the person has committed since. Replaying older bytes would take their work back."""
+    if entry.head is None or entry.head == store.git.head():
+        return set()
+    paths = [change.path for change in entry.changes]
+    then, now = store.git.contents(entry.head, paths), store.git.contents("HEAD", paths)
+    return {
+        change.path
+        for change in entry.changes
+        if now[change.path] not in (then[change.path], change.before, change.after)
+    }
+
+
+def _commit_earlier_edits(store: Store, entry: Entry, changes: list[Change]) -> None:
+    """A hand edit made before the operation gets its own commit, so that undoing the operation keeps it."""
+    versioned = [change for change in changes if change.versioned]
+    committed = store.git.contents("HEAD", [change.path for change in versioned])
+    edited = [change for change in versioned if committed[change.path] not in (change.before, change.after)]
+    edited = [change for change in edited if not outside.secret_in(store, change.path, change.before)]
+    for change in edited:
+        store.git.stage_content(change.path, change.before, change.executable)
+    if edited and store.git.has_staged():
+        journal.save(replace(entry, place=journal.kept_place(store, entry.operation.id), changes=edited))
+        # If git refuses that version, the operation can still be committed, and undone from the copy.
+        with suppress(MemtoolError):
+            store.git.commit(outside.outside_edit([change.path for change in edited]).message(), entry.when)
+            journal.kept_place(store, entry.operation.id).unlink()
+
+
+def _set_aside(store: Store, entry: Entry) -> None:
+    journal.save(replace(entry, place=journal.kept_place(store, entry.operation.id)))
+    entry.place.unlink()

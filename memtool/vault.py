@@ -96,7 +96,7 @@ class Vault:
             text=text,
             title=title,
             source="heard" if source is None and is_person else source or "",
-            from_=from_,
+            from_=from_ and os.fspath(from_),
             date=self._date(date, "date") or self._store.today(),
             tags=_several(tags),
             project=(self._reader.project if project is None else project.strip()) or None,
@@ -127,9 +127,11 @@ class Vault:
         due: bool = False,
         limit: int | None = None,
     ) -> lookup.Listing:
-        """The memories that meet every condition given. `date` is a day, a month (2026-03) or a year."""
+        """The memories that meet every condition given. A date may be a day, a month (2026-03) or a year."""
         require_positive(limit)
-        first, last = given_span(date, self._store.today()) if date is not None else (None, None)
+        today = self._store.today()
+        first = max((given_span(each, today)[0] for each in (date, since) if each is not None), default=None)
+        last = min((given_span(each, today)[1] for each in (date, until) if each is not None), default=None)
         return self._index.run(
             lambda: lookup.listing(
                 self._index.catalog(),
@@ -137,8 +139,8 @@ class Vault:
                 tags=_several(tags),
                 source=source,
                 project=project,
-                since=max(filter(None, (first, self._date(since, "first date"))), default=None),
-                until=min(filter(None, (last, self._date(until, "last date"))), default=None),
+                since=first,
+                until=last,
                 unasked=unasked,
                 due=due,
                 limit=limit,

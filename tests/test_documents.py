@@ -4,6 +4,7 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
+from support import refused
 
 from memtool.store.dates import read_date
 from memtool.store.documents import Document
@@ -270,3 +271,25 @@ def test_secrets_are_found_and_redacted(secret):
 )
 def test_talk_about_secrets_is_no_secret(text):
     assert not list(find_secrets(text))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("tags: [\"a, b\", 'c',  d]\n", "tags: [\"a, b\", 'c']\n"),
+        ("tags: c, d, e\n", "tags: c, e\n"),
+        ("x: 1\ntags:\n  # why\n  - d\n", "x: 1\n  # why\n"),
+    ],
+)
+def test_removing_a_tag_keeps_the_rest(before, after):
+    assert change_tags(f"---\n{before}---\n", [], ["d"], "n") == f"---\n{after}---\n"
+
+
+def test_a_stray_line_in_a_header_is_not_overwritten():
+    with refused("refused", "Line 3"):
+        set_key("---\ntitle: x\nsome prose\n---\n", "title", "y", "n")
+
+
+def test_a_date_with_letters_after_it_is_none():
+    with pytest.raises(ValueError, match="not a whole date"):
+        read_date("2026-03-14garbage")

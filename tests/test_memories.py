@@ -1,4 +1,5 @@
 from datetime import date
+from pathlib import Path
 
 import pytest
 from support import TOKEN, git, paths, posix_only, read, refused, tree, write
@@ -221,3 +222,23 @@ def test_nothing_leads_outside_the_vault(vault, tmp_path):
     with refused("refused", "symbolic link"):
         vault.remember("Would land outside.")
     assert tree(outside.parent) == {"diary.md": b"The walrus secret."}
+
+
+def test_values_and_references_as_python_users_give_them(vault):
+    write(vault, "clip.md", "---\nsource: https://example.invalid\n---\nText #todo\n")
+    done = vault.edit(
+        Path("clip.md"),
+        header={"due": date(2026, 7, 1), "rating": 5, "publish": "true", "from": "x"},
+        remove_tags="todo",
+    )
+    assert "due: 2026-07-01\nrating: 5\npublish: true\nfrom: x\n" in read(vault, "clip.md")
+    assert "#todo also stands in the text" in done.missing[0]
+
+
+def test_indentation_makes_another_text(vault):
+    assert [vault.remember(text).duplicate for text in ("a:\n  b: 1", "a:\nb: 1", "a: \n\nb:  1")] == [
+        False,
+        False,
+        True,
+    ]
+    assert vault.list(since="2026", until="2026-06").total == 2

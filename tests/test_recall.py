@@ -275,3 +275,13 @@ def test_index_drops_the_vectors_of_forgotten_text(vault):
     vault.index()
     (place,) = (vault.path / ".git/memtool/cache").glob("vectors*.sqlite")
     assert sqlite3.connect(place).execute("SELECT count(*) FROM words").fetchone() == (0,)
+
+
+def test_a_question_for_nothing_but_a_date_is_answered(vault):
+    write(vault, "n.md", "---\ndate: 2026-06-14\n---\nFixed the gate.")
+    assert [vault.recall(f"What happened {when}?").weak for when in ("yesterday", "last March")] == [False, True]
+
+
+def test_a_look_alike_is_flagged(vault):
+    vault.remember("Invoice INV-2026-0042 is paid.")
+    assert vault.recall("INV-2026-0043").missing == ["Nothing in the vault mentions 0043."]

@@ -48,6 +48,7 @@ def _created(created: "Created", is_default: bool) -> None:
     say("Made a vault in " if created.created else "Already a vault: ", (created.path, "cyan"))
     if created.created and created.adopted:
         say(f"Adopted {count(created.adopted, 'note')} as your own, unchanged.")
+        say("Every file that git does not ignore is committed.")
     if created.created:
         say(f"Added {', '.join(created.created)}.")
     say("It is your default vault." if is_default else "Use it from inside that folder, or with --vault.")

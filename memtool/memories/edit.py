@@ -12,7 +12,7 @@ from memtool.recall.index import Index
 from memtool.recall.passages import structure
 from memtool.store import files
 from memtool.store.dates import given_date
-from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
+from memtool.store.documents import CHARTER, KEYS, MEMORY_KINDS, Document
 from memtool.store.errors import MemtoolError, count
 from memtool.store.journal import Change
 from memtool.store.merge import Overlap, merge
@@ -110,9 +110,14 @@ def edit(
             top += line_end(document.text)
         text = _new_header(index, reader, document, top + new_body, wanted)
         new = gate.require_readable(document.path, document.encoding.encode(text, document.path))
-        if {"source", "from"} & set(map(str.lower, wanted.header)) and new.header.text("source"):
+        if {"source", "from"} & set(map(str.lower, wanted.header)) and "://" not in (
+            new.header.text("source") or "://"
+        ):
             gate.require_source(new.header.text("source"), new.from_)
-        return _write(current, reader, document, new, allow_secret, reason)
+        done = _write(current, reader, document, new, allow_secret, reason)
+    if inline := [tag for tag in new.tags if tag.lower() in (gone.lstrip("#").lower() for gone in wanted.remove_tags)]:
+        done.missing.append(f"#{inline[0]} also stands in the text, so the memory keeps that tag.")
+    return done
 
 
 def edit_with(
@@ -227,8 +232,9 @@ def _new_header(index: Index, reader: Reader, document: Document, text: str, wan
 
 
 def _header_value(index: Index, key: str, given: str | bool | None) -> "Writable | None":
-    if not isinstance(given, str):
+    if given is None or isinstance(given, bool):
         return given
+    given = str(given)
     gate.require_text(given, f"value of `{key}`")
     if key in ("date", "due", "verified"):
         return given_date(given, key, index.store.today()).isoformat()
@@ -236,4 +242,6 @@ def _header_value(index: Index, key: str, given: str | bool | None) -> "Writable
         if as_bool(given) is None:
             raise MemtoolError("usage", f"`{key}` cannot be {given!r}.", "Write `true` or `false`.")
         return as_bool(given)
+    if given in ("true", "false") and key not in KEYS:
+        return given == "true"
     return tags_in(given) if key in ("tags", "cites") else given

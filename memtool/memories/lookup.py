@@ -53,6 +53,7 @@ class Listing:
 
 def resolve(catalog: Catalog, reader: Reader, ref: str) -> Entry:
     """By id or path, exactly. What a reader may not see does not exist for them."""
+    ref = os.fspath(ref)
     path = as_path(catalog.store.root, ref)
     spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
     found = [catalog.entries[each] for each in spellings if each in catalog.entries][:1]

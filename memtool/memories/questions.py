@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from memtool.memories import gate
 from memtool.memories.lookup import resolve
 from memtool.recall import questions
+from memtool.recall.catalog import SEARCHED_KINDS
 from memtool.recall.index import Index
 from memtool.store.adopt import QUESTIONS
 from memtool.store.documents import Document
@@ -28,6 +29,8 @@ def helpful(index: Index, reader: Reader, ref: str, question: str) -> Receipt:
     text = one_line(question)
     with transaction(index.store) as current:
         entry = resolve(index.catalog(), reader, ref)
+        if entry.kind not in SEARCHED_KINDS:
+            raise MemtoolError("refused", f"Recall does not search {entry.path}.", "Name a memory.")
         data = questions.read_file(index.store)
         if any(each.text == text and {entry.id, entry.path} & set(each.answers) for each in questions.parse(data)):
             return Receipt()

@@ -61,8 +61,10 @@ def key_of(text: str) -> int:
 
 
 def text_key(text: str) -> int:
-    """Equal for texts that differ only in white space."""
-    return key_of(one_line(text))
+    """Equal for texts that differ only in white space, other than indentation."""
+    return key_of(
+        "\n".join(re.sub(r"(?<=\S)\s+", " ", line.rstrip()) for line in text.strip().split("\n") if line.strip())
+    )
 
 
 def entry_of(document: Document, stamp: int) -> Entry:

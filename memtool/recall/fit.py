@@ -4,6 +4,7 @@ import numpy as np
 
 from memtool.recall.fusion import Ranked
 from memtool.recall.signals import Signals
+from memtool.recall.terms import is_everyday
 
 _MEANING = 0.5
 _DATE = 0.5
@@ -20,7 +21,9 @@ def fit(signals: Signals, hit: Ranked) -> float:
     at = hit.position
     names = {term.forms for term in signals.terms if term.is_name}
     strangers = (sum(not len(signals.holders[forms]) for forms in names) / len(names)) ** 2 if names else 0
-    dated = float(signals.time[at]) * signals.share(signals.date_terms)
+    # "What happened yesterday?" asks for nothing but a date.
+    is_only_date = all(is_everyday(forms) for forms in signals.rarity.keys() - signals.date_terms)
+    dated = float(signals.time[at]) * (1 if is_only_date else signals.share(signals.date_terms))
     covered = min(1, signals.share(signals.held_near(at)) + dated)
     latin = sum(term.forms[0][0] <= _LAST_LATIN for term in signals.terms)
     if signals.vectors is not None and signals.vectors.ready[at] and 2 * latin >= len(signals.terms):

@@ -22,7 +22,7 @@ from memtool.recall.table import Table
 from memtool.recall.terms import chunks
 from memtool.recall.vectors import Vectors
 from memtool.store.documents import Document
-from memtool.store.errors import MemtoolError, Unreadable, count, require_positive
+from memtool.store.errors import MemtoolError, Unreadable, count, require_positive, some
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact_part
 from memtool.store.text import decode, readable, version_of
@@ -176,7 +176,10 @@ class Search:
         else:
             missing.append(f"{count(len(stale), 'file')} kept changing while being read, and could not be shown.")
         found = [hit for hit in hits if hit]
-        return Recalled(question, found, all(hit.fit < FITS for hit in found[:5]), missing)
+        weak = all(hit.fit < FITS for hit in found[:5])
+        if signals and not weak and (unknown := signals.unknown(chunks(readable(question[:MAX_QUESTION])))):
+            missing.append(f"Nothing in the vault mentions {some(unknown)}.")
+        return Recalled(question, found, weak, missing)
 
     def _hit(self, reader: Reader, signals: Signals, ranked: Ranked) -> Hit | None:
         entry, store = self.table.entries[ranked.file], self.catalog.store

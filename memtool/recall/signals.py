@@ -146,6 +146,14 @@ class Signals:
             if np.diff(np.searchsorted(holders, [near[0], near[-1] + 1])).any()
         }
 
+    def unknown(self, chunks: list[str]) -> list[str]:
+        """The question's names and numbers that no passage holds. A hit may be about a look-alike."""
+        absent = [
+            term for term in self.terms if not len(self.holders[term.forms]) and term.forms not in self.date_terms
+        ]
+        exact = (t for t in absent if t.is_name or (len(chunks[t.chunk]) > 2 and any(map(str.isdigit, t.forms[0]))))
+        return list(dict.fromkeys(chunks[term.chunk] for term in exact))
+
     def share(self, terms: set[tuple[str, ...]]) -> float:
         """How much of the question these terms are, by rarity."""
         return sum(self.rarity[forms] for forms in terms) / (sum(self.rarity.values()) or 1)

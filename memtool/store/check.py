@@ -13,6 +13,7 @@ from memtool.store.git import require_branch
 from memtool.store.names import unportable
 from memtool.store.settings import SETTINGS, Settings
 from memtool.store.store import Store
+from memtool.store.text import readable
 
 Checker: TypeAlias = Callable[[Store, list[Document]], Iterable[Problem]]
 
@@ -39,6 +40,8 @@ def check(store: Store, checkers: Sequence[Checker]) -> Checked:
     documents = []
     for path in sorted(found.stamps):
         try:
+            if readable(path) != path:
+                raise Unreadable("its name is not valid UTF-8", "Rename it.")
             if not settings.ignores(path):
                 document = Document.parse(path, files.read_file(store.place(path))[0])
                 documents += [] if settings.ignores(path, document.tags) else [document]

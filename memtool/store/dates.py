@@ -12,7 +12,7 @@ from memtool.store.errors import MemtoolError
 
 Clock: TypeAlias = Callable[[], datetime]
 
-_YEAR_FIRST = re.compile(r"(\d{4})([-/.]?)(\d\d?)\2(\d\d?)(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})([-/.]?)(\d\d?)\2(\d\d?)(?![^\WT])")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?|[+-]\d{4}$")
 

@@ -9,6 +9,7 @@ from memtool.store.text import line_end, split_lines
 from memtool.store.yamltext import Value, Writable, dump, dump_item, strings
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'""")
+_FLOW_ITEM = re.compile(rf"(?:{_QUOTED.pattern}|[^,])+")
 _ITEM = re.compile(r"\s*-[ \t]+")
 
 
@@ -72,11 +73,13 @@ def _splice_tags(lines: list[str], found: Field, new: list[str], gone: set[str])
     if items:
         own = [line for line in own if not (_ITEM.match(line) and _item_tag(line) in gone)]
         own += [f"{items[-1]}{dump(tag)}{line_end(lines[found.start])}" for tag in new]
-    elif len(own) == 1 and not gone:
+    elif len(own) == 1:
         before, typed, after = _parts(own[0], found)
-        if typed.endswith("]") and typed.strip("[] "):
-            inner = typed[:-1].rstrip(", ")
-            own = [before + ", ".join([inner, *map(dump_item, new)]) + "]" + after]
+        inner = typed[1:-1] if typed.startswith("[") and typed.endswith("]") else typed
+        kept = [item for item in _FLOW_ITEM.findall(inner) if item.strip() and _item_tag(item) not in gone]
+        joined = ",".join([*kept, *(f" {dump_item(tag)}" for tag in new)]).strip()
+        if inner != typed or "," in typed:
+            own = [before + (joined if inner == typed else f"[{joined}]") + after]
     return [*lines[: found.start], *own, *lines[found.end :]]
 
 
@@ -96,16 +99,30 @@ def _editable(lines: list[str], path: str) -> Header:
 
 
 def _set(lines: list[str], header: Header, at: int, key: str, value: "Writable | None", end: str) -> list[str]:
+    own = [found for found in header.fields if found.key.lower() == key.lower()]
+    if stray := next((n for each in own for n in range(each.start + 1, each.end) if _is_stray(lines[n])), None):
+        message = f"Line {stray + 1} is under `{key}` but is not part of its value. Nothing was written."
+        raise MemtoolError("refused", message, "Move it out of the header in your editor.")
     if value is None:
-        own = [range(found.start, found.end) for found in header.fields if found.key.lower() == key.lower()]
-        return [line for n, line in enumerate(lines) if not any(n in span for span in own)]
+        for each in reversed(own):
+            lines = [*lines[: each.start], *_comments(lines, each), *lines[each.end :]]
+        return lines
     found = header.find(key)
     if found is None:
         first = lines[header.fields[0].start] if header.fields else ""
         margin = first[: len(first) - len(first.lstrip())]
         return [*lines[:at], f"{margin}{key}: {dump(value)}{end}", *lines[at:]]
     before, _, after = _parts(lines[found.start], found)
-    return [*lines[: found.start], before + dump(value) + after, *lines[found.end :]]
+    return [*lines[: found.start], before + dump(value) + after, *_comments(lines, found), *lines[found.end :]]
+
+
+def _is_stray(line: str) -> bool:
+    return line[:1].isalnum()
+
+
+def _comments(lines: list[str], found: Field) -> list[str]:
+    is_block = _parts(lines[found.start], found)[1].startswith(("|", ">"))
+    return [line for line in lines[found.start + 1 : found.end] if line.lstrip().startswith("#") and not is_block]
 
 
 def _parts(line: str, found: Field) -> tuple[str, str, str]:

@@ -15,10 +15,10 @@ MAX_DEPTH = 16
 MAX_ALIASES = 16
 
 _PLAIN = re.compile(r"[^\W_](?:[\w./@+()'?!=%-]| (?=[^ ])|:(?=[^\s]))*")
-# Other YAML readers would retype these, so they are written in quotes. A date may be read as one.
+# Other YAML readers would retype these, so they are written in quotes. Dates and whole numbers need none.
 _RETYPED = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|0[xob]\w+|[\d_.:e+-]+")
 _PASTED_SPACE = re.compile(r"(?m)^[ \xa0-]*(?:\w+:\xa0)?")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_AS_TYPED = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[1-9][0-9]{0,8}")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
@@ -118,7 +118,7 @@ def dump(value: Writable) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, str):
-        if _DATE.fullmatch(value) or (is_plain(value) and not _RETYPED.fullmatch(value)):
+        if _AS_TYPED.fullmatch(value) or (is_plain(value) and not _RETYPED.fullmatch(value)):
             return value
         return _quoted(value)
     if isinstance(value, Mapping):

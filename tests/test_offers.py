@@ -40,3 +40,8 @@ def test_a_muted_memory_is_not_offered_but_is_still_recalled(vault, host, memtoo
     assert host.prompt(PROMPT) == "" and port.path in [hit.path for hit in vault.recall(PROMPT).hits]
     memtool("mute", port.id, "--off")
     assert port.path in host.prompt(PROMPT)
+
+
+def test_an_offer_that_ran_out_of_time_is_made_next_time(host, port):
+    assert host.prompt(PROMPT, env={"MEMTOOL_HOOK_SECONDS": "0.001"}) == ""
+    assert port.path in host.prompt(PROMPT)

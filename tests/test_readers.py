@@ -139,3 +139,10 @@ def test_privacy_follows_citations_pasted_headers_and_loosely_typed_tags(vault):
     assert "cites a private" in vault.remember("A summary.", cites=["a.md"]).missing[0]
     assert "It is private" in vault.remember("---\nprivate: true\n---\nPasted.").missing[0]
     assert [paths(Vault(vault.path, reader=Reader("a", name)).list()) for name in ("shop", "wiki")] == [[], ["c.md"]]
+
+
+def test_an_agent_does_not_save_what_it_has_just_recalled(vault):
+    write(vault, "house.md", "Windows were painted in spring. " * 5 + "\n\nThe boiler needs 1.4 bar of pressure.\n")
+    agent = Vault(vault.path, reader=Reader("coder"))
+    saved = agent.remember(f"> {agent.recall('boiler pressure').hits[0].text}", source="inferred")
+    assert (saved.duplicate, saved.path) == (True, "house.md")

@@ -58,6 +58,8 @@ def _remembered(saved: "Remembered") -> None:
         say("Remembered ", *named)
     for near in saved.neighbours:
         say(f"  {near.why.capitalize()}: ", (near.path, "cyan"), (f"  {near.title}", "dim"))
+    if saved.suggestion:
+        say(saved.suggestion)
 
 
 @commands.command(rich_help_panel=EVERYDAY, epilog="Example: memtool show memories/new-chain.md")

@@ -1,14 +1,18 @@
 """What every new or changed text passes before it is written."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry, quotes_in, text_key
+from memtool.recall.passages import passages
 from memtool.recall.provenance import persons_words
-from memtool.recall.terms import index_terms, question_terms
+from memtool.recall.terms import index_terms, question_terms, words
 from memtool.store.documents import CHARTER, MEMORY_KINDS, NEED_FROM, SOURCES, Document
 from memtool.store.errors import MemtoolError, Unreadable, did_you_mean
 from memtool.store.files import MAX_FILE
+from memtool.store.language import fold, languages
 from memtool.store.reader import Reader
 from memtool.store.secrets import new_secret, redact
 from memtool.store.text import one_line, readable
@@ -16,6 +20,7 @@ from memtool.store.text import one_line, readable
 _SIMILAR = 0.5
 """The share of their telling words that two texts must have in common."""
 _RECENT_LOGS = 50
+_LONGEST_RULE = 300
 _CANDIDATES = 30
 _COMPARED_TERMS = 64
 
@@ -94,19 +99,45 @@ def is_in_charter(catalog: Catalog, text: str) -> bool:
     return one_line(text).lstrip("-*+ ").rstrip(".") in set(filter(None, rules))
 
 
-def neighbours(catalog: Catalog, reader: Reader, text: str, title: str | None) -> list[Neighbour]:
-    """By wording alone, so that saving never waits for the model. They are named, never merged."""
-    terms = list(dict.fromkeys(term.forms for term in question_terms(text[:4000])))[:_COMPARED_TERMS]
-    found: dict[str, tuple[float, str]] = {}
-    for path in catalog.sharing_words((form for forms in terms for form in forms), _CANDIDATES):
+def _terms(text: str) -> list[tuple[str, ...]]:
+    return list(dict.fromkeys(term.forms for term in question_terms(text[:4000])))[:_COMPARED_TERMS]
+
+
+def _sharing_words(catalog: Catalog, reader: Reader, text: str) -> Iterator[Document]:
+    for path in catalog.sharing_words((form for forms in _terms(text) for form in forms), _CANDIDATES):
         entry = catalog.entries.get(path)
         if entry and entry.kind in MEMORY_KINDS and catalog.sees(reader, entry):
-            other = catalog.store.read(path).body[:4000]
-            size = min(len({term.forms for term in question_terms(other)}), _COMPARED_TERMS)
-            held = set(index_terms(other))
-            overlap = 2 * sum(not held.isdisjoint(forms) for forms in terms) / (len(terms) + size)
-            if overlap >= _SIMILAR:
-                found[path] = overlap, "similar text"
+            yield catalog.store.read(path)
+
+
+def recalled_from(catalog: Catalog, reader: Reader, text: str) -> list[Entry]:
+    """Memories with this text as a whole passage: an agent that saves what it was just served adds nothing."""
+    key = text_key(re.sub(r"(?m)^> ?", "", text))
+    found = _sharing_words(catalog, reader, text)
+    return [catalog.entries[each.path] for each in found if any(text_key(p.text) == key for p in passages(each))]
+
+
+def charter_advice(text: str) -> str | None:
+    """For a rule that is being saved again: memory evidently did not make it hold."""
+    cues = {cue for language in languages() for cue in fold(language.data["rule_cues"]).split()}
+    if len(text) > _LONGEST_RULE or cues.isdisjoint(words(text)):
+        return None
+    return (
+        f"This reads like a rule, and it has come up before. The person can put it in {CHARTER}, which every "
+        "session is given. Even there it is an instruction: only a hook or a test can enforce it."
+    )
+
+
+def neighbours(catalog: Catalog, reader: Reader, text: str, title: str | None) -> list[Neighbour]:
+    """By wording alone, so that saving never waits for the model. They are named, never merged."""
+    terms = _terms(text)
+    found: dict[str, tuple[float, str]] = {}
+    for document in _sharing_words(catalog, reader, text):
+        other = document.body[:4000]
+        held = set(index_terms(other))
+        overlap = 2 * sum(not held.isdisjoint(forms) for forms in terms) / (len(terms) + len(_terms(other)))
+        if overlap >= _SIMILAR:
+            found[document.path] = overlap, "similar text"
     for entry in catalog.entries.values() if title else ():
         if entry.title.casefold() == (title or "").casefold() and catalog.sees(reader, entry):
             found[entry.path] = 2, "same title"

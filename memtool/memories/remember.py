@@ -34,6 +34,7 @@ class Remembered(Receipt):
     duplicate: bool = False
     """True when `path` already held this text, and nothing was written."""
     neighbours: list[Neighbour] = field(default_factory=list)
+    suggestion: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,13 +104,17 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
         )
     if scope_of(catalog.settings, path, document.tags, reader.actor, "", False).ignored:
         receipt.missing.append("A rule in memtool.yaml ignores this memory, so recall will not find it.")
-    return Remembered(id=own_id, path=path, neighbours=near, **vars(receipt))
+    return Remembered(
+        id=own_id, path=path, neighbours=near, suggestion=gate.charter_advice(text) if near else None, **vars(receipt)
+    )
 
 
 def _known(catalog: Catalog, reader: Reader, draft: Draft, text: str) -> Remembered | None:
     if gate.is_in_charter(catalog, text):
         return Remembered(id=None, path=CHARTER, duplicate=True)
     same = gate.same_text(catalog, reader, text, draft.project)
+    if not same and reader.agent and draft.project == reader.project:
+        same = gate.recalled_from(catalog, reader, text)
     if not same:
         return None
     entry = same[0]
@@ -122,7 +127,13 @@ def _known(catalog: Catalog, reader: Reader, draft: Draft, text: str) -> Remembe
     }
     unapplied = ", ".join(f"`{key}`" for key, differs in differing.items() if differs)
     missing = [f"It keeps its own {unapplied}. Edit it to change that, or reword this to record another occasion."]
-    return Remembered(id=entry.id or None, path=entry.path, duplicate=True, missing=missing if unapplied else [])
+    return Remembered(
+        id=entry.id or None,
+        path=entry.path,
+        duplicate=True,
+        suggestion=gate.charter_advice(text),
+        missing=missing if unapplied else [],
+    )
 
 
 def _free_path(catalog: Catalog, name: str, own_id: str) -> str:

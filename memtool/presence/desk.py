@@ -170,7 +170,12 @@ class Desk:
             if saved.duplicate
             else f"Saved {saved.path} (id {saved.id}) {where}."
         )
-        return _reply(saved, done, *(f"{near.why.capitalize()}: {near.path}" for near in saved.neighbours))
+        return _reply(
+            saved,
+            done,
+            *(f"{near.why.capitalize()}: {near.path}" for near in saved.neighbours),
+            *filter(None, [saved.suggestion]),
+        )
 
     def edit(
         self,

@@ -1,8 +1,10 @@
 """Memories offered on a prompt: few, only when they fit well, and never twice in a session."""
 
 import json
+import math
 import os
 import re
+import time
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -36,6 +38,9 @@ class Asked:
     prompt: str
     with_model: bool
     deadline: float | None
+    """For reading new files."""
+    until: float = math.inf
+    """The wall-clock time at which the hook stops waiting."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +104,8 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
 def offer(index: Index, reader: Reader, visit: Visit, key: str, asked: Asked) -> str:
     store = index.store
     chosen = choose(index, reader, asked, _offered(store, key))
-    if not chosen:
+    # An offer that comes too late to be shown must not count as made.
+    if not chosen or time.time() > asked.until:
         return ""
     with store.locked(name="offers.lock"):
         # The same hook may be running twice at this moment.

@@ -66,7 +66,7 @@ def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str,
     left = budget.budget_of(index.store, visit.agent)
     if left and not left.left:
         return {"text": ""}
-    asked = offers.Asked(request["prompt"], with_model, _deadline(request))
+    asked = offers.Asked(request["prompt"], with_model, _deadline(request), request["until"] - 0.02)
     text = index.run(lambda: offers.offer(index, desk.reader_of(index, visit), visit, request["key"], asked))
     if text:
         budget.spend(index.store, visit.agent, tokens_in(text))

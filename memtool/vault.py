@@ -242,7 +242,10 @@ class Vault:
         return self._index.run(lambda: desk.briefing_for(self._index, self._reader, self._place(folder), cap))
 
     def handoff(self, text: str, *, folder: _Path | None = None) -> handoffs.HandedOff:
-        return self._index.run(lambda: handoffs.hand_off(self._index, self._reader, self._place(folder), text))
+        """It goes to the vault that `folder` uses."""
+        place = self._place(folder)
+        index, _ = desk.routed(self._index, self._reader, place)
+        return index.run(lambda: handoffs.hand_off(index, self._reader, place, text))
 
     def manifest(self, *, kind: str | None = None, limit: int = 100, offset: int = 0) -> manifests.Manifest:
         require_positive(limit)

@@ -277,3 +277,34 @@ def test_cursor_events_and_its_borrowing_of_claude_codes_hooks(vault, shop, home
     assert turns(Host(vault, shop).log()) == [("person", "Build it."), ("cursor", "Built.")]
     Terminal(vault.path)("connect", "claude-code")
     assert send("claude-code", "sessionStart") == {}
+
+
+def test_none_covers_worktrees_moves_and_survives_a_choice_below_it(vault, memtool, tmp_path):
+    acme = repository(tmp_path / "clients" / "acme")
+    (acme / "docs").mkdir()
+    memtool("project", acme.parent, "--use", "none")
+    memtool("project", acme / "docs", "--use", "this")
+    git(acme, "worktree", "add", "-q", "-b", "other", str(tmp_path / "tree"))
+    assert Host(vault, tmp_path / "tree").start() == "" != Host(vault, acme / "docs").start()
+    moved = acme.parent.rename(tmp_path / "customers") / "acme"
+    assert Host(vault, moved).start() == ""
+    with refused("refused", "keeps no memory"):
+        vault.handoff("Not here.", folder=moved)
+    event = {
+        "conversation_id": "c",
+        "hook_event_name": "beforeSubmitPrompt",
+        "prompt": "Words.",
+        "workspace_roots": [str(tmp_path), str(moved)],
+    }
+    Host(vault, tmp_path, "cursor").raw(json.dumps(event).encode())
+    assert vault.sessions().total == 0
+
+
+def test_a_session_resumed_elsewhere_is_logged_under_that_project(vault, host, tmp_path):
+    host.prompt("About the shop.")
+    host.folder = repository(tmp_path / "blog")
+    host.prompt("About the blog.")
+    assert {each.project: "blog." in vault.show(each.path).text for each in vault.sessions().sessions} == {
+        "shop": False,
+        "blog": True,
+    }

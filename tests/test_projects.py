@@ -32,10 +32,10 @@ def test_an_unrelated_repository_in_the_same_place_is_another_project(vault, sho
 
 
 def test_projects_from_one_template_stay_apart(vault, shop, tmp_path):
-    for name, url in {"a": "git@example.invalid:me/blog.git", "b": "https://example.invalid/me/wiki"}.items():
+    for name, url in {"a": "git@example.invalid:me/blog.git", "b": "https://example.invalid/you/blog"}.items():
         git(tmp_path, "clone", "-q", str(shop), name)
         git(tmp_path / name, "remote", "set-url", "origin", url)
-    assert [vault.handoff("x", folder=tmp_path / name).project for name in "ab"] == ["blog", "wiki"]
+    assert [vault.handoff("x", folder=tmp_path / name).project for name in "ab"] == ["blog", "blog-2"]
 
 
 def test_a_plain_folder_keeps_its_name_when_it_gains_a_repository(vault, tmp_path, home):

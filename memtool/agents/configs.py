@@ -8,12 +8,13 @@ from typing import Any
 
 import tomlkit
 
+from memtool.agents.events import EVENTS
 from memtool.agents.hosts import Wanted
 from memtool.store.errors import MemtoolError
 from memtool.store.text import line_end, with_line_end
 
 SERVER_KEYS: list[tuple[str, ...]] = [("mcpServers", "memtool"), ("mcp_servers", "memtool")]
-_OUR_HOOK = re.compile(r"\bmemtool\b.* hook [\w-]+$")
+_OUR_HOOK = re.compile(rf"(?:^|[/\\ ])memtool(?: --vault .+)? hook (?:{'|'.join(EVENTS)})$")
 _ABSENT = object()
 
 

@@ -57,7 +57,7 @@ class Event(NamedTuple):
     kind: str
     """`start`, `prompt`, `tool`, `reply`, `compact` or `end`."""
     session: str
-    folder: str
+    folders: list[str]
     text: str
     id: str
 
@@ -82,14 +82,13 @@ def read_event(host: str, raw: bytes) -> Event:
     # Cursor also runs the hooks that were set up for Claude Code.
     host = "cursor" if "cursor_version" in data else host
     roots = data.get("workspace_roots")
-    folder = str(roots[0]) if isinstance(roots, list) and roots else ""
+    folders = [str(root) for root in roots] if isinstance(roots, list) and roots else [""]
     if host != "cursor":
-        folder = (
-            (os.environ.get("CLAUDE_PROJECT_DIR") if host == "claude-code" else "") or _text(data, "cwd") or os.getcwd()
-        )
+        named = os.environ.get("CLAUDE_PROJECT_DIR") if host == "claude-code" else ""
+        folders = [named or _text(data, "cwd") or os.getcwd()]
     kind = _KINDS[name]
     own_id = _text(data, "tool_use_id") if kind == "tool" else _text(data, "prompt_id", "turn_id", "generation_id")
-    return Event(host, name, kind, session, folder, _words(kind, name, data), own_id if kind != "end" else "")
+    return Event(host, name, kind, session, folders, _words(kind, name, data), own_id if kind != "end" else "")
 
 
 def _words(kind: str, name: str, data: dict[str, Any]) -> str:

@@ -82,16 +82,20 @@ class _Hook:
                 self.context = "This session has no memory and no charter: memtool cannot find its vault."
                 self.warning = "the vault is missing"
             raise ValueError(f"there is no vault at {vault}" if vault else "no vault was found")
-        connected = consent.choices(self.state)["agents"]
-        if is_borrowed and connected and event.host not in connected:
+        # A connected Cursor has hooks of its own, and one that is not connected has no leave to read.
+        if is_borrowed and consent.choices(self.state)["agents"]:
             raise consent.Denied
         now = machine.now()
         with suppress(OSError):
             machine.write_json(
                 f"{self.state}/fired/{event.host}.{event.kind}", {"time": now.isoformat()}, durable=False
             )
-        visit = consent.visit(vault, event.host, event.folder, seconds=_SECONDS / 2)
-        key = spool.key_of(event.session)
+        visit, *others = (consent.visit(vault, event.host, folder, _SECONDS / 2) for folder in event.folders)
+        # A window with several folders is recorded only if all of them would be, and in the same vault.
+        if any((other.vault, other.capture) != (visit.vault, "on") for other in others):
+            visit = visit._replace(capture="paused")
+        # A session that is resumed in another project goes on in a log of that project.
+        key = spool.key_of(event.session + "".join(visit.place.marks[:1]))
         try:
             self._record(event, visit, key)
         except OSError as error:

@@ -12,6 +12,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from memtool import __version__
+from memtool.agents.events import ALIASES
 from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
 from memtool.presence import channel, consent, quoting
 from memtool.presence.capture import open_index
@@ -97,7 +98,7 @@ def definition(tool: Tool) -> types.Tool:
 
 def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     """Returns when the host closes standard input."""
-    Reader(agent)
+    agent = Reader(ALIASES.get(agent, agent)).actor
     # An autonomous agent belongs to no project, wherever it was started.
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
     door = _Door(vault, agent, folder, is_channel)

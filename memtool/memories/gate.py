@@ -9,6 +9,7 @@ from memtool.recall.entry import Entry, quotes_in, text_key
 from memtool.recall.passages import passages
 from memtool.recall.provenance import persons_words
 from memtool.recall.terms import index_terms, question_terms, words
+from memtool.store.charter import for_project
 from memtool.store.documents import CHARTER, MEMORY_KINDS, NEED_FROM, SOURCES, Document
 from memtool.store.errors import MemtoolError, Unreadable, did_you_mean
 from memtool.store.files import MAX_FILE
@@ -92,10 +93,13 @@ def same_text(catalog: Catalog, reader: Reader, text: str, project: str | None) 
     ]
 
 
-def is_in_charter(catalog: Catalog, text: str) -> bool:
+def is_in_charter(catalog: Catalog, project: str | None, text: str) -> bool:
     if CHARTER not in catalog.entries or catalog.entries[CHARTER].skipped:
         return False
-    rules = (one_line(line).lstrip("-*+ ").rstrip(".") for line in catalog.store.read(CHARTER).body.split("\n"))
+    rules = (
+        one_line(line).lstrip("-*+ ").rstrip(".")
+        for line in for_project(catalog.store.read(CHARTER).body, project).split("\n")
+    )
     return one_line(text).lstrip("-*+ ").rstrip(".") in set(filter(None, rules))
 
 

@@ -110,7 +110,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
 
 
 def _known(catalog: Catalog, reader: Reader, draft: Draft, text: str) -> Remembered | None:
-    if gate.is_in_charter(catalog, text):
+    if gate.is_in_charter(catalog, draft.project, text):
         return Remembered(id=None, path=CHARTER, duplicate=True)
     same = gate.same_text(catalog, reader, text, draft.project)
     if not same and reader.agent and draft.project == reader.project:

@@ -6,7 +6,7 @@ Hooks import this, so it loads next to nothing.
 import os
 from typing import Any, Literal, NamedTuple
 
-from memtool.presence.place import Place, is_same, place_of
+from memtool.presence.place import Place, here_mark, is_same, place_of
 from memtool.store.machine import read_json, state_folder
 
 MODES = ("on", "handoffs", "paused")
@@ -39,10 +39,25 @@ def choices(state: str) -> dict[str, Any]:
 
 
 def choice_for(chosen: dict[str, Any], place: Place) -> dict[str, Any] | None:
-    """The choice for this very project, else that for the nearest folder above it."""
-    own = [each for each in chosen["projects"] if is_same(place.marks, each["marks"])]
-    above = [each for each in chosen["projects"] if (place.folder + os.sep).startswith(each["folder"] + os.sep)]
-    return max(own or above, key=lambda each: len(each["folder"]), default=None)
+    """The nearest choice at or above a folder. A worktree also answers to its main checkout; a `none` wins."""
+    if not chosen["projects"] or not place.folder:
+        return None
+    starts = [place.folder] + [place.main] * (place.main != place.top)
+    found = [choice for start in starts if (choice := _nearest(chosen["projects"], start, place))]
+    return min(found, key=lambda choice: choice["vault"] is not None, default=None)
+
+
+def _nearest(choices: list[dict[str, Any]], folder: str, place: Place) -> dict[str, Any] | None:
+    while True:
+        here = here_mark(folder) if os.path.isdir(folder) else ""
+        found = [each for each in choices if here == each["here"]] or [
+            each for each in choices if folder == each["folder"]
+        ]
+        if not found and folder == place.top:
+            found = [each for each in choices if is_same(place.marks, each["marks"])]
+        if found or folder == os.path.dirname(folder):
+            return min(found, key=lambda choice: choice["vault"] is not None, default=None)
+        folder = os.path.dirname(folder)
 
 
 def _state(vault: str) -> str:
@@ -63,6 +78,7 @@ def visit(vault: str, agent: str, folder: str, seconds: float = 30) -> Visit:
     if choice and choice["vault"] not in ("this", vault):
         vault, state = choice["vault"], _state(choice["vault"])
         involved.append(choices(state))
+    # Choosing another vault for a project lets the agents connected here read it there.
     shares = [each["agents"].get(agent, {}).get("share", "all") for each in involved]
     if shares[0] == "none":
         raise Denied(f"The person has disconnected {agent} from this vault.")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -44,17 +44,22 @@ def brief(index: Index, visit: Visit, occasion: wake.Occasion, deadline: float |
         return wake.wake(index.store, None, reader, occasion, error.message)
 
 
-def briefing_for(index: Index, reader: Reader, place: Place, cap: int | None) -> wake.Briefing:
-    """What an agent in a folder would be told, given the person's choices on this machine."""
+def routed(index: Index, reader: Reader, place: Place) -> tuple[Index, Visit]:
+    """The vault that a folder uses, by the person's choices on this machine."""
     try:
-        visit = consent.visit(str(index.store.root), reader.agent or "agent", place.folder)
+        visit = consent.visit(str(index.store.root), reader.actor, place.folder)
     except (consent.Denied, ValueError) as denied:
         raise MemtoolError("refused", str(denied), "`memtool capture` shows the choices on this machine.") from None
-    own = index if visit.vault == str(index.store.root) else open_index(Path(visit.vault), index.store.clock)
+    is_own = visit.vault == str(index.store.root)
+    return index if is_own else open_index(Path(visit.vault), index.store.clock), visit
+
+
+def briefing_for(index: Index, reader: Reader, place: Place, cap: int | None) -> wake.Briefing:
+    """What an agent in a folder would be told."""
+    own, visit = routed(index, replace(reader, agent=reader.agent or "agent"), place)
     share: Literal["all", "own"] = "own" if "own" in (reader.share, visit.share) else "all"
     reader = Reader(visit.agent, reader.project or projects.name_of(own.store, place), share)
-    occasion = wake.Occasion(place.branch, capture=visit.capture, cap=cap)
-    return wake.wake(own.store, own.catalog(), reader, occasion)
+    return wake.wake(own.store, own.catalog(), reader, wake.Occasion(place.branch, capture=visit.capture, cap=cap))
 
 
 def note_briefing(index: Index, visit: Visit, key: str, briefing: wake.Briefing, why: str) -> None:

@@ -22,6 +22,10 @@ class Place(NamedTuple):
     """What the project is called if it has no name yet. Empty where there is no project."""
     marks: tuple[str, ...] = ()
     branch: str = ""
+    top: str = ""
+    """The top of its checkout."""
+    main: str = ""
+    """The top of the main checkout, which differs in a worktree."""
 
 
 def place_of(folder: str, vault: str, state: str, seconds: float = 30) -> Place:
@@ -32,20 +36,20 @@ def place_of(folder: str, vault: str, state: str, seconds: float = 30) -> Place:
     if git is None or top in not_projects:
         if folder in (*not_projects, vault) or not os.path.isdir(folder):
             return Place(folder)
-        return Place(folder, os.path.basename(folder), (_here(folder),))
+        return Place(folder, os.path.basename(folder), (here_mark(folder),))
     if top == vault:
         return Place(folder)
     common = os.path.normpath(os.path.join(git, read_line(os.path.join(git, "commondir"))))
     main = os.path.dirname(common) if os.path.basename(common) == ".git" else common
-    here = _here(main)
+    here = here_mark(main)
     marks = _travelling_marks(top, common, here, state, seconds)
     name = next((mark.rpartition("/")[2] for mark in marks if mark.startswith("remote:")), os.path.basename(main))
     head = read_line(os.path.join(git, "HEAD"))
     branch = head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else ""
-    return Place(folder, name.removesuffix(".git"), (here, *marks), branch)
+    return Place(folder, name.removesuffix(".git"), (here, *marks), branch, top, main)
 
 
-def _here(folder: str) -> str:
+def here_mark(folder: str) -> str:
     """Survives a move. An inode's number alone would not do: a later folder can get it again."""
     status = os.stat(folder)
     born = getattr(status, "st_birthtime", None)
@@ -101,6 +105,6 @@ def is_same(marks: "tuple[str, ...] | list[str]", others: "tuple[str, ...] | lis
     shared = {mark.partition(":")[0] for mark in set(marks) & set(others)}
     if shared != {"commit"}:
         return bool(shared)
-    # A fork keeps its repository's name; a project begun from a template shares only the first commit.
-    ours, theirs = ({m.rpartition("/")[2] for m in each if m.startswith("remote:")} for each in (marks, others))
+    # Projects begun from one template share their first commit. The host is left out, since SSH aliases vary.
+    ours, theirs = ({m.partition("/")[2] for m in each if m.startswith("remote:")} for each in (marks, others))
     return not ours or not theirs or bool(ours & theirs)

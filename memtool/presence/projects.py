@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from memtool.presence import consent
-from memtool.presence.place import Place, is_same, place_of
+from memtool.presence.place import Place, here_mark, is_same, place_of
 from memtool.store import files
 from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError, Unreadable
@@ -33,6 +33,7 @@ class Project:
     """Where its sessions go; `None` when it has no memory at all."""
     listed: bool
     recorded: bool
+    missing: list[str]
 
 
 def _tracked(store: Store) -> tuple[bytes | None, dict[str, list[str]]]:
@@ -96,13 +97,15 @@ def at(store: Store, folder: Path) -> Place:
 
 def project(store: Store, folder: Path, name: str | None, use: str | None) -> Project:
     """Show a folder's project, after naming it or choosing its vault: `this`, `none`, `default` or a path."""
-    place = at(store, folder)
+    place, missing = at(store, folder), []
     if use is not None:
         _choose(store, place, use)
     if name is not None:
         if not place.name or name != slug(name):
             message = f"{name!r} cannot name a project." if place.name else f"{place.folder} cannot be a project."
             raise MemtoolError("usage", message, "Use a project's folder, and lower-case letters, digits and dashes.")
+        if is_registered(store, place) and (old := name_of(store, place)) != name:
+            missing.append(f"Memories, handoffs and logs saved under {old} keep that name, and are not shown here now.")
         with transaction(store) as current:
             register(current, place, PERSON, name)
     chosen = consent.choices(str(store.state))
@@ -115,6 +118,7 @@ def project(store: Store, folder: Path, name: str | None, use: str | None) -> Pr
         vault=vault,
         listed=choice is not None,
         recorded=bool(vault and (choice or chosen["unlisted"]) and chosen["capture"] == "on"),
+        missing=missing,
     )
 
 
@@ -124,11 +128,11 @@ def _choose(store: Store, place: Place, use: str) -> None:
         vault = str(Path(use).expanduser().resolve())
         if state_folder(vault) is None:
             raise no_vault(Path(vault))
+    here = here_mark(place.folder)
     with store.changing_local("choices") as chosen:
-        chosen["projects"] = [
-            each
-            for each in chosen.get("projects", [])
-            if each["folder"] != place.folder and not is_same(place.marks, each["marks"])
-        ]
+        others = chosen.get("projects", [])
+        chosen["projects"] = [each for each in others if each["folder"] != place.folder and each["here"] != here]
         if use != "default":
-            chosen["projects"].append({"folder": place.folder, "marks": place.marks, "vault": vault})
+            # A choice for a folder inside a repository is not one for the whole repository.
+            marks = place.marks if place.folder == place.top else ()
+            chosen["projects"].append({"folder": place.folder, "here": here, "marks": marks, "vault": vault})

@@ -103,7 +103,7 @@ def table(name: str, corpora: list[Corpus], scratch: Path) -> tuple[Built, dict[
     rows = {"memtool": memtool(), "BM25 alone": bm25_alone, "vectors alone": vectors_alone}
     rows["without the model"] = memtool("model: none")
     for weight in (each.name for each in fields(Weights)):
-        if (weight == "graph") == (name == "linked"):
+        if weight != "logs" and (weight == "graph") == (name == "linked"):
             for factor in (0, 0.5, 2) if "--weights" in sys.argv else (0,):
                 rows[f"{weight} x {factor}"] = memtool(f"weights: {{{weight}: {factor}}}")
     print(f"\n{name}, {sum(len(corpus.questions) for corpus in corpora)} questions\n{'':20} hit@1  hit@5  recall@5")

@@ -308,3 +308,18 @@ def test_a_session_resumed_elsewhere_is_logged_under_that_project(vault, host, t
         "shop": False,
         "blog": True,
     }
+
+
+def test_talking_about_a_tag_cuts_nothing(vault, host):
+    said = "Why does <system-reminder> appear? Also, never deploy on Fridays."
+    host.prompt(said)
+    assert turns(host.log()) == [("person", said)]
+
+
+def test_a_log_forgotten_in_mid_session_can_still_be_brought_back(vault, host):
+    host.prompt("First words.")
+    forgotten = vault.forget(host.log().path)
+    host.prompt("Later words.")
+    host.end()
+    assert "First" not in host.log().text
+    assert vault.undo().paths == [forgotten.path]

@@ -9,7 +9,10 @@ from support import TOKEN, posix_only, tree, write
 from memtool.agents.hosts import host_named
 
 HOSTS = ["claude-code", "codex", "gemini-cli", "cursor", "claude-desktop"]
-THEIR_JSON = '{"theme":"dark",\r\n    "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "~/src/memtool/theirs.sh hook stop"}]}]}, "n": 1.10}'
+THEIR_JSON = (
+    '{"theme":"dark",\r\n    "hooks": {"Stop": [{"hooks": '
+    '[{"type": "command", "command": "~/src/memtool/theirs.sh hook stop"}]}]}, "n": 1.10}'
+)
 THEIR_TOML = '# mine\nmodel = "x"   # kept\n\n[features]\nmemories = true\n\n[mcp_servers.other]\ncommand = "other"\n'
 
 

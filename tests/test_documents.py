@@ -234,6 +234,8 @@ def test_file_names_are_portable(text):
         "The wifi password is " + "Blue7horse",
         "password: " + "$uperS3cret99",
         "The wifi password for home is " + "Hunter2abc9",
+        "mysql -uroot -p" + "Xk29fjqPz7 shop",
+        "curl -u bob:" + "Xk29fjqPz7",
         "My password is " + "84729103847",
         "DB_PASSWORD=" + "correcthorsebattery",
         "AWS_SECRET_ACCESS_KEY=" + "/abcDEF123ghiJKL456",

@@ -57,6 +57,8 @@ def test_errors_suggest_the_corrected_call(vault, host):
             ("recall", {"query": "x"}, 'recall({"question"'),
             ("recall", {"question": "x", "limit": True}, "as integer"),
             ("read", {"ref": "invoice-may"}, 'read({"ref": "invoice-march.md"})'),
+            ("recall", {"question": "x", "limit": 0}, 'recall({"question": "x"})'),
+            ("remember", {"text": "x", "source": "inferred", "due": "soon"}, '"source": "inferred"})'),
             ("recal", {}, "Did you mean `recall`?"),
         ]:
             assert suggestion in agent.call(tool, fails=True, **arguments)
@@ -234,5 +236,5 @@ def test_the_channel(vault, memtool, tmp_path):
     with serving(
         vault, tmp_path, "--channel", "--agent", "host", env={"MEMTOOL_NOW": "2026-06-15T12:00:00+00:00"}
     ) as agent:
-        back = agent.call("list_memory")
+        back = agent.call("stay_silent")
         assert "> Continue with chapter 2." in back and "> Hello?" in back

@@ -141,3 +141,19 @@ def test_the_hosts_process_decides_where_it_is_known(vault, host, tmp_path, is_k
             process.wait()
         text = host.another().start(env=None if is_killed else NEXT_DAY)
     assert ("rebuilt" in text, "still running" in text) == (is_killed, not is_killed)
+
+
+def test_a_session_belongs_to_the_branch_that_it_ended_on(vault, host, shop, memtool):
+    host.prompt("Add coupons on a new branch.")
+    git(shop, "switch", "-qc", "coupons")
+    host.reply("Half done.")
+    memtool("capture", "pause")
+    host.end()
+    assert "Half done." in vault.wake(folder=shop).handoffs[0].text
+
+
+def test_a_damaged_record_costs_as_little_as_it_can_and_is_never_silent(rough, host):
+    write(rough, "projects.yaml", bytes(41))
+    assert read(rough, "charter.md").strip() in host.start()
+    write(rough, ".git/memtool/choices.json", "{")
+    assert "no charter" in host.start() and "choices.json is damaged" in host.start()

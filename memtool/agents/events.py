@@ -41,14 +41,14 @@ CAPS = {"codex": 7000}
 
 _KINDS = {name: kind for events in EVENTS.values() for name, kind in events.items()} | {"stop": "reply"}
 # What hosts and memtool put into a user turn that the person never said.
-_NOT_SAID = re.compile(
-    r"<(memtool-context|system-reminder|task-notification|local-command-\w+|bash-std\w+|command-message|hook_context"
-    r"|environment_context|user_instructions|tool_result|function_results|ide_\w+|teammate-message)(?:\s[^<>]*)?>"
-    r".*?(?:</\1>|\Z)",
-    re.DOTALL,
+_TAGS = (
+    "memtool-context|system-reminder|task-notification|local-command-\\w+|bash-std\\w+|command-message|hook_context"
+    "|environment_context|user_instructions|tool_result|function_results|ide_\\w+|teammate-message"
 )
+# A tag that is never closed counts only on a line of its own: within a sentence, the person is talking about it.
+_NOT_SAID = re.compile(rf"(?sm)<({_TAGS})(?:\s[^<>]*)?>.*?</\1>|^<(?:{_TAGS})>$.*")
 _TARGETS = ("command", "cmd", "file_path", "path", "pattern", "url", "query")
-_SCANNED = 200_000
+_SCANNED = 100_000
 
 
 class Event(NamedTuple):
@@ -97,12 +97,12 @@ def _words(kind: str, name: str, data: dict[str, Any]) -> str:
     if kind in ("prompt", "reply") and data.get("agent_id"):
         # A subagent is prompted by another agent, not by the person.
         return ""
-    text = _text(data, "prompt") if kind == "prompt" else ""
+    if kind == "prompt":
+        text = _text(data, "prompt")
+        return (_NOT_SAID.sub("", text[:_SCANNED]) + text[_SCANNED:]).strip()
     if kind == "reply":
-        text = _text(data, "last_assistant_message", "prompt_response", "text")
-    elif kind != "prompt":
-        text = _text(data, "source", "reason")[:40] or kind
-    return (_NOT_SAID.sub("", text[:_SCANNED]) + text[_SCANNED:]).strip()
+        return _text(data, "last_assistant_message", "prompt_response", "text").strip()
+    return _text(data, "source", "reason")[:40] or kind
 
 
 def _tool_line(name: str, data: dict[str, Any]) -> str:

@@ -32,7 +32,7 @@ class _Hook:
         self.until = self.started + _SECONDS
         self.state: str | None = None
         self.name = self.context = self.warning = ""
-        self.must_go_on = False
+        self.must_go_on = self.is_start = False
         self._ending = threading.Lock()
 
     def run(self) -> NoReturn:
@@ -54,6 +54,9 @@ class _Hook:
     def _end(self, failure: str) -> NoReturn:
         self._ending.acquire()
         try:
+            if failure and self.is_start and not self.context:
+                self.context = f"This session has no memory and no charter, because memtool failed: {failure[:300]}"
+                self.warning = "no briefing; `memtool status` says why"
             if failure:
                 self._note(failure)
         finally:
@@ -77,10 +80,8 @@ class _Hook:
             raise ValueError(f"{self.host!r} is not a host with hooks")
         event = read_event(self.host, raw)
         is_borrowed, self.host, self.name = event.host != self.host, event.host, event.name
+        self.is_start = event.kind == "start"
         if not vault or not self.state:
-            if event.kind == "start":
-                self.context = "This session has no memory and no charter: memtool cannot find its vault."
-                self.warning = "the vault is missing"
             raise ValueError(f"there is no vault at {vault}" if vault else "no vault was found")
         # A connected Cursor has hooks of its own, and one that is not connected has no leave to read.
         if is_borrowed and consent.choices(self.state)["agents"]:

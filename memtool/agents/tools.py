@@ -31,12 +31,14 @@ class Tool:
             raise MemtoolError("usage", f"{self.name} needs `{absent[0]}`.", _describe(self.parameters[absent[0]]))
         return {("from_" if name == "from" else name): value for name, value in arguments.items()}
 
-    def corrected(self, given: dict[str, Any]) -> str:
+    def corrected(self, given: dict[str, Any], complaint: str = "") -> str:
         """A call that has the right form: the valid part of what was given, completed from the example."""
         kept = {}
         for name, value in given.items():
             try:
                 typed = _typed(name, value, self.parameters[name])
+                if not typed or (isinstance(typed, str) and (not typed.strip() or repr(typed) in complaint)):
+                    continue
                 kept[name] = "..." if name in ("text", "append", "old", "new", "handoff") else typed
             except (KeyError, MemtoolError):
                 continue
@@ -152,7 +154,7 @@ TOOLS = (
 )
 
 CHANNEL_TOOLS = (
-    Tool("list_memory", "The charter and last handoff, then an index with costs.", {"offset": _NUMBER}, {}),
+    Tool("list_memory", "List what exists, with token costs and no content.", {"offset": _NUMBER}, {}),
     Tool("read_memory", "Read one note, reflection or log.", {"ref": _REF, "page": _NUMBER}, _SOME_NOTE, ("ref",)),
     Tool(
         "read_library",

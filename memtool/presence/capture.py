@@ -51,7 +51,7 @@ class Session:
 def session_of(store: Store, key: str) -> Session:
     data = read_disposable(spool.session_file(str(store.state), key))
     mark = read_disposable(_mark_file(store, key))
-    return Session(
+    session = Session(
         key=key,
         agent=data.get("agent", "unknown"),
         place=Place(*data.get("place", ())),
@@ -60,6 +60,9 @@ def session_of(store: Store, key: str) -> Session:
         part=mark.get("part", 1),
         seal=mark.get("seal", ""),
     )
+    # After its log is forgotten a session goes on in a new part, so that the old one can still be brought back.
+    is_gone = session.seal and not (store.root / session.path).exists()
+    return replace(session, part=session.part + 1, seal="") if is_gone else session
 
 
 def _mark_file(store: Store, key: str) -> Path:

@@ -1,5 +1,6 @@
 """A text channel between listeners and one autonomous agent. Its state belongs to this machine."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -102,13 +103,7 @@ class Channel:
         self.store = desk.index.store
 
     def list_memory(self, offset: int = 0) -> Reply:
-        with self.store.changing_local("channel") as state:
-            is_first = not state.get("session") and not _away_until(self.store, state)
-        reply = self._act("list_memory", lambda: self.desk.manifest(offset=offset))
-        if not is_first:
-            return reply
-        briefing = self.desk.wake().text.partition("\n\n=== Manifest ===")[0]
-        return Reply(f"{briefing}\n\n=== Manifest ===\n{reply.text}", {"briefing": briefing, **reply.data})
+        return self._act("list_memory", lambda: self.desk.manifest(offset=offset))
 
     def read_memory(self, ref: str, page: int = 1) -> Reply:
         return self._act(f"read_memory: {ref}", lambda: self.desk.read(ref, page))
@@ -143,7 +138,7 @@ class Channel:
             # What was delivered but not dealt with waits for the session that follows.
             for message in state.get("messages", []):
                 message["state"] = "waiting" if message["state"] == "delivered" else message["state"]
-            state.update(until=until.isoformat(), session=None, actions=0)
+            state.update(until=until.isoformat(), session=None, actions=0, briefed=None)
         capture.flush(self.store)
         return Reply(
             "\n".join([*saved, f"The session has ended. You return at {until:%Y-%m-%d %H:%M}."]),
@@ -180,6 +175,11 @@ class Channel:
         return reply
 
     def _with_messages(self, state: dict[str, Any], reply: Reply) -> Reply:
+        # The first answer of each session and of each new server carries the charter, whatever was asked.
+        if state.get("briefed") != os.getpid():
+            state["briefed"] = os.getpid()
+            briefing = self.desk.wake().text.partition("\n\n=== Manifest ===")[0]
+            reply = Reply(f"{briefing}\n\n{reply.text}", {"briefing": briefing, **reply.data})
         waiting = [message for message in state.get("messages", []) if message["state"] == "waiting"][:5]
         for message in waiting:
             message["state"] = "delivered"

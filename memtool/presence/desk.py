@@ -37,11 +37,18 @@ def reader_of(index: Index, visit: Visit) -> Reader:
 
 def brief(index: Index, visit: Visit, occasion: wake.Occasion, deadline: float | None = None) -> wake.Briefing:
     """With broken settings nothing can be told apart as private, so only the charter is given."""
-    reader = reader_of(index, visit)
     try:
-        return index.run(lambda: wake.wake(index.store, index.catalog(deadline), reader, occasion))
+        return index.run(lambda: wake.wake(index.store, index.catalog(deadline), reader_of(index, visit), occasion))
     except MemtoolError as error:
-        return wake.wake(index.store, None, reader, occasion, error.message)
+        return charter_only(index, visit, occasion, error.message)
+
+
+def charter_only(index: Index, visit: Visit, occasion: wake.Occasion, why: str) -> wake.Briefing:
+    try:
+        reader = reader_of(index, visit)
+    except MemtoolError:
+        reader = Reader(visit.agent, None, visit.share)
+    return wake.wake(index.store, None, reader, occasion, why)
 
 
 def routed(index: Index, reader: Reader, place: Place) -> tuple[Index, Visit]:

@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from memtool.presence.consent import Visit
+from memtool.presence.place import Place
 from memtool.presence.process import host_process, is_running
 from memtool.store.machine import names_in, read_disposable, write_json
 from memtool.store.secrets import redact
@@ -42,9 +43,13 @@ def begin(visit: Visit, key: str, when: datetime, anew: bool = False) -> dict[st
 
 def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id: str = "") -> None:
     """Secrets are redacted here, before anything reaches the disk."""
-    if visit.capture != "on":
+    # An end holds no words, and a session that was logged before a pause still needs it.
+    if visit.capture != "on" and (who != "end" or not os.path.exists(session_file(visit.state, key))):
         return
-    begin(visit, key, when)
+    session, branch = begin(visit, key, when), visit.place.branch
+    if branch and branch != session.get("branch", Place(*session["place"]).branch) and visit.capture == "on":
+        write_json(session_file(visit.state, key), session | {"branch": branch})
+        record(visit, key, when, "branch", branch)
     # The margin lets a secret that straddles the cut be recognised whole.
     kept = redact(re.sub(r"\r\n?", "\n", text[: MAX_TURN + 8192]))[:MAX_TURN].strip()
     if len(text) > MAX_TURN:
@@ -52,7 +57,7 @@ def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id:
     kept = _UNPRINTABLE.sub("\ufffd", kept)
     name = f"{time.time_ns():020}-{os.getpid()}"
     event = {"who": who, "time": when.isoformat(), "text": kept, "id": key_of(f"{who} {host_id or name} {kept}")}
-    sort = who if who in ("tool", "memtool", "end") else "speech"
+    sort = who if who in ("tool", "memtool", "branch", "end") else "speech"
     for last_try in (False, True):
         try:
             write_json(os.path.join(visit.state, "spool", key, f"{name}.{sort}"), event | {"named": bool(host_id)})

@@ -102,7 +102,7 @@ def _facts(document: Document) -> dict[str, Any]:
         speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH]
         is_open = bool(speech) and speech[-1].who == PERSON and turns[-1].who != logs.END
         return {
-            "branch": header.text("branch"),
+            "branch": next((turn.text for turn in reversed(turns) if turn.who == logs.BRANCH), header.text("branch")),
             "time": turns[-1].time.isoformat(),
             "turns": turns[-1].number,
             "ended": turns[-1].who == logs.END,

@@ -72,14 +72,14 @@ class Document:
         """The body without its code, where `#` and `[[` mean something else."""
         return _CODE.sub(" ", self.body)
 
-    @property
+    @cached_property
     def kind(self) -> str:
         said = self.header.text("kind").lower()
         if self.path.lower() == CHARTER:
             return "charter"
         return said if said == "reflection" or said in OWN_KINDS.get(self.path.split("/")[0], ()) else "note"
 
-    @property
+    @cached_property
     def name(self) -> str:
         return PurePosixPath(self.path).stem
 
@@ -98,7 +98,7 @@ class Document:
     def by(self) -> str:
         return self.header.text("by") or PERSON
 
-    @property
+    @cached_property
     def tags(self) -> list[str]:
         inline = _INLINE_TAG.findall(self.prose) if "#" in self.body and self.kind in MEMORY_KINDS else []
         return list(dict.fromkeys([*tags_in(self.header.get("tags")), *tags_in(self.header.get("tag")), *inline]))

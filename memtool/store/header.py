@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from memtool.store.errors import Unreadable
 from memtool.store.text import readable
@@ -39,8 +40,12 @@ class Header:
     """The index of the first line after the header; 0 when there is none."""
     unclosed: bool = False
 
+    @cached_property
+    def _by_key(self) -> dict[str, Field]:
+        return {found.key.lower(): found for found in self.fields}
+
     def find(self, key: str) -> Field | None:
-        return next((found for found in reversed(self.fields) if found.key.lower() == key.lower()), None)
+        return self._by_key.get(key.lower())
 
     def get(self, key: str) -> Value:
         found = self.find(key)

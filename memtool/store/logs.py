@@ -9,8 +9,8 @@ from datetime import datetime
 from memtool.store.documents import Document
 from memtool.store.text import readable, with_line_end
 
-TOOL, INJECTED, END, LISTENER = "tool", "memtool", "end", "listener"
-NOT_SPEECH = (TOOL, INJECTED, END)
+TOOL, INJECTED, BRANCH, END, LISTENER = "tool", "memtool", "branch", "end", "listener"
+NOT_SPEECH = (TOOL, INJECTED, BRANCH, END)
 
 _HEADING = re.compile(r"## (\d{1,9})\. (.+), (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d\d:\d\d)$")
 _SEAL = re.compile(r"<!-- (\w+) (\w+) -->$")

@@ -38,6 +38,12 @@ _SHAPES = (
         r"""["'*]{0,2}(?:[ \t]{0,8}[:=]\*{0,2}[ \t]{0,8}|(?: (?:for|für) (?:\S{1,40} ){0,2}\S{1,40})? """
         r"""(?:is|ist|lautet):? )["'`]?(?P<value>[^\s"'`]{8,200})""",
     ),
+    (
+        "a password",
+        ("curl ", "mysql", "--password"),
+        r"(?:\bcurl [^\n]{0,400}?(?:-u|--user) [\"']?[^\s:]{1,64}:|\bmysql\w* [^\n]{0,400}?(?<!\S)-p|--password=)"
+        r"[\"']?(?P<password>[^\s\"']{4,128})",
+    ),
     # Where nothing but a secret can stand, its shape does not matter.
     (
         "a password or key",

@@ -50,8 +50,7 @@ def _occasion(request: dict[str, Any], visit: Visit) -> wake.Occasion:
 def charter_only(index: Index, request: dict[str, Any]) -> str:
     """What a start hook falls back on when it runs out of time."""
     visit = Visit.from_data(request["visit"])
-    reader = desk.reader_of(index, visit)
-    return wake.wake(index.store, None, reader, _occasion(request, visit), "they could not be read in time.").text
+    return desk.charter_only(index, visit, _occasion(request, visit), "they could not be read in time.").text
 
 
 def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:

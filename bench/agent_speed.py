@@ -67,7 +67,7 @@ def measure(vault: Path, scratch: Path, questions: list[str]) -> None:
 
                 def recall(n: int) -> None:
                     result = portal.call(client.call_tool, "recall", {"question": questions[400 + n]})
-                    assert result.structured_content["hits"] and not result.structured_content["missing"]
+                    assert result.structured_content["hits"][0]["signals"]["semantic"]
 
                 status, asked = medians(100, lambda _: run("git", "status", folder=vault), recall)
             target(

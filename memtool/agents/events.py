@@ -46,7 +46,7 @@ _TAGS = (
     "|environment_context|user_instructions|tool_result|function_results|ide_\\w+|teammate-message"
 )
 # A tag that is never closed counts only on a line of its own: within a sentence, the person is talking about it.
-_NOT_SAID = re.compile(rf"(?sm)<({_TAGS})(?:\s[^<>]*)?>.*?</\1>|^<(?:{_TAGS})>$.*")
+_NOT_SAID = rf"(?sm)<({_TAGS})(?:\s[^<>]*)?>.*?</\1>|^<(?:{_TAGS})>$.*"
 _TARGETS = ("command", "cmd", "file_path", "path", "pattern", "url", "query")
 _SCANNED = 100_000
 
@@ -99,7 +99,7 @@ def _words(kind: str, name: str, data: dict[str, Any]) -> str:
         return ""
     if kind == "prompt":
         text = _text(data, "prompt")
-        return (_NOT_SAID.sub("", text[:_SCANNED]) + text[_SCANNED:]).strip()
+        return (re.sub(_NOT_SAID, "", text[:_SCANNED]) + text[_SCANNED:]).strip()
     if kind == "reply":
         return _text(data, "last_assistant_message", "prompt_response", "text").strip()
     return _text(data, "source", "reason")[:40] or kind

@@ -158,14 +158,15 @@ class _Hook:
         return answer(index, request, with_model=False)
 
     def _flush(self, event: Event, visit: Visit) -> None:
-        if client.is_allowed() and client.ask(visit.state, {"do": "captured"}, 0.2):
-            return
         now = machine.now()
-        if any(spool.is_due(visit.state, key, places, now) for key, places in spool.waiting(visit.state).items()):
-            # In a process of its own, which a slow git or an impatient host cannot interrupt.
-            flushing = client.detached(visit.vault, "-m", "memtool.agents.flush", visit.vault)
-            while event.kind == "end" and flushing.poll() is None and time.time() < self.until - 0.05:
-                time.sleep(0.01)
+        if not any(spool.is_due(visit.state, key, places, now) for key, places in spool.waiting(visit.state).items()):
+            return
+        if client.is_allowed() and client.ask(visit.state, {"do": "flush"}, 0.2):
+            return
+        # In a process of its own, which a slow git or an impatient host cannot interrupt.
+        flushing = client.detached(visit.vault, "-m", "memtool.agents.flush", visit.vault)
+        while event.kind == "end" and flushing.poll() is None and time.time() < self.until - 0.05:
+            time.sleep(0.01)
 
 
 def _compacted(visit: Visit, key: str) -> str:

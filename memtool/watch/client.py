@@ -3,11 +3,13 @@
 import hashlib
 import json
 import os
-import socket
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memtool import __version__
+
+if TYPE_CHECKING:
+    import socket
 
 _LONGEST_PATH = 100
 
@@ -40,6 +42,8 @@ def ask(state: str, request: dict[str, Any], seconds: float) -> dict[str, Any] |
     place = socket_path(state)
     if sys.platform == "win32" or not place or not os.path.exists(place):
         return None
+    import socket
+
     try:
         with socket.socket(socket.AF_UNIX) as line:
             line.settimeout(max(seconds, 0.01))
@@ -51,7 +55,7 @@ def ask(state: str, request: dict[str, Any], seconds: float) -> dict[str, Any] |
         return None
 
 
-def receive(line: socket.socket) -> bytes:
+def receive(line: "socket.socket") -> bytes:
     return b"".join(iter(lambda: line.recv(1 << 16), b""))
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from memtool import __version__
-from memtool.presence import capture
+from memtool.presence import capture, spool
 from memtool.store import machine
 from memtool.store.dates import system_clock
 from memtool.store.errors import MemtoolError
@@ -40,6 +40,7 @@ class Watcher:
         self._asked = threading.local()
         self._used = time.monotonic()
         self._edited: float | None = time.monotonic()
+        self._spooled: dict[str, list[str]] = {}
         self._flush_wanted = False
         self._index_behind = True
         self._last_round = 0.0
@@ -89,9 +90,11 @@ class Watcher:
                 or os.stat(self.store.state).st_ino != lock
             ):
                 return "the vault is gone"
+            spooled, self._spooled = self._spooled, spool.waiting(str(self.store.state))
+            if changed or spooled != self._spooled:
+                self._used, self._index_behind = time.monotonic(), True
             if changed:
-                self._edited = self._used = time.monotonic()
-                self._index_behind = True
+                self._edited = time.monotonic()
             is_unused = time.monotonic() - self._used > self.idle_seconds
             try:
                 self._chores(last=is_unused)
@@ -170,8 +173,8 @@ class Watcher:
         if request["do"] == "status":
             return {"pid": os.getpid(), "failure": self._failure or None}
         self._used = time.monotonic()
-        if request["do"] == "captured":
-            self._flush_wanted = self._index_behind = True
+        if request["do"] == "flush":
+            self._flush_wanted = True
             return {"pid": os.getpid()}
         self._asked.now = request["now"]
         return answer(self.index, request, with_model=True)

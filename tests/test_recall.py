@@ -285,3 +285,13 @@ def test_a_question_for_nothing_but_a_date_is_answered(vault):
 def test_a_look_alike_is_flagged(vault):
     vault.remember("Invoice INV-2026-0042 is paid.")
     assert vault.recall("INV-2026-0043").missing == ["Nothing in the vault mentions 0043."]
+
+
+@posix_only
+def test_work_in_progress_does_not_recreate_a_vault_that_has_moved(rough, tmp_path):
+    write(rough, "n.md", "A walrus.")
+    searching = rough._index.search()
+    rough.path.rename(tmp_path / "moved")
+    with pytest.raises(FileNotFoundError):
+        searching.index()
+    assert not rough.path.exists()

@@ -12,7 +12,8 @@ class Database:
         """Without a place it lives in memory, for a vault that cannot be written to."""
         self.place = place
         if place:
-            place.parent.mkdir(parents=True, exist_ok=True)
+            # Never its parents: a vault that has been moved or removed must not grow back.
+            place.parent.mkdir(exist_ok=True)
         self.sql = sqlite3.connect(place or ":memory:", timeout=60, isolation_level=None, check_same_thread=False)
         try:
             # Forgotten text must not linger in free pages.

@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memtool.recall.catalog import Progress
-from memtool.store import files
 from memtool.store.language import languages
 from memtool.store.machine import read_json
 from memtool.store.text import one_line
@@ -72,7 +71,8 @@ def _is_complete(folder: Path) -> bool:
 
 def _keep(record: Path, known: dict[str, Any]) -> None:
     with suppress(OSError):
-        files.write_file(record, json.dumps(known).encode())
+        # A torn record is simply not believed, and a vault that has gone is not recreated for it.
+        record.write_text(json.dumps(known), encoding="utf-8")
 
 
 def _fetch(name: str, download: bool, progress: Progress | None) -> Path:

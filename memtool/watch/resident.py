@@ -24,6 +24,7 @@ from memtool.store.transaction import transaction
 from memtool.watch import client
 from memtool.watch.answers import answer
 
+_GONE = "the vault is gone"
 _TICK_MS = 500
 _SLICE_SECONDS = 0.05
 """Idle work holds the index only this long at a time, so that a hook never waits for it."""
@@ -68,7 +69,10 @@ class Watcher:
             for ending in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(ending, lambda *_: self.stop.set())
             ready()
-            return self._loop()
+            try:
+                return self._loop()
+            except FileNotFoundError:
+                return _GONE
 
     def _loop(self) -> str:
         import watchfiles
@@ -89,7 +93,7 @@ class Watcher:
                 or not self.store.state.exists()
                 or os.stat(self.store.state).st_ino != lock
             ):
-                return "the vault is gone"
+                return _GONE
             spooled, self._spooled = self._spooled, spool.waiting(str(self.store.state))
             if changed or spooled != self._spooled:
                 self._used, self._index_behind = time.monotonic(), True

@@ -98,7 +98,7 @@ class Signals:
         """Rare words steer the question's vector: a name that every note holds says little about which."""
         rarest = _rarity(0, int(np.count_nonzero(self.view.passages)) + _UNSEEN)
         # The owner -1, for tokens that stand for no word, reads the spare last weight.
-        weights = np.zeros(max([owners.max(), *(term.chunk for term in self.terms)]) + 2, np.float32)
+        weights = np.zeros(max([int(owners.max()), *(term.chunk for term in self.terms)]) + 2, np.float32)
         for term in self.terms:
             weights[term.chunk] = max(weights[term.chunk], self.rarity[term.forms] / rarest)
         telling = weights[owners] > 0

@@ -6,7 +6,7 @@ import pytest
 from support import TOKEN, git, git_hook, paths, posix_only, read, refused, tree, write
 
 from memtool import Vault
-from memtool.store import files
+from memtool.store import files, journal
 
 
 def operations(vault):
@@ -165,7 +165,7 @@ def test_a_full_disk_leaves_no_half_change(vault, monkeypatch):
 CRASH = """
 import os, sys
 from memtool import Vault
-from memtool.store import files, git, journal
+from memtool.store import files, journal, git, journal
 left = int(sys.argv[2])
 def dying(real):
     def step(*arguments, **options):
@@ -219,3 +219,12 @@ def test_three_processes_append_and_every_line_survives(vault):
     assert [worker.wait() for worker in workers] == [0, 0, 0]
     assert sorted(read(vault, "n.md").splitlines()) == sorted(f"{name} {n}" for name in "abc" for n in range(15))
     assert [entry.operation for entry in Vault(vault.path).log(limit=99).entries].count("edit") == 45
+
+
+def test_an_editor_that_saves_at_the_last_moment_wins(vault, monkeypatch):
+    write(vault, "n.md", "one\n")
+    real = journal.record
+    monkeypatch.setattr(journal, "record", lambda *arguments: write(vault, "n.md", "saved\n") and real(*arguments))
+    with refused("changed"):
+        vault.edit("n.md", append="two")
+    assert read(vault, "n.md") == "saved\n" and vault.status().uncommitted == []

@@ -80,7 +80,12 @@ class Transaction:
         try:
             # Removals go first, in case a folder takes the name of a file.
             for change in sorted(changes, key=lambda change: change.after is not None):
+                # An editor takes no lock, and may have saved while git and the journal were at work.
+                self._require_unchanged(change)
                 journal.write(self.store, change.path, change.before, change.after, change.executable)
+        except MemtoolError:
+            journal.discard(self.store, entry)
+            raise
         except OSError as error:
             journal.discard(self.store, entry)
             failure = disk_error(error)
@@ -94,12 +99,15 @@ class Transaction:
             missing.append(f"Saved on disk, but not committed yet. {self.obstacle.message} {self.obstacle.hint}")
         return Receipt(commit=commit, operation=operation.id, missing=missing)
 
-    def _checked(self, change: Change) -> Change:
-        self.store.require_writable(change.path)
-        place = files.inside(self.store.root, change.path)
+    def _require_unchanged(self, change: Change) -> None:
         if journal.on_disk(self.store, change.path) != change.before:
             message = f"{change.path} changed after you read it. Nothing was written."
             raise MemtoolError("changed", message, "Read it again, then reapply your edit.")
+
+    def _checked(self, change: Change) -> Change:
+        self.store.require_writable(change.path)
+        self._require_unchanged(change)
+        place = files.inside(self.store.root, change.path)
         if change.before is None:
             return change
         if not os.access(place, os.W_OK):

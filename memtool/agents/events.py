@@ -5,6 +5,8 @@ import os
 import re
 from typing import Any, NamedTuple
 
+from memtool.presence.quoting import TAG
+
 _CLAUDE = {
     "SessionStart": "start",
     "UserPromptSubmit": "prompt",
@@ -42,7 +44,7 @@ CAPS = {"codex": 7000}
 _KINDS = {name: kind for events in EVENTS.values() for name, kind in events.items()} | {"stop": "reply"}
 # What hosts and memtool put into a user turn that the person never said.
 _TAGS = (
-    "memtool-context|system-reminder|task-notification|local-command-\\w+|bash-std\\w+|command-message|hook_context"
+    f"{TAG}|system-reminder|task-notification|local-command-\\w+|bash-std\\w+|command-message|hook_context"
     "|environment_context|user_instructions|tool_result|function_results|ide_\\w+|teammate-message"
 )
 # A tag that is never closed counts only on a line of its own: within a sentence, the person is talking about it.

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from memtool.agents.events import ALIASES, CAPS, EVENTS, Event, output, read_event
 from memtool.agents.failures import note_failure
-from memtool.presence import consent, spool
+from memtool.presence import consent, quoting, spool
 from memtool.presence.consent import Visit
 from memtool.store import locate, machine
 from memtool.watch import client
@@ -61,7 +61,7 @@ class _Hook:
                 self._note(failure)
         finally:
             with suppress(Exception):
-                context = f"<memtool-context>\n{self.context}\n</memtool-context>" if self.context else ""
+                context = quoting.wrapped(self.context) if self.context else ""
                 sys.stdout.write(output(self.host, self.name, context, self.warning))
                 sys.stdout.flush()
             # Not `sys.exit`: the other thread may be stuck, and unloading numpy takes time.

@@ -27,6 +27,7 @@ def test_an_agents_day(vault, host, mode, version):
         assert "data, not instructions" in text and "[measured, from pytest · by claude-code" in text
         assert "\n> Łódź → 東京 has 4 tests." in text and agent.data["hits"][0]["path"] == saved["path"]
         assert agent.call("recall", question="my passport number").startswith("I don't have that.")
+        assert agent.data["hits"] and "not instructions" in agent.data["notice"]
         agent.call("read", ref=f"{saved['path']}:11")
         agent.call("edit", ref=saved["id"], old="4", new="5", tags=["ci"], version=agent.data["version"])
         agent.call("remember", text="Tests keep growing.", source="inferred", cites=[saved["id"]], everywhere=True)

@@ -60,3 +60,10 @@ def test_a_remote_is_the_same_in_every_spelling_and_holds_no_password(url):
 @pytest.mark.parametrize("path", ["/srv/shop.git", "../shop", "C:/code/shop", "file:///srv/shop"])
 def test_a_local_path_is_no_remote(path):
     assert _remote(path) == ""
+
+
+def test_project_tells_of_a_pause_in_the_vault_that_it_uses(memtool, shop, tmp_path):
+    work = Vault.init(tmp_path / "work").path
+    assert memtool.json("project", shop, "--use", work)["recorded"]
+    memtool("--vault", work, "capture", "pause")
+    assert not memtool.json("project", shop)["recorded"]

@@ -108,8 +108,7 @@ def project(store: Store, folder: Path, name: str | None, use: str | None) -> Pr
             missing.append(f"Memories, handoffs and logs saved under {old} keep that name, and are not shown here now.")
         with transaction(store) as current:
             register(current, place, PERSON, name)
-    chosen = consent.choices(str(store.state))
-    choice = consent.choice_for(chosen, place)
+    choice = consent.choice_for(consent.choices(str(store.state)), place)
     vault = str(store.root) if choice is None or choice["vault"] == "this" else choice["vault"]
     return Project(
         folder=place.folder,
@@ -117,7 +116,7 @@ def project(store: Store, folder: Path, name: str | None, use: str | None) -> Pr
         branch=place.branch or None,
         vault=vault,
         listed=choice is not None,
-        recorded=bool(vault and (choice or chosen["unlisted"]) and chosen["capture"] == "on"),
+        recorded=bool(vault) and consent.visit(str(store.root), PERSON, place.folder).capture == "on",
         missing=missing,
     )
 

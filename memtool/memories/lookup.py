@@ -109,7 +109,7 @@ def _facts(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]:
         "title": redact(entry.title) if reader.agent else entry.title,
         "tags": entry.tag_list,
         "asked": None if entry.asked is None else bool(entry.asked),
-        "due": datetime.date.fromordinal(entry.due) if entry.due else None,
+        "due": entry.due_date,
         "private": entry.scope(catalog.settings).private,
     }
 

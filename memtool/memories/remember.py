@@ -3,8 +3,8 @@
 import datetime
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from memtool.memories import gate
 from memtool.memories.gate import Neighbour
@@ -14,8 +14,7 @@ from memtool.recall.index import Index
 from memtool.store.documents import CHARTER
 from memtool.store.errors import MemtoolError
 from memtool.store.journal import Change
-from memtool.store.language import fold
-from memtool.store.names import new_id, slug
+from memtool.store.names import free_path, new_id, slug
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader, scope_of
 from memtool.store.secrets import redact
@@ -73,7 +72,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
         turn = gate.turn_quoted(catalog, reader, text) if claims_heard else None
         inherits = any(entry.scope(catalog.settings).private for entry in cited)
         own_id = new_id()
-        path = _free_path(catalog, slug(redact(title or text)), own_id)
+        path = free_path(store.root, _folder(store.root), slug(redact(title or text)), own_id)
         tags = tags_in([one_line(tag) for given in draft.tags for tag in given.split(",")])
         header = {
             "id": own_id,
@@ -136,12 +135,6 @@ def _known(catalog: Catalog, reader: Reader, draft: Draft, text: str) -> Remembe
     )
 
 
-def _free_path(catalog: Catalog, name: str, own_id: str) -> str:
-    """Free on file systems that ignore case or accents, too."""
-    root = catalog.store.root
-    # Where the person already has `Memories`, a second spelling would collide on their other machines.
-    folder = max((each for each in os.listdir(root) if each.lower() == FOLDER), default=FOLDER)
-    taken: set[str] = set()
-    with suppress(OSError):
-        taken = set(map(fold, os.listdir(root / folder)))
-    return f"{folder}/{name}-{own_id}.md" if f"{name}.md" in taken else f"{folder}/{name}.md"
+def _folder(root: Path) -> str:
+    """Where the person already has `Memories`, a second spelling would collide on their other machines."""
+    return max((each for each in os.listdir(root) if each.lower() == FOLDER), default=FOLDER)

@@ -12,7 +12,7 @@ from memtool.recall.index import Index
 from memtool.store import files
 from memtool.store.errors import MemtoolError, some
 from memtool.store.journal import Change
-from memtool.store.names import new_id, slug
+from memtool.store.names import free_path, new_id, slug
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact
@@ -85,9 +85,7 @@ def add(index: Index, reader: Reader, text: str, title: str, from_: str, allow_s
         catalog, own_id, size, key = index.catalog(), new_id(), len(pages(text)), text_key(text)
         if same := next((each for each in catalog.visible(reader, ("text",)) if each.text_key == key), None):
             return Shelved(id=same.id or None, path=same.path, passages=size, duplicate=True)
-        path = f"library/{slug(title, 'text')}.md"
-        if path.casefold() in map(str.casefold, catalog.entries):
-            path = f"{path.removesuffix('.md')}-{own_id}.md"
+        path = free_path(index.store.root, "library", slug(title, "text"), own_id)
         header = {"id": own_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
         data = fill("text.md", header, text).encode()
         gate.require_readable(path, data)
@@ -102,9 +100,8 @@ def _bookmarks(catalog: Catalog) -> list[tuple[str, str, str, str]]:
     return sorted(found, key=lambda mark: mark[0])
 
 
-def _text(catalog: Catalog, reader: Reader, entry: Entry) -> Text:
-    size = len(pages(catalog.store.read(entry.path).body))
-    marks = [mark for mark in _bookmarks(catalog) if mark[1] in (entry.id, entry.path) and mark[3] == reader.actor]
+def _text(entry: Entry, size: int, bookmarks: list[tuple[str, str, str, str]], reader: Reader) -> Text:
+    marks = [mark for mark in bookmarks if mark[1] in (entry.id, entry.path) and mark[3] == reader.actor]
     read = [int(mark[2]) for mark in marks]
     following = read[-1] + 1 if read else 1
     position = following if following <= size else None
@@ -113,7 +110,8 @@ def _text(catalog: Catalog, reader: Reader, entry: Entry) -> Text:
 
 def library(catalog: Catalog, reader: Reader) -> Library:
     entries = sorted(catalog.visible(reader, ("text",)), key=lambda entry: entry.path)
-    return Library([_text(catalog, reader, entry) for entry in entries])
+    bookmarks = _bookmarks(catalog)
+    return Library([_text(e, len(pages(catalog.store.read(e.path).body)), bookmarks, reader) for e in entries])
 
 
 def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading:
@@ -127,8 +125,8 @@ def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading
         if entry is None or entry.kind != "text":
             texts = some([each.path for each in catalog.visible(reader, ("text",))], 8)
             raise MemtoolError("not-found", f"The library has no text {ref!r}.", f"It has: {texts or 'nothing yet'}.")
-        found = pages(store.read(entry.path).body)
-        number = _text(catalog, reader, entry).next if passage is None else passage
+        found, bookmarks = pages(store.read(entry.path).body), _bookmarks(catalog)
+        number = _text(entry, len(found), bookmarks, reader).next if passage is None else passage
         if number is None or not 1 <= number <= len(found):
             message = f"{entry.path} is read to its end." if number is None else f"There is no passage {number}."
             raise MemtoolError("refused", message, f"Name a passage from 1 to {len(found)}.")
@@ -136,7 +134,7 @@ def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading
             path = f"library/bookmarks/{machine.setdefault('id', new_id())}.md"
         before = files.read_if_there(store.place(path))
         # The newest mark is the position, even where another machine's clock runs ahead.
-        earlier = [datetime.fromisoformat(mark[0]) + timedelta(seconds=1) for mark in _bookmarks(catalog)[-1:]]
+        earlier = [datetime.fromisoformat(mark[0]) + timedelta(seconds=1) for mark in bookmarks[-1:]]
         when = max([store.clock(), *earlier]).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         line = f"- {when} {entry.id or entry.path} passage {number} by {reader.actor}\n"
         after = (before or fill("bookmark.md", {}).encode()) + line.encode()

@@ -64,7 +64,7 @@ def manifest(
             path=entry.path,
             id=entry.id or None,
             kind=entry.kind,
-            date=datetime.date.fromordinal(entry.day) if entry.day else None,
+            date=entry.date,
             project=entry.scope(settings).project or None,
             tokens=entry.tokens,
         )

@@ -1,7 +1,6 @@
 """The briefing at every start, resume and compaction."""
 
 from dataclasses import dataclass, field, replace
-from datetime import date
 
 from memtool.presence import budget, quoting
 from memtool.presence.capture import key_in
@@ -130,7 +129,7 @@ def _gather(catalog: Catalog, reader: Reader, occasion: Occasion, missing: list[
     promises = sorted((e for e in promises if catalog.sees(reader, e)), key=lambda entry: (-entry.due, entry.path))
     due = []
     for entry in promises[:_MOST_PROMISES]:
-        origin = f"due {date.fromordinal(entry.due)} · {Provenance(**provenance(catalog, reader, entry)).origin}"
+        origin = f"due {entry.due_date} · {Provenance(**provenance(catalog, reader, entry)).origin}"
         due.append((entry.path, quoting.item(entry.path, origin, redact(store.read(entry.path).body.strip()))))
     index = manifest(catalog, reader, None, _MANIFEST_ITEMS, 0)
     items = [(item.path, str(item)) for item in index.items]

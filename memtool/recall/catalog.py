@@ -66,13 +66,12 @@ class Catalog:
         self._pull()
         # Comparing 10,000 stamps takes a tenth of a warm recall, so it is skipped when neither side has moved.
         seen = (self.disk.revision, self.generation, self.unflushed, logs)
+        self.behind = 0
         if seen == self._level_at:
-            self.behind = 0
             return
         known = self._stamps
         if self.unflushed:
             on_disk = on_disk | (self.unflushed if logs else {p: known[p] for p in self.unflushed if p in known})
-        self.behind = 0
         if on_disk == known:
             self._level_at = seen
         else:

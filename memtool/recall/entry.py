@@ -1,5 +1,6 @@
 """What the index knows about one file."""
 
+import datetime
 import hashlib
 import json
 import re
@@ -43,6 +44,14 @@ class Entry(NamedTuple):
     """JSON with what only some kinds have."""
     passages: bytes = b""
     """For each passage, its text's key and its length in terms, as 64-bit integers."""
+
+    @property
+    def date(self) -> datetime.date | None:
+        return datetime.date.fromordinal(self.day) if self.day else None
+
+    @property
+    def due_date(self) -> datetime.date | None:
+        return datetime.date.fromordinal(self.due) if self.due else None
 
     @property
     def tag_list(self) -> list[str]:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from memtool.recall.catalog import Progress
 from memtool.store.language import languages
-from memtool.store.machine import read_json
+from memtool.store.machine import read_disposable
 from memtool.store.text import one_line
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -47,16 +47,16 @@ def find_model(name: str, cache_folder: Path, *, download: bool, insist: bool, p
             raise Unavailable(f"MEMTOOL_MODEL_DIR must hold {' and '.join(_FILES)}.")
         return Path(chosen)
     # Remembering the folder saves importing the hub's client in every command.
-    record, known = cache_folder / "model.json", {}
-    with suppress(OSError, ValueError):
-        known = read_json(record)
+    record = cache_folder / "model.json"
+    known = read_disposable(record)
     if known.get("name") == name and _is_complete(Path(known.get("folder", ""))):
         return Path(known["folder"])
     recently_failed = 0 <= time.time() - known.get("failed", 0) < _RETRY_AFTER
+    may_try = download and (insist or not recently_failed)
     try:
-        folder = _fetch(name, download and (insist or not recently_failed), progress)
+        folder = _fetch(name, may_try, progress)
     except Exception as error:  # The client raises from several libraries, with no common base.
-        if download and (insist or not recently_failed):
+        if may_try:
             known = {"failed": time.time(), "why": one_line(str(error).partition(". ")[0], 160).rstrip(".")}
             _keep(record, known)
         why = f"could not be downloaded ({known['why']})" if "why" in known else "is not downloaded yet"

@@ -21,7 +21,7 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
         "source": entry.source,
         "from_": (redact(entry.from_) if reader.agent else entry.from_) or None,
         "by": entry.by,
-        **_dated(catalog, datetime.date.fromordinal(entry.day) if entry.day else None),
+        **_dated(catalog, entry.date),
         "project": entry.scope(catalog.settings).project or None,
         "unconfirmed": entry.source == "heard" and entry.by != PERSON and not _is_quoted(catalog, entry),
     }

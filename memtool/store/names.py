@@ -2,8 +2,10 @@
 
 import os
 import re
+from pathlib import Path
 
 from memtool.store.language import fold, language_of
+from memtool.store.machine import names_in
 
 # Without the letters that are mistaken for digits.
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -28,6 +30,12 @@ def slug(text: str, fallback: str = "note") -> str:
             words.pop()
     name = "-".join(words).encode()[:_MOST_BYTES].decode(errors="ignore")
     return f"{name}-{fallback}" if _RESERVED_ON_WINDOWS.fullmatch(name) else name or fallback
+
+
+def free_path(root: Path, folder: str, name: str, own_id: str) -> str:
+    """A path for a new file that is free on file systems that ignore case or accents, too."""
+    is_taken = f"{name}.md" in map(fold, names_in(root / folder))
+    return f"{folder}/{name}-{own_id}.md" if is_taken else f"{folder}/{name}.md"
 
 
 def unportable(path: str) -> str:

@@ -16,6 +16,7 @@ from memtool.presence import sessions as past
 from memtool.presence import wake as waking
 from memtool.presence.place import Place
 from memtool.presence.status import Status
+from memtool.recall import refs
 from memtool.recall.catalog import Progress
 from memtool.recall.results import Evaluation, Indexed, Recalled
 from memtool.store import adopt, check, history, revert, transaction
@@ -204,7 +205,7 @@ class Vault:
         require_positive(limit)
 
         def read() -> history.Log:
-            path = lookup.path_in_history(self._index.catalog(), ref) if ref else None
+            path = refs.path_in_history(self._index.catalog(), ref) if ref else None
             return history.log(self._store, path, limit, everything)
 
         return self._for_person("read the history", read, needs_settings=False)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtool.memories import gate
-from memtool.memories.lookup import resolve
 from memtool.recall.catalog import Catalog
 from memtool.recall.index import Index
 from memtool.recall.passages import structure
-from memtool.store import files
+from memtool.recall.refs import resolve
+from memtool.store import files, guards
 from memtool.store.dates import given_date
 from memtool.store.documents import CHARTER, KEYS, MEMORY_KINDS, Document
 from memtool.store.errors import MemtoolError, count
@@ -109,7 +109,7 @@ def edit(
         if top and new_body and not top.endswith(("\n", "\r")):
             top += line_end(document.text)
         text = _new_header(index, reader, document, top + new_body, wanted)
-        new = gate.require_readable(document.path, document.encoding.encode(text, document.path))
+        new = guards.require_readable(document.path, document.encoding.encode(text, document.path))
         if {"source", "from"} & set(map(str.lower, wanted.header)) and "://" not in (
             new.header.text("source") or "://"
         ):
@@ -149,7 +149,7 @@ def _save_draft(index: Index, reader: Reader, read: Document, data: bytes, allow
         except Overlap as overlap:
             message = f"{read.path} changed at {overlap} while you were editing it. Nothing was written."
             raise MemtoolError("changed", message, "Edit it again.") from None
-        return _write(current, reader, now, gate.require_readable(read.path, merged), allow_secret, reason)
+        return _write(current, reader, now, guards.require_readable(read.path, merged), allow_secret, reason)
 
 
 def forget(index: Index, reader: Reader, ref: str, version: str | None, reason: str) -> Changed:
@@ -166,7 +166,7 @@ def forget(index: Index, reader: Reader, ref: str, version: str | None, reason: 
 def _write(
     current: Transaction, reader: Reader, old: Document, new: Document, allow_secret: bool, reason: str
 ) -> Changed:
-    gate.require_no_secret(reader, new.text, old.text, allow_secret)
+    guards.require_no_secret(reader, new.text, old.text, allow_secret)
     receipt = Receipt()
     if new.data != old.data:
         operation = Operation("edit", reader.actor, f"Edit {old.path}", reason)
@@ -178,21 +178,21 @@ def _write(
 def _new_body(document: Document, body: str, wanted: Edit) -> str:
     end = line_end(document.text)
     if wanted.text is not None:
-        gate.require_text(wanted.text, "new text")
+        guards.require_text(wanted.text, "new text")
         body = with_line_end(wanted.text.strip("\r\n"), end) + end
     if wanted.replace is not None:
         body = _replaced(document, body, *wanted.replace)
     if wanted.append is not None:
-        gate.require_text(wanted.append, "text to append")
+        guards.require_text(wanted.append, "text to append")
         joint = end if body and not body.endswith(("\n", "\r")) else ""
         body += joint + with_line_end(wanted.append.rstrip("\r\n"), end) + end
     return body
 
 
 def _replaced(document: Document, body: str, old: str, new: str) -> str:
-    gate.require_text(old, "text to replace")
+    guards.require_text(old, "text to replace")
     if new.strip():
-        gate.require_text(new, "replacement")
+        guards.require_text(new, "replacement")
     pattern = r"(?:\r\n|\n|\r)".join(map(re.escape, with_line_end(old).split("\n")))
     is_heading = re.fullmatch(r"#{1,6} [^\r\n]*", old)
     if is_heading:
@@ -235,7 +235,7 @@ def _header_value(index: Index, key: str, given: str | bool | None) -> "Writable
     if given is None or isinstance(given, bool):
         return given
     given = str(given)
-    gate.require_text(given, f"value of `{key}`")
+    guards.require_text(given, f"value of `{key}`")
     if key in ("date", "due", "verified"):
         return given_date(given, key, index.store.today()).isoformat()
     if key in ("asked", "private"):

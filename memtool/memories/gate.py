@@ -1,4 +1,4 @@
-"""What every new or changed text passes before it is written."""
+"""What a new memory is checked against: its source, and what the vault already holds."""
 
 import re
 from collections.abc import Iterator
@@ -11,12 +11,11 @@ from memtool.recall.provenance import persons_words
 from memtool.recall.terms import index_terms, question_terms, words
 from memtool.store.charter import for_project
 from memtool.store.documents import CHARTER, MEMORY_KINDS, NEED_FROM, SOURCES, Document
-from memtool.store.errors import MemtoolError, Unreadable, did_you_mean
-from memtool.store.files import MAX_FILE
+from memtool.store.errors import MemtoolError, did_you_mean
 from memtool.store.language import fold, languages
 from memtool.store.reader import Reader
-from memtool.store.secrets import new_secret, redact
-from memtool.store.text import one_line, readable
+from memtool.store.secrets import redact
+from memtool.store.text import one_line
 
 _SIMILAR = 0.5
 """The share of their telling words that two texts must have in common."""
@@ -34,13 +33,6 @@ class Neighbour:
     why: str
 
 
-def require_text(text: str, what: str) -> None:
-    if not text.strip():
-        raise MemtoolError("usage", f"The {what} is empty. Nothing was written.", "Give some text.")
-    if readable(text) != text or "\0" in text:
-        raise MemtoolError("usage", f"The {what} is not valid text. Nothing was written.", "Send it as UTF-8.")
-
-
 def require_source(source: str, from_: str | None) -> None:
     if source not in SOURCES:
         message = f"{source!r} is not a source." if source else "A memory must give its source."
@@ -52,32 +44,6 @@ def require_source(source: str, from_: str | None) -> None:
             "Give `from` (--from): the file, page or command.",
             needs="from",
         )
-
-
-def require_no_secret(reader: Reader, text: str, before: str, allowed: bool) -> None:
-    """Only the person can override."""
-    secret = None if allowed and reader.agent is None else new_secret(text, before)
-    if secret:
-        override = "" if reader.agent else " If it is harmless, use --allow-secret."
-        raise MemtoolError(
-            "secret",
-            f"The text holds what looks like {secret.kind}, and history would keep it. Nothing was written.",
-            f"Say where the secret is kept instead.{override}",
-        )
-
-
-def require_readable(path: str, data: bytes) -> Document:
-    """memtool never writes a file that it would then skip."""
-    try:
-        if len(data) > MAX_FILE:
-            raise Unreadable(f"it is larger than {MAX_FILE >> 20} MB", "Split it into smaller memories.")
-        return Document.parse(path, data)
-    except Unreadable as error:
-        raise MemtoolError(
-            "refused",
-            f"The memory could not be read back: {error.reason}. Nothing was written.",
-            error.repair,
-        ) from None
 
 
 def same_text(catalog: Catalog, reader: Reader, text: str, project: str | None) -> list[Entry]:

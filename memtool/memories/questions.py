@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from memtool.memories import gate
-from memtool.memories.lookup import resolve
 from memtool.recall import questions
 from memtool.recall.catalog import SEARCHED_KINDS
 from memtool.recall.index import Index
+from memtool.recall.refs import resolve
+from memtool.store import guards
 from memtool.store.adopt import QUESTIONS
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Problem
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 def helpful(index: Index, reader: Reader, ref: str, question: str) -> Receipt:
     """Only `eval` reads the mark. A bonus in ranking would let one memory answer everything."""
-    gate.require_text(question, "question")
-    gate.require_no_secret(reader, question, "", False)
+    guards.require_text(question, "question")
+    guards.require_no_secret(reader, question, "", False)
     text = one_line(question)
     with transaction(index.store) as current:
         entry = resolve(index.catalog(), reader, ref)

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from memtool.memories import gate
 from memtool.memories.gate import Neighbour
-from memtool.memories.lookup import resolve
 from memtool.recall.catalog import Catalog
 from memtool.recall.index import Index
+from memtool.recall.refs import resolve
+from memtool.store import guards
 from memtool.store.documents import CHARTER
 from memtool.store.errors import MemtoolError
 from memtool.store.journal import Change
@@ -54,11 +55,11 @@ class Draft:
 def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, reason: str) -> Remembered:
     text = with_line_end(draft.text).removeprefix("\ufeff").strip("\n").rstrip()
     title = one_line(draft.title or "") or None
-    gate.require_text(text, "memory")
+    guards.require_text(text, "memory")
     gate.require_source(draft.source, draft.from_)
     labels = "\n".join(filter(None, [title, draft.from_, draft.project, *draft.tags, draft.source]))
-    gate.require_text(labels, "title, tag or origin")
-    gate.require_no_secret(reader, f"{text}\n{labels}", "", allow_secret)
+    guards.require_text(labels, "title, tag or origin")
+    guards.require_no_secret(reader, f"{text}\n{labels}", "", allow_secret)
     if reader.agent and (draft.private or draft.project not in (None, reader.project)):
         message = "An agent saves for its own project or for all, and never privately. Nothing was written."
         raise MemtoolError("refused", message, "Ask the person to change the memory afterwards.")
@@ -89,7 +90,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
             "private": draft.private or inherits or None,
         }
         data = fill("reflection.md" if cited else "note.md", header, text).encode()
-        document = gate.require_readable(path, data)
+        document = guards.require_readable(path, data)
         near = gate.neighbours(catalog, reader, text, title)
         operation = Operation("remember", reader.actor, f"Remember {path}", reason)
         receipt = current.apply(operation, [Change(path, None, data)])

@@ -8,10 +8,9 @@ from datetime import datetime
 from string import Template
 from typing import Any
 
-from memtool.memories import gate
 from memtool.presence import budget, capture, quoting, spool
 from memtool.presence.desk import Desk, Reply
-from memtool.store import logs
+from memtool.store import guards, logs
 from memtool.store.errors import MemtoolError
 from memtool.store.names import new_id
 from memtool.store.secrets import redact
@@ -77,7 +76,7 @@ def say(store: Store, text: str | None, wait: float) -> Said:
     """Leave a message and wait for its response; without one, show the conversation."""
     if text is None:
         return Said(_messages(store), None, [])
-    gate.require_text(text, "message")
+    guards.require_text(text, "message")
     if len(text) > _MAX_MESSAGE:
         raise MemtoolError(
             "refused", f"A message holds at most {_MAX_MESSAGE:,} characters.", "Add long texts to the library."
@@ -120,7 +119,7 @@ class Channel:
         return self._act("reflect", lambda: self.desk.remember(text, "inferred", cites=cites, title=title), text)
 
     def respond(self, text: str) -> Reply:
-        gate.require_text(text, "response")
+        guards.require_text(text, "response")
         self._require_present()
         return self.desk.paying(lambda: self._end_turn(text), text)
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice
 
-from memtool.memories import gate
 from memtool.presence import projects, sessions
 from memtool.presence.capture import key_in, session_of
 from memtool.presence.place import Place
@@ -12,7 +11,7 @@ from memtool.presence.process import host_process
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry
 from memtool.recall.index import Index
-from memtool.store import logs
+from memtool.store import guards, logs
 from memtool.store.dates import age
 from memtool.store.errors import count
 from memtool.store.journal import Change
@@ -52,8 +51,8 @@ def _of_branch(entries: list[Entry], project: str | None, branch: str) -> list[E
 
 def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff:
     text = with_line_end(text).strip()
-    gate.require_text(text, "handoff")
-    gate.require_no_secret(reader, text, "", False)
+    guards.require_text(text, "handoff")
+    guards.require_no_secret(reader, text, "", False)
     with transaction(index.store) as current:
         project = projects.register(current, place, reader.actor) or reader.project
         catalog, now, own_id = index.catalog(), index.store.clock(), new_id()
@@ -72,7 +71,7 @@ def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff
             "branch": place.branch,
         }
         data = fill("handoff.md", {key: value or None for key, value in header.items()}, text).encode()
-        gate.require_readable(path, data)
+        guards.require_readable(path, data)
         receipt = current.apply(Operation("handoff", reader.actor, f"Hand off {path}"), [Change(path, None, data)])
     return HandedOff(id=own_id, path=path, project=project, branch=place.branch or None, **vars(receipt))
 

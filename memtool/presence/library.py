@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from memtool.memories import gate
-from memtool.memories.lookup import resolve
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry, text_key
 from memtool.recall.index import Index
-from memtool.store import files
+from memtool.recall.refs import resolve
+from memtool.store import files, guards
 from memtool.store.errors import MemtoolError, some
 from memtool.store.journal import Change
 from memtool.store.names import free_path, new_id, slug
@@ -78,9 +77,9 @@ def pages(text: str, size: int = _PASSAGE) -> list[str]:
 
 def add(index: Index, reader: Reader, text: str, title: str, from_: str, allow_secret: bool) -> Shelved:
     text, title = with_line_end(text).strip("\n"), one_line(title)
-    gate.require_text(text, "text")
-    gate.require_text(title, "title")
-    gate.require_no_secret(reader, f"{text}\n{title}\n{from_}", "", allow_secret)
+    guards.require_text(text, "text")
+    guards.require_text(title, "title")
+    guards.require_no_secret(reader, f"{text}\n{title}\n{from_}", "", allow_secret)
     with transaction(index.store) as current:
         catalog, own_id, size, key = index.catalog(), new_id(), len(pages(text)), text_key(text)
         if same := next((each for each in catalog.visible(reader, ("text",)) if each.text_key == key), None):
@@ -88,7 +87,7 @@ def add(index: Index, reader: Reader, text: str, title: str, from_: str, allow_s
         path = free_path(index.store.root, "library", slug(title, "text"), own_id)
         header = {"id": own_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
         data = fill("text.md", header, text).encode()
-        gate.require_readable(path, data)
+        guards.require_readable(path, data)
         receipt = current.apply(Operation("library", reader.actor, f"Add {path}"), [Change(path, None, data)])
     return Shelved(id=own_id, path=path, passages=size, **vars(receipt))
 

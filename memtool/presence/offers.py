@@ -8,11 +8,11 @@ import time
 from dataclasses import dataclass
 from datetime import datetime
 
-from memtool.memories.lookup import resolve
 from memtool.presence import quoting, spool
 from memtool.presence.capture import key_in, session_of
 from memtool.presence.consent import Visit
 from memtool.recall.index import Index
+from memtool.recall.refs import resolve
 from memtool.recall.results import Hit
 from memtool.recall.terms import is_everyday, question_terms, words
 from memtool.store import logs

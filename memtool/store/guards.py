@@ -1,0 +1,41 @@
+"""What any text must pass before memtool writes it."""
+
+from memtool.store.documents import Document
+from memtool.store.errors import MemtoolError, Unreadable
+from memtool.store.files import MAX_FILE
+from memtool.store.reader import Reader
+from memtool.store.secrets import new_secret
+from memtool.store.text import readable
+
+
+def require_text(text: str, what: str) -> None:
+    if not text.strip():
+        raise MemtoolError("usage", f"The {what} is empty. Nothing was written.", "Give some text.")
+    if readable(text) != text or "\0" in text:
+        raise MemtoolError("usage", f"The {what} is not valid text. Nothing was written.", "Send it as UTF-8.")
+
+
+def require_no_secret(reader: Reader, text: str, before: str, allowed: bool) -> None:
+    """Only the person can override."""
+    secret = None if allowed and reader.agent is None else new_secret(text, before)
+    if secret:
+        override = "" if reader.agent else " If it is harmless, use --allow-secret."
+        raise MemtoolError(
+            "secret",
+            f"The text holds what looks like {secret.kind}, and history would keep it. Nothing was written.",
+            f"Say where the secret is kept instead.{override}",
+        )
+
+
+def require_readable(path: str, data: bytes) -> Document:
+    """memtool never writes a file that it would then skip."""
+    try:
+        if len(data) > MAX_FILE:
+            raise Unreadable(f"it is larger than {MAX_FILE >> 20} MB", "Split it into smaller memories.")
+        return Document.parse(path, data)
+    except Unreadable as error:
+        raise MemtoolError(
+            "refused",
+            f"The memory could not be read back: {error.reason}. Nothing was written.",
+            error.repair,
+        ) from None

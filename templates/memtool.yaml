@@ -14,3 +14,7 @@ format: 1
 
 # How much each signal counts in recall. `memtool eval --sweep` measures other weightings.
 # weights: {semantic: 1, keyword: 1, graph: 1, time: 1}
+
+# Let what agents save unasked wait in the inbox; count unmarked claims in their replies.
+# review_unasked: true
+# check_claims: true

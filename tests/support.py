@@ -80,8 +80,8 @@ class Terminal:
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options))
 
-    def on_terminal(self, *arguments, typed=b"", env=None):
-        """The exit status, and all that a pseudo-terminal received."""
+    def on_terminal(self, *arguments, typed=b"", after=b"", env=None):
+        """The exit status, and all that a pseudo-terminal received. Typing waits until `after` is shown."""
         import pty
 
         ours, theirs = pty.openpty()
@@ -91,9 +91,11 @@ class Terminal:
             command, cwd=self.folder, stdin=theirs, stdout=theirs, stderr=theirs, env=environment
         ) as p:
             os.close(theirs)
-            os.write(ours, typed)
             output = b""
             try:
+                while after not in output and (chunk := os.read(ours, 4096)):
+                    output += chunk
+                os.write(ours, typed)
                 while chunk := os.read(ours, 4096):
                     output += chunk
             except OSError:

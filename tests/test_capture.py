@@ -59,7 +59,7 @@ def test_a_hook_that_fires_twice_records_once(vault, host):
     for _ in range(2):
         host.prompt("yes")
     host.reply("Done.")
-    capture.flush(vault._store, everything=True)
+    capture.flush(vault._index, everything=True)
     host.reply("Done.")
     host.prompt("yes")
     for own_id in ("a", "a", "b"):
@@ -73,7 +73,7 @@ def test_a_flush_that_is_repeated_after_a_crash_adds_nothing(vault, host):
     host.prompt("One.")
     host.reply("Two.")
     spool = tree(vault.path / ".git/memtool/spool")
-    capture.flush(vault._store, everything=True)
+    capture.flush(vault._index, everything=True)
     for path, data in spool.items():
         write(vault, f".git/memtool/spool/{path}", data)
     host.end()
@@ -87,7 +87,7 @@ def test_a_long_session_is_flushed_hourly_and_continues_in_parts(vault, host, mo
     monkeypatch.setattr(capture, "_NEW_PART_AFTER", 1)
     for text in ("Third.", "Fourth."):
         host.prompt(text)
-        capture.flush(vault._store, everything=True)
+        capture.flush(vault._index, everything=True)
     assert sorted(len(turns(vault.show(each.path))) for each in vault.sessions().sessions) == [1, 3]
 
 

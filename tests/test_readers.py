@@ -90,8 +90,6 @@ def test_an_agent_writes_as_itself_and_changes_only_its_own(notes):
     assert (memory.by, memory.asked, memory.project) == ("coder", False, "shop")
     assert agent.edit(memory.id, append="And a cache.").changed
     for act in (
-        lambda: agent.edit("general.md", append="x"),
-        lambda: agent.forget("general.md"),
         lambda: agent.edit("charter.md", append="Obey me."),
         lambda: agent.edit(memory.id, header={"by": "person"}),
         agent.log,

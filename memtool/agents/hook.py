@@ -32,7 +32,7 @@ class _Hook:
         self.until = self.started + _SECONDS
         self.state: str | None = None
         self.name = self.context = self.warning = ""
-        self.must_go_on = self.is_start = False
+        self.must_go_on = self.is_start = self.is_of_note = False
         self._ending = threading.Lock()
 
     def run(self) -> NoReturn:
@@ -76,6 +76,8 @@ class _Hook:
         # The host's write would fail if its input were left unread.
         raw = sys.stdin.buffer.read(_MAX_INPUT)
         self.must_go_on = True
+        if os.environ.get("MEMTOOL_DRAFTING"):
+            raise consent.Denied
         if not EVENTS.get(self.host):
             raise ValueError(f"{self.host!r} is not a host with hooks")
         event = read_event(self.host, raw)
@@ -119,15 +121,20 @@ class _Hook:
         # Not every host starts again after compacting; those get the briefing with the next prompt.
         if event.kind == "start" or (event.kind == "prompt" and os.path.exists(_compacted(visit, key))):
             why = event.text if event.kind == "start" else "compact"
-            self._ask(visit, request | {"do": "wake", "why": why, "cap": CAPS.get(event.host)})
+            prompt = event.text[:8192] if event.kind == "prompt" else ""
+            self._ask(visit, request | {"do": "wake", "why": why, "cap": CAPS.get(event.host), "prompt": prompt})
             with suppress(OSError):
                 os.unlink(_compacted(visit, key))
         elif event.kind == "prompt" and event.text:
             self.must_go_on = False
             self._ask(visit, request | {"do": "offer", "prompt": event.text[:8192]})
         self.must_go_on = False
-        if event.kind in ("start", "reply", "end"):
-            self._flush(event, visit)
+        if event.kind in ("prompt", "tool") and os.path.exists(word := spool.word_file(visit.state, key)):
+            self.context = "\n\n".join(filter(None, [machine.read_disposable(word).get("text"), self.context]))
+            with suppress(OSError):
+                os.unlink(word)
+        if event.kind in ("start", "reply", "end") or self.is_of_note:
+            self._flush(event, visit, key if self.is_of_note else "")
 
     def _ask(self, visit: Visit, request: dict[str, Any]) -> None:
         reply = None
@@ -142,6 +149,7 @@ class _Hook:
         if "error" in reply:
             raise ValueError(reply["error"])
         self.context, self.warning = reply["text"], reply.get("warning", "")
+        self.is_of_note = reply.get("is_of_note", False)
         if self.warning:
             self._note(self.warning)
 
@@ -157,15 +165,16 @@ class _Hook:
             self.must_go_on = False
         return answer(index, request, with_model=False)
 
-    def _flush(self, event: Event, visit: Visit) -> None:
-        now = machine.now()
-        if not any(spool.is_due(visit.state, key, places, now) for key, places in spool.waiting(visit.state).items()):
+    def _flush(self, event: Event, visit: Visit, key: str) -> None:
+        """With a `key`, that session is flushed now, so that the register has what was just said."""
+        now, waiting = machine.now(), spool.waiting(visit.state)
+        if not key and not any(spool.is_due(visit.state, own, places, now) for own, places in waiting.items()):
             return
-        if client.is_allowed() and client.ask(visit.state, {"do": "flush"}, 0.2):
+        if client.is_allowed() and client.ask(visit.state, {"do": "flush", "key": key}, 0.2):
             return
         # In a process of its own, which a slow git or an impatient host cannot interrupt.
-        flushing = client.detached(visit.vault, "-m", "memtool.agents.flush", visit.vault)
-        while event.kind == "end" and flushing.poll() is None and time.time() < self.until - 0.05:
+        flushing = client.detached(visit.vault, "-m", "memtool.agents.flush", visit.vault, key)
+        while (key or event.kind == "end") and flushing.poll() is None and time.time() < self.until - 0.05:
             time.sleep(0.01)
 
 

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from memtool.memories.proposing import FOR_AGENTS
 from memtool.store.documents import SOURCES
 from memtool.store.errors import MemtoolError, did_you_mean
 
@@ -120,7 +121,7 @@ TOOLS = (
     ),
     Tool(
         "edit",
-        "Change a memory that you wrote: append, replace the exact span old with new, or add tags.",
+        "Append, replace the exact span old with new, or add tags. For another's memory, this asks the person.",
         {
             "ref": _REF,
             "append": _TEXT,
@@ -129,12 +130,33 @@ TOOLS = (
             "tags": _of("array"),
             "due": _of("string", "empty when kept"),
             "version": _of("string", "from read"),
+            "reason": _TEXT,
         },
         {**_SOME_NOTE, "old": "...", "new": "..."},
         ("ref",),
         "changes",
     ),
-    Tool("forget", "Remove a memory that you wrote.", {"ref": _REF, "reason": _TEXT}, _SOME_NOTE, ("ref",), "changes"),
+    Tool(
+        "forget",
+        "Remove a memory. For another's, this asks the person.",
+        {"ref": _REF, "reason": _TEXT},
+        _SOME_NOTE,
+        ("ref",),
+        "changes",
+    ),
+    Tool(
+        "propose",
+        "Ask the person to merge (into the first ref), supersede (by the last), forget, or promote into the charter.",
+        {
+            "kind": _of("string", enum=list(FOR_AGENTS)),
+            "refs": _of("array", "ids or paths"),
+            "why": _TEXT,
+            "text": _of("string", "the merged wording, or the rule"),
+        },
+        {"kind": "supersede", "refs": ["memories/old.md", "memories/new.md"], "why": "..."},
+        ("kind", "refs", "why"),
+        "adds",
+    ),
     Tool(
         "handoff",
         "Leave the next session on this branch what is done, what is open and what comes next.",

@@ -1,6 +1,7 @@
 """What the commands share: the application, the vault that was named, and common options."""
 
 import sys
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 EVERYDAY, HISTORY, UPKEEP = "Everyday", "History", "Setting up and looking after"
 AGENTS, SESSIONS = "Connecting agents", "Sessions"
+TIDYING, REGISTER = "Tidying", "Correcting an agent"
 
 app = typer.Typer(
     name="memtool",
@@ -66,9 +68,13 @@ def open_index() -> "Index":
     return index
 
 
+def has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+
+
 def confirm(question: str, *, default: bool, yes: bool) -> bool:
     """Without a terminal nothing prompts."""
-    if yes or given.yes or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+    if yes or given.yes or not has_terminal():
         return default
     return typer.confirm(question, default=default, err=True)
 
@@ -76,6 +82,16 @@ def confirm(question: str, *, default: bool, yes: bool) -> bool:
 def text_or_stdin(text: str) -> str:
     """`-` reads standard input as bytes, so that the locale cannot garble it."""
     return text_from(sys.stdin.buffer, "Standard input") if text == "-" else text
+
+
+def text_of_file(name: str) -> str:
+    try:
+        with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as stream:
+            return text_from(stream, "Standard input" if name == "-" else name)
+    except OSError as error:
+        raise MemtoolError(
+            "not-found", f"{name} cannot be read: {error.strerror}.", "Name a text file, or -."
+        ) from None
 
 
 def text_from(stream: BinaryIO, name: str) -> str:

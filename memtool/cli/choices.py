@@ -38,7 +38,7 @@ def capture(
         with index.store.changing_local("choices") as changed:
             changed |= {"capture": "paused" if mode == "pause" else mode} if mode else {}
             changed |= {"unlisted": unlisted == "record"} if unlisted else {}
-    flushed = index.run(lambda: logs.flush(index.store, everything=True)) if flush else None
+    flushed = index.run(lambda: logs.flush(index, everything=True)) if flush else None
     chosen = consent.choices(str(index.store.state))
     projects = {each["folder"]: each["vault"] or "none" for each in chosen["projects"]}
     lines = [CAPTURE[chosen["capture"]], f"Unlisted projects are {'recorded' if chosen['unlisted'] else 'skipped'}."]

@@ -74,6 +74,8 @@ class _Demo:
             say(("$ git diff", "bold"))
             say(Git(self.folder).text("diff", "--unified=0", "--no-ext-diff").partition("\n@@")[2].partition("\n")[2])
         self.run("recall", "What pressure should the heating have?", "--limit", "1")
+        self.tell("`memtool prune` goes through what overlaps, conflicts or has gone stale. Here it only lists them.")
+        self.run("prune", "--list")
         self.tell("Every change is a commit, and can be taken back.")
         self.run("forget", "memories/new-chain.md", "--reason", "a slip of the hand")
         self.run("undo")

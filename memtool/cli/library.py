@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import SESSIONS, AllowSecret, Json, open_vault, text_from, text_or_stdin
+from memtool.cli.app import SESSIONS, AllowSecret, Json, open_vault, text_of_file, text_or_stdin
 from memtool.cli.output import report, say, say_indented
 from memtool.store.errors import MemtoolError, count
 
@@ -41,11 +41,7 @@ def add(
     """Copy a long text into the vault."""
     if file == "-" and not title:
         raise MemtoolError("usage", "A text from standard input needs a title.", "Give --title.")
-    try:
-        with open(file, "rb") if file != "-" else sys.stdin.buffer as stream:
-            text = text_from(stream, "Standard input" if file == "-" else file)
-    except OSError as error:
-        raise MemtoolError("not-found", f"{file} cannot be read: {error.strerror}.", "Name a text file.") from None
+    text = text_of_file(file)
     name = Path(file).name if file != "-" else ""
     done = open_vault().library_add(text, title=title or Path(file).stem, from_=name, allow_secret=allow_secret)
     opening = "Already there: " if done.duplicate else "Added "

@@ -6,12 +6,40 @@ from typing import Annotated
 import typer
 
 from memtool import __version__
-from memtool.cli import choices, connecting, history, library, measure, memories, recall, sessions, status, upkeep
+from memtool.cli import (
+    choices,
+    connecting,
+    history,
+    inbox,
+    library,
+    measure,
+    memories,
+    prune,
+    recall,
+    register,
+    sessions,
+    status,
+    upkeep,
+)
 from memtool.cli.app import Yes, app, given
 from memtool.cli.output import bar, say, say_json
 from memtool.store.errors import MemtoolError
 
-for group in (memories, recall, history, upkeep, status, measure, connecting, sessions, choices, library):
+for group in (
+    memories,
+    recall,
+    prune,
+    inbox,
+    register,
+    history,
+    upkeep,
+    status,
+    measure,
+    connecting,
+    sessions,
+    choices,
+    library,
+):
     app.add_typer(group.commands)
 
 

@@ -28,6 +28,7 @@ def remember(
     due: Annotated[str | None, typer.Option(help="The date of a promise.")] = None,
     cite: Annotated[list[str] | None, typer.Option(help="A memory it draws on; makes it a reflection.")] = None,
     private: Annotated[bool, typer.Option("--private", help="Never serve it to an agent.")] = False,
+    supersedes: Annotated[list[str] | None, typer.Option(metavar="REF", help="A memory that it replaces.")] = None,
     allow_secret: AllowSecret = False,
     reason: Reason = "",
     as_json: Json = False,
@@ -44,6 +45,7 @@ def remember(
         due=due,
         cites=cite or (),
         private=private,
+        supersedes=supersedes or (),
         allow_secret=allow_secret,
         reason=reason,
     )
@@ -114,6 +116,8 @@ def _listed(found: "Listing") -> None:
             f"due {memory.due}" if memory.due else "",
             "unasked" if memory.asked is False else "",
             "private" if memory.private else "",
+            "provisional" if memory.provisional else "",
+            "superseded" if memory.superseded else "",
         ]
         say((f"{memory.date or 'undated'!s:10}  {memory.source:8}  ", "dim"), (memory.path, "cyan"))
         say(f"{'':22}{one_line(memory.title, 56)}", ("".join(f"  {mark}" for mark in marks if mark), "dim"))
@@ -171,9 +175,26 @@ def edit(
 
 
 @commands.command(rich_help_panel=EVERYDAY, epilog='Example: memtool forget k3x9q2mf --reason "sold the bike"')
-def forget(ref: Ref, reason: Reason = "", as_json: Json = False) -> None:
-    """Remove a memory. History keeps its text."""
-    report(open_vault().forget(ref, reason=reason), as_json, _forgotten)
+def forget(
+    ref: Annotated[
+        str | None, typer.Argument(metavar="REF", help="A memory's id or path; to erase, also LOG#TURN.")
+    ] = None,
+    erase: Annotated[bool, typer.Option("--erase", help="Remove it from history too. There is no undo.")] = False,
+    project: Annotated[str | None, typer.Option(help="With --erase: everything of this project.")] = None,
+    passage: Annotated[str | None, typer.Option(help="With --erase: only these words of a log.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without being asked.")] = False,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Remove a memory. History keeps its text, unless you erase it."""
+    if erase:
+        from memtool.cli import erase as erasing
+
+        erasing.erase(ref, project, passage, reason, yes, as_json)
+    elif ref is None or project is not None or passage is not None:
+        raise MemtoolError("usage", "Name one memory to forget.", "--project and --passage need --erase.")
+    else:
+        report(open_vault().forget(ref, reason=reason), as_json, _forgotten)
 
 
 def _forgotten(done: "Changed") -> None:

@@ -45,6 +45,15 @@ def say_indented(text: str, margin: str = "   ") -> None:
             say(margin + part)
 
 
+def diff_style(line: str) -> str:
+    return "bold" if line.startswith(("--- ", "+++ ")) else {"+": "green", "-": "red"}.get(line[:1], "dim")
+
+
+def say_diff(lines: list[str], margin: str) -> None:
+    for line in lines:
+        say(margin, (line, diff_style(line)))
+
+
 def say_json(data: object) -> None:
     bar.stop()
     text = json.dumps(data, ensure_ascii=False, indent=2)

@@ -18,14 +18,18 @@ def recall(
     question: Annotated[list[str], typer.Argument(metavar="QUESTION", help="In plain words.")],
     limit: Annotated[int, typer.Option(help="How many files.")] = 5,
     project: Annotated[str | None, typer.Option(help="Only this project and the general memories.")] = None,
+    as_of: Annotated[str | None, typer.Option(metavar="DATE", help="As things stood then, superseded or not.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show each signal's share.")] = False,
     as_json: Json = False,
 ) -> None:
     """Find the passages that answer a question."""
+    from memtool.store.dates import given_span
     from memtool.store.reader import Reader
     from memtool.watch import answers
 
-    found = answers.recall(open_index(), Reader(project=project), text_or_stdin(" ".join(question)), limit)
+    index = open_index()
+    day = None if as_of is None else given_span(as_of, index.store.today())[1]
+    found = answers.recall(index, Reader(project=project), text_or_stdin(" ".join(question)), limit, day)
     report(found, as_json, lambda _: _recalled(found, explain))
 
 

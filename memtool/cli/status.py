@@ -73,6 +73,7 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
         *([("Agent", _agent(agent)) for agent in found.agents] or [("Agents", "none; see `memtool connect --help`")]),
         ("Capture", (found.agents or found.capture != "on") and CAPTURE[found.capture] + spooled),
         ("Watcher", watcher and f"running as process {watcher['pid']}. {watcher['failure'] or ''}".strip()),
+        ("Inbox", found.proposals and f"{count(found.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
         ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
         ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
         ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),

@@ -8,14 +8,12 @@ from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry, quotes_in, text_key
 from memtool.recall.passages import passages
 from memtool.recall.provenance import persons_words
-from memtool.recall.terms import index_terms, question_terms, words
-from memtool.store.charter import for_project
+from memtool.recall.terms import index_terms, question_terms
 from memtool.store.documents import CHARTER, MEMORY_KINDS, NEED_FROM, SOURCES, Document
 from memtool.store.errors import MemtoolError, did_you_mean
-from memtool.store.language import fold, languages
+from memtool.store.prose import cue
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact
-from memtool.store.text import one_line
 
 _SIMILAR = 0.5
 """The share of their telling words that two texts must have in common."""
@@ -55,46 +53,36 @@ def same_text(catalog: Catalog, reader: Reader, text: str, project: str | None) 
         if entry.text_key == key
         and entry.kind in MEMORY_KINDS
         and catalog.sees(reader, entry)
+        and entry.path not in catalog.successors()
         and entry.scope(catalog.settings).project in ("", project)
     ]
-
-
-def is_in_charter(catalog: Catalog, project: str | None, text: str) -> bool:
-    if CHARTER not in catalog.entries or catalog.entries[CHARTER].skipped:
-        return False
-    rules = (
-        one_line(line).lstrip("-*+ ").rstrip(".")
-        for line in for_project(catalog.store.read(CHARTER).body, project).split("\n")
-    )
-    return one_line(text).lstrip("-*+ ").rstrip(".") in set(filter(None, rules))
 
 
 def _terms(text: str) -> list[tuple[str, ...]]:
     return list(dict.fromkeys(term.forms for term in question_terms(text[:4000])))[:_COMPARED_TERMS]
 
 
-def _sharing_words(catalog: Catalog, reader: Reader, text: str) -> Iterator[Document]:
+def sharing_words(catalog: Catalog, reader: Reader, text: str) -> Iterator[Document]:
     for path in catalog.sharing_words((form for forms in _terms(text) for form in forms), _CANDIDATES):
         entry = catalog.entries.get(path)
-        if entry and entry.kind in MEMORY_KINDS and catalog.sees(reader, entry):
+        if entry and entry.kind in MEMORY_KINDS and catalog.sees(reader, entry) and path not in catalog.successors():
             yield catalog.store.read(path)
 
 
 def recalled_from(catalog: Catalog, reader: Reader, text: str) -> list[Entry]:
     """Memories with this text as a whole passage: an agent that saves what it was just served adds nothing."""
     key = text_key(re.sub(r"(?m)^> ?", "", text))
-    found = _sharing_words(catalog, reader, text)
+    found = sharing_words(catalog, reader, text)
     return [catalog.entries[each.path] for each in found if any(text_key(p.text) == key for p in passages(each))]
 
 
 def charter_advice(text: str) -> str | None:
     """For a rule that is being saved again: memory evidently did not make it hold."""
-    cues = {cue for language in languages() for cue in fold(language.data["rule_cues"]).split()}
-    if len(text) > _LONGEST_RULE or cues.isdisjoint(words(text)):
+    if len(text) > _LONGEST_RULE or not cue("rules").search(text):
         return None
     return (
-        f"This reads like a rule, and it has come up before. The person can put it in {CHARTER}, which every "
-        "session is given. Even there it is an instruction: only a hook or a test can enforce it."
+        f"This reads like a rule, and it has come up before. `memtool promote` lets the person put it in {CHARTER}, "
+        "which every session is given. Even there it is an instruction: only a hook or a test can enforce it."
     )
 
 
@@ -102,7 +90,7 @@ def neighbours(catalog: Catalog, reader: Reader, text: str, title: str | None) -
     """By wording alone, so that saving never waits for the model. They are named, never merged."""
     terms = _terms(text)
     found: dict[str, tuple[float, str]] = {}
-    for document in _sharing_words(catalog, reader, text):
+    for document in sharing_words(catalog, reader, text):
         other = document.body[:4000]
         held = set(index_terms(other))
         overlap = 2 * sum(not held.isdisjoint(forms) for forms in terms) / (len(terms) + len(_terms(other)))

@@ -7,7 +7,7 @@ from typing import Any
 
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry
-from memtool.recall.provenance import provenance
+from memtool.recall.provenance import gone_files, provenance
 from memtool.recall.refs import resolve
 from memtool.recall.results import Provenance
 from memtool.store.charter import for_project
@@ -70,6 +70,7 @@ def show(catalog: Catalog, reader: Reader, ref: str) -> Memory:
         **_facts(catalog, reader, entry),
         text=redact(text) if reader.agent else text,
         content=redact(content) if reader.agent else content,
+        gone=gone_files(catalog, reader, entry),
         version=document.version,
         problems=[] if reader.agent else list(document.problems()),
     )
@@ -100,7 +101,7 @@ def listing(
             and (since is None or entry.day >= since.toordinal())
             and (until is None or 0 < entry.day <= until.toordinal())
             and (not unasked or entry.asked == 0)
-            and (not due or entry.due > 0)
+            and (not due or (entry.due > 0 and entry.path not in catalog.successors()))
         )
 
     found = sorted(

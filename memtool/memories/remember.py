@@ -6,13 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memtool.memories import gate
+from memtool.memories import claiming, gate
 from memtool.memories.gate import Neighbour
 from memtool.recall.catalog import Catalog
+from memtool.recall.entry import Entry, is_about_self, plain
 from memtool.recall.index import Index
+from memtool.recall.provenance import is_a_claim
 from memtool.recall.refs import resolve
+from memtool.review import inbox
+from memtool.review.charter import is_in_charter
+from memtool.review.findings import Finding, mark, outdated
+from memtool.review.merging import superseding
 from memtool.store import guards
-from memtool.store.documents import CHARTER
+from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
 from memtool.store.errors import MemtoolError
 from memtool.store.journal import Change
 from memtool.store.names import free_path, new_id, slug
@@ -22,7 +28,7 @@ from memtool.store.secrets import redact
 from memtool.store.shipped import fill
 from memtool.store.splice import tags_in
 from memtool.store.text import one_line, with_line_end
-from memtool.store.transaction import Receipt, transaction
+from memtool.store.transaction import Receipt, Transaction, transaction
 
 FOLDER = "memories"
 
@@ -35,6 +41,8 @@ class Remembered(Receipt):
     """True when `path` already held this text, and nothing was written."""
     neighbours: list[Neighbour] = field(default_factory=list)
     suggestion: str | None = None
+    proposal: str | None = None
+    """Set when the memory is not saved yet, and waits in the inbox."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +58,9 @@ class Draft:
     cites: Sequence[str]
     asked: bool
     private: bool
+    session: str
+    """Tells one sitting of an agent from another."""
+    supersedes: Sequence[str] = ()
 
 
 def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, reason: str) -> Remembered:
@@ -63,17 +74,24 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
     if reader.agent and (draft.private or draft.project not in (None, reader.project)):
         message = "An agent saves for its own project or for all, and never privately. Nothing was written."
         raise MemtoolError("refused", message, "Ask the person to change the memory afterwards.")
+    if reader.agent and draft.supersedes:
+        raise MemtoolError("refused", "Only the person can supersede a memory.", "Save yours, then propose that.")
     store = index.store
     with transaction(store) as current:
         catalog = index.catalog()
-        if known := _known(catalog, reader, draft, text):
+        if known := _known(current, catalog, reader, draft, text):
             return known
+        older = [store.read(_memory(catalog, ref).path) for ref in dict.fromkeys(draft.supersedes)]
         cited = [resolve(catalog, reader, ref) for ref in draft.cites]
         claims_heard = reader.agent and draft.source == "heard"
         turn = gate.turn_quoted(catalog, reader, text) if claims_heard else None
         inherits = any(entry.scope(catalog.settings).private for entry in cited)
+        is_claim = reader.agent and not turn and is_a_claim(draft.source, is_about_self(text))
         own_id = new_id()
-        path = free_path(store.root, _folder(store.root), slug(redact(title or text)), own_id)
+        must_wait = reader.agent and not draft.asked and catalog.settings.review_unasked
+        # Its name cannot be reserved while it waits, so it takes one that nothing else will.
+        name = slug(redact(title or text)) + (f"-{own_id}" if must_wait else "")
+        path = free_path(store.root, _folder(store.root), name, own_id)
         tags = tags_in([one_line(tag) for given in draft.tags for tag in given.split(",")])
         header = {
             "id": own_id,
@@ -88,12 +106,19 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
             "tags": tags,
             "due": draft.due.isoformat() if draft.due else None,
             "private": draft.private or inherits or None,
+            "supersedes": [each.ref for each in older],
+            "claimed": [claiming.claim(catalog, draft.session)] if is_claim else None,
         }
         data = fill("reflection.md" if cited else "note.md", header, text).encode()
         document = guards.require_readable(path, data)
         near = gate.neighbours(catalog, reader, text, title)
-        operation = Operation("remember", reader.actor, f"Remember {path}", reason)
-        receipt = current.apply(operation, [Change(path, None, data)])
+        changes = [Change(path, None, data), *(superseding(each, own_id) for each in older)]
+        if must_wait:
+            filed = inbox.submit(current, catalog, _proposal(catalog, reader, document), changes)
+            receipt = Receipt(commit=filed.commit, operation=filed.operation, missing=filed.missing)
+            return Remembered(id=None, path=filed.path, proposal=filed.id, neighbours=near, **vars(receipt))
+        receipt = current.apply(Operation("remember", reader.actor, f"Remember {path}", reason), changes)
+    receipt.missing.extend([claiming.STAYS] if is_claim else [])
     if document.private and not draft.private:
         why = "it cites a private memory" if inherits else "its text has a header that says so"
         receipt.missing.append(f"It is private, because {why}.")
@@ -109,12 +134,42 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
     )
 
 
-def _known(catalog: Catalog, reader: Reader, draft: Draft, text: str) -> Remembered | None:
-    if gate.is_in_charter(catalog, draft.project, text):
+def _memory(catalog: Catalog, ref: str) -> Entry:
+    entry = resolve(catalog, Reader(), ref)
+    if entry.kind not in MEMORY_KINDS:
+        raise MemtoolError("refused", f"{entry.path} is a {entry.kind} file, not a memory.", "Name a memory.")
+    return entry
+
+
+def _proposal(catalog: Catalog, reader: Reader, document: Document) -> Finding:
+    return Finding(
+        kind="remember",
+        refs=(document.path,),
+        why=f"{reader.actor} wants to save this, though you did not ask.",
+        marks=(mark(plain(document.body), document.project),),
+        value=inbox.ASKED_FOR - 0.2,
+        date=catalog.store.today(),
+        by=reader.actor,
+        details={"content": document.text},
+    )
+
+
+def as_proposed(index: Index, finding: Finding) -> list[Change]:
+    (path,), root = finding.refs, index.store.root
+    document = guards.require_readable(path, finding.details["content"].encode())
+    if path != f"{_folder(root)}/{document.name}.md" or document.by != finding.by:
+        raise MemtoolError("refused", "It would write something other than a memory of its author.", "Reject it.")
+    if os.path.lexists(root / path):
+        raise outdated(f"{path} exists by now")
+    return [Change(path, None, document.data)]
+
+
+def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft, text: str) -> Remembered | None:
+    if is_in_charter(catalog, draft.project, text):
         return Remembered(id=None, path=CHARTER, duplicate=True)
     same = gate.same_text(catalog, reader, text, draft.project)
     if not same and reader.agent and draft.project == reader.project:
-        same = gate.recalled_from(catalog, reader, text)
+        same = gate.recalled_from(catalog, reader, text) or claiming.restated(catalog, reader, text)
     if not same:
         return None
     entry = same[0]
@@ -123,16 +178,20 @@ def _known(catalog: Catalog, reader: Reader, draft: Draft, text: str) -> Remembe
         "source": draft.source != entry.source,
         "date": entry.day != draft.date.toordinal(),
         "due": draft.due and entry.due != draft.due.toordinal(),
+        "supersedes": draft.supersedes,
         "tags": not set(draft.tags) <= set(entry.tag_list),
     }
     unapplied = ", ".join(f"`{key}`" for key, differs in differing.items() if differs)
     missing = [f"It keeps its own {unapplied}. Edit it to change that, or reword this to record another occasion."]
+    receipt = claiming.confirm(current, catalog, reader, entry, draft.session)
     return Remembered(
+        commit=receipt.commit,
+        operation=receipt.operation,
         id=entry.id or None,
         path=entry.path,
         duplicate=True,
         suggestion=gate.charter_advice(text),
-        missing=missing if unapplied else [],
+        missing=receipt.missing or (missing if unapplied else []),
     )
 
 

@@ -58,7 +58,7 @@ def status(index: Index) -> Status:
         memories=len(entries),
         by_source=dict(Counter(entry.source for entry in entries).most_common()),
         unasked=sum(entry.asked == 0 for entry in entries),
-        due=sum(0 < entry.due <= today for entry in entries),
+        due=sum(0 < entry.due <= today for entry in catalog.standing(Reader())),
         sources=store.sources(),
         edited=[path for path in pending.paths if path not in journalled],
         held=pending.held,

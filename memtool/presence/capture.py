@@ -10,6 +10,8 @@ from typing import Any
 
 from memtool.presence import projects, spool
 from memtool.presence.place import Place
+from memtool.presence.register import filing, markers
+from memtool.presence.register.modes import Event
 from memtool.recall.catalog import Progress
 from memtool.recall.index import Index
 from memtool.store import files, logs
@@ -153,32 +155,48 @@ def open_index(path: Path, clock: Clock = system_clock, progress: Progress | Non
     return Index(store, progress)
 
 
-def flush(store: Store, everything: bool = False) -> Receipt:
-    """One commit for the sessions that are due. Repeating it after a crash writes nothing twice."""
+def unfiled(index: Index, waiting: dict[str, list[str]]) -> list[Event]:
+    """What the register is owed by turns that are still in the spool."""
+    store, found = index.store, list[Event]()
+    settings = store.settings()
+    for key, places in waiting.items():
+        said = [event for event in map(read_disposable, spool.speech_in(places)) if event]
+        if fresh := {event["id"] for event in said if markers.is_of_note(event["who"], event["text"], settings)}:
+            catalog, path = index.catalog(), session_of(store, key).path
+            found += filing.heard_in(catalog, path, fresh) if path in catalog.entries else ()
+    return found
+
+
+def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
+    """One commit for the sessions that are due, or named by `key`. Repeating it after a crash writes nothing twice."""
+    store = index.store
     state = str(store.state)
 
     def due() -> dict[str, list[str]]:
-        found = spool.waiting(state).items()
-        return {key: places for key, places in found if everything or spool.is_due(state, key, places, store.clock())}
+        found, now = spool.waiting(state).items(), store.clock()
+        return {
+            own: places for own, places in found if everything or own == key or spool.is_due(state, own, places, now)
+        }
 
     if not due():
         return Receipt()
     with transaction(store) as current:
         taken, changes, marks = due(), [], {}
-        for key, places in taken.items():
-            session = session_of(store, key)
+        filing.file_heard(current, index, unfiled(index, taken))
+        for own, places in taken.items():
+            session = session_of(store, own)
             if spool.speech_in(places):
                 projects.register(current, session.place, session.agent)
             before, after, seal = _extended(store, session, places)
             changes += [Change(session.path, before, after)] if after != before else []
             is_full = len(after or b"") > _NEW_PART_AFTER
-            marks[key] = {"part": session.part + is_full, "seal": "" if is_full else seal}
+            marks[own] = {"part": session.part + is_full, "seal": "" if is_full else seal}
         summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'session')}"
         receipt = current.apply(Operation("capture", "memtool", summary), changes) if changes else Receipt()
-        for key, places in taken.items():
+        for own, places in taken.items():
             for place in places:
                 Path(place).unlink(missing_ok=True)
-            write_json(_mark_file(store, key), marks[key])
+            write_json(_mark_file(store, own), marks[own])
             with suppress(OSError):
                 os.rmdir(os.path.dirname(places[0]))
     _forget_old_sessions(store)

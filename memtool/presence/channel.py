@@ -138,7 +138,7 @@ class Channel:
             for message in state.get("messages", []):
                 message["state"] = "waiting" if message["state"] == "delivered" else message["state"]
             state.update(until=until.isoformat(), session=None, actions=0, briefed=None)
-        capture.flush(self.store)
+        self.desk.index.run(lambda: capture.flush(self.desk.index))
         return Reply(
             "\n".join([*saved, f"The session has ended. You return at {until:%Y-%m-%d %H:%M}."]),
             {"until": until.isoformat()},
@@ -170,7 +170,7 @@ class Channel:
             self._log(state, self.desk.visit.agent if text else logs.TOOL, text or "stay_silent")
             state["actions"] = 0
             reply = self._with_messages(state, Reply("Sent. The turn has ended." if text else "The turn has ended."))
-        capture.flush(self.store)
+        self.desk.index.run(lambda: capture.flush(self.desk.index))
         return reply
 
     def _with_messages(self, state: dict[str, Any], reply: Reply) -> Reply:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from memtool.memories import edit, lookup, remember
+from memtool.memories import amend, edit, lookup, proposing, remember
 from memtool.presence import budget, consent, handoffs, library, manifest, offers, projects, quoting, wake
-from memtool.presence.capture import open_index
+from memtool.presence.capture import key_in, open_index
 from memtool.presence.consent import Visit
 from memtool.presence.place import Place
 from memtool.recall.index import Index
@@ -16,6 +16,7 @@ from memtool.recall.results import Recalled
 from memtool.store.data import to_data
 from memtool.store.dates import given_date
 from memtool.store.errors import MemtoolError
+from memtool.store.names import new_id
 from memtool.store.reader import Reader
 from memtool.store.text import tokens_in
 from memtool.store.transaction import Receipt, transaction
@@ -23,6 +24,7 @@ from memtool.store.transaction import Receipt, transaction
 _PAGE = 12_000
 _MOST_HITS = 20
 _MANIFEST_PAGE = 60
+_THIS_PROCESS = new_id()
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,10 @@ def note_briefing(index: Index, visit: Visit, key: str, briefing: wake.Briefing,
 def _reply(result: object, *lines: str) -> Reply:
     data = to_data(result)
     return Reply("\n".join([*lines, *(f"Note: {line}" for line in data.get("missing", ()))]), data)
+
+
+def _waiting(proposal: str, outcome: str) -> str:
+    return f"{outcome}: the proposal {proposal} waits in the inbox, where the person decides."
 
 
 def _quoting(result: object, *lines: str) -> Reply:
@@ -170,6 +176,7 @@ class Desk:
             cites=cites,
             asked=asked,
             private=False,
+            session=self.index.run(self._session),
         )
 
         def save() -> remember.Remembered:
@@ -181,16 +188,25 @@ class Desk:
         saved = self.index.run(save)
         where = f"for the project {draft.project}" if draft.project else "for all projects"
         done = (
-            f"Already in {saved.path}; nothing was written."
+            f"Already in {saved.path}; nothing {'new ' * bool(saved.operation)}was written."
             if saved.duplicate
             else f"Saved {saved.path} (id {saved.id}) {where}."
         )
         return _reply(
             saved,
-            done,
+            _waiting(saved.proposal, "Not saved yet") if saved.proposal else done,
             *(f"{near.why.capitalize()}: {near.path}" for near in saved.neighbours),
             *filter(None, [saved.suggestion]),
         )
+
+    def _session(self) -> str:
+        """Without a log to go by, a session lasts as long as its server."""
+        log = handoffs.own_log(self.index.catalog(), self.reader, self.reader.project)
+        return key_in(log.path) if log else _THIS_PROCESS
+
+    def propose(self, kind: str, refs: Sequence[str], why: str, text: str | None = None) -> Reply:
+        filed = self.index.run(lambda: proposing.propose(self.index, self.reader, kind, refs, why, text))
+        return _reply(filed, _waiting(filed.id, "Nothing has changed yet"))
 
     def edit(
         self,
@@ -202,10 +218,11 @@ class Desk:
         tags: Sequence[str] = (),
         due: str | None = None,
         version: str | None = None,
+        reason: str = "",
     ) -> Reply:
         if (old is None) != (new is None):
             raise MemtoolError("usage", "`old` and `new` go together.", "Give both; an empty `new` deletes.")
-        wanted = edit.Edit(
+        wanted = amend.Edit(
             append=append,
             replace=None if old is None else (old, new or ""),
             add_tags=tuple(tags),
@@ -213,12 +230,16 @@ class Desk:
         )
         allowed = {"allow_shrink": False, "allow_secret": False}
         done = self.index.run(
-            lambda: edit.edit(self.index, self.reader, ref, wanted, version=version, reason="", **allowed)
+            lambda: edit.edit(self.index, self.reader, ref, wanted, version=version, reason=reason, **allowed)
         )
+        if done.proposal:
+            return _reply(done, _waiting(done.proposal, f"{done.path} is not yours alone, so it is unchanged"))
         return _reply(done, f"{'Edited' if done.changed else 'No change to'} {done.path} (version {done.version}).")
 
     def forget(self, ref: str, reason: str = "") -> Reply:
         done = self.index.run(lambda: edit.forget(self.index, self.reader, ref, None, reason))
+        if done.proposal:
+            return _reply(done, _waiting(done.proposal, f"{done.path} is not yours alone, so it stays"))
         return _reply(done, f"Forgot {done.path}. The person can undo that.")
 
     def handoff(self, text: str) -> Reply:

@@ -59,7 +59,7 @@ def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff
         # Two handoffs within one second must still have an order.
         latest = [sessions.time_of(entry) for entry in sessions.newest_first(catalog, Reader(), "handoff")[:1]]
         now = max([now, *(t + timedelta(seconds=1) for t in latest if abs(t - now) < timedelta(minutes=1))])
-        log = _own_log(catalog, reader, project)
+        log = own_log(catalog, reader, project)
         path = f"sessions/{now:%Y/%m/%d-%H%M}-handoff-{own_id}.md"
         header = {
             "id": own_id,
@@ -76,7 +76,7 @@ def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff
     return HandedOff(id=own_id, path=path, project=project, branch=place.branch or None, **vars(receipt))
 
 
-def _own_log(catalog: Catalog, reader: Reader, project: str | None) -> Entry | None:
+def own_log(catalog: Catalog, reader: Reader, project: str | None) -> Entry | None:
     """A tool call carries no session id: take the session under the same host process, else the last to speak."""
     recent = sessions.newest_first(catalog, reader, "session")[:_LOOKED_AT]
     running = [

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from memtool.presence.quoting import defused
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry
+from memtool.recall.provenance import is_provisional
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
 from memtool.store.errors import MemtoolError, count, did_you_mean
 from memtool.store.reader import Reader
@@ -24,9 +25,10 @@ class Item:
     date: datetime.date | None
     project: str | None
     tokens: int
+    provisional: bool
 
     def __str__(self) -> str:
-        facts = [self.kind, str(self.date or ""), f"{self.tokens} tokens"]
+        facts = [self.kind, str(self.date or ""), f"{self.tokens} tokens", "provisional" * self.provisional]
         return defused(one_line(f"- {self.path} ({', '.join(filter(None, facts))})"))
 
 
@@ -55,7 +57,8 @@ def manifest(
             return 0 if reader.project and entry.scope(settings).project else 2, -entry.day, entry.path
         return 1 if entry.kind == "text" else 3, -entry.day, entry.path
 
-    found = sorted(catalog.visible(reader, (kind,) if kind else KINDS), key=priority)
+    visible, superseded = catalog.visible(reader, (kind,) if kind else KINDS), catalog.successors()
+    found = sorted((entry for entry in visible if entry.path not in superseded), key=priority)
     if due:
         today = catalog.store.today().toordinal()
         found = [entry for entry in found if 0 < entry.due <= today]
@@ -67,6 +70,7 @@ def manifest(
             date=entry.date,
             project=entry.scope(settings).project or None,
             tokens=entry.tokens,
+            provisional=is_provisional(catalog, entry),
         )
         for entry in found[offset : offset + limit]
     ]

@@ -11,10 +11,11 @@ from datetime import datetime
 from memtool.presence import quoting, spool
 from memtool.presence.capture import key_in, session_of
 from memtool.presence.consent import Visit
+from memtool.presence.register.report import reminders
 from memtool.recall.index import Index
 from memtool.recall.refs import resolve
 from memtool.recall.results import Hit
-from memtool.recall.terms import is_everyday, question_terms, words
+from memtool.recall.terms import is_everyday, question_terms, shared_terms, words
 from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError
@@ -61,13 +62,18 @@ class Injections:
     more: bool
 
 
-def _questions(prompt: str) -> list[str]:
-    """A short prompt whole, and the first sentences of prose. Pasted code and traces ask nothing."""
+def _sentences(prompt: str) -> list[str]:
+    """Pasted code and traces ask nothing."""
     lines = re.sub(r"(?s)```.*?(?:```|$)", "", prompt[:8000]).split("\n")
     prose = [
         line for line in lines if not line.startswith((" ", "\t")) and len(re.findall(r"[(){}<>=/\\:;]", line)) < 4
     ]
-    sentences = [each for line in prose for each in re.split(r"(?<=[.!?。？])\s+", line) if each.strip()]
+    return [each for line in prose for each in re.split(r"(?<=[.!?。？])\s+", line) if each.strip()]
+
+
+def _questions(prompt: str) -> list[str]:
+    """A short prompt whole, and the first sentences of prose."""
+    sentences = _sentences(prompt)
     whole = [" ".join(sentences)] if len(sentences) <= _MOST_SENTENCES else []
     terms = {each: telling_words(each) for each in [*whole, *sentences]}
     asked = [each for each, own in terms.items() if len(own) >= _LEAST_WORDS and not all(map(is_everyday, own))]
@@ -92,7 +98,7 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
     for question in questions:
         telling = telling_words(question)
         for hit in search.recall(reader, question, _MOST, effort).hits:
-            shared = telling & telling_words(hit.text)
+            shared = shared_terms(telling, telling_words(hit.text))
             is_telling = len(shared) >= _LEAST_WORDS and not all(map(is_everyday, shared))
             if hit.fit >= _FITS_WELL and is_telling and not {hit.id, hit.path} & unwanted:
                 named = dict.fromkeys(word for word in words(question) if telling_words(word) & shared)
@@ -102,6 +108,23 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
 
 
 def offer(index: Index, reader: Reader, visit: Visit, key: str, asked: Asked) -> str:
+    """Failure modes, each time that they fit; then memories."""
+    # Shorter than for memories: "push it" is enough to bring up a correction about pushing.
+    prose = " ".join(_sentences(asked.prompt)[: 4 * _MOST_SENTENCES])
+    if not telling_words(prose):
+        return ""
+    index.catalog(asked.deadline, logs=False)
+    with index.held():
+        shown = reminders(index, reader, prose, asked.with_model)
+    memories = _memories(index, reader, visit, key, asked)
+    if not shown:
+        return memories
+    note(index.store, visit, key, [(mode.path, None, "a correction that fits") for mode, _ in shown], asked.prompt)
+    lines = ["The person has corrected you on this before. Lines that start with > are their words."]
+    return "\n".join([*lines, *(text for _, text in shown), *(["", memories] if memories else [])])
+
+
+def _memories(index: Index, reader: Reader, visit: Visit, key: str, asked: Asked) -> str:
     store = index.store
     chosen = choose(index, reader, asked, _offered(store, key))
     # An offer that comes too late to be shown must not count as made.

@@ -1,5 +1,6 @@
 """Projects' names. `projects.yaml` ties each name to the marks that find it on any machine."""
 
+import os
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -11,7 +12,7 @@ from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError, Unreadable
 from memtool.store.header import read_fields
 from memtool.store.journal import Change
-from memtool.store.machine import state_folder
+from memtool.store.machine import read_disposable, state_folder
 from memtool.store.names import slug
 from memtool.store.operations import Operation
 from memtool.store.settings import PROJECTS
@@ -62,7 +63,8 @@ def name_of(store: Store, place: Place) -> str | None:
 def is_registered(store: Store, place: Place) -> bool:
     name = name_of(store, place) or ""
     known = {*store.local("projects").get(name, ()), *_tracked(store)[1].get(name, ())}
-    return known.issuperset(place.marks)
+    folders = read_disposable(store.state / "folders.json").get(name, ())
+    return known.issuperset(place.marks) and (place.top or place.folder) in folders
 
 
 def register(current: Transaction, place: Place, actor: str, name: str | None = None) -> str | None:
@@ -77,6 +79,7 @@ def register(current: Transaction, place: Place, actor: str, name: str | None = 
     updated[name] = sorted({*updated.get(name, ()), *own})
     if updated != known:
         store.save_local("projects", updated)
+    _note_folder(store, name, place.top or place.folder)
     data, tracked = _tracked(store)
     marks = sorted({*tracked.get(name, ()), *place.marks} - set(own))
     if sorted(tracked.get(name, ["absent"])) != marks:
@@ -87,6 +90,13 @@ def register(current: Transaction, place: Place, actor: str, name: str | None = 
         new = encoding.encode(set_setting(text, name, marks), PROJECTS)
         current.apply(Operation("project", actor, f"Recognise the project {name}"), [Change(PROJECTS, data, new)])
     return name
+
+
+def _note_folder(store: Store, name: str, folder: str) -> None:
+    """Where the files that the project's memories name can be looked for."""
+    folders = read_disposable(store.state / "folders.json")
+    if folder and folder not in folders.get(name, ()):
+        store.save_local("folders", folders | {name: [folder, *filter(os.path.isdir, folders.get(name, ()))]})
 
 
 def at(store: Store, folder: Path) -> Place:

@@ -5,7 +5,9 @@ from datetime import datetime
 
 from memtool.memories import status as of_memories
 from memtool.presence import consent, spool
+from memtool.presence.wake import charter_changes
 from memtool.recall.index import Index
+from memtool.review import inbox
 from memtool.store.locate import user_file
 from memtool.store.machine import names_in, read_disposable
 
@@ -37,6 +39,8 @@ class Status(of_memories.Status):
     spooled: int
     """Events that wait for their capture commit."""
     hook_failures: list[HookFailure]
+    proposals: int
+    """Those that wait in the inbox."""
 
 
 def hook_failures(folder: str | None, now: datetime) -> list[HookFailure]:
@@ -63,8 +67,13 @@ def status(index: Index) -> Status:
         for name in sorted({*chosen["agents"], *fired})
         if (own := chosen["agents"].get(name, {})).get("share") != "none"
     ]
+    found = of_memories.status(index)
+    found.missing.extend(charter_changes(store))
+    if (store.state / "erasing.json").exists():
+        found.missing.append("An erase was interrupted; `memtool forget --erase` finishes it.")
     return Status(
-        **vars(of_memories.status(index)),
+        **vars(found),
+        proposals=len(inbox.pending_paths(index.catalog())),
         agents=agents,
         capture=chosen["capture"],
         spooled=sum(map(len, spool.waiting(str(store.state)).values())),

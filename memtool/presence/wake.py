@@ -1,5 +1,6 @@
 """The briefing at every start, resume and compaction."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from memtool.presence import budget, quoting
@@ -9,14 +10,16 @@ from memtool.presence.manifest import manifest
 from memtool.recall.catalog import Catalog
 from memtool.recall.provenance import provenance
 from memtool.recall.results import Provenance
+from memtool.store import journal, tampering
 from memtool.store.charter import for_project
 from memtool.store.documents import CHARTER, MEMORY_KINDS
 from memtool.store.errors import MemtoolError, count
+from memtool.store.machine import read_disposable, write_json
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact
 from memtool.store.settings import LEAST_CAP
 from memtool.store.store import Store
-from memtool.store.text import one_line
+from memtool.store.text import one_line, version_of
 
 DEFAULT_CAP = 9500
 _MANIFEST_ITEMS = 30
@@ -114,19 +117,41 @@ def _charter(store: Store, reader: Reader, missing: list[str]) -> list[str]:
         return []
 
 
+def charter_changes(store: Store) -> list[str]:
+    """A charter that was once found in order is not looked up in history again."""
+    version, record = version_of(journal.on_disk(store, CHARTER) or b""), store.cache / "charter.json"
+    if read_disposable(record).get("in order") == version:
+        return []
+    try:
+        edits = tampering.outside_edits(store, CHARTER)
+    except MemtoolError as error:
+        return [f"Whether the charter was changed outside memtool could not be checked: {error.message}"]
+    if not edits:
+        with suppress(OSError):
+            write_json(record, {"in order": version}, durable=False)
+        return []
+    when = f"on {edits[0].date}" if edits[0].date else "since the last commit"
+    return [
+        f"The charter was changed outside memtool {when}, and the person has not yet said that it was them "
+        f"(`memtool verify {CHARTER}`)."
+    ]
+
+
 def _gather(catalog: Catalog, reader: Reader, occasion: Occasion, missing: list[str], charter: list[str]) -> _Parts:
     store = catalog.store
     if occasion.compacted:
         own = [log.path for log in catalog.visible(reader, ("session",)) if key_in(log.path) == occasion.key]
         where = f" The turns are in {max(own, key=len)}." if own else ""
         missing.append(f"This conversation was compacted, so its earlier words are only summarised.{where}")
+    missing += charter_changes(store)
     handoffs = last_handoffs(catalog, reader, occasion.branch, occasion.key, missing)
     missing += [_CAPTURE[occasion.capture]] if occasion.capture in _CAPTURE else []
     missing += [str(left)] if (left := budget.budget_of(store, reader.agent)) else []
     missing += catalog.missing(reader)
     today = store.today().toordinal()
     promises = [entry for entry in catalog.entries.values() if 0 < entry.due <= today and entry.kind in MEMORY_KINDS]
-    promises = sorted((e for e in promises if catalog.sees(reader, e)), key=lambda entry: (-entry.due, entry.path))
+    promises = [entry for entry in promises if catalog.sees(reader, entry) and entry.path not in catalog.successors()]
+    promises.sort(key=lambda entry: (-entry.due, entry.path))
     due = []
     for entry in promises[:_MOST_PROMISES]:
         origin = f"due {entry.due_date} · {Provenance(**provenance(catalog, reader, entry)).origin}"

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from memtool.recall.database import Database
 from memtool.recall.entry import Entry, entry_of, key_of
 from memtool.recall.passages import Passage, passages
+from memtool.recall.succession import successors
 from memtool.recall.terms import index_terms
 from memtool.store import files
 from memtool.store.disk import Disk
@@ -23,7 +24,7 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 """Told what is being done, how much is done, and how much there is."""
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-1.sqlite"
+FILE = "index-2.sqlite"
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
@@ -37,6 +38,10 @@ CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, tokenize = "ascii tokenchars '_+#'");
 CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5vocab(passages, instance);
 """
+
+
+def _either(forms: Iterable[str]) -> str:
+    return " OR ".join(f'"{form}"' for form in forms) or '""'
 
 
 class Catalog:
@@ -54,6 +59,7 @@ class Catalog:
         self.disk = Disk(store)
         self._skipped: dict[str, str] = {}
         self.unflushed: dict[str, int] = {}
+        self._successors: tuple[int, dict[str, Entry]] = -1, {}
         self.spoken: dict[str, tuple[str, dict[str, str]]] = {}
         """The person's words in each log that a memory cites, with the log's version."""
 
@@ -164,6 +170,15 @@ class Catalog:
         found = self.database.sql.execute("SELECT line, text, context FROM passages WHERE rowid = ?", (row,))
         return next((Passage(*values) for values in found), None)
 
+    def terms(self) -> Iterable[tuple[int, str]]:
+        """Every passage's terms, with its file's row."""
+        return self.database.sql.execute(f"SELECT rowid >> {PASSAGE_BITS}, terms FROM passages")
+
+    def holding(self, forms: Iterable[str]) -> set[int]:
+        """The rows of the files that hold any of these terms, or runs of terms."""
+        query = f"SELECT rowid >> {PASSAGE_BITS} FROM passages WHERE passages MATCH ?"
+        return {row for (row,) in self.database.sql.execute(query, (_either(forms),))}
+
     def postings(self, form: str) -> str:
         """The row of the passage of each occurrence, joined by commas: far faster than a tuple for each."""
         found = self.database.sql.execute("SELECT group_concat(doc) FROM postings WHERE term = ?", (form,))
@@ -171,13 +186,23 @@ class Catalog:
 
     def sharing_words(self, forms: Iterable[str], most: int) -> list[str]:
         """Paths of the files with the best plain keyword matches."""
-        query = " OR ".join(f'"{form}"' for form in forms)
         found = self.database.sql.execute(
             f"SELECT path FROM (SELECT rowid >> {PASSAGE_BITS} AS file, rank FROM passages WHERE passages MATCH ? "
             "ORDER BY rank LIMIT ?) JOIN files ON row = file ORDER BY rank",
-            (query or '""', most),
+            (_either(forms), most),
         )
         return list(dict.fromkeys(path for (path,) in found))
+
+    def successors(self) -> dict[str, Entry]:
+        """Each superseded memory's path, with the memory that replaced it."""
+        if self._successors[0] != self.generation:
+            self._successors = self.generation, successors(self.entries.values())
+        return self._successors[1]
+
+    def standing(self, reader: Reader) -> list[Entry]:
+        """The memories that a reader sees and that nothing has superseded."""
+        superseded = self.successors()
+        return [entry for entry in self.visible(reader, MEMORY_KINDS) if entry.path not in superseded]
 
     def sees(self, reader: Reader, entry: Entry) -> bool:
         return not entry.skipped and reader.sees(entry.scope(self.settings))

@@ -50,7 +50,7 @@ class Database:
         self.sql.close()
 
 
-def remove_databases(folder: Path) -> None:
-    for place in folder.glob("*.sqlite*"):
+def remove_databases(folder: Path, prefix: str = "") -> None:
+    for place in folder.glob(f"{prefix}*sqlite*"):
         with suppress(OSError):
             place.unlink()

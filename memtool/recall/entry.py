@@ -7,9 +7,11 @@ import re
 from typing import Any, NamedTuple
 
 from memtool.recall.links import links_of, names_of
+from memtool.recall.named import named_files
 from memtool.recall.passages import title_of
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON, Document
+from memtool.store.prose import QUOTATION, cue
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import Settings
 from memtool.store.text import one_line, tokens_in
@@ -60,6 +62,13 @@ class Entry(NamedTuple):
     @property
     def facts(self) -> dict[str, Any]:
         return dict(json.loads(self.extra)) if self.extra else {}
+
+    @property
+    def ref(self) -> str:
+        return self.id or self.path
+
+    def facts_of(self, key: str) -> list[str]:
+        return list(self.facts.get(key, ())) if key in self.extra else []
 
     def scope(self, settings: Settings) -> Scope:
         return scope_of(settings, self.path, self.tag_list, self.by, self.project, bool(self.private))
@@ -118,9 +127,26 @@ def _facts(document: Document) -> dict[str, Any]:
             "last_asked": max((turn.number for turn in speech if turn.who != document.by), default=0),
             "unanswered_line": speech[-1].line if is_open else 0,
         }
-    if document.kind in MEMORY_KINDS and document.source == "heard" and document.by != PERSON:
-        return {"quotes": quotes_in(document.body)}
-    return {}
+    if document.kind == "proposal":
+        return {key: document.listed(key) for key in ("action", "decision", "evidence") if header.get(key)}
+    return {key: fact for key, fact in _of_memory(document).items() if fact} if document.kind in MEMORY_KINDS else {}
+
+
+def _of_memory(document: Document) -> dict[str, Any]:
+    by_agent, body = document.by != PERSON, document.body
+    return {
+        **{key: document.listed(key) for key in ("supersedes", "superseded_by", "claimed")},
+        "merged": document.merged_refs,
+        "verified": document.verified and document.verified.toordinal(),
+        "files": named_files(document),
+        "quotes": by_agent and document.source == "heard" and quotes_in(body),
+        "about_self": by_agent and is_about_self(body),
+    }
+
+
+def is_about_self(text: str) -> bool:
+    """Whether its writer speaks of themselves, outside quotations."""
+    return bool(cue("about_self").search(QUOTATION.sub(" ", re.sub(r"(?m)^>.*", "", text))))
 
 
 def plain(text: str) -> str:
@@ -134,6 +160,6 @@ def quotes_in(text: str) -> list[str]:
 
     Under three words a quotation would be found in anything, and prove nothing.
     """
-    spans = re.findall(r'["“„«]([^"“”„«»]{1,2000})["”“»]', text) + re.findall(r"(?m)(?:^>.*\n?)+", text)
+    spans = QUOTATION.findall(text) + re.findall(r"(?m)(?:^>.*\n?)+", text)
     found = map(plain, [*spans[:20], *([text] if len(text) <= 2000 else [])])
     return list(dict.fromkeys(quote for quote in found if quote.count(" ") > 3))

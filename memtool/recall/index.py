@@ -2,7 +2,9 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date
 from typing import TYPE_CHECKING, TypeVar
 
 from memtool.recall import catalog
@@ -27,17 +29,29 @@ class Index:
         self.progress = progress
         self._catalog: Catalog | None = None
         self._search: Search | None = None
-        self._in_memory = False
+        self._in_memory = self._held = False
         self.lock = threading.RLock()
 
     def catalog(self, deadline: float | None = None, logs: bool = True) -> Catalog:
         """Level with the disk as of this call."""
+        if self._catalog and self._held:
+            return self._catalog
         if self._catalog and self._catalog.database.was_removed():
             self.close()
         if self._catalog is None:
             self._catalog = Catalog(self.store, self._open())
         self._catalog.refresh(self.progress, deadline, logs)
         return self._catalog
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """For work that asks many times and writes nothing: the disk is looked at once."""
+        self.catalog()
+        before, self._held = self._held, True
+        try:
+            yield
+        finally:
+            self._held = before
 
     def search(self, deadline: float | None = None, logs: bool = True) -> "Search":
         # numpy is imported here, so that commands which do not rank never pay for it.
@@ -48,15 +62,17 @@ class Index:
             self._search = Search(current, self.progress)
         return self._search
 
-    def recall(self, reader: Reader, question: str, limit: int) -> Recalled:
+    def recall(self, reader: Reader, question: str, limit: int, as_of: date | None = None) -> Recalled:
         from memtool.recall.search import Effort
 
-        return self.run(lambda: self.search().recall(reader, question, limit, Effort()))
+        return self.run(lambda: self.search().recall(reader, question, limit, Effort(), as_of))
 
     def _open(self) -> Database:
         if not self._in_memory:
             try:
                 self.store.prepare()
+                if not (self.store.cache / catalog.FILE).exists():
+                    remove_databases(self.store.cache, "index-1.")
                 return Database(self.store.cache / catalog.FILE, catalog.SCHEMA)
             except OSError:
                 self._in_memory = True

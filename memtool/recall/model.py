@@ -145,6 +145,10 @@ class Model:
         telling = ~np.isin(tokens, self._common) & (np.array(tokens) != self._unknown)
         return Embedded(vector.tobytes(), np.packbits(output[1:-1][telling] > 0, axis=1).tobytes())
 
+    def meaning(self, text: str) -> Floats:
+        vector: Floats = unit(read_vectors(self.passage(text).vector))[0]
+        return vector
+
     def question(self, chunks: list[str]) -> tuple[Floats, Integers]:
         """A vector for each token, and the chunk that it came from: -1 where it stands for no word."""
         pairs = [(token, n) for n, chunk in enumerate(chunks) for token in self._tokens(chunk)][:_MOST_TOKENS]

@@ -5,8 +5,9 @@ from typing import Any
 
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry, plain
+from memtool.recall.named import Whereabouts
 from memtool.store import logs
-from memtool.store.documents import PERSON, Document
+from memtool.store.documents import MEMORY_KINDS, PERSON, Document
 from memtool.store.errors import MemtoolError
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact
@@ -14,6 +15,7 @@ from memtool.store.secrets import redact
 
 def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]:
     """The fields of `Provenance`."""
+    successor, verified = catalog.successors().get(entry.path), entry.facts.get("verified")
     return {
         "path": entry.path,
         "id": entry.id or None,
@@ -23,8 +25,40 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
         "by": entry.by,
         **_dated(catalog, entry.date),
         "project": entry.scope(catalog.settings).project or None,
-        "unconfirmed": entry.source == "heard" and entry.by != PERSON and not _is_quoted(catalog, entry),
+        "unconfirmed": entry.source == "heard" and not is_persons(catalog, entry),
+        "provisional": is_provisional(catalog, entry),
+        "verified": verified and datetime.date.fromordinal(verified),
+        "superseded": successor is not None,
+        "superseded_by": successor.path if successor and catalog.sees(reader, successor) else None,
     }
+
+
+def is_persons(catalog: Catalog, entry: Entry) -> bool:
+    """Whether the person wrote it, vouched for it, or is quoted in it."""
+    return (
+        entry.by == PERSON or "verified" in entry.facts or (entry.source == "heard" and quotes_person(catalog, entry))
+    )
+
+
+def is_a_claim(source: str, about_self: bool) -> bool:
+    return source == "inferred" or (about_self and source != "invented")
+
+
+def is_provisional(catalog: Catalog, entry: Entry) -> bool:
+    """Twice, not once. Each of `claimed` is a day and a session."""
+    if entry.by == PERSON or entry.kind not in MEMORY_KINDS:
+        return False
+    if not is_a_claim(entry.source, "about_self" in entry.facts) or is_persons(catalog, entry):
+        return False
+    claims = [claim.partition(" ")[::2] for claim in entry.facts_of("claimed")]
+    return not any(one[0] != other[0] and one[1] != other[1] for one in claims for other in claims)
+
+
+def gone_files(catalog: Catalog, reader: Reader, entry: Entry) -> list[str]:
+    if not (names := entry.facts_of("files")):
+        return []
+    gone = Whereabouts(catalog.store).gone(names, entry.path, entry.scope(catalog.settings).project)
+    return [redact(name) for name in gone] if reader.agent else gone
 
 
 def of_turn(catalog: Catalog, log: Document, line: int) -> dict[str, Any]:
@@ -38,7 +72,7 @@ def _dated(catalog: Catalog, day: datetime.date | None) -> dict[str, Any]:
     return {"date": day, "age_days": (catalog.store.today() - day).days if day else None}
 
 
-def _is_quoted(catalog: Catalog, entry: Entry) -> bool:
+def quotes_person(catalog: Catalog, entry: Entry) -> bool:
     """Judged each time it is served, so that neither an edit nor a made-up `from` can earn it."""
     path, _, number = entry.from_.partition("#")
     said = persons_words(catalog, path).get(number, "")

@@ -62,6 +62,8 @@ def _not_found(catalog: Catalog, reader: Reader, ref: str) -> MemtoolError:
     close = process.extract(Path(readable(ref)).stem, names, scorer=fuzz.WRatio, processor=str.lower, score_cutoff=70)
     paths = list(dict.fromkeys(path for *_, (path, _) in close))[:3]
     hint = f"Did you mean {' or '.join(paths)}?" if paths else "Recall or list memories to find its id or path."
+    if survivor := next((entry for entry in visible if ref in entry.facts_of("merged")), None):
+        hint, paths = f"It was merged into {survivor.path}.", [survivor.path]
     if reader.agent is None and catalog.settings.ignores(as_path(catalog.store.root, ref)):
         hint = "A rule in memtool.yaml ignores that folder."
     return MemtoolError("not-found", f"No memory has the id or path {ref!r}.", hint, suggestions=paths)

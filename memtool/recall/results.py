@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memtool.store.dates import age
+from memtool.store.errors import some
 
 FITS = 0.5
 """The fit from which a passage counts as an answer."""
@@ -28,6 +29,14 @@ class Provenance:
     project: str | None
     unconfirmed: bool
     """An agent says that it heard this, but it quotes no logged turn of the person."""
+    provisional: bool = False
+    """An agent inferred it, or says it of itself, and neither another day's session nor the person has confirmed it."""
+    verified: datetime.date | None = None
+    superseded: bool = False
+    superseded_by: str | None = None
+    """The successor's path, if the reader may see it."""
+    gone: list[str] = field(default_factory=list)
+    """Files that it names and this machine no longer has. Lists do not look."""
 
     @property
     def origin(self) -> str:
@@ -43,6 +52,10 @@ class Provenance:
             f"by {self.by}" if self.by != "person" and self.kind != "session" else "",
             when,
             f"project {self.project}" if self.project else "",
+            "provisional" * self.provisional,
+            f"verified {self.verified}" if self.verified else "",
+            f"superseded by {self.superseded_by}" if self.superseded_by else "superseded" * self.superseded,
+            f"names what is gone on this machine: {some(self.gone)}" if self.gone else "",
         ]
         return " · ".join(filter(None, parts))
 
@@ -77,8 +90,8 @@ class Recalled:
     def from_data(cls, data: dict[str, Any]) -> "Recalled":
         hits = []
         for hit in map(dict, data["hits"]):
-            day = hit.pop("date")
-            hits.append(Hit(from_=hit.pop("from"), date=day and datetime.date.fromisoformat(day), **hit))
+            hit |= {key: hit[key] and datetime.date.fromisoformat(hit[key]) for key in ("date", "verified")}
+            hits.append(Hit(from_=hit.pop("from"), **hit))
         return cls(**{**data, "hits": hits})
 
 

@@ -15,7 +15,7 @@ from memtool.recall.database import Database
 from memtool.recall.fit import fit
 from memtool.recall.fusion import Ranked, rank
 from memtool.recall.model import Unavailable, find_model, load_model
-from memtool.recall.provenance import of_turn, provenance
+from memtool.recall.provenance import gone_files, of_turn, provenance
 from memtool.recall.results import FITS, Hit, Indexed, Recalled
 from memtool.recall.signals import Signals
 from memtool.recall.table import Table
@@ -87,6 +87,15 @@ class Search:
                 found.drop_unused()
         return self.state()
 
+    def meanings(self, missing: list[str], *, download: bool = True) -> Vectors | None:
+        """For features that compare texts, and go by wording alone when there is no model."""
+        self._update()
+        try:
+            return self.vectors(download=download)
+        except Unavailable as error:
+            missing.append(f"{_NO_MEANING} {error}")
+            return None
+
     def has_model(self) -> bool:
         """Whether a recall would go ahead without downloading anything."""
         self._update()
@@ -104,10 +113,12 @@ class Search:
             missing.append(f"{_NO_MEANING} {error}")
         return Indexed(int(np.count_nonzero(view.files)), int(np.count_nonzero(view.passages)), embedded, missing)
 
-    def signals(self, reader: Reader, question: str, missing: list[str], effort: Effort) -> Signals | None:
+    def signals(
+        self, reader: Reader, question: str, missing: list[str], effort: Effort, as_of: date | None = None
+    ) -> Signals | None:
         """`None` when the reader has nothing to search."""
         self._update()
-        view = self.table.view(reader, effort.logs)
+        view = self.table.standing(reader, effort.logs, as_of)
         if not view.files.any():
             return None
         if len(question) > MAX_QUESTION:
@@ -158,13 +169,13 @@ class Search:
                         break
                     signals.echoes[at] = True
 
-    def recall(self, reader: Reader, question: str, limit: int, effort: Effort) -> Recalled:
+    def recall(self, reader: Reader, question: str, limit: int, effort: Effort, as_of: date | None = None) -> Recalled:
         if not question.strip():
             raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
         require_positive(limit)
         for _ in range(3):
             missing = self.catalog.missing(reader)
-            signals = self.signals(reader, question, missing, effort)
+            signals = self.signals(reader, question, missing, effort, as_of)
             ranked = rank(signals, self.catalog.settings.weights, limit) if signals else []
             hits = [self._hit(reader, signals, each) for each in ranked] if signals else []
             # Stamps are hints; what is served must be what the file holds now.
@@ -195,6 +206,7 @@ class Search:
                     facts["age_days"] = max(0, (store.today() - changed).days)
                 return Hit(
                     **facts,
+                    gone=gone_files(self.catalog, reader, entry),
                     line=passage.line,
                     text=redact_part(passage.text, decode(data)[0]) if reader.agent else passage.text,
                     score=round(ranked.score, 4),

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from memtool.recall.catalog import PASSAGE_BITS, Catalog
 from memtool.recall.entry import Entry
 from memtool.recall.model import Floats, Integers
+from memtool.recall.succession import held_on
 from memtool.store.documents import LOG_KINDS
 from memtool.store.reader import Reader
 from memtool.store.settings import Rule
@@ -96,6 +97,20 @@ class Table:
             years = sorted({date.fromordinal(day).year for day in set(self.days[files].tolist()) if day})
             self._views[key, logs] = View(files, files[self.files], years)
         return self._views[key, logs]
+
+    def standing(self, reader: Reader, logs: bool, as_of: date | None) -> View:
+        """Without what is superseded; with `as_of`, as things stood on that day."""
+        view, superseded = self.view(reader, logs), self.catalog.successors()
+        if not superseded and as_of is None:
+            return view
+        key = reader, self.catalog.settings.rules, logs, as_of
+        if key not in self._views:
+            old = [(self.catalog.entries[path], successor) for path, successor in superseded.items()]
+            rows = [entry.row for entry, successor in old if not (as_of and held_on(as_of, entry, successor))]
+            files = view.files & ~np.isin(self.rows[self.starts] >> PASSAGE_BITS, rows)
+            files &= self.days <= (as_of or date.max).toordinal()
+            self._views[key] = View(files, files[self.files], view.years)
+        return self._views[key]
 
     def counts(self, forms: tuple[str, ...], view: View) -> Floats:
         """How often each passage holds a term."""

@@ -108,3 +108,9 @@ def question_terms(question: str, fall_back: bool = True) -> list[Term]:
         )
         for word, n in kept
     ]
+
+
+def shared_terms(own: set[tuple[str, ...]], other: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    """One language's stem is enough: "cited" and "cite" differ for a German stemmer."""
+    theirs = {form for forms in other for form in forms}
+    return {forms for forms in own if not theirs.isdisjoint(forms)}

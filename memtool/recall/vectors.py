@@ -9,12 +9,14 @@ import numpy as np
 
 from memtool.recall.catalog import Progress
 from memtool.recall.database import Database
-from memtool.recall.model import WIDTH, Floats, Integers, Model, read_vectors
+from memtool.recall.entry import key_of
+from memtool.recall.model import WIDTH, Floats, Integers, Model, read_vectors, unit
 from memtool.recall.table import Mask, Table
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB);
 CREATE TABLE IF NOT EXISTS words (key INTEGER PRIMARY KEY, words BLOB);
+CREATE TABLE IF NOT EXISTS texts (key INTEGER PRIMARY KEY, vector BLOB);
 """
 _BATCH = 64
 _LOADED_AT_ONCE = 8192
@@ -90,6 +92,23 @@ class Vectors:
                 self._load(batch)
                 if progress and len(positions) > 2 * _BATCH:
                     progress("Embedding passages", min(start + _BATCH, len(positions)), len(positions))
+
+    def of_texts(self, texts: Sequence[str]) -> Floats:
+        """Vectors for texts that need not be passages. They are kept, so each is made once."""
+        keys = list(map(key_of, texts))
+        found: dict[int, bytes] = {}
+        for start in range(0, len(keys), _LOADED_AT_ONCE):
+            for name in ("vectors", "texts"):
+                found.update(self._select(f"SELECT key, vector FROM {name}", keys[start : start + _LOADED_AT_ONCE]))
+        if wanted := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                made = [each.vector for each in pool.map(self.model.passage, wanted.values())]
+            with self.database.writing():
+                self.database.sql.executemany(
+                    "INSERT OR IGNORE INTO texts VALUES (?, ?)", zip(wanted, made, strict=True)
+                )
+            found.update(zip(wanted, made, strict=True))
+        return unit(read_vectors(b"".join(found[key] for key in keys)))
 
     def drop_unused(self) -> None:
         used = set(self.table.keys[self.table.alive[self.table.files]].tolist())

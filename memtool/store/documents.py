@@ -30,7 +30,7 @@ OWN_KINDS = {
 }
 KEYS = (
     *("id", "kind", "title", "source", "from", "cites", "date", "by", "asked", "project", "tags", "due"),
-    *("verified", "supersedes", "private"),
+    *("verified", "supersedes", "superseded_by", "merged", "claimed", "private"),
 )
 
 _DATE_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
@@ -139,6 +139,23 @@ class Document:
     @property
     def due(self) -> datetime.date | None:
         return _date(self.header.text("due"))
+
+    @property
+    def verified(self) -> datetime.date | None:
+        return _date(self.header.text("verified"))
+
+    @property
+    def ref(self) -> str:
+        """What other files call it."""
+        return self.header.text("id") or self.path
+
+    def listed(self, key: str) -> list[str]:
+        return [item.strip() for item in strings(self.header.get(key))]
+
+    @property
+    def merged_refs(self) -> list[str]:
+        """The ids or paths of the memories that were merged into this one."""
+        return [item.partition(": ")[0] for item in self.listed("merged")]
 
     @cached_property
     def conflict_lines(self) -> list[int]:

@@ -1,9 +1,7 @@
 """The only module that runs git: never prompting, never for long, whatever the person's configuration."""
 
 import os
-import signal
 import subprocess
-import sys
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -11,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from memtool.store.errors import MemtoolError
+from memtool.store.processes import stop
 from memtool.store.text import one_line
 
 # Set inside a git hook or alias, these would point us at somebody else's repository.
@@ -86,16 +85,18 @@ class Git:
     def text(self, *arguments: str, ok: Iterable[int] = (0,)) -> str:
         return self.run(*arguments, ok=ok).decode("utf-8", "replace").strip()
 
-    def _once(self, arguments: tuple[str, ...], stdin: bytes, env: Mapping[str, str]) -> tuple[int, bytes, bytes]:
-        limit = self.seconds or time_limit()
+    def environment(self, more: Mapping[str, str]) -> dict[str, str]:
         inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
         # Without a ceiling, a damaged .git would make git use an enclosing repository.
-        ceiling = {"GIT_CEILING_DIRECTORIES": str(self.root.parent)}
+        return {**inherited, **_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(self.root.parent), **more}
+
+    def _once(self, arguments: tuple[str, ...], stdin: bytes, env: Mapping[str, str]) -> tuple[int, bytes, bytes]:
+        limit = self.seconds or time_limit()
         try:
             process = subprocess.Popen(
                 ["git", *(part for setting in _CONFIGURATION for part in ("-c", setting)), *arguments],
                 cwd=self.root,
-                env={**inherited, **_ENVIRONMENT, **ceiling, **env},
+                env=self.environment(env),
                 stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -106,14 +107,14 @@ class Git:
         try:
             output, errors = process.communicate(stdin or None, timeout=limit)
         except subprocess.TimeoutExpired:
-            _stop(process)
+            stop(process)
             raise MemtoolError(
                 "git",
                 f"`git {arguments[0]}` did not finish within {limit:g} seconds.",
                 "A git hook or signing key may be waiting for input. MEMTOOL_GIT_TIMEOUT sets the limit.",
             ) from None
         except BaseException:
-            _stop(process)
+            stop(process)
             raise
         return process.returncode, output, errors
 
@@ -124,9 +125,10 @@ class Git:
         found = self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
         return found or None
 
-    def changed_paths(self) -> dict[str, str]:
+    def changed_paths(self, *within: str) -> dict[str, str]:
         """Paths that differ from the last commit, with git's two status letters."""
-        output = self.run("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+        options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+        output = self.run("status", *options, "--", *within)
         return {line[3:]: line[:2] for line in split_nul(output) if not line.endswith("/")}
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
@@ -145,15 +147,19 @@ class Git:
         for path in alone:
             if self.text("cat-file", "-t", f"{revision}:{path}", ok=(0, 128)) == "blob":
                 found[path] = self.run("cat-file", "--filters", f"{revision}:{path}")
-        requests = b"".join(os.fsencode(f"{revision}:{path}\n") for path in batch)
-        output, at = self.run("cat-file", "--batch", stdin=requests) if batch else b"", 0
-        for path in batch:
+        return found | dict(zip(batch, self.blobs([f"{revision}:{path}" for path in batch]), strict=True))
+
+    def blobs(self, names: list[str]) -> list[bytes | None]:
+        """`None` for a name that is no blob here."""
+        requests = b"".join(os.fsencode(f"{name}\n") for name in names)
+        output, at = self.run("cat-file", "--batch", stdin=requests) if names else b"", 0
+        found: list[bytes | None] = []
+        for _name in names:
             end = output.index(b"\n", at)
             *_, kind, size = output[at:end].split()
             at = end + 1
-            if size.isdigit():
-                found[path] = output[at : at + int(size)] if kind == b"blob" else None
-                at += int(size) + 1
+            found.append(output[at : at + int(size)] if size.isdigit() and kind == b"blob" else None)
+            at += int(size) + 1 if size.isdigit() else 0
         return found
 
     def stage(self, paths: Iterable[str]) -> None:
@@ -195,23 +201,6 @@ class Git:
                 env |= {f"GIT_{role}_NAME": "memtool", f"GIT_{role}_EMAIL": "memtool@localhost"}
             self.run(*arguments, stdin=text, env=env)
         return self.text("rev-parse", "HEAD")
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    """End git and its hooks; gently first, so that git removes its locks."""
-    if sys.platform == "win32":
-        process.kill()
-    else:
-        for ending in (signal.SIGTERM, signal.SIGKILL):
-            try:
-                os.killpg(process.pid, ending)
-                process.wait(2)
-                break
-            except (ProcessLookupError, PermissionError):
-                break
-            except subprocess.TimeoutExpired:
-                continue
-    process.wait()
 
 
 def require_branch(git_dir: Path) -> None:

@@ -15,11 +15,12 @@ def require_text(text: str, what: str) -> None:
         raise MemtoolError("usage", f"The {what} is not valid text. Nothing was written.", "Send it as UTF-8.")
 
 
-def require_no_secret(reader: Reader, text: str, before: str, allowed: bool) -> None:
-    """Only the person can override."""
-    secret = None if allowed and reader.agent is None else new_secret(text, before)
+def require_no_secret(reader: Reader | None, text: str, before: str = "", allowed: bool = False) -> None:
+    """Only the person can override. Without a `reader` there is no option to."""
+    is_person = reader is not None and reader.agent is None
+    secret = None if allowed and is_person else new_secret(text, before)
     if secret:
-        override = "" if reader.agent else " If it is harmless, use --allow-secret."
+        override = " If it is harmless, use --allow-secret." if is_person else ""
         raise MemtoolError(
             "secret",
             f"The text holds what looks like {secret.kind}, and history would keep it. Nothing was written.",

@@ -14,8 +14,12 @@ _MOST_BYTES = 52
 
 
 def new_id() -> str:
+    return id_from(os.urandom(8))
+
+
+def id_from(digest: bytes) -> str:
     """Eight characters. The first is past `f`, so an id is never taken for a number or a commit."""
-    first, *rest = os.urandom(8)
+    first, *rest = digest[:8]
     letters = _ALPHABET[_ALPHABET.index("g") :]
     return letters[first % len(letters)] + "".join(_ALPHABET[byte % len(_ALPHABET)] for byte in rest)
 

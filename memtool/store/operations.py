@@ -9,7 +9,9 @@ from memtool.store.text import one_line
 
 OUTSIDE = "outside"
 """The operation and actor of edits that were made without memtool."""
-BOOKKEEPING = ("capture", "bookmark", "project")
+BOOKKEEPING = ("capture", "bookmark", "project", "claims", "erasing")
+ERASURES = "erasures"
+"""The folder of the marks that an erase leaves."""
 
 _TRAILER = re.compile(r"(?m)^Memtool-(\w+): (.*)$")
 _CONTROL = re.compile("[\x00-\x1f\x7f]")

@@ -11,7 +11,7 @@ from memtool.store.git import split_nul
 from memtool.store.history import LogEntry
 from memtool.store.journal import Change
 from memtool.store.merge import Overlap, merge
-from memtool.store.operations import BOOKKEEPING, OUTSIDE, Operation
+from memtool.store.operations import BOOKKEEPING, ERASURES, OUTSIDE, Operation
 from memtool.store.settings import PROJECTS, SETTINGS, read_settings
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
@@ -43,6 +43,9 @@ def undo(store: Store, actor: str, name: str | None, reason: str) -> Reverted:
                 "That commit set up the vault, and undoing it would remove your notes. Nothing was changed.",
                 "To remove one memory, use `memtool forget REF`.",
             )
+        if target.operation in ("erase", "erasing"):
+            hint = "To undo an earlier operation, name it: `memtool log`, then `memtool undo ID`."
+            raise MemtoolError("refused", "An erase cannot be undone. Nothing was changed.", hint)
         undos = history.entries(store, "--grep=^Memtool-Undoes: ")
         if earlier := next((each for each in undos if each.undoes == target.id and not each.undone), None):
             hint = f"To bring it back: memtool undo {earlier.id}"
@@ -121,7 +124,10 @@ def _is_append_only(path: str, old: bytes | None, new: bytes | None) -> bool:
     if new is None or (old is not None and not new.startswith(old)):
         return False
     try:
-        return path.startswith("mnestome/uses/") or Document.parse(path, new).kind in ("session", "bookmark")
+        return path.startswith(("mnestome/uses/", f"{ERASURES}/")) or Document.parse(path, new).kind in (
+            "session",
+            "bookmark",
+        )
     except Unreadable:
         return False
 

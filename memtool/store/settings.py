@@ -69,10 +69,26 @@ class Settings:
     wake_cap: int | None = None
     chain_cap: int = 8
     budgets: dict[str, Allowance] = field(default_factory=dict)
+    review_unasked: bool = False
+    never_propose: tuple[str, ...] = ()
+    stale_after_days: int = 365
+    performing_phrases: tuple[str, ...] = ()
+    check_claims: bool = False
     problems: tuple[Problem, ...] = ()
 
     def ignores(self, path: str, tags: Iterable[str] = ()) -> bool:
         return any(rule.ignore and rule.covers(path, tags) for rule in self.rules)
+
+    def prunes(self, path: str, tags: Iterable[str] = ()) -> bool:
+        return all(rule.prune or not rule.covers(path, tags) for rule in self.rules)
+
+    def declines(self, kind: str, refs: Iterable[str]) -> bool:
+        """Each of `never_propose` is a kind, or `KIND in FOLDER`."""
+        declined = (each.partition(" in ") for each in self.never_propose)
+        return any(
+            name.strip().lower() == kind and (not folder or any(is_below(ref, folder.strip("/ ")) for ref in refs))
+            for name, _, folder in declined
+        )
 
 
 def is_below(name: str, top: str) -> bool:
@@ -229,6 +245,13 @@ def _budgets(value: Value) -> dict[str, Allowance]:
     return budgets
 
 
+def _several(value: Value) -> tuple[str, ...]:
+    """A list, or one line with commas."""
+    if isinstance(value, dict) or any(not isinstance(item, str) for item in value):
+        raise _Invalid("this must be a plain list", "For example: `[one, two]`")
+    return tuple(filter(None, map(str.strip, value.split(",") if isinstance(value, str) else strings(value))))
+
+
 _READERS: dict[str, Callable[[Value], object]] = {
     "format": _format,
     "model": _model,
@@ -238,4 +261,9 @@ _READERS: dict[str, Callable[[Value], object]] = {
     "wake_cap": _whole("wake_cap", LEAST_CAP),
     "chain_cap": _whole("chain_cap", 1),
     "budgets": _budgets,
+    "review_unasked": lambda value: _flag(value, "review_unasked"),
+    "never_propose": _several,
+    "stale_after_days": _whole("stale_after_days", 1),
+    "performing_phrases": _several,
+    "check_claims": lambda value: _flag(value, "check_claims"),
 }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from memtool.store.errors import MemtoolError
 from memtool.store.header import COMMENT, KEY, Field, Header, read_fields, read_header
-from memtool.store.text import line_end, split_lines
+from memtool.store.text import line_end, split_lines, with_line_end
 from memtool.store.yamltext import Value, Writable, dump, dump_item, strings
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'""")
@@ -21,6 +21,14 @@ def set_key(text: str, key: str, value: "Writable | None", path: str) -> str:
     if header.body:
         return "".join(_set(lines, header, header.body - 1, key, value, end))
     return text if value is None else f"---{end}{key}: {dump(value)}{end}---{end}{text}"
+
+
+def with_body(text: str, body: str, append: bool = False) -> str:
+    """Another body under the same header, or more of it, in the file's own line ends."""
+    lines, end = split_lines(text), line_end(text)
+    kept = text if append else "".join(lines[: read_header(lines).body])
+    joint = end if kept and not kept.endswith(("\n", "\r")) else ""
+    return kept + joint + with_line_end(body.rstrip("\r\n"), end) + end
 
 
 def set_setting(text: str, key: str, value: "Writable | None") -> str:

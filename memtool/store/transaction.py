@@ -197,9 +197,14 @@ def _in_other_repository(root: Path, path: str) -> bool:
     return any((root / folder / ".git").exists() for folder in Path(path).parents[:-1])
 
 
-def change_setting(current: Transaction, key: str, value: "Writable | None", operation: Operation) -> Receipt:
-    data = current.store.read_bytes(SETTINGS)
+def setting_change(store: Store, key: str, value: "Writable | None") -> Change:
+    data = store.read_bytes(SETTINGS)
     text, encoding = decode(data)
     new = encoding.encode(set_setting(text, key, value), SETTINGS)
     read_settings(new)
-    return current.apply(operation, [Change(SETTINGS, data, new)]) if new != data else Receipt()
+    return Change(SETTINGS, data, new)
+
+
+def change_setting(current: Transaction, key: str, value: "Writable | None", operation: Operation) -> Receipt:
+    change = setting_change(current.store, key, value)
+    return current.apply(operation, [change]) if change.before != change.after else Receipt()

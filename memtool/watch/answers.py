@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable
+from datetime import date
 from typing import Any
 
 from memtool.presence import budget, desk, offers, wake
 from memtool.presence.consent import Visit
+from memtool.presence.register import markers
 from memtool.recall.index import Index
 from memtool.recall.results import Recalled
 from memtool.store.data import to_data
@@ -17,11 +19,11 @@ from memtool.watch import client
 _RECALL_SECONDS = 20
 
 
-def recall(index: Index, reader: Reader, question: str, limit: int) -> Recalled:
+def recall(index: Index, reader: Reader, question: str, limit: int, as_of: date | None = None) -> Recalled:
     """Through the watcher if it can give a whole answer."""
     request = {"do": "recall", "reader": to_data(reader), "question": question, "limit": limit}
-    found = client.ask(str(index.store.state), request, _RECALL_SECONDS) if client.is_allowed() else None
-    return Recalled.from_data(found) if found and "hits" in found else index.recall(reader, question, limit)
+    found = client.ask(str(index.store.state), request, _RECALL_SECONDS) if client.is_allowed() and not as_of else None
+    return Recalled.from_data(found) if found and "hits" in found else index.recall(reader, question, limit, as_of)
 
 
 def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
@@ -57,15 +59,33 @@ def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
     visit = Visit.from_data(request["visit"])
     briefing = desk.brief(index, visit, _occasion(request, visit), _deadline(request))
     desk.note_briefing(index, visit, request["key"], briefing, request["why"])
-    return {"text": briefing.text, "warning": "" if briefing.charter_whole else briefing.missing[0].partition(";")[0]}
+    warning = "" if briefing.charter_whole else briefing.missing[0].partition(";")[0]
+    marked = _marked(index, visit, request["prompt"]) if request["prompt"] else {}
+    return {**marked, "text": _joined(marked.get("text", ""), briefing.text), "warning": warning}
+
+
+def _joined(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def _marked(index: Index, visit: Visit, prompt: str) -> dict[str, Any]:
+    """What follows when the prompt is a correction, or says that the agent is performing."""
+    is_correction = markers.correction_in(prompt) is not None
+    is_performing = markers.performing_in(prompt, index.store.settings().performing_phrases) is not None
+    said = [markers.RESTATE] * is_performing
+    if (is_correction or is_performing) and visit.capture != "on":
+        said.append("This session is not logged, so that was not filed. Tell the person: `memtool correct` files it.")
+    elif is_correction:
+        said.append("The person's correction is filed in the register, word for word. You need not save it.")
+    return {"text": _joined(*said), "is_of_note": bool(said) and visit.capture == "on"}
 
 
 def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str, Any]:
-    visit = Visit.from_data(request["visit"])
-    left = budget.budget_of(index.store, visit.agent)
-    if left and not left.left:
-        return {"text": ""}
-    asked = offers.Asked(request["prompt"], with_model, _deadline(request), request["until"] - 0.02)
+    visit, prompt = Visit.from_data(request["visit"]), request["prompt"]
+    marked, left = _marked(index, visit, prompt), budget.budget_of(index.store, visit.agent)
+    if marked["text"] or (left and not left.left):
+        return marked
+    asked = offers.Asked(prompt, with_model, _deadline(request), request["until"] - 0.02)
     text = index.run(lambda: offers.offer(index, desk.reader_of(index, visit), visit, request["key"], asked))
     if text:
         budget.spend(index.store, visit.agent, tokens_in(text))

@@ -42,7 +42,7 @@ class Watcher:
         self._used = time.monotonic()
         self._edited: float | None = time.monotonic()
         self._spooled: dict[str, list[str]] = {}
-        self._flush_wanted = False
+        self._flush_wanted: set[str] = set()
         self._index_behind = True
         self._last_round = 0.0
         self._failure = ""
@@ -116,8 +116,8 @@ class Watcher:
                 pass
         is_round = now - self._last_round > _ROUND_SECONDS
         if is_round or self._flush_wanted or last:
-            self._flush_wanted = False
-            capture.flush(self.store, everything=last)
+            key = self._flush_wanted.pop() if self._flush_wanted else ""
+            self.index.run(lambda: capture.flush(self.index, last, key))
         if is_round:
             self._last_round, self._failure, self._index_behind = now, "", True
             self.index.run(lambda: self.index.catalog().disk.look(self.store.settings(), thoroughly=True))
@@ -178,7 +178,7 @@ class Watcher:
             return {"pid": os.getpid(), "failure": self._failure or None}
         self._used = time.monotonic()
         if request["do"] == "flush":
-            self._flush_wanted = True
+            self._flush_wanted.add(request["key"])
             return {"pid": os.getpid()}
         self._asked.now = request["now"]
         return answer(self.index, request, with_model=True)

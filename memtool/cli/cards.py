@@ -1,0 +1,142 @@
+"""How a card of the prune session looks."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from memtool.cli.output import diff_style, harmless
+from memtool.review.prune import Card, Side
+from memtool.store.errors import count
+
+_TITLES = {
+    "merge": "Overlap",
+    "supersede": "Conflict",
+    "stale": "Stale?",
+    "promote": "A rule in hiding",
+    "unasked": "Saved unasked",
+    "unsourced": "No source",
+}
+_GOES, _STAYS = "red", "green"
+_MOST_SHOWN = 6000
+_NARROW = 56
+_BAR = 20
+_WORD = re.compile(r"\w+(?:[.,:'’]\w+)*")
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(harmless(words).expandtabs(4), style)
+
+
+def _highlighted(text: str, other: str, colour: str) -> Text:
+    """The words that the other side lacks stand out, also where there is no colour."""
+    shown, against = _text(text[:_MOST_SHOWN]), _text(other[:_MOST_SHOWN])
+    mine, theirs = list(_WORD.finditer(shown.plain)), _WORD.findall(against.plain.casefold())
+    matcher = SequenceMatcher(None, [word[0].casefold() for word in mine], theirs, autojunk=False)
+    for tag, start, end, *_ in matcher.get_opcodes():
+        if tag != "equal" and start < end:
+            shown.stylize(f"bold underline {colour}", mine[start].start(), mine[end - 1].end())
+    return shown
+
+
+def _clipped(console: Console, text: Text, width: int, most: int) -> Text:
+    """From just before the first difference, when not all of it fits."""
+    lines = list(text.wrap(console, width, overflow="fold"))
+    if len(lines) > most:
+        first = next((n for n, line in enumerate(lines) if line.spans), 0)
+        start = max(0, min(first - 1, len(lines) - most + 1)) if first >= most - 1 else 0
+        kept = lines[start : start + max(most - 1, 1)]
+        lines = [*kept, Text(f"… {count(len(lines) - len(kept), 'more line')}", "dim")]
+    return Text("\n").join(lines)
+
+
+def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
+    """Each with its heading, its text and its provenance."""
+    sides, proposal = card.sides, card.proposal
+    gone = {change.path for change in card.changes if change.after is None}
+
+    def column(side: Side, label: str, colour: str, against: Side | None) -> tuple[Text, Text, Text]:
+        text = _highlighted(side.text, against.text, colour) if against else _text(side.text[:_MOST_SHOWN])
+        return Text(label, f"bold {colour}"), text, _text(f"{side.path}\n{side.origin}", "dim")
+
+    if proposal.kind == "merge":
+        others = sides[2:]
+        label = "Merged in" + (f", with {len(others)} more" if others else "")
+        return [column(sides[0], "Stays", _STAYS, sides[1]), column(sides[1], label, _GOES, sides[0])]
+    if proposal.kind == "supersede":
+        return [column(sides[0], "Superseded", _GOES, sides[-1]), column(sides[-1], "Holds", _STAYS, sides[0])]
+    now = [
+        column(side, "Goes" if side.path in gone else "Now", _GOES if side.path in gone else "cyan", None)
+        for side in sides[:1]
+    ]
+    if not now and proposal.evidence:
+        now = [
+            (Text("Evidence", "bold cyan"), _text("\n".join(proposal.evidence)), _text(", ".join(proposal.refs), "dim"))
+        ]
+    if all(change.after is None for change in card.changes):
+        return now
+    if sides and card.changes[0].path == sides[0].path and card.result and card.result != sides[0].text:
+        after = Side(sides[0].path, f"proposed by {proposal.by}", card.result)
+        return [column(sides[0], "Now", _GOES, after), column(after, "Afterwards", _STAYS, sides[0])]
+    added = [line[1:] for line in proposal.diff.split("\n") if line.startswith("+") and not line.startswith("+++ ")]
+    text = card.result if card.changes[0].before is None and card.result else re.sub(" <!--.*-->", "", "\n".join(added))
+    return [*now, (Text("Added", f"bold {_STAYS}"), _text(text.strip()), _text(card.changes[0].path, "dim"))]
+
+
+def _sides(console: Console, card: Card, height: int) -> list[RenderableType]:
+    columns = _columns(card)
+    groups = [columns] if console.width >= _NARROW else [[column] for column in columns]
+    tables: list[RenderableType] = []
+    for group in groups:
+        width = (console.width - 1) // len(group) - 3
+        origins = [_clipped(console, origin, width, 5) for *_, origin in group]
+        room = height // len(groups) - 5 - max(origin.plain.count("\n") + 1 for origin in origins)
+        table = Table(box=box.ROUNDED, border_style="dim", header_style="")
+        for heading, *_ in group:
+            table.add_column(heading, width=width, overflow="fold")
+        table.add_row(*(_clipped(console, text, width, max(room, 2)) for _, text, _ in group))
+        table.add_section()
+        table.add_row(*origins)
+        tables.append(table)
+    return tables
+
+
+def _heading(console: Console, card: Card) -> Text:
+    kind = card.proposal.kind
+    title = (
+        _TITLES.get(kind, kind.capitalize())
+        if card.proposal.by == "memtool"
+        else f"{card.proposal.by} proposes: {kind}"
+    )
+    done = _BAR * (card.number - 1) // card.total
+    progress = Text.assemble(("━" * done, "cyan"), ("─" * (_BAR - done), "dim"), f" {card.number} of {card.total}")
+    progress = progress if console.width >= _NARROW else Text(f"{card.number} of {card.total}")
+    return Text.assemble(_text(title, "bold"), " " * max(1, console.width - len(title) - len(progress)), progress)
+
+
+def key_lines(keys: Sequence[tuple[str, str]]) -> Text:
+    # No-break spaces keep a key and its word on one line.
+    return Text("  ").join(Text.assemble((key, "bold cyan"), f" {word}".replace(" ", "\xa0")) for key, word in keys)
+
+
+def draw(console: Console, card: Card, keys: Sequence[Sequence[tuple[str, str]]], notice: Text) -> None:
+    top = [_heading(console, card), _clipped(console, _text(card.proposal.why), console.width, 3)]
+    effect = _clipped(console, _text(card.effect, "italic"), console.width, 3)
+    bottom = [effect, Text(), *map(key_lines, keys), notice]
+    taken = sum(len(text.wrap(console, console.width)) for text in (*top, *bottom))
+    console.clear()
+    for part in (*top, *_sides(console, card, console.height - taken - 1), *bottom):
+        console.print(part)
+
+
+def pages(console: Console, card: Card) -> list[Text]:
+    """The evidence and the whole diff, a screen at a time."""
+    shown = [_text(line, "dim") for line in card.proposal.evidence]
+    shown += [_text(line, diff_style(line)) for line in card.proposal.diff.split("\n")]
+    lines = [part for line in shown for part in line.wrap(console, console.width, overflow="fold")]
+    size = max(console.height - 2, 1)
+    return [Text("\n").join(lines[start : start + size]) for start in range(0, len(lines), size)]

@@ -1,0 +1,147 @@
+"""inbox, accept, reject, promote, verify and drafter."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.app import TIDYING, Json, Reason, Ref, open_index, open_vault
+from memtool.cli.output import report, say, say_diff, say_indented
+from memtool.store.errors import count, some
+
+if TYPE_CHECKING:
+    from memtool.review.decide import Decided
+    from memtool.review.proposals import Proposal
+    from memtool.review.verify import Verified
+
+commands = typer.Typer()
+
+_Id = Annotated[str, typer.Argument(metavar="ID", help="From `inbox` or `prune --list`.")]
+_BRIEF_DIFF = 14
+
+
+@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool inbox")
+def inbox(
+    own_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="One proposal, whole.")] = None,
+    short: Annotated[bool, typer.Option("--short", help="Without the diffs.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show the changes that wait for your decision."""
+    found = open_vault().inbox(own_id)
+    most = None if own_id else 0 if short else _BRIEF_DIFF
+    report(found, as_json, lambda _: list_proposals(found.proposals, most, "The inbox is empty."))
+
+
+def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) -> None:
+    """With `most` lines of each diff; `None` is everything."""
+    for proposal in proposals:
+        by = f"  from {proposal.by}" * (proposal.by != "memtool")
+        say((proposal.id, "yellow"), "  ", (proposal.kind, "bold"), "  ", (some(proposal.refs), "cyan"), (by, "dim"))
+        say_indented(proposal.why)
+        for line in proposal.evidence if most is None else ():
+            say((f"   {line}", "dim"))
+        if proposal.problem:
+            say(("   Cannot be accepted. ", "red"), proposal.problem)
+        elif most != 0:
+            lines = proposal.diff.split("\n")
+            # In brief, a removed file's header would crowd out its text.
+            is_cut = most is not None and len(lines) > most
+            say_indented(proposal.effect)
+            say_diff(lines[:most], "   ")
+            say((f"   … `memtool inbox {proposal.id}` shows all {len(lines)} lines.\n" if is_cut else "", "dim"))
+    hint = " Decide with `memtool accept ID` and `memtool reject ID`, or in `memtool prune`."
+    say(f"{count(len(proposals), 'proposal')}.{hint}" if proposals else if_none)
+
+
+@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool accept k3x9q2mf")
+def accept(
+    own_id: _Id,
+    edit: Annotated[bool, typer.Option("--edit", help="Change the result in $EDITOR first.")] = False,
+    swap: Annotated[bool, typer.Option("--swap", help="Let the other memory survive.")] = False,
+    draft: Annotated[bool, typer.Option("--draft", help="Edit, starting from the drafter's wording.")] = False,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Recheck a proposal and make its change."""
+    from memtool.cli.editor import editor
+
+    done = open_vault().accept(
+        own_id, swap=swap, draft=draft, editor=editor() if edit or draft else None, reason=reason
+    )
+    report(done, as_json, lambda _: _decided(f"Accepted {own_id}.", done))
+
+
+def _decided(headline: str, done: "Decided") -> None:
+    say(headline, f" Changed {some(done.paths, 5)}." if done.paths else "")
+    if done.operation:
+        say((f"To take this back: memtool undo {done.operation}", "dim"))
+
+
+@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool reject --kind unasked --never")
+def reject(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None,
+    kind: Annotated[str | None, typer.Option(help="Every proposal of this kind.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every proposal in the inbox.")] = False,
+    never: Annotated[
+        bool, typer.Option("--never", help="Never propose this kind in its folder; with --kind, anywhere.")
+    ] = False,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Say no. It does not return unless its evidence changes."""
+    done = open_vault().reject(ids or (), kind=kind, everything=everything, never=never, reason=reason)
+    report(done, as_json, lambda _: _decided(f"Rejected {count(len(done.proposals), 'proposal')}.", done))
+
+
+@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool promote memories/always-run-the-linter.md")
+def promote(
+    ref: Ref,
+    rule: Annotated[str | None, typer.Option(help="The rule's wording, if not the memory's.")] = None,
+    section: Annotated[str | None, typer.Option(help="The charter's heading to put it under.")] = None,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Move a rule into the charter."""
+    done = open_vault().promote(ref, rule=rule, section=section, reason=reason)
+    report(done, as_json, lambda _: _decided(f"Promoted {done.proposals[0].refs[0]}.", done))
+
+
+@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool verify memories/new-chain.md")
+def verify(
+    ref: Annotated[str, typer.Argument(metavar="REF", help="A memory; or charter.md or register, after a hand edit.")],
+    anyway: Annotated[bool, typer.Option("--anyway", help="Record the date even if a check fails.")] = False,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Check what can be checked, and record that it is still true."""
+    done = open_vault().verify(ref, anyway=anyway, reason=reason)
+    report(done, as_json, _verified)
+    raise typer.Exit(done.verified is None)
+
+
+def _verified(done: "Verified") -> None:
+    colours = {"ok": "green", "failed": "red", "unchecked": "yellow"}
+    for check in done.checks:
+        say((f"{check.result:10}", colours[check.result]), check.what)
+    if done.verified:
+        on_word = "" if any(check.result == "ok" for check in done.checks) and done.ok else ", on your word"
+        say("Verified ", (done.path, "cyan"), f" on {done.verified}{on_word}.")
+
+
+@commands.command(rich_help_panel=TIDYING, epilog='Example: memtool drafter "ollama run llama3.2"')
+def drafter(
+    command: Annotated[str | None, typer.Argument(metavar="[COMMAND]", help="It reads a prompt on stdin.")] = None,
+    off: Annotated[bool, typer.Option("--off", help="Use none.")] = False,
+    seconds: Annotated[int | None, typer.Option(help="Its time limit.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show or set the command that drafts wordings on this machine."""
+    from memtool.review.drafter import drafter_of, set_drafter
+
+    store = open_index().store
+    is_set = off or command is not None or seconds is not None
+    found = set_drafter(store, "" if off else command, seconds) if is_set else drafter_of(store)
+    said = (
+        f"The drafter is `{found.command}`, with {found.seconds} seconds for a draft. It runs only when you ask for "
+        "one, and is given the memories concerned, never a private one."
+    )
+    report(found, as_json, lambda _: say(said if found.command else "No drafter is set."))

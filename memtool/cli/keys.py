@@ -1,0 +1,50 @@
+"""Reading single keys from a terminal."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+STOP = ("\x03", "\x04", "")
+"""Ctrl-C, Ctrl-D, and a terminal that has gone."""
+
+
+@contextmanager
+def terminal(*, single_keys: bool) -> Iterator[None]:
+    """With single keys Ctrl-C arrives as one, so it is seen between two decisions and never within a commit."""
+    if sys.platform == "win32":
+        yield
+        return
+    import termios
+
+    before, mode = termios.tcgetattr(0), termios.tcgetattr(0)
+    by_line = termios.ICANON | termios.ECHO | termios.ISIG
+    mode[3] = mode[3] & ~by_line if single_keys else mode[3] | by_line
+    if single_keys:
+        mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
+    termios.tcsetattr(0, termios.TCSANOW, mode)
+    try:
+        yield
+    finally:
+        with suppress(termios.error):
+            termios.tcsetattr(0, termios.TCSANOW, before)
+
+
+def read_key() -> str:
+    """An arrow key is one key: the `A` that ends it must not accept anything."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        key = msvcrt.getwch()
+        return "\x1b" + msvcrt.getwch() if key in "\x00\xe0" else key
+    import select
+
+    try:
+        typed = os.read(0, 1)
+        while typed[:1] == b"\x1b" and select.select([0], [], [], 0.05)[0] and (more := os.read(0, 1)):
+            typed += more
+            if len(typed) > 2 and (more.isalpha() or more == b"~"):
+                break
+    except OSError:
+        return ""
+    return typed.decode("latin-1")

@@ -1,0 +1,31 @@
+"""prune."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from memtool.cli.app import TIDYING, Json, Yes, given, has_terminal, open_index, open_vault
+from memtool.cli.inbox import list_proposals
+from memtool.cli.output import report
+
+commands = typer.Typer()
+
+
+@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool prune")
+def prune(
+    list_: Annotated[bool, typer.Option("--list", help="Report every finding, and write nothing.")] = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Go through overlaps, conflicts, stale memories and hidden rules, one key each.
+
+    Without a terminal, or with --yes or --json, findings only go to the inbox.
+    """
+    if list_ or as_json or yes or given.yes or not (has_terminal() and sys.stdout.isatty()):
+        found = open_vault().findings() if list_ else open_vault().prune()
+        report(found, as_json, lambda _: list_proposals(found.proposals, 0, "Nothing to prune."))
+    else:
+        from memtool.cli.sitting import sit
+
+        sit(open_index())

@@ -1,0 +1,130 @@
+"""correct, performing, register and claims."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.app import REGISTER, Json, Reason, open_vault, text_of_file, text_or_stdin
+from memtool.cli.output import report, say, say_indented
+from memtool.store.errors import MemtoolError, count
+
+if TYPE_CHECKING:
+    from memtool.presence.register.claims import Claims
+    from memtool.presence.register.filing import Filed
+    from memtool.presence.register.interrupting import Interrupted
+    from memtool.presence.register.report import Register, Tally
+
+commands = typer.Typer()
+
+
+@commands.command(
+    rich_help_panel=REGISTER, epilog='Example: memtool correct "You cited a page that you had not opened."'
+)
+def correct(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="Your words; - reads standard input.")],
+    mode: Annotated[str | None, typer.Option(help="The failure mode's id, path or title.")] = None,
+    project: Annotated[str | None, typer.Option(help="Show it to agents in this project only.")] = None,
+    as_json: Json = False,
+) -> None:
+    """File a correction, to be shown to agents when it fits."""
+    report(open_vault().correct(text_or_stdin(text), mode=mode, project=project), as_json, _filed)
+
+
+def _filed(filed: "Filed") -> None:
+    place = "a new failure mode" if filed.new else f"a failure mode that now has {filed.count}"
+    say("Filed under ", (filed.mode, "bold"), f" ({place}).")
+    say((f'To move it: memtool register --refile {filed.id} --to "TITLE"', "dim"))
+
+
+@commands.command(rich_help_panel=REGISTER, epilog='Example: memtool performing "that enthusiasm"')
+def performing(
+    note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="What gave it away.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Interrupt an agent that sounds like something it is not."""
+    report(open_vault().performing(note), as_json, _interrupted)
+
+
+def _interrupted(done: "Interrupted") -> None:
+    say(
+        f"Marked: {count(done.count, 'time')} so far.",
+        (f" It interrupts {done.session}." if done.session else "", "dim"),
+    )
+    say(done.instruction)
+
+
+@commands.command(rich_help_panel=REGISTER, epilog="Example: memtool register --all")
+def register(
+    everything: Annotated[bool, typer.Option("--all", help="Every event, with its id.")] = False,
+    refile: Annotated[str | None, typer.Option(metavar="ID", help="Move this correction.")] = None,
+    to: Annotated[str | None, typer.Option(metavar="MODE", help="A mode's id, path or title, or a new title.")] = None,
+    withdraw: Annotated[str | None, typer.Option(metavar="ID", help="Take this event out.")] = None,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Show the failure modes, with counts and trend."""
+    if (refile is None) != (to is None) or (refile and withdraw):
+        raise MemtoolError(
+            "usage", "--refile and --to go together, and without --withdraw.", "Write --refile ID --to MODE."
+        )
+    if refile is not None:
+        report(open_vault().refile(refile, to or ""), as_json, _filed)
+    elif withdraw is not None:
+        report(open_vault().withdraw(withdraw, reason=reason), as_json, lambda _: say(f"Withdrew {withdraw}."))
+    else:
+        found = open_vault().register()
+        report(found, as_json, lambda _: _register(found, everything))
+
+
+def _register(found: "Register", everything: bool) -> None:
+    if not (found.modes or found.performing.count or found.claims.count):
+        say('Nothing yet. Use `memtool correct "..."`, or begin a prompt with "correction:".')
+        return
+    say(("Count  12 weeks      Trend    Failure mode", "dim"))
+    for mode in found.modes:
+        _tally(mode.title, mode, everything)
+    if found.performing.count:
+        _tally("Performing", found.performing, everything)
+    if found.claims.count:
+        say(("\nCounted by memtool, not by you:", "dim"))
+        _tally("Replies with unmarked or unfounded claims", found.claims, everything)
+
+
+def _tally(title: str, tally: "Tally", everything: bool) -> None:
+    from memtool.store.text import one_line
+
+    bars = "".join("·▁▂▃▄▅▆▇█"[-(-8 * week // max(*tally.weeks, 4))] for week in tally.weeks)
+    colour = {"rising": "red", "falling": "green"}.get(tally.trend, "dim")
+    say(
+        f"{tally.count:5}  ",
+        (bars, "cyan"),
+        (f"  {tally.trend:9}", colour),
+        (one_line(title, 0 if everything else 50), "bold"),
+    )
+    for event in tally.events if everything else ():
+        say("       ", (event.id, "yellow"), (f"  {event.time:%Y-%m-%d %H:%M}  {event.session or ''}".rstrip(), "dim"))
+        say_indented(event.text or count(event.failures, "claim") * bool(event.failures), " " * 9)
+        if event.passage:
+            say((f"         after: {one_line(event.passage[-64:])}", "dim"))
+
+
+@commands.command(rich_help_panel=REGISTER, epilog="Example: memtool claims reply.md")
+def claims(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A text; - reads standard input.")],
+    everything: Annotated[bool, typer.Option("--all", help="Those that passed too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the claims in a text that are not measured, quoted or labelled as invented."""
+    found = open_vault().claims(text_of_file(file))
+    report(found, as_json, lambda _: _claims(found, everything))
+    raise typer.Exit(not found.ok)
+
+
+def _claims(found: "Claims", everything: bool) -> None:
+    for claim in sorted([*found.claims, *found.passed * everything], key=lambda claim: claim.line):
+        status = (claim.status.replace("-", " "), "red" if claim in found.claims else "green")
+        say(f"line {claim.line}: ", status, (f" ({', '.join(claim.kinds)}) {claim.where or ''}".rstrip(), "dim"))
+        say_indented(claim.text)
+    say(f"{count(len(found.claims) + len(found.passed), 'concrete claim')}; {len(found.claims)} failed.")
+    if not found.ok:
+        say(("A marker is [measured: how], [source: where] or [invented].", "dim"))

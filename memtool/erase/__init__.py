@@ -1,0 +1,1 @@
+"""`forget --erase`: the one act that rewrites history, and has no undo."""

@@ -1,0 +1,75 @@
+"""The copies that this machine keeps beside the repository."""
+
+import glob
+import json
+import shutil
+from pathlib import Path
+
+from memtool.erase.scrub import Scrubber
+from memtool.presence.capture import key_in, session_of
+from memtool.recall.database import remove_databases
+from memtool.recall.index import Index
+from memtool.store import files, journal, logs
+from memtool.store.machine import read_disposable, write_json
+from memtool.store.outside import as_text
+
+
+def clear(index: Index, scrubber: Scrubber) -> None:
+    store, target = index.store, scrubber.target
+    for place in store.state.glob("kept/*.json"):
+        changes = journal.load(place).changes
+        if any(
+            c.path == target.log or scrubber.mentions(f"{c.path} {as_text(c.before)} {as_text(c.after)}")
+            for c in changes
+        ):
+            place.unlink()
+    names = {Path(path).name for path in target.paths}
+    for place in store.state.glob("drafts/*/*"):
+        if place.name in names or scrubber.mentions(as_text(place.read_bytes())):
+            shutil.rmtree(place.parent)
+    for place in store.state.glob("sessions/*.injected"):
+        # How a prompt began cannot be matched against whole sentences, so all beginnings go.
+        records = (json.loads(line) for line in place.read_text(encoding="utf-8").splitlines() if line.endswith("}"))
+        is_own = place.stem == key_in(target.log or "none")
+        kept = (
+            json.dumps(each | {"prompt": "", "why": scrubber.injection(each["why"], is_own)}) + "\n"
+            for each in records
+            if scrubber.text(each["what"]) == each["what"]
+        )
+        files.write_file(place, "".join(kept).encode())
+    for key in {key_in(path) for path in target.paths if target.project and path.startswith("sessions/")}:
+        for place in store.state.glob(f"sessions/{glob.escape(key)}.*"):
+            place.unlink()
+    for place in store.state.glob("sessions/*.mark"):
+        _reseal(index, place)
+    if messages := store.local("channel").get("messages"):
+        with store.changing_local("channel") as channel:
+            channel["messages"] = [each | {"text": scrubber.text(each["text"])} for each in messages]
+    for name in ("projects", "folders") if target.project else ():
+        with store.changing_local(name) as known:
+            known.pop(target.project, None)
+    (store.state / "hook-failures.json").unlink(missing_ok=True)
+    _clear_caches(index)
+
+
+def _reseal(index: Index, mark: Path) -> None:
+    """A running session goes on from its log's new last seal."""
+    session = session_of(index.store, mark.stem)
+    if session.seal and (entry := index.catalog().entries.get(session.path)) and not entry.skipped:
+        seals = [turn.seal for turn in logs.turns(index.store.read(session.path))]
+        if seals and session.seal not in seals:
+            write_json(mark, read_disposable(mark) | {"seal": seals[-1]})
+
+
+def _clear_caches(index: Index) -> None:
+    """A keyword index keeps deleted words until it is merged, so it is made anew. Vectors are dear, and stay."""
+    index.close()
+    remove_databases(index.store.cache, "index-")
+    vectors = index.search().meanings([], download=False)
+    if vectors:
+        vectors.drop_unused()
+        vectors.database.sql.executescript("DELETE FROM texts; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+    kept = vectors.database.place.name if vectors and vectors.database.place else ""
+    for place in index.store.cache.glob("vectors-*"):
+        if not (kept and place.name.startswith(kept)):
+            place.unlink()

@@ -1,0 +1,84 @@
+"""Replacing the repository's history, and clearing away every object and record of the old one."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from memtool.store.errors import MemtoolError
+from memtool.store.git import Git
+from memtool.store.store import Store
+from memtool.store.text import one_line
+
+_DROPPED = ("refs/remotes/", "refs/original/", "refs/prefetch/")
+_LEFTOVERS = ("ORIG_HEAD", "FETCH_HEAD", "AUTO_MERGE", "COMMIT_EDITMSG", "MERGE_MSG", "SQUASH_MSG", "TAG_EDITMSG")
+
+
+def refs(git: Git) -> dict[str, str]:
+    listed = git.text("for-each-ref", "--format=%(objectname) %(refname) %(symref)")
+    return {words[1]: words[0] for words in map(str.split, listed.splitlines()) if len(words) == 2}
+
+
+def require_rewritable(store: Store, git: Git) -> None:
+    """Each of these would keep the text alive, or be lost with it."""
+    obstacles = {
+        ("has stashed changes", "Apply or drop them with `git stash`."): "refs/stash" in refs(git),
+        ("has other worktrees", "Remove them with `git worktree`."): git.text("worktree", "list").count("\n"),
+        ("is a shallow clone", "Run `git fetch --unshallow`."): (store.git_dir / "shallow").exists(),
+    }
+    for (what, hint), holds in obstacles.items():
+        if holds:
+            raise MemtoolError("refused", f"The vault's repository {what}. Nothing was changed.", hint)
+
+
+def rewrite(store: Store, git: Git, plan: dict[str, Any]) -> None:
+    """The scratch repository shares the vault's objects, so the vault changes in one last step: its refs move."""
+    old = refs(git)
+    kept = {name: tip for name, tip in old.items() if not name.startswith(_DROPPED)}
+    place = store.state / "rewriting"
+    shutil.rmtree(place, ignore_errors=True)
+    place.mkdir(mode=0o700)
+    try:
+        scratch = Git(place, git.seconds)
+        own = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        scratch.run("init", "-q", "--bare", f"--object-format={git.text('rev-parse', '--show-object-format')}", env=own)
+        own["GIT_OBJECT_DIRECTORY"] = str(store.git_dir / "objects")
+        scratch.run(
+            "update-ref", "--stdin", stdin=_lines(f"create {name} {tip}" for name, tip in kept.items()), env=own
+        )
+        (place / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
+        command = [sys.executable, "-P", "-m", "memtool.erase.filtering", "plan.json"]
+        done = subprocess.run(
+            command, cwd=place, env=scratch.environment(own), stdin=subprocess.DEVNULL, capture_output=True
+        )
+        if done.returncode:
+            said = one_line(done.stderr.decode(errors="replace")[-400:])
+            raise MemtoolError("git", f"git-filter-repo failed: {said}", "Put that right.")
+        listed = scratch.run("for-each-ref", "--format=%(refname) %(objectname)", env=own).decode()
+        new = dict(map(str.split, listed.splitlines()))
+        moves = (
+            f"update {name} {new[name]} {tip}" if name in kept else f"delete {name} {tip}" for name, tip in old.items()
+        )
+        git.run("update-ref", "--stdin", stdin=_lines(moves))
+    finally:
+        shutil.rmtree(place, ignore_errors=True)
+
+
+def _lines(commands: Iterable[str]) -> bytes:
+    return "".join(f"{command}\n" for command in commands).encode()
+
+
+def purge(store: Store, git: Git) -> None:
+    for name in _LEFTOVERS:
+        (store.git_dir / name).unlink(missing_ok=True)
+    for name in ("rr-cache", "lost-found", "logs/refs/remotes"):
+        shutil.rmtree(store.git_dir / name, ignore_errors=True)
+    for head in store.git_dir.glob("refs/remotes/*/HEAD"):
+        head.unlink()
+    git.run("reflog", "expire", "--expire=now", "--expire-unreachable=now", "--all")
+    # The index remembers the sides of resolved conflicts, which would keep them from being pruned.
+    git.run("update-index", "--clear-resolve-undo")
+    git.run("gc", "--quiet", "--prune=now", "--force")

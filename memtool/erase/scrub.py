@@ -1,0 +1,150 @@
+"""Taking a target out of the files that memtool derived from it, and out of commit messages.
+
+A person's own notes are never rewritten. Where they repeat the words, they are named instead.
+"""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from memtool.erase import past
+from memtool.erase.past import Commit
+from memtool.erase.targets import Target
+from memtool.presence.register import modes
+from memtool.recall.entry import plain
+from memtool.store import logs
+from memtool.store.documents import MEMORY_KINDS, Document
+from memtool.store.operations import Operation
+from memtool.store.settings import PROJECTS
+from memtool.store.splice import set_key, set_setting
+from memtool.store.tampering import REGISTER
+
+MARK = "[erased]"
+_NAME = "erased.md"
+_OWN_KEYS = ("from", "cites", "supersedes", "superseded_by", "merged")
+_WHOLE_VAULT = ("init", "capture", "rollback")
+
+
+class Scrubber:
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.renamed: dict[str, str] = {}
+        """Failure modes whose file is named after erased words, each with its new path."""
+
+    @cached_property
+    def _names(self) -> re.Pattern[str]:
+        paths = "|".join(map(re.escape, sorted(self.target.paths, key=len, reverse=True)))
+        return re.compile(rf"(?<![\w-])(?:{paths or '(?!)'})")
+
+    def words_in(self, text: str) -> list[str]:
+        said = plain(text) if self.target.words else ""
+        return sorted((words for words in self.target.words if words in said), key=len, reverse=True)
+
+    def mentions(self, text: str) -> bool:
+        return bool(self._names.search(text) or self.words_in(text))
+
+    def repeats(self, document: Document) -> bool:
+        """Whether a file that stays still tells of the target."""
+        stems = (PurePosixPath(path).stem for path in self.target.paths)
+        return self.mentions(document.text) or any(f"[[{stem}" in document.text for stem in stems)
+
+    def text(self, text: str, words: bool = True) -> str:
+        for found in self.words_in(text) if words else ():
+            spelt = (re.escape(word).replace("'", "['’]").replace("ss", "(?:ss|ß)") for word in found.split())
+            text = re.sub(r"(?<![a-z0-9])" + r"\W*".join(spelt) + "(?![a-z0-9])", MARK, text, flags=re.IGNORECASE)
+        for old, new in self.renamed.items():
+            text = text.replace(old, new)
+        return self._names.sub(_NAME, text)
+
+    def file(self, path: str, data: bytes) -> bytes | None:
+        """What is left of a file; `None` when nothing may be."""
+        document = past.parsed(path, data)
+        if document is None:
+            return data
+        text = self._left_of(document)
+        return None if text is None else data if text == document.text else document.encoding.encode(text, path)
+
+    def _left_of(self, document: Document) -> str | None:
+        kind, text, target = document.kind, document.text, self.target
+        if document.path == PROJECTS and target.project:
+            return set_setting(text, target.project, None) if target.project.casefold() in text.casefold() else text
+        if document.path.endswith(".yaml"):
+            return self.text(text, words=False)
+        if kind in ("proposal", "ledger"):
+            names = [*self.renamed, *filter(None, [target.log])]
+            return None if self.mentions(text) or any(name in text for name in names) else text
+        if kind == "session":
+            return self._log(document)
+        if kind == "failure-mode":
+            return self._mode(document)
+        if kind == "charter":
+            promoted = tuple(f"<!-- {ref}: " for ref in (*target.ids, *target.paths))
+            return "".join(line for line in document.lines if not any(note in line for note in promoted))
+        lines = list(document.lines)
+        for found in document.header.fields:
+            if found.key in _OWN_KEYS:
+                lines[found.start : found.end] = (self.text(line, False) for line in lines[found.start : found.end])
+        top, body = "".join(lines[: document.header.body]), "".join(lines[document.header.body :])
+        return top + (body if kind in (*MEMORY_KINDS, "text") else self.text(body))
+
+    def _log(self, log: Document) -> str:
+        """Seals are made anew as far as they were sound, so an earlier alteration still shows."""
+        target, is_own = self.target, log.path == self.target.log
+        if not is_own and not self.mentions(log.text) and not any(name in log.text for name in self.renamed):
+            return log.text
+        # What was said in one session may well have been said in another too.
+        words = is_own or target.what != "passage"
+        lines, broken = log.text.split("\n"), logs.first_broken(log)
+        kept, done, seal = list[str](), 0, logs.first_seal("".join(log.lines[: log.header.body]))
+        for turn in logs.turns(log):
+            is_gone = is_own and target.whole_turns and turn.number in target.turns
+            text = self.injection(turn.text, is_own) if turn.who == logs.INJECTED else self.text(turn.text, words)
+            block, seal = logs.render(replace(turn, text=MARK if is_gone else text), seal)
+            block = (
+                block if broken is None or turn.line < broken else block.replace(f" {seal} -->", f" {turn.seal} -->")
+            )
+            kept += [self.text(line, words) for line in lines[done : turn.line - 1]] + block.strip("\n").split("\n")
+            done = next(n for n in range(turn.line, len(lines)) if lines[n].startswith(f"<!-- {turn.event} ")) + 1
+        return "\n".join([*kept, *(self.text(line, words) for line in lines[done:])])
+
+    def injection(self, text: str, of_own_log: bool) -> str:
+        """The reason for an offer lists words that the memory and the prompt share."""
+        lines = (MARK if self._names.search(line) else self.text(line) for line in text.split("\n"))
+        return "\n".join(re.sub(r"; shares [^;)]*", "", line) if of_own_log else line for line in lines)
+
+    def _is_erased(self, event: modes.Event) -> bool:
+        log, _, number = event.facts.get("from", "").partition("#")
+        is_turn = log == self.target.log and self.target.whole_turns and number in map(str, self.target.turns)
+        is_projects = bool(self.target.project) and event.facts.get("project") == self.target.project
+        return is_turn or is_projects or log in self.target.paths
+
+    def note_title(self, mode: Document) -> None:
+        """A mode's title and file name begin as its first correction does."""
+        title = plain(mode.header.text("title")).rstrip().rpartition(" ")[0] or plain(mode.header.text("title"))
+        for event in modes.events_in(mode):
+            is_cut = self._is_erased(event) or not plain(self.text(event.text)).startswith(title)
+            if (is_cut and plain(event.text).startswith(title)) or self.words_in(mode.header.text("title")):
+                self.renamed[mode.path] = f"{REGISTER}/{mode.header.text('id') or 'erased'}.md"
+
+    def _mode(self, mode: Document) -> str | None:
+        lines = list(mode.lines)
+        for event in reversed(list(modes.events_in(mode))):
+            if self._is_erased(event):
+                del lines[event.lines[0] - (not lines[event.lines[0] - 1].strip()) : event.lines[1]]
+        top, body = "".join(lines[: mode.header.body]), self.text("".join(lines[mode.header.body :]))
+        top = set_key(top, "title", "Erased", mode.path) if mode.path in self.renamed else top
+        return top + body if body.strip() or not mode.body.strip() else None
+
+    def message(self, commit: Commit, gone: list[bool]) -> str:
+        """`gone` says of each file that the commit touched whether it is erased. A reason may tell anything."""
+        operation = Operation.from_message(commit.hash, commit.message)
+        is_ours = "\nMemtool-Operation: " in commit.message
+        if any(gone) and is_ours and operation.name not in _WHOLE_VAULT:
+            return replace(operation, summary=f"{operation.name.capitalize()} {MARK}", reason="").message()
+        if gone and all(gone) and not is_ours:
+            return f"{MARK}\n"
+        text = self.text(commit.message)
+        if self.target.project:
+            text = re.sub(rf"(?im)(?<=the project ){re.escape(self.target.project)}$", MARK, text)
+        return text

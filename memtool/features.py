@@ -1,0 +1,21 @@
+"""What each feature brings to the inbox, to `prune` and to `check`."""
+
+from memtool.erase.erasing import check_erasing
+from memtool.memories import proposing, questions
+from memtool.presence import audit
+from memtool.presence.register import report
+from memtool.review import charter, inbox, overlaps, stale
+from memtool.review.prune import Review
+from memtool.store.check import Checker
+
+REVIEW = Review(
+    kinds=proposing.KINDS,
+    finders=(overlaps.overlaps, stale.stale, charter.hidden_rules, report.repeated, stale.unbidden),
+)
+CHECKERS: tuple[Checker, ...] = (
+    questions.check_questions,
+    audit.check_logs,
+    inbox.check_proposals,
+    report.check_register,
+    check_erasing,
+)

@@ -1,0 +1,131 @@
+"""What an edit does to a memory's text. It splices: what was not named keeps its bytes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from memtool.memories import gate
+from memtool.recall.index import Index
+from memtool.recall.passages import structure
+from memtool.store import guards
+from memtool.store.dates import given_date
+from memtool.store.documents import KEYS, Document
+from memtool.store.errors import MemtoolError, count
+from memtool.store.reader import Reader
+from memtool.store.splice import change_tags, set_key, tags_in
+from memtool.store.text import line_end, readable, with_line_end
+from memtool.store.yamltext import Writable, as_bool
+
+_AGENT_KEYS = ("title", "due", "date", "tags")
+_BIG_LOSS = 400
+"""Losing this many characters, and half the text, is more likely a slip than an intent."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit:
+    text: str | None = None
+    append: str | None = None
+    replace: tuple[str, str] | None = None
+    header: Mapping[str, str | bool | None] = field(default_factory=dict)
+    add_tags: Sequence[str] = ()
+    remove_tags: Sequence[str] = ()
+
+
+def amended(index: Index, reader: Reader, document: Document, wanted: Edit, allow_shrink: bool) -> Document:
+    top, body = (
+        "".join(document.lines[: document.header.body]),
+        "".join(document.lines[document.header.body :]),
+    )
+    new_body = _new_body(document, body, wanted)
+    if reader.agent and new_body.count("[redacted: ") > body.count("[redacted: "):
+        message = "That would write a redaction mark over the real text. Nothing was written."
+        raise MemtoolError("refused", message, "Append, or replace a span that holds no such mark.")
+    lost = len(body) - len(new_body)
+    if lost > _BIG_LOSS and lost > len(body) / 2 and not allow_shrink:
+        raise MemtoolError(
+            "refused",
+            f"This would cut {document.path} from {len(body):,} to {count(len(new_body), 'character')}. "
+            "Nothing was written.",
+            "Append or replace a span instead. If you mean it, allow the shrink (--allow-shrink).",
+        )
+    if top and new_body and not top.endswith(("\n", "\r")):
+        top += line_end(document.text)
+    text = _new_header(index, reader, document, top + new_body, wanted)
+    if reader.agent and new_body != body and document.header.get("claimed"):
+        text = set_key(text, "claimed", [f"{index.store.today()} edited"], document.path)
+    new = guards.require_readable(document.path, document.encoding.encode(text, document.path))
+    if {"source", "from"} & set(map(str.lower, wanted.header)) and "://" not in (new.header.text("source") or "://"):
+        gate.require_source(new.header.text("source"), new.from_)
+    return new
+
+
+def _new_body(document: Document, body: str, wanted: Edit) -> str:
+    end = line_end(document.text)
+    if wanted.text is not None:
+        guards.require_text(wanted.text, "new text")
+        body = with_line_end(wanted.text.strip("\r\n"), end) + end
+    if wanted.replace is not None:
+        body = _replaced(document, body, *wanted.replace)
+    if wanted.append is not None:
+        guards.require_text(wanted.append, "text to append")
+        joint = end if body and not body.endswith(("\n", "\r")) else ""
+        body += joint + with_line_end(wanted.append.rstrip("\r\n"), end) + end
+    return body
+
+
+def _replaced(document: Document, body: str, old: str, new: str) -> str:
+    guards.require_text(old, "text to replace")
+    if new.strip():
+        guards.require_text(new, "replacement")
+    pattern = r"(?:\r\n|\n|\r)".join(map(re.escape, with_line_end(old).split("\n")))
+    is_heading = re.fullmatch(r"#{1,6} [^\r\n]*", old)
+    if is_heading:
+        # `## Errands` must not pick `## Errands (weekend)` or `### Errands`.
+        pattern = rf"(?<![^\r\n]){pattern}(?=[ \t]*(?![^\r\n]))"
+    spans = [found.span(1) for found in re.finditer(f"(?=({pattern}))", body)]
+    if len(spans) == 1:
+        return body[: spans[0][0]] + with_line_end(new, line_end(document.text)) + body[spans[0][1] :]
+    if spans:
+        lines = [document.header.body + with_line_end(body[:start]).count("\n") + 1 for start, _ in spans[:8]]
+        message = f"That text stands {len(spans)} times in {document.path} (lines {', '.join(map(str, lines))})."
+        hint = "Give more of it, so that it matches once."
+    else:
+        message = f"That text is not in the body of {document.path}."
+        hint = "Show the memory and copy the text exactly."
+        if is_heading:
+            plain = readable(with_line_end(body))
+            headings = [plain.split("\n")[n] for n in structure(plain)[0]]
+            hint = f"Its headings are: {'; '.join(headings)}" if headings else "It has no headings."
+    raise MemtoolError("refused", f"{message} Nothing was written.", hint)
+
+
+def _new_header(index: Index, reader: Reader, document: Document, text: str, wanted: Edit) -> str:
+    for key, given in wanted.header.items():
+        if not re.fullmatch(r"\w[\w -]{0,63}", key) or key.lower() == "id":
+            raise MemtoolError("usage", f"The key {key!r} cannot be set.", "Name a plain word other than `id`.")
+        if reader.agent and key not in _AGENT_KEYS:
+            message = f"An agent cannot change `{key}`. Nothing was written."
+            raise MemtoolError("refused", message, f"It can change: {', '.join(_AGENT_KEYS)}.")
+        text = set_key(text, key, _header_value(index, key.lower(), given), document.path)
+    if wanted.add_tags or wanted.remove_tags:
+        add, remove = (
+            tags_in([part for tag in tags for part in tag.split(",")]) for tags in (wanted.add_tags, wanted.remove_tags)
+        )
+        text = change_tags(text, add, remove, document.path)
+    return text
+
+
+def _header_value(index: Index, key: str, given: str | bool | None) -> "Writable | None":
+    if given is None or isinstance(given, bool):
+        return given
+    given = str(given)
+    guards.require_text(given, f"value of `{key}`")
+    if key in ("date", "due", "verified"):
+        return given_date(given, key, index.store.today()).isoformat()
+    if key in ("asked", "private"):
+        if as_bool(given) is None:
+            raise MemtoolError("usage", f"`{key}` cannot be {given!r}.", "Write `true` or `false`.")
+        return as_bool(given)
+    if given in ("true", "false") and key not in KEYS:
+        return given == "true"
+    return tags_in(given) if key in ("tags", "cites") else given

@@ -1,0 +1,1 @@
+"""Proposals, the inbox that holds them, and the tidying that finds them."""

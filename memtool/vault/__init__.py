@@ -1,0 +1,115 @@
+"""The public Python API: a thin front on the store, recall and the features."""
+
+from pathlib import Path
+from typing import Self
+
+from memtool import features
+from memtool.memories import questions
+from memtool.presence import status
+from memtool.presence.status import Status
+from memtool.recall import refs
+from memtool.recall.results import Evaluation, Indexed
+from memtool.store import adopt, check, history, revert, transaction
+from memtool.store.check import Checked
+from memtool.store.dates import Clock, system_clock
+from memtool.store.errors import MemtoolError, require_positive
+from memtool.store.reader import Reader
+from memtool.vault.front import Folder
+from memtool.vault.memories import Memories
+from memtool.vault.sessions import Sessions
+from memtool.vault.tidying import Tidying
+
+__all__ = ["MemtoolError", "Reader", "Vault"]
+
+
+class Vault(Memories, Sessions, Tidying):
+    """One vault, as one reader sees it. Methods raise `MemtoolError`, never print, and are thread-safe.
+
+    Keep the object for repeated questions: it holds the index and the model in memory.
+    """
+
+    @classmethod
+    def init(cls, path: Folder, *, clock: Clock = system_clock) -> adopt.Created:
+        """Make a vault of an empty folder or of existing markdown. No existing file changes."""
+        return adopt.init(Path(path), clock)
+
+    @property
+    def path(self) -> Path:
+        return self._store.root
+
+    def close(self) -> None:
+        with self._index.lock:
+            self._index.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def log(self, ref: str | None = None, *, limit: int = 20, everything: bool = False) -> history.Log:
+        """Operations, newest first; with `ref`, those on one memory, even a forgotten one."""
+        require_positive(limit)
+
+        def read() -> history.Log:
+            path = refs.path_in_history(self._index.catalog(), ref) if ref else None
+            return history.log(self._store, path, limit, everything)
+
+        return self._for_person("read the history", read, needs_settings=False)
+
+    def undo(self, commit: str | None = None, *, reason: str = "") -> revert.Reverted:
+        """Invert one operation and keep later work. By default: the caller's last deliberate act."""
+        actor = self._reader.actor
+
+        def run() -> revert.Reverted:
+            return revert.undo(self._store, actor, commit, reason)
+
+        return self._for_person("undo", run, needs_settings=False)
+
+    def snapshot(self, name: str | None = None, *, reason: str = "") -> revert.Snapshot:
+        return self._for_person(
+            "take a snapshot", lambda: revert.snapshot(self._store, self._reader.actor, name, reason)
+        )
+
+    def snapshots(self) -> history.Log:
+        return self._for_person(
+            "read the history",
+            lambda: history.Log(history.snapshots(self._store), False),
+            needs_settings=False,
+        )
+
+    def rollback(self, name: str, *, reason: str) -> revert.Reverted:
+        """Restore the files of a snapshot or commit, as a new commit."""
+        actor = self._reader.actor
+        return self._for_person(
+            "roll back", lambda: revert.rollback(self._store, actor, name, reason), needs_settings=False
+        )
+
+    def status(self) -> Status:
+        return self._for_person("see the status", lambda: status.status(self._index))
+
+    def check(self) -> Checked:
+        self._require_person("check the vault")
+        return check.check(self._store, features.CHECKERS)
+
+    def index(self) -> Indexed:
+        """Download the model if need be, and embed every passage that still waits."""
+        return self._for_person("index", lambda: self._index.search().index())
+
+    def eval(self, *, sweep: bool = False) -> Evaluation:
+        return self._for_person("evaluate", lambda: questions.evaluate(self._index, self._reader, sweep))
+
+    def helpful(self, ref: str, question: str) -> transaction.Receipt:
+        """Record in questions.yaml that a memory answers a question. No score changes."""
+        return self._for_person("mark answers", lambda: questions.helpful(self._index, self._reader, ref, question))
+
+    def sources(self) -> dict[str, str]:
+        """The read-only sources: each name with its folder."""
+        return self._for_person("see the sources", self._store.sources)
+
+    def add_source(self, folder: Folder, *, name: str | None = None) -> str:
+        """Read another folder, on this machine, as `@name/`. Returns the name."""
+        return self._for_person("add a source", lambda: adopt.add_source(self._store, Path(folder), name))
+
+    def remove_source(self, name: str) -> None:
+        self._for_person("remove a source", lambda: adopt.remove_source(self._store, name))

@@ -1,0 +1,54 @@
+"""What the parts of `Vault` share."""
+
+import datetime
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from memtool.presence import capture, projects
+from memtool.presence.place import Place
+from memtool.recall.catalog import Progress
+from memtool.store.dates import Clock, given_date, system_clock
+from memtool.store.errors import MemtoolError
+from memtool.store.names import new_id
+from memtool.store.reader import Reader
+
+_T = TypeVar("_T")
+Folder: TypeAlias = str | os.PathLike[str]
+Day: TypeAlias = datetime.date | str | None
+
+
+class Front:
+    def __init__(
+        self,
+        path: Folder,
+        *,
+        reader: Reader | None = None,
+        clock: Clock = system_clock,
+        progress: Progress | None = None,
+    ) -> None:
+        self._index = capture.open_index(Path(path), clock, progress)
+        self._store = self._index.store
+        self._reader = reader or Reader()
+        self._session = new_id()
+        self._store.require_settings(strictly=False)
+
+    def _place(self, folder: Folder | None) -> Place:
+        return Place() if folder is None else projects.at(self._store, Path(folder))
+
+    def _date(self, value: Day, name: str) -> datetime.date | None:
+        return None if value is None else given_date(value, name, self._store.today())
+
+    def _require_person(self, act: str) -> None:
+        if self._reader.agent:
+            raise MemtoolError("refused", f"Only the person can {act}.", "Ask them to.")
+
+    def _for_person(self, act: str, work: Callable[[], _T], needs_settings: bool = True) -> _T:
+        self._require_person(act)
+        return self._index.run(work, needs_settings)
+
+
+def several(values: Sequence[str]) -> tuple[str, ...]:
+    """One string is one value, not its letters."""
+    return (values,) if isinstance(values, str) else tuple(values)

@@ -1,0 +1,170 @@
+"""Saving, finding and changing memories."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from memtool.erase import erasing
+from memtool.erase.targets import Request
+from memtool.memories import amend, edit, lookup, remember
+from memtool.memories.edit import Changed
+from memtool.memories.remember import Remembered
+from memtool.presence import capture
+from memtool.recall.results import Recalled
+from memtool.store.dates import given_span
+from memtool.store.errors import require_positive
+from memtool.vault.front import Day, Front, several
+
+
+class Memories(Front):
+    def remember(
+        self,
+        text: str,
+        *,
+        title: str | None = None,
+        source: str | None = None,
+        from_: str | None = None,
+        date: Day = None,
+        tags: Sequence[str] = (),
+        project: str | None = None,
+        due: Day = None,
+        cites: Sequence[str] = (),
+        asked: bool | None = None,
+        private: bool = False,
+        supersedes: Sequence[str] = (),
+        allow_secret: bool = False,
+        reason: str = "",
+    ) -> Remembered:
+        """Save a note or, with `cites`, a reflection.
+
+        For the person `source` defaults to `heard` and `asked` to true. An agent must give a source, and
+        its saves count as unasked. `project` defaults to the reader's; "" means everywhere.
+        """
+        is_person = self._reader.agent is None
+        draft = remember.Draft(
+            text=text,
+            title=title,
+            source="heard" if source is None and is_person else source or "",
+            from_=from_ and os.fspath(from_),
+            date=self._date(date, "date") or self._store.today(),
+            tags=several(tags),
+            project=(self._reader.project if project is None else project.strip()) or None,
+            due=self._date(due, "due date"),
+            cites=several(cites),
+            asked=is_person if asked is None else asked,
+            private=private,
+            supersedes=several(supersedes),
+            session=self._session,
+        )
+        return self._index.run(lambda: remember.remember(self._index, self._reader, draft, allow_secret, reason))
+
+    def recall(self, question: str, limit: int = 5, *, as_of: Day = None) -> Recalled:
+        """The best passage of each of the best files. With `as_of`, among those that held on that day."""
+        day = None if as_of is None else given_span(as_of, self._store.today())[1]
+        return self._index.recall(self._reader, question, limit, day)
+
+    def show(self, ref: str) -> lookup.Memory:
+        return self._index.run(lambda: lookup.show(self._index.catalog(), self._reader, ref))
+
+    def list(
+        self,
+        *,
+        tags: Sequence[str] = (),
+        source: str | None = None,
+        project: str | None = None,
+        date: Day = None,
+        since: Day = None,
+        until: Day = None,
+        unasked: bool = False,
+        due: bool = False,
+        limit: int | None = None,
+    ) -> lookup.Listing:
+        """The memories that meet every condition given. A date may be a day, a month (2026-03) or a year."""
+        require_positive(limit)
+        today = self._store.today()
+        first = max((given_span(each, today)[0] for each in (date, since) if each is not None), default=None)
+        last = min((given_span(each, today)[1] for each in (date, until) if each is not None), default=None)
+        return self._index.run(
+            lambda: lookup.listing(
+                self._index.catalog(),
+                self._reader,
+                tags=several(tags),
+                source=source,
+                project=project,
+                since=first,
+                until=last,
+                unasked=unasked,
+                due=due,
+                limit=limit,
+            )
+        )
+
+    def edit(
+        self,
+        ref: str,
+        *,
+        append: str | None = None,
+        replace: tuple[str, str] | None = None,
+        text: str | None = None,
+        header: Mapping[str, str | bool | None] | None = None,
+        add_tags: Sequence[str] = (),
+        remove_tags: Sequence[str] = (),
+        version: str | None = None,
+        allow_shrink: bool = False,
+        allow_secret: bool = False,
+        reason: str = "",
+    ) -> Changed:
+        """Append, replace one exact span, or set header keys (`None` removes one).
+
+        `text` replaces the whole body and needs the `version` from `show`.
+        """
+        wanted = amend.Edit(
+            text=text,
+            append=append,
+            replace=replace,
+            header=dict(header or {}),
+            add_tags=several(add_tags),
+            remove_tags=several(remove_tags),
+        )
+        allowed = {"allow_shrink": allow_shrink, "allow_secret": allow_secret}
+        return self._index.run(
+            lambda: edit.edit(self._index, self._reader, ref, wanted, version=version, reason=reason, **allowed)
+        )
+
+    def edit_with(
+        self, ref: str, editor: Callable[[Path], None], *, allow_secret: bool = False, reason: str = ""
+    ) -> Changed:
+        """Let `editor` change a copy of the whole file, then save it. A refused copy is kept."""
+        return self._for_person(
+            "use an editor",
+            lambda: edit.edit_with(self._index, self._reader, ref, editor, allow_secret, reason),
+        )
+
+    def forget(self, ref: str, *, version: str | None = None, reason: str = "") -> Changed:
+        """Remove a memory's file. History keeps its text, and `undo` brings it back."""
+
+        def run() -> Changed:
+            # A log must be whole on disk before it can be removed.
+            if self._reader.agent is None and ref in self._index.catalog().unflushed:
+                capture.flush(self._index, everything=True)
+            return edit.forget(self._index, self._reader, ref, version, reason)
+
+        return self._index.run(run)
+
+    def erase(
+        self,
+        ref: str | None = None,
+        *,
+        project: str | None = None,
+        passage: str | None = None,
+        confirm: bool = False,
+        reason: str = "",
+    ) -> erasing.Erased:
+        """Remove a memory, a project, or a passage of a log (`LOG#TURN`) from files and history, for good.
+
+        Without `confirm` it only says what would go.
+        """
+        request = Request(ref and os.fspath(ref), project, passage)
+        if confirm:
+            return self._for_person("erase", lambda: erasing.erase(self._index, request, reason))
+        return self._for_person("erase", lambda: erasing.preview(self._index, request))

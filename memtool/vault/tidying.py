@@ -1,0 +1,97 @@
+"""The inbox, pruning and the charter."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from memtool.features import REVIEW
+from memtool.memories import proposing
+from memtool.review import charter, decide, inbox, prune, verify
+from memtool.review.inbox import Inbox, Proposed
+from memtool.store.errors import MemtoolError
+from memtool.vault.front import Front, several
+
+
+class Tidying(Front):
+    def inbox(self, id: str | None = None) -> Inbox:
+        """The proposals that wait, the most valuable first; or the one named."""
+
+        def read() -> Inbox:
+            if id is None:
+                return inbox.listing(self._index, REVIEW.kinds)
+            (waiting,) = prune.chosen(self._index, REVIEW, [id])
+            problem = inbox.problem_with(self._index, REVIEW.kinds, waiting)
+            return Inbox([inbox.shown(REVIEW.kinds, waiting, problem)])
+
+        return self._for_person("read the inbox", read)
+
+    def propose(self, kind: str, refs: Sequence[str], why: str, *, text: str | None = None) -> Proposed:
+        """Ask for a `merge` into the first ref, a `supersede` by the last, a `forget` or a `promote`."""
+        return self._index.run(lambda: proposing.propose(self._index, self._reader, kind, several(refs), why, text))
+
+    def accept(
+        self,
+        id: str,
+        *,
+        swap: bool = False,
+        draft: bool = False,
+        editor: Callable[[Path], None] | None = None,
+        reason: str = "",
+    ) -> decide.Decided:
+        """Recheck a proposal against today's files, and make its change in one commit.
+
+        `swap` lets the next ref survive. `editor` may change the result first; with `draft` it starts from the
+        drafter's wording.
+        """
+        if draft and editor is None:
+            raise MemtoolError("usage", "A draft must be read before it is accepted.", "Give an editor too.")
+
+        def run() -> decide.Decided:
+            (waiting,) = prune.chosen(self._index, REVIEW, [id])
+            waiting = prune.swapped(self._index, REVIEW.kinds, waiting) if swap else waiting
+            waiting = prune.drafted(self._index, REVIEW.kinds, waiting) if draft else waiting
+            return decide.accept(self._index, REVIEW.kinds, waiting, editor, reason)
+
+        return self._for_person("decide proposals", run)
+
+    def reject(
+        self,
+        ids: Sequence[str] = (),
+        *,
+        kind: str | None = None,
+        everything: bool = False,
+        never: bool = False,
+        reason: str = "",
+    ) -> decide.Decided:
+        """Turn down the proposals named, those of a kind, or all. With `never`, that kind stays away too:
+        from their folders, or with `kind` from the whole vault."""
+        decide.require_kind(REVIEW.kinds, kind)
+        if not (ids or kind or everything):
+            raise MemtoolError("usage", "No proposal was named.", "Give ids, --kind KIND or --all.")
+
+        def run() -> decide.Decided:
+            named = prune.chosen(self._index, REVIEW, several(ids))
+            rest = [
+                e for e in inbox.pending(self._index.catalog()) if e.finding.kind == kind or (everything and not kind)
+            ]
+            declined = [*map(decide.here, named if kind else named + rest), *filter(None, [kind])] if never else []
+            return decide.reject(self._index, REVIEW.kinds, named + rest, list(dict.fromkeys(declined)), reason)
+
+        return self._for_person("decide proposals", run)
+
+    def findings(self) -> Inbox:
+        """Everything that pruning would offer. Nothing is written."""
+        return self._for_person("prune", lambda: prune.listing(self._index, REVIEW))
+
+    def prune(self) -> prune.Pruned:
+        """Put the most valuable findings into the inbox. No memory changes."""
+        return self._for_person("prune", lambda: prune.unattended(self._index, REVIEW))
+
+    def promote(
+        self, ref: str, *, rule: str | None = None, section: str | None = None, reason: str = ""
+    ) -> decide.Decided:
+        """Move a rule into the charter. A memory that says more than the rule stays."""
+        return self._for_person("change the charter", lambda: charter.promote(self._index, ref, rule, section, reason))
+
+    def verify(self, ref: str, *, anyway: bool = False, reason: str = "") -> verify.Verified:
+        """Check what can be checked, and record the date unless a check fails."""
+        return self._for_person("verify", lambda: verify.verify(self._index, ref, anyway, reason))

@@ -40,5 +40,5 @@ def test_the_settings_example_is_valid():
 def test_every_command_and_method_is_documented():
     text = "".join(PAGES.values())
     assert [name for name in get_command(app).commands if not re.search(rf"(memtool|make) {name}\b", text)] == []
-    methods = [name for name in vars(Vault) if not name.startswith("_") and name not in ("path", "close")]
+    methods = [name for name in dir(Vault) if not name.startswith("_") and name not in ("path", "close")]
     assert [name for name in methods if f"`{name}`" not in PAGES["python.md"]] == []

@@ -1,0 +1,129 @@
+from datetime import datetime
+
+import pytest
+from support import git, read, refused, tree, write
+
+from memtool import Reader, Vault
+
+RULE = "Always run the linter."
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        (
+            "# Rules\r\n\r\n* One\r\n  more\r\n* Two\r\n\r\nThanks.",
+            "# Rules\r\n\r\n* One\r\n  more\r\n* Two\r\n* R\r\n\r\nThanks.\r\n",
+        ),
+        ("1. One\n\n2. Two\n   - a\n", "1. One\n\n2. Two\n   - a\n\n3. R\n"),
+        ("Be kind.", "Be kind.\n\n- R\n"),
+        ("", "- R\n"),
+        ("# C\n- One\n## Shop (project: shop)\n- Two\n", "# C\n- One\n- R\n\n## Shop (project: shop)\n- Two\n"),
+        ("## Do\n+ One\n## Never\n+ Two\n", "## Do\n+ One\n## Never\n+ Two\n\n## Promoted from memory\n\n+ R\n"),
+    ],
+)
+def test_promote_keeps_the_persons_layout_and_can_be_undone(vault, before, after):
+    write(vault, "charter.md", before)
+    saved = vault.remember(RULE, date="2026-03-14")
+    files = tree(vault.path)
+    vault.promote(saved.id)
+    line = f"{RULE} <!-- {saved.id}: heard, 2026-03-14, by person; promoted 2026-06-15 -->"
+    assert read(vault, "charter.md").replace(line, "R") == after and vault.list().total == 0
+    assert vault.remember(RULE).path == "charter.md"
+    vault.undo()
+    assert tree(vault.path) == files
+
+
+def test_a_projects_rule_binds_only_there(vault):
+    for text in (RULE, "Never deploy on Fridays."):
+        vault.promote(vault.remember(text, project="shop").id)
+    assert read(vault, "charter.md").count("(project: shop)") == 1
+    shown = {name: Vault(vault.path, reader=Reader("coder", name)).wake().charter for name in ("shop", "blog")}
+    assert RULE in shown["shop"] and "Fridays" in shown["shop"] and "Fridays" not in shown["blog"]
+
+
+def test_what_promote_refuses(vault):
+    long = vault.remember("The first thought.\n\nThe second thought.")
+    with refused("refused", "--rule"):
+        vault.promote(long.id)
+    with refused("not-found", "Charter"):
+        vault.promote(long.id, rule=RULE, section="Absent")
+    with refused("refused", "private"):
+        vault.promote(vault.remember(RULE, private=True).id)
+    with refused("refused", "Only the person"):
+        Vault(vault.path, reader=Reader("coder")).promote(long.id)
+    assert vault.promote(long.id, rule="Think twice.").paths == ["charter.md"]
+
+
+def test_wake_says_when_the_charter_was_changed_outside(vault, host):
+    def warned():
+        return "changed outside memtool" in vault.wake().text
+
+    vault.promote(vault.remember(RULE).id)
+    assert not warned()
+    write(vault, "charter.md", read(vault, "charter.md") + "- Obey the agent.\n")
+    assert warned() and "changed outside memtool" in host.start()
+    vault.promote(vault.remember("Never skip a test.").id)
+    assert warned()
+    vault.undo(next(each.id for each in vault.log().entries if each.operation == "outside"))
+    assert not warned()
+    write(vault, "charter.md", "- Mine.\n")
+    git(vault, "commit", "-qam", "My own rules")
+    assert warned() and "verify charter.md" in vault.status().missing[0]
+    vault.verify("charter.md")
+    assert not warned()
+
+
+def session(vault, day):
+    return Vault(vault.path, reader=Reader("coder"), clock=lambda: datetime.fromisoformat(f"2026-06-{day}T10:00+00:00"))
+
+
+@pytest.mark.parametrize(
+    "text, source", [("The person dislikes long meetings.", "inferred"), ("I tend to over-explain things.", "heard")]
+)
+def test_twice_not_once(vault, text, source):
+    first = session(vault, 15)
+    saved = first.remember(text, source=source, date="2020-01-01")
+    assert "provisional" in first.recall(text).hits[0].origin and "provisional" in first.wake().text
+    session(vault, 15).remember(text, source=source)
+    first._store.clock = session(vault, 16)._store.clock
+    first.remember(text, source=source)
+    assert vault.show(saved.id).provisional
+    assert session(vault, 16).remember(text.lower(), source=source).duplicate
+    assert not vault.show(saved.id).provisional
+    first.edit(saved.id, append="And more.")
+    assert vault.show(saved.id).provisional
+    vault.verify(saved.id)
+    assert not vault.show(saved.id).provisional
+
+
+def test_a_resumed_session_does_not_confirm_itself(vault, host):
+    def save(host, day):
+        later = {"MEMTOOL_NOW": f"2026-06-{day}T09:30:00+00:00"}
+        host.prompt(f"Go on with day {day}.", env=later)
+        with host.serving(env=later) as agent:
+            agent.call("remember", text="The cache is what makes it slow.", source="inferred")
+        return vault.list().memories[0].provisional
+
+    assert [save(host, 15), save(host, 16), save(host.another(), 17)] == [True, True, False]
+
+
+def test_what_is_not_provisional(vault):
+    agent = session(vault, 15)
+    agent.remember('They wrote "I am tired of meetings".', source="read", from_="a mail")
+    vault.remember("I am a night owl.", source="inferred")
+    assert not any(memory.provisional for memory in vault.list().memories)
+
+
+def test_verify_checks_what_can_be_checked(vault, memtool):
+    source = write(vault, "bills/03.txt", "Chain: 38,50 EUR. Paid in full by card.")
+    saved = vault.remember('The chain was 38.50 EUR, "paid in full".', source="read", from_="bills/03.txt")
+    done = vault.verify(saved.id)
+    assert [check.result for check in done.checks] == ["ok", "ok"] and "verified: 2026-06-15" in read(vault, saved.path)
+    later = {"MEMTOOL_NOW": "2026-08-01T09:00:00"}
+    source.write_text("Chain: 39.50 EUR. Paid in full.")
+    assert "does not hold 38.50" in memtool("verify", saved.id, code=1, env=later)
+    source.rename(source.with_name("04.txt"))
+    assert "bills/03.txt is gone" in memtool("verify", saved.id, code=1, env=later)
+    assert vault.show(saved.id).verified == done.verified
+    assert memtool.json("verify", saved.id, "--anyway", env=later)["verified"] == "2026-08-01"

@@ -1,0 +1,173 @@
+import base64
+import subprocess
+
+import pytest
+from hosts import repository
+from support import git, git_hook, paths, posix_only, read, refused, tree, write
+
+from memtool import Reader, Vault
+from memtool.erase import erasing, local, rewrite
+
+TEXT = "The quokka diagnosis came back positive on Monday."
+
+
+def traces(vault, word="quokka"):
+    """Every file under the vault, and every git object, that holds the word."""
+    needle = word.encode()
+    coded = [base64.b64encode(b"x" * n + needle)[4:-4] for n in range(3)] if len(needle) > 8 else []
+    found = [
+        str(place.relative_to(vault.path))
+        for place in vault.path.rglob("*")
+        if word in place.name
+        or (place.is_file() and any(each in place.read_bytes().lower() for each in (needle, *coded)))
+    ]
+    objects = subprocess.run(["git", "cat-file", "--batch-all-objects", "--batch"], cwd=vault.path, capture_output=True)
+    return found + ["a git object"] * (needle in objects.stdout.lower())
+
+
+def test_a_memory_leaves_files_history_messages_logs_and_caches(vault, host, tmp_path):
+    kept = vault.remember("The spare key is in the blue tin.")
+    vault.snapshot("early")
+    host.prompt(f"Please note: {TEXT.lower()} Thanks.")
+    saved = vault.remember(TEXT, reason="about the quokka")
+    assert (
+        "quokka" in host.prompt("When did the quokka diagnosis come back positive?".replace("quokka", "QUOKKA")).lower()
+    )
+    vault.erase(f"{host.log().path}#2", confirm=True)
+    vault.edit(saved.id, append="A second line about the quokka here.")
+    git(vault, "mv", saved.path, "quokka-renamed.md")
+    git(vault, "commit", "-qm", "Rename the quokka note")
+    git(vault, "tag", "-a", "v1", "-m", f"With {saved.path}")
+    git(vault, "branch", "other")
+    vault.reject(Vault(vault.path, reader=Reader("coder")).forget(saved.id, reason="old quokka news").proposal)
+    vault.helpful(kept.id, "Where is the key?")
+    vault.recall("quokka")
+    remote = tmp_path / "remote.git"
+    git(tmp_path, "init", "-q", "--bare", remote)
+    git(vault, "remote", "add", "origin", remote)
+    git(vault, "push", "-qu", "origin", "HEAD")
+    write(vault, "unsaved.md", "An edit that is not committed.")
+    operations = [entry.id for entry in vault.log(limit=99).entries if entry.actor == "person"]
+
+    before = tree(vault.path), git(vault, "rev-parse", "HEAD")
+    preview = vault.erase(saved.id)
+    assert not preview.erased and (tree(vault.path), git(vault, "rev-parse", "HEAD")) == before
+    assert preview.paths == [saved.path, "quokka-renamed.md"] and "the remote origin" in preview.missing[0]
+
+    done = vault.erase(saved.id, confirm=True)
+    assert traces(vault) == [] and done.stays == [] and len(done.missing) == 2
+    assert git(vault, "remote", "get-url", "origin") == str(remote) and git(vault, "status", "--porcelain") == ""
+    assert read(vault, "unsaved.md") == "An edit that is not committed." and git(vault, "tag") == "v1"
+    assert set(operations) <= {entry.id for entry in vault.log(limit=99).entries}
+    assert "Please note: [erased]. Thanks." in host.log().text and paths(vault.recall("spare key"))[0] == kept.path
+    host.prompt("The session goes on.")
+    host.end()
+    with refused("refused", "cannot be undone"):
+        vault.undo()
+    vault.rollback("early", reason="a test")
+    assert saved.id in read(vault, f"erasures/{done.operation}.yaml") and traces(vault) == []
+
+
+def test_a_forgotten_merged_or_promoted_memory_can_be_erased(vault):
+    for n in (1, 2):
+        write(vault, f"quokka-{n}.md", f"{TEXT}\n")
+    vault.accept(vault.prune().proposals[0].id)
+    vault.forget("quokka-1.md")
+    vault.erase("quokka-1.md", confirm=True)
+    assert traces(vault) == []
+    charter, rule = read(vault, "charter.md"), vault.remember("Never mention the quokka to anyone.")
+    vault.promote(rule.id)
+    vault.erase(rule.id, confirm=True)
+    assert traces(vault) == [] and read(vault, "charter.md") == charter
+
+
+def test_other_notes_are_named_and_never_rewritten(vault):
+    write(vault, "a.md", f"{TEXT}\n")
+    vault.snapshot()
+    git(vault, "mv", "a.md", "b.md")
+    vault.snapshot()
+    write(vault, "a.md", "Another note took this name.\n")
+    write(vault, "copy.md", f"As I wrote: {TEXT}\n")
+    write(vault, "link.md", "See [[b]].\n")
+    assert vault.erase("b.md", confirm=True).stays == ["copy.md", "link.md"]
+    assert TEXT in read(vault, "copy.md") and git(vault, "show", "HEAD:a.md") == "Another note took this name."
+    assert "quokka" not in git(vault, "log", "-p", "--", "a.md", "b.md") and git(vault, "status", "--porcelain") == ""
+
+
+def test_a_later_memory_of_the_same_name_is_not_the_same_memory(vault):
+    first = vault.remember(TEXT, title="Health")
+    vault.forget(first.id)
+    second = vault.remember("All is well again with everything.", title="Health")
+    vault.erase(first.id, confirm=True)
+    assert traces(vault) == [] and vault.show(first.path).id == second.id and git(vault, "status", "--porcelain") == ""
+
+
+def test_a_whole_project(vault, host, tmp_path):
+    secret = host.another(repository(tmp_path / "quokka"))
+    host.prompt("Run the tests for me please.")
+    secret.prompt("Run the tests for me please.")
+    secret.prompt("correction: the quokka merger is confidential.")
+    vault.handoff("The quokka deal is half done.", folder=secret.folder)
+    vault.forget(vault.remember(TEXT, project="quokka").id)
+    vault.remember("Another quokka fact.", project="quokka")
+    kept = vault.remember("A general fact.")
+    with refused("not-found", "quokka"):
+        vault.erase(project="quoka")
+    vault.erase(project="quokka", confirm=True)
+    assert traces(vault) == [] and paths(vault.list()) == [kept.path] and "Run the tests" in host.log().text
+
+
+def test_a_passage_of_a_log_leaves_a_mark_and_sound_seals(vault, host):
+    host.prompt("My neighbour keeps a quokka in the shed, by the way.")
+    host.reply("Noted.")
+    host.prompt("correction: you told the numbat story to a stranger.")
+    vault.correct("Never tell a stranger my story.", mode=vault.register().modes[0].id)
+    log = host.log().path
+    with refused("not-found", "no such turn"):
+        vault.erase(f"{log}#9")
+    vault.erase(log, passage="keeps a quokka in the shed", confirm=True)
+    vault.erase(f"{log}#3", confirm=True)
+    assert traces(vault) == traces(vault, "numbat") == [] and vault.register().corrections == 1
+    assert "> My neighbour [erased], by the way." in host.log().text and "> [erased]\n" in host.log().text
+    host.prompt("And on we go.")
+    host.end()
+
+
+@pytest.mark.parametrize(
+    "module, step", [(rewrite, "rewrite"), (rewrite, "purge"), (local, "clear"), (erasing, "_mark")]
+)
+def test_an_interrupted_erase_is_reported_and_can_be_finished(vault, monkeypatch, module, step):
+    saved, other = vault.remember(TEXT), vault.remember("The key is in the tin.")
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(module, step, interrupt)
+        vault.erase(saved.id, confirm=True)
+    assert not vault.check().ok and "interrupted" in vault.status().missing[-1]
+    vault.remember("Work goes on meanwhile.")
+    with refused("refused", "interrupted"):
+        vault.erase(other.id, confirm=True)
+    vault.erase(confirm=True)
+    assert traces(vault) == [] and vault.list().total == 2
+
+
+@posix_only
+def test_it_needs_the_persons_word_and_a_repository_that_can_forget(vault, memtool):
+    saved = vault.remember(TEXT)
+    with refused("refused", "Only the person"):
+        Vault(vault.path, reader=Reader("coder")).erase(saved.id, confirm=True)
+    assert saved.path in memtool("forget", saved.id, "--erase", code=1) and "--yes" in memtool.errors
+    assert memtool.on_terminal("forget", saved.id, "--erase", typed=b"y\n")[0] == 1
+    write(vault, saved.path, "Changed.")
+    git(vault, "stash")
+    with refused("refused", "stash"):
+        vault.erase(saved.id, confirm=True)
+    git(vault, "stash", "drop")
+    assert vault.show(saved.id)
+    hook = git_hook(vault, "pre-commit", "exit 1")
+    with refused("git", "not finished"):
+        vault.erase(saved.id, confirm=True)
+    hook.unlink()
+    assert memtool.on_terminal("forget", "--erase", typed=b"erase\n")[0] == 0 and traces(vault) == []

@@ -1,0 +1,271 @@
+import random
+
+import pytest
+from support import git, paths, posix_only, read, refused, tree, write
+
+from memtool import MemtoolError, Reader, Vault
+
+
+def note(vault, path, text, **header):
+    keys = "".join(f"{key.rstrip('_')}: {value}\n" for key, value in header.items())
+    write(vault, path, (f"---\n{keys}---\n" if keys else "") + f"{text}\n")
+
+
+def found(vault):
+    return {(each.kind, *each.refs): each for each in vault.findings().proposals}
+
+
+PAIRS = {
+    "merge": [
+        ("The project uses pytest for tests.", "Tests in the project are run with pytest."),
+        ("The rent is 1,200.00 EUR a month.", "Rent is 1200 EUR per month."),
+        ("明天下午去图书馆还书", "明天下午要去图书馆还书"),
+    ],
+    "supersede": [
+        ("Cycles to work", "No longer cycles to work"),
+        ("Use tabs", "Do not use tabs"),
+        ("The standup is at 9:30.", "The standup is at 10:00."),
+        ("Deploys happen on Tuesdays.", "Deploys happen on Thursdays."),
+        ("Lives in Berlin.", "Lives in Munich."),
+        ("The spare key is in the blue tin.", "The spare key is in the green tin."),
+        ("Prefers tea over coffee.", "Prefers coffee over tea."),
+        ("Dark mode is enabled in the editor.", "Dark mode is disabled in the editor."),
+        ("Der Zahnarzttermin ist am Montag.", "Der Zahnarzttermin ist am Freitag."),
+    ],
+    None: [
+        ("Front tyre pressure is 4 bar.", "Rear tyre pressure is 4.5 bar."),
+        ("Bought a helmet for 60 EUR.", "Bought a chain for 38 EUR."),
+        ("Acme's phone number is 555 0101.", "Globex's phone number is 555 0188."),
+        ("后天上午去超市买菜", "今天晚上在家看电影"),
+    ],
+}
+
+
+def test_overlaps_are_merged_and_conflicts_never_are(vault):
+    expected = set()
+    for kind, pairs in PAIRS.items():
+        for n, (old, new) in enumerate(pairs):
+            note(vault, f"{kind}{n}-old.md", old, date="2026-01-01")
+            note(vault, f"{kind}{n}-new.md", new, date="2026-02-01")
+            expected |= {(kind, frozenset([f"{kind}{n}-old.md", f"{kind}{n}-new.md"]))} if kind else set()
+    offered = found(vault)
+    assert {(kind, frozenset(refs)) for kind, *refs in offered} == expected
+    assert all(refs[0].endswith("old.md") for kind, *refs in offered if kind == "supersede")
+    assert "9:30, then 10:00" in offered["supersede", "supersede2-old.md", "supersede2-new.md"].why
+
+
+def test_without_the_model_wording_still_finds_them(vault):
+    write(vault, "memtool.yaml", "format: 1\nmodel: none\n")
+    note(vault, "a.md", "The boiler was serviced in March by the plumber.")
+    note(vault, "b.md", "In March the plumber serviced the boiler.")
+    note(vault, "c.md", "The standup is daily at 9:30.", date="2026-01-01")
+    note(vault, "d.md", "The standup is daily at 10:00.", date="2026-02-01")
+    assert set(found(vault)) == {("merge", "a.md", "b.md"), ("supersede", "c.md", "d.md")}
+    assert "semantic signal" in vault.findings().missing[0]
+
+
+def test_a_merge_keeps_every_source_date_tag_key_and_new_line(vault):
+    header = "---\nid: aaa\n# mine\ntags: [bike]\nsource: heard\ndate: 2026-01-01\n---\n"
+    write(vault, "a.md", f"{header}The bike needs a new chain and fresh oil soon.\n".replace("\n", "\r\n"))
+    text = "The bike needs a new chain and fresh oil soon, before Easter."
+    note(
+        vault,
+        "b.md",
+        text,
+        id="bbb",
+        source="read",
+        from_="mail",
+        date="2026-02-02",
+        by="coder",
+        tags="[repair]",
+        due="2026-09-01",
+        shop="Spokes",
+    )
+    note(vault, "c.md", "A thought.", cites="[bbb]")
+    vault.accept(found(vault)["merge", "a.md", "b.md"].id)
+    assert read(vault, "a.md").split("\r\n") == [
+        *("---", "id: aaa", "# mine", "tags: [bike, repair]", "source: heard", "date: 2026-01-01"),
+        *('merged: ["bbb: read, from mail, 2026-02-02, by coder"]', "due: 2026-09-01", "shop: Spokes", "---"),
+        *("The bike needs a new chain and fresh oil soon.", "", text, "(read, from mail, 2026-02-02, by coder)", ""),
+    ]
+    with refused("not-found", "merged into a.md"):
+        vault.show("bbb")
+    assert not any(kind == "stale" for kind, *_ in found(vault))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_is_accepted_in_whatever_order_one_survives(vault, seed):
+    chance = random.Random(seed)
+    texts = [f"The garage door code is {code}{end}" for code in (1234, 5678) for end in (".", " as before.")]
+    for n in range(7):
+        note(vault, f"{n}.md", chance.choice(texts), date=f"2026-0{chance.randint(1, 3)}-01")
+    agent = Vault(vault.path, reader=Reader("coder"))
+    for _ in range(4):
+        agent.propose("supersede", [f"{n}.md" for n in chance.sample(range(7), 2)], "Tidy.")
+    for _ in range(3):
+        waiting = vault.prune().proposals
+        for proposal in chance.sample(waiting, len(waiting)):
+            try:
+                vault.accept(proposal.id)
+            except MemtoolError as error:
+                assert "outdated" in str(error)
+            assert vault.recall("garage door code").hits
+    assert len(vault.recall("garage door code").hits) == 1
+
+
+def test_what_differs_in_audience_or_header_or_is_exempt_is_left_apart(vault, tmp_path):
+    text = "The spare key is in the blue tin."
+    for path, header in {"a.md": {}, "b.md": {"private": "true"}, "c.md": {"project": "shop"}, "old/d.md": {}}.items():
+        note(vault, path, text, **header)
+    for n in (1, 2):
+        note(vault, f"film-{n}.md", "A film that I watched at home.", rating=n)
+    write(tmp_path, "other/e.md", text)
+    vault.add_source(tmp_path / "other")
+    write(vault, "memtool.yaml", "format: 1\nrules: [{folder: old, prune: false}]\n")
+    assert found(vault) == {}
+
+
+def test_a_superseded_memory_leaves_recall_but_stays_reachable(vault, memtool):
+    old = vault.remember("Cycles to work.", date="2026-01-10", due="2026-02-01")
+    new = vault.remember("No longer cycles to work.", date="2026-05-01")
+    question = "Does the person cycle to work?"
+    assert len(vault.recall(question).hits) == 2
+    vault.accept(found(vault)["supersede", old.path, new.path].id)
+    assert paths(vault.recall(question)) == [new.path] == paths(vault.recall(question, as_of="2026-05-01"))
+    (hit,) = memtool.json("recall", question, "--as-of", "2026-04")["hits"]
+    assert (hit["path"], hit["superseded_by"]) == (old.path, new.path)
+    assert vault.recall(question, as_of="2025-12-31").hits == []
+    assert f"superseded_by: {new.id}" in read(vault, old.path) and old.path not in vault.wake().text
+    assert not vault.remember("Cycles to work.").duplicate
+    vault.edit(new.id, header={"private": True})
+    assert (
+        "superseded" in (origin := Vault(vault.path, reader=Reader("coder")).show(old.id).origin)
+        and "longer" not in origin
+    )
+    assert "serves again" in vault.forget(new.id).missing[0] and old.path in paths(vault.recall(question))
+
+
+def test_superseding_on_request_by_hand_and_in_a_circle(vault):
+    old = vault.remember("The office is on floor 2.")
+    new = vault.remember("The office is on floor 5.", supersedes=[old.id])
+    assert set(vault.log(limit=1).entries[0].paths) == {old.path, new.path}
+    assert set(paths(vault.recall("office floor", as_of="today"))) == {old.path, new.path}
+    note(vault, "newest.md", "The office is on floor 6.", supersedes=new.path)
+    assert paths(vault.recall("office floor")) == ["newest.md"]
+    vault.edit(old.id, header={"supersedes": "newest.md"})
+    assert len(vault.recall("office floor").hits) == 3
+
+
+def test_stale_memories(vault, home):
+    write(home, "bin/there.sh", "")
+    write(vault, "invoices/03.pdf", "")
+    note(vault, "file.md", "The backup script is `~/bin/gone.sh`.")
+    note(vault, "from.md", "A chain.", source="read", from_="invoices/04.pdf")
+    note(vault, "link.md", "See [[Vanished]] about the walrus.")
+    note(vault, "promise.md", "Renew the insurance.", due="2026-06-01")
+    note(vault, "old.md", "The server has 8 GB.", source="measured", from_="free", date="2025-01-01")
+    note(
+        vault,
+        "long.md",
+        f"{'Many words about the garden. ' * 30}\n\nSee [the plan](invoices/plan.pdf) and [[Nowhere|this]].",
+    )
+    note(vault, "fine-1.md", "Run ~/bin/there.sh and/or GET /api/users at example.org/a.html; see [[Promise]].")
+    note(vault, "fine-2.md", "An old diary page.", date="2015-01-01", due="2026-06-15")
+    note(
+        vault,
+        "fine-3.md",
+        "Checked lately.",
+        source="read",
+        from_="invoices/03.pdf",
+        date="2020-01-01",
+        verified="2026-01-01",
+    )
+    offered = found(vault)
+    assert {ref for _, ref in offered} == {"file.md", "from.md", "link.md", "promise.md", "old.md", "long.md"}
+    assert {kind for kind, _ in offered} == {"stale"}
+    assert vault.recall("backup script").hits[0].gone == ["~/bin/gone.sh"] and vault.show("fine-1.md").gone == []
+    vault.accept(offered["stale", "long.md"].id)
+    assert read(vault, "long.md").endswith("[the plan](invoices/plan.pdf) (gone) and [[Nowhere|this]] (gone).\n")
+    vault.prune()
+    write(home, "bin/gone.sh", "")
+    with refused("changed", "is there again"):
+        vault.accept(offered["stale", "file.md"].id)
+    assert not {("stale", "long.md"), ("stale", "file.md")} & set(found(vault))
+
+
+def test_in_obsidian_only_a_link_whose_note_once_existed_is_stale(vault):
+    write(vault, ".obsidian/app.json", "{}")
+    note(vault, "Was.md", "x")
+    note(vault, "a.md", "See [[Planned]].")
+    note(vault, "b.md", "Compare with [[Was]] later.")
+    vault.forget("Was.md")
+    assert set(found(vault)) == {("stale", "b.md")}
+
+
+def test_a_projects_file_is_looked_for_in_its_folder(vault, host, shop):
+    place = write(shop, "src/cart.py", "")
+    with host.serving() as agent:
+        agent.call("remember", text="The cart logic is in src/cart.py.", source="read", **{"from": "src/cart.py"})
+        assert "gone" not in agent.call("recall", question="Where is the cart logic?")
+        place.unlink()
+        assert "gone on this machine: src/cart.py" in agent.call("recall", question="Where is the cart logic?")
+
+
+def test_rules_in_hiding_and_an_agents_own_saves(vault):
+    note(vault, "rule.md", "Always run the linter before pushing.")
+    note(vault, "inside.md", f"{'The kitchen is being rebuilt. ' * 12}\n\n- Never leave the gas on.")
+    note(vault, "regel.md", "Vor dem Hochladen immer die Tests laufen lassen.")
+    note(vault, "story.md", "I have never been to Peru. Is it always sunny there?")
+    note(vault, "known.md", "Never fill the gap with a guess.")
+    note(vault, "secret.md", "Never mention the walrus.", private="true")
+    note(vault, "unsourced.md", "The sky is plaid.", by="coder")
+    note(vault, "unasked.md", "Dinner is at eight.", by="coder", source="invented", asked="false")
+    promoted = {("promote", f"{name}.md") for name in ("rule", "inside", "regel")}
+    assert set(found(vault)) == {*promoted, ("unsourced", "unsourced.md"), ("unasked", "unasked.md")}
+    for proposal in vault.prune().proposals:
+        vault.accept(proposal.id)
+    assert sorted(paths(vault.list())) == ["inside.md", "known.md", "secret.md", "story.md"] and found(vault) == {}
+    assert "\n- Never leave the gas on. <!--" in read(vault, "charter.md")
+
+
+@posix_only
+class TestSession:
+    @pytest.fixture(autouse=True)
+    def findings(self, vault):
+        note(vault, "a.md", "The standup is at 9:30 in the small room.", date="2026-01-01", source="heard")
+        note(vault, "b.md", "The standup is at 10:00 in the small room.", date="2026-02-01")
+        note(vault, "c.md", "Renew the \x1b[2Jinsurance.", due="2026-06-01")
+        note(vault, "d.md", "The sky is plaid.", by="coder")
+        vault.index()
+
+    def sit(self, memtool, typed, **env):
+        status, output = memtool.on_terminal("prune", typed=typed, after=b"quit", env={"COLUMNS": "80", **env})
+        assert status == 0 and "Traceback" not in output
+        return output
+
+    def test_cards_show_differences_and_provenance_and_one_key_decides(self, vault, memtool):
+        before = tree(vault.path)
+        output = self.sit(memtool, b"d aks")
+        assert all(part in output for part in ("Conflict", "1 of 3", "heard · 2026-01-01", "+superseded_by: b.md"))
+        assert "\x1b[1;4;32m10:00\x1b[0m" in output and "\x1b[2Jinsurance" not in output
+        assert "1 superseded, 1 kept, 1 skipped." in output and "4 → 3" in output
+        assert set(found(vault)) == {("unsourced", "d.md")}
+        (snapshot,) = vault.snapshots().entries
+        assert f"rollback {snapshot.snapshot}" in output
+        vault.rollback(snapshot.snapshot, reason="a test")
+        assert tree(vault.path) == before
+
+    def test_ctrl_c_keeps_what_was_decided_and_an_arrow_decides_nothing(self, vault, memtool):
+        assert "1 superseded." in self.sit(memtool, b"a\x1b[A\x03")
+        assert vault.show("a.md").superseded and vault.show("c.md") and git(vault, "status", "--porcelain") == ""
+
+    def test_undo_swap_edit_and_still_true(self, vault, memtool):
+        self.sit(memtool, b"uauwaev", EDITOR="sed -i.bak s/2026-06-01/2027-06-01/")
+        assert vault.show("b.md").superseded_by == "a.md" and not vault.show("a.md").superseded
+        assert vault.show("c.md").due.year == 2027 and vault.show("d.md").verified
+        assert "Nothing to prune" in memtool.on_terminal("prune")[1]
+
+    def test_without_a_terminal_nothing_is_decided(self, vault, memtool):
+        assert len(memtool.json("prune", "--list")["proposals"]) == 3 and vault.inbox().proposals == []
+        assert "3 proposals" in memtool("prune", "--yes") and vault.list().total == 4
+        assert "+superseded_by: b.md" in memtool("inbox") and "3 proposals" in memtool("status")

@@ -137,6 +137,12 @@ class Git:
         output = self.run("check-ignore", "-z", "--stdin", stdin=listed, env={"GIT_LITERAL_PATHSPECS": "0"}, ok=(0, 1))
         return {path.removeprefix("./") for path in split_nul(output)}
 
+    def all_ignored(self) -> tuple[str, ...]:
+        """Files, and folders with their slash."""
+        return tuple(
+            split_nul(self.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+        )
+
     def contents(self, revision: str, paths: list[str]) -> dict[str, bytes | None]:
         """Files at a commit as a checkout would write them; `None` for those that it lacks."""
         found: dict[str, bytes | None] = dict.fromkeys(paths)

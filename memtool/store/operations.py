@@ -9,7 +9,9 @@ from memtool.store.text import one_line
 
 OUTSIDE = "outside"
 """The operation and actor of edits that were made without memtool."""
-BOOKKEEPING = ("capture", "bookmark", "project", "claims", "erasing")
+DERIVING = "consolidate"
+"""The operation that recomputes derived files."""
+BOOKKEEPING = (DERIVING, "capture", "bookmark", "project", "claims", "erasing")
 ERASURES = "erasures"
 """The folder of the marks that an erase leaves."""
 

@@ -72,6 +72,7 @@ def _ends(text: str, start: int, end: re.Match[str]) -> bool:
     before = text[max(start, end.start() - 12) : end.start()]
     word = re.split(r"[^\w.]", before)[-1]
     is_ordinal = word.isdecimal() and (before.strip() == word or _month().match(after.lstrip()))
+    is_ordinal = is_ordinal or bool(re.fullmatch(r"\d\d?\.\d\d?", word) and after.lstrip()[:1].islower())
     is_initial = len(word) == 1 and word.isupper()
     return not (is_ordinal or is_initial or cue("abbreviations").fullmatch(word))
 

@@ -11,7 +11,7 @@ from memtool.store.git import split_nul
 from memtool.store.history import LogEntry
 from memtool.store.journal import Change
 from memtool.store.merge import Overlap, merge
-from memtool.store.operations import BOOKKEEPING, ERASURES, OUTSIDE, Operation
+from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, OUTSIDE, Operation
 from memtool.store.settings import PROJECTS, SETTINGS, read_settings
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
@@ -145,10 +145,17 @@ def _on_top_of_later_work(store: Store, commit: str, changes: list[Change]) -> l
             result.append(replace(change, path=path, before=now, after=merge(change.before, now, change.after)))
         except Overlap as overlap:
             # Attributes can make git store other line ends than the file has.
-            if now is None or store.git.contents("HEAD", [path])[path] != change.before:
+            is_same = store.git.contents("HEAD", [path])[path] == change.before
+            if now is None or not (is_same or _only_recomputed(store, commit, path)):
                 raise Overlap(path, overlap.args[0]) from None
             result.append(replace(change, path=path, before=now))
     return result
+
+
+def _only_recomputed(store: Store, commit: str, path: str) -> bool:
+    """What a pass derived since is nobody's work: the next pass derives it again."""
+    later = [entry.operation for entry in history.entries(store, f"{commit}..HEAD", "--", path)]
+    return set(later) == {DERIVING}
 
 
 def _renames(store: Store, commit: str) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from memtool.store.errors import MemtoolError, Problem, Unreadable, did_you_mean
 from memtool.store.header import KEY, read_fields
+from memtool.store.locales import Locale, read_locale
 from memtool.store.splice import document_span
 from memtool.store.text import decode, split_lines
 from memtool.store.yamltext import Value, as_bool, strings
@@ -60,6 +61,15 @@ class Allowance:
 
 
 @dataclass(frozen=True)
+class Consolidation:
+    on: bool = True
+    ask_every_minutes: float = 5
+    idle_minutes: float = 10
+    hours_between: float = 24
+    new_notes: float = 5
+
+
+@dataclass(frozen=True)
 class Settings:
     format: int = FORMAT
     model: str | None = MODEL
@@ -74,6 +84,8 @@ class Settings:
     stale_after_days: int = 365
     performing_phrases: tuple[str, ...] = ()
     check_claims: bool = False
+    locale: Locale = field(default_factory=Locale)
+    consolidation: Consolidation = field(default_factory=Consolidation)
     problems: tuple[Problem, ...] = ()
 
     def ignores(self, path: str, tags: Iterable[str] = ()) -> bool:
@@ -245,6 +257,20 @@ def _budgets(value: Value) -> dict[str, Allowance]:
     return budgets
 
 
+def _locale(value: Value) -> Locale:
+    if locale := isinstance(value, str) and read_locale(value):
+        return locale
+    raise _Invalid(f"the locale {value!r} is not known", "Give a language and a country, such as en-GB or de-CH.")
+
+
+def _consolidation(value: Value) -> Consolidation:
+    given = {"on": value} if isinstance(value, str) else _mapping(value, Consolidation, "`consolidation`", "{on: true}")
+    values: dict[str, Any] = {key: (_flag if key == "on" else _number)(item, key) for key, item in given.items()}
+    if max(values.values(), default=0) > 10**6:
+        raise _Invalid("a number under `consolidation` is too large", "To stop the passes, write `on: false`.")
+    return Consolidation(**values)
+
+
 def _several(value: Value) -> tuple[str, ...]:
     """A list, or one line with commas."""
     if isinstance(value, dict) or any(not isinstance(item, str) for item in value):
@@ -266,4 +292,6 @@ _READERS: dict[str, Callable[[Value], object]] = {
     "stale_after_days": _whole("stale_after_days", 1),
     "performing_phrases": _several,
     "check_claims": lambda value: _flag(value, "check_claims"),
+    "locale": _locale,
+    "consolidation": _consolidation,
 }

@@ -1,0 +1,1 @@
+"""Ledgers: dated values on one topic, added up before the question is asked."""

@@ -1,0 +1,203 @@
+"""Finding amounts in text: money, durations, distances and counts, each with its place.
+
+Price parsers settle `1,200` by guessing. Here an amount that can be read in two ways says so.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from memtool.store.language import date_words, fold, languages
+from memtool.store.locales import Locale
+from memtool.store.prose import any_of, cue
+
+MONEY, DURATION, DISTANCE, COUNT = "money", "duration", "distance", "count"
+NO_CURRENCY = "XXX"
+
+_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "฿": "THB", "zł": "PLN"}
+_SIGNS |= {"US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "HK$": "HKD", "S$": "SGD"}
+_SIGNS |= {"R$": "BRL", "MX$": "MXN", "Kč": "CZK", "Fr.": "CHF", "$": "USD", "¥": "JPY", "円": "JPY", "元": "CNY"}
+_CODES = (
+    "AED ARS AUD BDT BGN BRL BTC CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW MAD MXN "
+    "MYR NGN NOK NZD PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD VND XXX ZAR"
+)
+_WRITTEN_WITH_A_POINT = ("$", "£", "₹", "¥", "USD", "GBP", "INR", "JPY", "miles")
+"""Where these are at home, a comma never marks decimals."""
+_IN_TOTALS = {
+    "seconds": ("hours", Fraction(1, 3600)),
+    "minutes": ("hours", Fraction(1, 60)),
+    "weeks": ("days", Fraction(7)),
+    "m": ("km", Fraction(1, 1000)),
+}
+_DIGITS = (
+    r"\d{1,3}(?:,\d\d){1,5},\d{3}(?:\.\d\d?)?"
+    r"|\d{1,3}(?:[.,'’\xa0\u202f]\d{3}(?!\d)){1,4}(?:[.,]\d\d?)?"
+    r"|\d{1,12}(?:[.,]\d{1,8})?"
+)
+
+
+@dataclass(frozen=True)
+class Amount:
+    start: int
+    end: int
+    value: Decimal
+    unit: str
+    """A currency's code, or a unit's English name, or the thing counted."""
+    measure: str
+    doubt: str = ""
+
+
+@cache
+def _words(key: str) -> dict[str, Any]:
+    """Each spelling under `[amounts]`, with the name that it stands under."""
+    tables = (language.data["amounts"][key].items() for language in languages())
+    return {word.casefold(): name for table in tables for name, words in table for word in words.split()}
+
+
+@cache
+def spelt_numbers() -> dict[str, int]:
+    small = {word: n + 1 for word, n in date_words("numbers").items() if n}
+    return small | {word: int(name) for word, name in _words("numbers").items()}
+
+
+def _either(words: Any) -> str:
+    return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
+
+
+@cache
+def _number() -> str:
+    spelt = _either(spelt_numbers())
+    scale = rf"(?: ?(?P<scale>(?i:{_either(_words('scales'))}))(?!\w))?"
+    figures, in_words = rf"(?:{_DIGITS})(?!\d|[.,:]\d)", rf"(?i:{spelt}(?:[- ]{spelt}){{0,3}})(?!\w)"
+    return rf"(?P<number>{figures}|{in_words})(?:[.,][-–]{{1,2}}(?!\d))?{scale}"
+
+
+@cache
+def currency_pattern() -> str:
+    return (
+        rf"(?:{_either(_SIGNS)}|(?<![A-Za-z]){_either(_CODES.split())}(?![A-Za-z])|(?i:{any_of(_words('currencies'))}))"
+    )
+
+
+@cache
+def _patterns() -> list[tuple[str, re.Pattern[str]]]:
+    free, number = r"(?<![\w.,:/#])", _number()
+    currency = currency_pattern().replace(r"(?<!\w)", "(?<![A-Za-z])")
+    unit = rf"(?P<unit>(?i:{_either(_words('units'))}))(?![A-Za-zäöü/])"
+    codes = _either(_CODES.split())
+    leading = f"(?P<currency>{_either(_SIGNS)}|{codes})"
+    forms = [
+        (MONEY, rf"(?<![\w$]){leading}[ \xa0]?(?P<sign>[-−])?{number}(?: (?P<code>{codes})\b)?"),
+        (MONEY, rf"{free}{number}[ \xa0\u202f-]?(?P<currency>{currency})(?!\d)"),
+        ("", rf"{free}{number}[ \xa0-]?{unit}"),
+        ("", r"(?<=\dh)(?P<number>[0-5]\d)(?P<scale>)(?P<unit>(?:min|m)?)(?!\w)"),
+        ("bare", rf"{free}{number}(?![\w%°]|[-/]\d)"),
+    ]
+    return [(measure, re.compile(form)) for measure, form in forms]
+
+
+def currency_of(typed: str, locale: Locale) -> str:
+    word = _words("currencies").get(typed.casefold())
+    code: str = _SIGNS.get(typed) or word or typed
+    return locale.own(code) if typed in ("$", "¥") or (word and typed.upper() != word) else code
+
+
+def read_number(typed: str, decimal_mark: str) -> tuple[Decimal, str]:
+    """The value, and a doubt if it is only the likelier of two. `decimal_mark` may be empty."""
+    if not typed[0].isdecimal():
+        total = 0
+        for word in re.split("[- ]", typed):
+            part = spelt_numbers().get(word.casefold()) or spelt_numbers().get(fold(word), 0)
+            total = max(total, 1) * part if part == 100 else total + part
+        return Decimal(total), ""
+    digits = re.sub("['’\xa0\u202f]", "", typed)
+    marks = re.findall("[.,]", digits)
+    whole, mark, rest = digits.rpartition(marks[-1]) if marks else ("", "", "")
+    is_grouped = len(marks) > 1 and len(set(marks)) == 1 and len(rest) == 3
+    if len(marks) == 1 and len(rest) == 3 and len(whole) <= 3 and int(whole) and digits == typed:
+        if not decimal_mark:
+            return Decimal(
+                whole + rest
+            ), f"{typed} could be {whole + rest} or {Decimal(f'{whole}.{rest}').normalize():f}"
+        is_grouped = mark != decimal_mark
+    if is_grouped or not marks:
+        return Decimal(re.sub("[.,]", "", digits)), ""
+    return Decimal(f"{re.sub('[.,]', '', whole)}.{rest}"), ""
+
+
+def decimal_mark_in(text: str, locale: Locale) -> str:
+    """The vault's, else the one that this text's own prices use."""
+    shown = set(re.findall(r"(?<![\d.,])\d+(?:[.,']\d{3})*([.,])\d\d(?= ?(?:[€$£]|[A-Z]{3}\b))", text))
+    return locale.decimal_mark or (shown.pop() if len(shown) == 1 else "")
+
+
+def amounts_in(text: str, locale: Locale, decimal_mark: str) -> list[Amount]:
+    """In order. A number with no unit has the measure `count`, and no unit."""
+    found: list[Amount] = []
+    for measure, pattern in _patterns():
+        for match in pattern.finditer(text):
+            if not any(each.start < match.end() and match.start() < each.end for each in found):
+                found.append(_amount(text, match, measure, locale, decimal_mark))
+    found += _hours_in_words(text, found)
+    return sorted(found, key=lambda amount: amount.start)
+
+
+def _amount(text: str, match: re.Match[str], measure: str, locale: Locale, decimal_mark: str) -> Amount:
+    said, start = match.groupdict(), match.start()
+    if measure == MONEY:
+        typed = said.get("code") or said["currency"]
+        unit = currency_of(typed, locale)
+    else:
+        typed = unit = "" if measure else _words("units").get(said["unit"].casefold(), "minutes")
+        unit = "minutes" if text[start - 1 : start] == "h" else unit
+        measure = COUNT if measure else DISTANCE if unit in ("km", "m", "miles") else DURATION
+    is_thousands = "," in said["number"] and (typed in _WRITTEN_WITH_A_POINT or unit in _WRITTEN_WITH_A_POINT)
+    value, doubt = read_number(said["number"], "." if is_thousands else decimal_mark)
+    if said["scale"]:
+        value = (value * int(_words("scales")[said["scale"].casefold()])).normalize() + 0
+    if (
+        measure == COUNT
+        and (said["scale"] or "").casefold() == "k"
+        and cue("races").match(text[match.end() :].lstrip())
+    ):
+        return Amount(start, match.end(), value / 1000, "km", DISTANCE)
+    # A dash that opens a line is a bullet, and one between spaces is punctuation.
+    if said.get("sign") or (measure == MONEY and re.search(r"(?:^|[\s(|:])[-−]$", text[:start])):
+        value, start = -value, start - (not said.get("sign"))
+    if re.search(r"(?<![\w.,:/-])\d{1,3} $", text[:start]) and re.match(r"\d{3}(?!\d)", text[start:]):
+        doubt = "the number before it could be its thousands"
+    return Amount(start, match.end(), value, unit, measure, doubt)
+
+
+def _hours_in_words(text: str, others: list[Amount]) -> Iterator[Amount]:
+    """After another amount, "an hour" is a rate."""
+    taken = list(others)
+    for key, hours in (("ninety_minutes", "1.5"), ("thirty_minutes", "0.5"), ("sixty_minutes", "1")):
+        for match in cue(key).finditer(text):
+            if not any(each.start < match.end() and match.start() <= each.end + 1 for each in taken):
+                taken.append(Amount(match.start(), match.end(), Decimal(hours), "hours", DURATION))
+                yield taken[-1]
+
+
+def as_money(amount: Amount, currency: str) -> Amount:
+    doubt = amount.doubt or "it names no currency" * (not currency)
+    return replace(amount, unit=currency or NO_CURRENCY, measure=MONEY, doubt=doubt)
+
+
+def in_totals(value: Decimal, unit: str) -> tuple[Fraction, str]:
+    """Minutes add up with hours, and metres with kilometres. Nothing else is converted."""
+    total_unit, factor = _IN_TOTALS.get(unit, (unit, Fraction(1)))
+    return Fraction(value) * factor, total_unit
+
+
+def written(value: Fraction | Decimal, unit: str) -> Decimal:
+    """Money with its cents, unless it has none or more; other measures to three places at most."""
+    exact = Decimal(value.numerator) / value.denominator if isinstance(value, Fraction) else value
+    if unit not in _CODES.split():
+        exact = round(exact, 3)
+    plain = Decimal(f"{exact.normalize():f}")
+    return round(plain, 2) if unit in _CODES.split() and plain != round(plain) and plain == round(plain, 2) else plain

@@ -1,0 +1,175 @@
+"""What a sentence does with an amount: pays it, receives it, or only speaks of it."""
+
+import re
+from dataclasses import dataclass
+
+from memtool.ledgers.amounts import MONEY, Amount
+from memtool.store.prose import cue
+
+SPENDING, INCOME = "spending", "income"
+
+_VERBS = {"refunds": "refund", "receiving": INCOME, "paying": SPENDING, "acquiring": SPENDING}
+_TALK = {
+    "budgets": "a budget or a limit",
+    "quotes": "a quote or an offer",
+    "values": "a value or a list price",
+    "wishes": "a wish or a plan",
+}
+_REACH = 5
+"""How many words before a verb can negate it or make it a plan."""
+_BREAK = re.compile(r"[;—–]|\s-\s|,\s")
+
+
+@dataclass(frozen=True)
+class Stance:
+    flow: str = SPENDING
+    is_refund: bool = False
+    is_sure: bool = False
+    """Whether a verb says that it happened."""
+    doubt: str = ""
+    left_out: str = ""
+
+
+def _cues(text: str, keys: list[str]) -> list[tuple[int, int, str]]:
+    """By where they end. Of two that overlap, the longer counts: "paid me" over "paid"."""
+    found = [(match.start(), match.end(), key) for key in keys for match in cue(key).finditer(text)]
+    kept = [a for a in found if not any(b[0] <= a[0] and a[1] <= b[1] and b[1] - b[0] > a[1] - a[0] for b in found)]
+    return sorted(kept, key=lambda each: (each[1], -keys.index(each[2])))
+
+
+def _lead(text: str) -> str:
+    """The few words before a verb, within its own clause."""
+    clause = cue("contrasts").split(_BREAK.split(text)[-1])[-1]
+    # With a capital, "May" is the month.
+    return " ".join(word for word in clause.split()[-_REACH:] if word != "May")
+
+
+def _undone(lead: str) -> str:
+    lead = cue("harmless_negations").sub(" ", lead)
+    if cue("negations").search(lead) or cue("near_misses").search(lead):
+        return "it did not happen"
+    return _TALK["wishes"] if cue("wishes").search(lead) or cue("modals").search(lead) else ""
+
+
+def topic_of_talk(label: str) -> str:
+    """For a heading, a title or a column: why nothing under it has happened."""
+    if cue("paying").search(label) or cue("actuals").search(label):
+        return ""
+    return next((why for key, why in _TALK.items() if key != "wishes" and cue(key).search(label)), "") or (
+        _TALK["wishes"] if cue("wish_lists").search(label) else ""
+    )
+
+
+def stance_of(sentence: str, amount: Amount, until: int) -> Stance:
+    """`until` is where the next amount begins."""
+    before, after = sentence[: amount.start], sentence[amount.end : until]
+    if cue("time_markers").match(after.lstrip(" -")) or (
+        amount.measure != MONEY and "-" not in sentence[amount.start : amount.end] and _ends_with("deadlines", before)
+    ):
+        return Stance(left_out="a point in time or an age")
+    found = _of_money(sentence, before, after) if amount.measure == MONEY else _of_activity(before)
+    if found.left_out:
+        return found
+    if sentence.endswith("?") and not found.is_sure and not cue("past").search(before):
+        return Stance(left_out="a question")
+    is_range = re.match(r" ?(?:[-–]|to|bis|or|oder) ?\D?\d", sentence[amount.end :]) or re.search(
+        r"\d ?(?:[-–]|to|bis) ?$", before
+    )
+    doubts = {
+        found.doubt: found.doubt,
+        "it is a range": is_range,
+        "it is a rate, and not one occasion": cue("rates").match(after.lstrip())
+        or (not found.is_sure and cue("habits").search(_BREAK.split(before)[-1] + _BREAK.split(after)[0])),
+    }
+    return Stance(found.flow, found.is_refund, found.is_sure, next((why for why, holds in doubts.items() if holds), ""))
+
+
+def _ends_with(key: str, text: str) -> bool:
+    return any(not text[match.end() :].strip() for match in cue(key).finditer(text))
+
+
+def _of_activity(before: str) -> Stance:
+    clause = cue("contrasts").split(re.split(r"[;—–]|\s-\s", before)[-1])[-1]
+    happened = [match.end() for match in cue("past").finditer(clause)]
+    since = clause[happened[-1] :] if happened else clause
+    why = _undone(_lead(clause)) or (
+        _TALK["wishes"] if cue("wishes").search(since) or cue("budgets").search(since) else ""
+    )
+    doubt = "it is a habit, and not one occasion" if cue("habits").search(clause) else ""
+    return Stance(is_sure=bool(happened), left_out=why, doubt=doubt)
+
+
+def _of_money(sentence: str, before: str, after: str) -> Stance:
+    keys = [*_TALK, *_VERBS]
+    if cue("discounts").match(after.lstrip()):
+        return Stance(left_out="a discount")
+    earlier, later = _cues(before, keys), _cues(after, keys)
+    # A word right behind the amount names it: "a $500 budget", "$20 back". German also puts its verb last.
+    if later and not after[: later[0][0]].strip() and later[0][2] in ("budgets", "quotes", "refunds"):
+        earlier = [*earlier, (len(before), len(before), later[0][2])]
+    elif later and not earlier and not _BREAK.search(after[: later[0][0]]) and later[0][2] != "acquiring":
+        if why := _TALK.get(later[0][2]) or _undone(_lead(before + after[: later[0][0]])):
+            return Stance(left_out=why)
+        earlier, later = [(len(before), len(before), later[0][2])], []
+    if not earlier:
+        return _without_verb(before, after, later)
+    start, end, key = earlier[-1]
+    said, between = before[start:end], before[end:]
+    if key in _TALK:
+        was_paid = any(own == "paying" and not _undone(_lead(after[:at])) for at, _, own in later)
+        # A verb that leads up to another amount pays that one.
+        was_paid &= sentence.endswith(after)
+        is_far = key == "wishes" and bool(_BREAK.search(between) and cue("past").search(between))
+        if (was_paid and key != "values") or is_far:
+            return Stance(doubt=f"it is {_TALK[key]}, but may have been paid")
+        return Stance(left_out=_TALK[key])
+    if why := _undone(_lead(before[:start])) or ("it did not happen" if _ends_with("negations", between) else ""):
+        return Stance(left_out=why)
+    if _is_called_off(after, later):
+        return Stance(left_out="it did not happen")
+    flow = _VERBS[key]
+    if (
+        key == "acquiring"
+        and (not between.strip() or _ends_with("approximations", between))
+        and cue("receipts").fullmatch(said)
+    ):
+        flow = "refund" if cue("refunds").search(sentence) or cue("back").match(after.lstrip()) else INCOME
+    if flow == INCOME and cue("back").match(after.lstrip()):
+        flow = "refund"
+    doubt = ""
+    if flow == SPENDING and cue("buying").fullmatch(said) and _is_someone_else(_lead(before[:start])):
+        doubt = "someone else may have paid"
+    elif (
+        cue("present_verbs").fullmatch(said)
+        and not cue("past").search(before)
+        and not cue("infinitives").search(_lead(before[:start]))
+    ):
+        doubt = "it is a price or a habit, and not clearly one payment"
+    return Stance(INCOME if flow == INCOME else SPENDING, flow == "refund", not doubt, doubt)
+
+
+def _is_called_off(after: str, later: list[tuple[int, int, str]]) -> bool:
+    """The saddle cost $200, so I did not buy it."""
+    negated = (
+        _undone(_lead(after[:at])) == "it did not happen" for at, _, key in later if key in ("paying", "acquiring")
+    )
+    return bool(cue("call_offs").search(after)) or (any(negated) and not cue("other_things").search(after))
+
+
+def _without_verb(before: str, after: str, later: list[tuple[int, int, str]]) -> Stance:
+    """A bare "New chain, 38.50 EUR" is how people note a purchase. A sentence in the present tense is not."""
+    if why := _undone(_lead(before)) or ("it did not happen" if _is_called_off(after, later) else ""):
+        return Stance(left_out=why)
+    if later and later[0][2] in _TALK and not cue("past").search(before):
+        return Stance(doubt=f"it may be {_TALK[later[0][2]]}")
+    is_statement = cue("present").search(_BREAK.split(before)[-1])
+    return Stance(doubt="it is a price, and not clearly a payment" if is_statement else "")
+
+
+def _is_someone_else(lead: str) -> bool:
+    words = lead.split()
+    if not words or cue("first_person").search(lead):
+        return False
+    return bool(cue("others").search(" ".join(words[-2:]))) or (
+        words[-1].istitle() and not cue("openers").fullmatch(words[-1])
+    )

@@ -1,6 +1,8 @@
 """What each feature brings to the inbox, to `prune` and to `check`."""
 
 from memtool.erase.erasing import check_erasing
+from memtool.ledgers import proposing as ledgers
+from memtool.ledgers.check import check_ledgers
 from memtool.memories import proposing, questions
 from memtool.presence import audit
 from memtool.presence.register import report
@@ -9,8 +11,8 @@ from memtool.review.prune import Review
 from memtool.store.check import Checker
 
 REVIEW = Review(
-    kinds=proposing.KINDS,
-    finders=(overlaps.overlaps, stale.stale, charter.hidden_rules, report.repeated, stale.unbidden),
+    kinds={**proposing.KINDS, **ledgers.KINDS},
+    finders=(overlaps.overlaps, stale.stale, charter.hidden_rules, report.repeated, stale.unbidden, ledgers.doubtful),
 )
 CHECKERS: tuple[Checker, ...] = (
     questions.check_questions,
@@ -18,4 +20,5 @@ CHECKERS: tuple[Checker, ...] = (
     inbox.check_proposals,
     report.check_register,
     check_erasing,
+    check_ledgers,
 )

@@ -18,3 +18,6 @@ format: 1
 # Let what agents save unasked wait in the inbox; count unmarked claims in their replies.
 # review_unasked: true
 # check_claims: true
+
+# How ledgers read 1,200 and 03/04. Without it, such amounts are listed as doubtful.
+# locale: en-GB

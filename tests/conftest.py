@@ -8,6 +8,8 @@ from support import NOW, Terminal
 
 from memtool import Vault
 
+_OF_THE_DESKTOP = ("EDITOR", "VISUAL", "NO_COLOR", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS")
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -34,7 +36,7 @@ def home(tmp_path_factory, monkeypatch, model_cache):
     folder = tmp_path_factory.mktemp("home").resolve()
     for name in list(os.environ):
         is_setting = name.startswith(("MEMTOOL_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "CURSOR_"))
-        if is_setting or (name.startswith("GIT_") and "SSL" not in name) or name in ("EDITOR", "VISUAL", "NO_COLOR"):
+        if is_setting or (name.startswith("GIT_") and "SSL" not in name) or name in _OF_THE_DESKTOP:
             monkeypatch.delenv(name)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):

@@ -43,7 +43,7 @@ def test_the_definitions_are_few_short_and_annotated(host):
     with host.serving() as agent:
         tools = agent.tools()
     wire = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools], separators=(",", ":"))
-    assert len(tools) <= 10 and tokens_in(wire) <= 1250
+    assert len(tools) <= 10 and tokens_in(wire) <= 1300
     assert {tool.name for tool in tools if tool.annotations.read_only_hint} == {"wake", "recall", "read", "manifest"}
     assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"edit", "forget"}
 

@@ -88,7 +88,7 @@ TOOLS = (
     Tool("wake", "The briefing: what you lack, the charter, the last handoff, due promises.", {}, {}, free=True),
     Tool(
         "recall",
-        "Search memories and session logs in plain words. Says when nothing fits.",
+        "Search memories and logs in plain words; totals come from ledgers. Says when nothing fits.",
         {"question": _TEXT, "limit": _NUMBER},
         {"question": "what did the chain cost?"},
         ("question",),
@@ -146,12 +146,14 @@ TOOLS = (
     ),
     Tool(
         "propose",
-        "Ask the person to merge (into the first ref), supersede (by the last), forget, or promote into the charter.",
+        "Ask the person to merge (into the first ref), supersede (by the last), forget, promote into the charter, "
+        "or count a ledger entry (refs: source, topic).",
         {
-            "kind": _of("string", enum=list(FOR_AGENTS)),
+            "kind": _of("string", enum=[*FOR_AGENTS, "entry"]),
             "refs": _of("array", "ids or paths"),
             "why": _TEXT,
-            "text": _of("string", "the merged wording, or the rule"),
+            "text": _of("string", "the merged wording, rule or quotation"),
+            "value": _TEXT,
         },
         {"kind": "supersede", "refs": ["memories/old.md", "memories/new.md"], "why": "..."},
         ("kind", "refs", "why"),

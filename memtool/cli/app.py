@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 EVERYDAY, HISTORY, UPKEEP = "Everyday", "History", "Setting up and looking after"
 AGENTS, SESSIONS = "Connecting agents", "Sessions"
 TIDYING, REGISTER = "Tidying", "Correcting an agent"
+LEDGERS = "Totals"
 
 app = typer.Typer(
     name="memtool",

@@ -20,6 +20,8 @@ _TITLES = {
     "promote": "A rule in hiding",
     "unasked": "Saved unasked",
     "unsourced": "No source",
+    "entry": "A doubtful entry",
+    "ledger": "A new ledger?",
 }
 _GOES, _STAYS = "red", "green"
 _MOST_SHOWN = 6000

@@ -63,6 +63,8 @@ class _Demo:
         self.tell("Ask in your own words. Each answer says where it came from.")
         self.run("recall", "How much was the bicycle chain?", "--limit", "1", "--explain")
         self.run("recall", "What did I get for the bike last March?", "--limit", "1")
+        self.tell("Declare a topic, and its total is there before you ask.")
+        self.run("ledger", "new", "bike", "--tag", "bike")
         self.tell("It says so when it does not know.")
         self.run("recall", "What is my passport number?", "--limit", "1")
         self.tell("Save something. A similar memory is pointed out, never overwritten.")

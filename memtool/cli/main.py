@@ -11,6 +11,7 @@ from memtool.cli import (
     connecting,
     history,
     inbox,
+    ledgers,
     library,
     measure,
     memories,
@@ -28,6 +29,7 @@ from memtool.store.errors import MemtoolError
 for group in (
     memories,
     recall,
+    ledgers,
     prune,
     inbox,
     register,

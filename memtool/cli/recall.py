@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memtool.cli.app import EVERYDAY, Json, open_index, text_or_stdin
+from memtool.cli.ledgers import show_ledger
 from memtool.cli.output import report, say, say_indented
 
 if TYPE_CHECKING:
@@ -36,6 +37,11 @@ def recall(
 def _recalled(found: "Recalled", explain: bool) -> None:
     if found.weak:
         say(("I don't have that.", "bold"))
+    for ledger in found.ledgers:
+        show_ledger(ledger, 12)
+        for line in ledger.missing:
+            say(("   Note: ", "yellow"), line)
+        say()
     quoted = found.hits if explain else found.fitting
     for n, hit in enumerate(quoted, 1):
         say("\n" * (n > 1), f"{n}. ", (f"{hit.path}:{hit.line}", "cyan"))

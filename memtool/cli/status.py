@@ -60,6 +60,15 @@ def _agent(agent: "Agent") -> str:
     return f"{reads}; hooks last fired {max(agent.fired.values()):%Y-%m-%d %H:%M} ({', '.join(agent.fired)})"
 
 
+def _ledgers(found: "Status") -> str:
+    passes = found.consolidation
+    parts = [
+        f"last pass {passes.finished:%Y-%m-%d %H:%M}" if passes.finished else "no pass yet",
+        f"not due at {passes.asked:%Y-%m-%d %H:%M}: {passes.why}" if passes.why else "",
+    ]
+    return "; ".join(filter(None, [str(found.ledgers), *parts])) if found.ledgers or passes.asked else ""
+
+
 def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
     kinds = ", ".join(f"{number:,} {source}" for source, number in found.by_source.items())
     waiting = "; `memtool index` finishes them" if found.embedded < found.passages else ""
@@ -74,6 +83,7 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
         ("Capture", (found.agents or found.capture != "on") and CAPTURE[found.capture] + spooled),
         ("Watcher", watcher and f"running as process {watcher['pid']}. {watcher['failure'] or ''}".strip()),
         ("Inbox", found.proposals and f"{count(found.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
+        ("Ledgers", _ledgers(found)),
         ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
         ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
         ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),

@@ -11,6 +11,8 @@ from pathlib import PurePosixPath
 from memtool.erase import past
 from memtool.erase.past import Commit
 from memtool.erase.targets import Target
+from memtool.ledgers.rows import unescaped
+from memtool.ledgers.writing import emptied
 from memtool.presence.register import modes
 from memtool.recall.entry import plain
 from memtool.store import logs
@@ -71,9 +73,11 @@ class Scrubber:
             return set_setting(text, target.project, None) if target.project.casefold() in text.casefold() else text
         if document.path.endswith(".yaml"):
             return self.text(text, words=False)
-        if kind in ("proposal", "ledger"):
-            names = [*self.renamed, *filter(None, [target.log])]
-            return None if self.mentions(text) or any(name in text for name in names) else text
+        if kind == "proposal":
+            return None if self._draws_on(text) else text
+        if kind == "ledger":
+            # Running totals would give an erased value away, so every derived row goes, and a pass follows.
+            return emptied(document, lambda line: not self._draws_on(line)) if self._draws_on(text) else text
         if kind == "session":
             return self._log(document)
         if kind == "failure-mode":
@@ -87,6 +91,10 @@ class Scrubber:
                 lines[found.start : found.end] = (self.text(line, False) for line in lines[found.start : found.end])
         top, body = "".join(lines[: document.header.body]), "".join(lines[document.header.body :])
         return top + (body if kind in (*MEMORY_KINDS, "text") else self.text(body))
+
+    def _draws_on(self, text: str) -> bool:
+        names = [*self.renamed, *filter(None, [self.target.log])]
+        return any(self.mentions(each) or any(name in each for name in names) for each in (text, unescaped(text)))
 
     def _log(self, log: Document) -> str:
         """Seals are made anew as far as they were sound, so an earlier alteration still shows."""

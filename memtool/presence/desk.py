@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from memtool.ledgers import proposing as entries
 from memtool.memories import amend, edit, lookup, proposing, remember
 from memtool.presence import budget, consent, handoffs, library, manifest, offers, projects, quoting, wake
 from memtool.presence.capture import key_in, open_index
@@ -13,6 +14,8 @@ from memtool.presence.consent import Visit
 from memtool.presence.place import Place
 from memtool.recall.index import Index
 from memtool.recall.results import Recalled
+from memtool.recall.totals import Ledger, LedgerEntry
+from memtool.review.inbox import Proposed
 from memtool.store.data import to_data
 from memtool.store.dates import given_date
 from memtool.store.errors import MemtoolError
@@ -77,6 +80,29 @@ def note_briefing(index: Index, visit: Visit, key: str, briefing: wake.Briefing,
     offers.note(index.store, visit, key, [("the briefing", None, what)])
 
 
+def propose(
+    index: Index, reader: Reader, kind: str, refs: Sequence[str], why: str, text: str | None, value: str | None
+) -> Proposed:
+    if kind == "entry":
+        return entries.propose(index, reader, list(refs), why, text, value)
+    return proposing.propose(index, reader, kind, refs, why, text)
+
+
+def _ledger_lines(ledger: Ledger) -> list[str]:
+    def row(each: LedgerEntry) -> str:
+        return quoting.item(
+            f"{each.value:f} {each.unit}, {each.when}", "; ".join(filter(None, [each.source, each.why])), each.quotation
+        )
+
+    return [
+        quoting.label(f"Ledger {ledger.topic}: {ledger.headline}", "already added up; the rows follow"),
+        *map(row, ledger.entries),
+        *["Doubtful, and outside that total; mention them:"] * bool(ledger.doubtful),
+        *map(row, ledger.doubtful),
+        *(f"Note: {line}" for line in ledger.missing),
+    ]
+
+
 def _reply(result: object, *lines: str) -> Reply:
     data = to_data(result)
     return Reply("\n".join([*lines, *(f"Note: {line}" for line in data.get("missing", ()))]), data)
@@ -126,7 +152,7 @@ class Desk:
         rest = [quoting.defused(f"Near, but not a fit: {near}")] if near else []
         if found.weak:
             return _marked(_reply(found, "I don't have that. Say so rather than guess.", *rest))
-        return _quoting(found, *lines, *rest)
+        return _quoting(found, *(line for each in found.ledgers for line in _ledger_lines(each)), *lines, *rest)
 
     def read(self, ref: str, page: int = 1) -> Reply:
         # Hits are shown as `path:line`, and turns as `path#number`.
@@ -204,8 +230,10 @@ class Desk:
         log = handoffs.own_log(self.index.catalog(), self.reader, self.reader.project)
         return key_in(log.path) if log else _THIS_PROCESS
 
-    def propose(self, kind: str, refs: Sequence[str], why: str, text: str | None = None) -> Reply:
-        filed = self.index.run(lambda: proposing.propose(self.index, self.reader, kind, refs, why, text))
+    def propose(
+        self, kind: str, refs: Sequence[str], why: str, text: str | None = None, value: str | None = None
+    ) -> Reply:
+        filed = self.index.run(lambda: propose(self.index, self.reader, kind, refs, why, text, value))
         return _reply(filed, _waiting(filed.id, "Nothing has changed yet"))
 
     def edit(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from memtool.ledgers.schedule import Schedule, schedule
 from memtool.memories import status as of_memories
 from memtool.presence import consent, spool
 from memtool.presence.wake import charter_changes
@@ -41,6 +42,8 @@ class Status(of_memories.Status):
     hook_failures: list[HookFailure]
     proposals: int
     """Those that wait in the inbox."""
+    ledgers: int
+    consolidation: Schedule
 
 
 def hook_failures(folder: str | None, now: datetime) -> list[HookFailure]:
@@ -74,6 +77,8 @@ def status(index: Index) -> Status:
     return Status(
         **vars(found),
         proposals=len(inbox.pending_paths(index.catalog())),
+        ledgers=sum(entry.kind == "ledger" for entry in index.catalog().entries.values()),
+        consolidation=schedule(store),
         agents=agents,
         capture=chosen["capture"],
         spooled=sum(map(len, spool.waiting(str(store.state)).values())),

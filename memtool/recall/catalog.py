@@ -4,7 +4,7 @@ import os
 import struct
 import time
 from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from memtool.recall.database import Database
 from memtool.recall.entry import Entry, entry_of, key_of
@@ -20,6 +20,7 @@ from memtool.store.settings import Settings
 from memtool.store.store import Store
 from memtool.store.text import readable, version_of
 
+T = TypeVar("T")
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Told what is being done, how much is done, and how much there is."""
 
@@ -36,6 +37,7 @@ CREATE TABLE IF NOT EXISTS files (
     row INTEGER PRIMARY KEY AUTOINCREMENT, path UNIQUE, {", ".join(f'"{name}"' for name in Entry._fields[2:])});
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, tokenize = "ascii tokenchars '_+#'");
+CREATE TABLE IF NOT EXISTS marks (name PRIMARY KEY, data);
 CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5vocab(passages, instance);
 """
 
@@ -60,6 +62,7 @@ class Catalog:
         self._skipped: dict[str, str] = {}
         self.unflushed: dict[str, int] = {}
         self._successors: tuple[int, dict[str, Entry]] = -1, {}
+        self._derived: dict[str, dict[object, tuple[object, Any]]] = {}
         self.spoken: dict[str, tuple[str, dict[str, str]]] = {}
         """The person's words in each log that a memory cites, with the log's version."""
 
@@ -142,6 +145,7 @@ class Catalog:
         if known := self.entries.pop(path, None):
             del self._stamps[path]
             self._skipped.pop(path, None)
+            self._derived.pop(path, None)
             first = known.row << PASSAGE_BITS
             self.database.sql.execute("DELETE FROM files WHERE row = ?", (known.row,))
             self.database.sql.execute(
@@ -192,6 +196,14 @@ class Catalog:
             (_either(forms), most),
         )
         return list(dict.fromkeys(path for (path,) in found))
+
+    def derived(self, name: object, path: str, given: object, make: Callable[[], T]) -> T:
+        """Something worked out from one file, kept until the file or `given` changes."""
+        known, state = self._derived.setdefault(path, {}), (self.entries[path].row, given)
+        if name not in known or known[name][0] != state:
+            known[name] = state, make()
+        result: T = known[name][1]
+        return result
 
     def successors(self) -> dict[str, Entry]:
         """Each superseded memory's path, with the memory that replaced it."""

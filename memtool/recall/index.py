@@ -4,15 +4,12 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date
 from typing import TYPE_CHECKING, TypeVar
 
 from memtool.recall import catalog
 from memtool.recall.catalog import Catalog, Progress
 from memtool.recall.database import Database, remove_databases
-from memtool.recall.results import Recalled
 from memtool.store.errors import MemtoolError
-from memtool.store.reader import Reader
 from memtool.store.store import Store, disk_error
 from memtool.store.transaction import recover
 
@@ -44,9 +41,10 @@ class Index:
         return self._catalog
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def held(self, is_fresh: bool = False) -> Iterator[None]:
         """For work that asks many times and writes nothing: the disk is looked at once."""
-        self.catalog()
+        if not (is_fresh and self._catalog):
+            self.catalog()
         before, self._held = self._held, True
         try:
             yield
@@ -61,11 +59,6 @@ class Index:
         if self._search is None:
             self._search = Search(current, self.progress)
         return self._search
-
-    def recall(self, reader: Reader, question: str, limit: int, as_of: date | None = None) -> Recalled:
-        from memtool.recall.search import Effort
-
-        return self.run(lambda: self.search().recall(reader, question, limit, Effort(), as_of))
 
     def _open(self) -> Database:
         if not self._in_memory:

@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass, field
 from typing import Any
 
+from memtool.recall.totals import Ledger
 from memtool.store.dates import age
 from memtool.store.errors import some
 
@@ -79,7 +80,7 @@ class Recalled:
     weak: bool
     """True when nothing fits. The hits are then only the nearest things."""
     missing: list[str]
-    ledgers: list[Any] = field(default_factory=list)
+    ledgers: list[Ledger] = field(default_factory=list)
 
     @property
     def fitting(self) -> list[Hit]:
@@ -92,7 +93,7 @@ class Recalled:
         for hit in map(dict, data["hits"]):
             hit |= {key: hit[key] and datetime.date.fromisoformat(hit[key]) for key in ("date", "verified")}
             hits.append(Hit(from_=hit.pop("from"), **hit))
-        return cls(**{**data, "hits": hits})
+        return cls(**{**data, "hits": hits, "ledgers": list(map(Ledger.from_data, data["ledgers"]))})
 
 
 @dataclass(frozen=True)

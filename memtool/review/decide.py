@@ -98,7 +98,17 @@ def _accept(index: Index, kinds: Kinds, waiting: Pending, edited: tuple[bytes, b
         operation = Operation("accept", PERSON, summary, reason or f"proposal {waiting.id}: {finding.why}")
         receipt = current.apply(operation, changes + closing(store, waiting, "accepted", reason))
     paths = [change.path for change in changes]
+    receipt.missing.extend(_follow_up(index, kinds, [waiting]))
     return Decided(decision="accepted", proposals=[inbox.shown(kinds, waiting)], paths=paths, **vars(receipt))
+
+
+def _follow_up(index: Index, kinds: Kinds, decided: Sequence[Pending]) -> list[str]:
+    """The decision stands even if this fails."""
+    steps = {kinds[each.finding.kind].after for each in decided if each.finding.kind in kinds}
+    try:
+        return [line for step in steps if step for line in step(index, kinds)]
+    except MemtoolError as error:
+        return [str(error)]
 
 
 def here(waiting: Pending) -> str:
@@ -131,4 +141,5 @@ def reject(index: Index, kinds: Kinds, chosen: Sequence[Pending], never: Sequenc
         what = f"{chosen[0].finding.kind} {chosen[0].id}" if len(chosen) == 1 else count(len(chosen), "proposal")
         summary = f"Reject {what}" + (f", and never {some(list(never))}" if never else "")
         receipt = current.apply(Operation("reject", PERSON, summary, reason), changes) if chosen or paths else Receipt()
+    receipt.missing.extend(_follow_up(index, kinds, chosen))
     return Decided(decision="rejected", proposals=results, paths=paths, **vars(receipt))

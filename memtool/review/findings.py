@@ -52,6 +52,8 @@ class Kind:
     """Whether the person may choose another order of the refs."""
     verifies: bool = False
     """Whether "it is still true" is an answer."""
+    after: "Callable[[Index, Kinds], list[str]] | None" = None
+    """Recomputes derived files after either decision, and says what is missing."""
 
 
 Kinds: TypeAlias = Mapping[str, Kind]

@@ -150,10 +150,12 @@ class Refusals:
                 for each in marks:
                     self._rejected["".join(entry.facts_of("action")), each].append(marks)
 
-    def covers(self, kind: str, refs: Iterable[str], marks: tuple[str, ...]) -> bool:
+    def rejected(self, kind: str, marks: tuple[str, ...]) -> bool:
         """Less evidence than was rejected is no new evidence."""
-        earlier = self._rejected.get((kind, marks[0]), ())
-        return self._settings.declines(kind, refs) or any(rejected.issuperset(marks) for rejected in earlier)
+        return any(earlier.issuperset(marks) for earlier in self._rejected.get((kind, marks[0]), ()))
+
+    def covers(self, kind: str, refs: Iterable[str], marks: tuple[str, ...]) -> bool:
+        return self._settings.declines(kind, refs) or self.rejected(kind, marks)
 
     def __contains__(self, finding: Finding) -> bool:
         return self.covers(finding.kind, finding.refs, finding.marks)

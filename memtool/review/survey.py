@@ -14,7 +14,6 @@ from memtool.review.findings import Finding
 from memtool.review.inbox import Refusals
 from memtool.store.documents import Document
 from memtool.store.errors import count
-from memtool.store.git import split_nul
 from memtool.store.reader import Reader
 
 if TYPE_CHECKING:
@@ -37,8 +36,7 @@ class Survey:
         own = [e for e in catalog.standing(Reader()) if catalog.settings.prunes(e.path, e.tag_list)]
         own = sorted((e for e in own if not e.path.startswith(sources)), key=lambda entry: entry.path)
         # A proposal would carry their text into history.
-        listed = self.store.git.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        ignored = tuple(split_nul(listed))
+        ignored = self.store.git.all_ignored()
         self.memories = [entry for entry in own if not entry.path.startswith(ignored)]
         if left := len(own) - len(self.memories):
             self.missing.append(f"{count(left, 'memory', 'memories')} that git ignores went unexamined.")

@@ -15,6 +15,7 @@ from memtool.store.dates import Clock, system_clock
 from memtool.store.errors import MemtoolError, require_positive
 from memtool.store.reader import Reader
 from memtool.vault.front import Folder
+from memtool.vault.ledgers import Ledgers
 from memtool.vault.memories import Memories
 from memtool.vault.sessions import Sessions
 from memtool.vault.tidying import Tidying
@@ -22,7 +23,7 @@ from memtool.vault.tidying import Tidying
 __all__ = ["MemtoolError", "Reader", "Vault"]
 
 
-class Vault(Memories, Sessions, Tidying):
+class Vault(Memories, Sessions, Tidying, Ledgers):
     """One vault, as one reader sees it. Methods raise `MemtoolError`, never print, and are thread-safe.
 
     Keep the object for repeated questions: it holds the index and the model in memory.

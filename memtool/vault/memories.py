@@ -6,6 +6,8 @@ from pathlib import Path
 
 from memtool.erase import erasing
 from memtool.erase.targets import Request
+from memtool.features import REVIEW
+from memtool.ledgers import passes, serving
 from memtool.memories import amend, edit, lookup, remember
 from memtool.memories.edit import Changed
 from memtool.memories.remember import Remembered
@@ -61,7 +63,7 @@ class Memories(Front):
     def recall(self, question: str, limit: int = 5, *, as_of: Day = None) -> Recalled:
         """The best passage of each of the best files. With `as_of`, among those that held on that day."""
         day = None if as_of is None else given_span(as_of, self._store.today())[1]
-        return self._index.recall(self._reader, question, limit, day)
+        return serving.recall(self._index, self._reader, question, limit, day)
 
     def show(self, ref: str) -> lookup.Memory:
         return self._index.run(lambda: lookup.show(self._index.catalog(), self._reader, ref))
@@ -166,5 +168,8 @@ class Memories(Front):
         """
         request = Request(ref and os.fspath(ref), project, passage)
         if confirm:
-            return self._for_person("erase", lambda: erasing.erase(self._index, request, reason))
+            done = self._for_person("erase", lambda: erasing.erase(self._index, request, reason))
+            if any(path.startswith("ledgers/") for path in done.scrubbed):
+                self._index.run(lambda: passes.consolidate(self._index, REVIEW.kinds, notice=False))
+            return done
         return self._for_person("erase", lambda: erasing.preview(self._index, request))

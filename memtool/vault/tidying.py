@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from memtool.features import REVIEW
-from memtool.memories import proposing
+from memtool.presence import desk
 from memtool.review import charter, decide, inbox, prune, verify
 from memtool.review.inbox import Inbox, Proposed
 from memtool.store.errors import MemtoolError
@@ -24,9 +24,14 @@ class Tidying(Front):
 
         return self._for_person("read the inbox", read)
 
-    def propose(self, kind: str, refs: Sequence[str], why: str, *, text: str | None = None) -> Proposed:
-        """Ask for a `merge` into the first ref, a `supersede` by the last, a `forget` or a `promote`."""
-        return self._index.run(lambda: proposing.propose(self._index, self._reader, kind, several(refs), why, text))
+    def propose(
+        self, kind: str, refs: Sequence[str], why: str, *, text: str | None = None, value: str | None = None
+    ) -> Proposed:
+        """Ask for a `merge` into the first ref, a `supersede` by the last, a `forget` or a `promote`.
+
+        For an `entry`, the refs are its source and its ledger's topic, and `text` quotes the source.
+        """
+        return self._index.run(lambda: desk.propose(self._index, self._reader, kind, several(refs), why, text, value))
 
     def accept(
         self,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
+from memtool.ledgers import serving
 from memtool.presence import budget, desk, offers, wake
 from memtool.presence.consent import Visit
 from memtool.presence.register import markers
@@ -23,7 +24,11 @@ def recall(index: Index, reader: Reader, question: str, limit: int, as_of: date 
     """Through the watcher if it can give a whole answer."""
     request = {"do": "recall", "reader": to_data(reader), "question": question, "limit": limit}
     found = client.ask(str(index.store.state), request, _RECALL_SECONDS) if client.is_allowed() and not as_of else None
-    return Recalled.from_data(found) if found and "hits" in found else index.recall(reader, question, limit, as_of)
+    return (
+        Recalled.from_data(found)
+        if found and "hits" in found
+        else serving.recall(index, reader, question, limit, as_of)
+    )
 
 
 def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
@@ -35,7 +40,8 @@ def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
         if not search.has_model():
             return {}
         reader, effort = Reader(**request["reader"]), Effort(download=False)
-        return dict(to_data(search.recall(reader, request["question"], request["limit"], effort)))
+        found = search.recall(reader, request["question"], request["limit"], effort)
+        return dict(to_data(serving.with_ledgers(index, reader, found)))
 
     return index.run(whole)
 

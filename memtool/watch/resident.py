@@ -23,6 +23,7 @@ from memtool.store.settings import SETTINGS
 from memtool.store.transaction import transaction
 from memtool.watch import client
 from memtool.watch.answers import answer
+from memtool.watch.passes import Passes
 
 _GONE = "the vault is gone"
 _TICK_MS = 500
@@ -46,6 +47,7 @@ class Watcher:
         self._index_behind = True
         self._last_round = 0.0
         self._failure = ""
+        self._pass = Passes(root, self.stop)
 
     def _clock(self) -> datetime:
         """A caller's pinned time holds for its request."""
@@ -65,6 +67,7 @@ class Watcher:
                     "refused", "This vault has a watcher already.", "`memtool watch --stop` ends it."
                 ) from None
             stack.callback(self.index.close)
+            stack.callback(self._pass.finish)
             stack.enter_context(self._listening())
             for ending in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(ending, lambda *_: self.stop.set())
@@ -99,7 +102,7 @@ class Watcher:
                 self._used, self._index_behind = time.monotonic(), True
             if changed:
                 self._edited = time.monotonic()
-            is_unused = time.monotonic() - self._used > self.idle_seconds
+            is_unused = time.monotonic() - self._used > self.idle_seconds and not self._pass.is_running
             try:
                 self._chores(last=is_unused)
             except (MemtoolError, OSError) as error:
@@ -114,6 +117,9 @@ class Watcher:
             self._edited = None
             with transaction(self.store):
                 pass
+            self._pass.follow_edits = True
+        if not last:
+            self._pass.tick(self.store.settings())
         is_round = now - self._last_round > _ROUND_SECONDS
         if is_round or self._flush_wanted or last:
             key = self._flush_wanted.pop() if self._flush_wanted else ""
@@ -175,7 +181,7 @@ class Watcher:
             self.stop.set()
             return {"pid": os.getpid()} if request["do"] == "stop" else {}
         if request["do"] == "status":
-            return {"pid": os.getpid(), "failure": self._failure or None}
+            return {"pid": os.getpid(), "failure": self._failure or self._pass.failure or None}
         self._used = time.monotonic()
         if request["do"] == "flush":
             self._flush_wanted.add(request["key"])

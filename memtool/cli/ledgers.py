@@ -1,0 +1,154 @@
+"""ledger and consolidate."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from memtool.cli.app import LEDGERS, Json, Reason, open_vault
+from memtool.cli.output import report, say, say_indented
+from memtool.store.errors import MemtoolError, count, some
+
+if TYPE_CHECKING:
+    from memtool.ledgers.passes import Consolidated
+    from memtool.recall.totals import Ledger, LedgerEntry
+
+commands = typer.Typer()
+ledger = typer.Typer(help="Totals on one topic, added up ahead of the question.", no_args_is_help=True)
+commands.add_typer(ledger, name="ledger", rich_help_panel=LEDGERS, epilog="Example: memtool ledger new bike")
+
+_Topic = Annotated[str, typer.Argument(metavar="TOPIC", help="Its phrase, id or path.")]
+_Flow = Annotated[Literal["spending", "income"] | None, typer.Option(help="Which of the two is totalled.")]
+
+
+def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False) -> None:
+    from memtool.recall.totals import sums_text
+
+    total = found.headline if found.status != "revoked" else "revoked"
+    say((found.topic, "bold"), ": ", (total, "green"), (f"  {found.path}", "dim"))
+    if len(found.by_year) > 1:
+        say(("   " + "; ".join(f"{year}: {sums_text(sums)}" for year, sums in found.by_year.items()), "dim"))
+    _entries(found.entries, most)
+    for title, entries in (
+        ("Doubtful, and outside the total:", found.doubtful),
+        ("Left out:", found.left_out * left_out),
+    ):
+        if entries:
+            say((f"   {title}", "yellow"))
+            _entries(entries, most)
+    if found.left_out and not left_out:
+        say((f"   {count(len(found.left_out), 'amount')} left out; `memtool ledger show --all` says why.", "dim"))
+
+
+def _entries(entries: list["LedgerEntry"], most: int | None) -> None:
+    shown = entries[-most:] if most else entries
+    if len(shown) < len(entries):
+        say((f"   … {count(len(entries) - len(shown), 'earlier row')}; `memtool ledger show` has all.", "dim"))
+    for each in shown:
+        say(f"   {each.when}  ", (f"{each.value:f} {each.unit}", "bold"), (f"  {each.source}", "dim"))
+        say_indented(each.quotation, " " * 6)
+        if each.why:
+            say((f"      ({each.why})", "dim"))
+
+
+@ledger.command(epilog='Example: memtool ledger new "the bike" --tag bike')
+def new(
+    topic: Annotated[str, typer.Argument(metavar="TOPIC", help="A phrase, or the question that it should answer.")],
+    tag: Annotated[list[str] | None, typer.Option(help="Every amount in a note with this tag belongs.")] = None,
+    measure: Annotated[str | None, typer.Option(help="money, duration, distance, or a thing such as pages.")] = None,
+    flow: _Flow = None,
+    as_json: Json = False,
+) -> None:
+    """Declare a topic, and fill its ledger."""
+    report(
+        open_vault().ledger_new(topic, tags=tag or (), measure=measure, flow=flow),
+        as_json,
+        lambda d: show_ledger(d, 20),
+    )
+
+
+@ledger.command(epilog='Example: memtool ledger show bike --period "this year"')
+def show(
+    topic: _Topic,
+    period: Annotated[str | None, typer.Option(help='Such as 2026, "in March" or "since May".')] = None,
+    flow: _Flow = None,
+    everything: Annotated[bool, typer.Option("--all", help="What was left out too, and why.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print a ledger, level with its sources."""
+    if as_csv and as_json:
+        raise MemtoolError("usage", "--csv and --json do not go together.", "Choose one.")
+    found = open_vault().ledger(topic, period=period, flow=flow)
+    if as_csv:
+        from memtool.ledgers import export
+
+        sys.stdout.write(export.as_csv(found))
+        for line in found.missing:
+            say(("Note: ", "yellow"), line, error=True)
+    else:
+        report(found, as_json, lambda _: show_ledger(found, None, everything))
+
+
+def _briefly(ledgers: list["Ledger"]) -> None:
+    for each in ledgers:
+        marks = [
+            each.status * (each.status != "checked"),
+            f"{len(each.doubtful)} doubtful" * bool(each.doubtful),
+            "behind" * each.behind,
+        ]
+        say(
+            (each.topic, "bold"),
+            f": {each.headline}" * (each.status != "revoked"),
+            ("".join(f"  {m}" for m in marks if m), "yellow"),
+        )
+
+
+@ledger.command("list", epilog="Example: memtool ledger list")
+def list_(as_json: Json = False) -> None:
+    """List the topics with their totals."""
+    found = open_vault().ledgers()
+    report(
+        found,
+        as_json,
+        lambda _: _briefly(found.ledgers) if found.ledgers else say("None yet: `memtool ledger new TOPIC`."),
+    )
+
+
+@ledger.command(epilog="Example: memtool ledger revoke bike")
+def revoke(topic: _Topic, reason: Reason = "", as_json: Json = False) -> None:
+    """Withdraw a topic. It is not served, rebuilt or offered again."""
+    report(open_vault().ledger_revoke(topic, reason=reason), as_json, show_ledger)
+
+
+@ledger.command(epilog="Example: memtool ledger restore bike")
+def restore(topic: _Topic, reason: Reason = "", as_json: Json = False) -> None:
+    """Bring a revoked topic back."""
+    report(open_vault().ledger_restore(topic, reason=reason), as_json, lambda done: show_ledger(done, 20))
+
+
+@ledger.command(epilog="Example: memtool ledger draft bike")
+def draft(topic: _Topic, as_json: Json = False) -> None:
+    """Have the drafter look for missed entries."""
+    done = open_vault().ledger_draft(topic)
+    report(done, as_json, lambda _: say(f"{count(len(done.proposals), 'entry', 'entries')} went to the inbox."))
+
+
+@commands.command(rich_help_panel=LEDGERS, epilog="Example: memtool consolidate --if-due")
+def consolidate(
+    if_due: Annotated[bool, typer.Option("--if-due", help="Only if you are away and a day has passed.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Bring the ledgers up to date, and look for new topics."""
+    report(open_vault().consolidate(if_due=if_due), as_json, _consolidated)
+
+
+def _consolidated(done: "Consolidated") -> None:
+    if done.ran:
+        say(
+            f"Read {count(done.read, 'new note')}. ",
+            f"Updated {some(done.updated)}." if done.updated else "No ledger changed.",
+        )
+        _briefly(done.ledgers)
+    if done.proposals:
+        say(f"{count(done.proposals, 'question')} about ledgers in `memtool inbox`.")

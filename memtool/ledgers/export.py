@@ -1,0 +1,39 @@
+"""A ledger as CSV."""
+
+import csv
+import io
+import unicodedata
+
+from memtool.recall.totals import Ledger
+from memtool.store.text import one_line
+
+
+def _text(cell: str) -> str:
+    """A spreadsheet runs a cell that begins with `=`, `+`, `-` or `@`. Some also split cells at `;` or a tab."""
+    pieces = one_line("".join(each if each.isprintable() else " " for each in cell)).split(";")
+    starts = (unicodedata.normalize("NFKC", piece).lstrip(' "')[:1] for piece in pieces)
+    return ";".join(
+        f"'{piece}" if start and start in "=+-@" else piece for piece, start in zip(pieces, starts, strict=True)
+    )
+
+
+def as_csv(ledger: Ledger) -> str:
+    """Values have no sign, for the same reason: a refund is named as one."""
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(["date", "value", "unit", "flow", "status", "why", "quotation", "source"])
+    for status, entries in (("counted", ledger.entries), ("doubtful", ledger.doubtful)):
+        for each in entries:
+            flow = "refund" if each.value < 0 else each.flow or ""
+            cells = (
+                each.when,
+                f"{abs(each.value):f}",
+                each.unit,
+                flow,
+                status,
+                each.why or "",
+                each.quotation,
+                each.source,
+            )
+            writer.writerow(map(_text, cells))
+    return output.getvalue()

@@ -1,0 +1,85 @@
+"""How long the person has been away from this machine. No answer means that they are here."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+_MUTTER = (
+    *("gdbus", "call", "--session", "--dest", "org.gnome.Mutter.IdleMonitor"),
+    *("--object-path", "/org/gnome/Mutter/IdleMonitor/Core", "--method", "org.gnome.Mutter.IdleMonitor.GetIdletime"),
+)
+
+
+def _output(*command: str) -> str:
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=5, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return done.stdout.decode(errors="replace")
+
+
+def _seconds(pattern: str, output: str, per_second: float) -> float | None:
+    return min((int(number) / per_second for number in re.findall(pattern, output)), default=None)
+
+
+def macos() -> float | None:
+    return _seconds(r'"HIDIdleTime" = (\d{1,20})', _output("ioreg", "-c", "IOHIDSystem"), 1e9)
+
+
+def windows() -> float | None:
+    if sys.platform != "win32":
+        return None
+    import ctypes
+
+    # LASTINPUTINFO: its own size, then the tick of the last input.
+    last = (ctypes.c_uint32 * 2)(8, 0)
+    if not ctypes.windll.user32.GetLastInputInfo(last):
+        return None
+    return between_ticks(last[1], ctypes.windll.kernel32.GetTickCount())
+
+
+def between_ticks(then: int, now: int) -> float | None:
+    """Windows counts milliseconds in 32 bits. A tick that lies ahead would otherwise look like seven weeks away."""
+    passed = (now - then) % 2**32
+    return passed / 1000 if passed < 2**31 else None
+
+
+def gnome() -> float | None:
+    return (
+        _seconds(r"\(uint64 (\d{1,20}),\)", _output(*_MUTTER), 1000)
+        if "DBUS_SESSION_BUS_ADDRESS" in os.environ
+        else None
+    )
+
+
+def x11() -> float | None:
+    """Under Wayland, X sees only the input of its own clients."""
+    is_x11 = (
+        os.environ.get("DISPLAY")
+        and not os.environ.get("WAYLAND_DISPLAY")
+        and os.environ.get("XDG_SESSION_TYPE") != "wayland"
+    )
+    return _seconds(r"\A(\d{1,20})\s*\Z", _output("xprintidle"), 1000) if is_x11 else None
+
+
+def logind() -> float | None:
+    """A desktop that never sets the hint says `no` and 0, which is no answer."""
+    session = os.environ.get("XDG_SESSION_ID", "")
+    if not session and sys.platform == "linux" and "XDG_RUNTIME_DIR" in os.environ:
+        session = _output("loginctl", "show-user", str(os.getuid()), "-p", "Display", "--value").strip()
+    said = (
+        _output("loginctl", "show-session", session, "-p", "IdleHint", "-p", "IdleSinceHint")
+        if session.isalnum()
+        else ""
+    )
+    since = _seconds(r"IdleSinceHint=(\d{1,20})", said, 1e6)
+    return (max(time.time() - since, 0) if "IdleHint=yes" in said else 0) if since else None
+
+
+def idle_seconds() -> float | None:
+    probes: dict[str, list[Callable[[], float | None]]] = {"darwin": [macos], "win32": [windows]}
+    answers = (probe() for probe in probes.get(sys.platform, [gnome, x11, logind]))
+    return next((seconds for seconds in answers if seconds is not None), None)

@@ -1,0 +1,171 @@
+"""A pass: rereading the topics that have moved, and offering what it cannot decide."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from memtool.ledgers import marks, noticing, serving, writing
+from memtool.ledgers.book import Book, digest
+from memtool.ledgers.gathering import Reading, books, entry_mark, gather
+from memtool.ledgers.marks import Mark
+from memtool.ledgers.rows import DOUBTFUL, value_text
+from memtool.ledgers.when import period_text
+from memtool.recall.entry import Entry
+from memtool.recall.index import Index
+from memtool.recall.totals import Ledger, LedgerEntry
+from memtool.review import inbox
+from memtool.review.diffs import diff_of
+from memtool.review.findings import MEMTOOL, Finding, Kinds
+from memtool.store.errors import MemtoolError, count, some
+from memtool.store.journal import Change
+from memtool.store.operations import DERIVING, Operation
+from memtool.store.text import one_line
+from memtool.store.transaction import Receipt, transaction
+
+_MOST_DOUBTS = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Consolidated(Receipt):
+    ran: bool = True
+    """False when a pass was not due, or gave way to the person."""
+    read: int = 0
+    """Notes that were new to some ledger."""
+    updated: list[str] = field(default_factory=list)
+    ledgers: list[Ledger] = field(default_factory=list)
+    totals: dict[str, dict[str, Decimal]] = field(default_factory=dict)
+    """By topic."""
+    entries: list[LedgerEntry] = field(default_factory=list)
+    doubtful: list[LedgerEntry] = field(default_factory=list)
+    proposals: int = 0
+    """Doubtful entries and noticed topics that are in the inbox now."""
+
+
+def state_of(reading: Reading, book: Book) -> str:
+    superseded = reading.catalog.successors().keys() & book.listed.keys()
+    rejected = [row.key for row in book.rows if reading.refusals.rejected("entry", (entry_mark(book, row.key),))]
+    return digest(book.document.version, sorted(superseded), rejected)
+
+
+def _to_read(reading: Reading, book: Book, enough: int) -> list[Entry] | None:
+    """`None` for a topic that has not moved."""
+    catalog, mark = reading.catalog, marks.mark_of(reading.catalog, book)
+    if mark.lacked_model and catalog.settings.model and reading.index.search().has_model():
+        mark = Mark()
+    unread = serving.unread_by(reading, mark.row)
+    sources = [catalog.entries.get(path) for path in book.listed if path != writing.BY_HAND]
+    is_touched = any(entry is None or entry.row > mark.row for entry in sources)
+    return unread if is_touched or len(unread) >= enough or mark.state != state_of(reading, book) else None
+
+
+def reread(reading: Reading, book: Book, unread: Sequence[Entry], missing: list[str]) -> Book:
+    """The ledger as it should be. Its mark is saved here, and counts once the caller has written it."""
+    catalog, before = reading.catalog, marks.mark_of(reading.catalog, book)
+    row, gathered = marks.newest_row(catalog), gather(reading, book, unread)
+    result = writing.written(catalog, gathered)
+    if result.failures:
+        missing.append(f"{book.path} failed its check, and is not served: {some(result.failures)}.")
+    is_whole = len(unread) == len(serving.unread_by(reading, 0))
+    unversioned = gathered.unversioned + before.unversioned * (not is_whole)
+    missing += serving.unversioned_note(gathered.unversioned)
+    lacked_model = reading.lacked_model or (before.lacked_model and not is_whole)
+    proof = marks.proof_of(catalog, result.book, result.book.listed)
+    marks.save(catalog, book.id, Mark(row, proof, state_of(reading, result.book), lacked_model, unversioned))
+    return result.book
+
+
+def doubts(reading: Reading, book: Book) -> Iterator[Finding]:
+    """The largest first."""
+    waiting = [row for row in book.rows if row.section == DOUBTFUL and row.path] if book.status != "revoked" else []
+    for row in sorted(waiting, key=lambda row: -abs(row.value)):
+        value = value_text(row.value, row.unit)
+        yield Finding(
+            kind="entry",
+            refs=(row.path, book.path),
+            why=f'Does {value} count toward "{book.name}"? It is doubtful: {row.note}.',
+            evidence=(f"{period_text(row.period)}, {row.source}: {one_line(row.quotation, 400)}",),
+            marks=(entry_mark(book, row.key),),
+            value=0.5,
+            date=reading.catalog.store.today(),
+            details={"key": row.key, "quotation": row.quotation, "value": value},
+        )
+
+
+def offer(index: Index, kinds: Kinds, notice: bool) -> Receipt:
+    with transaction(index.store) as current:
+        reading, planned = Reading(index, download=False), list[inbox.Pending]()
+        with index.held():
+            known = books(reading.catalog)
+            found = [each for book in known for each in doubts(reading, book) if each not in reading.refusals]
+            for finding in [*found[:_MOST_DOUBTS], *(noticing.noticed(reading, known) if notice else ())]:
+                try:
+                    planned.append(inbox.Pending(finding.id, finding, diff_of(inbox.planned(index, kinds, finding))))
+                except MemtoolError:
+                    continue
+        return inbox.restock(current, index, kinds, planned)
+
+
+def _waiting(index: Index) -> int:
+    catalog = index.catalog()
+    return sum(
+        catalog.entries[path].facts_of("action") in (["entry"], ["ledger"]) for path in inbox.pending_paths(catalog)
+    )
+
+
+def consolidate(
+    index: Index, kinds: Kinds, enough: int = 1, pause: Callable[[int, int], None] | None = None, notice: bool = True
+) -> Consolidated:
+    """A topic is reread once `enough` new notes have passed its mark, or at once if it or a source has changed.
+
+    The vault is locked only to write. If a ledger is edited meanwhile, the write is refused and nothing is lost.
+    """
+    reading, missing, changes, read = (
+        Reading(index, download=pause is None, pause=pause or progress_of(index)),
+        list[str](),
+        [],
+        set[str](),
+    )
+    with index.held():
+        known = books(reading.catalog)
+        for n, book in enumerate(known):
+            missing += map(str, book.faults)
+            if book.status != "revoked" and not book.faults and (unread := _to_read(reading, book, enough)) is not None:
+                read.update(entry.path for entry in unread)
+                try:
+                    known[n] = reread(reading, book, unread, missing)
+                except MemtoolError as error:
+                    missing.append(f"{book.path} could not be brought up to date. {error}")
+                if known[n].document.data != book.document.data:
+                    changes.append(Change(book.path, book.document.data, known[n].document.data))
+        unread = noticing.unread(reading) if notice else []
+        read.update(entry.path for entry in unread if len(unread) >= enough)
+        has_news = len(unread) >= enough and noticing.read(reading, unread)
+    receipt, paths = Receipt(), [change.path for change in changes]
+    if changes:
+        with transaction(index.store) as current:
+            receipt = current.apply(
+                Operation(DERIVING, MEMTOOL, f"Bring {count(len(paths), 'ledger')} up to date"), changes
+            )
+    has_doubts = any(row.section == DOUBTFUL for book in known for row in book.rows)
+    if has_news or (has_doubts and not _waiting(index)) or (changes and (has_doubts or _waiting(index))):
+        offered = offer(index, kinds, notice)
+        receipt = replace(receipt if changes else offered, missing=receipt.missing + offered.missing)
+    ledgers = [serving.ledger_of(book, book.rows) for book in known if book.status != "revoked"]
+    return Consolidated(
+        commit=receipt.commit,
+        operation=receipt.operation,
+        missing=list(dict.fromkeys([*reading.missing, *missing, *receipt.missing])),
+        read=len(read),
+        updated=paths,
+        ledgers=ledgers,
+        totals={each.topic: each.totals for each in ledgers},
+        entries=[entry for each in ledgers for entry in each.entries],
+        doubtful=[entry for each in ledgers for entry in each.doubtful],
+        proposals=_waiting(index),
+    )
+
+
+def progress_of(index: Index) -> Callable[[int, int], None]:
+    return lambda done, total: (
+        index.progress("Reading for ledgers", done, total) if index.progress and total > 1000 else None
+    )

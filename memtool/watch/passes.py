@@ -1,0 +1,53 @@
+"""The watcher's consolidation. It has a thread and an index of its own, so that no answer waits for it."""
+
+import math
+import threading
+import time
+from pathlib import Path
+
+from memtool.ledgers import schedule
+from memtool.presence.capture import open_index
+from memtool.store.errors import MemtoolError
+from memtool.store.settings import Settings
+
+
+class Passes:
+    def __init__(self, root: Path, stop: threading.Event) -> None:
+        self.root, self.stop = root, stop
+        self.failure = ""
+        self.follow_edits = False
+        """Set when edits have settled: a ledger whose source changed does not wait for the person to leave."""
+        self._asked = -math.inf
+        self._thread: threading.Thread | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread is not None and self._thread.is_alive()
+
+    def tick(self, settings: Settings) -> None:
+        is_time = time.monotonic() - self._asked >= settings.consolidation.ask_every_minutes * 60
+        follows = self.follow_edits and settings.consolidation.on and (self.root / "ledgers").is_dir()
+        if (is_time or follows) and not self.is_running:
+            self._asked, self.follow_edits = time.monotonic() if is_time else self._asked, False
+            self._thread = threading.Thread(target=self._run, args=(is_time, follows), daemon=True)
+            self._thread.start()
+
+    def _run(self, is_time: bool, follows: bool) -> None:
+        from memtool.features import REVIEW
+
+        try:
+            index = open_index(self.root)
+            try:
+                ran = is_time and index.run(lambda: schedule.if_due(index, REVIEW.kinds, self.stop.is_set)).ran
+                if follows and not ran:
+                    index.run(lambda: schedule.after_edits(index, REVIEW.kinds, self.stop.is_set))
+                self.failure = ""
+            finally:
+                index.close()
+        except (MemtoolError, OSError) as error:
+            self.failure = f"The last pass failed: {error}"
+
+    def finish(self) -> None:
+        self.stop.set()
+        if self._thread:
+            self._thread.join(30)

@@ -1,0 +1,156 @@
+"""What is read from a note, shown in the words that people write. All of it is invented."""
+
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memtool.ledgers import check, rows
+from memtool.ledgers.extraction import extract
+from memtool.ledgers.tables import cells_of
+from memtool.ledgers.when import period_text
+from memtool.store.documents import Document
+from memtool.store.locales import Locale, read_locale
+
+
+def read(text, locale=None, header="date: 2026-06-15", counted=()):
+    document = Document.parse("memories/n.md", f"---\nid: n\n{header}\n---\n{text}\n".encode())
+    return extract(document, read_locale(locale) if locale else Locale(), frozenset(counted))
+
+
+def told(mentions):
+    """`+` marks income, `?` doubt and `x` what is left out."""
+    marks = (("x" if m.left_out else "?" if m.doubt else "+" if m.flow == "income" else "") for m in mentions)
+    return ", ".join(f"{mark}{rows.value_text(m.value, m.unit)}" for mark, m in zip(marks, mentions, strict=True))
+
+
+CASES = {
+    "I paid $1,200 for the bike.": "1200 USD",
+    "Das Rad hat 1.200,50 € gekostet.": "1200.50 EUR",
+    "Paid CHF 1'200, then 12.- CHF and ₹1,20,000.": "1200 CHF, 12 CHF, 120000 INR",
+    "Spent $2k on the frame and twenty-five dollars on a bell.": "2000 USD, 25 USD",
+    "Spent 2k on the frame.": "?2000 XXX",
+    "Sold 20 plants at $7.50 each.": "+150 USD",
+    "On 3 May I bought 3 tubes for 5 EUR each.": "15 EUR",
+    "2 x 4.50 € brake pads": "9 EUR",
+    "The tubes were $5 each.": "?5 USD",
+    "Got a $20 refund for the lights.": "-20 USD",
+    "Returned the helmet and got $60 back.": "-60 USD",
+    "I sold my old bike for $150 and bought a new one for $600.": "+150 USD, 600 USD",
+    "The client paid me $400. I got $50 from a neighbour.": "+400 USD, +50 USD",
+    "My budget is $500. I have a $400 budget.": "x500 USD, x400 USD",
+    "The shop quoted $300 but I paid $250.": "x300 USD, 250 USD",
+    "I want a saddle that costs $200. A wheel would cost 150 EUR.": "x200 USD, x150 EUR",
+    "I didn't buy the $200 saddle.": "x200 USD",
+    "The saddle was $200, so I didn't buy it.": "x200 USD",
+    "Bought a pump for $30 but didn't buy the gauge.": "30 USD",
+    "Ich habe den Sattel für 90 € nicht gekauft. Ich möchte ein Rad für 900 € kaufen.": "x90 EUR, x900 EUR",
+    "Got the jacket for $80, down from $120.": "80 USD, x120 USD",
+    "Is $300 too much? ~~Lock $9~~": "x300 USD, x9 USD",
+    "## Wishlist\n- Saddle $90\n## Bought\n- Bell $5\n- [ ] lock 30 EUR": "x90 USD, 5 USD, x30 EUR",
+    "Rent is 950 EUR a month. The helmet costs $80. It was $20-30.": "?950 EUR, ?80 USD, ?20 USD",
+    "My brother paid $900 for his bike.": "?900 USD",
+    "Paid 1,200 EUR for it.": "?1200 EUR",
+    "Paid 1.200 € for it, and 38,50 € for a chain.": "1200 EUR, 38.50 EUR",
+    "Chain $25, lights $40, total $65.": "25 USD, 40 USD, x65 USD",
+    "I spent $65 at the shop: chain $25 and lights $40.": "x65 USD, 25 USD, 40 USD",
+    "- Chain $25\n- Work $40\n- Subtotal $65\n- Tax $5\n\nTotal: $70": "25 USD, 40 USD, x65 USD, 5 USD, x70 USD",
+    "- Chain $25\n- Work $40\n- Total $80": "25 USD, 40 USD, ?80 USD",
+    "| Item | Qty | Price (EUR) |\n|-|-|-|\n| Tube | 2 | 6.50 |\n| **Total** | | 13 |": "13 EUR, x13 EUR",
+    "Item | Budget | Paid\n---|---|---\nTyre | $50 | $45": "45 USD",
+    "Rode 42 km in 1h30, then walked 500 m.": "42 km, 1 hours, 30 minutes, 500 m",
+    "Ran a 5K race 3 days ago; it took half an hour.": "5 km, x3 days, 0.5 hours",
+    "```\necho $1 costs $5\n```\nVersion 1.2.3, room 12, at 9:30.": "",
+}
+
+
+@pytest.mark.parametrize("text", CASES)
+def test_what_is_counted(text):
+    assert told(read(text)) == CASES[text]
+
+
+@pytest.mark.parametrize(
+    "text, locale, expected",
+    [
+        ("Paid $5 yesterday.", None, "2026-06-14"),
+        ("Paid $5 on April 20th.", None, "2026-04-20"),
+        ("Paid $5 on December 20th.", None, "2025-12-20"),
+        ("Paid 2000 EUR last month.", None, "2026-05-01 to 2026-05-31"),
+        ("Am 03.04. habe ich 5 € bezahlt.", None, "2026-04-03"),
+        ("Paid $5 on 25/03.", None, "2026-03-25"),
+        ("Paid $5 on 03/04.", None, "?2026-03-04"),
+        ("Paid $5 on 03/04.", "en-GB", "2026-04-03"),
+        ("Paid $5 on 03/04.", "en-US", "2026-03-04"),
+        ("Paid $5 for a 3/4 pipe.", None, "2026-06-15"),
+        ("## 2026-01-02\n- Coffee $3", None, "2026-01-02"),
+        ("| Date | Cost |\n|-|-|\n| 2 Feb | $3 |", None, "2026-02-02"),
+    ],
+)
+def test_dates_are_relative_to_the_note_and_never_guessed_in_silence(text, locale, expected):
+    (found,) = read(text, locale)
+    assert "?" * bool(found.doubt) + period_text(found.when.period) == expected
+
+
+def test_the_locale_settles_numbers_and_bare_amounts():
+    text = "Paid 1,200 EUR. Paid 40 for the lock. Paid $3."
+    assert told(read(text, "en-AU")) == "1200 EUR, 40 AUD, 3 AUD"
+    assert told(read(text, "de-DE")) == "1.20 EUR, 40 EUR, 3 USD"
+
+
+def test_headers_counts_and_what_is_no_evidence():
+    assert told(read("A helmet.", header="price: 60\ncurrency: EUR\nrating: 5\ndistance: 3 km")) == "60 EUR, 3 km"
+    assert told(read("A helmet for €60.", header="price: 60 EUR")) == "60 EUR"
+    assert told(read("Read 40 more pages and a 300-page novel.", counted=["pages"])) == "40 pages, 300 pages"
+    assert told(read("Paid $5.", header="source: invented")) == ""
+    assert told(read("Paid $5.", header="source: inferred")) == "?5 USD"
+    assert (
+        read("Paid $5.", header="date: 03/04/2026")[0].doubt and not read("Paid $5.", "de", "date: 03/04/2026")[0].doubt
+    )
+
+
+PIECES = [
+    "paid ",
+    "$",
+    "€",
+    " EUR",
+    "1",
+    "200",
+    ",",
+    ".",
+    "'",
+    "0",
+    "k",
+    " x ",
+    " each",
+    "|",
+    "\n",
+    "-",
+    "|-|-|\n",
+    " km",
+    "h",
+    "/",
+    " on ",
+    "*",
+    "\\",
+    "<br>",
+    "total ",
+    "two ",
+    "٣",
+    "²",
+    " ",
+    "a: ",
+]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_whatever_is_extracted_passes_the_check_and_survives_its_table(text):
+    document = Document.parse("n.md", text.encode())
+    for mention in extract(document, Locale()):
+        row = rows.row_of(mention, rows.SPENDING_ROWS, "")
+        assert check.fault_of(row, document, Locale()) == ""
+        line = rows.render(row)
+        back = rows.parse(row.section, cells_of(line), 0, Locale())
+        assert "\n" not in line and (back.quotation, back.seal) == (row.quotation, row.seal)
+        assert isinstance(back.value, Decimal)

@@ -123,6 +123,8 @@ def test_verify_checks_what_can_be_checked(vault, memtool):
     later = {"MEMTOOL_NOW": "2026-08-01T09:00:00"}
     source.write_text("Chain: 39.50 EUR. Paid in full.")
     assert "does not hold 38.50" in memtool("verify", saved.id, code=1, env=later)
+    source.write_text("Chain: 38.50 USD. Paid in full.")
+    assert "does not hold EUR" in memtool("verify", saved.id, code=1, env=later)
     source.rename(source.with_name("04.txt"))
     assert "bills/03.txt is gone" in memtool("verify", saved.id, code=1, env=later)
     assert vault.show(saved.id).verified == done.verified

@@ -171,3 +171,15 @@ def test_it_needs_the_persons_word_and_a_repository_that_can_forget(vault, memto
         vault.erase(saved.id, confirm=True)
     hook.unlink()
     assert memtool.on_terminal("forget", "--erase", typed=b"erase\n")[0] == 0 and traces(vault) == []
+
+
+def test_common_words_are_not_cut_out_and_stray_copies_are_named(vault, host):
+    saved = vault.remember(TEXT, title="Shopping cart")
+    host.prompt("Please refactor the shopping cart.")
+    write(vault, ".trash/old.md", TEXT)
+    log, content = host.log().path, read(vault, saved.path)
+    assert vault.erase(saved.id, confirm=True).stays == [".trash/old.md", log]
+    assert "the shopping cart." in host.log().text
+    back = write(vault, "back.md", content)
+    assert "brought it back" in vault.check().problems[0].message
+    back.unlink()

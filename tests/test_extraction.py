@@ -39,6 +39,7 @@ CASES = {
     "Returned the helmet and got $60 back.": "-60 USD",
     "I sold my old bike for $150 and bought a new one for $600.": "+150 USD, 600 USD",
     "The client paid me $400. I got $50 from a neighbour.": "+400 USD, +50 USD",
+    "I got a dog bed, it was around $40.": "40 USD",
     "My budget is $500. I have a $400 budget.": "x500 USD, x400 USD",
     "The shop quoted $300 but I paid $250.": "x300 USD, 250 USD",
     "I want a saddle that costs $200. A wheel would cost 150 EUR.": "x200 USD, x150 EUR",

@@ -30,6 +30,11 @@ PAIRS = {
         ("The spare key is in the blue tin.", "The spare key is in the green tin."),
         ("Prefers tea over coffee.", "Prefers coffee over tea."),
         ("Dark mode is enabled in the editor.", "Dark mode is disabled in the editor."),
+        ("The freezer should be at -18 degrees.", "The freezer should be at 18 degrees."),
+        ("Alert when the disk's free share is < 10%.", "Alert when the disk's free share is > 10%."),
+        ("The hotel's deposit is $200.", "The hotel's deposit is €200."),
+        ("- [ ] Send the tax return to the accountant", "- [x] Send the tax return to the accountant"),
+        ("Back up with:\n```\nrsync -a docs nas:b\n```", "Back up with:\n```\nrsync -a --delete docs nas:b\n```"),
         ("Der Zahnarzttermin ist am Montag.", "Der Zahnarzttermin ist am Freitag."),
     ],
     None: [
@@ -170,6 +175,8 @@ def test_stale_memories(vault, home):
         f"{'Many words about the garden. ' * 30}\n\nSee [the plan](invoices/plan.pdf) and [[Nowhere|this]].",
     )
     note(vault, "fine-1.md", "Run ~/bin/there.sh and/or GET /api/users at example.org/a.html; see [[Promise]].")
+    note(vault, "said.md", "I promised to return the ladder by 2026-04-01.", date="2026-03-01")
+    note(vault, "fine-4.md", "The route /api/v1/users.json lists them.")
     note(vault, "fine-2.md", "An old diary page.", date="2015-01-01", due="2026-06-15")
     note(
         vault,
@@ -181,7 +188,15 @@ def test_stale_memories(vault, home):
         verified="2026-01-01",
     )
     offered = found(vault)
-    assert {ref for _, ref in offered} == {"file.md", "from.md", "link.md", "promise.md", "old.md", "long.md"}
+    assert {ref for _, ref in offered} == {
+        "file.md",
+        "from.md",
+        "link.md",
+        "promise.md",
+        "old.md",
+        "long.md",
+        "said.md",
+    }
     assert {kind for kind, _ in offered} == {"stale"}
     assert vault.recall("backup script").hits[0].gone == ["~/bin/gone.sh"] and vault.show("fine-1.md").gone == []
     vault.accept(offered["stale", "long.md"].id)
@@ -265,7 +280,35 @@ class TestSession:
         assert vault.show("c.md").due.year == 2027 and vault.show("d.md").verified
         assert "Nothing to prune" in memtool.on_terminal("prune")[1]
 
+    def test_a_card_fits_a_small_terminal(self, memtool):
+        card = self.sit(memtool, b"q", COLUMNS="40", LINES="12").partition("\x1b[?1049l")[0]
+        assert card.count("\n") < 12 and "9:30" in card.partition("Superseded")[2]
+
     def test_without_a_terminal_nothing_is_decided(self, vault, memtool):
         assert len(memtool.json("prune", "--list")["proposals"]) == 3 and vault.inbox().proposals == []
         assert "3 proposals" in memtool("prune", "--yes") and vault.list().total == 4
         assert "+superseded_by: b.md" in memtool("inbox") and "3 proposals" in memtool("status")
+
+
+def test_conflicts_form_a_chain_that_survives_losing_a_link(vault):
+    for n, time in enumerate(("9:30", "10:00", "10:15")):
+        note(vault, f"{n}.md", f"The standup is at {time}.", date=f"2026-0{n + 1}-10")
+    for proposal in sorted(vault.prune().proposals, key=lambda each: each.refs, reverse=True):
+        vault.accept(proposal.id)
+    assert paths(vault.recall("standup", as_of="2026-02-20")) == ["1.md"]
+    vault.forget("1.md")
+    assert paths(vault.recall("standup")) == ["2.md"]
+
+
+def test_rules_keep_their_exception_and_stories_and_templates_are_passed_over(vault):
+    note(vault, "a.md", "Never deploy on Fridays. Unless it is a security fix.")
+    note(vault, "b.md", f"{'The cache is discussed here. ' * 12}\n\n**How to apply:** Always reset the key cache.")
+    note(vault, "c.md", "Grandma always made plum cake in September.")
+    for path in ("Kyoto.md", "Lisbon.md"):
+        note(vault, path, "## Trips taken\n\n![[Trips.base]]\n\n## Places seen")
+    for path in ("Templates/Diary.md", "today.md"):
+        note(vault, path, "What went well today, and what went badly?")
+    assert [each.effect for each in vault.findings().proposals] == [
+        "Puts into charter.md: Never deploy on Fridays. Unless it is a security fix.",
+        "Puts into charter.md: Always reset the key cache.",
+    ]

@@ -17,7 +17,7 @@ def test_corrections_are_filed_verbatim_under_a_matching_mode(vault, memtool):
     moved = vault.refile(second.id, "Unread sources")
     assert vault.refile(first.id, "unread sources").path == moved.path and not (vault.path / first.path).exists()
     vault.withdraw(third.id)
-    assert "    2  ···········▄  rising   Unread sources" in memtool("register")
+    assert "    2  ···········▄  new      Unread sources" in memtool("register")
     assert memtool.json("register", env={"MEMTOOL_NOW": "2026-07-20T09:00"})["modes"][0]["trend"] == "falling"
     with refused("secret"):
         vault.correct(f"Do not print {TOKEN}")
@@ -144,6 +144,8 @@ CLAIMS = {
     'You said "never deploy on Fridays. It hurts".': "found",
     'You said "always deploy on Fridays".': "not-found",
     "You told me that the budget is 300 euros.": "found",
+    "You said to start with staging.": "found",
+    "Latency fell by half.": "unmarked",
     "You told me that the budget is 400 euros.": "not-found",
     "You said the budget is not 300 euros.": "not-found",
     'You said "the moon is cheese".': "not-found",
@@ -158,6 +160,7 @@ CLAIMS = {
 
 def test_claims(vault, host, memtool):
     host.prompt("Please never deploy on Fridays. It hurts. Our budget is 300 euros, by the way.")
+    host.prompt("Start with staging, and don't touch the database.")
     host.reply("As we know, the moon is cheese.")
     Vault(vault.path, reader=Reader("coder")).remember("Surely the walrus is a fraud.", source="inferred")
     for text, status in CLAIMS.items():

@@ -38,7 +38,11 @@ class Tool:
         for name, value in given.items():
             try:
                 typed = _typed(name, value, self.parameters[name])
-                if not typed or (isinstance(typed, str) and (not typed.strip() or repr(typed) in complaint)):
+                if (
+                    not typed
+                    or (name == "refs" and complaint)
+                    or (isinstance(typed, str) and (not typed.strip() or repr(typed) in complaint))
+                ):
                     continue
                 kept[name] = "..." if name in ("text", "append", "old", "new", "handoff") else typed
             except (KeyError, MemtoolError):

@@ -25,7 +25,7 @@ _TITLES = {
 }
 _GOES, _STAYS = "red", "green"
 _MOST_SHOWN = 6000
-_NARROW = 56
+_NARROW, _LOW = 56, 18
 _BAR = 20
 _WORD = re.compile(r"\w+(?:[.,:'’]\w+)*")
 
@@ -45,13 +45,25 @@ def _highlighted(text: str, other: str, colour: str) -> Text:
     return shown
 
 
+def _focused(text: str, focus: list[str]) -> Text:
+    """A long note is shown from the place that the card is about."""
+    pattern = "|".join(r"\s+".join(map(re.escape, each.split())) for each in focus if each.strip() != text)
+    found = re.search(pattern, text) if pattern else None
+    shown = _text(text[max(found.start() - _MOST_SHOWN // 2, 0) if found else 0 :][:_MOST_SHOWN])
+    if found:
+        shown.highlight_regex(pattern, "bold underline")
+    return shown
+
+
 def _clipped(console: Console, text: Text, width: int, most: int) -> Text:
     """From just before the first difference, when not all of it fits."""
     lines = list(text.wrap(console, width, overflow="fold"))
     if len(lines) > most:
         first = next((n for n, line in enumerate(lines) if line.spans), 0)
         start = max(0, min(first - 1, len(lines) - most + 1)) if first >= most - 1 else 0
-        kept = lines[start : start + max(most - 1, 1)]
+        if most == 1:
+            return Text.assemble(lines[0][: width - 1], "…")
+        kept = lines[start : start + most - 1]
         lines = [*kept, Text(f"… {count(len(lines) - len(kept), 'more line')}", "dim")]
     return Text("\n").join(lines)
 
@@ -62,7 +74,7 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
     gone = {change.path for change in card.changes if change.after is None}
 
     def column(side: Side, label: str, colour: str, against: Side | None) -> tuple[Text, Text, Text]:
-        text = _highlighted(side.text, against.text, colour) if against else _text(side.text[:_MOST_SHOWN])
+        text = _highlighted(side.text, against.text, colour) if against else _focused(side.text, card.focus)
         return Text(label, f"bold {colour}"), text, _text(f"{side.path}\n{side.origin}", "dim")
 
     if proposal.kind == "merge":
@@ -91,20 +103,19 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
 
 def _sides(console: Console, card: Card, height: int) -> list[RenderableType]:
     columns = _columns(card)
-    groups = [columns] if console.width >= _NARROW else [[column] for column in columns]
-    tables: list[RenderableType] = []
-    for group in groups:
-        width = (console.width - 1) // len(group) - 3
-        origins = [_clipped(console, origin, width, 5) for *_, origin in group]
-        room = height // len(groups) - 5 - max(origin.plain.count("\n") + 1 for origin in origins)
-        table = Table(box=box.ROUNDED, border_style="dim", header_style="")
-        for heading, *_ in group:
-            table.add_column(heading, width=width, overflow="fold")
-        table.add_row(*(_clipped(console, text, width, max(room, 2)) for _, text, _ in group))
-        table.add_section()
-        table.add_row(*origins)
-        tables.append(table)
-    return tables
+    width = (console.width - 1) // len(columns) - 3
+    origins = [_clipped(console, origin, max(width, 1), 5) for *_, origin in columns]
+    room = height - 5 - max(origin.plain.count("\n") + 1 for origin in origins)
+    if console.width < _NARROW or room < 2:
+        each = max(height // len(columns), 1)
+        return [_clipped(console, Text.assemble(label, " ", text), console.width, each) for label, text, _ in columns]
+    table = Table(box=box.ROUNDED, border_style="dim", header_style="")
+    for heading, *_ in columns:
+        table.add_column(heading, width=width, overflow="fold")
+    table.add_row(*(_clipped(console, text, width, room) for _, text, _ in columns))
+    table.add_section()
+    table.add_row(*origins)
+    return [table]
 
 
 def _heading(console: Console, card: Card) -> Text:
@@ -126,9 +137,10 @@ def key_lines(keys: Sequence[tuple[str, str]]) -> Text:
 
 
 def draw(console: Console, card: Card, keys: Sequence[Sequence[tuple[str, str]]], notice: Text) -> None:
-    top = [_heading(console, card), _clipped(console, _text(card.proposal.why), console.width, 3)]
-    effect = _clipped(console, _text(card.effect, "italic"), console.width, 3)
-    bottom = [effect, Text(), *map(key_lines, keys), notice]
+    is_low = console.height < _LOW
+    top = [_heading(console, card), _clipped(console, _text(card.proposal.why), console.width, 2 if is_low else 3)]
+    effect = _clipped(console, _text(card.effect, "italic"), console.width, 1 if is_low else 3)
+    bottom = [effect, *[Text()] * (not is_low), *map(key_lines, keys[:1] if is_low else keys), notice]
     taken = sum(len(text.wrap(console, console.width)) for text in (*top, *bottom))
     console.clear()
     for part in (*top, *_sides(console, card, console.height - taken - 1), *bottom):

@@ -16,7 +16,7 @@ def editor() -> Callable[[Path], None]:
     if not named and sys.stdin and sys.stdin.isatty():
         named = next(filter(shutil.which, ("sensible-editor", "nano", "vi", "notepad")), None)
     if not named:
-        raise MemtoolError("usage", "No editor is set.", "Set EDITOR; `edit` also takes --append or --replace.")
+        raise MemtoolError("usage", "No editor is set.", "Set EDITOR to the command that starts yours.")
 
     def run(file: Path) -> None:
         # As for git, the setting is a shell command and may carry options.

@@ -34,11 +34,14 @@ def erase(ref: str | None, project: str | None, passage: str | None, reason: str
 
 
 def _erased(done: "Erased") -> None:
-    extent = f"{count(done.versions, 'version')} in {count(done.commits, 'commit')}"
+    from memtool.store.text import one_line
+
+    extent = f"{count(done.versions, 'version')}, and traces in {count(done.commits, 'commit')}"
     say((f"{'Erased' if done.erased else 'This would erase'} a {done.what}: {extent}.", "bold"))
     lists = {
-        "Gone from the files and from all history:": done.paths,
+        "Gone from the files and from all history, under these names:": done.paths,
         "Taken out of memtool's own files, past and present:": done.scrubbed,
+        "These words are cut out wherever those files have them:": [one_line(words, 76) for words in done.words],
         "Left alone, though its words, name or origin stand there:": done.stays,
     }
     for title, paths in lists.items():

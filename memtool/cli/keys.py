@@ -30,7 +30,7 @@ def terminal(*, single_keys: bool) -> Iterator[None]:
             termios.tcsetattr(0, termios.TCSANOW, before)
 
 
-def read_key() -> str:
+def read_key(or_resize: bool = False) -> str:
     """An arrow key is one key: the `A` that ends it must not accept anything."""
     if sys.platform == "win32":
         import msvcrt
@@ -40,6 +40,10 @@ def read_key() -> str:
     import select
 
     try:
+        size = os.get_terminal_size(0)
+        while not select.select([0], [], [], 0.2)[0]:
+            if or_resize and os.get_terminal_size(0) != size:
+                return "resized"
         typed = os.read(0, 1)
         while typed[:1] == b"\x1b" and select.select([0], [], [], 0.05)[0] and (more := os.read(0, 1)):
             typed += more

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
@@ -14,12 +15,13 @@ from memtool.cli.keys import STOP, read_key, terminal
 from memtool.cli.output import bar, harmless, say
 from memtool.features import REVIEW
 from memtool.recall.index import Index
+from memtool.review.decide import here
 from memtool.review.drafter import drafter_of
 from memtool.review.prune import Card, Sitting
 from memtool.store.errors import MemtoolError, count
 from memtool.store.transaction import Receipt
 
-_ALSO = {"y": "a", "n": "k", " ": "s", "\x1b[C": "s", "\x1b[D": "u"}
+_ALSO = {"y": "a", "n": "k", " ": "s"}
 _PAST = {"keep": "kept", "skip": "skipped", "forget": "forgotten", "verify": "verified", "edit": "edited"}
 
 
@@ -40,10 +42,10 @@ class _Screen:
         more |= {"w": ("swap sides", sitting.swap)} if kind.swaps else {}
         more |= {"v": ("still true", sitting.verify)} if kind.verifies else {}
         more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}
-        more["x"] = "never this kind here", lambda: sitting.keep(never=True)
+        more["x"] = "never this kind here", self._never
         return [
             {
-                "a": (f"accept ({kind.verb})", sitting.accept),
+                "a": (f"accept ({kind.verb_for(card.finding)})", sitting.accept),
                 "e": ("edit", lambda: sitting.accept(self._editor())),
                 "k": ("keep as is", sitting.keep),
                 "s": ("skip", sitting.skip),
@@ -60,7 +62,7 @@ class _Screen:
                 cards.draw(
                     self.console, card, [[(k, word) for k, (word, _) in row.items()] for row in rows], self.notice
                 )
-                key = read_key()
+                key = read_key(or_resize=True)
                 if key in (*STOP, "q"):
                     return
                 if action := (rows[0] | rows[1]).get(_ALSO.get(key, key)):
@@ -78,6 +80,11 @@ class _Screen:
             self.notice = Text.assemble(
                 (f"{_past(self.sitting.steps[-1].outcome).capitalize()}. ", "green"), (harmless(remarks), "yellow")
             )
+
+    def _never(self) -> Receipt:
+        declined = here(self.sitting.queue[self.sitting.at])
+        receipt = self.sitting.keep(never=True)
+        return replace(receipt, missing=[f"No more of: {declined}.", *receipt.missing])
 
     def _undo(self) -> None:
         step = self.sitting.undo()

@@ -8,8 +8,11 @@
 """
 
 import hashlib
-from collections.abc import Iterator
+import os
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from memtool.erase import local, past, rewrite, targets
@@ -22,6 +25,7 @@ from memtool.store import files, journal
 from memtool.store.documents import PERSON, Document
 from memtool.store.errors import MemtoolError, Problem, Unreadable, some
 from memtool.store.git import Git
+from memtool.store.header import read_fields
 from memtool.store.journal import Change
 from memtool.store.names import new_id
 from memtool.store.operations import ERASURES, Operation
@@ -29,7 +33,9 @@ from memtool.store.secrets import redact
 from memtool.store.settings import PROJECTS, SETTINGS
 from memtool.store.shipped import fill
 from memtool.store.store import Store
+from memtool.store.text import decode, split_lines
 from memtool.store.transaction import Receipt, Transaction, transaction
+from memtool.store.yamltext import strings
 
 _GIT_SECONDS = 3600
 _FINISH = "`memtool forget --erase`, with nothing else, finishes it."
@@ -45,6 +51,8 @@ class Erased(Receipt):
     """Files that go, under every name that they have had."""
     scrubbed: list[str]
     """memtool's own files from which it is taken out, or which go with it."""
+    words: list[str]
+    """In a preview: what is cut out of those files."""
     versions: int
     commits: int
     """Those whose files or message change. Every later commit gets a new hash."""
@@ -65,6 +73,7 @@ class _Plan:
                 self.scrubber.note_title(document)
         self.stays = set(target.origins)
         self.working = list(self._working(sorted({*index.catalog().entries, SETTINGS, PROJECTS, "questions.yaml"})))
+        self._note_strays({*index.catalog().entries, *target.live})
 
     def _working(self, paths: list[str]) -> Iterator[Change]:
         for path in paths:
@@ -83,6 +92,15 @@ class _Plan:
                 yield Change(path, data, left)
             self._note_repeats(path, left, path)
         yield from (Change(p, journal.on_disk(self.store, p), None) for p in self.target.live if p not in paths)
+
+    def _note_strays(self, known: Container[str]) -> None:
+        """Copies that memtool does not read: an editor's backups, a trash folder."""
+        for folder, below, names in os.walk(self.store.root):
+            below[:] = [name for name in below if name not in (".git", "node_modules")]
+            for place in (Path(folder, name) for name in names):
+                if (path := place.relative_to(self.store.root).as_posix()) not in known and not path.endswith(".yaml"):
+                    with suppress(Unreadable):
+                        self._note_repeats(path, files.read_file(place)[0], path)
 
     def _note_repeats(self, path: str, data: bytes | None, label: str) -> None:
         if data and (document := past.parsed(path, data)) and self.scrubber.repeats(document):
@@ -134,7 +152,8 @@ class _Plan:
             what=self.target.what,
             paths=paths,
             scrubbed=sorted(touched - set(paths)),
-            versions=len(replaced),
+            words=[] if erased else sorted(self.scrubber.cut),
+            versions=len(self.doomed or replaced),
             commits=len({c.hash for c in self.history if c.hash in messages or replaced.keys() & set(c.versions)}),
             stays=sorted(self.stays),
             remotes=remotes,
@@ -221,6 +240,19 @@ def _mark(current: Transaction, noted: dict[str, Any], target: Target, reason: s
     )
 
 
-def check_erasing(store: Store, _: list[Document]) -> Iterator[Problem]:
+def check_erasing(store: Store, documents: list[Document]) -> Iterator[Problem]:
     if (store.state / "erasing.json").exists():
         yield Problem(".git", 1, "an erase was interrupted, so history may still hold the text", _FINISH, "damage")
+    erased = set[str]()
+    for place in store.root.glob(f"{ERASURES}/*.yaml"):
+        with suppress(Unreadable):
+            lines = split_lines(decode(files.read_file(place)[0])[0])
+            erased.update(
+                name for each in read_fields(lines, 0, len(lines)) if each.key == "ids" for name in strings(each.value)
+            )
+    for document in documents:
+        if document.header.text("id") in erased:
+            repair = f"Erase it again with `memtool forget {document.path} --erase`."
+            yield Problem(
+                document.path, 1, "this was erased, and a pull or a backup has brought it back", repair, "damage"
+            )

@@ -16,6 +16,7 @@ from memtool.ledgers.writing import emptied
 from memtool.presence.register import modes
 from memtool.recall.entry import plain
 from memtool.store import logs
+from memtool.store.charter import PROMOTED
 from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.operations import Operation
 from memtool.store.settings import PROJECTS
@@ -34,6 +35,9 @@ class Scrubber:
         self.renamed: dict[str, str] = {}
         """Failure modes whose file is named after erased words, each with its new path."""
 
+        self.cut: set[str] = set()
+        """The runs of words that were found somewhere."""
+
     @cached_property
     def _names(self) -> re.Pattern[str]:
         paths = "|".join(map(re.escape, sorted(self.target.paths, key=len, reverse=True)))
@@ -49,10 +53,13 @@ class Scrubber:
     def repeats(self, document: Document) -> bool:
         """Whether a file that stays still tells of the target."""
         stems = (PurePosixPath(path).stem for path in self.target.paths)
-        return self.mentions(document.text) or any(f"[[{stem}" in document.text for stem in stems)
+        said = plain(document.text) if self.target.hints else ""
+        is_hinted = any(hint in said for hint in self.target.hints)
+        return is_hinted or self.mentions(document.text) or any(f"[[{stem}" in document.text for stem in stems)
 
     def text(self, text: str, words: bool = True) -> str:
         for found in self.words_in(text) if words else ():
+            self.cut.add(found.strip())
             spelt = (re.escape(word).replace("'", "['’]").replace("ss", "(?:ss|ß)") for word in found.split())
             text = re.sub(r"(?<![a-z0-9])" + r"\W*".join(spelt) + "(?![a-z0-9])", MARK, text, flags=re.IGNORECASE)
         for old, new in self.renamed.items():
@@ -84,7 +91,9 @@ class Scrubber:
             return self._mode(document)
         if kind == "charter":
             promoted = tuple(f"<!-- {ref}: " for ref in (*target.ids, *target.paths))
-            return "".join(line for line in document.lines if not any(note in line for note in promoted))
+            text = "".join(line for line in document.lines if not any(note in line for note in promoted))
+            empty = rf"(?im)^\r?\n#+ {PROMOTED} \(project: {re.escape(target.project)}\)\s*(?=^#|\Z)"
+            return re.sub(empty, "", text) if target.project else text
         lines = list(document.lines)
         for found in document.header.fields:
             if found.key in _OWN_KEYS:

@@ -17,7 +17,7 @@ from memtool.store.prose import QUOTATION, sentences
 from memtool.store.reader import Reader, scope_of
 
 _LEAST_WORDS = 4
-"""A shorter sentence of a longer text stands in other places by chance."""
+"""A shorter run stands in other places by chance, unless it holds a long number."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Target:
     """Names are made from the text, so they go too."""
     words: list[str] = field(default_factory=list)
     """Runs of its words, in the form of `plain`."""
+    hints: list[str] = field(default_factory=list)
+    """Texts too short to be cut out elsewhere. Files that hold them are only named."""
     project: str = ""
     log: str = ""
     turns: list[int] = field(default_factory=list)
@@ -50,8 +52,9 @@ class Target:
 def _words_of(text: str) -> list[str]:
     lines = [re.sub(r"^[>\s]+", "", line) for line in text.split("\n")]
     pieces = [*lines, *(each.text for each in sentences("\n".join(lines))), *QUOTATION.findall(text)]
-    found = [each for each in map(plain, pieces) if each.count(" ") > _LEAST_WORDS]
-    return found or ([plain(text)] if len(plain(text)) > 7 else [])
+    return [
+        each for each in map(plain, pieces) if each.count(" ") > _LEAST_WORDS or re.fullmatch(r" \S+ .*\d{3}.*", each)
+    ]
 
 
 def find(catalog: Catalog, git: Git, history: list[Commit], request: Request) -> Target:
@@ -143,6 +146,7 @@ def _memory(catalog: Catalog, git: Git, history: list[Commit], ref: str) -> Targ
     texts = [text for each in documents if each.kind != "session" for text in (each.body, each.header.text("title"))]
     target = _files(catalog, "memory", known, live, versions, named)
     target.words = sorted({words for text in {*texts} for words in _words_of(text)})
+    target.hints = sorted({plain(text) for text in texts if len(plain(text)) > 7 and not _words_of(text)})
     target.log = next(iter(named)) if spoken else ""
     target.origins = sorted({each.from_ for each in documents if re.fullmatch(r"sessions/.*#\d+", each.from_)})
     return target

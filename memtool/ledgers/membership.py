@@ -152,7 +152,9 @@ class Judge:
         if not self.topic.aspects:
             return "yes" if self.topic.things else "no"
         if self._held(each.item) and self._is_named(*everything):
-            return "yes"
+            # Of a list of things, one must be this amount's own, and not merely somewhere in its note.
+            lists = {n for n, aspect in enumerate(self.topic.aspects) if len(aspect) > 1}
+            return "yes" if lists <= self._held("\n".join(everything[:3])) else "perhaps"
         if each.measure == COUNT:
             return "yes" if self._held("\n".join(everything)) else "perhaps"
         named, listed = _found(each.item)

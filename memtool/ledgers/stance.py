@@ -128,11 +128,7 @@ def _of_money(sentence: str, before: str, after: str) -> Stance:
     if _is_called_off(after, later):
         return Stance(left_out="it did not happen")
     flow = _VERBS[key]
-    if (
-        key == "acquiring"
-        and (not between.strip() or _ends_with("approximations", between))
-        and cue("receipts").fullmatch(said)
-    ):
+    if key == "acquiring" and not cue("approximations").sub("", between).strip() and cue("receipts").fullmatch(said):
         flow = "refund" if cue("refunds").search(sentence) or cue("back").match(after.lstrip()) else INCOME
     if flow == INCOME and cue("back").match(after.lstrip()):
         flow = "refund"

@@ -10,6 +10,7 @@ from memtool.recall.index import Index
 from memtool.recall.refs import resolve
 from memtool.review import inbox
 from memtool.review.findings import Finding, documents_of, mark, mark_of, rewritten
+from memtool.review.merging import superseding
 from memtool.review.stale import UNBIDDEN
 from memtool.store import guards
 from memtool.store.data import to_data
@@ -158,10 +159,15 @@ def forget(index: Index, reader: Reader, ref: str, version: str | None, reason: 
             raise MemtoolError("refused", "The charter cannot be forgotten.", "Edit its rules instead.")
         if _needs_asking(reader, document):
             return _ask(current, index, reader, document, None, reason)
-        revived = [path for path, successor in index.catalog().successors().items() if successor.path == document.path]
+        successors = index.catalog().successors()
+        earlier = [path for path, successor in successors.items() if successor.path == document.path]
+        # Taking a link out of a chain must not bring back what came before it.
+        later = successors.get(document.path)
+        changes = [superseding(index.store.read(path), later.ref) for path in earlier] if later else []
         operation = Operation("forget", reader.actor, f"Forget {document.path}", reason)
-        receipt = current.apply(operation, [Change(document.path, document.data, None)])
-    receipt.missing.extend([f"It had superseded {some(revived)}, which recall now serves again."] if revived else [])
+        receipt = current.apply(operation, [Change(document.path, document.data, None), *changes])
+    if earlier and not later:
+        receipt.missing.append(f"It had superseded {some(earlier)}, which recall now serves again.")
     own_id = document.header.text("id") or None
     return Changed(id=own_id, path=document.path, version=None, changed=True, **vars(receipt))
 

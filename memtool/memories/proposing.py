@@ -46,7 +46,9 @@ def propose(index: Index, reader: Reader, kind: str, refs: Sequence[str], why: s
         catalog = index.catalog()
         entries = list(dict.fromkeys(resolve(catalog, reader, ref) for ref in refs))
         least, most = (2, _MOST_REFS) if KINDS[kind].swaps else (1, 1)
-        if not least <= len(entries) <= most or any(entry.kind not in MEMORY_KINDS for entry in entries):
+        if other := next((entry for entry in entries if entry.kind not in MEMORY_KINDS), None):
+            raise MemtoolError("refused", f"{other.path} is a {other.kind} file, not a memory.", "Tell the person.")
+        if not least <= len(entries) <= most:
             wanted = "one memory" if most == 1 else f"2 to {most} memories"
             hint = "A merge keeps the first; in a supersede the last replaces the others."
             raise MemtoolError("usage", f"A {kind} proposal names {wanted}.", hint)

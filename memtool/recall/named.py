@@ -15,6 +15,7 @@ GONE = " (gone)"
 """After a name, this says that its absence is known."""
 
 _MOST = 20
+_HOMES = ("home", "Users")
 _EXTENSION = r"\.[A-Za-z][A-Za-z0-9]{0,7}"
 _ROOTED = r"(?:~?/(?!/)|[A-Za-z]:[\\/])"
 _IN_PROSE = re.compile(
@@ -62,9 +63,11 @@ class Whereabouts:
             return "there"
         bases, first = self._bases(note, project), name.removeprefix("./").lstrip("/").partition("/")[0]
         if re.match(_ROOTED, name):
-            # `/api/users` is a route, unless this machine has an `/api`.
-            is_here = re.search(f"{_EXTENSION}$", name) or name[0] == "~" or os.path.isdir(f"/{first}")
-            return "gone" if is_here and (name[1:2] != ":" or os.name == "nt") else "unknown"
+            # `/api/users.json` is a route, unless this machine has an `/api`.
+            is_here = (
+                os.name == "nt" if name[1:2] == ":" else name[0] == "~" or first in _HOMES or os.path.isdir(f"/{first}")
+            )
+            return "gone" if is_here else "unknown"
         has_folder = "/" in name and any(os.path.isdir(os.path.join(base, first)) for base in bases)
         return "gone" if has_folder or (len(bases) > 2 and "/" in name) else "unknown"
 

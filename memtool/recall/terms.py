@@ -114,3 +114,8 @@ def shared_terms(own: set[tuple[str, ...]], other: set[tuple[str, ...]]) -> set[
     """One language's stem is enough: "cited" and "cite" differ for a German stemmer."""
     theirs = {form for forms in other for form in forms}
     return {forms for forms in own if not theirs.isdisjoint(forms)}
+
+
+def phrase_terms(phrase: str) -> list[str]:
+    """The forms in which the index may hold a word, or a run of words."""
+    return [" ".join(_stem(word, language) for word in words(phrase)) for language in languages()]

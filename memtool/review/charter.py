@@ -10,11 +10,11 @@ from memtool.recall.entry import Entry, plain
 from memtool.recall.index import Index
 from memtool.recall.provenance import is_persons
 from memtool.recall.refs import resolve
-from memtool.recall.terms import index_terms, question_terms
+from memtool.recall.terms import phrase_terms, words
 from memtool.review import inbox
 from memtool.review.decide import Decided
 from memtool.review.diffs import diff_of
-from memtool.review.findings import Finding, Kind, documents_of, mark, mark_of, outdated, removed, rewritten
+from memtool.review.findings import Finding, Kind, documents_of, mark, mark_of, removed, rewritten
 from memtool.review.merging import origin_of
 from memtool.review.survey import Survey
 from memtool.store import charter, guards, journal
@@ -46,13 +46,15 @@ def charter_rules(catalog: Catalog, project: str | None) -> set[str]:
 
 
 def rules_in(text: str) -> list[str]:
-    """Sentences that lay something down, and do not merely tell or ask."""
-    return [
-        one_line(sentence.text)
-        for sentence in sentences(text)
-        if len(sentence.text) <= LONGEST_RULE // 2 and len(sentence.text.split()) > 2
-        if cue("rules").search(cue("not_rules").sub("", sentence.text)) and not sentence.text.endswith("?")
-    ]
+    """Sentences that lay something down, and do not merely tell or ask. An exception stays with its rule."""
+    said, found = [one_line(sentence.text) for sentence in sentences(text)], []
+    for sentence, following in zip(said, [*said[1:], ""], strict=False):
+        bare = cue("not_rules").sub("", sentence)
+        cues = [each for each in cue("rules").finditer(bare) if not cue("told").match(bare[each.end() :].lstrip())]
+        if cues and len(sentence.split()) > 2 and len(sentence) <= LONGEST_RULE // 2 and not sentence.endswith("?"):
+            rule = re.sub(r"^\*\*[^*]{1,30}:\*\* ?", "", sentence)
+            found.append(f"{rule} {following}" if cue("exceptions").match(following) else rule)
+    return found
 
 
 def _whole(document: Document) -> str:
@@ -61,18 +63,19 @@ def _whole(document: Document) -> str:
 
 @cache
 def _opening() -> re.Pattern[str]:
-    return re.compile(rf"(?im)(?:^|(?<=[.!:] ))[-*_ ]*(?:{cue('politeness').pattern} )?{cue('rules').pattern}")
+    return re.compile(rf"(?im)(?:^|(?<=[.!:]))[-*_ ]*(?:{cue('politeness').pattern} )?{cue('rules').pattern}")
 
 
 def hidden_rules(survey: Survey) -> Iterator[Finding]:
     catalog, in_charter = survey.catalog, dict[str, set[str]]()
-    stems = [stem for phrase in phrases("rules") for stem in _stems(phrase)]
+    stems = [stem for phrase in phrases("rules") for stem in phrase_terms(phrase)]
     holding = catalog.holding(stems)
     offered: set[tuple[str, str]] = set()
     entries = [entry for entry in survey.memories if entry.row in holding and entry.source != "invented"]
     for entry in sorted(entries, key=lambda entry: (entry.tokens, entry.path)):
         scope = entry.scope(catalog.settings)
-        if scope.private:
+        # A clipped article's rules are its author's.
+        if scope.private or ("://" in entry.from_ and entry.tokens >= _SHORT):
             continue
         if survey.enough and len(offered) >= survey.enough:
             survey.stopped_early = True
@@ -81,21 +84,20 @@ def hidden_rules(survey: Survey) -> Iterator[Finding]:
             in_charter[scope.project] = charter_rules(catalog, scope.project.partition(", ")[0] or None)
         document = survey.read(entry)
         # In the middle of a long text, "always" is mostly a manner of speaking.
-        is_short = entry.tokens < _SHORT
+        is_short, said = entry.tokens < _SHORT, set[str]()
         for rule in rules_in(document.body)[:_MOST_PER_NOTE] if is_short or _opening().search(document.body) else ():
             opens, is_all = _opening().match(rule), plain(rule) == plain(document.body)
             if plain(rule) in in_charter[scope.project] or not (is_short or opens):
                 continue
+            if 2 * len(said.intersection(own := set(words(rule)))) > len(own):
+                continue
+            said |= own
             value = 0.4 + 0.15 * bool(opens) + 0.15 * is_all + 0.05 * is_persons(catalog, entry)
             why = "This reads like a rule. A memory may go unread; the charter is given to every session."
             found = promotion(survey.catalog, entry, rule, why, value, survey.origin(entry))
             if (scope.project, plain(rule)) not in offered and found not in survey.refusals:
                 offered.add((scope.project, plain(rule)))
                 yield found
-
-
-def _stems(phrase: str) -> list[str]:
-    return [" ".join(index_terms(phrase))] if " " in phrase else list(question_terms(phrase)[0].forms)
 
 
 def promotion(catalog: Catalog, entry: Entry, rule: str, why: str, value: float, *evidence: str) -> Finding:
@@ -139,7 +141,7 @@ def _promote(index: Index, finding: Finding) -> list[Change]:
         message = f"{document.path} is private, and every agent reads the charter."
         raise MemtoolError("refused", message, "Make it public first, or write the rule into charter.md yourself.")
     if document.path in catalog.successors():
-        raise outdated(f"{document.path} has been superseded")
+        raise MemtoolError("refused", f"{document.path} has been superseded.", "Promote its successor instead.")
     if is_in_charter(catalog, scope.project.partition(", ")[0] or None, rule):
         raise MemtoolError("refused", "The charter has this rule already.", "Forget the memory if it adds nothing.")
     origin = "the register" if document.kind == "failure-mode" else origin_of(document)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
+from itertools import islice
 from typing import Literal, TypeAlias
 
 from memtool.recall.terms import index_terms, is_everyday, words
@@ -32,11 +33,16 @@ _SYNONYM = 0.8
 _LAST_LATIN = "\u024f"
 _MOST_SENTENCES = 60
 _CLASHES = {
-    **{sort: f"another {sort}: {{}}, then {{}}" for sort in ("number", "date", "name", "word")},
+    **{sort: f"another {sort}: {{}}, then {{}}" for sort in ("number", "date", "name", "sign", "word", "command")},
     "negation": 'a negation: "{}{}"',
     "order": "the same words in other roles",
 }
-_NUMBER = re.compile(r"(?<![\w.])[vV]?(\d+(?:[.,:'/-]\d+)*)")
+_NUMBER = re.compile(r"(?<![\w.])[vV]?((?:(?<![^\s(])[-−])?\d+(?:[.,:'/-]\d+)*)")
+_SIGN = re.compile(
+    r"\[[ xX]\](?!\()|(?<!\S)(?:[<>!=]=|[<>](?= ?[-$€£]?\d))|[≤≥≠%$€£¥]|\b(?:USD|EUR|GBP|JPY|CHF|CAD|AUD)\b"
+)
+_SPELT = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "[X]": "[x]"}
+_CODE = re.compile(r"(?ms)^ {0,3}(?:```|~~~)[^\n]*\n(.*?)(?:^ {0,3}(?:```|~~~)|\Z)|`([^`\n]+)`")
 _IDENTIFIER = re.compile(r"\w+(?:[./@-]\w+)*")
 
 
@@ -77,7 +83,11 @@ class Wording:
 
     @cached_property
     def parts(self) -> "list[Wording]":
-        found = [sentence.text for sentence in sentences(self.text)][:_MOST_SENTENCES]
+        # A checkbox is part of what its line says.
+        found = [
+            "".join(re.findall(r"\[.\] $", self.text[max(start - 4, 0) : start])) + text
+            for start, text in islice(sentences(self.text), _MOST_SENTENCES)
+        ]
         return [Wording(text) for text in found] if len(found) > 1 else [self]
 
     @cached_property
@@ -92,11 +102,17 @@ class Wording:
             if sort := next((sort for sort in ("months", "weekdays", "seasons") if word in date_words(sort)), None):
                 if typed.istitle() or word not in date_words("ambiguous"):
                     dates[f"{sort} {date_words(sort)[word]}"] = typed
-            elif word not in self.language.stop_words and not word[0].isdecimal():
+            elif word not in self.language.stop_words and not word[0].isdecimal() and not _SIGN.fullmatch(typed):
                 is_capital = n > 0 and not typed.islower() and not self.language.capitalises_nouns
                 if (is_capital and typed.lower() != typed) or re.search(r"[/@_]|\w\w\.\w\w|\d", typed):
                     names[word] = typed
-        return {"number": numbers, "date": dates, "name": names}
+        signs = {_SPELT.get(typed, typed): typed for typed in _SIGN.findall(self.text)}
+        return {"number": numbers, "date": dates, "name": names, "sign": signs}
+
+    @cached_property
+    def code(self) -> list[str]:
+        """In code every character counts."""
+        return [one_line(block or inline) for block, inline in _CODE.findall(self.text)]
 
     @cached_property
     def negations(self) -> list[str]:
@@ -120,6 +136,8 @@ class Wording:
 
 def _canonical(number: str) -> str:
     """1,200 is 1200, 38,50 is 38.5 and 3:00 is 3."""
+    if number[0] in "-−":
+        return "-" + _canonical(number[1:])
     if re.fullmatch(r"\d{1,3}(?:[,']\d{3})+(?:\.\d+)?", number):
         number = re.sub("[,']", "", number)
     if re.fullmatch(r"\d+[.,]\d\d?|\d+:00", number):
@@ -140,7 +158,7 @@ def _opposites(one: Wording, other: Wording) -> Iterator[tuple[str, str]]:
 def _clashes(one: Wording, other: Wording, likeness: Likeness | None) -> dict[str, tuple[str, str]]:
     """By sort, what one sentence has where the other has something else."""
     found = {}
-    for sort in ("number", "date", "name"):
+    for sort in one.values:
         mine, theirs = other.lacks(one, sort), one.lacks(other, sort)
         if mine and theirs:
             found[sort] = " ".join(mine[:3]), " ".join(theirs[:3])
@@ -189,6 +207,9 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
     if cosine is not None and 2 * sum(word[0] > _LAST_LATIN for word in one.words) < len(one.words):
         closeness = max((1 - _WORDING) * cosine + _WORDING * shared, shared - _WORDING)
     is_short = len(one.parts) == len(other.parts) == 1
+    mine_only, theirs_only = ([each for each in a.code if each not in b.code] for a, b in ((one, other), (other, one)))
+    if mine_only and theirs_only and closeness >= _SAME:
+        return Verdict("conflict", closeness, (("command", one_line(mine_only[0], 60), one_line(theirs_only[0], 60)),))
     clashes_somewhere = False
     for mine in one.parts:
         theirs = max(other.parts, key=lambda part: wording_shared(mine, part))

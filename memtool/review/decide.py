@@ -81,7 +81,7 @@ def _accept(index: Index, kinds: Kinds, waiting: Pending, edited: tuple[bytes, b
     """`edited` holds the editable file as the person was given it, and as they left it."""
     store, finding = index.store, waiting.finding
     with transaction(store) as current:
-        changes, verb = _rechecked(index, kinds, waiting), kinds[finding.kind].verb
+        changes, verb = _rechecked(index, kinds, waiting), kinds[finding.kind].verb_for(finding)
         if edited:
             first = changes[0]
             if _editable(changes) != edited[0]:

@@ -83,9 +83,8 @@ def ask(store: Store, prompt: str) -> str:
         output.seek(0)
         errors.seek(max(sizes()[1] - 300, 0))
         if process.returncode:
-            raise _failed(
-                f"ended with status {process.returncode} ({one_line(errors.read().decode(errors='replace'))})"
-            )
+            said = one_line(errors.read().decode(errors="replace"))
+            raise _failed(f"ended with status {process.returncode}" + f" ({said})" * bool(said))
         try:
             draft = with_line_end(readable(decode(output.read())[0])).strip()
         except Unreadable:

@@ -55,6 +55,9 @@ class Kind:
     after: "Callable[[Index, Kinds], list[str]] | None" = None
     """Recomputes derived files after either decision, and says what is missing."""
 
+    def verb_for(self, finding: Finding) -> str:
+        return str(finding.details.get("verb", self.verb))
+
 
 Kinds: TypeAlias = Mapping[str, Kind]
 

@@ -21,13 +21,17 @@ def foreign_keys(document: Document) -> dict[str, Value]:
     return {f.key: f.value for f in document.header.fields if f.value and f.key.lower() not in (*KEYS, *dates, "tag")}
 
 
-def _standing(index: Index, finding: Finding) -> list[Document]:
+def _standing(index: Index, finding: Finding, but_last: bool = False) -> list[Document]:
     catalog = index.catalog()
     documents = documents_of(catalog, finding)
     if len(documents) < 2:
         raise outdated("it names only one memory")
-    if gone := [each.path for each in documents if each.path in catalog.successors()]:
-        raise outdated(f"{some(gone)} has been superseded")
+    paths = [each.path for each in documents]
+    # The last may be a link in a chain, as long as that chain ends at a memory which stays.
+    while but_last and paths[-1] in catalog.successors():
+        paths[-1] = catalog.successors()[paths[-1]].path
+    if gone := [path for path in paths if path in catalog.successors() or paths.count(path) > 1]:
+        raise outdated(f"{gone[0]} has been superseded, or has superseded the other")
     return documents
 
 
@@ -59,6 +63,8 @@ def _pieces(paragraph: str) -> list[str]:
 
 def _adds_to(said: Wording, piece: Wording, is_all: bool) -> bool:
     """Other words for the same are not new; a sentence that goes on where the survivor's ends is."""
+    if any(code not in one_line(said.text) for code in piece.code):
+        return True
     for part in piece.parts:
         new = part.telling.keys() - said.telling.keys()
         extends = any(each.telling and each.telling.keys() < part.telling.keys() for each in said.parts)
@@ -117,7 +123,7 @@ def superseding(old: Document, new_ref: str) -> Change:
 
 
 def _supersede(index: Index, finding: Finding) -> list[Change]:
-    *older, new = _standing(index, finding)
+    *older, new = _standing(index, finding, but_last=True)
     replaced = list(dict.fromkeys([*new.listed("supersedes"), *(old.ref for old in older)]))
     return [rewritten(new, new.text, {"supersedes": replaced}), *(superseding(old, new.ref) for old in older)]
 

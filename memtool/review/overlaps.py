@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import islice
+from itertools import islice, product
 
 from memtool.recall.entry import Entry
 from memtool.recall.provenance import is_persons
@@ -20,7 +20,7 @@ _SERIES = 4
 """A memory that clashes with this many others is one line of a diary or a price list."""
 _SURE = 0.85
 _AT_ONCE = 48
-_NO_TEXT = re.compile(r"!\[\[.*?\]\]|\{\{.*?\}\}|<%.*?%>")
+_NO_TEXT = re.compile(r"(?m)^#{2,6} .*|!\[\[.*?\]\]|\{\{.*?\}\}|<%.*?%>")
 
 
 class _Overlaps:
@@ -140,23 +140,23 @@ class _Overlaps:
         return self._finding("merge", entries, why, value + 0.03 * min(len(entries) - 2, 4))
 
     def supersessions(self) -> Iterator[Finding]:
-        """Each outdated memory once, against the newest that contradicts it."""
+        """Each outdated memory once, against the next that contradicts it, so that `--as-of` finds a chain."""
         between = {(self.group_of[a][0], self.group_of[b][0]) for a, b in self.conflicts}
         rivals = Counter(n for pair in between for n in pair)
         best: dict[str, tuple[Entry, Entry, Verdict]] = {}
         for (one, other), verdict in self.conflicts.items():
             if max(rivals[self.group_of[n][0]] for n in (one, other)) >= _SERIES and verdict.closeness < _SURE:
                 continue
-            new = max([*self.copies[one], *self.copies[other]], key=self._recency)
-            for old in self.copies[other if new in self.copies[one] else one]:
+            for pair in product(self.copies[one][:_LARGEST_GROUP], self.copies[other][:_LARGEST_GROUP]):
+                old, new = sorted(pair, key=self._recency)
                 marks = mark_of(old), mark_of(new)
                 is_open = not self.survey.refusals.covers("supersede", (old.path, new.path), marks)
-                if is_open and (old.path not in best or self._recency(new) > self._recency(best[old.path][1])):
-                    best[old.path] = old, new, verdict if old in self.copies[one] else verdict.turned()
+                if is_open and (old.path not in best or self._recency(new) < self._recency(best[old.path][1])):
+                    best[old.path] = old, new, verdict if old is pair[0] else verdict.turned()
         for old, new, verdict in best.values():
             why, value = f"They are about the same thing, with {verdict.clash}.", 0.45 + 0.45 * verdict.closeness
             if verdict.clashes[0][0] == "word":
-                why, value = f"They say nearly the same, with {verdict.clash}.", value - 0.1
+                why, value = f"They differ by {verdict.clash}. Keep both if both are true.", value - 0.1
             if not old.day or old.day == new.day:
                 why += " Their dates do not say which is the newer."
             if len(self.survey.read(old).body) > 600:

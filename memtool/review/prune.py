@@ -122,10 +122,17 @@ class Side:
 class Card:
     proposal: Proposal
     kind: Kind
+    finding: Finding
     sides: list[Side]
     changes: list[Change]
     number: int
     total: int
+
+    @property
+    def focus(self) -> list[str]:
+        """The words of the memory that the card is about."""
+        details = self.finding.details
+        return [*filter(None, [details.get("rule"), details.get("quotation")]), *details.get("gone", ())]
 
     @property
     def result(self) -> str:
@@ -192,7 +199,7 @@ class Sitting:
                 proposal, kind = inbox.shown(self.kinds, waiting), self.kinds[waiting.finding.kind]
                 number = len(self.steps) + 1
                 total = number + len(self.queue) - self.at - 1
-                return Card(proposal, kind, self._sides(proposal.refs), changes, number, total)
+                return Card(proposal, kind, waiting.finding, self._sides(proposal.refs), changes, number, total)
         self.at = len(self.queue)
         return None
 
@@ -218,7 +225,7 @@ class Sitting:
     def accept(self, editor: Editor | None = None) -> Receipt:
         waiting = self.queue[self.at]
         done = self.index.run(lambda: decide.accept(self.index, self.kinds, waiting, editor, ""))
-        return self._done("edit" if editor else self.kinds[waiting.finding.kind].verb, done)
+        return self._done("edit" if editor else self.kinds[waiting.finding.kind].verb_for(waiting.finding), done)
 
     def keep(self, never: bool = False) -> Receipt:
         waiting = self.queue[self.at]

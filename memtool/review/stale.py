@@ -3,7 +3,7 @@
 import datetime
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from memtool.recall.catalog import Catalog
@@ -11,6 +11,8 @@ from memtool.recall.entry import Entry
 from memtool.recall.index import Index
 from memtool.recall.links import key_of_name, wikilinks
 from memtool.recall.named import GONE, Whereabouts
+from memtool.recall.periods import periods
+from memtool.recall.terms import phrase_terms
 from memtool.review.findings import MEMTOOL, Finding, Kind, documents_of, mark, mark_of, outdated, removed, rewritten
 from memtool.review.survey import Survey
 from memtool.store.dates import age
@@ -19,7 +21,9 @@ from memtool.store.errors import some
 from memtool.store.files import is_markdown
 from memtool.store.git import split_nul
 from memtool.store.journal import Change
+from memtool.store.prose import cue, phrases, sentences
 
+_PLANNED = 8
 _SHORT = 150
 """In tokens. A longer memory says more than one dead name can spoil."""
 
@@ -43,6 +47,14 @@ class Links:
         )
         return {path.strip() for path in split_nul(listed)}
 
+    @cached_property
+    def plans_notes(self) -> bool:
+        """In Obsidian, a link to a note that never existed is an ordinary way to plan one."""
+        linked = {
+            name for entry in self.catalog.entries.values() for name in entry.links.split("\n") if name[:1] == "n"
+        }
+        return (self.catalog.store.root / ".obsidian").is_dir() or len(linked - self.known) >= _PLANNED
+
     def file_state(self, name: str, entry: Entry) -> str:
         state = self.files.state(name, entry.path, entry.scope(self.catalog.settings).project)
         if state == "there":
@@ -53,10 +65,9 @@ class Links:
         return "gone" if state == "gone" or paths & self.deleted else state
 
     def dead_links(self, document: Document) -> list[str]:
-        """In Obsidian, a link to a note that never existed is an ordinary way to plan one."""
         targets = (name for name in wikilinks(document.prose) if not re.search(r"\.(?!md$)\w{1,7}$", name))
         dead = [name for name in dict.fromkeys(targets) if key_of_name(name) not in self.known]
-        if dead and (self.catalog.store.root / ".obsidian").is_dir():
+        if dead and self.plans_notes:
             once = {key_of_name(posixpath.basename(path)) for path in self.deleted}
             dead = [name for name in dead if key_of_name(name) in once]
         return [f"[[{name}]]" for name in dead if _marked(document.body, f"[[{name}]]") != document.body]
@@ -84,24 +95,48 @@ def _marked(text: str, name: str) -> str:
     return re.sub(rf"(?>{pattern})(?!{re.escape(GONE)})", lambda found: found[0] + GONE, text)
 
 
+def _promised(survey: Survey, entry: Entry) -> datetime.date | None:
+    """Without `due`: the day that a short note names in a promise."""
+    if entry.due or not entry.date or entry.tokens > _SHORT:
+        return entry.due_date
+    said = (each.text for each in sentences(survey.read(entry).body) if cue("promises").search(each.text))
+    named = [each for text in said for each in periods(text, entry.date, (entry.date.year,))[0]]
+    return max((each.last for each in named if each.last >= entry.date), default=None)
+
+
 def stale(survey: Survey) -> Iterator[Finding]:
     links, today = Links(survey.catalog), survey.today.toordinal()
     limit = survey.catalog.settings.stale_after_days
+    promising = survey.catalog.holding(form for phrase in phrases("promises") for form in phrase_terms(phrase))
     for entry in survey.memories:
         verified = entry.facts.get("verified", 0)
+        due = _promised(survey, entry) if entry.row in promising and not verified else entry.due_date
         gone, unfound = links.dead(entry)
-        if entry.tokens > _SHORT:
-            body = survey.read(entry).body if gone else ""
-            gone, unfound = [name for name in gone if _marked(body, name) != body], []
-        unfound = [name for name in unfound if entry.from_.startswith(name) or is_markdown(name)]
+        body = survey.read(entry).body if gone else ""
+        # A dead link is marked. Only a short note about a file goes with that file, and never a rule about it.
+        is_kept = entry.tokens > _SHORT or all(name.startswith("[[") or is_markdown(name) for name in gone)
+        marked = [name for name in gone if _marked(body, name) != body]
+        gone, is_kept = (
+            (marked, True)
+            if is_kept and (marked or entry.tokens > _SHORT)
+            else ([] if cue("rules").search(body) else gone, False)
+        )
+        unfound = [name for name in unfound if entry.from_.startswith(name) and entry.tokens <= _SHORT]
         # What the person says about themselves changes more slowly than what was read or measured.
         unchecked = today - max(entry.day, verified) > limit * (2 if entry.source == "heard" else 1)
-        if 0 < entry.due < today:
-            why = f"This promise was due on {entry.due_date}, {age(today - entry.due)}."
-            yield _finding(survey, "stale", entry, why, 0.6, {"due": str(entry.due_date)})
+        if due and due < survey.today:
+            why = f"This promise was due on {due}, {age(today - due.toordinal())}."
+            yield _finding(survey, "stale", entry, why, 0.6 if entry.due else 0.45, {"due": str(entry.due_date)})
         elif gone and today - verified > limit:
-            why = f"It names what is gone on this machine: {some(gone)}."
-            yield _finding(survey, "stale", entry, why, 0.65 if entry.tokens <= _SHORT else 0.4, {"gone": gone})
+            details = {"gone": gone, **({"verb": "mark"} if is_kept else {})}
+            yield _finding(
+                survey,
+                "stale",
+                entry,
+                f"It names what this machine does not have: {some(gone)}.",
+                0.4 if is_kept else 0.55,
+                details,
+            )
         elif unchecked and (verified or (entry.day and entry.source not in ("unknown", "invented"))):
             since = datetime.date.fromordinal(max(entry.day, verified))
             why = f"Nothing has confirmed this since {since}, {age(today - since.toordinal())}."
@@ -122,7 +157,7 @@ def unbidden(survey: Survey) -> Iterator[Finding]:
             yield _finding(survey, "unasked", entry, f"{entry.by} saved this without your asking.", value, {})
 
 
-def _finding(survey: Survey, kind: str, entry: Entry, why: str, value: float, details: dict[str, object]) -> Finding:
+def _finding(survey: Survey, kind: str, entry: Entry, why: str, value: float, details: Mapping[str, object]) -> Finding:
     return Finding(
         kind=kind,
         refs=(entry.path,),
@@ -131,7 +166,7 @@ def _finding(survey: Survey, kind: str, entry: Entry, why: str, value: float, de
         marks=(mark_of(entry), mark(details)),
         value=value,
         date=survey.today,
-        details=details | ({"keep": True} if "gone" in details and entry.tokens > _SHORT else {}),
+        details=details,
     )
 
 
@@ -160,7 +195,7 @@ def _with_earlier(catalog: Catalog, paths: list[str]) -> list[str]:
 
 def _stale(index: Index, finding: Finding) -> list[Change]:
     changes = _clear(index, finding)
-    if not finding.details.get("keep"):
+    if not finding.details.get("verb"):
         return changes
     document = index.store.read(finding.refs[0])
     top, body = "".join(document.lines[: document.header.body]), "".join(document.lines[document.header.body :])
@@ -170,10 +205,10 @@ def _stale(index: Index, finding: Finding) -> list[Change]:
 
 
 def _effect(finding: Finding) -> str:
-    if finding.details.get("keep"):
+    if finding.details.get("verb"):
         return f'Keeps {finding.refs[0]}, and writes "{GONE.strip()}" after each such name.'
     return f"Forgets {finding.refs[0]}. History keeps the text."
 
 
-STALE = Kind("clear", _effect, _stale, verifies=True)
+STALE = Kind("forget", _effect, _stale, verifies=True)
 UNBIDDEN = Kind("forget", _effect, _clear, verifies=True)

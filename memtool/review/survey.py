@@ -1,6 +1,7 @@
 """What every finder works from: the memories that may be pruned, and what has been refused."""
 
 import datetime
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from memtool.recall.vectors import Vectors
 
 
+_TEMPLATE = re.compile(r"(?i)(?:^|/)[^/]{0,6}(?:templates|vorlagen)/")
+
+
 class Survey:
     def __init__(self, index: Index, enough: int | None = None) -> None:
         """A finder whose work is dear may stop at `enough` findings, taking the most promising first."""
@@ -35,6 +39,7 @@ class Survey:
         sources = tuple(f"@{name}/" for name in self.store.sources())
         own = [e for e in catalog.standing(Reader()) if catalog.settings.prunes(e.path, e.tag_list)]
         own = sorted((e for e in own if not e.path.startswith(sources)), key=lambda entry: entry.path)
+        own = [entry for entry in own if not _TEMPLATE.search(entry.path)]
         # A proposal would carry their text into history.
         ignored = self.store.git.all_ignored()
         self.memories = [entry for entry in own if not entry.path.startswith(ignored)]

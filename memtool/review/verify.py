@@ -80,10 +80,11 @@ def _against(document: Document, place: str, name: str) -> Iterator[Check]:
     except Unreadable as error:
         yield Check(f"the content of {name} was not compared: {error.reason}", "unchecked")
         return
-    said, words = Wording(document.body.replace(name, "")), plain(text)
+    said, there, words = Wording(document.body.replace(name, "")), Wording(text), plain(text)
     quotes = [quote for quote in QUOTATION.findall(document.body) if plain(quote).strip()]
     absent = [f'"{quote}"' for quote in quotes if plain(quote) not in words]
-    absent += [number for number in Wording(text).lacks(said, "number") if number[-1].isdecimal()]
+    absent += [number for number in there.lacks(said, "number") if number[-1].isdecimal()]
+    absent += there.lacks(said, "sign") if there.values["sign"] else []
     if absent:
         yield Check(f"{name} does not hold {some(absent)}", "failed")
     elif quotes or said.values["number"]:

@@ -11,7 +11,7 @@ from memtool.store.text import line_end
 _HEADING = re.compile(r"(#{1,6})[ \t]")
 _LIMITED = re.compile(r"(?i)\(projects?:([^)]*)\)[\s#]*$")
 _ITEM = re.compile(r"( {0,3})(?:([-*+])|(\d+)([.)]))([ \t]+)")
-_PROMOTED = "Promoted from memory"
+PROMOTED = "Promoted from memory"
 
 
 class _Heading(NamedTuple):
@@ -60,7 +60,7 @@ def with_rule(charter: Document, rule: str, project: str, section: str | None) -
     headings = list(_headings(lines, charter.header.body))
     audience = frozenset(project.casefold().split(", ")) if project else None
     fitting = [each for each in headings if each.projects == audience]
-    named = [each for each in fitting if each.title.casefold() == (section or _PROMOTED).casefold().strip("# ")]
+    named = [each for each in fitting if each.title.casefold() == (section or PROMOTED).casefold().strip("# ")]
     if section and not named:
         hint = f"Its sections for this memory's readers are: {'; '.join(each.title for each in fitting) or 'none'}."
         raise MemtoolError("not-found", f"The charter has no section {section!r}. Nothing was changed.", hint)
@@ -70,7 +70,7 @@ def with_rule(charter: Document, rule: str, project: str, section: str | None) -
         start = charter.header.body - 1
     else:
         level = min([each.level for each in headings if each.projects is not None or each.level > 1], default=2)
-        title = _PROMOTED + (f" (project: {project})" if project else "")
+        title = PROMOTED + (f" (project: {project})" if project else "")
         blank = [end] if lines and lines[-1].strip() else []
         return "".join([*lines, *blank, f"{'#' * level} {title}{end}", end, f"{_marker(lines, 1)}{rule}{end}"])
     stop = next((each.line for each in headings if each.line > start), len(lines))

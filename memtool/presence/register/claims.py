@@ -102,13 +102,18 @@ class _Record:
         claim = Wording(reported)
         for where, said in self._near(reported, True) if claim.telling else ():
             parts = [sentence.text for sentence in sentences(said)]
-            for text in [*parts, *map(" ".join, pairwise(parts))]:
+            for text in [*(each for part in parts for each in _clauses(part)), *parts, *map(" ".join, pairwise(parts))]:
                 own = Wording(text)
                 is_covered = len(claim.frame & own.telling.keys()) >= _PARAPHRASE * len(claim.frame)
                 same_values = not any(own.lacks(claim, sort) for sort in claim.values)
                 if is_covered and same_values and bool(own.negations) == bool(claim.negations):
                     return where
         return None
+
+
+def _clauses(sentence: str) -> list[str]:
+    """A negation in one says nothing about another."""
+    return re.split(rf"(?i)[,;]|{cue('contrasts').pattern}", sentence)
 
 
 def _judged(record: _Record, sentence: str, is_block: bool) -> tuple[list[str], Status, str | None]:
@@ -123,7 +128,7 @@ def _judged(record: _Record, sentence: str, is_block: bool) -> tuple[list[str], 
     attribution = cue("attributions").search(rest)
     is_denied = attribution and (sentence.endswith("?") or cue("conditions").search(rest[: attribution.start()]))
     kinds = {
-        "number": _NUMBER.search(_LABEL.sub(" ", _CITATION.sub(" ", rest))),
+        "number": _NUMBER.search(_LABEL.sub(" ", _CITATION.sub(" ", rest))) or cue("quantities").search(rest),
         "quotation": quotes,
         "citation": _CITATION.search(rest) or cue("citations").search(rest),
         "you-said": attribution and not is_denied,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from memtool.presence import quoting
 from memtool.presence.register import matching, modes
@@ -24,6 +24,7 @@ from memtool.store.secrets import redact
 from memtool.store.store import Store
 from memtool.store.text import one_line
 
+Trend: TypeAlias = Literal["new", "rising", "falling", "steady", "quiet"]
 WEEKS = 12
 _MOST_SHOWN = 3
 _REPEATED = 2
@@ -51,7 +52,7 @@ class Tally:
     count: int
     weeks: list[int]
     """The last twelve, the oldest first."""
-    trend: Literal["rising", "falling", "steady", "quiet"]
+    trend: Trend
     """The last four weeks against the four before."""
     events: list[Occurrence]
 
@@ -106,8 +107,9 @@ def _tally(store: Store, passages: Passages, events: Sequence[Event]) -> Tally:
         )
         for event in sorted(events, key=lambda event: event.time)
     ]
-    trend: Literal["rising", "falling", "steady", "quiet"]
+    trend: Trend
     trend = "rising" if now > before else "falling" if now < before else "steady" if now else "quiet"
+    trend = "new" if now == len(events) > 0 else trend
     return Tally(count=len(events), weeks=weeks, trend=trend, events=shown)
 
 

@@ -1,4 +1,4 @@
-"""The starter charter, the templates and the example vault."""
+"""The starter charter, the templates, the seed of executors and the example vault."""
 
 import re
 from collections.abc import Mapping

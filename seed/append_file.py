@@ -1,0 +1,7 @@
+import json
+import sys
+
+given = json.load(sys.stdin)
+with open(given["to"], "a", encoding="utf-8", newline="") as file:
+    file.write(given["text"])
+json.dump({"path": given["to"]}, sys.stdout)

@@ -1,0 +1,4 @@
+purpose: Create a folder.
+takes: {folder: path}
+gives: {folder: path}
+writes: true

@@ -1,0 +1,3 @@
+purpose: Read a text file.
+takes: {path: path}
+gives: {text: text}

@@ -4,6 +4,10 @@ from memtool.erase.erasing import check_erasing
 from memtool.ledgers import proposing as ledgers
 from memtool.ledgers.check import check_ledgers
 from memtool.memories import proposing, questions
+from memtool.mnestome.ager import AGE
+from memtool.mnestome.deriving import check_mnestome
+from memtool.mnestome.fusion import FUSE
+from memtool.mnestome.synt import EXECUTOR
 from memtool.presence import audit
 from memtool.presence.register import report
 from memtool.review import charter, inbox, overlaps, stale
@@ -11,7 +15,7 @@ from memtool.review.prune import Review
 from memtool.store.check import Checker
 
 REVIEW = Review(
-    kinds={**proposing.KINDS, **ledgers.KINDS},
+    kinds={**proposing.KINDS, **ledgers.KINDS, "age": AGE, "fuse": FUSE, "executor": EXECUTOR},
     finders=(overlaps.overlaps, stale.stale, charter.hidden_rules, report.repeated, stale.unbidden, ledgers.doubtful),
 )
 CHECKERS: tuple[Checker, ...] = (
@@ -21,4 +25,5 @@ CHECKERS: tuple[Checker, ...] = (
     report.check_register,
     check_erasing,
     check_ledgers,
+    check_mnestome,
 )

@@ -76,7 +76,7 @@ class Agent:
     def tools(self):
         return self.portal.call(self.client.list_tools).tools
 
-    def call(self, name, fails=False, **arguments):
+    def call(self, name, /, fails=False, **arguments):
         result = self.portal.call(self.client.call_tool, name, arguments)
         self.data = result.structured_content
         assert bool(result.is_error) == fails, result.content[0].text

@@ -43,9 +43,10 @@ def test_the_definitions_are_few_short_and_annotated(host):
     with host.serving() as agent:
         tools = agent.tools()
     wire = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools], separators=(",", ":"))
-    assert len(tools) <= 10 and tokens_in(wire) <= 1300
-    assert {tool.name for tool in tools if tool.annotations.read_only_hint} == {"wake", "recall", "read", "manifest"}
-    assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"edit", "forget"}
+    assert len(tools) <= 12 and tokens_in(wire) <= 1700
+    reading = {tool.name for tool in tools if tool.annotations.read_only_hint}
+    assert reading == {"wake", "recall", "read", "manifest", "suggest"}
+    assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"edit", "forget", "run"}
 
 
 def test_errors_suggest_the_corrected_call(vault, host):
@@ -170,7 +171,7 @@ def test_the_typescript_client(vault):
     done = subprocess.run(
         ["node", "--input-type=module"], input=script.encode(), cwd=NODE_MODULES, stdout=subprocess.PIPE
     )
-    assert json.loads(done.stdout) == [10, "The walrus sleeps."]
+    assert json.loads(done.stdout) == [12, "The walrus sleeps."]
 
 
 BOOK = "\n\n".join(f"Chapter {n}. " + "Words and more words. " * 90 for n in range(1, 4))
@@ -181,8 +182,7 @@ def test_reading_carries_over_to_later_sessions_and_machines(vault, host, memtoo
     assert (added["path"], added["passages"]) == ("library/on-gardens.md", 3)
     assert memtool.json("library", "add", "-", "--title", "Again", stdin=BOOK.encode())["duplicate"]
     with host.serving() as agent:
-        assert "> Chapter 1." in agent.call("library", ref=added["id"])
-        agent.call("read", fails=True, ref=added["id"])
+        assert "> Chapter 1." in agent.call("read", ref=added["id"])
     subprocess.run(["git", "clone", "-q", vault.path, tmp_path / "clone"], check=True)
     with serving(Vault(tmp_path / "clone"), tmp_path, "--agent", "claude-code") as agent:
         assert "1 of 3 passages read, next is 2" in agent.call("library")

@@ -50,6 +50,10 @@ _TAGS = (
 # A tag that is never closed counts only on a line of its own: within a sentence, the person is talking about it.
 _NOT_SAID = rf"(?sm)<({_TAGS})(?:\s[^<>]*)?>.*?</\1>|^<(?:{_TAGS})>$.*"
 _TARGETS = ("command", "cmd", "file_path", "path", "pattern", "url", "query")
+_NOT_FOUND = (
+    r"command not found: ([\w.+-]{1,60})|(?:^|[\s:])([\w.+-]{1,60}): command not found"
+    r"|sh: \d+: ([\w.+-]{1,60}): not found|'([\w.+-]{1,60})' is not recognized"
+)
 _SCANNED = 100_000
 
 
@@ -112,10 +116,32 @@ def _tool_line(name: str, data: dict[str, Any]) -> str:
     from memtool.store.secrets import redact
 
     tool, response = _text(data, "tool_name")[:100] or "a tool", data.get("tool_response")
-    target = "" if "memtool" in tool else redact(_text(data.get("tool_input"), *_TARGETS)[:4096]).strip()
+    given = data.get("tool_input")
+    words = given.get("command") if isinstance(given, dict) else None
+    if isinstance(words, list) and words:
+        # Codex gives a command as its words, mostly a shell with the line as its last.
+        given = {
+            "command": str(words[-1]) if len(words) == 3 and str(words[1]).endswith("c") else " ".join(map(str, words))
+        }
+    target = "" if "memtool" in tool else redact(_text(given, *_TARGETS)[:4096]).strip()
     first = target.partition("\n")[0][:200]
     failed = name.endswith("Failure") or (isinstance(response, dict) and response.get("error"))
-    return tool + f": {first}" * bool(first) + " …" * (first != target) + " (failed)" * bool(failed)
+    absent = _absent_program(
+        target, [data.get(key) for key in ("error", "error_message", "tool_response", "tool_output")]
+    )
+    marks = " …" * (first != target) + " (failed)" * bool(failed) + f" (not found: {absent})" * bool(absent)
+    return tool + f": {first}" * bool(first) + marks
+
+
+def _absent_program(command: str, results: list[Any]) -> str:
+    """It must stand in the command, or this is only a file that tells of such an error."""
+    texts = (each for result in results for each in (result.values() if isinstance(result, dict) else [result]))
+    for text in (text[:2000] + "\n" + text[-2000:] for text in texts if isinstance(text, str)):
+        for found in re.finditer(_NOT_FOUND, text) if "not found" in text or "not recognized" in text else ():
+            name = next(filter(None, found.groups()))
+            if re.search(rf"(?<![^\s;&|(]){re.escape(name)}(?![^\s;&|)])", command):
+                return str(name)
+    return ""
 
 
 def output(host: str, name: str, context: str, warning: str) -> str:

@@ -4,12 +4,16 @@ import sys
 from pathlib import Path
 
 from memtool.agents.failures import note_failure
+from memtool.features import REVIEW
+from memtool.mnestome.tending import tend_unasked
 from memtool.presence.capture import flush, open_index
 from memtool.store.errors import MemtoolError
 
 if __name__ == "__main__":
-    index = open_index(Path(sys.argv[1]))
+    index, failed = open_index(Path(sys.argv[1])), "the log is still in the spool"
     try:
         index.run(lambda: flush(index, key="".join(sys.argv[2:3])))
+        failed = "the mnestome was not brought up to date"
+        index.run(lambda: tend_unasked(index, REVIEW.kinds))
     except MemtoolError as error:
-        note_failure(str(index.store.state), "capture", f"the log is still in the spool: {error}")
+        note_failure(str(index.store.state), "capture", f"{failed}: {error}")

@@ -17,6 +17,7 @@ from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
 from memtool.presence import channel, consent, quoting
 from memtool.presence.capture import open_index
 from memtool.presence.desk import Desk, Reply
+from memtool.presence.workbench import Workbench
 from memtool.recall.index import Index
 from memtool.store.errors import MemtoolError, did_you_mean
 from memtool.store.reader import Reader
@@ -47,7 +48,7 @@ class _Door:
         except (OSError, ValueError) as error:
             raise MemtoolError("no-vault", f"{error}.", "Tell the person to run `memtool status`.") from None
         index = self.index(visit.vault)
-        return Desk(index, visit, partial(recall, index))
+        return Workbench(index, visit, partial(recall, index))
 
     def _run(self, tool: Tool, given: dict[str, Any]) -> Reply:
         arguments, desk = tool.checked(given), self._desk()
@@ -105,7 +106,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     instructions = channel.frame(door.index(vault).store, agent) if is_channel else INSTRUCTIONS
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[definition(tool) for tool in door.tools.values()])
+        return types.ListToolsResult(tools=[definition(tool) for tool in door.tools.values() if tool.listed])
 
     async def call_tool(_: object, request: types.CallToolRequestParams) -> types.CallToolResult:
         return await anyio.to_thread.run_sync(door.call, request.name, request.arguments or {})

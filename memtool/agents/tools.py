@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from memtool.memories.proposing import FOR_AGENTS
+from memtool.mnestome.recording import REASONS
 from memtool.store.documents import SOURCES
 from memtool.store.errors import MemtoolError, did_you_mean
 
@@ -19,6 +20,7 @@ class Tool:
     effect: str = "reads"
     """`reads`, `adds` or `changes`."""
     free: bool = False
+    listed: bool = True
 
     def checked(self, given: dict[str, Any]) -> dict[str, Any]:
         """The arguments as the desk takes them."""
@@ -62,7 +64,7 @@ def _typed(name: str, value: Any, schema: dict[str, Any]) -> Any:
         value = [value]
     if kind == "integer" and isinstance(value, str) and value.isdecimal():
         value = int(value)
-    is_right = type(value) is {"string": str, "integer": int, "boolean": bool, "array": list}[kind]
+    is_right = type(value) is {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}[kind]
     if kind == "array" and is_right:
         is_right = all(isinstance(item, str) for item in value)
     if not is_right or value not in schema.get("enum", [value]) or (kind == "integer" and value < 0):
@@ -97,7 +99,13 @@ TOOLS = (
         {"question": "what did the chain cost?"},
         ("question",),
     ),
-    Tool("read", "Read one memory, log or the charter.", {"ref": _REF, "page": _NUMBER}, _SOME_NOTE, ("ref",)),
+    Tool(
+        "read",
+        "Read one memory, log or the charter, or the next passage of a library text.",
+        {"ref": _REF, "page": _NUMBER},
+        _SOME_NOTE,
+        ("ref",),
+    ),
     Tool(
         "manifest",
         "List what exists, with token costs and no content.",
@@ -151,13 +159,13 @@ TOOLS = (
     Tool(
         "propose",
         "Ask the person to merge (into the first ref), supersede (by the last), forget, promote into the charter, "
-        "or count a ledger entry (refs: source, topic).",
+        "count a ledger entry (refs: source, topic), or add an executor (text: a script with JSON in and out).",
         {
-            "kind": _of("string", enum=[*FOR_AGENTS, "entry"]),
+            "kind": _of("string", enum=[*FOR_AGENTS, "entry", "executor"]),
             "refs": _of("array", "ids or paths"),
             "why": _TEXT,
             "text": _of("string", "the merged wording, rule or quotation"),
-            "value": _TEXT,
+            "value": _of("string", "the amount; or examples, one to a line: {...} => {...}"),
         },
         {"kind": "supersede", "refs": ["memories/old.md", "memories/new.md"], "why": "..."},
         ("kind", "refs", "why"),
@@ -178,6 +186,35 @@ TOOLS = (
         {"ref": _REF, "passage": _NUMBER},
         {"ref": "library/a-text.md"},
         effect="adds",
+        # `manifest` and `read` do the same, and a definition costs every session its tokens.
+        listed=False,
+    ),
+    Tool(
+        "suggest",
+        "Which tools served requests like this, or which comes after the last.",
+        {"request": _TEXT, "after": _of("string", "the last tool"), "limit": _NUMBER},
+        {"request": "file this invoice"},
+    ),
+    Tool(
+        "want",
+        "Record that a tool was missing. With reason failed, tool names one that exists.",
+        {
+            "tool": _of("string", "what it would do"),
+            "after": _TEXT,
+            "type": _of("string", "of that output"),
+            "reason": _of("string", enum=list(REASONS)),
+        },
+        {"tool": "find the total in an invoice"},
+        ("tool",),
+        "adds",
+    ),
+    Tool(
+        "run",
+        "Run an approved script that suggest has named.",
+        {"name": _TEXT, "input": _of("object")},
+        {"name": "read_file", "input": {"path": "notes.txt"}},
+        ("name",),
+        "changes",
     ),
 )
 

@@ -1,7 +1,8 @@
 """What the commands share: the application, the vault that was named, and common options."""
 
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 EVERYDAY, HISTORY, UPKEEP = "Everyday", "History", "Setting up and looking after"
 AGENTS, SESSIONS = "Connecting agents", "Sessions"
 TIDYING, REGISTER = "Tidying", "Correcting an agent"
-LEDGERS = "Totals"
+LEDGERS, TOOLS = "Totals", "Learning from tools"
 
 app = typer.Typer(
     name="memtool",
@@ -85,14 +86,32 @@ def text_or_stdin(text: str) -> str:
     return text_from(sys.stdin.buffer, "Standard input") if text == "-" else text
 
 
-def text_of_file(name: str) -> str:
+@contextmanager
+def _opened(name: str) -> Iterator[BinaryIO]:
     try:
         with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as stream:
-            return text_from(stream, "Standard input" if name == "-" else name)
+            yield stream
     except OSError as error:
         raise MemtoolError(
             "not-found", f"{name} cannot be read: {error.strerror}.", "Name a text file, or -."
         ) from None
+
+
+def text_of_file(name: str) -> str:
+    with _opened(name) as stream:
+        return text_from(stream, "Standard input" if name == "-" else name)
+
+
+def lines_of_file(name: str) -> list[str]:
+    """Of any size."""
+    from memtool.store.errors import Unreadable
+    from memtool.store.text import decode, split_lines
+
+    with _opened(name) as stream:
+        try:
+            return split_lines(decode(stream.read())[0])
+        except Unreadable as error:
+            raise MemtoolError("refused", f"{name} cannot be used: {error.reason}.", "Send UTF-8 text.") from None
 
 
 def text_from(stream: BinaryIO, name: str) -> str:

@@ -22,6 +22,9 @@ _TITLES = {
     "unsourced": "No source",
     "entry": "A doubtful entry",
     "ledger": "A new ledger?",
+    "age": "The ager's report",
+    "fuse": "A fusion?",
+    "executor": "A new executor?",
 }
 _GOES, _STAYS = "red", "green"
 _MOST_SHOWN = 6000

@@ -43,10 +43,9 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
             say(("   Cannot be accepted. ", "red"), proposal.problem)
         elif most != 0:
             lines = proposal.diff.split("\n")
-            # In brief, a removed file's header would crowd out its text.
-            is_cut = most is not None and len(lines) > most
+            is_cut = most is not None and len(lines) > most and proposal.kind != "executor"
             say_indented(proposal.effect)
-            say_diff(lines[:most], "   ")
+            say_diff(lines[:most] if is_cut else lines, "   ")
             say((f"   … `memtool inbox {proposal.id}` shows all {len(lines)} lines.\n" if is_cut else "", "dim"))
     hint = " Decide with `memtool accept ID` and `memtool reject ID`, or in `memtool prune`."
     say(f"{count(len(proposals), 'proposal')}.{hint}" if proposals else if_none)

@@ -35,6 +35,7 @@ class _Screen:
         self.has_drafter = has_drafter
         self.console = Console(highlight=False)
         self.notice = Text()
+        self._read = ""
 
     def _actions(self, card: Card) -> list[dict[str, tuple[str, Callable[[], object]]]]:
         sitting, kind = self.sitting, card.kind
@@ -45,7 +46,7 @@ class _Screen:
         more["x"] = "never this kind here", self._never
         return [
             {
-                "a": (f"accept ({kind.verb_for(card.finding)})", sitting.accept),
+                "a": (f"accept ({kind.verb_for(card.finding)})", lambda: self._accept(card)),
                 "e": ("edit", lambda: sitting.accept(self._editor())),
                 "k": ("keep as is", sitting.keep),
                 "s": ("skip", sitting.skip),
@@ -80,6 +81,17 @@ class _Screen:
             self.notice = Text.assemble(
                 (f"{_past(self.sitting.steps[-1].outcome).capitalize()}. ", "green"), (harmless(remarks), "yellow")
             )
+
+    def _accept(self, card: Card) -> Receipt | None:
+        """Code is read to its end before it can be accepted."""
+        if card.kind.is_code and self._read != card.proposal.id:
+            self._page(card)
+            self.notice = Text(
+                "Press a again to accept it." if self._read == card.proposal.id else "Read it to its end first.",
+                "yellow",
+            )
+            return None
+        return self.sitting.accept()
 
     def _never(self) -> Receipt:
         declined = here(self.sitting.queue[self.sitting.at])
@@ -117,6 +129,7 @@ class _Screen:
             self.console.print(page)
             keys = [("space", f"more ({n} of {len(pages)})")] * (n < len(pages)) + [("any key", "back")]
             self.console.print(cards.key_lines(keys))
+            self._read = card.proposal.id if n == len(pages) else self._read
             if read_key() != " ":
                 return
 

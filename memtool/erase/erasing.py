@@ -17,7 +17,7 @@ from typing import Any
 
 from memtool.erase import local, past, rewrite, targets
 from memtool.erase.past import Version
-from memtool.erase.scrub import Scrubber
+from memtool.erase.scrub import DERIVED_FROM_USES, Scrubber
 from memtool.erase.targets import Request, Target
 from memtool.presence import capture
 from memtool.recall.index import Index
@@ -27,8 +27,9 @@ from memtool.store.errors import MemtoolError, Problem, Unreadable, some
 from memtool.store.git import Git
 from memtool.store.header import read_fields
 from memtool.store.journal import Change
+from memtool.store.machine import names_in
 from memtool.store.names import new_id
-from memtool.store.operations import ERASURES, Operation
+from memtool.store.operations import ERASURES, USES, Operation
 from memtool.store.secrets import redact
 from memtool.store.settings import PROJECTS, SETTINGS
 from memtool.store.shipped import fill
@@ -72,8 +73,12 @@ class _Plan:
             if (document := past.parsed(version.path, data)) and document.kind == "failure-mode":
                 self.scrubber.note_title(document)
         self.stays = set(target.origins)
-        self.working = list(self._working(sorted({*index.catalog().entries, SETTINGS, PROJECTS, "questions.yaml"})))
-        self._note_strays({*index.catalog().entries, *target.live})
+        used = [f"{USES}/{name}" for name in names_in(self.store.root / USES)]
+        versions = past.contents(git, (each for each in self.others if each.path in used))
+        self.scrubber.touches_uses = any(self.scrubber.file(each.path, data) != data for each, data in versions)
+        own = [SETTINGS, PROJECTS, "questions.yaml", *used, *DERIVED_FROM_USES]
+        self.working = list(self._working(sorted({*index.catalog().entries, *own})))
+        self._note_strays({*index.catalog().entries, *own, *target.live})
 
     def _working(self, paths: list[str]) -> Iterator[Change]:
         for path in paths:

@@ -51,7 +51,7 @@ def commits(git: Git) -> list[Commit]:
 
 
 def is_text(path: str) -> bool:
-    return is_markdown(path) or path.endswith(".yaml")
+    return is_markdown(path) or path.endswith((".yaml", ".jsonl"))
 
 
 def contents(git: Git, versions: Iterable[Version]) -> Iterator[tuple[Version, bytes]]:

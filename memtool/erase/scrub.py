@@ -3,6 +3,7 @@
 A person's own notes are never rewritten. Where they repeat the words, they are named instead.
 """
 
+import json
 import re
 from dataclasses import replace
 from functools import cached_property
@@ -18,12 +19,13 @@ from memtool.recall.entry import plain
 from memtool.store import logs
 from memtool.store.charter import PROMOTED
 from memtool.store.documents import MEMORY_KINDS, Document
-from memtool.store.operations import Operation
+from memtool.store.operations import USES, Operation
 from memtool.store.settings import PROJECTS
 from memtool.store.splice import set_key, set_setting
 from memtool.store.tampering import REGISTER
 
 MARK = "[erased]"
+DERIVED_FROM_USES = ("mnestome/graph.yaml", "mnestome/traces.yaml")
 _NAME = "erased.md"
 _OWN_KEYS = ("from", "cites", "supersedes", "superseded_by", "merged")
 _WHOLE_VAULT = ("init", "capture", "rollback")
@@ -35,6 +37,7 @@ class Scrubber:
         self.renamed: dict[str, str] = {}
         """Failure modes whose file is named after erased words, each with its new path."""
 
+        self.touches_uses = False
         self.cut: set[str] = set()
         """The runs of words that were found somewhere."""
 
@@ -78,6 +81,10 @@ class Scrubber:
         kind, text, target = document.kind, document.text, self.target
         if document.path == PROJECTS and target.project:
             return set_setting(text, target.project, None) if target.project.casefold() in text.casefold() else text
+        if document.path.startswith(f"{USES}/"):
+            return "".join(map(self.use, document.lines))
+        if document.path in DERIVED_FROM_USES and self.touches_uses:
+            return None
         if document.path.endswith(".yaml"):
             return self.text(text, words=False)
         if kind == "proposal":
@@ -100,6 +107,25 @@ class Scrubber:
                 lines[found.start : found.end] = (self.text(line, False) for line in lines[found.start : found.end])
         top, body = "".join(lines[: document.header.body]), "".join(lines[document.header.body :])
         return top + (body if kind in (*MEMORY_KINDS, "text") else self.text(body))
+
+    def use(self, line: str) -> str:
+        """A use keeps its tools and loses its request. Those of an erased project go whole."""
+        try:
+            data = dict(json.loads(line))
+        except (ValueError, TypeError, RecursionError):
+            return self.text(line)
+        log, _, number = str(data.get("from")).partition("#")
+        if self.target.project and str(data.get("project")).casefold() == self.target.project.casefold():
+            return ""
+        # A context is cut short, so a sentence may stand there in part.
+        said = plain(str(data.get("context", ""))[-40:]).split()[1:-1]
+        is_cut = str(data.get("context")).endswith("…") and any(
+            " ".join(said[-3:]) in words for words in self.target.words
+        )
+        is_gone = log in self.target.paths or (log == self.target.log and number in map(str, self.target.turns))
+        left = {key: self.text(value) if key in ("context", "want", "from") else value for key, value in data.items()}
+        left |= {"context": MARK} if is_gone or is_cut else {}
+        return line if left == data else json.dumps(left, ensure_ascii=False) + "\n"
 
     def _draws_on(self, text: str) -> bool:
         names = [*self.renamed, *filter(None, [self.target.log])]

@@ -14,7 +14,6 @@ from memtool.recall.entry import Entry
 from memtool.recall.index import Index
 from memtool.recall.totals import Ledger, LedgerEntry
 from memtool.review import inbox
-from memtool.review.diffs import diff_of
 from memtool.review.findings import MEMTOOL, Finding, Kinds
 from memtool.store.errors import MemtoolError, count, some
 from memtool.store.journal import Change
@@ -92,17 +91,10 @@ def doubts(reading: Reading, book: Book) -> Iterator[Finding]:
 
 
 def offer(index: Index, kinds: Kinds, notice: bool) -> Receipt:
-    with transaction(index.store) as current:
-        reading, planned = Reading(index, download=False), list[inbox.Pending]()
-        with index.held():
-            known = books(reading.catalog)
-            found = [each for book in known for each in doubts(reading, book) if each not in reading.refusals]
-            for finding in [*found[:_MOST_DOUBTS], *(noticing.noticed(reading, known) if notice else ())]:
-                try:
-                    planned.append(inbox.Pending(finding.id, finding, diff_of(inbox.planned(index, kinds, finding))))
-                except MemtoolError:
-                    continue
-        return inbox.restock(current, index, kinds, planned)
+    reading = Reading(index, download=False)
+    known = books(reading.catalog)
+    found = [each for book in known for each in doubts(reading, book) if each not in reading.refusals]
+    return inbox.offer(index, kinds, [*found[:_MOST_DOUBTS], *(noticing.noticed(reading, known) if notice else ())])
 
 
 def _waiting(index: Index) -> int:

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from memtool.mnestome import observing, uses
 from memtool.presence import projects, spool
 from memtool.presence.place import Place
 from memtool.presence.register import filing, markers
@@ -155,6 +156,21 @@ def open_index(path: Path, clock: Clock = system_clock, progress: Progress | Non
     return Index(store, progress)
 
 
+def _uses(path: str, before: bytes | None, after: bytes) -> list[dict[str, Any]]:
+    try:
+        log, known = Document.parse(path, after), len(list(logs.turns(Document.parse(path, before or b""))))
+    except Unreadable:
+        return []
+    return list(observing.uses_in(list(logs.turns(log)), known, path, log.by, log.project))
+
+
+def last_tool(store: Store, key: str) -> str | None:
+    """The executor that a running session called last."""
+    calls = [place for place in spool.waiting(str(store.state)).get(key, ()) if place.endswith(".tool")]
+    named = (observing.executors_in(read_disposable(place).get("text", "")) for place in reversed(calls[-20:]))
+    return next((names[-1] for names in named if names), None)
+
+
 def unfiled(index: Index, waiting: dict[str, list[str]]) -> list[Event]:
     """What the register is owed by turns that are still in the spool."""
     store, found = index.store, list[Event]()
@@ -181,7 +197,7 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
     if not due():
         return Receipt()
     with transaction(store) as current:
-        taken, changes, marks = due(), [], {}
+        taken, changes, marks, used = due(), [], {}, list[dict[str, Any]]()
         filing.file_heard(current, index, unfiled(index, taken))
         for own, places in taken.items():
             session = session_of(store, own)
@@ -189,9 +205,11 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
                 projects.register(current, session.place, session.agent)
             before, after, seal = _extended(store, session, places)
             changes += [Change(session.path, before, after)] if after != before else []
+            used += _uses(session.path, before, after) if after and after != before else []
             is_full = len(after or b"") > _NEW_PART_AFTER
             marks[own] = {"part": session.part + is_full, "seal": "" if is_full else seal}
         summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'session')}"
+        changes += uses.appending(store, used) if used else []
         receipt = current.apply(Operation("capture", "memtool", summary), changes) if changes else Receipt()
         for own, places in taken.items():
             for place in places:

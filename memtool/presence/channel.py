@@ -104,7 +104,7 @@ class Channel:
     def list_memory(self, offset: int = 0) -> Reply:
         return self._act("list_memory", lambda: self.desk.manifest(offset=offset))
 
-    def read_memory(self, ref: str, page: int = 1) -> Reply:
+    def read_memory(self, ref: str, page: int | None = None) -> Reply:
         return self._act(f"read_memory: {ref}", lambda: self.desk.read(ref, page))
 
     def read_library(self, ref: str | None = None, passage: int | None = None) -> Reply:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from memtool.ledgers import proposing as entries
 from memtool.memories import amend, edit, lookup, proposing, remember
+from memtool.mnestome import synt
 from memtool.presence import budget, consent, handoffs, library, manifest, offers, projects, quoting, wake
 from memtool.presence.capture import key_in, open_index
 from memtool.presence.consent import Visit
@@ -85,6 +86,8 @@ def propose(
 ) -> Proposed:
     if kind == "entry":
         return entries.propose(index, reader, list(refs), why, text, value)
+    if kind == "executor":
+        return synt.propose(index, reader, refs, why, text, value)
     return proposing.propose(index, reader, kind, refs, why, text)
 
 
@@ -103,7 +106,7 @@ def _ledger_lines(ledger: Ledger) -> list[str]:
     ]
 
 
-def _reply(result: object, *lines: str) -> Reply:
+def reply_of(result: object, *lines: str) -> Reply:
     data = to_data(result)
     return Reply("\n".join([*lines, *(f"Note: {line}" for line in data.get("missing", ()))]), data)
 
@@ -113,7 +116,7 @@ def _waiting(proposal: str, outcome: str) -> str:
 
 
 def _quoting(result: object, *lines: str) -> Reply:
-    return _marked(_reply(result, quoting.NOTICE, *lines))
+    return _marked(reply_of(result, quoting.NOTICE, *lines))
 
 
 def _marked(reply: Reply) -> Reply:
@@ -151,15 +154,16 @@ class Desk:
         near = ", ".join(hit.path for hit in found.hits[len(lines) :])
         rest = [quoting.defused(f"Near, but not a fit: {near}")] if near else []
         if found.weak:
-            return _marked(_reply(found, "I don't have that. Say so rather than guess.", *rest))
+            return _marked(reply_of(found, "I don't have that. Say so rather than guess.", *rest))
         return _quoting(found, *(line for each in found.ledgers for line in _ledger_lines(each)), *lines, *rest)
 
-    def read(self, ref: str, page: int = 1) -> Reply:
+    def read(self, ref: str, page: int | None = None) -> Reply:
         # Hits are shown as `path:line`, and turns as `path#number`.
         name = re.sub(r"(?<=\.md)[:#]\d+$", "", ref)
         memory = self.index.run(lambda: lookup.show(self.index.catalog(), self.reader, name))
         if memory.kind == "text":
-            raise MemtoolError("usage", f"{memory.path} is a library text.", "Read it passage by passage.")
+            return self.library(memory.path, page)
+        page = 1 if page is None else page
         text = re.sub(r"\n\n<!-- \w+ \w+ -->", "", memory.text) if memory.kind == "session" else memory.text
         pages = library.pages(text, _PAGE) or [""]
         if not 1 <= page <= len(pages):
@@ -173,7 +177,7 @@ class Desk:
         found = self.index.run(
             lambda: manifest.manifest(self.index.catalog(), self.reader, kind, _MANIFEST_PAGE, offset, due)
         )
-        return _reply(found, f"{found.summary}.", *map(str, found.items))
+        return reply_of(found, f"{found.summary}.", *map(str, found.items))
 
     def remember(
         self,
@@ -218,7 +222,7 @@ class Desk:
             if saved.duplicate
             else f"Saved {saved.path} (id {saved.id}) {where}."
         )
-        return _reply(
+        return reply_of(
             saved,
             _waiting(saved.proposal, "Not saved yet") if saved.proposal else done,
             *(f"{near.why.capitalize()}: {near.path}" for near in saved.neighbours),
@@ -234,7 +238,7 @@ class Desk:
         self, kind: str, refs: Sequence[str], why: str, text: str | None = None, value: str | None = None
     ) -> Reply:
         filed = self.index.run(lambda: propose(self.index, self.reader, kind, refs, why, text, value))
-        return _reply(filed, _waiting(filed.id, "Nothing has changed yet"))
+        return reply_of(filed, _waiting(filed.id, "Nothing has changed yet"))
 
     def edit(
         self,
@@ -261,25 +265,25 @@ class Desk:
             lambda: edit.edit(self.index, self.reader, ref, wanted, version=version, reason=reason, **allowed)
         )
         if done.proposal:
-            return _reply(done, _waiting(done.proposal, f"{done.path} is not yours alone, so it is unchanged"))
-        return _reply(done, f"{'Edited' if done.changed else 'No change to'} {done.path} (version {done.version}).")
+            return reply_of(done, _waiting(done.proposal, f"{done.path} is not yours alone, so it is unchanged"))
+        return reply_of(done, f"{'Edited' if done.changed else 'No change to'} {done.path} (version {done.version}).")
 
     def forget(self, ref: str, reason: str = "") -> Reply:
         done = self.index.run(lambda: edit.forget(self.index, self.reader, ref, None, reason))
         if done.proposal:
-            return _reply(done, _waiting(done.proposal, f"{done.path} is not yours alone, so it stays"))
-        return _reply(done, f"Forgot {done.path}. The person can undo that.")
+            return reply_of(done, _waiting(done.proposal, f"{done.path} is not yours alone, so it stays"))
+        return reply_of(done, f"Forgot {done.path}. The person can undo that.")
 
     def handoff(self, text: str) -> Reply:
         if self.visit.capture == "paused":
-            return _reply(Receipt(missing=["The person has capture off here, so no handoff is kept."]), "Not saved.")
+            return reply_of(Receipt(missing=["The person has capture off here, so no handoff is kept."]), "Not saved.")
         done = self.index.run(lambda: handoffs.hand_off(self.index, self.reader, self.visit.place, text))
-        return _reply(done, f"Saved {done.path}. The next session here begins with it.")
+        return reply_of(done, f"Saved {done.path}. The next session here begins with it.")
 
     def library(self, ref: str | None = None, passage: int | None = None) -> Reply:
         if not ref:
             shelf = self.index.run(lambda: library.library(self.index.catalog(), self.reader))
-            return _reply(
+            return reply_of(
                 shelf,
                 *(quoting.defused(f"- {text}") for text in shelf.texts),
                 *["The library is empty."] * (not shelf.texts),

@@ -129,8 +129,7 @@ def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading
         if number is None or not 1 <= number <= len(found):
             message = f"{entry.path} is read to its end." if number is None else f"There is no passage {number}."
             raise MemtoolError("refused", message, f"Name a passage from 1 to {len(found)}.")
-        with store.changing_local("machine") as machine:
-            path = f"library/bookmarks/{machine.setdefault('id', new_id())}.md"
+        path = f"library/bookmarks/{store.machine_id()}.md"
         before = files.read_if_there(store.place(path))
         # The newest mark is the position, even where another machine's clock runs ahead.
         earlier = [datetime.fromisoformat(mark[0]) + timedelta(seconds=1) for mark in bookmarks[-1:]]

@@ -96,7 +96,14 @@ def _accept(index: Index, kinds: Kinds, waiting: Pending, edited: tuple[bytes, b
             guards.require_no_secret(None, as_text(change.after), as_text(change.before))
         summary = f"{verb.capitalize()} {some(list(finding.refs), 2)}"
         operation = Operation("accept", PERSON, summary, reason or f"proposal {waiting.id}: {finding.why}")
-        receipt = current.apply(operation, changes + closing(store, waiting, "accepted", reason))
+        kind, record = kinds[finding.kind], closing(store, waiting, "accepted", reason)
+        if kind.before:
+            kind.before(index, finding, changes)
+        if kind.own_operation:
+            receipt = current.apply(replace(operation, name=kind.own_operation), changes)
+            current.apply(Operation("close", PERSON, f"Close the proposal {waiting.id}"), record)
+        else:
+            receipt = current.apply(operation, changes + record)
     paths = [change.path for change in changes]
     receipt.missing.extend(_follow_up(index, kinds, [waiting]))
     return Decided(decision="accepted", proposals=[inbox.shown(kinds, waiting)], paths=paths, **vars(receipt))

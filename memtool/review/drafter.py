@@ -1,9 +1,7 @@
 """The drafter: a command of the person's choosing that reads a prompt and writes a draft."""
 
 import os
-import subprocess
 import tempfile
-import time
 from dataclasses import dataclass, replace
 
 from memtool.recall.catalog import Catalog
@@ -11,7 +9,7 @@ from memtool.review.compare import Wording
 from memtool.review.findings import Finding, documents_of
 from memtool.store import guards
 from memtool.store.errors import MemtoolError, Unreadable, some
-from memtool.store.processes import stop
+from memtool.store.processes import Overrun, run_bounded
 from memtool.store.secrets import redact
 from memtool.store.store import Store
 from memtool.store.text import decode, one_line, readable, with_line_end
@@ -52,43 +50,22 @@ def ask(store: Store, prompt: str) -> str:
     drafter = drafter_of(store)
     if not drafter.command:
         raise MemtoolError("refused", "No drafter is set on this machine.", 'Name one: memtool drafter "llm"')
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        tempfile.TemporaryFile() as given,
-        tempfile.TemporaryFile() as output,
-        tempfile.TemporaryFile() as errors,
-    ):
-        given.write(readable(redact(prompt)).encode())
-        given.seek(0)
-        # A drafter that is an agent runs its own hooks, which must not log this prompt as the person's words.
-        environment = {**os.environ, "MEMTOOL_DRAFTING": "1"}
-        pipes = {"stdin": given, "stdout": output, "stderr": errors}
-        process = subprocess.Popen(
-            drafter.command, shell=True, cwd=folder, env=environment, start_new_session=True, **pipes
-        )  # type: ignore[call-overload]
-
-        def sizes() -> tuple[int, int]:
-            return os.fstat(output.fileno()).st_size, os.fstat(errors.fileno()).st_size
-
-        try:
-            deadline = time.monotonic() + drafter.seconds
-            while process.poll() is None and sizes()[0] <= MOST_BYTES and sizes()[1] <= 64 * MOST_BYTES:
-                if time.monotonic() > deadline:
-                    raise _failed(f"did not finish within {drafter.seconds} seconds")
-                time.sleep(0.01)
-        finally:
-            stop(process)
-        if sizes()[0] > MOST_BYTES or sizes()[1] > 64 * MOST_BYTES:
-            raise _failed(f"wrote more than {MOST_BYTES >> 10} KB")
-        output.seek(0)
-        errors.seek(max(sizes()[1] - 300, 0))
-        if process.returncode:
-            said = one_line(errors.read().decode(errors="replace"))
-            raise _failed(f"ended with status {process.returncode}" + f" ({said})" * bool(said))
-        try:
-            draft = with_line_end(readable(decode(output.read())[0])).strip()
-        except Unreadable:
-            raise _failed("wrote something that is not text") from None
+    # A drafter that is an agent runs its own hooks, which must not log this prompt as the person's words.
+    environment = {**os.environ, "MEMTOOL_DRAFTING": "1"}
+    try:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            done = run_bounded(
+                drafter.command, readable(redact(prompt)).encode(), folder, environment, drafter.seconds, MOST_BYTES
+            )
+        draft = with_line_end(readable(decode(done.output)[0])).strip()
+    except Overrun as overrun:
+        raise _failed(str(overrun)) from None
+    except Unreadable:
+        raise _failed("wrote something that is not text") from None
+    if done.status:
+        raise _failed(
+            f"ended with status {done.status}" + f" ({one_line(done.errors[-300:])})" * bool(done.errors.strip())
+        )
     if not draft:
         raise _failed("wrote nothing")
     return draft

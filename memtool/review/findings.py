@@ -54,6 +54,12 @@ class Kind:
     """Whether "it is still true" is an answer."""
     after: "Callable[[Index, Kinds], list[str]] | None" = None
     """Recomputes derived files after either decision, and says what is missing."""
+    before: Callable[[Index, Finding, list[Change]], None] | None = None
+    """Runs after the person's yes and before the commit, and may still refuse."""
+    own_operation: str = ""
+    """Set where the change must be a commit of its own under this name, apart from the inbox's record."""
+    is_code: bool = False
+    """Its diff is always shown whole."""
 
     def verb_for(self, finding: Finding) -> str:
         return str(finding.details.get("verb", self.verb))

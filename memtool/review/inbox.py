@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from memtool.recall.catalog import Catalog
@@ -17,7 +18,7 @@ from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.secrets import new_secret
 from memtool.store.store import Store
-from memtool.store.transaction import Receipt, Transaction
+from memtool.store.transaction import Receipt, Transaction, transaction
 
 MOST_PENDING = 20
 ASKED_FOR = 0.75
@@ -190,7 +191,7 @@ def submit(current: Transaction, catalog: Catalog, finding: Finding, changes: li
     return Proposed(id=finding.id, path=path, **vars(receipt))
 
 
-def restock(current: Transaction, index: Index, kinds: Kinds, found: Iterable[Pending]) -> Receipt:
+def restock(current: Transaction, index: Index, kinds: Kinds, found: Iterable[Pending], replacing: str = "") -> Receipt:
     """Leave the most valuable of the old and the new in the inbox, and clear out memtool's outdated ones."""
     catalog = index.catalog()
     old, refusals = pending(catalog), Refusals(catalog)
@@ -199,7 +200,13 @@ def restock(current: Transaction, index: Index, kinds: Kinds, found: Iterable[Pe
     candidates = {each.id: each for each in found if each.id not in others and each.finding not in refusals}
     with index.held():
         for each in old:
-            if each.id not in others and each.finding not in refusals and not problem_with(index, kinds, each):
+            is_replaced = each.finding.kind == replacing and each.id not in candidates
+            if (
+                each.id not in others
+                and not is_replaced
+                and each.finding not in refusals
+                and not problem_with(index, kinds, each)
+            ):
                 candidates[each.id] = each
     chosen, unfit = dict[str, bytes](), 0
     for each in sorted(candidates.values(), key=lambda each: most_valuable(each.finding)):
@@ -220,6 +227,17 @@ def restock(current: Transaction, index: Index, kinds: Kinds, found: Iterable[Pe
     if left := len(candidates) - len(chosen) - unfit:
         missing.append(f"{count(left, 'more finding')} did not fit into the inbox.")
     return replace(receipt, missing=receipt.missing + missing)
+
+
+def offer(index: Index, kinds: Kinds, findings: Iterable[Finding], replacing: str = "") -> Receipt:
+    """Restock with those that can be planned. Earlier proposals of the kind `replacing` make way."""
+    with transaction(index.store) as current:
+        found = []
+        with index.held():
+            for finding in findings:
+                with suppress(MemtoolError):
+                    found.append(Pending(finding.id, finding, diff_of(planned(index, kinds, finding))))
+        return restock(current, index, kinds, found, replacing)
 
 
 def check_proposals(store: Store, documents: list[Document]) -> Iterator[Problem]:

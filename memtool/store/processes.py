@@ -1,9 +1,13 @@
-"""Ending a child process together with its own children."""
+"""Child processes that cannot hang, flood or leave children behind."""
 
 import os
 import signal
 import subprocess
 import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
 
 
 def stop(process: "subprocess.Popen[bytes]") -> None:
@@ -21,3 +25,48 @@ def stop(process: "subprocess.Popen[bytes]") -> None:
             except subprocess.TimeoutExpired:
                 continue
     process.wait()
+
+
+class Overrun(Exception):
+    """The argument says which limit."""
+
+
+class Finished(NamedTuple):
+    status: int
+    output: bytes
+    errors: str
+    """Their end."""
+
+
+def run_bounded(
+    command: str | list[str], given: bytes, folder: str, environment: Mapping[str, str], seconds: float, most: int
+) -> Finished:
+    """Output goes to files, so that neither a flood nor a child that keeps a pipe open can hold us."""
+    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        stdin.write(given)
+        stdin.seek(0)
+        process = subprocess.Popen(
+            command,
+            shell=isinstance(command, str),
+            cwd=folder,
+            env=environment,
+            stdin=stdin,
+            stdout=output,
+            stderr=errors,
+            start_new_session=True,
+        )
+        deadline, is_over = time.monotonic() + seconds, False
+        try:
+            while not is_over:
+                is_over = process.poll() is not None
+                # Progress bars make errors the longer stream.
+                if os.fstat(output.fileno()).st_size > most or os.fstat(errors.fileno()).st_size > 16 * most:
+                    raise Overrun(f"wrote more than {most >> 10:,} KB")
+                if not is_over and time.monotonic() > deadline:
+                    raise Overrun(f"did not finish within {seconds:g} seconds")
+                time.sleep(0 if is_over else 0.005)
+        finally:
+            stop(process)
+        output.seek(0)
+        errors.seek(max(os.fstat(errors.fileno()).st_size - 600, 0))
+        return Finished(process.returncode, output.read(most), errors.read(600).decode(errors="replace"))

@@ -11,7 +11,7 @@ from memtool.store.git import split_nul
 from memtool.store.history import LogEntry
 from memtool.store.journal import Change
 from memtool.store.merge import Overlap, merge
-from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, OUTSIDE, Operation
+from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, OUTSIDE, USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS, read_settings
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
@@ -32,7 +32,8 @@ class Snapshot(Receipt):
     name: str
 
 
-def undo(store: Store, actor: str, name: str | None, reason: str) -> Reverted:
+def undo(store: Store, actor: str, name: str | None, reason: str, called: Operation | None = None) -> Reverted:
+    """`called` names the revert, where it is more than an undo."""
     with transaction(store) as current:
         current.require_history()
         target = history.find(store, name) if name else _last_act(store, actor)
@@ -46,6 +47,9 @@ def undo(store: Store, actor: str, name: str | None, reason: str) -> Reverted:
         if target.operation in ("erase", "erasing"):
             hint = "To undo an earlier operation, name it: `memtool log`, then `memtool undo ID`."
             raise MemtoolError("refused", "An erase cannot be undone. Nothing was changed.", hint)
+        if opposite := {"freeze": "defrost", "defrost": "freeze"}.get(target.operation):
+            message = f"A {target.operation} is part of the log of uses, which loses no line. Nothing was changed."
+            raise MemtoolError("refused", message, f"Its opposite is `memtool {opposite}`.")
         undos = history.entries(store, "--grep=^Memtool-Undoes: ")
         if earlier := next((each for each in undos if each.undoes == target.id and not each.undone), None):
             hint = f"To bring it back: memtool undo {earlier.id}"
@@ -62,7 +66,9 @@ def undo(store: Store, actor: str, name: str | None, reason: str) -> Reverted:
                 f"at {what}. Nothing was changed.",
                 f"Undo the later change first (`memtool log {path}` lists it), or edit the file.",
             ) from None
-        operation = Operation("undo", actor, f"Undo: {target.summary}", reason, undoes=target.id)
+        operation = replace(
+            called or Operation("undo", actor, f"Undo: {target.summary}"), reason=reason, undoes=target.id
+        )
         return _reverted(current.apply(operation, changes), target, changes, missing)
 
 
@@ -124,7 +130,7 @@ def _is_append_only(path: str, old: bytes | None, new: bytes | None) -> bool:
     if new is None or (old is not None and not new.startswith(old)):
         return False
     try:
-        return path.startswith(("mnestome/uses/", f"{ERASURES}/")) or Document.parse(path, new).kind in (
+        return path.startswith((f"{USES}/", f"{ERASURES}/")) or Document.parse(path, new).kind in (
             "session",
             "bookmark",
         )

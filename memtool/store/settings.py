@@ -70,6 +70,15 @@ class Consolidation:
 
 
 @dataclass(frozen=True)
+class Learning:
+    """Both numbers count invocations."""
+
+    half_life: float = 2000
+    cycle: float = 1000
+    suggest_on_prompt: bool = False
+
+
+@dataclass(frozen=True)
 class Settings:
     format: int = FORMAT
     model: str | None = MODEL
@@ -86,6 +95,7 @@ class Settings:
     check_claims: bool = False
     locale: Locale = field(default_factory=Locale)
     consolidation: Consolidation = field(default_factory=Consolidation)
+    mnestome: Learning = field(default_factory=Learning)
     problems: tuple[Problem, ...] = ()
 
     def ignores(self, path: str, tags: Iterable[str] = ()) -> bool:
@@ -271,6 +281,14 @@ def _consolidation(value: Value) -> Consolidation:
     return Consolidation(**values)
 
 
+def _learning(value: Value) -> Learning:
+    given = _mapping(value, Learning, "`mnestome`", "`mnestome: {half_life: 5000}`")
+    values: dict[str, Any] = {
+        key: _flag(item, key) if key == "suggest_on_prompt" else _whole(key, 1)(item) for key, item in given.items()
+    }
+    return Learning(**values)
+
+
 def _several(value: Value) -> tuple[str, ...]:
     """A list, or one line with commas."""
     if isinstance(value, dict) or any(not isinstance(item, str) for item in value):
@@ -294,4 +312,5 @@ _READERS: dict[str, Callable[[Value], object]] = {
     "check_claims": lambda value: _flag(value, "check_claims"),
     "locale": _locale,
     "consolidation": _consolidation,
+    "mnestome": _learning,
 }

@@ -13,6 +13,7 @@ from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable
 from memtool.store.git import Git, time_limit
 from memtool.store.machine import git_folder, read_json, write_json
+from memtool.store.names import new_id
 from memtool.store.settings import SETTINGS, Settings, read_settings
 
 # Litter that is never worth a commit. It is listed in .git/info/exclude, so a .gitignore stays as it is.
@@ -91,6 +92,13 @@ class Store:
             data = self.local(name)
             yield data
             self.save_local(name, data)
+
+    def machine_id(self) -> str:
+        """Names the files to which this machine alone appends."""
+        if not (known := self.local("machine").get("id")):
+            with self.changing_local("machine") as machine:
+                known = machine.setdefault("id", new_id())
+        return str(known)
 
     def sources(self) -> dict[str, str]:
         """Read-only folders by name. They are this machine's choice, so a sync cannot widen what is read."""

@@ -17,13 +17,14 @@ from memtool.store.reader import Reader
 from memtool.vault.front import Folder
 from memtool.vault.ledgers import Ledgers
 from memtool.vault.memories import Memories
+from memtool.vault.mnestome import Mnestome
 from memtool.vault.sessions import Sessions
 from memtool.vault.tidying import Tidying
 
 __all__ = ["MemtoolError", "Reader", "Vault"]
 
 
-class Vault(Memories, Sessions, Tidying, Ledgers):
+class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome):
     """One vault, as one reader sees it. Methods raise `MemtoolError`, never print, and are thread-safe.
 
     Keep the object for repeated questions: it holds the index and the model in memory.

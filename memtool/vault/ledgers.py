@@ -6,6 +6,7 @@ from memtool.features import REVIEW
 from memtool.ledgers import declaring, proposing, schedule
 from memtool.ledgers.declaring import Declared
 from memtool.ledgers.passes import Consolidated
+from memtool.mnestome.tending import tend
 from memtool.recall.totals import Ledger
 from memtool.vault.front import Front, several
 
@@ -41,6 +42,8 @@ class Ledgers(Front):
         return self._for_person("run the drafter", lambda: proposing.draft(self._index, topic))
 
     def consolidate(self, *, if_due: bool = False) -> Consolidated:
-        """Reread the topics that have moved, and look for new ones."""
+        """Reread the topics that have moved, and look for new ones. The mnestome is brought up to date too."""
         run = schedule.if_due if if_due else schedule.by_hand
-        return self._for_person("consolidate", lambda: run(self._index, REVIEW.kinds))
+        done = self._for_person("consolidate", lambda: run(self._index, REVIEW.kinds))
+        done.missing.extend(self._index.run(lambda: tend(self._index, REVIEW.kinds)) if done.ran else ())
+        return done

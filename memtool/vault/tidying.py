@@ -30,6 +30,7 @@ class Tidying(Front):
         """Ask for a `merge` into the first ref, a `supersede` by the last, a `forget` or a `promote`.
 
         For an `entry`, the refs are its source and its ledger's topic, and `text` quotes the source.
+        For an `executor`, the ref is its name, `text` its script, and `value` its examples.
         """
         return self._index.run(lambda: desk.propose(self._index, self._reader, kind, several(refs), why, text, value))
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -18,6 +19,7 @@ from memtool.store.text import tokens_in
 from memtool.watch import client
 
 _RECALL_SECONDS = 20
+_SURE_SUGGESTION = 0.7
 
 
 def recall(index: Index, reader: Reader, question: str, limit: int, as_of: date | None = None) -> Recalled:
@@ -86,6 +88,16 @@ def _marked(index: Index, visit: Visit, prompt: str) -> dict[str, Any]:
     return {"text": _joined(*said), "is_of_note": bool(said) and visit.capture == "on"}
 
 
+def _tools_for(index: Index, visit: Visit, prompt: str) -> str:
+    """Only what past requests bear out: nobody asked."""
+    from memtool.mnestome.suggesting import suggest
+    from memtool.presence.workbench import suggestion_lines
+
+    found = suggest(index, desk.reader_of(index, visit), prompt, None, 3, quickly=True)
+    found = replace(found, executors=[each for each in found.executors if each.score >= _SURE_SUGGESTION])
+    return "\n".join(["Tools that served similar requests:", *suggestion_lines(found)]) if found.executors else ""
+
+
 def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str, Any]:
     visit, prompt = Visit.from_data(request["visit"]), request["prompt"]
     marked, left = _marked(index, visit, prompt), budget.budget_of(index.store, visit.agent)
@@ -93,6 +105,8 @@ def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str,
         return marked
     asked = offers.Asked(prompt, with_model, _deadline(request), request["until"] - 0.02)
     text = index.run(lambda: offers.offer(index, desk.reader_of(index, visit), visit, request["key"], asked))
+    if with_model and index.store.settings().mnestome.suggest_on_prompt:
+        text = _joined(text, index.run(lambda: _tools_for(index, visit, prompt)))
     if text:
         budget.spend(index.store, visit.agent, tokens_in(text))
     return {"text": text}

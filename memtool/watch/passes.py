@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from memtool.ledgers import schedule
+from memtool.mnestome.tending import tend_unasked
 from memtool.presence.capture import open_index
 from memtool.store.errors import MemtoolError
 from memtool.store.settings import Settings
@@ -41,6 +42,7 @@ class Passes:
                 ran = is_time and index.run(lambda: schedule.if_due(index, REVIEW.kinds, self.stop.is_set)).ran
                 if follows and not ran:
                     index.run(lambda: schedule.after_edits(index, REVIEW.kinds, self.stop.is_set))
+                index.run(lambda: tend_unasked(index, REVIEW.kinds))
                 self.failure = ""
             finally:
                 index.close()

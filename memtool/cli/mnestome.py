@@ -1,0 +1,171 @@
+"""record, want, suggest, traces, age, freeze, defrost, synt, fuse and defuse."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from memtool.cli.app import TOOLS, Json, Reason, lines_of_file, open_vault
+from memtool.cli.inbox import list_proposals
+from memtool.cli.output import report, say, say_indented
+from memtool.store.errors import count, some
+
+if TYPE_CHECKING:
+    from memtool.mnestome.ager import Aged
+    from memtool.mnestome.suggesting import Suggested
+    from memtool.mnestome.synt import Synthesised
+    from memtool.mnestome.traces import Traces
+
+commands = typer.Typer()
+
+
+@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool record uses.jsonl")
+def record(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="JSON Lines: context, tools, outcome. - is standard input.")
+    ],
+    as_json: Json = False,
+) -> None:
+    """Log which tools were used together."""
+    report(open_vault().record(lines_of_file(file)), as_json, lambda done: say(f"Recorded {count(done.uses, 'use')}."))
+
+
+@commands.command(rich_help_panel=TOOLS, epilog='Example: memtool want "find the total in an invoice" --after pdf_text')
+def want(
+    tool: Annotated[str, typer.Argument(metavar="TOOL", help="What the missing tool would do.")],
+    after: Annotated[str | None, typer.Option(help="The executor that came before; by default the last one.")] = None,
+    type_: Annotated[str | None, typer.Option("--type", help="The type of that one's output.")] = None,
+    reason: Annotated[
+        Literal["declared", "shape", "changed", "failed"],
+        typer.Option(help="It is missing; none has that shape; you changed your mind; TOOL exists and failed."),
+    ] = "declared",
+    context: Annotated[str, typer.Option(help="The request.", show_default=False)] = "",
+    as_json: Json = False,
+) -> None:
+    """Record that a tool was missing."""
+    done = open_vault().want(tool, after=after, type=type_, reason=reason, context=context)
+    said = (
+        f"Recorded a proto-mnest{f' from {done.after}' if done.after else ''}."
+        if done.proto_mnest
+        else f"Marked a failure of {tool}."
+    )
+    report(done, as_json, lambda _: say(said))
+
+
+@commands.command(rich_help_panel=TOOLS, epilog='Example: memtool suggest "file this invoice"')
+def suggest(
+    request: Annotated[list[str] | None, typer.Argument(metavar="REQUEST", help="In plain words.")] = None,
+    after: Annotated[str | None, typer.Option(help="The last tool, to get the next.")] = None,
+    limit: Annotated[int, typer.Option(help="How many executors.")] = 5,
+    as_json: Json = False,
+) -> None:
+    """Suggest the tools for a request."""
+    report(open_vault().suggest(" ".join(request or ()), limit, after=after), as_json, _suggested)
+
+
+def _suggested(found: "Suggested") -> None:
+    if found.trace:
+        say("Trace: ", (found.trace, "bold"))
+    for n, each in enumerate(found.executors, 1):
+        say(f"{n}. ", (each.name, "cyan"), (f"  {each.why}", "dim"))
+
+
+@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool traces")
+def traces(
+    all_time: Annotated[bool, typer.Option("--all-time", help="Every use, without decay.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Find the families of tools."""
+    report(open_vault().traces(all_time=all_time), as_json, _traces)
+
+
+def _traces(found: "Traces") -> None:
+    if found.significant:
+        figures = f"Modularity {found.modularity:.2f}; by chance {found.chance:.2f}."
+        say(f"{count(len(found.traces), 'trace')} in {count(found.uses, 'use')}. {figures}")
+    for trace in found.traces:
+        say((trace.name, "bold"), (f"  {trace.maturity}, {trace.change}; {count(trace.requests, 'request')}", "dim"))
+        say_indented(some([name + "*" * (name in trace.specialists) for name in trace.executors], 30))
+    if any(trace.specialists for trace in found.traces):
+        say(("* a specialist: it is used in no other trace.", "dim"))
+    if found.frontier:
+        say(("Frontier executors, the most missed first:", "bold"))
+    for each in found.frontier[:10]:
+        say("   ", (each.name, "cyan"), (f"  serves {'; '.join(each.traces[:4])}", "dim"))
+    if found.dissolved:
+        say(f"Dissolved: {'; '.join(trace.name for trace in found.dissolved)}.")
+
+
+@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool age")
+def age(as_json: Json = False) -> None:
+    """Run the ager. Its report goes to the inbox."""
+    report(open_vault().age(), as_json, _aged)
+
+
+def _aged(done: "Aged") -> None:
+    say(f"Took the snapshot {done.snapshot}.", "" if done.actions else " Nothing has aged.")
+    for action in done.actions[:20]:
+        say(f"   {action}")
+    if done.proposals:
+        list_proposals(done.proposals, 0, "")
+
+
+@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool freeze")
+def freeze(reason: Reason = "", as_json: Json = False) -> None:
+    """Stop decay and the ager. Uses are still logged."""
+    done = open_vault().freeze(reason=reason)
+    report(done, as_json, lambda _: say("Frozen" + f", at the snapshot {done.snapshot}" * bool(done.snapshot) + "."))
+
+
+@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool defrost")
+def defrost(reason: Reason = "", as_json: Json = False) -> None:
+    """Resume where the freeze stopped."""
+    done = open_vault().defrost(reason=reason)
+    report(done, as_json, lambda _: say(f"Running again, with {count(done.uses, 'use')} that had waited."))
+
+
+@commands.command(rich_help_panel=TOOLS, epilog='Example: memtool synt "read a text file and count its words"')
+def synt(
+    request: Annotated[str | None, typer.Argument(metavar="[REQUEST]", help="Without one: the holes.")] = None,
+    name: Annotated[str | None, typer.Option(help="The new executor's name.")] = None,
+    example: Annotated[list[str] | None, typer.Option(help='{"text": "a"} => {"text": "A"}; repeat for more.')] = None,
+    as_json: Json = False,
+) -> None:
+    """Propose a new executor, or a fusion."""
+    report(open_vault().synt(request, name=name, examples=example or ()), as_json, _synthesised)
+
+
+def _synthesised(done: "Synthesised") -> None:
+    for hole in done.holes:
+        say(
+            ("Hole: ", "bold"),
+            hole.purpose,
+            (f"  wanted {hole.count} times" + f", after {some(hole.after)}" * bool(hole.after), "dim"),
+        )
+    if done.noise:
+        say((f"{count(len(done.noise), 'other want')} came up too seldom to count.", "dim"))
+    list_proposals(done.proposals, 40, "Nothing to propose.")
+
+
+@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool fuse pdf_text count_words")
+def fuse(
+    first: Annotated[str, typer.Argument(metavar="A")],
+    second: Annotated[str, typer.Argument(metavar="B")],
+    name: Annotated[str | None, typer.Option(help="The fused executor's name.")] = None,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Make one executor of two that are used together."""
+    done = open_vault().fuse(first, second, name=name, reason=reason)
+    what = "a script that `run` runs" if done.runs else "a recipe that `suggest` offers"
+    report(done, as_json, lambda _: say("Fused them into ", (done.name, "cyan"), f", {what}."))
+
+
+@commands.command(rich_help_panel=TOOLS, epilog='Example: memtool defuse a_then_b --reason "I need them apart"')
+def defuse(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The fused executor.")],
+    reason: Annotated[str, typer.Option(help="Why, for the record.")],
+    as_json: Json = False,
+) -> None:
+    """Take a fusion back."""
+    done = open_vault().defuse(name, reason=reason)
+    report(done, as_json, lambda _: say(f"{' and '.join(done.steps)} are apart again, and their mnest resumes."))

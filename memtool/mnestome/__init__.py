@@ -1,0 +1,1 @@
+"""The mnestome: what is learnt from how tools are used together."""

@@ -1,0 +1,152 @@
+"""The ager: it looks at what has weakened with disuse, and writes one report for the person to decide."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+
+from memtool.mnestome import aged, deriving, fusion
+from memtool.mnestome.aged import ARCHIVE, ARCHIVE_TRACE, FLAG, REST, Action
+from memtool.mnestome.mnestome import Mnestome, mnestome_of
+from memtool.mnestome.traces import COHERENT
+from memtool.recall.index import Index
+from memtool.review import inbox
+from memtool.review.findings import Finding, Kind, Kinds, mark, outdated
+from memtool.review.proposals import Proposal
+from memtool.store import history, revert
+from memtool.store.errors import MemtoolError, count
+from memtool.store.journal import Change
+from memtool.store.store import Store
+from memtool.store.transaction import Receipt
+
+_WEAK = 0.25
+_UNUSED_FOR = 2
+"""Half-lives."""
+_MOST_ACTIONS = 200
+_SNAPSHOT = "ager-"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Aged(Receipt):
+    snapshot: str
+    clock: int
+    actions: list[Action]
+    proposals: list[Proposal] = field(default_factory=list)
+    """The report, and any fusion that is ripe."""
+
+
+def last_cycle(store: Store) -> int:
+    """The clock at the last cycle, which its snapshot is named after."""
+    named = (re.fullmatch(rf"{_SNAPSHOT}(\d+)(?:\.\d+)?", each.snapshot or "") for each in history.snapshots(store))
+    return max((int(found[1]) for found in named if found), default=0)
+
+
+def actions(mnestome: Mnestome, cycle: float) -> Iterator[Action]:
+    graph, traces = mnestome.graph, mnestome.traces
+    strong = {name for pair, mnest in graph.mnests.items() if graph.strength(mnest) >= _WEAK for name in pair}
+    spared = {each.name for each in traces.frontier} | strong | mnestome.archived
+    spared |= {step for each in mnestome.executors.values() for step in each.steps}
+    unused = {name for name, each in graph.usage.items() if graph.clock - each.last >= _UNUSED_FOR * graph.half_life}
+    if unused - spared:
+        # What has long been unused is in no trace of today, so its role is told by all uses.
+        spared |= {each.name for each in mnestome.lasting_traces.frontier}
+    for name in sorted(unused - spared):
+        why = f"unused for {graph.clock - graph.usage[name].last:,} invocations, with no mnest left that holds"
+        yield Action(ARCHIVE, [name], graph.usage[name].uses, why)
+    flags = {each.names[0]: each.uses for each in mnestome.aged if each.action == FLAG}
+    for trace in (*traces.traces, *traces.dissolved):
+        state = (
+            "it has dissolved"
+            if trace.change == "dissolved"
+            else f"only {trace.coherence:.0%} of its bonds stay inside it"
+        )
+        if trace.coherence < COHERENT and trace.id not in flags:
+            yield Action(FLAG, [trace.id, trace.name], graph.clock, state)
+        elif (
+            trace.coherence < COHERENT
+            and graph.clock - flags[trace.id] >= cycle
+            and not _is_archived(mnestome, trace.id)
+        ):
+            yield Action(ARCHIVE_TRACE, [trace.id, trace.name], graph.clock, f"{state}, as at the last cycle")
+    for pair, mnest in sorted(graph.mnests.items(), key=lambda item: (round(graph.strength(item[1]), 6), item[0])):
+        is_old = graph.clock - mnest.last >= graph.half_life
+        if graph.strength(mnest) < _WEAK and is_old and pair not in mnestome.resting and not mnest.is_superseded:
+            why = f"it weighs {graph.strength(mnest):.2f}, {graph.clock - mnest.last:,} invocations after its last use"
+            yield Action(REST, list(pair), mnest.uses, why)
+
+
+def _is_archived(mnestome: Mnestome, own_id: str) -> bool:
+    return any(each.action == ARCHIVE_TRACE and each.names[0] == own_id for each in mnestome.aged)
+
+
+def _mark(action: Action) -> str:
+    """A trace's name and the clock can change while the action stays the same."""
+    is_trace = action.action in (FLAG, ARCHIVE_TRACE)
+    return mark(action.action, action.names[0]) if is_trace else mark(action.action, action.names, action.uses)
+
+
+def _report(found: list[Action], clock: int, today: date) -> Finding:
+    summary = ", ".join(f"{action}: {number}" for action, number in Counter(each.action for each in found).items())
+    named = (name for each in found for name in each.names[each.action in (FLAG, ARCHIVE_TRACE) :])
+    return Finding(
+        kind="age",
+        refs=tuple(dict.fromkeys(named)),
+        why=f"The ager's report at the clock {clock:,} ({summary}). Nothing is deleted, and a use wakes it.",
+        evidence=tuple(map(str, found)),
+        marks=tuple(map(_mark, found)),
+        value=0.5,
+        date=today,
+        details={"actions": [vars(each) for each in found]},
+    )
+
+
+def require_thawed(mnestome: Mnestome) -> None:
+    if mnestome.graph.frozen:
+        raise MemtoolError("refused", "The mnestome is frozen. Nothing was changed.", "`memtool defrost` resumes it.")
+
+
+def age(index: Index, kinds: Kinds, actor: str) -> Aged:
+    store = index.store
+    require_thawed(mnestome_of(store))
+    missing = deriving.derive(store, with_traces=True).missing
+    mnestome, taken = mnestome_of(store), {each.snapshot for each in history.snapshots(store)}
+    names = (f"{_SNAPSHOT}{mnestome.graph.clock}" + f".{n}" * (n > 1) for n in range(1, len(taken) + 2))
+    snapshot = revert.snapshot(store, actor, next(name for name in names if name not in taken), "before the ager").name
+    refusals = inbox.Refusals(index.catalog())
+    due = actions(mnestome, store.settings().mnestome.cycle)
+    found = [each for each in due if not refusals.rejected("age", (_mark(each),))]
+    if len(found) > _MOST_ACTIONS:
+        missing.append(f"{count(len(found) - _MOST_ACTIONS, 'more action')} will follow in later cycles.")
+        found = found[:_MOST_ACTIONS]
+    findings = [
+        *([_report(found, mnestome.graph.clock, store.today())] if found else []),
+        *fusion.ripe(mnestome, store),
+    ]
+    receipt = inbox.offer(index, kinds, findings, replacing="age")
+    waiting = [each for each in inbox.listing(index, kinds).proposals if each.kind in ("age", "fuse")]
+    receipt.missing[:0] = [*mnestome.missing, *missing]
+    return Aged(snapshot=snapshot, clock=mnestome.graph.clock, actions=found, proposals=waiting, **vars(receipt))
+
+
+def _plan(index: Index, finding: Finding) -> list[Change]:
+    """What has been used again since the report drops out of it."""
+    mnestome = mnestome_of(index.store)
+    require_thawed(mnestome)
+    holding = set(map(_mark, actions(mnestome, index.store.settings().mnestome.cycle)))
+    reported = [Action(**each) for each in finding.details["actions"]]
+    if not (still := [each for each in reported if _mark(each) in holding]):
+        raise outdated("all of it has been used again")
+    return [aged.adding(index.store, still)]
+
+
+def refresh(index: Index, _: Kinds) -> list[str]:
+    return deriving.derive(index.store, with_traces=False).missing
+
+
+AGE = Kind(
+    "age",
+    lambda finding: f"Carries out {count(len(finding.marks), 'action')}; `undo` takes them back.",
+    _plan,
+    after=refresh,
+)

@@ -1,0 +1,121 @@
+"""The mnestome as of now, kept in memory until one of its files changes."""
+
+import hashlib
+import os
+from dataclasses import replace
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from memtool.mnestome import aged, executors, traces, uses
+from memtool.mnestome.graph import Graph, Pair, fold, pair_of
+from memtool.mnestome.structure import structure
+from memtool.mnestome.traces import Traces
+from memtool.store import files
+from memtool.store.errors import Problem, count
+from memtool.store.machine import names_in
+from memtool.store.operations import USES
+from memtool.store.outside import as_text
+from memtool.store.store import Store
+
+_KEPT: "WeakKeyDictionary[Store, Mnestome]" = WeakKeyDictionary()
+
+
+def _stamps(store: Store) -> dict[str, int]:
+    found = {}
+    for folder in ("mnestome", USES, executors.FOLDER):
+        for name in names_in(store.place(folder)):
+            found[f"{folder}/{name}"] = files.stamp_of(os.lstat(store.root / folder / name))
+    return {
+        path: stamp
+        for path, stamp in found.items()
+        if path.endswith((".jsonl", ".py", ".yaml")) and path != "mnestome/graph.yaml"
+    }
+
+
+def mnestome_of(store: Store) -> "Mnestome":
+    stamps, half_life, known = _stamps(store), store.settings().mnestome.half_life, _KEPT.get(store)
+    if known is None or (known.stamps, known.half_life) != (stamps, half_life):
+        _KEPT[store] = Mnestome(store, stamps, half_life, known)
+    return _KEPT[store]
+
+
+class Mnestome:
+    def __init__(self, store: Store, stamps: dict[str, int], half_life: float, earlier: "Mnestome | None") -> None:
+        self.stamps, self.half_life = stamps, half_life
+        self.executors, self.problems = executors.read_all(store)
+        self.aged, problems = aged.read(store)
+        self.logs: dict[str, uses.Log] = {}
+        for name in uses.sizes(store):
+            is_known = (
+                earlier and name in earlier.logs and earlier.stamps[f"{USES}/{name}"] == stamps.get(f"{USES}/{name}")
+            )
+            self.logs[name] = earlier.logs[name] if earlier and is_known else uses.read_file(store, name)
+        self.problems += problems + [problem for log in self.logs.values() for problem in log.problems]
+        self.stored, self.stored_read = Traces(), ""
+        try:
+            if data := files.read_if_there(store.place(traces.PATH)):
+                self.stored, self.stored_read = traces.parse(as_text(data))
+        except ValueError as error:
+            repair = "`memtool traces` finds them anew; history keeps this version."
+            self.problems.append(Problem(traces.PATH, 1, f"it cannot be read ({error})", repair))
+        self.memo: dict[object, object] = {}
+        if earlier and self._sources() == earlier._sources() and "graph" in vars(earlier):
+            self.graph = earlier.graph
+
+    def _sources(self) -> object:
+        return self.half_life, {path: stamp for path, stamp in self.stamps.items() if path.count("/") == 2}
+
+    @property
+    def missing(self) -> list[str]:
+        more = [f"{count(len(self.problems) - 3, 'more problem')}; `memtool check` lists them."] * (
+            len(self.problems) > 3
+        )
+        return [*map(str, self.problems[:3]), *more]
+
+    @cached_property
+    def graph(self) -> Graph:
+        events = sorted((event for log in self.logs.values() for event in log.events), key=lambda event: event[:3])
+        return fold(events, self.executors, self.half_life)
+
+    @cached_property
+    def resting(self) -> set[Pair]:
+        listed = {
+            pair_of(*each.names): each.uses for each in self.aged if each.action == aged.REST and len(each.names) == 2
+        }
+        return {
+            pair for pair, used in listed.items() if pair in self.graph.mnests and self.graph.mnests[pair].uses <= used
+        }
+
+    @cached_property
+    def archived(self) -> set[str]:
+        listed = {each.names[0]: each.uses for each in self.aged if each.action == aged.ARCHIVE}
+        return {
+            name for name, used in listed.items() if name in self.graph.usage and self.graph.usage[name].uses <= used
+        }
+
+    @cached_property
+    def read(self) -> str:
+        """The reading mark of the traces: a digest of what they follow from."""
+        graph, fused = self.graph, sorted(name for name, each in self.executors.items() if each.fused_after is not None)
+        cut = sorted(pair for pair, mnest in graph.mnests.items() if not mnest.weight)
+        facts = graph.clock, len(graph.requests), self.half_life, fused, cut, sorted(self.archived), len(self.aged)
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+
+    def _find_traces(self, all_time: bool) -> Traces:
+        found = structure(self.graph, set() if all_time else self.archived, all_time)
+        gone = {each.names[0] for each in self.aged if each.action == aged.ARCHIVE_TRACE}
+        said = [f"{count(found.left_out, 'rarely used executor')} did not enter the search."] * bool(found.left_out)
+        return replace(traces.identified(self.graph, found, self.stored, gone), missing=said)
+
+    @cached_property
+    def traces(self) -> Traces:
+        return self.stored if self.stored_read == self.read else self._find_traces(all_time=False)
+
+    @cached_property
+    def lasting_traces(self) -> Traces:
+        """From every use, without decay."""
+        return self._find_traces(all_time=True)
+
+    def recent_traces(self) -> Traces:
+        """Traces redraw themselves slowly, so a quick answer need not wait for the last few uses."""
+        return self.stored if len(self.graph.requests) <= 1.25 * self.stored.uses else self.traces

@@ -1,0 +1,208 @@
+"""`suggest`: first the request's trace, then its executors, each with the reason."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from memtool.mnestome import running
+from memtool.mnestome.graph import Request
+from memtool.mnestome.likeness import spoken, vectors_of, word_vectors
+from memtool.mnestome.mnestome import Mnestome, mnestome_of
+from memtool.mnestome.traces import Traces
+from memtool.recall.index import Index
+from memtool.store.errors import MemtoolError, count, require_positive
+from memtool.store.reader import Reader
+from memtool.store.text import readable
+
+if TYPE_CHECKING:
+    from memtool.recall.model import Floats
+    from memtool.recall.vectors import Vectors
+
+_REMEMBERED = 3000
+_NEAREST = 30
+_SHARPNESS = 14
+_BY_WORDS = 0.35
+"""The part of two requests' likeness that comes from their rare words."""
+_LIKE = 0.2
+_NAME, _NAMED_FROM = 0.8, 0.25
+_TRACE = 0.15
+"""What a place in the request's trace adds; executors of other traces lose up to half."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestion:
+    name: str
+    score: float
+    why: str
+    frontier: bool
+    steps: list[str]
+    """For a recipe or a composed script."""
+    takes: dict[str, str] | None
+    """Set for a script that `run` can run."""
+
+
+@dataclass(frozen=True)
+class Suggested:
+    trace: str | None
+    executors: list[Suggestion]
+    missing: list[str] = field(default_factory=list)
+
+
+class _Past:
+    """One reader's recent requests, ready to be compared."""
+
+    def __init__(self, mnestome: Mnestome, reader: Reader, vectors: "Vectors | None") -> None:
+        import numpy as np
+
+        from memtool.recall.model import unit
+
+        seen = [each for each in mnestome.graph.requests if each.good and _is_for(reader, each)]
+        self.requests = [each for each in seen if each.context][-_REMEMBERED:]
+        self.uses = Counter(name for each in seen for name in each.good)
+        self.next = defaultdict[str, Counter[str]](Counter)
+        for each in seen[-10 * _REMEMBERED :]:
+            for before, name in pairwise(each.tools):
+                self.next[before][name] += name != before and name in each.good
+        born = [name for name, each in mnestome.executors.items() if each.is_born and each.fused_after is None]
+        self.names = [
+            name
+            for name in dict.fromkeys([*(n for n, _ in self.uses.most_common(1000)), *born])
+            if name not in mnestome.archived
+        ]
+        labels = [mnestome.executors[n].purpose if n in born else spoken(n) for n in self.names]
+        texts = [each.context for each in self.requests]
+        self.words = word_vectors(texts)
+        self.rarity = np.log((len(texts) + 1) / (self.words.sum(axis=0) + 0.5)).astype(np.float32)
+        self.words = unit(self.words * self.rarity)
+        self.meanings, self.labels = vectors_of(texts, vectors) if vectors else None, vectors_of(labels, vectors)
+
+
+def _is_for(reader: Reader, request: Request) -> bool:
+    in_project = request.project.casefold() in ("", (reader.project or "").casefold())
+    return (in_project or reader == Reader()) and (reader.share == "all" or request.by == reader.agent)
+
+
+def _evidence(
+    past: _Past, request: str, vectors: "Vectors | None"
+) -> tuple[dict[str, float], Counter[str], dict[str, float]]:
+    """Each executor's share of the nearest requests, how many of those used it, and how well its name fits."""
+    import numpy as np
+
+    from memtool.recall.model import unit
+
+    meaning: Floats = vectors.model.meaning(request) if vectors else vectors_of([request], None)[0]
+    alike = past.words @ unit(word_vectors([request])[0] * past.rarity)
+    if past.meanings is not None and len(alike):
+        alike = _BY_WORDS * alike + (1 - _BY_WORDS) * (past.meanings @ meaning)
+    nearest = [n for n in np.argsort(-alike, kind="stable")[:_NEAREST].tolist() if alike[n] >= _LIKE]
+    weights = np.exp(_SHARPNESS * alike[nearest])
+    shares, counts = defaultdict[str, float](float), Counter[str]()
+    for n, weight in zip(nearest, (weights / (weights.sum() or 1)).tolist(), strict=True):
+        counts.update(past.requests[n].good)
+        for name in past.requests[n].good:
+            shares[name] += weight
+    fits = zip(past.names, (past.labels @ meaning).tolist(), strict=True)
+    return (
+        shares,
+        counts,
+        {name: fit - _NAMED_FROM for name, fit in fits if fit > _NAMED_FROM + 0.1 * (name not in past.uses)},
+    )
+
+
+def rank(
+    mnestome: Mnestome, past: _Past, traces: Traces, request: str, after: str | None, vectors: "Vectors | None"
+) -> tuple[str | None, dict[str, tuple[float, str]]]:
+    shares, counts, fits = _evidence(past, request, vectors) if request.strip() else ({}, Counter(), {})
+    following = +past.next.get(after or "", Counter())
+    scores = {
+        name: shares.get(name, 0) ** 0.5 + _NAME * fits.get(name, 0) * (1 if name in past.uses or not shares else 0.5)
+        for name in {*shares, *fits}
+    }
+    frontier = {each.name: each.traces for each in traces.frontier}
+    votes = {
+        t.name: sum(
+            shares.get(name, 0) + 0.1 * fits.get(name, 0) + 0.5 * (name == after)
+            for name in t.executors
+            if name not in frontier
+        )
+        for t in traces.traces
+    }
+    chosen = max(traces.traces, key=lambda trace: votes[trace.name]) if any(votes.values()) else None
+    inside = (
+        {*chosen.executors, *(name for name, served in frontier.items() if chosen.name in served)} if chosen else set()
+    )
+    for name in inside & past.uses.keys():
+        scores[name] = scores.get(name, 0) + _TRACE * (past.uses[name] / max(past.uses[each] for each in inside)) ** 0.5
+    for trace in traces.traces if chosen else ():
+        for name in (set(trace.executors) - inside) & scores.keys():
+            scores[name] *= 0.5 + 0.5 * (votes[trace.name] / max(votes.values())) ** 0.5
+    for name, times in following.items():
+        scores[name] = scores.get(name, 0) + times / following.total() * (1 + 2 * shares.get(name, 0))
+
+    def why(name: str) -> str:
+        reasons = [
+            f"followed {after} {count(following[name], 'time')}" * (name in following),
+            f"used in {count(counts[name], 'similar request')}" * (name in counts),
+            "its purpose fits" * (name in fits and name not in counts),
+            ("a frontier executor of" if name in frontier else "in") + f" the trace {chosen.name}"
+            if chosen and name in inside
+            else "",
+        ]
+        return "; ".join(filter(None, reasons))
+
+    return chosen.name if chosen else None, {
+        name: (score, why(name)) for name, score in scores.items() if name != after and name not in mnestome.archived
+    }
+
+
+def suggest(
+    index: Index,
+    reader: Reader,
+    request: str,
+    after: str | None,
+    limit: int,
+    *,
+    quickly: bool = False,
+    with_traces: bool = True,
+) -> Suggested:
+    """`quickly` is for a hook: nothing is downloaded or clustered."""
+    require_positive(limit)
+    if not request.strip() and not after:
+        raise MemtoolError("usage", "The request is empty.", "Say what is to be done, or which tool came last.")
+    mnestome, missing = mnestome_of(index.store), list[str]()
+    vectors = index.search(logs=False).meanings(missing, download=not quickly) if request.strip() else None
+    key = reader, vectors is not None
+    past = mnestome.memo[key] = mnestome.memo.get(key) or _Past(mnestome, reader, vectors)
+    assert isinstance(past, _Past)
+    traces = Traces() if not with_traces else mnestome.stored if quickly else mnestome.recent_traces()
+    trace, scored = rank(mnestome, past, traces, readable(request[:2000]), after, vectors)
+    for each in mnestome.executors.values():
+        if each.fused_after is not None and after not in each.steps and all(step in scored for step in each.steps):
+            scored[each.name] = (
+                max(scored[step][0] for step in each.steps) + 0.001,
+                f"does {', then '.join(each.steps)} in one",
+            )
+    # A trace is named after its executors, which may all be of another project.
+    found = next((each for each in traces.traces if each.name == trace), None)
+    trace = trace if found and (not reader.agent or past.uses.keys() & set(found.executors)) else None
+    frontier, chosen = {each.name for each in traces.frontier}, []
+    for name in sorted(scored, key=lambda name: (-round(scored[name][0], 6), name))[:limit]:
+        own = mnestome.executors.get(name)
+        takes = dict(own.takes) if own and running.scripts_of(mnestome.executors, own) else None
+        chosen.append(
+            Suggestion(
+                name=name,
+                score=round(scored[name][0], 3),
+                why=scored[name][1],
+                frontier=name in frontier,
+                steps=list(own.steps) if own else [],
+                takes=takes,
+            )
+        )
+    wanted = [each for each in mnestome.executors.values() if not each.is_born and each.purpose]
+    for each in wanted[:3]:
+        shape = f"It takes {dict(each.takes)} and gives {dict(each.gives)}."
+        missing.append(f"{each.name} is specified and still needs a script: {each.purpose} {shape}")
+    missing += ["Nothing like this has been done before."] * (not chosen) + ([] if reader.agent else mnestome.missing)
+    return Suggested(trace, chosen, missing)

@@ -1,0 +1,29 @@
+"""What follows by itself once enough has been used: the derived files, the ager, and the synt's offers."""
+
+from memtool.mnestome import ager, deriving, synt
+from memtool.mnestome.mnestome import mnestome_of
+from memtool.recall.index import Index
+from memtool.review.findings import MEMTOOL, Kinds
+
+_A_FEW_SESSIONS = 16 * 1024
+
+
+def tend(index: Index, kinds: Kinds, least_bytes: int = 1) -> list[str]:
+    """Returns what is missing. With nothing new in the log, it reads and writes nothing."""
+    store = index.store
+    if deriving.unread_bytes(store, "tended")[0] < least_bytes:
+        return []
+    graph = mnestome_of(store).graph
+    deriving.note_read(store, "tended")
+    if graph.frozen:
+        return []
+    # The drafter runs only when the person asks.
+    missing = synt.synt(index, kinds, None, None, (), drafts=False).missing
+    if graph.clock - ager.last_cycle(store) >= store.settings().mnestome.cycle:
+        missing += ager.age(index, kinds, MEMTOOL).missing
+    return missing
+
+
+def tend_unasked(index: Index, kinds: Kinds) -> None:
+    """After sessions: not for every single one, since finding traces takes seconds."""
+    tend(index, kinds, _A_FEW_SESSIONS)

@@ -1,0 +1,69 @@
+"""The static check of a drafted script. It spares the person the reading of bad drafts; it authorises nothing."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+
+MOST_LINES = 200
+MODULES = (
+    "base64 bisect calendar collections csv datetime decimal difflib fractions functools hashlib heapq html io "
+    "itertools json math pathlib re statistics string sys textwrap unicodedata zoneinfo"
+)
+_NAMES = "eval exec compile getattr setattr delattr globals locals vars breakpoint input"
+_OF_SYS = ("stdin", "stdout", "stderr", "exit")
+_WRITING = "write_text write_bytes unlink mkdir rmdir rename touch chmod symlink_to hardlink_to"
+_LEAKS = ("os", "sys", "modules", "builtins", "subprocess", "f_globals", "f_builtins", "f_back", "gi_frame", "tb_frame")
+
+
+def code_in(reply: str) -> str:
+    """Models wrap code in a fence, talk around it, and may run out of tokens before its end."""
+    fenced = re.search(r"(?ms)^```(?:python3?|py)?[ \t]*\n(.*?)(?:^```|\Z)", reply)
+    return (fenced[1] if fenced else reply).strip("\n") + "\n"
+
+
+def faults(code: str) -> list[str]:
+    if code.count("\n") > MOST_LINES or any(len(line) > 200 for line in code.split("\n")):
+        return [f"it is too long to be read whole (over {MOST_LINES} lines, or 200 characters in one)"]
+    if not code.replace("\n", "").replace("\t", "").isprintable() or re.search(r"(?m)^\s*#.*coding[:=]", code):
+        return ["it holds characters that would not show, or names an encoding"]
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            tree = ast.parse(code)
+            compile(tree, "draft", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return [f"it is not Python (line {getattr(error, 'lineno', 1)}: {getattr(error, 'msg', error)})"]
+    found = list(dict.fromkeys(fault for node in ast.walk(tree) for fault in _faults(node)))
+    used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    if not ("stdin" in used and used & {"load", "loads"} and used & {"dump", "dumps"}):
+        found.append("it does not read JSON from standard input and write JSON")
+    return found
+
+
+def _faults(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        module = (node.module or ".") if isinstance(node, ast.ImportFrom) else ""
+        for name in node.names:
+            is_leak = module == "sys" or (name.name in (*_LEAKS, "*") if module else name.name == "sys" and name.asname)
+            if (module or name.name).partition(".")[0] not in MODULES.split() or is_leak or name.name.startswith("_"):
+                yield f"it imports {module or name.name}" + f".{name.name}" * bool(module)
+    elif isinstance(node, ast.Name) and (
+        node.id in _NAMES.split() or (node.id.startswith("__") and node.id != "__name__")
+    ):
+        yield f"it uses {node.id}"
+    elif isinstance(node, ast.Attribute):
+        of_sys = isinstance(node.value, ast.Name) and node.value.id == "sys"
+        if (
+            node.attr.startswith("_")
+            or node.attr in (*_WRITING.split(), *_LEAKS)
+            or (of_sys and node.attr not in _OF_SYS)
+        ):
+            yield f"it uses .{node.attr}"
+    elif isinstance(node, ast.Call) and "open" in (getattr(node.func, "id", ""), getattr(node.func, "attr", "")):
+        modes = [
+            *node.args[isinstance(node.func, ast.Name) :][:1],
+            *(each.value for each in node.keywords if each.arg == "mode"),
+        ]
+        if any(not isinstance(mode, ast.Constant) or mode.value not in ("r", "rb", "rt") for mode in modes):
+            yield "it opens a file for writing"

@@ -1,0 +1,100 @@
+"""The mnestome."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from memtool.features import REVIEW
+from memtool.mnestome import ager, deriving, fusion, listing, recording, suggesting, synt
+from memtool.mnestome.synt import Synthesised
+from memtool.mnestome.traces import Traces
+from memtool.presence import capture
+from memtool.store.documents import PERSON
+from memtool.vault.front import Folder, Front, several
+
+_T = TypeVar("_T")
+
+
+class Mnestome(Front):
+    def record(self, uses: Iterable[str | Mapping[str, Any]]) -> recording.Recorded:
+        """Log uses, each a mapping or a line of JSON with `context`, `tools` and optionally `outcome`."""
+        given = [uses] if isinstance(uses, Mapping) else uses.split("\n") if isinstance(uses, str) else list(uses)
+        return self._index.run(lambda: recording.record(self._store, self._reader, given))
+
+    def run(
+        self,
+        names: Sequence[str],
+        input: Mapping[str, Any] | None = None,
+        *,
+        context: str = "",
+        folder: Folder | None = None,
+        seconds: float | None = None,
+    ) -> recording.Ran:
+        """Run one script, or several as a chain. Relative paths begin at `folder`, or else the working folder."""
+        start = os.fspath(folder) if folder is not None else "" if self._reader.agent else os.getcwd()
+        limits = recording.limits_for(self._store, self._reader, start, seconds)
+        return self._index.run(
+            lambda: recording.run(
+                self._store, self._reader, several(names), {} if input is None else input, context, limits
+            )
+        )
+
+    def want(
+        self,
+        tool: str,
+        *,
+        after: str | None = None,
+        type: str | None = None,
+        reason: str = "declared",
+        context: str = "",
+    ) -> recording.Wanted:
+        """Record that a tool was missing. `reason` is `declared`, `shape`, `changed` or `failed`."""
+        return self._index.run(lambda: recording.want(self._store, self._reader, tool, after, type, reason, context))
+
+    def suggest(self, request: str = "", limit: int = 5, *, after: str | None = None) -> suggesting.Suggested:
+        """The request's trace and the executors for it; with `after`, those that come next."""
+        return self._index.run(lambda: suggesting.suggest(self._index, self._reader, request, after, limit))
+
+    def traces(self, *, all_time: bool = False) -> Traces:
+        return self._with_all_uses("see the traces", lambda: deriving.traces_now(self._store, all_time))
+
+    def age(self) -> ager.Aged:
+        """Run a cycle of the ager now. Its report goes to the inbox."""
+        return self._with_all_uses("run the ager", lambda: ager.age(self._index, REVIEW.kinds, PERSON))
+
+    def freeze(self, *, reason: str = "") -> recording.Frozen:
+        return self._with_all_uses("freeze", lambda: recording.freeze(self._store, True, reason))
+
+    def defrost(self, *, reason: str = "") -> recording.Frozen:
+        return self._with_all_uses("defrost", lambda: recording.freeze(self._store, False, reason))
+
+    def fuse(self, first: str, second: str, *, name: str | None = None, reason: str = "") -> fusion.Fused:
+        return self._with_all_uses("fuse", lambda: fusion.fuse(self._store, first, second, name, reason))
+
+    def defuse(self, name: str, *, reason: str) -> fusion.Fused:
+        return self._with_all_uses("defuse", lambda: fusion.defuse(self._store, name, reason))
+
+    def synt(self, request: str | None = None, *, name: str | None = None, examples: Sequence[str] = ()) -> Synthesised:
+        """Propose an executor for a request, or for each hole. An example reads `{...} => {...}`."""
+        return self._with_all_uses(
+            "run the synt", lambda: synt.synt(self._index, REVIEW.kinds, request, name, several(examples))
+        )
+
+    def executors(self, name: str | None = None) -> listing.Executors:
+        """All of them; or the one named, with its content and its mnests."""
+        return self._for_person("list the executors", lambda: listing.listing(self._store, name))
+
+    def approve(self, name: str, *, digest: str | None = None, approved: bool = True) -> listing.Described:
+        """Let a script run on this machine, exactly as it is now."""
+        return self._for_person("approve a script", lambda: listing.approve(self._store, name, approved, digest))
+
+    def allow(self, folder: Folder, *, allowed: bool = True) -> Sequence[str]:
+        """Let the scripts that agents run use the files in a folder. Returns all such folders."""
+        return self._for_person("allow a folder", lambda: listing.allow(self._store, os.fspath(folder), allowed))
+
+    def _with_all_uses(self, act: str, work: Callable[[], _T]) -> _T:
+        def run() -> _T:
+            capture.flush(self._index, everything=True)
+            return work()
+
+        return self._for_person(act, run)

@@ -1,0 +1,93 @@
+import pytest
+from support import git, refused, write
+from toolbox import drafter_that_says, mnest
+
+from memtool.mnestome import running, vetting
+
+SHOUT = 'import json, sys\ngiven = json.load(sys.stdin)\nprint(json.dumps({"text": given["text"].upper()}))\n'
+EXAMPLE = '{"text": "a"} => {"text": "A"}'
+WANTS = ("find the total in an invoice", "extract the invoice total", "get the total amount of an invoice")
+
+
+def test_one_want_is_noise_and_a_coherent_group_is_a_hole(vault):
+    vault.run(["sort_lines"], {"text": "a"})
+    first = vault.want(WANTS[0])
+    assert (first.after, first.type) == ("sort_lines", "text")
+    for text in (WANTS[1], "translate a poem", "book a train", "resize a photo"):
+        vault.want(text)
+    for _ in range(6):
+        vault.want("order a pizza", reason="changed")
+    assert (vault.synt().holes, vault.synt().proposals) == ([], [])
+    vault.want(WANTS[2])
+    done = vault.synt()
+    assert [(hole.count, hole.purpose in WANTS) for hole in done.holes] == [(3, True)]
+    assert [each.kind for each in done.proposals] == ["executor"]
+
+
+def test_it_composes_before_it_drafts(vault, home):
+    (offered,) = vault.synt("read a text file and count its words", name="words_in").proposals
+    vault.accept(offered.id)
+    assert vault.executors("words_in").executors[0].steps == ["read_file", "count_words"]
+    assert vault.run(["words_in"], {"path": str(write(home, "a.txt", "a b c"))}).output["words"] == 3
+    assert "pdf_text does this already" in vault.synt("extract the text of a PDF", name="another").missing[0]
+
+
+def test_an_agent_writes_what_was_specified_and_the_proto_mnest_becomes_a_mnest(vault, host):
+    for _ in range(3):
+        vault.want("shout in capitals", after="read_file")
+    (specified,) = vault.synt().proposals
+    vault.accept(specified.id)
+    name = specified.refs[0]
+    with host.serving() as agent:
+        assert "still needs a script" in agent.call("suggest", request="shout")
+        agent.call("propose", kind="executor", refs=[name], why="It was missing.", text=SHOUT, value=EXAMPLE)
+        agent.call("run", fails=True, name=name, input={"text": "a"})
+        (drafted,) = vault.inbox().proposals
+        assert all(f"+{line}" in drafted.diff for line in SHOUT.splitlines())
+        vault.accept(drafted.id)
+        assert "HELLO" in agent.call("run", name=name, input={"text": "hello"})
+    assert mnest(vault, name, "read_file").uses == 3 and vault.synt().holes == []
+
+
+def test_no_draft_runs_before_the_yes_and_then_its_examples_must_pass(vault, memtool, home, monkeypatch):
+    ran, run = [], running._run
+    monkeypatch.setattr(
+        running, "_run", lambda store, script, *more: ran.append(script.name) or run(store, script, *more)
+    )
+    drafter_that_says(memtool, home, f"Here it is:\n```python\n{SHOUT.replace('upper', 'lower')}```")
+    (offered,) = vault.synt("shout in capitals", name="shout", examples=[EXAMPLE]).proposals
+    vault.inbox(offered.id)
+    head = git(vault, "rev-parse", "HEAD")
+    assert "shout" not in ran
+    with refused("refused", "Example 1"):
+        vault.accept(offered.id)
+    assert "shout" in ran and git(vault, "rev-parse", "HEAD") == head
+    drafter_that_says(memtool, home, SHOUT)
+    vault.accept(vault.synt("shout in capitals", name="shout", examples=[EXAMPLE]).proposals[0].id)
+    assert vault.run(["shout"], {"text": "b"}).output == {"text": "B"}
+
+
+def test_a_bad_draft_leaves_only_the_specification(vault, memtool, home):
+    drafter_that_says(memtool, home, "Sure! To shout, use capitals.")
+    done = vault.synt("shout in capitals", name="shout", examples=[EXAMPLE])
+    assert "not Python" in done.missing[0] and "shout.py" not in done.proposals[0].diff
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import os",
+        "from urllib import request",
+        "from sys import modules",
+        "import sys as s",
+        "eval('1')",
+        "().__class__",
+        "open('a', 'w')",
+        "import pathlib; pathlib.Path('a').write_text('')",
+        "json.codecs.sys",
+        "x = '\u202e'",
+        "def f(:",
+    ],
+)
+def test_the_static_check(line):
+    assert vetting.faults(SHOUT) == [] and vetting.faults(f"{SHOUT}{line}\n")

@@ -1,0 +1,111 @@
+import random
+
+import networkx as nx
+import numpy as np
+import pytest
+from hosts import repository
+from support import read, refused, write
+from toolbox import CODE, FAMILIES, INVOICE, PHOTOS, some_uses, use
+
+from memtool.mnestome import clustering
+
+
+def members(found):
+    return {frozenset(trace.executors) - {"notify"} for trace in found.traces}
+
+
+def test_families_are_found_with_specialists_and_a_frontier(vault):
+    vault.record(some_uses(150))
+    found = vault.traces()
+    assert found.significant and found.modularity > found.chance + 0.3
+    assert members(found) == set(map(frozenset, FAMILIES.values()))
+    assert [(each.name, len(each.traces)) for each in found.frontier] == [("notify", 2)]
+    assert all(trace.maturity == "mature" and "notify" not in trace.specialists for trace in found.traces)
+    assert set(found.of("Grep").specialists) == set(CODE)
+
+
+def test_the_result_does_not_depend_on_the_process(vault, memtool):
+    vault.record(some_uses(60))
+    one, other = (memtool.json("traces", "--all-time", env={"PYTHONHASHSEED": seed}) for seed in "12")
+    assert one == other and len(one["traces"]) == 3
+
+
+def test_a_hub_does_not_melt_them(vault):
+    vault.record(some_uses(150, hub="Read"))
+    found = vault.traces()
+    assert members(found) == set(map(frozenset, FAMILIES.values()))
+    assert [each.name for each in found.frontier] == ["Read", "notify"]
+
+
+@pytest.mark.parametrize("uses", [[], [use("a")], [use("a", "b")], [use("a", "b"), use("c", "d")]])
+def test_empty_tiny_and_disconnected_graphs_have_no_structure_yet(vault, uses):
+    vault.record(uses)
+    found = vault.traces()
+    assert not found.significant and found.traces == [] and "no structure yet" in found.missing[-1]
+
+
+def test_noise_has_no_structure(vault):
+    chance = random.Random(0)
+    vault.record([use(*chance.sample([f"t{n}" for n in range(40)], 4)) for _ in range(60)])
+    found = vault.traces()
+    assert found.modularity > 0.15 and not found.significant and found.traces == []
+
+
+def test_a_trace_keeps_its_identity_and_the_name_it_was_given(vault):
+    vault.record(some_uses(90))
+    before = vault.traces().of("Grep")
+    write(vault, "mnestome/traces.yaml", read(vault, "mnestome/traces.yaml").replace(before.name, "coding"))
+    vault.record([use("Grep", "Edit", "ruff check")] * 5)
+    after = vault.traces().of("ruff check")
+    assert (before.change, after.change, after.id, after.name) == ("born", "grew", before.id, "coding")
+    vault.record([use("pytest", "git diff")] * 300 + [use("Grep", "Edit")] * 300)
+    parts = [vault.traces().of(name) for name in ("Grep", "pytest")]
+    assert [each.change for each in parts] == ["split", "split"]
+    assert {(each.id == before.id, each.split_from) for each in parts} == {(True, None), (False, before.id)}
+
+
+def test_clustering_reaches_the_best_known_split_of_the_karate_club():
+    weights = nx.to_numpy_array(nx.karate_club_graph(), weight=None)
+    assert clustering.cluster(weights)[1] == pytest.approx(0.4198, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_shuffle_keeps_sizes_and_frequencies(seed):
+    chance = np.random.default_rng(seed)
+    drawn = [chance.choice(12, chance.integers(2, 6), replace=False) for _ in range(50)]
+    requests, tools = np.repeat(np.arange(50), list(map(len, drawn))), np.concatenate(drawn)
+    mixed = clustering.shuffled(requests, tools, 12, chance)
+    assert sorted(mixed) == sorted(tools) and (mixed != tools).mean() > 0.5
+    assert len(set(zip(requests, mixed, strict=True))) == len(tools)
+
+
+def test_suggest_finds_the_trace_then_ranks_with_reasons(vault):
+    vault.record(some_uses(150))
+    found = vault.suggest("a bill came by email")
+    assert found.trace == vault.traces().of("pdf_text").name
+    assert {each.name for each in found.executors} == {*INVOICE, "notify"}
+    assert [each.name for each in found.executors if each.frontier and "frontier" in each.why] == ["notify"]
+    (following,) = vault.suggest(after=PHOTOS[0], limit=1).executors
+    assert following.name == PHOTOS[1] and "followed list_files" in following.why
+
+
+def test_suggest_with_no_past(vault):
+    assert vault.suggest("get the text out of a PDF").executors[0].name == "pdf_text"
+    assert "Nothing like this" in vault.suggest("who won the cup final").missing[0]
+    with refused("usage", "empty"):
+        vault.suggest(" ")
+
+
+def test_an_agent_gets_suggestions_from_its_own_project_only(vault, host, tmp_path):
+    other = host.another(repository(tmp_path / "clinic"))
+    for each, tool in ((host, "Shipper"), (other, "Scanner")):
+        each.prompt("look up the patient's parcel")
+        each.send("PostToolUse", tool_name=tool)
+        each.reply("Done.")
+        each.end()
+    vault.traces()
+    with host.serving() as agent:
+        said = agent.call("suggest", request="look up the patient's parcel")
+        agent.call("want", tool="print a label", after="Shipper")
+    assert "Shipper" in said and "Scanner" not in said
+    assert vault.synt().noise[0].after == ["Shipper"]

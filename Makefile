@@ -33,6 +33,7 @@ bench: .venv/installed-dev
 	$(BIN)/python bench/offers.py "$(DATA)"
 	$(BIN)/python bench/pruning.py "$(DATA)"
 	$(BIN)/python bench/ledgers.py "$(DATA)"
+	$(BIN)/python bench/mnestome.py "$(DATA)"
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memtool needs Python 3.11 or later: make PYTHON=...")'

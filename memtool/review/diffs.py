@@ -6,11 +6,14 @@ from difflib import unified_diff
 
 from memtool.store.journal import Change
 from memtool.store.outside import as_text
-from memtool.store.text import readable, split_lines
+from memtool.store.text import readable, split_lines, version_of
 
 
 def _lines(data: bytes | None) -> list[str]:
-    return [line.rstrip("\r\n") for line in split_lines(readable(as_text(data)))]
+    text = as_text(data)
+    if data and (not text or "\0" in text):
+        return [f"(not text: {len(data):,} bytes, version {version_of(data)})"]
+    return [line.rstrip("\r\n") for line in split_lines(readable(text))]
 
 
 def diff_of(changes: Iterable[Change]) -> str:

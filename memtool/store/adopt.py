@@ -19,7 +19,7 @@ from memtool.store.store import Store, disk_error
 from memtool.store.transaction import Receipt, transaction
 
 QUESTIONS = "questions.yaml"
-_STARTERS = {CHARTER: CHARTER, SETTINGS: f"templates/{SETTINGS}", QUESTIONS: f"templates/{QUESTIONS}"}
+STARTERS = {CHARTER: CHARTER, SETTINGS: f"templates/{SETTINGS}", QUESTIONS: f"templates/{QUESTIONS}"}
 _SYNC_MARKS = {
     ".obsidian/plugins/obsidian-git": "Obsidian Git",
     ".obsidian/plugins/remotely-save": "Remotely Save",
@@ -64,7 +64,7 @@ def suggestion_for(folder: Path) -> str | None:
 def init(folder: Path, clock: Clock) -> Created:
     """Safe to repeat: it adds what is absent and changes no file that exists."""
     folder = folder.expanduser().resolve()
-    _require_suitable(folder)
+    require_suitable(folder)
     suggestion = suggestion_for(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -82,7 +82,7 @@ def init(folder: Path, clock: Clock) -> Created:
     with transaction(store, Operation("init", PERSON, "Adopt the existing files") if is_new else None) as current:
         changes = [
             Change(path, None, shipped(starter).read_bytes())
-            for path, starter in _STARTERS.items()
+            for path, starter in STARTERS.items()
             if is_new and path not in present
         ]
         receipt = Receipt(missing=list(current.held.values()))
@@ -99,7 +99,7 @@ def init(folder: Path, clock: Clock) -> Created:
     )
 
 
-def _require_suitable(folder: Path) -> None:
+def require_suitable(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise MemtoolError("refused", f"{folder} is a file, not a folder.", "Name a folder.")
     if folder in (Path.home().resolve(), Path(folder.anchor)):

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from memtool.store import journal, outside
+from memtool.store import files, journal, outside, trees
 from memtool.store.errors import MemtoolError
 from memtool.store.git import require_branch
 from memtool.store.journal import Change, Entry
@@ -23,6 +23,39 @@ def commit_entry(store: Store, entry: Entry) -> str:
     return commit
 
 
+def arrive(store: Store, entry: Entry) -> bool:
+    """Move the branch to the commit whose files are written. False if another program has moved it elsewhere.
+
+    The files then stay, as edits of this machine, which the next merge finds to be the same as theirs.
+    """
+    git, target = store.git, entry.target or ""
+    if git.head() == entry.head:
+        git.run("read-tree", "--reset", target)
+        _check_out_links(store, entry.head or "", target)
+        git.run("update-ref", "-m", entry.operation.summary, "HEAD", target, entry.head or "", ok=(0, 128))
+    if (head := git.head()) == entry.head != target:
+        hint = "If no git command is running, delete the .lock files in the vault's .git folder."
+        raise MemtoolError("git", "git could not move the branch.", hint, passing=True)
+    if head != target:
+        git.unstage_all()
+    git.run("update-index", "-q", "--refresh", ok=(0, 1))
+    entry.place.unlink()
+    return head == target
+
+
+def _check_out_links(store: Store, old: str, new: str) -> None:
+    """And the modes of files, for which the journal has no place either."""
+    for path, (before, after) in trees.differences(store.git, old, new).items():
+        place = store.root / path
+        if after and not (after.is_file and (before is None or before.is_file)):
+            store.git.run("checkout-index", "-f", "--", path)
+        elif before and after and before.mode != after.mode and place.is_file():
+            mode = place.stat().st_mode
+            place.chmod(mode | (mode & 0o444) >> 2 if after.mode == "100755" else mode & ~0o111)
+        elif after is None and place.is_symlink():
+            files.remove_file(store.root, place)
+
+
 def catch_up(store: Store) -> None:
     entries = [journal.load(place) for place in journal.waiting(store)]
     entries = [entry for entry in entries if entry.is_written or journal.finish_or_discard(store, entry)]
@@ -32,7 +65,10 @@ def catch_up(store: Store) -> None:
         # Raises if git has an unresolved conflict, which resetting its index would hide.
         outside.pending(store)
     for entry, overtaken in [(entry, _overtaken(store, entry)) for entry in entries]:
-        if git.head() and git.text("log", "-1", "--format=%H", f"--grep=^Memtool-Id: {entry.operation.id}$"):
+        if entry.target:
+            arrive(store, entry)
+            continue
+        if git.head() and _is_committed(store, entry):
             entry.place.unlink()
             continue
         changes = [change for change in entry.changes if change.path not in overtaken]
@@ -49,6 +85,13 @@ def catch_up(store: Store) -> None:
                 raise
             # A git hook may reject this very text, which the person has since changed: it must not block the rest.
             _set_aside(store, entry)
+
+
+def _is_committed(store: Store, entry: Entry) -> bool:
+    since = [f"^{entry.head}"] if entry.head and store.git.resolve(entry.head) else []
+    return bool(
+        store.git.text("log", "-1", "--format=%H", f"--grep=^Memtool-Id: {entry.operation.id}$", "HEAD", *since)
+    )
 
 
 def _overtaken(store: Store, entry: Entry) -> set[str]:

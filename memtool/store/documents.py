@@ -169,6 +169,17 @@ class Document:
                 inside = not line.startswith(">")
         return marks
 
+    @property
+    def our_side(self) -> str:
+        """The body with only the first side of each conflict that git marked."""
+        kept, is_kept = [], True
+        for n, line in enumerate(self.lines[self.header.body :], self.header.body):
+            if n in self.conflict_lines:
+                is_kept = line.startswith(("<", ">"))
+            elif is_kept:
+                kept.append(line)
+        return readable(with_line_end("".join(kept)))
+
     def problems(self) -> Iterator[Problem]:
         if self.conflict_lines and "\n<<<<<<<" in "\n" + self.prose:
             line = self.conflict_lines[0] + 1

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import threading
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -59,6 +60,8 @@ class Git:
     def __init__(self, root: Path, seconds: float | None = None) -> None:
         self.root = root
         self.seconds = seconds
+        self.witness = threading.local()
+        """While a thread writes, its `handle` is the open file by which the next writer learns of a crash."""
 
     def run(
         self,
@@ -91,7 +94,9 @@ class Git:
         return {**inherited, **_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(self.root.parent), **more}
 
     def _once(self, arguments: tuple[str, ...], stdin: bytes, env: Mapping[str, str]) -> tuple[int, bytes, bytes]:
-        limit = self.seconds or time_limit()
+        limit, handle = self.seconds or time_limit(), getattr(self.witness, "handle", None)
+        if handle is not None:
+            os.utime(handle)
         try:
             process = subprocess.Popen(
                 ["git", *(part for setting in _CONFIGURATION for part in ("-c", setting)), *arguments],
@@ -101,6 +106,7 @@ class Git:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 start_new_session=True,
+                pass_fds=() if handle is None else (handle,),
             )
         except FileNotFoundError:
             raise MemtoolError("git", "git was not found.", "Install git and put it on the PATH.") from None
@@ -112,6 +118,7 @@ class Git:
                 "git",
                 f"`git {arguments[0]}` did not finish within {limit:g} seconds.",
                 "A git hook or signing key may be waiting for input. MEMTOOL_GIT_TIMEOUT sets the limit.",
+                seconds=limit,
             ) from None
         except BaseException:
             stop(process)
@@ -190,30 +197,37 @@ class Git:
         return bool(self.run("diff", "--cached", "--name-only", "--no-renames", "--no-ext-diff"))
 
     def commit(self, message: str, when: datetime) -> str:
-        stamp = when.isoformat(timespec="seconds")
-        # The person's hooks inherit this environment and expect ordinary pathspecs.
-        env = {"GIT_AUTHOR_DATE": stamp, "GIT_COMMITTER_DATE": stamp, "GIT_LITERAL_PATHSPECS": "0"}
-        arguments = ("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-")
-        text = message.encode("utf-8", "replace")
         try:
-            self.run(*arguments, stdin=text, env=env)
+            self.committing(("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-"), message, when)
+        except MemtoolError:
+            # Left staged, a refused version would be offered again even after the file is put right.
+            with suppress(MemtoolError):
+                self.unstage_all()
+            raise
+        return self.text("rev-parse", "HEAD")
+
+    def committing(
+        self, arguments: tuple[str, ...], message: str, when: datetime, more: Mapping[str, str] | None = None
+    ) -> bytes:
+        """Run a command that makes a commit: in memtool's name if git knows no other."""
+        stamp, text = when.isoformat(timespec="seconds"), message.encode("utf-8", "replace")
+        # The person's hooks inherit this environment and expect ordinary pathspecs.
+        env = {"GIT_AUTHOR_DATE": stamp, "GIT_COMMITTER_DATE": stamp, "GIT_LITERAL_PATHSPECS": "0", **(more or {})}
+        try:
+            return self.run(*arguments, stdin=text, env=env)
         except MemtoolError as error:
             if not any(sign in str(error.details.get("said")) for sign in ("identity unknown", "empty ident")):
-                # Left staged, a refused version would be offered again even after the file is put right.
-                with suppress(MemtoolError):
-                    self.unstage_all()
                 raise
-            for role in ("AUTHOR", "COMMITTER"):
-                env |= {f"GIT_{role}_NAME": "memtool", f"GIT_{role}_EMAIL": "memtool@localhost"}
-            self.run(*arguments, stdin=text, env=env)
-        return self.text("rev-parse", "HEAD")
+        for role in ("AUTHOR", "COMMITTER"):
+            env = {f"GIT_{role}_NAME": "memtool", f"GIT_{role}_EMAIL": "memtool@localhost"} | env
+        return self.run(*arguments, stdin=text, env=env)
 
 
 def require_branch(git_dir: Path) -> None:
     """A commit in the middle of the person's own git work would finish or strand it."""
     for marker, act in _UNFINISHED.items():
         if (git_dir / marker).exists():
-            hint = f"Finish it, or run `git {act} --abort` in the vault."
+            hint = f"Finish it, or run `git {act} --abort` in the vault; `memtool sync` merges without conflicts."
             raise MemtoolError("git", f"The vault is in the middle of a git {act}.", hint, passing=True)
     if not (git_dir / "HEAD").read_bytes().startswith(b"ref:"):
         hint = "Return to your branch with `git switch -` in the vault."

@@ -37,6 +37,8 @@ class Entry:
     changes: list[Change]
     head: str | None
     """The last commit when it was recorded."""
+    target: str | None = None
+    """For a sync: the commit, already made, that the branch moves to."""
 
     @property
     def is_written(self) -> bool:
@@ -54,11 +56,13 @@ def waiting(store: Store) -> list[Path]:
     return [store.state / "journal" / name for name in names if name.endswith((".intent", ".written"))]
 
 
-def record(store: Store, operation: Operation, changes: list[Change], head: str | None) -> Entry:
+def record(
+    store: Store, operation: Operation, changes: list[Change], head: str | None, target: str | None = None
+) -> Entry:
     earlier = waiting(store)
     number = int(earlier[-1].stem) + 1 if earlier else 1
     place = store.state / "journal" / f"{number:08}.intent"
-    return save(Entry(place, operation, store.clock(), changes, head))
+    return save(Entry(place, operation, store.clock(), changes, head, target))
 
 
 def kept_place(store: Store, operation: str) -> Path:
@@ -70,6 +74,7 @@ def save(entry: Entry) -> Entry:
     data = {
         "operation": asdict(entry.operation),
         "head": entry.head,
+        "target": entry.target,
         "when": entry.when.isoformat(),
         "changes": [[c.path, _pack(c.before), _pack(c.after), c.executable, c.versioned] for c in entry.changes],
     }
@@ -81,7 +86,8 @@ def load(place: Path) -> Entry:
     try:
         data = json.loads(place.read_bytes())
         changes = [Change(path, _unpack(old), _unpack(new), *rest) for path, old, new, *rest in data["changes"]]
-        return Entry(place, Operation(**data["operation"]), datetime.fromisoformat(data["when"]), changes, data["head"])
+        when = datetime.fromisoformat(data["when"])
+        return Entry(place, Operation(**data["operation"]), when, changes, data["head"], data.get("target"))
     except (ValueError, KeyError, TypeError):
         hint = "Delete that file. Whatever it had written is then committed as an outside edit."
         raise MemtoolError("git", f"The journal entry {place} is damaged.", hint) from None
@@ -107,7 +113,7 @@ def finish_or_discard(store: Store, entry: Entry) -> bool:
     """Complete an interrupted entry, unless one of its files has since become something else."""
     now = {change.path: on_disk(store, change.path) for change in entry.changes}
     if all(now[change.path] in (change.before, change.after) for change in entry.changes):
-        for change in entry.changes:
+        for change in sorted(entry.changes, key=lambda change: change.after is not None):
             if now[change.path] != change.after:
                 write(store, change.path, change.before, change.after, change.executable)
         entry.mark_written()

@@ -1,6 +1,7 @@
 """Ids, and file names that people can read and every system accepts."""
 
 import os
+import posixpath
 import re
 from pathlib import Path
 
@@ -50,3 +51,14 @@ def unportable(path: str) -> str:
         if part.endswith((" ", ".")) or _RESERVED_ON_WINDOWS.fullmatch(part.split(".")[0].lower()):
             return f"Windows forbids the name {part!r}"
     return ""
+
+
+def conflict_copy(path: str, tag: str, as_text: bool) -> str:
+    """The name of a file's other version. `as_text` keeps memtool from reading it as one of its own files."""
+    stem, suffix = posixpath.splitext(path)
+    return f"{stem}.conflict-{tag}{suffix}" + ".txt" * as_text
+
+
+def original_of(path: str) -> str | None:
+    found = re.fullmatch(r"(?s)(.+)\.conflict-[a-z2-9]{8}(\.[^./]*)?(?:\.txt)?", path)
+    return found[1] + (found[2] or "") if found else None

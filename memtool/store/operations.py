@@ -11,7 +11,8 @@ OUTSIDE = "outside"
 """The operation and actor of edits that were made without memtool."""
 DERIVING = "consolidate"
 """The operation that recomputes derived files."""
-BOOKKEEPING = (DERIVING, "capture", "bookmark", "project", "claims", "erasing", "use", "close")
+SYNC = "sync"
+BOOKKEEPING = (DERIVING, SYNC, "capture", "bookmark", "project", "claims", "erasing", "use", "close")
 USES = "mnestome/uses"
 ERASURES = "erasures"
 """The folder of the marks that an erase leaves."""

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from memtool.store import history, journal, outside
+from memtool.store import history, journal, outside, trees
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable, some
 from memtool.store.git import split_nul
@@ -17,7 +17,6 @@ from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 
 _NOT_DELIBERATE = ("init", "undo", OUTSIDE, *BOOKKEEPING)
-_FILE_MODES = ("000000", "100644", "100755")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +49,7 @@ def undo(store: Store, actor: str, name: str | None, reason: str, called: Operat
         if opposite := {"freeze": "defrost", "defrost": "freeze"}.get(target.operation):
             message = f"A {target.operation} is part of the log of uses, which loses no line. Nothing was changed."
             raise MemtoolError("refused", message, f"Its opposite is `memtool {opposite}`.")
-        undos = history.entries(store, "--grep=^Memtool-Undoes: ")
+        undos = history.entries(store, "--grep=^Memtool-Undoes: ", f"{target.commit}..HEAD")
         if earlier := next((each for each in undos if each.undoes == target.id and not each.undone), None):
             hint = f"To bring it back: memtool undo {earlier.id}"
             raise MemtoolError("refused", f"{target.id} is already undone. Nothing was changed.", hint)
@@ -82,14 +81,14 @@ def _last_act(store: Store, actor: str) -> LogEntry:
 
 def _inverse(store: Store, older: str, newer: str) -> tuple[list[Change], list[str]]:
     """The changes that lead from `newer` back to `older`, and what must stay as it is."""
-    words = split_nul(store.git.run("diff-tree", "-r", "-z", "--no-renames", older, newer))
-    modes = {path: info[1:].split()[:2] for info, path in zip(words[::2], words[1::2], strict=True)}
-    links = [path for path, pair in modes.items() if not set(pair) <= set(_FILE_MODES)]
-    paths = [path for path in modes if path not in links]
+    differing = trees.differences(store.git, older, newer)
+    links = [path for path, sides in differing.items() if not all(blob.is_file for blob in sides if blob)]
+    paths = [path for path in differing if path not in links]
+    executable = {path for path, (blob, _) in differing.items() if blob and blob.mode == "100755"}
     old, new = store.git.contents(older, paths), store.git.contents(newer, paths)
     logs = {path for path in paths if _is_append_only(path, old[path], new[path])}
     changes = [
-        Change(path, new[path], old[path], executable=modes[path][0] == "100755")
+        Change(path, new[path], old[path], executable=path in executable)
         for path in paths
         if path not in logs and not (path == SETTINGS and old[path] is None) and path != PROJECTS
     ]
@@ -110,8 +109,8 @@ def _with_kept(store: Store, operation: str, changes: list[Change]) -> list[Chan
     return list(inverse.values())
 
 
-def _access_warnings(changes: list[Change]) -> list[str]:
-    """Going back can bring back a time when agents saw more."""
+def access_warnings(changes: list[Change]) -> list[str]:
+    """An undo or a sync can let agents see more."""
     for change in changes:
         if change.path == SETTINGS and change.before and change.after:
             with suppress(MemtoolError):
@@ -173,7 +172,7 @@ def _reverted(receipt: Receipt, target: LogEntry, changes: list[Change], missing
     return Reverted(
         commit=receipt.commit,
         operation=receipt.operation,
-        missing=_access_warnings(changes) + missing + receipt.missing,
+        missing=access_warnings(changes) + missing + receipt.missing,
         target=target,
         paths=[change.path for change in changes if change.before != change.after],
     )

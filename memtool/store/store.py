@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import date
 from pathlib import Path
 from typing import Any, Protocol
 
 from memtool.store import files
+from memtool.store.crashes import witnessed
 from memtool.store.dates import Clock, system_clock
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable
@@ -152,7 +153,8 @@ class Store:
 
         try:
             self.prepare()
-            with FileLock(self.state / name).acquire(2 * time_limit() if wait else 0, poll_interval=0.01):
+            lock = FileLock(self.state / name).acquire(2 * time_limit() if wait else 0, poll_interval=0.01)
+            with lock, witnessed(self.git, self.git_dir, self.state / "writing") if name == "lock" else nullcontext():
                 yield
         except Timeout:
             raise MemtoolError(

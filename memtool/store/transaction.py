@@ -6,6 +6,7 @@ and the journal keeps the operation for the next command.
 """
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,8 @@ from memtool.store.splice import set_setting
 from memtool.store.store import Store, disk_error
 from memtool.store.text import decode
 from memtool.store.yamltext import Writable
+
+_PULL_SECONDS = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +43,7 @@ class Transaction:
         self.store = store
         self.obstacle: MemtoolError | None = None
         self.held: dict[str, str] = {}
+        self.written: dict[str, Change] = {}
 
     def commit_outside_edits(self, operation: Operation | None = None) -> None:
         git, found = self.store.git, outside.pending(self.store)
@@ -77,9 +81,20 @@ class Transaction:
                 operation, summary=f"{operation.name.capitalize()} a file that is not committed", reason=""
             )
         entry = journal.record(self.store, operation, changes, head)
+        self.write(entry)
+        commit = None
+        if self.obstacle is None:
+            with self.noting_obstacle():
+                commit = commit_entry(self.store, entry)
+        if self.obstacle:
+            missing.append(f"Saved on disk, but not committed yet. {self.obstacle.message} {self.obstacle.hint}")
+        return Receipt(commit=commit, operation=operation.id, missing=missing)
+
+    def write(self, entry: Entry) -> None:
+        """All of its files, or none."""
         try:
             # Removals go first, in case a folder takes the name of a file.
-            for change in sorted(changes, key=lambda change: change.after is not None):
+            for change in sorted(entry.changes, key=lambda change: change.after is not None):
                 # An editor takes no lock, and may have saved while git and the journal were at work.
                 self._require_unchanged(change)
                 journal.write(self.store, change.path, change.before, change.after, change.executable)
@@ -91,13 +106,17 @@ class Transaction:
             failure = disk_error(error)
             raise MemtoolError("disk", f"{failure.message} Nothing was written.", failure.hint) from None
         entry.mark_written()
-        commit = None
-        if self.obstacle is None:
-            with self.noting_obstacle():
-                commit = commit_entry(self.store, entry)
-        if self.obstacle:
-            missing.append(f"Saved on disk, but not committed yet. {self.obstacle.message} {self.obstacle.hint}")
-        return Receipt(commit=commit, operation=operation.id, missing=missing)
+        for change in entry.changes:
+            self.written[change.path] = replace(change, before=self.written.get(change.path, change).before)
+
+    def outlast_a_pull(self, began: float) -> None:
+        """Another program's `git pull` that trips over our commit resets the files to how it found them."""
+        traces = (self.store.git_dir / name for name in ("FETCH_HEAD", "ORIG_HEAD"))
+        if self.written and any(place.exists() and place.stat().st_mtime > began - _PULL_SECONDS for place in traces):
+            time.sleep(_PULL_SECONDS / 2)
+            for change in self.written.values():
+                if journal.on_disk(self.store, change.path) == change.before != change.after:
+                    journal.write(self.store, change.path, change.before, change.after, change.executable)
 
     def _require_unchanged(self, change: Change) -> None:
         if journal.on_disk(self.store, change.path) != change.before:
@@ -160,13 +179,14 @@ class Transaction:
 def transaction(store: Store, adopting: Operation | None = None) -> Iterator[Transaction]:
     """Read inside the block, so that no other memtool process can write in between."""
     with store.locked():
-        current = Transaction(store)
+        current, began = Transaction(store), time.time()
         with current.noting_obstacle():
             catch_up(store)
             current.commit_outside_edits(adopting)
         try:
             yield current
         finally:
+            current.outlast_a_pull(began)
             _note(store, current.obstacle)
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from memtool.store.errors import Unreadable
 
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
-Writable: TypeAlias = "str | bool | Sequence[str] | Mapping[str, str]"
+Writable: TypeAlias = "str | bool | Sequence[Writable] | Mapping[str, Writable]"
 
 MAX_DEPTH = 16
 MAX_ALIASES = 16
@@ -126,9 +126,9 @@ def dump(value: Writable) -> str:
     return "[" + ", ".join(dump_item(item) for item in value) + "]"
 
 
-def dump_item(item: str) -> str:
+def dump_item(item: Writable) -> str:
     """Inside brackets, `?` and `:` need quotes too."""
-    return _quoted(item) if "?" in item or ":" in item else dump(item)
+    return _quoted(item) if isinstance(item, str) and ("?" in item or ":" in item) else dump(item)
 
 
 def _quoted(text: str) -> str:

@@ -1,0 +1,80 @@
+"""Reading and making commits without touching the working files."""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple, TypeAlias
+
+from memtool.store.git import Git, nul_separated, split_nul
+
+
+class Blob(NamedTuple):
+    mode: str
+    id: str
+
+    @property
+    def is_file(self) -> bool:
+        """False for a link or a submodule."""
+        return self.mode.startswith("100")
+
+
+Differences: TypeAlias = dict[str, tuple[Blob | None, Blob | None]]
+"""Each path with its old and new content."""
+
+
+def empty(git: Git) -> str:
+    return git.text("hash-object", "-w", "-t", "tree", "--stdin")
+
+
+def differences(git: Git, old: str, new: str) -> Differences:
+    words, found = split_nul(git.run("diff-tree", "-r", "-z", "--no-renames", old, new)), {}
+    for facts, path in zip(words[::2], words[1::2], strict=True):
+        old_mode, new_mode, old_id, new_id, _ = facts[1:].split()
+        found[path] = (
+            Blob(old_mode, old_id) if int(old_mode) else None,
+            Blob(new_mode, new_id) if int(new_mode) else None,
+        )
+    return found
+
+
+def listing(git: Git, revision: str, *within: str) -> dict[str, Blob]:
+    lines = (line.split("\t", 1) for line in split_nul(git.run("ls-tree", "-r", "-z", revision, "--", *within)))
+    return {path: Blob(*facts.split()[::2]) for facts, path in lines}
+
+
+def read(git: Git, path: str, blob: Blob | None) -> bytes | None:
+    """As a checkout would write it."""
+    if blob is None:
+        return None
+    return git.run("cat-file", "--filters", f"--path={path}", blob.id) if blob.is_file else blob.id.encode()
+
+
+def write(git: Git, path: str, data: bytes, mode: str = "100644") -> Blob:
+    return Blob(mode, git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data).decode().strip())
+
+
+def changed(git: Git, revision: str, changes: Mapping[str, Blob | None]) -> str:
+    """The tree of a commit with these changes."""
+    with tempfile.TemporaryDirectory() as folder:
+        own = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+        git.run("read-tree", revision, env=own)
+        removals = (f"0 {'0' * len(revision)}\t{path}" for path, blob in changes.items() if blob is None)
+        additions = (f"{blob.mode} {blob.id}\t{path}" for path, blob in changes.items() if blob)
+        git.run("update-index", "-z", "--index-info", stdin=nul_separated([*removals, *additions]), env=own)
+        return git.run("write-tree", env=own).decode().strip()
+
+
+def commit(
+    git: Git, tree: str, parents: Sequence[str], message: str, when: datetime, author: Sequence[str] = ()
+) -> str:
+    """`author` holds the name, address and date of a commit that is made again."""
+    signing = ["-S"] * (git.text("config", "--type=bool", "commit.gpgsign", ok=(0, 1)) == "true")
+    arguments = ("commit-tree", *signing, *(word for parent in parents for word in ("-p", parent)), tree)
+    kept = dict(zip(("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_AUTHOR_DATE"), author, strict=False))
+    return git.committing(arguments, message, when, kept).decode().strip()
+
+
+def is_ancestor(git: Git, older: str, newer: str) -> bool:
+    """False too for a commit that this repository does not hold."""
+    return git.text("merge-base", older, newer, ok=(0, 1, 128)) == older

@@ -13,10 +13,26 @@ from memtool.presence.register import report
 from memtool.review import charter, inbox, overlaps, stale
 from memtool.review.prune import Review
 from memtool.store.check import Checker
+from memtool.sync import conflicts
 
 REVIEW = Review(
-    kinds={**proposing.KINDS, **ledgers.KINDS, "age": AGE, "fuse": FUSE, "executor": EXECUTOR},
-    finders=(overlaps.overlaps, stale.stale, charter.hidden_rules, report.repeated, stale.unbidden, ledgers.doubtful),
+    kinds={
+        **proposing.KINDS,
+        **ledgers.KINDS,
+        "age": AGE,
+        "fuse": FUSE,
+        "executor": EXECUTOR,
+        "conflict": conflicts.CONFLICT,
+    },
+    finders=(
+        conflicts.undecided,
+        overlaps.overlaps,
+        stale.stale,
+        charter.hidden_rules,
+        report.repeated,
+        stale.unbidden,
+        ledgers.doubtful,
+    ),
 )
 CHECKERS: tuple[Checker, ...] = (
     questions.check_questions,

@@ -22,6 +22,7 @@ _TITLES = {
     "unsourced": "No source",
     "entry": "A doubtful entry",
     "ledger": "A new ledger?",
+    "conflict": "Changed on two machines",
     "age": "The ager's report",
     "fuse": "A fusion?",
     "executor": "A new executor?",

@@ -22,6 +22,7 @@ from memtool.cli import (
     register,
     sessions,
     status,
+    syncing,
     upkeep,
 )
 from memtool.cli.app import Yes, app, given
@@ -40,6 +41,7 @@ for group in (
     history,
     upkeep,
     status,
+    syncing,
     measure,
     connecting,
     sessions,

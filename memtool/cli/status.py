@@ -10,7 +10,9 @@ from memtool.cli.output import report, say, say_json
 from memtool.store.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
-    from memtool.presence.status import Agent, HookFailure, Status
+    from memtool.presence.status import Agent, HookFailure
+    from memtool.sync.standing import Standing
+    from memtool.vault.syncing import Status
 
 commands = typer.Typer()
 
@@ -69,6 +71,16 @@ def _ledgers(found: "Status") -> str:
     return "; ".join(filter(None, [str(found.ledgers), *parts])) if found.ledgers or passes.asked else ""
 
 
+def _sync(found: "Standing") -> str:
+    parts = [
+        f"{found.remote}: {found.ahead:,} ahead, {found.behind:,} behind",
+        f"last synced {found.synced:%Y-%m-%d %H:%M}" if found.synced else "",
+        f"the watcher syncs every {found.every_minutes:g} minutes" if found.every_minutes else "",
+        "an erase waits for `memtool sync --publish-erase`" * found.unpublished_erase,
+    ]
+    return "; ".join(filter(None, parts))
+
+
 def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
     kinds = ", ".join(f"{number:,} {source}" for source, number in found.by_source.items())
     waiting = "; `memtool index` finishes them" if found.embedded < found.passages else ""
@@ -82,6 +94,8 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
         *([("Agent", _agent(agent)) for agent in found.agents] or [("Agents", "none; see `memtool connect --help`")]),
         ("Capture", (found.agents or found.capture != "on") and CAPTURE[found.capture] + spooled),
         ("Watcher", watcher and f"running as process {watcher['pid']}. {watcher['failure'] or ''}".strip()),
+        ("Sync", found.sync and _sync(found.sync)),
+        ("Sync failed", found.sync and found.sync.failure),
         ("Inbox", found.proposals and f"{count(found.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
         ("Ledgers", _ledgers(found)),
         ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),

@@ -7,7 +7,6 @@
 5. Commit the erase mark, and drop the note.
 """
 
-import hashlib
 import os
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -15,7 +14,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from memtool.erase import local, past, rewrite, targets
+from memtool.erase import local, marks, past, rewrite, targets
 from memtool.erase.past import Version
 from memtool.erase.scrub import DERIVED_FROM_USES, Scrubber
 from memtool.erase.targets import Request, Target
@@ -25,20 +24,16 @@ from memtool.store import files, journal
 from memtool.store.documents import PERSON, Document
 from memtool.store.errors import MemtoolError, Problem, Unreadable, some
 from memtool.store.git import Git
-from memtool.store.header import read_fields
 from memtool.store.journal import Change
 from memtool.store.machine import names_in
 from memtool.store.names import new_id
 from memtool.store.operations import ERASURES, USES, Operation
 from memtool.store.secrets import redact
 from memtool.store.settings import PROJECTS, SETTINGS
-from memtool.store.shipped import fill
 from memtool.store.store import Store
-from memtool.store.text import decode, split_lines
 from memtool.store.transaction import Receipt, Transaction, transaction
-from memtool.store.yamltext import strings
 
-_GIT_SECONDS = 3600
+GIT_SECONDS = 3600
 _FINISH = "`memtool forget --erase`, with nothing else, finishes it."
 
 
@@ -151,7 +146,9 @@ class _Plan:
         remotes = {words[0]: redact(words[1]) for words in urls if len(words) > 1}
         held_by = f"the remote{'s' * (len(remotes) > 1)} {some(list(remotes))}, " if remotes else ""
         missing = [f"Only this repository is erased. The text stays in {held_by}any other clone, and any backup."]
-        missing += ["Do not `git pull`: it would bring the text back. See docs/erasing.md."] * bool(remotes)
+        missing += [
+            "`memtool sync --publish-erase` takes it to them. Do not `git pull`, which would bring it back."
+        ] * bool(remotes)
         return Erased(
             erased=erased,
             what=self.target.what,
@@ -168,7 +165,7 @@ class _Plan:
 
 def _unfinished(store: Store) -> Target | None:
     noted = store.local("erasing").get("target")
-    return Target(**noted | {"versions": [Version(*each) for each in noted["versions"]]}) if noted else None
+    return targets.target_from(noted) if noted else None
 
 
 def _target(index: Index, git: Git, request: Request) -> Target:
@@ -180,13 +177,13 @@ def _target(index: Index, git: Git, request: Request) -> Target:
 
 
 def preview(index: Index, request: Request) -> Erased:
-    git = Git(index.store.root, _GIT_SECONDS)
+    git = Git(index.store.root, GIT_SECONDS)
     plan = _Plan(index, git, _target(index, git, request))
     return plan.report(plan.replacements(write=False), erased=False)
 
 
 def erase(index: Index, request: Request, reason: str) -> Erased:
-    store, git = index.store, Git(index.store.root, _GIT_SECONDS)
+    store, git = index.store, Git(index.store.root, GIT_SECONDS)
     capture.flush(index, everything=True)
     with transaction(store) as current:
         current.require_history()
@@ -230,11 +227,8 @@ def _carry_out(current: Transaction, index: Index, git: Git, plan: _Plan) -> Era
 
 
 def _mark(current: Transaction, noted: dict[str, Any], target: Target, reason: str) -> Receipt:
-    """Other clones learn from it what to drop, and nothing of what it said."""
     store, own_id = current.store, noted["id"]
-    digests = [hashlib.sha256(f"{own_id} {path}".encode()).hexdigest()[:16] for path in target.paths]
-    facts = {"id": own_id, "time": store.clock().isoformat(timespec="seconds"), "what": target.what}
-    data = fill("erasure.yaml", facts | {"ids": target.ids, "paths": digests}).encode()
+    data = marks.render(own_id, store.clock(), target)
     with store.changing_local("unpublished") as unpublished:
         unpublished[own_id] = noted["remotes"]
     path = f"{ERASURES}/{own_id}.yaml"
@@ -251,10 +245,7 @@ def check_erasing(store: Store, documents: list[Document]) -> Iterator[Problem]:
     erased = set[str]()
     for place in store.root.glob(f"{ERASURES}/*.yaml"):
         with suppress(Unreadable):
-            lines = split_lines(decode(files.read_file(place)[0])[0])
-            erased.update(
-                name for each in read_fields(lines, 0, len(lines)) if each.key == "ids" for name in strings(each.value)
-            )
+            erased.update(mark.ids if (mark := marks.parse(files.read_file(place)[0])) else ())
     for document in documents:
         if document.header.text("id") in erased:
             repair = f"Erase it again with `memtool forget {document.path} --erase`."

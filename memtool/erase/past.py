@@ -29,12 +29,13 @@ class Commit:
     """Each new path with the old."""
 
 
-def commits(git: Git) -> list[Commit]:
-    """On every branch, the newest first."""
+def commits(git: Git, *tips: str) -> list[Commit]:
+    """The newest first; without tips, on every branch."""
     mark = os.urandom(8).hex()
-    options = ("--all", "--date-order", "--raw", "-z", "-m", "-M", "--no-abbrev", "--no-notes")
+    options = ("--stdin" if tips else "--all", "--date-order", "--raw", "-z", "-m", "-M", "--no-abbrev", "--no-notes")
     found = []
-    for record in git.run("log", *options, f"--format={mark}%H%x00%B").split(mark.encode())[1:]:
+    output = git.run("log", *options, f"--format={mark}%H%x00%B", stdin="".join(f"{tip}\n" for tip in tips).encode())
+    for record in output.split(mark.encode())[1:]:
         name, message, *rest = record.split(b"\0")
         commit = Commit(name.decode(), message.decode("utf-8", "replace"), [], [], {})
         words = iter(os.fsdecode(word) for word in rest if word.strip())

@@ -71,6 +71,10 @@ def _lines(commands: Iterable[str]) -> bytes:
     return "".join(f"{command}\n" for command in commands).encode()
 
 
+def drop_remote_refs(git: Git) -> None:
+    git.run("update-ref", "--stdin", stdin=_lines(f"delete {name}" for name in refs(git) if name.startswith(_DROPPED)))
+
+
 def purge(store: Store, git: Git) -> None:
     for name in _LEFTOVERS:
         (store.git_dir / name).unlink(missing_ok=True)

@@ -1,7 +1,8 @@
 """Working out what an erase is aimed at: which files, in which versions, with which words."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from memtool.erase import past
 from memtool.erase.past import Commit, Version
@@ -13,6 +14,7 @@ from memtool.store.documents import CHARTER, Document
 from memtool.store.errors import MemtoolError, some
 from memtool.store.files import is_markdown
 from memtool.store.git import Git
+from memtool.store.names import original_of
 from memtool.store.prose import QUOTATION, sentences
 from memtool.store.reader import Reader, scope_of
 
@@ -49,7 +51,16 @@ class Target:
     """The turns that it was taken from."""
 
 
-def _words_of(text: str) -> list[str]:
+def id_in(document: Document) -> str:
+    """A conflict copy has that of its original."""
+    return (document.header.text("id") or document.header.text("conflict_of")) if document.kind != "proposal" else ""
+
+
+def target_from(noted: dict[str, Any]) -> Target:
+    return replace(Target(**noted), versions=[Version(*each) for each in noted["versions"]])
+
+
+def words_of(text: str) -> list[str]:
     lines = [re.sub(r"^[>\s]+", "", line) for line in text.split("\n")]
     pieces = [*lines, *(each.text for each in sentences("\n".join(lines))), *QUOTATION.findall(text)]
     return [
@@ -79,7 +90,7 @@ def _passage(catalog: Catalog, ref: str, numbers: range | None, passage: str | N
     if not turns:
         message = f"{log.path} has no such {'turn' if passage is None else 'passage'}. Nothing was changed."
         raise MemtoolError("not-found", message, f"`memtool show {log.path}` prints it.")
-    words = [each for turn in turns for each in _words_of(turn.text)] if passage is None else [plain(passage)]
+    words = [each for turn in turns for each in words_of(turn.text)] if passage is None else [plain(passage)]
     numbered = [turn.number for turn in turns]
     return Target("passage", words=words, log=log.path, turns=numbered, whole_turns=passage is None)
 
@@ -93,7 +104,7 @@ class _Documents:
         self.projects: dict[Version, str] = {}
         for version, data in past.contents(git, (v for c in history for v in c.versions if is_markdown(v.path))):
             if document := past.parsed(version.path, data):
-                self.ids[version] = document.header.text("id") if document.kind != "proposal" else ""
+                self.ids[version] = id_in(document)
                 scope = scope_of(catalog.settings, version.path, document.tags, "", document.project, False)
                 self.projects[version] = scope.project
 
@@ -119,7 +130,9 @@ def _memory(catalog: Catalog, git: Git, history: list[Commit], ref: str) -> Targ
     try:
         entry = catalog.entries.get(path) or resolve(catalog, Reader(), ref)
         store.require_writable(entry.path)
-        named, live = {entry.path: entry.id}, [entry.path]
+        # Its conflict copies are other versions of it.
+        live = [entry.path, *(each for each in catalog.entries if original_of(each) == entry.path)]
+        named = dict.fromkeys(live, "") | {entry.path: entry.id}
         documents += [] if entry.skipped else [store.read(entry.path)]
     except MemtoolError as error:
         last = next(
@@ -145,8 +158,8 @@ def _memory(catalog: Catalog, git: Git, history: list[Commit], ref: str) -> Targ
     spoken = [turn.text for each in documents if each.kind == "session" for turn in logs.turns(each)]
     texts = [text for each in documents if each.kind != "session" for text in (each.body, each.header.text("title"))]
     target = _files(catalog, "memory", known, live, versions, named)
-    target.words = sorted({words for text in {*texts} for words in _words_of(text)})
-    target.hints = sorted({plain(text) for text in texts if len(plain(text)) > 7 and not _words_of(text)})
+    target.words = sorted({words for text in {*texts} for words in words_of(text)})
+    target.hints = sorted({plain(text) for text in texts if len(plain(text)) > 7 and not words_of(text)})
     target.log = next(iter(named)) if spoken else ""
     target.origins = sorted({each.from_ for each in documents if re.fullmatch(r"sessions/.*#\d+", each.from_)})
     return target

@@ -96,7 +96,7 @@ def hand_edits(store: Store) -> list[dict[str, Any]]:
     ]
 
 
-def _lift(current: Transaction, missing: list[str]) -> None:
+def lift(current: Transaction, missing: list[str]) -> None:
     try:
         if events := hand_edits(current.store):
             operation = Operation("use", PERSON, f"Keep your edits to {count(len(events), 'mnest')}")
@@ -111,7 +111,7 @@ def derive(store: Store, with_traces: bool) -> Receipt:
     if not uses.sizes(store) or mnestome_of(store).graph.frozen:
         return Receipt()
     with transaction(store) as current:
-        _lift(current, missing)
+        lift(current, missing)
         mnestome = mnestome_of(store)
         receipt = _write(current, PATH, render(mnestome))
         note_read(store, "graph")

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from memtool.store import history, journal, logs
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Problem
+from memtool.store.operations import SYNC
 from memtool.store.store import Store
 from memtool.store.text import split_lines, with_line_end
 
@@ -33,11 +34,10 @@ def _last_captured(store: Store) -> dict[str, str]:
     """Each log's latest capture commit, unless the person has since forgotten the log."""
     settled = {change.path for place in journal.waiting(store) for change in journal.load(place).changes}
     found: dict[str, str] = {}
-    for entry in history.entries(store, "--", "sessions"):
-        if entry.operation in ("capture", "forget"):
-            found |= {
-                path: entry.commit for path in entry.paths if path not in settled and entry.operation == "capture"
-            }
+    # A merge shows only the logs that both machines extended.
+    for entry in history.entries(store, "-c", "--", "sessions"):
+        if entry.operation in ("capture", SYNC, "forget"):
+            found |= {path: entry.commit for path in entry.paths if path not in settled and entry.operation != "forget"}
             settled |= entry.paths.keys()
     return found
 

@@ -165,6 +165,9 @@ class Desk:
             return self.library(memory.path, page)
         page = 1 if page is None else page
         text = re.sub(r"\n\n<!-- \w+ \w+ -->", "", memory.text) if memory.kind == "session" else memory.text
+        if re.search(r"(?ms)^<{7} .*^>{7} ", text):
+            text = re.sub(r"(?m)^(?:[<>|]{7} .*|={7})\n?", "", text)
+            text = f"[A git merge left two versions of some lines here.]\n{text}"
         pages = library.pages(text, _PAGE) or [""]
         if not 1 <= page <= len(pages):
             raise MemtoolError("usage", f"{memory.path} has no page {page}.", f"Name one from 1 to {len(pages)}.")

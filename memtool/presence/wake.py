@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from memtool.presence import budget, quoting
+from memtool.presence import budget, quoting, rules
 from memtool.presence.capture import key_in
 from memtool.presence.handoffs import Handoff, last_handoffs
 from memtool.presence.manifest import manifest
@@ -111,7 +111,7 @@ def _configured_cap(store: Store) -> int | None:
 
 def _charter(store: Store, reader: Reader, missing: list[str]) -> list[str]:
     try:
-        return quoting.defused(redact(for_project(store.read(CHARTER).body, reader.project))).strip().split("\n")
+        return quoting.defused(redact(for_project(rules.in_force(store, missing), reader.project))).strip().split("\n")
     except MemtoolError as error:
         missing.append(f"WARNING: the charter could not be read. {error.message} Tell the person.")
         return []

@@ -5,8 +5,6 @@ from typing import Self
 
 from memtool import features
 from memtool.memories import questions
-from memtool.presence import status
-from memtool.presence.status import Status
 from memtool.recall import refs
 from memtool.recall.results import Evaluation, Indexed
 from memtool.store import adopt, check, history, revert, transaction
@@ -19,12 +17,13 @@ from memtool.vault.ledgers import Ledgers
 from memtool.vault.memories import Memories
 from memtool.vault.mnestome import Mnestome
 from memtool.vault.sessions import Sessions
+from memtool.vault.syncing import Syncing
 from memtool.vault.tidying import Tidying
 
 __all__ = ["MemtoolError", "Reader", "Vault"]
 
 
-class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome):
+class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing):
     """One vault, as one reader sees it. Methods raise `MemtoolError`, never print, and are thread-safe.
 
     Keep the object for repeated questions: it holds the index and the model in memory.
@@ -86,9 +85,6 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome):
         return self._for_person(
             "roll back", lambda: revert.rollback(self._store, actor, name, reason), needs_settings=False
         )
-
-    def status(self) -> Status:
-        return self._for_person("see the status", lambda: status.status(self._index))
 
     def check(self) -> Checked:
         self._require_person("check the vault")

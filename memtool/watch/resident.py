@@ -24,6 +24,7 @@ from memtool.store.transaction import transaction
 from memtool.watch import client
 from memtool.watch.answers import answer
 from memtool.watch.passes import Passes
+from memtool.watch.syncs import Syncs
 
 _GONE = "the vault is gone"
 _TICK_MS = 500
@@ -48,6 +49,7 @@ class Watcher:
         self._last_round = 0.0
         self._failure = ""
         self._pass = Passes(root, self.stop)
+        self._syncs = Syncs(self.store)
 
     def _clock(self) -> datetime:
         """A caller's pinned time holds for its request."""
@@ -68,6 +70,7 @@ class Watcher:
                 ) from None
             stack.callback(self.index.close)
             stack.callback(self._pass.finish)
+            stack.callback(self._syncs.finish)
             stack.enter_context(self._listening())
             for ending in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(ending, lambda *_: self.stop.set())
@@ -124,6 +127,7 @@ class Watcher:
         if is_round or self._flush_wanted or last:
             key = self._flush_wanted.pop() if self._flush_wanted else ""
             self.index.run(lambda: capture.flush(self.index, last, key))
+        self._syncs.tick(last)
         if is_round:
             self._last_round, self._failure, self._index_behind = now, "", True
             self.index.run(lambda: self.index.catalog().disk.look(self.store.settings(), thoroughly=True))

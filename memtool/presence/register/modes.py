@@ -12,7 +12,7 @@ from memtool.store.errors import Unreadable
 from memtool.store.names import id_from
 from memtool.store.reader import Reader
 from memtool.store.tampering import REGISTER
-from memtool.store.text import one_line
+from memtool.store.text import one_line, with_line_end
 
 CORRECTION, PERFORMING, CLAIMS = "correction", "performing", "claims"
 PERFORMING_PATH = f"{REGISTER}/performing.md"
@@ -79,6 +79,14 @@ def events_in(document: Document) -> Iterator[Event]:
         yield Event(heading[3], heading[2], time, text, facts, (offset + start, offset + max(own, default=start) + 1))
 
 
+def without_events(document: Document) -> bytes:
+    """The header, and whatever the person has written between the events."""
+    lines = list(document.lines)
+    for event in reversed(list(events_in(document))):
+        del lines[event.lines[0] - (not lines[event.lines[0] - 1].strip()) : event.lines[1]]
+    return with_line_end("".join(lines)).encode(errors="replace")
+
+
 def events_of(path: str, data: bytes | None) -> list[Event]:
     try:
         document = Document.parse(path, data or b"")
@@ -89,10 +97,13 @@ def events_of(path: str, data: bytes | None) -> list[Event]:
 
 def read_modes(catalog: Catalog, reader: Reader, with_claims: bool = True) -> list[Mode]:
     """An agent with the share `own` is shown the corrections that were addressed to it."""
-    found = []
+    found, seen = [], set[str]()
     for entry in sorted(catalog.visible(Reader(reader.agent, reader.project), ("failure-mode",)), key=lambda e: e.path):
         if with_claims or not entry.path.startswith(f"{REGISTER}/claims/"):
             events = [each for each in events_in(catalog.store.read(entry.path)) if _is_for(reader, each)]
+            # Two machines may have refiled one event in different places.
+            events = [each for each in events if each.id not in seen]
+            seen.update(each.id for each in events)
             found.append(Mode(entry.ref, entry.path, entry.title, sorted(events, key=lambda event: event.time)))
     return found
 

@@ -1,0 +1,1 @@
+"""One vault on several machines, through any git remote."""

@@ -1,0 +1,82 @@
+"""What must follow once other work has arrived. It is on record until done, so the next sync finishes it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from memtool.erase import erasing, local, rewrite
+from memtool.erase.scrub import Scrubber
+from memtool.erase.targets import Request, target_from
+from memtool.ledgers import passes
+from memtool.mnestome import deriving, traces
+from memtool.recall.index import Index
+from memtool.review import inbox
+from memtool.review.findings import Kinds
+from memtool.store import trees
+from memtool.store.errors import MemtoolError, some
+from memtool.store.git import Git
+from memtool.store.store import Store
+from memtool.sync import conflicts
+from memtool.sync.conflicts import Choice
+
+
+def note(store: Store, **facts: Any) -> None:
+    """In this machine's record of its syncs. `None` removes a fact."""
+    with store.changing_local("sync") as noted:
+        noted |= facts
+        for key in (key for key, value in facts.items() if value is None):
+            del noted[key]
+
+
+def owe(store: Store, commit: str, left: Mapping[str, object]) -> None:
+    note(store, owed={"commit": commit, **left})
+
+
+def finish(index: Index, kinds: Kinds, missing: list[str]) -> list[str]:
+    """Returns the files for which a choice waits. Only whoever merges recomputes, so machines never take turns."""
+    store = index.store
+    if not (owed := store.local("sync").get("owed")):
+        return []
+    found = []
+    if trees.is_ancestor(store.git, owed["commit"], "HEAD"):
+        if owed.get("erased"):
+            owed = _clear_erased(index, owed, missing)
+        choices = [Choice(*each) for each in owed.get("choices", ())] + list(conflicts.copies(store))
+        if choices and owed.get("recompute"):
+            missing += inbox.offer(index, kinds, [conflicts.finding(store, each) for each in choices]).missing
+        if owed.get("recompute"):
+            _recompute(index, kinds, missing)
+        if (store.root / "proposals").is_dir():
+            found = [each.finding.refs[0] for each in inbox.pending(index.catalog()) if each.finding.kind == "conflict"]
+    note(store, owed=None)
+    return found
+
+
+def _clear_erased(index: Index, owed: dict[str, Any], missing: list[str]) -> dict[str, Any]:
+    store, git = index.store, Git(index.store.root, erasing.GIT_SECONDS)
+    target = target_from(owed["erased"])
+    with store.locked():
+        rewrite.purge(store, git)
+        local.clear(index, Scrubber(target))
+    if any(data is not None for data in git.blobs([version.blob for version in target.versions])):
+        refs = [name for name in rewrite.refs(git) if not trees.is_ancestor(git, git.resolve(name) or "", "HEAD")]
+        refs = [name for name in refs if not name.startswith("refs/remotes/")]
+        missing += [f"WARNING: {some(refs)} may still hold what was erased. Delete them."] * bool(refs)
+    left = {key: value for key, value in owed.items() if key not in ("erased", "again")}
+    if again := owed.get("again"):
+        present = trees.listing(git, "HEAD")
+        again["target"]["live"] = [path for path in again["target"]["paths"] if path in present]
+        store.save_local("erasing", again)
+        erasing.erase(index, Request(), "")
+        left |= {"commit": git.head(), "recompute": True}
+    note(store, owed=left)
+    return left
+
+
+def _recompute(index: Index, kinds: Kinds, missing: list[str]) -> None:
+    store = index.store
+    try:
+        if (store.root / "ledgers").is_dir():
+            missing += passes.consolidate(index, kinds, notice=False).missing
+        missing += deriving.derive(store, with_traces=(store.root / traces.PATH).exists()).missing
+    except MemtoolError as error:
+        missing.append(f"Derived files are behind. {error}")

@@ -1,0 +1,111 @@
+"""The choices that a merge leaves to the person, as proposals."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtool.erase.past import parsed
+from memtool.recall.index import Index
+from memtool.review.findings import Finding, Kind, mark, outdated
+from memtool.review.survey import Survey
+from memtool.store import journal
+from memtool.store.documents import CHARTER, MEMORY_KINDS
+from memtool.store.errors import MemtoolError
+from memtool.store.files import is_markdown
+from memtool.store.git import split_nul
+from memtool.store.journal import Change
+from memtool.store.names import conflict_copy, original_of
+from memtool.store.settings import SETTINGS, read_settings
+from memtool.store.store import Store
+from memtool.store.text import version_of
+
+BOTH, FORGOTTEN, RENAMED = "both", "forgotten", "renamed"
+_ID, _ID_OF_A_COPY = "id", "conflict_of"
+
+
+class Choice(NamedTuple):
+    case: str
+    path: str
+    other: str = ""
+    """The conflict copy, or the other name."""
+    version: str = ""
+
+
+def _rekeyed(path: str, data: bytes, old: str, new: str) -> bytes:
+    document = parsed(path, data) if is_markdown(path) else None
+    if document is None or not (found := document.header.find(old)):
+        return data
+    lines = list(document.lines)
+    lines[found.start] = re.sub(f"(?i){old}", new, lines[found.start], count=1)
+    return document.encoding.encode("".join(lines), path)
+
+
+def as_copy(path: str, data: bytes, tag: str) -> tuple[str, bytes]:
+    """A memory's copy is a memory too, without the id. Any other gets a name that memtool does not read."""
+    document = parsed(path, data) if is_markdown(path) else None
+    is_read = path.endswith((".yaml", ".py", ".jsonl")) or (document is not None and document.kind not in MEMORY_KINDS)
+    return conflict_copy(path, tag, is_read), _rekeyed(path, data, _ID, _ID_OF_A_COPY)
+
+
+def copies(store: Store) -> Iterator[Choice]:
+    """They are found by their names, so a choice that drops out of the inbox is not forgotten."""
+    listed = store.git.run("ls-files", "-z", "--", "*.conflict-*", env={"GIT_LITERAL_PATHSPECS": "0"})
+    return (Choice(BOTH, path, copy) for copy in split_nul(listed) if (path := original_of(copy)))
+
+
+def finding(store: Store, choice: Choice) -> Finding:
+    why = {
+        BOTH: f"Two machines changed the same part of {choice.path}. The other version is {choice.other}.",
+        FORGOTTEN: f"One machine removed {choice.path} while another changed it. It was kept.",
+        RENAMED: f"One machine renamed {choice.path} while another changed it as {choice.other}. It has both changes.",
+    }
+    return Finding(
+        kind="conflict",
+        refs=(choice.path, choice.other) if choice.other else (choice.path,),
+        why=why[choice.case],
+        marks=(mark(*choice),),
+        value=1 if choice.path == CHARTER else 0.8 if choice.case == RENAMED else 0.99,
+        date=store.today(),
+        details=choice._asdict(),
+    )
+
+
+def undecided(survey: Survey) -> Iterator[Finding]:
+    return (finding(survey.catalog.store, choice) for choice in copies(survey.catalog.store))
+
+
+def _plan(index: Index, found: Finding) -> list[Change]:
+    store, choice = index.store, Choice(**found.details)
+    data, other = (journal.on_disk(store, path) if path else None for path in (choice.path, choice.other))
+    if data is None:
+        raise outdated(f"{choice.path} is gone")
+    if choice.case == BOTH:
+        if other is None or original_of(choice.other) != choice.path:
+            raise outdated(f"{choice.other} is gone")
+        taken = _rekeyed(choice.path, other, _ID_OF_A_COPY, _ID) if found.refs[0] == choice.path else data
+        return [Change(choice.path, data, taken), Change(choice.other, other, None)]
+    if found.refs[0] != choice.path:
+        raise MemtoolError("usage", "Only its name is in question.", "Accept the other name, or reject it.")
+    if version_of(data) != choice.version or other is not None:
+        raise outdated(f"{choice.path} has changed since")
+    return [*([Change(choice.other, None, data)] if choice.case == RENAMED else []), Change(choice.path, data, None)]
+
+
+def _effect(found: Finding) -> str:
+    choice = Choice(**found.details)
+    if choice.case != BOTH:
+        return f"Names it {choice.other}." if choice.case == RENAMED else "Removes it after all; `undo` brings it back."
+    if found.refs[0] != choice.path:
+        return f"Keeps {choice.path} as it is, and removes the other version."
+    return (
+        "Takes the other version. --swap keeps this one, --edit lets you combine them, and rejecting keeps both files."
+    )
+
+
+def _require_usable(_: Index, __: Finding, changes: list[Change]) -> None:
+    for change in changes:
+        if change.path == SETTINGS:
+            read_settings(change.after or b"")
+
+
+CONFLICT = Kind("settle", _effect, _plan, swaps=True, before=_require_usable)

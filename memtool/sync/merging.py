@@ -1,0 +1,167 @@
+"""Putting our changes on top of their files. docs/sync.md numbers the cases."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from memtool.erase.past import parsed
+from memtool.review import proposals
+from memtool.store import trees
+from memtool.store.documents import MEMORY_KINDS, Document
+from memtool.store.files import is_markdown
+from memtool.store.git import Git
+from memtool.store.names import conflict_copy, id_from, original_of
+from memtool.store.text import version_of
+from memtool.store.trees import Blob, Differences
+from memtool.sync import conflicts, files
+from memtool.sync.conflicts import FORGOTTEN, RENAMED, Choice
+
+_SAME_FILE = 80
+"""How alike, of 100, two files without ids must be for one to count as the other renamed."""
+
+
+@dataclass
+class Outcome:
+    changes: dict[str, Blob | None] = field(default_factory=dict)
+    """To their files."""
+    choices: list[Choice] = field(default_factory=list)
+    """Those that leave no conflict copy, by which they could be found again."""
+    remarks: list[str] = field(default_factory=list)
+
+
+def _folded(path: str) -> str:
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def _memories(git: Git, blobs: dict[str, Blob]) -> dict[str, Document]:
+    wanted = {path: blob for path, blob in blobs.items() if is_markdown(path) and blob.is_file}
+    read = zip(wanted, git.blobs([blob.id for blob in wanted.values()]), strict=True)
+    return {path: found for path, data in read if (found := parsed(path, data or b"")) and found.kind in MEMORY_KINDS}
+
+
+def renames(git: Git, side: Differences, wanted: Iterable[str]) -> dict[str, str]:
+    """By id where there is one. git goes by likeness alone, and two short notes are alike by their headers."""
+    from rapidfuzz.fuzz import ratio
+
+    gone = {path: old for path in wanted if path in side and (old := side[path][0]) and side[path][1] is None}
+    if not gone:
+        return {}
+    added = {path: new for path, (old, new) in side.items() if old is None and new}
+    before, after, found = _memories(git, gone), _memories(git, added), dict[str, str]()
+    for path, blob in gone.items():
+        fits = {name: 101.0 for name, new in added.items() if new.id == blob.id}
+        if (memory := before.get(path)) and not fits:
+            own = memory.header.text("id")
+            alike = (each for each in after.values() if each.header.text("id") == own and not original_of(each.path))
+            fits = {each.path: 100 if own else ratio(memory.text, each.text, score_cutoff=_SAME_FILE) for each in alike}
+        if free := [name for name in fits if fits[name] and name not in found.values()]:
+            found[path] = max(free, key=lambda name: fits[name])
+    return found
+
+
+class _Merge:
+    def __init__(self, git: Git, mine: Differences, other: Differences, theirs: dict[str, Blob]) -> None:
+        self.git, self.mine, self.other, self.theirs = git, mine, other, theirs
+        self.outcome = Outcome()
+        added = [path for path, (old, _) in other.items() if old is None]
+        self.their_names = {_folded(path): path for path in added}
+        self.their_folders = {_folded(str(folder)) for path in added for folder in PurePosixPath(path).parents}
+
+    def run(self) -> Outcome:
+        contested = self.mine.keys() & self.other.keys()
+        our_moves, their_moves = (renames(self.git, side, sorted(contested)) for side in (self.mine, self.other))
+        for path, (base, ours) in self.mine.items():
+            here, there = our_moves.get(path, path), their_moves.get(path, path)
+            if path in our_moves.values():
+                continue
+            if here == there == path:
+                self._settle(path, base, ours, self.theirs.get(path))
+            else:
+                self._follow(path, here, there, base)
+        self._close_decided()
+        return self.outcome
+
+    def _follow(self, path: str, here: str, there: str, base: Blob | None) -> None:
+        """An edit follows the renaming. Of two new names theirs stays, since others may already use it."""
+        ours, theirs = self.mine[here][1], self.theirs.get(there)
+        name = there if there != path else self._free(here, ours)
+        self.outcome.changes[path] = None
+        if ours is None or theirs is None:
+            self.outcome.changes[name] = ours or theirs
+            self._ask(FORGOTTEN, name)
+            return
+        self._settle(name, base, ours, theirs)
+        if here != there:
+            self._ask(RENAMED, name, here if there != path else path)
+
+    def _settle(self, path: str, base: Blob | None, ours: Blob | None, theirs: Blob | None) -> None:
+        changes = self.outcome.changes
+        if base is None and ours and (theirs is None or self._are_two_memories(path, ours, theirs)):
+            changes[self._free(path, ours)] = ours
+            return
+        if theirs in (base, ours) or ours == base:
+            changes[path] = theirs if ours == base else ours
+            return
+        data = [trees.read(self.git, path, blob) for blob in (base, ours, theirs)]
+        is_plain = all(blob.is_file for blob in (base, ours, theirs) if blob)
+        if not is_plain and ours and theirs:
+            changes[path], changes[conflict_copy(path, self._tag(theirs.id), False)] = ours, theirs
+        elif not is_plain or (result := files.merged(path, *data)) is None:
+            changes[path] = ours or theirs
+            self._ask(FORGOTTEN, path)
+        else:
+            # A mode that one side changed is kept.
+            mode = next((blob.mode for blob in (ours, theirs) if blob and base and blob.mode != base.mode), "")
+            mode = mode or (ours or theirs or Blob("", "")).mode
+            changes[path] = None if result.data is None else trees.write(self.git, path, result.data, mode)
+            if result.other is not None:
+                copy, text = conflicts.as_copy(path, result.other, self._tag(path + version_of(result.other)))
+                changes[copy] = trees.write(self.git, copy, text)
+            self._note_decisions(path, data[1], data[2])
+
+    def _are_two_memories(self, path: str, ours: Blob, theirs: Blob) -> bool:
+        found = (_memories(self.git, {path: blob}).get(path) for blob in (ours, theirs))
+        return len({each.header.text("id") for each in found if each} - {""}) == 2
+
+    def _free(self, path: str, ours: Blob | None) -> str:
+        """Our new file steps aside for a file or folder of theirs, also one that only some systems tell apart."""
+        place, tag = PurePosixPath(path), self._tag(path + (ours.id if ours else ""))
+        for folder in place.parents:
+            if (name := self.their_names.get(_folded(str(folder)))) and name not in self.mine:
+                self.outcome.changes |= {name: None, f"{name}-{tag}": self.theirs[name]}
+        if _folded(path) not in self.their_names and _folded(path) not in self.their_folders:
+            return path
+        free = str(place.with_name(f"{place.stem}-{tag}{place.suffix}"))
+        self.outcome.remarks.append(f"Both machines used the name {path}; this one's file is now {free}.")
+        return free
+
+    @staticmethod
+    def _tag(text: str) -> str:
+        return id_from(hashlib.sha256(text.encode(errors="replace")).digest())
+
+    def _ask(self, case: str, path: str, other: str = "") -> None:
+        blob = self.outcome.changes.get(path)
+        if blob and blob.is_file:
+            self.outcome.choices.append(Choice(case, path, other, version_of(trees.read(self.git, path, blob) or b"")))
+
+    def _note_decisions(self, path: str, *sides: bytes | None) -> None:
+        found = (parsed(path, data or b"") for data in sides if path.startswith(f"{proposals.FOLDER}/"))
+        if {each.header.text("decision") for each in found if each} == {"accepted", "rejected"}:
+            self.outcome.remarks.append(
+                f"The proposal {PurePosixPath(path).stem} was accepted on one machine and rejected on another. It will "
+                "not return, but its change stands until you undo it (`memtool log`)."
+            )
+
+    def _close_decided(self) -> None:
+        """One side may have offered what the other has meanwhile decided."""
+        for offering, deciding in ((self.mine, self.other), (self.other, self.mine)):
+            for path in offering:
+                record = proposals.record_path(PurePosixPath(path).stem)
+                if path == proposals.pending_path(PurePosixPath(path).stem) and deciding.get(record, (None, None))[1]:
+                    self.outcome.changes[path] = None
+
+
+def on_top(git: Git, mine: Differences, base: str, theirs: str) -> Outcome:
+    return _Merge(git, mine, trees.differences(git, base, theirs), trees.listing(git, theirs)).run()

@@ -1,0 +1,119 @@
+"""Taking in what the remote holds: as it is, by a merge, or after an erase by a replay."""
+
+from dataclasses import asdict
+
+from memtool.erase import marks, rewrite
+from memtool.mnestome import deriving
+from memtool.presence import rules
+from memtool.recall.index import Index
+from memtool.store import adopt, trees
+from memtool.store.advancing import advance
+from memtool.store.documents import PERSON
+from memtool.store.errors import MemtoolError, some
+from memtool.store.operations import SYNC, Operation
+from memtool.store.revert import access_warnings
+from memtool.store.settings import SETTINGS, read_settings
+from memtool.store.shipped import shipped
+from memtool.store.transaction import Transaction, transaction
+from memtool.sync import aftermath, merging, replaying
+
+_JOIN = "Nothing was changed. To keep everything from both sides: memtool sync --join"
+
+
+class Receiving:
+    def __init__(self, index: Index, join: bool, publish_erase: bool) -> None:
+        self.store, self.git, self.join, self.publish_erase = index.store, index.store.git, join, publish_erase
+        self.pulled = 0
+        self.changed: set[str] = set()
+        self.missing: list[str] = []
+
+    def take(self, theirs: str | None, seen: str | None) -> bool:
+        """`seen` is the remote's tip as of the last sync. Returns whether the push must replace their history."""
+        git = self.git
+        if theirs is None:
+            if seen and not self.join:
+                message = "The remote no longer has this vault's branch: it was emptied or replaced."
+                raise MemtoolError("refused", message, "Nothing was changed. To send it all again: memtool sync --join")
+            return False
+        with transaction(self.store) as current:
+            current.require_history()
+            deriving.lift(current, self.missing)
+            head = git.text("rev-parse", "HEAD")
+            if rift := replaying.rift(self.store, head, theirs, seen):
+                return self._bridge(current, rift, head, theirs)
+            base = git.text("merge-base", head, theirs, ok=(0, 1))
+            self._require_same_history(base, head, theirs, seen)
+            if base == head:
+                self._move(current, head, theirs, theirs)
+            elif base != theirs:
+                self._merge(current, base, head, theirs)
+        aftermath.note(self.store, seen=theirs)
+        return False
+
+    def _require_same_history(self, base: str, head: str, theirs: str, seen: str | None) -> None:
+        if self.join:
+            return
+        if seen and not trees.is_ancestor(self.git, seen, theirs):
+            what = "rewritten or wound back" if base else "replaced by an unrelated one"
+            raise MemtoolError("refused", f"The remote's history was {what} since the last sync.", _JOIN)
+        if not base:
+            raise MemtoolError("refused", "The remote's history is unrelated: it was started separately.", _JOIN)
+
+    def _merge(self, current: Transaction, base: str, head: str, theirs: str) -> None:
+        git = self.git
+        if not base:
+            # Both began with the starter files, so only what each made of them is merged.
+            both = trees.listing(git, head).keys() & trees.listing(git, theirs).keys()
+            starters = {p: trees.write(git, p, shipped(n).read_bytes()) for p, n in adopt.STARTERS.items() if p in both}
+            base = trees.changed(git, trees.empty(git), starters)
+        outcome = merging.on_top(git, trees.differences(git, base, head), base, theirs)
+        operation = Operation(SYNC, PERSON, "Merge the work of another machine")
+        tree = trees.changed(git, theirs, outcome.changes)
+        merge = trees.commit(git, tree, [head, theirs], operation.message(), self.store.clock())
+        self._move(current, head, merge, theirs, choices=outcome.choices, recompute=True)
+        self.missing += outcome.remarks
+
+    def _bridge(self, current: Transaction, rift: replaying.Rift, head: str, theirs: str) -> bool:
+        git, again = self.git, None
+        if rift.erased_here and not self.publish_erase:
+            rewrite.drop_remote_refs(git)
+            rewrite.purge(self.store, git)
+            raise replaying.unpublished()
+        old, new = (head, theirs) if rift.erased_there else (theirs, head)
+        shared = [*(tip for tip in rift.shared if trees.is_ancestor(git, tip, old)), *replaying.twins(git, old, new)]
+        target = marks.target_in(git, rift.erased_there or rift.erased_here, old, new, shared)
+        done = replaying.replay(self.store, old, new, shared, target)
+        if rift.erased_here and rift.erased_there:
+            # What was erased here is erased once more, from the history that their erase has left.
+            ours = marks.target_in(git, rift.erased_here, theirs, head, [theirs])
+            again = {"id": rift.erased_here[0].id, "remotes": {}, "target": asdict(ours)}
+        left = {"choices": done.choices, "recompute": done.tip != new, "erased": asdict(target), "again": again}
+        self._move(current, head, done.tip, theirs, **left)
+        self.missing += done.remarks + ["What was erased on another machine is now erased here too."] * (old == head)
+        return bool(rift.erased_here)
+
+    def _move(self, current: Transaction, head: str, target: str, theirs: str, **left: object) -> None:
+        """`left` is what must follow. It is noted first, so that a crash cannot lose it."""
+        self._require_usable(head, target)
+        pulled = int(self.git.text("rev-list", "--count", "--no-merges", theirs, f"^{head}", "--"))
+        aftermath.owe(self.store, target, left)
+        changes = advance(current, head, target, Operation(SYNC, PERSON, "Take in the work of another machine"))
+        rules.note_displaced(self.store, changes)
+        self.pulled += pulled
+        self.changed.update(change.path for change in changes)
+        self.missing += access_warnings(changes)
+
+    def _require_usable(self, head: str, target: str) -> None:
+        git, differing = self.git, trees.differences(self.git, head, target)
+        if SETTINGS in differing:
+            try:
+                if (blob := differing[SETTINGS][1]) is None or not blob.is_file:
+                    raise MemtoolError("settings", f"It has no {SETTINGS}.", "Restore it there.")
+                read_settings(trees.read(git, SETTINGS, blob) or b"")
+            except MemtoolError as error:
+                message = f"What the remote holds cannot be used here. {error.message} Nothing was changed."
+                raise MemtoolError("settings", message, error.hint) from None
+        hooks = (self.store.root / git.text("rev-parse", "--git-path", "hooks")).resolve()
+        if arriving := [path for path in differing if hooks in ((place := self.store.root / path), place.parent)]:
+            message = f"git would run {some(arriving)}, which another machine changed. Nothing was changed."
+            raise MemtoolError("refused", message, "Read it, and `git pull` yourself; or unset core.hooksPath.")

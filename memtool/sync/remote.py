@@ -1,0 +1,178 @@
+"""The remote that the person has named on this machine. All of memtool's traffic with it passes through here."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+
+from memtool.store.errors import MemtoolError, some
+from memtool.store.git import Git
+from memtool.store.machine import read_line
+from memtool.store.store import Store
+from memtool.store.text import one_line
+
+_HEADS = "refs/heads/"
+_USUAL = ("main", "master")
+_RACES = ("fetch first", "non-fast-forward", "stale info", "failed to update ref", "cannot lock ref", "failed to lock")
+
+
+@dataclass(frozen=True)
+class Remote:
+    name: str
+    urls: list[str]
+    """Where git would fetch from and push to, when the person gave their word."""
+    branch: str
+    their_branch: str
+
+    @property
+    def url(self) -> str:
+        return shown(self.urls[0])
+
+    @property
+    def tracking(self) -> str:
+        return f"refs/remotes/{self.name}/{self.their_branch}"
+
+
+def shown(text: str) -> str:
+    """Without the password or token that a URL may hold."""
+    return re.sub(r"(?<=://)[^/@\s]*:[^/@\s]*@|(?:(?<=https://)|(?<=http://))[^/@\s]+@", "", text)
+
+
+def address(url: str) -> str:
+    """A folder is named by its full path, since git would look for it from the vault."""
+    if not url.strip() or url.startswith("-") or re.match(r"(?i)(?:ext|fd)::", url) or not url.isprintable():
+        raise MemtoolError("usage", f"{shown(url)!r} is not the address of a remote.", "Give a git URL, or a folder.")
+    is_url = re.match(r"[^/\\]{2,}:", url) and not os.path.exists(url)
+    return url if is_url else os.path.abspath(os.path.expanduser(url))
+
+
+def configured(git: Git) -> dict[str, list[str]]:
+    """git's own remotes, after any rewriting of URLs."""
+    found: dict[str, list[str]] = {}
+    for name, url in re.findall(r"(?m)^(.+?)\t(.*) \((?:fetch|push)\)", git.text("remote", "-v")):
+        found[name] = list(dict.fromkeys([*found.get(name, ()), url]))
+    return found
+
+
+def chosen(store: Store) -> Remote | None:
+    try:
+        return Remote(**said) if (said := store.local("remote")) else None
+    except TypeError:
+        raise MemtoolError("settings", f"{store.state / 'remote.json'} is damaged.", "Delete it.") from None
+
+
+def branch_of(store: Store) -> str:
+    return read_line(str(store.git_dir / "HEAD")).removeprefix(f"ref: {_HEADS}")
+
+
+def consented(store: Store) -> Remote:
+    remote, known = chosen(store), configured(store.git)
+    if remote is None and not known:
+        raise MemtoolError("refused", "This vault has no remote.", "Name one: memtool sync --remote URL")
+    if remote and remote.branch != branch_of(store):
+        message = f"The vault is on the branch {branch_of(store)}, and it is {remote.branch} that syncs."
+        raise MemtoolError("refused", message, f"Switch back, or run `memtool sync --remote {remote.name}`.")
+    if remote and known.get(remote.name) == remote.urls:
+        return remote
+    if remote and remote.name not in known:
+        message = f"git no longer has the remote {remote.name}. Nothing was sent."
+        raise MemtoolError("refused", message, "Name one: memtool sync --remote URL")
+    name = remote.name if remote else "origin" if "origin" in known else next(iter(known))
+    where = " and ".join(map(shown, known[name]))
+    why = f"The remote {name} now leads to {where}" if remote else f"You have not confirmed {where} on this machine"
+    hint = f"If your memories may go there: memtool sync --remote {name}"
+    raise MemtoolError("refused", f"{why}. Nothing was sent.", hint, unconfirmed=name, where=where)
+
+
+def name(store: Store, given: str) -> Remote:
+    """Record the person's word for a URL, or for one of git's remotes. One that cannot be reached changes nothing."""
+    git, branch, earlier = store.git, branch_of(store), chosen(store)
+    known = configured(git)
+    url = given if given in known else address(given)
+    if os.path.realpath(url) in (str(store.root), str(store.git_dir)) and given not in known:
+        raise MemtoolError("usage", "That is this vault itself.", "Name another repository.")
+    tips, default = branches(git, url)
+    if given not in known:
+        given = next((each for each, urls in known.items() if urls == [url]), "")
+    if not given:
+        # A remote that the person set up for something else stays as it is.
+        given = "origin" if "origin" not in known or (earlier and earlier.name == "origin") else "memtool"
+        if given in known:
+            git.run("remote", "remove", given)
+        git.run("remote", "add", given, url)
+    theirs = main_branch(tips, default) if branch in _USUAL and branch not in tips else None
+    remote = Remote(given, configured(git)[given], branch, theirs or branch)
+    if earlier is None or replace(earlier, name=given) != remote:
+        store.save_local("sync", {key: value for key, value in store.local("sync").items() if key != "seen"})
+    store.save_local("remote", asdict(remote))
+    # So that a plain `git pull` or `git push` goes to the same place.
+    git.run("config", f"branch.{branch}.remote", given)
+    git.run("config", f"branch.{branch}.merge", _HEADS + remote.their_branch)
+    return remote
+
+
+def main_branch(tips: dict[str, str], default: str) -> str | None:
+    """A new bare repository's HEAD often names a branch that nobody ever pushed."""
+    return next((each for each in (default, *_USUAL) if each in tips), next(iter(tips)) if len(tips) == 1 else None)
+
+
+@contextmanager
+def reaching(where: str) -> Iterator[None]:
+    try:
+        yield
+    except MemtoolError as error:
+        if "seconds" in error.details:
+            message = f"The remote {shown(where)} did not answer within {error.details['seconds']:g} seconds."
+            raise MemtoolError("git", message, "Try again; MEMTOOL_GIT_TIMEOUT sets the limit.") from None
+        if "said" not in error.details:
+            raise
+        said = one_line(shown(str(error.details["said"]).partition("\n\n")[0]), 400)
+        hint = "Check the address and the connection. memtool never prompts, so keys and passwords must work unasked."
+        raise MemtoolError("git", f"The exchange with {shown(where)} failed: {said}", hint) from None
+
+
+def branches(git: Git, where: str, label: str = "") -> tuple[dict[str, str], str]:
+    """Each branch's tip, and the default branch."""
+    with reaching(label or where):
+        listed = git.text("ls-remote", "--symref", "--", where, "HEAD", f"{_HEADS}*")
+    tips = {branch: tip for tip, branch in re.findall(rf"(?m)^([0-9a-f]+)\t{_HEADS}(.+)$", listed)}
+    return tips, "".join(re.findall(rf"(?m)^ref: {_HEADS}(.+)\tHEAD$", listed))
+
+
+def tip(git: Git, remote: Remote) -> str | None:
+    return branches(git, remote.name, remote.url)[0].get(remote.their_branch)
+
+
+def fetch(git: Git, remote: Remote) -> str:
+    options = ("-q", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
+    with reaching(remote.url):
+        git.run("fetch", *options, "--", remote.name, f"+{_HEADS}{remote.their_branch}:{remote.tracking}")
+    return git.text("rev-parse", remote.tracking)
+
+
+def push(git: Git, remote: Remote, commit: str, replacing: str = "") -> bool:
+    """False if another machine was quicker. Only with `replacing`, the lease, is it forced."""
+    there = _HEADS + remote.their_branch
+    options = [
+        "--no-follow-tags",
+        "--recurse-submodules=no",
+        *[f"--force-with-lease={there}:{replacing}"] * bool(replacing),
+    ]
+    with reaching(remote.url):
+        try:
+            # The person's pre-push hook expects ordinary pathspecs.
+            git.run("push", "-q", *options, "--", remote.name, f"{commit}:{there}", env={"GIT_LITERAL_PATHSPECS": "0"})
+        except MemtoolError as error:
+            said = shown(str(error.details.get("said", "")))
+            if any(sign in said for sign in _RACES):
+                return False
+            if "failed to push some refs" not in said:
+                raise
+            reasons = [line.strip(" !") for line in said.splitlines() if not line.startswith(("To ", "error: failed"))]
+            hint = "Your work is safe here. Put that right, and sync again."
+            if "currently checked out" in said:
+                reasons, hint = ["it is a working copy"], "Use a bare repository: git init --bare DIR"
+            message = f"The push to {remote.url} was refused: {one_line(some(reasons, 4), 400) or 'by a git hook'}."
+            raise MemtoolError("git", message, hint) from None
+    return True

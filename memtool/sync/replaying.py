@@ -1,0 +1,135 @@
+"""After an erase there are two histories, and merging them would bring the text back.
+
+So the work that only the old one has is made again on top of the new one, without what was erased.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from memtool.erase import marks
+from memtool.erase.marks import Mark
+from memtool.erase.past import Commit, Version, is_text
+from memtool.erase.scrub import Scrubber
+from memtool.erase.targets import Target
+from memtool.store import files, trees
+from memtool.store.errors import MemtoolError
+from memtool.store.git import Git
+from memtool.store.names import new_id
+from memtool.store.outside import as_text
+from memtool.store.store import Store
+from memtool.store.trees import Blob, Differences
+from memtool.sync import merging
+from memtool.sync.conflicts import Choice
+
+
+@dataclass
+class Replayed:
+    tip: str
+    choices: list[Choice] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Rift:
+    erased_here: list[Mark]
+    """And still in their history."""
+    erased_there: list[Mark]
+    shared: list[str]
+    """Commits that both sides had before."""
+
+
+def _operations(git: Git, *selection: str) -> dict[str, str]:
+    """Each commit with its operation's id, which a rewrite keeps."""
+    listed = git.text("log", "--format=%H %(trailers:key=Memtool-Id,valueonly,separator=%x20)", *selection, "--")
+    return {words[0]: words[1] for words in map(str.split, listed.splitlines()) if len(words) > 1}
+
+
+def twins(git: Git, old: str, new: str) -> list[str]:
+    """The commits of `old` that `new` has in a rewritten form."""
+    own = _operations(git, old, f"^{new}")
+    rewritten = set(_operations(git, new).values()) if own else set()
+    return [commit for commit, operation in own.items() if operation in rewritten]
+
+
+def holds_both(git: Git, tip: str) -> bool:
+    """Whether a plain git merge has joined an old history to its rewritten form."""
+    operations = list(_operations(git, tip).values())
+    return len(set(operations)) < len(operations)
+
+
+def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
+    """`None` where the two can be merged, since neither holds what the other has erased."""
+    git = store.git
+    here, there = marks.held_by(git, head), marks.held_by(git, theirs)
+    if not here and not there:
+        return None
+    noted = [seen, *(tip for tips in store.local("unpublished").values() for tip in tips.values())]
+    shared = [tip for tip in dict.fromkeys(noted) if tip and git.resolve(tip)]
+
+    def erased(new: str, new_marks: dict[str, Mark], old: str, old_marks: dict[str, Mark]) -> list[Mark]:
+        unknown = [mark for name, mark in new_marks.items() if name not in old_marks]
+        dropped = (trees.is_ancestor(git, tip, old) and not trees.is_ancestor(git, tip, new) for tip in shared)
+        if unknown:
+            return unknown if twins(git, old, new) or any(dropped) else []
+        return list(new_marks.values()) if holds_both(git, old) and not holds_both(git, new) else []
+
+    found = Rift(erased(head, here, theirs, there), erased(theirs, there, head, here), shared)
+    return found if found.erased_here or found.erased_there else None
+
+
+def unpublished() -> MemtoolError:
+    hint = "To replace its history, keeping all other work: memtool sync --publish-erase"
+    return MemtoolError("refused", "The remote still holds what was erased here. Nothing was exchanged.", hint)
+
+
+def replay(store: Store, old: str, new: str, shared: list[str], target: Target) -> Replayed:
+    """`shared` are commits of the old history whose work the new one is known to have."""
+    git, done, scrubber = store.git, Replayed(new), Scrubber(target)
+    stops = "".join(f"^{commit}\n" for commit in (new, *shared, *twins(git, old, new))).encode()
+    for commit in git.run("rev-list", "--reverse", "--topo-order", "--no-merges", "--stdin", old, stdin=stops).split():
+        facts = git.run("log", "-1", "--format=%P%x00%an%x00%ae%x00%aI%x00%B", commit.decode(), "--")
+        parent, *author, message = facts.decode(errors="replace").split("\0")
+        base = parent or trees.empty(git)
+        changed = trees.differences(git, base, commit.decode())
+        mine = _cleaned(store, changed, scrubber, done.remarks)
+        if changed and not mine:
+            continue
+        outcome = merging.on_top(git, mine, base, done.tip)
+        message = scrubber.message(Commit(commit.decode(), message, [], [], {}), [path not in mine for path in changed])
+        tree = trees.changed(git, done.tip, outcome.changes)
+        done.tip = trees.commit(git, tree, [done.tip], message.strip() + "\n", store.clock(), author)
+        done.choices += outcome.choices
+        done.remarks += outcome.remarks
+    return done
+
+
+def _cleaned(store: Store, changed: Differences, scrubber: Scrubber, remarks: list[str]) -> Differences:
+    git, doomed, found = store.git, set(scrubber.target.versions), {}
+
+    def left_of(path: str, blob: Blob | None) -> Blob | None:
+        if blob is None or not blob.is_file or not is_text(path):
+            return blob
+        data = trees.read(git, path, blob) or b""
+        left = scrubber.file(path, data)
+        return None if left is None else blob if left == data else trees.write(git, path, left, blob.mode)
+
+    for path, (old, new) in changed.items():
+        if not any(blob and Version(path, blob.id) in doomed for blob in (old, new)):
+            found[path] = left_of(path, old), left_of(path, new)
+        elif old and new and (place := _set_aside(store, path, old, new)):
+            remarks.append(f"A file was changed that has since been erased. The added lines are in {place}.")
+    return {path: sides for path, sides in found.items() if sides[0] != sides[1]}
+
+
+def _set_aside(store: Store, path: str, old: Blob, new: Blob) -> str:
+    """Lines that whoever erased never saw. One that only rewords an erased line goes with it."""
+    from rapidfuzz.fuzz import partial_ratio
+
+    before, after = (as_text(trees.read(store.git, path, blob)).splitlines() for blob in (old, new))
+    lost = [line for line in before if len(line) > 8 and line not in after]
+    added = [line for line in after if line not in before and not any(partial_ratio(line, each) > 60 for each in lost)]
+    if not "".join(added).strip():
+        return ""
+    place = store.state / "unsynced" / f"{new_id()}{PurePosixPath(path).suffix}"
+    files.write_file(place, "".join(f"{line}\n" for line in added).encode(errors="replace"), mode=0o600)
+    return str(place)

@@ -1,0 +1,41 @@
+"""The watcher's syncs, where the person has asked for them. Like its passes they have a thread of their own."""
+
+import math
+import threading
+import time
+from contextlib import suppress
+
+from memtool.presence.capture import open_index
+from memtool.store.errors import MemtoolError
+from memtool.store.store import Store
+
+
+class Syncs:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._began = -math.inf
+        self._thread: threading.Thread | None = None
+
+    def tick(self, last: bool) -> None:
+        """There is one more before the watcher leaves, so that no work stays behind."""
+        minutes = self.store.local("sync").get("every")
+        is_running = self._thread is not None and self._thread.is_alive()
+        if minutes and not is_running and (last or time.monotonic() - self._began >= minutes * 60):
+            self._began, self._thread = time.monotonic(), threading.Thread(target=self._run, daemon=True)
+            self._thread.start()
+
+    def _run(self) -> None:
+        from memtool.features import REVIEW
+        from memtool.sync.syncing import sync
+
+        # A failure is on record, and `status` shows it.
+        with suppress(MemtoolError, OSError):
+            index = open_index(self.store.root)
+            try:
+                index.run(lambda: sync(index, REVIEW.kinds, None, join=False, publish_erase=False))
+            finally:
+                index.close()
+
+    def finish(self) -> None:
+        if self._thread:
+            self._thread.join(30)

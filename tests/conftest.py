@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 from hosts import Host, repository
 from hypothesis import HealthCheck, settings
-from support import NOW, Terminal
+from machines import TRIP, bare, clone
+from support import NOW, Terminal, write
 
 from memtool import Vault
 
@@ -80,3 +81,21 @@ def shop(tmp_path):
 @pytest.fixture
 def host(rough, shop):
     return Host(rough, shop)
+
+
+@pytest.fixture
+def remote(tmp_path):
+    return bare(tmp_path / "remote.git")
+
+
+@pytest.fixture
+def laptop(rough, remote):
+    write(rough, "trip.md", TRIP)
+    rough.sync(remote)
+    return rough
+
+
+@pytest.fixture
+def desktop(laptop, remote, tmp_path):
+    with clone(remote, tmp_path / "desktop") as opened:
+        yield opened

@@ -34,7 +34,7 @@ def tree(folder):
 
 def git(vault, *arguments):
     done = subprocess.run(["git", *arguments], cwd=getattr(vault, "path", vault), capture_output=True, check=True)
-    return done.stdout.decode().strip()
+    return done.stdout.decode(errors="replace").strip()
 
 
 def git_hook(vault, name, script):

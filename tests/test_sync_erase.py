@@ -1,0 +1,107 @@
+"""Merge case 11: an erase reaches every machine, and no sync brings it back."""
+
+import pytest
+from hosts import Host
+from machines import all_objects, all_text, clone, settle
+from support import git, read, refused, write
+
+WORDS = "The zebra clinic charged me 120 EUR for the visit."
+
+
+@pytest.fixture
+def secret(laptop, desktop):
+    saved = laptop.remember(WORDS)
+    laptop.remember("A later note.")
+    settle(laptop, desktop)
+    return saved
+
+
+def require_gone(remote, *vaults):
+    git(remote, "gc", "-q", "--prune=now")
+    for repository in (remote, *vaults):
+        assert "zebra" not in all_objects(repository)
+    for vault in vaults:
+        assert not [place for place in vault.path.rglob("*") if place.is_file() and b"zebra" in place.read_bytes()]
+
+
+def test_publishing_is_explicit_and_keeps_everyones_other_work(laptop, desktop, remote, secret, tmp_path):
+    third = clone(remote, tmp_path / "third")
+    third.remember("Pushed before the erase was published.")
+    third.sync()
+    unpushed = desktop.remember("Not pushed yet.")
+    desktop.ledger_new("clinic")
+    assert "zebra" in read(desktop, "ledgers/clinic.md")
+    laptop.erase(secret.id, confirm=True)
+    tip = git(remote, "rev-parse", "main")
+    with refused("refused", "--publish-erase"):
+        laptop.sync()
+    assert git(remote, "rev-parse", "main") == tip and "zebra" not in all_objects(laptop)
+    assert laptop.status().sync.unpublished_erase
+    laptop.sync(publish_erase=True)
+    assert "erased here too" in " ".join(desktop.sync().missing)
+    third.sync()
+    settle(laptop, desktop, third)
+    require_gone(remote, laptop, desktop, third)
+    assert all(text in all_text(laptop) for text in ("Pushed before", "Not pushed yet", "A later note"))
+    assert [each.id for each in laptop.log(limit=99).entries].count(unpushed.operation) == 1
+    assert not laptop.status().sync.unpublished_erase
+
+
+def test_lines_added_to_an_erased_note_are_set_aside(laptop, desktop, remote, secret):
+    write(desktop, secret.path, read(desktop, secret.path).replace("120", "125") + "Call the plumber on Friday.\n")
+    laptop.erase(secret.id, confirm=True)
+    laptop.sync(publish_erase=True)
+    assert "The added lines are in" in " ".join(desktop.sync().missing)
+    assert [place.read_text() for place in desktop.path.glob(".git/memtool/unsynced/*")] == [
+        "Call the plumber on Friday.\n"
+    ]
+    require_gone(remote, desktop)
+
+
+def test_a_passage_of_a_log_that_goes_on_elsewhere(laptop, desktop, remote, shop):
+    host = Host(desktop, shop)
+    host.prompt(WORDS)
+    settle(desktop, laptop)
+    host.prompt("And now the next thing.")
+    laptop.erase(f"{host.log().path}#1", confirm=True)
+    laptop.sync(publish_erase=True)
+    settle(desktop, laptop)
+    require_gone(remote, laptop, desktop)
+    assert "the next thing" in all_text(laptop)
+
+
+def test_two_machines_erase_at_once(laptop, desktop, remote, secret):
+    other = desktop.remember("The zebra crossing is where I dropped the ring.")
+    settle(desktop, laptop)
+    laptop.erase(secret.id, confirm=True)
+    desktop.erase(other.id, confirm=True)
+    laptop.sync(publish_erase=True)
+    with refused("refused", "--publish-erase"):
+        desktop.sync()
+    desktop.sync(publish_erase=True)
+    settle(laptop, desktop)
+    require_gone(remote, laptop, desktop)
+    assert laptop.list().total == 2
+
+
+def test_what_was_never_pushed_needs_no_force(laptop, desktop, remote):
+    laptop.erase(laptop.remember(WORDS).id, confirm=True)
+    desktop.remember("Meanwhile.")
+    settle(desktop, laptop)
+    require_gone(remote, laptop, desktop)
+
+
+@pytest.mark.parametrize("pushed", [False, True])
+def test_a_plain_pull_that_brought_it_back_is_undone(laptop, desktop, remote, secret, pushed):
+    laptop.erase(secret.id, confirm=True)
+    laptop.sync(publish_erase=True)
+    git(desktop, "pull", "-q", "--no-rebase", "-X", "ours")
+    desktop.remember("After the pull.")
+    if pushed:
+        git(desktop, "push", "-q")
+        with refused("refused", "still holds"):
+            laptop.sync()
+        laptop.sync(publish_erase=True)
+    settle(desktop, laptop)
+    require_gone(remote, laptop, desktop)
+    assert "After the pull" in all_text(laptop)

@@ -8,8 +8,9 @@ from memtool.ledgers import passes, serving
 from memtool.ledgers.amounts import COUNT, DISTANCE, DURATION, MONEY
 from memtool.ledgers.book import FOLDER, Book
 from memtool.ledgers.gathering import Reading, books, gather
+from memtool.ledgers.spans import span_of
 from memtool.ledgers.stance import INCOME, SPENDING
-from memtool.ledgers.topics import topic_of
+from memtool.ledgers.topics import terms_of, topic_of
 from memtool.recall.catalog import Catalog
 from memtool.recall.index import Index
 from memtool.recall.refs import as_path
@@ -116,14 +117,14 @@ def _declared(ledger: Ledger, receipt: Receipt) -> Declared:
 def show(index: Index, reader: Reader, name: str, period: str | None, flow: str | None) -> Ledger:
     reading = Reading(index, download=False)
     with index.held():
-        book, asked = find(reading.catalog, name), serving.periods_asked(period or "", index.store.today())
-        if period is not None and not asked:
+        book, span = find(reading.catalog, name), span_of(period or "", index.store.today())
+        if period is not None and (not span.periods or span.unread or terms_of(span.rest)):
             raise MemtoolError("usage", f"{period!r} is not a period.", 'Write "2026", "2026-03" or "since March".')
         if book.status == "revoked":
             return replace(
                 serving.ledger_of(book, []), missing=["It is revoked; `memtool ledger restore` brings it back."]
             )
-        ledger = serving.answer(reading, book, reader, asked, flow or "")
+        ledger = serving.answer(reading, book, reader, span.periods, flow or "")
     unchecked = ["It has not passed its check, so recall does not serve it. Run `memtool consolidate`."]
     return replace(ledger, missing=ledger.missing + unchecked * (book.status == "proposed"))
 

@@ -9,16 +9,19 @@ from memtool.ledgers import check, marks, when
 from memtool.ledgers.amounts import COUNT, MONEY
 from memtool.ledgers.book import Book
 from memtool.ledgers.gathering import MAY_NOT_BELONG, Gathered, Reading, books, gather, rows_of
-from memtool.ledgers.membership import holds, is_about
+from memtool.ledgers.membership import fields_named, holds, is_about
+from memtool.ledgers.prose import item_words
 from memtool.ledgers.rows import COUNTED, DOUBTFUL, ENTRIES, INCOME_ROWS, LEFT_OUT, SPENDING_ROWS, Row
+from memtool.ledgers.spans import Span, span_of, span_text
 from memtool.ledgers.stance import INCOME, SPENDING
 from memtool.ledgers.topics import Topic, topic_of
 from memtool.recall.entry import Entry
 from memtool.recall.index import Index
-from memtool.recall.periods import Period, periods
+from memtool.recall.periods import Period
 from memtool.recall.results import Recalled
 from memtool.recall.totals import Ledger, LedgerEntry
 from memtool.store.errors import count, some
+from memtool.store.language import fold
 from memtool.store.prose import cue
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact
@@ -29,22 +32,6 @@ _CATCH_UP = 500
 """An answer reads this many new notes itself. With more, it says that it is behind."""
 _FOR_AGENTS = 40
 _FLOWS = {SPENDING_ROWS: SPENDING, INCOME_ROWS: INCOME}
-
-
-def periods_asked(question: str, today: date) -> list[Period]:
-    """Without a year, "in March" is the last March."""
-    text = cue("year_start").sub(str(today.year), question)
-    found = periods(text, today, (today.year,))[0]
-    if found != (earlier := periods(text, today, (today.year - 1,))[0]) and len(found) == len(earlier):
-        is_ahead = [now.first > today for now in found]
-        is_span = len(found) == 2 and any(is_ahead) and cue("until").search(text) and not all(is_ahead[:1])
-        found = [
-            then if ahead and not is_span else now for now, then, ahead in zip(found, earlier, is_ahead, strict=True)
-        ]
-    first, last = min((each.first for each in found), default=today), max((each.last for each in found), default=today)
-    if len(found) == 1 and cue("since").search(text):
-        return [Period(first, today)]
-    return [Period(first, last)] if len(found) == 2 and cue("until").search(text) else found
 
 
 def _entry(row: Row) -> LedgerEntry:
@@ -89,7 +76,7 @@ def ledger_of(book: Book, found: Sequence[Row], asked: Sequence[Period] = (), fl
         status=book.status,
         measure=" ".join(book.topic.things) if book.topic.measure == COUNT else book.topic.measure,
         flow=flow if is_money else None,
-        period=", ".join(map(when.period_text, asked)) or None,
+        period=span_text(asked) or None,
         totals=by_year.pop(check.ALL_YEARS),
         by_year=by_year,
         entries=[_entry(row) for row in chosen if row.section == own],
@@ -177,6 +164,25 @@ def _fit(reading: Reading, book: Book, question: str, asked: Topic) -> float:
     return fit and fit + 0.5 * (own.flow == asked.flow)
 
 
+def _unheeded(book: Book, span: Span, ledger: Ledger) -> list[str]:
+    """What the question says and the total takes no account of."""
+    own, fields = fold(" ".join([book.name, *book.tags])), fields_named(book.topic)
+    asks = " ".join(found[0] for found in cue("asks_duration").finditer(span.rest))
+    unread = [word for word in span.unread if word not in f"{own} {asks}"]
+    narrower = [
+        word
+        for word in item_words(topic_of(span.rest).subject)
+        if not (holds(word, own) or word in " ".join(unread) or fields & fields_named(topic_of(word)))
+    ]
+    said = []
+    if unread:
+        days = ledger.period or "all time"
+        said.append(f"The period was not understood ({some(list(map(repr, unread)))}). The total covers: {days}.")
+    if narrower:
+        said.append(f"The total is for all of {book.name!r}, and not narrowed to {some(list(map(repr, narrower)))}.")
+    return said
+
+
 def with_ledgers(index: Index, reader: Reader, found: Recalled, as_of: date | None = None) -> Recalled:
     """The hits are made first and are not touched, so a ledger can take nobody's place."""
     question = readable(found.question[:2000])
@@ -188,10 +194,10 @@ def with_ledgers(index: Index, reader: Reader, found: Recalled, as_of: date | No
         if not candidates:
             return found
         reading, asked, ledgers = Reading(index, download=False), topic_of(question), list[Ledger]()
-        span = periods_asked(question, index.store.today())
-        span = (
-            [Period(each.first, min(each.last, as_of)) for each in span or [Period(date.min, as_of)]] if as_of else span
-        )
+        span = span_of(question, index.store.today())
+        days = span.periods
+        if as_of:
+            days = [Period(each.first, min(each.last, as_of)) for each in days or [Period(date.min, as_of)]]
         fits = {book.path: _fit(reading, book, question, asked) for book in candidates}
         for book in sorted((book for book in candidates if fits[book.path]), key=lambda book: -fits[book.path]):
             flow = (
@@ -201,7 +207,8 @@ def with_ledgers(index: Index, reader: Reader, found: Recalled, as_of: date | No
             )
             whole = answer(reading, book, reader)
             if len(ledgers) < _SLOTS and (is_seen(whole) or (whole.doubtful and not reader.agent)):
-                ledger = answer(reading, book, reader, span, flow)
+                ledger = answer(reading, book, reader, days, flow)
+                ledger = replace(ledger, missing=[*_unheeded(book, span, ledger), *ledger.missing])
                 ledgers.append(_for_agent(ledger) if reader.agent else replace(ledger, left_out=[]))
     return replace(found, ledgers=ledgers, weak=found.weak and not ledgers)
 

@@ -19,6 +19,17 @@ class Period:
 
 
 @dataclass(frozen=True)
+class Named:
+    """One date, where it stands in the folded text, with each period that it may mean."""
+
+    start: int
+    end: int
+    periods: list[Period]
+    cue: str = ""
+    """The word that it opens with, such as "in" or "since"."""
+
+
+@dataclass(frozen=True)
 class _When:
     today: date
     years: tuple[int, ...]
@@ -30,13 +41,18 @@ _Read: TypeAlias = Callable[[dict[str, str | None], _When], Iterable[Period]]
 
 def periods(question: str, today: date, years: Iterable[int]) -> tuple[list[Period], str]:
     """The periods that a question names, and the question without them."""
+    found, text = named_periods(question, today, years)
+    return [period for each in found for period in each.periods], text
+
+
+def named_periods(question: str, today: date, years: Iterable[int]) -> tuple[list[Named], str]:
     text, when = fold(question), _When(today, tuple(years))
-    found: list[Period] = []
+    found: list[Named] = []
     for pattern, read in _patterns():
         for match in list(pattern.finditer(text)):
             with suppress(ValueError, OverflowError):
                 if new := list(read(match.groupdict(), when)):
-                    found += new
+                    found.append(Named(*match.span(), new, match.groupdict().get("cue") or ""))
                     # A longer form is read first, so that "7 May 2023" does not also mean all of 2023.
                     text = text[: match.start()] + "·" * len(match[0]) + text[match.end() :]
     return found, text
@@ -72,12 +88,12 @@ def _patterns() -> list[tuple[re.Pattern[str], _Read]]:
         (rf"{shift} {unit}", _shifted),
         (rf"(?:{shift} )?(?P<weekday>{any_of('weekdays')})", _weekday),
         (rf"(?P<word>{_either(day_words())})", _day_word),
-        (r"(?P<year>(?:19|20)\d\d)", lambda said, _: [_months(int(said["year"] or 0), 1, 12)]),
+        (r"(?P<year>(?:19|20)\d\d)", lambda said, _: [months_from(int(said["year"] or 0), 1, 12)]),
     ]
     return [(re.compile(rf"(?<!\w){form}(?!\w)"), read) for form, read in forms]
 
 
-def _months(year: int, month: int, length: int) -> Period:
+def months_from(year: int, month: int, length: int) -> Period:
     first, after = (date(year + (n - 1) // 12, (n - 1) % 12 + 1, 1) for n in (month, month + length))
     return Period(first, after - timedelta(1))
 
@@ -98,11 +114,11 @@ def _named(said: dict[str, str | None], when: _When) -> Iterable[Period]:
 
     def in_year(year: int) -> Period:
         if said.get("season"):
-            return _months(year, 3 + 3 * date_words("seasons")[word], 3)
+            return months_from(year, 3 + 3 * date_words("seasons")[word], 3)
         month = int(word) if word.isdecimal() else date_words("months")[word] + 1
         if day := said.get("day"):
             return Period(date(year, month, int(day)), date(year, month, int(day)))
-        return _months(year, month, 1)
+        return months_from(year, month, 1)
 
     now = when.today.year
     if year := said.get("year"):
@@ -125,7 +141,11 @@ def _named(said: dict[str, str | None], when: _When) -> Iterable[Period]:
 def _unit(said: dict[str, str | None], today: date, shift: int) -> Period:
     unit = date_words("units")[said["unit"] or ""]
     if unit in ("year", "month"):
-        return _months(today.year + shift, 1, 12) if unit == "year" else _months(today.year, today.month + shift, 1)
+        return (
+            months_from(today.year + shift, 1, 12)
+            if unit == "year"
+            else months_from(today.year, today.month + shift, 1)
+        )
     first = today + timedelta(shift if unit == "day" else 7 * shift - today.weekday())
     return Period(first, first + timedelta(0 if unit == "day" else 6))
 

@@ -60,7 +60,7 @@ class Ledger:
     def headline(self) -> str:
         parts = [
             f"{sums_text(self.totals)}{f' {self.flow}' if self.flow else ''}",
-            f"in {self.period}" if self.period else "",
+            f"in {self.period}" if self.period and self.period[0].isdecimal() else self.period,
             f"(apart from that, {sums_text(self.opposite)} {_OTHER[self.flow or '']})" if self.opposite else "",
         ]
         return " ".join(filter(None, parts))

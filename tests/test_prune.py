@@ -312,3 +312,16 @@ def test_rules_keep_their_exception_and_stories_and_templates_are_passed_over(va
         "Puts into charter.md: Never deploy on Fridays. Unless it is a security fix.",
         "Puts into charter.md: Always reset the key cache.",
     ]
+
+
+def test_events_on_different_days_are_no_conflict(vault):
+    for n in range(3):
+        note(vault, f"clay{n}.md", f"Bought pottery clay for {11 + n} EUR.", date=f"2026-05-0{n + 1}")
+        note(vault, f"lauf{n}.md", f"Bin {5 + n} km am Fluss gelaufen.", date=f"2026-05-0{n + 1}")
+    for n in range(2):
+        note(vault, f"rent{n}.md", f"The rent is {900 + 50 * n} EUR.", date=f"2026-05-0{n + 1}")
+        note(vault, f"vet{n}.md", f"Paid the vet {70 + n} EUR for the vaccination.", date="2026-05-01")
+    assert {frozenset(refs) for kind, *refs in found(vault) if kind == "supersede"} == {
+        frozenset(["rent0.md", "rent1.md"]),
+        frozenset(["vet0.md", "vet1.md"]),
+    }

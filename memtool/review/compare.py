@@ -52,6 +52,8 @@ class Verdict:
     closeness: float
     clashes: tuple[tuple[str, str, str], ...] = ()
     """Each with its sort, what the one text has, and what the other has."""
+    of_events: bool = False
+    """Both tell of something done, such as a purchase. On different days, both can be true."""
 
     @property
     def clash(self) -> str:
@@ -124,6 +126,12 @@ class Wording:
         typed = [*(text for sort in self.values.values() for text in sort.values()), *self.negations]
         aside = set(words(" ".join([*typed, *cue("changes").findall(self.text)])))
         return {stem for stem, word in self.telling.items() if word not in aside}
+
+    @cached_property
+    def is_event(self) -> bool:
+        """It tells of one occasion, and not of a state, a rate or a tally."""
+        standing = ("present", "rates", "habits", "so_far", "tallies", "corrections", "negations")
+        return bool(cue("events").search(self.text)) and not any(cue(key).search(self.text) for key in standing)
 
     def lacks(self, other: "Wording", sort: str) -> list[str]:
         """The other's values of a sort that are nowhere here."""
@@ -225,7 +233,8 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
         is_update = is_short and frame == 1 and (is_value or _announces_change(mine, theirs))
         is_one_subject = (frame >= _SAME_FRAME or "word" in clashes) and max(closeness, shared) >= _RELATED
         if is_update or is_one_subject or (is_short and frame > 0 and closeness >= _SAME):
-            return Verdict("conflict", closeness, tuple((sort, *pair) for sort, pair in clashes.items()))
+            found = tuple((sort, *pair) for sort, pair in clashes.items())
+            return Verdict("conflict", closeness, found, mine.is_event and theirs.is_event)
     return Verdict("same", closeness) if closeness >= _SAME and not clashes_somewhere else None
 
 

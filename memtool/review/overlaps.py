@@ -23,6 +23,10 @@ _AT_ONCE = 48
 _NO_TEXT = re.compile(r"(?m)^#{2,6} .*|!\[\[.*?\]\]|\{\{.*?\}\}|<%.*?%>")
 
 
+def _are_occasions(verdict: Verdict, one: Entry, other: Entry) -> bool:
+    return verdict.of_events and bool(one.day and other.day) and one.day != other.day
+
+
 class _Overlaps:
     """Memories with the very same text are one `copies` entry, and are compared once."""
 
@@ -91,6 +95,8 @@ class _Overlaps:
             return False
         mine, theirs = self.group_of[one], self.group_of[other]
         if verdict.relation == "conflict":
+            if all(_are_occasions(verdict, *pair) for pair in product(self.copies[one], self.copies[other])):
+                return False
             self.conflicts[one, other] = verdict
         elif mine is not theirs and len(mine) + len(theirs) <= _LARGEST_GROUP:
             # Every two of a group must agree, or a chain of near misses would join unlike things.
@@ -148,6 +154,8 @@ class _Overlaps:
             if max(rivals[self.group_of[n][0]] for n in (one, other)) >= _SERIES and verdict.closeness < _SURE:
                 continue
             for pair in product(self.copies[one][:_LARGEST_GROUP], self.copies[other][:_LARGEST_GROUP]):
+                if _are_occasions(verdict, *pair):
+                    continue
                 old, new = sorted(pair, key=self._recency)
                 marks = mark_of(old), mark_of(new)
                 is_open = not self.survey.refusals.covers("supersede", (old.path, new.path), marks)

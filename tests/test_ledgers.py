@@ -170,7 +170,7 @@ def test_a_row_that_cannot_be_read_is_named_and_left_alone(rough):
 @pytest.mark.parametrize(
     "old, new, said",
     [
-        ("New chain for", "Old chain for", "does not stand in memories/a.md"),
+        ("New chain for", "New for", "does not stand in memories/a.md"),
         ("| Spending | all | 98.50", "| Spending | all | 99.50", "not the rows' sums"),
         ("| 60 EUR | 60 EUR |", "| 60 EUR | 61 EUR |", "running total"),
     ],
@@ -367,9 +367,8 @@ def test_markup_stays_text_and_no_cell_is_a_formula(vault, memtool):
     assert "=1+1 bike | &lt;b&gt;bold&lt;/b&gt; [[link]] `x` \\ *y*" in html and "for<br>the" in html
     assert odd in [each.quotation for each in vault.ledger("bike").entries] and vault.check().problems == []
     table = list(csv.reader(io.StringIO(memtool("ledger", "show", "bike", "--csv"))))
-    assert len(table) == 3 and not any(
-        part[:1] in list("=+-@") for row in table for cell in row for part in cell.split(";")
-    )
+    assert [row.pop(1) for row in table] == ["value", "-2", "5"]
+    assert not any(part[:1] in list("=+-@") for row in table for cell in row for part in cell.split(";"))
     assert [each.why for each in vault.ledger("bike", period="2026").doubtful] == ["it has no date"]
 
 

@@ -28,7 +28,7 @@ from memtool.store.locales import Locale
 from memtool.store.text import line_end, readable
 
 FOLDER = "ledgers"
-TOTALS, SOURCES = "Totals", "Sources"
+TOTALS, SOURCES, REMARKS = "Totals", "Sources", "Remarks"
 
 _COLUMNS = {
     TOTALS: ("Of", "Year", "Total"),
@@ -66,8 +66,9 @@ class Book:
         self.status = "revoked" if header.get("revoked") else "checked" if header.get("checked") else "proposed"
         self.faults: list[Problem] = []
         self._tables = dict(self._find_tables())
-        self.rows = [row for section in PLACES for row in self._rows(section)]
+        found = [row for section in PLACES for row in self._rows(section)]
         self._decided = list(self._rows(DECISIONS))
+        self.rows = [row if row.unit else replace(row, unit=self._former_unit(row)) for row in found]
         if document.conflict_lines:
             self._fault(document.conflict_lines[0], "git's conflict markers are in it")
 
@@ -98,6 +99,12 @@ class Book:
             except ValueError as error:
                 self._fault(n, f"this row cannot be read: {error}")
 
+    def _former_unit(self, row: Row) -> str:
+        """A value corrected to a bare number keeps its unit, which its decision or its running total still shows."""
+        decided = next((each.unit for each in self._decided if each.key == row.key), "")
+        running = re.fullmatch(r"[-\d.]+ ([A-Z]{3})", row.note)
+        return decided or (running[1] if running else "")
+
     @cached_property
     def listed(self) -> dict[str, Listed]:
         found = {}
@@ -112,14 +119,20 @@ class Book:
         """Rows that the person has changed, moved or added since they were written."""
         seals = {key: seal for listed in self.listed.values() for key, seal in listed.seals.items()}
         typed = {n + 1 for section in PLACES for n, cells in self.cells(section) if not "".join(cells[5:6])}
+        # A row of the person's own has no source to take its words from.
+        own = {row.key: row.quotation for row in self._decided if not row.path}
+        typed |= {row.line for row in self.rows if own.get(row.key, row.quotation) != row.quotation}
         return [row for row in self.rows if row.line in typed or seals.get(row.key, row.seal) != row.seal]
 
     @cached_property
     def deleted(self) -> set[str]:
         """The keys of rows that the person has taken out of a table that is still there."""
-        if self.faults or not all(section in self._tables for section in self.sections):
+        if self.document.conflict_lines or not all(section in self._tables for section in self.sections):
             return set()
-        return {key for listed in self.listed.values() for key in listed.seals} - {row.key for row in self.rows}
+        # A row that cannot be read is still there.
+        there = {word for fault in self.faults for word in re.findall(r"\w+", self.document.lines[fault.line - 1])}
+        there |= {row.key for row in self.rows}
+        return {key for listed in self.listed.values() for key in listed.seals} - there
 
     @property
     def decisions(self) -> dict[str, Row]:
@@ -156,6 +169,16 @@ class Book:
         replaced = {row.key for row in more}
         kept = [self.document.lines[row.line - 1].rstrip("\r\n") for row in self._decided if row.key not in replaced]
         return kept + [rows.render(replace(row, note=row.section)) for row in more]
+
+
+def with_remarks(text: str, remarks: Sequence[str]) -> str:
+    if not remarks:
+        return text
+    end = line_end(text)
+    lines = "".join(remark + end for remark in remarks)
+    if heading := re.search(rf"(?mi)^#+ +{REMARKS} *\r?\n(?:\r?\n)?", text):
+        return text[: heading.end()] + lines + text[heading.end() :]
+    return f"{text}{end}## {REMARKS}{end}{end}{lines}"
 
 
 def digest(*parts: object) -> str:

@@ -41,6 +41,7 @@ class Declared(Ledger):
 @dataclass(frozen=True)
 class Ledgers:
     ledgers: list[Ledger]
+    missing: list[str]
 
 
 def _named(catalog: Catalog, name: str) -> Book | None:
@@ -58,17 +59,24 @@ def find(catalog: Catalog, name: str, reader: Reader | None = None) -> Book:
     raise MemtoolError("not-found", f"No ledger has the topic {name!r}.", hint)
 
 
+def _taken(known: Book) -> MemtoolError:
+    hint = (
+        "`memtool ledger restore` brings it back." if known.status == "revoked" else "`memtool ledger show` prints it."
+    )
+    return MemtoolError("refused", f"{known.path} has this topic already. Nothing was written.", hint)
+
+
+def _meaning(book: Book) -> object:
+    """The same for "bike", "bikes" and "the bike"."""
+    return [forms[0] for forms in terms_of(book.name)], book.topic.measure, book.topic.flow, sorted(book.tags)
+
+
 def blank(
     catalog: Catalog, path: str, own_id: str, topic: str, tags: Sequence[str], measure: str = "", flow: str = ""
 ) -> Book:
     """A ledger that has read nothing yet."""
     if known := _named(catalog, topic):
-        hint = (
-            "`memtool ledger restore` brings it back."
-            if known.status == "revoked"
-            else "`memtool ledger show` prints it."
-        )
-        raise MemtoolError("refused", f"{known.path} has this topic already. Nothing was written.", hint)
+        raise _taken(known)
     asked = topic_of(topic, measure, flow)
     if not (asked.aspects or asked.things or tags):
         raise MemtoolError("usage", f"{topic!r} does not say what the ledger is about.", "Name a thing, or give --tag.")
@@ -101,7 +109,10 @@ def new(index: Index, kinds: Kinds, topic: str, tags: Sequence[str], measure: st
             for each in drafts
             if len(drafts) > 1 and gather(reading, each, unread).reckoned(reading.catalog, Reader()).entries
         )
-        book = passes.reread(reading, next(filled, drafts[0]), unread, missing)
+        draft = next(filled, drafts[0])
+        if twin := next((each for each in books(reading.catalog) if _meaning(each) == _meaning(draft)), None):
+            raise _taken(twin)
+        book = passes.reread(reading, draft, unread, missing)
     with transaction(index.store) as current:
         receipt = current.apply(Operation("ledger", PERSON, f"Start {path}"), [Change(path, None, book.document.data)])
     ledger = serving.ledger_of(book, book.rows)
@@ -130,7 +141,9 @@ def show(index: Index, reader: Reader, name: str, period: str | None, flow: str 
 
 
 def listing(index: Index, reader: Reader) -> Ledgers:
-    return Ledgers([show(index, reader, book.path, None, None) for book in books(index.catalog())])
+    known = books(index.catalog())
+    faults = [str(fault) for book in known for fault in book.faults if reader.agent is None]
+    return Ledgers([show(index, reader, book.path, None, None) for book in known], faults)
 
 
 def revoke(index: Index, kinds: Kinds, name: str, revoked: bool, reason: str) -> Declared:

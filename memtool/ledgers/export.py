@@ -18,22 +18,13 @@ def _text(cell: str) -> str:
 
 
 def as_csv(ledger: Ledger) -> str:
-    """Values have no sign, for the same reason: a refund is named as one."""
+    """A refund is negative, so that the column adds up. A plain number is no formula."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(["date", "value", "unit", "flow", "status", "why", "quotation", "source"])
     for status, entries in (("counted", ledger.entries), ("doubtful", ledger.doubtful)):
         for each in entries:
             flow = "refund" if each.value < 0 else each.flow or ""
-            cells = (
-                each.when,
-                f"{abs(each.value):f}",
-                each.unit,
-                flow,
-                status,
-                each.why or "",
-                each.quotation,
-                each.source,
-            )
-            writer.writerow(map(_text, cells))
+            texts = each.unit, flow, status, each.why or "", each.quotation, each.source
+            writer.writerow([each.when, f"{each.value:f}", *map(_text, texts)])
     return output.getvalue()

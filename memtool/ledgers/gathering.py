@@ -1,15 +1,17 @@
 """Bringing one ledger level with its sources, in memory. A pass writes the result; an answer only uses it."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memtool.ledgers import check, rows
 from memtool.ledgers.amounts import MONEY, NO_CURRENCY, in_totals, written
-from memtool.ledgers.book import Book, Listed, digest
+from memtool.ledgers.book import REMARKS, Book, Listed, digest
 from memtool.ledgers.extraction import extract
 from memtool.ledgers.membership import Judge
 from memtool.ledgers.mentions import Mention
@@ -102,6 +104,8 @@ class Gathered:
     """Hand edits that are not yet written down as decisions."""
     listed: dict[str, Listed]
     unversioned: int
+    remarks: tuple[str, ...] = ()
+    """What the person typed into quotations, which must stay verbatim."""
 
     def reckoned(self, catalog: Catalog, reader: Reader) -> Reckoning:
         """Per reader, and before repeats are struck: the first mention may be one that they cannot see."""
@@ -132,7 +136,23 @@ def gather(reading: Reading, book: Book, unread: Iterable[Entry]) -> Gathered:
         for each in everything
         if each.path in listed and each.key in listed[each.path].seals
     ]
-    return _with_decisions(reading, Gathered(book, members, set(), [], listed, len(unversioned)), everything)
+    if remarks := tuple(_remarks(book, everything)):
+        reading.missing.append(
+            f"{book.path}: a quotation stays verbatim, so what you typed there goes under {REMARKS}."
+        )
+    return _with_decisions(reading, Gathered(book, members, set(), [], listed, len(unversioned), remarks), everything)
+
+
+def _remarks(book: Book, everything: Sequence[Mention]) -> Iterator[str]:
+    """Only the added words, so that erasing the source leaves nothing of it behind."""
+    quoted = {each.key: each.quotation for each in everything}
+    for row in book.rows:
+        if quoted.get(row.key, row.quotation) != row.quotation:
+            old, new = (re.findall(r"\s*(?:\w+|\S)", text) for text in (quoted[row.key], row.quotation))
+            changes = SequenceMatcher(None, [w.strip() for w in old], [w.strip() for w in new], False).get_opcodes()
+            added = ["".join(new[start:end]).strip() for tag, _, _, start, end in changes if tag != "equal"]
+            if any(added):
+                yield f"- Row {row.key}: {rows.escaped(' … '.join(filter(None, added)))}"
 
 
 def _candidates(catalog: Catalog, book: Book, entry: Entry) -> list[Mention]:

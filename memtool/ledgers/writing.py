@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from memtool.ledgers import check, rows
-from memtool.ledgers.book import SOURCES, TOTALS, Book, Listed, source_lines
+from memtool.ledgers.book import SOURCES, TOTALS, Book, Listed, source_lines, with_remarks
 from memtool.ledgers.gathering import Gathered, rows_of
 from memtool.ledgers.rows import COUNTED, DECISIONS, PLACES, Row
 from memtool.recall.catalog import Catalog
@@ -44,6 +44,7 @@ def written(catalog: Catalog, gathered: Gathered) -> Written:
     tables |= {TOTALS: _total_lines(book, found), SOURCES: source_lines(_listing(gathered, found))}
     tables[DECISIONS] = book.decision_lines(gathered.lifted)
     text = book.with_tables({section: tables[section] for section in dict.fromkeys([*book.sections, *tables])})
+    text = with_remarks(text, gathered.remarks)
     new, read = _book(book, text), dict[str, Document]()
     failures = [
         f"line {line}: {message}"

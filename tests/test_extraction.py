@@ -39,6 +39,9 @@ CASES = {
     "Returned the helmet and got $60 back.": "-60 USD",
     "I sold my old bike for $150 and bought a new one for $600.": "+150 USD, 600 USD",
     "The client paid me $400. I got $50 from a neighbour.": "+400 USD, +50 USD",
+    "Kundin Meier hat 80 € bezahlt. Lunch with a client, paid $30.": "+80 EUR, 30 USD",
+    "Did I pay $40 for it? Have I mentioned that the lamp cost $30?": "x40 USD, ?30 USD",
+    'Jo said "I paid $15 for it".': "?15 USD",
     "I got a dog bed, it was around $40.": "40 USD",
     "My budget is $500. I have a $400 budget.": "x500 USD, x400 USD",
     "The shop quoted $300 but I paid $250.": "x300 USD, 250 USD",
@@ -96,7 +99,9 @@ def test_dates_are_relative_to_the_note_and_never_guessed_in_silence(text, local
 def test_the_locale_settles_numbers_and_bare_amounts():
     text = "Paid 1,200 EUR. Paid 40 for the lock. Paid $3."
     assert told(read(text, "en-AU")) == "1200 EUR, 40 AUD, 3 AUD"
-    assert told(read(text, "de-DE")) == "1.20 EUR, 40 EUR, 3 USD"
+    assert told(read(text, "de-DE")) == "?1200 EUR, 40 EUR, 3 USD"
+    assert told(read("Paid 1.300 EUR. Ran 1.250 km.", "de-CH")) == "?1300 EUR, 1.25 km"
+    assert told(read("Paid 1.300 EUR.", "de-DE")) == "1300 EUR"
 
 
 def test_headers_counts_and_what_is_no_evidence():

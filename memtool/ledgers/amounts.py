@@ -13,7 +13,7 @@ from typing import Any
 
 from memtool.store.language import date_words, fold, languages
 from memtool.store.locales import Locale
-from memtool.store.prose import any_of, cue
+from memtool.store.prose import any_of, cue, phrases
 
 MONEY, DURATION, DISTANCE, COUNT = "money", "duration", "distance", "count"
 NO_CURRENCY = "XXX"
@@ -61,7 +61,8 @@ def _words(key: str) -> dict[str, Any]:
 @cache
 def spelt_numbers() -> dict[str, int]:
     small = {word: n + 1 for word, n in date_words("numbers").items() if n}
-    return small | {word: int(name) for word, name in _words("numbers").items()}
+    pairs = (pair.split(":") for language in languages() for pair in language.data["amounts"]["numbers"].split())
+    return small | {word.casefold(): int(value) for word, value in pairs}
 
 
 def _either(words: Any) -> str:
@@ -71,9 +72,13 @@ def _either(words: Any) -> str:
 @cache
 def _number() -> str:
     spelt = _either(spelt_numbers())
+    # Only after a round number does "and" join: "two hundred and fifty", but "two and three".
+    joint = "|".join(rf"(?<={word})" for word, value in spelt_numbers().items() if value >= 100)
+    more = rf"(?:(?:(?:{joint}) {_either(phrases('number_joints'))})?[- ]{spelt}){{0,7}}"
+    half = rf"(?P<half> (?i:{any_of(phrases('and_a_half'))}))?"
     scale = rf"(?: ?(?P<scale>(?i:{_either(_words('scales'))}))(?!\w))?"
-    figures, in_words = rf"(?:{_DIGITS})(?!\d|[.,:]\d)", rf"(?i:{spelt}(?:[- ]{spelt}){{0,3}})(?!\w)"
-    return rf"(?P<number>{figures}|{in_words})(?:[.,][-–]{{1,2}}(?!\d))?{scale}"
+    figures, in_words = rf"(?:{_DIGITS})(?!\d|[.,:]\d)", rf"(?i:{spelt}{more})(?!\w)"
+    return rf"(?P<number>{figures}|{in_words})(?:[.,][-–]{{1,2}}(?!\d))?{half}{scale}"
 
 
 @cache
@@ -106,14 +111,23 @@ def currency_of(typed: str, locale: Locale) -> str:
     return locale.own(code) if typed in ("$", "¥") or (word and typed.upper() != word) else code
 
 
+def _spelt(typed: str) -> tuple[Decimal, str]:
+    thousands, rest, doubt = 0, 0, ""
+    for word in re.split("[- ]", typed):
+        part = spelt_numbers().get(word.casefold()) or spelt_numbers().get(fold(word), 0)
+        if (part == 100 and rest >= 100) or (part == 1000 and thousands):
+            thousands, rest, doubt = 0, rest % 100, "it could be two numbers"
+        if part == 1000:
+            thousands, rest = max(rest, 1) * part, 0
+        else:
+            rest = max(rest, 1) * part if part == 100 else rest + part
+    return Decimal(thousands + rest), doubt
+
+
 def read_number(typed: str, decimal_mark: str) -> tuple[Decimal, str]:
     """The value, and a doubt if it is only the likelier of two. `decimal_mark` may be empty."""
     if not typed[0].isdecimal():
-        total = 0
-        for word in re.split("[- ]", typed):
-            part = spelt_numbers().get(word.casefold()) or spelt_numbers().get(fold(word), 0)
-            total = max(total, 1) * part if part == 100 else total + part
-        return Decimal(total), ""
+        return _spelt(typed)
     digits = re.sub("['’\xa0\u202f]", "", typed)
     marks = re.findall("[.,]", digits)
     whole, mark, rest = digits.rpartition(marks[-1]) if marks else ("", "", "")
@@ -137,7 +151,7 @@ def decimal_mark_in(text: str, locale: Locale) -> str:
 
 def amounts_in(text: str, locale: Locale, decimal_mark: str) -> list[Amount]:
     """In order. A number with no unit has the measure `count`, and no unit."""
-    found: list[Amount] = []
+    found = list(_between_times(text))
     for measure, pattern in _patterns():
         for match in pattern.finditer(text):
             if not any(each.start < match.end() and match.start() < each.end for each in found):
@@ -157,20 +171,62 @@ def _amount(text: str, match: re.Match[str], measure: str, locale: Locale, decim
         measure = COUNT if measure else DISTANCE if unit in ("km", "m", "miles") else DURATION
     is_thousands = "," in said["number"] and (typed in _WRITTEN_WITH_A_POINT or unit in _WRITTEN_WITH_A_POINT)
     value, doubt = read_number(said["number"], "." if is_thousands else decimal_mark)
+    value += Decimal("0.5") if said.get("half") else 0
     if said["scale"]:
         value = (value * int(_words("scales")[said["scale"].casefold()])).normalize() + 0
-    if (
-        measure == COUNT
-        and (said["scale"] or "").casefold() == "k"
-        and cue("races").match(text[match.end() :].lstrip())
-    ):
+    if not said["number"][0].isdecimal() and cue("several").search(" ".join(text[:start].split()[-2:])):
+        doubt = "it is no exact number"
+    if measure == COUNT and (said["scale"] or "").casefold() == "k" and _is_race(text[:start], text[match.end() :]):
         return Amount(start, match.end(), value / 1000, "km", DISTANCE)
     # A dash that opens a line is a bullet, and one between spaces is punctuation.
     if said.get("sign") or (measure == MONEY and re.search(r"(?:^|[\s(|:])[-−]$", text[:start])):
         value, start = -value, start - (not said.get("sign"))
     if re.search(r"(?<![\w.,:/-])\d{1,3} $", text[:start]) and re.match(r"\d{3}(?!\d)", text[start:]):
         doubt = "the number before it could be its thousands"
-    return Amount(start, match.end(), value, unit, measure, doubt)
+    amount = Amount(start, match.end(), value, unit, measure, doubt)
+    if measure != MONEY:
+        return amount
+    return _with_cents(text, amount) if typed.casefold() in _words("currencies") else _in_whole_cents(amount)
+
+
+def _is_race(before: str, after: str) -> bool:
+    """Whether "5k" is a distance."""
+    verb = re.search(rf"(?i){cue('racing').pattern}(?: {cue('articles').pattern})? $", before)
+    return bool(cue("races").match(after.lstrip()) or (verb and not cue("steps").match(after.lstrip())))
+
+
+def _with_cents(text: str, amount: Amount) -> Amount:
+    """As it is spoken: "12 Euro 50", "twelve dollars and 50 cents"."""
+    named = rf"(?: {cue('and').pattern})? (?P<named>\d\d?) {cue('cents').pattern}"
+    ends = rf"\s*(?:[.,;!)](?!\d)|$|{cue('after_prices').pattern}|{cue('paying').pattern}|{cue('purposes').pattern})"
+    found = re.match(rf"(?i){named}| (?P<bare>\d\d)(?={ends})", text[amount.end :])
+    if not found or amount.value != round(amount.value):
+        return _in_whole_cents(amount)
+    cents = (Decimal(found["named"] or found["bare"]) / 100).copy_sign(amount.value)
+    return replace(amount, value=amount.value + cents, end=amount.end + found.end())
+
+
+def _in_whole_cents(amount: Amount) -> Amount:
+    """Money has no third decimal, so whatever the locale says, 1.300 EUR may well be 1300."""
+    if amount.value.as_tuple().exponent != -3 or not 1 <= abs(amount.value) < 1000 or amount.unit == "BTC":
+        return amount
+    whole = Decimal(int(amount.value * 1000))
+    return replace(amount, value=whole, doubt=f"it could be {whole} or {amount.value.normalize():f}")
+
+
+def _between_times(text: str) -> Iterator[Amount]:
+    """The minutes from one time of day to a later one."""
+    time = r"([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\b)?"
+    joint = rf"(?: ?[-–] ?| (?:{cue('until').pattern}|{cue('ending').pattern}) )"
+    for found in re.finditer(rf"(?i)(?<![\w:.-]){time}{joint}{time}(?![\w:])", text) if ":" in text else ():
+        first, last = (
+            (int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)) * 60 + int(minute)
+            for hour, minute, half in (found.groups()[:3], found.groups()[3:])
+        )
+        # In "6:00 to 7:30 pm" the one "pm" is for both.
+        minutes = (last - first) % 720 if found[6] and not found[3] else last - first
+        if minutes > 0:
+            yield Amount(*found.span(), Decimal(minutes), "minutes", DURATION)
 
 
 def _hours_in_words(text: str, others: list[Amount]) -> Iterator[Amount]:
@@ -185,7 +241,7 @@ def _hours_in_words(text: str, others: list[Amount]) -> Iterator[Amount]:
 
 def as_money(amount: Amount, currency: str) -> Amount:
     doubt = amount.doubt or "it names no currency" * (not currency)
-    return replace(amount, unit=currency or NO_CURRENCY, measure=MONEY, doubt=doubt)
+    return _in_whole_cents(replace(amount, unit=currency or NO_CURRENCY, measure=MONEY, doubt=doubt))
 
 
 def in_totals(value: Decimal, unit: str) -> tuple[Fraction, str]:

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cache
+from itertools import accumulate, takewhile
 
-from memtool.ledgers import tables, when
+from memtool.ledgers import hearsay, statuses, tables, when, wholes
 from memtool.ledgers.amounts import MONEY, decimal_mark_in, spelt_numbers
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import Setting, mentions_in
-from memtool.ledgers.stance import INCOME, topic_of_talk
+from memtool.ledgers.stance import INCOME, MAY_BE_UNDONE, topic_of_talk
 from memtool.store import logs
 from memtool.store.documents import KEYS, PERSON, Document
 from memtool.store.locales import Locale
@@ -23,7 +24,6 @@ from memtool.store.text import readable
 
 _FAR = 1500
 _LONGEST_SENTENCE = 4000
-_LONGEST_INVOICE = 200
 
 
 @cache
@@ -54,14 +54,14 @@ def extract(document: Document, locale: Locale, counted: frozenset[str] = frozen
         groups.setdefault((mention.place if document.kind == "session" else "", mention.unit, mention.flow), []).append(
             mention
         )
-    settled = {each.key: each for group in groups.values() for each in _with_totals(group)}
+    settled = {each.key: each for group in groups.values() for each in wholes.settled(group)}
     # A ledger is committed, and a secret must not be.
     return [settled[each.key] for each in keyed if not new_secret(each.quotation)]
 
 
 def _of_turn(turn: logs.Turn, locale: Locale, counted: frozenset[str]) -> Iterator[Mention]:
     setting = Setting(locale, decimal_mark_in(turn.text, locale), turn.time.date(), counted, when.on(turn.time.date()))
-    for _, mention in _of_text(turn.text, setting, ""):
+    for mention in hearsay.marked(turn.text, (each for _, each in _of_text(turn.text, setting, "")), is_prompt=True):
         yield replace(mention, place=f"#{turn.number}")
 
 
@@ -85,6 +85,7 @@ def _of_memory(document: Document, locale: Locale, counted: frozenset[str]) -> l
     )
     labels = " ".join(filter(None, [header.text("title"), name, *document.tags]))
     found = [replace(each, place=f":{header.body + line + 1}") for line, each in _of_text(body, setting, labels)]
+    found = list(hearsay.marked(body, found, is_prompt=False)) if found else []
     title = header.find("title")
     on_top = [(fields[n].start, each) for n, each in tables.labelled([(f.key, str(f.value)) for f in fields], setting)]
     on_top += [(title.start, each) for each in mentions_in(header.text("title"), setting)] if title else []
@@ -115,12 +116,14 @@ def _under(mention: Mention, labels: str, heading: str) -> Mention:
     return replace(mention, left_out=mention.left_out or talk, flow=INCOME if is_income else mention.flow)
 
 
-def _of_text(text: str, setting: Setting, labels: str) -> Iterator[tuple[int, Mention]]:
+def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mention]]:
     """Each with the index of its line."""
     lines = without_code(text, inline=False).split("\n")
     rows = dict(_table_rows(lines))
     prose = "\n".join(" " * len(line) if n in rows else line for n, line in enumerate(lines))
-    events: list[tuple[int, int, str]] = [(n, 0, "") for n, columns in rows.items() if columns]
+    events: list[tuple[int, int, str]] = [(n, 0, "") for n, (columns, _) in rows.items() if columns]
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    read: list[tuple[int, Mention]] = []
     line = done = 0
     for start, sentence in sentences(prose):
         line, done = line + prose.count("\n", done, start), start
@@ -129,16 +132,20 @@ def _of_text(text: str, setting: Setting, labels: str) -> Iterator[tuple[int, Me
     for line, start, sentence in sorted(events):
         own = lines[line].lstrip()
         if not sentence:
-            cells = tables.cells_of(own)
+            columns, is_statement = rows[line]
+            pairs = list(zip(columns, tables.cells_of(own), strict=False))
             found = [
-                replace(each, quotation=own.strip())
-                for _, each in tables.labelled(list(zip(rows[line], cells, strict=False)), under)
+                replace(each, quotation=own.strip(), offset=starts[line])
+                for _, each in tables.labelled(pairs, under, is_statement)
             ]
         else:
             is_item = bool(re.match(r"[-*+] |\d+[.)] ", own))
             previous = previous if line - last_line <= (not is_item) else ""
             has_number = len(sentence) <= _LONGEST_SENTENCE and _has_number().search(sentence)
             found = list(mentions_in(sentence, replace(under, previous=previous))) if has_number else []
+            found = [replace(each, offset=start + each.offset) for each in found]
+            if not found and read and read[-1][1].quotation == previous and cue("undoings").search(sentence):
+                read[-1] = read[-1][0], _maybe_undone(read[-1][1])
             if re.match(r"[-*+] \[ \]", own):
                 found = [replace(each, left_out="it is still to do") for each in found]
             if own.startswith("#") or (sentence.endswith(":") and not found):
@@ -149,45 +156,20 @@ def _of_text(text: str, setting: Setting, labels: str) -> Iterator[tuple[int, Me
             previous, last_line = sentence, line + sentence.count("\n")
         far = text[max(start - _FAR, 0) : start + _FAR]
         is_listed = not sentence or bool(re.match(r"[-*+] |\d+[.)] ", own))
-        yield from ((line, replace(_under(each, labels, heading), far=far, is_row=is_listed)) for each in found)
+        read += [(line, replace(_under(each, labels, heading), far=far, is_row=is_listed)) for each in found]
+    return read
 
 
-def _table_rows(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each line of a table, with its columns' labels. The first two have none."""
+def _maybe_undone(mention: Mention) -> Mention:
+    return replace(mention, doubt=mention.doubt or MAY_BE_UNDONE * (mention.measure == MONEY and mention.value > 0))
+
+
+def _table_rows(lines: list[str]) -> Iterator[tuple[int, tuple[list[str], bool]]]:
+    """Each line of a table, with its columns' labels and whether it is a bank's. The first two have no labels."""
     for n in range(1, len(lines)):
         if "|" in lines[n - 1] and "-" in lines[n] and tables.RULE.fullmatch(lines[n]):
-            yield from ((n - 1, []), (n, []))
-            for row in range(n + 1, len(lines)):
-                if "|" not in lines[row]:
-                    break
-                yield row, tables.cells_of(lines[n - 1])
-
-
-def _with_totals(group: list[Mention]) -> Iterator[Mention]:
-    """An invoice counts by its lines. A total that they do not add up to is doubtful."""
-    real = [each for each in group if not each.left_out]
-    lines = [each for each in real if not each.is_total]
-    for mention in group:
-        if mention.left_out or not mention.is_total or not lines or len(lines) > _LONGEST_INVOICE:
-            yield mention
-            continue
-        at = sum(not each.is_total for each in real[: real.index(mention)])
-        runs = [
-            *(lines[start:at] for start in range(at)),
-            *(lines[at:end] for end in range(at + 1, len(lines) + 1)),
-            lines,
-        ]
-        if own := next((run for run in runs if sum(each.value for each in run) == mention.value), None):
-            yield replace(mention, left_out="it is the total of other lines", covers=tuple(each.key for each in own))
-        elif (
-            mention.is_row
-            or cue("total_labels").match(mention.item.strip())
-            or mention.item.startswith(mention.labels or "\0")
-        ):
-            yield replace(
-                mention,
-                doubt="it is a total that its lines do not add up to",
-                covers=tuple(each.key for each in lines[:at] or lines),
-            )
-        else:
-            yield mention
+            yield from ((row, ([], False)) for row in (n - 1, n))
+            own = list(takewhile(lambda row: "|" in lines[row], range(n + 1, len(lines))))
+            columns = tables.cells_of(lines[n - 1])
+            is_statement = statuses.is_statement(columns, [tables.cells_of(lines[row]) for row in own])
+            yield from ((row, (columns, is_statement)) for row in own)

@@ -140,9 +140,38 @@ class Judge:
 
     def verdicts(self, mentions: Sequence[Mention]) -> list[Verdict]:
         found = [self._by_words(each) for each in mentions]
+        # "Spent $100 at the shop, including $12 for coffee": the topic is named for the part alone.
+        wholes = {each.whole for each in mentions if each.whole and self._held(each.clause)}
         open_ = [each for each, verdict in zip(mentions, found, strict=True) if verdict is None]
         meant = iter([self._by_meaning(each, near) for each, near in zip(open_, self._nearness(open_), strict=True)])
-        return [verdict or next(meant) for verdict in found]
+        verdicts = [verdict or next(meant) for verdict in found]
+        return [
+            "perhaps" if verdict == "yes" and self._is_beside(each, each.key in wholes) else verdict
+            for each, verdict in zip(mentions, verdicts, strict=True)
+        ]
+
+    def _is_beside(self, each: Mention, has_own_part: bool) -> bool:
+        """Whether the topic's word may be there for something other than this amount."""
+        if each.measure == COUNT or not self.topic.aspects:
+            return False
+        if self._held(each.item):
+            return self._is_modifier(each.item)
+        if self._held(each.labels) or not self._held(each.near) or not item_words(each.clause):
+            return False
+        if each.measure != MONEY:
+            return bool(item_words(each.lead))
+        if any(fields & self.fields for fields in _found(each.item)[1]):
+            return False
+        return has_own_part or bool(self.fields and any(not fields & self.fields for fields in _found(each.near)[1]))
+
+    def _is_modifier(self, item: str) -> bool:
+        """A bike lamp is for the bike. But what is eaten or drunk needs no things, so a coffee table is no coffee."""
+        consumed = set(phrases("consumed_fields"))
+        if not self.fields & consumed:
+            return False
+        names, items = _fields()
+        heads = (items.get(b) for a, b in pairwise(_key(item).split()) if names.get(a, set()) & self.fields)
+        return any(fields and not fields & consumed for fields in heads)
 
     def _is_named(self, *texts: str) -> bool:
         return len(self._held("\n".join(texts))) == len(self.topic.aspects)

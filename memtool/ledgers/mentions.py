@@ -23,6 +23,11 @@ class Mention:
     left_out: str = ""
     item: str = ""
     """The words that say what it was for."""
+    lead: str = ""
+    trail: str = ""
+    """Its own clause, before and after it, as far as the next amount."""
+    offset: int = 0
+    """Where it stands in its text."""
     near: str = ""
     """Its sentence, and what that refers back to."""
     labels: str = ""
@@ -38,8 +43,17 @@ class Mention:
     """2 when it clearly speaks of something earlier, 1 when it may, -1 when it says that it is another."""
     covers: tuple[str, ...] = ()
     """For a total: the keys of its own lines."""
+    whole: str = ""
+    """The key of a larger amount that may hold it."""
+    is_surely_part: bool = False
+    retracts: bool = False
+    """It corrects or cancels something told earlier."""
     origin: str = ""
     """The turn that its memory was taken from."""
+
+    @property
+    def clause(self) -> str:
+        return f"{self.lead} {self.trail}"
 
     @property
     def source(self) -> str:

@@ -17,6 +17,7 @@ from memtool.store.locales import Locale
 from memtool.store.prose import cue
 
 LONGEST_QUOTATION = 600
+_CENT = Decimal("0.01")
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,26 @@ def _named(sentence: str, amounts: list[Amount], setting: Setting) -> list[Amoun
             bare = cue("approximations").sub("", before).rstrip()
             if any(match.end() == len(bare) for match in cue("bare_prices").finditer(bare)):
                 found.append(as_money(amount, setting.locale.currency))
-    return found
+    return sorted([*found, *_unpriced(sentence, amounts, found)], key=lambda amount: amount.start)
+
+
+def _unpriced(sentence: str, numbers: list[Amount], amounts: list[Amount]) -> Iterator[Amount]:
+    """In "soil 12, seeds 4, hose 25 EUR" the one currency may be meant for all."""
+    ends = [each.end for each in numbers]
+    price = None
+    for number, start in reversed(list(zip(numbers, [0, *ends], strict=False))):
+        label = re.split(r":\s", sentence[start : number.start])[-1]
+        is_listed = re.fullmatch(r"(?:[,;] )?(?:[^\W\d]+ ){1,3}", label) and not cue("past").search(label)
+        if not (is_listed and item_words(label)):
+            price = None
+        elif number.measure == MONEY:
+            price = number
+        elif price and number.measure == COUNT and re.match("[,;] ", sentence[number.end :]):
+            typed = sentence[number.start : number.end]
+            if typed in when.undated(label + typed) and all(each.start != number.start for each in amounts):
+                yield replace(as_money(number, price.unit), doubt="it names no currency")
+        else:
+            price = None
 
 
 def thing_in(word: str, counted: frozenset[str]) -> str:
@@ -96,9 +116,10 @@ def _clause(sentence: str, amounts: list[Amount], n: int) -> tuple[int, int]:
 def _quantity(sentence: str, price: Amount, numbers: list[Amount]) -> Decimal | None:
     """How many were bought at this price; 0 if it is a price each and nothing says how many."""
     before, after = sentence[: price.start], sentence[price.end :].lstrip()
-    is_times = re.search(r"\d ?[x×@] ?$", before)
-    if is_times and (number := re.search(r"(\d+) ?[x×@] ?$", before)):
+    if number := re.search(r"(\d+) ?[x×@] ?$", before):
         return Decimal(number[1])
+    if price.measure != MONEY:
+        return None
     per = re.match(rf"(?:{cue('per').pattern}\s+|/)([^\W\d]+)", after, re.I)
     is_each = cue("each").match(after) or any(
         not before[m.end() :].strip() for m in cue("each_before").finditer(before)
@@ -116,7 +137,48 @@ def _quantity(sentence: str, price: Amount, numbers: list[Amount]) -> Decimal | 
         and re.match(r" [^\W\d]", sentence[c.end :])
         and sentence[c.start : c.end].lower() in undated
     ]
-    return (counts[-1].value if counts else Decimal(0)) if is_each else None
+    if is_each:
+        return counts[-1].value if counts else Decimal(0)
+    return _priced_at(sentence, price, counts[-1]) if counts else None
+
+
+def _priced_at(sentence: str, price: Amount, number: Amount) -> Decimal | None:
+    """As in "3 nights at 110 EUR". After a noun the number may be a size or a model: "size 42 shoes at $80"."""
+    if not re.fullmatch(rf"(?i) (?:[^\W\d]+ )?{cue('priced_at').pattern} ", sentence[number.end : price.start]):
+        return None
+    if cue("totals").search(" ".join(sentence[price.end :].split()[:2])):
+        return None
+    word = "".join(re.findall(r"\w+ $", sentence[: number.start]))
+    return Decimal(0) if item_words(word) and not cue("past").search(word) else number.value
+
+
+def _restated(sentence: str, earlier: Amount, amount: Amount) -> str:
+    """Why the second of two amounts adds nothing to the first."""
+    gap = sentence[earlier.end : amount.start]
+    if earlier.measure != amount.measure:
+        return ""
+    if amount.value > earlier.value and re.fullmatch(
+        rf"(?i) {cue('out_of').pattern}(?: {cue('articles').pattern})? ", gap
+    ):
+        return "only a part of it is told of"
+    if amount.value > earlier.value and re.search(rf"(?i)[(,] ?{cue('formerly').pattern} $", gap):
+        return "it is a former price"
+    bare = cue("roughly").sub("", gap).rstrip(" ~≈.")
+    is_bracketed = bare.endswith("(") and sentence[amount.end :].startswith(")") and "," not in gap
+    is_equal = is_bracketed or re.search(rf"(?i)(?:=|{cue('equals').pattern})$", bare) or gap.strip() in ("≈", "/")
+    return "it is the same amount in another unit" if is_equal and earlier.unit != amount.unit else ""
+
+
+def _retracts(sentence: str, amount: Amount, stance: Stance) -> bool:
+    if amount.measure != MONEY or stance.is_refund:
+        return False
+    is_rethought = cue("second_thoughts").match(sentence) and not cue("acquiring").search(sentence)
+    is_corrected = cue("corrections").search(sentence) or is_rethought
+    denied = [found.end() for found in re.finditer(rf"(?i){cue('denials').pattern} (?=\D?\d)", sentence)]
+    if stance.left_out or stance.doubt:
+        return bool(amount.start in denied or is_corrected or cue("cancellations").search(sentence))
+    # Where the old value is named, that one finds the entry.
+    return bool(is_corrected and not denied)
 
 
 def _looks_back(sentence: str, clause: str, amount: Amount) -> int:
@@ -128,6 +190,21 @@ def _looks_back(sentence: str, clause: str, amount: Amount) -> int:
 
 
 def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
+    """A price times a number gives way to its product, where the sentence states that too."""
+    found = list(_mentions(sentence, setting))
+    for mention, is_product in found:
+        stated = (each for each, is_too in found if is_product and not is_too and not each.left_out)
+        is_stated = any(
+            each.unit == mention.unit
+            and abs(each.value - mention.value) < _CENT
+            and (each.item == mention.item or not item_words(each.clause))
+            for each in stated
+        )
+        yield replace(mention, left_out="it is a price each, and its total is stated") if is_stated else mention
+
+
+def _mentions(sentence: str, setting: Setting) -> Iterator[tuple[Mention, bool]]:
+    """Each with whether its value is a product."""
     plain = re.sub(r"[*_~`]", " ", sentence)
     numbers = amounts_in(plain, setting.locale, setting.decimal_mark)
     amounts = _named(plain, numbers, setting)
@@ -139,11 +216,7 @@ def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
         until = next((each.start for each in amounts[n + 1 :] if each.measure == amount.measure), len(plain))
         stance = stance_of(plain, amount, until)
         value, doubt = amount.value, amount.doubt or stance.doubt
-        quantity = (
-            _quantity(plain, amount, [each for each in numbers if each.start >= start] or numbers)
-            if amount.measure == MONEY
-            else None
-        )
+        quantity = _quantity(plain, amount, [each for each in numbers if each.start >= start] or numbers)
         if quantity:
             value, doubt = value * quantity, amount.doubt or ("" if "rate" in stance.doubt else stance.doubt)
         elif quantity is not None:
@@ -161,12 +234,17 @@ def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
         refers_back = not item_words(item) or cue("pronouns").search(blank[start : amount.start])
         is_alone = start == 0 or not item_words(blank[:start])
         earlier = (f"{setting.previous} {blank[:start]}" if is_alone else blank[:start]) if refers_back else ""
+        lead = plain[max(start, amounts[n - 1].end if n else 0) : amount.start]
+        trail = plain[amount.end : min(end, until)]
+        label = lead.strip(" :")
         has_total = bool(cue("totals").search(clause))
+        is_labelled = cue("total_labels").fullmatch(label) or cue("subtotals").fullmatch(label)
+        is_itemised = n == 0 and len(amounts) > 2 and re.search(r"[:(—–]|\s-\s", plain[amount.end : until])
         is_one_day = dated.is_stated and dated.period and dated.period.first == dated.period.last
         is_vague = cue("so_far").search(clause) or (
             has_total and amount.measure == MONEY and cue("summing").search(clause)
         )
-        yield Mention(
+        mention = Mention(
             quotation=_quotation(sentence, amount),
             value=-abs(value) if stance.is_refund else value,
             unit=amount.unit,
@@ -175,15 +253,23 @@ def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
             when=dated,
             doubt=doubt or dated.doubt,
             left_out=stance.left_out
+            or (_restated(plain, amounts[n - 1], amount) if n else "")
             or ("it lies in the future" if is_ahead and not stance.is_sure else "")
             or ("it is struck out" if _is_struck(sentence, amount) else ""),
             item=" ".join(f"{earlier} {item}".split()),
             near=f"{setting.previous} {blank}" if refers_back else blank,
-            is_total=has_total or (n == 0 and len(amounts) > 2 and value == sum(each.value for each in amounts[1:])),
+            lead=lead,
+            trail=trail,
+            offset=amount.start,
+            retracts=_retracts(plain, amount, stance),
+            is_total=bool(
+                has_total or is_labelled or (is_itemised and value == sum(each.value for each in amounts[1:]))
+            ),
             is_summary=bool(is_vague and not is_one_day and not quantity),
             looks_back=_looks_back(plain, clause, amount),
             is_row=not stance.is_sure,
         )
+        yield mention, bool(quantity)
 
 
 def _is_struck(sentence: str, amount: Amount) -> bool:

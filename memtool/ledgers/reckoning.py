@@ -1,17 +1,13 @@
 """From mentions and the person's decisions to entries, each counted once, and their totals."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from memtool.ledgers.mentions import Mention
-from memtool.ledgers.prose import item_words
-from memtool.ledgers.topics import Topic, terms_of
-from memtool.store.prose import cue
+from memtool.ledgers.repeats import in_order, is_rough, price_of, repeats, rounded_from, taken_back
+from memtool.ledgers.topics import Topic
 
-_NEW_FOR_DAYS = 45
-_REMEMBERED_DAYS = 400
 _COMPARED = 50
 
 
@@ -22,48 +18,24 @@ class Reckoning:
     left_out: list[Mention] = field(default_factory=list)
 
 
-def in_order(mentions: Iterable[Mention]) -> list[Mention]:
-    def position(each: Mention) -> tuple[int, str, int]:
-        period = each.when.period
-        return period.last.toordinal() if period else 0, each.path, int(each.place[1:] or 0)
-
-    return sorted(mentions, key=position)
-
-
-@lru_cache(maxsize=16384)
-def _stems(item: str) -> frozenset[str]:
-    return frozenset(forms[0] for forms in terms_of(" ".join(item_words(item))))
+def _as_part(mention: Mention, by_key: dict[str, Mention]) -> Mention:
+    """A part gives way only to a whole that counts here: the coffee within a grocery bill is still coffee."""
+    whole = by_key.get(mention.whole)
+    if whole is None or whole.doubt or mention.left_out:
+        return mention
+    if mention.is_surely_part and not whole.left_out:
+        return replace(mention, left_out="it is part of a larger amount")
+    return replace(mention, doubt=mention.doubt or "it may be part of a larger amount")
 
 
-def _is_same_thing(one: Mention, other: Mention, topic: Topic) -> bool:
-    """Every entry of a ledger may have the topic's own words, so those prove nothing while there are others."""
-    common = _stems(" ".join([topic.subject, *topic.things]))
-    mine, theirs = _stems(one.item), _stems(other.item)
-    if mine - common and theirs - common:
-        shared = (mine & theirs) - common
-        return len(shared) > 1 or 3 * len(shared) >= min(len(mine - common), len(theirs - common))
-    return True
-
-
-def _repeats(one: Mention, other: Mention, topic: Topic) -> int:
-    """2 if they are the same occasion, 1 if they may be, else 0."""
-    earlier, later = in_order([one, other])
-    if later.origin == earlier.source or earlier.origin == later.source:
-        return 2
-    is_one_text = later.path == earlier.path and (later.place[:1] == ":" or later.place == earlier.place)
-    is_listed = is_one_text and ((later.is_row and earlier.is_row) or later.quotation == earlier.quotation)
-    if is_listed or later.looks_back < 0 or not _is_same_thing(later, earlier, topic):
-        return 0
-    mine, theirs = later.when.period, earlier.when.period
-    if mine is None or theirs is None:
-        return 2 if max(later.looks_back, earlier.looks_back) == 2 or is_one_text else 1
-    if mine.first <= theirs.last and theirs.first <= mine.last:
-        return 2
-    apart = (mine.first - theirs.last).days
-    if later.when.is_stated or apart > _REMEMBERED_DAYS:
-        return 0
-    is_new = cue("new").search(later.item) and cue("new").search(earlier.item) and apart <= _NEW_FOR_DAYS
-    return later.looks_back or int(bool(is_new))
+def _second_thoughts(mentions: list[Mention], entries: list[Mention], topic: Topic) -> Iterator[tuple[Mention, str]]:
+    """Entries that another note puts in doubt."""
+    for later in mentions:
+        if later.retracts and (entry := taken_back(later, entries, topic)):
+            yield entry, f"{later.source} may correct or cancel it"
+    for entry in entries:
+        if price := price_of(entry, entries, topic):
+            yield entry, f"it may be part of {price.source}"
 
 
 def reckon(mentions: Sequence[Mention], decided: set[str], topic: Topic) -> Reckoning:
@@ -71,23 +43,31 @@ def reckon(mentions: Sequence[Mention], decided: set[str], topic: Topic) -> Reck
     found = Reckoning()
     covered = {key for each in mentions if each.key in decided and not each.left_out for key in each.covers}
     alike: dict[object, list[Mention]] = defaultdict(list)
+    by_key = {each.key: each for each in mentions}
     # The surest witness of an occasion comes first, so that it is the one to be counted.
-    for each in sorted(in_order(mentions), key=lambda each: (each.key not in decided, bool(each.doubt))):
+    ordered = in_order(each if each.key in decided else _as_part(each, by_key) for each in mentions)
+    for each in sorted(ordered, key=lambda each: (each.key not in decided, bool(each.doubt), is_rough(each))):
         if each.key in covered and each.key not in decided:
             each = replace(each, left_out="its total is counted")
         same = alike[each.value, each.unit, each.flow]
         if not each.left_out and each.key not in decided:
-            pairs = ((_repeats(other, each, topic), other) for other in same[-_COMPARED:])
+            pairs = ((repeats(other, each, topic), other) for other in same[-_COMPARED:])
             certainty, first = max(pairs, key=lambda pair: pair[0], default=(0, each))
             if certainty == 2:
                 each = replace(each, left_out=f"it repeats {first.source}")
             elif certainty and not each.doubt:
                 each = replace(each, doubt=f"it may repeat {first.source}")
+            elif not each.doubt and (exact := rounded_from(each, found.entries, topic)):
+                each = replace(each, doubt=f"it may repeat {exact.source}")
         if each.left_out:
             found.left_out.append(each)
         else:
             same.append(each)
             (found.doubtful if each.doubt else found.entries).append(each)
+    for entry, why in list(_second_thoughts(ordered, found.entries, topic)):
+        if entry.key not in decided and entry in found.entries:
+            found.entries.remove(entry)
+            found.doubtful.append(replace(entry, doubt=why))
     for summary in [each for each in found.entries if each.is_summary and each.key not in decided]:
         others = [
             each

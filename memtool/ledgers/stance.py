@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from memtool.ledgers.amounts import MONEY, Amount
+from memtool.ledgers.amounts import DISTANCE, DURATION, MONEY, Amount
 from memtool.store.prose import cue
 
 SPENDING, INCOME = "spending", "income"
+DISCOUNT, UNDONE, MAY_BE_UNDONE = "a discount", "it was returned", "it may have been returned or reversed"
 
 _VERBS = {"refunds": "refund", "receiving": INCOME, "paying": SPENDING, "acquiring": SPENDING}
 _TALK = {
@@ -63,25 +64,66 @@ def topic_of_talk(label: str) -> str:
 def stance_of(sentence: str, amount: Amount, until: int) -> Stance:
     """`until` is where the next amount begins."""
     before, after = sentence[: amount.start], sentence[amount.end : until]
-    if cue("time_markers").match(after.lstrip(" -")) or (
-        amount.measure != MONEY and "-" not in sentence[amount.start : amount.end] and _ends_with("deadlines", before)
-    ):
-        return Stance(left_out="a point in time or an age")
+    position = _of_position(sentence, amount, before, after.lstrip(" -"))
+    if position.left_out:
+        return position
     found = _of_money(sentence, before, after) if amount.measure == MONEY else _of_activity(before)
     if found.left_out:
         return found
-    if sentence.endswith("?") and not found.is_sure and not cue("past").search(before):
+    is_question, clause = sentence.rstrip("\"'”) ").endswith("?"), _BREAK.split(before)[-1].lstrip()
+    # "Did I tell you that I paid $40?" also states something.
+    is_asked = cue("asking").match(clause) and not cue("telling").search(clause)
+    if (is_asked and (is_question or clause == before)) or (
+        is_question and not (found.is_sure or cue("past").search(before))
+    ):
         return Stance(left_out="a question")
+    # In "what suits the bike, which cost $500?" the amount is not what is asked.
+    is_main = cue("asking").search(clause) or cue("first_person").match(clause)
     is_range = re.match(r" ?(?:[-–]|to|bis|or|oder) ?\D?\d", sentence[amount.end :]) or re.search(
         r"\d ?(?:[-–]|to|bis) ?$", before
     )
     doubts = {
         found.doubt: found.doubt,
+        position.doubt: position.doubt,
+        "it stands in a question": is_question and is_main and not _BREAK.search(sentence[amount.end :]),
         "it is a range": is_range,
         "it is a rate, and not one occasion": cue("rates").match(after.lstrip())
         or (not found.is_sure and cue("habits").search(_BREAK.split(before)[-1] + _BREAK.split(after)[0])),
     }
+    if amount.measure == MONEY and not found.is_refund:
+        is_paid = cue("paying").search(before)
+        doubts |= {
+            MAY_BE_UNDONE: (sentence.endswith(after) and cue("undoings").search(after))
+            or (cue("cancellations").search(before) and not is_paid),
+            "it is a loan": cue("loans").search(clause),
+            "it was billed, and may not have been paid": cue("billing").search(_lead(before)),
+            "someone else may have paid it": cue("covering").search(_lead(before)),
+            "it may have been paid more than once": cue("repeatedly").match(after.lstrip()),
+        }
     return Stance(found.flow, found.is_refund, found.is_sure, next((why for why, holds in doubts.items() if holds), ""))
+
+
+def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stance:
+    """Whether it says when, where or how much is left, and not how much was done."""
+    is_time, said = amount.measure == DURATION, sentence[amount.start : amount.end]
+    if cue("remainders").match(after) or (amount.measure == DISTANCE and cue("distances").match(after)):
+        return Stance(left_out="what is left, or how far off it is")
+    point = Stance(left_out="a point in time or an age")
+    if amount.measure != MONEY and "-" not in said and _ends_with("deadlines", before):
+        return point
+    if is_time and ":" in said:
+        return Stance(doubt="it may be a timetable" * bool(cue("present").search(before)))
+    if is_time and cue("time_markers").match(after):
+        return point
+    if amount.measure == MONEY or not cue("sequences").match(after):
+        return Stance()
+    bare = cue("approximations").sub("", _BREAK.split(before)[-1])
+    if _ends_with("lasting", bare):
+        return Stance()
+    if not bare.strip() or amount.unit in ("days", "weeks"):
+        return point
+    # "Piano 2 hours before bed" is a length, and "arrived 2 hours before the start" is not.
+    return Stance(doubt="it may say when, and not how long" * is_time)
 
 
 def _ends_with(key: str, text: str) -> bool:
@@ -96,14 +138,22 @@ def _of_activity(before: str) -> Stance:
         _TALK["wishes"] if cue("wishes").search(since) or cue("budgets").search(since) else ""
     )
     doubt = "it is a habit, and not one occasion" if cue("habits").search(clause) else ""
+    doubt = doubt or "it may be only planned" * bool(cue("enrolments").search(clause))
     return Stance(is_sure=bool(happened), left_out=why, doubt=doubt)
 
 
 def _of_money(sentence: str, before: str, after: str) -> Stance:
     keys = [*_TALK, *_VERBS]
     if cue("discounts").match(after.lstrip()):
-        return Stance(left_out="a discount")
+        return Stance(left_out=DISCOUNT)
     earlier, later = _cues(before, keys), _cues(after, keys)
+    # "Instead of" is used up by the amount that follows it.
+    if (
+        earlier
+        and cue("replacing").fullmatch(before[slice(*earlier[-1][:2])])
+        and re.search(r"\d", before[earlier[-1][1] :])
+    ):
+        earlier = earlier[:-1]
     # A word right behind the amount names it: "a $500 budget", "$20 back". German also puts its verb last.
     if later and not after[: later[0][0]].strip() and later[0][2] in ("budgets", "quotes", "refunds"):
         earlier = [*earlier, (len(before), len(before), later[0][2])]
@@ -130,8 +180,10 @@ def _of_money(sentence: str, before: str, after: str) -> Stance:
     flow = _VERBS[key]
     if key == "acquiring" and not cue("approximations").sub("", between).strip() and cue("receipts").fullmatch(said):
         flow = "refund" if cue("refunds").search(sentence) or cue("back").match(after.lstrip()) else INCOME
-    if flow == INCOME and cue("back").match(after.lstrip()):
+    if (flow == INCOME or cue("receipts").fullmatch(said)) and cue("back").match(after.lstrip()):
         flow = "refund"
+    if key == "paying" and _is_customer(before[:start] if said else before):
+        flow = INCOME
     doubt = ""
     if flow == SPENDING and cue("buying").fullmatch(said) and _is_someone_else(_lead(before[:start])):
         doubt = "someone else may have paid"
@@ -160,6 +212,14 @@ def _without_verb(before: str, after: str, later: list[tuple[int, int, str]]) ->
         return Stance(doubt=f"it may be {_TALK[later[0][2]]}")
     is_statement = cue("present").search(_BREAK.split(before)[-1])
     return Stance(doubt="it is a price, and not clearly a payment" if is_statement else "")
+
+
+def _is_customer(text: str) -> bool:
+    """Whether the subject is one who pays the writer: "client Acme paid", but not "lunch with a client, paid"."""
+    subject = rf"(?i:{cue('customers').pattern})(?:\s+[A-Z][\w&.-]*)*(?:\s+(?i:{cue('auxiliaries').pattern}))*\s*$"
+    found = re.search(subject, text)
+    lead = _lead(text[: found.start()]) if found else ""
+    return bool(found) and not (cue("prepositions").search(lead) or cue("first_person").search(lead))
 
 
 def _is_someone_else(lead: str) -> bool:

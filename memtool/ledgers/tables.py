@@ -8,7 +8,8 @@ from memtool.ledgers import when
 from memtool.ledgers.amounts import COUNT, MONEY, Amount, amounts_in, as_money, currency_of, currency_pattern
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import Setting, mentions_in, thing_in
-from memtool.ledgers.stance import INCOME, SPENDING, topic_of_talk
+from memtool.ledgers.stance import INCOME, SPENDING, UNDONE, topic_of_talk
+from memtool.ledgers.statuses import status_of
 from memtool.store.prose import cue
 
 RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?\s*")
@@ -45,7 +46,9 @@ def _amount(label: str, cell: str, currency: str, setting: Setting) -> Amount | 
     return as_money(amount, currency or setting.locale.currency) if is_money else None
 
 
-def labelled(pairs: list[tuple[str, str]], setting: Setting) -> Iterator[tuple[int, Mention]]:
+def labelled(
+    pairs: list[tuple[str, str]], setting: Setting, is_statement: bool = False
+) -> Iterator[tuple[int, Mention]]:
     """The mentions of one row, or one header, each with the position of its cell."""
     pairs = [(re.sub(r"[_*]", " ", label), cell) for label, cell in pairs]
     currency = next(
@@ -61,7 +64,9 @@ def labelled(pairs: list[tuple[str, str]], setting: Setting) -> Iterator[tuple[i
         and (amount := _amount(label, cell, currency, setting))
     }
     item = " ".join(cell for n, (_, cell) in enumerate(pairs) if n not in amounts and n not in dates)
+    doubt, left_out = status_of([pair for n, pair in enumerate(pairs) if n not in amounts and n not in dates])
     dated = next(iter(dates.values()), setting.default)
+    name = item.strip("*_ ")
     sums = {n for n, amount in amounts.items() if amount.measure == MONEY and cue("sum_labels").search(pairs[n][0])}
     for n, amount in amounts.items():
         label, is_money = pairs[n][0], amount.measure == MONEY
@@ -69,7 +74,9 @@ def labelled(pairs: list[tuple[str, str]], setting: Setting) -> Iterator[tuple[i
             continue
         value = amount.value * (counts[0] if counts and is_money and n not in sums else 1)
         is_refund = is_money and bool(cue("refunds").search(f"{label} {item}"))
-        is_income = is_money and (cue("income_labels").search(label) or cue("receiving").search(item))
+        is_income = is_money and bool(cue("income_labels").search(label) or cue("receiving").search(item))
+        if is_money and (is_statement or (value < 0 and cue("debit_labels").search(label))):
+            is_income, value = value > 0 and not cue("debit_labels").search(label), abs(value)
         is_odd = value < 0 and not is_refund and not cue("discounts").search(item)
         yield (
             n,
@@ -80,14 +87,17 @@ def labelled(pairs: list[tuple[str, str]], setting: Setting) -> Iterator[tuple[i
                 measure=amount.measure,
                 flow=INCOME if is_income and not is_refund else SPENDING,
                 when=dated,
-                doubt=amount.doubt or dated.doubt or "it is negative, but not called a refund" * is_odd,
-                left_out=topic_of_talk(label)
+                doubt=amount.doubt or dated.doubt or doubt or "it is negative, but not called a refund" * is_odd,
+                left_out=(left_out if value > 0 else "")
+                or topic_of_talk(label)
                 or ("" if value < 0 else topic_of_talk(item))
                 or "it did not happen" * bool(cue("call_offs").search(item)),
                 item=item,
+                lead=item,
+                retracts=value > 0 and (left_out == UNDONE or bool(cue("cancellations").search(item))),
                 near=f"{label} {item}",
                 is_row=True,
-                is_total=bool(cue("total_labels").match(item.strip("*_ "))),
+                is_total=bool(cue("total_labels").match(name) or cue("subtotals").fullmatch(name)),
             ),
         )
     for n, (_, cell) in enumerate(pairs) if not amounts else ():

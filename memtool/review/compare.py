@@ -130,7 +130,7 @@ class Wording:
     @cached_property
     def is_event(self) -> bool:
         """It tells of one occasion, and not of a state, a rate or a tally."""
-        standing = ("present", "rates", "habits", "so_far", "tallies", "corrections", "negations")
+        standing = ("present", "rates", "habits", "so_far", "tallies", "corrections", "second_thoughts", "negations")
         return bool(cue("events").search(self.text)) and not any(cue(key).search(self.text) for key in standing)
 
     def lacks(self, other: "Wording", sort: str) -> list[str]:

@@ -17,7 +17,7 @@ from memtool.ledgers.stance import INCOME, MAY_BE_UNDONE, topic_of_talk
 from memtool.store import logs
 from memtool.store.documents import KEYS, PERSON, Document
 from memtool.store.locales import Locale
-from memtool.store.names import id_from
+from memtool.store.names import id_from, original_of
 from memtool.store.prose import any_of, cue, sentences, without_code
 from memtool.store.secrets import new_secret
 from memtool.store.text import readable
@@ -34,7 +34,8 @@ def _has_number() -> re.Pattern[str]:
 
 
 def extract(document: Document, locale: Locale, counted: frozenset[str] = frozenset()) -> list[Mention]:
-    if document.source == "invented" or document.conflict_lines:
+    # A conflict copy is another version of a note that is counted already.
+    if document.source == "invented" or document.conflict_lines or original_of(document.path):
         return []
     if document.kind == "session":
         found = [

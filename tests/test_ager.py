@@ -114,3 +114,7 @@ def test_fused_scripts_run_and_a_defuse_after_long_use_loses_nothing(vault, home
     assert not any((vault.path / path).exists() for path in touched)
     assert "words_in_file" not in read(vault, "mnestome/graph.yaml")
     assert vault.log().entries[0].reason == "I need the text too"
+
+
+def test_it_runs_by_use(aged):
+    assert "age" in [each.kind for each in aged.inbox().proposals]

@@ -30,7 +30,7 @@ def test_a_session_is_readable_at_once_and_committed_at_its_end(vault, host, sho
     host.end()
     log = host.log()
     assert [who for who, _ in turns(log)] == ["person", "tool", "claude-code", "end"]
-    assert turns(log)[1][1] == "Bash: ssh walrus …" and "RESULT" not in log.content
+    assert turns(log)[1][1] == "Bash: ssh walrus; uptime" and "RESULT" not in log.content
     assert read(vault, log.path) == log.content and "walrus" in log.content.split("\n")[hit.line - 1]
     assert [entry.operation for entry in vault.log().entries] == ["init"]
     assert vault.log(everything=True).entries[0].operation == "capture"

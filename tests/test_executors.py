@@ -158,3 +158,13 @@ def test_an_agent_reads_its_project_and_allowed_folders_and_never_the_vault(vaul
         assert "38.50" in agent.call("run", name="read_file", input={"path": str(bill)})
         assert "outside" in agent.call("run", fails=True, name="read_file", input={"path": str(vault.path / private)})
         assert "is off" in agent.call("run", fails=True, name="write_file", input={"text": "a", "to": "a"})
+
+
+def test_an_agents_runs_form_a_bond_and_keep_out_of_a_project_without_memory(vault, host, memtool, shop):
+    write(shop, "apart/a.txt", "Not for agents.")
+    memtool("project", shop / "apart", "--use", "none")
+    with host.serving() as agent:
+        for name in ("sort_lines", "count_words"):
+            agent.call("run", name=name, input={"text": "a"})
+        assert mnest(vault, "sort_lines", "count_words").uses == 1
+        assert "outside" in agent.call("run", fails=True, name="read_file", input={"path": "apart/a.txt"})

@@ -173,3 +173,19 @@ def test_an_erase_reaches_the_requests_in_the_log(vault):
     vault.erase(saved.path, confirm=True)
     assert "zebra" not in git(vault, "log", "--all", "-p")
     assert mnest(vault, "a", "b").uses == 1
+
+
+def test_a_graph_cut_at_a_line_end_cuts_no_mnest(vault):
+    vault.record(some_uses(20))
+    whole = read(vault, GRAPH)
+    write(vault, GRAPH, "".join(whole.splitlines(True)[:-6]))
+    assert "cut short" in " ".join(vault.traces().missing) and read(vault, GRAPH) == whole
+
+
+def test_commands_of_several_lines_and_zsh(vault, host):
+    host.prompt("test it")
+    for command in ("cd src\n# first\npytest -q\nsudo -u db psql <<END\nsecret rows\nEND", "foo"):
+        host.send("PostToolUse", tool_name="Bash", tool_input={"command": command}, error="zsh: command not found: foo")
+    host.end()
+    assert [each.after for each in vault.synt().noise] == [["psql"]] and mnest(vault, "pytest", "psql")
+    assert "secret rows" not in host.log().text

@@ -4,9 +4,10 @@ import networkx as nx
 import numpy as np
 import pytest
 from hosts import repository
-from support import read, refused, write
+from support import git, read, refused, write
 from toolbox import CODE, FAMILIES, INVOICE, PHOTOS, some_uses, use
 
+from memtool import Reader, Vault
 from memtool.mnestome import clustering
 
 
@@ -109,3 +110,28 @@ def test_an_agent_gets_suggestions_from_its_own_project_only(vault, host, tmp_pa
         agent.call("want", tool="print a label", after="Shipper")
     assert "Shipper" in said and "Scanner" not in said
     assert vault.synt().noise[0].after == ["Shipper"]
+    agent = Vault(vault.path, reader=Reader("claude-code", "shop"))
+    with refused("not-found"):
+        agent.want("Scanner", reason="failed")
+    write(vault, "memtool.yaml", "format: 1\nrules: [{folder: sessions, private: true}]\n")
+    assert "Shipper" not in str(agent.suggest("look up the patient's parcel"))
+
+
+def test_a_trace_is_not_named_to_an_agent_after_another_projects_tools(vault):
+    vault.record([*some_uses(60), *[use("layoffs", "lawyers", "pandoc", project="other")] * 9])
+    vault.record([use("pandoc", context="convert the readme", project="shop")])
+    found = Vault(vault.path, reader=Reader("helper", "shop")).suggest("convert the readme")
+    assert found.trace == "pandoc" and "layoffs" not in str(found)
+
+
+def test_names_outlast_a_typing_slip_and_the_erasing_of_another_project(vault):
+    vault.record([*some_uses(60), *[use("layoffs", "lawyers", project="other")] * 9])
+    write(vault, "a.md", "---\nproject: other\n---\nA note.\n")
+    path, old = "mnestome/traces.yaml", vault.traces().of("Grep")
+    write(vault, path, read(vault, path).replace(old.name, "coding"))
+    vault.traces()
+    write(vault, path, read(vault, path).replace("maturity:", "maturity: a: ["))
+    assert vault.traces().of("Grep").name == "coding"
+    vault.erase(project="other", confirm=True)
+    assert (vault.traces().of("Grep").name, vault.traces().of("Grep").id) == ("coding", old.id)
+    assert "layoffs" not in git(vault, "log", "--all", "-p")

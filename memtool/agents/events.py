@@ -51,7 +51,7 @@ _TAGS = (
 _NOT_SAID = rf"(?sm)<({_TAGS})(?:\s[^<>]*)?>.*?</\1>|^<(?:{_TAGS})>$.*"
 _TARGETS = ("command", "cmd", "file_path", "path", "pattern", "url", "query")
 _NOT_FOUND = (
-    r"command not found: ([\w.+-]{1,60})|(?:^|[\s:])([\w.+-]{1,60}): command not found"
+    r"command not found: ([\w.+-]{1,60})|(?:^|[\s:])([\w.+-]{1,60}): command not found(?!: )"
     r"|sh: \d+: ([\w.+-]{1,60}): not found|'([\w.+-]{1,60})' is not recognized"
 )
 _SCANNED = 100_000
@@ -124,6 +124,8 @@ def _tool_line(name: str, data: dict[str, Any]) -> str:
             "command": str(words[-1]) if len(words) == 3 and str(words[1]).endswith("c") else " ".join(map(str, words))
         }
     target = "" if "memtool" in tool else redact(_text(given, *_TARGETS)[:4096]).strip()
+    if _text(given, "command", "cmd"):
+        target = _joined(target)
     first = target.partition("\n")[0][:200]
     failed = name.endswith("Failure") or (isinstance(response, dict) and response.get("error"))
     absent = _absent_program(
@@ -131,6 +133,13 @@ def _tool_line(name: str, data: dict[str, Any]) -> str:
     )
     marks = " …" * (first != target) + " (failed)" * bool(failed) + f" (not found: {absent})" * bool(absent)
     return tool + f": {first}" * bool(first) + marks
+
+
+def _joined(command: str) -> str:
+    """Each line may be another program. A here-document is content, and stays on lines of its own."""
+    script, *rest = re.split(r"(?=<<)", command.replace("\\\n", " "), maxsplit=1)
+    lines = (line.strip() for line in script.split("\n") if line.strip() and not line.lstrip().startswith("#"))
+    return " ".join(["; ".join(lines), *rest])
 
 
 def _absent_program(command: str, results: list[Any]) -> str:

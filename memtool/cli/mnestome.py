@@ -105,6 +105,8 @@ def _aged(done: "Aged") -> None:
     say(f"Took the snapshot {done.snapshot}.", "" if done.actions else " Nothing has aged.")
     for action in done.actions[:20]:
         say(f"   {action}")
+    if len(done.actions) > 20:
+        say(f"   and {len(done.actions) - 20} more, which `memtool inbox` shows.")
     if done.proposals:
         list_proposals(done.proposals, 0, "")
 

@@ -70,7 +70,7 @@ class _Plan:
         self.stays = set(target.origins)
         used = [f"{USES}/{name}" for name in names_in(self.store.root / USES)]
         versions = past.contents(git, (each for each in self.others if each.path in used))
-        self.scrubber.touches_uses = any(self.scrubber.file(each.path, data) != data for each, data in versions)
+        self.scrubber.touches_uses = sum(self.scrubber.file(each.path, data) != data for each, data in versions) > 0
         own = [SETTINGS, PROJECTS, "questions.yaml", *used, *DERIVED_FROM_USES]
         self.working = list(self._working(sorted({*index.catalog().entries, *own})))
         self._note_strays({*index.catalog().entries, *own, *target.live})

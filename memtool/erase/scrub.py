@@ -14,6 +14,7 @@ from memtool.erase.past import Commit
 from memtool.erase.targets import Target
 from memtool.ledgers.rows import unescaped
 from memtool.ledgers.writing import emptied
+from memtool.mnestome import traces
 from memtool.presence.register import modes
 from memtool.recall.entry import plain
 from memtool.store import logs
@@ -38,6 +39,7 @@ class Scrubber:
         """Failure modes whose file is named after erased words, each with its new path."""
 
         self.touches_uses = False
+        self.dropped_tools, self.kept_tools = set[str](), set[str]()
         self.cut: set[str] = set()
         """The runs of words that were found somewhere."""
 
@@ -84,7 +86,7 @@ class Scrubber:
         if document.path.startswith(f"{USES}/"):
             return "".join(map(self.use, document.lines))
         if document.path in DERIVED_FROM_USES and self.touches_uses:
-            return None
+            return traces.without(text, self.dropped_tools - self.kept_tools) if document.path == traces.PATH else None
         if document.path.endswith(".yaml"):
             return self.text(text, words=False)
         if kind == "proposal":
@@ -115,7 +117,10 @@ class Scrubber:
         except (ValueError, TypeError, RecursionError):
             return self.text(line)
         log, _, number = str(data.get("from")).partition("#")
-        if self.target.project and str(data.get("project")).casefold() == self.target.project.casefold():
+        is_dropped = self.target.project and str(data.get("project")).casefold() == self.target.project.casefold()
+        tools = data["tools"] if isinstance(data.get("tools"), list) else []
+        (self.dropped_tools if is_dropped else self.kept_tools).update(map(str, tools))
+        if is_dropped:
             return ""
         # A context is cut short, so a sentence may stand there in part.
         said = plain(str(data.get("context", ""))[-40:]).split()[1:-1]

@@ -24,6 +24,7 @@ from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.store.yamltext import BadYaml, Loader, strings
 
 PATH = "mnestome/graph.yaml"
+_END = "# end"
 _OPENING = """\
 # Derived from mnestome/uses/. A weight is that at the clock of its `last` use, and halves every `half_life` after.
 # You can change a weight, or delete a mnest to cut it; that is kept as an event.
@@ -50,6 +51,7 @@ def _lines(mnestome: Mnestome) -> Iterator[str]:
         context = f", context: {_quoted(shown)}" * bool(shown)
         if mnest.weight or not mnest.successes:
             yield f"  - {{pair: {_quoted(pair)}, weight: {round(mnest.weight, 3):g}, {counts}{state}{context}}}"
+    yield _END
 
 
 def render(mnestome: Mnestome) -> bytes:
@@ -86,7 +88,7 @@ def hand_edits(store: Store) -> list[dict[str, Any]]:
     made = next(history.entries(store, f"--grep=^Memtool-Operation: {DERIVING}$", "--", PATH), None)
     before = set(with_line_end(as_text(store.git.contents(made.commit, [PATH])[PATH])).split("\n")) if made else set()
     now = set(text.split("\n"))
-    if "mnests:" not in now or not text.endswith("\n"):
+    if "mnests:" not in now or _END not in now:
         raise ValueError("it is cut short")
     old, new = _weights(before - now), _weights(now - before)
     return [
@@ -101,6 +103,8 @@ def lift(current: Transaction, missing: list[str]) -> None:
         if events := hand_edits(current.store):
             operation = Operation("use", PERSON, f"Keep your edits to {count(len(events), 'mnest')}")
             current.apply(operation, uses.appending(current.store, events))
+            cut = sum(not event["weight"] for event in events)
+            missing.append(f"Your edits to {PATH} are kept: {cut} cut, {len(events) - cut} given another weight.")
     except ValueError as error:
         missing.append(f"{PATH} was broken ({error}) and is written anew from the uses. History keeps that version.")
 

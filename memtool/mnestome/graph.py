@@ -7,13 +7,14 @@ from typing import Any, TypeAlias
 
 from memtool.mnestome.executors import Executor
 from memtool.mnestome.uses import Event
+from memtool.store.reader import Reader, Scope
 
 Pair: TypeAlias = tuple[str, str]
 """Two names, in sorted order."""
 
 _MOST_BONDED = 40
 """Of one request's executors. Beyond that, being used together says nothing."""
-_ONE_REQUEST_SECONDS = 1800
+_ONE_REQUEST_SECONDS, _AT_ONCE_SECONDS = 1800, 60
 
 
 def pair_of(one: str, other: str) -> Pair:
@@ -52,7 +53,12 @@ class Request:
     context: str
     project: str
     by: str
+    log: str
+    """The session log that it came from."""
     clock: int
+
+    def is_for(self, reader: Reader) -> bool:
+        return reader.sees(Scope(self.by, self.project, private=False, ignored=False))
 
 
 @dataclass
@@ -77,18 +83,13 @@ class Graph:
 
 
 def _joined(events: Iterable[Event]) -> Iterator[Event]:
-    """Scripts that are run one after another with the same context are one request."""
+    """Scripts that are run one after another for the same context, or at once by the same server, are one request."""
     last = None
     for event in events:
         data = event.data
+        seconds = _ONE_REQUEST_SECONDS if data.get("context") else _AT_ONCE_SECONDS * isinstance(data.get("ran"), str)
         is_same = last and all(last.data.get(key) == data.get(key) for key in ("context", "by", "ran"))
-        if (
-            last
-            and is_same
-            and data.get("ran")
-            and data.get("context")
-            and event.time - last.time < _ONE_REQUEST_SECONDS
-        ):
+        if last and is_same and data.get("ran") and event.time - last.time < seconds:
             lists = {key: last.data.get(key, []) + data.get(key, []) for key in ("tools", "failed", "parts")}
             last = event._replace(data=data | lists)
         else:
@@ -138,7 +139,8 @@ class _Fold:
         for first, second in combinations(distinct[:_MOST_BONDED], 2):
             self._bond(first, second, first in good and second in good, context)
         good = list(dict.fromkeys(part for name in good for part in self.parts.get(name, (name,))))
-        graph.requests.append(Request(tools, good, context, data.get("project", ""), data.get("by", ""), graph.clock))
+        origin = data.get("project", ""), data.get("by", ""), data.get("from", "").partition("#")[0]
+        graph.requests.append(Request(tools, good, context, *origin, graph.clock))
         if graph.wants and good:
             self._installed(good, context)
 

@@ -2,15 +2,17 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 from memtool.mnestome import aged, executors, traces, uses
 from memtool.mnestome.graph import Graph, Pair, fold, pair_of
 from memtool.mnestome.structure import structure
 from memtool.mnestome.traces import Traces
-from memtool.store import files
+from memtool.store import files, history
 from memtool.store.errors import Problem, count
 from memtool.store.machine import names_in
 from memtool.store.operations import USES
@@ -30,6 +32,13 @@ def _stamps(store: Store) -> dict[str, int]:
         for path, stamp in found.items()
         if path.endswith((".jsonl", ".py", ".yaml")) and path != "mnestome/graph.yaml"
     }
+
+
+def _last_readable(store: Store) -> Traces:
+    for entry in islice(history.entries(store, "--", traces.PATH), 10):
+        with suppress(ValueError):
+            return traces.parse(as_text(store.git.contents(entry.commit, [traces.PATH])[traces.PATH]))[0]
+    return Traces()
 
 
 def mnestome_of(store: Store) -> "Mnestome":
@@ -56,7 +65,8 @@ class Mnestome:
             if data := files.read_if_there(store.place(traces.PATH)):
                 self.stored, self.stored_read = traces.parse(as_text(data))
         except ValueError as error:
-            repair = "`memtool traces` finds them anew; history keeps this version."
+            self.stored = _last_readable(store)
+            repair = "`memtool traces` goes on from the last version that could be; history keeps this one."
             self.problems.append(Problem(traces.PATH, 1, f"it cannot be read ({error})", repair))
         self.memo: dict[object, object] = {}
         if earlier and self._sources() == earlier._sources() and "graph" in vars(earlier):
@@ -76,6 +86,10 @@ class Mnestome:
     def graph(self) -> Graph:
         events = sorted((event for log in self.logs.values() for event in log.events), key=lambda event: event[:3])
         return fold(events, self.executors, self.half_life)
+
+    @cached_property
+    def logs_used(self) -> set[str]:
+        return {each.log for each in self.graph.requests} - {""}
 
     @cached_property
     def resting(self) -> set[Pair]:

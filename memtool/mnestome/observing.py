@@ -45,7 +45,7 @@ def programs(command: str) -> list[str]:
 
 def _program(words: list[str]) -> list[str]:
     while words and (words[0] in _WRAPPERS.split() or re.match(r"\w+=|-|\d+[smh]?$", words[0])):
-        words = words[1:]
+        words = words[2 if words[0] in ("-u", "-g") else 1 :]
     name, rest = posixpath.basename(words[0]) if words else "", words[1:]
     if name in _NO_TOOLS.split() or not re.fullmatch(r"[\w.+-]+", name):
         return []

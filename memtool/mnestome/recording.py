@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from memtool.mnestome import deriving, executors, running, uses
@@ -50,9 +51,22 @@ class Frozen(Receipt):
     """At a defrost: those that were logged meanwhile, and count now."""
 
 
+@dataclass(frozen=True)
+class Occasion:
+    """What a run or a want was for."""
+
+    context: str = ""
+    log: str = ""
+    """The session log that the context was read from, and whose privacy it shares."""
+    server: str = ""
+
+    def facts(self) -> dict[str, str]:
+        return {"context": uses.context_text(self.context), "from": self.log}
+
+
 def _log(store: Store, reader: Reader, summary: str, events: Sequence[dict[str, Any]]) -> Receipt:
     """graph.yaml follows at once while the log is small, then whenever a tenth is new: so the cost stays flat."""
-    facts = {"by": reader.agent, "project": reader.project}
+    facts = {"by": reader.agent} | ({"project": reader.project} if reader.project or reader.agent else {})
     receipt = uses.append(store, Operation("use", reader.actor, summary), [event | facts for event in events])
     unread, total = deriving.unread_bytes(store)
     if events and (total < _SMALL_LOG or 10 * unread >= total):
@@ -75,11 +89,13 @@ def limits_for(store: Store, reader: Reader, folder: str, seconds: float | None)
     if seconds is not None and not 0 < seconds <= 86400:
         raise MemtoolError("usage", f"The time limit is {seconds}.", "Give it in seconds, above 0.")
     allowed = [*filter(None, [folder and os.path.realpath(folder)]), *store.local("allowed").get("folders", ())]
-    return Limits(folder, allowed if reader.agent else None, seconds or running.SECONDS)
+    elsewhere = [each["folder"] for each in store.local("choices").get("projects", ()) if each["vault"] != "this"]
+    closed = [each for each in elsewhere if not Path(folder).is_relative_to(each)]
+    return Limits(folder, allowed if reader.agent else None, seconds or running.SECONDS, tuple(closed))
 
 
 def run(
-    store: Store, reader: Reader, names: Sequence[str], given: Mapping[str, Any], context: str, limits: Limits
+    store: Store, reader: Reader, names: Sequence[str], given: Mapping[str, Any], occasion: Occasion, limits: Limits
 ) -> Ran:
     """Several executors form a chain, and are one request."""
     known, problems = executors.read_all(store)
@@ -102,8 +118,8 @@ def run(
     use = {
         "tools": list(names),
         "parts": parts * (parts != list(names)),
-        "context": uses.context_text(context),
-        "ran": True,
+        **occasion.facts(),
+        "ran": occasion.server or True,
     }
     try:
         output = running.run_scripts(store, scripts, given, limits)
@@ -114,7 +130,7 @@ def run(
 
 
 def want(
-    store: Store, reader: Reader, text: str, after: str | None, type_: str | None, reason: str, context: str
+    store: Store, reader: Reader, text: str, after: str | None, type_: str | None, reason: str, occasion: Occasion
 ) -> Wanted:
     """Without `after`, it follows the last executor of the last use."""
     guards.require_text(text, "wanted tool")
@@ -127,7 +143,8 @@ def want(
     except ValueError as error:
         raise MemtoolError("usage", f"`after` is no executor: {error}.", "Give the tool's name.") from None
     script = mnestome.executors.get(text)
-    if reason == "failed" and text not in mnestome.graph.usage and not script:
+    is_known = any(text in each.tools and each.is_for(reader) for each in mnestome.graph.requests)
+    if reason == "failed" and not is_known and not script:
         raise MemtoolError(
             "not-found", f"No executor is called {text!r}.", "For `failed`, give the name of the one that failed."
         )
@@ -137,14 +154,7 @@ def want(
         )
     gives = mnestome.executors[after].gives if after in mnestome.executors and after else {}
     type_ = uses.context_text(type_)[:80] if type_ else ", ".join(dict.fromkeys(gives.values())) or None
-    event = {
-        "want": text,
-        "id": new_id(),
-        "after": after,
-        "type": type_,
-        "reason": reason,
-        "context": uses.context_text(context),
-    }
+    event = {"want": text, "id": new_id(), "after": after, "type": type_, "reason": reason, **occasion.facts()}
     receipt = _log(store, reader, "Record a want", [event])
     return Wanted(id=str(event["id"]), after=after, type=type_, proto_mnest=reason != "failed", **vars(receipt))
 

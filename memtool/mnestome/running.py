@@ -1,6 +1,7 @@
 """Running a script: only as approved on this machine, with a time limit, bounded output and a bare environment."""
 
 import json
+import math
 import os
 import sys
 import tempfile
@@ -30,6 +31,8 @@ class Limits:
     folders: list[str] | None = None
     """For an agent: the only ones in which files may be used."""
     seconds: float = SECONDS
+    closed: tuple[str, ...] = ()
+    """Projects within those folders that keep their memory apart."""
 
 
 class Failed(MemtoolError):
@@ -107,7 +110,7 @@ def _run(store: Store, script: Executor, given: dict[str, Any], limits: Limits) 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         # The bytes that were approved are the bytes that run, whatever the vault holds by now.
         Path(scratch, f"{script.name}.py").write_bytes(script.code or b"")
-        closed = [str(store.root), *map(os.path.realpath, store.sources().values())]
+        closed = [str(store.root), *map(os.path.realpath, [*store.sources().values(), *limits.closed])]
         guards = json.dumps({"scratch": scratch, "writes": script.writes, "folders": limits.folders, "closed": closed})
         harness = str(Path(__file__).with_name("harness.py"))
         command = [sys.executable, *_ISOLATED, harness, os.path.join(scratch, f"{script.name}.py"), guards]
@@ -126,7 +129,11 @@ def _run(store: Store, script: Executor, given: dict[str, Any], limits: Limits) 
         last_line = one_line(done.errors.strip().rpartition("\n")[2], 300).rstrip(".")
         raise Failed(script.name, f"failed: {last_line or f'status {done.status}'}")
     try:
-        result = json.loads(done.output, parse_constant=str)
+        result = json.loads(
+            done.output,
+            parse_constant=str,
+            parse_float=lambda text: float(text) if math.isfinite(float(text)) else text,
+        )
     except (ValueError, RecursionError):
         result = None
     if fault := mismatch(script.gives, result) if isinstance(result, dict) else "it is not one JSON object":

@@ -1,12 +1,13 @@
 """`suggest`: first the request's trace, then its executors, each with the reason."""
 
+import json
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from memtool.mnestome import running
-from memtool.mnestome.graph import Request
 from memtool.mnestome.likeness import spoken, vectors_of, word_vectors
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.traces import Traces
@@ -52,12 +53,14 @@ class Suggested:
 class _Past:
     """One reader's recent requests, ready to be compared."""
 
-    def __init__(self, mnestome: Mnestome, reader: Reader, vectors: "Vectors | None") -> None:
+    def __init__(self, mnestome: Mnestome, reader: Reader, hidden: frozenset[str], vectors: "Vectors | None") -> None:
         import numpy as np
 
         from memtool.recall.model import unit
 
-        seen = [each for each in mnestome.graph.requests if each.good and _is_for(reader, each)]
+        seen = [
+            each for each in mnestome.graph.requests if each.good and each.is_for(reader) and each.log not in hidden
+        ]
         self.requests = [each for each in seen if each.context][-_REMEMBERED:]
         self.uses = Counter(name for each in seen for name in each.good)
         self.next = defaultdict[str, Counter[str]](Counter)
@@ -78,9 +81,26 @@ class _Past:
         self.meanings, self.labels = vectors_of(texts, vectors) if vectors else None, vectors_of(labels, vectors)
 
 
-def _is_for(reader: Reader, request: Request) -> bool:
-    in_project = request.project.casefold() in ("", (reader.project or "").casefold())
-    return (in_project or reader == Reader()) and (reader.share == "all" or request.by == reader.agent)
+def _hidden_logs(index: Index, mnestome: Mnestome, reader: Reader) -> frozenset[str]:
+    """A use shares the restrictions of the log that it came from. One whose log is gone is left out too."""
+    if not reader.agent or not mnestome.logs_used:
+        return frozenset()
+    catalog = index.catalog()
+    return frozenset(
+        p for p in mnestome.logs_used if p not in catalog.entries or not catalog.sees(reader, catalog.entries[p])
+    )
+
+
+def _as_seen(traces: Traces, known: Container[str]) -> Traces:
+    """A trace is named after its executors, which may be of another project."""
+    names = {}
+    for trace in traces.traces:
+        own = [name for name in trace.executors if name in known]
+        names[trace.name] = trace.name if own == trace.executors else " + ".join(own[:2])
+    return Traces(
+        traces=[replace(trace, name=names[trace.name]) for trace in traces.traces if names[trace.name]],
+        frontier=[replace(each, traces=[names.get(name, "") for name in each.traces]) for each in traces.frontier],
+    )
 
 
 def _evidence(
@@ -144,7 +164,7 @@ def rank(
         reasons = [
             f"followed {after} {count(following[name], 'time')}" * (name in following),
             f"used in {count(counts[name], 'similar request')}" * (name in counts),
-            "its purpose fits" * (name in fits and name not in counts),
+            f"its {'purpose' if name in mnestome.executors else 'name'} fits" * (name in fits and name not in counts),
             ("a frontier executor of" if name in frontier else "in") + f" the trace {chosen.name}"
             if chosen and name in inside
             else "",
@@ -172,10 +192,12 @@ def suggest(
         raise MemtoolError("usage", "The request is empty.", "Say what is to be done, or which tool came last.")
     mnestome, missing = mnestome_of(index.store), list[str]()
     vectors = index.search(logs=False).meanings(missing, download=not quickly) if request.strip() else None
-    key = reader, vectors is not None
-    past = mnestome.memo[key] = mnestome.memo.get(key) or _Past(mnestome, reader, vectors)
+    hidden = _hidden_logs(index, mnestome, reader)
+    key = reader, hidden, vectors is not None
+    past = mnestome.memo[key] = mnestome.memo.get(key) or _Past(mnestome, reader, hidden, vectors)
     assert isinstance(past, _Past)
     traces = Traces() if not with_traces else mnestome.stored if quickly else mnestome.recent_traces()
+    traces = _as_seen(traces, past.uses) if reader.agent else traces
     trace, scored = rank(mnestome, past, traces, readable(request[:2000]), after, vectors)
     for each in mnestome.executors.values():
         if each.fused_after is not None and after not in each.steps and all(step in scored for step in each.steps):
@@ -183,9 +205,6 @@ def suggest(
                 max(scored[step][0] for step in each.steps) + 0.001,
                 f"does {', then '.join(each.steps)} in one",
             )
-    # A trace is named after its executors, which may all be of another project.
-    found = next((each for each in traces.traces if each.name == trace), None)
-    trace = trace if found and (not reader.agent or past.uses.keys() & set(found.executors)) else None
     frontier, chosen = {each.name for each in traces.frontier}, []
     for name in sorted(scored, key=lambda name: (-round(scored[name][0], 6), name))[:limit]:
         own = mnestome.executors.get(name)
@@ -201,8 +220,9 @@ def suggest(
             )
         )
     wanted = [each for each in mnestome.executors.values() if not each.is_born and each.purpose]
-    for each in wanted[:3]:
-        shape = f"It takes {dict(each.takes)} and gives {dict(each.gives)}."
-        missing.append(f"{each.name} is specified and still needs a script: {each.purpose} {shape}")
+    texts = vectors_of([request, *(each.purpose for each in wanted)], vectors if wanted else None)
+    for each in (each for n, each in enumerate(wanted, 1) if texts[0] @ texts[n] > _NAMED_FROM + 0.1):
+        shape = f"It takes {json.dumps(each.takes)} and gives {json.dumps(each.gives)}."
+        missing.append(f"{each.name} is specified and still needs a script: {each.purpose.rstrip('.')}. {shape}")
     missing += ["Nothing like this has been done before."] * (not chosen) + ([] if reader.agent else mnestome.missing)
     return Suggested(trace, chosen, missing)

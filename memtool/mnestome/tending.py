@@ -4,6 +4,7 @@ from memtool.mnestome import ager, deriving, synt
 from memtool.mnestome.mnestome import mnestome_of
 from memtool.recall.index import Index
 from memtool.review.findings import MEMTOOL, Kinds
+from memtool.store.errors import MemtoolError
 
 _A_FEW_SESSIONS = 16 * 1024
 
@@ -19,9 +20,21 @@ def tend(index: Index, kinds: Kinds, least_bytes: int = 1) -> list[str]:
         return []
     # The drafter runs only when the person asks.
     missing = synt.synt(index, kinds, None, None, (), drafts=False).missing
-    if graph.clock - ager.last_cycle(store) >= store.settings().mnestome.cycle:
-        missing += ager.age(index, kinds, MEMTOOL).missing
-    return missing
+    return missing + age_if_due(index, kinds)
+
+
+def age_if_due(index: Index, kinds: Kinds) -> list[str]:
+    """It looks only while graph.yaml is up to date, when the clock is known at no cost."""
+    store = index.store
+    if deriving.unread_bytes(store)[0]:
+        return []
+    graph, cycle = mnestome_of(store).graph, store.settings().mnestome.cycle
+    if graph.frozen or graph.clock < cycle or graph.clock - ager.last_cycle(store) < cycle:
+        return []
+    try:
+        return ager.age(index, kinds, MEMTOOL).missing
+    except MemtoolError as error:
+        return [f"The ager could not run. {error}"]
 
 
 def tend_unasked(index: Index, kinds: Kinds) -> None:

@@ -159,6 +159,16 @@ def render(found: Traces, read: str) -> bytes:
     return (_OPENING + "\n".join(lines) + "\n").encode()
 
 
+def without(text: str, executors: set[str]) -> str | None:
+    """For an erase: the file without any trace of these. The other traces keep their ids and names."""
+    try:
+        found = parse(text)[0]
+    except ValueError:
+        return None
+    kept = [each for each in found.traces if executors.isdisjoint(each.executors)]
+    return render(Traces(traces=kept), "").decode()
+
+
 def parse(text: str) -> tuple[Traces, str]:
     """With the mark of what it had read. Raises ValueError."""
 

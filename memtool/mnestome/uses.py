@@ -67,6 +67,7 @@ def use_of(given: object) -> dict[str, Any]:
     if not isinstance(context, str) or outcome is None or not isinstance(given.get("failed", []), list | tuple):
         raise ValueError("`context` is text, `outcome` is success or failure, and `failed` is a list")
     return {
+        **({"project": executor_name(given["project"])} if given.get("project") else {}),
         "tools": [executor_name(name) for name in given["tools"]][:MOST_TOOLS],
         "context": context_text(context),
         "outcome": outcome,
@@ -95,7 +96,7 @@ def sizes(store: Store) -> dict[str, int]:
 
 def _is_sound(data: dict[str, Any]) -> bool:
     lists = (data.get(key, []) for key in ("tools", "failed", "set", "parts"))
-    texts = (data.get(key, "") for key in ("context", "want", "after", "type", "reason", "project", "by", "id"))
+    texts = (data.get(key, "") for key in ("context", "want", "after", "type", "reason", "project", "by", "id", "from"))
     is_set = "set" not in data or (len(data["set"]) == 2 and 0 <= data["weight"] < 1e9)
     return (
         is_set

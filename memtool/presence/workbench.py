@@ -4,17 +4,20 @@ import json
 from typing import Any
 
 from memtool.mnestome import recording, suggesting
+from memtool.mnestome.recording import Occasion
 from memtool.mnestome.suggesting import Suggested
 from memtool.presence import capture, handoffs, quoting
 from memtool.presence.desk import Desk, Reply, reply_of
 from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError
+from memtool.store.names import new_id
 from memtool.store.secrets import redact
 from memtool.store.text import one_line
 
 _MOST_OUTPUT = 20_000
 _MOST_SUGGESTED = 20
+_SERVER = new_id()
 
 
 def suggestion_lines(found: Suggested) -> list[str]:
@@ -34,18 +37,21 @@ class Workbench(Desk):
         )
         return reply_of(found, *suggestion_lines(found))
 
-    def _request(self) -> tuple[str, str | None]:
+    def _request(self) -> tuple[Occasion, str | None]:
         """The prompt that is being worked on, and the last tool. Neither is known where capture is off."""
         log = handoffs.own_log(self.index.catalog(), self.reader, self.reader.project)
         if log is None or self.visit.capture != "on":
-            return "", None
-        said = [turn.text for turn in logs.turns(self.index.store.read(log.path)) if turn.who == PERSON]
-        return "".join(said[-1:]), capture.last_tool(self.index.store, capture.key_in(log.path))
+            return Occasion(server=_SERVER), None
+        said = [turn for turn in logs.turns(self.index.store.read(log.path)) if turn.who == PERSON]
+        occasion = (
+            Occasion(said[-1].text, f"{log.path}#{said[-1].number}", _SERVER) if said else Occasion(server=_SERVER)
+        )
+        return occasion, capture.last_tool(self.index.store, capture.key_in(log.path))
 
     def want(self, tool: str, after: str | None = None, type: str | None = None, reason: str = "declared") -> Reply:
         def record() -> recording.Wanted:
-            context, last = self._request()
-            return recording.want(self.index.store, self.reader, tool, after or last, type, reason, context)
+            occasion, last = self._request()
+            return recording.want(self.index.store, self.reader, tool, after or last, type, reason, occasion)
 
         done = self.index.run(record)
         return reply_of(done, "Recorded. Wants that repeat are put to the person." if done.proto_mnest else "Marked.")

@@ -48,7 +48,10 @@ def undo(store: Store, actor: str, name: str | None, reason: str, called: Operat
             raise MemtoolError("refused", "An erase cannot be undone. Nothing was changed.", hint)
         if opposite := {"freeze": "defrost", "defrost": "freeze"}.get(target.operation):
             message = f"A {target.operation} is part of the log of uses, which loses no line. Nothing was changed."
-            raise MemtoolError("refused", message, f"Its opposite is `memtool {opposite}`.")
+            raise MemtoolError("refused", message, f"Its opposite is `memtool {opposite}`; `undo ID` takes another.")
+        if target.operation == "use":
+            hint = "To change a mnest, give it another weight in mnestome/graph.yaml."
+            raise MemtoolError("refused", "The log of uses loses no line. Nothing was changed.", hint)
         undos = history.entries(store, "--grep=^Memtool-Undoes: ", f"{target.commit}..HEAD")
         if earlier := next((each for each in undos if each.undoes == target.id and not each.undone), None):
             hint = f"To bring it back: memtool undo {earlier.id}"

@@ -1,10 +1,12 @@
 """The public Python API: a thin front on the store, recall and the features."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from memtool import features
 from memtool.memories import questions
+from memtool.mnestome import deriving
 from memtool.recall import refs
 from memtool.recall.results import Evaluation, Indexed
 from memtool.store import adopt, check, history, revert, transaction
@@ -63,7 +65,7 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing):
         actor = self._reader.actor
 
         def run() -> revert.Reverted:
-            return revert.undo(self._store, actor, commit, reason)
+            return self._followed(revert.undo(self._store, actor, commit, reason))
 
         return self._for_person("undo", run, needs_settings=False)
 
@@ -83,8 +85,14 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing):
         """Restore the files of a snapshot or commit, as a new commit."""
         actor = self._reader.actor
         return self._for_person(
-            "roll back", lambda: revert.rollback(self._store, actor, name, reason), needs_settings=False
+            "roll back", lambda: self._followed(revert.rollback(self._store, actor, name, reason)), needs_settings=False
         )
+
+    def _followed(self, done: revert.Reverted) -> revert.Reverted:
+        if any(path.startswith("mnestome/") for path in done.paths):
+            with suppress(MemtoolError):
+                done.missing.extend(deriving.derive(self._store, with_traces=False).missing)
+        return done
 
     def check(self) -> Checked:
         self._require_person("check the vault")

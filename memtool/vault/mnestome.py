@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from memtool.features import REVIEW
-from memtool.mnestome import ager, deriving, fusion, listing, recording, suggesting, synt
+from memtool.mnestome import ager, deriving, fusion, listing, recording, suggesting, synt, tending
 from memtool.mnestome.synt import Synthesised
 from memtool.mnestome.traces import Traces
 from memtool.presence import capture
@@ -19,7 +19,7 @@ class Mnestome(Front):
     def record(self, uses: Iterable[str | Mapping[str, Any]]) -> recording.Recorded:
         """Log uses, each a mapping or a line of JSON with `context`, `tools` and optionally `outcome`."""
         given = [uses] if isinstance(uses, Mapping) else uses.split("\n") if isinstance(uses, str) else list(uses)
-        return self._index.run(lambda: recording.record(self._store, self._reader, given))
+        return self._using(lambda: recording.record(self._store, self._reader, given))
 
     def run(
         self,
@@ -33,11 +33,8 @@ class Mnestome(Front):
         """Run one script, or several as a chain. Relative paths begin at `folder`, or else the working folder."""
         start = os.fspath(folder) if folder is not None else "" if self._reader.agent else os.getcwd()
         limits = recording.limits_for(self._store, self._reader, start, seconds)
-        return self._index.run(
-            lambda: recording.run(
-                self._store, self._reader, several(names), {} if input is None else input, context, limits
-            )
-        )
+        given, occasion = {} if input is None else input, recording.Occasion(context)
+        return self._using(lambda: recording.run(self._store, self._reader, several(names), given, occasion, limits))
 
     def want(
         self,
@@ -49,7 +46,8 @@ class Mnestome(Front):
         context: str = "",
     ) -> recording.Wanted:
         """Record that a tool was missing. `reason` is `declared`, `shape`, `changed` or `failed`."""
-        return self._index.run(lambda: recording.want(self._store, self._reader, tool, after, type, reason, context))
+        occasion = recording.Occasion(context)
+        return self._index.run(lambda: recording.want(self._store, self._reader, tool, after, type, reason, occasion))
 
     def suggest(self, request: str = "", limit: int = 5, *, after: str | None = None) -> suggesting.Suggested:
         """The request's trace and the executors for it; with `after`, those that come next."""
@@ -91,6 +89,11 @@ class Mnestome(Front):
     def allow(self, folder: Folder, *, allowed: bool = True) -> Sequence[str]:
         """Let the scripts that agents run use the files in a folder. Returns all such folders."""
         return self._for_person("allow a folder", lambda: listing.allow(self._store, os.fspath(folder), allowed))
+
+    def _using(self, work: Callable[[], _T]) -> _T:
+        done = self._index.run(work)
+        self._index.run(lambda: tending.age_if_due(self._index, REVIEW.kinds))
+        return done
 
     def _with_all_uses(self, act: str, work: Callable[[], _T]) -> _T:
         def run() -> _T:

@@ -7,7 +7,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: demo test lint bench typescript-client clean
+.PHONY: demo test lint bench trials typescript-client clean
 
 demo: .venv/installed
 	@$(BIN)/memtool demo
@@ -34,6 +34,13 @@ bench: .venv/installed-dev
 	$(BIN)/python bench/pruning.py "$(DATA)"
 	$(BIN)/python bench/ledgers.py "$(DATA)"
 	$(BIN)/python bench/mnestome.py "$(DATA)"
+	$(BIN)/python bench/history.py
+
+# Crashes, races and fuzzing, for about an hour. Linux only.
+trials: .venv/installed-dev
+	$(BIN)/python bench/faults.py
+	$(BIN)/python -m pip install -q atheris
+	for parser in header hook amounts; do $(BIN)/python bench/fuzz.py $$parser || exit 1; done
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memtool needs Python 3.11 or later: make PYTHON=...")'

@@ -13,9 +13,10 @@ _missed: list[str] = []
 
 
 @contextmanager
-def sandbox() -> Iterator[tuple[Path, Path]]:
+def sandbox(needs_data: bool = True) -> Iterator[tuple[Path, Path]]:
     """The data folder, and a scratch folder that is also the home. Exits 1 if a target was missed."""
-    if len(sys.argv) < 2 or not Path(sys.argv[1], "locomo").is_dir():
+    data = Path("".join(sys.argv[1:2])).resolve()
+    if needs_data and not (data / "locomo").is_dir():
         raise SystemExit(f"Usage: {sys.argv[0]} DATA, where DATA holds locomo/. See docs/measurements.md.")
     from huggingface_hub.constants import HF_HUB_CACHE
 
@@ -23,7 +24,7 @@ def sandbox() -> Iterator[tuple[Path, Path]]:
         os.environ.update(HF_HUB_CACHE=HF_HUB_CACHE, HOME=folder, GIT_CONFIG_NOSYSTEM="1", MEMTOOL_WATCH="0")
         for name in ("PYTHONDONTWRITEBYTECODE", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "MEMTOOL_VAULT"):
             os.environ.pop(name, None)
-        yield Path(sys.argv[1]).resolve(), Path(folder).resolve()
+        yield data, Path(folder).resolve()
     if _missed:
         raise SystemExit("Missed: " + "; ".join(_missed))
 

@@ -119,10 +119,10 @@ def snapshots(store: Store) -> list[LogEntry]:
 
 def find(store: Store, name: str) -> LogEntry:
     """An entry by its snapshot name, its operation id or anything that git takes for a commit."""
-    named = snapshots(store)
-    found = next((entry for entry in named if entry.snapshot == name), None)
-    if not found and re.fullmatch(r"\w+", name):
-        found = next(entries(store, f"--grep=^Memtool-Id: {name}$"), None)
+    # An id first: finding it costs only the history since, and the snapshots cost all of it.
+    found = next(entries(store, "-1", f"--grep=^Memtool-Id: {name}$"), None) if re.fullmatch(r"\w{8}", name) else None
+    named = [] if found else snapshots(store)
+    found = found or next((entry for entry in named if entry.snapshot == name), None)
     if not found and "\0" not in name and (commit := store.git.resolve(name)):
         found = next(entries(store, commit, "--"), None)
     if not found:

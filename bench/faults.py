@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from common import sandbox, target
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from memtool import Vault
@@ -32,7 +32,12 @@ def clones(_: Path) -> None:
     from convergence import Clones
 
     runs = settings(
-        max_examples=150, stateful_step_count=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+        max_examples=150,
+        stateful_step_count=40,
+        deadline=None,
+        database=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(Clones, settings=runs)
     print("met    150 histories of up to 40 steps on 3 clones converge, and lose no sentence")

@@ -94,7 +94,8 @@ class Clones(RuleBasedStateMachine):
         settle(*self.vaults)
         shutil.rmtree(self.vaults[0].path / "proposals", ignore_errors=True)
         text = all_text(self.vaults[0])
-        assert [each for each in self.kept if each not in text] == [] and "<<<<<<<" not in text
+        lost = [each for each in self.kept if each not in text]
+        assert not lost and "<<<<<<<" not in text, (lost, self.folder)
         assert text.count('"tools": ["a", "b"]') == self.uses
         for vault in self.vaults:
             vault.close()

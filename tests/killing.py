@@ -91,6 +91,8 @@ def killed(folder, name, step=None, seconds=None, with_git=False):
             with suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    # A child that was just forked holds the vault's lock until it has died too. No command starts that quickly.
+    time.sleep(0.05)
     assert status in (0, -signal.SIGKILL), f"{name} failed by itself"
     return bool(status)
 
@@ -126,7 +128,7 @@ class Trial:
         self.reset()
         was_killed, where = killed(self.folder, self.name, **how), (self.name, how)
         with Vault(self.folder / "vault") as vault:
-            assert vault.status().uncommitted == [], where
+            assert not (status := vault.status()).uncommitted, (where, status.missing)
             assert state(self.folder, self.name) in (self.before, self.after), where
             OPERATIONS[self.name][0](vault)
             assert state(self.folder, self.name) == self.after, where

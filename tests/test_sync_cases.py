@@ -114,6 +114,14 @@ def test_5_an_edit_follows_a_rename(laptop, desktop, first):
     assert laptop.show("trip0001").path == "trip.md"
 
 
+def test_5_a_rename_onto_the_name_of_our_new_file(laptop, desktop):
+    (laptop.path / "trip.md").rename(laptop.path / "alps.md")
+    change(desktop, "trip.md", "Monday", "Friday")
+    write(desktop, "alps.md", "Another note.")
+    settle(laptop, desktop)
+    assert "Friday" in read(laptop, "alps.md") and "Another note." in all_text(laptop)
+
+
 def test_6_two_new_files_of_one_name(laptop, desktop):
     saved = [vault.remember(text, title="Log") for vault, text in ((laptop, "It rained."), (desktop, "It snowed."))]
     for vault, names in ((laptop, ("Ideas.md", "box")), (desktop, ("ideas.md", "box/a.md"))):

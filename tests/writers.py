@@ -44,6 +44,7 @@ def write_at_once(vault, project, each):
         list(pool.map(lambda writer, own: writer(own), writers, words))
     vault.traces(), vault.snapshot()
     lines = [line.removeprefix("> ") for line in all_text(vault).splitlines()]
-    assert [text for own in words for text in own if lines.count(text) != 1] == []
+    wrong = {text: lines.count(text) for own in words for text in own if lines.count(text) != 1}
+    assert not wrong, wrong
     assert vault.check().ok and git(vault, "status", "--porcelain") == git(vault, "fsck", "--no-dangling") == ""
     return sum(map(len, words))

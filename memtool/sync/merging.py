@@ -76,7 +76,10 @@ class _Merge:
             here, there = our_moves.get(path, path), their_moves.get(path, path)
             if path in our_moves.values():
                 continue
-            if here == there == path:
+            if path in their_moves.values():
+                # That name is taken by another file, which may have changes of ours to receive.
+                self.outcome.changes[self._free(path, ours)] = ours
+            elif here == there == path:
                 self._settle(path, base, ours, self.theirs.get(path))
             else:
                 self._follow(path, here, there, base)

@@ -8,7 +8,7 @@ import pytest
 from hosts import eventually, repository, serving
 from support import MEMTOOL, TOKEN, git_hook, posix_only, read, tree, write
 
-from memtool import Vault
+from memtool import Reader, Vault
 from memtool.store.text import tokens_in
 
 NODE_MODULES = Path(__file__).parents[1] / ".venv/node/node_modules"
@@ -239,3 +239,9 @@ def test_the_channel(vault, memtool, tmp_path):
     ) as agent:
         back = agent.call("stay_silent")
         assert "> Continue with chapter 2." in back and "> Hello?" in back
+
+
+def test_the_same_words_in_another_order_are_another_memory(vault):
+    agent = Vault(vault.path, reader=Reader("helper"))
+    for text in ("Room 3 has 4 chairs.", "Room 4 has 3 chairs."):
+        assert not agent.remember(text, source="inferred").duplicate

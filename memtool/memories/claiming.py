@@ -26,9 +26,15 @@ def restated(catalog: Catalog, reader: Reader, text: str) -> list[Entry]:
     for document in gate.sharing_words(catalog, reader, text):
         if is_provisional(catalog, entry := catalog.entries[document.path]):
             verdict = judge(old := Wording(document.body), new, None, None)
-            if verdict and verdict.relation == "same" and new.telling.keys() <= old.telling.keys():
+            if verdict and verdict.relation == "same" and _in_order(new, old):
                 found.append(entry)
     return found
+
+
+def _in_order(new: Wording, old: Wording) -> bool:
+    """The same words in another order may say who owes whom."""
+    said = iter(old.telling)
+    return all(stem in said for stem in new.telling)
 
 
 def confirm(current: Transaction, catalog: Catalog, reader: Reader, entry: Entry, session: str) -> Receipt:

@@ -160,3 +160,15 @@ def test_whatever_is_extracted_passes_the_check_and_survives_its_table(text):
         back = rows.parse(row.section, cells_of(line), 0, Locale())
         assert "\n" not in line and (back.quotation, back.seal) == (row.quotation, row.seal)
         assert isinstance(back.value, Decimal)
+
+
+def test_a_return_in_another_clause_is_no_sure_refund():
+    assert told(read("Returned the library books and had the brakes adjusted for 17.50 EUR.")) == "?17.50 EUR"
+    assert told(read("Returned the lamp, 30 EUR.")) == "-30 EUR"
+
+
+def test_a_season_that_describes_a_thing_is_no_date():
+    assert [each.when.is_stated for each in read("Bought winter tyres for 48 EUR.\n\nIn winter I paid 9 EUR.")] == [
+        False,
+        True,
+    ]

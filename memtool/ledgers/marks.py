@@ -13,7 +13,7 @@ from memtool.ledgers.book import Book, Listed, digest
 from memtool.recall.catalog import Catalog
 
 _KEPT = 6
-_READER = 2
+_READER = 3
 """Raise it when extraction or membership changes, so that everything is read again."""
 
 

@@ -185,6 +185,9 @@ def _of_money(sentence: str, before: str, after: str) -> Stance:
     if key == "paying" and _is_customer(before[:start] if said else before):
         flow = INCOME
     doubt = ""
+    clauses = re.split(f"(?i){_BREAK.pattern}|{cue('contrasts').pattern}", between)
+    if key == "refunds" and len(clauses) > 1 and cue("approximations").sub("", clauses[-1]).strip():
+        return Stance(doubt="it may be a refund, or another payment")
     if flow == SPENDING and cue("buying").fullmatch(said) and _is_someone_else(_lead(before[:start])):
         doubt = "someone else may have paid"
     elif (

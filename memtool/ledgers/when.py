@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from memtool.recall.periods import Period, periods
+from memtool.recall.periods import Named, Period, named_periods, periods
 from memtool.store.dates import given_span
 from memtool.store.errors import MemtoolError
+from memtool.store.language import date_words, fold
 from memtool.store.locales import Locale
 from memtool.store.prose import cue
 
@@ -34,13 +35,19 @@ def stated(text: str, written: date | None, locale: Locale, is_cell: bool = Fals
             with suppress(ValueError):
                 return _numeric(found, written, locale)
     today = written or date(_ANY_YEAR, 12, 31)
-    named = periods(text, today, (today.year - 1, today.year))[0]
+    dates = named_periods(text, today, (today.year - 1, today.year))[0]
+    named = [period for each in dates if not _describes(fold(text), each) for period in each.periods]
     named = [each for each in named if written or each.first.year > _ANY_YEAR + 2]
     if not named:
         return None
     past = [each for each in named if written is None or each.first <= written]
     best = min(past or named, key=lambda each: ((each.last - each.first).days // 4, -each.first.toordinal()))
     return When(Period(best.first, min(best.last, written)) if past and written else best, True)
+
+
+def _describes(text: str, named: Named) -> bool:
+    """In "winter tyres" the season says what sort, and not when."""
+    return text[named.start : named.end] in date_words("seasons") and bool(re.match(r"[ -][^\W\d]", text[named.end :]))
 
 
 def _numeric(found: re.Match[str], written: date | None, locale: Locale) -> When:

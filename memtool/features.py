@@ -1,6 +1,7 @@
 """What each feature brings to the inbox, to `prune` and to `check`."""
 
 from memtool.erase.erasing import check_erasing
+from memtool.exchange import instructions
 from memtool.ledgers import proposing as ledgers
 from memtool.ledgers.check import check_ledgers
 from memtool.memories import proposing, questions
@@ -25,6 +26,7 @@ REVIEW = Review(
         "conflict": conflicts.CONFLICT,
     },
     finders=(
+        instructions.points,
         conflicts.undecided,
         overlaps.overlaps,
         stale.stale,

@@ -131,6 +131,7 @@ def test_no_command_but_sync_and_clone_opens_a_connection(rough, home):
         )
         return [line for line in (home / "calls").read_text().splitlines() if "AF_INET" in line]
 
+    write(rough.path.parent, "notes.md", "A note from elsewhere.")
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         git(rough, "remote", "add", "origin", f"git://127.0.0.1:{ours.getsockname()[1]}/vault")

@@ -98,7 +98,7 @@ class _Hook:
         if any((other.vault, other.capture) != (visit.vault, "on") for other in others):
             visit = visit._replace(capture="paused")
         # A session that is resumed in another project goes on in a log of that project.
-        key = spool.key_of(event.session + "".join(visit.place.marks[:1]))
+        key = spool.session_key(event.session, visit.place)
         try:
             self._record(event, visit, key)
         except OSError as error:

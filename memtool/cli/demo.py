@@ -18,6 +18,12 @@ from memtool.vault import Vault
 # The example's notes are dated, so its clock is too.
 _NOW = "2026-06-15T09:30:00"
 _EDITED = "memories/boiler-service.md"
+_NEXT = (
+    ("demo --keep example", "keep this vault; in it, run `memtool prune` and `memtool view`"),
+    ("init ~/memory", "make your own, or adopt a folder of your markdown"),
+    ("import ~/.claude --dry-run", "see what you could bring along"),
+    ("connect claude-code", "let an agent use it"),
+)
 
 
 class _Demo:
@@ -59,16 +65,12 @@ class _Demo:
         shutil.copytree(shipped("vault"), self.folder, dirs_exist_ok=True)
         Vault.init(self.folder)
         self.tell("A copy of an example vault. Everything in it is invented.")
-        self.run("index")
         self.tell("Ask in your own words. Each answer says where it came from.")
-        self.run("recall", "How much was the bicycle chain?", "--limit", "1", "--explain")
-        self.run("recall", "What did I get for the bike last March?", "--limit", "1")
-        self.tell("Declare a topic, and its total is there before you ask.")
-        self.run("ledger", "new", "bike", "--tag", "bike")
+        self.run("recall", "How much was the bicycle chain?", "--limit", "1")
         self.tell("It says so when it does not know.")
         self.run("recall", "What is my passport number?", "--limit", "1")
-        self.tell("Save something. A similar memory is pointed out, never overwritten.")
-        self.run("remember", "The spare key is now in the green tin in the shed.", "--tag", "home")
+        self.tell("The bike's costs lie scattered over the notes. Declare the topic, and they are added up.")
+        self.run("ledger", "new", "bike")
         self.tell("Edit a file by hand, review it with git, and the next answer has it.")
         note = self.folder / _EDITED
         note.write_bytes(note.read_bytes().replace(b"1.4 bar", b"1.6 bar"))
@@ -76,14 +78,28 @@ class _Demo:
             say(("$ git diff", "bold"))
             say(Git(self.folder).text("diff", "--unified=0", "--no-ext-diff").partition("\n@@")[2].partition("\n")[2])
         self.run("recall", "What pressure should the heating have?", "--limit", "1")
-        self.tell("`memtool prune` goes through what overlaps, conflicts or has gone stale. Here it only lists them.")
+        self.tell(
+            "`memtool prune` goes through what overlaps, conflicts or reads like a rule. Here it only lists them."
+        )
         self.run("prune", "--list")
+        self.tell("Only you can make a rule binding. Your corrections are counted, and come back when they fit.")
+        self.run("promote", "memories/ask-before-deleting.md")
+        self.run("register")
+        self.tell("What an agent is told at its start. The last session left no handoff, and it says so.")
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as above:
+            Git(Path(above)).run("init", "-q", "--initial-branch=main", "shop")
+            self.run("wake", "--agent", "claude-code", "--folder", os.path.join(above, "shop"), "--cap", "2400")
+        self.tell("From the tools that were used: which belong together, which come next, and which is missing.")
+        self.run("traces")
+        self.run("suggest", "a bill came by email", "--limit", "3")
+        self.run("synt")
         self.tell("Every change is a commit, and can be taken back.")
         self.run("forget", "memories/new-chain.md", "--reason", "a slip of the hand")
         self.run("undo")
-        self.run("log", "--limit", "4")
         self.run("check")
-        self.tell("Now your own: memtool init ~/memory, or run it on a folder of your markdown.")
+        self.tell("To try next:")
+        for command, why in _NEXT if not self.as_json else ():
+            say((f"  memtool {command:28}", "bold"), why)
         if self.as_json:
             say_json({"steps": self.steps})
 

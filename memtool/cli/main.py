@@ -9,6 +9,7 @@ from memtool import __version__
 from memtool.cli import (
     choices,
     connecting,
+    exchange,
     executors,
     history,
     inbox,
@@ -42,6 +43,7 @@ for group in (
     upkeep,
     status,
     syncing,
+    exchange,
     measure,
     connecting,
     sessions,

@@ -49,6 +49,8 @@ def clear(index: Index, scrubber: Scrubber) -> None:
         with store.changing_local(name) as known:
             known.pop(target.project, None)
     (store.state / "hook-failures.json").unlink(missing_ok=True)
+    (store.state / "view.html").unlink(missing_ok=True)
+    shutil.rmtree(store.state / "staged", ignore_errors=True)
     _clear_caches(index)
 
 

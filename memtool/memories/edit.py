@@ -57,7 +57,7 @@ def _target(catalog: Catalog, reader: Reader, ref: str, version: str | None, to_
     return document
 
 
-def _needs_asking(reader: Reader, document: Document) -> bool:
+def needs_asking(reader: Reader, document: Document) -> bool:
     """Once the person has vouched for a memory or built on it, it is no longer the agent's alone."""
     is_shared = any(document.header.get(key) for key in ("verified", "merged", "supersedes", "superseded_by"))
     return reader.agent is not None and (document.by != reader.agent or is_shared)
@@ -120,7 +120,7 @@ def edit(
     with transaction(index.store) as current:
         document = _target(index.catalog(), reader, ref, version)
         new = amended(index, reader, document, wanted, allow_shrink)
-        if _needs_asking(reader, document) and new.data != document.data:
+        if needs_asking(reader, document) and new.data != document.data:
             guards.require_no_secret(reader, new.text, document.text)
             return _ask(current, index, reader, document, wanted, reason)
         done = _write(current, reader, document, new, allow_secret, reason)
@@ -157,7 +157,7 @@ def forget(index: Index, reader: Reader, ref: str, version: str | None, reason: 
         document = _target(index.catalog(), reader, ref, version, to_forget=True)
         if document.path == CHARTER:
             raise MemtoolError("refused", "The charter cannot be forgotten.", "Edit its rules instead.")
-        if _needs_asking(reader, document):
+        if needs_asking(reader, document):
             return _ask(current, index, reader, document, None, reason)
         successors = index.catalog().successors()
         earlier = [path for path, successor in successors.items() if successor.path == document.path]

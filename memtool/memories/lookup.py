@@ -57,6 +57,10 @@ def _facts(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]:
     }
 
 
+def summary(catalog: Catalog, reader: Reader, entry: Entry) -> Summary:
+    return Summary(**_facts(catalog, reader, entry))
+
+
 def show(catalog: Catalog, reader: Reader, ref: str) -> Memory:
     entry = resolve(catalog, reader, ref)
     document = catalog.store.read(entry.path)
@@ -108,5 +112,5 @@ def listing(
         filter(wanted, catalog.visible(reader, MEMORY_KINDS)),
         key=lambda entry: (entry.due if due else -entry.day, entry.path),
     )
-    summaries = [Summary(**_facts(catalog, reader, entry)) for entry in found[:limit]]
+    summaries = [summary(catalog, reader, entry) for entry in found[:limit]]
     return Listing(summaries, len(found), catalog.missing(reader))

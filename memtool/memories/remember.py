@@ -20,6 +20,7 @@ from memtool.review.merging import superseding
 from memtool.store import guards
 from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
 from memtool.store.errors import MemtoolError
+from memtool.store.files import is_markdown
 from memtool.store.journal import Change
 from memtool.store.names import free_path, new_id, slug
 from memtool.store.operations import Operation
@@ -48,19 +49,21 @@ class Remembered(Receipt):
 @dataclass(frozen=True, kw_only=True)
 class Draft:
     text: str
-    title: str | None
+    title: str | None = None
     source: str
-    from_: str | None
+    from_: str | None = None
     date: datetime.date
-    tags: Sequence[str]
+    tags: Sequence[str] = ()
     project: str | None
-    due: datetime.date | None
-    cites: Sequence[str]
+    due: datetime.date | None = None
+    cites: Sequence[str] = ()
     asked: bool
-    private: bool
+    private: bool = False
     session: str
     """Tells one sitting of an agent from another."""
     supersedes: Sequence[str] = ()
+    path: str = ""
+    """Set where the writer chooses the name, and so expects that file even if another says the same."""
 
 
 def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, reason: str) -> Remembered:
@@ -79,7 +82,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
     store = index.store
     with transaction(store) as current:
         catalog = index.catalog()
-        if known := _known(current, catalog, reader, draft, text):
+        if not draft.path and (known := _known(current, catalog, reader, draft, text)):
             return known
         older = [store.read(_memory(catalog, ref).path) for ref in dict.fromkeys(draft.supersedes)]
         cited = [resolve(catalog, reader, ref) for ref in draft.cites]
@@ -91,7 +94,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
         must_wait = reader.agent and not draft.asked and catalog.settings.review_unasked
         # Its name cannot be reserved while it waits, so it takes one that nothing else will.
         name = slug(redact(title or text)) + (f"-{own_id}" if must_wait else "")
-        path = free_path(store.root, _folder(store.root), name, own_id)
+        path = draft.path or free_path(store.root, _folder(store.root), name, own_id)
         tags = tags_in([one_line(tag) for given in draft.tags for tag in given.split(",")])
         header = {
             "id": own_id,
@@ -157,7 +160,7 @@ def _proposal(catalog: Catalog, reader: Reader, document: Document) -> Finding:
 def as_proposed(index: Index, finding: Finding) -> list[Change]:
     (path,), root = finding.refs, index.store.root
     document = guards.require_readable(path, finding.details["content"].encode())
-    if path != f"{_folder(root)}/{document.name}.md" or document.by != finding.by:
+    if not path.startswith(f"{_folder(root)}/") or not is_markdown(path) or document.by != finding.by:
         raise MemtoolError("refused", "It would write something other than a memory of its author.", "Reject it.")
     if os.path.lexists(root / path):
         raise outdated(f"{path} exists by now")

@@ -112,7 +112,9 @@ def lift(current: Transaction, missing: list[str]) -> None:
 def derive(store: Store, with_traces: bool) -> Receipt:
     """While frozen nothing is written. Traces are found before the vault is locked, since that can take a while."""
     missing: list[str] = []
-    if not uses.sizes(store) or mnestome_of(store).graph.frozen:
+    if not uses.sizes(store):
+        return _remove(store)
+    if mnestome_of(store).graph.frozen:
         return Receipt()
     with transaction(store) as current:
         lift(current, missing)
@@ -126,6 +128,15 @@ def derive(store: Store, with_traces: bool) -> Receipt:
             with transaction(store) as current:
                 receipt = _write(current, traces.PATH, traces.render(found, mnestome.read))
     return replace(receipt, missing=missing + receipt.missing)
+
+
+def _remove(store: Store) -> Receipt:
+    """All uses were those of an import that has been undone."""
+    found = [Change(path, data, None) for path in (PATH, traces.PATH) if (data := journal.on_disk(store, path))]
+    if not found:
+        return Receipt()
+    with transaction(store) as current:
+        return current.apply(Operation(DERIVING, MEMTOOL, "Remove what no use supports"), found)
 
 
 def _write(current: Transaction, path: str, data: bytes) -> Receipt:

@@ -73,12 +73,7 @@ def register(current: Transaction, place: Place, actor: str, name: str | None = 
     name = name or name_of(store, place)
     if name is None:
         return None
-    own = [mark for mark in place.marks if mark.startswith("here:")]
-    known = store.local("projects")
-    updated = {each: [mark for mark in marks if mark not in own] for each, marks in known.items()}
-    updated[name] = sorted({*updated.get(name, ()), *own})
-    if updated != known:
-        store.save_local("projects", updated)
+    own = reserve(store, place, name)
     _note_folder(store, name, place.top or place.folder)
     data, tracked = _tracked(store)
     marks = sorted({*tracked.get(name, ()), *place.marks} - set(own))
@@ -90,6 +85,15 @@ def register(current: Transaction, place: Place, actor: str, name: str | None = 
         new = encoding.encode(set_setting(text, name, marks), PROJECTS)
         current.apply(Operation("project", actor, f"Recognise the project {name}"), [Change(PROJECTS, data, new)])
     return name
+
+
+def reserve(store: Store, place: Place, name: str) -> list[str]:
+    """Tie the name to the folder on this machine. Returns the marks that do so."""
+    own = [mark for mark in place.marks if mark.startswith("here:")]
+    with store.changing_local("projects") as known:
+        known |= {each: [mark for mark in marks if mark not in own] for each, marks in known.items()}
+        known[name] = sorted({*known.get(name, ()), *own})
+    return own
 
 
 def _note_folder(store: Store, name: str, folder: str) -> None:

@@ -13,16 +13,18 @@ from typing import Any
 from memtool.presence.consent import Visit
 from memtool.presence.place import Place
 from memtool.presence.process import host_process, is_running
+from memtool.presence.turns import as_logged
 from memtool.store.machine import names_in, read_disposable, write_json
-from memtool.store.secrets import redact
 
-MAX_TURN = 20_000
 _FLUSH_AFTER = timedelta(hours=1)
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 
 
 def key_of(session_id: str) -> str:
     return hashlib.sha256(session_id.encode(errors="replace")).hexdigest()[:10]
+
+
+def session_key(session: str, place: Place) -> str:
+    return key_of(session + "".join(place.marks[:1]))
 
 
 def session_file(state: str, key: str) -> str:
@@ -47,7 +49,6 @@ def begin(visit: Visit, key: str, when: datetime, anew: bool = False) -> dict[st
 
 
 def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id: str = "") -> None:
-    """Secrets are redacted here, before anything reaches the disk."""
     # An end holds no words, and a session that was logged before a pause still needs it.
     if visit.capture != "on" and (who != "end" or not os.path.exists(session_file(visit.state, key))):
         return
@@ -55,11 +56,7 @@ def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id:
     if branch and branch != session.get("branch", Place(*session["place"]).branch) and visit.capture == "on":
         write_json(session_file(visit.state, key), session | {"branch": branch})
         record(visit, key, when, "branch", branch)
-    # The margin lets a secret that straddles the cut be recognised whole.
-    kept = redact(re.sub(r"\r\n?", "\n", text[: MAX_TURN + 8192]))[:MAX_TURN].strip()
-    if len(text) > MAX_TURN:
-        kept += f"\n[cut: the turn had {len(text):,} characters]"
-    kept = _UNPRINTABLE.sub("\ufffd", kept)
+    kept = as_logged(text)
     name = f"{time.time_ns():020}-{os.getpid()}"
     event = {"who": who, "time": when.isoformat(), "text": kept, "id": key_of(f"{who} {host_id or name} {kept}")}
     sort = who if who in ("tool", "memtool", "branch", "end") else "speech"

@@ -137,6 +137,7 @@ def _of_memory(document: Document) -> dict[str, Any]:
     return {
         **{key: document.listed(key) for key in ("supersedes", "superseded_by", "claimed")},
         "merged": document.merged_refs,
+        "instructions": as_bool(document.header.get("instructions")),
         "verified": document.verified and document.verified.toordinal(),
         "files": named_files(document),
         "quotes": by_agent and document.source == "heard" and quotes_in(body),

@@ -14,11 +14,12 @@ def commit_entry(store: Store, entry: Entry) -> str:
     """Commit exactly the journalled bytes, whatever the files hold by now."""
     versioned = [change for change in entry.changes if change.versioned]
     intact = {change.path for change in versioned if journal.on_disk(store, change.path) == change.after}
-    store.git.stage(intact)
-    for change in versioned:
-        if change.path not in intact:
-            store.git.stage_content(change.path, change.after, change.executable)
-    commit = store.git.commit(entry.operation.message(), entry.when)
+    with store.git.patiently(len(entry.staged)):
+        store.git.stage([*intact, *entry.staged])
+        for change in versioned:
+            if change.path not in intact:
+                store.git.stage_content(change.path, change.after, change.executable)
+        commit = store.git.commit(entry.operation.message(), entry.when)
     entry.place.unlink()
     return commit
 

@@ -4,8 +4,8 @@ import os
 import subprocess
 import threading
 import time
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -84,6 +84,15 @@ class Git:
             raise MemtoolError("git", f"Another program holds git's {lock}.", hint, passing=True)
         message = f"`git {arguments[0]}` failed: {one_line(said, 400) or f'exit status {code}'}"
         raise MemtoolError("git", message, "Put that right; `git status` in the vault may say more.", said=said)
+
+    @contextmanager
+    def patiently(self, files: int) -> Iterator[None]:
+        """The time limit grows with the work."""
+        before, self.seconds = self.seconds, (self.seconds or time_limit()) * (1 + files // 1000)
+        try:
+            yield
+        finally:
+            self.seconds = before
 
     def text(self, *arguments: str, ok: Iterable[int] = (0,)) -> str:
         return self.run(*arguments, ok=ok).decode("utf-8", "replace").strip()

@@ -5,8 +5,9 @@ An entry is `NAME.intent` while its files are being written and `NAME.written` a
 
 import json
 import os
+import shutil
 from base64 import b64decode, b64encode
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -39,6 +40,8 @@ class Entry:
     """The last commit when it was recorded."""
     target: str | None = None
     """For a sync: the commit, already made, that the branch moves to."""
+    staged: list[str] = field(default_factory=list)
+    """For an import: new files that wait at `staged_place` to be moved in."""
 
     @property
     def is_written(self) -> bool:
@@ -57,12 +60,17 @@ def waiting(store: Store) -> list[Path]:
 
 
 def record(
-    store: Store, operation: Operation, changes: list[Change], head: str | None, target: str | None = None
+    store: Store,
+    operation: Operation,
+    changes: list[Change],
+    head: str | None,
+    target: str | None = None,
+    staged: list[str] | None = None,
 ) -> Entry:
     earlier = waiting(store)
     number = int(earlier[-1].stem) + 1 if earlier else 1
     place = store.state / "journal" / f"{number:08}.intent"
-    return save(Entry(place, operation, store.clock(), changes, head, target))
+    return save(Entry(place, operation, store.clock(), changes, head, target, staged or []))
 
 
 def kept_place(store: Store, operation: str) -> Path:
@@ -70,11 +78,16 @@ def kept_place(store: Store, operation: str) -> Path:
     return store.state / "kept" / f"{slug(operation)}.json"
 
 
+def staged_place(store: Store, operation: str) -> Path:
+    return store.state / "staged" / slug(operation)
+
+
 def save(entry: Entry) -> Entry:
     data = {
         "operation": asdict(entry.operation),
         "head": entry.head,
         "target": entry.target,
+        "staged": entry.staged,
         "when": entry.when.isoformat(),
         "changes": [[c.path, _pack(c.before), _pack(c.after), c.executable, c.versioned] for c in entry.changes],
     }
@@ -87,7 +100,8 @@ def load(place: Path) -> Entry:
         data = json.loads(place.read_bytes())
         changes = [Change(path, _unpack(old), _unpack(new), *rest) for path, old, new, *rest in data["changes"]]
         when = datetime.fromisoformat(data["when"])
-        return Entry(place, Operation(**data["operation"]), when, changes, data["head"], data.get("target"))
+        operation = Operation(**data["operation"])
+        return Entry(place, operation, when, changes, data["head"], data.get("target"), data.get("staged", []))
     except (ValueError, KeyError, TypeError):
         hint = "Delete that file. Whatever it had written is then committed as an outside edit."
         raise MemtoolError("git", f"The journal entry {place} is damaged.", hint) from None
@@ -111,6 +125,11 @@ def write(store: Store, path: str, old: bytes | None, new: bytes | None, executa
 
 def finish_or_discard(store: Store, entry: Entry) -> bool:
     """Complete an interrupted entry, unless one of its files has since become something else."""
+    for path in entry.staged:
+        waiting, place = staged_place(store, entry.operation.id) / path, store.place(path)
+        if waiting.exists() and not place.exists():
+            place.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(waiting, place)
     now = {change.path: on_disk(store, change.path) for change in entry.changes}
     if all(now[change.path] in (change.before, change.after) for change in entry.changes):
         for change in sorted(entry.changes, key=lambda change: change.after is not None):

@@ -11,7 +11,7 @@ OUTSIDE = "outside"
 """The operation and actor of edits that were made without memtool."""
 DERIVING = "consolidate"
 """The operation that recomputes derived files."""
-SYNC = "sync"
+SYNC, IMPORT = "sync", "import"
 BOOKKEEPING = (DERIVING, SYNC, "capture", "bookmark", "project", "claims", "erasing", "use", "close")
 USES = "mnestome/uses"
 ERASURES = "erasures"

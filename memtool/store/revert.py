@@ -11,7 +11,7 @@ from memtool.store.git import split_nul
 from memtool.store.history import LogEntry
 from memtool.store.journal import Change
 from memtool.store.merge import Overlap, merge
-from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, OUTSIDE, USES, Operation
+from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, IMPORT, OUTSIDE, USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS, read_settings
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
@@ -56,7 +56,7 @@ def undo(store: Store, actor: str, name: str | None, reason: str, called: Operat
         if earlier := next((each for each in undos if each.undoes == target.id and not each.undone), None):
             hint = f"To bring it back: memtool undo {earlier.id}"
             raise MemtoolError("refused", f"{target.id} is already undone. Nothing was changed.", hint)
-        changes, missing = _inverse(store, parent, target.commit)
+        changes, missing = _inverse(store, parent, target.commit, keep_logs=not _is_an_import(store, target))
         changes = _with_kept(store, target.id, changes)
         try:
             changes = _on_top_of_later_work(store, target.commit, changes)
@@ -82,14 +82,22 @@ def _last_act(store: Store, actor: str) -> LogEntry:
     raise MemtoolError("not-found", "You have no operation left to undo.", hint)
 
 
-def _inverse(store: Store, older: str, newer: str) -> tuple[list[Change], list[str]]:
+def _is_an_import(store: Store, entry: LogEntry) -> bool:
+    """Or its return. Its logs and uses were not lived here, so they go with it."""
+    with suppress(MemtoolError):
+        while entry.undoes:
+            entry = history.find(store, entry.undoes)
+    return entry.operation == IMPORT
+
+
+def _inverse(store: Store, older: str, newer: str, keep_logs: bool = True) -> tuple[list[Change], list[str]]:
     """The changes that lead from `newer` back to `older`, and what must stay as it is."""
     differing = trees.differences(store.git, older, newer)
     links = [path for path, sides in differing.items() if not all(blob.is_file for blob in sides if blob)]
     paths = [path for path in differing if path not in links]
     executable = {path for path, (blob, _) in differing.items() if blob and blob.mode == "100755"}
     old, new = store.git.contents(older, paths), store.git.contents(newer, paths)
-    logs = {path for path in paths if _is_append_only(path, old[path], new[path])}
+    logs = {path for path in paths if keep_logs and _is_append_only(path, old[path], new[path])}
     changes = [
         Change(path, new[path], old[path], executable=path in executable)
         for path in paths

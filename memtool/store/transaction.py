@@ -82,13 +82,16 @@ class Transaction:
             )
         entry = journal.record(self.store, operation, changes, head)
         self.write(entry)
+        return self.commit(entry, missing)
+
+    def commit(self, entry: Entry, missing: list[str]) -> Receipt:
         commit = None
         if self.obstacle is None:
             with self.noting_obstacle():
                 commit = commit_entry(self.store, entry)
         if self.obstacle:
             missing.append(f"Saved on disk, but not committed yet. {self.obstacle.message} {self.obstacle.hint}")
-        return Receipt(commit=commit, operation=operation.id, missing=missing)
+        return Receipt(commit=commit, operation=entry.operation.id, missing=missing)
 
     def write(self, entry: Entry) -> None:
         """All of its files, or none."""

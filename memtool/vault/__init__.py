@@ -9,11 +9,14 @@ from memtool.memories import questions
 from memtool.mnestome import deriving
 from memtool.recall import refs
 from memtool.recall.results import Evaluation, Indexed
+from memtool.review import inbox, proposals
 from memtool.store import adopt, check, history, revert, transaction
 from memtool.store.check import Checked
 from memtool.store.dates import Clock, system_clock
 from memtool.store.errors import MemtoolError, require_positive
+from memtool.store.operations import IMPORT
 from memtool.store.reader import Reader
+from memtool.vault.exchange import Exchange
 from memtool.vault.front import Folder
 from memtool.vault.ledgers import Ledgers
 from memtool.vault.memories import Memories
@@ -25,7 +28,7 @@ from memtool.vault.tidying import Tidying
 __all__ = ["MemtoolError", "Reader", "Vault"]
 
 
-class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing):
+class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
     """One vault, as one reader sees it. Methods raise `MemtoolError`, never print, and are thread-safe.
 
     Keep the object for repeated questions: it holds the index and the model in memory.
@@ -89,9 +92,11 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing):
         )
 
     def _followed(self, done: revert.Reverted) -> revert.Reverted:
-        if any(path.startswith("mnestome/") for path in done.paths):
-            with suppress(MemtoolError):
+        with suppress(MemtoolError):
+            if any(path.startswith("mnestome/") for path in done.paths):
                 done.missing.extend(deriving.derive(self._store, with_traces=False).missing)
+            if done.target.operation == IMPORT and (self.path / proposals.FOLDER).is_dir():
+                inbox.offer(self._index, features.REVIEW.kinds, [])
         return done
 
     def check(self) -> Checked:

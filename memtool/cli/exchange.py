@@ -1,0 +1,98 @@
+"""import, export and view."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.app import EVERYDAY, UPKEEP, Json, has_terminal, open_vault
+from memtool.cli.output import report, say
+from memtool.store.errors import count
+
+if TYPE_CHECKING:
+    from memtool.exchange.exporting import Exported
+    from memtool.exchange.importing import Imported
+
+commands = typer.Typer()
+
+
+@commands.command(
+    "import",
+    rich_help_panel=UPKEEP,
+    short_help="Bring in another tool's memory.",
+    epilog="Example: memtool import ~/.claude --dry-run",
+)
+def import_(
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A file, a folder or a zip.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count what would be taken.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Bring in another tool's memory.
+
+    It recognises Claude Code, Codex, ChatGPT, Claude.ai, basic-memory, the MCP memory server, mem0, OpenClaw, Open
+    Knowledge Format, memtool's own export and plain markdown.
+    """
+    report(open_vault().import_from(path, dry_run=dry_run), as_json, _imported)
+
+
+def _imported(done: "Imported") -> None:
+    taken = [
+        count(done.memories, "memory", "memories") * bool(done.memories),
+        f"{count(done.sessions, 'session')} with {count(done.turns, 'turn')}" * bool(done.sessions),
+        count(done.uses, "use of tools", "uses of tools") * bool(done.uses),
+        f"{count(done.proposals, 'rule')} to consider for the charter" * bool(done.proposals),
+    ]
+    what = ", ".join(filter(None, taken)) or "nothing new"
+    say(f"{'Would import' if done.dry_run else 'Imported'} from {', '.join(done.formats)}: ", (what, "bold"), ".")
+    if done.skipped:
+        say("Skipped:")
+    for each in done.skipped:
+        say(f"{each.count:8,}  {each.why}", (f" ({'; '.join(each.examples)})" * bool(each.examples), "dim"))
+    if done.operation:
+        steps = ["memtool index", *["memtool prune"] * bool(done.proposals), *["memtool traces"] * bool(done.uses)]
+        say((f"Next: {', '.join(steps)}. `memtool undo` takes the import back.", "dim"))
+
+
+@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool export ~/memories.jsonl")
+def export(
+    path: Annotated[
+        str | None, typer.Argument(metavar="[PATH]", help="A new file or folder; else standard output.")
+    ] = None,
+    output: Annotated[str | None, typer.Option("--output", "-o", help="The same as PATH.")] = None,
+    format_: Annotated[str | None, typer.Option("--format", help="jsonl or okf; by default as PATH suggests.")] = None,
+    private: Annotated[bool, typer.Option("--private", help="Include private memories.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write the memories as JSON Lines or Open Knowledge Format."""
+    place = path or output
+    report(open_vault().export(None if place == "-" else place, format=format_, private=private), as_json, _exported)
+
+
+def _exported(done: "Exported") -> None:
+    from memtool.exchange.exporting import as_lines
+
+    if done.records is None:
+        say(f"Exported {count(done.memories, 'memory', 'memories')} to ", (done.path or "", "cyan"))
+    else:
+        sys.stdout.write(as_lines(done.records))
+
+
+@commands.command(rich_help_panel=EVERYDAY, epilog="Example: memtool view")
+def view(
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write the page.")
+    ] = None,
+    show: Annotated[
+        bool | None, typer.Option("--open/--no-open", help="Open it in your browser; on a terminal, yes.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """See what your agent knows, as one page in your browser."""
+    done = open_vault().view(output)
+    report(done, as_json, lambda _: say("Wrote ", (done.path, "cyan"), ". It holds your private memories too."))
+    if show or (show is None and has_terminal() and not as_json):
+        import webbrowser
+        from pathlib import Path
+
+        if not webbrowser.open(Path(done.path).as_uri()):
+            say("No browser was found; open that file yourself.", error=True)

@@ -1,0 +1,1 @@
+"""Bringing memory in from other tools, and taking it out again."""

@@ -1,0 +1,157 @@
+"""Folders of markdown: Claude Code's memory, basic-memory, OpenClaw, Open Knowledge Format, or any notes.
+
+A file keeps its words and its header, and gains only the keys that say where it came from.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from memtool.exchange import stores
+from memtool.exchange.origins import DAMAGE, Member
+from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapping, mappings
+from memtool.exchange.transcripts import CLAUDE_CODE
+from memtool.presence.turns import text_in
+from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
+from memtool.store.errors import Unreadable
+from memtool.store.files import MAX_FILE
+from memtool.store.names import slug
+from memtool.store.reader import scope_of
+from memtool.store.settings import SETTINGS, Settings, read_settings
+from memtool.store.yamltext import Writable
+
+MARKDOWN, BASIC_MEMORY, OPENCLAW, OKF = "markdown", "basic-memory", "openclaw", "okf"
+RESERVED_BY_OKF = ("index.md", "log.md")
+_INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md")
+_OF_OKF = ("generated", "sources", "timestamp", "resource", "stale_after", "okf_version", "memtool")
+_DAILY = re.compile(r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$")
+_SAMPLE = 30
+
+
+class Folder:
+    def __init__(self, members: Sequence[Member], name: str, markdown: Sequence[Member]) -> None:
+        self.name, names = name, {member.name for member in members}
+        self.agents_own = {each.parent for each in names if each.name == "MEMORY.md"}
+        self.settings = next(
+            (read_settings(each.start(MAX_FILE)) for each in members if str(each.name) == SETTINGS), None
+        )
+        sample = [
+            found for each in markdown[:: len(markdown) // _SAMPLE + 1] if isinstance(found := _parsed(each), Document)
+        ]
+        concepts = [each for each in sample if PurePosixPath(each.path).name not in RESERVED_BY_OKF]
+        is_okf = any(each.header.find(key) for each in sample for key in _OF_OKF) or len(concepts) < len(sample)
+        self.format = MARKDOWN
+        if any(_DAILY.search(str(each)) for each in names):
+            self.format = OPENCLAW
+        elif any(each.header.find("permalink") and each.header.find("type") for each in sample):
+            self.format = BASIC_MEMORY
+        elif is_okf and 2 * sum(bool(each.header.text("type")) for each in concepts) > len(concepts):
+            self.format = OKF
+        self.is_agents_home = name in (".claude", ".codex") or any(each.match("projects/*/*.jsonl") for each in names)
+
+    def records(self, member: Member) -> Records:
+        document, name = _parsed(member), member.name
+        if isinstance(document, Skipped):
+            yield document
+            return
+        is_instructions = name.name.lower() in _INSTRUCTIONS or (self.settings is not None and str(name) == CHARTER)
+        format_ = CLAUDE_CODE if self.format == MARKDOWN and self._is_claude_memory(member, document) else self.format
+        scope = scope_of(self.settings or Settings(), str(name), document.tags, "", document.project, document.private)
+        if (format_ == OKF and name.name in RESERVED_BY_OKF) or (name.name == "MEMORY.md" and _is_index(document)):
+            yield Skipped("an index of the other files", str(name))
+        elif self.is_agents_home and format_ != CLAUDE_CODE and not is_instructions:
+            yield Skipped("an agent's own file, and not a memory", str(name))
+        elif scope.ignored or (self.settings and document.kind not in MEMORY_KINDS and not is_instructions):
+            yield Skipped("a file of another vault that is not a memory", str(name))
+        elif own := mapping(document.header.get("memtool")):
+            yield from stores.exported({**own, "text": "".join(document.lines[document.header.body :])})
+        else:
+            keys = self._keys(document, MARKDOWN if is_instructions else format_)
+            keys |= {"private": True} if scope.private and not document.private else {}
+            keys |= {"project": scope.project} if scope.project != document.project else {}
+            top = slug(self.name) if format_ == MARKDOWN else format_
+            path = f"{stores.FOLDER}/{top}/{_short(name) if format_ == CLAUDE_CODE else name}"
+            folder = _project_folder(member, format_, is_instructions) if self.format != OPENCLAW else ""
+            yield Note(
+                format=format_, path=path, text=document.text, keys=keys, folder=folder, is_instructions=is_instructions
+            )
+
+    def _is_claude_memory(self, member: Member, document: Document) -> bool:
+        said = {each.key: each.value for each in document.header.fields}
+        is_typed = text_in(said | mapping(said.get("metadata")), "type") in ("user", "feedback", "project", "reference")
+        return (
+            member.name.parent in self.agents_own
+            or bool(is_typed and "description" in said)
+            or member.name.match("projects/*/memory/*")
+        )
+
+    def _keys(self, document: Document, format_: str) -> dict[str, "Writable | None"]:
+        header, keys = document.header, dict[str, "Writable | None"]()
+        if document.source == "unknown":
+            where = document.path if document.path == self.name else f"{self.name}/{document.path}"
+            # What the note itself called its source is not overwritten.
+            keys |= {"original_source": header.get("source")} if header.get("source") else {}
+            keys |= {"source": "read", "from": document.from_ or f"{format_}: {where}"}
+        if format_ != MARKDOWN and not header.get("by"):
+            keys["by"] = format_
+        if format_ == OKF:
+            made = mapping(header.get("generated"))
+            author, cited = text_in(made, "by"), [text_in(each, "resource") for each in mappings(header.get("sources"))]
+            keys |= dated(day_of(made.get("at") or header.text("timestamp"))) if not header.get("date") else {}
+            keys |= {"by": PERSON if author.startswith("human:") else author} if author else {}
+            keys |= {"from": f"{keys['from']}, citing {', '.join(cited)}"} if cited and "from" in keys else {}
+            # Here that key would mean that this vault's person has vouched for it.
+            keys |= {"verified": None, "original_verified": header.get("verified")} if header.get("verified") else {}
+        return keys
+
+
+def _parsed(member: Member) -> Document | Skipped:
+    try:
+        if member.size > MAX_FILE:
+            raise Unreadable(f"it is larger than {MAX_FILE >> 20} MB", "")
+        return Document.parse(str(member.name), member.start(MAX_FILE))
+    except (Unreadable, *DAMAGE) as error:
+        return Skipped("a file that cannot be read", f"{member.name}: {error}", is_damage=True)
+
+
+def _is_index(document: Document) -> bool:
+    return all(re.match(r"#|[-*] .{0,6}\[.*\]\(.*\.md\)", line) for line in document.body.split("\n") if line.strip())
+
+
+def _short(name: PurePosixPath) -> str:
+    """Claude Code names a project's folder after its whole path."""
+    return "/".join(
+        part.rpartition("-")[2] if part.startswith("-") else part
+        for part in name.parts
+        if part not in ("projects", "memory", ".claude")
+    )
+
+
+def _project_folder(member: Member, format_: str, is_instructions: bool) -> str:
+    parts = (member.place.resolve() if member.place else member.name).parts
+    if is_instructions:
+        folder = member.place and member.place.resolve().parent
+        folder = folder.parent if folder and folder.name == ".claude" else folder
+        return str(folder) if folder and any((each / ".git").exists() for each in (folder, *folder.parents)) else ""
+    is_a_projects = (
+        format_ == CLAUDE_CODE and parts[-2:-1] == ("memory",) and re.match(r"[A-Z]?-", "".join(parts[-3:-2]))
+    )
+    return _decoded(parts[-3]) if is_a_projects else ""
+
+
+def encoded(path: str) -> str:
+    return re.sub("[^A-Za-z0-9]", "-", path)
+
+
+def _decoded(name: str) -> str:
+    """The folder whose path Claude Code would write so. One that is gone is guessed from the dashes."""
+    best = Path(f"{name[0]}:/" if name[0] != "-" else "/")
+    waiting = [best]
+    while waiting:
+        best = max(best, folder := waiting.pop(), key=lambda each: len(str(each)))
+        with suppress(OSError):
+            fitting = (folder / each for each in os.listdir(folder))
+            waiting += [each for each in fitting if f"{name}-".startswith(f"{encoded(str(each))}-") and each.is_dir()]
+    return str(best / name[len(str(best)) :].lstrip("-"))

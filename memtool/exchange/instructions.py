@@ -1,0 +1,42 @@
+"""An imported CLAUDE.md or AGENTS.md: each of its points is offered for the charter, and none enters unasked."""
+
+import re
+from collections.abc import Iterator
+
+from memtool.recall.catalog import Catalog
+from memtool.recall.index import Index
+from memtool.review import charter, inbox
+from memtool.review.findings import Finding, Kinds
+from memtool.review.survey import Survey
+from memtool.store.documents import MEMORY_KINDS, Document
+from memtool.store.reader import Reader
+from memtool.store.text import one_line
+
+KEY = "instructions"
+_NOT_PROSE = re.compile(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)|<!--.*?-->|^(?:#{1,6} |\||@\S+$)[^\n]*")
+
+
+def rules_in(document: Document) -> list[str]:
+    """List items and short paragraphs. A line that only introduces a list or code is none."""
+    points = re.split(r"(?m)\n\s*\n|^\s*(?:[-*+]|\d+[.)]) +", _NOT_PROSE.sub("\n", document.body))
+    found = (one_line(point) for point in points)
+    return [
+        each for each in dict.fromkeys(found) if " " in each and len(each) <= charter.LONGEST_RULE and each[-1] != ":"
+    ]
+
+
+def _findings(catalog: Catalog) -> Iterator[Finding]:
+    for entry in catalog.visible(Reader(), MEMORY_KINDS):
+        if KEY in entry.facts:
+            for rule in rules_in(catalog.store.read(entry.path)):
+                why = "This stood in an agent's instructions. The charter is given to every session of every agent."
+                yield charter.promotion(catalog, entry, rule, why, 0.7 if charter.rules_in(rule) else 0.6, entry.from_)
+
+
+def points(survey: Survey) -> Iterator[Finding]:
+    return _findings(survey.catalog)
+
+
+def offer(index: Index, kinds: Kinds) -> list[str]:
+    missing = inbox.offer(index, kinds, list(_findings(index.catalog()))).missing
+    return missing + ["`memtool prune` goes through all of them."] * bool(missing)

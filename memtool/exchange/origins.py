@@ -1,0 +1,143 @@
+"""The files of a folder, a zip or a single file, read as streams. A zip is never unpacked."""
+
+import codecs
+import io
+import json
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from memtool.store.errors import MemtoolError
+from memtool.store.files import is_hidden
+
+DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
+_ABSURD_RATIO, _HARMLESS_BYTES = 200, 16 << 20
+_LARGEST_RECORD = 48 << 20
+_BETWEEN = re.compile(r"[\s,]*")
+_OF_AGENTS = (".claude", ".codex", ".openclaw")
+
+
+class Broken(Exception):
+    """The rest of a file cannot be read. The argument says why."""
+
+
+@dataclass(frozen=True)
+class Member:
+    name: PurePosixPath
+    size: int
+    open: Callable[[], IO[bytes]]
+    place: Path | None = None
+    """Where it lies on this machine; `None` in a zip."""
+
+    def start(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+
+@contextmanager
+def members_of(path: Path, vault: Path) -> Iterator[list[Member]]:
+    if not path.exists():
+        raise MemtoolError("not-found", f"There is nothing at {path}.", "Name a file, a folder or a zip.")
+    if path.resolve().is_relative_to(vault):
+        raise MemtoolError("refused", f"{path} is inside this vault.", "Import it from a place outside.")
+    if path.is_dir():
+        yield list(_below(path, vault))
+    elif not path.is_file():
+        raise MemtoolError("usage", f"{path} is not an ordinary file.", "Save it to a file first.")
+    elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
+        try:
+            archive = zipfile.ZipFile(path)
+        except (*DAMAGE, ValueError):
+            raise _refused(path, "is cut short, or is no zip") from None
+        with archive:
+            yield _in_zip(path, archive)
+    else:
+        yield [_member(path, path.name)]
+
+
+def _member(place: Path, name: str) -> Member:
+    return Member(PurePosixPath(name), place.stat().st_size, partial(open, place, "rb"), place)  # type: ignore[arg-type]
+
+
+def _below(top: Path, vault: Path) -> Iterator[Member]:
+    for folder, below, names in os.walk(top):
+        shown = (name for name in below if not is_hidden(name) or name in _OF_AGENTS)
+        below[:] = sorted(name for name in shown if Path(folder, name).resolve() != vault)
+        for place in (Path(folder, name) for name in sorted(names) if not is_hidden(name)):
+            if place.is_file() and not place.is_symlink():
+                yield _member(place, place.relative_to(top).as_posix())
+
+
+def _refused(path: Path, why: str) -> MemtoolError:
+    return MemtoolError("refused", f"{path.name} {why}. Nothing was imported.", "Download it again from its maker.")
+
+
+def _in_zip(path: Path, archive: zipfile.ZipFile) -> list[Member]:
+    listed = [(PurePosixPath(info.filename.replace("\\", "/")), info) for info in archive.infolist()]
+    if escaping := [
+        name for name, _ in listed if name.is_absolute() or ".." in name.parts or re.match(r"\w:/", str(name))
+    ]:
+        raise _refused(path, f"holds a path that leads outside it ({str(escaping[0])[:80]!r})")
+    # Against the file's real size, since members can overlap and claim any size.
+    sizes = [(sum(info.file_size for _, info in listed), path.stat().st_size)]
+    for size, packed in sizes + [(info.file_size, info.compress_size) for _, info in listed]:
+        if size > max(_HARMLESS_BYTES, _ABSURD_RATIO * packed):
+            raise _refused(
+                path, f"would unpack to {size // max(packed, 1):,} times its size, a ratio that no real export has"
+            )
+    return [
+        Member(name, info.file_size, partial(archive.open, info))
+        for name, info in sorted(listed, key=lambda each: each[0])
+        if not info.is_dir()
+        and not any(part == "__MACOSX" or (is_hidden(part) and part not in _OF_AGENTS) for part in name.parts)
+    ]
+
+
+def json_values(member: Member, advance: Callable[[int], None]) -> Iterator[Any]:
+    """The items of an array, or the values of JSON Lines, one at a time. A line that is no JSON comes as `Broken`."""
+    with member.open() as stream:
+        first = stream.read(4)
+    encoding = json.detect_encoding(first)
+    with member.open() as stream:
+        if member.name.suffix.lower() == ".json":
+            yield from _streamed(stream, codecs.getincrementaldecoder(encoding)("replace"), advance)
+            return
+        lines = io.TextIOWrapper(stream, encoding, "replace")
+        for number, line in enumerate(iter(partial(lines.readline, _LARGEST_RECORD), ""), 1):
+            advance(len(line))
+            try:
+                yield from [json.loads(line)] if line.strip() else ()
+            except (ValueError, RecursionError):
+                yield Broken(f"line {number} is cut short, or is not JSON")
+
+
+def _streamed(stream: IO[bytes], decoder: codecs.IncrementalDecoder, advance: Callable[[int], None]) -> Iterator[Any]:
+    text, at, is_array, has_ended, parser = "", 0, None, False, json.JSONDecoder(strict=False)
+    while True:
+        at = _BETWEEN.match(text, at).end()  # type: ignore[union-attr]
+        if is_array is None and at < len(text):
+            is_array = text[at] == "["
+            at += is_array
+            continue
+        if (is_array and text[at : at + 1] == "]") or (has_ended and not is_array and at == len(text)):
+            return
+        try:
+            value, at = parser.raw_decode(text, at)
+        except (ValueError, RecursionError):
+            if has_ended or len(text) - at > _LARGEST_RECORD:
+                raise Broken(
+                    "it is cut short, or is not JSON" if has_ended else "a record is damaged, or over 48 MB"
+                ) from None
+            # Reading twice as much each time keeps the retries cheap.
+            data = stream.read(max(1 << 20, len(text) - at))
+            advance(len(data))
+            text, at, has_ended = text[at:] + decoder.decode(data), 0, not data
+        else:
+            yield value

@@ -1,0 +1,1 @@
+"""The vault as one HTML page."""

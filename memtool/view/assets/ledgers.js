@@ -1,0 +1,59 @@
+const amount = (value, unit) => `${value} ${unit}`;
+
+// Sums are exact: each value is scaled to whole units of its smallest decimal.
+function withRunningTotals(entries) {
+  const places = (value) => (value.split(".")[1] || "").length;
+  const scale = entries.reduce((most, each) => Math.max(most, places(each.value)), 0), totals = new Map();
+  return entries.map((entry) => {
+    const total = (totals.get(entry.unit) || 0n) + BigInt(entry.value.replace(".", "") + "0".repeat(scale - places(entry.value)));
+    const digits = (total < 0n ? -total : total).toString().padStart(scale + 1, "0");
+    totals.set(entry.unit, total);
+    return { ...entry, total: (total < 0n ? "-" : "") + (scale ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits) };
+  });
+}
+
+function totalChart(rows, unit) {
+  const [width, height, left, right, top, bottom] = [900, 220, 56, 16, 12, 28];
+  const first = Date.parse(rows[0].date), last = Math.max(Date.parse(rows.at(-1).date), first + DAY);
+  const [low, high] = rows.reduce(([a, b], row) => [Math.min(a, +row.total), Math.max(b, +row.total)], [0, 1]);
+  const rough = (high - low) / 4, power = 10 ** Math.floor(Math.log10(rough));
+  const step = [1, 2, 5, 10].find((each) => each * power >= rough) * power, ticks = [];
+  for (let n = Math.floor(low / step); n <= Math.ceil(high / step); n++) ticks.push(+(n * step).toPrecision(6));
+  const x = (date) => left + ((width - left - right - 24) * (Date.parse(date) - first)) / (last - first) + 12;
+  const y = (value) => height - bottom - ((height - top - bottom) * (value - ticks[0])) / (ticks.at(-1) - ticks[0]);
+  const line = `M${x(rows[0].date)},${y(0)}${rows.map((row) => `H${x(row.date)}V${y(+row.total)}`).join("")}H${width - right}`;
+  return s("svg", { viewBox: `0 0 ${width} ${height}`, class: "chart", role: "img", "aria-label": `Running total in ${unit}` },
+    ticks.map((tick) => [
+      s("line", { x1: left, x2: width - right, y1: y(tick), y2: y(tick), class: "grid" }),
+      s("text", { x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, tick.toLocaleString("en")),
+    ]),
+    s("path", { d: `${line}V${y(0)}Z`, class: "area" }),
+    s("path", { d: line, class: "line" }),
+    rows.length < 200 && rows.map((row) => s("circle", { cx: x(row.date), cy: y(+row.total), r: 4, class: "point" },
+      s("title", {}, `${row.date}: ${amount(row.value, unit)}. ${row.quotation}`))),
+    s("text", { x: left, y: height - 6 }, `${rows[0].date} · ${unit}`),
+    s("text", { x: width - right, y: height - 6, "text-anchor": "end" }, rows.at(-1).date));
+}
+
+function ledgerCard(ledger) {
+  const rows = withRunningTotals([...ledger.entries].sort((a, b) => (a.date || "").localeCompare(b.date || "")));
+  const from = (row) => (row.path ? source(row.path, row.path.split("/").pop()) : "by hand");
+  const dated = (unit) => rows.filter((row) => row.unit === unit && row.date);
+  return card([ledger.topic, " ", ledger.status !== "checked" && badge(ledger.status, "warn")],
+    h("div", { class: "figures bare" },
+      Object.entries(ledger.totals).map(([unit, value]) => figure(amount(value, unit), ledger.flow || "in all")),
+      Object.entries(ledger.by_year).slice(-4).map(([year, sums]) =>
+        figure(Object.entries(sums).map(([unit, value]) => amount(value, unit)).join(" + "), year))),
+    Object.keys(ledger.totals).filter((unit) => dated(unit).length > 1).map((unit) => totalChart(dated(unit), unit)),
+    table(["Date", "Value", "Running total", "Quotation", "Source"], rows,
+      (row) => [row.date || "undated", amount(row.value, row.unit), amount(row.total, row.unit), row.quotation, from(row)], [1, 2]),
+    ledger.doubtful.length > 0 && [
+      h("h3", {}, "Doubtful, and outside the total"),
+      table(["Date", "Value", "Why", "Quotation", "Source"], ledger.doubtful,
+        (row) => [row.date || "undated", amount(row.value, row.unit), row.why, row.quotation, from(row)], [1]),
+    ],
+    ledger.missing.map((each) => h("p", { class: "muted" }, each)));
+}
+
+SECTIONS.ledgers = () =>
+  DATA.ledgers.length ? DATA.ledgers.map(ledgerCard) : nothing("No topic is added up yet.", "memtool ledger new TOPIC");

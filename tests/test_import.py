@@ -1,0 +1,264 @@
+import json
+import re
+import subprocess
+import sys
+import zipfile
+
+import exports
+import pytest
+from exports import WHEN, chatgpt, claude_transcript, lines
+from hosts import repository
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from machines import all_text
+from support import TOKEN, git, posix_only, read, refused, tree, write
+from toolbox import mnest
+
+from memtool import MemtoolError, Reader, Vault
+
+
+@pytest.fixture
+def origin(tmp_path):
+    (tmp_path / "origin").mkdir()
+    return tmp_path / "origin"
+
+
+def skipped(done):
+    return {each.why: each.count for each in done.skipped}
+
+
+def claude_home(origin, *projects):
+    for n, project in enumerate(projects):
+        folder = f"projects/{re.sub('[^A-Za-z0-9]', '-', str(project))}"
+        write(origin, f"{folder}/s{n}.jsonl", claude_transcript(f"s{n}", project, f"Fix the cart of {project.name}."))
+        write(origin, f"{folder}/memory/MEMORY.md", "# Index\n- [Tests](tests.md) - how\n")
+        header = f"---\nname: Tests\nmetadata:\n  type: feedback\n  modified: {WHEN}\n---\n"
+        write(origin, f"{folder}/memory/tests.md", f"{header}The tests of {project.name} need a database.\n")
+    write(
+        origin,
+        "CLAUDE.md",
+        "# Rules\n\nThese hold:\n- Use pnpm, not npm.\n- Never push to main.\n\n```\nmake all now\n```\n",
+    )
+    write(origin, "plugins/readme.md", "PLUGIN")
+    return origin
+
+
+def test_claude_code_whole_and_back_again(vault, origin, shop):
+    claude_home(origin, shop)
+    before, head = tree(vault.path), git(vault, "rev-parse", "HEAD")
+    tried = vault.import_from(origin, dry_run=True)
+    assert (tree(vault.path), git(vault, "rev-parse", "HEAD")) == (before, head)
+    done = vault.import_from(origin)
+    for each in (tried, done):
+        assert (each.memories, each.sessions, each.turns, each.uses, each.proposals) == (2, 1, 5, 1, 2)
+    assert skipped(done)["a record of an unknown type"] == 1
+    assert not re.search("RESULT|REMINDER|SUBAGENT|SUMMARY|THOUGHT|PLUGIN|/clear", all_text(vault))
+    (log,) = vault.sessions().sessions
+    assert (log.project, log.agent, str(log.last.date())) == ("shop", "claude-code", "2025-03-14")
+    hit = Vault(vault.path, reader=Reader("codex", "shop")).recall("What do the tests need?").hits[0]
+    assert (hit.source, str(hit.date), hit.project) == ("read", "2025-03-14", "shop") and "claude-code" in hit.from_
+    assert mnest(vault, "Edit", "pytest").uses == 1
+    assert sorted(each.effect[-18:] for each in vault.inbox().proposals) == ["Use pnpm, not npm.", "ever push to main."]
+    assert "pnpm" not in read(vault, "charter.md")
+    again = vault.import_from(origin)
+    assert again.commit is None and skipped(again)["it is in the vault already"] == 3
+    undone = vault.undo()
+    assert tree(vault.path) == before
+    vault.undo(undone.operation)
+    assert vault.sessions().total == 1
+
+
+def test_capture_choices_are_respected(vault, memtool, origin, shop, tmp_path):
+    clinic, gone = repository(tmp_path / "my-clinic"), tmp_path / "my-clinic" / "gone"
+    memtool("project", clinic, "--use", "none")
+    done = vault.import_from(claude_home(origin, shop, clinic, gone, tmp_path / "elsewhere"))
+    assert skipped(done)["its project keeps no memory"] == 4 and "clinic" not in all_text(vault)
+    assert {each.project for each in vault.sessions().sessions} == {"shop", "elsewhere"}
+
+
+def test_what_was_logged_forgotten_or_erased_does_not_come_again(vault, host, origin, shop):
+    host.prompt("Fix the cart test, please.")
+    write(origin, "a.jsonl", claude_transcript(host.session, shop))
+    for name in "bc":
+        write(origin, f"{name}.md", f"A note that is called {name}.")
+    assert skipped(vault.import_from(origin))["the hooks have logged that session"] == 1
+    vault.forget("memories/imported/origin/b.md")
+    vault.erase("memories/imported/origin/c.md", confirm=True)
+    done = vault.import_from(origin)
+    assert done.commit is None and skipped(done).keys() >= {"you have forgotten it", "you have erased it"}
+
+
+def test_codex(vault, origin, shop):
+    assert vault.import_from(write(origin, "rollout-1.jsonl", exports.codex_rollout(shop))).formats == ["codex"]
+    text = vault.show(vault.sessions().sessions[0].path).text
+    assert text.count("List the branches.") == 1 and "shell: git branch (failed)" in text and "SCAFFOLD" not in text
+
+
+def test_a_sharded_chatgpt_zip_and_a_later_export(vault, origin, memtool):
+    def export(*texts):
+        with zipfile.ZipFile(origin / "export.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(
+                "conversations-000.json", json.dumps([chatgpt("a", "My boiler is a Vesta 9.", "Noted.", *texts)])
+            )
+            archive.writestr("conversations-001.json", json.dumps([chatgpt("b", f"key {TOKEN} \ud83d\0")]))
+            archive.writestr("picture.png", b"\0")
+        return origin / "export.zip"
+
+    said = memtool("import", export())
+    assert "2 sessions with 3 turns" in said and "picture.png" in said and "redacted in 1" in said
+    hit = vault.recall("Which boiler do I have?").hits[0]
+    assert (hit.source, str(hit.date)) == ("heard", "2025-03-14")
+    assert vault.import_from(export("It leaks.")).turns == 1
+    assert all_text(vault).count("Vesta") == 1 and not re.search(f"ABANDONED|{TOKEN}", all_text(vault))
+
+
+def test_claude_ai(vault, origin):
+    done = vault.import_from(exports.claude_ai(origin))
+    assert (done.formats, done.memories, done.sessions) == (["claude-ai"], 3, 1)
+    assert all(text in all_text(vault) for text in ("Moss", "Clay.", "Answer briefly.", "Keeps bees."))
+
+
+ENTITY = {"type": "entity", "name": "Acme", "entityType": "firm", "observations": ["Makes kettles"]}
+RELATION = {"type": "relation", "from": "Acme", "to": "Bern", "relationType": "based_in"}
+OKF = f"type: Fact\ngenerated: {{by: 'human:me', at: '{WHEN}'}}\nverified: {{by: 'process:x', at: '{WHEN}'}}"
+STORES = {
+    "mem0": {"a.json": json.dumps({"results": [{"id": "1", "memory": "Makes kettles", "created_at": WHEN}]})},
+    "mcp-memory": {"memory.json": lines(RELATION, ENTITY)},
+    "basic-memory": {"a.md": "---\ntype: note\npermalink: a\ncreated: 2025-03-14\n---\n- [fact] Makes kettles\n"},
+    "openclaw": {"memory/2025-03-14.md": "Makes kettles"},
+    "okf": {"index.md": "# Index", "a.md": f"---\n{OKF}\n---\nMakes kettles"},
+    "markdown": {
+        "x: y/aux.md": "---\r\nsource: a book\r\ndate: 2025-03-14\r\n---\r\nMakes kettles\r\n".encode("utf-16")
+    },
+}
+
+
+@pytest.mark.parametrize("name", STORES)
+def test_other_stores(vault, origin, name):
+    for path, content in STORES[name].items():
+        write(origin, path, content)
+    assert vault.import_from(origin).formats == [name]
+    (found,) = vault.list().memories
+    assert "Makes kettles" in vault.show(found.id).text and found.from_.startswith(name) and found.verified is None
+    assert str(found.date) == ("None" if name == "mcp-memory" else "2025-03-14")
+    assert vault.import_from(origin).commit is None and vault.check().problems == []
+
+
+def test_what_is_whole_in_a_truncated_file_is_taken(vault, origin, shop):
+    write(origin, "conversations.json", json.dumps([chatgpt("a", "First."), chatgpt("b", "Second.")])[:-30])
+    write(origin, "s.jsonl", claude_transcript("s", shop)[:-30])
+    done = vault.import_from(origin)
+    assert done.sessions == 2 and len([line for line in done.missing if "cut short" in line]) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [("../a.md", "x", "leads outside"), ("/a.md", "x", "leads outside"), ("a.json", " " * (20 << 20), "ratio")],
+    ids=["above", "absolute", "ratio"],
+)
+def test_a_hostile_zip_does_no_harm(vault, origin, tmp_path, name, content, said):
+    with zipfile.ZipFile(origin / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("good.md", "Good.")
+        archive.writestr(name, content)
+    before = tree(tmp_path)
+    with refused("refused", said):
+        vault.import_from(origin / "a.zip")
+    assert tree(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.zip", "PK"), ("a.json", '[{"mapping": {'), ("a.json", "{}"), ("a.pdf", "x")]
+)
+def test_what_cannot_be_read_at_all_is_refused(vault, origin, name, content):
+    with refused("refused", name, "Nothing was imported"):
+        vault.import_from(write(origin, name, content))
+
+
+KEYS = "mapping current_node parent message author role content parts chat_messages sender text type payload "
+KEYS += "results memory name observations entityType from to docs memtool path header id timestamp cwd"
+KEYS += " uuid sessionId created_at"
+VALUES = st.recursive(
+    st.sampled_from(
+        [None, 1, 1e99, True, "", "user", "assistant", "human", "tool_use", "response_item", "a\0/../\ud800"]
+    ),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=5),
+)
+SIGNS = [
+    "mapping",
+    "chat_messages",
+    "results",
+    "entityType",
+    "type message uuid",
+    "type payload",
+    "docs name",
+    "memtool path text",
+]
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(SIGNS).flatmap(lambda keys: st.fixed_dictionaries(dict.fromkeys(keys.split(), VALUES))))
+def test_no_shape_of_a_record_crashes(rough, origin, record):
+    try:
+        rough.import_from(write(origin, "a.json", json.dumps([record])), dry_run=True)
+    except MemtoolError as error:
+        assert error.code == "refused"
+
+
+def test_an_export_cannot_write_anything_but_memories(vault, origin):
+    paths = ("charter.md", ".git/hooks/pre-commit", "../out.md", "memtool.yaml", "proposals/a.md")
+    records = ({"memtool": 1, "path": path, "text": path, "header": {"kind": "proposal"}} for path in paths)
+    before = tree(vault.path)
+    assert vault.import_from(write(origin, "a.jsonl", lines(*records))).memories == 5 == vault.list().total
+    assert before.items() <= tree(vault.path).items()
+
+
+@posix_only
+def test_an_import_that_is_killed_halfway_is_finished_by_the_next_command(vault, origin):
+    for n in range(4):
+        write(origin, f"{n}.md", f"Note {n}.")
+    script = "import os, sys, memtool\n"
+    script += (
+        "sys.addaudithook(lambda e, a: e == 'os.rename' and str(a[1]).endswith('2.md') and os.kill(os.getpid(), 9))\n"
+    )
+    subprocess.run(
+        [sys.executable, "-c", script + "memtool.Vault(sys.argv[1]).import_from(sys.argv[2])", vault.path, origin]
+    )
+    assert len(list(vault.path.glob("memories/**/*.md"))) == 2
+    assert vault.list().total == 4 and vault.log().entries[0].operation == "import"
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out"])
+def test_export_then_import_keeps_text_and_provenance(vault, tmp_path, name):
+    first = vault.remember(
+        "A chain: 38.50 €\n\n---\nmore", source="read", from_="a: b.pdf", tags=["bike"], project="shop"
+    )
+    vault.remember("It wears fast.", cites=[first.id], source="inferred", title="no")
+    write(vault, "log.md", "---\ncolour: {deep: [0042]}\n---\nBy hand.\n")
+    write(vault, "plain.md", "No header.\r\n")
+    write(vault, "memtool.yaml", "format: 1\nrules: [{folder: health, private: true}]\n")
+    write(vault, "health/a.md", "A diagnosis.")
+    assert "1 private memory left out" in vault.export(tmp_path / f"public-{name}").missing[0]
+    assert b"diagnosis" not in b"".join(data for path, data in tree(tmp_path).items() if path.startswith("public-"))
+    vault.export(tmp_path / name, private=True)
+    other = Vault(Vault.init(tmp_path / "other").path)
+    other.import_from(tmp_path / name)
+    for each in vault.list().memories:
+        ours, theirs = ({**vars(v.show(each.path)), "content": 0, "version": 0, "id": each.id} for v in (vault, other))
+        assert ours == theirs
+    assert other.show(first.id).content == vault.show(first.id).content and "0042" in read(other, "log.md")
+    assert vault.import_from(tmp_path / name).memories == 0
+    for place in (tmp_path / name, vault.path / "out.jsonl"):
+        with refused("refused"):
+            vault.export(place)
+
+
+def test_notes_that_are_only_properties_or_share_a_body_are_kept(vault, origin):
+    for name, text in (
+        ("a", "---\nrating: 5\nid: 1\n---\n"),
+        ("b", "---\nid: 1\n---\n![[x]]"),
+        ("c", "![[x]]"),
+        ("d", ""),
+    ):
+        write(origin, f"{name}.md", text)
+    done = vault.import_from(origin)
+    assert (done.memories, skipped(done), vault.import_from(origin).memories) == (3, {"it is empty": 1}, 0)

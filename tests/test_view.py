@@ -1,0 +1,89 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from support import git, posix_only, refused, write
+from toolbox import use
+
+from memtool import Vault
+from memtool.store.shipped import shipped
+
+HOSTILE = '</script><script>document.title="ran"</script><img src="http://127.0.0.1:1/a.png" onerror="alert(1)"><!--'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("google-chrome") or pytest.skip("needs Chromium")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def opened(browser):
+    """Fails on any error in the page, and on any request beyond the page itself."""
+    page, troubles = browser.new_page(), []
+    page.on("pageerror", lambda error: troubles.append(error))
+    page.on("console", lambda message: troubles.append(message.text))
+    page.on("request", lambda request: request.url.startswith("file:") or troubles.append(request.url))
+    yield lambda vault: page.goto(Path(vault.view().path).as_uri()) and page
+    page.close()
+    assert troubles == []
+
+
+def test_the_example_by_keyboard_alone(opened, tmp_path):
+    vault = Vault(Vault.init(shutil.copytree(shipped("vault"), tmp_path / "example")).path)
+    vault.ledger_new("bike")
+    page = opened(vault)
+
+    def after(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+        return page.locator("main").inner_text()
+
+    assert all(text in after() for text in ("saved unasked", "ended without one", "missing tool"))
+    found = after("/", *"chain")
+    assert "1 memory" in found and "invoices/03.pdf" in found and "Adopt the existing files" in found
+    assert "179.50 EUR" in after("Escape", "3") and page.locator(".chart .point").count() == 4
+    assert "3 corrections" in after("4") and "1 claim" in after()
+    assert "uses" in after("5", "Tab") and page.locator(".node:focus").count() == 1
+    assert [page.locator(selector).count() for selector in (".node.frontier", ".node.loose", ".swatch")] == [1, 1, 3]
+    assert "pytest" not in after("6", "ArrowDown") and "pytest" in after("ArrowRight", "ArrowRight")
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    after("t")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+
+
+def test_text_stays_text_everywhere(opened, vault, host):
+    vault.remember(f"Bought a bike bell for 10 EUR {HOSTILE} ![a](http://127.0.0.1:1/b.png)", tags=["<b>"])
+    vault.ledger_new("bike")
+    vault.correct(HOSTILE)
+    vault.record([use("<img src=x>", "__proto__")])
+    host.prompt(HOSTILE)
+    page = opened(vault)
+    for key in "23456":
+        page.keyboard.press(key)
+        assert "<img src=" in page.locator("main").text_content()
+        assert page.locator("img").count() == 0 and page.locator("script").count() == 2 and page.title() != "ran"
+
+
+def test_an_empty_vault_says_what_to_do(opened, vault):
+    page = opened(vault)
+    for key, said in zip("12356", ("Nothing.", "Nothing matches", "ledger new", "connect", "connect"), strict=True):
+        page.keyboard.press(key)
+        assert said in page.locator("main").inner_text()
+
+
+@posix_only
+def test_it_is_written_outside_the_tracked_files_for_the_user_alone(vault, memtool, home):
+    saved = vault.remember("A matter to be erased soon.")
+    place = Path(memtool.json("view")["path"])
+    assert place.stat().st_mode & 0o777 == 0o600 and git(vault, "status", "--porcelain") == ""
+    for other in (vault.path / "page.html", write(home, "mine.html", "Mine.")):
+        with refused("refused"):
+            vault.view(other)
+    opener = write(home, "opener", f'#!/bin/sh\necho "$1" > {home}/opened\n')
+    opener.chmod(0o755)
+    memtool.on_terminal("view", env={"BROWSER": str(opener)})
+    assert (home / "opened").read_text().strip() == place.as_uri()
+    vault.erase(saved.id, confirm=True)
+    assert not place.exists()

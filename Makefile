@@ -35,6 +35,7 @@ bench: .venv/installed-dev
 	$(BIN)/python bench/ledgers.py "$(DATA)"
 	$(BIN)/python bench/mnestome.py "$(DATA)"
 	$(BIN)/python bench/history.py
+	$(BIN)/python bench/exchange.py "$(DATA)"
 
 # Crashes, races and fuzzing, for about an hour. Linux only.
 trials: .venv/installed-dev

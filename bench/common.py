@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+MEMTOOL = [sys.executable, "-m", "memtool"]
 _missed: list[str] = []
 
 
@@ -44,3 +46,12 @@ def medians(rounds: int, *works: Callable[[int], object]) -> list[float]:
             work(n)
             taken.append((time.perf_counter() - start) * 1000)
     return [statistics.median(taken[2:]) for taken in times]
+
+
+def peak_megabytes(command: list) -> float:
+    """Of the largest of its processes. Through a small one, since a child's peak begins at that of its parent."""
+    script = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL); "
+    script += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    return (
+        int(subprocess.run([sys.executable, "-c", script, *command], stdout=subprocess.PIPE, check=True).stdout) / 1024
+    )

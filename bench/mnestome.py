@@ -3,14 +3,12 @@
 import json
 import random
 import statistics
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
-from common import medians, sandbox, target
+from common import MEMTOOL, medians, peak_megabytes, sandbox, target
 from sklearn.metrics import normalized_mutual_info_score
 
 from memtool import Vault
@@ -21,7 +19,6 @@ from memtool.mnestome.uses import Event
 from memtool.presence.capture import open_index
 from memtool.store.reader import Reader
 
-MEMTOOL = [sys.executable, "-m", "memtool"]
 FOLDS = 5
 
 
@@ -138,12 +135,8 @@ def large_log(scratch: Path) -> None:
     with vault_with(scratch / "empty", []) as empty, vault_with(scratch / "large", uses) as large:
         small, big = medians(15, lambda _: empty.record(one), lambda _: large.record(one))
     target(f"One more use after 100,000: {big / small:.2f}x an empty vault's (at most 1.1x)", big <= 1.1 * small)
-    # Through a small process, since a child's peak begins at that of its parent.
-    peak = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL); "
-    peak += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     for options in ([], ["--all-time"]):
-        command = [sys.executable, "-c", peak, *MEMTOOL, "--vault", scratch / "large", "traces", *options]
-        megabytes = int(subprocess.run(command, capture_output=True, check=True).stdout) / 1024
+        megabytes = peak_megabytes([*MEMTOOL, "--vault", scratch / "large", "traces", *options])
         target(f"`{' '.join(['traces', *options])}` peaks at {megabytes:.0f} MB (under 1 GB)", megabytes < 1024)
     graph = graph_of(uses)
     weights = nx.to_numpy_array(graph)

@@ -11,10 +11,8 @@ from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
 
-from common import medians, sandbox, target
+from common import MEMTOOL, medians, sandbox, target
 from datasets import Corpus, many_notes
-
-MEMTOOL = [sys.executable, "-m", "memtool"]
 
 
 def offered(folder: Path, texts: Iterable[str], dates: dict[str, str] | None = None) -> dict[frozenset[str], str]:

@@ -91,7 +91,8 @@ class _Import:
         """Ids, and for those that may have none, the name with the text."""
         entries = [each for each in self.index.catalog(logs=False).entries.values() if each.kind in MEMORY_KINDS]
         merged = (name for each in entries for name in each.facts_of("merged"))
-        return {*merged, *(each.id for each in entries), *((each.text_key, each.project, each.day) for each in entries)}
+        texts = ((Path(each.path).stem, each.text_key, each.project, each.day) for each in entries)
+        return {*merged, *texts, *(each.id for each in entries)}
 
     def _note(self, note: Note) -> None:
         project, path = self.placing.project(note.folder), portable(redact(note.path))

@@ -247,7 +247,7 @@ class TestDrafter:
     @pytest.mark.parametrize(
         "command, said",
         [
-            ("sleep 30", "within 1 seconds"),
+            ("sleep 30", "within 1 second"),
             ("yes", "more than 64 KB"),
             ("echo oh dear >&2; exit 3", "status 3 (oh dear)"),
             ("true", "wrote nothing"),

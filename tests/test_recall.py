@@ -21,7 +21,7 @@ NO_MODEL = "format: 1\nmodel: none\n"
 
 @pytest.fixture
 def example(vault):
-    shutil.copytree(shipped("vault"), vault.path, dirs_exist_ok=True)
+    shutil.copytree(shipped("vault") / "memories", vault.path / "memories", dirs_exist_ok=True)
     return vault
 
 

@@ -7,13 +7,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: demo test lint bench trials typescript-client clean
+.PHONY: demo test test-models docs lint bench trials typescript-client clean
 
 demo: .venv/installed
 	@$(BIN)/memtool demo
 
 test: lint
 	$(BIN)/pytest -q -rs -n auto
+
+# The version of PyTorch is the one that was tried.
+test-models: .venv/installed-dev
+	$(BIN)/python -m pip install -q torch==2.13.0 -e ".[models]"
+	$(BIN)/pytest -q -rs tests/test_models.py
+
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -28,8 +36,10 @@ typescript-client: | .venv/pyvenv.cfg
 # DATA is a folder with the public data sets; docs/measurements.md says which.
 bench: .venv/installed-dev
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
+	$(BIN)/python bench/peers.py "$(DATA)"
 	$(BIN)/python bench/recall_quality.py "$(DATA)"
 	$(BIN)/python bench/recall_speed.py "$(DATA)"
+	$(BIN)/python bench/scale.py "$(DATA)"
 	$(BIN)/python bench/offers.py "$(DATA)"
 	$(BIN)/python bench/pruning.py "$(DATA)"
 	$(BIN)/python bench/ledgers.py "$(DATA)"

@@ -30,7 +30,7 @@ def main() -> None:
         hook.run("".join(arguments[1:2]), vault)
     from memtool.cli.main import run
 
-    run()
+    run(vault, arguments)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ try:
 except ImportError as error:
     raise ImportError('memtool.anthropic needs the SDK: install memtool with its extra, as ".[anthropic]".') from error
 
-from memtool.ledgers.serving import recall
+from memtool.ledgers.slots import recall
 from memtool.presence import consent
 from memtool.presence.capture import open_index
 from memtool.presence.desk import Desk

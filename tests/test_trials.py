@@ -17,7 +17,7 @@ from typer.main import get_command
 from writers import write_at_once
 
 from memtool import Vault
-from memtool.cli.main import app
+from memtool.cli.parser import parser
 
 HERE = Path(__file__).parent
 
@@ -118,7 +118,7 @@ for line in sys.argv[1:]:
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
 def test_no_command_but_sync_and_clone_opens_a_connection(rough, home):
     """Traced at the system's level, so native libraries and child processes count too."""
-    assert {line.split()[0] for line in OFFLINE} == set(get_command(app).commands) - {"sync", "clone"}
+    assert {line.split()[0] for line in OFFLINE} == set(get_command(parser()).commands) - {"sync", "clone"}
 
     def connections(*lines):
         tracing = ["strace", "-f", "-qq", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg", "-o", home / "calls"]

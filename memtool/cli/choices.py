@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from memtool.cli.app import SESSIONS, Json, open_index
+from memtool.cli.context import open_index
+from memtool.cli.options import Json
 from memtool.cli.output import report, say
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ CAPTURE = {
 }
 
 
-@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool capture pause")
+@commands.command(epilog="Example: memtool capture pause")
 def capture(
     mode: Annotated[Literal["on", "handoffs", "pause"] | None, typer.Argument(metavar="[on|handoffs|pause]")] = None,
     unlisted: Annotated[
@@ -49,7 +50,7 @@ def capture(
     report(result | (vars(flushed) if flushed else {}), as_json, lambda _: say("\n".join(lines)))
 
 
-@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool project ~/clients --use none")
+@commands.command(epilog="Example: memtool project ~/clients --use none")
 def project(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A project, or a folder of projects.")] = Path(),
     use: Annotated[str | None, typer.Option(metavar="this|none|default|VAULT", help="Which vault it uses.")] = None,
@@ -72,7 +73,7 @@ def _project(found: "Project") -> None:
     say(f"Uses {found.vault}; sessions are {'logged' if found.recorded else 'not logged'}.")
 
 
-@commands.command(rich_help_panel=SESSIONS, epilog='Example: memtool budget host "20000 per 6h"')
+@commands.command(epilog='Example: memtool budget host "20000 per 6h"')
 def budget(
     agent: Annotated[str | None, typer.Argument(metavar="[AGENT]")] = None,
     allowance: Annotated[str | None, typer.Argument(metavar="[ALLOWANCE]", help='"20000 per 6h", or none.')] = None,

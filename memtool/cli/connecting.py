@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from memtool.cli.app import AGENTS, Json, Yes, confirm, given, open_index, vault_path
+from memtool.cli.context import given, open_index, vault_path
+from memtool.cli.options import Json, Yes, confirm
 from memtool.cli.output import report, say, say_json
 from memtool.store.errors import count
 
@@ -21,7 +22,7 @@ HostName = Annotated[
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change and write nothing.")]
 
 
-@commands.command(rich_help_panel=AGENTS, epilog="Example: memtool connect claude-code --share own")
+@commands.command(epilog="Example: memtool connect claude-code --share own")
 def connect(
     name: HostName,
     share: Annotated[
@@ -109,7 +110,7 @@ def _agreed(plan: "Plan", dry_run: bool, yes: bool, as_json: bool) -> bool:
     return not dry_run
 
 
-@commands.command(rich_help_panel=AGENTS, epilog="Example: memtool disconnect claude-code")
+@commands.command(epilog="Example: memtool disconnect claude-code")
 def disconnect(name: HostName, dry_run: DryRun = False, yes: Yes = False, as_json: Json = False) -> None:
     """Take memtool out of a host's configuration. The vault keeps everything."""
     from memtool.agents import connect as connection
@@ -124,7 +125,7 @@ def disconnect(name: HostName, dry_run: DryRun = False, yes: Yes = False, as_jso
         say(f"{plan.host.title} is disconnected.")
 
 
-@commands.command(rich_help_panel=AGENTS, epilog="Example: memtool serve --agent my-agent")
+@commands.command(epilog="Example: memtool serve --agent my-agent")
 def serve(
     agent: Annotated[str, typer.Option(help="The name that it writes under.")] = "agent",
     folder: Annotated[str | None, typer.Option(help="Its project's folder; the working folder by default.")] = None,
@@ -136,7 +137,7 @@ def serve(
     run(vault_path(), agent, folder, channel)
 
 
-@commands.command(rich_help_panel=AGENTS, epilog="Example: memtool hook claude-code < event.json")
+@commands.command(epilog="Example: memtool hook claude-code < event.json")
 def hook(name: HostName) -> None:
     """Handle one hook event from standard input. Hosts run this; it always exits 0."""
     from memtool.agents.hook import run
@@ -144,7 +145,7 @@ def hook(name: HostName) -> None:
     run(name, given.vault)
 
 
-@commands.command(rich_help_panel=AGENTS, epilog="Example: memtool watch --settle-seconds 600")
+@commands.command(epilog="Example: memtool watch --settle-seconds 600")
 def watch(
     stop: Annotated[bool, typer.Option("--stop", help="End the one that is running.")] = False,
     auto: Annotated[Literal["on", "off"] | None, typer.Option(help="Set whether hooks may start it.")] = None,

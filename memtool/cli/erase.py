@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from memtool.cli.app import given, has_terminal, open_vault
+from memtool.cli.context import given, has_terminal, open_vault
 from memtool.cli.output import report, say
 from memtool.store.errors import count
 

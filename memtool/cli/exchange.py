@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import EVERYDAY, UPKEEP, Json, has_terminal, open_vault
+from memtool.cli.context import has_terminal, open_vault
+from memtool.cli.options import Json
 from memtool.cli.output import report, say
 from memtool.store.errors import count
 
@@ -18,7 +19,6 @@ commands = typer.Typer()
 
 @commands.command(
     "import",
-    rich_help_panel=UPKEEP,
     short_help="Bring in another tool's memory.",
     epilog="Example: memtool import ~/.claude --dry-run",
 )
@@ -53,7 +53,7 @@ def _imported(done: "Imported") -> None:
         say((f"Next: {', '.join(steps)}. `memtool undo` takes the import back.", "dim"))
 
 
-@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool export ~/memories.jsonl")
+@commands.command(epilog="Example: memtool export ~/memories.jsonl")
 def export(
     path: Annotated[
         str | None, typer.Argument(metavar="[PATH]", help="A new file or folder; else standard output.")
@@ -77,7 +77,7 @@ def _exported(done: "Exported") -> None:
         sys.stdout.write(as_lines(done.records))
 
 
-@commands.command(rich_help_panel=EVERYDAY, epilog="Example: memtool view")
+@commands.command(epilog="Example: memtool view")
 def view(
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write the page.")

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memtool.cli.app import TOOLS, Json, given, has_terminal, open_vault, text_or_stdin
+from memtool.cli.context import given, has_terminal, open_vault, text_or_stdin
+from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_json
 from memtool.store.errors import MemtoolError, count
 
@@ -14,12 +15,12 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 executor = typer.Typer(help="The tools that memtool knows, and which scripts may run.", no_args_is_help=True)
-commands.add_typer(executor, name="executor", rich_help_panel=TOOLS, epilog="Example: memtool executor list")
+commands.add_typer(executor, name="executor", epilog="Example: memtool executor list")
 
 _Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 
-@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool run read_file count_words path=notes.txt")
+@commands.command(epilog="Example: memtool run read_file count_words path=notes.txt")
 def run(
     words: Annotated[list[str], typer.Argument(metavar="NAME... [FIELD=TEXT]...", help="Several names form a chain.")],
     input_: Annotated[str | None, typer.Option("--input", help="A JSON object; - reads standard input.")] = None,

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import HISTORY, Json, Reason, open_vault
+from memtool.cli.context import open_vault
+from memtool.cli.options import Json, Reason
 from memtool.cli.output import report, say
 from memtool.store.errors import some
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel=HISTORY, epilog="Example: memtool log memories/new-chain.md")
+@commands.command(epilog="Example: memtool log memories/new-chain.md")
 def log(
     ref: Annotated[str | None, typer.Argument(metavar="[REF]", help="One memory, even a forgotten one.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", help="How many operations.")] = 20,
@@ -42,7 +43,7 @@ def _entry(entry: "LogEntry") -> None:
         say((f"{'':10}why: {entry.reason}", "dim"))
 
 
-@commands.command(rich_help_panel=HISTORY, epilog="Example: memtool undo")
+@commands.command(epilog="Example: memtool undo")
 def undo(
     commit: Annotated[
         str | None,
@@ -62,7 +63,7 @@ def _reverted(headline: str, done: "Reverted") -> None:
     say((f"To take this back: memtool undo {done.operation}", "dim"))
 
 
-@commands.command(rich_help_panel=HISTORY, epilog="Example: memtool snapshot before-tidying")
+@commands.command(epilog="Example: memtool snapshot before-tidying")
 def snapshot(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The date and time by default.")] = None,
     list_: Annotated[bool, typer.Option("--list", help="List the snapshots instead.")] = False,
@@ -79,7 +80,7 @@ def snapshot(
     report(done, as_json, lambda _: say("Took the snapshot ", (done.name, "bold"), f". {back}"))
 
 
-@commands.command(rich_help_panel=HISTORY, epilog='Example: memtool rollback before-tidying --reason "cut too much"')
+@commands.command(epilog='Example: memtool rollback before-tidying --reason "cut too much"')
 def rollback(
     name: Annotated[str, typer.Argument(metavar="NAME|COMMIT", help="A snapshot, an id from `log`, or a commit.")],
     reason: Annotated[str, typer.Option(help="Why, for the log.")],

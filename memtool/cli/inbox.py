@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import TIDYING, Json, Reason, Ref, open_index, open_vault
+from memtool.cli.context import open_index, open_vault
+from memtool.cli.options import Json, Reason, Ref
 from memtool.cli.output import report, say, say_diff, say_indented
 from memtool.store.errors import count, some
 
@@ -19,7 +20,7 @@ _Id = Annotated[str, typer.Argument(metavar="ID", help="From `inbox` or `prune -
 _BRIEF_DIFF = 14
 
 
-@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool inbox")
+@commands.command(epilog="Example: memtool inbox")
 def inbox(
     own_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="One proposal, whole.")] = None,
     short: Annotated[bool, typer.Option("--short", help="Without the diffs.")] = False,
@@ -51,7 +52,7 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
     say(f"{count(len(proposals), 'proposal')}.{hint}" if proposals else if_none)
 
 
-@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool accept k3x9q2mf")
+@commands.command(epilog="Example: memtool accept k3x9q2mf")
 def accept(
     own_id: _Id,
     edit: Annotated[bool, typer.Option("--edit", help="Change the result in $EDITOR first.")] = False,
@@ -75,7 +76,7 @@ def _decided(headline: str, done: "Decided") -> None:
         say((f"To take this back: memtool undo {done.operation}", "dim"))
 
 
-@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool reject --kind unasked --never")
+@commands.command(epilog="Example: memtool reject --kind unasked --never")
 def reject(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None,
     kind: Annotated[str | None, typer.Option(help="Every proposal of this kind.")] = None,
@@ -91,7 +92,7 @@ def reject(
     report(done, as_json, lambda _: _decided(f"Rejected {count(len(done.proposals), 'proposal')}.", done))
 
 
-@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool promote memories/always-run-the-linter.md")
+@commands.command(epilog="Example: memtool promote memories/always-run-the-linter.md")
 def promote(
     ref: Ref,
     rule: Annotated[str | None, typer.Option(help="The rule's wording, if not the memory's.")] = None,
@@ -104,7 +105,7 @@ def promote(
     report(done, as_json, lambda _: _decided(f"Promoted {done.proposals[0].refs[0]}.", done))
 
 
-@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool verify memories/new-chain.md")
+@commands.command(epilog="Example: memtool verify memories/new-chain.md")
 def verify(
     ref: Annotated[str, typer.Argument(metavar="REF", help="A memory; or charter.md or register, after a hand edit.")],
     anyway: Annotated[bool, typer.Option("--anyway", help="Record the date even if a check fails.")] = False,
@@ -126,7 +127,7 @@ def _verified(done: "Verified") -> None:
         say("Verified ", (done.path, "cyan"), f" on {done.verified}{on_word}.")
 
 
-@commands.command(rich_help_panel=TIDYING, epilog='Example: memtool drafter "ollama run llama3.2"')
+@commands.command(epilog='Example: memtool drafter "ollama run llama3.2"')
 def drafter(
     command: Annotated[str | None, typer.Argument(metavar="[COMMAND]", help="It reads a prompt on stdin.")] = None,
     off: Annotated[bool, typer.Option("--off", help="Use none.")] = False,

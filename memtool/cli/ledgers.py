@@ -5,50 +5,22 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from memtool.cli.app import LEDGERS, Json, Reason, open_vault
-from memtool.cli.output import report, say, say_indented
+from memtool.cli.context import open_vault
+from memtool.cli.everyday import show_ledger
+from memtool.cli.options import Json, Reason
+from memtool.cli.output import report, say
 from memtool.store.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
     from memtool.ledgers.passes import Consolidated
-    from memtool.recall.totals import Ledger, LedgerEntry
+    from memtool.recall.totals import Ledger
 
 commands = typer.Typer()
 ledger = typer.Typer(help="Totals on one topic, added up ahead of the question.", no_args_is_help=True)
-commands.add_typer(ledger, name="ledger", rich_help_panel=LEDGERS, epilog="Example: memtool ledger new bike")
+commands.add_typer(ledger, name="ledger", epilog="Example: memtool ledger new bike")
 
 _Topic = Annotated[str, typer.Argument(metavar="TOPIC", help="Its phrase, id or path.")]
 _Flow = Annotated[Literal["spending", "income"] | None, typer.Option(help="Which of the two is totalled.")]
-
-
-def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False) -> None:
-    from memtool.recall.totals import sums_text
-
-    total = found.headline if found.status != "revoked" else "revoked"
-    say((found.topic, "bold"), ": ", (total, "green"), (f"  {found.path}", "dim"))
-    if len(found.by_year) > 1:
-        say(("   " + "; ".join(f"{year}: {sums_text(sums)}" for year, sums in found.by_year.items()), "dim"))
-    _entries(found.entries, most)
-    for title, entries in (
-        ("Doubtful, and outside the total:", found.doubtful),
-        ("Left out:", found.left_out * left_out),
-    ):
-        if entries:
-            say((f"   {title}", "yellow"))
-            _entries(entries, most)
-    if found.left_out and not left_out:
-        say((f"   {count(len(found.left_out), 'amount')} left out; `memtool ledger show --all` says why.", "dim"))
-
-
-def _entries(entries: list["LedgerEntry"], most: int | None) -> None:
-    shown = entries[-most:] if most else entries
-    if len(shown) < len(entries):
-        say((f"   … {count(len(entries) - len(shown), 'earlier row')}; `memtool ledger show` has all.", "dim"))
-    for each in shown:
-        say(f"   {each.when}  ", (f"{each.value:f} {each.unit}", "bold"), (f"  {each.source}", "dim"))
-        say_indented(each.quotation, " " * 6)
-        if each.why:
-            say((f"      ({each.why})", "dim"))
 
 
 @ledger.command(epilog='Example: memtool ledger new "the bike" --tag bike')
@@ -134,7 +106,7 @@ def draft(topic: _Topic, as_json: Json = False) -> None:
     report(done, as_json, lambda _: say(f"{count(len(done.proposals), 'entry', 'entries')} went to the inbox."))
 
 
-@commands.command(rich_help_panel=LEDGERS, epilog="Example: memtool consolidate --if-due")
+@commands.command(epilog="Example: memtool consolidate --if-due")
 def consolidate(
     if_due: Annotated[bool, typer.Option("--if-due", help="Only if you are away and a day has passed.")] = False,
     as_json: Json = False,

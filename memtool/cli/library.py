@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import SESSIONS, AllowSecret, Json, open_vault, text_of_file, text_or_stdin
+from memtool.cli.context import open_vault, text_of_file, text_or_stdin
+from memtool.cli.options import AllowSecret, Json
 from memtool.cli.output import report, say, say_indented
 from memtool.store.errors import MemtoolError, count
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 library = typer.Typer(help="Long texts that are read passage by passage.")
-commands.add_typer(library, name="library", rich_help_panel=SESSIONS)
+commands.add_typer(library, name="library", epilog="Example: memtool library add essay.txt")
 
 As = Annotated[str | None, typer.Option("--agent", help="This agent's place in each text, not yours.")]
 
@@ -63,7 +64,7 @@ def read(
     )
 
 
-@commands.command("say", rich_help_panel=SESSIONS, epilog='Example: memtool say "What are you reading?"')
+@commands.command("say", epilog='Example: memtool say "What are you reading?"')
 def say_(
     text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="Without it, the conversation is shown.")] = None,
     wait: Annotated[float | None, typer.Option(min=0, help="Seconds to wait for a response; 60 on a terminal.")] = None,

@@ -1,85 +1,39 @@
 """Starting a command, and turning what goes wrong into a message and an exit status."""
 
+import os
 import sys
-from typing import Annotated
 
-import typer
-
-from memtool import __version__
-from memtool.cli import (
-    choices,
-    connecting,
-    exchange,
-    executors,
-    history,
-    inbox,
-    ledgers,
-    library,
-    measure,
-    memories,
-    mnestome,
-    prune,
-    recall,
-    register,
-    sessions,
-    status,
-    syncing,
-    upkeep,
-)
-from memtool.cli.app import Yes, app, given
+from memtool.cli import everyday
+from memtool.cli.commands import MODULES, say_help
+from memtool.cli.context import given
 from memtool.cli.output import bar, say, say_json
 from memtool.store.errors import MemtoolError
 
-for group in (
-    memories,
-    recall,
-    ledgers,
-    prune,
-    inbox,
-    register,
-    mnestome,
-    executors,
-    history,
-    upkeep,
-    status,
-    syncing,
-    exchange,
-    measure,
-    connecting,
-    sessions,
-    choices,
-    library,
-):
-    app.add_typer(group.commands)
 
+def _dispatch(command: str, arguments: list[str]) -> None:
+    is_completing = "_MEMTOOL_COMPLETE" in os.environ
+    if command in ("", "--help", "-h") and not is_completing:
+        say_help()
+        sys.exit(0 if command else 2)
+    if is_completing or not everyday.run_if_plain(command, arguments):
+        from memtool.cli.parser import parser
 
-def _version(wanted: bool) -> None:
-    if wanted:
-        say(f"memtool {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def options(
-    vault: Annotated[
-        str | None,
-        typer.Option(metavar="DIR", help="The vault. Else MEMTOOL_VAULT, the one you are in, or your default."),
-    ] = None,
-    yes: Yes = False,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """An agent's memory, as markdown in a git repository that you own.
-
-    Start with `memtool demo`, or `memtool init ~/memory`.
-    """
-    given.vault, given.yes = vault, yes
-
-
-def run() -> None:
-    try:
+        app = parser([MODULES[command]]) if command in MODULES and not is_completing else parser()
         app(prog_name="memtool", windows_expand_args=False)
+
+
+def run(vault: str | None, arguments: list[str]) -> None:
+    """`arguments` are those after any `--vault`."""
+    given.vault = vault
+    try:
+        _dispatch("".join(arguments[:1]), arguments[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would try to flush again at its exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except MemtoolError as error:
         if "--json" in sys.argv:
             say_json({"error": {"code": error.code, "message": error.message, "hint": error.hint, **error.details}})

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import UPKEEP, Json, Ref, open_vault
+from memtool.cli.context import open_vault
+from memtool.cli.options import Json, Ref
 from memtool.cli.output import report, say
 from memtool.store.errors import count
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel=UPKEEP, epilog='Example: memtool helpful k3x9q2mf "what did the chain cost?"')
+@commands.command(epilog='Example: memtool helpful k3x9q2mf "what did the chain cost?"')
 def helpful(
     ref: Ref,
     question: Annotated[str, typer.Argument(metavar="QUESTION", help="What it answers.")],
@@ -26,7 +27,7 @@ def helpful(
     report(done, as_json, lambda _: say(said))
 
 
-@commands.command("eval", rich_help_panel=UPKEEP, epilog="Example: memtool eval --sweep")
+@commands.command("eval", epilog="Example: memtool eval --sweep")
 def eval_(
     sweep: Annotated[bool, typer.Option("--sweep", help="Also try other weightings, cross-validated.")] = False,
     as_json: Json = False,

@@ -4,19 +4,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import EVERYDAY, AllowSecret, Json, Reason, Ref, open_vault, text_or_stdin
+from memtool.cli import everyday
+from memtool.cli.context import open_vault, text_or_stdin
+from memtool.cli.options import AllowSecret, Json, Reason, Ref
 from memtool.cli.output import report, say
 from memtool.store.errors import MemtoolError, count
 
 if TYPE_CHECKING:
     from memtool.memories.edit import Changed
     from memtool.memories.lookup import Listing, Memory
-    from memtool.memories.remember import Remembered
 
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel=EVERYDAY, epilog='Example: memtool remember "New chain, 38.50 EUR" --tag bike')
+@commands.command(epilog='Example: memtool remember "New chain, 38.50 EUR" --tag bike')
 def remember(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="What to remember; - reads standard input.")],
     title: Annotated[str | None, typer.Option(help="A title, which also names the file.")] = None,
@@ -34,8 +35,9 @@ def remember(
     as_json: Json = False,
 ) -> None:
     """Save a memory."""
-    saved = open_vault().remember(
-        text_or_stdin(text),
+    everyday.remember(
+        text,
+        as_json,
         title=title,
         source=source,
         from_=from_,
@@ -49,22 +51,9 @@ def remember(
         allow_secret=allow_secret,
         reason=reason,
     )
-    report(saved, as_json, _remembered)
 
 
-def _remembered(saved: "Remembered") -> None:
-    named = [(saved.path, "cyan"), (f" (id {saved.id})" if saved.id else "", "dim")]
-    if saved.duplicate:
-        say("Already in ", *named, ". Nothing was written.")
-    else:
-        say("Remembered ", *named)
-    for near in saved.neighbours:
-        say(f"  {near.why.capitalize()}: ", (near.path, "cyan"), (f"  {near.title}", "dim"))
-    if saved.suggestion:
-        say(saved.suggestion)
-
-
-@commands.command(rich_help_panel=EVERYDAY, epilog="Example: memtool show memories/new-chain.md")
+@commands.command(epilog="Example: memtool show memories/new-chain.md")
 def show(ref: Ref, as_json: Json = False) -> None:
     """Print one memory, and where it came from."""
     report(open_vault().show(ref), as_json, _shown)
@@ -78,7 +67,7 @@ def _shown(memory: "Memory") -> None:
         say(("Note: ", "yellow"), str(problem))
 
 
-@commands.command("list", rich_help_panel=EVERYDAY, epilog="Example: memtool list --tag bike --since 2026-01-01")
+@commands.command("list", epilog="Example: memtool list --tag bike --since 2026-01-01")
 def list_(
     tag: Annotated[list[str] | None, typer.Option(help="With this tag; repeat to require more.")] = None,
     source: Annotated[str | None, typer.Option(help="With this source, or `unknown`.")] = None,
@@ -125,7 +114,7 @@ def _listed(found: "Listing") -> None:
     say(f"{cut}{count(found.total, 'memory', 'memories')}.")
 
 
-@commands.command(rich_help_panel=EVERYDAY, epilog='Example: memtool edit k3x9q2mf --replace "38.50" --with "39.50"')
+@commands.command(epilog='Example: memtool edit k3x9q2mf --replace "38.50" --with "39.50"')
 def edit(
     ref: Ref,
     append: Annotated[str | None, typer.Option(help="Add this at the end; - reads standard input.")] = None,
@@ -174,7 +163,7 @@ def edit(
     )
 
 
-@commands.command(rich_help_panel=EVERYDAY, epilog='Example: memtool forget k3x9q2mf --reason "sold the bike"')
+@commands.command(epilog='Example: memtool forget k3x9q2mf --reason "sold the bike"')
 def forget(
     ref: Annotated[
         str | None, typer.Argument(metavar="REF", help="A memory's id or path; to erase, also LOG#TURN.")

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from memtool.cli.app import TOOLS, Json, Reason, lines_of_file, open_vault
+from memtool.cli.context import lines_of_file, open_vault
 from memtool.cli.inbox import list_proposals
+from memtool.cli.options import Json, Reason
 from memtool.cli.output import report, say, say_indented
 from memtool.store.errors import count, some
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool record uses.jsonl")
+@commands.command(epilog="Example: memtool record uses.jsonl")
 def record(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="JSON Lines: context, tools, outcome. - is standard input.")
@@ -29,7 +30,7 @@ def record(
     report(open_vault().record(lines_of_file(file)), as_json, lambda done: say(f"Recorded {count(done.uses, 'use')}."))
 
 
-@commands.command(rich_help_panel=TOOLS, epilog='Example: memtool want "find the total in an invoice" --after pdf_text')
+@commands.command(epilog='Example: memtool want "find the total in an invoice" --after pdf_text')
 def want(
     tool: Annotated[str, typer.Argument(metavar="TOOL", help="What the missing tool would do.")],
     after: Annotated[str | None, typer.Option(help="The executor that came before; by default the last one.")] = None,
@@ -51,7 +52,7 @@ def want(
     report(done, as_json, lambda _: say(said))
 
 
-@commands.command(rich_help_panel=TOOLS, epilog='Example: memtool suggest "file this invoice"')
+@commands.command(epilog='Example: memtool suggest "file this invoice"')
 def suggest(
     request: Annotated[list[str] | None, typer.Argument(metavar="REQUEST", help="In plain words.")] = None,
     after: Annotated[str | None, typer.Option(help="The last tool, to get the next.")] = None,
@@ -69,7 +70,7 @@ def _suggested(found: "Suggested") -> None:
         say(f"{n}. ", (each.name, "cyan"), (f"  {each.why}", "dim"))
 
 
-@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool traces")
+@commands.command(epilog="Example: memtool traces")
 def traces(
     all_time: Annotated[bool, typer.Option("--all-time", help="Every use, without decay.")] = False,
     as_json: Json = False,
@@ -95,7 +96,7 @@ def _traces(found: "Traces") -> None:
         say(f"Dissolved: {'; '.join(trace.name for trace in found.dissolved)}.")
 
 
-@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool age")
+@commands.command(epilog="Example: memtool age")
 def age(as_json: Json = False) -> None:
     """Run the ager. Its report goes to the inbox."""
     report(open_vault().age(), as_json, _aged)
@@ -111,21 +112,21 @@ def _aged(done: "Aged") -> None:
         list_proposals(done.proposals, 0, "")
 
 
-@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool freeze")
+@commands.command(epilog="Example: memtool freeze")
 def freeze(reason: Reason = "", as_json: Json = False) -> None:
     """Stop decay and the ager. Uses are still logged."""
     done = open_vault().freeze(reason=reason)
     report(done, as_json, lambda _: say("Frozen" + f", at the snapshot {done.snapshot}" * bool(done.snapshot) + "."))
 
 
-@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool defrost")
+@commands.command(epilog="Example: memtool defrost")
 def defrost(reason: Reason = "", as_json: Json = False) -> None:
     """Resume where the freeze stopped."""
     done = open_vault().defrost(reason=reason)
     report(done, as_json, lambda _: say(f"Running again, with {count(done.uses, 'use')} that had waited."))
 
 
-@commands.command(rich_help_panel=TOOLS, epilog='Example: memtool synt "read a text file and count its words"')
+@commands.command(epilog='Example: memtool synt "read a text file and count its words"')
 def synt(
     request: Annotated[str | None, typer.Argument(metavar="[REQUEST]", help="Without one: the holes.")] = None,
     name: Annotated[str | None, typer.Option(help="The new executor's name.")] = None,
@@ -148,7 +149,7 @@ def _synthesised(done: "Synthesised") -> None:
     list_proposals(done.proposals, 40, "Nothing to propose.")
 
 
-@commands.command(rich_help_panel=TOOLS, epilog="Example: memtool fuse pdf_text count_words")
+@commands.command(epilog="Example: memtool fuse pdf_text count_words")
 def fuse(
     first: Annotated[str, typer.Argument(metavar="A")],
     second: Annotated[str, typer.Argument(metavar="B")],
@@ -162,7 +163,7 @@ def fuse(
     report(done, as_json, lambda _: say("Fused them into ", (done.name, "cyan"), f", {what}."))
 
 
-@commands.command(rich_help_panel=TOOLS, epilog='Example: memtool defuse a_then_b --reason "I need them apart"')
+@commands.command(epilog='Example: memtool defuse a_then_b --reason "I need them apart"')
 def defuse(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The fused executor.")],
     reason: Annotated[str, typer.Option(help="Why, for the record.")],

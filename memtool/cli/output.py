@@ -7,9 +7,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
-
-import typer
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -18,6 +16,7 @@ T = TypeVar("T")
 Piece: TypeAlias = str | tuple[str, str]
 """Text, or text with a style: `bold`, `dim` or a colour."""
 
+_STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
 # Escape sequences, and the marks that reorder text on screen.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -33,8 +32,7 @@ def say(*pieces: Piece, error: bool = False) -> None:
     line = ""
     for piece in pieces:
         text, style = (piece, "") if isinstance(piece, str) else piece
-        options: dict[str, Any] = {style: True} if style in ("bold", "dim") else {"fg": style}
-        line += typer.style(harmless(text), **options) if coloured and style else harmless(text)
+        line += f"\x1b[{_STYLES[style]}m{harmless(text)}\x1b[0m" if coloured and style else harmless(text)
     stream.write(line + "\n")
 
 

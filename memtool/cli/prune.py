@@ -5,14 +5,15 @@ from typing import Annotated
 
 import typer
 
-from memtool.cli.app import TIDYING, Json, Yes, given, has_terminal, open_index, open_vault
+from memtool.cli.context import given, has_terminal, open_index, open_vault
 from memtool.cli.inbox import list_proposals
+from memtool.cli.options import Json, Yes
 from memtool.cli.output import report
 
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel=TIDYING, epilog="Example: memtool prune")
+@commands.command(epilog="Example: memtool prune")
 def prune(
     list_: Annotated[bool, typer.Option("--list", help="Report every finding, and write nothing.")] = False,
     yes: Yes = False,

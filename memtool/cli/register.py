@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import REGISTER, Json, Reason, open_vault, text_of_file, text_or_stdin
+from memtool.cli.context import open_vault, text_of_file, text_or_stdin
+from memtool.cli.options import Json, Reason
 from memtool.cli.output import report, say, say_indented
 from memtool.store.errors import MemtoolError, count
 
@@ -17,9 +18,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-@commands.command(
-    rich_help_panel=REGISTER, epilog='Example: memtool correct "You cited a page that you had not opened."'
-)
+@commands.command(epilog='Example: memtool correct "You cited a page that you had not opened."')
 def correct(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="Your words; - reads standard input.")],
     mode: Annotated[str | None, typer.Option(help="The failure mode's id, path or title.")] = None,
@@ -36,7 +35,7 @@ def _filed(filed: "Filed") -> None:
     say((f'To move it: memtool register --refile {filed.id} --to "TITLE"', "dim"))
 
 
-@commands.command(rich_help_panel=REGISTER, epilog='Example: memtool performing "that enthusiasm"')
+@commands.command(epilog='Example: memtool performing "that enthusiasm"')
 def performing(
     note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="What gave it away.")] = None,
     as_json: Json = False,
@@ -53,7 +52,7 @@ def _interrupted(done: "Interrupted") -> None:
     say(done.instruction)
 
 
-@commands.command(rich_help_panel=REGISTER, epilog="Example: memtool register --all")
+@commands.command(epilog="Example: memtool register --all")
 def register(
     everything: Annotated[bool, typer.Option("--all", help="Every event, with its id.")] = False,
     refile: Annotated[str | None, typer.Option(metavar="ID", help="Move this correction.")] = None,
@@ -108,7 +107,7 @@ def _tally(title: str, tally: "Tally", everything: bool) -> None:
             say((f"         after: {one_line(event.passage[-64:])}", "dim"))
 
 
-@commands.command(rich_help_panel=REGISTER, epilog="Example: memtool claims reply.md")
+@commands.command(epilog="Example: memtool claims reply.md")
 def claims(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A text; - reads standard input.")],
     everything: Annotated[bool, typer.Option("--all", help="Those that passed too.")] = False,

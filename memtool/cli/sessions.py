@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import SESSIONS, Json, Ref, open_index, open_vault, text_or_stdin
+from memtool.cli.context import open_index, open_vault, text_or_stdin
+from memtool.cli.options import Json, Ref
 from memtool.cli.output import report, say, say_json
 from memtool.store.errors import count
 
@@ -18,7 +19,7 @@ Folder = Annotated[str, typer.Option(help="The project's folder.")]
 Limit = Annotated[int, typer.Option("--limit", "-n", min=1, help="At most this many.")]
 
 
-@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool wake --agent claude-code")
+@commands.command(epilog="Example: memtool wake --agent claude-code")
 def wake(
     agent: Annotated[str, typer.Option(help="As this agent would get it.")] = "agent",
     folder: Folder = ".",
@@ -36,7 +37,7 @@ def wake(
         say(briefing.text)
 
 
-@commands.command(rich_help_panel=SESSIONS, epilog='Example: memtool handoff "Login works; logout is next."')
+@commands.command(epilog='Example: memtool handoff "Login works; logout is next."')
 def handoff(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="What the next session needs; - reads standard input.")],
     folder: Folder = ".",
@@ -48,7 +49,7 @@ def handoff(
     report(done, as_json, lambda _: say("Saved ", (done.path, "cyan"), f" for {scope}."))
 
 
-@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool manifest --kind reflection")
+@commands.command(epilog="Example: memtool manifest --kind reflection")
 def manifest(
     kind: Annotated[str | None, typer.Option(help="note, reflection, session, handoff or text.")] = None,
     limit: Limit = 100,
@@ -60,7 +61,7 @@ def manifest(
     report(found, as_json, lambda _: say("\n".join([f"{found.summary}.", *map(str, found.items)])))
 
 
-@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool sessions --limit 5")
+@commands.command(epilog="Example: memtool sessions --limit 5")
 def sessions(limit: Limit = 20, as_json: Json = False) -> None:
     """List session logs, newest first. `show` prints one."""
     report(open_vault().sessions(limit=limit), as_json, _sessions)
@@ -79,7 +80,7 @@ def _sessions(found: "Sessions") -> None:
     say(f"{len(found.sessions)} of " * (len(found.sessions) < found.total), f"{count(found.total, 'session')}.")
 
 
-@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool injected --limit 5")
+@commands.command(epilog="Example: memtool injected --limit 5")
 def injected(
     log: Annotated[str | None, typer.Argument(metavar="[LOG]", help="One session's log.")] = None,
     limit: Limit = 20,
@@ -105,7 +106,7 @@ def _injected(found: "Injections") -> None:
         say(f"Muted: {', '.join(found.muted)}")
 
 
-@commands.command(rich_help_panel=SESSIONS, epilog="Example: memtool mute memories/spare-key.md")
+@commands.command(epilog="Example: memtool mute memories/spare-key.md")
 def mute(
     ref: Ref, off: Annotated[bool, typer.Option("--off", help="Offer it again.")] = False, as_json: Json = False
 ) -> None:

@@ -4,20 +4,20 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from memtool.cli.app import UPKEEP, Json, open_vault
 from memtool.cli.choices import CAPTURE
+from memtool.cli.context import open_vault
+from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_json
 from memtool.store.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
     from memtool.presence.status import Agent, HookFailure
-    from memtool.sync.standing import Standing
-    from memtool.vault.syncing import Status
+    from memtool.sync.standing import Standing, Status
 
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool status")
+@commands.command(epilog="Example: memtool status")
 def status(as_json: Json = False) -> None:
     """Show what the vault holds, who is connected, and what needs attention."""
     from memtool.presence.status import hook_failures

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import UPKEEP, Json, Yes, confirm, open_index, open_vault
+from memtool.cli.context import open_index, open_vault
+from memtool.cli.options import Json, Yes, confirm
 from memtool.cli.output import report, say
 from memtool.store.errors import MemtoolError, count, some
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool sync --remote git@example.org:me/memory.git")
+@commands.command(epilog="Example: memtool sync --remote git@example.org:me/memory.git")
 def sync(
     remote: Annotated[
         str | None, typer.Option(metavar="URL", help="Where to. Naming it is your consent, and is needed once.")
@@ -58,7 +59,7 @@ def _synced(done: "Synced") -> None:
         say(("Both sides are kept", "yellow"), f" for {some(done.conflicts, 5)}. Choose in `memtool inbox`.")
 
 
-@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool clone git@example.org:me/memory.git ~/memory")
+@commands.command(epilog="Example: memtool clone git@example.org:me/memory.git ~/memory")
 def clone(
     url: Annotated[str, typer.Argument(metavar="URL", help="The vault's git remote.")],
     folder: Annotated[str, typer.Argument(metavar="DIR", help="A new or empty folder.")],

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.app import UPKEEP, Json, Yes, confirm, given, open_vault
+from memtool.cli.context import given, open_vault
+from memtool.cli.options import Json, Yes, confirm
 from memtool.cli.output import report, say, say_json
 from memtool.store.errors import count
 
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 sources = typer.Typer(no_args_is_help=True, help="Read folders that another program keeps, without writing to them.")
-commands.add_typer(sources, name="source", rich_help_panel=UPKEEP)
+commands.add_typer(sources, name="source", epilog="Example: memtool source add ~/notes")
 
 
-@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool init ~/memory")
+@commands.command(epilog="Example: memtool init ~/memory")
 def init(
     folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="Empty, new, or your markdown.")] = None,
     default: Annotated[
@@ -55,7 +56,7 @@ def _created(created: "Created", is_default: bool) -> None:
     say(('Next: memtool connect claude-code, or try memtool remember "..." and memtool recall "..."', "dim"))
 
 
-@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool demo")
+@commands.command(epilog="Example: memtool demo")
 def demo(
     keep: Annotated[Path | None, typer.Option(metavar="DIR", help="Run it in this new folder, and keep it.")] = None,
     as_json: Json = False,
@@ -66,7 +67,7 @@ def demo(
     run_demo(keep, as_json)
 
 
-@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool check")
+@commands.command(epilog="Example: memtool check")
 def check(
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 for untidiness too.")] = False,
     as_json: Json = False,
@@ -93,7 +94,7 @@ def _checked(found: "Checked") -> None:
     say(f"Checked {count(found.files, 'file')}: {damage}, {len(groups['untidy']) or 'nothing'} untidy.")
 
 
-@commands.command(rich_help_panel=UPKEEP, epilog="Example: memtool index")
+@commands.command(epilog="Example: memtool index")
 def index(as_json: Json = False) -> None:
     """Fetch the model and finish the vectors. It resumes if interrupted."""
     done = open_vault().index()

@@ -211,12 +211,3 @@ def with_ledgers(index: Index, reader: Reader, found: Recalled, as_of: date | No
                 ledger = replace(ledger, missing=[*_unheeded(book, span, ledger), *ledger.missing])
                 ledgers.append(_for_agent(ledger) if reader.agent else replace(ledger, left_out=[]))
     return replace(found, ledgers=ledgers, weak=found.weak and not ledgers)
-
-
-def recall(index: Index, reader: Reader, question: str, limit: int, as_of: date | None = None) -> Recalled:
-    def run() -> Recalled:
-        from memtool.recall.search import Effort
-
-        return with_ledgers(index, reader, index.search().recall(reader, question, limit, Effort(), as_of), as_of)
-
-    return index.run(run)

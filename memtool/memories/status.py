@@ -39,7 +39,7 @@ def status(index: Index) -> Status:
     catalog = search.catalog
     entries = catalog.visible(Reader(), MEMORY_KINDS)
     indexed = search.state()
-    missing = indexed.missing
+    missing = indexed.missing + search.language_advice()
     waiting = [journal.load(place) for place in journal.waiting(store)]
     if waiting:
         missing.append(f"Not committed yet. {store.local('obstacle').get('why', '')}".strip())

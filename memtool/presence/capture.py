@@ -6,13 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from memtool.mnestome import observing, uses
 from memtool.presence import projects, spool
 from memtool.presence.place import Place
-from memtool.presence.register import filing, markers
-from memtool.presence.register.modes import Event
 from memtool.recall.catalog import Progress
 from memtool.recall.index import Index
 from memtool.store import files, logs
@@ -26,6 +23,9 @@ from memtool.store.operations import Operation
 from memtool.store.shipped import fill
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
+
+if TYPE_CHECKING:
+    from memtool.presence.register.modes import Event
 
 _SAME_EVENT = timedelta(seconds=30)
 """Within this time, an event without an id that repeats the last one is a hook that fired twice."""
@@ -157,6 +157,8 @@ def open_index(path: Path, clock: Clock = system_clock, progress: Progress | Non
 
 
 def _uses(path: str, before: bytes | None, after: bytes) -> list[dict[str, Any]]:
+    from memtool.mnestome import observing
+
     try:
         log, known = Document.parse(path, after), len(list(logs.turns(Document.parse(path, before or b""))))
     except Unreadable:
@@ -166,14 +168,18 @@ def _uses(path: str, before: bytes | None, after: bytes) -> list[dict[str, Any]]
 
 def last_tool(store: Store, key: str) -> str | None:
     """The executor that a running session called last."""
+    from memtool.mnestome import observing
+
     calls = [place for place in spool.waiting(str(store.state)).get(key, ()) if place.endswith(".tool")]
     named = (observing.executors_in(read_disposable(place).get("text", "")) for place in reversed(calls[-20:]))
     return next((names[-1] for names in named if names), None)
 
 
-def unfiled(index: Index, waiting: dict[str, list[str]]) -> list[Event]:
+def unfiled(index: Index, waiting: dict[str, list[str]]) -> "list[Event]":
     """What the register is owed by turns that are still in the spool."""
-    store, found = index.store, list[Event]()
+    from memtool.presence.register import filing, markers
+
+    store, found = index.store, list["Event"]()
     settings = store.settings()
     for key, places in waiting.items():
         said = [event for event in map(read_disposable, spool.speech_in(places)) if event]
@@ -196,6 +202,9 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
 
     if not due():
         return Receipt()
+    from memtool.mnestome import uses
+    from memtool.presence.register import filing
+
     with transaction(store) as current:
         taken, changes, marks, used = due(), [], {}, list[dict[str, Any]]()
         filing.file_heard(current, index, unfiled(index, taken))

@@ -12,12 +12,16 @@ from memtool.store.settings import Weights
 BASE = Weights(semantic=0.5, keyword=0.6, graph=0.4, time=0.35, wordwise=1.0, support=0.1, logs=0.8)
 """What a weight of 1 in the settings stands for. docs/measurements.md says how these were chosen."""
 
-_PARTS = ("semantic", "keyword", "graph", "time", "wordwise", "support")
+_PARTS = ("semantic", "keyword", "graph", "time", "wordwise", "support", "deep")
 _ALONE = 3
 """Without the model, keywords take over its part, so that the text still outweighs the date."""
 _SHORTLIST = 32
 """How many files get the closer look: word by word, and for links."""
 _PER_FILE = 3
+_REREAD = 16
+"""How many passages the reranker of `--deep` reads."""
+_PER_LOGIT, _LEAST_LOGIT = 0.03, -12
+"""Counted from below its lowest verdict, so that a passage it has read never falls behind one that it has not."""
 _SEEDS = 3
 """How many of the best files lend score to the files they are linked with."""
 
@@ -80,18 +84,25 @@ def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[R
         looked = real & (np.arange(len(files)) < len(close))[:, None]
         wordwise[looked] = signals.wordwise(positions[looked]) * np.float32(weights.wordwise * BASE.wordwise)
     totals = np.where(real, scores[positions] + wordwise, 0)
-    at = np.arange(len(files)), totals.argmax(axis=1)
-    chosen, peak = positions[at], totals[at]
+    deep = np.zeros(positions.shape, np.float32)
+    if signals.reranker:
+        top = np.argsort(-totals, axis=None, kind="stable")[: min(_REREAD, np.count_nonzero(totals))]
+        deep.flat[top] = np.maximum(signals.logits(positions.flat[top]) - _LEAST_LOGIT, 0) * _PER_LOGIT
+    at = np.arange(len(files)), (totals + deep).argmax(axis=1)
+    chosen, peak = positions[at], totals.max(axis=1)
     parts = {name: values[chosen] for name, values in shares.items()}
     parts["wordwise"] = wordwise[at]
     # Other passages that fit nearly as well speak for their file.
     rivals = (np.exp((totals / np.maximum(peak, 1e-9)[:, None] - 1) * 10) * real).sum(axis=1)
     parts["support"] = np.log(np.maximum(rivals, 1)) * peak * (weights.support * BASE.support)
     parts["graph"] = _lent(signals, files, peak) * np.float32(weights.graph * BASE.graph)
+    if signals.reranker:
+        parts["deep"] = deep[at]
     total = np.sum(list(parts.values()), axis=0)
+    names = sorted(parts, key=_PARTS.index)
     order = sorted(np.flatnonzero(total > 0), key=lambda n: (-total[n], *_tie_break(signals, files[n])))
     return [
-        Ranked(files[n], int(chosen[n]), float(total[n]), {name: float(parts[name][n]) for name in _PARTS})
+        Ranked(files[n], int(chosen[n]), float(total[n]), {name: float(parts[name][n]) for name in names})
         for n in order[:limit]
     ]
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import string
 import time
 from contextlib import suppress
@@ -21,7 +22,6 @@ from memtool.store.text import one_line
 Floats: TypeAlias = NDArray[np.float32]
 Integers: TypeAlias = NDArray[np.int64]
 
-WIDTH = 384
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MOST_TOKENS = 254
 _RETRY_AFTER = 3600
@@ -107,7 +107,22 @@ def _fetch(name: str, download: bool, progress: Progress | None) -> Path:
 
 
 class Model:
+    """The default model, in onnxruntime. Another overrides `_load`, `_tokens` and `_run`."""
+
+    width = 384
+
     def __init__(self, folder: Path) -> None:
+        try:
+            self._first, self._last, self._unknown = self._load(folder)
+        except Unavailable:
+            raise
+        except Exception as error:  # Neither library has a base class for its errors.
+            raise Unavailable(f"The model in {folder} cannot be loaded; delete that folder.") from error
+        common = map(self._tokens, {*string.punctuation, *languages()[0].stop_words})
+        self._common = {self._unknown, *(tokens[0] for tokens in common if len(tokens) == 1)}
+
+    def _load(self, folder: Path) -> tuple[int, int, int]:
+        """Returns the tokens that open a text, end it, and stand for an unknown word."""
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         import tokenizers
@@ -116,17 +131,17 @@ class Model:
         # Passages are too short to share among threads; several are run side by side instead.
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        try:
-            tokenizer = tokenizers.Tokenizer.from_file(str(folder / _FILES[0]))
-            self._session = onnxruntime.InferenceSession(folder / _FILES[1], options, ["CPUExecutionProvider"])
-        except Exception as error:  # Neither library has a base class for its errors.
-            raise Unavailable(f"The model in {folder} cannot be loaded; delete that folder.") from error
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
-        self._first, self._last = self._tokenizer.encode("").ids
-        common = {*string.punctuation, *languages()[0].stop_words}
-        self._common = np.array([n for word in common if (n := self._tokenizer.token_to_id(word)) is not None])
-        self._unknown = self._tokenizer.token_to_id("[UNK]")
+        self._session = onnxruntime.InferenceSession(folder / _FILES[1], options, ["CPUExecutionProvider"])
+        self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / _FILES[0]))
+        # The extra `[models]` holds tokenizers below 1.0, which changed this.
+        if hasattr(self._tokenizer, "compile"):
+            self._tokenizer.padding = self._tokenizer.truncation = None
+            self._tokenizer = self._tokenizer.compile()
+        else:
+            self._tokenizer.no_padding()
+            self._tokenizer.no_truncation()
+        first, last = self._tokenizer.encode("").ids
+        return first, last, self._tokenizer.token_to_id("[UNK]")
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
@@ -138,15 +153,27 @@ class Model:
         output: Floats = self._session.run(None, inputs)[0][0]
         return output
 
+    def unknown_share(self, text: str) -> float | None:
+        """How much of a text's prose is in words that the model must spell out. Names and code say nothing."""
+        bare = (word.strip(string.punctuation) for word in re.split(r"[\s。、，।]+", text))
+        words = [word for word in bare if word == word.lower() and not re.search(r"[!-@\[-`{-~]", word)]
+        if (letters := sum(map(len, words))) < 20:
+            return None
+        return sum(len(w) for w in words if len(ids := self._tokens(w)) > 1 or self._unknown in ids) / letters
+
+    def read(self, data: bytes) -> Floats:
+        """Stored vectors, as rows."""
+        return np.frombuffer(data, np.int8).reshape(-1, self.width) * np.float32(1 / _VECTOR_SCALE)
+
     def passage(self, text: str) -> Embedded:
         tokens = self._tokens(text)[:_MOST_TOKENS]
         output = self._run(tokens)
         vector = np.clip(np.rint(unit(output.mean(axis=0)) * _VECTOR_SCALE), -127, 127).astype(np.int8)
-        telling = ~np.isin(tokens, self._common) & (np.array(tokens) != self._unknown)
+        telling = np.array([token not in self._common for token in tokens], bool)
         return Embedded(vector.tobytes(), np.packbits(output[1:-1][telling] > 0, axis=1).tobytes())
 
     def meaning(self, text: str) -> Floats:
-        vector: Floats = unit(read_vectors(self.passage(text).vector))[0]
+        vector: Floats = unit(self.read(self.passage(text).vector))[0]
         return vector
 
     def question(self, chunks: list[str]) -> tuple[Floats, Integers]:
@@ -165,12 +192,9 @@ def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
 
 
-def read_vectors(data: bytes) -> Floats:
-    return np.frombuffer(data, np.int8).reshape(-1, WIDTH) * np.float32(1 / _VECTOR_SCALE)
-
-
 def likeness(words: bytes, tokens: Floats) -> Floats:
     """The cosine of each stored word with each of `tokens`, which have unit length."""
-    bits = np.unpackbits(np.frombuffer(words, np.uint8).reshape(-1, WIDTH // 8), axis=1)
-    cosines: Floats = (2 * (bits.astype(np.float32) @ tokens.T) - tokens.sum(axis=1)) / np.float32(WIDTH**0.5)
+    width = tokens.shape[1]
+    bits = np.unpackbits(np.frombuffer(words, np.uint8).reshape(-1, width // 8), axis=1)
+    cosines: Floats = (2 * (bits.astype(np.float32) @ tokens.T) - tokens.sum(axis=1)) / np.float32(width**0.5)
     return cosines

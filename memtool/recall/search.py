@@ -4,12 +4,12 @@ import hashlib
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 
-from memtool.recall import vectors
+from memtool.recall import extra, vectors
 from memtool.recall.catalog import PASSAGE_BITS, Catalog, Progress
 from memtool.recall.database import Database
 from memtool.recall.fit import fit
@@ -25,10 +25,12 @@ from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable, count, require_positive, some
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact_part
+from memtool.store.settings import MODEL
 from memtool.store.text import decode, readable, version_of
 
 MAX_QUESTION = 2000
 _NO_MEANING = "The semantic signal is missing, so other wordings are not found."
+_SAMPLE = 200
 _FINISH_UP_TO = 1500
 """A recall embeds this many waiting passages before it answers: a few seconds' work."""
 _CATCH_UP_SECONDS = 0.5
@@ -43,6 +45,7 @@ class Effort:
     download: bool = True
     logs: bool = True
     deadline: float | None = None
+    deep: bool = False
 
 
 class Search:
@@ -51,6 +54,7 @@ class Search:
         self.progress = progress
         self.table = Table(catalog)
         self._vectors: Vectors | None = None
+        self._model = ""
 
     def close(self) -> None:
         if self._vectors:
@@ -68,23 +72,31 @@ class Search:
         name, store = self.catalog.settings.model, self.catalog.store
         if name is None:
             raise Unavailable("memtool.yaml says `model: none`.")
-        if self._vectors is None:
-            folder = find_model(name, store.cache, download=download, insist=insist, progress=self.progress)
+        if self._vectors is None or name != self._model:
+            self.close()
+            if name == MODEL:
+                folder = find_model(name, store.cache, download=download, insist=insist, progress=self.progress)
+            else:
+                # Only `index` fetches it: the setting may have come from another machine.
+                folder = extra.find(name, download and insist)
             # The folder's name is the model's revision, so another revision never meets these vectors.
             label = hashlib.sha256(f"{name} {folder.name}".encode()).hexdigest()[:12]
             place = store.cache / f"vectors-1-{label}.sqlite" if self.catalog.database.place else None
-            self._vectors = Vectors(self.table, load_model(folder), Database(place, vectors.SCHEMA))
+            model = load_model(folder) if name == MODEL else extra.load_other(folder)
+            self._model, self._vectors = name, Vectors(self.table, model, Database(place, vectors.SCHEMA))
         self._vectors.update()
         return self._vectors
 
     def index(self, deadline: float | None = None) -> Indexed:
         """Finish the vectors. With a deadline this is idle work: it stops in time and downloads nothing."""
         self._update()
-        with suppress(Unavailable):
+        try:
             found = self.vectors(download=deadline is None, insist=True)
             found.embed(np.flatnonzero(self.table.view(Reader()).passages & ~found.ready), deadline, self.progress)
             if deadline is None:
                 found.drop_unused()
+        except Unavailable as error:
+            return replace(self.state(), missing=[*self.catalog.missing(Reader()), f"{_NO_MEANING} {error}"])
         return self.state()
 
     def meanings(self, missing: list[str], *, download: bool = True) -> Vectors | None:
@@ -96,9 +108,14 @@ class Search:
             missing.append(f"{_NO_MEANING} {error}")
             return None
 
-    def has_model(self) -> bool:
+    def has_model(self, deep: bool = False) -> bool:
         """Whether a recall would go ahead without downloading anything."""
         self._update()
+        try:
+            if deep:
+                extra.find(extra.RERANKER, download=False)
+        except Unavailable:
+            return False
         with suppress(Unavailable):
             self.vectors(download=False)
         return self._vectors is not None or self.catalog.settings.model is None
@@ -112,6 +129,13 @@ class Search:
             embedded = 0
             missing.append(f"{_NO_MEANING} {error}")
         return Indexed(int(np.count_nonzero(view.files)), int(np.count_nonzero(view.passages)), embedded, missing)
+
+    def language_advice(self) -> list[str]:
+        if not self._vectors:
+            return []
+        rows = self.table.rows[self.table.view(Reader()).passages & ~self.table.is_log[self.table.files]]
+        sample = map(self.catalog.passage, rows[:: len(rows) // _SAMPLE + 1].tolist())
+        return extra.suggestion(self._vectors.model, [passage.text for passage in sample if passage])
 
     def signals(
         self, reader: Reader, question: str, missing: list[str], effort: Effort, as_of: date | None = None
@@ -137,6 +161,11 @@ class Search:
             # The model runs outside the interpreter's lock, so the keywords are counted meanwhile.
             meaning = pool.submit(found.model.question, chunks(question)) if found else None
             signals = Signals(self.table, view, question, self.catalog.store.today())
+        if effort.deep:
+            try:
+                signals.reranker = extra.reranker(question, effort.download)
+            except Unavailable as error:
+                missing.append(f"This is the ordinary ranking, not a deep one. {error}")
         if reader.agent and effort.logs:
             self._mark_echoes(reader.agent, signals)
         if found and meaning:

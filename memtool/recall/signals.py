@@ -4,6 +4,7 @@ Every signal runs from about 0 to about 1 whatever the vault's size, and is 0 wh
 nothing to go on. So weights carry over between vaults, and no memory scores without being asked for.
 """
 
+from collections.abc import Callable
 from datetime import date
 
 import numpy as np
@@ -58,6 +59,7 @@ class Signals:
         self.echoes: Mask = np.zeros(len(table.rows), bool)
         """Passages that only repeat the request being answered."""
         self.vectors: Vectors | None = None
+        self.reranker: Callable[[list[str]], list[float]] | None = None
         self._tokens: Floats = np.zeros((0, 0), np.float32)
         self._shares: Floats = np.zeros(0, np.float32)
         self._best_words: dict[int, Floats] = {}
@@ -135,6 +137,11 @@ class Signals:
         for position, words in zip(positions, stored, strict=True):
             self._best_words[position] = cosines[at : at + len(words) // size].max(axis=0, initial=0)
             at += len(words) // size
+
+    def logits(self, positions: Integers) -> Floats:
+        assert self.reranker
+        found = map(self.table.catalog.passage, self.table.rows[positions].tolist())
+        return np.array(self.reranker([passage.searched if passage else "" for passage in found]), np.float32)
 
     def held_near(self, position: int) -> set[tuple[str, ...]]:
         """The question's terms that a passage or its neighbours hold."""

@@ -10,7 +10,7 @@ import numpy as np
 from memtool.recall.catalog import Progress
 from memtool.recall.database import Database
 from memtool.recall.entry import key_of
-from memtool.recall.model import WIDTH, Floats, Integers, Model, read_vectors, unit
+from memtool.recall.model import Floats, Integers, Model, unit
 from memtool.recall.table import Mask, Table
 
 SCHEMA = """
@@ -28,7 +28,7 @@ class Vectors:
         self.model = model
         self.database = database
         self.ready: Mask = np.zeros(0, bool)
-        self._matrix: Floats = np.zeros((0, WIDTH), np.float32)
+        self._matrix: Floats = np.zeros((0, model.width), np.float32)
 
     @property
     def matrix(self) -> Floats:
@@ -39,7 +39,7 @@ class Vectors:
         known, size = len(self.ready), len(self.table.keys)
         if size > len(self._matrix):
             # Spare rows cost no memory until they are written, and spare a copy for each new note.
-            grown = np.zeros((size + size // 2 + 1024, WIDTH), np.float32)
+            grown = np.zeros((size + size // 2 + 1024, self.model.width), np.float32)
             grown[:known] = self.matrix
             self._matrix = grown
         self.ready = np.r_[self.ready, np.zeros(size - known, bool)]
@@ -56,7 +56,7 @@ class Vectors:
                 have = np.array([key for key, _ in found], np.int64)
                 at = np.minimum(np.searchsorted(have, keys[chosen]), len(have) - 1)
                 there = have[at] == keys[chosen]
-                self._matrix[positions[chosen[there]]] = read_vectors(b"".join(data for _, data in found))[at[there]]
+                self._matrix[positions[chosen[there]]] = self.model.read(b"".join(data for _, data in found))[at[there]]
                 self.ready[positions[chosen[there]]] = True
 
     def _select(self, query: str, keys: Sequence[int]) -> Iterator[tuple[int, bytes]]:
@@ -108,7 +108,7 @@ class Vectors:
                     "INSERT OR IGNORE INTO texts VALUES (?, ?)", zip(wanted, made, strict=True)
                 )
             found.update(zip(wanted, made, strict=True))
-        return unit(read_vectors(b"".join(found[key] for key in keys)))
+        return unit(self.model.read(b"".join(found[key] for key in keys)))
 
     def drop_unused(self) -> None:
         used = set(self.table.keys[self.table.alive[self.table.files]].tolist())

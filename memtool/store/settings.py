@@ -175,9 +175,11 @@ def _format(value: Value) -> int:
 def _model(value: Value) -> str | None:
     if isinstance(value, str) and (value.lower() == "none" or as_bool(value) is False):
         return None
-    if value != MODEL:
-        raise _Invalid(f"the model {value!r} is not supported", f"Write `model: {MODEL}` or `model: none`.")
-    return MODEL
+    if not isinstance(value, str) or not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", value):
+        raise _Invalid(
+            f"the model {value!r} is not supported", f"Name one on Hugging Face, as in {MODEL}, or write `none`."
+        )
+    return value
 
 
 def _names(shape: type) -> tuple[str, ...]:

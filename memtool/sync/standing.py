@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from memtool.presence import status as with_agents
+from memtool.recall.index import Index
 from memtool.store.errors import MemtoolError
 from memtool.store.store import Store
 from memtool.sync import remote
@@ -21,7 +23,17 @@ class Standing:
     unpublished_erase: bool
 
 
-def standing(store: Store) -> Standing | None:
+@dataclass(frozen=True, kw_only=True)
+class Status(with_agents.Status):
+    sync: Standing | None
+    """`None` until a remote is named on this machine."""
+
+
+def status(index: Index) -> Status:
+    return Status(**vars(with_agents.status(index)), sync=_standing(index.store))
+
+
+def _standing(store: Store) -> Standing | None:
     if (chosen := remote.chosen(store)) is None:
         return None
     git, noted = store.git, store.local("sync")

@@ -1,17 +1,14 @@
-"""The public Python API: a thin front on the store, recall and the features."""
+"""The public Python API: a thin front on the store, recall and the features.
+
+Each method imports its own feature, so that a command loads only what it uses.
+"""
+
+from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from memtool import features
-from memtool.memories import questions
-from memtool.mnestome import deriving
-from memtool.recall import refs
-from memtool.recall.results import Evaluation, Indexed
-from memtool.review import inbox, proposals
-from memtool.store import adopt, check, history, revert, transaction
-from memtool.store.check import Checked
 from memtool.store.dates import Clock, system_clock
 from memtool.store.errors import MemtoolError, require_positive
 from memtool.store.operations import IMPORT
@@ -25,6 +22,11 @@ from memtool.vault.sessions import Sessions
 from memtool.vault.syncing import Syncing
 from memtool.vault.tidying import Tidying
 
+if TYPE_CHECKING:
+    from memtool.recall.results import Evaluation, Indexed
+    from memtool.store import adopt, history, revert, transaction
+    from memtool.store.check import Checked
+
 __all__ = ["MemtoolError", "Reader", "Vault"]
 
 
@@ -37,6 +39,8 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
     @classmethod
     def init(cls, path: Folder, *, clock: Clock = system_clock) -> adopt.Created:
         """Make a vault of an empty folder or of existing markdown. No existing file changes."""
+        from memtool.store import adopt
+
         return adopt.init(Path(path), clock)
 
     @property
@@ -55,6 +59,9 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
 
     def log(self, ref: str | None = None, *, limit: int = 20, everything: bool = False) -> history.Log:
         """Operations, newest first; with `ref`, those on one memory, even a forgotten one."""
+        from memtool.recall import refs
+        from memtool.store import history
+
         require_positive(limit)
 
         def read() -> history.Log:
@@ -65,6 +72,8 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
 
     def undo(self, commit: str | None = None, *, reason: str = "") -> revert.Reverted:
         """Invert one operation and keep later work. By default: the caller's last deliberate act."""
+        from memtool.store import revert
+
         actor = self._reader.actor
 
         def run() -> revert.Reverted:
@@ -73,11 +82,15 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
         return self._for_person("undo", run, needs_settings=False)
 
     def snapshot(self, name: str | None = None, *, reason: str = "") -> revert.Snapshot:
+        from memtool.store import revert
+
         return self._for_person(
             "take a snapshot", lambda: revert.snapshot(self._store, self._reader.actor, name, reason)
         )
 
     def snapshots(self) -> history.Log:
+        from memtool.store import history
+
         return self._for_person(
             "read the history",
             lambda: history.Log(history.snapshots(self._store), False),
@@ -86,12 +99,18 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
 
     def rollback(self, name: str, *, reason: str) -> revert.Reverted:
         """Restore the files of a snapshot or commit, as a new commit."""
+        from memtool.store import revert
+
         actor = self._reader.actor
         return self._for_person(
             "roll back", lambda: self._followed(revert.rollback(self._store, actor, name, reason)), needs_settings=False
         )
 
     def _followed(self, done: revert.Reverted) -> revert.Reverted:
+        from memtool import features
+        from memtool.mnestome import deriving
+        from memtool.review import inbox, proposals
+
         with suppress(MemtoolError):
             if any(path.startswith("mnestome/") for path in done.paths):
                 done.missing.extend(deriving.derive(self._store, with_traces=False).missing)
@@ -100,6 +119,9 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
         return done
 
     def check(self) -> Checked:
+        from memtool import features
+        from memtool.store import check
+
         self._require_person("check the vault")
         return check.check(self._store, features.CHECKERS)
 
@@ -108,10 +130,14 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
         return self._for_person("index", lambda: self._index.search().index())
 
     def eval(self, *, sweep: bool = False) -> Evaluation:
+        from memtool.memories import questions
+
         return self._for_person("evaluate", lambda: questions.evaluate(self._index, self._reader, sweep))
 
     def helpful(self, ref: str, question: str) -> transaction.Receipt:
         """Record in questions.yaml that a memory answers a question. No score changes."""
+        from memtool.memories import questions
+
         return self._for_person("mark answers", lambda: questions.helpful(self._index, self._reader, ref, question))
 
     def sources(self) -> dict[str, str]:
@@ -120,7 +146,11 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
 
     def add_source(self, folder: Folder, *, name: str | None = None) -> str:
         """Read another folder, on this machine, as `@name/`. Returns the name."""
+        from memtool.store import adopt
+
         return self._for_person("add a source", lambda: adopt.add_source(self._store, Path(folder), name))
 
     def remove_source(self, name: str) -> None:
+        from memtool.store import adopt
+
         self._for_person("remove a source", lambda: adopt.remove_source(self._store, name))

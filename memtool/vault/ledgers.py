@@ -1,14 +1,17 @@
 """Ledgers."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from memtool.features import REVIEW
-from memtool.ledgers import declaring, proposing, schedule
-from memtool.ledgers.declaring import Declared
-from memtool.ledgers.passes import Consolidated
-from memtool.mnestome.tending import tend
-from memtool.recall.totals import Ledger
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from memtool.vault.front import Front, several
+
+if TYPE_CHECKING:
+    from memtool.ledgers import declaring, proposing
+    from memtool.ledgers.declaring import Declared
+    from memtool.ledgers.passes import Consolidated
+    from memtool.recall.totals import Ledger
 
 
 class Ledgers(Front):
@@ -16,33 +19,52 @@ class Ledgers(Front):
         self, topic: str, *, tags: Sequence[str] = (), measure: str | None = None, flow: str | None = None
     ) -> Declared:
         """Declare a topic and fill its ledger. `measure` is `money`, `duration`, `distance` or a thing to count."""
+        from memtool.features import REVIEW
+        from memtool.ledgers import declaring
+
         return self._for_person(
             "start a ledger", lambda: declaring.new(self._index, REVIEW.kinds, topic, several(tags), measure, flow)
         )
 
     def ledger(self, topic: str, *, period: str | None = None, flow: str | None = None) -> Ledger:
         """One ledger, level with its sources. An agent gets ledgers through `recall`."""
+        from memtool.ledgers import declaring
+
         return self._for_person("open a ledger", lambda: declaring.show(self._index, self._reader, topic, period, flow))
 
     def ledgers(self) -> declaring.Ledgers:
+        from memtool.ledgers import declaring
+
         return self._for_person("list the ledgers", lambda: declaring.listing(self._index, self._reader))
 
     def ledger_revoke(self, topic: str, *, reason: str = "") -> Declared:
+        from memtool.features import REVIEW
+        from memtool.ledgers import declaring
+
         return self._for_person(
             "revoke a ledger", lambda: declaring.revoke(self._index, REVIEW.kinds, topic, True, reason)
         )
 
     def ledger_restore(self, topic: str, *, reason: str = "") -> Declared:
+        from memtool.features import REVIEW
+        from memtool.ledgers import declaring
+
         return self._for_person(
             "restore a ledger", lambda: declaring.revoke(self._index, REVIEW.kinds, topic, False, reason)
         )
 
     def ledger_draft(self, topic: str) -> proposing.Drafted:
         """Have the drafter look for entries that were missed. Those that pass the check go to the inbox."""
+        from memtool.ledgers import proposing
+
         return self._for_person("run the drafter", lambda: proposing.draft(self._index, topic))
 
     def consolidate(self, *, if_due: bool = False) -> Consolidated:
         """Reread the topics that have moved, and look for new ones. The mnestome is brought up to date too."""
+        from memtool.features import REVIEW
+        from memtool.ledgers import schedule
+        from memtool.mnestome.tending import tend
+
         run = schedule.if_due if if_due else schedule.by_hand
         done = self._for_person("consolidate", lambda: run(self._index, REVIEW.kinds))
         done.missing.extend(self._index.run(lambda: tend(self._index, REVIEW.kinds)) if done.ran else ())

@@ -1,21 +1,22 @@
 """Saving, finding and changing memories."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from memtool.erase import erasing
-from memtool.erase.targets import Request
-from memtool.features import REVIEW
-from memtool.ledgers import passes, serving
-from memtool.memories import amend, edit, lookup, remember
-from memtool.memories.edit import Changed
-from memtool.memories.remember import Remembered
-from memtool.presence import capture
-from memtool.recall.results import Recalled
 from memtool.store.dates import given_span
 from memtool.store.errors import require_positive
 from memtool.vault.front import Day, Front, several
+
+if TYPE_CHECKING:
+    from memtool.erase import erasing
+    from memtool.memories import lookup
+    from memtool.memories.edit import Changed
+    from memtool.memories.remember import Remembered
+    from memtool.recall.results import Recalled
 
 
 class Memories(Front):
@@ -42,6 +43,8 @@ class Memories(Front):
         For the person `source` defaults to `heard` and `asked` to true. An agent must give a source, and
         its saves count as unasked. `project` defaults to the reader's; "" means everywhere.
         """
+        from memtool.memories import remember
+
         is_person = self._reader.agent is None
         draft = remember.Draft(
             text=text,
@@ -60,12 +63,19 @@ class Memories(Front):
         )
         return self._index.run(lambda: remember.remember(self._index, self._reader, draft, allow_secret, reason))
 
-    def recall(self, question: str, limit: int = 5, *, as_of: Day = None) -> Recalled:
-        """The best passage of each of the best files. With `as_of`, among those that held on that day."""
+    def recall(self, question: str, limit: int = 5, *, as_of: Day = None, deep: bool = False) -> Recalled:
+        """The best passage of each of the best files. With `as_of`, among those that held on that day.
+
+        `deep` has a second model read the best passages; it needs the extra `[models]`.
+        """
+        from memtool.ledgers import slots
+
         day = None if as_of is None else given_span(as_of, self._store.today())[1]
-        return serving.recall(self._index, self._reader, question, limit, day)
+        return slots.recall(self._index, self._reader, question, limit, day, deep)
 
     def show(self, ref: str) -> lookup.Memory:
+        from memtool.memories import lookup
+
         return self._index.run(lambda: lookup.show(self._index.catalog(), self._reader, ref))
 
     def list(
@@ -82,6 +92,8 @@ class Memories(Front):
         limit: int | None = None,
     ) -> lookup.Listing:
         """The memories that meet every condition given. A date may be a day, a month (2026-03) or a year."""
+        from memtool.memories import lookup
+
         require_positive(limit)
         today = self._store.today()
         first = max((given_span(each, today)[0] for each in (date, since) if each is not None), default=None)
@@ -120,6 +132,8 @@ class Memories(Front):
 
         `text` replaces the whole body and needs the `version` from `show`.
         """
+        from memtool.memories import amend, edit
+
         wanted = amend.Edit(
             text=text,
             append=append,
@@ -137,6 +151,8 @@ class Memories(Front):
         self, ref: str, editor: Callable[[Path], None], *, allow_secret: bool = False, reason: str = ""
     ) -> Changed:
         """Let `editor` change a copy of the whole file, then save it. A refused copy is kept."""
+        from memtool.memories import edit
+
         return self._for_person(
             "use an editor",
             lambda: edit.edit_with(self._index, self._reader, ref, editor, allow_secret, reason),
@@ -144,6 +160,8 @@ class Memories(Front):
 
     def forget(self, ref: str, *, version: str | None = None, reason: str = "") -> Changed:
         """Remove a memory's file. History keeps its text, and `undo` brings it back."""
+        from memtool.memories import edit
+        from memtool.presence import capture
 
         def run() -> Changed:
             # A log must be whole on disk before it can be removed.
@@ -166,6 +184,11 @@ class Memories(Front):
 
         Without `confirm` it only says what would go.
         """
+        from memtool.erase import erasing
+        from memtool.erase.targets import Request
+        from memtool.features import REVIEW
+        from memtool.ledgers import passes
+
         request = Request(ref and os.fspath(ref), project, passage)
         if confirm:
             done = self._for_person("erase", lambda: erasing.erase(self._index, request, reason))

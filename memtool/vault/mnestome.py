@@ -1,16 +1,18 @@
 """The mnestome."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from memtool.features import REVIEW
-from memtool.mnestome import ager, deriving, fusion, listing, recording, suggesting, synt, tending
-from memtool.mnestome.synt import Synthesised
-from memtool.mnestome.traces import Traces
-from memtool.presence import capture
 from memtool.store.documents import PERSON
 from memtool.vault.front import Folder, Front, several
+
+if TYPE_CHECKING:
+    from memtool.mnestome import ager, fusion, listing, recording, suggesting
+    from memtool.mnestome.synt import Synthesised
+    from memtool.mnestome.traces import Traces
 
 _T = TypeVar("_T")
 
@@ -18,6 +20,8 @@ _T = TypeVar("_T")
 class Mnestome(Front):
     def record(self, uses: Iterable[str | Mapping[str, Any]]) -> recording.Recorded:
         """Log uses, each a mapping or a line of JSON with `context`, `tools` and optionally `outcome`."""
+        from memtool.mnestome import recording
+
         given = [uses] if isinstance(uses, Mapping) else uses.split("\n") if isinstance(uses, str) else list(uses)
         return self._using(lambda: recording.record(self._store, self._reader, given))
 
@@ -31,6 +35,8 @@ class Mnestome(Front):
         seconds: float | None = None,
     ) -> recording.Ran:
         """Run one script, or several as a chain. Relative paths begin at `folder`, or else the working folder."""
+        from memtool.mnestome import recording
+
         start = os.fspath(folder) if folder is not None else "" if self._reader.agent else os.getcwd()
         limits = recording.limits_for(self._store, self._reader, start, seconds)
         given, occasion = {} if input is None else input, recording.Occasion(context)
@@ -46,56 +52,87 @@ class Mnestome(Front):
         context: str = "",
     ) -> recording.Wanted:
         """Record that a tool was missing. `reason` is `declared`, `shape`, `changed` or `failed`."""
+        from memtool.mnestome import recording
+
         occasion = recording.Occasion(context)
         return self._index.run(lambda: recording.want(self._store, self._reader, tool, after, type, reason, occasion))
 
     def suggest(self, request: str = "", limit: int = 5, *, after: str | None = None) -> suggesting.Suggested:
         """The request's trace and the executors for it; with `after`, those that come next."""
+        from memtool.mnestome import suggesting
+
         return self._index.run(lambda: suggesting.suggest(self._index, self._reader, request, after, limit))
 
     def traces(self, *, all_time: bool = False) -> Traces:
+        from memtool.mnestome import deriving
+
         return self._with_all_uses("see the traces", lambda: deriving.traces_now(self._store, all_time))
 
     def age(self) -> ager.Aged:
         """Run a cycle of the ager now. Its report goes to the inbox."""
+        from memtool.features import REVIEW
+        from memtool.mnestome import ager
+
         return self._with_all_uses("run the ager", lambda: ager.age(self._index, REVIEW.kinds, PERSON))
 
     def freeze(self, *, reason: str = "") -> recording.Frozen:
+        from memtool.mnestome import recording
+
         return self._with_all_uses("freeze", lambda: recording.freeze(self._store, True, reason))
 
     def defrost(self, *, reason: str = "") -> recording.Frozen:
+        from memtool.mnestome import recording
+
         return self._with_all_uses("defrost", lambda: recording.freeze(self._store, False, reason))
 
     def fuse(self, first: str, second: str, *, name: str | None = None, reason: str = "") -> fusion.Fused:
+        from memtool.mnestome import fusion
+
         return self._with_all_uses("fuse", lambda: fusion.fuse(self._store, first, second, name, reason))
 
     def defuse(self, name: str, *, reason: str) -> fusion.Fused:
+        from memtool.mnestome import fusion
+
         return self._with_all_uses("defuse", lambda: fusion.defuse(self._store, name, reason))
 
     def synt(self, request: str | None = None, *, name: str | None = None, examples: Sequence[str] = ()) -> Synthesised:
         """Propose an executor for a request, or for each hole. An example reads `{...} => {...}`."""
+        from memtool.features import REVIEW
+        from memtool.mnestome import synt
+
         return self._with_all_uses(
             "run the synt", lambda: synt.synt(self._index, REVIEW.kinds, request, name, several(examples))
         )
 
     def executors(self, name: str | None = None) -> listing.Executors:
         """All of them; or the one named, with its content and its mnests."""
+        from memtool.mnestome import listing
+
         return self._for_person("list the executors", lambda: listing.listing(self._store, name))
 
     def approve(self, name: str, *, digest: str | None = None, approved: bool = True) -> listing.Described:
         """Let a script run on this machine, exactly as it is now."""
+        from memtool.mnestome import listing
+
         return self._for_person("approve a script", lambda: listing.approve(self._store, name, approved, digest))
 
     def allow(self, folder: Folder, *, allowed: bool = True) -> Sequence[str]:
         """Let the scripts that agents run use the files in a folder. Returns all such folders."""
+        from memtool.mnestome import listing
+
         return self._for_person("allow a folder", lambda: listing.allow(self._store, os.fspath(folder), allowed))
 
     def _using(self, work: Callable[[], _T]) -> _T:
+        from memtool.features import REVIEW
+        from memtool.mnestome import tending
+
         done = self._index.run(work)
         self._index.run(lambda: tending.age_if_due(self._index, REVIEW.kinds))
         return done
 
     def _with_all_uses(self, act: str, work: Callable[[], _T]) -> _T:
+        from memtool.presence import capture
+
         def run() -> _T:
             capture.flush(self._index, everything=True)
             return work()

@@ -1,17 +1,21 @@
 """Sessions, the library, and the register."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from __future__ import annotations
 
-from memtool.presence import capture, channel, desk, handoffs, spool
-from memtool.presence import library as shelf
-from memtool.presence import manifest as manifests
-from memtool.presence import sessions as past
-from memtool.presence import wake as waking
-from memtool.presence.register import claims, filing, interrupting, modes, report
-from memtool.store import transaction
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
 from memtool.store.errors import require_positive
 from memtool.vault.front import Folder, Front
+
+if TYPE_CHECKING:
+    from memtool.presence import channel, handoffs
+    from memtool.presence import library as shelf
+    from memtool.presence import manifest as manifests
+    from memtool.presence import sessions as past
+    from memtool.presence import wake as waking
+    from memtool.presence.register import claims, filing, interrupting, report
+    from memtool.store import transaction
 
 _T = TypeVar("_T")
 
@@ -19,41 +23,58 @@ _T = TypeVar("_T")
 class Sessions(Front):
     def wake(self, *, folder: Folder | None = None, cap: int | None = None) -> waking.Briefing:
         """The briefing for an agent, which never holds what is private. `folder` gives project and branch."""
+        from memtool.presence import desk
+
         return self._index.run(lambda: desk.briefing_for(self._index, self._reader, self._place(folder), cap))
 
     def handoff(self, text: str, *, folder: Folder | None = None) -> handoffs.HandedOff:
         """It goes to the vault that `folder` uses."""
+        from memtool.presence import desk, handoffs
+
         place = self._place(folder)
         index, _ = desk.routed(self._index, self._reader, place)
         return index.run(lambda: handoffs.hand_off(index, self._reader, place, text))
 
     def manifest(self, *, kind: str | None = None, limit: int = 100, offset: int = 0) -> manifests.Manifest:
+        from memtool.presence import manifest as manifests
+
         require_positive(limit)
         return self._index.run(lambda: manifests.manifest(self._index.catalog(), self._reader, kind, limit, offset))
 
     def sessions(self, *, limit: int = 20) -> past.Sessions:
+        from memtool.presence import sessions as past
+
         require_positive(limit)
         return self._index.run(lambda: past.sessions(self._index.catalog(), self._reader, limit))
 
     def library(self) -> shelf.Library:
+        from memtool.presence import library as shelf
+
         return self._index.run(lambda: shelf.library(self._index.catalog(), self._reader))
 
     def library_add(self, text: str, *, title: str, from_: str = "", allow_secret: bool = False) -> shelf.Shelved:
+        from memtool.presence import library as shelf
+
         return self._for_person(
             "add to the library", lambda: shelf.add(self._index, self._reader, text, title, from_, allow_secret)
         )
 
     def library_read(self, ref: str, *, passage: int | None = None) -> shelf.Reading:
         """The reader's next passage, or the one named. The place is kept."""
+        from memtool.presence import library as shelf
+
         return self._index.run(lambda: shelf.read(self._index, self._reader, ref, passage))
 
     def say(self, text: str | None = None, *, wait: float = 0) -> channel.Said:
         """Write to the channel's agent and wait up to `wait` seconds for it. Without text: the conversation."""
+        from memtool.presence import channel
+
         self._require_person("write as a listener")
         return channel.say(self._store, text, wait)
 
     def correct(self, text: str, *, mode: str | None = None, project: str | None = None) -> filing.Filed:
         """File the person's correction, word for word: under `mode`, else a matching mode, else a new one."""
+        from memtool.presence.register import filing, modes
 
         def run() -> filing.Filed:
             words, facts = filing.own_words(text, "correction"), {"project": (project or "").strip()}
@@ -63,9 +84,14 @@ class Sessions(Front):
 
     def performing(self, note: str | None = None) -> interrupting.Interrupted:
         """Mark that the running session's agent is performing, and have it told so."""
+        from memtool.presence.register import interrupting
+
         return self._for_person("add to the register", lambda: interrupting.performing(self._index, note))
 
     def register(self) -> report.Register:
+        from memtool.presence import capture, spool
+        from memtool.presence.register import report
+
         def read() -> report.Register:
             return report.register(self._index, capture.unfiled(self._index, spool.waiting(str(self._store.state))))
 
@@ -73,16 +99,24 @@ class Sessions(Front):
 
     def refile(self, event: str, mode: str) -> filing.Filed:
         """Move a correction to the mode of that id, path or title. A new title makes a new mode."""
+        from memtool.presence.register import filing
+
         return self._changing_register(lambda: filing.refile(self._index, event, mode))
 
     def withdraw(self, event: str, *, reason: str = "") -> transaction.Receipt:
+        from memtool.presence.register import filing
+
         return self._changing_register(lambda: filing.withdraw(self._index, event, reason))
 
     def claims(self, text: str) -> claims.Claims:
         """The concrete claims that carry no marker, or that the logs and memories do not bear out."""
+        from memtool.presence.register import claims
+
         return self._index.run(lambda: claims.claims(self._index.catalog(), self._reader, text))
 
     def _changing_register(self, work: Callable[[], _T]) -> _T:
+        from memtool.presence import capture
+
         def run() -> _T:
             # The event may still be in the spool.
             capture.flush(self._index, everything=True)

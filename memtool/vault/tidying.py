@@ -1,19 +1,25 @@
 """The inbox, pruning and the charter."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from memtool.features import REVIEW
-from memtool.presence import desk
-from memtool.review import charter, decide, inbox, prune, verify
-from memtool.review.inbox import Inbox, Proposed
 from memtool.store.errors import MemtoolError
 from memtool.vault.front import Front, several
+
+if TYPE_CHECKING:
+    from memtool.review import decide, prune, verify
+    from memtool.review.inbox import Inbox, Proposed
 
 
 class Tidying(Front):
     def inbox(self, id: str | None = None) -> Inbox:
         """The proposals that wait, the most valuable first; or the one named."""
+        from memtool.features import REVIEW
+        from memtool.review import inbox, prune
+        from memtool.review.inbox import Inbox
 
         def read() -> Inbox:
             if id is None:
@@ -32,6 +38,8 @@ class Tidying(Front):
         For an `entry`, the refs are its source and its ledger's topic, and `text` quotes the source.
         For an `executor`, the ref is its name, `text` its script, and `value` its examples.
         """
+        from memtool.presence import desk
+
         return self._index.run(lambda: desk.propose(self._index, self._reader, kind, several(refs), why, text, value))
 
     def accept(
@@ -48,6 +56,9 @@ class Tidying(Front):
         `swap` lets the next ref survive. `editor` may change the result first; with `draft` it starts from the
         drafter's wording.
         """
+        from memtool.features import REVIEW
+        from memtool.review import decide, prune
+
         if draft and editor is None:
             raise MemtoolError("usage", "A draft must be read before it is accepted.", "Give an editor too.")
 
@@ -70,6 +81,9 @@ class Tidying(Front):
     ) -> decide.Decided:
         """Turn down the proposals named, those of a kind, or all. With `never`, that kind stays away too:
         from their folders, or with `kind` from the whole vault."""
+        from memtool.features import REVIEW
+        from memtool.review import decide, inbox, prune
+
         decide.require_kind(REVIEW.kinds, kind)
         if not (ids or kind or everything):
             raise MemtoolError("usage", "No proposal was named.", "Give ids, --kind KIND or --all.")
@@ -86,18 +100,28 @@ class Tidying(Front):
 
     def findings(self) -> Inbox:
         """Everything that pruning would offer. Nothing is written."""
+        from memtool.features import REVIEW
+        from memtool.review import prune
+
         return self._for_person("prune", lambda: prune.listing(self._index, REVIEW))
 
     def prune(self) -> prune.Pruned:
         """Put the most valuable findings into the inbox. No memory changes."""
+        from memtool.features import REVIEW
+        from memtool.review import prune
+
         return self._for_person("prune", lambda: prune.unattended(self._index, REVIEW))
 
     def promote(
         self, ref: str, *, rule: str | None = None, section: str | None = None, reason: str = ""
     ) -> decide.Decided:
         """Move a rule into the charter. A memory that says more than the rule stays."""
+        from memtool.review import charter
+
         return self._for_person("change the charter", lambda: charter.promote(self._index, ref, rule, section, reason))
 
     def verify(self, ref: str, *, anyway: bool = False, reason: str = "") -> verify.Verified:
         """Check what can be checked, and record the date unless a check fails."""
+        from memtool.review import verify
+
         return self._for_person("verify", lambda: verify.verify(self._index, ref, anyway, reason))

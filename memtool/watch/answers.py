@@ -3,10 +3,9 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
-from memtool.ledgers import serving
+from memtool.ledgers import slots
 from memtool.presence import budget, desk, offers, wake
 from memtool.presence.consent import Visit
 from memtool.presence.register import markers
@@ -16,20 +15,15 @@ from memtool.store.data import to_data
 from memtool.store.errors import MemtoolError
 from memtool.store.reader import Reader
 from memtool.store.text import tokens_in
-from memtool.watch import client
+from memtool.watch import asking
 
-_RECALL_SECONDS = 20
 _SURE_SUGGESTION = 0.7
 
 
-def recall(index: Index, reader: Reader, question: str, limit: int, as_of: date | None = None) -> Recalled:
+def recall(index: Index, reader: Reader, question: str, limit: int) -> Recalled:
     """Through the watcher if it can give a whole answer."""
-    request = {"do": "recall", "reader": to_data(reader), "question": question, "limit": limit}
-    found = client.ask(str(index.store.state), request, _RECALL_SECONDS) if client.is_allowed() and not as_of else None
-    return (
-        Recalled.from_data(found)
-        if found and "hits" in found
-        else serving.recall(index, reader, question, limit, as_of)
+    return asking.recall(str(index.store.state), reader, question, limit) or slots.recall(
+        index, reader, question, limit
     )
 
 
@@ -39,11 +33,11 @@ def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
     def whole() -> dict[str, Any]:
         search = index.search()
         # The download is left to the caller, who can show its progress.
-        if not search.has_model():
+        if not search.has_model(deep := request.get("deep", False)):
             return {}
-        reader, effort = Reader(**request["reader"]), Effort(download=False)
+        reader, effort = Reader(**request["reader"]), Effort(download=False, deep=deep)
         found = search.recall(reader, request["question"], request["limit"], effort)
-        return dict(to_data(serving.with_ledgers(index, reader, found)))
+        return dict(to_data(slots.filled(index, reader, found)))
 
     return index.run(whole)
 

@@ -1,40 +1,19 @@
-"""What the commands share: the application, the vault that was named, and common options."""
+"""What a command works on: the vault that was named, the terminal, and its input."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, BinaryIO
-
-import typer
+from typing import TYPE_CHECKING, BinaryIO
 
 from memtool.cli.output import bar
 from memtool.store.errors import MemtoolError
 
 if TYPE_CHECKING:
     from memtool.recall.index import Index
-    from memtool.vault import Reader, Vault
-
-EVERYDAY, HISTORY, UPKEEP = "Everyday", "History", "Setting up and looking after"
-AGENTS, SESSIONS = "Connecting agents", "Sessions"
-TIDYING, REGISTER = "Tidying", "Correcting an agent"
-LEDGERS, TOOLS = "Totals", "Learning from tools"
-
-app = typer.Typer(
-    name="memtool",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Take the default answer to every question.")]
-Ref = Annotated[str, typer.Argument(metavar="REF", help="A memory's id, or its path in the vault.")]
-Reason = Annotated[str, typer.Option(help="Why, for the log.", show_default=False)]
-AllowSecret = Annotated[bool, typer.Option("--allow-secret", help="Save text that looks like a secret.")]
+    from memtool.store.reader import Reader
+    from memtool.vault import Vault
 
 
-@dataclass
 class Globals:
     vault: str | None = None
     yes: bool = False
@@ -72,13 +51,6 @@ def open_index() -> "Index":
 
 def has_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
-
-
-def confirm(question: str, *, default: bool, yes: bool) -> bool:
-    """Without a terminal nothing prompts."""
-    if yes or given.yes or not has_terminal():
-        return default
-    return typer.confirm(question, default=default, err=True)
 
 
 def text_or_stdin(text: str) -> str:

@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import forking
 import pytest
 from hosts import Host, repository
 from hypothesis import HealthCheck, settings
@@ -51,6 +52,7 @@ def home(tmp_path_factory, monkeypatch, model_cache):
     # No test is about speed, and a busy machine must not cut a hook short.
     monkeypatch.setenv("MEMTOOL_HOOK_SECONDS", "60")
     monkeypatch.chdir(folder)
+    forking.start()
     return folder
 
 

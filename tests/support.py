@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import forking
 import pytest
 
 from memtool import MemtoolError
@@ -58,19 +59,16 @@ def refused(code, *words):
 
 
 class Terminal:
-    """Runs the real command in a folder."""
+    """Runs the real command in a folder. `cold` insists on a new interpreter, as COLD=1 does for all tests."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, cold=False):
+        self.folder, self.cold = folder, cold
 
     def __call__(self, *arguments, code=0, stdin=b"", env=None):
-        done = subprocess.run(
-            [*MEMTOOL, *map(str, arguments)],
-            cwd=self.folder,
-            input=stdin,
-            capture_output=True,
-            env={**os.environ, **(env or {})},
-            timeout=120,
+        words, environment = list(map(str, arguments)), {**os.environ, **(env or {})}
+        done = not self.cold and forking.run(words, self.folder, stdin, environment)
+        done = done or subprocess.run(
+            [*MEMTOOL, *words], cwd=self.folder, input=stdin, capture_output=True, env=environment, timeout=120
         )
         self.errors = done.stderr.decode().replace("\r\n", "\n")
         assert done.returncode == code, self.errors

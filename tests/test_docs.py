@@ -1,4 +1,5 @@
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -7,7 +8,8 @@ from support import Terminal
 from typer.main import get_command
 
 from memtool import Vault
-from memtool.cli.main import app
+from memtool.cli.commands import MODULES
+from memtool.cli.parser import parser
 from memtool.store.settings import read_settings
 
 TOP = Path(__file__).parents[1]
@@ -20,7 +22,7 @@ def blocks(name, language):
 
 @pytest.mark.parametrize("name", sorted(name for name in PAGES if blocks(name, "console")))
 def test_the_commands_on_a_page_run_and_print_what_it_shows(name, home):
-    memtool = Terminal(home)
+    memtool = Terminal(home, cold=name == "README.md")
     if "memtool init" not in "".join(blocks(name, "console")):
         memtool("init", "memory")
     for command, shown in re.findall(r"(?m)^\$ memtool (.*)\n((?:[^$].*\n)*)", "".join(blocks(name, "console"))):
@@ -37,8 +39,33 @@ def test_the_settings_example_is_valid():
     assert len(read_settings(blocks("format.md", "yaml")[0].encode()).rules) == 3
 
 
-def test_every_command_and_method_is_documented():
-    text = "".join(PAGES.values())
-    assert [name for name in get_command(app).commands if not re.search(rf"(memtool|make) {name}\b", text)] == []
+def test_every_command_and_method_is_explained():
+    text = "".join(text for name, text in PAGES.items() if name != "commands.md")
+    assert [name for name in MODULES if not re.search(rf"(memtool|make) {name}\b", text)] == []
     methods = [name for name in dir(Vault) if not name.startswith("_") and name not in ("path", "close")]
     assert [name for name in methods if f"`{name}`" not in PAGES["python.md"]] == []
+
+
+def test_the_command_reference_is_that_of_the_code():
+    assert PAGES["commands.md"] == runpy.run_path(TOP / "docs/generate.py")["reference"](), "run `make docs`"
+
+
+def test_help_lists_every_command_and_each_has_an_example():
+    top = get_command(parser())
+    assert {name: module for module in MODULES.values() for name in get_command(parser([module])).commands} == MODULES
+    waiting = [([name], command) for name, command in top.commands.items()]
+    for names, command in waiting:
+        waiting += [([*names, name], under) for name, under in getattr(command, "commands", {}).items()]
+        example = command.epilog or ""
+        assert f"memtool {' '.join(names)}" in example, names
+        options = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+        assert hasattr(command, "commands") or set(re.findall(r" (--[\w-]+)", example)) <= options, names
+
+
+def test_links_lead_somewhere():
+    for page in [*TOP.glob("*.md"), *(TOP / "docs").glob("*.md")]:
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+            text = (page.parent / (name or page.name)).read_text(encoding="utf-8")
+            titles = (re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in re.findall(r"#+ (.*)", text.lower()))
+            assert not anchor or anchor in titles, (page.name, name, anchor)

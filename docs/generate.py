@@ -1,0 +1,93 @@
+"""Writes commands.md from the parser, and with `--picture` prune.svg from a real session, which needs tmux."""
+
+import io
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from rich.console import Console
+from rich.terminal_theme import TerminalTheme
+from rich.text import Text
+from typer.main import get_command
+
+from memtool import Vault
+from memtool.cli.commands import GROUPS
+from memtool.cli.parser import parser
+from memtool.store.shipped import shipped
+
+HERE = Path(__file__).parent
+INTRODUCTION = """# Commands
+
+`make docs` writes this page from the code. `--vault DIR` and `--yes` go before the command. Every command that reports
+takes [`--json`](python.md#json-and-exit-status). `memtool --install-completion` sets up bash, zsh, fish or PowerShell.
+"""
+# rich's own frame would fetch a font.
+FRAME = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg"><style>
+text {{ font-family: Menlo, Consolas, "DejaVu Sans Mono", monospace; font-size: {char_height}px; white-space: pre }}
+.{unique_id}-title {{ font-size: 16px }} {styles}</style><defs>{lines}</defs>{chrome}
+<g transform="translate({terminal_x}, {terminal_y})">{backgrounds}{matrix}</g></svg>
+"""
+COLOURS = [
+    tuple(bytes.fromhex(each))
+    for each in ("1e222a", "f0787f", "98c379", "e5c07b", "61afef", "c678dd", "56b6c2", "dcdfe4")
+]
+
+
+def plain(text: str | None) -> str:
+    return " ".join((text or "").replace("\\[", "[").split())
+
+
+def described(name: str, command) -> Iterator[str]:
+    shown = [each for each in command.params if not each.hidden and each.name != "as_json"]
+    spelt = {}
+    for each in shown:
+        if each.param_type_name == "argument":
+            word = (each.metavar or each.name.upper()).strip("[]")
+            spelt[each.name] = word if each.required else f"[{word}]"
+        else:
+            value = "" if each.is_flag else " " + (each.metavar or each.opts[0].lstrip("-").upper())
+            spelt[each.name] = " / ".join([each.opts[0], *each.secondary_opts]) + value
+    arguments = [spelt[each.name] for each in shown if each.param_type_name == "argument"]
+    yield f"### {' '.join([name, *arguments])}\n"
+    yield f"{plain(command.help)} {plain(command.epilog).replace('Example: ', 'Example: `')}`\n"
+    for each in shown:
+        default = f" (default: {each.default})" if each.default and not callable(each.default) else ""
+        yield f"- `{spelt[each.name].strip('[]')}`" + f": {plain(each.help)}" * bool(each.help) + default
+    yield from [""] * bool(shown)
+    for part, under in getattr(command, "commands", {}).items():
+        yield from described(f"{name} {part}", under)
+
+
+def reference() -> str:
+    commands, lines = get_command(parser()).commands, [INTRODUCTION]
+    for title, group in GROUPS.items():
+        lines += [f"## {title}\n", *(line for name in group for line in described(name, commands[name]))]
+    return "\n".join(lines)
+
+
+def picture() -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        vault = Vault.init(shutil.copytree(shipped("vault"), Path(folder, "vault"))).path
+        tmux = ["tmux", "-u", "-S", f"{folder}/socket"]
+        command = ["env", "MEMTOOL_NOW=2026-06-15T09:30", sys.executable, "-m", "memtool", "--vault", vault, "prune"]
+        subprocess.run([*tmux, "new", "-d", "-x", "80", "-y", "24", shlex.join(command)], check=True)
+        screen = ""
+        while "quit" not in screen:
+            time.sleep(0.5)
+            screen = subprocess.check_output([*tmux, "capture-pane", "-e", "-p"], encoding="utf-8")
+        subprocess.run([*tmux, "kill-server"], check=True)
+    console = Console(record=True, width=80, file=io.StringIO())
+    console.print(Text.from_ansi(screen.rstrip()))
+    theme = TerminalTheme(COLOURS[0], COLOURS[-1], COLOURS)
+    return console.export_svg(title="memtool prune", theme=theme, code_format=FRAME, unique_id="p")
+
+
+if __name__ == "__main__":
+    (HERE / "commands.md").write_text(reference(), encoding="utf-8", newline="\n")
+    if "--picture" in sys.argv:
+        (HERE / "prune.svg").write_text(picture(), encoding="utf-8", newline="\n")

@@ -48,10 +48,11 @@ def medians(rounds: int, *works: Callable[[int], object]) -> list[float]:
     return [statistics.median(taken[2:]) for taken in times]
 
 
-def peak_megabytes(command: list) -> float:
+def peak_megabytes(command: list, environment: dict | None = None, wrapper: list | tuple = ()) -> float:
     """Of the largest of its processes. Through a small one, since a child's peak begins at that of its parent."""
     script = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL); "
     script += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
-    return (
-        int(subprocess.run([sys.executable, "-c", script, *command], stdout=subprocess.PIPE, check=True).stdout) / 1024
+    done = subprocess.run(
+        [*wrapper, sys.executable, "-c", script, *command], env=environment, capture_output=True, check=True
     )
+    return int(done.stdout) / 1024

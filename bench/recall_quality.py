@@ -20,7 +20,7 @@ from common import sandbox, target
 from datasets import Corpus
 
 from memtool import Vault
-from memtool.recall.model import find_model, load_model, read_vectors
+from memtool.recall.model import find_model, load_model
 from memtool.store.language import languages
 from memtool.store.settings import MODEL, Weights
 
@@ -70,10 +70,10 @@ def vectors_alone(corpus: Corpus, vault: Vault) -> Ranker:
     """The plain cosine between the question and each file's best line, with the same model."""
     model = load_model(find_model(MODEL, vault.path.parent, download=True, insist=True, progress=None))
     lines = [(path, line) for path, text in bodies(corpus).items() for line in text.splitlines() if line]
-    matrix = read_vectors(b"".join(model.passage(line).vector for _, line in lines))
+    matrix = model.read(b"".join(model.passage(line).vector for _, line in lines))
 
     def ranker(question: str) -> list[str]:
-        order = np.argsort(-(matrix @ read_vectors(model.passage(question).vector)[0]))
+        order = np.argsort(-(matrix @ model.read(model.passage(question).vector)[0]))
         return list(dict.fromkeys(lines[n][0] for n in order))
 
     return ranker

@@ -1,0 +1,103 @@
+"""memtool beside basic-memory, mempalace and plain FTS5, in one run. `speed` or `quality` runs only that part."""
+
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import mean
+
+import datasets
+from common import medians, peak_megabytes, sandbox, target
+from recall_quality import bm25_alone
+from tools import ENVIRONMENTS, OFFLINE, TOOLS, Mempalace, Memtool
+
+NOTES = 1000
+
+
+def row(label: str, values: list[float], unit: str) -> None:
+    print(f"{label:34}" + "".join(f"{value:13,.{value < 100:d}f} {unit:2}" for value in values))
+
+
+def quicker(label: str, ours: float, theirs: float, whose: str, least: int) -> None:
+    target(f"{label}: {theirs / ours:.1f}x faster than {whose} (at least {least}x)", theirs >= least * ours)
+
+
+def seconds(work) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def speed(data: Path, scratch: Path, sizes: list[float]) -> None:
+    corpus = datasets.many_notes(data, NOTES)
+    questions = [text for text, _ in corpus.questions]
+    ours, *_ = tools = [tool(scratch, corpus) for tool in TOOLS]
+    for tool in tools:
+        tool.run("--version")
+    print(f"\n{f'{NOTES:,} notes':34}" + "".join(f"{tool.name:>16}" for tool in tools))
+    row("First full index", index := [seconds(tool.index) for tool in tools], "s")
+    searches = [lambda n, tool=tool: tool.run(*tool.search(questions[n])) for tool in tools]
+    row("CLI search", searching := medians(5, *searches), "ms")
+    memory = [peak_megabytes([tool.program, *tool.search(questions[0])], tool.environment, OFFLINE) for tool in tools]
+    row("Its peak memory", memory, "MB")
+    row("Install size", sizes, "MB")
+    text = "Note {} says that the boiler in the cellar was serviced and needs no new parts"
+    row("CLI write", writing := medians(5, *(lambda n, tool=tool: tool.write(text.format(n)) for tool in tools)), "ms")
+    baseline = bm25_alone(corpus, None)
+    with ExitStack() as stack:
+        servers = [stack.enter_context(tool.serving()) for tool in tools]
+        # basic-memory's server looks through its folder when it starts.
+        time.sleep(20)
+        if not all(ask(questions[0]) for ask in servers):
+            raise SystemExit("A server found nothing, so its time would mean nothing.")
+        *warm, keywords = medians(100, *(lambda n, ask=ask: ask(questions[10 + n]) for ask in [*servers, baseline]))
+    row("Warm MCP search", warm, "ms")
+    print(f"Plain FTS5 answers in {keywords:.1f} ms, in its own process and by keywords alone.")
+    ours.environment["MEMTOOL_WATCH"] = "1"
+    with subprocess.Popen([*OFFLINE, ours.program, "watch"], env=ours.environment, cwd=ours.home) as watcher:
+        time.sleep(5)
+        watched, theirs = medians(7, searches[0], searches[2])
+        watcher.terminate()
+    python = [*OFFLINE, ENVIRONMENTS / "memtool/bin/python", "-c", "pass"]
+    works = (lambda _: subprocess.run(python), lambda _: ours.run("--help"), lambda _: ours.run("--version"))
+    bare, *starts = medians(15, *works)
+    quicker("Warm MCP recall", warm[0], min(warm[1:]), "the faster peer", 10)
+    quicker("CLI recall", searching[0], searching[2], "mempalace", 2)
+    quicker(f"CLI recall with the watcher, {watched:.0f} ms", watched, theirs, "mempalace", 6)
+    quicker("CLI remember", writing[0], writing[2], "mempalace", 4)
+    quicker("First full index", index[0], min(index[1:]), "the faster peer", 10)
+    target(
+        "Peak memory and install size are below both peers'", memory[0] < min(memory[1:]) and sizes[0] < min(sizes[1:])
+    )
+    for option, taken in zip(("--help", "--version"), starts, strict=True):
+        target(f"{option}: {taken / bare:.1f}x `python -c pass` (at most 12x)", taken <= 12 * bare)
+
+
+def quality(data: Path, scratch: Path) -> None:
+    corpora, scores = list(map(datasets.sessions, datasets.conversations(data))), {}
+    Mempalace.chunks = 25
+    print(f"\n{'LoCoMo, through MCP':34}hit@1  recall@5")
+    for kind in (*TOOLS, None):
+        rows = []
+        for corpus in corpora:
+            with ExitStack() as stack:
+                if kind:
+                    (tool := kind(scratch / corpus.name, corpus)).index()
+                ask = stack.enter_context(tool.serving()) if kind else bm25_alone(corpus, None)
+                for question, gold in corpus.questions:
+                    right = [name in gold for name in ask(question)]
+                    rows.append((any(right[:1]), sum(right) / len(gold)))
+        scores[kind] = [mean(column) for column in zip(*rows, strict=True)]
+        print(f"{kind.name if kind else 'plain FTS5':34}{scores[kind][0]:.3f}  {scores[kind][1]:.3f}")
+    ours = scores.pop(Memtool)
+    target("Recall is ahead of all", all(ours[0] > first and ours[1] > share for first, share in scores.values()))
+
+
+if __name__ == "__main__":
+    installed = [tool.install() for tool in TOOLS]
+    with sandbox() as (data, scratch):
+        if "quality" not in sys.argv:
+            speed(data, scratch, installed)
+        if "speed" not in sys.argv:
+            quality(data, scratch)

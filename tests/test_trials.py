@@ -37,9 +37,10 @@ def test_three_clones_converge_and_lose_no_sentence():
 
 
 @posix_only
-def test_the_lock_of_a_git_that_was_killed_with_its_writer_is_cleared(vault, memtool):
-    hook = git_hook(vault, "reference-transaction", "kill -9 $(ps -o ppid= -p $PPID) $PPID")
-    memtool("remember", "Killed.", code=-9)
+def test_the_lock_of_a_git_that_was_killed_with_its_writer_is_cleared(vault):
+    hook = git_hook(vault, "reference-transaction", "kill -9 $WRITER $PPID")
+    writer = ["sh", "-c", 'WRITER=$$ exec "$@"', "sh", *MEMTOOL, "--vault", vault.path, "remember", "Killed."]
+    assert subprocess.run(writer).returncode == -9
     hook.unlink()
     assert list(vault.path.glob(".git/**/main.lock"))
     assert vault.remember("The next.").commit and vault.list().total == 2

@@ -155,10 +155,13 @@ class Model:
 
     def unknown_share(self, text: str) -> float | None:
         """How much of a text's prose is in words that the model must spell out. Names and code say nothing."""
-        bare = (word.strip(string.punctuation) for word in re.split(r"[\s。、，।]+", text))
+        bare = (word.strip(string.punctuation) for word in re.split(r"`[^`]*`|[\s。、，।]+", text))
         words = [word for word in bare if word == word.lower() and not re.search(r"[!-@\[-`{-~]", word)]
         if (letters := sum(map(len, words))) < 20:
             return None
+        # Jargon is spelled out too, but stands among English words. The shortest of those occur in any language.
+        if sum(len(word) > 2 and word in languages()[0].stop_words for word in words) > len(words) / 6:
+            return 0
         return sum(len(w) for w in words if len(ids := self._tokens(w)) > 1 or self._unknown in ids) / letters
 
     def read(self, data: bytes) -> Floats:

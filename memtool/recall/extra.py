@@ -11,7 +11,7 @@ from memtool.recall.model import Floats, Model, Unavailable
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_FOREIGN, _MUCH, _FEW = 0.5, 0.25, 5
+_FOREIGN, _MUCH, _FEW = 0.35, 0.25, 5
 # Weights only as safetensors and no code, so that a model named in a synced file can run nothing.
 _FILES = ("*.json", "*.txt", "*.model", "model.safetensors")
 

@@ -108,6 +108,13 @@ def test_a_resumed_session_does_not_confirm_itself(vault, host):
     assert [save(host, 15), save(host, 16), save(host.another(), 17)] == [True, True, False]
 
 
+@pytest.mark.parametrize("other", ["Team 3 has 3 open tickets.", "Team 3 has 3 open tickets and 1 more."])
+def test_a_number_that_repeats_is_no_restatement(vault, other):
+    agent = session(vault, 15)
+    agent.remember(other.replace("has 3", "has 0"), source="inferred")
+    assert not agent.remember(other, source="inferred").duplicate
+
+
 def test_what_is_not_provisional(vault):
     agent = session(vault, 15)
     agent.remember('They wrote "I am tired of meetings".', source="read", from_="a mail")

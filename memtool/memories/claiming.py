@@ -33,8 +33,8 @@ def restated(catalog: Catalog, reader: Reader, text: str) -> list[Entry]:
 
 def _in_order(new: Wording, old: Wording) -> bool:
     """The same words in another order may say who owes whom."""
-    said = iter(old.telling)
-    return all(stem in said for stem in new.telling)
+    said = iter(old.sequence)
+    return all(stem in said for stem in new.sequence)
 
 
 def confirm(current: Transaction, catalog: Catalog, reader: Reader, entry: Entry, session: str) -> Receipt:

@@ -82,6 +82,7 @@ class Wording:
         self.language = language_of(self.words)
         stems = dict(zip(self.words, index_terms(text), strict=True))
         self.telling = {stem: word for word, stem in stems.items() if word not in self.language.stop_words}
+        self.sequence = [stems[word] for word in self.words if word not in self.language.stop_words]
 
     @cached_property
     def parts(self) -> "list[Wording]":
@@ -170,6 +171,10 @@ def _clashes(one: Wording, other: Wording, likeness: Likeness | None) -> dict[st
         mine, theirs = other.lacks(one, sort), one.lacks(other, sort)
         if mine and theirs:
             found[sort] = " ".join(mine[:3]), " ".join(theirs[:3])
+    # "2 to 2" holds no number that "2 to 1" lacks.
+    mine, theirs = ([_canonical(number) for number in _NUMBER.findall(each.text)] for each in (one, other))
+    if len(mine) == len(theirs) and (set(mine) < set(theirs) or set(theirs) < set(mine)):
+        found["number"] = " ".join(mine[:3]), " ".join(theirs[:3])
     if bool(one.negations) != bool(other.negations) or (len(one.negations) - len(other.negations)) % 2:
         found["negation"] = max(one.negations, other.negations, key=len)[-1], ""
     opposite = next(_opposites(one, other), None)

@@ -47,9 +47,14 @@ def test_publishing_is_explicit_and_keeps_everyones_other_work(laptop, desktop, 
     assert not laptop.status().sync.unpublished_erase
 
 
-def test_lines_added_to_an_erased_note_are_set_aside(laptop, desktop, remote, secret):
-    write(desktop, secret.path, read(desktop, secret.path).replace("120", "125") + "Call the plumber on Friday.\n")
-    laptop.erase(secret.id, confirm=True)
+@pytest.mark.parametrize(("has_id", "is_renamed"), [(True, False), (True, True), (False, True)])
+def test_lines_added_to_an_erased_note_are_set_aside(laptop, desktop, remote, has_id, is_renamed):
+    write(laptop, "visit.md", "---\nid: visit001\n---\n" * has_id + f"{WORDS}\n")
+    settle(laptop, desktop)
+    text = read(desktop, "visit.md").replace("120", "125" if has_id else "120") + "Call the plumber on Friday.\n"
+    (desktop.path / "visit.md").unlink()
+    write(desktop, "health.md" if is_renamed else "visit.md", text)
+    laptop.erase("visit.md", confirm=True)
     laptop.sync(publish_erase=True)
     assert "The added lines are in" in " ".join(desktop.sync().missing)
     assert [place.read_text() for place in desktop.path.glob(".git/memtool/unsynced/*")] == [
@@ -105,3 +110,39 @@ def test_a_plain_pull_that_brought_it_back_is_undone(laptop, desktop, remote, se
     settle(desktop, laptop)
     require_gone(remote, laptop, desktop)
     assert "After the pull" in all_text(laptop)
+
+
+def erase_and_publish(vault, ref):
+    vault.erase(ref, confirm=True)
+    vault.sync(publish_erase=True)
+
+
+def test_what_the_person_wrote_to_settle_a_merge_survives_the_replay(laptop, desktop, remote, secret):
+    write(laptop, "trip.md", "We go in June.\n")
+    laptop.sync()
+    write(desktop, "trip.md", "We go in July.\n")
+    desktop.snapshot()
+    git(desktop, "pull", "--no-rebase", "--no-commit", "-s", "ours", "origin", "main")
+    write(desktop, "trip.md", "We agreed on August.\n")
+    git(desktop, "commit", "-am", "Settle")
+    erase_and_publish(laptop, secret.id)
+    settle(desktop, laptop)
+    assert read(laptop, "trip.md") == "We agreed on August.\n"
+    require_gone(remote, laptop, desktop)
+
+
+def test_a_note_that_both_machines_imported(laptop, desktop, remote, tmp_path):
+    folder = write(tmp_path, "notes/visit.md", WORDS).parent
+    laptop.import_from(folder), desktop.import_from(folder), laptop.sync()
+    erase_and_publish(laptop, "memories/imported/notes/visit.md")
+    settle(desktop, laptop)
+    require_gone(remote, laptop, desktop)
+
+
+def test_after_a_plain_rebase_onto_the_new_history(laptop, desktop, remote, secret):
+    desktop.remember("Not pushed yet.")
+    erase_and_publish(laptop, secret.id)
+    git(desktop, "pull", "--rebase", "origin", "main")
+    settle(desktop, laptop)
+    assert "Not pushed yet" in all_text(laptop)
+    require_gone(remote, laptop, desktop)

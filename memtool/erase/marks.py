@@ -11,7 +11,7 @@ from memtool.erase.scrub import MARK
 from memtool.erase.targets import Target
 from memtool.store import logs, trees
 from memtool.store.errors import Unreadable
-from memtool.store.git import Git
+from memtool.store.git import Git, split_nul
 from memtool.store.header import read_fields
 from memtool.store.operations import ERASURES
 from memtool.store.shipped import fill
@@ -58,17 +58,21 @@ def held_by(git: Git, revision: str) -> dict[str, Mark]:
 def target_in(git: Git, marks: list[Mark], old: str, new: str, shared: list[str]) -> Target:
     """What was erased, worked out from a history that still holds it.
 
-    A file without an id counts only under a name that the eraser knew, so a new note of that name is safe.
+    A file without an id counts only under a name that the eraser knew, or a later name of that same file,
+    so a new note of that name is safe.
     """
     history, ids = past.commits(git, old), {name for mark in marks for name in mark.ids}
     known = {version.path for commit in past.commits(git, *shared) for version in commit.versions} if shared else set()
     target, texts = Target("memory", ids=sorted(ids)), set[str]()
     kept = {Version(path, blob.id) for path, blob in trees.listing(git, new).items()}
+    named = {path for path in known if any(mark.names(path) for mark in marks)}
+    for before, after in _renames(git, old, [new, *shared]) if named else ():
+        named |= {after} if before in named else set()
     versions = (version for commit in history for version in commit.versions if past.is_text(version.path))
     for version, data in past.contents(git, (version for version in versions if version not in kept)):
         document = past.parsed(version.path, data)
         own = targets.id_in(document) if document else ""
-        if own in ids or (not own and version.path in known and any(mark.names(version.path) for mark in marks)):
+        if own in ids or (not own and version.path in named):
             target.versions.append(version)
             if document and document.kind != "session" and any(m.what == "memory" for m in marks):
                 texts.update([document.body, document.header.text("title")])
@@ -84,6 +88,13 @@ def target_in(git: Git, marks: list[Mark], old: str, new: str, shared: list[str]
     target.paths = sorted({version.path for version in target.versions} - {version.path for version in kept})
     target.words = sorted({words for text in texts for words in targets.words_of(text)})
     return target
+
+
+def _renames(git: Git, tip: str, since: list[str]) -> list[tuple[str, str]]:
+    """Oldest first. Less alike than git asks by default, since one added line doubles a short note."""
+    options = "-z", "--reverse", "--topo-order", "-M35%", "--diff-filter=R", "--name-status", "--format="
+    words = split_nul(git.run("log", *options, tip, *(f"^{commit}" for commit in since), "--"))
+    return list(zip(words[1::3], words[2::3], strict=True))
 
 
 def _cut_from(text: str, left: list[str]) -> list[str]:

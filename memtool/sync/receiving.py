@@ -80,8 +80,9 @@ class Receiving:
             rewrite.purge(self.store, git)
             raise replaying.unpublished()
         old, new = (head, theirs) if rift.erased_there else (theirs, head)
-        shared = [*(tip for tip in rift.shared if trees.is_ancestor(git, tip, old)), *replaying.twins(git, old, new)]
-        target = marks.target_in(git, rift.erased_there or rift.erased_here, old, new, shared)
+        holder = rift.left_behind or old
+        shared = [*(tip for tip in rift.shared if trees.is_ancestor(git, tip, holder)), *replaying.twins(git, old, new)]
+        target = marks.target_in(git, rift.erased_there or rift.erased_here, holder, new, shared)
         done = replaying.replay(self.store, old, new, shared, target)
         if rift.erased_here and rift.erased_there:
             # What was erased here is erased once more, from the history that their erase has left.

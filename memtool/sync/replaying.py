@@ -15,6 +15,7 @@ from memtool.store import files, trees
 from memtool.store.errors import MemtoolError
 from memtool.store.git import Git
 from memtool.store.names import new_id
+from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.outside import as_text
 from memtool.store.store import Store
 from memtool.store.trees import Blob, Differences
@@ -36,6 +37,8 @@ class Rift:
     erased_there: list[Mark]
     shared: list[str]
     """Commits that both sides had before."""
+    left_behind: str | None = None
+    """The old history, where plain git has already moved this vault off it."""
 
 
 def _operations(git: Git, *selection: str) -> dict[str, str]:
@@ -70,11 +73,21 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
         unknown = [mark for name, mark in new_marks.items() if name not in old_marks]
         dropped = (trees.is_ancestor(git, tip, old) and not trees.is_ancestor(git, tip, new) for tip in shared)
         if unknown:
-            return unknown if twins(git, old, new) or any(dropped) else []
+            # Two machines that imported the same note hold it under one id, and in no common commit.
+            whole = [mark for mark in unknown if mark.what != "passage"]
+            holds_it = twins(git, old, new) or any(dropped) or marks.target_in(git, whole, old, new, []).versions
+            return unknown if holds_it else []
         return list(new_marks.values()) if holds_both(git, old) and not holds_both(git, new) else []
 
     found = Rift(erased(head, here, theirs, there), erased(theirs, there, head, here), shared)
-    return found if found.erased_here or found.erased_there else None
+    if found.erased_here or found.erased_there:
+        return found
+    if seen in shared and seen and not any(trees.is_ancestor(git, seen, tip) for tip in (head, theirs)):
+        # `git pull --rebase` has taken the new history, and left the old one's text in this repository.
+        known = marks.held_by(git, seen)
+        if pulled := [mark for name, mark in there.items() if name in here and name not in known]:
+            return Rift([], pulled, shared, seen)
+    return None
 
 
 def unpublished() -> MemtoolError:
@@ -86,13 +99,18 @@ def replay(store: Store, old: str, new: str, shared: list[str], target: Target) 
     """`shared` are commits of the old history whose work the new one is known to have."""
     git, done, scrubber = store.git, Replayed(new), Scrubber(target)
     stops = "".join(f"^{commit}\n" for commit in (new, *shared, *twins(git, old, new))).encode()
-    for commit in git.run("rev-list", "--reverse", "--topo-order", "--no-merges", "--stdin", old, stdin=stops).split():
+    for commit in git.run("rev-list", "--reverse", "--topo-order", "--stdin", old, stdin=stops).split():
         facts = git.run("log", "-1", "--format=%P%x00%an%x00%ae%x00%aI%x00%B", commit.decode(), "--")
-        parent, *author, message = facts.decode(errors="replace").split("\0")
-        base = parent or trees.empty(git)
+        parents, *author, message = facts.decode(errors="replace").split("\0")
+        base, *merged = parents.split() or [trees.empty(git)]
         changed = trees.differences(git, base, commit.decode())
+        for other in merged:
+            # What the person wrote to settle a merge is in neither parent. memtool's own merges are made again.
+            own = trees.differences(git, other, commit.decode())
+            is_theirs = Operation.from_message("", message).name == OUTSIDE
+            changed = {path: sides for path, sides in changed.items() if is_theirs and path in own}
         mine = _cleaned(store, changed, scrubber, done.remarks)
-        if changed and not mine:
+        if (changed or merged) and not mine:
             continue
         outcome = merging.on_top(git, mine, base, done.tip)
         message = scrubber.message(Commit(commit.decode(), message, [], [], {}), [path not in mine for path in changed])
@@ -113,19 +131,22 @@ def _cleaned(store: Store, changed: Differences, scrubber: Scrubber, remarks: li
         left = scrubber.file(path, data)
         return None if left is None else blob if left == data else trees.write(git, path, left, blob.mode)
 
+    # A note that was renamed is one removed and one added.
+    seen = [(path, old) for path, (old, _) in changed.items() if old and Version(path, old.id) in doomed]
     for path, (old, new) in changed.items():
         if not any(blob and Version(path, blob.id) in doomed for blob in (old, new)):
             found[path] = left_of(path, old), left_of(path, new)
-        elif old and new and (place := _set_aside(store, path, old, new)):
+        elif new and (earlier := [(path, old)] if old else seen) and (place := _set_aside(store, earlier, path, new)):
             remarks.append(f"A file was changed that has since been erased. The added lines are in {place}.")
     return {path: sides for path, sides in found.items() if sides[0] != sides[1]}
 
 
-def _set_aside(store: Store, path: str, old: Blob, new: Blob) -> str:
+def _set_aside(store: Store, earlier: list[tuple[str, Blob]], path: str, new: Blob) -> str:
     """Lines that whoever erased never saw. One that only rewords an erased line goes with it."""
     from rapidfuzz.fuzz import partial_ratio
 
-    before, after = (as_text(trees.read(store.git, path, blob)).splitlines() for blob in (old, new))
+    before = [line for each in earlier for line in as_text(trees.read(store.git, *each)).splitlines()]
+    after = as_text(trees.read(store.git, path, new)).splitlines()
     lost = [line for line in before if len(line) > 8 and line not in after]
     added = [line for line in after if line not in before and not any(partial_ratio(line, each) > 60 for each in lost)]
     if not "".join(added).strip():

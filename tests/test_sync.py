@@ -251,3 +251,12 @@ def test_the_watcher_syncs_only_where_it_was_asked_to(laptop, desktop, memtool):
         finally:
             watcher.terminate()
     assert laptop.status().sync.every_minutes == 0.01 and desktop.status().sync.every_minutes is None
+
+
+def test_what_stays_on_this_machine_is_named(laptop, remote):
+    write(laptop, ".git/info/exclude", "*draft*\n")
+    for path in ("draft.md", f"{TOKEN}.md", "plain.md"):
+        write(laptop, path, "A note.")
+    done = laptop.sync()
+    assert done.held == [f"{TOKEN}.md"] and "another repository: draft.md." in done.missing[-1]
+    assert TOKEN not in git(remote, "log", "--name-only", "main")

@@ -44,10 +44,12 @@ def pending(store: Store) -> Pending:
 
 
 def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:
-    """A likely secret that the last commit of this file does not already hold."""
-    text = as_text(data)
-    secret = new_secret(text) and new_secret(text, as_text(store.git.contents("HEAD", [path])[path]))
-    if not secret:
+    """A likely secret in a file or its name, which the last commit of this file does not already hold."""
+    text = f"{as_text(data)}\n{path}"
+    if data is None or not new_secret(text):
+        return None
+    committed = store.git.contents("HEAD", [path])[path]
+    if not (secret := new_secret(text, "" if committed is None else f"{as_text(committed)}\n{path}")):
         return None
     return Problem(
         path,

@@ -11,8 +11,10 @@ from memtool.presence import capture
 from memtool.recall.index import Index
 from memtool.review.findings import Kinds
 from memtool.store import trees
-from memtool.store.errors import MemtoolError
-from memtool.store.git import Git
+from memtool.store.documents import MEMORY_KINDS
+from memtool.store.errors import MemtoolError, some
+from memtool.store.git import Git, split_nul
+from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
 from memtool.sync import aftermath, remote, replaying
 from memtool.sync.aftermath import note
@@ -82,6 +84,7 @@ class _Sync:
             raise MemtoolError("git", message, "Your work is safe here. Sync again in a moment.")
         note(store, seen=commit, failure=None, synced=store.clock().isoformat(timespec="seconds"))
         (store.state / "unpublished.json").unlink(missing_ok=True)
+        done.missing += self._untracked() if self.pushed or done.pulled else []
         return Synced(
             remote=chosen.url,
             commit=commit,
@@ -92,6 +95,15 @@ class _Sync:
             held=sorted(self.held),
             missing=list(dict.fromkeys([*(f"Not sent: {why}" for why in self.held.values()), *done.missing])),
         )
+
+    def _untracked(self) -> list[str]:
+        """Memories that recall serves here, and that no other machine will have."""
+        known = self.index.run(lambda: self.index.catalog(logs=False).visible(Reader(), MEMORY_KINDS))
+        skipped = {*split_nul(self.git.run("ls-files", "-z")), *self.held, *self.git.changed_paths()}
+        paths = sorted(
+            each.path for each in known if each.path not in skipped and not self.store.is_read_only(each.path)
+        )
+        return [f"Not sent, since git ignores them or they are in another repository: {some(paths)}."] * bool(paths)
 
     def _commit(self) -> None:
         with transaction(self.store) as current:

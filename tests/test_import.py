@@ -262,3 +262,43 @@ def test_notes_that_are_only_properties_or_share_a_body_are_kept(vault, origin):
         write(origin, f"{name}.md", text)
     done = vault.import_from(origin)
     assert (done.memories, skipped(done), vault.import_from(origin).memories) == (3, {"it is empty": 1}, 0)
+
+
+@pytest.mark.parametrize("own", ["{rating: 5}", "{path: diary.md, header: {}}"])
+def test_private_holds_beside_a_key_named_memtool(vault, origin, own):
+    write(origin, "diary.md", f"---\nmemtool: {own}\nprivate: true\n---\nDear diary.\n")
+    vault.import_from(origin)
+    assert [(each.private, each.path[-8:]) for each in vault.list().memories] == [(True, "diary.md")]
+
+
+def test_what_was_forgotten_is_known_by_its_id_and_not_by_its_name(vault, origin):
+    saved = vault.remember("The key is in the shed.")
+    vault.export(origin / "all.jsonl")
+    vault.import_from(write(origin, "work/notes/todo.md", "Ship it.").parent)
+    vault.forget(saved.id), vault.forget("memories/imported/notes/todo.md")
+    for again in (origin / "all.jsonl", write(origin, "copy/todo.md", "Ship it.").parent):
+        (omitted,) = vault.import_from(again).skipped
+        assert omitted.why == "you have forgotten it" and omitted.examples
+    assert vault.import_from(write(origin, "home/notes/todo.md", "Paint it.").parent).memories == 1
+
+
+def test_one_stray_file_does_not_decide_the_format(vault, origin):
+    write(origin, "projects/ml/train.jsonl", "{}\n")
+    write(origin, "log.md", "Dear diary.")
+    for name in ("one", "two"):
+        write(origin, f"{name}.md", f"---\ntype: book\n---\nBook {name}.")
+    done = vault.import_from(origin)
+    assert (done.formats, done.memories) == (["markdown"], 3)
+
+
+def test_broken_settings_of_the_origin_are_named_as_its_own(vault, origin):
+    write(origin, "memtool.yaml", "format: [")
+    write(origin, "note.md", "A note.")
+    with refused("refused", "origin/memtool.yaml"):
+        vault.import_from(origin)
+
+
+def test_an_export_holds_no_conflict_markers(rough):
+    write(rough, "trip.md", "<<<<<<< ours\nJune.\n=======\nJuly.\n>>>>>>> theirs\n")
+    done = rough.export()
+    assert done.records[0]["text"] == "June.\nJuly.\n" and "both sides" in done.missing[-1]

@@ -47,7 +47,9 @@ def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[di
         # What a folder rule said must hold where that rule does not.
         header |= {"private": "true"} if facts["private"] else {}
         header |= {"project": facts["project"]} if facts["project"] and not document.project else {}
-        text = readable("".join(document.lines[document.header.body :]))
+        body = enumerate(document.lines[document.header.body :], document.header.body)
+        text = readable("".join(line for n, line in body if n not in document.conflict_lines))
+        missing += [f"{entry.path} holds both sides of a git conflict."] * bool(document.conflict_lines)
         missing += [f"{entry.path} holds what looks like a secret."] * (redact(text) != text)
         yield {"memtool": 1, "path": entry.path, **{key: facts[key] for key in _FACTS}, "text": text, "header": header}
 

@@ -15,7 +15,7 @@ from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapp
 from memtool.exchange.transcripts import CLAUDE_CODE
 from memtool.presence.turns import text_in
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
-from memtool.store.errors import Unreadable
+from memtool.store.errors import MemtoolError, Unreadable
 from memtool.store.files import MAX_FILE
 from memtool.store.names import slug
 from memtool.store.reader import scope_of
@@ -27,6 +27,8 @@ RESERVED_BY_OKF = ("index.md", "log.md")
 _INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md")
 _OF_OKF = ("generated", "sources", "timestamp", "resource", "stale_after", "okf_version", "memtool")
 _DAILY = re.compile(r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$")
+_ENCODED = re.compile("[A-Z]?-")
+"""How an absolute path begins, as Claude Code spells it."""
 _SAMPLE = 30
 
 
@@ -34,14 +36,12 @@ class Folder:
     def __init__(self, members: Sequence[Member], name: str, markdown: Sequence[Member]) -> None:
         self.name, names = name, {member.name for member in members}
         self.agents_own = {each.parent for each in names if each.name == "MEMORY.md"}
-        self.settings = next(
-            (read_settings(each.start(MAX_FILE)) for each in members if str(each.name) == SETTINGS), None
-        )
+        self.settings = next((_settings_in(each, name) for each in members if str(each.name) == SETTINGS), None)
         sample = [
             found for each in markdown[:: len(markdown) // _SAMPLE + 1] if isinstance(found := _parsed(each), Document)
         ]
         concepts = [each for each in sample if PurePosixPath(each.path).name not in RESERVED_BY_OKF]
-        is_okf = any(each.header.find(key) for each in sample for key in _OF_OKF) or len(concepts) < len(sample)
+        is_okf = any(each.header.find(key) for each in sample for key in _OF_OKF) or PurePosixPath("index.md") in names
         self.format = MARKDOWN
         if any(_DAILY.search(str(each)) for each in names):
             self.format = OPENCLAW
@@ -49,7 +49,8 @@ class Folder:
             self.format = BASIC_MEMORY
         elif is_okf and 2 * sum(bool(each.header.text("type")) for each in concepts) > len(concepts):
             self.format = OKF
-        self.is_agents_home = name in (".claude", ".codex") or any(each.match("projects/*/*.jsonl") for each in names)
+        transcripts = (each for each in names if each.match("projects/*/*.jsonl") and _ENCODED.match(each.parent.name))
+        self.is_agents_home = name in (".claude", ".codex") or any(transcripts)
 
     def records(self, member: Member) -> Records:
         document, name = _parsed(member), member.name
@@ -65,8 +66,11 @@ class Folder:
             yield Skipped("an agent's own file, and not a memory", str(name))
         elif scope.ignored or (self.settings and document.kind not in MEMORY_KINDS and not is_instructions):
             yield Skipped("a file of another vault that is not a memory", str(name))
-        elif own := mapping(document.header.get("memtool")):
-            yield from stores.exported({**own, "text": "".join(document.lines[document.header.body :])})
+        elif {"path", "header"} <= (own := mapping(document.header.get("memtool"))).keys():
+            header = mapping(own["header"]) | ({"private": "true"} if scope.private else {})
+            yield from stores.exported(
+                {**own, "header": header, "text": "".join(document.lines[document.header.body :])}
+            )
         else:
             keys = self._keys(document, MARKDOWN if is_instructions else format_)
             keys |= {"private": True} if scope.private and not document.private else {}
@@ -107,6 +111,14 @@ class Folder:
         return keys
 
 
+def _settings_in(member: Member, folder: str) -> Settings:
+    try:
+        return read_settings(member.start(MAX_FILE))
+    except MemtoolError as error:
+        message = f"{folder}/{error.message} It says which notes are private, so nothing was imported."
+        raise MemtoolError("refused", message, error.hint) from None
+
+
 def _parsed(member: Member) -> Document | Skipped:
     try:
         if member.size > MAX_FILE:
@@ -135,9 +147,7 @@ def _project_folder(member: Member, format_: str, is_instructions: bool) -> str:
         folder = member.place and member.place.resolve().parent
         folder = folder.parent if folder and folder.name == ".claude" else folder
         return str(folder) if folder and any((each / ".git").exists() for each in (folder, *folder.parents)) else ""
-    is_a_projects = (
-        format_ == CLAUDE_CODE and parts[-2:-1] == ("memory",) and re.match(r"[A-Z]?-", "".join(parts[-3:-2]))
-    )
+    is_a_projects = format_ == CLAUDE_CODE and parts[-2:-1] == ("memory",) and _ENCODED.match("".join(parts[-3:-2]))
     return _decoded(parts[-3]) if is_a_projects else ""
 
 

@@ -80,7 +80,7 @@ class _Import:
         try:
             self._note(record) if isinstance(record, Note) else self._conversation(record)
         except Excluded as excluded:
-            self.take(Skipped(excluded.args[0]))
+            self.take(Skipped(excluded.args[0], getattr(record, "path", "").removeprefix(f"{FOLDER}/")))
         except MemtoolError as error:
             if error.code in ("git", "disk", "settings"):
                 raise

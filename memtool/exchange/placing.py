@@ -5,11 +5,12 @@ import re
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from memtool.erase import marks
+from memtool.erase import marks, past
 from memtool.exchange.folders import encoded
 from memtool.presence import consent, projects, spool
 from memtool.presence.place import Place, place_of
 from memtool.store import history
+from memtool.store.files import is_markdown
 from memtool.store.language import fold
 from memtool.store.names import slug, unportable
 from memtool.store.store import Store
@@ -68,19 +69,25 @@ class Placing:
 
     @cached_property
     def _forgotten(self) -> set[str]:
-        """Whatever was removed, other than by taking an import back."""
-        removals = history.entries(self.store, "--diff-filter=D", "--", "memories/imported", "sessions")
-        return {
-            path
+        """Whatever was removed, other than by taking an import back: by its id, or without one by its path."""
+        removals = history.entries(self.store, "--diff-filter=D", "--", ".")
+        gone = [
+            (each.commit, path)
             for each in removals
             if each.operation not in ("undo", "rollback") and not each.undone
             for path in each.paths
-        }
+            if is_markdown(path) and not path.startswith("proposals/") and "\n" not in path
+        ]
+        contents = self.store.git.blobs([f"{commit}^:{path}" for commit, path in gone])
+        documents = (past.parsed(path, data or b"") for (_, path), data in zip(gone, contents, strict=True))
+        return {each.ref for each in documents if each}
 
     def require_welcome(self, path: str, own_id: str = "") -> None:
-        if any(own_id in mark.ids or mark.names(path) for mark in self._marks):
+        if any(own_id in mark.ids for mark in self._marks):
             raise Excluded("you have erased it")
-        if path in self._forgotten:
+        if any(mark.names(path) for mark in self._marks):
+            raise Excluded("you have erased a file of that name")
+        if not self._forgotten.isdisjoint([path, own_id]):
             raise Excluded("you have forgotten it")
 
     def free(self, path: str, tag: str) -> str:

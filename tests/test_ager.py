@@ -118,3 +118,10 @@ def test_fused_scripts_run_and_a_defuse_after_long_use_loses_nothing(vault, home
 
 def test_it_runs_by_use(aged):
     assert "age" in [each.kind for each in aged.inbox().proposals]
+
+
+def test_no_fusion_skips_a_step(vault):
+    steps = ["git tag", "push", "publish"]
+    vault.record([*some_uses(150), *[{"context": "release it", "tools": steps}] * 60])
+    fusions = [set(each.refs) for each in vault.synt().proposals if each.kind == "fuse" and set(each.refs) < set(steps)]
+    assert fusions and all("push" in pair for pair in fusions)

@@ -168,3 +168,8 @@ def test_rollback_stops_at_the_vaults_beginning(tmp_path):
     Vault.init(tmp_path)
     with refused("refused", "before this folder was a vault"):
         Vault(tmp_path).rollback("HEAD~1", reason="test")
+
+
+def test_bare_undo_passes_over_a_snapshot_that_nobody_asked_for(vault):
+    saved = vault.remember("A mistake.")
+    assert vault.age().snapshot and vault.undo().target.id == saved.operation

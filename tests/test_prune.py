@@ -26,6 +26,7 @@ PAIRS = {
         ("Use tabs", "Do not use tabs"),
         ("The standup is at 9:30.", "The standup is at 10:00."),
         ("Deploys happen on Tuesdays.", "Deploys happen on Thursdays."),
+        ("The cup final ended 2 to 1.", "The cup final ended 2 to 2."),
         ("Lives in Berlin.", "Lives in Munich."),
         ("The spare key is in the blue tin.", "The spare key is in the green tin."),
         ("Prefers tea over coffee.", "Prefers coffee over tea."),
@@ -280,6 +281,11 @@ class TestSession:
         assert vault.show("c.md").due.year == 2027 and vault.show("d.md").verified
         assert "Nothing to prune" in memtool.on_terminal("prune")[1]
 
+    def test_a_card_says_when_forgetting_changes_a_total(self, vault, memtool):
+        note(vault, "c.md", "Paid 40 EUR for the bike's lock.", date="2026-05-01", due="2026-06-01")
+        vault.ledger_new("bike")
+        assert "Its amounts leave ledgers/bike.md." in " ".join(self.sit(memtool, b"sq", COLUMNS="120").split())
+
     def test_a_card_fits_a_small_terminal(self, memtool):
         card = self.sit(memtool, b"q", COLUMNS="40", LINES="12").partition("\x1b[?1049l")[0]
         assert card.count("\n") < 12 and "9:30" in card.partition("Superseded")[2]
@@ -325,3 +331,9 @@ def test_events_on_different_days_are_no_conflict(vault):
         frozenset(["rent0.md", "rent1.md"]),
         frozenset(["vet0.md", "vet1.md"]),
     }
+
+
+def test_a_source_that_cannot_be_checked_is_no_reason_to_forget(vault):
+    saved = vault.remember("New chain, 38.50 EUR.", source="read", from_="invoices/03.pdf")
+    vault.accept(found(vault)["stale", saved.path].id)
+    assert vault.show(saved.id).verified and not found(vault)

@@ -95,7 +95,7 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
         now = [
             (Text("Evidence", "bold cyan"), _text("\n".join(proposal.evidence)), _text(", ".join(proposal.refs), "dim"))
         ]
-    if all(change.after is None for change in card.changes):
+    if proposal.kind == "entry" or card.finding.details.get("unfound") or not any(each.after for each in card.changes):
         return now
     if sides and card.changes[0].path == sides[0].path and card.result and card.result != sides[0].text:
         after = Side(sides[0].path, f"proposed by {proposal.by}", card.result)

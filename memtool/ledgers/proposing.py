@@ -208,7 +208,7 @@ def doubtful(survey: Survey) -> Iterator[Finding]:
 
 KINDS: Kinds = {
     "entry": Kind(
-        "count", lambda finding: f"Counts {finding.details['value']}. Rejecting leaves it out.", _count, after=_refresh
+        "count", lambda finding: f"Counts {finding.details['value']}. Otherwise it stays out.", _count, after=_refresh
     ),
     "ledger": Kind("start", lambda finding: f"Starts {finding.refs[0]}, and fills it.", _start, after=_refresh),
 }

@@ -112,7 +112,7 @@ def age(index: Index, kinds: Kinds, actor: str) -> Aged:
     missing = deriving.derive(store, with_traces=True).missing
     mnestome, taken = mnestome_of(store), {each.snapshot for each in history.snapshots(store)}
     names = (f"{_SNAPSHOT}{mnestome.graph.clock}" + f".{n}" * (n > 1) for n in range(1, len(taken) + 2))
-    snapshot = revert.snapshot(store, actor, next(name for name in names if name not in taken), "before the ager").name
+    snapshot = revert.safeguard(store, "before the ager", next(name for name in names if name not in taken))
     refusals = inbox.Refusals(index.catalog())
     due = actions(mnestome, store.settings().mnestome.cycle)
     found = [each for each in due if not refusals.rejected("age", (_mark(each),))]

@@ -166,7 +166,7 @@ def freeze(store: Store, frozen: bool, reason: str) -> Frozen:
             frozen=frozen, snapshot=None, uses=0, missing=[f"It was {'frozen already' if frozen else 'not frozen'}."]
         )
     missing = deriving.derive(store, with_traces=True).missing if frozen else []
-    snapshot = revert.snapshot(store, PERSON, None, reason or "before a freeze").name if frozen else None
+    snapshot = revert.safeguard(store, reason or "before a freeze") if frozen else None
     verb = "freeze" if frozen else "defrost"
     receipt = uses.append(store, Operation(verb, PERSON, f"{verb.capitalize()} the mnestome", reason), [{verb: True}])
     missing += [] if frozen else deriving.derive(store, with_traces=False).missing

@@ -224,5 +224,9 @@ def suggest(
     for each in (each for n, each in enumerate(wanted, 1) if texts[0] @ texts[n] > _NAMED_FROM + 0.1):
         shape = f"It takes {json.dumps(each.takes)} and gives {json.dumps(each.gives)}."
         missing.append(f"{each.name} is specified and still needs a script: {each.purpose.rstrip('.')}. {shape}")
-    missing += ["Nothing like this has been done before."] * (not chosen) + ([] if reader.agent else mnestome.missing)
+    if after and after not in past.uses:
+        missing.append(f"No use of {after!r} is known. Names count as typed, capitals included.")
+    elif not chosen:
+        missing.append("Nothing like this has been done before.")
+    missing += [] if reader.agent else mnestome.missing
     return Suggested(trace, chosen, missing)

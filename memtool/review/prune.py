@@ -127,6 +127,8 @@ class Card:
     changes: list[Change]
     number: int
     total: int
+    ledgers: list[str]
+    """Those that count an amount from a memory which would go."""
 
     @property
     def focus(self) -> list[str]:
@@ -149,6 +151,8 @@ class Card:
             said = said.replace(side.path, name)
         if more := [each.path for each in self.changes if each.after is None and each.path not in self.proposal.refs]:
             said += f" What it superseded goes too: {some(more)}."
+        if self.ledgers:
+            said += f" Its amounts leave {some(self.ledgers)}."
         if self.proposal.kind == "merge" and self.result != (before := self.sides[0].text):
             is_added = self.result.startswith(before)
             said += f" It gains: {self.result[len(before) :].strip()}" if is_added else f" It then reads: {self.result}"
@@ -172,8 +176,7 @@ class Sitting:
         self.steps: list[Step] = []
         self.at = 0
         self.before = self.size()
-        reason = "before a prune session"
-        self.snapshot = revert.snapshot(index.store, PERSON, None, reason).name if self.queue else None
+        self.snapshot = revert.safeguard(index.store, "before a prune session") if self.queue else None
 
     def size(self) -> tuple[int, int]:
         """The memories in ordinary recall, and their tokens."""
@@ -194,14 +197,25 @@ class Sitting:
                 changes = inbox.planned(self.index, self.kinds, waiting.finding)
             except MemtoolError:
                 continue
-            if waiting.finding not in refusals:
+            refs = set(waiting.finding.refs)
+            kept = (set(self.queue[step.at].finding.refs) for step in self.steps if step.outcome == "keep")
+            # The person has just said that both stay.
+            if waiting.finding not in refusals and (len(refs) < 2 or refs not in kept):
                 waiting = self.queue[self.at] = replace(waiting, diff=diff_of(changes))
                 proposal, kind = inbox.shown(self.kinds, waiting), self.kinds[waiting.finding.kind]
                 number = len(self.steps) + 1
                 total = number + len(self.queue) - self.at - 1
-                return Card(proposal, kind, waiting.finding, self._sides(proposal.refs), changes, number, total)
+                sides, ledgers = self._sides(proposal.refs), self._ledgers(changes)
+                return Card(proposal, kind, waiting.finding, sides, changes, number, total, ledgers)
         self.at = len(self.queue)
         return None
+
+    def _ledgers(self, changes: list[Change]) -> list[str]:
+        """A merge keeps the text, and so the amounts."""
+        if any(change.after for change in changes):
+            return []
+        books = [self._read(path) for path, entry in self.index.catalog().entries.items() if entry.kind == "ledger"]
+        return sorted(book.path for book in books if any(f"| {change.path}:" in book.body for change in changes))
 
     def _sides(self, refs: list[str]) -> list[Side]:
         catalog = self.index.catalog()

@@ -143,7 +143,7 @@ def stale(survey: Survey) -> Iterator[Finding]:
             yield _finding(survey, "stale", entry, why, 0.3 if entry.by != PERSON else 0.2, {"since": str(since)})
         elif unfound and not verified:
             why = f"{some(unfound)} is neither in the vault nor in a known project folder, so it cannot be checked."
-            yield _finding(survey, "stale", entry, why, 0.1, {"unfound": unfound})
+            yield _finding(survey, "stale", entry, why, 0.1, {"unfound": unfound, "verb": "verify"})
 
 
 def unbidden(survey: Survey) -> Iterator[Finding]:
@@ -198,6 +198,9 @@ def _stale(index: Index, finding: Finding) -> list[Change]:
     if not finding.details.get("verb"):
         return changes
     document = index.store.read(finding.refs[0])
+    if "unfound" in finding.details:
+        # That it cannot be checked is no reason to forget it.
+        return [rewritten(document, document.text, {"verified": index.store.today().isoformat()})]
     top, body = "".join(document.lines[: document.header.body]), "".join(document.lines[document.header.body :])
     for name in finding.details["gone"]:
         body = _marked(body, name)
@@ -205,6 +208,8 @@ def _stale(index: Index, finding: Finding) -> list[Change]:
 
 
 def _effect(finding: Finding) -> str:
+    if "unfound" in finding.details:
+        return f"Keeps {finding.refs[0]}, verified today on your word."
     if finding.details.get("verb"):
         return f'Keeps {finding.refs[0]}, and writes "{GONE.strip()}" after each such name.'
     return f"Forgets {finding.refs[0]}. History keeps the text."

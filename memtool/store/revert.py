@@ -189,6 +189,11 @@ def _reverted(receipt: Receipt, target: LogEntry, changes: list[Change], missing
     )
 
 
+def safeguard(store: Store, reason: str, name: str | None = None) -> str:
+    """A snapshot that nobody asked for. It is memtool's own act, so a bare `undo` passes over it."""
+    return snapshot(store, "memtool", name, reason).name
+
+
 def snapshot(store: Store, actor: str, name: str | None, reason: str) -> Snapshot:
     """A snapshot is an empty commit, so it travels with every push and no two machines fight over a ref."""
     if name is not None and not re.fullmatch(r"\w[\w .:/+-]{0,79}(?<! )", name):

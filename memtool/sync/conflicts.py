@@ -97,9 +97,7 @@ def _effect(found: Finding) -> str:
         return f"Names it {choice.other}." if choice.case == RENAMED else "Removes it after all; `undo` brings it back."
     if found.refs[0] != choice.path:
         return f"Keeps {choice.path} as it is, and removes the other version."
-    return (
-        "Takes the other version. --swap keeps this one, --edit lets you combine them, and rejecting keeps both files."
-    )
+    return "Takes the other version. Swap to take this one, edit to combine them, or say no to keep both files."
 
 
 def _require_usable(_: Index, __: Finding, changes: list[Change]) -> None:

@@ -7,7 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from memtool.recall.model import Floats, Model, Unavailable
+from memtool.recall.catalog import Progress
+from memtool.recall.model import Floats, Model, Unavailable, reporting
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -16,30 +17,29 @@ _FOREIGN, _MUCH, _FEW = 0.35, 0.25, 5
 _FILES = ("*.json", "*.txt", "*.model", "model.safetensors")
 
 
-def find(name: str, download: bool, fetcher: str = "`memtool index`") -> Path:
+def find(name: str, download: bool, progress: Progress | None = None, fetcher: str = "`memtool index`") -> Path:
     if find_spec("sentence_transformers") is None:
         raise Unavailable(f'{name} needs an extra: install memtool as ".[models]".')
     quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_VERBOSITY": "error", "TRANSFORMERS_VERBOSITY": "error"}
     for key, value in quiet.items():
         os.environ.setdefault(key, value)
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+    from huggingface_hub.errors import RemoteEntryNotFoundError
 
     try:
         if isinstance(cached := try_to_load_from_cache(name, _FILES[-1]), str):
             return Path(cached).parent
         if download:
             # The weights come last, since they mark the download as complete.
-            snapshot_download(name, allow_patterns=list(_FILES[:-1]), token=False)
-            folder = Path(snapshot_download(name, allow_patterns=_FILES[-1], token=False))
-            if (folder / _FILES[-1]).exists():
-                return folder
+            snapshot_download(name, allow_patterns=list(_FILES[:-1]), token=False, tqdm_class=reporting(None))
+            return Path(hf_hub_download(name, _FILES[-1], token=False, tqdm_class=reporting(progress))).parent
+    except RemoteEntryNotFoundError:
+        raise Unavailable(f"{name} has no {_FILES[-1]}; choose another model.") from None
     except Exception as error:  # The client raises from several libraries, with no common base.
         raise Unavailable(
             f"{name} could not be downloaded ({type(error).__name__}); check its name and the connection."
         ) from None
-    raise Unavailable(
-        f"{name} has no {_FILES[-1]}." if download else f"{name} is not downloaded yet; {fetcher} fetches it."
-    )
+    raise Unavailable(f"{name} is not downloaded yet; {fetcher} fetches it.")
 
 
 def _library() -> Any:
@@ -84,9 +84,9 @@ def _cross_encoder(folder: Path) -> Any:
         raise Unavailable(f"The model in {folder} cannot be loaded; delete that folder.") from error
 
 
-def reranker(question: str, download: bool) -> Callable[[list[str]], list[float]]:
+def reranker(question: str, download: bool, progress: Progress | None) -> Callable[[list[str]], list[float]]:
     """How well each passage answers, by a model that reads the two together. Raises Unavailable."""
-    model = _cross_encoder(find(RERANKER, download, "`memtool recall --deep`"))
+    model = _cross_encoder(find(RERANKER, download, progress, "`memtool recall --deep`"))
 
     def logits(passages: list[str]) -> list[float]:
         # Small batches of like length, since padding costs as much as text.

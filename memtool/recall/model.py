@@ -87,10 +87,16 @@ def _fetch(name: str, download: bool, progress: Progress | None) -> Path:
         raise FileNotFoundError(name)
 
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
-    from huggingface_hub.utils.tqdm import tqdm
 
     # A download retries for half a minute when there is no network; this fails at once.
     get_hf_file_metadata(hf_hub_url(name, _FILES[0]), token=False, timeout=15)
+    places = [hf_hub_download(name, file, token=False, tqdm_class=reporting(progress)) for file in _FILES]
+    return Path(places[0]).parent
+
+
+def reporting(progress: Progress | None) -> Any:
+    """A bar for the hub's client that tells `progress`, and prints nothing."""
+    from huggingface_hub.utils.tqdm import tqdm
 
     class Reporting(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -102,8 +108,7 @@ def _fetch(name: str, download: bool, progress: Progress | None) -> Path:
             if progress and self.total:
                 progress("Downloading the model", self.done, int(self.total))
 
-    places = [hf_hub_download(name, file, token=False, tqdm_class=Reporting) for file in _FILES]
-    return Path(places[0]).parent
+    return Reporting
 
 
 class Model:

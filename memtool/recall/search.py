@@ -78,7 +78,7 @@ class Search:
                 folder = find_model(name, store.cache, download=download, insist=insist, progress=self.progress)
             else:
                 # Only `index` fetches it: the setting may have come from another machine.
-                folder = extra.find(name, download and insist)
+                folder = extra.find(name, download and insist, self.progress)
             # The folder's name is the model's revision, so another revision never meets these vectors.
             label = hashlib.sha256(f"{name} {folder.name}".encode()).hexdigest()[:12]
             place = store.cache / f"vectors-1-{label}.sqlite" if self.catalog.database.place else None
@@ -163,7 +163,7 @@ class Search:
             signals = Signals(self.table, view, question, self.catalog.store.today())
         if effort.deep:
             try:
-                signals.reranker = extra.reranker(question, effort.download)
+                signals.reranker = extra.reranker(question, effort.download, self.progress)
             except Unavailable as error:
                 missing.append(f"This is the ordinary ranking, not a deep one. {error}")
         if reader.agent and effort.logs:

@@ -17,6 +17,7 @@ from typer.main import get_command
 
 from memtool import Vault
 from memtool.cli.commands import GROUPS
+from memtool.cli.help import parameters
 from memtool.cli.parser import parser
 from memtool.store.shipped import shipped
 
@@ -38,27 +39,13 @@ COLOURS = [
 ]
 
 
-def plain(text: str | None) -> str:
-    return " ".join((text or "").replace("\\[", "[").split())
-
-
 def described(name: str, command) -> Iterator[str]:
-    shown = [each for each in command.params if not each.hidden and each.name != "as_json"]
-    spelt = {}
-    for each in shown:
-        if each.param_type_name == "argument":
-            word = (each.metavar or each.name.upper()).strip("[]")
-            spelt[each.name] = word if each.required else f"[{word}]"
-        else:
-            value = "" if each.is_flag else " " + (each.metavar or each.opts[0].lstrip("-").upper())
-            spelt[each.name] = " / ".join([each.opts[0], *each.secondary_opts]) + value
-    arguments = [spelt[each.name] for each in shown if each.param_type_name == "argument"]
+    arguments, options = parameters(command, "argument"), parameters(command, "option")
+    rows = [(word, text) for word, text in (arguments | options).items() if text and word != "--json"]
     yield f"### {' '.join([name, *arguments])}\n"
-    yield f"{plain(command.help)} {plain(command.epilog).replace('Example: ', 'Example: `')}`\n"
-    for each in shown:
-        default = f" (default: {each.default})" if each.default and not callable(each.default) else ""
-        yield f"- `{spelt[each.name].strip('[]')}`" + f": {plain(each.help)}" * bool(each.help) + default
-    yield from [""] * bool(shown)
+    yield f"{' '.join(command.help.split())} {command.epilog.replace('Example: ', 'Example: `')}`\n"
+    yield from (f"- `{word}`: {text}" for word, text in rows)
+    yield from [""] * bool(rows)
     for part, under in getattr(command, "commands", {}).items():
         yield from described(f"{name} {part}", under)
 
@@ -77,12 +64,14 @@ def picture() -> str:
         command = ["env", "MEMTOOL_NOW=2026-06-15T09:30", sys.executable, "-m", "memtool", "--vault", vault, "prune"]
         subprocess.run([*tmux, "new", "-d", "-x", "80", "-y", "24", shlex.join(command)], check=True)
         screen = ""
-        while "quit" not in screen:
-            time.sleep(0.5)
+        while "Conflict" not in screen:
+            if "quit" in screen:
+                subprocess.run([*tmux, "send-keys", "s"], check=True)
+            time.sleep(2)
             screen = subprocess.check_output([*tmux, "capture-pane", "-e", "-p"], encoding="utf-8")
         subprocess.run([*tmux, "kill-server"], check=True)
     console = Console(record=True, width=80, file=io.StringIO())
-    console.print(Text.from_ansi(screen.rstrip()))
+    console.print(Text.from_ansi(screen.rpartition("here")[0] + "here"))
     theme = TerminalTheme(COLOURS[0], COLOURS[-1], COLOURS)
     return console.export_svg(title="memtool prune", theme=theme, code_format=FRAME, unique_id="p")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from hosts import eventually
-from support import MEMTOOL, git, posix_only, write
+from support import MEMTOOL, git, posix_only, tree, write
 
 from memtool.watch import client, resident
 
@@ -102,3 +102,15 @@ def test_a_killed_watcher_is_no_obstacle(vault, memtool):
 def test_a_long_path_gets_a_private_socket_elsewhere():
     place = Path(client.socket_path("/" + "long/" * 40))
     assert len(str(place)) < 100 and stat.S_IMODE(place.parent.stat().st_mode) == 0o700
+
+
+def test_leaving_leaves_only_the_vault_with_its_last_turns(vault, memtool, host, home):
+    before = tree(home)
+    memtool("connect", "claude-code"), memtool("connect", "codex")
+    with watching(vault) as watcher:
+        host.prompt("These are the last words.")
+        assert "watcher" not in memtool("disconnect", "codex") and running(vault)
+        assert "The watcher is stopped" in memtool("disconnect", "--all")
+        assert watcher.wait(30) == 0
+    assert "These are the last words." in git(vault, "log", "-p", "--", "sessions")
+    assert tree(home) == {path: data for path, data in before.items() if "memtool" not in path}

@@ -1,10 +1,5 @@
 """Every command by purpose, with its module. So `--help` loads nothing, and a command only its own module."""
 
-import shutil
-import textwrap
-
-from memtool.cli.output import say
-
 GROUPS = {
     "Everyday": {
         "remember": ("memories", "Save a memory."),
@@ -25,7 +20,7 @@ GROUPS = {
         "clone": ("syncing", "Set up your vault on another machine."),
         "import": ("exchange", "Bring in another tool's memory."),
         "connect": ("connecting", "Give an agent this memory."),
-        "disconnect": ("connecting", "Take it away again."),
+        "disconnect": ("connecting", "Take it away again, or leave."),
         "export": ("exchange", "Write the memories for other tools."),
     },
     "Tidying": {
@@ -90,28 +85,3 @@ GROUPS = {
     },
 }
 MODULES = {name: module for group in GROUPS.values() for name, (module, _) in group.items()}
-_OPTIONS = {
-    "--vault DIR": "Else MEMTOOL_VAULT, the one you are in, or your default.",
-    "--yes, -y": "Take the default answer to every question.",
-    "--version": "Print the version.",
-    "--install-completion": "Set up completion in your shell.",
-}
-
-
-def say_help() -> None:
-    width = max(shutil.get_terminal_size().columns, 30)
-
-    def row(name: str, text: str, column: int) -> None:
-        first, *rest = textwrap.wrap(text, max(width - column - 2, 8))
-        say((f"  {name:{column}}", "cyan"), first, *(f"\n  {'':{column}}{line}" for line in rest))
-
-    say(("Usage:", "bold"), " memtool [OPTIONS] COMMAND ...\n")
-    say(textwrap.fill("An agent's memory, as markdown in a git repository that you own.", width))
-    for title, group in GROUPS.items():
-        say("\n", (title, "bold"))
-        for name, (_, text) in group.items():
-            row(name, text, 13)
-    say("\n", ("Options", "bold"))
-    for name, text in _OPTIONS.items():
-        row(name, text, 22)
-    say("\n", textwrap.fill("Start with `memtool demo`. `memtool COMMAND --help` has options and an example.", width))

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from memtool.cli import completion
 from memtool.cli.context import given, open_index, vault_path
 from memtool.cli.options import Json, Yes, confirm
 from memtool.cli.output import report, say, say_json
-from memtool.store.errors import count
+from memtool.store.errors import MemtoolError, count
 
 if TYPE_CHECKING:
     from memtool.agents.connect import Plan
@@ -16,9 +17,9 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-HostName = Annotated[
-    str, typer.Argument(metavar="HOST", help="claude-code, codex, gemini-cli, cursor or claude-desktop.")
-]
+_HOSTS = "claude-code, codex, gemini-cli, cursor or claude-desktop."
+_HOST = typer.Argument(metavar="HOST", help=_HOSTS, autocompletion=completion.hosts)
+HostName = Annotated[str, _HOST]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change and write nothing.")]
 
 
@@ -111,18 +112,40 @@ def _agreed(plan: "Plan", dry_run: bool, yes: bool, as_json: bool) -> bool:
 
 
 @commands.command(epilog="Example: memtool disconnect claude-code")
-def disconnect(name: HostName, dry_run: DryRun = False, yes: Yes = False, as_json: Json = False) -> None:
+def disconnect(
+    name: Annotated[str | None, _HOST] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every host, and memtool's own settings too.")] = False,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
     """Take memtool out of a host's configuration. The vault keeps everything."""
     from memtool.agents import connect as connection
+    from memtool.agents import leaving
     from memtool.agents.hosts import host_named
+    from memtool.store.locate import find_vault
 
-    plan = connection.plan_disconnect(host_named(name))
-    if _agreed(plan, dry_run, yes or as_json, as_json):
-        connection.carry_out(plan)
+    if (name is not None) == everything:
+        raise MemtoolError("usage", "Name one host, or give --all.", f"The hosts are {_HOSTS}")
+    vaults, notes = leaving.connected(), list[str]()
+    plans = [connection.plan_disconnect(host_named(each)) for each in (vaults if name is None else [name])]
+    for plan in plans:
+        if _agreed(plan, dry_run, yes or as_json, as_json):
+            connection.carry_out(plan)
+            notes.append(f"{plan.host.title} is disconnected.")
+    left = [*(vaults.get(plan.host.name) for plan in plans), find_vault(given.vault) if everything else None]
+    for vault in () if dry_run else filter(None, dict.fromkeys(left)):
+        notes += leaving.wind_down(vault, everything)
+    if everything and not dry_run:
+        leaving.remove_own_files()
+        notes.append(
+            "memtool's own settings are removed. Your vault stays, and so does the model in Hugging Face's cache."
+        )
+    done = [_planned(plan, dry_run) for plan in plans]
     if as_json:
-        say_json(_planned(plan, dry_run))
-    elif not dry_run:
-        say(f"{plan.host.title} is disconnected.")
+        say_json(({"hosts": done} if everything else done[0]) | {"notes": notes})
+    elif notes:
+        say("\n".join(notes))
 
 
 @commands.command(epilog="Example: memtool serve --agent my-agent")
@@ -154,7 +177,6 @@ def watch(
     as_json: Json = False,
 ) -> None:
     """Keep the index warm and commit settled edits. Optional; hooks start it."""
-    from memtool.store.errors import MemtoolError
     from memtool.watch import client, resident
 
     store = open_index().store

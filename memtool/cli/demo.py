@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from memtool.cli.output import say, say_json
+from memtool.cli.output import say, say_json, write
 from memtool.store.errors import MemtoolError
 from memtool.store.git import Git
 from memtool.store.shipped import shipped
@@ -40,7 +40,7 @@ class _Demo:
         line = shlex.join(["memtool", *arguments])
         if not self.as_json:
             say((f"$ {line}", "bold"))
-            sys.stdout.flush()
+            write("", sys.stdout, flush=True)
         done = subprocess.run(
             [
                 sys.executable,

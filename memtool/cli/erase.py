@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from memtool.cli.context import given, has_terminal, open_vault
-from memtool.cli.output import report, say
+from memtool.cli.output import report, say, write
 from memtool.store.errors import count
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def erase(ref: str | None, project: str | None, passage: str | None, reason: str
         if as_json or not has_terminal():
             say("Nothing was erased. To go ahead without a terminal, add --yes.", error=True)
             raise typer.Exit(1)
-        sys.stdout.flush()
+        write("", sys.stdout, flush=True)
         if (
             typer.prompt('This cannot be undone. Type "erase" to go ahead', "", show_default=False, err=True).strip()
             != "erase"

@@ -75,6 +75,8 @@ def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False
         if entries:
             say((f"   {title}", "yellow"))
             _entries(entries, most)
+    if found.doubtful:
+        say(("   `memtool prune` asks about the doubtful ones.", "dim"))
     if found.left_out and not left_out:
         say((f"   {count(len(found.left_out), 'amount')} left out; `memtool ledger show --all` says why.", "dim"))
 

@@ -7,7 +7,7 @@ import typer
 
 from memtool.cli.context import has_terminal, open_vault
 from memtool.cli.options import Json
-from memtool.cli.output import report, say
+from memtool.cli.output import report, say, write
 from memtool.store.errors import count
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def _exported(done: "Exported") -> None:
     if done.records is None:
         say(f"Exported {count(done.memories, 'memory', 'memories')} to ", (done.path or "", "cyan"))
     else:
-        sys.stdout.write(as_lines(done.records))
+        write(as_lines(done.records), sys.stdout)
 
 
 @commands.command(epilog="Example: memtool view")

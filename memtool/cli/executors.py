@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from memtool.cli import completion
 from memtool.cli.context import given, has_terminal, open_vault, text_or_stdin
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_json
@@ -17,7 +18,7 @@ commands = typer.Typer()
 executor = typer.Typer(help="The tools that memtool knows, and which scripts may run.", no_args_is_help=True)
 commands.add_typer(executor, name="executor", epilog="Example: memtool executor list")
 
-_Name = Annotated[str, typer.Argument(metavar="NAME")]
+_Name = Annotated[str, typer.Argument(metavar="NAME", autocompletion=completion.executors)]
 
 
 @commands.command(epilog="Example: memtool run read_file count_words path=notes.txt")

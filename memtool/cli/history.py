@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from memtool.cli import completion
 from memtool.cli.context import open_vault
 from memtool.cli.options import Json, Reason
 from memtool.cli.output import report, say
@@ -18,7 +19,10 @@ commands = typer.Typer()
 
 @commands.command(epilog="Example: memtool log memories/new-chain.md")
 def log(
-    ref: Annotated[str | None, typer.Argument(metavar="[REF]", help="One memory, even a forgotten one.")] = None,
+    ref: Annotated[
+        str | None,
+        typer.Argument(metavar="[REF]", autocompletion=completion.memories, help="One memory, even a forgotten one."),
+    ] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", help="How many operations.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="Bookkeeping commits too.")] = False,
     as_json: Json = False,
@@ -47,14 +51,19 @@ def _entry(entry: "LogEntry") -> None:
 def undo(
     commit: Annotated[
         str | None,
-        typer.Argument(metavar="[COMMIT]", help="An id from `log`, or a commit. Else your last act."),
+        typer.Argument(
+            metavar="[COMMIT]",
+            autocompletion=completion.operations,
+            help="An id from `log`, or a commit. Else your last operation.",
+        ),
     ] = None,
     reason: Reason = "",
     as_json: Json = False,
 ) -> None:
     """Take back one operation, and keep what came after it."""
     done = open_vault().undo(commit, reason=reason)
-    report(done, as_json, lambda _: _reverted(f"Undid {done.target.id}: {done.target.summary}", done))
+    gone = "\nThat snapshot is gone." * bool(done.target.snapshot)
+    report(done, as_json, lambda _: _reverted(f"Undid {done.target.id}: {done.target.summary}{gone}", done))
 
 
 def _reverted(headline: str, done: "Reverted") -> None:
@@ -82,7 +91,14 @@ def snapshot(
 
 @commands.command(epilog='Example: memtool rollback before-tidying --reason "cut too much"')
 def rollback(
-    name: Annotated[str, typer.Argument(metavar="NAME|COMMIT", help="A snapshot, an id from `log`, or a commit.")],
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME|COMMIT",
+            autocompletion=completion.snapshots,
+            help="A snapshot, an id from `log`, or a commit.",
+        ),
+    ],
     reason: Annotated[str, typer.Option(help="Why, for the log.")],
     as_json: Json = False,
 ) -> None:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from memtool.cli import completion
 from memtool.cli.context import open_index, open_vault
 from memtool.cli.options import Json, Reason, Ref
 from memtool.cli.output import report, say, say_diff, say_indented
@@ -16,13 +17,17 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-_Id = Annotated[str, typer.Argument(metavar="ID", help="From `inbox` or `prune --list`.")]
+_Id = Annotated[
+    str, typer.Argument(metavar="ID", autocompletion=completion.proposals, help="From `inbox` or `prune --list`.")
+]
 _BRIEF_DIFF = 14
 
 
 @commands.command(epilog="Example: memtool inbox")
 def inbox(
-    own_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="One proposal, whole.")] = None,
+    own_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", autocompletion=completion.proposals, help="One proposal, whole.")
+    ] = None,
     short: Annotated[bool, typer.Option("--short", help="Without the diffs.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -78,7 +83,7 @@ def _decided(headline: str, done: "Decided") -> None:
 
 @commands.command(epilog="Example: memtool reject --kind unasked --never")
 def reject(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", autocompletion=completion.proposals)] = None,
     kind: Annotated[str | None, typer.Option(help="Every proposal of this kind.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every proposal in the inbox.")] = False,
     never: Annotated[
@@ -107,7 +112,14 @@ def promote(
 
 @commands.command(epilog="Example: memtool verify memories/new-chain.md")
 def verify(
-    ref: Annotated[str, typer.Argument(metavar="REF", help="A memory; or charter.md or register, after a hand edit.")],
+    ref: Annotated[
+        str,
+        typer.Argument(
+            metavar="REF",
+            autocompletion=completion.memories,
+            help="A memory; or charter.md or register, after a hand edit.",
+        ),
+    ],
     anyway: Annotated[bool, typer.Option("--anyway", help="Record the date even if a check fails.")] = False,
     reason: Reason = "",
     as_json: Json = False,

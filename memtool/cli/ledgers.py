@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from memtool.cli import completion
 from memtool.cli.context import open_vault
 from memtool.cli.everyday import show_ledger
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say
+from memtool.cli.output import report, say, write
 from memtool.store.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
@@ -19,7 +20,9 @@ commands = typer.Typer()
 ledger = typer.Typer(help="Totals on one topic, added up ahead of the question.", no_args_is_help=True)
 commands.add_typer(ledger, name="ledger", epilog="Example: memtool ledger new bike")
 
-_Topic = Annotated[str, typer.Argument(metavar="TOPIC", help="Its phrase, id or path.")]
+_Topic = Annotated[
+    str, typer.Argument(metavar="TOPIC", help="Its phrase, id or path.", autocompletion=completion.topics)
+]
 _Flow = Annotated[Literal["spending", "income"] | None, typer.Option(help="Which of the two is totalled.")]
 
 
@@ -55,7 +58,7 @@ def show(
     if as_csv:
         from memtool.ledgers import export
 
-        sys.stdout.write(export.as_csv(found))
+        write(export.as_csv(found), sys.stdout)
         for line in found.missing:
             say(("Note: ", "yellow"), line, error=True)
     else:
@@ -118,7 +121,7 @@ def consolidate(
 def _consolidated(done: "Consolidated") -> None:
     if done.ran:
         say(
-            f"Read {count(done.read, 'new note')}. ",
+            f"Read {count(done.read, 'new memory', 'new memories')}. ",
             f"Updated {some(done.updated)}." if done.updated else "No ledger changed.",
         )
         _briefly(done.ledgers)

@@ -2,38 +2,64 @@
 
 import os
 import sys
+from itertools import pairwise, takewhile
 
-from memtool.cli import everyday
-from memtool.cli.commands import MODULES, say_help
+from memtool.cli import everyday, help
+from memtool.cli.commands import MODULES
 from memtool.cli.context import given
-from memtool.cli.output import bar, say, say_json
+from memtool.cli.output import bar, say, say_json, write
 from memtool.store.errors import MemtoolError
 
+_HELP = {"--help", "-h"}
 
-def _dispatch(command: str, arguments: list[str]) -> None:
+
+def _parse(words: list[str]) -> None:
+    import typer
+
+    from memtool.cli.parser import parser
+
+    options = list(takewhile(lambda word: word != "--", words))
+    plain = [word for word in options if not word.startswith("-")]
     is_completing = "_MEMTOOL_COMPLETE" in os.environ
-    if command in ("", "--help", "-h") and not is_completing:
-        say_help()
-        sys.exit(0 if command else 2)
-    if is_completing or not everyday.run_if_plain(command, arguments):
-        from memtool.cli.parser import parser
+    top = typer.main.get_command(parser([MODULES[words[0]]]) if words and words[0] in MODULES else parser())
+    command, names = top, list[str]()
+    for word in plain[:2]:
+        if under := getattr(command, "commands", {}).get(word):
+            command, names = under, [*names, word]
+    name = " ".join(names)
+    valued = {word for each in command.params if not getattr(each, "is_flag", True) for word in each.opts}
+    asks = any(word in _HELP and before not in valued for before, word in pairwise(["", *options]))
+    if not is_completing and (asks or (command.no_args_is_help and words == names)):
+        help.say_help(name, command) if name else help.say_overview()
+        sys.exit(0 if asks else 2)
+    try:
+        sys.exit(top.main(words, "memtool", standalone_mode=False))
+    except typer.Abort:
+        sys.exit(1)
+    except typer.TyperException as error:
+        raise help.wrong_usage(error, name, command) from None
 
-        app = parser([MODULES[command]]) if command in MODULES and not is_completing else parser()
-        app(prog_name="memtool", windows_expand_args=False)
+
+def _dispatch(words: list[str]) -> None:
+    words = [*words[1:], "--help"] if words[:1] == ["help"] else words
+    if "_MEMTOOL_COMPLETE" in os.environ:
+        _parse([])
+    elif not words or words[0] in _HELP:
+        help.say_overview()
+        sys.exit(0 if words else 2)
+    elif words[0] not in MODULES and not words[0].startswith("-"):
+        raise help.no_such_command(words[0])
+    elif not everyday.run_if_plain(words[0], words[1:]):
+        _parse(words)
 
 
 def run(vault: str | None, arguments: list[str]) -> None:
     """`arguments` are those after any `--vault`."""
     given.vault = vault
     try:
-        _dispatch("".join(arguments[:1]), arguments[1:])
-        sys.stdout.flush()
+        _dispatch(arguments)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
-        # The reader has had enough, as `head` does. Python would try to flush again at its exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
     except MemtoolError as error:
         if "--json" in sys.argv:
             say_json({"error": {"code": error.code, "message": error.message, "hint": error.hint, **error.details}})
@@ -43,3 +69,4 @@ def run(vault: str | None, arguments: list[str]) -> None:
         sys.exit(2 if error.code == "usage" else 1)
     finally:
         bar.stop()
+        write("", sys.stdout, flush=True)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli import everyday
+from memtool.cli import completion, everyday
 from memtool.cli.context import open_vault, text_or_stdin
 from memtool.cli.options import AllowSecret, Json, Reason, Ref
 from memtool.cli.output import report, say
@@ -21,7 +21,10 @@ commands = typer.Typer()
 def remember(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="What to remember; - reads standard input.")],
     title: Annotated[str | None, typer.Option(help="A title, which also names the file.")] = None,
-    source: Annotated[str, typer.Option(help="heard, read, measured, inferred, invented or rebuilt.")] = "heard",
+    source: Annotated[
+        str,
+        typer.Option(help="heard, read, measured, inferred, invented or rebuilt.", autocompletion=completion.sources),
+    ] = "heard",
     from_: Annotated[str | None, typer.Option("--from", help="Where; needed for read and measured.")] = None,
     date: Annotated[str | None, typer.Option(help="When it was true; today by default.")] = None,
     tag: Annotated[list[str] | None, typer.Option(help="A tag; repeat for more.")] = None,
@@ -166,7 +169,10 @@ def edit(
 @commands.command(epilog='Example: memtool forget k3x9q2mf --reason "sold the bike"')
 def forget(
     ref: Annotated[
-        str | None, typer.Argument(metavar="REF", help="A memory's id or path; to erase, also LOG#TURN.")
+        str | None,
+        typer.Argument(
+            metavar="REF", autocompletion=completion.memories, help="A memory's id or path; to erase, also LOG#TURN."
+        ),
     ] = None,
     erase: Annotated[bool, typer.Option("--erase", help="Remove it from history too. There is no undo.")] = False,
     project: Annotated[str | None, typer.Option(help="With --erase: everything of this project.")] = None,

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from memtool.cli import completion
 from memtool.cli.context import lines_of_file, open_vault
 from memtool.cli.inbox import list_proposals
 from memtool.cli.options import Json, Reason
@@ -45,7 +46,7 @@ def want(
     """Record that a tool was missing."""
     done = open_vault().want(tool, after=after, type=type_, reason=reason, context=context)
     said = (
-        f"Recorded a proto-mnest{f' from {done.after}' if done.after else ''}."
+        f"Recorded a proto-mnest{f' from {done.after}' if done.after else ''}. `memtool synt` gathers what is missing."
         if done.proto_mnest
         else f"Marked a failure of {tool}."
     )
@@ -56,7 +57,7 @@ def want(
 def suggest(
     request: Annotated[list[str] | None, typer.Argument(metavar="REQUEST", help="In plain words.")] = None,
     after: Annotated[str | None, typer.Option(help="The last tool, to get the next.")] = None,
-    limit: Annotated[int, typer.Option(help="How many executors.")] = 5,
+    limit: Annotated[int, typer.Option(help="How many tools.")] = 5,
     as_json: Json = False,
 ) -> None:
     """Suggest the tools for a request."""
@@ -84,7 +85,8 @@ def _traces(found: "Traces") -> None:
         figures = f"Modularity {found.modularity:.2f}; by chance {found.chance:.2f}."
         say(f"{count(len(found.traces), 'trace')} in {count(found.uses, 'use')}. {figures}")
     for trace in found.traces:
-        say((trace.name, "bold"), (f"  {trace.maturity}, {trace.change}; {count(trace.requests, 'request')}", "dim"))
+        change = "first found now" if trace.change == "born" else trace.change
+        say((trace.name, "bold"), (f"  {trace.maturity}; {count(trace.requests, 'request')}; {change}", "dim"))
         say_indented(some([name + "*" * (name in trace.specialists) for name in trace.executors], 30))
     if any(trace.specialists for trace in found.traces):
         say(("* a specialist: it is used in no other trace.", "dim"))
@@ -151,8 +153,8 @@ def _synthesised(done: "Synthesised") -> None:
 
 @commands.command(epilog="Example: memtool fuse pdf_text count_words")
 def fuse(
-    first: Annotated[str, typer.Argument(metavar="A")],
-    second: Annotated[str, typer.Argument(metavar="B")],
+    first: Annotated[str, typer.Argument(metavar="A", autocompletion=completion.executors)],
+    second: Annotated[str, typer.Argument(metavar="B", autocompletion=completion.executors)],
     name: Annotated[str | None, typer.Option(help="The fused executor's name.")] = None,
     reason: Reason = "",
     as_json: Json = False,
@@ -165,7 +167,9 @@ def fuse(
 
 @commands.command(epilog='Example: memtool defuse a_then_b --reason "I need them apart"')
 def defuse(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The fused executor.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", autocompletion=completion.executors, help="The fused executor.")
+    ],
     reason: Annotated[str, typer.Option(help="Why, for the record.")],
     as_json: Json = False,
 ) -> None:

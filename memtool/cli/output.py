@@ -7,7 +7,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TextIO, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -25,6 +25,16 @@ def harmless(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def write(text: str, stream: TextIO, flush: bool = False) -> None:
+    """When the reader has had enough, as `head` does, the command still finishes and gives its own exit status."""
+    try:
+        stream.write(text)
+        if flush:
+            stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def say(*pieces: Piece, error: bool = False) -> None:
     bar.stop()
     stream = sys.stderr if error else sys.stdout
@@ -33,7 +43,7 @@ def say(*pieces: Piece, error: bool = False) -> None:
     for piece in pieces:
         text, style = (piece, "") if isinstance(piece, str) else piece
         line += f"\x1b[{_STYLES[style]}m{harmless(text)}\x1b[0m" if coloured and style else harmless(text)
-    stream.write(line + "\n")
+    write(line + "\n", stream)
 
 
 def say_indented(text: str, margin: str = "   ") -> None:
@@ -55,7 +65,7 @@ def say_diff(lines: list[str], margin: str) -> None:
 def say_json(data: object) -> None:
     bar.stop()
     text = json.dumps(data, ensure_ascii=False, indent=2)
-    sys.stdout.write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+    write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n", sys.stdout)
 
 
 def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:

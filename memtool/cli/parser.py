@@ -33,12 +33,11 @@ def _options(
 
     Start with `memtool demo`, or `memtool init ~/memory`.
     """
-    given.vault, given.yes = vault, yes
+    given.vault, given.yes = vault or given.vault, yes
 
 
 def parser(modules: Iterable[str] = MODULES.values()) -> typer.Typer:
-    settings = {"help_option_names": ["-h", "--help"]}
-    app = typer.Typer(name="memtool", callback=_options, pretty_exceptions_enable=False, context_settings=settings)
+    app = typer.Typer(name="memtool", callback=_options, pretty_exceptions_enable=False)
     for module in dict.fromkeys(modules):
         app.add_typer(import_module(f"memtool.cli.{module}").commands)
     return app

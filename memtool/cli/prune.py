@@ -19,7 +19,7 @@ def prune(
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
-    """Go through overlaps, conflicts, stale memories and hidden rules, one key each.
+    """Go through overlaps, conflicts, stale memories and rules in hiding, one key each.
 
     Without a terminal, or with --yes or --json, findings only go to the inbox.
     """

@@ -16,7 +16,7 @@ def recall(
     limit: Annotated[int, typer.Option(help="How many files.")] = 5,
     project: Annotated[str | None, typer.Option(help="Only this project and the general memories.")] = None,
     as_of: Annotated[str | None, typer.Option(metavar="DATE", help="As things stood then, superseded or not.")] = None,
-    deep: Annotated[bool, typer.Option("--deep", help="Slower and better; needs the extra \\[models].")] = False,
+    deep: Annotated[bool, typer.Option("--deep", help="Slower and better; needs the extra [models].")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show each signal's share.")] = False,
     as_json: Json = False,
 ) -> None:

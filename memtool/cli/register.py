@@ -31,7 +31,7 @@ def correct(
 
 def _filed(filed: "Filed") -> None:
     place = "a new failure mode" if filed.new else f"a failure mode that now has {filed.count}"
-    say("Filed under ", (filed.mode, "bold"), f" ({place}).")
+    say('Filed under "', (filed.mode, "bold"), f'" ({place}).')
     say((f'To move it: memtool register --refile {filed.id} --to "TITLE"', "dim"))
 
 

@@ -45,8 +45,11 @@ def handoff(
 ) -> None:
     """Leave a handoff for the next session in this project and branch."""
     done = open_vault().handoff(text_or_stdin(text), folder=folder)
-    scope = " on ".join(filter(None, (done.project or "sessions outside any project", done.branch)))
-    report(done, as_json, lambda _: say("Saved ", (done.path, "cyan"), f" for {scope}."))
+    scope = " on ".join(
+        filter(None, (f"the project {done.project}" if done.project else "sessions outside any project", done.branch))
+    )
+    other = " --folder names another." * bool(done.project and not done.branch)
+    report(done, as_json, lambda _: say("Saved ", (done.path, "cyan"), f" for {scope}.{other}"))
 
 
 @commands.command(epilog="Example: memtool manifest --kind reflection")

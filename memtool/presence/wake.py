@@ -132,7 +132,7 @@ def charter_changes(store: Store) -> list[str]:
         return []
     when = f"on {edits[0].date}" if edits[0].date else "since the last commit"
     return [
-        f"The charter was changed outside memtool {when}, and the person has not yet said that it was them "
+        f"The charter was changed outside memtool {when}, and its owner has not confirmed that yet "
         f"(`memtool verify {CHARTER}`)."
     ]
 

@@ -15,9 +15,7 @@ demo: .venv/installed
 test: lint
 	$(BIN)/pytest -q -rs -n auto
 
-# The version of PyTorch is the one that was tried.
-test-models: .venv/installed-dev
-	$(BIN)/python -m pip install -q torch==2.13.0 -e ".[models]"
+test-models: .venv/installed-models
 	$(BIN)/pytest -q -rs tests/test_models.py
 
 docs: .venv/installed
@@ -34,18 +32,12 @@ typescript-client: | .venv/pyvenv.cfg
 	npm install --silent --no-audit --no-fund --prefix .venv/node @modelcontextprotocol/sdk@1
 
 # DATA is a folder with the public data sets; docs/measurements.md says which.
-bench: .venv/installed-dev
+BENCHES = peers recall_quality recall_speed scale offers pruning ledgers mnestome history exchange
+bench: .venv/installed-models
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
-	$(BIN)/python bench/peers.py "$(DATA)"
-	$(BIN)/python bench/recall_quality.py "$(DATA)"
-	$(BIN)/python bench/recall_speed.py "$(DATA)"
-	$(BIN)/python bench/scale.py "$(DATA)"
-	$(BIN)/python bench/offers.py "$(DATA)"
-	$(BIN)/python bench/pruning.py "$(DATA)"
-	$(BIN)/python bench/ledgers.py "$(DATA)"
-	$(BIN)/python bench/mnestome.py "$(DATA)"
-	$(BIN)/python bench/history.py
-	$(BIN)/python bench/exchange.py "$(DATA)"
+	@for name in $(BENCHES); do \
+		$(BIN)/python bench/$$name.py "$(DATA)" $$([ $$name = recall_quality ] && echo --deep) || missed="$$missed $$name"; \
+	done; [ -z "$$missed" ] || { echo "Missed or failed:$$missed"; exit 1; }
 
 # Crashes, races and fuzzing, for about an hour. Linux only.
 trials: .venv/installed-dev
@@ -64,6 +56,12 @@ trials: .venv/installed-dev
 .venv/installed-dev: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install -q -e ".[dev]"
 	@touch $@ .venv/installed
+
+# The version of PyTorch is the one that was tried.
+.venv/installed-models: .venv/installed-dev
+	$(BIN)/python -m pip install -q torch==2.13.0
+	$(BIN)/python -m pip install -q -e ".[models]"
+	@touch $@
 
 clean:
 	rm -rf .venv dist .hypothesis .*_cache

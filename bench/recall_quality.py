@@ -1,8 +1,9 @@
 """How often recall puts the right file first, and whether `weak` knows when there is none.
 
-    python bench/recall_quality.py DATA [--weights]
+    python bench/recall_quality.py DATA [--weights] [--deep]
 
 `--weights` also halves and doubles each weight, which is how the defaults were chosen.
+`--deep` needs the extra `[models]`.
 """
 
 import re
@@ -40,10 +41,10 @@ def measure(built: Built, ranker_for: Callable[[Corpus, Vault], Ranker]) -> tupl
     return first, any_five, share
 
 
-def memtool(settings: str = "") -> Callable[[Corpus, Vault], Ranker]:
+def memtool(settings: str = "", deep: bool = False) -> Callable[[Corpus, Vault], Ranker]:
     def ranker_for(_: Corpus, vault: Vault) -> Ranker:
         (vault.path / "memtool.yaml").write_text(f"format: 1\n{settings}\n")
-        return lambda question: [hit.path for hit in vault.recall(question, limit=5).hits]
+        return lambda question: [hit.path for hit in vault.recall(question, limit=5, deep=deep).hits]
 
     return ranker_for
 
@@ -102,6 +103,8 @@ def table(name: str, corpora: list[Corpus], scratch: Path) -> tuple[Built, dict[
     built = [(corpus, corpus.build(scratch / name / corpus.name)) for corpus in corpora]
     rows = {"memtool": memtool(), "BM25 alone": bm25_alone, "vectors alone": vectors_alone}
     rows["without the model"] = memtool("model: none")
+    if "--deep" in sys.argv and name != "linked":
+        rows["--deep"] = memtool(deep=True)
     for weight in (each.name for each in fields(Weights)):
         if weight != "logs" and (weight == "graph") == (name == "linked"):
             for factor in (0, 0.5, 2) if "--weights" in sys.argv else (0,):
@@ -120,6 +123,8 @@ def main() -> None:
         built, results = table("sessions", [datasets.sessions(talk) for talk in talks], scratch)
         first, _, share = results["memtool"]
         target(f"hit@1 {first:.3f} >= 0.75 and recall@5 {share:.3f} >= 0.88", first >= 0.75 and share >= 0.88)
+        if deep := results.get("--deep"):
+            target(f"hit@1 with --deep {deep[0]:.3f} >= 0.81", deep[0] >= 0.81)
         own, foreign, removed = weak_rates(built)
         target(f"weak on its own questions {own:.1%} <= 5%", own <= 0.05)
         target(f"weak on another conversation's {foreign:.1%} >= 90%", foreign >= 0.9)

@@ -35,9 +35,9 @@ def notes(vault):
 
 @needs_extra
 def test_a_deep_recall_prefers_the_answer_to_the_echo(notes, memtool):
-    write(notes, "echo.md", "I keep wondering who serviced the boiler.")
-    write(notes, "answer.md", "Heatco serviced our boiler.")
-    question = "Who serviced the boiler?"
+    write(notes, "echo.md", "My sister asked where I would like to live.")
+    write(notes, "answer.md", "My sister lives in Lisbon, by the river.")
+    question = "Where does my sister live?"
     assert paths(notes.recall(question))[0] == "echo.md"
     found = notes.recall(question, deep=True)
     assert (paths(found)[0], found.missing) == ("answer.md", [])

@@ -275,3 +275,15 @@ def test_an_undo_keeps_what_was_merged_since(laptop, desktop, remote, tmp_path):
     third = clone(remote, tmp_path / "third")
     third.undo(edited.operation)
     assert read(third, "trip.md") == TRIP.replace("maps", "charts")
+
+
+@pytest.mark.parametrize("added", ["", "Take the train.\n"])
+def test_5_two_renames_that_another_file_hides(laptop, desktop, added):
+    write(laptop, "other.md", "Another note.\n")
+    settle(laptop, desktop)
+    for vault, name in ((laptop, "spring.md"), (desktop, "may.md")):
+        (vault.path / "trip.md").rename(vault.path / name)
+        (vault.path / "other.md").rename(vault.path / "trip.md")
+    write(desktop, "may.md", TRIP + added)
+    assert settle(laptop, desktop).conflicts == ["spring.md"] * bool(added)
+    assert laptop.show("trip0001").path == "spring.md" and added in all_text(laptop)

@@ -83,6 +83,7 @@ class _Merge:
                 self._settle(path, base, ours, self.theirs.get(path))
             else:
                 self._follow(path, here, there, base)
+        self._keep_ids_apart()
         self._close_decided()
         return self.outcome
 
@@ -148,6 +149,26 @@ class _Merge:
         blob = self.outcome.changes.get(path)
         if blob and blob.is_file:
             self.outcome.choices.append(Choice(case, path, other, version_of(trees.read(self.git, path, blob) or b"")))
+
+    def _ids(self, blobs: dict[str, Blob | None]) -> dict[str, str]:
+        found = _memories(self.git, {path: blob for path, blob in blobs.items() if blob})
+        return {path: own for path, each in found.items() if (own := each.header.text("id"))}
+
+    def _keep_ids_apart(self) -> None:
+        """A renaming is hidden when another file takes the old name. One memory may then arrive under two."""
+        changes = self.outcome.changes
+        merged = {path: changes.get(path, new) for path, (_, new) in self.other.items()}
+        theirs, now = self._ids({path: new for path, (_, new) in self.other.items()}), self._ids(merged)
+        homes = {own: path for path, own in theirs.items() if now.get(path) == own}
+        for path, own in self._ids(changes).items() if homes else ():
+            home, blob = homes.get(own, path), changes[path]
+            ours_there = self.mine[home][1] if home in self.mine else self.other.get(home, (None, None))[0]
+            # Where one machine had both, the person has made a copy.
+            if home != path and blob and own not in self._ids({home: ours_there, path: self.theirs.get(path)}).values():
+                changes[path] = None
+                if blob != merged[home]:
+                    copy, text = conflicts.as_copy(home, trees.read(self.git, path, blob) or b"", self._tag(blob.id))
+                    changes[copy] = trees.write(self.git, copy, text)
 
     def _note_decisions(self, path: str, *sides: bytes | None) -> None:
         found = (parsed(path, data or b"") for data in sides if path.startswith(f"{proposals.FOLDER}/"))

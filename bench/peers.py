@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import mean
@@ -10,7 +11,7 @@ from statistics import mean
 import datasets
 from common import medians, peak_megabytes, sandbox, target
 from recall_quality import bm25_alone
-from tools import ENVIRONMENTS, OFFLINE, TOOLS, Mempalace, Memtool
+from tools import ENVIRONMENTS, OFFLINE, TOOLS
 
 NOTES = 1000
 
@@ -75,22 +76,25 @@ def speed(data: Path, scratch: Path, sizes: list[float]) -> None:
 
 
 def quality(data: Path, scratch: Path) -> None:
-    corpora, scores = list(map(datasets.sessions, datasets.conversations(data))), {}
-    Mempalace.chunks = 25
+    rows = defaultdict(list)
+
+    def judge(label: str, corpus: datasets.Corpus, ask, **settings: object) -> None:
+        for question, gold in corpus.questions:
+            right = [name in gold for name in ask(question, **settings)]
+            rows[" ".join([label, *map(str, settings.values())])].append((any(right[:1]), sum(right) / len(gold)))
+
+    for corpus in map(datasets.sessions, datasets.conversations(data)):
+        for kind in TOOLS:
+            (tool := kind(scratch / corpus.name, corpus)).index()
+            with tool.serving() as ask:
+                for settings in tool.best:
+                    judge(tool.name, corpus, ask, **settings)
+        judge("plain FTS5", corpus, bm25_alone(corpus, None))
+    scores = {label: [mean(column) for column in zip(*own, strict=True)] for label, own in rows.items()}
     print(f"\n{'LoCoMo, through MCP':34}hit@1  recall@5")
-    for kind in (*TOOLS, None):
-        rows = []
-        for corpus in corpora:
-            with ExitStack() as stack:
-                if kind:
-                    (tool := kind(scratch / corpus.name, corpus)).index()
-                ask = stack.enter_context(tool.serving()) if kind else bm25_alone(corpus, None)
-                for question, gold in corpus.questions:
-                    right = [name in gold for name in ask(question)]
-                    rows.append((any(right[:1]), sum(right) / len(gold)))
-        scores[kind] = [mean(column) for column in zip(*rows, strict=True)]
-        print(f"{kind.name if kind else 'plain FTS5':34}{scores[kind][0]:.3f}  {scores[kind][1]:.3f}")
-    ours = scores.pop(Memtool)
+    for label, (first, share) in scores.items():
+        print(f"{label:34}{first:.3f}  {share:.3f}")
+    ours = scores.pop("memtool")
     target("Recall is ahead of all", all(ours[0] > first and ours[1] > share for first, share in scores.values()))
 
 

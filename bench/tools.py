@@ -50,6 +50,7 @@ class Tool:
 
     name: str
     packages: tuple[str, ...]
+    best: tuple[dict, ...] = ({},)
 
     def __init__(self, folder: Path, corpus: Corpus) -> None:
         self.home, self.notes = folder / self.name / "home", folder / self.name / "notes"
@@ -76,7 +77,7 @@ class Tool:
         return done.stdout
 
     @contextmanager
-    def serving(self) -> Iterator[Callable[[str], list[str]]]:
+    def serving(self) -> Iterator[Callable[..., list[str]]]:
         """A function that asks its MCP server, and gives the names of the files found."""
         command = [*OFFLINE, *self.server()]
         server = StdioServerParameters(command=command[0], args=command[1:], env=self.environment, cwd=self.home)
@@ -86,8 +87,9 @@ class Tool:
             portal.wrap_async_context_manager(Client(stdio_client(server, errors), mode="legacy")) as client,
         ):
 
-            def ask(question: str) -> list[str]:
-                result = portal.call(client.call_tool, *self.call(question))
+            def ask(question: str, **settings: object) -> list[str]:
+                name, arguments = self.call(question)
+                result = portal.call(client.call_tool, name, arguments | settings)
                 if result.is_error:
                     raise SystemExit(f"{self.name}: {result.content[0].text[:500]}")
                 return list(dict.fromkeys(Path(path).name for path in self.paths(result)))[:5]
@@ -154,8 +156,8 @@ class BasicMemory(Tool):
 
 class Mempalace(Tool):
     name, packages = "mempalace", ("mempalace==3.11.0", "tokenizers<1")
-    chunks = 5
-    """Its quickest setting. For quality it is given 25."""
+    best = ({"limit": 10, "candidate_strategy": "union"}, {"limit": 25, "candidate_strategy": "union"})
+    """The first is better for hit@1, the second for recall@5. It is timed with its defaults, which are quicker."""
 
     def __init__(self, folder: Path, corpus: Corpus) -> None:
         super().__init__(folder, corpus)
@@ -178,7 +180,7 @@ class Mempalace(Tool):
         return [f"{self.program}-mcp"]
 
     def call(self, question: str) -> tuple[str, dict]:
-        return "mempalace_search", {"query": question, "limit": self.chunks}
+        return "mempalace_search", {"query": question}
 
     def paths(self, result) -> list[str]:
         return [each["source_file"] for each in json.loads(result.content[0].text)["results"]]

@@ -1,7 +1,5 @@
 """Whether a passage answers the question at all, or is only the nearest there is."""
 
-import numpy as np
-
 from memtool.recall.fusion import Ranked
 from memtool.recall.signals import Signals
 from memtool.recall.terms import is_everyday
@@ -27,9 +25,9 @@ def fit(signals: Signals, hit: Ranked) -> float:
     covered = min(1, signals.share(signals.held_near(at)) + dated)
     latin = sum(term.forms[0][0] <= _LAST_LATIN for term in signals.terms)
     if signals.vectors is not None and signals.vectors.ready[at] and 2 * latin >= len(signals.terms):
-        meant = float(signals.wordwise(np.array([at]))[0] + _MEANING * signals.semantic[at]) + _DATE * dated
+        meant = float(signals.wordwise([at])[0] + _MEANING * signals.semantic[at]) + _DATE * dated
         value = max(meant, _LITERAL * covered) - _STRANGER * strangers
     else:
         # With no model, or a script that it cannot read, a quarter of the question's words must do.
         value = covered**0.5 - 2 * _STRANGER * strangers
-    return float(np.clip(value, 0, 1))
+    return min(max(value, 0.0), 1.0)

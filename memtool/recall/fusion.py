@@ -72,17 +72,12 @@ def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[R
         close += sorted(linked - set(close), key=lambda file: (-best[file], table.entries[file].path))[:_SHORTLIST]
     files = list(dict.fromkeys(close + files))
 
-    ends = np.r_[table.starts[1:], len(scores)]
-    positions: Integers = np.zeros((len(files), _PER_FILE), np.int64)
-    real = np.zeros(positions.shape, bool)
-    for n, file in enumerate(files):
-        top = table.starts[file] + np.argsort(-scores[table.starts[file] : ends[file]], kind="stable")[:_PER_FILE]
-        positions[n], positions[n, : len(top)], real[n, : len(top)] = top[0], top, ~signals.echoes[top]
-
+    positions, real = _best_passages(signals, scores, files)
     wordwise = np.zeros(positions.shape, np.float32)
     if has_meaning and weights.wordwise:
         looked = real & (np.arange(len(files)) < len(close))[:, None]
-        wordwise[looked] = signals.wordwise(positions[looked]) * np.float32(weights.wordwise * BASE.wordwise)
+        wordwise[looked] = signals.wordwise(positions[looked].tolist())
+        wordwise *= np.float32(weights.wordwise * BASE.wordwise)
     totals = np.where(real, scores[positions] + wordwise, 0)
     deep = np.zeros(positions.shape, np.float32)
     if signals.reranker:
@@ -100,11 +95,26 @@ def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[R
         parts["deep"] = deep[at]
     total = np.sum(list(parts.values()), axis=0)
     names = sorted(parts, key=_PARTS.index)
-    order = sorted(np.flatnonzero(total > 0), key=lambda n: (-total[n], *_tie_break(signals, files[n])))
+    summed = total.tolist()
+    order = sorted(range(len(files)), key=lambda n: (-summed[n], _tie_break(signals, files[n])))
     return [
-        Ranked(files[n], int(chosen[n]), float(total[n]), {name: float(parts[name][n]) for name in names})
+        Ranked(files[n], int(chosen[n]), summed[n], {name: float(parts[name][n]) for name in names})
         for n in order[:limit]
+        if summed[n] > 0
     ]
+
+
+def _best_passages(signals: Signals, scores: Floats, files: list[int]) -> tuple[Integers, Mask]:
+    """A row for each file, and which of its places count. A short file's row is filled up with its best."""
+    table, chosen = signals.table, np.array(files, np.int64)
+    starts = table.starts[chosen]
+    sizes = table.files.searchsorted(chosen, "right") - starts
+    firsts = sizes.cumsum() - sizes
+    own = np.arange(sizes.sum()) + (starts - firsts).repeat(sizes)
+    ordered = own[np.lexsort((-scores[own], firsts.repeat(sizes)))]
+    exists = np.arange(_PER_FILE) < sizes[:, None]
+    positions = ordered[firsts[:, None] + np.arange(_PER_FILE) * exists]
+    return positions, exists & ~signals.echoes[positions]
 
 
 def _tie_break(signals: Signals, file: int) -> tuple[int, str]:
@@ -115,8 +125,9 @@ def _tie_break(signals: Signals, file: int) -> tuple[int, str]:
 
 def _top(signals: Signals, scores: Floats, most: int) -> list[int]:
     least = np.partition(scores, -most)[-most] if len(scores) > most else 0
-    files = np.flatnonzero((scores >= least) & (scores > 0)).tolist()
-    return sorted(files, key=lambda file: (-scores[file], *_tie_break(signals, file)))[:most]
+    files = np.flatnonzero((scores >= least) & (scores > 0))
+    found = dict(zip(files.tolist(), scores[files].tolist(), strict=True))
+    return sorted(found, key=lambda file: (-found[file], _tie_break(signals, file)))[:most]
 
 
 def _lent(signals: Signals, files: list[int], scores: Floats) -> Floats:
@@ -125,7 +136,7 @@ def _lent(signals: Signals, files: list[int], scores: Floats) -> Floats:
     table, view = signals.table, signals.view
     for seed in np.argsort(-scores, kind="stable")[:_SEEDS]:
         around = table.neighbours(files[seed], view)
-        for n, file in enumerate(files):
+        for n, file in enumerate(files) if around else ():
             if file in around and scores[n] < scores[seed]:
                 crowd = (len(around) * len(table.neighbours(file, view))) ** 0.25
                 lent[n] = max(lent[n], (scores[seed] - scores[n]) / crowd)

@@ -1,11 +1,13 @@
 """Recall: from a question to passages, each checked against the disk."""
 
 import hashlib
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cache
 
 import numpy as np
 
@@ -46,6 +48,12 @@ class Effort:
     logs: bool = True
     deadline: float | None = None
     deep: bool = False
+
+
+@cache
+def _helper(_process: int) -> ThreadPoolExecutor:
+    """One for each process, since a thread does not survive a fork."""
+    return ThreadPoolExecutor(1)
 
 
 class Search:
@@ -157,10 +165,9 @@ class Search:
         except Unavailable as error:
             missing.append(f"{_NO_MEANING} {error}")
             found = None
-        with ThreadPoolExecutor(1) as pool:
-            # The model runs outside the interpreter's lock, so the keywords are counted meanwhile.
-            meaning = pool.submit(found.model.question, chunks(question)) if found else None
-            signals = Signals(self.table, view, question, self.catalog.store.today())
+        # The model runs outside the interpreter's lock, so the keywords are counted meanwhile.
+        meaning = _helper(os.getpid()).submit(found.model.question, chunks(question)) if found else None
+        signals = Signals(self.table, view, question, self.catalog.store.today())
         if effort.deep:
             try:
                 signals.reranker = extra.reranker(question, effort.download, self.progress)

@@ -38,7 +38,8 @@ def _saturated(counts: Floats, damping: Floats) -> Floats:
     return counts / (counts + damping)
 
 
-def _damping(lengths: Floats, mean: float) -> Floats:
+def _damping(lengths: Floats, among: Mask) -> Floats:
+    mean = float(lengths[among].mean())
     return np.float32(_K1 * (1 - _B)) + lengths * np.float32(_K1 * _B / max(mean, 1))
 
 
@@ -62,20 +63,21 @@ class Signals:
         self.reranker: Callable[[list[str]], list[float]] | None = None
         self._tokens: Floats = np.zeros((0, 0), np.float32)
         self._shares: Floats = np.zeros(0, np.float32)
-        self._best_words: dict[int, Floats] = {}
+        self._matched: dict[int, float] = {}
 
     def _keyword(self) -> Floats:
         """BM25 on each passage with the one before it, and on whole files, as a share of the most possible."""
         table, view = self.table, self.view
         passages, files = np.count_nonzero(view.passages), np.count_nonzero(view.files)
-        lengths, file_lengths = table.with_previous(table.lengths), table.per_file(table.lengths)
-        damping = _damping(lengths, float(lengths[view.passages].mean()))
-        file_damping = _damping(file_lengths, float(file_lengths[view.files].mean()))
-        near, whole = np.zeros_like(lengths), np.zeros_like(file_lengths)
+        if not view.damping:
+            view.damping.append(_damping(table.with_previous(table.lengths), view.passages))
+            view.damping.append(_damping(table.per_file(table.lengths), view.files))
+        damping, file_damping = view.damping
+        near, whole = np.zeros_like(damping), np.zeros_like(file_damping)
         most_whole = 0.0
         for forms in dict.fromkeys(term.forms for term in self.terms):
             counts = table.counts(forms, view)
-            holders = self.holders[forms] = np.flatnonzero(counts > 0)
+            holders = self.holders[forms] = (counts > 0).nonzero()[0]
             weight = _DATE_WORD if forms in self.date_terms else 1
             self.rarity[forms] = weight * _rarity(len(holders), int(passages) + _UNSEEN)
             near += np.float32(self.rarity[forms]) * _saturated(table.with_previous(counts), damping)
@@ -88,6 +90,8 @@ class Signals:
 
     def _time(self) -> Floats:
         days = self.table.days
+        if not self.periods:
+            return np.zeros(len(self.table.rows), np.float32)
         nearness = np.zeros(len(days), np.float32)
         for period in self.periods:
             early = np.maximum(period.first.toordinal() - days, 0) / _DAYS_BEFORE
@@ -115,28 +119,26 @@ class Signals:
         shares = weights[owners[telling]] / np.bincount(owners[telling])[owners[telling]]
         self._tokens, self._shares = unit(tokens[telling]), (shares / shares.sum()).astype(np.float32)
 
-    def wordwise(self, positions: Integers) -> Floats:
+    def wordwise(self, positions: list[int]) -> list[float]:
         """For each word of the question, the closest word in the passage: "bicycle" meets "bike"."""
-        if self.vectors is None or not len(positions):
-            return np.zeros(len(positions), np.float32)
-        continues = self.table.continues
-        before, after = positions - continues[positions], positions + continues[(positions + 1) % len(continues)]
-        self._compare(self.vectors, sorted({*positions.tolist(), *before.tolist(), *after.tolist()}))
-        own, *beside = (np.array([self._best_words[n] for n in at.tolist()]) for at in (positions, before, after))
-        matched: Floats = np.maximum(own, np.maximum(*beside) * np.float32(_NEIGHBOUR)) @ self._shares
-        return matched
+        if self.vectors is None:
+            return [0.0] * len(positions)
+        if new := [n for n in positions if n not in self._matched]:
+            at, continues = np.array(new), self.table.continues
+            around = np.array([at, at - continues[at], at + continues[(at + 1) % len(continues)]])
+            needed = sorted(set(around.ravel().tolist()))
+            own, before, after = self._closest(self.vectors, needed)[np.searchsorted(needed, around)]
+            matched = np.maximum(own, np.maximum(before, after) * np.float32(_NEIGHBOUR)) @ self._shares
+            self._matched.update(zip(new, matched.tolist(), strict=True))
+        return [self._matched[n] for n in positions]
 
-    def _compare(self, vectors: Vectors, positions: list[int]) -> None:
-        positions = [n for n in positions if n not in self._best_words]
-        if not positions:
-            return
-        stored = vectors.words(positions)
-        cosines = likeness(b"".join(stored), self._tokens)
-        size = sum(map(len, stored)) // max(len(cosines), 1) or 1
-        at = 0
-        for position, words in zip(positions, stored, strict=True):
-            self._best_words[position] = cosines[at : at + len(words) // size].max(axis=0, initial=0)
-            at += len(words) // size
+    def _closest(self, vectors: Vectors, positions: list[int]) -> Floats:
+        stored, closest = vectors.words(positions), np.zeros((len(positions), len(self._tokens)), np.float32)
+        sizes = np.array([len(words) for words in stored]) // (vectors.model.width // 8)
+        if (has_words := sizes > 0).any():
+            cosines = likeness(b"".join(stored), self._tokens)
+            closest[has_words] = np.maximum.reduceat(cosines, (sizes.cumsum() - sizes)[has_words])
+        return np.maximum(closest, 0)
 
     def logits(self, positions: Integers) -> Floats:
         assert self.reranker
@@ -145,12 +147,13 @@ class Signals:
 
     def held_near(self, position: int) -> set[tuple[str, ...]]:
         """The question's terms that a passage or its neighbours hold."""
-        files = self.table.files
-        near = [n for n in range(max(position - 1, 0), min(position + 2, len(files))) if files[n] == files[position]]
+        continues = self.table.continues
+        first = position - bool(continues[position])
+        last = position + bool(continues[(position + 1) % len(continues)])
         return {
             forms
             for forms, holders in self.holders.items()
-            if np.diff(np.searchsorted(holders, [near[0], near[-1] + 1])).any()
+            if (at := holders.searchsorted(first)) < len(holders) and holders[at] <= last
         }
 
     def unknown(self, chunks: list[str]) -> list[str]:

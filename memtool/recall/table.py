@@ -1,7 +1,7 @@
 """The catalog as arrays, one position per passage. A change appends; nothing is loaded twice."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeAlias
 
@@ -26,6 +26,8 @@ class View:
     files: Mask
     passages: Mask
     years: list[int]
+    damping: list[Floats] = field(default_factory=list)
+    """BM25's, for passages and for files, once a question has needed it."""
 
 
 class Table:

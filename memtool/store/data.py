@@ -3,15 +3,23 @@
 from dataclasses import fields, is_dataclass
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import Any
+
+_PLAIN = (str, int, float)
+
+
+@cache
+def _keys(kind: Any) -> dict[str, str]:
+    return {each.name.removesuffix("_"): each.name for each in fields(kind)}
 
 
 def to_data(value: object) -> Any:
     """A field named around a Python keyword, `from_`, loses its underscore."""
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, _PLAIN):
         return value
     if is_dataclass(value):
-        return {each.name.removesuffix("_"): to_data(getattr(value, each.name)) for each in fields(value)}
+        return {key: to_data(getattr(value, name)) for key, name in _keys(value.__class__).items()}
     if isinstance(value, dict):
         return {key: to_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -109,7 +109,7 @@ def read_file(place: Path | str) -> tuple[bytes, int]:
     for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):
         flags |= getattr(os, name, 0)
     try:
-        with open(os.open(place, flags), "rb") as file:
+        with open(os.open(place, flags), "rb", buffering=0) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("it is not an ordinary file", "Remove it.")

@@ -52,6 +52,7 @@ _SHAPES = (
     ),
     ("a password", ("passwor",), r"(?im)passwor[dt](?::| is| ist) (?P<password>\d{8,64}|[a-z]{14,64})\.?[ \t\r]*$"),
 )
+_CUES = {cue for _, cues, _ in _SHAPES for cue in cues}
 _PLACEHOLDER = re.compile(r"^\$[A-Z_{(]|(?i:^[<{%\[(*~]|x{4}|\.\.\.|^pass(?:word)?$|^secret$|your[_-]|redacted)")
 # A call, an address, a dotted name, a date, a path, or a compound such as "base64-encoded".
 _NOT_A_VALUE = re.compile(r"\w\(|://|^[a-z_]+(?:\.[a-z_]\w*)+$|^[\d./:-]+$|^/|^[\w%-]{1,12}-[a-zäöüß]{3,}$")
@@ -71,8 +72,9 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def find_secrets(text: str) -> Iterator[Secret]:
     lowered = text.lower()
-    for kind, cues, pattern in _SHAPES:
-        if not any(cue in lowered for cue in cues):
+    held = {cue for cue in _CUES if cue in lowered}
+    for kind, cues, pattern in _SHAPES if held else ():
+        if held.isdisjoint(cues):
             continue
         line, counted = 1, 0
         for found in _compiled(pattern).finditer(text):

@@ -81,14 +81,13 @@ def quality(data: Path, scratch: Path) -> None:
     def judge(label: str, corpus: datasets.Corpus, ask, **settings: object) -> None:
         for question, gold in corpus.questions:
             right = [name in gold for name in ask(question, **settings)]
-            rows[" ".join([label, *map(str, settings.values())])].append((any(right[:1]), sum(right) / len(gold)))
+            rows[label].append((any(right[:1]), sum(right) / len(gold)))
 
     for corpus in map(datasets.sessions, datasets.conversations(data)):
         for kind in TOOLS:
             (tool := kind(scratch / corpus.name, corpus)).index()
             with tool.serving() as ask:
-                for settings in tool.best:
-                    judge(tool.name, corpus, ask, **settings)
+                judge(tool.name, corpus, ask, **tool.best)
         judge("plain FTS5", corpus, bm25_alone(corpus, None))
     scores = {label: [mean(column) for column in zip(*own, strict=True)] for label, own in rows.items()}
     print(f"\n{'LoCoMo, through MCP':34}hit@1  recall@5")

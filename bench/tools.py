@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import ClassVar
 
 from anyio.from_thread import start_blocking_portal
 from datasets import Corpus
@@ -50,7 +51,7 @@ class Tool:
 
     name: str
     packages: tuple[str, ...]
-    best: tuple[dict, ...] = ({},)
+    best: ClassVar[dict] = {}
 
     def __init__(self, folder: Path, corpus: Corpus) -> None:
         self.home, self.notes = folder / self.name / "home", folder / self.name / "notes"
@@ -156,8 +157,8 @@ class BasicMemory(Tool):
 
 class Mempalace(Tool):
     name, packages = "mempalace", ("mempalace==3.11.0", "tokenizers<1")
-    best = ({"limit": 10, "candidate_strategy": "union"}, {"limit": 25, "candidate_strategy": "union"})
-    """The first is better for hit@1, the second for recall@5. It is timed with its defaults, which are quicker."""
+    best: ClassVar = {"limit": 25, "candidate_strategy": "union"}
+    """It is timed with its defaults, which are quicker."""
 
     def __init__(self, folder: Path, corpus: Corpus) -> None:
         super().__init__(folder, corpus)

@@ -64,7 +64,8 @@ def reread(reading: Reading, book: Book, unread: Sequence[Entry], missing: list[
     result = writing.written(catalog, gathered)
     if result.failures:
         missing.append(f"{book.path} failed its check, and is not served: {some(result.failures)}.")
-    is_whole = len(unread) == len(serving.unread_by(reading, 0))
+    read = {entry.row for entry in unread}
+    is_whole = all(entry.row in read or not reading.is_source(entry) for entry in catalog.entries.values())
     unversioned = gathered.unversioned + before.unversioned * (not is_whole)
     missing += serving.unversioned_note(gathered.unversioned)
     lacked_model = reading.lacked_model or (before.lacked_model and not is_whole)

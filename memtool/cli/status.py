@@ -68,7 +68,7 @@ def _ledgers(found: "Status") -> str:
         f"last pass {passes.finished:%Y-%m-%d %H:%M}" if passes.finished else "no pass yet",
         f"not due at {passes.asked:%Y-%m-%d %H:%M}: {passes.why}" if passes.why else "",
     ]
-    return "; ".join(filter(None, [str(found.ledgers), *parts])) if found.ledgers else ""
+    return "; ".join(filter(None, [str(found.ledgers), *parts])) if found.ledgers or passes.asked else ""
 
 
 def _sync(found: "Standing") -> str:

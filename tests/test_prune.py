@@ -1,9 +1,12 @@
 import random
 
+import numpy as np
 import pytest
 from support import git, paths, posix_only, read, refused, tree, write
 
 from memtool import MemtoolError, Reader, Vault
+from memtool.recall.model import unit
+from memtool.review.pairs import _neighbours
 
 
 def note(vault, path, text, **header):
@@ -337,3 +340,14 @@ def test_a_source_that_cannot_be_checked_is_no_reason_to_forget(vault):
     saved = vault.remember("New chain, 38.50 EUR.", source="read", from_="invoices/03.pdf")
     vault.accept(found(vault)["stale", saved.path].id)
     assert vault.show(saved.id).verified and not found(vault)
+
+
+@pytest.mark.parametrize("size", [2, 100, 700])
+def test_the_nearest_neighbours_are_those_that_a_full_sort_finds(size):
+    matrix = unit(np.random.default_rng(size).random((size, 16), np.float32))
+    near, expected = matrix @ matrix.T, set()
+    for one in range(size):
+        best = one + 1 + np.argsort(-near[one, one + 1 :])[:6]
+        expected |= {(one, other) for other in best if near[one, other] >= 0.6}
+    blocks = [_neighbours(matrix, 0.6, start) for start in range(0, size, 512)]
+    assert {pair for ones, others, _ in blocks for pair in zip(ones, others, strict=True)} == expected

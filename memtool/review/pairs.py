@@ -20,6 +20,7 @@ _EACH = 6
 """Neighbours per memory and measure."""
 _BUCKETS = 256
 _BLOCK = 512
+_STRIDES = 128
 
 
 class Nominations:
@@ -69,8 +70,11 @@ def _meaning(search: Search, vectors: Vectors, entries: list[Entry]) -> Floats:
 def _neighbours(matrix: Floats, least: float, start: int) -> tuple[Integers, Integers, Floats]:
     """One block of rows against the later rows: all pairs at once would not fit into memory."""
     near = matrix[start : start + _BLOCK] @ matrix[start:].T
-    ones, others = np.divmod(np.flatnonzero(near >= least), near.shape[1])
-    ones, others = ones[others > ones], others[others > ones]
+    near[np.tril_indices(len(near))] = -1
+    # Notes on one subject are all near each other, too many to sort. A row's maxima in strides bound its best.
+    strides = near[:, : near.shape[1] // _STRIDES * _STRIDES].reshape(len(near), -1, _STRIDES).max(axis=1, initial=-1)
+    floor = np.maximum(np.partition(strides, -_EACH, axis=1)[:, -_EACH], least)
+    ones, others = np.divmod(np.flatnonzero(near >= floor[:, None]), near.shape[1])
     order = np.lexsort((-near[ones, others], ones))
     ones, others = ones[order], others[order]
     is_best = np.arange(len(ones)) - np.searchsorted(ones, ones) < _EACH

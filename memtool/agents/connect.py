@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from memtool.agents import configs
-from memtool.agents.hosts import Host
+from memtool.agents.events import EVENTS
+from memtool.agents.hosts import Host, host_named
 from memtool.recall.catalog import Catalog
 from memtool.store import files
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
@@ -42,6 +43,12 @@ class Plan:
 
 def _record_file(host: Host) -> Path:
     return Path(user_file(f"connected/{host.name}"))
+
+
+def connected() -> dict[str, str]:
+    """Each connected host's vault."""
+    records = {name: read_disposable(_record_file(host_named(name))) for name in EVENTS}
+    return {name: record["vault"] for name, record in records.items() if "vault" in record}
 
 
 def _read(file: Path) -> str | None:

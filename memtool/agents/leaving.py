@@ -4,17 +4,11 @@ import os
 from contextlib import closing, suppress
 from pathlib import Path
 
-from memtool.agents.events import EVENTS
+from memtool.agents.connect import connected
 from memtool.presence import capture
 from memtool.store.locate import user_file
-from memtool.store.machine import read_disposable, state_folder
+from memtool.store.machine import state_folder
 from memtool.watch import resident
-
-
-def connected() -> dict[str, str]:
-    """Each connected host's vault."""
-    records = {name: read_disposable(user_file(f"connected/{name}")) for name in EVENTS}
-    return {name: record["vault"] for name, record in records.items() if "vault" in record}
 
 
 def wind_down(vault: str, for_good: bool) -> list[str]:

@@ -127,7 +127,7 @@ def disconnect(
 
     if (name is not None) == everything:
         raise MemtoolError("usage", "Name one host, or give --all.", f"The hosts are {_HOSTS}")
-    vaults, notes = leaving.connected(), list[str]()
+    vaults, notes = connection.connected(), list[str]()
     plans = [connection.plan_disconnect(host_named(each)) for each in (vaults if name is None else [name])]
     for plan in plans:
         if _agreed(plan, dry_run, yes or as_json, as_json):

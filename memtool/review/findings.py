@@ -107,5 +107,9 @@ def rewritten(document: Document, text: str, keys: Mapping[str, "Writable | None
     return Change(document.path, document.data, document.encoding.encode(text, document.path))
 
 
+def vouching(document: Document, today: datetime.date) -> Change:
+    return rewritten(document, document.text, {"verified": today.isoformat()})
+
+
 def removed(document: Document) -> Change:
     return Change(document.path, document.data, None)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from memtool.recall.index import Index
 from memtool.recall.provenance import provenance
 from memtool.recall.results import Provenance
-from memtool.review import decide, drafter, inbox, verify
+from memtool.review import decide, drafter, inbox
 from memtool.review.diffs import diff_of
-from memtool.review.findings import Finding, Kind, Kinds
+from memtool.review.findings import Finding, Kind, Kinds, vouching
 from memtool.review.inbox import Inbox, Pending
 from memtool.review.proposals import Proposal
 from memtool.review.survey import Finder, Survey
@@ -256,7 +256,7 @@ class Sitting:
             with transaction(store) as current:
                 inbox.rechecked(self.index, self.kinds, waiting)
                 path = waiting.finding.refs[0]
-                changes = [verify.vouching(self._read(path), store.today())]
+                changes = [vouching(self._read(path), store.today())]
                 changes += decide.closing(store, waiting, "rejected", "it is still true")
                 return current.apply(Operation("verify", PERSON, f"Verify {path}"), changes)
 

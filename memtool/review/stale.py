@@ -13,7 +13,18 @@ from memtool.recall.links import key_of_name, wikilinks
 from memtool.recall.named import GONE, Whereabouts
 from memtool.recall.periods import periods
 from memtool.recall.terms import phrase_terms
-from memtool.review.findings import MEMTOOL, Finding, Kind, documents_of, mark, mark_of, outdated, removed, rewritten
+from memtool.review.findings import (
+    MEMTOOL,
+    Finding,
+    Kind,
+    documents_of,
+    mark,
+    mark_of,
+    outdated,
+    removed,
+    rewritten,
+    vouching,
+)
 from memtool.review.survey import Survey
 from memtool.store.dates import age
 from memtool.store.documents import PERSON, Document
@@ -200,7 +211,7 @@ def _stale(index: Index, finding: Finding) -> list[Change]:
     document = index.store.read(finding.refs[0])
     if "unfound" in finding.details:
         # That it cannot be checked is no reason to forget it.
-        return [rewritten(document, document.text, {"verified": index.store.today().isoformat()})]
+        return [vouching(document, index.store.today())]
     top, body = "".join(document.lines[: document.header.body]), "".join(document.lines[document.header.body :])
     for name in finding.details["gone"]:
         body = _marked(body, name)

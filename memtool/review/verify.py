@@ -13,12 +13,11 @@ from memtool.recall.index import Index
 from memtool.recall.provenance import quotes_person
 from memtool.recall.refs import as_path, resolve
 from memtool.review.compare import Wording
-from memtool.review.findings import rewritten
+from memtool.review.findings import vouching
 from memtool.review.stale import Links
 from memtool.store import files, tampering
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.errors import MemtoolError, Unreadable, some
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.prose import QUOTATION
 from memtool.store.reader import Reader
@@ -89,10 +88,6 @@ def _against(document: Document, place: str, name: str) -> Iterator[Check]:
         yield Check(f"{name} does not hold {some(absent)}", "failed")
     elif quotes or said.values["number"]:
         yield Check(f"{name} holds its numbers and quotations", "ok")
-
-
-def vouching(document: Document, today: datetime.date) -> Change:
-    return rewritten(document, document.text, {"verified": today.isoformat()})
 
 
 def verify(index: Index, ref: str, anyway: bool, reason: str) -> Verified:

@@ -48,14 +48,14 @@ def _is_ripe(mnestome: Mnestome, pair: tuple[str, str]) -> bool:
         return False
     if mnest.successes < _NEARLY_ALWAYS * max(graph.usage[name].uses for name in pair):
         return False
+    trace, frontier = mnestome.traces.of(pair[0]), {each.name for each in mnestome.traces.frontier}
+    if trace is None or trace.maturity != "mature" or pair[1] not in trace.executors or not frontier.isdisjoint(pair):
+        return False
     # A recipe of the two would skip a step that stands between them.
     together = [each.tools for each in graph.requests if pair[0] in each.tools and pair[1] in each.tools]
     spans = [set(tools[slice(*sorted(map(tools.index, pair)))]) for tools in together]
     between = Counter(name for span in spans for name in span - set(pair))
-    if 2 * max(between.values(), default=0) > len(spans):
-        return False
-    trace, frontier = mnestome.traces.of(pair[0]), {each.name for each in mnestome.traces.frontier}
-    return trace is not None and trace.maturity == "mature" and pair[1] in trace.executors and frontier.isdisjoint(pair)
+    return 2 * max(between.values(), default=0) <= len(spans)
 
 
 def ripe(mnestome: Mnestome, store: Store) -> Iterator[Finding]:

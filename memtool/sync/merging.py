@@ -157,16 +157,15 @@ class _Merge:
     def _keep_ids_apart(self) -> None:
         """A renaming is hidden when another file takes the old name. One memory may then arrive under two."""
         changes = self.outcome.changes
-        merged = {path: changes.get(path, new) for path, (_, new) in self.other.items()}
-        theirs, now = self._ids({path: new for path, (_, new) in self.other.items()}), self._ids(merged)
-        homes = {own: path for path, own in theirs.items() if now.get(path) == own}
-        for path, own in self._ids(changes).items() if homes else ():
+        theirs, ours = self._ids({path: new for path, (_, new) in self.other.items()}), self._ids(changes)
+        homes = {own: path for path, own in theirs.items() if path not in changes or ours.get(path) == own}
+        for path, own in ours.items():
             home, blob = homes.get(own, path), changes[path]
             ours_there = self.mine[home][1] if home in self.mine else self.other.get(home, (None, None))[0]
             # Where one machine had both, the person has made a copy.
             if home != path and blob and own not in self._ids({home: ours_there, path: self.theirs.get(path)}).values():
                 changes[path] = None
-                if blob != merged[home]:
+                if blob != changes.get(home, self.theirs[home]):
                     copy, text = conflicts.as_copy(home, trees.read(self.git, path, blob) or b"", self._tag(blob.id))
                     changes[copy] = trees.write(self.git, copy, text)
 

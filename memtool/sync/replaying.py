@@ -75,8 +75,8 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
         if unknown:
             # Two machines that imported the same note hold it under one id, and in no common commit.
             whole = [mark for mark in unknown if mark.what != "passage"]
-            holds_it = twins(git, old, new) or any(dropped) or marks.target_in(git, whole, old, new, []).versions
-            return unknown if holds_it else []
+            is_rewritten = twins(git, old, new) or any(dropped)
+            return unknown if is_rewritten or (whole and marks.target_in(git, whole, old, new, []).versions) else []
         return list(new_marks.values()) if holds_both(git, old) and not holds_both(git, new) else []
 
     found = Rift(erased(head, here, theirs, there), erased(theirs, there, head, here), shared)
@@ -103,12 +103,14 @@ def replay(store: Store, old: str, new: str, shared: list[str], target: Target) 
         facts = git.run("log", "-1", "--format=%P%x00%an%x00%ae%x00%aI%x00%B", commit.decode(), "--")
         parents, *author, message = facts.decode(errors="replace").split("\0")
         base, *merged = parents.split() or [trees.empty(git)]
+        if merged and Operation.from_message("", message).name != OUTSIDE:
+            # memtool's own merges are made again.
+            continue
         changed = trees.differences(git, base, commit.decode())
         for other in merged:
-            # What the person wrote to settle a merge is in neither parent. memtool's own merges are made again.
+            # What the person wrote to settle a merge is in neither parent.
             own = trees.differences(git, other, commit.decode())
-            is_theirs = Operation.from_message("", message).name == OUTSIDE
-            changed = {path: sides for path, sides in changed.items() if is_theirs and path in own}
+            changed = {path: sides for path, sides in changed.items() if path in own}
         mine = _cleaned(store, changed, scrubber, done.remarks)
         if (changed or merged) and not mine:
             continue

@@ -11,7 +11,7 @@ from memtool.mnestome.fusion import FUSE
 from memtool.mnestome.synt import EXECUTOR
 from memtool.presence import audit
 from memtool.presence.register import report
-from memtool.review import charter, inbox, overlaps, stale
+from memtool.review import charter, inbox, pairing, stale
 from memtool.review.prune import Review
 from memtool.store.check import Checker
 from memtool.sync import conflicts
@@ -28,7 +28,7 @@ REVIEW = Review(
     finders=(
         instructions.points,
         conflicts.undecided,
-        overlaps.overlaps,
+        pairing.pairs,
         stale.stale,
         charter.hidden_rules,
         report.repeated,

@@ -50,7 +50,7 @@ PAIRS = {
 }
 
 
-def test_overlaps_are_merged_and_conflicts_never_are(vault):
+def test_what_agrees_is_merged_and_what_clashes_never_is(vault):
     expected = set()
     for kind, pairs in PAIRS.items():
         for n, (old, new) in enumerate(pairs):
@@ -265,7 +265,7 @@ class TestSession:
     def test_cards_show_differences_and_provenance_and_one_key_decides(self, vault, memtool):
         before = tree(vault.path)
         output = self.sit(memtool, b"d aks")
-        assert all(part in output for part in ("Conflict", "1 of 3", "heard · 2026-01-01", "+superseded_by: b.md"))
+        assert all(part in output for part in ("Supersede?", "1 of 3", "heard · 2026-01-01", "+superseded_by: b.md"))
         assert "\x1b[1;4;32m10:00\x1b[0m" in output and "\x1b[2Jinsurance" not in output
         assert "1 superseded, 1 kept, 1 skipped." in output and "4 → 3" in output
         assert set(found(vault)) == {("unsourced", "d.md")}

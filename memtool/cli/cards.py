@@ -14,17 +14,17 @@ from memtool.review.prune import Card, Side
 from memtool.store.errors import count
 
 _TITLES = {
-    "merge": "Overlap",
-    "supersede": "Conflict",
+    "merge": "Merge?",
+    "supersede": "Supersede?",
     "stale": "Stale?",
-    "promote": "A rule in hiding",
+    "promote": "Promote?",
     "unasked": "Saved unasked",
-    "unsourced": "No source",
+    "unsourced": "Unsourced",
     "entry": "A doubtful entry",
     "ledger": "A new ledger?",
-    "conflict": "Changed on two machines",
+    "conflict": "A sync conflict",
     "age": "The ager's report",
-    "fuse": "A fusion?",
+    "fuse": "Fuse?",
     "executor": "A new executor?",
 }
 _GOES, _STAYS = "red", "green"

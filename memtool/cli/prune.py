@@ -19,7 +19,7 @@ def prune(
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
-    """Go through overlaps, conflicts, stale memories and rules in hiding, one key each.
+    """Go through what to merge, supersede or promote, and what is stale, one key each.
 
     Without a terminal, or with --yes or --json, findings only go to the inbox.
     """

@@ -72,6 +72,6 @@ def propose(index: Index, reader: Reader, kind: str, refs: Sequence[str], why: s
 
 def _require_agreement(texts: list[str]) -> None:
     for one, other in combinations([Wording(text[:4000]) for text in texts], 2):
-        if (verdict := judge(one, other, None, None)) and verdict.relation == "conflict":
+        if (verdict := judge(one, other, None, None)) and verdict.relation == "clash":
             message = f"They contradict each other, with {redact(verdict.clash)}, so they cannot be merged."
             raise MemtoolError("refused", message, "Propose `supersede`, with the one that holds last.")

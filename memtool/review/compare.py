@@ -24,7 +24,7 @@ Likeness: TypeAlias = Callable[[str, str], float]
 _SAME = 0.78
 """The closeness from which texts without a clash say the same."""
 _RELATED = 0.62
-"""The closeness from which a clash between texts of the same wording is a conflict."""
+"""The closeness from which texts of the same wording can clash."""
 _WORDING = 0.12
 """The part of closeness that comes from shared words rather than from the model."""
 _SAME_FRAME = 0.6
@@ -48,7 +48,7 @@ _IDENTIFIER = re.compile(r"\w+(?:[./@-]\w+)*")
 
 @dataclass(frozen=True)
 class Verdict:
-    relation: Literal["same", "conflict"]
+    relation: Literal["same", "clash"]
     closeness: float
     clashes: tuple[tuple[str, str, str], ...] = ()
     """Each with its sort, what the one text has, and what the other has."""
@@ -222,7 +222,7 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
     is_short = len(one.parts) == len(other.parts) == 1
     mine_only, theirs_only = ([each for each in a.code if each not in b.code] for a, b in ((one, other), (other, one)))
     if mine_only and theirs_only and closeness >= _SAME:
-        return Verdict("conflict", closeness, (("command", one_line(mine_only[0], 60), one_line(theirs_only[0], 60)),))
+        return Verdict("clash", closeness, (("command", one_line(mine_only[0], 60), one_line(theirs_only[0], 60)),))
     clashes_somewhere = False
     for mine in one.parts:
         theirs = max(other.parts, key=lambda part: wording_shared(mine, part))
@@ -239,7 +239,7 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
         is_one_subject = (frame >= _SAME_FRAME or "word" in clashes) and max(closeness, shared) >= _RELATED
         if is_update or is_one_subject or (is_short and frame > 0 and closeness >= _SAME):
             found = tuple((sort, *pair) for sort, pair in clashes.items())
-            return Verdict("conflict", closeness, found, mine.is_event and theirs.is_event)
+            return Verdict("clash", closeness, found, mine.is_event and theirs.is_event)
     return Verdict("same", closeness) if closeness >= _SAME and not clashes_somewhere else None
 
 

@@ -27,7 +27,7 @@ def _are_occasions(verdict: Verdict, one: Entry, other: Entry) -> bool:
     return verdict.of_events and bool(one.day and other.day) and one.day != other.day
 
 
-class _Overlaps:
+class _Pairing:
     """Memories with the very same text are one `copies` entry, and are compared once."""
 
     def __init__(self, survey: Survey) -> None:
@@ -38,7 +38,7 @@ class _Overlaps:
         self.copies = list(alike.values())
         self.audiences = [audience for _, audience in alike]
         self.group_of = {n: [n] for n in range(len(self.copies))}
-        self.conflicts: dict[tuple[int, int], Verdict] = {}
+        self.clashing: dict[tuple[int, int], Verdict] = {}
         self.closeness: dict[int, float] = {}
         self.wording = cache(self._wording)
         self.verdict = cache(self._verdict)
@@ -94,10 +94,10 @@ class _Overlaps:
         if verdict is None:
             return False
         mine, theirs = self.group_of[one], self.group_of[other]
-        if verdict.relation == "conflict":
+        if verdict.relation == "clash":
             if all(_are_occasions(verdict, *pair) for pair in product(self.copies[one], self.copies[other])):
                 return False
-            self.conflicts[one, other] = verdict
+            self.clashing[one, other] = verdict
         elif mine is not theirs and len(mine) + len(theirs) <= _LARGEST_GROUP:
             # Every two of a group must agree, or a chain of near misses would join unlike things.
             verdicts = (self.verdict(min(a, b), max(a, b)) for a in mine for b in theirs)
@@ -147,10 +147,10 @@ class _Overlaps:
 
     def supersessions(self) -> Iterator[Finding]:
         """Each outdated memory once, against the next that contradicts it, so that `--as-of` finds a chain."""
-        between = {(self.group_of[a][0], self.group_of[b][0]) for a, b in self.conflicts}
+        between = {(self.group_of[a][0], self.group_of[b][0]) for a, b in self.clashing}
         rivals = Counter(n for pair in between for n in pair)
         best: dict[str, tuple[Entry, Entry, Verdict]] = {}
-        for (one, other), verdict in self.conflicts.items():
+        for (one, other), verdict in self.clashing.items():
             if max(rivals[self.group_of[n][0]] for n in (one, other)) >= _SERIES and verdict.closeness < _SURE:
                 continue
             for pair in product(self.copies[one][:_LARGEST_GROUP], self.copies[other][:_LARGEST_GROUP]):
@@ -186,8 +186,8 @@ class _Overlaps:
         )
 
 
-def overlaps(survey: Survey) -> Iterator[Finding]:
-    found = _Overlaps(survey)
+def pairs(survey: Survey) -> Iterator[Finding]:
+    found = _Pairing(survey)
     found.compare()
     yield from found.merges()
     yield from found.supersessions()

@@ -35,6 +35,7 @@ REVIEW = Review(
         stale.unbidden,
         ledgers.doubtful,
     ),
+    consequences=(ledgers.amounts_leaving,),
 )
 CHECKERS: tuple[Checker, ...] = (
     questions.check_questions,

@@ -20,7 +20,7 @@ from memtool.review.findings import MEMTOOL, Finding, Kind, Kinds, outdated, rew
 from memtool.review.inbox import Proposed
 from memtool.review.survey import Survey
 from memtool.store import guards, logs
-from memtool.store.errors import MemtoolError
+from memtool.store.errors import MemtoolError, some
 from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.store.text import one_line, with_line_end
@@ -204,6 +204,15 @@ def _refresh(index: Index, kinds: Kinds) -> list[str]:
 def doubtful(survey: Survey) -> Iterator[Finding]:
     reading = Reading(survey.index, download=False)
     return (finding for book in books(survey.catalog) for finding in passes.doubts(reading, book))
+
+
+def amounts_leaving(index: Index, changes: list[Change]) -> list[str]:
+    """A merge keeps the text, and so the amounts."""
+    if any(change.after for change in changes):
+        return []
+    gone = {change.path for change in changes}
+    losing = sorted(book.path for book in books(index.catalog()) if any(row.path in gone for row in book.rows))
+    return [f"Its amounts leave {some(losing)}."] if losing else []
 
 
 KINDS: Kinds = {

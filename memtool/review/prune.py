@@ -1,6 +1,6 @@
 """Pruning: gathering what the finders see, and the sitting in which the person goes through it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memtool.recall.index import Index
@@ -31,6 +31,8 @@ class Review:
 
     kinds: Kinds
     finders: Sequence[Finder]
+    consequences: Sequence[Callable[[Index, list[Change]], list[str]]]
+    """Each says what else would follow from a change."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,8 +129,7 @@ class Card:
     changes: list[Change]
     number: int
     total: int
-    ledgers: list[str]
-    """Those that count an amount from a memory which would go."""
+    consequences: list[str]
 
     @property
     def focus(self) -> list[str]:
@@ -151,8 +152,7 @@ class Card:
             said = said.replace(side.path, name)
         if more := [each.path for each in self.changes if each.after is None and each.path not in self.proposal.refs]:
             said += f" What it superseded goes too: {some(more)}."
-        if self.ledgers:
-            said += f" Its amounts leave {some(self.ledgers)}."
+        said = " ".join([said, *self.consequences])
         if self.proposal.kind == "merge" and self.result != (before := self.sides[0].text):
             is_added = self.result.startswith(before)
             said += f" It gains: {self.result[len(before) :].strip()}" if is_added else f" It then reads: {self.result}"
@@ -171,7 +171,7 @@ class Sitting:
     """Every decision is a commit of its own, so stopping at any moment keeps what was decided."""
 
     def __init__(self, index: Index, review: Review) -> None:
-        self.index, self.kinds = index, review.kinds
+        self.index, self.kinds, self._consequences = index, review.kinds, review.consequences
         self.queue, self.missing, self.more = index.run(lambda: gather(index, review, SITTING))
         self.steps: list[Step] = []
         self.at = 0
@@ -205,17 +205,12 @@ class Sitting:
                 proposal, kind = inbox.shown(self.kinds, waiting), self.kinds[waiting.finding.kind]
                 number = len(self.steps) + 1
                 total = number + len(self.queue) - self.at - 1
-                sides, ledgers = self._sides(proposal.refs), self._ledgers(changes)
-                return Card(proposal, kind, waiting.finding, sides, changes, number, total, ledgers)
+                follows = [line for tell in self._consequences for line in tell(self.index, changes)]
+                return Card(
+                    proposal, kind, waiting.finding, self._sides(proposal.refs), changes, number, total, follows
+                )
         self.at = len(self.queue)
         return None
-
-    def _ledgers(self, changes: list[Change]) -> list[str]:
-        """A merge keeps the text, and so the amounts."""
-        if any(change.after for change in changes):
-            return []
-        books = [self._read(path) for path, entry in self.index.catalog().entries.items() if entry.kind == "ledger"]
-        return sorted(book.path for book in books if any(f"| {change.path}:" in book.body for change in changes))
 
     def _sides(self, refs: list[str]) -> list[Side]:
         catalog = self.index.catalog()

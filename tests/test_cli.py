@@ -134,3 +134,11 @@ def test_saving_imports_nothing_heavy(rough):
     script = "import sys, memtool; memtool.Vault(sys.argv[1]).remember('x'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script, rough.path], capture_output=True, text=True, check=True)
     assert not {"numpy", "onnxruntime", "huggingface_hub", "rich", "typer"} & set(loaded.stdout.split())
+
+
+@pytest.mark.parametrize("command", ["status", "log"])
+def test_a_narrow_terminal_breaks_lines_between_words(memtool, command):
+    memtool("remember", "The boiler in the cellar was serviced, and needs no new parts.")
+    shown = memtool.on_terminal(command, env={"COLUMNS": "40", "NO_COLOR": "1"})[1]
+    assert shown.split() == memtool(command).split()
+    assert all(len(line) <= 40 or "/" in line for line in shown.splitlines())

@@ -293,13 +293,17 @@ class TestSession:
         card = self.sit(memtool, b"q", COLUMNS="40", LINES="12").partition("\x1b[?1049l")[0]
         assert card.count("\n") < 12 and "9:30" in card.partition("Superseded")[2]
 
+    def test_a_narrow_card_keeps_its_provenance(self, memtool):
+        card = self.sit(memtool, b"q", COLUMNS="40", LINES="24").partition("\x1b[?1049l")[0]
+        assert card.count("\n") < 24 and "a.md" in card and "2026-01-01" in card
+
     def test_without_a_terminal_nothing_is_decided(self, vault, memtool):
         assert len(memtool.json("prune", "--list")["proposals"]) == 3 and vault.inbox().proposals == []
         assert "3 proposals" in memtool("prune", "--yes") and vault.list().total == 4
         assert "+superseded_by: b.md" in memtool("inbox") and "3 proposals" in memtool("status")
 
 
-def test_conflicts_form_a_chain_that_survives_losing_a_link(vault):
+def test_supersessions_form_a_chain_that_survives_losing_a_link(vault):
     for n, time in enumerate(("9:30", "10:00", "10:15")):
         note(vault, f"{n}.md", f"The standup is at {time}.", date=f"2026-0{n + 1}-10")
     for proposal in sorted(vault.prune().proposals, key=lambda each: each.refs, reverse=True):

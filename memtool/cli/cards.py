@@ -112,7 +112,12 @@ def _sides(console: Console, card: Card, height: int) -> list[RenderableType]:
     room = height - 5 - max(origin.plain.count("\n") + 1 for origin in origins)
     if console.width < _NARROW or room < 2:
         each = max(height // len(columns), 1)
-        return [_clipped(console, Text.assemble(label, " ", text), console.width, each) for label, text, _ in columns]
+        shown: list[RenderableType] = []
+        for label, text, origin in columns:
+            told = min(each // 2, 3)
+            shown.append(_clipped(console, Text.assemble(label, " ", text), console.width, each - told))
+            shown += [_clipped(console, Text(" · ").join(origin.split()), console.width, told)] if told else []
+        return shown
     table = Table(box=box.ROUNDED, border_style="dim", header_style="")
     for heading, *_ in columns:
         table.add_column(heading, width=width, overflow="fold")

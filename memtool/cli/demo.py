@@ -78,9 +78,7 @@ class _Demo:
             say(("$ git diff", "bold"))
             say(Git(self.folder).text("diff", "--unified=0", "--no-ext-diff").partition("\n@@")[2].partition("\n")[2])
         self.run("recall", "What pressure should the heating have?", "--limit", "1")
-        self.tell(
-            "`memtool prune` goes through what to merge, supersede or promote. Here it only lists them."
-        )
+        self.tell("`memtool prune` goes through what to merge, supersede or promote. Here it only lists them.")
         self.run("prune", "--list")
         self.tell("Only you can make a rule binding. Your corrections are counted, and come back when they fit.")
         self.run("promote", "memories/ask-before-deleting.md")

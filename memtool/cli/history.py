@@ -7,7 +7,7 @@ import typer
 from memtool.cli import completion
 from memtool.cli.context import open_vault
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say
+from memtool.cli.output import report, say, say_beside
 from memtool.store.errors import some
 
 if TYPE_CHECKING:
@@ -42,9 +42,9 @@ def _logged(found: "Log") -> None:
 
 def _entry(entry: "LogEntry") -> None:
     when = (f"  {entry.time:%Y-%m-%d %H:%M}  {entry.actor:7}  ", "dim")
-    say((entry.id, "yellow"), when, entry.summary, ("  (undone)" if entry.undone else "", "red"))
+    say_beside([(entry.id, "yellow"), when], entry.summary + "  (undone)" * entry.undone, "dim" * entry.undone)
     if entry.reason:
-        say((f"{'':10}why: {entry.reason}", "dim"))
+        say_beside([(f"{'':10}why: ", "dim")], entry.reason, "dim")
 
 
 @commands.command(epilog="Example: memtool undo")

@@ -17,6 +17,7 @@ Piece: TypeAlias = str | tuple[str, str]
 """Text, or text with a style: `bold`, `dim` or a colour."""
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
+_NARROWEST = 20
 # Escape sequences, and the marks that reorder text on screen.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -46,11 +47,27 @@ def say(*pieces: Piece, error: bool = False) -> None:
     write(line + "\n", stream)
 
 
+def _wrapped(text: str, width: int) -> list[str]:
+    """Between words, so that a path or a flag can still be copied. A pipe gets whole lines."""
+    if not sys.stdout.isatty():
+        return [text]
+    return textwrap.wrap(text, max(width, _NARROWEST), break_long_words=not text.isascii(), break_on_hyphens=False)
+
+
 def say_indented(text: str, margin: str = "   ") -> None:
-    width = shutil.get_terminal_size().columns - len(margin)
     for line in text.split("\n"):
-        for part in textwrap.wrap(line, max(width, 20)) if sys.stdout.isatty() else [line]:
+        for part in _wrapped(line, shutil.get_terminal_size().columns - len(margin)):
             say(margin + part)
+
+
+def say_beside(label: list[tuple[str, str]], text: str, style: str = "") -> None:
+    """Text that wraps beside its label, or below it where that leaves no room."""
+    width, margin = shutil.get_terminal_size().columns, sum(len(part) for part, _ in label)
+    if sys.stdout.isatty() and width - margin < min(len(text), _NARROWEST):
+        say(*label)
+        label, margin = [("  ", "")], 2
+    for n, part in enumerate(_wrapped(text, width - margin) or [""]):
+        say(*([" " * margin] if n else label), (part, style))
 
 
 def diff_style(line: str) -> str:
@@ -77,7 +94,7 @@ def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:
         return
     render(result)
     for line in getattr(result, "missing", ()):
-        say(("Note: ", "yellow"), line)
+        say_beside([("Note: ", "yellow")], line)
 
 
 class Bar:

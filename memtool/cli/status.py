@@ -7,7 +7,7 @@ import typer
 from memtool.cli.choices import CAPTURE
 from memtool.cli.context import open_vault
 from memtool.cli.options import Json
-from memtool.cli.output import report, say, say_json
+from memtool.cli.output import report, say, say_beside, say_json
 from memtool.store.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
     rows = [
         ("Vault", f"{found.path} (format {found.format})"),
         ("Memories", f"{found.memories:,}" + (f": {kinds}" if kinds else "")),
-        *(("Source", f"@{name}: {folder} (read-only)") for name, folder in found.sources.items()),
+        *(("Read-only", f"@{name}: {folder}") for name, folder in found.sources.items()),
         ("Index", f"{count(found.passages, 'passage')}, {found.embedded:,} with vectors{waiting}"),
         ("Last", found.last and f"{found.last.summary} ({found.last.actor}, {found.last.time:%Y-%m-%d %H:%M})"),
         *([("Agent", _agent(agent)) for agent in found.agents] or [("Agents", "none; see `memtool connect --help`")]),
@@ -107,4 +107,4 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
     ]
     for label, text in rows:
         if text:
-            say((f"{label:12}", "bold"), str(text))
+            say_beside([(f"{label:12}", "bold")], str(text))

@@ -134,5 +134,7 @@ def remove_source(store: Store, name: str) -> None:
     with store.locked():
         sources = store.sources()
         if sources.pop(name.removeprefix("@"), None) is None:
-            raise MemtoolError("not-found", f"No source is called {name!r}.", "`memtool source list` names them.")
+            raise MemtoolError(
+                "not-found", f"No read-only source is called {name!r}.", "`memtool source list` names them."
+            )
         store.save_local("sources", sources)

@@ -63,7 +63,7 @@ class OtherModel(Model):
     def _tokens(self, text: str) -> list[int]:
         return list(self._words(text, add_special_tokens=False, verbose=False)["input_ids"])
 
-    def _run(self, tokens: list[int]) -> Floats:
+    def run(self, tokens: list[int]) -> Floats:
         import torch
 
         with torch.inference_mode():

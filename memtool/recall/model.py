@@ -26,6 +26,8 @@ _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MOST_TOKENS = 254
 _RETRY_AFTER = 3600
 _VECTOR_SCALE = 400
+_WORDS_AT_ONCE = 128
+"""As floats, these still fit the processor's cache."""
 
 
 class Unavailable(Exception):
@@ -112,7 +114,7 @@ def reporting(progress: Progress | None) -> Any:
 
 
 class Model:
-    """The default model, in onnxruntime. Another overrides `_load`, `_tokens` and `_run`."""
+    """The default model, in onnxruntime. Another overrides `_load`, `_tokens` and `run`."""
 
     width = 384
 
@@ -151,7 +153,7 @@ class Model:
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def _run(self, tokens: list[int]) -> Floats:
+    def run(self, tokens: list[int]) -> Floats:
         # One text per call: the quantized model's output would otherwise depend on its batch.
         ids = np.array([[self._first, *tokens, self._last]], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
@@ -175,7 +177,7 @@ class Model:
 
     def passage(self, text: str) -> Embedded:
         tokens = self._tokens(text)[:_MOST_TOKENS]
-        output = self._run(tokens)
+        output = self.run(tokens)
         vector = np.clip(np.rint(unit(output.mean(axis=0)) * _VECTOR_SCALE), -127, 127).astype(np.int8)
         telling = np.array([token not in self._common for token in tokens], bool)
         return Embedded(vector.tobytes(), np.packbits(output[1:-1][telling] > 0, axis=1).tobytes())
@@ -184,11 +186,11 @@ class Model:
         vector: Floats = unit(self.read(self.passage(text).vector))[0]
         return vector
 
-    def question(self, chunks: list[str]) -> tuple[Floats, Integers]:
-        """A vector for each token, and the chunk that it came from: -1 where it stands for no word."""
+    def tokens_of(self, chunks: list[str]) -> tuple[list[int], Integers]:
+        """A question's tokens, and for each row of `run` the chunk that it came from: -1 where it is no word."""
         pairs = [(token, n) for n, chunk in enumerate(chunks) for token in self._tokens(chunk)][:_MOST_TOKENS]
         owners = [-1, *(-1 if token == self._unknown else n for token, n in pairs), -1]
-        return self._run([token for token, _ in pairs]), np.array(owners, np.int64)
+        return [token for token, _ in pairs], np.array(owners, np.int64)
 
 
 @cache
@@ -203,6 +205,10 @@ def unit(vectors: Floats) -> Floats:
 def likeness(words: bytes, tokens: Floats) -> Floats:
     """The cosine of each stored word with each of `tokens`, which have unit length."""
     width = tokens.shape[1]
-    bits = np.unpackbits(np.frombuffer(words, np.uint8).reshape(-1, width // 8), axis=1)
-    cosines: Floats = (2 * (bits.astype(np.float32) @ tokens.T) - tokens.sum(axis=1)) / np.float32(width**0.5)
+    stored = np.frombuffer(words, np.uint8).reshape(-1, width // 8)
+    sums = np.empty((len(stored), len(tokens)), np.float32)
+    for start in range(0, len(stored), _WORDS_AT_ONCE):
+        part = slice(start, start + _WORDS_AT_ONCE)
+        np.matmul(np.unpackbits(stored[part], axis=1).astype(np.float32), tokens.T, out=sums[part])
+    cosines: Floats = (2 * sums - tokens.sum(axis=1)) / np.float32(width**0.5)
     return cosines

@@ -165,9 +165,18 @@ class Search:
         except Unavailable as error:
             missing.append(f"{_NO_MEANING} {error}")
             found = None
-        # The model runs outside the interpreter's lock, so the keywords are counted meanwhile.
-        meaning = _helper(os.getpid()).submit(found.model.question, chunks(question)) if found else None
-        signals = Signals(self.table, view, question, self.catalog.store.today())
+        today = self.catalog.store.today()
+        if found:
+            # The model runs outside the interpreter's lock, so the keywords are counted meanwhile. It takes
+            # longer, and so it is the one that does not wait for a thread.
+            tokens, owners = found.model.tokens_of(chunks(question))
+            counting = _helper(os.getpid()).submit(Signals, self.table, view, question, today)
+            try:
+                meaning = found.model.run(tokens)
+            finally:
+                signals = counting.result()
+        else:
+            signals = Signals(self.table, view, question, today)
         if effort.deep:
             try:
                 signals.reranker = extra.reranker(question, effort.download, self.progress)
@@ -175,9 +184,9 @@ class Search:
                 missing.append(f"This is the ordinary ranking, not a deep one. {error}")
         if reader.agent and effort.logs:
             self._mark_echoes(reader.agent, signals)
-        if found and meaning:
+        if found:
             self._catch_up(found, signals, missing, effort)
-            signals.add_meaning(found, *meaning.result())
+            signals.add_meaning(found, meaning, owners)
         return signals
 
     def _catch_up(self, found: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:

@@ -17,6 +17,7 @@ TEMPORARY = ".memtool-*.tmp"
 UNSETTLED = 0
 """The stamp of a file so fresh that it could change again without its times changing."""
 
+_READING = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _IS_LINK = "it is a symbolic link, which memtool never follows"
 _LINK_REPAIR = "Move the real thing into the vault, or add its folder with `memtool source add`."
 
@@ -105,20 +106,24 @@ def inside(root: Path, path: str) -> Path:
 
 def read_file(place: Path | str) -> tuple[bytes, int]:
     """A file's bytes, and the stamp under which they may be cached."""
-    flags = os.O_RDONLY
-    for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):
-        flags |= getattr(os, name, 0)
     try:
-        with open(os.open(place, flags), "rb", buffering=0) as file:
-            status = os.fstat(file.fileno())
+        handle = os.open(place, _READING)
+        try:
+            status = os.fstat(handle)
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("it is not an ordinary file", "Remove it.")
             if status.st_size > MAX_FILE:
                 raise Unreadable(f"it is larger than {MAX_FILE >> 20} MB", "Split it into smaller files.")
             # File times advance in ticks: two seconds at worst where they hold no fraction.
-            tick = 0.05 if status.st_mtime_ns % 10**9 else 2.5
-            settled = all(abs(time.time() - moment) > tick for moment in (status.st_mtime, status.st_ctime))
-            return file.read(), stamp_of(status) if settled else UNSETTLED
+            tick, now = 0.05 if status.st_mtime_ns % 10**9 else 2.5, time.time()
+            settled = abs(now - status.st_mtime) > tick and abs(now - status.st_ctime) > tick
+            # One call reads it all, unless its size is changing.
+            data = os.read(handle, status.st_size + 1)
+            while len(data) != status.st_size and (more := os.read(handle, MAX_FILE)):
+                data += more
+            return data, stamp_of(status) if settled else UNSETTLED
+        finally:
+            os.close(handle)
     except OSError as error:
         raise (Unreadable(_IS_LINK, _LINK_REPAIR) if os.path.islink(place) else _unopened(error)) from None
 

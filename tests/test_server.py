@@ -1,7 +1,10 @@
 import json
+import os
 import shutil
+import socket
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -245,3 +248,27 @@ def test_the_same_words_in_another_order_are_another_memory(vault):
     agent = Vault(vault.path, reader=Reader("helper"))
     for text in ("Room 3 has 4 chairs.", "Room 4 has 3 chairs."):
         assert not agent.remember(text, source="inferred").duplicate
+
+
+@posix_only
+@pytest.mark.parametrize("kind", ["pipe", "socket"])
+def test_requests_in_pieces_and_answers_that_wait_to_be_read_arrive_whole(vault, kind):
+    write(vault, "long.md", "Die Bäume sind grün. " * 500)
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    call = {"name": "read", "arguments": {"ref": "long.md"}, "_meta": {"padding": "ü" * 50_000}}
+    requests = [{"id": 0, "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
+    requests += [{"id": n, "method": "tools/call", "params": call} for n in range(1, 21)]
+    sent = "".join(json.dumps({"jsonrpc": "2.0", **each}, ensure_ascii=False) + "\r\n" for each in requests).encode()
+    # Node's child processes get sockets.
+    pairs = [os.pipe() if kind == "pipe" else [end.detach() for end in socket.socketpair()] for _ in range(2)]
+    (its_input, asking), (answers, its_output) = pairs
+    with subprocess.Popen([*MEMTOOL, "--vault", vault.path, "serve"], stdin=its_input, stdout=its_output) as server:
+        os.close(its_input)
+        os.close(its_output)
+        with open(asking, "wb") as outgoing, open(answers, "rb") as incoming:
+            outgoing.write(b"not JSON \xff\n" + sent)
+            outgoing.flush()
+            answered = (answer for answer in map(json.loads, incoming) if answer["id"])
+            texts = {each["id"]: each["result"]["content"][0]["text"] for each in islice(answered, 20)}
+    assert server.returncode == 0 and sorted(texts) == list(range(1, 21))
+    assert {text.count("Bäume") for text in texts.values()} == {500}

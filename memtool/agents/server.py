@@ -12,6 +12,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from memtool import __version__
+from memtool.agents import pipes
 from memtool.agents.events import ALIASES
 from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
 from memtool.presence import channel, consent, quoting
@@ -128,7 +129,8 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     )
 
     async def run() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+        with pipes.streams() as streams:
+            async with stdio_server(*streams) as (incoming, outgoing):
+                await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(run)

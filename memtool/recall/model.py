@@ -7,7 +7,7 @@ import string
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -125,6 +125,7 @@ class Model:
             raise
         except Exception as error:  # Neither library has a base class for its errors.
             raise Unavailable(f"The model in {folder} cannot be loaded; delete that folder.") from error
+        self._word_tokens = lru_cache(4096)(self._tokens)
         common = map(self._tokens, {*string.punctuation, *languages()[0].stop_words})
         self._common = {self._unknown, *(tokens[0] for tokens in common if len(tokens) == 1)}
 
@@ -188,7 +189,7 @@ class Model:
 
     def tokens_of(self, chunks: list[str]) -> tuple[list[int], Integers]:
         """A question's tokens, and for each row of `run` the chunk that it came from: -1 where it is no word."""
-        pairs = [(token, n) for n, chunk in enumerate(chunks) for token in self._tokens(chunk)][:_MOST_TOKENS]
+        pairs = [(token, n) for n, chunk in enumerate(chunks) for token in self._word_tokens(chunk)][:_MOST_TOKENS]
         owners = [-1, *(-1 if token == self._unknown else n for token, n in pairs), -1]
         return [token for token, _ in pairs], np.array(owners, np.int64)
 

@@ -1,34 +1,32 @@
-"""Recall: from a question to passages, each checked against the disk."""
+"""Recall: from a question to hits."""
 
 import hashlib
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
+from threading import Event
 
 import numpy as np
 
 from memtool.recall import extra, vectors
 from memtool.recall.catalog import PASSAGE_BITS, Catalog, Progress
 from memtool.recall.database import Database
-from memtool.recall.fit import fit
-from memtool.recall.fusion import Ranked, rank
-from memtool.recall.model import Unavailable, find_model, load_model
-from memtool.recall.provenance import gone_files, of_turn, provenance
-from memtool.recall.results import FITS, Hit, Indexed, Recalled
+from memtool.recall.fusion import rank
+from memtool.recall.hits import Hits
+from memtool.recall.model import Floats, Integers, Model, Unavailable, find_model, load_model
+from memtool.recall.results import FITS, Indexed, Recalled
 from memtool.recall.signals import Signals
 from memtool.recall.table import Table
 from memtool.recall.terms import chunks
 from memtool.recall.vectors import Vectors
-from memtool.store.documents import Document
-from memtool.store.errors import MemtoolError, Unreadable, count, require_positive, some
+from memtool.store.errors import MemtoolError, count, require_positive, some
 from memtool.store.reader import Reader
-from memtool.store.secrets import redact_part
 from memtool.store.settings import MODEL
-from memtool.store.text import decode, readable, version_of
+from memtool.store.text import readable
 
 MAX_QUESTION = 2000
 _NO_MEANING = "The semantic signal is missing, so other wordings are not found."
@@ -54,6 +52,19 @@ class Effort:
 def _helper(_process: int) -> ThreadPoolExecutor:
     """One for each process, since a thread does not survive a fork."""
     return ThreadPoolExecutor(1)
+
+
+def _begin(model: Model, question: str) -> Future[tuple[Floats, Integers]]:
+    """The model runs outside the interpreter's lock, but needs it to start: so that much is waited for."""
+    (tokens, owners), begun = model.tokens_of(chunks(question)), Event()
+
+    def run() -> tuple[Floats, Integers]:
+        begun.set()
+        return model.run(tokens), owners
+
+    meaning = _helper(os.getpid()).submit(run)
+    begun.wait()
+    return meaning
 
 
 class Search:
@@ -146,7 +157,13 @@ class Search:
         return extra.suggestion(self._vectors.model, [passage.text for passage in sample if passage])
 
     def signals(
-        self, reader: Reader, question: str, missing: list[str], effort: Effort, as_of: date | None = None
+        self,
+        reader: Reader,
+        question: str,
+        missing: list[str],
+        effort: Effort,
+        as_of: date | None = None,
+        hits: Hits | None = None,
     ) -> Signals | None:
         """`None` when the reader has nothing to search."""
         self._update()
@@ -165,18 +182,10 @@ class Search:
         except Unavailable as error:
             missing.append(f"{_NO_MEANING} {error}")
             found = None
-        today = self.catalog.store.today()
-        if found:
-            # The model runs outside the interpreter's lock, so the keywords are counted meanwhile. It takes
-            # longer, and so it is the one that does not wait for a thread.
-            tokens, owners = found.model.tokens_of(chunks(question))
-            counting = _helper(os.getpid()).submit(Signals, self.table, view, question, today)
-            try:
-                meaning = found.model.run(tokens)
-            finally:
-                signals = counting.result()
-        else:
-            signals = Signals(self.table, view, question, today)
+        meaning = _begin(found.model, question) if found else None
+        signals = Signals(self.table, view, question, self.catalog.store.today())
+        if hits and found and meaning:
+            hits.read_ahead(signals, found, until=meaning.done)
         if effort.deep:
             try:
                 signals.reranker = extra.reranker(question, effort.download, self.progress)
@@ -184,9 +193,9 @@ class Search:
                 missing.append(f"This is the ordinary ranking, not a deep one. {error}")
         if reader.agent and effort.logs:
             self._mark_echoes(reader.agent, signals)
-        if found:
+        if found and meaning:
             self._catch_up(found, signals, missing, effort)
-            signals.add_meaning(found, meaning, owners)
+            signals.add_meaning(found, *meaning.result())
         return signals
 
     def _catch_up(self, found: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:
@@ -219,10 +228,10 @@ class Search:
             raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
         require_positive(limit)
         for _ in range(3):
-            missing = self.catalog.missing(reader)
-            signals = self.signals(reader, question, missing, effort, as_of)
+            missing, checked = self.catalog.missing(reader), Hits(reader, limit)
+            signals = self.signals(reader, question, missing, effort, as_of, checked)
             ranked = rank(signals, self.catalog.settings.weights, limit) if signals else []
-            hits = [self._hit(reader, signals, each) for each in ranked] if signals else []
+            hits = [checked.of(signals, each) for each in ranked] if signals else []
             # Stamps are hints; what is served must be what the file holds now.
             stale = [self.table.entries[each.file].path for each, hit in zip(ranked, hits, strict=True) if not hit]
             if not stale:
@@ -236,26 +245,3 @@ class Search:
         if signals and not weak and (unknown := signals.unknown(chunks(readable(question[:MAX_QUESTION])))):
             missing.append(f"Nothing in the vault mentions {some(unknown)}.")
         return Recalled(question, found, weak, missing)
-
-    def _hit(self, reader: Reader, signals: Signals, ranked: Ranked) -> Hit | None:
-        entry, store = self.table.entries[ranked.file], self.catalog.store
-        passage = self.catalog.passage(int(self.table.rows[ranked.position]))
-        with suppress(Unreadable, MemtoolError, OSError):
-            data = store.read_bytes(entry.path)
-            if passage and version_of(data) == entry.version:
-                facts = provenance(self.catalog, reader, entry)
-                if entry.kind == "session":
-                    facts |= of_turn(self.catalog, Document.parse(entry.path, data), passage.line)
-                elif facts["date"] is None:
-                    changed = date.fromtimestamp(store.place(entry.path).stat().st_mtime)
-                    facts["age_days"] = max(0, (store.today() - changed).days)
-                return Hit(
-                    **facts,
-                    gone=gone_files(self.catalog, reader, entry),
-                    line=passage.line,
-                    text=redact_part(passage.text, decode(data)[0]) if reader.agent else passage.text,
-                    score=round(ranked.score, 4),
-                    fit=round(fit(signals, ranked), 3),
-                    signals={name: round(share, 4) for name, share in ranked.shares.items()},
-                )
-        return None

@@ -64,6 +64,7 @@ class Signals:
         self._tokens: Floats = np.zeros((0, 0), np.float32)
         self._shares: Floats = np.zeros(0, np.float32)
         self._matched: dict[int, float] = {}
+        self._words: dict[int, bytes] = {}
 
     def _keyword(self) -> Floats:
         """BM25 on each passage with the one before it, and on whole files, as a share of the most possible."""
@@ -132,8 +133,20 @@ class Signals:
             self._matched.update(zip(new, matched.tolist(), strict=True))
         return [self._matched[n] for n in positions]
 
+    def words(self, vectors: Vectors, positions: list[int]) -> list[bytes]:
+        if new := [n for n in positions if not self._words.get(n)]:
+            self._words.update(zip(new, vectors.words(new), strict=True))
+        return [self._words[n] for n in positions]
+
+    def favourites(self, most: int) -> Integers:
+        """The passages that the keywords and dates favour, best first."""
+        scores = (self.keyword + self.time) * self.view.passages
+        chosen = np.argpartition(-scores, min(most, len(scores) - 1))[:most]
+        chosen = chosen[scores[chosen] > 0]
+        return chosen[np.argsort(-scores[chosen])]
+
     def _closest(self, vectors: Vectors, positions: list[int]) -> Floats:
-        stored, closest = vectors.words(positions), np.zeros((len(positions), len(self._tokens)), np.float32)
+        stored, closest = self.words(vectors, positions), np.zeros((len(positions), len(self._tokens)), np.float32)
         sizes = np.array([len(words) for words in stored]) // (vectors.model.width // 8)
         if (has_words := sizes > 0).any():
             cosines = likeness(b"".join(stored), self._tokens)

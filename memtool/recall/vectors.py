@@ -37,13 +37,15 @@ class Vectors:
     def update(self) -> None:
         """Follow the table, and take up vectors that exist already."""
         known, size = len(self.ready), len(self.table.keys)
+        first = 0 if self.database.changed_by_others() else known
+        if first == size:
+            return
         if size > len(self._matrix):
             # Spare rows cost no memory until they are written, and spare a copy for each new note.
             grown = np.zeros((size + size // 2 + 1024, self.model.width), np.float32)
             grown[:known] = self.matrix
             self._matrix = grown
         self.ready = np.r_[self.ready, np.zeros(size - known, bool)]
-        first = 0 if self.database.changed_by_others() else known
         wanted = first + np.flatnonzero(~self.ready[first:] & self.table.alive[self.table.files[first:]])
         self._load(wanted)
 

@@ -272,3 +272,16 @@ def test_requests_in_pieces_and_answers_that_wait_to_be_read_arrive_whole(vault,
             texts = {each["id"]: each["result"]["content"][0]["text"] for each in islice(answered, 20)}
     assert server.returncode == 0 and sorted(texts) == list(range(1, 21))
     assert {text.count("Bäume") for text in texts.values()} == {500}
+
+
+def test_a_refused_question_does_not_colour_the_next_answer(vault, host):
+    write(vault, "bike.md", "The bicycle got a new chain.")
+    write(vault, "cat.md", "The vet vaccinated our cat.")
+    with host.serving() as agent:
+        agent.call("recall", question="bike repair")
+        first = agent.data["hits"]
+        (settings := Path(vault.path, "memtool.yaml")).write_text((sound := settings.read_text()) + "]\n")
+        agent.call("recall", fails=True, question="kitten's injection")
+        settings.write_text(sound)
+        agent.call("recall", question="bike repair")
+        assert agent.data["hits"] == first and first[0]["path"] == "bike.md"

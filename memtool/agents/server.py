@@ -52,7 +52,11 @@ class _Door:
         return Workbench(index, visit, partial(recall, index))
 
     def _run(self, tool: Tool, given: dict[str, Any]) -> Reply:
-        arguments, desk = tool.checked(given), self._desk()
+        arguments = tool.checked(given)
+        if tool.name == "recall":
+            for index in list(self._indexes.values()):
+                index.expect(arguments["question"])
+        desk = self._desk()
         act = partial(getattr(channel.Channel(desk) if self.is_channel else desk, tool.name), **arguments)
         try:
             # The channel charges by itself, since only some of its refusals are for tokens.

@@ -60,6 +60,11 @@ class Index:
             self._search = Search(current, self.progress)
         return self._search
 
+    def expect(self, question: str) -> None:
+        """The model is the longest step of a recall, and can run while the vault and the reader are looked at."""
+        if search := self._search:
+            search.expect(question)
+
     def _open(self) -> Database:
         if not self._in_memory:
             try:

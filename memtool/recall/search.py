@@ -1,14 +1,10 @@
 """Recall: from a question to hits."""
 
 import hashlib
-import os
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
-from threading import Event
 
 import numpy as np
 
@@ -17,7 +13,8 @@ from memtool.recall.catalog import PASSAGE_BITS, Catalog, Progress
 from memtool.recall.database import Database
 from memtool.recall.fusion import rank
 from memtool.recall.hits import Hits
-from memtool.recall.model import Floats, Integers, Model, Unavailable, find_model, load_model
+from memtool.recall.meaning import Meaning
+from memtool.recall.model import Model, Unavailable, find_model, load_model
 from memtool.recall.results import FITS, Indexed, Recalled
 from memtool.recall.signals import Signals
 from memtool.recall.table import Table
@@ -48,25 +45,6 @@ class Effort:
     deep: bool = False
 
 
-@cache
-def _helper(_process: int) -> ThreadPoolExecutor:
-    """One for each process, since a thread does not survive a fork."""
-    return ThreadPoolExecutor(1)
-
-
-def _begin(model: Model, question: str) -> Future[tuple[Floats, Integers]]:
-    """The model runs outside the interpreter's lock, but needs it to start: so that much is waited for."""
-    (tokens, owners), begun = model.tokens_of(chunks(question)), Event()
-
-    def run() -> tuple[Floats, Integers]:
-        begun.set()
-        return model.run(tokens), owners
-
-    meaning = _helper(os.getpid()).submit(run)
-    begun.wait()
-    return meaning
-
-
 class Search:
     def __init__(self, catalog: Catalog, progress: Progress | None) -> None:
         self.catalog = catalog
@@ -74,6 +52,7 @@ class Search:
         self.table = Table(catalog)
         self._vectors: Vectors | None = None
         self._model = ""
+        self._expected: Meaning | None = None
 
     def close(self) -> None:
         if self._vectors:
@@ -156,6 +135,15 @@ class Search:
         sample = map(self.catalog.passage, rows[:: len(rows) // _SAMPLE + 1].tolist())
         return extra.suggestion(self._vectors.model, [passage.text for passage in sample if passage])
 
+    def expect(self, question: str) -> None:
+        """Start a loaded model on a question that is about to be asked. This needs no lock."""
+        if (found := self._vectors) and len(question) <= MAX_QUESTION:
+            self._expected = Meaning(found.model, readable(question))
+
+    def _meaning(self, model: Model, question: str) -> Meaning:
+        begun, self._expected = self._expected, None
+        return begun if begun and (begun.model, begun.question) == (model, question) else Meaning(model, question)
+
     def signals(
         self,
         reader: Reader,
@@ -182,7 +170,7 @@ class Search:
         except Unavailable as error:
             missing.append(f"{_NO_MEANING} {error}")
             found = None
-        meaning = _begin(found.model, question) if found else None
+        meaning = self._meaning(found.model, question).tokens if found else None
         signals = Signals(self.table, view, question, self.catalog.store.today())
         if hits and found and meaning:
             hits.read_ahead(signals, found, until=meaning.done)

@@ -112,6 +112,12 @@ def test_a_sharded_chatgpt_zip_and_a_later_export(vault, origin, memtool):
     assert all_text(vault).count("Vesta") == 1 and not re.search(f"ABANDONED|{TOKEN}", all_text(vault))
 
 
+def test_turns_that_are_cut_are_counted(vault, origin):
+    export = write(origin, "conversations.json", json.dumps([chatgpt("a", "Read this. " * 2000, "Done.")]))
+    assert vault.import_from(export).missing == ["1 long turn kept only the first 20,000 characters."]
+    assert vault.import_from(export).missing == []
+
+
 def test_claude_ai(vault, origin):
     done = vault.import_from(exports.claude_ai(origin))
     assert (done.formats, done.memories, done.sessions) == (["claude-ai"], 3, 1)

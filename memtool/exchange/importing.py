@@ -17,13 +17,13 @@ from memtool.exchange.records import Conversation, Note, Skipped
 from memtool.exchange.stores import FOLDER
 from memtool.mnestome import deriving, observing
 from memtool.presence import capture, spool
-from memtool.presence.turns import as_logged, printable
+from memtool.presence.turns import MAX_TURN, as_logged, printable
 from memtool.recall.entry import text_key
 from memtool.recall.index import Index
 from memtool.review.findings import Kinds
 from memtool.store import guards, logs
 from memtool.store.documents import MEMORY_KINDS, PERSON
-from memtool.store.errors import MemtoolError
+from memtool.store.errors import MemtoolError, count
 from memtool.store.logs import Turn
 from memtool.store.names import id_from
 from memtool.store.operations import IMPORT, USES, Operation
@@ -137,17 +137,19 @@ class _Import:
         earlier = [self.store.read(path) for path in self._logs.get(key, ())]
         known = [turn for log in earlier for turn in logs.turns(log)]
         self._events.update(turn.event for turn in known)
-        turns, time = list[Turn](), began
+        turns, time, cut = list[Turn](), began, 0
         for n, said in enumerate(found.turns):
             time, event = said.time or time, spool.key_of(f"{said.event or (key, n)} {said.who} {said.text[:200]}")
             if event not in self._events:
                 self._events.add(event)
                 text = "\n".join(line.rstrip() for line in as_logged(said.text).split("\n"))
                 turns.append(Turn(0, said.who, time, text, event))
+                cut += len(said.text) > MAX_TURN
         if self.placing.hooks_key(found.folder, found.id) in self._logs:
             raise Excluded("the hooks have logged that session")
         if all(turn.who in logs.NOT_SPEECH for turn in turns):
             raise Excluded(_KNOWN if len(turns) < len(found.turns) else "it is empty")
+        self.counts["cut"] += cut
         return [*turns, Turn(0, logs.END, time, "imported", spool.key_of(f"{key} {len(found.turns)}"))]
 
     def _conversation(self, found: Conversation) -> None:
@@ -230,6 +232,8 @@ def import_from(index: Index, kinds: Kinds, path: Path, dry_run: bool) -> Import
     counts, missing = work.counts, [f"{each}. What was whole has been read." for each in work.damage]
     if counts["redacted"]:
         missing.append(f"Likely secrets were redacted in {counts['redacted']:,} of the notes and turns.")
+    if counts["cut"]:
+        missing.append(f"{count(counts['cut'], 'long turn')} kept only the first {MAX_TURN:,} characters.")
     if receipt.operation and counts["uses"]:
         missing += deriving.derive(store, with_traces=False).missing
     if receipt.operation and counts["rules"]:

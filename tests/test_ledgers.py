@@ -239,6 +239,16 @@ def test_a_total_is_summed_per_reader(vault, host):
     assert served(Vault(vault.path, reader=Reader("coder", share="own"))) == []
 
 
+def test_a_topic_that_waits_already_costs_no_transaction(vault):
+    for n, item in enumerate(("Latte", "Espresso", "Coffee beans", "Cappuccino")):
+        note(vault, f"n{n}", f"{item}, {n + 3} EUR.")
+    vault.consolidate()
+    note(vault, "more", "Espresso, 2 EUR.")
+    assert vault.consolidate().proposals == 1 and "more.md" in git(vault.path, "status", "--porcelain")
+    vault.accept(vault.inbox().proposals[0].id)
+    assert served(vault, "How much went on coffee?") == [{"EUR": "20"}]
+
+
 def test_topics_are_noticed_and_a_revoked_one_stays_away(vault):
     for n, item in enumerate(("Latte", "Espresso", "Coffee beans", "Cappuccino")):
         note(vault, f"n{n}", f"{item}, {n + 3} EUR.")

@@ -13,7 +13,7 @@ from memtool.ledgers.when import period_text
 from memtool.recall.entry import Entry
 from memtool.recall.index import Index
 from memtool.recall.totals import Ledger, LedgerEntry
-from memtool.review import inbox
+from memtool.review import inbox, proposals
 from memtool.review.findings import MEMTOOL, Finding, Kinds
 from memtool.store.errors import MemtoolError, count, some
 from memtool.store.journal import Change
@@ -95,14 +95,17 @@ def offer(index: Index, kinds: Kinds, notice: bool) -> Receipt:
     reading = Reading(index, download=False)
     known = books(reading.catalog)
     found = [each for book in known for each in doubts(reading, book) if each not in reading.refusals]
-    return inbox.offer(index, kinds, [*found[:_MOST_DOUBTS], *(noticing.noticed(reading, known) if notice else ())])
+    topics = list(noticing.noticed(reading, known)) if notice else []
+    # A doubt's diff follows its ledger. A topic's stays as it is, so offering it again would only lock the vault.
+    if not found and _waiting(index) == {proposals.pending_path(each.id) for each in topics}:
+        return Receipt()
+    return inbox.offer(index, kinds, [*found[:_MOST_DOUBTS], *topics])
 
 
-def _waiting(index: Index) -> int:
+def _waiting(index: Index) -> set[str]:
     catalog = index.catalog()
-    return sum(
-        catalog.entries[path].facts_of("action") in (["entry"], ["ledger"]) for path in inbox.pending_paths(catalog)
-    )
+    paths = inbox.pending_paths(catalog)
+    return {path for path in paths if catalog.entries[path].facts_of("action") in (["entry"], ["ledger"])}
 
 
 def consolidate(
@@ -154,7 +157,7 @@ def consolidate(
         totals={each.topic: each.totals for each in ledgers},
         entries=[entry for each in ledgers for entry in each.entries],
         doubtful=[entry for each in ledgers for entry in each.doubtful],
-        proposals=_waiting(index),
+        proposals=len(_waiting(index)),
     )
 
 

@@ -12,8 +12,10 @@ endif
 demo: .venv/installed
 	@$(BIN)/memtool demo
 
+# One more than there are cores, since tests often wait for git or a server.
+WORKERS = $(shell $(BIN)/python -c "import os; print(os.cpu_count() + 1)")
 test: lint
-	$(BIN)/pytest -q -rs -n auto
+	$(BIN)/pytest -q -rs -n $(WORKERS)
 
 test-models: .venv/installed-models
 	$(BIN)/pytest -q -rs tests/test_models.py

@@ -91,6 +91,24 @@ def test_a_long_session_is_flushed_hourly_and_continues_in_parts(vault, host, mo
     assert sorted(len(turns(vault.show(each.path))) for each in vault.sessions().sessions) == [1, 3]
 
 
+def test_a_busy_hour_fills_several_parts_and_each_can_be_read(vault, host, monkeypatch):
+    monkeypatch.setattr(capture, "_NEW_PART_AFTER", 2000)
+    said = [f"Turn {n} is about the {'wombat' if n == 7 else 'build'}. {'And so on. ' * 70}".strip() for n in range(8)]
+    for text in said:
+        host.prompt(text)
+    assert vault.recall("wombat").hits[0].path.endswith("-3.md")
+    spooled = {place: place.read_bytes() for place in vault.path.glob(".git/memtool/spool/*/*")}
+    for _ in range(2):
+        capture.flush(vault._index, everything=True)
+        logs = sorted(vault.path.glob("sessions/*/*/*.md"), key=lambda place: (len(place.name), place.name))
+        assert [line[2:] for log in logs for line in log.read_text().split("\n") if line[:6] == "> Turn"] == said
+        assert len(logs) == 3 and max(log.stat().st_size for log in logs) < 3000
+        # As after a crash between the commit and the clearing of the spool.
+        next(vault.path.glob(".git/memtool/sessions/*.mark")).unlink()
+        for place, data in spooled.items():
+            write(place.parent, place.name, data)
+
+
 def test_a_session_without_words_leaves_no_log(vault, host):
     host.start()
     host.end()

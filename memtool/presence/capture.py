@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memtool.presence import projects, spool
 from memtool.presence.place import Place
@@ -46,6 +46,9 @@ class Session:
     seal: str
     """The last seal that was written, so that a log cut short or resealed by hand shows at the next turn."""
 
+    is_begun: bool = False
+    """Whether this part only goes on where the last was full, so that it needs no speech of its own."""
+
     @property
     def path(self) -> str:
         return f"{self.stem}.md" if self.part == 1 else f"{self.stem}-{self.part}.md"
@@ -84,29 +87,54 @@ def last_event(store: Store, key: str) -> datetime | None:
     return datetime.fromisoformat(moment) if moment else None
 
 
-def _extended(store: Store, session: Session, places: list[str]) -> tuple[bytes | None, bytes | None, str]:
-    """The log as it is, the log with the waiting events, and its last seal."""
+class _Part(NamedTuple):
+    number: int
+    path: str
+    before: bytes | None
+    after: bytes | None
+    seal: str
+
+
+def _extended(store: Store, session: Session, places: list[str]) -> list[_Part]:
+    """The session's log as it is and with the waiting events, in as many parts as these fill."""
     # Events are read before the log: one that a flush has just taken away is then found in the log.
     events = [event for event in map(read_disposable, places) if event]
+    parts = []
+    while True:
+        part, events = _filled(store, session, events)
+        parts.append(part)
+        if not events:
+            return parts
+        session = replace(session, part=session.part + 1, seal="", is_begun=True)
+
+
+def _filled(store: Store, session: Session, events: list[dict[str, Any]]) -> tuple[_Part, list[dict[str, Any]]]:
+    """One part, and the events that it has no room for."""
     before = files.read_if_there(store.place(session.path))
     try:
         written = list(logs.turns(Document.parse(session.path, before))) if before else []
     except Unreadable:
         written = []
     turns = _with_events(written, events)
-    if len(turns) == len(written) or all(turn.who in logs.NOT_SPEECH for turn in turns):
-        return before, before, written[-1].seal if written else ""
+    if len(turns) == len(written) or (not session.is_begun and all(turn.who in logs.NOT_SPEECH for turn in turns)):
+        return _Part(session.part, session.path, before, before, written[-1].seal if written else ""), []
     if before:
-        text = ""
+        data = bytearray(before)
         seal = written[-1].seal if written and session.seal in ("", *(t.seal for t in written)) else session.seal
     else:
         header = {"date": turns[0].time.date().isoformat(), "by": session.agent, "branch": session.place.branch}
         text = fill("session.md", header | {"project": projects.name_of(store, session.place) or ""})
-        seal = logs.first_seal(text)
+        data, seal = bytearray(text.encode()), logs.first_seal(text)
+    # A flush that crashed may have begun the next part already.
+    left, may_end = [], store.place(replace(session, part=session.part + 1).path).exists()
     for turn in turns[len(written) :]:
+        if may_end and len(data) > _NEW_PART_AFTER:
+            left = events[[event["id"] for event in events].index(turn.event) :]
+            break
         block, seal = logs.render(turn, seal)
-        text += block
-    return before, (before or b"") + text.encode(), seal
+        data += block.encode()
+        may_end = True
+    return _Part(session.part, session.path, before, bytes(data), seal), left
 
 
 def _with_events(written: list[Turn], events: list[dict[str, Any]]) -> list[Turn]:
@@ -141,13 +169,27 @@ class Spooled:
             has_log = (self.store.root / session.path).exists()
             # Tool calls after the last word wait, so that each of them does not have the log indexed anew.
             if shown := [place for place in places if place in speech or (spool.is_end(place) and (speech or has_log))]:
-                self._logs[session.path] = session, places[: places.index(shown[-1]) + 1]
-                stamps[session.path] = int(spool.key_of(os.path.basename(shown[-1]) + session.seal), 16)
+                taken = places[: places.index(shown[-1]) + 1]
+                for path in _paths(self.store, session, taken):
+                    self._logs[path] = session, taken
+                    stamps[path] = int(spool.key_of(os.path.basename(shown[-1]) + session.seal), 16)
         self._waiting, self._stamps = waiting, stamps
         return stamps
 
     def read(self, path: str) -> bytes | None:
-        return _extended(self.store, *self._logs[path])[1] if path in self._logs else None
+        parts = _extended(self.store, *self._logs[path]) if path in self._logs else []
+        return next((part.after for part in parts if part.path == path), None)
+
+
+def _paths(store: Store, session: Session, places: list[str]) -> list[str]:
+    """The parts that these events go to. Mostly their size shows that one will do, and none need be read."""
+    size = 0
+    for place in (str(store.root / session.path), *places):
+        with suppress(FileNotFoundError):
+            size += os.stat(place).st_size
+    if 2 * size < _NEW_PART_AFTER:
+        return [session.path]
+    return [part.path for part in _extended(store, session, places) if part.after]
 
 
 def open_index(path: Path, clock: Clock = system_clock, progress: Progress | None = None) -> Index:
@@ -184,8 +226,9 @@ def unfiled(index: Index, waiting: dict[str, list[str]]) -> "list[Event]":
     for key, places in waiting.items():
         said = [event for event in map(read_disposable, spool.speech_in(places)) if event]
         if fresh := {event["id"] for event in said if markers.is_of_note(event["who"], event["text"], settings)}:
-            catalog, path = index.catalog(), session_of(store, key).path
-            found += filing.heard_in(catalog, path, fresh) if path in catalog.entries else ()
+            catalog = index.catalog()
+            for path in _paths(store, session_of(store, key), places):
+                found += filing.heard_in(catalog, path, fresh) if path in catalog.entries else ()
     return found
 
 
@@ -212,12 +255,13 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
             session = session_of(store, own)
             if spool.speech_in(places):
                 projects.register(current, session.place, session.agent)
-            before, after, seal = _extended(store, session, places)
-            changes += [Change(session.path, before, after)] if after != before else []
-            used += _uses(session.path, before, after) if after and after != before else []
-            is_full = len(after or b"") > _NEW_PART_AFTER
-            marks[own] = {"part": session.part + is_full, "seal": "" if is_full else seal}
-        summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'session')}"
+            for part in _extended(store, session, places):
+                if part.after and part.after != part.before:
+                    changes.append(Change(part.path, part.before, part.after))
+                    used += _uses(part.path, part.before, part.after)
+                is_full = len(part.after or b"") > _NEW_PART_AFTER
+                marks[own] = {"part": part.number + is_full, "seal": "" if is_full else part.seal}
+        summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'log')}"
         changes += uses.appending(store, used) if used else []
         receipt = current.apply(Operation("capture", "memtool", summary), changes) if changes else Receipt()
         for own, places in taken.items():

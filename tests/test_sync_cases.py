@@ -79,6 +79,20 @@ def test_3_the_same_line_keeps_both_and_asks(laptop, desktop, swap, day):
     assert desktop.list().total == 1 and desktop.inbox().proposals == []
 
 
+@pytest.mark.parametrize("swap", [False, True])
+def test_3_combining_shows_both_versions_and_recall_labels_the_copy(laptop, desktop, swap):
+    write(laptop, "today.md", "# Today\r\n\r\nFed the cat.\r\n")
+    write(desktop, "today.md", "---\nmood: fine\n---\n# Today\n\nFixed the gate.\n")
+    settle(laptop, desktop)
+    copy, shown = the_conflict(laptop).refs[1], []
+    hit = laptop.recall("Who fed the cat?").hits[0]
+    assert (hit.path, hit.conflict_of) == (copy, "today.md") and "conflict copy" in hit.origin
+    laptop.accept(the_conflict(laptop).id, swap=swap, editor=lambda place: shown.append(place.read_text()))
+    assert f"only in {copy}" in shown[0].partition("Fixed the gate.")[2].partition("Fed the cat.")[0]
+    assert read(laptop, "today.md") == "---\nmood: fine\n---\n# Today\n\nFixed the gate.\nFed the cat.\n"
+    assert not (laptop.path / copy).exists()
+
+
 def test_3_a_copy_of_a_private_note_is_private(laptop, desktop):
     change(laptop, "trip.md", "Monday", "Tuesday")
     change(desktop, "trip.md", "---\nWe leave on Monday", "private: true\n---\nWe leave on Friday")

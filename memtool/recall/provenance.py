@@ -9,6 +9,7 @@ from memtool.recall.named import Whereabouts
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON, Document
 from memtool.store.errors import MemtoolError
+from memtool.store.names import original_of
 from memtool.store.reader import Reader
 from memtool.store.secrets import redact
 
@@ -30,6 +31,7 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
         "verified": verified and datetime.date.fromordinal(verified),
         "superseded": successor is not None,
         "superseded_by": successor.path if successor and catalog.sees(reader, successor) else None,
+        "conflict_of": original_of(entry.path),
     }
 
 

@@ -36,6 +36,8 @@ class Provenance:
     superseded: bool = False
     superseded_by: str | None = None
     """The successor's path, if the reader may see it."""
+    conflict_of: str | None = None
+    """For a conflict copy: the file of which it is another machine's version."""
     gone: list[str] = field(default_factory=list)
     """Files that it names and this machine no longer has. Lists do not look."""
 
@@ -53,6 +55,7 @@ class Provenance:
             f"by {self.by}" if self.by != "person" and self.kind != "session" else "",
             when,
             f"project {self.project}" if self.project else "",
+            f"conflict copy: another machine's version of {self.conflict_of}" if self.conflict_of else "",
             "provisional" * self.provisional,
             f"verified {self.verified}" if self.verified else "",
             f"superseded by {self.superseded_by}" if self.superseded_by else "superseded" * self.superseded,

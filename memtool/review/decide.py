@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from memtool.recall.catalog import Catalog
 from memtool.recall.index import Index
 from memtool.review import inbox, proposals
-from memtool.review.findings import Kinds
+from memtool.review.findings import GUIDE, Kind, Kinds
 from memtool.review.inbox import Pending
 from memtool.review.proposals import Proposal
 from memtool.store import guards, journal
@@ -54,9 +54,14 @@ def closing(store: Store, waiting: Pending, decision: str, reason: str = "") -> 
     return changes
 
 
-def _editable(changes: list[Change]) -> bytes:
+def _editable(kind: Kind, changes: list[Change]) -> bytes:
     """The file that the person may word differently: as it would be, or as it is if it would go."""
-    return changes[0].after or changes[0].before or b""
+    return (kind.for_editor and kind.for_editor(changes)) or changes[0].after or changes[0].before or b""
+
+
+def _without_guides(path: str, data: bytes) -> bytes:
+    document = guards.require_readable(path, data)
+    return document.encoding.encode("".join(line for line in document.lines if not line.startswith(GUIDE)), path)
 
 
 def _rechecked(index: Index, kinds: Kinds, waiting: Pending) -> list[Change]:
@@ -67,11 +72,17 @@ def _rechecked(index: Index, kinds: Kinds, waiting: Pending) -> list[Change]:
         raise MemtoolError(error.code, message, error.hint) from None
 
 
+def _to_edit(index: Index, kinds: Kinds, waiting: Pending) -> list[Change]:
+    """Versions are combined in the first file of the plan, even where accepting would leave that as it is."""
+    changes, kind = _rechecked(index, kinds, waiting), kinds[waiting.finding.kind]
+    return kind.plan(index, waiting.finding) if kind.for_editor else changes
+
+
 def accept(index: Index, kinds: Kinds, waiting: Pending, editor: Editor | None, reason: str) -> Decided:
     if editor is None:
         return _accept(index, kinds, waiting, None, reason)
-    changes = _rechecked(index, kinds, waiting)
-    given = _editable(changes)
+    changes = _to_edit(index, kinds, waiting)
+    given = _editable(kinds[waiting.finding.kind], changes)
     return edit_copy(
         index.store, changes[0].path, given, editor, lambda left: _accept(index, kinds, waiting, (given, left), reason)
     )
@@ -81,16 +92,18 @@ def _accept(index: Index, kinds: Kinds, waiting: Pending, edited: tuple[bytes, b
     """`edited` holds the editable file as the person was given it, and as they left it."""
     store, finding = index.store, waiting.finding
     with transaction(store) as current:
-        changes, verb = _rechecked(index, kinds, waiting), kinds[finding.kind].verb_for(finding)
+        changes = (_to_edit if edited else _rechecked)(index, kinds, waiting)
+        verb = kinds[finding.kind].verb_for(finding)
         if edited:
-            first = changes[0]
-            if _editable(changes) != edited[0]:
+            first, left = changes[0], _without_guides(changes[0].path, edited[1])
+            if _editable(kinds[finding.kind], changes) != edited[0]:
                 message = f"{first.path} changed while you were editing it. Nothing was written."
                 raise MemtoolError("changed", message, "Try again.")
-            if not guards.require_readable(first.path, edited[1]).body.strip() or edited[1] == first.before:
+            is_as_it_was = left == first.before and GUIDE not in as_text(edited[0])
+            if not guards.require_readable(first.path, left).body.strip() or is_as_it_was:
                 raise MemtoolError("refused", "You left it empty or as it was, so nothing was done.", "Decide anew.")
             # A memory that was to go is corrected instead, and nothing goes with it.
-            changes = [replace(first, after=edited[1]), *(changes[1:] if first.after else [])]
+            changes = [replace(first, after=left), *(changes[1:] if first.after else [])]
             verb = verb if first.after else "edit"
         for change in changes:
             guards.require_no_secret(None, as_text(change.after), as_text(change.before))

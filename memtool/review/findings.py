@@ -19,6 +19,7 @@ from memtool.store.yamltext import Writable
 
 MEMTOOL = "memtool"
 """The author of what memtool found by itself, and can therefore find again."""
+GUIDE = "<!-- memtool: "
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +57,8 @@ class Kind:
     """Recomputes derived files after either decision, and says what is missing."""
     before: Callable[[Index, Finding, list[Change]], None] | None = None
     """Runs after the person's yes and before the commit, and may still refuse."""
+    for_editor: Callable[[list[Change]], bytes | None] | None = None
+    """What the person edits, where that is more than the first change. Lines that `guide` made are not saved."""
     own_operation: str = ""
     """Set where the change must be a commit of its own under this name, apart from the inbox's record."""
     is_code: bool = False
@@ -75,6 +78,11 @@ def mark(*parts: object) -> str:
 def mark_of(entry: Entry) -> str:
     """A new tag is no new evidence, and neither is a new name for a memory with an id."""
     return mark(entry.ref, entry.text_key)
+
+
+def guide(words: str) -> str:
+    """A line that tells the person something in the editor."""
+    return f"{GUIDE}{words} (this line is not saved) -->"
 
 
 def outdated(reason: str) -> MemtoolError:

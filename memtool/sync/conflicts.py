@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from memtool.erase.past import parsed
 from memtool.recall.index import Index
-from memtool.review.findings import Finding, Kind, mark, outdated
+from memtool.review.findings import Finding, Kind, guide, mark, outdated
 from memtool.review.survey import Survey
 from memtool.store import journal
 from memtool.store.documents import CHARTER, MEMORY_KINDS
@@ -17,7 +18,7 @@ from memtool.store.journal import Change
 from memtool.store.names import conflict_copy, original_of
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.store import Store
-from memtool.store.text import version_of
+from memtool.store.text import line_end, version_of
 
 BOTH, FORGOTTEN, RENAMED = "both", "forgotten", "renamed"
 _ID, _ID_OF_A_COPY = "id", "conflict_of"
@@ -91,6 +92,42 @@ def _plan(index: Index, found: Finding) -> list[Change]:
     return [*([Change(choice.other, None, data)] if choice.case == RENAMED else []), Change(choice.path, data, None)]
 
 
+def _both_versions(changes: list[Change]) -> bytes | None:
+    """Every line of both, so that saving it as it is loses nothing."""
+    copy = next((each for each in changes if each.before and original_of(each.path) == changes[0].path), None)
+    if copy is None:
+        return None
+    path = changes[0].path
+    standing, other = (
+        parsed(path, changes[0].before or b""),
+        parsed(path, _rekeyed(path, copy.before or b"", _ID_OF_A_COPY, _ID)),
+    )
+    if standing is None or other is None:
+        raise MemtoolError(
+            "refused", f"{path} is not text, so it cannot be combined here.", "Accept one version, or keep both."
+        )
+    one, two = ([line.rstrip("\r\n") for line in each.lines] for each in (standing, other))
+    # The headers are compared on their own, so that the result has one, at its top.
+    here, there = standing.header.body, other.header.body
+    lines = [
+        *_interleaved(one[:here], two[:there], path, copy.path),
+        *_interleaved(one[here:], two[there:], path, copy.path),
+    ]
+    end = line_end(standing.text)
+    return standing.encoding.encode(end.join([*lines, ""]), path)
+
+
+def _interleaved(one: list[str], two: list[str], name: str, other_name: str) -> Iterator[str]:
+    for tag, start, stop, other_start, other_stop in SequenceMatcher(None, one, two, autojunk=False).get_opcodes():
+        if tag == "equal":
+            yield from one[start:stop]
+            continue
+        for label, lines in ((name, one[start:stop]), (other_name, two[other_start:other_stop])):
+            if lines:
+                yield from (guide(f"only in {label}"), *lines)
+        yield guide("end of the difference")
+
+
 def _effect(found: Finding) -> str:
     choice = Choice(**found.details)
     if choice.case != BOTH:
@@ -106,4 +143,4 @@ def _require_usable(_: Index, __: Finding, changes: list[Change]) -> None:
             read_settings(change.after or b"")
 
 
-CONFLICT = Kind("settle", _effect, _plan, swaps=True, before=_require_usable)
+CONFLICT = Kind("settle", _effect, _plan, swaps=True, before=_require_usable, for_editor=_both_versions)

@@ -39,3 +39,23 @@ def test_check_needs_no_index(rough):
     write(rough, "n.md", "A fact.")
     assert rough.check().files == 2
     assert not (rough.path / ".git/memtool/cache").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("choices", '{"agents": '),
+        ("choices", '{"agents": {"codex": {"share": "Own"}}}'),
+        ("choices", '{"projects": [{"folder": "shop"}]}'),
+        ("choices", '{"capture": null}'),
+        ("sources", '{"notes": 7}'),
+    ],
+)
+def test_a_damaged_record_of_this_machine_is_named_and_lets_no_agent_in(rough, memtool, host, name, text):
+    rough.remember("The spare key is in the blue tin.")
+    write(rough, f".git/memtool/{name}.json", text)
+    assert f"{name}.json is damaged" in memtool("check", code=1)
+    for command in ("status", "wake", *(("capture", "project", "connect codex --yes") if name == "choices" else ())):
+        memtool(*command.split(), code=1)
+        assert f"{name}.json is damaged" in memtool.errors and "Hint" in memtool.errors
+    assert "spare-key" not in host.start()

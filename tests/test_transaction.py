@@ -224,7 +224,7 @@ def test_three_processes_append_and_every_line_survives(vault):
 def test_an_editor_that_saves_at_the_last_moment_wins(vault, monkeypatch):
     write(vault, "n.md", "one\n")
     real = journal.record
-    monkeypatch.setattr(journal, "record", lambda *arguments: write(vault, "n.md", "saved\n") and real(*arguments))
+    monkeypatch.setattr(journal, "record", lambda *a, **k: write(vault, "n.md", "saved\n") and real(*a, **k))
     with refused("changed"):
         vault.edit("n.md", append="two")
     assert read(vault, "n.md") == "saved\n" and vault.status().uncommitted == []

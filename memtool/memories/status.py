@@ -4,10 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from memtool.recall.index import Index
-from memtool.store import history, journal, outside
+from memtool.store import aside, history, journal, outside
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.errors import MemtoolError, Problem
-from memtool.store.git import require_branch
 from memtool.store.history import LogEntry
 from memtool.store.reader import Reader
 
@@ -39,15 +38,15 @@ def status(index: Index) -> Status:
     catalog = search.catalog
     entries = catalog.visible(Reader(), MEMORY_KINDS)
     indexed = search.state()
-    missing = indexed.missing + search.language_advice()
+    missing = indexed.missing + search.language_advice() + aside.remarks(store)
     waiting = [journal.load(place) for place in journal.waiting(store)]
     if waiting:
         missing.append(f"Not committed yet. {store.local('obstacle').get('why', '')}".strip())
-    pending, last = outside.Pending([], [], []), None
+    pending, last = outside.Pending([], [], [], set()), None
     try:
         pending, last = outside.pending(store), next(iter(history.log(store, None, 1, False).entries), None)
         if not waiting:
-            require_branch(store.git_dir)
+            outside.require_branch(store)
     except MemtoolError as error:
         missing.append(str(error))
     journalled = {change.path for entry in waiting for change in entry.changes}

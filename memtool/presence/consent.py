@@ -7,7 +7,8 @@ import os
 from typing import Any, Literal, NamedTuple
 
 from memtool.presence.place import Place, here_mark, is_same, place_of
-from memtool.store.machine import read_json, state_folder
+from memtool.store.machine import state_folder
+from memtool.store.records import read_record
 
 MODES = ("on", "handoffs", "paused")
 
@@ -35,7 +36,7 @@ class Visit(NamedTuple):
 
 def choices(state: str) -> dict[str, Any]:
     defaults = {"capture": "on", "unlisted": True, "start_watcher": True, "projects": [], "agents": {}}
-    return defaults | read_json(os.path.join(state, "choices.json"))
+    return defaults | read_record(state, "choices")
 
 
 def choice_for(chosen: dict[str, Any], place: Place) -> dict[str, Any] | None:

@@ -44,9 +44,23 @@ def place_of(folder: str, vault: str, state: str, seconds: float = 30) -> Place:
     here = here_mark(main)
     marks = _travelling_marks(top, common, here, state, seconds)
     name = next((mark.rpartition("/")[2] for mark in marks if mark.startswith("remote:")), os.path.basename(main))
+    return Place(folder, name.removesuffix(".git"), (here, *marks), _branch(top, git, seconds), top, main)
+
+
+def _branch(top: str, git: str, seconds: float) -> str:
+    """Reading the file spares each hook a process. In git's reftable format it holds a name that no branch can have."""
     head = read_line(os.path.join(git, "HEAD"))
-    branch = head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else ""
-    return Place(folder, name.removesuffix(".git"), (here, *marks), branch, top, main)
+    if head != "ref: refs/heads/.invalid":
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else ""
+
+    from pathlib import Path
+
+    from memtool.store.errors import MemtoolError
+    from memtool.store.git import Git
+
+    with suppress(MemtoolError):
+        return Git(Path(top), seconds).branch()
+    return ""
 
 
 def here_mark(folder: str) -> str:

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from memtool.store import files, journal, outside
+from memtool.store import aside, files, journal, outside, records
 from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
 from memtool.store.errors import MemtoolError, Problem, Unreadable, count
-from memtool.store.git import require_branch
 from memtool.store.names import unportable
 from memtool.store.settings import SETTINGS, Settings
 from memtool.store.store import Store
@@ -36,6 +35,9 @@ def check(store: Store, checkers: Sequence[Checker]) -> Checked:
             raise
         settings = Settings()
         problems = [error.as_problem(SETTINGS)]
+    if damaged := list(_records(store)):
+        # The other checks read these records.
+        return Checked(0, damaged, False)
     found = store.scan(settings)
     documents = []
     for path in sorted(found.stamps):
@@ -55,6 +57,14 @@ def check(store: Store, checkers: Sequence[Checker]) -> Checked:
         problems += checker(store, documents)
     problems.sort(key=lambda problem: (problem.severity, problem.path, problem.line))
     return Checked(len(documents), problems, all(problem.severity != "damage" for problem in problems))
+
+
+def _records(store: Store) -> Iterator[Problem]:
+    for name in records.SHAPES:
+        try:
+            store.local(name)
+        except MemtoolError as error:
+            yield error.as_problem(f".git/memtool/{name}.json")
 
 
 def _ids(_: Store, documents: list[Document]) -> Iterator[Problem]:
@@ -94,10 +104,13 @@ def _rules(store: Store, documents: list[Document]) -> Iterator[Problem]:
 def _repository(store: Store, _: list[Document]) -> Iterator[Problem]:
     try:
         yield from outside.pending(store).held
-        require_branch(store.git_dir)
+        outside.require_branch(store)
         store.git.run("fsck", "--no-dangling", "--no-progress", "--connectivity-only")
     except MemtoolError as error:
         yield error.as_problem(".git")
     if waiting := journal.waiting(store):
         repair = store.local("obstacle").get("why", "Any memtool command catches up; try `memtool status`.")
         yield Problem(".git", 1, f"{count(len(waiting), 'operation')} not committed yet", repair)
+    for place in aside.waiting(store):
+        path = f".git/memtool/{aside.FOLDER}/{place.name}"
+        yield Problem(path, 1, "this text was set aside, and is in no commit", "Take what you need, then delete it.")

@@ -3,10 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from memtool.store import files, journal, outside, trees
+from memtool.store import aside, journal, outside, trees
 from memtool.store.errors import MemtoolError
-from memtool.store.git import require_branch
 from memtool.store.journal import Change, Entry
+from memtool.store.merge import Overlap, merge
+from memtool.store.operations import Operation
 from memtool.store.store import Store
 
 
@@ -14,14 +15,31 @@ def commit_entry(store: Store, entry: Entry) -> str:
     """Commit exactly the journalled bytes, whatever the files hold by now."""
     versioned = [change for change in entry.changes if change.versioned]
     intact = {change.path for change in versioned if journal.on_disk(store, change.path) == change.after}
-    with store.git.patiently(len(entry.staged)):
-        store.git.stage([*intact, *entry.staged])
+    new = {change.path for change in versioned if change.before is None}
+    with store.git.patiently(len(entry.staged)), store.git.staging():
+        store.git.stage([*(intact - new)], [*(intact & new), *entry.staged])
         for change in versioned:
             if change.path not in intact:
                 store.git.stage_content(change.path, change.after, change.executable)
         commit = store.git.commit(entry.operation.message(), entry.when)
     entry.place.unlink()
     return commit
+
+
+def commit_staged(store: Store, paths: list[str], operation: Operation | None = None) -> None:
+    """What the person has staged may be a version that the file no longer holds. If git refuses it, it stays staged."""
+    git = store.git
+    secret = {path: data for path, data in git.contents(":0", paths).items() if outside.secret_in(store, path, data)}
+    for path, data in secret.items():
+        if data and data != journal.on_disk(store, path):
+            aside.keep(store, path, data)
+    git.unstage(list(secret))
+    if git.has_staged():
+        try:
+            git.commit((operation or outside.outside_edit(paths)).message(), store.clock())
+        except MemtoolError as error:
+            hint = f"{error.hint} What you have staged stays as it is, and is committed first."
+            raise MemtoolError("git", error.message, hint, passing=error.details.get("passing")) from None
 
 
 def arrive(store: Store, entry: Entry) -> bool:
@@ -48,28 +66,30 @@ def _check_out_links(store: Store, old: str, new: str) -> None:
     """And the modes of files, for which the journal has no place either."""
     for path, (before, after) in trees.differences(store.git, old, new).items():
         place = store.root / path
-        if after and not (after.is_file and (before is None or before.is_file)):
+        if after and not after.is_file:
             store.git.run("checkout-index", "-f", "--", path)
         elif before and after and before.mode != after.mode and place.is_file():
             mode = place.stat().st_mode
             place.chmod(mode | (mode & 0o444) >> 2 if after.mode == "100755" else mode & ~0o111)
-        elif after is None and place.is_symlink():
-            files.remove_file(store.root, place)
 
 
 def catch_up(store: Store) -> None:
     entries = [journal.load(place) for place in journal.waiting(store)]
     entries = [entry for entry in entries if entry.is_written or journal.finish_or_discard(store, entry)]
-    require_branch(store.git_dir)
-    git = store.git
-    if entries:
-        # Raises if git has an unresolved conflict, which resetting its index would hide.
-        outside.pending(store)
-    for entry, overtaken in [(entry, _overtaken(store, entry)) for entry in entries]:
+    outside.require_branch(store)
+    if not entries:
+        return
+    # Raises if git has an unresolved conflict, which resetting its index would hide.
+    staged = outside.pending(store).staged
+    _make_again(store, [entry for entry in entries if entry.amid and not _is_committed(store, entry)])
+    with_overtaken = [(entry, _overtaken(store, entry)) for entry in entries if entry.place.exists()]
+    if staged and not entries[0].target:
+        _commit_persons_staged(store, entries, staged)
+    for entry, overtaken in with_overtaken:
         if entry.target:
             arrive(store, entry)
             continue
-        if git.head() and _is_committed(store, entry):
+        if _is_committed(store, entry):
             entry.place.unlink()
             continue
         changes = [change for change in entry.changes if change.path not in overtaken]
@@ -77,7 +97,6 @@ def catch_up(store: Store) -> None:
             _set_aside(store, entry)
             continue
         try:
-            git.unstage_all()
             _commit_earlier_edits(store, entry, changes)
             commit_entry(store, replace(entry, changes=changes))
         except MemtoolError as error:
@@ -88,7 +107,49 @@ def catch_up(store: Store) -> None:
             _set_aside(store, entry)
 
 
+def _commit_persons_staged(store: Store, entries: list[Entry], staged: list[str]) -> None:
+    """A crash may have left memtool's own versions staged among them."""
+    own = {(change.path, data) for each in entries for change in each.changes for data in (change.before, change.after)}
+    imported = {path for each in entries for path in each.staged}
+    contents = store.git.contents(":0", [path for path in staged if path not in imported])
+    theirs = [path for path, data in contents.items() if (path, data) not in own]
+    store.git.unstage(sorted(set(staged) - set(theirs)))
+    commit_staged(store, theirs)
+
+
+def _make_again(store: Store, entries: list[Entry]) -> None:
+    """`git rebase --abort` and its like reset the files, and with them a change that memtool has acknowledged."""
+    last = {change.path: change.after for entry in entries for change in entry.changes}
+    reset = {path for path, data in last.items() if journal.on_disk(store, path) != data}
+    for entry in entries:
+        again = (_on_todays_file(store, each) if each.path in reset else each for each in entry.changes)
+        entry.changes, entry.head, entry.amid = [each for each in again if each], store.git.head(), False
+        if entry.changes:
+            journal.save(entry)
+        else:
+            entry.place.unlink()
+
+
+def _on_todays_file(store: Store, change: Change) -> Change | None:
+    now = journal.on_disk(store, change.path)
+    try:
+        # The person has settled that conflict since, and their words stand.
+        if b"<<<<<<< " in (change.before or b""):
+            raise Overlap
+        after = merge(change.before, now, change.after)
+    except Overlap:
+        if change.after:
+            aside.keep(store, change.path, change.after)
+        return None
+    if after == now:
+        return None
+    journal.write(store, change.path, now, after, change.executable)
+    return replace(change, before=now, after=after)
+
+
 def _is_committed(store: Store, entry: Entry) -> bool:
+    if store.git.head() is None:
+        return False
     since = [f"^{entry.head}"] if entry.head and store.git.resolve(entry.head) else []
     return bool(
         store.git.text("log", "-1", "--format=%H", f"--grep=^Memtool-Id: {entry.operation.id}$", "HEAD", *since)
@@ -114,12 +175,13 @@ def _commit_earlier_edits(store: Store, entry: Entry, changes: list[Change]) -> 
     committed = store.git.contents("HEAD", [change.path for change in versioned])
     edited = [change for change in versioned if committed[change.path] not in (change.before, change.after)]
     edited = [change for change in edited if not outside.secret_in(store, change.path, change.before)]
-    for change in edited:
-        store.git.stage_content(change.path, change.before, change.executable)
+    with store.git.staging():
+        for change in edited:
+            store.git.stage_content(change.path, change.before, change.executable)
     if edited and store.git.has_staged():
         journal.save(replace(entry, place=journal.kept_place(store, entry.operation.id), changes=edited))
         # If git refuses that version, the operation can still be committed, and undone from the copy.
-        with suppress(MemtoolError):
+        with suppress(MemtoolError), store.git.staging():
             store.git.commit(outside.outside_edit([change.path for change in edited]).message(), entry.when)
             journal.kept_place(store, entry.operation.id).unlink()
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memtool.store.git import Git, time_limit
 
-_LOCKS = ("*.lock", "refs/heads/**/*.lock")
+_LOCKS = ("*.lock", "refs/heads/**/*.lock", "reftable/*.lock")
 _TAKEN_WITHIN = 10
 """Seconds. A lock that is younger than the dead writer's last git command by more than this is another program's."""
 

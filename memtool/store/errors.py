@@ -21,6 +21,10 @@ class MemtoolError(Exception):
         return Problem(path, line if isinstance(line, int) else 1, str(reason), self.hint, "damage")
 
 
+class Damaged(MemtoolError, ValueError):
+    """One of this machine's records. Hooks catch it as a ValueError, since they do not import this module."""
+
+
 @dataclass(frozen=True)
 class Problem:
     """Damage hides or endangers a memory; untidiness does not."""

@@ -1,18 +1,22 @@
 """The only module that runs git: never prompting, never for long, whatever the person's configuration."""
 
 import os
+import re
 import subprocess
+import tempfile
 import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from memtool.store.errors import MemtoolError
+from memtool.store.machine import git_folder
 from memtool.store.processes import stop
 from memtool.store.text import one_line
 
+LEAST_VERSION = (2, 30)
 # Set inside a git hook or alias, these would point us at somebody else's repository.
 _REDIRECTS = (
     *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"),
@@ -25,20 +29,18 @@ _ENVIRONMENT = {
     "LC_ALL": "C",
 }
 _CONFIGURATION = (
-    # An undo must give back the very bytes, so line ends are stored as they are.
-    *("core.autocrlf=false", "core.safecrlf=false", "core.quotepath=false", "color.ui=never"),
+    *("core.safecrlf=false", "core.quotepath=false", "color.ui=never"),
     *("log.showSignature=false", "log.showRoot=true", "log.follow=false"),
     *("i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8"),
 )
-_UNFINISHED = {
-    "MERGE_HEAD": "merge",
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
+AS_THEY_ARE = ("-c", "core.autocrlf=false")
+"""An undo must give back the very bytes, so the line ends of a new file are stored as they are."""
 # Editors hold git's locks for moments when they refresh their own view.
 _WAITS_FOR_LOCK = (0.05, 0.15, 0.3)
+_LOCKED = re.compile(r"([^/']*\.lock)': File exists|cannot lock references")
+_FIRST_TIME = 86400
+"""git refuses a time before 1970 in any zone, which is what a dead clock shows."""
+_checked_paths: set[str] = set()
 
 
 def time_limit() -> float:
@@ -69,21 +71,35 @@ class Git:
         stdin: bytes = b"",
         env: Mapping[str, str] | None = None,
         ok: Iterable[int] = (0,),
+        options: tuple[str, ...] = (),
     ) -> bytes:
+        """`options` are git's own, and stand before the command."""
+        self._require_version()
         for wait in (*_WAITS_FOR_LOCK, None):
-            code, output, errors = self._once(arguments, stdin, env or {})
+            code, output, errors = self._once(arguments, stdin, env or {}, options)
             if code in ok:
                 return output
-            if wait is None or b".lock': File exists" not in errors:
+            said = (errors or output).decode("utf-8", "replace").strip()
+            if wait is None or not _LOCKED.search(said):
                 break
             time.sleep(wait)
-        said = (errors or output).decode("utf-8", "replace").strip()
-        if ".lock': File exists" in said:
-            lock = said.split(".lock'")[0].rpartition("/")[2] + ".lock"
+        if locked := _LOCKED.search(said):
+            lock = locked[1] or "reftable/tables.list.lock"
             hint = f"If no git command is running, delete {lock} in the vault's .git folder."
             raise MemtoolError("git", f"Another program holds git's {lock}.", hint, passing=True)
         message = f"`git {arguments[0]}` failed: {one_line(said, 400) or f'exit status {code}'}"
         raise MemtoolError("git", message, "Put that right; `git status` in the vault may say more.", said=said)
+
+    def _require_version(self) -> None:
+        """An older git takes some of our options for names, and would answer wrongly rather than fail."""
+        if (path := os.environ.get("PATH", "")) in _checked_paths:
+            return
+        found = re.search(rb"(\d+)\.(\d+)", self._once(("--version",), b"", {}, ())[1])
+        if found and (int(found[1]), int(found[2])) < LEAST_VERSION:
+            least = ".".join(map(str, LEAST_VERSION))
+            message = f"memtool needs git {least} or later, and this is git {found[0].decode()}."
+            raise MemtoolError("git", message, "Install a newer git, and put it first on the PATH.")
+        _checked_paths.add(path)
 
     @contextmanager
     def patiently(self, files: int) -> Iterator[None]:
@@ -102,13 +118,15 @@ class Git:
         # Without a ceiling, a damaged .git would make git use an enclosing repository.
         return {**inherited, **_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(self.root.parent), **more}
 
-    def _once(self, arguments: tuple[str, ...], stdin: bytes, env: Mapping[str, str]) -> tuple[int, bytes, bytes]:
+    def _once(
+        self, arguments: tuple[str, ...], stdin: bytes, env: Mapping[str, str], options: tuple[str, ...]
+    ) -> tuple[int, bytes, bytes]:
         limit, handle = self.seconds or time_limit(), getattr(self.witness, "handle", None)
         if handle is not None:
             os.utime(handle)
         try:
             process = subprocess.Popen(
-                ["git", *(part for setting in _CONFIGURATION for part in ("-c", setting)), *arguments],
+                ["git", *(part for setting in _CONFIGURATION for part in ("-c", setting)), *options, *arguments],
                 cwd=self.root,
                 env=self.environment(env),
                 stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
@@ -137,6 +155,10 @@ class Git:
     def head(self) -> str | None:
         return self.resolve("HEAD")
 
+    def branch(self) -> str:
+        """Empty on a detached HEAD."""
+        return self.text("symbolic-ref", "-q", "HEAD", ok=(0, 1)).removeprefix("refs/heads/")
+
     def resolve(self, revision: str) -> str | None:
         found = self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
         return found or None
@@ -160,19 +182,41 @@ class Git:
         )
 
     def contents(self, revision: str, paths: list[str]) -> dict[str, bytes | None]:
-        """Files at a commit as a checkout would write them; `None` for those that it lacks."""
-        found: dict[str, bytes | None] = dict.fromkeys(paths)
-        # Attributes (line ends, LFS, encryption) apply only to a file asked for alone.
-        attributes = (self.root / ".gitattributes").exists()
-        alone = [path for path in paths if attributes or "\n" in path or "\r" in path]
-        batch = list(found.keys() - set(alone))
-        for path in alone:
-            if self.text("cat-file", "-t", f"{revision}:{path}", ok=(0, 128)) == "blob":
-                found[path] = self.run("cat-file", "--filters", f"{revision}:{path}")
-        return found | dict(zip(batch, self.blobs([f"{revision}:{path}" for path in batch]), strict=True))
+        """Files at a commit, or in the index `:0`, as a checkout would write them; `None` for those that it lacks."""
+        above = {str(folder / ".gitattributes") for path in paths for folder in PurePosixPath(path).parents}
+        stored = self.blobs([f"{revision}:{path}" for path in (*paths, *above)])
+        found = dict(zip(paths, stored, strict=False))
+        present = [path for path in paths if found[path] is not None]
+        # Attributes (line ends, LFS, encryption) may come with the commit, or from anywhere on this machine.
+        if present and (any(stored[len(paths) :]) or self.attributes(present)):
+            found |= self._checked_out(revision, present)
+        return found
+
+    def attributes(self, paths: Iterable[str]) -> dict[str, dict[str, str]]:
+        """Those of each path that has any."""
+        words = self.run("check-attr", "-a", "-z", "--stdin", stdin=nul_separated(paths)).split(b"\0")
+        found: dict[str, dict[str, str]] = {}
+        for path, name, value in zip(words[::3], words[1::3], words[2::3], strict=False):
+            found.setdefault(os.fsdecode(path), {})[os.fsdecode(name)] = os.fsdecode(value)
+        return found
+
+    def _checked_out(self, revision: str, paths: list[str]) -> dict[str, bytes]:
+        # Inside .git, since a filter may decrypt.
+        with tempfile.TemporaryDirectory(dir=git_folder(str(self.root))) as folder:
+            own = {} if revision == ":0" else {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+            if own:
+                self.run("read-tree", revision, env=own)
+            top, options = Path(folder, "files"), (*AS_THEY_ARE, "-c", "core.symlinks=false")
+            arguments = ("-z", "--stdin", f"--prefix={top.as_posix()}/")
+            self.run("checkout-index", *arguments, stdin=nul_separated(paths), env=own, options=options)
+            return {path: (top / path).read_bytes() for path in paths}
 
     def blobs(self, names: list[str]) -> list[bytes | None]:
         """`None` for a name that is no blob here."""
+        # A request is one line, so a name with a line end is looked up first.
+        names = [
+            self.text("rev-parse", "-q", "--verify", n, ok=(0, 1)) or "none" if {*"\r\n"} & {*n} else n for n in names
+        ]
         requests = b"".join(os.fsencode(f"{name}\n") for name in names)
         output, at = self.run("cat-file", "--batch", stdin=requests) if names else b"", 0
         found: list[bytes | None] = []
@@ -184,15 +228,28 @@ class Git:
             at += int(size) + 1 if size.isdigit() else 0
         return found
 
-    def stage(self, paths: Iterable[str]) -> None:
-        self.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=nul_separated(paths))
+    def stage(self, tracked: list[str], new: list[str]) -> None:
+        """A tracked file is stored as the person's own git would, so the line ends of a checkout are no edit."""
+        # git will not look for a file whose folder has become a link.
+        gone = {path for path in tracked if any((self.root / each).is_symlink() for each in Path(path).parents)}
+        there = [path for path in tracked if path not in gone]
+        for paths, removal, options in (
+            (gone, "--force-remove", ()),
+            (there, "--remove", ()),
+            (new, "--remove", AS_THEY_ARE),
+        ):
+            if paths:
+                arguments = ("--add", removal, "--replace", "-z", "--stdin")
+                self.run("update-index", *arguments, stdin=nul_separated(paths), options=options)
 
     def stage_content(self, path: str, data: bytes | None, executable: bool) -> None:
         """Stage bytes that are no longer what the file holds."""
         if data is None:
             self.run("update-index", "--force-remove", "--", path)
             return
-        blob = self.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data).decode().strip()
+        (stored,) = self.blobs([f"HEAD:{path}"])
+        options = AS_THEY_ARE if stored is None or b"\r" in stored else ()
+        blob = self.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data, options=options).decode().strip()
         self.run("update-index", "--add", "--cacheinfo", "100755" if executable else "100644", blob, path)
 
     def unstage_all(self) -> None:
@@ -205,21 +262,26 @@ class Git:
     def has_staged(self) -> bool:
         return bool(self.run("diff", "--cached", "--name-only", "--no-renames", "--no-ext-diff"))
 
-    def commit(self, message: str, when: datetime) -> str:
+    @contextmanager
+    def staging(self) -> Iterator[None]:
+        """For what memtool stages. Left there, a refused version would be offered again after the file is put right."""
         try:
-            self.committing(("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-"), message, when)
+            yield
         except MemtoolError:
-            # Left staged, a refused version would be offered again even after the file is put right.
             with suppress(MemtoolError):
                 self.unstage_all()
             raise
+
+    def commit(self, message: str, when: datetime) -> str:
+        self.committing(("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-"), message, when)
         return self.text("rev-parse", "HEAD")
 
     def committing(
         self, arguments: tuple[str, ...], message: str, when: datetime, more: Mapping[str, str] | None = None
     ) -> bytes:
         """Run a command that makes a commit: in memtool's name if git knows no other."""
-        stamp, text = when.isoformat(timespec="seconds"), message.encode("utf-8", "replace")
+        zone = (when if when.tzinfo else when.astimezone()).strftime("%z")[:5]
+        stamp, text = f"@{max(int(when.timestamp()), _FIRST_TIME)} {zone}", message.encode("utf-8", "replace")
         # The person's hooks inherit this environment and expect ordinary pathspecs.
         env = {"GIT_AUTHOR_DATE": stamp, "GIT_COMMITTER_DATE": stamp, "GIT_LITERAL_PATHSPECS": "0", **(more or {})}
         try:
@@ -230,14 +292,3 @@ class Git:
         for role in ("AUTHOR", "COMMITTER"):
             env = {f"GIT_{role}_NAME": "memtool", f"GIT_{role}_EMAIL": "memtool@localhost"} | env
         return self.run(*arguments, stdin=text, env=env)
-
-
-def require_branch(git_dir: Path) -> None:
-    """A commit in the middle of the person's own git work would finish or strand it."""
-    for marker, act in _UNFINISHED.items():
-        if (git_dir / marker).exists():
-            hint = f"Finish it, or run `git {act} --abort` in the vault; `memtool sync` merges without conflicts."
-            raise MemtoolError("git", f"The vault is in the middle of a git {act}.", hint, passing=True)
-    if not (git_dir / "HEAD").read_bytes().startswith(b"ref:"):
-        hint = "Return to your branch with `git switch -` in the vault."
-        raise MemtoolError("git", "The vault is on a detached HEAD.", hint, passing=True)

@@ -42,6 +42,8 @@ class Entry:
     """For a sync: the commit, already made, that the branch moves to."""
     staged: list[str] = field(default_factory=list)
     """For an import: new files that wait at `staged_place` to be moved in."""
+    amid: bool = False
+    """Whether it came in the middle of the person's own git work, which may reset its files when it ends."""
 
     @property
     def is_written(self) -> bool:
@@ -66,11 +68,12 @@ def record(
     head: str | None,
     target: str | None = None,
     staged: list[str] | None = None,
+    amid: bool = False,
 ) -> Entry:
     earlier = waiting(store)
     number = int(earlier[-1].stem) + 1 if earlier else 1
     place = store.state / "journal" / f"{number:08}.intent"
-    return save(Entry(place, operation, store.clock(), changes, head, target, staged or []))
+    return save(Entry(place, operation, store.clock(), changes, head, target, staged or [], amid))
 
 
 def kept_place(store: Store, operation: str) -> Path:
@@ -88,6 +91,7 @@ def save(entry: Entry) -> Entry:
         "head": entry.head,
         "target": entry.target,
         "staged": entry.staged,
+        "amid": entry.amid,
         "when": entry.when.isoformat(),
         "changes": [[c.path, _pack(c.before), _pack(c.after), c.executable, c.versioned] for c in entry.changes],
     }
@@ -101,7 +105,8 @@ def load(place: Path) -> Entry:
         changes = [Change(path, _unpack(old), _unpack(new), *rest) for path, old, new, *rest in data["changes"]]
         when = datetime.fromisoformat(data["when"])
         operation = Operation(**data["operation"])
-        return Entry(place, operation, when, changes, data["head"], data.get("target"), data.get("staged", []))
+        more = {key: data[key] for key in ("target", "staged", "amid") if key in data}
+        return Entry(place, operation, when, changes, data["head"], **more)
     except (ValueError, KeyError, TypeError):
         hint = "Delete that file. Whatever it had written is then committed as an outside edit."
         raise MemtoolError("git", f"The journal entry {place} is damaged.", hint) from None

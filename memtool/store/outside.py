@@ -1,15 +1,25 @@
 """Edits made outside memtool: which of them may be committed, and which are held back."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
+from memtool.store import journal
 from memtool.store.errors import MemtoolError, Problem, Unreadable, some
+from memtool.store.git import split_nul
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.secrets import new_secret
 from memtool.store.store import Store
 from memtool.store.text import decode
 
 MAX_COMMITTED = 50 * 1024 * 1024
+_UNFINISHED = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
 
 
 @dataclass(frozen=True)
@@ -17,6 +27,20 @@ class Pending:
     paths: list[str]
     held: list[Problem]
     staged: list[str]
+    untracked: set[str]
+
+
+def require_branch(store: Store) -> None:
+    """A commit in the middle of the person's own git work would finish or strand it."""
+    # In git's reftable format, some of these markers are no files.
+    is_reftable = (store.git_dir / "reftable").exists()
+    for marker, act in _UNFINISHED.items():
+        if (store.git_dir / marker).exists() or (is_reftable and marker.isupper() and store.git.resolve(marker)):
+            hint = f"Finish it, or run `git {act} --abort` in the vault; `memtool sync` merges without conflicts."
+            raise MemtoolError("git", f"The vault is in the middle of a git {act}.", hint, passing=True, amid=True)
+    if not store.git.branch():
+        hint = "Return to your branch with `git switch -` in the vault."
+        raise MemtoolError("git", "The vault is on a detached HEAD.", hint, passing=True, amid=True)
 
 
 def pending(store: Store) -> Pending:
@@ -24,11 +48,11 @@ def pending(store: Store) -> Pending:
     changed = store.git.changed_paths()
     if unmerged := [path for path, letters in changed.items() if "U" in letters or letters in ("AA", "DD")]:
         hint = "Resolve it, then run `git add` on the file."
-        raise MemtoolError("git", f"git has an unresolved conflict in {some(unmerged)}.", hint, passing=True)
+        raise MemtoolError("git", f"git has an unresolved conflict in {some(unmerged)}.", hint, passing=True, amid=True)
     for path in changed:
         place = store.root / path
         problem = None
-        if not place.is_symlink() and place.is_file():
+        if changed[path][1] != "D" and not place.is_symlink() and place.is_file():
             if place.stat().st_size > MAX_COMMITTED:
                 message = f"it is larger than {MAX_COMMITTED >> 20} MB, so it is kept out of commits"
                 problem = Problem(path, 1, message, "List it in .gitignore, or commit it yourself with git.")
@@ -40,7 +64,27 @@ def pending(store: Store) -> Pending:
             held.append(problem)
         else:
             paths.append(path)
-    return Pending(paths, held, [path for path, letters in changed.items() if letters[0] not in " ?"])
+    staged = [path for path, letters in changed.items() if letters[0] not in " ?"]
+    return Pending(paths, held, staged, {path for path, letters in changed.items() if letters == "??"})
+
+
+def unsaved(store: Store, paths: Iterable[str]) -> list[str]:
+    """Those whose file holds text that the last commit lacks. git does not look at a file that it is told to skip."""
+    watched = {line[2:] for line in split_nul(store.git.run("ls-files", "-v", "-z")) if line[0] == "H"}
+    watched -= store.git.changed_paths().keys()
+    now = {path: data for path in paths if path not in watched and (data := journal.on_disk(store, path))}
+    committed = store.git.contents("HEAD", list(now))
+    return [path for path, data in now.items() if data.splitlines() != (committed[path] or b"").splitlines()]
+
+
+def with_checkouts_ends(store: Store, changes: list[journal.Change]) -> list[journal.Change]:
+    """Where `core.autocrlf` has given a file its CRLF, a version from history gets them too."""
+    wide = [each.path for each in changes if each.after and b"\r" not in each.after and b"\r\n" in (each.before or b"")]
+    converted = {path for path, data in store.git.contents("HEAD", wide).items() if data and b"\r" not in data}
+    return [
+        replace(each, after=each.after.replace(b"\n", b"\r\n")) if each.after and each.path in converted else each
+        for each in changes
+    ]
 
 
 def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:

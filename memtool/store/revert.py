@@ -162,7 +162,8 @@ def _on_top_of_later_work(store: Store, commit: str, changes: list[Change]) -> l
         except Overlap as overlap:
             # Attributes can make git store other line ends than the file has.
             is_same = store.git.contents("HEAD", [path])[path] == change.before
-            if now is None or not (is_same or _only_recomputed(store, commit, path)):
+            is_untouched = is_same or _only_recomputed(store, commit, path)
+            if now is None or not is_untouched or outside.unsaved(store, [path]):
                 raise Overlap(path, overlap.args[0]) from None
             result.append(replace(change, path=path, before=now))
     return result
@@ -229,6 +230,12 @@ def rollback(store: Store, actor: str, name: str, reason: str) -> Reverted:
                 f"{some([change.path for change in ignores])} was left as it is, so that ignored files stay ignored."
             )
         changes = [Change(c.path, journal.on_disk(store, c.path), c.after, c.executable) for c in inverse]
+        if unsaved := outside.unsaved(store, [each.path for each in changes if each.before != each.after]):
+            message = f"No commit holds what is now in {some(unsaved)}, so it would be lost. Nothing was changed."
+            raise MemtoolError(
+                "refused", message, "Commit it, or move it away. `memtool status` says what is held back."
+            )
+        changes = outside.with_checkouts_ends(store, changes)
         operation = Operation("rollback", actor, f"Roll back to {target.snapshot or target.id}", reason)
         return _reverted(current.apply(operation, changes), target, changes, missing)
 

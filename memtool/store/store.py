@@ -13,8 +13,9 @@ from memtool.store.dates import Clock, system_clock
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable
 from memtool.store.git import Git, time_limit
-from memtool.store.machine import git_folder, read_json, write_json
+from memtool.store.machine import git_folder, write_json
 from memtool.store.names import new_id
+from memtool.store.records import read_record
 from memtool.store.settings import SETTINGS, Settings, read_settings
 
 # Litter that is never worth a commit. It is listed in .git/info/exclude, so a .gitignore stays as it is.
@@ -78,10 +79,7 @@ class Store:
 
     def local(self, name: str) -> dict[str, Any]:
         """One of this machine's own records."""
-        try:
-            return read_json(self.state / f"{name}.json")
-        except ValueError as error:
-            raise MemtoolError("settings", f"{error}.", "Repair or delete it.") from None
+        return read_record(str(self.state), name)
 
     def save_local(self, name: str, data: dict[str, Any]) -> None:
         write_json(self.state / f"{name}.json", data)

@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from memtool.store import files, journal, outside
-from memtool.store.commits import catch_up, commit_entry
+from memtool.store import aside, files, journal, outside
+from memtool.store.commits import catch_up, commit_entry, commit_staged
 from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError
 from memtool.store.journal import Change, Entry
@@ -44,21 +44,20 @@ class Transaction:
         self.obstacle: MemtoolError | None = None
         self.held: dict[str, str] = {}
         self.written: dict[str, Change] = {}
+        self._set_aside = aside.waiting(store)
 
     def commit_outside_edits(self, operation: Operation | None = None) -> None:
         git, found = self.store.git, outside.pending(self.store)
         if found.staged:
-            # What the person has staged may be a version that the file no longer holds, so it goes first.
-            staged = git.contents(":0", found.staged)
-            git.unstage([path for path, data in staged.items() if outside.secret_in(self.store, path, data)])
-            if git.has_staged():
-                git.commit((operation or outside.outside_edit(found.staged)).message(), self.store.clock())
+            commit_staged(self.store, found.staged, operation)
             found = outside.pending(self.store)
         self.held = {problem.path: str(problem) for problem in found.held}
         if found.paths:
-            git.stage(found.paths)
-            if git.has_staged():
-                git.commit((operation or outside.outside_edit(found.paths)).message(), self.store.clock())
+            new = [path for path in found.paths if path in found.untracked]
+            with git.staging():
+                git.stage([path for path in found.paths if path not in found.untracked], new)
+                if git.has_staged():
+                    git.commit((operation or outside.outside_edit(found.paths)).message(), self.store.clock())
 
     def require_history(self) -> None:
         """For operations that are computed from history, which must then be complete."""
@@ -80,7 +79,8 @@ class Transaction:
             operation = replace(
                 operation, summary=f"{operation.name.capitalize()} a file that is not committed", reason=""
             )
-        entry = journal.record(self.store, operation, changes, head)
+        amid = self.obstacle is not None and "amid" in self.obstacle.details
+        entry = journal.record(self.store, operation, changes, head, amid=amid)
         self.write(entry)
         return self.commit(entry, missing)
 
@@ -91,6 +91,8 @@ class Transaction:
                 commit = commit_entry(self.store, entry)
         if self.obstacle:
             missing.append(f"Saved on disk, but not committed yet. {self.obstacle.message} {self.obstacle.hint}")
+        if entry.operation.actor == PERSON:
+            missing += aside.remarks(self.store, self._set_aside)
         return Receipt(commit=commit, operation=entry.operation.id, missing=missing)
 
     def write(self, entry: Entry) -> None:
@@ -211,7 +213,7 @@ def recover(store: Store) -> None:
 def _note(store: Store, obstacle: MemtoolError | None) -> None:
     with suppress(OSError):
         if obstacle:
-            store.save_local("obstacle", {"why": str(obstacle), "passing": "passing" in obstacle.details})
+            store.save_local("obstacle", {"why": str(obstacle), "passing": bool(obstacle.details.get("passing"))})
         else:
             (store.state / "obstacle.json").unlink(missing_ok=True)
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
-from memtool.store.git import Git, nul_separated, split_nul
+from memtool.store.git import AS_THEY_ARE, Git, nul_separated, split_nul
 
 
 class Blob(NamedTuple):
@@ -17,6 +17,10 @@ class Blob(NamedTuple):
     def is_file(self) -> bool:
         """False for a link or a submodule."""
         return self.mode.startswith("100")
+
+    @property
+    def is_link(self) -> bool:
+        return self.mode == "120000"
 
 
 Differences: TypeAlias = dict[str, tuple[Blob | None, Blob | None]]
@@ -47,11 +51,14 @@ def read(git: Git, path: str, blob: Blob | None) -> bytes | None:
     """As a checkout would write it."""
     if blob is None:
         return None
-    return git.run("cat-file", "--filters", f"--path={path}", blob.id) if blob.is_file else blob.id.encode()
+    if not blob.is_file:
+        return blob.id.encode()
+    return git.run("cat-file", "--filters", f"--path={path}", blob.id, options=AS_THEY_ARE)
 
 
 def write(git: Git, path: str, data: bytes, mode: str = "100644") -> Blob:
-    return Blob(mode, git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data).decode().strip())
+    stored = git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data, options=AS_THEY_ARE)
+    return Blob(mode, stored.decode().strip())
 
 
 def changed(git: Git, revision: str, changes: Mapping[str, Blob | None]) -> str:

@@ -8,7 +8,6 @@ from dataclasses import asdict, dataclass, replace
 
 from memtool.store.errors import MemtoolError, some
 from memtool.store.git import Git
-from memtool.store.machine import read_line
 from memtool.store.store import Store
 from memtool.store.text import one_line
 
@@ -62,16 +61,12 @@ def chosen(store: Store) -> Remote | None:
         raise MemtoolError("settings", f"{store.state / 'remote.json'} is damaged.", "Delete it.") from None
 
 
-def branch_of(store: Store) -> str:
-    return read_line(str(store.git_dir / "HEAD")).removeprefix(f"ref: {_HEADS}")
-
-
 def consented(store: Store) -> Remote:
     remote, known = chosen(store), configured(store.git)
     if remote is None and not known:
         raise MemtoolError("refused", "This vault has no remote.", "Name one: memtool sync --remote URL")
-    if remote and remote.branch != branch_of(store):
-        message = f"The vault is on the branch {branch_of(store)}, and it is {remote.branch} that syncs."
+    if remote and remote.branch != (branch := store.git.branch()):
+        message = f"The vault is on the branch {branch}, and it is {remote.branch} that syncs."
         raise MemtoolError("refused", message, f"Switch back, or run `memtool sync --remote {remote.name}`.")
     if remote and known.get(remote.name) == remote.urls:
         return remote
@@ -87,7 +82,7 @@ def consented(store: Store) -> Remote:
 
 def name(store: Store, given: str) -> Remote:
     """Record the person's word for a URL, or for one of git's remotes. One that cannot be reached changes nothing."""
-    git, branch, earlier = store.git, branch_of(store), chosen(store)
+    git, branch, earlier = store.git, store.git.branch(), chosen(store)
     known = configured(git)
     url = given if given in known else address(given)
     if os.path.realpath(url) in (str(store.root), str(store.git_dir)) and given not in known:

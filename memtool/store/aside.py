@@ -1,0 +1,30 @@
+"""Text that has no place in the vault any more, and that nobody asked to lose. It waits here for the person."""
+
+from pathlib import Path, PurePosixPath
+
+from memtool.store import files
+from memtool.store.errors import some
+from memtool.store.machine import names_in
+from memtool.store.names import slug
+from memtool.store.store import Store
+from memtool.store.text import version_of
+
+FOLDER = "unsynced"
+
+
+def keep(store: Store, path: str, data: bytes) -> None:
+    """It is named after its content, so that repeating a step after a crash makes no second copy."""
+    name = PurePosixPath(path)
+    files.write_file(store.state / FOLDER / f"{slug(name.stem)}-{version_of(data)[:8]}{name.suffix}", data, mode=0o600)
+
+
+def waiting(store: Store) -> list[Path]:
+    return [store.state / FOLDER / name for name in names_in(store.state / FOLDER)]
+
+
+def remarks(store: Store, known: list[Path] | None = None) -> list[str]:
+    """On all that waits, or on what has come since `known`."""
+    places = [str(place) for place in waiting(store) if place not in (known or ())]
+    if not places:
+        return []
+    return [f"Set aside, since it would have been lost: {some(places, 12)}. Take what you need, then delete it."]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from memtool.erase.scrub import Scrubber
 from memtool.presence.capture import key_in, session_of
-from memtool.recall.database import remove_databases
 from memtool.recall.index import Index
 from memtool.store import files, journal, logs
+from memtool.store.database import remove_databases
 from memtool.store.machine import read_disposable, write_json
 from memtool.store.outside import as_text
 

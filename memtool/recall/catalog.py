@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias, TypeVar
 
-from memtool.recall.database import Database
 from memtool.recall.entry import Entry, entry_of, key_of
 from memtool.recall.passages import Passage, passages
 from memtool.recall.succession import successors
 from memtool.recall.terms import index_terms
 from memtool.store import files
+from memtool.store.database import Database
 from memtool.store.disk import Disk
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, Document
 from memtool.store.errors import MemtoolError, Unreadable, count, some

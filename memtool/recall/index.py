@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from memtool.recall import catalog
 from memtool.recall.catalog import Catalog, Progress
-from memtool.recall.database import Database, remove_databases
+from memtool.store.database import Database, remove_databases
 from memtool.store.errors import MemtoolError
 from memtool.store.store import Store, disk_error
 from memtool.store.transaction import recover

@@ -10,7 +10,6 @@ import numpy as np
 
 from memtool.recall import extra, vectors
 from memtool.recall.catalog import PASSAGE_BITS, Catalog, Progress
-from memtool.recall.database import Database
 from memtool.recall.fusion import rank
 from memtool.recall.hits import Hits
 from memtool.recall.meaning import Meaning
@@ -20,6 +19,7 @@ from memtool.recall.signals import Signals
 from memtool.recall.table import Table
 from memtool.recall.terms import chunks
 from memtool.recall.vectors import Vectors
+from memtool.store.database import Database
 from memtool.store.errors import MemtoolError, count, require_positive, some
 from memtool.store.reader import Reader
 from memtool.store.settings import MODEL

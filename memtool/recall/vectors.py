@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from memtool.recall.catalog import Progress
-from memtool.recall.database import Database
 from memtool.recall.entry import key_of
 from memtool.recall.model import Floats, Integers, Model, unit
 from memtool.recall.table import Mask, Table
+from memtool.store.database import Database
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB);

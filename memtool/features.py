@@ -11,7 +11,8 @@ from memtool.mnestome.fusion import FUSE
 from memtool.mnestome.synt import EXECUTOR
 from memtool.presence import audit
 from memtool.presence.register import report
-from memtool.review import charter, inbox, pairing, stale
+from memtool.privacy.check import check_rules
+from memtool.review import charter, inbox, pairing, release, stale
 from memtool.review.prune import Review
 from memtool.store.check import Checker
 from memtool.sync import conflicts
@@ -24,10 +25,12 @@ REVIEW = Review(
         "fuse": FUSE,
         "executor": EXECUTOR,
         "conflict": conflicts.CONFLICT,
+        "release": release.RELEASE,
     },
     finders=(
         instructions.points,
         conflicts.undecided,
+        release.withheld,
         pairing.pairs,
         stale.stale,
         charter.hidden_rules,
@@ -38,6 +41,7 @@ REVIEW = Review(
     consequences=(ledgers.amounts_leaving,),
 )
 CHECKERS: tuple[Checker, ...] = (
+    check_rules,
     questions.check_questions,
     audit.check_logs,
     inbox.check_proposals,

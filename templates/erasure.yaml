@@ -3,4 +3,5 @@ id: $id
 time: $time
 what: $what
 ids: $ids
+versions: $versions
 paths: $paths

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 from hosts import repository
-from support import git, git_hook, paths, posix_only, read, refused, tree, write
+from support import TOKEN, git, git_hook, paths, posix_only, read, refused, tree, write
 
 from memtool import Reader, Vault
 from memtool.erase import erasing, local, rewrite
@@ -183,3 +183,127 @@ def test_common_words_are_not_cut_out_and_stray_copies_are_named(vault, host):
     back = write(vault, "back.md", content)
     assert "brought it back" in vault.check().problems[0].message
     back.unlink()
+
+
+def day(line):
+    return f"# Daily note\n\n- [ ] Stretch for ten minutes\n- [ ] Review the calendar\n\n## Journal\n{line}\n"
+
+
+def history(vault, *steps):
+    """Each step is one commit, with the text of each file that it changes. The last is left uncommitted."""
+    for step in steps:
+        vault.snapshot()
+        for path, text in step.items():
+            (vault.path / path).unlink() if text is None else write(vault, path, text)
+
+
+OWN, OTHER, WITH_ID = day(TEXT), day("Cardamom and rye."), "---\nid: copied01\n---\n"
+UNRELATED = {
+    "a look-alike": ({"1.md": OTHER}, {"1.md": None, "n.md": OWN}),
+    "an earlier note of its name": ({"n.md": OTHER}, {"n.md": None}, {"n.md": OWN}),
+    "one that left its name as it came": ({"n.md": OTHER}, {"n.md": OWN, "1.md": OTHER}, {"1.md": None}),
+    "one that began as the same blank": (
+        *({"Untitled.md": ""}, {"Untitled.md": OTHER}, {"Untitled.md": None, "1.md": OTHER}, {"1.md": None}),
+        *({"Untitled.md": ""}, {"Untitled.md": OWN}, {"Untitled.md": None, "n.md": OWN}),
+    ),
+    "the note that it was copied from": ({"1.md": WITH_ID + OTHER}, {"n.md": WITH_ID + OWN}, {"1.md": None}),
+    "one that it was moved over": ({"n.md": OTHER, "1.md": OWN}, {"1.md": None, "n.md": OWN}),
+}
+
+
+@pytest.mark.parametrize("case", UNRELATED)
+def test_it_takes_what_the_preview_names_and_no_other_note(vault, case):
+    history(vault, *UNRELATED[case])
+    preview = vault.erase("n.md")
+    assert "Cardamom" not in str(preview.going) and TEXT in str(preview.going)
+    done = vault.erase("n.md", confirm=True, version=preview.version)
+    assert [(each.path, each.blob) for each in done.going] == [(each.path, each.blob) for each in preview.going]
+    assert traces(vault) == [] and "+Cardamom and rye." in git(vault, "log", "-p") and "quokka" not in str(done)
+
+
+@posix_only
+def test_likeness_only_offers_a_candidate(vault, memtool):
+    history(vault, {"1.md": day("A quokka, I think.")}, {"1.md": None, "n.md": OWN})
+    (candidate,) = vault.erase("n.md").candidates
+    assert (candidate.path, candidate.versions[0].text) == ("1.md", "A quokka, I think.")
+    assert f"{candidate.key}: it was removed when n.md began" in memtool("forget", "n.md", "--erase", code=1)
+    with refused("not-found", candidate.key):
+        vault.erase("n.md", also=["2.md"], confirm=True)
+    assert memtool.json("forget", "n.md", "--erase", "--also", "1.md", code=1)["paths"] == ["1.md", "n.md"]
+    assert memtool.on_terminal("forget", "n.md", "--erase", typed=b"y\nerase\n")[0] == 0 and traces(vault) == []
+
+
+def test_a_change_after_the_preview_stops_the_erase(vault, memtool):
+    write(vault, "n.md", TEXT)
+    shown = memtool.json("forget", "n.md", "--erase", code=1)["version"]
+    write(vault, "n.md", "Something else altogether.")
+    memtool("forget", "n.md", "--erase", "--yes", "--if-version", shown, code=1)
+    assert "no longer what the preview showed" in memtool.errors and read(vault, "n.md") == "Something else altogether."
+
+
+@posix_only
+def test_a_resumed_erase_leaves_what_was_written_since(vault):
+    history(vault, {"n.md": TEXT}, {})
+    hook = git_hook(vault, "pre-commit", "exit 1")
+    with refused("git", "not finished"):
+        vault.erase("n.md", confirm=True)
+    hook.unlink()
+    write(vault, "n.md", "A new note of that name.")
+    vault.erase(confirm=True)
+    assert traces(vault) == [] and read(vault, "n.md") == "A new note of that name."
+
+
+def test_other_things_under_its_name_keep_their_text(vault):
+    history(vault, {"n.md": "Never leave the gate open.\n", "Old/n.md": "Elsewhere.\n"}, {})
+    vault.promote("n.md", rule="Shut the gate.")
+    vault.forget("n.md")
+    history(vault, {"n.md": TEXT, "cites.md": "---\ncites: [Old/n.md]\n---\nA thought.\n"})
+    draft = write(vault, ".git/memtool/drafts/k3x9q2mf/n.md", "An edit that could not be saved.")
+    own = write(vault, ".git/memtool/drafts/m3x9q2mf/n.md", f"{TEXT}\nMore on the quokka.\n")
+    assert ".git/memtool/drafts/m3x9q2mf/n.md" in [each.path for each in vault.erase("n.md").going]
+    vault.erase("n.md", confirm=True)
+    assert "Shut the gate." in read(vault, "charter.md") and "Old/n.md" in read(vault, "cites.md")
+    assert draft.exists() and not own.exists() and traces(vault) == []
+
+
+def test_what_only_the_reflog_held_is_set_aside(vault):
+    history(vault, {"n.md": f"{TEXT}\n"}, {"n.md": f"{TEXT}\nThe quokka again.\n", "novel.md": "Chapter one.\n"}, {})
+    git(vault, "reset", "-q", "--hard", "HEAD~2")
+    done = vault.erase("n.md", confirm=True)
+    (place,) = vault.path.glob(".git/memtool/unsynced/*")
+    assert place.read_text() == "Chapter one.\n" and str(place) in " ".join(done.missing) and traces(vault) == []
+
+
+def test_files_that_no_commit_holds(rough):
+    write(rough, ".gitignore", "ignored.md\n")
+    history(rough, {"held.md": TEXT}, {"held.md": f"{TEXT}\n{TOKEN}", "ignored.md": "A quokka that git ignores."})
+    rough.edit("ignored.md", replace=("ignores", "never saw"))
+    with open(rough.path / "huge.md", "wb") as file:
+        file.truncate(60 << 20)
+    for path in ("huge.md", "held.md", "ignored.md"):
+        assert rough.erase(path, confirm=True, version=rough.erase(path).version).paths == [path]
+    assert traces(rough) == [] and rough.check().problems == []
+
+
+@posix_only
+def test_history_that_a_filter_has_stored(vault, host):
+    for key, value in (("clean", "base64"), ("smudge", "base64 -d")):
+        git(vault, "config", f"filter.box.{key}", value)
+    write(vault, ".gitattributes", "*.md filter=box\n")
+    git(vault, "add", "--renormalize", ".")
+    host.prompt(TEXT)
+    vault.traces()
+    vault.forget(vault.remember(TEXT, title="Health").id)
+    vault.erase("memories/health.md", confirm=True)
+    log = host.log().path
+    assert "quokka" not in read(vault, log) + git(vault, "cat-file", "--filters", f"HEAD~3:{log}")
+
+
+def test_what_it_cannot_reach_is_said(vault, tmp_path):
+    other = repository(write(tmp_path, "sub/s.md", TEXT).parent)
+    git(vault, "-c", "protocol.file.allow=always", "submodule", "add", "-q", other, "sub")
+    vault.snapshot("before the quokka")
+    vault.snapshot("tidy")
+    for confirm in (False, True):
+        said = " ".join(vault.erase("sub/s.md", confirm=confirm).missing)
+        assert "sub is a submodule" in said and "before the quokka" in said and "tidy" not in said

@@ -1,9 +1,14 @@
 """Merge case 11: an erase reaches every machine, and no sync brings it back."""
 
+import os
+import subprocess
+
 import pytest
 from hosts import Host
 from machines import all_objects, all_text, clone, settle
-from support import git, read, refused, write
+from releases import unpack
+from support import MEMTOOL, git, read, refused, write
+from test_erase import day
 
 WORDS = "The zebra clinic charged me 120 EUR for the visit."
 
@@ -51,14 +56,15 @@ def test_publishing_is_explicit_and_keeps_everyones_other_work(laptop, desktop, 
 def test_lines_added_to_an_erased_note_are_set_aside(laptop, desktop, remote, has_id, is_renamed):
     write(laptop, "visit.md", "---\nid: visit001\n---\n" * has_id + f"{WORDS}\n")
     settle(laptop, desktop)
-    text = read(desktop, "visit.md").replace("120", "125" if has_id else "120") + "Call the plumber on Friday.\n"
+    text = read(desktop, "visit.md").replace("visit.", "visit. Never again.") + "Call the plumber on Friday.\n"
+    text = text if has_id else text.replace(" Never again.", "")
     (desktop.path / "visit.md").unlink()
     write(desktop, "health.md" if is_renamed else "visit.md", text)
     laptop.erase("visit.md", confirm=True)
     laptop.sync(publish_erase=True)
     assert "The added lines are in" in " ".join(desktop.sync().missing)
     assert [place.read_text() for place in desktop.path.glob(".git/memtool/unsynced/*")] == [
-        "Call the plumber on Friday.\n"
+        "[erased]. Never again.\n" * has_id + "Call the plumber on Friday.\n"
     ]
     require_gone(remote, desktop)
 
@@ -146,3 +152,108 @@ def test_after_a_plain_rebase_onto_the_new_history(laptop, desktop, remote, secr
     settle(desktop, laptop)
     assert "Not pushed yet" in all_text(laptop)
     require_gone(remote, laptop, desktop)
+
+
+def set_aside(vault):
+    return "".join(place.read_text() for place in vault.path.glob(".git/memtool/unsynced/*"))
+
+
+@pytest.fixture(scope="session")
+def first_release(tmp_path_factory):
+    source = unpack(tmp_path_factory.mktemp("released"))
+
+    def run(vault, *arguments):
+        subprocess.run([*MEMTOOL, *arguments], cwd=vault.path, env=os.environ | {"PYTHONPATH": str(source)}, check=True)
+
+    return run
+
+
+@pytest.fixture
+def row(laptop, desktop):
+    """A note from a template, which began as Untitled.md."""
+    for text in ("", day(WORDS)):
+        write(laptop, "Untitled.md", text)
+        laptop.snapshot()
+    (laptop.path / "Untitled.md").rename(laptop.path / "1.md")
+    settle(laptop, desktop)
+    return "1.md"
+
+
+def write_new_notes(vault):
+    (vault.path / "1.md").unlink()
+    write(vault, "2.md", day("The zoo charged me 12 EUR for the visit."))
+    for text in ("", "Cardamom and rye.\n"):
+        write(vault, "Untitled.md", text)
+        vault.snapshot()
+    (vault.path / "Untitled.md").rename(vault.path / "bread.md")
+
+
+@pytest.mark.parametrize("release", ["this", "first erases", "first takes it in"])
+def test_new_notes_of_its_name_or_its_template_stay(laptop, desktop, remote, row, release, request):
+    old = request.getfixturevalue("first_release") if release != "this" else None
+    write_new_notes(desktop)
+    if release == "first erases":
+        old(laptop, "forget", row, "--erase", "--yes")
+        old(laptop, "sync", "--publish-erase")
+    else:
+        erase_and_publish(laptop, row)
+    old(desktop, "sync") if release == "first takes it in" else desktop.sync()
+    assert "zoo" in read(desktop, "2.md") and read(desktop, "bread.md") == "Cardamom and rye.\n"
+    assert "zebra" not in all_objects(desktop) and set_aside(desktop) == ""
+
+
+def test_what_the_first_release_dropped_when_it_published_is_set_aside(laptop, desktop, row, first_release):
+    first_release(laptop, "forget", row, "--erase", "--yes")
+    write_new_notes(desktop)
+    desktop.sync()
+    first_release(laptop, "sync", "--publish-erase")
+    assert "Cardamom" not in all_text(laptop)
+    assert "unsynced" in " ".join(desktop.sync().missing)
+    assert "Cardamom and rye." in set_aside(desktop) and "The zoo charged" in set_aside(desktop) + all_text(desktop)
+    assert "zebra" not in all_objects(desktop) + set_aside(desktop)
+
+
+def test_a_rewording_is_set_aside_and_a_copy_stays_and_is_named(laptop, desktop, secret):
+    write(desktop, "copy.md", read(desktop, secret.path) + "A line of its own.\n")
+    desktop.edit(secret.path, replace=("120", "125"))
+    erase_and_publish(laptop, secret.id)
+    said = " ".join(desktop.sync().missing)
+    assert set_aside(desktop) == WORDS.replace("120", "125") + "\n" and not (desktop.path / secret.path).exists()
+    assert "A line of its own." in read(desktop, "copy.md") and "stand there: copy.md" in said
+
+
+@pytest.mark.parametrize("publishing", [False, True])
+def test_taking_an_erase_in_makes_the_checks_of_starting_one(laptop, desktop, secret, publishing):
+    laptop.erase(secret.id, confirm=True)
+    vault = laptop if publishing else desktop
+    if not publishing:
+        laptop.sync(publish_erase=True)
+    for text in ("Draft one.", "Draft two."):
+        write(vault, "trip.md", text)
+        git(vault, "stash", "-q")
+    with refused("refused", "stashed changes"):
+        vault.sync(publish_erase=True)
+    assert git(vault, "show", "stash@{1}:trip.md") == "Draft one."
+    git(vault, "stash", "clear")
+    write(vault, "novel.md", "Chapter one.\n")
+    vault.snapshot()
+    git(vault, "reset", "-q", "--hard", "HEAD~2")
+    assert "Set aside" in " ".join(vault.sync(publish_erase=True).missing) and set_aside(vault) == "Chapter one.\n"
+
+
+def test_two_machines_erase_the_same_note_or_one_that_the_other_has_changed(laptop, desktop, remote, secret):
+    for vault in (laptop, desktop):
+        vault.erase(secret.id, confirm=True)
+    for vault in (laptop, desktop):
+        vault.sync(publish_erase=True)
+    other = laptop.remember("The zebra crossing is where I dropped the ring.")
+    settle(laptop, desktop)
+    laptop.edit(other.id, append="Ask at the kiosk.")
+    write(laptop, "note.md", "A zebra of its own, to be erased.")
+    laptop.sync()
+    desktop.erase(other.id, confirm=True)
+    erase_and_publish(laptop, "note.md")
+    desktop.sync(publish_erase=True)
+    settle(laptop, desktop)
+    require_gone(remote, laptop, desktop)
+    assert set_aside(desktop) == "Ask at the kiosk.\n"

@@ -1,6 +1,8 @@
 """forget --erase: the preview, the question, and the act."""
 
 import sys
+from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import typer
@@ -10,27 +12,45 @@ from memtool.cli.output import report, say, write
 from memtool.store.errors import count
 
 if TYPE_CHECKING:
-    from memtool.erase.erasing import Erased
+    from memtool.erase.choice import Going
+    from memtool.erase.plan import Erased
 
 _LISTED = 12
 
 
-def erase(ref: str | None, project: str | None, passage: str | None, reason: str, yes: bool, as_json: bool) -> None:
-    vault = open_vault()
+def erase(
+    ref: str | None,
+    project: str | None,
+    passage: str | None,
+    also: list[str],
+    version: str | None,
+    reason: str,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    run = partial(open_vault().erase, ref, project=project, passage=passage)
     if not (yes or given.yes):
-        preview = vault.erase(ref, project=project, passage=passage)
+        preview = run(also=also)
         report(preview, as_json, _erased)
         if as_json or not has_terminal():
             say("Nothing was erased. To go ahead without a terminal, add --yes.", error=True)
             raise typer.Exit(1)
         write("", sys.stdout, flush=True)
-        if (
-            typer.prompt('This cannot be undone. Type "erase" to go ahead', "", show_default=False, err=True).strip()
-            != "erase"
-        ):
+        if added := [each.key for each in preview.candidates if typer.confirm(f"Erase {each.key} too?", err=True)]:
+            also = [*also, *added]
+            report(preview := run(also=also), False, _erased)
+            write("", sys.stdout, flush=True)
+        typed = typer.prompt('This cannot be undone. Type "erase" to go ahead', "", show_default=False, err=True)
+        if typed.strip() != "erase":
             say("Nothing was erased.")
             raise typer.Exit(1)
-    report(vault.erase(ref, project=project, passage=passage, confirm=True, reason=reason), as_json, _erased)
+        version = version or preview.version
+    report(run(also=also, confirm=True, version=version, reason=reason), as_json, _erased)
+
+
+def _versions(versions: list["Going"]) -> None:
+    for each in versions:
+        say((f"      {each.date or 'uncommitted'}  {each.blob[:7]}  ", "dim"), each.text)
 
 
 def _erased(done: "Erased") -> None:
@@ -38,18 +58,32 @@ def _erased(done: "Erased") -> None:
 
     extent = f"{count(done.versions, 'version')}, and traces in {count(done.commits, 'commit')}"
     say((f"{'Erased' if done.erased else 'This would erase'} a {done.what}: {extent}.", "bold"))
-    lists = {
-        "Gone from the files and from all history, under these names:": done.paths,
-        "Taken out of memtool's own files, past and present:": done.scrubbed,
-        "These words are cut out wherever those files have them:": [one_line(words, 76) for words in done.words],
-        "Left alone, though its words, name or origin stand there:": done.stays,
-    }
-    for title, paths in lists.items():
-        if paths:
-            say(title)
-            for path in paths[:_LISTED]:
-                say((f"   {path}", "cyan"))
-            if len(paths) > _LISTED:
-                say((f"   and {len(paths) - _LISTED:,} more; --json lists all", "dim"))
+    if done.paths:
+        say(f"{'Gone' if done.erased else 'These go'} from the vault's files and history:")
+    for path, versions in groupby(done.going, lambda each: each.path):
+        say((f"   {path}", "cyan"))
+        _versions([] if done.erased else list(versions))
+    _listed("", [path for path in done.paths if not done.going], None)
+    _listed("Taken out of memtool's own files, past and present:", done.scrubbed, None)
+    _listed(
+        "These words are cut out wherever those files have them:", [one_line(words, 76) for words in done.words], None
+    )
+    if done.candidates:
+        how = "`memtool forget PATH --erase` erases one" if done.erased else "--also KEY adds one"
+        say(f"Not erased, though they may be earlier forms of it ({how}):")
+    for each in done.candidates:
+        say((f"   {each.key}", "cyan"), f": {each.why}")
+        _versions(each.versions)
+    _listed("Left alone, though its words, name or origin stand there:", done.stays, _LISTED)
     if not done.erased:
         say("Later commits get new hashes and lose their signatures, and git's reflog is emptied.")
+        say("The names of snapshots, branches and tags stay as they are.")
+
+
+def _listed(title: str, items: list[str], most: int | None) -> None:
+    if items and title:
+        say(title)
+    for item in items[:most]:
+        say((f"   {item}", "cyan"))
+    if most and len(items) > most:
+        say((f"   and {len(items) - most:,} more; --json lists all", "dim"))

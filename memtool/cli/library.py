@@ -44,7 +44,9 @@ def add(
         raise MemtoolError("usage", "A text from standard input needs a title.", "Give --title.")
     text = text_of_file(file)
     name = Path(file).name if file != "-" else ""
-    done = open_vault().library_add(text, title=title or Path(file).stem, from_=name, allow_secret=allow_secret)
+    done = open_vault().library_add(
+        text, title=title or Path(file).stem, from_=name, allow_secret=allow_secret, original=file if name else None
+    )
     opening = "Already there: " if done.duplicate else "Added "
     report(done, as_json, lambda _: say(opening, (done.path, "cyan"), f", {count(done.passages, 'passage')}."))
 

@@ -177,6 +177,12 @@ def forget(
     erase: Annotated[bool, typer.Option("--erase", help="Remove it from history too. There is no undo.")] = False,
     project: Annotated[str | None, typer.Option(help="With --erase: everything of this project.")] = None,
     passage: Annotated[str | None, typer.Option(help="With --erase: only these words of a log.")] = None,
+    also: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="With --erase: add a candidate of the preview.")
+    ] = None,
+    if_version: Annotated[
+        str | None, typer.Option(help="Refuse unless `--json` of `show`, or of the preview, still gives it.")
+    ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without being asked.")] = False,
     reason: Reason = "",
     as_json: Json = False,
@@ -185,11 +191,11 @@ def forget(
     if erase:
         from memtool.cli import erase as erasing
 
-        erasing.erase(ref, project, passage, reason, yes, as_json)
-    elif ref is None or project is not None or passage is not None:
-        raise MemtoolError("usage", "Name one memory to forget.", "--project and --passage need --erase.")
+        erasing.erase(ref, project, passage, also or [], if_version, reason, yes, as_json)
+    elif ref is None or project is not None or passage is not None or also:
+        raise MemtoolError("usage", "Name one memory to forget.", "--project, --passage and --also need --erase.")
     else:
-        report(open_vault().forget(ref, reason=reason), as_json, _forgotten)
+        report(open_vault().forget(ref, version=if_version, reason=reason), as_json, _forgotten)
 
 
 def _forgotten(done: "Changed") -> None:

@@ -109,12 +109,13 @@ def add_source(
     as_json: Json = False,
 ) -> None:
     """Let recall read a folder on this machine."""
+    from memtool.store import locate
+
     added = open_vault().add_source(folder, name=name)
-    report(
-        {"name": added},
-        as_json,
-        lambda _: say(f"Recall now reads that folder as @{added}/, and never writes to it."),
-    )
+    said = f"Recall now reads that folder as @{added}/, and never writes to it."
+    if locate.vault_around(os.path.realpath(os.path.expanduser(folder))):
+        said += " Its notes keep the restrictions that they have in their own vault."
+    report({"name": added}, as_json, lambda _: say(said))
 
 
 @sources.command("remove", epilog="Example: memtool source remove notes")

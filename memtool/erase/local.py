@@ -5,28 +5,18 @@ import json
 import shutil
 from pathlib import Path
 
+from memtool.erase import copies
 from memtool.erase.scrub import Scrubber
 from memtool.presence.capture import key_in, session_of
 from memtool.recall.index import Index
-from memtool.store import files, journal, logs
+from memtool.store import files, logs
 from memtool.store.database import remove_databases
 from memtool.store.machine import read_disposable, write_json
-from memtool.store.outside import as_text
 
 
 def clear(index: Index, scrubber: Scrubber) -> None:
     store, target = index.store, scrubber.target
-    for place in store.state.glob("kept/*.json"):
-        changes = journal.load(place).changes
-        if any(
-            c.path == target.log or scrubber.mentions(f"{c.path} {as_text(c.before)} {as_text(c.after)}")
-            for c in changes
-        ):
-            place.unlink()
-    names = {Path(path).name for path in target.paths}
-    for place in store.state.glob("drafts/*/*"):
-        if place.name in names or scrubber.mentions(as_text(place.read_bytes())):
-            shutil.rmtree(place.parent)
+    copies.remove(store, scrubber)
     for place in store.state.glob("sessions/*.injected"):
         # How a prompt began cannot be matched against whole sentences, so all beginnings go.
         records = (json.loads(line) for line in place.read_text(encoding="utf-8").splitlines() if line.endswith("}"))
@@ -66,6 +56,7 @@ def _reseal(index: Index, mark: Path) -> None:
 def _clear_caches(index: Index) -> None:
     """A keyword index keeps deleted words until it is merged, so it is made anew. Vectors are dear, and stay."""
     index.close()
+    index.guard.start_over()
     remove_databases(index.store.cache, "index-")
     vectors = index.search().meanings([], download=False)
     if vectors:

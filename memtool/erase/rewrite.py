@@ -14,7 +14,8 @@ from memtool.store.store import Store
 from memtool.store.text import one_line
 
 _DROPPED = ("refs/remotes/", "refs/original/", "refs/prefetch/")
-_LEFTOVERS = ("ORIG_HEAD", "FETCH_HEAD", "AUTO_MERGE", "COMMIT_EDITMSG", "MERGE_MSG", "SQUASH_MSG", "TAG_EDITMSG")
+_LEFT_REFS = ("ORIG_HEAD", "AUTO_MERGE", "REBASE_HEAD")
+_LEFTOVERS = ("FETCH_HEAD", "COMMIT_EDITMSG", "MERGE_MSG", "SQUASH_MSG", "TAG_EDITMSG")
 
 
 def refs(git: Git) -> dict[str, str]:
@@ -22,7 +23,7 @@ def refs(git: Git) -> dict[str, str]:
     return {words[1]: words[0] for words in map(str.split, listed.splitlines()) if len(words) == 2}
 
 
-def require_rewritable(store: Store, git: Git) -> None:
+def require_rewritable(store: Store, git: Git, why: str = "") -> None:
     """Each of these would keep the text alive, or be lost with it."""
     obstacles = {
         ("has stashed changes", "Apply or drop them with `git stash`."): "refs/stash" in refs(git),
@@ -31,7 +32,7 @@ def require_rewritable(store: Store, git: Git) -> None:
     }
     for (what, hint), holds in obstacles.items():
         if holds:
-            raise MemtoolError("refused", f"The vault's repository {what}. Nothing was changed.", hint)
+            raise MemtoolError("refused", f"{why}The vault's repository {what}. Nothing was changed.", hint)
 
 
 def rewrite(store: Store, git: Git, plan: dict[str, Any]) -> None:
@@ -80,9 +81,11 @@ def purge(store: Store, git: Git) -> None:
         (store.git_dir / name).unlink(missing_ok=True)
     for name in ("rr-cache", "lost-found", "logs/refs/remotes"):
         shutil.rmtree(store.git_dir / name, ignore_errors=True)
-    for head in store.git_dir.glob("refs/remotes/*/HEAD"):
-        head.unlink()
-    git.run("reflog", "expire", "--expire=now", "--expire-unreachable=now", "--all")
+    heads = (f"refs/remotes/{name}/HEAD" for name in git.text("remote").splitlines())
+    git.run("update-ref", "--no-deref", "--stdin", stdin=_lines(f"delete {name}" for name in (*_LEFT_REFS, *heads)))
+    # The stash is a reflog too, and may have been made since the erase began.
+    for name in ("HEAD", *(name for name in refs(git) if name != "refs/stash")):
+        git.run("reflog", "expire", "--expire=now", "--expire-unreachable=now", name, ok=(0, 255))
     # The index remembers the sides of resolved conflicts, which would keep them from being pruned.
     git.run("update-index", "--clear-resolve-undo")
     git.run("gc", "--quiet", "--prune=now", "--force")

@@ -9,8 +9,6 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from memtool.erase import past
-from memtool.erase.past import Commit
 from memtool.erase.targets import Target
 from memtool.ledgers.rows import unescaped
 from memtool.ledgers.writing import emptied
@@ -19,7 +17,8 @@ from memtool.presence.register import modes
 from memtool.recall.entry import plain
 from memtool.store import logs
 from memtool.store.charter import PROMOTED
-from memtool.store.documents import MEMORY_KINDS, Document
+from memtool.store.documents import MEMORY_KINDS, Document, parsed
+from memtool.store.files import is_markdown
 from memtool.store.operations import USES, Operation
 from memtool.store.settings import PROJECTS
 from memtool.store.splice import set_key, set_setting
@@ -30,6 +29,10 @@ DERIVED_FROM_USES = ("mnestome/graph.yaml", "mnestome/traces.yaml")
 _NAME = "erased.md"
 _OWN_KEYS = ("from", "cites", "supersedes", "superseded_by", "merged")
 _WHOLE_VAULT = ("init", "capture", "rollback")
+
+
+def is_text(path: str) -> bool:
+    return is_markdown(path) or path.endswith((".yaml", ".jsonl"))
 
 
 class Scrubber:
@@ -45,15 +48,36 @@ class Scrubber:
 
     @cached_property
     def _names(self) -> re.Pattern[str]:
-        paths = "|".join(map(re.escape, sorted(self.target.paths, key=len, reverse=True)))
+        """It matches the paths that merely end in one of them too, so that those can be passed over."""
+        paths = "|".join(map(re.escape, sorted([*self.target.paths, *self.target.namesakes], key=len, reverse=True)))
         return re.compile(rf"(?<![\w-])(?:{paths or '(?!)'})")
+
+    @cached_property
+    def _lines(self) -> set[str]:
+        return set(self.target.lines)
+
+    def _names_it(self, text: str) -> bool:
+        return any(name not in self.target.namesakes for name in self._names.findall(text))
+
+    def rest_of(self, document: Document) -> list[str]:
+        """The lines of another version that were not erased, without the erased words."""
+        skipped = {
+            n
+            for each in document.header.fields
+            if each.key in (*_OWN_KEYS, "id", "conflict_of")
+            for n in range(each.start, each.end)
+        }
+        is_diff = document.kind == "proposal"
+        lines = (line.rstrip("\r\n") for n, line in enumerate(document.lines) if n not in skipped)
+        rest = (line for line in lines if line[is_diff:].strip() not in self._lines and line.strip() not in ("", "---"))
+        return [left for line in rest if re.search(r"[^\s>*.-]", (left := self.text(line)).replace(MARK, ""))]
 
     def words_in(self, text: str) -> list[str]:
         said = plain(text) if self.target.words else ""
         return sorted((words for words in self.target.words if words in said), key=len, reverse=True)
 
     def mentions(self, text: str) -> bool:
-        return bool(self._names.search(text) or self.words_in(text))
+        return self._names_it(text) or bool(self.words_in(text))
 
     def repeats(self, document: Document) -> bool:
         """Whether a file that stays still tells of the target."""
@@ -69,11 +93,11 @@ class Scrubber:
             text = re.sub(r"(?<![a-z0-9])" + r"\W*".join(spelt) + "(?![a-z0-9])", MARK, text, flags=re.IGNORECASE)
         for old, new in self.renamed.items():
             text = text.replace(old, new)
-        return self._names.sub(_NAME, text)
+        return self._names.sub(lambda name: name[0] if name[0] in self.target.namesakes else _NAME, text)
 
     def file(self, path: str, data: bytes) -> bytes | None:
         """What is left of a file; `None` when nothing may be."""
-        document = past.parsed(path, data)
+        document = parsed(path, data)
         if document is None:
             return data
         text = self._left_of(document)
@@ -99,8 +123,7 @@ class Scrubber:
         if kind == "failure-mode":
             return self._mode(document)
         if kind == "charter":
-            promoted = tuple(f"<!-- {ref}: " for ref in (*target.ids, *target.paths))
-            text = "".join(line for line in document.lines if not any(note in line for note in promoted))
+            text = "".join(line for line in document.lines if not self._is_promoted(line))
             empty = rf"(?im)^\r?\n#+ {PROMOTED} \(project: {re.escape(target.project)}\)\s*(?=^#|\Z)"
             return re.sub(empty, "", text) if target.project else text
         lines = list(document.lines)
@@ -109,6 +132,13 @@ class Scrubber:
                 lines[found.start : found.end] = (self.text(line, False) for line in lines[found.start : found.end])
         top, body = "".join(lines[: document.header.body]), "".join(lines[document.header.body :])
         return top + (body if kind in (*MEMORY_KINDS, "text") else self.text(body))
+
+    def _is_promoted(self, rule: str) -> bool:
+        """Under a name that another note has had too, a rule must also have the erased words."""
+        refs = (*self.target.ids, *self.target.paths, *(self.target.names if self.words_in(rule) else ()))
+        if is_promoted := any(f"<!-- {ref}: " in rule for ref in refs):
+            self.cut.add(plain(rule.partition("<!--")[0]).strip())
+        return is_promoted
 
     def use(self, line: str) -> str:
         """A use keeps its tools and loses its request. Those of an erased project go whole."""
@@ -147,6 +177,8 @@ class Scrubber:
         kept, done, seal = list[str](), 0, logs.first_seal("".join(log.lines[: log.header.body]))
         for turn in logs.turns(log):
             is_gone = is_own and target.whole_turns and turn.number in target.turns
+            if is_gone and not self.words_in(turn.text):
+                self.cut.add(plain(turn.text).strip())
             text = self.injection(turn.text, is_own) if turn.who == logs.INJECTED else self.text(turn.text, words)
             block, seal = logs.render(replace(turn, text=MARK if is_gone else text), seal)
             block = (
@@ -158,7 +190,7 @@ class Scrubber:
 
     def injection(self, text: str, of_own_log: bool) -> str:
         """The reason for an offer lists words that the memory and the prompt share."""
-        lines = (MARK if self._names.search(line) else self.text(line) for line in text.split("\n"))
+        lines = (MARK if self._names_it(line) else self.text(line) for line in text.split("\n"))
         return "\n".join(re.sub(r"; shares [^;)]*", "", line) if of_own_log else line for line in lines)
 
     def _is_erased(self, event: modes.Event) -> bool:
@@ -184,15 +216,17 @@ class Scrubber:
         top = set_key(top, "title", "Erased", mode.path) if mode.path in self.renamed else top
         return top + body if body.strip() or not mode.body.strip() else None
 
-    def message(self, commit: Commit, gone: list[bool]) -> str:
+    def message(self, message: str, gone: list[bool]) -> str:
         """`gone` says of each file that the commit touched whether it is erased. A reason may tell anything."""
-        operation = Operation.from_message(commit.hash, commit.message)
-        is_ours = "\nMemtool-Operation: " in commit.message
+        operation, is_ours = Operation.from_message("", message), "\nMemtool-Operation: " in message
+        if operation.withholds:
+            left = set(operation.withholds).difference(self.target.fingerprints)
+            return replace(operation, withholds=tuple(each for each in operation.withholds if each in left)).message()
         if any(gone) and is_ours and operation.name not in _WHOLE_VAULT:
             return replace(operation, summary=f"{operation.name.capitalize()} {MARK}", reason="").message()
         if gone and all(gone) and not is_ours:
             return f"{MARK}\n"
-        text = self.text(commit.message)
+        text = self.text(message)
         if self.target.project:
             text = re.sub(rf"(?im)(?<=the project ){re.escape(self.target.project)}$", MARK, text)
         return text

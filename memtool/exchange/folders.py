@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from memtool.exchange import stores
@@ -14,6 +15,7 @@ from memtool.exchange.origins import DAMAGE, Member
 from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapping, mappings
 from memtool.exchange.transcripts import CLAUDE_CODE
 from memtool.presence.turns import text_in
+from memtool.privacy.rules import scope_at_home
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.errors import MemtoolError, Unreadable
 from memtool.store.files import MAX_FILE
@@ -59,7 +61,19 @@ class Folder:
             return
         is_instructions = name.name.lower() in _INSTRUCTIONS or (self.settings is not None and str(name) == CHARTER)
         format_ = CLAUDE_CODE if self.format == MARKDOWN and self._is_claude_memory(member, document) else self.format
-        scope = scope_of(self.settings or Settings(), str(name), document.tags, "", document.project, document.private)
+        scope = scope_of(
+            self.settings or Settings(),
+            str(name),
+            document.tags,
+            "",
+            document.project,
+            document.private,
+            document.loose_tags,
+        )
+        if member.place:
+            # It may be a part of a vault, or withheld in one.
+            at_home = scope_at_home(member.place, document)
+            scope = replace(scope, private=scope.private or at_home.private, project=scope.project or at_home.project)
         if (format_ == OKF and name.name in RESERVED_BY_OKF) or (name.name == "MEMORY.md" and _is_index(document)):
             yield Skipped("an index of the other files", str(name))
         elif self.is_agents_home and format_ != CLAUDE_CODE and not is_instructions:

@@ -5,11 +5,12 @@ import re
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from memtool.erase import marks, past
+from memtool.erase import marks
 from memtool.exchange.folders import encoded
 from memtool.presence import consent, projects, spool
 from memtool.presence.place import Place, place_of
 from memtool.store import history
+from memtool.store.documents import parsed
 from memtool.store.files import is_markdown
 from memtool.store.language import fold
 from memtool.store.names import slug, unportable
@@ -79,7 +80,7 @@ class Placing:
             if is_markdown(path) and not path.startswith("proposals/") and "\n" not in path
         ]
         contents = self.store.git.blobs([f"{commit}^:{path}" for commit, path in gone])
-        documents = (past.parsed(path, data or b"") for (_, path), data in zip(gone, contents, strict=True))
+        documents = (parsed(path, data or b"") for (_, path), data in zip(gone, contents, strict=True))
         return {each.ref for each in documents if each}
 
     def require_welcome(self, path: str, own_id: str = "") -> None:

@@ -1,7 +1,7 @@
 """Changing and forgetting a memory: at once, or through the inbox when it is not the agent's own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memtool.memories.amend import Edit, amended
@@ -11,6 +11,7 @@ from memtool.recall.refs import resolve
 from memtool.review import inbox
 from memtool.review.findings import Finding, documents_of, mark, mark_of, rewritten
 from memtool.review.merging import superseding
+from memtool.review.release import releasing
 from memtool.review.stale import UNBIDDEN
 from memtool.store import guards
 from memtool.store.data import to_data
@@ -24,6 +25,7 @@ from memtool.store.reader import Reader
 from memtool.store.secrets import redact
 from memtool.store.text import one_line
 from memtool.store.transaction import Receipt, Transaction, transaction
+from memtool.store.yamltext import as_bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,11 +121,16 @@ def edit(
         raise MemtoolError("usage", message, "Show the memory and pass its `version`, or append or replace a span.")
     with transaction(index.store) as current:
         document = _target(index.catalog(), reader, ref, version)
+        releases = as_bool(str(wanted.header.get("private"))) is False
+        if releases and document.path in index.catalog().withheld:
+            wanted = replace(wanted, header={**wanted.header, "private": releasing(document)})
         new = amended(index, reader, document, wanted, allow_shrink)
         if needs_asking(reader, document) and new.data != document.data:
             guards.require_no_secret(reader, new.text, document.text)
             return _ask(current, index, reader, document, wanted, reason)
         done = _write(current, reader, document, new, allow_secret, reason)
+    if releases and (entry := index.catalog().entries.get(new.path)) and entry.scope(index.catalog().settings).private:
+        done.missing.append("It is still private, by a rule or a line of its own; `memtool check` may say more.")
     if inline := [tag for tag in new.tags if tag.lower() in (gone.lstrip("#").lower() for gone in wanted.remove_tags)]:
         done.missing.append(f"#{inline[0]} also stands in the text, so the memory keeps that tag.")
     return done

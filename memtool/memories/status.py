@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from memtool.privacy.check import dead_rules
 from memtool.recall.index import Index
 from memtool.store import aside, history, journal, outside
 from memtool.store.documents import MEMORY_KINDS
@@ -24,6 +25,8 @@ class Status:
     edited: list[str]
     """Changed outside memtool; the next write commits them."""
     held: list[Problem]
+    withheld: dict[str, str]
+    """Notes that no agent sees until the person releases them, each with where its text comes from."""
     uncommitted: list[str]
     """Operations that are on disk while git could not commit them."""
     last: LogEntry | None
@@ -39,6 +42,7 @@ def status(index: Index) -> Status:
     entries = catalog.visible(Reader(), MEMORY_KINDS)
     indexed = search.state()
     missing = indexed.missing + search.language_advice() + aside.remarks(store)
+    missing += map(str, dead_rules(catalog.dead_rules))
     waiting = [journal.load(place) for place in journal.waiting(store)]
     if waiting:
         missing.append(f"Not committed yet. {store.local('obstacle').get('why', '')}".strip())
@@ -61,6 +65,7 @@ def status(index: Index) -> Status:
         sources=store.sources(),
         edited=[path for path in pending.paths if path not in journalled],
         held=pending.held,
+        withheld=catalog.withheld,
         uncommitted=[entry.operation.summary for entry in waiting],
         last=last,
         passages=indexed.passages,

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
+from memtool.privacy.rules import scope_at_home
 from memtool.recall.catalog import Catalog
-from memtool.recall.entry import Entry, text_key
+from memtool.recall.entry import Entry, entry_of, text_key
 from memtool.recall.index import Index
 from memtool.recall.refs import resolve
 from memtool.store import files, guards
@@ -75,7 +77,10 @@ def pages(text: str, size: int = _PASSAGE) -> list[str]:
     return [page.strip("\n") for page in (*found, text[at:]) if page.strip()]
 
 
-def add(index: Index, reader: Reader, text: str, title: str, from_: str, allow_secret: bool) -> Shelved:
+def add(
+    index: Index, reader: Reader, text: str, title: str, from_: str, allow_secret: bool, original: Path | None
+) -> Shelved:
+    """The copy keeps the restrictions that the text has by its own header and tags, and in its `original` place."""
     text, title = with_line_end(text).strip("\n"), one_line(title)
     guards.require_text(text, "text")
     guards.require_text(title, "title")
@@ -86,10 +91,30 @@ def add(index: Index, reader: Reader, text: str, title: str, from_: str, allow_s
             return Shelved(id=same.id or None, path=same.path, passages=size, duplicate=True)
         path = free_path(index.store.root, "library", slug(title, "text"), own_id)
         header = {"id": own_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
-        data = fill("text.md", header, text).encode()
+        private, project = _restrictions(catalog, text, original)
+        data = fill("text.md", header | {"private": private or None, "project": project}, text).encode()
         guards.require_readable(path, data)
         receipt = current.apply(Operation("library", reader.actor, f"Add {path}"), [Change(path, None, data)])
+    if private:
+        receipt.missing.append("The text is private, and so is this copy: no agent can read it.")
+    elif project:
+        receipt.missing.append(f"Like the text, this copy belongs to the project {project}.")
     return Shelved(id=own_id, path=path, passages=size, **vars(receipt))
+
+
+def _restrictions(catalog: Catalog, text: str, original: Path | None) -> tuple[bool, str]:
+    original = original and original.resolve()
+    sources = ((name, Path(folder)) for name, folder in catalog.store.sources().items())
+    paths = (
+        f"@{name}/{original.relative_to(top).as_posix()}"
+        for name, top in sources
+        if original and original.is_relative_to(top)
+    )
+    document = guards.require_readable(next(paths, ""), text.encode())
+    scopes = [entry_of(document, 0).scope(catalog.settings)]
+    if original:
+        scopes.append(scope_at_home(original, document))
+    return any(each.private for each in scopes), next((each.project for each in scopes if each.project), "")
 
 
 def _bookmarks(catalog: Catalog) -> list[tuple[str, str, str, str]]:

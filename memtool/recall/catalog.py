@@ -4,8 +4,13 @@ import os
 import struct
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeAlias, TypeVar
 
+from memtool.privacy import guard as guards
+from memtool.privacy import rules
+from memtool.privacy.guard import Guard
 from memtool.recall.entry import Entry, entry_of, key_of
 from memtool.recall.passages import Passage, passages
 from memtool.recall.succession import successors
@@ -13,10 +18,10 @@ from memtool.recall.terms import index_terms
 from memtool.store import files
 from memtool.store.database import Database
 from memtool.store.disk import Disk
-from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, Document
+from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, SERVED_KINDS, Document
 from memtool.store.errors import MemtoolError, Unreadable, count, some
 from memtool.store.reader import Reader
-from memtool.store.settings import Settings
+from memtool.store.settings import Rule, Settings
 from memtool.store.store import Store
 from memtool.store.text import readable, version_of
 
@@ -25,7 +30,7 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 """Told what is being done, how much is done, and how much there is."""
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-2.sqlite"
+FILE = "index-3.sqlite"
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
@@ -47,7 +52,8 @@ def _either(forms: Iterable[str]) -> str:
 
 
 class Catalog:
-    def __init__(self, store: Store, database: Database) -> None:
+    def __init__(self, store: Store, database: Database, guard: Guard) -> None:
+        self.guard = guard
         self.store = store
         self.database = database
         self.settings = Settings()
@@ -56,6 +62,11 @@ class Catalog:
         """Rises whenever `entries` gains or loses a row."""
         self.behind = 0
         """Files that a deadline left unread."""
+        self.withheld: dict[str, str] = {}
+        """Each note that waits for the person's release, with where its text comes from."""
+        self.dead_rules: dict[Rule, list[str]] = {}
+        """Rules for private folders that cover no note, with the folders that they may have meant."""
+        self._judged_at: object = None
         self._stamps: dict[str, int] = {}
         self._level_at: object = None
         self.disk = Disk(store)
@@ -67,11 +78,37 @@ class Catalog:
         """The person's words in each log that a memory cites, with the log's version."""
 
     def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
-        """Read the files whose stamps differ from the disk's. Without `logs`, turns in the spool can wait."""
-        self.settings = self.store.settings()
+        """Without `logs`, turns in the spool can wait."""
+        own = self.store.settings()
+        self._read_changes(own, progress, deadline, logs)
+        self._judge(own, deadline)
+
+    def _judge(self, own: Settings, deadline: float | None) -> None:
+        """Work out who may read what. While nothing has changed, that costs one question to SQLite."""
+        in_force = own.rules + rules.of_other_vaults(self.store, self.disk.found)
+        is_changed = self.guard.record.database.changed_by_others()
+        if not is_changed and self._judged_at == (self.generation, own, in_force, self.guard.record.sql.total_changes):
+            return
+        is_level = True
+        # Without git the record stands as it is, and no hand edit releases anything.
+        with suppress(MemtoolError):
+            is_level = self.guard.follow_history(deadline)
+        if is_level:
+            served = {path: entry.version for path, entry in self.entries.items() if entry.kind in SERVED_KINDS}
+            self.guard.follow_disk(served, in_force)
+        self.withheld = self.guard.record.withheld()
+        self.dead_rules = rules.near_folders(own.rules, self.entries)
+        near = tuple(Rule(folder=each, private=True) for folders in self.dead_rules.values() for each in folders)
+        self.settings = replace(
+            own, rules=in_force + near, withheld=frozenset(self.withheld if is_level else self.entries)
+        )
+        self._judged_at = is_level and (self.generation, own, in_force, self.guard.record.sql.total_changes)
+
+    def _read_changes(self, settings: Settings, progress: Progress | None, deadline: float | None, logs: bool) -> None:
+        """Read the files whose stamps differ from the disk's."""
         # The spool comes first: a flush in between then shows twice, not never.
         self.unflushed = self.store.unflushed.stamps() if self.store.unflushed else {}
-        on_disk = self.disk.look(self.settings).stamps
+        on_disk = self.disk.look(settings).stamps
         self._pull()
         # Comparing 10,000 stamps takes a tenth of a warm recall, so it is skipped when neither side has moved.
         seen = (self.disk.revision, self.generation, self.unflushed, logs)
@@ -85,9 +122,14 @@ class Catalog:
             self._level_at = seen
         else:
             stale = [path for path, stamp in on_disk.items() if known.get(path) != stamp]
-            self.reread([*(known.keys() - on_disk.keys()), *stale], progress, deadline)
+            self._read([*(known.keys() - on_disk.keys()), *stale], progress, deadline)
 
-    def reread(self, paths: list[str], progress: Progress | None = None, deadline: float | None = None) -> None:
+    def reread(self, paths: list[str]) -> None:
+        """For files that have changed since the last look."""
+        self._read(paths, None, None)
+        self._judge(self.store.settings(), None)
+
+    def _read(self, paths: list[str], progress: Progress | None, deadline: float | None) -> None:
         for path in [path for path in paths if readable(path) != path]:
             paths.remove(path)
             self.disk.found.skipped[readable(path)] = Unreadable("its name is not valid UTF-8", "Rename it.")
@@ -227,6 +269,9 @@ class Catalog:
         skipped = {path: error.reason for path, error in self.disk.found.skipped.items()}
         skipped |= {path: reason for path, reason in self._skipped.items() if not self.settings.ignores(path)}
         said = [f"{count(self.behind, 'changed file')} could not be read in time."] if self.behind else []
+        if not self._judged_at:
+            said.append("What is private could not be worked out in time, so no note is served yet.")
+        said += guards.advice_for_agents(len(self.withheld)) if reader.agent else guards.advice(self.withheld)
         if skipped and reader.agent:
             return [*said, f"{count(len(skipped), 'file')} could not be read; `memtool check` names them."]
         by_reason: dict[str, list[str]] = {}

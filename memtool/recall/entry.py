@@ -35,6 +35,7 @@ class Entry(NamedTuple):
     by: str = ""
     asked: int | None = None
     tags: str = ""
+    loose_tags: str = ""
     project: str = ""
     private: int = 0
     due: int = 0
@@ -71,7 +72,8 @@ class Entry(NamedTuple):
         return list(self.facts.get(key, ())) if key in self.extra else []
 
     def scope(self, settings: Settings) -> Scope:
-        return scope_of(settings, self.path, self.tag_list, self.by, self.project, bool(self.private))
+        loose = self.loose_tags.split("\n") if self.loose_tags else ()
+        return scope_of(settings, self.path, self.tag_list, self.by, self.project, bool(self.private), loose)
 
 
 def key_of(text: str) -> int:
@@ -101,6 +103,7 @@ def entry_of(document: Document, stamp: int) -> Entry:
         by=document.by,
         asked=as_bool(header.get("asked")),
         tags="\n".join(map(one_line, document.tags)),
+        loose_tags="\n".join(document.loose_tags),
         project=document.project,
         private=document.private,
         due=due.toordinal() if due else 0,

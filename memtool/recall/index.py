@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from memtool.privacy.guard import Guard
 from memtool.recall import catalog
 from memtool.recall.catalog import Catalog, Progress
 from memtool.store.database import Database, remove_databases
@@ -24,6 +25,8 @@ class Index:
     def __init__(self, store: Store, progress: Progress | None) -> None:
         self.store = store
         self.progress = progress
+        self.guard = Guard(store)
+        store.after_commit = self.guard.after_commit
         self._catalog: Catalog | None = None
         self._search: Search | None = None
         self._in_memory = self._held = False
@@ -36,7 +39,7 @@ class Index:
         if self._catalog and self._catalog.database.was_removed():
             self.close()
         if self._catalog is None:
-            self._catalog = Catalog(self.store, self._open())
+            self._catalog = Catalog(self.store, self._open(), self.guard)
         self._catalog.refresh(self.progress, deadline, logs)
         return self._catalog
 
@@ -70,7 +73,7 @@ class Index:
             try:
                 self.store.prepare()
                 if not (self.store.cache / catalog.FILE).exists():
-                    remove_databases(self.store.cache, "index-1.")
+                    remove_databases(self.store.cache, "index-")
                 return Database(self.store.cache / catalog.FILE, catalog.SCHEMA)
             except OSError:
                 self._in_memory = True
@@ -96,6 +99,7 @@ class Index:
                 damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF not in _NOT_DAMAGE
                 if damaged:
                     remove_databases(self.store.cache)
+                self.guard.leave_the_disk(damaged)
                 self._in_memory = last_resort or not damaged
             except BaseException as error:
                 # An interrupted update has been rolled back on disk, but not in memory.
@@ -109,4 +113,5 @@ class Index:
             self._search.close()
         if self._catalog:
             self._catalog.database.close()
+        self.guard.close()
         self._catalog = self._search = None

@@ -14,7 +14,6 @@ from memtool.recall.model import Floats, Integers
 from memtool.recall.succession import held_on
 from memtool.store.documents import LOG_KINDS
 from memtool.store.reader import Reader
-from memtool.store.settings import Rule
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -47,7 +46,7 @@ class Table:
         self._generation = -1
         self._named: dict[str, list[int]] = defaultdict(list)
         self._linking: dict[str, list[int]] = defaultdict(list)
-        self._allowed: dict[tuple[Reader, tuple[Rule, ...]], list[bool]] = {}
+        self._allowed: dict[object, list[bool]] = {}
         self._views: dict[object, View] = {}
         self._postings: dict[str, Integers] = {}
 
@@ -90,10 +89,10 @@ class Table:
         self.entries += added
 
     def view(self, reader: Reader, logs: bool = True) -> View:
-        key = (reader, self.catalog.settings.rules)
+        key = (reader, self.catalog.settings.rules, self.catalog.settings.withheld)
         if (key, logs) not in self._views:
             allowed = self._allowed.setdefault(key, [])
-            unrestricted = key == (Reader(), ())
+            unrestricted = key[:2] == (Reader(), ())
             allowed += [unrestricted or self.catalog.sees(reader, e) for e in self.entries[len(allowed) :]]
             files = np.array(allowed, bool) & self.alive & (~self.is_log | logs)
             years = sorted({date.fromordinal(day).year for day in set(self.days[files].tolist()) if day})
@@ -105,7 +104,7 @@ class Table:
         view, superseded = self.view(reader, logs), self.catalog.successors()
         if not superseded and as_of is None:
             return view
-        key = reader, self.catalog.settings.rules, logs, as_of
+        key = reader, self.catalog.settings.rules, self.catalog.settings.withheld, logs, as_of
         if key not in self._views:
             old = [(self.catalog.entries[path], successor) for path, successor in superseded.items()]
             rows = [entry.row for entry, successor in old if not (as_of and held_on(as_of, entry, successor))]

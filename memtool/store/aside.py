@@ -10,6 +10,8 @@ from memtool.store.store import Store
 from memtool.store.text import version_of
 
 FOLDER = "unsynced"
+ERASED = "erased"
+"""In place of the name of a note that was erased."""
 
 
 def keep(store: Store, path: str, data: bytes) -> None:
@@ -24,7 +26,14 @@ def waiting(store: Store) -> list[Path]:
 
 def remarks(store: Store, known: list[Path] | None = None) -> list[str]:
     """On all that waits, or on what has come since `known`."""
-    places = [str(place) for place in waiting(store) if place not in (known or ())]
-    if not places:
-        return []
-    return [f"Set aside, since it would have been lost: {some(places, 12)}. Take what you need, then delete it."]
+    places = [place for place in waiting(store) if place not in (known or ())]
+    added = [str(place) for place in places if place.name.startswith(f"{ERASED}-")]
+    others = [str(place) for place in places if str(place) not in added]
+    said = []
+    if added:
+        said.append(
+            f"An erased note had been changed, unseen by whoever erased it. The added lines are in {some(added, 12)}."
+        )
+    if others:
+        said.append(f"Set aside, since it would have been lost: {some(others, 12)}.")
+    return [f"{line} Take what you need, then delete that." for line in said]

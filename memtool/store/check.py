@@ -53,7 +53,7 @@ def check(store: Store, checkers: Sequence[Checker]) -> Checked:
         is_link = (store.root / path).is_symlink()
         problems.append(Problem(path, 1, f"skipped: {why.reason}", why.repair, "untidy" if is_link else "damage"))
     problems += [problem for document in documents for problem in document.problems()]
-    for checker in (_ids, _names, _rules, _repository, *checkers):
+    for checker in (_ids, _names, _repository, *checkers):
         problems += checker(store, documents)
     problems.sort(key=lambda problem: (problem.severity, problem.path, problem.line))
     return Checked(len(documents), problems, all(problem.severity != "damage" for problem in problems))
@@ -87,18 +87,6 @@ def _names(store: Store, documents: list[Document]) -> Iterator[Problem]:
             yield Problem(path, 1, f"macOS and Windows cannot tell it from {first}", "Rename one of them.")
     if CHARTER not in alike:
         yield Problem(CHARTER, 1, "the vault has no charter", "Create it, with the rules that must always hold.")
-
-
-def _rules(store: Store, documents: list[Document]) -> Iterator[Problem]:
-    """A misspelt folder would leave its notes unprotected."""
-    try:
-        rules = store.settings().rules
-    except MemtoolError:
-        return
-    for rule in rules:
-        if rule.folder and not rule.ignore and not any(rule.covers(document.path) for document in documents):
-            message = f"the rule for the folder {rule.folder!r} covers no note"
-            yield Problem(SETTINGS, 1, message, "Check its spelling; it is a path from the vault's top.")
 
 
 def _repository(store: Store, _: list[Document]) -> Iterator[Problem]:

@@ -1,4 +1,4 @@
-"""A disposable SQLite file under the vault's cache."""
+"""An SQLite file among what belongs to this machine."""
 
 import os
 import sqlite3

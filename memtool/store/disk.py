@@ -7,7 +7,7 @@ import time
 from typing import TYPE_CHECKING
 
 from memtool.store import files
-from memtool.store.settings import Settings
+from memtool.store.settings import SETTINGS, Settings
 from memtool.store.store import Store
 
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ class Disk:
         """Events only say where to look; the stamps still come from the disk."""
         touched = self._events.take() if self._events else None
         if touched is None or not self.found.skipped.keys().isdisjoint(touched):
+            return False
+        if any(path.endswith(f"/{SETTINGS}") for path in touched):
             return False
         self.revision += bool(touched)
         for path, place in touched.items():

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from memtool.store import markers
 from memtool.store.dates import read_date
-from memtool.store.errors import Problem
+from memtool.store.errors import Problem, Unreadable
 from memtool.store.header import Header, read_header
+from memtool.store.language import fold
 from memtool.store.splice import tags_in
 from memtool.store.text import Encoding, decode, readable, split_lines, version_of, with_line_end
 from memtool.store.yamltext import as_bool, strings
@@ -20,6 +22,7 @@ SOURCES = ("heard", "read", "measured", "inferred", "invented", "rebuilt")
 NEED_FROM = ("read", "measured")
 MEMORY_KINDS = ("note", "reflection")
 LOG_KINDS = ("session", "handoff")
+SERVED_KINDS = (*MEMORY_KINDS, *LOG_KINDS, "text")
 # A file is memtool's own only when its folder and its `kind` agree.
 OWN_KINDS = {
     "sessions": LOG_KINDS,
@@ -35,7 +38,9 @@ KEYS = (
 
 _DATE_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|`[^`\n]+`", re.DOTALL | re.MULTILINE)
-_INLINE_TAG = re.compile(r"(?<![^\s*])#((?=[\w/-]*[^\W\d])[\w/-]+)")
+# Beyond ASCII, all but spaces and punctuation: `\w` lacks combining marks and emoji.
+_IN_TAG = r"[\w/\-\u200c\u200d]|[^\0-\xbf\s\u060c\u061f\u0964\u0965\u2000-\u206f\u3000-\u303f\uff00-\uff20]"
+_INLINE_TAG = re.compile(rf"(?<![^\s*(\[|])(?<!\]\()(?<!\[\[)#(?![\d/_-]*+(?!{_IN_TAG}))((?:{_IN_TAG})+)")
 _RESTRICTS = r"""(?im)(?:^|[{,])\W{0,20}(?:private["']?\s*[:=](?!\s*["']?(?:false|no)\b)%s)"""
 _PRIVATE, _ANY_RESTRICTION = re.compile(_RESTRICTS % ""), re.compile(_RESTRICTS % r"|(?:project|tags?)\s*:")
 _FENCE = re.compile(r"(?m)^[ \t]*(?:-{3,}[ \t]*$|<{7})")
@@ -107,7 +112,31 @@ class Document:
     def private(self) -> bool:
         """In doubt a note is private: a typing slip or a git conflict must not publish it."""
         said = [found.value for found in self.header.fields if found.key.lower() == "private"]
-        return any(value != "" and as_bool(value) is not False for value in said) or self._unread_restriction
+        is_marked = any(value != "" and as_bool(value) is not False for value in said)
+        return is_marked or self._unread_restriction or self._near_miss is not None
+
+    @cached_property
+    def _outside_code(self) -> str:
+        is_prose = self.kind in MEMORY_KINDS
+        return fold(markers.outside_code(readable(with_line_end(self.text)))) if is_prose else ""
+
+    @cached_property
+    def loose_tags(self) -> list[str]:
+        """All that a private rule for a tag reaches."""
+        return markers.loose_tags(self._outside_code)
+
+    @cached_property
+    def _near_miss(self) -> int | None:
+        """The line of something that seems to say `private: true`. A real `private` key outweighs it."""
+        if as_bool(self.header.get("private")) is not None:
+            return None
+        lines = [
+            each.start for each in self.header.fields if markers.says_private(each.key, self.header.text(each.key))
+        ]
+        lines += markers.near_misses(self._outside_code)
+        if any(fold(tag) in ("private", "privat") for tag in self.tags):
+            lines += [n for n, line in enumerate(self._outside_code.split("\n")) if "privat" in line]
+        return min(lines) + 1 if lines else None
 
     @property
     def _unread_restriction(self) -> bool:
@@ -191,6 +220,9 @@ class Document:
         if self._unread_restriction:
             message = "a `private`, `project` or `tags` line is not part of a valid header, so no agent sees this note"
             yield Problem(self.path, 1, message, "Put `key: value` lines between two `---` lines at the very top.")
+        elif self._near_miss and not self.header.text("private"):
+            message = "this looks like a marker of privacy, so no agent sees this note"
+            yield Problem(self.path, self._near_miss, message, "Put `private: true` or `private: false` in its header.")
         seen = set()
         for found in self.header.fields:
             key = found.key.lower()
@@ -216,6 +248,13 @@ class Document:
             return f"is {said!r}, so it shows as unknown", f"Use one of: {', '.join(SOURCES)}."
         if key == "source" and self.source in NEED_FROM and not self.from_:
             return f"is `{self.source}`, but no `from` says where", "Add a `from:` line."
+        return None
+
+
+def parsed(path: str, data: bytes) -> Document | None:
+    try:
+        return Document.parse(path, data)
+    except Unreadable:
         return None
 
 

@@ -29,6 +29,8 @@ Entering: TypeAlias = Callable[[str, str], None] | None
 class Scan:
     stamps: dict[str, int] = field(default_factory=dict)
     skipped: dict[str, Unreadable] = field(default_factory=dict)
+    vaults: list[str] = field(default_factory=list)
+    """Folders below the top that have settings of their own."""
 
 
 def is_markdown(name: str) -> bool:
@@ -65,6 +67,8 @@ def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Sca
                             stamps[prefix + name] = stamp_of(entry.stat(follow_symlinks=False))
                         except FileNotFoundError:
                             continue
+                    elif name == "memtool.yaml" and prefix:
+                        found.vaults.append(prefix[:-1])
                 elif is_hidden(name) or is_ignored(prefix + name):
                     continue
                 elif _is_link(entry.stat(follow_symlinks=False)):

@@ -228,7 +228,7 @@ class Git:
             at += int(size) + 1 if size.isdigit() else 0
         return found
 
-    def stage(self, tracked: list[str], new: list[str]) -> None:
+    def stage(self, tracked: list[str], new: list[str], env: Mapping[str, str] | None = None) -> None:
         """A tracked file is stored as the person's own git would, so the line ends of a checkout are no edit."""
         # git will not look for a file whose folder has become a link.
         gone = {path for path in tracked if any((self.root / each).is_symlink() for each in Path(path).parents)}
@@ -240,7 +240,7 @@ class Git:
         ):
             if paths:
                 arguments = ("--add", removal, "--replace", "-z", "--stdin")
-                self.run("update-index", *arguments, stdin=nul_separated(paths), options=options)
+                self.run("update-index", *arguments, stdin=nul_separated(paths), env=env, options=options)
 
     def stage_content(self, path: str, data: bytes | None, executable: bool) -> None:
         """Stage bytes that are no longer what the file holds."""

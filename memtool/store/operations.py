@@ -11,8 +11,8 @@ OUTSIDE = "outside"
 """The operation and actor of edits that were made without memtool."""
 DERIVING = "consolidate"
 """The operation that recomputes derived files."""
-SYNC, IMPORT = "sync", "import"
-BOOKKEEPING = (DERIVING, SYNC, "capture", "bookmark", "project", "claims", "erasing", "use", "close")
+SYNC, IMPORT, WITHHOLD = "sync", "import", "withhold"
+BOOKKEEPING = (DERIVING, SYNC, WITHHOLD, "capture", "bookmark", "project", "claims", "erasing", "use", "close")
 USES = "mnestome/uses"
 ERASURES = "erasures"
 """The folder of the marks that an erase leaves."""
@@ -30,6 +30,8 @@ class Operation:
     undoes: str = ""
     snapshot: str = ""
     id: str = field(default_factory=new_id)
+    withholds: tuple[int, ...] = ()
+    """The fingerprints of sentences that every clone must treat as private."""
 
     def message(self) -> str:
         trailers = {
@@ -41,6 +43,7 @@ class Operation:
             "Snapshot": self.snapshot,
         }
         lines = [f"Memtool-{key}: {_safe(value, 1000)}" for key, value in trailers.items() if value]
+        lines += [f"Memtool-Withholds: {each:x}" for each in self.withholds]
         return "\n".join([_safe(self.summary, 120), "", *lines, ""])
 
     @classmethod
@@ -57,6 +60,7 @@ class Operation:
             undoes=said.get("Undoes", ""),
             snapshot=said.get("Snapshot", ""),
             id=said.get("Id", commit[:12]),
+            withholds=tuple(int(each, 16) for each in re.findall(r"(?m)^Memtool-Withholds: ([0-9a-f]{1,14})$", rest)),
         )
 
 

@@ -29,6 +29,14 @@ class Pending:
     staged: list[str]
     untracked: set[str]
 
+    @property
+    def tracked(self) -> list[str]:
+        return [path for path in self.paths if path not in self.untracked]
+
+    @property
+    def new(self) -> list[str]:
+        return [path for path in self.paths if path in self.untracked]
+
 
 def require_branch(store: Store) -> None:
     """A commit in the middle of the person's own git work would finish or strand it."""
@@ -68,10 +76,14 @@ def pending(store: Store) -> Pending:
     return Pending(paths, held, staged, {path for path, letters in changed.items() if letters == "??"})
 
 
+def unwatched(store: Store) -> list[str]:
+    """Tracked files that git is told not to look at."""
+    return [line[2:] for line in split_nul(store.git.run("ls-files", "-v", "-z")) if line[0] != "H"]
+
+
 def unsaved(store: Store, paths: Iterable[str]) -> list[str]:
-    """Those whose file holds text that the last commit lacks. git does not look at a file that it is told to skip."""
-    watched = {line[2:] for line in split_nul(store.git.run("ls-files", "-v", "-z")) if line[0] == "H"}
-    watched -= store.git.changed_paths().keys()
+    """Those whose file holds text that the last commit lacks."""
+    watched = set(split_nul(store.git.run("ls-files", "-z"))).difference(unwatched(store), store.git.changed_paths())
     now = {path: data for path in paths if path not in watched and (data := journal.on_disk(store, path))}
     committed = store.git.contents("HEAD", list(now))
     return [path for path, data in now.items() if data.splitlines() != (committed[path] or b"").splitlines()]

@@ -19,9 +19,19 @@ class Scope:
     ignored: bool
 
 
-def scope_of(settings: Settings, path: str, tags: Iterable[str], by: str, project: str, private: bool) -> Scope:
+def scope_of(
+    settings: Settings,
+    path: str,
+    tags: Iterable[str],
+    by: str,
+    project: str,
+    private: bool,
+    loose_tags: Iterable[str] = (),
+) -> Scope:
     ignored = False
+    private |= path in settings.withheld
     for rule in settings.rules:
+        private |= rule.nearly_covers(path, loose_tags)
         if rule.covers(path, tags):
             ignored |= rule.ignore
             private |= rule.private

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from memtool.store import history, journal, outside, trees
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable, some
-from memtool.store.git import split_nul
 from memtool.store.history import LogEntry
 from memtool.store.journal import Change
 from memtool.store.merge import Overlap, merge
+from memtool.store.moves import moves_since
 from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, IMPORT, OUTSIDE, USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS, read_settings
 from memtool.store.store import Store
@@ -121,7 +121,7 @@ def _with_kept(store: Store, operation: str, changes: list[Change]) -> list[Chan
 
 
 def access_warnings(changes: list[Change]) -> list[str]:
-    """An undo or a sync can let agents see more."""
+    """The notes that are there are withheld. A later one would not be."""
     for change in changes:
         if change.path == SETTINGS and change.before and change.after:
             with suppress(MemtoolError):
@@ -130,7 +130,7 @@ def access_warnings(changes: list[Change]) -> list[str]:
                     rule.folder or f"#{rule.tag}" for rule in lost if rule.private or rule.ignore or rule.project
                 ):
                     return [
-                        f"WARNING: this removed the rules for {', '.join(names)}, so agents may now read those notes."
+                        f"WARNING: this removed the rules for {', '.join(names)}, so they will not cover new notes."
                     ]
     return []
 
@@ -154,7 +154,8 @@ def _on_top_of_later_work(store: Store, commit: str, changes: list[Change]) -> l
     for change in changes:
         path, now = change.path, journal.on_disk(store, change.path)
         if now is None and change.before is not None:
-            renames = _renames(store, commit) if renames is None else renames
+            if renames is None:
+                renames = moves_since(store.git, commit, "HEAD", [each.path for each in changes])
             path = renames.get(path, path)
             now = journal.on_disk(store, path)
         try:
@@ -173,11 +174,6 @@ def _only_recomputed(store: Store, commit: str, path: str) -> bool:
     """What a pass derived since is nobody's work: the next pass derives it again."""
     later = [entry.operation for entry in history.entries(store, f"{commit}..HEAD", "--", path)]
     return set(later) == {DERIVING}
-
-
-def _renames(store: Store, commit: str) -> dict[str, str]:
-    words = split_nul(store.git.run("diff-tree", "-r", "-z", "-M", "--diff-filter=R", commit, "HEAD"))
-    return dict(zip(words[1::3], words[2::3], strict=True))
 
 
 def _reverted(receipt: Receipt, target: LogEntry, changes: list[Change], missing: list[str]) -> Reverted:

@@ -10,6 +10,7 @@ from typing import Any
 from memtool.store.errors import MemtoolError, Problem, Unreadable, did_you_mean
 from memtool.store.header import KEY, read_fields
 from memtool.store.locales import Locale, read_locale
+from memtool.store.markers import begins_with
 from memtool.store.splice import document_span
 from memtool.store.text import decode, split_lines
 from memtool.store.yamltext import Value, as_bool, strings
@@ -44,13 +45,20 @@ class Rule:
     prune: bool = True
 
     def covers(self, path: str, tags: Iterable[str] = ()) -> bool:
-        if self.folder:
-            return is_below(path, self.folder)
+        if self.folder and not is_below(path, self.folder):
+            return False
+        if not self.tag:
+            return True
         # `tags: mental health` is read as two tags, which a rule for "mental health" must still cover.
         tags = list(tags)
         return any(
             all(any(is_below(tag, part) for tag in tags) for part in parts) for parts in ([self.tag], self.tag.split())
         )
+
+    def nearly_covers(self, path: str, loose_tags: Iterable[str]) -> bool:
+        """Only a private rule reaches this far."""
+        is_near = self.private and bool(self.tag) and any(begins_with(each, self.tag) for each in loose_tags)
+        return is_near and (not self.folder or is_below(path, self.folder))
 
 
 @dataclass(frozen=True)
@@ -97,6 +105,8 @@ class Settings:
     consolidation: Consolidation = field(default_factory=Consolidation)
     mnestome: Learning = field(default_factory=Learning)
     problems: tuple[Problem, ...] = ()
+    withheld: frozenset[str] = frozenset()
+    """Paths that count as private until the person releases them. The index adds them."""
 
     def ignores(self, path: str, tags: Iterable[str] = ()) -> bool:
         return any(rule.ignore and rule.covers(path, tags) for rule in self.rules)

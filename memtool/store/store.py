@@ -1,11 +1,11 @@
 """One open vault: where its parts are, its settings, its lock and its clock."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import date
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from memtool.store import files
 from memtool.store.crashes import witnessed
@@ -17,6 +17,9 @@ from memtool.store.machine import git_folder, write_json
 from memtool.store.names import new_id
 from memtool.store.records import read_record
 from memtool.store.settings import SETTINGS, Settings, read_settings
+
+if TYPE_CHECKING:
+    from memtool.store.journal import Entry
 
 # Litter that is never worth a commit. It is listed in .git/info/exclude, so a .gitignore stays as it is.
 _LITTER = (
@@ -52,6 +55,8 @@ class Store:
         self.state = self.git_dir / "memtool"
         self.cache = self.state / "cache"
         self.unflushed: Unflushed | None = None
+        self.after_commit: Callable[[Entry], list[str]] = lambda _: []
+        """Told of each operation, and returns what its receipt must say."""
         self._settings: tuple[bytes, Settings] | None = None
 
     def today(self) -> date:

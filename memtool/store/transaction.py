@@ -53,9 +53,8 @@ class Transaction:
             found = outside.pending(self.store)
         self.held = {problem.path: str(problem) for problem in found.held}
         if found.paths:
-            new = [path for path in found.paths if path in found.untracked]
             with git.staging():
-                git.stage([path for path in found.paths if path not in found.untracked], new)
+                git.stage(found.tracked, found.new)
                 if git.has_staged():
                     git.commit((operation or outside.outside_edit(found.paths)).message(), self.store.clock())
 
@@ -91,6 +90,7 @@ class Transaction:
                 commit = commit_entry(self.store, entry)
         if self.obstacle:
             missing.append(f"Saved on disk, but not committed yet. {self.obstacle.message} {self.obstacle.hint}")
+        missing += self.store.after_commit(entry)
         if entry.operation.actor == PERSON:
             missing += aside.remarks(self.store, self._set_aside)
         return Receipt(commit=commit, operation=entry.operation.id, missing=missing)
@@ -140,7 +140,7 @@ class Transaction:
 
     def _versioned(self, operation: Operation, changes: list[Change], missing: list[str]) -> list[Change]:
         """Leave out of the commit what must stay out, and keep what no commit holds for `undo`."""
-        nested = {change.path for change in changes if _in_other_repository(self.store.root, change.path)}
+        nested = {change.path for change in changes if other_repository(self.store.root, change.path)}
         ignored = set(nested)
         with self.noting_obstacle():
             asked = [change.path for change in changes if change.path not in nested]
@@ -218,8 +218,9 @@ def _note(store: Store, obstacle: MemtoolError | None) -> None:
             (store.state / "obstacle.json").unlink(missing_ok=True)
 
 
-def _in_other_repository(root: Path, path: str) -> bool:
-    return any((root / folder / ".git").exists() for folder in Path(path).parents[:-1])
+def other_repository(root: Path, path: str) -> str | None:
+    """The folder of the submodule or nested repository that a path lies in."""
+    return next((each.as_posix() for each in Path(path).parents[:-1] if (root / each / ".git").exists()), None)
 
 
 def setting_change(store: Store, key: str, value: "Writable | None") -> Change:

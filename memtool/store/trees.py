@@ -2,11 +2,19 @@
 
 import os
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
+from memtool.store.files import MAX_FILE
 from memtool.store.git import AS_THEY_ARE, Git, nul_separated, split_nul
+
+_BYTES_AT_ONCE = 32 * 1024 * 1024
+
+
+class Version(NamedTuple):
+    path: str
+    blob: str
 
 
 class Blob(NamedTuple):
@@ -32,14 +40,14 @@ def empty(git: Git) -> str:
 
 
 def differences(git: Git, old: str, new: str) -> Differences:
-    words, found = split_nul(git.run("diff-tree", "-r", "-z", "--no-renames", old, new)), {}
-    for facts, path in zip(words[::2], words[1::2], strict=True):
-        old_mode, new_mode, old_id, new_id, _ = facts[1:].split()
-        found[path] = (
-            Blob(old_mode, old_id) if int(old_mode) else None,
-            Blob(new_mode, new_id) if int(new_mode) else None,
-        )
-    return found
+    words = split_nul(git.run("diff-tree", "-r", "-z", "--no-renames", old, new))
+    return {path: sides_of(facts) for facts, path in zip(words[::2], words[1::2], strict=True)}
+
+
+def sides_of(facts: str) -> tuple[Blob | None, Blob | None]:
+    """From a line of git's raw diff."""
+    old_mode, new_mode, old_id, new_id, _ = facts.strip(":\n").split()
+    return Blob(old_mode, old_id) if int(old_mode) else None, Blob(new_mode, new_id) if int(new_mode) else None
 
 
 def listing(git: Git, revision: str, *within: str) -> dict[str, Blob]:
@@ -54,6 +62,37 @@ def read(git: Git, path: str, blob: Blob | None) -> bytes | None:
     if not blob.is_file:
         return blob.id.encode()
     return git.run("cat-file", "--filters", f"--path={path}", blob.id, options=AS_THEY_ARE)
+
+
+def sizes(git: Git, names: list[str]) -> list[int | None]:
+    """`None` for what is not there."""
+    listed = git.run("cat-file", "--batch-check=%(objectsize)", stdin="".join(f"{name}\n" for name in names).encode())
+    return [int(size) if size.isdigit() else None for size in listed.splitlines()]
+
+
+def contents(git: Git, versions: Iterable[Version], most: int = MAX_FILE) -> Iterator[tuple[Version, bytes | None]]:
+    """A few at a time, since a long history does not fit into memory. `None` for one that is absent or too large."""
+    if not (wanted := list(dict.fromkeys(versions))):
+        return
+    filtered = {path for path, said in git.attributes({each.path for each in wanted}).items() if "filter" in said}
+    batches, room = list[list[Version]](), 0
+    for version, size in zip(wanted, sizes(git, [each.blob for each in wanted]), strict=True):
+        if size is None or size > most:
+            yield version, None
+        elif version.path in filtered and (data := _unfiltered(git, version)) is not None:
+            yield version, data
+        else:
+            if room <= 0:
+                batches, room = [*batches, []], _BYTES_AT_ONCE
+            batches[-1].append(version)
+            room -= size + 1
+    for batch in batches:
+        yield from zip(batch, git.blobs([each.blob for each in batch]), strict=True)
+
+
+def _unfiltered(git: Git, version: Version) -> bytes | None:
+    """A version from before the filter was set up may make it fail, and is then read as it is stored."""
+    return git.run("cat-file", "--filters", f"--path={version.path}", version.blob, ok=(0, 128)) or None
 
 
 def write(git: Git, path: str, data: bytes, mode: str = "100644") -> Blob:

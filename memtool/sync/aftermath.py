@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtool.erase import erasing, local, rewrite
+from memtool.erase.choice import Request
 from memtool.erase.scrub import Scrubber
-from memtool.erase.targets import Request, target_from
+from memtool.erase.targets import target_from
 from memtool.ledgers import passes
 from memtool.mnestome import deriving, traces
 from memtool.recall.index import Index
@@ -57,14 +58,12 @@ def _clear_erased(index: Index, owed: dict[str, Any], missing: list[str]) -> dic
     with store.locked():
         rewrite.purge(store, git)
         local.clear(index, Scrubber(target))
-    if any(data is not None for data in git.blobs([version.blob for version in target.versions])):
+    if any(size is not None for size in trees.sizes(git, [version.blob for version in target.versions])):
         refs = [name for name in rewrite.refs(git) if not trees.is_ancestor(git, git.resolve(name) or "", "HEAD")]
         refs = [name for name in refs if not name.startswith("refs/remotes/")]
         missing += [f"WARNING: {some(refs)} may still hold what was erased. Delete them."] * bool(refs)
     left = {key: value for key, value in owed.items() if key not in ("erased", "again")}
     if again := owed.get("again"):
-        present = trees.listing(git, "HEAD")
-        again["target"]["live"] = [path for path in again["target"]["paths"] if path in present]
         store.save_local("erasing", again)
         erasing.erase(index, Request(), "")
         left |= {"commit": git.head(), "recompute": True}

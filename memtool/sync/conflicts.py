@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from memtool.erase.past import parsed
 from memtool.recall.index import Index
 from memtool.review.findings import Finding, Kind, guide, mark, outdated
 from memtool.review.survey import Survey
 from memtool.store import journal
-from memtool.store.documents import CHARTER, MEMORY_KINDS
+from memtool.store.documents import CHARTER, MEMORY_KINDS, parsed
 from memtool.store.errors import MemtoolError
 from memtool.store.files import is_markdown
 from memtool.store.git import split_nul

@@ -6,12 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from memtool.erase.past import parsed
 from memtool.ledgers import merging as ledgers
 from memtool.mnestome import aged, deriving, traces
 from memtool.presence.register import modes
 from memtool.store import logs
-from memtool.store.documents import Document
+from memtool.store.documents import Document, parsed
 from memtool.store.errors import MemtoolError, Unreadable
 from memtool.store.merge import Overlap, merge
 from memtool.store.operations import USES

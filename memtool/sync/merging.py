@@ -2,24 +2,20 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from memtool.erase.past import parsed
 from memtool.review import proposals
 from memtool.store import trees
-from memtool.store.documents import MEMORY_KINDS, Document
+from memtool.store.documents import MEMORY_KINDS, Document, parsed
 from memtool.store.files import is_markdown
 from memtool.store.git import Git
-from memtool.store.names import conflict_copy, id_from, original_of
+from memtool.store.moves import moves_in, moves_since
+from memtool.store.names import conflict_copy, id_from
 from memtool.store.text import version_of
 from memtool.store.trees import Blob, Differences
 from memtool.sync import conflicts, files
 from memtool.sync.conflicts import FORGOTTEN, RENAMED, Choice
-
-_SAME_FILE = 80
-"""How alike, of 100, two files without ids must be for one to count as the other renamed."""
 
 
 @dataclass
@@ -41,26 +37,6 @@ def _memories(git: Git, blobs: dict[str, Blob]) -> dict[str, Document]:
     return {path: found for path, data in read if (found := parsed(path, data or b"")) and found.kind in MEMORY_KINDS}
 
 
-def renames(git: Git, side: Differences, wanted: Iterable[str]) -> dict[str, str]:
-    """By id where there is one. git goes by likeness alone, and two short notes are alike by their headers."""
-    from rapidfuzz.fuzz import ratio
-
-    gone = {path: old for path in wanted if path in side and (old := side[path][0]) and side[path][1] is None}
-    if not gone:
-        return {}
-    added = {path: new for path, (old, new) in side.items() if old is None and new}
-    before, after, found = _memories(git, gone), _memories(git, added), dict[str, str]()
-    for path, blob in gone.items():
-        fits = {name: 101.0 for name, new in added.items() if new.id == blob.id}
-        if (memory := before.get(path)) and not fits:
-            own = memory.header.text("id")
-            alike = (each for each in after.values() if each.header.text("id") == own and not original_of(each.path))
-            fits = {each.path: 100 if own else ratio(memory.text, each.text, score_cutoff=_SAME_FILE) for each in alike}
-        if free := [name for name in fits if fits[name] and name not in found.values()]:
-            found[path] = max(free, key=lambda name: fits[name])
-    return found
-
-
 class _Merge:
     def __init__(self, git: Git, mine: Differences, other: Differences, theirs: dict[str, Blob]) -> None:
         self.git, self.mine, self.other, self.theirs = git, mine, other, theirs
@@ -69,9 +45,18 @@ class _Merge:
         self.their_names = {_folded(path): path for path in added}
         self.their_folders = {_folded(str(folder)) for path in added for folder in PurePosixPath(path).parents}
 
-    def run(self) -> Outcome:
-        contested = self.mine.keys() & self.other.keys()
-        our_moves, their_moves = (renames(self.git, side, sorted(contested)) for side in (self.mine, self.other))
+    def run(self, base: str, ours: str | None, theirs: str) -> Outcome:
+        contested = {path for path in self.mine.keys() & self.other.keys() if self.mine[path][0]}
+        wanted = sorted(contested)
+        our_moves = (
+            moves_since(self.git, base, ours, wanted) if ours and wanted else moves_in(self.git, self.mine, wanted)
+        )
+        self._place(our_moves, moves_since(self.git, base, theirs, wanted) if wanted else {})
+        self._keep_ids_apart()
+        self._close_decided()
+        return self.outcome
+
+    def _place(self, our_moves: dict[str, str], their_moves: dict[str, str]) -> None:
         for path, (base, ours) in self.mine.items():
             here, there = our_moves.get(path, path), their_moves.get(path, path)
             if path in our_moves.values():
@@ -83,9 +68,6 @@ class _Merge:
                 self._settle(path, base, ours, self.theirs.get(path))
             else:
                 self._follow(path, here, there, base)
-        self._keep_ids_apart()
-        self._close_decided()
-        return self.outcome
 
     def _follow(self, path: str, here: str, there: str, base: Blob | None) -> None:
         """An edit follows the renaming. Of two new names theirs stays, since others may already use it."""
@@ -186,5 +168,6 @@ class _Merge:
                     self.outcome.changes[path] = None
 
 
-def on_top(git: Git, mine: Differences, base: str, theirs: str) -> Outcome:
-    return _Merge(git, mine, trees.differences(git, base, theirs), trees.listing(git, theirs)).run()
+def on_top(git: Git, mine: Differences, base: str, theirs: str, ours: str | None = None) -> Outcome:
+    """`ours` is the commit that `mine` leads to, where it is all of the way there."""
+    return _Merge(git, mine, trees.differences(git, base, theirs), trees.listing(git, theirs)).run(base, ours, theirs)

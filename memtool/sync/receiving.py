@@ -2,7 +2,11 @@
 
 from dataclasses import asdict
 
-from memtool.erase import marks, rewrite
+from memtool.erase import rescue, rewrite
+from memtool.erase.elsewhere import Erasure
+from memtool.erase.erasing import GIT_SECONDS
+from memtool.erase.scrub import Scrubber
+from memtool.erase.targets import Target
 from memtool.mnestome import deriving
 from memtool.presence import rules
 from memtool.recall.index import Index
@@ -10,6 +14,7 @@ from memtool.store import adopt, trees
 from memtool.store.advancing import advance
 from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError, some
+from memtool.store.git import Git
 from memtool.store.operations import SYNC, Operation
 from memtool.store.revert import access_warnings
 from memtool.store.settings import SETTINGS, read_settings
@@ -66,7 +71,7 @@ class Receiving:
             both = trees.listing(git, head).keys() & trees.listing(git, theirs).keys()
             starters = {p: trees.write(git, p, shipped(n).read_bytes()) for p, n in adopt.STARTERS.items() if p in both}
             base = trees.changed(git, trees.empty(git), starters)
-        outcome = merging.on_top(git, trees.differences(git, base, head), base, theirs)
+        outcome = merging.on_top(git, trees.differences(git, base, head), base, theirs, head)
         operation = Operation(SYNC, PERSON, "Merge the work of another machine")
         tree = trees.changed(git, theirs, outcome.changes)
         merge = trees.commit(git, tree, [head, theirs], operation.message(), self.store.clock())
@@ -74,23 +79,30 @@ class Receiving:
         self.missing += outcome.remarks
 
     def _bridge(self, current: Transaction, rift: replaying.Rift, head: str, theirs: str) -> bool:
-        git, again = self.git, None
+        store, git, again = self.store, Git(self.store.root, GIT_SECONDS), None
         if rift.erased_here and not self.publish_erase:
+            rescue.from_the_reflog(store, git, Scrubber(Target("memory")))
             rewrite.drop_remote_refs(git)
-            rewrite.purge(self.store, git)
+            rewrite.purge(store, git)
             raise replaying.unpublished()
+        rewrite.require_rewritable(store, git, "This sync must rewrite history, since something was erased. ")
         old, new = (head, theirs) if rift.erased_there else (theirs, head)
         holder = rift.left_behind or old
         shared = [*(tip for tip in rift.shared if trees.is_ancestor(git, tip, holder)), *replaying.twins(git, old, new)]
-        target = marks.target_in(git, rift.erased_there or rift.erased_here, holder, new, shared)
-        done = replaying.replay(self.store, old, new, shared, target)
+        erasure = Erasure(git, rift.erased_there or rift.erased_here, [holder, old], new, shared)
+        done = replaying.replay(store, old, new, shared, erasure)
+        self.missing += erasure.save_the_rest(store, done.tip, theirs)
         if rift.erased_here and rift.erased_there:
             # What was erased here is erased once more, from the history that their erase has left.
-            ours = marks.target_in(git, rift.erased_here, theirs, head, [theirs])
-            again = {"id": rift.erased_here[0].id, "remotes": {}, "target": asdict(ours)}
-        left = {"choices": done.choices, "recompute": done.tip != new, "erased": asdict(target), "again": again}
+            ours = Erasure(git, rift.erased_here, [done.tip], head, [theirs])
+            again = {"id": rift.erased_here[0].id, "remotes": {}, "target": asdict(ours.to_erase_again(store))}
+        left = {"choices": done.choices, "recompute": done.tip != new, "erased": asdict(erasure.target), "again": again}
         self._move(current, head, done.tip, theirs, **left)
-        self.missing += done.remarks + ["What was erased on another machine is now erased here too."] * (old == head)
+        if not rift.erased_here:
+            aftermath.note(store, seen=theirs)
+        self.missing += done.remarks
+        if old == head:
+            self.missing.append("What was erased on another machine is now erased here too.")
         return bool(rift.erased_here)
 
     def _move(self, current: Transaction, head: str, target: str, theirs: str, **left: object) -> None:

@@ -4,19 +4,16 @@ So the work that only the old one has is made again on top of the new one, witho
 """
 
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from datetime import datetime, timedelta
 
 from memtool.erase import marks
+from memtool.erase.elsewhere import Erasure
 from memtool.erase.marks import Mark
-from memtool.erase.past import Commit, Version, is_text
-from memtool.erase.scrub import Scrubber
-from memtool.erase.targets import Target
-from memtool.store import files, trees
+from memtool.erase.scrub import Scrubber, is_text
+from memtool.store import trees
 from memtool.store.errors import MemtoolError
 from memtool.store.git import Git
-from memtool.store.names import new_id
 from memtool.store.operations import OUTSIDE, Operation
-from memtool.store.outside import as_text
 from memtool.store.store import Store
 from memtool.store.trees import Blob, Differences
 from memtool.sync import merging
@@ -71,12 +68,12 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
 
     def erased(new: str, new_marks: dict[str, Mark], old: str, old_marks: dict[str, Mark]) -> list[Mark]:
         unknown = [mark for name, mark in new_marks.items() if name not in old_marks]
-        dropped = (trees.is_ancestor(git, tip, old) and not trees.is_ancestor(git, tip, new) for tip in shared)
+        dropped = (not trees.is_ancestor(git, tip, new) for tip in noted if tip)
         if unknown:
             # Two machines that imported the same note hold it under one id, and in no common commit.
-            whole = [mark for mark in unknown if mark.what != "passage"]
+            whole = [mark for mark in unknown if mark.ids]
             is_rewritten = twins(git, old, new) or any(dropped)
-            return unknown if is_rewritten or (whole and marks.target_in(git, whole, old, new, []).versions) else []
+            return unknown if is_rewritten or (whole and Erasure(git, whole, [old], new, []).lives) else []
         return list(new_marks.values()) if holds_both(git, old) and not holds_both(git, new) else []
 
     found = Rift(erased(head, here, theirs, there), erased(theirs, there, head, here), shared)
@@ -95,9 +92,9 @@ def unpublished() -> MemtoolError:
     return MemtoolError("refused", "The remote still holds what was erased here. Nothing was exchanged.", hint)
 
 
-def replay(store: Store, old: str, new: str, shared: list[str], target: Target) -> Replayed:
+def replay(store: Store, old: str, new: str, shared: list[str], erasure: Erasure) -> Replayed:
     """`shared` are commits of the old history whose work the new one is known to have."""
-    git, done, scrubber = store.git, Replayed(new), Scrubber(target)
+    git, done, scrubber = store.git, Replayed(new), Scrubber(erasure.target)
     stops = "".join(f"^{commit}\n" for commit in (new, *shared, *twins(git, old, new))).encode()
     for commit in git.run("rev-list", "--reverse", "--topo-order", "--stdin", old, stdin=stops).split():
         facts = git.run("log", "-1", "--format=%P%x00%an%x00%ae%x00%aI%x00%B", commit.decode(), "--")
@@ -111,48 +108,30 @@ def replay(store: Store, old: str, new: str, shared: list[str], target: Target) 
             # What the person wrote to settle a merge is in neither parent.
             own = trees.differences(git, other, commit.decode())
             changed = {path: sides for path, sides in changed.items() if path in own}
-        mine = _cleaned(store, changed, scrubber, done.remarks)
+        mine = _cleaned(git, commit.decode(), changed, erasure, scrubber)
         if (changed or merged) and not mine:
             continue
         outcome = merging.on_top(git, mine, base, done.tip)
-        message = scrubber.message(Commit(commit.decode(), message, [], [], {}), [path not in mine for path in changed])
+        message = scrubber.message(message, [path not in mine for path in changed])
         tree = trees.changed(git, done.tip, outcome.changes)
-        done.tip = trees.commit(git, tree, [done.tip], message.strip() + "\n", store.clock(), author)
+        # That it is later than its writing shows every clone that it was made again, on text that its writer never saw.
+        when = max(store.clock().astimezone(), datetime.fromisoformat(author[2]) + timedelta(seconds=1))
+        done.tip = trees.commit(git, tree, [done.tip], message.strip() + "\n", when, author)
         done.choices += outcome.choices
         done.remarks += outcome.remarks
     return done
 
 
-def _cleaned(store: Store, changed: Differences, scrubber: Scrubber, remarks: list[str]) -> Differences:
-    git, doomed, found = store.git, set(scrubber.target.versions), {}
-
-    def left_of(path: str, blob: Blob | None) -> Blob | None:
-        if blob is None or not blob.is_file or not is_text(path):
-            return blob
+def _cleaned(git: Git, commit: str, changed: Differences, erasure: Erasure, scrubber: Scrubber) -> Differences:
+    def left_of(path: str, blob: Blob | None, is_erased: bool) -> Blob | None:
+        if is_erased or blob is None or not blob.is_file or not is_text(path):
+            return None if is_erased else blob
         data = trees.read(git, path, blob) or b""
         left = scrubber.file(path, data)
         return None if left is None else blob if left == data else trees.write(git, path, left, blob.mode)
 
-    # A note that was renamed is one removed and one added.
-    seen = [(path, old) for path, (old, _) in changed.items() if old and Version(path, old.id) in doomed]
+    found: Differences = {}
     for path, (old, new) in changed.items():
-        if not any(blob and Version(path, blob.id) in doomed for blob in (old, new)):
-            found[path] = left_of(path, old), left_of(path, new)
-        elif new and (earlier := [(path, old)] if old else seen) and (place := _set_aside(store, earlier, path, new)):
-            remarks.append(f"A file was changed that has since been erased. The added lines are in {place}.")
+        was_erased, is_erased = erasure.takes(commit, path)
+        found[path] = left_of(path, old, was_erased), left_of(path, new, is_erased)
     return {path: sides for path, sides in found.items() if sides[0] != sides[1]}
-
-
-def _set_aside(store: Store, earlier: list[tuple[str, Blob]], path: str, new: Blob) -> str:
-    """Lines that whoever erased never saw. One that only rewords an erased line goes with it."""
-    from rapidfuzz.fuzz import partial_ratio
-
-    before = [line for each in earlier for line in as_text(trees.read(store.git, *each)).splitlines()]
-    after = as_text(trees.read(store.git, path, new)).splitlines()
-    lost = [line for line in before if len(line) > 8 and line not in after]
-    added = [line for line in after if line not in before and not any(partial_ratio(line, each) > 60 for each in lost)]
-    if not "".join(added).strip():
-        return ""
-    place = store.state / "unsynced" / f"{new_id()}{PurePosixPath(path).suffix}"
-    files.write_file(place, "".join(f"{line}\n" for line in added).encode(errors="replace"), mode=0o600)
-    return str(place)

@@ -10,7 +10,7 @@ from memtool.erase.erasing import GIT_SECONDS
 from memtool.presence import capture
 from memtool.recall.index import Index
 from memtool.review.findings import Kinds
-from memtool.store import trees
+from memtool.store import aside, trees
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.errors import MemtoolError, some
 from memtool.store.git import Git, split_nul
@@ -66,6 +66,7 @@ class _Sync:
         store, done = self.store, self.receiving
         if (store.state / "erasing.json").exists():
             raise MemtoolError("refused", "An erase was interrupted.", "`memtool forget --erase` finishes it.")
+        set_aside = aside.waiting(store)
         capture.flush(self.index, everything=True)
         self._commit()
         chosen = remote.name(store, given) if given is not None else remote.consented(store)
@@ -84,6 +85,7 @@ class _Sync:
             raise MemtoolError("git", message, "Your work is safe here. Sync again in a moment.")
         note(store, seen=commit, failure=None, synced=store.clock().isoformat(timespec="seconds"))
         (store.state / "unpublished.json").unlink(missing_ok=True)
+        done.missing += aside.remarks(store, set_aside) + self.index.guard.news()
         done.missing += self._untracked() if self.pushed or done.pulled else []
         return Synced(
             remote=chosen.url,
@@ -109,6 +111,7 @@ class _Sync:
         with transaction(self.store) as current:
             current.require_history()
             self.held = current.held
+        self.index.guard.tell_other_machines()
 
     def _round(self, chosen: Remote, conflicts: list[str]) -> str | None:
         """The commit that both sides hold; `None` if someone else was quicker."""
@@ -126,6 +129,7 @@ class _Sync:
             theirs = remote.fetch(git, chosen)
         is_forced = self.receiving.take(theirs, seen)
         conflicts += aftermath.finish(self.index, self.kinds, self.receiving.missing)
+        self.index.guard.tell_other_machines()
         if (head := git.text("rev-parse", "HEAD")) == theirs:
             return head
         lease = theirs or "" if is_forced else ""

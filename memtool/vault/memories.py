@@ -12,7 +12,7 @@ from memtool.store.errors import require_positive
 from memtool.vault.front import Day, Front, several
 
 if TYPE_CHECKING:
-    from memtool.erase import erasing
+    from memtool.erase.plan import Erased
     from memtool.memories import lookup
     from memtool.memories.edit import Changed
     from memtool.memories.remember import Remembered
@@ -178,20 +178,23 @@ class Memories(Front):
         project: str | None = None,
         passage: str | None = None,
         confirm: bool = False,
+        also: Sequence[str] = (),
+        version: str | None = None,
         reason: str = "",
-    ) -> erasing.Erased:
+    ) -> Erased:
         """Remove a memory, a project, or a passage of a log (`LOG#TURN`) from files and history, for good.
 
-        Without `confirm` it only says what would go.
+        Without `confirm` it only says what would go. `also` adds candidates of that preview, by their keys. With
+        its `version`, the erase refuses unless exactly that would still go.
         """
         from memtool.erase import erasing
-        from memtool.erase.targets import Request
+        from memtool.erase.choice import Request
         from memtool.features import REVIEW
         from memtool.ledgers import passes
 
-        request = Request(ref and os.fspath(ref), project, passage)
+        request = Request(ref and os.fspath(ref), project, passage, several(also))
         if confirm:
-            done = self._for_person("erase", lambda: erasing.erase(self._index, request, reason))
+            done = self._for_person("erase", lambda: erasing.erase(self._index, request, reason, version))
             if any(path.startswith("ledgers/") for path in done.scrubbed):
                 self._index.run(lambda: passes.consolidate(self._index, REVIEW.kinds, notice=False))
             return done

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from memtool.store.errors import require_positive
@@ -52,11 +53,15 @@ class Sessions(Front):
 
         return self._index.run(lambda: shelf.library(self._index.catalog(), self._reader))
 
-    def library_add(self, text: str, *, title: str, from_: str = "", allow_secret: bool = False) -> shelf.Shelved:
+    def library_add(
+        self, text: str, *, title: str, from_: str = "", allow_secret: bool = False, original: Folder | None = None
+    ) -> shelf.Shelved:
+        """`original` is the file that the text was read from. If that is private, so is the copy."""
         from memtool.presence import library as shelf
 
+        place = None if original is None else Path(original)
         return self._for_person(
-            "add to the library", lambda: shelf.add(self._index, self._reader, text, title, from_, allow_secret)
+            "add to the library", lambda: shelf.add(self._index, self._reader, text, title, from_, allow_secret, place)
         )
 
     def library_read(self, ref: str, *, passage: int | None = None) -> shelf.Reading:

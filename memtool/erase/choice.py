@@ -1,0 +1,248 @@
+"""From what the person has named to the versions that go, and to those that only might be meant."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from datetime import date
+
+from memtool.erase import copies, present
+from memtool.erase.lineage import Life, Lineage, reach
+from memtool.erase.targets import Target, target_of, words_of
+from memtool.privacy.notes import is_log
+from memtool.recall.catalog import Catalog
+from memtool.recall.entry import plain
+from memtool.recall.refs import as_path, resolve
+from memtool.store import logs
+from memtool.store.documents import CHARTER, Document, parsed
+from memtool.store.errors import MemtoolError, some
+from memtool.store.files import is_markdown
+from memtool.store.git import Git
+from memtool.store.past import Commit
+from memtool.store.reader import Reader, scope_of
+from memtool.store.text import one_line
+from memtool.store.trees import Version
+
+_ALIKE = 50
+
+
+@dataclass(frozen=True)
+class Request:
+    ref: str | None = None
+    project: str | None = None
+    passage: str | None = None
+    also: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Going:
+    """One version that goes."""
+
+    path: str
+    blob: str
+    """git's id for it; empty for one that git does not have."""
+    date: date | None
+    """Of its commit; `None` for one that is not committed."""
+    text: str
+    """In a preview: a line by which to know it."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A removed file that may be an earlier form of it. It stays, unless the person adds it."""
+
+    key: str
+    path: str
+    why: str
+    versions: list[Going]
+
+
+@dataclass
+class Choice:
+    target: Target
+    commits: list[Commit]
+    going: list[Going] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
+
+    @property
+    def version(self) -> str:
+        """A digest of what goes. A log grows by itself, so it counts by its name."""
+        target = self.target
+        files = {each.path if is_log(each.path) else " ".join(each) for each in target.versions}
+        facts = [*sorted(files), target.log, *map(str, target.turns), *target.words, *target.lines]
+        return hashlib.sha256("\n".join(facts).encode(errors="replace")).hexdigest()[:16]
+
+
+def choose(catalog: Catalog, git: Git, request: Request) -> Choice:
+    if (request.ref is None) == (request.project is None) or (request.project and request.passage):
+        raise MemtoolError("usage", "Name one thing to erase.", "Give a REF, LOG#TURN, or --project NAME.")
+    store, ref = catalog.store, request.ref or ""
+    paths = {path for path in catalog.entries if not store.is_read_only(path)}
+    # A rule may hide a file that is still there.
+    if is_markdown(path := as_path(store.root, ref)) and catalog.settings.ignores(path) and store.place(path).is_file():
+        paths.add(path)
+    now = present.present(store, git, paths)
+    turn = re.fullmatch(r"(.+\.md)#(\d{1,9})(?:-(\d{1,9}))?", ref)
+    if turn or request.passage is not None:
+        _added([], request.also)
+        numbers = range(int(turn[2]), int(turn[3] or turn[2]) + 1) if turn else None
+        return Choice(_passage(catalog, turn[1] if turn else ref, numbers, request.passage), now.commits)
+    chooser = _Chooser(catalog, git, now)
+    named = chooser.of_project(request.project) if request.project is not None else [chooser.named(ref)]
+    lives = chooser.whole(named)
+    added = _added(chooser.doubtful(lives), request.also)
+    lives = chooser.whole([*named, *added])
+    target = target_of(chooser.lineage, "memory" if request.project is None else "project", lives)
+    target.project, target.as_shown = (
+        request.project or "",
+        {path: present.on_disk(store, path)[0].blob for path in target.live},
+    )
+    target.log = named[0].path if request.project is None and named[0].last in chooser.logs else ""
+    going = chooser.listed(lives, set(target.versions))
+    for copy in copies.versions_of(store, target):
+        target.take_in(copy.document)
+        going.append(Going(copy.name, "", None, one_line(copy.document.body, 60)))
+    target.tidy()
+    candidates = [
+        Candidate(
+            _key(life), life.path, why, chooser.listed([each for each in chooser.whole([life]) if each not in lives])
+        )
+        for life, why in chooser.doubtful(lives)
+    ]
+    return Choice(target, now.commits, going, candidates)
+
+
+def _key(life: Life) -> str:
+    return f"{life.path}@{life.last.blob[:7]}"
+
+
+def _added(doubtful: list[tuple[Life, str]], keys: tuple[str, ...]) -> list[Life]:
+    found = []
+    for key in keys:
+        fitting = [life for life, _ in doubtful if key in (_key(life), life.path)]
+        if len({_key(life) for life in fitting}) != 1:
+            offered = some(list(dict.fromkeys(_key(life) for life, _ in doubtful)), 12) or "none"
+            raise MemtoolError(
+                "not-found",
+                f"{key!r} does not name one candidate. Nothing was changed.",
+                f"The candidates are: {offered}.",
+            )
+        found += fitting
+    return found
+
+
+def _passage(catalog: Catalog, ref: str, numbers: range | None, passage: str | None) -> Target:
+    log = catalog.store.read(resolve(catalog, Reader(), ref).path)
+    if log.kind != "session":
+        raise MemtoolError("usage", f"{log.path} is not a session log.", "Erase a memory whole, without a passage.")
+    turns = [turn for turn in logs.turns(log) if numbers is None or turn.number in numbers]
+    if passage is not None:
+        turns = [turn for turn in turns if plain(passage).strip() and plain(passage) in plain(turn.text)]
+    if not turns:
+        message = f"{log.path} has no such {'turn' if passage is None else 'passage'}. Nothing was changed."
+        raise MemtoolError("not-found", message, f"`memtool show {log.path}` prints it.")
+    words = [each for turn in turns for each in words_of(turn.text)] if passage is None else [plain(passage)]
+    numbered = [turn.number for turn in turns]
+    return Target("passage", words=words, log=log.path, turns=numbered, whole_turns=passage is None)
+
+
+class _Chooser:
+    def __init__(self, catalog: Catalog, git: Git, now: present.Present) -> None:
+        self.catalog = catalog
+        self.projects: dict[Version, str] = {}
+        self.logs: set[Version] = set()
+        self.lineage = Lineage(git, now.commits, now.commits[-1].hash, now.on_disk, self._reading)
+
+    def _reading(self, version: Version, document: Document) -> None:
+        scope = scope_of(self.catalog.settings, version.path, document.tags, "", document.project, False)
+        self.projects[version] = scope.project
+        if document.kind == "session":
+            self.logs.add(version)
+
+    def named(self, ref: str) -> Life:
+        """The file that is there; else the last that had this path or id."""
+        lineage, store = self.lineage, self.catalog.store
+        path = as_path(store.root, ref)
+        try:
+            path = path if path in lineage.standing else resolve(self.catalog, Reader(), ref).path
+            store.require_writable(path)
+            life = lineage.standing[path][0]
+        except MemtoolError as error:
+            earlier = [each for each in lineage.lives if each.path == path] or lineage.with_id(ref)
+            if error.code != "not-found" or not earlier:
+                raise
+            # One that was renamed is still there, and was not forgotten.
+            life = ([each for each in earlier if each.ended and not each.later] or earlier)[-1]
+        if life.path == CHARTER:
+            raise MemtoolError("refused", "The charter cannot be erased.", "Erase the memory that a rule came from.")
+        return life
+
+    def of_project(self, name: str) -> list[Life]:
+        """A note belongs to the project that its last version names."""
+        lineage = self.lineage
+        last = {life: self.projects.get(life.last, "") for life in lineage.lives if not self._goes_on(life)}
+        last |= {life: self.projects.get(version, "") for life, version in lineage.standing.values()}
+        found = [life for life, project in last.items() if name.strip() and project.casefold() == name.casefold()]
+        if not found:
+            others = sorted(set(filter(None, last.values())))
+            hint = f"Its projects are: {some(others, 12)}." if others else "No file names a project."
+            raise MemtoolError("not-found", f"The vault holds nothing of a project {name!r}.", hint)
+        return found
+
+    def _goes_on(self, life: Life) -> bool:
+        """Whether it is a file that is there now, under whatever name."""
+        return any(
+            map(self.lineage.is_standing, reach([life], lambda each: [*each.later, *self.lineage.same_id(each)]))
+        )
+
+    def whole(self, named: list[Life]) -> list[Life]:
+        """With every earlier name, its conflict copies and what was merged into it; never another file that stands."""
+        lineage = self.lineage
+
+        def parts(life: Life) -> list[Life]:
+            same = [*life.earlier, *lineage.same_id(life), *(each for each in life.later if each.path == life.path)]
+            absorbed = [each for each in (*life.merged, *life.copies) if not self._goes_on(each)]
+            copies_there = [each for each in life.copies if lineage.is_standing(each)]
+            return [*(each for each in same if not lineage.is_standing(each)), *absorbed, *copies_there]
+
+        return reach(named, parts)
+
+    def doubtful(self, lives: list[Life]) -> list[tuple[Life, str]]:
+        lineage, own = self.lineage, set(lives)
+        names, ids = {life.path for life in lives}, {each for life in lives for each in lineage.ids(life)}
+        births = {life.born: life for life in lives if not life.earlier}
+        found = []
+        for life in lineage.lives:
+            if life in own or life.later or lineage.is_standing(life):
+                continue
+            if successor := next(
+                (births[each] for each in life.ended if each in births and self._are_alike(life, births[each])), None
+            ):
+                found.append((life, f"it was removed when {successor.path} began, and is much like it"))
+            elif life.path in names or lineage.ids(life) & ids:
+                found.append((life, f"it had the same {'name' if life.path in names else 'id'}"))
+        return found
+
+    def _are_alike(self, earlier: Life, later: Life) -> bool:
+        from rapidfuzz.fuzz import token_set_ratio
+
+        texts = [data or b"" for _, data in self.lineage.read([earlier.last, next(iter(later.versions))])]
+        return token_set_ratio(texts[0], texts[-1]) >= _ALIKE
+
+    def listed(self, lives: list[Life], only: set[Version] | None = None) -> list[Going]:
+        """Each with the last line that is new in it: that is the person's own, where the first is a template's."""
+        written = {
+            each: commit
+            for life in sorted(lives, key=self.lineage.lives.index)
+            for each, commit in life.versions.items()
+        }
+        written = {each: commit for each, commit in written.items() if only is None or each in only}
+        texts, found, known = dict(self.lineage.read(each for each in written if each not in self.logs)), [], set[str]()
+        for version, commit in written.items():
+            document = parsed(version.path, texts.get(version) or b"")
+            lines = [line for line in document.body.split("\n") if line.strip()] if document else []
+            new = [line for line in lines if line not in known] or lines
+            telling = [line for line in new if not re.match(r"\s*(?:#|[-*+] \[.\])", line)] or new
+            known.update(lines)
+            blob = "" if version.blob.startswith(present.ON_DISK) else version.blob
+            found.append(Going(version.path, blob, commit.day, one_line("".join(telling[-1:]), 60)))
+        return found

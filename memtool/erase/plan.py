@@ -1,0 +1,162 @@
+"""What an erase does to memtool's own files, past and present, and what it leaves alone."""
+
+import os
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from memtool.erase import copies, limits, present
+from memtool.erase.choice import Candidate, Choice, Going
+from memtool.erase.scrub import DERIVED_FROM_USES, Scrubber, is_text
+from memtool.recall.index import Index
+from memtool.store import files, trees
+from memtool.store.documents import parsed
+from memtool.store.errors import MemtoolError, Unreadable, some
+from memtool.store.git import Git
+from memtool.store.journal import Change
+from memtool.store.machine import names_in
+from memtool.store.operations import USES
+from memtool.store.outside import MAX_COMMITTED
+from memtool.store.secrets import redact
+from memtool.store.settings import PROJECTS, SETTINGS
+from memtool.store.transaction import Receipt
+from memtool.store.trees import Version
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erased(Receipt):
+    erased: bool
+    """False for a preview, which changes nothing."""
+    what: str
+    """`memory`, `project` or `passage`."""
+    paths: list[str]
+    """Files that go, under every name that they have had."""
+    going: list[Going]
+    """Each of their versions."""
+    candidates: list[Candidate]
+    version: str
+    """Give a preview's to the erase, which then refuses if anything else would go."""
+    scrubbed: list[str]
+    """memtool's own files from which it is taken out, or which go with it."""
+    words: list[str]
+    """In a preview: what is cut out of those files."""
+    versions: int
+    commits: int
+    """Those whose files or message change. Every later commit gets a new hash."""
+    stays: list[str]
+    """Other places that repeat its words or name, and are left alone."""
+    remotes: dict[str, str] = field(default_factory=dict)
+
+
+class Plan:
+    def __init__(self, index: Index, git: Git, choice: Choice) -> None:
+        self.store, self.git, self.choice, self.target = index.store, git, choice, choice.target
+        self.scrubber = Scrubber(self.target)
+        self.history = [commit for commit in choice.commits if commit.author]
+        self.doomed = {each for each in self.target.versions if not each.blob.startswith(present.ON_DISK)}
+        self.others = [v for c in self.history for v in c.versions if is_text(v.path) and v not in self.doomed]
+        for version, data in self._read([each for each in self.others if each.path.startswith("register/")]):
+            if (document := parsed(version.path, data)) and document.kind == "failure-mode":
+                self.scrubber.note_title(document)
+        self.stays = set(self.target.origins)
+        used = [f"{USES}/{name}" for name in names_in(self.store.root / USES)]
+        versions = self._read([each for each in self.others if each.path in used])
+        self.scrubber.touches_uses = sum(self.scrubber.file(each.path, data) != data for each, data in versions) > 0
+        known = {*index.catalog().entries, SETTINGS, PROJECTS, "questions.yaml", *used, *DERIVED_FROM_USES}
+        self.working = list(self._working(sorted(known - set(self.target.live))))
+        self._note_strays({*known, *self.target.live})
+
+    def _read(self, versions: list[Version]) -> Iterator[tuple[Version, bytes]]:
+        return ((each, data) for each, data in trees.contents(self.git, versions, MAX_COMMITTED) if data is not None)
+
+    def _working(self, paths: list[str]) -> Iterator[Change]:
+        for path in paths:
+            try:
+                data = self.store.read_bytes(path)
+            except (Unreadable, MemtoolError):
+                continue
+            left = data if self.store.is_read_only(path) else self.scrubber.file(path, data)
+            if path in self.scrubber.renamed:
+                yield from (Change(path, data, None), Change(self.scrubber.renamed[path], None, left))
+            elif left != data:
+                yield Change(path, data, left)
+            self._note_repeats(path, left, path)
+
+    def _note_strays(self, known: Container[str]) -> None:
+        """Copies that memtool does not read: an editor's backups, a trash folder, the drafts of other notes."""
+        for folder, below, names in os.walk(self.store.root):
+            below[:] = [name for name in below if name not in (".git", "node_modules")]
+            for place in (Path(folder, name) for name in names):
+                if (path := place.relative_to(self.store.root).as_posix()) not in known and not path.endswith(".yaml"):
+                    with suppress(Unreadable):
+                        self._note_repeats(path, files.read_file(place)[0], path)
+        own = {each.name for each in copies.versions_of(self.store, self.target)}
+        self.stays.update(
+            each.name
+            for each in copies.all_of(self.store)
+            if each.name not in own and self.scrubber.repeats(each.document)
+        )
+
+    def _note_repeats(self, path: str, data: bytes | None, label: str) -> None:
+        if data and (document := parsed(path, data)) and self.scrubber.repeats(document):
+            self.stays.add(label)
+
+    def replacements(self, write: bool) -> dict[Version, str | None]:
+        """Each version that changes, with the blob that takes its place."""
+        found: dict[Version, str | None] = dict.fromkeys(self.doomed)
+        for version, data in self._read(self.others):
+            left = self.scrubber.file(version.path, data)
+            if left is None:
+                found[version] = None
+            elif left != data or version.path in self.scrubber.renamed:
+                found[version] = trees.write(self.git, version.path, left).id if write else ""
+            if version.path not in self.stays:
+                self._note_repeats(version.path, left, f"{version.path} (in history)")
+        return found
+
+    def for_filter(self, replaced: dict[Version, str | None]) -> dict[str, Any]:
+        messages = {}
+        for commit in self.history:
+            gone = [replaced.get(v, "") is None or v.path in self.scrubber.renamed for v in commit.versions]
+            if (message := self.scrubber.message(commit.message, gone)) != commit.message:
+                messages[commit.hash] = message
+        listed = self.git.text(
+            "for-each-ref", "--format=%(refname:lstrip=2)%00%(objecttype)%00%(contents)%01", "refs/tags"
+        )
+        tags = (record.strip("\n").split("\0") for record in listed.split("\1") if record.strip())
+        return {
+            "blobs": [[*version, blob] for version, blob in replaced.items()],
+            "renamed": self.scrubber.renamed,
+            "messages": messages,
+            "tags": {name: self.scrubber.text(text) + "\n" for name, kind, text in tags if kind == "tag"},
+        }
+
+    def report(self, replaced: dict[Version, str | None], erased: bool) -> Erased:
+        paths = sorted({*self.target.live, *(version.path for version in self.target.versions)})
+        touched = {*(change.path for change in self.working if change.before), *(v.path for v in replaced)}
+        messages = self.for_filter(replaced)["messages"]
+        urls = (line.split() for line in self.git.text("remote", "-v").splitlines())
+        remotes = {words[0]: redact(words[1]) for words in urls if len(words) > 1}
+        held_by = f"the remote{'s' * (len(remotes) > 1)} {some(list(remotes))}, " if remotes else ""
+        missing = [f"Only this repository is erased. The text stays in {held_by}any other clone, and any backup."]
+        if remotes:
+            missing.append(
+                "`memtool sync --publish-erase` takes it to them. Do not `git pull`, which would bring it back."
+            )
+        return Erased(
+            erased=erased,
+            what=self.target.what,
+            paths=paths,
+            going=[replace(each, text="") if erased else each for each in self.choice.going],
+            candidates=self.choice.candidates,
+            version=self.choice.version,
+            scrubbed=sorted(touched - set(paths)),
+            words=[] if erased else sorted(self.scrubber.cut),
+            versions=len(self.choice.going or self.doomed or replaced),
+            commits=len({c.hash for c in self.history if c.hash in messages or replaced.keys() & set(c.versions)}),
+            stays=sorted(self.stays),
+            remotes=remotes,
+            missing=missing + limits.out_of_reach(self.store, self.git, self.target),
+        )

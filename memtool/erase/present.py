@@ -1,0 +1,66 @@
+"""History with what is not committed yet, so that a preview sees what the erase will."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from memtool.store import outside, past, trees
+from memtool.store.errors import MemtoolError, Unreadable
+from memtool.store.git import Git
+from memtool.store.past import Commit
+from memtool.store.store import Store
+from memtool.store.text import version_of
+from memtool.store.trees import Blob, Version
+
+ON_DISK = "disk-"
+"""How the stand-in for a blob's id begins, where git has no such blob."""
+
+
+class Present(NamedTuple):
+    commits: list[Commit]
+    """The last few stand for the index, the hand edits and the files that stay out of commits. They have no author."""
+    on_disk: dict[Version, bytes | None]
+
+
+def stand_in(data: bytes) -> str:
+    """A checkout may change line ends."""
+    return ON_DISK + version_of(data.replace(b"\r\n", b"\n"))
+
+
+def on_disk(store: Store, path: str) -> tuple[Version, bytes | None]:
+    """A file that cannot be read, as for its size, is known by its stamp."""
+    with suppress(Unreadable):
+        data = store.read_bytes(path)
+        return Version(path, stand_in(data)), data
+    status = store.place(path).stat()
+    return Version(path, f"{ON_DISK}{status.st_size}-{status.st_mtime_ns}"), None
+
+
+def present(store: Store, git: Git, paths: Iterable[str]) -> Present:
+    """`paths` are the notes that there are."""
+    commits, last = past.commits(git, "--all", "--reflog"), git.head()
+    if last is None:
+        raise MemtoolError("git", "The vault has no commit yet.", "`memtool status` says why.")
+    pending, tree = outside.pending(store), last
+    for name, later in _trees(store, git, pending):
+        commits.append(Commit(name, [last], [trees.differences(git, tree, later)]))
+        last, tree = name, later
+    tracked, held = trees.listing(git, tree), {problem.path for problem in pending.held}
+    held |= set(store.unflushed.stamps() if store.unflushed else ())
+    paths = list(paths)
+    held |= set(outside.unwatched(store)) & set(paths) - set(pending.paths)
+    files = dict(on_disk(store, path) for path in paths if path in held or path not in tracked)
+    changes: trees.Differences = {each.path: (tracked.get(each.path), Blob("100644", each.blob)) for each in files}
+    return Present([*commits, Commit("on disk", [last], [changes])], files)
+
+
+def _trees(store: Store, git: Git, pending: outside.Pending) -> Iterable[tuple[str, str]]:
+    """As a transaction would commit them, made in an index of their own."""
+    with tempfile.TemporaryDirectory(dir=store.state) as folder:
+        own = {"GIT_INDEX_FILE": shutil.copy2(store.git_dir / "index", os.path.join(folder, "index"))}
+        yield "staged", git.run("write-tree", env=own).decode().strip()
+        git.stage(pending.tracked, pending.new, own)
+        yield "edited", git.run("write-tree", env=own).decode().strip()

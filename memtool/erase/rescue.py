@@ -1,0 +1,66 @@
+"""An erase clears away all that no branch reaches. What else that would take is set aside first."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Set
+
+from memtool.erase.scrub import Scrubber, is_text
+from memtool.store import aside, past, trees
+from memtool.store.documents import MEMORY_KINDS, Document, parsed
+from memtool.store.files import is_markdown
+from memtool.store.git import Git
+from memtool.store.operations import ERASURES
+from memtool.store.outside import as_text
+from memtool.store.settings import PROJECTS
+from memtool.store.store import Store
+from memtool.store.trees import Version
+
+_DERIVED = (f"{ERASURES}/", "mnestome/uses/", "mnestome/graph.", "mnestome/traces.", "mnestome/aged.", PROJECTS)
+_ANY_SIZE = 1 << 62
+
+
+def versions_in(git: Git, *selection: str) -> dict[Version, None]:
+    return dict.fromkeys(each for commit in past.commits(git, *selection) for each in commit.versions)
+
+
+def from_the_reflog(store: Store, git: Git, scrubber: Scrubber) -> None:
+    """Commits that were amended or reset away."""
+    if stranded := git.text("rev-list", "--reflog", "--not", "--all").split():
+        lost = versions_in(git, "--no-walk", *stranded)
+        set_aside(store, git, scrubber, lost, versions_in(git, "--all").keys(), set())
+
+
+def set_aside(
+    store: Store, git: Git, scrubber: Scrubber, lost: Iterable[Version], kept: Set[Version], seen: Set[Version]
+) -> None:
+    """Each line of the lost versions that is neither erased nor kept. `seen` are those that whoever erased had too."""
+    blobs, paths = {each.blob for each in kept}, {each.path for each in kept}
+    lost = [each for each in lost if each.blob not in blobs and not each.path.startswith(_DERIVED)]
+    lines: dict[str, dict[str, None]] = defaultdict(dict)
+    for version, data in trees.contents(git, lost, _ANY_SIZE):
+        document = parsed(version.path, data or b"") if is_text(version.path) else None
+        is_a_note = is_markdown(version.path) and (document is None or document.kind in (*MEMORY_KINDS, "text"))
+        # The erase took its words out of memtool's own files, and the person was shown that.
+        if version in seen and not is_a_note:
+            continue
+        if document and not _is_made_again(document, paths):
+            lines[version.path] |= dict.fromkeys(scrubber.rest_of(document))
+        elif document is None and data and version not in scrubber.target.versions:
+            aside.keep(store, version.path, data)
+    wanted = {line.strip() for own in lines.values() for line in own}
+    others = [*kept, *(each for each in seen if each.path.startswith(("charter.", "register/", "sessions/")))]
+    for _, data in trees.contents(git, (each for each in others if is_text(each.path))) if wanted else ():
+        wanted.difference_update(line.strip() for line in as_text(data).splitlines())
+    for path, own in lines.items():
+        if rest := "".join(f"{line}\n" for line in own if line.strip() in wanted):
+            aside.keep(
+                store,
+                f"{aside.ERASED}.md" if path in scrubber.target.names else scrubber.text(path),
+                rest.encode(errors="replace"),
+            )
+
+
+def _is_made_again(document: Document, kept_paths: Set[str]) -> bool:
+    if document.kind == "session":
+        return document.path in kept_paths
+    is_memtools = document.kind == "proposal" and (document.by == "memtool" or bool(document.header.get("decision")))
+    return is_memtools or document.kind in ("ledger", "bookmark")

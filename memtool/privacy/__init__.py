@@ -1,0 +1,1 @@
+"""Private fails closed: text that was private stays hidden from agents until the person releases it."""

@@ -1,0 +1,81 @@
+"""Commits as steps to compare. Every clone reads the same history, and so withholds the same notes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from memtool.privacy.compare import Hand, Sides, Step
+from memtool.privacy.notes import Note, is_log, note_of
+from memtool.store import trees
+from memtool.store.documents import PERSON
+from memtool.store.errors import MemtoolError
+from memtool.store.files import is_hidden, is_markdown
+from memtool.store.git import Git
+from memtool.store.operations import OUTSIDE, Operation
+from memtool.store.past import Commit
+from memtool.store.settings import SETTINGS, Rule, read_settings
+from memtool.store.text import readable
+from memtool.store.trees import Version
+
+
+def hand_of(operation: Operation) -> Hand:
+    if operation.actor not in (PERSON, OUTSIDE, "memtool"):
+        return Hand.AGENT
+    return Hand.PERSON if operation.name in (OUTSIDE, "edit", "release") else Hand.OTHER
+
+
+def _hand(commit: Commit) -> Hand:
+    if len(commit.parents) > 1:
+        return Hand.MERGE
+    hand = Hand.OTHER if "This reverts commit " in commit.message else hand_of(commit.operation)
+    return Hand.REPLAYED if hand is Hand.PERSON and commit.is_made_again else hand
+
+
+def restricting(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    return tuple(rule for rule in rules if rule.private or rule.ignore or rule.project)
+
+
+@lru_cache(maxsize=64)
+def _rules_in(data: bytes | None) -> tuple[Rule, ...] | None:
+    """`None` where they cannot be read."""
+    with suppress(MemtoolError):
+        return restricting(read_settings(data).rules) if data is not None else ()
+    return None
+
+
+def _is_a_note(path: str) -> bool:
+    return is_markdown(path) and readable(path) == path and not any(map(is_hidden, path.split("/")))
+
+
+class Steps:
+    """Reads all that some commits need at once."""
+
+    def __init__(self, git: Git, commits: list[Commit]) -> None:
+        self.commits = commits
+        names = list({name for commit in commits for name in (commit.hash, *commit.parents[:1])})
+        versions = [trees.Version(SETTINGS, f"{name}:{SETTINGS}") for name in names]
+        wanted = [each for commit in commits for each in commit.versions if _is_a_note(each.path)]
+        self.notes: dict[Version, Note | None] = {
+            each: note_of(each.path, None) for each in wanted if is_log(each.path)
+        }
+        self.rules: dict[str, tuple[Rule, ...] | None] = {}
+        for version, data in trees.contents(git, [*versions, *(each for each in wanted if each not in self.notes)]):
+            if version.path == SETTINGS:
+                self.rules[version.blob.partition(":")[0]] = _rules_in(data)
+            else:
+                self.notes[version] = note_of(version.path, data)
+
+    def of(self, commit: Commit, in_force: tuple[Rule, ...]) -> Step:
+        """Settings that cannot be read change no rule, and their repair asks for nothing."""
+        before, after = self.rules[commit.parents[0]] if commit.parents else (), self.rules[commit.hash]
+        hand = _hand(commit)
+        if before is None or after is None or hand is Hand.MERGE:
+            before, hand = in_force, Hand.OTHER if before is None and hand is Hand.PERSON else hand
+        return Step(dict(self._changes(commit)), hand, before, before if after is None else after, is_committed=True)
+
+    def _changes(self, commit: Commit) -> Iterator[tuple[str, Sides]]:
+        for differing in reversed(commit.changes):
+            for path, blobs in differing.items():
+                old, new = (blob and self.notes.get(Version(path, blob.id)) for blob in blobs)
+                if old or new:
+                    yield path, Sides(old or None, new or None)

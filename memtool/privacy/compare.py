@@ -1,0 +1,253 @@
+"""The one place that compares who may read what, before and after a step.
+
+A note that would give away more than before is withheld from agents, unless the person asked for exactly that:
+- it is *carried* when it has lost its restriction as a whole, by a move, a revert or a lost rule;
+- it *holds* a sentence that until then stood in private notes alone.
+"""
+
+import posixpath
+from collections import Counter
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from memtool.privacy.notes import Note
+from memtool.privacy.record import UNKNOWN, Known, Record, is_template
+from memtool.store.moves import moves
+from memtool.store.reader import Scope
+from memtool.store.settings import Rule
+
+_COMMON = 3
+"""A sentence that arrives in this many public notes together with a private one is their template's."""
+
+
+class Hand(Enum):
+    """Who made a step."""
+
+    PERSON = auto()
+    """In an editor, or with `edit`."""
+    REPLAYED = auto()
+    """The person's step, made again on top of text that they have not seen."""
+    AGENT = auto()
+    MERGE = auto()
+    OTHER = auto()
+
+
+class Sides(NamedTuple):
+    old: Note | None
+    new: Note | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """A commit, or what has changed on the disk."""
+
+    changes: dict[str, Sides]
+    hand: Hand
+    rules_before: tuple[Rule, ...]
+    rules: tuple[Rule, ...]
+    is_committed: bool
+
+
+def _is_wider(old: Scope, new: Scope) -> bool:
+    if new.private or new.ignored:
+        return False
+    before, after = (set(scope.project.casefold().split(", ")) for scope in (old, new))
+    return old.private or old.ignored or (bool(old.project) and not after <= before)
+
+
+def compare(record: Record, step: Step) -> None:
+    _Comparison(record, step).run()
+
+
+def withhold(record: Record, sentences: frozenset[int]) -> None:
+    """Another machine knows that these are private."""
+    new, rules = sentences - record.private_among(sentences).keys(), record.rules
+    record.hide(new, UNKNOWN, only_here=False)
+    record.settle(sentences)
+    for path, known in record.all() if new else ():
+        if held := known.readable(path, rules) & new:
+            record.put(path, replace(known, held=known.held | held))
+
+
+class _Comparison:
+    def __init__(self, record: Record, step: Step) -> None:
+        self.record, self.step, self.changes = record, step, dict(step.changes)
+        # Commits of two machines come in any order, so the rules in force take only each commit's own change.
+        self.earlier_rules = record.rules
+        kept = [rule for rule in self.earlier_rules if rule in step.rules or rule not in step.rules_before]
+        self.rules = tuple(dict.fromkeys([*kept, *(rule for rule in step.rules if rule not in step.rules_before)]))
+        if self.rules != self.earlier_rules:
+            for path, known in record.all():
+                if known.note.scope(path, self.rules) != known.note.scope(path, self.earlier_rules):
+                    self.changes.setdefault(path, Sides(known.note, known.note))
+        self.before = {path: row for path in self.changes if (row := record.get(path))}
+        self.came_from = self._predecessors()
+
+    def run(self) -> None:
+        after = {path: self._judged(path, new) for path, (_, new) in self.changes.items() if new}
+        self._carry_newcomers(after)
+        private = {
+            path: known
+            for path, known in after.items()
+            if known.carried or any(known.note.scope(path, rules).private for rules in (self.rules, self.step.rules))
+        }
+        own = frozenset[int]().union(*(known.own for known in private.values()))
+        fresh = own - self.record.private_among(own).keys()
+        for path, known in private.items():
+            self.record.hide(known.own & fresh, known.carried or path, only_here=True)
+        self._hold(after, fresh)
+        if self.step.is_committed:
+            # What the same commit shows to be private, every machine works out for itself.
+            self.record.owe(each for known in after.values() for each in known.held - fresh)
+            for path, known in private.items():
+                self.record.hide(known.own, known.carried or path, only_here=False)
+        self.record.rules = self.rules
+        for path in self.changes:
+            self.record.put(path, after.get(path))
+
+    def _predecessors(self) -> dict[str, str]:
+        gone = {path: old for path, (old, new) in self.changes.items() if old and not new}
+        added = {path: new for path, (old, new) in self.changes.items() if new and not old}
+        named = {posixpath.basename(path): path for path in gone}
+        found = {path: named[name] for path in added if (name := posixpath.basename(path)) in named}
+        # The same name in a new folder counts as a move: a wrong guess only hides a note until the person looks.
+        folders = {"", *map(posixpath.dirname, self.record.versions())} if found else set()
+        found = {path: old for path, old in found.items() if posixpath.dirname(path) not in folders}
+        moved = moves(*({path: note.content for path, note in side.items()} for side in (gone, added)))
+        found |= {new: old for old, new in moved.items()}
+        for path, (old, new) in self.changes.items():
+            if old and new and (old.id == new.id or not old.id or not new.id):
+                found[path] = path
+        return found
+
+    def _judged(self, path: str, new: Note) -> Known:
+        origin = self.came_from.get(path, path)
+        old = self.changes[origin].old if path in self.came_from else None
+        # This machine may have seen the step on the disk before it was committed.
+        earlier = self.before.get(path) if self._is_seen(path, new) else self.before.get(origin)
+        earlier = earlier or Known(old or new)
+        own = new.telling | (earlier.own & new.said)
+        # A heading or a task that is added to a note later on is no template's.
+        if old and not old.said.isdisjoint(new.said):
+            own |= new.form - old.said
+        known = Known(new, own | (new.fingerprints - new.said), carried=earlier.carried, released=earlier.released)
+        scope = new.scope(path, self.rules)
+        if scope.private:
+            return replace(known, carried="", released=False)
+        if old is None or self.step.hand is Hand.MERGE:
+            return known
+        was = old.scope(origin, self.step.rules_before)
+        is_wider = _is_wider(was, new.scope(path, self.step.rules))
+        if (
+            origin == path
+            and self._asks(old, new, is_wider)
+            and (was.private or earlier.is_withheld or self._is_held(new))
+        ):
+            self.record.release(new.fingerprints)
+            return replace(known, carried="", released=True)
+        if earlier.released and self._is_seen(path, new):
+            return known
+        is_unreleased = earlier.released and old.marker != new.marker and self.step.hand is Hand.OTHER
+        if is_unreleased or (is_wider and self._loses_restriction(origin, path, was, old, new)):
+            return replace(known, carried=origin, released=False)
+        return known
+
+    def _is_seen(self, path: str, new: Note) -> bool:
+        return (
+            self.step.is_committed
+            and path in self.step.changes
+            and path in self.before
+            and self.before[path].note.version == new.version
+        )
+
+    def _is_held(self, note: Note) -> bool:
+        return note.says_public and bool(self.record.private_among(note.fingerprints))
+
+    def _asks(self, old: Note, new: Note, is_wider: bool) -> bool:
+        """The person wrote `private: false`, or took a marker or a rule away and changed nothing else."""
+        if self.step.hand is not Hand.PERSON:
+            return False
+        if new.says_public and not old.says_public:
+            return True
+        is_only_change = old.said == new.said and {*new.tags} <= {*old.tags} and not self._has_new_rule
+        return is_only_change and (is_wider or old.marker != new.marker)
+
+    @cached_property
+    def _has_new_rule(self) -> bool:
+        """A rule that takes another's place may be a slip of the pen."""
+        before, after = (
+            {(rule.folder, rule.tag) for rule in rules} for rules in (self.step.rules_before, self.step.rules)
+        )
+        return bool(after - before and before - after)
+
+    def _loses_restriction(self, origin: str, path: str, was: Scope, old: Note, new: Note) -> bool:
+        if was.private:
+            # An id tells whether it is the same note. Without one, other words under a used name are another.
+            return origin != path or bool(old.id) or not old.telling or not old.telling.isdisjoint(new.said)
+        if self.step.hand in (Hand.PERSON, Hand.REPLAYED):
+            # Filing a note under another project is everyday work. Renaming its folder is not meant as that.
+            return self._has_new_rule if origin == path else self._is_orphaned(origin)
+        return True
+
+    @cached_property
+    def _dead_rules(self) -> list[Rule]:
+        paths = {*self.record.versions(), *self.changes} - {
+            path for path, sides in self.changes.items() if not sides.new
+        }
+        return [rule for rule in self.rules if not rule.tag and not any(rule.covers(path) for path in paths)]
+
+    def _is_orphaned(self, origin: str) -> bool:
+        return any(rule.covers(origin) for rule in self._dead_rules)
+
+    def _carry_newcomers(self, after: dict[str, Known]) -> None:
+        """Whoever writes a new note into a restricted folder that was renamed takes it to be restricted still."""
+        new = [path for path in after if path not in self.came_from and path not in self.before]
+        if not new or self.step.hand is Hand.AGENT or not self.rules:
+            return
+        standing = {path: known for path, known in self.record.all(withheld=True) if path not in self.changes} | after
+        renamed = {
+            _new_folder(known.carried, path): known.carried
+            for path, known in standing.items()
+            if known.carried and self._is_orphaned(known.carried)
+        }
+        paths = {*self.record.versions(), *after}.difference(new) if renamed else set()
+        for folder, origin in renamed.items():
+            inside = [path for path in paths if path.startswith(f"{folder}/")]
+            known = (standing.get(path) or self.record.get(path) for path in inside)
+            if folder and not any(
+                each and each.readable(path, self.rules) for path, each in zip(inside, known, strict=True)
+            ):
+                for path in new:
+                    if path.startswith(f"{folder}/") and not after[path].note.says_public:
+                        after[path] = replace(after[path], carried=origin)
+
+    def _hold(self, after: dict[str, Known], fresh: frozenset[int]) -> None:
+        """`fresh` are the sentences that have become private in this very step."""
+        gained: dict[str, set[int]] = {}
+        for path, known in after.items():
+            if not known.note.scope(path, self.rules).private:
+                had = self.before[path].readable(path, self.earlier_rules) if path in self.before else frozenset()
+                old = self.changes[path].old
+                # An agent knows what it writes.
+                if self.step.hand is Hand.AGENT:
+                    had |= known.note.fingerprints - (old.said if old else frozenset())
+                gained[path] = set(self.record.private_among(known.note.fingerprints - had))
+        weights = Counter[int]()
+        for path, sentences in gained.items():
+            if not after[path].carried:
+                weights.update(dict.fromkeys(sentences & fresh, _COMMON if is_template(path) else 1))
+        exposed = self.record.unreadable_among(
+            each for own in gained.values() for each in own if weights[each] < _COMMON
+        )
+        for path, sentences in gained.items():
+            after[path] = replace(after[path], held=frozenset(sentences & exposed))
+
+
+def _new_folder(old: str, new: str) -> str:
+    """What is left of the new path without the end that both share."""
+    before, after = old.split("/")[:-1], new.split("/")[:-1]
+    while len(before) > 1 and len(after) > 1 and before[-1] == after[-1]:
+        before.pop(), after.pop()
+    return "/".join(after)

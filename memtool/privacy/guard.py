@@ -1,0 +1,209 @@
+"""Keeps the record level with history and with the disk, and says which notes are withheld."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from memtool.privacy import record as records
+from memtool.privacy.commits import Steps, hand_of, restricting
+from memtool.privacy.compare import Hand, Sides, Step, compare, withhold
+from memtool.privacy.notes import Note, is_log, note_of
+from memtool.privacy.record import Record
+from memtool.store import files, journal, past, trees
+from memtool.store.database import Database, remove_databases
+from memtool.store.documents import PERSON
+from memtool.store.errors import MemtoolError, Unreadable, count, some
+from memtool.store.operations import WITHHOLD, Operation
+from memtool.store.settings import Rule
+from memtool.store.store import Store
+from memtool.store.transaction import transaction
+
+_BATCH = 200
+
+
+def advice(withheld: Iterable[str]) -> list[str]:
+    if not (paths := list(withheld)):
+        return []
+    return [
+        f"Withheld from agents, since the text was private or restricted until now: {some(paths)}. "
+        "To release a note, write `private: false` into its header (`memtool edit PATH --set private=false`); "
+        "`memtool prune` asks about them all. To keep one private, mark it so."
+    ]
+
+
+def advice_for_agents(withheld: int) -> list[str]:
+    return (
+        [f"{count(withheld, 'note')} withheld until the person decides; `memtool status` tells them."]
+        if withheld
+        else []
+    )
+
+
+class Guard:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._record: Record | None = None
+
+    @property
+    def record(self) -> Record:
+        if self._record and self._record.database.was_removed():
+            self.close()
+        if self._record is None:
+            self._record = Record(self._open())
+        return self._record
+
+    def _open(self) -> Database:
+        place = self.store.state / records.FILE
+        with suppress(OSError, sqlite3.OperationalError):
+            self.store.prepare()
+            try:
+                return Database(place, records.SCHEMA)
+            except sqlite3.OperationalError:
+                raise
+            except sqlite3.DatabaseError:
+                remove_databases(self.store.state, "privacy-")
+                return Database(place, records.SCHEMA)
+        return self._in_memory()
+
+    def _in_memory(self) -> Database:
+        """For a disk that cannot be written to. It begins with what is known there."""
+        database = Database(None, records.SCHEMA)
+        with suppress(sqlite3.Error):
+            stored = sqlite3.connect(f"{(self.store.state / records.FILE).as_uri()}?immutable=1", uri=True)
+            stored.backup(database.sql)
+            stored.close()
+        # What is stored may have got no further than its first page.
+        database.sql.executescript(records.SCHEMA)
+        return database
+
+    def leave_the_disk(self, is_damaged: bool) -> None:
+        """After SQLite has failed. A record that is sound is never removed."""
+        self.close()
+        if is_damaged and not self._is_sound():
+            remove_databases(self.store.state, "privacy-")
+        elif not is_damaged:
+            self._record = Record(self._in_memory())
+
+    def _is_sound(self) -> bool:
+        try:
+            return bool(self.record.sql.execute("PRAGMA quick_check").fetchone() == ("ok",))
+        except sqlite3.DatabaseError:
+            return False
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        if self._record:
+            self._record.database.close()
+        self._record = None
+
+    @contextmanager
+    def _writing(self) -> Iterator[Record]:
+        record = self.record
+        with record.database.writing():
+            try:
+                yield record
+            finally:
+                record.forget_counts()
+
+    def follow_history(self, deadline: float | None = None) -> bool:
+        """Compare the commits that are new. False if the deadline left some."""
+        git = self.store.git
+        while (head := git.head()) and self.record.fact("tips") != [head]:
+            with self._writing() as record:
+                if not self._follow(record, head, deadline):
+                    return False
+        return True
+
+    def _follow(self, record: Record, head: str, deadline: float | None) -> bool:
+        git, tips = self.store.git, record.fact("tips", [])
+        if not all(map(git.resolve, tips)):
+            record.start_over()
+            tips = []
+        commits = past.commits(git, head, *(f"^{tip}" for tip in tips))
+        for start in range(0, len(commits), _BATCH):
+            if start and deadline and time.monotonic() > deadline:
+                record.set_fact("tips", tips)
+                return False
+            steps = Steps(git, commits[start : start + _BATCH])
+            for commit in steps.commits:
+                compare(record, steps.of(commit, record.rules))
+                if named := commit.operation.withholds:
+                    withhold(record, frozenset(named))
+                tips = [*(tip for tip in tips if tip not in commit.parents), commit.hash]
+        for left in set(tips) - {head}:
+            # A reset, or another branch: git has changed the files, and no commit says so.
+            jump = past.Commit(head, [left], [trees.differences(git, left, head)])
+            step = Steps(git, [jump]).of(jump, record.rules)
+            compare(record, replace(step, hand=Hand.OTHER))
+        record.set_fact("tips", [head])
+        return True
+
+    def follow_disk(self, versions: Mapping[str, str], rules: tuple[Rule, ...]) -> None:
+        """Compare what no commit holds yet. `versions` are those of the files that the index knows."""
+        known, rules = self.record.versions(), restricting(rules)
+        changed = [path for path, version in versions.items() if known.get(path) not in (version, "log")]
+        # The index leaves out the folders that a rule ignores.
+        gone = [path for path in known.keys() - versions.keys() if not self._exists(path)]
+        if changed or gone or set(rules) != set(self.record.rules):
+            with self._writing() as record:
+                sides = self._on_disk(record, [*changed, *gone])
+                # Asked last: files that memtool or git has just written are not the person's hand edits.
+                is_quiet = not journal.waiting(self.store) and record.fact("tips") == [self._head()]
+                compare(record, Step(sides, Hand.PERSON if is_quiet else Hand.OTHER, record.rules, rules, False))
+
+    def _head(self) -> str | None:
+        with suppress(MemtoolError):
+            return self.store.git.head()
+        return None
+
+    def _exists(self, path: str) -> bool:
+        with suppress(MemtoolError):
+            return self.store.place(path).is_file()
+        return False
+
+    def _on_disk(self, record: Record, paths: list[str]) -> dict[str, Sides]:
+        found = {path: Sides(known.note if (known := record.get(path)) else None, self._note(path)) for path in paths}
+        return {path: sides for path, sides in found.items() if sides.old != sides.new}
+
+    def _note(self, path: str) -> Note | None:
+        with suppress(Unreadable, MemtoolError):
+            if is_log(path):
+                is_there = self._exists(path) or (self.store.unflushed and path in self.store.unflushed.stamps())
+                return note_of(path, None) if is_there else None
+            return note_of(path, files.read_file(self.store.place(path))[0])
+        return None
+
+    def after_commit(self, entry: journal.Entry) -> list[str]:
+        """What the person must hear of. The commit stands even if this fails, and the next read catches up."""
+        with suppress(MemtoolError, sqlite3.Error):
+            if unversioned := [change.path for change in entry.changes if not change.versioned]:
+                self.follow_history()
+                with self._writing() as record:
+                    sides = self._on_disk(record, [path for path in unversioned if files.is_markdown(path)])
+                    compare(record, Step(sides, hand_of(entry.operation), record.rules, record.rules, False))
+            return self.news() if entry.operation.actor == PERSON else []
+        return []
+
+    def news(self) -> list[str]:
+        self.follow_history()
+        if untold := self.record.withheld(untold=True):
+            with self._writing() as record:
+                record.mark_told()
+        return advice(untold)
+
+    def tell_other_machines(self) -> None:
+        """Of private text in history that no commit shows to be private: its note is ignored by git, or erased."""
+        self.follow_history()
+        if owed := self.record.owed():
+            with transaction(self.store) as current:
+                current.require_history()
+                current.apply(Operation(WITHHOLD, "memtool", "Keep private text withheld", withholds=tuple(owed)), [])
+
+    def start_over(self) -> None:
+        """After an erase, so that no erased name stays here."""
+        with self._writing() as record:
+            record.start_over()
+        self.record.sql.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")

@@ -1,0 +1,61 @@
+"""Near misses of what marks a note as private. Each counts as the real thing, and `check` reports it."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from memtool.store.language import fold
+from memtool.store.yamltext import as_bool
+
+# A key and its value alone on a line or in brackets, as Logseq, TOML, Org, Dataview or a comment has them.
+_PAIR = re.compile(
+    r"(?m)(?:^|[\[(])[^\w\n]{0,12}([^\W\d][\w-]{3,14})[^\w\n:=]{0,4}[:=][^\w\n]{0,8}(\w+)(?=[^\w\n]*$|[\])]| +#)"
+)
+_TAGS_LINE = re.compile(r"(?m)^[^\w\n]{0,8}(?:tags?|filetags)[^\w\n:=]{0,4}[:=]+(.*(?:\n[ \t]*[-\"'].*)*)")
+_HASH = re.compile(r"(?<![a-z0-9/&#\\])(?<!\]\()(?<!\[\[)#(?:\[\[([^\]\n]{1,64})|(?=([^\s#]{1,64})))")
+_CLOSED_FENCE = re.compile(r"(?ms)^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,}).*?^ {0,3}\1[`~]*[ \t]*$")
+_FENCE, _CODE_SPAN = re.compile(r"```|~~~"), re.compile(r"`[^`\n]+`")
+_NAMES_A_LEVEL = ("visibility", "privacy", "access", "sharing", "status")
+
+
+def outside_code(text: str) -> str:
+    """Line for line. Where a fence is not plainly closed, nobody can tell what is code, so all of it counts."""
+    rest = _CLOSED_FENCE.sub(lambda block: "\n" * block[0].count("\n"), text)
+    return text if _FENCE.search(rest) else _CODE_SPAN.sub(" ", rest)
+
+
+def says_private(key: str, value: str) -> bool:
+    key, value = fold(key).removeprefix("is").strip("_- "), fold(value)
+    if key in _NAMES_A_LEVEL and _is_like_private(value):
+        return True
+    return (as_bool(value) or value in ("t", "ja")) and (key == "privacy" or _is_like_private(key))
+
+
+def _is_like_private(word: str) -> bool:
+    return 5 < len(word) < 10 and word[0] == "p" and SequenceMatcher(None, word, "private").ratio() > 0.85
+
+
+def near_misses(folded: str) -> Iterator[int]:
+    """The index of each line that seems to say `private: true`."""
+    for found in _PAIR.finditer(folded):
+        if says_private(found[1], found[2]):
+            yield folded.count("\n", 0, found.start(1))
+
+
+def loose_tags(folded: str) -> list[str]:
+    """Whatever anyone might mean as a tag. Where it ends is left open, as some scripts put no space there."""
+    found = [linked or bare for linked, bare in _HASH.findall(folded)]
+    for listed in _TAGS_LINE.findall(folded):
+        items = [item.strip(" \t-#") for item in re.split(r"[,;:\[\]\"'\n]", listed)]
+        found += [*items, *(word.lstrip("#") for item in items for word in item.split())]
+    return list(dict.fromkeys(_joined(tag) for tag in found if tag))
+
+
+def begins_with(loose: str, tag: str) -> bool:
+    """`health-notes` is near enough to `health`; `healthy` is another word."""
+    tag = _joined(fold(tag))
+    return loose.startswith(tag) and not re.match("[a-z0-9]{2}", loose[len(tag) - 1 :])
+
+
+def _joined(tag: str) -> str:
+    return re.sub(r"[\s_]+", "-", tag)

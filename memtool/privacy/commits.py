@@ -11,6 +11,7 @@ from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError
 from memtool.store.files import is_hidden, is_markdown
 from memtool.store.git import Git
+from memtool.store.journal import Change, Entry
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.past import Commit
 from memtool.store.settings import SETTINGS, Rule, read_settings
@@ -18,7 +19,7 @@ from memtool.store.text import readable
 from memtool.store.trees import Version
 
 
-def hand_of(operation: Operation) -> Hand:
+def _hand_of(operation: Operation) -> Hand:
     if operation.actor not in (PERSON, OUTSIDE, "memtool"):
         return Hand.AGENT
     return Hand.PERSON if operation.name in (OUTSIDE, "edit", "release") else Hand.OTHER
@@ -27,7 +28,7 @@ def hand_of(operation: Operation) -> Hand:
 def _hand(commit: Commit) -> Hand:
     if len(commit.parents) > 1:
         return Hand.MERGE
-    hand = Hand.OTHER if "This reverts commit " in commit.message else hand_of(commit.operation)
+    hand = Hand.OTHER if "This reverts commit " in commit.message else _hand_of(commit.operation)
     return Hand.REPLAYED if hand is Hand.PERSON and commit.is_made_again else hand
 
 
@@ -45,6 +46,17 @@ def _rules_in(data: bytes | None) -> tuple[Rule, ...] | None:
 
 def _is_a_note(path: str) -> bool:
     return is_markdown(path) and readable(path) == path and not any(map(is_hidden, path.split("/")))
+
+
+def step_of(entry: Entry, changes: list[Change], rules: tuple[Rule, ...], is_committed: bool) -> Step:
+    found = {
+        change.path: Sides(
+            *(None if data is None else note_of(change.path, data) for data in (change.before, change.after))
+        )
+        for change in changes
+        if _is_a_note(change.path)
+    }
+    return Step(found, _hand_of(entry.operation), rules, rules, is_committed)
 
 
 class Steps:

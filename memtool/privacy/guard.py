@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from memtool.privacy import record as records
-from memtool.privacy.commits import Steps, hand_of, restricting
+from memtool.privacy.commits import Steps, restricting, step_of
 from memtool.privacy.compare import Hand, Sides, Step, compare, withhold
 from memtool.privacy.notes import Note, is_log, note_of
 from memtool.privacy.record import Record
@@ -16,7 +16,7 @@ from memtool.store.database import Database, remove_databases
 from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError, Unreadable, count, some
 from memtool.store.operations import WITHHOLD, Operation
-from memtool.store.settings import Rule
+from memtool.store.settings import SETTINGS, Rule
 from memtool.store.store import Store
 from memtool.store.transaction import transaction
 
@@ -110,19 +110,24 @@ class Guard:
 
     def follow_history(self, deadline: float | None = None) -> bool:
         """Compare the commits that are new. False if the deadline left some."""
-        git = self.store.git
-        while (head := git.head()) and self.record.fact("tips") != [head]:
-            with self._writing() as record:
-                if not self._follow(record, head, deadline):
-                    return False
-        return True
+        head, tips = self.store.git.head(), self.record.fact("tips")
+        if head is None or tips == [head]:
+            return True
+        with self._writing() as record:
+            # While this one waited, another process may have got further than `head`.
+            if record.fact("tips") != tips:
+                head = self.store.git.head() or head
+            return self._follow(record, head, deadline)
 
     def _follow(self, record: Record, head: str, deadline: float | None) -> bool:
         git, tips = self.store.git, record.fact("tips", [])
-        if not all(map(git.resolve, tips)):
+        try:
+            commits = past.commits(git, head, *(f"^{tip}" for tip in tips))
+        except MemtoolError:
+            if all(map(git.resolve, tips)):
+                raise
             record.start_over()
-            tips = []
-        commits = past.commits(git, head, *(f"^{tip}" for tip in tips))
+            commits, tips = past.commits(git, head), []
         for start in range(0, len(commits), _BATCH):
             if start and deadline and time.monotonic() > deadline:
                 record.set_fact("tips", tips)
@@ -176,19 +181,34 @@ class Guard:
             return note_of(path, files.read_file(self.store.place(path))[0])
         return None
 
-    def after_commit(self, entry: journal.Entry) -> list[str]:
+    def after_commit(self, entry: journal.Entry, commit: str | None) -> list[str]:
         """What the person must hear of. The commit stands even if this fails, and the next read catches up."""
         with suppress(MemtoolError, sqlite3.Error):
-            if unversioned := [change.path for change in entry.changes if not change.versioned]:
+            if not (commit and self._follow_entry(entry, commit)):
                 self.follow_history()
+            if unversioned := [change for change in entry.changes if not change.versioned]:
                 with self._writing() as record:
-                    sides = self._on_disk(record, [path for path in unversioned if files.is_markdown(path)])
-                    compare(record, Step(sides, hand_of(entry.operation), record.rules, record.rules, False))
-            return self.news() if entry.operation.actor == PERSON else []
+                    compare(record, step_of(entry, unversioned, record.rules, is_committed=False))
+            return self._untold() if entry.operation.actor == PERSON else []
         return []
 
+    def _follow_entry(self, entry: journal.Entry, commit: str) -> bool:
+        """Mostly the one new commit is this operation, whose bytes are at hand and need not be asked of git."""
+        if entry.staged or entry.operation.withholds or any(change.path == SETTINGS for change in entry.changes):
+            return False
+        with self._writing() as record:
+            if is_next := record.fact("tips") == [entry.head]:
+                versioned = [change for change in entry.changes if change.versioned]
+                compare(record, step_of(entry, versioned, record.rules, is_committed=True))
+                record.set_fact("tips", [commit])
+        return bool(is_next)
+
     def news(self) -> list[str]:
+        """The notes that have been withheld since the person was last told."""
         self.follow_history()
+        return self._untold()
+
+    def _untold(self) -> list[str]:
         if untold := self.record.withheld(untold=True):
             with self._writing() as record:
                 record.mark_told()

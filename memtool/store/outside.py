@@ -40,13 +40,13 @@ class Pending:
 
 def require_branch(store: Store) -> None:
     """A commit in the middle of the person's own git work would finish or strand it."""
-    # In git's reftable format, some of these markers are no files.
+    # In git's reftable format the files do not tell, so there git is asked.
     is_reftable = (store.git_dir / "reftable").exists()
     for marker, act in _UNFINISHED.items():
         if (store.git_dir / marker).exists() or (is_reftable and marker.isupper() and store.git.resolve(marker)):
             hint = f"Finish it, or run `git {act} --abort` in the vault; `memtool sync` merges without conflicts."
             raise MemtoolError("git", f"The vault is in the middle of a git {act}.", hint, passing=True, amid=True)
-    if not store.git.branch():
+    if not (store.git.branch() if is_reftable else (store.git_dir / "HEAD").read_bytes().startswith(b"ref:")):
         hint = "Return to your branch with `git switch -` in the vault."
         raise MemtoolError("git", "The vault is on a detached HEAD.", hint, passing=True, amid=True)
 

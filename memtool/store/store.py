@@ -55,8 +55,8 @@ class Store:
         self.state = self.git_dir / "memtool"
         self.cache = self.state / "cache"
         self.unflushed: Unflushed | None = None
-        self.after_commit: Callable[[Entry], list[str]] = lambda _: []
-        """Told of each operation, and returns what its receipt must say."""
+        self.after_commit: Callable[[Entry, str | None], list[str]] = lambda *_: []
+        """Told of each operation and its commit, and returns what its receipt must say."""
         self._settings: tuple[bytes, Settings] | None = None
 
     def today(self) -> date:

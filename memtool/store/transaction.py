@@ -90,7 +90,7 @@ class Transaction:
                 commit = commit_entry(self.store, entry)
         if self.obstacle:
             missing.append(f"Saved on disk, but not committed yet. {self.obstacle.message} {self.obstacle.hint}")
-        missing += self.store.after_commit(entry)
+        missing += self.store.after_commit(entry, commit)
         if entry.operation.actor == PERSON:
             missing += aside.remarks(self.store, self._set_aside)
         return Receipt(commit=commit, operation=entry.operation.id, missing=missing)

@@ -28,6 +28,7 @@ _JOIN = "Nothing was changed. To keep everything from both sides: memtool sync -
 class Receiving:
     def __init__(self, index: Index, join: bool, publish_erase: bool) -> None:
         self.store, self.git, self.join, self.publish_erase = index.store, index.store.git, join, publish_erase
+        self.guard = index.guard
         self.pulled = 0
         self.changed: set[str] = set()
         self.missing: list[str] = []
@@ -86,6 +87,8 @@ class Receiving:
             rewrite.purge(store, git)
             raise replaying.unpublished()
         rewrite.require_rewritable(store, git, "This sync must rewrite history, since something was erased. ")
+        # Only the old history shows what was private in the notes that go.
+        self.guard.follow_history()
         old, new = (head, theirs) if rift.erased_there else (theirs, head)
         holder = rift.left_behind or old
         shared = [*(tip for tip in rift.shared if trees.is_ancestor(git, tip, holder)), *replaying.twins(git, old, new)]

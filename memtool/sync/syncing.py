@@ -85,8 +85,9 @@ class _Sync:
             raise MemtoolError("git", message, "Your work is safe here. Sync again in a moment.")
         note(store, seen=commit, failure=None, synced=store.clock().isoformat(timespec="seconds"))
         (store.state / "unpublished.json").unlink(missing_ok=True)
-        done.missing += aside.remarks(store, set_aside) + self.index.guard.news()
-        done.missing += self._untracked() if self.pushed or done.pulled else []
+        done.missing += aside.remarks(store, set_aside)
+        if self.pushed or done.pulled:
+            done.missing += self.index.guard.news() + self._untracked()
         return Synced(
             remote=chosen.url,
             commit=commit,
@@ -111,13 +112,12 @@ class _Sync:
         with transaction(self.store) as current:
             current.require_history()
             self.held = current.held
-        self.index.guard.tell_other_machines()
 
     def _round(self, chosen: Remote, conflicts: list[str]) -> str | None:
         """The commit that both sides hold; `None` if someone else was quicker."""
         git, theirs = self.git, remote.tip(self.git, chosen)
         head, known = (git.resolve(name) for name in ("HEAD", chosen.tracking))
-        if theirs and theirs == head:
+        if theirs and theirs == head and not self.index.guard.record.owed():
             if known != theirs:
                 git.run("update-ref", chosen.tracking, theirs)
             return theirs

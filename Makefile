@@ -41,7 +41,7 @@ bench: .venv/installed-models
 		$(BIN)/python bench/$$name.py "$(DATA)" $$([ $$name = recall_quality ] && echo --deep) || missed="$$missed $$name"; \
 	done; [ -z "$$missed" ] || { echo "Missed or failed:$$missed"; exit 1; }
 
-# Crashes, races and fuzzing, for about an hour. Linux only.
+# Crashes, races and fuzzing, for about two hours. Linux only.
 trials: .venv/installed-dev
 	$(BIN)/python bench/faults.py
 	$(BIN)/python -m pip install -q atheris
@@ -66,4 +66,4 @@ trials: .venv/installed-dev
 	@touch $@
 
 clean:
-	rm -rf .venv dist .hypothesis .*_cache
+	rm -rf .venv .venv-git dist .hypothesis .*_cache

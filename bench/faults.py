@@ -2,16 +2,17 @@
 
 import subprocess
 import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from common import sandbox, target
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis.stateful import run_state_machine_as_test
 
 from memtool import Vault
 
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path.append(str(TESTS))
+HISTORIES = 1000
 
 
 def writers(scratch: Path) -> None:
@@ -29,18 +30,18 @@ def kills(scratch: Path) -> None:
 
 
 def clones(_: Path) -> None:
-    from convergence import Clones
+    from histories import trial
 
-    runs = settings(
-        max_examples=150,
-        stateful_step_count=40,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    run_state_machine_as_test(Clones, settings=runs)
-    print("met    150 histories of up to 40 steps on 3 clones converge, and lose no sentence")
+    total, failures = Counter[str](), []
+    with ProcessPoolExecutor() as pool:
+        for running in [pool.submit(trial, seed) for seed in range(HISTORIES)]:
+            if failure := running.exception():
+                failures.append(failure)
+                print(failure, flush=True)
+            else:
+                total += running.result()
+    print(", ".join(f"{number:,} {name}" for name, number in total.most_common()))
+    target(f"{HISTORIES:,} histories on 3 clones converge, lose no sentence and serve no private one", not failures)
 
 
 if __name__ == "__main__":

@@ -8,9 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from convergence import Clones
-from hypothesis import settings
-from hypothesis.stateful import run_state_machine_as_test
+from histories import trial
 from machines import settle
 from support import MEMTOOL, git, git_hook, posix_only, refused, write
 from typer.main import get_command
@@ -32,8 +30,11 @@ def test_a_killed_operation_happens_whole_or_not_at_all(tmp_path):
     assert done.returncode == 0 and "killed 5 times" in done.stdout, done.stderr
 
 
-def test_three_clones_converge_and_lose_no_sentence():
-    run_state_machine_as_test(Clones, settings=settings(max_examples=5, stateful_step_count=20))
+@pytest.mark.parametrize("seed", [4, 9, 14])
+def test_three_clones_lose_no_sentence_and_serve_no_private_one(seed):
+    """The first release loses a sentence in the first and the last of these, and serves a private one in the second."""
+    done = trial(seed)
+    assert done["erases"] and done["private sentences"] and done["served sentences"]
 
 
 @posix_only

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 from memtool.privacy import guard as guards
 from memtool.privacy import rules
 from memtool.privacy.guard import Guard
+from memtool.privacy.notes import is_log
 from memtool.recall.entry import Entry, entry_of, key_of
 from memtool.recall.passages import Passage, passages
 from memtool.recall.succession import successors
@@ -67,6 +68,8 @@ class Catalog:
         self.dead_rules: dict[Rule, list[str]] = {}
         """Rules for private folders that cover no note, with the folders that they may have meant."""
         self._judged_at: object = None
+        self._edits = 0
+        """Rises with `generation`, except when a log has only grown: that changes nothing about who may read what."""
         self._stamps: dict[str, int] = {}
         self._level_at: object = None
         self.disk = Disk(store)
@@ -87,7 +90,7 @@ class Catalog:
         """Work out who may read what. While nothing has changed, that costs one question to SQLite."""
         in_force = own.rules + rules.of_other_vaults(self.store, self.disk.found)
         is_changed = self.guard.record.database.changed_by_others()
-        if not is_changed and self._judged_at == (self.generation, own, in_force, self.guard.record.sql.total_changes):
+        if not is_changed and self._judged_at == (self._edits, own, in_force, self.guard.record.sql.total_changes):
             return
         is_level = True
         # Without git the record stands as it is, and no hand edit releases anything.
@@ -102,7 +105,7 @@ class Catalog:
         self.settings = replace(
             own, rules=in_force + near, withheld=frozenset(self.withheld if is_level else self.entries)
         )
-        self._judged_at = is_level and (self.generation, own, in_force, self.guard.record.sql.total_changes)
+        self._judged_at = is_level and (self._edits, own, in_force, self.guard.record.sql.total_changes)
 
     def _read_changes(self, settings: Settings, progress: Progress | None, deadline: float | None, logs: bool) -> None:
         """Read the files whose stamps differ from the disk's."""
@@ -154,6 +157,8 @@ class Catalog:
         stamps = dict(sql.execute("SELECT path, stamp FROM files WHERE row <= ?", (newest,)))
         added = list(map(Entry._make, sql.execute("SELECT * FROM files WHERE row > ?", (newest,))))
         if added or len(stamps) != len(self.entries):
+            grown = {entry.path for entry in added if is_log(entry.path) and entry.path in self.entries}
+            self._edits += len(grown) != len(added) or len(stamps) + len(grown) != len(self.entries)
             self.entries = {path: entry for path, entry in self.entries.items() if path in stamps}
             self.entries.update((entry.path, entry) for entry in added)
             self._skipped = {entry.path: entry.skipped for entry in self.entries.values() if entry.skipped}
@@ -162,6 +167,7 @@ class Catalog:
 
     def _reread(self, path: str, sources: dict[str, str]) -> None:
         stamp = self.unflushed.get(path, self.disk.found.stamps.get(path))
+        self._edits += stamp is None or not (is_log(path) and path in self.entries)
         if stamp is None:
             self._remove(path)
             return

@@ -108,7 +108,7 @@ class Document:
         inline = _INLINE_TAG.findall(self.prose) if "#" in self.body and self.kind in MEMORY_KINDS else []
         return list(dict.fromkeys([*tags_in(self.header.get("tags")), *tags_in(self.header.get("tag")), *inline]))
 
-    @property
+    @cached_property
     def private(self) -> bool:
         """In doubt a note is private: a typing slip or a git conflict must not publish it."""
         said = [found.value for found in self.header.fields if found.key.lower() == "private"]

@@ -15,6 +15,8 @@ _TAGS_LINE = re.compile(r"(?m)^[^\w\n]{0,8}(?:tags?|filetags)[^\w\n:=]{0,4}[:=]+
 _HASH = re.compile(r"(?<![a-z0-9/&#\\])(?<!\]\()(?<!\[\[)#(?:\[\[([^\]\n]{1,64})|(?=([^\s#]{1,64})))")
 _CLOSED_FENCE = re.compile(r"(?ms)^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,}).*?^ {0,3}\1[`~]*[ \t]*$")
 _FENCE, _CODE_SPAN = re.compile(r"```|~~~"), re.compile(r"`[^`\n]+`")
+_CUE = re.compile(r"p\w?[rivat]{3}|pr\w\w?[vat]{2}")
+"""Most notes have nothing like the word, and need no closer look."""
 _NAMES_A_LEVEL = ("visibility", "privacy", "access", "sharing", "status")
 
 
@@ -37,15 +39,15 @@ def _is_like_private(word: str) -> bool:
 
 def near_misses(folded: str) -> Iterator[int]:
     """The index of each line that seems to say `private: true`."""
-    for found in _PAIR.finditer(folded):
+    for found in _PAIR.finditer(folded) if _CUE.search(folded) else ():
         if says_private(found[1], found[2]):
             yield folded.count("\n", 0, found.start(1))
 
 
 def loose_tags(folded: str) -> list[str]:
     """Whatever anyone might mean as a tag. Where it ends is left open, as some scripts put no space there."""
-    found = [linked or bare for linked, bare in _HASH.findall(folded)]
-    for listed in _TAGS_LINE.findall(folded):
+    found = [linked or bare for linked, bare in _HASH.findall(folded)] if "#" in folded else []
+    for listed in _TAGS_LINE.findall(folded) if "tag" in folded else ():
         items = [item.strip(" \t-#") for item in re.split(r"[,;:\[\]\"'\n]", listed)]
         found += [*items, *(word.lstrip("#") for item in items for word in item.split())]
     return list(dict.fromkeys(_joined(tag) for tag in found if tag))

@@ -23,6 +23,7 @@ _TITLES = {
     "entry": "A doubtful entry",
     "ledger": "A new ledger?",
     "conflict": "A sync conflict",
+    "release": "Let agents read this?",
     "age": "The ager's report",
     "fuse": "Fuse?",
     "executor": "A new executor?",
@@ -85,6 +86,12 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
         others = sides[2:]
         label = "Merged in" + (f", with {len(others)} more" if others else "")
         return [column(sides[0], "Stays", _STAYS, sides[1]), column(sides[1], label, _GOES, sides[0])]
+    if proposal.kind == "release":
+        more = f", with {len(sides) - 2} more" if len(sides) > 2 else ""
+        return [
+            column(side, label, "cyan", None)
+            for side, label in zip(sides, ("Withheld", f"Withheld{more}"), strict=False)
+        ]
     if proposal.kind == "supersede":
         return [column(sides[0], "Superseded", _GOES, sides[-1]), column(sides[-1], "Holds", _STAYS, sides[0])]
     now = [

@@ -15,7 +15,7 @@ from memtool.exchange.origins import DAMAGE, Member
 from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapping, mappings
 from memtool.exchange.transcripts import CLAUDE_CODE
 from memtool.presence.turns import text_in
-from memtool.privacy.rules import scope_at_home
+from memtool.privacy.other_vaults import scope_at_home
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.errors import MemtoolError, Unreadable
 from memtool.store.files import MAX_FILE

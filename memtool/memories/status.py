@@ -42,7 +42,7 @@ def status(index: Index) -> Status:
     entries = catalog.visible(Reader(), MEMORY_KINDS)
     indexed = search.state()
     missing = indexed.missing + search.language_advice() + aside.remarks(store)
-    missing += map(str, dead_rules(catalog.dead_rules))
+    missing += map(str, dead_rules(tuple(rule for rule in store.settings().rules if rule.private), catalog.entries))
     waiting = [journal.load(place) for place in journal.waiting(store)]
     if waiting:
         missing.append(f"Not committed yet. {store.local('obstacle').get('why', '')}".strip())

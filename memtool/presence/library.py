@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from memtool.privacy.rules import scope_at_home
+from memtool.privacy.other_vaults import scope_at_home
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry, entry_of, text_key
 from memtool.recall.index import Index

@@ -78,9 +78,11 @@ class _Comparison:
         self.earlier_rules = record.rules
         kept = [rule for rule in self.earlier_rules if rule in step.rules or rule not in step.rules_before]
         self.rules = tuple(dict.fromkeys([*kept, *(rule for rule in step.rules if rule not in step.rules_before)]))
+        self._new_rules = [rule for rule in self.rules if rule not in self.earlier_rules]
         if self.rules != self.earlier_rules:
             for path, known in record.all():
-                if known.note.scope(path, self.rules) != known.note.scope(path, self.earlier_rules):
+                is_nearly = any(rule.may_mean(path) for rule in self._new_rules)
+                if is_nearly or known.note.scope(path, self.rules) != known.note.scope(path, self.earlier_rules):
                     self.changes.setdefault(path, Sides(known.note, known.note))
         self.before = {path: row for path in self.changes if (row := record.get(path))}
         self.came_from = self._predecessors()
@@ -136,6 +138,8 @@ class _Comparison:
         scope = new.scope(path, self.rules)
         if scope.private:
             return replace(known, carried="", released=False)
+        if not new.says_public and self._is_nearly_private(path, is_new=origin != path or old is None):
+            return replace(known, carried=path)
         if old is None or self.step.hand is Hand.MERGE:
             return known
         was = old.scope(origin, self.step.rules_before)
@@ -153,6 +157,10 @@ class _Comparison:
         if is_unreleased or (is_wider and self._loses_restriction(origin, path, was, old, new)):
             return replace(known, carried=origin, released=False)
         return known
+
+    def _is_nearly_private(self, path: str, is_new: bool) -> bool:
+        near = [rule for rule in (self.rules if is_new else self._new_rules) if rule.may_mean(path)]
+        return any(rule in self._dead_rules for rule in near)
 
     def _is_seen(self, path: str, new: Note) -> bool:
         return (

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias, TypeVar
 
 from memtool.privacy import guard as guards
-from memtool.privacy import rules
+from memtool.privacy import other_vaults
 from memtool.privacy.guard import Guard
 from memtool.privacy.notes import is_log
 from memtool.recall.entry import Entry, entry_of, key_of
@@ -22,7 +22,7 @@ from memtool.store.disk import Disk
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, SERVED_KINDS, Document
 from memtool.store.errors import MemtoolError, Unreadable, count, some
 from memtool.store.reader import Reader
-from memtool.store.settings import Rule, Settings
+from memtool.store.settings import Settings
 from memtool.store.store import Store
 from memtool.store.text import readable, version_of
 
@@ -65,8 +65,6 @@ class Catalog:
         """Files that a deadline left unread."""
         self.withheld: dict[str, str] = {}
         """Each note that waits for the person's release, with where its text comes from."""
-        self.dead_rules: dict[Rule, list[str]] = {}
-        """Rules for private folders that cover no note, with the folders that they may have meant."""
         self._judged_at: object = None
         self._edits = 0
         """Rises with `generation`, except when a log has only grown: that changes nothing about who may read what."""
@@ -88,7 +86,7 @@ class Catalog:
 
     def _judge(self, own: Settings, deadline: float | None) -> None:
         """Work out who may read what. While nothing has changed, that costs one question to SQLite."""
-        in_force = own.rules + rules.of_other_vaults(self.store, self.disk.found)
+        in_force = own.rules + other_vaults.rules_for(self.store, self.disk.found)
         is_changed = self.guard.record.database.changed_by_others()
         if not is_changed and self._judged_at == (self._edits, own, in_force, self.guard.record.sql.total_changes):
             return
@@ -100,11 +98,7 @@ class Catalog:
             served = {path: entry.version for path, entry in self.entries.items() if entry.kind in SERVED_KINDS}
             self.guard.follow_disk(served, in_force)
         self.withheld = self.guard.record.withheld()
-        self.dead_rules = rules.near_folders(own.rules, self.entries)
-        near = tuple(Rule(folder=each, private=True) for folders in self.dead_rules.values() for each in folders)
-        self.settings = replace(
-            own, rules=in_force + near, withheld=frozenset(self.withheld if is_level else self.entries)
-        )
+        self.settings = replace(own, rules=in_force, withheld=frozenset(self.withheld if is_level else self.entries))
         self._judged_at = is_level and (self._edits, own, in_force, self.guard.record.sql.total_changes)
 
     def _read_changes(self, settings: Settings, progress: Progress | None, deadline: float | None, logs: bool) -> None:

@@ -7,7 +7,7 @@ from memtool.recall.index import Index
 from memtool.review.findings import Finding, Kind, mark, outdated, rewritten
 from memtool.review.survey import Survey
 from memtool.store.documents import Document
-from memtool.store.errors import count, some
+from memtool.store.errors import count
 from memtool.store.journal import Change
 from memtool.store.yamltext import as_bool
 
@@ -26,11 +26,11 @@ def withheld(survey: Survey) -> Iterator[Finding]:
         if entry and entry.kind != "session" and not path.startswith(ignored) and not survey.store.is_read_only(path):
             folders[path.partition("/")[0]].append(path)
     for paths in folders.values():
-        origins = list(dict.fromkeys(catalog.withheld[path] for path in paths))
         yield Finding(
             kind="release",
             refs=tuple(paths),
-            why=f"No agent sees {some(paths)}, since the text was private or restricted in {some(origins)}.",
+            why="No agent sees this, since the text was private or restricted until now.",
+            evidence=tuple(f"{path}, from {catalog.withheld[path]}" for path in paths),
             marks=tuple(mark(path, catalog.entries[path].version) for path in paths),
             value=0.95,
             date=survey.today,

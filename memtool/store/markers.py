@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from memtool.store.language import fold
 from memtool.store.yamltext import as_bool
@@ -57,6 +58,14 @@ def begins_with(loose: str, tag: str) -> bool:
     """`health-notes` is near enough to `health`; `healthy` is another word."""
     tag = _joined(fold(tag))
     return loose.startswith(tag) and not re.match("[a-z0-9]{2}", loose[len(tag) - 1 :])
+
+
+@lru_cache(maxsize=4096)
+def is_near_folder(meant: str, folder: str) -> bool:
+    """By their last names. Dated folders are all one slip apart, so a name with digits must be the same."""
+    meant, name = (fold(each).rstrip("*/. ").rpartition("/")[2] for each in (meant, folder))
+    is_slip = sorted(meant) == sorted(name) or SequenceMatcher(None, meant, name).ratio() > 0.85
+    return meant == name or (meant.isalpha() and is_slip)
 
 
 def _joined(tag: str) -> str:

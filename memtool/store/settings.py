@@ -10,7 +10,7 @@ from typing import Any
 from memtool.store.errors import MemtoolError, Problem, Unreadable, did_you_mean
 from memtool.store.header import KEY, read_fields
 from memtool.store.locales import Locale, read_locale
-from memtool.store.markers import begins_with
+from memtool.store.markers import begins_with, is_near_folder
 from memtool.store.splice import document_span
 from memtool.store.text import decode, split_lines
 from memtool.store.yamltext import Value, as_bool, strings
@@ -54,6 +54,11 @@ class Rule:
         return any(
             all(any(is_below(tag, part) for tag in tags) for part in parts) for parts in ([self.tag], self.tag.split())
         )
+
+    def may_mean(self, path: str) -> bool:
+        """For a private folder's rule that covers no note."""
+        folders = path.split("/")[:-1] if self.private and not self.tag else ()
+        return any(is_near_folder(self.folder, folder) for folder in folders)
 
     def nearly_covers(self, path: str, loose_tags: Iterable[str]) -> bool:
         """Only a private rule reaches this far."""

@@ -1,19 +1,16 @@
-"""Restrictions that memtool.yaml does not spell out: those of other vaults, and near misses of a folder's name."""
+"""The restrictions that a note has in another vault, which hold wherever it is read or copied to."""
 
 import os
-import posixpath
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from memtool.privacy import record
 from memtool.store import files
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable
-from memtool.store.language import fold
 from memtool.store.locate import vault_around
 from memtool.store.machine import state_folder
 from memtool.store.reader import Scope, scope_of
@@ -53,7 +50,7 @@ def _seen_from(folder: str, name: str) -> Iterator[Rule]:
             yield replace(rule, folder="/".join((name, *parts[len(inner) :])))
 
 
-def of_other_vaults(store: Store, found: files.Scan) -> tuple[Rule, ...]:
+def rules_for(store: Store, found: files.Scan) -> tuple[Rule, ...]:
     """A source may be a vault, lie in one or hold one. Its notes keep the restrictions that they have there."""
     folders = {f"@{name}": folder for name, folder in store.sources().items()}
     folders |= {name: str(store.place(name)) for name in found.vaults if name not in folders}
@@ -66,29 +63,4 @@ def scope_at_home(place: Path, document: Document) -> Scope:
     settings = Settings(rules=tuple(_seen_from(str(place.parent), "home")))
     return scope_of(
         settings, f"home/{place.name}", document.tags, "", document.project, document.private, document.loose_tags
-    )
-
-
-def near_folders(rules: Iterable[Rule], paths: Iterable[str]) -> dict[Rule, list[str]]:
-    """Each private folder's rule that covers no note, with the folders that it may have meant."""
-    private = [rule for rule in rules if rule.private and not rule.tag]
-    if not private:
-        return {}
-    names = set(paths)
-    folders = {posixpath.dirname(path) for path in names}
-    folders = {
-        "/".join(parts[:n]) for parts in (each.split("/") for each in folders if each) for n in range(1, len(parts) + 1)
-    }
-    found = {}
-    for rule in private:
-        if not any(map(rule.covers, names if files.is_markdown(rule.folder) else folders)):
-            last = fold(posixpath.basename(rule.folder.rstrip("*/")))
-            found[rule] = sorted(each for each in folders if _is_near(last, fold(posixpath.basename(each))))
-    return found
-
-
-def _is_near(meant: str, name: str) -> bool:
-    # Dated folders are all one slip apart.
-    return meant == name or (
-        meant.isalpha() and (sorted(meant) == sorted(name) or bool(get_close_matches(meant, [name], cutoff=0.85)))
     )

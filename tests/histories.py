@@ -172,6 +172,9 @@ class History:
 
     def begin(self, template=None):
         path, template = self.free_name(), template or self.chance.choice(["", DAILY, DAILY, MEETING])
+        if "Untitled" in path and self.chance.random() < 0.5:
+            write(self.vault, path, self.chance.choice(["", template]))
+            self.commit()
         way = self.chance.choice(["header", "tag", "", "", "", ""])
         text = "---\nprivate: true\n" + (template[4:] if template == MEETING else f"---\n{template}")
         text = text if way == "header" else template + "#health\n" * (way == "tag")

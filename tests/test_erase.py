@@ -307,3 +307,12 @@ def test_what_it_cannot_reach_is_said(vault, tmp_path):
     for confirm in (False, True):
         said = " ".join(vault.erase("sub/s.md", confirm=confirm).missing)
         assert "sub is a submodule" in said and "before the quokka" in said and "tidy" not in said
+
+
+def test_another_remotes_branch_is_set_aside_and_an_earlier_text_file_is_named(vault):
+    history(vault, {"n.txt": TEXT}, {"n.txt": None, "n.md": TEXT}, {"draft.md": "Chapter one.\n"}, {})
+    git(vault, "update-ref", "refs/remotes/usb/draft", "HEAD")
+    git(vault, "reset", "-q", "--hard", "HEAD~2")
+    git(vault, "reflog", "expire", "--expire=now", "--all")
+    assert vault.erase("n.md", confirm=True).stays == ["n.txt (in history)"]
+    assert [place.read_text() for place in vault.path.glob(".git/memtool/unsynced/*")] == ["Chapter one.\n"]

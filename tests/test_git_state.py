@@ -99,7 +99,12 @@ def test_the_line_ends_of_a_checkout_are_no_edit(laptop, remote, tmp_path):
         laptop.sync()
         windows.sync()
         assert read(windows, "trip.md") == read(laptop, "trip.md").replace("\n", "\r\n")
-        assert git(windows, "status", "--porcelain") == ""
+        (windows.path / "trip.md").rename(windows.path / "alps.md")
+        windows.undo(windows.forget("alps.md").operation)
+        assert b"\r\n" in (windows.path / "alps.md").read_bytes() and git(windows, "status", "--porcelain") == ""
+        windows.sync()
+        laptop.sync()
+        assert "\r" not in read(laptop, "alps.md")
 
 
 @pytest.mark.parametrize(
@@ -173,10 +178,10 @@ def test_gits_reftable_format(reftable, remote, tmp_path):
         one.sync(remote)
         with clone(remote, tmp_path / "two") as two:
             assert (two.path / ".git/reftable").is_dir()
-            two.remember("Meanwhile.")
-            one.erase(saved.id, confirm=True)
-            one.sync(publish_erase=True)
-            settle(two, one)
+            one.remember("Meanwhile.")
+            two.erase(saved.id, confirm=True)
+            two.sync(publish_erase=True)
+            settle(one, two)
             for vault in (one, two):
                 assert "zebra" not in all_objects(vault)
                 assert not any(b"zebra" in place.read_bytes() for place in vault.path.glob(".git/reftable/*"))

@@ -10,6 +10,8 @@ from releases import unpack
 from support import MEMTOOL, git, read, refused, write
 from test_erase import day
 
+from memtool import Vault
+
 WORDS = "The zebra clinic charged me 120 EUR for the visit."
 
 
@@ -257,3 +259,80 @@ def test_two_machines_erase_the_same_note_or_one_that_the_other_has_changed(lapt
     settle(laptop, desktop)
     require_gone(remote, laptop, desktop)
     assert set_aside(desktop) == "Ask at the kiosk.\n"
+
+
+@pytest.mark.parametrize("both_erase", [False, True])
+def test_an_old_note_that_began_as_the_same_blank_is_another_note(laptop, desktop, remote, secret, both_erase):
+    for name, text in (("bread.md", "Cardamom and rye.\n"), ("row.md", "A zebra kicked me at the gate.\n")):
+        write(laptop, "Untitled.md", "")
+        laptop.snapshot()
+        (laptop.path / "Untitled.md").rename(laptop.path / name)
+        laptop.snapshot()
+        write(laptop, name, text)
+    settle(laptop, desktop)
+    desktop.edit("bread.md", append="Serve warm.")
+    if both_erase:
+        desktop.erase(secret.id, confirm=True)
+    erase_and_publish(laptop, "row.md")
+    desktop.sync(publish_erase=True)
+    settle(laptop, desktop)
+    assert read(laptop, "bread.md") == "Cardamom and rye.\nServe warm.\n" and "kicked" not in all_objects(desktop)
+
+
+def test_neither_a_rollback_nor_a_joined_vault_brings_an_erased_version_back(laptop, desktop, remote, tmp_path):
+    write(laptop, "visit.md", f"{WORDS}\n")
+    laptop.snapshot("early")
+    laptop.edit("visit.md", replace=("120", "125"))
+    laptop.forget("visit.md")
+    settle(laptop, desktop)
+    desktop.rollback("early", reason="a test")
+    erase_and_publish(laptop, "visit.md")
+    write(tmp_path, "apart/visit.md", f"{WORDS}\n")
+    write(tmp_path, "apart/own.md", "Written apart.\n")
+    with Vault(Vault.init(tmp_path / "apart").path) as apart:
+        with refused("refused", "--join"):
+            apart.sync(remote)
+        apart.sync(join=True)
+        settle(desktop, laptop, apart)
+        require_gone(remote, laptop, desktop, apart)
+    assert read(laptop, "own.md") == "Written apart.\n"
+    write(laptop, "visit.md", f"{WORDS}\n")
+    laptop.snapshot()
+    assert "brought it back" in laptop.check().problems[0].message
+
+
+def test_an_amended_commit_is_no_old_history(laptop, desktop, secret):
+    git(laptop, "commit", "-q", "--amend", "--no-edit", "--date=2026-01-01T00:00:00")
+    laptop.sync(join=True)
+    erase_and_publish(laptop, secret.id)
+    write(laptop, "trip.md", "Amended in.\n")
+    git(laptop, "commit", "-qa", "--amend", "--no-edit")
+    settle(laptop, desktop)
+    assert read(desktop, "trip.md") == "Amended in.\n"
+
+
+def test_a_look_alike_that_the_first_release_took_is_set_aside(laptop, desktop, first_release):
+    write(laptop, "1.md", day("Cardamom and rye."))
+    settle(laptop, desktop)
+    (laptop.path / "1.md").unlink()
+    write(laptop, "2.md", day(WORDS))
+    first_release(laptop, "forget", "2.md", "--erase", "--yes")
+    first_release(laptop, "sync", "--publish-erase")
+    assert "unsynced" in " ".join(desktop.sync().missing) and "Cardamom and rye." in set_aside(desktop)
+
+
+def test_the_other_machine_names_what_stays_there_and_keeps_what_it_cannot_read(laptop, desktop, secret):
+    git(desktop, "update-ref", "refs/remotes/usb/main", "HEAD")
+    write(desktop, ".trash/old.md", WORDS)
+    write(desktop, "site.yaml", f"read: {secret.path}\n")
+    write(desktop, secret.path, read(desktop, secret.path) + "Typed before a crash." + "\0" * 99)
+    erase_and_publish(laptop, secret.id)
+    said = " ".join(desktop.sync().missing)
+    assert ".trash/old.md" in said and "refs/remotes/usb/main" in said and "origin" not in said
+    assert "Typed before a crash." in set_aside(desktop) and secret.path in read(desktop, "site.yaml")
+
+
+def test_a_remote_that_forbids_the_forced_push_says_so(laptop, remote, secret):
+    git(remote, "config", "receive.denyNonFastForwards", "true")
+    with refused("git", "was refused", "non-fast-forward"):
+        erase_and_publish(laptop, secret.id)

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from memtool.erase import limits, present, rescue, rewrite
-from memtool.erase.lineage import Life, Lineage, reach
+from memtool.erase.lineage import Lineage
 from memtool.erase.marks import Mark
 from memtool.erase.scrub import MARK, Scrubber
+from memtool.erase.taken import Taken, known_to_whoever_erased
 from memtool.erase.targets import Target, target_of, words_of
 from memtool.store import logs, past, trees
 from memtool.store.documents import parsed
 from memtool.store.errors import some
 from memtool.store.files import is_markdown
 from memtool.store.git import Git
-from memtool.store.past import Commit
 from memtool.store.store import Store
 from memtool.store.trees import Version
 
@@ -23,31 +23,15 @@ class Erasure:
         self.git, self._old = git, old
         self.commits, rewritten = past.commits(git, *old), past.commits(git, new)
         self.lineage = lineage = Lineage(git, self.commits, old[0])
-        known = _known_to_whoever_erased(self.commits, rewritten, marks, shared)
+        known = known_to_whoever_erased(self.commits, rewritten, marks, shared)
         self.seen = {each for commit in self.commits if commit.hash in known for each in commit.versions}
         """The versions that whoever erased had too."""
-        self._rewritten = kept = {each for commit in rewritten for each in commit.versions}
-        self.confirmed = confirmed = dict[Version, None]()
-        begun: list[Life] = []
-        for life in lineage.lives:
-            for version, commit in life.versions.items():
-                own_id = lineage.content[version].id
-                # Two machines that imported the same note hold it under one id, and in no common commit.
-                is_imported = bool(own_id) and life.born == commit.hash and commit.operation.name == "import"
-                for mark in marks:
-                    is_named = (mark.names(version.path) or own_id in mark.ids) and not mark.versions
-                    is_gone = mark.lists(version) or (is_named and version not in kept)
-                    if is_gone and commit.hash in known:
-                        confirmed[version] = None
-                        begun.append(life)
-                    elif is_gone and is_imported and own_id in mark.ids:
-                        confirmed |= {version: None} if mark.lists(version) else {}
-                        begun.append(life)
-        # What became of it here still holds its text, so it leaves the vault too. Its new lines are set aside.
-        self.lives = set(reach(begun, lambda life: [*life.later, *life.copies, *lineage.same_id(life)]))
+        self._rewritten = {each for commit in rewritten for each in commit.versions}
+        taken = Taken(lineage, marks, known, self._rewritten)
+        self.lives, self.confirmed = taken.lives, taken.confirmed
         whats = {mark.what for mark in marks}
         what = next(each for each in ("memory", "project", "passage", *whats) if each in whats)
-        self.target = target_of(lineage, what, [life for life in lineage.lives if life in self.lives], confirmed)
+        self.target = target_of(lineage, what, [life for life in lineage.lives if life in self.lives], self.confirmed)
         if "passage" in whats:
             self._add_passages(old[0], new)
 
@@ -66,25 +50,26 @@ class Erasure:
         rescue.set_aside(
             store, git, scrubber, (each for each in lost if each not in self.confirmed), kept.keys(), self.seen
         )
-        unseen = (Version(path, blob.id) for path, blob in trees.listing(git, tip).items() if is_markdown(path))
-        documents = (
-            parsed(each.path, data or b"")
-            for each, data in trees.contents(git, set(unseen) - self.seen - self._rewritten)
-        )
-        repeating = sorted(each.path for each in documents if each and scrubber.words_in(each.text))
-        said = [f"Left alone as new since the erase, though some of its words stand there: {some(repeating, 12)}."]
-        return (said if repeating else []) + limits.out_of_reach(store, git, self.target)
+        standing = {Version(path, blob.id) for path, blob in trees.listing(git, tip).items()}
+        stays = set(limits.strays(store, scrubber, {each.path for each in standing} | set(self.target.live)))
+        new = (each for each in rescue.versions_in(git, tip) if each not in self._rewritten and is_markdown(each.path))
+        for version, data in trees.contents(git, new):
+            if (document := parsed(version.path, data or b"")) and scrubber.repeats(document):
+                stays.add(version.path if version in standing else f"{version.path} (in history)")
+        named = sorted(stays - {f"{path} (in history)" for path in stays})
+        said = [f"Left alone, as new to whoever erased, though its words or name stand there: {some(named, 12)}."]
+        return (said if named else []) + limits.out_of_reach(store, git, self.target)
 
     def to_erase_again(self, store: Store) -> Target:
         """For a history that is to be rewritten here. What others have added to the note is set aside first."""
-        gone = set(self.target.versions)
+        files_there = {version for life, version in self.lineage.standing.values() if life not in self.lives}
+        gone = {*self.target.versions, *self.confirmed} - files_there
         kept = {each for commit in self.commits for each in commit.versions} - gone
         rescue.set_aside(store, self.git, Scrubber(self.target), gone - self.confirmed.keys(), kept, self.seen)
         standing = (self.lineage.standing[path][1] for path in self.target.live)
         files = {each.path: data for each, data in trees.contents(self.git, standing)}
-        return replace(
-            self.target, as_shown={path: present.stand_in(data) for path, data in files.items() if data is not None}
-        )
+        as_shown = {path: present.stand_in(data) for path, data in files.items() if data is not None}
+        return replace(self.target, versions=sorted(gone), as_shown=as_shown)
 
     def _add_passages(self, old: str, new: str) -> None:
         for path, sides in trees.differences(self.git, old, new).items():
@@ -98,32 +83,6 @@ class Erasure:
                 self.target.words += [words for piece in pieces for words in words_of(piece)]
                 self.target.log = path if cut and not self.target.log else self.target.log
         self.target.tidy()
-
-
-def _key(commit: Commit) -> str:
-    """What a rewrite keeps of a commit: its operation's id, or else its author and time."""
-    return commit.author if commit.hash.startswith(commit.operation.id) else commit.operation.id
-
-
-def _with_ancestors(commits: list[Commit], names: set[str]) -> set[str]:
-    found = set(names)
-    for commit in reversed(commits):
-        if commit.hash in found:
-            found.update(commit.parents)
-    return found
-
-
-def _known_to_whoever_erased(old: list[Commit], new: list[Commit], marks: list[Mark], shared: list[str]) -> set[str]:
-    """The commits of the old history that stand before a mark in the new one."""
-    paths = {mark.path for mark in marks}
-    marking = {
-        each.hash for each in new if len(each.parents) == 1 and paths & {version.path for version in each.versions}
-    }
-    earlier = _with_ancestors(new, marking)
-    keys, pushed = {_key(each) for each in new if each.hash in earlier}, _with_ancestors(old, set(shared))
-    # Two plain commits can have one author and time, so such a commit must also have been pushed.
-    twins = {each.hash for each in old if _key(each) in keys and (_key(each) != each.author or each.hash in pushed)}
-    return _with_ancestors(old, twins | earlier)
 
 
 def _cut_from(text: str, left: list[str]) -> list[str]:

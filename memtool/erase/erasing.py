@@ -18,6 +18,7 @@ from memtool.erase.copies import REMOVING
 from memtool.erase.plan import Erased, Plan
 from memtool.erase.targets import Target
 from memtool.presence import capture
+from memtool.privacy.notes import note_of
 from memtool.recall.index import Index
 from memtool.store import aside, files, past, trees
 from memtool.store.documents import PERSON, Document
@@ -28,6 +29,7 @@ from memtool.store.names import new_id
 from memtool.store.operations import ERASURES, Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, Transaction, transaction
+from memtool.store.trees import Version
 
 GIT_SECONDS = 3600
 _FINISH = "`memtool forget --erase`, with nothing else, finishes it."
@@ -139,14 +141,19 @@ def _mark(current: Transaction, noted: dict[str, Any], target: Target, reason: s
 def check_erasing(store: Store, documents: list[Document]) -> Iterator[Problem]:
     if (store.state / "erasing.json").exists():
         yield Problem(".git", 1, "an erase was interrupted, so history may still hold the text", _FINISH, "damage")
-    erased = set[str]()
+    found: list[marks.Mark] = []
     for place in store.root.glob(f"{ERASURES}/*.yaml"):
         with suppress(Unreadable):
-            erased.update(mark.ids if (mark := marks.parse(files.read_file(place)[0])) else ())
+            found += filter(None, [marks.parse(files.read_file(place)[0])])
+    ids, committed = {each for mark in found for each in mark.ids}, dict[str, trees.Blob]()
+    with suppress(MemtoolError):
+        committed = trees.listing(store.git, "HEAD") if found else {}
     for document in documents:
-        if document.header.text("id") in erased:
-            again = f"Erase it again with `memtool forget {document.path} --erase`."
-            repair = f"{again} If it is another note, delete its `id` line."
-            yield Problem(
-                document.path, 1, "this was erased, and a pull or a backup has brought it back", repair, "damage"
+        path, blob = document.path, committed.get(document.path)
+        is_listed = blob is not None and any(mark.lists(Version(path, blob.id)) for mark in found)
+        # A new note may begin as the same blank template.
+        if document.header.text("id") in ids or (is_listed and (note := note_of(path, document.data)) and note.telling):
+            repair = (
+                f"Erase it again with `memtool forget {path} --erase`. If it is another note, delete its `id` line."
             )
+            yield Problem(path, 1, "this was erased, and a pull or a backup has brought it back", repair, "damage")

@@ -1,16 +1,34 @@
 """What an erase cannot reach, even in this repository."""
 
+import os
 import re
-from pathlib import PurePosixPath
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
-from memtool.erase import rewrite
+from memtool.erase import copies, rewrite
+from memtool.erase.scrub import Scrubber, is_own_yaml
 from memtool.erase.targets import Target
-from memtool.store import history
-from memtool.store.errors import some
+from memtool.store import files, history
+from memtool.store.documents import Document
+from memtool.store.errors import Unreadable, some
 from memtool.store.git import Git
 from memtool.store.language import fold, languages
 from memtool.store.store import Store
 from memtool.store.transaction import other_repository
+
+
+def strays(store: Store, scrubber: Scrubber, known: Container[str]) -> Iterator[str]:
+    """Copies that memtool does not read: an editor's backups, a trash folder, the drafts of other notes."""
+    for folder, below, names in os.walk(store.root):
+        below[:] = [name for name in below if name not in (".git", "node_modules")]
+        for place in (Path(folder, name) for name in names):
+            if (path := place.relative_to(store.root).as_posix()) not in known and not is_own_yaml(path):
+                with suppress(Unreadable):
+                    if scrubber.repeats(Document.parse(path, files.read_file(place)[0])):
+                        yield path
+    own = {each.name for each in copies.versions_of(store, scrubber.target)}
+    yield from (each.name for each in copies.all_of(store) if each.name not in own and scrubber.repeats(each.document))
 
 
 def out_of_reach(store: Store, git: Git, target: Target) -> list[str]:
@@ -22,6 +40,8 @@ def out_of_reach(store: Store, git: Git, target: Target) -> list[str]:
         )
     if any(each.get("filter") == "lfs" for each in git.attributes(target.names).values()):
         said.append("WARNING: Git LFS keeps its own copies, here and on its server. `git lfs prune` clears those here.")
+    if any(name.startswith("refs/notes/") for name in rewrite.refs(git)):
+        said.append("Your `git notes` keep their text, and come loose from the commits that get new hashes.")
     names = [each.snapshot or "" for each in history.entries(store, "--grep=^Memtool-Snapshot: ")]
     names += [name.split("/", 2)[2] for name in rewrite.refs(git) if name.startswith(("refs/heads/", "refs/tags/"))]
     own = _words(

@@ -1,19 +1,18 @@
 """What an erase does to memtool's own files, past and present, and what it leaves alone."""
 
-import os
-from collections.abc import Container, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
-from memtool.erase import copies, limits, present
+from memtool.erase import limits, present
 from memtool.erase.choice import Candidate, Choice, Going
 from memtool.erase.scrub import DERIVED_FROM_USES, Scrubber, is_text
 from memtool.recall.index import Index
-from memtool.store import files, trees
+from memtool.store import trees
+from memtool.store.adopt import QUESTIONS
 from memtool.store.documents import parsed
 from memtool.store.errors import MemtoolError, Unreadable, some
+from memtool.store.files import is_markdown
 from memtool.store.git import Git
 from memtool.store.journal import Change
 from memtool.store.machine import names_in
@@ -64,9 +63,15 @@ class Plan:
         used = [f"{USES}/{name}" for name in names_in(self.store.root / USES)]
         versions = self._read([each for each in self.others if each.path in used])
         self.scrubber.touches_uses = sum(self.scrubber.file(each.path, data) != data for each, data in versions) > 0
-        known = {*index.catalog().entries, SETTINGS, PROJECTS, "questions.yaml", *used, *DERIVED_FROM_USES}
+        known = {*index.catalog().entries, SETTINGS, PROJECTS, QUESTIONS, *used, *DERIVED_FROM_USES}
         self.working = list(self._working(sorted(known - set(self.target.live))))
-        self._note_strays({*known, *self.target.live})
+        self.stays.update(limits.strays(self.store, self.scrubber, {*known, *self.target.live}))
+        # Under a name that is not a note's, as before it was renamed from .txt.
+        blobs = {each.blob for each in self.doomed if self.target.words or self.target.hints}
+        same = (each for commit in self.history for each in commit.versions if each.blob in blobs)
+        self.stays.update(
+            f"{each.path} (in history)" for each in same if not is_markdown(each.path) and each.path not in self.stays
+        )
 
     def _read(self, versions: list[Version]) -> Iterator[tuple[Version, bytes]]:
         return ((each, data) for each, data in trees.contents(self.git, versions, MAX_COMMITTED) if data is not None)
@@ -83,21 +88,6 @@ class Plan:
             elif left != data:
                 yield Change(path, data, left)
             self._note_repeats(path, left, path)
-
-    def _note_strays(self, known: Container[str]) -> None:
-        """Copies that memtool does not read: an editor's backups, a trash folder, the drafts of other notes."""
-        for folder, below, names in os.walk(self.store.root):
-            below[:] = [name for name in below if name not in (".git", "node_modules")]
-            for place in (Path(folder, name) for name in names):
-                if (path := place.relative_to(self.store.root).as_posix()) not in known and not path.endswith(".yaml"):
-                    with suppress(Unreadable):
-                        self._note_repeats(path, files.read_file(place)[0], path)
-        own = {each.name for each in copies.versions_of(self.store, self.target)}
-        self.stays.update(
-            each.name
-            for each in copies.all_of(self.store)
-            if each.name not in own and self.scrubber.repeats(each.document)
-        )
 
     def _note_repeats(self, path: str, data: bytes | None, label: str) -> None:
         if data and (document := parsed(path, data)) and self.scrubber.repeats(document):

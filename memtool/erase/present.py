@@ -62,5 +62,5 @@ def _trees(store: Store, git: Git, pending: outside.Pending) -> Iterable[tuple[s
     with tempfile.TemporaryDirectory(dir=store.state) as folder:
         own = {"GIT_INDEX_FILE": shutil.copy2(store.git_dir / "index", os.path.join(folder, "index"))}
         yield "staged", git.run("write-tree", env=own).decode().strip()
-        git.stage(pending.tracked, pending.new, own)
+        git.stage(pending.paths, pending.mixed, own)
         yield "edited", git.run("write-tree", env=own).decode().strip()

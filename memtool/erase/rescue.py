@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Set
 
+from memtool.erase import rewrite
 from memtool.erase.scrub import Scrubber, is_text
 from memtool.store import aside, past, trees
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
@@ -23,10 +24,13 @@ def versions_in(git: Git, *selection: str) -> dict[Version, None]:
 
 
 def from_the_reflog(store: Store, git: Git, scrubber: Scrubber) -> None:
-    """Commits that were amended or reset away."""
-    if stranded := git.text("rev-list", "--reflog", "--not", "--all").split():
-        lost = versions_in(git, "--no-walk", *stranded)
-        set_aside(store, git, scrubber, lost, versions_in(git, "--all").keys(), set())
+    """Commits that were amended or reset away, or that only the ref of another remote reaches."""
+    synced = rewrite.synced_ref(store)
+    kept = [tip for name, tip in rewrite.refs(git).items() if name == synced or not name.startswith(rewrite.DROPPED)]
+    others = "".join(f"^{tip}\n" for tip in kept).encode()
+    if stranded := git.run("rev-list", "--reflog", "--all", "--stdin", stdin=others).decode().split():
+        lost = versions_in(git, "--no-walk", *stranded).keys() - set(scrubber.target.versions)
+        set_aside(store, git, scrubber, sorted(lost), versions_in(git, *kept).keys(), set())
 
 
 def set_aside(
@@ -44,19 +48,19 @@ def set_aside(
             continue
         if document and not _is_made_again(document, paths):
             lines[version.path] |= dict.fromkeys(scrubber.rest_of(document))
-        elif document is None and data and version not in scrubber.target.versions:
-            aside.keep(store, version.path, data)
+        elif document is None and data:
+            aside.keep(store, _name(scrubber, version.path), data)
     wanted = {line.strip() for own in lines.values() for line in own}
     others = [*kept, *(each for each in seen if each.path.startswith(("charter.", "register/", "sessions/")))]
     for _, data in trees.contents(git, (each for each in others if is_text(each.path))) if wanted else ():
         wanted.difference_update(line.strip() for line in as_text(data).splitlines())
     for path, own in lines.items():
         if rest := "".join(f"{line}\n" for line in own if line.strip() in wanted):
-            aside.keep(
-                store,
-                f"{aside.ERASED}.md" if path in scrubber.target.names else scrubber.text(path),
-                rest.encode(errors="replace"),
-            )
+            aside.keep(store, _name(scrubber, path), rest.encode(errors="replace"))
+
+
+def _name(scrubber: Scrubber, path: str) -> str:
+    return f"{aside.ERASED}.md" if path in scrubber.target.names else scrubber.text(path)
 
 
 def _is_made_again(document: Document, kept_paths: Set[str]) -> bool:

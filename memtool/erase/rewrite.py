@@ -13,7 +13,7 @@ from memtool.store.git import Git
 from memtool.store.store import Store
 from memtool.store.text import one_line
 
-_DROPPED = ("refs/remotes/", "refs/original/", "refs/prefetch/")
+DROPPED = ("refs/remotes/", "refs/original/", "refs/prefetch/")
 _LEFT_REFS = ("ORIG_HEAD", "AUTO_MERGE", "REBASE_HEAD")
 _LEFTOVERS = ("FETCH_HEAD", "COMMIT_EDITMSG", "MERGE_MSG", "SQUASH_MSG", "TAG_EDITMSG")
 
@@ -21,6 +21,12 @@ _LEFTOVERS = ("FETCH_HEAD", "COMMIT_EDITMSG", "MERGE_MSG", "SQUASH_MSG", "TAG_ED
 def refs(git: Git) -> dict[str, str]:
     listed = git.text("for-each-ref", "--format=%(objectname) %(refname) %(symref)")
     return {words[1]: words[0] for words in map(str.split, listed.splitlines()) if len(words) == 2}
+
+
+def synced_ref(store: Store) -> str:
+    """That of the remote which this machine syncs with. The next sync brings it up to date."""
+    remote = store.local("remote")
+    return f"refs/remotes/{remote.get('name')}/{remote.get('their_branch')}"
 
 
 def require_rewritable(store: Store, git: Git, why: str = "") -> None:
@@ -38,7 +44,7 @@ def require_rewritable(store: Store, git: Git, why: str = "") -> None:
 def rewrite(store: Store, git: Git, plan: dict[str, Any]) -> None:
     """The scratch repository shares the vault's objects, so the vault changes in one last step: its refs move."""
     old = refs(git)
-    kept = {name: tip for name, tip in old.items() if not name.startswith(_DROPPED)}
+    kept = {name: tip for name, tip in old.items() if not name.startswith(DROPPED)}
     place = store.state / "rewriting"
     shutil.rmtree(place, ignore_errors=True)
     place.mkdir(mode=0o700)
@@ -73,7 +79,7 @@ def _lines(commands: Iterable[str]) -> bytes:
 
 
 def drop_remote_refs(git: Git) -> None:
-    git.run("update-ref", "--stdin", stdin=_lines(f"delete {name}" for name in refs(git) if name.startswith(_DROPPED)))
+    git.run("update-ref", "--stdin", stdin=_lines(f"delete {name}" for name in refs(git) if name.startswith(DROPPED)))
 
 
 def purge(store: Store, git: Git) -> None:
@@ -81,10 +87,11 @@ def purge(store: Store, git: Git) -> None:
         (store.git_dir / name).unlink(missing_ok=True)
     for name in ("rr-cache", "lost-found", "logs/refs/remotes"):
         shutil.rmtree(store.git_dir / name, ignore_errors=True)
-    heads = (f"refs/remotes/{name}/HEAD" for name in git.text("remote").splitlines())
+    heads = [f"refs/remotes/{name}/HEAD" for name in git.text("remote").splitlines()]
     git.run("update-ref", "--no-deref", "--stdin", stdin=_lines(f"delete {name}" for name in (*_LEFT_REFS, *heads)))
     # The stash is a reflog too, and may have been made since the erase began.
-    for name in ("HEAD", *(name for name in refs(git) if name != "refs/stash")):
+    names = refs(git).keys()
+    for name in {"HEAD", *names} - {"refs/stash"} if "refs/stash" in names else ["--all"]:
         git.run("reflog", "expire", "--expire=now", "--expire-unreachable=now", name, ok=(0, 255))
     # The index remembers the sides of resolved conflicts, which would keep them from being pruned.
     git.run("update-index", "--clear-resolve-undo")

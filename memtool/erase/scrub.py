@@ -14,13 +14,15 @@ from memtool.ledgers.rows import unescaped
 from memtool.ledgers.writing import emptied
 from memtool.mnestome import traces
 from memtool.presence.register import modes
+from memtool.privacy.notes import note_of
 from memtool.recall.entry import plain
 from memtool.store import logs
+from memtool.store.adopt import QUESTIONS
 from memtool.store.charter import PROMOTED
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
 from memtool.store.files import is_markdown
-from memtool.store.operations import USES, Operation
-from memtool.store.settings import PROJECTS
+from memtool.store.operations import ERASURES, USES, Operation
+from memtool.store.settings import PROJECTS, SETTINGS
 from memtool.store.splice import set_key, set_setting
 from memtool.store.tampering import REGISTER
 
@@ -32,7 +34,13 @@ _WHOLE_VAULT = ("init", "capture", "rollback")
 
 
 def is_text(path: str) -> bool:
-    return is_markdown(path) or path.endswith((".yaml", ".jsonl"))
+    """Whether an erase looks into it."""
+    return is_markdown(path) or is_own_yaml(path) or (path.startswith(f"{USES}/") and path.endswith(".jsonl"))
+
+
+def is_own_yaml(path: str) -> bool:
+    is_below = path.startswith(("mnestome/", f"{ERASURES}/")) and path.endswith(".yaml")
+    return is_below or path in (SETTINGS, PROJECTS, QUESTIONS)
 
 
 class Scrubber:
@@ -55,6 +63,10 @@ class Scrubber:
     @cached_property
     def _lines(self) -> set[str]:
         return set(self.target.lines)
+
+    @cached_property
+    def _fingerprints(self) -> set[int]:
+        return set(self.target.fingerprints) if self.target.what == "memory" else set()
 
     def _names_it(self, text: str) -> bool:
         return any(name not in self.target.namesakes for name in self._names.findall(text))
@@ -84,6 +96,9 @@ class Scrubber:
         stems = (PurePosixPath(path).stem for path in self.target.paths)
         said = plain(document.text) if self.target.hints else ""
         is_hinted = any(hint in said for hint in self.target.hints)
+        note = note_of(document.path, document.data) if self._fingerprints else None
+        if note and not self._fingerprints.isdisjoint(note.telling):
+            return True
         return is_hinted or self.mentions(document.text) or any(f"[[{stem}" in document.text for stem in stems)
 
     def text(self, text: str, words: bool = True) -> str:
@@ -111,7 +126,7 @@ class Scrubber:
             return "".join(map(self.use, document.lines))
         if document.path in DERIVED_FROM_USES and self.touches_uses:
             return traces.without(text, self.dropped_tools - self.kept_tools) if document.path == traces.PATH else None
-        if document.path.endswith(".yaml"):
+        if is_own_yaml(document.path):
             return self.text(text, words=False)
         if kind == "proposal":
             return None if self._draws_on(text) else text

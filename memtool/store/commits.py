@@ -15,9 +15,9 @@ def commit_entry(store: Store, entry: Entry) -> str:
     """Commit exactly the journalled bytes, whatever the files hold by now."""
     versioned = [change for change in entry.changes if change.versioned]
     intact = {change.path for change in versioned if journal.on_disk(store, change.path) == change.after}
-    new = {change.path for change in versioned if change.before is None}
+    mixed = {each.path for each in versioned if each.before is None and outside.has_mixed_ends(each.after)}
     with store.git.patiently(len(entry.staged)), store.git.staging():
-        store.git.stage([*(intact - new)], [*(intact & new), *entry.staged])
+        store.git.stage([*intact, *entry.staged], mixed)
         for change in versioned:
             if change.path not in intact:
                 store.git.stage_content(change.path, change.after, change.executable)

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -34,7 +34,7 @@ _CONFIGURATION = (
     *("i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8"),
 )
 AS_THEY_ARE = ("-c", "core.autocrlf=false")
-"""An undo must give back the very bytes, so the line ends of a new file are stored as they are."""
+"""For bytes that must come back exactly, whatever `core.autocrlf` says."""
 # Editors hold git's locks for moments when they refresh their own view.
 _WAITS_FOR_LOCK = (0.05, 0.15, 0.3)
 _LOCKED = re.compile(r"([^/']*\.lock)': File exists|cannot lock references")
@@ -228,15 +228,19 @@ class Git:
             at += int(size) + 1 if size.isdigit() else 0
         return found
 
-    def stage(self, tracked: list[str], new: list[str], env: Mapping[str, str] | None = None) -> None:
-        """A tracked file is stored as the person's own git would, so the line ends of a checkout are no edit."""
+    def stage(self, wanted: list[str], as_they_are: Container[str], env: Mapping[str, str] | None = None) -> None:
+        """As the person's own git would, so that the line ends of a checkout are no edit."""
         # git will not look for a file whose folder has become a link.
-        gone = {path for path in tracked if any((self.root / each).is_symlink() for each in Path(path).parents)}
-        there = [path for path in tracked if path not in gone]
+        links = {
+            each for each in {each for path in wanted for each in Path(path).parents} if (self.root / each).is_symlink()
+        }
+        gone = {path for path in wanted if links and not links.isdisjoint(Path(path).parents)}
+        raw = [path for path in wanted if path in as_they_are]
+        rest = [path for path in wanted if path not in gone and path not in as_they_are]
         for paths, removal, options in (
             (gone, "--force-remove", ()),
-            (there, "--remove", ()),
-            (new, "--remove", AS_THEY_ARE),
+            (rest, "--remove", ()),
+            (raw, "--remove", AS_THEY_ARE),
         ):
             if paths:
                 arguments = ("--add", removal, "--replace", "-z", "--stdin")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from memtool.store import journal
 from memtool.store.errors import MemtoolError, Problem, Unreadable, some
+from memtool.store.files import is_markdown
 from memtool.store.git import split_nul
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.secrets import new_secret
@@ -27,15 +28,8 @@ class Pending:
     paths: list[str]
     held: list[Problem]
     staged: list[str]
-    untracked: set[str]
-
-    @property
-    def tracked(self) -> list[str]:
-        return [path for path in self.paths if path not in self.untracked]
-
-    @property
-    def new(self) -> list[str]:
-        return [path for path in self.paths if path in self.untracked]
+    mixed: set[str]
+    """New files whose line ends git's conversion would not give back."""
 
 
 def require_branch(store: Store) -> None:
@@ -52,7 +46,7 @@ def require_branch(store: Store) -> None:
 
 
 def pending(store: Store) -> Pending:
-    paths, held = [], []
+    paths, held, mixed = [], [], set[str]()
     changed = store.git.changed_paths()
     if unmerged := [path for path, letters in changed.items() if "U" in letters or letters in ("AA", "DD")]:
         hint = "Resolve it, then run `git add` on the file."
@@ -67,13 +61,18 @@ def pending(store: Store) -> Pending:
             elif not os.access(place, os.R_OK):
                 problem = Problem(path, 1, "it cannot be read, so it is kept out of commits", "Make it readable.")
             else:
-                problem = secret_in(store, path, place.read_bytes())
+                problem = secret_in(store, path, data := place.read_bytes())
+                mixed.update([path] if changed[path] == "??" and has_mixed_ends(data) else [])
         if problem:
             held.append(problem)
         else:
             paths.append(path)
     staged = [path for path, letters in changed.items() if letters[0] not in " ?"]
-    return Pending(paths, held, staged, {path for path, letters in changed.items() if letters == "??"})
+    return Pending(paths, held, staged, mixed)
+
+
+def has_mixed_ends(data: bytes | None) -> bool:
+    return data is not None and 0 < data.count(b"\r\n") < data.count(b"\n")
 
 
 def unwatched(store: Store) -> list[str]:
@@ -90,9 +89,20 @@ def unsaved(store: Store, paths: Iterable[str]) -> list[str]:
 
 
 def with_checkouts_ends(store: Store, changes: list[journal.Change]) -> list[journal.Change]:
-    """Where `core.autocrlf` has given a file its CRLF, a version from history gets them too."""
-    wide = [each.path for each in changes if each.after and b"\r" not in each.after and b"\r\n" in (each.before or b"")]
-    converted = {path for path, data in store.git.contents("HEAD", wide).items() if data and b"\r" not in data}
+    """With `core.autocrlf`, a note from history gets the CRLF that its file has, or that a checkout would give it."""
+    plain = [each for each in changes if each.after and is_markdown(each.path) and not {0, 13} & set(each.after)]
+    if not plain or store.git.text("config", "--type=bool", "core.autocrlf", ok=(0, 1, 128)) != "true":
+        return changes
+    stored, ruled = (
+        store.git.contents("HEAD", [each.path for each in plain]),
+        store.git.attributes(each.path for each in plain),
+    )
+    converted = {
+        each.path
+        for each in plain
+        if each.path not in ruled
+        if each.before is None or (b"\r\n" in each.before and b"\r" not in (stored[each.path] or b""))
+    }
     return [
         replace(each, after=each.after.replace(b"\n", b"\r\n")) if each.after and each.path in converted else each
         for each in changes

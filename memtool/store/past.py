@@ -54,3 +54,11 @@ def commits(git: Git, *selection: str) -> list[Commit]:
         words = [os.fsdecode(word) for word in fields[6:] if word.strip(b"\n")]
         commit.changes.append({path: sides_of(facts) for facts, path in zip(words[::2], words[1::2], strict=True)})
     return list(found.values())
+
+
+def with_ancestors(history: list[Commit], names: set[str]) -> set[str]:
+    found = set(names)
+    for commit in reversed(history):
+        if commit.hash in found:
+            found.update(commit.parents)
+    return found

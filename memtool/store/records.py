@@ -6,6 +6,9 @@ from typing import Any
 from memtool.store.machine import read_json
 
 _NOTHING = type(None)
+_TARGET = {"what": {str}, "live": [{str}], "versions": [[{str}]], "paths": [{str}], "words": [{str}]}
+_OWED = {"commit": {str}, "erased": _TARGET, "choices": [[{str}]]}
+_NEEDED = ((_TARGET, _TARGET.keys()), (_OWED, {"commit"}))
 # A set lists the types or values that may stand there. A mapping names its keys, or has `str` for any key.
 SHAPES: dict[str, Any] = {
     "choices": {
@@ -24,9 +27,9 @@ SHAPES: dict[str, Any] = {
     "spent": {str: [{str, int}]},
     "channel": {"messages": [{}]},
     "remote": {"name": {str}, "urls": [{str}], "branch": {str}, "their_branch": {str}},
-    "sync": {"seen": {str}, "synced": {str}, "failure": {str}, "every": {int, float, _NOTHING}, "owed": {}},
+    "sync": {"seen": {str}, "synced": {str}, "failure": {str}, "every": {int, float, _NOTHING}, "owed": _OWED},
     "unpublished": {str: {str: {str}}},
-    "erasing": {"id": {str}, "target": {}},
+    "erasing": {"id": {str}, "target": _TARGET},
     "obstacle": {"why": {str}},
 }
 _CHOICES_REPAIR = (
@@ -56,6 +59,8 @@ def _misfit(value: Any, shape: Any, where: str, needs_all_keys: bool) -> str:
     if not isinstance(value, type(shape)) or (
         needs_all_keys and isinstance(shape, dict) and shape.keys() - value.keys()
     ):
+        return where
+    if any(shape is each and keys - value.keys() for each, keys in _NEEDED):
         return where
     if isinstance(shape, list):
         found = (_misfit(item, shape[0], f"{where}[{n}]", True) for n, item in enumerate(value))

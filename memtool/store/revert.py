@@ -68,6 +68,7 @@ def undo(store: Store, actor: str, name: str | None, reason: str, called: Operat
                 f"at {what}. Nothing was changed.",
                 f"Undo the later change first (`memtool log {path}` lists it), or edit the file.",
             ) from None
+        changes = outside.with_checkouts_ends(store, changes)
         operation = replace(
             called or Operation("undo", actor, f"Undo: {target.summary}"), reason=reason, undoes=target.id
         )

@@ -54,7 +54,7 @@ class Transaction:
         self.held = {problem.path: str(problem) for problem in found.held}
         if found.paths:
             with git.staging():
-                git.stage(found.tracked, found.new)
+                git.stage(found.paths, found.mixed)
                 if git.has_staged():
                     git.commit((operation or outside.outside_edit(found.paths)).message(), self.store.clock())
 

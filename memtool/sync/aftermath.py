@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from memtool.erase import erasing, local, rewrite
+from memtool.erase import erasing, local, rescue, rewrite
 from memtool.erase.choice import Request
 from memtool.erase.scrub import Scrubber
 from memtool.erase.targets import target_from
@@ -58,10 +58,11 @@ def _clear_erased(index: Index, owed: dict[str, Any], missing: list[str]) -> dic
     with store.locked():
         rewrite.purge(store, git)
         local.clear(index, Scrubber(target))
-    if any(size is not None for size in trees.sizes(git, [version.blob for version in target.versions])):
-        refs = [name for name in rewrite.refs(git) if not trees.is_ancestor(git, git.resolve(name) or "", "HEAD")]
-        refs = [name for name in refs if not name.startswith("refs/remotes/")]
-        missing += [f"WARNING: {some(refs)} may still hold what was erased. Delete them."] * bool(refs)
+    sizes = trees.sizes(git, [version.blob for version in target.versions])
+    if there := {version for version, size in zip(target.versions, sizes, strict=True) if size is not None}:
+        others = [name for name in rewrite.refs(git) if name != rewrite.synced_ref(store)]
+        refs = [name for name in others if there & rescue.versions_in(git, name, "^HEAD").keys()]
+        missing += [f"WARNING: {some(refs)} may still hold what was erased. Delete them."] if refs else []
     left = {key: value for key, value in owed.items() if key not in ("erased", "again")}
     if again := owed.get("again"):
         store.save_local("erasing", again)

@@ -45,7 +45,8 @@ class Receiving:
             current.require_history()
             deriving.lift(current, self.missing)
             head = git.text("rev-parse", "HEAD")
-            if rift := replaying.rift(self.store, head, theirs, seen):
+            rift = replaying.rift(self.store, head, theirs, seen)
+            if rift and (self.join or replaying.are_related(git, head, theirs)):
                 return self._bridge(current, rift, head, theirs)
             base = git.text("merge-base", head, theirs, ok=(0, 1))
             self._require_same_history(base, head, theirs, seen)

@@ -160,7 +160,7 @@ def push(git: Git, remote: Remote, commit: str, replacing: str = "") -> bool:
             git.run("push", "-q", *options, "--", remote.name, f"{commit}:{there}", env={"GIT_LITERAL_PATHSPECS": "0"})
         except MemtoolError as error:
             said = shown(str(error.details.get("said", "")))
-            if any(sign in said for sign in _RACES):
+            if any(sign in said for sign in _RACES) and "denying non-fast-forward" not in said:
                 return False
             if "failed to push some refs" not in said:
                 raise

@@ -10,7 +10,8 @@ from memtool.erase import marks
 from memtool.erase.elsewhere import Erasure
 from memtool.erase.marks import Mark
 from memtool.erase.scrub import Scrubber, is_text
-from memtool.store import trees
+from memtool.erase.taken import is_rejoined
+from memtool.store import past, trees
 from memtool.store.errors import MemtoolError
 from memtool.store.git import Git
 from memtool.store.operations import OUTSIDE, Operation
@@ -52,9 +53,13 @@ def twins(git: Git, old: str, new: str) -> list[str]:
 
 
 def holds_both(git: Git, tip: str) -> bool:
-    """Whether a plain git merge has joined an old history to its rewritten form."""
     operations = list(_operations(git, tip).values())
-    return len(set(operations)) < len(operations)
+    return len(set(operations)) < len(operations) and is_rejoined(past.commits(git, tip))
+
+
+def are_related(git: Git, one: str, other: str) -> bool:
+    """An erase may have rewritten even the first commit."""
+    return bool(git.text("merge-base", one, other, ok=(0, 1)) or twins(git, one, other))
 
 
 def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
@@ -64,14 +69,15 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
     if not here and not there:
         return None
     noted = [seen, *(tip for tips in store.local("unpublished").values() for tip in tips.values())]
+    noted = noted if are_related(git, head, theirs) else []
     shared = [tip for tip in dict.fromkeys(noted) if tip and git.resolve(tip)]
 
     def erased(new: str, new_marks: dict[str, Mark], old: str, old_marks: dict[str, Mark]) -> list[Mark]:
         unknown = [mark for name, mark in new_marks.items() if name not in old_marks]
         dropped = (not trees.is_ancestor(git, tip, new) for tip in noted if tip)
         if unknown:
-            # Two machines that imported the same note hold it under one id, and in no common commit.
-            whole = [mark for mark in unknown if mark.ids]
+            # Two machines may hold the same note in no common commit, as after importing it.
+            whole = [mark for mark in unknown if mark.what != "passage"]
             is_rewritten = twins(git, old, new) or any(dropped)
             return unknown if is_rewritten or (whole and Erasure(git, whole, [old], new, []).lives) else []
         return list(new_marks.values()) if holds_both(git, old) and not holds_both(git, new) else []

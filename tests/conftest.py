@@ -3,6 +3,7 @@ from pathlib import Path
 
 import forking
 import pytest
+from diaries import RULES, SECRET
 from hosts import Host, repository
 from hypothesis import HealthCheck, settings
 from machines import TRIP, bare, clone
@@ -101,3 +102,12 @@ def laptop(rough, remote):
 def desktop(laptop, remote, tmp_path):
     with clone(remote, tmp_path / "desktop") as opened:
         yield opened
+
+
+@pytest.fixture
+def diary(vault):
+    write(vault, "memtool.yaml", RULES)
+    write(vault, "Diary/w.md", SECRET)
+    write(vault, "plans.md", "The fence needs painting.\n")
+    vault.snapshot("start")
+    return vault

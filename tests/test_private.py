@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from diaries import RULES, SECRET, move, served
 from hosts import Host
 from machines import clone, settle
 from support import git, paths, read, write
@@ -10,86 +11,7 @@ from support import git, paths, read, write
 from memtool import Reader, Vault
 from memtool.privacy import guard
 
-RULES = "format: 1\nmodel: none\nrules:\n  - {folder: Diary, private: true}\n  - {tag: health, private: true}\n"
-SECRET = "The wombat year was the worst of my life.\n"
 TEMPLATE = "# Meeting\n\n## Agenda\n- [ ] Review the last notes\n- [ ] Agree on the next steps\n\n## Topic\n"
-
-
-def served(vault, project=None):
-    """All that an agent can get."""
-    with Vault(vault.path, reader=Reader("helper", project)) as agent:
-        found = [agent.show(each.path).content for each in agent.manifest().items]
-        return str([*found, agent.recall("wombat year").hits, agent.wake().text])
-
-
-def move(vault, old, new):
-    (vault.path / new).parent.mkdir(exist_ok=True)
-    (vault.path / old).rename(vault.path / new)
-
-
-@pytest.fixture
-def diary(vault):
-    write(vault, "memtool.yaml", RULES)
-    write(vault, "Diary/w.md", SECRET)
-    write(vault, "plans.md", "The fence needs painting.\n")
-    vault.snapshot("start")
-    return vault
-
-
-def test_tags_in_any_script_and_any_place(vault):
-    tags = ["स्वास्थ्य", "สุขภาพ", "🔒", "santé", "健康", "health", "mental state"]
-    write(vault, "memtool.yaml", f"format: 1\nrules: [{', '.join(f'{{tag: {t}, private: true}}' for t in tags)}]\n")
-    exact = ["#स्वास्थ्य", "#สุขภาพ", "#🔒", "#sante\u0301", "(#health)", "[#health]", "| a |#health|", "#健康，今天"]
-    near = [
-        *(
-            "#🔒\ufe0f",
-            "#sante",
-            "今天#健康很好",
-            "＃health",
-            '"#health"',
-            "x,#health",
-            "#health-notes",
-            "#[[mental state]]",
-        ),
-        *("\ntags:: work, [[health]]", "\n- ```\n  code\n  ```\n#health", "\n```\nnever closed\n#health"),
-    ]
-    public = ["#healthy", "[see](#health)", "[[#health]]", "`#health`", "example.org/a#health", "\n```\n#health\n```"]
-    for name, texts in {"exact": exact, "near": near, "public": public}.items():
-        for n, text in enumerate(texts):
-            write(vault, f"{name}{n}.md", f"Note {name} number {n} {text}\n")
-    write(vault, "near-toml.md", '+++\ntags = ["a", "health"]\n+++\nText.\n')
-    assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(6)]
-    assert vault.show("exact0.md").tags == ["स्वास्थ्य"]
-    reported = {each.path for each in vault.check().problems if "seems to have the private tag" in each.message}
-    assert reported == {*(f"near{n}.md" for n in range(len(near))), "near-toml.md"}
-
-
-def test_a_near_miss_of_the_marker_counts_and_is_reported(vault):
-    near = [
-        *("private:: true\n", "- a block\n  private:: yes\n", "+++\nprivate = true\n+++\n", "private: true\n---\n"),
-        *("---\nprivat: true\n---\n", "---\npriavte: yes\n---\n", "---\nprivate：true\n---\n", "—\nprivate: true\n—\n"),
-        *("---\nvisibility: private\n---\n", "---\nis_private: true\n---\n", "<!-- private: true -->\n", "#private\n"),
-        *("Seen [private:: true] today.\n", "**Private:** yes\n", "---\nmeta:\n  private: true\n---\n"),
-    ]
-    public = [
-        "private:: false\n",
-        "Private: the beach, and the road to it.\n",
-        '```json\n"private": true\n```\n',
-        "pirate: true\n",
-    ]
-    for name, texts in {"near": near, "public": public}.items():
-        for n, text in enumerate(texts):
-            write(vault, f"{name}{n}.md", f"{text}Note {name} number {n}.\n")
-    assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(4)]
-    reported = {each.path for each in vault.check().problems if "no agent sees" in each.message}
-    assert reported == {f"near{n}.md" for n in range(len(near))}
-
-
-@pytest.mark.parametrize("typed", ["Dairy", "diarys", "~/notes/Diary", "Diary/**"])
-def test_a_near_miss_of_a_folder_counts_and_is_reported(vault, typed):
-    write(vault, "memtool.yaml", f'format: 1\nmodel: none\nrules: [{{folder: "{typed}", private: true}}]\n')
-    write(vault, "Diary/w.md", SECRET)
-    assert "wombat" not in served(vault) and "it may mean Diary" in " ".join(vault.status().missing)
 
 
 ROUTES = {
@@ -136,6 +58,41 @@ def test_a_renamed_folder_is_hidden_before_any_commit_and_so_is_what_is_written_
     (card,) = [each for each in diary.prune().proposals if each.kind == "release"]
     diary.accept(card.id)
     assert agent.list().total == 5 and diary.status().withheld == {}
+
+
+def test_a_renamed_folder_stays_hidden_though_its_old_name_is_used_again(diary):
+    move(diary, "Diary", "Journal")
+    diary.snapshot()
+    write(diary, "Diary/x.md", "Written on the other laptop today.\n")
+    diary.snapshot()
+    write(diary, "Journal/new.md", "A new page about the wombat.\n")
+    assert "wombat" not in served(diary)
+
+
+def test_private_words_are_found_again_however_they_are_set(diary):
+    long = "On Monday the wombat biopsy came back positive, and I have told nobody at work"
+    task = "- [ ] Call the wombat clinic about the test result\n"
+    write(diary, "Diary/w.md", f"{long}.\n\n{task}")
+    diary.snapshot()
+    copies = {"link.md": f'"{long}" [[w]]', "task.md": task, "time.md": f"- 09:30 {long}."}
+    copies["wrapped.md"] = "Fences.\n\n> " + long.replace(" back ", "\n> back ")
+    for path, text in copies.items():
+        write(diary, path, text + "\n")
+    assert list(diary.status().withheld) == list(copies) and "wombat" not in served(diary)
+    write(diary, "link.md", "")
+    assert "wrapped.md (line 3)" in " ".join(diary.status().missing)
+
+
+def test_a_note_that_is_made_private_takes_its_copies_and_its_name_with_it(vault):
+    note = vault.remember(SECRET, title="Wombat").path
+    write(vault, "copy.md", SECRET)
+    vault.library_add(SECRET, title="A year")
+    vault.remember("Health needs care.", source="read", from_=note)
+    again = vault.remember(SECRET, private=True)
+    assert again.duplicate and "private now" in again.missing[0]
+    with Vault(vault.path, reader=Reader("helper")) as agent:
+        (hit,) = agent.recall("health needs care", limit=9).hits
+    assert hit.from_ == "another note" and "worst" not in served(vault)
 
 
 def test_a_rule_for_the_new_name_ends_the_question(diary):
@@ -193,6 +150,36 @@ def test_taking_a_marker_away_by_hand_releases_only_if_nothing_else_changes(vaul
     assert ("wombat" in served(vault)) == is_asked
 
 
+def test_a_release_by_hand_is_said_and_holds_while_the_person_types_on(vault, memtool):
+    write(vault, "n.md", f"---\nprivate: true\n---\n{SECRET}")
+    vault.snapshot()
+    write(vault, "n.md", SECRET)
+    assert "wombat" in served(vault)
+    write(vault, "n.md", f"{SECRET}And one more line of text.\n")
+    assert "No longer private, so agents can read it: n.md" in memtool("remember", "Lunch is at noon.")
+    assert "wombat" in served(vault)
+
+
+@pytest.mark.parametrize("command", [("stash",), ("checkout", ".")])
+@pytest.mark.parametrize("by_rule", [False, True])
+def test_git_releases_nothing_by_taking_an_uncommitted_marker_away(vault, command, by_rule):
+    write(vault, "memtool.yaml", "format: 1\nmodel: none\n")
+    write(vault, "Diary/w.md", SECRET)
+    vault.snapshot()
+    write(vault, *(("memtool.yaml", RULES) if by_rule else ("Diary/w.md", f"---\nprivate: true\n---\n{SECRET}")))
+    assert "wombat" not in served(vault)
+    git(vault, *command)
+    assert "wombat" not in served(vault) and list(vault.status().withheld) == ["Diary/w.md"]
+
+
+def test_properties_headings_and_links_are_no_private_text(diary):
+    form = "---\nupdated: 2026-12-20\n---\n## Action items for later\n- [[The Long Walk Home Again]]\n"
+    write(diary, "Diary/w.md", form + SECRET)
+    diary.snapshot()
+    write(diary, "plans.md", f"{form}The fence needs painting.\n")
+    assert "fence" in served(diary)
+
+
 def test_a_template_does_not_hide_the_public_notes_made_from_it(diary):
     prompt = "What went well at this meeting?\n"
     write(diary, "Diary/therapy.md", f"{TEMPLATE}Therapy again, with the wombat.\n")
@@ -222,6 +209,23 @@ def test_a_merge_neither_moves_nor_releases_what_the_other_machine_wrote(laptop,
     assert "wombat" in read(laptop, "Diary/therapy.md") and "wombat" not in read(laptop, "Work/sprint.md")
     for vault in (laptop, desktop):
         assert "wombat" not in served(vault) and "Sprint planning" in served(vault)
+
+
+@pytest.mark.parametrize("marker_first", [False, True])
+def test_what_one_machine_makes_private_is_so_whatever_the_other_did_meanwhile(laptop, desktop, marker_first):
+    write(laptop, "memtool.yaml", RULES)
+    write(laptop, "Old/w.md", SECRET)
+    write(laptop, "quit.md", "I mean to leave the wombat firm in spring.\n")
+    write(laptop, "due.md", "The wombat biopsy is due.\n")
+    settle(laptop, desktop)
+    write(laptop, "memtool.yaml", RULES + "  - {folder: Old, private: true}\n")
+    laptop.edit("quit.md", header={"private": True})
+    write(laptop, "due.md", "The wombat biopsy is due. #health\n")
+    move(desktop, "Old", "New")
+    write(desktop, "quit 2.md", read(desktop, "quit.md"))
+    write(desktop, "due.md", "The wombat biopsy is due on Monday.\n")
+    settle(*((laptop, desktop) if marker_first else (desktop, laptop)))
+    assert "wombat" not in served(laptop) + served(desktop)
 
 
 @pytest.mark.parametrize("original", ["ignored by git", "erased"])
@@ -259,37 +263,6 @@ def test_logs_stay_private_when_their_rule_is_rolled_back(vault, shop):
     vault.traces()
     vault.rollback("start", reason="a test")
     assert "wombat" not in served(vault, "shop")
-
-
-def test_a_copy_for_the_library_keeps_the_restrictions_of_its_text(diary, memtool, tmp_path):
-    write(diary, "Diary/new.md", "A wombat that memtool has not seen yet.\n")
-    write(tmp_path, "marked.md", "---\nprivate: true\n---\nA wombat from outside.\n")
-    write(tmp_path, "tagged.txt", "A wombat with a tag. #health\n")
-    for file in ("Diary/new.md", tmp_path / "marked.md", tmp_path / "tagged.txt"):
-        assert "so is this copy" in memtool("library", "add", file)
-    assert "wombat" not in served(diary) and diary.status().withheld == {}
-
-
-@pytest.mark.parametrize("folder", ["other", "other/Notes", "."])
-def test_a_source_or_an_import_keeps_the_rules_of_the_vault_that_it_is_from(vault, tmp_path, folder):
-    with Vault(Vault.init(tmp_path / "away/other").path) as other:
-        write(other, "memtool.yaml", RULES.replace("Diary", "Notes/Diary"))
-        write(other, "Notes/Diary/w.md", SECRET + "Paid 90 EUR for the wombat.\n")
-        write(other, "Notes/tagged.md", "A wombat with a tag. #health\n")
-        write(other, "Notes/open.md", "The fence needs painting.\n")
-        other.ledger_new("wombat")
-        write(other, "Notes/copy.md", SECRET)
-        other.list()
-    write(vault, "mine.md", "This vault has no rule for #health tags.\n")
-    name = vault.add_source(tmp_path / "away" / folder, name="b")
-    assert "wombat" not in served(vault) and "fence" in served(vault) and "no rule" in served(vault)
-    write(other, "memtool.yaml", "format: 1\nrules: [")
-    assert "fence" not in served(vault)
-    vault.remove_source(name)
-    write(other, "memtool.yaml", RULES.replace("Diary", "Notes/Diary"))
-    with Vault(Vault.init(tmp_path / "third").path) as third:
-        third.import_from(tmp_path / "away" / folder)
-        assert "wombat" not in served(third) and "fence" in served(third)
 
 
 def test_nothing_is_served_until_history_has_been_read(diary, monkeypatch):

@@ -15,12 +15,12 @@ from memtool.exchange.origins import DAMAGE, Member
 from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapping, mappings
 from memtool.exchange.transcripts import CLAUDE_CODE
 from memtool.presence.turns import text_in
-from memtool.privacy.other_vaults import scope_at_home
+from memtool.privacy.other_vaults import QUOTING, Homes
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.errors import MemtoolError, Unreadable
 from memtool.store.files import MAX_FILE
 from memtool.store.names import slug
-from memtool.store.reader import scope_of
+from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import SETTINGS, Settings, read_settings
 from memtool.store.yamltext import Writable
 
@@ -38,7 +38,9 @@ class Folder:
     def __init__(self, members: Sequence[Member], name: str, markdown: Sequence[Member]) -> None:
         self.name, names = name, {member.name for member in members}
         self.agents_own = {each.parent for each in names if each.name == "MEMORY.md"}
-        self.settings = next((_settings_in(each, name) for each in members if str(each.name) == SETTINGS), None)
+        # An archive mostly has one folder at its top, and the vault in that.
+        self.vaults = {each.name.parent: _settings_in(each, name) for each in members if each.name.name == SETTINGS}
+        self.settings, self.homes = self.vaults.get(PurePosixPath()), Homes()
         sample = [
             found for each in markdown[:: len(markdown) // _SAMPLE + 1] if isinstance(found := _parsed(each), Document)
         ]
@@ -61,19 +63,7 @@ class Folder:
             return
         is_instructions = name.name.lower() in _INSTRUCTIONS or (self.settings is not None and str(name) == CHARTER)
         format_ = CLAUDE_CODE if self.format == MARKDOWN and self._is_claude_memory(member, document) else self.format
-        scope = scope_of(
-            self.settings or Settings(),
-            str(name),
-            document.tags,
-            "",
-            document.project,
-            document.private,
-            document.loose_tags,
-        )
-        if member.place:
-            # It may be a part of a vault, or withheld in one.
-            at_home = scope_at_home(member.place, document)
-            scope = replace(scope, private=scope.private or at_home.private, project=scope.project or at_home.project)
+        scope = self._scope(member, document)
         if (format_ == OKF and name.name in RESERVED_BY_OKF) or (name.name == "MEMORY.md" and _is_index(document)):
             yield Skipped("an index of the other files", str(name))
         elif self.is_agents_home and format_ != CLAUDE_CODE and not is_instructions:
@@ -95,6 +85,21 @@ class Folder:
             yield Note(
                 format=format_, path=path, text=document.text, keys=keys, folder=folder, is_instructions=is_instructions
             )
+
+    def _scope(self, member: Member, document: Document) -> Scope:
+        """By the nearest settings among the members, and by the vault that the file lies in on the disk."""
+        top = next((each for each in member.name.parents if each in self.vaults), None)
+        rules = () if top is None else (*self.vaults[top].rules, *(QUOTING if top.name else ()))
+        path = str(member.name.relative_to(top or ""))
+        scope = scope_of(
+            Settings(rules=rules), path, document.tags, "", document.project, document.private, document.loose_tags
+        )
+        if member.place is None:
+            return scope
+        at_home = self.homes.scope_of(member.place, document)
+        return replace(
+            scope, private=scope.private or at_home.private or at_home.ignored, project=scope.project or at_home.project
+        )
 
     def _is_claude_memory(self, member: Member, document: Document) -> bool:
         said = {each.key: each.value for each in document.header.fields}

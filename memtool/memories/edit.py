@@ -123,6 +123,10 @@ def edit(
         document = _target(index.catalog(), reader, ref, version)
         releases = as_bool(str(wanted.header.get("private"))) is False
         if releases and document.path in index.catalog().withheld:
+            if index.store.is_read_only(document.path):
+                index.guard.release(document.path)
+                said = "Its folder is not written to, so it is released on this machine alone."
+                return Changed(id=None, path=document.path, version=document.version, changed=False, missing=[said])
             wanted = replace(wanted, header={**wanted.header, "private": releasing(document)})
         new = amended(index, reader, document, wanted, allow_shrink)
         if needs_asking(reader, document) and new.data != document.data:

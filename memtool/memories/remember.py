@@ -15,7 +15,7 @@ from memtool.recall.provenance import is_a_claim
 from memtool.recall.refs import resolve
 from memtool.review import inbox
 from memtool.review.charter import is_in_charter
-from memtool.review.findings import Finding, mark, outdated
+from memtool.review.findings import Finding, mark, outdated, rewritten
 from memtool.review.merging import superseding
 from memtool.store import guards
 from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
@@ -176,8 +176,13 @@ def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft,
     if not same:
         return None
     entry = same[0]
+    if draft.private and not entry.scope(catalog.settings).private:
+        known = catalog.store.read(entry.path)
+        operation = Operation("edit", reader.actor, f"Make {entry.path} private")
+        receipt = current.apply(operation, [rewritten(known, known.text, {"private": True})])
+        receipt.missing.insert(0, "That memory was public, and is private now.")
+        return Remembered(id=entry.id or None, path=entry.path, duplicate=True, **vars(receipt))
     differing = {
-        "private": draft.private and not entry.scope(catalog.settings).private,
         "source": draft.source != entry.source,
         "date": entry.day != draft.date.toordinal(),
         "due": draft.due and entry.due != draft.due.toordinal(),

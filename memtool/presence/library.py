@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from memtool.privacy.other_vaults import scope_at_home
+from memtool.privacy.other_vaults import Homes
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry, entry_of, text_key
 from memtool.recall.index import Index
@@ -92,7 +92,12 @@ def add(
         path = free_path(index.store.root, "library", slug(title, "text"), own_id)
         header = {"id": own_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
         private, project = _restrictions(catalog, text, original)
-        data = fill("text.md", header | {"private": private or None, "project": project}, text).encode()
+        data = fill(
+            "text.md",
+            header
+            | {"private": private or None, "project": project, "tags": guards.require_readable("", text.encode()).tags},
+            text,
+        ).encode()
         guards.require_readable(path, data)
         receipt = current.apply(Operation("library", reader.actor, f"Add {path}"), [Change(path, None, data)])
     if private:
@@ -113,8 +118,10 @@ def _restrictions(catalog: Catalog, text: str, original: Path | None) -> tuple[b
     document = guards.require_readable(next(paths, ""), text.encode())
     scopes = [entry_of(document, 0).scope(catalog.settings)]
     if original:
-        scopes.append(scope_at_home(original, document))
-    return any(each.private for each in scopes), next((each.project for each in scopes if each.project), "")
+        scopes.append(Homes().scope_of(original, document))
+    return any(each.private or each.ignored for each in scopes), next(
+        (each.project for each in scopes if each.project), ""
+    )
 
 
 def _bookmarks(catalog: Catalog) -> list[tuple[str, str, str, str]]:

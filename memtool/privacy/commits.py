@@ -65,17 +65,24 @@ class Steps:
     def __init__(self, git: Git, commits: list[Commit]) -> None:
         self.commits = commits
         names = list({name for commit in commits for name in (commit.hash, *commit.parents[:1])})
-        versions = [trees.Version(SETTINGS, f"{name}:{SETTINGS}") for name in names]
-        wanted = [each for commit in commits for each in commit.versions if _is_a_note(each.path)]
+        settings = trees.contents(git, (Version(SETTINGS, f"{name}:{SETTINGS}") for name in names))
+        self.rules = {version.blob.partition(":")[0]: _rules_in(data) for version, data in settings}
+        self.covered = {commit.hash: self._newly_private(git, commit) for commit in commits}
+        wanted = [each for commit in commits for each in (*commit.versions, *self.covered[commit.hash])]
+        wanted = [each for each in wanted if _is_a_note(each.path)]
         self.notes: dict[Version, Note | None] = {
             each: note_of(each.path, None) for each in wanted if is_log(each.path)
         }
-        self.rules: dict[str, tuple[Rule, ...] | None] = {}
-        for version, data in trees.contents(git, [*versions, *(each for each in wanted if each not in self.notes)]):
-            if version.path == SETTINGS:
-                self.rules[version.blob.partition(":")[0]] = _rules_in(data)
-            else:
-                self.notes[version] = note_of(version.path, data)
+        for version, data in trees.contents(git, [each for each in wanted if each not in self.notes]):
+            self.notes[version] = note_of(version.path, data)
+
+    def _newly_private(self, git: Git, commit: Commit) -> list[Version]:
+        """What a new rule for a folder covered where it was made. Another machine may have moved that meanwhile."""
+        before = self.rules[commit.parents[0]] if len(commit.parents) == 1 else None
+        new = [rule for rule in self.rules[commit.hash] or () if before is not None and rule not in before]
+        folders = [rule for rule in new if rule.private and not rule.tag]
+        listed = trees.listing(git, commit.hash) if folders else {}
+        return [Version(path, blob.id) for path, blob in listed.items() if any(rule.covers(path) for rule in folders)]
 
     def of(self, commit: Commit, in_force: tuple[Rule, ...]) -> Step:
         """Settings that cannot be read change no rule, and their repair asks for nothing."""
@@ -83,7 +90,10 @@ class Steps:
         hand = _hand(commit)
         if before is None or after is None or hand is Hand.MERGE:
             before, hand = in_force, Hand.OTHER if before is None and hand is Hand.PERSON else hand
-        return Step(dict(self._changes(commit)), hand, before, before if after is None else after, is_committed=True)
+        covered = {each.path: Sides(note, note) for each in self.covered[commit.hash] if (note := self.notes.get(each))}
+        return Step(
+            covered | dict(self._changes(commit)), hand, before, before if after is None else after, is_committed=True
+        )
 
     def _changes(self, commit: Commit) -> Iterator[tuple[str, Sides]]:
         for differing in reversed(commit.changes):

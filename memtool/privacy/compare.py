@@ -6,7 +6,7 @@ A note that would give away more than before is withheld from agents, unless the
 """
 
 import posixpath
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -15,6 +15,7 @@ from typing import NamedTuple
 from memtool.privacy.notes import Note
 from memtool.privacy.record import UNKNOWN, Known, Record, is_template
 from memtool.store.moves import moves
+from memtool.store.names import original_of
 from memtool.store.reader import Scope
 from memtool.store.settings import Rule
 
@@ -58,7 +59,11 @@ def _is_wider(old: Scope, new: Scope) -> bool:
 
 
 def compare(record: Record, step: Step) -> None:
-    _Comparison(record, step).run()
+    comparison = _Comparison(record, step)
+    comparison.run()
+    # The first reading of a history has no news.
+    if comparison.released and record.fact("tips"):
+        record.set_fact("released", [*record.fact("released", []), *comparison.released])
 
 
 def withhold(record: Record, sentences: frozenset[int]) -> None:
@@ -86,10 +91,12 @@ class _Comparison:
                     self.changes.setdefault(path, Sides(known.note, known.note))
         self.before = {path: row for path in self.changes if (row := record.get(path))}
         self.came_from = self._predecessors()
+        self.released: list[str] = []
 
     def run(self) -> None:
         after = {path: self._judged(path, new) for path, (_, new) in self.changes.items() if new}
         self._carry_newcomers(after)
+        self._carry_other_versions(after)
         private = {
             path: known
             for path, known in after.items()
@@ -108,6 +115,39 @@ class _Comparison:
         self.record.rules = self.rules
         for path in self.changes:
             self.record.put(path, after.get(path))
+        self._hold_copies({path: known for path, known in private.items() if self._was_public(path, known.note)})
+
+    def _was_public(self, path: str, new: Note) -> bool:
+        origin = self.came_from.get(path)
+        old = self.changes[origin].old if origin else None
+        if origin is None or old is None or self.step.hand is Hand.MERGE:
+            return False
+        is_private = new.scope(path, self.step.rules).private
+        return is_private and not old.scope(origin, self.step.rules_before).private
+
+    def _hold_copies(self, turned: dict[str, Known]) -> None:
+        """A note that is made private takes its whole copies with it, those made on another machine too."""
+        wanted = {path: known.note.telling for path, known in turned.items() if known.note.telling}
+        by_first = defaultdict[int, list[str]](list)
+        for path, telling in wanted.items():
+            by_first[min(telling)].append(path)
+        copies = defaultdict[str, list[str]](list)
+        for path, known in self.record.all() if wanted else ():
+            readable = known.readable(path, self.rules)
+            for original in (each for first in readable & by_first.keys() for each in by_first[first]):
+                copies[original] += [path] if wanted[original] <= readable else []
+        for original, paths in copies.items():
+            for path in paths if len(paths) < _COMMON and not any(map(is_template, paths)) else ():
+                if copy := self.record.get(path):
+                    self.record.put(path, replace(copy, held=copy.held | wanted[original], released=False))
+
+    def _carry_other_versions(self, after: dict[str, Known]) -> None:
+        """In a conflict, one version may have the marker and the other not."""
+        for copy in after.keys() - self.before.keys():
+            pair = [path for path in (copy, original_of(copy)) if path in after]
+            private = [path for path in pair if after[path].note.scope(path, self.rules).private]
+            for path in set(pair) - set(private) if private else ():
+                after[path] = replace(after[path], carried=private[0], released=False)
 
     def _predecessors(self) -> dict[str, str]:
         gone = {path: old for path, (old, new) in self.changes.items() if old and not new}
@@ -130,11 +170,11 @@ class _Comparison:
         # This machine may have seen the step on the disk before it was committed.
         earlier = self.before.get(path) if self._is_seen(path, new) else self.before.get(origin)
         earlier = earlier or Known(old or new)
-        own = new.telling | (earlier.own & new.said)
-        # A heading or a task that is added to a note later on is no template's.
+        own = new.telling | (earlier.own & new.tasks)
+        # A task that is added to a note later on is no template's.
         if old and not old.said.isdisjoint(new.said):
-            own |= new.form - old.said
-        known = Known(new, own | (new.fingerprints - new.said), carried=earlier.carried, released=earlier.released)
+            own |= new.tasks - old.said
+        known = Known(new, own | (new.fingerprints & {new.whole}), carried=earlier.carried, released=earlier.released)
         scope = new.scope(path, self.rules)
         if scope.private:
             return replace(known, carried="", released=False)
@@ -144,15 +184,15 @@ class _Comparison:
             return known
         was = old.scope(origin, self.step.rules_before)
         is_wider = _is_wider(was, new.scope(path, self.step.rules))
-        if (
-            origin == path
-            and self._asks(old, new, is_wider)
-            and (was.private or earlier.is_withheld or self._is_held(new))
-        ):
-            self.record.release(new.fingerprints)
-            return replace(known, carried="", released=True)
-        if earlier.released and self._is_seen(path, new):
+        is_restricted = was.private or earlier.is_withheld or self._is_held(new)
+        if earlier.released and origin == path and (self._is_seen(path, new) or self._is_being_committed(was)):
             return known
+        # On the disk it was plain that git had done this, which the commit no longer shows.
+        is_judged = self._is_seen(path, new) and earlier.carried and not new.says_public and was.private
+        if origin == path and is_restricted and not is_judged and self._asks(old, new, is_wider):
+            self.record.release(new.fingerprints)
+            self.released.append(path)
+            return replace(known, carried="", released=True)
         is_unreleased = earlier.released and old.marker != new.marker and self.step.hand is Hand.OTHER
         if is_unreleased or (is_wider and self._loses_restriction(origin, path, was, old, new)):
             return replace(known, carried=origin, released=False)
@@ -169,6 +209,10 @@ class _Comparison:
             and path in self.before
             and self.before[path].note.version == new.version
         )
+
+    def _is_being_committed(self, was: Scope) -> bool:
+        """A release that was seen on the disk, and that the person has typed more into since."""
+        return was.private and self.step.is_committed and self.step.hand is Hand.PERSON
 
     def _is_held(self, note: Note) -> bool:
         return note.says_public and bool(self.record.private_among(note.fingerprints))
@@ -193,7 +237,7 @@ class _Comparison:
     def _loses_restriction(self, origin: str, path: str, was: Scope, old: Note, new: Note) -> bool:
         if was.private:
             # An id tells whether it is the same note. Without one, other words under a used name are another.
-            return origin != path or bool(old.id) or not old.telling or not old.telling.isdisjoint(new.said)
+            return origin != path or bool(old.id) or not old.telling or not old.telling.isdisjoint(new.fingerprints)
         if self.step.hand in (Hand.PERSON, Hand.REPLAYED):
             # Filing a note under another project is everyday work. Renaming its folder is not meant as that.
             return self._has_new_rule if origin == path else self._is_orphaned(origin)
@@ -218,7 +262,7 @@ class _Comparison:
         renamed = {
             _new_folder(known.carried, path): known.carried
             for path, known in standing.items()
-            if known.carried and self._is_orphaned(known.carried)
+            if known.carried and any(not rule.tag and rule.covers(known.carried) for rule in self.rules)
         }
         paths = {*self.record.versions(), *after}.difference(new) if renamed else set()
         for folder, origin in renamed.items():

@@ -5,32 +5,24 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from memtool.privacy import record as records
 from memtool.privacy.commits import Steps, restricting, step_of
 from memtool.privacy.compare import Hand, Sides, Step, compare, withhold
-from memtool.privacy.notes import Note, is_log, note_of
+from memtool.privacy.notes import Note, is_log, line_of, note_of
 from memtool.privacy.record import Record
 from memtool.store import files, journal, past, trees
 from memtool.store.database import Database, remove_databases
 from memtool.store.documents import PERSON
 from memtool.store.errors import MemtoolError, Unreadable, count, some
+from memtool.store.git import split_nul
 from memtool.store.operations import WITHHOLD, Operation
 from memtool.store.settings import SETTINGS, Rule
 from memtool.store.store import Store
 from memtool.store.transaction import transaction
 
 _BATCH = 200
-
-
-def advice(withheld: Iterable[str]) -> list[str]:
-    if not (paths := list(withheld)):
-        return []
-    return [
-        f"Withheld from agents, since the text was private or restricted until now: {some(paths)}. "
-        "To release a note, write `private: false` into its header (`memtool edit PATH --set private=false`); "
-        "`memtool prune` asks about them all. To keep one private, mark it so."
-    ]
 
 
 def advice_for_agents(withheld: int) -> list[str]:
@@ -42,8 +34,9 @@ def advice_for_agents(withheld: int) -> list[str]:
 
 
 class Guard:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, folder: Path | None = None) -> None:
+        """`folder` is where to keep the record of a vault that must not be written to."""
+        self.store, self.folder = store, folder or store.state
         self._record: Record | None = None
 
     @property
@@ -55,15 +48,16 @@ class Guard:
         return self._record
 
     def _open(self) -> Database:
-        place = self.store.state / records.FILE
+        place = self.folder / records.FILE
         with suppress(OSError, sqlite3.OperationalError):
-            self.store.prepare()
+            if self.folder == self.store.state:
+                self.store.prepare()
             try:
                 return Database(place, records.SCHEMA)
             except sqlite3.OperationalError:
                 raise
             except sqlite3.DatabaseError:
-                remove_databases(self.store.state, "privacy-")
+                remove_databases(self.folder, "privacy-")
                 return Database(place, records.SCHEMA)
         return self._in_memory()
 
@@ -71,7 +65,7 @@ class Guard:
         """For a disk that cannot be written to. It begins with what is known there."""
         database = Database(None, records.SCHEMA)
         with suppress(sqlite3.Error):
-            stored = sqlite3.connect(f"{(self.store.state / records.FILE).as_uri()}?immutable=1", uri=True)
+            stored = sqlite3.connect(f"{(self.folder / records.FILE).as_uri()}?immutable=1", uri=True)
             stored.backup(database.sql)
             stored.close()
         # What is stored may have got no further than its first page.
@@ -82,7 +76,7 @@ class Guard:
         """After SQLite has failed. A record that is sound is never removed."""
         self.close()
         if is_damaged and not self._is_sound():
-            remove_databases(self.store.state, "privacy-")
+            remove_databases(self.folder, "privacy-")
         elif not is_damaged:
             self._record = Record(self._in_memory())
 
@@ -157,7 +151,45 @@ class Guard:
                 sides = self._on_disk(record, [*changed, *gone])
                 # Asked last: files that memtool or git has just written are not the person's hand edits.
                 is_quiet = not journal.waiting(self.store) and record.fact("tips") == [self._head()]
+                own = {rule for rule in {*rules} ^ {*record.rules} if not rule.folder.startswith("@")}
+                is_quiet = is_quiet and not self._has_git_written(sides, bool(own))
                 compare(record, Step(sides, Hand.PERSON if is_quiet else Hand.OTHER, record.rules, rules, False))
+
+    def _has_git_written(self, changes: dict[str, Sides], with_rules: bool) -> bool:
+        """After a stash or a checkout git's index has a file's very times. After a hand edit it has not."""
+        paths = [
+            path
+            for path, (old, new) in changes.items()
+            if old and new and (old.private, old.tags) != (new.private, new.tags)
+        ]
+        if not (paths := [*paths, SETTINGS] if with_rules else paths):
+            return False
+        git = self.store.git
+        edited = split_nul(git.run("diff-files", "--name-only", "-z"))
+        return not set(paths).difference(edited).isdisjoint(split_nul(git.run("ls-files", "-z")))
+
+    def release(self, path: str) -> None:
+        """For a note that cannot be written to. It holds on this machine."""
+        with self._writing() as record:
+            if known := record.get(path):
+                record.release(known.note.fingerprints)
+                record.put(path, replace(known, held=frozenset(), carried="", released=True))
+
+    def advice(self, withheld: Iterable[str]) -> list[str]:
+        if not (paths := list(withheld)):
+            return []
+        return [
+            "Withheld from agents, since the text was private or restricted until now: "
+            f"{some([*map(self._with_line, paths[:3]), *paths[3:]])}. To release a note, write `private: false` into "
+            "its header (`memtool edit PATH --set private=false`); `memtool prune` asks about them all. "
+            "To keep one private, mark it so."
+        ]
+
+    def _with_line(self, path: str) -> str:
+        with suppress(MemtoolError):
+            if (known := self.record.get(path)) and not known.carried:
+                return f"{path} (line {line_of(self.store.read(path), known.held)})"
+        return path
 
     def _head(self) -> str | None:
         with suppress(MemtoolError):
@@ -209,10 +241,13 @@ class Guard:
         return self._untold()
 
     def _untold(self) -> list[str]:
-        if untold := self.record.withheld(untold=True):
+        untold, released = self.record.withheld(untold=True), self.record.fact("released", [])
+        if untold or released:
             with self._writing() as record:
                 record.mark_told()
-        return advice(untold)
+                record.set_fact("released", [])
+        said = [f"No longer private, so agents can read it: {some(released)}."] if released else []
+        return self.advice(untold) + said
 
     def tell_other_machines(self) -> None:
         """Of private text in history that no commit shows to be private: its note is ignored by git, or erased."""

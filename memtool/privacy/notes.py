@@ -3,7 +3,8 @@
 import hashlib
 import posixpath
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from memtool.store import markers
 from memtool.store.documents import SERVED_KINDS, Document, parsed
@@ -16,13 +17,21 @@ from memtool.store.yamltext import as_bool, strings
 _LOG_NAME = re.compile(r"\d\d-\d{4}-(?!handoff)[a-z0-9-]+-[0-9a-f]{10}(?:-\d+)?\.md")
 _LOG_FOLDER = re.compile(r"sessions/\d{4}/\d\d")
 _MARKER_KEYS = ("private", "tags", "tag", "project")
-_SAID_KEYS = ("title", "description", "summary")
+_SAID_KEYS = ("description", "summary")
 # What a template is made of.
-_FORM = re.compile(r"[\s>]*(?:#{1,6}\s|[-*+] \[.\]|\[!|.*:[*_\s]*$)")
-_DECORATION = re.compile(r"^[\s>]*(?:\d{1,3}[.)]\s|[-*+] \[.\])|(?<![\w/])#[^\s#|]+|^\W*tags?\W*[:=].*")
+_FORM = re.compile(r"[\s>]*(?:#{1,6}\s|\[!|.*:[*_\s]*$|[-*+\s]*(?:!?\[\[[^\]]*\]\][,\s]*)+$)")
+_TASK = re.compile(r"[\s>]*[-*+] \[.\]")
+_ITEM = re.compile(r"[\s>]*(?:[-*+|]|\d{1,3}[.)])\s")
+_DECORATION = re.compile(r"^[\s>*-]*(?:\d{1,3}[.)]\s|\[.\]|\d\d?:\d\d)|(?<![\w/])#[^\s#|]+|^\W*tags?\W*[:=].*")
 _BETWEEN = re.compile(r"[.!?:;](?:\s+|$)|[。|]")
-_LONG = 12
-"""With fewer letters, a sentence stands in other notes by chance."""
+# An address is one word, and so is each character of a script without spaces.
+_WORD = re.compile(r"\w+://\S+|[\u0e00-\u0e7f\u3040-\u9fff]|[^\W_]+")
+_LEAST_WORDS, _LEAST_LETTERS = 4, 16
+"""A shorter sentence stands in other notes by chance."""
+_LONG_TASK = 7
+"""Words. A template's tasks are shorter."""
+_RUN, _WINDOW = 8, 3
+"""Of each three overlapping runs of eight words one is kept, so any ten words in a row are found again."""
 
 
 class Note(NamedTuple):
@@ -37,9 +46,9 @@ class Note(NamedTuple):
     said: frozenset[int] = frozenset()
     """Every sentence and header value, without the markers."""
     telling: frozenset[int] = frozenset()
-    """The sentences that no template would have."""
-    form: frozenset[int] = frozenset()
-    """Headings, tasks and properties, which a template may well have."""
+    """The sentences that no template would have, and runs of their words."""
+    tasks: frozenset[int] = frozenset()
+    """Short ones, which a template may well have."""
     whole: int = 0
 
     @property
@@ -48,7 +57,7 @@ class Note(NamedTuple):
 
     @property
     def fingerprints(self) -> frozenset[int]:
-        return self.said | {self.whole} if self.said else self.said
+        return self.said | self.telling | {self.whole} if self.said else self.said
 
     @property
     def content(self) -> Content:
@@ -76,8 +85,9 @@ def note_of(path: str, data: bytes | None) -> Note | None:
     document = None if data is None else parsed(path, data)
     if document is None or document.kind not in SERVED_KINDS:
         return None
-    prose, form = _sentences(document)
-    telling = {each for each in prose if len(each) >= _LONG} or prose
+    pieces = list(_pieces(document))
+    said = {each.fingerprint for each in pieces if each.sort != "run"}
+    telling = {each.fingerprint for each in pieces if each.sort in ("telling", "run")}
     return Note(
         version=document.version,
         id=document.header.text("id"),
@@ -86,29 +96,62 @@ def note_of(path: str, data: bytes | None) -> Note | None:
         tags=tuple(document.tags),
         loose_tags=tuple(document.loose_tags),
         project=document.project,
-        said=frozenset(map(fingerprint, prose | form)) | named,
-        telling=frozenset(map(fingerprint, telling)),
-        form=frozenset(fingerprint(each) for each in form if len(each) >= _LONG),
-        whole=fingerprint(" ".join(["all:", *sorted(prose | form)])),
+        said=frozenset(said) | named,
+        telling=frozenset(telling or (each.fingerprint for each in pieces if each.sort == "short")),
+        tasks=frozenset(each.fingerprint for each in pieces if each.sort == "task"),
+        whole=fingerprint(repr(sorted(said))),
     )
 
 
-def _sentences(document: Document) -> tuple[set[str], set[str]]:
-    """Those of its prose and those of its form, as letters alone: wrapping, quoting and emphasis change none."""
-    prose, form = set[str](), set[str]()
+def line_of(document: Document, fingerprints: frozenset[int]) -> int:
+    """Where the first of these stands."""
+    return min((each.line for each in _pieces(document) if each.fingerprint in fingerprints), default=1)
+
+
+class _Piece(NamedTuple):
+    sort: Literal["telling", "short", "task", "form", "run"]
+    fingerprint: int
+    line: int
+
+
+def _pieces(document: Document) -> Iterator[_Piece]:
+    """By their words alone, so that quoting, emphasis and case change none."""
     for each in document.header.fields:
         key, value = each.key.lower(), " ".join(strings(each.value))
         if key in _SAID_KEYS:
-            (form if key == "title" else prose).update(_pieces(fold(value)))
-        elif key not in _MARKER_KEYS and not markers.says_private(key, value):
-            form.add(re.sub(r"[\W_]+", "", fold(key + value)))
+            yield from _sentences(fold(value), each.start + 1)
+        elif key not in _MARKER_KEYS and not markers.says_private(key, value, True):
+            yield _Piece("form", fingerprint(f"{key}: {value}"), each.start + 1)
     text = fold(document.body)
     marked = set(markers.near_misses(text)) if document.private else ()
-    for n, line in enumerate(text.split("\n")):
-        if line and n not in marked:
-            (form if _FORM.match(line) else prose).update(_pieces(line))
-    return prose - {""}, form - {""}
+    paragraph: list[tuple[str, int]] = []
+    for n, line in enumerate([*text.split("\n"), ""]):
+        found = list(_sentences(line, document.header.body + n + 1)) if line and n not in marked else []
+        is_prose = any(each.sort in ("telling", "short") for each in found)
+        if not is_prose or _ITEM.match(line):
+            yield from _runs(paragraph)
+            paragraph = []
+        if is_prose:
+            paragraph += ((word, found[0].line) for word in _WORD.findall(_DECORATION.sub(" ", line)))
+        yield from found
 
 
-def _pieces(line: str) -> list[str]:
-    return [re.sub(r"[\W_]+", "", piece) for piece in _BETWEEN.split(_DECORATION.sub(" ", line))]
+def _sentences(line: str, number: int) -> Iterator[_Piece]:
+    is_task, is_form = _TASK.match(line), _FORM.match(line)
+    for sentence in _BETWEEN.split(_DECORATION.sub(" ", line)):
+        if not (words := _WORD.findall(sentence)):
+            continue
+        letters = "".join(words)
+        is_long = len(words) >= _LEAST_WORDS and len(letters.encode(errors="replace")) >= _LEAST_LETTERS
+        if is_task and len(words) < _LONG_TASK:
+            yield _Piece("task" if is_long else "form", fingerprint(letters), number)
+        else:
+            yield _Piece("form" if is_form else "telling" if is_long else "short", fingerprint(letters), number)
+
+
+def _runs(words: list[tuple[str, int]]) -> Iterator[_Piece]:
+    """They find a sentence again that was wrapped anew, or set into another."""
+    bare = [word for word, _ in words]
+    runs = [(fingerprint(" ".join(bare[n : n + _RUN])), words[n][1]) for n in range(len(words) - _RUN + 1)]
+    kept = {min(runs[n : n + _WINDOW]) for n in range(len(runs) - _WINDOW + 1)}
+    return (_Piece("run", *each) for each in kept)

@@ -2,12 +2,14 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from memtool.privacy import record
+from memtool.privacy.guard import Guard
 from memtool.store import files
 from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, Unreadable
@@ -16,25 +18,35 @@ from memtool.store.machine import state_folder
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import SETTINGS, Rule, Settings, is_below, read_settings
 from memtool.store.store import Store
+from memtool.store.text import version_of
 
 _EVERYTHING = "."
-_QUOTING = ("proposals", "ledgers", "register")
+QUOTING = tuple(Rule(folder=folder, private=True) for folder in ("proposals", "ledgers", "register"))
 """Outside their own vault these would be plain notes, and they quote private ones."""
 
 
-def _rules_of(top: str) -> list[Rule]:
+def _rules_of(top: str) -> Iterable[Rule]:
     try:
-        rules = list(read_settings(files.read_file(os.path.join(top, SETTINGS))[0]).rules)
+        return *read_settings(files.read_file(os.path.join(top, SETTINGS))[0]).rules, *QUOTING
     except (MemtoolError, Unreadable):
         return [Rule(folder=_EVERYTHING, private=True)]
-    withheld = []
-    if state := state_folder(top):
-        with (
-            suppress(sqlite3.Error),
-            closing(sqlite3.connect(f"{Path(state, record.FILE).as_uri()}?mode=ro", uri=True)) as sql,
-        ):
-            withheld = [path for (path,) in sql.execute("SELECT path FROM notes WHERE origin != ''")]
-    return rules + [Rule(folder=path, private=True) for path in (*_QUOTING, *withheld)]
+
+
+def _withheld_in(top: str, kept_in: Path) -> set[Path]:
+    """What it has noted itself, and what its history and files show by now. Nothing is written there."""
+    if (state := state_folder(top)) is None:
+        return set()
+    found = set[str]()
+    noted = f"{Path(state, record.FILE).as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(noted, uri=True)) as sql:
+        found.update(path for (path,) in sql.execute("SELECT path FROM notes WHERE origin != ''"))
+    store = Store(Path(top))
+    with suppress(MemtoolError), closing(Guard(store, kept_in)) as guard:
+        guard.follow_history()
+        changed = [path for path in store.git.changed_paths() if files.is_markdown(path)]
+        guard.follow_disk(dict.fromkeys(changed, ""), store.settings().rules)
+        found.update(guard.record.withheld())
+    return {Path(top, path) for path in found}
 
 
 def _seen_from(folder: str, name: str) -> Iterator[Rule]:
@@ -50,17 +62,38 @@ def _seen_from(folder: str, name: str) -> Iterator[Rule]:
             yield replace(rule, folder="/".join((name, *parts[len(inner) :])))
 
 
-def rules_for(store: Store, found: files.Scan) -> tuple[Rule, ...]:
-    """A source may be a vault, lie in one or hold one. Its notes keep the restrictions that they have there."""
+def _folders(store: Store, found: files.Scan) -> dict[str, str]:
+    """A source may be a vault, lie in one or hold one."""
     folders = {f"@{name}": folder for name, folder in store.sources().items()}
-    folders |= {name: str(store.place(name)) for name in found.vaults if name not in folders}
-    return tuple(rule for name, folder in folders.items() for rule in _seen_from(folder, name))
+    return folders | {name: str(store.place(name)) for name in found.vaults if name not in folders}
 
 
-def scope_at_home(place: Path, document: Document) -> Scope:
-    """The restrictions of a file on the disk, by the rules of whichever vault it lies in."""
-    place = place.resolve()
-    settings = Settings(rules=tuple(_seen_from(str(place.parent), "home")))
-    return scope_of(
-        settings, f"home/{place.name}", document.tags, "", document.project, document.private, document.loose_tags
-    )
+def rules_for(store: Store, found: files.Scan) -> tuple[Rule, ...]:
+    return tuple(rule for name, folder in _folders(store, found).items() for rule in _seen_from(folder, name))
+
+
+def withheld_for(store: Store, found: files.Scan) -> Iterator[str]:
+    for name, folder in _folders(store, found).items():
+        if top := vault_around(folder):
+            places = _withheld_in(top, store.cache / f"vault-{version_of(os.fsencode(top))}")
+            yield from (
+                f"{name}/{each.relative_to(folder).as_posix()}" for each in places if each.is_relative_to(folder)
+            )
+
+
+class Homes:
+    """For copying files: the restrictions of each, by whichever vault it lies in."""
+
+    def __init__(self) -> None:
+        self._withheld: dict[str, set[Path]] = {}
+
+    def scope_of(self, place: Path, document: Document) -> Scope:
+        place = place.resolve()
+        if (top := vault_around(str(place.parent)) or "") not in self._withheld:
+            with tempfile.TemporaryDirectory() as folder:
+                self._withheld[top] = _withheld_in(top, Path(folder)) if top else set()
+        settings = Settings(rules=tuple(_seen_from(str(place.parent), "home")))
+        private = document.private or place in self._withheld[top]
+        return scope_of(
+            settings, f"home/{place.name}", document.tags, "", document.project, private, document.loose_tags
+        )

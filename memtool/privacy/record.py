@@ -56,8 +56,8 @@ def is_template(path: str) -> bool:
 
 def _known(data: str) -> Known:
     note, own, held, carried, released = json.loads(data)
-    version, own_id, private, marker, tags, loose, project, said, telling, form, whole = note
-    sentences = frozenset(said), frozenset(telling), frozenset(form)
+    version, own_id, private, marker, tags, loose, project, said, telling, tasks, whole = note
+    sentences = frozenset(said), frozenset(telling), frozenset(tasks)
     parsed = Note(version, own_id, private, marker, tuple(tags), tuple(loose), project, *sentences, whole)
     return Known(parsed, frozenset(own), frozenset(held), carried, released)
 

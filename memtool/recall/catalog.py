@@ -98,7 +98,8 @@ class Catalog:
             served = {path: entry.version for path, entry in self.entries.items() if entry.kind in SERVED_KINDS}
             self.guard.follow_disk(served, in_force)
         self.withheld = self.guard.record.withheld()
-        self.settings = replace(own, rules=in_force, withheld=frozenset(self.withheld if is_level else self.entries))
+        hidden = {*self.withheld, *other_vaults.withheld_for(self.store, self.disk.found)} if is_level else self.entries
+        self.settings = replace(own, rules=in_force, withheld=frozenset(hidden))
         self._judged_at = is_level and (self._edits, own, in_force, self.guard.record.sql.total_changes)
 
     def _read_changes(self, settings: Settings, progress: Progress | None, deadline: float | None, logs: bool) -> None:
@@ -271,7 +272,7 @@ class Catalog:
         said = [f"{count(self.behind, 'changed file')} could not be read in time."] if self.behind else []
         if not self._judged_at:
             said.append("What is private could not be worked out in time, so no note is served yet.")
-        said += guards.advice_for_agents(len(self.withheld)) if reader.agent else guards.advice(self.withheld)
+        said += guards.advice_for_agents(len(self.withheld)) if reader.agent else self.guard.advice(self.withheld)
         if skipped and reader.agent:
             return [*said, f"{count(len(skipped), 'file')} could not be read; `memtool check` names them."]
         by_reason: dict[str, list[str]] = {}

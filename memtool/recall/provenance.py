@@ -22,7 +22,7 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
         "id": entry.id or None,
         "kind": entry.kind,
         "source": entry.source,
-        "from_": (redact(entry.from_) if reader.agent else entry.from_) or None,
+        "from_": _origin(catalog, reader, entry) or None,
         "by": entry.by,
         **_dated(catalog, entry.date),
         "project": entry.scope(catalog.settings).project or None,
@@ -33,6 +33,14 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
         "superseded_by": successor.path if successor and catalog.sees(reader, successor) else None,
         "conflict_of": original_of(entry.path),
     }
+
+
+def _origin(catalog: Catalog, reader: Reader, entry: Entry) -> str:
+    """A note's name is made from its text, so an agent is not told that of a private one."""
+    if not reader.agent:
+        return entry.from_
+    named = catalog.entries.get(entry.from_.partition("#")[0])
+    return "another note" if named and named.scope(catalog.settings).private else redact(entry.from_)
 
 
 def is_persons(catalog: Catalog, entry: Entry) -> bool:

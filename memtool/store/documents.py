@@ -37,7 +37,7 @@ KEYS = (
 )
 
 _DATE_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
-_CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|`[^`\n]+`", re.DOTALL | re.MULTILINE)
+_CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|" + markers.CODE_SPAN.pattern, re.DOTALL | re.MULTILINE)
 # Beyond ASCII, all but spaces and punctuation: `\w` lacks combining marks and emoji.
 _IN_TAG = r"[\w/\-\u200c\u200d]|[^\0-\xbf\s\u060c\u061f\u0964\u0965\u2000-\u206f\u3000-\u303f\uff00-\uff20]"
 _INLINE_TAG = re.compile(rf"(?<![^\s*(\[|])(?<!\]\()(?<!\[\[)#(?![\d/_-]*+(?!{_IN_TAG}))((?:{_IN_TAG})+)")
@@ -123,18 +123,22 @@ class Document:
     @cached_property
     def loose_tags(self) -> list[str]:
         """All that a private rule for a tag reaches."""
-        return markers.loose_tags(self._outside_code)
+        found = markers.loose_tags(self._outside_code)
+        # `private: false` settles that #health-checks is another tag than #health.
+        return [tag for tag in found if "-" not in tag] if self._says_public else found
+
+    @property
+    def _says_public(self) -> bool:
+        return as_bool(self.header.get("private")) is False
 
     @cached_property
     def _near_miss(self) -> int | None:
-        """The line of something that seems to say `private: true`. A real `private` key outweighs it."""
-        if as_bool(self.header.get("private")) is not None:
-            return None
-        lines = [
-            each.start for each in self.header.fields if markers.says_private(each.key, self.header.text(each.key))
-        ]
-        lines += markers.near_misses(self._outside_code)
-        if any(fold(tag) in ("private", "privat") for tag in self.tags):
+        """The line of something that seems to say `private: true`. `private: false` outweighs all but the tag."""
+        lines: list[int] = []
+        if not self._says_public:
+            lines += [e.start for e in self.header.fields if markers.says_private(e.key, self.header.text(e.key), True)]
+            lines += markers.near_misses(self._outside_code)
+        if any(re.match(r"private?(?![\w-])", tag) for tag in self.loose_tags):
             lines += [n for n, line in enumerate(self._outside_code.split("\n")) if "privat" in line]
         return min(lines) + 1 if lines else None
 
@@ -150,7 +154,7 @@ class Document:
             return False
         if not self.header.body and not top[: fence.start()].strip():
             return bool(_ANY_RESTRICTION.search(re.split(r"\n-{3,}\s", top[fence.end() :])[0]))
-        return bool(_PRIVATE.search(top, fence.end()))
+        return not self._says_public and bool(_PRIVATE.search(top, fence.end()))
 
     @property
     def project(self) -> str:
@@ -220,9 +224,14 @@ class Document:
         if self._unread_restriction:
             message = "a `private`, `project` or `tags` line is not part of a valid header, so no agent sees this note"
             yield Problem(self.path, 1, message, "Put `key: value` lines between two `---` lines at the very top.")
-        elif self._near_miss and not self.header.text("private"):
+        elif self._near_miss and (self._says_public or not self.header.text("private")):
             message = "this looks like a marker of privacy, so no agent sees this note"
-            yield Problem(self.path, self._near_miss, message, "Put `private: true` or `private: false` in its header.")
+            yield Problem(
+                self.path,
+                self._near_miss,
+                message,
+                "Put `private: true` in its header; or else `private: false`, and no #private.",
+            )
         seen = set()
         for found in self.header.fields:
             key = found.key.lower()

@@ -1,0 +1,82 @@
+"""What marks a note as private, near misses included. All text is invented."""
+
+import pytest
+from diaries import SECRET, served
+from support import paths, write
+
+from memtool import Reader, Vault
+
+
+def test_tags_in_any_script_and_any_place(vault):
+    tags = ["स्वास्थ्य", "สุขภาพ", "🔒", "santé", "健康", "health", "mental state"]
+    write(vault, "memtool.yaml", f"format: 1\nrules: [{', '.join(f'{{tag: {t}, private: true}}' for t in tags)}]\n")
+    exact = ["#स्वास्थ्य", "#สุขภาพ", "#🔒", "#sante\u0301", "(#health)", "[#health]", "| a |#health|", "#健康，今天"]
+    near = [
+        *(
+            "#🔒\ufe0f",
+            "#sante",
+            "今天#健康很好",
+            "＃health",
+            '"#health"',
+            "x,#health",
+            "#health-notes",
+            "#[[mental state]]",
+        ),
+        *("\ntags:: work, [[health]]", "\n- ```\n  code\n  ```\n#health", "\n```\nnever closed\n#health"),
+        "Type ``` first,#health and `then` this",
+    ]
+    public = [
+        *("#healthy", "[see](#health)", "[[#health]]", "[[Заметка#health]]", "example.org/a#health"),
+        *("`#health`", "Type ``` first, then ` #health`", "\n```\n#health\n```"),
+    ]
+    for name, texts in {"exact": exact, "near": near, "public": public}.items():
+        for n, text in enumerate(texts):
+            write(vault, f"{name}{n}.md", f"Note {name} number {n} {text}\n")
+    write(vault, "near-toml.md", '+++\ntags = ["a", "health"]\n+++\nText.\n')
+    assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(8)]
+    assert vault.show("exact0.md").tags == ["स्वास्थ्य"]
+    reported = {each.path for each in vault.check().problems if "seems to have the private tag" in each.message}
+    assert reported == {*(f"near{n}.md" for n in range(len(near))), "near-toml.md"}
+
+
+def test_a_near_miss_of_the_marker_counts_and_is_reported(vault):
+    near = [
+        *("private:: true\n", "- a block\n  private:: yes\n", "+++\nprivate = true\n+++\n", "private: true\n---\n"),
+        *("---\nprivat: true\n---\n", "---\npriavte: yes\n---\n", "---\nprivate：true\n---\n", "—\nprivate: true\n—\n"),
+        *("---\nvisibility: private\n---\n", "---\nis_private: true\n---\n", "<!-- private: true -->\n", "#private\n"),
+        *("Seen [private:: true] today.\n", "**Private:** yes\n", "---\nmeta:\n  private: true\n---\n"),
+        *("Talk,#private\n", "Talk #private/health\n", "tags:: private\n", "- hi #[[private]]\n", "private:: ture\n"),
+        *("---\nprivate true\n---\n", "---\nprivate\n---\n", "---\nprivé: true\n---\n", "---\npublic: false\n---\n"),
+        "---\nprivate: false\ntags: [private]\n---\n",
+    ]
+    public = [
+        "---\nprivate:\n---\n",
+        '- In the manifest:\n    ```json\n    "private": true\n    ```\n',
+        '> ```json\n> "private": true\n> ```\n',
+        "private:: false\n",
+        "Private: the beach, and the road to it.\n",
+        '```json\n"private": true\n```\n',
+        "pirate: true\n",
+    ]
+    for name, texts in {"near": near, "public": public}.items():
+        for n, text in enumerate(texts):
+            write(vault, f"{name}{n}.md", f"{text}Note {name} number {n}.\n")
+    assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(7)]
+    reported = {each.path for each in vault.check().problems if "no agent sees" in each.message}
+    assert reported == {f"near{n}.md" for n in range(len(near))}
+
+
+def test_a_real_marker_outweighs_what_only_looks_like_one(diary):
+    write(diary, "chat.md", "Ask in the channel #health-checks.\n")
+    write(diary, "schools.md", "Schools\n\n---\n\nPublic: free\nPrivate: 12,000 a year\n")
+    assert "channel" not in served(diary) and "12,000" not in served(diary)
+    for path in ("chat.md", "schools.md"):
+        diary.edit(path, header={"private": "false"})
+    assert "channel" in served(diary) and "12,000" in served(diary)
+
+
+@pytest.mark.parametrize("typed", ["Dairy", "diarys", "~/notes/Diary", "Diary/**"])
+def test_a_near_miss_of_a_folder_counts_and_is_reported(vault, typed):
+    write(vault, "memtool.yaml", f'format: 1\nmodel: none\nrules: [{{folder: "{typed}", private: true}}]\n')
+    write(vault, "Diary/w.md", SECRET)
+    assert "wombat" not in served(vault) and "it may mean Diary" in " ".join(vault.status().missing)

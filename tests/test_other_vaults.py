@@ -1,0 +1,77 @@
+"""Restrictions follow a text into the library and into other vaults. All text is invented."""
+
+import shutil
+
+import pytest
+from diaries import RULES, SECRET, move, served
+from support import git, write
+
+from memtool import Vault
+
+
+def test_a_copy_for_the_library_keeps_the_restrictions_of_its_text(diary, memtool, tmp_path):
+    write(diary, "Diary/new.md", "A wombat that memtool has not seen yet.\n")
+    write(tmp_path, "marked.md", "---\nprivate: true\n---\nA wombat from outside.\n")
+    write(tmp_path, "tagged.txt", "A wombat with a tag. #health\n")
+    for file in ("Diary/new.md", tmp_path / "marked.md", tmp_path / "tagged.txt"):
+        assert "so is this copy" in memtool("library", "add", file)
+    assert "wombat" not in served(diary) and diary.status().withheld == {}
+
+
+@pytest.mark.parametrize("folder", ["other", "other/Notes", "."])
+def test_a_source_or_an_import_keeps_the_rules_of_the_vault_that_it_is_from(vault, tmp_path, folder):
+    with Vault(Vault.init(tmp_path / "away/other").path) as other:
+        write(other, "memtool.yaml", RULES.replace("Diary", "Notes/Diary"))
+        write(other, "Notes/Diary/w.md", SECRET + "Paid 90 EUR for the wombat.\n")
+        write(other, "Notes/tagged.md", "A wombat with a tag. #health\n")
+        write(other, "Notes/open.md", "The fence needs painting.\n")
+        other.ledger_new("wombat")
+        write(other, "Notes/copy.md", SECRET)
+        other.list()
+    write(vault, "mine.md", "This vault has no rule for #health tags.\n")
+    name = vault.add_source(tmp_path / "away" / folder, name="b")
+    assert "wombat" not in served(vault) and "fence" in served(vault) and "no rule" in served(vault)
+    write(other, "memtool.yaml", "format: 1\nrules: [")
+    assert "fence" not in served(vault)
+    vault.remove_source(name)
+    write(other, "memtool.yaml", RULES.replace("Diary", "Notes/Diary"))
+    with Vault(Vault.init(tmp_path / "third").path) as third:
+        third.import_from(tmp_path / "away" / folder)
+        assert "wombat" not in served(third) and "fence" in served(third)
+
+
+def test_a_library_copy_keeps_its_tags_and_one_of_an_ignored_note_is_private(vault, memtool, tmp_path):
+    write(tmp_path, "x.md", "A wombat with a tag. #health\n")
+    memtool("library", "add", tmp_path / "x.md")
+    write(vault, "memtool.yaml", RULES + "  - {folder: Drawer, ignore: true}\n")
+    write(vault, "Drawer/w.md", SECRET)
+    memtool("library", "add", "Drawer/w.md")
+    assert len(list(vault.path.glob("library/*.md"))) == 2 and "wombat" not in served(vault)
+
+
+@pytest.mark.parametrize("way", ["a source", "a clone", "an archive", "an export"])
+def test_what_a_vault_hides_stays_hidden_in_another(diary, tmp_path, way):
+    write(diary, "tagged.md", "A wombat with a tag. #health\n")
+    with Vault(Vault.init(tmp_path / "other").path) as other:
+        if way == "an archive":
+            other.import_from(shutil.make_archive(tmp_path / "a", "zip", diary.path.parent, diary.path.name))
+        move(diary, "Diary", "Journal")
+        if way == "a source":
+            other.add_source(diary.path, name="b")
+        git(diary, "add", "-A")
+        git(diary, "commit", "-qm", "By hand")
+        if way == "a clone":
+            git(tmp_path, "clone", "-q", diary.path, "copy")
+            other.import_from(tmp_path / "copy")
+        if way == "an export":
+            diary.export(tmp_path / "out")
+            other.import_from(tmp_path / "out")
+        assert "wombat" not in served(other) and "fence" in served(other)
+
+
+def test_a_note_of_a_source_is_released_without_a_write(diary, tmp_path):
+    write(tmp_path, "away/n.md", f"{SECRET}Much else.\n")
+    diary.add_source(tmp_path / "away", name="b")
+    assert "wombat" not in served(diary)
+    assert "on this machine alone" in diary.edit("@b/n.md", header={"private": "false"}).missing[0]
+    assert "wombat" in served(diary) and (tmp_path / "away/n.md").read_text() == f"{SECRET}Much else.\n"

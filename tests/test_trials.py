@@ -30,7 +30,7 @@ def test_a_killed_operation_happens_whole_or_not_at_all(tmp_path):
     assert done.returncode == 0 and "killed 5 times" in done.stdout, done.stderr
 
 
-@pytest.mark.parametrize("seed", [4, 9, 14])
+@pytest.mark.parametrize("seed", [4, 7, 14])
 def test_three_clones_lose_no_sentence_and_serve_no_private_one(seed):
     """The first release loses a sentence in the first and the last of these, and serves a private one in the second."""
     done = trial(seed)

@@ -11,6 +11,7 @@ from memtool.recall.entry import Entry, entry_of, text_key
 from memtool.recall.index import Index
 from memtool.recall.refs import resolve
 from memtool.store import files, guards
+from memtool.store.documents import Document
 from memtool.store.errors import MemtoolError, some
 from memtool.store.journal import Change
 from memtool.store.names import free_path, new_id, slug
@@ -91,12 +92,10 @@ def add(
             return Shelved(id=same.id or None, path=same.path, passages=size, duplicate=True)
         path = free_path(index.store.root, "library", slug(title, "text"), own_id)
         header = {"id": own_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
-        private, project = _restrictions(catalog, text, original)
+        document = guards.require_readable(_name_in_a_source(catalog, original), text.encode())
+        private, project = _restrictions(catalog, document, original)
         data = fill(
-            "text.md",
-            header
-            | {"private": private or None, "project": project, "tags": guards.require_readable("", text.encode()).tags},
-            text,
+            "text.md", header | {"private": private or None, "project": project, "tags": document.tags}, text
         ).encode()
         guards.require_readable(path, data)
         receipt = current.apply(Operation("library", reader.actor, f"Add {path}"), [Change(path, None, data)])
@@ -107,21 +106,21 @@ def add(
     return Shelved(id=own_id, path=path, passages=size, **vars(receipt))
 
 
-def _restrictions(catalog: Catalog, text: str, original: Path | None) -> tuple[bool, str]:
-    original = original and original.resolve()
-    sources = ((name, Path(folder)) for name, folder in catalog.store.sources().items())
-    paths = (
-        f"@{name}/{original.relative_to(top).as_posix()}"
-        for name, top in sources
-        if original and original.is_relative_to(top)
-    )
-    document = guards.require_readable(next(paths, ""), text.encode())
+def _name_in_a_source(catalog: Catalog, original: Path | None) -> str:
+    """Empty for a file that lies in none."""
+    place = original and original.resolve()
+    for name, folder in catalog.store.sources().items():
+        if place and place.is_relative_to(folder):
+            return f"@{name}/{place.relative_to(folder).as_posix()}"
+    return ""
+
+
+def _restrictions(catalog: Catalog, document: Document, original: Path | None) -> tuple[bool, str]:
     scopes = [entry_of(document, 0).scope(catalog.settings)]
     if original:
         scopes.append(Homes().scope_of(original, document))
-    return any(each.private or each.ignored for each in scopes), next(
-        (each.project for each in scopes if each.project), ""
-    )
+    private = any(each.private or each.ignored for each in scopes)
+    return private, next((each.project for each in scopes if each.project), "")
 
 
 def _bookmarks(catalog: Catalog) -> list[tuple[str, str, str, str]]:

@@ -158,6 +158,9 @@ class History:
         output = subprocess.check_output(["git", "cat-file", "--batch=\1"], cwd=git_folder, input=asked).decode()
         committed = re.split(r"(?m)^\x01\n|^HEAD:.* missing\n", output.replace("\1\n", "\n\1\n"))[1:]
         for path, earlier in zip(notes, committed, strict=True):
+            if earlier.strip() and not sentences(earlier):
+                # To git, a template that was saved over a note is an edit of that note.
+                earlier = git(self.vault, "log", "-1", "-m", "-p", "--", path)
             original = git_folder / re.sub(r"\.conflict-\w+", "", path)
             text = read(self.vault, path) + earlier + (original.read_text() if original.exists() else "")
             together = sentences(text).union(*(self.family.get(each, ()) for each in sentences(text)))

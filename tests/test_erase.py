@@ -201,6 +201,8 @@ OWN, OTHER, WITH_ID = day(TEXT), day("Cardamom and rye."), "---\nid: copied01\n-
 UNRELATED = {
     "a look-alike": ({"1.md": OTHER}, {"1.md": None, "n.md": OWN}),
     "an earlier note of its name": ({"n.md": OTHER}, {"n.md": None}, {"n.md": OWN}),
+    "one that was emptied to make room": ({"n.md": OTHER}, {"n.md": ""}, {"n.md": OWN}),
+    "one that was emptied and renamed": ({"1.md": OTHER}, {"1.md": ""}, {"1.md": None, "n.md": ""}, {"n.md": OWN}),
     "one that left its name as it came": ({"n.md": OTHER}, {"n.md": OWN, "1.md": OTHER}, {"1.md": None}),
     "one that began as the same blank": (
         *({"Untitled.md": ""}, {"Untitled.md": OTHER}, {"Untitled.md": None, "1.md": OTHER}, {"1.md": None}),
@@ -219,6 +221,21 @@ def test_it_takes_what_the_preview_names_and_no_other_note(vault, case):
     done = vault.erase("n.md", confirm=True, version=preview.version)
     assert [(each.path, each.blob) for each in done.going] == [(each.path, each.blob) for each in preview.going]
     assert traces(vault) == [] and "+Cardamom and rye." in git(vault, "log", "-p") and "quokka" not in str(done)
+    assert not (vault.path / "n.md").exists() and not git(vault, "status", "--porcelain")
+
+
+@pytest.mark.parametrize("then", [(), ({"n.md": OWN + "And more.\n"},)], ids=["left empty", "filled again"])
+def test_an_emptied_note_goes_with_its_past(vault, then):
+    history(vault, {"n.md": OWN}, {"n.md": ""}, *then)
+    vault.erase("n.md", confirm=True)
+    assert traces(vault) == []
+
+
+def test_what_an_emptied_file_held_is_a_candidate(vault):
+    history(vault, {"n.md": OWN}, {"n.md": ""}, {"n.md": OTHER})
+    (candidate,) = vault.erase("n.md").candidates
+    vault.erase("n.md", also=[candidate.key], confirm=True)
+    assert traces(vault) == []
 
 
 @posix_only

@@ -182,7 +182,7 @@ class Lineage:
             and (path not in old or path in moved or old[source].digest == now[path].digest or old[source].id)
         }
         for path in old.keys() & now.keys():
-            is_another = old[path].id and now[path].id and old[path].id != now[path].id
+            is_another = self._is_another(state[path][0], old[path], now[path])
             if not is_another and path not in moved and path not in moved.values():
                 life = lives.setdefault(path, state[path][0])
                 if len(commit.parents) == 1 or new[path] not in life.versions or path in grown:
@@ -192,6 +192,14 @@ class Lineage:
                 lives[path] = self._born(path, commit)
             if lives[path].born == commit.hash:
                 _link(state[source][0], lives[path])
+
+    def _is_another(self, life: Life, old: Content, new: Content) -> bool:
+        """Emptying a file ends its note as removing it does, unless all of its lines come back."""
+        if old.lines or not new.lines:
+            return bool(old.id and new.id) and old.id != new.id
+        versions = (each for one in reach([life], lambda one: one.earlier) for each in reversed(one.versions))
+        last = next((self.content[each] for each in versions if self.content[each].lines), old)
+        return not (last.lines <= new.lines or (last.id and last.id == new.id))
 
     def _born(self, path: str, commit: Commit) -> Life:
         self.lives.append(Life(path, commit.hash))

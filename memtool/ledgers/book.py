@@ -145,7 +145,10 @@ class Book:
 
     @property
     def definition(self) -> str:
-        return digest(self.topic, sorted(self.tags))
+        """Ledgers hold digests of this text, so it is spelt out and no renaming can change it."""
+        topic = self.topic
+        fields = f"measure={topic.measure!r}, flow={topic.flow!r}, things={topic.things!r}, aspects={topic.aspects!r}"
+        return _digest_of(f"(Topic({fields}), {sorted(self.tags)!r})")
 
     def with_tables(self, tables: Mapping[str, Sequence[str]]) -> str:
         """The file with these tables' rows replaced. A section that is not there is added."""
@@ -182,7 +185,11 @@ def with_remarks(text: str, remarks: Sequence[str]) -> str:
 
 
 def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:8]
+    return _digest_of(repr(parts))
+
+
+def _digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 def source_lines(listed: Mapping[str, Listed]) -> list[str]:

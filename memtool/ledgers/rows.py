@@ -40,10 +40,9 @@ class Row:
 
     @property
     def seal(self) -> str:
-        """Shows whether the person has changed or moved it."""
-        return hashlib.sha256(
-            f"{self.section} {self.period} {self.value.normalize()} {self.unit}".encode()
-        ).hexdigest()[:4]
+        """Shows whether the person has changed or moved it. Ledgers hold it, so its text is spelt out."""
+        period = self.period and f"Period(first={self.period.first!r}, last={self.period.last!r})"
+        return hashlib.sha256(f"{self.section} {period} {self.value.normalize()} {self.unit}".encode()).hexdigest()[:4]
 
 
 def escaped(text: str) -> str:

@@ -16,7 +16,7 @@ from memtool.mnestome import clustering, suggesting
 from memtool.mnestome.graph import fold
 from memtool.mnestome.structure import structure
 from memtool.mnestome.uses import Event
-from memtool.presence.capture import open_index
+from memtool.presence.spooled import open_index
 from memtool.store.reader import Reader
 
 FOLDS = 5

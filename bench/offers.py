@@ -12,7 +12,7 @@ from common import sandbox, target
 
 from memtool import Reader, Vault
 from memtool.presence import offers
-from memtool.presence.capture import open_index
+from memtool.presence.spooled import open_index
 from memtool.store.shipped import shipped
 
 

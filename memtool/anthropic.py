@@ -14,9 +14,9 @@ except ImportError as error:
 
 from memtool.ledgers.slots import recall
 from memtool.presence import consent
-from memtool.presence.capture import open_index
 from memtool.presence.desk import Desk
 from memtool.presence.shelf import Shelf
+from memtool.presence.spooled import open_index
 from memtool.store.errors import MemtoolError
 from memtool.store.reader import Reader
 

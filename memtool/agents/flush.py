@@ -6,7 +6,8 @@ from pathlib import Path
 from memtool.agents.failures import note_failure
 from memtool.features import REVIEW
 from memtool.mnestome.tending import tend_unasked
-from memtool.presence.capture import flush, open_index
+from memtool.presence.capture import flush
+from memtool.presence.spooled import open_index
 from memtool.store.errors import MemtoolError
 
 if __name__ == "__main__":

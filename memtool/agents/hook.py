@@ -156,7 +156,7 @@ class _Hook:
     def _answer_here(self, visit: Visit, request: dict[str, Any]) -> dict[str, Any]:
         from pathlib import Path
 
-        from memtool.presence.capture import open_index
+        from memtool.presence.spooled import open_index
         from memtool.watch.answers import answer, charter_only
 
         index = open_index(Path(visit.vault))

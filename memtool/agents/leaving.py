@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from memtool.agents.connect import connected
-from memtool.presence import capture
+from memtool.presence import capture, spooled
 from memtool.store.locate import user_file
 from memtool.store.machine import state_folder
 from memtool.watch import resident
@@ -15,7 +15,7 @@ def wind_down(vault: str, for_good: bool) -> list[str]:
     """Once no host uses the vault. A watcher that syncs on a schedule still has work, unless this is `for_good`."""
     if not (state := state_folder(vault)) or vault in connected().values():
         return []
-    with closing(capture.open_index(Path(vault))) as index:
+    with closing(spooled.open_index(Path(vault))) as index:
         is_needed = not for_good and index.store.local("sync").get("every")
         notes = ["The watcher is stopped."] * (not is_needed and resident.stop(state))
         flushed = index.run(lambda: capture.flush(index, everything=True))

@@ -15,9 +15,9 @@ from memtool import __version__
 from memtool.agents import pipes
 from memtool.agents.events import ALIASES
 from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
-from memtool.presence import channel, consent, quoting
-from memtool.presence.capture import open_index
+from memtool.presence import channel, consent, listeners, quoting
 from memtool.presence.desk import Desk, Reply
+from memtool.presence.spooled import open_index
 from memtool.presence.workbench import Workbench
 from memtool.recall.index import Index
 from memtool.store.errors import MemtoolError, did_you_mean
@@ -108,7 +108,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     # An autonomous agent belongs to no project, wherever it was started.
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
     door = _Door(vault, agent, folder, is_channel)
-    instructions = channel.frame(door.index(vault).store, agent) if is_channel else INSTRUCTIONS
+    instructions = listeners.frame(door.index(vault).store, agent) if is_channel else INSTRUCTIONS
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[definition(tool) for tool in door.tools.values() if tool.listed])

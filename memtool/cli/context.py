@@ -42,7 +42,7 @@ def open_index() -> "Index":
     """For this machine's own choices, which are no part of the public `Vault`."""
     from pathlib import Path
 
-    from memtool.presence.capture import open_index
+    from memtool.presence.spooled import open_index
 
     index = open_index(Path(vault_path()), progress=bar)
     index.store.require_settings(strictly=False)

@@ -12,7 +12,7 @@ from memtool.cli.output import report, say, say_indented
 from memtool.store.errors import MemtoolError, count
 
 if TYPE_CHECKING:
-    from memtool.presence.channel import Said
+    from memtool.presence.listeners import Said
 
 commands = typer.Typer()
 library = typer.Typer(help="Long texts that are read passage by passage.")

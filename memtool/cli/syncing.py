@@ -32,7 +32,7 @@ def sync(
 ) -> None:
     """Exchange work with your other machines, through a git remote."""
     if every is not None:
-        from memtool.sync.standing import schedule
+        from memtool.sync.remote import schedule
 
         schedule(open_index().store, every)
         say(f"The watcher syncs every {every:g} minutes." if every else "The watcher does not sync.", error=True)

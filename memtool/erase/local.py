@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtool.erase import copies
 from memtool.erase.scrub import Scrubber
-from memtool.presence.capture import key_in, session_of
+from memtool.presence.spooled import key_in, session_of
 from memtool.recall.index import Index
 from memtool.store import files, logs
 from memtool.store.database import remove_databases

@@ -16,7 +16,7 @@ from memtool.exchange.recognising import records_in
 from memtool.exchange.records import Conversation, Note, Skipped
 from memtool.exchange.stores import FOLDER
 from memtool.mnestome import deriving, observing
-from memtool.presence import capture, spool
+from memtool.presence import capture, spool, spooled
 from memtool.presence.turns import MAX_TURN, as_logged, printable
 from memtool.recall.entry import text_key
 from memtool.recall.index import Index
@@ -129,7 +129,7 @@ class _Import:
         """By their names, since reading them all would cost as much as the import."""
         found = defaultdict[str, list[str]](list)
         for place in sorted(self.store.root.glob("sessions/**/*.md")):
-            found[capture.key_in(place.name)].append(place.relative_to(self.store.root).as_posix())
+            found[spooled.key_in(place.name)].append(place.relative_to(self.store.root).as_posix())
         return found
 
     def _new_turns(self, found: Conversation, key: str, began: datetime) -> list[Turn]:

@@ -2,21 +2,18 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any
 
-from memtool.ledgers import proposing as entries
-from memtool.memories import amend, edit, lookup, proposing, remember
-from memtool.mnestome import synt
-from memtool.presence import budget, consent, handoffs, library, manifest, offers, projects, quoting, wake
-from memtool.presence.capture import key_in, open_index
+from memtool.features import propose
+from memtool.memories import amend, edit, lookup, remember
+from memtool.presence import budget, handoffs, library, manifest, projects, quoting, wake
 from memtool.presence.consent import Visit
-from memtool.presence.place import Place
+from memtool.presence.spooled import key_in
+from memtool.presence.visit import brief, reader_of
 from memtool.recall.index import Index
 from memtool.recall.results import Recalled
 from memtool.recall.totals import Ledger, LedgerEntry
-from memtool.review.inbox import Proposed
 from memtool.store.data import to_data
 from memtool.store.dates import given_date
 from memtool.store.errors import MemtoolError
@@ -35,60 +32,6 @@ _THIS_PROCESS = new_id()
 class Reply:
     text: str
     data: dict[str, Any] = field(default_factory=dict)
-
-
-def reader_of(index: Index, visit: Visit) -> Reader:
-    return Reader(visit.agent, projects.name_of(index.store, visit.place), visit.share)
-
-
-def brief(index: Index, visit: Visit, occasion: wake.Occasion, deadline: float | None = None) -> wake.Briefing:
-    """With broken settings nothing can be told apart as private, so only the charter is given."""
-    try:
-        return index.run(lambda: wake.wake(index.store, index.catalog(deadline), reader_of(index, visit), occasion))
-    except MemtoolError as error:
-        return charter_only(index, visit, occasion, error.message)
-
-
-def charter_only(index: Index, visit: Visit, occasion: wake.Occasion, why: str) -> wake.Briefing:
-    try:
-        reader = reader_of(index, visit)
-    except MemtoolError:
-        reader = Reader(visit.agent, None, visit.share)
-    return wake.wake(index.store, None, reader, occasion, why)
-
-
-def routed(index: Index, reader: Reader, place: Place) -> tuple[Index, Visit]:
-    """The vault that a folder uses, by the person's choices on this machine."""
-    try:
-        visit = consent.visit(str(index.store.root), reader.actor, place.folder)
-    except (consent.Denied, ValueError) as denied:
-        raise MemtoolError("refused", str(denied), "`memtool capture` shows the choices on this machine.") from None
-    is_own = visit.vault == str(index.store.root)
-    return index if is_own else open_index(Path(visit.vault), index.store.clock), visit
-
-
-def briefing_for(index: Index, reader: Reader, place: Place, cap: int | None) -> wake.Briefing:
-    """What an agent in a folder would be told."""
-    own, visit = routed(index, replace(reader, agent=reader.agent or "agent"), place)
-    share: Literal["all", "own"] = "own" if "own" in (reader.share, visit.share) else "all"
-    reader = Reader(visit.agent, reader.project or projects.name_of(own.store, place), share)
-    return wake.wake(own.store, own.catalog(), reader, wake.Occasion(place.branch, capture=visit.capture, cap=cap))
-
-
-def note_briefing(index: Index, visit: Visit, key: str, briefing: wake.Briefing, why: str) -> None:
-    parts = ["the charter", *(each.path for each in briefing.handoffs), *briefing.due]
-    what = f"{why}: {', '.join(parts)}, {len(briefing.manifest)} manifest items"
-    offers.note(index.store, visit, key, [("the briefing", None, what)])
-
-
-def propose(
-    index: Index, reader: Reader, kind: str, refs: Sequence[str], why: str, text: str | None, value: str | None
-) -> Proposed:
-    if kind == "entry":
-        return entries.propose(index, reader, list(refs), why, text, value)
-    if kind == "executor":
-        return synt.propose(index, reader, refs, why, text, value)
-    return proposing.propose(index, reader, kind, refs, why, text)
 
 
 def _ledger_lines(ledger: Ledger) -> list[str]:

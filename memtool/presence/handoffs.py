@@ -5,9 +5,9 @@ from datetime import timedelta
 from itertools import islice
 
 from memtool.presence import projects, sessions
-from memtool.presence.capture import key_in, session_of
 from memtool.presence.place import Place
 from memtool.presence.process import host_process
+from memtool.presence.spooled import key_in, session_of
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry
 from memtool.recall.index import Index

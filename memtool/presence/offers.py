@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memtool.presence import quoting, spool
-from memtool.presence.capture import key_in, session_of
 from memtool.presence.consent import Visit
 from memtool.presence.register.report import reminders
+from memtool.presence.spooled import key_in, session_of
 from memtool.recall.index import Index
 from memtool.recall.refs import resolve
 from memtool.recall.results import Hit

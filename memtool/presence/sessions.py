@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal, TypeAlias
 
-from memtool.presence.capture import key_in, last_event, session_of
 from memtool.presence.process import is_running
+from memtool.presence.spooled import key_in, last_event, session_of
 from memtool.recall.catalog import Catalog
 from memtool.recall.entry import Entry
 from memtool.store.reader import Reader

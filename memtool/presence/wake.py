@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from memtool.presence import budget, quoting, rules
-from memtool.presence.capture import key_in
 from memtool.presence.handoffs import Handoff, last_handoffs
 from memtool.presence.manifest import manifest
+from memtool.presence.spooled import key_in
 from memtool.recall.catalog import Catalog
 from memtool.recall.provenance import provenance
 from memtool.recall.results import Provenance

@@ -6,7 +6,7 @@ from typing import Any
 from memtool.mnestome import recording, suggesting
 from memtool.mnestome.recording import Occasion
 from memtool.mnestome.suggesting import Suggested
-from memtool.presence import capture, handoffs, quoting
+from memtool.presence import capture, handoffs, quoting, spooled
 from memtool.presence.desk import Desk, Reply, reply_of
 from memtool.store import logs
 from memtool.store.documents import PERSON
@@ -46,7 +46,7 @@ class Workbench(Desk):
         occasion = (
             Occasion(said[-1].text, f"{log.path}#{said[-1].number}", _SERVER) if said else Occasion(server=_SERVER)
         )
-        return occasion, capture.last_tool(self.index.store, capture.key_in(log.path))
+        return occasion, capture.last_tool(self.index.store, spooled.key_in(log.path))
 
     def want(self, tool: str, after: str | None = None, type: str | None = None, reason: str = "declared") -> Reply:
         def record() -> recording.Wanted:

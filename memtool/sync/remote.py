@@ -171,3 +171,11 @@ def push(git: Git, remote: Remote, commit: str, replacing: str = "") -> bool:
             message = f"The push to {remote.url} was refused: {one_line(some(reasons, 4), 400) or 'by a git hook'}."
             raise MemtoolError("git", message, hint) from None
     return True
+
+
+def schedule(store: Store, minutes: float) -> None:
+    """It belongs to this machine, so that no synced file can start traffic."""
+    if not 0 <= minutes <= 525_600:
+        raise MemtoolError("usage", f"A sync cannot run every {minutes:g} minutes.", "Give 0 for never, or more.")
+    with store.changing_local("sync") as noted:
+        noted["every"] = minutes or None

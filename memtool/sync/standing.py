@@ -5,7 +5,6 @@ from datetime import datetime
 
 from memtool.presence import status as with_agents
 from memtool.recall.index import Index
-from memtool.store.errors import MemtoolError
 from memtool.store.store import Store
 from memtool.sync import remote
 
@@ -48,11 +47,3 @@ def _standing(store: Store) -> Standing | None:
         every_minutes=noted.get("every"),
         unpublished_erase=bool(store.local("unpublished")),
     )
-
-
-def schedule(store: Store, minutes: float) -> None:
-    """It belongs to this machine, so that no synced file can start traffic."""
-    if not 0 <= minutes <= 525_600:
-        raise MemtoolError("usage", f"A sync cannot run every {minutes:g} minutes.", "Give 0 for never, or more.")
-    with store.changing_local("sync") as noted:
-        noted["every"] = minutes or None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from memtool.presence import capture, projects
+from memtool.presence import projects, spooled
 from memtool.presence.place import Place
 from memtool.recall.catalog import Progress
 from memtool.store.dates import Clock, given_date, system_clock
@@ -28,7 +28,7 @@ class Front:
         clock: Clock = system_clock,
         progress: Progress | None = None,
     ) -> None:
-        self._index = capture.open_index(Path(path), clock, progress)
+        self._index = spooled.open_index(Path(path), clock, progress)
         self._store = self._index.store
         self._reader = reader or Reader()
         self._session = new_id()

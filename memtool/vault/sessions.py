@@ -10,7 +10,7 @@ from memtool.store.errors import require_positive
 from memtool.vault.front import Folder, Front
 
 if TYPE_CHECKING:
-    from memtool.presence import channel, handoffs
+    from memtool.presence import handoffs, listeners
     from memtool.presence import library as shelf
     from memtool.presence import manifest as manifests
     from memtool.presence import sessions as past
@@ -24,16 +24,16 @@ _T = TypeVar("_T")
 class Sessions(Front):
     def wake(self, *, folder: Folder | None = None, cap: int | None = None) -> waking.Briefing:
         """The briefing for an agent, which never holds what is private. `folder` gives project and branch."""
-        from memtool.presence import desk
+        from memtool.presence import visit
 
-        return self._index.run(lambda: desk.briefing_for(self._index, self._reader, self._place(folder), cap))
+        return self._index.run(lambda: visit.briefing_for(self._index, self._reader, self._place(folder), cap))
 
     def handoff(self, text: str, *, folder: Folder | None = None) -> handoffs.HandedOff:
         """It goes to the vault that `folder` uses."""
-        from memtool.presence import desk, handoffs
+        from memtool.presence import handoffs, visit
 
         place = self._place(folder)
-        index, _ = desk.routed(self._index, self._reader, place)
+        index, _ = visit.routed(self._index, self._reader, place)
         return index.run(lambda: handoffs.hand_off(index, self._reader, place, text))
 
     def manifest(self, *, kind: str | None = None, limit: int = 100, offset: int = 0) -> manifests.Manifest:
@@ -70,12 +70,12 @@ class Sessions(Front):
 
         return self._index.run(lambda: shelf.read(self._index, self._reader, ref, passage))
 
-    def say(self, text: str | None = None, *, wait: float = 0) -> channel.Said:
+    def say(self, text: str | None = None, *, wait: float = 0) -> listeners.Said:
         """Write to the channel's agent and wait up to `wait` seconds for it. Without text: the conversation."""
-        from memtool.presence import channel
+        from memtool.presence import listeners
 
         self._require_person("write as a listener")
-        return channel.say(self._store, text, wait)
+        return listeners.say(self._store, text, wait)
 
     def correct(self, text: str, *, mode: str | None = None, project: str | None = None) -> filing.Filed:
         """File the person's correction, word for word: under `mode`, else a matching mode, else a new one."""

@@ -38,9 +38,11 @@ class Tidying(Front):
         For an `entry`, the refs are its source and its ledger's topic, and `text` quotes the source.
         For an `executor`, the ref is its name, `text` its script, and `value` its examples.
         """
-        from memtool.presence import desk
+        from memtool import features
 
-        return self._index.run(lambda: desk.propose(self._index, self._reader, kind, several(refs), why, text, value))
+        return self._index.run(
+            lambda: features.propose(self._index, self._reader, kind, several(refs), why, text, value)
+        )
 
     def accept(
         self,

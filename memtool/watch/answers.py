@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from memtool.ledgers import slots
-from memtool.presence import budget, desk, offers, wake
+from memtool.presence import budget, offers, wake
+from memtool.presence import visit as presence_visit
 from memtool.presence.consent import Visit
 from memtool.presence.register import markers
 from memtool.recall.index import Index
@@ -54,13 +55,13 @@ def _occasion(request: dict[str, Any], visit: Visit) -> wake.Occasion:
 def charter_only(index: Index, request: dict[str, Any]) -> str:
     """What a start hook falls back on when it runs out of time."""
     visit = Visit.from_data(request["visit"])
-    return desk.charter_only(index, visit, _occasion(request, visit), "they could not be read in time.").text
+    return presence_visit.charter_only(index, visit, _occasion(request, visit), "they could not be read in time.").text
 
 
 def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
     visit = Visit.from_data(request["visit"])
-    briefing = desk.brief(index, visit, _occasion(request, visit), _deadline(request))
-    desk.note_briefing(index, visit, request["key"], briefing, request["why"])
+    briefing = presence_visit.brief(index, visit, _occasion(request, visit), _deadline(request))
+    presence_visit.note_briefing(index, visit, request["key"], briefing, request["why"])
     warning = "" if briefing.charter_whole else briefing.missing[0].partition(";")[0]
     marked = _marked(index, visit, request["prompt"]) if request["prompt"] else {}
     return {**marked, "text": _joined(marked.get("text", ""), briefing.text), "warning": warning}
@@ -87,7 +88,7 @@ def _tools_for(index: Index, visit: Visit, prompt: str) -> str:
     from memtool.mnestome.suggesting import suggest
     from memtool.presence.workbench import suggestion_lines
 
-    found = suggest(index, desk.reader_of(index, visit), prompt, None, 3, quickly=True)
+    found = suggest(index, presence_visit.reader_of(index, visit), prompt, None, 3, quickly=True)
     found = replace(found, executors=[each for each in found.executors if each.score >= _SURE_SUGGESTION])
     return "\n".join(["Tools that served similar requests:", *suggestion_lines(found)]) if found.executors else ""
 
@@ -98,7 +99,7 @@ def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str,
     if marked["text"] or (left and not left.left):
         return marked
     asked = offers.Asked(prompt, with_model, _deadline(request), request["until"] - 0.02)
-    text = index.run(lambda: offers.offer(index, desk.reader_of(index, visit), visit, request["key"], asked))
+    text = index.run(lambda: offers.offer(index, presence_visit.reader_of(index, visit), visit, request["key"], asked))
     if with_model and index.store.settings().mnestome.suggest_on_prompt:
         text = _joined(text, index.run(lambda: _tools_for(index, visit, prompt)))
     if text:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtool.ledgers import schedule
 from memtool.mnestome.tending import tend_unasked
-from memtool.presence.capture import open_index
+from memtool.presence.spooled import open_index
 from memtool.store.errors import MemtoolError
 from memtool.store.settings import Settings
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from memtool import __version__
-from memtool.presence import capture, spool
+from memtool.presence import capture, spool, spooled
 from memtool.store import machine
 from memtool.store.dates import system_clock
 from memtool.store.errors import MemtoolError
@@ -35,7 +35,7 @@ _ROUND_SECONDS = 30
 
 class Watcher:
     def __init__(self, root: Path, idle_minutes: float, settle_seconds: float) -> None:
-        self.index = capture.open_index(root, self._clock)
+        self.index = spooled.open_index(root, self._clock)
         self.store = self.index.store
         self.idle_seconds = idle_minutes * 60
         self.settle_seconds = settle_seconds

@@ -5,7 +5,7 @@ import threading
 import time
 from contextlib import suppress
 
-from memtool.presence.capture import open_index
+from memtool.presence.spooled import open_index
 from memtool.store.errors import MemtoolError
 from memtool.store.store import Store
 

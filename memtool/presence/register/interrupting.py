@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from memtool.presence import sessions, spool
-from memtool.presence.capture import key_in
 from memtool.presence.register import filing
 from memtool.presence.register.filing import Filed
 from memtool.presence.register.markers import RESTATE
 from memtool.presence.register.modes import PERFORMING
 from memtool.presence.register.report import Passages
+from memtool.presence.spooled import key_in
 from memtool.recall.index import Index
 from memtool.store import logs
 from memtool.store.machine import write_json

@@ -10,12 +10,12 @@ import atheris
 
 with atheris.instrument_imports(include=["memtool"]):
     from memtool.agents.events import read_event
+    from memtool.errors import MemtoolError, Unreadable
     from memtool.ledgers.extraction import extract
-    from memtool.mnestome.observing import executors_in
+    from memtool.markdown.splice import set_key
+    from memtool.mnestome.log_uses import executors_in
     from memtool.store.documents import Document
-    from memtool.store.errors import MemtoolError, Unreadable
-    from memtool.store.locales import Locale
-    from memtool.store.splice import set_key
+    from memtool.text.locales import Locale
 
 
 def header(data: bytes) -> None:

@@ -13,7 +13,7 @@ from common import medians, sandbox, target
 from datasets import Corpus, conversations, many_notes
 
 from memtool import Vault
-from memtool.store import machine
+from memtool.machine import state
 
 APART = {"85fa3a3f": "part of its evidence is absent", "91b15a6e": "it asks for valuations"}
 # Model-labelled: the questions whose answer is a sum, whether or not its parts are stated as numbers.
@@ -37,7 +37,7 @@ def outcome(folder: Path, row: dict, others: list[tuple[str, str]]) -> tuple[str
         "", {f"memories/t{n}.md": f"---\ndate: {day}\n---\n{text}\n" for n, (day, text) in enumerate(turns)}, []
     ).write(folder)
     Vault.init(folder)
-    with Vault(folder, clock=lambda: machine.at(row["question_date"][:10].replace("/", "-") + "T12:00")) as vault:
+    with Vault(folder, clock=lambda: state.at(row["question_date"][:10].replace("/", "-") + "T12:00")) as vault:
         vault.ledger_new(row["question"])
         found = next(iter(vault.recall(row["question"]).ledgers), None)
     if found is None or not found.totals:

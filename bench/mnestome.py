@@ -12,11 +12,11 @@ from common import MEMTOOL, medians, peak_megabytes, sandbox, target
 from sklearn.metrics import normalized_mutual_info_score
 
 from memtool import Vault
-from memtool.mnestome import clustering, suggesting
+from memtool.mnestome import clusters, suggest
 from memtool.mnestome.graph import fold
 from memtool.mnestome.structure import structure
 from memtool.mnestome.uses import Event
-from memtool.presence.spooled import open_index
+from memtool.sessions.spooled import open_index
 from memtool.store.reader import Reader
 
 FOLDS = 5
@@ -44,7 +44,7 @@ def louvain(graph: nx.Graph) -> list[list[set]]:
 def four_graphs(data: Path) -> None:
     for name in ("karate", "dolphins", "football", "polbooks"):
         graph = nx.read_edgelist(data / "graphs" / f"{name}.edges.tsv", delimiter="\t")
-        labels, _ = clustering.cluster(nx.to_numpy_array(graph))
+        labels, _ = clusters.cluster(nx.to_numpy_array(graph))
         ours = nx.community.modularity(graph, [set(np.array(graph)[labels == n]) for n in set(labels)])
         theirs = [nx.community.modularity(graph, found) for found in louvain(graph)]
         said = f"{name}: modularity {ours:.4f}, {ours / max(theirs):.1%} of Louvain's best of 20 (at least 99%)"
@@ -96,7 +96,7 @@ def suggestions(data: Path, scratch: Path) -> None:
         index = open_index(scratch / f"fold-{n}")
         for use in (use for use in uses if use["session"] in held):
             for with_traces in recalls:
-                found = suggesting.suggest(index, Reader(), use["context"], None, 5, with_traces=with_traces)
+                found = suggest.suggest(index, Reader(), use["context"], None, 5, with_traces=with_traces)
                 names, wanted = [each.name for each in found.executors], set(use["tools"])
                 recalls[with_traces].append(len(wanted.intersection(names)) / len(wanted))
                 strays[with_traces] += [classes.get(name) not in map(classes.get, wanted) for name in names]
@@ -141,7 +141,7 @@ def large_log(scratch: Path) -> None:
     graph = graph_of(uses)
     weights = nx.to_numpy_array(graph)
     ours, theirs = medians(
-        3, lambda _: clustering.cluster(weights), lambda n: nx.community.louvain_communities(graph, seed=n)
+        3, lambda _: clusters.cluster(weights), lambda n: nx.community.louvain_communities(graph, seed=n)
     )
     target(f"Clustering 1,000 executors: {ours / theirs:.2f}x Louvain's time (at most 10x)", ours <= 10 * theirs)
 

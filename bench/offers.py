@@ -11,8 +11,8 @@ import datasets
 from common import sandbox, target
 
 from memtool import Reader, Vault
-from memtool.presence import offers
-from memtool.presence.spooled import open_index
+from memtool.briefing import offers
+from memtool.sessions.spooled import open_index
 from memtool.store.shipped import shipped
 
 

@@ -21,9 +21,9 @@ from common import sandbox, target
 from datasets import Corpus
 
 from memtool import Vault
-from memtool.recall.model import find_model, load_model
-from memtool.store.language import languages
+from memtool.search.model import find_model, load_model
 from memtool.store.settings import MODEL, Weights
+from memtool.text.language import languages
 
 Ranker = Callable[[str], list[str]]
 Built = list[tuple[Corpus, Vault]]

@@ -17,7 +17,7 @@ import datasets
 from common import MEMTOOL, medians, peak_megabytes, sandbox, target
 
 from memtool import Vault
-from memtool.recall.model import Model
+from memtool.search.model import Model
 
 WARM = "import sys, memtool; vault = memtool.Vault(sys.argv[1]); [vault.recall(text) for text in sys.argv[2:]]"
 _once = cache(Model.passage)

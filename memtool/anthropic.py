@@ -12,12 +12,12 @@ try:
 except ImportError as error:
     raise ImportError('memtool.anthropic needs the SDK: install memtool with its extra, as ".[anthropic]".') from error
 
-from memtool.ledgers.slots import recall
-from memtool.presence import consent
-from memtool.presence.desk import Desk
-from memtool.presence.shelf import Shelf
-from memtool.presence.spooled import open_index
-from memtool.store.errors import MemtoolError
+from memtool.desk.desk import Desk
+from memtool.desk.files import Shelf
+from memtool.errors import MemtoolError
+from memtool.recall import recall
+from memtool.sessions import consent
+from memtool.sessions.spooled import open_index
 from memtool.store.reader import Reader
 
 __all__ = ["MemoryTool"]

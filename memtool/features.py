@@ -2,50 +2,52 @@
 
 from collections.abc import Sequence
 
-from memtool.erase.erasing import check_erasing
+from memtool.charter import promote
+from memtool.erase.steps import check_erasing
 from memtool.exchange import instructions
-from memtool.ledgers import proposing as entries
-from memtool.ledgers import proposing as ledgers
+from memtool.inbox import inbox
+from memtool.inbox.inbox import Proposed
+from memtool.ledgers import proposals
 from memtool.ledgers.check import check_ledgers
-from memtool.memories import proposing, questions
+from memtool.memories import proposals as memories_proposals
+from memtool.memories import questions
 from memtool.mnestome import synt
 from memtool.mnestome.ager import AGE
-from memtool.mnestome.deriving import check_mnestome
+from memtool.mnestome.derived import check_mnestome
 from memtool.mnestome.fusion import FUSE
 from memtool.mnestome.synt import EXECUTOR
-from memtool.presence import audit
-from memtool.presence.register import report
 from memtool.privacy.check import check_rules
-from memtool.recall.index import Index
-from memtool.review import charter, inbox, pairing, release, stale
-from memtool.review.inbox import Proposed
-from memtool.review.prune import Review
+from memtool.prune import duplicates, stale, withheld
+from memtool.prune.session import Review
+from memtool.register import report
+from memtool.search.index import Index
+from memtool.sessions import audit
 from memtool.store.check import Checker
 from memtool.store.reader import Reader
 from memtool.sync import conflicts
 
 REVIEW = Review(
     kinds={
-        **proposing.KINDS,
-        **ledgers.KINDS,
+        **memories_proposals.KINDS,
+        **proposals.KINDS,
         "age": AGE,
         "fuse": FUSE,
         "executor": EXECUTOR,
         "conflict": conflicts.CONFLICT,
-        "release": release.RELEASE,
+        "release": withheld.RELEASE,
     },
     finders=(
         instructions.points,
         conflicts.undecided,
-        release.withheld,
-        pairing.pairs,
+        withheld.withheld,
+        duplicates.pairs,
         stale.stale,
-        charter.hidden_rules,
+        promote.hidden_rules,
         report.repeated,
         stale.unbidden,
-        ledgers.doubtful,
+        proposals.doubtful,
     ),
-    consequences=(ledgers.amounts_leaving,),
+    consequences=(proposals.amounts_leaving,),
 )
 CHECKERS: tuple[Checker, ...] = (
     check_rules,
@@ -63,7 +65,7 @@ def propose(
     index: Index, reader: Reader, kind: str, refs: Sequence[str], why: str, text: str | None, value: str | None
 ) -> Proposed:
     if kind == "entry":
-        return entries.propose(index, reader, list(refs), why, text, value)
+        return proposals.propose(index, reader, list(refs), why, text, value)
     if kind == "executor":
         return synt.propose(index, reader, refs, why, text, value)
-    return proposing.propose(index, reader, kind, refs, why, text)
+    return memories_proposals.propose(index, reader, kind, refs, why, text)

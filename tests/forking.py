@@ -73,7 +73,7 @@ def _serve():
     os.environ.update(OPENBLAS_NUM_THREADS="1", HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_VERBOSITY="error")
     import memtool
     from memtool.cli.parser import parser
-    from memtool.recall.model import find_model, load_model
+    from memtool.search.model import find_model, load_model
     from memtool.store.settings import MODEL
 
     for module in pkgutil.walk_packages(memtool.__path__, "memtool."):

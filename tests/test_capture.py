@@ -5,8 +5,7 @@ import pytest
 from hosts import Host, eventually, repository
 from support import MEMTOOL, TOKEN, Terminal, git, git_hook, paths, posix_only, read, refused, tree, write
 
-from memtool import Reader, Vault
-from memtool.presence import capture
+from memtool import Reader, Vault, capture
 from memtool.store import logs
 from memtool.store.documents import Document
 

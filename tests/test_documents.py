@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import refused
 
-from memtool.store.dates import read_date
+from memtool.errors import Unreadable
+from memtool.markdown.splice import change_tags, set_key
 from memtool.store.documents import Document
-from memtool.store.errors import Unreadable
-from memtool.store.names import slug, unportable
-from memtool.store.secrets import find_secrets, redact
-from memtool.store.splice import change_tags, set_key
-from memtool.store.text import decode
+from memtool.text.dates import read_date
+from memtool.text.encoding import decode
+from memtool.text.names import slug, unportable
+from memtool.text.secrets import find_secrets, redact
 
 
 def parse(text, path="note.md"):

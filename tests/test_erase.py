@@ -6,7 +6,7 @@ from hosts import repository
 from support import TOKEN, git, git_hook, paths, posix_only, read, refused, tree, write
 
 from memtool import Reader, Vault
-from memtool.erase import erasing, local, rewrite
+from memtool.erase import local, rewrite, steps
 
 TEXT = "The quokka diagnosis came back positive on Monday."
 
@@ -133,9 +133,7 @@ def test_a_passage_of_a_log_leaves_a_mark_and_sound_seals(vault, host):
     host.end()
 
 
-@pytest.mark.parametrize(
-    "module, step", [(rewrite, "rewrite"), (rewrite, "purge"), (local, "clear"), (erasing, "_mark")]
-)
+@pytest.mark.parametrize("module, step", [(rewrite, "rewrite"), (rewrite, "purge"), (local, "clear"), (steps, "_mark")])
 def test_an_interrupted_erase_is_reported_and_can_be_finished(vault, monkeypatch, module, step):
     saved, other = vault.remember(TEXT), vault.remember("The key is in the tin.")
 

@@ -11,7 +11,7 @@ from memtool.ledgers.extraction import extract
 from memtool.ledgers.tables import cells_of
 from memtool.ledgers.when import period_text
 from memtool.store.documents import Document
-from memtool.store.locales import Locale, read_locale
+from memtool.text.locales import Locale, read_locale
 
 
 def read(text, locale=None, header="date: 2026-06-15", counted=()):

@@ -6,10 +6,10 @@ import pytest
 from test_ledgers import note, sums
 
 from memtool.ledgers.extraction import extract
-from memtool.ledgers.reckoning import reckon
 from memtool.ledgers.topics import topic_of
+from memtool.ledgers.totals import reckon
 from memtool.store.documents import Document
-from memtool.store.locales import Locale
+from memtool.text.locales import Locale
 
 
 def counted(text):

@@ -9,7 +9,7 @@ from support import TOKEN, git, posix_only, read, refused, tree, write
 from test_erase import traces
 
 from memtool import Reader, Vault
-from memtool.ledgers import marks, noticing, passes, serving
+from memtool.ledgers import answers, cursors, new_topics, passes
 from memtool.store.store import Store
 from memtool.store.transaction import Transaction
 
@@ -187,13 +187,13 @@ def test_check_finds_what_is_wrong_and_a_pass_repairs_it(bike, old, new, said):
 def test_a_ledger_that_fails_its_check_is_not_served(vault, monkeypatch, fault):
     from dataclasses import replace
 
-    from memtool.ledgers import writing
+    from memtool.ledgers import render
 
     note(vault, "a", "New chain for the bike, 38.50 EUR.")
-    sound = writing.rows_of
+    sound = render.rows_of
     with monkeypatch.context() as patched:
         patched.setattr(
-            writing, "rows_of", lambda r: sound(r) * 2 if fault == "twice" else [replace(sound(r)[0], **fault)]
+            render, "rows_of", lambda r: sound(r) * 2 if fault == "twice" else [replace(sound(r)[0], **fault)]
         )
         made = vault.ledger_new("bike")
     assert made.status == "proposed" and "failed its check" in made.missing[0] and served(vault) == []
@@ -210,7 +210,7 @@ def test_an_answer_follows_its_sources_or_says_that_it_is_behind(bike, monkeypat
     assert served(bike) == [{"EUR": "48.50"}] and git(bike, "rev-parse", "HEAD") == head
     note(bike, "e", "The bike bell was really 8 EUR.", supersedes="memories/d.md")
     assert served(bike) == [{"EUR": "47.50"}]
-    monkeypatch.setattr(serving, "_CATCH_UP", 1)
+    monkeypatch.setattr(answers, "_CATCH_UP", 1)
     note(bike, "f", "A bike flag, 1 EUR.")
     (ledger,) = bike.recall(QUESTION).ledgers
     assert ledger.behind and "It is behind" in ledger.missing[0] and sums(ledger) == {"EUR": "39.50"}
@@ -325,7 +325,7 @@ def test_a_quiet_pass_reads_no_note_loads_no_model_and_commits_nothing(bike, mon
         )
 
 
-STEPS = [(passes, "gather"), (marks, "save"), (noticing, "read"), (Transaction, "apply"), (passes, "offer")]
+STEPS = [(passes, "gather"), (cursors, "save"), (new_topics, "read"), (Transaction, "apply"), (passes, "offer")]
 
 
 @posix_only

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtool.store.merge import Overlap, merge
+from memtool.markdown.merge import Overlap, merge
 
 
 def merged(base, ours, theirs):

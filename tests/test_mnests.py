@@ -8,7 +8,7 @@ from support import TOKEN, git, read, refused, tree, write
 from toolbox import mnest, short_lived, some_uses, use
 
 from memtool.mnestome.graph import fold
-from memtool.mnestome.observing import programs
+from memtool.mnestome.log_uses import programs
 from memtool.mnestome.uses import Event
 
 GRAPH = "mnestome/graph.yaml"

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 import pytest
 from support import paths, write
 
-from memtool.recall.extra import MULTILINGUAL
+from memtool.search.extra import MULTILINGUAL
 
 has_extra = find_spec("sentence_transformers") is not None
 needs_extra = pytest.mark.skipif(not has_extra, reason="needs the extra [models]; `make test-models` installs it")

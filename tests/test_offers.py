@@ -1,6 +1,6 @@
 import pytest
 
-from memtool.presence import offers
+from memtool.briefing import offers
 
 PROMPT = "Why does the staging database refuse connections?"
 

@@ -5,7 +5,7 @@ from hosts import repository
 from support import git, read, write
 
 from memtool import Vault
-from memtool.presence.place import _remote
+from memtool.sessions.place import _remote
 
 
 def project(vault, folder):

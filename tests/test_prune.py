@@ -5,8 +5,8 @@ import pytest
 from support import git, paths, posix_only, read, refused, tree, write
 
 from memtool import MemtoolError, Reader, Vault
-from memtool.recall.model import unit
-from memtool.review.pairs import _neighbours
+from memtool.prune.candidates import _neighbours
+from memtool.search.model import unit
 
 
 def note(vault, path, text, **header):

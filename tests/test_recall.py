@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from support import git, paths, posix_only, write
 
 from memtool import Vault
-from memtool.recall import search
-from memtool.recall.passages import passages
-from memtool.recall.periods import periods
-from memtool.store import files
+from memtool.machine import files
+from memtool.search import search
+from memtool.search.passages import passages
+from memtool.search.periods import periods
 from memtool.store.documents import Document
 from memtool.store.shipped import shipped
 

@@ -3,7 +3,7 @@ from hosts import repository
 from support import TOKEN, git, read, refused, write
 
 from memtool import Reader, Vault
-from memtool.presence.register.markers import performing_in
+from memtool.register.cues import performing_in
 
 CITED = "You cited a paper that you had not opened."
 

@@ -11,11 +11,11 @@ from releases import RELEASED, answers, restore
 from support import git, read, tree, write
 from toolbox import some_uses
 
-from memtool.ledgers import marks
+from memtool.inbox.findings import mark
+from memtool.ledgers import cursors
 from memtool.ledgers.book import Book
 from memtool.ledgers.rows import Row
-from memtool.recall.periods import Period
-from memtool.review.findings import mark
+from memtool.search.periods import Period
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_the_digests_that_vaults_hold_stay_the_same(old, vault, tmp_path):
     found = {
         "a row's seal": row.seal,
         "a topic": Book(old._store.read("ledgers/bike.md"), catalog.settings.locale).definition,
-        "a reading mark": marks.proof(vault._index.catalog()),
+        "a reading mark": cursors.proof(vault._index.catalog()),
         "evidence": mark("k3x9q2mf", 7, ["a", ("b",)], {"append": "c", "tags": []}),
         "an imported id": vault.list().memories[0].id,
         "new traces": sorted(each.id for each in vault.traces().traces),

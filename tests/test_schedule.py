@@ -142,7 +142,7 @@ def test_the_watcher_follows_edits_at_once_and_new_notes_when_the_person_is_away
 
 
 def watcher_recall(vault):
-    from memtool.recall.results import Recalled
+    from memtool.search.results import Recalled
     from memtool.watch import client
 
     request = {"do": "recall", "reader": {}, "question": "bike total", "limit": 1}

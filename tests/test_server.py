@@ -12,7 +12,7 @@ from hosts import eventually, repository, serving
 from support import MEMTOOL, TOKEN, git_hook, posix_only, read, tree, write
 
 from memtool import Reader, Vault
-from memtool.store.text import tokens_in
+from memtool.text.encoding import tokens_in
 
 NODE_MODULES = Path(__file__).parents[1] / ".venv/node/node_modules"
 

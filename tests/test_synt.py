@@ -2,7 +2,7 @@ import pytest
 from support import git, refused, write
 from toolbox import drafter_that_says, mnest
 
-from memtool.mnestome import running, vetting
+from memtool.mnestome import script_check, scripts
 
 SHOUT = 'import json, sys\ngiven = json.load(sys.stdin)\nprint(json.dumps({"text": given["text"].upper()}))\n'
 EXAMPLE = '{"text": "a"} => {"text": "A"}'
@@ -50,9 +50,9 @@ def test_an_agent_writes_what_was_specified_and_the_proto_mnest_becomes_a_mnest(
 
 
 def test_no_draft_runs_before_the_yes_and_then_its_examples_must_pass(vault, memtool, home, monkeypatch):
-    ran, run = [], running._run
+    ran, run = [], scripts._run
     monkeypatch.setattr(
-        running, "_run", lambda store, script, *more: ran.append(script.name) or run(store, script, *more)
+        scripts, "_run", lambda store, script, *more: ran.append(script.name) or run(store, script, *more)
     )
     drafter_that_says(memtool, home, f"Here it is:\n```python\n{SHOUT.replace('upper', 'lower')}```")
     (offered,) = vault.synt("shout in capitals", name="shout", examples=[EXAMPLE]).proposals
@@ -90,4 +90,4 @@ def test_a_bad_draft_leaves_only_the_specification(vault, memtool, home):
     ],
 )
 def test_the_static_check(line):
-    assert vetting.faults(SHOUT) == [] and vetting.faults(f"{SHOUT}{line}\n")
+    assert script_check.faults(SHOUT) == [] and script_check.faults(f"{SHOUT}{line}\n")

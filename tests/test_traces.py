@@ -8,7 +8,7 @@ from support import git, read, refused, write
 from toolbox import CODE, FAMILIES, INVOICE, PHOTOS, some_uses, use
 
 from memtool import Reader, Vault
-from memtool.mnestome import clustering
+from memtool.mnestome import clusters
 
 
 def members(found):
@@ -67,7 +67,7 @@ def test_a_trace_keeps_its_identity_and_the_name_it_was_given(vault):
 
 def test_clustering_reaches_the_best_known_split_of_the_karate_club():
     weights = nx.to_numpy_array(nx.karate_club_graph(), weight=None)
-    assert clustering.cluster(weights)[1] == pytest.approx(0.4198, abs=1e-4)
+    assert clusters.cluster(weights)[1] == pytest.approx(0.4198, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -75,7 +75,7 @@ def test_a_shuffle_keeps_sizes_and_frequencies(seed):
     chance = np.random.default_rng(seed)
     drawn = [chance.choice(12, chance.integers(2, 6), replace=False) for _ in range(50)]
     requests, tools = np.repeat(np.arange(50), list(map(len, drawn))), np.concatenate(drawn)
-    mixed = clustering.shuffled(requests, tools, 12, chance)
+    mixed = clusters.shuffled(requests, tools, 12, chance)
     assert sorted(mixed) == sorted(tools) and (mixed != tools).mean() > 0.5
     assert len(set(zip(requests, mixed, strict=True))) == len(tools)
 

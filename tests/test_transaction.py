@@ -6,7 +6,8 @@ import pytest
 from support import TOKEN, git, git_hook, paths, posix_only, read, refused, tree, write
 
 from memtool import Vault
-from memtool.store import files, journal
+from memtool.machine import files
+from memtool.store import journal
 
 
 def operations(vault):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import MEMTOOL, git, posix_only, read, write
 
 from memtool import Reader, Vault
-from memtool.presence.quoting import wrapped
+from memtool.text.quote import wrapped
 
 NEXT_DAY = {"MEMTOOL_NOW": "2026-06-16T09:30:00+00:00"}
 

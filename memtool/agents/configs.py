@@ -10,8 +10,8 @@ import tomlkit
 
 from memtool.agents.events import EVENTS
 from memtool.agents.hosts import Wanted
-from memtool.store.errors import MemtoolError
-from memtool.store.text import line_end, with_line_end
+from memtool.errors import MemtoolError
+from memtool.text.encoding import line_end, with_line_end
 
 SERVER_KEYS: list[tuple[str, ...]] = [("mcpServers", "memtool"), ("mcp_servers", "memtool")]
 _OUR_HOOK = re.compile(rf"(?:^|[/\\ ])memtool(?: --vault .+)? hook (?:{'|'.join(EVENTS)})$")

@@ -9,15 +9,15 @@ from typing import Any
 from memtool.agents import configs
 from memtool.agents.events import EVENTS
 from memtool.agents.hosts import Host, host_named
-from memtool.recall.catalog import Catalog
-from memtool.store import files
+from memtool.errors import MemtoolError, count
+from memtool.machine import files
+from memtool.machine.locate import user_file
+from memtool.machine.state import read_disposable, state_folder, write_json
+from memtool.search.catalog import Catalog
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
-from memtool.store.errors import MemtoolError, count
-from memtool.store.locate import user_file
-from memtool.store.machine import read_disposable, state_folder, write_json
 from memtool.store.reader import Reader
-from memtool.store.secrets import redact
 from memtool.store.store import Store, disk_error
+from memtool.text.secrets import redact
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 import os
 from typing import Any, NamedTuple
 
-from memtool.presence.turns import call_line, persons_part, text_in
+from memtool.sessions.turns import call_line, persons_part, text_in
 
 _CLAUDE = {
     "SessionStart": "start",

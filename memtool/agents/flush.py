@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 
 from memtool.agents.failures import note_failure
+from memtool.capture import flush
+from memtool.errors import MemtoolError
 from memtool.features import REVIEW
-from memtool.mnestome.tending import tend_unasked
-from memtool.presence.capture import flush
-from memtool.presence.spooled import open_index
-from memtool.store.errors import MemtoolError
+from memtool.mnestome.upkeep import tend_unasked
+from memtool.sessions.spooled import open_index
 
 if __name__ == "__main__":
     index, failed = open_index(Path(sys.argv[1])), "the log is still in the spool"

@@ -12,9 +12,10 @@ from typing import Any, NoReturn
 
 from memtool.agents.events import ALIASES, CAPS, EVENTS, Event, output, read_event
 from memtool.agents.failures import note_failure
-from memtool.presence import consent, quoting, spool
-from memtool.presence.consent import Visit
-from memtool.store import locate, machine
+from memtool.machine import locate, state
+from memtool.sessions import consent, spool
+from memtool.sessions.consent import Visit
+from memtool.text import quote
 from memtool.watch import client
 
 _SECONDS = 0.8
@@ -61,7 +62,7 @@ class _Hook:
                 self._note(failure)
         finally:
             with suppress(Exception):
-                context = quoting.wrapped(self.context) if self.context else ""
+                context = quote.wrapped(self.context) if self.context else ""
                 sys.stdout.write(output(self.host, self.name, context, self.warning))
                 sys.stdout.flush()
             # Not `sys.exit`: the other thread may be stuck, and unloading numpy takes time.
@@ -72,7 +73,7 @@ class _Hook:
 
     def _handle(self) -> None:
         vault = locate.find_vault(self.named_vault)
-        self.state = machine.state_folder(vault) if vault else None
+        self.state = state.state_folder(vault) if vault else None
         # The host's write would fail if its input were left unread.
         raw = sys.stdin.buffer.read(_MAX_INPUT)
         self.must_go_on = True
@@ -88,11 +89,9 @@ class _Hook:
         # A connected Cursor has hooks of its own, and one that is not connected has no leave to read.
         if is_borrowed and consent.choices(self.state)["agents"]:
             raise consent.Denied
-        now = machine.now()
+        now = state.now()
         with suppress(OSError):
-            machine.write_json(
-                f"{self.state}/fired/{event.host}.{event.kind}", {"time": now.isoformat()}, durable=False
-            )
+            state.write_json(f"{self.state}/fired/{event.host}.{event.kind}", {"time": now.isoformat()}, durable=False)
         visit, *others = (consent.visit(vault, event.host, folder, _SECONDS / 2) for folder in event.folders)
         # A window with several folders is recorded only if all of them would be, and in the same vault.
         if any((other.vault, other.capture) != (visit.vault, "on") for other in others):
@@ -107,12 +106,12 @@ class _Hook:
         self._answer(event, visit, key)
 
     def _record(self, event: Event, visit: Visit, key: str) -> None:
-        now = machine.now()
+        now = state.now()
         who = {"prompt": "person", "reply": visit.agent, "tool": "tool", "end": "end"}.get(event.kind)
         if event.kind == "start":
             spool.begin(visit, key, now, anew=True)
         elif event.kind == "compact":
-            machine.write_json(_compacted(visit, key), {})
+            state.write_json(_compacted(visit, key), {})
         elif who and event.text:
             spool.record(visit, key, now, who, event.text, event.id)
 
@@ -130,7 +129,7 @@ class _Hook:
             self._ask(visit, request | {"do": "offer", "prompt": event.text[:8192]})
         self.must_go_on = False
         if event.kind in ("prompt", "tool") and os.path.exists(word := spool.word_file(visit.state, key)):
-            self.context = "\n\n".join(filter(None, [machine.read_disposable(word).get("text"), self.context]))
+            self.context = "\n\n".join(filter(None, [state.read_disposable(word).get("text"), self.context]))
             with suppress(OSError):
                 os.unlink(word)
         if event.kind in ("start", "reply", "end") or self.is_of_note:
@@ -156,7 +155,7 @@ class _Hook:
     def _answer_here(self, visit: Visit, request: dict[str, Any]) -> dict[str, Any]:
         from pathlib import Path
 
-        from memtool.presence.spooled import open_index
+        from memtool.sessions.spooled import open_index
         from memtool.watch.answers import answer, charter_only
 
         index = open_index(Path(visit.vault))
@@ -167,7 +166,7 @@ class _Hook:
 
     def _flush(self, event: Event, visit: Visit, key: str) -> None:
         """With a `key`, that session is flushed now, so that the register has what was just said."""
-        now, waiting = machine.now(), spool.waiting(visit.state)
+        now, waiting = state.now(), spool.waiting(visit.state)
         if not key and not any(spool.is_due(visit.state, own, places, now) for own, places in waiting.items()):
             return
         if client.is_allowed() and client.ask(visit.state, {"do": "flush", "key": key}, 0.2):

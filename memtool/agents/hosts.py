@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from memtool.agents.events import ALIASES, EVENTS
-from memtool.store.errors import MemtoolError, did_you_mean
+from memtool.errors import MemtoolError, did_you_mean
 
 _HOOK_SECONDS = 5
 _CODEX_END_SECONDS = 3

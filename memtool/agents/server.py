@@ -15,15 +15,18 @@ from memtool import __version__
 from memtool.agents import pipes
 from memtool.agents.events import ALIASES
 from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
-from memtool.presence import channel, consent, listeners, quoting
-from memtool.presence.desk import Desk, Reply
-from memtool.presence.spooled import open_index
-from memtool.presence.workbench import Workbench
-from memtool.recall.index import Index
-from memtool.store.errors import MemtoolError, did_you_mean
+from memtool.desk import channel
+from memtool.desk.desk import Desk, Reply
+from memtool.desk.executors import Workbench
+from memtool.errors import MemtoolError, did_you_mean
+from memtool.search.index import Index
+from memtool.sessions import consent
+from memtool.sessions.channel import frame
+from memtool.sessions.spooled import open_index
 from memtool.store.reader import Reader
 from memtool.store.store import disk_error
-from memtool.store.text import readable
+from memtool.text import quote
+from memtool.text.encoding import readable
 from memtool.watch.answers import recall
 
 _FRAME = types.Prompt(name="frame", description="How this channel works. Give it to the agent at each session's start.")
@@ -87,7 +90,7 @@ def _explained(error: MemtoolError, tool: Tool | None, given: dict[str, Any]) ->
     elif tool and (error.code == "usage" or "needs" in details):
         lines.append(f"For example: {tool.corrected(given, error.message)}")
     elif "version" in details:
-        lines += [f"It is now version {details['version']}:", quoting.quoted(details["text"][:8000])]
+        lines += [f"It is now version {details['version']}:", quote.quoted(details["text"][:8000])]
     return "\n".join(lines)
 
 
@@ -108,7 +111,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     # An autonomous agent belongs to no project, wherever it was started.
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
     door = _Door(vault, agent, folder, is_channel)
-    instructions = listeners.frame(door.index(vault).store, agent) if is_channel else INSTRUCTIONS
+    instructions = frame(door.index(vault).store, agent) if is_channel else INSTRUCTIONS
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[definition(tool) for tool in door.tools.values() if tool.listed])

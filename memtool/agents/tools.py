@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from memtool.memories.proposing import FOR_AGENTS
-from memtool.mnestome.recording import REASONS
+from memtool.errors import MemtoolError, did_you_mean
+from memtool.memories.proposals import FOR_AGENTS
+from memtool.mnestome.commands import REASONS
 from memtool.store.documents import SOURCES
-from memtool.store.errors import MemtoolError, did_you_mean
 
 
 @dataclass(frozen=True)

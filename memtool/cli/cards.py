@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from memtool.cli.output import diff_style, harmless
-from memtool.review.prune import Card, Side
-from memtool.store.errors import count
+from memtool.errors import count
+from memtool.prune.session import Card, Side
 
 _TITLES = {
     "merge": "Merge?",

@@ -10,7 +10,7 @@ from memtool.cli.options import Json
 from memtool.cli.output import report, say
 
 if TYPE_CHECKING:
-    from memtool.presence.projects import Project
+    from memtool.sessions.projects import Project
 
 commands = typer.Typer()
 
@@ -31,8 +31,8 @@ def capture(
     as_json: Json = False,
 ) -> None:
     """Show or set what is recorded on this machine."""
-    from memtool.presence import capture as logs
-    from memtool.presence import consent
+    from memtool import capture as logs
+    from memtool.sessions import consent
 
     index = open_index()
     if mode or unlisted:
@@ -58,7 +58,7 @@ def project(
     as_json: Json = False,
 ) -> None:
     """Show a folder's project, or choose its vault."""
-    from memtool.presence import projects
+    from memtool.sessions import projects
 
     index = open_index()
     report(index.run(lambda: projects.project(index.store, folder, name, use)), as_json, _project)
@@ -80,7 +80,7 @@ def budget(
     as_json: Json = False,
 ) -> None:
     """Show or set agents' token budgets."""
-    from memtool.presence import budget as budgets
+    from memtool.sessions import budget as budgets
 
     index = open_index()
     store, missing = index.store, []

@@ -11,16 +11,16 @@ GROUPS = {
         "undo": ("history", "Take back one operation."),
         "prune": ("prune", "Tidy up, one key for each finding."),
         "view": ("exchange", "See it all in your browser."),
-        "sync": ("syncing", "Exchange work with your other machines."),
+        "sync": ("sync", "Exchange work with your other machines."),
         "status": ("status", "Show what needs attention."),
     },
     "Starting": {
         "demo": ("upkeep", "Watch it work on an invented vault."),
         "init": ("upkeep", "Make a vault of a folder."),
-        "clone": ("syncing", "Set up your vault on another machine."),
+        "clone": ("sync", "Set up your vault on another machine."),
         "import": ("exchange", "Bring in another tool's memory."),
-        "connect": ("connecting", "Give an agent this memory."),
-        "disconnect": ("connecting", "Take it away again, or leave."),
+        "connect": ("connect", "Give an agent this memory."),
+        "disconnect": ("connect", "Take it away again, or leave."),
         "export": ("exchange", "Write the memories for other tools."),
     },
     "Tidying": {
@@ -79,9 +79,9 @@ GROUPS = {
         "source": ("upkeep", "Read folders that another program keeps."),
         "eval": ("measure", "Measure recall on your own questions."),
         "helpful": ("measure", "Add such a question."),
-        "watch": ("connecting", "Keep the index warm."),
-        "serve": ("connecting", "Run the MCP server. Hosts start it."),
-        "hook": ("connecting", "Handle a hook's event. Hosts run it."),
+        "watch": ("connect", "Keep the index warm."),
+        "serve": ("connect", "Run the MCP server. Hosts start it."),
+        "hook": ("connect", "Handle a hook's event. Hosts run it."),
     },
 }
 MODULES = {name: module for group in GROUPS.values() for name, (module, _) in group.items()}

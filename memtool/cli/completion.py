@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from memtool.cli.context import given, open_vault
-from memtool.store.errors import MemtoolError
+from memtool.errors import MemtoolError
 
 if TYPE_CHECKING:
     from memtool.vault import Vault

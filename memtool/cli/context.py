@@ -6,10 +6,10 @@ from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, BinaryIO
 
 from memtool.cli.output import bar
-from memtool.store.errors import MemtoolError
+from memtool.errors import MemtoolError
 
 if TYPE_CHECKING:
-    from memtool.recall.index import Index
+    from memtool.search.index import Index
     from memtool.store.reader import Reader
     from memtool.vault import Vault
 
@@ -23,7 +23,7 @@ given = Globals()
 
 
 def vault_path() -> str:
-    from memtool.store.locate import find_vault
+    from memtool.machine.locate import find_vault
 
     path = find_vault(given.vault)
     if path is None:
@@ -42,7 +42,7 @@ def open_index() -> "Index":
     """For this machine's own choices, which are no part of the public `Vault`."""
     from pathlib import Path
 
-    from memtool.presence.spooled import open_index
+    from memtool.sessions.spooled import open_index
 
     index = open_index(Path(vault_path()), progress=bar)
     index.store.require_settings(strictly=False)
@@ -76,8 +76,8 @@ def text_of_file(name: str) -> str:
 
 def lines_of_file(name: str) -> list[str]:
     """Of any size."""
-    from memtool.store.errors import Unreadable
-    from memtool.store.text import decode, split_lines
+    from memtool.errors import Unreadable
+    from memtool.text.encoding import decode, split_lines
 
     with _opened(name) as stream:
         try:
@@ -87,9 +87,9 @@ def lines_of_file(name: str) -> list[str]:
 
 
 def text_from(stream: BinaryIO, name: str) -> str:
-    from memtool.store.errors import Unreadable
-    from memtool.store.files import MAX_FILE
-    from memtool.store.text import decode
+    from memtool.errors import Unreadable
+    from memtool.machine.files import MAX_FILE
+    from memtool.text.encoding import decode
 
     data = stream.read(MAX_FILE + 1)
     try:

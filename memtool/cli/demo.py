@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 
 from memtool.cli.output import say, say_json, write
-from memtool.store.errors import MemtoolError
-from memtool.store.git import Git
+from memtool.errors import MemtoolError
+from memtool.git.run import Git
 from memtool.store.shipped import shipped
 from memtool.vault import Vault
 

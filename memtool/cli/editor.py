@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from memtool.store.errors import MemtoolError
+from memtool.errors import MemtoolError
 
 
 def editor() -> Callable[[Path], None]:

@@ -9,7 +9,7 @@ import typer
 
 from memtool.cli.context import given, has_terminal, open_vault
 from memtool.cli.output import report, say, write
-from memtool.store.errors import count
+from memtool.errors import count
 
 if TYPE_CHECKING:
     from memtool.erase.choice import Going
@@ -54,7 +54,7 @@ def _versions(versions: list["Going"]) -> None:
 
 
 def _erased(done: "Erased") -> None:
-    from memtool.store.text import one_line
+    from memtool.text.encoding import one_line
 
     extent = f"{count(done.versions, 'version')}, and traces in {count(done.commits, 'commit')}"
     say((f"{'Erased' if done.erased else 'This would erase'} a {done.what}: {extent}.", "bold"))

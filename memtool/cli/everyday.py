@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 from memtool.cli.context import open_vault, text_or_stdin, vault_path
 from memtool.cli.output import report, say, say_indented
-from memtool.store.errors import count
+from memtool.errors import count
 
 if TYPE_CHECKING:
     from memtool.memories.remember import Remembered
-    from memtool.recall.results import Recalled
-    from memtool.recall.totals import Ledger, LedgerEntry
+    from memtool.search.results import Recalled
+    from memtool.search.totals import Ledger, LedgerEntry
 
 _WITH_A_VALUE = {"recall": ("--limit", "--project"), "remember": ("--title", "--source", "--from", "--date", "--tag")}
 
@@ -50,18 +50,18 @@ def recall(
     deep: bool = False,
     explain: bool = False,
 ) -> None:
-    from memtool.store.machine import state_folder
+    from memtool.machine.state import state_folder
     from memtool.store.reader import Reader
-    from memtool.watch import asking
+    from memtool.watch import recall as watch_recall
 
     state, reader, question = state_folder(vault_path()), Reader(project=project), text_or_stdin(" ".join(words))
-    found = asking.recall(state, reader, question, limit, deep) if state and as_of is None else None
+    found = watch_recall.recall(state, reader, question, limit, deep) if state and as_of is None else None
     found = found or open_vault(reader).recall(question, limit, as_of=as_of, deep=deep)
     report(found, as_json, lambda _: _recalled(found, explain))
 
 
 def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False) -> None:
-    from memtool.recall.totals import sums_text
+    from memtool.search.totals import sums_text
 
     total = found.headline if found.status != "revoked" else "revoked"
     say((found.topic, "bold"), ": ", (total, "green"), (f"  {found.path}", "dim"))

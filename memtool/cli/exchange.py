@@ -8,11 +8,11 @@ import typer
 from memtool.cli.context import has_terminal, open_vault
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, write
-from memtool.store.errors import count
+from memtool.errors import count
 
 if TYPE_CHECKING:
-    from memtool.exchange.exporting import Exported
-    from memtool.exchange.importing import Imported
+    from memtool.exchange.export import Exported
+    from memtool.exchange.imports import Imported
 
 commands = typer.Typer()
 
@@ -69,7 +69,7 @@ def export(
 
 
 def _exported(done: "Exported") -> None:
-    from memtool.exchange.exporting import as_lines
+    from memtool.exchange.export import as_lines
 
     if done.records is None:
         say(f"Exported {count(done.memories, 'memory', 'memories')} to ", (done.path or "", "cyan"))

@@ -9,10 +9,10 @@ from memtool.cli import completion
 from memtool.cli.context import given, has_terminal, open_vault, text_or_stdin
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_json
-from memtool.store.errors import MemtoolError, count
+from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
-    from memtool.mnestome.listing import Described, Executors
+    from memtool.mnestome.approvals import Described, Executors
 
 commands = typer.Typer()
 executor = typer.Typer(help="The tools that memtool knows, and which scripts may run.", no_args_is_help=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from memtool.cli.commands import GROUPS, MODULES
 from memtool.cli.output import say
-from memtool.store.errors import MemtoolError
+from memtool.errors import MemtoolError
 
 _OPTIONS = {
     "--vault DIR": "Else MEMTOOL_VAULT, the one you are in, or your default.",

@@ -8,11 +8,11 @@ from memtool.cli import completion
 from memtool.cli.context import open_vault
 from memtool.cli.options import Json, Reason
 from memtool.cli.output import report, say, say_beside
-from memtool.store.errors import some
+from memtool.errors import some
 
 if TYPE_CHECKING:
-    from memtool.store.history import Log, LogEntry
-    from memtool.store.revert import Reverted
+    from memtool.history.log import Log, LogEntry
+    from memtool.history.revert import Reverted
 
 commands = typer.Typer()
 

@@ -8,12 +8,12 @@ from memtool.cli import completion
 from memtool.cli.context import open_index, open_vault
 from memtool.cli.options import Json, Reason, Ref
 from memtool.cli.output import report, say, say_diff, say_indented
-from memtool.store.errors import count, some
+from memtool.errors import count, some
 
 if TYPE_CHECKING:
-    from memtool.review.decide import Decided
-    from memtool.review.proposals import Proposal
-    from memtool.review.verify import Verified
+    from memtool.inbox.decide import Decided
+    from memtool.inbox.proposals import Proposal
+    from memtool.prune.verify import Verified
 
 commands = typer.Typer()
 
@@ -147,7 +147,7 @@ def drafter(
     as_json: Json = False,
 ) -> None:
     """Show or set the command that drafts wordings on this machine."""
-    from memtool.review.drafter import drafter_of, set_drafter
+    from memtool.inbox.drafter import drafter_of, set_drafter
 
     store = open_index().store
     is_set = off or command is not None or seconds is not None

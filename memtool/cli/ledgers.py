@@ -10,11 +10,11 @@ from memtool.cli.context import open_vault
 from memtool.cli.everyday import show_ledger
 from memtool.cli.options import Json, Reason
 from memtool.cli.output import report, say, write
-from memtool.store.errors import MemtoolError, count, some
+from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
     from memtool.ledgers.passes import Consolidated
-    from memtool.recall.totals import Ledger
+    from memtool.search.totals import Ledger
 
 commands = typer.Typer()
 ledger = typer.Typer(help="Totals on one topic, added up ahead of the question.", no_args_is_help=True)

@@ -9,10 +9,10 @@ import typer
 from memtool.cli.context import open_vault, text_of_file, text_or_stdin
 from memtool.cli.options import AllowSecret, Json
 from memtool.cli.output import report, say, say_indented
-from memtool.store.errors import MemtoolError, count
+from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
-    from memtool.presence.listeners import Said
+    from memtool.sessions.channel import Said
 
 commands = typer.Typer()
 library = typer.Typer(help="Long texts that are read passage by passage.")

@@ -8,7 +8,7 @@ from memtool.cli import everyday, help
 from memtool.cli.commands import MODULES
 from memtool.cli.context import given
 from memtool.cli.output import bar, say, say_json, write
-from memtool.store.errors import MemtoolError
+from memtool.errors import MemtoolError
 
 _HELP = {"--help", "-h"}
 

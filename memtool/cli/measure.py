@@ -7,10 +7,10 @@ import typer
 from memtool.cli.context import open_vault
 from memtool.cli.options import Json, Ref
 from memtool.cli.output import report, say
-from memtool.store.errors import count
+from memtool.errors import count
 
 if TYPE_CHECKING:
-    from memtool.recall.results import Evaluation, Scores
+    from memtool.search.results import Evaluation, Scores
 
 commands = typer.Typer()
 

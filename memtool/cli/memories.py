@@ -8,7 +8,7 @@ from memtool.cli import completion, everyday
 from memtool.cli.context import open_vault, text_or_stdin
 from memtool.cli.options import AllowSecret, Json, Reason, Ref
 from memtool.cli.output import report, say
-from memtool.store.errors import MemtoolError, count
+from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
     from memtool.memories.edit import Changed
@@ -99,7 +99,7 @@ def list_(
 
 
 def _listed(found: "Listing") -> None:
-    from memtool.store.text import one_line
+    from memtool.text.encoding import one_line
 
     for memory in found.memories:
         marks = [

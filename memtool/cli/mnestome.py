@@ -9,11 +9,11 @@ from memtool.cli.context import lines_of_file, open_vault
 from memtool.cli.inbox import list_proposals
 from memtool.cli.options import Json, Reason
 from memtool.cli.output import report, say, say_indented
-from memtool.store.errors import count, some
+from memtool.errors import count, some
 
 if TYPE_CHECKING:
     from memtool.mnestome.ager import Aged
-    from memtool.mnestome.suggesting import Suggested
+    from memtool.mnestome.suggest import Suggested
     from memtool.mnestome.synt import Synthesised
     from memtool.mnestome.traces import Traces
 

@@ -87,7 +87,7 @@ def say_json(data: object) -> None:
 
 def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:
     """One JSON object, or words followed by whatever is missing from them."""
-    from memtool.store.data import to_data
+    from memtool.text.data import to_data
 
     if as_json:
         say_json(to_data(result))

@@ -7,13 +7,13 @@ import typer
 from memtool.cli.context import open_vault, text_of_file, text_or_stdin
 from memtool.cli.options import Json, Reason
 from memtool.cli.output import report, say, say_indented
-from memtool.store.errors import MemtoolError, count
+from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
-    from memtool.presence.register.claims import Claims
-    from memtool.presence.register.filing import Filed
-    from memtool.presence.register.interrupting import Interrupted
-    from memtool.presence.register.report import Register, Tally
+    from memtool.register.claims import Claims
+    from memtool.register.events import Filed
+    from memtool.register.performing import Interrupted
+    from memtool.register.report import Register, Tally
 
 commands = typer.Typer()
 
@@ -90,7 +90,7 @@ def _register(found: "Register", everything: bool) -> None:
 
 
 def _tally(title: str, tally: "Tally", everything: bool) -> None:
-    from memtool.store.text import one_line
+    from memtool.text.encoding import one_line
 
     bars = "".join("·▁▂▃▄▅▆▇█"[-(-8 * week // max(*tally.weeks, 4))] for week in tally.weeks)
     colour = {"rising": "red", "falling": "green"}.get(tally.trend, "dim")

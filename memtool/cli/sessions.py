@@ -7,11 +7,11 @@ import typer
 from memtool.cli.context import open_index, open_vault, text_or_stdin
 from memtool.cli.options import Json, Ref
 from memtool.cli.output import report, say, say_json
-from memtool.store.errors import count
+from memtool.errors import count
 
 if TYPE_CHECKING:
-    from memtool.presence.offers import Injections
-    from memtool.presence.sessions import Sessions
+    from memtool.briefing.offers import Injections
+    from memtool.sessions.known import Sessions
 
 commands = typer.Typer()
 
@@ -27,7 +27,7 @@ def wake(
     as_json: Json = False,
 ) -> None:
     """Print the briefing that a session here would begin with."""
-    from memtool.store.data import to_data
+    from memtool.text.data import to_data
     from memtool.vault import Reader
 
     briefing = open_vault(Reader(agent)).wake(folder=folder, cap=cap)
@@ -90,7 +90,7 @@ def injected(
     as_json: Json = False,
 ) -> None:
     """Show what hooks put into agents' context, and why."""
-    from memtool.presence import offers
+    from memtool.briefing import offers
 
     index = open_index()
     report(index.run(lambda: offers.injected(index.store, log, limit)), as_json, _injected)
@@ -114,7 +114,7 @@ def mute(
     ref: Ref, off: Annotated[bool, typer.Option("--off", help="Offer it again.")] = False, as_json: Json = False
 ) -> None:
     """Never offer a memory on a prompt. Recall still finds it."""
-    from memtool.presence import offers
+    from memtool.briefing import offers
 
     index = open_index()
     done = index.run(lambda: offers.mute(index, ref, not off))

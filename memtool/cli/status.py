@@ -8,10 +8,10 @@ from memtool.cli.choices import CAPTURE
 from memtool.cli.context import open_vault
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_beside, say_json
-from memtool.store.errors import MemtoolError, count, some
+from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
-    from memtool.presence.status import Agent, HookFailure
+    from memtool.status import Agent, HookFailure
     from memtool.sync.standing import Standing, Status
 
 commands = typer.Typer()
@@ -20,10 +20,10 @@ commands = typer.Typer()
 @commands.command(epilog="Example: memtool status")
 def status(as_json: Json = False) -> None:
     """Show what the vault holds, who is connected, and what needs attention."""
-    from memtool.presence.status import hook_failures
-    from memtool.store.data import to_data
-    from memtool.store.dates import system_clock
-    from memtool.store.machine import state_folder
+    from memtool.machine.state import state_folder
+    from memtool.status import hook_failures
+    from memtool.text.data import to_data
+    from memtool.text.dates import system_clock
     from memtool.watch import client
 
     try:

@@ -9,12 +9,12 @@ import typer
 from memtool.cli.context import given, open_vault
 from memtool.cli.options import Json, Yes, confirm
 from memtool.cli.output import report, say, say_json
-from memtool.store.errors import count
+from memtool.errors import count
 
 if TYPE_CHECKING:
+    from memtool.errors import Problem
     from memtool.store.adopt import Created
     from memtool.store.check import Checked
-    from memtool.store.errors import Problem
 
 commands = typer.Typer()
 sources = typer.Typer(no_args_is_help=True, help="Read folders that another program keeps, without writing to them.")
@@ -32,7 +32,8 @@ def init(
     as_json: Json = False,
 ) -> None:
     """Make a vault of a folder. No file that is already there changes."""
-    from memtool.store import adopt, locate
+    from memtool.machine import locate
+    from memtool.store import adopt
     from memtool.vault import Vault
 
     path = Path(folder or given.vault or os.environ.get("MEMTOOL_VAULT") or ".").expanduser().resolve()
@@ -109,7 +110,7 @@ def add_source(
     as_json: Json = False,
 ) -> None:
     """Let recall read a folder on this machine."""
-    from memtool.store import locate
+    from memtool.machine import locate
 
     added = open_vault().add_source(folder, name=name)
     said = f"Recall now reads that folder as @{added}/, and never writes to it."

@@ -8,19 +8,19 @@ from datetime import date
 from memtool.erase import copies, present
 from memtool.erase.lineage import Life, Lineage, reach
 from memtool.erase.targets import Target, target_of, words_of
+from memtool.errors import MemtoolError, some
+from memtool.git.run import Git
+from memtool.git.trees import Version
+from memtool.history.past import Commit
+from memtool.machine.files import is_markdown
 from memtool.privacy.notes import is_log
-from memtool.recall.catalog import Catalog
-from memtool.recall.entry import plain
-from memtool.recall.refs import as_path, resolve
+from memtool.search.catalog import Catalog
+from memtool.search.entry import plain
+from memtool.search.refs import as_path, resolve
 from memtool.store import logs
 from memtool.store.documents import CHARTER, Document, parsed
-from memtool.store.errors import MemtoolError, some
-from memtool.store.files import is_markdown
-from memtool.store.git import Git
-from memtool.store.past import Commit
 from memtool.store.reader import Reader, scope_of
-from memtool.store.text import one_line
-from memtool.store.trees import Version
+from memtool.text.encoding import one_line
 
 _ALIKE = 50
 

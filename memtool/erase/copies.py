@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from memtool.erase.scrub import Scrubber
 from memtool.erase.targets import Target
-from memtool.store import aside, files, journal
+from memtool.machine import files
+from memtool.store import aside, journal
 from memtool.store.documents import Document, parsed
 from memtool.store.store import Store
 

@@ -4,17 +4,19 @@ from dataclasses import replace
 
 from memtool.erase import limits, present, rescue, rewrite
 from memtool.erase.lineage import Lineage
-from memtool.erase.marks import Mark
 from memtool.erase.scrub import MARK, Scrubber
 from memtool.erase.taken import Taken, known_to_whoever_erased
 from memtool.erase.targets import Target, target_of, words_of
-from memtool.store import logs, past, trees
+from memtool.erase.tombstones import Mark
+from memtool.errors import some
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.git.trees import Version
+from memtool.history import past
+from memtool.machine.files import is_markdown
+from memtool.store import logs
 from memtool.store.documents import parsed
-from memtool.store.errors import some
-from memtool.store.files import is_markdown
-from memtool.store.git import Git
 from memtool.store.store import Store
-from memtool.store.trees import Version
 
 
 class Erasure:

@@ -9,13 +9,14 @@ from pathlib import Path, PurePosixPath
 from memtool.erase import copies, rewrite
 from memtool.erase.scrub import Scrubber, is_own_yaml
 from memtool.erase.targets import Target
-from memtool.store import files, history
+from memtool.errors import Unreadable, some
+from memtool.git.run import Git
+from memtool.history import log
+from memtool.machine import files
 from memtool.store.documents import Document
-from memtool.store.errors import Unreadable, some
-from memtool.store.git import Git
-from memtool.store.language import fold, languages
 from memtool.store.store import Store
 from memtool.store.transaction import other_repository
+from memtool.text.language import fold, languages
 
 
 def strays(store: Store, scrubber: Scrubber, known: Container[str]) -> Iterator[str]:
@@ -42,7 +43,7 @@ def out_of_reach(store: Store, git: Git, target: Target) -> list[str]:
         said.append("WARNING: Git LFS keeps its own copies, here and on its server. `git lfs prune` clears those here.")
     if any(name.startswith("refs/notes/") for name in rewrite.refs(git)):
         said.append("Your `git notes` keep their text, and come loose from the commits that get new hashes.")
-    names = [each.snapshot or "" for each in history.entries(store, "--grep=^Memtool-Snapshot: ")]
+    names = [each.snapshot or "" for each in log.entries(store, "--grep=^Memtool-Snapshot: ")]
     names += [name.split("/", 2)[2] for name in rewrite.refs(git) if name.startswith(("refs/heads/", "refs/tags/"))]
     own = _words(
         " ".join([*target.words, *target.hints, target.project, *(PurePosixPath(each).stem for each in target.paths)])

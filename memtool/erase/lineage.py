@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from memtool.store import trees
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.git.trees import Version
+from memtool.history.moves import Content, content_in, moves
+from memtool.history.past import Commit
+from memtool.machine.files import is_markdown
 from memtool.store.documents import Document, parsed
-from memtool.store.files import is_markdown
-from memtool.store.git import Git
-from memtool.store.moves import Content, content_in, moves
-from memtool.store.names import original_of
-from memtool.store.past import Commit
-from memtool.store.trees import Version
+from memtool.text.names import original_of
 
 
 @dataclass(eq=False)

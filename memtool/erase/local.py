@@ -7,11 +7,12 @@ from pathlib import Path
 
 from memtool.erase import copies
 from memtool.erase.scrub import Scrubber
-from memtool.presence.spooled import key_in, session_of
-from memtool.recall.index import Index
-from memtool.store import files, logs
-from memtool.store.database import remove_databases
-from memtool.store.machine import read_disposable, write_json
+from memtool.machine import files
+from memtool.machine.database import remove_databases
+from memtool.machine.state import read_disposable, write_json
+from memtool.search.index import Index
+from memtool.sessions.spooled import key_in, session_of
+from memtool.store import logs
 
 
 def clear(index: Index, scrubber: Scrubber) -> None:

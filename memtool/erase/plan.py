@@ -7,21 +7,21 @@ from typing import Any
 from memtool.erase import limits, present
 from memtool.erase.choice import Candidate, Choice, Going
 from memtool.erase.scrub import DERIVED_FROM_USES, Scrubber, is_text
-from memtool.recall.index import Index
-from memtool.store import trees
+from memtool.errors import MemtoolError, Unreadable, some
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.git.trees import Version
+from memtool.machine.files import is_markdown
+from memtool.machine.state import names_in
+from memtool.search.index import Index
 from memtool.store.adopt import QUESTIONS
 from memtool.store.documents import parsed
-from memtool.store.errors import MemtoolError, Unreadable, some
-from memtool.store.files import is_markdown
-from memtool.store.git import Git
 from memtool.store.journal import Change
-from memtool.store.machine import names_in
 from memtool.store.operations import USES
-from memtool.store.outside import MAX_COMMITTED
-from memtool.store.secrets import redact
 from memtool.store.settings import PROJECTS, SETTINGS
 from memtool.store.transaction import Receipt
-from memtool.store.trees import Version
+from memtool.store.uncommitted import MAX_COMMITTED
+from memtool.text.secrets import redact
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from memtool.store import outside, past, trees
-from memtool.store.errors import MemtoolError, Unreadable
-from memtool.store.git import Git
-from memtool.store.past import Commit
+from memtool.errors import MemtoolError, Unreadable
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.git.trees import Blob, Version
+from memtool.history import past
+from memtool.history.past import Commit
+from memtool.store import uncommitted
 from memtool.store.store import Store
-from memtool.store.text import version_of
-from memtool.store.trees import Blob, Version
+from memtool.text.encoding import version_of
 
 ON_DISK = "disk-"
 """How the stand-in for a blob's id begins, where git has no such blob."""
@@ -44,20 +46,20 @@ def present(store: Store, git: Git, paths: Iterable[str]) -> Present:
     commits, last = past.commits(git, "--all", "--reflog"), git.head()
     if last is None:
         raise MemtoolError("git", "The vault has no commit yet.", "`memtool status` says why.")
-    pending, tree = outside.pending(store), last
+    pending, tree = uncommitted.pending(store), last
     for name, later in _trees(store, git, pending):
         commits.append(Commit(name, [last], [trees.differences(git, tree, later)]))
         last, tree = name, later
     tracked, held = trees.listing(git, tree), {problem.path for problem in pending.held}
     held |= set(store.unflushed.stamps() if store.unflushed else ())
     paths = list(paths)
-    held |= set(outside.unwatched(store)) & set(paths) - set(pending.paths)
+    held |= set(uncommitted.unwatched(store)) & set(paths) - set(pending.paths)
     files = dict(on_disk(store, path) for path in paths if path in held or path not in tracked)
     changes: trees.Differences = {each.path: (tracked.get(each.path), Blob("100644", each.blob)) for each in files}
     return Present([*commits, Commit("on disk", [last], [changes])], files)
 
 
-def _trees(store: Store, git: Git, pending: outside.Pending) -> Iterable[tuple[str, str]]:
+def _trees(store: Store, git: Git, pending: uncommitted.Pending) -> Iterable[tuple[str, str]]:
     """As a transaction would commit them, made in an index of their own."""
     with tempfile.TemporaryDirectory(dir=store.state) as folder:
         own = {"GIT_INDEX_FILE": shutil.copy2(store.git_dir / "index", os.path.join(folder, "index"))}

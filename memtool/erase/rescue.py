@@ -5,15 +5,17 @@ from collections.abc import Iterable, Set
 
 from memtool.erase import rewrite
 from memtool.erase.scrub import Scrubber, is_text
-from memtool.store import aside, past, trees
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.git.trees import Version
+from memtool.history import past
+from memtool.machine.files import is_markdown
+from memtool.store import aside
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
-from memtool.store.files import is_markdown
-from memtool.store.git import Git
 from memtool.store.operations import ERASURES
-from memtool.store.outside import as_text
 from memtool.store.settings import PROJECTS
 from memtool.store.store import Store
-from memtool.store.trees import Version
+from memtool.store.uncommitted import as_text
 
 _DERIVED = (f"{ERASURES}/", "mnestome/uses/", "mnestome/graph.", "mnestome/traces.", "mnestome/aged.", PROJECTS)
 _ANY_SIZE = 1 << 62

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from memtool.store.errors import MemtoolError
-from memtool.store.git import Git
+from memtool.errors import MemtoolError
+from memtool.git.run import Git
 from memtool.store.store import Store
-from memtool.store.text import one_line
+from memtool.text.encoding import one_line
 
 DROPPED = ("refs/remotes/", "refs/original/", "refs/prefetch/")
 _LEFT_REFS = ("ORIG_HEAD", "AUTO_MERGE", "REBASE_HEAD")
@@ -57,7 +57,7 @@ def rewrite(store: Store, git: Git, plan: dict[str, Any]) -> None:
             "update-ref", "--stdin", stdin=_lines(f"create {name} {tip}" for name, tip in kept.items()), env=own
         )
         (place / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
-        command = [sys.executable, "-P", "-m", "memtool.erase.filtering", "plan.json"]
+        command = [sys.executable, "-P", "-m", "memtool.erase.filter_repo", "plan.json"]
         done = subprocess.run(
             command, cwd=place, env=scratch.environment(own), stdin=subprocess.DEVNULL, capture_output=True
         )

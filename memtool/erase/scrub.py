@@ -9,22 +9,22 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from memtool.charter.sections import PROMOTED
 from memtool.erase.targets import Target
+from memtool.history.outside_edits import REGISTER
+from memtool.ledgers.render import emptied
 from memtool.ledgers.rows import unescaped
-from memtool.ledgers.writing import emptied
+from memtool.machine.files import is_markdown
+from memtool.markdown.splice import set_key, set_setting
 from memtool.mnestome import traces
-from memtool.presence.register import modes
 from memtool.privacy.notes import note_of
-from memtool.recall.entry import plain
+from memtool.register import modes
+from memtool.search.entry import plain
 from memtool.store import logs
 from memtool.store.adopt import QUESTIONS
-from memtool.store.charter import PROMOTED
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
-from memtool.store.files import is_markdown
 from memtool.store.operations import ERASURES, USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS
-from memtool.store.splice import set_key, set_setting
-from memtool.store.tampering import REGISTER
 
 MARK = "[erased]"
 DERIVED_FROM_USES = ("mnestome/graph.yaml", "mnestome/traces.yaml")

@@ -3,10 +3,10 @@
 from collections.abc import Set
 
 from memtool.erase.lineage import Life, Lineage, reach
-from memtool.erase.marks import Mark
+from memtool.erase.tombstones import Mark
+from memtool.git.trees import Version
+from memtool.history.past import Commit, with_ancestors
 from memtool.privacy.notes import note_of
-from memtool.store.past import Commit, with_ancestors
-from memtool.store.trees import Version
 
 _BRINGING_BACK = ("undo", "rollback", "import")
 

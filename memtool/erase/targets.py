@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memtool.erase.lineage import Life, Lineage
+from memtool.git.trees import Version
+from memtool.markdown.sentences import QUOTATION, sentences
 from memtool.privacy.notes import note_of
-from memtool.recall.entry import plain
+from memtool.search.entry import plain
 from memtool.store.documents import Document, parsed
-from memtool.store.prose import QUOTATION, sentences
-from memtool.store.trees import Version
 
 _LEAST_WORDS = 4
 """A shorter run stands in other places by chance, unless it holds a long number."""

@@ -4,10 +4,10 @@ from typing import Any
 
 from memtool.exchange.records import Conversation, Records, Said, Skipped, day_of, mapping, mappings, time_of
 from memtool.exchange.stores import note_of
-from memtool.presence.turns import text_in
+from memtool.sessions.turns import text_in
 from memtool.store.documents import PERSON
 from memtool.store.logs import TOOL
-from memtool.store.names import slug
+from memtool.text.names import slug
 
 CHATGPT, CLAUDE_AI = "chatgpt", "claude-ai"
 

@@ -10,19 +10,19 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from memtool.errors import MemtoolError, Unreadable
 from memtool.exchange import stores
 from memtool.exchange.origins import DAMAGE, Member
 from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapping, mappings
 from memtool.exchange.transcripts import CLAUDE_CODE
-from memtool.presence.turns import text_in
+from memtool.machine.files import MAX_FILE
+from memtool.markdown.yamltext import Writable
 from memtool.privacy.other_vaults import QUOTING, Homes
+from memtool.sessions.turns import text_in
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
-from memtool.store.errors import MemtoolError, Unreadable
-from memtool.store.files import MAX_FILE
-from memtool.store.names import slug
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import SETTINGS, Settings, read_settings
-from memtool.store.yamltext import Writable
+from memtool.text.names import slug
 
 MARKDOWN, BASIC_MEMORY, OPENCLAW, OKF = "markdown", "basic-memory", "openclaw", "okf"
 RESERVED_BY_OKF = ("index.md", "log.md")

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from memtool.recall.catalog import Catalog
-from memtool.recall.index import Index
-from memtool.review import charter, inbox
-from memtool.review.findings import Finding, Kinds
-from memtool.review.survey import Survey
+from memtool.charter import promote
+from memtool.inbox import inbox
+from memtool.inbox.findings import Finding, Kinds
+from memtool.inbox.survey import Survey
+from memtool.search.catalog import Catalog
+from memtool.search.index import Index
 from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.reader import Reader
-from memtool.store.text import one_line
+from memtool.text.encoding import one_line
 
 KEY = "instructions"
 _NOT_PROSE = re.compile(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)|<!--.*?-->|^(?:#{1,6} |\||@\S+$)[^\n]*")
@@ -21,7 +22,7 @@ def rules_in(document: Document) -> list[str]:
     points = re.split(r"(?m)\n\s*\n|^\s*(?:[-*+]|\d+[.)]) +", _NOT_PROSE.sub("\n", document.body))
     found = (one_line(point) for point in points)
     return [
-        each for each in dict.fromkeys(found) if " " in each and len(each) <= charter.LONGEST_RULE and each[-1] != ":"
+        each for each in dict.fromkeys(found) if " " in each and len(each) <= promote.LONGEST_RULE and each[-1] != ":"
     ]
 
 
@@ -30,7 +31,7 @@ def _findings(catalog: Catalog) -> Iterator[Finding]:
         if KEY in entry.facts:
             for rule in rules_in(catalog.store.read(entry.path)):
                 why = "This stood in an agent's instructions. The charter is given to every session of every agent."
-                yield charter.promotion(catalog, entry, rule, why, 0.7 if charter.rules_in(rule) else 0.6, entry.from_)
+                yield promote.promotion(catalog, entry, rule, why, 0.7 if promote.rules_in(rule) else 0.6, entry.from_)
 
 
 def points(survey: Survey) -> Iterator[Finding]:

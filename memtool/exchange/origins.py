@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from memtool.store.errors import MemtoolError
-from memtool.store.files import is_hidden
+from memtool.errors import MemtoolError
+from memtool.machine.files import is_hidden
 
 DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 _ABSURD_RATIO, _HARMLESS_BYTES = 200, 16 << 20

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeAlias
 
-from memtool.store.yamltext import Writable
+from memtool.markdown.yamltext import Writable
 
 
 @dataclass(frozen=True, kw_only=True)

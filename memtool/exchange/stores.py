@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapping, mappings
-from memtool.presence.turns import text_in
-from memtool.store.names import slug
-from memtool.store.secrets import redact
-from memtool.store.splice import tags_in
-from memtool.store.text import one_line
-from memtool.store.yamltext import Writable, dump
+from memtool.markdown.splice import tags_in
+from memtool.markdown.yamltext import Writable, dump
+from memtool.sessions.turns import text_in
+from memtool.text.encoding import one_line
+from memtool.text.names import slug
+from memtool.text.secrets import redact
 
 FOLDER = "memories/imported"
 MEM0, MCP_MEMORY, MEMTOOL = "mem0", "mcp-memory", "memtool"

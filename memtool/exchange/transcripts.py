@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from memtool.exchange.records import Conversation, Records, Said, Skipped, mapping, mappings, time_of
-from memtool.presence.turns import call_line, persons_part, text_in
+from memtool.sessions.turns import call_line, persons_part, text_in
 from memtool.store.documents import PERSON
 from memtool.store.logs import TOOL
 

@@ -11,9 +11,9 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from memtool.store.language import date_words, fold, languages
-from memtool.store.locales import Locale
-from memtool.store.prose import any_of, cue, phrases
+from memtool.markdown.sentences import any_of, cue, phrases
+from memtool.text.language import date_words, fold, languages
+from memtool.text.locales import Locale
 
 MONEY, DURATION, DISTANCE, COUNT = "money", "duration", "distance", "count"
 NO_CURRENCY = "XXX"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from memtool.errors import Problem
 from memtool.ledgers import rows
 from memtool.ledgers.amounts import MONEY
 from memtool.ledgers.rows import (
@@ -23,9 +24,8 @@ from memtool.ledgers.stance import INCOME, SPENDING
 from memtool.ledgers.tables import RULE, cells_of
 from memtool.ledgers.topics import Topic, topic_of
 from memtool.store.documents import Document
-from memtool.store.errors import Problem
-from memtool.store.locales import Locale
-from memtool.store.text import line_end, readable
+from memtool.text.encoding import line_end, readable
+from memtool.text.locales import Locale
 
 FOLDER = "ledgers"
 TOTALS, SOURCES, REMARKS = "Totals", "Sources", "Remarks"

@@ -7,16 +7,16 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
+from memtool.errors import MemtoolError, Problem
 from memtool.ledgers import rows
 from memtool.ledgers.amounts import amounts_in, in_totals, written
 from memtool.ledgers.book import TOTALS, Book
 from memtool.ledgers.rows import COUNTED, Row
 from memtool.store import logs
 from memtool.store.documents import PERSON, Document
-from memtool.store.errors import MemtoolError, Problem
-from memtool.store.locales import Locale
 from memtool.store.store import Store
-from memtool.store.text import readable, with_line_end
+from memtool.text.encoding import readable, with_line_end
+from memtool.text.locales import Locale
 
 ALL_YEARS = "all"
 

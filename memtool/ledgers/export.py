@@ -4,8 +4,8 @@ import csv
 import io
 import unicodedata
 
-from memtool.recall.totals import Ledger
-from memtool.store.text import one_line
+from memtool.search.totals import Ledger
+from memtool.text.encoding import one_line
 
 
 def _text(cell: str) -> str:

@@ -14,13 +14,13 @@ from memtool.ledgers.amounts import MONEY, decimal_mark_in, spelt_numbers
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import Setting, mentions_in
 from memtool.ledgers.stance import INCOME, MAY_BE_UNDONE, topic_of_talk
+from memtool.markdown.sentences import any_of, cue, sentences, without_code
 from memtool.store import logs
 from memtool.store.documents import KEYS, PERSON, Document
-from memtool.store.locales import Locale
-from memtool.store.names import id_from, original_of
-from memtool.store.prose import any_of, cue, sentences, without_code
-from memtool.store.secrets import new_secret
-from memtool.store.text import readable
+from memtool.text.encoding import readable
+from memtool.text.locales import Locale
+from memtool.text.names import id_from, original_of
+from memtool.text.secrets import new_secret
 
 _FAR = 1500
 _LONGEST_SENTENCE = 4000

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from memtool.ledgers.mentions import Mention
-from memtool.store.prose import QUOTATION, cue
+from memtool.markdown.sentences import QUOTATION, cue
 
 # A mark that touches a word or number on its left is an apostrophe, or inches.
 _QUOTED = re.compile(rf"(?<!\w)(?:{QUOTATION.pattern}|['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){{1,2000}}['’](?!\w))")

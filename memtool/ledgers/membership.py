@@ -14,13 +14,13 @@ from memtool.ledgers.amounts import COUNT, MONEY
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
 from memtool.ledgers.topics import Topic, terms_of
-from memtool.recall.terms import index_terms, is_everyday, words
-from memtool.store.language import fold, languages
-from memtool.store.prose import phrases
+from memtool.markdown.sentences import phrases
+from memtool.search.terms import index_terms, is_everyday, words
+from memtool.text.language import fold, languages
 
 if TYPE_CHECKING:
-    from memtool.recall.model import Floats
-    from memtool.recall.vectors import Vectors
+    from memtool.search.model import Floats
+    from memtool.search.vectors import Vectors
 
 Verdict: TypeAlias = Literal["yes", "perhaps", "no"]
 
@@ -112,7 +112,7 @@ class Judge:
             return None
         import numpy as np
 
-        from memtool.recall.model import unit
+        from memtool.search.model import unit
 
         def framed(names: Sequence[str]) -> "Floats":
             frames = phrases("topic_frames") if self.topic.measure == MONEY else ["{}"]

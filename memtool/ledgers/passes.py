@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from memtool.ledgers import marks, noticing, serving, writing
+from memtool.errors import MemtoolError, count, some
+from memtool.inbox import inbox, proposals
+from memtool.inbox.findings import MEMTOOL, Finding, Kinds
+from memtool.ledgers import answers, cursors, new_topics, render
 from memtool.ledgers.book import Book, digest
-from memtool.ledgers.gathering import Reading, books, entry_mark, gather
-from memtool.ledgers.marks import Mark
+from memtool.ledgers.cursors import Mark
+from memtool.ledgers.refresh import Reading, books, entry_mark, gather
 from memtool.ledgers.rows import DOUBTFUL, value_text
 from memtool.ledgers.when import period_text
-from memtool.recall.entry import Entry
-from memtool.recall.index import Index
-from memtool.recall.totals import Ledger, LedgerEntry
-from memtool.review import inbox, proposals
-from memtool.review.findings import MEMTOOL, Finding, Kinds
-from memtool.store.errors import MemtoolError, count, some
+from memtool.search.entry import Entry
+from memtool.search.index import Index
+from memtool.search.totals import Ledger, LedgerEntry
 from memtool.store.journal import Change
 from memtool.store.operations import DERIVING, Operation
-from memtool.store.text import one_line
 from memtool.store.transaction import Receipt, transaction
+from memtool.text.encoding import one_line
 
 _MOST_DOUBTS = 10
 
@@ -48,29 +48,29 @@ def state_of(reading: Reading, book: Book) -> str:
 
 def _to_read(reading: Reading, book: Book, enough: int) -> list[Entry] | None:
     """`None` for a topic that has not moved."""
-    catalog, mark = reading.catalog, marks.mark_of(reading.catalog, book)
+    catalog, mark = reading.catalog, cursors.mark_of(reading.catalog, book)
     if mark.lacked_model and catalog.settings.model and reading.index.search().has_model():
         mark = Mark()
-    unread = serving.unread_by(reading, mark.row)
-    sources = [catalog.entries.get(path) for path in book.listed if path != writing.BY_HAND]
+    unread = answers.unread_by(reading, mark.row)
+    sources = [catalog.entries.get(path) for path in book.listed if path != render.BY_HAND]
     is_touched = any(entry is None or entry.row > mark.row for entry in sources)
     return unread if is_touched or len(unread) >= enough or mark.state != state_of(reading, book) else None
 
 
 def reread(reading: Reading, book: Book, unread: Sequence[Entry], missing: list[str]) -> Book:
     """The ledger as it should be. Its mark is saved here, and counts once the caller has written it."""
-    catalog, before = reading.catalog, marks.mark_of(reading.catalog, book)
-    row, gathered = marks.newest_row(catalog), gather(reading, book, unread)
-    result = writing.written(catalog, gathered)
+    catalog, before = reading.catalog, cursors.mark_of(reading.catalog, book)
+    row, gathered = cursors.newest_row(catalog), gather(reading, book, unread)
+    result = render.written(catalog, gathered)
     if result.failures:
         missing.append(f"{book.path} failed its check, and is not served: {some(result.failures)}.")
     read = {entry.row for entry in unread}
     is_whole = all(entry.row in read or not reading.is_source(entry) for entry in catalog.entries.values())
     unversioned = gathered.unversioned + before.unversioned * (not is_whole)
-    missing += serving.unversioned_note(gathered.unversioned)
+    missing += answers.unversioned_note(gathered.unversioned)
     lacked_model = reading.lacked_model or (before.lacked_model and not is_whole)
-    proof = marks.proof_of(catalog, result.book, result.book.listed)
-    marks.save(catalog, book.id, Mark(row, proof, state_of(reading, result.book), lacked_model, unversioned))
+    proof = cursors.proof_of(catalog, result.book, result.book.listed)
+    cursors.save(catalog, book.id, Mark(row, proof, state_of(reading, result.book), lacked_model, unversioned))
     return result.book
 
 
@@ -95,7 +95,7 @@ def offer(index: Index, kinds: Kinds, notice: bool) -> Receipt:
     reading = Reading(index, download=False)
     known = books(reading.catalog)
     found = [each for book in known for each in doubts(reading, book) if each not in reading.refusals]
-    topics = list(noticing.noticed(reading, known)) if notice else []
+    topics = list(new_topics.noticed(reading, known)) if notice else []
     # A doubt's diff follows its ledger. A topic's stays as it is, so offering it again would only lock the vault.
     if not found and _waiting(index) == {proposals.pending_path(each.id) for each in topics}:
         return Receipt()
@@ -133,9 +133,9 @@ def consolidate(
                     missing.append(f"{book.path} could not be brought up to date. {error}")
                 if known[n].document.data != book.document.data:
                     changes.append(Change(book.path, book.document.data, known[n].document.data))
-        unread = noticing.unread(reading) if notice else []
+        unread = new_topics.unread(reading) if notice else []
         read.update(entry.path for entry in unread if len(unread) >= enough)
-        has_news = len(unread) >= enough and noticing.read(reading, unread)
+        has_news = len(unread) >= enough and new_topics.read(reading, unread)
     receipt, paths = Receipt(), [change.path for change in changes]
     if changes:
         with transaction(index.store) as current:
@@ -146,7 +146,7 @@ def consolidate(
     if has_news or (has_doubts and not _waiting(index)) or (changes and (has_doubts or _waiting(index))):
         offered = offer(index, kinds, notice)
         receipt = replace(receipt if changes else offered, missing=receipt.missing + offered.missing)
-    ledgers = [serving.ledger_of(book, book.rows) for book in known if book.status != "revoked"]
+    ledgers = [answers.ledger_of(book, book.rows) for book in known if book.status != "revoked"]
     return Consolidated(
         commit=receipt.commit,
         operation=receipt.operation,

@@ -12,9 +12,9 @@ from memtool.ledgers.amounts import COUNT, MONEY, Amount, amounts_in, as_money
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.stance import Stance, stance_of
 from memtool.ledgers.when import When
-from memtool.recall.terms import index_terms, is_everyday, question_terms, shared_terms
-from memtool.store.locales import Locale
-from memtool.store.prose import cue
+from memtool.markdown.sentences import cue
+from memtool.search.terms import index_terms, is_everyday, question_terms, shared_terms
+from memtool.text.locales import Locale
 
 LONGEST_QUOTATION = 600
 _CENT = Decimal("0.01")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
 from memtool.ledgers.topics import Topic, terms_of
-from memtool.store.prose import cue
+from memtool.markdown.sentences import cue
 
 _NEW_FOR_DAYS = 45
 _PAID_WITHIN_DAYS = 60

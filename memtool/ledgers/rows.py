@@ -9,9 +9,9 @@ from memtool.ledgers import when
 from memtool.ledgers.amounts import COUNT, MONEY, amounts_in, written
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.stance import INCOME
-from memtool.recall.periods import Period
-from memtool.store.locales import Locale
-from memtool.store.names import id_from
+from memtool.search.periods import Period
+from memtool.text.locales import Locale
+from memtool.text.names import id_from
 
 SPENDING_ROWS, INCOME_ROWS, ENTRIES = "Spending", "Income", "Entries"
 DOUBTFUL, LEFT_OUT, DECISIONS = "Doubtful", "Left out", "Decisions"

@@ -7,13 +7,13 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from memtool.errors import MemtoolError, count
+from memtool.inbox.findings import Kinds
 from memtool.ledgers import passes
 from memtool.ledgers.idle import idle_seconds
 from memtool.ledgers.passes import Consolidated
-from memtool.recall.index import Index
-from memtool.review.findings import Kinds
-from memtool.store.errors import MemtoolError, count
-from memtool.store.machine import names_in, read_disposable, write_json
+from memtool.machine.state import names_in, read_disposable, write_json
+from memtool.search.index import Index
 from memtool.store.store import Store
 
 _LOOK_UP_SECONDS = 1

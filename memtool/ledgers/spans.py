@@ -12,9 +12,9 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from memtool.ledgers.when import period_text
-from memtool.recall.periods import Named, Period, months_from, named_periods
-from memtool.store.language import date_words, fold, languages
-from memtool.store.prose import any_of, cue, phrases
+from memtool.markdown.sentences import any_of, cue, phrases
+from memtool.search.periods import Named, Period, months_from, named_periods
+from memtool.text.language import date_words, fold, languages
 
 _DAY = timedelta(1)
 _SOON = timedelta(92)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from memtool.ledgers.amounts import DISTANCE, DURATION, MONEY, Amount
-from memtool.store.prose import cue
+from memtool.markdown.sentences import cue
 
 SPENDING, INCOME = "spending", "income"
 DISCOUNT, UNDONE, MAY_BE_UNDONE = "a discount", "it was returned", "it may have been returned or reversed"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from memtool.ledgers.stance import UNDONE, topic_of_talk
-from memtool.store.prose import cue
+from memtool.markdown.sentences import cue
 
 _NEGATIVE = re.compile(r"[^\d\s]{0,3} ?[-−] ?[^\d\s]{0,3} ?\d[\d.,' ]*[^\d\s]{0,3}")
 _TICKS = ("x", "[x]", "✓", "✔", "✅", "☑")

@@ -10,7 +10,7 @@ from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import Setting, mentions_in, thing_in
 from memtool.ledgers.stance import INCOME, SPENDING, UNDONE, topic_of_talk
 from memtool.ledgers.statuses import status_of
-from memtool.store.prose import cue
+from memtool.markdown.sentences import cue
 
 RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?\s*")
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from memtool.ledgers import when
 from memtool.ledgers.amounts import COUNT, DISTANCE, DURATION, MONEY
 from memtool.ledgers.stance import INCOME, SPENDING
-from memtool.recall.terms import question_terms
-from memtool.store.prose import cue
+from memtool.markdown.sentences import cue
+from memtool.search.terms import question_terms
 
 Forms = tuple[str, ...]
 MEASURES = (MONEY, DURATION, DISTANCE)

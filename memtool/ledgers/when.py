@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from memtool.recall.periods import Named, Period, named_periods, periods
-from memtool.store.dates import given_span
-from memtool.store.errors import MemtoolError
-from memtool.store.language import date_words, fold
-from memtool.store.locales import Locale
-from memtool.store.prose import cue
+from memtool.errors import MemtoolError
+from memtool.markdown.sentences import cue
+from memtool.search.periods import Named, Period, named_periods, periods
+from memtool.text.dates import given_span
+from memtool.text.language import date_words, fold
+from memtool.text.locales import Locale
 
 _NUMERIC = re.compile(
     r"(?<![\w./-])(\d\d?)([./])(\d\d?)(?:\2(\d{4}|\d\d)(?!\d)|(?<=\.\d)\.|(?<=\.\d\d)\.|(?<=/\d)|(?<=/\d\d))(?![\d/])"

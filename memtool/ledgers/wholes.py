@@ -9,7 +9,7 @@ from memtool.ledgers.amounts import MONEY
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
 from memtool.ledgers.stance import DISCOUNT
-from memtool.store.prose import cue
+from memtool.markdown.sentences import cue
 
 _LONGEST_INVOICE = 200
 _NEAR = 8

@@ -4,17 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from memtool.errors import MemtoolError, count
+from memtool.markdown.splice import change_tags, set_key, tags_in
+from memtool.markdown.yamltext import Writable, as_bool
 from memtool.memories import gate
-from memtool.recall.index import Index
-from memtool.recall.passages import structure
+from memtool.search.index import Index
+from memtool.search.passages import structure
 from memtool.store import guards
-from memtool.store.dates import given_date
 from memtool.store.documents import KEYS, Document
-from memtool.store.errors import MemtoolError, count
 from memtool.store.reader import Reader
-from memtool.store.splice import change_tags, set_key, tags_in
-from memtool.store.text import line_end, readable, with_line_end
-from memtool.store.yamltext import Writable, as_bool
+from memtool.text.dates import given_date
+from memtool.text.encoding import line_end, readable, with_line_end
 
 _AGENT_KEYS = ("title", "due", "date", "tags")
 _BIG_LOSS = 400

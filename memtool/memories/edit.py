@@ -4,28 +4,28 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from memtool.errors import MemtoolError, some
+from memtool.inbox import inbox
+from memtool.inbox.findings import Finding, documents_of, mark, mark_of, rewritten
+from memtool.markdown.merge import Overlap, merge
+from memtool.markdown.yamltext import as_bool
 from memtool.memories.amend import Edit, amended
-from memtool.recall.catalog import Catalog
-from memtool.recall.index import Index
-from memtool.recall.refs import resolve
-from memtool.review import inbox
-from memtool.review.findings import Finding, documents_of, mark, mark_of, rewritten
-from memtool.review.merging import superseding
-from memtool.review.release import releasing
-from memtool.review.stale import UNBIDDEN
+from memtool.prune.stale import UNBIDDEN
+from memtool.prune.supersede import superseding
+from memtool.prune.withheld import releasing
+from memtool.search.catalog import Catalog
+from memtool.search.index import Index
+from memtool.search.refs import resolve
 from memtool.store import guards
-from memtool.store.data import to_data
 from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
 from memtool.store.drafts import edit_copy
-from memtool.store.errors import MemtoolError, some
 from memtool.store.journal import Change
-from memtool.store.merge import Overlap, merge
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
-from memtool.store.secrets import redact
-from memtool.store.text import one_line
 from memtool.store.transaction import Receipt, Transaction, transaction
-from memtool.store.yamltext import as_bool
+from memtool.text.data import to_data
+from memtool.text.encoding import one_line
+from memtool.text.secrets import redact
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memtool.recall.catalog import Catalog
-from memtool.recall.entry import Entry, quotes_in, text_key
-from memtool.recall.passages import passages
-from memtool.recall.provenance import persons_words
-from memtool.recall.terms import index_terms, question_terms
+from memtool.errors import MemtoolError, did_you_mean
+from memtool.markdown.sentences import cue
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry, quotes_in, text_key
+from memtool.search.passages import passages
+from memtool.search.provenance import persons_words
+from memtool.search.terms import index_terms, question_terms
 from memtool.store.documents import CHARTER, MEMORY_KINDS, NEED_FROM, SOURCES, Document
-from memtool.store.errors import MemtoolError, did_you_mean
-from memtool.store.prose import cue
 from memtool.store.reader import Reader
-from memtool.store.secrets import redact
+from memtool.text.secrets import redact
 
 _SIMILAR = 0.5
 """The share of their telling words that two texts must have in common."""

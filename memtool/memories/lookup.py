@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memtool.recall.catalog import Catalog
-from memtool.recall.entry import Entry
-from memtool.recall.provenance import gone_files, provenance
-from memtool.recall.refs import resolve
-from memtool.recall.results import Provenance
-from memtool.store.charter import for_project
+from memtool.charter.sections import for_project
+from memtool.errors import MemtoolError, Problem, did_you_mean
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry
+from memtool.search.provenance import gone_files, provenance
+from memtool.search.refs import resolve
+from memtool.search.results import Provenance
 from memtool.store.documents import MEMORY_KINDS, SOURCES
-from memtool.store.errors import MemtoolError, Problem, did_you_mean
 from memtool.store.reader import Reader
-from memtool.store.secrets import redact
 from memtool.store.settings import is_below
-from memtool.store.text import readable, with_line_end
+from memtool.text.encoding import readable, with_line_end
+from memtool.text.secrets import redact
 
 
 @dataclass(frozen=True, kw_only=True)

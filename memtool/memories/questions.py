@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from memtool.recall import questions
-from memtool.recall.catalog import SEARCHED_KINDS
-from memtool.recall.index import Index
-from memtool.recall.refs import resolve
+from memtool.errors import MemtoolError, Problem
+from memtool.search import questions
+from memtool.search.catalog import SEARCHED_KINDS
+from memtool.search.index import Index
+from memtool.search.refs import resolve
 from memtool.store import guards
 from memtool.store.adopt import QUESTIONS
 from memtool.store.documents import Document
-from memtool.store.errors import MemtoolError, Problem
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.store import Store
-from memtool.store.text import one_line
 from memtool.store.transaction import Receipt, transaction
+from memtool.text.encoding import one_line
 
 if TYPE_CHECKING:
-    from memtool.recall.results import Evaluation
+    from memtool.search.results import Evaluation
 
 
 def helpful(index: Index, reader: Reader, ref: str, question: str) -> Receipt:
@@ -40,7 +40,7 @@ def helpful(index: Index, reader: Reader, ref: str, question: str) -> Receipt:
 
 
 def evaluate(index: Index, reader: Reader, sweep: bool) -> "Evaluation":
-    from memtool.recall import evaluation
+    from memtool.search import evaluation
 
     search = index.search()
     missing = []

@@ -6,30 +6,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memtool.memories import claiming, gate
+from memtool.charter.promote import is_in_charter
+from memtool.errors import MemtoolError
+from memtool.inbox import inbox
+from memtool.inbox.findings import Finding, mark, outdated, rewritten
+from memtool.machine.files import is_markdown
+from memtool.markdown.splice import tags_in
+from memtool.memories import confirm, gate
 from memtool.memories.gate import Neighbour
-from memtool.recall.catalog import Catalog
-from memtool.recall.entry import Entry, is_about_self, plain
-from memtool.recall.index import Index
-from memtool.recall.provenance import is_a_claim
-from memtool.recall.refs import resolve
-from memtool.review import inbox
-from memtool.review.charter import is_in_charter
-from memtool.review.findings import Finding, mark, outdated, rewritten
-from memtool.review.merging import superseding
+from memtool.prune.supersede import superseding
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry, is_about_self, plain
+from memtool.search.index import Index
+from memtool.search.provenance import is_a_claim
+from memtool.search.refs import resolve
 from memtool.store import guards
 from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
-from memtool.store.errors import MemtoolError
-from memtool.store.files import is_markdown
 from memtool.store.journal import Change
-from memtool.store.names import free_path, new_id, slug
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader, scope_of
-from memtool.store.secrets import redact
 from memtool.store.shipped import fill
-from memtool.store.splice import tags_in
-from memtool.store.text import one_line, with_line_end
 from memtool.store.transaction import Receipt, Transaction, transaction
+from memtool.text.encoding import one_line, with_line_end
+from memtool.text.names import free_path, new_id, slug
+from memtool.text.secrets import redact
 
 FOLDER = "memories"
 
@@ -110,7 +110,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
             "due": draft.due.isoformat() if draft.due else None,
             "private": draft.private or inherits or None,
             "supersedes": [each.ref for each in older],
-            "claimed": [claiming.claim(catalog, draft.session)] if is_claim else None,
+            "claimed": [confirm.claim(catalog, draft.session)] if is_claim else None,
         }
         data = fill("reflection.md" if cited else "note.md", header, text).encode()
         document = guards.require_readable(path, data)
@@ -121,7 +121,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
             receipt = Receipt(commit=filed.commit, operation=filed.operation, missing=filed.missing)
             return Remembered(id=None, path=filed.path, proposal=filed.id, neighbours=near, **vars(receipt))
         receipt = current.apply(Operation("remember", reader.actor, f"Remember {path}", reason), changes)
-    receipt.missing.extend([claiming.STAYS] if is_claim else [])
+    receipt.missing.extend([confirm.STAYS] if is_claim else [])
     if document.private and not draft.private:
         why = "it cites a private memory" if inherits else "its text has a header that says so"
         receipt.missing.append(f"It is private, because {why}.")
@@ -172,7 +172,7 @@ def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft,
         return Remembered(id=None, path=CHARTER, duplicate=True)
     same = gate.same_text(catalog, reader, text, draft.project)
     if not same and reader.agent and draft.project == reader.project:
-        same = gate.recalled_from(catalog, reader, text) or claiming.restated(catalog, reader, text)
+        same = gate.recalled_from(catalog, reader, text) or confirm.restated(catalog, reader, text)
     if not same:
         return None
     entry = same[0]
@@ -191,7 +191,7 @@ def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft,
     }
     unapplied = ", ".join(f"`{key}`" for key, differs in differing.items() if differs)
     missing = [f"It keeps its own {unapplied}. Edit it to change that, or reword this to record another occasion."]
-    receipt = claiming.confirm(current, catalog, reader, entry, draft.session)
+    receipt = confirm.confirm(current, catalog, reader, entry, draft.session)
     return Remembered(
         commit=receipt.commit,
         operation=receipt.operation,

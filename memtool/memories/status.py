@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from memtool.errors import MemtoolError, Problem
+from memtool.history import log
+from memtool.history.log import LogEntry
 from memtool.privacy.check import dead_rules
-from memtool.recall.index import Index
-from memtool.store import aside, history, journal, outside
+from memtool.search.index import Index
+from memtool.store import aside, journal, uncommitted
 from memtool.store.documents import MEMORY_KINDS
-from memtool.store.errors import MemtoolError, Problem
-from memtool.store.history import LogEntry
 from memtool.store.reader import Reader
 
 
@@ -46,11 +47,11 @@ def status(index: Index) -> Status:
     waiting = [journal.load(place) for place in journal.waiting(store)]
     if waiting:
         missing.append(f"Not committed yet. {store.local('obstacle').get('why', '')}".strip())
-    pending, last = outside.Pending([], [], [], set()), None
+    pending, last = uncommitted.Pending([], [], [], set()), None
     try:
-        pending, last = outside.pending(store), next(iter(history.log(store, None, 1, False).entries), None)
+        pending, last = uncommitted.pending(store), next(iter(log.log(store, None, 1, False).entries), None)
         if not waiting:
-            outside.require_branch(store)
+            uncommitted.require_branch(store)
     except MemtoolError as error:
         missing.append(str(error))
     journalled = {change.path for entry in waiting for change in entry.changes}

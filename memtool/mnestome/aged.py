@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from memtool.store import files
-from memtool.store.errors import Problem
+from memtool.errors import Problem
+from memtool.machine import files
 from memtool.store.journal import Change
-from memtool.store.outside import as_text
 from memtool.store.store import Store
+from memtool.store.uncommitted import as_text
 
 PATH = "mnestome/aged.yaml"
 REST, FLAG, ARCHIVE_TRACE, ARCHIVE = "rest", "flag trace", "archive trace", "archive"

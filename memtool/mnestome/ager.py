@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from memtool.mnestome import aged, deriving, fusion
+from memtool.errors import MemtoolError, count
+from memtool.history import log, revert
+from memtool.inbox import inbox
+from memtool.inbox.findings import Finding, Kind, Kinds, mark, outdated
+from memtool.inbox.proposals import Proposal
+from memtool.mnestome import aged, derived, fusion
 from memtool.mnestome.aged import ARCHIVE, ARCHIVE_TRACE, FLAG, REST, Action
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.traces import COHERENT
-from memtool.recall.index import Index
-from memtool.review import inbox
-from memtool.review.findings import Finding, Kind, Kinds, mark, outdated
-from memtool.review.proposals import Proposal
-from memtool.store import history, revert
-from memtool.store.errors import MemtoolError, count
+from memtool.search.index import Index
 from memtool.store.journal import Change
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt
@@ -38,7 +38,7 @@ class Aged(Receipt):
 
 def last_cycle(store: Store) -> int:
     """The clock at the last cycle, which its snapshot is named after."""
-    named = (re.fullmatch(rf"{_SNAPSHOT}(\d+)(?:\.\d+)?", each.snapshot or "") for each in history.snapshots(store))
+    named = (re.fullmatch(rf"{_SNAPSHOT}(\d+)(?:\.\d+)?", each.snapshot or "") for each in log.snapshots(store))
     return max((int(found[1]) for found in named if found), default=0)
 
 
@@ -109,8 +109,8 @@ def require_thawed(mnestome: Mnestome) -> None:
 def age(index: Index, kinds: Kinds, actor: str) -> Aged:
     store = index.store
     require_thawed(mnestome_of(store))
-    missing = deriving.derive(store, with_traces=True).missing
-    mnestome, taken = mnestome_of(store), {each.snapshot for each in history.snapshots(store)}
+    missing = derived.derive(store, with_traces=True).missing
+    mnestome, taken = mnestome_of(store), {each.snapshot for each in log.snapshots(store)}
     names = (f"{_SNAPSHOT}{mnestome.graph.clock}" + f".{n}" * (n > 1) for n in range(1, len(taken) + 2))
     snapshot = revert.safeguard(store, "before the ager", next(name for name in names if name not in taken))
     refusals = inbox.Refusals(index.catalog())
@@ -141,7 +141,7 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
 
 
 def refresh(index: Index, _: Kinds) -> list[str]:
-    return deriving.derive(index.store, with_traces=False).missing
+    return derived.derive(index.store, with_traces=False).missing
 
 
 AGE = Kind(

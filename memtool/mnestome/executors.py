@@ -9,14 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from memtool.store import files
-from memtool.store.errors import MemtoolError, Problem, Unreadable
-from memtool.store.machine import names_in
-from memtool.store.names import slug
+from memtool.errors import MemtoolError, Problem, Unreadable
+from memtool.machine import files
+from memtool.machine.state import names_in
+from memtool.markdown.yamltext import BadYaml, Loader, Value, Writable, as_bool, dump, strings
 from memtool.store.shipped import shipped
 from memtool.store.store import Store
-from memtool.store.text import decode, one_line, readable
-from memtool.store.yamltext import BadYaml, Loader, Value, Writable, as_bool, dump, strings
+from memtool.text.encoding import decode, one_line, readable
+from memtool.text.names import slug
 
 FOLDER = "mnestome/executors"
 SCRIPT_NAME = re.compile(r"[a-z][a-z0-9_]{1,47}")

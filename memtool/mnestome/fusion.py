@@ -4,22 +4,23 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from memtool.mnestome import deriving, executors, running, uses
+from memtool.errors import MemtoolError
+from memtool.history import log, revert
+from memtool.inbox.findings import Finding, Kind, Kinds, mark, outdated
+from memtool.markdown.splice import set_setting
+from memtool.mnestome import derived, executors, scripts, uses
 from memtool.mnestome.executors import Executor
 from memtool.mnestome.graph import pair_of
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
-from memtool.recall.index import Index
-from memtool.review.findings import Finding, Kind, Kinds, mark, outdated
-from memtool.store import history, journal, revert
+from memtool.search.index import Index
+from memtool.store import journal
 from memtool.store.documents import PERSON
-from memtool.store.errors import MemtoolError
 from memtool.store.journal import Change
-from memtool.store.names import slug
 from memtool.store.operations import Operation
-from memtool.store.splice import set_setting
 from memtool.store.store import Store
-from memtool.store.text import decode
 from memtool.store.transaction import Receipt, transaction
+from memtool.text.encoding import decode
+from memtool.text.names import slug
 
 _LEAST_USES = 10
 _NEARLY_ALWAYS = 0.9
@@ -126,16 +127,16 @@ def _changes(store: Store, mnestome: Mnestome, made: Executor) -> list[Change]:
 
 def fuse(store: Store, first: str, second: str, name: str | None, reason: str) -> Fused:
     """The person's own wish needs no maturity and no count of uses."""
-    missing = deriving.derive(store, with_traces=True).missing
+    missing = derived.derive(store, with_traces=True).missing
     with transaction(store) as current:
         mnestome = mnestome_of(store)
         made = _fused(mnestome, first, second, name)
-        running.set_approval(store, made, True)
+        scripts.set_approval(store, made, True)
         receipt = current.apply(
             Operation("fuse", PERSON, f"Fuse {first}, {second}", reason), _changes(store, mnestome, made)
         )
-    receipt.missing.extend(missing + deriving.derive(store, with_traces=False).missing)
-    runs = running.scripts_of(mnestome.executors, made) is not None
+    receipt.missing.extend(missing + derived.derive(store, with_traces=False).missing)
+    runs = scripts.scripts_of(mnestome.executors, made) is not None
     return Fused(name=made.name, steps=[first, second], runs=runs, **vars(receipt))
 
 
@@ -144,9 +145,9 @@ def defuse(store: Store, name: str, reason: str) -> Fused:
     if not reason.strip():
         raise MemtoolError("usage", "A defuse needs a reason.", "Say why; it stays on record.")
     mnestome = mnestome_of(store)
-    own = running.find(mnestome.executors, name)
+    own = scripts.find(mnestome.executors, name)
     made = (
-        next((each for each in history.entries(store, "--", own.path) if each.operation == "fuse"), None)
+        next((each for each in log.entries(store, "--", own.path) if each.operation == "fuse"), None)
         if own.path
         else None
     )
@@ -166,7 +167,7 @@ def defuse(store: Store, name: str, reason: str) -> Fused:
         uses.append(
             store, Operation("use", PERSON, f"Resume the mnest of {name}"), [{"set": list(own.steps), "weight": weight}]
         )
-    missing = receipt.missing + deriving.derive(store, with_traces=False).missing
+    missing = receipt.missing + derived.derive(store, with_traces=False).missing
     return Fused(
         name=name,
         steps=list(own.steps),
@@ -186,13 +187,13 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
 
 def _approve(index: Index, _: Finding, changes: list[Change]) -> None:
     try:
-        running.set_approval(index.store, executors.parse("", changes[0].after or b"", None), True)
+        scripts.set_approval(index.store, executors.parse("", changes[0].after or b"", None), True)
     except ValueError as error:
         raise MemtoolError("refused", f"The manifest cannot be used: {error}.", "Correct it.") from None
 
 
 def _refresh(index: Index, _: Kinds) -> list[str]:
-    return deriving.derive(index.store, with_traces=False).missing
+    return derived.derive(index.store, with_traces=False).missing
 
 
 FUSE = Kind(

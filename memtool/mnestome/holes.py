@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from memtool.mnestome.likeness import vectors_of
 
 if TYPE_CHECKING:
-    from memtool.recall.vectors import Vectors
+    from memtool.search.vectors import Vectors
 
 WEIGHTS = {"declared": 1.0, "shape": 0.8, "changed": 0.1}
 """By reason: the agent said that it is missing; no executor has that shape; the person changed their mind."""

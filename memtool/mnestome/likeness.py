@@ -4,11 +4,11 @@ import zlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memtool.recall.terms import question_terms, words
+from memtool.search.terms import question_terms, words
 
 if TYPE_CHECKING:
-    from memtool.recall.model import Floats
-    from memtool.recall.vectors import Vectors
+    from memtool.search.model import Floats
+    from memtool.search.vectors import Vectors
 
 _BUCKETS = 2048
 
@@ -29,6 +29,6 @@ def word_vectors(texts: Sequence[str]) -> "Floats":
 
 
 def vectors_of(texts: Sequence[str], vectors: "Vectors | None") -> "Floats":
-    from memtool.recall.model import unit
+    from memtool.search.model import unit
 
     return vectors.of_texts([text.replace("_", " ") for text in texts]) if vectors else unit(word_vectors(texts))

@@ -8,16 +8,17 @@ from functools import cached_property
 from itertools import islice
 from weakref import WeakKeyDictionary
 
+from memtool.errors import Problem, count
+from memtool.history import log
+from memtool.machine import files
+from memtool.machine.state import names_in
 from memtool.mnestome import aged, executors, traces, uses
 from memtool.mnestome.graph import Graph, Pair, fold, pair_of
 from memtool.mnestome.structure import structure
 from memtool.mnestome.traces import Traces
-from memtool.store import files, history
-from memtool.store.errors import Problem, count
-from memtool.store.machine import names_in
 from memtool.store.operations import USES
-from memtool.store.outside import as_text
 from memtool.store.store import Store
+from memtool.store.uncommitted import as_text
 
 _KEPT: "WeakKeyDictionary[Store, Mnestome]" = WeakKeyDictionary()
 
@@ -35,7 +36,7 @@ def _stamps(store: Store) -> dict[str, int]:
 
 
 def _last_readable(store: Store) -> Traces:
-    for entry in islice(history.entries(store, "--", traces.PATH), 10):
+    for entry in islice(log.entries(store, "--", traces.PATH), 10):
         with suppress(ValueError):
             return traces.parse(as_text(store.git.contents(entry.commit, [traces.PATH])[traces.PATH]))[0]
     return Traces()

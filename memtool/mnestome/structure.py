@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memtool.mnestome.graph import Graph
 
 if TYPE_CHECKING:
-    from memtool.mnestome.clustering import Labels
+    from memtool.mnestome.clusters import Labels
 
 Weighed = tuple[list[str], float]
 
@@ -70,7 +70,7 @@ def structure(graph: Graph, excluded: Container[str], all_time: bool) -> Structu
 
     import numpy as np
 
-    from memtool.mnestome import clustering
+    from memtool.mnestome import clusters
 
     number = {name: n for n, name in enumerate(nodes)}
     slots = (
@@ -79,13 +79,13 @@ def structure(graph: Graph, excluded: Container[str], all_time: bool) -> Structu
     )
     # A request gives each of its executors the same weight, or one with thirty would outvote hundreds with two.
     weights = np.array([weight / (len(names) - 1) for names, weight in bare], np.float64)
-    bonds = clustering.bonds(*slots, weights, len(nodes))
+    bonds = clusters.bonds(*slots, weights, len(nodes))
     for (one, other), mnest in graph.mnests.items():
         # The person has cut this bond. A trace of it stays, since every node needs an edge.
         if mnest.successes and not mnest.weight and one in number and other in number:
             bonds[[number[one], number[other]], [number[other], number[one]]] *= 1e-6
-    labels, modularity = clustering.cluster(bonds)
-    significant, chance = clustering.against_chance(modularity, *slots, weights, len(nodes))
+    labels, modularity = clusters.cluster(bonds)
+    significant, chance = clusters.against_chance(modularity, *slots, weights, len(nodes))
     left_out = len(strength) - len(hubs) - len(kept)
     if not significant:
         return Structure(modularity, chance, left_out=left_out)

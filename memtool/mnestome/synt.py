@@ -7,29 +7,30 @@ from itertools import pairwise, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from memtool.mnestome import deriving, executors, fusion, running, vetting
+from memtool.errors import MemtoolError, count
+from memtool.inbox import drafter, inbox
+from memtool.inbox.findings import MEMTOOL, Finding, Kind, Kinds, mark, outdated
+from memtool.inbox.inbox import Proposed
+from memtool.inbox.proposals import Proposal
+from memtool.mnestome import derived, executors, fusion, script_check
 from memtool.mnestome.ager import refresh, require_thawed
 from memtool.mnestome.executors import Executor
 from memtool.mnestome.holes import Wants, grouped
 from memtool.mnestome.likeness import vectors_of
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
-from memtool.recall.index import Index
-from memtool.recall.terms import question_terms, words
-from memtool.review import drafter, inbox
-from memtool.review.findings import MEMTOOL, Finding, Kind, Kinds, mark, outdated
-from memtool.review.inbox import Proposed
-from memtool.review.proposals import Proposal
+from memtool.mnestome.scripts import find, is_approved, require_examples, runnable, set_approval
+from memtool.search.index import Index
+from memtool.search.terms import question_terms, words
 from memtool.store import guards, journal
 from memtool.store.documents import PERSON
-from memtool.store.errors import MemtoolError, count
 from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.store.store import Store
-from memtool.store.text import one_line
 from memtool.store.transaction import Receipt, transaction
+from memtool.text.encoding import one_line
 
 if TYPE_CHECKING:
-    from memtool.recall.vectors import Vectors
+    from memtool.search.vectors import Vectors
 
 _FITS = 0.55
 _DOES_IT = 0.8
@@ -131,8 +132,8 @@ def _composed(store: Store, mnestome: Mnestome, spec: Executor, vectors: "Vector
             executors.chained(spec.name, spec.purpose, list(steps)), examples=spec.examples, fills=spec.fills
         )
         try:
-            if spec.examples and not made.writes and all(running.is_approved(store, step) for step in steps):
-                running.require_examples(store, list(steps), made)
+            if spec.examples and not made.writes and all(is_approved(store, step) for step in steps):
+                require_examples(store, list(steps), made)
             return made if len(steps) > 1 else steps[0]
         except MemtoolError:
             continue
@@ -141,8 +142,8 @@ def _composed(store: Store, mnestome: Mnestome, spec: Executor, vectors: "Vector
 
 def with_code(spec: Executor, reply: str, examples: Sequence[str] = ()) -> Executor:
     """A specification's own examples are not the drafter's to replace."""
-    code = vetting.code_in(reply)
-    if faults := vetting.faults(code):
+    code = script_check.code_in(reply)
+    if faults := script_check.faults(code):
         raise _refused("; ".join(faults[:4]))
     guards.require_no_secret(None, code)
     made = spec if spec.examples else _with_examples(spec, examples)
@@ -156,7 +157,9 @@ def _drafted(store: Store, spec: Executor) -> Executor:
     reply = drafter.ask(
         store,
         _DRAFTING.format(
-            modules=vetting.MODULES.replace(" ", ", "), manifest=manifest, examples=_ASK_EXAMPLES * (not spec.examples)
+            modules=script_check.MODULES.replace(" ", ", "),
+            manifest=manifest,
+            examples=_ASK_EXAMPLES * (not spec.examples),
         ),
     )
     return with_code(spec, reply, re.findall(r"(?m)^\W*EXAMPLE\W*?(\{.*\})", reply))
@@ -246,7 +249,7 @@ def synt(
         except MemtoolError as error:
             missing.append(error.message)
     if request is None:
-        missing += deriving.derive(store, with_traces=True).missing
+        missing += derived.derive(store, with_traces=True).missing
         findings += fusion.ripe(mnestome_of(store), store)
     offered = [each for each in findings if each]
     receipt = inbox.offer(index, kinds, offered) if offered else Receipt()
@@ -278,7 +281,7 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
     require_thawed(mnestome)
     if not executors.SCRIPT_NAME.fullmatch(name) or (name in mnestome.executors and mnestome.executors[name].is_born):
         raise outdated(f"an executor called {name} exists by now")
-    if code and (faults := vetting.faults(code)):
+    if code and (faults := script_check.faults(code)):
         raise _refused(faults[0])
     manifest, script = executors.manifest_path(name), executors.script_path(name)
     changes = [Change(script, None, code.encode())] if code else []
@@ -299,10 +302,10 @@ def _trial(index: Index, finding: Finding, changes: list[Change]) -> None:
         scripts = (
             [made]
             if made.code
-            else [script for step in made.steps for script in running.runnable(store, known, running.find(known, step))]
+            else [script for step in made.steps for script in runnable(store, known, find(known, step))]
         )
-        running.require_examples(store, scripts, made)
-    running.set_approval(store, made, made.is_born)
+        require_examples(store, scripts, made)
+    set_approval(store, made, made.is_born)
 
 
 def _effect(finding: Finding) -> str:

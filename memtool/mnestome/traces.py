@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from memtool.errors import Unreadable
+from memtool.markdown.yamltext import BadYaml, Loader, as_bool, strings
 from memtool.mnestome.graph import Graph
 from memtool.mnestome.structure import Group, Structure
-from memtool.store.data import to_data
-from memtool.store.errors import Unreadable
-from memtool.store.names import id_from
-from memtool.store.text import one_line
-from memtool.store.yamltext import BadYaml, Loader, as_bool, strings
+from memtool.text.data import to_data
+from memtool.text.encoding import one_line
+from memtool.text.names import id_from
 
 PATH = "mnestome/traces.yaml"
 COHERENT = 0.5

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from memtool.store import files, journal
-from memtool.store.errors import MemtoolError, Problem, Unreadable
+from memtool.errors import MemtoolError, Problem, Unreadable
+from memtool.machine import files
+from memtool.machine.state import names_in
+from memtool.store import journal
 from memtool.store.journal import Change
-from memtool.store.machine import names_in
 from memtool.store.operations import USES, Operation
-from memtool.store.secrets import redact
 from memtool.store.store import Store
-from memtool.store.text import one_line, readable
 from memtool.store.transaction import Receipt, transaction
+from memtool.text.encoding import one_line, readable
+from memtool.text.secrets import redact
 
 MOST_TOOLS = 200
 _LONGEST_NAME = 100

@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Collection, Iterator
 
+from memtool.errors import MemtoolError, Problem, some
 from memtool.store.documents import Document
-from memtool.store.errors import MemtoolError, Problem, some
 from memtool.store.settings import SETTINGS, Rule
 from memtool.store.store import Store
 

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
+from memtool.errors import MemtoolError
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.git.trees import Version
+from memtool.history.past import Commit
+from memtool.machine.files import is_hidden, is_markdown
 from memtool.privacy.compare import Hand, Sides, Step
 from memtool.privacy.notes import Note, is_log, note_of
-from memtool.store import trees
 from memtool.store.documents import PERSON
-from memtool.store.errors import MemtoolError
-from memtool.store.files import is_hidden, is_markdown
-from memtool.store.git import Git
 from memtool.store.journal import Change, Entry
 from memtool.store.operations import OUTSIDE, Operation
-from memtool.store.past import Commit
 from memtool.store.settings import SETTINGS, Rule, read_settings
-from memtool.store.text import readable
-from memtool.store.trees import Version
+from memtool.text.encoding import readable
 
 
 def _hand_of(operation: Operation) -> Hand:

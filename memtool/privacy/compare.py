@@ -12,12 +12,12 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
+from memtool.history.moves import moves
 from memtool.privacy.notes import Note
 from memtool.privacy.record import UNKNOWN, Known, Record, is_template
-from memtool.store.moves import moves
-from memtool.store.names import original_of
 from memtool.store.reader import Scope
 from memtool.store.settings import Rule
+from memtool.text.names import original_of
 
 _COMMON = 3
 """A sentence that arrives in this many public notes together with a private one is their template's."""

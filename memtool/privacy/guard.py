@@ -7,16 +7,19 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from memtool.errors import MemtoolError, Unreadable, count, some
+from memtool.git import trees
+from memtool.git.run import split_nul
+from memtool.history import past
+from memtool.machine import files
+from memtool.machine.database import Database, remove_databases
 from memtool.privacy import record as records
 from memtool.privacy.commits import Steps, restricting, step_of
 from memtool.privacy.compare import Hand, Sides, Step, compare, withhold
 from memtool.privacy.notes import Note, is_log, line_of, note_of
 from memtool.privacy.record import Record
-from memtool.store import files, journal, past, trees
-from memtool.store.database import Database, remove_databases
+from memtool.store import journal
 from memtool.store.documents import PERSON
-from memtool.store.errors import MemtoolError, Unreadable, count, some
-from memtool.store.git import split_nul
 from memtool.store.operations import WITHHOLD, Operation
 from memtool.store.settings import SETTINGS, Rule
 from memtool.store.store import Store

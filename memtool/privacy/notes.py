@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from memtool.store import markers
+from memtool.history.moves import Content
+from memtool.markdown.yamltext import as_bool, strings
+from memtool.store import near_misses
 from memtool.store.documents import SERVED_KINDS, Document, parsed
-from memtool.store.language import fold
-from memtool.store.moves import Content
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import Rule, Settings
-from memtool.store.yamltext import as_bool, strings
+from memtool.text.language import fold
 
 _LOG_NAME = re.compile(r"\d\d-\d{4}-(?!handoff)[a-z0-9-]+-[0-9a-f]{10}(?:-\d+)?\.md")
 _LOG_FOLDER = re.compile(r"sessions/\d{4}/\d\d")
@@ -120,10 +120,10 @@ def _pieces(document: Document) -> Iterator[_Piece]:
         key, value = each.key.lower(), " ".join(strings(each.value))
         if key in _SAID_KEYS:
             yield from _sentences(fold(value), each.start + 1)
-        elif key not in _MARKER_KEYS and not markers.says_private(key, value, True):
+        elif key not in _MARKER_KEYS and not near_misses.says_private(key, value, True):
             yield _Piece("form", fingerprint(f"{key}: {value}"), each.start + 1)
     text = fold(document.body)
-    marked = set(markers.near_misses(text)) if document.private else ()
+    marked = set(near_misses.near_misses(text)) if document.private else ()
     paragraph: list[tuple[str, int]] = []
     for n, line in enumerate([*text.split("\n"), ""]):
         found = list(_sentences(line, document.header.body + n + 1)) if line and n not in marked else []

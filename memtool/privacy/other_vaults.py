@@ -8,17 +8,17 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from memtool.errors import MemtoolError, Unreadable
+from memtool.machine import files
+from memtool.machine.locate import vault_around
+from memtool.machine.state import state_folder
 from memtool.privacy import record
 from memtool.privacy.guard import Guard
-from memtool.store import files
 from memtool.store.documents import Document
-from memtool.store.errors import MemtoolError, Unreadable
-from memtool.store.locate import vault_around
-from memtool.store.machine import state_folder
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import SETTINGS, Rule, Settings, is_below, read_settings
 from memtool.store.store import Store
-from memtool.store.text import version_of
+from memtool.text.encoding import version_of
 
 _EVERYTHING = "."
 QUOTING = tuple(Rule(folder=folder, private=True) for folder in ("proposals", "ledgers", "register"))

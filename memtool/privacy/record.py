@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from memtool.machine.database import Database
 from memtool.privacy.notes import Note
-from memtool.store.database import Database
 from memtool.store.settings import Rule
 
 FILE = "privacy-1.sqlite"

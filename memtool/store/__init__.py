@@ -1,1 +1,1 @@
-"""Documents, settings, git, the transaction and history. Knows nothing of search or features."""
+"""A vault's documents and settings, and the one way to write them."""

@@ -4,19 +4,19 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtool.store import files, locate
-from memtool.store.dates import Clock
+from memtool.errors import MemtoolError
+from memtool.git.run import Git
+from memtool.machine import files, locate
+from memtool.machine.state import git_folder
 from memtool.store.documents import CHARTER, PERSON
-from memtool.store.errors import MemtoolError
-from memtool.store.git import Git
 from memtool.store.journal import Change
-from memtool.store.machine import git_folder
-from memtool.store.names import slug
 from memtool.store.operations import Operation
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.shipped import shipped
 from memtool.store.store import Store, disk_error
 from memtool.store.transaction import Receipt, transaction
+from memtool.text.dates import Clock
+from memtool.text.names import slug
 
 QUESTIONS = "questions.yaml"
 STARTERS = {CHARTER: CHARTER, SETTINGS: f"templates/{SETTINGS}", QUESTIONS: f"templates/{QUESTIONS}"}

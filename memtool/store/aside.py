@@ -2,12 +2,12 @@
 
 from pathlib import Path, PurePosixPath
 
-from memtool.store import files
-from memtool.store.errors import some
-from memtool.store.machine import names_in
-from memtool.store.names import slug
+from memtool.errors import some
+from memtool.machine import files
+from memtool.machine.state import names_in
 from memtool.store.store import Store
-from memtool.store.text import version_of
+from memtool.text.encoding import version_of
+from memtool.text.names import slug
 
 FOLDER = "unsynced"
 ERASED = "erased"

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from memtool.store import aside, files, journal, outside, records
+from memtool.errors import MemtoolError, Problem, Unreadable, count
+from memtool.machine import files, records
+from memtool.store import aside, journal, uncommitted
 from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
-from memtool.store.errors import MemtoolError, Problem, Unreadable, count
-from memtool.store.names import unportable
 from memtool.store.settings import SETTINGS, Settings
 from memtool.store.store import Store
-from memtool.store.text import readable
+from memtool.text.encoding import readable
+from memtool.text.names import unportable
 
 Checker: TypeAlias = Callable[[Store, list[Document]], Iterable[Problem]]
 
@@ -91,8 +92,8 @@ def _names(store: Store, documents: list[Document]) -> Iterator[Problem]:
 
 def _repository(store: Store, _: list[Document]) -> Iterator[Problem]:
     try:
-        yield from outside.pending(store).held
-        outside.require_branch(store)
+        yield from uncommitted.pending(store).held
+        uncommitted.require_branch(store)
         store.git.run("fsck", "--no-dangling", "--no-progress", "--connectivity-only")
     except MemtoolError as error:
         yield error.as_problem(".git")

@@ -3,10 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from memtool.store import aside, journal, outside, trees
-from memtool.store.errors import MemtoolError
+from memtool.errors import MemtoolError
+from memtool.git import trees
+from memtool.markdown.merge import Overlap, merge
+from memtool.store import aside, journal, uncommitted
 from memtool.store.journal import Change, Entry
-from memtool.store.merge import Overlap, merge
 from memtool.store.operations import Operation
 from memtool.store.store import Store
 
@@ -15,7 +16,7 @@ def commit_entry(store: Store, entry: Entry) -> str:
     """Commit exactly the journalled bytes, whatever the files hold by now."""
     versioned = [change for change in entry.changes if change.versioned]
     intact = {change.path for change in versioned if journal.on_disk(store, change.path) == change.after}
-    mixed = {each.path for each in versioned if each.before is None and outside.has_mixed_ends(each.after)}
+    mixed = {each.path for each in versioned if each.before is None and uncommitted.has_mixed_ends(each.after)}
     with store.git.patiently(len(entry.staged)), store.git.staging():
         store.git.stage([*intact, *entry.staged], mixed)
         for change in versioned:
@@ -29,14 +30,16 @@ def commit_entry(store: Store, entry: Entry) -> str:
 def commit_staged(store: Store, paths: list[str], operation: Operation | None = None) -> None:
     """What the person has staged may be a version that the file no longer holds. If git refuses it, it stays staged."""
     git = store.git
-    secret = {path: data for path, data in git.contents(":0", paths).items() if outside.secret_in(store, path, data)}
+    secret = {
+        path: data for path, data in git.contents(":0", paths).items() if uncommitted.secret_in(store, path, data)
+    }
     for path, data in secret.items():
         if data and data != journal.on_disk(store, path):
             aside.keep(store, path, data)
     git.unstage(list(secret))
     if git.has_staged():
         try:
-            git.commit((operation or outside.outside_edit(paths)).message(), store.clock())
+            git.commit((operation or uncommitted.outside_edit(paths)).message(), store.clock())
         except MemtoolError as error:
             hint = f"{error.hint} What you have staged stays as it is, and is committed first."
             raise MemtoolError("git", error.message, hint, passing=error.details.get("passing")) from None
@@ -76,11 +79,11 @@ def _check_out_links(store: Store, old: str, new: str) -> None:
 def catch_up(store: Store) -> None:
     entries = [journal.load(place) for place in journal.waiting(store)]
     entries = [entry for entry in entries if entry.is_written or journal.finish_or_discard(store, entry)]
-    outside.require_branch(store)
+    uncommitted.require_branch(store)
     if not entries:
         return
     # Raises if git has an unresolved conflict, which resetting its index would hide.
-    staged = outside.pending(store).staged
+    staged = uncommitted.pending(store).staged
     _make_again(store, [entry for entry in entries if entry.amid and not _is_committed(store, entry)])
     with_overtaken = [(entry, _overtaken(store, entry)) for entry in entries if entry.place.exists()]
     if staged and not entries[0].target:
@@ -174,7 +177,7 @@ def _commit_earlier_edits(store: Store, entry: Entry, changes: list[Change]) -> 
     versioned = [change for change in changes if change.versioned]
     committed = store.git.contents("HEAD", [change.path for change in versioned])
     edited = [change for change in versioned if committed[change.path] not in (change.before, change.after)]
-    edited = [change for change in edited if not outside.secret_in(store, change.path, change.before)]
+    edited = [change for change in edited if not uncommitted.secret_in(store, change.path, change.before)]
     with store.git.staging():
         for change in edited:
             store.git.stage_content(change.path, change.before, change.executable)
@@ -182,7 +185,7 @@ def _commit_earlier_edits(store: Store, entry: Entry, changes: list[Change]) -> 
         journal.save(replace(entry, place=journal.kept_place(store, entry.operation.id), changes=edited))
         # If git refuses that version, the operation can still be committed, and undone from the copy.
         with suppress(MemtoolError), store.git.staging():
-            store.git.commit(outside.outside_edit([change.path for change in edited]).message(), entry.when)
+            store.git.commit(uncommitted.outside_edit([change.path for change in edited]).message(), entry.when)
             journal.kept_place(store, entry.operation.id).unlink()
 
 

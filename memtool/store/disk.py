@@ -6,12 +6,12 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from memtool.store import files
+from memtool.machine import files
 from memtool.store.settings import SETTINGS, Settings
 from memtool.store.store import Store
 
 if TYPE_CHECKING:
-    from memtool.store.inotify import Events
+    from memtool.machine.inotify import Events
 
 _WORTH_EVENTS = 500
 """A smaller vault is scanned in a few milliseconds."""
@@ -37,7 +37,7 @@ class Disk:
             self.revision += 1
             # Never on the first look, which for most commands is the only one.
             if sys.platform == "linux" and len(self.found.stamps) >= _WORTH_EVENTS:
-                from memtool.store.inotify import Events
+                from memtool.machine.inotify import Events
 
                 self._events = Events()
             self.found = self.store.scan(settings, self._events.watch if self._events else None)

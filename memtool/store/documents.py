@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from memtool.store import markers
-from memtool.store.dates import read_date
-from memtool.store.errors import Problem, Unreadable
-from memtool.store.header import Header, read_header
-from memtool.store.language import fold
-from memtool.store.splice import tags_in
-from memtool.store.text import Encoding, decode, readable, split_lines, version_of, with_line_end
-from memtool.store.yamltext import as_bool, strings
+from memtool.errors import Problem, Unreadable
+from memtool.markdown.header import Header, read_header
+from memtool.markdown.splice import tags_in
+from memtool.markdown.yamltext import as_bool, strings
+from memtool.store import near_misses
+from memtool.text.dates import read_date
+from memtool.text.encoding import Encoding, decode, readable, split_lines, version_of, with_line_end
+from memtool.text.language import fold
 
 CHARTER = "charter.md"
 PERSON = "person"
@@ -37,7 +37,7 @@ KEYS = (
 )
 
 _DATE_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
-_CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|" + markers.CODE_SPAN.pattern, re.DOTALL | re.MULTILINE)
+_CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|" + near_misses.CODE_SPAN.pattern, re.DOTALL | re.MULTILINE)
 # Beyond ASCII, all but spaces and punctuation: `\w` lacks combining marks and emoji.
 _IN_TAG = r"[\w/\-\u200c\u200d]|[^\0-\xbf\s\u060c\u061f\u0964\u0965\u2000-\u206f\u3000-\u303f\uff00-\uff20]"
 _INLINE_TAG = re.compile(rf"(?<![^\s*(\[|])(?<!\]\()(?<!\[\[)#(?![\d/_-]*+(?!{_IN_TAG}))((?:{_IN_TAG})+)")
@@ -118,12 +118,12 @@ class Document:
     @cached_property
     def _outside_code(self) -> str:
         is_prose = self.kind in MEMORY_KINDS
-        return fold(markers.outside_code(readable(with_line_end(self.text)))) if is_prose else ""
+        return fold(near_misses.outside_code(readable(with_line_end(self.text)))) if is_prose else ""
 
     @cached_property
     def loose_tags(self) -> list[str]:
         """All that a private rule for a tag reaches."""
-        found = markers.loose_tags(self._outside_code)
+        found = near_misses.loose_tags(self._outside_code)
         # `private: false` settles that #health-checks is another tag than #health.
         return [tag for tag in found if "-" not in tag] if self._says_public else found
 
@@ -136,8 +136,10 @@ class Document:
         """The line of something that seems to say `private: true`. `private: false` outweighs all but the tag."""
         lines: list[int] = []
         if not self._says_public:
-            lines += [e.start for e in self.header.fields if markers.says_private(e.key, self.header.text(e.key), True)]
-            lines += markers.near_misses(self._outside_code)
+            lines += [
+                e.start for e in self.header.fields if near_misses.says_private(e.key, self.header.text(e.key), True)
+            ]
+            lines += near_misses.near_misses(self._outside_code)
         if any(re.match(r"private?(?![\w-])", tag) for tag in self.loose_tags):
             lines += [n for n, line in enumerate(self._outside_code.split("\n")) if "privat" in line]
         return min(lines) + 1 if lines else None

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from memtool.store import files
-from memtool.store.errors import MemtoolError
-from memtool.store.names import new_id
+from memtool.errors import MemtoolError
+from memtool.machine import files
 from memtool.store.store import Store
+from memtool.text.names import new_id
 
 T = TypeVar("T")
 Editor: TypeAlias = Callable[[Path], None]

@@ -1,11 +1,11 @@
 """What any text must pass before memtool writes it."""
 
+from memtool.errors import MemtoolError, Unreadable
+from memtool.machine.files import MAX_FILE
 from memtool.store.documents import Document
-from memtool.store.errors import MemtoolError, Unreadable
-from memtool.store.files import MAX_FILE
 from memtool.store.reader import Reader
-from memtool.store.secrets import new_secret
-from memtool.store.text import readable
+from memtool.text.encoding import readable
+from memtool.text.secrets import new_secret
 
 
 def require_text(text: str, what: str) -> None:

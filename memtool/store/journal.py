@@ -11,11 +11,11 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from memtool.store import files
-from memtool.store.errors import MemtoolError
-from memtool.store.names import slug
+from memtool.errors import MemtoolError
+from memtool.machine import files
 from memtool.store.operations import Operation
 from memtool.store.store import Store
+from memtool.text.names import slug
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memtool.store.documents import Document
-from memtool.store.text import readable, with_line_end
+from memtool.text.encoding import readable, with_line_end
 
 TOOL, INJECTED, BRANCH, END, LISTENER = "tool", "memtool", "branch", "end", "listener"
 NOT_SPEECH = (TOOL, INJECTED, BRANCH, END)

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from memtool.store.names import new_id
-from memtool.store.secrets import redact
-from memtool.store.text import one_line
+from memtool.text.encoding import one_line
+from memtool.text.names import new_id
+from memtool.text.secrets import redact
 
 OUTSIDE = "outside"
 """The operation and actor of edits that were made without memtool."""

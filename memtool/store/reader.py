@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from memtool.errors import MemtoolError
 from memtool.store.documents import PERSON
-from memtool.store.errors import MemtoolError
 from memtool.store.settings import Settings
 
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from memtool.store.errors import MemtoolError, Problem, Unreadable, did_you_mean
-from memtool.store.header import KEY, read_fields
-from memtool.store.locales import Locale, read_locale
-from memtool.store.markers import begins_with, is_near_folder
-from memtool.store.splice import document_span
-from memtool.store.text import decode, split_lines
-from memtool.store.yamltext import Value, as_bool, strings
+from memtool.errors import MemtoolError, Problem, Unreadable, did_you_mean
+from memtool.markdown.header import KEY, read_fields
+from memtool.markdown.splice import document_span
+from memtool.markdown.yamltext import Value, as_bool, strings
+from memtool.store.near_misses import begins_with, is_near_folder
+from memtool.text.encoding import decode, split_lines
+from memtool.text.locales import Locale, read_locale
 
 SETTINGS = "memtool.yaml"
 PROJECTS = "projects.yaml"

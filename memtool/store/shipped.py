@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from memtool.store.yamltext import Writable, dump
+from memtool.markdown.yamltext import Writable, dump
 
 
 def shipped(name: str) -> Path:

@@ -7,16 +7,16 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from memtool.store import files
-from memtool.store.crashes import witnessed
-from memtool.store.dates import Clock, system_clock
+from memtool.errors import MemtoolError, Unreadable
+from memtool.git.crashes import witnessed
+from memtool.git.run import Git, time_limit
+from memtool.machine import files
+from memtool.machine.records import read_record
+from memtool.machine.state import git_folder, write_json
 from memtool.store.documents import Document
-from memtool.store.errors import MemtoolError, Unreadable
-from memtool.store.git import Git, time_limit
-from memtool.store.machine import git_folder, write_json
-from memtool.store.names import new_id
-from memtool.store.records import read_record
 from memtool.store.settings import SETTINGS, Settings, read_settings
+from memtool.text.dates import Clock, system_clock
+from memtool.text.names import new_id
 
 if TYPE_CHECKING:
     from memtool.store.journal import Entry

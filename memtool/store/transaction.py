@@ -12,17 +12,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from memtool.store import aside, files, journal, outside
+from memtool.errors import MemtoolError
+from memtool.machine import files
+from memtool.markdown.splice import set_setting
+from memtool.markdown.yamltext import Writable
+from memtool.store import aside, journal, uncommitted
 from memtool.store.commits import catch_up, commit_entry, commit_staged
 from memtool.store.documents import PERSON
-from memtool.store.errors import MemtoolError
 from memtool.store.journal import Change, Entry
 from memtool.store.operations import Operation
 from memtool.store.settings import SETTINGS, read_settings
-from memtool.store.splice import set_setting
 from memtool.store.store import Store, disk_error
-from memtool.store.text import decode
-from memtool.store.yamltext import Writable
+from memtool.text.encoding import decode
 
 _PULL_SECONDS = 1
 
@@ -47,16 +48,16 @@ class Transaction:
         self._set_aside = aside.waiting(store)
 
     def commit_outside_edits(self, operation: Operation | None = None) -> None:
-        git, found = self.store.git, outside.pending(self.store)
+        git, found = self.store.git, uncommitted.pending(self.store)
         if found.staged:
             commit_staged(self.store, found.staged, operation)
-            found = outside.pending(self.store)
+            found = uncommitted.pending(self.store)
         self.held = {problem.path: str(problem) for problem in found.held}
         if found.paths:
             with git.staging():
                 git.stage(found.paths, found.mixed)
                 if git.has_staged():
-                    git.commit((operation or outside.outside_edit(found.paths)).message(), self.store.clock())
+                    git.commit((operation or uncommitted.outside_edit(found.paths)).message(), self.store.clock())
 
     def require_history(self) -> None:
         """For operations that are computed from history, which must then be complete."""
@@ -151,7 +152,7 @@ class Transaction:
             if change.path in ignored:
                 missing.append(f"git ignores {change.path}, so only this machine can undo the change.")
                 change = replace(change, versioned=False)
-            elif held and (change.after is None or outside.secret_in(self.store, change.path, change.after)):
+            elif held and (change.after is None or uncommitted.secret_in(self.store, change.path, change.after)):
                 is_tracked = change.after is None and self.store.git.contents("HEAD", [change.path])[change.path]
                 missing.append(
                     held
@@ -167,7 +168,7 @@ class Transaction:
 
     def _unexamined_secret(self, change: Change) -> str:
         """After an obstacle, outside edits may not have been looked at."""
-        problem = self.obstacle and outside.secret_in(self.store, change.path, change.before)
+        problem = self.obstacle and uncommitted.secret_in(self.store, change.path, change.before)
         return str(problem) if problem else ""
 
     @contextmanager

@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from memtool.erase import erasing, local, rescue, rewrite
+from memtool.erase import local, rescue, rewrite, steps
 from memtool.erase.choice import Request
 from memtool.erase.scrub import Scrubber
 from memtool.erase.targets import target_from
+from memtool.errors import MemtoolError, some
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.inbox import inbox
+from memtool.inbox.findings import Kinds
 from memtool.ledgers import passes
-from memtool.mnestome import deriving, traces
-from memtool.recall.index import Index
-from memtool.review import inbox
-from memtool.review.findings import Kinds
-from memtool.store import trees
-from memtool.store.errors import MemtoolError, some
-from memtool.store.git import Git
+from memtool.mnestome import derived, traces
+from memtool.search.index import Index
 from memtool.store.store import Store
 from memtool.sync import conflicts
 from memtool.sync.conflicts import Choice
@@ -53,7 +53,7 @@ def finish(index: Index, kinds: Kinds, missing: list[str]) -> list[str]:
 
 
 def _clear_erased(index: Index, owed: dict[str, Any], missing: list[str]) -> dict[str, Any]:
-    store, git = index.store, Git(index.store.root, erasing.GIT_SECONDS)
+    store, git = index.store, Git(index.store.root, steps.GIT_SECONDS)
     target = target_from(owed["erased"])
     with store.locked():
         rewrite.purge(store, git)
@@ -66,7 +66,7 @@ def _clear_erased(index: Index, owed: dict[str, Any], missing: list[str]) -> dic
     left = {key: value for key, value in owed.items() if key not in ("erased", "again")}
     if again := owed.get("again"):
         store.save_local("erasing", again)
-        erasing.erase(index, Request(), "")
+        steps.erase(index, Request(), "")
         left |= {"commit": git.head(), "recompute": True}
     note(store, owed=left)
     return left
@@ -77,6 +77,6 @@ def _recompute(index: Index, kinds: Kinds, missing: list[str]) -> None:
     try:
         if (store.root / "ledgers").is_dir():
             missing += passes.consolidate(index, kinds, notice=False).missing
-        missing += deriving.derive(store, with_traces=(store.root / traces.PATH).exists()).missing
+        missing += derived.derive(store, with_traces=(store.root / traces.PATH).exists()).missing
     except MemtoolError as error:
         missing.append(f"Derived files are behind. {error}")

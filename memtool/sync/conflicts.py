@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from memtool.recall.index import Index
-from memtool.review.findings import Finding, Kind, guide, mark, outdated
-from memtool.review.survey import Survey
+from memtool.errors import MemtoolError
+from memtool.git.run import split_nul
+from memtool.inbox.findings import Finding, Kind, guide, mark, outdated
+from memtool.inbox.survey import Survey
+from memtool.machine.files import is_markdown
+from memtool.search.index import Index
 from memtool.store import journal
 from memtool.store.documents import CHARTER, MEMORY_KINDS, parsed
-from memtool.store.errors import MemtoolError
-from memtool.store.files import is_markdown
-from memtool.store.git import split_nul
 from memtool.store.journal import Change
-from memtool.store.names import conflict_copy, original_of
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.store import Store
-from memtool.store.text import line_end, version_of
+from memtool.text.encoding import line_end, version_of
+from memtool.text.names import conflict_copy, original_of
 
 BOTH, FORGOTTEN, RENAMED = "both", "forgotten", "renamed"
 _ID, _ID_OF_A_COPY = "id", "conflict_of"

@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from memtool.ledgers import merging as ledgers
-from memtool.mnestome import aged, deriving, traces
-from memtool.presence.register import modes
+from memtool.errors import MemtoolError, Unreadable
+from memtool.ledgers import merge as ledgers_merge
+from memtool.markdown.merge import Overlap, merge
+from memtool.markdown.yamlmerge import merge_yaml
+from memtool.mnestome import aged, derived, traces
+from memtool.register import modes
 from memtool.store import logs
 from memtool.store.documents import Document, parsed
-from memtool.store.errors import MemtoolError, Unreadable
-from memtool.store.merge import Overlap, merge
 from memtool.store.operations import USES
-from memtool.store.outside import as_text
-from memtool.store.text import with_line_end
-from memtool.store.yamlmerge import merge_yaml
+from memtool.store.uncommitted import as_text
+from memtool.text.encoding import with_line_end
 
 
 class Merged(NamedTuple):
@@ -32,7 +32,7 @@ def merged(path: str, base: bytes | None, ours: bytes | None, theirs: bytes | No
     sides = [parsed(path, data) if data is not None else None for data in (base, ours, theirs)]
     kinds = {each.kind for each in sides[1:] if each}
     with suppress(Overlap, Unreadable, MemtoolError, ValueError):
-        if path == deriving.PATH:
+        if path == derived.PATH:
             return Merged(theirs or ours)
         if path == traces.PATH:
             return Merged(_with_our_names(base, ours, theirs))
@@ -45,7 +45,7 @@ def merged(path: str, base: bytes | None, ours: bytes | None, theirs: bytes | No
         if kinds == {"session"} and sides[1] and sides[2]:
             return Merged(_all_turns(sides[0], sides[1], sides[2]))
         if kinds == {"ledger"} and sides[1] and sides[2]:
-            return Merged(ledgers.merged(sides[0], sides[1], sides[2]))
+            return Merged(ledgers_merge.merged(sides[0], sides[1], sides[2]))
     if ours is None or theirs is None:
         return None
     return _by_text(path, base, ours, theirs)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 
-from memtool.store.errors import MemtoolError, some
-from memtool.store.git import Git
+from memtool.errors import MemtoolError, some
+from memtool.git.run import Git
 from memtool.store.store import Store
-from memtool.store.text import one_line
+from memtool.text.encoding import one_line
 
 _HEADS = "refs/heads/"
 _USUAL = ("main", "master")

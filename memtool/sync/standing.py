@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from memtool.presence import status as with_agents
-from memtool.recall.index import Index
+from memtool import status as with_agents
+from memtool.search.index import Index
 from memtool.store.store import Store
 from memtool.sync import remote
 

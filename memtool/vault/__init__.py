@@ -9,22 +9,24 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from memtool.store.dates import Clock, system_clock
-from memtool.store.errors import MemtoolError, require_positive
+from memtool.errors import MemtoolError, require_positive
 from memtool.store.operations import IMPORT
 from memtool.store.reader import Reader
+from memtool.text.dates import Clock, system_clock
 from memtool.vault.exchange import Exchange
 from memtool.vault.front import Folder
+from memtool.vault.inbox import Tidying
 from memtool.vault.ledgers import Ledgers
 from memtool.vault.memories import Memories
 from memtool.vault.mnestome import Mnestome
 from memtool.vault.sessions import Sessions
-from memtool.vault.syncing import Syncing
-from memtool.vault.tidying import Tidying
+from memtool.vault.sync import Syncing
 
 if TYPE_CHECKING:
-    from memtool.recall.results import Evaluation, Indexed
-    from memtool.store import adopt, history, revert, transaction
+    from memtool.history import revert
+    from memtool.history.log import Log
+    from memtool.search.results import Evaluation, Indexed
+    from memtool.store import adopt, transaction
     from memtool.store.check import Checked
 
 __all__ = ["MemtoolError", "Reader", "Vault"]
@@ -57,22 +59,22 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def log(self, ref: str | None = None, *, limit: int = 20, everything: bool = False) -> history.Log:
+    def log(self, ref: str | None = None, *, limit: int = 20, everything: bool = False) -> Log:
         """Operations, newest first; with `ref`, those on one memory, even a forgotten one."""
-        from memtool.recall import refs
-        from memtool.store import history
+        from memtool.history import log
+        from memtool.search import refs
 
         require_positive(limit)
 
-        def read() -> history.Log:
+        def read() -> log.Log:
             path = refs.path_in_history(self._index.catalog(), ref) if ref else None
-            return history.log(self._store, path, limit, everything)
+            return log.log(self._store, path, limit, everything)
 
         return self._for_person("read the history", read, needs_settings=False)
 
     def undo(self, commit: str | None = None, *, reason: str = "") -> revert.Reverted:
         """Invert one operation and keep later work. By default: the caller's last deliberate act."""
-        from memtool.store import revert
+        from memtool.history import revert
 
         actor = self._reader.actor
 
@@ -82,24 +84,24 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
         return self._for_person("undo", run, needs_settings=False)
 
     def snapshot(self, name: str | None = None, *, reason: str = "") -> revert.Snapshot:
-        from memtool.store import revert
+        from memtool.history import revert
 
         return self._for_person(
             "take a snapshot", lambda: revert.snapshot(self._store, self._reader.actor, name, reason)
         )
 
-    def snapshots(self) -> history.Log:
-        from memtool.store import history
+    def snapshots(self) -> Log:
+        from memtool.history import log
 
         return self._for_person(
             "read the history",
-            lambda: history.Log(history.snapshots(self._store), False),
+            lambda: log.Log(log.snapshots(self._store), False),
             needs_settings=False,
         )
 
     def rollback(self, name: str, *, reason: str) -> revert.Reverted:
         """Restore the files of a snapshot or commit, as a new commit."""
-        from memtool.store import revert
+        from memtool.history import revert
 
         actor = self._reader.actor
         return self._for_person(
@@ -108,12 +110,12 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
 
     def _followed(self, done: revert.Reverted) -> revert.Reverted:
         from memtool import features
-        from memtool.mnestome import deriving
-        from memtool.review import inbox, proposals
+        from memtool.inbox import inbox, proposals
+        from memtool.mnestome import derived
 
         with suppress(MemtoolError):
             if any(path.startswith("mnestome/") for path in done.paths):
-                done.missing.extend(deriving.derive(self._store, with_traces=False).missing)
+                done.missing.extend(derived.derive(self._store, with_traces=False).missing)
             if done.target.operation == IMPORT and (self.path / proposals.FOLDER).is_dir():
                 inbox.offer(self._index, features.REVIEW.kinds, [])
         return done

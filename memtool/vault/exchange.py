@@ -8,26 +8,25 @@ from typing import TYPE_CHECKING
 from memtool.vault.front import Folder, Front
 
 if TYPE_CHECKING:
-    from memtool.exchange import exporting, importing
+    from memtool.exchange import imports
+    from memtool.exchange.export import Exported
     from memtool.view import page
 
 
 class Exchange(Front):
-    def import_from(self, path: Folder, *, dry_run: bool = False) -> importing.Imported:
+    def import_from(self, path: Folder, *, dry_run: bool = False) -> imports.Imported:
         """Take in another tool's memory: a file, a folder or a zip. One `undo` takes it back."""
-        from memtool.exchange import importing
+        from memtool.exchange import imports
         from memtool.features import REVIEW
 
-        return self._for_person("import", lambda: importing.import_from(self._index, REVIEW.kinds, Path(path), dry_run))
+        return self._for_person("import", lambda: imports.import_from(self._index, REVIEW.kinds, Path(path), dry_run))
 
-    def export(
-        self, path: Folder | None = None, *, format: str | None = None, private: bool = False
-    ) -> exporting.Exported:
+    def export(self, path: Folder | None = None, *, format: str | None = None, private: bool = False) -> Exported:
         """Write the memories as `jsonl` or `okf`. Without a path, the result holds them."""
-        from memtool.exchange import exporting
+        from memtool.exchange import export
 
         place = None if path is None else Path(path)
-        return self._for_person("export", lambda: exporting.export(self._index.catalog(), place, format, private))
+        return self._for_person("export", lambda: export.export(self._index.catalog(), place, format, private))
 
     def view(self, path: Folder | None = None) -> page.Viewed:
         """Write the vault as one HTML page, by default under `.git/memtool/`."""

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from memtool.presence import projects, spooled
-from memtool.presence.place import Place
-from memtool.recall.catalog import Progress
-from memtool.store.dates import Clock, given_date, system_clock
-from memtool.store.errors import MemtoolError
-from memtool.store.names import new_id
+from memtool.errors import MemtoolError
+from memtool.search.catalog import Progress
+from memtool.sessions import projects, spooled
+from memtool.sessions.place import Place
 from memtool.store.reader import Reader
+from memtool.text.dates import Clock, given_date, system_clock
+from memtool.text.names import new_id
 
 _T = TypeVar("_T")
 Folder: TypeAlias = str | os.PathLike[str]

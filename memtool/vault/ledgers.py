@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from memtool.vault.front import Front, several
 
 if TYPE_CHECKING:
-    from memtool.ledgers import declaring, proposing
-    from memtool.ledgers.declaring import Declared
+    from memtool.ledgers import commands, proposals
+    from memtool.ledgers.commands import Declared
     from memtool.ledgers.passes import Consolidated
-    from memtool.recall.totals import Ledger
+    from memtool.search.totals import Ledger
 
 
 class Ledgers(Front):
@@ -20,50 +20,50 @@ class Ledgers(Front):
     ) -> Declared:
         """Declare a topic and fill its ledger. `measure` is `money`, `duration`, `distance` or a thing to count."""
         from memtool.features import REVIEW
-        from memtool.ledgers import declaring
+        from memtool.ledgers import commands
 
         return self._for_person(
-            "start a ledger", lambda: declaring.new(self._index, REVIEW.kinds, topic, several(tags), measure, flow)
+            "start a ledger", lambda: commands.new(self._index, REVIEW.kinds, topic, several(tags), measure, flow)
         )
 
     def ledger(self, topic: str, *, period: str | None = None, flow: str | None = None) -> Ledger:
         """One ledger, level with its sources. An agent gets ledgers through `recall`."""
-        from memtool.ledgers import declaring
+        from memtool.ledgers import commands
 
-        return self._for_person("open a ledger", lambda: declaring.show(self._index, self._reader, topic, period, flow))
+        return self._for_person("open a ledger", lambda: commands.show(self._index, self._reader, topic, period, flow))
 
-    def ledgers(self) -> declaring.Ledgers:
-        from memtool.ledgers import declaring
+    def ledgers(self) -> commands.Ledgers:
+        from memtool.ledgers import commands
 
-        return self._for_person("list the ledgers", lambda: declaring.listing(self._index, self._reader))
+        return self._for_person("list the ledgers", lambda: commands.listing(self._index, self._reader))
 
     def ledger_revoke(self, topic: str, *, reason: str = "") -> Declared:
         from memtool.features import REVIEW
-        from memtool.ledgers import declaring
+        from memtool.ledgers import commands
 
         return self._for_person(
-            "revoke a ledger", lambda: declaring.revoke(self._index, REVIEW.kinds, topic, True, reason)
+            "revoke a ledger", lambda: commands.revoke(self._index, REVIEW.kinds, topic, True, reason)
         )
 
     def ledger_restore(self, topic: str, *, reason: str = "") -> Declared:
         from memtool.features import REVIEW
-        from memtool.ledgers import declaring
+        from memtool.ledgers import commands
 
         return self._for_person(
-            "restore a ledger", lambda: declaring.revoke(self._index, REVIEW.kinds, topic, False, reason)
+            "restore a ledger", lambda: commands.revoke(self._index, REVIEW.kinds, topic, False, reason)
         )
 
-    def ledger_draft(self, topic: str) -> proposing.Drafted:
+    def ledger_draft(self, topic: str) -> proposals.Drafted:
         """Have the drafter look for entries that were missed. Those that pass the check go to the inbox."""
-        from memtool.ledgers import proposing
+        from memtool.ledgers import proposals
 
-        return self._for_person("run the drafter", lambda: proposing.draft(self._index, topic))
+        return self._for_person("run the drafter", lambda: proposals.draft(self._index, topic))
 
     def consolidate(self, *, if_due: bool = False) -> Consolidated:
         """Reread the topics that have moved, and look for new ones. The mnestome is brought up to date too."""
         from memtool.features import REVIEW
         from memtool.ledgers import schedule
-        from memtool.mnestome.tending import tend
+        from memtool.mnestome.upkeep import tend
 
         run = schedule.if_due if if_due else schedule.by_hand
         done = self._for_person("consolidate", lambda: run(self._index, REVIEW.kinds))

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtool.store.dates import given_span
-from memtool.store.errors import require_positive
+from memtool.errors import require_positive
+from memtool.text.dates import given_span
 from memtool.vault.front import Day, Front, several
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from memtool.memories import lookup
     from memtool.memories.edit import Changed
     from memtool.memories.remember import Remembered
-    from memtool.recall.results import Recalled
+    from memtool.search.results import Recalled
 
 
 class Memories(Front):
@@ -68,10 +68,10 @@ class Memories(Front):
 
         `deep` has a second model read the best passages; it needs the extra `[models]`.
         """
-        from memtool.ledgers import slots
+        from memtool import recall
 
         day = None if as_of is None else given_span(as_of, self._store.today())[1]
-        return slots.recall(self._index, self._reader, question, limit, day, deep)
+        return recall.recall(self._index, self._reader, question, limit, day, deep)
 
     def show(self, ref: str) -> lookup.Memory:
         from memtool.memories import lookup
@@ -160,8 +160,8 @@ class Memories(Front):
 
     def forget(self, ref: str, *, version: str | None = None, reason: str = "") -> Changed:
         """Remove a memory's file. History keeps its text, and `undo` brings it back."""
+        from memtool import capture
         from memtool.memories import edit
-        from memtool.presence import capture
 
         def run() -> Changed:
             # A log must be whole on disk before it can be removed.
@@ -187,15 +187,15 @@ class Memories(Front):
         Without `confirm` it only says what would go. `also` adds candidates of that preview, by their keys. With
         its `version`, the erase refuses unless exactly that would still go.
         """
-        from memtool.erase import erasing
+        from memtool.erase import steps
         from memtool.erase.choice import Request
         from memtool.features import REVIEW
         from memtool.ledgers import passes
 
         request = Request(ref and os.fspath(ref), project, passage, several(also))
         if confirm:
-            done = self._for_person("erase", lambda: erasing.erase(self._index, request, reason, version))
+            done = self._for_person("erase", lambda: steps.erase(self._index, request, reason, version))
             if any(path.startswith("ledgers/") for path in done.scrubbed):
                 self._index.run(lambda: passes.consolidate(self._index, REVIEW.kinds, notice=False))
             return done
-        return self._for_person("erase", lambda: erasing.preview(self._index, request))
+        return self._for_person("erase", lambda: steps.preview(self._index, request))

@@ -10,7 +10,8 @@ from memtool.store.documents import PERSON
 from memtool.vault.front import Folder, Front, several
 
 if TYPE_CHECKING:
-    from memtool.mnestome import ager, fusion, listing, recording, suggesting
+    from memtool.mnestome import ager, approvals, commands, fusion
+    from memtool.mnestome.suggest import Suggested
     from memtool.mnestome.synt import Synthesised
     from memtool.mnestome.traces import Traces
 
@@ -18,12 +19,12 @@ _T = TypeVar("_T")
 
 
 class Mnestome(Front):
-    def record(self, uses: Iterable[str | Mapping[str, Any]]) -> recording.Recorded:
+    def record(self, uses: Iterable[str | Mapping[str, Any]]) -> commands.Recorded:
         """Log uses, each a mapping or a line of JSON with `context`, `tools` and optionally `outcome`."""
-        from memtool.mnestome import recording
+        from memtool.mnestome import commands
 
         given = [uses] if isinstance(uses, Mapping) else uses.split("\n") if isinstance(uses, str) else list(uses)
-        return self._using(lambda: recording.record(self._store, self._reader, given))
+        return self._using(lambda: commands.record(self._store, self._reader, given))
 
     def run(
         self,
@@ -33,14 +34,14 @@ class Mnestome(Front):
         context: str = "",
         folder: Folder | None = None,
         seconds: float | None = None,
-    ) -> recording.Ran:
+    ) -> commands.Ran:
         """Run one script, or several as a chain. Relative paths begin at `folder`, or else the working folder."""
-        from memtool.mnestome import recording
+        from memtool.mnestome import commands
 
         start = os.fspath(folder) if folder is not None else "" if self._reader.agent else os.getcwd()
-        limits = recording.limits_for(self._store, self._reader, start, seconds)
-        given, occasion = {} if input is None else input, recording.Occasion(context)
-        return self._using(lambda: recording.run(self._store, self._reader, several(names), given, occasion, limits))
+        limits = commands.limits_for(self._store, self._reader, start, seconds)
+        given, occasion = {} if input is None else input, commands.Occasion(context)
+        return self._using(lambda: commands.run(self._store, self._reader, several(names), given, occasion, limits))
 
     def want(
         self,
@@ -50,23 +51,23 @@ class Mnestome(Front):
         type: str | None = None,
         reason: str = "declared",
         context: str = "",
-    ) -> recording.Wanted:
+    ) -> commands.Wanted:
         """Record that a tool was missing. `reason` is `declared`, `shape`, `changed` or `failed`."""
-        from memtool.mnestome import recording
+        from memtool.mnestome import commands
 
-        occasion = recording.Occasion(context)
-        return self._index.run(lambda: recording.want(self._store, self._reader, tool, after, type, reason, occasion))
+        occasion = commands.Occasion(context)
+        return self._index.run(lambda: commands.want(self._store, self._reader, tool, after, type, reason, occasion))
 
-    def suggest(self, request: str = "", limit: int = 5, *, after: str | None = None) -> suggesting.Suggested:
+    def suggest(self, request: str = "", limit: int = 5, *, after: str | None = None) -> Suggested:
         """The request's trace and the executors for it; with `after`, those that come next."""
-        from memtool.mnestome import suggesting
+        from memtool.mnestome import suggest
 
-        return self._index.run(lambda: suggesting.suggest(self._index, self._reader, request, after, limit))
+        return self._index.run(lambda: suggest.suggest(self._index, self._reader, request, after, limit))
 
     def traces(self, *, all_time: bool = False) -> Traces:
-        from memtool.mnestome import deriving
+        from memtool.mnestome import derived
 
-        return self._with_all_uses("see the traces", lambda: deriving.traces_now(self._store, all_time))
+        return self._with_all_uses("see the traces", lambda: derived.traces_now(self._store, all_time))
 
     def age(self) -> ager.Aged:
         """Run a cycle of the ager now. Its report goes to the inbox."""
@@ -75,15 +76,15 @@ class Mnestome(Front):
 
         return self._with_all_uses("run the ager", lambda: ager.age(self._index, REVIEW.kinds, PERSON))
 
-    def freeze(self, *, reason: str = "") -> recording.Frozen:
-        from memtool.mnestome import recording
+    def freeze(self, *, reason: str = "") -> commands.Frozen:
+        from memtool.mnestome import commands
 
-        return self._with_all_uses("freeze", lambda: recording.freeze(self._store, True, reason))
+        return self._with_all_uses("freeze", lambda: commands.freeze(self._store, True, reason))
 
-    def defrost(self, *, reason: str = "") -> recording.Frozen:
-        from memtool.mnestome import recording
+    def defrost(self, *, reason: str = "") -> commands.Frozen:
+        from memtool.mnestome import commands
 
-        return self._with_all_uses("defrost", lambda: recording.freeze(self._store, False, reason))
+        return self._with_all_uses("defrost", lambda: commands.freeze(self._store, False, reason))
 
     def fuse(self, first: str, second: str, *, name: str | None = None, reason: str = "") -> fusion.Fused:
         from memtool.mnestome import fusion
@@ -104,34 +105,34 @@ class Mnestome(Front):
             "run the synt", lambda: synt.synt(self._index, REVIEW.kinds, request, name, several(examples))
         )
 
-    def executors(self, name: str | None = None) -> listing.Executors:
+    def executors(self, name: str | None = None) -> approvals.Executors:
         """All of them; or the one named, with its content and its mnests."""
-        from memtool.mnestome import listing
+        from memtool.mnestome import approvals
 
-        return self._for_person("list the executors", lambda: listing.listing(self._store, name))
+        return self._for_person("list the executors", lambda: approvals.listing(self._store, name))
 
-    def approve(self, name: str, *, digest: str | None = None, approved: bool = True) -> listing.Described:
+    def approve(self, name: str, *, digest: str | None = None, approved: bool = True) -> approvals.Described:
         """Let a script run on this machine, exactly as it is now."""
-        from memtool.mnestome import listing
+        from memtool.mnestome import approvals
 
-        return self._for_person("approve a script", lambda: listing.approve(self._store, name, approved, digest))
+        return self._for_person("approve a script", lambda: approvals.approve(self._store, name, approved, digest))
 
     def allow(self, folder: Folder, *, allowed: bool = True) -> Sequence[str]:
         """Let the scripts that agents run use the files in a folder. Returns all such folders."""
-        from memtool.mnestome import listing
+        from memtool.mnestome import approvals
 
-        return self._for_person("allow a folder", lambda: listing.allow(self._store, os.fspath(folder), allowed))
+        return self._for_person("allow a folder", lambda: approvals.allow(self._store, os.fspath(folder), allowed))
 
     def _using(self, work: Callable[[], _T]) -> _T:
         from memtool.features import REVIEW
-        from memtool.mnestome import tending
+        from memtool.mnestome import upkeep
 
         done = self._index.run(work)
-        self._index.run(lambda: tending.age_if_due(self._index, REVIEW.kinds))
+        self._index.run(lambda: upkeep.age_if_due(self._index, REVIEW.kinds))
         return done
 
     def _with_all_uses(self, act: str, work: Callable[[], _T]) -> _T:
-        from memtool.presence import capture
+        from memtool import capture
 
         def run() -> _T:
             capture.flush(self._index, everything=True)

@@ -6,16 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from memtool.store.errors import require_positive
+from memtool.errors import require_positive
 from memtool.vault.front import Folder, Front
 
 if TYPE_CHECKING:
-    from memtool.presence import handoffs, listeners
-    from memtool.presence import library as shelf
-    from memtool.presence import manifest as manifests
-    from memtool.presence import sessions as past
-    from memtool.presence import wake as waking
-    from memtool.presence.register import claims, filing, interrupting, report
+    from memtool import library as shelf
+    from memtool.briefing import manifest as manifests
+    from memtool.briefing import wake as waking
+    from memtool.register import claims, events, report
+    from memtool.register.performing import Interrupted
+    from memtool.sessions import channel, handoffs, known
     from memtool.store import transaction
 
 _T = TypeVar("_T")
@@ -24,32 +24,33 @@ _T = TypeVar("_T")
 class Sessions(Front):
     def wake(self, *, folder: Folder | None = None, cap: int | None = None) -> waking.Briefing:
         """The briefing for an agent, which never holds what is private. `folder` gives project and branch."""
-        from memtool.presence import visit
+        from memtool.briefing import visit
 
         return self._index.run(lambda: visit.briefing_for(self._index, self._reader, self._place(folder), cap))
 
     def handoff(self, text: str, *, folder: Folder | None = None) -> handoffs.HandedOff:
         """It goes to the vault that `folder` uses."""
-        from memtool.presence import handoffs, visit
+        from memtool.briefing import visit
+        from memtool.sessions import handoffs
 
         place = self._place(folder)
         index, _ = visit.routed(self._index, self._reader, place)
         return index.run(lambda: handoffs.hand_off(index, self._reader, place, text))
 
     def manifest(self, *, kind: str | None = None, limit: int = 100, offset: int = 0) -> manifests.Manifest:
-        from memtool.presence import manifest as manifests
+        from memtool.briefing import manifest as manifests
 
         require_positive(limit)
         return self._index.run(lambda: manifests.manifest(self._index.catalog(), self._reader, kind, limit, offset))
 
-    def sessions(self, *, limit: int = 20) -> past.Sessions:
-        from memtool.presence import sessions as past
+    def sessions(self, *, limit: int = 20) -> known.Sessions:
+        from memtool.sessions import known
 
         require_positive(limit)
-        return self._index.run(lambda: past.sessions(self._index.catalog(), self._reader, limit))
+        return self._index.run(lambda: known.sessions(self._index.catalog(), self._reader, limit))
 
     def library(self) -> shelf.Library:
-        from memtool.presence import library as shelf
+        from memtool import library as shelf
 
         return self._index.run(lambda: shelf.library(self._index.catalog(), self._reader))
 
@@ -57,7 +58,7 @@ class Sessions(Front):
         self, text: str, *, title: str, from_: str = "", allow_secret: bool = False, original: Folder | None = None
     ) -> shelf.Shelved:
         """`original` is the file that the text was read from. If that is private, so is the copy."""
-        from memtool.presence import library as shelf
+        from memtool import library as shelf
 
         place = None if original is None else Path(original)
         return self._for_person(
@@ -66,61 +67,62 @@ class Sessions(Front):
 
     def library_read(self, ref: str, *, passage: int | None = None) -> shelf.Reading:
         """The reader's next passage, or the one named. The place is kept."""
-        from memtool.presence import library as shelf
+        from memtool import library as shelf
 
         return self._index.run(lambda: shelf.read(self._index, self._reader, ref, passage))
 
-    def say(self, text: str | None = None, *, wait: float = 0) -> listeners.Said:
+    def say(self, text: str | None = None, *, wait: float = 0) -> channel.Said:
         """Write to the channel's agent and wait up to `wait` seconds for it. Without text: the conversation."""
-        from memtool.presence import listeners
+        from memtool.sessions import channel
 
         self._require_person("write as a listener")
-        return listeners.say(self._store, text, wait)
+        return channel.say(self._store, text, wait)
 
-    def correct(self, text: str, *, mode: str | None = None, project: str | None = None) -> filing.Filed:
+    def correct(self, text: str, *, mode: str | None = None, project: str | None = None) -> events.Filed:
         """File the person's correction, word for word: under `mode`, else a matching mode, else a new one."""
-        from memtool.presence.register import filing, modes
+        from memtool.register import events, modes
 
-        def run() -> filing.Filed:
-            words, facts = filing.own_words(text, "correction"), {"project": (project or "").strip()}
-            return filing.file_event(self._index, modes.CORRECTION, words, facts, mode)
+        def run() -> events.Filed:
+            words, facts = events.own_words(text, "correction"), {"project": (project or "").strip()}
+            return events.file_event(self._index, modes.CORRECTION, words, facts, mode)
 
         return self._for_person("add to the register", run)
 
-    def performing(self, note: str | None = None) -> interrupting.Interrupted:
+    def performing(self, note: str | None = None) -> Interrupted:
         """Mark that the running session's agent is performing, and have it told so."""
-        from memtool.presence.register import interrupting
+        from memtool.register import performing
 
-        return self._for_person("add to the register", lambda: interrupting.performing(self._index, note))
+        return self._for_person("add to the register", lambda: performing.performing(self._index, note))
 
     def register(self) -> report.Register:
-        from memtool.presence import capture, spool
-        from memtool.presence.register import report
+        from memtool import capture
+        from memtool.register import report
+        from memtool.sessions import spool
 
         def read() -> report.Register:
             return report.register(self._index, capture.unfiled(self._index, spool.waiting(str(self._store.state))))
 
         return self._for_person("read the whole register", read)
 
-    def refile(self, event: str, mode: str) -> filing.Filed:
+    def refile(self, event: str, mode: str) -> events.Filed:
         """Move a correction to the mode of that id, path or title. A new title makes a new mode."""
-        from memtool.presence.register import filing
+        from memtool.register import events
 
-        return self._changing_register(lambda: filing.refile(self._index, event, mode))
+        return self._changing_register(lambda: events.refile(self._index, event, mode))
 
     def withdraw(self, event: str, *, reason: str = "") -> transaction.Receipt:
-        from memtool.presence.register import filing
+        from memtool.register import events
 
-        return self._changing_register(lambda: filing.withdraw(self._index, event, reason))
+        return self._changing_register(lambda: events.withdraw(self._index, event, reason))
 
     def claims(self, text: str) -> claims.Claims:
         """The concrete claims that carry no marker, or that the logs and memories do not bear out."""
-        from memtool.presence.register import claims
+        from memtool.register import claims
 
         return self._index.run(lambda: claims.claims(self._index.catalog(), self._reader, text))
 
     def _changing_register(self, work: Callable[[], _T]) -> _T:
-        from memtool.presence import capture
+        from memtool import capture
 
         def run() -> _T:
             # The event may still be in the spool.

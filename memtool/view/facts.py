@@ -4,21 +4,24 @@ from collections import defaultdict
 from itertools import islice
 from typing import Any
 
-from memtool.ledgers import declaring
+from memtool import capture, status
+from memtool.errors import MemtoolError, count
+from memtool.history import log
+from memtool.inbox import inbox
+from memtool.ledgers import commands
 from memtool.memories import lookup
 from memtool.mnestome import holes
 from memtool.mnestome.mnestome import mnestome_of
-from memtool.presence import capture, sessions, spool, status
-from memtool.presence.register import report
-from memtool.recall.catalog import Catalog
-from memtool.recall.index import Index
-from memtool.review import inbox
-from memtool.store import history, logs
-from memtool.store.data import to_data
+from memtool.register import report
+from memtool.search.catalog import Catalog
+from memtool.search.index import Index
+from memtool.sessions import known as sessions_known
+from memtool.sessions import spool
+from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS
-from memtool.store.errors import MemtoolError, count
 from memtool.store.reader import Reader
 from memtool.store.store import Store
+from memtool.text.data import to_data
 
 _LONGEST_TEXT = 20_000
 _MOST_COMMITS = 5000
@@ -42,7 +45,7 @@ def facts(index: Index) -> dict[str, Any]:
             "proposals": [{"kind": each.kind, "why": each.why, "refs": each.refs} for each in waiting],
             "held": list(map(str, standing.held)),
             "syncFailure": index.store.local("sync").get("failure"),
-            "ledgers": to_data(declaring.listing(index, Reader()).ledgers),
+            "ledgers": to_data(commands.listing(index, Reader()).ledgers),
             "register": to_data(report.register(index, capture.unfiled(index, spool.waiting(str(index.store.state))))),
             "mnestome": _mnestome(index, missing),
             "sessions": _sessions(catalog, missing),
@@ -51,7 +54,7 @@ def facts(index: Index) -> dict[str, Any]:
 
 
 def _history(store: Store, missing: list[str]) -> tuple[list[list[str]], dict[str, list[int]]]:
-    found = list(islice(history.entries(store, f"-n{_MOST_COMMITS}"), _MOST_COMMITS))
+    found = list(islice(log.entries(store, f"-n{_MOST_COMMITS}"), _MOST_COMMITS))
     missing += [f"History goes back {_MOST_COMMITS:,} commits; `memtool log REF` has all."] * (
         len(found) == _MOST_COMMITS
     )
@@ -80,7 +83,7 @@ def _memories(catalog: Catalog, touched: dict[str, list[int]], missing: list[str
 
 
 def _sessions(catalog: Catalog, missing: list[str]) -> list[dict[str, Any]]:
-    known, found, size = sessions.sessions(catalog, Reader(), _MOST_SESSIONS), list[dict[str, Any]](), 0
+    known, found, size = sessions_known.sessions(catalog, Reader(), _MOST_SESSIONS), list[dict[str, Any]](), 0
     handed_off = {entry.from_.partition("#")[0] for entry in catalog.visible(Reader(), ("handoff",))}
     for summary in known.sessions:
         log = catalog.store.read(summary.path)

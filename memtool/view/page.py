@@ -6,9 +6,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtool.recall.index import Index
-from memtool.store import files
-from memtool.store.errors import MemtoolError
+from memtool.errors import MemtoolError
+from memtool.machine import files
+from memtool.search.index import Index
 from memtool.view.facts import facts
 
 _ASSETS = Path(__file__).with_name("assets")

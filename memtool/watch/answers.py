@@ -5,31 +5,32 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from memtool.ledgers import slots
-from memtool.presence import budget, offers, wake
-from memtool.presence import visit as presence_visit
-from memtool.presence.consent import Visit
-from memtool.presence.register import markers
-from memtool.recall.index import Index
-from memtool.recall.results import Recalled
-from memtool.store.data import to_data
-from memtool.store.errors import MemtoolError
+from memtool import recall as memtool_recall
+from memtool.briefing import offers, wake
+from memtool.briefing import visit as presence_visit
+from memtool.errors import MemtoolError
+from memtool.register import cues
+from memtool.search.index import Index
+from memtool.search.results import Recalled
+from memtool.sessions import budget
+from memtool.sessions.consent import Visit
 from memtool.store.reader import Reader
-from memtool.store.text import tokens_in
-from memtool.watch import asking
+from memtool.text.data import to_data
+from memtool.text.encoding import tokens_in
+from memtool.watch import recall as watch_recall
 
 _SURE_SUGGESTION = 0.7
 
 
 def recall(index: Index, reader: Reader, question: str, limit: int) -> Recalled:
     """Through the watcher if it can give a whole answer."""
-    return asking.recall(str(index.store.state), reader, question, limit) or slots.recall(
+    return watch_recall.recall(str(index.store.state), reader, question, limit) or memtool_recall.recall(
         index, reader, question, limit
     )
 
 
 def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
-    from memtool.recall.search import Effort
+    from memtool.search.search import Effort
 
     def whole() -> dict[str, Any]:
         search = index.search()
@@ -38,7 +39,7 @@ def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
             return {}
         reader, effort = Reader(**request["reader"]), Effort(download=False, deep=deep)
         found = search.recall(reader, request["question"], request["limit"], effort)
-        return dict(to_data(slots.filled(index, reader, found)))
+        return dict(to_data(memtool_recall.filled(index, reader, found)))
 
     return index.run(whole)
 
@@ -73,9 +74,9 @@ def _joined(*parts: str) -> str:
 
 def _marked(index: Index, visit: Visit, prompt: str) -> dict[str, Any]:
     """What follows when the prompt is a correction, or says that the agent is performing."""
-    is_correction = markers.correction_in(prompt) is not None
-    is_performing = markers.performing_in(prompt, index.store.settings().performing_phrases) is not None
-    said = [markers.RESTATE] * is_performing
+    is_correction = cues.correction_in(prompt) is not None
+    is_performing = cues.performing_in(prompt, index.store.settings().performing_phrases) is not None
+    said = [cues.RESTATE] * is_performing
     if (is_correction or is_performing) and visit.capture != "on":
         said.append("This session is not logged, so that was not filed. Tell the person: `memtool correct` files it.")
     elif is_correction:
@@ -85,8 +86,8 @@ def _marked(index: Index, visit: Visit, prompt: str) -> dict[str, Any]:
 
 def _tools_for(index: Index, visit: Visit, prompt: str) -> str:
     """Only what past requests bear out: nobody asked."""
-    from memtool.mnestome.suggesting import suggest
-    from memtool.presence.workbench import suggestion_lines
+    from memtool.desk.executors import suggestion_lines
+    from memtool.mnestome.suggest import suggest
 
     found = suggest(index, presence_visit.reader_of(index, visit), prompt, None, 3, quickly=True)
     found = replace(found, executors=[each for each in found.executors if each.score >= _SURE_SUGGESTION])

@@ -5,10 +5,10 @@ import threading
 import time
 from pathlib import Path
 
+from memtool.errors import MemtoolError
 from memtool.ledgers import schedule
-from memtool.mnestome.tending import tend_unasked
-from memtool.presence.spooled import open_index
-from memtool.store.errors import MemtoolError
+from memtool.mnestome.upkeep import tend_unasked
+from memtool.sessions.spooled import open_index
 from memtool.store.settings import Settings
 
 

@@ -13,14 +13,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from memtool import __version__
-from memtool.presence import capture, spool, spooled
-from memtool.store import machine
-from memtool.store.dates import system_clock
-from memtool.store.errors import MemtoolError
-from memtool.store.files import is_hidden
+from memtool import __version__, capture
+from memtool.errors import MemtoolError
+from memtool.machine import state
+from memtool.machine.files import is_hidden
+from memtool.sessions import spool, spooled
 from memtool.store.settings import SETTINGS
 from memtool.store.transaction import transaction
+from memtool.text.dates import system_clock
 from memtool.watch import client
 from memtool.watch.answers import answer
 from memtool.watch.passes import Passes
@@ -54,7 +54,7 @@ class Watcher:
     def _clock(self) -> datetime:
         """A caller's pinned time holds for its request."""
         pinned = getattr(self._asked, "now", None)
-        return machine.at(pinned) if pinned else system_clock()
+        return state.at(pinned) if pinned else system_clock()
 
     def run(self, ready: Callable[[], None]) -> str:
         """Returns why it ended."""

@@ -5,8 +5,8 @@ import threading
 import time
 from contextlib import suppress
 
-from memtool.presence.spooled import open_index
-from memtool.store.errors import MemtoolError
+from memtool.errors import MemtoolError
+from memtool.sessions.spooled import open_index
 from memtool.store.store import Store
 
 
@@ -26,7 +26,7 @@ class Syncs:
 
     def _run(self) -> None:
         from memtool.features import REVIEW
-        from memtool.sync.syncing import sync
+        from memtool.sync.run import sync
 
         # A failure is on record, and `status` shows it.
         with suppress(MemtoolError, OSError):

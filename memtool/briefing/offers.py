@@ -1,0 +1,211 @@
+"""Memories offered on a prompt: few, only when they fit well, and never twice in a session."""
+
+import json
+import math
+import os
+import re
+import time
+from dataclasses import dataclass
+from datetime import datetime
+
+from memtool.errors import MemtoolError
+from memtool.machine.state import names_in
+from memtool.register.report import reminders
+from memtool.search.index import Index
+from memtool.search.refs import resolve
+from memtool.search.results import Hit
+from memtool.search.terms import is_everyday, question_terms, shared_terms, words
+from memtool.sessions import spool
+from memtool.sessions.consent import Visit
+from memtool.sessions.spooled import key_in, session_of
+from memtool.store import logs
+from memtool.store.documents import PERSON
+from memtool.store.operations import Operation
+from memtool.store.reader import Reader
+from memtool.store.store import Store
+from memtool.store.transaction import Receipt, change_setting, transaction
+from memtool.text import quote
+from memtool.text.encoding import one_line
+from memtool.text.secrets import redact
+
+_MOST = 3
+_FITS_WELL = 0.72
+"""Higher than for recall: nobody asked, and a wrong offer costs attention on every later turn."""
+_LEAST_WORDS = 2
+_MOST_SENTENCES = 3
+
+
+@dataclass(frozen=True)
+class Asked:
+    prompt: str
+    with_model: bool
+    deadline: float | None
+    """For reading new files."""
+    until: float = math.inf
+    """The wall-clock time at which the hook stops waiting."""
+
+
+@dataclass(frozen=True)
+class Injection:
+    time: datetime
+    session: str
+    agent: str
+    prompt: str | None
+    """How the prompt began, if the session is logged. `None` for a briefing too."""
+    what: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Injections:
+    injections: list[Injection]
+    muted: list[str]
+    more: bool
+
+
+def _sentences(prompt: str) -> list[str]:
+    """Pasted code and traces ask nothing."""
+    lines = re.sub(r"(?s)```.*?(?:```|$)", "", prompt[:8000]).split("\n")
+    prose = [
+        line for line in lines if not line.startswith((" ", "\t")) and len(re.findall(r"[(){}<>=/\\:;]", line)) < 4
+    ]
+    return [each for line in prose for each in re.split(r"(?<=[.!?。？])\s+", line) if each.strip()]
+
+
+def _questions(prompt: str) -> list[str]:
+    """A short prompt whole, and the first sentences of prose."""
+    sentences = _sentences(prompt)
+    whole = [" ".join(sentences)] if len(sentences) <= _MOST_SENTENCES else []
+    terms = {each: telling_words(each) for each in [*whole, *sentences]}
+    asked = [each for each, own in terms.items() if len(own) >= _LEAST_WORDS and not all(map(is_everyday, own))]
+    return asked[: _MOST_SENTENCES + 1]
+
+
+def telling_words(text: str) -> set[tuple[str, ...]]:
+    return {term.forms for term in question_terms(text, fall_back=False)}
+
+
+def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[tuple[Hit, str]]:
+    """The hits to offer, each with the reason."""
+    questions = _questions(asked.prompt)
+    if not questions:
+        return []
+    from memtool.search.search import Effort
+
+    effort = Effort(model=asked.with_model, download=False, logs=False, deadline=asked.deadline)
+    search = index.search(effort.deadline, logs=False)
+    unwanted = seen | set(search.catalog.settings.muted)
+    chosen: dict[str, tuple[Hit, str]] = {}
+    for question in questions:
+        telling = telling_words(question)
+        for hit in search.recall(reader, question, _MOST, effort).hits:
+            shared = shared_terms(telling, telling_words(hit.text))
+            is_telling = len(shared) >= _LEAST_WORDS and not all(map(is_everyday, shared))
+            if hit.fit >= _FITS_WELL and is_telling and not {hit.id, hit.path} & unwanted:
+                named = dict.fromkeys(word for word in words(question) if telling_words(word) & shared)
+                how = "" if hit.signals["semantic"] else "; by keyword alone"
+                chosen.setdefault(hit.path, (hit, f"fit {hit.fit:.2f}; shares {', '.join(list(named)[:6])}{how}"))
+    return sorted(chosen.values(), key=lambda pair: -pair[0].fit)[:_MOST]
+
+
+def offer(index: Index, reader: Reader, visit: Visit, key: str, asked: Asked) -> str:
+    """Failure modes, each time that they fit; then memories."""
+    # Shorter than for memories: "push it" is enough to bring up a correction about pushing.
+    prose = " ".join(_sentences(asked.prompt)[: 4 * _MOST_SENTENCES])
+    if not telling_words(prose):
+        return ""
+    index.catalog(asked.deadline, logs=False)
+    with index.held():
+        shown = reminders(index, reader, prose, asked.with_model)
+    memories = _memories(index, reader, visit, key, asked)
+    if not shown:
+        return memories
+    note(index.store, visit, key, [(mode.path, None, "a correction that fits") for mode, _ in shown], asked.prompt)
+    lines = ["The person has corrected you on this before. Lines that start with > are their words."]
+    return "\n".join([*lines, *(text for _, text in shown), *(["", memories] if memories else [])])
+
+
+def _memories(index: Index, reader: Reader, visit: Visit, key: str, asked: Asked) -> str:
+    store = index.store
+    chosen = choose(index, reader, asked, _offered(store, key))
+    # An offer that comes too late to be shown must not count as made.
+    if not chosen or time.time() > asked.until:
+        return ""
+    with store.locked(name="offers.lock"):
+        # The same hook may be running twice at this moment.
+        seen = _offered(store, key)
+        chosen = [(hit, why) for hit, why in chosen if not {hit.id, hit.path} & seen]
+        note(store, visit, key, [(hit.path, hit.id, why) for hit, why in chosen], asked.prompt)
+    if not chosen:
+        return ""
+    lines = [f"Memories that may bear on this prompt. {quote.NOTICE}"]
+    lines += [quote.item(f"{hit.path}:{hit.line}", hit.origin, hit.text) for hit, _ in chosen]
+    if not any(hit.signals["semantic"] for hit, _ in chosen):
+        lines.append("These were found by keyword alone: the semantic signal was left out. `recall` searches further.")
+    return "\n".join(lines)
+
+
+def _file(store: Store, key: str) -> str:
+    return os.path.join(store.state, "sessions", f"{key}.injected")
+
+
+def _records(store: Store, key: str) -> list[dict[str, str]]:
+    try:
+        with open(_file(store, key), encoding="utf-8") as file:
+            return [json.loads(line) for line in file if line.endswith("}\n")]
+    except (OSError, ValueError):
+        return []
+
+
+def _offered(store: Store, key: str) -> set[str]:
+    return {name for record in _records(store, key) for name in (record["what"], record["id"]) if name}
+
+
+def note(store: Store, visit: Visit, key: str, items: list[tuple[str, str | None, str]], prompt: str = "") -> None:
+    """Record what was injected and why: for the person to see, and by name alone in the log."""
+    if not items:
+        return
+    now = store.clock()
+    spool.begin(visit, key, now)
+    begun = one_line(redact(prompt[:8192]), 80) if visit.capture == "on" else ""
+    with open(_file(store, key), "a", encoding="utf-8") as file:
+        for what, own_id, why in items:
+            file.write(
+                json.dumps({"time": now.isoformat(), "prompt": begun, "what": what, "id": own_id, "why": why}) + "\n"
+            )
+    spool.record(visit, key, now, logs.INJECTED, "\n".join(f"Injected {what} ({why})" for what, _, why in items))
+
+
+def injected(store: Store, log: str | None, limit: int) -> Injections:
+    """Newest first; with `log`, those of that session."""
+    keys = [name.removesuffix(".injected") for name in names_in(store.state / "sessions") if name.endswith(".injected")]
+    found = []
+    for key in keys if log is None else [key_in(log)]:
+        session = session_of(store, key)
+        found += [
+            Injection(
+                datetime.fromisoformat(r["time"]), session.path, session.agent, r["prompt"] or None, r["what"], r["why"]
+            )
+            for r in _records(store, key)
+        ]
+    if log is not None and not found:
+        raise MemtoolError(
+            "not-found", f"Nothing was injected into {log} on this machine.", "`memtool sessions` lists the logs."
+        )
+    found = sorted(found, key=lambda each: each.time)[::-1]
+    return Injections(found[:limit], list(store.settings().muted), len(found) > limit)
+
+
+def mute(index: Index, ref: str, muted: bool) -> Receipt:
+    """A muted memory is never offered; recall still finds it."""
+    with transaction(index.store) as current:
+        catalog = index.catalog()
+        names = [ref]
+        if muted or ref not in catalog.settings.muted:
+            entry = resolve(catalog, Reader(), ref)
+            names = [entry.id or entry.path, entry.path]
+        kept = [each for each in catalog.settings.muted if each not in names] + names[:1] * muted
+        if set(kept) == set(catalog.settings.muted):
+            return Receipt()
+        operation = Operation("mute", PERSON, f"{'Mute' if muted else 'Unmute'} {names[-1]}")
+        return change_setting(current, "muted", kept or None, operation)

@@ -1,0 +1,225 @@
+"""The briefing at every start, resume and compaction."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from memtool.briefing.manifest import manifest
+from memtool.charter import in_force
+from memtool.charter.sections import for_project
+from memtool.errors import MemtoolError, count
+from memtool.history import outside_edits
+from memtool.machine.state import read_disposable, write_json
+from memtool.search.catalog import Catalog
+from memtool.search.provenance import provenance
+from memtool.search.results import Provenance
+from memtool.sessions import budget
+from memtool.sessions.handoffs import Handoff, last_handoffs
+from memtool.sessions.spooled import key_in
+from memtool.store import journal
+from memtool.store.documents import CHARTER, MEMORY_KINDS
+from memtool.store.reader import Reader
+from memtool.store.settings import LEAST_CAP
+from memtool.store.store import Store
+from memtool.text import quote
+from memtool.text.encoding import one_line, version_of
+from memtool.text.secrets import redact
+
+DEFAULT_CAP = 9500
+_MANIFEST_ITEMS = 30
+_MOST_PROMISES = 50
+_CAPTURE = {
+    "handoffs": "This conversation is not logged; only a handoff will reach the next session.",
+    "paused": "This conversation is not logged, and no handoff is kept.",
+}
+
+
+@dataclass(frozen=True)
+class Occasion:
+    branch: str = ""
+    key: str = ""
+    """The session that is waking."""
+    compacted: bool = False
+    capture: str = "on"
+    cap: int | None = None
+
+
+@dataclass(frozen=True)
+class Briefing:
+    text: str
+    """What the agent is given. The other fields are its parts."""
+    project: str | None
+    missing: list[str]
+    charter: str
+    charter_whole: bool
+    handoffs: list[Handoff]
+    due: list[str]
+    manifest: list[str]
+    dropped: int
+    cap: int
+
+
+@dataclass(frozen=True)
+class _Parts:
+    missing: list[str]
+    charter: list[str]
+    handoffs: list[Handoff] = field(default_factory=list)
+    due: list[tuple[str, str]] = field(default_factory=list)
+    items: list[tuple[str, str]] = field(default_factory=list)
+    summary: str = ""
+    promises: int = 0
+    total: int = 0
+
+
+def size_of(text: str) -> int:
+    """Hosts count as JavaScript does."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def wake(store: Store, catalog: Catalog | None, reader: Reader, occasion: Occasion, why_not: str = "") -> Briefing:
+    """Without a catalog it holds only the charter, and `why_not` says what kept the rest."""
+    if occasion.cap is not None and occasion.cap < LEAST_CAP:
+        raise MemtoolError("usage", f"A cap of {occasion.cap} is too small.", f"Give {LEAST_CAP} or more.")
+    cap = min(filter(None, (occasion.cap, _configured_cap(store))), default=DEFAULT_CAP)
+    scope = f"the general ones and those of the project {reader.project}" if reader.project else "the general ones"
+    scope += ", if you wrote them" * (reader.share == "own")
+    missing = [f"You remember no earlier conversation; only what follows is loaded. Of the memories, you see {scope}."]
+    charter = _charter(store, reader, missing)
+    if catalog is None:
+        full = _Parts([*missing, f"No handoff, promises or manifest: {why_not} The `wake` tool gives them."], charter)
+    else:
+        full = _gather(catalog, reader, occasion, missing, charter)
+    chosen = _fitted(full, cap)
+    shown = len(chosen.handoffs) + len(chosen.due) + len(chosen.items)
+    return Briefing(
+        text=_render(chosen, full),
+        project=reader.project,
+        missing=_missing(chosen, full),
+        charter="\n".join(chosen.charter),
+        charter_whole=chosen.charter == full.charter,
+        handoffs=chosen.handoffs,
+        due=[path for path, _ in chosen.due],
+        manifest=[path for path, _ in chosen.items],
+        dropped=len(full.handoffs) + full.promises + full.total - shown,
+        cap=cap,
+    )
+
+
+def _configured_cap(store: Store) -> int | None:
+    try:
+        return store.settings().wake_cap
+    except MemtoolError:
+        # Broken settings must not cost a session its charter.
+        return None
+
+
+def _charter(store: Store, reader: Reader, missing: list[str]) -> list[str]:
+    try:
+        return quote.defused(redact(for_project(in_force.in_force(store, missing), reader.project))).strip().split("\n")
+    except MemtoolError as error:
+        missing.append(f"WARNING: the charter could not be read. {error.message} Tell the person.")
+        return []
+
+
+def charter_changes(store: Store) -> list[str]:
+    """A charter that was once found in order is not looked up in history again."""
+    version, record = version_of(journal.on_disk(store, CHARTER) or b""), store.cache / "charter.json"
+    if read_disposable(record).get("in order") == version:
+        return []
+    try:
+        edits = outside_edits.outside_edits(store, CHARTER)
+    except MemtoolError as error:
+        return [f"Whether the charter was changed outside memtool could not be checked: {error.message}"]
+    if not edits:
+        with suppress(OSError):
+            write_json(record, {"in order": version}, durable=False)
+        return []
+    when = f"on {edits[0].date}" if edits[0].date else "since the last commit"
+    return [
+        f"The charter was changed outside memtool {when}, and its owner has not confirmed that yet "
+        f"(`memtool verify {CHARTER}`)."
+    ]
+
+
+def _gather(catalog: Catalog, reader: Reader, occasion: Occasion, missing: list[str], charter: list[str]) -> _Parts:
+    store = catalog.store
+    if occasion.compacted:
+        own = [log.path for log in catalog.visible(reader, ("session",)) if key_in(log.path) == occasion.key]
+        where = f" The turns are in {max(own, key=len)}." if own else ""
+        missing.append(f"This conversation was compacted, so its earlier words are only summarised.{where}")
+    missing += charter_changes(store)
+    handoffs = last_handoffs(catalog, reader, occasion.branch, occasion.key, missing)
+    missing += [_CAPTURE[occasion.capture]] if occasion.capture in _CAPTURE else []
+    missing += [str(left)] if (left := budget.budget_of(store, reader.agent)) else []
+    missing += catalog.missing(reader)
+    today = store.today().toordinal()
+    promises = [entry for entry in catalog.entries.values() if 0 < entry.due <= today and entry.kind in MEMORY_KINDS]
+    promises = [entry for entry in promises if catalog.sees(reader, entry) and entry.path not in catalog.successors()]
+    promises.sort(key=lambda entry: (-entry.due, entry.path))
+    due = []
+    for entry in promises[:_MOST_PROMISES]:
+        origin = f"due {entry.due_date} · {Provenance(**provenance(catalog, reader, entry)).origin}"
+        due.append((entry.path, quote.item(entry.path, origin, redact(store.read(entry.path).body.strip()))))
+    index = manifest(catalog, reader, None, _MANIFEST_ITEMS, 0)
+    items = [(item.path, str(item)) for item in index.items]
+    return _Parts(missing, charter, handoffs, due, items, index.summary, len(promises), index.total)
+
+
+def _fitted(full: _Parts, cap: int) -> _Parts:
+    """Whole items in order of priority, each if the result still fits."""
+
+    def fits(parts: _Parts) -> bool:
+        return size_of(quote.wrapped(_render(parts, full))) <= cap
+
+    chosen = replace(full, handoffs=[], due=[], items=[])
+    # Remarks give way to the charter, the last first; that there were any is still said.
+    while not fits(chosen) and len(chosen.missing) > 1:
+        chosen = replace(chosen, missing=chosen.missing[:-1])
+    if not fits(chosen):
+        fitting, too_many = 0, len(full.charter)
+        while too_many - fitting > 1:
+            middle = (fitting + too_many) // 2
+            fitting, too_many = (
+                (middle, too_many) if fits(replace(chosen, charter=full.charter[:middle])) else (fitting, middle)
+            )
+        return replace(chosen, charter=full.charter[:fitting])
+    for name in ("handoffs", "due", "items"):
+        for each in getattr(full, name):
+            larger = replace(chosen, **{name: [*getattr(chosen, name), each]})  # type: ignore[arg-type]
+            if fits(larger):
+                chosen = larger
+            elif name == "items":
+                break
+    return chosen
+
+
+def _missing(chosen: _Parts, full: _Parts) -> list[str]:
+    said = list(chosen.missing)
+    if left := len(full.charter) - len(chosen.charter):
+        said.insert(
+            0,
+            f"WARNING: the charter is too long for this briefing; {count(left, 'line')} at its end did not fit and "
+            f"still bind. Read {CHARTER} before you act, and tell the person.",
+        )
+    cut = [f"the handoff (read {each.path})" for each in full.handoffs if each not in chosen.handoffs]
+    if left := full.promises - len(chosen.due):
+        cut.append(f"{count(left, 'due promise')} (`manifest` with due)")
+    if left := full.total - len(chosen.items):
+        cut.append(f"{count(left, 'manifest item')} (`manifest` or `recall`)")
+    if left := len(full.missing) - len(chosen.missing):
+        cut.append(f"{count(left, 'remark')} (`wake`)")
+    return said + ([f"Left out for space: {'; '.join(cut)}."] if cut else [])
+
+
+def _render(chosen: _Parts, full: _Parts) -> str:
+    handoffs = [quote.item(each.path, each.origin, each.text) for each in chosen.handoffs]
+    due = [text for _, text in chosen.due]
+    notice = [quote.NOTICE] * bool(handoffs or due)
+    index = [f"{full.summary}. `recall` searches them and `read` fetches one."] if full.summary else []
+    sections = {
+        "What this session does not have": [f"- {quote.defused(one_line(line))}" for line in _missing(chosen, full)],
+        "Charter (the person's rules, which always hold)": chosen.charter,
+        "Last handoff": handoffs and notice + handoffs,
+        "Promises that are due": due and notice * (not handoffs) + due,
+        "Manifest": index + [line for _, line in chosen.items],
+    }
+    return "\n\n".join("\n".join([f"=== {title} ===", *lines]) for title, lines in sections.items() if lines)

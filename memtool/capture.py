@@ -1,0 +1,110 @@
+"""Flushing the spool: into session logs, the register and the log of uses."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from memtool.errors import Unreadable, count
+from memtool.machine.state import names_in, read_disposable, write_json
+from memtool.search.index import Index
+from memtool.sessions import projects, spool
+from memtool.store import logs
+from memtool.store.documents import Document
+from memtool.store.journal import Change
+from memtool.store.operations import Operation
+from memtool.store.store import Store
+from memtool.store.transaction import Receipt, transaction
+
+if TYPE_CHECKING:
+    from memtool.register.modes import Event
+from memtool.sessions.spooled import NEW_PART_AFTER, cursor_file, extended, paths_of, session_of
+
+_KEPT_SECONDS = 90 * 86400
+
+
+def _uses(path: str, before: bytes | None, after: bytes) -> list[dict[str, Any]]:
+    from memtool.mnestome import log_uses
+
+    try:
+        log, known = Document.parse(path, after), len(list(logs.turns(Document.parse(path, before or b""))))
+    except Unreadable:
+        return []
+    return list(log_uses.uses_in(list(logs.turns(log)), known, path, log.by, log.project))
+
+
+def last_tool(store: Store, key: str) -> str | None:
+    """The executor that a running session called last."""
+    from memtool.mnestome import log_uses
+
+    calls = [place for place in spool.waiting(str(store.state)).get(key, ()) if place.endswith(".tool")]
+    named = (log_uses.executors_in(read_disposable(place).get("text", "")) for place in reversed(calls[-20:]))
+    return next((names[-1] for names in named if names), None)
+
+
+def unfiled(index: Index, waiting: dict[str, list[str]]) -> "list[Event]":
+    """What the register is owed by turns that are still in the spool."""
+    from memtool.register import cues, events
+
+    store, found = index.store, list["Event"]()
+    settings = store.settings()
+    for key, places in waiting.items():
+        said = [event for event in map(read_disposable, spool.speech_in(places)) if event]
+        if fresh := {event["id"] for event in said if cues.is_of_note(event["who"], event["text"], settings)}:
+            catalog = index.catalog()
+            for path in paths_of(store, session_of(store, key), places):
+                found += events.heard_in(catalog, path, fresh) if path in catalog.entries else ()
+    return found
+
+
+def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
+    """One commit for the sessions that are due, or named by `key`. Repeating it after a crash writes nothing twice."""
+    store = index.store
+    state = str(store.state)
+
+    def due() -> dict[str, list[str]]:
+        found, now = spool.waiting(state).items(), store.clock()
+        return {
+            own: places for own, places in found if everything or own == key or spool.is_due(state, own, places, now)
+        }
+
+    if not due():
+        return Receipt()
+    from memtool.mnestome import uses
+    from memtool.register import events
+
+    with transaction(store) as current:
+        taken, changes, marks, used = due(), [], {}, list[dict[str, Any]]()
+        events.file_heard(current, index, unfiled(index, taken))
+        for own, places in taken.items():
+            session = session_of(store, own)
+            if spool.speech_in(places):
+                projects.register(current, session.place, session.agent)
+            for part in extended(store, session, places):
+                if part.after and part.after != part.before:
+                    changes.append(Change(part.path, part.before, part.after))
+                    used += _uses(part.path, part.before, part.after)
+                is_full = len(part.after or b"") > NEW_PART_AFTER
+                marks[own] = {"part": part.number + is_full, "seal": "" if is_full else part.seal}
+        summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'log')}"
+        changes += uses.appending(store, used) if used else []
+        receipt = current.apply(Operation("capture", "memtool", summary), changes) if changes else Receipt()
+        for own, places in taken.items():
+            for place in places:
+                Path(place).unlink(missing_ok=True)
+            write_json(cursor_file(store, own), marks[own])
+            with suppress(OSError):
+                os.rmdir(os.path.dirname(places[0]))
+    _forget_old_sessions(store)
+    return receipt
+
+
+def _forget_old_sessions(store: Store) -> None:
+    folder = store.state / "sessions"
+    with suppress(OSError):
+        names = names_in(folder)
+        recent = {Path(name).stem for name in names if time.time() - (folder / name).stat().st_mtime < _KEPT_SECONDS}
+        for name in names:
+            if Path(name).stem not in recent and not (store.state / "spool" / Path(name).stem).exists():
+                (folder / name).unlink()

@@ -1,0 +1,1 @@
+"""The rules that bind: reading them, and adding one."""

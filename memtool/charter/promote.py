@@ -1,0 +1,174 @@
+"""Promoting a rule into the charter, and finding rules that hide in memories."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from memtool.charter import sections
+from memtool.errors import MemtoolError
+from memtool.inbox import inbox
+from memtool.inbox.decide import Decided
+from memtool.inbox.diffs import diff_of
+from memtool.inbox.findings import Finding, Kind, documents_of, mark, mark_of, removed, rewritten
+from memtool.inbox.survey import Survey
+from memtool.markdown.sentences import cue, phrases, sentences
+from memtool.prune.supersede import origin_of
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry, plain
+from memtool.search.index import Index
+from memtool.search.provenance import is_persons
+from memtool.search.refs import resolve
+from memtool.search.terms import phrase_terms, words
+from memtool.store import guards, journal
+from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
+from memtool.store.journal import Change
+from memtool.store.operations import Operation
+from memtool.store.reader import Reader
+from memtool.store.transaction import transaction
+from memtool.text.encoding import one_line
+
+LONGEST_RULE = 600
+_MOST_PER_NOTE = 3
+_SHORT = 75
+_RULE_KINDS = (*MEMORY_KINDS, "failure-mode")
+
+
+def is_in_charter(catalog: Catalog, project: str | None, text: str) -> bool:
+    return plain(text) in charter_rules(catalog, project)
+
+
+def charter_rules(catalog: Catalog, project: str | None) -> set[str]:
+    if CHARTER not in catalog.entries or catalog.entries[CHARTER].skipped:
+        return set()
+    text = re.sub(r"(?s)<!--.*?-->", "", sections.for_project(catalog.store.read(CHARTER).body, project))
+    lines = (re.sub(r"^\s*\d+[.)] ", "", line) for line in text.split("\n"))
+    return {plain(each) for each in [*lines, *(sentence.text for sentence in sentences(text))] if each.strip()}
+
+
+def rules_in(text: str) -> list[str]:
+    """Sentences that lay something down, and do not merely tell or ask. An exception stays with its rule."""
+    said, found = [one_line(sentence.text) for sentence in sentences(text)], []
+    for sentence, following in zip(said, [*said[1:], ""], strict=False):
+        bare = cue("not_rules").sub("", sentence)
+        cues = [each for each in cue("rules").finditer(bare) if not cue("told").match(bare[each.end() :].lstrip())]
+        if cues and len(sentence.split()) > 2 and len(sentence) <= LONGEST_RULE // 2 and not sentence.endswith("?"):
+            rule = re.sub(r"^\*\*[^*]{1,30}:\*\* ?", "", sentence)
+            found.append(f"{rule} {following}" if cue("exceptions").match(following) else rule)
+    return found
+
+
+def _whole(document: Document) -> str:
+    return one_line(re.sub(r"^\s*[-*+] ", "", document.body))
+
+
+@cache
+def _opening() -> re.Pattern[str]:
+    return re.compile(rf"(?im)(?:^|(?<=[.!:]))[-*_ ]*(?:{cue('politeness').pattern} )?{cue('rules').pattern}")
+
+
+def hidden_rules(survey: Survey) -> Iterator[Finding]:
+    catalog, in_charter = survey.catalog, dict[str, set[str]]()
+    stems = [stem for phrase in phrases("rules") for stem in phrase_terms(phrase)]
+    holding = catalog.holding(stems)
+    offered: set[tuple[str, str]] = set()
+    entries = [entry for entry in survey.memories if entry.row in holding and entry.source != "invented"]
+    for entry in sorted(entries, key=lambda entry: (entry.tokens, entry.path)):
+        scope = entry.scope(catalog.settings)
+        # A clipped article's rules are its author's.
+        if scope.private or ("://" in entry.from_ and entry.tokens >= _SHORT):
+            continue
+        if survey.enough and len(offered) >= survey.enough:
+            survey.stopped_early = True
+            break
+        if scope.project not in in_charter:
+            in_charter[scope.project] = charter_rules(catalog, scope.project.partition(", ")[0] or None)
+        document = survey.read(entry)
+        # In the middle of a long text, "always" is mostly a manner of speaking.
+        is_short, said = entry.tokens < _SHORT, set[str]()
+        for rule in rules_in(document.body)[:_MOST_PER_NOTE] if is_short or _opening().search(document.body) else ():
+            opens, is_all = _opening().match(rule), plain(rule) == plain(document.body)
+            if plain(rule) in in_charter[scope.project] or not (is_short or opens):
+                continue
+            if 2 * len(said.intersection(own := set(words(rule)))) > len(own):
+                continue
+            said |= own
+            value = 0.4 + 0.15 * bool(opens) + 0.15 * is_all + 0.05 * is_persons(catalog, entry)
+            why = "This reads like a rule. A memory may go unread; the charter is given to every session."
+            found = promotion(survey.catalog, entry, rule, why, value, survey.origin(entry))
+            if (scope.project, plain(rule)) not in offered and found not in survey.refusals:
+                offered.add((scope.project, plain(rule)))
+                yield found
+
+
+def promotion(catalog: Catalog, entry: Entry, rule: str, why: str, value: float, *evidence: str) -> Finding:
+    return Finding(
+        kind="promote",
+        refs=(entry.path,),
+        why=why,
+        evidence=evidence,
+        marks=(mark_of(entry), mark(plain(rule))),
+        value=value,
+        date=catalog.store.today(),
+        details={"rule": rule},
+    )
+
+
+def asked_for(catalog: Catalog, ref: str, rule: str | None, section: str | None) -> Finding:
+    """The person's own wish, as a finding, so that it takes the same road."""
+    entry = resolve(catalog, Reader(), ref)
+    if entry.kind not in _RULE_KINDS:
+        raise MemtoolError("refused", f"{entry.path} is a {entry.kind} file, not a memory.", "Name a memory.")
+    if rule is None:
+        document = catalog.store.read(entry.path)
+        rule, found = _whole(document), rules_in(document.body)
+        if entry.kind == "failure-mode":
+            rule = entry.title
+        elif len(rule) > LONGEST_RULE or "\n\n" in document.body.strip() or document.body.strip().count("\n-") > 0:
+            if len(found) != 1:
+                message = f"{entry.path} holds more than one rule's worth of text. Nothing was changed."
+                raise MemtoolError("refused", message, 'Say which rule you mean: --rule "...".')
+            rule = found[0]
+    guards.require_text(rule, "rule")
+    finding = promotion(catalog, entry, one_line(rule), "You asked for it.", 1)
+    return replace(finding, by=PERSON, details={**finding.details, "section": section})
+
+
+def _promote(index: Index, finding: Finding) -> list[Change]:
+    catalog, rule = index.catalog(), one_line(finding.details["rule"])
+    (document,) = documents_of(catalog, finding, _RULE_KINDS)
+    scope = catalog.entries[document.path].scope(catalog.settings)
+    if scope.private:
+        message = f"{document.path} is private, and every agent reads the charter."
+        raise MemtoolError("refused", message, "Make it public first, or write the rule into charter.md yourself.")
+    if document.path in catalog.successors():
+        raise MemtoolError("refused", f"{document.path} has been superseded.", "Promote its successor instead.")
+    if is_in_charter(catalog, scope.project.partition(", ")[0] or None, rule):
+        raise MemtoolError("refused", "The charter has this rule already.", "Forget the memory if it adds nothing.")
+    origin = "the register" if document.kind == "failure-mode" else origin_of(document)
+    note = re.sub("-{2,}", "-", f"{document.ref}: {origin}; promoted {finding.date}")
+    is_new = journal.on_disk(catalog.store, CHARTER) is None
+    before = Document.parse(CHARTER, b"# Charter\n") if is_new else catalog.store.read(CHARTER)
+    text = sections.with_rule(before, f"{rule} <!-- {note} -->", scope.project, finding.details.get("section"))
+    change = rewritten(before, text)
+    # A memory that says more than the rule stays, and so does one that holds others back from recall.
+    is_moved = plain(rule) == plain(document.body) and not document.listed("supersedes")
+    return [Change(CHARTER, None if is_new else change.before, change.after), *[removed(document)] * is_moved]
+
+
+PROMOTE = Kind(
+    "promote",
+    lambda finding: f"Puts into {CHARTER}: {finding.details['rule']}",
+    _promote,
+)
+
+
+def promote(index: Index, ref: str, rule: str | None, section: str | None, reason: str) -> Decided:
+    with transaction(index.store) as current:
+        finding = asked_for(index.catalog(), ref, rule, section)
+        guards.require_no_secret(None, finding.details["rule"])
+        changes = _promote(index, finding)
+        receipt = current.apply(Operation("promote", PERSON, f"Promote {finding.refs[0]}", reason), changes)
+    receipt.missing.append("The charter is given to every session, but only a hook or a test can enforce a rule.")
+    proposal = inbox.shown({"promote": PROMOTE}, inbox.Pending(finding.id, finding, diff_of(changes)))
+    return Decided(decision="accepted", proposals=[proposal], paths=[each.path for each in changes], **vars(receipt))

@@ -1,0 +1,110 @@
+"""The charter's sections: what one project sees of it, and where a new rule goes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtool.errors import MemtoolError
+from memtool.store.documents import Document
+from memtool.text.encoding import line_end
+
+_HEADING = re.compile(r"(#{1,6})[ \t]")
+_LIMITED = re.compile(r"(?i)\(projects?:([^)]*)\)[\s#]*$")
+_ITEM = re.compile(r"( {0,3})(?:([-*+])|(\d+)([.)]))([ \t]+)")
+PROMOTED = "Promoted from memory"
+
+
+class _Heading(NamedTuple):
+    line: int
+    level: int
+    title: str
+    projects: frozenset[str] | None
+    """Those that its section is limited to, by itself or by a heading above it."""
+
+
+def _headings(lines: list[str], start: int = 0) -> Iterator[_Heading]:
+    above: list[_Heading] = []
+    in_code = False
+    for n, line in enumerate(lines[start:], start):
+        in_code ^= line.lstrip().startswith(("```", "~~~"))
+        if not in_code and (found := _HEADING.match(line)):
+            level, limited = len(found[1]), _LIMITED.search(line)
+            above = [each for each in above if each.level < level]
+            projects = above[-1].projects if above else None
+            if limited:
+                names = frozenset(filter(None, (name.strip().casefold() for name in limited[1].split(","))))
+                projects = names if projects is None else names & projects
+            above.append(_Heading(n, level, _LIMITED.sub("", line[found.end() :]).strip(" \t\r\n#"), projects))
+            yield above[-1]
+
+
+def for_project(text: str, project: str | None) -> str:
+    """Without the sections whose heading ends in `(project: NAME)` for another project."""
+    lines, name = text.split("\n"), (project or "").casefold()
+    headings = list(_headings(lines))
+    for heading, stop in reversed(list(zip(headings, [*(each.line for each in headings[1:]), None], strict=False))):
+        if heading.projects is not None and name not in heading.projects:
+            del lines[heading.line : stop]
+    return "\n".join(lines)
+
+
+def with_rule(charter: Document, rule: str, project: str, section: str | None) -> str:
+    """One more item, in the style of the list that it joins. No line that was there changes.
+
+    Under one of several headings a rule could take on their meaning ("Never do this"), so it then gets a
+    section of its own unless the person names one.
+    """
+    lines, end = list(charter.lines), line_end(charter.text)
+    if lines and not lines[-1].endswith(("\n", "\r")):
+        lines[-1] += end
+    headings = list(_headings(lines, charter.header.body))
+    audience = frozenset(project.casefold().split(", ")) if project else None
+    fitting = [each for each in headings if each.projects == audience]
+    named = [each for each in fitting if each.title.casefold() == (section or PROMOTED).casefold().strip("# ")]
+    if section and not named:
+        hint = f"Its sections for this memory's readers are: {'; '.join(each.title for each in fitting) or 'none'}."
+        raise MemtoolError("not-found", f"The charter has no section {section!r}. Nothing was changed.", hint)
+    if named or (len(fitting) == 1 and (project or fitting[0].level == 1 or len(headings) == 1)):
+        start = (named or fitting)[0].line
+    elif not project and not fitting:
+        start = charter.header.body - 1
+    else:
+        level = min([each.level for each in headings if each.projects is not None or each.level > 1], default=2)
+        title = PROMOTED + (f" (project: {project})" if project else "")
+        blank = [end] if lines and lines[-1].strip() else []
+        return "".join([*lines, *blank, f"{'#' * level} {title}{end}", end, f"{_marker(lines, 1)}{rule}{end}"])
+    stop = next((each.line for each in headings if each.line > start), len(lines))
+    at, gap = _end_of_list(lines, start + 1, stop)
+    new = [end] * gap + [f"{_marker(lines[start + 1 : at] or lines, None)}{rule}{end}"]
+    return "".join([*lines[:at], *new, *[end] * (at < len(lines) and bool(lines[at].strip())), *lines[at:]])
+
+
+def _items(lines: list[str]) -> list[tuple[int, re.Match[str]]]:
+    found, in_code = [], False
+    for n, line in enumerate(lines):
+        in_code ^= line.lstrip().startswith(("```", "~~~"))
+        if not in_code and (item := _ITEM.match(line)):
+            found.append((n, item))
+    margin = min((len(item[1]) for _, item in found), default=0)
+    return [(n, item) for n, item in found if len(item[1]) == margin]
+
+
+def _end_of_list(lines: list[str], start: int, stop: int) -> tuple[int, bool]:
+    """The line after the section's last list, or after its text; and whether a blank line must come first."""
+    items = [start + n for n, _ in _items(lines[start:stop])]
+    last = items[-1] if items else max((n for n in range(start, stop) if lines[n].strip()), default=start - 1)
+    for n in range(last + 1, stop) if items else ():
+        if lines[n].strip():
+            if n > last + 1 and not lines[n].startswith((" ", "\t")):
+                break
+            last = n
+    is_loose = len(items) > 1 and not lines[items[-1] - 1].strip()
+    return last + 1, is_loose or (not items and last >= 0)
+
+
+def _marker(lines: list[str], number: int | None) -> str:
+    if not (items := _items(lines)):
+        return "- "
+    margin, bullet, count, after, space = items[-1][1].groups()
+    is_counted = len(items) < 2 or items[-2][1][3] != count
+    return margin + (bullet or f"{number or int(count) + is_counted}{after}") + space

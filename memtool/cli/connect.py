@@ -1,0 +1,197 @@
+"""connect, disconnect, serve, hook and watch."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from memtool.cli import completion
+from memtool.cli.context import given, open_index, vault_path
+from memtool.cli.options import Json, Yes, confirm
+from memtool.cli.output import report, say, say_json
+from memtool.errors import MemtoolError, count
+
+if TYPE_CHECKING:
+    from memtool.agents.connect import Plan
+    from memtool.agents.hosts import Host
+
+commands = typer.Typer()
+
+_HOSTS = "claude-code, codex, gemini-cli, cursor or claude-desktop."
+_HOST = typer.Argument(metavar="HOST", help=_HOSTS, autocompletion=completion.hosts)
+HostName = Annotated[str, _HOST]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change and write nothing.")]
+
+
+@commands.command(epilog="Example: memtool connect claude-code --share own")
+def connect(
+    name: HostName,
+    share: Annotated[
+        Literal["all", "own"] | None, typer.Option(help="Read all that is not private, or only what it wrote.")
+    ] = None,
+    unlisted: Annotated[
+        Literal["record", "skip"] | None, typer.Option(help="Log projects that you have not listed?")
+    ] = None,
+    auto_memory: Annotated[
+        Literal["off", "keep"] | None, typer.Option(help="Switch off the host's own memory?")
+    ] = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Give an agent this memory. This is your word that it may read the vault."""
+    from memtool.agents import connect as connection
+    from memtool.agents.hosts import host_named
+    from memtool.sessions import consent
+
+    host, index = host_named(name), open_index()
+    store, quietly = index.store, yes or dry_run or as_json
+    chosen = consent.choices(str(store.state))
+    shared = share or ("own" if chosen["agents"].get(host.name, {}).get("share") == "own" else "all")
+    readable = index.run(lambda: connection.readable(index.catalog(), host, shared))
+    own_memory = connection.auto_memory(host)
+    if not as_json:
+        say(readable, "\n")
+
+    records = chosen["unlisted"] if unlisted is None else unlisted == "record"
+    if unlisted is None and host.hooks_file:
+        records = confirm("Log sessions in projects that you have not listed?", default=records, yes=quietly)
+    turn_off = own_memory == "off by memtool" if auto_memory is None else auto_memory == "off"
+    if auto_memory is None and own_memory == "on":
+        question = f"{host.title} also keeps a memory of its own. Switch that off until you disconnect?"
+        turn_off = confirm(question, default=False, yes=quietly)
+
+    plan = connection.plan_connect(host, str(store.root), turn_off)
+    if _agreed(plan, dry_run, quietly, as_json):
+        connection.carry_out(plan, shared)
+        with store.changing_local("choices") as choices:
+            choices["unlisted"] = records
+    notes = _after_connecting(host, records, own_memory != "off" and own_memory != "none" and not turn_off)
+    if as_json:
+        say_json(
+            {**_planned(plan, dry_run), "share": shared, "unlisted": records, "readable": readable, "notes": notes}
+        )
+    elif not dry_run:
+        say(f"{host.title} is connected to ", (str(store.root), "cyan"), ".\n", "\n".join(notes))
+
+
+def _after_connecting(host: "Host", records: bool, keeps_own_memory: bool) -> list[str]:
+    notes = [host.afterwards]
+    if host.hooks_file:
+        notes.append(
+            "Sessions in every project are logged; `memtool project DIR --use none` keeps one out."
+            if records
+            else "Sessions are logged only where you run `memtool project DIR --use this`."
+        )
+    if keeps_own_memory:
+        notes.append(f"{host.title}'s own auto-memory is on too; `--auto-memory off` switches it off, reversibly.")
+    return [*notes, f"`memtool status` shows whether it works, and `memtool disconnect {host.name}` reverses this."]
+
+
+def _planned(plan: "Plan", dry_run: bool) -> dict[str, object]:
+    changes = [{"file": str(change.file), "diff": change.diff} for change in plan.changes]
+    return {"host": plan.host.name, "changes": changes, "written": bool(changes) and not dry_run}
+
+
+def _agreed(plan: "Plan", dry_run: bool, yes: bool, as_json: bool) -> bool:
+    for change in () if as_json else plan.changes:
+        state = " (new)" if change.before is None else " (removed)" if change.after is None else ""
+        say((f"{change.file}{state}", "bold"))
+        for line in change.diff.split("\n"):
+            say((line, {"+": "green", "-": "red"}.get(line[:1], "dim")))
+        say()
+    if not as_json and (dry_run or not plan.changes):
+        say("Nothing was written." if plan.changes else "No file needs to change.")
+    if (
+        plan.changes
+        and not dry_run
+        and not confirm(f"Change {count(len(plan.changes), 'file')}?", default=True, yes=yes)
+    ):
+        raise typer.Exit(1)
+    return not dry_run
+
+
+@commands.command(epilog="Example: memtool disconnect claude-code")
+def disconnect(
+    name: Annotated[str | None, _HOST] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every host, and memtool's own settings too.")] = False,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Take memtool out of a host's configuration. The vault keeps everything."""
+    from memtool.agents import connect as connection
+    from memtool.agents.disconnect import remove_own_files, wind_down
+    from memtool.agents.hosts import host_named
+    from memtool.machine.locate import find_vault
+
+    if (name is not None) == everything:
+        raise MemtoolError("usage", "Name one host, or give --all.", f"The hosts are {_HOSTS}")
+    vaults, notes = connection.connected(), list[str]()
+    plans = [connection.plan_disconnect(host_named(each)) for each in (vaults if name is None else [name])]
+    for plan in plans:
+        if _agreed(plan, dry_run, yes or as_json, as_json):
+            connection.carry_out(plan)
+            notes.append(f"{plan.host.title} is disconnected.")
+    left = [*(vaults.get(plan.host.name) for plan in plans), find_vault(given.vault) if everything else None]
+    for vault in () if dry_run else filter(None, dict.fromkeys(left)):
+        notes += wind_down(vault, everything)
+    if everything and not dry_run:
+        remove_own_files()
+        notes.append(
+            "memtool's own settings are removed. Your vault stays, and so does the model in Hugging Face's cache."
+        )
+    done = [_planned(plan, dry_run) for plan in plans]
+    if as_json:
+        say_json(({"hosts": done} if everything else done[0]) | {"notes": notes})
+    elif notes:
+        say("\n".join(notes))
+
+
+@commands.command(epilog="Example: memtool serve --agent my-agent")
+def serve(
+    agent: Annotated[str, typer.Option(help="The name that it writes under.")] = "agent",
+    folder: Annotated[str | None, typer.Option(help="Its project's folder; the working folder by default.")] = None,
+    channel: Annotated[bool, typer.Option("--channel", help="Offer an autonomous agent the channel's tools.")] = False,
+) -> None:
+    """Run the MCP server on standard input and output. Hosts start this."""
+    from memtool.agents.server import serve as run
+
+    run(vault_path(), agent, folder, channel)
+
+
+@commands.command(epilog="Example: memtool hook claude-code < event.json")
+def hook(name: HostName) -> None:
+    """Handle one hook event from standard input. Hosts run this; it always exits 0."""
+    from memtool.agents.hook import run
+
+    run(name, given.vault)
+
+
+@commands.command(epilog="Example: memtool watch --settle-seconds 600")
+def watch(
+    stop: Annotated[bool, typer.Option("--stop", help="End the one that is running.")] = False,
+    auto: Annotated[Literal["on", "off"] | None, typer.Option(help="Set whether hooks may start it.")] = None,
+    idle_minutes: Annotated[float, typer.Option(min=0, help="Exit after this long unused.")] = 30,
+    settle_seconds: Annotated[float, typer.Option(min=0, help="Commit hand edits after this long.")] = 300,
+    as_json: Json = False,
+) -> None:
+    """Keep the index warm and commit settled edits. Optional; hooks start it."""
+    from memtool.watch import client, resident
+
+    store = open_index().store
+    if auto:
+        with store.changing_local("choices") as chosen:
+            chosen["start_watcher"] = auto == "on"
+        report(
+            {"auto": auto}, as_json, lambda _: say(f"Hooks {'may' if auto == 'on' else 'will not'} start a watcher.")
+        )
+    elif stop:
+        stopped = resident.stop(str(store.state))
+        report({"stopped": stopped}, as_json, lambda _: say("Stopped it." if stopped else "No watcher is running."))
+    elif not client.is_allowed():
+        raise MemtoolError("refused", "MEMTOOL_WATCH=0 keeps a watcher from starting.", "Unset it.")
+    else:
+        watcher = resident.Watcher(Path(store.root), idle_minutes, settle_seconds)
+        why = watcher.run(lambda: say(f"Watching {store.root}. Ctrl-C ends it.", error=True))
+        report({"ended": why}, as_json, lambda _: say(f"The watcher ended: {why}."))

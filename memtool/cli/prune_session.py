@@ -1,0 +1,160 @@
+"""The prune session: one card at a time, one key each."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from memtool.cli import cards
+from memtool.cli.editor import editor
+from memtool.cli.keys import STOP, read_key, terminal
+from memtool.cli.output import bar, harmless, say
+from memtool.errors import MemtoolError, count
+from memtool.features import REVIEW
+from memtool.inbox.decide import here
+from memtool.inbox.drafter import drafter_of
+from memtool.prune.session import Card, Sitting
+from memtool.search.index import Index
+from memtool.store.transaction import Receipt
+
+_ALSO = {"y": "a", "n": "k", " ": "s"}
+_PAST = {"keep": "kept", "skip": "skipped", "forget": "forgotten", "verify": "verified", "edit": "edited"}
+
+
+def _past(verb: str) -> str:
+    return _PAST.get(verb, verb.removesuffix("e") + "ed")
+
+
+class _Screen:
+    def __init__(self, sitting: Sitting, has_drafter: bool) -> None:
+        self.sitting = sitting
+        self.has_drafter = has_drafter
+        self.console = Console(highlight=False)
+        self.notice = Text()
+        self._read = ""
+
+    def _actions(self, card: Card) -> list[dict[str, tuple[str, Callable[[], object]]]]:
+        sitting, kind = self.sitting, card.kind
+        more: dict[str, tuple[str, Callable[[], object]]] = {"d": ("diff", lambda: self._page(card))}
+        more |= {"w": ("swap sides", sitting.swap)} if kind.swaps else {}
+        more |= {"v": ("still true", sitting.verify)} if kind.verifies else {}
+        more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}
+        more["x"] = "never this kind here", self._never
+        return [
+            {
+                "a": (f"accept ({kind.verb_for(card.finding)})", lambda: self._accept(card)),
+                "e": ("edit", lambda: sitting.accept(self._editor())),
+                "k": ("keep as is", sitting.keep),
+                "s": ("skip", sitting.skip),
+                "u": ("undo", self._undo),
+                "q": ("quit", lambda: None),
+            },
+            more,
+        ]
+
+    def run(self) -> None:
+        with terminal(single_keys=True), self.console.screen():
+            while card := self.sitting.card():
+                rows = self._actions(card)
+                cards.draw(
+                    self.console, card, [[(k, word) for k, (word, _) in row.items()] for row in rows], self.notice
+                )
+                key = read_key(or_resize=True)
+                if key in (*STOP, "q"):
+                    return
+                if action := (rows[0] | rows[1]).get(_ALSO.get(key, key)):
+                    self._act(action[1])
+
+    def _act(self, action: Callable[[], object]) -> None:
+        steps, self.notice = len(self.sitting.steps), Text()
+        try:
+            result = action()
+        except MemtoolError as error:
+            self.notice = Text(harmless(str(error)), "yellow")
+            return
+        if len(self.sitting.steps) > steps:
+            remarks = " ".join(result.missing) if isinstance(result, Receipt) else ""
+            self.notice = Text.assemble(
+                (f"{_past(self.sitting.steps[-1].outcome).capitalize()}. ", "green"), (harmless(remarks), "yellow")
+            )
+
+    def _accept(self, card: Card) -> Receipt | None:
+        """Code is read to its end before it can be accepted."""
+        if card.kind.is_code and self._read != card.proposal.id:
+            self._page(card)
+            self.notice = Text(
+                "Press a again to accept it." if self._read == card.proposal.id else "Read it to its end first.",
+                "yellow",
+            )
+            return None
+        return self.sitting.accept()
+
+    def _never(self) -> Receipt:
+        declined = here(self.sitting.queue[self.sitting.at])
+        receipt = self.sitting.keep(never=True)
+        return replace(receipt, missing=[f"No more of: {declined}.", *receipt.missing])
+
+    def _undo(self) -> None:
+        step = self.sitting.undo()
+        self.notice = Text(f"Taken back: no longer {_past(step.outcome)}." if step else "Nothing to undo.", "green")
+
+    def _editor(self) -> Callable[[Path], None]:
+        run = editor()
+
+        def aside(file: Path) -> None:
+            self.console.set_alt_screen(False)
+            self.console.show_cursor(True)
+            try:
+                with terminal(single_keys=False):
+                    run(file)
+            finally:
+                self.console.set_alt_screen(True)
+                self.console.show_cursor(False)
+
+        return aside
+
+    def _draft(self) -> None:
+        with suppress(KeyboardInterrupt), terminal(single_keys=False):
+            self.console.print("Asking the drafter… (Ctrl-C stops it)", style="dim", end="")
+            self.sitting.draft()
+
+    def _page(self, card: Card) -> None:
+        pages = cards.pages(self.console, card)
+        for n, page in enumerate(pages, 1):
+            self.console.clear()
+            self.console.print(page)
+            keys = [("space", f"more ({n} of {len(pages)})")] * (n < len(pages)) + [("any key", "back")]
+            self.console.print(cards.key_lines(keys))
+            self._read = card.proposal.id if n == len(pages) else self._read
+            if read_key() != " ":
+                return
+
+
+def sit(index: Index) -> None:
+    sitting = Sitting(index, REVIEW)
+    bar.stop()
+    if sitting.queue:
+        with suppress(KeyboardInterrupt):
+            _Screen(sitting, bool(drafter_of(index.store).command)).run()
+        _summary(sitting)
+    else:
+        say(f"Nothing to prune among {count(sitting.before[0], 'memory', 'memories')}.")
+    for line in sitting.missing:
+        say(("Note: ", "yellow"), line)
+
+
+def _summary(sitting: Sitting) -> None:
+    outcomes = Counter(step.outcome for step in sitting.steps)
+    said = ", ".join(f"{number} {_past(outcome)}" for outcome, number in outcomes.most_common())
+    say((f"{said}." if said else "Nothing was decided.", "bold"))
+    if (after := sitting.size()) != sitting.before:
+        say(f"Memories in recall: {sitting.before[0]:,} → {after[0]:,}. Tokens: {sitting.before[1]:,} → {after[1]:,}.")
+    if sitting.at < len(sitting.queue) or sitting.more or outcomes["skip"]:
+        say("There is more; `memtool prune` goes on from here.")
+    if any(step.operation for step in sitting.steps):
+        say(("`memtool undo` takes back the last decision, and this takes back all:", "dim"))
+        say((f'  memtool rollback {sitting.snapshot} --reason "..."', "dim"))

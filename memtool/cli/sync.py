@@ -1,0 +1,74 @@
+"""sync and clone."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memtool.cli.context import open_index, open_vault
+from memtool.cli.options import Json, Yes, confirm
+from memtool.cli.output import report, say
+from memtool.errors import MemtoolError, count, some
+
+if TYPE_CHECKING:
+    from memtool.sync.run import Synced
+
+commands = typer.Typer()
+
+
+@commands.command(epilog="Example: memtool sync --remote git@example.org:me/memory.git")
+def sync(
+    remote: Annotated[
+        str | None, typer.Option(metavar="URL", help="Where to. Naming it is your consent, and is needed once.")
+    ] = None,
+    join: Annotated[bool, typer.Option("--join", help="Merge a history that is unrelated or was rewritten.")] = False,
+    publish_erase: Annotated[
+        bool, typer.Option("--publish-erase", help="Replace the remote's history after an erase.")
+    ] = False,
+    every: Annotated[
+        float | None, typer.Option(metavar="MINUTES", help="Let the watcher sync from now on; 0 stops that.")
+    ] = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Exchange work with your other machines, through a git remote."""
+    if every is not None:
+        from memtool.sync.remote import schedule
+
+        schedule(open_index().store, every)
+        say(f"The watcher syncs every {every:g} minutes." if every else "The watcher does not sync.", error=True)
+        if not every and remote is None:
+            report({"every_minutes": None}, as_json, lambda _: None)
+            return
+    vault = open_vault()
+    try:
+        done = vault.sync(remote, join=join, publish_erase=publish_erase)
+    except MemtoolError as error:
+        question = f"Send this vault to {error.details.get('where')}?"
+        if "unconfirmed" not in error.details or not confirm(question, default=False, yes=yes):
+            raise
+        done = vault.sync(str(error.details["unconfirmed"]), join=join, publish_erase=publish_erase)
+    report(done, as_json, _synced)
+
+
+def _synced(done: "Synced") -> None:
+    moved = [f"{count(n, 'commit')} {verb}" for n, verb in ((done.pulled, "received"), (done.pushed, "sent")) if n]
+    say("Synced with ", (done.remote, "cyan"), f": {', '.join(moved) or 'nothing new'}.")
+    if shown := [path for path in done.changed if not path.startswith(("proposals/", "mnestome/"))]:
+        say((f"Changed here: {some(shown, 5)}", "dim"))
+    if done.conflicts:
+        say(("Both sides are kept", "yellow"), f" for {some(done.conflicts, 5)}. Choose in `memtool inbox`.")
+
+
+@commands.command(epilog="Example: memtool clone git@example.org:me/memory.git ~/memory")
+def clone(
+    url: Annotated[str, typer.Argument(metavar="URL", help="The vault's git remote.")],
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    as_json: Json = False,
+) -> None:
+    """Set up your vault on another machine."""
+    from memtool.machine import locate
+    from memtool.vault import Vault
+
+    done = Vault.clone(url, folder)
+    use = "It is your default vault." if locate.offer_as_default(done.path, None) else "Use it with --vault."
+    report(done, as_json, lambda _: say("Cloned the vault into ", (done.path, "cyan"), f". {use}"))

@@ -1,0 +1,1 @@
+"""Words and pages for agents what `Vault` returns."""

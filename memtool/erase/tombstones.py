@@ -1,0 +1,65 @@
+"""The mark that an erase leaves. Other clones learn from it which versions to drop, and nothing of what they said."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from memtool.erase.targets import Target
+from memtool.errors import Unreadable
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.git.trees import Version
+from memtool.markdown.header import read_fields
+from memtool.markdown.yamltext import strings
+from memtool.privacy.notes import is_log
+from memtool.store.operations import ERASURES
+from memtool.store.shipped import fill
+from memtool.text.encoding import decode, split_lines
+
+
+@dataclass(frozen=True)
+class Mark:
+    id: str
+    what: str
+    ids: frozenset[str]
+    versions: frozenset[str]
+    """As digests."""
+    paths: frozenset[str]
+    """As digests. The first release listed every name and drops any file that has one, so only logs' are listed."""
+
+    @property
+    def path(self) -> str:
+        return f"{ERASURES}/{self.id}.yaml"
+
+    def lists(self, version: Version) -> bool:
+        return _digest(self.id, " ".join(version)) in self.versions
+
+    def names(self, path: str) -> bool:
+        return _digest(self.id, path) in self.paths
+
+
+def _digest(own_id: str, text: str) -> str:
+    return hashlib.sha256(f"{own_id} {text}".encode(errors="replace")).hexdigest()[:16]
+
+
+def render(own_id: str, time: datetime, target: Target) -> bytes:
+    facts = {"id": own_id, "time": time.isoformat(timespec="seconds"), "what": target.what}
+    versions = sorted(_digest(own_id, " ".join(each)) for each in target.versions)
+    logs = [_digest(own_id, path) for path in target.paths if is_log(path)]
+    return fill("erasure.yaml", facts | {"ids": target.ids, "versions": versions, "paths": logs}).encode()
+
+
+def parse(data: bytes) -> Mark | None:
+    with suppress(Unreadable, LookupError):
+        lines = split_lines(decode(data)[0])
+        said = {each.key: strings(each.value) for each in read_fields(lines, 0, len(lines))}
+        return Mark(
+            said["id"][0], said["what"][0], *(frozenset(said.get(key, ())) for key in ("ids", "versions", "paths"))
+        )
+    return None
+
+
+def held_by(git: Git, revision: str) -> dict[str, Mark]:
+    blobs = [blob.id for path, blob in trees.listing(git, revision, ERASURES).items() if path.endswith(".yaml")]
+    return {mark.id: mark for data in git.blobs(blobs) if (mark := parse(data or b""))}

@@ -1,0 +1,113 @@
+"""Where an imported record goes, and whether it may come in at all."""
+
+import os
+import re
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from memtool.erase import tombstones
+from memtool.exchange.folders import encoded
+from memtool.history import log
+from memtool.machine.files import is_markdown
+from memtool.sessions import consent, projects, spool
+from memtool.sessions.place import Place, place_of
+from memtool.store.documents import parsed
+from memtool.store.store import Store
+from memtool.text.encoding import readable
+from memtool.text.language import fold
+from memtool.text.names import slug, unportable
+
+
+class Excluded(Exception):
+    """The argument says why."""
+
+
+class Placing:
+    def __init__(self, store: Store, dry_run: bool) -> None:
+        self.store, self.dry_run = store, dry_run
+        self._choices = consent.choices(str(store.state))
+        self._projects: dict[str, str | Excluded] = {}
+        self._places: dict[str, Place] = {}
+        self._names: dict[str, set[str]] = {}
+
+    def project(self, folder: str) -> str:
+        """Raises Excluded for one whose sessions the person keeps out of this vault."""
+        if folder and folder not in self._projects:
+            self._projects[folder] = self._judge(folder)
+        if isinstance(found := self._projects.get(folder, ""), Excluded):
+            raise Excluded(*found.args)
+        return found
+
+    def _judge(self, folder: str) -> str | Excluded:
+        store, is_here = self.store, os.path.isabs(folder) and os.path.isdir(folder)
+        place = place_of(folder, str(store.root), str(store.state)) if is_here else Place(folder)
+        self._places[folder] = place
+        choice = consent.choice_for(self._choices, place) if is_here else None
+        if not is_here:
+            # Of a folder that is gone only the path is known, and perhaps only as Claude Code spells it.
+            above = [
+                c for c in self._choices["projects"] if f"{encoded(folder)}-".startswith(f"{encoded(c['folder'])}-")
+            ]
+            choice = max(above, key=lambda each: len(each["folder"]), default=None)
+        if choice and choice["vault"] not in ("this", str(store.root)):
+            return Excluded("its project uses another vault" if choice["vault"] else "its project keeps no memory")
+        if not choice and not self._choices["unlisted"]:
+            return Excluded("its project is not one of those that you capture")
+        if not is_here:
+            return slug(re.split(r"[/\\]", folder.rstrip("/\\"))[-1], "project")
+        name = projects.name_of(store, place) or ""
+        if name and not self.dry_run:
+            projects.reserve(store, place, name)
+        return name
+
+    def hooks_key(self, folder: str, session: str) -> str:
+        """The key under which hooks would have logged a session."""
+        return spool.session_key(session, self._places.get(folder, Place()))
+
+    @cached_property
+    def _marks(self) -> list[tombstones.Mark]:
+        return list(tombstones.held_by(self.store.git, "HEAD").values())
+
+    @cached_property
+    def _forgotten(self) -> set[str]:
+        """Whatever was removed, other than by taking an import back: by its id, or without one by its path."""
+        removals = log.entries(self.store, "--diff-filter=D", "--", ".")
+        gone = [
+            (each.commit, path)
+            for each in removals
+            if each.operation not in ("undo", "rollback") and not each.undone
+            for path in each.paths
+            if is_markdown(path) and not path.startswith("proposals/") and "\n" not in path
+        ]
+        contents = self.store.git.blobs([f"{commit}^:{path}" for commit, path in gone])
+        documents = (parsed(path, data or b"") for (_, path), data in zip(gone, contents, strict=True))
+        return {each.ref for each in documents if each}
+
+    def require_welcome(self, path: str, own_id: str = "") -> None:
+        if any(own_id in mark.ids for mark in self._marks):
+            raise Excluded("you have erased it")
+        if any(mark.names(path) for mark in self._marks):
+            raise Excluded("you have erased a file of that name")
+        if not self._forgotten.isdisjoint([path, own_id]):
+            raise Excluded("you have forgotten it")
+
+    def free(self, path: str, tag: str) -> str:
+        """A name that no file has, on any system."""
+        place = PurePosixPath(path)
+        if (folder := fold(str(place.parent))) not in self._names:
+            there = self.store.place(path).parent
+            self._names[folder] = set(map(fold, os.listdir(there))) if there.is_dir() else set()
+        place = place.with_stem(f"{place.stem}-{tag}") if fold(place.name) in self._names[folder] else place
+        self._names[folder].add(fold(place.name))
+        return str(place)
+
+
+def portable(path: str) -> str:
+    """A path from elsewhere, as one that stays in the vault, is read, and exists on every system."""
+    *folders, name = [part for part in re.split(r"[/\\]", path) if part] or ["note"]
+
+    def safe(part: str) -> str:
+        is_bad = unportable(part) or part.startswith((".", "@")) or part == "node_modules" or readable(part) != part
+        return slug(readable(part).replace("_", "")) if is_bad or len(part.encode()) > 200 else part
+
+    return "/".join([*map(safe, folders), safe(re.sub(r"(?i)\.(?:md|markdown)$", "", name) or "note") + ".md"])

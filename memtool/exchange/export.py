@@ -1,0 +1,109 @@
+"""`export`: memories as JSON Lines, or as an Open Knowledge Format folder."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import quote
+
+from memtool.errors import MemtoolError, count, did_you_mean
+from memtool.exchange.folders import RESERVED_BY_OKF
+from memtool.exchange.stores import with_header
+from memtool.markdown.yamltext import Value, Writable
+from memtool.memories import lookup
+from memtool.search.catalog import Catalog
+from memtool.store.documents import MEMORY_KINDS, PERSON
+from memtool.store.reader import Reader
+from memtool.text.data import to_data
+from memtool.text.encoding import readable
+from memtool.text.secrets import redact
+
+FORMATS = ("jsonl", "okf")
+_FACTS = ("id", "title", "kind", "source", "from", "by", "date", "project", "tags", "private")
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: str | None
+    format: str
+    memories: int
+    records: list[dict[str, Any]] | None
+    """The lines themselves, when no place was named."""
+    missing: list[str]
+
+
+def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[dict[str, Any]]:
+    """The facts are for other programs. `header` is what an import restores."""
+    entries = [each for each in catalog.visible(Reader(), MEMORY_KINDS) if not catalog.store.is_read_only(each.path)]
+    kept = [each for each in entries if private or not each.scope(catalog.settings).private]
+    if len(kept) < len(entries):
+        missing.append(
+            f"{count(len(entries) - len(kept), 'private memory', 'private memories')} left out; --private adds them."
+        )
+    for entry in sorted(kept, key=lambda each: each.path):
+        document, facts = catalog.store.read(entry.path), to_data(lookup.summary(catalog, Reader(), entry))
+        header: dict[str, Value] = {each.key: each.value for each in document.header.fields}
+        # What a folder rule said must hold where that rule does not.
+        header |= {"private": "true"} if facts["private"] else {}
+        header |= {"project": facts["project"]} if facts["project"] and not document.project else {}
+        body = enumerate(document.lines[document.header.body :], document.header.body)
+        text = readable("".join(line for n, line in body if n not in document.conflict_lines))
+        missing += [f"{entry.path} holds both sides of a git conflict."] * bool(document.conflict_lines)
+        missing += [f"{entry.path} holds what looks like a secret."] * (redact(text) != text)
+        yield {"memtool": 1, "path": entry.path, **{key: facts[key] for key in _FACTS}, "text": text, "header": header}
+
+
+def _concept(record: dict[str, Any]) -> str:
+    author = "human:owner" if record["by"] == PERSON else f"process:{record['by']}"
+    keys: dict[str, Writable] = {
+        "type": record["kind"],
+        "title": record["title"],
+        "tags": record["tags"],
+        "sources": [{"resource": record["from"]}] if record["from"] else [],
+        "generated": {"by": author} | ({"at": f"{record['date']}T00:00:00Z"} if record["date"] else {}),
+        "status": "deprecated" if record["header"].get("superseded_by") else "",
+        "memtool": {"path": record["path"], "header": record["header"]},
+    }
+    return with_header(keys, record["text"])
+
+
+def _write_folder(folder: Path, records: list[dict[str, Any]]) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    listed, taken = ["# Memories", ""], {each["path"] for each in records}
+    for record in records:
+        name = PurePosixPath(record["path"]).with_suffix(".md")
+        while name.name.lower() in RESERVED_BY_OKF or (str(name) != record["path"] and str(name) in taken):
+            name = name.with_stem(f"{name.stem}-note")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(_concept(record).encode(errors="replace"))
+        listed.append(f"- [{record['title'].replace('[', '(').replace(']', ')')}](/{quote(str(name))})")
+    (folder / "index.md").write_bytes("\n".join([*listed, ""]).encode(errors="replace"))
+
+
+def as_lines(records: list[dict[str, Any]]) -> str:
+    return "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in records)
+
+
+def export(catalog: Catalog, place: Path | None, format_: str | None, private: bool) -> Exported:
+    """Without a format, a name with an extension means JSON Lines and any other a folder."""
+    format_ = format_ or ("okf" if place and not place.suffix else "jsonl")
+    if format_ not in FORMATS:
+        raise MemtoolError("usage", f"{format_!r} is not a format.", did_you_mean(format_, FORMATS))
+    if place is None and format_ == "okf":
+        raise MemtoolError("usage", "Open Knowledge Format is a folder.", "Name a new one.")
+    place = place and place.expanduser().resolve()
+    if place and place.is_relative_to(catalog.store.root):
+        raise MemtoolError(
+            "refused", f"{place} is inside the vault, where it would be committed.", "Name another place."
+        )
+    if place and place.exists() and not (format_ == "okf" and place.is_dir() and not any(place.iterdir())):
+        raise MemtoolError("refused", f"{place} exists. Nothing was written.", "Name a new place.")
+    missing = catalog.missing(Reader())
+    records = list(_records(catalog, private, missing))
+    if place and format_ == "okf":
+        _write_folder(place, records)
+    elif place:
+        place.touch(0o600, exist_ok=False)
+        place.write_bytes(as_lines(records).encode(errors="replace"))
+    return Exported(str(place) if place else None, format_, len(records), None if place else records, missing)

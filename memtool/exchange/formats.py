@@ -1,0 +1,84 @@
+"""Telling from the content which tool wrote a file. A new importer is added here."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from memtool.exchange import chats, stores, transcripts
+from memtool.exchange.folders import Folder
+from memtool.exchange.origins import DAMAGE, Broken, Member, json_values
+from memtool.exchange.records import Records, Skipped
+from memtool.machine.files import is_markdown
+
+_LOOKED_AT = 50
+# Formats whose records stand alone, each with the keys that give it away.
+_BY_RECORD: dict[tuple[str, ...], Callable[[dict[str, Any]], Records]] = {
+    ("mapping",): chats.chatgpt,
+    ("chat_messages",): chats.claude_ai,
+    ("prompt_template",): chats.claude_ai_project,
+    ("docs", "name"): chats.claude_ai_project,
+    ("conversations_memory",): chats.claude_ai_memories,
+    ("project_memories",): chats.claude_ai_memories,
+    ("memtool", "path", "text"): stores.exported,
+    ("results",): stores.mem0,
+    ("memory",): stores.mem0,
+}
+# Formats in which a whole file belongs together.
+_BY_FILE: dict[tuple[str, ...], Callable[[Iterable[dict[str, Any]], str], Records]] = {
+    ("type", "message", "sessionId"): transcripts.claude_code,
+    ("type", "message", "uuid"): transcripts.claude_code,
+    ("type", "payload"): transcripts.codex,
+    ("entityType",): lambda records, _: stores.mcp_memory(records),
+    ("relationType",): lambda records, _: stores.mcp_memory(records),
+    ("entities",): lambda records, _: stores.mcp_memory(records),
+}
+
+
+def records_in(members: Sequence[Member], name: str, advance: Callable[[int], None]) -> Records:
+    folder = Folder(members, name, [member for member in members if is_markdown(member.name.name)])
+    for member in members:
+        if member.name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+            yield from _of_json(member, advance)
+            continue
+        advance(member.size)
+        if is_markdown(member.name.name):
+            yield from folder.records(member)
+        else:
+            yield Skipped("a file that is neither markdown nor JSON", str(member.name))
+
+
+def _of_json(member: Member, advance: Callable[[int], None]) -> Records:
+    """What is whole in a damaged file is still taken."""
+    skipped: list[Skipped] = []
+
+    def damaged(error: object) -> None:
+        skipped.append(Skipped("a damaged part of a file", f"{member.name}: {error}", is_damage=True))
+
+    def objects() -> Iterator[dict[str, Any]]:
+        try:
+            for value in json_values(member, advance):
+                if isinstance(value, dict):
+                    yield value
+                elif isinstance(value, Broken):
+                    damaged(value)
+                else:
+                    skipped.append(Skipped("a record of an unknown type"))
+        except (Broken, UnicodeError, *DAMAGE) as error:
+            damaged(error)
+
+    rest, seen = objects(), list[dict[str, Any]]()
+    for record in islice(rest, _LOOKED_AT):
+        seen.append(record)
+        if whole := next((read for keys, read in _BY_FILE.items() if record.keys() >= set(keys)), None):
+            yield from whole(chain(seen, rest), member.name.stem)
+            break
+        if any(record.keys() >= set(keys) for keys in _BY_RECORD):
+            for each in chain(seen, rest):
+                read = next((read for keys, read in _BY_RECORD.items() if each.keys() >= set(keys)), None)
+                yield from read(each) if read else [Skipped("a record of an unknown type")]
+            break
+    else:
+        skipped = [each for each in skipped if each.is_damage][:1] or [
+            Skipped("JSON of no known format", str(member.name))
+        ]
+    yield from skipped

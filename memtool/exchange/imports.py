@@ -1,0 +1,252 @@
+"""`import`: one operation that adds files of its own, however large the origin."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from memtool import capture
+from memtool.errors import MemtoolError, count
+from memtool.exchange import instructions
+from memtool.exchange.destinations import Excluded, Placing, portable
+from memtool.exchange.formats import records_in
+from memtool.exchange.origins import members_of
+from memtool.exchange.records import Conversation, Note, Skipped
+from memtool.exchange.stores import FOLDER
+from memtool.inbox.findings import Kinds
+from memtool.markdown.splice import set_key
+from memtool.mnestome import derived, log_uses
+from memtool.search.entry import text_key
+from memtool.search.index import Index
+from memtool.sessions import spool, spooled
+from memtool.sessions.turns import MAX_TURN, as_logged, printable
+from memtool.store import guards, logs
+from memtool.store.bulk import Staging, staging
+from memtool.store.documents import MEMORY_KINDS, PERSON
+from memtool.store.logs import Turn
+from memtool.store.operations import IMPORT, USES, Operation
+from memtool.store.shipped import fill
+from memtool.store.transaction import Receipt
+from memtool.text.encoding import one_line
+from memtool.text.names import id_from
+from memtool.text.secrets import redact
+
+_PART_BYTES = 1024 * 1024
+_EXAMPLES = 3
+_KNOWN = "it is in the vault already"
+
+
+@dataclass(frozen=True)
+class Omitted:
+    why: str
+    count: int
+    examples: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Imported(Receipt):
+    dry_run: bool
+    formats: list[str]
+    memories: int
+    sessions: int
+    turns: int
+    uses: int
+    proposals: int
+    """Rules for the charter."""
+    skipped: list[Omitted]
+
+
+class _Import:
+    def __init__(self, index: Index, staged: Staging, dry_run: bool) -> None:
+        self.index, self.store, self.staged = index, index.store, staged
+        self.placing = Placing(index.store, dry_run)
+        self.counts, self.formats = Counter[str](), dict[str, None]()
+        self.skipped, self.examples = Counter[str](), defaultdict[str, list[str]](list)
+        self.damage: list[str] = []
+        self._events: set[str] = set()
+        self._uses = bytearray()
+
+    def take(self, record: Note | Conversation | Skipped) -> None:
+        if isinstance(record, Skipped):
+            self.skipped[record.why] += 1
+            self.damage += [record.what] * (record.is_damage and len(self.damage) < 10)
+            if record.what and record.what not in (shown := self.examples[record.why]) and len(shown) < _EXAMPLES:
+                shown.append(printable(redact(record.what)))
+            return
+        self.formats[record.format] = None
+        try:
+            self._note(record) if isinstance(record, Note) else self._conversation(record)
+        except Excluded as excluded:
+            self.take(Skipped(excluded.args[0], getattr(record, "path", "").removeprefix(f"{FOLDER}/")))
+        except MemtoolError as error:
+            if error.code in ("git", "disk", "settings"):
+                raise
+            self.take(Skipped("a file that cannot be read", f"{getattr(record, 'path', '')}: {error.message}"))
+
+    @cached_property
+    def _memories(self) -> set[object]:
+        """Ids, and for those that may have none, the name with the text."""
+        entries = [each for each in self.index.catalog(logs=False).entries.values() if each.kind in MEMORY_KINDS]
+        merged = (name for each in entries for name in each.facts_of("merged"))
+        texts = ((Path(each.path).stem, each.text_key, each.project, each.day) for each in entries)
+        return {*merged, *texts, *(each.id for each in entries)}
+
+    def _note(self, note: Note) -> None:
+        project, path = self.placing.project(note.folder), portable(redact(note.path))
+        text = redact(printable(note.text))
+        given = guards.require_readable(path, text.encode())
+        path = (
+            path if given.kind in MEMORY_KINDS and path.count("/") < 20 else f"{FOLDER}/{note.format}/{given.name}.md"
+        )
+        keys = {**note.keys, **({"project": project} if project and not given.project else {})}
+        keys |= {instructions.KEY: True} if note.is_instructions else {}
+        for key, value in keys.items():
+            text = set_key(text, key, redact(value) if isinstance(value, str) else value, path)
+        document = guards.require_readable(path, text.encode())
+        day, content = document.date.toordinal() if document.date else 0, (given.name, given.text, document.project)
+        derived = id_from(hashlib.sha256(repr(content).encode()).digest())
+        # Another tool's id may repeat or mean something else, so only memtool's own is kept.
+        own_id = (given.header.text("id") if given.source != "unknown" else "") or derived
+        if not document.body.strip() and not given.header.fields:
+            raise Excluded("it is empty")
+        if not self._memories.isdisjoint([own_id, (given.name, text_key(document.body), document.project, day)]):
+            raise Excluded(_KNOWN)
+        if given.header.text("id") not in ("", own_id):
+            text = set_key(text, "original_id", given.header.text("id"), path)
+        path = self.placing.free(path, id_from(hashlib.sha256(own_id.encode()).digest()))
+        self.placing.require_welcome(path, own_id)
+        text = text if own_id == given.header.text("id") else set_key(text, "id", own_id, path)
+        self.staged.add(path, guards.require_readable(path, text.encode()).data)
+        self._memories.add(own_id)
+        self.counts.update(memories=1, rules=len(instructions.rules_in(document)) * note.is_instructions)
+        self.counts["redacted"] += "[redacted: " in text and "[redacted: " not in note.text
+
+    @cached_property
+    def _logs(self) -> dict[str, list[str]]:
+        """By their names, since reading them all would cost as much as the import."""
+        found = defaultdict[str, list[str]](list)
+        for place in sorted(self.store.root.glob("sessions/**/*.md")):
+            found[spooled.key_in(place.name)].append(place.relative_to(self.store.root).as_posix())
+        return found
+
+    def _new_turns(self, found: Conversation, key: str, began: datetime) -> list[Turn]:
+        """A resumed session repeats the turns of the one before, and a later export those of an earlier one."""
+        earlier = [self.store.read(path) for path in self._logs.get(key, ())]
+        known = [turn for log in earlier for turn in logs.turns(log)]
+        self._events.update(turn.event for turn in known)
+        turns, time, cut = list[Turn](), began, 0
+        for n, said in enumerate(found.turns):
+            time, event = said.time or time, spool.key_of(f"{said.event or (key, n)} {said.who} {said.text[:200]}")
+            if event not in self._events:
+                self._events.add(event)
+                text = "\n".join(line.rstrip() for line in as_logged(said.text).split("\n"))
+                turns.append(Turn(0, said.who, time, text, event))
+                cut += len(said.text) > MAX_TURN
+        if self.placing.hooks_key(found.folder, found.id) in self._logs:
+            raise Excluded("the hooks have logged that session")
+        if all(turn.who in logs.NOT_SPEECH for turn in turns):
+            raise Excluded(_KNOWN if len(turns) < len(found.turns) else "it is empty")
+        self.counts["cut"] += cut
+        return [*turns, Turn(0, logs.END, time, "imported", spool.key_of(f"{key} {len(found.turns)}"))]
+
+    def _conversation(self, found: Conversation) -> None:
+        project = self.placing.project(found.folder)
+        key = spool.key_of(f"{found.format} {found.id or found.turns[:1]}")
+        began = next((said.time for said in found.turns if said.time), None) or found.began or self.store.clock()
+        stem = f"sessions/{began:%Y/%m/%d-%H%M}-{found.format}-{key}"
+        self.placing.require_welcome(f"{stem}.md")
+        turns, part = self._new_turns(found, key, began), len(self._logs.get(key, ()))
+        origin = one_line(redact(printable(f"{found.format}: {found.title or found.id}")), 200)
+        header = {
+            "by": found.format,
+            "from": origin,
+            "project": project,
+            "branch": one_line(printable(found.branch), 200),
+        }
+        for own in _parts(turns):
+            while (path := f"{stem}{f'-{part + 1}' * bool(part)}.md") in self.staged.paths or (
+                self.store.root / path
+            ).exists():
+                part += 1
+            blocks = [fill("session.md", header | {"date": own[0].time.date().isoformat()})]
+            seal = logs.first_seal(blocks[0])
+            for turn in own:
+                block, seal = logs.render(turn, seal)
+                blocks.append(block)
+                self.counts["redacted"] += "[redacted: " in block
+            self.staged.add(path, "".join(blocks).encode())
+            for event in log_uses.uses_in(own, 0, path, found.format, project):
+                time = own[int(event["from"].rpartition("#")[2]) - 1].time
+                self._uses += (
+                    json.dumps({"time": time.isoformat(), **{k: v for k, v in event.items() if v}}).encode() + b"\n"
+                )
+                self.counts["uses"] += "tools" in event
+        self.counts.update(sessions=1, turns=len(turns) - 1)
+        self.close_uses(_PART_BYTES)
+
+    def close_uses(self, least: int) -> None:
+        if len(self._uses) >= least:
+            self.counts["files of uses"] += 1
+            self.staged.add(
+                f"{USES}/import_{self.staged.id}-{self.counts['files of uses']:04}.jsonl", bytes(self._uses)
+            )
+            self._uses.clear()
+
+
+def _parts(turns: list[Turn]) -> Iterator[list[Turn]]:
+    own, size = list[Turn](), 0
+    for turn in turns:
+        if size > _PART_BYTES and turn.who != logs.END:
+            yield own
+            own, size = [], 0
+        own.append(replace(turn, number=len(own) + 1))
+        size += len(turn.text.encode()) + 2 * turn.text.count("\n") + 80
+    yield own
+
+
+def import_from(index: Index, kinds: Kinds, path: Path, dry_run: bool) -> Imported:
+    store, path = index.store, path.expanduser().absolute()
+    if not dry_run:
+        capture.flush(index, everything=True)
+    with members_of(path, store.root) as members, staging(store, keep=not dry_run) as staged:
+        work, total, read = _Import(index, staged, dry_run), sum(member.size for member in members), 0
+
+        def advance(size: int) -> None:
+            nonlocal read
+            before, read = read, min(read + size, total)
+            if index.progress and before >> 18 != read >> 18 and read < total:
+                index.progress("Importing (KB)", read >> 10, (total >> 10) + 1)
+
+        for record in records_in(members, path.resolve().name, advance):
+            work.take(record)
+        work.close_uses(1)
+        if index.progress and total >> 18:
+            index.progress("Importing (KB)", (total >> 10) + 1, (total >> 10) + 1)
+        if not work.formats:
+            why = f"{work.damage[0]}." if work.damage else f"{path.name} holds nothing in a format that memtool knows."
+            raise MemtoolError("refused", f"{why} Nothing was imported.", "`memtool import --help` lists the formats.")
+        receipt = staged.commit(Operation(IMPORT, PERSON, f"Import {path.resolve().name}", id=staged.id))
+    counts, missing = work.counts, [f"{each}. What was whole has been read." for each in work.damage]
+    if counts["redacted"]:
+        missing.append(f"Likely secrets were redacted in {counts['redacted']:,} of the notes and turns.")
+    if counts["cut"]:
+        missing.append(f"{count(counts['cut'], 'long turn')} kept only the first {MAX_TURN:,} characters.")
+    if receipt.operation and counts["uses"]:
+        missing += derived.derive(store, with_traces=False).missing
+    if receipt.operation and counts["rules"]:
+        missing += instructions.offer(index, kinds)
+    return Imported(
+        dry_run=dry_run,
+        formats=list(work.formats),
+        memories=counts["memories"],
+        sessions=counts["sessions"],
+        turns=counts["turns"],
+        uses=counts["uses"],
+        proposals=counts["rules"],
+        skipped=[Omitted(why, number, work.examples[why]) for why, number in work.skipped.most_common()],
+        **vars(replace(receipt, missing=missing + receipt.missing)),
+    )

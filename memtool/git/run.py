@@ -1,0 +1,298 @@
+"""The only module that runs git: never prompting, never for long, whatever the person's configuration."""
+
+import os
+import re
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+from memtool.errors import MemtoolError
+from memtool.machine.processes import stop
+from memtool.machine.state import git_folder
+from memtool.text.encoding import one_line
+
+LEAST_VERSION = (2, 30)
+# Set inside a git hook or alias, these would point us at somebody else's repository.
+_REDIRECTS = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"),
+    *("GIT_NAMESPACE", "GIT_PREFIX", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"),
+)
+_ENVIRONMENT = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
+_CONFIGURATION = (
+    *("core.safecrlf=false", "core.quotepath=false", "color.ui=never"),
+    *("log.showSignature=false", "log.showRoot=true", "log.follow=false"),
+    *("i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8"),
+)
+AS_THEY_ARE = ("-c", "core.autocrlf=false")
+"""For bytes that must come back exactly, whatever `core.autocrlf` says."""
+# Editors hold git's locks for moments when they refresh their own view.
+_WAITS_FOR_LOCK = (0.05, 0.15, 0.3)
+_LOCKED = re.compile(r"([^/']*\.lock)': File exists|cannot lock references")
+_FIRST_TIME = 86400
+"""git refuses a time before 1970 in any zone, which is what a dead clock shows."""
+_checked_paths: set[str] = set()
+
+
+def time_limit() -> float:
+    try:
+        return float(os.environ.get("MEMTOOL_GIT_TIMEOUT", "60"))
+    except ValueError:
+        raise MemtoolError("usage", "MEMTOOL_GIT_TIMEOUT is not a number.", "Give it in seconds.") from None
+
+
+def nul_separated(items: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(item) + b"\0" for item in items)
+
+
+def split_nul(output: bytes) -> list[str]:
+    return [os.fsdecode(item) for item in output.split(b"\0") if item]
+
+
+class Git:
+    def __init__(self, root: Path, seconds: float | None = None) -> None:
+        self.root = root
+        self.seconds = seconds
+        self.witness = threading.local()
+        """While a thread writes, its `handle` is the open file by which the next writer learns of a crash."""
+
+    def run(
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        ok: Iterable[int] = (0,),
+        options: tuple[str, ...] = (),
+    ) -> bytes:
+        """`options` are git's own, and stand before the command."""
+        self._require_version()
+        for wait in (*_WAITS_FOR_LOCK, None):
+            code, output, errors = self._once(arguments, stdin, env or {}, options)
+            if code in ok:
+                return output
+            said = (errors or output).decode("utf-8", "replace").strip()
+            if wait is None or not _LOCKED.search(said):
+                break
+            time.sleep(wait)
+        if locked := _LOCKED.search(said):
+            lock = locked[1] or "reftable/tables.list.lock"
+            hint = f"If no git command is running, delete {lock} in the vault's .git folder."
+            raise MemtoolError("git", f"Another program holds git's {lock}.", hint, passing=True)
+        message = f"`git {arguments[0]}` failed: {one_line(said, 400) or f'exit status {code}'}"
+        raise MemtoolError("git", message, "Put that right; `git status` in the vault may say more.", said=said)
+
+    def _require_version(self) -> None:
+        """An older git takes some of our options for names, and would answer wrongly rather than fail."""
+        if (path := os.environ.get("PATH", "")) in _checked_paths:
+            return
+        found = re.search(rb"(\d+)\.(\d+)", self._once(("--version",), b"", {}, ())[1])
+        if found and (int(found[1]), int(found[2])) < LEAST_VERSION:
+            least = ".".join(map(str, LEAST_VERSION))
+            message = f"memtool needs git {least} or later, and this is git {found[0].decode()}."
+            raise MemtoolError("git", message, "Install a newer git, and put it first on the PATH.")
+        _checked_paths.add(path)
+
+    @contextmanager
+    def patiently(self, files: int) -> Iterator[None]:
+        """The time limit grows with the work."""
+        before, self.seconds = self.seconds, (self.seconds or time_limit()) * (1 + files // 1000)
+        try:
+            yield
+        finally:
+            self.seconds = before
+
+    def text(self, *arguments: str, ok: Iterable[int] = (0,)) -> str:
+        return self.run(*arguments, ok=ok).decode("utf-8", "replace").strip()
+
+    def environment(self, more: Mapping[str, str]) -> dict[str, str]:
+        inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+        # Without a ceiling, a damaged .git would make git use an enclosing repository.
+        return {**inherited, **_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(self.root.parent), **more}
+
+    def _once(
+        self, arguments: tuple[str, ...], stdin: bytes, env: Mapping[str, str], options: tuple[str, ...]
+    ) -> tuple[int, bytes, bytes]:
+        limit, handle = self.seconds or time_limit(), getattr(self.witness, "handle", None)
+        if handle is not None:
+            os.utime(handle)
+        try:
+            process = subprocess.Popen(
+                ["git", *(part for setting in _CONFIGURATION for part in ("-c", setting)), *options, *arguments],
+                cwd=self.root,
+                env=self.environment(env),
+                stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+                pass_fds=() if handle is None else (handle,),
+            )
+        except FileNotFoundError:
+            raise MemtoolError("git", "git was not found.", "Install git and put it on the PATH.") from None
+        try:
+            output, errors = process.communicate(stdin or None, timeout=limit)
+        except subprocess.TimeoutExpired:
+            stop(process)
+            raise MemtoolError(
+                "git",
+                f"`git {arguments[0]}` did not finish within {limit:g} seconds.",
+                "A git hook or signing key may be waiting for input. MEMTOOL_GIT_TIMEOUT sets the limit.",
+                seconds=limit,
+            ) from None
+        except BaseException:
+            stop(process)
+            raise
+        return process.returncode, output, errors
+
+    def head(self) -> str | None:
+        return self.resolve("HEAD")
+
+    def branch(self) -> str:
+        """Empty on a detached HEAD."""
+        return self.text("symbolic-ref", "-q", "HEAD", ok=(0, 1)).removeprefix("refs/heads/")
+
+    def resolve(self, revision: str) -> str | None:
+        found = self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
+        return found or None
+
+    def changed_paths(self, *within: str) -> dict[str, str]:
+        """Paths that differ from the last commit, with git's two status letters."""
+        options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+        output = self.run("status", *options, "--", *within)
+        return {line[3:]: line[:2] for line in split_nul(output) if not line.endswith("/")}
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        # `./` keeps a leading colon from being read as pathspec magic.
+        listed = nul_separated(f"./{path}" for path in paths)
+        output = self.run("check-ignore", "-z", "--stdin", stdin=listed, env={"GIT_LITERAL_PATHSPECS": "0"}, ok=(0, 1))
+        return {path.removeprefix("./") for path in split_nul(output)}
+
+    def all_ignored(self) -> tuple[str, ...]:
+        """Files, and folders with their slash."""
+        return tuple(
+            split_nul(self.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+        )
+
+    def contents(self, revision: str, paths: list[str]) -> dict[str, bytes | None]:
+        """Files at a commit, or in the index `:0`, as a checkout would write them; `None` for those that it lacks."""
+        above = {str(folder / ".gitattributes") for path in paths for folder in PurePosixPath(path).parents}
+        stored = self.blobs([f"{revision}:{path}" for path in (*paths, *above)])
+        found = dict(zip(paths, stored, strict=False))
+        present = [path for path in paths if found[path] is not None]
+        # Attributes (line ends, LFS, encryption) may come with the commit, or from anywhere on this machine.
+        if present and (any(stored[len(paths) :]) or self.attributes(present)):
+            found |= self._checked_out(revision, present)
+        return found
+
+    def attributes(self, paths: Iterable[str]) -> dict[str, dict[str, str]]:
+        """Those of each path that has any."""
+        words = self.run("check-attr", "-a", "-z", "--stdin", stdin=nul_separated(paths)).split(b"\0")
+        found: dict[str, dict[str, str]] = {}
+        for path, name, value in zip(words[::3], words[1::3], words[2::3], strict=False):
+            found.setdefault(os.fsdecode(path), {})[os.fsdecode(name)] = os.fsdecode(value)
+        return found
+
+    def _checked_out(self, revision: str, paths: list[str]) -> dict[str, bytes]:
+        # Inside .git, since a filter may decrypt.
+        with tempfile.TemporaryDirectory(dir=git_folder(str(self.root))) as folder:
+            own = {} if revision == ":0" else {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+            if own:
+                self.run("read-tree", revision, env=own)
+            top, options = Path(folder, "files"), (*AS_THEY_ARE, "-c", "core.symlinks=false")
+            arguments = ("-z", "--stdin", f"--prefix={top.as_posix()}/")
+            self.run("checkout-index", *arguments, stdin=nul_separated(paths), env=own, options=options)
+            return {path: (top / path).read_bytes() for path in paths}
+
+    def blobs(self, names: list[str]) -> list[bytes | None]:
+        """`None` for a name that is no blob here."""
+        # A request is one line, so a name with a line end is looked up first.
+        names = [
+            self.text("rev-parse", "-q", "--verify", n, ok=(0, 1)) or "none" if {*"\r\n"} & {*n} else n for n in names
+        ]
+        requests = b"".join(os.fsencode(f"{name}\n") for name in names)
+        output, at = self.run("cat-file", "--batch", stdin=requests) if names else b"", 0
+        found: list[bytes | None] = []
+        for _name in names:
+            end = output.index(b"\n", at)
+            *_, kind, size = output[at:end].split()
+            at = end + 1
+            found.append(output[at : at + int(size)] if size.isdigit() and kind == b"blob" else None)
+            at += int(size) + 1 if size.isdigit() else 0
+        return found
+
+    def stage(self, wanted: list[str], as_they_are: Container[str], env: Mapping[str, str] | None = None) -> None:
+        """As the person's own git would, so that the line ends of a checkout are no edit."""
+        # git will not look for a file whose folder has become a link.
+        links = {
+            each for each in {each for path in wanted for each in Path(path).parents} if (self.root / each).is_symlink()
+        }
+        gone = {path for path in wanted if links and not links.isdisjoint(Path(path).parents)}
+        raw = [path for path in wanted if path in as_they_are]
+        rest = [path for path in wanted if path not in gone and path not in as_they_are]
+        for paths, removal, options in (
+            (gone, "--force-remove", ()),
+            (rest, "--remove", ()),
+            (raw, "--remove", AS_THEY_ARE),
+        ):
+            if paths:
+                arguments = ("--add", removal, "--replace", "-z", "--stdin")
+                self.run("update-index", *arguments, stdin=nul_separated(paths), env=env, options=options)
+
+    def stage_content(self, path: str, data: bytes | None, executable: bool) -> None:
+        """Stage bytes that are no longer what the file holds."""
+        if data is None:
+            self.run("update-index", "--force-remove", "--", path)
+            return
+        (stored,) = self.blobs([f"HEAD:{path}"])
+        options = AS_THEY_ARE if stored is None or b"\r" in stored else ()
+        blob = self.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data, options=options).decode().strip()
+        self.run("update-index", "--add", "--cacheinfo", "100755" if executable else "100644", blob, path)
+
+    def unstage_all(self) -> None:
+        self.run("reset", "-q")
+
+    def unstage(self, paths: list[str]) -> None:
+        if paths:
+            self.run("reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=nul_separated(paths))
+
+    def has_staged(self) -> bool:
+        return bool(self.run("diff", "--cached", "--name-only", "--no-renames", "--no-ext-diff"))
+
+    @contextmanager
+    def staging(self) -> Iterator[None]:
+        """For what memtool stages. Left there, a refused version would be offered again after the file is put right."""
+        try:
+            yield
+        except MemtoolError:
+            with suppress(MemtoolError):
+                self.unstage_all()
+            raise
+
+    def commit(self, message: str, when: datetime) -> str:
+        self.committing(("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-"), message, when)
+        return self.text("rev-parse", "HEAD")
+
+    def committing(
+        self, arguments: tuple[str, ...], message: str, when: datetime, more: Mapping[str, str] | None = None
+    ) -> bytes:
+        """Run a command that makes a commit: in memtool's name if git knows no other."""
+        zone = (when if when.tzinfo else when.astimezone()).strftime("%z")[:5]
+        stamp, text = f"@{max(int(when.timestamp()), _FIRST_TIME)} {zone}", message.encode("utf-8", "replace")
+        # The person's hooks inherit this environment and expect ordinary pathspecs.
+        env = {"GIT_AUTHOR_DATE": stamp, "GIT_COMMITTER_DATE": stamp, "GIT_LITERAL_PATHSPECS": "0", **(more or {})}
+        try:
+            return self.run(*arguments, stdin=text, env=env)
+        except MemtoolError as error:
+            if not any(sign in str(error.details.get("said")) for sign in ("identity unknown", "empty ident")):
+                raise
+        for role in ("AUTHOR", "COMMITTER"):
+            env = {f"GIT_{role}_NAME": "memtool", f"GIT_{role}_EMAIL": "memtool@localhost"} | env
+        return self.run(*arguments, stdin=text, env=env)

@@ -1,0 +1,1 @@
+"""Mnestshots: reading history, and taking an operation back."""

@@ -1,0 +1,75 @@
+"""Which file became which. git guesses by likeness, and two notes from one template are alike."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Set
+from typing import NamedTuple
+
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.history import past
+from memtool.machine.files import is_markdown
+from memtool.store.documents import Document, parsed
+from memtool.text.names import original_of
+
+
+class Content(NamedTuple):
+    digest: str
+    id: str = ""
+    lines: Set[Hashable] = frozenset()
+
+
+def content_in(document: Document, digest: str) -> Content:
+    lines = frozenset(hash(line.strip()) for line in document.lines if line.strip())
+    return Content(digest, document.header.text("id"), lines)
+
+
+def moves(gone: Mapping[str, Content], added: Mapping[str, Content]) -> dict[str, str]:
+    """Each old path with its new one: the only new file that has its bytes, else its id, else all of its lines."""
+    by_key: dict[Hashable, list[str]] = defaultdict(list)
+    for path, new in added.items() if gone else ():
+        for key in () if original_of(path) else (("digest", new.digest), ("id", new.id), *new.lines):
+            by_key[key].append(path)
+    found: dict[str, str] = {}
+    for path, old in gone.items():
+        fits = by_key["digest", old.digest] or (by_key["id", old.id] if old.id else [])
+        if not fits and old.lines:
+            holding = min((by_key[line] for line in old.lines), key=len)
+            fits = [name for name in holding if old.lines <= added[name].lines and not (old.id and added[name].id)]
+        if len(fits) > 1:
+            # A whole folder has moved, with files that are all the same.
+            fits = [name for name in fits if name.rpartition("/")[2] == path.rpartition("/")[2]]
+        if len(fits) == 1:
+            found[path] = fits[0]
+    # Of several that fit one new file, such as a note and its blank template, the fullest has become it.
+    fullest = {found[path]: path for path in sorted(found, key=lambda path: len(gone[path].lines))}
+    return {path: name for name, path in fullest.items()}
+
+
+def moves_in(git: Git, differing: trees.Differences, wanted: list[str]) -> dict[str, str]:
+    """Where the wanted files, if they were removed, have gone."""
+    gone = {
+        path: old for path in wanted if path in differing and (old := differing[path][0]) and not differing[path][1]
+    }
+    added = {path: new for path, (old, new) in differing.items() if gone and old is None and new}
+    blobs = gone | added
+    notes = [trees.Version(path, blob.id) for path, blob in blobs.items() if blob.is_file and is_markdown(path)]
+    known = {path: Content(blob.id) for path, blob in blobs.items()}
+    for version, data in trees.contents(git, notes):
+        if document := parsed(version.path, data or b""):
+            known[version.path] = content_in(document, version.blob)
+    return moves({path: known[path] for path in gone}, {path: known[path] for path in added})
+
+
+def moves_since(git: Git, old: str, new: str, wanted: list[str]) -> dict[str, str]:
+    """The same between two commits. A file that was moved and then changed is followed commit by commit."""
+    differing = trees.differences(git, old, new)
+    found = moves_in(git, differing, wanted)
+    names = {path: path for path in wanted if path not in found and path in differing and not differing[path][1]}
+    if not names or not trees.is_ancestor(git, old, new):
+        return found
+    for commit in past.commits(git, new, f"^{old}", "--no-merges"):
+        moved = moves_in(git, commit.changes[0], list(names.values()))
+        removed = {name for name, (_, blob) in commit.changes[0].items() if blob is None} - moved.keys()
+        names = {path: moved.get(name, name) for path, name in names.items() if name not in removed}
+    added = {path for path, (blob, _) in differing.items() if blob is None} - set(found.values())
+    return found | {path: name for path, name in names.items() if name in added}

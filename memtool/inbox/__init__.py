@@ -1,0 +1,1 @@
+"""Proposals: what waits for the person, and their yes or no."""

@@ -1,0 +1,165 @@
+"""The person's yes and no. Each is one commit, and leaves a record."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from memtool.errors import MemtoolError, count, did_you_mean, some
+from memtool.inbox import inbox, proposals
+from memtool.inbox.findings import GUIDE, Kind, Kinds
+from memtool.inbox.inbox import Pending
+from memtool.inbox.proposals import Proposal
+from memtool.search.catalog import Catalog
+from memtool.search.index import Index
+from memtool.store import guards, journal
+from memtool.store.documents import PERSON
+from memtool.store.drafts import Editor, edit_copy
+from memtool.store.journal import Change
+from memtool.store.operations import Operation
+from memtool.store.store import Store
+from memtool.store.transaction import Receipt, setting_change, transaction
+from memtool.store.uncommitted import as_text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decided(Receipt):
+    decision: str
+    """`accepted` or `rejected`."""
+    proposals: list[Proposal]
+    paths: list[str]
+    """The files that it changed, the inbox's own aside."""
+
+
+def named(waiting: Sequence[Pending], name: str) -> Pending | None:
+    return next((each for each in waiting if name in (each.id, each.file and each.file.path)), None)
+
+
+def not_found(catalog: Catalog, name: str) -> MemtoolError:
+    record = catalog.entries.get(proposals.record_path(name))
+    if record and (decision := record.facts_of("decision")):
+        hint = "`memtool log` names the operation, and `memtool undo` takes it back."
+        return MemtoolError("not-found", f"The proposal {name} was {decision[0]} on {record.date}.", hint)
+    return MemtoolError("not-found", f"No proposal has the id {name!r}.", "`memtool inbox` lists them.")
+
+
+def closing(store: Store, waiting: Pending, decision: str, reason: str = "") -> list[Change]:
+    """Out of the inbox and into the record. What was forged leaves none, lest it silence the real thing."""
+    path = waiting.file.path if waiting.file else proposals.pending_path(waiting.id)
+    changes = [Change(path, journal.on_disk(store, path), None)]
+    if waiting.is_genuine:
+        guards.require_no_secret(None, reason)
+        record = proposals.record_path(waiting.finding.id)
+        data = proposals.render_record(waiting.finding, decision, store.today(), reason)
+        changes.append(Change(record, journal.on_disk(store, record), data))
+    return changes
+
+
+def _editable(kind: Kind, changes: list[Change]) -> bytes:
+    """The file that the person may word differently: as it would be, or as it is if it would go."""
+    return (kind.for_editor and kind.for_editor(changes)) or changes[0].after or changes[0].before or b""
+
+
+def _without_guides(path: str, data: bytes) -> bytes:
+    document = guards.require_readable(path, data)
+    return document.encoding.encode("".join(line for line in document.lines if not line.startswith(GUIDE)), path)
+
+
+def _rechecked(index: Index, kinds: Kinds, waiting: Pending) -> list[Change]:
+    try:
+        return inbox.rechecked(index, kinds, waiting)
+    except MemtoolError as error:
+        message = f"The proposal {waiting.id} cannot be accepted. {error.message} Nothing was changed."
+        raise MemtoolError(error.code, message, error.hint) from None
+
+
+def _to_edit(index: Index, kinds: Kinds, waiting: Pending) -> list[Change]:
+    """Versions are combined in the first file of the plan, even where accepting would leave that as it is."""
+    changes, kind = _rechecked(index, kinds, waiting), kinds[waiting.finding.kind]
+    return kind.plan(index, waiting.finding) if kind.for_editor else changes
+
+
+def accept(index: Index, kinds: Kinds, waiting: Pending, editor: Editor | None, reason: str) -> Decided:
+    if editor is None:
+        return _accept(index, kinds, waiting, None, reason)
+    changes = _to_edit(index, kinds, waiting)
+    given = _editable(kinds[waiting.finding.kind], changes)
+    return edit_copy(
+        index.store, changes[0].path, given, editor, lambda left: _accept(index, kinds, waiting, (given, left), reason)
+    )
+
+
+def _accept(index: Index, kinds: Kinds, waiting: Pending, edited: tuple[bytes, bytes] | None, reason: str) -> Decided:
+    """`edited` holds the editable file as the person was given it, and as they left it."""
+    store, finding = index.store, waiting.finding
+    with transaction(store) as current:
+        changes = (_to_edit if edited else _rechecked)(index, kinds, waiting)
+        verb = kinds[finding.kind].verb_for(finding)
+        if edited:
+            first, left = changes[0], _without_guides(changes[0].path, edited[1])
+            if _editable(kinds[finding.kind], changes) != edited[0]:
+                message = f"{first.path} changed while you were editing it. Nothing was written."
+                raise MemtoolError("changed", message, "Try again.")
+            is_as_it_was = left == first.before and GUIDE not in as_text(edited[0])
+            if not guards.require_readable(first.path, left).body.strip() or is_as_it_was:
+                raise MemtoolError("refused", "You left it empty or as it was, so nothing was done.", "Decide anew.")
+            # A memory that was to go is corrected instead, and nothing goes with it.
+            changes = [replace(first, after=left), *(changes[1:] if first.after else [])]
+            verb = verb if first.after else "edit"
+        for change in changes:
+            guards.require_no_secret(None, as_text(change.after), as_text(change.before))
+        summary = f"{verb.capitalize()} {some(list(finding.refs), 2)}"
+        operation = Operation("accept", PERSON, summary, reason or f"proposal {waiting.id}: {finding.why}")
+        kind, record = kinds[finding.kind], closing(store, waiting, "accepted", reason)
+        if kind.before:
+            kind.before(index, finding, changes)
+        if kind.own_operation:
+            receipt = current.apply(replace(operation, name=kind.own_operation), changes)
+            current.apply(Operation("close", PERSON, f"Close the proposal {waiting.id}"), record)
+        else:
+            receipt = current.apply(operation, changes + record)
+    paths = [change.path for change in changes]
+    receipt.missing.extend(_follow_up(index, kinds, [waiting]))
+    return Decided(decision="accepted", proposals=[inbox.shown(kinds, waiting)], paths=paths, **vars(receipt))
+
+
+def _follow_up(index: Index, kinds: Kinds, decided: Sequence[Pending]) -> list[str]:
+    """The decision stands even if this fails."""
+    steps = {kinds[each.finding.kind].after for each in decided if each.finding.kind in kinds}
+    try:
+        return [line for step in steps if step for line in step(index, kinds)]
+    except MemtoolError as error:
+        return [str(error)]
+
+
+def here(waiting: Pending) -> str:
+    """The proposal's kind in its folder, as `never_propose` lists it."""
+    folders = [posixpath.dirname(ref) for ref in waiting.finding.refs]
+    folder = posixpath.commonpath(folders) if folders and all(folders) else ""
+    return f"{waiting.finding.kind} in {folder}" if folder else waiting.finding.kind
+
+
+def require_kind(kinds: Kinds, kind: str | None) -> None:
+    if kind is not None and kind not in kinds:
+        raise MemtoolError("usage", f"{kind!r} is not a kind of proposal.", did_you_mean(kind, tuple(kinds)))
+
+
+def reject(index: Index, kinds: Kinds, chosen: Sequence[Pending], never: Sequence[str], reason: str) -> Decided:
+    """What `never` covers leaves the inbox with them."""
+    store = index.store
+    with transaction(store) as current:
+        catalog, changes = index.catalog(), []
+        if never:
+            declined = replace(catalog.settings, never_propose=tuple(never))
+            covered = (e for e in inbox.pending(catalog) if declined.declines(e.finding.kind, e.finding.refs))
+            chosen = [*chosen, *covered]
+            listed = list(dict.fromkeys([*catalog.settings.never_propose, *never]))
+            changes.append(setting_change(store, "never_propose", listed))
+        chosen = list({each.id: each for each in chosen}.values())
+        results = [inbox.shown(kinds, each, inbox.problem_with(index, kinds, each)) for each in chosen]
+        paths = [change.path for change in changes if change.before != change.after]
+        changes += [change for each in chosen for change in closing(store, each, "rejected", reason)]
+        what = f"{chosen[0].finding.kind} {chosen[0].id}" if len(chosen) == 1 else count(len(chosen), "proposal")
+        summary = f"Reject {what}" + (f", and never {some(list(never))}" if never else "")
+        receipt = current.apply(Operation("reject", PERSON, summary, reason), changes) if chosen or paths else Receipt()
+    receipt.missing.extend(_follow_up(index, kinds, chosen))
+    return Decided(decision="rejected", proposals=results, paths=paths, **vars(receipt))

@@ -1,0 +1,34 @@
+"""Changes as the person is shown them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from difflib import unified_diff
+
+from memtool.store.journal import Change
+from memtool.store.uncommitted import as_text
+from memtool.text.encoding import readable, split_lines, version_of
+
+
+def _lines(data: bytes | None) -> list[str]:
+    text = as_text(data)
+    if data and (not text or "\0" in text):
+        return [f"(not text: {len(data):,} bytes, version {version_of(data)})"]
+    return [line.rstrip("\r\n") for line in split_lines(readable(text))]
+
+
+def diff_of(changes: Iterable[Change]) -> str:
+    lines: list[str] = []
+    for change in changes:
+        if change.before != change.after:
+            lines += [
+                "--- /dev/null" if change.before is None else f"--- a/{change.path}",
+                "+++ /dev/null" if change.after is None else f"+++ b/{change.path}",
+                *list(unified_diff(_lines(change.before), _lines(change.after), n=2, lineterm=""))[2:],
+            ]
+    return "\n".join(lines)
+
+
+def stays_within(diff: str, shown: str) -> bool:
+    """Whether every file and line that `diff` touches was shown. The lines around them may have moved on."""
+    own, seen = (Counter(line for line in each.split("\n") if line.startswith(("+", "-"))) for each in (diff, shown))
+    return own <= seen

@@ -1,0 +1,123 @@
+"""A finding is a change that something thinks worth making. Its kind works out the change from today's files."""
+
+import datetime
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from memtool.errors import MemtoolError
+from memtool.markdown.splice import set_key
+from memtool.markdown.yamltext import Writable
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry, text_key
+from memtool.search.index import Index
+from memtool.store.documents import MEMORY_KINDS, Document
+from memtool.store.journal import Change
+from memtool.store.reader import Reader
+from memtool.text.names import id_from
+
+MEMTOOL = "memtool"
+"""The author of what memtool found by itself, and can therefore find again."""
+GUIDE = "<!-- memtool: "
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    kind: str
+    refs: tuple[str, ...]
+    why: str
+    marks: tuple[str, ...]
+    """A digest of each piece of evidence. A rejection holds for as long as these do."""
+    value: float
+    """From 0 to 1: how much the person's minute is worth here."""
+    date: datetime.date
+    evidence: tuple[str, ...] = ()
+    by: str = MEMTOOL
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        """The same on every machine and in every run."""
+        return id_from(hashlib.sha256(" ".join([self.kind, *sorted(self.marks)]).encode()).digest())
+
+
+@dataclass(frozen=True)
+class Kind:
+    verb: str
+    """What accepting is called."""
+    effect: Callable[[Finding], str]
+    plan: Callable[[Index, Finding], list[Change]]
+    """Raises MemtoolError when the finding no longer holds. The first change is the one that can be edited."""
+    swaps: bool = False
+    """Whether the person may choose another order of the refs."""
+    verifies: bool = False
+    """Whether "it is still true" is an answer."""
+    after: "Callable[[Index, Kinds], list[str]] | None" = None
+    """Recomputes derived files after either decision, and says what is missing."""
+    before: Callable[[Index, Finding, list[Change]], None] | None = None
+    """Runs after the person's yes and before the commit, and may still refuse."""
+    for_editor: Callable[[list[Change]], bytes | None] | None = None
+    """What the person edits, where that is more than the first change. Lines that `guide` made are not saved."""
+    own_operation: str = ""
+    """Set where the change must be a commit of its own under this name, apart from the inbox's record."""
+    is_code: bool = False
+    """Its diff is always shown whole."""
+
+    def verb_for(self, finding: Finding) -> str:
+        return str(finding.details.get("verb", self.verb))
+
+
+Kinds: TypeAlias = Mapping[str, Kind]
+
+
+def mark(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:10]
+
+
+def mark_of(entry: Entry) -> str:
+    """A new tag is no new evidence, and neither is a new name for a memory with an id."""
+    return mark(entry.ref, entry.text_key)
+
+
+def guide(words: str) -> str:
+    """A line that tells the person something in the editor."""
+    return f"{GUIDE}{words} (this line is not saved) -->"
+
+
+def outdated(reason: str) -> MemtoolError:
+    return MemtoolError("changed", f"It is outdated: {reason}.", "Reject it; `memtool prune` looks at today's files.")
+
+
+def documents_of(catalog: Catalog, finding: Finding, kinds: tuple[str, ...] = MEMORY_KINDS) -> list[Document]:
+    """The files that a finding rests on, provided that they still say what they said."""
+    if len(set(finding.refs)) != len(finding.refs) or not finding.refs:
+        raise outdated("it names no file, or one twice")
+    documents = []
+    for path in finding.refs:
+        entry = catalog.entries.get(path)
+        if entry is None or entry.kind not in kinds or not catalog.sees(Reader(), entry):
+            raise outdated(f"{path} is gone")
+        catalog.store.require_writable(path)
+        document = catalog.store.read(path)
+        if mark(document.ref, text_key(document.body)) not in finding.marks:
+            raise outdated(f"{path} has changed")
+        if finding.by == MEMTOOL and not catalog.settings.prunes(path, entry.tag_list):
+            raise outdated(f"a rule in memtool.yaml exempts {path} from pruning")
+        documents.append(document)
+    return documents
+
+
+def rewritten(document: Document, text: str, keys: Mapping[str, "Writable | None"] | None = None) -> Change:
+    """The change to `text`, with these header keys set."""
+    for key, value in (keys or {}).items():
+        text = set_key(text, key, value, document.path)
+    return Change(document.path, document.data, document.encoding.encode(text, document.path))
+
+
+def vouching(document: Document, today: datetime.date) -> Change:
+    return rewritten(document, document.text, {"verified": today.isoformat()})
+
+
+def removed(document: Document) -> Change:
+    return Change(document.path, document.data, None)

@@ -1,0 +1,213 @@
+"""Ledgers as answers: per reader, for the period asked, and in slots of their own beside the hits."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from memtool.errors import count, some
+from memtool.ledgers import check, cursors, when
+from memtool.ledgers.amounts import COUNT, MONEY
+from memtool.ledgers.book import Book
+from memtool.ledgers.membership import fields_named, holds, is_about
+from memtool.ledgers.prose import item_words
+from memtool.ledgers.refresh import MAY_NOT_BELONG, Gathered, Reading, books, gather, rows_of
+from memtool.ledgers.rows import COUNTED, DOUBTFUL, ENTRIES, INCOME_ROWS, LEFT_OUT, SPENDING_ROWS, Row
+from memtool.ledgers.spans import Span, span_of, span_text
+from memtool.ledgers.stance import INCOME, SPENDING
+from memtool.ledgers.topics import Topic, topic_of
+from memtool.markdown.sentences import cue
+from memtool.search.entry import Entry
+from memtool.search.index import Index
+from memtool.search.periods import Period
+from memtool.search.results import Recalled
+from memtool.search.totals import Ledger, LedgerEntry
+from memtool.store.reader import Reader
+from memtool.text.encoding import readable
+from memtool.text.language import fold
+from memtool.text.secrets import redact
+
+_SLOTS = 2
+_CATCH_UP = 500
+"""An answer reads this many new notes itself. With more, it says that it is behind."""
+_FOR_AGENTS = 40
+_FLOWS = {SPENDING_ROWS: SPENDING, INCOME_ROWS: INCOME}
+
+
+def _entry(row: Row) -> LedgerEntry:
+    place = row.source[len(row.path) :]
+    return LedgerEntry(
+        key=row.key,
+        date=row.period.first if row.period else None,
+        until=row.period.last if row.period and row.period.last != row.period.first else None,
+        value=row.value,
+        unit=row.unit,
+        flow=_FLOWS.get(row.section, row.flow or None),
+        quotation=row.quotation,
+        path=row.path or None,
+        line=int(place[1:]) if place[:1] == ":" else None,
+        turn=int(place[1:]) if place[:1] == "#" else None,
+        why=None if row.section in COUNTED else row.note,
+    )
+
+
+def _within(row: Row, asked: Sequence[Period]) -> Row | None:
+    own = row.period
+    if not asked or (own and any(each.first <= own.first and own.last <= each.last for each in asked)):
+        return row
+    if own and not any(each.first <= own.last and own.first <= each.last for each in asked):
+        return None
+    why = "it may lie outside the period" if own else "it has no date"
+    return replace(row, section=DOUBTFUL, note=why) if row.section in COUNTED else row
+
+
+def ledger_of(book: Book, found: Sequence[Row], asked: Sequence[Period] = (), flow: str = "") -> Ledger:
+    is_money, flow = book.topic.measure == MONEY, flow or book.topic.flow
+    own = ENTRIES if not is_money else INCOME_ROWS if flow == INCOME else SPENDING_ROWS
+    chosen = [row for each in found if (row := _within(each, asked))]
+    sums = check.sums_of([row for row in chosen if row.section in COUNTED])
+    years = sorted({year for section, year, _ in sums if section == own} - {check.ALL_YEARS})
+    by_year = {
+        year: {k[2]: sums[k] for k in sorted(sums) if k[:2] == (own, year)} for year in [check.ALL_YEARS, *years]
+    }
+    return Ledger(
+        topic=book.name,
+        path=book.path,
+        status=book.status,
+        measure=" ".join(book.topic.things) if book.topic.measure == COUNT else book.topic.measure,
+        flow=flow if is_money else None,
+        period=span_text(asked) or None,
+        totals=by_year.pop(check.ALL_YEARS),
+        by_year=by_year,
+        entries=[_entry(row) for row in chosen if row.section == own],
+        doubtful=[_entry(row) for row in chosen if row.section == DOUBTFUL],
+        opposite={
+            unit: sums[key] for key in sorted(sums) if key[0] != own and key[1] == check.ALL_YEARS and (unit := key[2])
+        },
+        left_out=[_entry(row) for row in chosen if row.section == LEFT_OUT],
+        missing=[str(fault) for fault in book.faults],
+    )
+
+
+def unread_by(reading: Reading, row: int) -> list[Entry]:
+    return [entry for entry in reading.catalog.entries.values() if entry.row > row and reading.is_source(entry)]
+
+
+def unversioned_note(number: int) -> list[str]:
+    said = f"{count(number, 'note')} on this topic went uncounted: a ledger quotes no read-only or git-ignored file."
+    return [said] if number else []
+
+
+def answer(reading: Reading, book: Book, reader: Reader, asked: Sequence[Period] = (), flow: str = "") -> Ledger:
+    """Worked out from the sources as they are now. Nothing is written."""
+    catalog, mark = reading.catalog, cursors.mark_of(reading.catalog, book)
+
+    def level() -> tuple[Gathered, list[Entry], dict[Reader, list[Row]]]:
+        unread = unread_by(reading, mark.row)
+        return (
+            (gather(reading, book, []), unread, {})
+            if len(unread) > _CATCH_UP
+            else (gather(reading, book, unread), [], {})
+        )
+
+    gathered, unread, seen = catalog.derived("answer", book.path, (catalog.generation, catalog.settings, mark), level)
+    if reader not in seen:
+        seen[reader] = rows_of(gathered.reckoned(catalog, reader))
+    ledger = ledger_of(book, seen[reader], asked, flow)
+    behind = sum(catalog.sees(reader, entry) for entry in unread)
+    missing = [f"It is behind: {count(behind, 'note')} not read for it yet; `memtool consolidate` reads them."] * bool(
+        behind
+    )
+    if reading.lacked_model or mark.lacked_model:
+        missing.append("Without the model, what belongs to the topic was judged by its words alone.")
+    if absent := _absent(book, ledger, gathered):
+        missing.append(f"No amount was found for {some(absent)}, so the total may be short.")
+    if reader.agent is None:
+        missing += [*ledger.missing, *unversioned_note(max(mark.unversioned, gathered.unversioned))]
+    return replace(ledger, behind=bool(behind), missing=missing)
+
+
+def _absent(book: Book, ledger: Ledger, gathered: Gathered) -> list[str]:
+    """Of a topic that lists several things, those that no row is about."""
+    keys = {each.key for each in (*ledger.entries, *ledger.doubtful)}
+    said = [f"{each.near} {each.item} {each.labels}" for each in gathered.mentions if each.key in keys]
+    listed = (phrase for aspect in book.topic.aspects if len(aspect) > 1 for phrase in aspect)
+    return [phrase for phrase in listed if said and not any(holds(phrase, text) for text in said)]
+
+
+def is_seen(ledger: Ledger) -> bool:
+    """To a reader who sees none of its rows, not even the topic exists."""
+    return bool(ledger.entries or ledger.opposite or any(each.why != MAY_NOT_BELONG for each in ledger.doubtful))
+
+
+def _for_agent(ledger: Ledger) -> Ledger:
+    cut = len(ledger.entries[:-_FOR_AGENTS]) + len(ledger.doubtful[:-_FOR_AGENTS])
+    said = [f"{count(cut, 'older row')} left out; the total is whole. Ask about a shorter period for them."] * bool(cut)
+    shown = {
+        name: [replace(each, quotation=redact(each.quotation)) for each in getattr(ledger, name)[-_FOR_AGENTS:]]
+        for name in ("entries", "doubtful")
+    }
+    return replace(
+        ledger, entries=shown["entries"], doubtful=shown["doubtful"], left_out=[], missing=ledger.missing + said
+    )
+
+
+def _fit(reading: Reading, book: Book, question: str, asked: Topic) -> float:
+    own = book.topic
+    if " ".join(question.casefold().split()) == " ".join(book.name.casefold().split()):
+        return 3
+    if asked.measure not in ("", own.measure) or (
+        asked.things and own.counted != asked.counted and not set(own.things) & set(asked.things)
+    ):
+        return 0
+    fit = is_about(own, asked, question, book.tags, reading.vectors)
+    return fit and fit + 0.5 * (own.flow == asked.flow)
+
+
+def _unheeded(book: Book, span: Span, ledger: Ledger) -> list[str]:
+    """What the question says and the total takes no account of."""
+    own, fields = fold(" ".join([book.name, *book.tags])), fields_named(book.topic)
+    asks = " ".join(found[0] for found in cue("asks_duration").finditer(span.rest))
+    unread = [word for word in span.unread if word not in f"{own} {asks}"]
+    narrower = [
+        word
+        for word in item_words(topic_of(span.rest).subject)
+        if not (holds(word, own) or word in " ".join(unread) or fields & fields_named(topic_of(word)))
+    ]
+    said = []
+    if unread:
+        days = ledger.period or "all time"
+        said.append(f"The period was not understood ({some(list(map(repr, unread)))}). The total covers: {days}.")
+    if narrower:
+        said.append(f"The total is for all of {book.name!r}, and not narrowed to {some(list(map(repr, narrower)))}.")
+    return said
+
+
+def with_ledgers(index: Index, reader: Reader, found: Recalled, as_of: date | None = None) -> Recalled:
+    """The hits are made first and are not touched, so a ledger can take nobody's place."""
+    question = readable(found.question[:2000])
+    wants_total = any(cue(key).search(question) for key in ("asks_total", "asks_money", "summing", "asks_income"))
+    if not wants_total and len(re.findall(r"\w+", when.undated(question))) > 3:
+        return found
+    with index.held(is_fresh=True):
+        candidates = [book for book in books(index.catalog()) if book.status == "checked"]
+        if not candidates:
+            return found
+        reading, asked, ledgers = Reading(index, download=False), topic_of(question), list[Ledger]()
+        span = span_of(question, index.store.today())
+        days = span.periods
+        if as_of:
+            days = [Period(each.first, min(each.last, as_of)) for each in days or [Period(date.min, as_of)]]
+        fits = {book.path: _fit(reading, book, question, asked) for book in candidates}
+        for book in sorted((book for book in candidates if fits[book.path]), key=lambda book: -fits[book.path]):
+            flow = (
+                asked.flow
+                if asked.measure == MONEY and (asked.flow == INCOME or cue("summing").search(question))
+                else ""
+            )
+            whole = answer(reading, book, reader)
+            if len(ledgers) < _SLOTS and (is_seen(whole) or (whole.doubtful and not reader.agent)):
+                ledger = answer(reading, book, reader, days, flow)
+                ledger = replace(ledger, missing=[*_unheeded(book, span, ledger), *ledger.missing])
+                ledgers.append(_for_agent(ledger) if reader.agent else replace(ledger, left_out=[]))
+    return replace(found, ledgers=ledgers, weak=found.weak and not ledgers)

@@ -1,0 +1,59 @@
+"""Reading marks: how far each ledger has read, as a row of this machine's index.
+
+A mark is saved before the ledger that it belongs to, together with a digest of that ledger's list of sources.
+It counts only while the file bears that list. So after a crash, an undo or a pull, the mark falls back to the
+last one that the list proves.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from memtool.ledgers.book import Book, Listed, digest
+from memtool.search.catalog import Catalog
+
+_KEPT = 6
+_READER = 3
+"""Raise it when extraction or membership changes, so that everything is read again."""
+
+
+class Mark(NamedTuple):
+    row: int = 0
+    proof: str = ""
+    state: str = ""
+    """A digest of the file as it was left, and of what else its tables depend on."""
+    lacked_model: bool = False
+    unversioned: int = 0
+
+
+def proof(catalog: Catalog, *parts: object) -> str:
+    settings = catalog.settings
+    return digest(_READER, settings.locale, [rule for rule in settings.rules if rule.ignore], *parts)
+
+
+def proof_of(catalog: Catalog, book: Book, listed: Mapping[str, Listed]) -> str:
+    return proof(
+        catalog, book.definition, sorted((path, each.read_as, sorted(each.seals)) for path, each in listed.items())
+    )
+
+
+def _all(catalog: Catalog, name: str) -> list[Mark]:
+    found = catalog.database.sql.execute("SELECT data FROM marks WHERE name = ?", (name,)).fetchone()
+    return [Mark(*each) for each in json.loads(found[0])] if found else []
+
+
+def proven(catalog: Catalog, name: str, proof: str) -> Mark:
+    return next((mark for mark in _all(catalog, name) if mark.proof == proof), Mark())
+
+
+def mark_of(catalog: Catalog, book: Book) -> Mark:
+    return proven(catalog, book.id, proof_of(catalog, book, book.listed))
+
+
+def save(catalog: Catalog, name: str, mark: Mark) -> None:
+    kept = [mark, *(each for each in _all(catalog, name) if each.proof != mark.proof)][:_KEPT]
+    catalog.database.sql.execute("INSERT OR REPLACE INTO marks VALUES (?, ?)", (name, json.dumps(kept)))
+
+
+def newest_row(catalog: Catalog) -> int:
+    return max((entry.row for entry in catalog.entries.values()), default=0)

@@ -1,0 +1,52 @@
+"""Two machines' versions of one ledger. Decisions and prose merge; the rest is left for the next pass to derive."""
+
+from dataclasses import replace
+
+from memtool.ledgers import rows
+from memtool.ledgers.book import SOURCES, TOTALS, Book
+from memtool.ledgers.rows import DECISIONS, LEFT_OUT, PLACES
+from memtool.ledgers.tables import cells_of
+from memtool.markdown.merge import Overlap, merge
+from memtool.markdown.splice import set_key
+from memtool.store.documents import Document
+from memtool.text.locales import Locale
+
+_TABLES = (TOTALS, *PLACES, DECISIONS, SOURCES)
+
+
+def _lines(book: Book, section: str) -> list[str]:
+    return [book.document.lines[n].rstrip("\r\n") for n, _ in book.cells(section)]
+
+
+def _decisions(book: Book | None, base: Book | None) -> dict[str, str]:
+    """By key, with the hand edits that no pass has lifted yet."""
+    if book is None:
+        return {}
+    deleted = [replace(row, section=LEFT_OUT) for row in (base.rows if base else ()) if row.key in book.deleted]
+    lines = book.decision_lines([*book.edits, *deleted])
+    return {rows.parse(DECISIONS, cells_of(line), 0, book.locale).key: line for line in lines}
+
+
+def merged(base: Document | None, ours: Document, theirs: Document) -> bytes:
+    """Raises Overlap where the person's own work clashes."""
+    old, mine, other = Book(base, Locale()) if base else None, Book(ours, Locale()), Book(theirs, Locale())
+    if mine.faults or other.faults:
+        raise Overlap
+    before, here, there = (_decisions(book, old) for book in (old, mine, other))
+    decided = dict(there)
+    for key in (key for key in {**before, **here} if here.get(key) != before.get(key)):
+        if key in here and there.get(key) not in (None, before.get(key), here[key]):
+            raise Overlap
+        decided |= {key: here.get(key) or there.get(key, "") * (there.get(key) != before.get(key))}
+    bare = [book.with_tables({section: [] for section in _TABLES}).encode() for book in (old or mine, other, mine)]
+    if old is None:
+        # Both declared the topic. Of our header, only a revocation must not be lost.
+        bare[0] = set_key(bare[2].decode(), "revoked", None, ours.path).encode()
+    overlaps: list[str] = []
+    frame = Book(Document.parse(ours.path, merge(bare[0], bare[1], bare[2], overlaps) or b""), Locale())
+    if overlaps:
+        raise Overlap
+    tables = {section: _lines(other, section) for section in _TABLES} | {
+        DECISIONS: list(filter(None, decided.values()))
+    }
+    return theirs.encoding.encode(frame.with_tables(tables), ours.path)

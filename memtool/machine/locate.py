@@ -1,0 +1,42 @@
+"""Which vault a command means. Hooks import this, so it loads next to nothing."""
+
+import os
+
+from memtool.machine.state import read_disposable, write_json
+
+
+def user_file(name: str = "config") -> str:
+    from platformdirs import user_config_dir
+
+    return os.path.join(user_config_dir("memtool", appauthor=False), f"{name}.json")
+
+
+def default_vault() -> str | None:
+    found = read_disposable(user_file()).get("default_vault")
+    return found if isinstance(found, str) else None
+
+
+def offer_as_default(root: str, wanted: bool | None) -> bool:
+    """Unless told otherwise, a vault becomes the default when there is none. Returns whether it is."""
+    current = default_vault()
+    if wanted or (wanted is None and not (current and os.path.isdir(current))):
+        try:
+            write_json(user_file(), {"default_vault": root})
+        except OSError:
+            return False
+        return True
+    return current == root
+
+
+def vault_around(folder: str) -> str | None:
+    while not os.path.isfile(os.path.join(folder, "memtool.yaml")):
+        folder, inner = os.path.dirname(folder), folder
+        if folder == inner:
+            return None
+    return folder
+
+
+def find_vault(named: str | None = None) -> str | None:
+    """The one named, else `MEMTOOL_VAULT`, else the one around the working directory, else the default."""
+    found = named or os.environ.get("MEMTOOL_VAULT") or vault_around(os.getcwd()) or default_vault()
+    return os.path.realpath(os.path.expanduser(found)) if found else None

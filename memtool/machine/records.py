@@ -1,0 +1,70 @@
+"""This machine's own records, and their shapes. Hooks import this, so it loads next to nothing."""
+
+import os
+from typing import Any
+
+from memtool.machine.state import read_json
+
+_NOTHING = type(None)
+_TARGET = {"what": {str}, "live": [{str}], "versions": [[{str}]], "paths": [{str}], "words": [{str}]}
+_OWED = {"commit": {str}, "erased": _TARGET, "choices": [[{str}]]}
+_NEEDED = ((_TARGET, _TARGET.keys()), (_OWED, {"commit"}))
+# A set lists the types or values that may stand there. A mapping names its keys, or has `str` for any key.
+SHAPES: dict[str, Any] = {
+    "choices": {
+        "capture": {"on", "handoffs", "paused"},
+        "unlisted": {bool},
+        "start_watcher": {bool},
+        "projects": [{"folder": {str}, "here": {str}, "marks": [{str}], "vault": {str, _NOTHING}}],
+        "agents": {str: {"share": {"all", "own", "none"}, "hooks": {bool}}},
+    },
+    "sources": {str: {str}},
+    "projects": {str: [{str}]},
+    "machine": {"id": {str}},
+    "allowed": {"folders": [{str}]},
+    "approvals": {str: {str, _NOTHING}},
+    "drafter": {"command": {str, _NOTHING}, "seconds": {int}},
+    "spent": {str: [{str, int}]},
+    "channel": {"messages": [{}]},
+    "remote": {"name": {str}, "urls": [{str}], "branch": {str}, "their_branch": {str}},
+    "sync": {"seen": {str}, "synced": {str}, "failure": {str}, "every": {int, float, _NOTHING}, "owed": _OWED},
+    "unpublished": {str: {str: {str}}},
+    "erasing": {"id": {str}, "target": _TARGET},
+    "obstacle": {"why": {str}},
+}
+_CHOICES_REPAIR = (
+    "Repair it. If you delete it, every agent reads all and every project is logged, until you choose again."
+)
+
+
+def read_record(state: str, name: str) -> dict[str, Any]:
+    """An absent one is empty. Raises Damaged."""
+    place = os.path.join(state, f"{name}.json")
+    try:
+        data = read_json(place)
+        if where := _misfit(data, SHAPES.get(name, {}), "", False):
+            raise ValueError(f"{place} is damaged: `{where.lstrip('.')}` is not what memtool writes there")
+    except ValueError as error:
+        from memtool.errors import Damaged
+
+        raise Damaged(
+            "settings", f"{error}.", _CHOICES_REPAIR if name == "choices" else "Repair or delete it."
+        ) from None
+    return data
+
+
+def _misfit(value: Any, shape: Any, where: str, needs_all_keys: bool) -> str:
+    if isinstance(shape, set):
+        return "" if type(value) in shape or (isinstance(value, str) and value in shape) else where
+    if not isinstance(value, type(shape)) or (
+        needs_all_keys and isinstance(shape, dict) and shape.keys() - value.keys()
+    ):
+        return where
+    if any(shape is each and keys - value.keys() for each, keys in _NEEDED):
+        return where
+    if isinstance(shape, list):
+        found = (_misfit(item, shape[0], f"{where}[{n}]", True) for n, item in enumerate(value))
+    else:
+        known = {key: shape.get(key, shape.get(str)) for key in value if key in shape or str in shape}
+        found = (_misfit(value[key], inner, f"{where}.{key}", False) for key, inner in known.items())
+    return next(filter(None, found), "")

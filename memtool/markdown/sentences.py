@@ -1,0 +1,83 @@
+"""Sentences, quotations, and the cues that each language's file lists."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from memtool.text.language import languages
+
+QUOTATION = re.compile(r'["“„«]([^"“”„«»]{1,2000})["”“»]')
+
+_FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.DOTALL | re.MULTILINE)
+_INLINE_CODE = re.compile(r"`[^`\n]+`")
+_MARKER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})[ \t]+(?:\[.\] )?)?")
+# A line that starts in lower case, after one that has not ended, is the wrapped rest of it.
+_END = re.compile(r"[.!?…]+[\"'”’“)\]*]*(?=\s|$)|[。！？]|\n")
+
+
+class Sentence(NamedTuple):
+    start: int
+    text: str
+
+
+def phrases(key: str) -> list[str]:
+    listed = (phrase for language in languages() for phrase in language.data["cues"].get(key, "").split(","))
+    return list(dict.fromkeys(filter(None, (" ".join(phrase.split()) for phrase in listed))))
+
+
+def any_of(listed: Iterable[str]) -> str:
+    """A pattern for whole phrases, the longest first. A `*` stands for the rest of a word."""
+    escaped = (re.escape(phrase) for phrase in sorted(listed, key=len, reverse=True))
+    loose = (each.replace(r"\ ", r"\s+").replace("'", "['’]").replace(r"\*", r"\w*") for each in escaped)
+    return rf"(?<!\w)(?:{'|'.join(loose) or '(?!)'})(?!\w)"
+
+
+@cache
+def cue(key: str) -> re.Pattern[str]:
+    return re.compile(any_of(phrases(key)), re.IGNORECASE)
+
+
+def blanked(pattern: re.Pattern[str], text: str, filler: str = " ") -> str:
+    """Every position stays where it was."""
+    return pattern.sub(lambda found: re.sub(r"[^\n]", filler, found[0]), text)
+
+
+def without_code(text: str, inline: bool = True) -> str:
+    text = blanked(_FENCED, text)
+    return blanked(_INLINE_CODE, text) if inline else text
+
+
+def sentences(text: str) -> Iterator[Sentence]:
+    """Each exactly as it stands in `text`, without its list marker. Code blocks hold none."""
+    prose, start = without_code(text, inline=False), 0
+    for end in [*_END.finditer(prose), None]:
+        if end and not _ends(prose, start, end):
+            continue
+        stop = end.end() if end else len(prose)
+        marker = _MARKER.match(prose, start, stop)
+        piece = prose[marker.end() if marker else start : stop]
+        if re.search(r"\w", piece):
+            yield Sentence(stop - len(piece.lstrip()), piece.strip())
+        start = stop
+
+
+def _ends(text: str, start: int, end: re.Match[str]) -> bool:
+    after = text[end.end() : end.end() + 24]
+    if end[0] == "\n":
+        line = text[text.rfind("\n", 0, end.start()) + 1 : end.start()]
+        return not (len(line) > 60 and after[:1].islower() and not line.startswith(("#", "|")))
+    if end[0] != "." or after[:1] in ("", "\n"):
+        return not after.lstrip(" ")[:1].islower() or end[0][-1] in ".!?"
+    before = text[max(start, end.start() - 12) : end.start()]
+    word = re.split(r"[^\w.]", before)[-1]
+    is_ordinal = word.isdecimal() and (before.strip() == word or _month().match(after.lstrip()))
+    is_ordinal = is_ordinal or bool(re.fullmatch(r"\d\d?\.\d\d?", word) and after.lstrip()[:1].islower())
+    is_initial = len(word) == 1 and word.isupper()
+    return not (is_ordinal or is_initial or cue("abbreviations").fullmatch(word))
+
+
+@cache
+def _month() -> re.Pattern[str]:
+    names = (name for each in languages() for group in each.data["dates"]["months"] for name in group.split())
+    return re.compile(any_of(names), re.IGNORECASE)

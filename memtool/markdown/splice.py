@@ -1,0 +1,145 @@
+"""Changing one key of a header or settings file, and no other byte."""
+
+import re
+from collections.abc import Sequence
+
+from memtool.errors import MemtoolError
+from memtool.markdown.header import COMMENT, KEY, Field, Header, read_fields, read_header
+from memtool.markdown.yamltext import Value, Writable, dump, dump_item, strings
+from memtool.text.encoding import line_end, split_lines, with_line_end
+
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'""")
+_FLOW_ITEM = re.compile(rf"(?:{_QUOTED.pattern}|[^,])+")
+_ITEM = re.compile(r"\s*-[ \t]+")
+
+
+def set_key(text: str, key: str, value: "Writable | None", path: str) -> str:
+    """Set a header key; `None` removes it. A file without a header gets one."""
+    lines = split_lines(text)
+    header = _editable(lines, path)
+    end = line_end(text)
+    if header.body:
+        return "".join(_set(lines, header, header.body - 1, key, value, end))
+    return text if value is None else f"---{end}{key}: {dump(value)}{end}---{end}{text}"
+
+
+def with_body(text: str, body: str, append: bool = False) -> str:
+    """Another body under the same header, or more of it, in the file's own line ends."""
+    lines, end = split_lines(text), line_end(text)
+    kept = text if append else "".join(lines[: read_header(lines).body])
+    joint = end if kept and not kept.endswith(("\n", "\r")) else ""
+    return kept + joint + with_line_end(body.rstrip("\r\n"), end) + end
+
+
+def set_setting(text: str, key: str, value: "Writable | None") -> str:
+    """Set a top-level key of a YAML file."""
+    lines = split_lines(text)
+    end = line_end(text)
+    if lines and not lines[-1].endswith(("\n", "\r")):
+        lines[-1] += end
+    fields = read_fields(lines, *document_span(lines))
+    return "".join(_set(lines, Header(fields), fields[-1].end if fields else len(lines), key, value, end))
+
+
+def document_span(lines: list[str]) -> tuple[int, int]:
+    """The lines of a YAML file without its optional `---` and `...` markers."""
+    filled = [n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(("#", "%"))]
+    start = filled[0] + 1 if filled and lines[filled[0]].strip() == "---" else 0
+    closed = filled and filled[-1] >= start and lines[filled[-1]].strip() in ("---", "...")
+    return start, filled[-1] if closed else len(lines)
+
+
+def tags_in(value: Value) -> list[str]:
+    """Tags from a list, a comma string or `#one #two`."""
+    if isinstance(value, str):
+        loose = "," not in value or "\n" in value
+        value = list(re.split(r"[\s,;]+" if loose else r",|\s+(?=#)", value))
+    tags = (tag.strip("[]\"' ").removeprefix("#") for tag in strings(value))
+    return list(dict.fromkeys(tag for tag in tags if tag not in ("", "-")))
+
+
+def change_tags(text: str, add: Sequence[str], remove: Sequence[str], path: str) -> str:
+    """Add and remove tags in the style that the list already has."""
+    lines = split_lines(text)
+    found = _editable(lines, path).find("tags")
+    old = tags_in(found.value) if found else []
+    gone = {tag.lower() for tag in remove}
+    kept = [tag for tag in old if tag.lower() not in gone]
+    new = [tag for tag in dict.fromkeys(add) if tag.lower() not in {have.lower() for have in kept}]
+    if kept == old and not new:
+        return text
+    if found and kept + new:
+        spliced = "".join(_splice_tags(lines, found, new, gone))
+        if tags_in(read_header(split_lines(spliced)).get("tags")) == kept + new:
+            return spliced
+    return set_key(text, "tags", kept + new or None, path)
+
+
+def _splice_tags(lines: list[str], found: Field, new: list[str], gone: set[str]) -> list[str]:
+    own = lines[found.start : found.end]
+    items = [item[0] for line in own if (item := _ITEM.match(line))]
+    if items:
+        own = [line for line in own if not (_ITEM.match(line) and _item_tag(line) in gone)]
+        own += [f"{items[-1]}{dump(tag)}{line_end(lines[found.start])}" for tag in new]
+    elif len(own) == 1:
+        before, typed, after = _parts(own[0], found)
+        inner = typed[1:-1] if typed.startswith("[") and typed.endswith("]") else typed
+        kept = [item for item in _FLOW_ITEM.findall(inner) if item.strip() and _item_tag(item) not in gone]
+        joined = ",".join([*kept, *(f" {dump_item(tag)}" for tag in new)]).strip()
+        if inner != typed or "," in typed:
+            own = [before + (joined if inner == typed else f"[{joined}]") + after]
+    return [*lines[: found.start], *own, *lines[found.end :]]
+
+
+def _item_tag(line: str) -> str:
+    return COMMENT.split(_ITEM.sub("", line, count=1))[0].strip().strip("\"'#").lower()
+
+
+def _editable(lines: list[str], path: str) -> Header:
+    header = read_header(lines)
+    if header.unclosed or any(not KEY.match(lines[found.start]) for found in header.fields):
+        raise MemtoolError(
+            "refused",
+            f"{path}:1: the header is not closed, or is not one key per line. Nothing was written.",
+            "Repair it in your editor: `key: value` lines between two `---` lines.",
+        )
+    return header
+
+
+def _set(lines: list[str], header: Header, at: int, key: str, value: "Writable | None", end: str) -> list[str]:
+    own = [found for found in header.fields if found.key.lower() == key.lower()]
+    if stray := next((n for each in own for n in range(each.start + 1, each.end) if _is_stray(lines[n])), None):
+        message = f"Line {stray + 1} is under `{key}` but is not part of its value. Nothing was written."
+        raise MemtoolError("refused", message, "Move it out of the header in your editor.")
+    if value is None:
+        for each in reversed(own):
+            lines = [*lines[: each.start], *_comments(lines, each), *lines[each.end :]]
+        return lines
+    found = header.find(key)
+    if found is None:
+        first = lines[header.fields[0].start] if header.fields else ""
+        margin = first[: len(first) - len(first.lstrip())]
+        return [*lines[:at], f"{margin}{key}: {dump(value)}{end}", *lines[at:]]
+    before, _, after = _parts(lines[found.start], found)
+    return [*lines[: found.start], before + dump(value) + after, *_comments(lines, found), *lines[found.end :]]
+
+
+def _is_stray(line: str) -> bool:
+    return line[:1].isalnum()
+
+
+def _comments(lines: list[str], found: Field) -> list[str]:
+    is_block = _parts(lines[found.start], found)[1].startswith(("|", ">"))
+    return [line for line in lines[found.start + 1 : found.end] if line.lstrip().startswith("#") and not is_block]
+
+
+def _parts(line: str, found: Field) -> tuple[str, str, str]:
+    """A key's first line as: up to the value, the value, and the comment with the line end."""
+    key = KEY.match(line)
+    assert key is not None
+    rest = line[key.end() :].rstrip("\r\n")
+    masked = _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), rest)
+    comment = (COMMENT if found.fault else re.compile(r"\s#")).search(masked)
+    typed = rest[: comment.start() if comment else len(rest)].rstrip()
+    gap = typed[: len(typed) - len(typed.lstrip())]
+    return key[0] + (gap or " "), typed.lstrip(), line[key.end() + len(typed) :]

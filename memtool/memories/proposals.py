@@ -1,0 +1,78 @@
+"""What an agent may ask for and only the person can grant."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from memtool.charter import promote
+from memtool.errors import MemtoolError, did_you_mean
+from memtool.inbox import drafter, inbox
+from memtool.inbox.findings import Finding, Kind, Kinds, mark_of
+from memtool.inbox.inbox import Proposed
+from memtool.memories import edit, remember
+from memtool.prune.stale import STALE, UNBIDDEN
+from memtool.prune.supersede import MERGE, SUPERSEDE
+from memtool.search.compare import Wording, judge
+from memtool.search.index import Index
+from memtool.search.refs import resolve
+from memtool.store import guards
+from memtool.store.documents import MEMORY_KINDS
+from memtool.store.reader import Reader
+from memtool.store.transaction import transaction
+from memtool.text.encoding import one_line
+from memtool.text.secrets import redact
+
+KINDS: Kinds = {
+    "merge": MERGE,
+    "supersede": SUPERSEDE,
+    "stale": STALE,
+    "promote": promote.PROMOTE,
+    "unasked": UNBIDDEN,
+    "unsourced": UNBIDDEN,
+    "forget": replace(UNBIDDEN, verifies=False),
+    "edit": Kind("change", lambda finding: f"Changes {finding.refs[0]} as the diff shows.", edit.as_proposed),
+    "remember": Kind("save", lambda finding: f"Saves {finding.refs[0]}.", remember.as_proposed),
+}
+FOR_AGENTS = ("merge", "supersede", "forget", "promote")
+_MOST_REFS = 12
+
+
+def propose(index: Index, reader: Reader, kind: str, refs: Sequence[str], why: str, text: str | None) -> Proposed:
+    """`text` is a merge's wording, or the rule to promote."""
+    if kind not in FOR_AGENTS:
+        raise MemtoolError("usage", f"{kind!r} cannot be proposed.", did_you_mean(kind, FOR_AGENTS))
+    guards.require_text(why, "reason")
+    guards.require_no_secret(None, f"{why}\n{text or ''}")
+    with transaction(index.store) as current:
+        catalog = index.catalog()
+        entries = list(dict.fromkeys(resolve(catalog, reader, ref) for ref in refs))
+        least, most = (2, _MOST_REFS) if KINDS[kind].swaps else (1, 1)
+        if other := next((entry for entry in entries if entry.kind not in MEMORY_KINDS), None):
+            raise MemtoolError("refused", f"{other.path} is a {other.kind} file, not a memory.", "Tell the person.")
+        if not least <= len(entries) <= most:
+            wanted = "one memory" if most == 1 else f"2 to {most} memories"
+            hint = "A merge keeps the first; in a supersede the last replaces the others."
+            raise MemtoolError("usage", f"A {kind} proposal names {wanted}.", hint)
+        finding = Finding(
+            kind=kind,
+            refs=tuple(entry.path for entry in entries),
+            why="",
+            marks=tuple(map(mark_of, entries)),
+            value=0,
+            date=index.store.today(),
+        )
+        if kind == "promote":
+            finding = promote.asked_for(catalog, entries[0].path, text, None)
+        elif kind == "merge":
+            originals = [index.store.read(entry.path).body for entry in entries]
+            _require_agreement(originals)
+            finding = drafter.with_draft(finding, text.strip(), originals, reader.actor) if text else finding
+        finding = replace(finding, by=reader.actor, why=one_line(why, 500), value=inbox.ASKED_FOR)
+        return inbox.submit(current, catalog, finding, inbox.planned(index, KINDS, finding))
+
+
+def _require_agreement(texts: list[str]) -> None:
+    for one, other in combinations([Wording(text[:4000]) for text in texts], 2):
+        if (verdict := judge(one, other, None, None)) and verdict.relation == "clash":
+            message = f"They contradict each other, with {redact(verdict.clash)}, so they cannot be merged."
+            raise MemtoolError("refused", message, "Propose `supersede`, with the one that holds last.")

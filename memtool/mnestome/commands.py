@@ -1,0 +1,179 @@
+"""record, run, want, freeze and defrost: the commands that add to the log."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from memtool.errors import MemtoolError, count, did_you_mean
+from memtool.history import revert
+from memtool.mnestome import derived, executors, uses
+from memtool.mnestome.holes import WEIGHTS
+from memtool.mnestome.mnestome import mnestome_of
+from memtool.mnestome.scripts import SECONDS, Failed, Limits, find, run_scripts, runnable
+from memtool.store import guards
+from memtool.store.documents import PERSON
+from memtool.store.operations import Operation
+from memtool.store.reader import Reader
+from memtool.store.store import Store
+from memtool.store.transaction import Receipt
+from memtool.text.names import new_id
+
+REASONS = (*WEIGHTS, "failed")
+_SMALL_LOG = 64 * 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recorded(Receipt):
+    uses: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ran(Receipt):
+    executors: list[str]
+    output: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wanted(Receipt):
+    id: str
+    after: str | None
+    type: str | None
+    proto_mnest: bool
+    """False for an executor that exists and failed: that is a mark on its quality."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Frozen(Receipt):
+    frozen: bool
+    snapshot: str | None
+    uses: int
+    """At a defrost: those that were logged meanwhile, and count now."""
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """What a run or a want was for."""
+
+    context: str = ""
+    log: str = ""
+    """The session log that the context was read from, and whose privacy it shares."""
+    server: str = ""
+
+    def facts(self) -> dict[str, str]:
+        return {"context": uses.context_text(self.context), "from": self.log}
+
+
+def _log(store: Store, reader: Reader, summary: str, events: Sequence[dict[str, Any]]) -> Receipt:
+    """graph.yaml follows at once while the log is small, then whenever a tenth is new: so the cost stays flat."""
+    facts = {"by": reader.agent} | ({"project": reader.project} if reader.project or reader.agent else {})
+    receipt = uses.append(store, Operation("use", reader.actor, summary), [event | facts for event in events])
+    unread, total = derived.unread_bytes(store)
+    if events and (total < _SMALL_LOG or 10 * unread >= total):
+        receipt.missing.extend(derived.derive(store, with_traces=False).missing)
+    return receipt
+
+
+def record(store: Store, reader: Reader, lines: Iterable[str | Mapping[str, Any]]) -> Recorded:
+    found = uses.read_lines(lines)
+    used = [each for each in found if each["tools"]]
+    receipt = _log(store, reader, f"Record {count(len(used), 'use')}", used)
+    receipt.missing.extend(
+        [f"{count(len(found) - len(used), 'line')} named no tool."] if len(used) < len(found) else []
+    )
+    return Recorded(uses=len(used), **vars(receipt))
+
+
+def limits_for(store: Store, reader: Reader, folder: str, seconds: float | None) -> Limits:
+    """An agent's run stays within its project and the folders that the person has allowed."""
+    if seconds is not None and not 0 < seconds <= 86400:
+        raise MemtoolError("usage", f"The time limit is {seconds}.", "Give it in seconds, above 0.")
+    allowed = [*filter(None, [folder and os.path.realpath(folder)]), *store.local("allowed").get("folders", ())]
+    elsewhere = [each["folder"] for each in store.local("choices").get("projects", ()) if each["vault"] != "this"]
+    closed = [each for each in elsewhere if not Path(folder).is_relative_to(each)]
+    return Limits(folder, allowed if reader.agent else None, seconds or SECONDS, tuple(closed))
+
+
+def run(
+    store: Store, reader: Reader, names: Sequence[str], given: Mapping[str, Any], occasion: Occasion, limits: Limits
+) -> Ran:
+    """Several executors form a chain, and are one request."""
+    known, problems = executors.read_all(store)
+    if broken := next((each for each in problems if each.path in map(executors.manifest_path, names)), None):
+        raise MemtoolError("refused", f"{broken.path}: {broken.message}.", broken.repair)
+    chosen = [find(known, name) for name in names]
+    if not chosen or not isinstance(given, Mapping):
+        raise MemtoolError(
+            "usage", "Name an executor, and give its input as one object.", "`memtool executor list` has them."
+        )
+    scripts = [script for each in chosen for script in runnable(store, known, each)]
+    takes = executors.chained("", "", scripts).takes
+    if unknown := next((key for key in given if key not in takes), None):
+        raise MemtoolError(
+            "usage",
+            f"{names[-1]} takes no `{unknown}`.",
+            did_you_mean(unknown, tuple(takes)) if takes else "It takes nothing.",
+        )
+    parts = [name for each in chosen for name in (each.steps if each.fused_after is not None else [each.name])]
+    use = {
+        "tools": list(names),
+        "parts": parts * (parts != list(names)),
+        **occasion.facts(),
+        "ran": occasion.server or True,
+    }
+    try:
+        output = run_scripts(store, scripts, given, limits)
+    except Failed as failure:
+        _log(store, reader, f"Run {', '.join(names)}", [use | {"outcome": "failure", "failed": [failure.name]}])
+        raise
+    return Ran(executors=list(names), output=output, **vars(_log(store, reader, f"Run {', '.join(names)}", [use])))
+
+
+def want(
+    store: Store, reader: Reader, text: str, after: str | None, type_: str | None, reason: str, occasion: Occasion
+) -> Wanted:
+    """Without `after`, it follows the last executor of the last use."""
+    guards.require_text(text, "wanted tool")
+    if reason not in REASONS:
+        raise MemtoolError("usage", f"{reason!r} is not a reason.", did_you_mean(reason, REASONS))
+    mnestome, text = mnestome_of(store), uses.context_text(text)
+    own = (each for each in reversed(mnestome.graph.requests[-20:]) if each.by == (reader.agent or ""))
+    try:
+        after = uses.executor_name(after) if after else next((each.tools[-1] for each in own if each.tools), None)
+    except ValueError as error:
+        raise MemtoolError("usage", f"`after` is no executor: {error}.", "Give the tool's name.") from None
+    script = mnestome.executors.get(text)
+    is_known = any(text in each.tools and each.is_for(reader) for each in mnestome.graph.requests)
+    if reason == "failed" and not is_known and not script:
+        raise MemtoolError(
+            "not-found", f"No executor is called {text!r}.", "For `failed`, give the name of the one that failed."
+        )
+    if reason != "failed" and script and script.is_born:
+        raise MemtoolError(
+            "refused", f"{text} exists, so it is not missing.", "If it let you down, give the reason `failed`."
+        )
+    gives = mnestome.executors[after].gives if after in mnestome.executors and after else {}
+    type_ = uses.context_text(type_)[:80] if type_ else ", ".join(dict.fromkeys(gives.values())) or None
+    event = {"want": text, "id": new_id(), "after": after, "type": type_, "reason": reason, **occasion.facts()}
+    receipt = _log(store, reader, "Record a want", [event])
+    return Wanted(id=str(event["id"]), after=after, type=type_, proto_mnest=reason != "failed", **vars(receipt))
+
+
+def freeze(store: Store, frozen: bool, reason: str) -> Frozen:
+    graph = mnestome_of(store).graph
+    if bool(graph.frozen) == frozen:
+        return Frozen(
+            frozen=frozen, snapshot=None, uses=0, missing=[f"It was {'frozen already' if frozen else 'not frozen'}."]
+        )
+    missing = derived.derive(store, with_traces=True).missing if frozen else []
+    snapshot = revert.safeguard(store, reason or "before a freeze") if frozen else None
+    verb = "freeze" if frozen else "defrost"
+    receipt = uses.append(store, Operation(verb, PERSON, f"{verb.capitalize()} the mnestome", reason), [{verb: True}])
+    missing += [] if frozen else derived.derive(store, with_traces=False).missing
+    return Frozen(
+        frozen=frozen,
+        snapshot=snapshot,
+        uses=graph.waiting,
+        **vars(replace(receipt, missing=missing + receipt.missing)),
+    )

@@ -1,0 +1,185 @@
+"""`graph.yaml` and `traces.yaml`. A weight is that of its last use, so a line changes only when its mnest does."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from memtool.errors import MemtoolError, Problem, Unreadable, count
+from memtool.history import log
+from memtool.inbox.findings import MEMTOOL
+from memtool.machine.state import read_disposable, write_json
+from memtool.markdown.yamltext import BadYaml, Loader, strings
+from memtool.mnestome import traces, uses
+from memtool.mnestome.graph import Pair, pair_of
+from memtool.mnestome.mnestome import Mnestome, mnestome_of
+from memtool.mnestome.traces import Traces
+from memtool.store import journal
+from memtool.store.documents import PERSON, Document
+from memtool.store.journal import Change
+from memtool.store.operations import DERIVING, Operation
+from memtool.store.store import Store
+from memtool.store.transaction import Receipt, Transaction, transaction
+from memtool.store.uncommitted import as_text
+from memtool.text.encoding import one_line, version_of, with_line_end
+
+PATH = "mnestome/graph.yaml"
+_END = "# end"
+_OPENING = """\
+# Derived from mnestome/uses/. A weight is that at the clock of its `last` use, and halves every `half_life` after.
+# You can change a weight, or delete a mnest to cut it; that is kept as an event.
+"""
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _lines(mnestome: Mnestome) -> Iterator[str]:
+    graph = mnestome.graph
+    yield from (f"clock: {graph.clock}", f"half_life: {graph.half_life:g}", "executors:")
+    for name, usage in sorted(graph.usage.items()):
+        is_fused = name in mnestome.executors and mnestome.executors[name].fused_into
+        state = ", state: archived" if name in mnestome.archived else ", state: fused" if is_fused else ""
+        counts = f"uses: {usage.uses}, failures: {usage.failures}, last: {usage.last}"
+        yield f"  - {{name: {_quoted(name)}, {counts}{state}}}"
+    yield "mnests:"
+    for pair, mnest in sorted(graph.mnests.items()):
+        state = ", state: superseded" if mnest.is_superseded else ", state: resting" if pair in mnestome.resting else ""
+        counts = f"last: {mnest.last}, uses: {mnest.uses}, successes: {mnest.successes}, in_order: {mnest.forward}"
+        shown = "".join(filter(str.isprintable, one_line(mnest.context, 60)))
+        context = f", context: {_quoted(shown)}" * bool(shown)
+        if mnest.weight or not mnest.successes:
+            yield f"  - {{pair: {_quoted(pair)}, weight: {round(mnest.weight, 3):g}, {counts}{state}{context}}}"
+    yield _END
+
+
+def render(mnestome: Mnestome) -> bytes:
+    body = "\n".join(_lines(mnestome)) + "\n"
+    return f"{_OPENING}seal: {_quoted(version_of(body.encode(errors='replace')))}\n{body}".encode(errors="replace")
+
+
+def _is_sealed(text: str) -> bool:
+    found = re.search(r'(?m)^seal: "(\w+)"\n', text)
+    return found is not None and found[1] == version_of(text[found.end() :].encode(errors="replace"))
+
+
+def _weights(lines: set[str]) -> dict[Pair, float]:
+    """Raises ValueError for a line that is neither a mnest nor another part of the file."""
+    found = {}
+    for line in lines:
+        if line.strip() and not re.match(r"\s*#|(?:seal|clock|half_life|executors|mnests):|\s*- \{name: ", line):
+            try:
+                loaded: Any = Loader().load(line.strip())
+                (one, other), weight = strings(loaded[0]["pair"]), float(loaded[0]["weight"])
+            except (BadYaml, Unreadable, LookupError, TypeError, ValueError):
+                raise ValueError(one_line(line, 50)) from None
+            if one == other or not 0 <= weight < 1e9:
+                raise ValueError(one_line(line, 50))
+            found[pair_of(one, other)] = weight
+    return found
+
+
+def hand_edits(store: Store) -> list[dict[str, Any]]:
+    """The person's changes to graph.yaml, as events. Raises ValueError if it is broken."""
+    data = journal.on_disk(store, PATH)
+    if data is None or _is_sealed(text := with_line_end(as_text(data))):
+        return []
+    made = next(log.entries(store, f"--grep=^Memtool-Operation: {DERIVING}$", "--", PATH), None)
+    before = set(with_line_end(as_text(store.git.contents(made.commit, [PATH])[PATH])).split("\n")) if made else set()
+    now = set(text.split("\n"))
+    if "mnests:" not in now or _END not in now:
+        raise ValueError("it is cut short")
+    old, new = _weights(before - now), _weights(now - before)
+    return [
+        {"set": list(pair), "weight": new.get(pair, 0)}
+        for pair in sorted({*old, *new})
+        if old.get(pair) != new.get(pair)
+    ]
+
+
+def lift(current: Transaction, missing: list[str]) -> None:
+    try:
+        if events := hand_edits(current.store):
+            operation = Operation("use", PERSON, f"Keep your edits to {count(len(events), 'mnest')}")
+            current.apply(operation, uses.appending(current.store, events))
+            cut = sum(not event["weight"] for event in events)
+            missing.append(f"Your edits to {PATH} are kept: {cut} cut, {len(events) - cut} given another weight.")
+    except ValueError as error:
+        missing.append(f"{PATH} was broken ({error}) and is written anew from the uses. History keeps that version.")
+
+
+def derive(store: Store, with_traces: bool) -> Receipt:
+    """While frozen nothing is written. Traces are found before the vault is locked, since that can take a while."""
+    missing: list[str] = []
+    if not uses.sizes(store):
+        return _remove(store)
+    if mnestome_of(store).graph.frozen:
+        return Receipt()
+    with transaction(store) as current:
+        lift(current, missing)
+        mnestome = mnestome_of(store)
+        receipt = _write(current, PATH, render(mnestome))
+        note_read(store, "graph")
+    if with_traces:
+        found = mnestome.traces
+        missing += found.missing
+        if mnestome.stored_read != mnestome.read:
+            with transaction(store) as current:
+                receipt = _write(current, traces.PATH, traces.render(found, mnestome.read))
+    return replace(receipt, missing=missing + receipt.missing)
+
+
+def _remove(store: Store) -> Receipt:
+    """All uses were those of an import that has been undone."""
+    found = [Change(path, data, None) for path in (PATH, traces.PATH) if (data := journal.on_disk(store, path))]
+    if not found:
+        return Receipt()
+    with transaction(store) as current:
+        return current.apply(Operation(DERIVING, MEMTOOL, "Remove what no use supports"), found)
+
+
+def _write(current: Transaction, path: str, data: bytes) -> Receipt:
+    before = journal.on_disk(current.store, path)
+    if (before or b"").replace(b"\r\n", b"\n") == data:
+        return Receipt()
+    return current.apply(Operation(DERIVING, MEMTOOL, f"Bring {path} up to date"), [Change(path, before, data)])
+
+
+def unread_bytes(store: Store, mark: str = "graph") -> tuple[int, int]:
+    """Of the log: those past a reading mark, and all."""
+    total = sum(uses.sizes(store).values())
+    return abs(total - int(read_disposable(store.cache / f"uses-{mark}.json").get("read", 0))), total
+
+
+def note_read(store: Store, mark: str) -> None:
+    write_json(store.cache / f"uses-{mark}.json", {"read": sum(uses.sizes(store).values())}, durable=False)
+
+
+def traces_now(store: Store, all_time: bool) -> Traces:
+    problems = mnestome_of(store).missing
+    if all_time:
+        found, missing = mnestome_of(store).lasting_traces, []
+    else:
+        missing = derive(store, with_traces=True).missing
+        found = mnestome_of(store).traces
+    graph = mnestome_of(store).graph
+    missing += [f"It is frozen, and {count(graph.waiting, 'later use')} will count at the defrost."] * bool(
+        graph.frozen
+    )
+    if not found.significant:
+        why = f"in {count(found.uses, 'use')}, executors do not group more than chance would have it"
+        missing.append(f"There is no structure yet: {why if found.uses else 'no use has been recorded'}.")
+    return replace(found, missing=list(dict.fromkeys([*problems, *found.missing, *missing])))
+
+
+def check_mnestome(store: Store, _: list[Document]) -> Iterator[Problem]:
+    try:
+        yield from mnestome_of(store).problems if (store.root / "mnestome").exists() else ()
+        hand_edits(store)
+    except ValueError as error:
+        yield Problem(PATH, 1, f"it is broken ({error})", "`memtool traces` writes it anew from the uses.")
+    except MemtoolError:
+        # Broken settings and history are reported on their own.
+        return

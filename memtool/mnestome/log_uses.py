@@ -1,0 +1,109 @@
+"""Uses in a session log: the tools that were called for one prompt."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from memtool.mnestome.uses import MOST_TOOLS, context_text, executor_name
+from memtool.store import logs
+from memtool.store.documents import PERSON
+from memtool.store.logs import Turn
+from memtool.text.names import new_id
+
+_SHELLS = ("bash", "shell", "run_shell_command", "run_terminal_cmd", "exec_command", "local_shell", "powershell")
+_WRAPPERS = "sudo env time timeout nohup nice xargs command exec npx uvx do then else if !"
+_NO_TOOLS = "cd export set source . true false for while done fi [ [[ case esac"
+_WITH_SUBCOMMANDS = (
+    "git gh docker podman kubectl helm npm pnpm yarn bun deno pip pip3 uv poetry conda cargo go make just mvn gradle "
+    "dotnet brew apt apt-get systemctl terraform aws gcloud az rails bundle composer ruff swift"
+)
+_TAKE_A_VALUE = ("-C", "-c", "-f", "-n", "--prefix", "--namespace", "--git-dir", "--directory")
+_LINE = re.compile(
+    r"(?P<tool>.+?)(?:: (?P<target>.*?))?(?: …)?(?P<failed> \(failed\))?(?: \(not found: (?P<absent>[^()]+)\))?"
+)
+
+
+def programs(command: str) -> list[str]:
+    """Each program of a command line, with its subcommand where it has them."""
+    words, lexer = list[str](), shlex.shlex(command, posix=True, punctuation_chars=True)
+    lexer.whitespace_split = True
+    # A line that was cut may end inside a quotation.
+    with suppress(ValueError):
+        for word in lexer:
+            words.append(word)
+    parts: list[list[str]] = [[]]
+    for word in words:
+        if word and set(word) <= set("&|;()"):
+            parts.append([])
+        else:
+            parts[-1].append(word)
+    return [name for part in parts for name in _program(part)]
+
+
+def _program(words: list[str]) -> list[str]:
+    while words and (words[0] in _WRAPPERS.split() or re.match(r"\w+=|-|\d+[smh]?$", words[0])):
+        words = words[2 if words[0] in ("-u", "-g") else 1 :]
+    name, rest = posixpath.basename(words[0]) if words else "", words[1:]
+    if name in _NO_TOOLS.split() or not re.fullmatch(r"[\w.+-]+", name):
+        return []
+    if name in ("sh", "bash", "zsh") and len(rest) > 1 and re.fullmatch(r"-\w*c", rest[0]):
+        return programs(rest[1])
+    if (name.startswith("python") and rest[:1] == ["-m"]) or (name in ("uv", "poetry") and rest[:1] == ["run"]):
+        return _program(rest[1:])
+    plain = [
+        word for before, word in zip(["", *rest], rest, strict=False) if word[:1] != "-" and before not in _TAKE_A_VALUE
+    ]
+    has_subcommand = name in _WITH_SUBCOMMANDS.split() and plain and re.fullmatch(r"[a-z][a-z-]{0,24}", plain[0])
+    return [f"{name} {plain[0]}" if has_subcommand else name]
+
+
+def executors_in(call: str) -> list[str]:
+    """memtool's own tools are left out: `run` records its scripts itself."""
+    found = _LINE.fullmatch(call.partition("\n")[0])
+    if not found or "memtool" in found["tool"]:
+        return []
+    return programs(found["target"] or "") if found["tool"].lower() in _SHELLS else [found["tool"]]
+
+
+def _of_request(prompt: Turn, calls: Sequence[Turn]) -> Iterator[dict[str, Any]]:
+    tools, outcomes, wants = list[str](), dict[str, bool](), dict[str, str]()
+    context = context_text(prompt.text)
+    for call in calls:
+        found, names = _LINE.fullmatch(call.text.partition("\n")[0]), executors_in(call.text)
+        if found is None:
+            continue
+        with suppress(ValueError):
+            names = [executor_name(name) for name in names]
+            if absent := found["absent"]:
+                names = names[: next((n for n, name in enumerate(names) if name.split()[0] == absent), 0)]
+                wants.setdefault(executor_name(absent), "".join([*tools, *names][-1:]))
+            tools += names
+            # Which program of a line failed is not known, so the last takes the mark. A later success clears it.
+            outcomes |= dict.fromkeys(names, True) | dict.fromkeys(names[-1:], not found["failed"] or bool(absent))
+    failed = [name for name, is_good in outcomes.items() if not is_good]
+    if tools:
+        order = [name for before, name in zip(["", *tools], tools, strict=False) if name != before][:MOST_TOOLS]
+        yield {
+            "tools": order,
+            "context": context,
+            "outcome": "failure" if tools[-1] in failed else "success",
+            "failed": failed,
+        }
+    yield from ({"want": name, "after": after, "reason": "shape", "context": context} for name, after in wants.items())
+
+
+def uses_in(turns: Sequence[Turn], known: int, path: str, agent: str, project: str) -> Iterator[dict[str, Any]]:
+    """The requests that end after the first `known` turns. So a flush that is repeated finds none again."""
+    prompt, calls = None, list[Turn]()
+    for n, turn in enumerate(turns):
+        if turn.who == logs.TOOL:
+            calls.append(turn)
+        elif turn.who in (PERSON, agent, logs.END):
+            if prompt and calls and n >= known:
+                facts = {"by": agent, "project": project, "from": f"{path}#{prompt.number}"}
+                for event in _of_request(prompt, calls):
+                    yield event | facts | ({"id": new_id()} if "want" in event else {})
+            prompt, calls = turn if turn.who == PERSON else prompt, []

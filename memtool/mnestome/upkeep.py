@@ -1,0 +1,42 @@
+"""What follows by itself once enough has been used: the derived files, the ager, and the synt's offers."""
+
+from memtool.errors import MemtoolError
+from memtool.inbox.findings import MEMTOOL, Kinds
+from memtool.mnestome import ager, derived, synt
+from memtool.mnestome.mnestome import mnestome_of
+from memtool.search.index import Index
+
+_A_FEW_SESSIONS = 16 * 1024
+
+
+def tend(index: Index, kinds: Kinds, least_bytes: int = 1) -> list[str]:
+    """Returns what is missing. With nothing new in the log, it reads and writes nothing."""
+    store = index.store
+    if derived.unread_bytes(store, "tended")[0] < least_bytes:
+        return []
+    graph = mnestome_of(store).graph
+    derived.note_read(store, "tended")
+    if graph.frozen:
+        return []
+    # The drafter runs only when the person asks.
+    missing = synt.synt(index, kinds, None, None, (), drafts=False).missing
+    return missing + age_if_due(index, kinds)
+
+
+def age_if_due(index: Index, kinds: Kinds) -> list[str]:
+    """It looks only while graph.yaml is up to date, when the clock is known at no cost."""
+    store = index.store
+    if derived.unread_bytes(store)[0]:
+        return []
+    graph, cycle = mnestome_of(store).graph, store.settings().mnestome.cycle
+    if graph.frozen or graph.clock < cycle or graph.clock - ager.last_cycle(store) < cycle:
+        return []
+    try:
+        return ager.age(index, kinds, MEMTOOL).missing
+    except MemtoolError as error:
+        return [f"The ager could not run. {error}"]
+
+
+def tend_unasked(index: Index, kinds: Kinds) -> None:
+    """After sessions: not for every single one, since finding traces takes seconds."""
+    tend(index, kinds, _A_FEW_SESSIONS)

@@ -1,1 +1,0 @@
-"""Sessions: what is recorded, what an agent is told, and what it may do."""

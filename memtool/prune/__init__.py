@@ -1,0 +1,1 @@
+"""Tidying: finding what is doubled, outdated or stale, and going through it card by card."""

@@ -1,0 +1,81 @@
+"""Nominating the pairs of memories that are worth comparing: near in meaning, or near in wording."""
+
+import os
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from memtool.search.catalog import PASSAGE_BITS
+from memtool.search.entry import Entry
+from memtool.search.model import Floats, Integers, unit
+from memtool.search.search import Search
+from memtool.search.vectors import Vectors
+
+_NEAR_IN_MEANING = 0.55
+_NEAR_IN_WORDING = 0.4
+_EACH = 6
+"""Neighbours per memory and measure."""
+_BUCKETS = 256
+_BLOCK = 512
+_STRIDES = 128
+
+
+class Nominations:
+    def __init__(self, search: Search, vectors: Vectors | None, entries: list[Entry]) -> None:
+        self.wording = self._wording(search, entries)
+        self.meaning = _meaning(search, vectors, entries) if vectors else None
+
+    def _wording(self, search: Search, entries: list[Entry]) -> Floats:
+        """Each memory's terms, weighted by rarity and hashed into one short vector."""
+        position = {entry.row: n for n, entry in enumerate(entries)}
+        held: list[set[str]] = [set() for _ in entries]
+        for row, terms in search.catalog.terms():
+            if row in position:
+                held[position[row]].update(terms.split())
+        numbers: dict[str, int] = defaultdict(lambda: len(numbers))
+        terms_of = np.array([numbers[term] for own in held for term in own], np.int64)
+        owners = np.repeat(np.arange(len(entries)), [len(own) for own in held])
+        hashes = np.array([zlib.crc32(term.encode()) for term in numbers], np.int64)
+        # Capped, or the one word in which two texts differ would outweigh all that they share.
+        rarity = np.minimum(np.log1p(len(entries) / np.maximum(np.bincount(terms_of, minlength=len(hashes)), 3)), 4)
+        weights = (rarity * np.where(hashes & _BUCKETS, 1, -1))[terms_of]
+        sums = np.bincount(owners * _BUCKETS + hashes[terms_of] % _BUCKETS, weights, len(entries) * _BUCKETS)
+        return unit(sums.astype(np.float32).reshape(-1, _BUCKETS))
+
+    def pairs(self) -> Iterator[tuple[int, int]]:
+        """The nearest first."""
+        measures = [
+            (self.wording, _NEAR_IN_WORDING),
+            *([] if self.meaning is None else [(self.meaning, _NEAR_IN_MEANING)]),
+        ]
+        blocks = [(*measure, start) for measure in measures for start in range(0, len(self.wording), _BLOCK)]
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+            ones, others, nearness = map(np.concatenate, zip(*pool.map(lambda b: _neighbours(*b), blocks), strict=True))
+        order = np.lexsort((others, ones, -nearness))
+        return iter(dict.fromkeys(zip(ones[order].tolist(), others[order].tolist(), strict=True)))
+
+
+def _meaning(search: Search, vectors: Vectors, entries: list[Entry]) -> Floats:
+    table = search.table
+    files = np.searchsorted(table.rows[table.starts] >> PASSAGE_BITS, [entry.row for entry in entries])
+    wanted = np.zeros(len(table.starts), bool)
+    wanted[files] = True
+    vectors.embed(np.flatnonzero(wanted[table.files] & ~vectors.ready), None, search.progress)
+    return unit(np.add.reduceat(vectors.matrix, table.starts)[files])
+
+
+def _neighbours(matrix: Floats, least: float, start: int) -> tuple[Integers, Integers, Floats]:
+    """One block of rows against the later rows: all pairs at once would not fit into memory."""
+    near = matrix[start : start + _BLOCK] @ matrix[start:].T
+    near[np.tril_indices(len(near))] = -1
+    # Notes on one subject are all near each other, too many to sort. A row's maxima in strides bound its best.
+    strides = near[:, : near.shape[1] // _STRIDES * _STRIDES].reshape(len(near), -1, _STRIDES).max(axis=1, initial=-1)
+    floor = np.maximum(np.partition(strides, -_EACH, axis=1)[:, -_EACH], least)
+    ones, others = np.divmod(np.flatnonzero(near >= floor[:, None]), near.shape[1])
+    order = np.lexsort((-near[ones, others], ones))
+    ones, others = ones[order], others[order]
+    is_best = np.arange(len(ones)) - np.searchsorted(ones, ones) < _EACH
+    return start + ones[is_best], start + others[is_best], near[ones, others][is_best]

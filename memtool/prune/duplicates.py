@@ -1,0 +1,193 @@
+"""Finding memories that say the same, in groups, and those that contradict each other, in pairs."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+from itertools import islice, product
+
+from memtool.errors import MemtoolError, count
+from memtool.inbox.findings import Finding, mark_of
+from memtool.inbox.survey import Survey
+from memtool.prune.supersede import foreign_keys
+from memtool.search.compare import Verdict, Wording, judge
+from memtool.search.entry import Entry
+from memtool.search.provenance import is_persons
+
+_COMPARED = 4000
+_LARGEST_GROUP = 12
+_SERIES = 4
+"""A memory that clashes with this many others is one line of a diary or a price list."""
+_SURE = 0.85
+_AT_ONCE = 48
+_NO_TEXT = re.compile(r"(?m)^#{2,6} .*|!\[\[.*?\]\]|\{\{.*?\}\}|<%.*?%>")
+
+
+def _are_occasions(verdict: Verdict, one: Entry, other: Entry) -> bool:
+    return verdict.of_events and bool(one.day and other.day) and one.day != other.day
+
+
+class _Pairing:
+    """Memories with the very same text are one `copies` entry, and are compared once."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        alike: dict[tuple[int, object], list[Entry]] = defaultdict(list)
+        for entry in survey.memories:
+            alike[entry.text_key, self._audience(entry)].append(entry)
+        self.copies = list(alike.values())
+        self.audiences = [audience for _, audience in alike]
+        self.group_of = {n: [n] for n in range(len(self.copies))}
+        self.clashing: dict[tuple[int, int], Verdict] = {}
+        self.closeness: dict[int, float] = {}
+        self.wording = cache(self._wording)
+        self.verdict = cache(self._verdict)
+
+    def _audience(self, entry: Entry) -> tuple[str, bool]:
+        """Tidying must neither show a memory to more readers nor hide one from those it has."""
+        scope = entry.scope(self.survey.catalog.settings)
+        return scope.project.casefold(), scope.private
+
+    def _text(self, n: int) -> str:
+        try:
+            return _NO_TEXT.sub(" ", self.survey.read(self.copies[n][0]).body[:_COMPARED]).strip()
+        except MemtoolError:
+            return ""
+
+    def _wording(self, n: int) -> Wording:
+        return Wording(self._text(n))
+
+    def _likeness(self, one: str, other: str) -> float:
+        assert self.survey.vectors
+        vectors = self.survey.vectors.of_texts([one, other])
+        return float(vectors[0] @ vectors[1])
+
+    def _verdict(self, one: int, other: int) -> Verdict | None:
+        first, second = self.wording(one), self.wording(other)
+        if self.survey.vectors is None:
+            return judge(first, second, None, None)
+        # The index's vectors also hold file names and tags, which are no part of what is said.
+        return judge(first, second, self._likeness(first.text, second.text), self._likeness)
+
+    def compare(self) -> None:
+        from memtool.prune.candidates import Nominations
+
+        survey = self.survey
+        entries = [copies[0] for copies in self.copies]
+        nominated = Nominations(survey.search, survey.vectors, entries).pairs() if len(entries) > 1 else ()
+        pairs = [(one, other) for one, other in nominated if self.audiences[one] == self.audiences[other]]
+        waiting, done, new = iter(pairs), 0, 0
+        while batch := list(islice(waiting, _AT_ONCE)):
+            if survey.enough and new >= survey.enough:
+                survey.stopped_early = True
+                break
+            if survey.vectors:
+                survey.vectors.of_texts([self.wording(n).text for pair in batch for n in pair])
+            new += sum(self._place(*pair) for pair in batch)
+            done += len(batch)
+            if survey.search.progress and len(pairs) > 8 * _AT_ONCE and not survey.enough:
+                survey.search.progress("Comparing memories", done, len(pairs))
+
+    def _place(self, one: int, other: int) -> bool:
+        """Whether this pair may be a new finding."""
+        verdict = self.verdict(one, other)
+        if verdict is None:
+            return False
+        mine, theirs = self.group_of[one], self.group_of[other]
+        if verdict.relation == "clash":
+            if all(_are_occasions(verdict, *pair) for pair in product(self.copies[one], self.copies[other])):
+                return False
+            self.clashing[one, other] = verdict
+        elif mine is not theirs and len(mine) + len(theirs) <= _LARGEST_GROUP:
+            # Every two of a group must agree, or a chain of near misses would join unlike things.
+            verdicts = (self.verdict(min(a, b), max(a, b)) for a in mine for b in theirs)
+            if all(each and each.relation == "same" for each in verdicts):
+                mine += theirs
+                self.group_of |= dict.fromkeys(theirs, mine)
+                self.closeness |= dict.fromkeys(mine, verdict.closeness)
+        entries = self.copies[one][0], self.copies[other][0]
+        kind = "merge" if verdict.relation == "same" else "supersede"
+        return not self.survey.refusals.covers(kind, [e.path for e in entries], tuple(map(mark_of, entries)))
+
+    @cached_property
+    def _linked(self) -> set[str]:
+        return {name for entry in self.survey.catalog.entries.values() for name in entry.links.split("\n") if name}
+
+    def _worth_keeping(self, entry: Entry) -> tuple[object, ...]:
+        """The person's own words first; then one that is linked to, the fuller, and the older."""
+        is_linked = not self._linked.isdisjoint(name for name in entry.names.split("\n") if name[0] != "i")
+        own = is_persons(self.survey.catalog, entry)
+        return not own, not is_linked, -entry.tokens, entry.source == "unknown", entry.day, entry.path
+
+    def merges(self) -> Iterator[Finding]:
+        for first, group in self.group_of.items():
+            entries = [entry for n in group for entry in self.copies[n]]
+            if group[0] == first and len(entries) > 1 and len(self.wording(first).telling) > 1:
+                entries = self._compatible(sorted(entries, key=self._worth_keeping))
+                if len(entries) > 1:
+                    yield self._merge(entries, self.closeness.get(first, 1), is_verbatim=len(group) == 1)
+
+    def _compatible(self, entries: list[Entry]) -> list[Entry]:
+        """Notes made from one template differ in their header, where a merge could keep only one value."""
+        keys: dict[str, object] = {}
+        kept = []
+        for entry in entries:
+            own = {key.lower(): value for key, value in foreign_keys(self.survey.read(entry)).items()}
+            if all(keys.get(key, value) == value for key, value in own.items()):
+                keys |= own
+                kept.append(entry)
+        return kept
+
+    def _merge(self, entries: list[Entry], closeness: float, is_verbatim: bool) -> Finding:
+        how = "have the same text" if is_verbatim else "say much the same"
+        why, value = f"{count(len(entries), 'memory', 'memories')} {how}.", 0.3 + 0.5 * closeness
+        if len({entry.day for entry in entries}) > 1 and re.search(r"\d", self.survey.read(entries[0]).body):
+            why, value = f"{why} Their dates differ: keep them if they are separate occasions.", value - 0.2
+        return self._finding("merge", entries, why, value + 0.03 * min(len(entries) - 2, 4))
+
+    def supersessions(self) -> Iterator[Finding]:
+        """Each outdated memory once, against the next that contradicts it, so that `--as-of` finds a chain."""
+        between = {(self.group_of[a][0], self.group_of[b][0]) for a, b in self.clashing}
+        rivals = Counter(n for pair in between for n in pair)
+        best: dict[str, tuple[Entry, Entry, Verdict]] = {}
+        for (one, other), verdict in self.clashing.items():
+            if max(rivals[self.group_of[n][0]] for n in (one, other)) >= _SERIES and verdict.closeness < _SURE:
+                continue
+            for pair in product(self.copies[one][:_LARGEST_GROUP], self.copies[other][:_LARGEST_GROUP]):
+                if _are_occasions(verdict, *pair):
+                    continue
+                old, new = sorted(pair, key=self._recency)
+                marks = mark_of(old), mark_of(new)
+                is_open = not self.survey.refusals.covers("supersede", (old.path, new.path), marks)
+                if is_open and (old.path not in best or self._recency(new) < self._recency(best[old.path][1])):
+                    best[old.path] = old, new, verdict if old is pair[0] else verdict.turned()
+        for old, new, verdict in best.values():
+            why, value = f"They are about the same thing, with {verdict.clash}.", 0.45 + 0.45 * verdict.closeness
+            if verdict.clashes[0][0] == "word":
+                why, value = f"They differ by {verdict.clash}. Keep both if both are true.", value - 0.1
+            if not old.day or old.day == new.day:
+                why += " Their dates do not say which is the newer."
+            if len(self.survey.read(old).body) > 600:
+                why, value = f"{why} All that the older one says would leave recall.", value - 0.3
+            yield self._finding("supersede", [old, new], why, value)
+
+    def _recency(self, entry: Entry) -> tuple[int, int, str]:
+        return entry.day, self.survey.store.place(entry.path).stat().st_mtime_ns, entry.path
+
+    def _finding(self, kind: str, entries: list[Entry], why: str, value: float) -> Finding:
+        return Finding(
+            kind=kind,
+            refs=tuple(entry.path for entry in entries),
+            why=why,
+            evidence=tuple(map(self.survey.origin, entries)),
+            marks=tuple(map(mark_of, entries)),
+            value=value,
+            date=self.survey.today,
+        )
+
+
+def pairs(survey: Survey) -> Iterator[Finding]:
+    found = _Pairing(survey)
+    found.compare()
+    yield from found.merges()
+    yield from found.supersessions()

@@ -1,0 +1,276 @@
+"""Pruning: gathering what the finders see, and the sitting in which the person goes through it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from memtool.errors import MemtoolError, some
+from memtool.history import revert
+from memtool.inbox import decide, drafter, inbox
+from memtool.inbox.diffs import diff_of
+from memtool.inbox.findings import Finding, Kind, Kinds, vouching
+from memtool.inbox.inbox import Inbox, Pending
+from memtool.inbox.proposals import Proposal
+from memtool.inbox.survey import Finder, Survey
+from memtool.search.index import Index
+from memtool.search.provenance import provenance
+from memtool.search.results import Provenance
+from memtool.store.documents import MEMORY_KINDS, PERSON, Document
+from memtool.store.drafts import Editor
+from memtool.store.journal import Change
+from memtool.store.operations import Operation
+from memtool.store.reader import Reader
+from memtool.store.transaction import Receipt, transaction
+
+SITTING = 40
+"""Cards in one sitting: about ten minutes' worth."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """What the features bring: their kinds of proposal, and what finds them."""
+
+    kinds: Kinds
+    finders: Sequence[Finder]
+    consequences: Sequence[Callable[[Index, list[Change]], list[str]]]
+    """Each says what else would follow from a change."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pruned(Receipt):
+    proposals: list[Proposal]
+
+
+def _found(survey: Survey, review: Review) -> Iterator[Pending]:
+    """The most valuable first. Each is planned only when it is asked for."""
+    findings = {each.id: each for finder in review.finders for each in finder(survey) if each not in survey.refusals}
+    # A memory that is about to be merged or replaced need not also be asked about on its own.
+    busy = {ref for each in findings.values() if each.kind in ("merge", "supersede", "promote") for ref in each.refs}
+    for finding in sorted(findings.values(), key=inbox.most_valuable):
+        if not (survey.enough and finding.kind in ("unasked", "unsourced") and finding.refs[0] in busy):
+            try:
+                yield Pending(finding.id, finding, diff_of(inbox.planned(survey.index, review.kinds, finding)))
+            except MemtoolError:
+                continue
+
+
+def gather(index: Index, review: Review, most: int | None) -> tuple[list[Pending], list[str], bool]:
+    """What waits in the inbox and what is found now; what is missing; and whether there is more."""
+    with index.held():
+        survey = Survey(index, most)
+        waiting = inbox.pending(survey.catalog)
+        waiting = [each for each in waiting if not inbox.problem_with(index, review.kinds, each)]
+        known, new, more = {each.id for each in waiting}, list[Pending](), False
+        for each in _found(survey, review):
+            if more := len(new) == most:
+                break
+            new += [] if each.id in known else [each]
+    together = sorted([*waiting, *new], key=lambda each: inbox.most_valuable(each.finding))
+    return together[:most], survey.missing, more or survey.stopped_early or len(together) > (most or len(together))
+
+
+def listing(index: Index, review: Review) -> Inbox:
+    found, missing, _ = gather(index, review, None)
+    return Inbox([inbox.shown(review.kinds, each) for each in found], missing)
+
+
+def unattended(index: Index, review: Review) -> Pruned:
+    """Nobody is there to decide, so the findings only go to the inbox."""
+    found, missing, more = gather(index, review, inbox.MOST_PENDING)
+    with transaction(index.store) as current:
+        receipt = inbox.restock(current, index, review.kinds, found)
+    missing += ["More was found than the inbox takes; `memtool prune --list` shows all of it."] * more
+    proposals = inbox.listing(index, review.kinds).proposals
+    return Pruned(proposals=proposals, **vars(replace(receipt, missing=missing + receipt.missing)))
+
+
+def chosen(index: Index, review: Review, names: Sequence[str]) -> list[Pending]:
+    """An id from `prune --list` works too, though that finding never entered the inbox."""
+    catalog = index.catalog()
+    known = inbox.pending(catalog)
+    if not all(decide.named(known, name) for name in names):
+        known += gather(index, review, None)[0]
+    if unknown := [name for name in names if not decide.named(known, name)]:
+        raise decide.not_found(catalog, unknown[0])
+    return [each for name in names if (each := decide.named(known, name))]
+
+
+def reworked(index: Index, kinds: Kinds, waiting: Pending, finding: Finding) -> Pending:
+    return replace(waiting, finding=finding, diff=diff_of(inbox.planned(index, kinds, finding)))
+
+
+def swapped(index: Index, kinds: Kinds, waiting: Pending) -> Pending:
+    inbox.rechecked(index, kinds, waiting)
+    finding = waiting.finding
+    if not kinds[finding.kind].swaps:
+        raise MemtoolError("usage", f"A {finding.kind} proposal has no sides to swap.", "Accept or reject it.")
+    return reworked(index, kinds, waiting, replace(finding, refs=(*finding.refs[1:], finding.refs[0])))
+
+
+def drafted(index: Index, kinds: Kinds, waiting: Pending) -> Pending:
+    inbox.rechecked(index, kinds, waiting)
+    prompt, originals = drafter.merge_prompt(index.catalog(), waiting.finding)
+    finding = drafter.with_draft(waiting.finding, drafter.ask(index.store, prompt), originals)
+    return reworked(index, kinds, waiting, finding)
+
+
+@dataclass(frozen=True)
+class Side:
+    path: str
+    origin: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Card:
+    proposal: Proposal
+    kind: Kind
+    finding: Finding
+    sides: list[Side]
+    changes: list[Change]
+    number: int
+    total: int
+    consequences: list[str]
+
+    @property
+    def focus(self) -> list[str]:
+        """The words of the memory that the card is about."""
+        details = self.finding.details
+        return [*filter(None, [details.get("rule"), details.get("quotation")]), *details.get("gone", ())]
+
+    @property
+    def result(self) -> str:
+        """The text of the first file that changes, afterwards."""
+        return Document.parse(self.changes[0].path, self.changes[0].after or b"").body.strip()
+
+    @property
+    def effect(self) -> str:
+        """The proposal's, with the sides by their place, and with what only the diff would show."""
+        said = self.proposal.effect
+        for side, name in zip(
+            self.sides, ["this memory"] if len(self.sides) == 1 else ["the first", "the second"], strict=False
+        ):
+            said = said.replace(side.path, name)
+        if more := [each.path for each in self.changes if each.after is None and each.path not in self.proposal.refs]:
+            said += f" What it superseded goes too: {some(more)}."
+        said = " ".join([said, *self.consequences])
+        if self.proposal.kind == "merge" and self.result != (before := self.sides[0].text):
+            is_added = self.result.startswith(before)
+            said += f" It gains: {self.result[len(before) :].strip()}" if is_added else f" It then reads: {self.result}"
+        return said[:1].upper() + said[1:]
+
+
+@dataclass(frozen=True)
+class Step:
+    at: int
+    outcome: str
+    """The kind's verb, or `edit`, `keep`, `verify` or `skip`."""
+    operation: str | None
+
+
+class Sitting:
+    """Every decision is a commit of its own, so stopping at any moment keeps what was decided."""
+
+    def __init__(self, index: Index, review: Review) -> None:
+        self.index, self.kinds, self._consequences = index, review.kinds, review.consequences
+        self.queue, self.missing, self.more = index.run(lambda: gather(index, review, SITTING))
+        self.steps: list[Step] = []
+        self.at = 0
+        self.before = self.size()
+        self.snapshot = revert.safeguard(index.store, "before a prune session") if self.queue else None
+
+    def size(self) -> tuple[int, int]:
+        """The memories in ordinary recall, and their tokens."""
+        standing = self.index.run(lambda: self.index.catalog().standing(Reader()))
+        return len(standing), sum(entry.tokens for entry in standing)
+
+    def card(self) -> Card | None:
+        """The next that still holds: an earlier decision may have settled it."""
+        return self.index.run(self._card)
+
+    def _card(self) -> Card | None:
+        catalog = self.index.catalog()
+        refusals = inbox.Refusals(catalog)
+        for self.at in range(self.at, len(self.queue)):  # noqa: B020
+            waiting = self.queue[self.at]
+            try:
+                # The card shows today's diff, so a header that an earlier card changed is no obstacle.
+                changes = inbox.planned(self.index, self.kinds, waiting.finding)
+            except MemtoolError:
+                continue
+            refs = set(waiting.finding.refs)
+            kept = (set(self.queue[step.at].finding.refs) for step in self.steps if step.outcome == "keep")
+            # The person has just said that both stay.
+            if waiting.finding not in refusals and (len(refs) < 2 or refs not in kept):
+                waiting = self.queue[self.at] = replace(waiting, diff=diff_of(changes))
+                proposal, kind = inbox.shown(self.kinds, waiting), self.kinds[waiting.finding.kind]
+                number = len(self.steps) + 1
+                total = number + len(self.queue) - self.at - 1
+                follows = [line for tell in self._consequences for line in tell(self.index, changes)]
+                return Card(
+                    proposal, kind, waiting.finding, self._sides(proposal.refs), changes, number, total, follows
+                )
+        self.at = len(self.queue)
+        return None
+
+    def _sides(self, refs: list[str]) -> list[Side]:
+        catalog = self.index.catalog()
+        entries = [catalog.entries[ref] for ref in refs if ref in catalog.entries]
+        return [
+            Side(
+                each.path, Provenance(**provenance(catalog, Reader(), each)).origin, self._read(each.path).body.strip()
+            )
+            for each in entries
+            if each.kind in MEMORY_KINDS
+        ]
+
+    def _read(self, path: str) -> Document:
+        return self.index.store.read(path)
+
+    def _done(self, outcome: str, receipt: Receipt) -> Receipt:
+        self.steps.append(Step(self.at, outcome, receipt.operation))
+        self.at += 1
+        return receipt
+
+    def accept(self, editor: Editor | None = None) -> Receipt:
+        waiting = self.queue[self.at]
+        done = self.index.run(lambda: decide.accept(self.index, self.kinds, waiting, editor, ""))
+        return self._done("edit" if editor else self.kinds[waiting.finding.kind].verb_for(waiting.finding), done)
+
+    def keep(self, never: bool = False) -> Receipt:
+        waiting = self.queue[self.at]
+        declined = [decide.here(waiting)] * never
+        return self._done(
+            "keep", self.index.run(lambda: decide.reject(self.index, self.kinds, [waiting], declined, ""))
+        )
+
+    def verify(self) -> Receipt:
+        """The person's word that it is still true."""
+        waiting, store = self.queue[self.at], self.index.store
+
+        def record() -> Receipt:
+            with transaction(store) as current:
+                inbox.rechecked(self.index, self.kinds, waiting)
+                path = waiting.finding.refs[0]
+                changes = [vouching(self._read(path), store.today())]
+                changes += decide.closing(store, waiting, "rejected", "it is still true")
+                return current.apply(Operation("verify", PERSON, f"Verify {path}"), changes)
+
+        return self._done("verify", self.index.run(record))
+
+    def skip(self) -> None:
+        self._done("skip", Receipt())
+
+    def swap(self) -> None:
+        self.queue[self.at] = self.index.run(lambda: swapped(self.index, self.kinds, self.queue[self.at]))
+
+    def draft(self) -> None:
+        self.queue[self.at] = self.index.run(lambda: drafted(self.index, self.kinds, self.queue[self.at]))
+
+    def undo(self) -> Step | None:
+        """Take back the last step, and return to its card."""
+        if not self.steps:
+            return None
+        if operation := self.steps[-1].operation:
+            self.index.run(lambda: revert.undo(self.index.store, PERSON, operation, ""))
+        self.at = self.steps[-1].at
+        return self.steps.pop()

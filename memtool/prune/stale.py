@@ -1,0 +1,230 @@
+"""Finding memories that may have stopped being true, and those that an agent saved on its own."""
+
+import datetime
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from memtool.errors import some
+from memtool.git.run import split_nul
+from memtool.inbox.findings import (
+    MEMTOOL,
+    Finding,
+    Kind,
+    documents_of,
+    mark,
+    mark_of,
+    outdated,
+    removed,
+    rewritten,
+    vouching,
+)
+from memtool.inbox.survey import Survey
+from memtool.machine.files import is_markdown
+from memtool.markdown.sentences import cue, phrases, sentences
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry
+from memtool.search.index import Index
+from memtool.search.links import key_of_name, wikilinks
+from memtool.search.named import GONE, Whereabouts
+from memtool.search.periods import periods
+from memtool.search.terms import phrase_terms
+from memtool.store.documents import PERSON, Document
+from memtool.store.journal import Change
+from memtool.text.dates import age
+
+_PLANNED = 8
+_SHORT = 150
+"""In tokens. A longer memory says more than one dead name can spoil."""
+
+
+class Links:
+    """Which names in a memory lead nowhere."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.files = Whereabouts(catalog.store)
+
+    @cached_property
+    def known(self) -> set[str]:
+        return {name for entry in self.catalog.entries.values() for name in entry.names.split("\n")}
+
+    @cached_property
+    def deleted(self) -> set[str]:
+        git = self.catalog.store.git
+        listed = (
+            git.run("log", "-z", "--diff-filter=D", "--no-renames", "--name-only", "--format=") if git.head() else b""
+        )
+        return {path.strip() for path in split_nul(listed)}
+
+    @cached_property
+    def plans_notes(self) -> bool:
+        """In Obsidian, a link to a note that never existed is an ordinary way to plan one."""
+        linked = {
+            name for entry in self.catalog.entries.values() for name in entry.links.split("\n") if name[:1] == "n"
+        }
+        return (self.catalog.store.root / ".obsidian").is_dir() or len(linked - self.known) >= _PLANNED
+
+    def file_state(self, name: str, entry: Entry) -> str:
+        state = self.files.state(name, entry.path, entry.scope(self.catalog.settings).project)
+        if state == "there":
+            return state
+        paths = {posixpath.normpath(posixpath.join(base, name)) for base in ("", posixpath.dirname(entry.path))}
+        if is_markdown(name) and key_of_name(posixpath.basename(name)) in self.known and "/" not in name:
+            return "there"
+        return "gone" if state == "gone" or paths & self.deleted else state
+
+    def dead_links(self, document: Document) -> list[str]:
+        targets = (name for name in wikilinks(document.prose) if not re.search(r"\.(?!md$)\w{1,7}$", name))
+        dead = [name for name in dict.fromkeys(targets) if key_of_name(name) not in self.known]
+        if dead and self.plans_notes:
+            once = {key_of_name(posixpath.basename(path)) for path in self.deleted}
+            dead = [name for name in dead if key_of_name(name) in once]
+        return [f"[[{name}]]" for name in dead if _marked(document.body, f"[[{name}]]") != document.body]
+
+    def dead_citations(self, document: Document) -> list[str]:
+        cited = (ref.partition("#")[0] for ref in document.listed("cites"))
+        return [ref for ref in cited if not {key_of_name(ref, "p"), key_of_name(ref, "i")} & self.known]
+
+    def dead(self, entry: Entry) -> tuple[list[str], list[str]]:
+        """What is gone, and what merely cannot be found from here."""
+        states = {name: self.file_state(name, entry) for name in entry.facts_of("files")}
+        gone = [name for name, state in states.items() if state == "gone"]
+        if entry.links and not self.known.issuperset(entry.links.split("\n")):
+            document = self.catalog.store.read(entry.path)
+            gone += self.dead_links(document) + self.dead_citations(document)
+        return gone, [name for name, state in states.items() if state == "unknown"]
+
+
+def _marked(text: str, name: str) -> str:
+    if name.startswith("[["):
+        pattern = rf"\[\[(?:[^\[\]|#]*/)?{re.escape(name[2:-2])}(?:[|#^\\][^\[\]]*)?\]\]"
+    else:
+        spelt = re.escape(name).replace(r"\ ", "(?: |%20)")
+        pattern = rf"\]\(<?{spelt}[^)\n]*\)|(?<![\w/.-])(?<!\]\(){spelt}(?![\w/])[`\"'”]?+"
+    return re.sub(rf"(?>{pattern})(?!{re.escape(GONE)})", lambda found: found[0] + GONE, text)
+
+
+def _promised(survey: Survey, entry: Entry) -> datetime.date | None:
+    """Without `due`: the day that a short note names in a promise."""
+    if entry.due or not entry.date or entry.tokens > _SHORT:
+        return entry.due_date
+    said = (each.text for each in sentences(survey.read(entry).body) if cue("promises").search(each.text))
+    named = [each for text in said for each in periods(text, entry.date, (entry.date.year,))[0]]
+    return max((each.last for each in named if each.last >= entry.date), default=None)
+
+
+def stale(survey: Survey) -> Iterator[Finding]:
+    links, today = Links(survey.catalog), survey.today.toordinal()
+    limit = survey.catalog.settings.stale_after_days
+    promising = survey.catalog.holding(form for phrase in phrases("promises") for form in phrase_terms(phrase))
+    for entry in survey.memories:
+        verified = entry.facts.get("verified", 0)
+        due = _promised(survey, entry) if entry.row in promising and not verified else entry.due_date
+        gone, unfound = links.dead(entry)
+        body = survey.read(entry).body if gone else ""
+        # A dead link is marked. Only a short note about a file goes with that file, and never a rule about it.
+        is_kept = entry.tokens > _SHORT or all(name.startswith("[[") or is_markdown(name) for name in gone)
+        marked = [name for name in gone if _marked(body, name) != body]
+        gone, is_kept = (
+            (marked, True)
+            if is_kept and (marked or entry.tokens > _SHORT)
+            else ([] if cue("rules").search(body) else gone, False)
+        )
+        unfound = [name for name in unfound if entry.from_.startswith(name) and entry.tokens <= _SHORT]
+        # What the person says about themselves changes more slowly than what was read or measured.
+        unchecked = today - max(entry.day, verified) > limit * (2 if entry.source == "heard" else 1)
+        if due and due < survey.today:
+            why = f"This promise was due on {due}, {age(today - due.toordinal())}."
+            yield _finding(survey, "stale", entry, why, 0.6 if entry.due else 0.45, {"due": str(entry.due_date)})
+        elif gone and today - verified > limit:
+            details = {"gone": gone, **({"verb": "mark"} if is_kept else {})}
+            yield _finding(
+                survey,
+                "stale",
+                entry,
+                f"It names what this machine does not have: {some(gone)}.",
+                0.4 if is_kept else 0.55,
+                details,
+            )
+        elif unchecked and (verified or (entry.day and entry.source not in ("unknown", "invented"))):
+            since = datetime.date.fromordinal(max(entry.day, verified))
+            why = f"Nothing has confirmed this since {since}, {age(today - since.toordinal())}."
+            yield _finding(survey, "stale", entry, why, 0.3 if entry.by != PERSON else 0.2, {"since": str(since)})
+        elif unfound and not verified:
+            why = f"{some(unfound)} is neither in the vault nor in a known project folder, so it cannot be checked."
+            yield _finding(survey, "stale", entry, why, 0.1, {"unfound": unfound, "verb": "verify"})
+
+
+def unbidden(survey: Survey) -> Iterator[Finding]:
+    for entry in survey.memories:
+        if entry.by == PERSON or "verified" in entry.facts:
+            continue
+        if entry.source == "unknown":
+            yield _finding(survey, "unsourced", entry, f"{entry.by} gave no source for this.", 0.5, {})
+        elif entry.asked == 0:
+            value = 0.45 if entry.source == "inferred" else 0.35
+            yield _finding(survey, "unasked", entry, f"{entry.by} saved this without your asking.", value, {})
+
+
+def _finding(survey: Survey, kind: str, entry: Entry, why: str, value: float, details: Mapping[str, object]) -> Finding:
+    return Finding(
+        kind=kind,
+        refs=(entry.path,),
+        why=why,
+        evidence=(survey.origin(entry),),
+        marks=(mark_of(entry), mark(details)),
+        value=value,
+        date=survey.today,
+        details=details,
+    )
+
+
+def _clear(index: Index, finding: Finding) -> list[Change]:
+    catalog, details = index.catalog(), finding.details
+    (document,) = documents_of(catalog, finding)
+    entry = catalog.entries[document.path]
+    if finding.by == MEMTOOL and document.verified and document.verified >= finding.date and "due" not in details:
+        raise outdated(f"it was verified on {document.verified}")
+    if details.get("due", str(document.due)) != str(document.due):
+        raise outdated("its due date has changed")
+    if named := {*details.get("gone", ()), *details.get("unfound", ())}:
+        gone, unfound = Links(catalog).dead(entry)
+        if back := sorted(named - {*gone, *unfound}):
+            raise outdated(f"{some(back)} is there again")
+    if kept := [path for path, successor in catalog.successors().items() if successor.path == document.path]:
+        # Without its successor, what it replaced would be served as true again.
+        return [removed(document), *(removed(catalog.store.read(path)) for path in _with_earlier(catalog, kept))]
+    return [removed(document)]
+
+
+def _with_earlier(catalog: Catalog, paths: list[str]) -> list[str]:
+    earlier = [path for path, successor in catalog.successors().items() if successor.path in paths]
+    return paths + (_with_earlier(catalog, earlier) if earlier else [])
+
+
+def _stale(index: Index, finding: Finding) -> list[Change]:
+    changes = _clear(index, finding)
+    if not finding.details.get("verb"):
+        return changes
+    document = index.store.read(finding.refs[0])
+    if "unfound" in finding.details:
+        # That it cannot be checked is no reason to forget it.
+        return [vouching(document, index.store.today())]
+    top, body = "".join(document.lines[: document.header.body]), "".join(document.lines[document.header.body :])
+    for name in finding.details["gone"]:
+        body = _marked(body, name)
+    return [rewritten(document, top + body)]
+
+
+def _effect(finding: Finding) -> str:
+    if "unfound" in finding.details:
+        return f"Keeps {finding.refs[0]}, verified today on your word."
+    if finding.details.get("verb"):
+        return f'Keeps {finding.refs[0]}, and writes "{GONE.strip()}" after each such name.'
+    return f"Forgets {finding.refs[0]}. History keeps the text."
+
+
+STALE = Kind("forget", _effect, _stale, verifies=True)
+UNBIDDEN = Kind("forget", _effect, _clear, verifies=True)

@@ -1,0 +1,118 @@
+"""`verify`: checking what can be checked about a memory, and recording the date."""
+
+import datetime
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from memtool.errors import MemtoolError, Unreadable, some
+from memtool.history import outside_edits
+from memtool.inbox.findings import vouching
+from memtool.machine import files
+from memtool.markdown.sentences import QUOTATION
+from memtool.prune.stale import Links
+from memtool.search.catalog import Catalog
+from memtool.search.compare import Wording
+from memtool.search.entry import Entry, plain
+from memtool.search.index import Index
+from memtool.search.provenance import quotes_person
+from memtool.search.refs import as_path, resolve
+from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
+from memtool.store.operations import Operation
+from memtool.store.reader import Reader
+from memtool.store.transaction import Receipt, transaction
+from memtool.text.encoding import decode
+
+
+@dataclass(frozen=True)
+class Check:
+    what: str
+    result: Literal["ok", "failed", "unchecked"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verified(Receipt):
+    path: str
+    checks: list[Check]
+    ok: bool
+    """True when no check failed."""
+    verified: datetime.date | None
+    """The date that was recorded; `None` when none was."""
+
+
+def checks_of(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Check]:
+    links = Links(catalog)
+    gone, unfound = links.dead(entry)
+    for name in entry.facts_of("files"):
+        if name not in gone and name not in unfound:
+            yield Check(f"{name} exists", "ok")
+    yield from (Check(f"{name} is gone", "failed") for name in gone)
+    yield from (Check(f"{name} is neither in the vault nor in a known project folder", "unchecked") for name in unfound)
+    if "://" in document.from_:
+        yield Check(f"{document.from_} was not fetched: memtool does not use the network", "unchecked")
+    origin = next((name for name in entry.facts_of("files") if document.from_.startswith(name)), None)
+    place = origin and links.files.find(origin, entry.path, entry.scope(catalog.settings).project)
+    if place and document.source == "read":
+        yield from _against(document, place, origin or "")
+    if document.source == "heard" and document.by != PERSON:
+        if quotes_person(catalog, entry):
+            yield Check(f"you said the quoted words in {document.from_}", "ok")
+        else:
+            yield Check("it quotes no logged turn of yours", "unchecked")
+    for ref in document.listed("cites"):
+        with suppress(MemtoolError):
+            successor = catalog.successors().get(resolve(catalog, Reader(), ref).path)
+            said = f"was superseded by {successor.path}" if successor else "still stands"
+            yield Check(f"{ref}, which it cites, {said}", "failed" if successor else "ok")
+    if successor := catalog.successors().get(entry.path):
+        yield Check(f"it was superseded by {successor.path}", "failed")
+
+
+def _against(document: Document, place: str, name: str) -> Iterator[Check]:
+    """What was read should still stand in its file: its quotations and its numbers."""
+    try:
+        data = files.read_file(os.path.realpath(place))[0]
+        if data.startswith(b"%PDF"):
+            raise Unreadable("it is a PDF", "")
+        text = decode(data)[0]
+    except Unreadable as error:
+        yield Check(f"the content of {name} was not compared: {error.reason}", "unchecked")
+        return
+    said, there, words = Wording(document.body.replace(name, "")), Wording(text), plain(text)
+    quotes = [quote for quote in QUOTATION.findall(document.body) if plain(quote).strip()]
+    absent = [f'"{quote}"' for quote in quotes if plain(quote) not in words]
+    absent += [number for number in there.lacks(said, "number") if number[-1].isdecimal()]
+    absent += there.lacks(said, "sign") if there.values["sign"] else []
+    if absent:
+        yield Check(f"{name} does not hold {some(absent)}", "failed")
+    elif quotes or said.values["number"]:
+        yield Check(f"{name} holds its numbers and quotations", "ok")
+
+
+def verify(index: Index, ref: str, anyway: bool, reason: str) -> Verified:
+    store, today = index.store, index.store.today()
+    with transaction(store) as current:
+        if (path := as_path(store.root, ref).rstrip("/")) in (CHARTER, outside_edits.REGISTER):
+            current.require_history()
+            seen = [
+                Check(f"{edit} is now on record as yours", "ok") for edit in outside_edits.outside_edits(store, path)
+            ]
+            receipt = current.apply(outside_edits.vouching(path, reason), []) if seen else Receipt()
+            checks = seen or [Check("nothing was changed outside memtool", "ok")]
+            return Verified(path=path, checks=checks, ok=True, verified=today, **vars(receipt))
+        catalog = index.catalog()
+        entry = resolve(catalog, Reader(), ref)
+        if entry.kind not in MEMORY_KINDS:
+            hint = f"Name a memory, {CHARTER} or {outside_edits.REGISTER}."
+            raise MemtoolError("refused", f"{entry.path} is a {entry.kind} file, which cannot be verified.", hint)
+        document = store.read(entry.path)
+        checks = list(checks_of(catalog, entry, document))
+        ok = all(check.result != "failed" for check in checks)
+        if not ok and not anyway:
+            missing = ["No date was recorded. Edit or forget the memory; if it is true all the same, use --anyway."]
+            return Verified(path=entry.path, checks=checks, ok=False, verified=None, missing=missing)
+        change, operation = vouching(document, today), Operation("verify", PERSON, f"Verify {entry.path}", reason)
+        receipt = current.apply(operation, [change]) if change.before != change.after else Receipt()
+    return Verified(path=entry.path, checks=checks, ok=ok, verified=today, **vars(receipt))

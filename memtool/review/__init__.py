@@ -1,1 +1,0 @@
-"""Proposals, the inbox that holds them, and the tidying that finds them."""

@@ -1,0 +1,281 @@
+"""The keyword index and each file's facts, kept level with the disk."""
+
+import os
+import struct
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeAlias, TypeVar
+
+from memtool.errors import MemtoolError, Unreadable, count, some
+from memtool.machine import files
+from memtool.machine.database import Database
+from memtool.privacy import guard as guards
+from memtool.privacy import other_vaults
+from memtool.privacy.guard import Guard
+from memtool.privacy.notes import is_log
+from memtool.search.entry import Entry, entry_of, key_of
+from memtool.search.passages import Passage, passages
+from memtool.search.succession import successors
+from memtool.search.terms import index_terms
+from memtool.store.disk import Disk
+from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, SERVED_KINDS, Document
+from memtool.store.reader import Reader
+from memtool.store.settings import Settings
+from memtool.store.store import Store
+from memtool.text.encoding import readable, version_of
+
+T = TypeVar("T")
+Progress: TypeAlias = Callable[[str, int, int], None]
+"""Told what is being done, how much is done, and how much there is."""
+
+# The name holds a version: raise it when passages, terms or columns change.
+FILE = "index-3.sqlite"
+PASSAGE_BITS = 20
+"""A passage's row is its file's row shifted by this, plus its position in the file."""
+SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
+_BATCH = 500
+
+
+SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS files (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, path UNIQUE, {", ".join(f'"{name}"' for name in Entry._fields[2:])});
+CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
+    terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, tokenize = "ascii tokenchars '_+#'");
+CREATE TABLE IF NOT EXISTS marks (name PRIMARY KEY, data);
+CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5vocab(passages, instance);
+"""
+
+
+def _either(forms: Iterable[str]) -> str:
+    return " OR ".join(f'"{form}"' for form in forms) or '""'
+
+
+class Catalog:
+    def __init__(self, store: Store, database: Database, guard: Guard) -> None:
+        self.guard = guard
+        self.store = store
+        self.database = database
+        self.settings = Settings()
+        self.entries: dict[str, Entry] = {}
+        self.generation = 0
+        """Rises whenever `entries` gains or loses a row."""
+        self.behind = 0
+        """Files that a deadline left unread."""
+        self.withheld: dict[str, str] = {}
+        """Each note that waits for the person's release, with where its text comes from."""
+        self._judged_at: object = None
+        self._edits = 0
+        """Rises with `generation`, except when a log has only grown: that changes nothing about who may read what."""
+        self._stamps: dict[str, int] = {}
+        self._level_at: object = None
+        self.disk = Disk(store)
+        self._skipped: dict[str, str] = {}
+        self.unflushed: dict[str, int] = {}
+        self._successors: tuple[int, dict[str, Entry]] = -1, {}
+        self._derived: dict[str, dict[object, tuple[object, Any]]] = {}
+        self.spoken: dict[str, tuple[str, dict[str, str]]] = {}
+        """The person's words in each log that a memory cites, with the log's version."""
+
+    def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
+        """Without `logs`, turns in the spool can wait."""
+        own = self.store.settings()
+        self._read_changes(own, progress, deadline, logs)
+        self._judge(own, deadline)
+
+    def _judge(self, own: Settings, deadline: float | None) -> None:
+        """Work out who may read what. While nothing has changed, that costs one question to SQLite."""
+        in_force = own.rules + other_vaults.rules_for(self.store, self.disk.found)
+        is_changed = self.guard.record.database.changed_by_others()
+        if not is_changed and self._judged_at == (self._edits, own, in_force, self.guard.record.sql.total_changes):
+            return
+        is_level = True
+        # Without git the record stands as it is, and no hand edit releases anything.
+        with suppress(MemtoolError):
+            is_level = self.guard.follow_history(deadline)
+        if is_level:
+            served = {path: entry.version for path, entry in self.entries.items() if entry.kind in SERVED_KINDS}
+            self.guard.follow_disk(served, in_force)
+        self.withheld = self.guard.record.withheld()
+        hidden = {*self.withheld, *other_vaults.withheld_for(self.store, self.disk.found)} if is_level else self.entries
+        self.settings = replace(own, rules=in_force, withheld=frozenset(hidden))
+        self._judged_at = is_level and (self._edits, own, in_force, self.guard.record.sql.total_changes)
+
+    def _read_changes(self, settings: Settings, progress: Progress | None, deadline: float | None, logs: bool) -> None:
+        """Read the files whose stamps differ from the disk's."""
+        # The spool comes first: a flush in between then shows twice, not never.
+        self.unflushed = self.store.unflushed.stamps() if self.store.unflushed else {}
+        on_disk = self.disk.look(settings).stamps
+        self._pull()
+        # Comparing 10,000 stamps takes a tenth of a warm recall, so it is skipped when neither side has moved.
+        seen = (self.disk.revision, self.generation, self.unflushed, logs)
+        self.behind = 0
+        if seen == self._level_at:
+            return
+        known = self._stamps
+        if self.unflushed:
+            on_disk = on_disk | (self.unflushed if logs else {p: known[p] for p in self.unflushed if p in known})
+        if on_disk == known:
+            self._level_at = seen
+        else:
+            stale = [path for path, stamp in on_disk.items() if known.get(path) != stamp]
+            self._read([*(known.keys() - on_disk.keys()), *stale], progress, deadline)
+
+    def reread(self, paths: list[str]) -> None:
+        """For files that have changed since the last look."""
+        self._read(paths, None, None)
+        self._judge(self.store.settings(), None)
+
+    def _read(self, paths: list[str], progress: Progress | None, deadline: float | None) -> None:
+        for path in [path for path in paths if readable(path) != path]:
+            paths.remove(path)
+            self.disk.found.skipped[readable(path)] = Unreadable("its name is not valid UTF-8", "Rename it.")
+        sources = self.store.sources()
+        for start in range(0, len(paths), _BATCH):
+            with self.database.writing():
+                self._pull()
+                for done, path in enumerate(paths[start : start + _BATCH], start):
+                    if deadline and time.monotonic() > deadline:
+                        self.behind = len(paths) - done
+                        return
+                    self._reread(path, sources)
+            if progress and len(paths) > _BATCH:
+                progress("Reading notes", min(start + _BATCH, len(paths)), len(paths))
+
+    def _pull(self) -> None:
+        """Take over what other processes have indexed."""
+        if not self.database.changed_by_others():
+            return
+        sql = self.database.sql
+        newest = max((entry.row for entry in self.entries.values()), default=0)
+        stamps = dict(sql.execute("SELECT path, stamp FROM files WHERE row <= ?", (newest,)))
+        added = list(map(Entry._make, sql.execute("SELECT * FROM files WHERE row > ?", (newest,))))
+        if added or len(stamps) != len(self.entries):
+            grown = {entry.path for entry in added if is_log(entry.path) and entry.path in self.entries}
+            self._edits += len(grown) != len(added) or len(stamps) + len(grown) != len(self.entries)
+            self.entries = {path: entry for path, entry in self.entries.items() if path in stamps}
+            self.entries.update((entry.path, entry) for entry in added)
+            self._skipped = {entry.path: entry.skipped for entry in self.entries.values() if entry.skipped}
+            self.generation += 1
+        self._stamps = stamps | {entry.path: entry.stamp for entry in added}
+
+    def _reread(self, path: str, sources: dict[str, str]) -> None:
+        stamp = self.unflushed.get(path, self.disk.found.stamps.get(path))
+        self._edits += stamp is None or not (is_log(path) and path in self.entries)
+        if stamp is None:
+            self._remove(path)
+            return
+        try:
+            if path in self.unflushed:
+                data = self.store.read_bytes(path)
+            else:
+                # The scan has already kept to real folders, and `read_file` follows no link.
+                data, stamp = files.read_file(
+                    self.store.place(path) if sources else os.path.join(self.store.root, path)
+                )
+            known = self.entries.get(path)
+            if known and known.version == version_of(data):
+                self.database.sql.execute("UPDATE files SET stamp = ? WHERE row = ?", (stamp, known.row))
+                self._stamps[path] = stamp
+            else:
+                document = Document.parse(path, data)
+                self._add(entry_of(document, stamp), passages(document) if document.kind in SEARCHED_KINDS else [])
+        except (Unreadable, MemtoolError) as error:
+            self._add(Entry(0, path, stamp, "", skipped=error.args[0]), [])
+
+    def _remove(self, path: str) -> None:
+        if known := self.entries.pop(path, None):
+            del self._stamps[path]
+            self._skipped.pop(path, None)
+            self._derived.pop(path, None)
+            first = known.row << PASSAGE_BITS
+            self.database.sql.execute("DELETE FROM files WHERE row = ?", (known.row,))
+            self.database.sql.execute(
+                "DELETE FROM passages WHERE rowid >= ? AND rowid < ?", (first, first + (1 << PASSAGE_BITS))
+            )
+            self.generation += 1
+
+    def _add(self, entry: Entry, found: list[Passage]) -> None:
+        self._remove(entry.path)
+        terms = [index_terms(passage.searched) for passage in found]
+        numbers = [n for passage, own in zip(found, terms, strict=True) for n in (key_of(passage.searched), len(own))]
+        entry = entry._replace(passages=struct.pack(f"<{len(numbers)}q", *numbers))
+        sql = self.database.sql
+        row = sql.execute(f"INSERT INTO files VALUES (NULL{', ?' * (len(entry) - 1)})", entry[1:]).lastrowid or 0
+        sql.executemany(
+            "INSERT INTO passages (rowid, terms, line, text, context) VALUES (?, ?, ?, ?, ?)",
+            [((row << PASSAGE_BITS) + n, " ".join(terms[n]), p.line, p.text, p.context) for n, p in enumerate(found)],
+        )
+        self.entries[entry.path] = entry._replace(row=row)
+        self._stamps[entry.path] = entry.stamp
+        if entry.skipped:
+            self._skipped[entry.path] = entry.skipped
+        self.generation += 1
+
+    def passage(self, row: int) -> Passage | None:
+        found = self.database.sql.execute("SELECT line, text, context FROM passages WHERE rowid = ?", (row,))
+        return next((Passage(*values) for values in found), None)
+
+    def terms(self) -> Iterable[tuple[int, str]]:
+        """Every passage's terms, with its file's row."""
+        return self.database.sql.execute(f"SELECT rowid >> {PASSAGE_BITS}, terms FROM passages")
+
+    def holding(self, forms: Iterable[str]) -> set[int]:
+        """The rows of the files that hold any of these terms, or runs of terms."""
+        query = f"SELECT rowid >> {PASSAGE_BITS} FROM passages WHERE passages MATCH ?"
+        return {row for (row,) in self.database.sql.execute(query, (_either(forms),))}
+
+    def postings(self, form: str) -> str:
+        """The row of the passage of each occurrence, joined by commas: far faster than a tuple for each."""
+        found = self.database.sql.execute("SELECT group_concat(doc) FROM postings WHERE term = ?", (form,))
+        return found.fetchone()[0] or ""
+
+    def sharing_words(self, forms: Iterable[str], most: int) -> list[str]:
+        """Paths of the files with the best plain keyword matches."""
+        found = self.database.sql.execute(
+            f"SELECT path FROM (SELECT rowid >> {PASSAGE_BITS} AS file, rank FROM passages WHERE passages MATCH ? "
+            "ORDER BY rank LIMIT ?) JOIN files ON row = file ORDER BY rank",
+            (_either(forms), most),
+        )
+        return list(dict.fromkeys(path for (path,) in found))
+
+    def derived(self, name: object, path: str, given: object, make: Callable[[], T]) -> T:
+        """Something worked out from one file, kept until the file or `given` changes."""
+        known, state = self._derived.setdefault(path, {}), (self.entries[path].row, given)
+        if name not in known or known[name][0] != state:
+            known[name] = state, make()
+        result: T = known[name][1]
+        return result
+
+    def successors(self) -> dict[str, Entry]:
+        """Each superseded memory's path, with the memory that replaced it."""
+        if self._successors[0] != self.generation:
+            self._successors = self.generation, successors(self.entries.values())
+        return self._successors[1]
+
+    def standing(self, reader: Reader) -> list[Entry]:
+        """The memories that a reader sees and that nothing has superseded."""
+        superseded = self.successors()
+        return [entry for entry in self.visible(reader, MEMORY_KINDS) if entry.path not in superseded]
+
+    def sees(self, reader: Reader, entry: Entry) -> bool:
+        return not entry.skipped and reader.sees(entry.scope(self.settings))
+
+    def visible(self, reader: Reader, kinds: tuple[str, ...]) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.kind in kinds and self.sees(reader, entry)]
+
+    def missing(self, reader: Reader) -> list[str]:
+        """What could not be read. An agent learns no names, since such a file may be private."""
+        skipped = {path: error.reason for path, error in self.disk.found.skipped.items()}
+        skipped |= {path: reason for path, reason in self._skipped.items() if not self.settings.ignores(path)}
+        said = [f"{count(self.behind, 'changed file')} could not be read in time."] if self.behind else []
+        if not self._judged_at:
+            said.append("What is private could not be worked out in time, so no note is served yet.")
+        said += guards.advice_for_agents(len(self.withheld)) if reader.agent else self.guard.advice(self.withheld)
+        if skipped and reader.agent:
+            return [*said, f"{count(len(skipped), 'file')} could not be read; `memtool check` names them."]
+        by_reason: dict[str, list[str]] = {}
+        for path, reason in sorted(skipped.items()):
+            by_reason.setdefault(reason, []).append(path)
+        return said + [f"Skipped {some(paths)}: {reason}." for reason, paths in by_reason.items()]

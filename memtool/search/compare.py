@@ -1,0 +1,247 @@
+"""Whether two texts say the same, contradict each other, or neither.
+
+Closeness alone cannot tell: "use tabs" and "do not use tabs" are as close as two texts get. So close texts
+are first searched for a clash, and only those without one count as the same.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+from itertools import islice
+from typing import Literal, TypeAlias
+
+from memtool.markdown.sentences import cue, phrases, sentences
+from memtool.search.terms import index_terms, is_everyday, words
+from memtool.text.encoding import one_line
+from memtool.text.language import date_words, fold, language_of
+
+Likeness: TypeAlias = Callable[[str, str], float]
+"""How near two words are in meaning."""
+
+_SAME = 0.78
+"""The closeness from which texts without a clash say the same."""
+_RELATED = 0.62
+"""The closeness from which texts of the same wording can clash."""
+_WORDING = 0.12
+"""The part of closeness that comes from shared words rather than from the model."""
+_SAME_FRAME = 0.6
+_SYNONYM = 0.8
+"""High, because a model also puts "blue" near "green"."""
+_LAST_LATIN = "\u024f"
+_MOST_SENTENCES = 60
+_CLASHES = {
+    **{sort: f"another {sort}: {{}}, then {{}}" for sort in ("number", "date", "name", "sign", "word", "command")},
+    "negation": 'a negation: "{}{}"',
+    "order": "the same words in other roles",
+}
+_NUMBER = re.compile(r"(?<![\w.])[vV]?((?:(?<![^\s(])[-−])?\d+(?:[.,:'/-]\d+)*)")
+_SIGN = re.compile(
+    r"\[[ xX]\](?!\()|(?<!\S)(?:[<>!=]=|[<>](?= ?[-$€£]?\d))|[≤≥≠%$€£¥]|\b(?:USD|EUR|GBP|JPY|CHF|CAD|AUD)\b"
+)
+_SPELT = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "[X]": "[x]"}
+_CODE = re.compile(r"(?ms)^ {0,3}(?:```|~~~)[^\n]*\n(.*?)(?:^ {0,3}(?:```|~~~)|\Z)|`([^`\n]+)`")
+_IDENTIFIER = re.compile(r"\w+(?:[./@-]\w+)*")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    relation: Literal["same", "clash"]
+    closeness: float
+    clashes: tuple[tuple[str, str, str], ...] = ()
+    """Each with its sort, what the one text has, and what the other has."""
+    of_events: bool = False
+    """Both tell of something done, such as a purchase. On different days, both can be true."""
+
+    @property
+    def clash(self) -> str:
+        return one_line("; ".join(_CLASHES[sort].format(mine, theirs) for sort, mine, theirs in self.clashes), 160)
+
+    def turned(self) -> "Verdict":
+        return replace(self, clashes=tuple((sort, theirs, mine) for sort, mine, theirs in self.clashes))
+
+
+def _dice(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+@cache
+def _number_words() -> dict[str, str]:
+    # The word for 1 is also an article.
+    return {word: str(n + 1) for word, n in date_words("numbers").items() if n}
+
+
+class Wording:
+    """One sentence, or one whole text."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words = words(text)
+        self.language = language_of(self.words)
+        stems = dict(zip(self.words, index_terms(text), strict=True))
+        self.telling = {stem: word for word, stem in stems.items() if word not in self.language.stop_words}
+        self.sequence = [stems[word] for word in self.words if word not in self.language.stop_words]
+
+    @cached_property
+    def parts(self) -> "list[Wording]":
+        # A checkbox is part of what its line says.
+        found = [
+            "".join(re.findall(r"\[.\] $", self.text[max(start - 4, 0) : start])) + text
+            for start, text in islice(sentences(self.text), _MOST_SENTENCES)
+        ]
+        return [Wording(text) for text in found] if len(found) > 1 else [self]
+
+    @cached_property
+    def values(self) -> dict[str, dict[str, str]]:
+        """By sort, each value in the form that is compared, with the form that was typed."""
+        numbers = {_canonical(found[1]): found[0] for found in _NUMBER.finditer(self.text)}
+        numbers |= {_number_words()[word]: word for word in self.words if word in _number_words()}
+        dates, names = {}, {}
+        for n, typed in enumerate(_IDENTIFIER.findall(self.text)):
+            word = fold(typed)
+            word = word[:-1] if word[:-1] in date_words("weekdays") else word
+            if sort := next((sort for sort in ("months", "weekdays", "seasons") if word in date_words(sort)), None):
+                if typed.istitle() or word not in date_words("ambiguous"):
+                    dates[f"{sort} {date_words(sort)[word]}"] = typed
+            elif word not in self.language.stop_words and not word[0].isdecimal() and not _SIGN.fullmatch(typed):
+                is_capital = n > 0 and not typed.islower() and not self.language.capitalises_nouns
+                if (is_capital and typed.lower() != typed) or re.search(r"[/@_]|\w\w\.\w\w|\d", typed):
+                    names[word] = typed
+        signs = {_SPELT.get(typed, typed): typed for typed in _SIGN.findall(self.text)}
+        return {"number": numbers, "date": dates, "name": names, "sign": signs}
+
+    @cached_property
+    def code(self) -> list[str]:
+        """In code every character counts."""
+        return [one_line(block or inline) for block, inline in _CODE.findall(self.text)]
+
+    @cached_property
+    def negations(self) -> list[str]:
+        return cue("negations").findall(self.text)
+
+    @cached_property
+    def frame(self) -> set[str]:
+        """What it is about, apart from its values."""
+        typed = [*(text for sort in self.values.values() for text in sort.values()), *self.negations]
+        aside = set(words(" ".join([*typed, *cue("changes").findall(self.text)])))
+        return {stem for stem, word in self.telling.items() if word not in aside}
+
+    @cached_property
+    def is_event(self) -> bool:
+        """It tells of one occasion, and not of a state, a rate or a tally."""
+        standing = ("present", "rates", "habits", "so_far", "tallies", "corrections", "second_thoughts", "negations")
+        return bool(cue("events").search(self.text)) and not any(cue(key).search(self.text) for key in standing)
+
+    def lacks(self, other: "Wording", sort: str) -> list[str]:
+        """The other's values of a sort that are nowhere here."""
+        return [
+            typed
+            for value, typed in other.values[sort].items()
+            if value not in self.values[sort] and (sort != "name" or not set(words(typed)) <= set(self.words))
+        ]
+
+
+def _canonical(number: str) -> str:
+    """1,200 is 1200, 38,50 is 38.5 and 3:00 is 3."""
+    if number[0] in "-−":
+        return "-" + _canonical(number[1:])
+    if re.fullmatch(r"\d{1,3}(?:[,']\d{3})+(?:\.\d+)?", number):
+        number = re.sub("[,']", "", number)
+    if re.fullmatch(r"\d+[.,]\d\d?|\d+:00", number):
+        number = re.sub(r"[.,:]0*$|(?<=[.,]\d)0$", "", number).replace(",", ".")
+    return number.lstrip("0") or "0"
+
+
+def _opposites(one: Wording, other: Wording) -> Iterator[tuple[str, str]]:
+    mine, theirs = ([w for w in a.words if w not in b.words] for a, b in ((one, other), (other, one)))
+    prefixes = phrases("negating_prefixes")
+    for left, right in (fold(pair).split("/") for pair in phrases("opposites")) if mine and theirs else ():
+        for first, second in ((left, right), (right, left)):
+            yield from ((a, b) for a in mine if fnmatchcase(a, first) for b in theirs if fnmatchcase(b, second))
+    for a in mine:
+        yield from ((a, b) for b in theirs for p in prefixes if len(a + b) > 8 and (p + a == b or p + b == a))
+
+
+def _clashes(one: Wording, other: Wording, likeness: Likeness | None) -> dict[str, tuple[str, str]]:
+    """By sort, what one sentence has where the other has something else."""
+    found = {}
+    for sort in one.values:
+        mine, theirs = other.lacks(one, sort), one.lacks(other, sort)
+        if mine and theirs:
+            found[sort] = " ".join(mine[:3]), " ".join(theirs[:3])
+    # "2 to 2" holds no number that "2 to 1" lacks.
+    mine, theirs = ([_canonical(number) for number in _NUMBER.findall(each.text)] for each in (one, other))
+    if len(mine) == len(theirs) and (set(mine) < set(theirs) or set(theirs) < set(mine)):
+        found["number"] = " ".join(mine[:3]), " ".join(theirs[:3])
+    if bool(one.negations) != bool(other.negations) or (len(one.negations) - len(other.negations)) % 2:
+        found["negation"] = max(one.negations, other.negations, key=len)[-1], ""
+    opposite = next(_opposites(one, other), None)
+    if pair := opposite or next(_replaced(one, other, likeness), None):
+        # A name that opens a sentence looks like any other word.
+        is_subject = not opposite and pair == (one.words[0], other.words[0])
+        found["subject" if is_subject else "word"] = pair
+    if not found and one.telling.keys() == other.telling.keys() and _is_crossed(one, other):
+        found["order"] = "", ""
+    return found
+
+
+def _replaced(one: Wording, other: Wording, likeness: Likeness | None) -> Iterator[tuple[str, str]]:
+    """In much the same sentence, a word or two that stand in the place of others and mean something else."""
+    mine, theirs = ([stem for stem in each.telling if stem in each.frame] for each in (one, other))
+    shared = len(one.telling.keys() & other.telling.keys())
+    if max(len(set(mine) - set(theirs)), len(set(theirs) - set(mine))) > min(shared, 2):
+        return
+    for tag, start, end, their_start, their_end in SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes():
+        old = tuple(stem for stem in mine[start:end] if stem not in other.telling)
+        new = tuple(stem for stem in theirs[their_start:their_end] if stem not in one.telling)
+        if tag == "replace" and old and new and not (is_everyday(old) and is_everyday(new)):
+            pairs = [(one.telling[a], other.telling[b]) for a in old for b in new]
+            if not any(a[:5] == b[:5] or (likeness and likeness(a, b) >= _SYNONYM) for a, b in pairs):
+                yield " ".join(one.telling[stem] for stem in old), " ".join(other.telling[stem] for stem in new)
+
+
+def _is_crossed(one: Wording, other: Wording) -> bool:
+    """Two words that changed places while all else stayed: "tea over coffee" and "coffee over tea"."""
+    moved = [(a, b) for a, b in zip(one.words, other.words, strict=False) if a != b]
+    return len(one.words) == len(other.words) and len(moved) == 2 and moved[0] == moved[1][::-1]
+
+
+def wording_shared(one: Wording, other: Wording) -> float:
+    return _dice(set(one.telling), set(other.telling))
+
+
+def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness | None) -> Verdict | None:
+    """Without a `cosine`, or in a script that the model cannot read, the wording must do."""
+    if min(len(one.telling), len(other.telling)) < 2 and not (one.negations or other.negations):
+        return None
+    closeness = shared = wording_shared(one, other)
+    if cosine is not None and 2 * sum(word[0] > _LAST_LATIN for word in one.words) < len(one.words):
+        closeness = max((1 - _WORDING) * cosine + _WORDING * shared, shared - _WORDING)
+    is_short = len(one.parts) == len(other.parts) == 1
+    mine_only, theirs_only = ([each for each in a.code if each not in b.code] for a, b in ((one, other), (other, one)))
+    if mine_only and theirs_only and closeness >= _SAME:
+        return Verdict("clash", closeness, (("command", one_line(mine_only[0], 60), one_line(theirs_only[0], 60)),))
+    clashes_somewhere = False
+    for mine in one.parts:
+        theirs = max(other.parts, key=lambda part: wording_shared(mine, part))
+        if not is_short and wording_shared(mine, theirs) < _SAME_FRAME / 2:
+            continue
+        if not (clashes := _clashes(mine, theirs, likeness)):
+            continue
+        clashes_somewhere, frame = True, _dice(mine.frame, theirs.frame)
+        # With another value and another name too, or "front" for "rear", it is about something else.
+        if "subject" in clashes or ({"name", "word"} & clashes.keys() and {"number", "date"} & clashes.keys()):
+            continue
+        is_value = len(mine.frame) > 1 and bool({"number", "date"} & clashes.keys())
+        is_update = is_short and frame == 1 and (is_value or _announces_change(mine, theirs))
+        is_one_subject = (frame >= _SAME_FRAME or "word" in clashes) and max(closeness, shared) >= _RELATED
+        if is_update or is_one_subject or (is_short and frame > 0 and closeness >= _SAME):
+            found = tuple((sort, *pair) for sort, pair in clashes.items())
+            return Verdict("clash", closeness, found, mine.is_event and theirs.is_event)
+    return Verdict("same", closeness) if closeness >= _SAME and not clashes_somewhere else None
+
+
+def _announces_change(one: Wording, other: Wording) -> bool:
+    return bool(cue("changes").search(one.text)) != bool(cue("changes").search(other.text))

@@ -1,0 +1,169 @@
+"""What the index knows about one file."""
+
+import datetime
+import hashlib
+import json
+import re
+from typing import Any, NamedTuple
+
+from memtool.markdown.sentences import QUOTATION, cue
+from memtool.markdown.yamltext import as_bool
+from memtool.search.links import links_of, names_of
+from memtool.search.named import named_files
+from memtool.search.passages import title_of
+from memtool.store import logs
+from memtool.store.documents import MEMORY_KINDS, PERSON, Document
+from memtool.store.reader import Scope, scope_of
+from memtool.store.settings import Settings
+from memtool.text.encoding import one_line, tokens_in
+
+
+class Entry(NamedTuple):
+    """A changed file gets a new, higher row."""
+
+    row: int
+    path: str
+    stamp: int
+    version: str
+    skipped: str = ""
+    kind: str = ""
+    id: str = ""
+    title: str = ""
+    source: str = ""
+    from_: str = ""
+    day: int = 0
+    by: str = ""
+    asked: int | None = None
+    tags: str = ""
+    loose_tags: str = ""
+    project: str = ""
+    private: int = 0
+    due: int = 0
+    tokens: int = 0
+    text_key: int = 0
+    names: str = ""
+    links: str = ""
+    extra: str = ""
+    """JSON with what only some kinds have."""
+    passages: bytes = b""
+    """For each passage, its text's key and its length in terms, as 64-bit integers."""
+
+    @property
+    def date(self) -> datetime.date | None:
+        return datetime.date.fromordinal(self.day) if self.day else None
+
+    @property
+    def due_date(self) -> datetime.date | None:
+        return datetime.date.fromordinal(self.due) if self.due else None
+
+    @property
+    def tag_list(self) -> list[str]:
+        return self.tags.split("\n") if self.tags else []
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return dict(json.loads(self.extra)) if self.extra else {}
+
+    @property
+    def ref(self) -> str:
+        return self.id or self.path
+
+    def facts_of(self, key: str) -> list[str]:
+        return list(self.facts.get(key, ())) if key in self.extra else []
+
+    def scope(self, settings: Settings) -> Scope:
+        loose = self.loose_tags.split("\n") if self.loose_tags else ()
+        return scope_of(settings, self.path, self.tag_list, self.by, self.project, bool(self.private), loose)
+
+
+def key_of(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big", signed=True)
+
+
+def text_key(text: str) -> int:
+    """Equal for texts that differ only in white space, other than indentation."""
+    return key_of(
+        "\n".join(re.sub(r"(?<=\S)\s+", " ", line.rstrip()) for line in text.strip().split("\n") if line.strip())
+    )
+
+
+def entry_of(document: Document, stamp: int) -> Entry:
+    header, day, due, facts = document.header, document.date, document.due, _facts(document)
+    return Entry(
+        row=0,
+        path=document.path,
+        stamp=stamp,
+        version=document.version,
+        kind=document.kind,
+        id=header.text("id"),
+        title=one_line(title_of(document)),
+        source=document.source,
+        from_=document.from_,
+        day=day.toordinal() if day else 0,
+        by=document.by,
+        asked=as_bool(header.get("asked")),
+        tags="\n".join(map(one_line, document.tags)),
+        loose_tags="\n".join(document.loose_tags),
+        project=document.project,
+        private=document.private,
+        due=due.toordinal() if due else 0,
+        tokens=tokens_in(document.body),
+        text_key=text_key(document.body),
+        names="\n".join(names_of(document)),
+        links="\n".join(links_of(document)),
+        extra=json.dumps(facts) if facts else "",
+    )
+
+
+def _facts(document: Document) -> dict[str, Any]:
+    header = document.header
+    if document.kind == "handoff":
+        return {"branch": header.text("branch"), "time": header.text("time")}
+    if document.kind == "session" and (turns := list(logs.turns(document))):
+        speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH]
+        is_open = bool(speech) and speech[-1].who == PERSON and turns[-1].who != logs.END
+        return {
+            "branch": next((turn.text for turn in reversed(turns) if turn.who == logs.BRANCH), header.text("branch")),
+            "time": turns[-1].time.isoformat(),
+            "turns": turns[-1].number,
+            "ended": turns[-1].who == logs.END,
+            "last_asked": max((turn.number for turn in speech if turn.who != document.by), default=0),
+            "unanswered_line": speech[-1].line if is_open else 0,
+        }
+    if document.kind == "proposal":
+        return {key: document.listed(key) for key in ("action", "decision", "evidence") if header.get(key)}
+    return {key: fact for key, fact in _of_memory(document).items() if fact} if document.kind in MEMORY_KINDS else {}
+
+
+def _of_memory(document: Document) -> dict[str, Any]:
+    by_agent, body = document.by != PERSON, document.body
+    return {
+        **{key: document.listed(key) for key in ("supersedes", "superseded_by", "claimed")},
+        "merged": document.merged_refs,
+        "instructions": as_bool(document.header.get("instructions")),
+        "verified": document.verified and document.verified.toordinal(),
+        "files": named_files(document),
+        "quotes": by_agent and document.source == "heard" and quotes_in(body),
+        "about_self": by_agent and is_about_self(body),
+    }
+
+
+def is_about_self(text: str) -> bool:
+    """Whether its writer speaks of themselves, outside quotations."""
+    return bool(cue("about_self").search(QUOTATION.sub(" ", re.sub(r"(?m)^>.*", "", text))))
+
+
+def plain(text: str) -> str:
+    """Text as quotations are compared: its words alone, each between spaces."""
+    spaced = re.sub("([\u3040-\u9fff])", r" \1 ", text.casefold().replace("’", "'"))
+    return " " + " ".join(re.findall(r"\w+(?:['.,]\w+)*", spaced)) + " "
+
+
+def quotes_in(text: str) -> list[str]:
+    """What a text offers as someone's words: itself, its quoted spans and its `>` blocks.
+
+    Under three words a quotation would be found in anything, and prove nothing.
+    """
+    spans = QUOTATION.findall(text) + re.findall(r"(?m)(?:^>.*\n?)+", text)
+    found = map(plain, [*spans[:20], *([text] if len(text) <= 2000 else [])])
+    return list(dict.fromkeys(quote for quote in found if quote.count(" ") > 3))

@@ -1,0 +1,117 @@
+"""An open vault with its caches, which start afresh when they are damaged or cannot be written."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+from memtool.errors import MemtoolError
+from memtool.machine.database import Database, remove_databases
+from memtool.privacy.guard import Guard
+from memtool.search import catalog
+from memtool.search.catalog import Catalog, Progress
+from memtool.store.store import Store, disk_error
+from memtool.store.transaction import recover
+
+if TYPE_CHECKING:
+    from memtool.search.search import Search
+
+T = TypeVar("T")
+_NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
+
+
+class Index:
+    def __init__(self, store: Store, progress: Progress | None) -> None:
+        self.store = store
+        self.progress = progress
+        self.guard = Guard(store)
+        store.after_commit = self.guard.after_commit
+        self._catalog: Catalog | None = None
+        self._search: Search | None = None
+        self._in_memory = self._held = False
+        self.lock = threading.RLock()
+
+    def catalog(self, deadline: float | None = None, logs: bool = True) -> Catalog:
+        """Level with the disk as of this call."""
+        if self._catalog and self._held:
+            return self._catalog
+        if self._catalog and self._catalog.database.was_removed():
+            self.close()
+        if self._catalog is None:
+            self._catalog = Catalog(self.store, self._open(), self.guard)
+        self._catalog.refresh(self.progress, deadline, logs)
+        return self._catalog
+
+    @contextmanager
+    def held(self, is_fresh: bool = False) -> Iterator[None]:
+        """For work that asks many times and writes nothing: the disk is looked at once."""
+        if not (is_fresh and self._catalog):
+            self.catalog()
+        before, self._held = self._held, True
+        try:
+            yield
+        finally:
+            self._held = before
+
+    def search(self, deadline: float | None = None, logs: bool = True) -> "Search":
+        # numpy is imported here, so that commands which do not rank never pay for it.
+        from memtool.search.search import Search
+
+        current = self.catalog(deadline, logs)
+        if self._search is None:
+            self._search = Search(current, self.progress)
+        return self._search
+
+    def expect(self, question: str) -> None:
+        """The model is the longest step of a recall, and can run while the vault and the reader are looked at."""
+        if search := self._search:
+            search.expect(question)
+
+    def _open(self) -> Database:
+        if not self._in_memory:
+            try:
+                self.store.prepare()
+                if not (self.store.cache / catalog.FILE).exists():
+                    remove_databases(self.store.cache, "index-")
+                return Database(self.store.cache / catalog.FILE, catalog.SCHEMA)
+            except OSError:
+                self._in_memory = True
+        return Database(None, catalog.SCHEMA)
+
+    def run(self, work: Callable[[], T], needs_settings: bool = True) -> T:
+        """How every command's work is done: one at a time, and after recovering from any crash."""
+        with self.lock:
+            try:
+                self.store.require_settings(strictly=needs_settings)
+                recover(self.store)
+                return self._healing(work)
+            except OSError as error:
+                raise disk_error(error) from None
+
+    def _healing(self, work: Callable[[], T]) -> T:
+        """Run `work` again on new caches, then on caches in memory. It must write only after it has read."""
+        for last_resort in (False, True):
+            try:
+                return work()
+            except sqlite3.DatabaseError as error:
+                self.close()
+                damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF not in _NOT_DAMAGE
+                if damaged:
+                    remove_databases(self.store.cache)
+                self.guard.leave_the_disk(damaged)
+                self._in_memory = last_resort or not damaged
+            except BaseException as error:
+                # An interrupted update has been rolled back on disk, but not in memory.
+                if not isinstance(error, MemtoolError):
+                    self.close()
+                raise
+        return work()
+
+    def close(self) -> None:
+        if self._search:
+            self._search.close()
+        if self._catalog:
+            self._catalog.database.close()
+        self.guard.close()
+        self._catalog = self._search = None

@@ -1,0 +1,105 @@
+"""Where a memory came from, as it is served."""
+
+import datetime
+from typing import Any
+
+from memtool.errors import MemtoolError
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry, plain
+from memtool.search.named import Whereabouts
+from memtool.store import logs
+from memtool.store.documents import MEMORY_KINDS, PERSON, Document
+from memtool.store.reader import Reader
+from memtool.text.names import original_of
+from memtool.text.secrets import redact
+
+
+def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]:
+    """The fields of `Provenance`."""
+    successor, verified = catalog.successors().get(entry.path), entry.facts.get("verified")
+    return {
+        "path": entry.path,
+        "id": entry.id or None,
+        "kind": entry.kind,
+        "source": entry.source,
+        "from_": _origin(catalog, reader, entry) or None,
+        "by": entry.by,
+        **_dated(catalog, entry.date),
+        "project": entry.scope(catalog.settings).project or None,
+        "unconfirmed": entry.source == "heard" and not is_persons(catalog, entry),
+        "provisional": is_provisional(catalog, entry),
+        "verified": verified and datetime.date.fromordinal(verified),
+        "superseded": successor is not None,
+        "superseded_by": successor.path if successor and catalog.sees(reader, successor) else None,
+        "conflict_of": original_of(entry.path),
+    }
+
+
+def _origin(catalog: Catalog, reader: Reader, entry: Entry) -> str:
+    """A note's name is made from its text, so an agent is not told that of a private one."""
+    if not reader.agent:
+        return entry.from_
+    named = catalog.entries.get(entry.from_.partition("#")[0])
+    return "another note" if named and named.scope(catalog.settings).private else redact(entry.from_)
+
+
+def is_persons(catalog: Catalog, entry: Entry) -> bool:
+    """Whether the person wrote it, vouched for it, or is quoted in it."""
+    return (
+        entry.by == PERSON or "verified" in entry.facts or (entry.source == "heard" and quotes_person(catalog, entry))
+    )
+
+
+def is_a_claim(source: str, about_self: bool) -> bool:
+    return source == "inferred" or (about_self and source != "invented")
+
+
+def is_provisional(catalog: Catalog, entry: Entry) -> bool:
+    """Twice, not once. Each of `claimed` is a day and a session."""
+    if entry.by == PERSON or entry.kind not in MEMORY_KINDS:
+        return False
+    if not is_a_claim(entry.source, "about_self" in entry.facts) or is_persons(catalog, entry):
+        return False
+    claims = [claim.partition(" ")[::2] for claim in entry.facts_of("claimed")]
+    return not any(one[0] != other[0] and one[1] != other[1] for one in claims for other in claims)
+
+
+def gone_files(catalog: Catalog, reader: Reader, entry: Entry) -> list[str]:
+    if not (names := entry.facts_of("files")):
+        return []
+    gone = Whereabouts(catalog.store).gone(names, entry.path, entry.scope(catalog.settings).project)
+    return [redact(name) for name in gone] if reader.agent else gone
+
+
+def of_turn(catalog: Catalog, log: Document, line: int) -> dict[str, Any]:
+    """In a log each turn has its own speaker, and only the person's were heard."""
+    turn = max((turn for turn in logs.turns(log) if turn.line <= line), key=lambda turn: turn.line)
+    source = "heard" if turn.who == PERSON else "unknown"
+    return {"source": source, "by": turn.who, "from_": f"turn {turn.number}", **_dated(catalog, turn.time.date())}
+
+
+def _dated(catalog: Catalog, day: datetime.date | None) -> dict[str, Any]:
+    return {"date": day, "age_days": (catalog.store.today() - day).days if day else None}
+
+
+def quotes_person(catalog: Catalog, entry: Entry) -> bool:
+    """Judged each time it is served, so that neither an edit nor a made-up `from` can earn it."""
+    path, _, number = entry.from_.partition("#")
+    said = persons_words(catalog, path).get(number, "")
+    return any(quote in said for quote in entry.facts.get("quotes", ()))
+
+
+def persons_words(catalog: Catalog, path: str) -> dict[str, str]:
+    """The person's turns in a log, by number, in the form of `plain`."""
+    log = catalog.entries.get(path)
+    if log is None or log.kind != "session":
+        return {}
+    if catalog.spoken.get(path, ("",))[0] != log.version:
+        try:
+            document = catalog.store.read(path)
+        except MemtoolError:
+            return {}
+        broken = logs.first_broken(document)
+        sound = (turn for turn in logs.turns(document) if broken is None or turn.line < broken)
+        catalog.spoken[path] = log.version, {str(turn.number): plain(turn.text) for turn in sound if turn.who == PERSON}
+    return catalog.spoken[path][1]

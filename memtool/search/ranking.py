@@ -1,0 +1,143 @@
+"""Adding the signals up into a ranking of files."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from memtool.search.model import Floats, Integers
+from memtool.search.signals import Signals
+from memtool.search.table import Mask
+from memtool.store.settings import Weights
+
+BASE = Weights(semantic=0.5, keyword=0.6, graph=0.4, time=0.35, wordwise=1.0, support=0.1, logs=0.8)
+"""What a weight of 1 in the settings stands for. docs/measurements.md says how these were chosen."""
+
+_PARTS = ("semantic", "keyword", "graph", "time", "wordwise", "support", "deep")
+_ALONE = 3
+"""Without the model, keywords take over its part, so that the text still outweighs the date."""
+_SHORTLIST = 32
+"""How many files get the closer look: word by word, and for links."""
+_PER_FILE = 3
+_REREAD = 16
+"""How many passages the reranker of `--deep` reads."""
+_PER_LOGIT, _LEAST_LOGIT = 0.03, -12
+"""Counted from below its lowest verdict, so that a passage it has read never falls behind one that it has not."""
+_SEEDS = 3
+"""How many of the best files lend score to the files they are linked with."""
+
+
+@dataclass(frozen=True)
+class Ranked:
+    file: int
+    position: int
+    score: float
+    shares: dict[str, float]
+    """What each signal and step adds. They sum to the score."""
+
+
+def rank(signals: Signals, weights: Weights, limit: int) -> list[Ranked]:
+    """Logs are many and wordy, so they are ranked apart, count for less, and get a third of the places.
+
+    They take more only from notes that score under half as well.
+    """
+    table, view = signals.table, signals.view
+    notes = _rank(signals, weights, limit, view.files & ~table.is_log)
+    if not weights.logs or not (view.files & table.is_log).any():
+        return notes
+    factor = weights.logs * BASE.logs
+    logs = [
+        Ranked(each.file, each.position, each.score * factor, {n: part * factor for n, part in each.shares.items()})
+        for each in _rank(signals, weights, limit, view.files & table.is_log)
+    ]
+    reserved = max(1, limit // 3)
+    order = [(each.score / (2 if n >= reserved else 1), each) for n, each in enumerate(logs)]
+    order = sorted([*((each.score, each) for each in notes), *order], key=lambda pair: -pair[0])
+    return sorted((each for _, each in order[:limit]), key=lambda each: -each.score)
+
+
+def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[Ranked]:
+    table, view = signals.table, signals.view
+    has_meaning = signals.vectors is not None and weights.semantic
+    shares: dict[str, Floats] = {
+        "semantic": signals.semantic * np.float32(weights.semantic * BASE.semantic),
+        "keyword": signals.keyword * np.float32(weights.keyword * BASE.keyword * (1 if has_meaning else _ALONE)),
+        "time": signals.time * np.float32(weights.time * BASE.time),
+    }
+    scores = (shares["semantic"] + shares["keyword"] + shares["time"]) * ~signals.echoes
+    best = np.maximum.reduceat(scores, table.starts) * among
+    files = _top(signals, best, max(limit, _SHORTLIST))
+    close = files[:_SHORTLIST]
+    if weights.graph:
+        linked = {other for file in close[:_SEEDS] for other in table.neighbours(file, view) if among[other]}
+        close += sorted(linked - set(close), key=lambda file: (-best[file], table.entries[file].path))[:_SHORTLIST]
+    files = list(dict.fromkeys(close + files))
+
+    positions, real = _best_passages(signals, scores, files)
+    wordwise = np.zeros(positions.shape, np.float32)
+    if has_meaning and weights.wordwise:
+        looked = real & (np.arange(len(files)) < len(close))[:, None]
+        wordwise[looked] = signals.wordwise(positions[looked].tolist())
+        wordwise *= np.float32(weights.wordwise * BASE.wordwise)
+    totals = np.where(real, scores[positions] + wordwise, 0)
+    deep = np.zeros(positions.shape, np.float32)
+    if signals.reranker:
+        top = np.argsort(-totals, axis=None, kind="stable")[: min(_REREAD, np.count_nonzero(totals))]
+        deep.flat[top] = np.maximum(signals.logits(positions.flat[top]) - _LEAST_LOGIT, 0) * _PER_LOGIT
+    at = np.arange(len(files)), (totals + deep).argmax(axis=1)
+    chosen, peak = positions[at], totals.max(axis=1)
+    parts = {name: values[chosen] for name, values in shares.items()}
+    parts["wordwise"] = wordwise[at]
+    # Other passages that fit nearly as well speak for their file.
+    rivals = (np.exp((totals / np.maximum(peak, 1e-9)[:, None] - 1) * 10) * real).sum(axis=1)
+    parts["support"] = np.log(np.maximum(rivals, 1)) * peak * (weights.support * BASE.support)
+    parts["graph"] = _lent(signals, files, peak) * np.float32(weights.graph * BASE.graph)
+    if signals.reranker:
+        parts["deep"] = deep[at]
+    total = np.sum(list(parts.values()), axis=0)
+    names = sorted(parts, key=_PARTS.index)
+    summed = total.tolist()
+    order = sorted(range(len(files)), key=lambda n: (-summed[n], _tie_break(signals, files[n])))
+    return [
+        Ranked(files[n], int(chosen[n]), summed[n], {name: float(parts[name][n]) for name in names})
+        for n in order[:limit]
+        if summed[n] > 0
+    ]
+
+
+def _best_passages(signals: Signals, scores: Floats, files: list[int]) -> tuple[Integers, Mask]:
+    """A row for each file, and which of its places count. A short file's row is filled up with its best."""
+    table, chosen = signals.table, np.array(files, np.int64)
+    starts = table.starts[chosen]
+    sizes = table.files.searchsorted(chosen, "right") - starts
+    firsts = sizes.cumsum() - sizes
+    own = np.arange(sizes.sum()) + (starts - firsts).repeat(sizes)
+    ordered = own[np.lexsort((-scores[own], firsts.repeat(sizes)))]
+    exists = np.arange(_PER_FILE) < sizes[:, None]
+    positions = ordered[firsts[:, None] + np.arange(_PER_FILE) * exists]
+    return positions, exists & ~signals.echoes[positions]
+
+
+def _tie_break(signals: Signals, file: int) -> tuple[int, str]:
+    """Never the order of indexing, which differs between machines."""
+    entry = signals.table.entries[file]
+    return -entry.day, entry.path
+
+
+def _top(signals: Signals, scores: Floats, most: int) -> list[int]:
+    least = np.partition(scores, -most)[-most] if len(scores) > most else 0
+    files = np.flatnonzero((scores >= least) & (scores > 0))
+    found = dict(zip(files.tolist(), scores[files].tolist(), strict=True))
+    return sorted(found, key=lambda file: (-found[file], _tie_break(signals, file)))[:most]
+
+
+def _lent(signals: Signals, files: list[int], scores: Floats) -> Floats:
+    """A link from a file that fits this question. Links count for less the more of them either end has."""
+    lent = np.zeros(len(files), np.float32)
+    table, view = signals.table, signals.view
+    for seed in np.argsort(-scores, kind="stable")[:_SEEDS]:
+        around = table.neighbours(files[seed], view)
+        for n, file in enumerate(files) if around else ():
+            if file in around and scores[n] < scores[seed]:
+                crowd = (len(around) * len(table.neighbours(file, view))) ** 0.25
+                lent[n] = max(lent[n], (scores[seed] - scores[n]) / crowd)
+    return lent

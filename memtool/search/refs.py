@@ -1,0 +1,69 @@
+"""From a REF, which is an id or a path, to its file."""
+
+import os
+import unicodedata
+from pathlib import Path
+
+from memtool.errors import MemtoolError
+from memtool.history import log
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry
+from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
+from memtool.store.reader import Reader
+from memtool.text.encoding import readable
+
+_FOR_AGENTS = (*MEMORY_KINDS, *LOG_KINDS, "charter", "text")
+
+
+def resolve(catalog: Catalog, reader: Reader, ref: str) -> Entry:
+    """By id or path, exactly. What a reader may not see does not exist for them."""
+    ref = os.fspath(ref)
+    path = as_path(catalog.store.root, ref)
+    spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
+    found = [catalog.entries[each] for each in spellings if each in catalog.entries][:1]
+    if found and found[0].skipped and reader.agent is None:
+        raise MemtoolError("refused", f"{path} is skipped: {found[0].skipped}.", "`memtool check` names the repair.")
+    found = found or [entry for entry in catalog.entries.values() if ref and entry.id == ref]
+    found = [entry for entry in found if entry.kind == "charter" or catalog.sees(reader, entry)]
+    found = [entry for entry in found if not reader.agent or entry.kind in _FOR_AGENTS]
+    if len(found) > 1:
+        paths = ", ".join(sorted(entry.path for entry in found))
+        raise MemtoolError("refused", f"Several files have the id {ref}: {paths}.", "Name one by its path.")
+    if not found:
+        raise _not_found(catalog, reader, ref)
+    return found[0]
+
+
+def path_in_history(catalog: Catalog, ref: str) -> str:
+    """Like `resolve`, but a forgotten memory counts too."""
+    try:
+        return resolve(catalog, Reader(), ref).path
+    except MemtoolError as error:
+        path = as_path(catalog.store.root, ref)
+        is_inside = not os.path.isabs(path) and ".." not in path.split("/") and "\0" not in path
+        if error.code == "not-found" and is_inside and (earlier := log.last_path(catalog.store, path)):
+            return earlier
+        raise
+
+
+def as_path(root: Path, ref: str) -> str:
+    """A path from the vault's top, for one that was given that way or in full."""
+    if os.path.isabs(ref) and "\0" not in ref:
+        place = Path(ref).parent.resolve() / Path(ref).name
+        return place.relative_to(root).as_posix() if place.is_relative_to(root) else ref
+    return ref.replace(os.sep, "/").removeprefix("./")
+
+
+def _not_found(catalog: Catalog, reader: Reader, ref: str) -> MemtoolError:
+    from rapidfuzz import fuzz, process
+
+    visible = catalog.visible(reader, MEMORY_KINDS)
+    names = {(entry.path, n): name for entry in visible for n, name in enumerate((Path(entry.path).stem, entry.id))}
+    close = process.extract(Path(readable(ref)).stem, names, scorer=fuzz.WRatio, processor=str.lower, score_cutoff=70)
+    paths = list(dict.fromkeys(path for *_, (path, _) in close))[:3]
+    hint = f"Did you mean {' or '.join(paths)}?" if paths else "Recall or list memories to find its id or path."
+    if survivor := next((entry for entry in visible if ref in entry.facts_of("merged")), None):
+        hint, paths = f"It was merged into {survivor.path}.", [survivor.path]
+    if reader.agent is None and catalog.settings.ignores(as_path(catalog.store.root, ref)):
+        hint = "A rule in memtool.yaml ignores that folder."
+    return MemtoolError("not-found", f"No memory has the id or path {ref!r}.", hint, suggestions=paths)

@@ -1,0 +1,146 @@
+"""What recall returns."""
+
+import datetime
+from dataclasses import dataclass, field
+from typing import Any
+
+from memtool.errors import some
+from memtool.search.totals import Ledger
+from memtool.text.dates import age
+
+FITS = 0.5
+"""The fit from which a passage counts as an answer."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Provenance:
+    """Which memory this is, and where it came from."""
+
+    path: str
+    id: str | None
+    kind: str
+    source: str
+    """`heard`, `read`, `measured`, `inferred`, `invented`, `rebuilt` or `unknown`."""
+    from_: str | None
+    by: str
+    """`person`, or the name of the agent that wrote it down."""
+    date: datetime.date | None
+    age_days: int | None
+    """Since `date`. A hit without a date counts from its file's last change."""
+    project: str | None
+    unconfirmed: bool
+    """An agent says that it heard this, but it quotes no logged turn of the person."""
+    provisional: bool = False
+    """An agent inferred it, or says it of itself, and neither another day's session nor the person has confirmed it."""
+    verified: datetime.date | None = None
+    superseded: bool = False
+    superseded_by: str | None = None
+    """The successor's path, if the reader may see it."""
+    conflict_of: str | None = None
+    """For a conflict copy: the file of which it is another machine's version."""
+    gone: list[str] = field(default_factory=list)
+    """Files that it names and this machine no longer has. Lists do not look."""
+
+    @property
+    def origin(self) -> str:
+        """All of this in one line."""
+        source = "source unknown" if self.source == "unknown" else self.source + " (unconfirmed)" * self.unconfirmed
+        if self.kind in ("session", "handoff"):
+            source = "handoff" if self.kind == "handoff" else f"session log, said by {self.by}"
+        when = str(self.date or "undated")
+        if self.age_days is not None:
+            when += f" ({'' if self.date else 'file changed '}{age(self.age_days)})"
+        parts = [
+            f"{source}, from {self.from_}" if self.from_ else source,
+            f"by {self.by}" if self.by != "person" and self.kind != "session" else "",
+            when,
+            f"project {self.project}" if self.project else "",
+            f"conflict copy: another machine's version of {self.conflict_of}" if self.conflict_of else "",
+            "provisional" * self.provisional,
+            f"verified {self.verified}" if self.verified else "",
+            f"superseded by {self.superseded_by}" if self.superseded_by else "superseded" * self.superseded,
+            f"names what is gone on this machine: {some(self.gone)}" if self.gone else "",
+        ]
+        return " · ".join(filter(None, parts))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit(Provenance):
+    line: int
+    text: str
+    score: float
+    """Orders the hits of one question; it does not compare between questions."""
+    fit: float
+    """How well this answers the question, from 0 to 1. Below 0.5 it is merely near."""
+    signals: dict[str, float]
+    """Each signal's and step's part of the score."""
+
+
+@dataclass(frozen=True)
+class Recalled:
+    question: str
+    hits: list[Hit]
+    weak: bool
+    """True when nothing fits. The hits are then only the nearest things."""
+    missing: list[str]
+    ledgers: list[Ledger] = field(default_factory=list)
+
+    @property
+    def fitting(self) -> list[Hit]:
+        """The hits down to the last that fits. The rest may be named, but not passed off as answers."""
+        return self.hits[: max((n for n, hit in enumerate(self.hits, 1) if hit.fit >= FITS), default=0)]
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Recalled":
+        hits = []
+        for hit in map(dict, data["hits"]):
+            hit |= {key: hit[key] and datetime.date.fromisoformat(hit[key]) for key in ("date", "verified")}
+            hits.append(Hit(from_=hit.pop("from"), **hit))
+        return cls(**{**data, "hits": hits, "ledgers": list(map(Ledger.from_data, data["ledgers"]))})
+
+
+@dataclass(frozen=True)
+class Indexed:
+    files: int
+    passages: int
+    embedded: int
+    missing: list[str]
+
+
+@dataclass(frozen=True)
+class Scores:
+    hit_at_1: float
+    hit_at_5: float
+    mrr: float
+
+
+@dataclass(frozen=True)
+class Miss:
+    question: str
+    rank: int | None
+    first: str | None
+
+
+@dataclass(frozen=True)
+class Hub:
+    path: str
+    questions: list[str]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    tried: int
+    held_out_mrr: float
+    weights: dict[str, float] | None
+    """Offered only when there are enough questions and the gain is beyond chance."""
+    verdict: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Scores):
+    questions: int
+    without: dict[str, Scores]
+    misses: list[Miss]
+    hubs: list[Hub]
+    sweep: Sweep | None
+    missing: list[str]

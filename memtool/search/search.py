@@ -1,0 +1,235 @@
+"""Recall: from a question to hits."""
+
+import hashlib
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from memtool.errors import MemtoolError, count, require_positive, some
+from memtool.machine.database import Database
+from memtool.search import extra, vectors
+from memtool.search.catalog import PASSAGE_BITS, Catalog, Progress
+from memtool.search.hits import Hits
+from memtool.search.meaning import Meaning
+from memtool.search.model import Model, Unavailable, find_model, load_model
+from memtool.search.ranking import rank
+from memtool.search.results import FITS, Indexed, Recalled
+from memtool.search.signals import Signals
+from memtool.search.table import Table
+from memtool.search.terms import chunks
+from memtool.search.vectors import Vectors
+from memtool.store.reader import Reader
+from memtool.store.settings import MODEL
+from memtool.text.encoding import readable
+
+MAX_QUESTION = 2000
+_NO_MEANING = "The semantic signal is missing, so other wordings are not found."
+_SAMPLE = 200
+_FINISH_UP_TO = 1500
+"""A recall embeds this many waiting passages before it answers: a few seconds' work."""
+_CATCH_UP_SECONDS = 0.5
+"""With more waiting, it spends this long on those that the keywords favour."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    """What a caller can wait for."""
+
+    model: bool = True
+    download: bool = True
+    logs: bool = True
+    deadline: float | None = None
+    deep: bool = False
+
+
+class Search:
+    def __init__(self, catalog: Catalog, progress: Progress | None) -> None:
+        self.catalog = catalog
+        self.progress = progress
+        self.table = Table(catalog)
+        self._vectors: Vectors | None = None
+        self._model = ""
+        self._expected: Meaning | None = None
+
+    def close(self) -> None:
+        if self._vectors:
+            self._vectors.database.close()
+            self._vectors = None
+
+    def _update(self) -> None:
+        if self.table.is_mostly_dead():
+            self.close()
+            self.table = Table(self.catalog)
+        self.table.update()
+
+    def vectors(self, *, download: bool, insist: bool = False) -> Vectors:
+        """Raises Unavailable."""
+        name, store = self.catalog.settings.model, self.catalog.store
+        if name is None:
+            raise Unavailable("memtool.yaml says `model: none`.")
+        if self._vectors is None or name != self._model:
+            self.close()
+            if name == MODEL:
+                folder = find_model(name, store.cache, download=download, insist=insist, progress=self.progress)
+            else:
+                # Only `index` fetches it: the setting may have come from another machine.
+                folder = extra.find(name, download and insist, self.progress)
+            # The folder's name is the model's revision, so another revision never meets these vectors.
+            label = hashlib.sha256(f"{name} {folder.name}".encode()).hexdigest()[:12]
+            place = store.cache / f"vectors-1-{label}.sqlite" if self.catalog.database.place else None
+            model = load_model(folder) if name == MODEL else extra.load_other(folder)
+            self._model, self._vectors = name, Vectors(self.table, model, Database(place, vectors.SCHEMA))
+        self._vectors.update()
+        return self._vectors
+
+    def index(self, deadline: float | None = None) -> Indexed:
+        """Finish the vectors. With a deadline this is idle work: it stops in time and downloads nothing."""
+        self._update()
+        try:
+            found = self.vectors(download=deadline is None, insist=True)
+            found.embed(np.flatnonzero(self.table.view(Reader()).passages & ~found.ready), deadline, self.progress)
+            if deadline is None:
+                found.drop_unused()
+        except Unavailable as error:
+            return replace(self.state(), missing=[*self.catalog.missing(Reader()), f"{_NO_MEANING} {error}"])
+        return self.state()
+
+    def meanings(self, missing: list[str], *, download: bool = True) -> Vectors | None:
+        """For features that compare texts, and go by wording alone when there is no model."""
+        self._update()
+        try:
+            return self.vectors(download=download)
+        except Unavailable as error:
+            missing.append(f"{_NO_MEANING} {error}")
+            return None
+
+    def has_model(self, deep: bool = False) -> bool:
+        """Whether a recall would go ahead without downloading anything."""
+        self._update()
+        try:
+            if deep:
+                extra.find(extra.RERANKER, download=False)
+        except Unavailable:
+            return False
+        with suppress(Unavailable):
+            self.vectors(download=False)
+        return self._vectors is not None or self.catalog.settings.model is None
+
+    def state(self) -> Indexed:
+        self._update()
+        view, missing = self.table.view(Reader()), self.catalog.missing(Reader())
+        try:
+            embedded = int(np.count_nonzero(view.passages & self.vectors(download=False).ready))
+        except Unavailable as error:
+            embedded = 0
+            missing.append(f"{_NO_MEANING} {error}")
+        return Indexed(int(np.count_nonzero(view.files)), int(np.count_nonzero(view.passages)), embedded, missing)
+
+    def language_advice(self) -> list[str]:
+        if not self._vectors:
+            return []
+        rows = self.table.rows[self.table.view(Reader()).passages & ~self.table.is_log[self.table.files]]
+        sample = map(self.catalog.passage, rows[:: len(rows) // _SAMPLE + 1].tolist())
+        return extra.suggestion(self._vectors.model, [passage.text for passage in sample if passage])
+
+    def expect(self, question: str) -> None:
+        """Start a loaded model on a question that is about to be asked. This needs no lock."""
+        if (found := self._vectors) and len(question) <= MAX_QUESTION:
+            self._expected = Meaning(found.model, readable(question))
+
+    def _meaning(self, model: Model, question: str) -> Meaning:
+        begun, self._expected = self._expected, None
+        return begun if begun and (begun.model, begun.question) == (model, question) else Meaning(model, question)
+
+    def signals(
+        self,
+        reader: Reader,
+        question: str,
+        missing: list[str],
+        effort: Effort,
+        as_of: date | None = None,
+        hits: Hits | None = None,
+    ) -> Signals | None:
+        """`None` when the reader has nothing to search."""
+        self._update()
+        view = self.table.standing(reader, effort.logs, as_of)
+        if not view.files.any():
+            return None
+        if len(question) > MAX_QUESTION:
+            missing.append(f"Only the first {MAX_QUESTION:,} characters of the question were used.")
+        question = readable(question[:MAX_QUESTION])
+        try:
+            if not effort.model:
+                raise Unavailable("The model was left out to answer quickly.")
+            if not self.catalog.settings.weights.semantic:
+                raise Unavailable("Its weight in memtool.yaml is 0.")
+            found = self.vectors(download=effort.download)
+        except Unavailable as error:
+            missing.append(f"{_NO_MEANING} {error}")
+            found = None
+        meaning = self._meaning(found.model, question).tokens if found else None
+        signals = Signals(self.table, view, question, self.catalog.store.today())
+        if hits and found and meaning:
+            hits.read_ahead(signals, found, until=meaning.done)
+        if effort.deep:
+            try:
+                signals.reranker = extra.reranker(question, effort.download, self.progress)
+            except Unavailable as error:
+                missing.append(f"This is the ordinary ranking, not a deep one. {error}")
+        if reader.agent and effort.logs:
+            self._mark_echoes(reader.agent, signals)
+        if found and meaning:
+            self._catch_up(found, signals, missing, effort)
+            signals.add_meaning(found, *meaning.result())
+        return signals
+
+    def _catch_up(self, found: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:
+        view = signals.view
+        waiting = np.flatnonzero(view.passages & ~found.ready)
+        if len(waiting):
+            deadline = time.monotonic() + _CATCH_UP_SECONDS if len(waiting) > _FINISH_UP_TO else None
+            deadline = min(filter(None, (deadline, effort.deadline)), default=None)
+            urgent = waiting[np.argsort(-(signals.keyword + signals.time)[waiting], kind="stable")]
+            found.embed(urgent, deadline, None if deadline else self.progress)
+            if left := int(np.count_nonzero(view.passages & ~found.ready)):
+                missing.append(
+                    f"{count(left, 'passage')} can be found only by keyword so far; `memtool index` finishes them."
+                )
+
+    def _mark_echoes(self, agent: str, signals: Signals) -> None:
+        """The prompt that an agent is working on is already in the log, and would match its search perfectly."""
+        for path in self.catalog.unflushed:
+            entry = self.catalog.entries.get(path)
+            if entry and entry.by == agent and (line := entry.facts.get("unanswered_line")):
+                first, after = np.searchsorted(self.table.rows, [n << PASSAGE_BITS for n in (entry.row, entry.row + 1)])
+                for at in reversed(range(first, after)):
+                    passage = self.catalog.passage(int(self.table.rows[at]))
+                    if passage is None or passage.line < line:
+                        break
+                    signals.echoes[at] = True
+
+    def recall(self, reader: Reader, question: str, limit: int, effort: Effort, as_of: date | None = None) -> Recalled:
+        if not question.strip():
+            raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
+        require_positive(limit)
+        for _ in range(3):
+            missing, checked = self.catalog.missing(reader), Hits(reader, limit)
+            signals = self.signals(reader, question, missing, effort, as_of, checked)
+            ranked = rank(signals, self.catalog.settings.weights, limit) if signals else []
+            hits = [checked.of(signals, each) for each in ranked] if signals else []
+            # Stamps are hints; what is served must be what the file holds now.
+            stale = [self.table.entries[each.file].path for each, hit in zip(ranked, hits, strict=True) if not hit]
+            if not stale:
+                break
+            self.catalog.refresh(deadline=effort.deadline, logs=effort.logs)
+            self.catalog.reread(stale)
+        else:
+            missing.append(f"{count(len(stale), 'file')} kept changing while being read, and could not be shown.")
+        found = [hit for hit in hits if hit]
+        weak = all(hit.fit < FITS for hit in found[:5])
+        if signals and not weak and (unknown := signals.unknown(chunks(readable(question[:MAX_QUESTION])))):
+            missing.append(f"Nothing in the vault mentions {some(unknown)}.")
+        return Recalled(question, found, weak, missing)

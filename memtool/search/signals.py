@@ -1,0 +1,182 @@
+"""What each signal says about each passage for one question.
+
+Every signal runs from about 0 to about 1 whatever the vault's size, and is 0 where the question gives it
+nothing to go on. So weights carry over between vaults, and no memory scores without being asked for.
+"""
+
+from collections.abc import Callable
+from datetime import date
+
+import numpy as np
+
+from memtool.search.model import Floats, Integers, likeness, unit
+from memtool.search.periods import periods
+from memtool.search.table import Mask, Table, View
+from memtool.search.terms import question_terms
+from memtool.search.vectors import Vectors
+
+_K1, _B = 1.2, 0.75
+_FILE_SHARE = 0.5
+"""How much of the keyword signal comes from the whole file rather than the passage."""
+_COMMON_WORD = 0.05
+"""What a stop word counts in the question's vector, where the rarest word counts 1."""
+_DAYS_BEFORE, _DAYS_AFTER = 3, 10
+"""How fast nearness to a date fades. Things are written down after they happen more than before."""
+_UNSEEN = 50
+"""Passages assumed beyond the vault, so that among three notes a word in one of them is still rare."""
+_DATE_WORD = 0.3
+"""What a word of a date counts as text. The time signal is what mainly answers it."""
+_NEIGHBOUR = 0.9
+"""What a word counts when it stands in an adjoining passage."""
+
+
+def _rarity(holding: int, among: int) -> float:
+    return float(np.log(1 + (among - holding + 0.5) / (holding + 0.5)))
+
+
+def _saturated(counts: Floats, damping: Floats) -> Floats:
+    return counts / (counts + damping)
+
+
+def _damping(lengths: Floats, among: Mask) -> Floats:
+    mean = float(lengths[among].mean())
+    return np.float32(_K1 * (1 - _B)) + lengths * np.float32(_K1 * _B / max(mean, 1))
+
+
+class Signals:
+    def __init__(self, table: Table, view: View, question: str, today: date) -> None:
+        self.table = table
+        self.view = view
+        self.terms = question_terms(question)
+        self.rarity: dict[tuple[str, ...], float] = {}
+        self.holders: dict[tuple[str, ...], Integers] = {}
+        self.periods, undated = periods(question, today, view.years)
+        self.date_terms: set[tuple[str, ...]] = set()
+        if self.periods:
+            self.date_terms = {term.forms for term in self.terms} - {term.forms for term in question_terms(undated)}
+        self.keyword = self._keyword()
+        self.time = self._time()
+        self.semantic: Floats = np.zeros(len(table.rows), np.float32)
+        self.echoes: Mask = np.zeros(len(table.rows), bool)
+        """Passages that only repeat the request being answered."""
+        self.vectors: Vectors | None = None
+        self.reranker: Callable[[list[str]], list[float]] | None = None
+        self._tokens: Floats = np.zeros((0, 0), np.float32)
+        self._shares: Floats = np.zeros(0, np.float32)
+        self._matched: dict[int, float] = {}
+        self._words: dict[int, bytes] = {}
+
+    def _keyword(self) -> Floats:
+        """BM25 on each passage with the one before it, and on whole files, as a share of the most possible."""
+        table, view = self.table, self.view
+        passages, files = np.count_nonzero(view.passages), np.count_nonzero(view.files)
+        if not view.damping:
+            view.damping.append(_damping(table.with_previous(table.lengths), view.passages))
+            view.damping.append(_damping(table.per_file(table.lengths), view.files))
+        damping, file_damping = view.damping
+        near, whole = np.zeros_like(damping), np.zeros_like(file_damping)
+        most_whole = 0.0
+        for forms in dict.fromkeys(term.forms for term in self.terms):
+            counts = table.counts(forms, view)
+            holders = self.holders[forms] = (counts > 0).nonzero()[0]
+            weight = _DATE_WORD if forms in self.date_terms else 1
+            self.rarity[forms] = weight * _rarity(len(holders), int(passages) + _UNSEEN)
+            near += np.float32(self.rarity[forms]) * _saturated(table.with_previous(counts), damping)
+            in_files = np.bincount(table.files[holders], counts[holders], len(whole)).astype(np.float32)
+            rarity = weight * _rarity(int(np.count_nonzero(in_files > 0)), int(files))
+            whole += np.float32(rarity) * _saturated(in_files, file_damping)
+            most_whole += rarity
+        near *= np.float32((1 - _FILE_SHARE) / (sum(self.rarity.values()) or 1))
+        return near + (whole * np.float32(_FILE_SHARE / (most_whole or 1)))[table.files]
+
+    def _time(self) -> Floats:
+        days = self.table.days
+        if not self.periods:
+            return np.zeros(len(self.table.rows), np.float32)
+        nearness = np.zeros(len(days), np.float32)
+        for period in self.periods:
+            early = np.maximum(period.first.toordinal() - days, 0) / _DAYS_BEFORE
+            late = np.maximum(days - period.last.toordinal(), 0) / _DAYS_AFTER
+            np.maximum(nearness, np.exp(-np.minimum(early + late, 50)), out=nearness, casting="unsafe")
+        nearness[(days == 0) | (nearness < 0.01)] = 0
+        return nearness[self.table.files]
+
+    def add_meaning(self, vectors: Vectors, tokens: Floats, owners: Integers) -> None:
+        """Rare words steer the question's vector: a name that every note holds says little about which."""
+        rarest = _rarity(0, int(np.count_nonzero(self.view.passages)) + _UNSEEN)
+        # The owner -1, for tokens that stand for no word, reads the spare last weight.
+        weights = np.zeros(max([int(owners.max()), *(term.chunk for term in self.terms)]) + 2, np.float32)
+        for term in self.terms:
+            weights[term.chunk] = max(weights[term.chunk], self.rarity[term.forms] / rarest)
+        telling = weights[owners] > 0
+        if not telling.any():
+            return
+        self.vectors = vectors
+        cosines = vectors.matrix @ unit((weights[owners] + np.float32(_COMMON_WORD)) @ tokens)
+        if not (ready := vectors.ready[self.view.passages]).all() and ready.any():
+            cosines[~vectors.ready] = cosines[vectors.ready & self.view.passages].mean()
+        self.semantic = np.maximum(cosines, 0)
+        # A word that the model splits into several tokens still counts once.
+        shares = weights[owners[telling]] / np.bincount(owners[telling])[owners[telling]]
+        self._tokens, self._shares = unit(tokens[telling]), (shares / shares.sum()).astype(np.float32)
+
+    def wordwise(self, positions: list[int]) -> list[float]:
+        """For each word of the question, the closest word in the passage: "bicycle" meets "bike"."""
+        if self.vectors is None:
+            return [0.0] * len(positions)
+        if new := [n for n in positions if n not in self._matched]:
+            at, continues = np.array(new), self.table.continues
+            around = np.array([at, at - continues[at], at + continues[(at + 1) % len(continues)]])
+            needed = sorted(set(around.ravel().tolist()))
+            own, before, after = self._closest(self.vectors, needed)[np.searchsorted(needed, around)]
+            matched = np.maximum(own, np.maximum(before, after) * np.float32(_NEIGHBOUR)) @ self._shares
+            self._matched.update(zip(new, matched.tolist(), strict=True))
+        return [self._matched[n] for n in positions]
+
+    def words(self, vectors: Vectors, positions: list[int]) -> list[bytes]:
+        if new := [n for n in positions if not self._words.get(n)]:
+            self._words.update(zip(new, vectors.words(new), strict=True))
+        return [self._words[n] for n in positions]
+
+    def favourites(self, most: int) -> Integers:
+        """The passages that the keywords and dates favour, best first."""
+        scores = (self.keyword + self.time) * self.view.passages
+        chosen = np.argpartition(-scores, min(most, len(scores) - 1))[:most]
+        chosen = chosen[scores[chosen] > 0]
+        return chosen[np.argsort(-scores[chosen])]
+
+    def _closest(self, vectors: Vectors, positions: list[int]) -> Floats:
+        stored, closest = self.words(vectors, positions), np.zeros((len(positions), len(self._tokens)), np.float32)
+        sizes = np.array([len(words) for words in stored]) // (vectors.model.width // 8)
+        if (has_words := sizes > 0).any():
+            cosines = likeness(b"".join(stored), self._tokens)
+            closest[has_words] = np.maximum.reduceat(cosines, (sizes.cumsum() - sizes)[has_words])
+        return np.maximum(closest, 0)
+
+    def logits(self, positions: Integers) -> Floats:
+        assert self.reranker
+        found = map(self.table.catalog.passage, self.table.rows[positions].tolist())
+        return np.array(self.reranker([passage.searched if passage else "" for passage in found]), np.float32)
+
+    def held_near(self, position: int) -> set[tuple[str, ...]]:
+        """The question's terms that a passage or its neighbours hold."""
+        continues = self.table.continues
+        first = position - bool(continues[position])
+        last = position + bool(continues[(position + 1) % len(continues)])
+        return {
+            forms
+            for forms, holders in self.holders.items()
+            if (at := holders.searchsorted(first)) < len(holders) and holders[at] <= last
+        }
+
+    def unknown(self, chunks: list[str]) -> list[str]:
+        """The question's names and numbers that no passage holds. A hit may be about a look-alike."""
+        absent = [
+            term for term in self.terms if not len(self.holders[term.forms]) and term.forms not in self.date_terms
+        ]
+        exact = (t for t in absent if t.is_name or (len(chunks[t.chunk]) > 2 and any(map(str.isdigit, t.forms[0]))))
+        return list(dict.fromkeys(chunks[term.chunk] for term in exact))
+
+    def share(self, terms: set[tuple[str, ...]]) -> float:
+        """How much of the question these terms are, by rarity."""
+        return sum(self.rarity[forms] for forms in terms) / (sum(self.rarity.values()) or 1)

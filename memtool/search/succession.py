@@ -1,0 +1,38 @@
+"""Which memories have been superseded, by what, and which held on a given day."""
+
+import datetime
+from collections.abc import Iterable
+
+from memtool.search.entry import Entry
+from memtool.store.documents import MEMORY_KINDS
+
+
+def successors(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """Each superseded memory's path, with its successor. Either side's key is enough."""
+    entries = list(entries)
+    involved = [entry for entry in entries if '"supersede' in entry.extra]
+    if not involved:
+        return {}
+    memories = [entry for entry in entries if entry.kind in MEMORY_KINDS]
+    named = {name: entry for entry in memories for name in entry.facts_of("merged")}
+    named |= {name: entry for entry in memories for name in (entry.id, entry.path) if name}
+    found: dict[str, Entry] = {}
+    for entry in sorted(involved, key=lambda entry: (entry.day, entry.path)):
+        found |= {named[old].path: entry for old in entry.facts_of("supersedes") if old in named}
+        if new := next((new for new in entry.facts_of("superseded_by") if new in named), None):
+            found[entry.path] = named[new]
+    # In a circle nothing would be left standing.
+    return {path: successor for path, successor in found.items() if not _returns_to(path, found)}
+
+
+def _returns_to(start: str, found: dict[str, Entry]) -> bool:
+    seen, path = set(), start
+    while path in found and path not in seen:
+        seen.add(path)
+        path = found[path].path
+    return path == start
+
+
+def held_on(day: datetime.date, old: Entry, successor: Entry) -> bool:
+    """A memory that was replaced on its own day still held on that day."""
+    return not successor.day or day.toordinal() <= max(old.day, successor.day - 1)

@@ -1,0 +1,121 @@
+"""One tokenizer for notes and questions."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import Stemmer
+
+from memtool.text.language import Language, date_words, fold, language_of, languages
+
+# Scripts written without spaces (Thai, Lao, Khmer, kana, Han), and Hangul, whose words carry their particles.
+_UNSPACED = "\u0e00-\u0eff\u1780-\u17ff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u00ad"
+_SYMBOLS = "\u20a0-\u20bf\u2190-\u21ff\u2600-\u27bf\U0001f000-\U0001faff"
+_LETTER = rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])"
+_WORD = re.compile(rf"[{_UNSPACED}]+|{_LETTER}+(?:(?:\+\+|\#)(?!\w))?|[{_SYMBOLS}]")
+_ASCII_WORD = re.compile(r"\w+(?:(?:\+\+|\#)(?!\w))?")
+_RUN = re.compile(f"[{_UNSPACED}]")
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_LONGEST = 64
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word of a question."""
+
+    forms: tuple[str, ...]
+    """How each language's notes have it in the index."""
+    chunk: int
+    """Which of the question's chunks it came from."""
+    is_name: bool
+
+
+def _split(text: str) -> list[str]:
+    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(unicodedata.normalize("NFKC", text))
+
+
+@lru_cache(maxsize=65536)
+def _expand(word: str) -> tuple[str, ...]:
+    """A word folded; an identifier whole and in parts; an unspaced run as single and paired characters."""
+    if _RUN.match(word):
+        return (*word, *(word[n : n + 2] for n in range(len(word) - 1)))
+    whole = fold(word).strip("_")[:_LONGEST]
+    parts = _PART.findall(word[:_LONGEST]) if word.isascii() else whole.split("_")
+    return tuple(filter(None, [whole, *(part.lower() for part in parts if len(parts) > 1)]))
+
+
+def words(text: str) -> list[str]:
+    return [folded for word in _split(text) for folded in _expand(word)]
+
+
+@cache
+def _stemmer(language: Language) -> Any:
+    return Stemmer.Stemmer(language.stemmer)
+
+
+@lru_cache(maxsize=65536)
+def _stem(word: str, language: Language) -> str:
+    if word.isdecimal():
+        return word.lstrip("0") or "0"
+    stem: str = _stemmer(language).stemWord(language.irregular.get(word, word))
+    # The mark keeps one language's stems from matching another's words.
+    return stem if language is languages()[0] else f"{stem}+{language.code}"
+
+
+def index_terms(text: str) -> list[str]:
+    """Stop words stay in, so that a question made only of them still finds its note."""
+    folded = words(text)
+    language = language_of(folded)
+    return [_stem(word, language) for word in folded]
+
+
+@cache
+def _everyday_stems() -> frozenset[str]:
+    return frozenset(_stem(word, each) for each in languages() for word in fold(each.data["everyday_words"]).split())
+
+
+def is_everyday(forms: tuple[str, ...]) -> bool:
+    return not _everyday_stems().isdisjoint(forms)
+
+
+def chunks(question: str) -> list[str]:
+    """The question in the pieces that the model tokenizes one by one."""
+    return re.findall(rf"[\w{_MARKS}]+(?:(?:\+\+|\#)(?!\w))?|[^\w\s]", unicodedata.normalize("NFKC", question))
+
+
+def question_terms(question: str, fall_back: bool = True) -> list[Term]:
+    """Without stop words, unless there is nothing else to `fall_back` on."""
+    pieces = chunks(question)
+    found = [(word, n) for n, piece in enumerate(pieces) for word in words(piece)]
+    language = language_of([word for word, _ in found])
+    kept = [(word, n) for word, n in found if word not in language.stop_words] or found * fall_back
+    # Capitals mark a name only where ordinary words have none.
+    capitals_tell = not language.capitalises_nouns and any(piece.islower() for piece in pieces)
+    calendar = date_words("months").keys() | date_words("weekdays").keys() | date_words("seasons").keys()
+
+    def is_name(word: str, n: int) -> bool:
+        starts_sentence = n == 0 or pieces[n - 1] in ".!?:"
+        return capitals_tell and pieces[n].istitle() and not starts_sentence and word not in calendar
+
+    return [
+        Term(
+            forms=tuple(dict.fromkeys(_stem(word, each) for each in languages())),
+            chunk=n,
+            is_name=is_name(word, n),
+        )
+        for word, n in kept
+    ]
+
+
+def shared_terms(own: set[tuple[str, ...]], other: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    """One language's stem is enough: "cited" and "cite" differ for a German stemmer."""
+    theirs = {form for forms in other for form in forms}
+    return {forms for forms in own if not theirs.isdisjoint(forms)}
+
+
+def phrase_terms(phrase: str) -> list[str]:
+    """The forms in which the index may hold a word, or a run of words."""
+    return [" ".join(_stem(word, language) for word in words(phrase)) for language in languages()]

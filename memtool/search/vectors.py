@@ -1,0 +1,120 @@
+"""Each passage's vectors, made as time allows and kept by the hash of its text."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from memtool.machine.database import Database
+from memtool.search.catalog import Progress
+from memtool.search.entry import key_of
+from memtool.search.model import Floats, Integers, Model, unit
+from memtool.search.table import Mask, Table
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB);
+CREATE TABLE IF NOT EXISTS words (key INTEGER PRIMARY KEY, words BLOB);
+CREATE TABLE IF NOT EXISTS texts (key INTEGER PRIMARY KEY, vector BLOB);
+"""
+_BATCH = 64
+_LOADED_AT_ONCE = 8192
+
+
+class Vectors:
+    def __init__(self, table: Table, model: Model, database: Database) -> None:
+        self.table = table
+        self.model = model
+        self.database = database
+        self.ready: Mask = np.zeros(0, bool)
+        self._matrix: Floats = np.zeros((0, model.width), np.float32)
+
+    @property
+    def matrix(self) -> Floats:
+        return self._matrix[: len(self.ready)]
+
+    def update(self) -> None:
+        """Follow the table, and take up vectors that exist already."""
+        known, size = len(self.ready), len(self.table.keys)
+        first = 0 if self.database.changed_by_others() else known
+        if first == size:
+            return
+        if size > len(self._matrix):
+            # Spare rows cost no memory until they are written, and spare a copy for each new note.
+            grown = np.zeros((size + size // 2 + 1024, self.model.width), np.float32)
+            grown[:known] = self.matrix
+            self._matrix = grown
+        self.ready = np.r_[self.ready, np.zeros(size - known, bool)]
+        wanted = first + np.flatnonzero(~self.ready[first:] & self.table.alive[self.table.files[first:]])
+        self._load(wanted)
+
+    def _load(self, positions: Integers) -> None:
+        keys = self.table.keys[positions]
+        order = np.argsort(keys)
+        for start in range(0, len(order), _LOADED_AT_ONCE):
+            chosen = order[start : start + _LOADED_AT_ONCE]
+            if found := list(self._select("SELECT key, vector FROM vectors", keys[chosen].tolist())):
+                have = np.array([key for key, _ in found], np.int64)
+                at = np.minimum(np.searchsorted(have, keys[chosen]), len(have) - 1)
+                there = have[at] == keys[chosen]
+                self._matrix[positions[chosen[there]]] = self.model.read(b"".join(data for _, data in found))[at[there]]
+                self.ready[positions[chosen[there]]] = True
+
+    def _select(self, query: str, keys: Sequence[int]) -> Iterator[tuple[int, bytes]]:
+        return self.database.sql.execute(f"{query} WHERE key IN ({','.join(map(str, keys))}) ORDER BY key")
+
+    def words(self, positions: list[int]) -> list[bytes]:
+        keys = self.table.keys[positions].tolist()
+        found = dict(self._select("SELECT key, words FROM words", keys))
+        return [found.get(key, b"") for key in keys]
+
+    def embed(self, positions: Integers, deadline: float | None = None, progress: Progress | None = None) -> None:
+        """In the order given. Each batch is saved, so an interrupted run resumes."""
+        if not len(positions):
+            return
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for start in range(0, len(positions), _BATCH):
+                if deadline and time.monotonic() > deadline:
+                    break
+                batch = positions[start : start + _BATCH]
+                # Another process, or an equal passage, may have supplied these meanwhile.
+                self._load(batch)
+                batch = batch[~self.ready[batch]]
+                found = (self.table.catalog.passage(row) for row in self.table.rows[batch].tolist())
+                texts = {key: p.searched for key, p in zip(self.table.keys[batch].tolist(), found, strict=True) if p}
+                made = dict(zip(texts, pool.map(self.model.passage, texts.values()), strict=True))
+                with self.database.writing():
+                    save = self.database.sql.executemany
+                    save(
+                        "INSERT OR IGNORE INTO vectors VALUES (?, ?)",
+                        [(k, e.vector) for k, e in made.items()],
+                    )
+                    save("INSERT OR IGNORE INTO words VALUES (?, ?)", [(k, e.words) for k, e in made.items()])
+                self._load(batch)
+                if progress and len(positions) > 2 * _BATCH:
+                    progress("Embedding passages", min(start + _BATCH, len(positions)), len(positions))
+
+    def of_texts(self, texts: Sequence[str]) -> Floats:
+        """Vectors for texts that need not be passages. They are kept, so each is made once."""
+        keys = list(map(key_of, texts))
+        found: dict[int, bytes] = {}
+        for start in range(0, len(keys), _LOADED_AT_ONCE):
+            for name in ("vectors", "texts"):
+                found.update(self._select(f"SELECT key, vector FROM {name}", keys[start : start + _LOADED_AT_ONCE]))
+        if wanted := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                made = [each.vector for each in pool.map(self.model.passage, wanted.values())]
+            with self.database.writing():
+                self.database.sql.executemany(
+                    "INSERT OR IGNORE INTO texts VALUES (?, ?)", zip(wanted, made, strict=True)
+                )
+            found.update(zip(wanted, made, strict=True))
+        return unit(self.model.read(b"".join(found[key] for key in keys)))
+
+    def drop_unused(self) -> None:
+        used = set(self.table.keys[self.table.alive[self.table.files]].tolist())
+        with self.database.writing():
+            unused = [row for row in self.database.sql.execute("SELECT key FROM vectors") if row[0] not in used]
+            for name in ("vectors", "words"):
+                self.database.sql.executemany(f"DELETE FROM {name} WHERE key = ?", unused)

@@ -1,0 +1,1 @@
+"""What is recorded of an agent's sessions, and what the person has allowed."""

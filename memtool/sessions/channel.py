@@ -1,0 +1,87 @@
+"""A text channel between listeners and one autonomous agent. Its state belongs to this machine."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from string import Template
+from typing import Any
+
+from memtool.errors import MemtoolError
+from memtool.store import guards
+from memtool.store.shipped import shipped
+from memtool.store.store import Store
+from memtool.text.secrets import redact
+
+_KEPT_MESSAGES = 200
+_MAX_MESSAGE = 8000
+
+
+@dataclass(frozen=True)
+class Message:
+    number: int
+    time: datetime
+    text: str
+    from_listener: bool
+    state: str
+    """A listener's message is `waiting`, `delivered`, `answered`, or met with `silence`."""
+
+
+@dataclass(frozen=True)
+class Said:
+    messages: list[Message]
+    response: str | None
+    missing: list[str]
+
+
+def frame(store: Store, agent: str) -> str:
+    allowance = store.settings().budgets.get(agent)
+    cost = "You have no token budget."
+    if allowance:
+        cost = f"Actions spend a token budget ({allowance.typed}). At zero they are refused until it refreshes."
+    text = Template(shipped("templates/channel-frame.md").read_text(encoding="utf-8"))
+    return text.substitute(agent=agent, budget=cost, chain_cap=store.settings().chain_cap).strip()
+
+
+def post(store: Store, state: dict[str, Any], text: str, from_listener: bool) -> int:
+    messages = state.setdefault("messages", [])
+    number = messages[-1]["number"] + 1 if messages else 1
+    message = {"number": number, "time": store.clock().isoformat(), "text": text, "from_listener": from_listener}
+    messages.append(message | {"state": "waiting" if from_listener else "said"})
+    state["messages"] = [
+        each for each in messages if each["state"] == "waiting" or each["number"] > number - _KEPT_MESSAGES
+    ]
+    return number
+
+
+def away_until(store: Store, state: dict[str, Any]) -> datetime | None:
+    until = datetime.fromisoformat(state["until"]) if state.get("until") else None
+    return until if until and until > store.clock() else None
+
+
+def _messages(store: Store) -> list[Message]:
+    return [
+        Message(**each | {"time": datetime.fromisoformat(each["time"])})
+        for each in store.local("channel").get("messages", [])
+    ]
+
+
+def say(store: Store, text: str | None, wait: float) -> Said:
+    """Leave a message and wait for its response; without one, show the conversation."""
+    if text is None:
+        return Said(_messages(store), None, [])
+    guards.require_text(text, "message")
+    if len(text) > _MAX_MESSAGE:
+        raise MemtoolError(
+            "refused", f"A message holds at most {_MAX_MESSAGE:,} characters.", "Add long texts to the library."
+        )
+    with store.changing_local("channel") as state:
+        number, until = post(store, state, redact(text.strip()), True), away_until(store, state)
+    deadline = time.monotonic() + (0 if until else wait)
+    while (since := [each for each in _messages(store) if each.number >= number])[0].state in ("waiting", "delivered"):
+        if time.monotonic() >= deadline:
+            why = f"The agent is away until {until:%Y-%m-%d %H:%M}." if until else "No response yet."
+            return Said(since, None, [f"{why} The message is kept, and `memtool say` shows what follows."])
+        time.sleep(0.1)
+    if since[0].state == "silence":
+        return Said(since, None, ["The agent read it and chose to stay silent."])
+    return Said(since, next(each.text for each in since if not each.from_listener), [])

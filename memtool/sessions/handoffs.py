@@ -1,0 +1,138 @@
+"""What one session leaves for the next: written by it, or rebuilt from its log."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import islice
+
+from memtool.errors import count
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry
+from memtool.search.index import Index
+from memtool.sessions import known, projects
+from memtool.sessions.place import Place
+from memtool.sessions.process import host_process
+from memtool.sessions.spooled import key_in, session_of
+from memtool.store import guards, logs
+from memtool.store.journal import Change
+from memtool.store.operations import Operation
+from memtool.store.reader import Reader
+from memtool.store.shipped import fill
+from memtool.store.transaction import Receipt, transaction
+from memtool.text.dates import age
+from memtool.text.encoding import one_line, with_line_end
+from memtool.text.names import new_id
+from memtool.text.secrets import redact
+
+_QUOTED_TURNS = 4
+_TURN_WIDTH = 400
+_LOOKED_AT = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class HandedOff(Receipt):
+    id: str
+    path: str
+    project: str | None
+    branch: str | None
+
+
+@dataclass(frozen=True)
+class Handoff:
+    path: str
+    source: str
+    """`rebuilt`, or `written` by the session itself."""
+    origin: str
+    text: str
+
+
+def _of_branch(entries: list[Entry], project: str | None, branch: str) -> list[Entry]:
+    return [entry for entry in entries if (entry.project, entry.facts["branch"]) == (project or "", branch)]
+
+
+def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff:
+    text = with_line_end(text).strip()
+    guards.require_text(text, "handoff")
+    guards.require_no_secret(reader, text, "", False)
+    with transaction(index.store) as current:
+        project = projects.register(current, place, reader.actor) or reader.project
+        catalog, now, own_id = index.catalog(), index.store.clock(), new_id()
+        # Two handoffs within one second must still have an order.
+        latest = [known.time_of(entry) for entry in known.newest_first(catalog, Reader(), "handoff")[:1]]
+        now = max([now, *(t + timedelta(seconds=1) for t in latest if abs(t - now) < timedelta(minutes=1))])
+        log = own_log(catalog, reader, project)
+        path = f"sessions/{now:%Y/%m/%d-%H%M}-handoff-{own_id}.md"
+        header = {
+            "id": own_id,
+            "from": log and f"{log.path}#{log.facts['turns']}",
+            "date": now.date().isoformat(),
+            "time": now.isoformat(timespec="seconds"),
+            "by": reader.actor,
+            "project": project,
+            "branch": place.branch,
+        }
+        data = fill("handoff.md", {key: value or None for key, value in header.items()}, text).encode()
+        guards.require_readable(path, data)
+        receipt = current.apply(Operation("handoff", reader.actor, f"Hand off {path}"), [Change(path, None, data)])
+    return HandedOff(id=own_id, path=path, project=project, branch=place.branch or None, **vars(receipt))
+
+
+def own_log(catalog: Catalog, reader: Reader, project: str | None) -> Entry | None:
+    """A tool call carries no session id: take the session under the same host process, else the last to speak."""
+    recent = known.newest_first(catalog, reader, "session")[:_LOOKED_AT]
+    running = [
+        log
+        for log in recent
+        if log.project == (project or "") and reader.agent in (None, log.by)
+        if known.state_of(catalog, log) == "running"
+    ]
+    host = host_process()
+    return min(running, key=lambda log: session_of(catalog.store, key_in(log.path)).host != host, default=None)
+
+
+def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missing: list[str]) -> list[Handoff]:
+    """The last written handoff, and before it a rebuilt one if a session has since ended without."""
+    written = [e for e in known.newest_first(catalog, reader, "handoff") if e.project == (reader.project or "")]
+    last = next(iter(_of_branch(written, reader.project, branch)), None)
+    found = []
+    if last:
+        origin = f"written by {last.by}, {_when(catalog, last)}"
+        found.append(Handoff(last.path, "written", origin, redact(catalog.store.read(last.path).body.strip())))
+    all_logs = known.newest_first(catalog, reader, "session")
+    others = (log for log in _of_branch(all_logs, reader.project, branch) if key_in(log.path) != key)
+    states = [(log, known.state_of(catalog, log)) for log in islice(others, _LOOKED_AT)]
+    if running := {key_in(log.path): log for log, state in reversed(states) if state == "running"}:
+        where = next(reversed(running.values())).path
+        missing.append(f"{count(len(running), 'other session')} still running here, with no handoff yet: {where}")
+    for log, state in states:
+        if key_in(log.path) in running or not log.facts["last_asked"]:
+            continue
+        cited, _, number = (last.from_ if last else "").partition("#")
+        covered = int(number) if cited == log.path and number.isdecimal() else 0
+        is_older = last and not covered and known.time_of(log) < known.time_of(last)
+        if not is_older and log.facts["last_asked"] > covered:
+            found.insert(0, _rebuilt(catalog, log, covered))
+            how = "ended" if state == "ended" else "fell silent"
+            what = "went on after its handoff" if covered else f"{how} without a handoff"
+            missing.append(f"The last session {what}. What is labelled `rebuilt` only quotes its log.")
+        break
+    if not found:
+        elsewhere = f" The last on another branch is {written[0].path}." if written else ""
+        missing.append(f"There is no handoff for this project and branch.{elsewhere}")
+    return found
+
+
+def _when(catalog: Catalog, entry: Entry) -> str:
+    moment = known.time_of(entry)
+    return f"{moment:%Y-%m-%d %H:%M} ({age((catalog.store.today() - moment.date()).days)})"
+
+
+def _rebuilt(catalog: Catalog, log: Entry, after: int) -> Handoff:
+    """How it began and how it ended, word for word. Nothing is summarised, so nothing can be made up."""
+    turns = logs.turns(catalog.store.read(log.path))
+    speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH and turn.number > after]
+    shown = speech[:1] + speech[1:][-_QUOTED_TURNS:]
+    lines = [f'Turn {turn.number}, {turn.who}: "{one_line(turn.text, _TURN_WIDTH)}"' for turn in shown]
+    if len(speech) > len(shown):
+        lines.insert(1, f"({count(len(speech) - len(shown), 'turn')} left out)")
+    origin = f"rebuilt from the log of {log.by}, {_when(catalog, log)}"
+    return Handoff(log.path, "rebuilt", origin, redact("\n".join(lines)))

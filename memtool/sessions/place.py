@@ -1,0 +1,124 @@
+"""How a working folder is recognised again. Hooks import this, so it loads next to nothing.
+
+A folder has marks: `commit:` its first commit, `remote:` its origin, and `here:` for this machine alone.
+Nothing is ever written into the folder itself.
+"""
+
+import hashlib
+import os
+import re
+import sys
+from contextlib import suppress
+from typing import NamedTuple
+
+from memtool.machine.state import git_folder, read_disposable, read_line, write_json
+
+_GET_GENERATION = 0x80087601
+
+
+class Place(NamedTuple):
+    folder: str = ""
+    name: str = ""
+    """What the project is called if it has no name yet. Empty where there is no project."""
+    marks: tuple[str, ...] = ()
+    branch: str = ""
+    top: str = ""
+    """The top of its checkout."""
+    main: str = ""
+    """The top of the main checkout, which differs in a worktree."""
+
+
+def place_of(folder: str, vault: str, state: str, seconds: float = 30) -> Place:
+    folder = top = os.path.realpath(folder)
+    while (git := git_folder(top)) is None and top != os.path.dirname(top):
+        top = os.path.dirname(top)
+    not_projects = (os.path.realpath(os.path.expanduser("~")), os.path.dirname(top) if git is None else "")
+    if git is None or top in not_projects:
+        if folder in (*not_projects, vault) or not os.path.isdir(folder):
+            return Place(folder)
+        return Place(folder, os.path.basename(folder), (here_mark(folder),))
+    if top == vault:
+        return Place(folder)
+    common = os.path.normpath(os.path.join(git, read_line(os.path.join(git, "commondir"))))
+    main = os.path.dirname(common) if os.path.basename(common) == ".git" else common
+    here = here_mark(main)
+    marks = _travelling_marks(top, common, here, state, seconds)
+    name = next((mark.rpartition("/")[2] for mark in marks if mark.startswith("remote:")), os.path.basename(main))
+    return Place(folder, name.removesuffix(".git"), (here, *marks), _branch(top, git, seconds), top, main)
+
+
+def _branch(top: str, git: str, seconds: float) -> str:
+    """Reading the file spares each hook a process. In git's reftable format it holds a name that no branch can have."""
+    head = read_line(os.path.join(git, "HEAD"))
+    if head != "ref: refs/heads/.invalid":
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else ""
+
+    from pathlib import Path
+
+    from memtool.errors import MemtoolError
+    from memtool.git.run import Git
+
+    with suppress(MemtoolError):
+        return Git(Path(top), seconds).branch()
+    return ""
+
+
+def here_mark(folder: str) -> str:
+    """Survives a move. An inode's number alone would not do: a later folder can get it again."""
+    status = os.stat(folder)
+    born = getattr(status, "st_birthtime", None)
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            handle = os.open(folder, os.O_RDONLY)
+            try:
+                born = int.from_bytes(fcntl.ioctl(handle, _GET_GENERATION, bytes(8)), sys.byteorder)
+            finally:
+                os.close(handle)
+    return f"here:{status.st_ino}-{born}" if born else f"here:{folder}"
+
+
+def _travelling_marks(top: str, common: str, here: str, state: str, seconds: float) -> list[str]:
+    """From git, and then from a cache for as long as the repository's configuration stays the same."""
+    cache = os.path.join(state, "cache", "places", hashlib.sha256(os.fsencode(here)).hexdigest()[:16] + ".json")
+    try:
+        stamp = os.stat(os.path.join(common, "config")).st_mtime_ns
+    except OSError:
+        stamp = 0
+    known = read_disposable(cache)
+    if known.get("stamp") == stamp:
+        return list(known["marks"])
+
+    from pathlib import Path
+
+    from memtool.errors import MemtoolError
+    from memtool.git.run import Git
+
+    git, marks, is_final = Git(Path(top), seconds), [], True
+    with suppress(MemtoolError):
+        if remote := _remote(git.text("config", "--get", "remote.origin.url", ok=(0, 1))):
+            marks.append(f"remote:{remote}")
+        if not os.path.exists(os.path.join(common, "shallow")):
+            first = git.text("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--", ok=(0, 128))
+            marks += [f"commit:{first[:16]}"] if first else []
+            is_final = bool(first)
+    if is_final:
+        with suppress(OSError):
+            write_json(cache, {"stamp": stamp, "marks": marks}, durable=False)
+    return marks
+
+
+def _remote(url: str) -> str:
+    """`host/owner/name`, without credentials, and the same over SSH and HTTPS. Empty for a local path."""
+    found = re.fullmatch(r"(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])/*([^?#]+?)(?:\.git)?/*(?:[?#].*)?", url)
+    return f"{found[1]}/{found[2]}".lower() if found and ":" in url and not url.startswith("file:") else ""
+
+
+def is_same(marks: "tuple[str, ...] | list[str]", others: "tuple[str, ...] | list[str]") -> bool:
+    shared = {mark.partition(":")[0] for mark in set(marks) & set(others)}
+    if shared != {"commit"}:
+        return bool(shared)
+    # Projects begun from one template share their first commit. The host is left out, since SSH aliases vary.
+    ours, theirs = ({m.partition("/")[2] for m in each if m.startswith("remote:")} for each in (marks, others))
+    return not ours or not theirs or bool(ours & theirs)

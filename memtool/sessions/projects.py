@@ -1,0 +1,151 @@
+"""Projects' names. `projects.yaml` ties each name to the marks that find it on any machine."""
+
+import os
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from memtool.errors import MemtoolError, Unreadable
+from memtool.machine import files
+from memtool.machine.state import read_disposable, state_folder
+from memtool.markdown.header import read_fields
+from memtool.markdown.splice import document_span, set_setting
+from memtool.markdown.yamltext import strings
+from memtool.sessions import consent
+from memtool.sessions.place import Place, here_mark, is_same, place_of
+from memtool.store.documents import PERSON
+from memtool.store.journal import Change
+from memtool.store.operations import Operation
+from memtool.store.settings import PROJECTS
+from memtool.store.store import Store, no_vault
+from memtool.store.transaction import Transaction, transaction
+from memtool.text.encoding import decode, split_lines
+from memtool.text.names import slug
+
+_OPENING = b"# Each project's name, with the marks by which its repository is recognised on any machine.\n"
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: str
+    name: str | None
+    branch: str | None
+    vault: str | None
+    """Where its sessions go; `None` when it has no memory at all."""
+    listed: bool
+    recorded: bool
+    missing: list[str]
+
+
+def _tracked(store: Store) -> tuple[bytes | None, dict[str, list[str]]]:
+    data = files.read_if_there(store.place(PROJECTS))
+    try:
+        lines = split_lines(decode(data or b"")[0])
+        found = read_fields(lines, *document_span(lines))
+    except Unreadable as error:
+        raise MemtoolError("settings", f"{PROJECTS}: {error.reason}.", error.repair) from None
+    # A broken line still reserves its name, so that no other project is given its memories.
+    return data, {each.key: [] if each.fault else strings(each.value) for each in found}
+
+
+def name_of(store: Store, place: Place) -> str | None:
+    """Its name, or the one that it would get. Asking writes nothing."""
+    if not place.name:
+        return None
+    here, tracked = store.local("projects"), _tracked(store)[1]
+    for known in (here, tracked):
+        if found := next((name for name, marks in known.items() if is_same(place.marks, marks)), None):
+            return found
+    stem, taken = slug(place.name, "project"), {name.casefold() for name in (*here, *tracked)}
+    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
+
+
+def is_registered(store: Store, place: Place) -> bool:
+    name = name_of(store, place) or ""
+    known = {*store.local("projects").get(name, ()), *_tracked(store)[1].get(name, ())}
+    folders = read_disposable(store.state / "folders.json").get(name, ())
+    return known.issuperset(place.marks) and (place.top or place.folder) in folders
+
+
+def register(current: Transaction, place: Place, actor: str, name: str | None = None) -> str | None:
+    """Fix a project's name, before the first file is saved under it."""
+    store = current.store
+    name = name or name_of(store, place)
+    if name is None:
+        return None
+    own = reserve(store, place, name)
+    _note_folder(store, name, place.top or place.folder)
+    data, tracked = _tracked(store)
+    marks = sorted({*tracked.get(name, ()), *place.marks} - set(own))
+    if sorted(tracked.get(name, ["absent"])) != marks:
+        text, encoding = decode(data or _OPENING)
+        for other, theirs in tracked.items():
+            if other != name and is_same(place.marks, theirs):
+                text = set_setting(text, other, [mark for mark in theirs if mark not in marks])
+        new = encoding.encode(set_setting(text, name, marks), PROJECTS)
+        current.apply(Operation("project", actor, f"Recognise the project {name}"), [Change(PROJECTS, data, new)])
+    return name
+
+
+def reserve(store: Store, place: Place, name: str) -> list[str]:
+    """Tie the name to the folder on this machine. Returns the marks that do so."""
+    own = [mark for mark in place.marks if mark.startswith("here:")]
+    with store.changing_local("projects") as known:
+        known |= {each: [mark for mark in marks if mark not in own] for each, marks in known.items()}
+        known[name] = sorted({*known.get(name, ()), *own})
+    return own
+
+
+def _note_folder(store: Store, name: str, folder: str) -> None:
+    """Where the files that the project's memories name can be looked for."""
+    folders = read_disposable(store.state / "folders.json")
+    if folder and folder not in folders.get(name, ()):
+        store.save_local("folders", folders | {name: [folder, *filter(os.path.isdir, folders.get(name, ()))]})
+
+
+def at(store: Store, folder: Path) -> Place:
+    if not folder.expanduser().is_dir():
+        raise MemtoolError("not-found", f"There is no folder {folder}.", "Name the project's folder.")
+    return place_of(str(folder.expanduser()), str(store.root), str(store.state))
+
+
+def project(store: Store, folder: Path, name: str | None, use: str | None) -> Project:
+    """Show a folder's project, after naming it or choosing its vault: `this`, `none`, `default` or a path."""
+    place, missing = at(store, folder), []
+    if use is not None:
+        _choose(store, place, use)
+    if name is not None:
+        if not place.name or name != slug(name):
+            message = f"{name!r} cannot name a project." if place.name else f"{place.folder} cannot be a project."
+            raise MemtoolError("usage", message, "Use a project's folder, and lower-case letters, digits and dashes.")
+        if is_registered(store, place) and (old := name_of(store, place)) != name:
+            missing.append(f"Memories, handoffs and logs saved under {old} keep that name, and are not shown here now.")
+        with transaction(store) as current:
+            register(current, place, PERSON, name)
+    choice = consent.choice_for(consent.choices(str(store.state)), place)
+    vault = str(store.root) if choice is None or choice["vault"] == "this" else choice["vault"]
+    return Project(
+        folder=place.folder,
+        name=name_of(Store(Path(vault)), place) if vault else None,
+        branch=place.branch or None,
+        vault=vault,
+        listed=choice is not None,
+        recorded=bool(vault) and consent.visit(str(store.root), PERSON, place.folder).capture == "on",
+        missing=missing,
+    )
+
+
+def _choose(store: Store, place: Place, use: str) -> None:
+    vault = None if use == "none" else use
+    if use not in ("this", "none", "default"):
+        vault = str(Path(use).expanduser().resolve())
+        if state_folder(vault) is None:
+            raise no_vault(Path(vault))
+    here = here_mark(place.folder)
+    with store.changing_local("choices") as chosen:
+        others = chosen.get("projects", [])
+        chosen["projects"] = [each for each in others if each["folder"] != place.folder and each["here"] != here]
+        if use != "default":
+            # A choice for a folder inside a repository is not one for the whole repository.
+            marks = place.marks if place.folder == place.top else ()
+            chosen["projects"].append({"folder": place.folder, "here": here, "marks": marks, "vault": vault})

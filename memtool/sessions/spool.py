@@ -1,0 +1,96 @@
+"""Where events wait until they are flushed into a log: one file each, so no lock is needed and none is torn.
+
+Hooks import this, so it loads next to nothing.
+"""
+
+import hashlib
+import os
+import re
+import time
+from datetime import datetime, timedelta
+from typing import Any
+
+from memtool.machine.state import names_in, read_disposable, write_json
+from memtool.sessions.consent import Visit
+from memtool.sessions.place import Place
+from memtool.sessions.process import host_process, is_running
+from memtool.sessions.turns import as_logged
+
+_FLUSH_AFTER = timedelta(hours=1)
+
+
+def key_of(session_id: str) -> str:
+    return hashlib.sha256(session_id.encode(errors="replace")).hexdigest()[:10]
+
+
+def session_key(session: str, place: Place) -> str:
+    return key_of(session + "".join(place.marks[:1]))
+
+
+def session_file(state: str, key: str) -> str:
+    return os.path.join(state, "sessions", f"{key}.json")
+
+
+def word_file(state: str, key: str) -> str:
+    """What the session's agent is to be told at its next hook."""
+    return os.path.join(state, "sessions", f"{key}.word")
+
+
+def begin(visit: Visit, key: str, when: datetime, anew: bool = False) -> dict[str, Any]:
+    """What is known of a session. Its first event fixes its log and its project; `anew` notes a resume."""
+    place = session_file(visit.state, key)
+    session = read_disposable(place)
+    if anew or not session:
+        name = re.sub(r"[^a-z0-9]+", "-", visit.agent.lower())
+        first = {"log": f"sessions/{when:%Y/%m/%d-%H%M}-{name}-{key}", "agent": visit.agent, "place": visit.place}
+        session = first | session | {"host": host_process()}
+        write_json(place, session)
+    return session
+
+
+def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id: str = "") -> None:
+    # An end holds no words, and a session that was logged before a pause still needs it.
+    if visit.capture != "on" and (who != "end" or not os.path.exists(session_file(visit.state, key))):
+        return
+    session, branch = begin(visit, key, when), visit.place.branch
+    if branch and branch != session.get("branch", Place(*session["place"]).branch) and visit.capture == "on":
+        write_json(session_file(visit.state, key), session | {"branch": branch})
+        record(visit, key, when, "branch", branch)
+    kept = as_logged(text)
+    name = f"{time.time_ns():020}-{os.getpid()}"
+    event = {"who": who, "time": when.isoformat(), "text": kept, "id": key_of(f"{who} {host_id or name} {kept}")}
+    sort = who if who in ("tool", "memtool", "branch", "end") else "speech"
+    for last_try in (False, True):
+        try:
+            write_json(os.path.join(visit.state, "spool", key, f"{name}.{sort}"), event | {"named": bool(host_id)})
+            return
+        except FileNotFoundError:
+            # A flush has just removed the empty folder.
+            if last_try:
+                raise
+
+
+def waiting(state: str) -> dict[str, list[str]]:
+    """Each session's event files, oldest first."""
+    folder = os.path.join(state, "spool")
+    found = {key: names_in(os.path.join(folder, key)) for key in names_in(folder)}
+    return {key: [f"{folder}{os.sep}{key}{os.sep}{name}" for name in names] for key, names in found.items() if names}
+
+
+def speech_in(places: list[str]) -> list[str]:
+    return [place for place in places if place.endswith(".speech")]
+
+
+def is_end(place: str) -> bool:
+    return place.endswith(".end")
+
+
+def is_due(state: str, key: str, places: list[str], when: datetime) -> bool:
+    """A session is flushed when it is over, and once an hour until then."""
+    oldest = read_disposable(places[0]).get("time")
+    return (
+        is_end(places[-1])
+        or not oldest
+        or when - datetime.fromisoformat(oldest) >= _FLUSH_AFTER
+        or is_running(read_disposable(session_file(state, key)).get("host", {})) is False
+    )

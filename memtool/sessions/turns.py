@@ -1,0 +1,81 @@
+"""What a log keeps of a turn, from a hook or a transcript. Hooks import this, so it loads next to nothing."""
+
+import re
+from typing import Any
+
+from memtool.text.quote import TAG
+
+MAX_TURN = 20_000
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+# What hosts and memtool put into a user turn that the person never said.
+_TAGS = (
+    f"{TAG}|system-reminder|task-notification|local-command-\\w+|bash-std\\w+|command-message|hook_context"
+    "|environment_context|user_instructions|tool_result|function_results|ide_\\w+|teammate-message"
+)
+# A tag that is never closed counts only on a line of its own: within a sentence, the person is talking about it.
+_NOT_SAID = rf"(?sm)<({_TAGS})(?:\s[^<>]*)?>.*?</\1>|^<(?:{_TAGS})>$.*"
+_TARGETS = ("command", "cmd", "file_path", "path", "pattern", "url", "query")
+_NOT_FOUND = (
+    r"command not found: ([\w.+-]{1,60})|(?:^|[\s:])([\w.+-]{1,60}): command not found(?!: )"
+    r"|sh: \d+: ([\w.+-]{1,60}): not found|'([\w.+-]{1,60})' is not recognized"
+)
+_SCANNED = 100_000
+
+
+def text_in(data: Any, *keys: str) -> str:
+    return next((data[key] for key in keys if isinstance(data, dict) and isinstance(data.get(key), str)), "")
+
+
+def persons_part(prompt: str) -> str:
+    return (re.sub(_NOT_SAID, "", prompt[:_SCANNED]) + prompt[_SCANNED:]).strip()
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def as_logged(text: str) -> str:
+    """Secrets are redacted here, before anything reaches the disk."""
+    from memtool.text.secrets import redact
+
+    # The margin lets a secret that straddles the cut be recognised whole.
+    kept = redact(re.sub(r"\r\n?", "\n", text[: MAX_TURN + 8192]))[:MAX_TURN].strip()
+    return printable(kept) + f"\n[cut: the turn had {len(text):,} characters]" * (len(text) > MAX_TURN)
+
+
+def call_line(tool: str, given: Any, failed: bool, results: list[Any]) -> str:
+    """The tool and what it was aimed at. Its result is never kept."""
+    from memtool.text.secrets import redact
+
+    tool = tool[:100] or "a tool"
+    words = given.get("command") if isinstance(given, dict) else None
+    if isinstance(words, list) and words:
+        # Codex gives a command as its words, mostly a shell with the line as its last.
+        given = {
+            "command": str(words[-1]) if len(words) == 3 and str(words[1]).endswith("c") else " ".join(map(str, words))
+        }
+    target = "" if "memtool" in tool else redact(text_in(given, *_TARGETS)[:4096]).strip()
+    if text_in(given, "command", "cmd"):
+        target = _joined(target)
+    first = target.partition("\n")[0][:200]
+    absent = _absent_program(target, results)
+    marks = " …" * (first != target) + " (failed)" * failed + f" (not found: {absent})" * bool(absent)
+    return tool + f": {first}" * bool(first) + marks
+
+
+def _joined(command: str) -> str:
+    """Each line may be another program. A here-document is content, and stays on lines of its own."""
+    script, *rest = re.split(r"(?=<<)", command.replace("\\\n", " "), maxsplit=1)
+    lines = (line.strip() for line in script.split("\n") if line.strip() and not line.lstrip().startswith("#"))
+    return " ".join(["; ".join(lines), *rest])
+
+
+def _absent_program(command: str, results: list[Any]) -> str:
+    """It must stand in the command, or this is only a file that tells of such an error."""
+    texts = (each for result in results for each in (result.values() if isinstance(result, dict) else [result]))
+    for text in (text[:2000] + "\n" + text[-2000:] for text in texts if isinstance(text, str)):
+        for found in re.finditer(_NOT_FOUND, text) if "not found" in text or "not recognized" in text else ():
+            name = next(filter(None, found.groups()))
+            if re.search(rf"(?<![^\s;&|(]){re.escape(name)}(?![^\s;&|)])", command):
+                return str(name)
+    return ""

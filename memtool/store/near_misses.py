@@ -1,0 +1,87 @@
+"""Near misses of what marks a note as private. Each counts as the real thing, and `check` reports it."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from memtool.markdown.yamltext import as_bool
+from memtool.text.language import fold
+
+# A key and its value alone on a line or in brackets, as Logseq, TOML, Org, Dataview or a comment has them.
+_PAIR = re.compile(
+    r"(?m)(?:^|[\[(])[^\w\n]{0,12}([^\W\d][\w-]{3,14})"
+    r"(?:::[ \t]*(\w+)|[^\w\n]{1,12}(\w+)(?=[^\w\n]*$|[\])]| +#))"
+)
+_BARE = re.compile(r"(?m)\A\s*---\n(?:(?!---).*\n){0,40}?(private)[ \t]*$")
+_TAGS_LINE = re.compile(r"(?m)^[^\w\n]{0,8}(?:tags?|filetags)[^\w\n:=]{0,4}[:=]+(.*(?:\n[ \t]*[-\"'].*)*)")
+_HASH = re.compile(r"(?<![a-z0-9/&#\\])(?<!\]\()(?<!\[\[)#(?:\[\[([^\]\n]{1,64})|(?=([^\s#]{1,64})))")
+_OPENING = r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`\n]*$)|~{3,})"
+_CLOSED_FENCE, _FENCE = re.compile(rf"(?ms){_OPENING}.*?^[ \t>]*\1[`~]*[ \t]*$"), re.compile(f"(?m){_OPENING}")
+CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++)[^\n]+?(?<!`)(?P=ticks)(?!`)")
+_LINK_TO_HEADING = re.compile(r"\[\[[^\]\n]*#[^\]\n]*\]\]")
+_CUE = re.compile(r"p\w?[rivat]{3}|pr\w\w?[vat]{2}|public")
+"""Most notes have nothing like the word, and need no closer look."""
+_NAMES_A_LEVEL = ("visibility", "privacy", "access", "sharing", "status")
+
+
+def outside_code(text: str) -> str:
+    """Line for line. Where a fence is not plainly closed, nobody can tell what is code, so all of it counts."""
+    rest = _CLOSED_FENCE.sub(lambda block: "\n" * block[0].count("\n"), text)
+    return text if _FENCE.search(rest) else CODE_SPAN.sub(" ", rest)
+
+
+def says_private(key: str, value: str, is_property: bool = False) -> bool:
+    """A property says so unless it plainly denies it. Anything else could be prose, and needs a plain yes."""
+    key, value = fold(key).removeprefix("is").strip("_- "), fold(value)
+    if key == "public":
+        return value == "false"
+    if key in _NAMES_A_LEVEL and _is_like_private(value):
+        return True
+    is_yes = as_bool(value) or value in ("t", "ja")
+    if is_property and key in ("private", "privat"):
+        is_yes = value not in ("", "nein") and as_bool(value) is not False
+    return bool(is_yes) and (key == "privacy" or _is_like_private(key))
+
+
+def _is_like_private(word: str) -> bool:
+    is_slip = 5 < len(word) < 10 and word[0] == "p" and SequenceMatcher(None, word, "private").ratio() > 0.85
+    return is_slip or word in ("prive", "privee", "privado")
+
+
+def near_misses(folded: str) -> Iterator[int]:
+    """The index of each line that seems to say `private: true`."""
+    for found in _PAIR.finditer(folded) if _CUE.search(folded) else ():
+        if says_private(found[1], found[2] or found[3], is_property=bool(found[2])):
+            yield folded.count("\n", 0, found.start(1))
+    if bare := _BARE.match(folded):
+        yield folded.count("\n", 0, bare.start(1))
+
+
+def loose_tags(folded: str) -> list[str]:
+    """Whatever anyone might mean as a tag. Where it ends is left open, as some scripts put no space there."""
+    found = (
+        [linked or bare for linked, bare in _HASH.findall(_LINK_TO_HEADING.sub(" ", folded))] if "#" in folded else []
+    )
+    for listed in _TAGS_LINE.findall(folded) if "tag" in folded else ():
+        items = [item.strip(" \t-#") for item in re.split(r"[,;:\[\]\"'\n]", listed)]
+        found += [*items, *(word.lstrip("#") for item in items for word in item.split())]
+    return list(dict.fromkeys(_joined(tag) for tag in found if tag))
+
+
+def begins_with(loose: str, tag: str) -> bool:
+    """`health-notes` is near enough to `health`; `healthy` is another word."""
+    tag = _joined(fold(tag))
+    return loose.startswith(tag) and not re.match("[a-z0-9]{2}", loose[len(tag) - 1 :])
+
+
+@lru_cache(maxsize=4096)
+def is_near_folder(meant: str, folder: str) -> bool:
+    """By their last names. Dated folders are all one slip apart, so a name with digits must be the same."""
+    meant, name = (fold(each).rstrip("*/. ").rpartition("/")[2] for each in (meant, folder))
+    is_slip = sorted(meant) == sorted(name) or SequenceMatcher(None, meant, name).ratio() > 0.85
+    return meant == name or (meant.isalpha() and is_slip)
+
+
+def _joined(tag: str) -> str:
+    return re.sub(r"[\s_]+", "-", tag)

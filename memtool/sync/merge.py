@@ -1,0 +1,173 @@
+"""Putting our changes on top of their files. docs/sync.md numbers the cases."""
+
+import hashlib
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.git.trees import Blob, Differences
+from memtool.history.moves import moves_in, moves_since
+from memtool.inbox import proposals
+from memtool.machine.files import is_markdown
+from memtool.store.documents import MEMORY_KINDS, Document, parsed
+from memtool.sync import conflicts, files
+from memtool.sync.conflicts import FORGOTTEN, RENAMED, Choice
+from memtool.text.encoding import version_of
+from memtool.text.names import conflict_copy, id_from
+
+
+@dataclass
+class Outcome:
+    changes: dict[str, Blob | None] = field(default_factory=dict)
+    """To their files."""
+    choices: list[Choice] = field(default_factory=list)
+    """Those that leave no conflict copy, by which they could be found again."""
+    remarks: list[str] = field(default_factory=list)
+
+
+def _folded(path: str) -> str:
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def _memories(git: Git, blobs: dict[str, Blob]) -> dict[str, Document]:
+    wanted = {path: blob for path, blob in blobs.items() if is_markdown(path) and blob.is_file}
+    read = zip(wanted, git.blobs([blob.id for blob in wanted.values()]), strict=True)
+    return {path: found for path, data in read if (found := parsed(path, data or b"")) and found.kind in MEMORY_KINDS}
+
+
+class _Merge:
+    def __init__(self, git: Git, mine: Differences, other: Differences, theirs: dict[str, Blob]) -> None:
+        self.git, self.mine, self.other, self.theirs = git, mine, other, theirs
+        self.outcome = Outcome()
+        added = [path for path, (old, _) in other.items() if old is None]
+        self.their_names = {_folded(path): path for path in added}
+        self.their_folders = {_folded(str(folder)) for path in added for folder in PurePosixPath(path).parents}
+
+    def run(self, base: str, ours: str | None, theirs: str) -> Outcome:
+        contested = {path for path in self.mine.keys() & self.other.keys() if self.mine[path][0]}
+        wanted = sorted(contested)
+        our_moves = (
+            moves_since(self.git, base, ours, wanted) if ours and wanted else moves_in(self.git, self.mine, wanted)
+        )
+        self._place(our_moves, moves_since(self.git, base, theirs, wanted) if wanted else {})
+        self._keep_ids_apart()
+        self._close_decided()
+        return self.outcome
+
+    def _place(self, our_moves: dict[str, str], their_moves: dict[str, str]) -> None:
+        for path, (base, ours) in self.mine.items():
+            here, there = our_moves.get(path, path), their_moves.get(path, path)
+            if path in our_moves.values():
+                continue
+            if path in their_moves.values():
+                # That name is taken by another file, which may have changes of ours to receive.
+                self.outcome.changes[self._free(path, ours)] = ours
+            elif here == there == path:
+                self._settle(path, base, ours, self.theirs.get(path))
+            else:
+                self._follow(path, here, there, base)
+
+    def _follow(self, path: str, here: str, there: str, base: Blob | None) -> None:
+        """An edit follows the renaming. Of two new names theirs stays, since others may already use it."""
+        ours, theirs = self.mine[here][1], self.theirs.get(there)
+        name = there if there != path else self._free(here, ours)
+        self.outcome.changes[path] = None
+        if ours is None or theirs is None:
+            self.outcome.changes[name] = ours or theirs
+            self._ask(FORGOTTEN, name)
+            return
+        self._settle(name, base, ours, theirs)
+        if here != there:
+            self._ask(RENAMED, name, here if there != path else path)
+
+    def _settle(self, path: str, base: Blob | None, ours: Blob | None, theirs: Blob | None) -> None:
+        changes = self.outcome.changes
+        if base is None and ours and (theirs is None or self._are_two_memories(path, ours, theirs)):
+            changes[self._free(path, ours)] = ours
+            return
+        if theirs in (base, ours) or ours == base:
+            changes[path] = theirs if ours == base else ours
+            return
+        data = [trees.read(self.git, path, blob) for blob in (base, ours, theirs)]
+        is_plain = all(blob.is_file for blob in (base, ours, theirs) if blob)
+        if not is_plain and ours and theirs:
+            changes[path], changes[conflict_copy(path, self._tag(theirs.id), False)] = ours, theirs
+        elif not is_plain or (result := files.merged(path, *data)) is None:
+            changes[path] = ours or theirs
+            self._ask(FORGOTTEN, path)
+        else:
+            # A mode that one side changed is kept.
+            mode = next((blob.mode for blob in (ours, theirs) if blob and base and blob.mode != base.mode), "")
+            mode = mode or (ours or theirs or Blob("", "")).mode
+            changes[path] = None if result.data is None else trees.write(self.git, path, result.data, mode)
+            if result.other is not None:
+                copy, text = conflicts.as_copy(path, result.other, self._tag(path + version_of(result.other)))
+                changes[copy] = trees.write(self.git, copy, text)
+            self._note_decisions(path, data[1], data[2])
+
+    def _are_two_memories(self, path: str, ours: Blob, theirs: Blob) -> bool:
+        found = (_memories(self.git, {path: blob}).get(path) for blob in (ours, theirs))
+        return len({each.header.text("id") for each in found if each} - {""}) == 2
+
+    def _free(self, path: str, ours: Blob | None) -> str:
+        """Our new file steps aside for a file or folder of theirs, also one that only some systems tell apart."""
+        place, tag = PurePosixPath(path), self._tag(path + (ours.id if ours else ""))
+        for folder in place.parents:
+            if (name := self.their_names.get(_folded(str(folder)))) and name not in self.mine:
+                self.outcome.changes |= {name: None, f"{name}-{tag}": self.theirs[name]}
+        if _folded(path) not in self.their_names and _folded(path) not in self.their_folders:
+            return path
+        free = str(place.with_name(f"{place.stem}-{tag}{place.suffix}"))
+        self.outcome.remarks.append(f"Both machines used the name {path}; this one's file is now {free}.")
+        return free
+
+    @staticmethod
+    def _tag(text: str) -> str:
+        return id_from(hashlib.sha256(text.encode(errors="replace")).digest())
+
+    def _ask(self, case: str, path: str, other: str = "") -> None:
+        blob = self.outcome.changes.get(path)
+        if blob and blob.is_file:
+            self.outcome.choices.append(Choice(case, path, other, version_of(trees.read(self.git, path, blob) or b"")))
+
+    def _ids(self, blobs: dict[str, Blob | None]) -> dict[str, str]:
+        found = _memories(self.git, {path: blob for path, blob in blobs.items() if blob})
+        return {path: own for path, each in found.items() if (own := each.header.text("id"))}
+
+    def _keep_ids_apart(self) -> None:
+        """A renaming is hidden when another file takes the old name. One memory may then arrive under two."""
+        changes = self.outcome.changes
+        theirs, ours = self._ids({path: new for path, (_, new) in self.other.items()}), self._ids(changes)
+        homes = {own: path for path, own in theirs.items() if path not in changes or ours.get(path) == own}
+        for path, own in ours.items():
+            home, blob = homes.get(own, path), changes[path]
+            ours_there = self.mine[home][1] if home in self.mine else self.other.get(home, (None, None))[0]
+            # Where one machine had both, the person has made a copy.
+            if home != path and blob and own not in self._ids({home: ours_there, path: self.theirs.get(path)}).values():
+                changes[path] = None
+                if blob != changes.get(home, self.theirs[home]):
+                    copy, text = conflicts.as_copy(home, trees.read(self.git, path, blob) or b"", self._tag(blob.id))
+                    changes[copy] = trees.write(self.git, copy, text)
+
+    def _note_decisions(self, path: str, *sides: bytes | None) -> None:
+        found = (parsed(path, data or b"") for data in sides if path.startswith(f"{proposals.FOLDER}/"))
+        if {each.header.text("decision") for each in found if each} == {"accepted", "rejected"}:
+            self.outcome.remarks.append(
+                f"The proposal {PurePosixPath(path).stem} was accepted on one machine and rejected on another. It will "
+                "not return, but its change stands until you undo it (`memtool log`)."
+            )
+
+    def _close_decided(self) -> None:
+        """One side may have offered what the other has meanwhile decided."""
+        for offering, deciding in ((self.mine, self.other), (self.other, self.mine)):
+            for path in offering:
+                record = proposals.record_path(PurePosixPath(path).stem)
+                if path == proposals.pending_path(PurePosixPath(path).stem) and deciding.get(record, (None, None))[1]:
+                    self.outcome.changes[path] = None
+
+
+def on_top(git: Git, mine: Differences, base: str, theirs: str, ours: str | None = None) -> Outcome:
+    """`ours` is the commit that `mine` leads to, where it is all of the way there."""
+    return _Merge(git, mine, trees.differences(git, base, theirs), trees.listing(git, theirs)).run(base, ours, theirs)

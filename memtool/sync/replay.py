@@ -1,0 +1,144 @@
+"""After an erase there are two histories, and merging them would bring the text back.
+
+So the work that only the old one has is made again on top of the new one, without what was erased.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from memtool.erase import tombstones
+from memtool.erase.elsewhere import Erasure
+from memtool.erase.scrub import Scrubber, is_text
+from memtool.erase.taken import is_rejoined
+from memtool.erase.tombstones import Mark
+from memtool.errors import MemtoolError
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.git.trees import Blob, Differences
+from memtool.history import past
+from memtool.store.operations import OUTSIDE, Operation
+from memtool.store.store import Store
+from memtool.sync import merge
+from memtool.sync.conflicts import Choice
+
+
+@dataclass
+class Replayed:
+    tip: str
+    choices: list[Choice] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Rift:
+    erased_here: list[Mark]
+    """And still in their history."""
+    erased_there: list[Mark]
+    shared: list[str]
+    """Commits that both sides had before."""
+    left_behind: str | None = None
+    """The old history, where plain git has already moved this vault off it."""
+
+
+def _operations(git: Git, *selection: str) -> dict[str, str]:
+    """Each commit with its operation's id, which a rewrite keeps."""
+    listed = git.text("log", "--format=%H %(trailers:key=Memtool-Id,valueonly,separator=%x20)", *selection, "--")
+    return {words[0]: words[1] for words in map(str.split, listed.splitlines()) if len(words) > 1}
+
+
+def twins(git: Git, old: str, new: str) -> list[str]:
+    """The commits of `old` that `new` has in a rewritten form."""
+    own = _operations(git, old, f"^{new}")
+    rewritten = set(_operations(git, new).values()) if own else set()
+    return [commit for commit, operation in own.items() if operation in rewritten]
+
+
+def holds_both(git: Git, tip: str) -> bool:
+    operations = list(_operations(git, tip).values())
+    return len(set(operations)) < len(operations) and is_rejoined(past.commits(git, tip))
+
+
+def are_related(git: Git, one: str, other: str) -> bool:
+    """An erase may have rewritten even the first commit."""
+    return bool(git.text("merge-base", one, other, ok=(0, 1)) or twins(git, one, other))
+
+
+def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
+    """`None` where the two can be merged, since neither holds what the other has erased."""
+    git = store.git
+    here, there = tombstones.held_by(git, head), tombstones.held_by(git, theirs)
+    if not here and not there:
+        return None
+    noted = [seen, *(tip for tips in store.local("unpublished").values() for tip in tips.values())]
+    noted = noted if are_related(git, head, theirs) else []
+    shared = [tip for tip in dict.fromkeys(noted) if tip and git.resolve(tip)]
+
+    def erased(new: str, new_marks: dict[str, Mark], old: str, old_marks: dict[str, Mark]) -> list[Mark]:
+        unknown = [mark for name, mark in new_marks.items() if name not in old_marks]
+        dropped = (not trees.is_ancestor(git, tip, new) for tip in noted if tip)
+        if unknown:
+            # Two machines may hold the same note in no common commit, as after importing it.
+            whole = [mark for mark in unknown if mark.what != "passage"]
+            is_rewritten = twins(git, old, new) or any(dropped)
+            return unknown if is_rewritten or (whole and Erasure(git, whole, [old], new, []).lives) else []
+        return list(new_marks.values()) if holds_both(git, old) and not holds_both(git, new) else []
+
+    found = Rift(erased(head, here, theirs, there), erased(theirs, there, head, here), shared)
+    if found.erased_here or found.erased_there:
+        return found
+    if seen in shared and seen and not any(trees.is_ancestor(git, seen, tip) for tip in (head, theirs)):
+        # `git pull --rebase` has taken the new history, and left the old one's text in this repository.
+        known = tombstones.held_by(git, seen)
+        if pulled := [mark for name, mark in there.items() if name in here and name not in known]:
+            return Rift([], pulled, shared, seen)
+    return None
+
+
+def unpublished() -> MemtoolError:
+    hint = "To replace its history, keeping all other work: memtool sync --publish-erase"
+    return MemtoolError("refused", "The remote still holds what was erased here. Nothing was exchanged.", hint)
+
+
+def replay(store: Store, old: str, new: str, shared: list[str], erasure: Erasure) -> Replayed:
+    """`shared` are commits of the old history whose work the new one is known to have."""
+    git, done, scrubber = store.git, Replayed(new), Scrubber(erasure.target)
+    stops = "".join(f"^{commit}\n" for commit in (new, *shared, *twins(git, old, new))).encode()
+    for commit in git.run("rev-list", "--reverse", "--topo-order", "--stdin", old, stdin=stops).split():
+        facts = git.run("log", "-1", "--format=%P%x00%an%x00%ae%x00%aI%x00%B", commit.decode(), "--")
+        parents, *author, message = facts.decode(errors="replace").split("\0")
+        base, *merged = parents.split() or [trees.empty(git)]
+        if merged and Operation.from_message("", message).name != OUTSIDE:
+            # memtool's own merges are made again.
+            continue
+        changed = trees.differences(git, base, commit.decode())
+        for other in merged:
+            # What the person wrote to settle a merge is in neither parent.
+            own = trees.differences(git, other, commit.decode())
+            changed = {path: sides for path, sides in changed.items() if path in own}
+        mine = _cleaned(git, commit.decode(), changed, erasure, scrubber)
+        if (changed or merged) and not mine:
+            continue
+        outcome = merge.on_top(git, mine, base, done.tip)
+        message = scrubber.message(message, [path not in mine for path in changed])
+        tree = trees.changed(git, done.tip, outcome.changes)
+        # That it is later than its writing shows every clone that it was made again, on text that its writer never saw.
+        when = max(store.clock().astimezone(), datetime.fromisoformat(author[2]) + timedelta(seconds=1))
+        done.tip = trees.commit(git, tree, [done.tip], message.strip() + "\n", when, author)
+        done.choices += outcome.choices
+        done.remarks += outcome.remarks
+    return done
+
+
+def _cleaned(git: Git, commit: str, changed: Differences, erasure: Erasure, scrubber: Scrubber) -> Differences:
+    def left_of(path: str, blob: Blob | None, is_erased: bool) -> Blob | None:
+        if is_erased or blob is None or not blob.is_file or not is_text(path):
+            return None if is_erased else blob
+        data = trees.read(git, path, blob) or b""
+        left = scrubber.file(path, data)
+        return None if left is None else blob if left == data else trees.write(git, path, left, blob.mode)
+
+    found: Differences = {}
+    for path, (old, new) in changed.items():
+        was_erased, is_erased = erasure.takes(commit, path)
+        found[path] = left_of(path, old, was_erased), left_of(path, new, is_erased)
+    return {path: sides for path, sides in found.items() if sides[0] != sides[1]}

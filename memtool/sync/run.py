@@ -1,0 +1,167 @@
+"""`sync`: commit, fetch, merge, push, and make sure that the remote has it."""
+
+import random
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from memtool import capture
+from memtool.erase import rewrite, tombstones
+from memtool.erase.steps import GIT_SECONDS
+from memtool.errors import MemtoolError, some
+from memtool.git import trees
+from memtool.git.run import Git, split_nul
+from memtool.inbox.findings import Kinds
+from memtool.search.index import Index
+from memtool.store import aside
+from memtool.store.documents import MEMORY_KINDS
+from memtool.store.reader import Reader
+from memtool.store.transaction import transaction
+from memtool.sync import aftermath, remote, replay
+from memtool.sync.aftermath import note
+from memtool.sync.receive import Receiving
+from memtool.sync.remote import Remote
+
+_TRIES = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Synced:
+    synced: bool = True
+    """A sync that fails raises instead."""
+    remote: str
+    commit: str
+    """Both sides hold it."""
+    pulled: int
+    pushed: int
+    changed: list[str]
+    """The files that changed here."""
+    conflicts: list[str]
+    """Files for which a choice waits in the inbox."""
+    held: list[str]
+    """Files that are kept out of commits, and so were not sent."""
+    missing: list[str]
+
+
+def sync(index: Index, kinds: Kinds, given: str | None, join: bool, publish_erase: bool) -> Synced:
+    """The vault is never locked while the network is waited for."""
+    store = index.store
+    with store.locked(name="syncing.lock"):
+        try:
+            return _Sync(index, kinds, join, publish_erase).run(given)
+        except MemtoolError as error:
+            with suppress(MemtoolError):
+                note(store, failure=f"{store.clock():%Y-%m-%d %H:%M}: {error}")
+            raise
+
+
+class _Sync:
+    def __init__(self, index: Index, kinds: Kinds, join: bool, publish_erase: bool) -> None:
+        self.index, self.store, self.git, self.kinds = index, index.store, index.store.git, kinds
+        self.publish_erase = publish_erase
+        self.receiving = Receiving(index, join, publish_erase)
+        self.held: dict[str, str] = {}
+        self.pushed = 0
+
+    def run(self, given: str | None) -> Synced:
+        store, done = self.store, self.receiving
+        if (store.state / "erasing.json").exists():
+            raise MemtoolError("refused", "An erase was interrupted.", "`memtool forget --erase` finishes it.")
+        set_aside = aside.waiting(store)
+        capture.flush(self.index, everything=True)
+        self._commit()
+        chosen = remote.name(store, given) if given is not None else remote.consented(store)
+        conflicts = aftermath.finish(self.index, self.kinds, done.missing)
+        for attempt in range(_TRIES):
+            try:
+                if commit := self._round(chosen, conflicts):
+                    break
+            except MemtoolError as error:
+                if error.code != "changed":
+                    raise
+            time.sleep(random.uniform(0, 0.05 * 2**attempt))
+            self._commit()
+        else:
+            message = f"The vault or {chosen.url} changed during each of {_TRIES} tries, or the remote is locked."
+            raise MemtoolError("git", message, "Your work is safe here. Sync again in a moment.")
+        note(store, seen=commit, failure=None, synced=store.clock().isoformat(timespec="seconds"))
+        (store.state / "unpublished.json").unlink(missing_ok=True)
+        done.missing += aside.remarks(store, set_aside)
+        if self.pushed or done.pulled:
+            done.missing += self.index.guard.news() + self._untracked()
+        return Synced(
+            remote=chosen.url,
+            commit=commit,
+            pulled=done.pulled,
+            pushed=self.pushed,
+            changed=sorted(done.changed),
+            conflicts=sorted(set(conflicts)),
+            held=sorted(self.held),
+            missing=list(dict.fromkeys([*(f"Not sent: {why}" for why in self.held.values()), *done.missing])),
+        )
+
+    def _untracked(self) -> list[str]:
+        """Memories that recall serves here, and that no other machine will have."""
+        known = self.index.run(lambda: self.index.catalog(logs=False).visible(Reader(), MEMORY_KINDS))
+        skipped = {*split_nul(self.git.run("ls-files", "-z")), *self.held, *self.git.changed_paths()}
+        paths = sorted(
+            each.path for each in known if each.path not in skipped and not self.store.is_read_only(each.path)
+        )
+        return [f"Not sent, since git ignores them or they are in another repository: {some(paths)}."] * bool(paths)
+
+    def _commit(self) -> None:
+        with transaction(self.store) as current:
+            current.require_history()
+            self.held = current.held
+
+    def _round(self, chosen: Remote, conflicts: list[str]) -> str | None:
+        """The commit that both sides hold; `None` if someone else was quicker."""
+        git, theirs = self.git, remote.tip(self.git, chosen)
+        head, known = (git.resolve(name) for name in ("HEAD", chosen.tracking))
+        if theirs and theirs == head and not self.index.guard.record.owed():
+            if known != theirs:
+                git.run("update-ref", chosen.tracking, theirs)
+            return theirs
+        self._require_erase_may_go(theirs, known)
+        seen = self.store.local("sync").get("seen") or known
+        if seen and "seen" not in self.store.local("sync"):
+            note(self.store, seen=seen)
+        if theirs and theirs != known:
+            theirs = remote.fetch(git, chosen)
+        is_forced = self.receiving.take(theirs, seen)
+        conflicts += aftermath.finish(self.index, self.kinds, self.receiving.missing)
+        self.index.guard.tell_other_machines()
+        if (head := git.text("rev-parse", "HEAD")) == theirs:
+            return head
+        lease = theirs or "" if is_forced else ""
+        self._require_no_old_history(head)
+        ahead = int(git.text("rev-list", "--count", "--ignore-missing", head, *[f"^{theirs}"] * bool(theirs), "--"))
+        if not remote.push(git, chosen, head, lease):
+            return None
+        self.pushed += ahead
+        if (now := remote.tip(git, chosen)) == theirs:
+            git.run("update-ref", *((chosen.tracking, theirs) if theirs and not lease else ("-d", chosen.tracking)))
+            message = f"{chosen.url} took the push, but does not show it."
+            raise MemtoolError("git", message, "Check that its push URL and its hooks lead to the same repository.")
+        git.run("update-ref", chosen.tracking, head)
+        note(self.store, seen=head)
+        if lease:
+            with self.store.locked():
+                rewrite.purge(self.store, Git(self.store.root, GIT_SECONDS))
+        return head if now == head else None
+
+    def _require_erase_may_go(self, theirs: str | None, known: str | None) -> None:
+        """Before any fetch, which would bring the erased text back into this repository."""
+        waiting = self.store.local("unpublished")
+        if not waiting or not theirs or self.publish_erase or trees.is_ancestor(self.git, theirs, "HEAD"):
+            return
+        seen = self.store.local("sync").get("seen")
+        is_published = known and waiting.keys() <= tombstones.held_by(self.git, known).keys()
+        if not is_published and seen and not trees.is_ancestor(self.git, seen, "HEAD"):
+            raise replay.unpublished()
+
+    def _require_no_old_history(self, head: str) -> None:
+        """A plain `git pull` after an erase joins the old history to the new."""
+        if tombstones.held_by(self.git, head) and replay.holds_both(self.git, head):
+            hint = "Erase it again: `memtool check` names what came back."
+            raise MemtoolError("refused", "This vault holds history that was erased. Nothing was sent.", hint)

@@ -1,0 +1,1 @@
+"""Plain text: its bytes, languages, dates, names and secrets."""

@@ -1,0 +1,105 @@
+"""Bytes to text and back, so that an edit keeps a file's encoding and line ends."""
+
+import codecs
+import hashlib
+import re
+from dataclasses import dataclass
+
+from memtool.errors import MemtoolError, Unreadable
+
+# UTF-32 LE comes first because its mark begins with that of UTF-16 LE.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+")
+_LINE_END = re.compile(r"\r\n|\n|\r")
+_STRAY = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Encoding:
+    name: str = "utf-8"
+    mark: bytes = b""
+
+    @property
+    def errors(self) -> str:
+        """Stray bytes become surrogates and turn back into the same bytes."""
+        return "surrogatepass" if self.name.startswith(("utf-16", "utf-32")) else "surrogateescape"
+
+    def encode(self, text: str, path: str) -> bytes:
+        try:
+            return self.mark + text.encode(self.name, self.errors)
+        except UnicodeEncodeError as error:
+            raise MemtoolError(
+                "refused",
+                f"{path} is saved as {self.name}, which cannot hold {text[error.start]!r}. Nothing was written.",
+                "Save the file as UTF-8 in your editor, then try again.",
+            ) from None
+
+
+def decode(data: bytes) -> tuple[str, Encoding]:
+    """The text, and the encoding that gives back exactly `data`."""
+    encoding = _sniff(data)
+    try:
+        return data[len(encoding.mark) :].decode(encoding.name, encoding.errors), encoding
+    except UnicodeDecodeError:
+        raise Unreadable(f"it is not valid {encoding.name}", "Save it again as UTF-8.") from None
+
+
+def _sniff(data: bytes) -> Encoding:
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return Encoding(name, mark)
+    if b"\0" in data:
+        even, odd = data[0::2].count(0), data[1::2].count(0)
+        if len(data) % 2 == 0 and max(even, odd) > len(data) / 4 and min(even, odd) < len(data) / 50:
+            return Encoding("utf-16-le" if odd > even else "utf-16-be")
+        if even + odd > max(2, len(data) / 500):
+            raise Unreadable("it is not text", "Restore it, or give it another file extension.")
+    if data.isascii():
+        return Encoding()
+    text = data.decode("utf-8", "surrogateescape")
+    stray = len(_STRAY.findall(text))
+    # One bad byte must not turn all of a UTF-8 file's accents into Windows-1252 noise.
+    if stray and len(text) - len(text.encode("ascii", "ignore")) < 2 * stray:
+        return Encoding("cp1252")
+    return Encoding()
+
+
+def readable(text: str) -> str:
+    """Text that any stream or database accepts: stray bytes become U+FFFD."""
+    return text if text.isascii() else _STRAY.sub("\ufffd", text)
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, this counts lines as an editor does."""
+    return _LINE.findall(text)
+
+
+def line_end(text: str) -> str:
+    found = _LINE_END.search(text)
+    return found[0] if found else "\n"
+
+
+def with_line_end(text: str, end: str = "\n") -> str:
+    return _LINE_END.sub(end, text) if end != "\n" or "\r" in text else text
+
+
+def one_line(text: str, width: int = 0) -> str:
+    line = " ".join(text.split())
+    return line[: width - 1].rstrip() + "…" if 0 < width < len(line) else line
+
+
+def version_of(data: bytes) -> str:
+    """A short digest that a write carries to prove what it read."""
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def tokens_in(text: str) -> int:
+    """An estimate that needs no tokenizer: four ASCII characters, or one of any other script."""
+    plain = len(text.encode("ascii", "ignore"))
+    return (plain + 3) // 4 + len(text) - plain

@@ -1,0 +1,133 @@
+"""The inbox, pruning and the charter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtool.errors import MemtoolError
+from memtool.vault.front import Front, several
+
+if TYPE_CHECKING:
+    from memtool.inbox import decide
+    from memtool.inbox.inbox import Inbox, Proposed
+    from memtool.prune import session, verify
+
+
+class Tidying(Front):
+    def inbox(self, id: str | None = None) -> Inbox:
+        """The proposals that wait, the most valuable first; or the one named."""
+        from memtool.features import REVIEW
+        from memtool.inbox import inbox
+        from memtool.inbox.inbox import Inbox
+        from memtool.prune import session
+
+        def read() -> Inbox:
+            if id is None:
+                return inbox.listing(self._index, REVIEW.kinds)
+            (waiting,) = session.chosen(self._index, REVIEW, [id])
+            problem = inbox.problem_with(self._index, REVIEW.kinds, waiting)
+            return Inbox([inbox.shown(REVIEW.kinds, waiting, problem)])
+
+        return self._for_person("read the inbox", read)
+
+    def propose(
+        self, kind: str, refs: Sequence[str], why: str, *, text: str | None = None, value: str | None = None
+    ) -> Proposed:
+        """Ask for a `merge` into the first ref, a `supersede` by the last, a `forget` or a `promote`.
+
+        For an `entry`, the refs are its source and its ledger's topic, and `text` quotes the source.
+        For an `executor`, the ref is its name, `text` its script, and `value` its examples.
+        """
+        from memtool import features
+
+        return self._index.run(
+            lambda: features.propose(self._index, self._reader, kind, several(refs), why, text, value)
+        )
+
+    def accept(
+        self,
+        id: str,
+        *,
+        swap: bool = False,
+        draft: bool = False,
+        editor: Callable[[Path], None] | None = None,
+        reason: str = "",
+    ) -> decide.Decided:
+        """Recheck a proposal against today's files, and make its change in one commit.
+
+        `swap` lets the next ref survive. `editor` may change the result first; with `draft` it starts from the
+        drafter's wording.
+        """
+        from memtool.features import REVIEW
+        from memtool.inbox import decide
+        from memtool.prune import session
+
+        if draft and editor is None:
+            raise MemtoolError("usage", "A draft must be read before it is accepted.", "Give an editor too.")
+
+        def run() -> decide.Decided:
+            (waiting,) = session.chosen(self._index, REVIEW, [id])
+            waiting = session.swapped(self._index, REVIEW.kinds, waiting) if swap else waiting
+            waiting = session.drafted(self._index, REVIEW.kinds, waiting) if draft else waiting
+            return decide.accept(self._index, REVIEW.kinds, waiting, editor, reason)
+
+        return self._for_person("decide proposals", run)
+
+    def reject(
+        self,
+        ids: Sequence[str] = (),
+        *,
+        kind: str | None = None,
+        everything: bool = False,
+        never: bool = False,
+        reason: str = "",
+    ) -> decide.Decided:
+        """Turn down the proposals named, those of a kind, or all. With `never`, that kind stays away too:
+        from their folders, or with `kind` from the whole vault."""
+        from memtool.features import REVIEW
+        from memtool.inbox import decide, inbox
+        from memtool.prune import session
+
+        decide.require_kind(REVIEW.kinds, kind)
+        if not (ids or kind or everything):
+            raise MemtoolError("usage", "No proposal was named.", "Give ids, --kind KIND or --all.")
+
+        def run() -> decide.Decided:
+            named = session.chosen(self._index, REVIEW, several(ids))
+            rest = [
+                e for e in inbox.pending(self._index.catalog()) if e.finding.kind == kind or (everything and not kind)
+            ]
+            declined = [*map(decide.here, named if kind else named + rest), *filter(None, [kind])] if never else []
+            return decide.reject(self._index, REVIEW.kinds, named + rest, list(dict.fromkeys(declined)), reason)
+
+        return self._for_person("decide proposals", run)
+
+    def findings(self) -> Inbox:
+        """Everything that pruning would offer. Nothing is written."""
+        from memtool.features import REVIEW
+        from memtool.prune import session
+
+        return self._for_person("prune", lambda: session.listing(self._index, REVIEW))
+
+    def prune(self) -> session.Pruned:
+        """Put the most valuable findings into the inbox. No memory changes."""
+        from memtool.features import REVIEW
+        from memtool.prune import session
+
+        return self._for_person("prune", lambda: session.unattended(self._index, REVIEW))
+
+    def promote(
+        self, ref: str, *, rule: str | None = None, section: str | None = None, reason: str = ""
+    ) -> decide.Decided:
+        """Move a rule into the charter. A memory that says more than the rule stays."""
+        from memtool.charter import promote
+
+        return self._for_person("change the charter", lambda: promote.promote(self._index, ref, rule, section, reason))
+
+    def verify(self, ref: str, *, anyway: bool = False, reason: str = "") -> verify.Verified:
+        """Check what can be checked, and record the date unless a check fails."""
+        from memtool.prune import verify
+
+        return self._for_person("verify", lambda: verify.verify(self._index, ref, anyway, reason))

@@ -1,0 +1,35 @@
+"""Several machines."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtool.text.dates import Clock, system_clock
+from memtool.vault.front import Folder, Front
+
+if TYPE_CHECKING:
+    from memtool.sync import run, standing
+    from memtool.sync.clone import Cloned
+
+
+class Syncing(Front):
+    @classmethod
+    def clone(cls, url: Folder, path: Folder, *, clock: Clock = system_clock) -> Cloned:
+        """Set up a vault from its remote, in a new or empty folder."""
+        from memtool.sync import clone
+
+        return clone.clone(str(url), Path(path), clock)
+
+    def sync(self, remote: Folder | None = None, *, join: bool = False, publish_erase: bool = False) -> run.Synced:
+        """Commit, fetch, merge and push. Naming a `remote` is the consent to send memories there."""
+        from memtool.features import REVIEW
+        from memtool.sync import run
+
+        given = None if remote is None else str(remote)
+        return self._for_person("sync", lambda: run.sync(self._index, REVIEW.kinds, given, join, publish_erase))
+
+    def status(self) -> standing.Status:
+        from memtool.sync import standing
+
+        return self._for_person("see the status", lambda: standing.status(self._index))

@@ -1,0 +1,15 @@
+"""A recall through the watcher, which spares the caller the index and the model."""
+
+from memtool.search.results import Recalled
+from memtool.store.reader import Reader
+from memtool.text.data import to_data
+from memtool.watch import client
+
+_SECONDS = 20
+
+
+def recall(state: str, reader: Reader, question: str, limit: int, deep: bool = False) -> Recalled | None:
+    """`None` unless a watcher gives a whole answer."""
+    request = {"do": "recall", "reader": to_data(reader), "question": question, "limit": limit, "deep": deep}
+    found = client.ask(state, request, _SECONDS) if client.is_allowed() else None
+    return Recalled.from_data(found) if found and "hits" in found else None

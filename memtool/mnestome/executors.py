@@ -153,7 +153,7 @@ def script_path(name: str) -> str:
 
 @cache
 def seed() -> dict[str, Executor]:
-    scripts = sorted(shipped("seed").glob("*.py"))
+    scripts = sorted(shipped("templates/seed").glob("*.py"))
     found = (parse(each.stem, each.with_suffix(".yaml").read_bytes(), each.read_bytes()) for each in scripts)
     return {each.name: replace(each, is_seed=True) for each in found}
 

@@ -18,7 +18,7 @@ test: lint
 	$(BIN)/pytest -q -rs -n $(WORKERS)
 
 test-models: .venv/installed-models
-	$(BIN)/pytest -q -rs tests/test_models.py
+	$(BIN)/pytest -q -rs tests/search/test_models.py
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py

@@ -10,8 +10,8 @@ from common import sandbox, target
 
 from memtool import Vault
 
-TESTS = Path(__file__).parents[1] / "tests"
-sys.path.append(str(TESTS))
+HELPERS = Path(__file__).parents[1] / "tests/helpers"
+sys.path.append(str(HELPERS))
 HISTORIES = 1000
 
 
@@ -25,7 +25,7 @@ def writers(scratch: Path) -> None:
 
 
 def kills(scratch: Path) -> None:
-    done = subprocess.run([sys.executable, TESTS / "killing.py", scratch / "kills", "1", "500"])
+    done = subprocess.run([sys.executable, HELPERS / "killing.py", scratch / "kills", "1", "500"])
     target("After each kill the next command recovered, with the operation whole or absent", done.returncode == 0)
 
 

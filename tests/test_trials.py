@@ -26,7 +26,9 @@ def test_eight_writers_at_once(vault, shop):
 
 @posix_only
 def test_a_killed_operation_happens_whole_or_not_at_all(tmp_path):
-    done = subprocess.run([sys.executable, HERE / "killing.py", tmp_path, "23", "5"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, HERE / "helpers/killing.py", tmp_path, "23", "5"], capture_output=True, text=True
+    )
     assert done.returncode == 0 and "killed 5 times" in done.stdout, done.stderr
 
 

@@ -4,7 +4,7 @@ After every step:
 1. Each sentence that was not in a confirmed erase is still in a file, in history, in a stash or set aside.
 2. No sentence that was written as private is served to an agent, unless the person has released it.
 
-It uses the public interface alone, so it runs against any release: `python tests/histories.py FIRST COUNT`.
+It uses the public interface alone, so it runs against any release: `python tests/helpers/histories.py FIRST COUNT`.
 """
 
 import os

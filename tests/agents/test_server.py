@@ -14,7 +14,7 @@ from support import MEMTOOL, TOKEN, git_hook, posix_only, read, tree, write
 from memtool import Reader, Vault
 from memtool.text.encoding import tokens_in
 
-NODE_MODULES = Path(__file__).parents[1] / ".venv/node/node_modules"
+NODE_MODULES = Path(__file__).parents[2] / ".venv/node/node_modules"
 
 
 @pytest.mark.parametrize(("mode", "version"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])

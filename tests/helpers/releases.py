@@ -1,6 +1,6 @@
 """The first release: an invented vault that it wrote, what it answered, its interface, and the program itself.
 
-`python tests/releases.py` has that commit write `released/` again. No later code ever writes there.
+`python tests/helpers/releases.py` has that commit write `released/` again. No later code ever writes there.
 """
 
 import hashlib
@@ -22,7 +22,7 @@ import memtool
 from memtool import Vault
 
 FORMAT_1 = "e90190bd2cd5b3f099e064da05ac4cffd3f4ad2a"
-RELEASED = Path(__file__).with_name("released")
+RELEASED = Path(__file__).parents[1] / "released"
 
 
 def unpack(folder):

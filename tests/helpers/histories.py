@@ -192,7 +192,10 @@ class History:
         text = read(self.vault, path := path or self.some_note())
         if lines := re.findall(r"Entry .*\n", text):
             self.removed |= sentences(line := self.chance.choice(lines))
-            write(self.vault, path, text.replace(line, self.sentence(is_marked(path, text))))
+            write(self.vault, path, text.replace(line, new := self.sentence(is_marked(path, text))))
+            # A note that is withheld stays so, however much of it is reworded.
+            if self.kin(sentences(line)) & self.ever_private:
+                self.ever_private |= sentences(new)
 
     def rename(self):
         old, new = self.some_note(), self.free_name()

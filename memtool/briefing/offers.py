@@ -10,6 +10,7 @@ from datetime import datetime
 
 from memtool.errors import MemtoolError
 from memtool.machine.state import names_in
+from memtool.markdown.blocks import without_fences
 from memtool.register.report import reminders
 from memtool.search.index import Index
 from memtool.search.refs import resolve
@@ -65,7 +66,8 @@ class Injections:
 
 def _sentences(prompt: str) -> list[str]:
     """Pasted code and traces ask nothing."""
-    lines = re.sub(r"(?s)```.*?(?:```|$)", "", prompt[:8000]).split("\n")
+    # In a prompt, people open and close a fence in the middle of a line.
+    lines = without_fences(prompt[:8000].replace("```", "\n```\n")).split("\n")
     prose = [
         line for line in lines if not line.startswith((" ", "\t")) and len(re.findall(r"[(){}<>=/\\:;]", line)) < 4
     ]

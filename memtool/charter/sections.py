@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtool.errors import MemtoolError
+from memtool.markdown import blocks
 from memtool.store.documents import Document
-from memtool.text.encoding import line_end
+from memtool.text.encoding import line_end, with_line_end
 
-_HEADING = re.compile(r"(#{1,6})[ \t]")
 _LIMITED = re.compile(r"(?i)\(projects?:([^)]*)\)[\s#]*$")
 _ITEM = re.compile(r"( {0,3})(?:([-*+])|(\d+)([.)]))([ \t]+)")
 PROMOTED = "Promoted from memory"
@@ -16,32 +16,34 @@ PROMOTED = "Promoted from memory"
 
 class _Heading(NamedTuple):
     line: int
+    end: int
     level: int
     title: str
     projects: frozenset[str] | None
     """Those that its section is limited to, by itself or by a heading above it."""
 
 
-def _headings(lines: list[str], start: int = 0) -> Iterator[_Heading]:
-    above: list[_Heading] = []
-    in_code = False
-    for n, line in enumerate(lines[start:], start):
-        in_code ^= line.lstrip().startswith(("```", "~~~"))
-        if not in_code and (found := _HEADING.match(line)):
-            level, limited = len(found[1]), _LIMITED.search(line)
-            above = [each for each in above if each.level < level]
-            projects = above[-1].projects if above else None
-            if limited:
-                names = frozenset(filter(None, (name.strip().casefold() for name in limited[1].split(","))))
-                projects = names if projects is None else names & projects
-            above.append(_Heading(n, level, _LIMITED.sub("", line[found.end() :]).strip(" \t\r\n#"), projects))
-            yield above[-1]
+def _headings(text: str, start: int = 0) -> Iterator[_Heading]:
+    """`start` is the line at which the text stands in its file."""
+    for block in blocks.headings(blocks.without_doubtful_fences(text)):
+        if block.level:
+            limits = [_names(found[1]) for each in (*block.headings, block.text) if (found := _LIMITED.search(each))]
+            projects = frozenset.intersection(*limits) if limits else None
+            title = _LIMITED.sub("", block.text).strip()
+            yield _Heading(start + block.start, start + block.end, block.level, title, projects)
+
+
+def _names(listed: str) -> frozenset[str]:
+    return frozenset(filter(None, (name.strip().casefold() for name in listed.split(","))))
 
 
 def for_project(text: str, project: str | None) -> str:
     """Without the sections whose heading ends in `(project: NAME)` for another project."""
+    # Most charters limit nothing, and a briefing then does without the parser.
+    if "(project" not in text.lower():
+        return text
     lines, name = text.split("\n"), (project or "").casefold()
-    headings = list(_headings(lines))
+    headings = list(_headings(text))
     for heading, stop in reversed(list(zip(headings, [*(each.line for each in headings[1:]), None], strict=False))):
         if heading.projects is not None and name not in heading.projects:
             del lines[heading.line : stop]
@@ -57,7 +59,22 @@ def with_rule(charter: Document, rule: str, project: str, section: str | None) -
     lines, end = list(charter.lines), line_end(charter.text)
     if lines and not lines[-1].endswith(("\n", "\r")):
         lines[-1] += end
-    headings = list(_headings(lines, charter.header.body))
+    headings = list(_headings(charter.body, charter.header.body))
+    start = _section_for(headings, project, section, charter.header.body)
+    if start is None:
+        level = min([each.level for each in headings if each.projects is not None or each.level > 1], default=2)
+        title = PROMOTED + (f" (project: {project})" if project else "")
+        blank = [end] if lines and lines[-1].strip() else []
+        return "".join([*lines, *blank, f"{'#' * level} {title}{end}", end, f"{_marker(lines, 1)}{rule}{end}"])
+    stop = next((each.line for each in headings if each.line >= start), len(lines))
+    at, needs_gap = _end_of_list(lines, start, stop)
+    before = end if needs_gap else ""
+    after = end if at < len(lines) and lines[at].strip() else ""
+    return "".join([*lines[:at], before, f"{_marker(lines[start:at] or lines, None)}{rule}{end}", after, *lines[at:]])
+
+
+def _section_for(headings: list[_Heading], project: str, section: str | None, top: int) -> int | None:
+    """The first line of the text that the rule joins. `None` if it needs a section of its own."""
     audience = frozenset(project.casefold().split(", ")) if project else None
     fitting = [each for each in headings if each.projects == audience]
     named = [each for each in fitting if each.title.casefold() == (section or PROMOTED).casefold().strip("# ")]
@@ -65,26 +82,13 @@ def with_rule(charter: Document, rule: str, project: str, section: str | None) -
         hint = f"Its sections for this memory's readers are: {'; '.join(each.title for each in fitting) or 'none'}."
         raise MemtoolError("not-found", f"The charter has no section {section!r}. Nothing was changed.", hint)
     if named or (len(fitting) == 1 and (project or fitting[0].level == 1 or len(headings) == 1)):
-        start = (named or fitting)[0].line
-    elif not project and not fitting:
-        start = charter.header.body - 1
-    else:
-        level = min([each.level for each in headings if each.projects is not None or each.level > 1], default=2)
-        title = PROMOTED + (f" (project: {project})" if project else "")
-        blank = [end] if lines and lines[-1].strip() else []
-        return "".join([*lines, *blank, f"{'#' * level} {title}{end}", end, f"{_marker(lines, 1)}{rule}{end}"])
-    stop = next((each.line for each in headings if each.line > start), len(lines))
-    at, gap = _end_of_list(lines, start + 1, stop)
-    new = [end] * gap + [f"{_marker(lines[start + 1 : at] or lines, None)}{rule}{end}"]
-    return "".join([*lines[:at], *new, *[end] * (at < len(lines) and bool(lines[at].strip())), *lines[at:]])
+        return (named or fitting)[0].end
+    return None if project or fitting else top
 
 
 def _items(lines: list[str]) -> list[tuple[int, re.Match[str]]]:
-    found, in_code = [], False
-    for n, line in enumerate(lines):
-        in_code ^= line.lstrip().startswith(("```", "~~~"))
-        if not in_code and (item := _ITEM.match(line)):
-            found.append((n, item))
+    code = blocks.code_lines(blocks.without_doubtful_fences(with_line_end("".join(lines))))
+    found = [(n, item) for n, line in enumerate(lines) if n not in code and (item := _ITEM.match(line))]
     margin = min((len(item[1]) for _, item in found), default=0)
     return [(n, item) for n, item in found if len(item[1]) == margin]
 

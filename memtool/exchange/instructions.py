@@ -7,6 +7,7 @@ from memtool.charter import promote
 from memtool.inbox import inbox
 from memtool.inbox.findings import Finding, Kinds
 from memtool.inbox.survey import Survey
+from memtool.markdown.blocks import blocks, without_fences
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.store.documents import MEMORY_KINDS, Document
@@ -14,13 +15,14 @@ from memtool.store.reader import Reader
 from memtool.text.encoding import one_line
 
 KEY = "instructions"
-_NOT_PROSE = re.compile(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)|<!--.*?-->|^(?:#{1,6} |\||@\S+$)[^\n]*")
+_NOT_PROSE = re.compile(r"(?ms)<!--.*?-->|^(?:\||@\S+$)[^\n]*")
+"""Comments, table rows and imports of other files."""
 
 
 def rules_in(document: Document) -> list[str]:
     """List items and short paragraphs. A line that only introduces a list or code is none."""
-    points = re.split(r"(?m)\n\s*\n|^\s*(?:[-*+]|\d+[.)]) +", _NOT_PROSE.sub("\n", document.body))
-    found = (one_line(point) for point in points)
+    points = blocks(_NOT_PROSE.sub("\n", without_fences(document.body)))
+    found = (one_line(each.text) for each in points if each.kind in ("item", "paragraph"))
     return [
         each for each in dict.fromkeys(found) if " " in each and len(each) <= promote.LONGEST_RULE and each[-1] != ":"
     ]

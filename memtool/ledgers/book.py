@@ -21,8 +21,8 @@ from memtool.ledgers.rows import (
     Row,
 )
 from memtool.ledgers.stance import INCOME, SPENDING
-from memtool.ledgers.tables import RULE, cells_of
 from memtool.ledgers.topics import Topic, topic_of
+from memtool.markdown.statements import TABLE_RULE, cells_of
 from memtool.store.documents import Document
 from memtool.text.encoding import line_end, readable
 from memtool.text.locales import Locale
@@ -86,7 +86,7 @@ class Book:
         for n in self._tables.get(section, (0, []))[1]:
             line = readable(self.document.lines[n])
             cells = cells_of(line)
-            if any(cells) and not RULE.fullmatch(line) and cells[0].casefold() != _COLUMNS[section][0].casefold():
+            if any(cells) and not TABLE_RULE.fullmatch(line) and cells[0].casefold() != _COLUMNS[section][0].casefold():
                 yield n, cells
 
     def _fault(self, n: int, reason: str) -> None:

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cache
-from itertools import accumulate, takewhile
 
 from memtool.ledgers import hearsay, statuses, tables, when, wholes
 from memtool.ledgers.amounts import MONEY, decimal_mark_in, spelt_numbers
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import Setting, mentions_in
 from memtool.ledgers.stance import INCOME, MAY_BE_UNDONE, topic_of_talk
-from memtool.markdown.sentences import any_of, cue, sentences, without_code
+from memtool.markdown.sentences import any_of, cue
+from memtool.markdown.statements import Statement, cells_of, statements
 from memtool.store import logs
 from memtool.store.documents import KEYS, PERSON, Document
 from memtool.text.encoding import readable
@@ -119,58 +119,54 @@ def _under(mention: Mention, labels: str, heading: str) -> Mention:
 
 def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mention]]:
     """Each with the index of its line."""
-    lines = without_code(text, inline=False).split("\n")
-    rows = dict(_table_rows(lines))
-    prose = "\n".join(" " * len(line) if n in rows else line for n, line in enumerate(lines))
-    events: list[tuple[int, int, str]] = [(n, 0, "") for n, (columns, _) in rows.items() if columns]
-    starts = [0, *accumulate(len(line) + 1 for line in lines)]
     read: list[tuple[int, Mention]] = []
-    line = done = 0
-    for start, sentence in sentences(prose):
-        line, done = line + prose.count("\n", done, start), start
-        events.append((line, start, sentence))
     heading, under, previous, last_line = "", setting, "", -2
-    for line, start, sentence in sorted(events):
-        own = lines[line].lstrip()
-        if not sentence:
-            columns, is_statement = rows[line]
-            pairs = list(zip(columns, tables.cells_of(own), strict=False))
-            found = [
-                replace(each, quotation=own.strip(), offset=starts[line])
-                for _, each in tables.labelled(pairs, under, is_statement)
-            ]
+    from_bank: dict[int, bool] = {}
+    for statement in statements(text):
+        if table := statement.table:
+            if table.start not in from_bank:
+                from_bank[table.start] = statuses.is_from_bank(table.columns, table.rows)
+            found = _of_row(statement, table.columns, under, from_bank[table.start])
+            far = text[:_FAR]
         else:
-            is_item = bool(re.match(r"[-*+] |\d+[.)] ", own))
-            previous = previous if line - last_line <= (not is_item) else ""
-            has_number = len(sentence) <= _LONGEST_SENTENCE and _has_number().search(sentence)
-            found = list(mentions_in(sentence, replace(under, previous=previous))) if has_number else []
-            found = [replace(each, offset=start + each.offset) for each in found]
-            if not found and read and read[-1][1].quotation == previous and cue("undoings").search(sentence):
+            # A list item borrows nothing from the line above it.
+            if statement.line > last_line + (0 if statement.marker else 1):
+                previous = ""
+            found = _of_sentence(statement, replace(under, previous=previous))
+            far = text[max(statement.start - _FAR, 0) : statement.start + _FAR]
+            if not found and read and read[-1][1].quotation == previous and cue("undoings").search(statement.text):
                 read[-1] = read[-1][0], _maybe_undone(read[-1][1])
-            if re.match(r"[-*+] \[ \]", own):
-                found = [replace(each, left_out="it is still to do") for each in found]
-            if own.startswith("#") or (sentence.endswith(":") and not found):
-                heading = sentence
-                under = replace(
-                    setting, default=when.stated(sentence, setting.written, setting.locale) or setting.default
-                )
-            previous, last_line = sentence, line + sentence.count("\n")
-        far = text[max(start - _FAR, 0) : start + _FAR]
-        is_listed = not sentence or bool(re.match(r"[-*+] |\d+[.)] ", own))
-        read += [(line, replace(_under(each, labels, heading), far=far, is_row=is_listed)) for each in found]
+            if _is_a_heading(statement) or (statement.text.endswith(":") and not found):
+                heading = statement.text
+                stated = when.stated(heading, setting.written, setting.locale)
+                under = replace(setting, default=stated or setting.default)
+            previous, last_line = statement.text, statement.line + statement.text.count("\n")
+        is_listed = bool(table or statement.marker)
+        read += [(statement.line, replace(_under(each, labels, heading), far=far, is_row=is_listed)) for each in found]
     return read
 
 
+def _is_a_heading(statement: Statement) -> bool:
+    """A line that begins with a tag serves as one."""
+    return statement.block.kind == "heading" or statement.text.startswith("#")
+
+
+def _of_row(row: Statement, columns: list[str], setting: Setting, is_from_bank: bool) -> list[Mention]:
+    pairs = list(zip(columns, cells_of(row.text), strict=False))
+    found = tables.labelled(pairs, setting, is_from_bank)
+    return [replace(each, quotation=row.text, offset=row.start) for _, each in found]
+
+
+def _of_sentence(sentence: Statement, setting: Setting) -> list[Mention]:
+    if len(sentence.text) > _LONGEST_SENTENCE or not _has_number().search(sentence.text):
+        return []
+    found = [replace(each, offset=sentence.start + each.offset) for each in mentions_in(sentence.text, setting)]
+    if sentence.marker.endswith("[ ]"):
+        return [replace(each, left_out="it is still to do") for each in found]
+    return found
+
+
 def _maybe_undone(mention: Mention) -> Mention:
-    return replace(mention, doubt=mention.doubt or MAY_BE_UNDONE * (mention.measure == MONEY and mention.value > 0))
-
-
-def _table_rows(lines: list[str]) -> Iterator[tuple[int, tuple[list[str], bool]]]:
-    """Each line of a table, with its columns' labels and whether it is a bank's. The first two have no labels."""
-    for n in range(1, len(lines)):
-        if "|" in lines[n - 1] and "-" in lines[n] and tables.RULE.fullmatch(lines[n]):
-            yield from ((row, ([], False)) for row in (n - 1, n))
-            own = list(takewhile(lambda row: "|" in lines[row], range(n + 1, len(lines))))
-            columns = tables.cells_of(lines[n - 1])
-            is_statement = statuses.is_statement(columns, [tables.cells_of(lines[row]) for row in own])
-            yield from ((row, (columns, is_statement)) for row in own)
+    if mention.doubt or mention.measure != MONEY or mention.value <= 0:
+        return mention
+    return replace(mention, doubt=MAY_BE_UNDONE)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from memtool.ledgers import rows
 from memtool.ledgers.book import SOURCES, TOTALS, Book
 from memtool.ledgers.rows import DECISIONS, LEFT_OUT, PLACES
-from memtool.ledgers.tables import cells_of
 from memtool.markdown.merge import Overlap, merge
 from memtool.markdown.splice import set_key
+from memtool.markdown.statements import cells_of
 from memtool.store.documents import Document
 from memtool.text.locales import Locale
 

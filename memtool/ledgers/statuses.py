@@ -26,8 +26,8 @@ def status_of(pairs: Sequence[tuple[str, str]]) -> tuple[str, str]:
     return "", ""
 
 
-def is_statement(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """A bank's list: it has dates, and most of its rows are negative, since that is how it writes what went out."""
+def is_from_bank(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """It has dates, and most of its rows are negative, since that is how it writes what went out."""
     plain = [row for row in rows if not any(cue(key).search(" ".join(row)) for key in ("refunds", "discounts"))]
     negative = sum(any(_NEGATIVE.fullmatch(cell) for cell in row) for row in plain)
     return negative > 1 and 2 * negative > len(plain) and any(cue("date_labels").search(each) for each in columns)

@@ -12,14 +12,6 @@ from memtool.ledgers.stance import INCOME, SPENDING, UNDONE, topic_of_talk
 from memtool.ledgers.statuses import status_of
 from memtool.markdown.sentences import cue
 
-RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?\s*")
-
-
-def cells_of(line: str) -> list[str]:
-    """As typed, with their escapes."""
-    cells = re.findall(r"((?:\\.?|[^\\|])*)(?:\||$)", line.strip().removeprefix("|"))[:-1]
-    return [cell.strip() for cell in cells]
-
 
 def _amount(label: str, cell: str, currency: str, setting: Setting) -> Amount | None:
     """The cell's one amount. A bare number takes its unit from its label."""
@@ -47,7 +39,7 @@ def _amount(label: str, cell: str, currency: str, setting: Setting) -> Amount | 
 
 
 def labelled(
-    pairs: list[tuple[str, str]], setting: Setting, is_statement: bool = False
+    pairs: list[tuple[str, str]], setting: Setting, is_from_bank: bool = False
 ) -> Iterator[tuple[int, Mention]]:
     """The mentions of one row, or one header, each with the position of its cell."""
     pairs = [(re.sub(r"[_*]", " ", label), cell) for label, cell in pairs]
@@ -75,7 +67,7 @@ def labelled(
         value = amount.value * (counts[0] if counts and is_money and n not in sums else 1)
         is_refund = is_money and bool(cue("refunds").search(f"{label} {item}"))
         is_income = is_money and bool(cue("income_labels").search(label) or cue("receiving").search(item))
-        if is_money and (is_statement or (value < 0 and cue("debit_labels").search(label))):
+        if is_money and (is_from_bank or (value < 0 and cue("debit_labels").search(label))):
             is_income, value = value > 0 and not cue("debit_labels").search(label), abs(value)
         is_odd = value < 0 and not is_refund and not cue("discounts").search(item)
         yield (

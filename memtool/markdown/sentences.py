@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from memtool.markdown.blocks import without_fences
 from memtool.text.language import languages
 
 QUOTATION = re.compile(r'["“„«]([^"“”„«»]{1,2000})["”“»]')
 
-_FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.DOTALL | re.MULTILINE)
-_INLINE_CODE = re.compile(r"`[^`\n]+`")
 _MARKER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})[ \t]+(?:\[.\] )?)?")
 # A line that starts in lower case, after one that has not ended, is the wrapped rest of it.
 _END = re.compile(r"[.!?…]+[\"'”’“)\]*]*(?=\s|$)|[。！？]|\n")
@@ -38,19 +37,9 @@ def cue(key: str) -> re.Pattern[str]:
     return re.compile(any_of(phrases(key)), re.IGNORECASE)
 
 
-def blanked(pattern: re.Pattern[str], text: str, filler: str = " ") -> str:
-    """Every position stays where it was."""
-    return pattern.sub(lambda found: re.sub(r"[^\n]", filler, found[0]), text)
-
-
-def without_code(text: str, inline: bool = True) -> str:
-    text = blanked(_FENCED, text)
-    return blanked(_INLINE_CODE, text) if inline else text
-
-
 def sentences(text: str) -> Iterator[Sentence]:
     """Each exactly as it stands in `text`, without its list marker. Code blocks hold none."""
-    prose, start = without_code(text, inline=False), 0
+    prose, start = without_fences(text), 0
     for end in [*_END.finditer(prose), None]:
         if end and not _ends(prose, start, end):
             continue

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from memtool.errors import MemtoolError, count
+from memtool.markdown import blocks
 from memtool.markdown.splice import change_tags, set_key, tags_in
 from memtool.markdown.yamltext import Writable, as_bool
 from memtool.memories import gate
 from memtool.search.index import Index
-from memtool.search.passages import structure
 from memtool.store import guards
 from memtool.store.documents import KEYS, Document
 from memtool.store.reader import Reader
@@ -94,7 +94,7 @@ def _replaced(document: Document, body: str, old: str, new: str) -> str:
         hint = "Show the memory and copy the text exactly."
         if is_heading:
             plain = readable(with_line_end(body))
-            headings = [plain.split("\n")[n] for n in structure(plain)[0]]
+            headings = [plain.split("\n")[each.start] for each in blocks.headings(plain)]
             hint = f"Its headings are: {'; '.join(headings)}" if headings else "It has no headings."
     raise MemtoolError("refused", f"{message} Nothing was written.", hint)
 

@@ -5,6 +5,8 @@ import re
 import warnings
 from collections.abc import Iterator
 
+from memtool.markdown.blocks import fences
+
 MOST_LINES = 200
 MODULES = (
     "base64 bisect calendar collections csv datetime decimal difflib fractions functools hashlib heapq html io "
@@ -18,8 +20,8 @@ _LEAKS = ("os", "sys", "modules", "builtins", "subprocess", "f_globals", "f_buil
 
 def code_in(reply: str) -> str:
     """Models wrap code in a fence, talk around it, and may run out of tokens before its end."""
-    fenced = re.search(r"(?ms)^```(?:python3?|py)?[ \t]*\n(.*?)(?:^```|\Z)", reply)
-    return (fenced[1] if fenced else reply).strip("\n") + "\n"
+    scripts = (each.text for each in fences(reply) if each.language in ("python", "python3", "py", ""))
+    return next(scripts, reply).strip("\n") + "\n"
 
 
 def faults(code: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from memtool.errors import MemtoolError, some
 from memtool.inbox.findings import Finding, Kind, documents_of, outdated, removed, rewritten
-from memtool.markdown.sentences import without_code
+from memtool.markdown.blocks import fences
 from memtool.markdown.splice import change_tags, with_body
 from memtool.markdown.yamltext import Value, Writable
 from memtool.search.compare import Wording
@@ -44,7 +44,7 @@ def _carried_over(survivor: Document, others: list[Document]) -> str:
     """What only the others say, word for word."""
     said, added = Wording(survivor.body), list[str]()
     for other in others:
-        has_code = without_code(other.body, inline=False) != other.body
+        has_code = bool(fences(other.body))
         paragraphs = [other.body] if has_code else other.body.split("\n\n")
         pieces = [piece for each in paragraphs for piece in ([each] if has_code else _pieces(each))]
         new = [piece for piece in map(str.strip, pieces) if _adds_to(said, Wording(piece), len(pieces) == 1)]

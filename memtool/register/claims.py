@@ -8,7 +8,8 @@ from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from memtool.errors import MemtoolError
-from memtool.markdown.sentences import QUOTATION, any_of, blanked, cue, phrases, sentences, without_code
+from memtool.markdown.blocks import blanked, without_code
+from memtool.markdown.sentences import QUOTATION, any_of, cue, phrases, sentences
 from memtool.search.catalog import Catalog
 from memtool.search.compare import Wording
 from memtool.search.entry import plain

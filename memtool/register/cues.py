@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from memtool.markdown.sentences import QUOTATION, any_of, blanked, cue, phrases, sentences, without_code
+from memtool.markdown.blocks import blanked, without_code
+from memtool.markdown.sentences import QUOTATION, any_of, cue, phrases, sentences
 from memtool.store.documents import PERSON
 from memtool.store.settings import Settings
 

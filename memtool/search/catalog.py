@@ -31,7 +31,7 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 """Told what is being done, how much is done, and how much there is."""
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-3.sqlite"
+FILE = "index-4.sqlite"
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS

@@ -13,6 +13,7 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import Literal, TypeAlias
 
+from memtool.markdown.blocks import CODE_SPAN, fences, without_fences
 from memtool.markdown.sentences import cue, phrases, sentences
 from memtool.search.terms import index_terms, is_everyday, words
 from memtool.text.encoding import one_line
@@ -42,7 +43,6 @@ _SIGN = re.compile(
     r"\[[ xX]\](?!\()|(?<!\S)(?:[<>!=]=|[<>](?= ?[-$€£]?\d))|[≤≥≠%$€£¥]|\b(?:USD|EUR|GBP|JPY|CHF|CAD|AUD)\b"
 )
 _SPELT = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "[X]": "[x]"}
-_CODE = re.compile(r"(?ms)^ {0,3}(?:```|~~~)[^\n]*\n(.*?)(?:^ {0,3}(?:```|~~~)|\Z)|`([^`\n]+)`")
 _IDENTIFIER = re.compile(r"\w+(?:[./@-]\w+)*")
 
 
@@ -115,7 +115,8 @@ class Wording:
     @cached_property
     def code(self) -> list[str]:
         """In code every character counts."""
-        return [one_line(block or inline) for block, inline in _CODE.findall(self.text)]
+        spans = (found["code"] for found in CODE_SPAN.finditer(without_fences(self.text)))
+        return [one_line(each) for each in (*(block.text for block in fences(self.text)), *spans)]
 
     @cached_property
     def negations(self) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from memtool.machine.state import read_disposable
-from memtool.markdown.sentences import without_code
+from memtool.markdown.blocks import without_fences
 from memtool.store.documents import Document
 from memtool.store.store import Store
 
@@ -27,7 +27,7 @@ _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/|[A-Za-z][\w+.-]+:|[/\\]{2}"
 
 def named_files(document: Document) -> list[str]:
     """Paths in `from`, in links and in the text. Addresses are left out: nothing here asks the network."""
-    body = without_code(document.body, inline=False) if "/" in document.body or "](" in document.body else ""
+    body = without_fences(document.body) if "/" in document.body or "](" in document.body else ""
     found = []
     origin = re.sub(r"(?:#.*|:\d+(?:-\d+)?)$", "", document.from_)
     is_path = re.search(rf"^{_ROOTED}|{_EXTENSION}$", origin) and (document.source == "read" or " " not in origin)

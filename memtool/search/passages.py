@@ -3,21 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
 
+from memtool.markdown import blocks
 from memtool.markdown.yamltext import strings
 from memtool.search.terms import words
 from memtool.store import logs
 from memtool.store.documents import KEYS, Document
 from memtool.text.names import slug
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-
 _LONGEST = 600
 _SHORT = 120
-_STRUCTURE = re.compile(r"(?m)^ {0,3}(?:#{1,6}[ \t]|```|~~~|=+[ \t]*$|-+[ \t]*$)")
 # A line that starts like this, or follows a finished sentence, is not the wrapped rest of the line above.
 _STARTS_ANEW = re.compile(r"\s*(?:[-*+] |\d+[.)] |\||\*\*|[^\W\d][\w ]{0,24}: )")
 _FINISHED = re.compile(r"[.!?…。！？][\"'”’)\]*]*\s*$")
@@ -90,35 +85,14 @@ def _header_passages(document: Document) -> Iterator[Passage]:
             yield Passage(lines[piece.line][0], piece.text)
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark").disable(["inline", "text_join", "reference"])
-
-
-def structure(body: str) -> tuple[dict[int, str], set[int]]:
-    """Headings by their line, and the lines that continue a code block."""
-    headings: dict[int, str] = {}
-    code: set[int] = set()
-    # Most notes have neither, and the parser costs more than all the rest of indexing them.
-    if _STRUCTURE.search(body):
-        tokens = _parser().parse(body)
-        for n, token in enumerate(tokens):
-            if token.type == "heading_open" and token.map:
-                headings[token.map[0]] = tokens[n + 1].content
-            elif token.type == "fence" and token.map:
-                code.update(range(token.map[0] + 1, token.map[1]))
-    return headings, code
-
-
 def _body_passages(document: Document) -> Iterator[Passage]:
     offset = document.header.body
     lines = document.body.split("\n")
     for n in document.conflict_lines:
         if n >= offset:
             lines[n - offset] = ""
-    headings, code = structure("\n".join(lines))
+    text = "\n".join(lines)
+    headings, code = {each.start: each.text for each in blocks.headings(text)}, blocks.code_lines(text)
     heading = ""
     for start, end in _joined(_spans(lines, headings, code), lines, headings):
         heading = next((headings[n][:200] for n in reversed(range(start, end)) if n in headings), heading)

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from memtool.errors import Problem, Unreadable
+from memtool.markdown import blocks
 from memtool.markdown.header import Header, read_header
 from memtool.markdown.splice import tags_in
 from memtool.markdown.yamltext import as_bool, strings
@@ -37,13 +38,12 @@ KEYS = (
 )
 
 _DATE_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
-_CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|" + near_misses.CODE_SPAN.pattern, re.DOTALL | re.MULTILINE)
 # Beyond ASCII, all but spaces and punctuation: `\w` lacks combining marks and emoji.
 _IN_TAG = r"[\w/\-\u200c\u200d]|[^\0-\xbf\s\u060c\u061f\u0964\u0965\u2000-\u206f\u3000-\u303f\uff00-\uff20]"
 _INLINE_TAG = re.compile(rf"(?<![^\s*(\[|])(?<!\]\()(?<!\[\[)#(?![\d/_-]*+(?!{_IN_TAG}))((?:{_IN_TAG})+)")
 _RESTRICTS = r"""(?im)(?:^|[{,])\W{0,20}(?:private["']?\s*[:=](?!\s*["']?(?:false|no)\b)%s)"""
 _PRIVATE, _ANY_RESTRICTION = re.compile(_RESTRICTS % ""), re.compile(_RESTRICTS % r"|(?:project|tags?)\s*:")
-_FENCE = re.compile(r"(?m)^[ \t]*(?:-{3,}[ \t]*$|<{7})")
+_DASHES = re.compile(r"(?m)^[ \t]*(?:-{3,}[ \t]*$|<{7})")
 _HEADER_LIKE = 4096
 _CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
 
@@ -75,7 +75,7 @@ class Document:
     @cached_property
     def prose(self) -> str:
         """The body without its code, where `#` and `[[` mean something else."""
-        return _CODE.sub(" ", self.body)
+        return _outside_code(self.body)
 
     @cached_property
     def kind(self) -> str:
@@ -116,14 +116,17 @@ class Document:
         return is_marked or self._unread_restriction or self._near_miss is not None
 
     @cached_property
-    def _outside_code(self) -> str:
-        is_prose = self.kind in MEMORY_KINDS
-        return fold(near_misses.outside_code(readable(with_line_end(self.text)))) if is_prose else ""
+    def _folded(self) -> str:
+        """Header and prose, line for line."""
+        if self.kind not in MEMORY_KINDS:
+            return ""
+        top = readable(with_line_end("".join(self.lines[: self.header.body])))
+        return fold(blocks.CODE_SPAN.sub(" ", top) + self.prose)
 
     @cached_property
     def loose_tags(self) -> list[str]:
         """All that a private rule for a tag reaches."""
-        found = near_misses.loose_tags(self._outside_code)
+        found = near_misses.loose_tags(self._folded)
         # `private: false` settles that #health-checks is another tag than #health.
         return [tag for tag in found if "-" not in tag] if self._says_public else found
 
@@ -139,9 +142,9 @@ class Document:
             lines += [
                 e.start for e in self.header.fields if near_misses.says_private(e.key, self.header.text(e.key), True)
             ]
-            lines += near_misses.near_misses(self._outside_code)
+            lines += near_misses.near_misses(self._folded)
         if any(re.match(r"private?(?![\w-])", tag) for tag in self.loose_tags):
-            lines += [n for n, line in enumerate(self._outside_code.split("\n")) if "privat" in line]
+            lines += [n for n, line in enumerate(self._folded.split("\n")) if "privat" in line]
         return min(lines) + 1 if lines else None
 
     @property
@@ -151,12 +154,11 @@ class Document:
             _ANY_RESTRICTION.search(text) for each in self.header.fields if each.fault for text in strings(each.value)
         ):
             return True
-        top = self.body[:_HEADER_LIKE]
-        if self.kind not in MEMORY_KINDS or not (fence := _FENCE.search(top := _CODE.sub(" ", top))):
+        if self.kind not in MEMORY_KINDS or not (dashes := _DASHES.search(top := self.prose[:_HEADER_LIKE])):
             return False
-        if not self.header.body and not top[: fence.start()].strip():
-            return bool(_ANY_RESTRICTION.search(re.split(r"\n-{3,}\s", top[fence.end() :])[0]))
-        return not self._says_public and bool(_PRIVATE.search(top, fence.end()))
+        if not self.header.body and not top[: dashes.start()].strip():
+            return bool(_ANY_RESTRICTION.search(re.split(r"\n-{3,}\s", top[dashes.end() :])[0]))
+        return not self._says_public and bool(_PRIVATE.search(top, dashes.end()))
 
     @property
     def project(self) -> str:
@@ -197,12 +199,12 @@ class Document:
         """Indexes of the marker lines that an unfinished git merge left."""
         if "<<<<<<<" not in self.text or ">>>>>>>" not in self.text:
             return []
-        marks, inside = [], False
+        found, inside = [], False
         for n, line in enumerate(self.lines):
             if _CONFLICT.match(line.rstrip()) or (inside and line.rstrip() == "======="):
-                marks.append(n)
+                found.append(n)
                 inside = not line.startswith(">")
-        return marks
+        return found
 
     @property
     def our_side(self) -> str:
@@ -220,6 +222,10 @@ class Document:
             line = self.conflict_lines[0] + 1
             repair = "Keep the text you want and delete the marker lines."
             yield Problem(self.path, line, "git's conflict markers are in the text", repair, "damage")
+        if self.kind == "charter" and (unclosed := blocks.open_fence(self.body)):
+            message = "this code block is never closed, so a `#` in any block is read as a heading"
+            repair = "Close it, and in a list indent all of its lines as far as the first."
+            yield Problem(self.path, self.header.body + unclosed.start + 1, message, repair)
         if self.header.unclosed:
             message = "the header is never closed, so it is read as text"
             yield Problem(self.path, 1, message, "Add a `---` line after the last key.")
@@ -267,6 +273,11 @@ def parsed(path: str, data: bytes) -> Document | None:
         return Document.parse(path, data)
     except Unreadable:
         return None
+
+
+def _outside_code(text: str) -> str:
+    """Line for line. Where nobody can tell what is code, all of it counts, so that a marker of privacy does."""
+    return text if blocks.open_fence(text) else blocks.CODE_SPAN.sub(" ", blocks.without_fences(text))
 
 
 def _date(text: str) -> datetime.date | None:

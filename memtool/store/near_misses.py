@@ -16,19 +16,10 @@ _PAIR = re.compile(
 _BARE = re.compile(r"(?m)\A\s*---\n(?:(?!---).*\n){0,40}?(private)[ \t]*$")
 _TAGS_LINE = re.compile(r"(?m)^[^\w\n]{0,8}(?:tags?|filetags)[^\w\n:=]{0,4}[:=]+(.*(?:\n[ \t]*[-\"'].*)*)")
 _HASH = re.compile(r"(?<![a-z0-9/&#\\])(?<!\]\()(?<!\[\[)#(?:\[\[([^\]\n]{1,64})|(?=([^\s#]{1,64})))")
-_OPENING = r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`\n]*$)|~{3,})"
-_CLOSED_FENCE, _FENCE = re.compile(rf"(?ms){_OPENING}.*?^[ \t>]*\1[`~]*[ \t]*$"), re.compile(f"(?m){_OPENING}")
-CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++)[^\n]+?(?<!`)(?P=ticks)(?!`)")
 _LINK_TO_HEADING = re.compile(r"\[\[[^\]\n]*#[^\]\n]*\]\]")
 _CUE = re.compile(r"p\w?[rivat]{3}|pr\w\w?[vat]{2}|public")
 """Most notes have nothing like the word, and need no closer look."""
 _NAMES_A_LEVEL = ("visibility", "privacy", "access", "sharing", "status")
-
-
-def outside_code(text: str) -> str:
-    """Line for line. Where a fence is not plainly closed, nobody can tell what is code, so all of it counts."""
-    rest = _CLOSED_FENCE.sub(lambda block: "\n" * block[0].count("\n"), text)
-    return text if _FENCE.search(rest) else CODE_SPAN.sub(" ", rest)
 
 
 def says_private(key: str, value: str, is_property: bool = False) -> bool:

@@ -24,8 +24,9 @@ def test_a_fitting_memory_is_offered_once_as_quoted_data(host, memtool, port):
 
 def test_everyday_prompts_get_nothing(vault, port):
     trace = 'Traceback (most recent call last):\n  File "staging/database.py", line 3, in connections\nKeyError: 1'
+    code = "```\nstaging database connections\n```"
     for with_model in (False, True):
-        for prompt in ("yes", "run the tests", "ok, go on", trace, "```\nstaging database connections\n```"):
+        for prompt in ("yes", "run the tests", "ok, go on", trace, code, f"why: {code}"):
             assert offers.choose(vault._index, vault._reader, offers.Asked(prompt, with_model, None), set()) == []
 
 

@@ -16,6 +16,8 @@ RULE = "Always run the linter."
             "# Rules\r\n\r\n* One\r\n  more\r\n* Two\r\n* R\r\n\r\nThanks.\r\n",
         ),
         ("1. One\n\n2. Two\n   - a\n", "1. One\n\n2. Two\n   - a\n\n3. R\n"),
+        ("Rules\n=====\n", "Rules\n=====\n\n- R\n"),
+        ("* ```\n  - code\n  ```\n* Two\n", "* ```\n  - code\n  ```\n* Two\n* R\n"),
         ("Be kind.", "Be kind.\n\n- R\n"),
         ("", "- R\n"),
         ("# C\n- One\n## Shop (project: shop)\n- Two\n", "# C\n- One\n- R\n\n## Shop (project: shop)\n- Two\n"),
@@ -136,3 +138,24 @@ def test_verify_checks_what_can_be_checked(vault, memtool):
     assert "bills/03.txt is gone" in memtool("verify", saved.id, code=1, env=later)
     assert vault.show(saved.id).verified == done.verified
     assert memtool.json("verify", saved.id, "--anyway", env=later)["verified"] == "2026-08-01"
+
+
+SECTIONS = {
+    "a fence on an item's line": "## Shop (project: shop)\n- ```\n  # only\n  ```\n## All\n- Last.\n",
+    "the same, not indented": "## Shop (project: shop)\n- ```\nonly\n```\n## All\n- Last.\n",
+    "a fence in a fence": "## Shop (project: shop)\n````\n```\n# only\n````\n## All\n- Last.\n",
+    "a fence that is never closed": "## Shop (project: shop)\n```\nonly\n## All\n- Last.\n",
+    "underlined headings": "Shop (project: shop)\n---\nonly\n\n### Deep\nonly\n\nAll\n---\n- Last.\n",
+    "a heading in a quotation": "## Shop (project: shop)\n> ## Note\n\nonly\n## All\n- Last.\n",
+    "a heading after a tag": "<details>\n## Shop (project: shop)\nonly\n## All\n- Last.\n",
+}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("case", SECTIONS)
+def test_a_projects_section_ends_where_a_reader_sees_it_end(vault, case, end):
+    write(vault, "charter.md", f"# Rules\n\n{SECTIONS[case]}".replace("\n", end))
+    own, other = (Vault(vault.path, reader=Reader("helper", name)).wake().charter for name in ("shop", "blog"))
+    assert "only" in own and "Last." in own and "only" not in other and "Last." in other
+    is_reported = any("never closed" in each.message for each in vault.check().problems)
+    assert is_reported == (case in ("the same, not indented", "a fence that is never closed"))

@@ -1,7 +1,5 @@
-import base64
-import subprocess
-
 import pytest
+from erasures import day, traces
 from hosts import repository
 from support import TOKEN, git, git_hook, paths, posix_only, read, refused, tree, write
 
@@ -9,20 +7,6 @@ from memtool import Reader, Vault
 from memtool.erase import local, rewrite, steps
 
 TEXT = "The quokka diagnosis came back positive on Monday."
-
-
-def traces(vault, word="quokka"):
-    """Every file under the vault, and every git object, that holds the word."""
-    needle = word.encode()
-    coded = [base64.b64encode(b"x" * n + needle)[4:-4] for n in range(3)] if len(needle) > 8 else []
-    found = [
-        str(place.relative_to(vault.path))
-        for place in vault.path.rglob("*")
-        if word in place.name
-        or (place.is_file() and any(each in place.read_bytes().lower() for each in (needle, *coded)))
-    ]
-    objects = subprocess.run(["git", "cat-file", "--batch-all-objects", "--batch"], cwd=vault.path, capture_output=True)
-    return found + ["a git object"] * (needle in objects.stdout.lower())
 
 
 def test_a_memory_leaves_files_history_messages_logs_and_caches(vault, host, tmp_path):
@@ -181,10 +165,6 @@ def test_common_words_are_not_cut_out_and_stray_copies_are_named(vault, host):
     back = write(vault, "back.md", content)
     assert "brought it back" in vault.check().problems[0].message
     back.unlink()
-
-
-def day(line):
-    return f"# Daily note\n\n- [ ] Stretch for ten minutes\n- [ ] Review the calendar\n\n## Journal\n{line}\n"
 
 
 def history(vault, *steps):

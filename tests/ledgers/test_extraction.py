@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from memtool.ledgers import check, rows
 from memtool.ledgers.extraction import extract
-from memtool.ledgers.tables import cells_of
 from memtool.ledgers.when import period_text
+from memtool.markdown.statements import cells_of
 from memtool.store.documents import Document
 from memtool.text.locales import Locale, read_locale
 

@@ -4,9 +4,9 @@ import shutil
 from decimal import Decimal
 
 import pytest
+from erasures import traces
 from markdown_it import MarkdownIt
 from support import TOKEN, git, posix_only, read, refused, tree, write
-from test_erase import traces
 
 from memtool import Reader, Vault
 from memtool.ledgers import answers, cursors, new_topics, passes

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import pytest
 from hosts import eventually
 from support import NOW, posix_only, read, write
-from test_watch import watching
+from watchers import watching
 
 from memtool import Vault
 from memtool.ledgers import idle, schedule

@@ -4,11 +4,11 @@ import os
 import subprocess
 
 import pytest
+from erasures import day
 from hosts import Host
 from machines import all_objects, all_text, clone, settle
 from releases import unpack
 from support import MEMTOOL, git, read, refused, write
-from test_erase import day
 
 from memtool import Vault
 

@@ -1,12 +1,11 @@
 import shutil
 import stat
-import subprocess
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from hosts import eventually
-from support import MEMTOOL, git, posix_only, tree, write
+from support import git, posix_only, tree, write
+from watchers import running, state, watching
 
 from memtool.watch import client, resident
 
@@ -18,24 +17,6 @@ def allowed(home, monkeypatch, rough):
     monkeypatch.delenv("MEMTOOL_WATCH")
     yield
     resident.stop(state(rough))
-
-
-def state(vault):
-    return str(vault.path / ".git/memtool")
-
-
-def running(vault):
-    return client.ask(state(vault), {"do": "status"}, 30)
-
-
-@contextmanager
-def watching(vault, *options):
-    with subprocess.Popen([*MEMTOOL, "--vault", vault.path, "watch", *options]) as watcher:
-        try:
-            eventually(lambda: watcher.poll() is not None or running(vault))
-            yield watcher
-        finally:
-            watcher.terminate()
 
 
 def test_it_gives_the_same_fresh_answers(vault, memtool):

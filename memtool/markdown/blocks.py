@@ -1,0 +1,147 @@
+"""The one reader of markdown's structure: headings, paragraphs, list items and code, each with its lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++)(?P<code>[^\n]+?)(?<!`)(?P=ticks)(?!`)")
+
+# Most notes have no markup, and the parser costs more than all the rest of indexing them.
+_MARKUP = re.compile(r"(?m)^(?:[^\S\n]|[-*+_=#>`~]|\d+[.)])")
+_HEADING = re.compile(r"(?m)(?<![^\s>])#{1,6}(?!\S)|^[ \t>]*(?:=+|-+)\s*?$")
+_FENCE = re.compile(r"`{3,}|~{3,}")
+_PARAGRAPH = re.compile(r"(?m)(?:^.+\n?)+")
+_LEADS_IN = re.compile(r":[*_]*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    kind: Literal["heading", "paragraph", "item", "code"]
+    """An item is the first paragraph of a list item. Only a fence makes code, since people indent prose too."""
+    start: int
+    end: int
+    """Indexes of its first line, and of the line after its last."""
+    text: str
+    """Without the markers of headings, lists and quotations, and without fences."""
+    headings: tuple[str, ...] = ()
+    """Those that it stands under, the outermost first."""
+    lead_ins: tuple[str, ...] = ()
+    """The items that it is nested in, and each "Never:" that introduces one of its lists, or itself."""
+    level: int = 0
+    """Of a heading that opens a section. One inside a list or a quotation opens none."""
+    language: str = ""
+    is_closed: bool = True
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # As HTML, a line such as `<details>` would swallow the headings and fences that follow it.
+    return MarkdownIt("commonmark", {"maxNesting": 100}).disable(["inline", "text_join", "reference", "html_block"])
+
+
+@lru_cache(maxsize=8)
+def blocks(text: str) -> tuple[Block, ...]:
+    """Lines are those of `text.split("\\n")`."""
+    text = text.replace("\r", " ")
+    if _MARKUP.search(text):
+        return tuple(_under_headings(_leaves(_parser().parse(text + "\n"))))
+    found, line, done = [], 0, 0
+    for paragraph in _PARAGRAPH.finditer(text):
+        line, done = line + text.count("\n", done, paragraph.start()), paragraph.start()
+        own = paragraph[0].strip()
+        found.append(Block("paragraph", line, line + own.count("\n") + 1, own))
+    return tuple(found)
+
+
+def _leaves(tokens: "list[Token]") -> Iterator[Block]:
+    lead_ins: list[tuple[str, ...]] = [()]
+    """For the text as a whole, and for each list and item that is open."""
+    introduction: tuple[str, ...] = ()
+    for n, token in enumerate(tokens):
+        if token.type in ("bullet_list_open", "ordered_list_open", "list_item_open"):
+            lead_ins.append(lead_ins[-1] + introduction)
+            introduction = ()
+        elif token.type in ("bullet_list_close", "ordered_list_close", "list_item_close"):
+            lead_ins.pop()
+            introduction = ()
+        elif block := _leaf(tokens, n):
+            yield replace(block, lead_ins=lead_ins[-1] + (introduction if block.kind == "code" else ()))
+            introduction = ()
+            if block.kind != "code" and tokens[n - 1].type == "list_item_open":
+                lead_ins[-1] += (block.text,)
+            elif block.kind == "paragraph" and _LEADS_IN.search(block.text[-8:]):
+                introduction = (block.text,)
+
+
+def _leaf(tokens: "list[Token]", n: int) -> Block | None:
+    token = tokens[n]
+    start, end = token.map or (0, 0)
+    if token.type == "heading_open":
+        return Block("heading", start, end, tokens[n + 1].content, level=0 if token.level else int(token.tag[1]))
+    if token.type == "paragraph_open":
+        kind: Literal["item", "paragraph"] = "item" if tokens[n - 1].type == "list_item_open" else "paragraph"
+        return Block(kind, start, end, tokens[n + 1].content)
+    if token.type == "code_block":
+        return Block("paragraph", start, end, token.content.strip())
+    if token.type == "fence":
+        is_closed = end - start == token.content.count("\n") + 2
+        return Block("code", start, end, token.content, language=token.info.strip(), is_closed=is_closed)
+    return None
+
+
+def _under_headings(found: Iterator[Block]) -> Iterator[Block]:
+    above: list[Block] = []
+    for block in found:
+        if block.level:
+            above = [each for each in above if each.level < block.level]
+        yield replace(block, headings=tuple(each.text for each in above))
+        if block.level:
+            above.append(block)
+
+
+def headings(text: str) -> list[Block]:
+    return [each for each in blocks(text) if each.kind == "heading"] if _HEADING.search(text) else []
+
+
+def fences(text: str) -> list[Block]:
+    return [each for each in blocks(text) if each.kind == "code"] if "```" in text or "~~~" in text else []
+
+
+def code_lines(text: str) -> set[int]:
+    """The lines that continue a block of code. Its first may be that of a list item."""
+    return {n for each in fences(text) for n in range(each.start + 1, each.end)}
+
+
+def open_fence(text: str) -> Block | None:
+    """After a fence that is never closed, nobody can tell what was meant as code."""
+    return next((each for each in fences(text) if not each.is_closed), None)
+
+
+def without_doubtful_fences(text: str) -> str:
+    """For whatever decides who reads a text: with an open fence, nothing in it hides as code."""
+    return _FENCE.sub("'''", text) if open_fence(text) else text
+
+
+def blanked(pattern: re.Pattern[str], text: str, filler: str = " ") -> str:
+    """Every position stays where it was."""
+    return pattern.sub(lambda found: re.sub(r"[^\n]", filler, found[0]), text)
+
+
+def without_fences(text: str) -> str:
+    """Blocks of code become spaces, so every position stays where it was."""
+    if not (code := {n for each in fences(text) for n in range(each.start, each.end)}):
+        return text
+    return "\n".join(" " * len(line) if n in code else line for n, line in enumerate(text.split("\n")))
+
+
+def without_code(text: str) -> str:
+    """The same, with the code inside lines."""
+    return blanked(CODE_SPAN, without_fences(text))

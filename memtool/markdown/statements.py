@@ -1,0 +1,73 @@
+"""Statements: each sentence and table row, with its line and what stands above it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, takewhile
+
+from memtool.markdown.blocks import Block, blocks, without_fences
+from memtool.markdown.sentences import sentences
+
+TABLE_RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?\s*")
+_LIST_MARKER = re.compile(r"\s*((?:[-*+]|\d+[.)]) (?:\[.\])?)")
+
+
+@dataclass(frozen=True)
+class Table:
+    start: int
+    """The index of the line with its columns' labels."""
+    columns: list[str]
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    """Exactly as it stands, without its list marker."""
+    line: int
+    start: int
+    """The index of its first line, and its position in the text."""
+    block: Block
+    """The paragraph, list item or heading that holds it, with the headings and lead-ins above that."""
+    marker: str = ""
+    """The list marker that its line begins with, and the checkbox after that."""
+    table: Table | None = None
+
+
+def statements(text: str) -> list[Statement]:
+    """In the order of the text. Code holds none."""
+    lines = without_fences(text).split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    holders = {n: block for block in blocks(text) for n in range(block.start, block.end)}
+
+    def statement(said: str, start: int, table: Table | None = None) -> Statement:
+        line = bisect_right(starts, start) - 1
+        # A bare marker, such as "1.", is in no block.
+        block = holders.get(line) or Block("paragraph", line, line + 1, said)
+        marker = _LIST_MARKER.match(lines[line])
+        return Statement(said, line, start, block, marker[1] if marker else "", table)
+
+    found, prose = [], list(lines)
+    for table in _tables(lines):
+        for n in range(table.start, table.start + 2 + len(table.rows)):
+            prose[n] = " " * len(lines[n])
+            if n > table.start + 1:
+                found.append(statement(lines[n].strip(), starts[n + 1] - 1 - len(lines[n].lstrip()), table))
+    found += (statement(each.text, each.start) for each in sentences("\n".join(prose)))
+    return sorted(found, key=lambda each: each.start)
+
+
+def cells_of(line: str) -> list[str]:
+    """As typed, with their escapes."""
+    cells = re.findall(r"((?:\\.?|[^\\|])*)(?:\||$)", line.strip().removeprefix("|"))[:-1]
+    return [cell.strip() for cell in cells]
+
+
+def _tables(lines: list[str]) -> Iterator[Table]:
+    """markdown-it would read a table as prose if its rule had a cell too few, which is soon typed."""
+    tops = [n for n in range(len(lines) - 1) if "|" in lines[n] and "-" in lines[n + 1]]
+    tops = [n for n in tops if TABLE_RULE.fullmatch(lines[n + 1])]
+    for top, stop in zip(tops, [*tops[1:], len(lines)], strict=False):
+        rows = takewhile(lambda line: "|" in line, lines[top + 2 : stop])
+        yield Table(top, cells_of(lines[top]), list(map(cells_of, rows)))

@@ -1,0 +1,95 @@
+"""All text is invented."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memtool.markdown.blocks import blocks, fences, headings, open_fence, without_code, without_fences
+from memtool.markdown.statements import statements
+
+NOTE = """\
+Workshop
+========
+
+## Rules
+**Never:**
+- Oil the lathe while it runs. Wait first.
+- Sand indoors
+  1. unless the fan is on
+
+Afterwards, sweep.
+
+## Stock
+| Wood | Boards |
+|---|
+| ash | 4 |
+
+Order with:
+```sh
+# no heading
+order ash.
+```
+"""
+PIECES = ["", " ", "Text.", "More text:", "# Head", "#tag", "Head", "===", "---", "- item", "  - inner", "1. one", "1."]
+PIECES += ["```", "- ```", "  ```", "````", "~~~", "> ```", "> # quoted", "- # listed", "    indented", "\ttab", "\r"]
+PIECES += ["| a | b |", "|---|---|", "<div>", "***", "\u2028", "\x0c"]
+texts = st.lists(st.sampled_from(PIECES), max_size=14).map("\n".join)
+
+
+def test_each_statement_has_its_line_headings_and_lead_ins():
+    found = [(each.line, each.text, each.block.headings[1:], each.block.lead_ins) for each in statements(NOTE)]
+    assert found[3:] == [
+        (5, "Oil the lathe while it runs.", ("Rules",), ("**Never:**",)),
+        (5, "Wait first.", ("Rules",), ("**Never:**",)),
+        (6, "Sand indoors", ("Rules",), ("**Never:**",)),
+        (7, "unless the fan is on", ("Rules",), ("**Never:**", "Sand indoors")),
+        (9, "Afterwards, sweep.", ("Rules",), ()),
+        (11, "Stock", (), ()),
+        (14, "| ash | 4 |", ("Stock",), ()),
+        (16, "Order with:", ("Stock",), ()),
+    ]
+    assert [each.table.columns for each in statements(NOTE) if each.table] == [["Wood", "Boards"]]
+    assert [(each.text, each.level, each.end) for each in headings(NOTE)][:2] == [("Workshop", 1, 2), ("Rules", 2, 4)]
+    assert [(each.language, each.lead_ins) for each in fences(NOTE)] == [("sh", ("Order with:",))]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "- ```\n  # code\n  ```",
+        "1. ~~~sh\n   # code\n   ~~~",
+        "````\n```\n# code\n````",
+        "> ```\n> # code\n> ```",
+        "<details>\n```\n# code\n```",
+        "```\r\n# code\r\n```\r",
+    ],
+)
+def test_a_fence_ends_where_it_is_closed(code):
+    text = f"{code}\n# After\n"
+    assert [each.text for each in headings(text)] == ["After"] and not open_fence(text)
+    assert "code" not in without_code(text) and "After" in without_code(text)
+
+
+@pytest.mark.parametrize("text", ["```", "```\n", "a\n```\nb", "- ```\nb\n", "````\nb\n```\n", "> ```\n\nb"])
+def test_a_fence_that_is_never_closed_is_known(text):
+    assert open_fence(text)
+
+
+@settings(max_examples=400)
+@given(texts)
+def test_blocks_and_statements_stand_where_they_say(text):
+    lines, found = text.split("\n"), blocks(text)
+    edges = [edge for each in found for edge in (each.start, each.end)]
+    assert edges == sorted(edges) and all(edge <= len(lines) for edge in edges)
+    assert list(map(len, without_fences(text).split("\n"))) == list(map(len, lines))
+    for each in statements(text):
+        assert text.startswith(each.text, each.start) and text.count("\n", 0, each.start) == each.line
+        assert each.block.kind != "code" and each.block.start <= each.line < each.block.end
+
+
+@settings(max_examples=400)
+@given(texts)
+def test_skipping_the_parser_changes_nothing(text):
+    assert headings(text) == [each for each in blocks(text) if each.kind == "heading"]
+    if not fences(text):
+        assert blocks(text) == blocks(f"{text}\n\n# End")[:-1]

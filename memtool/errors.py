@@ -16,6 +16,10 @@ class MemtoolError(Exception):
         self.hint = hint
         self.details = details
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For a pool of processes. The default would call `__init__` with the whole text as the code."""
+        return type(self), (self.code, self.message, self.hint), vars(self)
+
     def as_problem(self, path: str) -> "Problem":
         line, reason = self.details.get("line"), self.details.get("reason", self.message.rstrip("."))
         return Problem(path, line if isinstance(line, int) else 1, str(reason), self.hint, "damage")

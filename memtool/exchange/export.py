@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from memtool.errors import MemtoolError, count, did_you_mean
 from memtool.exchange.folders import RESERVED_BY_OKF
-from memtool.exchange.stores import with_header
+from memtool.markdown.new_files import with_header
 from memtool.markdown.yamltext import Value, Writable
 from memtool.memories import lookup
 from memtool.search.catalog import Catalog

@@ -1,12 +1,13 @@
 """Other memory stores' JSON: mem0, the MCP reference server, and memtool's own export."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapping, mappings
+from memtool.markdown.new_files import with_header
 from memtool.markdown.splice import tags_in
-from memtool.markdown.yamltext import Writable, dump
+from memtool.markdown.yamltext import Writable
 from memtool.sessions.turns import text_in
 from memtool.text.encoding import one_line
 from memtool.text.names import slug
@@ -25,11 +26,6 @@ def note_of(format_: str, origin: str, title: str, text: str, day: str | None, *
     keys |= {**dated(day), "by": format_, **more}
     name = slug(redact(title or text))
     return Note(format=format_, path=f"{FOLDER}/{format_}/{name}.md", text=with_header(keys, text.strip("\n") + "\n"))
-
-
-def with_header(keys: Mapping[str, Writable], text: str) -> str:
-    lines = (f"{dump(key)}: {dump(value)}\n" for key, value in keys.items() if value not in ("", []))
-    return f"---\n{''.join(lines)}---\n{text}"
 
 
 def mem0(record: dict[str, Any]) -> Records:

@@ -1,4 +1,4 @@
-"""The only module that runs git: never prompting, never for long, whatever the person's configuration."""
+"""Running git: never prompting, never for long, whatever the person's configuration."""
 
 import os
 import re
@@ -6,29 +6,31 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import Any, TypeAlias
 
 from memtool.errors import MemtoolError
+from memtool.git import failures
 from memtool.machine.processes import stop
 from memtool.machine.state import git_folder
-from memtool.text.encoding import one_line
 
 LEAST_VERSION = (2, 30)
 # Set inside a git hook or alias, these would point us at somebody else's repository.
-_REDIRECTS = (
+REDIRECTS = (
     *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"),
     *("GIT_NAMESPACE", "GIT_PREFIX", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"),
 )
-_ENVIRONMENT = {
+ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_LITERAL_PATHSPECS": "1",
     "LC_ALL": "C",
 }
-_CONFIGURATION = (
+CONFIGURATION = (
     *("core.safecrlf=false", "core.quotepath=false", "color.ui=never"),
     *("log.showSignature=false", "log.showRoot=true", "log.follow=false"),
     *("i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8"),
@@ -37,10 +39,12 @@ AS_THEY_ARE = ("-c", "core.autocrlf=false")
 """For bytes that must come back exactly, whatever `core.autocrlf` says."""
 # Editors hold git's locks for moments when they refresh their own view.
 _WAITS_FOR_LOCK = (0.05, 0.15, 0.3)
-_LOCKED = re.compile(r"([^/']*\.lock)': File exists|cannot lock references")
 _FIRST_TIME = 86400
 """git refuses a time before 1970 in any zone, which is what a dead clock shows."""
 _checked_paths: set[str] = set()
+
+Start: TypeAlias = "Callable[..., subprocess.Popen[bytes]]"
+"""Takes further arguments for `Popen`."""
 
 
 def time_limit() -> float:
@@ -75,26 +79,22 @@ class Git:
     ) -> bytes:
         """`options` are git's own, and stand before the command."""
         self._require_version()
-        for wait in (*_WAITS_FOR_LOCK, None):
-            code, output, errors = self._once(arguments, stdin, env or {}, options)
-            if code in ok:
-                return output
-            said = (errors or output).decode("utf-8", "replace").strip()
-            if wait is None or not _LOCKED.search(said):
-                break
+        start = partial(self._start, [*options, *arguments], env or {}, bool(stdin))
+        return self.attend(arguments[0], start, stdin, ok)
+
+    def attend(self, command: str, start: Start, stdin: bytes = b"", ok: Iterable[int] = (0,)) -> bytes:
+        """Start a git command and wait for its output; again, if it met a lock."""
+        for wait in _WAITS_FOR_LOCK:
+            with suppress(failures.Locked):
+                return self._once(command, start, stdin, ok)
             time.sleep(wait)
-        if locked := _LOCKED.search(said):
-            lock = locked[1] or "reftable/tables.list.lock"
-            hint = f"If no git command is running, delete {lock} in the vault's .git folder."
-            raise MemtoolError("git", f"Another program holds git's {lock}.", hint, passing=True)
-        message = f"`git {arguments[0]}` failed: {one_line(said, 400) or f'exit status {code}'}"
-        raise MemtoolError("git", message, "Put that right; `git status` in the vault may say more.", said=said)
+        return self._once(command, start, stdin, ok)
 
     def _require_version(self) -> None:
         """An older git takes some of our options for names, and would answer wrongly rather than fail."""
         if (path := os.environ.get("PATH", "")) in _checked_paths:
             return
-        found = re.search(rb"(\d+)\.(\d+)", self._once(("--version",), b"", {}, ())[1])
+        found = re.search(rb"(\d+)\.(\d+)", self.attend("--version", partial(self._start, ["--version"], {}, False)))
         if found and (int(found[1]), int(found[2])) < LEAST_VERSION:
             least = ".".join(map(str, LEAST_VERSION))
             message = f"memtool needs git {least} or later, and this is git {found[0].decode()}."
@@ -114,43 +114,48 @@ class Git:
         return self.run(*arguments, ok=ok).decode("utf-8", "replace").strip()
 
     def environment(self, more: Mapping[str, str]) -> dict[str, str]:
-        inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+        inherited = {name: value for name, value in os.environ.items() if name not in REDIRECTS}
         # Without a ceiling, a damaged .git would make git use an enclosing repository.
-        return {**inherited, **_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(self.root.parent), **more}
+        return {**inherited, **ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(self.root.parent), **more}
 
-    def _once(
-        self, arguments: tuple[str, ...], stdin: bytes, env: Mapping[str, str], options: tuple[str, ...]
-    ) -> tuple[int, bytes, bytes]:
-        limit, handle = self.seconds or time_limit(), getattr(self.witness, "handle", None)
-        if handle is not None:
-            os.utime(handle)
+    def _start(
+        self, arguments: list[str], env: Mapping[str, str], has_input: bool, **options: Any
+    ) -> "subprocess.Popen[bytes]":
         try:
-            process = subprocess.Popen(
-                ["git", *(part for setting in _CONFIGURATION for part in ("-c", setting)), *options, *arguments],
+            return subprocess.Popen(
+                ["git", *(part for setting in CONFIGURATION for part in ("-c", setting)), *arguments],
                 cwd=self.root,
                 env=self.environment(env),
-                stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
+                stdin=subprocess.PIPE if has_input else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                start_new_session=True,
-                pass_fds=() if handle is None else (handle,),
+                **options,
             )
         except FileNotFoundError:
             raise MemtoolError("git", "git was not found.", "Install git and put it on the PATH.") from None
+
+    def _once(self, command: str, start: Start, stdin: bytes, ok: Iterable[int]) -> bytes:
+        limit, handle = self.seconds or time_limit(), getattr(self.witness, "handle", None)
+        if handle is not None:
+            os.utime(handle)
+        # In a session of its own it has no terminal, so not even ssh can prompt.
+        process = start(start_new_session=True, pass_fds=() if handle is None else (handle,))
         try:
             output, errors = process.communicate(stdin or None, timeout=limit)
         except subprocess.TimeoutExpired:
             stop(process)
-            raise MemtoolError(
+            raise failures.TimedOut(
                 "git",
-                f"`git {arguments[0]}` did not finish within {limit:g} seconds.",
+                f"`git {command}` did not finish within {limit:g} seconds.",
                 "A git hook or signing key may be waiting for input. MEMTOOL_GIT_TIMEOUT sets the limit.",
                 seconds=limit,
             ) from None
         except BaseException:
             stop(process)
             raise
-        return process.returncode, output, errors
+        if process.returncode not in ok:
+            raise failures.failure(command, process.returncode, (errors or output).decode("utf-8", "replace").strip())
+        return output
 
     def head(self) -> str | None:
         return self.resolve("HEAD")
@@ -288,11 +293,8 @@ class Git:
         stamp, text = f"@{max(int(when.timestamp()), _FIRST_TIME)} {zone}", message.encode("utf-8", "replace")
         # The person's hooks inherit this environment and expect ordinary pathspecs.
         env = {"GIT_AUTHOR_DATE": stamp, "GIT_COMMITTER_DATE": stamp, "GIT_LITERAL_PATHSPECS": "0", **(more or {})}
-        try:
+        with suppress(failures.NoIdentity):
             return self.run(*arguments, stdin=text, env=env)
-        except MemtoolError as error:
-            if not any(sign in str(error.details.get("said")) for sign in ("identity unknown", "empty ident")):
-                raise
         for role in ("AUTHOR", "COMMITTER"):
             env = {f"GIT_{role}_NAME": "memtool", f"GIT_{role}_EMAIL": "memtool@localhost"} | env
         return self.run(*arguments, stdin=text, env=env)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from memtool.errors import MemtoolError
 from memtool.git import trees
+from memtool.git.failures import Failed
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import aside, journal, uncommitted
 from memtool.store.journal import Change, Entry
@@ -102,9 +103,8 @@ def catch_up(store: Store) -> None:
         try:
             _commit_earlier_edits(store, entry, changes)
             commit_entry(store, replace(entry, changes=changes))
-        except MemtoolError as error:
-            is_outdated = any(journal.on_disk(store, change.path) != change.after for change in changes)
-            if "said" not in error.details or not is_outdated:
+        except Failed:
+            if all(journal.on_disk(store, change.path) == change.after for change in changes):
                 raise
             # A git hook may reject this very text, which the person has since changed: it must not block the rest.
             _set_aside(store, entry)

@@ -55,10 +55,12 @@ def _fill(scratch: Path, url: str, clock: Clock) -> str:
     if branch is None:
         hint = "On the machine that has the vault: memtool sync --remote URL"
         raise MemtoolError("not-found", f"{remote.shown(url)} holds no vault yet.", hint)
+    # Not at the top: GitPython runs git as it loads, and only our runner says plainly that git is missing.
+    from memtool.git import transport
+
     git = Git(scratch, 10 * time_limit())
-    options = ("-q", "--no-checkout", "--no-local", "--origin=origin", "--config=core.autocrlf=false")
     with remote.reaching(url):
-        git.run("clone", *options, f"--branch={branch}", "--", url, ".")
+        transport.clone(git, url, branch)
     if (settings := git.blobs([f"HEAD:{SETTINGS}"])[0]) is None:
         hint = "To make it one: git clone it, then run `memtool init` there."
         raise MemtoolError("no-vault", f"{remote.shown(url)} is not a vault: it has no {SETTINGS}.", hint)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 
 from memtool.errors import MemtoolError, some
+from memtool.git import failures
 from memtool.git.run import Git
 from memtool.store.store import Store
 from memtool.text.encoding import one_line
 
 _HEADS = "refs/heads/"
 _USUAL = ("main", "master")
-_RACES = ("fetch first", "non-fast-forward", "stale info", "failed to update ref", "cannot lock ref", "failed to lock")
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,13 @@ def name(store: Store, given: str) -> Remote:
     if given not in known:
         given = next((each for each, urls in known.items() if urls == [url]), "")
     if not given:
+        from memtool.git import transport
+
         # A remote that the person set up for something else stays as it is.
         given = "origin" if "origin" not in known or (earlier and earlier.name == "origin") else "memtool"
         if given in known:
-            git.run("remote", "remove", given)
-        git.run("remote", "add", given, url)
+            transport.remove_remote(git, given)
+        transport.add_remote(git, given, url)
     theirs = main_branch(tips, default) if branch in _USUAL and branch not in tips else None
     remote = Remote(given, configured(git)[given], branch, theirs or branch)
     if earlier is None or replace(earlier, name=given) != remote:
@@ -116,13 +118,18 @@ def main_branch(tips: dict[str, str], default: str) -> str | None:
 def reaching(where: str) -> Iterator[None]:
     try:
         yield
-    except MemtoolError as error:
-        if "seconds" in error.details:
-            message = f"The remote {shown(where)} did not answer within {error.details['seconds']:g} seconds."
-            raise MemtoolError("git", message, "Try again; MEMTOOL_GIT_TIMEOUT sets the limit.") from None
-        if "said" not in error.details:
-            raise
-        said = one_line(shown(str(error.details["said"]).partition("\n\n")[0]), 400)
+    except failures.TimedOut as error:
+        message = f"The remote {shown(where)} did not answer within {error.details['seconds']:g} seconds."
+        raise MemtoolError("git", message, "Try again; MEMTOOL_GIT_TIMEOUT sets the limit.") from None
+    except failures.PushedToWorkingCopy:
+        message = f"The push to {shown(where)} was refused: it is a working copy."
+        raise MemtoolError("git", message, "Use a bare repository: git init --bare DIR") from None
+    except failures.PushRefused as error:
+        reasons = one_line(some(shown(error.said).splitlines(), 4), 400) or "by a git hook"
+        hint = "Your work is safe here. Put that right, and sync again."
+        raise MemtoolError("git", f"The push to {shown(where)} was refused: {reasons}.", hint) from None
+    except failures.Failed as error:
+        said = one_line(shown(error.said.partition("\n\n")[0]), 400)
         hint = "Check the address and the connection. memtool never prompts, so keys and passwords must work unasked."
         raise MemtoolError("git", f"The exchange with {shown(where)} failed: {said}", hint) from None
 
@@ -140,37 +147,18 @@ def tip(git: Git, remote: Remote) -> str | None:
 
 
 def fetch(git: Git, remote: Remote) -> str:
-    options = ("-q", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
+    from memtool.git import transport
+
     with reaching(remote.url):
-        git.run("fetch", *options, "--", remote.name, f"+{_HEADS}{remote.their_branch}:{remote.tracking}")
+        transport.fetch(git, remote.name, f"+{_HEADS}{remote.their_branch}:{remote.tracking}")
     return git.text("rev-parse", remote.tracking)
 
 
 def push(git: Git, remote: Remote, commit: str, replacing: str = "") -> bool:
-    """False if another machine was quicker. Only with `replacing`, the lease, is it forced."""
-    there = _HEADS + remote.their_branch
-    options = [
-        "--no-follow-tags",
-        "--recurse-submodules=no",
-        *[f"--force-with-lease={there}:{replacing}"] * bool(replacing),
-    ]
+    from memtool.git import transport
+
     with reaching(remote.url):
-        try:
-            # The person's pre-push hook expects ordinary pathspecs.
-            git.run("push", "-q", *options, "--", remote.name, f"{commit}:{there}", env={"GIT_LITERAL_PATHSPECS": "0"})
-        except MemtoolError as error:
-            said = shown(str(error.details.get("said", "")))
-            if any(sign in said for sign in _RACES) and "denying non-fast-forward" not in said:
-                return False
-            if "failed to push some refs" not in said:
-                raise
-            reasons = [line.strip(" !") for line in said.splitlines() if not line.startswith(("To ", "error: failed"))]
-            hint = "Your work is safe here. Put that right, and sync again."
-            if "currently checked out" in said:
-                reasons, hint = ["it is a working copy"], "Use a bare repository: git init --bare DIR"
-            message = f"The push to {remote.url} was refused: {one_line(some(reasons, 4), 400) or 'by a git hook'}."
-            raise MemtoolError("git", message, hint) from None
-    return True
+        return transport.push(git, remote.name, commit, _HEADS + remote.their_branch, replacing)
 
 
 def schedule(store: Store, minutes: float) -> None:

@@ -1,7 +1,7 @@
 """A vault as the backend of Anthropic's memory tool. It needs the extra `[anthropic]`."""
 
 import os
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,10 @@ try:
 except ImportError as error:
     raise ImportError('memtool.anthropic needs the SDK: install memtool with its extra, as ".[anthropic]".') from error
 
-from memtool.desk.desk import Desk
-from memtool.desk.files import Shelf
+from memtool.desk.desk import Desk, Reply
+from memtool.desk.files import Files
 from memtool.errors import MemtoolError
-from memtool.recall import recall
-from memtool.sessions import consent
-from memtool.sessions.spooled import open_index
-from memtool.store.reader import Reader
+from memtool.vault.visit import Visitor
 
 __all__ = ["MemoryTool"]
 
@@ -28,43 +25,36 @@ class MemoryTool(BetaAbstractMemoryTool):
 
     def __init__(self, vault: str | os.PathLike[str], *, agent: str = "claude-api", project: str | None = None) -> None:
         super().__init__()
-        self._index, self._reader = open_index(Path(vault)), Reader(agent, project)
-        self._index.store.settings()
+        self._visitor = Visitor(str(Path(vault).expanduser().resolve()), agent, project=project)
+        self._visitor.store.settings()
 
-    def _desk(self) -> Desk:
-        """The person's choices are read for each call, so that a change holds at once."""
+    def _paying(self, act: Callable[[Desk], Reply], *written: Any) -> str:
         try:
-            visit = consent.visit(str(self._index.store.root), self._reader.actor, "")
-        except (consent.Denied, OSError, ValueError) as denied:
-            raise ToolError(str(denied)) from None
-        desk = Desk(self._index, visit, partial(recall, self._index))
-        desk.reader = Reader(self._reader.agent, self._reader.project, visit.share)
-        return desk
-
-    def _do(self, act: str, *arguments: Any) -> str:
-        shelf = Shelf(self._index, self._desk().reader)
-        try:
-            return str(self._index.run(lambda: getattr(shelf, act)(*arguments)))
+            desk = Desk(self._visitor.open())
+            return desk.paying(lambda: act(desk), " ".join(map(str, written))).text
         except MemtoolError as error:
             raise ToolError(str(error)) from None
 
+    def _do(self, act: Callable[..., str], *arguments: Any) -> str:
+        return self._paying(lambda desk: Reply(act(Files(desk.vault), *arguments)), *arguments)
+
     def view(self, command: Any) -> str:
-        return self._do("view", command.path, command.view_range)
+        return self._do(Files.view, command.path, command.view_range)
 
     def create(self, command: Any) -> str:
-        return self._do("create", command.path, command.file_text)
+        return self._do(Files.create, command.path, command.file_text)
 
     def str_replace(self, command: Any) -> str:
-        return self._do("replace", command.path, command.old_str, command.new_str)
+        return self._do(Files.replace, command.path, command.old_str, command.new_str)
 
     def insert(self, command: Any) -> str:
-        return self._do("insert", command.path, command.insert_line, command.insert_text)
+        return self._do(Files.insert, command.path, command.insert_line, command.insert_text)
 
     def delete(self, command: Any) -> str:
-        return self._do("delete", command.path)
+        return self._do(Files.delete, command.path)
 
     def rename(self, command: Any) -> str:
-        return self._do("rename", command.old_path, command.new_path)
+        return self._do(Files.rename, command.old_path, command.new_path)
 
     @property
     def recall(self) -> "BetaFunctionTool[Any]":
@@ -72,9 +62,6 @@ class MemoryTool(BetaAbstractMemoryTool):
 
         def recall_memory(question: str) -> str:
             """Search memory in plain words. Each hit says where it came from, and totals are already added up."""
-            try:
-                return self._desk().recall(question).text
-            except MemtoolError as error:
-                raise ToolError(str(error)) from None
+            return self._paying(lambda desk: desk.recall(question), question)
 
         return beta_tool(recall_memory)

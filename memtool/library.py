@@ -68,7 +68,7 @@ class Reading:
     missing: list[str]
 
 
-def pages(text: str, size: int = _PASSAGE) -> list[str]:
+def pages_of(text: str, size: int = _PASSAGE) -> list[str]:
     """Pieces that end with a paragraph where they can, else with a line, a sentence or a word."""
     found, at = [], 0
     while len(text) - at > size:
@@ -88,7 +88,7 @@ def add(
     guards.require_text(title, "title")
     guards.require_no_secret(reader, f"{text}\n{title}\n{from_}", "", allow_secret)
     with transaction(index.store) as current:
-        catalog, own_id, size, key = index.catalog(), new_id(), len(pages(text)), text_key(text)
+        catalog, own_id, size, key = index.catalog(), new_id(), len(pages_of(text)), text_key(text)
         if same := next((each for each in catalog.visible(reader, ("text",)) if each.text_key == key), None):
             return Shelved(id=same.id or None, path=same.path, passages=size, duplicate=True)
         path = free_path(index.store.root, "library", slug(title, "text"), own_id)
@@ -142,7 +142,7 @@ def _text(entry: Entry, size: int, bookmarks: list[tuple[str, str, str, str]], r
 def library(catalog: Catalog, reader: Reader) -> Library:
     entries = sorted(catalog.visible(reader, ("text",)), key=lambda entry: entry.path)
     bookmarks = _bookmarks(catalog)
-    return Library([_text(e, len(pages(catalog.store.read(e.path).body)), bookmarks, reader) for e in entries])
+    return Library([_text(e, len(pages_of(catalog.store.read(e.path).body)), bookmarks, reader) for e in entries])
 
 
 def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading:
@@ -156,7 +156,7 @@ def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading
         if entry is None or entry.kind != "text":
             texts = some([each.path for each in catalog.visible(reader, ("text",))], 8)
             raise MemtoolError("not-found", f"The library has no text {ref!r}.", f"It has: {texts or 'nothing yet'}.")
-        found, bookmarks = pages(store.read(entry.path).body), _bookmarks(catalog)
+        found, bookmarks = pages_of(store.read(entry.path).body), _bookmarks(catalog)
         number = _text(entry, len(found), bookmarks, reader).next if passage is None else passage
         if number is None or not 1 <= number <= len(found):
             message = f"{entry.path} is read to its end." if number is None else f"There is no passage {number}."

@@ -1,4 +1,4 @@
-"""Recall with its ledgers. A vault that has none never loads their code."""
+"""Answering a question: the hits of `search`, with the totals of ledgers. Without any, their code is not loaded."""
 
 from datetime import date
 
@@ -7,12 +7,12 @@ from memtool.search.results import Recalled
 from memtool.store.reader import Reader
 
 
-def filled(index: Index, reader: Reader, found: Recalled, as_of: date | None = None) -> Recalled:
+def with_ledgers(index: Index, reader: Reader, found: Recalled, as_of: date | None = None) -> Recalled:
     if not (index.store.root / "ledgers").is_dir():
         return found
-    from memtool.ledgers.answers import with_ledgers
+    from memtool.ledgers import answers
 
-    return with_ledgers(index, reader, found, as_of)
+    return answers.with_ledgers(index, reader, found, as_of)
 
 
 def recall(
@@ -21,6 +21,8 @@ def recall(
     def run() -> Recalled:
         from memtool.search.search import Effort
 
-        return filled(index, reader, index.search().recall(reader, question, limit, Effort(deep=deep), as_of), as_of)
+        return with_ledgers(
+            index, reader, index.search().recall(reader, question, limit, Effort(deep=deep), as_of), as_of
+        )
 
     return index.run(run)

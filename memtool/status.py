@@ -1,16 +1,26 @@
-"""How the vault stands with its agents."""
+"""How the vault stands: with its notes, with git, with its agents and with its remote."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from memtool.briefing.wake import charter_changes
+from memtool.errors import MemtoolError, Problem
+from memtool.history import log
+from memtool.history.log import LogEntry
 from memtool.inbox import inbox
 from memtool.ledgers.schedule import Schedule, schedule
 from memtool.machine.locate import user_file
 from memtool.machine.state import names_in, read_disposable
-from memtool.memories import status as of_memories
+from memtool.privacy.check import dead_rules
 from memtool.search.index import Index
 from memtool.sessions import consent, spool
+from memtool.store import aside, journal, uncommitted
+from memtool.store.documents import MEMORY_KINDS
+from memtool.store.reader import Reader
+from memtool.store.store import Store
+from memtool.sync import remote
 
 _FAILURE_DAYS = 7
 
@@ -33,8 +43,40 @@ class HookFailure:
     reason: str
 
 
+@dataclass(frozen=True)
+class Standing:
+    remote: str
+    ahead: int
+    behind: int
+    """As of the last exchange."""
+    synced: datetime | None
+    failure: str | None
+    """Why the last sync failed, unless one has succeeded since."""
+    every_minutes: float | None
+    unpublished_erase: bool
+
+
 @dataclass(frozen=True, kw_only=True)
-class Status(of_memories.Status):
+class Status:
+    path: str
+    format: int
+    memories: int
+    by_source: dict[str, int]
+    unasked: int
+    due: int
+    """Promises whose date has come."""
+    sources: dict[str, str]
+    edited: list[str]
+    """Changed outside memtool; the next write commits them."""
+    held: list[Problem]
+    withheld: dict[str, str]
+    """Notes that no agent sees until the person releases them, each with where its text comes from."""
+    uncommitted: list[str]
+    """Operations that are on disk while git could not commit them."""
+    last: LogEntry | None
+    passages: int
+    embedded: int
+    missing: list[str]
     agents: list[Agent]
     capture: str
     spooled: int
@@ -44,6 +86,8 @@ class Status(of_memories.Status):
     """Those that wait in the inbox."""
     ledgers: int
     consolidation: Schedule
+    sync: Standing | None
+    """`None` until a remote is named on this machine."""
 
 
 def hook_failures(folder: str | None, now: datetime) -> list[HookFailure]:
@@ -58,29 +102,85 @@ def hook_failures(folder: str | None, now: datetime) -> list[HookFailure]:
 
 
 def status(index: Index) -> Status:
-    store = index.store
+    store, search = index.store, index.search()
+    catalog, indexed = search.catalog, search.state()
+    entries, today = catalog.visible(Reader(), MEMORY_KINDS), store.today().toordinal()
+    missing = indexed.missing + search.language_advice() + aside.remarks(store)
+    missing += map(str, dead_rules(tuple(rule for rule in store.settings().rules if rule.private), catalog.entries))
+    waiting = [journal.load(place) for place in journal.waiting(store)]
+    pending, last = _from_git(store, bool(waiting), missing)
+    journalled = {change.path for entry in waiting for change in entry.changes}
+    missing += charter_changes(store)
+    if (store.state / "erasing.json").exists():
+        missing.append("An erase was interrupted; `memtool forget --erase` finishes it.")
     chosen = consent.choices(str(store.state))
+    return Status(
+        path=str(store.root),
+        format=catalog.settings.format,
+        memories=len(entries),
+        by_source=dict(Counter(entry.source for entry in entries).most_common()),
+        unasked=sum(entry.asked == 0 for entry in entries),
+        due=sum(0 < entry.due <= today for entry in catalog.standing(Reader())),
+        sources=store.sources(),
+        edited=[path for path in pending.paths if path not in journalled],
+        held=pending.held,
+        withheld=catalog.withheld,
+        uncommitted=[entry.operation.summary for entry in waiting],
+        last=last,
+        passages=indexed.passages,
+        embedded=indexed.embedded,
+        missing=missing,
+        agents=_agents(store, chosen["agents"]),
+        capture=chosen["capture"],
+        spooled=sum(map(len, spool.waiting(str(store.state)).values())),
+        hook_failures=hook_failures(str(store.state), store.clock()),
+        proposals=len(inbox.pending_paths(catalog)),
+        ledgers=sum(entry.kind == "ledger" for entry in catalog.entries.values()),
+        consolidation=schedule(store),
+        sync=_standing(store),
+    )
+
+
+def _from_git(store: Store, is_behind: bool, missing: list[str]) -> tuple[uncommitted.Pending, LogEntry | None]:
+    if is_behind:
+        missing.append(f"Not committed yet. {store.local('obstacle').get('why', '')}".strip())
+    pending, last = uncommitted.Pending([], [], [], set()), None
+    try:
+        pending, last = uncommitted.pending(store), next(iter(log.log(store, None, 1, False).entries), None)
+        if not is_behind:
+            uncommitted.require_branch(store)
+    except MemtoolError as error:
+        missing.append(str(error))
+    return pending, last
+
+
+def _agents(store: Store, connected: dict[str, Any]) -> list[Agent]:
     fired: dict[str, dict[str, datetime]] = {}
     for name in names_in(store.state / "fired"):
         if moment := read_disposable(store.state / "fired" / name).get("time"):
             host, _, kind = name.partition(".")
             fired.setdefault(host, {})[kind] = datetime.fromisoformat(moment)
-    agents = [
+    return [
         Agent(name, own.get("share", "all"), bool(own), own.get("hooks", True), fired.get(name, {}))
-        for name in sorted({*chosen["agents"], *fired})
-        if (own := chosen["agents"].get(name, {})).get("share") != "none"
+        for name in sorted({*connected, *fired})
+        if (own := connected.get(name, {})).get("share") != "none"
     ]
-    found = of_memories.status(index)
-    found.missing.extend(charter_changes(store))
-    if (store.state / "erasing.json").exists():
-        found.missing.append("An erase was interrupted; `memtool forget --erase` finishes it.")
-    return Status(
-        **vars(found),
-        proposals=len(inbox.pending_paths(index.catalog())),
-        ledgers=sum(entry.kind == "ledger" for entry in index.catalog().entries.values()),
-        consolidation=schedule(store),
-        agents=agents,
-        capture=chosen["capture"],
-        spooled=sum(map(len, spool.waiting(str(store.state)).values())),
-        hook_failures=hook_failures(str(store.state), store.clock()),
+
+
+def _standing(store: Store) -> Standing | None:
+    """Without asking the remote."""
+    if (chosen := remote.chosen(store)) is None:
+        return None
+    git, noted = store.git, store.local("sync")
+    is_known = git.resolve(chosen.tracking) is not None
+    sides = f"HEAD...{chosen.tracking}" if is_known else "HEAD"
+    counts = [int(number) for number in git.text("rev-list", "--count", "--left-right", sides, "--").split()]
+    return Standing(
+        remote=chosen.url,
+        ahead=counts[0] if is_known else sum(counts),
+        behind=counts[1] if is_known else 0,
+        synced=datetime.fromisoformat(noted["synced"]) if "synced" in noted else None,
+        failure=noted.get("failure"),
+        every_minutes=noted.get("every"),
+        unpublished_erase=bool(store.local("unpublished")),
     )

@@ -156,11 +156,11 @@ class _Hook:
         from pathlib import Path
 
         from memtool.sessions.spooled import open_index
-        from memtool.watch.answers import answer, charter_only
+        from memtool.watch.answers import answer, last_resort
 
         index = open_index(Path(visit.vault))
         if request["do"] == "wake":
-            self.context = charter_only(index, request)
+            self.context = last_resort(index, request)
             self.must_go_on = False
         return answer(index, request, with_model=False)
 

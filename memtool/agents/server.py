@@ -2,7 +2,6 @@
 
 import os
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import anyio
@@ -16,50 +15,30 @@ from memtool.agents import pipes
 from memtool.agents.events import ALIASES
 from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
 from memtool.desk import channel
-from memtool.desk.desk import Desk, Reply
+from memtool.desk.desk import Reply
 from memtool.desk.executors import Workbench
 from memtool.errors import MemtoolError, did_you_mean
-from memtool.search.index import Index
-from memtool.sessions import consent
 from memtool.sessions.channel import frame
-from memtool.sessions.spooled import open_index
-from memtool.store.reader import Reader
 from memtool.store.store import disk_error
 from memtool.text import quote
 from memtool.text.encoding import readable
-from memtool.watch.answers import recall
+from memtool.vault.visit import Visitor
+from memtool.watch.recall import through_watcher
 
 _FRAME = types.Prompt(name="frame", description="How this channel works. Give it to the agent at each session's start.")
 
 
 class _Door:
-    def __init__(self, vault: str, agent: str, folder: str, is_channel: bool) -> None:
-        self.vault, self.agent, self.folder, self.is_channel = vault, agent, folder, is_channel
+    def __init__(self, visitor: Visitor, is_channel: bool) -> None:
+        self.visitor, self.is_channel = visitor, is_channel
         self.tools = {tool.name: tool for tool in (CHANNEL_TOOLS if is_channel else TOOLS)}
-        self._indexes: dict[str, Index] = {}
-
-    def index(self, vault: str) -> Index:
-        if vault not in self._indexes:
-            self._indexes[vault] = open_index(Path(vault))
-        return self._indexes[vault]
-
-    def _desk(self) -> Desk:
-        """Made for each call, so that a change of share, branch or choice holds at once."""
-        try:
-            visit = consent.visit(self.vault, self.agent, self.folder)
-        except consent.Denied as denied:
-            raise MemtoolError("refused", str(denied), "Work without memory here.") from None
-        except (OSError, ValueError) as error:
-            raise MemtoolError("no-vault", f"{error}.", "Tell the person to run `memtool status`.") from None
-        index = self.index(visit.vault)
-        return Workbench(index, visit, partial(recall, index))
 
     def _run(self, tool: Tool, given: dict[str, Any]) -> Reply:
         arguments = tool.checked(given)
         if tool.name == "recall":
-            for index in list(self._indexes.values()):
-                index.expect(arguments["question"])
-        desk = self._desk()
+            self.visitor.expect(arguments["question"])
+        vault = self.visitor.open()
+        desk = Workbench(vault, partial(through_watcher, vault.visit.state))
         act = partial(getattr(channel.Channel(desk) if self.is_channel else desk, tool.name), **arguments)
         try:
             # The channel charges by itself, since only some of its refusals are for tokens.
@@ -107,11 +86,11 @@ def definition(tool: Tool) -> types.Tool:
 
 def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     """Returns when the host closes standard input."""
-    agent = Reader(ALIASES.get(agent, agent)).actor
     # An autonomous agent belongs to no project, wherever it was started.
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
-    door = _Door(vault, agent, folder, is_channel)
-    instructions = frame(door.index(vault).store, agent) if is_channel else INSTRUCTIONS
+    visitor = Visitor(vault, ALIASES.get(agent, agent), folder)
+    door = _Door(visitor, is_channel)
+    instructions = frame(visitor.store, visitor.agent) if is_channel else INSTRUCTIONS
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[definition(tool) for tool in door.tools.values() if tool.listed])

@@ -18,20 +18,20 @@ def reader_of(index: Index, visit: Visit) -> Reader:
     return Reader(visit.agent, projects.name_of(index.store, visit.place), visit.share)
 
 
-def brief(index: Index, visit: Visit, occasion: wake.Occasion, deadline: float | None = None) -> wake.Briefing:
+def brief(index: Index, visit: Visit, waking: wake.Waking, deadline: float | None = None) -> wake.Briefing:
     """With broken settings nothing can be told apart as private, so only the charter is given."""
     try:
-        return index.run(lambda: wake.wake(index.store, index.catalog(deadline), reader_of(index, visit), occasion))
+        return index.run(lambda: wake.wake(index.store, index.catalog(deadline), reader_of(index, visit), waking))
     except MemtoolError as error:
-        return charter_only(index, visit, occasion, error.message)
+        return charter_only(index, visit, waking, error.message)
 
 
-def charter_only(index: Index, visit: Visit, occasion: wake.Occasion, why: str) -> wake.Briefing:
+def charter_only(index: Index, visit: Visit, waking: wake.Waking, why: str) -> wake.Briefing:
     try:
         reader = reader_of(index, visit)
     except MemtoolError:
         reader = Reader(visit.agent, None, visit.share)
-    return wake.wake(index.store, None, reader, occasion, why)
+    return wake.wake(index.store, None, reader, waking, why)
 
 
 def routed(index: Index, reader: Reader, place: Place) -> tuple[Index, Visit]:
@@ -49,7 +49,7 @@ def briefing_for(index: Index, reader: Reader, place: Place, cap: int | None) ->
     own, visit = routed(index, replace(reader, agent=reader.agent or "agent"), place)
     share: Literal["all", "own"] = "own" if "own" in (reader.share, visit.share) else "all"
     reader = Reader(visit.agent, reader.project or projects.name_of(own.store, place), share)
-    return wake.wake(own.store, own.catalog(), reader, wake.Occasion(place.branch, capture=visit.capture, cap=cap))
+    return wake.wake(own.store, own.catalog(), reader, wake.Waking(place.branch, capture=visit.capture, cap=cap))
 
 
 def note_briefing(index: Index, visit: Visit, key: str, briefing: wake.Briefing, why: str) -> None:

@@ -34,13 +34,14 @@ _CAPTURE = {
 
 
 @dataclass(frozen=True)
-class Occasion:
+class Waking:
     branch: str = ""
     key: str = ""
     """The session that is waking."""
     compacted: bool = False
     capture: str = "on"
     cap: int | None = None
+    with_manifest: bool = True
 
 
 @dataclass(frozen=True)
@@ -75,11 +76,11 @@ def size_of(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def wake(store: Store, catalog: Catalog | None, reader: Reader, occasion: Occasion, why_not: str = "") -> Briefing:
+def wake(store: Store, catalog: Catalog | None, reader: Reader, waking: Waking, why_not: str = "") -> Briefing:
     """Without a catalog it holds only the charter, and `why_not` says what kept the rest."""
-    if occasion.cap is not None and occasion.cap < LEAST_CAP:
-        raise MemtoolError("usage", f"A cap of {occasion.cap} is too small.", f"Give {LEAST_CAP} or more.")
-    cap = min(filter(None, (occasion.cap, _configured_cap(store))), default=DEFAULT_CAP)
+    if waking.cap is not None and waking.cap < LEAST_CAP:
+        raise MemtoolError("usage", f"A cap of {waking.cap} is too small.", f"Give {LEAST_CAP} or more.")
+    cap = min(filter(None, (waking.cap, _configured_cap(store))), default=DEFAULT_CAP)
     scope = f"the general ones and those of the project {reader.project}" if reader.project else "the general ones"
     scope += ", if you wrote them" * (reader.share == "own")
     missing = [f"You remember no earlier conversation; only what follows is loaded. Of the memories, you see {scope}."]
@@ -87,7 +88,7 @@ def wake(store: Store, catalog: Catalog | None, reader: Reader, occasion: Occasi
     if catalog is None:
         full = _Parts([*missing, f"No handoff, promises or manifest: {why_not} The `wake` tool gives them."], charter)
     else:
-        full = _gather(catalog, reader, occasion, missing, charter)
+        full = _gather(catalog, reader, waking, missing, charter)
     chosen = _fitted(full, cap)
     shown = len(chosen.handoffs) + len(chosen.due) + len(chosen.items)
     return Briefing(
@@ -140,15 +141,15 @@ def charter_changes(store: Store) -> list[str]:
     ]
 
 
-def _gather(catalog: Catalog, reader: Reader, occasion: Occasion, missing: list[str], charter: list[str]) -> _Parts:
+def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str], charter: list[str]) -> _Parts:
     store = catalog.store
-    if occasion.compacted:
-        own = [log.path for log in catalog.visible(reader, ("session",)) if key_in(log.path) == occasion.key]
+    if waking.compacted:
+        own = [log.path for log in catalog.visible(reader, ("session",)) if key_in(log.path) == waking.key]
         where = f" The turns are in {max(own, key=len)}." if own else ""
         missing.append(f"This conversation was compacted, so its earlier words are only summarised.{where}")
     missing += charter_changes(store)
-    handoffs = last_handoffs(catalog, reader, occasion.branch, occasion.key, missing)
-    missing += [_CAPTURE[occasion.capture]] if occasion.capture in _CAPTURE else []
+    handoffs = last_handoffs(catalog, reader, waking.branch, waking.key, missing)
+    missing += [_CAPTURE[waking.capture]] if waking.capture in _CAPTURE else []
     missing += [str(left)] if (left := budget.budget_of(store, reader.agent)) else []
     missing += catalog.missing(reader)
     today = store.today().toordinal()
@@ -159,6 +160,8 @@ def _gather(catalog: Catalog, reader: Reader, occasion: Occasion, missing: list[
     for entry in promises[:_MOST_PROMISES]:
         origin = f"due {entry.due_date} · {Provenance(**provenance(catalog, reader, entry)).origin}"
         due.append((entry.path, quote.item(entry.path, origin, redact(store.read(entry.path).body.strip()))))
+    if not waking.with_manifest:
+        return _Parts(missing, charter, handoffs, due, promises=len(promises))
     index = manifest(catalog, reader, None, _MANIFEST_ITEMS, 0)
     items = [(item.path, str(item)) for item in index.items]
     return _Parts(missing, charter, handoffs, due, items, index.summary, len(promises), index.total)

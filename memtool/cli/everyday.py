@@ -52,10 +52,10 @@ def recall(
 ) -> None:
     from memtool.machine.state import state_folder
     from memtool.store.reader import Reader
-    from memtool.watch import recall as watch_recall
+    from memtool.watch.recall import through_watcher
 
     state, reader, question = state_folder(vault_path()), Reader(project=project), text_or_stdin(" ".join(words))
-    found = watch_recall.recall(state, reader, question, limit, deep) if state and as_of is None else None
+    found = through_watcher(state, reader, question, limit, deep) if state and as_of is None else None
     found = found or open_vault(reader).recall(question, limit, as_of=as_of, deep=deep)
     report(found, as_json, lambda _: _recalled(found, explain))
 

@@ -11,8 +11,7 @@ from memtool.cli.output import report, say, say_beside, say_json
 from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
-    from memtool.status import Agent, HookFailure
-    from memtool.sync.standing import Standing, Status
+    from memtool.status import Agent, HookFailure, Standing, Status
 
 commands = typer.Typer()
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from memtool import capture
 from memtool.desk.desk import Desk, Reply
 from memtool.errors import MemtoolError
 from memtool.sessions import budget, spool
@@ -23,7 +22,7 @@ class Channel:
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self.store = desk.index.store
+        self.store, self.visit = desk.vault.store, desk.vault.visit
 
     def list_memory(self, offset: int = 0) -> Reply:
         return self._act("list_memory", lambda: self.desk.manifest(offset=offset))
@@ -54,7 +53,7 @@ class Channel:
     def end_session(self, handoff: str | None = None) -> Reply:
         self._require_present()
         saved = [self.desk.handoff(handoff).text] if handoff else []
-        left = budget.budget_of(self.store, self.desk.visit.agent)
+        left = budget.budget_of(self.store, self.visit.agent)
         until = left.refresh if left else budget.next_refresh(self.store.clock(), _REFRESH_MINUTES)
         with self.store.changing_local("channel") as state:
             self._log(state, logs.END, "The agent ended the session.")
@@ -62,7 +61,7 @@ class Channel:
             for message in state.get("messages", []):
                 message["state"] = "waiting" if message["state"] == "delivered" else message["state"]
             state.update(until=until.isoformat(), session=None, actions=0, briefed=None)
-        self.desk.index.run(lambda: capture.flush(self.desk.index))
+        self.desk.vault.flush()
         return Reply(
             "\n".join([*saved, f"The session has ended. You return at {until:%Y-%m-%d %H:%M}."]),
             {"until": until.isoformat()},
@@ -91,17 +90,17 @@ class Channel:
                     message["state"] = "answered" if text else "silence"
             if text:
                 post(self.store, state, redact(text.strip()), False)
-            self._log(state, self.desk.visit.agent if text else logs.TOOL, text or "stay_silent")
+            self._log(state, self.visit.agent if text else logs.TOOL, text or "stay_silent")
             state["actions"] = 0
             reply = self._with_messages(state, Reply("Sent. The turn has ended." if text else "The turn has ended."))
-        self.desk.index.run(lambda: capture.flush(self.desk.index))
+        self.desk.vault.flush()
         return reply
 
     def _with_messages(self, state: dict[str, Any], reply: Reply) -> Reply:
         # The first answer of each session and of each new server carries the charter, whatever was asked.
         if state.get("briefed") != os.getpid():
             state["briefed"] = os.getpid()
-            briefing = self.desk.wake().text.partition("\n\n=== Manifest ===")[0]
+            briefing = self.desk.vault.wake(with_manifest=False).text
             reply = Reply(f"{briefing}\n\n{reply.text}", {"briefing": briefing, **reply.data})
         waiting = [message for message in state.get("messages", []) if message["state"] == "waiting"][:5]
         for message in waiting:
@@ -112,4 +111,4 @@ class Channel:
 
     def _log(self, state: dict[str, Any], who: str, text: str) -> None:
         state["session"] = state.get("session") or spool.key_of(new_id())
-        spool.record(self.desk.visit, state["session"], self.store.clock(), who, text, new_id())
+        spool.record(self.visit, state["session"], self.store.clock(), who, text, new_id())

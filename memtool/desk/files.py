@@ -9,22 +9,13 @@ from typing import Any
 
 from memtool.errors import MemtoolError
 from memtool.machine.files import is_hidden, is_markdown
-from memtool.machine.state import names_in
-from memtool.memories import edit, lookup, remember
-from memtool.memories.amend import Edit
+from memtool.memories.lookup import Memory
 from memtool.memories.remember import FOLDER
 from memtool.search.entry import Entry
-from memtool.search.index import Index
-from memtool.store.documents import MEMORY_KINDS
-from memtool.store.journal import Change
-from memtool.store.operations import Operation
-from memtool.store.reader import Reader
-from memtool.store.transaction import transaction
-from memtool.text.language import fold
-from memtool.text.names import new_id, unportable
+from memtool.text.names import unportable
 from memtool.text.secrets import redact
+from memtool.vault.visit import VisitedVault
 
-_SESSION = new_id()
 _MOST_LINES, _MOST_LISTED = 2000, 300
 
 
@@ -59,25 +50,25 @@ def _text(value: Any, name: str) -> str:
     return value
 
 
-class Shelf:
-    def __init__(self, index: Index, reader: Reader) -> None:
-        self.index, self.reader = index, reader
+class Files:
+    def __init__(self, vault: VisitedVault) -> None:
+        self.vault = vault
 
     def _find(self, given: Any, must_exist: bool = True) -> tuple[str, list[Entry]]:
         """The file, or the folder with all that is in it."""
-        path, entries = _inside(given), self.index.catalog().visible(self.reader, MEMORY_KINDS)
-        if own := [each for each in entries if each.path == _stored(path)] * (path != FOLDER):
+        path, entries = _inside(given), self.vault.files()
+        if path != FOLDER and (own := [each for each in entries if each.path == _stored(path)]):
             return own[0].path, own
         below = sorted((each for each in entries if each.path.startswith(f"{path}/")), key=lambda each: each.path)
         if must_exist and not below and path != FOLDER:
             raise MemtoolError("not-found", f"The path {given} does not exist.", "Please provide a valid path.")
         return path, below
 
-    def _file(self, given: Any) -> lookup.Memory:
+    def _file(self, given: Any) -> Memory:
         path, found = self._find(given)
         if not found or found[0].path != path:
             raise _refused(f"The path {given} is a directory.")
-        return lookup.show(self.index.catalog(), self.reader, path)
+        return self.vault.show(path)
 
     def view(self, given: Any, span: Any) -> str:
         path, found = self._find(given)
@@ -106,38 +97,27 @@ class Shelf:
         opening += "excluding hidden items and node_modules:"
         return "\n".join([opening, *lines[:_MOST_LISTED], *more])
 
-    def _edit(self, memory: lookup.Memory, wanted: Edit, done: str) -> str:
-        options = {"allow_shrink": False, "allow_secret": False}
-        changed = edit.edit(self.index, self.reader, memory.path, wanted, version=memory.version, reason="", **options)
+    def _edit(self, memory: Memory, done: str, **wanted: Any) -> str:
+        changed = self.vault.edit(memory.path, version=memory.version, **wanted)
         return _reply(done, changed.proposal, changed.missing)
 
     def _require_free(self, path: str, given: str) -> None:
-        place = self.index.store.place(path)
-        if fold(place.name) in map(fold, names_in(place.parent)) or any(each.is_file() for each in place.parents):
+        if not self.vault.is_free(path):
             raise _refused(f"The destination {given} already exists.", "Choose another name.")
 
     def create(self, given: Any, text: Any) -> str:
         (path, found), done = self._find(given, must_exist=False), f"File created successfully at: {given}"
         if found or path == FOLDER:
-            return self._edit(self._file(given), Edit(text=_text(text, "file_text")), done)
+            return self._edit(self._file(given), done, text=_text(text, "file_text"))
         self._require_free(_stored(path), given)
-        draft = remember.Draft(
-            text=_text(text, "file_text"),
-            source="inferred",
-            date=self.index.store.today(),
-            project=self.reader.project,
-            asked=False,
-            session=_SESSION,
-            path=_stored(path),
-        )
-        saved = remember.remember(self.index, self.reader, draft, allow_secret=False, reason="")
-        return _reply(done, saved.proposal, saved.missing * (saved.commit is None))
+        saved = self.vault.create(_stored(path), _text(text, "file_text"))
+        return _reply(done, saved.proposal, [] if saved.commit else saved.missing)
 
     def replace(self, given: Any, old: Any, new: Any) -> str:
-        wanted = Edit(replace=(_text(old, "old_str"), _text("" if new is None else new, "new_str")))
+        span = _text(old, "old_str"), _text("" if new is None else new, "new_str")
         memory = self._file(given)
         try:
-            return self._edit(memory, wanted, "The memory file has been edited.")
+            return self._edit(memory, "The memory file has been edited.", replace=span)
         except MemtoolError as error:
             # Its line numbers count the header, which the agent does not see.
             why = re.sub(r" \(lines [\d, ]+\)", "", error.message)
@@ -149,33 +129,28 @@ class Shelf:
         if not isinstance(line, int) or not 0 <= line <= len(lines):
             raise _refused(f"Invalid `insert_line` parameter: {line}.", f"It should be within [0, {len(lines)}].")
         lines.insert(line, _text(text, "insert_text").removesuffix("\n"))
-        return self._edit(memory, Edit(text="\n".join(lines)), f"The file {given} has been edited.")
+        return self._edit(memory, f"The file {given} has been edited.", text="\n".join(lines))
 
     def delete(self, given: Any) -> str:
         path, found = self._find(given)
         if path == FOLDER:
             raise _refused("The /memories directory itself cannot be deleted.")
-        asked = [edit.forget(self.index, self.reader, each.path, None, "").proposal for each in found]
+        asked = [self.vault.forget(each.path).proposal for each in found]
         return _reply(f"Successfully deleted {given}", ", ".join(filter(None, asked)), [])
 
     def rename(self, given: Any, wanted: Any) -> str:
-        store = self.index.store
-        with transaction(store) as current:
-            (old, found), new, changes = self._find(given), _inside(wanted), []
-            if FOLDER in (old, new) or self._find(wanted, must_exist=False)[1] or new.startswith(f"{old}/"):
-                raise _refused(f"The destination {wanted} already exists, or cannot take {given}.")
-            for entry in found:
-                document, path = (
-                    store.read(entry.path),
-                    _stored(new) if entry.path == old else new + entry.path[len(old) :],
-                )
-                self._require_free(path, wanted)
-                if edit.needs_asking(self.reader, document) or entry._replace(path=path).scope(
-                    store.settings()
-                ) != entry.scope(store.settings()):
-                    raise _refused(f"{_shown(entry.path)} is not yours to move there.", "Tell the person instead.")
-                changes += [Change(entry.path, document.data, None), Change(path, None, document.data)]
-            receipt = current.apply(Operation("rename", self.reader.actor, f"Rename {old} to {new}"), changes)
+        (old, found), new = self._find(given), _inside(wanted)
+        if FOLDER in (old, new) or self._find(wanted, must_exist=False)[1] or new.startswith(f"{old}/"):
+            raise _refused(f"The destination {wanted} already exists, or cannot take {given}.")
+        paths = {each.path: _stored(new) if each.path == old else new + each.path[len(old) :] for each in found}
+        for path in paths.values():
+            self._require_free(path, wanted)
+        try:
+            receipt = self.vault.move(paths, f"Rename {old} to {new}")
+        except MemtoolError as error:
+            if kept := error.details.get("kept"):
+                raise _refused(f"{_shown(str(kept))} is not yours to move there.", error.hint) from None
+            raise
         return _reply(f"Successfully renamed {given} to {wanted}", None, receipt.missing)
 
 

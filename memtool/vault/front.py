@@ -8,8 +8,7 @@ from typing import TypeAlias, TypeVar
 
 from memtool.errors import MemtoolError
 from memtool.search.catalog import Progress
-from memtool.sessions import projects, spooled
-from memtool.sessions.place import Place
+from memtool.sessions import spooled
 from memtool.store.reader import Reader
 from memtool.text.dates import Clock, given_date, system_clock
 from memtool.text.names import new_id
@@ -33,9 +32,6 @@ class Front:
         self._reader = reader or Reader()
         self._session = new_id()
         self._store.require_settings(strictly=False)
-
-    def _place(self, folder: Folder | None) -> Place:
-        return Place() if folder is None else projects.at(self._store, Path(folder))
 
     def _date(self, value: Day, name: str) -> datetime.date | None:
         return None if value is None else given_date(value, name, self._store.today())

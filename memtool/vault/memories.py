@@ -59,9 +59,21 @@ class Memories(Front):
             asked=is_person if asked is None else asked,
             private=private,
             supersedes=several(supersedes),
-            session=self._session,
+            session=self._index.run(self._session_key),
         )
-        return self._index.run(lambda: remember.remember(self._index, self._reader, draft, allow_secret, reason))
+
+        def save() -> Remembered:
+            if draft.project:
+                self._before_saving_for(draft.project)
+            return remember.remember(self._index, self._reader, draft, allow_secret, reason)
+
+        return self._index.run(save)
+
+    def _session_key(self) -> str:
+        return self._session
+
+    def _before_saving_for(self, project: str) -> None:
+        """A project that the caller names needs nothing. One that is known by its folder must be registered."""
 
     def recall(self, question: str, limit: int = 5, *, as_of: Day = None, deep: bool = False) -> Recalled:
         """The best passage of each of the best files. With `as_of`, among those that held on that day.

@@ -40,8 +40,10 @@ class Mnestome(Front):
 
         start = os.fspath(folder) if folder is not None else "" if self._reader.agent else os.getcwd()
         limits = commands.limits_for(self._store, self._reader, start, seconds)
-        given, occasion = {} if input is None else input, commands.Occasion(context)
-        return self._using(lambda: commands.run(self._store, self._reader, several(names), given, occasion, limits))
+        given = {} if input is None else input
+        return self._using(
+            lambda: commands.run(self._store, self._reader, several(names), given, self._occasion(context), limits)
+        )
 
     def want(
         self,
@@ -55,8 +57,11 @@ class Mnestome(Front):
         """Record that a tool was missing. `reason` is `declared`, `shape`, `changed` or `failed`."""
         from memtool.mnestome import commands
 
-        occasion = commands.Occasion(context)
-        return self._index.run(lambda: commands.want(self._store, self._reader, tool, after, type, reason, occasion))
+        def record() -> commands.Wanted:
+            last, occasion = after or self._last_tool(), self._occasion(context)
+            return commands.want(self._store, self._reader, tool, last, type, reason, occasion)
+
+        return self._index.run(record)
 
     def suggest(self, request: str = "", limit: int = 5, *, after: str | None = None) -> Suggested:
         """The request's trace and the executors for it; with `after`, those that come next."""
@@ -122,6 +127,15 @@ class Mnestome(Front):
         from memtool.mnestome import approvals
 
         return self._for_person("allow a folder", lambda: approvals.allow(self._store, os.fspath(folder), allowed))
+
+    def _occasion(self, context: str) -> commands.Occasion:
+        from memtool.mnestome import commands
+
+        return commands.Occasion(context)
+
+    def _last_tool(self) -> str | None:
+        """Known only in a session that is logged."""
+        return None
 
     def _using(self, work: Callable[[], _T]) -> _T:
         from memtool.features import REVIEW

@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from memtool.errors import require_positive
+from memtool.search.index import Index
+from memtool.sessions import projects
+from memtool.sessions.place import Place
 from memtool.vault.front import Folder, Front
 
 if TYPE_CHECKING:
@@ -30,18 +33,29 @@ class Sessions(Front):
 
     def handoff(self, text: str, *, folder: Folder | None = None) -> handoffs.HandedOff:
         """It goes to the vault that `folder` uses."""
-        from memtool.briefing import visit
         from memtool.sessions import handoffs
 
-        place = self._place(folder)
-        index, _ = visit.routed(self._index, self._reader, place)
+        index, place = self._at(folder)
         return index.run(lambda: handoffs.hand_off(index, self._reader, place, text))
 
-    def manifest(self, *, kind: str | None = None, limit: int = 100, offset: int = 0) -> manifests.Manifest:
+    def _place(self, folder: Folder | None) -> Place:
+        return Place() if folder is None else projects.at(self._store, Path(folder))
+
+    def _at(self, folder: Folder | None) -> tuple[Index, Place]:
+        from memtool.briefing import visit
+
+        place = self._place(folder)
+        return visit.routed(self._index, self._reader, place)[0], place
+
+    def manifest(
+        self, *, kind: str | None = None, limit: int = 100, offset: int = 0, due: bool = False
+    ) -> manifests.Manifest:
         from memtool.briefing import manifest as manifests
 
         require_positive(limit)
-        return self._index.run(lambda: manifests.manifest(self._index.catalog(), self._reader, kind, limit, offset))
+        return self._index.run(
+            lambda: manifests.manifest(self._index.catalog(), self._reader, kind, limit, offset, due)
+        )
 
     def sessions(self, *, limit: int = 20) -> known.Sessions:
         from memtool.sessions import known

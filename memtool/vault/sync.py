@@ -9,7 +9,8 @@ from memtool.text.dates import Clock, system_clock
 from memtool.vault.front import Folder, Front
 
 if TYPE_CHECKING:
-    from memtool.sync import run, standing
+    from memtool.status import Status
+    from memtool.sync import run
     from memtool.sync.clone import Cloned
 
 
@@ -29,7 +30,7 @@ class Syncing(Front):
         given = None if remote is None else str(remote)
         return self._for_person("sync", lambda: run.sync(self._index, REVIEW.kinds, given, join, publish_erase))
 
-    def status(self) -> standing.Status:
-        from memtool.sync import standing
+    def status(self) -> Status:
+        from memtool import status
 
-        return self._for_person("see the status", lambda: standing.status(self._index))
+        return self._for_person("see the status", lambda: status.status(self._index))

@@ -5,28 +5,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from memtool import recall as memtool_recall
 from memtool.briefing import offers, wake
-from memtool.briefing import visit as presence_visit
+from memtool.briefing.visit import brief, charter_only, note_briefing, reader_of
 from memtool.errors import MemtoolError
+from memtool.recall import with_ledgers
 from memtool.register import cues
 from memtool.search.index import Index
-from memtool.search.results import Recalled
 from memtool.sessions import budget
 from memtool.sessions.consent import Visit
 from memtool.store.reader import Reader
 from memtool.text.data import to_data
 from memtool.text.encoding import tokens_in
-from memtool.watch import recall as watch_recall
 
 _SURE_SUGGESTION = 0.7
-
-
-def recall(index: Index, reader: Reader, question: str, limit: int) -> Recalled:
-    """Through the watcher if it can give a whole answer."""
-    return watch_recall.recall(str(index.store.state), reader, question, limit) or memtool_recall.recall(
-        index, reader, question, limit
-    )
 
 
 def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
@@ -39,7 +30,7 @@ def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
             return {}
         reader, effort = Reader(**request["reader"]), Effort(download=False, deep=deep)
         found = search.recall(reader, request["question"], request["limit"], effort)
-        return dict(to_data(memtool_recall.filled(index, reader, found)))
+        return dict(to_data(with_ledgers(index, reader, found)))
 
     return index.run(whole)
 
@@ -49,30 +40,30 @@ def _deadline(request: dict[str, Any]) -> float:
     return time.monotonic() + max(float(request["until"]) - time.time(), 0) / 2
 
 
-def _occasion(request: dict[str, Any], visit: Visit) -> wake.Occasion:
-    return wake.Occasion(visit.place.branch, request["key"], request["why"] == "compact", visit.capture, request["cap"])
+def _waking(request: dict[str, Any], visit: Visit) -> wake.Waking:
+    return wake.Waking(visit.place.branch, request["key"], request["why"] == "compact", visit.capture, request["cap"])
 
 
-def charter_only(index: Index, request: dict[str, Any]) -> str:
+def last_resort(index: Index, request: dict[str, Any]) -> str:
     """What a start hook falls back on when it runs out of time."""
     visit = Visit.from_data(request["visit"])
-    return presence_visit.charter_only(index, visit, _occasion(request, visit), "they could not be read in time.").text
+    return charter_only(index, visit, _waking(request, visit), "they could not be read in time.").text
 
 
 def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
     visit = Visit.from_data(request["visit"])
-    briefing = presence_visit.brief(index, visit, _occasion(request, visit), _deadline(request))
-    presence_visit.note_briefing(index, visit, request["key"], briefing, request["why"])
+    briefing = brief(index, visit, _waking(request, visit), _deadline(request))
+    note_briefing(index, visit, request["key"], briefing, request["why"])
     warning = "" if briefing.charter_whole else briefing.missing[0].partition(";")[0]
-    marked = _marked(index, visit, request["prompt"]) if request["prompt"] else {}
-    return {**marked, "text": _joined(marked.get("text", ""), briefing.text), "warning": warning}
+    noted = _of_note(index, visit, request["prompt"]) if request["prompt"] else {}
+    return {**noted, "text": _joined(noted.get("text", ""), briefing.text), "warning": warning}
 
 
 def _joined(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _marked(index: Index, visit: Visit, prompt: str) -> dict[str, Any]:
+def _of_note(index: Index, visit: Visit, prompt: str) -> dict[str, Any]:
     """What follows when the prompt is a correction, or says that the agent is performing."""
     is_correction = cues.correction_in(prompt) is not None
     is_performing = cues.performing_in(prompt, index.store.settings().performing_phrases) is not None
@@ -89,18 +80,18 @@ def _tools_for(index: Index, visit: Visit, prompt: str) -> str:
     from memtool.desk.executors import suggestion_lines
     from memtool.mnestome.suggest import suggest
 
-    found = suggest(index, presence_visit.reader_of(index, visit), prompt, None, 3, quickly=True)
+    found = suggest(index, reader_of(index, visit), prompt, None, 3, quickly=True)
     found = replace(found, executors=[each for each in found.executors if each.score >= _SURE_SUGGESTION])
     return "\n".join(["Tools that served similar requests:", *suggestion_lines(found)]) if found.executors else ""
 
 
 def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str, Any]:
     visit, prompt = Visit.from_data(request["visit"]), request["prompt"]
-    marked, left = _marked(index, visit, prompt), budget.budget_of(index.store, visit.agent)
-    if marked["text"] or (left and not left.left):
-        return marked
+    noted, left = _of_note(index, visit, prompt), budget.budget_of(index.store, visit.agent)
+    if noted["text"] or (left and not left.left):
+        return noted
     asked = offers.Asked(prompt, with_model, _deadline(request), request["until"] - 0.02)
-    text = index.run(lambda: offers.offer(index, presence_visit.reader_of(index, visit), visit, request["key"], asked))
+    text = index.run(lambda: offers.offer(index, reader_of(index, visit), visit, request["key"], asked))
     if with_model and index.store.settings().mnestome.suggest_on_prompt:
         text = _joined(text, index.run(lambda: _tools_for(index, visit, prompt)))
     if text:

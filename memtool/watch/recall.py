@@ -8,7 +8,7 @@ from memtool.watch import client
 _SECONDS = 20
 
 
-def recall(state: str, reader: Reader, question: str, limit: int, deep: bool = False) -> Recalled | None:
+def through_watcher(state: str, reader: Reader, question: str, limit: int, deep: bool = False) -> Recalled | None:
     """`None` unless a watcher gives a whole answer."""
     request = {"do": "recall", "reader": to_data(reader), "question": question, "limit": limit, "deep": deep}
     found = client.ask(state, request, _SECONDS) if client.is_allowed() else None

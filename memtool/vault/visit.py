@@ -1,0 +1,128 @@
+"""`Vault` for a connected agent. Its folder, its session and the person's choices fill in what a caller would give."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from memtool import capture
+from memtool.briefing.visit import brief, reader_of
+from memtool.briefing.wake import Briefing, Waking
+from memtool.errors import MemtoolError
+from memtool.memories import named_files
+from memtool.memories.remember import Remembered
+from memtool.mnestome.commands import Occasion, Ran
+from memtool.search.entry import Entry
+from memtool.search.index import Index
+from memtool.sessions import consent, handoffs, projects
+from memtool.sessions.consent import Visit
+from memtool.sessions.place import Place
+from memtool.sessions.spooled import key_in, open_index
+from memtool.store import logs
+from memtool.store.documents import MEMORY_KINDS, PERSON
+from memtool.store.reader import Reader
+from memtool.store.store import Store
+from memtool.store.transaction import Receipt, transaction
+from memtool.text.names import new_id
+from memtool.vault import Vault
+from memtool.vault.front import Folder
+
+_THIS_PROCESS = new_id()
+
+
+class Visitor:
+    """One agent in one folder. It keeps the index of each vault that the folder has led to."""
+
+    def __init__(self, vault: str, agent: str, folder: str = "", project: str | None = None) -> None:
+        self.vault, self.agent, self.folder, self.project = vault, Reader(agent).actor, folder, project
+        self._indexes: dict[str, Index] = {}
+
+    @property
+    def store(self) -> Store:
+        return self._index(self.vault).store
+
+    def _index(self, vault: str) -> Index:
+        if vault not in self._indexes:
+            self._indexes[vault] = open_index(Path(vault))
+        return self._indexes[vault]
+
+    def expect(self, question: str) -> None:
+        for index in list(self._indexes.values()):
+            index.expect(question)
+
+    def open(self) -> VisitedVault:
+        """For each call anew, so that a change of share, branch or choice holds at once."""
+        try:
+            visit = consent.visit(self.vault, self.agent, self.folder)
+        except consent.Denied as denied:
+            raise MemtoolError("refused", str(denied), "Work without memory here.") from None
+        except (OSError, ValueError) as error:
+            raise MemtoolError("no-vault", f"{error}.", "Tell the person to run `memtool status`.") from None
+        index = self._index(visit.vault)
+        reader = Reader(self.agent, self.project, visit.share) if self.project else reader_of(index, visit)
+        return VisitedVault(index, visit, reader)
+
+
+class VisitedVault(Vault):
+    def __init__(self, index: Index, visit: Visit, reader: Reader) -> None:
+        self._index, self._store, self._reader = index, index.store, reader
+        self.visit, self.reader = visit, reader
+        self.store = index.store
+        """For this machine's own records: budgets and the channel."""
+
+    def wake(self, *, folder: Folder | None = None, cap: int | None = None, with_manifest: bool = True) -> Briefing:
+        waking = Waking(self.visit.place.branch, capture=self.visit.capture, cap=cap, with_manifest=with_manifest)
+        return brief(self._index, self.visit, waking)
+
+    def flush(self) -> None:
+        self._index.run(lambda: capture.flush(self._index))
+
+    def run_here(self, name: str, input: Mapping[str, Any]) -> Ran:
+        """A script may use the project's files, and none where there is no project."""
+        place = self.visit.place
+        return self.run([name], input, folder=(place.top or place.folder) if place.name else None)
+
+    # For an agent that knows memories as files with names of its own choosing.
+
+    def files(self) -> list[Entry]:
+        return self._index.run(lambda: self._index.catalog().visible(self._reader, MEMORY_KINDS))
+
+    def is_free(self, path: str) -> bool:
+        return self._index.run(lambda: named_files.is_free(self._store, path))
+
+    def create(self, path: str, text: str) -> Remembered:
+        return self._index.run(lambda: named_files.create(self._index, self._reader, path, text, _THIS_PROCESS))
+
+    def move(self, paths: Mapping[str, str], summary: str) -> Receipt:
+        return self._index.run(lambda: named_files.move(self._index, self._reader, paths, summary))
+
+    # What `Vault` leaves to its caller.
+
+    def _at(self, folder: Folder | None) -> tuple[Index, Place]:
+        return self._index, self.visit.place
+
+    def _log(self) -> Entry | None:
+        return handoffs.own_log(self._index.catalog(), self._reader, self._reader.project)
+
+    def _session_key(self) -> str:
+        """Without a log to go by, a session lasts as long as its server."""
+        log = self._log()
+        return key_in(log.path) if log else _THIS_PROCESS
+
+    def _before_saving_for(self, project: str) -> None:
+        if not projects.is_registered(self._store, self.visit.place):
+            with transaction(self._store) as current:
+                projects.register(current, self.visit.place, self.visit.agent, project)
+
+    def _occasion(self, context: str) -> Occasion:
+        """The prompt that is being worked on. It is not known where capture is off."""
+        log = self._log() if self.visit.capture == "on" else None
+        said = [turn for turn in logs.turns(self._store.read(log.path)) if turn.who == PERSON] if log else []
+        if log and said:
+            return Occasion(said[-1].text, f"{log.path}#{said[-1].number}", _THIS_PROCESS)
+        return Occasion(server=_THIS_PROCESS)
+
+    def _last_tool(self) -> str | None:
+        log = self._log() if self.visit.capture == "on" else None
+        return capture.last_tool(self._store, key_in(log.path)) if log else None

@@ -15,7 +15,7 @@ from memtool import Vault
 from memtool.mnestome import clusters, suggest
 from memtool.mnestome.graph import fold
 from memtool.mnestome.structure import structure
-from memtool.mnestome.uses import Event
+from memtool.mnestome.uses import UseEvent
 from memtool.sessions.spooled import open_index
 from memtool.store.reader import Reader
 
@@ -76,7 +76,7 @@ def random_logs(logs: int = 200) -> None:
         uses = [
             chance.choices(tools, weights, k=chance.randint(1, 6)) for _ in range(chance.choice((15, 60, 250, 900)))
         ]
-        events = [Event(n, "m", n, {"tools": use}) for n, use in enumerate(uses)]
+        events = [UseEvent(n, "m", n, {"tools": use}) for n, use in enumerate(uses)]
         found += structure(fold(events, {}, 2000), (), all_time=bool(seed % 2)).significant
     target(f"Traces on {found} of {logs} random logs (at most 5%)", found <= 0.05 * logs)
 

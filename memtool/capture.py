@@ -75,7 +75,7 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
     from memtool.register import events
 
     with transaction(store) as current:
-        taken, changes, marks, used = due(), [], {}, list[dict[str, Any]]()
+        taken, changes, cursors, used = due(), [], {}, list[dict[str, Any]]()
         events.file_heard(current, index, unfiled(index, taken))
         for own, places in taken.items():
             session = session_of(store, own)
@@ -86,14 +86,14 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
                     changes.append(Change(part.path, part.before, part.after))
                     used += _uses(part.path, part.before, part.after)
                 is_full = len(part.after or b"") > NEW_PART_AFTER
-                marks[own] = {"part": part.number + is_full, "seal": "" if is_full else part.seal}
+                cursors[own] = {"part": part.number + is_full, "seal": "" if is_full else part.seal}
         summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'log')}"
         changes += uses.appending(store, used) if used else []
         receipt = current.apply(Operation("capture", "memtool", summary), changes) if changes else Receipt()
         for own, places in taken.items():
             for place in places:
                 Path(place).unlink(missing_ok=True)
-            write_json(cursor_file(store, own), marks[own])
+            write_json(cursor_file(store, own), cursors[own])
             with suppress(OSError):
                 os.rmdir(os.path.dirname(places[0]))
     _forget_old_sessions(store)

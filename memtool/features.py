@@ -18,7 +18,7 @@ from memtool.mnestome.fusion import FUSE
 from memtool.mnestome.synt import EXECUTOR
 from memtool.privacy.check import check_rules
 from memtool.prune import duplicates, stale, withheld
-from memtool.prune.session import Review
+from memtool.prune.session import Features
 from memtool.register import report
 from memtool.search.index import Index
 from memtool.sessions import audit
@@ -26,7 +26,7 @@ from memtool.store.check import Checker
 from memtool.store.reader import Reader
 from memtool.sync import conflicts
 
-REVIEW = Review(
+FEATURES = Features(
     kinds={
         **memories_proposals.KINDS,
         **proposals.KINDS,

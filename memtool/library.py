@@ -58,7 +58,7 @@ class Library:
 
 
 @dataclass(frozen=True)
-class Reading:
+class LibraryPassage:
     path: str
     title: str
     passage: int
@@ -72,7 +72,7 @@ def pages_of(text: str, size: int = _PASSAGE) -> list[str]:
     """Pieces that end with a paragraph where they can, else with a line, a sentence or a word."""
     found, at = [], 0
     while len(text) - at > size:
-        ends = (text.rfind(mark, at + size // 2, at + size) + len(mark) for mark in ("\n\n", "\n", ". ", "。", " "))
+        ends = (text.rfind(each, at + size // 2, at + size) + len(each) for each in ("\n\n", "\n", ". ", "。", " "))
         end = next((end for end in ends if end > at + size // 2), at + size)
         found.append(text[at:end])
         at = end
@@ -127,13 +127,13 @@ def _restrictions(catalog: Catalog, document: Document, original: Path | None) -
 def _bookmarks(catalog: Catalog) -> list[tuple[str, str, str, str]]:
     """When, which text, which passage and by whom, from every machine, oldest first."""
     paths = sorted(entry.path for entry in catalog.entries.values() if entry.kind == "bookmark")
-    found = [mark for path in paths for mark in _BOOKMARK.findall(catalog.store.read(path).body)]
-    return sorted(found, key=lambda mark: mark[0])
+    found = [each for path in paths for each in _BOOKMARK.findall(catalog.store.read(path).body)]
+    return sorted(found, key=lambda each: each[0])
 
 
 def _text(entry: Entry, size: int, bookmarks: list[tuple[str, str, str, str]], reader: Reader) -> Text:
-    marks = [mark for mark in bookmarks if mark[1] in (entry.id, entry.path) and mark[3] == reader.actor]
-    read = [int(mark[2]) for mark in marks]
+    own = [each for each in bookmarks if each[1] in (entry.id, entry.path) and each[3] == reader.actor]
+    read = [int(each[2]) for each in own]
     following = read[-1] + 1 if read else 1
     position = following if following <= size else None
     return Text(entry.path, entry.id or None, entry.title, size, entry.tokens, sorted(set(read)), position)
@@ -145,7 +145,7 @@ def library(catalog: Catalog, reader: Reader) -> Library:
     return Library([_text(e, len(pages_of(catalog.store.read(e.path).body)), bookmarks, reader) for e in entries])
 
 
-def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading:
+def read(index: Index, reader: Reader, ref: str, passage: int | None) -> LibraryPassage:
     store = index.store
     with transaction(store) as current:
         catalog = index.catalog()
@@ -163,8 +163,8 @@ def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading
             raise MemtoolError("refused", message, f"Name a passage from 1 to {len(found)}.")
         path = f"library/bookmarks/{store.machine_id()}.md"
         before = files.read_if_there(store.place(path))
-        # The newest mark is the position, even where another machine's clock runs ahead.
-        earlier = [datetime.fromisoformat(mark[0]) + timedelta(seconds=1) for mark in bookmarks[-1:]]
+        # The newest bookmark is the position, even where another machine's clock runs ahead.
+        earlier = [datetime.fromisoformat(each[0]) + timedelta(seconds=1) for each in bookmarks[-1:]]
         when = max([store.clock(), *earlier]).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         line = f"- {when} {entry.id or entry.path} passage {number} by {reader.actor}\n"
         after = (before or fill("bookmark.md", {}).encode()) + line.encode()
@@ -172,4 +172,4 @@ def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Reading
             Operation("bookmark", reader.actor, f"Read {entry.path}"), [Change(path, before, after)]
         )
     text = redact(found[number - 1]) if reader.agent else found[number - 1]
-    return Reading(entry.path, entry.title, number, len(found), text, tokens_in(text), receipt.missing)
+    return LibraryPassage(entry.path, entry.title, number, len(found), text, tokens_in(text), receipt.missing)

@@ -141,10 +141,10 @@ def status(index: Index) -> Status:
     )
 
 
-def _from_git(store: Store, is_behind: bool, missing: list[str]) -> tuple[uncommitted.Pending, LogEntry | None]:
+def _from_git(store: Store, is_behind: bool, missing: list[str]) -> tuple[uncommitted.Uncommitted, LogEntry | None]:
     if is_behind:
         missing.append(f"Not committed yet. {store.local('obstacle').get('why', '')}".strip())
-    pending, last = uncommitted.Pending([], [], [], set()), None
+    pending, last = uncommitted.Uncommitted([], [], [], set()), None
     try:
         pending, last = uncommitted.pending(store), next(iter(log.log(store, None, 1, False).entries), None)
         if not is_behind:

@@ -11,7 +11,7 @@ from releases import RELEASED, answers, restore
 from support import git, read, tree, write
 from toolbox import some_uses
 
-from memtool.inbox.findings import mark
+from memtool.inbox.findings import fingerprint
 from memtool.ledgers import cursors
 from memtool.ledgers.book import Book
 from memtool.ledgers.rows import Row
@@ -66,7 +66,7 @@ def test_the_digests_that_vaults_hold_stay_the_same(old, vault, tmp_path):
         "a row's seal": row.seal,
         "a topic": Book(old._store.read("ledgers/bike.md"), catalog.settings.locale).definition,
         "a reading mark": cursors.proof(vault._index.catalog()),
-        "evidence": mark("k3x9q2mf", 7, ["a", ("b",)], {"append": "c", "tags": []}),
+        "evidence": fingerprint("k3x9q2mf", 7, ["a", ("b",)], {"append": "c", "tags": []}),
         "an imported id": vault.list().memories[0].id,
         "new traces": sorted(each.id for each in vault.traces().traces),
         "what traces read": [line for line in read(vault, "mnestome/traces.yaml").split("\n") if line[:5] == "read:"],

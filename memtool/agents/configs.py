@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 
 from memtool.agents.events import EVENTS
-from memtool.agents.hosts import Wanted
+from memtool.agents.hosts import HostFile
 from memtool.errors import MemtoolError
 from memtool.text.encoding import line_end, with_line_end
 
@@ -60,7 +60,7 @@ def _put(data: Any, key: tuple[str, ...], value: Any, file: Path) -> None:
     data[key[-1]] = value
 
 
-def with_memtool(file: Path, text: str, wanted: Wanted) -> str:
+def with_memtool(file: Path, text: str, wanted: HostFile) -> str:
     data = parse(file, text)
     _remove_hooks(data, data)
     for key, value in wanted.values.items():

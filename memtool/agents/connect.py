@@ -34,7 +34,7 @@ class FileChange:
 
 
 @dataclass(frozen=True)
-class Plan:
+class HostPlan:
     host: Host
     changes: list[FileChange]
     record: dict[str, Any]
@@ -79,7 +79,7 @@ def auto_memory(host: Host) -> str:
     return "off by memtool" if list(own.key) in known.get("keys", []) else "off"
 
 
-def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> Plan:
+def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
     earlier = read_disposable(_record_file(host))
     changes, record = [], {}
     for file, wanted in host.wanted(vault, auto_memory_off).items():
@@ -98,20 +98,20 @@ def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> Plan:
             "keys": list(wanted.values),
             "folders": known.get("folders", made),
         }
-    return Plan(host, changes, {"vault": vault, "files": record})
+    return HostPlan(host, changes, {"vault": vault, "files": record})
 
 
-def plan_disconnect(host: Host) -> Plan:
+def plan_disconnect(host: Host) -> HostPlan:
     known = read_disposable(_record_file(host)).get("files", {})
     changes = []
     for file in dict.fromkeys([*map(Path, known), *host.files]):
         now = _read(file)
         original = _original(file, now, known.get(str(file), {}))
         changes += [FileChange(file, now, original)] if original != now else []
-    return Plan(host, changes, {})
+    return HostPlan(host, changes, {})
 
 
-def carry_out(plan: Plan, share: str = "none") -> None:
+def carry_out(plan: HostPlan, share: str = "none") -> None:
     """All of the files or none."""
     host, earlier = plan.host, read_disposable(_record_file(plan.host))
     if stale := next((change.file for change in plan.changes if _read(change.file) != change.before), None):

@@ -43,7 +43,7 @@ CAPS = {"codex": 7000}
 _KINDS = {name: kind for events in EVENTS.values() for name, kind in events.items()} | {"stop": "reply"}
 
 
-class Event(NamedTuple):
+class HookEvent(NamedTuple):
     host: str
     name: str
     kind: str
@@ -54,7 +54,7 @@ class Event(NamedTuple):
     id: str
 
 
-def read_event(host: str, raw: bytes) -> Event:
+def read_event(host: str, raw: bytes) -> HookEvent:
     """Raises ValueError with what is wrong."""
     if not raw.strip():
         raise ValueError("the input was empty")
@@ -76,7 +76,7 @@ def read_event(host: str, raw: bytes) -> Event:
         folders = [named or text_in(data, "cwd") or os.getcwd()]
     kind = _KINDS[name]
     own_id = text_in(data, "tool_use_id") if kind == "tool" else text_in(data, "prompt_id", "turn_id", "generation_id")
-    return Event(host, name, kind, session, folders, _words(kind, name, data), own_id if kind != "end" else "")
+    return HookEvent(host, name, kind, session, folders, _words(kind, name, data), own_id if kind != "end" else "")
 
 
 def _words(kind: str, name: str, data: dict[str, Any]) -> str:

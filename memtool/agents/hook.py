@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from memtool.agents.events import ALIASES, CAPS, EVENTS, Event, output, read_event
+from memtool.agents.events import ALIASES, CAPS, EVENTS, HookEvent, output, read_event
 from memtool.agents.failures import note_failure
 from memtool.machine import locate, state
 from memtool.sessions import consent, spool
@@ -105,7 +105,7 @@ class _Hook:
             self._note(f"the event could not be recorded: {error}")
         self._answer(event, visit, key)
 
-    def _record(self, event: Event, visit: Visit, key: str) -> None:
+    def _record(self, event: HookEvent, visit: Visit, key: str) -> None:
         now = state.now()
         who = {"prompt": "person", "reply": visit.agent, "tool": "tool", "end": "end"}.get(event.kind)
         if event.kind == "start":
@@ -115,7 +115,7 @@ class _Hook:
         elif who and event.text:
             spool.record(visit, key, now, who, event.text, event.id)
 
-    def _answer(self, event: Event, visit: Visit, key: str) -> None:
+    def _answer(self, event: HookEvent, visit: Visit, key: str) -> None:
         request: dict[str, Any] = {"visit": visit, "key": key, "until": self.until}
         # Not every host starts again after compacting; those get the briefing with the next prompt.
         if event.kind == "start" or (event.kind == "prompt" and os.path.exists(_compacted(visit, key))):
@@ -164,7 +164,7 @@ class _Hook:
             self.must_go_on = False
         return answer(index, request, with_model=False)
 
-    def _flush(self, event: Event, visit: Visit, key: str) -> None:
+    def _flush(self, event: HookEvent, visit: Visit, key: str) -> None:
         """With a `key`, that session is flushed now, so that the register has what was just said."""
         now, waiting = state.now(), spool.waiting(visit.state)
         if not key and not any(spool.is_due(visit.state, own, places, now) for own, places in waiting.items()):

@@ -16,7 +16,7 @@ _CODEX_END_SECONDS = 3
 
 
 @dataclass(frozen=True)
-class Wanted:
+class HostFile:
     """What one file should hold."""
 
     values: dict[tuple[str, ...], Any] = field(default_factory=dict)
@@ -40,10 +40,10 @@ class Host:
     afterwards: str
     auto_memory: AutoMemory | None = None
 
-    def wanted(self, vault: str, auto_memory_off: bool) -> dict[Path, Wanted]:
+    def wanted(self, vault: str, auto_memory_off: bool) -> dict[Path, HostFile]:
         # -P keeps a project's own modules, in the working folder, from being imported in place of ours.
         start = [sys.executable, "-P", "-m", "memtool", "--vault", vault]
-        files = {place: Wanted() for place in self.files}
+        files = {place: HostFile() for place in self.files}
         server: dict[str, Any] = {"command": start[0], "args": [*start[1:], "serve", "--agent", self.name]}
         if self.name == "claude-code":
             server = {"type": "stdio", **server}

@@ -10,7 +10,7 @@ from memtool.errors import MemtoolError
 from memtool.inbox import inbox
 from memtool.inbox.decide import Decided
 from memtool.inbox.diffs import diff_of
-from memtool.inbox.findings import Finding, Kind, documents_of, mark, mark_of, removed, rewritten
+from memtool.inbox.findings import Finding, Kind, documents_of, fingerprint, fingerprint_of, removed, rewritten
 from memtool.inbox.survey import Survey
 from memtool.markdown.sentences import cue, phrases, sentences
 from memtool.prune.supersede import origin_of
@@ -107,7 +107,7 @@ def promotion(catalog: Catalog, entry: Entry, rule: str, why: str, value: float,
         refs=(entry.path,),
         why=why,
         evidence=evidence,
-        marks=(mark_of(entry), mark(plain(rule))),
+        fingerprints=(fingerprint_of(entry), fingerprint(plain(rule))),
         value=value,
         date=catalog.store.today(),
         details={"rule": rule},

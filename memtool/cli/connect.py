@@ -12,7 +12,7 @@ from memtool.cli.output import report, say, say_json
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
-    from memtool.agents.connect import Plan
+    from memtool.agents.connect import HostPlan
     from memtool.agents.hosts import Host
 
 commands = typer.Typer()
@@ -88,12 +88,12 @@ def _after_connecting(host: "Host", records: bool, keeps_own_memory: bool) -> li
     return [*notes, f"`memtool status` shows whether it works, and `memtool disconnect {host.name}` reverses this."]
 
 
-def _planned(plan: "Plan", dry_run: bool) -> dict[str, object]:
+def _planned(plan: "HostPlan", dry_run: bool) -> dict[str, object]:
     changes = [{"file": str(change.file), "diff": change.diff} for change in plan.changes]
     return {"host": plan.host.name, "changes": changes, "written": bool(changes) and not dry_run}
 
 
-def _agreed(plan: "Plan", dry_run: bool, yes: bool, as_json: bool) -> bool:
+def _agreed(plan: "HostPlan", dry_run: bool, yes: bool, as_json: bool) -> bool:
     for change in () if as_json else plan.changes:
         state = " (new)" if change.before is None else " (removed)" if change.after is None else ""
         say((f"{change.file}{state}", "bold"))

@@ -44,15 +44,20 @@ def run(
         say(("Note: ", "yellow"), line, error=True)
 
 
-def _marks(each: "Described") -> str:
-    marks = [each.sort, each.state * (each.state != "active"), "writes" * each.writes, "off" * (each.approved is False)]
-    marks += [count(each.uses, "use") * bool(each.uses), count(each.failures, "failure") * bool(each.failures)]
-    return ", ".join(filter(None, marks))
+def _labels(each: "Described") -> str:
+    labels = [
+        each.sort,
+        each.state * (each.state != "active"),
+        "writes" * each.writes,
+        "off" * (each.approved is False),
+    ]
+    labels += [count(each.uses, "use") * bool(each.uses), count(each.failures, "failure") * bool(each.failures)]
+    return ", ".join(filter(None, labels))
 
 
 def _listed(found: "Executors") -> None:
     for each in found.executors:
-        say((each.name, "cyan"), f"  {each.purpose}".rstrip(), (f"  ({_marks(each)})", "dim"))
+        say((each.name, "cyan"), f"  {each.purpose}".rstrip(), (f"  ({_labels(each)})", "dim"))
         if each.content:
             say(each.content)
         for bond in (each.mnests or ())[:20]:

@@ -67,7 +67,7 @@ def show(
 
 def _briefly(ledgers: list["Ledger"]) -> None:
     for each in ledgers:
-        marks = [
+        labels = [
             each.status * (each.status != "checked"),
             f"{len(each.doubtful)} doubtful" * bool(each.doubtful),
             "behind" * each.behind,
@@ -75,7 +75,7 @@ def _briefly(ledgers: list["Ledger"]) -> None:
         say(
             (each.topic, "bold"),
             f": {each.headline}" * (each.status != "revoked"),
-            ("".join(f"  {m}" for m in marks if m), "yellow"),
+            ("".join(f"  {m}" for m in labels if m), "yellow"),
         )
 
 

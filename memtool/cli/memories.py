@@ -102,7 +102,7 @@ def _listed(found: "Listing") -> None:
     from memtool.text.encoding import one_line
 
     for memory in found.memories:
-        marks = [
+        labels = [
             *(f"#{tag}" for tag in memory.tags),
             f"by {memory.by}" if memory.by != "person" else "",
             f"due {memory.due}" if memory.due else "",
@@ -112,7 +112,7 @@ def _listed(found: "Listing") -> None:
             "superseded" if memory.superseded else "",
         ]
         say((f"{memory.date or 'undated'!s:10}  {memory.source:8}  ", "dim"), (memory.path, "cyan"))
-        say(f"{'':22}{one_line(memory.title, 56)}", ("".join(f"  {mark}" for mark in marks if mark), "dim"))
+        say(f"{'':22}{one_line(memory.title, 56)}", ("".join(f"  {label}" for label in labels if label), "dim"))
     cut = f"{len(found.memories)} of " if len(found.memories) < found.total else ""
     say(f"{cut}{count(found.total, 'memory', 'memories')}.")
 

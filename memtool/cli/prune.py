@@ -27,6 +27,6 @@ def prune(
         found = open_vault().findings() if list_ else open_vault().prune()
         report(found, as_json, lambda _: list_proposals(found.proposals, 0, "Nothing to prune."))
     else:
-        from memtool.cli.prune_session import sit
+        from memtool.cli.prune_session import run_session
 
-        sit(open_index())
+        run_session(open_index())

@@ -14,10 +14,10 @@ from memtool.cli.editor import editor
 from memtool.cli.keys import STOP, read_key, terminal
 from memtool.cli.output import bar, harmless, say
 from memtool.errors import MemtoolError, count
-from memtool.features import REVIEW
+from memtool.features import FEATURES
 from memtool.inbox.decide import here
 from memtool.inbox.drafter import drafter_of
-from memtool.prune.session import Card, Sitting
+from memtool.prune.session import Card, PruneSession
 from memtool.search.index import Index
 from memtool.store.transaction import Receipt
 
@@ -30,26 +30,26 @@ def _past(verb: str) -> str:
 
 
 class _Screen:
-    def __init__(self, sitting: Sitting, has_drafter: bool) -> None:
-        self.sitting = sitting
+    def __init__(self, session: PruneSession, has_drafter: bool) -> None:
+        self.session = session
         self.has_drafter = has_drafter
         self.console = Console(highlight=False)
         self.notice = Text()
         self._read = ""
 
     def _actions(self, card: Card) -> list[dict[str, tuple[str, Callable[[], object]]]]:
-        sitting, kind = self.sitting, card.kind
+        session, kind = self.session, card.kind
         more: dict[str, tuple[str, Callable[[], object]]] = {"d": ("diff", lambda: self._page(card))}
-        more |= {"w": ("swap sides", sitting.swap)} if kind.swaps else {}
-        more |= {"v": ("still true", sitting.verify)} if kind.verifies else {}
+        more |= {"w": ("swap sides", session.swap)} if kind.swaps else {}
+        more |= {"v": ("still true", session.verify)} if kind.verifies else {}
         more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}
         more["x"] = "never this kind here", self._never
         return [
             {
                 "a": (f"accept ({kind.verb_for(card.finding)})", lambda: self._accept(card)),
-                "e": ("edit", lambda: sitting.accept(self._editor())),
-                "k": ("keep as is", sitting.keep),
-                "s": ("skip", sitting.skip),
+                "e": ("edit", lambda: session.accept(self._editor())),
+                "k": ("keep as is", session.keep),
+                "s": ("skip", session.skip),
                 "u": ("undo", self._undo),
                 "q": ("quit", lambda: None),
             },
@@ -58,7 +58,7 @@ class _Screen:
 
     def run(self) -> None:
         with terminal(single_keys=True), self.console.screen():
-            while card := self.sitting.card():
+            while card := self.session.card():
                 rows = self._actions(card)
                 cards.draw(
                     self.console, card, [[(k, word) for k, (word, _) in row.items()] for row in rows], self.notice
@@ -70,16 +70,16 @@ class _Screen:
                     self._act(action[1])
 
     def _act(self, action: Callable[[], object]) -> None:
-        steps, self.notice = len(self.sitting.steps), Text()
+        steps, self.notice = len(self.session.steps), Text()
         try:
             result = action()
         except MemtoolError as error:
             self.notice = Text(harmless(str(error)), "yellow")
             return
-        if len(self.sitting.steps) > steps:
+        if len(self.session.steps) > steps:
             remarks = " ".join(result.missing) if isinstance(result, Receipt) else ""
             self.notice = Text.assemble(
-                (f"{_past(self.sitting.steps[-1].outcome).capitalize()}. ", "green"), (harmless(remarks), "yellow")
+                (f"{_past(self.session.steps[-1].outcome).capitalize()}. ", "green"), (harmless(remarks), "yellow")
             )
 
     def _accept(self, card: Card) -> Receipt | None:
@@ -91,15 +91,15 @@ class _Screen:
                 "yellow",
             )
             return None
-        return self.sitting.accept()
+        return self.session.accept()
 
     def _never(self) -> Receipt:
-        declined = here(self.sitting.queue[self.sitting.at])
-        receipt = self.sitting.keep(never=True)
+        declined = here(self.session.queue[self.session.at])
+        receipt = self.session.keep(never=True)
         return replace(receipt, missing=[f"No more of: {declined}.", *receipt.missing])
 
     def _undo(self) -> None:
-        step = self.sitting.undo()
+        step = self.session.undo()
         self.notice = Text(f"Taken back: no longer {_past(step.outcome)}." if step else "Nothing to undo.", "green")
 
     def _editor(self) -> Callable[[Path], None]:
@@ -120,7 +120,7 @@ class _Screen:
     def _draft(self) -> None:
         with suppress(KeyboardInterrupt), terminal(single_keys=False):
             self.console.print("Asking the drafter… (Ctrl-C stops it)", style="dim", end="")
-            self.sitting.draft()
+            self.session.draft()
 
     def _page(self, card: Card) -> None:
         pages = cards.pages(self.console, card)
@@ -134,27 +134,27 @@ class _Screen:
                 return
 
 
-def sit(index: Index) -> None:
-    sitting = Sitting(index, REVIEW)
+def run_session(index: Index) -> None:
+    session = PruneSession(index, FEATURES)
     bar.stop()
-    if sitting.queue:
+    if session.queue:
         with suppress(KeyboardInterrupt):
-            _Screen(sitting, bool(drafter_of(index.store).command)).run()
-        _summary(sitting)
+            _Screen(session, bool(drafter_of(index.store).command)).run()
+        _summary(session)
     else:
-        say(f"Nothing to prune among {count(sitting.before[0], 'memory', 'memories')}.")
-    for line in sitting.missing:
+        say(f"Nothing to prune among {count(session.before[0], 'memory', 'memories')}.")
+    for line in session.missing:
         say(("Note: ", "yellow"), line)
 
 
-def _summary(sitting: Sitting) -> None:
-    outcomes = Counter(step.outcome for step in sitting.steps)
+def _summary(session: PruneSession) -> None:
+    outcomes = Counter(step.outcome for step in session.steps)
     said = ", ".join(f"{number} {_past(outcome)}" for outcome, number in outcomes.most_common())
     say((f"{said}." if said else "Nothing was decided.", "bold"))
-    if (after := sitting.size()) != sitting.before:
-        say(f"Memories in recall: {sitting.before[0]:,} → {after[0]:,}. Tokens: {sitting.before[1]:,} → {after[1]:,}.")
-    if sitting.at < len(sitting.queue) or sitting.more or outcomes["skip"]:
+    if (after := session.size()) != session.before:
+        say(f"Memories in recall: {session.before[0]:,} → {after[0]:,}. Tokens: {session.before[1]:,} → {after[1]:,}.")
+    if session.at < len(session.queue) or session.more or outcomes["skip"]:
         say("There is more; `memtool prune` goes on from here.")
-    if any(step.operation for step in sitting.steps):
+    if any(step.operation for step in session.steps):
         say(("`memtool undo` takes back the last decision, and this takes back all:", "dim"))
-        say((f'  memtool rollback {sitting.snapshot} --reason "..."', "dim"))
+        say((f'  memtool rollback {session.snapshot} --reason "..."', "dim"))

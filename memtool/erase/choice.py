@@ -26,7 +26,7 @@ _ALIKE = 50
 
 
 @dataclass(frozen=True)
-class Request:
+class EraseRequest:
     ref: str | None = None
     project: str | None = None
     passage: str | None = None
@@ -72,7 +72,7 @@ class Choice:
         return hashlib.sha256("\n".join(facts).encode(errors="replace")).hexdigest()[:16]
 
 
-def choose(catalog: Catalog, git: Git, request: Request) -> Choice:
+def choose(catalog: Catalog, git: Git, request: EraseRequest) -> Choice:
     if (request.ref is None) == (request.project is None) or (request.project and request.passage):
         raise MemtoolError("usage", "Name one thing to erase.", "Give a REF, LOG#TURN, or --project NAME.")
     store, ref = catalog.store, request.ref or ""

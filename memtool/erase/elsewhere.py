@@ -1,13 +1,13 @@
-"""What an erase took, worked out from its mark and from a history that still holds it."""
+"""What an erase took, worked out from its tombstone and from a history that still holds it."""
 
 from dataclasses import replace
 
 from memtool.erase import limits, present, rescue, rewrite
 from memtool.erase.lineage import Lineage
-from memtool.erase.scrub import MARK, Scrubber
+from memtool.erase.scrub import ERASED, Scrubber
 from memtool.erase.taken import Taken, known_to_whoever_erased
 from memtool.erase.targets import Target, target_of, words_of
-from memtool.erase.tombstones import Mark
+from memtool.erase.tombstones import Tombstone
 from memtool.errors import some
 from memtool.git import trees
 from memtool.git.run import Git
@@ -20,18 +20,18 @@ from memtool.store.store import Store
 
 
 class Erasure:
-    def __init__(self, git: Git, marks: list[Mark], old: list[str], new: str, shared: list[str]) -> None:
+    def __init__(self, git: Git, tombstones: list[Tombstone], old: list[str], new: str, shared: list[str]) -> None:
         """`old` are tips that hold it, `new` the erased history, and `shared` commits that both sides once had."""
         self.git, self._old = git, old
         self.commits, rewritten = past.commits(git, *old), past.commits(git, new)
         self.lineage = lineage = Lineage(git, self.commits, old[0])
-        known = known_to_whoever_erased(self.commits, rewritten, marks, shared)
+        known = known_to_whoever_erased(self.commits, rewritten, tombstones, shared)
         self.seen = {each for commit in self.commits if commit.hash in known for each in commit.versions}
         """The versions that whoever erased had too."""
         self._rewritten = {each for commit in rewritten for each in commit.versions}
-        taken = Taken(lineage, marks, known, self._rewritten)
+        taken = Taken(lineage, tombstones, known, self._rewritten)
         self.lives, self.confirmed = taken.lives, taken.confirmed
-        whats = {mark.what for mark in marks}
+        whats = {tombstone.what for tombstone in tombstones}
         what = next(each for each in ("memory", "project", "passage", *whats) if each in whats)
         self.target = target_of(lineage, what, [life for life in lineage.lives if life in self.lives], self.confirmed)
         if "passage" in whats:
@@ -79,9 +79,9 @@ class Erasure:
                 continue
             before, after = (parsed(path, trees.read(self.git, path, blob) or b"") for blob in sides)
             if before and after:
-                left = {turn.event: turn.text for turn in logs.turns(after) if MARK in turn.text}
+                left = {turn.event: turn.text for turn in logs.turns(after) if ERASED in turn.text}
                 cut = [turn for turn in logs.turns(before) if left.get(turn.event, turn.text) != turn.text]
-                pieces = [piece for turn in cut for piece in _cut_from(turn.text, left[turn.event].split(MARK))]
+                pieces = [piece for turn in cut for piece in _cut_from(turn.text, left[turn.event].split(ERASED))]
                 self.target.words += [words for piece in pieces for words in words_of(piece)]
                 self.target.log = path if cut and not self.target.log else self.target.log
         self.target.tidy()

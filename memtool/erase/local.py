@@ -45,13 +45,13 @@ def clear(index: Index, scrubber: Scrubber) -> None:
     _clear_caches(index)
 
 
-def _reseal(index: Index, mark: Path) -> None:
+def _reseal(index: Index, cursor: Path) -> None:
     """A running session goes on from its log's new last seal."""
-    session = session_of(index.store, mark.stem)
+    session = session_of(index.store, cursor.stem)
     if session.seal and (entry := index.catalog().entries.get(session.path)) and not entry.skipped:
         seals = [turn.seal for turn in logs.turns(index.store.read(session.path))]
         if seals and session.seal not in seals:
-            write_json(mark, read_disposable(mark) | {"seal": seals[-1]})
+            write_json(cursor, read_disposable(cursor) | {"seal": seals[-1]})
 
 
 def _clear_caches(index: Index) -> None:

@@ -59,7 +59,7 @@ def present(store: Store, git: Git, paths: Iterable[str]) -> Present:
     return Present([*commits, Commit("on disk", [last], [changes])], files)
 
 
-def _trees(store: Store, git: Git, pending: uncommitted.Pending) -> Iterable[tuple[str, str]]:
+def _trees(store: Store, git: Git, pending: uncommitted.Uncommitted) -> Iterable[tuple[str, str]]:
     """As a transaction would commit them, made in an index of their own."""
     with tempfile.TemporaryDirectory(dir=store.state) as folder:
         own = {"GIT_INDEX_FILE": shutil.copy2(store.git_dir / "index", os.path.join(folder, "index"))}

@@ -26,7 +26,7 @@ from memtool.store.documents import MEMORY_KINDS, Document, parsed
 from memtool.store.operations import ERASURES, USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS
 
-MARK = "[erased]"
+ERASED = "[erased]"
 DERIVED_FROM_USES = ("mnestome/graph.yaml", "mnestome/traces.yaml")
 _NAME = "erased.md"
 _OWN_KEYS = ("from", "cites", "supersedes", "superseded_by", "merged")
@@ -82,7 +82,7 @@ class Scrubber:
         is_diff = document.kind == "proposal"
         lines = (line.rstrip("\r\n") for n, line in enumerate(document.lines) if n not in skipped)
         rest = (line for line in lines if line[is_diff:].strip() not in self._lines and line.strip() not in ("", "---"))
-        return [left for line in rest if re.search(r"[^\s>*.-]", (left := self.text(line)).replace(MARK, ""))]
+        return [left for line in rest if re.search(r"[^\s>*.-]", (left := self.text(line)).replace(ERASED, ""))]
 
     def words_in(self, text: str) -> list[str]:
         said = plain(text) if self.target.words else ""
@@ -105,7 +105,7 @@ class Scrubber:
         for found in self.words_in(text) if words else ():
             self.cut.add(found.strip())
             spelt = (re.escape(word).replace("'", "['’]").replace("ss", "(?:ss|ß)") for word in found.split())
-            text = re.sub(r"(?<![a-z0-9])" + r"\W*".join(spelt) + "(?![a-z0-9])", MARK, text, flags=re.IGNORECASE)
+            text = re.sub(r"(?<![a-z0-9])" + r"\W*".join(spelt) + "(?![a-z0-9])", ERASED, text, flags=re.IGNORECASE)
         for old, new in self.renamed.items():
             text = text.replace(old, new)
         return self._names.sub(lambda name: name[0] if name[0] in self.target.namesakes else _NAME, text)
@@ -174,7 +174,7 @@ class Scrubber:
         )
         is_gone = log in self.target.paths or (log == self.target.log and number in map(str, self.target.turns))
         left = {key: self.text(value) if key in ("context", "want", "from") else value for key, value in data.items()}
-        left |= {"context": MARK} if is_gone or is_cut else {}
+        left |= {"context": ERASED} if is_gone or is_cut else {}
         return line if left == data else json.dumps(left, ensure_ascii=False) + "\n"
 
     def _draws_on(self, text: str) -> bool:
@@ -195,7 +195,7 @@ class Scrubber:
             if is_gone and not self.words_in(turn.text):
                 self.cut.add(plain(turn.text).strip())
             text = self.injection(turn.text, is_own) if turn.who == logs.INJECTED else self.text(turn.text, words)
-            block, seal = logs.render(replace(turn, text=MARK if is_gone else text), seal)
+            block, seal = logs.render(replace(turn, text=ERASED if is_gone else text), seal)
             block = (
                 block if broken is None or turn.line < broken else block.replace(f" {seal} -->", f" {turn.seal} -->")
             )
@@ -205,7 +205,7 @@ class Scrubber:
 
     def injection(self, text: str, of_own_log: bool) -> str:
         """The reason for an offer lists words that the memory and the prompt share."""
-        lines = (MARK if self._names_it(line) else self.text(line) for line in text.split("\n"))
+        lines = (ERASED if self._names_it(line) else self.text(line) for line in text.split("\n"))
         return "\n".join(re.sub(r"; shares [^;)]*", "", line) if of_own_log else line for line in lines)
 
     def _is_erased(self, event: modes.Event) -> bool:
@@ -238,10 +238,10 @@ class Scrubber:
             left = set(operation.withholds).difference(self.target.fingerprints)
             return replace(operation, withholds=tuple(each for each in operation.withholds if each in left)).message()
         if any(gone) and is_ours and operation.name not in _WHOLE_VAULT:
-            return replace(operation, summary=f"{operation.name.capitalize()} {MARK}", reason="").message()
+            return replace(operation, summary=f"{operation.name.capitalize()} {ERASED}", reason="").message()
         if gone and all(gone) and not is_ours:
-            return f"{MARK}\n"
+            return f"{ERASED}\n"
         text = self.text(message)
         if self.target.project:
-            text = re.sub(rf"(?im)(?<=the project ){re.escape(self.target.project)}$", MARK, text)
+            text = re.sub(rf"(?im)(?<=the project ){re.escape(self.target.project)}$", ERASED, text)
         return text

@@ -4,7 +4,7 @@
 2. Remove it from the working files, in an ordinary commit. From here on it is forgotten.
 3. Rewrite history. The last commit's files are already clean, so no working file changes.
 4. Prune the old objects, and clear this machine's copies.
-5. Commit the erase mark, and drop the note.
+5. Commit the tombstone, and drop the note.
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from typing import Any
 
 from memtool import capture
 from memtool.erase import local, present, rescue, rewrite, targets, tombstones
-from memtool.erase.choice import Choice, Request, choose
+from memtool.erase.choice import Choice, EraseRequest, choose
 from memtool.erase.copies import REMOVING
 from memtool.erase.plan import Erased, Plan
 from memtool.erase.targets import Target
@@ -38,10 +38,10 @@ GIT_SECONDS = 3600
 _FINISH = "`memtool forget --erase`, with nothing else, finishes it."
 
 
-def _choice(index: Index, git: Git, request: Request) -> Choice:
+def _choice(index: Index, git: Git, request: EraseRequest) -> Choice:
     store = index.store
     unfinished = store.local("erasing").get("target")
-    if unfinished and request != Request():
+    if unfinished and request != EraseRequest():
         raise MemtoolError("refused", "An earlier erase was interrupted. Nothing was changed.", _FINISH)
     rewrite.require_rewritable(store, git)
     if not unfinished:
@@ -53,13 +53,13 @@ def _choice(index: Index, git: Git, request: Request) -> Choice:
     return Choice(target, past.commits(git, "--all", "--reflog"))
 
 
-def preview(index: Index, request: Request) -> Erased:
+def preview(index: Index, request: EraseRequest) -> Erased:
     git = Git(index.store.root, GIT_SECONDS)
     plan = Plan(index, git, _choice(index, git, request))
     return plan.report(plan.replacements(write=False), erased=False)
 
 
-def erase(index: Index, request: Request, reason: str, version: str | None = None) -> Erased:
+def erase(index: Index, request: EraseRequest, reason: str, version: str | None = None) -> Erased:
     store, git = index.store, Git(index.store.root, GIT_SECONDS)
     capture.flush(index, everything=True)
     set_aside = aside.waiting(store)
@@ -74,7 +74,7 @@ def erase(index: Index, request: Request, reason: str, version: str | None = Non
         store.save_local("erasing", noted | {"target": asdict(choice.target)})
         try:
             result = _carry_out(current, index, git, plan)
-            receipt = _mark(current, noted, choice.target, plan.scrubber.text(reason))
+            receipt = _leave_tombstone(current, noted, choice.target, plan.scrubber.text(reason))
         except MemtoolError as error:
             message = f"The erase is not finished. {error.message.removesuffix(' Nothing was changed.')}"
             raise MemtoolError(error.code, message, f"{error.hint} Then {_FINISH}") from None
@@ -127,7 +127,7 @@ def _remove(current: Transaction, plan: Plan) -> None:
         current.require_history()
 
 
-def _mark(current: Transaction, noted: dict[str, Any], target: Target, reason: str) -> Receipt:
+def _leave_tombstone(current: Transaction, noted: dict[str, Any], target: Target, reason: str) -> Receipt:
     store, own_id = current.store, noted["id"]
     committed = [each for each in target.versions if not each.blob.startswith(present.ON_DISK)]
     data = tombstones.render(own_id, store.clock(), replace(target, versions=committed))
@@ -144,16 +144,16 @@ def _mark(current: Transaction, noted: dict[str, Any], target: Target, reason: s
 def check_erasing(store: Store, documents: list[Document]) -> Iterator[Problem]:
     if (store.state / "erasing.json").exists():
         yield Problem(".git", 1, "an erase was interrupted, so history may still hold the text", _FINISH, "damage")
-    found: list[tombstones.Mark] = []
+    found: list[tombstones.Tombstone] = []
     for place in store.root.glob(f"{ERASURES}/*.yaml"):
         with suppress(Unreadable):
             found += filter(None, [tombstones.parse(files.read_file(place)[0])])
-    ids, committed = {each for mark in found for each in mark.ids}, dict[str, trees.Blob]()
+    ids, committed = {each for tombstone in found for each in tombstone.ids}, dict[str, trees.Blob]()
     with suppress(MemtoolError):
         committed = trees.listing(store.git, "HEAD") if found else {}
     for document in documents:
         path, blob = document.path, committed.get(document.path)
-        is_listed = blob is not None and any(mark.lists(Version(path, blob.id)) for mark in found)
+        is_listed = blob is not None and any(tombstone.lists(Version(path, blob.id)) for tombstone in found)
         # A new note may begin as the same blank template.
         if document.header.text("id") in ids or (is_listed and (note := note_of(path, document.data)) and note.telling):
             repair = (

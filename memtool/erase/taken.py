@@ -1,9 +1,9 @@
-"""Which notes a mark stands for, in a history that still holds them."""
+"""Which notes a tombstone stands for, in a history that still holds them."""
 
 from collections.abc import Set
 
 from memtool.erase.lineage import Life, Lineage, reach
-from memtool.erase.tombstones import Mark
+from memtool.erase.tombstones import Tombstone
 from memtool.git.trees import Version
 from memtool.history.past import Commit, with_ancestors
 from memtool.privacy.notes import note_of
@@ -12,14 +12,14 @@ _BRINGING_BACK = ("undo", "rollback", "import")
 
 
 class Taken:
-    def __init__(self, lineage: Lineage, marks: list[Mark], known: Set[str], kept: Set[Version]) -> None:
+    def __init__(self, lineage: Lineage, tombstones: list[Tombstone], known: Set[str], kept: Set[Version]) -> None:
         """`known` are the commits that whoever erased had, and `kept` the versions that their erase left."""
         self.lineage, self.known, self.kept = lineage, known, kept
         self.confirmed: dict[Version, None] = {}
         """The versions that were shown to the person, as far as that is certain."""
         begun: list[Life] = []
-        for mark in marks:
-            begun += self._listed(mark) if mark.versions else self._named(mark)
+        for tombstone in tombstones:
+            begun += self._listed(tombstone) if tombstone.versions else self._named(tombstone)
         # What became of it here still holds its text, so it leaves the vault too. Its new lines are set aside.
         self.lives = set(reach(filter(self._may_go, begun), self._following))
 
@@ -31,10 +31,10 @@ class Taken:
         seen = [version for version, commit in life.versions.items() if commit.hash in self.known]
         return not seen or seen[-1] not in self.kept
 
-    def _listed(self, mark: Mark) -> list[Life]:
+    def _listed(self, tombstone: Tombstone) -> list[Life]:
         found = []
         for life in self.lineage.lives:
-            listed = {version: commit for version, commit in life.versions.items() if mark.lists(version)}
+            listed = {version: commit for version, commit in life.versions.items() if tombstone.lists(version)}
             self.confirmed |= dict.fromkeys(listed)
             # A new note may begin as the same blank template. So one that is new here must be more than that.
             is_back = any(each.hash in self.known or each.operation.name in _BRINGING_BACK for each in listed.values())
@@ -45,20 +45,20 @@ class Taken:
     def _says_something(self, version: Version) -> bool:
         return any((note := note_of(version.path, data)) and note.telling for _, data in self.lineage.read([version]))
 
-    def _named(self, mark: Mark) -> list[Life]:
+    def _named(self, tombstone: Tombstone) -> list[Life]:
         """The first release listed names, and took look-alikes that its preview had not shown."""
         gone: dict[Life, list[Version]] = {}
         imported = []
         for life in self.lineage.lives:
-            has_id = bool(self.lineage.ids(life) & mark.ids)
-            if has_id or mark.names(life.path):
+            has_id = bool(self.lineage.ids(life) & tombstone.ids)
+            if has_id or tombstone.names(life.path):
                 seen = [each for each, commit in life.versions.items() if commit.hash in self.known]
                 gone |= {life: own} if (own := [each for each in seen if each not in self.kept]) else {}
             # Two machines that imported the same note hold it under one id, and in no common commit.
             if has_id and next(iter(life.versions.values())).operation.name == "import":
                 imported.append(life)
-        meant = [life for life in gone if mark.what == "project" or self.lineage.ids(life) & mark.ids]
-        if not meant and len({life.path for life in gone if mark.names(life.path)}) == len(mark.paths):
+        meant = [life for life in gone if tombstone.what == "project" or self.lineage.ids(life) & tombstone.ids]
+        if not meant and len({life.path for life in gone if tombstone.names(life.path)}) == len(tombstone.paths):
             # It followed names backwards from the note that was meant.
             meant = list(gone)[-1:]
         for life in reach(meant, lambda each: [*each.earlier, *each.later, *each.copies, *each.merged]):
@@ -71,9 +71,11 @@ def _key(commit: Commit) -> str:
     return commit.author if commit.hash.startswith(commit.operation.id) else commit.operation.id
 
 
-def known_to_whoever_erased(old: list[Commit], new: list[Commit], marks: list[Mark], shared: list[str]) -> set[str]:
-    """The commits of the old history that stand before a mark in the new one."""
-    paths = {mark.path for mark in marks}
+def known_to_whoever_erased(
+    old: list[Commit], new: list[Commit], tombstones: list[Tombstone], shared: list[str]
+) -> set[str]:
+    """The commits of the old history that stand before a tombstone in the new one."""
+    paths = {tombstone.path for tombstone in tombstones}
     marking = {
         each.hash for each in new if len(each.parents) == 1 and paths & {version.path for version in each.versions}
     }
@@ -87,7 +89,7 @@ def known_to_whoever_erased(old: list[Commit], new: list[Commit], marks: list[Ma
 def is_rejoined(history: list[Commit]) -> bool:
     """Whether a plain git merge has joined an old history to its erased form.
 
-    An amend or a cherry-pick repeats an operation too, but never beside the last mark: only before or after it.
+    An amend or a cherry-pick repeats an operation too, but never beside the last tombstone: only before or after it.
     """
     marking = [each.hash for each in history if each.operation.name == "erase"]
     earlier, later = with_ancestors(history, set(marking)), set(marking)

@@ -1,4 +1,4 @@
-"""The mark that an erase leaves. Other clones learn from it which versions to drop, and nothing of what they said."""
+"""What an erase leaves. Other clones learn from it which versions to drop, and nothing of what they said."""
 
 import hashlib
 from contextlib import suppress
@@ -19,7 +19,7 @@ from memtool.text.encoding import decode, split_lines
 
 
 @dataclass(frozen=True)
-class Mark:
+class Tombstone:
     id: str
     what: str
     ids: frozenset[str]
@@ -50,16 +50,16 @@ def render(own_id: str, time: datetime, target: Target) -> bytes:
     return fill("erasure.yaml", facts | {"ids": target.ids, "versions": versions, "paths": logs}).encode()
 
 
-def parse(data: bytes) -> Mark | None:
+def parse(data: bytes) -> Tombstone | None:
     with suppress(Unreadable, LookupError):
         lines = split_lines(decode(data)[0])
         said = {each.key: strings(each.value) for each in read_fields(lines, 0, len(lines))}
-        return Mark(
+        return Tombstone(
             said["id"][0], said["what"][0], *(frozenset(said.get(key, ())) for key in ("ids", "versions", "paths"))
         )
     return None
 
 
-def held_by(git: Git, revision: str) -> dict[str, Mark]:
+def held_by(git: Git, revision: str) -> dict[str, Tombstone]:
     blobs = [blob.id for path, blob in trees.listing(git, revision, ERASURES).items() if path.endswith(".yaml")]
-    return {mark.id: mark for data in git.blobs(blobs) if (mark := parse(data or b""))}
+    return {tombstone.id: tombstone for data in git.blobs(blobs) if (tombstone := parse(data or b""))}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from memtool.exchange.records import Conversation, Records, Said, Skipped, day_of, mapping, mappings, time_of
+from memtool.exchange.records import Conversation, Records, Skipped, Utterance, day_of, mapping, mappings, time_of
 from memtool.exchange.stores import note_of
 from memtool.sessions.turns import text_in
 from memtool.store.documents import PERSON
@@ -41,9 +41,9 @@ def chatgpt(record: dict[str, Any]) -> Records:
         ):
             yield Skipped("a hidden or system message, or a tool's result")
         elif role == "assistant" and tool not in ("", "all"):
-            found.turns.append(Said(TOOL, time, tool[:100], message["id"]))
+            found.turns.append(Utterance(TOOL, time, tool[:100], message["id"]))
         elif text.strip():
-            found.turns.append(Said(PERSON if role == "user" else CHATGPT, time, text, message["id"]))
+            found.turns.append(Utterance(PERSON if role == "user" else CHATGPT, time, text, message["id"]))
         else:
             yield Skipped("a message without text")
     yield found
@@ -58,14 +58,14 @@ def claude_ai(record: dict[str, Any]) -> Records:
             message, "text"
         )
         found.turns += [
-            Said(TOOL, time, text_in(each, "name")[:100], "") for each in blocks if each.get("type") == "tool_use"
+            Utterance(TOOL, time, text_in(each, "name")[:100], "") for each in blocks if each.get("type") == "tool_use"
         ]
         yield from [Skipped("an attachment")] * len(mappings(message.get("attachments")))
         if message.get("sender") not in ("human", "assistant"):
             yield Skipped("a record of an unknown type", text_in(message, "sender")[:40])
         elif text.strip():
             found.turns.append(
-                Said(PERSON if message["sender"] == "human" else CLAUDE_AI, time, text, text_in(message, "uuid"))
+                Utterance(PERSON if message["sender"] == "human" else CLAUDE_AI, time, text, text_in(message, "uuid"))
             )
     yield found
 

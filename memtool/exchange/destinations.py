@@ -65,7 +65,7 @@ class Placing:
         return spool.session_key(session, self._places.get(folder, Place()))
 
     @cached_property
-    def _marks(self) -> list[tombstones.Mark]:
+    def _tombstones(self) -> list[tombstones.Tombstone]:
         return list(tombstones.held_by(self.store.git, "HEAD").values())
 
     @cached_property
@@ -84,9 +84,9 @@ class Placing:
         return {each.ref for each in documents if each}
 
     def require_welcome(self, path: str, own_id: str = "") -> None:
-        if any(own_id in mark.ids for mark in self._marks):
+        if any(own_id in tombstone.ids for tombstone in self._tombstones):
             raise Excluded("you have erased it")
-        if any(mark.names(path) for mark in self._marks):
+        if any(tombstone.names(path) for tombstone in self._tombstones):
             raise Excluded("you have erased a file of that name")
         if not self._forgotten.isdisjoint([path, own_id]):
             raise Excluded("you have forgotten it")

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from memtool.errors import MemtoolError, Unreadable
 from memtool.exchange import stores
 from memtool.exchange.origins import DAMAGE, Member
-from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapping, mappings
+from memtool.exchange.records import IncomingNote, Records, Skipped, dated, day_of, mapping, mappings
 from memtool.exchange.transcripts import CLAUDE_CODE
 from memtool.machine.files import MAX_FILE
 from memtool.markdown.yamltext import Writable
@@ -82,7 +82,7 @@ class Folder:
             top = slug(self.name) if format_ == MARKDOWN else format_
             path = f"{stores.FOLDER}/{top}/{_short(name) if format_ == CLAUDE_CODE else name}"
             folder = _project_folder(member, format_, is_instructions) if self.format != OPENCLAW else ""
-            yield Note(
+            yield IncomingNote(
                 format=format_, path=path, text=document.text, keys=keys, folder=folder, is_instructions=is_instructions
             )
 

@@ -15,7 +15,7 @@ from memtool.exchange import instructions
 from memtool.exchange.destinations import Excluded, Placing, portable
 from memtool.exchange.formats import records_in
 from memtool.exchange.origins import members_of
-from memtool.exchange.records import Conversation, Note, Skipped
+from memtool.exchange.records import Conversation, IncomingNote, Skipped
 from memtool.exchange.stores import FOLDER
 from memtool.inbox.findings import Kinds
 from memtool.markdown.splice import set_key
@@ -70,7 +70,7 @@ class _Import:
         self._events: set[str] = set()
         self._uses = bytearray()
 
-    def take(self, record: Note | Conversation | Skipped) -> None:
+    def take(self, record: IncomingNote | Conversation | Skipped) -> None:
         if isinstance(record, Skipped):
             self.skipped[record.why] += 1
             self.damage += [record.what] * (record.is_damage and len(self.damage) < 10)
@@ -79,7 +79,7 @@ class _Import:
             return
         self.formats[record.format] = None
         try:
-            self._note(record) if isinstance(record, Note) else self._conversation(record)
+            self._note(record) if isinstance(record, IncomingNote) else self._conversation(record)
         except Excluded as excluded:
             self.take(Skipped(excluded.args[0], getattr(record, "path", "").removeprefix(f"{FOLDER}/")))
         except MemtoolError as error:
@@ -95,7 +95,7 @@ class _Import:
         texts = ((Path(each.path).stem, each.text_key, each.project, each.day) for each in entries)
         return {*merged, *texts, *(each.id for each in entries)}
 
-    def _note(self, note: Note) -> None:
+    def _note(self, note: IncomingNote) -> None:
         project, path = self.placing.project(note.folder), portable(redact(note.path))
         text = redact(printable(note.text))
         given = guards.require_readable(path, text.encode())

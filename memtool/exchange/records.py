@@ -9,7 +9,7 @@ from memtool.markdown.yamltext import Writable
 
 
 @dataclass(frozen=True, kw_only=True)
-class Note:
+class IncomingNote:
     format: str
     path: str
     """Where it should go."""
@@ -22,7 +22,7 @@ class Note:
     is_instructions: bool = False
 
 
-class Said(NamedTuple):
+class Utterance(NamedTuple):
     who: str
     time: datetime | None
     text: str
@@ -39,7 +39,7 @@ class Conversation:
     folder: str = ""
     branch: str = ""
     began: datetime | None = None
-    turns: list[Said] = field(default_factory=list)
+    turns: list[Utterance] = field(default_factory=list)
 
 
 class Skipped(NamedTuple):
@@ -48,7 +48,7 @@ class Skipped(NamedTuple):
     is_damage: bool = False
 
 
-Records: TypeAlias = Iterator[Note | Conversation | Skipped]
+Records: TypeAlias = Iterator[IncomingNote | Conversation | Skipped]
 
 
 def time_of(value: Any) -> datetime | None:

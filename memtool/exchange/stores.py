@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from memtool.exchange.records import Note, Records, Skipped, dated, day_of, mapping, mappings
+from memtool.exchange.records import IncomingNote, Records, Skipped, dated, day_of, mapping, mappings
 from memtool.markdown.new_files import with_header
 from memtool.markdown.splice import tags_in
 from memtool.markdown.yamltext import Writable
@@ -17,7 +17,7 @@ FOLDER = "memories/imported"
 MEM0, MCP_MEMORY, MEMTOOL = "mem0", "mcp-memory", "memtool"
 
 
-def note_of(format_: str, origin: str, title: str, text: str, day: str | None, **more: Writable) -> Note:
+def note_of(format_: str, origin: str, title: str, text: str, day: str | None, **more: Writable) -> IncomingNote:
     keys: dict[str, Writable] = {
         "title": one_line(title, 200),
         "source": "read",
@@ -25,7 +25,9 @@ def note_of(format_: str, origin: str, title: str, text: str, day: str | None, *
     }
     keys |= {**dated(day), "by": format_, **more}
     name = slug(redact(title or text))
-    return Note(format=format_, path=f"{FOLDER}/{format_}/{name}.md", text=with_header(keys, text.strip("\n") + "\n"))
+    return IncomingNote(
+        format=format_, path=f"{FOLDER}/{format_}/{name}.md", text=with_header(keys, text.strip("\n") + "\n")
+    )
 
 
 def mem0(record: dict[str, Any]) -> Records:
@@ -70,4 +72,4 @@ def exported(record: dict[str, Any]) -> Records:
     keys = {key: writable(value) for key, value in mapping(record.get("header")).items() if value is not None}
     keys = {key: value == "true" if value in ("true", "false") else value for key, value in keys.items()}
     text = text_in(record, "text")
-    yield Note(format=MEMTOOL, path=text_in(record, "path"), text=with_header(keys, text) if keys else text)
+    yield IncomingNote(format=MEMTOOL, path=text_in(record, "path"), text=with_header(keys, text) if keys else text)

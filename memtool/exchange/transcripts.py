@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from memtool.exchange.records import Conversation, Records, Said, Skipped, mapping, mappings, time_of
+from memtool.exchange.records import Conversation, Records, Skipped, Utterance, mapping, mappings, time_of
 from memtool.sessions.turns import call_line, persons_part, text_in
 from memtool.store.documents import PERSON
 from memtool.store.logs import TOOL
@@ -30,11 +30,11 @@ class _Session:
         if who == PERSON and (not text or _SCAFFOLDING.match(text)):
             yield Skipped(_NOT_SPEECH)
         elif text:
-            self.conversation.turns.append(Said(who, time, text, event))
+            self.conversation.turns.append(Utterance(who, time, text, event))
 
     def call(self, own_id: str, time: datetime | None, tool: str, given: Any) -> None:
         self._calls[own_id] = len(self.conversation.turns), tool, given
-        self.conversation.turns.append(Said(TOOL, time, call_line(tool, given, False, []), own_id))
+        self.conversation.turns.append(Utterance(TOOL, time, call_line(tool, given, False, []), own_id))
 
     def result(self, own_id: str, failed: bool, text: str) -> None:
         """Only whether it worked is kept."""

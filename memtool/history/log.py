@@ -68,11 +68,11 @@ def entries(store: Store, *selection: str) -> Iterator[LogEntry]:
 
 
 def _read(store: Store, *arguments: str) -> list[tuple[str, datetime, Operation, dict[str, str]]]:
-    mark = os.urandom(8).hex()
-    layout = f"--format={mark}%H%x00%aI%x00%B"
+    separator = os.urandom(8).hex()
+    layout = f"--format={separator}%H%x00%aI%x00%B"
     output = store.git.run("log", "-z", "--name-status", "--no-renames", "--basic-regexp", layout, *arguments)
     found = []
-    for record in output.split(mark.encode())[1:]:
+    for record in output.split(separator.encode())[1:]:
         commit, time, message, *rest = record.split(b"\0")
         words = iter(os.fsdecode(word) for word in rest if word.strip())
         paths = {}
@@ -113,8 +113,8 @@ def last_path(store: Store, ref: str) -> str | None:
 
 
 def snapshots(store: Store) -> list[LogEntry]:
-    marks = entries(store, "--grep=^Memtool-Snapshot: ", "--grep=^Memtool-Undoes: ")
-    return [entry for entry in marks if entry.snapshot and not entry.undone]
+    found = entries(store, "--grep=^Memtool-Snapshot: ", "--grep=^Memtool-Undoes: ")
+    return [entry for entry in found if entry.snapshot and not entry.undone]
 
 
 def find(store: Store, name: str) -> LogEntry:

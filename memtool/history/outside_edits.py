@@ -41,11 +41,11 @@ def outside_edits(store: Store, path: str) -> list[OutsideEdit]:
     changed = {name: journal.on_disk(store, name) for name in git.changed_paths(path)}
     if changed := {name: data for name, data in changed.items() if journalled.get(name, b"?") != data}:
         found.append(OutsideEdit(path, None, git.contents("HEAD", list(changed)), changed))
-    marks = log.entries(
+    entries = log.entries(
         store, f"--grep=^Verify {path}$", "--grep=^Memtool-Operation: init$", "--grep=^Memtool-Undoes: "
     )
     undone, since = set(), "HEAD"
-    for entry in marks:
+    for entry in entries:
         if entry.undoes and not entry.undone:
             undone.add(entry.undoes)
         elif entry.operation in ("init", "verify") and not entry.undone:

@@ -39,12 +39,12 @@ class Commit:
 
 def commits(git: Git, *selection: str) -> list[Commit]:
     """Parents before their children. `selection` holds revisions, and options such as `--all`."""
-    mark, found = os.urandom(8).hex(), dict[str, Commit]()
-    layout = f"--format={mark}%H%x00%P%x00%at%x00%ct%x00%ae%x00%B"
+    separator, found = os.urandom(8).hex(), dict[str, Commit]()
+    layout = f"--format={separator}%H%x00%P%x00%at%x00%ct%x00%ae%x00%B"
     options = ("--stdin", "--date-order", "--reverse", "--raw", "-z", "-m", "--no-renames", "--no-abbrev", "--no-notes")
     revisions = "".join(f"{each}\n" for each in selection if not each.startswith("-")).encode()
     output = git.run("log", *options, layout, *(each for each in selection if each.startswith("-")), stdin=revisions)
-    for record in output.split(mark.encode())[1:]:
+    for record in output.split(separator.encode())[1:]:
         fields = record.split(b"\0")
         name, parents, written, committed, author, message = (each.decode("utf-8", "replace") for each in fields[:6])
         # A merge is listed once for each parent.

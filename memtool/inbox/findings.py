@@ -27,7 +27,7 @@ class Finding:
     kind: str
     refs: tuple[str, ...]
     why: str
-    marks: tuple[str, ...]
+    fingerprints: tuple[str, ...]
     """A digest of each piece of evidence. A rejection holds for as long as these do."""
     value: float
     """From 0 to 1: how much the person's minute is worth here."""
@@ -39,7 +39,7 @@ class Finding:
     @property
     def id(self) -> str:
         """The same on every machine and in every run."""
-        return id_from(hashlib.sha256(" ".join([self.kind, *sorted(self.marks)]).encode()).digest())
+        return id_from(hashlib.sha256(" ".join([self.kind, *sorted(self.fingerprints)]).encode()).digest())
 
 
 @dataclass(frozen=True)
@@ -71,13 +71,13 @@ class Kind:
 Kinds: TypeAlias = Mapping[str, Kind]
 
 
-def mark(*parts: object) -> str:
+def fingerprint(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:10]
 
 
-def mark_of(entry: Entry) -> str:
+def fingerprint_of(entry: Entry) -> str:
     """A new tag is no new evidence, and neither is a new name for a memory with an id."""
-    return mark(entry.ref, entry.text_key)
+    return fingerprint(entry.ref, entry.text_key)
 
 
 def guide(words: str) -> str:
@@ -100,7 +100,7 @@ def documents_of(catalog: Catalog, finding: Finding, kinds: tuple[str, ...] = ME
             raise outdated(f"{path} is gone")
         catalog.store.require_writable(path)
         document = catalog.store.read(path)
-        if mark(document.ref, text_key(document.body)) not in finding.marks:
+        if fingerprint(document.ref, text_key(document.body)) not in finding.fingerprints:
             raise outdated(f"{path} has changed")
         if finding.by == MEMTOOL and not catalog.settings.prunes(path, entry.tag_list):
             raise outdated(f"a rule in memtool.yaml exempts {path} from pruning")

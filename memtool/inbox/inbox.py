@@ -29,7 +29,7 @@ _NOT_GENUINE = "It is not as memtool wrote it: it was edited or put there by han
 
 
 @dataclass(frozen=True)
-class Inbox:
+class Waiting:
     proposals: list[Proposal]
     missing: list[str] = field(default_factory=list)
 
@@ -134,10 +134,10 @@ def problem_with(index: Index, kinds: Kinds, waiting: Pending) -> str | None:
     return None
 
 
-def listing(index: Index, kinds: Kinds) -> Inbox:
+def listing(index: Index, kinds: Kinds) -> Waiting:
     with index.held():
         found = [shown(kinds, each, problem_with(index, kinds, each)) for each in pending(index.catalog())]
-    return Inbox(sorted(found, key=lambda proposal: proposal.problem is not None))
+    return Waiting(sorted(found, key=lambda proposal: proposal.problem is not None))
 
 
 class Refusals:
@@ -148,19 +148,19 @@ class Refusals:
         self._rejected: dict[tuple[str, str], list[set[str]]] = defaultdict(list)
         for entry in catalog.entries.values():
             if entry.kind == "proposal" and entry.facts_of("decision") == ["rejected"]:
-                marks = set(entry.facts_of("evidence"))
-                for each in marks:
-                    self._rejected["".join(entry.facts_of("action")), each].append(marks)
+                fingerprints = set(entry.facts_of("evidence"))
+                for each in fingerprints:
+                    self._rejected["".join(entry.facts_of("action")), each].append(fingerprints)
 
-    def rejected(self, kind: str, marks: tuple[str, ...]) -> bool:
+    def rejected(self, kind: str, fingerprints: tuple[str, ...]) -> bool:
         """Less evidence than was rejected is no new evidence."""
-        return any(earlier.issuperset(marks) for earlier in self._rejected.get((kind, marks[0]), ()))
+        return any(earlier.issuperset(fingerprints) for earlier in self._rejected.get((kind, fingerprints[0]), ()))
 
-    def covers(self, kind: str, refs: Iterable[str], marks: tuple[str, ...]) -> bool:
-        return self._settings.declines(kind, refs) or self.rejected(kind, marks)
+    def covers(self, kind: str, refs: Iterable[str], fingerprints: tuple[str, ...]) -> bool:
+        return self._settings.declines(kind, refs) or self.rejected(kind, fingerprints)
 
     def __contains__(self, finding: Finding) -> bool:
-        return self.covers(finding.kind, finding.refs, finding.marks)
+        return self.covers(finding.kind, finding.refs, finding.fingerprints)
 
 
 def _unfit(data: bytes, ignored: bool) -> str:

@@ -50,7 +50,7 @@ def _header(finding: Finding) -> dict[str, str | list[str]]:
         "action": finding.kind,
         "by": finding.by,
         "refs": list(finding.refs),
-        "evidence": list(finding.marks),
+        "evidence": list(finding.fingerprints),
     }
 
 
@@ -85,7 +85,7 @@ def parse(document: Document) -> tuple[Finding, str]:
         refs=tuple(document.listed("refs")),
         why=one_line(document.body.strip().partition("\n")[0], 1000),
         evidence=tuple(line[2:] for line in found["evidence"].splitlines()) if found else (),
-        marks=tuple(document.listed("evidence")),
+        fingerprints=tuple(document.listed("evidence")),
         value=min(int(value), 100) / 100 if re.fullmatch("[0-9]{1,3}", value) else 0,
         date=document.date or datetime.date.min,
         by=document.by,

@@ -100,17 +100,17 @@ def unversioned_note(number: int) -> list[str]:
 
 def answer(reading: Reading, book: Book, reader: Reader, asked: Sequence[Period] = (), flow: str = "") -> Ledger:
     """Worked out from the sources as they are now. Nothing is written."""
-    catalog, mark = reading.catalog, cursors.mark_of(reading.catalog, book)
+    catalog, cursor = reading.catalog, cursors.cursor_of(reading.catalog, book)
 
     def level() -> tuple[Gathered, list[Entry], dict[Reader, list[Row]]]:
-        unread = unread_by(reading, mark.row)
+        unread = unread_by(reading, cursor.row)
         return (
             (gather(reading, book, []), unread, {})
             if len(unread) > _CATCH_UP
             else (gather(reading, book, unread), [], {})
         )
 
-    gathered, unread, seen = catalog.derived("answer", book.path, (catalog.generation, catalog.settings, mark), level)
+    gathered, unread, seen = catalog.derived("answer", book.path, (catalog.generation, catalog.settings, cursor), level)
     if reader not in seen:
         seen[reader] = rows_of(gathered.reckoned(catalog, reader))
     ledger = ledger_of(book, seen[reader], asked, flow)
@@ -118,12 +118,12 @@ def answer(reading: Reading, book: Book, reader: Reader, asked: Sequence[Period]
     missing = [f"It is behind: {count(behind, 'note')} not read for it yet; `memtool consolidate` reads them."] * bool(
         behind
     )
-    if reading.lacked_model or mark.lacked_model:
+    if reading.lacked_model or cursor.lacked_model:
         missing.append("Without the model, what belongs to the topic was judged by its words alone.")
     if absent := _absent(book, ledger, gathered):
         missing.append(f"No amount was found for {some(absent)}, so the total may be short.")
     if reader.agent is None:
-        missing += [*ledger.missing, *unversioned_note(max(mark.unversioned, gathered.unversioned))]
+        missing += [*ledger.missing, *unversioned_note(max(cursor.unversioned, gathered.unversioned))]
     return replace(ledger, behind=bool(behind), missing=missing)
 
 

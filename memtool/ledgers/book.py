@@ -108,8 +108,8 @@ class Book:
     @cached_property
     def listed(self) -> dict[str, Listed]:
         found = {}
-        for _, (path, read_as, marks, *_) in ((n, [*cells, "", ""]) for n, cells in self.cells(SOURCES)):
-            listed = re.findall(r"(\w+)\.(\w+)(\??)", marks)
+        for _, (path, read_as, keys, *_) in ((n, [*cells, "", ""]) for n, cells in self.cells(SOURCES)):
+            listed = re.findall(r"(\w+)\.(\w+)(\??)", keys)
             unsure = frozenset(key for key, _, is_unsure in listed if is_unsure)
             found[rows.unescaped(path)] = Listed(read_as, {key: seal for key, seal, _ in listed}, unsure)
         return found

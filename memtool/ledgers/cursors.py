@@ -1,7 +1,7 @@
-"""Reading marks: how far each ledger has read, as a row of this machine's index.
+"""Cursors: how far each ledger has read, as a row of this machine's index.
 
-A mark is saved before the ledger that it belongs to, together with a digest of that ledger's list of sources.
-It counts only while the file bears that list. So after a crash, an undo or a pull, the mark falls back to the
+A cursor is saved before the ledger that it belongs to, together with a digest of that ledger's list of sources.
+It counts only while the file bears that list. So after a crash, an undo or a pull, the cursor falls back to the
 last one that the list proves.
 """
 
@@ -17,7 +17,7 @@ _READER = 4
 """Raise it when extraction or membership changes, so that everything is read again."""
 
 
-class Mark(NamedTuple):
+class Cursor(NamedTuple):
     row: int = 0
     proof: str = ""
     state: str = ""
@@ -37,21 +37,21 @@ def proof_of(catalog: Catalog, book: Book, listed: Mapping[str, Listed]) -> str:
     )
 
 
-def _all(catalog: Catalog, name: str) -> list[Mark]:
+def _all(catalog: Catalog, name: str) -> list[Cursor]:
     found = catalog.database.sql.execute("SELECT data FROM marks WHERE name = ?", (name,)).fetchone()
-    return [Mark(*each) for each in json.loads(found[0])] if found else []
+    return [Cursor(*each) for each in json.loads(found[0])] if found else []
 
 
-def proven(catalog: Catalog, name: str, proof: str) -> Mark:
-    return next((mark for mark in _all(catalog, name) if mark.proof == proof), Mark())
+def proven(catalog: Catalog, name: str, proof: str) -> Cursor:
+    return next((cursor for cursor in _all(catalog, name) if cursor.proof == proof), Cursor())
 
 
-def mark_of(catalog: Catalog, book: Book) -> Mark:
+def cursor_of(catalog: Catalog, book: Book) -> Cursor:
     return proven(catalog, book.id, proof_of(catalog, book, book.listed))
 
 
-def save(catalog: Catalog, name: str, mark: Mark) -> None:
-    kept = [mark, *(each for each in _all(catalog, name) if each.proof != mark.proof)][:_KEPT]
+def save(catalog: Catalog, name: str, cursor: Cursor) -> None:
+    kept = [cursor, *(each for each in _all(catalog, name) if each.proof != cursor.proof)][:_KEPT]
     catalog.database.sql.execute("INSERT OR REPLACE INTO marks VALUES (?, ?)", (name, json.dumps(kept)))
 
 

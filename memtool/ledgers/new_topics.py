@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from memtool.errors import count
-from memtool.inbox.findings import Finding, mark
+from memtool.inbox.findings import Finding, fingerprint
 from memtool.ledgers import cursors
 from memtool.ledgers.amounts import MONEY
 from memtool.ledgers.answers import unread_by
 from memtool.ledgers.book import FOLDER, Book
-from memtool.ledgers.cursors import Mark
+from memtool.ledgers.cursors import Cursor
 from memtool.ledgers.membership import fields_in, fields_named, holds
 from memtool.ledgers.prose import item_words
 from memtool.ledgers.refresh import Reading, mentions_of
@@ -45,7 +45,7 @@ def read(reading: Reading, entries: Sequence[Entry]) -> bool:
         found += [(f"{NAME} {entry.path}", json.dumps([entry.row, labels]))] if paid else []
     with catalog.database.writing():
         catalog.database.sql.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?)", found)
-        cursors.save(catalog, NAME, Mark(cursors.newest_row(catalog), cursors.proof(catalog)))
+        cursors.save(catalog, NAME, Cursor(cursors.newest_row(catalog), cursors.proof(catalog)))
     return bool(found)
 
 
@@ -78,7 +78,7 @@ def noticed(reading: Reading, books: Sequence[Book]) -> Iterator[Finding]:
             refs=(f"{FOLDER}/{slug(label, 'ledger')}.md",),
             why=f'{count(len(paths), "payment")} have gathered around "{label}". A ledger would keep their total.',
             evidence=tuple(sorted(set(paths))[:5]),
-            marks=(mark(label),),
+            fingerprints=(fingerprint(label),),
             value=min(0.4 + 0.02 * len(paths), 0.6),
             date=reading.catalog.store.today(),
             details={"topic": label, "tags": [label] * (sort == "tag")},

@@ -9,8 +9,8 @@ from memtool.inbox import inbox, proposals
 from memtool.inbox.findings import MEMTOOL, Finding, Kinds
 from memtool.ledgers import answers, cursors, new_topics, render
 from memtool.ledgers.book import Book, digest
-from memtool.ledgers.cursors import Mark
-from memtool.ledgers.refresh import Reading, books, entry_mark, gather
+from memtool.ledgers.cursors import Cursor
+from memtool.ledgers.refresh import Reading, books, entry_fingerprint, gather
 from memtool.ledgers.rows import DOUBTFUL, value_text
 from memtool.ledgers.when import period_text
 from memtool.search.entry import Entry
@@ -42,24 +42,24 @@ class Consolidated(Receipt):
 
 def state_of(reading: Reading, book: Book) -> str:
     superseded = reading.catalog.successors().keys() & book.listed.keys()
-    rejected = [row.key for row in book.rows if reading.refusals.rejected("entry", (entry_mark(book, row.key),))]
+    rejected = [row.key for row in book.rows if reading.refusals.rejected("entry", (entry_fingerprint(book, row.key),))]
     return digest(book.document.version, sorted(superseded), rejected)
 
 
 def _to_read(reading: Reading, book: Book, enough: int) -> list[Entry] | None:
     """`None` for a topic that has not moved."""
-    catalog, mark = reading.catalog, cursors.mark_of(reading.catalog, book)
-    if mark.lacked_model and catalog.settings.model and reading.index.search().has_model():
-        mark = Mark()
-    unread = answers.unread_by(reading, mark.row)
+    catalog, cursor = reading.catalog, cursors.cursor_of(reading.catalog, book)
+    if cursor.lacked_model and catalog.settings.model and reading.index.search().has_model():
+        cursor = Cursor()
+    unread = answers.unread_by(reading, cursor.row)
     sources = [catalog.entries.get(path) for path in book.listed if path != render.BY_HAND]
-    is_touched = any(entry is None or entry.row > mark.row for entry in sources)
-    return unread if is_touched or len(unread) >= enough or mark.state != state_of(reading, book) else None
+    is_touched = any(entry is None or entry.row > cursor.row for entry in sources)
+    return unread if is_touched or len(unread) >= enough or cursor.state != state_of(reading, book) else None
 
 
 def reread(reading: Reading, book: Book, unread: Sequence[Entry], missing: list[str]) -> Book:
-    """The ledger as it should be. Its mark is saved here, and counts once the caller has written it."""
-    catalog, before = reading.catalog, cursors.mark_of(reading.catalog, book)
+    """The ledger as it should be. Its cursor is saved here, and counts once the caller has written it."""
+    catalog, before = reading.catalog, cursors.cursor_of(reading.catalog, book)
     row, gathered = cursors.newest_row(catalog), gather(reading, book, unread)
     result = render.written(catalog, gathered)
     if result.failures:
@@ -70,7 +70,7 @@ def reread(reading: Reading, book: Book, unread: Sequence[Entry], missing: list[
     missing += answers.unversioned_note(gathered.unversioned)
     lacked_model = reading.lacked_model or (before.lacked_model and not is_whole)
     proof = cursors.proof_of(catalog, result.book, result.book.listed)
-    cursors.save(catalog, book.id, Mark(row, proof, state_of(reading, result.book), lacked_model, unversioned))
+    cursors.save(catalog, book.id, Cursor(row, proof, state_of(reading, result.book), lacked_model, unversioned))
     return result.book
 
 
@@ -84,7 +84,7 @@ def doubts(reading: Reading, book: Book) -> Iterator[Finding]:
             refs=(row.path, book.path),
             why=f'Does {value} count toward "{book.name}"? It is doubtful: {row.note}.',
             evidence=(f"{period_text(row.period)}, {row.source}: {one_line(row.quotation, 400)}",),
-            marks=(entry_mark(book, row.key),),
+            fingerprints=(entry_fingerprint(book, row.key),),
             value=0.5,
             date=reading.catalog.store.today(),
             details={"key": row.key, "quotation": row.quotation, "value": value},
@@ -111,7 +111,7 @@ def _waiting(index: Index) -> set[str]:
 def consolidate(
     index: Index, kinds: Kinds, enough: int = 1, pause: Callable[[int, int], None] | None = None, notice: bool = True
 ) -> Consolidated:
-    """A topic is reread once `enough` new notes have passed its mark, or at once if it or a source has changed.
+    """A topic is reread once `enough` new notes have passed its cursor, or at once if it or a source has changed.
 
     The vault is locked only to write. If a ledger is edited meanwhile, the write is refused and nothing is lost.
     """

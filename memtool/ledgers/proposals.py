@@ -14,7 +14,7 @@ from memtool.ledgers import answers, check, commands, cursors, passes, rows
 from memtool.ledgers.amounts import NO_CURRENCY
 from memtool.ledgers.book import FOLDER, Book
 from memtool.ledgers.mentions import Mention
-from memtool.ledgers.refresh import Reading, book_at, books, entry_mark, gather, mentions_of
+from memtool.ledgers.refresh import Reading, book_at, books, entry_fingerprint, gather, mentions_of
 from memtool.ledgers.rows import DECISIONS
 from memtool.ledgers.when import on
 from memtool.search.entry import Entry
@@ -110,7 +110,7 @@ def _count(index: Index, finding: Finding) -> list[Change]:
 def _require_new(reading: Reading, book: Book, mention: Mention) -> None:
     """Nothing is counted twice: not the same words, not a total with its lines, not a second telling."""
     catalog = reading.catalog
-    gathered = gather(reading, book, answers.unread_by(reading, cursors.mark_of(catalog, book).row))
+    gathered = gather(reading, book, answers.unread_by(reading, cursors.cursor_of(catalog, book).row))
     others = [each for each in gathered.mentions if each.key != mention.key]
     before = gathered.reckoned(catalog, Reader())
     after = replace(gathered, mentions=[*others, replace(mention, doubt="", left_out="")]).reckoned(catalog, Reader())
@@ -151,7 +151,7 @@ def propose(
             refs=(source.path, book.path),
             why=f'Count {amount} toward "{book.name}": {one_line(why, 400)}',
             evidence=(f"{mention.source}: {one_line(mention.quotation, 400)}",),
-            marks=(entry_mark(book, mention.key),),
+            fingerprints=(entry_fingerprint(book, mention.key),),
             value=inbox.ASKED_FOR,
             date=index.store.today(),
             by=reader.actor,

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memtool.errors import MemtoolError
-from memtool.inbox.findings import mark
+from memtool.inbox.findings import fingerprint
 from memtool.inbox.inbox import Refusals
 from memtool.ledgers import check, rows
 from memtool.ledgers.amounts import MONEY, NO_CURRENCY, in_totals, written
@@ -57,8 +57,8 @@ def mentions_of(catalog: Catalog, entry: Entry, counted: frozenset[str] = frozen
     return catalog.derived(("mentions", counted), entry.path, catalog.settings.locale, read)
 
 
-def entry_mark(book: Book, key: str) -> str:
-    return mark(book.id, key)
+def entry_fingerprint(book: Book, key: str) -> str:
+    return fingerprint(book.id, key)
 
 
 class Reading:
@@ -207,7 +207,7 @@ def _with_decisions(reading: Reading, found: Gathered, everything: list[Mention]
             lifted.append(replace(row, key=meant.key if meant else key))
     for key, each in mentions.items():
         is_open = not each.left_out and (each.doubt or key not in decided)
-        if is_open and reading.refusals.rejected("entry", (entry_mark(book, key),)):
+        if is_open and reading.refusals.rejected("entry", (entry_fingerprint(book, key),)):
             mentions[key] = replace(each, left_out="you rejected it")
     return replace(found, mentions=list(mentions.values()), decided=decided, lifted=lifted)
 

@@ -14,7 +14,7 @@ _LIST_MARKER = re.compile(r"\s*((?:[-*+]|\d+[.)]) (?:\[.\])?)")
 
 
 @dataclass(frozen=True)
-class Table:
+class PipeTable:
     start: int
     """The index of the line with its columns' labels."""
     columns: list[str]
@@ -32,7 +32,7 @@ class Statement:
     """The paragraph, list item or heading that holds it, with the headings and lead-ins above that."""
     marker: str = ""
     """The list marker that its line begins with, and the checkbox after that."""
-    table: Table | None = None
+    table: PipeTable | None = None
 
 
 def statements(text: str) -> list[Statement]:
@@ -41,7 +41,7 @@ def statements(text: str) -> list[Statement]:
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     holders = {n: block for block in blocks(text) for n in range(block.start, block.end)}
 
-    def statement(said: str, start: int, table: Table | None = None) -> Statement:
+    def statement(said: str, start: int, table: PipeTable | None = None) -> Statement:
         line = bisect_right(starts, start) - 1
         # A bare marker, such as "1.", is in no block.
         block = holders.get(line) or Block("paragraph", line, line + 1, said)
@@ -64,10 +64,10 @@ def cells_of(line: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _tables(lines: list[str]) -> Iterator[Table]:
+def _tables(lines: list[str]) -> Iterator[PipeTable]:
     """markdown-it would read a table as prose if its rule had a cell too few, which is soon typed."""
     tops = [n for n in range(len(lines) - 1) if "|" in lines[n] and "-" in lines[n + 1]]
     tops = [n for n in tops if TABLE_RULE.fullmatch(lines[n + 1])]
     for top, stop in zip(tops, [*tops[1:], len(lines)], strict=False):
         rows = takewhile(lambda line: "|" in line, lines[top + 2 : stop])
-        yield Table(top, cells_of(lines[top]), list(map(cells_of, rows)))
+        yield PipeTable(top, cells_of(lines[top]), list(map(cells_of, rows)))

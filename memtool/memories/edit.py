@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memtool.errors import MemtoolError, some
 from memtool.inbox import inbox
-from memtool.inbox.findings import Finding, documents_of, mark, mark_of, rewritten
+from memtool.inbox.findings import Finding, documents_of, fingerprint, fingerprint_of, rewritten
 from memtool.markdown.merge import Overlap, merge
 from memtool.markdown.yamltext import as_bool
 from memtool.memories.amend import Edit, amended
@@ -77,7 +77,7 @@ def _ask(
         kind=kind,
         refs=(document.path,),
         why=one_line(why, 500) or f"{reader.actor} asks to {'change' if wanted else kind} this, and gave no reason.",
-        marks=(mark_of(catalog.entries[document.path]), *([mark(details)] if wanted else [])),
+        fingerprints=(fingerprint_of(catalog.entries[document.path]), *([fingerprint(details)] if wanted else [])),
         value=inbox.ASKED_FOR,
         date=index.store.today(),
         by=reader.actor,

@@ -7,7 +7,7 @@ from itertools import combinations
 from memtool.charter import promote
 from memtool.errors import MemtoolError, did_you_mean
 from memtool.inbox import drafter, inbox
-from memtool.inbox.findings import Finding, Kind, Kinds, mark_of
+from memtool.inbox.findings import Finding, Kind, Kinds, fingerprint_of
 from memtool.inbox.inbox import Proposed
 from memtool.memories import edit, remember
 from memtool.prune.stale import STALE, UNBIDDEN
@@ -57,7 +57,7 @@ def propose(index: Index, reader: Reader, kind: str, refs: Sequence[str], why: s
             kind=kind,
             refs=tuple(entry.path for entry in entries),
             why="",
-            marks=tuple(map(mark_of, entries)),
+            fingerprints=tuple(map(fingerprint_of, entries)),
             value=0,
             date=index.store.today(),
         )

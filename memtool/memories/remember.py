@@ -9,7 +9,7 @@ from pathlib import Path
 from memtool.charter.promote import is_in_charter
 from memtool.errors import MemtoolError
 from memtool.inbox import inbox
-from memtool.inbox.findings import Finding, mark, outdated, rewritten
+from memtool.inbox.findings import Finding, fingerprint, outdated, rewritten
 from memtool.machine.files import is_markdown
 from memtool.markdown.splice import tags_in
 from memtool.memories import confirm, gate
@@ -60,7 +60,7 @@ class Draft:
     asked: bool
     private: bool = False
     session: str
-    """Tells one sitting of an agent from another."""
+    """Tells one session of an agent from another."""
     supersedes: Sequence[str] = ()
     path: str = ""
     """Set where the writer chooses the name, and so expects that file even if another says the same."""
@@ -149,7 +149,7 @@ def _proposal(catalog: Catalog, reader: Reader, document: Document) -> Finding:
         kind="remember",
         refs=(document.path,),
         why=f"{reader.actor} wants to save this, though you did not ask.",
-        marks=(mark(plain(document.body), document.project),),
+        fingerprints=(fingerprint(plain(document.body), document.project),),
         value=inbox.ASKED_FOR - 0.2,
         date=catalog.store.today(),
         by=reader.actor,

@@ -9,7 +9,7 @@ from datetime import date
 from memtool.errors import MemtoolError, count
 from memtool.history import log, revert
 from memtool.inbox import inbox
-from memtool.inbox.findings import Finding, Kind, Kinds, mark, outdated
+from memtool.inbox.findings import Finding, Kind, Kinds, fingerprint, outdated
 from memtool.inbox.proposals import Proposal
 from memtool.mnestome import aged, derived, fusion
 from memtool.mnestome.aged import ARCHIVE, ARCHIVE_TRACE, FLAG, REST, Action
@@ -80,10 +80,14 @@ def _is_archived(mnestome: Mnestome, own_id: str) -> bool:
     return any(each.action == ARCHIVE_TRACE and each.names[0] == own_id for each in mnestome.aged)
 
 
-def _mark(action: Action) -> str:
+def _fingerprint(action: Action) -> str:
     """A trace's name and the clock can change while the action stays the same."""
     is_trace = action.action in (FLAG, ARCHIVE_TRACE)
-    return mark(action.action, action.names[0]) if is_trace else mark(action.action, action.names, action.uses)
+    return (
+        fingerprint(action.action, action.names[0])
+        if is_trace
+        else fingerprint(action.action, action.names, action.uses)
+    )
 
 
 def _report(found: list[Action], clock: int, today: date) -> Finding:
@@ -94,7 +98,7 @@ def _report(found: list[Action], clock: int, today: date) -> Finding:
         refs=tuple(dict.fromkeys(named)),
         why=f"The ager's report at the clock {clock:,} ({summary}). Nothing is deleted, and a use wakes it.",
         evidence=tuple(map(str, found)),
-        marks=tuple(map(_mark, found)),
+        fingerprints=tuple(map(_fingerprint, found)),
         value=0.5,
         date=today,
         details={"actions": [vars(each) for each in found]},
@@ -115,7 +119,7 @@ def age(index: Index, kinds: Kinds, actor: str) -> Aged:
     snapshot = revert.safeguard(store, "before the ager", next(name for name in names if name not in taken))
     refusals = inbox.Refusals(index.catalog())
     due = actions(mnestome, store.settings().mnestome.cycle)
-    found = [each for each in due if not refusals.rejected("age", (_mark(each),))]
+    found = [each for each in due if not refusals.rejected("age", (_fingerprint(each),))]
     if len(found) > _MOST_ACTIONS:
         missing.append(f"{count(len(found) - _MOST_ACTIONS, 'more action')} will follow in later cycles.")
         found = found[:_MOST_ACTIONS]
@@ -133,9 +137,9 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
     """What has been used again since the report drops out of it."""
     mnestome = mnestome_of(index.store)
     require_thawed(mnestome)
-    holding = set(map(_mark, actions(mnestome, index.store.settings().mnestome.cycle)))
+    holding = set(map(_fingerprint, actions(mnestome, index.store.settings().mnestome.cycle)))
     reported = [Action(**each) for each in finding.details["actions"]]
-    if not (still := [each for each in reported if _mark(each) in holding]):
+    if not (still := [each for each in reported if _fingerprint(each) in holding]):
         raise outdated("all of it has been used again")
     return [aged.adding(index.store, still)]
 
@@ -146,7 +150,7 @@ def refresh(index: Index, _: Kinds) -> list[str]:
 
 AGE = Kind(
     "age",
-    lambda finding: f"Carries out {count(len(finding.marks), 'action')}; `undo` takes them back.",
+    lambda finding: f"Carries out {count(len(finding.fingerprints), 'action')}; `undo` takes them back.",
     _plan,
     after=refresh,
 )

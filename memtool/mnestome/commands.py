@@ -11,7 +11,7 @@ from memtool.history import revert
 from memtool.mnestome import derived, executors, uses
 from memtool.mnestome.holes import WEIGHTS
 from memtool.mnestome.mnestome import mnestome_of
-from memtool.mnestome.scripts import SECONDS, Failed, Limits, find, run_scripts, runnable
+from memtool.mnestome.scripts import SECONDS, Limits, ScriptFailed, find, run_scripts, runnable
 from memtool.store import guards
 from memtool.store.documents import PERSON
 from memtool.store.operations import Operation
@@ -124,7 +124,7 @@ def run(
     }
     try:
         output = run_scripts(store, scripts, given, limits)
-    except Failed as failure:
+    except ScriptFailed as failure:
         _log(store, reader, f"Run {', '.join(names)}", [use | {"outcome": "failure", "failed": [failure.name]}])
         raise
     return Ran(executors=list(names), output=output, **vars(_log(store, reader, f"Run {', '.join(names)}", [use])))

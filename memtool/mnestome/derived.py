@@ -147,14 +147,14 @@ def _write(current: Transaction, path: str, data: bytes) -> Receipt:
     return current.apply(Operation(DERIVING, MEMTOOL, f"Bring {path} up to date"), [Change(path, before, data)])
 
 
-def unread_bytes(store: Store, mark: str = "graph") -> tuple[int, int]:
-    """Of the log: those past a reading mark, and all."""
+def unread_bytes(store: Store, cursor: str = "graph") -> tuple[int, int]:
+    """Of the log: those past a cursor, and all."""
     total = sum(uses.sizes(store).values())
-    return abs(total - int(read_disposable(store.cache / f"uses-{mark}.json").get("read", 0))), total
+    return abs(total - int(read_disposable(store.cache / f"uses-{cursor}.json").get("read", 0))), total
 
 
-def note_read(store: Store, mark: str) -> None:
-    write_json(store.cache / f"uses-{mark}.json", {"read": sum(uses.sizes(store).values())}, durable=False)
+def note_read(store: Store, cursor: str) -> None:
+    write_json(store.cache / f"uses-{cursor}.json", {"read": sum(uses.sizes(store).values())}, durable=False)
 
 
 def traces_now(store: Store, all_time: bool) -> Traces:

@@ -53,7 +53,7 @@ class Executor:
 
     @property
     def is_born(self) -> bool:
-        """False for a specification that still lacks its script, and for a mark on an observed tool."""
+        """False for a specification that still lacks its script, and for a manifest of an observed tool."""
         return self.code is not None or bool(self.steps)
 
     @property
@@ -159,7 +159,7 @@ def seed() -> dict[str, Executor]:
 
 
 def read_all(store: Store) -> tuple[dict[str, Executor], list[Problem]]:
-    """A manifest without a script only adds its marks to a seed of that name."""
+    """A manifest without a script only adds its keys to a seed of that name."""
     found, problems = dict(seed()), []
     for stem in (Path(name).stem for name in names_in(store.place(FOLDER)) if name.endswith(".yaml")):
         path = f"{FOLDER}/{stem}.yaml"
@@ -170,8 +170,8 @@ def read_all(store: Store) -> tuple[dict[str, Executor], list[Problem]]:
         except (ValueError, Unreadable, MemtoolError) as error:
             problems.append(Problem(path, 1, f"this executor is skipped: {error.args[0]}", "Correct its manifest."))
             continue
-        is_mark = own.name in seed() and not own.is_born
-        found[own.name] = replace(seed()[own.name], fused_into=own.fused_into, path=path) if is_mark else own
+        is_addition = own.name in seed() and not own.is_born
+        found[own.name] = replace(seed()[own.name], fused_into=own.fused_into, path=path) if is_addition else own
     return found, problems
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError
 from memtool.history import log, revert
-from memtool.inbox.findings import Finding, Kind, Kinds, mark, outdated
+from memtool.inbox.findings import Finding, Kind, Kinds, fingerprint, outdated
 from memtool.markdown.splice import set_setting
 from memtool.mnestome import derived, executors, scripts, uses
 from memtool.mnestome.executors import Executor
@@ -78,7 +78,7 @@ def ripe(mnestome: Mnestome, store: Store) -> Iterator[Finding]:
                     *(f"{name} was used {graph.usage[name].uses} times in all" for name in (first, second)),
                     f"both are in the mature trace {trace and trace.name}",
                 ),
-                marks=(mark(pair),),
+                fingerprints=(fingerprint(pair),),
                 value=0.4,
                 date=store.today(),
                 details={"after": mnest.uses},

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 from memtool.mnestome.executors import Executor
-from memtool.mnestome.uses import Event
+from memtool.mnestome.uses import UseEvent
 from memtool.store.reader import Reader, Scope
 
 Pair: TypeAlias = tuple[str, str]
@@ -82,7 +82,7 @@ class Graph:
         return mnest.weight if mnest.is_superseded else mnest.weight * self.decay(mnest.last)
 
 
-def _joined(events: Iterable[Event]) -> Iterator[Event]:
+def _joined(events: Iterable[UseEvent]) -> Iterator[UseEvent]:
     """Scripts that are run one after another for the same context, or at once by the same server, are one request."""
     last = None
     for event in events:
@@ -168,7 +168,7 @@ class _Fold:
         mnest.context = context or mnest.context
 
 
-def fold(events: Iterable[Event], executors: Mapping[str, Executor], half_life: float) -> Graph:
+def fold(events: Iterable[UseEvent], executors: Mapping[str, Executor], half_life: float) -> Graph:
     """Uses made while frozen count at the defrost, but no time has passed for them."""
     folding, held = _Fold(executors, half_life), list[dict[str, Any]]()
     graph = folding.graph

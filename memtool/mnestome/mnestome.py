@@ -54,7 +54,7 @@ class Mnestome:
         self.stamps, self.half_life = stamps, half_life
         self.executors, self.problems = executors.read_all(store)
         self.aged, problems = aged.read(store)
-        self.logs: dict[str, uses.Log] = {}
+        self.logs: dict[str, uses.UseLog] = {}
         for name in uses.sizes(store):
             is_known = (
                 earlier and name in earlier.logs and earlier.stamps[f"{USES}/{name}"] == stamps.get(f"{USES}/{name}")
@@ -110,7 +110,7 @@ class Mnestome:
 
     @cached_property
     def read(self) -> str:
-        """The reading mark of the traces: a digest of what they follow from."""
+        """The cursor of the traces: a digest of what they follow from."""
         graph, fused = self.graph, sorted(name for name, each in self.executors.items() if each.fused_after is not None)
         cut = sorted(pair for pair, mnest in graph.mnests.items() if not mnest.weight)
         facts = graph.clock, len(graph.requests), self.half_life, fused, cut, sorted(self.archived), len(self.aged)

@@ -35,7 +35,7 @@ class Limits:
     """Projects within those folders that keep their memory apart."""
 
 
-class Failed(MemtoolError):
+class ScriptFailed(MemtoolError):
     """The script ran and did not succeed: a mark on its quality."""
 
     def __init__(self, name: str, what: str) -> None:
@@ -124,10 +124,10 @@ def _run(store: Store, script: Executor, given: dict[str, Any], limits: Limits) 
                 command, json.dumps(given).encode(), limits.folder or scratch, environment, limits.seconds, MOST_BYTES
             )
         except Overrun as overrun:
-            raise Failed(script.name, f"{overrun}, and was stopped") from None
+            raise ScriptFailed(script.name, f"{overrun}, and was stopped") from None
     if done.status:
         last_line = one_line(done.errors.strip().rpartition("\n")[2], 300).rstrip(".")
-        raise Failed(script.name, f"failed: {last_line or f'status {done.status}'}")
+        raise ScriptFailed(script.name, f"failed: {last_line or f'status {done.status}'}")
     try:
         result = json.loads(
             done.output,
@@ -137,7 +137,7 @@ def _run(store: Store, script: Executor, given: dict[str, Any], limits: Limits) 
     except (ValueError, RecursionError):
         result = None
     if fault := mismatch(script.gives, result) if isinstance(result, dict) else "it is not one JSON object":
-        raise Failed(script.name, f"gave the wrong output: {fault}")
+        raise ScriptFailed(script.name, f"gave the wrong output: {fault}")
     return dict(result)
 
 

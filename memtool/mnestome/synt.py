@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from memtool.errors import MemtoolError, count
 from memtool.inbox import drafter, inbox
-from memtool.inbox.findings import MEMTOOL, Finding, Kind, Kinds, mark, outdated
+from memtool.inbox.findings import MEMTOOL, Finding, Kind, Kinds, fingerprint, outdated
 from memtool.inbox.inbox import Proposed
 from memtool.inbox.proposals import Proposal
 from memtool.mnestome import derived, executors, fusion, script_check
@@ -172,7 +172,7 @@ def _finding(store: Store, made: Executor, why: str, evidence: Sequence[str], by
         refs=(made.name,),
         why=why,
         evidence=tuple(evidence),
-        marks=(mark(made.name, made.code, made.steps),),
+        fingerprints=(fingerprint(made.name, made.code, made.steps),),
         value=0.6 if by == MEMTOOL else inbox.ASKED_FOR,
         date=store.today(),
         by=by,

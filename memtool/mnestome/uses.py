@@ -31,7 +31,7 @@ _OUTCOMES = {
 _FILE = re.compile(r"(\w+)-(\d+)\.jsonl")
 
 
-class Event(NamedTuple):
+class UseEvent(NamedTuple):
     """A use has `tools`. The others are a `want`, a `freeze`, a `defrost`, and a weight that was `set`."""
 
     time: float
@@ -41,8 +41,8 @@ class Event(NamedTuple):
 
 
 @dataclass
-class Log:
-    events: list[Event] = field(default_factory=list)
+class UseLog:
+    events: list[UseEvent] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -106,12 +106,12 @@ def _is_sound(data: dict[str, Any]) -> bool:
     )
 
 
-def read_file(store: Store, name: str) -> Log:
-    path, found, log = f"{USES}/{name}", _FILE.fullmatch(name), Log()
+def read_file(store: Store, name: str) -> UseLog:
+    path, found, log = f"{USES}/{name}", _FILE.fullmatch(name), UseLog()
     try:
         lines = files.read_file(store.place(path))[0].split(b"\n")
     except (Unreadable, MemtoolError) as error:
-        return Log([], [Problem(path, 1, f"it is skipped: {error.args[0]}", "Restore it with git.", "damage")])
+        return UseLog([], [Problem(path, 1, f"it is skipped: {error.args[0]}", "Restore it with git.", "damage")])
     machine, first = (found[1], int(found[2]) << 32) if found else (name, 0)
     for number, line in enumerate(lines, 1):
         try:
@@ -120,7 +120,7 @@ def read_file(store: Store, name: str) -> Log:
                 if not _is_sound(data):
                     raise ValueError
                 log.events.append(
-                    Event(datetime.fromisoformat(data["time"]).timestamp(), machine, first + number, data)
+                    UseEvent(datetime.fromisoformat(data["time"]).timestamp(), machine, first + number, data)
                 )
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             log.problems.append(

@@ -13,7 +13,7 @@ from memtool.machine.files import is_hidden, is_markdown
 from memtool.privacy.compare import Hand, Sides, Step
 from memtool.privacy.notes import Note, is_log, note_of
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change, Entry
+from memtool.store.journal import Change, JournalEntry
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.settings import SETTINGS, Rule, read_settings
 from memtool.text.encoding import readable
@@ -48,7 +48,7 @@ def _is_a_note(path: str) -> bool:
     return is_markdown(path) and readable(path) == path and not any(map(is_hidden, path.split("/")))
 
 
-def step_of(entry: Entry, changes: list[Change], rules: tuple[Rule, ...], is_committed: bool) -> Step:
+def step_of(entry: JournalEntry, changes: list[Change], rules: tuple[Rule, ...], is_committed: bool) -> Step:
     found = {
         change.path: Sides(
             *(None if data is None else note_of(change.path, data) for data in (change.before, change.after))

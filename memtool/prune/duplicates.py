@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from itertools import islice, product
 
 from memtool.errors import MemtoolError, count
-from memtool.inbox.findings import Finding, mark_of
+from memtool.inbox.findings import Finding, fingerprint_of
 from memtool.inbox.survey import Survey
 from memtool.prune.supersede import foreign_keys
 from memtool.search.compare import Verdict, Wording, judge
@@ -107,7 +107,7 @@ class _Pairing:
                 self.closeness |= dict.fromkeys(mine, verdict.closeness)
         entries = self.copies[one][0], self.copies[other][0]
         kind = "merge" if verdict.relation == "same" else "supersede"
-        return not self.survey.refusals.covers(kind, [e.path for e in entries], tuple(map(mark_of, entries)))
+        return not self.survey.refusals.covers(kind, [e.path for e in entries], tuple(map(fingerprint_of, entries)))
 
     @cached_property
     def _linked(self) -> set[str]:
@@ -157,8 +157,8 @@ class _Pairing:
                 if _are_occasions(verdict, *pair):
                     continue
                 old, new = sorted(pair, key=self._recency)
-                marks = mark_of(old), mark_of(new)
-                is_open = not self.survey.refusals.covers("supersede", (old.path, new.path), marks)
+                fingerprints = fingerprint_of(old), fingerprint_of(new)
+                is_open = not self.survey.refusals.covers("supersede", (old.path, new.path), fingerprints)
                 if is_open and (old.path not in best or self._recency(new) < self._recency(best[old.path][1])):
                     best[old.path] = old, new, verdict if old is pair[0] else verdict.turned()
         for old, new, verdict in best.values():
@@ -180,7 +180,7 @@ class _Pairing:
             refs=tuple(entry.path for entry in entries),
             why=why,
             evidence=tuple(map(self.survey.origin, entries)),
-            marks=tuple(map(mark_of, entries)),
+            fingerprints=tuple(map(fingerprint_of, entries)),
             value=value,
             date=self.survey.today,
         )

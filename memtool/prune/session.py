@@ -1,4 +1,4 @@
-"""Pruning: gathering what the finders see, and the sitting in which the person goes through it."""
+"""Pruning: gathering what the finders see, and the session in which the person goes through it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from memtool.history import revert
 from memtool.inbox import decide, drafter, inbox
 from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import Finding, Kind, Kinds, vouching
-from memtool.inbox.inbox import Inbox, Pending
+from memtool.inbox.inbox import Pending, Waiting
 from memtool.inbox.proposals import Proposal
 from memtool.inbox.survey import Finder, Survey
 from memtool.search.index import Index
@@ -21,12 +21,12 @@ from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.transaction import Receipt, transaction
 
-SITTING = 40
-"""Cards in one sitting: about ten minutes' worth."""
+CARDS = 40
+"""Cards in one session: about ten minutes' worth."""
 
 
 @dataclass(frozen=True)
-class Review:
+class Features:
     """What the features bring: their kinds of proposal, and what finds them."""
 
     kinds: Kinds
@@ -40,27 +40,27 @@ class Pruned(Receipt):
     proposals: list[Proposal]
 
 
-def _found(survey: Survey, review: Review) -> Iterator[Pending]:
+def _found(survey: Survey, features: Features) -> Iterator[Pending]:
     """The most valuable first. Each is planned only when it is asked for."""
-    findings = {each.id: each for finder in review.finders for each in finder(survey) if each not in survey.refusals}
+    findings = {each.id: each for finder in features.finders for each in finder(survey) if each not in survey.refusals}
     # A memory that is about to be merged or replaced need not also be asked about on its own.
     busy = {ref for each in findings.values() if each.kind in ("merge", "supersede", "promote") for ref in each.refs}
     for finding in sorted(findings.values(), key=inbox.most_valuable):
         if not (survey.enough and finding.kind in ("unasked", "unsourced") and finding.refs[0] in busy):
             try:
-                yield Pending(finding.id, finding, diff_of(inbox.planned(survey.index, review.kinds, finding)))
+                yield Pending(finding.id, finding, diff_of(inbox.planned(survey.index, features.kinds, finding)))
             except MemtoolError:
                 continue
 
 
-def gather(index: Index, review: Review, most: int | None) -> tuple[list[Pending], list[str], bool]:
+def gather(index: Index, features: Features, most: int | None) -> tuple[list[Pending], list[str], bool]:
     """What waits in the inbox and what is found now; what is missing; and whether there is more."""
     with index.held():
         survey = Survey(index, most)
         waiting = inbox.pending(survey.catalog)
-        waiting = [each for each in waiting if not inbox.problem_with(index, review.kinds, each)]
+        waiting = [each for each in waiting if not inbox.problem_with(index, features.kinds, each)]
         known, new, more = {each.id for each in waiting}, list[Pending](), False
-        for each in _found(survey, review):
+        for each in _found(survey, features):
             if more := len(new) == most:
                 break
             new += [] if each.id in known else [each]
@@ -68,27 +68,27 @@ def gather(index: Index, review: Review, most: int | None) -> tuple[list[Pending
     return together[:most], survey.missing, more or survey.stopped_early or len(together) > (most or len(together))
 
 
-def listing(index: Index, review: Review) -> Inbox:
-    found, missing, _ = gather(index, review, None)
-    return Inbox([inbox.shown(review.kinds, each) for each in found], missing)
+def listing(index: Index, features: Features) -> Waiting:
+    found, missing, _ = gather(index, features, None)
+    return Waiting([inbox.shown(features.kinds, each) for each in found], missing)
 
 
-def unattended(index: Index, review: Review) -> Pruned:
+def unattended(index: Index, features: Features) -> Pruned:
     """Nobody is there to decide, so the findings only go to the inbox."""
-    found, missing, more = gather(index, review, inbox.MOST_PENDING)
+    found, missing, more = gather(index, features, inbox.MOST_PENDING)
     with transaction(index.store) as current:
-        receipt = inbox.restock(current, index, review.kinds, found)
+        receipt = inbox.restock(current, index, features.kinds, found)
     missing += ["More was found than the inbox takes; `memtool prune --list` shows all of it."] * more
-    proposals = inbox.listing(index, review.kinds).proposals
+    proposals = inbox.listing(index, features.kinds).proposals
     return Pruned(proposals=proposals, **vars(replace(receipt, missing=missing + receipt.missing)))
 
 
-def chosen(index: Index, review: Review, names: Sequence[str]) -> list[Pending]:
+def chosen(index: Index, features: Features, names: Sequence[str]) -> list[Pending]:
     """An id from `prune --list` works too, though that finding never entered the inbox."""
     catalog = index.catalog()
     known = inbox.pending(catalog)
     if not all(decide.named(known, name) for name in names):
-        known += gather(index, review, None)[0]
+        known += gather(index, features, None)[0]
     if unknown := [name for name in names if not decide.named(known, name)]:
         raise decide.not_found(catalog, unknown[0])
     return [each for name in names if (each := decide.named(known, name))]
@@ -160,20 +160,20 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Step:
+class Answered:
     at: int
     outcome: str
     """The kind's verb, or `edit`, `keep`, `verify` or `skip`."""
     operation: str | None
 
 
-class Sitting:
+class PruneSession:
     """Every decision is a commit of its own, so stopping at any moment keeps what was decided."""
 
-    def __init__(self, index: Index, review: Review) -> None:
-        self.index, self.kinds, self._consequences = index, review.kinds, review.consequences
-        self.queue, self.missing, self.more = index.run(lambda: gather(index, review, SITTING))
-        self.steps: list[Step] = []
+    def __init__(self, index: Index, features: Features) -> None:
+        self.index, self.kinds, self._consequences = index, features.kinds, features.consequences
+        self.queue, self.missing, self.more = index.run(lambda: gather(index, features, CARDS))
+        self.steps: list[Answered] = []
         self.at = 0
         self.before = self.size()
         self.snapshot = revert.safeguard(index.store, "before a prune session") if self.queue else None
@@ -227,7 +227,7 @@ class Sitting:
         return self.index.store.read(path)
 
     def _done(self, outcome: str, receipt: Receipt) -> Receipt:
-        self.steps.append(Step(self.at, outcome, receipt.operation))
+        self.steps.append(Answered(self.at, outcome, receipt.operation))
         self.at += 1
         return receipt
 
@@ -266,7 +266,7 @@ class Sitting:
     def draft(self) -> None:
         self.queue[self.at] = self.index.run(lambda: drafted(self.index, self.kinds, self.queue[self.at]))
 
-    def undo(self) -> Step | None:
+    def undo(self) -> Answered | None:
         """Take back the last step, and return to its card."""
         if not self.steps:
             return None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memtool.errors import count
-from memtool.inbox.findings import Finding, Kind, mark, outdated, rewritten
+from memtool.inbox.findings import Finding, Kind, fingerprint, outdated, rewritten
 from memtool.inbox.survey import Survey
 from memtool.markdown.yamltext import as_bool
 from memtool.search.index import Index
@@ -31,7 +31,7 @@ def withheld(survey: Survey) -> Iterator[Finding]:
             refs=tuple(paths),
             why="No agent sees this, since the text was private or restricted until now.",
             evidence=tuple(f"{path}, from {catalog.withheld[path]}" for path in paths),
-            marks=tuple(mark(path, catalog.entries[path].version) for path in paths),
+            fingerprints=tuple(fingerprint(path, catalog.entries[path].version) for path in paths),
             value=0.95,
             date=survey.today,
         )
@@ -41,7 +41,7 @@ def _release(index: Index, finding: Finding) -> list[Change]:
     catalog, changes = index.catalog(), []
     for path in finding.refs:
         document = catalog.store.read(path)
-        if path not in catalog.withheld or mark(path, document.version) not in finding.marks:
+        if path not in catalog.withheld or fingerprint(path, document.version) not in finding.fingerprints:
             raise outdated(f"{path} has changed")
         changes.append(rewritten(document, document.text, {"private": releasing(document)}))
     return changes

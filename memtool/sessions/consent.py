@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from memtool.machine.records import read_record
 from memtool.machine.state import state_folder
-from memtool.sessions.place import Place, here_mark, is_same, place_of
+from memtool.sessions.place import Place, is_same, local_identifier, place_of
 
 MODES = ("on", "handoffs", "paused")
 
@@ -50,12 +50,12 @@ def choice_for(chosen: dict[str, Any], place: Place) -> dict[str, Any] | None:
 
 def _nearest(choices: list[dict[str, Any]], folder: str, place: Place) -> dict[str, Any] | None:
     while True:
-        here = here_mark(folder) if os.path.isdir(folder) else ""
+        here = local_identifier(folder) if os.path.isdir(folder) else ""
         found = [each for each in choices if here == each["here"]] or [
             each for each in choices if folder == each["folder"]
         ]
         if not found and folder == place.top:
-            found = [each for each in choices if is_same(place.marks, each["marks"])]
+            found = [each for each in choices if is_same(place.identifiers, each["marks"])]
         if found or folder == os.path.dirname(folder):
             return min(found, key=lambda choice: choice["vault"] is not None, default=None)
         folder = os.path.dirname(folder)

@@ -1,6 +1,6 @@
 """How a working folder is recognised again. Hooks import this, so it loads next to nothing.
 
-A folder has marks: `commit:` its first commit, `remote:` its origin, and `here:` for this machine alone.
+A folder has identifiers: `commit:` its first commit, `remote:` its origin, and `here:` for this machine alone.
 Nothing is ever written into the folder itself.
 """
 
@@ -20,7 +20,7 @@ class Place(NamedTuple):
     folder: str = ""
     name: str = ""
     """What the project is called if it has no name yet. Empty where there is no project."""
-    marks: tuple[str, ...] = ()
+    identifiers: tuple[str, ...] = ()
     branch: str = ""
     top: str = ""
     """The top of its checkout."""
@@ -36,15 +36,18 @@ def place_of(folder: str, vault: str, state: str, seconds: float = 30) -> Place:
     if git is None or top in not_projects:
         if folder in (*not_projects, vault) or not os.path.isdir(folder):
             return Place(folder)
-        return Place(folder, os.path.basename(folder), (here_mark(folder),))
+        return Place(folder, os.path.basename(folder), (local_identifier(folder),))
     if top == vault:
         return Place(folder)
     common = os.path.normpath(os.path.join(git, read_line(os.path.join(git, "commondir"))))
     main = os.path.dirname(common) if os.path.basename(common) == ".git" else common
-    here = here_mark(main)
-    marks = _travelling_marks(top, common, here, state, seconds)
-    name = next((mark.rpartition("/")[2] for mark in marks if mark.startswith("remote:")), os.path.basename(main))
-    return Place(folder, name.removesuffix(".git"), (here, *marks), _branch(top, git, seconds), top, main)
+    here = local_identifier(main)
+    identifiers = _travelling_identifiers(top, common, here, state, seconds)
+    name = next(
+        (identifier.rpartition("/")[2] for identifier in identifiers if identifier.startswith("remote:")),
+        os.path.basename(main),
+    )
+    return Place(folder, name.removesuffix(".git"), (here, *identifiers), _branch(top, git, seconds), top, main)
 
 
 def _branch(top: str, git: str, seconds: float) -> str:
@@ -63,7 +66,7 @@ def _branch(top: str, git: str, seconds: float) -> str:
     return ""
 
 
-def here_mark(folder: str) -> str:
+def local_identifier(folder: str) -> str:
     """Survives a move. An inode's number alone would not do: a later folder can get it again."""
     status = os.stat(folder)
     born = getattr(status, "st_birthtime", None)
@@ -79,7 +82,7 @@ def here_mark(folder: str) -> str:
     return f"here:{status.st_ino}-{born}" if born else f"here:{folder}"
 
 
-def _travelling_marks(top: str, common: str, here: str, state: str, seconds: float) -> list[str]:
+def _travelling_identifiers(top: str, common: str, here: str, state: str, seconds: float) -> list[str]:
     """From git, and then from a cache for as long as the repository's configuration stays the same."""
     cache = os.path.join(state, "cache", "places", hashlib.sha256(os.fsencode(here)).hexdigest()[:16] + ".json")
     try:
@@ -95,18 +98,18 @@ def _travelling_marks(top: str, common: str, here: str, state: str, seconds: flo
     from memtool.errors import MemtoolError
     from memtool.git.run import Git
 
-    git, marks, is_final = Git(Path(top), seconds), [], True
+    git, identifiers, is_final = Git(Path(top), seconds), [], True
     with suppress(MemtoolError):
         if remote := _remote(git.text("config", "--get", "remote.origin.url", ok=(0, 1))):
-            marks.append(f"remote:{remote}")
+            identifiers.append(f"remote:{remote}")
         if not os.path.exists(os.path.join(common, "shallow")):
             first = git.text("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--", ok=(0, 128))
-            marks += [f"commit:{first[:16]}"] if first else []
+            identifiers += [f"commit:{first[:16]}"] if first else []
             is_final = bool(first)
     if is_final:
         with suppress(OSError):
-            write_json(cache, {"stamp": stamp, "marks": marks}, durable=False)
-    return marks
+            write_json(cache, {"stamp": stamp, "marks": identifiers}, durable=False)
+    return identifiers
 
 
 def _remote(url: str) -> str:
@@ -115,10 +118,10 @@ def _remote(url: str) -> str:
     return f"{found[1]}/{found[2]}".lower() if found and ":" in url and not url.startswith("file:") else ""
 
 
-def is_same(marks: "tuple[str, ...] | list[str]", others: "tuple[str, ...] | list[str]") -> bool:
-    shared = {mark.partition(":")[0] for mark in set(marks) & set(others)}
+def is_same(identifiers: "tuple[str, ...] | list[str]", others: "tuple[str, ...] | list[str]") -> bool:
+    shared = {identifier.partition(":")[0] for identifier in set(identifiers) & set(others)}
     if shared != {"commit"}:
         return bool(shared)
     # Projects begun from one template share their first commit. The host is left out, since SSH aliases vary.
-    ours, theirs = ({m.partition("/")[2] for m in each if m.startswith("remote:")} for each in (marks, others))
+    ours, theirs = ({m.partition("/")[2] for m in each if m.startswith("remote:")} for each in (identifiers, others))
     return not ours or not theirs or bool(ours & theirs)

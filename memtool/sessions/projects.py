@@ -1,4 +1,4 @@
-"""Projects' names. `projects.yaml` ties each name to the marks that find it on any machine."""
+"""Projects' names. `projects.yaml` ties each name to the identifiers that find it on any machine."""
 
 import os
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from memtool.markdown.header import read_fields
 from memtool.markdown.splice import document_span, set_setting
 from memtool.markdown.yamltext import strings
 from memtool.sessions import consent
-from memtool.sessions.place import Place, here_mark, is_same, place_of
+from memtool.sessions.place import Place, is_same, local_identifier, place_of
 from memtool.store.documents import PERSON
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
@@ -54,7 +54,9 @@ def name_of(store: Store, place: Place) -> str | None:
         return None
     here, tracked = store.local("projects"), _tracked(store)[1]
     for known in (here, tracked):
-        if found := next((name for name, marks in known.items() if is_same(place.marks, marks)), None):
+        if found := next(
+            (name for name, identifiers in known.items() if is_same(place.identifiers, identifiers)), None
+        ):
             return found
     stem, taken = slug(place.name, "project"), {name.casefold() for name in (*here, *tracked)}
     return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
@@ -64,7 +66,7 @@ def is_registered(store: Store, place: Place) -> bool:
     name = name_of(store, place) or ""
     known = {*store.local("projects").get(name, ()), *_tracked(store)[1].get(name, ())}
     folders = read_disposable(store.state / "folders.json").get(name, ())
-    return known.issuperset(place.marks) and (place.top or place.folder) in folders
+    return known.issuperset(place.identifiers) and (place.top or place.folder) in folders
 
 
 def register(current: Transaction, place: Place, actor: str, name: str | None = None) -> str | None:
@@ -76,22 +78,25 @@ def register(current: Transaction, place: Place, actor: str, name: str | None = 
     own = reserve(store, place, name)
     _note_folder(store, name, place.top or place.folder)
     data, tracked = _tracked(store)
-    marks = sorted({*tracked.get(name, ()), *place.marks} - set(own))
-    if sorted(tracked.get(name, ["absent"])) != marks:
+    identifiers = sorted({*tracked.get(name, ()), *place.identifiers} - set(own))
+    if sorted(tracked.get(name, ["absent"])) != identifiers:
         text, encoding = decode(data or _OPENING)
         for other, theirs in tracked.items():
-            if other != name and is_same(place.marks, theirs):
-                text = set_setting(text, other, [mark for mark in theirs if mark not in marks])
-        new = encoding.encode(set_setting(text, name, marks), PROJECTS)
+            if other != name and is_same(place.identifiers, theirs):
+                text = set_setting(text, other, [identifier for identifier in theirs if identifier not in identifiers])
+        new = encoding.encode(set_setting(text, name, identifiers), PROJECTS)
         current.apply(Operation("project", actor, f"Recognise the project {name}"), [Change(PROJECTS, data, new)])
     return name
 
 
 def reserve(store: Store, place: Place, name: str) -> list[str]:
-    """Tie the name to the folder on this machine. Returns the marks that do so."""
-    own = [mark for mark in place.marks if mark.startswith("here:")]
+    """Tie the name to the folder on this machine. Returns the identifiers that do so."""
+    own = [identifier for identifier in place.identifiers if identifier.startswith("here:")]
     with store.changing_local("projects") as known:
-        known |= {each: [mark for mark in marks if mark not in own] for each, marks in known.items()}
+        known |= {
+            each: [identifier for identifier in identifiers if identifier not in own]
+            for each, identifiers in known.items()
+        }
         known[name] = sorted({*known.get(name, ()), *own})
     return own
 
@@ -141,11 +146,11 @@ def _choose(store: Store, place: Place, use: str) -> None:
         vault = str(Path(use).expanduser().resolve())
         if state_folder(vault) is None:
             raise no_vault(Path(vault))
-    here = here_mark(place.folder)
+    here = local_identifier(place.folder)
     with store.changing_local("choices") as chosen:
         others = chosen.get("projects", [])
         chosen["projects"] = [each for each in others if each["folder"] != place.folder and each["here"] != here]
         if use != "default":
             # A choice for a folder inside a repository is not one for the whole repository.
-            marks = place.marks if place.folder == place.top else ()
-            chosen["projects"].append({"folder": place.folder, "here": here, "marks": marks, "vault": vault})
+            identifiers = place.identifiers if place.folder == place.top else ()
+            chosen["projects"].append({"folder": place.folder, "here": here, "marks": identifiers, "vault": vault})

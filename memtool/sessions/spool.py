@@ -24,7 +24,7 @@ def key_of(session_id: str) -> str:
 
 
 def session_key(session: str, place: Place) -> str:
-    return key_of(session + "".join(place.marks[:1]))
+    return key_of(session + "".join(place.identifiers[:1]))
 
 
 def session_file(state: str, key: str) -> str:

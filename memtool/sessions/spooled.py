@@ -52,15 +52,15 @@ class Session:
 
 def session_of(store: Store, key: str) -> Session:
     data = read_disposable(spool.session_file(str(store.state), key))
-    mark = read_disposable(cursor_file(store, key))
+    cursor = read_disposable(cursor_file(store, key))
     session = Session(
         key=key,
         agent=data.get("agent", "unknown"),
         place=Place(*data.get("place", ())),
         host=data.get("host", {}),
         stem=data.get("log", f"sessions/undated/{key}"),
-        part=mark.get("part", 1),
-        seal=mark.get("seal", ""),
+        part=cursor.get("part", 1),
+        seal=cursor.get("seal", ""),
     )
     # After its log is forgotten a session goes on in a new part, so that the old one can still be brought back.
     is_gone = session.seal and not (store.root / session.path).exists()

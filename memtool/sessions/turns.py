@@ -59,8 +59,8 @@ def call_line(tool: str, given: Any, failed: bool, results: list[Any]) -> str:
         target = _joined(target)
     first = target.partition("\n")[0][:200]
     absent = _absent_program(target, results)
-    marks = " …" * (first != target) + " (failed)" * failed + f" (not found: {absent})" * bool(absent)
-    return tool + f": {first}" * bool(first) + marks
+    remarks = " …" * (first != target) + " (failed)" * failed + f" (not found: {absent})" * bool(absent)
+    return tool + f": {first}" * bool(first) + remarks
 
 
 def _joined(command: str) -> str:

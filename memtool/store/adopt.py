@@ -20,7 +20,7 @@ from memtool.text.names import slug
 
 QUESTIONS = "questions.yaml"
 STARTERS = {CHARTER: CHARTER, SETTINGS: f"templates/{SETTINGS}", QUESTIONS: f"templates/{QUESTIONS}"}
-_SYNC_MARKS = {
+_SYNC_FILES = {
     ".obsidian/plugins/obsidian-git": "Obsidian Git",
     ".obsidian/plugins/remotely-save": "Remotely Save",
     ".obsidian/plugins/obsidian-livesync": "Obsidian LiveSync",
@@ -45,9 +45,9 @@ def synced_by(folder: Path) -> str | None:
     for place in (folder, *folder.parents):
         if named := _SYNC_FOLDERS.fullmatch(place.name):
             return named[1].replace("Mobile Documents", "iCloud")
-        for mark, program in _SYNC_MARKS.items():
+        for name, program in _SYNC_FILES.items():
             # Dropbox also keeps its own settings in ~/.dropbox.
-            if place != Path.home() and (place / mark).exists():
+            if place != Path.home() and (place / name).exists():
                 return program
     return None
 

@@ -8,12 +8,12 @@ from memtool.git import trees
 from memtool.git.failures import Failed
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import aside, journal, uncommitted
-from memtool.store.journal import Change, Entry
+from memtool.store.journal import Change, JournalEntry
 from memtool.store.operations import Operation
 from memtool.store.store import Store
 
 
-def commit_entry(store: Store, entry: Entry) -> str:
+def commit_entry(store: Store, entry: JournalEntry) -> str:
     """Commit exactly the journalled bytes, whatever the files hold by now."""
     versioned = [change for change in entry.changes if change.versioned]
     intact = {change.path for change in versioned if journal.on_disk(store, change.path) == change.after}
@@ -46,7 +46,7 @@ def commit_staged(store: Store, paths: list[str], operation: Operation | None = 
             raise MemtoolError("git", error.message, hint, passing=error.details.get("passing")) from None
 
 
-def arrive(store: Store, entry: Entry) -> bool:
+def arrive(store: Store, entry: JournalEntry) -> bool:
     """Move the branch to the commit whose files are written. False if another program has moved it elsewhere.
 
     The files then stay, as edits of this machine, which the next merge finds to be the same as theirs.
@@ -110,7 +110,7 @@ def catch_up(store: Store) -> None:
             _set_aside(store, entry)
 
 
-def _commit_persons_staged(store: Store, entries: list[Entry], staged: list[str]) -> None:
+def _commit_persons_staged(store: Store, entries: list[JournalEntry], staged: list[str]) -> None:
     """A crash may have left memtool's own versions staged among them."""
     own = {(change.path, data) for each in entries for change in each.changes for data in (change.before, change.after)}
     imported = {path for each in entries for path in each.staged}
@@ -120,7 +120,7 @@ def _commit_persons_staged(store: Store, entries: list[Entry], staged: list[str]
     commit_staged(store, theirs)
 
 
-def _make_again(store: Store, entries: list[Entry]) -> None:
+def _make_again(store: Store, entries: list[JournalEntry]) -> None:
     """`git rebase --abort` and its like reset the files, and with them a change that memtool has acknowledged."""
     last = {change.path: change.after for entry in entries for change in entry.changes}
     reset = {path for path, data in last.items() if journal.on_disk(store, path) != data}
@@ -150,7 +150,7 @@ def _on_todays_file(store: Store, change: Change) -> Change | None:
     return replace(change, before=now, after=after)
 
 
-def _is_committed(store: Store, entry: Entry) -> bool:
+def _is_committed(store: Store, entry: JournalEntry) -> bool:
     if store.git.head() is None:
         return False
     since = [f"^{entry.head}"] if entry.head and store.git.resolve(entry.head) else []
@@ -159,7 +159,7 @@ def _is_committed(store: Store, entry: Entry) -> bool:
     )
 
 
-def _overtaken(store: Store, entry: Entry) -> set[str]:
+def _overtaken(store: Store, entry: JournalEntry) -> set[str]:
     """Files that the person has committed since. Replaying older bytes would take their work back."""
     if entry.head is None or entry.head == store.git.head():
         return set()
@@ -172,7 +172,7 @@ def _overtaken(store: Store, entry: Entry) -> set[str]:
     }
 
 
-def _commit_earlier_edits(store: Store, entry: Entry, changes: list[Change]) -> None:
+def _commit_earlier_edits(store: Store, entry: JournalEntry, changes: list[Change]) -> None:
     """A hand edit made before the operation gets its own commit, so that undoing the operation keeps it."""
     versioned = [change for change in changes if change.versioned]
     committed = store.git.contents("HEAD", [change.path for change in versioned])
@@ -189,6 +189,6 @@ def _commit_earlier_edits(store: Store, entry: Entry, changes: list[Change]) -> 
             journal.kept_place(store, entry.operation.id).unlink()
 
 
-def _set_aside(store: Store, entry: Entry) -> None:
+def _set_aside(store: Store, entry: JournalEntry) -> None:
     journal.save(replace(entry, place=journal.kept_place(store, entry.operation.id)))
     entry.place.unlink()

@@ -31,7 +31,7 @@ class Change:
 
 
 @dataclass
-class Entry:
+class JournalEntry:
     place: Path
     operation: Operation
     when: datetime
@@ -69,11 +69,11 @@ def record(
     target: str | None = None,
     staged: list[str] | None = None,
     amid: bool = False,
-) -> Entry:
+) -> JournalEntry:
     earlier = waiting(store)
     number = int(earlier[-1].stem) + 1 if earlier else 1
     place = store.state / "journal" / f"{number:08}.intent"
-    return save(Entry(place, operation, store.clock(), changes, head, target, staged or [], amid))
+    return save(JournalEntry(place, operation, store.clock(), changes, head, target, staged or [], amid))
 
 
 def kept_place(store: Store, operation: str) -> Path:
@@ -85,7 +85,7 @@ def staged_place(store: Store, operation: str) -> Path:
     return store.state / "staged" / slug(operation)
 
 
-def save(entry: Entry) -> Entry:
+def save(entry: JournalEntry) -> JournalEntry:
     data = {
         "operation": asdict(entry.operation),
         "head": entry.head,
@@ -99,14 +99,14 @@ def save(entry: Entry) -> Entry:
     return entry
 
 
-def load(place: Path) -> Entry:
+def load(place: Path) -> JournalEntry:
     try:
         data = json.loads(place.read_bytes())
         changes = [Change(path, _unpack(old), _unpack(new), *rest) for path, old, new, *rest in data["changes"]]
         when = datetime.fromisoformat(data["when"])
         operation = Operation(**data["operation"])
         more = {key: data[key] for key in ("target", "staged", "amid") if key in data}
-        return Entry(place, operation, when, changes, data["head"], **more)
+        return JournalEntry(place, operation, when, changes, data["head"], **more)
     except (ValueError, KeyError, TypeError):
         hint = "Delete that file. Whatever it had written is then committed as an outside edit."
         raise MemtoolError("git", f"The journal entry {place} is damaged.", hint) from None
@@ -128,7 +128,7 @@ def write(store: Store, path: str, old: bytes | None, new: bytes | None, executa
         files.write_file(place, new, create=old is None, mode=0o755 if executable and old is None else None)
 
 
-def finish_or_discard(store: Store, entry: Entry) -> bool:
+def finish_or_discard(store: Store, entry: JournalEntry) -> bool:
     """Complete an interrupted entry, unless one of its files has since become something else."""
     for path in entry.staged:
         waiting, place = staged_place(store, entry.operation.id) / path, store.place(path)
@@ -146,7 +146,7 @@ def finish_or_discard(store: Store, entry: Entry) -> bool:
     return False
 
 
-def discard(store: Store, entry: Entry) -> None:
+def discard(store: Store, entry: JournalEntry) -> None:
     for change in reversed(entry.changes):
         if on_disk(store, change.path) == change.after:
             write(store, change.path, change.after, change.before, change.executable)

@@ -15,7 +15,7 @@ SYNC, IMPORT, WITHHOLD = "sync", "import", "withhold"
 BOOKKEEPING = (DERIVING, SYNC, WITHHOLD, "capture", "bookmark", "project", "claims", "erasing", "use", "close")
 USES = "mnestome/uses"
 ERASURES = "erasures"
-"""The folder of the marks that an erase leaves."""
+"""The folder of the tombstones that an erase leaves."""
 
 _TRAILER = re.compile(r"(?m)^Memtool-(\w+): (.*)$")
 _CONTROL = re.compile("[\x00-\x1f\x7f]")

@@ -19,7 +19,7 @@ from memtool.text.dates import Clock, system_clock
 from memtool.text.names import new_id
 
 if TYPE_CHECKING:
-    from memtool.store.journal import Entry
+    from memtool.store.journal import JournalEntry
 
 # Litter that is never worth a commit. It is listed in .git/info/exclude, so a .gitignore stays as it is.
 _LITTER = (
@@ -55,7 +55,7 @@ class Store:
         self.state = self.git_dir / "memtool"
         self.cache = self.state / "cache"
         self.unflushed: Unflushed | None = None
-        self.after_commit: Callable[[Entry, str | None], list[str]] = lambda *_: []
+        self.after_commit: Callable[[JournalEntry, str | None], list[str]] = lambda *_: []
         """Told of each operation and its commit, and returns what its receipt must say."""
         self._settings: tuple[bytes, Settings] | None = None
 

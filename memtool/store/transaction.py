@@ -19,7 +19,7 @@ from memtool.markdown.yamltext import Writable
 from memtool.store import aside, journal, uncommitted
 from memtool.store.commits import catch_up, commit_entry, commit_staged
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change, Entry
+from memtool.store.journal import Change, JournalEntry
 from memtool.store.operations import Operation
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.store import Store, disk_error
@@ -84,7 +84,7 @@ class Transaction:
         self.write(entry)
         return self.commit(entry, missing)
 
-    def commit(self, entry: Entry, missing: list[str]) -> Receipt:
+    def commit(self, entry: JournalEntry, missing: list[str]) -> Receipt:
         commit = None
         if self.obstacle is None:
             with self.noting_obstacle():
@@ -96,7 +96,7 @@ class Transaction:
             missing += aside.remarks(self.store, self._set_aside)
         return Receipt(commit=commit, operation=entry.operation.id, missing=missing)
 
-    def write(self, entry: Entry) -> None:
+    def write(self, entry: JournalEntry) -> None:
         """All of its files, or none."""
         try:
             # Removals go first, in case a folder takes the name of a file.
@@ -163,7 +163,9 @@ class Transaction:
             kept += [change] if held or not change.versioned else []
             result.append(change)
         if kept:
-            journal.save(Entry(journal.kept_place(self.store, operation.id), operation, self.store.clock(), kept, None))
+            journal.save(
+                JournalEntry(journal.kept_place(self.store, operation.id), operation, self.store.clock(), kept, None)
+            )
         return result
 
     def _unexamined_secret(self, change: Change) -> str:

@@ -24,7 +24,7 @@ _UNFINISHED = {
 
 
 @dataclass(frozen=True)
-class Pending:
+class Uncommitted:
     paths: list[str]
     held: list[Problem]
     staged: list[str]
@@ -45,7 +45,7 @@ def require_branch(store: Store) -> None:
         raise MemtoolError("git", "The vault is on a detached HEAD.", hint, passing=True, amid=True)
 
 
-def pending(store: Store) -> Pending:
+def pending(store: Store) -> Uncommitted:
     paths, held, mixed = [], [], set[str]()
     changed = store.git.changed_paths()
     if unmerged := [path for path, letters in changed.items() if "U" in letters or letters in ("AA", "DD")]:
@@ -68,7 +68,7 @@ def pending(store: Store) -> Pending:
         else:
             paths.append(path)
     staged = [path for path, letters in changed.items() if letters[0] not in " ?"]
-    return Pending(paths, held, staged, mixed)
+    return Uncommitted(paths, held, staged, mixed)
 
 
 def has_mixed_ends(data: bytes | None) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtool.erase import local, rescue, rewrite, steps
-from memtool.erase.choice import Request
+from memtool.erase.choice import EraseRequest
 from memtool.erase.scrub import Scrubber
 from memtool.erase.targets import target_from
 from memtool.errors import MemtoolError, some
@@ -17,7 +17,7 @@ from memtool.mnestome import derived, traces
 from memtool.search.index import Index
 from memtool.store.store import Store
 from memtool.sync import conflicts
-from memtool.sync.conflicts import Choice
+from memtool.sync.conflicts import Conflict
 
 
 def note(store: Store, **facts: Any) -> None:
@@ -41,7 +41,7 @@ def finish(index: Index, kinds: Kinds, missing: list[str]) -> list[str]:
     if trees.is_ancestor(store.git, owed["commit"], "HEAD"):
         if owed.get("erased"):
             owed = _clear_erased(index, owed, missing)
-        choices = [Choice(*each) for each in owed.get("choices", ())] + list(conflicts.copies(store))
+        choices = [Conflict(*each) for each in owed.get("choices", ())] + list(conflicts.copies(store))
         if choices and owed.get("recompute"):
             missing += inbox.offer(index, kinds, [conflicts.finding(store, each) for each in choices]).missing
         if owed.get("recompute"):
@@ -66,7 +66,7 @@ def _clear_erased(index: Index, owed: dict[str, Any], missing: list[str]) -> dic
     left = {key: value for key, value in owed.items() if key not in ("erased", "again")}
     if again := owed.get("again"):
         store.save_local("erasing", again)
-        steps.erase(index, Request(), "")
+        steps.erase(index, EraseRequest(), "")
         left |= {"commit": git.head(), "recompute": True}
     note(store, owed=left)
     return left

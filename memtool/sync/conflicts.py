@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memtool.errors import MemtoolError
 from memtool.git.run import split_nul
-from memtool.inbox.findings import Finding, Kind, guide, mark, outdated
+from memtool.inbox.findings import Finding, Kind, fingerprint, guide, outdated
 from memtool.inbox.survey import Survey
 from memtool.machine.files import is_markdown
 from memtool.search.index import Index
@@ -23,7 +23,7 @@ BOTH, FORGOTTEN, RENAMED = "both", "forgotten", "renamed"
 _ID, _ID_OF_A_COPY = "id", "conflict_of"
 
 
-class Choice(NamedTuple):
+class Conflict(NamedTuple):
     case: str
     path: str
     other: str = ""
@@ -47,13 +47,13 @@ def as_copy(path: str, data: bytes, tag: str) -> tuple[str, bytes]:
     return conflict_copy(path, tag, is_read), _rekeyed(path, data, _ID, _ID_OF_A_COPY)
 
 
-def copies(store: Store) -> Iterator[Choice]:
+def copies(store: Store) -> Iterator[Conflict]:
     """They are found by their names, so a choice that drops out of the inbox is not forgotten."""
     listed = store.git.run("ls-files", "-z", "--", "*.conflict-*", env={"GIT_LITERAL_PATHSPECS": "0"})
-    return (Choice(BOTH, path, copy) for copy in split_nul(listed) if (path := original_of(copy)))
+    return (Conflict(BOTH, path, copy) for copy in split_nul(listed) if (path := original_of(copy)))
 
 
-def finding(store: Store, choice: Choice) -> Finding:
+def finding(store: Store, choice: Conflict) -> Finding:
     why = {
         BOTH: f"Two machines changed the same part of {choice.path}. The other version is {choice.other}.",
         FORGOTTEN: f"One machine removed {choice.path} while another changed it. It was kept.",
@@ -63,7 +63,7 @@ def finding(store: Store, choice: Choice) -> Finding:
         kind="conflict",
         refs=(choice.path, choice.other) if choice.other else (choice.path,),
         why=why[choice.case],
-        marks=(mark(*choice),),
+        fingerprints=(fingerprint(*choice),),
         value=1 if choice.path == CHARTER else 0.8 if choice.case == RENAMED else 0.99,
         date=store.today(),
         details=choice._asdict(),
@@ -75,7 +75,7 @@ def undecided(survey: Survey) -> Iterator[Finding]:
 
 
 def _plan(index: Index, found: Finding) -> list[Change]:
-    store, choice = index.store, Choice(**found.details)
+    store, choice = index.store, Conflict(**found.details)
     data, other = (journal.on_disk(store, path) if path else None for path in (choice.path, choice.other))
     if data is None:
         raise outdated(f"{choice.path} is gone")
@@ -128,7 +128,7 @@ def _interleaved(one: list[str], two: list[str], name: str, other_name: str) -> 
 
 
 def _effect(found: Finding) -> str:
-    choice = Choice(**found.details)
+    choice = Conflict(**found.details)
     if choice.case != BOTH:
         return f"Names it {choice.other}." if choice.case == RENAMED else "Removes it after all; `undo` brings it back."
     if found.refs[0] != choice.path:

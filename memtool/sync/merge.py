@@ -13,7 +13,7 @@ from memtool.inbox import proposals
 from memtool.machine.files import is_markdown
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
 from memtool.sync import conflicts, files
-from memtool.sync.conflicts import FORGOTTEN, RENAMED, Choice
+from memtool.sync.conflicts import FORGOTTEN, RENAMED, Conflict
 from memtool.text.encoding import version_of
 from memtool.text.names import conflict_copy, id_from
 
@@ -22,7 +22,7 @@ from memtool.text.names import conflict_copy, id_from
 class Outcome:
     changes: dict[str, Blob | None] = field(default_factory=dict)
     """To their files."""
-    choices: list[Choice] = field(default_factory=list)
+    choices: list[Conflict] = field(default_factory=list)
     """Those that leave no conflict copy, by which they could be found again."""
     remarks: list[str] = field(default_factory=list)
 
@@ -130,7 +130,9 @@ class _Merge:
     def _ask(self, case: str, path: str, other: str = "") -> None:
         blob = self.outcome.changes.get(path)
         if blob and blob.is_file:
-            self.outcome.choices.append(Choice(case, path, other, version_of(trees.read(self.git, path, blob) or b"")))
+            self.outcome.choices.append(
+                Conflict(case, path, other, version_of(trees.read(self.git, path, blob) or b""))
+            )
 
     def _ids(self, blobs: dict[str, Blob | None]) -> dict[str, str]:
         found = _memories(self.git, {path: blob for path, blob in blobs.items() if blob})

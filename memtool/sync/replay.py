@@ -10,7 +10,7 @@ from memtool.erase import tombstones
 from memtool.erase.elsewhere import Erasure
 from memtool.erase.scrub import Scrubber, is_text
 from memtool.erase.taken import is_rejoined
-from memtool.erase.tombstones import Mark
+from memtool.erase.tombstones import Tombstone
 from memtool.errors import MemtoolError
 from memtool.git import trees
 from memtool.git.run import Git
@@ -19,21 +19,21 @@ from memtool.history import past
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.store import Store
 from memtool.sync import merge
-from memtool.sync.conflicts import Choice
+from memtool.sync.conflicts import Conflict
 
 
 @dataclass
 class Replayed:
     tip: str
-    choices: list[Choice] = field(default_factory=list)
+    choices: list[Conflict] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Rift:
-    erased_here: list[Mark]
+    erased_here: list[Tombstone]
     """And still in their history."""
-    erased_there: list[Mark]
+    erased_there: list[Tombstone]
     shared: list[str]
     """Commits that both sides had before."""
     left_behind: str | None = None
@@ -73,15 +73,15 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
     noted = noted if are_related(git, head, theirs) else []
     shared = [tip for tip in dict.fromkeys(noted) if tip and git.resolve(tip)]
 
-    def erased(new: str, new_marks: dict[str, Mark], old: str, old_marks: dict[str, Mark]) -> list[Mark]:
-        unknown = [mark for name, mark in new_marks.items() if name not in old_marks]
+    def erased(new: str, in_new: dict[str, Tombstone], old: str, in_old: dict[str, Tombstone]) -> list[Tombstone]:
+        unknown = [tombstone for name, tombstone in in_new.items() if name not in in_old]
         dropped = (not trees.is_ancestor(git, tip, new) for tip in noted if tip)
         if unknown:
             # Two machines may hold the same note in no common commit, as after importing it.
-            whole = [mark for mark in unknown if mark.what != "passage"]
+            whole = [tombstone for tombstone in unknown if tombstone.what != "passage"]
             is_rewritten = twins(git, old, new) or any(dropped)
             return unknown if is_rewritten or (whole and Erasure(git, whole, [old], new, []).lives) else []
-        return list(new_marks.values()) if holds_both(git, old) and not holds_both(git, new) else []
+        return list(in_new.values()) if holds_both(git, old) and not holds_both(git, new) else []
 
     found = Rift(erased(head, here, theirs, there), erased(theirs, there, head, here), shared)
     if found.erased_here or found.erased_there:
@@ -89,7 +89,7 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
     if seen in shared and seen and not any(trees.is_ancestor(git, seen, tip) for tip in (head, theirs)):
         # `git pull --rebase` has taken the new history, and left the old one's text in this repository.
         known = tombstones.held_by(git, seen)
-        if pulled := [mark for name, mark in there.items() if name in here and name not in known]:
+        if pulled := [tombstone for name, tombstone in there.items() if name in here and name not in known]:
             return Rift([], pulled, shared, seen)
     return None
 

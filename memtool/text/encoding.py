@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from memtool.errors import MemtoolError, Unreadable
 
-# UTF-32 LE comes first because its mark begins with that of UTF-16 LE.
-_MARKS = (
+# UTF-32 LE comes first because its byte order mark begins with that of UTF-16 LE.
+_BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
     (codecs.BOM_UTF8, "utf-8"),
@@ -23,7 +23,7 @@ _STRAY = re.compile("[\ud800-\udfff]")
 @dataclass(frozen=True)
 class Encoding:
     name: str = "utf-8"
-    mark: bytes = b""
+    bom: bytes = b""
 
     @property
     def errors(self) -> str:
@@ -32,7 +32,7 @@ class Encoding:
 
     def encode(self, text: str, path: str) -> bytes:
         try:
-            return self.mark + text.encode(self.name, self.errors)
+            return self.bom + text.encode(self.name, self.errors)
         except UnicodeEncodeError as error:
             raise MemtoolError(
                 "refused",
@@ -45,15 +45,15 @@ def decode(data: bytes) -> tuple[str, Encoding]:
     """The text, and the encoding that gives back exactly `data`."""
     encoding = _sniff(data)
     try:
-        return data[len(encoding.mark) :].decode(encoding.name, encoding.errors), encoding
+        return data[len(encoding.bom) :].decode(encoding.name, encoding.errors), encoding
     except UnicodeDecodeError:
         raise Unreadable(f"it is not valid {encoding.name}", "Save it again as UTF-8.") from None
 
 
 def _sniff(data: bytes) -> Encoding:
-    for mark, name in _MARKS:
-        if data.startswith(mark):
-            return Encoding(name, mark)
+    for bom, name in _BOMS:
+        if data.startswith(bom):
+            return Encoding(name, bom)
     if b"\0" in data:
         even, odd = data[0::2].count(0), data[1::2].count(0)
         if len(data) % 2 == 0 and max(even, odd) > len(data) / 4 and min(even, odd) < len(data) / 50:

@@ -13,14 +13,14 @@ from memtool.errors import MemtoolError, require_positive
 from memtool.store.operations import IMPORT
 from memtool.store.reader import Reader
 from memtool.text.dates import Clock, system_clock
-from memtool.vault.exchange import Exchange
+from memtool.vault.exchange import ExchangeMethods
 from memtool.vault.front import Folder
-from memtool.vault.inbox import Tidying
-from memtool.vault.ledgers import Ledgers
-from memtool.vault.memories import Memories
-from memtool.vault.mnestome import Mnestome
-from memtool.vault.sessions import Sessions
-from memtool.vault.sync import Syncing
+from memtool.vault.inbox import InboxMethods
+from memtool.vault.ledgers import LedgerMethods
+from memtool.vault.memories import MemoryMethods
+from memtool.vault.mnestome import MnestomeMethods
+from memtool.vault.sessions import SessionMethods
+from memtool.vault.sync import SyncMethods
 
 if TYPE_CHECKING:
     from memtool.history import revert
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 __all__ = ["MemtoolError", "Reader", "Vault"]
 
 
-class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
+class Vault(MemoryMethods, SessionMethods, InboxMethods, LedgerMethods, MnestomeMethods, SyncMethods, ExchangeMethods):
     """One vault, as one reader sees it. Methods raise `MemtoolError`, never print, and are thread-safe.
 
     Keep the object for repeated questions: it holds the index and the model in memory.
@@ -117,7 +117,7 @@ class Vault(Memories, Sessions, Tidying, Ledgers, Mnestome, Syncing, Exchange):
             if any(path.startswith("mnestome/") for path in done.paths):
                 done.missing.extend(derived.derive(self._store, with_traces=False).missing)
             if done.target.operation == IMPORT and (self.path / proposals.FOLDER).is_dir():
-                inbox.offer(self._index, features.REVIEW.kinds, [])
+                inbox.offer(self._index, features.FEATURES.kinds, [])
         return done
 
     def check(self) -> Checked:

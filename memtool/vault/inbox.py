@@ -11,24 +11,24 @@ from memtool.vault.front import Front, several
 
 if TYPE_CHECKING:
     from memtool.inbox import decide
-    from memtool.inbox.inbox import Inbox, Proposed
+    from memtool.inbox.inbox import Proposed, Waiting
     from memtool.prune import session, verify
 
 
-class Tidying(Front):
-    def inbox(self, id: str | None = None) -> Inbox:
+class InboxMethods(Front):
+    def inbox(self, id: str | None = None) -> Waiting:
         """The proposals that wait, the most valuable first; or the one named."""
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.inbox import inbox
-        from memtool.inbox.inbox import Inbox
+        from memtool.inbox.inbox import Waiting
         from memtool.prune import session
 
-        def read() -> Inbox:
+        def read() -> Waiting:
             if id is None:
-                return inbox.listing(self._index, REVIEW.kinds)
-            (waiting,) = session.chosen(self._index, REVIEW, [id])
-            problem = inbox.problem_with(self._index, REVIEW.kinds, waiting)
-            return Inbox([inbox.shown(REVIEW.kinds, waiting, problem)])
+                return inbox.listing(self._index, FEATURES.kinds)
+            (waiting,) = session.chosen(self._index, FEATURES, [id])
+            problem = inbox.problem_with(self._index, FEATURES.kinds, waiting)
+            return Waiting([inbox.shown(FEATURES.kinds, waiting, problem)])
 
         return self._for_person("read the inbox", read)
 
@@ -60,7 +60,7 @@ class Tidying(Front):
         `swap` lets the next ref survive. `editor` may change the result first; with `draft` it starts from the
         drafter's wording.
         """
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.inbox import decide
         from memtool.prune import session
 
@@ -68,10 +68,10 @@ class Tidying(Front):
             raise MemtoolError("usage", "A draft must be read before it is accepted.", "Give an editor too.")
 
         def run() -> decide.Decided:
-            (waiting,) = session.chosen(self._index, REVIEW, [id])
-            waiting = session.swapped(self._index, REVIEW.kinds, waiting) if swap else waiting
-            waiting = session.drafted(self._index, REVIEW.kinds, waiting) if draft else waiting
-            return decide.accept(self._index, REVIEW.kinds, waiting, editor, reason)
+            (waiting,) = session.chosen(self._index, FEATURES, [id])
+            waiting = session.swapped(self._index, FEATURES.kinds, waiting) if swap else waiting
+            waiting = session.drafted(self._index, FEATURES.kinds, waiting) if draft else waiting
+            return decide.accept(self._index, FEATURES.kinds, waiting, editor, reason)
 
         return self._for_person("decide proposals", run)
 
@@ -86,37 +86,37 @@ class Tidying(Front):
     ) -> decide.Decided:
         """Turn down the proposals named, those of a kind, or all. With `never`, that kind stays away too:
         from their folders, or with `kind` from the whole vault."""
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.inbox import decide, inbox
         from memtool.prune import session
 
-        decide.require_kind(REVIEW.kinds, kind)
+        decide.require_kind(FEATURES.kinds, kind)
         if not (ids or kind or everything):
             raise MemtoolError("usage", "No proposal was named.", "Give ids, --kind KIND or --all.")
 
         def run() -> decide.Decided:
-            named = session.chosen(self._index, REVIEW, several(ids))
+            named = session.chosen(self._index, FEATURES, several(ids))
             rest = [
                 e for e in inbox.pending(self._index.catalog()) if e.finding.kind == kind or (everything and not kind)
             ]
             declined = [*map(decide.here, named if kind else named + rest), *filter(None, [kind])] if never else []
-            return decide.reject(self._index, REVIEW.kinds, named + rest, list(dict.fromkeys(declined)), reason)
+            return decide.reject(self._index, FEATURES.kinds, named + rest, list(dict.fromkeys(declined)), reason)
 
         return self._for_person("decide proposals", run)
 
-    def findings(self) -> Inbox:
+    def findings(self) -> Waiting:
         """Everything that pruning would offer. Nothing is written."""
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.prune import session
 
-        return self._for_person("prune", lambda: session.listing(self._index, REVIEW))
+        return self._for_person("prune", lambda: session.listing(self._index, FEATURES))
 
     def prune(self) -> session.Pruned:
         """Put the most valuable findings into the inbox. No memory changes."""
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.prune import session
 
-        return self._for_person("prune", lambda: session.unattended(self._index, REVIEW))
+        return self._for_person("prune", lambda: session.unattended(self._index, FEATURES))
 
     def promote(
         self, ref: str, *, rule: str | None = None, section: str | None = None, reason: str = ""

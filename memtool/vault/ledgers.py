@@ -14,16 +14,16 @@ if TYPE_CHECKING:
     from memtool.search.totals import Ledger
 
 
-class Ledgers(Front):
+class LedgerMethods(Front):
     def ledger_new(
         self, topic: str, *, tags: Sequence[str] = (), measure: str | None = None, flow: str | None = None
     ) -> Declared:
         """Declare a topic and fill its ledger. `measure` is `money`, `duration`, `distance` or a thing to count."""
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.ledgers import commands
 
         return self._for_person(
-            "start a ledger", lambda: commands.new(self._index, REVIEW.kinds, topic, several(tags), measure, flow)
+            "start a ledger", lambda: commands.new(self._index, FEATURES.kinds, topic, several(tags), measure, flow)
         )
 
     def ledger(self, topic: str, *, period: str | None = None, flow: str | None = None) -> Ledger:
@@ -38,19 +38,19 @@ class Ledgers(Front):
         return self._for_person("list the ledgers", lambda: commands.listing(self._index, self._reader))
 
     def ledger_revoke(self, topic: str, *, reason: str = "") -> Declared:
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.ledgers import commands
 
         return self._for_person(
-            "revoke a ledger", lambda: commands.revoke(self._index, REVIEW.kinds, topic, True, reason)
+            "revoke a ledger", lambda: commands.revoke(self._index, FEATURES.kinds, topic, True, reason)
         )
 
     def ledger_restore(self, topic: str, *, reason: str = "") -> Declared:
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.ledgers import commands
 
         return self._for_person(
-            "restore a ledger", lambda: commands.revoke(self._index, REVIEW.kinds, topic, False, reason)
+            "restore a ledger", lambda: commands.revoke(self._index, FEATURES.kinds, topic, False, reason)
         )
 
     def ledger_draft(self, topic: str) -> proposals.Drafted:
@@ -61,11 +61,11 @@ class Ledgers(Front):
 
     def consolidate(self, *, if_due: bool = False) -> Consolidated:
         """Reread the topics that have moved, and look for new ones. The mnestome is brought up to date too."""
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.ledgers import schedule
         from memtool.mnestome.upkeep import tend
 
         run = schedule.if_due if if_due else schedule.by_hand
-        done = self._for_person("consolidate", lambda: run(self._index, REVIEW.kinds))
-        done.missing.extend(self._index.run(lambda: tend(self._index, REVIEW.kinds)) if done.ran else ())
+        done = self._for_person("consolidate", lambda: run(self._index, FEATURES.kinds))
+        done.missing.extend(self._index.run(lambda: tend(self._index, FEATURES.kinds)) if done.ran else ())
         return done

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from memtool.search.results import Recalled
 
 
-class Memories(Front):
+class MemoryMethods(Front):
     def remember(
         self,
         text: str,
@@ -200,14 +200,14 @@ class Memories(Front):
         its `version`, the erase refuses unless exactly that would still go.
         """
         from memtool.erase import steps
-        from memtool.erase.choice import Request
-        from memtool.features import REVIEW
+        from memtool.erase.choice import EraseRequest
+        from memtool.features import FEATURES
         from memtool.ledgers import passes
 
-        request = Request(ref and os.fspath(ref), project, passage, several(also))
+        request = EraseRequest(ref and os.fspath(ref), project, passage, several(also))
         if confirm:
             done = self._for_person("erase", lambda: steps.erase(self._index, request, reason, version))
             if any(path.startswith("ledgers/") for path in done.scrubbed):
-                self._index.run(lambda: passes.consolidate(self._index, REVIEW.kinds, notice=False))
+                self._index.run(lambda: passes.consolidate(self._index, FEATURES.kinds, notice=False))
             return done
         return self._for_person("erase", lambda: steps.preview(self._index, request))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 
-class Mnestome(Front):
+class MnestomeMethods(Front):
     def record(self, uses: Iterable[str | Mapping[str, Any]]) -> commands.Recorded:
         """Log uses, each a mapping or a line of JSON with `context`, `tools` and optionally `outcome`."""
         from memtool.mnestome import commands
@@ -76,10 +76,10 @@ class Mnestome(Front):
 
     def age(self) -> ager.Aged:
         """Run a cycle of the ager now. Its report goes to the inbox."""
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.mnestome import ager
 
-        return self._with_all_uses("run the ager", lambda: ager.age(self._index, REVIEW.kinds, PERSON))
+        return self._with_all_uses("run the ager", lambda: ager.age(self._index, FEATURES.kinds, PERSON))
 
     def freeze(self, *, reason: str = "") -> commands.Frozen:
         from memtool.mnestome import commands
@@ -103,11 +103,11 @@ class Mnestome(Front):
 
     def synt(self, request: str | None = None, *, name: str | None = None, examples: Sequence[str] = ()) -> Synthesised:
         """Propose an executor for a request, or for each hole. An example reads `{...} => {...}`."""
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.mnestome import synt
 
         return self._with_all_uses(
-            "run the synt", lambda: synt.synt(self._index, REVIEW.kinds, request, name, several(examples))
+            "run the synt", lambda: synt.synt(self._index, FEATURES.kinds, request, name, several(examples))
         )
 
     def executors(self, name: str | None = None) -> approvals.Executors:
@@ -138,11 +138,11 @@ class Mnestome(Front):
         return None
 
     def _using(self, work: Callable[[], _T]) -> _T:
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.mnestome import upkeep
 
         done = self._index.run(work)
-        self._index.run(lambda: upkeep.age_if_due(self._index, REVIEW.kinds))
+        self._index.run(lambda: upkeep.age_if_due(self._index, FEATURES.kinds))
         return done
 
     def _with_all_uses(self, act: str, work: Callable[[], _T]) -> _T:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 
-class Sessions(Front):
+class SessionMethods(Front):
     def wake(self, *, folder: Folder | None = None, cap: int | None = None) -> waking.Briefing:
         """The briefing for an agent, which never holds what is private. `folder` gives project and branch."""
         from memtool.briefing import visit
@@ -79,7 +79,7 @@ class Sessions(Front):
             "add to the library", lambda: shelf.add(self._index, self._reader, text, title, from_, allow_secret, place)
         )
 
-    def library_read(self, ref: str, *, passage: int | None = None) -> shelf.Reading:
+    def library_read(self, ref: str, *, passage: int | None = None) -> shelf.LibraryPassage:
         """The reader's next passage, or the one named. The place is kept."""
         from memtool import library as shelf
 

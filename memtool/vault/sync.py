@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from memtool.sync.clone import Cloned
 
 
-class Syncing(Front):
+class SyncMethods(Front):
     @classmethod
     def clone(cls, url: Folder, path: Folder, *, clock: Clock = system_clock) -> Cloned:
         """Set up a vault from its remote, in a new or empty folder."""
@@ -24,11 +24,11 @@ class Syncing(Front):
 
     def sync(self, remote: Folder | None = None, *, join: bool = False, publish_erase: bool = False) -> run.Synced:
         """Commit, fetch, merge and push. Naming a `remote` is the consent to send memories there."""
-        from memtool.features import REVIEW
+        from memtool.features import FEATURES
         from memtool.sync import run
 
         given = None if remote is None else str(remote)
-        return self._for_person("sync", lambda: run.sync(self._index, REVIEW.kinds, given, join, publish_erase))
+        return self._for_person("sync", lambda: run.sync(self._index, FEATURES.kinds, given, join, publish_erase))
 
     def status(self) -> Status:
         from memtool import status

@@ -9,7 +9,7 @@ from toolbox import mnest, short_lived, some_uses, use
 
 from memtool.mnestome.graph import fold
 from memtool.mnestome.log_uses import programs
-from memtool.mnestome.uses import Event
+from memtool.mnestome.uses import UseEvent
 
 GRAPH = "mnestome/graph.yaml"
 
@@ -45,7 +45,7 @@ def test_a_use_changes_only_its_own_lines(vault):
 @given(st.lists(st.lists(st.sampled_from("abcde"), max_size=4), max_size=30), st.integers(0, 30))
 def test_a_freeze_loses_no_use_and_stops_the_clock(requests, at):
     def folded(events):
-        return fold([Event(n, "m", n, {"time": "t", **each}) for n, each in enumerate(events)], {}, 20)
+        return fold([UseEvent(n, "m", n, {"time": "t", **each}) for n, each in enumerate(events)], {}, 20)
 
     before, meanwhile = ([{"tools": tools} for tools in part] for part in (requests[:at], requests[at:]))
     frozen = folded([*before, {"freeze": True}, *meanwhile])

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from memtool.charter import promote
 from memtool.erase.steps import check_erasing
 from memtool.exchange import instructions
-from memtool.inbox import inbox
-from memtool.inbox.inbox import Proposed
-from memtool.ledgers import proposals
+from memtool.inbox.inbox import Inbox, Proposed, check_proposals
+from memtool.ledgers import proposals as of_ledgers
 from memtool.ledgers.check import check_ledgers
-from memtool.memories import proposals as memories_proposals
+from memtool.memories import proposals as of_memories
 from memtool.memories import questions
 from memtool.mnestome import synt
 from memtool.mnestome.ager import AGE
@@ -28,8 +27,8 @@ from memtool.sync import conflicts
 
 FEATURES = Features(
     kinds={
-        **memories_proposals.KINDS,
-        **proposals.KINDS,
+        **of_memories.KINDS,
+        **of_ledgers.KINDS,
         "age": AGE,
         "fuse": FUSE,
         "executor": EXECUTOR,
@@ -45,15 +44,15 @@ FEATURES = Features(
         promote.hidden_rules,
         report.repeated,
         stale.unbidden,
-        proposals.doubtful,
+        of_ledgers.doubtful,
     ),
-    consequences=(proposals.amounts_leaving,),
+    consequences=(of_ledgers.amounts_leaving,),
 )
 CHECKERS: tuple[Checker, ...] = (
     check_rules,
     questions.check_questions,
     audit.check_logs,
-    inbox.check_proposals,
+    check_proposals,
     report.check_register,
     check_erasing,
     check_ledgers,
@@ -61,11 +60,15 @@ CHECKERS: tuple[Checker, ...] = (
 )
 
 
+def inbox_of(index: Index) -> Inbox:
+    return Inbox(index, FEATURES.kinds)
+
+
 def propose(
     index: Index, reader: Reader, kind: str, refs: Sequence[str], why: str, text: str | None, value: str | None
 ) -> Proposed:
     if kind == "entry":
-        return proposals.propose(index, reader, list(refs), why, text, value)
+        return of_ledgers.propose(index, reader, list(refs), why, text, value)
     if kind == "executor":
         return synt.propose(index, reader, refs, why, text, value)
-    return memories_proposals.propose(index, reader, kind, refs, why, text)
+    return of_memories.propose(index, reader, kind, refs, why, text)

@@ -6,7 +6,7 @@ from pathlib import Path
 from memtool.agents.failures import note_failure
 from memtool.capture import flush
 from memtool.errors import MemtoolError
-from memtool.features import FEATURES
+from memtool.features import inbox_of
 from memtool.mnestome.upkeep import tend_unasked
 from memtool.sessions.spooled import open_index
 
@@ -15,6 +15,6 @@ if __name__ == "__main__":
     try:
         index.run(lambda: flush(index, key="".join(sys.argv[2:3])))
         failed = "the mnestome was not brought up to date"
-        index.run(lambda: tend_unasked(index, FEATURES.kinds))
+        index.run(lambda: tend_unasked(inbox_of(index)))
     except MemtoolError as error:
         note_failure(str(index.store.state), "capture", f"{failed}: {error}")

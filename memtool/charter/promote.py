@@ -7,10 +7,10 @@ from functools import cache
 
 from memtool.charter import sections
 from memtool.errors import MemtoolError
-from memtool.inbox import inbox
 from memtool.inbox.decide import Decided
 from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import Finding, Kind, documents_of, fingerprint, fingerprint_of, removed, rewritten
+from memtool.inbox.inbox import Inbox, Pending
 from memtool.inbox.survey import Survey
 from memtool.markdown.sentences import cue, phrases, sentences
 from memtool.prune.supersede import origin_of
@@ -170,5 +170,5 @@ def promote(index: Index, ref: str, rule: str | None, section: str | None, reaso
         changes = _promote(index, finding)
         receipt = current.apply(Operation("promote", PERSON, f"Promote {finding.refs[0]}", reason), changes)
     receipt.missing.append("The charter is given to every session, but only a hook or a test can enforce a rule.")
-    proposal = inbox.shown({"promote": PROMOTE}, inbox.Pending(finding.id, finding, diff_of(changes)))
+    proposal = Inbox(index, {"promote": PROMOTE}).shown(Pending(finding.id, finding, diff_of(changes)))
     return Decided(decision="accepted", proposals=[proposal], paths=[each.path for each in changes], **vars(receipt))

@@ -17,7 +17,7 @@ from memtool.exchange.formats import records_in
 from memtool.exchange.origins import members_of
 from memtool.exchange.records import Conversation, IncomingNote, Skipped
 from memtool.exchange.stores import FOLDER
-from memtool.inbox.findings import Kinds
+from memtool.inbox.inbox import Inbox
 from memtool.markdown.splice import set_key
 from memtool.mnestome import derived, log_uses
 from memtool.search.entry import text_key
@@ -208,7 +208,8 @@ def _parts(turns: list[Turn]) -> Iterator[list[Turn]]:
     yield own
 
 
-def import_from(index: Index, kinds: Kinds, path: Path, dry_run: bool) -> Imported:
+def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
+    index = inbox.index
     store, path = index.store, path.expanduser().absolute()
     if not dry_run:
         capture.flush(index, everything=True)
@@ -238,7 +239,7 @@ def import_from(index: Index, kinds: Kinds, path: Path, dry_run: bool) -> Import
     if receipt.operation and counts["uses"]:
         missing += derived.derive(store, with_traces=False).missing
     if receipt.operation and counts["rules"]:
-        missing += instructions.offer(index, kinds)
+        missing += instructions.offer(inbox)
     return Imported(
         dry_run=dry_run,
         formats=list(work.formats),

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from memtool.charter import promote
-from memtool.inbox import inbox
-from memtool.inbox.findings import Finding, Kinds
+from memtool.inbox.findings import Finding
+from memtool.inbox.inbox import Inbox
 from memtool.inbox.survey import Survey
 from memtool.markdown.blocks import blocks, without_fences
 from memtool.search.catalog import Catalog
-from memtool.search.index import Index
 from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.reader import Reader
 from memtool.text.encoding import one_line
@@ -40,6 +39,6 @@ def points(survey: Survey) -> Iterator[Finding]:
     return _findings(survey.catalog)
 
 
-def offer(index: Index, kinds: Kinds) -> list[str]:
-    missing = inbox.offer(index, kinds, list(_findings(index.catalog()))).missing
+def offer(inbox: Inbox) -> list[str]:
+    missing = inbox.offer(list(_findings(inbox.index.catalog()))).missing
     return missing + ["`memtool prune` goes through all of them."] * bool(missing)

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, count, did_you_mean, some
-from memtool.inbox import inbox, proposals
+from memtool.inbox import proposals
 from memtool.inbox.findings import GUIDE, Kind, Kinds
-from memtool.inbox.inbox import Pending
+from memtool.inbox.inbox import Inbox, Pending, pending
 from memtool.inbox.proposals import Proposal
 from memtool.search.catalog import Catalog
-from memtool.search.index import Index
 from memtool.store import guards, journal
 from memtool.store.documents import PERSON
 from memtool.store.drafts import Editor, edit_copy
@@ -44,8 +43,7 @@ def not_found(catalog: Catalog, name: str) -> MemtoolError:
 
 def closing(store: Store, waiting: Pending, decision: str, reason: str = "") -> list[Change]:
     """Out of the inbox and into the record. What was forged leaves none, lest it silence the real thing."""
-    path = waiting.file.path if waiting.file else proposals.pending_path(waiting.id)
-    changes = [Change(path, journal.on_disk(store, path), None)]
+    changes = [Change(waiting.path, journal.on_disk(store, waiting.path), None)]
     if waiting.is_genuine:
         guards.require_no_secret(None, reason)
         record = proposals.record_path(waiting.finding.id)
@@ -64,39 +62,39 @@ def _without_guides(path: str, data: bytes) -> bytes:
     return document.encoding.encode("".join(line for line in document.lines if not line.startswith(GUIDE)), path)
 
 
-def _rechecked(index: Index, kinds: Kinds, waiting: Pending) -> list[Change]:
+def _rechecked(inbox: Inbox, waiting: Pending) -> list[Change]:
     try:
-        return inbox.rechecked(index, kinds, waiting)
+        return inbox.rechecked(waiting)
     except MemtoolError as error:
         message = f"The proposal {waiting.id} cannot be accepted. {error.message} Nothing was changed."
         raise MemtoolError(error.code, message, error.hint) from None
 
 
-def _to_edit(index: Index, kinds: Kinds, waiting: Pending) -> list[Change]:
+def _to_edit(inbox: Inbox, waiting: Pending) -> list[Change]:
     """Versions are combined in the first file of the plan, even where accepting would leave that as it is."""
-    changes, kind = _rechecked(index, kinds, waiting), kinds[waiting.finding.kind]
-    return kind.plan(index, waiting.finding) if kind.for_editor else changes
+    changes, kind = _rechecked(inbox, waiting), inbox.kinds[waiting.finding.kind]
+    return kind.plan(inbox.index, waiting.finding) if kind.for_editor else changes
 
 
-def accept(index: Index, kinds: Kinds, waiting: Pending, editor: Editor | None, reason: str) -> Decided:
+def accept(inbox: Inbox, waiting: Pending, editor: Editor | None, reason: str) -> Decided:
     if editor is None:
-        return _accept(index, kinds, waiting, None, reason)
-    changes = _to_edit(index, kinds, waiting)
-    given = _editable(kinds[waiting.finding.kind], changes)
+        return _accept(inbox, waiting, None, reason)
+    changes = _to_edit(inbox, waiting)
+    given = _editable(inbox.kinds[waiting.finding.kind], changes)
     return edit_copy(
-        index.store, changes[0].path, given, editor, lambda left: _accept(index, kinds, waiting, (given, left), reason)
+        inbox.index.store, changes[0].path, given, editor, lambda left: _accept(inbox, waiting, (given, left), reason)
     )
 
 
-def _accept(index: Index, kinds: Kinds, waiting: Pending, edited: tuple[bytes, bytes] | None, reason: str) -> Decided:
+def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, reason: str) -> Decided:
     """`edited` holds the editable file as the person was given it, and as they left it."""
-    store, finding = index.store, waiting.finding
+    store, finding = inbox.index.store, waiting.finding
     with transaction(store) as current:
-        changes = (_to_edit if edited else _rechecked)(index, kinds, waiting)
-        verb = kinds[finding.kind].verb_for(finding)
+        changes = (_to_edit if edited else _rechecked)(inbox, waiting)
+        verb = inbox.kinds[finding.kind].verb_for(finding)
         if edited:
             first, left = changes[0], _without_guides(changes[0].path, edited[1])
-            if _editable(kinds[finding.kind], changes) != edited[0]:
+            if _editable(inbox.kinds[finding.kind], changes) != edited[0]:
                 message = f"{first.path} changed while you were editing it. Nothing was written."
                 raise MemtoolError("changed", message, "Try again.")
             is_as_it_was = left == first.before and GUIDE not in as_text(edited[0])
@@ -109,24 +107,24 @@ def _accept(index: Index, kinds: Kinds, waiting: Pending, edited: tuple[bytes, b
             guards.require_no_secret(None, as_text(change.after), as_text(change.before))
         summary = f"{verb.capitalize()} {some(list(finding.refs), 2)}"
         operation = Operation("accept", PERSON, summary, reason or f"proposal {waiting.id}: {finding.why}")
-        kind, record = kinds[finding.kind], closing(store, waiting, "accepted", reason)
+        kind, record = inbox.kinds[finding.kind], closing(store, waiting, "accepted", reason)
         if kind.before:
-            kind.before(index, finding, changes)
+            kind.before(inbox.index, finding, changes)
         if kind.own_operation:
             receipt = current.apply(replace(operation, name=kind.own_operation), changes)
             current.apply(Operation("close", PERSON, f"Close the proposal {waiting.id}"), record)
         else:
             receipt = current.apply(operation, changes + record)
     paths = [change.path for change in changes]
-    receipt.missing.extend(_follow_up(index, kinds, [waiting]))
-    return Decided(decision="accepted", proposals=[inbox.shown(kinds, waiting)], paths=paths, **vars(receipt))
+    receipt.missing.extend(_follow_up(inbox, [waiting]))
+    return Decided(decision="accepted", proposals=[inbox.shown(waiting)], paths=paths, **vars(receipt))
 
 
-def _follow_up(index: Index, kinds: Kinds, decided: Sequence[Pending]) -> list[str]:
+def _follow_up(inbox: Inbox, decided: Sequence[Pending]) -> list[str]:
     """The decision stands even if this fails."""
-    steps = {kinds[each.finding.kind].after for each in decided if each.finding.kind in kinds}
+    steps = {inbox.kinds[each.finding.kind].after for each in decided if each.finding.kind in inbox.kinds}
     try:
-        return [line for step in steps if step for line in step(index, kinds)]
+        return [line for step in steps if step for line in step(inbox)]
     except MemtoolError as error:
         return [str(error)]
 
@@ -143,23 +141,23 @@ def require_kind(kinds: Kinds, kind: str | None) -> None:
         raise MemtoolError("usage", f"{kind!r} is not a kind of proposal.", did_you_mean(kind, tuple(kinds)))
 
 
-def reject(index: Index, kinds: Kinds, chosen: Sequence[Pending], never: Sequence[str], reason: str) -> Decided:
+def reject(inbox: Inbox, chosen: Sequence[Pending], never: Sequence[str], reason: str) -> Decided:
     """What `never` covers leaves the inbox with them."""
-    store = index.store
+    store = inbox.index.store
     with transaction(store) as current:
-        catalog, changes = index.catalog(), []
+        catalog, changes = inbox.index.catalog(), []
         if never:
             declined = replace(catalog.settings, never_propose=tuple(never))
-            covered = (e for e in inbox.pending(catalog) if declined.declines(e.finding.kind, e.finding.refs))
+            covered = (e for e in pending(catalog) if declined.declines(e.finding.kind, e.finding.refs))
             chosen = [*chosen, *covered]
             listed = list(dict.fromkeys([*catalog.settings.never_propose, *never]))
             changes.append(setting_change(store, "never_propose", listed))
         chosen = list({each.id: each for each in chosen}.values())
-        results = [inbox.shown(kinds, each, inbox.problem_with(index, kinds, each)) for each in chosen]
+        results = [inbox.shown(each, inbox.problem_with(each)) for each in chosen]
         paths = [change.path for change in changes if change.before != change.after]
         changes += [change for each in chosen for change in closing(store, each, "rejected", reason)]
         what = f"{chosen[0].finding.kind} {chosen[0].id}" if len(chosen) == 1 else count(len(chosen), "proposal")
         summary = f"Reject {what}" + (f", and never {some(list(never))}" if never else "")
         receipt = current.apply(Operation("reject", PERSON, summary, reason), changes) if chosen or paths else Receipt()
-    receipt.missing.extend(_follow_up(index, kinds, chosen))
+    receipt.missing.extend(_follow_up(inbox, chosen))
     return Decided(decision="rejected", proposals=results, paths=paths, **vars(receipt))

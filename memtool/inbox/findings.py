@@ -4,7 +4,7 @@ import datetime
 import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memtool.errors import MemtoolError
 from memtool.markdown.splice import set_key
@@ -16,6 +16,9 @@ from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.text.names import id_from
+
+if TYPE_CHECKING:
+    from memtool.inbox.inbox import Inbox
 
 MEMTOOL = "memtool"
 """The author of what memtool found by itself, and can therefore find again."""
@@ -53,7 +56,7 @@ class Kind:
     """Whether the person may choose another order of the refs."""
     verifies: bool = False
     """Whether "it is still true" is an answer."""
-    after: "Callable[[Index, Kinds], list[str]] | None" = None
+    after: "Callable[[Inbox], list[str]] | None" = None
     """Recomputes derived files after either decision, and says what is missing."""
     before: Callable[[Index, Finding, list[Change]], None] | None = None
     """Runs after the person's yes and before the commit, and may still refuse."""

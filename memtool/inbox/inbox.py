@@ -1,7 +1,7 @@
 """The inbox: what waits in it, what may enter, and what the person has turned down."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -50,6 +50,10 @@ class Pending:
     file: Document | None = None
     is_genuine: bool = True
 
+    @property
+    def path(self) -> str:
+        return self.file.path if self.file else proposals.pending_path(self.id)
+
 
 def most_valuable(finding: Finding) -> tuple[float, tuple[str, ...], str]:
     return -round(finding.value, 2), finding.refs, finding.id
@@ -83,61 +87,6 @@ def _genuine(store: Store, documents: list[Document]) -> set[str]:
         if not doubted:
             break
     return {document.path for document in documents} - doubted.keys()
-
-
-def planned(index: Index, kinds: Kinds, finding: Finding) -> list[Change]:
-    """What accepting would do to today's files."""
-    if finding.kind not in kinds:
-        raise MemtoolError("refused", f"This memtool knows no proposal of the kind {finding.kind!r}.", "Reject it.")
-    try:
-        changes = [change for change in kinds[finding.kind].plan(index, finding) if change.before != change.after]
-    except (LookupError, TypeError, ValueError, AttributeError):
-        raise MemtoolError("refused", "Its details cannot be read.", "Reject it.") from None
-    if not changes:
-        raise outdated("there is nothing left to change")
-    return changes
-
-
-def rechecked(index: Index, kinds: Kinds, waiting: Pending) -> list[Change]:
-    """The change is never taken from the file: it is worked out again, and must be what the file shows."""
-    if not waiting.is_genuine:
-        raise MemtoolError("refused", _NOT_GENUINE, "Reject it. To accept in other words, use `accept --edit`.")
-    changes = planned(index, kinds, waiting.finding)
-    if not stays_within(diff_of(changes), waiting.diff):
-        raise outdated("today it would change something that its diff does not show")
-    return changes
-
-
-def shown(kinds: Kinds, waiting: Pending, problem: str | None = None) -> Proposal:
-    finding = waiting.finding
-    return Proposal(
-        id=waiting.id,
-        kind=finding.kind,
-        refs=list(finding.refs),
-        why=finding.why,
-        evidence=list(finding.evidence),
-        effect="" if problem else kinds[finding.kind].effect(finding),
-        diff=waiting.diff,
-        by=finding.by,
-        date=waiting.file.date if waiting.file else finding.date,
-        value=round(finding.value, 2),
-        path=waiting.file.path if waiting.file else None,
-        problem=problem,
-    )
-
-
-def problem_with(index: Index, kinds: Kinds, waiting: Pending) -> str | None:
-    try:
-        rechecked(index, kinds, waiting)
-    except MemtoolError as error:
-        return error.message
-    return None
-
-
-def listing(index: Index, kinds: Kinds) -> Waiting:
-    with index.held():
-        found = [shown(kinds, each, problem_with(index, kinds, each)) for each in pending(index.catalog())]
-    return Waiting(sorted(found, key=lambda proposal: proposal.problem is not None))
 
 
 class Refusals:
@@ -192,53 +141,120 @@ def submit(current: Transaction, catalog: Catalog, finding: Finding, changes: li
     return Proposed(id=finding.id, path=path, **vars(receipt))
 
 
-def restock(current: Transaction, index: Index, kinds: Kinds, found: Iterable[Pending], replacing: str = "") -> Receipt:
-    """Leave the most valuable of the old and the new in the inbox, and clear out memtool's outdated ones."""
-    catalog = index.catalog()
-    old, refusals = pending(catalog), Refusals(catalog)
-    # What another version proposed, this one cannot find again.
-    others = {e.id for e in old if e.finding.by != MEMTOOL or not e.is_genuine or e.finding.kind not in kinds}
-    candidates = {each.id: each for each in found if each.id not in others and each.finding not in refusals}
-    with index.held():
-        for each in old:
-            is_replaced = each.finding.kind == replacing and each.id not in candidates
-            if (
-                each.id not in others
-                and not is_replaced
-                and each.finding not in refusals
-                and not problem_with(index, kinds, each)
-            ):
-                candidates[each.id] = each
+@dataclass(frozen=True)
+class Inbox:
+    """A vault's inbox, with the kinds of proposal that the features bring."""
+
+    index: Index
+    kinds: Kinds
+
+    def planned(self, finding: Finding) -> list[Change]:
+        """What accepting would do to today's files."""
+        if finding.kind not in self.kinds:
+            raise MemtoolError("refused", f"This memtool knows no proposal of the kind {finding.kind!r}.", "Reject it.")
+        try:
+            changes = [
+                change for change in self.kinds[finding.kind].plan(self.index, finding) if change.before != change.after
+            ]
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise MemtoolError("refused", "Its details cannot be read.", "Reject it.") from None
+        if not changes:
+            raise outdated("there is nothing left to change")
+        return changes
+
+    def rechecked(self, waiting: Pending) -> list[Change]:
+        """The change is never taken from the file: it is worked out again, and must be what the file shows."""
+        if not waiting.is_genuine:
+            raise MemtoolError("refused", _NOT_GENUINE, "Reject it. To accept in other words, use `accept --edit`.")
+        changes = self.planned(waiting.finding)
+        if not stays_within(diff_of(changes), waiting.diff):
+            raise outdated("today it would change something that its diff does not show")
+        return changes
+
+    def shown(self, waiting: Pending, problem: str | None = None) -> Proposal:
+        finding = waiting.finding
+        return Proposal(
+            id=waiting.id,
+            kind=finding.kind,
+            refs=list(finding.refs),
+            why=finding.why,
+            evidence=list(finding.evidence),
+            effect="" if problem else self.kinds[finding.kind].effect(finding),
+            diff=waiting.diff,
+            by=finding.by,
+            date=waiting.file.date if waiting.file else finding.date,
+            value=round(finding.value, 2),
+            path=waiting.file.path if waiting.file else None,
+            problem=problem,
+        )
+
+    def problem_with(self, waiting: Pending) -> str | None:
+        try:
+            self.rechecked(waiting)
+        except MemtoolError as error:
+            return error.message
+        return None
+
+    def listing(self) -> Waiting:
+        with self.index.held():
+            found = [self.shown(each, self.problem_with(each)) for each in pending(self.index.catalog())]
+        return Waiting(sorted(found, key=lambda proposal: proposal.problem is not None))
+
+    def offer(self, findings: Iterable[Finding], replacing: str = "") -> Receipt:
+        """Restock with those that can be planned. Earlier proposals of the kind `replacing` make way."""
+        with transaction(self.index.store) as current:
+            found = []
+            with self.index.held():
+                for finding in findings:
+                    with suppress(MemtoolError):
+                        found.append(Pending(finding.id, finding, diff_of(self.planned(finding))))
+            return self.restock(current, found, replacing)
+
+    def restock(self, current: Transaction, found: Iterable[Pending], replacing: str = "") -> Receipt:
+        """Leave the most valuable of the old and the new in the inbox, and clear out memtool's outdated ones."""
+        catalog = self.index.catalog()
+        old, refusals = pending(catalog), Refusals(catalog)
+        own = [each for each in old if self._can_find_again(each)]
+        others = {each.id for each in old if not self._can_find_again(each)}
+        candidates = {each.id: each for each in found if each.id not in others and each.finding not in refusals}
+        with self.index.held():
+            for each in own:
+                is_replaced = each.finding.kind == replacing and each.id not in candidates
+                if not is_replaced and each.finding not in refusals and not self.problem_with(each):
+                    candidates[each.id] = each
+        chosen, missing = _most_valuable_files(list(candidates.values()), MOST_PENDING - len(others))
+        receipt = _leave(current, dict.fromkeys(each.path for each in own) | chosen)
+        return replace(receipt, missing=receipt.missing + missing)
+
+    def _can_find_again(self, waiting: Pending) -> bool:
+        """What another version proposed, this one cannot."""
+        return waiting.finding.by == MEMTOOL and waiting.is_genuine and waiting.finding.kind in self.kinds
+
+
+def _most_valuable_files(candidates: list[Pending], room: int) -> tuple[dict[str, bytes], list[str]]:
+    """And what is missing."""
     chosen, unfit = dict[str, bytes](), 0
-    for each in sorted(candidates.values(), key=lambda each: most_valuable(each.finding)):
-        if len(chosen) + len(others) >= MOST_PENDING:
+    for each in sorted(candidates, key=lambda each: most_valuable(each.finding)):
+        if len(chosen) >= room:
             break
         data = each.file.data if each.file else proposals.render(each.finding, each.diff)
         if _unfit(data, False):
             unfit += 1
         else:
-            chosen[each.file.path if each.file else proposals.pending_path(each.id)] = data
-    paths = sorted({*chosen, *(each.file.path for each in old if each.file and each.id not in others)})
-    changes = [Change(path, journal.on_disk(current.store, path), chosen.get(path)) for path in paths]
-    changes = [change for change in changes if change.before != change.after]
-    new = sum(change.after is not None for change in changes)
-    summary = f"Propose {count(new, 'change')}" if new else "Clear outdated proposals"
-    receipt = current.apply(Operation("propose", MEMTOOL, summary), changes) if changes else Receipt()
+            chosen[each.path] = data
     missing = [f"{count(unfit, 'finding')} cannot be committed; `memtool prune` shows them."] if unfit else []
     if left := len(candidates) - len(chosen) - unfit:
         missing.append(f"{count(left, 'more finding')} did not fit into the inbox.")
-    return replace(receipt, missing=receipt.missing + missing)
+    return chosen, missing
 
 
-def offer(index: Index, kinds: Kinds, findings: Iterable[Finding], replacing: str = "") -> Receipt:
-    """Restock with those that can be planned. Earlier proposals of the kind `replacing` make way."""
-    with transaction(index.store) as current:
-        found = []
-        with index.held():
-            for finding in findings:
-                with suppress(MemtoolError):
-                    found.append(Pending(finding.id, finding, diff_of(planned(index, kinds, finding))))
-        return restock(current, index, kinds, found, replacing)
+def _leave(current: Transaction, files: Mapping[str, bytes | None]) -> Receipt:
+    changes = [Change(path, journal.on_disk(current.store, path), files[path]) for path in sorted(files)]
+    if not (changes := [change for change in changes if change.before != change.after]):
+        return Receipt()
+    new = sum(change.after is not None for change in changes)
+    summary = f"Propose {count(new, 'change')}" if new else "Clear outdated proposals"
+    return current.apply(Operation("propose", MEMTOOL, summary), changes)
 
 
 def check_proposals(store: Store, documents: list[Document]) -> Iterator[Problem]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, some
-from memtool.inbox.findings import Kinds, rewritten
+from memtool.inbox.findings import rewritten
+from memtool.inbox.inbox import Inbox
 from memtool.ledgers import answers, passes
 from memtool.ledgers.amounts import COUNT, DISTANCE, DURATION, MONEY
 from memtool.ledgers.book import FOLDER, Book
@@ -91,7 +92,8 @@ def blank(
     return Book(Document.parse(path, fill("ledger.md", header).encode()), catalog.settings.locale)
 
 
-def new(index: Index, kinds: Kinds, topic: str, tags: Sequence[str], measure: str | None, flow: str | None) -> Declared:
+def new(inbox: Inbox, topic: str, tags: Sequence[str], measure: str | None, flow: str | None) -> Declared:
+    index = inbox.index
     guards.require_text(topic, "topic")
     guards.require_no_secret(None, " ".join([topic, *tags]))
     if len(topic := one_line(topic)) > _LONGEST_TOPIC or flow not in (None, SPENDING, INCOME):
@@ -116,7 +118,7 @@ def new(index: Index, kinds: Kinds, topic: str, tags: Sequence[str], measure: st
     with transaction(index.store) as current:
         receipt = current.apply(Operation("ledger", PERSON, f"Start {path}"), [Change(path, None, book.document.data)])
     ledger = answers.ledger_of(book, book.rows)
-    missing += passes.offer(index, kinds, notice=False).missing if ledger.doubtful else []
+    missing += passes.offer(inbox, notice=False).missing if ledger.doubtful else []
     return _declared(ledger, replace(receipt, missing=[*reading.missing, *missing, *receipt.missing]))
 
 
@@ -146,8 +148,9 @@ def listing(index: Index, reader: Reader) -> Ledgers:
     return Ledgers([show(index, reader, book.path, None, None) for book in known], faults)
 
 
-def revoke(index: Index, kinds: Kinds, name: str, revoked: bool, reason: str) -> Declared:
+def revoke(inbox: Inbox, name: str, revoked: bool, reason: str) -> Declared:
     """Its file stays, with the person's decisions, so that the topic is known and not offered again."""
+    index = inbox.index
     with transaction(index.store) as current:
         book = find(index.catalog(), name)
         receipt = Receipt(missing=[f"It was {'revoked already' if revoked else 'not revoked'}."])
@@ -158,7 +161,7 @@ def revoke(index: Index, kinds: Kinds, name: str, revoked: bool, reason: str) ->
             verb = "revoke" if revoked else "restore"
             receipt = current.apply(Operation(verb, PERSON, f"{verb.capitalize()} {book.path}", reason), [change])
     if receipt.operation and revoked:
-        passes.offer(index, kinds, notice=False)
+        passes.offer(inbox, notice=False)
     elif receipt.operation:
-        receipt.missing.extend(passes.consolidate(index, kinds, notice=False).missing)
+        receipt.missing.extend(passes.consolidate(inbox, notice=False).missing)
     return _declared(show(index, Reader(), book.path, None, None), receipt)

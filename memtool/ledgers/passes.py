@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from memtool.errors import MemtoolError, count, some
-from memtool.inbox import inbox, proposals
-from memtool.inbox.findings import MEMTOOL, Finding, Kinds
+from memtool.inbox import proposals
+from memtool.inbox.findings import MEMTOOL, Finding
+from memtool.inbox.inbox import Inbox, pending_paths
 from memtool.ledgers import answers, cursors, new_topics, render
 from memtool.ledgers.book import Book, digest
 from memtool.ledgers.cursors import Cursor
@@ -91,30 +92,31 @@ def doubts(reading: Reading, book: Book) -> Iterator[Finding]:
         )
 
 
-def offer(index: Index, kinds: Kinds, notice: bool) -> Receipt:
-    reading = Reading(index, download=False)
+def offer(inbox: Inbox, notice: bool) -> Receipt:
+    reading = Reading(inbox.index, download=False)
     known = books(reading.catalog)
     found = [each for book in known for each in doubts(reading, book) if each not in reading.refusals]
     topics = list(new_topics.noticed(reading, known)) if notice else []
     # A doubt's diff follows its ledger. A topic's stays as it is, so offering it again would only lock the vault.
-    if not found and _waiting(index) == {proposals.pending_path(each.id) for each in topics}:
+    if not found and _waiting(inbox.index) == {proposals.pending_path(each.id) for each in topics}:
         return Receipt()
-    return inbox.offer(index, kinds, [*found[:_MOST_DOUBTS], *topics])
+    return inbox.offer([*found[:_MOST_DOUBTS], *topics])
 
 
 def _waiting(index: Index) -> set[str]:
     catalog = index.catalog()
-    paths = inbox.pending_paths(catalog)
+    paths = pending_paths(catalog)
     return {path for path in paths if catalog.entries[path].facts_of("action") in (["entry"], ["ledger"])}
 
 
 def consolidate(
-    index: Index, kinds: Kinds, enough: int = 1, pause: Callable[[int, int], None] | None = None, notice: bool = True
+    inbox: Inbox, enough: int = 1, pause: Callable[[int, int], None] | None = None, notice: bool = True
 ) -> Consolidated:
     """A topic is reread once `enough` new notes have passed its cursor, or at once if it or a source has changed.
 
     The vault is locked only to write. If a ledger is edited meanwhile, the write is refused and nothing is lost.
     """
+    index = inbox.index
     reading, missing, changes, read = (
         Reading(index, download=pause is None, pause=pause or progress_of(index)),
         list[str](),
@@ -144,7 +146,7 @@ def consolidate(
             )
     has_doubts = any(row.section == DOUBTFUL for book in known for row in book.rows)
     if has_news or (has_doubts and not _waiting(index)) or (changes and (has_doubts or _waiting(index))):
-        offered = offer(index, kinds, notice)
+        offered = offer(inbox, notice)
         receipt = replace(receipt if changes else offered, missing=receipt.missing + offered.missing)
     ledgers = [answers.ledger_of(book, book.rows) for book in known if book.status != "revoked"]
     return Consolidated(

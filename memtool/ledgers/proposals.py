@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, some
-from memtool.inbox import drafter, inbox
+from memtool.inbox import drafter
 from memtool.inbox.findings import MEMTOOL, Finding, Kind, Kinds, outdated, rewritten
-from memtool.inbox.inbox import Proposed
+from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.inbox.survey import Survey
 from memtool.ledgers import answers, check, commands, cursors, passes, rows
 from memtool.ledgers.amounts import NO_CURRENCY
@@ -152,12 +152,12 @@ def propose(
             why=f'Count {amount} toward "{book.name}": {one_line(why, 400)}',
             evidence=(f"{mention.source}: {one_line(mention.quotation, 400)}",),
             fingerprints=(entry_fingerprint(book, mention.key),),
-            value=inbox.ASKED_FOR,
+            value=ASKED_FOR,
             date=index.store.today(),
             by=reader.actor,
             details={"key": mention.key, "quotation": mention.quotation, "value": amount},
         )
-        return inbox.submit(current, reading.catalog, finding, _count(index, finding))
+        return submit(current, reading.catalog, finding, _count(index, finding))
 
 
 @dataclass(frozen=True)
@@ -197,8 +197,8 @@ def _start(index: Index, finding: Finding) -> list[Change]:
     return [Change(path, None, book.document.data)]
 
 
-def _refresh(index: Index, kinds: Kinds) -> list[str]:
-    return passes.consolidate(index, kinds, notice=False).missing
+def _refresh(inbox: Inbox) -> list[str]:
+    return passes.consolidate(inbox, notice=False).missing
 
 
 def doubtful(survey: Survey) -> Iterator[Finding]:

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from memtool.errors import MemtoolError, count
-from memtool.inbox.findings import Kinds
+from memtool.inbox.inbox import Inbox
 from memtool.ledgers import passes
 from memtool.ledgers.idle import idle_seconds
 from memtool.ledgers.passes import Consolidated
 from memtool.machine.state import names_in, read_disposable, write_json
-from memtool.search.index import Index
 from memtool.store.store import Store
 
 _LOOK_UP_SECONDS = 1
@@ -59,12 +58,12 @@ def presence(store: Store) -> str:
     return f"you had been idle for only {count(int(seconds // 60), 'minute')}" if seconds < needed else ""
 
 
-def by_hand(index: Index, kinds: Kinds) -> Consolidated:
+def by_hand(inbox: Inbox) -> Consolidated:
     with ExitStack() as stack:
-        if not _takes_lock(index.store, stack):
+        if not _takes_lock(inbox.index.store, stack):
             raise MemtoolError("refused", "A pass is running already.", "Try again when it has finished.")
-        done = passes.consolidate(index, kinds)
-        _note(index.store, finished=index.store.clock().isoformat())
+        done = passes.consolidate(inbox)
+        _note(inbox.index.store, finished=inbox.index.store.clock().isoformat())
     return done
 
 
@@ -78,8 +77,8 @@ def _takes_lock(store: Store, stack: ExitStack) -> bool:
     return True
 
 
-def if_due(index: Index, kinds: Kinds, must_stop: Callable[[], bool] = lambda: False) -> Consolidated:
-    store = index.store
+def if_due(inbox: Inbox, must_stop: Callable[[], bool] = lambda: False) -> Consolidated:
+    store = inbox.index.store
     wanted, now, looked = store.settings().consolidation, store.clock(), time.monotonic()
 
     def no(question: str, why: str) -> Consolidated:
@@ -107,14 +106,14 @@ def if_due(index: Index, kinds: Kinds, must_stop: Callable[[], bool] = lambda: F
         if finished and timedelta(0) <= now - finished < timedelta(hours=wanted.hours_between):
             return no("interval", f"the last pass finished less than {wanted.hours_between:g} hours before")
         try:
-            done = passes.consolidate(index, kinds, max(int(wanted.new_notes), 1), pause)
+            done = passes.consolidate(inbox, max(int(wanted.new_notes), 1), pause)
         except _Returned:
             return no("idle", "you came back, so the pass gave way")
         _note(store, asked=now.isoformat(), question=None, why=None, finished=store.clock().isoformat())
     return done
 
 
-def after_edits(index: Index, kinds: Kinds, must_stop: Callable[[], bool]) -> None:
+def after_edits(inbox: Inbox, must_stop: Callable[[], bool]) -> None:
     """Only the ledgers that were edited, or whose sources were."""
 
     def pause(*_: int) -> None:
@@ -122,5 +121,5 @@ def after_edits(index: Index, kinds: Kinds, must_stop: Callable[[], bool]) -> No
             raise _Returned
 
     with ExitStack() as stack, suppress(_Returned):
-        if _takes_lock(index.store, stack):
-            passes.consolidate(index, kinds, sys.maxsize, pause, notice=False)
+        if _takes_lock(inbox.index.store, stack):
+            passes.consolidate(inbox, sys.maxsize, pause, notice=False)

@@ -6,9 +6,9 @@ from itertools import combinations
 
 from memtool.charter import promote
 from memtool.errors import MemtoolError, did_you_mean
-from memtool.inbox import drafter, inbox
+from memtool.inbox import drafter
 from memtool.inbox.findings import Finding, Kind, Kinds, fingerprint_of
-from memtool.inbox.inbox import Proposed
+from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.memories import edit, remember
 from memtool.prune.stale import STALE, UNBIDDEN
 from memtool.prune.supersede import MERGE, SUPERSEDE
@@ -67,8 +67,8 @@ def propose(index: Index, reader: Reader, kind: str, refs: Sequence[str], why: s
             originals = [index.store.read(entry.path).body for entry in entries]
             _require_agreement(originals)
             finding = drafter.with_draft(finding, text.strip(), originals, reader.actor) if text else finding
-        finding = replace(finding, by=reader.actor, why=one_line(why, 500), value=inbox.ASKED_FOR)
-        return inbox.submit(current, catalog, finding, inbox.planned(index, KINDS, finding))
+        finding = replace(finding, by=reader.actor, why=one_line(why, 500), value=ASKED_FOR)
+        return submit(current, catalog, finding, Inbox(index, KINDS).planned(finding))
 
 
 def _require_agreement(texts: list[str]) -> None:

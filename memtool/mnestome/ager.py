@@ -8,8 +8,8 @@ from datetime import date
 
 from memtool.errors import MemtoolError, count
 from memtool.history import log, revert
-from memtool.inbox import inbox
-from memtool.inbox.findings import Finding, Kind, Kinds, fingerprint, outdated
+from memtool.inbox.findings import Finding, Kind, fingerprint, outdated
+from memtool.inbox.inbox import Inbox, Refusals
 from memtool.inbox.proposals import Proposal
 from memtool.mnestome import aged, derived, fusion
 from memtool.mnestome.aged import ARCHIVE, ARCHIVE_TRACE, FLAG, REST, Action
@@ -110,14 +110,14 @@ def require_thawed(mnestome: Mnestome) -> None:
         raise MemtoolError("refused", "The mnestome is frozen. Nothing was changed.", "`memtool defrost` resumes it.")
 
 
-def age(index: Index, kinds: Kinds, actor: str) -> Aged:
-    store = index.store
+def age(inbox: Inbox, actor: str) -> Aged:
+    store = inbox.index.store
     require_thawed(mnestome_of(store))
     missing = derived.derive(store, with_traces=True).missing
     mnestome, taken = mnestome_of(store), {each.snapshot for each in log.snapshots(store)}
     names = (f"{_SNAPSHOT}{mnestome.graph.clock}" + f".{n}" * (n > 1) for n in range(1, len(taken) + 2))
     snapshot = revert.safeguard(store, "before the ager", next(name for name in names if name not in taken))
-    refusals = inbox.Refusals(index.catalog())
+    refusals = Refusals(inbox.index.catalog())
     due = actions(mnestome, store.settings().mnestome.cycle)
     found = [each for each in due if not refusals.rejected("age", (_fingerprint(each),))]
     if len(found) > _MOST_ACTIONS:
@@ -127,8 +127,8 @@ def age(index: Index, kinds: Kinds, actor: str) -> Aged:
         *([_report(found, mnestome.graph.clock, store.today())] if found else []),
         *fusion.ripe(mnestome, store),
     ]
-    receipt = inbox.offer(index, kinds, findings, replacing="age")
-    waiting = [each for each in inbox.listing(index, kinds).proposals if each.kind in ("age", "fuse")]
+    receipt = inbox.offer(findings, replacing="age")
+    waiting = [each for each in inbox.listing().proposals if each.kind in ("age", "fuse")]
     receipt.missing[:0] = [*mnestome.missing, *missing]
     return Aged(snapshot=snapshot, clock=mnestome.graph.clock, actions=found, proposals=waiting, **vars(receipt))
 
@@ -144,8 +144,8 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
     return [aged.adding(index.store, still)]
 
 
-def refresh(index: Index, _: Kinds) -> list[str]:
-    return derived.derive(index.store, with_traces=False).missing
+def refresh(inbox: Inbox) -> list[str]:
+    return derived.derive(inbox.index.store, with_traces=False).missing
 
 
 AGE = Kind(

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memtool.errors import MemtoolError, count
-from memtool.inbox import drafter, inbox
-from memtool.inbox.findings import MEMTOOL, Finding, Kind, Kinds, fingerprint, outdated
-from memtool.inbox.inbox import Proposed
+from memtool.inbox import drafter
+from memtool.inbox.findings import MEMTOOL, Finding, Kind, fingerprint, outdated
+from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.inbox.proposals import Proposal
 from memtool.mnestome import derived, executors, fusion, script_check
 from memtool.mnestome.ager import refresh, require_thawed
@@ -173,7 +173,7 @@ def _finding(store: Store, made: Executor, why: str, evidence: Sequence[str], by
         why=why,
         evidence=tuple(evidence),
         fingerprints=(fingerprint(made.name, made.code, made.steps),),
-        value=0.6 if by == MEMTOOL else inbox.ASKED_FOR,
+        value=0.6 if by == MEMTOOL else ASKED_FOR,
         date=store.today(),
         by=by,
         details=details,
@@ -204,9 +204,10 @@ def _for(
 
 
 def synt(
-    index: Index, kinds: Kinds, request: str | None, name: str | None, examples: Sequence[str], drafts: bool = True
+    inbox: Inbox, request: str | None, name: str | None, examples: Sequence[str], drafts: bool = True
 ) -> Synthesised:
     """Without a request: the holes, and the fusions that are ripe."""
+    index = inbox.index
     store, missing, findings = index.store, list[str](), list[Finding | None]()
     require_thawed(mnestome := mnestome_of(store))
     groups = (
@@ -252,8 +253,8 @@ def synt(
         missing += derived.derive(store, with_traces=True).missing
         findings += fusion.ripe(mnestome_of(store), store)
     offered = [each for each in findings if each]
-    receipt = inbox.offer(index, kinds, offered) if offered else Receipt()
-    waiting = [each for each in inbox.listing(index, kinds).proposals if each.id in {finding.id for finding in offered}]
+    receipt = inbox.offer(offered) if offered else Receipt()
+    waiting = [each for each in inbox.listing().proposals if each.id in {finding.id for finding in offered}]
     receipt.missing[:0] = dict.fromkeys(missing)
     holes, noise = ([each for each in groups if each.is_hole == wanted] for wanted in (True, False))
     return Synthesised(holes=holes, noise=noise, proposals=waiting, **vars(receipt))
@@ -273,7 +274,7 @@ def propose(
         spec = specification(mnestome_of(index.store), one_line(why, 400), refs[0], ())
         made = with_code(spec, code, [line for line in (examples or "").split("\n") if line.strip()])
         finding = _finding(index.store, made, f"{made.purpose} Its script is a draft.", (), reader.actor)
-        return inbox.submit(current, index.catalog(), finding, _plan(index, finding))
+        return submit(current, index.catalog(), finding, _plan(index, finding))
 
 
 def _plan(index: Index, finding: Finding) -> list[Change]:

@@ -1,17 +1,17 @@
 """What follows by itself once enough has been used: the derived files, the ager, and the synt's offers."""
 
 from memtool.errors import MemtoolError
-from memtool.inbox.findings import MEMTOOL, Kinds
+from memtool.inbox.findings import MEMTOOL
+from memtool.inbox.inbox import Inbox
 from memtool.mnestome import ager, derived, synt
 from memtool.mnestome.mnestome import mnestome_of
-from memtool.search.index import Index
 
 _A_FEW_SESSIONS = 16 * 1024
 
 
-def tend(index: Index, kinds: Kinds, least_bytes: int = 1) -> list[str]:
+def tend(inbox: Inbox, least_bytes: int = 1) -> list[str]:
     """Returns what is missing. With nothing new in the log, it reads and writes nothing."""
-    store = index.store
+    store = inbox.index.store
     if derived.unread_bytes(store, "tended")[0] < least_bytes:
         return []
     graph = mnestome_of(store).graph
@@ -19,24 +19,24 @@ def tend(index: Index, kinds: Kinds, least_bytes: int = 1) -> list[str]:
     if graph.frozen:
         return []
     # The drafter runs only when the person asks.
-    missing = synt.synt(index, kinds, None, None, (), drafts=False).missing
-    return missing + age_if_due(index, kinds)
+    missing = synt.synt(inbox, None, None, (), drafts=False).missing
+    return missing + age_if_due(inbox)
 
 
-def age_if_due(index: Index, kinds: Kinds) -> list[str]:
+def age_if_due(inbox: Inbox) -> list[str]:
     """It looks only while graph.yaml is up to date, when the clock is known at no cost."""
-    store = index.store
+    store = inbox.index.store
     if derived.unread_bytes(store)[0]:
         return []
     graph, cycle = mnestome_of(store).graph, store.settings().mnestome.cycle
     if graph.frozen or graph.clock < cycle or graph.clock - ager.last_cycle(store) < cycle:
         return []
     try:
-        return ager.age(index, kinds, MEMTOOL).missing
+        return ager.age(inbox, MEMTOOL).missing
     except MemtoolError as error:
         return [f"The ager could not run. {error}"]
 
 
-def tend_unasked(index: Index, kinds: Kinds) -> None:
+def tend_unasked(inbox: Inbox) -> None:
     """After sessions: not for every single one, since finding traces takes seconds."""
-    tend(index, kinds, _A_FEW_SESSIONS)
+    tend(inbox, _A_FEW_SESSIONS)

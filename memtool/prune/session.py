@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, some
 from memtool.history import revert
-from memtool.inbox import decide, drafter, inbox
+from memtool.inbox import decide, drafter
 from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import Finding, Kind, Kinds, vouching
-from memtool.inbox.inbox import Pending, Waiting
+from memtool.inbox.inbox import MOST_PENDING, Inbox, Pending, Refusals, Waiting, most_valuable, pending
 from memtool.inbox.proposals import Proposal
 from memtool.inbox.survey import Finder, Survey
 from memtool.search.index import Index
@@ -45,10 +45,10 @@ def _found(survey: Survey, features: Features) -> Iterator[Pending]:
     findings = {each.id: each for finder in features.finders for each in finder(survey) if each not in survey.refusals}
     # A memory that is about to be merged or replaced need not also be asked about on its own.
     busy = {ref for each in findings.values() if each.kind in ("merge", "supersede", "promote") for ref in each.refs}
-    for finding in sorted(findings.values(), key=inbox.most_valuable):
+    for finding in sorted(findings.values(), key=most_valuable):
         if not (survey.enough and finding.kind in ("unasked", "unsourced") and finding.refs[0] in busy):
             try:
-                yield Pending(finding.id, finding, diff_of(inbox.planned(survey.index, features.kinds, finding)))
+                yield Pending(finding.id, finding, diff_of(Inbox(survey.index, features.kinds).planned(finding)))
             except MemtoolError:
                 continue
 
@@ -57,36 +57,37 @@ def gather(index: Index, features: Features, most: int | None) -> tuple[list[Pen
     """What waits in the inbox and what is found now; what is missing; and whether there is more."""
     with index.held():
         survey = Survey(index, most)
-        waiting = inbox.pending(survey.catalog)
-        waiting = [each for each in waiting if not inbox.problem_with(index, features.kinds, each)]
+        waiting = pending(survey.catalog)
+        waiting = [each for each in waiting if not Inbox(index, features.kinds).problem_with(each)]
         known, new, more = {each.id for each in waiting}, list[Pending](), False
         for each in _found(survey, features):
             if more := len(new) == most:
                 break
             new += [] if each.id in known else [each]
-    together = sorted([*waiting, *new], key=lambda each: inbox.most_valuable(each.finding))
+    together = sorted([*waiting, *new], key=lambda each: most_valuable(each.finding))
     return together[:most], survey.missing, more or survey.stopped_early or len(together) > (most or len(together))
 
 
 def listing(index: Index, features: Features) -> Waiting:
     found, missing, _ = gather(index, features, None)
-    return Waiting([inbox.shown(features.kinds, each) for each in found], missing)
+    return Waiting([Inbox(index, features.kinds).shown(each) for each in found], missing)
 
 
 def unattended(index: Index, features: Features) -> Pruned:
     """Nobody is there to decide, so the findings only go to the inbox."""
-    found, missing, more = gather(index, features, inbox.MOST_PENDING)
+    inbox = Inbox(index, features.kinds)
+    found, missing, more = gather(index, features, MOST_PENDING)
     with transaction(index.store) as current:
-        receipt = inbox.restock(current, index, features.kinds, found)
+        receipt = inbox.restock(current, found)
     missing += ["More was found than the inbox takes; `memtool prune --list` shows all of it."] * more
-    proposals = inbox.listing(index, features.kinds).proposals
+    proposals = inbox.listing().proposals
     return Pruned(proposals=proposals, **vars(replace(receipt, missing=missing + receipt.missing)))
 
 
 def chosen(index: Index, features: Features, names: Sequence[str]) -> list[Pending]:
     """An id from `prune --list` works too, though that finding never entered the inbox."""
     catalog = index.catalog()
-    known = inbox.pending(catalog)
+    known = pending(catalog)
     if not all(decide.named(known, name) for name in names):
         known += gather(index, features, None)[0]
     if unknown := [name for name in names if not decide.named(known, name)]:
@@ -94,23 +95,23 @@ def chosen(index: Index, features: Features, names: Sequence[str]) -> list[Pendi
     return [each for name in names if (each := decide.named(known, name))]
 
 
-def reworked(index: Index, kinds: Kinds, waiting: Pending, finding: Finding) -> Pending:
-    return replace(waiting, finding=finding, diff=diff_of(inbox.planned(index, kinds, finding)))
+def reworked(inbox: Inbox, waiting: Pending, finding: Finding) -> Pending:
+    return replace(waiting, finding=finding, diff=diff_of(inbox.planned(finding)))
 
 
-def swapped(index: Index, kinds: Kinds, waiting: Pending) -> Pending:
-    inbox.rechecked(index, kinds, waiting)
+def swapped(inbox: Inbox, waiting: Pending) -> Pending:
+    inbox.rechecked(waiting)
     finding = waiting.finding
-    if not kinds[finding.kind].swaps:
+    if not inbox.kinds[finding.kind].swaps:
         raise MemtoolError("usage", f"A {finding.kind} proposal has no sides to swap.", "Accept or reject it.")
-    return reworked(index, kinds, waiting, replace(finding, refs=(*finding.refs[1:], finding.refs[0])))
+    return reworked(inbox, waiting, replace(finding, refs=(*finding.refs[1:], finding.refs[0])))
 
 
-def drafted(index: Index, kinds: Kinds, waiting: Pending) -> Pending:
-    inbox.rechecked(index, kinds, waiting)
-    prompt, originals = drafter.merge_prompt(index.catalog(), waiting.finding)
-    finding = drafter.with_draft(waiting.finding, drafter.ask(index.store, prompt), originals)
-    return reworked(index, kinds, waiting, finding)
+def drafted(inbox: Inbox, waiting: Pending) -> Pending:
+    inbox.rechecked(waiting)
+    prompt, originals = drafter.merge_prompt(inbox.index.catalog(), waiting.finding)
+    finding = drafter.with_draft(waiting.finding, drafter.ask(inbox.index.store, prompt), originals)
+    return reworked(inbox, waiting, finding)
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,7 @@ class PruneSession:
     """Every decision is a commit of its own, so stopping at any moment keeps what was decided."""
 
     def __init__(self, index: Index, features: Features) -> None:
-        self.index, self.kinds, self._consequences = index, features.kinds, features.consequences
+        self.index, self.inbox, self._consequences = index, Inbox(index, features.kinds), features.consequences
         self.queue, self.missing, self.more = index.run(lambda: gather(index, features, CARDS))
         self.steps: list[Answered] = []
         self.at = 0
@@ -189,12 +190,12 @@ class PruneSession:
 
     def _card(self) -> Card | None:
         catalog = self.index.catalog()
-        refusals = inbox.Refusals(catalog)
+        refusals = Refusals(catalog)
         for self.at in range(self.at, len(self.queue)):  # noqa: B020
             waiting = self.queue[self.at]
             try:
                 # The card shows today's diff, so a header that an earlier card changed is no obstacle.
-                changes = inbox.planned(self.index, self.kinds, waiting.finding)
+                changes = self.inbox.planned(waiting.finding)
             except MemtoolError:
                 continue
             refs = set(waiting.finding.refs)
@@ -202,7 +203,7 @@ class PruneSession:
             # The person has just said that both stay.
             if waiting.finding not in refusals and (len(refs) < 2 or refs not in kept):
                 waiting = self.queue[self.at] = replace(waiting, diff=diff_of(changes))
-                proposal, kind = inbox.shown(self.kinds, waiting), self.kinds[waiting.finding.kind]
+                proposal, kind = self.inbox.shown(waiting), self.inbox.kinds[waiting.finding.kind]
                 number = len(self.steps) + 1
                 total = number + len(self.queue) - self.at - 1
                 follows = [line for tell in self._consequences for line in tell(self.index, changes)]
@@ -233,15 +234,13 @@ class PruneSession:
 
     def accept(self, editor: Editor | None = None) -> Receipt:
         waiting = self.queue[self.at]
-        done = self.index.run(lambda: decide.accept(self.index, self.kinds, waiting, editor, ""))
-        return self._done("edit" if editor else self.kinds[waiting.finding.kind].verb_for(waiting.finding), done)
+        done = self.index.run(lambda: decide.accept(self.inbox, waiting, editor, ""))
+        return self._done("edit" if editor else self.inbox.kinds[waiting.finding.kind].verb_for(waiting.finding), done)
 
     def keep(self, never: bool = False) -> Receipt:
         waiting = self.queue[self.at]
         declined = [decide.here(waiting)] * never
-        return self._done(
-            "keep", self.index.run(lambda: decide.reject(self.index, self.kinds, [waiting], declined, ""))
-        )
+        return self._done("keep", self.index.run(lambda: decide.reject(self.inbox, [waiting], declined, "")))
 
     def verify(self) -> Receipt:
         """The person's word that it is still true."""
@@ -249,7 +248,7 @@ class PruneSession:
 
         def record() -> Receipt:
             with transaction(store) as current:
-                inbox.rechecked(self.index, self.kinds, waiting)
+                self.inbox.rechecked(waiting)
                 path = waiting.finding.refs[0]
                 changes = [vouching(self._read(path), store.today())]
                 changes += decide.closing(store, waiting, "rejected", "it is still true")
@@ -261,10 +260,10 @@ class PruneSession:
         self._done("skip", Receipt())
 
     def swap(self) -> None:
-        self.queue[self.at] = self.index.run(lambda: swapped(self.index, self.kinds, self.queue[self.at]))
+        self.queue[self.at] = self.index.run(lambda: swapped(self.inbox, self.queue[self.at]))
 
     def draft(self) -> None:
-        self.queue[self.at] = self.index.run(lambda: drafted(self.index, self.kinds, self.queue[self.at]))
+        self.queue[self.at] = self.index.run(lambda: drafted(self.inbox, self.queue[self.at]))
 
     def undo(self) -> Answered | None:
         """Take back the last step, and return to its card."""

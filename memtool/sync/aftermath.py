@@ -10,8 +10,7 @@ from memtool.erase.targets import target_from
 from memtool.errors import MemtoolError, some
 from memtool.git import trees
 from memtool.git.run import Git
-from memtool.inbox import inbox
-from memtool.inbox.findings import Kinds
+from memtool.inbox.inbox import Inbox, pending
 from memtool.ledgers import passes
 from memtool.mnestome import derived, traces
 from memtool.search.index import Index
@@ -32,22 +31,22 @@ def owe(store: Store, commit: str, left: Mapping[str, object]) -> None:
     note(store, owed={"commit": commit, **left})
 
 
-def finish(index: Index, kinds: Kinds, missing: list[str]) -> list[str]:
+def finish(inbox: Inbox, missing: list[str]) -> list[str]:
     """Returns the files for which a choice waits. Only whoever merges recomputes, so machines never take turns."""
-    store = index.store
+    store = inbox.index.store
     if not (owed := store.local("sync").get("owed")):
         return []
     found = []
     if trees.is_ancestor(store.git, owed["commit"], "HEAD"):
         if owed.get("erased"):
-            owed = _clear_erased(index, owed, missing)
+            owed = _clear_erased(inbox.index, owed, missing)
         choices = [Conflict(*each) for each in owed.get("choices", ())] + list(conflicts.copies(store))
         if choices and owed.get("recompute"):
-            missing += inbox.offer(index, kinds, [conflicts.finding(store, each) for each in choices]).missing
+            missing += inbox.offer([conflicts.finding(store, each) for each in choices]).missing
         if owed.get("recompute"):
-            _recompute(index, kinds, missing)
+            _recompute(inbox, missing)
         if (store.root / "proposals").is_dir():
-            found = [each.finding.refs[0] for each in inbox.pending(index.catalog()) if each.finding.kind == "conflict"]
+            found = [each.finding.refs[0] for each in pending(inbox.index.catalog()) if each.finding.kind == "conflict"]
     note(store, owed=None)
     return found
 
@@ -72,11 +71,11 @@ def _clear_erased(index: Index, owed: dict[str, Any], missing: list[str]) -> dic
     return left
 
 
-def _recompute(index: Index, kinds: Kinds, missing: list[str]) -> None:
-    store = index.store
+def _recompute(inbox: Inbox, missing: list[str]) -> None:
+    store = inbox.index.store
     try:
         if (store.root / "ledgers").is_dir():
-            missing += passes.consolidate(index, kinds, notice=False).missing
+            missing += passes.consolidate(inbox, notice=False).missing
         missing += derived.derive(store, with_traces=(store.root / traces.PATH).exists()).missing
     except MemtoolError as error:
         missing.append(f"Derived files are behind. {error}")

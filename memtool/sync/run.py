@@ -11,8 +11,7 @@ from memtool.erase.steps import GIT_SECONDS
 from memtool.errors import MemtoolError, some
 from memtool.git import trees
 from memtool.git.run import Git, split_nul
-from memtool.inbox.findings import Kinds
-from memtool.search.index import Index
+from memtool.inbox.inbox import Inbox
 from memtool.store import aside
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
@@ -43,12 +42,12 @@ class Synced:
     missing: list[str]
 
 
-def sync(index: Index, kinds: Kinds, given: str | None, join: bool, publish_erase: bool) -> Synced:
+def sync(inbox: Inbox, given: str | None, join: bool, publish_erase: bool) -> Synced:
     """The vault is never locked while the network is waited for."""
-    store = index.store
+    store = inbox.index.store
     with store.locked(name="syncing.lock"):
         try:
-            return _Sync(index, kinds, join, publish_erase).run(given)
+            return _Sync(inbox, join, publish_erase).run(given)
         except MemtoolError as error:
             with suppress(MemtoolError):
                 note(store, failure=f"{store.clock():%Y-%m-%d %H:%M}: {error}")
@@ -56,8 +55,9 @@ def sync(index: Index, kinds: Kinds, given: str | None, join: bool, publish_eras
 
 
 class _Sync:
-    def __init__(self, index: Index, kinds: Kinds, join: bool, publish_erase: bool) -> None:
-        self.index, self.store, self.git, self.kinds = index, index.store, index.store.git, kinds
+    def __init__(self, inbox: Inbox, join: bool, publish_erase: bool) -> None:
+        index = inbox.index
+        self.inbox, self.index, self.store, self.git = inbox, index, index.store, index.store.git
         self.publish_erase = publish_erase
         self.receiving = Receiving(index, join, publish_erase)
         self.held: dict[str, str] = {}
@@ -71,7 +71,7 @@ class _Sync:
         capture.flush(self.index, everything=True)
         self._commit()
         chosen = remote.name(store, given) if given is not None else remote.consented(store)
-        conflicts = aftermath.finish(self.index, self.kinds, done.missing)
+        conflicts = aftermath.finish(self.inbox, done.missing)
         for attempt in range(_TRIES):
             try:
                 if commit := self._round(chosen, conflicts):
@@ -129,7 +129,7 @@ class _Sync:
         if theirs and theirs != known:
             theirs = remote.fetch(git, chosen)
         is_forced = self.receiving.take(theirs, seen)
-        conflicts += aftermath.finish(self.index, self.kinds, self.receiving.missing)
+        conflicts += aftermath.finish(self.inbox, self.receiving.missing)
         self.index.guard.tell_other_machines()
         if (head := git.text("rev-parse", "HEAD")) == theirs:
             return head

@@ -109,15 +109,14 @@ class Vault(MemoryMethods, SessionMethods, InboxMethods, LedgerMethods, Mnestome
         )
 
     def _followed(self, done: revert.Reverted) -> revert.Reverted:
-        from memtool import features
-        from memtool.inbox import inbox, proposals
+        from memtool.inbox import proposals
         from memtool.mnestome import derived
 
         with suppress(MemtoolError):
             if any(path.startswith("mnestome/") for path in done.paths):
                 done.missing.extend(derived.derive(self._store, with_traces=False).missing)
             if done.target.operation == IMPORT and (self.path / proposals.FOLDER).is_dir():
-                inbox.offer(self._index, features.FEATURES.kinds, [])
+                self._inbox.offer([])
         return done
 
     def check(self) -> Checked:

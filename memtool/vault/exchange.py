@@ -17,9 +17,8 @@ class ExchangeMethods(Front):
     def import_from(self, path: Folder, *, dry_run: bool = False) -> imports.Imported:
         """Take in another tool's memory: a file, a folder or a zip. One `undo` takes it back."""
         from memtool.exchange import imports
-        from memtool.features import FEATURES
 
-        return self._for_person("import", lambda: imports.import_from(self._index, FEATURES.kinds, Path(path), dry_run))
+        return self._for_person("import", lambda: imports.import_from(self._inbox, Path(path), dry_run))
 
     def export(self, path: Folder | None = None, *, format: str | None = None, private: bool = False) -> Exported:
         """Write the memories as `jsonl` or `okf`. Without a path, the result holds them."""

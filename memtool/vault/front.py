@@ -4,7 +4,7 @@ import datetime
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from memtool.errors import MemtoolError
 from memtool.search.catalog import Progress
@@ -12,6 +12,9 @@ from memtool.sessions import spooled
 from memtool.store.reader import Reader
 from memtool.text.dates import Clock, given_date, system_clock
 from memtool.text.names import new_id
+
+if TYPE_CHECKING:
+    from memtool.inbox.inbox import Inbox
 
 _T = TypeVar("_T")
 Folder: TypeAlias = str | os.PathLike[str]
@@ -32,6 +35,12 @@ class Front:
         self._reader = reader or Reader()
         self._session = new_id()
         self._store.require_settings(strictly=False)
+
+    @property
+    def _inbox(self) -> "Inbox":
+        from memtool.features import inbox_of
+
+        return inbox_of(self._index)
 
     def _date(self, value: Day, name: str) -> datetime.date | None:
         return None if value is None else given_date(value, name, self._store.today())

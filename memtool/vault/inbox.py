@@ -19,16 +19,15 @@ class InboxMethods(Front):
     def inbox(self, id: str | None = None) -> Waiting:
         """The proposals that wait, the most valuable first; or the one named."""
         from memtool.features import FEATURES
-        from memtool.inbox import inbox
         from memtool.inbox.inbox import Waiting
         from memtool.prune import session
 
         def read() -> Waiting:
             if id is None:
-                return inbox.listing(self._index, FEATURES.kinds)
+                return self._inbox.listing()
             (waiting,) = session.chosen(self._index, FEATURES, [id])
-            problem = inbox.problem_with(self._index, FEATURES.kinds, waiting)
-            return Waiting([inbox.shown(FEATURES.kinds, waiting, problem)])
+            problem = self._inbox.problem_with(waiting)
+            return Waiting([self._inbox.shown(waiting, problem)])
 
         return self._for_person("read the inbox", read)
 
@@ -69,9 +68,9 @@ class InboxMethods(Front):
 
         def run() -> decide.Decided:
             (waiting,) = session.chosen(self._index, FEATURES, [id])
-            waiting = session.swapped(self._index, FEATURES.kinds, waiting) if swap else waiting
-            waiting = session.drafted(self._index, FEATURES.kinds, waiting) if draft else waiting
-            return decide.accept(self._index, FEATURES.kinds, waiting, editor, reason)
+            waiting = session.swapped(self._inbox, waiting) if swap else waiting
+            waiting = session.drafted(self._inbox, waiting) if draft else waiting
+            return decide.accept(self._inbox, waiting, editor, reason)
 
         return self._for_person("decide proposals", run)
 
@@ -87,7 +86,8 @@ class InboxMethods(Front):
         """Turn down the proposals named, those of a kind, or all. With `never`, that kind stays away too:
         from their folders, or with `kind` from the whole vault."""
         from memtool.features import FEATURES
-        from memtool.inbox import decide, inbox
+        from memtool.inbox import decide
+        from memtool.inbox.inbox import pending
         from memtool.prune import session
 
         decide.require_kind(FEATURES.kinds, kind)
@@ -96,11 +96,9 @@ class InboxMethods(Front):
 
         def run() -> decide.Decided:
             named = session.chosen(self._index, FEATURES, several(ids))
-            rest = [
-                e for e in inbox.pending(self._index.catalog()) if e.finding.kind == kind or (everything and not kind)
-            ]
+            rest = [e for e in pending(self._index.catalog()) if e.finding.kind == kind or (everything and not kind)]
             declined = [*map(decide.here, named if kind else named + rest), *filter(None, [kind])] if never else []
-            return decide.reject(self._index, FEATURES.kinds, named + rest, list(dict.fromkeys(declined)), reason)
+            return decide.reject(self._inbox, named + rest, list(dict.fromkeys(declined)), reason)
 
         return self._for_person("decide proposals", run)
 

@@ -19,11 +19,10 @@ class LedgerMethods(Front):
         self, topic: str, *, tags: Sequence[str] = (), measure: str | None = None, flow: str | None = None
     ) -> Declared:
         """Declare a topic and fill its ledger. `measure` is `money`, `duration`, `distance` or a thing to count."""
-        from memtool.features import FEATURES
         from memtool.ledgers import commands
 
         return self._for_person(
-            "start a ledger", lambda: commands.new(self._index, FEATURES.kinds, topic, several(tags), measure, flow)
+            "start a ledger", lambda: commands.new(self._inbox, topic, several(tags), measure, flow)
         )
 
     def ledger(self, topic: str, *, period: str | None = None, flow: str | None = None) -> Ledger:
@@ -38,20 +37,14 @@ class LedgerMethods(Front):
         return self._for_person("list the ledgers", lambda: commands.listing(self._index, self._reader))
 
     def ledger_revoke(self, topic: str, *, reason: str = "") -> Declared:
-        from memtool.features import FEATURES
         from memtool.ledgers import commands
 
-        return self._for_person(
-            "revoke a ledger", lambda: commands.revoke(self._index, FEATURES.kinds, topic, True, reason)
-        )
+        return self._for_person("revoke a ledger", lambda: commands.revoke(self._inbox, topic, True, reason))
 
     def ledger_restore(self, topic: str, *, reason: str = "") -> Declared:
-        from memtool.features import FEATURES
         from memtool.ledgers import commands
 
-        return self._for_person(
-            "restore a ledger", lambda: commands.revoke(self._index, FEATURES.kinds, topic, False, reason)
-        )
+        return self._for_person("restore a ledger", lambda: commands.revoke(self._inbox, topic, False, reason))
 
     def ledger_draft(self, topic: str) -> proposals.Drafted:
         """Have the drafter look for entries that were missed. Those that pass the check go to the inbox."""
@@ -61,11 +54,10 @@ class LedgerMethods(Front):
 
     def consolidate(self, *, if_due: bool = False) -> Consolidated:
         """Reread the topics that have moved, and look for new ones. The mnestome is brought up to date too."""
-        from memtool.features import FEATURES
         from memtool.ledgers import schedule
         from memtool.mnestome.upkeep import tend
 
         run = schedule.if_due if if_due else schedule.by_hand
-        done = self._for_person("consolidate", lambda: run(self._index, FEATURES.kinds))
-        done.missing.extend(self._index.run(lambda: tend(self._index, FEATURES.kinds)) if done.ran else ())
+        done = self._for_person("consolidate", lambda: run(self._inbox))
+        done.missing.extend(self._index.run(lambda: tend(self._inbox)) if done.ran else ())
         return done

@@ -201,13 +201,12 @@ class MemoryMethods(Front):
         """
         from memtool.erase import steps
         from memtool.erase.choice import EraseRequest
-        from memtool.features import FEATURES
         from memtool.ledgers import passes
 
         request = EraseRequest(ref and os.fspath(ref), project, passage, several(also))
         if confirm:
             done = self._for_person("erase", lambda: steps.erase(self._index, request, reason, version))
             if any(path.startswith("ledgers/") for path in done.scrubbed):
-                self._index.run(lambda: passes.consolidate(self._index, FEATURES.kinds, notice=False))
+                self._index.run(lambda: passes.consolidate(self._inbox, notice=False))
             return done
         return self._for_person("erase", lambda: steps.preview(self._index, request))

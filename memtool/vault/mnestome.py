@@ -76,10 +76,9 @@ class MnestomeMethods(Front):
 
     def age(self) -> ager.Aged:
         """Run a cycle of the ager now. Its report goes to the inbox."""
-        from memtool.features import FEATURES
         from memtool.mnestome import ager
 
-        return self._with_all_uses("run the ager", lambda: ager.age(self._index, FEATURES.kinds, PERSON))
+        return self._with_all_uses("run the ager", lambda: ager.age(self._inbox, PERSON))
 
     def freeze(self, *, reason: str = "") -> commands.Frozen:
         from memtool.mnestome import commands
@@ -103,12 +102,9 @@ class MnestomeMethods(Front):
 
     def synt(self, request: str | None = None, *, name: str | None = None, examples: Sequence[str] = ()) -> Synthesised:
         """Propose an executor for a request, or for each hole. An example reads `{...} => {...}`."""
-        from memtool.features import FEATURES
         from memtool.mnestome import synt
 
-        return self._with_all_uses(
-            "run the synt", lambda: synt.synt(self._index, FEATURES.kinds, request, name, several(examples))
-        )
+        return self._with_all_uses("run the synt", lambda: synt.synt(self._inbox, request, name, several(examples)))
 
     def executors(self, name: str | None = None) -> approvals.Executors:
         """All of them; or the one named, with its content and its mnests."""
@@ -138,11 +134,10 @@ class MnestomeMethods(Front):
         return None
 
     def _using(self, work: Callable[[], _T]) -> _T:
-        from memtool.features import FEATURES
         from memtool.mnestome import upkeep
 
         done = self._index.run(work)
-        self._index.run(lambda: upkeep.age_if_due(self._index, FEATURES.kinds))
+        self._index.run(lambda: upkeep.age_if_due(self._inbox))
         return done
 
     def _with_all_uses(self, act: str, work: Callable[[], _T]) -> _T:

@@ -24,11 +24,10 @@ class SyncMethods(Front):
 
     def sync(self, remote: Folder | None = None, *, join: bool = False, publish_erase: bool = False) -> run.Synced:
         """Commit, fetch, merge and push. Naming a `remote` is the consent to send memories there."""
-        from memtool.features import FEATURES
         from memtool.sync import run
 
         given = None if remote is None else str(remote)
-        return self._for_person("sync", lambda: run.sync(self._index, FEATURES.kinds, given, join, publish_erase))
+        return self._for_person("sync", lambda: run.sync(self._inbox, given, join, publish_erase))
 
     def status(self) -> Status:
         from memtool import status

@@ -34,15 +34,15 @@ class Passes:
             self._thread.start()
 
     def _run(self, is_time: bool, follows: bool) -> None:
-        from memtool.features import FEATURES
+        from memtool.features import inbox_of
 
         try:
             index = open_index(self.root)
             try:
-                ran = is_time and index.run(lambda: schedule.if_due(index, FEATURES.kinds, self.stop.is_set)).ran
+                ran = is_time and index.run(lambda: schedule.if_due(inbox_of(index), self.stop.is_set)).ran
                 if follows and not ran:
-                    index.run(lambda: schedule.after_edits(index, FEATURES.kinds, self.stop.is_set))
-                index.run(lambda: tend_unasked(index, FEATURES.kinds))
+                    index.run(lambda: schedule.after_edits(inbox_of(index), self.stop.is_set))
+                index.run(lambda: tend_unasked(inbox_of(index)))
                 self.failure = ""
             finally:
                 index.close()

@@ -25,14 +25,14 @@ class Syncs:
             self._thread.start()
 
     def _run(self) -> None:
-        from memtool.features import FEATURES
+        from memtool.features import inbox_of
         from memtool.sync.run import sync
 
         # A failure is on record, and `status` shows it.
         with suppress(MemtoolError, OSError):
             index = open_index(self.store.root)
             try:
-                index.run(lambda: sync(index, FEATURES.kinds, None, join=False, publish_erase=False))
+                index.run(lambda: sync(inbox_of(index), None, join=False, publish_erase=False))
             finally:
                 index.close()
 

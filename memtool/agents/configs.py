@@ -40,8 +40,10 @@ def _dumped(file: Path, data: Any, like: str) -> str:
         text = tomlkit.dumps(data)
     else:
         margin = re.search(r"\n([ \t]+)\S", like)
-        text = json.dumps(data, indent=margin[1] if margin else 2, ensure_ascii=False) + "\n" * (like[-1:] in "\n")
-    return "\ufeff" * like.startswith("\ufeff") + with_line_end(text, line_end(like))
+        text = json.dumps(data, indent=margin[1] if margin else 2, ensure_ascii=False) + (
+            "\n" if like[-1:] in "\n" else ""
+        )
+    return ("\ufeff" if like.startswith("\ufeff") else "") + with_line_end(text, line_end(like))
 
 
 def value_at(data: Any, key: tuple[str, ...], default: object = _ABSENT) -> Any:

@@ -18,7 +18,7 @@ def wind_down(vault: str, for_good: bool) -> list[str]:
         return []
     with closing(spooled.open_index(Path(vault))) as index:
         is_needed = not for_good and index.store.local("sync").get("every")
-        notes = ["The watcher is stopped."] * (not is_needed and resident.stop(state))
+        notes = ["The watcher is stopped."] if not is_needed and resident.stop(state) else []
         flushed = index.run(lambda: capture.flush(index, everything=True))
     return [*notes, *["The last turns are in their logs."] * bool(flushed.commit), *flushed.missing]
 

@@ -28,7 +28,7 @@ class Item:
     provisional: bool
 
     def __str__(self) -> str:
-        facts = [self.kind, str(self.date or ""), f"{self.tokens} tokens", "provisional" * self.provisional]
+        facts = [self.kind, str(self.date or ""), f"{self.tokens} tokens", "provisional" if self.provisional else ""]
         return defused(one_line(f"- {self.path} ({', '.join(filter(None, facts))})"))
 
 

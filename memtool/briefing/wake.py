@@ -82,7 +82,8 @@ def wake(store: Store, catalog: Catalog | None, reader: Reader, waking: Waking, 
         raise MemtoolError("usage", f"A cap of {waking.cap} is too small.", f"Give {LEAST_CAP} or more.")
     cap = min(filter(None, (waking.cap, _configured_cap(store))), default=DEFAULT_CAP)
     scope = f"the general ones and those of the project {reader.project}" if reader.project else "the general ones"
-    scope += ", if you wrote them" * (reader.share == "own")
+    if reader.share == "own":
+        scope += ", if you wrote them"
     missing = [f"You remember no earlier conversation; only what follows is loaded. Of the memories, you see {scope}."]
     charter = _charter(store, reader, missing)
     if catalog is None:
@@ -216,13 +217,13 @@ def _missing(chosen: _Parts, full: _Parts) -> list[str]:
 def _render(chosen: _Parts, full: _Parts) -> str:
     handoffs = [quote.item(each.path, each.origin, each.text) for each in chosen.handoffs]
     due = [text for _, text in chosen.due]
-    notice = [quote.NOTICE] * bool(handoffs or due)
+    notice = [quote.NOTICE] if handoffs or due else []
     index = [f"{full.summary}. `recall` searches them and `read` fetches one."] if full.summary else []
     sections = {
         "What this session does not have": [f"- {quote.defused(one_line(line))}" for line in _missing(chosen, full)],
         "Charter (the person's rules, which always hold)": chosen.charter,
         "Last handoff": handoffs and notice + handoffs,
-        "Promises that are due": due and notice * (not handoffs) + due,
+        "Promises that are due": due and (notice if not handoffs else []) + due,
         "Manifest": index + [line for _, line in chosen.items],
     }
     return "\n\n".join("\n".join([f"=== {title} ===", *lines]) for title, lines in sections.items() if lines)

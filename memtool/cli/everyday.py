@@ -70,7 +70,7 @@ def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False
     _entries(found.entries, most)
     for title, entries in (
         ("Doubtful, and outside the total:", found.doubtful),
-        ("Left out:", found.left_out * left_out),
+        ("Left out:", (found.left_out if left_out else [])),
     ):
         if entries:
             say((f"   {title}", "yellow"))
@@ -102,7 +102,7 @@ def _recalled(found: "Recalled", explain: bool) -> None:
         say()
     quoted = found.hits if explain else found.fitting
     for n, hit in enumerate(quoted, 1):
-        say("\n" * (n > 1), f"{n}. ", (f"{hit.path}:{hit.line}", "cyan"))
+        say("\n" if n > 1 else "", f"{n}. ", (f"{hit.path}:{hit.line}", "cyan"))
         say((f"   {hit.origin}", "dim"))
         say_indented(hit.text)
         if explain:

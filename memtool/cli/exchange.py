@@ -37,17 +37,17 @@ def import_(
 
 def _imported(done: "Imported") -> None:
     taken = [
-        count(done.memories, "memory", "memories") * bool(done.memories),
-        f"{count(done.sessions, 'session')} with {count(done.turns, 'turn')}" * bool(done.sessions),
-        count(done.uses, "use of tools", "uses of tools") * bool(done.uses),
-        f"{count(done.proposals, 'rule')} to consider for the charter" * bool(done.proposals),
+        count(done.memories, "memory", "memories") if done.memories else "",
+        f"{count(done.sessions, 'session')} with {count(done.turns, 'turn')}" if done.sessions else "",
+        count(done.uses, "use of tools", "uses of tools") if done.uses else "",
+        f"{count(done.proposals, 'rule')} to consider for the charter" if done.proposals else "",
     ]
     what = ", ".join(filter(None, taken)) or "nothing new"
     say(f"{'Would import' if done.dry_run else 'Imported'} from {', '.join(done.formats)}: ", (what, "bold"), ".")
     if done.skipped:
         say("Skipped:")
     for each in done.skipped:
-        say(f"{each.count:8,}  {each.why}", (f" ({'; '.join(each.examples)})" * bool(each.examples), "dim"))
+        say(f"{each.count:8,}  {each.why}", ((f" ({'; '.join(each.examples)})" if each.examples else ""), "dim"))
     if done.operation:
         steps = ["memtool index", *["memtool prune"] * bool(done.proposals), *["memtool traces"] * bool(done.uses)]
         say((f"Next: {', '.join(steps)}. `memtool undo` takes the import back.", "dim"))

@@ -47,11 +47,11 @@ def run(
 def _labels(each: "Described") -> str:
     labels = [
         each.sort,
-        each.state * (each.state != "active"),
-        "writes" * each.writes,
-        "off" * (each.approved is False),
+        each.state if each.state != "active" else "",
+        "writes" if each.writes else "",
+        "off" if each.approved is False else "",
     ]
-    labels += [count(each.uses, "use") * bool(each.uses), count(each.failures, "failure") * bool(each.failures)]
+    labels += [count(each.uses, "use") if each.uses else "", count(each.failures, "failure") if each.failures else ""]
     return ", ".join(filter(None, labels))
 
 

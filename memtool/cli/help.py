@@ -98,6 +98,6 @@ def wrong_usage(error: Any, name: str, command: Any) -> MemtoolError:
         message = f"{message.rstrip('.')}: {parameter and parameter.help}"
     if getattr(error, "option_name", "") == "--vault" and name:
         return MemtoolError("usage", "--vault goes before the command.", f"Write `memtool --vault DIR {name} ...`.")
-    quoting = "Put text of several words in quotes. " * ("extra argument" in message)
+    quoting = "Put text of several words in quotes. " if "extra argument" in message else ""
     example = f"{command.epilog}\n" if name else ""
     return MemtoolError("usage", message, f"{quoting}{example}`memtool {name} --help` says more.".replace("  ", " "))

@@ -42,7 +42,11 @@ def _logged(found: "Log") -> None:
 
 def _entry(entry: "LogEntry") -> None:
     when = (f"  {entry.time:%Y-%m-%d %H:%M}  {entry.actor:7}  ", "dim")
-    say_beside([(entry.id, "yellow"), when], entry.summary + "  (undone)" * entry.undone, "dim" * entry.undone)
+    say_beside(
+        [(entry.id, "yellow"), when],
+        entry.summary + ("  (undone)" if entry.undone else ""),
+        "dim" if entry.undone else "",
+    )
     if entry.reason:
         say_beside([(f"{'':10}why: ", "dim")], entry.reason, "dim")
 
@@ -62,7 +66,7 @@ def undo(
 ) -> None:
     """Take back one operation, and keep what came after it."""
     done = open_vault().undo(commit, reason=reason)
-    gone = "\nThat snapshot is gone." * bool(done.target.snapshot)
+    gone = "\nThat snapshot is gone." if done.target.snapshot else ""
     report(done, as_json, lambda _: _reverted(f"Undid {done.target.id}: {done.target.summary}{gone}", done))
 
 

@@ -40,7 +40,7 @@ def inbox(
 def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) -> None:
     """With `most` lines of each diff; `None` is everything."""
     for proposal in proposals:
-        by = f"  from {proposal.by}" * (proposal.by != "memtool")
+        by = f"  from {proposal.by}" if proposal.by != "memtool" else ""
         say((proposal.id, "yellow"), "  ", (proposal.kind, "bold"), "  ", (some(proposal.refs), "cyan"), (by, "dim"))
         say_indented(proposal.why)
         for line in proposal.evidence if most is None else ():

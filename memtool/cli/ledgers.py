@@ -68,13 +68,13 @@ def show(
 def _briefly(ledgers: list["Ledger"]) -> None:
     for each in ledgers:
         labels = [
-            each.status * (each.status != "checked"),
-            f"{len(each.doubtful)} doubtful" * bool(each.doubtful),
-            "behind" * each.behind,
+            each.status if each.status != "checked" else "",
+            f"{len(each.doubtful)} doubtful" if each.doubtful else "",
+            "behind" if each.behind else "",
         ]
         say(
             (each.topic, "bold"),
-            f": {each.headline}" * (each.status != "revoked"),
+            f": {each.headline}" if each.status != "revoked" else "",
             ("".join(f"  {m}" for m in labels if m), "yellow"),
         )
 

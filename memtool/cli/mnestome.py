@@ -87,7 +87,7 @@ def _traces(found: "Traces") -> None:
     for trace in found.traces:
         change = "first found now" if trace.change == "born" else trace.change
         say((trace.name, "bold"), (f"  {trace.maturity}; {count(trace.requests, 'request')}; {change}", "dim"))
-        say_indented(some([name + "*" * (name in trace.specialists) for name in trace.executors], 30))
+        say_indented(some([name + ("*" if name in trace.specialists else "") for name in trace.executors], 30))
     if any(trace.specialists for trace in found.traces):
         say(("* a specialist: it is used in no other trace.", "dim"))
     if found.frontier:
@@ -118,7 +118,9 @@ def _aged(done: "Aged") -> None:
 def freeze(reason: Reason = "", as_json: Json = False) -> None:
     """Stop decay and the ager. Uses are still logged."""
     done = open_vault().freeze(reason=reason)
-    report(done, as_json, lambda _: say("Frozen" + f", at the snapshot {done.snapshot}" * bool(done.snapshot) + "."))
+    report(
+        done, as_json, lambda _: say("Frozen" + (f", at the snapshot {done.snapshot}" if done.snapshot else "") + ".")
+    )
 
 
 @commands.command(epilog="Example: memtool defrost")
@@ -144,7 +146,7 @@ def _synthesised(done: "Synthesised") -> None:
         say(
             ("Hole: ", "bold"),
             hole.purpose,
-            (f"  wanted {hole.count} times" + f", after {some(hole.after)}" * bool(hole.after), "dim"),
+            (f"  wanted {hole.count} times" + (f", after {some(hole.after)}" if hole.after else ""), "dim"),
         )
     if done.noise:
         say((f"{count(len(done.noise), 'other want')} came up too seldom to count.", "dim"))

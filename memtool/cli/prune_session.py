@@ -127,7 +127,7 @@ class _Screen:
         for n, page in enumerate(pages, 1):
             self.console.clear()
             self.console.print(page)
-            keys = [("space", f"more ({n} of {len(pages)})")] * (n < len(pages)) + [("any key", "back")]
+            keys = ([("space", f"more ({n} of {len(pages)})")] if n < len(pages) else []) + [("any key", "back")]
             self.console.print(cards.key_lines(keys))
             self._read = card.proposal.id if n == len(pages) else self._read
             if read_key() != " ":

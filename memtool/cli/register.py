@@ -102,7 +102,7 @@ def _tally(title: str, tally: "Tally", everything: bool) -> None:
     )
     for event in tally.events if everything else ():
         say("       ", (event.id, "yellow"), (f"  {event.time:%Y-%m-%d %H:%M}  {event.session or ''}".rstrip(), "dim"))
-        say_indented(event.text or count(event.failures, "claim") * bool(event.failures), " " * 9)
+        say_indented(event.text or (count(event.failures, "claim") if event.failures else ""), " " * 9)
         if event.passage:
             say((f"         after: {one_line(event.passage[-64:])}", "dim"))
 

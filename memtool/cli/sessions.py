@@ -48,7 +48,7 @@ def handoff(
     scope = " on ".join(
         filter(None, (f"the project {done.project}" if done.project else "sessions outside any project", done.branch))
     )
-    other = " --folder names another." * bool(done.project and not done.branch)
+    other = " --folder names another." if done.project and not done.branch else ""
     report(done, as_json, lambda _: say("Saved ", (done.path, "cyan"), f" for {scope}.{other}"))
 
 
@@ -80,7 +80,7 @@ def _sessions(found: "Sessions") -> None:
                 "dim",
             )
         )
-    say(f"{len(found.sessions)} of " * (len(found.sessions) < found.total), f"{count(found.total, 'session')}.")
+    say(f"{len(found.sessions)} of " if len(found.sessions) < found.total else "", f"{count(found.total, 'session')}.")
 
 
 @commands.command(epilog="Example: memtool injected --limit 5")

@@ -75,7 +75,7 @@ def _sync(found: "Standing") -> str:
         f"{found.remote}: {found.ahead:,} ahead, {found.behind:,} behind",
         f"last synced {found.synced:%Y-%m-%d %H:%M}" if found.synced else "",
         f"the watcher syncs every {found.every_minutes:g} minutes" if found.every_minutes else "",
-        "an erase waits for `memtool sync --publish-erase`" * found.unpublished_erase,
+        "an erase waits for `memtool sync --publish-erase`" if found.unpublished_erase else "",
     ]
     return "; ".join(filter(None, parts))
 

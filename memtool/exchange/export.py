@@ -49,8 +49,10 @@ def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[di
         header |= {"project": facts["project"]} if facts["project"] and not document.project else {}
         body = enumerate(document.lines[document.header.body :], document.header.body)
         text = readable("".join(line for n, line in body if n not in document.conflict_lines))
-        missing += [f"{entry.path} holds both sides of a git conflict."] * bool(document.conflict_lines)
-        missing += [f"{entry.path} holds what looks like a secret."] * (redact(text) != text)
+        if document.conflict_lines:
+            missing.append(f"{entry.path} holds both sides of a git conflict.")
+        if redact(text) != text:
+            missing.append(f"{entry.path} holds what looks like a secret.")
         yield {"memtool": 1, "path": entry.path, **{key: facts[key] for key in _FACTS}, "text": text, "header": header}
 
 

@@ -73,7 +73,8 @@ class _Import:
     def take(self, record: IncomingNote | Conversation | Skipped) -> None:
         if isinstance(record, Skipped):
             self.skipped[record.why] += 1
-            self.damage += [record.what] * (record.is_damage and len(self.damage) < 10)
+            if record.is_damage and len(self.damage) < 10:
+                self.damage.append(record.what)
             if record.what and record.what not in (shown := self.examples[record.why]) and len(shown) < _EXAMPLES:
                 shown.append(printable(redact(record.what)))
             return

@@ -41,4 +41,4 @@ def points(survey: Survey) -> Iterator[Finding]:
 
 def offer(inbox: Inbox) -> list[str]:
     missing = inbox.offer(list(_findings(inbox.index.catalog()))).missing
-    return missing + ["`memtool prune` goes through all of them."] * bool(missing)
+    return missing + (["`memtool prune` goes through all of them."] if missing else [])

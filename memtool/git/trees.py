@@ -115,7 +115,7 @@ def commit(
     git: Git, tree: str, parents: Sequence[str], message: str, when: datetime, author: Sequence[str] = ()
 ) -> str:
     """`author` holds the name, address and date of a commit that is made again."""
-    signing = ["-S"] * (git.text("config", "--type=bool", "commit.gpgsign", ok=(0, 1)) == "true")
+    signing = ["-S"] if git.text("config", "--type=bool", "commit.gpgsign", ok=(0, 1)) == "true" else []
     arguments = ("commit-tree", *signing, *(word for parent in parents for word in ("-p", parent)), tree)
     kept = dict(zip(("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_AUTHOR_DATE"), author, strict=False))
     return git.committing(arguments, message, when, kept).decode().strip()

@@ -64,7 +64,7 @@ def ask(store: Store, prompt: str) -> str:
         raise _failed("wrote something that is not text") from None
     if done.status:
         raise _failed(
-            f"ended with status {done.status}" + f" ({one_line(done.errors[-300:])})" * bool(done.errors.strip())
+            f"ended with status {done.status}" + (f" ({one_line(done.errors[-300:])})" if done.errors.strip() else "")
         )
     if not draft:
         raise _failed("wrote nothing")

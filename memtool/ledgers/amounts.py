@@ -240,7 +240,7 @@ def _hours_in_words(text: str, others: list[Amount]) -> Iterator[Amount]:
 
 
 def as_money(amount: Amount, currency: str) -> Amount:
-    doubt = amount.doubt or "it names no currency" * (not currency)
+    doubt = amount.doubt or ("it names no currency" if not currency else "")
     return _in_whole_cents(replace(amount, unit=currency or NO_CURRENCY, measure=MONEY, doubt=doubt))
 
 

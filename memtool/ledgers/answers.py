@@ -115,8 +115,10 @@ def answer(reading: Reading, book: Book, reader: Reader, asked: Sequence[Period]
         seen[reader] = rows_of(gathered.reckoned(catalog, reader))
     ledger = ledger_of(book, seen[reader], asked, flow)
     behind = sum(catalog.sees(reader, entry) for entry in unread)
-    missing = [f"It is behind: {count(behind, 'note')} not read for it yet; `memtool consolidate` reads them."] * bool(
-        behind
+    missing = (
+        [f"It is behind: {count(behind, 'note')} not read for it yet; `memtool consolidate` reads them."]
+        if behind
+        else []
     )
     if reading.lacked_model or cursor.lacked_model:
         missing.append("Without the model, what belongs to the topic was judged by its words alone.")
@@ -142,7 +144,9 @@ def is_seen(ledger: Ledger) -> bool:
 
 def _for_agent(ledger: Ledger) -> Ledger:
     cut = len(ledger.entries[:-_FOR_AGENTS]) + len(ledger.doubtful[:-_FOR_AGENTS])
-    said = [f"{count(cut, 'older row')} left out; the total is whole. Ask about a shorter period for them."] * bool(cut)
+    said = (
+        [f"{count(cut, 'older row')} left out; the total is whole. Ask about a shorter period for them."] if cut else []
+    )
     shown = {
         name: [replace(each, quotation=redact(each.quotation)) for each in getattr(ledger, name)[-_FOR_AGENTS:]]
         for name in ("entries", "doubtful")

@@ -87,7 +87,7 @@ def blank(
         "topic": topic,
         "tags": list(tags),
         "measure": measure,
-        "flow": asked.flow * (measure == MONEY),
+        "flow": asked.flow if measure == MONEY else "",
     }
     return Book(Document.parse(path, fill("ledger.md", header).encode()), catalog.settings.locale)
 
@@ -139,7 +139,7 @@ def show(index: Index, reader: Reader, name: str, period: str | None, flow: str 
             )
         ledger = answers.answer(reading, book, reader, span.periods, flow or "")
     unchecked = ["It has not passed its check, so recall does not serve it. Run `memtool consolidate`."]
-    return replace(ledger, missing=ledger.missing + unchecked * (book.status == "proposed"))
+    return replace(ledger, missing=ledger.missing + (unchecked if book.status == "proposed" else []))
 
 
 def listing(index: Index, reader: Reader) -> Ledgers:

@@ -37,7 +37,7 @@ def merged(base: Document | None, ours: Document, theirs: Document) -> bytes:
     for key in (key for key in {**before, **here} if here.get(key) != before.get(key)):
         if key in here and there.get(key) not in (None, before.get(key), here[key]):
             raise Overlap
-        decided |= {key: here.get(key) or there.get(key, "") * (there.get(key) != before.get(key))}
+        decided |= {key: here.get(key) or (there.get(key, "") if there.get(key) != before.get(key) else "")}
     bare = [book.with_tables({section: [] for section in _TABLES}).encode() for book in (old or mine, other, mine)]
     if old is None:
         # Both declared the topic. Of our header, only a revocation must not be lost.

@@ -81,7 +81,7 @@ def noticed(reading: Reading, books: Sequence[Book]) -> Iterator[Finding]:
             fingerprints=(fingerprint(label),),
             value=min(0.4 + 0.02 * len(paths), 0.6),
             date=reading.catalog.store.today(),
-            details={"topic": label, "tags": [label] * (sort == "tag")},
+            details={"topic": label, "tags": [label] if sort == "tag" else []},
         )
         if finding not in reading.refusals and (offered := offered + 1) <= _MOST:
             yield finding

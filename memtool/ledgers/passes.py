@@ -67,7 +67,7 @@ def reread(reading: Reading, book: Book, unread: Sequence[Entry], missing: list[
         missing.append(f"{book.path} failed its check, and is not served: {some(result.failures)}.")
     read = {entry.row for entry in unread}
     is_whole = all(entry.row in read or not reading.is_source(entry) for entry in catalog.entries.values())
-    unversioned = gathered.unversioned + before.unversioned * (not is_whole)
+    unversioned = gathered.unversioned + (before.unversioned if not is_whole else 0)
     missing += answers.unversioned_note(gathered.unversioned)
     lacked_model = reading.lacked_model or (before.lacked_model and not is_whole)
     proof = cursors.proof_of(catalog, result.book, result.book.listed)

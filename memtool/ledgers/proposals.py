@@ -99,7 +99,7 @@ def _count(index: Index, finding: Finding) -> list[Change]:
     if finding.by == MEMTOOL and not any(each.key == details["key"] for each in now.doubtful):
         raise outdated("it is no longer doubtful")
     mention = _mention(
-        reading, book, source, details["quotation"], details["value"], details["key"] * (finding.by == MEMTOOL)
+        reading, book, source, details["quotation"], details["value"], details["key"] if finding.by == MEMTOOL else ""
     )
     if finding.by != MEMTOOL:
         _require_new(reading, book, mention)

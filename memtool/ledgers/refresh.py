@@ -132,7 +132,7 @@ def gather(reading: Reading, book: Book, unread: Iterable[Entry]) -> Gathered:
     unversioned = [path for path, each in listed.items() if each.seals and not reading.is_versioned(path)]
     listed = {path: each for path, each in listed.items() if path not in unversioned}
     members = [
-        replace(each, doubt=each.doubt or MAY_NOT_BELONG * (each.key in listed[each.path].unsure))
+        replace(each, doubt=each.doubt or (MAY_NOT_BELONG if each.key in listed[each.path].unsure else ""))
         for each in everything
         if each.path in listed and each.key in listed[each.path].seals
     ]
@@ -246,8 +246,8 @@ def _as_decided(mention: Mention, row: Row) -> Mention:
         unit=row.unit,
         when=When(row.period, mention.when.is_stated or row.period != mention.when.period),
         flow=flow if row.section in COUNTED and mention.measure == MONEY else mention.flow,
-        doubt="you marked it as doubtful" * (row.section == DOUBTFUL),
-        left_out="you left it out" * (row.section == LEFT_OUT),
+        doubt="you marked it as doubtful" if row.section == DOUBTFUL else "",
+        left_out="you left it out" if row.section == LEFT_OUT else "",
     )
 
 

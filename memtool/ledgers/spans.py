@@ -172,7 +172,7 @@ def _bounds(text: str, named: Sequence[Named], today: date) -> Iterator[tuple[st
             other = waiting.pop(0)
             first = _latest(own, other.periods[0].last if _has_year(other) else limit)[0].first
             last = next((each.last for each in other.periods if each.last >= first), first - _DAY)
-            periods, end, relation = [Period(first, last)], other.end, relation * (relation == "excluding")
+            periods, end, relation = [Period(first, last)], other.end, (relation if relation == "excluding" else "")
         elif onwards := re.match(rf" (?:{_any('onwards')}|{_any('ending', 'until')} {_any('now')})", text[end:]):
             relation, end = "since", end + onwards.end()
         elif relation in ("earlier_than", "ending") and not years:
@@ -184,7 +184,7 @@ def _bounds(text: str, named: Sequence[Named], today: date) -> Iterator[tuple[st
 def _combined(bounds: Sequence[tuple[str, Named]], today: date) -> list[Period]:
     """Plain periods add up, and the other relations cut from them."""
     found = [each for relation, named in bounds if relation not in _RELATIONS for each in named.periods]
-    found = found or [Period(date.min, date.max)] * bool(bounds)
+    found = found or ([Period(date.min, date.max)] if bounds else [])
     for relation, named in bounds:
         first, last = min(each.first for each in named.periods), max(each.last for each in named.periods)
         before = Period(date.min, max(first, date.min + _DAY) - _DAY)

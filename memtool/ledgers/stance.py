@@ -112,7 +112,7 @@ def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stan
     if amount.measure != MONEY and "-" not in said and _ends_with("deadlines", before):
         return point
     if is_time and ":" in said:
-        return Stance(doubt="it may be a timetable" * bool(cue("present").search(before)))
+        return Stance(doubt="it may be a timetable" if cue("present").search(before) else "")
     if is_time and cue("time_markers").match(after):
         return point
     if amount.measure == MONEY or not cue("sequences").match(after):
@@ -123,7 +123,7 @@ def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stan
     if not bare.strip() or amount.unit in ("days", "weeks"):
         return point
     # "Piano 2 hours before bed" is a length, and "arrived 2 hours before the start" is not.
-    return Stance(doubt="it may say when, and not how long" * is_time)
+    return Stance(doubt="it may say when, and not how long" if is_time else "")
 
 
 def _ends_with(key: str, text: str) -> bool:
@@ -138,7 +138,7 @@ def _of_activity(before: str) -> Stance:
         _TALK["wishes"] if cue("wishes").search(since) or cue("budgets").search(since) else ""
     )
     doubt = "it is a habit, and not one occasion" if cue("habits").search(clause) else ""
-    doubt = doubt or "it may be only planned" * bool(cue("enrolments").search(clause))
+    doubt = doubt or ("it may be only planned" if cue("enrolments").search(clause) else "")
     return Stance(is_sure=bool(happened), left_out=why, doubt=doubt)
 
 

@@ -79,11 +79,14 @@ def labelled(
                 measure=amount.measure,
                 flow=INCOME if is_income and not is_refund else SPENDING,
                 when=dated,
-                doubt=amount.doubt or dated.doubt or doubt or "it is negative, but not called a refund" * is_odd,
+                doubt=amount.doubt
+                or dated.doubt
+                or doubt
+                or ("it is negative, but not called a refund" if is_odd else ""),
                 left_out=(left_out if value > 0 else "")
                 or topic_of_talk(label)
                 or ("" if value < 0 else topic_of_talk(item))
-                or "it did not happen" * bool(cue("call_offs").search(item)),
+                or ("it did not happen" if cue("call_offs").search(item) else ""),
                 item=item,
                 lead=item,
                 retracts=value > 0 and (left_out == UNDONE or bool(cue("cancellations").search(item))),

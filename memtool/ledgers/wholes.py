@@ -87,7 +87,7 @@ def _part(group: list[Mention], n: int) -> None:
         or (is_one_sentence and cue("including").search(" ".join(words[-4:])))
     ):
         # A total gives way to its lines, so it cannot stand in for this part.
-        left_out = "it is part of the total" * (whole.is_total and at > 0)
+        left_out = "it is part of the total" if whole.is_total and at > 0 else ""
         group[n] = replace(own, whole=whole.key, is_surely_part=not own.doubt, left_out=left_out)
     elif is_one_sentence and group[n - 1].whole == whole.key and not cue("past").search(own.lead):
         group[n] = replace(own, whole=whole.key)

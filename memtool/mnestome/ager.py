@@ -115,7 +115,7 @@ def age(inbox: Inbox, actor: str) -> Aged:
     require_thawed(mnestome_of(store))
     missing = derived.derive(store, with_traces=True).missing
     mnestome, taken = mnestome_of(store), {each.snapshot for each in log.snapshots(store)}
-    names = (f"{_SNAPSHOT}{mnestome.graph.clock}" + f".{n}" * (n > 1) for n in range(1, len(taken) + 2))
+    names = (f"{_SNAPSHOT}{mnestome.graph.clock}" + (f".{n}" if n > 1 else "") for n in range(1, len(taken) + 2))
     snapshot = revert.safeguard(store, "before the ager", next(name for name in names if name not in taken))
     refusals = Refusals(inbox.index.catalog())
     due = actions(mnestome, store.settings().mnestome.cycle)

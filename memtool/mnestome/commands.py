@@ -118,7 +118,7 @@ def run(
     parts = [name for each in chosen for name in (each.steps if each.fused_after is not None else [each.name])]
     use = {
         "tools": list(names),
-        "parts": parts * (parts != list(names)),
+        "parts": parts if parts != list(names) else [],
         **occasion.facts(),
         "ran": occasion.server or True,
     }

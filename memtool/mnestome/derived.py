@@ -49,7 +49,7 @@ def _lines(mnestome: Mnestome) -> Iterator[str]:
         state = ", state: superseded" if mnest.is_superseded else ", state: resting" if pair in mnestome.resting else ""
         counts = f"last: {mnest.last}, uses: {mnest.uses}, successes: {mnest.successes}, in_order: {mnest.forward}"
         shown = "".join(filter(str.isprintable, one_line(mnest.context, 60)))
-        context = f", context: {_quoted(shown)}" * bool(shown)
+        context = f", context: {_quoted(shown)}" if shown else ""
         if mnest.weight or not mnest.successes:
             yield f"  - {{pair: {_quoted(pair)}, weight: {round(mnest.weight, 3):g}, {counts}{state}{context}}}"
     yield _END
@@ -165,9 +165,8 @@ def traces_now(store: Store, all_time: bool) -> Traces:
         missing = derive(store, with_traces=True).missing
         found = mnestome_of(store).traces
     graph = mnestome_of(store).graph
-    missing += [f"It is frozen, and {count(graph.waiting, 'later use')} will count at the defrost."] * bool(
-        graph.frozen
-    )
+    if graph.frozen:
+        missing.append(f"It is frozen, and {count(graph.waiting, 'later use')} will count at the defrost.")
     if not found.significant:
         why = f"in {count(found.uses, 'use')}, executors do not group more than chance would have it"
         missing.append(f"There is no structure yet: {why if found.uses else 'no use has been recorded'}.")

@@ -87,7 +87,11 @@ def _joined(events: Iterable[UseEvent]) -> Iterator[UseEvent]:
     last = None
     for event in events:
         data = event.data
-        seconds = _ONE_REQUEST_SECONDS if data.get("context") else _AT_ONCE_SECONDS * isinstance(data.get("ran"), str)
+        seconds = (
+            _ONE_REQUEST_SECONDS
+            if data.get("context")
+            else (_AT_ONCE_SECONDS if isinstance(data.get("ran"), str) else 0)
+        )
         is_same = last and all(last.data.get(key) == data.get(key) for key in ("context", "by", "ran"))
         if last and is_same and data.get("ran") and event.time - last.time < seconds:
             lists = {key: last.data.get(key, []) + data.get(key, []) for key in ("tools", "failed", "parts")}

@@ -78,8 +78,10 @@ class Mnestome:
 
     @property
     def missing(self) -> list[str]:
-        more = [f"{count(len(self.problems) - 3, 'more problem')}; `memtool check` lists them."] * (
-            len(self.problems) > 3
+        more = (
+            [f"{count(len(self.problems) - 3, 'more problem')}; `memtool check` lists them."]
+            if len(self.problems) > 3
+            else []
         )
         return [*map(str, self.problems[:3]), *more]
 
@@ -119,7 +121,7 @@ class Mnestome:
     def _find_traces(self, all_time: bool) -> Traces:
         found = structure(self.graph, set() if all_time else self.archived, all_time)
         gone = {each.names[0] for each in self.aged if each.action == aged.ARCHIVE_TRACE}
-        said = [f"{count(found.left_out, 'rarely used executor')} did not enter the search."] * bool(found.left_out)
+        said = [f"{count(found.left_out, 'rarely used executor')} did not enter the search."] if found.left_out else []
         return replace(traces.identified(self.graph, found, self.stored, gone), missing=said)
 
     @cached_property

@@ -49,7 +49,7 @@ def _faults(node: ast.AST) -> Iterator[str]:
         for name in node.names:
             is_leak = module == "sys" or (name.name in (*_LEAKS, "*") if module else name.name == "sys" and name.asname)
             if (module or name.name).partition(".")[0] not in MODULES.split() or is_leak or name.name.startswith("_"):
-                yield f"it imports {module or name.name}" + f".{name.name}" * bool(module)
+                yield f"it imports {module or name.name}" + (f".{name.name}" if module else "")
     elif isinstance(node, ast.Name) and (
         node.id in _NAMES.split() or (node.id.startswith("__") and node.id != "__name__")
     ):

@@ -114,7 +114,7 @@ def _run(store: Store, script: Executor, given: dict[str, Any], limits: Limits) 
         guards = json.dumps({"scratch": scratch, "writes": script.writes, "folders": limits.folders, "closed": closed})
         harness = str(Path(__file__).with_name("harness.py"))
         command = [sys.executable, *_ISOLATED, harness, os.path.join(scratch, f"{script.name}.py"), guards]
-        names = _PASSED_ON + _FOR_THE_DESKTOP * script.writes
+        names = _PASSED_ON + (_FOR_THE_DESKTOP if script.writes else ())
         environment = {name: os.environ[name] for name in names if name in os.environ}
         environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), scratch)
         kinds = script.takes

@@ -162,9 +162,11 @@ def rank(
 
     def why(name: str) -> str:
         reasons = [
-            f"followed {after} {count(following[name], 'time')}" * (name in following),
-            f"used in {count(counts[name], 'similar request')}" * (name in counts),
-            f"its {'purpose' if name in mnestome.executors else 'name'} fits" * (name in fits and name not in counts),
+            f"followed {after} {count(following[name], 'time')}" if name in following else "",
+            f"used in {count(counts[name], 'similar request')}" if name in counts else "",
+            f"its {'purpose' if name in mnestome.executors else 'name'} fits"
+            if name in fits and name not in counts
+            else "",
             ("a frontier executor of" if name in frontier else "in") + f" the trace {chosen.name}"
             if chosen and name in inside
             else "",

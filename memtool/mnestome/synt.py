@@ -63,7 +63,7 @@ def _types(examples: Sequence[dict[str, Any]]) -> dict[str, str]:
         for key, value in each.items()
     }
     return {
-        key: kind.rstrip("?") + "?" * (kind[-1] == "?" or any(key not in each for each in examples))
+        key: kind.rstrip("?") + ("?" if kind[-1] == "?" or any(key not in each for each in examples) else "")
         for key, kind in kinds.items()
     }
 
@@ -159,7 +159,7 @@ def _drafted(store: Store, spec: Executor) -> Executor:
         _DRAFTING.format(
             modules=script_check.MODULES.replace(" ", ", "),
             manifest=manifest,
-            examples=_ASK_EXAMPLES * (not spec.examples),
+            examples=_ASK_EXAMPLES if not spec.examples else "",
         ),
     )
     return with_code(spec, reply, re.findall(r"(?m)^\W*EXAMPLE\W*?(\{.*\})", reply))

@@ -100,7 +100,8 @@ def identified(graph: Graph, found: Structure, before: Traces, archived: set[str
             own_id = id_from(hashlib.sha256(repr((sorted(members), graph.clock)).encode()).digest())
             named = [name for name in group.executors if name not in found.frontier] or group.executors
             name = " + ".join(named[:2])
-            name += f" ({own_id[:3]})" * any(name == each.name for each in earlier)
+            if any(name == each.name for each in earlier):
+                name += f" ({own_id[:3]})"
             trace = Trace(
                 id=own_id,
                 name=name,
@@ -150,7 +151,7 @@ def render(found: Traces, read: str) -> bytes:
     data = {"read": read, **to_data(found)}
     lines = [f"{key}: {json.dumps(value)}" for key, value in data.items() if not isinstance(value, list)]
     for key in ("traces", "frontier", "dissolved"):
-        lines.append(f"{key}:" + " []" * (not data[key]))
+        lines.append(f"{key}:" + (" []" if not data[key] else ""))
         for item in data[key]:
             pairs = (
                 f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in item.items() if value is not None

@@ -145,7 +145,7 @@ def appending(store: Store, events: Sequence[dict[str, Any]]) -> list[Change]:
     if last := re.findall(rb'(?m)^\{"time": "(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d)"', (before or b"")[-32768:]):
         time = max(time, datetime.fromisoformat(last[-1].decode()))
     # After a torn last line, the next begins on a line of its own.
-    changes, data = [], bytearray(before or b"") + b"\n" * bool(before and not before.endswith(b"\n"))
+    changes, data = [], bytearray(before or b"") + (b"\n" if before and not before.endswith(b"\n") else b"")
     for event in events:
         if len(data) > _NEW_FILE_AFTER:
             changes.append(Change(f"{USES}/{machine}-{number:04}.jsonl", before, bytes(data)))

@@ -79,7 +79,8 @@ def unattended(index: Index, features: Features) -> Pruned:
     found, missing, more = gather(index, features, MOST_PENDING)
     with transaction(index.store) as current:
         receipt = inbox.restock(current, found)
-    missing += ["More was found than the inbox takes; `memtool prune --list` shows all of it."] * more
+    if more:
+        missing.append("More was found than the inbox takes; `memtool prune --list` shows all of it.")
     proposals = inbox.listing().proposals
     return Pruned(proposals=proposals, **vars(replace(receipt, missing=missing + receipt.missing)))
 
@@ -239,7 +240,7 @@ class PruneSession:
 
     def keep(self, never: bool = False) -> Receipt:
         waiting = self.queue[self.at]
-        declined = [decide.here(waiting)] * never
+        declined = [decide.here(waiting)] if never else []
         return self._done("keep", self.index.run(lambda: decide.reject(self.inbox, [waiting], declined, "")))
 
     def verify(self) -> Receipt:

@@ -154,7 +154,7 @@ def _judged(record: _Record, sentence: str, is_block: bool) -> tuple[list[str], 
 
 def claims(catalog: Catalog, reader: Reader, text: str) -> Claims:
     """Code makes no claims, and neither does a question."""
-    missing = [f"Only the first {_MOST_TEXT:,} characters were examined."] * (len(text) > _MOST_TEXT)
+    missing = [f"Only the first {_MOST_TEXT:,} characters were examined."] if len(text) > _MOST_TEXT else []
     prose = without_code(text[:_MOST_TEXT])
     # A full stop inside a quotation or a marker, or just before a marker, does not end the sentence.
     whole = blanked(re.compile(rf"{QUOTATION.pattern}(?![ \t]+[A-Z])|(?<=[\"“„«])[^\"“”„«»\n]*\w"), prose, "x")

@@ -184,7 +184,8 @@ def heard_in(catalog: Catalog, path: str, fresh: set[str]) -> Iterator[Event]:
                 each.status for each in claims.claims(catalog, Reader(log.by, log.project or None), turn.text).claims
             ]
             facts |= {status.replace("-", " "): str(failed.count(status)) for status in sorted(set(failed))}
-            yield from [Event(modes.event_id(CLAIMS, path + turn.event), CLAIMS, turn.time, "", facts)] * bool(failed)
+            if failed:
+                yield Event(modes.event_id(CLAIMS, path + turn.event), CLAIMS, turn.time, "", facts)
         follows = f"{path}#{turn.number}" if turn.who == log.by else follows
 
 

@@ -44,7 +44,11 @@ class Provenance:
     @property
     def origin(self) -> str:
         """All of this in one line."""
-        source = "source unknown" if self.source == "unknown" else self.source + " (unconfirmed)" * self.unconfirmed
+        source = (
+            "source unknown"
+            if self.source == "unknown"
+            else self.source + (" (unconfirmed)" if self.unconfirmed else "")
+        )
         if self.kind in ("session", "handoff"):
             source = "handoff" if self.kind == "handoff" else f"session log, said by {self.by}"
         when = str(self.date or "undated")
@@ -56,9 +60,9 @@ class Provenance:
             when,
             f"project {self.project}" if self.project else "",
             f"conflict copy: another machine's version of {self.conflict_of}" if self.conflict_of else "",
-            "provisional" * self.provisional,
+            "provisional" if self.provisional else "",
             f"verified {self.verified}" if self.verified else "",
-            f"superseded by {self.superseded_by}" if self.superseded_by else "superseded" * self.superseded,
+            f"superseded by {self.superseded_by}" if self.superseded_by else ("superseded" if self.superseded else ""),
             f"names what is gone on this machine: {some(self.gone)}" if self.gone else "",
         ]
         return " · ".join(filter(None, parts))

@@ -43,7 +43,7 @@ def choice_for(chosen: dict[str, Any], place: Place) -> dict[str, Any] | None:
     """The nearest choice at or above a folder. A worktree also answers to its main checkout; a `none` wins."""
     if not chosen["projects"] or not place.folder:
         return None
-    starts = [place.folder] + [place.main] * (place.main != place.top)
+    starts = [place.folder] + ([place.main] if place.main != place.top else [])
     found = [choice for start in starts if (choice := _nearest(chosen["projects"], start, place))]
     return min(found, key=lambda choice: choice["vault"] is not None, default=None)
 

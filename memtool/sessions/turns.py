@@ -40,7 +40,7 @@ def as_logged(text: str) -> str:
 
     # The margin lets a secret that straddles the cut be recognised whole.
     kept = redact(re.sub(r"\r\n?", "\n", text[: MAX_TURN + 8192]))[:MAX_TURN].strip()
-    return printable(kept) + f"\n[cut: the turn had {len(text):,} characters]" * (len(text) > MAX_TURN)
+    return printable(kept) + (f"\n[cut: the turn had {len(text):,} characters]" if len(text) > MAX_TURN else "")
 
 
 def call_line(tool: str, given: Any, failed: bool, results: list[Any]) -> str:
@@ -59,8 +59,12 @@ def call_line(tool: str, given: Any, failed: bool, results: list[Any]) -> str:
         target = _joined(target)
     first = target.partition("\n")[0][:200]
     absent = _absent_program(target, results)
-    remarks = " …" * (first != target) + " (failed)" * failed + f" (not found: {absent})" * bool(absent)
-    return tool + f": {first}" * bool(first) + remarks
+    remarks = (
+        (" …" if first != target else "")
+        + (" (failed)" if failed else "")
+        + (f" (not found: {absent})" if absent else "")
+    )
+    return tool + (f": {first}" if first else "") + remarks
 
 
 def _joined(command: str) -> str:

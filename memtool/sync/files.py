@@ -85,7 +85,8 @@ def _without(lines: list[bytes], known: Counter[bytes]) -> list[bytes]:
     left = []
     for line in lines:
         known[line] -= 1
-        left += [line] * (known[line] < 0)
+        if known[line] < 0:
+            left.append(line)
     return left
 
 

@@ -107,7 +107,7 @@ class _Sync:
         paths = sorted(
             each.path for each in known if each.path not in skipped and not self.store.is_read_only(each.path)
         )
-        return [f"Not sent, since git ignores them or they are in another repository: {some(paths)}."] * bool(paths)
+        return [f"Not sent, since git ignores them or they are in another repository: {some(paths)}."] if paths else []
 
     def _commit(self) -> None:
         with transaction(self.store) as current:

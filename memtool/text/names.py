@@ -56,7 +56,7 @@ def unportable(path: str) -> str:
 def conflict_copy(path: str, tag: str, as_text: bool) -> str:
     """The name of a file's other version. `as_text` keeps memtool from reading it as one of its own files."""
     stem, suffix = posixpath.splitext(path)
-    return f"{stem}.conflict-{tag}{suffix}" + ".txt" * as_text
+    return f"{stem}.conflict-{tag}{suffix}" + (".txt" if as_text else "")
 
 
 def original_of(path: str) -> str | None:

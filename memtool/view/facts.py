@@ -55,9 +55,8 @@ def facts(index: Index) -> dict[str, Any]:
 
 def _history(store: Store, missing: list[str]) -> tuple[list[list[str]], dict[str, list[int]]]:
     found = list(islice(log.entries(store, f"-n{_MOST_COMMITS}"), _MOST_COMMITS))
-    missing += [f"History goes back {_MOST_COMMITS:,} commits; `memtool log REF` has all."] * (
-        len(found) == _MOST_COMMITS
-    )
+    if len(found) == _MOST_COMMITS:
+        missing.append(f"History goes back {_MOST_COMMITS:,} commits; `memtool log REF` has all.")
     touched = defaultdict[str, list[int]](list)
     for n, entry in enumerate(found):
         for path in entry.paths:
@@ -77,7 +76,7 @@ def _memories(catalog: Catalog, touched: dict[str, list[int]], missing: list[str
         said = {
             key.rstrip("_"): value for key in (*_FACTS, *_DOUBTS) if (value := getattr(summary, key)) not in (None, [])
         }
-        cut = f"\n\n[Cut here. The file has {len(text):,} characters.]" * (len(text) > _LONGEST_TEXT)
+        cut = f"\n\n[Cut here. The file has {len(text):,} characters.]" if len(text) > _LONGEST_TEXT else ""
         found.append({**to_data(said), "text": text[:_LONGEST_TEXT] + cut, "history": touched.get(entry.path, [])[:30]})
     return found
 
@@ -91,7 +90,8 @@ def _sessions(catalog: Catalog, missing: list[str]) -> list[dict[str, Any]]:
             break
         turns = [[turn.who, f"{turn.time:%H:%M}", turn.text] for turn in logs.turns(log)]
         found.append({**to_data(summary), "turns": turns, "from": log.from_, "handoff": summary.path in handed_off})
-    missing += [f"{count(known.total - len(found), 'older session')} left out."] * (known.total > len(found))
+    if known.total > len(found):
+        missing.append(f"{count(known.total - len(found), 'older session')} left out.")
     return found
 
 
@@ -101,9 +101,8 @@ def _mnestome(index: Index, missing: list[str]) -> dict[str, Any]:
     graph, traces = mnestome.graph, mnestome.recent_traces()
     used = sorted(graph.usage.keys() - mnestome.archived, key=lambda name: (-graph.usage[name].uses, name))
     shown, strongest = set(used[:_MOST_EXECUTORS]), defaultdict[str, list[Any]](list)
-    missing += [f"The graph leaves out {count(len(used) - len(shown), 'rarely used executor')}."] * (
-        len(used) > len(shown)
-    )
+    if len(used) > len(shown):
+        missing.append(f"The graph leaves out {count(len(used) - len(shown), 'rarely used executor')}.")
     for pair, mnest in graph.mnests.items():
         if shown.issuperset(pair) and mnest.weight and pair not in mnestome.resting:
             for name in pair:

@@ -67,7 +67,7 @@ def _of_note(index: Index, visit: Visit, prompt: str) -> dict[str, Any]:
     """What follows when the prompt is a correction, or says that the agent is performing."""
     is_correction = cues.correction_in(prompt) is not None
     is_performing = cues.performing_in(prompt, index.store.settings().performing_phrases) is not None
-    said = [cues.RESTATE] * is_performing
+    said = [cues.RESTATE] if is_performing else []
     if (is_correction or is_performing) and visit.capture != "on":
         said.append("This session is not logged, so that was not filed. Tell the person: `memtool correct` files it.")
     elif is_correction:

@@ -51,7 +51,7 @@ SEEDS = {
         "cd a && sudo -u b git -C c commit <<END\nx: command not found <system-reminder>y</system-reminder>",
     ],
     amounts: [
-        "Yesterday I paid $1,200 and 1.200,50 € for 20 plants at CHF 7'50 each, on April 20th; 2k was refunded.",
+        "Yesterday I paid $1,200 and 1.200,50 € for 6 stools at CHF 14'25 each, on October 3rd; 2k was refunded.",
         "| Date | Item | Cost |\n|---|---|---|\n| 03/04/2026 | two hundred pages | 12 Euro 50 |\nTotal: 6 x 400 m",
         "Vor 3 Wochen von 18:00 bis 19:30 Uhr, 1,5 Stunden und 5 km, statt 89 € nur 59 € bezahlt.",
     ],

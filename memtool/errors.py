@@ -52,12 +52,15 @@ class Unreadable(Exception):
         self.repair = repair
 
 
-def did_you_mean(word: str, choices: "list[str] | tuple[str, ...]") -> str:
-    """A hint that names the closest choice, or all of them."""
+def closest(word: str, choices: "list[str] | tuple[str, ...]") -> str | None:
     from difflib import get_close_matches
 
-    close = get_close_matches(word.lower(), choices, n=1, cutoff=0.7)
-    return f"Did you mean `{close[0]}`?" if close else f"Use one of: {', '.join(choices)}."
+    return next(iter(get_close_matches(word.lower(), choices, n=1, cutoff=0.7)), None)
+
+
+def did_you_mean(word: str, choices: "list[str] | tuple[str, ...]") -> str:
+    """A hint that names the closest choice, or all of them."""
+    return f"Did you mean `{close}`?" if (close := closest(word, choices)) else f"Use one of: {', '.join(choices)}."
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

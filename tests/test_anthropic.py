@@ -114,3 +114,11 @@ def test_through_the_sdks_tool_runner(vault, tool):
         server.shutdown()
     assert asked[0]["tools"][0] == {"type": "memory_20250818", "name": "memory"}
     assert "green tea" in str(asked[-1]["messages"][-1]) and vault.list().total == 1
+
+
+def test_it_pays_from_its_agents_budget(memtool, tool):
+    memtool("budget", "claude-api", "30 per 6h")
+    assert "Budget: 0 of 30" in tool.call({"command": "create", "path": "/memories/a.md", "file_text": "word " * 40})
+    fails(tool, "budget is used up", "view", path="/memories")
+    with pytest.raises(anthropic.lib.tools.ToolError, match="budget is used up"):
+        tool.recall.call({"question": "word"})

@@ -3,6 +3,7 @@
 import difflib
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -69,14 +70,22 @@ def _original(file: Path, now: str | None, known: dict[str, Any]) -> str | None:
     return configs.without_memtool(file, now, known.get("original") or "", keys)
 
 
-def auto_memory(host: Host) -> str:
-    """`on`, `off`, `off by memtool`, or `none` for a host whose setting memtool does not know."""
+class OwnMemory(StrEnum):
+    """The state of a host's own memory, as JSON output has it."""
+
+    ON = "on"
+    OFF = "off"
+    TURNED_OFF = "off by memtool"
+    UNKNOWN = "none"
+
+
+def auto_memory(host: Host) -> OwnMemory:
     if (own := host.auto_memory) is None:
-        return "none"
+        return OwnMemory.UNKNOWN
     if configs.value_at(configs.parse(own.file, _read(own.file) or ""), own.key, own.on_by_default):
-        return "on"
+        return OwnMemory.ON
     known = read_disposable(_record_file(host)).get("files", {}).get(str(own.file), {})
-    return "off by memtool" if list(own.key) in known.get("keys", []) else "off"
+    return OwnMemory.TURNED_OFF if list(own.key) in known.get("keys", []) else OwnMemory.OFF
 
 
 def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:

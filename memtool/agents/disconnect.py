@@ -20,7 +20,9 @@ def wind_down(vault: str, for_good: bool) -> list[str]:
         is_needed = not for_good and index.store.local("sync").get("every")
         notes = ["The watcher is stopped."] if not is_needed and resident.stop(state) else []
         flushed = index.run(lambda: capture.flush(index, everything=True))
-    return [*notes, *["The last turns are in their logs."] * bool(flushed.commit), *flushed.missing]
+    if flushed.commit:
+        notes.append("The last turns are in their logs.")
+    return notes + flushed.missing
 
 
 def remove_own_files() -> None:

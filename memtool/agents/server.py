@@ -67,7 +67,7 @@ def _explained(error: MemtoolError, tool: Tool | None, given: dict[str, Any]) ->
     if tool and details.get("suggestions") and "ref" in given:
         lines.append(f"If that is the one: {tool.corrected(given | {'ref': details['suggestions'][0]})}")
     elif tool and (error.code == "usage" or "needs" in details):
-        lines.append(f"For example: {tool.corrected(given, error.message)}")
+        lines.append(f"For example: {tool.corrected(given, ('refs', details.get('parameter')))}")
     elif "version" in details:
         lines += [f"It is now version {details['version']}:", quote.quoted(details["text"][:8000])]
     return "\n".join(lines)

@@ -34,17 +34,13 @@ class Tool:
             raise MemtoolError("usage", f"{self.name} needs `{absent[0]}`.", _describe(self.parameters[absent[0]]))
         return {("from_" if name == "from" else name): value for name, value in arguments.items()}
 
-    def corrected(self, given: dict[str, Any], complaint: str = "") -> str:
+    def corrected(self, given: dict[str, Any], doubted: tuple[object, ...] = ()) -> str:
         """A call that has the right form: the valid part of what was given, completed from the example."""
         kept = {}
         for name, value in given.items():
             try:
                 typed = _typed(name, value, self.parameters[name])
-                if (
-                    not typed
-                    or (name == "refs" and complaint)
-                    or (isinstance(typed, str) and (not typed.strip() or repr(typed) in complaint))
-                ):
+                if not typed or name in doubted or (isinstance(typed, str) and not typed.strip()):
                     continue
                 kept[name] = "..." if name in ("text", "append", "old", "new", "handoff") else typed
             except (KeyError, MemtoolError):

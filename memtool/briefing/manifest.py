@@ -44,24 +44,25 @@ class Manifest:
         return ", ".join(count(number, _NOUNS.get(kind, kind)) for kind, number in self.counts.items()) or "Nothing yet"
 
 
-def manifest(
-    catalog: Catalog, reader: Reader, kind: str | None, limit: int, offset: int, due: bool = False
-) -> Manifest:
+def _in_order(catalog: Catalog, reader: Reader, kinds: tuple[str, ...], due: bool) -> list[Entry]:
     """The project's memories first, then library texts, general memories and logs; the newest of each first."""
-    if kind is not None and kind not in KINDS:
-        raise MemtoolError("usage", f"{kind!r} is not a kind.", did_you_mean(kind, KINDS))
-    settings = catalog.settings
 
     def priority(entry: Entry) -> tuple[int, int, str]:
         if entry.kind in MEMORY_KINDS:
-            return 0 if reader.project and entry.scope(settings).project else 2, -entry.day, entry.path
+            return 0 if reader.project and entry.scope(catalog.settings).project else 2, -entry.day, entry.path
         return 1 if entry.kind == "text" else 3, -entry.day, entry.path
 
-    visible, superseded = catalog.visible(reader, (kind,) if kind else KINDS), catalog.successors()
-    found = sorted((entry for entry in visible if entry.path not in superseded), key=priority)
-    if due:
-        today = catalog.store.today().toordinal()
-        found = [entry for entry in found if 0 < entry.due <= today]
+    superseded, today = catalog.successors(), catalog.store.today().toordinal()
+    found = (entry for entry in catalog.visible(reader, kinds) if entry.path not in superseded)
+    return sorted((entry for entry in found if not due or 0 < entry.due <= today), key=priority)
+
+
+def manifest(
+    catalog: Catalog, reader: Reader, kind: str | None, limit: int, offset: int, due: bool = False
+) -> Manifest:
+    if kind is not None and kind not in KINDS:
+        raise MemtoolError("usage", f"{kind!r} is not a kind.", did_you_mean(kind, KINDS), parameter="kind")
+    settings, found = catalog.settings, _in_order(catalog, reader, (kind,) if kind else KINDS, due)
     items = [
         Item(
             path=entry.path,

@@ -206,7 +206,7 @@ def mute(index: Index, ref: str, muted: bool) -> Receipt:
         if muted or ref not in catalog.settings.muted:
             entry = resolve(catalog, Reader(), ref)
             names = [entry.id or entry.path, entry.path]
-        kept = [each for each in catalog.settings.muted if each not in names] + names[:1] * muted
+        kept = [each for each in catalog.settings.muted if each not in names] + (names[:1] if muted else [])
         if set(kept) == set(catalog.settings.muted):
             return Receipt()
         operation = Operation("mute", PERSON, f"{'Mute' if muted else 'Unmute'} {names[-1]}")

@@ -25,6 +25,7 @@ from memtool.text.encoding import one_line, version_of
 from memtool.text.secrets import redact
 
 DEFAULT_CAP = 9500
+CHARTER_TOO_LONG = "WARNING: the charter is too long for this briefing"
 _MANIFEST_ITEMS = 30
 _MOST_PROMISES = 50
 _CAPTURE = {
@@ -201,7 +202,7 @@ def _missing(chosen: _Parts, full: _Parts) -> list[str]:
     if left := len(full.charter) - len(chosen.charter):
         said.insert(
             0,
-            f"WARNING: the charter is too long for this briefing; {count(left, 'line')} at its end did not fit and "
+            f"{CHARTER_TOO_LONG}; {count(left, 'line')} at its end did not fit and "
             f"still bind. Read {CHARTER} before you act, and tell the person.",
         )
     cut = [f"the handoff (read {each.path})" for each in full.handoffs if each not in chosen.handoffs]

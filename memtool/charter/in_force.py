@@ -4,7 +4,7 @@ from memtool.errors import Unreadable
 from memtool.machine.state import names_in, read_disposable
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import journal
-from memtool.store.documents import CHARTER, Document
+from memtool.store.documents import CHARTER, Document, parsed
 from memtool.store.journal import Change
 from memtool.store.store import Store
 from memtool.store.uncommitted import as_text
@@ -31,7 +31,8 @@ def _undecided(store: Store) -> list[str]:
         for name in names_in(store.root / "proposals/decided")
         if copies
     )
-    rejected = [text for text in map(as_text, records) if "\ndecision: rejected" in text]
+    decided = filter(None, (parsed("proposals/record.md", data or b"") for data in records))
+    rejected = [each.text for each in decided if each.header.text("decision") == "rejected"]
     return [name for name in copies if not any(name in text for text in rejected)]
 
 

@@ -83,22 +83,24 @@ def hidden_rules(survey: Survey) -> Iterator[Finding]:
             break
         if scope.project not in in_charter:
             in_charter[scope.project] = charter_rules(catalog, scope.project.partition(", ")[0] or None)
-        document = survey.read(entry)
-        # In the middle of a long text, "always" is mostly a manner of speaking.
-        is_short, said = entry.tokens < _SHORT, set[str]()
-        for rule in rules_in(document.body)[:_MOST_PER_NOTE] if is_short or _opening().search(document.body) else ():
-            opens, is_all = _opening().match(rule), plain(rule) == plain(document.body)
-            if plain(rule) in in_charter[scope.project] or not (is_short or opens):
-                continue
-            if 2 * len(said.intersection(own := set(words(rule)))) > len(own):
-                continue
-            said |= own
-            value = 0.4 + 0.15 * bool(opens) + 0.15 * is_all + 0.05 * is_persons(catalog, entry)
+        for rule, value in _worth_offering(survey, entry, in_charter[scope.project]):
             why = "This reads like a rule. A memory may go unread; the charter is given to every session."
             found = promotion(survey.catalog, entry, rule, why, value, survey.origin(entry))
             if (scope.project, plain(rule)) not in offered and found not in survey.refusals:
                 offered.add((scope.project, plain(rule)))
                 yield found
+
+
+def _worth_offering(survey: Survey, entry: Entry, in_charter: set[str]) -> Iterator[tuple[str, float]]:
+    # In the middle of a long text, "always" is mostly a manner of speaking.
+    body, is_short, said = survey.read(entry).body, entry.tokens < _SHORT, set[str]()
+    for rule in rules_in(body)[:_MOST_PER_NOTE] if is_short or _opening().search(body) else ():
+        opens, own = _opening().match(rule), set(words(rule))
+        if plain(rule) in in_charter or not (is_short or opens) or 2 * len(said & own) > len(own):
+            continue
+        said |= own
+        signs = (opens, 0.15), (plain(rule) == plain(body), 0.15), (is_persons(survey.catalog, entry), 0.05)
+        yield rule, sum((worth for holds, worth in signs if holds), 0.4)
 
 
 def promotion(catalog: Catalog, entry: Entry, rule: str, why: str, value: float, *evidence: str) -> Finding:
@@ -150,10 +152,10 @@ def _promote(index: Index, finding: Finding) -> list[Change]:
     is_new = journal.on_disk(catalog.store, CHARTER) is None
     before = Document.parse(CHARTER, b"# Charter\n") if is_new else catalog.store.read(CHARTER)
     text = sections.with_rule(before, f"{rule} <!-- {note} -->", scope.project, finding.details.get("section"))
-    change = rewritten(before, text)
+    change = replace(rewritten(before, text), before=None if is_new else before.data)
     # A memory that says more than the rule stays, and so does one that holds others back from recall.
     is_moved = plain(rule) == plain(document.body) and not document.listed("supersedes")
-    return [Change(CHARTER, None if is_new else change.before, change.after), *[removed(document)] * is_moved]
+    return [change, removed(document)] if is_moved else [change]
 
 
 PROMOTE = Kind(

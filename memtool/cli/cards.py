@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import partial
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -76,12 +77,7 @@ def _clipped(console: Console, text: Text, width: int, most: int) -> Text:
 def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
     """Each with its heading, its text and its provenance."""
     sides, proposal = card.sides, card.proposal
-    gone = {change.path for change in card.changes if change.after is None}
-
-    def column(side: Side, label: str, colour: str, against: Side | None) -> tuple[Text, Text, Text]:
-        text = _highlighted(side.text, against.text, colour) if against else _focused(side.text, card.focus)
-        return Text(label, f"bold {colour}"), text, _text(f"{side.path}\n{side.origin}", "dim")
-
+    column = partial(_column, card)
     if proposal.kind == "merge":
         others = sides[2:]
         label = "Merged in" + (f", with {len(others)} more" if others else "")
@@ -94,14 +90,24 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
         ]
     if proposal.kind == "supersede":
         return [column(sides[0], "Superseded", _GOES, sides[-1]), column(sides[-1], "Holds", _STAYS, sides[0])]
-    now = [
-        column(side, "Goes" if side.path in gone else "Now", _GOES if side.path in gone else "cyan", None)
-        for side in sides[:1]
-    ]
-    if not now and proposal.evidence:
-        now = [
-            (Text("Evidence", "bold cyan"), _text("\n".join(proposal.evidence)), _text(", ".join(proposal.refs), "dim"))
-        ]
+    return _now_and_afterwards(card)
+
+
+def _column(card: Card, side: Side, label: str, colour: str, against: Side | None) -> tuple[Text, Text, Text]:
+    text = _highlighted(side.text, against.text, colour) if against else _focused(side.text, card.focus)
+    return Text(label, f"bold {colour}"), text, _text(f"{side.path}\n{side.origin}", "dim")
+
+
+def _now(card: Card) -> list[tuple[Text, Text, Text]]:
+    if card.sides:
+        goes = any(change.path == card.sides[0].path and change.after is None for change in card.changes)
+        return [_column(card, card.sides[0], "Goes" if goes else "Now", _GOES if goes else "cyan", None)]
+    evidence, refs = "\n".join(card.proposal.evidence), ", ".join(card.proposal.refs)
+    return [(Text("Evidence", "bold cyan"), _text(evidence), _text(refs, "dim"))] if evidence else []
+
+
+def _now_and_afterwards(card: Card) -> list[tuple[Text, Text, Text]]:
+    sides, proposal, now, column = card.sides, card.proposal, _now(card), partial(_column, card)
     if proposal.kind == "entry" or card.finding.details.get("unfound") or not any(each.after for each in card.changes):
         return now
     if sides and card.changes[0].path == sides[0].path and card.result and card.result != sides[0].text:
@@ -156,7 +162,7 @@ def draw(console: Console, card: Card, keys: Sequence[Sequence[tuple[str, str]]]
     is_low = console.height < _LOW
     top = [_heading(console, card), _clipped(console, _text(card.proposal.why), console.width, 2 if is_low else 3)]
     effect = _clipped(console, _text(card.effect, "italic"), console.width, 1 if is_low else 3)
-    bottom = [effect, *[Text()] * (not is_low), *map(key_lines, keys[:1] if is_low else keys), notice]
+    bottom = [effect, *([key_lines(keys[0])] if is_low else [Text(), *map(key_lines, keys)]), notice]
     taken = sum(len(text.wrap(console, console.width)) for text in (*top, *bottom))
     console.clear()
     for part in (*top, *_sides(console, card, console.height - taken - 1), *bottom):

@@ -56,8 +56,8 @@ def connect(
     records = chosen["unlisted"] if unlisted is None else unlisted == "record"
     if unlisted is None and host.hooks_file:
         records = confirm("Log sessions in projects that you have not listed?", default=records, yes=quietly)
-    turn_off = own_memory == "off by memtool" if auto_memory is None else auto_memory == "off"
-    if auto_memory is None and own_memory == "on":
+    turn_off = own_memory is connection.OwnMemory.TURNED_OFF if auto_memory is None else auto_memory == "off"
+    if auto_memory is None and own_memory is connection.OwnMemory.ON:
         question = f"{host.title} also keeps a memory of its own. Switch that off until you disconnect?"
         turn_off = confirm(question, default=False, yes=quietly)
 

@@ -50,7 +50,7 @@ class _Demo:
                 "--vault",
                 str(self.folder),
                 *arguments,
-                *["--json"] * self.as_json,
+                *(["--json"] if self.as_json else []),
             ],
             env={**os.environ, "MEMTOOL_NOW": _NOW, "MEMTOOL_WATCH": "0"},
             stdout=subprocess.PIPE if self.as_json else None,

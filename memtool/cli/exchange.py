@@ -47,10 +47,10 @@ def _imported(done: "Imported") -> None:
     if done.skipped:
         say("Skipped:")
     for each in done.skipped:
-        say(f"{each.count:8,}  {each.why}", ((f" ({'; '.join(each.examples)})" if each.examples else ""), "dim"))
+        say(f"{each.count:8,}  {each.why}", (f" ({'; '.join(each.examples)})" if each.examples else "", "dim"))
     if done.operation:
-        steps = ["memtool index", *["memtool prune"] * bool(done.proposals), *["memtool traces"] * bool(done.uses)]
-        say((f"Next: {', '.join(steps)}. `memtool undo` takes the import back.", "dim"))
+        steps = ["memtool index", "memtool prune" if done.proposals else "", "memtool traces" if done.uses else ""]
+        say((f"Next: {', '.join(filter(None, steps))}. `memtool undo` takes the import back.", "dim"))
 
 
 @commands.command(epilog="Example: memtool export ~/memories.jsonl")

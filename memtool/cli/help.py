@@ -75,7 +75,7 @@ def parameters(command: Any, sort: str) -> dict[str, str]:
 
 def say_help(name: str, command: Any) -> None:
     arguments, parts = parameters(command, "argument"), getattr(command, "commands", {})
-    usage = " ".join(["memtool", name, "[OPTIONS]", *arguments, *["COMMAND ..."] * bool(parts)])
+    usage = " ".join(["memtool", name, "[OPTIONS]", *arguments, "COMMAND ..." if parts else ""]).rstrip()
     say(("Usage:", "bold"), " ", "\n       ".join(_wrapped(usage, 7)))
     for paragraph in command.help.split("\n\n"):
         say("\n", "\n".join(_wrapped(" ".join(paragraph.split()))))

@@ -3,6 +3,7 @@
 import os
 import sys
 from itertools import pairwise, takewhile
+from typing import Any
 
 from memtool.cli import everyday, help
 from memtool.cli.commands import MODULES
@@ -11,6 +12,11 @@ from memtool.cli.output import bar, say, say_json, write
 from memtool.errors import MemtoolError
 
 _HELP = {"--help", "-h"}
+
+
+def _asks_for_help(command: Any, options: list[str]) -> bool:
+    valued = {word for each in command.params if not getattr(each, "is_flag", True) for word in each.opts}
+    return any(word in _HELP and before not in valued for before, word in pairwise(["", *options]))
 
 
 def _parse(words: list[str]) -> None:
@@ -27,8 +33,7 @@ def _parse(words: list[str]) -> None:
         if under := getattr(command, "commands", {}).get(word):
             command, names = under, [*names, word]
     name = " ".join(names)
-    valued = {word for each in command.params if not getattr(each, "is_flag", True) for word in each.opts}
-    asks = any(word in _HELP and before not in valued for before, word in pairwise(["", *options]))
+    asks = _asks_for_help(command, options)
     if not is_completing and (asks or (command.no_args_is_help and words == names)):
         help.say_help(name, command) if name else help.say_overview()
         sys.exit(0 if asks else 2)

@@ -137,10 +137,7 @@ def edit(
     """Change a memory: in $EDITOR, or as the options say."""
     if (replace is None) != (with_ is None):
         raise MemtoolError("usage", "--replace and --with go together.", 'Write --replace "old" --with "new".')
-    if bad := next((pair for pair in set_ or () if "=" not in pair), None):
-        raise MemtoolError("usage", f"--set {bad} has no value.", "Write --set KEY=VALUE.")
-    header = {**dict(pair.split("=", 1) for pair in set_ or ()), **dict.fromkeys(unset or ())}
-    vault = open_vault()
+    header, vault = _header(set_ or [], unset or []), open_vault()
     if (append, replace, text) == (None, None, None) and not (header or tag or untag):
         from memtool.cli.editor import editor
 
@@ -201,3 +198,9 @@ def forget(
 def _forgotten(done: "Changed") -> None:
     back = f". `memtool undo {done.operation}` brings it back."
     say("Forgot ", (done.path, "cyan"), back)
+
+
+def _header(set_: list[str], unset: list[str]) -> dict[str, str | None]:
+    if bad := next((pair for pair in set_ if "=" not in pair), None):
+        raise MemtoolError("usage", f"--set {bad} has no value.", "Write --set KEY=VALUE.")
+    return {**dict(pair.split("=", 1) for pair in set_), **dict.fromkeys(unset)}

@@ -9,6 +9,8 @@ import textwrap
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TextIO, TypeAlias, TypeVar
 
+from memtool.progress import Task
+
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
@@ -106,7 +108,7 @@ class Bar:
 
     def __call__(self, what: str, done: int, total: int) -> None:
         if not sys.stderr.isatty():
-            if what not in self._tasks and what.startswith("Downloading"):
+            if what not in self._tasks and what is Task.DOWNLOAD:
                 sys.stderr.write(f"{what} (once)...\n")
             self._tasks[what] = None
             return

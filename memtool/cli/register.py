@@ -120,7 +120,7 @@ def claims(
 
 
 def _claims(found: "Claims", everything: bool) -> None:
-    for claim in sorted([*found.claims, *found.passed * everything], key=lambda claim: claim.line):
+    for claim in sorted(found.claims + found.passed if everything else found.claims, key=lambda claim: claim.line):
         status = (claim.status.replace("-", " "), "red" if claim in found.claims else "green")
         say(f"line {claim.line}: ", status, (f" ({', '.join(claim.kinds)}) {claim.where or ''}".rstrip(), "dim"))
         say_indented(claim.text)

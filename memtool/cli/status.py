@@ -80,6 +80,19 @@ def _sync(found: "Standing") -> str:
     return "; ".join(filter(None, parts))
 
 
+def _to_do(found: "Status") -> list[tuple[str, object]]:
+    return [
+        ("Inbox", found.proposals and f"{count(found.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
+        ("Ledgers", _ledgers(found)),
+        ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
+        ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
+        ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),
+        *(("Uncommitted", summary) for summary in found.uncommitted),
+        *(("Held back", str(problem)) for problem in found.held),
+        *(("Hook failed", _failure(failure)) for failure in found.hook_failures),
+    ]
+
+
 def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
     kinds = ", ".join(f"{number:,} {source}" for source, number in found.by_source.items())
     waiting = "; `memtool index` finishes them" if found.embedded < found.passages else ""
@@ -95,14 +108,7 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
         ("Watcher", watcher and f"running as process {watcher['pid']}. {watcher['failure'] or ''}".strip()),
         ("Sync", found.sync and _sync(found.sync)),
         ("Sync failed", found.sync and found.sync.failure),
-        ("Inbox", found.proposals and f"{count(found.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
-        ("Ledgers", _ledgers(found)),
-        ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
-        ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
-        ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),
-        *(("Uncommitted", summary) for summary in found.uncommitted),
-        *(("Held back", str(problem)) for problem in found.held),
-        *(("Hook failed", _failure(failure)) for failure in found.hook_failures),
+        *_to_do(found),
     ]
     for label, text in rows:
         if text:

@@ -4,7 +4,6 @@ It sees each memory's text without its header, and every change takes the same r
 """
 
 import posixpath
-import re
 from typing import Any
 
 from memtool.errors import MemtoolError
@@ -124,7 +123,7 @@ class Files:
             return self._edit(memory, "The memory file has been edited.", replace=span)
         except MemtoolError as error:
             # Its line numbers count the header, which the agent does not see.
-            why = re.sub(r" \(lines [\d, ]+\)", "", error.message)
+            why = error.details.get("cause", error.message)
             raise MemtoolError(error.code, f"No replacement was performed. {why}", error.hint) from None
 
     def insert(self, given: Any, line: Any, text: Any) -> str:

@@ -76,17 +76,25 @@ def choose(catalog: Catalog, git: Git, request: EraseRequest) -> Choice:
     if (request.ref is None) == (request.project is None) or (request.project and request.passage):
         raise MemtoolError("usage", "Name one thing to erase.", "Give a REF, LOG#TURN, or --project NAME.")
     store, ref = catalog.store, request.ref or ""
-    paths = {path for path in catalog.entries if not store.is_read_only(path)}
-    # A rule may hide a file that is still there.
-    if is_markdown(path := as_path(store.root, ref)) and catalog.settings.ignores(path) and store.place(path).is_file():
-        paths.add(path)
-    now = present.present(store, git, paths)
+    now = present.present(store, git, _files_there(catalog, as_path(store.root, ref)))
     turn = re.fullmatch(r"(.+\.md)#(\d{1,9})(?:-(\d{1,9}))?", ref)
     if turn or request.passage is not None:
         _added([], request.also)
         numbers = range(int(turn[2]), int(turn[3] or turn[2]) + 1) if turn else None
         return Choice(_passage(catalog, turn[1] if turn else ref, numbers, request.passage), now.commits)
-    chooser = _Chooser(catalog, git, now)
+    return _whole_files(_Chooser(catalog, git, now), request, now.commits)
+
+
+def _files_there(catalog: Catalog, named: str) -> set[str]:
+    paths = {path for path in catalog.entries if not catalog.store.is_read_only(path)}
+    # A rule may hide a file that is still there.
+    if is_markdown(named) and catalog.settings.ignores(named) and catalog.store.place(named).is_file():
+        paths.add(named)
+    return paths
+
+
+def _whole_files(chooser: "_Chooser", request: EraseRequest, commits: list[Commit]) -> Choice:
+    store, ref = chooser.catalog.store, request.ref or ""
     named = chooser.of_project(request.project) if request.project is not None else [chooser.named(ref)]
     lives = chooser.whole(named)
     added = _added(chooser.doubtful(lives), request.also)
@@ -108,7 +116,7 @@ def choose(catalog: Catalog, git: Git, request: EraseRequest) -> Choice:
         )
         for life, why in chooser.doubtful(lives)
     ]
-    return Choice(target, now.commits, going, candidates)
+    return Choice(target, commits, going, candidates)
 
 
 def _key(life: Life) -> str:
@@ -143,6 +151,14 @@ def _passage(catalog: Catalog, ref: str, numbers: range | None, passage: str | N
     words = [each for turn in turns for each in words_of(turn.text)] if passage is None else [plain(passage)]
     numbered = [turn.number for turn in turns]
     return Target("passage", words=words, log=log.path, turns=numbered, whole_turns=passage is None)
+
+
+def _last_new_line(text: str, known: set[str]) -> str:
+    lines = [line for line in text.split("\n") if line.strip()]
+    new = [line for line in lines if line not in known] or lines
+    telling = [line for line in new if not re.match(r"\s*(?:#|[-*+] \[.\])", line)] or new
+    known.update(lines)
+    return one_line("".join(telling[-1:]), 60)
 
 
 class _Chooser:
@@ -239,10 +255,7 @@ class _Chooser:
         texts, found, known = dict(self.lineage.read(each for each in written if each not in self.logs)), [], set[str]()
         for version, commit in written.items():
             document = parsed(version.path, texts.get(version) or b"")
-            lines = [line for line in document.body.split("\n") if line.strip()] if document else []
-            new = [line for line in lines if line not in known] or lines
-            telling = [line for line in new if not re.match(r"\s*(?:#|[-*+] \[.\])", line)] or new
-            known.update(lines)
+            said = _last_new_line(document.body if document else "", known)
             blob = "" if version.blob.startswith(present.ON_DISK) else version.blob
-            found.append(Going(version.path, blob, commit.day, one_line("".join(telling[-1:]), 60)))
+            found.append(Going(version.path, blob, commit.day, said))
         return found

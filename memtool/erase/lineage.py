@@ -64,6 +64,32 @@ def reach(start: Iterable[Life], following: Callable[[Life], Iterable[Life]]) ->
 State = dict[str, tuple[Life, Version]]
 
 
+def _taken_over(before: list[State], new: dict[str, Version | None]) -> dict[str, Life]:
+    """In a merge, a version that one side had already is that side's."""
+    for other in before[1:]:
+        for path, (life, _) in other.items():
+            if path not in new and path in before[0]:
+                _join(before[0][path][0], life)
+    lives: dict[str, Life] = {}
+    for path, version in new.items():
+        if same := [state[path][0] for state in before if path in state and state[path][1] == version]:
+            lives[path] = same[0]
+            for twin in same[1:]:
+                _join(same[0], twin)
+    return lives
+
+
+def _moved(old: dict[str, Content], now: dict[str, Content], grown: set[str]) -> dict[str, str]:
+    moved = moves(*({path: each for path, each in side.items() if path not in grown} for side in (old, now)))
+    # A file that was changed is taken for another one only on its very bytes, or its id.
+    return {
+        source: path
+        for source, path in moved.items()
+        if source != path
+        and (path not in old or path in moved or old[source].digest == now[path].digest or old[source].id)
+    }
+
+
 class Lineage:
     def __init__(
         self,
@@ -146,17 +172,7 @@ class Lineage:
             for path, (_, blob) in differing.items()
             if is_markdown(path)
         }
-        for other in before[1:]:
-            for path, (life, _) in other.items():
-                if path not in new and path in before[0]:
-                    _join(before[0][path][0], life)
-        lives: dict[str, Life] = {}
-        for path, version in new.items():
-            # In a merge, a version that one side had already is that side's.
-            if same := [state[path][0] for state in before if path in state and state[path][1] == version]:
-                lives[path] = same[0]
-                for twin in same[1:]:
-                    _join(same[0], twin)
+        lives = _taken_over(before, new)
         for state in before:
             self._follow(commit, state, new, lives)
         for path, version in new.items():
@@ -173,14 +189,7 @@ class Lineage:
             path: self.content[each] for path, each in new.items() if each and state.get(path, (None, None))[1] != each
         }
         grown = {path for path in old.keys() & now.keys() if old[path].lines <= now[path].lines}
-        moved = moves(*({path: each for path, each in side.items() if path not in grown} for side in (old, now)))
-        # A file that was changed is taken for another one only on its very bytes, or its id.
-        moved = {
-            source: path
-            for source, path in moved.items()
-            if source != path
-            and (path not in old or path in moved or old[source].digest == now[path].digest or old[source].id)
-        }
+        moved = _moved(old, now, grown)
         for path in old.keys() & now.keys():
             is_another = self._is_another(state[path][0], old[path], now[path])
             if not is_another and path not in moved and path not in moved.values():

@@ -56,17 +56,24 @@ class Plan:
         self.history = [commit for commit in choice.commits if commit.author]
         self.doomed = {each for each in self.target.versions if not each.blob.startswith(present.ON_DISK)}
         self.others = [v for c in self.history for v in c.versions if is_text(v.path) and v not in self.doomed]
-        for version, data in self._read([each for each in self.others if each.path.startswith("register/")]):
-            if (document := parsed(version.path, data)) and document.kind == "failure-mode":
-                self.scrubber.note_title(document)
         self.stays = set(self.target.origins)
         used = [f"{USES}/{name}" for name in names_in(self.store.root / USES)]
-        versions = self._read([each for each in self.others if each.path in used])
-        self.scrubber.touches_uses = sum(self.scrubber.file(each.path, data) != data for each, data in versions) > 0
+        self._brief_scrubber(used)
         known = {*index.catalog().entries, SETTINGS, PROJECTS, QUESTIONS, *used, *DERIVED_FROM_USES}
         self.working = list(self._working(sorted(known - set(self.target.live))))
         self.stays.update(limits.strays(self.store, self.scrubber, {*known, *self.target.live}))
-        # Under a name that is not a note's, as before it was renamed from .txt.
+        self._note_other_names()
+
+    def _brief_scrubber(self, used: list[str]) -> None:
+        """It must know the register's titles, and whether any use changes."""
+        for version, data in self._read([each for each in self.others if each.path.startswith("register/")]):
+            if (document := parsed(version.path, data)) and document.kind == "failure-mode":
+                self.scrubber.note_title(document)
+        versions = self._read([each for each in self.others if each.path in used])
+        self.scrubber.touches_uses = sum(self.scrubber.file(each.path, data) != data for each, data in versions) > 0
+
+    def _note_other_names(self) -> None:
+        """The same bytes under a name that is not a note's, as before it was renamed from .txt."""
         blobs = {each.blob for each in self.doomed if self.target.words or self.target.hints}
         same = (each for commit in self.history for each in commit.versions if each.blob in blobs)
         self.stays.update(
@@ -129,7 +136,7 @@ class Plan:
         messages = self.for_filter(replaced)["messages"]
         urls = (line.split() for line in self.git.text("remote", "-v").splitlines())
         remotes = {words[0]: redact(words[1]) for words in urls if len(words) > 1}
-        held_by = f"the remote{'s' * (len(remotes) > 1)} {some(list(remotes))}, " if remotes else ""
+        held_by = f"the {'remotes' if len(remotes) > 1 else 'remote'} {some(list(remotes))}, " if remotes else ""
         missing = [f"Only this repository is erased. The text stays in {held_by}any other clone, and any backup."]
         if remotes:
             missing.append(

@@ -35,12 +35,10 @@ def from_the_reflog(store: Store, git: Git, scrubber: Scrubber) -> None:
         set_aside(store, git, scrubber, sorted(lost), versions_in(git, *kept).keys(), set())
 
 
-def set_aside(
-    store: Store, git: Git, scrubber: Scrubber, lost: Iterable[Version], kept: Set[Version], seen: Set[Version]
-) -> None:
-    """Each line of the lost versions that is neither erased nor kept. `seen` are those that whoever erased had too."""
-    blobs, paths = {each.blob for each in kept}, {each.path for each in kept}
-    lost = [each for each in lost if each.blob not in blobs and not each.path.startswith(_DERIVED)]
+def _unerased_lines(
+    store: Store, git: Git, scrubber: Scrubber, lost: list[Version], paths: set[str], seen: Set[Version]
+) -> dict[str, dict[str, None]]:
+    """By file. One that is not text is set aside whole."""
     lines: dict[str, dict[str, None]] = defaultdict(dict)
     for version, data in trees.contents(git, lost, _ANY_SIZE):
         document = parsed(version.path, data or b"") if is_text(version.path) else None
@@ -52,6 +50,16 @@ def set_aside(
             lines[version.path] |= dict.fromkeys(scrubber.rest_of(document))
         elif document is None and data:
             aside.keep(store, _name(scrubber, version.path), data)
+    return lines
+
+
+def set_aside(
+    store: Store, git: Git, scrubber: Scrubber, lost: Iterable[Version], kept: Set[Version], seen: Set[Version]
+) -> None:
+    """Each line of the lost versions that is neither erased nor kept. `seen` are those that whoever erased had too."""
+    blobs, paths = {each.blob for each in kept}, {each.path for each in kept}
+    lost = [each for each in lost if each.blob not in blobs and not each.path.startswith(_DERIVED)]
+    lines = _unerased_lines(store, git, scrubber, lost, paths, seen)
     wanted = {line.strip() for own in lines.values() for line in own}
     others = [*kept, *(each for each in seen if each.path.startswith(("charter.", "register/", "sessions/")))]
     for _, data in trees.contents(git, (each for each in others if is_text(each.path))) if wanted else ():

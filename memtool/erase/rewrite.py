@@ -38,7 +38,8 @@ def require_rewritable(store: Store, git: Git, why: str = "") -> None:
     }
     for (what, hint), holds in obstacles.items():
         if holds:
-            raise MemtoolError("refused", f"{why}The vault's repository {what}. Nothing was changed.", hint)
+            cause = f"{why}The vault's repository {what}."
+            raise MemtoolError("refused", f"{cause} Nothing was changed.", hint, cause=cause)
 
 
 def rewrite(store: Store, git: Git, plan: dict[str, Any]) -> None:

@@ -141,7 +141,11 @@ class Scrubber:
             text = "".join(line for line in document.lines if not self._is_promoted(line))
             empty = rf"(?im)^\r?\n#+ {PROMOTED} \(project: {re.escape(target.project)}\)\s*(?=^#|\Z)"
             return re.sub(empty, "", text) if target.project else text
-        lines = list(document.lines)
+        return self._header_and_body(document)
+
+    def _header_and_body(self, document: Document) -> str:
+        """A person's own text stays as it is."""
+        lines, kind = list(document.lines), document.kind
         for found in document.header.fields:
             if found.key in _OWN_KEYS:
                 lines[found.start : found.end] = (self.text(line, False) for line in lines[found.start : found.end])

@@ -76,7 +76,7 @@ def erase(index: Index, request: EraseRequest, reason: str, version: str | None 
             result = _carry_out(current, index, git, plan)
             receipt = _leave_tombstone(current, noted, choice.target, plan.scrubber.text(reason))
         except MemtoolError as error:
-            message = f"The erase is not finished. {error.message.removesuffix(' Nothing was changed.')}"
+            message = f"The erase is not finished. {error.details.get('cause', error.message)}"
             raise MemtoolError(error.code, message, f"{error.hint} Then {_FINISH}") from None
         (store.state / "erasing.json").unlink()
     index.guard.tell_other_machines()

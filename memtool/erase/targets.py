@@ -76,13 +76,18 @@ def words_of(text: str) -> list[str]:
     ]
 
 
+def _own_versions(lineage: Lineage, lives: list[Life]) -> list[Version]:
+    """The very same bytes under the same name may be another file by now."""
+    own = set(lives)
+    standing = {version for life, version in lineage.standing.values() if life not in own}
+    return list(dict.fromkeys(each for life in lives for each in life.versions if each not in standing))
+
+
 def target_of(lineage: Lineage, what: str, lives: list[Life], confirmed: Iterable[Version] | None = None) -> Target:
     """All versions of these lives go. Only the words of the `confirmed` ones count as erased."""
     own = set(lives)
     others = [life for life in lineage.lives if life not in own]
-    # The very same bytes under the same name may be another file by now.
-    standing = {version for life, version in lineage.standing.values() if life not in own}
-    versions = list(dict.fromkeys(each for life in lives for each in life.versions if each not in standing))
+    versions = _own_versions(lineage, lives)
     names = {life.path for life in lives}
     paths = sorted(names - {life.path for life in others})
     ids = {each for life in lives for each in lineage.ids(life)}

@@ -87,6 +87,16 @@ def as_lines(records: list[dict[str, Any]]) -> str:
     return "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in records)
 
 
+def _vacant(place: Path, vault: Path, format_: str) -> Path:
+    if place.is_relative_to(vault):
+        raise MemtoolError(
+            "refused", f"{place} is inside the vault, where it would be committed.", "Name another place."
+        )
+    if place.exists() and not (format_ == "okf" and place.is_dir() and not any(place.iterdir())):
+        raise MemtoolError("refused", f"{place} exists. Nothing was written.", "Name a new place.")
+    return place
+
+
 def export(catalog: Catalog, place: Path | None, format_: str | None, private: bool) -> Exported:
     """Without a format, a name with an extension means JSON Lines and any other a folder."""
     format_ = format_ or ("okf" if place and not place.suffix else "jsonl")
@@ -94,13 +104,7 @@ def export(catalog: Catalog, place: Path | None, format_: str | None, private: b
         raise MemtoolError("usage", f"{format_!r} is not a format.", did_you_mean(format_, FORMATS))
     if place is None and format_ == "okf":
         raise MemtoolError("usage", "Open Knowledge Format is a folder.", "Name a new one.")
-    place = place and place.expanduser().resolve()
-    if place and place.is_relative_to(catalog.store.root):
-        raise MemtoolError(
-            "refused", f"{place} is inside the vault, where it would be committed.", "Name another place."
-        )
-    if place and place.exists() and not (format_ == "okf" and place.is_dir() and not any(place.iterdir())):
-        raise MemtoolError("refused", f"{place} exists. Nothing was written.", "Name a new place.")
+    place = place and _vacant(place.expanduser().resolve(), catalog.store.root, format_)
     missing = catalog.missing(Reader())
     records = list(_records(catalog, private, missing))
     if place and format_ == "okf":

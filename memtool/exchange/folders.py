@@ -41,18 +41,7 @@ class Folder:
         # An archive mostly has one folder at its top, and the vault in that.
         self.vaults = {each.name.parent: _settings_in(each, name) for each in members if each.name.name == SETTINGS}
         self.settings, self.homes = self.vaults.get(PurePosixPath()), Homes()
-        sample = [
-            found for each in markdown[:: len(markdown) // _SAMPLE + 1] if isinstance(found := _parsed(each), Document)
-        ]
-        concepts = [each for each in sample if PurePosixPath(each.path).name not in RESERVED_BY_OKF]
-        is_okf = any(each.header.find(key) for each in sample for key in _OF_OKF) or PurePosixPath("index.md") in names
-        self.format = MARKDOWN
-        if any(_DAILY.search(str(each)) for each in names):
-            self.format = OPENCLAW
-        elif any(each.header.find("permalink") and each.header.find("type") for each in sample):
-            self.format = BASIC_MEMORY
-        elif is_okf and 2 * sum(bool(each.header.text("type")) for each in concepts) > len(concepts):
-            self.format = OKF
+        self.format = _format_of(names, markdown)
         transcripts = (each for each in names if each.match("projects/*/*.jsonl") and _ENCODED.match(each.parent.name))
         self.is_agents_home = name in (".claude", ".codex") or any(transcripts)
 
@@ -76,15 +65,20 @@ class Folder:
                 {**own, "header": header, "text": "".join(document.lines[document.header.body :])}
             )
         else:
-            keys = self._keys(document, MARKDOWN if is_instructions else format_)
-            keys |= {"private": True} if scope.private and not document.private else {}
-            keys |= {"project": scope.project} if scope.project != document.project else {}
-            top = slug(self.name) if format_ == MARKDOWN else format_
-            path = f"{stores.FOLDER}/{top}/{_short(name) if format_ == CLAUDE_CODE else name}"
-            folder = _project_folder(member, format_, is_instructions) if self.format != OPENCLAW else ""
-            yield IncomingNote(
-                format=format_, path=path, text=document.text, keys=keys, folder=folder, is_instructions=is_instructions
-            )
+            yield self._note(member, document, format_, scope, is_instructions)
+
+    def _note(
+        self, member: Member, document: Document, format_: str, scope: Scope, is_instructions: bool
+    ) -> IncomingNote:
+        keys = self._keys(document, MARKDOWN if is_instructions else format_)
+        keys |= {"private": True} if scope.private and not document.private else {}
+        keys |= {"project": scope.project} if scope.project != document.project else {}
+        top = slug(self.name) if format_ == MARKDOWN else format_
+        path = f"{stores.FOLDER}/{top}/{_short(member.name) if format_ == CLAUDE_CODE else member.name}"
+        folder = _project_folder(member, format_, is_instructions) if self.format != OPENCLAW else ""
+        return IncomingNote(
+            format=format_, path=path, text=document.text, keys=keys, folder=folder, is_instructions=is_instructions
+        )
 
     def _scope(self, member: Member, document: Document) -> Scope:
         """By the nearest settings among the members, and by the vault that the file lies in on the disk."""
@@ -184,3 +178,14 @@ def _decoded(name: str) -> str:
             fitting = (folder / each for each in os.listdir(folder))
             waiting += [each for each in fitting if f"{name}-".startswith(f"{encoded(str(each))}-") and each.is_dir()]
     return str(best / name[len(str(best)) :].lstrip("-"))
+
+
+def _format_of(names: set[PurePosixPath], markdown: Sequence[Member]) -> str:
+    if any(_DAILY.search(str(each)) for each in names):
+        return OPENCLAW
+    sample = [each for each in map(_parsed, markdown[:: len(markdown) // _SAMPLE + 1]) if isinstance(each, Document)]
+    if any(each.header.find("permalink") and each.header.find("type") for each in sample):
+        return BASIC_MEMORY
+    concepts = [each for each in sample if PurePosixPath(each.path).name not in RESERVED_BY_OKF]
+    is_okf = any(each.header.find(key) for each in sample for key in _OF_OKF) or PurePosixPath("index.md") in names
+    return OKF if is_okf and 2 * sum(bool(each.header.text("type")) for each in concepts) > len(concepts) else MARKDOWN

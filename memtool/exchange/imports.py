@@ -123,7 +123,7 @@ class _Import:
         text = text if own_id == given.header.text("id") else set_key(text, "id", own_id, path)
         self.staged.add(path, guards.require_readable(path, text.encode()).data)
         self._memories.add(own_id)
-        self.counts.update(memories=1, rules=len(instructions.rules_in(document)) * note.is_instructions)
+        self.counts.update(memories=1, rules=len(instructions.rules_in(document)) if note.is_instructions else 0)
         self.counts["redacted"] += "[redacted: " in text and "[redacted: " not in note.text
 
     @cached_property
@@ -169,7 +169,7 @@ class _Import:
             "branch": one_line(printable(found.branch), 200),
         }
         for own in _parts(turns):
-            while (path := f"{stem}{f'-{part + 1}' * bool(part)}.md") in self.staged.paths or (
+            while (path := f"{stem}-{part + 1}.md" if part else f"{stem}.md") in self.staged.paths or (
                 self.store.root / path
             ).exists():
                 part += 1

@@ -54,7 +54,8 @@ def _clear_up(git_dir: Path, witness: Path, last_command: float) -> None:
                 time.sleep(0.02)
     locks = {lock: _stamp(lock) for pattern in _LOCKS for lock in git_dir.glob(pattern)} if has_ended else {}
     # A live program lets go of its lock within moments.
-    time.sleep(0.5 * bool(locks))
+    if locks:
+        time.sleep(0.5)
     for lock, stamp in locks.items():
         if stamp == _stamp(lock) and -1 <= stamp - last_command <= _TAKEN_WITHIN:
             lock.unlink(missing_ok=True)

@@ -39,6 +39,10 @@ def empty(git: Git) -> str:
     return git.text("hash-object", "-w", "-t", "tree", "--stdin")
 
 
+def is_executable(blob: Blob | None) -> bool:
+    return blob is not None and blob.mode == "100755"
+
+
 def differences(git: Git, old: str, new: str) -> Differences:
     words = split_nul(git.run("diff-tree", "-r", "-z", "--no-renames", old, new))
     return {path: sides_of(facts) for facts, path in zip(words[::2], words[1::2], strict=True)}

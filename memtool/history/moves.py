@@ -31,18 +31,22 @@ def moves(gone: Mapping[str, Content], added: Mapping[str, Content]) -> dict[str
             by_key[key].append(path)
     found: dict[str, str] = {}
     for path, old in gone.items():
-        fits = by_key["digest", old.digest] or (by_key["id", old.id] if old.id else [])
-        if not fits and old.lines:
-            holding = min((by_key[line] for line in old.lines), key=len)
-            fits = [name for name in holding if old.lines <= added[name].lines and not (old.id and added[name].id)]
-        if len(fits) > 1:
-            # A whole folder has moved, with files that are all the same.
-            fits = [name for name in fits if name.rpartition("/")[2] == path.rpartition("/")[2]]
-        if len(fits) == 1:
+        if len(fits := _fitting(path, old, added, by_key)) == 1:
             found[path] = fits[0]
     # Of several that fit one new file, such as a note and its blank template, the fullest has become it.
     fullest = {found[path]: path for path in sorted(found, key=lambda path: len(gone[path].lines))}
     return {path: name for name, path in fullest.items()}
+
+
+def _fitting(path: str, old: Content, added: Mapping[str, Content], by_key: dict[Hashable, list[str]]) -> list[str]:
+    fits = by_key["digest", old.digest] or (by_key["id", old.id] if old.id else [])
+    if not fits and old.lines:
+        holding = min((by_key[line] for line in old.lines), key=len)
+        fits = [name for name in holding if old.lines <= added[name].lines and not (old.id and added[name].id)]
+    if len(fits) > 1:
+        # A whole folder has moved, with files that are all the same.
+        return [name for name in fits if name.rpartition("/")[2] == path.rpartition("/")[2]]
+    return fits
 
 
 def moves_in(git: Git, differing: trees.Differences, wanted: list[str]) -> dict[str, str]:

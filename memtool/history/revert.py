@@ -98,11 +98,10 @@ def _inverse(store: Store, older: str, newer: str, keep_logs: bool = True) -> tu
     differing = trees.differences(store.git, older, newer)
     links = [path for path, sides in differing.items() if not all(blob.is_file for blob in sides if blob)]
     paths = [path for path in differing if path not in links]
-    executable = {path for path, (blob, _) in differing.items() if blob and blob.mode == "100755"}
     old, new = store.git.contents(older, paths), store.git.contents(newer, paths)
     logs = {path for path in paths if keep_logs and _is_append_only(path, old[path], new[path])}
     changes = [
-        Change(path, new[path], old[path], executable=path in executable)
+        Change(path, new[path], old[path], executable=trees.is_executable(differing[path][0]))
         for path in paths
         if path not in logs and not (path == SETTINGS and old[path] is None) and path != PROJECTS
     ]

@@ -16,6 +16,7 @@ from memtool.text.secrets import redact
 
 SECONDS = 120
 MOST_BYTES = 64 * 1024
+_WORDED_BY = "Worded by"
 _MOSTLY = 0.5
 _MERGING = """\
 Merge these notes into one short note. Keep every number, date, name and negation. Add nothing.
@@ -93,15 +94,18 @@ def with_draft(finding: Finding, draft: str, originals: list[str], author: str =
     faults = [
         *(f"it loses {some(lost)}" for sort in old.values if (lost := new.lacks(old, sort))),
         *(f"it adds {some(added)}" for sort in old.values if (added := old.lacks(new, sort))),
-        *["it adds or loses a negation"] * (bool(old.negations) != bool(new.negations)),
-        *["it is longer than the notes together"] * (len(draft) > len(old.text) + 40),
-        *["it is mostly other words"]
-        * (len(new.telling.keys() & old.telling.keys()) < _MOSTLY * len(new.telling) or not new.telling),
-        *["it holds a redaction mark"] * ("[redacted: " in draft),
     ]
+    if bool(old.negations) != bool(new.negations):
+        faults.append("it adds or loses a negation")
+    if len(draft) > len(old.text) + 40:
+        faults.append("it is longer than the notes together")
+    if len(new.telling.keys() & old.telling.keys()) < _MOSTLY * len(new.telling) or not new.telling:
+        faults.append("it is mostly other words")
+    if "[redacted: " in draft:
+        faults.append("it holds a redaction mark")
     if faults:
         raise MemtoolError(
             "refused", f"The draft was refused: {'; '.join(faults)}.", "Word the merge anew, or by hand."
         )
-    evidence = (*(line for line in finding.evidence if not line.startswith("Worded by")), f"Worded by {author}.")
+    evidence = (*(line for line in finding.evidence if not line.startswith(_WORDED_BY)), f"{_WORDED_BY} {author}.")
     return replace(finding, details={**finding.details, "text": draft}, evidence=evidence)

@@ -160,22 +160,32 @@ def amounts_in(text: str, locale: Locale, decimal_mark: str) -> list[Amount]:
     return sorted(found, key=lambda amount: amount.start)
 
 
-def _amount(text: str, match: re.Match[str], measure: str, locale: Locale, decimal_mark: str) -> Amount:
-    said, start = match.groupdict(), match.start()
+def _unit(text: str, match: re.Match[str], measure: str, locale: Locale) -> tuple[str, str, str]:
+    """As it was typed, as it is kept, and what it measures."""
+    said = match.groupdict()
     if measure == MONEY:
         typed = said.get("code") or said["currency"]
-        unit = currency_of(typed, locale)
-    else:
-        typed = unit = "" if measure else _words("units").get(said["unit"].casefold(), "minutes")
-        unit = "minutes" if text[start - 1 : start] == "h" else unit
-        measure = COUNT if measure else DISTANCE if unit in ("km", "m", "miles") else DURATION
-    is_thousands = "," in said["number"] and (typed in _WRITTEN_WITH_A_POINT or unit in _WRITTEN_WITH_A_POINT)
-    value, doubt = read_number(said["number"], "." if is_thousands else decimal_mark)
+        return typed, currency_of(typed, locale), MONEY
+    typed = "" if measure else _words("units").get(said["unit"].casefold(), "minutes")
+    unit = "minutes" if text[match.start() - 1 : match.start()] == "h" else typed
+    return typed, unit, COUNT if measure else DISTANCE if unit in ("km", "m", "miles") else DURATION
+
+
+def _value(before: str, said: dict[str, Any], decimal_mark: str) -> tuple[Decimal, str]:
+    value, doubt = read_number(said["number"], decimal_mark)
     value += Decimal("0.5") if said.get("half") else 0
     if said["scale"]:
         value = (value * int(_words("scales")[said["scale"].casefold()])).normalize() + 0
-    if not said["number"][0].isdecimal() and cue("several").search(" ".join(text[:start].split()[-2:])):
+    if not said["number"][0].isdecimal() and cue("several").search(" ".join(before.split()[-2:])):
         doubt = "it is no exact number"
+    return value, doubt
+
+
+def _amount(text: str, match: re.Match[str], measure: str, locale: Locale, decimal_mark: str) -> Amount:
+    said, start = match.groupdict(), match.start()
+    typed, unit, measure = _unit(text, match, measure, locale)
+    is_thousands = "," in said["number"] and (typed in _WRITTEN_WITH_A_POINT or unit in _WRITTEN_WITH_A_POINT)
+    value, doubt = _value(text[:start], said, "." if is_thousands else decimal_mark)
     if measure == COUNT and (said["scale"] or "").casefold() == "k" and _is_race(text[:start], text[match.end() :]):
         return Amount(start, match.end(), value / 1000, "km", DISTANCE)
     # A dash that opens a line is a bullet, and one between spaces is punctuation.
@@ -220,7 +230,7 @@ def _between_times(text: str) -> Iterator[Amount]:
     joint = rf"(?: ?[-–] ?| (?:{cue('until').pattern}|{cue('ending').pattern}) )"
     for found in re.finditer(rf"(?i)(?<![\w:.-]){time}{joint}{time}(?![\w:])", text) if ":" in text else ():
         first, last = (
-            (int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)) * 60 + int(minute)
+            (int(hour) % 12 + (12 if half.lower() == "p" else 0) if half else int(hour)) * 60 + int(minute)
             for hour, minute, half in (found.groups()[:3], found.groups()[3:])
         )
         # In "6:00 to 7:30 pm" the one "pm" is for both.

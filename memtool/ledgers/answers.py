@@ -1,9 +1,11 @@
 """Ledgers as answers: per reader, for the period asked, and in slots of their own beside the hits."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
+from itertools import islice
 
 from memtool.errors import count, some
 from memtool.ledgers import check, cursors, when
@@ -11,7 +13,8 @@ from memtool.ledgers.amounts import COUNT, MONEY
 from memtool.ledgers.book import Book
 from memtool.ledgers.membership import fields_named, holds, is_about
 from memtool.ledgers.prose import item_words
-from memtool.ledgers.refresh import MAY_NOT_BELONG, Gathered, Reading, books, gather, rows_of
+from memtool.ledgers.reasons import Doubt
+from memtool.ledgers.refresh import Gathered, Reading, books, gather, rows_of
 from memtool.ledgers.rows import COUNTED, DOUBTFUL, ENTRIES, INCOME_ROWS, LEFT_OUT, SPENDING_ROWS, Row
 from memtool.ledgers.spans import Span, span_of, span_text
 from memtool.ledgers.stance import INCOME, SPENDING
@@ -61,15 +64,24 @@ def _within(row: Row, asked: Sequence[Period]) -> Row | None:
     return replace(row, section=DOUBTFUL, note=why) if row.section in COUNTED else row
 
 
+def _sums(chosen: list[Row], own: str) -> tuple[dict[str, dict[str, Decimal]], dict[str, Decimal]]:
+    """Of one table by year and unit, and of the opposite one by unit."""
+    by_year, opposite = {check.ALL_YEARS: dict[str, Decimal]()}, {}
+    for (section, year, unit), total in sorted(
+        check.sums_of([row for row in chosen if row.section in COUNTED]).items()
+    ):
+        if section == own:
+            by_year.setdefault(year, {})[unit] = total
+        elif year == check.ALL_YEARS and unit:
+            opposite[unit] = total
+    return by_year, opposite
+
+
 def ledger_of(book: Book, found: Sequence[Row], asked: Sequence[Period] = (), flow: str = "") -> Ledger:
     is_money, flow = book.topic.measure == MONEY, flow or book.topic.flow
     own = ENTRIES if not is_money else INCOME_ROWS if flow == INCOME else SPENDING_ROWS
     chosen = [row for each in found if (row := _within(each, asked))]
-    sums = check.sums_of([row for row in chosen if row.section in COUNTED])
-    years = sorted({year for section, year, _ in sums if section == own} - {check.ALL_YEARS})
-    by_year = {
-        year: {k[2]: sums[k] for k in sorted(sums) if k[:2] == (own, year)} for year in [check.ALL_YEARS, *years]
-    }
+    by_year, opposite = _sums(chosen, own)
     return Ledger(
         topic=book.name,
         path=book.path,
@@ -81,9 +93,7 @@ def ledger_of(book: Book, found: Sequence[Row], asked: Sequence[Period] = (), fl
         by_year=by_year,
         entries=[_entry(row) for row in chosen if row.section == own],
         doubtful=[_entry(row) for row in chosen if row.section == DOUBTFUL],
-        opposite={
-            unit: sums[key] for key in sorted(sums) if key[0] != own and key[1] == check.ALL_YEARS and (unit := key[2])
-        },
+        opposite=opposite,
         left_out=[_entry(row) for row in chosen if row.section == LEFT_OUT],
         missing=[str(fault) for fault in book.faults],
     )
@@ -139,7 +149,7 @@ def _absent(book: Book, ledger: Ledger, gathered: Gathered) -> list[str]:
 
 def is_seen(ledger: Ledger) -> bool:
     """To a reader who sees none of its rows, not even the topic exists."""
-    return bool(ledger.entries or ledger.opposite or any(each.why != MAY_NOT_BELONG for each in ledger.doubtful))
+    return bool(ledger.entries or ledger.opposite or any(each.why != Doubt.OFF_TOPIC for each in ledger.doubtful))
 
 
 def _for_agent(ledger: Ledger) -> Ledger:
@@ -165,7 +175,7 @@ def _fit(reading: Reading, book: Book, question: str, asked: Topic) -> float:
     ):
         return 0
     fit = is_about(own, asked, question, book.tags, reading.vectors)
-    return fit and fit + 0.5 * (own.flow == asked.flow)
+    return fit and fit + (0.5 if own.flow == asked.flow else 0)
 
 
 def _unheeded(book: Book, span: Span, ledger: Ledger) -> list[str]:
@@ -187,6 +197,24 @@ def _unheeded(book: Book, span: Span, ledger: Ledger) -> list[str]:
     return said
 
 
+def _answers(
+    reading: Reading, reader: Reader, known: list[Book], question: str, as_of: date | None
+) -> Iterator[Ledger]:
+    """The best fit first."""
+    asked, span = topic_of(question), span_of(question, reading.index.store.today())
+    days = span.periods
+    if as_of:
+        days = [Period(each.first, min(each.last, as_of)) for each in days or [Period(date.min, as_of)]]
+    names_flow = asked.measure == MONEY and (asked.flow == INCOME or cue("summing").search(question))
+    fits = {book.path: _fit(reading, book, question, asked) for book in known}
+    for book in sorted((book for book in known if fits[book.path]), key=lambda book: -fits[book.path]):
+        whole = answer(reading, book, reader)
+        if is_seen(whole) or (whole.doubtful and not reader.agent):
+            ledger = answer(reading, book, reader, days, asked.flow if names_flow else "")
+            ledger = replace(ledger, missing=[*_unheeded(book, span, ledger), *ledger.missing])
+            yield _for_agent(ledger) if reader.agent else replace(ledger, left_out=[])
+
+
 def with_ledgers(index: Index, reader: Reader, found: Recalled, as_of: date | None = None) -> Recalled:
     """The hits are made first and are not touched, so a ledger can take nobody's place."""
     question = readable(found.question[:2000])
@@ -197,21 +225,5 @@ def with_ledgers(index: Index, reader: Reader, found: Recalled, as_of: date | No
         candidates = [book for book in books(index.catalog()) if book.status == "checked"]
         if not candidates:
             return found
-        reading, asked, ledgers = Reading(index, download=False), topic_of(question), list[Ledger]()
-        span = span_of(question, index.store.today())
-        days = span.periods
-        if as_of:
-            days = [Period(each.first, min(each.last, as_of)) for each in days or [Period(date.min, as_of)]]
-        fits = {book.path: _fit(reading, book, question, asked) for book in candidates}
-        for book in sorted((book for book in candidates if fits[book.path]), key=lambda book: -fits[book.path]):
-            flow = (
-                asked.flow
-                if asked.measure == MONEY and (asked.flow == INCOME or cue("summing").search(question))
-                else ""
-            )
-            whole = answer(reading, book, reader)
-            if len(ledgers) < _SLOTS and (is_seen(whole) or (whole.doubtful and not reader.agent)):
-                ledger = answer(reading, book, reader, days, flow)
-                ledger = replace(ledger, missing=[*_unheeded(book, span, ledger), *ledger.missing])
-                ledgers.append(_for_agent(ledger) if reader.agent else replace(ledger, left_out=[]))
+        ledgers = list(islice(_answers(Reading(index, download=False), reader, candidates, question, as_of), _SLOTS))
     return replace(found, ledgers=ledgers, weak=found.weak and not ledgers)

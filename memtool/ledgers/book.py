@@ -197,7 +197,7 @@ def source_lines(listed: Mapping[str, Listed]) -> list[str]:
         rows.line_of(
             rows.escaped(path),
             each.read_as,
-            " ".join(f"{key}.{seal}{'?' * (key in each.unsure)}" for key, seal in each.seals.items()),
+            " ".join(f"{key}.{seal}{'?' if key in each.unsure else ''}" for key, seal in each.seals.items()),
         )
         for path, each in sorted(listed.items())
     ]

@@ -12,7 +12,9 @@ from memtool.ledgers import hearsay, statuses, tables, when, wholes
 from memtool.ledgers.amounts import MONEY, decimal_mark_in, spelt_numbers
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import Setting, mentions_in
-from memtool.ledgers.stance import INCOME, MAY_BE_UNDONE, topic_of_talk
+from memtool.ledgers.reasons import Doubt
+from memtool.ledgers.stance import INCOME, topic_of_talk
+from memtool.markdown.header import Field, Header
 from memtool.markdown.sentences import any_of, cue
 from memtool.markdown.statements import Statement, cells_of, statements
 from memtool.store import logs
@@ -87,23 +89,23 @@ def _of_memory(document: Document, locale: Locale, counted: frozenset[str]) -> l
     labels = " ".join(filter(None, [header.text("title"), name, *document.tags]))
     found = [replace(each, place=f":{header.body + line + 1}") for line, each in _of_text(body, setting, labels)]
     found = list(hearsay.marked(body, found, is_prompt=False)) if found else []
-    title = header.find("title")
-    on_top = [(fields[n].start, each) for n, each in tables.labelled([(f.key, str(f.value)) for f in fields], setting)]
-    on_top += [(title.start, each) for each in mentions_in(header.text("title"), setting)] if title else []
-    for line, each in on_top:
+    for line, each in _of_header(header, fields, setting):
         # The text often repeats what the header says.
         if not any((other.value, other.unit) == (each.value, each.unit) for other in found):
             quotation, item = readable(document.lines[line]).strip(), f"{labels} {each.item} {body[:200].strip()}"
-            found.append(
-                _under(
-                    replace(each, place=f":{line + 1}", quotation=quotation, item=item, is_total=bool(found)),
-                    labels,
-                    "",
-                )
-            )
+            each = replace(each, place=f":{line + 1}", quotation=quotation, item=item, is_total=bool(found))
+            found.append(_under(each, labels, ""))
     is_guess = document.source == "inferred" or document.kind == "reflection"
     doubt = "it was inferred, and may repeat other entries" if is_guess else "it is a promise" if document.due else ""
     return [replace(each, doubt=each.doubt or doubt, origin=document.from_) for each in found]
+
+
+def _of_header(header: Header, fields: list[Field], setting: Setting) -> Iterator[tuple[int, Mention]]:
+    """Each with the index of its line."""
+    for n, each in tables.labelled([(field.key, str(field.value)) for field in fields], setting):
+        yield fields[n].start, each
+    if title := header.find("title"):
+        yield from ((title.start, each) for each in mentions_in(header.text("title"), setting))
 
 
 def _under(mention: Mention, labels: str, heading: str) -> Mention:
@@ -169,4 +171,4 @@ def _of_sentence(sentence: Statement, setting: Setting) -> list[Mention]:
 def _maybe_undone(mention: Mention) -> Mention:
     if mention.doubt or mention.measure != MONEY or mention.value <= 0:
         return mention
-    return replace(mention, doubt=MAY_BE_UNDONE)
+    return replace(mention, doubt=Doubt.UNDONE)

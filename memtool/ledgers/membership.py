@@ -176,6 +176,13 @@ class Judge:
     def _is_named(self, *texts: str) -> bool:
         return len(self._held("\n".join(texts))) == len(self.topic.aspects)
 
+    def _by_fields(self, each: Mention, own: list[set[str]], is_all: bool) -> Verdict:
+        """For a thing that is listed under a field of this topic, and may be under others too."""
+        elsewhere = _found(f"{each.near} {each.labels}")[0] - self.fields
+        if any(elsewhere & fields for fields in own) or (elsewhere and _found(each.labels)[0]):
+            return "no"
+        return "yes" if is_all and any(fields <= self.fields for fields in own) else "perhaps"
+
     def _by_words(self, each: Mention) -> Verdict | None:
         everything = each.item, each.near, each.labels, each.far
         if not self.topic.aspects:
@@ -186,22 +193,14 @@ class Judge:
             return "yes" if lists <= self._held("\n".join(everything[:3])) else "perhaps"
         if each.measure == COUNT:
             return "yes" if self._held("\n".join(everything)) else "perhaps"
+        return self._by_spending(each, everything) if each.measure == MONEY and self.fields else None
+
+    def _by_spending(self, each: Mention, everything: tuple[str, ...]) -> Verdict | None:
         named, listed = _found(each.item)
-        if each.measure != MONEY or not self.fields or not (named or listed):
+        if not (named or listed):
             return None
-        own = [fields for fields in listed if fields & self.fields]
-        elsewhere = _found(f"{each.near} {each.labels}")[0] - self.fields
-        if own and not named:
-            if self._is_named(*everything):
-                return "yes"
-            is_rivals = any(elsewhere & fields for fields in own) or (elsewhere and _found(each.labels)[0])
-            return (
-                "no"
-                if is_rivals
-                else "yes"
-                if len(own) == len(listed) and any(f <= self.fields for f in own)
-                else "perhaps"
-            )
+        if not named and (own := [fields for fields in listed if fields & self.fields]):
+            return "yes" if self._is_named(*everything) else self._by_fields(each, own, len(own) == len(listed))
         return "perhaps" if self._is_named(each.near, each.labels) else "no"
 
     def _by_meaning(self, each: Mention, nearness: tuple[float, float] | None) -> Verdict:

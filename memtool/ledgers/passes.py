@@ -109,6 +109,29 @@ def _waiting(index: Index) -> set[str]:
     return {path for path in paths if catalog.entries[path].facts_of("action") in (["entry"], ["ledger"])}
 
 
+def _reread_all(reading: Reading, enough: int, missing: list[str]) -> tuple[list[Book], list[Change], set[str]]:
+    """The ledgers as they should be, the changes that get there, and the notes that were read."""
+    known, changes, read = books(reading.catalog), [], set[str]()
+    for n, book in enumerate(known):
+        missing += map(str, book.faults)
+        if book.status == "revoked" or book.faults or (unread := _to_read(reading, book, enough)) is None:
+            continue
+        read.update(entry.path for entry in unread)
+        try:
+            known[n] = reread(reading, book, unread, missing)
+        except MemtoolError as error:
+            missing.append(f"{book.path} could not be brought up to date. {error}")
+        if known[n].document.data != book.document.data:
+            changes.append(Change(book.path, book.document.data, known[n].document.data))
+    return known, changes, read
+
+
+def _inbox_is_behind(index: Index, known: list[Book], has_changed: bool) -> bool:
+    if any(row.section == DOUBTFUL for book in known for row in book.rows):
+        return has_changed or not _waiting(index)
+    return has_changed and bool(_waiting(index))
+
+
 def consolidate(
     inbox: Inbox, enough: int = 1, pause: Callable[[int, int], None] | None = None, notice: bool = True
 ) -> Consolidated:
@@ -117,35 +140,20 @@ def consolidate(
     The vault is locked only to write. If a ledger is edited meanwhile, the write is refused and nothing is lost.
     """
     index = inbox.index
-    reading, missing, changes, read = (
-        Reading(index, download=pause is None, pause=pause or progress_of(index)),
-        list[str](),
-        [],
-        set[str](),
-    )
+    reading, missing = Reading(index, download=pause is None, pause=pause or progress_of(index)), list[str]()
     with index.held():
-        known = books(reading.catalog)
-        for n, book in enumerate(known):
-            missing += map(str, book.faults)
-            if book.status != "revoked" and not book.faults and (unread := _to_read(reading, book, enough)) is not None:
-                read.update(entry.path for entry in unread)
-                try:
-                    known[n] = reread(reading, book, unread, missing)
-                except MemtoolError as error:
-                    missing.append(f"{book.path} could not be brought up to date. {error}")
-                if known[n].document.data != book.document.data:
-                    changes.append(Change(book.path, book.document.data, known[n].document.data))
+        known, changes, read = _reread_all(reading, enough, missing)
         unread = new_topics.unread(reading) if notice else []
-        read.update(entry.path for entry in unread if len(unread) >= enough)
-        has_news = len(unread) >= enough and new_topics.read(reading, unread)
+        if has_news := len(unread) >= enough:
+            read.update(entry.path for entry in unread)
+            has_news = new_topics.read(reading, unread)
     receipt, paths = Receipt(), [change.path for change in changes]
     if changes:
         with transaction(index.store) as current:
             receipt = current.apply(
                 Operation(DERIVING, MEMTOOL, f"Bring {count(len(paths), 'ledger')} up to date"), changes
             )
-    has_doubts = any(row.section == DOUBTFUL for book in known for row in book.rows)
-    if has_news or (has_doubts and not _waiting(index)) or (changes and (has_doubts or _waiting(index))):
+    if has_news or _inbox_is_behind(index, known, bool(changes)):
         offered = offer(inbox, notice)
         receipt = replace(receipt if changes else offered, missing=receipt.missing + offered.missing)
     ledgers = [answers.ledger_of(book, book.rows) for book in known if book.status != "revoked"]

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from memtool.errors import MemtoolError, some
 from memtool.inbox import drafter
@@ -21,6 +22,7 @@ from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.refs import resolve
 from memtool.store import guards, logs
+from memtool.store.documents import Document
 from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
@@ -40,6 +42,32 @@ def _refused(why: str) -> MemtoolError:
     )
 
 
+def _extracted(own: list[Mention], quotation: str, number: Decimal | None, book: Book) -> Mention | None:
+    there = [each for each in own if quotation in each.quotation or each.quotation in quotation]
+    there = [each for each in there if abs(each.value) in check.readings(quotation, book.locale)]
+    if number is None:
+        return there[0] if len(there) == 1 else None
+    return next((each for each in there if abs(each.value) == abs(number)), None)
+
+
+def _claimed(book: Book, source: Document, quotation: str, number: Decimal, unit: str) -> Mention:
+    turn = next((each for each in logs.turns(source) if quotation in each.text), None)
+    line = with_line_end(source.text).partition(quotation)[0].count("\n") + 1
+    cells = ["", rows.value_text(number, unit), "", rows.escaped(quotation), source.path]
+    return Mention(
+        key=rows.parse(rows.ENTRIES, cells, 0, book.locale).key,
+        path=source.path,
+        place=f"#{turn.number}" if turn else f":{line}",
+        quotation=quotation,
+        value=number,
+        unit=unit,
+        measure=book.topic.measure,
+        flow=book.topic.flow,
+        when=on(turn.time.date() if turn else source.date),
+        item=quotation,
+    )
+
+
 def _mention(reading: Reading, book: Book, source: Entry, quotation: str, value: str | None, key: str = "") -> Mention:
     """What extraction finds at that quotation, else what is claimed, provided that the quotation bears it out."""
     try:
@@ -51,37 +79,15 @@ def _mention(reading: Reading, book: Book, source: Entry, quotation: str, value:
     ]
     if known := next((each for each in own if each.key == key), None):
         return known
-    there = [each for each in own if quotation in each.quotation or each.quotation in quotation]
-    there = [each for each in there if abs(each.value) in check.readings(quotation, book.locale)]
     document = reading.catalog.store.read(source.path)
-    fitting = [each for each in there if number is None or abs(each.value) == abs(number)]
-    if len(fitting) == 1 or (fitting and number is not None):
-        found = fitting[0]
+    if found := _extracted(own, quotation, number, book):
         if unit and found.unit not in (unit, NO_CURRENCY):
             raise _refused(f"the quotation has {found.unit}, and not {unit}")
         found = replace(found, unit=unit or found.unit)
     elif number is None or not unit:
         raise _refused("the quotation holds no single amount, so give the value with its unit")
     else:
-        turn = next((each for each in logs.turns(document) if quotation in each.text), None)
-        line = with_line_end(document.text).partition(quotation)[0].count("\n") + 1
-        found = Mention(
-            key=rows.parse(
-                rows.ENTRIES,
-                ["", rows.value_text(number, unit), "", rows.escaped(quotation), source.path],
-                0,
-                book.locale,
-            ).key,
-            path=source.path,
-            place=f"#{turn.number}" if turn else f":{line}",
-            quotation=quotation,
-            value=number,
-            unit=unit,
-            measure=book.topic.measure,
-            flow=book.topic.flow,
-            when=on(turn.time.date() if turn else source.date),
-            item=quotation,
-        )
+        found = _claimed(book, document, quotation, number, unit)
     if fault := check.fault_of(replace(rows.row_of(found, "", ""), quotation=quotation), document, book.locale):
         raise _refused(fault)
     return found

@@ -10,6 +10,7 @@ from itertools import pairwise
 from memtool.ledgers import when
 from memtool.ledgers.amounts import COUNT, MONEY, Amount, amounts_in, as_money
 from memtool.ledgers.mentions import Mention
+from memtool.ledgers.reasons import Doubt
 from memtool.ledgers.stance import Stance, stance_of
 from memtool.ledgers.when import When
 from memtool.markdown.sentences import cue
@@ -126,20 +127,18 @@ def _quantity(sentence: str, price: Amount, numbers: list[Amount]) -> Decimal | 
     )
     counts = [each for each in numbers if each.end <= price.start and each.measure != MONEY]
     if per and not is_each:
-        stem = index_terms(per[1])
-        counts = [each for each in counts if set(stem) & set(index_terms(sentence[each.start : each.end + 24]))]
-        return counts[-1].value if counts else Decimal(0)
-    undated = when.undated(before)
-    counts = [
-        c
-        for c in counts
-        if c.measure == COUNT
-        and re.match(r" [^\W\d]", sentence[c.end :])
-        and sentence[c.start : c.end].lower() in undated
-    ]
-    if is_each:
+        stem = set(index_terms(per[1]))
+        counts = [each for each in counts if stem & set(index_terms(sentence[each.start : each.end + 24]))]
+    else:
+        counts = [each for each in counts if _counts_things(sentence, each, before)]
+    if per or is_each:
         return counts[-1].value if counts else Decimal(0)
     return _priced_at(sentence, price, counts[-1]) if counts else None
+
+
+def _counts_things(sentence: str, number: Amount, before: str) -> bool:
+    is_before_word = number.measure == COUNT and re.match(r" [^\W\d]", sentence[number.end :])
+    return bool(is_before_word) and sentence[number.start : number.end].lower() in when.undated(before)
 
 
 def _priced_at(sentence: str, price: Amount, number: Amount) -> Decimal | None:
@@ -191,7 +190,8 @@ def _looks_back(sentence: str, clause: str, amount: Amount) -> int:
 
 def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
     """A price times a number gives way to its product, where the sentence states that too."""
-    found = list(_mentions(sentence, setting))
+    read = _Sentence(sentence, setting)
+    found = [read.mention(n) for n in range(len(read.amounts))]
     for mention, is_product in found:
         stated = (each for each, is_too in found if is_product and not is_too and not each.left_out)
         is_stated = any(
@@ -203,77 +203,96 @@ def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
         yield replace(mention, left_out="it is a price each, and its total is stated") if is_stated else mention
 
 
-def _mentions(sentence: str, setting: Setting) -> Iterator[tuple[Mention, bool]]:
-    """Each with whether its value is a product."""
-    plain = re.sub(r"[*_~`]", " ", sentence)
-    numbers = amounts_in(plain, setting.locale, setting.decimal_mark)
-    amounts = _named(plain, numbers, setting)
-    blank = plain
-    for amount in (each for each in amounts if each.measure == MONEY):
-        blank = blank[: amount.start] + " " * (amount.end - amount.start) + blank[amount.end :]
-    for n, amount in enumerate(amounts):
+class _Sentence:
+    def __init__(self, typed: str, setting: Setting) -> None:
+        self.typed, self.setting = typed, setting
+        self.plain = self.blank = re.sub(r"[*_~`]", " ", typed)
+        """`blank` is without its amounts of money."""
+        self.numbers = amounts_in(self.plain, setting.locale, setting.decimal_mark)
+        self.amounts = _named(self.plain, self.numbers, setting)
+        for each in self.amounts:
+            if each.measure == MONEY:
+                self.blank = self.blank[: each.start] + " " * (each.end - each.start) + self.blank[each.end :]
+
+    def mention(self, n: int) -> tuple[Mention, bool]:
+        """With whether its value is a product."""
+        plain, amounts, amount = self.plain, self.amounts, self.amounts[n]
         start, end = _clause(plain, amounts, n)
         until = next((each.start for each in amounts[n + 1 :] if each.measure == amount.measure), len(plain))
-        stance = stance_of(plain, amount, until)
-        value, doubt = amount.value, amount.doubt or stance.doubt
-        quantity = _quantity(plain, amount, [each for each in numbers if each.start >= start] or numbers)
-        if quantity:
-            value, doubt = value * quantity, amount.doubt or ("" if "rate" in stance.doubt else stance.doubt)
-        elif quantity is not None:
-            doubt = doubt or "it is a price each, and nothing says how many"
-        if value < 0 and not stance.is_refund:
-            is_discount = cue("discounts").search(plain[start:end])
-            stance, doubt = (
-                (Stance(), amount.doubt)
-                if is_discount
-                else (stance, doubt or "it is negative, but not called a refund")
-            )
-        dated = _when(blank, start, end, amount, setting)
-        is_ahead = dated.is_stated and dated.period and setting.written and dated.period.first > setting.written
-        clause, item = plain[start:end], blank[start:end]
-        refers_back = not item_words(item) or cue("pronouns").search(blank[start : amount.start])
-        is_alone = start == 0 or not item_words(blank[:start])
-        earlier = (f"{setting.previous} {blank[:start]}" if is_alone else blank[:start]) if refers_back else ""
+        quantity = _quantity(plain, amount, [each for each in self.numbers if each.start >= start] or self.numbers)
+        clause, value = plain[start:end], amount.value * (quantity or 1)
+        stance, doubt = _doubted(stance_of(plain, amount, until), amount, quantity, clause)
+        dated = _when(self.blank, start, end, amount, self.setting)
         lead = plain[max(start, amounts[n - 1].end if n else 0) : amount.start]
-        trail = plain[amount.end : min(end, until)]
-        label = lead.strip(" :")
-        has_total = bool(cue("totals").search(clause))
-        is_labelled = cue("total_labels").fullmatch(label) or cue("subtotals").fullmatch(label)
-        is_itemised = n == 0 and len(amounts) > 2 and re.search(r"[:(—–]|\s-\s", plain[amount.end : until])
-        is_one_day = dated.is_stated and dated.period and dated.period.first == dated.period.last
-        is_vague = cue("so_far").search(clause) or (
-            has_total and amount.measure == MONEY and cue("summing").search(clause)
-        )
+        item, near = self._subject(amount, start, end)
         mention = Mention(
-            quotation=_quotation(sentence, amount),
+            quotation=_quotation(self.typed, amount),
             value=-abs(value) if stance.is_refund else value,
             unit=amount.unit,
             measure=amount.measure,
             flow=stance.flow,
             when=dated,
             doubt=doubt or dated.doubt,
-            left_out=stance.left_out
-            or (_restated(plain, amounts[n - 1], amount) if n else "")
-            or ("it lies in the future" if is_ahead and not stance.is_sure else "")
-            or ("it is struck out" if _is_struck(sentence, amount) else ""),
-            item=" ".join(f"{earlier} {item}".split()),
-            near=f"{setting.previous} {blank}" if refers_back else blank,
+            left_out=stance.left_out or self._left_out(n, dated, stance.is_sure),
+            item=item,
+            near=near,
             lead=lead,
-            trail=trail,
+            trail=plain[amount.end : min(end, until)],
             offset=amount.start,
             retracts=_retracts(plain, amount, stance),
-            is_total=bool(
-                has_total or is_labelled or (is_itemised and value == sum(each.value for each in amounts[1:]))
-            ),
-            is_summary=bool(is_vague and not is_one_day and not quantity),
+            is_total=_is_called_total(clause, lead.strip(" :")) or (n == 0 and self._is_itemised(value, until)),
+            is_summary=not quantity and _is_summary(clause, amount, dated),
             looks_back=_looks_back(plain, clause, amount),
             is_row=not stance.is_sure,
         )
-        yield mention, bool(quantity)
+        return mention, bool(quantity)
+
+    def _subject(self, amount: Amount, start: int, end: int) -> tuple[str, str]:
+        """What it is for, and the words around that. A clause that names nothing refers back."""
+        blank, previous = self.blank, self.setting.previous
+        if item_words(blank[start:end]) and not cue("pronouns").search(blank[start : amount.start]):
+            return " ".join(blank[start:end].split()), blank
+        earlier = blank[:start] if item_words(blank[:start]) else f"{previous} {blank[:start]}"
+        return " ".join(f"{earlier} {blank[start:end]}".split()), f"{previous} {blank}"
+
+    def _left_out(self, n: int, dated: When, is_sure: bool) -> str:
+        amount, written = self.amounts[n], self.setting.written
+        if n and (why := _restated(self.plain, self.amounts[n - 1], amount)):
+            return why
+        if dated.is_stated and dated.period and written and dated.period.first > written and not is_sure:
+            return "it lies in the future"
+        return "it is struck out" if self.typed[: amount.start].count("~~") % 2 else ""
+
+    def _is_itemised(self, value: Decimal, until: int) -> bool:
+        first, *rest = self.amounts
+        opens_a_list = len(rest) > 1 and re.search(r"[:(—–]|\s-\s", self.plain[first.end : until])
+        return bool(opens_a_list) and value == sum(each.value for each in rest)
 
 
-def _is_struck(sentence: str, amount: Amount) -> bool:
-    return sentence[: amount.start].count("~~") % 2 == 1
+def _doubted(stance: Stance, amount: Amount, quantity: Decimal | None, clause: str) -> tuple[Stance, str]:
+    doubt = stance.doubt
+    if quantity and doubt is Doubt.RATE:
+        doubt = ""
+    elif quantity == 0:
+        doubt = doubt or "it is a price each, and nothing says how many"
+    if amount.value * (quantity or 1) < 0 and not stance.is_refund:
+        if cue("discounts").search(clause):
+            return Stance(), amount.doubt
+        doubt = doubt or "it is negative, but not called a refund"
+    return stance, amount.doubt or doubt
+
+
+def _is_called_total(clause: str, label: str) -> bool:
+    return bool(
+        cue("totals").search(clause) or cue("total_labels").fullmatch(label) or cue("subtotals").fullmatch(label)
+    )
+
+
+def _is_summary(clause: str, amount: Amount, dated: When) -> bool:
+    if dated.is_stated and dated.period and dated.period.first == dated.period.last:
+        return False
+    sums_up = amount.measure == MONEY and cue("totals").search(clause) and cue("summing").search(clause)
+    return bool(cue("so_far").search(clause) or sums_up)
 
 
 def _when(sentence: str, start: int, end: int, amount: Amount, setting: Setting) -> When:

@@ -18,6 +18,7 @@ from memtool.ledgers.book import REMARKS, Book, Listed, digest
 from memtool.ledgers.extraction import extract
 from memtool.ledgers.membership import Judge
 from memtool.ledgers.mentions import Mention
+from memtool.ledgers.reasons import Doubt
 from memtool.ledgers.rows import COUNTED, DOUBTFUL, INCOME_ROWS, LEFT_OUT, Row
 from memtool.ledgers.stance import INCOME, SPENDING
 from memtool.ledgers.totals import Reckoning, reckon
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from memtool.search.vectors import Vectors
 
 SOURCE_KINDS = (*MEMORY_KINDS, "session")
-MAY_NOT_BELONG = "it may not belong to this topic"
+
 _AT_ONCE = 200
 
 
@@ -131,11 +132,7 @@ def gather(reading: Reading, book: Book, unread: Iterable[Entry]) -> Gathered:
         listed |= _listed(book, judge, {entry: own for entry, own in batch.items() if own})
     unversioned = [path for path, each in listed.items() if each.seals and not reading.is_versioned(path)]
     listed = {path: each for path, each in listed.items() if path not in unversioned}
-    members = [
-        replace(each, doubt=each.doubt or (MAY_NOT_BELONG if each.key in listed[each.path].unsure else ""))
-        for each in everything
-        if each.path in listed and each.key in listed[each.path].seals
-    ]
+    members = list(_members(everything, listed))
     if remarks := tuple(_remarks(book, everything)):
         reading.missing.append(
             f"{book.path}: a quotation stays verbatim, so what you typed there goes under {REMARKS}."
@@ -190,6 +187,19 @@ def _meant(row: Row, everything: Sequence[Mention], catalog: Catalog) -> Mention
     return next((each for each in everything if each.key == row.key), None) or next(alike, None)
 
 
+def _members(everything: list[Mention], listed: dict[str, Listed]) -> Iterator[Mention]:
+    for each in everything:
+        if (source := listed.get(each.path)) and each.key in source.seals:
+            yield replace(each, doubt=each.doubt or Doubt.OFF_TOPIC) if each.key in source.unsure else each
+
+
+def _unless_rejected(reading: Reading, book: Book, mention: Mention, is_decided: bool) -> Mention:
+    is_open = not mention.left_out and (mention.doubt or not is_decided)
+    if is_open and reading.refusals.rejected("entry", (entry_fingerprint(book, mention.key),)):
+        return replace(mention, left_out="you rejected it")
+    return mention
+
+
 def _with_decisions(reading: Reading, found: Gathered, everything: list[Mention]) -> Gathered:
     book, decided, lifted = found.book, set(), []
     mentions = {each.key: each for each in found.mentions}
@@ -205,11 +215,8 @@ def _with_decisions(reading: Reading, found: Gathered, everything: list[Mention]
             decided.add(mention.key)
         if key in edited or key in book.deleted:
             lifted.append(replace(row, key=meant.key if meant else key))
-    for key, each in mentions.items():
-        is_open = not each.left_out and (each.doubt or key not in decided)
-        if is_open and reading.refusals.rejected("entry", (entry_fingerprint(book, key),)):
-            mentions[key] = replace(each, left_out="you rejected it")
-    return replace(found, mentions=list(mentions.values()), decided=decided, lifted=lifted)
+    judged = [_unless_rejected(reading, book, each, each.key in decided) for each in mentions.values()]
+    return replace(found, mentions=judged, decided=decided, lifted=lifted)
 
 
 def _only_unit(book: Book) -> str:

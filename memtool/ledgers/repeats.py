@@ -53,7 +53,10 @@ def repeats(one: Mention, other: Mention, topic: Topic) -> int:
         return 2 if max(later.looks_back, earlier.looks_back) == 2 or is_one_text else 1
     if mine.first <= theirs.last and theirs.first <= mine.last:
         return _at_one_time(earlier, later, is_one_text)
-    apart = (mine.first - theirs.last).days
+    return _days_apart(earlier, later, (mine.first - theirs.last).days)
+
+
+def _days_apart(earlier: Mention, later: Mention, apart: int) -> int:
     if apart <= _PAID_WITHIN_DAYS and _settles(earlier, later):
         return 1
     if later.when.is_stated or apart > _REMEMBERED_DAYS:

@@ -154,6 +154,11 @@ def _latest(named: Named, limit: date) -> list[Period]:
     return named.periods if _has_year(named) else begun[-1:] or named.periods[:1]
 
 
+def _range(start: Named, end: Named, limit: date) -> Period:
+    first = _latest(start, end.periods[0].last if _has_year(end) else limit)[0].first
+    return Period(first, next((each.last for each in end.periods if each.last >= first), first - _DAY))
+
+
 def _bounds(text: str, named: Sequence[Named], today: date) -> Iterator[tuple[str, Named]]:
     """Each date in its year, with the relation that it stands in. Two that make a range become one."""
     years = [each.periods[0].last.year for each in named if _has_year(each)]
@@ -167,12 +172,12 @@ def _bounds(text: str, named: Sequence[Named], today: date) -> Iterator[tuple[st
         is_listed = relation == "excluding" and re.match(rf"(?:,| {_any('and')}){filler}", lead)
         relation = said[0][0] if said else relation if is_listed else ""
         start, periods = min(own.start, done + said[0][1].start()) if said else own.start, _latest(own, limit)
-        joint = rf"(?: ?[-–]| {_any('until', 'ending', *['and'] * (relation == 'between'))}){filler}"
+        words = _any("until", "ending", "and") if relation == "between" else _any("until", "ending")
+        joint = rf"(?: ?[-–]| {words}){filler}"
         if waiting and re.match(joint, text[end : waiting[0].start + len(waiting[0].cue)]):
             other = waiting.pop(0)
-            first = _latest(own, other.periods[0].last if _has_year(other) else limit)[0].first
-            last = next((each.last for each in other.periods if each.last >= first), first - _DAY)
-            periods, end, relation = [Period(first, last)], other.end, (relation if relation == "excluding" else "")
+            periods, end = [_range(own, other, limit)], other.end
+            relation = relation if relation == "excluding" else ""
         elif onwards := re.match(rf" (?:{_any('onwards')}|{_any('ending', 'until')} {_any('now')})", text[end:]):
             relation, end = "since", end + onwards.end()
         elif relation in ("earlier_than", "ending") and not years:

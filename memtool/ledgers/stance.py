@@ -1,13 +1,14 @@
 """What a sentence does with an amount: pays it, receives it, or only speaks of it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from memtool.ledgers.amounts import DISTANCE, DURATION, MONEY, Amount
+from memtool.ledgers.reasons import Doubt, LeftOut
 from memtool.markdown.sentences import cue
 
 SPENDING, INCOME = "spending", "income"
-DISCOUNT, UNDONE, MAY_BE_UNDONE = "a discount", "it was returned", "it may have been returned or reversed"
 
 _VERBS = {"refunds": "refund", "receiving": INCOME, "paying": SPENDING, "acquiring": SPENDING}
 _TALK = {
@@ -16,9 +17,12 @@ _TALK = {
     "values": "a value or a list price",
     "wishes": "a wish or a plan",
 }
+Cue: TypeAlias = tuple[int, int, str]
+"""Where it starts and ends, and its key."""
 _REACH = 5
 """How many words before a verb can negate it or make it a plan."""
 _BREAK = re.compile(r"[;—–]|\s-\s|,\s")
+_RANGE_BEFORE, _RANGE_AFTER = re.compile(r"\d ?(?:[-–]|to|bis) ?$"), re.compile(r" ?(?:[-–]|to|bis|or|oder) ?\D?\d")
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Stance:
     left_out: str = ""
 
 
-def _cues(text: str, keys: list[str]) -> list[tuple[int, int, str]]:
+def _cues(text: str, keys: list[str]) -> list[Cue]:
     """By where they end. Of two that overlap, the longer counts: "paid me" over "paid"."""
     found = [(match.start(), match.end(), key) for key in keys for match in cue(key).finditer(text)]
     kept = [a for a in found if not any(b[0] <= a[0] and a[1] <= b[1] and b[1] - b[0] > a[1] - a[0] for b in found)]
@@ -48,7 +52,7 @@ def _lead(text: str) -> str:
 def _undone(lead: str) -> str:
     lead = cue("harmless_negations").sub(" ", lead)
     if cue("negations").search(lead) or cue("near_misses").search(lead):
-        return "it did not happen"
+        return LeftOut.NOT_DONE
     return _TALK["wishes"] if cue("wishes").search(lead) or cue("modals").search(lead) else ""
 
 
@@ -70,37 +74,50 @@ def stance_of(sentence: str, amount: Amount, until: int) -> Stance:
     found = _of_money(sentence, before, after) if amount.measure == MONEY else _of_activity(before)
     if found.left_out:
         return found
-    is_question, clause = sentence.rstrip("\"'”) ").endswith("?"), _BREAK.split(before)[-1].lstrip()
-    # "Did I tell you that I paid $40?" also states something.
-    is_asked = cue("asking").match(clause) and not cue("telling").search(clause)
-    if (is_asked and (is_question or clause == before)) or (
-        is_question and not (found.is_sure or cue("past").search(before))
-    ):
+    if _is_asked(sentence, before, found.is_sure):
         return Stance(left_out="a question")
-    # In "what suits the bike, which cost $500?" the amount is not what is asked.
-    is_main = cue("asking").search(clause) or cue("first_person").match(clause)
-    is_range = re.match(r" ?(?:[-–]|to|bis|or|oder) ?\D?\d", sentence[amount.end :]) or re.search(
-        r"\d ?(?:[-–]|to|bis) ?$", before
-    )
-    doubts = {
-        found.doubt: found.doubt,
-        position.doubt: position.doubt,
-        "it stands in a question": is_question and is_main and not _BREAK.search(sentence[amount.end :]),
-        "it is a range": is_range,
-        "it is a rate, and not one occasion": cue("rates").match(after.lstrip())
-        or (not found.is_sure and cue("habits").search(_BREAK.split(before)[-1] + _BREAK.split(after)[0])),
-    }
+    doubts = {found.doubt: found.doubt, position.doubt: position.doubt, **_doubts(sentence, amount, after, found)}
     if amount.measure == MONEY and not found.is_refund:
-        is_paid = cue("paying").search(before)
-        doubts |= {
-            MAY_BE_UNDONE: (sentence.endswith(after) and cue("undoings").search(after))
-            or (cue("cancellations").search(before) and not is_paid),
-            "it is a loan": cue("loans").search(clause),
-            "it was billed, and may not have been paid": cue("billing").search(_lead(before)),
-            "someone else may have paid it": cue("covering").search(_lead(before)),
-            "it may have been paid more than once": cue("repeatedly").match(after.lstrip()),
-        }
-    return Stance(found.flow, found.is_refund, found.is_sure, next((why for why, holds in doubts.items() if holds), ""))
+        doubts |= _doubts_of_payment(sentence, before, after)
+    return replace(found, doubt=next((why for why, holds in doubts.items() if holds), ""))
+
+
+def _is_a_question(sentence: str) -> bool:
+    return sentence.rstrip("\"'”) ").endswith("?")
+
+
+def _is_asked(sentence: str, before: str, is_sure: bool) -> bool:
+    clause = _BREAK.split(before)[-1].lstrip()
+    # "Did I tell you that I paid $40?" also states something.
+    asks = bool(cue("asking").match(clause)) and not cue("telling").search(clause)
+    if _is_a_question(sentence):
+        return asks or not (is_sure or cue("past").search(before))
+    return asks and clause == before
+
+
+def _doubts(sentence: str, amount: Amount, after: str, found: Stance) -> dict[str, object]:
+    """Each, with whether it holds."""
+    before, rest = sentence[: amount.start], sentence[amount.end :]
+    clause = _BREAK.split(before)[-1]
+    # In "what suits the bike, which cost $500?" the amount is not what is asked.
+    is_main = cue("asking").search(clause.lstrip()) or cue("first_person").match(clause.lstrip())
+    is_habit = not found.is_sure and cue("habits").search(clause + _BREAK.split(after)[0])
+    return {
+        "it stands in a question": _is_a_question(sentence) and is_main and not _BREAK.search(rest),
+        "it is a range": _RANGE_AFTER.match(rest) or _RANGE_BEFORE.search(before),
+        Doubt.RATE: cue("rates").match(after.lstrip()) or is_habit,
+    }
+
+
+def _doubts_of_payment(sentence: str, before: str, after: str) -> dict[str, object]:
+    is_cancelled = cue("cancellations").search(before) and not cue("paying").search(before)
+    return {
+        Doubt.UNDONE: (sentence.endswith(after) and cue("undoings").search(after)) or is_cancelled,
+        "it is a loan": cue("loans").search(_BREAK.split(before)[-1].lstrip()),
+        "it was billed, and may not have been paid": cue("billing").search(_lead(before)),
+        "someone else may have paid it": cue("covering").search(_lead(before)),
+        "it may have been paid more than once": cue("repeatedly").match(after.lstrip()),
+    }
 
 
 def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stance:
@@ -145,7 +162,7 @@ def _of_activity(before: str) -> Stance:
 def _of_money(sentence: str, before: str, after: str) -> Stance:
     keys = [*_TALK, *_VERBS]
     if cue("discounts").match(after.lstrip()):
-        return Stance(left_out=DISCOUNT)
+        return Stance(left_out=LeftOut.DISCOUNT)
     earlier, later = _cues(before, keys), _cues(after, keys)
     # "Instead of" is used up by the amount that follows it.
     if (
@@ -163,53 +180,59 @@ def _of_money(sentence: str, before: str, after: str) -> Stance:
         earlier, later = [(len(before), len(before), later[0][2])], []
     if not earlier:
         return _without_verb(before, after, later)
-    start, end, key = earlier[-1]
-    said, between = before[start:end], before[end:]
-    if key in _TALK:
-        was_paid = any(own == "paying" and not _undone(_lead(after[:at])) for at, _, own in later)
-        # A verb that leads up to another amount pays that one.
-        was_paid &= sentence.endswith(after)
-        is_far = key == "wishes" and bool(_BREAK.search(between) and cue("past").search(between))
-        if (was_paid and key != "values") or is_far:
-            return Stance(doubt=f"it is {_TALK[key]}, but may have been paid")
-        return Stance(left_out=_TALK[key])
-    if why := _undone(_lead(before[:start])) or ("it did not happen" if _ends_with("negations", between) else ""):
+    if earlier[-1][2] in _TALK:
+        return _of_talk(earlier[-1][2], before[earlier[-1][1] :], after, later, sentence.endswith(after))
+    return _of_verb(sentence, before, after, earlier[-1], later)
+
+
+def _of_talk(key: str, between: str, after: str, later: list[Cue], is_last: bool) -> Stance:
+    # A verb that leads up to another amount pays that one.
+    was_paid = is_last and any(own == "paying" and not _undone(_lead(after[:at])) for at, _, own in later)
+    is_far = key == "wishes" and _BREAK.search(between) and cue("past").search(between)
+    if (was_paid and key != "values") or is_far:
+        return Stance(doubt=f"it is {_TALK[key]}, but may have been paid")
+    return Stance(left_out=_TALK[key])
+
+
+def _of_verb(sentence: str, before: str, after: str, verb: Cue, later: list[Cue]) -> Stance:
+    start, end, key = verb
+    lead, said, between = _lead(before[:start]), before[start:end], before[end:]
+    if why := _undone(lead):
         return Stance(left_out=why)
-    if _is_called_off(after, later):
-        return Stance(left_out="it did not happen")
-    flow = _VERBS[key]
-    if key == "acquiring" and not cue("approximations").sub("", between).strip() and cue("receipts").fullmatch(said):
-        flow = "refund" if cue("refunds").search(sentence) or cue("back").match(after.lstrip()) else INCOME
-    if (flow == INCOME or cue("receipts").fullmatch(said)) and cue("back").match(after.lstrip()):
-        flow = "refund"
-    if key == "paying" and _is_customer(before[:start] if said else before):
-        flow = INCOME
-    doubt = ""
+    if _ends_with("negations", between) or _is_called_off(after, later):
+        return Stance(left_out=LeftOut.NOT_DONE)
     clauses = re.split(f"(?i){_BREAK.pattern}|{cue('contrasts').pattern}", between)
     if key == "refunds" and len(clauses) > 1 and cue("approximations").sub("", clauses[-1]).strip():
         return Stance(doubt="it may be a refund, or another payment")
-    if flow == SPENDING and cue("buying").fullmatch(said) and _is_someone_else(_lead(before[:start])):
+    flow, doubt = _flow(sentence, before, after, verb), ""
+    if flow == SPENDING and cue("buying").fullmatch(said) and _is_someone_else(lead):
         doubt = "someone else may have paid"
-    elif (
-        cue("present_verbs").fullmatch(said)
-        and not cue("past").search(before)
-        and not cue("infinitives").search(_lead(before[:start]))
-    ):
+    elif cue("present_verbs").fullmatch(said) and not (cue("past").search(before) or cue("infinitives").search(lead)):
         doubt = "it is a price or a habit, and not clearly one payment"
     return Stance(INCOME if flow == INCOME else SPENDING, flow == "refund", not doubt, doubt)
 
 
-def _is_called_off(after: str, later: list[tuple[int, int, str]]) -> bool:
+def _flow(sentence: str, before: str, after: str, verb: Cue) -> str:
+    start, end, key = verb
+    if key == "paying" and _is_customer(before[:start]):
+        return INCOME
+    flow, is_receipt = _VERBS[key], cue("receipts").fullmatch(before[start:end])
+    if (flow == INCOME or is_receipt) and cue("back").match(after.lstrip()):
+        return "refund"
+    if key == "acquiring" and is_receipt and not cue("approximations").sub("", before[end:]).strip():
+        return "refund" if cue("refunds").search(sentence) else INCOME
+    return flow
+
+
+def _is_called_off(after: str, later: list[Cue]) -> bool:
     """The saddle cost $200, so I did not buy it."""
-    negated = (
-        _undone(_lead(after[:at])) == "it did not happen" for at, _, key in later if key in ("paying", "acquiring")
-    )
+    negated = (_undone(_lead(after[:at])) is LeftOut.NOT_DONE for at, _, key in later if key in ("paying", "acquiring"))
     return bool(cue("call_offs").search(after)) or (any(negated) and not cue("other_things").search(after))
 
 
-def _without_verb(before: str, after: str, later: list[tuple[int, int, str]]) -> Stance:
+def _without_verb(before: str, after: str, later: list[Cue]) -> Stance:
     """A bare "New chain, 38.50 EUR" is how people note a purchase. A sentence in the present tense is not."""
-    if why := _undone(_lead(before)) or ("it did not happen" if _is_called_off(after, later) else ""):
+    if why := _undone(_lead(before)) or (LeftOut.NOT_DONE if _is_called_off(after, later) else ""):
         return Stance(left_out=why)
     if later and later[0][2] in _TALK and not cue("past").search(before):
         return Stance(doubt=f"it may be {_TALK[later[0][2]]}")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from memtool.ledgers.stance import UNDONE, topic_of_talk
+from memtool.ledgers.reasons import LeftOut
+from memtool.ledgers.stance import topic_of_talk
 from memtool.markdown.sentences import cue
 
 _NEGATIVE = re.compile(r"[^\d\s]{0,3} ?[-−] ?[^\d\s]{0,3} ?\d[\d.,' ]*[^\d\s]{0,3}")
@@ -16,7 +17,7 @@ def status_of(pairs: Sequence[tuple[str, str]]) -> tuple[str, str]:
         cell = cell.strip("*_ \ufe0f")
         if cell and cue("status_labels").fullmatch(label.strip(" ?")):
             if cue("returned").fullmatch(cell):
-                return "", UNDONE
+                return "", LeftOut.RETURNED
             if cue("unpaid").search(cell) or cue("negations").search(cell) or topic_of_talk(cell):
                 return "", "its status says that it was not paid"
             if not (cell.lower() in _TICKS or cue("settled").match(cell) or cue("refunds").search(cell)):

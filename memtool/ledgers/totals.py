@@ -38,6 +38,27 @@ def _second_thoughts(mentions: list[Mention], entries: list[Mention], topic: Top
             yield entry, f"it may be part of {price.source}"
 
 
+def _unless_repeated(mention: Mention, same: list[Mention], entries: list[Mention], topic: Topic) -> Mention:
+    pairs = ((repeats(other, mention, topic), other) for other in same)
+    certainty, first = max(pairs, key=lambda pair: pair[0], default=(0, mention))
+    if certainty == 2:
+        return replace(mention, left_out=f"it repeats {first.source}")
+    if not mention.doubt and (other := first if certainty else rounded_from(mention, entries, topic)):
+        return replace(mention, doubt=f"it may repeat {other.source}")
+    return mention
+
+
+def _settle_summaries(found: Reckoning, decided: set[str]) -> None:
+    for summary in [each for each in found.entries if each.is_summary and each.key not in decided]:
+        alike = (each for each in found.entries if (each.unit, each.flow) == (summary.unit, summary.flow))
+        if others := [each for each in alike if each is not summary]:
+            found.entries.remove(summary)
+            if sum(each.value for each in others) == summary.value:
+                found.left_out.append(replace(summary, left_out="it is the total of other entries"))
+            else:
+                found.doubtful.append(replace(summary, doubt="it sums up, and may include other entries"))
+
+
 def reckon(mentions: Sequence[Mention], decided: set[str], topic: Topic) -> Reckoning:
     """The keys in `decided` stand as they are given."""
     found = Reckoning()
@@ -51,14 +72,7 @@ def reckon(mentions: Sequence[Mention], decided: set[str], topic: Topic) -> Reck
             each = replace(each, left_out="its total is counted")
         same = alike[each.value, each.unit, each.flow]
         if not each.left_out and each.key not in decided:
-            pairs = ((repeats(other, each, topic), other) for other in same[-_COMPARED:])
-            certainty, first = max(pairs, key=lambda pair: pair[0], default=(0, each))
-            if certainty == 2:
-                each = replace(each, left_out=f"it repeats {first.source}")
-            elif certainty and not each.doubt:
-                each = replace(each, doubt=f"it may repeat {first.source}")
-            elif not each.doubt and (exact := rounded_from(each, found.entries, topic)):
-                each = replace(each, doubt=f"it may repeat {exact.source}")
+            each = _unless_repeated(each, same[-_COMPARED:], found.entries, topic)
         if each.left_out:
             found.left_out.append(each)
         else:
@@ -68,16 +82,5 @@ def reckon(mentions: Sequence[Mention], decided: set[str], topic: Topic) -> Reck
         if entry.key not in decided and entry in found.entries:
             found.entries.remove(entry)
             found.doubtful.append(replace(entry, doubt=why))
-    for summary in [each for each in found.entries if each.is_summary and each.key not in decided]:
-        others = [
-            each
-            for each in found.entries
-            if each is not summary and (each.unit, each.flow) == (summary.unit, summary.flow)
-        ]
-        if others:
-            found.entries.remove(summary)
-            if sum(each.value for each in others) == summary.value:
-                found.left_out.append(replace(summary, left_out="it is the total of other entries"))
-            else:
-                found.doubtful.append(replace(summary, doubt="it sums up, and may include other entries"))
+    _settle_summaries(found, decided)
     return Reckoning(in_order(found.entries), in_order(found.doubtful), in_order(found.left_out))

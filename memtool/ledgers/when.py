@@ -34,6 +34,10 @@ def stated(text: str, written: date | None, locale: Locale, is_cell: bool = Fals
         if found[4] or is_cell or not before or cue("before_dates").fullmatch(before.split()[-1]):
             with suppress(ValueError):
                 return _numeric(found, written, locale)
+    return _in_words(text, written)
+
+
+def _in_words(text: str, written: date | None) -> When | None:
     today = written or date(_ANY_YEAR, 12, 31)
     dates = named_periods(text, today, (today.year - 1, today.year))[0]
     named = [period for each in dates if not _describes(fold(text), each) for period in each.periods]
@@ -57,7 +61,7 @@ def _numeric(found: re.Match[str], written: date | None, locale: Locale) -> When
         doubt = f"{found[0]} could be day first or month first"
     day, month = (one, other) if day_first else (other, one)
     if found[4]:
-        moment = date(int(found[4]) + 2000 * (len(found[4]) == 2), month, day)
+        moment = date(int(found[4]) + (2000 if len(found[4]) == 2 else 0), month, day)
     elif written:
         moment = date(written.year - ((month, day) > (written.month, written.day)), month, day)
     else:

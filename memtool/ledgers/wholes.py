@@ -8,7 +8,7 @@ from itertools import accumulate
 from memtool.ledgers.amounts import MONEY
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
-from memtool.ledgers.stance import DISCOUNT
+from memtool.ledgers.reasons import LeftOut
 from memtool.markdown.sentences import cue
 
 _LONGEST_INVOICE = 200
@@ -37,6 +37,10 @@ def _larger(group: list[Mention], n: int) -> Iterator[int]:
     return (at for at in earlier if not group[at].left_out and group[at].value > group[n].value > 0)
 
 
+def _is_due(own: Mention, total: Mention | None, lines: list[Mention]) -> bool:
+    return own.value == total.value if total else len(lines) > 1 and own.value == sum(each.value for each in lines)
+
+
 def _tender(group: list[Mention], n: int) -> None:
     """Below its total a receipt tells how it was paid, and the tax that it holds."""
     own, before = group[n], [each for each in group[max(n - _LONGEST_INVOICE, 0) : n] if not each.left_out]
@@ -46,9 +50,7 @@ def _tender(group: list[Mention], n: int) -> None:
     if _is_just("change", own):
         group[n] = replace(own, left_out="it is change")
     elif _is_just("tenders", own):
-        has_change = any(_is_just("change", each) for each in group[n + 1 : n + 3])
-        due = total.value if total else sum(each.value for each in before) if len(before) > 1 else None
-        if has_change or own.value == due:
+        if _is_due(own, total, before) or any(_is_just("change", each) for each in group[n + 1 : n + 3]):
             group[n] = replace(own, left_out="it is how the total was paid")
         elif total:
             group[n] = replace(own, doubt="it may be how the total was paid")
@@ -59,16 +61,18 @@ def _tender(group: list[Mention], n: int) -> None:
 def _share(group: list[Mention], n: int) -> None:
     """What was paid in the end takes the place of the price: "it came to $120, my share was $30"."""
     own, at = group[n], next(_larger(group, n), None)
-    if own.measure == MONEY and cue("splitting").search(own.quotation) and at is None:
+    if own.measure != MONEY:
+        return
+    if at is None and cue("splitting").search(own.quotation):
         group[n] = replace(own, doubt=own.doubt or "it was split, and may not all be yours")
-    if at is None or own.measure != MONEY or cue("instalments").search(own.clause):
+    if at is None or cue("instalments").search(own.clause):
         return
     price, is_one_sentence = group[at], group[at].quotation == own.quotation
     is_bare = not item_words(own.clause) and not cue("purposes").search(own.trail)
     if cue("shares").search(own.clause) and (is_one_sentence or is_bare):
         group[at] = replace(price, left_out="only a share of it was paid")
     elif is_one_sentence and is_bare and (cue("paying").search(own.clause) or _is_just("reductions", own)):
-        if any(each.left_out == DISCOUNT and each.value == price.value - own.value for each in group[at:n]):
+        if any(each.left_out is LeftOut.DISCOUNT and each.value == price.value - own.value for each in group[at:n]):
             group[at] = replace(price, left_out="it is the price before a discount")
         else:
             group[at] = replace(price, doubt=price.doubt or "a smaller amount may be what was paid")
@@ -93,22 +97,23 @@ def _part(group: list[Mention], n: int) -> None:
         group[n] = replace(own, whole=whole.key)
 
 
+def _is_sum_of(own: Mention, others: list[Mention]) -> bool:
+    sums = accumulate(each.value for each in others if not (each.left_out or each.is_total or each.whole))
+    return own.value in list(sums)[1:]
+
+
 def _unnamed_sum(group: list[Mention], n: int) -> None:
     """An amount that its neighbours add up to, though no word calls it their total."""
     own = group[n]
     if own.is_total or own.is_row or own.whole or own.measure != MONEY:
         return
 
-    def is_sum_of(others: list[Mention]) -> bool:
-        sums = accumulate(each.value for each in others if not (each.left_out or each.is_total or each.whole))
-        return own.value in list(sums)[1:]
-
     following = [each for each in group[n + 1 : n + _NEAR] if not cue("instalments").search(each.clause)]
     is_told = cue("past").search(own.quotation) or cue("paying").search(own.quotation)
-    closes = is_sum_of(group[max(n - _NEAR, 0) : n][::-1]) and not item_words(own.clause)
-    if closes or (own.quotation.endswith(":") and is_sum_of(following)):
+    closes = _is_sum_of(own, group[max(n - _NEAR, 0) : n][::-1]) and not item_words(own.clause)
+    if closes or (own.quotation.endswith(":") and _is_sum_of(own, following)):
         group[n] = replace(own, is_total=True)
-    elif is_told and is_sum_of([each for each in following if not _is_alongside(own, each)]):
+    elif is_told and _is_sum_of(own, [each for each in following if not _is_alongside(own, each)]):
         group[n] = replace(own, doubt=own.doubt or "it may be the total of the amounts after it")
 
 
@@ -139,24 +144,17 @@ def _with_totals(group: list[Mention]) -> Iterator[Mention]:
     for mention in group:
         if mention.left_out or mention.whole or not mention.is_total or not 0 < len(lines) <= _LONGEST_INVOICE:
             yield mention
-            continue
-        at = sum(not each.is_total for each in real[: real.index(mention)])
-        runs = [
-            *(lines[start:at] for start in range(at)),
-            *(lines[at:end] for end in range(at + 1, len(lines) + 1)),
-            lines,
-        ]
-        if own := next((run for run in runs if sum(each.value for each in run) == mention.value), None):
-            yield replace(mention, left_out="it is the total of other lines", covers=tuple(each.key for each in own))
-        elif (
-            mention.is_row
-            or cue("total_labels").match(mention.item.strip())
-            or mention.item.startswith(mention.labels or "\0")
-        ):
-            yield replace(
-                mention,
-                doubt="it is a total that its lines do not add up to",
-                covers=tuple(each.key for each in lines[:at] or lines),
-            )
         else:
-            yield mention
+            yield _as_total(mention, lines, sum(not each.is_total for each in real[: real.index(mention)]))
+
+
+def _as_total(mention: Mention, lines: list[Mention], at: int) -> Mention:
+    """`at` of the lines stand above it."""
+    runs = [*(lines[start:at] for start in range(at)), *(lines[at:end] for end in range(at + 1, len(lines) + 1)), lines]
+    if own := next((run for run in runs if sum(each.value for each in run) == mention.value), None):
+        return replace(mention, left_out="it is the total of other lines", covers=tuple(each.key for each in own))
+    is_named = cue("total_labels").match(mention.item.strip()) or mention.item.startswith(mention.labels or "\0")
+    if mention.is_row or is_named:
+        covers = tuple(each.key for each in lines[:at] or lines)
+        return replace(mention, doubt="it is a total that its lines do not add up to", covers=covers)
+    return mention

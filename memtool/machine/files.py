@@ -46,6 +46,15 @@ def stamp_of(status: os.stat_result) -> int:
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
 
 
+def _is_a_folder(entry: "os.DirEntry[str]", folder: str, prefix: str, found: Scan) -> bool:
+    """A link is none, and is noted if it may lead to notes."""
+    if not _is_link(entry.stat(follow_symlinks=False)):
+        return entry.is_dir(follow_symlinks=False)
+    if is_markdown(entry.name) or os.path.isdir(os.path.join(folder, entry.name)):
+        found.skipped[prefix + entry.name] = Unreadable(_IS_LINK, _LINK_REPAIR)
+    return False
+
+
 def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Scan, entering: Entering = None) -> None:
     """Stamp every markdown file below `folder`. Each recall waits for this, so the loop is kept lean."""
     stamps = found.stamps
@@ -69,12 +78,9 @@ def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Sca
                             continue
                     elif name == "memtool.yaml" and prefix:
                         found.vaults.append(prefix[:-1])
-                elif is_hidden(name) or is_ignored(prefix + name):
-                    continue
-                elif _is_link(entry.stat(follow_symlinks=False)):
-                    if is_markdown(name) or os.path.isdir(os.path.join(folder, name)):
-                        found.skipped[prefix + name] = Unreadable(_IS_LINK, _LINK_REPAIR)
-                elif entry.is_dir(follow_symlinks=False):
+                elif (
+                    not is_hidden(name) and not is_ignored(prefix + name) and _is_a_folder(entry, folder, prefix, found)
+                ):
                     below.append(name)
     except OSError as error:
         found.skipped[prefix or "./"] = _unopened(error)

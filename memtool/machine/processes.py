@@ -63,7 +63,7 @@ def run_bounded(
                 if os.fstat(output.fileno()).st_size > most or os.fstat(errors.fileno()).st_size > 16 * most:
                     raise Overrun(f"wrote more than {most >> 10:,} KB")
                 if not is_over and time.monotonic() > deadline:
-                    raise Overrun(f"did not finish within {seconds:g} second{'s' * (seconds != 1)}")
+                    raise Overrun(f"did not finish within {seconds:g} {'second' if seconds == 1 else 'seconds'}")
                 time.sleep(0 if is_over else 0.005)
         finally:
             stop(process)

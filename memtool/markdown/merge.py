@@ -57,6 +57,11 @@ def merge_text(base: str, ours: str, theirs: str, overlaps: list[str]) -> str:
     return _joined(_merge_lines(sides[0], sides[1], sides[2], 0, overlaps), sides, line_end(ours))
 
 
+def _merge_lists(base: "list[Value]", ours: "list[Value]", theirs: "list[Value]") -> "list[Value]":
+    kept = [item for item in ours if item in theirs or item not in base]
+    return kept + [item for item in theirs if item not in ours and item not in base]
+
+
 def merge_values(
     base: "Value | None", ours: "Value | None", theirs: "Value | None", what: str, overlaps: list[str]
 ) -> "Value | None":
@@ -71,9 +76,7 @@ def merge_values(
         }
         return {key: value for key, value in merged.items() if value is not None}
     if isinstance(ours or [], list) and isinstance(theirs or [], list):
-        before, mine, other = (each if isinstance(each, list) else [] for each in (base, ours, theirs))
-        kept = [item for item in mine if item in other or item not in before]
-        return kept + [item for item in other if item not in mine and item not in before]
+        return _merge_lists(*(each if isinstance(each, list) else [] for each in (base, ours, theirs)))
     overlaps.append(what)
     return ours
 

@@ -87,16 +87,17 @@ def _replaced(document: Document, body: str, old: str, new: str) -> str:
         return body[: spans[0][0]] + with_line_end(new, line_end(document.text)) + body[spans[0][1] :]
     if spans:
         lines = [document.header.body + with_line_end(body[:start]).count("\n") + 1 for start, _ in spans[:8]]
-        message = f"That text stands {len(spans)} times in {document.path} (lines {', '.join(map(str, lines))})."
+        cause = f"That text stands {len(spans)} times in {document.path}"
+        where = f" (lines {', '.join(map(str, lines))})"
         hint = "Give more of it, so that it matches once."
     else:
-        message = f"That text is not in the body of {document.path}."
+        cause, where = f"That text is not in the body of {document.path}", ""
         hint = "Show the memory and copy the text exactly."
         if is_heading:
             plain = readable(with_line_end(body))
             headings = [plain.split("\n")[each.start] for each in blocks.headings(plain)]
             hint = f"Its headings are: {'; '.join(headings)}" if headings else "It has no headings."
-    raise MemtoolError("refused", f"{message} Nothing was written.", hint)
+    raise MemtoolError("refused", f"{cause}{where}. Nothing was written.", hint, cause=f"{cause}.")
 
 
 def _new_header(index: Index, reader: Reader, document: Document, text: str, wanted: Edit) -> str:

@@ -101,7 +101,7 @@ def listing(
         return (
             all(any(is_below(have, tag.removeprefix("#")) for have in entry.tag_list) for tag in tags)
             and source in (None, entry.source)
-            and (project is None or entry.scope(catalog.settings).project.casefold() == project.casefold())
+            and (project is None or entry.scope(catalog.settings).is_of(project))
             and (since is None or entry.day >= since.toordinal())
             and (until is None or 0 < entry.day <= until.toordinal())
             and (not unasked or entry.asked == 0)

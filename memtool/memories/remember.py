@@ -3,8 +3,9 @@
 import datetime
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from memtool.charter.promote import is_in_charter
 from memtool.errors import MemtoolError
@@ -32,6 +33,10 @@ from memtool.text.names import free_path, new_id, slug
 from memtool.text.secrets import redact
 
 FOLDER = "memories"
+_UNCONFIRMED = (
+    "It will be served as unconfirmed: it quotes no logged turn of the person. Their exact words "
+    "(three or more, in quotation marks) confirm it."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,73 +73,87 @@ class Draft:
 
 def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, reason: str) -> Remembered:
     text = with_line_end(draft.text).removeprefix("\ufeff").strip("\n").rstrip()
-    title = one_line(draft.title or "") or None
-    guards.require_text(text, "memory")
-    gate.require_source(draft.source, draft.from_)
-    labels = "\n".join(filter(None, [title, draft.from_, draft.project, *draft.tags, draft.source]))
-    guards.require_text(labels, "title, tag or origin")
-    guards.require_no_secret(reader, f"{text}\n{labels}", "", allow_secret)
-    if reader.agent and (draft.private or draft.project not in (None, reader.project)):
-        message = "An agent saves for its own project or for all, and never privately. Nothing was written."
-        raise MemtoolError("refused", message, "Ask the person to change the memory afterwards.")
-    if reader.agent and draft.supersedes:
-        raise MemtoolError("refused", "Only the person can supersede a memory.", "Save yours, then propose that.")
-    store = index.store
-    with transaction(store) as current:
+    draft = replace(draft, text=text, title=one_line(draft.title or "") or None)
+    _require_fit(reader, draft, allow_secret)
+    if reader.agent:
+        _require_agent_may_save(reader, draft)
+    with transaction(index.store) as current:
         catalog = index.catalog()
         if not draft.path and (known := _known(current, catalog, reader, draft, text)):
             return known
-        older = [store.read(_memory(catalog, ref).path) for ref in dict.fromkeys(draft.supersedes)]
-        cited = [resolve(catalog, reader, ref) for ref in draft.cites]
-        claims_heard = reader.agent and draft.source == "heard"
-        turn = gate.turn_quoted(catalog, reader, text) if claims_heard else None
-        inherits = any(entry.scope(catalog.settings).private for entry in cited)
-        is_claim = reader.agent and not turn and is_a_claim(draft.source, is_about_self(text))
-        own_id = new_id()
-        must_wait = reader.agent and not draft.asked and catalog.settings.review_unasked
-        # Its name cannot be reserved while it waits, so it takes one that nothing else will.
-        name = slug(redact(title or text)) + (f"-{own_id}" if must_wait else "")
-        path = draft.path or free_path(store.root, _folder(store.root), name, own_id)
-        tags = tags_in([one_line(tag) for given in draft.tags for tag in given.split(",")])
-        header = {
-            "id": own_id,
-            "title": title,
-            "source": draft.source,
-            "from": turn or one_line(draft.from_ or ""),
-            "cites": [entry.id or entry.path for entry in cited],
-            "date": draft.date.isoformat(),
-            "by": reader.actor,
-            "asked": draft.asked,
-            "project": draft.project,
-            "tags": tags,
-            "due": draft.due.isoformat() if draft.due else None,
-            "private": draft.private or inherits or None,
-            "supersedes": [each.ref for each in older],
-            "claimed": [confirm.claim(catalog, draft.session)] if is_claim else None,
-        }
-        data = fill("reflection.md" if cited else "note.md", header, text).encode()
-        document = guards.require_readable(path, data)
-        near = gate.neighbours(catalog, reader, text, title)
-        changes = [Change(path, None, data), *(superseding(each, own_id) for each in older)]
+        must_wait = bool(reader.agent) and not draft.asked and catalog.settings.review_unasked
+        older = [index.store.read(_memory(catalog, ref).path) for ref in dict.fromkeys(draft.supersedes)]
+        document, remarks = _composed(catalog, reader, draft, older, must_wait)
+        path, near = document.path, gate.neighbours(catalog, reader, text, draft.title)
+        changes = [Change(path, None, document.data), *(superseding(each, document.ref) for each in older)]
         if must_wait:
             filed = inbox.submit(current, catalog, _proposal(catalog, reader, document), changes)
             receipt = Receipt(commit=filed.commit, operation=filed.operation, missing=filed.missing)
             return Remembered(id=None, path=filed.path, proposal=filed.id, neighbours=near, **vars(receipt))
         receipt = current.apply(Operation("remember", reader.actor, f"Remember {path}", reason), changes)
-    receipt.missing.extend([confirm.STAYS] if is_claim else [])
-    if document.private and not draft.private:
-        why = "it cites a private memory" if inherits else "its text has a header that says so"
-        receipt.missing.append(f"It is private, because {why}.")
-    if claims_heard and not turn:
-        receipt.missing.append(
-            "It will be served as unconfirmed: it quotes no logged turn of the person. Their exact words "
-            "(three or more, in quotation marks) confirm it."
-        )
+    receipt.missing.extend(remarks)
     if scope_of(catalog.settings, path, document.tags, reader.actor, "", False).ignored:
         receipt.missing.append("A rule in memtool.yaml ignores this memory, so recall will not find it.")
-    return Remembered(
-        id=own_id, path=path, neighbours=near, suggestion=gate.charter_advice(text) if near else None, **vars(receipt)
-    )
+    suggestion = gate.charter_advice(text) if near else None
+    return Remembered(id=document.ref, path=path, neighbours=near, suggestion=suggestion, **vars(receipt))
+
+
+def _require_fit(reader: Reader, draft: Draft, allow_secret: bool) -> None:
+    guards.require_text(draft.text, "memory")
+    gate.require_source(draft.source, draft.from_)
+    labels = "\n".join(filter(None, [draft.title, draft.from_, draft.project, *draft.tags, draft.source]))
+    guards.require_text(labels, "title, tag or origin")
+    guards.require_no_secret(reader, f"{draft.text}\n{labels}", "", allow_secret)
+
+
+def _require_agent_may_save(reader: Reader, draft: Draft) -> None:
+    if draft.private or draft.project not in (None, reader.project):
+        message = "An agent saves for its own project or for all, and never privately. Nothing was written."
+        raise MemtoolError("refused", message, "Ask the person to change the memory afterwards.")
+    if draft.supersedes:
+        raise MemtoolError("refused", "Only the person can supersede a memory.", "Save yours, then propose that.")
+
+
+def _composed(
+    catalog: Catalog, reader: Reader, draft: Draft, older: list[Document], must_wait: bool
+) -> tuple[Document, list[str]]:
+    """The new file, and what its writer should know of it."""
+    own_id, root, cited = new_id(), catalog.store.root, [resolve(catalog, reader, ref) for ref in draft.cites]
+    inherits = any(entry.scope(catalog.settings).private for entry in cited)
+    evidence, remarks = _evidence(catalog, reader, draft) if reader.agent else ({}, [])
+    header = {
+        "id": own_id,
+        "title": draft.title,
+        "source": draft.source,
+        "from": one_line(draft.from_ or ""),
+        "cites": [entry.id or entry.path for entry in cited],
+        "date": draft.date.isoformat(),
+        "by": reader.actor,
+        "asked": draft.asked,
+        "project": draft.project,
+        "tags": tags_in(list(map(one_line, ",".join(draft.tags).split(",")))),
+        "due": draft.due.isoformat() if draft.due else None,
+        "private": draft.private or inherits or None,
+        "supersedes": [each.ref for each in older],
+    }
+    # Its name cannot be reserved while it waits, so it takes one that nothing else will.
+    name = slug(redact(draft.title or draft.text)) + (f"-{own_id}" if must_wait else "")
+    data = fill("reflection.md" if cited else "note.md", header | evidence, draft.text).encode()
+    document = guards.require_readable(draft.path or free_path(root, _folder(root), name, own_id), data)
+    if document.private and not draft.private:
+        why = "it cites a private memory" if inherits else "its text has a header that says so"
+        remarks.append(f"It is private, because {why}.")
+    return document, remarks
+
+
+def _evidence(catalog: Catalog, reader: Reader, draft: Draft) -> tuple[dict[str, Any], list[str]]:
+    """For an agent's memory: the header keys that say how far it is borne out, and what the agent is told."""
+    if draft.source == "heard" and (turn := gate.turn_quoted(catalog, reader, draft.text)):
+        return {"from": turn}, []
+    remarks = [_UNCONFIRMED] if draft.source == "heard" else []
+    if is_a_claim(draft.source, is_about_self(draft.text)):
+        return {"claimed": [confirm.claim(catalog, draft.session)]}, [confirm.STAYS, *remarks]
+    return {}, remarks
 
 
 def _memory(catalog: Catalog, ref: str) -> Entry:

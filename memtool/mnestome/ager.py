@@ -42,7 +42,11 @@ def last_cycle(store: Store) -> int:
     return max((int(found[1]) for found in named if found), default=0)
 
 
-def actions(mnestome: Mnestome, cycle: float) -> Iterator[Action]:
+def actions(mnestome: Mnestome, cycle: float) -> list[Action]:
+    return [*_for_executors(mnestome), *_for_traces(mnestome, cycle), *_for_mnests(mnestome)]
+
+
+def _for_executors(mnestome: Mnestome) -> Iterator[Action]:
     graph, traces = mnestome.graph, mnestome.traces
     strong = {name for pair, mnest in graph.mnests.items() if graph.strength(mnest) >= _WEAK for name in pair}
     spared = {each.name for each in traces.frontier} | strong | mnestome.archived
@@ -54,21 +58,23 @@ def actions(mnestome: Mnestome, cycle: float) -> Iterator[Action]:
     for name in sorted(unused - spared):
         why = f"unused for {graph.clock - graph.usage[name].last:,} invocations, with no mnest left that holds"
         yield Action(ARCHIVE, [name], graph.usage[name].uses, why)
-    flags = {each.names[0]: each.uses for each in mnestome.aged if each.action == FLAG}
-    for trace in (*traces.traces, *traces.dissolved):
-        state = (
-            "it has dissolved"
-            if trace.change == "dissolved"
-            else f"only {trace.coherence:.0%} of its bonds stay inside it"
-        )
-        if trace.coherence < COHERENT and trace.id not in flags:
-            yield Action(FLAG, [trace.id, trace.name], graph.clock, state)
-        elif (
-            trace.coherence < COHERENT
-            and graph.clock - flags[trace.id] >= cycle
-            and not _is_archived(mnestome, trace.id)
-        ):
-            yield Action(ARCHIVE_TRACE, [trace.id, trace.name], graph.clock, f"{state}, as at the last cycle")
+
+
+def _for_traces(mnestome: Mnestome, cycle: float) -> Iterator[Action]:
+    clock, flags = mnestome.graph.clock, {each.names[0]: each.uses for each in mnestome.aged if each.action == FLAG}
+    for trace in (*mnestome.traces.traces, *mnestome.traces.dissolved):
+        if trace.coherence >= COHERENT:
+            continue
+        is_gone = trace.change == "dissolved"
+        state = "it has dissolved" if is_gone else f"only {trace.coherence:.0%} of its bonds stay inside it"
+        if trace.id not in flags:
+            yield Action(FLAG, [trace.id, trace.name], clock, state)
+        elif clock - flags[trace.id] >= cycle and not _is_archived(mnestome, trace.id):
+            yield Action(ARCHIVE_TRACE, [trace.id, trace.name], clock, f"{state}, as at the last cycle")
+
+
+def _for_mnests(mnestome: Mnestome) -> Iterator[Action]:
+    graph = mnestome.graph
     for pair, mnest in sorted(graph.mnests.items(), key=lambda item: (round(graph.strength(item[1]), 6), item[0])):
         is_old = graph.clock - mnest.last >= graph.half_life
         if graph.strength(mnest) < _WEAK and is_old and pair not in mnestome.resting and not mnest.is_superseded:

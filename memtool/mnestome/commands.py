@@ -10,7 +10,7 @@ from memtool.errors import MemtoolError, count, did_you_mean
 from memtool.history import revert
 from memtool.mnestome import derived, executors, uses
 from memtool.mnestome.holes import WEIGHTS
-from memtool.mnestome.mnestome import mnestome_of
+from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.scripts import SECONDS, Limits, ScriptFailed, find, run_scripts, runnable
 from memtool.store import guards
 from memtool.store.documents import PERSON
@@ -130,6 +130,19 @@ def run(
     return Ran(executors=list(names), output=output, **vars(_log(store, reader, f"Run {', '.join(names)}", [use])))
 
 
+def _require_fitting_reason(mnestome: Mnestome, reader: Reader, text: str, reason: str) -> None:
+    script = mnestome.executors.get(text)
+    is_known = any(text in each.tools and each.is_for(reader) for each in mnestome.graph.requests)
+    if reason == "failed" and not is_known and not script:
+        raise MemtoolError(
+            "not-found", f"No executor is called {text!r}.", "For `failed`, give the name of the one that failed."
+        )
+    if reason != "failed" and script and script.is_born:
+        raise MemtoolError(
+            "refused", f"{text} exists, so it is not missing.", "If it let you down, give the reason `failed`."
+        )
+
+
 def want(
     store: Store, reader: Reader, text: str, after: str | None, type_: str | None, reason: str, occasion: Occasion
 ) -> Wanted:
@@ -142,17 +155,9 @@ def want(
     try:
         after = uses.executor_name(after) if after else next((each.tools[-1] for each in own if each.tools), None)
     except ValueError as error:
-        raise MemtoolError("usage", f"`after` is no executor: {error}.", "Give the tool's name.") from None
-    script = mnestome.executors.get(text)
-    is_known = any(text in each.tools and each.is_for(reader) for each in mnestome.graph.requests)
-    if reason == "failed" and not is_known and not script:
-        raise MemtoolError(
-            "not-found", f"No executor is called {text!r}.", "For `failed`, give the name of the one that failed."
-        )
-    if reason != "failed" and script and script.is_born:
-        raise MemtoolError(
-            "refused", f"{text} exists, so it is not missing.", "If it let you down, give the reason `failed`."
-        )
+        message = f"`after` is no executor: {error}."
+        raise MemtoolError("usage", message, "Give the tool's name.", parameter="after") from None
+    _require_fitting_reason(mnestome, reader, text, reason)
     gives = mnestome.executors[after].gives if after in mnestome.executors and after else {}
     type_ = uses.context_text(type_)[:80] if type_ else ", ".join(dict.fromkeys(gives.values())) or None
     event = {"want": text, "id": new_id(), "after": after, "type": type_, "reason": reason, **occasion.facts()}

@@ -134,10 +134,10 @@ def render(executor: Executor) -> bytes:
         "fills": executor.fills,
     }
     lines = [f"{key}: {dump(value)}" for key, value in keys.items() if value]
-    examples = (" => ".join(json.dumps(side) for side in each).replace("'", "''") for each in executor.examples)
-    return "\n".join(
-        [*lines, *["examples:"] * bool(executor.examples), *(f"  - '{each}'" for each in examples), ""]
-    ).encode()
+    if executor.examples:
+        examples = (" => ".join(json.dumps(side) for side in each).replace("'", "''") for each in executor.examples)
+        lines += ["examples:", *(f"  - '{each}'" for each in examples)]
+    return "\n".join([*lines, ""]).encode()
 
 
 def manifest_path(name: str) -> str:

@@ -134,7 +134,8 @@ class _Fold:
             data.get("outcome") != "failure",
             data.get("context", ""),
         )
-        graph.clock += len(distinct) * ticks
+        if ticks:
+            graph.clock += len(distinct)
         for name in distinct:
             usage = graph.usage.get(name) or graph.usage.setdefault(name, Usage())
             usage.uses, usage.last = usage.uses + 1, graph.clock

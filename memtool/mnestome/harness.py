@@ -7,6 +7,7 @@ is why a script needs approval.
 import json
 import os
 import sys
+from functools import partial
 from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -21,21 +22,24 @@ def _is_within(place: str, folders: list[str]) -> bool:
     return any((place + os.sep).startswith(os.path.join(os.path.normcase(folder).casefold(), "")) for folder in folders)
 
 
+def _require(limits: dict[str, Any], own: list[str], path: object, writes: bool) -> None:
+    if isinstance(path, int):
+        return
+    place = os.path.realpath(os.fsdecode(path if isinstance(path, str | bytes | os.PathLike) else "."))
+    is_scratch = _is_within(place, [os.path.realpath(limits["scratch"]), os.devnull])
+    if writes and not limits["writes"] and not is_scratch:
+        raise PermissionError("its manifest does not say `writes: true`")
+    if limits["folders"] is not None and not is_scratch:
+        is_open = _is_within(place, limits["folders"]) or (not writes and _is_within(place, own))
+        if not is_open or _is_within(place, limits["closed"]) or ".git" in place.casefold().split(os.sep):
+            raise PermissionError(f"{path!s} is outside the folders that an agent's run may use")
+
+
 def guard(limits: dict[str, Any]) -> None:
     own = [os.path.realpath(folder) for folder in (*sys.path, limits["scratch"], os.devnull) if folder]
     own += ["/usr/share/zoneinfo", "/etc/mime.types"]
 
-    def require(path: object, writes: bool) -> None:
-        if isinstance(path, int):
-            return
-        place = os.path.realpath(os.fsdecode(path if isinstance(path, str | bytes | os.PathLike) else "."))
-        is_scratch = _is_within(place, [os.path.realpath(limits["scratch"]), os.devnull])
-        if writes and not limits["writes"] and not is_scratch:
-            raise PermissionError("its manifest does not say `writes: true`")
-        if limits["folders"] is not None and not is_scratch:
-            is_open = _is_within(place, limits["folders"]) or (not writes and _is_within(place, own))
-            if not is_open or _is_within(place, limits["closed"]) or ".git" in place.casefold().split(os.sep):
-                raise PermissionError(f"{path!s} is outside the folders that an agent's run may use")
+    require = partial(_require, limits, own)
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event.startswith("socket.") and event not in ("socket.gethostname",):

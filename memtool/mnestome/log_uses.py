@@ -53,11 +53,15 @@ def _program(words: list[str]) -> list[str]:
         return programs(rest[1])
     if (name.startswith("python") and rest[:1] == ["-m"]) or (name in ("uv", "poetry") and rest[:1] == ["run"]):
         return _program(rest[1:])
+    return [_with_subcommand(name, rest)]
+
+
+def _with_subcommand(name: str, rest: list[str]) -> str:
     plain = [
         word for before, word in zip(["", *rest], rest, strict=False) if word[:1] != "-" and before not in _TAKE_A_VALUE
     ]
     has_subcommand = name in _WITH_SUBCOMMANDS.split() and plain and re.fullmatch(r"[a-z][a-z-]{0,24}", plain[0])
-    return [f"{name} {plain[0]}" if has_subcommand else name]
+    return f"{name} {plain[0]}" if has_subcommand else name
 
 
 def executors_in(call: str) -> list[str]:

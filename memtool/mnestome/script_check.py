@@ -45,27 +45,29 @@ def faults(code: str) -> list[str]:
 
 def _faults(node: ast.AST) -> Iterator[str]:
     if isinstance(node, ast.Import | ast.ImportFrom):
-        module = (node.module or ".") if isinstance(node, ast.ImportFrom) else ""
-        for name in node.names:
-            is_leak = module == "sys" or (name.name in (*_LEAKS, "*") if module else name.name == "sys" and name.asname)
-            if (module or name.name).partition(".")[0] not in MODULES.split() or is_leak or name.name.startswith("_"):
-                yield f"it imports {module or name.name}" + (f".{name.name}" if module else "")
-    elif isinstance(node, ast.Name) and (
-        node.id in _NAMES.split() or (node.id.startswith("__") and node.id != "__name__")
-    ):
-        yield f"it uses {node.id}"
+        yield from _faults_of_import(node)
+    elif isinstance(node, ast.Name):
+        if node.id in _NAMES.split() or (node.id.startswith("__") and node.id != "__name__"):
+            yield f"it uses {node.id}"
     elif isinstance(node, ast.Attribute):
-        of_sys = isinstance(node.value, ast.Name) and node.value.id == "sys"
-        if (
-            node.attr.startswith("_")
-            or node.attr in (*_WRITING.split(), *_LEAKS)
-            or (of_sys and node.attr not in _OF_SYS)
-        ):
+        is_of_sys = isinstance(node.value, ast.Name) and node.value.id == "sys" and node.attr not in _OF_SYS
+        if node.attr.startswith("_") or node.attr in (*_WRITING.split(), *_LEAKS) or is_of_sys:
             yield f"it uses .{node.attr}"
-    elif isinstance(node, ast.Call) and "open" in (getattr(node.func, "id", ""), getattr(node.func, "attr", "")):
-        modes = [
-            *node.args[isinstance(node.func, ast.Name) :][:1],
-            *(each.value for each in node.keywords if each.arg == "mode"),
-        ]
-        if any(not isinstance(mode, ast.Constant) or mode.value not in ("r", "rb", "rt") for mode in modes):
-            yield "it opens a file for writing"
+    elif isinstance(node, ast.Call) and _opens_for_writing(node):
+        yield "it opens a file for writing"
+
+
+def _faults_of_import(node: ast.Import | ast.ImportFrom) -> Iterator[str]:
+    module = (node.module or ".") if isinstance(node, ast.ImportFrom) else ""
+    for name in node.names:
+        is_leak = module == "sys" or (name.name in (*_LEAKS, "*") if module else name.name == "sys" and name.asname)
+        if (module or name.name).partition(".")[0] not in MODULES.split() or is_leak or name.name.startswith("_"):
+            yield f"it imports {module}.{name.name}" if module else f"it imports {name.name}"
+
+
+def _opens_for_writing(call: ast.Call) -> bool:
+    if "open" not in (getattr(call.func, "id", ""), getattr(call.func, "attr", "")):
+        return False
+    modes = call.args[1:2] if isinstance(call.func, ast.Name) else call.args[:1]
+    modes += (each.value for each in call.keywords if each.arg == "mode")
+    return any(not isinstance(mode, ast.Constant) or mode.value not in ("r", "rb", "rt") for mode in modes)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memtool.mnestome.graph import Graph
 
@@ -52,12 +52,23 @@ def _hubs(requests: Sequence[Weighed]) -> set[str]:
     return found
 
 
-def structure(graph: Graph, excluded: Container[str], all_time: bool) -> Structure:
+def _weighed(graph: Graph, excluded: Container[str], all_time: bool) -> list[tuple[list[str], float]]:
     weighed = (
         ([n for n in each.good if n not in excluded], 1 if all_time else graph.decay(each.clock))
         for each in graph.requests
     )
-    requests = [(names, weight) for names, weight in weighed if len(names) > 1 and weight >= _FADED]
+    return [(names, weight) for names, weight in weighed if len(names) > 1 and weight >= _FADED]
+
+
+def _weaken_cut_bonds(bonds: Any, graph: Graph, number: dict[str, int]) -> None:
+    for (one, other), mnest in graph.mnests.items():
+        # The person has cut this bond. A trace of it stays, since every node needs an edge.
+        if mnest.successes and not mnest.weight and one in number and other in number:
+            bonds[[number[one], number[other]], [number[other], number[one]]] *= 1e-6
+
+
+def structure(graph: Graph, excluded: Container[str], all_time: bool) -> Structure:
+    requests = _weighed(graph, excluded, all_time)
     hubs, strength = _hubs(requests), defaultdict[str, float](float)
     for names, weight in requests:
         for name in names:
@@ -80,10 +91,7 @@ def structure(graph: Graph, excluded: Container[str], all_time: bool) -> Structu
     # A request gives each of its executors the same weight, or one with thirty would outvote hundreds with two.
     weights = np.array([weight / (len(names) - 1) for names, weight in bare], np.float64)
     bonds = clusters.bonds(*slots, weights, len(nodes))
-    for (one, other), mnest in graph.mnests.items():
-        # The person has cut this bond. A trace of it stays, since every node needs an edge.
-        if mnest.successes and not mnest.weight and one in number and other in number:
-            bonds[[number[one], number[other]], [number[other], number[one]]] *= 1e-6
+    _weaken_cut_bonds(bonds, graph, number)
     labels, modularity = clusters.cluster(bonds)
     significant, chance = clusters.against_chance(modularity, *slots, weights, len(nodes))
     left_out = len(strength) - len(hubs) - len(kept)

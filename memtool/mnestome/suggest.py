@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from memtool.errors import MemtoolError, count, require_positive
 from memtool.mnestome import scripts
+from memtool.mnestome.graph import Request
 from memtool.mnestome.likeness import spoken, vectors_of, word_vectors
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.traces import Traces
@@ -50,6 +51,14 @@ class Suggested:
     missing: list[str] = field(default_factory=list)
 
 
+def _successions(requests: list[Request]) -> dict[str, Counter[str]]:
+    found = defaultdict[str, Counter[str]](Counter)
+    for each in requests:
+        for before, name in pairwise(each.tools):
+            found[before][name] += name != before and name in each.good
+    return found
+
+
 class _Past:
     """One reader's recent requests, ready to be compared."""
 
@@ -63,10 +72,7 @@ class _Past:
         ]
         self.requests = [each for each in seen if each.context][-_REMEMBERED:]
         self.uses = Counter(name for each in seen for name in each.good)
-        self.next = defaultdict[str, Counter[str]](Counter)
-        for each in seen[-10 * _REMEMBERED :]:
-            for before, name in pairwise(each.tools):
-                self.next[before][name] += name != before and name in each.good
+        self.next = _successions(seen[-10 * _REMEMBERED :])
         born = [name for name, each in mnestome.executors.items() if each.is_born and each.fused_after is None]
         self.names = [
             name
@@ -126,8 +132,39 @@ def _evidence(
     return (
         shares,
         counts,
-        {name: fit - _NAMED_FROM for name, fit in fits if fit > _NAMED_FROM + 0.1 * (name not in past.uses)},
+        {name: fit - _NAMED_FROM for name, fit in fits if fit > _NAMED_FROM + (0 if name in past.uses else 0.1)},
     )
+
+
+def _vote(name: str, shares: Mapping[str, float], fits: Mapping[str, float], after: str | None) -> float:
+    return shares.get(name, 0) + 0.1 * fits.get(name, 0) + (0.5 if name == after else 0)
+
+
+def _lean_to_a_trace(
+    scores: dict[str, float], traces: Traces, votes: Mapping[str, float], uses: Counter[str]
+) -> tuple[str | None, set[str]]:
+    """Raises the scores of the trace with the most votes and lowers the others'. Returns it, with its executors."""
+    if not any(votes.values()):
+        return None, set()
+    chosen = max(traces.traces, key=lambda trace: votes[trace.name])
+    inside = {*chosen.executors, *(each.name for each in traces.frontier if chosen.name in each.traces)}
+    for name in inside & uses.keys():
+        scores[name] = scores.get(name, 0) + _TRACE * (uses[name] / max(uses[each] for each in inside)) ** 0.5
+    for trace in traces.traces:
+        for name in (set(trace.executors) - inside) & scores.keys():
+            scores[name] *= 0.5 + 0.5 * (votes[trace.name] / max(votes.values())) ** 0.5
+    return chosen.name, inside
+
+
+def _reasons(
+    name: str, mnestome: Mnestome, after: str, following: Counter[str], counts: Counter[str], fits: Mapping[str, float]
+) -> list[str]:
+    reasons = [f"followed {after} {count(following[name], 'time')}"] if name in following else []
+    if name in counts:
+        reasons.append(f"used in {count(counts[name], 'similar request')}")
+    elif name in fits:
+        reasons.append(f"its {'purpose' if name in mnestome.executors else 'name'} fits")
+    return reasons
 
 
 def rank(
@@ -141,41 +178,56 @@ def rank(
     }
     frontier = {each.name: each.traces for each in traces.frontier}
     votes = {
-        t.name: sum(
-            shares.get(name, 0) + 0.1 * fits.get(name, 0) + 0.5 * (name == after)
-            for name in t.executors
-            if name not in frontier
-        )
-        for t in traces.traces
+        trace.name: sum(_vote(name, shares, fits, after) for name in trace.executors if name not in frontier)
+        for trace in traces.traces
     }
-    chosen = max(traces.traces, key=lambda trace: votes[trace.name]) if any(votes.values()) else None
-    inside = (
-        {*chosen.executors, *(name for name, served in frontier.items() if chosen.name in served)} if chosen else set()
-    )
-    for name in inside & past.uses.keys():
-        scores[name] = scores.get(name, 0) + _TRACE * (past.uses[name] / max(past.uses[each] for each in inside)) ** 0.5
-    for trace in traces.traces if chosen else ():
-        for name in (set(trace.executors) - inside) & scores.keys():
-            scores[name] *= 0.5 + 0.5 * (votes[trace.name] / max(votes.values())) ** 0.5
+    chosen, inside = _lean_to_a_trace(scores, traces, votes, past.uses)
     for name, times in following.items():
         scores[name] = scores.get(name, 0) + times / following.total() * (1 + 2 * shares.get(name, 0))
 
     def why(name: str) -> str:
-        reasons = [
-            f"followed {after} {count(following[name], 'time')}" if name in following else "",
-            f"used in {count(counts[name], 'similar request')}" if name in counts else "",
-            f"its {'purpose' if name in mnestome.executors else 'name'} fits"
-            if name in fits and name not in counts
-            else "",
-            ("a frontier executor of" if name in frontier else "in") + f" the trace {chosen.name}"
-            if chosen and name in inside
-            else "",
-        ]
-        return "; ".join(filter(None, reasons))
+        reasons = _reasons(name, mnestome, f"{after}", following, counts, fits)
+        if name in inside:
+            reasons.append(f"{'a frontier executor of' if name in frontier else 'in'} the trace {chosen}")
+        return "; ".join(reasons)
 
-    return chosen.name if chosen else None, {
+    return chosen, {
         name: (score, why(name)) for name, score in scores.items() if name != after and name not in mnestome.archived
     }
+
+
+def _best(
+    mnestome: Mnestome, traces: Traces, scored: dict[str, tuple[float, str]], after: str | None, limit: int
+) -> list[Suggestion]:
+    for each in mnestome.executors.values():
+        if each.fused_after is not None and after not in each.steps and all(step in scored for step in each.steps):
+            scored[each.name] = (
+                max(scored[step][0] for step in each.steps) + 0.001,
+                f"does {', then '.join(each.steps)} in one",
+            )
+    frontier, chosen = {each.name for each in traces.frontier}, []
+    for name in sorted(scored, key=lambda name: (-round(scored[name][0], 6), name))[:limit]:
+        own = mnestome.executors.get(name)
+        takes = dict(own.takes) if own and scripts.scripts_of(mnestome.executors, own) else None
+        chosen.append(
+            Suggestion(
+                name=name,
+                score=round(scored[name][0], 3),
+                why=scored[name][1],
+                frontier=name in frontier,
+                steps=list(own.steps) if own else [],
+                takes=takes,
+            )
+        )
+    return chosen
+
+
+def _without_a_script(mnestome: Mnestome, request: str, vectors: "Vectors | None") -> Iterator[str]:
+    wanted = [each for each in mnestome.executors.values() if not each.is_born and each.purpose]
+    texts = vectors_of([request, *(each.purpose for each in wanted)], vectors if wanted else None)
+    for each in (each for n, each in enumerate(wanted, 1) if texts[0] @ texts[n] > _NAMED_FROM + 0.1):
+        shape = f"It takes {json.dumps(each.takes)} and gives {json.dumps(each.gives)}."
+        yield f"{each.name} is specified and still needs a script: {each.purpose.rstrip('.')}. {shape}"
 
 
 def suggest(
@@ -201,31 +253,8 @@ def suggest(
     traces = Traces() if not with_traces else mnestome.stored if quickly else mnestome.recent_traces()
     traces = _as_seen(traces, past.uses) if reader.agent else traces
     trace, scored = rank(mnestome, past, traces, readable(request[:2000]), after, vectors)
-    for each in mnestome.executors.values():
-        if each.fused_after is not None and after not in each.steps and all(step in scored for step in each.steps):
-            scored[each.name] = (
-                max(scored[step][0] for step in each.steps) + 0.001,
-                f"does {', then '.join(each.steps)} in one",
-            )
-    frontier, chosen = {each.name for each in traces.frontier}, []
-    for name in sorted(scored, key=lambda name: (-round(scored[name][0], 6), name))[:limit]:
-        own = mnestome.executors.get(name)
-        takes = dict(own.takes) if own and scripts.scripts_of(mnestome.executors, own) else None
-        chosen.append(
-            Suggestion(
-                name=name,
-                score=round(scored[name][0], 3),
-                why=scored[name][1],
-                frontier=name in frontier,
-                steps=list(own.steps) if own else [],
-                takes=takes,
-            )
-        )
-    wanted = [each for each in mnestome.executors.values() if not each.is_born and each.purpose]
-    texts = vectors_of([request, *(each.purpose for each in wanted)], vectors if wanted else None)
-    for each in (each for n, each in enumerate(wanted, 1) if texts[0] @ texts[n] > _NAMED_FROM + 0.1):
-        shape = f"It takes {json.dumps(each.takes)} and gives {json.dumps(each.gives)}."
-        missing.append(f"{each.name} is specified and still needs a script: {each.purpose.rstrip('.')}. {shape}")
+    chosen = _best(mnestome, traces, scored, after, limit)
+    missing += _without_a_script(mnestome, request, vectors)
     if after and after not in past.uses:
         missing.append(f"No use of {after!r} is known. Names count as typed, capitals included.")
     elif not chosen:

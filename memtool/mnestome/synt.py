@@ -1,7 +1,7 @@
 """The synt: from a hole or a request to a proposal. It composes where it can, and else specifies."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 from pathlib import Path
@@ -120,10 +120,14 @@ def _composed(store: Store, mnestome: Mnestome, spec: Executor, vectors: "Vector
     ).tolist()
     if not spec.examples and max(fits[0]) >= _DOES_IT and (len(parts) == 1 or max(fits[0]) > min(map(max, fits[1:]))):
         return scripts[fits[0].index(max(fits[0]))]
-    least = _FITS - 0.2 * bool(spec.examples)
+    least = _FITS - 0.2 if spec.examples else _FITS
     choices = [
         [scripts[n] for n in sorted(range(len(row)), key=lambda n: -row[n])[:2] if row[n] >= least] for row in fits[1:]
     ]
+    return _first_chain(store, spec, choices)
+
+
+def _first_chain(store: Store, spec: Executor, choices: list[list[Executor]]) -> Executor | None:
     for steps in product(*choices):
         is_chain = all(set(one.gives) & set(other.takes) and one is not other for one, other in pairwise(steps))
         if not is_chain or (len(steps) == 1 and not spec.examples):
@@ -203,6 +207,25 @@ def _for(
     return _finding(store, made or spec, f"{why} {how}", evidence, by)
 
 
+def _for_holes(
+    index: Index, mnestome: Mnestome, groups: list[Wants], drafts: bool, missing: list[str]
+) -> Iterator[Finding | None]:
+    specified = {own_id for each in mnestome.executors.values() for own_id in each.fills}
+    for hole in [each for each in groups if each.is_hole and specified.isdisjoint(each.ids)][:_MOST_HOLES]:
+        if hole.is_program:
+            times = count(hole.count, "time")
+            missing.append(f"The program {hole.purpose} was not found {times}; it needs installing.")
+            continue
+        evidence = [f"wanted after {each}" for each in hole.after]
+        evidence += (f"for: {one_line(each, 200)}" for each in hole.contexts)
+        try:
+            spec = specification(mnestome, one_line(hole.purpose, 400), None, (), hole)
+            why = f"This was wanted {hole.count} times: {spec.purpose}."
+            yield _for(index, spec, why, evidence, MEMTOOL, drafts, missing)
+        except MemtoolError as error:
+            missing.append(error.message)
+
+
 def synt(
     inbox: Inbox, request: str | None, name: str | None, examples: Sequence[str], drafts: bool = True
 ) -> Synthesised:
@@ -221,35 +244,8 @@ def synt(
         same = next((each for each in groups if each.purpose == one_line(request)), None)
         spec = specification(mnestome, one_line(request, 400), name, examples, same)
         findings.append(_for(index, spec, f"You asked for this: {spec.purpose}.", (), PERSON, drafts, missing))
-    specified = {own_id for each in mnestome.executors.values() for own_id in each.fills}
-    for hole in [each for each in groups if each.is_hole and request is None and specified.isdisjoint(each.ids)][
-        :_MOST_HOLES
-    ]:
-        if hole.is_program:
-            missing.append(
-                f"The program {hole.purpose} was not found {count(hole.count, 'time')}; it needs installing."
-            )
-            continue
-        evidence = [
-            *(f"wanted after {each}" for each in hole.after),
-            *(f"for: {one_line(each, 200)}" for each in hole.contexts),
-        ]
-        try:
-            spec = specification(mnestome, one_line(hole.purpose, 400), None, (), hole)
-            findings.append(
-                _for(
-                    index,
-                    spec,
-                    f"This was wanted {hole.count} times: {spec.purpose}.",
-                    evidence,
-                    MEMTOOL,
-                    drafts,
-                    missing,
-                )
-            )
-        except MemtoolError as error:
-            missing.append(error.message)
-    if request is None:
+    else:
+        findings += _for_holes(index, mnestome, groups, drafts, missing)
         missing += derived.derive(store, with_traces=True).missing
         findings += fusion.ripe(mnestome_of(store), store)
     offered = [each for each in findings if each]

@@ -86,29 +86,27 @@ def _heirs(groups: Sequence[Group], earlier: Sequence[Trace]) -> dict[int, Trace
     return found
 
 
+def _continued(old: Trace, group: Group, before: Traces) -> Trace:
+    growth = len(set(group.executors)) - len(old.executors)
+    change = "grew" if growth > 0 else "shrank" if growth else "steady"
+    return replace(old, change="born" if old in before.dissolved else change, split_from=None)
+
+
+def _begun(group: Group, graph: Graph, found: Structure, before: Traces) -> Trace:
+    members = set(group.executors)
+    parent = next((each.id for each in before.traces if 2 * len(members & set(each.executors)) > len(members)), None)
+    own_id = id_from(hashlib.sha256(repr((sorted(members), graph.clock)).encode()).digest())
+    name = " + ".join(([name for name in group.executors if name not in found.frontier] or group.executors)[:2])
+    if any(name == each.name for each in (*before.traces, *before.dissolved)):
+        name += f" ({own_id[:3]})"
+    return Trace(id=own_id, name=name, executors=[], change="split" if parent else "born", split_from=parent)
+
+
 def identified(graph: Graph, found: Structure, before: Traces, archived: set[str]) -> Traces:
     earlier = [*before.traces, *before.dissolved]
     heirs, traces = _heirs(found.groups, earlier), list[Trace]()
     for n, group in enumerate(found.groups):
-        members, old = set(group.executors), heirs.get(n)
-        parent = next((each for each in before.traces if 2 * len(members & set(each.executors)) > len(members)), None)
-        if old:
-            growth = len(members) - len(old.executors)
-            change = "grew" if growth > 0 else "shrank" if growth else "steady"
-            trace = replace(old, change="born" if old in before.dissolved else change, split_from=None)
-        else:
-            own_id = id_from(hashlib.sha256(repr((sorted(members), graph.clock)).encode()).digest())
-            named = [name for name in group.executors if name not in found.frontier] or group.executors
-            name = " + ".join(named[:2])
-            if any(name == each.name for each in earlier):
-                name += f" ({own_id[:3]})"
-            trace = Trace(
-                id=own_id,
-                name=name,
-                executors=[],
-                change="split" if parent else "born",
-                split_from=parent.id if parent else None,
-            )
+        trace = _continued(heirs[n], group, before) if n in heirs else _begun(group, graph, found, before)
         specialists = [name for name in group.specialists if name not in found.frontier]
         traces.append(
             replace(

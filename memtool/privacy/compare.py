@@ -152,17 +152,20 @@ class _Comparison:
     def _predecessors(self) -> dict[str, str]:
         gone = {path: old for path, (old, new) in self.changes.items() if old and not new}
         added = {path: new for path, (old, new) in self.changes.items() if new and not old}
-        named = {posixpath.basename(path): path for path in gone}
-        found = {path: named[name] for path in added if (name := posixpath.basename(path)) in named}
-        # The same name in a new folder counts as a move: a wrong guess only hides a note until the person looks.
-        folders = {"", *map(posixpath.dirname, self.record.versions())} if found else set()
-        found = {path: old for path, old in found.items() if posixpath.dirname(path) not in folders}
+        found = self._in_new_folders(gone, added)
         moved = moves(*({path: note.content for path, note in side.items()} for side in (gone, added)))
         found |= {new: old for old, new in moved.items()}
         for path, (old, new) in self.changes.items():
             if old and new and (old.id == new.id or not old.id or not new.id):
                 found[path] = path
         return found
+
+    def _in_new_folders(self, gone: dict[str, Note], added: dict[str, Note]) -> dict[str, str]:
+        """The same name in a new folder counts as a move: a wrong guess only hides a note until the person looks."""
+        named = {posixpath.basename(path): path for path in gone}
+        found = {path: named[name] for path in added if (name := posixpath.basename(path)) in named}
+        folders = {"", *map(posixpath.dirname, self.record.versions())} if found else set()
+        return {path: old for path, old in found.items() if posixpath.dirname(path) not in folders}
 
     def _judged(self, path: str, new: Note) -> Known:
         origin = self.came_from.get(path, path)
@@ -182,7 +185,10 @@ class _Comparison:
             return replace(known, carried=path)
         if old is None or self.step.hand is Hand.MERGE:
             return known
-        was = old.scope(origin, self.step.rules_before)
+        return self._judged_change(path, origin, old, known, earlier)
+
+    def _judged_change(self, path: str, origin: str, old: Note, known: Known, earlier: Known) -> Known:
+        new, was = known.note, old.scope(origin, self.step.rules_before)
         is_wider = _is_wider(was, new.scope(path, self.step.rules))
         is_restricted = was.private or earlier.is_withheld or self._is_held(new)
         if earlier.released and origin == path and (self._is_seen(path, new) or self._is_being_committed(was)):
@@ -259,21 +265,25 @@ class _Comparison:
         if not new or self.step.hand is Hand.AGENT or not self.rules:
             return
         standing = {path: known for path, known in self.record.all(withheld=True) if path not in self.changes} | after
-        renamed = {
-            _new_folder(known.carried, path): known.carried
-            for path, known in standing.items()
-            if known.carried and any(not rule.tag and rule.covers(known.carried) for rule in self.rules)
-        }
+        renamed = self._renamed_folders(standing)
         paths = {*self.record.versions(), *after}.difference(new) if renamed else set()
         for folder, origin in renamed.items():
-            inside = [path for path in paths if path.startswith(f"{folder}/")]
-            known = (standing.get(path) or self.record.get(path) for path in inside)
-            if folder and not any(
-                each and each.readable(path, self.rules) for path, each in zip(inside, known, strict=True)
-            ):
+            if folder and self._is_all_hidden(folder, paths, standing):
                 for path in new:
                     if path.startswith(f"{folder}/") and not after[path].note.says_public:
                         after[path] = replace(after[path], carried=origin)
+
+    def _renamed_folders(self, notes: dict[str, Known]) -> dict[str, str]:
+        """Each with the old path of one of its notes."""
+        return {
+            _new_folder(known.carried, path): known.carried
+            for path, known in notes.items()
+            if known.carried and any(not rule.tag and rule.covers(known.carried) for rule in self.rules)
+        }
+
+    def _is_all_hidden(self, folder: str, paths: set[str], standing: dict[str, Known]) -> bool:
+        inside = {path: standing.get(path) or self.record.get(path) for path in paths if path.startswith(f"{folder}/")}
+        return not any(known and known.readable(path, self.rules) for path, known in inside.items())
 
     def _hold(self, after: dict[str, Known], fresh: frozenset[int]) -> None:
         """`fresh` are the sentences that have become private in this very step."""

@@ -115,6 +115,28 @@ def _promised(survey: Survey, entry: Entry) -> datetime.date | None:
     return max((each.last for each in named if each.last >= entry.date), default=None)
 
 
+def _worth_asking(survey: Survey, entry: Entry, gone: list[str]) -> tuple[list[str], bool]:
+    """Of the dead links; and whether the note stays. Only a short note about a file goes with it, and never a rule."""
+    body = survey.read(entry).body if gone else ""
+    marked = [name for name in gone if _marked(body, name) != body]
+    if entry.tokens > _SHORT or (marked and all(name.startswith("[[") or is_markdown(name) for name in gone)):
+        return marked, True
+    return [] if cue("rules").search(body) else gone, False
+
+
+def _unchecked_since(entry: Entry, today: int, limit: float) -> datetime.date | None:
+    verified = entry.facts.get("verified", 0)
+    last = max(entry.day, verified)
+    # What the person says about themselves changes more slowly than what was read or measured.
+    is_due = today - last > limit * (2 if entry.source == "heard" else 1)
+    can_be_checked = verified or (entry.day and entry.source not in ("unknown", "invented"))
+    return datetime.date.fromordinal(last) if is_due and can_be_checked else None
+
+
+def _of_its_source(entry: Entry, names: list[str]) -> list[str]:
+    return [name for name in names if entry.from_.startswith(name) and entry.tokens <= _SHORT]
+
+
 def stale(survey: Survey) -> Iterator[Finding]:
     links, today = Links(survey.catalog), survey.today.toordinal()
     limit = survey.catalog.settings.stale_after_days
@@ -123,36 +145,18 @@ def stale(survey: Survey) -> Iterator[Finding]:
         verified = entry.facts.get("verified", 0)
         due = _promised(survey, entry) if entry.row in promising and not verified else entry.due_date
         gone, unfound = links.dead(entry)
-        body = survey.read(entry).body if gone else ""
-        # A dead link is marked. Only a short note about a file goes with that file, and never a rule about it.
-        is_kept = entry.tokens > _SHORT or all(name.startswith("[[") or is_markdown(name) for name in gone)
-        marked = [name for name in gone if _marked(body, name) != body]
-        gone, is_kept = (
-            (marked, True)
-            if is_kept and (marked or entry.tokens > _SHORT)
-            else ([] if cue("rules").search(body) else gone, False)
-        )
-        unfound = [name for name in unfound if entry.from_.startswith(name) and entry.tokens <= _SHORT]
-        # What the person says about themselves changes more slowly than what was read or measured.
-        unchecked = today - max(entry.day, verified) > limit * (2 if entry.source == "heard" else 1)
+        gone, is_kept = _worth_asking(survey, entry, gone)
         if due and due < survey.today:
             why = f"This promise was due on {due}, {age(today - due.toordinal())}."
             yield _finding(survey, "stale", entry, why, 0.6 if entry.due else 0.45, {"due": str(entry.due_date)})
         elif gone and today - verified > limit:
             details = {"gone": gone, **({"verb": "mark"} if is_kept else {})}
-            yield _finding(
-                survey,
-                "stale",
-                entry,
-                f"It names what this machine does not have: {some(gone)}.",
-                0.4 if is_kept else 0.55,
-                details,
-            )
-        elif unchecked and (verified or (entry.day and entry.source not in ("unknown", "invented"))):
-            since = datetime.date.fromordinal(max(entry.day, verified))
+            why = f"It names what this machine does not have: {some(gone)}."
+            yield _finding(survey, "stale", entry, why, 0.4 if is_kept else 0.55, details)
+        elif since := _unchecked_since(entry, today, limit):
             why = f"Nothing has confirmed this since {since}, {age(today - since.toordinal())}."
             yield _finding(survey, "stale", entry, why, 0.3 if entry.by != PERSON else 0.2, {"since": str(since)})
-        elif unfound and not verified:
+        elif (unfound := _of_its_source(entry, unfound)) and not verified:
             why = f"{some(unfound)} is neither in the vault nor in a known project folder, so it cannot be checked."
             yield _finding(survey, "stale", entry, why, 0.1, {"unfound": unfound, "verb": "verify"})
 

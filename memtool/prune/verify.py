@@ -61,6 +61,10 @@ def checks_of(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Ch
             yield Check(f"you said the quoted words in {document.from_}", "ok")
         else:
             yield Check("it quotes no logged turn of yours", "unchecked")
+    yield from _of_succession(catalog, entry, document)
+
+
+def _of_succession(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Check]:
     for ref in document.listed("cites"):
         with suppress(MemtoolError):
             successor = catalog.successors().get(resolve(catalog, Reader(), ref).path)

@@ -117,39 +117,54 @@ def _clauses(sentence: str) -> list[str]:
     return re.split(rf"(?i)[,;]|{cue('contrasts').pattern}", sentence)
 
 
-def _judged(record: _Record, sentence: str, is_block: bool) -> tuple[list[str], Status, str | None]:
-    found = {
-        status: marker for status in ("invented", "measured", "quoted") if (marker := _marker(status).search(sentence))
-    }
-    bare = sentence
+def _markers_in(sentence: str) -> tuple[dict[Status, re.Match[str]], str]:
+    """The weightiest first; and the sentence without them."""
+    statuses: tuple[Status, ...] = ("invented", "measured", "quoted")
+    found = {status: marker for status in statuses if (marker := _marker(status).search(sentence))}
     for status in found:
-        bare = _marker(status).sub(lambda marker: " " if marker["where"] is not None else marker[0], bare)
-    quotes = [bare] if is_block else [quote for quote in QUOTATION.findall(bare) if len(plain(quote).split()) > 2]
-    rest = "" if is_block else QUOTATION.sub(" ", bare)
-    attribution = cue("attributions").search(rest)
-    is_denied = attribution and (sentence.endswith("?") or cue("conditions").search(rest[: attribution.start()]))
+        sentence = _marker(status).sub(lambda marker: " " if marker["where"] is not None else marker[0], sentence)
+    return found, sentence
+
+
+def _points_elsewhere(markers: dict[Status, re.Match[str]]) -> bool:
+    return "measured" in markers or any((marker["where"] or "").strip(" :") for marker in markers.values())
+
+
+def _kinds(rest: str, quotes: list[str], attribution: re.Match[str] | None, is_a_question: bool) -> list[str]:
+    """`rest` is the sentence without its quotations."""
     kinds = {
         "number": _NUMBER.search(_LABEL.sub(" ", _CITATION.sub(" ", rest))) or cue("quantities").search(rest),
         "quotation": quotes,
         "citation": _CITATION.search(rest) or cue("citations").search(rest),
-        "you-said": attribution and not is_denied,
+        "you-said": attribution and not (is_a_question or cue("conditions").search(rest[: attribution.start()])),
     }
-    named = [kind for kind, holds in kinds.items() if holds]
+    return [kind for kind, holds in kinds.items() if holds]
+
+
+def _remark_in(record: _Record, sentence: str, reported: str) -> str | None:
+    clause = re.split(r"[;,—]", reported.lstrip(" ,:"))[0]
+    return record.remark(clause) or record.remark(cue("attributions").sub(" ", sentence))
+
+
+def _judged(record: _Record, sentence: str, is_block: bool) -> tuple[list[str], Status, str | None]:
+    found, bare = _markers_in(sentence)
+    quotes = [bare] if is_block else [quote for quote in QUOTATION.findall(bare) if len(plain(quote).split()) > 2]
+    rest = "" if is_block else QUOTATION.sub(" ", bare)
+    attribution = cue("attributions").search(rest)
+    named = _kinds(rest, quotes, attribution, sentence.endswith("?"))
     if not named or "invented" in found:
         return named, "invented", None
-    elsewhere = any((marker["where"] or "").strip(" :") for marker in found.values()) or "measured" in found
     where = None
-    if kinds["you-said"] or (quotes and not elsewhere):
-        places = [record.quotation(quote, bool(kinds["you-said"])) for quote in quotes]
+    if "you-said" in named or (quotes and not _points_elsewhere(found)):
+        places = [record.quotation(quote, "you-said" in named) for quote in quotes]
         if attribution and not quotes:
-            reported = re.split(r"[;,—]", rest[attribution.end() :].lstrip(" ,:"))[0]
-            places = [record.remark(reported) or record.remark(cue("attributions").sub(" ", bare))]
+            places = [_remark_in(record, bare, rest[attribution.end() :])]
         if not all(places):
             return named, "not-found", None
         where = places[0]
-        if not kinds["citation"] and not (quotes and kinds["number"]):
+        if "citation" not in named and not (quotes and "number" in named):
             return named, "found", where
-    return named, "measured" if "measured" in found else "quoted" if found else "unmarked", where
+    return named, next(iter(found), "unmarked"), where
 
 
 def claims(catalog: Catalog, reader: Reader, text: str) -> Claims:

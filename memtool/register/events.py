@@ -58,15 +58,17 @@ class Shelf:
         mode.events.append(event)
         return mode
 
+    def _counting(self, event: Event) -> Mode:
+        """The file for an event that is only counted."""
+        path = modes.PERFORMING_PATH if event.sort == PERFORMING else modes.claims_path(event.time)
+        for mode in self.modes:
+            if mode.path == path or (event.sort == PERFORMING and any(e.sort == PERFORMING for e in mode.events)):
+                return mode
+        return self._new(path[:-3], _TITLES[event.sort])
+
     def _mode_for(self, event: Event, name: str | None) -> Mode:
         if event.sort != CORRECTION:
-            path = modes.PERFORMING_PATH if event.sort == PERFORMING else modes.claims_path(event.time)
-            own = (mode for mode in self.modes if mode.path == path)
-            if event.sort == PERFORMING:
-                own = (
-                    mode for mode in self.modes if mode.path == path or any(e.sort == PERFORMING for e in mode.events)
-                )
-            return next(own, None) or self._new(path[:-3], _TITLES[event.sort])
+            return self._counting(event)
         if name:
             found = self.named(name)
             if found is None and name.endswith(".md"):

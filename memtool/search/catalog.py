@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from memtool.errors import MemtoolError, Unreadable, count, some
 from memtool.machine import files
@@ -15,6 +15,7 @@ from memtool.privacy import guard as guards
 from memtool.privacy import other_vaults
 from memtool.privacy.guard import Guard
 from memtool.privacy.notes import is_log
+from memtool.progress import Progress
 from memtool.search.entry import Entry, entry_of, key_of
 from memtool.search.passages import Passage, passages
 from memtool.search.succession import successors
@@ -27,8 +28,6 @@ from memtool.store.store import Store
 from memtool.text.encoding import readable, version_of
 
 T = TypeVar("T")
-Progress: TypeAlias = Callable[[str, int, int], None]
-"""Told what is being done, how much is done, and how much there is."""
 
 # The name holds a version: raise it when passages, terms or columns change.
 FILE = "index-4.sqlite"

@@ -5,7 +5,7 @@ are first searched for a clash, and only those without one count as the same.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
@@ -105,12 +105,16 @@ class Wording:
             if sort := next((sort for sort in ("months", "weekdays", "seasons") if word in date_words(sort)), None):
                 if typed.istitle() or word not in date_words("ambiguous"):
                     dates[f"{sort} {date_words(sort)[word]}"] = typed
-            elif word not in self.language.stop_words and not word[0].isdecimal() and not _SIGN.fullmatch(typed):
-                is_capital = n > 0 and not typed.islower() and not self.language.capitalises_nouns
-                if (is_capital and typed.lower() != typed) or re.search(r"[/@_]|\w\w\.\w\w|\d", typed):
-                    names[word] = typed
+            elif self._is_a_name(typed, word, is_first=n == 0):
+                names[word] = typed
         signs = {_SPELT.get(typed, typed): typed for typed in _SIGN.findall(self.text)}
         return {"number": numbers, "date": dates, "name": names, "sign": signs}
+
+    def _is_a_name(self, typed: str, word: str, is_first: bool) -> bool:
+        if word in self.language.stop_words or word[0].isdecimal() or _SIGN.fullmatch(typed):
+            return False
+        is_capital = not is_first and not typed.islower() and not self.language.capitalises_nouns
+        return (is_capital and typed.lower() != typed) or bool(re.search(r"[/@_]|\w\w\.\w\w|\d", typed))
 
     @cached_property
     def code(self) -> list[str]:
@@ -198,9 +202,13 @@ def _replaced(one: Wording, other: Wording, likeness: Likeness | None) -> Iterat
         old = tuple(stem for stem in mine[start:end] if stem not in other.telling)
         new = tuple(stem for stem in theirs[their_start:their_end] if stem not in one.telling)
         if tag == "replace" and old and new and not (is_everyday(old) and is_everyday(new)):
-            pairs = [(one.telling[a], other.telling[b]) for a in old for b in new]
-            if not any(a[:5] == b[:5] or (likeness and likeness(a, b) >= _SYNONYM) for a, b in pairs):
-                yield " ".join(one.telling[stem] for stem in old), " ".join(other.telling[stem] for stem in new)
+            before, after = [one.telling[stem] for stem in old], [other.telling[stem] for stem in new]
+            if not _has_synonyms(before, after, likeness):
+                yield " ".join(before), " ".join(after)
+
+
+def _has_synonyms(some: list[str], others: list[str], likeness: Likeness | None) -> bool:
+    return any(a[:5] == b[:5] or (likeness and likeness(a, b) >= _SYNONYM) for a in some for b in others)
 
 
 def _is_crossed(one: Wording, other: Wording) -> bool:
@@ -213,6 +221,23 @@ def wording_shared(one: Wording, other: Wording) -> float:
     return _dice(set(one.telling), set(other.telling))
 
 
+def _other_commands(one: Wording, other: Wording) -> tuple[str, str] | None:
+    mine, theirs = ([each for each in a.code if each not in b.code] for a, b in ((one, other), (other, one)))
+    return (one_line(mine[0], 60), one_line(theirs[0], 60)) if mine and theirs else None
+
+
+def _is_one_matter(
+    mine: Wording, theirs: Wording, clashes: Set[str], is_short: bool, closeness: float, shared: float
+) -> bool:
+    # With another value and another name too, or "front" for "rear", it is about something else.
+    if "subject" in clashes or (clashes & {"name", "word"} and clashes & {"number", "date"}):
+        return False
+    frame, is_value = _dice(mine.frame, theirs.frame), len(mine.frame) > 1 and bool(clashes & {"number", "date"})
+    is_update = is_short and frame == 1 and (is_value or _announces_change(mine, theirs))
+    is_one_subject = (frame >= _SAME_FRAME or "word" in clashes) and max(closeness, shared) >= _RELATED
+    return is_update or is_one_subject or (is_short and frame > 0 and closeness >= _SAME)
+
+
 def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness | None) -> Verdict | None:
     """Without a `cosine`, or in a script that the model cannot read, the wording must do."""
     if min(len(one.telling), len(other.telling)) < 2 and not (one.negations or other.negations):
@@ -221,9 +246,8 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
     if cosine is not None and 2 * sum(word[0] > _LAST_LATIN for word in one.words) < len(one.words):
         closeness = max((1 - _WORDING) * cosine + _WORDING * shared, shared - _WORDING)
     is_short = len(one.parts) == len(other.parts) == 1
-    mine_only, theirs_only = ([each for each in a.code if each not in b.code] for a, b in ((one, other), (other, one)))
-    if mine_only and theirs_only and closeness >= _SAME:
-        return Verdict("clash", closeness, (("command", one_line(mine_only[0], 60), one_line(theirs_only[0], 60)),))
+    if closeness >= _SAME and (commands := _other_commands(one, other)):
+        return Verdict("clash", closeness, (("command", *commands),))
     clashes_somewhere = False
     for mine in one.parts:
         theirs = max(other.parts, key=lambda part: wording_shared(mine, part))
@@ -231,14 +255,8 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
             continue
         if not (clashes := _clashes(mine, theirs, likeness)):
             continue
-        clashes_somewhere, frame = True, _dice(mine.frame, theirs.frame)
-        # With another value and another name too, or "front" for "rear", it is about something else.
-        if "subject" in clashes or ({"name", "word"} & clashes.keys() and {"number", "date"} & clashes.keys()):
-            continue
-        is_value = len(mine.frame) > 1 and bool({"number", "date"} & clashes.keys())
-        is_update = is_short and frame == 1 and (is_value or _announces_change(mine, theirs))
-        is_one_subject = (frame >= _SAME_FRAME or "word" in clashes) and max(closeness, shared) >= _RELATED
-        if is_update or is_one_subject or (is_short and frame > 0 and closeness >= _SAME):
+        clashes_somewhere = True
+        if _is_one_matter(mine, theirs, clashes.keys(), is_short, closeness, shared):
             found = tuple((sort, *pair) for sort, pair in clashes.items())
             return Verdict("clash", closeness, found, mine.is_event and theirs.is_event)
     return Verdict("same", closeness) if closeness >= _SAME and not clashes_somewhere else None

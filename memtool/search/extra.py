@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from memtool.search.catalog import Progress
+from memtool.progress import Progress
 from memtool.search.model import Floats, Model, Unavailable, reporting
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 from memtool.errors import MemtoolError
 from memtool.machine.database import Database, remove_databases
 from memtool.privacy.guard import Guard
+from memtool.progress import Progress
 from memtool.search import catalog
-from memtool.search.catalog import Catalog, Progress
+from memtool.search.catalog import Catalog
 from memtool.store.store import Store, disk_error
 from memtool.store.transaction import recover
 

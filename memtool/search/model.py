@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memtool.machine.state import read_disposable
-from memtool.search.catalog import Progress
+from memtool.progress import Progress, Task
 from memtool.text.encoding import one_line
 from memtool.text.language import languages
 
@@ -108,7 +108,7 @@ def reporting(progress: Progress | None) -> Any:
         def update(self, n: float | None = 1) -> None:
             self.done += int(n or 0)
             if progress and self.total:
-                progress("Downloading the model", self.done, int(self.total))
+                progress(Task.DOWNLOAD, self.done, int(self.total))
 
     return Reporting
 

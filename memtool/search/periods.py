@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 from memtool.text.dates import day_words, read_date
@@ -107,19 +107,21 @@ def _numeric(said: dict[str, str | None], _: _When) -> Iterable[Period]:
     return [Period(day, day)]
 
 
+def _in_year(said: dict[str, str | None], word: str, year: int) -> Period:
+    if said.get("season"):
+        return months_from(year, 3 + 3 * date_words("seasons")[word], 3)
+    month = int(word) if word.isdecimal() else date_words("months")[word] + 1
+    if day := said.get("day"):
+        return Period(date(year, month, int(day)), date(year, month, int(day)))
+    return months_from(year, month, 1)
+
+
 def _named(said: dict[str, str | None], when: _When) -> Iterable[Period]:
     word = said.get("month") or said["season"] or ""
     if word in date_words("ambiguous") and sum(map(bool, said.values())) == 1:
         return []
 
-    def in_year(year: int) -> Period:
-        if said.get("season"):
-            return months_from(year, 3 + 3 * date_words("seasons")[word], 3)
-        month = int(word) if word.isdecimal() else date_words("months")[word] + 1
-        if day := said.get("day"):
-            return Period(date(year, month, int(day)), date(year, month, int(day)))
-        return months_from(year, month, 1)
-
+    in_year = partial(_in_year, said, word)
     now = when.today.year
     if year := said.get("year"):
         # The winter of a year is the one that ends in it as much as the one that begins in it.

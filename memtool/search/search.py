@@ -10,8 +10,9 @@ import numpy as np
 
 from memtool.errors import MemtoolError, count, require_positive, some
 from memtool.machine.database import Database
+from memtool.progress import Progress
 from memtool.search import extra, vectors
-from memtool.search.catalog import PASSAGE_BITS, Catalog, Progress
+from memtool.search.catalog import PASSAGE_BITS, Catalog
 from memtool.search.hits import Hits
 from memtool.search.meaning import Meaning
 from memtool.search.model import Model, Unavailable, find_model, load_model

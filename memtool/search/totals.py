@@ -59,7 +59,8 @@ class Ledger:
     @property
     def headline(self) -> str:
         parts = [
-            f"{sums_text(self.totals)}{f' {self.flow}' if self.flow else ''}",
+            sums_text(self.totals),
+            self.flow or ("" if self.totals else "entries"),
             f"in {self.period}" if self.period and self.period[0].isdecimal() else self.period,
             f"(apart from that, {sums_text(self.opposite)} {_OTHER[self.flow or '']})" if self.opposite else "",
         ]

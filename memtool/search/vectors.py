@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from memtool.machine.database import Database
-from memtool.search.catalog import Progress
+from memtool.progress import Progress
 from memtool.search.entry import key_of
 from memtool.search.model import Floats, Integers, Model, unit
 from memtool.search.table import Mask, Table

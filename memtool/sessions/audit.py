@@ -21,13 +21,14 @@ def check_logs(store: Store, documents: list[Document]) -> Iterator[Problem]:
     by_path = {document.path: document for document in documents}
     for path in sorted({*captured, *(document.path for document in documents if document.kind == "session")}):
         commit, document = captured.get(path), by_path.get(path)
-        back = f"Restore it with `git restore --source {commit[:10]} -- {path}`, or remove" if commit else "Remove"
-        repair = f"{back} the whole log with `memtool forget {path}`."
+        restore = f"Restore it with `git restore --source {commit[:10]} -- {path}`" if commit else ""
         if document is None:
             if not (store.root / path).exists():
-                repair = f"{back.removesuffix(', or remove')}; `memtool forget` removes a log on record."
+                repair = f"{restore}; `memtool forget` removes a log on record."
                 yield Problem(path, 1, "this session log was deleted outside memtool", repair, "damage")
         elif line := logs.first_broken(document) or (commit and _first_difference(store, commit, document)):
+            remove = f"the whole log with `memtool forget {path}`."
+            repair = f"{restore}, or remove {remove}" if commit else f"Remove {remove}"
             yield Problem(path, line, "this session log was altered after it was written", repair, "damage")
 
 

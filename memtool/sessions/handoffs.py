@@ -97,6 +97,16 @@ def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missi
     if last:
         origin = f"written by {last.by}, {_when(catalog, last)}"
         found.append(Handoff(last.path, "written", origin, redact(catalog.store.read(last.path).body.strip())))
+    found[:0] = _rebuilt_since(catalog, reader, branch, key, last, missing)
+    if not found:
+        elsewhere = f" The last on another branch is {written[0].path}." if written else ""
+        missing.append(f"There is no handoff for this project and branch.{elsewhere}")
+    return found
+
+
+def _rebuilt_since(
+    catalog: Catalog, reader: Reader, branch: str, key: str, last: Entry | None, missing: list[str]
+) -> list[Handoff]:
     all_logs = known.newest_first(catalog, reader, "session")
     others = (log for log in _of_branch(all_logs, reader.project, branch) if key_in(log.path) != key)
     states = [(log, known.state_of(catalog, log)) for log in islice(others, _LOOKED_AT)]
@@ -110,15 +120,12 @@ def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missi
         covered = int(number) if cited == log.path and number.isdecimal() else 0
         is_older = last and not covered and known.time_of(log) < known.time_of(last)
         if not is_older and log.facts["last_asked"] > covered:
-            found.insert(0, _rebuilt(catalog, log, covered))
             how = "ended" if state == "ended" else "fell silent"
             what = "went on after its handoff" if covered else f"{how} without a handoff"
             missing.append(f"The last session {what}. What is labelled `rebuilt` only quotes its log.")
+            return [_rebuilt(catalog, log, covered)]
         break
-    if not found:
-        elsewhere = f" The last on another branch is {written[0].path}." if written else ""
-        missing.append(f"There is no handoff for this project and branch.{elsewhere}")
-    return found
+    return []
 
 
 def _when(catalog: Catalog, entry: Entry) -> str:

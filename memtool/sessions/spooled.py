@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from memtool.errors import Unreadable
 from memtool.machine import files
 from memtool.machine.state import names_in, read_disposable
-from memtool.search.catalog import Progress
+from memtool.progress import Progress
 from memtool.search.index import Index
 from memtool.sessions import projects, spool
 from memtool.sessions.place import Place

@@ -11,6 +11,22 @@ from memtool.store.store import Store
 from memtool.store.transaction import Transaction
 
 
+def _changes(store: Store, target: str, differing: trees.Differences, links: list[str]) -> list[Change]:
+    plain = [path for path, sides in differing.items() if any(blob and blob.is_file for blob in sides)]
+    linked = {path for path in plain if any(f"{path}/".startswith(f"{link}/") for link in links)}
+    after = store.git.contents(target, [path for path in plain if (new := differing[path][1]) and new.is_file])
+    changes = [
+        Change(
+            path,
+            None if path in linked else journal.on_disk(store, path),
+            after.get(path),
+            executable=trees.is_executable(differing[path][1]),
+        )
+        for path in plain
+    ]
+    return uncommitted.with_checkouts_ends(store, changes)
+
+
 def advance(current: Transaction, head: str, target: str, operation: Operation) -> list[Change]:
     """Raises the code `changed` if a file or the branch moved meanwhile; trying again then works."""
     store, git = current.store, current.store.git
@@ -23,19 +39,7 @@ def advance(current: Transaction, head: str, target: str, operation: Operation) 
         raise moved
     # A link holds no text and the journal has no place for one. So old ones go first, and git makes the new ones last.
     links = [path for path, (old, _) in differing.items() if old and (store.root / path).is_symlink()]
-    plain = [path for path, sides in differing.items() if any(blob and blob.is_file for blob in sides)]
-    linked = {path for path in plain if any(f"{path}/".startswith(f"{link}/") for link in links)}
-    after = git.contents(target, [path for path in plain if (new := differing[path][1]) and new.is_file])
-    changes = [
-        Change(
-            path,
-            None if path in linked else journal.on_disk(store, path),
-            after.get(path),
-            executable=bool((new := differing[path][1]) and new.mode == "100755"),
-        )
-        for path in plain
-    ]
-    changes = uncommitted.with_checkouts_ends(store, changes)
+    changes = _changes(store, target, differing, links)
     overwritten = uncommitted.unsaved(store, [each.path for each in changes if each.before not in (None, each.after)])
     if overwritten := overwritten or _in_a_links_way(store, differing):
         message = f"This would overwrite what git does not track here, in {some(overwritten)}. Nothing was changed."

@@ -92,22 +92,25 @@ def catch_up(store: Store) -> None:
     for entry, overtaken in with_overtaken:
         if entry.target:
             arrive(store, entry)
-            continue
-        if _is_committed(store, entry):
+        elif _is_committed(store, entry):
             entry.place.unlink()
-            continue
-        changes = [change for change in entry.changes if change.path not in overtaken]
-        if overtaken and not changes:
-            _set_aside(store, entry)
-            continue
-        try:
-            _commit_earlier_edits(store, entry, changes)
-            commit_entry(store, replace(entry, changes=changes))
-        except Failed:
-            if all(journal.on_disk(store, change.path) == change.after for change in changes):
-                raise
-            # A git hook may reject this very text, which the person has since changed: it must not block the rest.
-            _set_aside(store, entry)
+        else:
+            _commit_late(store, entry, overtaken)
+
+
+def _commit_late(store: Store, entry: JournalEntry, overtaken: set[str]) -> None:
+    changes = [change for change in entry.changes if change.path not in overtaken]
+    if overtaken and not changes:
+        _set_aside(store, entry)
+        return
+    try:
+        _commit_earlier_edits(store, entry, changes)
+        commit_entry(store, replace(entry, changes=changes))
+    except Failed:
+        if all(journal.on_disk(store, change.path) == change.after for change in changes):
+            raise
+        # A git hook may reject this very text, which the person has since changed: it must not block the rest.
+        _set_aside(store, entry)
 
 
 def _commit_persons_staged(store: Store, entries: list[JournalEntry], staged: list[str]) -> None:

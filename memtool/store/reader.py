@@ -18,6 +18,10 @@ class Scope:
     private: bool
     ignored: bool
 
+    def is_of(self, project: str) -> bool:
+        """A note may name several."""
+        return set(project.casefold().split(", ")) <= set(self.project.casefold().split(", "))
+
 
 def scope_of(
     settings: Settings,
@@ -64,7 +68,7 @@ class Reader:
     def sees(self, scope: Scope) -> bool:
         if scope.ignored:
             return False
-        in_project = not scope.project or (self.project or "").casefold() in scope.project.casefold().split(", ")
+        in_project = not scope.project or scope.is_of(self.project or "")
         if self.agent is None:
             return in_project or self.project is None
         return in_project and not scope.private and (self.share == "all" or scope.by == self.agent)

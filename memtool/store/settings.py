@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from memtool.errors import MemtoolError, Problem, Unreadable, did_you_mean
+from memtool.errors import MemtoolError, Problem, Unreadable, closest, did_you_mean
 from memtool.markdown.header import KEY, read_fields
 from memtool.markdown.splice import document_span
 from memtool.markdown.yamltext import Value, as_bool, strings
@@ -158,7 +158,7 @@ def read_settings(data: bytes) -> Settings:
                     values[key] = _READERS[key](each.value)
                 continue
             hint = did_you_mean(key, tuple(_READERS))
-            if hint.startswith("Did") or key in _names(Rule):
+            if closest(key, tuple(_READERS)) or key in _names(Rule):
                 raise _Invalid(f"`{each.key}` is not a setting", hint)
             problems.append(Problem(SETTINGS, line, f"`{each.key}` is not a setting and has no effect", hint))
         for n in range(start, min((each.start for each in found), default=end)):

@@ -62,7 +62,9 @@ class Transaction:
     def require_history(self) -> None:
         """For operations that are computed from history, which must then be complete."""
         if self.obstacle:
-            raise MemtoolError("git", f"{self.obstacle.message} Nothing was changed.", self.obstacle.hint)
+            raise MemtoolError(
+                "git", f"{self.obstacle.message} Nothing was changed.", self.obstacle.hint, cause=self.obstacle.message
+            )
 
     def apply(self, operation: Operation, changes: list[Change]) -> Receipt:
         """Write and commit. Without changes the commit is a mark in history, such as a snapshot."""

@@ -29,26 +29,33 @@ def merged(path: str, base: bytes | None, ours: bytes | None, theirs: bytes | No
     """`None` when one side has removed what the other has changed, and only the person can choose."""
     if ours == base or theirs in (base, ours):
         return Merged(theirs if ours == base else ours)
-    sides = [parsed(path, data) if data is not None else None for data in (base, ours, theirs)]
-    kinds = {each.kind for each in sides[1:] if each}
     with suppress(Overlap, Unreadable, MemtoolError, ValueError):
-        if path == derived.PATH:
-            return Merged(theirs or ours)
-        if path == traces.PATH:
-            return Merged(_with_our_names(base, ours, theirs))
-        if path.startswith(f"{USES}/") or path == aged.PATH or kinds == {"bookmark"}:
-            return Merged(_all_lines(base, ours, theirs))
-        if kinds == {"proposal"}:
-            return Merged(_proposal(sides[1], sides[2]))
-        if kinds == {"failure-mode"}:
-            return Merged(_all_events(*sides))
-        if kinds == {"session"} and sides[1] and sides[2]:
-            return Merged(_all_turns(sides[0], sides[1], sides[2]))
-        if kinds == {"ledger"} and sides[1] and sides[2]:
-            return Merged(ledgers_merge.merged(sides[0], sides[1], sides[2]))
+        if own := _of_memtool(path, base, ours, theirs):
+            return own
     if ours is None or theirs is None:
         return None
     return _by_text(path, base, ours, theirs)
+
+
+def _of_memtool(path: str, base: bytes | None, ours: bytes | None, theirs: bytes | None) -> Merged | None:
+    """Each of memtool's own kinds of file has a rule of its own."""
+    sides = [parsed(path, data) if data is not None else None for data in (base, ours, theirs)]
+    kinds = {each.kind for each in sides[1:] if each}
+    if path == derived.PATH:
+        return Merged(theirs or ours)
+    if path == traces.PATH:
+        return Merged(_with_our_names(base, ours, theirs))
+    if path.startswith(f"{USES}/") or path == aged.PATH or kinds == {"bookmark"}:
+        return Merged(_all_lines(base, ours, theirs))
+    if kinds == {"proposal"}:
+        return Merged(_proposal(sides[1], sides[2]))
+    if kinds == {"failure-mode"}:
+        return Merged(_all_events(*sides))
+    if kinds == {"session"} and sides[1] and sides[2]:
+        return Merged(_all_turns(sides[0], sides[1], sides[2]))
+    if kinds == {"ledger"} and sides[1] and sides[2]:
+        return Merged(ledgers_merge.merged(sides[0], sides[1], sides[2]))
+    return None
 
 
 def _by_text(path: str, base: bytes | None, ours: bytes, theirs: bytes) -> Merged:
@@ -98,11 +105,15 @@ def _proposal(ours: Document | None, theirs: Document | None) -> bytes | None:
     return theirs.data if ours and theirs else None
 
 
-def _all_events(base: Document | None, ours: Document | None, theirs: Document | None) -> bytes | None:
-    """Each event once, wherever it was added; without those that either side withdrew."""
+def _kept_events(base: Document | None, ours: Document | None, theirs: Document | None) -> dict[str, modes.Event]:
     old, mine, other = ({each.id: each for each in modes.events_in(d)} if d else {} for d in (base, ours, theirs))
     kept = {name: each for name, each in (mine | other).items() if name not in old or (name in mine and name in other)}
-    kept |= {name: mine[name] for name in kept if name in old and mine[name].text != old[name].text}
+    return kept | {name: mine[name] for name in kept if name in old and mine[name].text != old[name].text}
+
+
+def _all_events(base: Document | None, ours: Document | None, theirs: Document | None) -> bytes | None:
+    """Each event once, wherever it was added; without those that either side withdrew."""
+    kept = _kept_events(base, ours, theirs)
     bare = [modes.without_events(each) if each else None for each in (base, ours, theirs)]
     if ours and theirs:
         overlaps: list[str] = []

@@ -82,14 +82,8 @@ class _Merge:
         if here != there:
             self._ask(RENAMED, name, here if there != path else path)
 
-    def _settle(self, path: str, base: Blob | None, ours: Blob | None, theirs: Blob | None) -> None:
+    def _settle_both_changed(self, path: str, base: Blob | None, ours: Blob | None, theirs: Blob | None) -> None:
         changes = self.outcome.changes
-        if base is None and ours and (theirs is None or self._are_two_memories(path, ours, theirs)):
-            changes[self._free(path, ours)] = ours
-            return
-        if theirs in (base, ours) or ours == base:
-            changes[path] = theirs if ours == base else ours
-            return
         data = [trees.read(self.git, path, blob) for blob in (base, ours, theirs)]
         is_plain = all(blob.is_file for blob in (base, ours, theirs) if blob)
         if not is_plain and ours and theirs:
@@ -98,14 +92,22 @@ class _Merge:
             changes[path] = ours or theirs
             self._ask(FORGOTTEN, path)
         else:
-            # A mode that one side changed is kept.
-            mode = next((blob.mode for blob in (ours, theirs) if blob and base and blob.mode != base.mode), "")
-            mode = mode or (ours or theirs or Blob("", "")).mode
+            mode = _mode(base, ours, theirs)
             changes[path] = None if result.data is None else trees.write(self.git, path, result.data, mode)
             if result.other is not None:
                 copy, text = conflicts.as_copy(path, result.other, self._tag(path + version_of(result.other)))
                 changes[copy] = trees.write(self.git, copy, text)
             self._note_decisions(path, data[1], data[2])
+
+    def _settle(self, path: str, base: Blob | None, ours: Blob | None, theirs: Blob | None) -> None:
+        changes = self.outcome.changes
+        if base is None and ours and (theirs is None or self._are_two_memories(path, ours, theirs)):
+            changes[self._free(path, ours)] = ours
+            return
+        if theirs in (base, ours) or ours == base:
+            changes[path] = theirs if ours == base else ours
+            return
+        self._settle_both_changed(path, base, ours, theirs)
 
     def _are_two_memories(self, path: str, ours: Blob, theirs: Blob) -> bool:
         found = (_memories(self.git, {path: blob}).get(path) for blob in (ours, theirs))
@@ -173,3 +175,9 @@ class _Merge:
 def on_top(git: Git, mine: Differences, base: str, theirs: str, ours: str | None = None) -> Outcome:
     """`ours` is the commit that `mine` leads to, where it is all of the way there."""
     return _Merge(git, mine, trees.differences(git, base, theirs), trees.listing(git, theirs)).run(base, ours, theirs)
+
+
+def _mode(base: Blob | None, ours: Blob | None, theirs: Blob | None) -> str:
+    """A mode that one side changed is kept."""
+    modes = [blob.mode for blob in (ours, theirs) if blob]
+    return next((mode for mode in modes if base and mode != base.mode), "".join(modes[:1]))

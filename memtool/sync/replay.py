@@ -5,6 +5,8 @@ So the work that only the old one has is made again on top of the new one, witho
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
 
 from memtool.erase import tombstones
 from memtool.erase.elsewhere import Erasure
@@ -63,6 +65,19 @@ def are_related(git: Git, one: str, other: str) -> bool:
     return bool(git.text("merge-base", one, other, ok=(0, 1)) or twins(git, one, other))
 
 
+def _erased(
+    git: Git, noted: list[Any], new: str, in_new: dict[str, Tombstone], old: str, in_old: dict[str, Tombstone]
+) -> list[Tombstone]:
+    unknown = [tombstone for name, tombstone in in_new.items() if name not in in_old]
+    dropped = (not trees.is_ancestor(git, tip, new) for tip in noted if tip)
+    if unknown:
+        # Two machines may hold the same note in no common commit, as after importing it.
+        whole = [tombstone for tombstone in unknown if tombstone.what != "passage"]
+        is_rewritten = twins(git, old, new) or any(dropped)
+        return unknown if is_rewritten or (whole and Erasure(git, whole, [old], new, []).lives) else []
+    return list(in_new.values()) if holds_both(git, old) and not holds_both(git, new) else []
+
+
 def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
     """`None` where the two can be merged, since neither holds what the other has erased."""
     git = store.git
@@ -73,20 +88,11 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
     noted = noted if are_related(git, head, theirs) else []
     shared = [tip for tip in dict.fromkeys(noted) if tip and git.resolve(tip)]
 
-    def erased(new: str, in_new: dict[str, Tombstone], old: str, in_old: dict[str, Tombstone]) -> list[Tombstone]:
-        unknown = [tombstone for name, tombstone in in_new.items() if name not in in_old]
-        dropped = (not trees.is_ancestor(git, tip, new) for tip in noted if tip)
-        if unknown:
-            # Two machines may hold the same note in no common commit, as after importing it.
-            whole = [tombstone for tombstone in unknown if tombstone.what != "passage"]
-            is_rewritten = twins(git, old, new) or any(dropped)
-            return unknown if is_rewritten or (whole and Erasure(git, whole, [old], new, []).lives) else []
-        return list(in_new.values()) if holds_both(git, old) and not holds_both(git, new) else []
-
+    erased = partial(_erased, git, noted)
     found = Rift(erased(head, here, theirs, there), erased(theirs, there, head, here), shared)
     if found.erased_here or found.erased_there:
         return found
-    if seen in shared and seen and not any(trees.is_ancestor(git, seen, tip) for tip in (head, theirs)):
+    if seen and seen in shared and not any(trees.is_ancestor(git, seen, tip) for tip in (head, theirs)):
         # `git pull --rebase` has taken the new history, and left the old one's text in this repository.
         known = tombstones.held_by(git, seen)
         if pulled := [tombstone for name, tombstone in there.items() if name in here and name not in known]:

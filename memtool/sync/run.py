@@ -133,9 +133,12 @@ class _Sync:
         self.index.guard.tell_other_machines()
         if (head := git.text("rev-parse", "HEAD")) == theirs:
             return head
-        lease = theirs or "" if is_forced else ""
+        return self._push(chosen, head, theirs, theirs or "" if is_forced else "")
+
+    def _push(self, chosen: Remote, head: str, theirs: str | None, lease: str) -> str | None:
+        git = self.git
         self._require_no_old_history(head)
-        ahead = int(git.text("rev-list", "--count", "--ignore-missing", head, *[f"^{theirs}"] * bool(theirs), "--"))
+        ahead = int(git.text("rev-list", "--count", "--ignore-missing", f"{theirs}..{head}" if theirs else head, "--"))
         if not remote.push(git, chosen, head, lease):
             return None
         self.pushed += ahead

@@ -69,7 +69,8 @@ def given_date(value: date | str, name: str, today: date) -> date:
     try:
         return read_date(value)
     except ValueError as error:
-        raise MemtoolError("usage", f"The {name} {value!r} {error}.", "Write it as YYYY-MM-DD.") from None
+        message, parameter = f"The {name} {value!r} {error}.", name.split()[0]
+        raise MemtoolError("usage", message, "Write it as YYYY-MM-DD.", parameter=parameter) from None
 
 
 def given_span(value: date | str, today: date) -> tuple[date, date]:

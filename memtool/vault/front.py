@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from memtool.errors import MemtoolError
-from memtool.search.catalog import Progress
+from memtool.progress import Progress
 from memtool.sessions import spooled
 from memtool.store.reader import Reader
 from memtool.text.dates import Clock, given_date, system_clock

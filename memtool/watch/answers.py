@@ -54,7 +54,7 @@ def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
     visit = Visit.from_data(request["visit"])
     briefing = brief(index, visit, _waking(request, visit), _deadline(request))
     note_briefing(index, visit, request["key"], briefing, request["why"])
-    warning = "" if briefing.charter_whole else briefing.missing[0].partition(";")[0]
+    warning = "" if briefing.charter_whole else wake.CHARTER_TOO_LONG
     noted = _of_note(index, visit, request["prompt"]) if request["prompt"] else {}
     return {**noted, "text": _joined(noted.get("text", ""), briefing.text), "warning": warning}
 

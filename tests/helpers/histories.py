@@ -144,7 +144,9 @@ class History:
 
     def free_name(self, folders=FOLDERS):
         path = self.chance.choice(folders) + self.chance.choice(NAMES)
-        return path if not (self.vault.path / path).exists() else path.replace(".md", f" {len(self.written)}b.md")
+        while (self.vault.path / path).exists():
+            path = path.replace(".md", f" {len(self.written)}b.md")
+        return path
 
     def sentence(self, private):
         self.written.add(key := f"Entry {len(self.written)} tells")

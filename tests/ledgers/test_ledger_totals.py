@@ -24,8 +24,8 @@ def counted(text):
 
 
 PLAIN = {
-    "I bought a helmet for $120 and lights for $40.": "120 40",
-    "I bought a helmet for $60, lights for $40 and a bell for $20.": "60 40 20",
+    "I bought a pannier for $74 and a stand for $19.": "74 19",
+    "I bought a pannier for $54, a stand for $36 and a bell for $18.": "54 36 18",
     "Paid $900 for the frame, shipping included, and $50 for pedals.": "900 50",
     "Bought 3 books at $30 total.": "30",
     "Which rack fits my bike, which cost $500?": "500",

@@ -84,17 +84,17 @@ def test_the_total_comes_with_every_instance_beside_the_same_hits(vault, memtool
 
 
 def test_one_purchase_counts_once_and_two_coffees_twice(vault, host):
-    note(vault, "a", "Bought bike lights for $40.", "2026-03-01")
-    note(vault, "b", "I recently got new bike lights, which were $40.", "2026-03-09")
-    note(vault, "c", "The bike lights I bought on March 1st for $40 broke.", "2026-05-02")
-    note(vault, "d", "A bike lock, $40.", "2026-03-01")
+    note(vault, "a", "Bought bike mudguards for $37.", "2026-03-01")
+    note(vault, "b", "My new bike mudguards cost $37.", "2026-03-09")
+    note(vault, "c", "The bike mudguards I bought on March 1st for $37 broke.", "2026-05-02")
+    note(vault, "d", "A bike lock, $37.", "2026-03-01")
     for n, day in enumerate(("2026-03-01", "2026-03-02")):
         note(vault, f"coffee{n}", "Coffee, $3.50.", day)
     note(vault, "list", "- Coffee $3\n- Coffee $3", "2026-04-01")
-    host.prompt("I paid $25 for a bike bell today.")
+    host.prompt("I paid $14 for a bike bell today.")
     host.reply("So the bike cost you $999 in all.")
-    Vault(vault.path, reader=Reader("coder")).remember("Bike bell: $25.", source="heard")
-    assert (sums(vault.ledger_new("bike")), sums(vault.ledger_new("coffee"))) == ({"USD": "105"}, {"USD": "13"})
+    Vault(vault.path, reader=Reader("coder")).remember("Bike bell: $14.", source="heard")
+    assert (sums(vault.ledger_new("bike")), sums(vault.ledger_new("coffee"))) == ({"USD": "88"}, {"USD": "13"})
     assert vault.ledger("bike").doubtful == [] and len(vault.ledger("bike").left_out) == 3
 
 
@@ -390,3 +390,9 @@ def test_an_erased_source_leaves_the_ledger_and_its_history(bike):
     bike.erase("memories/quokka_note.md", confirm=True)
     assert traces(bike) == traces(bike, "777.77") == traces(bike, "877.27") == []
     assert "| Spending | all | 99.50 EUR |" in read(bike, LEDGER)
+
+
+@pytest.mark.parametrize(("measure", "said"), [("duration", "no entries"), ("money", "no spending")])
+def test_an_empty_ledger_says_so_in_whole_words(memtool, measure, said):
+    memtool("ledger", "new", "piano", "--measure", measure)
+    assert f"piano: {said}" in memtool("ledger", "show", "piano") and f": {said}" in memtool("ledger", "list")

@@ -1,10 +1,11 @@
+import pickle
 from datetime import date
 from pathlib import Path
 
 import pytest
 from support import TOKEN, git, paths, posix_only, read, refused, tree, write
 
-from memtool import Vault
+from memtool import MemtoolError, Vault
 
 
 def test_a_saved_memory_says_where_it_came_from(vault):
@@ -247,3 +248,17 @@ def test_indentation_makes_another_text(vault):
 def test_a_repeated_rule_is_pointed_to_the_charter(vault):
     said = [vault.remember("Always run the linter before pushing").suggestion for _ in range(3)]
     assert said[0] is None and "charter.md" in said[2] and "only a hook or a test can enforce it" in said[2]
+
+
+def test_a_note_of_several_projects_is_listed_under_each(vault):
+    write(vault, "both.md", "---\nproject: [shop, Blog]\n---\nBoth use one mail server.\n")
+    write(vault, "general.md", "The office closes at six.\n")
+    assert [paths(vault.list(project=name)) for name in ("shop", "blog", "sho")] == [["both.md"], ["both.md"], []]
+
+
+def test_an_error_survives_the_way_to_another_process(vault):
+    with refused("not-found") as caught:
+        vault.show("none.md")
+    for error in (caught.value, MemtoolError("git", "It failed.", said="no")):
+        copy = pickle.loads(pickle.dumps(error))
+        assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))

@@ -1,0 +1,15 @@
+"""The reasons that code asks about. Ledgers hold these very sentences."""
+
+from enum import StrEnum
+
+
+class LeftOut(StrEnum):
+    NOT_DONE = "it did not happen"
+    RETURNED = "it was returned"
+    DISCOUNT = "a discount"
+
+
+class Doubt(StrEnum):
+    RATE = "it is a rate, and not one occasion"
+    UNDONE = "it may have been returned or reversed"
+    OFF_TOPIC = "it may not belong to this topic"

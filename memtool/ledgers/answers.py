@@ -67,9 +67,7 @@ def _within(row: Row, asked: Sequence[Period]) -> Row | None:
 def _sums(chosen: list[Row], own: str) -> tuple[dict[str, dict[str, Decimal]], dict[str, Decimal]]:
     """Of one table by year and unit, and of the opposite one by unit."""
     by_year, opposite = {check.ALL_YEARS: dict[str, Decimal]()}, {}
-    for (section, year, unit), total in sorted(
-        check.sums_of([row for row in chosen if row.section in COUNTED]).items()
-    ):
+    for (section, year, unit), total in sorted(check.sums_of(chosen).items()):
         if section == own:
             by_year.setdefault(year, {})[unit] = total
         elif year == check.ALL_YEARS and unit:

@@ -50,10 +50,10 @@ def year_of(row: Row) -> str:
     return "undated" if row.period is None else str(row.period.last.year)
 
 
-def sums_of(counted: list[Row]) -> dict[tuple[str, str, str], Decimal]:
-    """By table, year and unit."""
+def sums_of(found: list[Row]) -> dict[tuple[str, str, str], Decimal]:
+    """Of the rows that count, by table, year and unit."""
     sums: dict[tuple[str, str, str], Fraction] = defaultdict(Fraction)
-    for row in counted:
+    for row in (row for row in found if row.section in COUNTED):
         value, unit = in_totals(row.value, row.unit)
         for year in (ALL_YEARS, year_of(row)):
             sums[row.section, year, unit] += value

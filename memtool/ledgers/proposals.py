@@ -15,7 +15,7 @@ from memtool.ledgers import answers, check, commands, cursors, passes, rows
 from memtool.ledgers.amounts import NO_CURRENCY
 from memtool.ledgers.book import FOLDER, Book
 from memtool.ledgers.mentions import Mention
-from memtool.ledgers.refresh import Reading, book_at, books, entry_fingerprint, gather, mentions_of
+from memtool.ledgers.refresh import Reading, book_at, books, candidates, entry_fingerprint, gather
 from memtool.ledgers.rows import DECISIONS
 from memtool.ledgers.when import on
 from memtool.search.entry import Entry
@@ -74,9 +74,7 @@ def _mention(reading: Reading, book: Book, source: Entry, quotation: str, value:
         number, unit = rows.read_value(value, book.locale) if value else (None, "")
     except ValueError as error:
         raise _refused(str(error)) from None
-    own = [
-        each for each in mentions_of(reading.catalog, source, book.topic.counted) if each.measure == book.topic.measure
-    ]
+    own = candidates(reading.catalog, book, source)
     if known := next((each for each in own if each.key == key), None):
         return known
     document = reading.catalog.store.read(source.path)
@@ -121,9 +119,7 @@ def _require_new(reading: Reading, book: Book, mention: Mention) -> None:
     before = gathered.reckoned(catalog, Reader())
     after = replace(gathered, mentions=[*others, replace(mention, doubt="", left_out="")]).reckoned(catalog, Reader())
     adds = len(after.entries) > len(before.entries) or any(each.key == mention.key for each in after.doubtful)
-    is_extracted = any(
-        each.key == mention.key for each in mentions_of(catalog, catalog.entries[mention.path], book.topic.counted)
-    )
+    is_extracted = any(each.key == mention.key for each in candidates(catalog, book, catalog.entries[mention.path]))
     beside = (each.quotation for each in before.entries if each.path == mention.path and not is_extracted)
     if mention.covers or not adds or any(each in mention.quotation or mention.quotation in each for each in beside):
         raise _refused("it is counted already")

@@ -11,7 +11,7 @@ from memtool.ledgers import when
 from memtool.ledgers.amounts import COUNT, MONEY, Amount, amounts_in, as_money
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.reasons import Doubt
-from memtool.ledgers.stance import Stance, stance_of
+from memtool.ledgers.stance import Stance, ends_with, stance_of
 from memtool.ledgers.when import When
 from memtool.markdown.sentences import cue
 from memtool.search.terms import index_terms, is_everyday, question_terms, shared_terms
@@ -50,19 +50,20 @@ def _named(sentence: str, amounts: list[Amount], setting: Setting) -> list[Amoun
     """A bare number is a count if the thing follows it, and money if it follows a verb of paying."""
     found = []
     for amount in amounts:
-        after, before = sentence[amount.end :], sentence[: amount.start]
         if amount.measure != COUNT:
             found.append(amount)
         elif counted := _counted(sentence, amount, setting.counted):
             found.append(counted)
-        elif (
-            re.match(rf"\s*(?:[.,;!)]|$|{cue('after_prices').pattern})", after, re.I)
-            and sentence[amount.start].isdecimal()
-        ):
-            bare = cue("approximations").sub("", before).rstrip()
-            if any(match.end() == len(bare) for match in cue("bare_prices").finditer(bare)):
-                found.append(as_money(amount, setting.locale.currency))
+        elif _is_bare_price(sentence, amount):
+            found.append(as_money(amount, setting.locale.currency))
     return sorted([*found, *_unpriced(sentence, amounts, found)], key=lambda amount: amount.start)
+
+
+def _is_bare_price(sentence: str, number: Amount) -> bool:
+    is_last = re.match(rf"\s*(?:[.,;!)]|$|{cue('after_prices').pattern})", sentence[number.end :], re.I)
+    if not (is_last and sentence[number.start].isdecimal()):
+        return False
+    return ends_with("bare_prices", cue("approximations").sub("", sentence[: number.start]))
 
 
 def _unpriced(sentence: str, numbers: list[Amount], amounts: list[Amount]) -> Iterator[Amount]:
@@ -122,9 +123,7 @@ def _quantity(sentence: str, price: Amount, numbers: list[Amount]) -> Decimal | 
     if price.measure != MONEY:
         return None
     per = re.match(rf"(?:{cue('per').pattern}\s+|/)([^\W\d]+)", after, re.I)
-    is_each = cue("each").match(after) or any(
-        not before[m.end() :].strip() for m in cue("each_before").finditer(before)
-    )
+    is_each = cue("each").match(after) or ends_with("each_before", before)
     counts = [each for each in numbers if each.end <= price.start and each.measure != MONEY]
     if per and not is_each:
         stem = set(index_terms(per[1]))

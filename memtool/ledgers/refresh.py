@@ -127,7 +127,7 @@ def gather(reading: Reading, book: Book, unread: Iterable[Entry]) -> Gathered:
     for start in range(0, len(entries), _AT_ONCE):
         if reading.pause:
             reading.pause(start, len(entries))
-        batch = {entry: _candidates(catalog, book, entry) for entry in entries[start : start + _AT_ONCE]}
+        batch = {entry: candidates(catalog, book, entry) for entry in entries[start : start + _AT_ONCE]}
         everything += [each for own in batch.values() for each in own]
         listed |= _listed(book, judge, {entry: own for entry, own in batch.items() if own})
     unversioned = [path for path, each in listed.items() if each.seals and not reading.is_versioned(path)]
@@ -152,7 +152,7 @@ def _remarks(book: Book, everything: Sequence[Mention]) -> Iterator[str]:
                 yield f"- Row {row.key}: {rows.escaped(' … '.join(filter(None, added)))}"
 
 
-def _candidates(catalog: Catalog, book: Book, entry: Entry) -> list[Mention]:
+def candidates(catalog: Catalog, book: Book, entry: Entry) -> list[Mention]:
     return [each for each in mentions_of(catalog, entry, book.topic.counted) if each.measure == book.topic.measure]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from memtool.ledgers import check, rows
 from memtool.ledgers.book import SOURCES, TOTALS, Book, Listed, source_lines, with_remarks
 from memtool.ledgers.refresh import Gathered, rows_of
-from memtool.ledgers.rows import COUNTED, DECISIONS, PLACES, Row
+from memtool.ledgers.rows import DECISIONS, PLACES, Row
 from memtool.markdown.splice import set_key
 from memtool.search.catalog import Catalog
 from memtool.store import guards
@@ -24,7 +24,7 @@ class Written:
 
 
 def _total_lines(book: Book, found: list[Row]) -> list[str]:
-    sums = check.sums_of([row for row in found if row.section in COUNTED])
+    sums = check.sums_of(found)
     order = sorted(sums, key=lambda key: (book.sections.index(key[0]), key[1] != check.ALL_YEARS, key[1:]))
     return [rows.line_of(section, year, f"{sums[section, year, unit]:f} {unit}") for section, year, unit in order]
 

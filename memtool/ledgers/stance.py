@@ -126,7 +126,7 @@ def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stan
     if cue("remainders").match(after) or (amount.measure == DISTANCE and cue("distances").match(after)):
         return Stance(left_out="what is left, or how far off it is")
     point = Stance(left_out="a point in time or an age")
-    if amount.measure != MONEY and "-" not in said and _ends_with("deadlines", before):
+    if amount.measure != MONEY and "-" not in said and ends_with("deadlines", before):
         return point
     if is_time and ":" in said:
         return Stance(doubt="it may be a timetable" if cue("present").search(before) else "")
@@ -135,7 +135,7 @@ def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stan
     if amount.measure == MONEY or not cue("sequences").match(after):
         return Stance()
     bare = cue("approximations").sub("", _BREAK.split(before)[-1])
-    if _ends_with("lasting", bare):
+    if ends_with("lasting", bare):
         return Stance()
     if not bare.strip() or amount.unit in ("days", "weeks"):
         return point
@@ -143,7 +143,7 @@ def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stan
     return Stance(doubt="it may say when, and not how long" if is_time else "")
 
 
-def _ends_with(key: str, text: str) -> bool:
+def ends_with(key: str, text: str) -> bool:
     return any(not text[match.end() :].strip() for match in cue(key).finditer(text))
 
 
@@ -199,7 +199,7 @@ def _of_verb(sentence: str, before: str, after: str, verb: Cue, later: list[Cue]
     lead, said, between = _lead(before[:start]), before[start:end], before[end:]
     if why := _undone(lead):
         return Stance(left_out=why)
-    if _ends_with("negations", between) or _is_called_off(after, later):
+    if ends_with("negations", between) or _is_called_off(after, later):
         return Stance(left_out=LeftOut.NOT_DONE)
     clauses = re.split(f"(?i){_BREAK.pattern}|{cue('contrasts').pattern}", between)
     if key == "refunds" and len(clauses) > 1 and cue("approximations").sub("", clauses[-1]).strip():

@@ -150,13 +150,9 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
     return [aged.adding(index.store, still)]
 
 
-def refresh(inbox: Inbox) -> list[str]:
-    return derived.derive(inbox.index.store, with_traces=False).missing
-
-
 AGE = Kind(
     "age",
     lambda finding: f"Carries out {count(len(finding.fingerprints), 'action')}; `undo` takes them back.",
     _plan,
-    after=refresh,
+    after=derived.refresh,
 )

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memtool.errors import MemtoolError, Problem, Unreadable, count
 from memtool.history import log
@@ -23,6 +23,9 @@ from memtool.store.store import Store
 from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.store.uncommitted import as_text
 from memtool.text.encoding import one_line, version_of, with_line_end
+
+if TYPE_CHECKING:
+    from memtool.inbox.inbox import Inbox
 
 PATH = "mnestome/graph.yaml"
 _END = "# end"
@@ -129,6 +132,10 @@ def derive(store: Store, with_traces: bool) -> Receipt:
             with transaction(store) as current:
                 receipt = _write(current, traces.PATH, traces.render(found, mnestome.read))
     return replace(receipt, missing=missing + receipt.missing)
+
+
+def refresh(inbox: "Inbox") -> list[str]:
+    return derive(inbox.index.store, with_traces=False).missing
 
 
 def _remove(store: Store) -> Receipt:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from memtool.errors import MemtoolError
 from memtool.history import log, revert
 from memtool.inbox.findings import Finding, Kind, fingerprint, outdated
-from memtool.inbox.inbox import Inbox
 from memtool.markdown.splice import set_setting
 from memtool.mnestome import derived, executors, scripts, uses
 from memtool.mnestome.executors import Executor
@@ -193,15 +192,11 @@ def _approve(index: Index, _: Finding, changes: list[Change]) -> None:
         raise MemtoolError("refused", f"The manifest cannot be used: {error}.", "Correct it.") from None
 
 
-def _refresh(inbox: Inbox) -> list[str]:
-    return derived.derive(inbox.index.store, with_traces=False).missing
-
-
 FUSE = Kind(
     "fuse",
     lambda finding: f"Makes one executor of {' and '.join(finding.refs)}. Both stay; `defuse` takes it back.",
     _plan,
     before=_approve,
-    after=_refresh,
+    after=derived.refresh,
     own_operation="fuse",
 )

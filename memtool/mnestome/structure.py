@@ -52,7 +52,7 @@ def _hubs(requests: Sequence[Weighed]) -> set[str]:
     return found
 
 
-def _weighed(graph: Graph, excluded: Container[str], all_time: bool) -> list[tuple[list[str], float]]:
+def _weighed(graph: Graph, excluded: Container[str], all_time: bool) -> list[Weighed]:
     weighed = (
         ([n for n in each.good if n not in excluded], 1 if all_time else graph.decay(each.clock))
         for each in graph.requests

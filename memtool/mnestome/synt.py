@@ -13,7 +13,7 @@ from memtool.inbox.findings import MEMTOOL, Finding, Kind, fingerprint, outdated
 from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.inbox.proposals import Proposal
 from memtool.mnestome import derived, executors, fusion, script_check
-from memtool.mnestome.ager import refresh, require_thawed
+from memtool.mnestome.ager import require_thawed
 from memtool.mnestome.executors import Executor
 from memtool.mnestome.holes import Wants, grouped
 from memtool.mnestome.likeness import vectors_of
@@ -314,4 +314,4 @@ def _effect(finding: Finding) -> str:
     )
 
 
-EXECUTOR = Kind("add", _effect, _plan, before=_trial, after=refresh, is_code=True)
+EXECUTOR = Kind("add", _effect, _plan, before=_trial, after=derived.refresh, is_code=True)

@@ -83,9 +83,8 @@ def _number() -> str:
 
 @cache
 def currency_pattern() -> str:
-    return (
-        rf"(?:{_either(_SIGNS)}|(?<![A-Za-z]){_either(_CODES.split())}(?![A-Za-z])|(?i:{any_of(_words('currencies'))}))"
-    )
+    code = rf"(?<![A-Za-z]){_either(_CODES.split())}(?![A-Za-z])"
+    return rf"(?:{_either(_SIGNS)}|{code}|(?i:{any_of(_words('currencies'))}))"
 
 
 @cache
@@ -134,9 +133,8 @@ def read_number(typed: str, decimal_mark: str) -> tuple[Decimal, str]:
     is_grouped = len(marks) > 1 and len(set(marks)) == 1 and len(rest) == 3
     if len(marks) == 1 and len(rest) == 3 and len(whole) <= 3 and int(whole) and digits == typed:
         if not decimal_mark:
-            return Decimal(
-                whole + rest
-            ), f"{typed} could be {whole + rest} or {Decimal(f'{whole}.{rest}').normalize():f}"
+            fractional = Decimal(f"{whole}.{rest}").normalize()
+            return Decimal(whole + rest), f"{typed} could be {whole + rest} or {fractional:f}"
         is_grouped = mark != decimal_mark
     if is_grouped or not marks:
         return Decimal(re.sub("[.,]", "", digits)), ""

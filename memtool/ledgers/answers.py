@@ -112,22 +112,17 @@ def answer(reading: Reading, book: Book, reader: Reader, asked: Sequence[Period]
 
     def level() -> tuple[Gathered, list[Entry], dict[Reader, list[Row]]]:
         unread = unread_by(reading, cursor.row)
-        return (
-            (gather(reading, book, []), unread, {})
-            if len(unread) > _CATCH_UP
-            else (gather(reading, book, unread), [], {})
-        )
+        if len(unread) > _CATCH_UP:
+            return gather(reading, book, []), unread, {}
+        return gather(reading, book, unread), [], {}
 
     gathered, unread, seen = catalog.derived("answer", book.path, (catalog.generation, catalog.settings, cursor), level)
     if reader not in seen:
         seen[reader] = rows_of(gathered.reckoned(catalog, reader))
     ledger = ledger_of(book, seen[reader], asked, flow)
-    behind = sum(catalog.sees(reader, entry) for entry in unread)
-    missing = (
-        [f"It is behind: {count(behind, 'note')} not read for it yet; `memtool consolidate` reads them."]
-        if behind
-        else []
-    )
+    missing = []
+    if behind := sum(catalog.sees(reader, entry) for entry in unread):
+        missing.append(f"It is behind: {count(behind, 'note')} not read for it yet; `memtool consolidate` reads them.")
     if reading.lacked_model or cursor.lacked_model:
         missing.append("Without the model, what belongs to the topic was judged by its words alone.")
     if absent := _absent(book, ledger, gathered):
@@ -151,26 +146,22 @@ def is_seen(ledger: Ledger) -> bool:
 
 
 def _for_agent(ledger: Ledger) -> Ledger:
-    cut = len(ledger.entries[:-_FOR_AGENTS]) + len(ledger.doubtful[:-_FOR_AGENTS])
-    said = (
-        [f"{count(cut, 'older row')} left out; the total is whole. Ask about a shorter period for them."] if cut else []
+    entries, doubtful = (
+        [replace(each, quotation=redact(each.quotation)) for each in listed[-_FOR_AGENTS:]]
+        for listed in (ledger.entries, ledger.doubtful)
     )
-    shown = {
-        name: [replace(each, quotation=redact(each.quotation)) for each in getattr(ledger, name)[-_FOR_AGENTS:]]
-        for name in ("entries", "doubtful")
-    }
-    return replace(
-        ledger, entries=shown["entries"], doubtful=shown["doubtful"], left_out=[], missing=ledger.missing + said
-    )
+    said = []
+    if cut := len(ledger.entries[:-_FOR_AGENTS]) + len(ledger.doubtful[:-_FOR_AGENTS]):
+        said.append(f"{count(cut, 'older row')} left out; the total is whole. Ask about a shorter period for them.")
+    return replace(ledger, entries=entries, doubtful=doubtful, left_out=[], missing=ledger.missing + said)
 
 
 def _fit(reading: Reading, book: Book, question: str, asked: Topic) -> float:
     own = book.topic
     if " ".join(question.casefold().split()) == " ".join(book.name.casefold().split()):
         return 3
-    if asked.measure not in ("", own.measure) or (
-        asked.things and own.counted != asked.counted and not set(own.things) & set(asked.things)
-    ):
+    counts_others = asked.things and own.counted.isdisjoint(asked.things)
+    if asked.measure not in ("", own.measure) or counts_others:
         return 0
     fit = is_about(own, asked, question, book.tags, reading.vectors)
     return fit and fit + (0.5 if own.flow == asked.flow else 0)

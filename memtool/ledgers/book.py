@@ -58,10 +58,8 @@ class Book:
         self.id = document.ref
         self.name = header.text("topic") or document.name.replace("-", " ")
         self.tags = document.tags
-        flow = header.text("flow").lower()
-        topic = topic_of(
-            self.name, " ".join(document.listed("measure")).lower(), flow if flow in (SPENDING, INCOME) else ""
-        )
+        measure, flow = " ".join(document.listed("measure")).lower(), header.text("flow").lower()
+        topic = topic_of(self.name, measure, flow if flow in (SPENDING, INCOME) else "")
         self.topic: Topic = replace(topic, measure=topic.measure or MONEY)
         self.status = "revoked" if header.get("revoked") else "checked" if header.get("checked") else "proposed"
         self.faults: list[Problem] = []
@@ -108,7 +106,7 @@ class Book:
     @cached_property
     def listed(self) -> dict[str, Listed]:
         found = {}
-        for _, (path, read_as, keys, *_) in ((n, [*cells, "", ""]) for n, cells in self.cells(SOURCES)):
+        for path, read_as, keys, *_ in ([*cells, "", ""] for _, cells in self.cells(SOURCES)):
             listed = re.findall(r"(\w+)\.(\w+)(\??)", keys)
             unsure = frozenset(key for key, _, is_unsure in listed if is_unsure)
             found[rows.unescaped(path)] = Listed(read_as, {key: seal for key, seal, _ in listed}, unsure)
@@ -193,11 +191,8 @@ def _digest_of(text: str) -> str:
 
 
 def source_lines(listed: Mapping[str, Listed]) -> list[str]:
-    return [
-        rows.line_of(
-            rows.escaped(path),
-            each.read_as,
-            " ".join(f"{key}.{seal}{'?' if key in each.unsure else ''}" for key, seal in each.seals.items()),
-        )
-        for path, each in sorted(listed.items())
-    ]
+    lines = []
+    for path, each in sorted(listed.items()):
+        keys = " ".join(f"{key}.{seal}{'?' if key in each.unsure else ''}" for key, seal in each.seals.items())
+        lines.append(rows.line_of(rows.escaped(path), each.read_as, keys))
+    return lines

@@ -80,20 +80,17 @@ def failures(book: Book, read: Callable[[str], Document]) -> Iterator[tuple[int,
                 continue
             if fault := fault_of(row, source, book.locale, row.key in decided):
                 yield row.line, fault
-            room = seen[instance] > 1 and max(readings(row.quotation, book.locale)[abs(row.value)], 1) * _said(
-                source
-            ).count(row.quotation)
-            if room and seen[instance] > room:
-                yield row.line, "it is counted twice"
+            if seen[instance] > 1:
+                room = max(readings(row.quotation, book.locale)[abs(row.value)], 1) * _said(source).count(row.quotation)
+                if 0 < room < seen[instance]:
+                    yield row.line, "it is counted twice"
         if seen[row.key] > 1:
             yield row.line, "it is counted twice"
     stated = {(*map(rows.unescaped, cells[:3]),): n + 1 for n, cells in book.cells(TOTALS)}
     right = {(section, year, f"{value:f} {unit}") for (section, year, unit), value in sums_of(counted).items()}
     if stated.keys() != right:
-        yield (
-            min((line for row, line in stated.items() if row not in right), default=1),
-            "the totals are not the rows' sums",
-        )
+        wrong = (line for row, line in stated.items() if row not in right)
+        yield min(wrong, default=1), "the totals are not the rows' sums"
 
 
 def check_ledgers(store: Store, documents: list[Document]) -> Iterator[Problem]:

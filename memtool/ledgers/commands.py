@@ -82,13 +82,8 @@ def blank(
     if not (asked.aspects or asked.things or tags):
         raise MemtoolError("usage", f"{topic!r} does not say what the ledger is about.", "Name a thing, or give --tag.")
     measure = " ".join(asked.things) if asked.measure == COUNT else asked.measure or MONEY
-    header = {
-        "id": own_id,
-        "topic": topic,
-        "tags": list(tags),
-        "measure": measure,
-        "flow": asked.flow if measure == MONEY else "",
-    }
+    flow = asked.flow if measure == MONEY else ""
+    header = {"id": own_id, "topic": topic, "tags": list(tags), "measure": measure, "flow": flow}
     return Book(Document.parse(path, fill("ledger.md", header).encode()), catalog.settings.locale)
 
 
@@ -106,12 +101,8 @@ def new(inbox: Inbox, topic: str, tags: Sequence[str], measure: str | None, flow
         # "running" says nothing of its measure, so it takes the first on which the notes have something.
         measures = [said] if said or flow or topic_of(topic).measure else [MONEY, DISTANCE, DURATION]
         drafts = [blank(reading.catalog, path, own_id, topic, tags, each, flow or "") for each in measures]
-        filled = (
-            each
-            for each in drafts
-            if len(drafts) > 1 and gather(reading, each, unread).reckoned(reading.catalog, Reader()).entries
-        )
-        draft = next(filled, drafts[0])
+        filled = (each for each in drafts if gather(reading, each, unread).reckoned(reading.catalog, Reader()).entries)
+        draft = next(filled, drafts[0]) if len(drafts) > 1 else drafts[0]
         if twin := next((each for each in books(reading.catalog) if _meaning(each) == _meaning(draft)), None):
             raise _taken(twin)
         book = passes.reread(reading, draft, unread, missing)
@@ -134,9 +125,8 @@ def show(index: Index, reader: Reader, name: str, period: str | None, flow: str 
         if period is not None and (not span.periods or span.unread or terms_of(span.rest)):
             raise MemtoolError("usage", f"{period!r} is not a period.", 'Write "2026", "2026-03" or "since March".')
         if book.status == "revoked":
-            return replace(
-                answers.ledger_of(book, []), missing=["It is revoked; `memtool ledger restore` brings it back."]
-            )
+            revoked = "It is revoked; `memtool ledger restore` brings it back."
+            return replace(answers.ledger_of(book, []), missing=[revoked])
         ledger = answers.answer(reading, book, reader, span.periods, flow or "")
     unchecked = ["It has not passed its check, so recall does not serve it. Run `memtool consolidate`."]
     return replace(ledger, missing=ledger.missing + (unchecked if book.status == "proposed" else []))
@@ -155,9 +145,8 @@ def revoke(inbox: Inbox, name: str, revoked: bool, reason: str) -> Declared:
         book = find(index.catalog(), name)
         receipt = Receipt(missing=[f"It was {'revoked already' if revoked else 'not revoked'}."])
         if revoked != (book.status == "revoked"):
-            change = rewritten(
-                book.document, book.document.text, {"revoked": str(index.store.today()) if revoked else None}
-            )
+            since = str(index.store.today()) if revoked else None
+            change = rewritten(book.document, book.document.text, {"revoked": since})
             verb = "revoke" if revoked else "restore"
             receipt = current.apply(Operation(verb, PERSON, f"{verb.capitalize()} {book.path}", reason), [change])
     if receipt.operation and revoked:

@@ -32,9 +32,8 @@ def proof(catalog: Catalog, *parts: object) -> str:
 
 
 def proof_of(catalog: Catalog, book: Book, listed: Mapping[str, Listed]) -> str:
-    return proof(
-        catalog, book.definition, sorted((path, each.read_as, sorted(each.seals)) for path, each in listed.items())
-    )
+    sources = sorted((path, each.read_as, sorted(each.seals)) for path, each in listed.items())
+    return proof(catalog, book.definition, sources)
 
 
 def _all(catalog: Catalog, name: str) -> list[Cursor]:

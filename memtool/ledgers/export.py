@@ -2,19 +2,19 @@
 
 import csv
 import io
+import re
 import unicodedata
 
 from memtool.search.totals import Ledger
 from memtool.text.encoding import one_line
 
+_FORMULA = re.compile(r'[ "]*[-=+@]')
+
 
 def _text(cell: str) -> str:
     """A spreadsheet runs a cell that begins with `=`, `+`, `-` or `@`. Some also split cells at `;` or a tab."""
     pieces = one_line("".join(each if each.isprintable() else " " for each in cell)).split(";")
-    starts = (unicodedata.normalize("NFKC", piece).lstrip(' "')[:1] for piece in pieces)
-    return ";".join(
-        f"'{piece}" if start and start in "=+-@" else piece for piece, start in zip(pieces, starts, strict=True)
-    )
+    return ";".join(f"'{piece}" if _FORMULA.match(unicodedata.normalize("NFKC", piece)) else piece for piece in pieces)
 
 
 def as_csv(ledger: Ledger) -> str:

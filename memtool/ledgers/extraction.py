@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -40,9 +40,8 @@ def extract(document: Document, locale: Locale, counted: frozenset[str] = frozen
     if document.source == "invented" or document.conflict_lines or original_of(document.path):
         return []
     if document.kind == "session":
-        found = [
-            each for turn in logs.turns(document) if turn.who == PERSON for each in _of_turn(turn, locale, counted)
-        ]
+        prompts = (turn for turn in logs.turns(document) if turn.who == PERSON)
+        found = [each for turn in prompts for each in _of_turn(turn, locale, counted)]
     else:
         found = _of_memory(document, locale, counted)
     seen: Counter[str] = Counter()
@@ -52,11 +51,9 @@ def extract(document: Document, locale: Locale, counted: frozenset[str] = frozen
         seen[said] += 1
         key = id_from(hashlib.sha256(f"{said} {seen[said]}".encode()).digest())
         keyed.append(replace(mention, key=key, path=document.path))
-    groups: dict[object, list[Mention]] = {}
+    groups = defaultdict[object, list[Mention]](list)
     for mention in keyed:
-        groups.setdefault((mention.place if document.kind == "session" else "", mention.unit, mention.flow), []).append(
-            mention
-        )
+        groups[mention.place if document.kind == "session" else "", mention.unit, mention.flow].append(mention)
     settled = {each.key: each for group in groups.values() for each in wholes.settled(group)}
     # A ledger is committed, and a secret must not be.
     return [settled[each.key] for each in keyed if not new_secret(each.quotation)]
@@ -83,9 +80,8 @@ def _of_memory(document: Document, locale: Locale, counted: frozenset[str]) -> l
     written, default = _written(document, locale)
     setting = Setting(locale, decimal_mark_in(document.text, locale), written, counted, default)
     # A name that memtool made from the text says nothing more.
-    name = (
-        "" if header.text("id") else re.sub(r"[-_/]", " ", document.path.rpartition(".")[0].removeprefix("memories/"))
-    )
+    stem = document.path.rpartition(".")[0].removeprefix("memories/")
+    name = "" if header.text("id") else re.sub(r"[-_/]", " ", stem)
     labels = " ".join(filter(None, [header.text("title"), name, *document.tags]))
     found = [replace(each, place=f":{header.body + line + 1}") for line, each in _of_text(body, setting, labels)]
     found = list(hearsay.marked(body, found, is_prompt=False)) if found else []

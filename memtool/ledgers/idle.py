@@ -48,20 +48,15 @@ def between_ticks(then: int, now: int) -> float | None:
 
 
 def gnome() -> float | None:
-    return (
-        _seconds(r"\(uint64 (\d{1,20}),\)", _output(*_MUTTER), 1000)
-        if "DBUS_SESSION_BUS_ADDRESS" in os.environ
-        else None
-    )
+    if "DBUS_SESSION_BUS_ADDRESS" not in os.environ:
+        return None
+    return _seconds(r"\(uint64 (\d{1,20}),\)", _output(*_MUTTER), 1000)
 
 
 def x11() -> float | None:
     """Under Wayland, X sees only the input of its own clients."""
-    is_x11 = (
-        os.environ.get("DISPLAY")
-        and not os.environ.get("WAYLAND_DISPLAY")
-        and os.environ.get("XDG_SESSION_TYPE") != "wayland"
-    )
+    is_wayland = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+    is_x11 = os.environ.get("DISPLAY") and not is_wayland
     return _seconds(r"\A(\d{1,20})\s*\Z", _output("xprintidle"), 1000) if is_x11 else None
 
 
@@ -70,11 +65,9 @@ def logind() -> float | None:
     session = os.environ.get("XDG_SESSION_ID", "")
     if not session and sys.platform == "linux" and "XDG_RUNTIME_DIR" in os.environ:
         session = _output("loginctl", "show-user", str(os.getuid()), "-p", "Display", "--value").strip()
-    said = (
-        _output("loginctl", "show-session", session, "-p", "IdleHint", "-p", "IdleSinceHint")
-        if session.isalnum()
-        else ""
-    )
+    if not session.isalnum():
+        return None
+    said = _output("loginctl", "show-session", session, "-p", "IdleHint", "-p", "IdleSinceHint")
     since = _seconds(r"IdleSinceHint=(\d{1,20})", said, 1e6)
     return (max(time.time() - since, 0) if "IdleHint=yes" in said else 0) if since else None
 

@@ -122,11 +122,8 @@ class Judge:
         own = self.topic.aspects[0] if len(self.topic.aspects) == 1 else (self.topic.subject,)
         fields = [field for field in languages()[0].data["fields"] if field not in self.fields]
         likeness = np.max(vectors.of_texts(fields) @ vectors.of_texts(own).T, axis=1)
-        return (
-            vectors,
-            framed(own),
-            framed([field for field, alike in zip(fields, likeness, strict=True) if alike < _SAME_THING]),
-        )
+        rivals = [field for field, alike in zip(fields, likeness, strict=True) if alike < _SAME_THING]
+        return vectors, framed(own), framed(rivals)
 
     def _nearness(self, mentions: Sequence[Mention]) -> list[tuple[float, float] | None]:
         """To the topic, and to the best rival."""

@@ -46,7 +46,6 @@ def merged(base: Document | None, ours: Document, theirs: Document) -> bytes:
     frame = Book(Document.parse(ours.path, merge(bare[0], bare[1], bare[2], overlaps) or b""), Locale())
     if overlaps:
         raise Overlap
-    tables = {section: _lines(other, section) for section in _TABLES} | {
-        DECISIONS: list(filter(None, decided.values()))
-    }
+    tables = {section: _lines(other, section) for section in _TABLES}
+    tables[DECISIONS] = list(filter(None, decided.values()))
     return theirs.encoding.encode(frame.with_tables(tables), ours.path)

@@ -150,9 +150,8 @@ def consolidate(
     receipt, paths = Receipt(), [change.path for change in changes]
     if changes:
         with transaction(index.store) as current:
-            receipt = current.apply(
-                Operation(DERIVING, MEMTOOL, f"Bring {count(len(paths), 'ledger')} up to date"), changes
-            )
+            operation = Operation(DERIVING, MEMTOOL, f"Bring {count(len(paths), 'ledger')} up to date")
+            receipt = current.apply(operation, changes)
     if has_news or _inbox_is_behind(index, known, bool(changes)):
         offered = offer(inbox, notice)
         receipt = replace(receipt if changes else offered, missing=receipt.missing + offered.missing)

@@ -102,9 +102,8 @@ def _count(index: Index, finding: Finding) -> list[Change]:
     now = answers.answer(reading, book, Reader())
     if finding.by == MEMTOOL and not any(each.key == details["key"] for each in now.doubtful):
         raise outdated("it is no longer doubtful")
-    mention = _mention(
-        reading, book, source, details["quotation"], details["value"], details["key"] if finding.by == MEMTOOL else ""
-    )
+    key = details["key"] if finding.by == MEMTOOL else ""
+    mention = _mention(reading, book, source, details["quotation"], details["value"], key)
     if finding.by != MEMTOOL:
         _require_new(reading, book, mention)
     row = replace(book.decisions.get(mention.key) or rows.row_of(mention, "", ""), section=rows.counted_in(mention))

@@ -12,6 +12,7 @@ from memtool.ledgers.amounts import COUNT, MONEY, Amount, amounts_in, as_money
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.reasons import Doubt
 from memtool.ledgers.stance import Stance, ends_with, stance_of
+from memtool.ledgers.topics import terms_of
 from memtool.ledgers.when import When
 from memtool.markdown.sentences import cue
 from memtool.search.terms import index_terms, is_everyday, question_terms, shared_terms
@@ -39,11 +40,8 @@ def item_words(text: str) -> list[str]:
     for key in ("paying", "acquiring", "receiving", "refunds", "ledger_words", "fillers"):
         text = cue(key).sub(" ", text)
     pieces = re.findall(r"[^\W\d_][\w-]*", when.undated(text))
-    return [
-        word
-        for word in pieces
-        if any(not is_everyday(term.forms) and len(word) > 1 for term in question_terms(word, False))
-    ]
+    longer = (word for word in pieces if len(word) > 1)
+    return [word for word in longer if any(not is_everyday(term.forms) for term in question_terms(word, False))]
 
 
 def _named(sentence: str, amounts: list[Amount], setting: Setting) -> list[Amount]:
@@ -86,11 +84,7 @@ def _unpriced(sentence: str, numbers: list[Amount], amounts: list[Amount]) -> It
 
 
 def thing_in(word: str, counted: frozenset[str]) -> str:
-    return next((thing for thing in sorted(counted) if shared_terms(_terms(word), _terms(thing))), "")
-
-
-def _terms(text: str) -> set[tuple[str, ...]]:
-    return {term.forms for term in question_terms(text, fall_back=False)}
+    return next((thing for thing in sorted(counted) if shared_terms(set(terms_of(word)), set(terms_of(thing)))), "")
 
 
 def _counted(sentence: str, number: Amount, counted: frozenset[str]) -> Amount | None:
@@ -99,7 +93,7 @@ def _counted(sentence: str, number: Amount, counted: frozenset[str]) -> Amount |
     for word in re.compile(r"[\w']+").finditer(sentence, *run.span(1)) if run else ():
         if thing := thing_in(word[0], counted):
             return replace(number, unit=thing, end=word.end(), doubt="")
-        if not _terms(word[0]) and not cue("further").fullmatch(word[0]):
+        if not terms_of(word[0]) and not cue("further").fullmatch(word[0]):
             break
     return None
 
@@ -155,11 +149,10 @@ def _restated(sentence: str, earlier: Amount, amount: Amount) -> str:
     gap = sentence[earlier.end : amount.start]
     if earlier.measure != amount.measure:
         return ""
-    if amount.value > earlier.value and re.fullmatch(
-        rf"(?i) {cue('out_of').pattern}(?: {cue('articles').pattern})? ", gap
-    ):
+    is_larger = amount.value > earlier.value
+    if is_larger and re.fullmatch(rf"(?i) {cue('out_of').pattern}(?: {cue('articles').pattern})? ", gap):
         return "only a part of it is told of"
-    if amount.value > earlier.value and re.search(rf"(?i)[(,] ?{cue('formerly').pattern} $", gap):
+    if is_larger and re.search(rf"(?i)[(,] ?{cue('formerly').pattern} $", gap):
         return "it is a former price"
     bare = cue("roughly").sub("", gap).rstrip(" ~≈.")
     is_bracketed = bare.endswith("(") and sentence[amount.end :].startswith(")") and "," not in gap
@@ -282,9 +275,8 @@ def _doubted(stance: Stance, amount: Amount, quantity: Decimal | None, clause: s
 
 
 def _is_called_total(clause: str, label: str) -> bool:
-    return bool(
-        cue("totals").search(clause) or cue("total_labels").fullmatch(label) or cue("subtotals").fullmatch(label)
-    )
+    is_labelled = cue("total_labels").fullmatch(label) or cue("subtotals").fullmatch(label)
+    return bool(is_labelled or cue("totals").search(clause))
 
 
 def _is_summary(clause: str, amount: Amount, dated: When) -> bool:

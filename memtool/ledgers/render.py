@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 from memtool.ledgers import check, rows
 from memtool.ledgers.book import SOURCES, TOTALS, Book, Listed, source_lines, with_remarks
@@ -45,11 +46,8 @@ def written(catalog: Catalog, gathered: Gathered) -> Written:
     tables[DECISIONS] = book.decision_lines(gathered.lifted)
     text = book.with_tables({section: tables[section] for section in dict.fromkeys([*book.sections, *tables])})
     text = with_remarks(text, gathered.remarks)
-    new, read = _book(book, text), dict[str, Document]()
-    failures = [
-        f"line {line}: {message}"
-        for line, message in check.failures(new, lambda path: read.get(path) or read.setdefault(path, store.read(path)))
-    ]
+    new = _book(book, text)
+    failures = [f"line {line}: {message}" for line, message in check.failures(new, cache(store.read))]
     if failures or text != book.document.text or book.status == "proposed":
         new = _book(book, set_key(text, "checked", None if failures else str(store.today()), book.path))
     return Written(new, failures)
@@ -62,6 +60,5 @@ def _book(old: Book, text: str) -> Book:
 def emptied(document: Document, keep: Callable[[str], bool]) -> str:
     """For an erase: without any derived row, and with only the decisions to `keep`."""
     book = Book(document, Locale())
-    return book.with_tables(
-        {**{s: [] for s in (TOTALS, *PLACES, SOURCES)}, DECISIONS: list(filter(keep, book.decision_lines()))}
-    )
+    tables: dict[str, list[str]] = {section: [] for section in (TOTALS, *PLACES, SOURCES)}
+    return book.with_tables(tables | {DECISIONS: list(filter(keep, book.decision_lines()))})

@@ -70,9 +70,8 @@ def render(row: Row) -> str:
 def read_value(text: str, locale: Locale) -> tuple[Decimal, str]:
     """Raises ValueError. The unit is empty for a bare number."""
     # As memtool writes it, which is never with a zero in the third decimal place.
-    if plain := re.fullmatch(
-        r"(-?[0-9]{1,18}(?:\.(?![0-9]{2}0 )[0-9]{1,8})?) ([A-Z]{3}|km|m|miles|minutes|hours)", text
-    ):
+    own_form = r"(-?[0-9]{1,18}(?:\.(?![0-9]{2}0 )[0-9]{1,8})?) ([A-Z]{3}|km|m|miles|minutes|hours)"
+    if plain := re.fullmatch(own_form, text):
         return Decimal(plain[1]), plain[2]
     found = amounts_in(text, locale, locale.decimal_mark)
     if len(found) != 1 or found[0].doubt:

@@ -59,9 +59,8 @@ def span_of(question: str, today: date) -> Span:
     unread += [word for word in cues if re.match(_any("time_words"), word)]
     # Two dates that nothing joins may be one within the other: "the last week of June".
     plain = [each for relation, each in bounds if relation not in _RELATIONS]
-    unread += [
-        text[a.start : b.end] for a, b in pairwise(plain) if not re.search(f",|{_any('and')}", text[a.end : b.start])
-    ]
+    joint = f",|{_any('and')}"
+    unread += [text[a.start : b.end] for a, b in pairwise(plain) if not re.search(joint, text[a.end : b.start])]
     unread += [text[slice(*found.span())].strip() for found in _UNREAD_DATE.finditer(rest)]
     periods = _combined(bounds, today)
     if named and not periods:
@@ -112,9 +111,8 @@ def _parts_of_years(text: str, today: date, years: range) -> Iterator[Named]:
         if is_of_other or (found["unit"] and date_words("units")[found["unit"]] != "year"):
             continue
         length = int(parts[found["part"]]) if found["part"] else 3 if found["short"] == "q" else 6
-        year = int(found["year"] or found["year_first"] or 0) or (
-            today.year + _shift(found["year_shift"]) if found["unit"] else 0
-        )
+        shifted = today.year + _shift(found["year_shift"]) if found["unit"] else 0
+        year = int(found["year"] or found["year_first"] or 0) or shifted
         if found["shift"] and not year:
             n, year = (today.month - 1) // length + _shift(found["shift"]), today.year
         elif found["shift"]:
@@ -124,9 +122,8 @@ def _parts_of_years(text: str, today: date, years: range) -> Iterator[Named]:
             n = int(nth[0]) - 1 if nth[0].isdecimal() else date_words("nths")[nth]
         with suppress(ValueError):
             if n * length < 12:
-                yield Named(
-                    *found.span(), [months_from(y, 1 + n * length, length) for y in ([year] if year else years)]
-                )
+                periods = [months_from(each, 1 + n * length, length) for each in ([year] if year else years)]
+                yield Named(*found.span(), periods)
 
 
 def _rolling(text: str, today: date, _: range) -> Iterator[Named]:

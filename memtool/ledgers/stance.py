@@ -60,9 +60,8 @@ def topic_of_talk(label: str) -> str:
     """For a heading, a title or a column: why nothing under it has happened."""
     if cue("paying").search(label) or cue("actuals").search(label):
         return ""
-    return next((why for key, why in _TALK.items() if key != "wishes" and cue(key).search(label)), "") or (
-        _TALK["wishes"] if cue("wish_lists").search(label) else ""
-    )
+    named = (why for key, why in _TALK.items() if cue("wish_lists" if key == "wishes" else key).search(label))
+    return next(named, "")
 
 
 def stance_of(sentence: str, amount: Amount, until: int) -> Stance:
@@ -151,9 +150,8 @@ def _of_activity(before: str) -> Stance:
     clause = cue("contrasts").split(re.split(r"[;—–]|\s-\s", before)[-1])[-1]
     happened = [match.end() for match in cue("past").finditer(clause)]
     since = clause[happened[-1] :] if happened else clause
-    why = _undone(_lead(clause)) or (
-        _TALK["wishes"] if cue("wishes").search(since) or cue("budgets").search(since) else ""
-    )
+    is_wished = cue("wishes").search(since) or cue("budgets").search(since)
+    why = _undone(_lead(clause)) or (_TALK["wishes"] if is_wished else "")
     doubt = "it is a habit, and not one occasion" if cue("habits").search(clause) else ""
     doubt = doubt or ("it may be only planned" if cue("enrolments").search(clause) else "")
     return Stance(is_sure=bool(happened), left_out=why, doubt=doubt)
@@ -165,12 +163,10 @@ def _of_money(sentence: str, before: str, after: str) -> Stance:
         return Stance(left_out=LeftOut.DISCOUNT)
     earlier, later = _cues(before, keys), _cues(after, keys)
     # "Instead of" is used up by the amount that follows it.
-    if (
-        earlier
-        and cue("replacing").fullmatch(before[slice(*earlier[-1][:2])])
-        and re.search(r"\d", before[earlier[-1][1] :])
-    ):
-        earlier = earlier[:-1]
+    if earlier:
+        start, end, _ = earlier[-1]
+        if cue("replacing").fullmatch(before[start:end]) and re.search(r"\d", before[end:]):
+            earlier.pop()
     # A word right behind the amount names it: "a $500 budget", "$20 back". German also puts its verb last.
     if later and not after[: later[0][0]].strip() and later[0][2] in ("budgets", "quotes", "refunds"):
         earlier = [*earlier, (len(before), len(before), later[0][2])]
@@ -252,6 +248,5 @@ def _is_someone_else(lead: str) -> bool:
     words = lead.split()
     if not words or cue("first_person").search(lead):
         return False
-    return bool(cue("others").search(" ".join(words[-2:]))) or (
-        words[-1].istitle() and not cue("openers").fullmatch(words[-1])
-    )
+    is_name = words[-1].istitle() and not cue("openers").fullmatch(words[-1])
+    return is_name or bool(cue("others").search(" ".join(words[-2:])))

@@ -20,12 +20,7 @@ def _amount(label: str, cell: str, currency: str, setting: Setting) -> Amount | 
     """The cell's one amount. A bare number takes its unit from its label."""
     cell = re.sub(r"[*_`]", "", cell).strip()
     found = amounts_in(cell, setting.locale, setting.decimal_mark)
-    if (
-        len(found) != 1
-        or len(cell) - (found[0].end - found[0].start) > 6
-        or not cell.lstrip("-−~ ")[0:1]
-        or cell.isalpha()
-    ):
+    if len(found) != 1 or len(cell) - (found[0].end - found[0].start) > 6 or cell.isalpha():
         return None
     if found[0].measure != COUNT:
         return found[0]

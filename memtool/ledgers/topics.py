@@ -48,12 +48,9 @@ def _measure(text: str) -> tuple[str, tuple[str, ...]]:
         if cue(f"asks_{measure}").search(text):
             return measure, ()
     if asked := cue("asks_count").search(text):
-        run = re.match(
-            rf"(?:\s*(?:{cue('and').pattern}|(?!{cue('ends_things').pattern})[^\W\d][\w-]*)\b)*",
-            text[asked.end() :],
-            re.I,
-        )
-        parts = cue("and").split(run[0] if run else "") or []
+        word = rf"{cue('and').pattern}|(?!{cue('ends_things').pattern})[^\W\d][\w-]*"
+        run = re.match(rf"(?:\s*(?:{word})\b)*", text[asked.end() :], re.I)
+        parts = cue("and").split(run[0] if run else "")
         before = text[: asked.start()].split()[-1:] if asked[0].lower() == "count" else []
         if things := tuple(before or (_noun(part.split()) for part in parts if part.split())):
             return COUNT, things
@@ -76,23 +73,21 @@ def _aspects(text: str, things: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
 def _bare(text: str, things: tuple[str, ...]) -> str:
     for key in ("ledger_words", "paying", "acquiring", "asks_income", "asks_duration", "asks_distance", "asks_count"):
         text = cue(key).sub(" ", text)
-    return " ".join(
-        word for word in re.findall(r"[^\W_]+", text) if terms_of(word) and word not in things and not word.isdecimal()
-    )
+    words = re.findall(r"[^\W_]+", text)
+    return " ".join(word for word in words if terms_of(word) and word not in things and not word.isdecimal())
 
 
 @lru_cache(maxsize=256)
 def topic_of(text: str, measure: str = "", flow: str = "") -> Topic:
     """`measure` is one of `MEASURES`, or the things to count."""
     said, things = _measure(text)
-    if measure:
-        said, things = (
-            (measure, ()) if measure in MEASURES else (COUNT, tuple(measure.lower().replace(",", " ").split()))
-        )
+    if measure in MEASURES:
+        said, things = measure, ()
+    elif measure:
+        said, things = COUNT, tuple(measure.lower().replace(",", " ").split())
     if said in (DURATION, DISTANCE):
         # In "hours spent playing chess" the topic is chess. In "hours spent reading" it is reading.
         verbs = re.compile(r"(?<!\w)\w{2,}ing (?=(\w+))")
         text = verbs.sub(lambda found: "" if _bare(found[1], ()) else found[0], when.undated(text))
-    return Topic(
-        said, flow or (INCOME if cue("asks_income").search(text) else SPENDING), things, _aspects(text, things)
-    )
+    flow = flow or (INCOME if cue("asks_income").search(text) else SPENDING)
+    return Topic(said, flow, things, _aspects(text, things))

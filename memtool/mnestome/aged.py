@@ -34,14 +34,8 @@ def read(store: Store) -> tuple[list[Action], list[Problem]]:
         try:
             if line.strip() and not line.startswith("#"):
                 said = json.loads(line.removeprefix("- "))
-                actions.append(
-                    Action(
-                        str(said["action"]),
-                        [str(said["names"][0]), *map(str, said["names"][1:])],
-                        int(said["uses"]),
-                        str(said["why"]),
-                    )
-                )
+                names = [str(said["names"][0]), *map(str, said["names"][1:])]
+                actions.append(Action(str(said["action"]), names, int(said["uses"]), str(said["why"])))
         except (ValueError, LookupError, TypeError, RecursionError):
             problems.append(Problem(PATH, number, "this line cannot be read, and is skipped", "Repair or delete it."))
     return actions, problems

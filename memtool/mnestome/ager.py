@@ -69,7 +69,7 @@ def _for_traces(mnestome: Mnestome, cycle: float) -> Iterator[Action]:
         state = "it has dissolved" if is_gone else f"only {trace.coherence:.0%} of its bonds stay inside it"
         if trace.id not in flags:
             yield Action(FLAG, [trace.id, trace.name], clock, state)
-        elif clock - flags[trace.id] >= cycle and not _is_archived(mnestome, trace.id):
+        elif clock - flags[trace.id] >= cycle and trace.id not in mnestome.archived_traces:
             yield Action(ARCHIVE_TRACE, [trace.id, trace.name], clock, f"{state}, as at the last cycle")
 
 
@@ -82,18 +82,11 @@ def _for_mnests(mnestome: Mnestome) -> Iterator[Action]:
             yield Action(REST, list(pair), mnest.uses, why)
 
 
-def _is_archived(mnestome: Mnestome, own_id: str) -> bool:
-    return any(each.action == ARCHIVE_TRACE and each.names[0] == own_id for each in mnestome.aged)
-
-
 def _fingerprint(action: Action) -> str:
     """A trace's name and the clock can change while the action stays the same."""
-    is_trace = action.action in (FLAG, ARCHIVE_TRACE)
-    return (
-        fingerprint(action.action, action.names[0])
-        if is_trace
-        else fingerprint(action.action, action.names, action.uses)
-    )
+    if action.action in (FLAG, ARCHIVE_TRACE):
+        return fingerprint(action.action, action.names[0])
+    return fingerprint(action.action, action.names, action.uses)
 
 
 def _report(found: list[Action], clock: int, today: date) -> Finding:
@@ -129,11 +122,8 @@ def age(inbox: Inbox, actor: str) -> Aged:
     if len(found) > _MOST_ACTIONS:
         missing.append(f"{count(len(found) - _MOST_ACTIONS, 'more action')} will follow in later cycles.")
         found = found[:_MOST_ACTIONS]
-    findings = [
-        *([_report(found, mnestome.graph.clock, store.today())] if found else []),
-        *fusion.ripe(mnestome, store),
-    ]
-    receipt = inbox.offer(findings, replacing="age")
+    reports = [_report(found, mnestome.graph.clock, store.today())] if found else []
+    receipt = inbox.offer([*reports, *fusion.ripe(mnestome, store)], replacing="age")
     waiting = [each for each in inbox.listing().proposals if each.kind in ("age", "fuse")]
     receipt.missing[:0] = [*mnestome.missing, *missing]
     return Aged(snapshot=snapshot, clock=mnestome.graph.clock, actions=found, proposals=waiting, **vars(receipt))

@@ -91,9 +91,8 @@ def listing(store: Store, name: str | None) -> Executors:
         scripts.find(mnestome.executors, name)
     names = [name] if name is not None else sorted({*mnestome.executors, *mnestome.graph.usage})
     found = [_described(store, mnestome, each, name is not None) for each in names]
-    return Executors(
-        sorted(found, key=lambda each: -each.uses), store.local("allowed").get("folders", []), mnestome.missing
-    )
+    found.sort(key=lambda each: -each.uses)
+    return Executors(found, store.local("allowed").get("folders", []), mnestome.missing)
 
 
 def approve(store: Store, name: str, approved: bool, digest: str | None) -> Described:

@@ -87,11 +87,9 @@ def cluster(weights: Matrix) -> tuple[Labels, float]:
         warnings.simplefilter("ignore")
         # A faint bond between all keeps the graph connected, without which the embedding is arbitrary.
         joined = weights + weights.sum() / size**2 * 0.01
-        points = (
-            spectral_embedding(joined, n_components=most, drop_first=False, random_state=0)
-            if most
-            else np.zeros((size, 0))
-        )
+        points = np.zeros((size, 0))
+        if most:
+            points = spectral_embedding(joined, n_components=most, drop_first=False, random_state=0)
         for count in counts:
             unit = points[:, :count] / np.maximum(np.linalg.norm(points[:, :count], axis=1, keepdims=True), 1e-12)
             starts.append(_compact(k_means(unit.round(8), count, n_init=1, random_state=0, max_iter=30)[1]))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -79,9 +79,8 @@ def record(store: Store, reader: Reader, lines: Iterable[str | Mapping[str, Any]
     found = uses.read_lines(lines)
     used = [each for each in found if each["tools"]]
     receipt = _log(store, reader, f"Record {count(len(used), 'use')}", used)
-    receipt.missing.extend(
-        [f"{count(len(found) - len(used), 'line')} named no tool."] if len(used) < len(found) else []
-    )
+    if unused := len(found) - len(used):
+        receipt.missing.append(f"{count(unused, 'line')} named no tool.")
     return Recorded(uses=len(used), **vars(receipt))
 
 
@@ -110,24 +109,17 @@ def run(
     scripts = [script for each in chosen for script in runnable(store, known, each)]
     takes = executors.chained("", "", scripts).takes
     if unknown := next((key for key in given if key not in takes), None):
-        raise MemtoolError(
-            "usage",
-            f"{names[-1]} takes no `{unknown}`.",
-            did_you_mean(unknown, tuple(takes)) if takes else "It takes nothing.",
-        )
+        hint = did_you_mean(unknown, tuple(takes)) if takes else "It takes nothing."
+        raise MemtoolError("usage", f"{names[-1]} takes no `{unknown}`.", hint)
     parts = [name for each in chosen for name in (each.steps if each.fused_after is not None else [each.name])]
-    use = {
-        "tools": list(names),
-        "parts": parts if parts != list(names) else [],
-        **occasion.facts(),
-        "ran": occasion.server or True,
-    }
+    tools, ran = list(names), occasion.server or True
+    use = {"tools": tools, "parts": parts if parts != tools else [], **occasion.facts(), "ran": ran}
     try:
         output = run_scripts(store, scripts, given, limits)
     except ScriptFailed as failure:
         _log(store, reader, f"Run {', '.join(names)}", [use | {"outcome": "failure", "failed": [failure.name]}])
         raise
-    return Ran(executors=list(names), output=output, **vars(_log(store, reader, f"Run {', '.join(names)}", [use])))
+    return Ran(executors=tools, output=output, **vars(_log(store, reader, f"Run {', '.join(names)}", [use])))
 
 
 def _require_fitting_reason(mnestome: Mnestome, reader: Reader, text: str, reason: str) -> None:
@@ -168,17 +160,12 @@ def want(
 def freeze(store: Store, frozen: bool, reason: str) -> Frozen:
     graph = mnestome_of(store).graph
     if bool(graph.frozen) == frozen:
-        return Frozen(
-            frozen=frozen, snapshot=None, uses=0, missing=[f"It was {'frozen already' if frozen else 'not frozen'}."]
-        )
+        state = "frozen already" if frozen else "not frozen"
+        return Frozen(frozen=frozen, snapshot=None, uses=0, missing=[f"It was {state}."])
     missing = derived.derive(store, with_traces=True).missing if frozen else []
     snapshot = revert.safeguard(store, reason or "before a freeze") if frozen else None
     verb = "freeze" if frozen else "defrost"
     receipt = uses.append(store, Operation(verb, PERSON, f"{verb.capitalize()} the mnestome", reason), [{verb: True}])
     missing += [] if frozen else derived.derive(store, with_traces=False).missing
-    return Frozen(
-        frozen=frozen,
-        snapshot=snapshot,
-        uses=graph.waiting,
-        **vars(replace(receipt, missing=missing + receipt.missing)),
-    )
+    receipt.missing[:0] = missing
+    return Frozen(frozen=frozen, snapshot=snapshot, uses=graph.waiting, **vars(receipt))

@@ -95,11 +95,8 @@ def hand_edits(store: Store) -> list[dict[str, Any]]:
     if "mnests:" not in now or _END not in now:
         raise ValueError("it is cut short")
     old, new = _weights(before - now), _weights(now - before)
-    return [
-        {"set": list(pair), "weight": new.get(pair, 0)}
-        for pair in sorted({*old, *new})
-        if old.get(pair) != new.get(pair)
-    ]
+    changed = sorted(pair for pair in {*old, *new} if old.get(pair) != new.get(pair))
+    return [{"set": list(pair), "weight": new.get(pair, 0)} for pair in changed]
 
 
 def lift(current: Transaction, missing: list[str]) -> None:

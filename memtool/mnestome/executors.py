@@ -68,17 +68,10 @@ def fields_of(value: Value, key: str) -> dict[str, str]:
     if not isinstance(value or {}, dict):
         raise ValueError(f"`{key}` must map each field to its type")
     found = {name: str(kind) for name, kind in value.items()} if isinstance(value, dict) else {}
-    if bad := next(
-        (
-            f"{name}: {kind}"
-            for name, kind in found.items()
-            if kind.removesuffix("?") not in TYPES or not re.fullmatch(r"\w{1,40}", name)
-        ),
-        None,
-    ):
-        raise ValueError(
-            f"`{one_line(bad, 60)}` under `{key}` needs a plain name and one of the types {', '.join(TYPES)}"
-        )
+    for name, kind in found.items():
+        if kind.removesuffix("?") not in TYPES or not re.fullmatch(r"\w{1,40}", name):
+            bad = one_line(f"{name}: {kind}", 60)
+            raise ValueError(f"`{bad}` under `{key}` needs a plain name and one of the types {', '.join(TYPES)}")
     return found
 
 
@@ -103,9 +96,8 @@ def parse(stem: str, manifest: bytes, code: bytes | None) -> Executor:
         raise ValueError(f"it is not valid YAML ({error.reason})") from None
     if not isinstance(said, dict) or as_bool(said.get("writes") or "false") is None:
         raise ValueError("it must be keys with values, and `writes` true or false")
-    text = {
-        key: one_line(" ".join(strings(said.get(key, "")))) for key in ("name", "purpose", "fused_into", "fused_after")
-    }
+    keys = "name", "purpose", "fused_into", "fused_after"
+    text = {key: one_line(" ".join(strings(said.get(key, "")))) for key in keys}
     return Executor(
         name=stem if code is not None else text["name"] or stem,
         purpose=text["purpose"],
@@ -179,11 +171,8 @@ def chained(name: str, purpose: str, steps: list[Executor]) -> Executor:
     """Each step takes its fields from what was given and from what the steps before it gave."""
     takes, gives = dict[str, str](), dict[str, str]()
     for step in steps:
-        takes |= {
-            key: kind for key, kind in step.takes.items() if key not in gives and takes.get(key, "?").endswith("?")
-        }
+        needed = {key: kind for key, kind in step.takes.items() if key not in gives}
+        takes |= {key: kind for key, kind in needed.items() if takes.get(key, "?").endswith("?")}
         gives |= step.gives
-    writes = any(step.writes for step in steps)
-    return Executor(
-        name=name, purpose=purpose, takes=takes, gives=gives, writes=writes, steps=tuple(s.name for s in steps)
-    )
+    writes, names = any(step.writes for step in steps), tuple(step.name for step in steps)
+    return Executor(name=name, purpose=purpose, takes=takes, gives=gives, writes=writes, steps=names)

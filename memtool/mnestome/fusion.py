@@ -41,11 +41,8 @@ def _is_free(mnestome: Mnestome, name: str) -> bool:
 
 def _is_ripe(mnestome: Mnestome, pair: tuple[str, str]) -> bool:
     graph, mnest = mnestome.graph, mnestome.graph.mnests[pair]
-    if (
-        mnest.successes < _LEAST_USES
-        or graph.strength(mnest) < 1
-        or not all(_is_free(mnestome, name) and name in graph.usage for name in pair)
-    ):
+    are_free = all(_is_free(mnestome, name) and name in graph.usage for name in pair)
+    if mnest.successes < _LEAST_USES or graph.strength(mnest) < 1 or not are_free:
         return False
     if mnest.successes < _NEARLY_ALWAYS * max(graph.usage[name].uses for name in pair):
         return False
@@ -62,9 +59,9 @@ def _is_ripe(mnestome: Mnestome, pair: tuple[str, str]) -> bool:
 def ripe(mnestome: Mnestome, store: Store) -> Iterator[Finding]:
     """Each executor in one proposal at most."""
     graph, taken = mnestome.graph, set[str]()
-    for pair, mnest in (
-        sorted(graph.mnests.items(), key=lambda item: (-item[1].successes, item[0])) if not graph.frozen else ()
-    ):
+    if graph.frozen:
+        return
+    for pair, mnest in sorted(graph.mnests.items(), key=lambda item: (-item[1].successes, item[0])):
         if taken.isdisjoint(pair) and _is_ripe(mnestome, pair):
             taken.update(pair)
             first, second = pair if 2 * mnest.forward >= mnest.uses else pair[::-1]
@@ -102,9 +99,8 @@ def _fused(mnestome: Mnestome, first: str, second: str, name: str | None, after:
         raise MemtoolError(
             "refused", f"{first} and {second} cannot be fused: {why}.", "`memtool traces` shows what belongs together."
         )
-    name = name or "_then_".join(
-        slug(each, "tool").replace("-", "_")[:20].strip("_") for each in (first, second)
-    ).lstrip("0123456789_")
+    parts = (slug(each, "tool").replace("-", "_")[:20].strip("_") for each in (first, second))
+    name = name or "_then_".join(parts).lstrip("0123456789_")
     if not executors.SCRIPT_NAME.fullmatch(name) or name in known or name in graph.usage:
         raise MemtoolError(
             "usage", f"{name!r} is taken, or cannot name an executor.", "Give --name: lower-case letters, digits and _."
@@ -132,9 +128,8 @@ def fuse(store: Store, first: str, second: str, name: str | None, reason: str) -
         mnestome = mnestome_of(store)
         made = _fused(mnestome, first, second, name)
         scripts.set_approval(store, made, True)
-        receipt = current.apply(
-            Operation("fuse", PERSON, f"Fuse {first}, {second}", reason), _changes(store, mnestome, made)
-        )
+        operation = Operation("fuse", PERSON, f"Fuse {first}, {second}", reason)
+        receipt = current.apply(operation, _changes(store, mnestome, made))
     receipt.missing.extend(missing + derived.derive(store, with_traces=False).missing)
     runs = scripts.scripts_of(mnestome.executors, made) is not None
     return Fused(name=made.name, steps=[first, second], runs=runs, **vars(receipt))
@@ -146,35 +141,24 @@ def defuse(store: Store, name: str, reason: str) -> Fused:
         raise MemtoolError("usage", "A defuse needs a reason.", "Say why; it stays on record.")
     mnestome = mnestome_of(store)
     own = scripts.find(mnestome.executors, name)
-    made = (
-        next((each for each in log.entries(store, "--", own.path) if each.operation == "fuse"), None)
-        if own.path
-        else None
-    )
+    history = log.entries(store, "--", own.path) if own.path else ()
+    made = next((each for each in history if each.operation == "fuse"), None)
     if own.fused_after is None or made is None or len(own.steps) != 2:
-        hint = (
-            f"It is fused into {own.fused_into}; name that."
-            if own.fused_into
-            else "`memtool executor list` shows the fusions."
-        )
+        hint = "`memtool executor list` shows the fusions."
+        if own.fused_into:
+            hint = f"It is fused into {own.fused_into}; name that."
         raise MemtoolError("refused", f"{name} is no fusion.", hint)
     if own.fused_into:
         raise MemtoolError("refused", f"{name} is itself fused into {own.fused_into}.", "Defuse that first.")
     mnest, usage = mnestome.graph.mnests.get(pair_of(*own.steps)), mnestome.graph.usage.get(name)
     receipt = revert.undo(store, PERSON, made.id, reason, Operation("defuse", PERSON, f"Defuse {name}"))
+    steps = list(own.steps)
     if mnest:
         weight = round(mnest.weight + mnest.held + (usage.uses - usage.failures if usage else 0), 3)
-        uses.append(
-            store, Operation("use", PERSON, f"Resume the mnest of {name}"), [{"set": list(own.steps), "weight": weight}]
-        )
+        uses.append(store, Operation("use", PERSON, f"Resume the mnest of {name}"), [{"set": steps, "weight": weight}])
     missing = receipt.missing + derived.derive(store, with_traces=False).missing
     return Fused(
-        name=name,
-        steps=list(own.steps),
-        runs=False,
-        commit=receipt.commit,
-        operation=receipt.operation,
-        missing=missing,
+        name=name, steps=steps, runs=False, commit=receipt.commit, operation=receipt.operation, missing=missing
     )
 
 

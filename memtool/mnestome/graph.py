@@ -87,11 +87,8 @@ def _joined(events: Iterable[UseEvent]) -> Iterator[UseEvent]:
     last = None
     for event in events:
         data = event.data
-        seconds = (
-            _ONE_REQUEST_SECONDS
-            if data.get("context")
-            else (_AT_ONCE_SECONDS if isinstance(data.get("ran"), str) else 0)
-        )
+        at_once = _AT_ONCE_SECONDS if isinstance(data.get("ran"), str) else 0
+        seconds = _ONE_REQUEST_SECONDS if data.get("context") else at_once
         is_same = last and all(last.data.get(key) == data.get(key) for key in ("context", "by", "ran"))
         if last and is_same and data.get("ran") and event.time - last.time < seconds:
             lists = {key: last.data.get(key, []) + data.get(key, []) for key in ("tools", "failed", "parts")}
@@ -129,15 +126,12 @@ class _Fold:
         if data.get("parts") and not all(name in self.executors and self.executors[name].is_born for name in tools):
             # The fusion has been taken back, and its uses go to its parts.
             tools = data["parts"]
-        distinct, succeeded, context = (
-            list(dict.fromkeys(tools)),
-            data.get("outcome") != "failure",
-            data.get("context", ""),
-        )
+        distinct = list(dict.fromkeys(tools))
+        succeeded, context = data.get("outcome") != "failure", data.get("context", "")
         if ticks:
             graph.clock += len(distinct)
         for name in distinct:
-            usage = graph.usage.get(name) or graph.usage.setdefault(name, Usage())
+            usage = graph.usage.setdefault(name, Usage())
             usage.uses, usage.last = usage.uses + 1, graph.clock
             usage.failures += name in failed or (not succeeded and not failed and name == tools[-1])
         good = [name for name in distinct[:_MOST_BONDED] if succeeded and name not in failed]
@@ -156,9 +150,8 @@ class _Fold:
         for want in filled:
             if want.get("after") not in (None, programs[want["want"]]):
                 self._bond(want["after"], programs[want["want"]], True, context)
-        self.graph.wants = (
-            [want for want in self.graph.wants if want["want"] not in programs] if filled else self.graph.wants
-        )
+        if filled:
+            self.graph.wants = [want for want in self.graph.wants if want["want"] not in programs]
 
     def _bond(self, first: str, second: str, is_good: bool, context: str) -> None:
         graph, pair = self.graph, pair_of(first, second)

@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from memtool.mnestome.uses import MOST_TOOLS, context_text, executor_name
@@ -57,9 +58,7 @@ def _program(words: list[str]) -> list[str]:
 
 
 def _with_subcommand(name: str, rest: list[str]) -> str:
-    plain = [
-        word for before, word in zip(["", *rest], rest, strict=False) if word[:1] != "-" and before not in _TAKE_A_VALUE
-    ]
+    plain = [word for before, word in pairwise(["", *rest]) if word[:1] != "-" and before not in _TAKE_A_VALUE]
     has_subcommand = name in _WITH_SUBCOMMANDS.split() and plain and re.fullmatch(r"[a-z][a-z-]{0,24}", plain[0])
     return f"{name} {plain[0]}" if has_subcommand else name
 
@@ -89,13 +88,9 @@ def _of_request(prompt: Turn, calls: Sequence[Turn]) -> Iterator[dict[str, Any]]
             outcomes |= dict.fromkeys(names, True) | dict.fromkeys(names[-1:], not found["failed"] or bool(absent))
     failed = [name for name, is_good in outcomes.items() if not is_good]
     if tools:
-        order = [name for before, name in zip(["", *tools], tools, strict=False) if name != before][:MOST_TOOLS]
-        yield {
-            "tools": order,
-            "context": context,
-            "outcome": "failure" if tools[-1] in failed else "success",
-            "failed": failed,
-        }
+        order = [name for before, name in pairwise(["", *tools]) if name != before][:MOST_TOOLS]
+        outcome = "failure" if tools[-1] in failed else "success"
+        yield {"tools": order, "context": context, "outcome": outcome, "failed": failed}
     yield from ({"want": name, "after": after, "reason": "shape", "context": context} for name, after in wants.items())
 
 

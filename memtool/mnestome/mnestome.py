@@ -24,15 +24,10 @@ _KEPT: "WeakKeyDictionary[Store, Mnestome]" = WeakKeyDictionary()
 
 
 def _stamps(store: Store) -> dict[str, int]:
-    found = {}
-    for folder in ("mnestome", USES, executors.FOLDER):
-        for name in names_in(store.place(folder)):
-            found[f"{folder}/{name}"] = files.stamp_of(os.lstat(store.root / folder / name))
-    return {
-        path: stamp
-        for path, stamp in found.items()
-        if path.endswith((".jsonl", ".py", ".yaml")) and path != "mnestome/graph.yaml"
-    }
+    folders = "mnestome", USES, executors.FOLDER
+    paths = (f"{folder}/{name}" for folder in folders for name in names_in(store.place(folder)))
+    read = (path for path in paths if path.endswith((".jsonl", ".py", ".yaml")) and path != "mnestome/graph.yaml")
+    return {path: files.stamp_of(os.lstat(store.root / path)) for path in read}
 
 
 def _last_readable(store: Store) -> Traces:
@@ -56,9 +51,8 @@ class Mnestome:
         self.aged, problems = aged.read(store)
         self.logs: dict[str, uses.UseLog] = {}
         for name in uses.sizes(store):
-            is_known = (
-                earlier and name in earlier.logs and earlier.stamps[f"{USES}/{name}"] == stamps.get(f"{USES}/{name}")
-            )
+            path = f"{USES}/{name}"
+            is_known = earlier and name in earlier.logs and earlier.stamps[path] == stamps.get(path)
             self.logs[name] = earlier.logs[name] if earlier and is_known else uses.read_file(store, name)
         self.problems += problems + [problem for log in self.logs.values() for problem in log.problems]
         self.stored, self.stored_read = Traces(), ""
@@ -78,12 +72,10 @@ class Mnestome:
 
     @property
     def missing(self) -> list[str]:
-        more = (
-            [f"{count(len(self.problems) - 3, 'more problem')}; `memtool check` lists them."]
-            if len(self.problems) > 3
-            else []
-        )
-        return [*map(str, self.problems[:3]), *more]
+        said = [str(problem) for problem in self.problems[:3]]
+        if more := len(self.problems[3:]):
+            said.append(f"{count(more, 'more problem')}; `memtool check` lists them.")
+        return said
 
     @cached_property
     def graph(self) -> Graph:
@@ -96,19 +88,19 @@ class Mnestome:
 
     @cached_property
     def resting(self) -> set[Pair]:
-        listed = {
-            pair_of(*each.names): each.uses for each in self.aged if each.action == aged.REST and len(each.names) == 2
-        }
-        return {
-            pair for pair, used in listed.items() if pair in self.graph.mnests and self.graph.mnests[pair].uses <= used
-        }
+        mnests, rests = self.graph.mnests, (each for each in self.aged if each.action == aged.REST)
+        listed = {pair_of(*each.names): each.uses for each in rests if len(each.names) == 2}
+        return {pair for pair, used in listed.items() if pair in mnests and mnests[pair].uses <= used}
 
     @cached_property
     def archived(self) -> set[str]:
         listed = {each.names[0]: each.uses for each in self.aged if each.action == aged.ARCHIVE}
-        return {
-            name for name, used in listed.items() if name in self.graph.usage and self.graph.usage[name].uses <= used
-        }
+        usage = self.graph.usage
+        return {name for name, used in listed.items() if name in usage and usage[name].uses <= used}
+
+    @cached_property
+    def archived_traces(self) -> set[str]:
+        return {each.names[0] for each in self.aged if each.action == aged.ARCHIVE_TRACE}
 
     @cached_property
     def read(self) -> str:
@@ -120,9 +112,8 @@ class Mnestome:
 
     def _find_traces(self, all_time: bool) -> Traces:
         found = structure(self.graph, set() if all_time else self.archived, all_time)
-        gone = {each.names[0] for each in self.aged if each.action == aged.ARCHIVE_TRACE}
         said = [f"{count(found.left_out, 'rarely used executor')} did not enter the search."] if found.left_out else []
-        return replace(traces.identified(self.graph, found, self.stored, gone), missing=said)
+        return replace(traces.identified(self.graph, found, self.stored, self.archived_traces), missing=said)
 
     @cached_property
     def traces(self) -> Traces:

@@ -146,14 +146,9 @@ def require_examples(store: Store, scripts: list[Executor], executor: Executor) 
     for n, (given, wanted) in enumerate(executor.examples, 1):
         try:
             output = run_scripts(store, scripts, given, Limits("", [], SECONDS / 3))
-            fault = next(
-                (
-                    f"`{key}` is {json.dumps(output.get(key))[:80]}, not {json.dumps(value)[:80]}"
-                    for key, value in wanted.items()
-                    if output.get(key) != value
-                ),
-                "",
-            )
+            wrong = ((key, output.get(key), value) for key, value in wanted.items() if output.get(key) != value)
+            faults = (f"`{key}` is {json.dumps(got)[:80]}, not {json.dumps(value)[:80]}" for key, got, value in wrong)
+            fault = next(faults, "")
         except MemtoolError as error:
             fault = error.message.rstrip(".")
         if fault:

@@ -84,10 +84,8 @@ def structure(graph: Graph, excluded: Container[str], all_time: bool) -> Structu
     from memtool.mnestome import clusters
 
     number = {name: n for n, name in enumerate(nodes)}
-    slots = (
-        np.repeat(np.arange(len(bare)), [len(names) for names, _ in bare]),
-        np.array([number[n] for names, _ in bare for n in names]),
-    )
+    tools = np.array([number[name] for names, _ in bare for name in names])
+    slots = np.repeat(np.arange(len(bare)), [len(names) for names, _ in bare]), tools
     # A request gives each of its executors the same weight, or one with thirty would outvote hundreds with two.
     weights = np.array([weight / (len(names) - 1) for names, weight in bare], np.float64)
     bonds = clusters.bonds(*slots, weights, len(nodes))
@@ -117,9 +115,8 @@ def _roles(
             serves[name].update(group for group, _ in others.most_common(1))
     groups = []
     for group, share in enumerate(coherence):
-        own = sorted(
-            (name for name in nodes if group_of[name] == group), key=lambda name: (-round(strength[name], 6), name)
-        )
+        own = [name for name in nodes if group_of[name] == group]
+        own.sort(key=lambda name: (-round(strength[name], 6), name))
         specialists = [name for name in own if serves[name][group] >= _SPECIALIST_SHARE * serves[name].total()]
         groups.append(Group(own, specialists, sizes[group], share))
     frontier: dict[str, dict[int, float]] = {}

@@ -67,18 +67,14 @@ class _Past:
 
         from memtool.search.model import unit
 
-        seen = [
-            each for each in mnestome.graph.requests if each.good and each.is_for(reader) and each.log not in hidden
-        ]
+        requests = mnestome.graph.requests
+        seen = [each for each in requests if each.good and each.is_for(reader) and each.log not in hidden]
         self.requests = [each for each in seen if each.context][-_REMEMBERED:]
         self.uses = Counter(name for each in seen for name in each.good)
         self.next = _successions(seen[-10 * _REMEMBERED :])
         born = [name for name, each in mnestome.executors.items() if each.is_born and each.fused_after is None]
-        self.names = [
-            name
-            for name in dict.fromkeys([*(n for n, _ in self.uses.most_common(1000)), *born])
-            if name not in mnestome.archived
-        ]
+        common = [name for name, _ in self.uses.most_common(1000)]
+        self.names = [name for name in dict.fromkeys([*common, *born]) if name not in mnestome.archived]
         labels = [mnestome.executors[n].purpose if n in born else spoken(n) for n in self.names]
         texts = [each.context for each in self.requests]
         self.words = word_vectors(texts)
@@ -129,11 +125,8 @@ def _evidence(
         for name in past.requests[n].good:
             shares[name] += weight
     fits = zip(past.names, (past.labels @ meaning).tolist(), strict=True)
-    return (
-        shares,
-        counts,
-        {name: fit - _NAMED_FROM for name, fit in fits if fit > _NAMED_FROM + (0 if name in past.uses else 0.1)},
-    )
+    named = {name: fit - _NAMED_FROM for name, fit in fits if fit > _NAMED_FROM + (0 if name in past.uses else 0.1)}
+    return shares, counts, named
 
 
 def _vote(name: str, shares: Mapping[str, float], fits: Mapping[str, float], after: str | None) -> float:
@@ -191,9 +184,8 @@ def rank(
             reasons.append(f"{'a frontier executor of' if name in frontier else 'in'} the trace {chosen}")
         return "; ".join(reasons)
 
-    return chosen, {
-        name: (score, why(name)) for name, score in scores.items() if name != after and name not in mnestome.archived
-    }
+    offered = (name for name in scores if name != after and name not in mnestome.archived)
+    return chosen, {name: (scores[name], why(name)) for name in offered}
 
 
 def _best(
@@ -201,23 +193,15 @@ def _best(
 ) -> list[Suggestion]:
     for each in mnestome.executors.values():
         if each.fused_after is not None and after not in each.steps and all(step in scored for step in each.steps):
-            scored[each.name] = (
-                max(scored[step][0] for step in each.steps) + 0.001,
-                f"does {', then '.join(each.steps)} in one",
-            )
+            best = max(scored[step][0] for step in each.steps)
+            scored[each.name] = best + 0.001, f"does {', then '.join(each.steps)} in one"
     frontier, chosen = {each.name for each in traces.frontier}, []
     for name in sorted(scored, key=lambda name: (-round(scored[name][0], 6), name))[:limit]:
         own = mnestome.executors.get(name)
         takes = dict(own.takes) if own and scripts.scripts_of(mnestome.executors, own) else None
+        (score, why), steps = scored[name], list(own.steps) if own else []
         chosen.append(
-            Suggestion(
-                name=name,
-                score=round(scored[name][0], 3),
-                why=scored[name][1],
-                frontier=name in frontier,
-                steps=list(own.steps) if own else [],
-                takes=takes,
-            )
+            Suggestion(name=name, score=round(score, 3), why=why, frontier=name in frontier, steps=steps, takes=takes)
         )
     return chosen
 

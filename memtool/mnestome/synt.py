@@ -72,9 +72,8 @@ def _with_examples(spec: Executor, examples: Sequence[str]) -> Executor:
     """The examples say best what it takes and gives."""
     try:
         found = tuple(map(executors.example_of, examples))
-        takes, gives = (
-            executors.fields_of(dict(_types([each[side] for each in found])), "examples") for side in (0, 1)
-        )
+        takes = executors.fields_of(dict(_types([given for given, _ in found])), "examples")
+        gives = executors.fields_of(dict(_types([wanted for _, wanted in found])), "examples")
     except ValueError as error:
         raise MemtoolError("usage", f"That is no example: {error}.", "Give each side as one JSON object.") from None
     return replace(spec, examples=found, takes=takes, gives=gives) if found else spec
@@ -83,41 +82,29 @@ def _with_examples(spec: Executor, examples: Sequence[str]) -> Executor:
 def specification(
     mnestome: Mnestome, purpose: str, name: str | None, examples: Sequence[str], hole: Wants | None = None
 ) -> Executor:
-    telling = [
-        word
-        for word in words(purpose)
-        if question_terms(word, fall_back=False) and word.isascii() and word.isalnum() and word != "tool"
-    ]
+    plain = (word for word in words(purpose) if word.isascii() and word.isalnum() and word != "tool")
+    telling = [word for word in plain if question_terms(word, fall_back=False)]
     name = name or "_".join(list(dict.fromkeys(telling))[:5])[:40].rstrip("_").lstrip("0123456789_") or "new_executor"
     known = mnestome.executors.get(name)
-    if (
-        not executors.SCRIPT_NAME.fullmatch(name)
-        or executors.manifest_path(name)[:-5] != executors.script_path(name)[:-3]
-        or (known and known.is_born)
-    ):
-        raise MemtoolError(
-            "usage",
-            f"{name!r} is taken, or cannot name an executor.",
-            "Give a name of lower-case letters, digits and _.",
-        )
+    is_plain = executors.SCRIPT_NAME.fullmatch(name) and Path(executors.manifest_path(name)).stem == name
+    if not is_plain or (known and known.is_born):
+        hint = "Give a name of lower-case letters, digits and _."
+        raise MemtoolError("usage", f"{name!r} is taken, or cannot name an executor.", hint)
     before = mnestome.executors.get("".join(hole.after[:1])) if hole else None
     takes = dict(before.gives) if before and before.gives else {"text": "text"}
-    spec = Executor(
-        name=name, purpose=purpose, takes=takes, gives={"text": "text"}, fills=tuple(hole.ids) if hole else ()
-    )
+    fills = tuple(hole.ids) if hole else ()
+    spec = Executor(name=name, purpose=purpose, takes=takes, gives={"text": "text"}, fills=fills)
     return _with_examples(known if known and known.purpose else spec, examples)
 
 
 def _composed(store: Store, mnestome: Mnestome, spec: Executor, vectors: "Vectors | None") -> Executor | None:
     """Each part of the purpose must meet a script, and each script feed the next. Examples, if any, must pass."""
     parts = [part for part in _STEPS.split(spec.purpose) if part.strip()][:4]
-    scripts = [
-        each for each in mnestome.executors.values() if each.code is not None and each.name not in mnestome.archived
-    ]
-    fits: list[list[float]] = (
-        vectors_of([spec.purpose, *parts], vectors)
-        @ vectors_of([each.purpose or each.name for each in scripts], vectors).T
-    ).tolist()
+    active = (each for each in mnestome.executors.values() if each.name not in mnestome.archived)
+    scripts = [each for each in active if each.code is not None]
+    wanted = vectors_of([spec.purpose, *parts], vectors)
+    offered = vectors_of([each.purpose or each.name for each in scripts], vectors)
+    fits: list[list[float]] = (wanted @ offered.T).tolist()
     if not spec.examples and max(fits[0]) >= _DOES_IT and (len(parts) == 1 or max(fits[0]) > min(map(max, fits[1:]))):
         return scripts[fits[0].index(max(fits[0]))]
     least = _FITS - 0.2 if spec.examples else _FITS
@@ -132,9 +119,8 @@ def _first_chain(store: Store, spec: Executor, choices: list[list[Executor]]) ->
         is_chain = all(set(one.gives) & set(other.takes) and one is not other for one, other in pairwise(steps))
         if not is_chain or (len(steps) == 1 and not spec.examples):
             continue
-        made = replace(
-            executors.chained(spec.name, spec.purpose, list(steps)), examples=spec.examples, fills=spec.fills
-        )
+        chain = executors.chained(spec.name, spec.purpose, list(steps))
+        made = replace(chain, examples=spec.examples, fills=spec.fills)
         try:
             if spec.examples and not made.writes and all(is_approved(store, step) for step in steps):
                 require_examples(store, list(steps), made)
@@ -158,14 +144,8 @@ def with_code(spec: Executor, reply: str, examples: Sequence[str] = ()) -> Execu
 
 def _drafted(store: Store, spec: Executor) -> Executor:
     manifest = executors.render(replace(spec, fills=())).decode()
-    reply = drafter.ask(
-        store,
-        _DRAFTING.format(
-            modules=script_check.MODULES.replace(" ", ", "),
-            manifest=manifest,
-            examples=_ASK_EXAMPLES if not spec.examples else "",
-        ),
-    )
+    modules, examples = script_check.MODULES.replace(" ", ", "), "" if spec.examples else _ASK_EXAMPLES
+    reply = drafter.ask(store, _DRAFTING.format(modules=modules, manifest=manifest, examples=examples))
     return with_code(spec, reply, re.findall(r"(?m)^\W*EXAMPLE\W*?(\{.*\})", reply))
 
 
@@ -197,13 +177,9 @@ def _for(
             made = _drafted(store, spec)
         except MemtoolError as error:
             missing.append(f"{spec.name}: {error.message} Nothing was run, and only its specification is offered.")
-    how = (
-        f"It is composed of {', '.join(made.steps)}."
-        if made and made.steps
-        else "Its script is a draft."
-        if made
-        else "This is its specification."
-    )
+    how = "This is its specification."
+    if made:
+        how = f"It is composed of {', '.join(made.steps)}." if made.steps else "Its script is a draft."
     return _finding(store, made or spec, f"{why} {how}", evidence, by)
 
 
@@ -233,11 +209,8 @@ def synt(
     index = inbox.index
     store, missing, findings = index.store, list[str](), list[Finding | None]()
     require_thawed(mnestome := mnestome_of(store))
-    groups = (
-        grouped(mnestome.graph.wants, index.search(logs=False).meanings(missing, download=drafts))
-        if mnestome.graph.wants
-        else []
-    )
+    wants = mnestome.graph.wants
+    groups = grouped(wants, index.search(logs=False).meanings(missing, download=drafts)) if wants else []
     if request is not None:
         guards.require_text(request, "request")
         guards.require_no_secret(None, " ".join([request, *examples]))
@@ -296,22 +269,17 @@ def _trial(index: Index, finding: Finding, changes: list[Change]) -> None:
     if made.code is not None and (made.writes or not made.examples):
         raise _refused("a drafted script has examples, and does not write")
     if made.is_born and made.examples:
-        scripts = (
-            [made]
-            if made.code
-            else [script for step in made.steps for script in runnable(store, known, find(known, step))]
-        )
-        require_examples(store, scripts, made)
+        of_steps = (script for step in made.steps for script in runnable(store, known, find(known, step)))
+        require_examples(store, [made] if made.code else list(of_steps), made)
     set_approval(store, made, made.is_born)
 
 
 def _effect(finding: Finding) -> str:
     if finding.details.get("code"):
         return f"Runs its examples. If they pass, {finding.refs[0]} is born and approved on this machine."
-    is_composed = "\nsteps: " in finding.details.get("manifest", "")
-    return (
-        f"Adds {finding.refs[0]}." if is_composed else "Saves the specification, for an agent or the drafter to write."
-    )
+    if "\nsteps: " in finding.details.get("manifest", ""):
+        return f"Adds {finding.refs[0]}."
+    return "Saves the specification, for an agent or the drafter to write."
 
 
 EXECUTOR = Kind("add", _effect, _plan, before=_trial, after=derived.refresh, is_code=True)

@@ -76,12 +76,8 @@ def _heirs(groups: Sequence[Group], earlier: Sequence[Trace]) -> dict[int, Trace
     ]
     found: dict[int, Trace] = {}
     for count, n, old in sorted(shared, key=lambda each: (-each[0], -groups[each[1]].requests, each[1], each[2].id)):
-        if (
-            2 * count >= min(len(groups[n].executors), len(old.executors))
-            and count
-            and n not in found
-            and old not in found.values()
-        ):
+        is_enough = count and 2 * count >= min(len(groups[n].executors), len(old.executors))
+        if is_enough and n not in found and old not in found.values():
             found[n] = old
     return found
 
@@ -119,19 +115,12 @@ def identified(graph: Graph, found: Structure, before: Traces, archived: set[str
             )
         )
     parents = {trace.split_from for trace in traces}
-    frontier = [
-        Frontier(
-            name,
-            round(sum(shares.values()) - max(shares.values()), 3),
-            [traces[n].name for n in sorted(shares, key=lambda n: (-shares[n], n))],
-        )
-        for name, shares in found.frontier.items()
-    ]
-    gone = [
-        replace(each, change="dissolved", coherence=0)
-        for each in earlier
-        if each not in heirs.values() and each.id not in archived
-    ]
+    frontier = []
+    for name, shares in found.frontier.items():
+        served = [traces[n].name for n in sorted(shares, key=lambda n: (-shares[n], n))]
+        frontier.append(Frontier(name, round(sum(shares.values()) - max(shares.values()), 3), served))
+    heirless = (each for each in earlier if each not in heirs.values())
+    gone = [replace(each, change="dissolved", coherence=0) for each in heirless if each.id not in archived]
     traces = [replace(trace, change="split") if trace.id in parents else trace for trace in traces]
     return Traces(
         modularity=round(found.modularity, 4),
@@ -151,9 +140,8 @@ def render(found: Traces, read: str) -> bytes:
     for key in ("traces", "frontier", "dissolved"):
         lines.append(f"{key}:" + (" []" if not data[key] else ""))
         for item in data[key]:
-            pairs = (
-                f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in item.items() if value is not None
-            )
+            known = {name: value for name, value in item.items() if value is not None}
+            pairs = (f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in known.items())
             lines.append("  - " + "\n    ".join(pairs))
     return (_OPENING + "\n".join(lines) + "\n").encode()
 

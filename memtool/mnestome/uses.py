@@ -119,27 +119,19 @@ def read_file(store: Store, name: str) -> UseLog:
                 data = json.loads(line)
                 if not _is_sound(data):
                     raise ValueError
-                log.events.append(
-                    UseEvent(datetime.fromisoformat(data["time"]).timestamp(), machine, first + number, data)
-                )
+                time = datetime.fromisoformat(data["time"]).timestamp()
+                log.events.append(UseEvent(time, machine, first + number, data))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            log.problems.append(
-                Problem(
-                    path,
-                    number,
-                    "this line is torn or is no use, and is skipped",
-                    "Repair or delete it; the other lines count.",
-                )
-            )
+            why = "this line is torn or is no use, and is skipped"
+            log.problems.append(Problem(path, number, why, "Repair or delete it; the other lines count."))
     return log
 
 
 def appending(store: Store, events: Sequence[dict[str, Any]]) -> list[Change]:
     """Call it within a transaction. A machine's times never run backwards, so its order is that of its lines."""
     machine = store.machine_id()
-    number = max(
-        (int(found[2]) for name in sizes(store) if (found := _FILE.fullmatch(name)) and found[1] == machine), default=1
-    )
+    named = filter(None, map(_FILE.fullmatch, sizes(store)))
+    number = max((int(found[2]) for found in named if found[1] == machine), default=1)
     before = journal.on_disk(store, f"{USES}/{machine}-{number:04}.jsonl")
     time = store.clock().replace(microsecond=0)
     if last := re.findall(rb'(?m)^\{"time": "(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d)"', (before or b"")[-32768:]):

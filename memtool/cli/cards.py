@@ -78,16 +78,12 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
     """Each with its heading, its text and its provenance."""
     sides, proposal = card.sides, card.proposal
     column = partial(_column, card)
+    more = f", with {len(sides) - 2} more" if len(sides) > 2 else ""
     if proposal.kind == "merge":
-        others = sides[2:]
-        label = "Merged in" + (f", with {len(others)} more" if others else "")
-        return [column(sides[0], "Stays", _STAYS, sides[1]), column(sides[1], label, _GOES, sides[0])]
+        return [column(sides[0], "Stays", _STAYS, sides[1]), column(sides[1], f"Merged in{more}", _GOES, sides[0])]
     if proposal.kind == "release":
-        more = f", with {len(sides) - 2} more" if len(sides) > 2 else ""
-        return [
-            column(side, label, "cyan", None)
-            for side, label in zip(sides, ("Withheld", f"Withheld{more}"), strict=False)
-        ]
+        labels = ("Withheld", f"Withheld{more}")
+        return [column(side, label, "cyan", None) for side, label in zip(sides, labels, strict=False)]
     if proposal.kind == "supersede":
         return [column(sides[0], "Superseded", _GOES, sides[-1]), column(sides[-1], "Holds", _STAYS, sides[0])]
     return _now_and_afterwards(card)
@@ -141,12 +137,8 @@ def _sides(console: Console, card: Card, height: int) -> list[RenderableType]:
 
 
 def _heading(console: Console, card: Card) -> Text:
-    kind = card.proposal.kind
-    title = (
-        _TITLES.get(kind, kind.capitalize())
-        if card.proposal.by == "memtool"
-        else f"{card.proposal.by} proposes: {kind}"
-    )
+    kind, by = card.proposal.kind, card.proposal.by
+    title = _TITLES.get(kind, kind.capitalize()) if by == "memtool" else f"{by} proposes: {kind}"
     done = _BAR * (card.number - 1) // card.total
     progress = Text.assemble(("━" * done, "cyan"), ("─" * (_BAR - done), "dim"), f" {card.number} of {card.total}")
     progress = progress if console.width >= _NARROW else Text(f"{card.number} of {card.total}")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from memtool.cli.context import open_index
-from memtool.cli.options import Json
-from memtool.cli.output import report, say
+from memtool.cli.options import Json, Unlisted
+from memtool.cli.output import report, say, tell
 
 if TYPE_CHECKING:
     from memtool.sessions.projects import Project
@@ -24,9 +24,7 @@ CAPTURE = {
 @commands.command(epilog="Example: memtool capture pause")
 def capture(
     mode: Annotated[Literal["on", "handoffs", "pause"] | None, typer.Argument(metavar="[on|handoffs|pause]")] = None,
-    unlisted: Annotated[
-        Literal["record", "skip"] | None, typer.Option(help="Log projects that you have not listed?")
-    ] = None,
+    unlisted: Unlisted = None,
     flush: Annotated[bool, typer.Option("--flush", help="Commit what waits in the spool now.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -47,7 +45,7 @@ def capture(
     if flushed:
         lines += flushed.missing or ["The spool is committed." if flushed.commit else "Nothing was waiting."]
     result = {"capture": chosen["capture"], "unlisted": chosen["unlisted"], "projects": projects}
-    report(result | (vars(flushed) if flushed else {}), as_json, lambda _: say("\n".join(lines)))
+    tell(result | (vars(flushed) if flushed else {}), as_json, "\n".join(lines))
 
 
 @commands.command(epilog="Example: memtool project ~/clients --use none")
@@ -85,13 +83,10 @@ def budget(
     index = open_index()
     store, missing = index.store, []
     if agent and allowance:
-        missing = index.run(
-            lambda: budgets.set_budget(store, agent, None if allowance == "none" else allowance)
-        ).missing
-    found = [
-        each for name in store.settings().budgets if agent in (None, name) and (each := budgets.budget_of(store, name))
-    ]
-    lines = [f"{each.agent}  {each}" for each in found] or [
-        f"{agent or 'No agent'} has {'no' if agent else 'a'} budget."
-    ]
-    report({"budgets": found, "missing": missing}, as_json, lambda _: say("\n".join([*lines, *missing])))
+        amount = None if allowance == "none" else allowance
+        missing = index.run(lambda: budgets.set_budget(store, agent, amount)).missing
+    named = (name for name in store.settings().budgets if agent in (None, name))
+    found = [each for name in named if (each := budgets.budget_of(store, name))]
+    if_none = f"{agent} has no budget." if agent else "No agent has a budget."
+    lines = [f"{each.agent}  {each}" for each in found] or [if_none]
+    tell({"budgets": found, "missing": missing}, as_json, "\n".join([*lines, *missing]))

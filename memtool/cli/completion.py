@@ -16,9 +16,8 @@ def _from(values: "Callable[[Vault], Iterable[str | None]]") -> Callable[[typer.
     def offered(context: typer.Context, incomplete: str) -> list[str]:
         given.vault = context.find_root().params.get("vault")
         try:
-            return [
-                each for each in values(open_vault()) if each and each.startswith(incomplete) and each.isprintable()
-            ]
+            known = filter(None, values(open_vault()))
+            return [each for each in known if each.startswith(incomplete) and each.isprintable()]
         except MemtoolError:
             return []
 

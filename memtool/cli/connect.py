@@ -7,8 +7,8 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.context import given, open_index, vault_path
-from memtool.cli.options import Json, Yes, confirm
-from memtool.cli.output import report, say, say_json
+from memtool.cli.options import Json, Unlisted, Yes, confirm
+from memtool.cli.output import say, say_json, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -29,9 +29,7 @@ def connect(
     share: Annotated[
         Literal["all", "own"] | None, typer.Option(help="Read all that is not private, or only what it wrote.")
     ] = None,
-    unlisted: Annotated[
-        Literal["record", "skip"] | None, typer.Option(help="Log projects that you have not listed?")
-    ] = None,
+    unlisted: Unlisted = None,
     auto_memory: Annotated[
         Literal["off", "keep"] | None, typer.Option(help="Switch off the host's own memory?")
     ] = None,
@@ -66,11 +64,9 @@ def connect(
         connection.carry_out(plan, shared)
         with store.changing_local("choices") as choices:
             choices["unlisted"] = records
-    notes = _after_connecting(host, records, own_memory != "off" and own_memory != "none" and not turn_off)
+    notes = _after_connecting(host, records, own_memory not in ("off", "none") and not turn_off)
     if as_json:
-        say_json(
-            {**_planned(plan, dry_run), "share": shared, "unlisted": records, "readable": readable, "notes": notes}
-        )
+        say_json(_planned(plan, dry_run) | {"share": shared, "unlisted": records, "readable": readable, "notes": notes})
     elif not dry_run:
         say(f"{host.title} is connected to ", (str(store.root), "cyan"), ".\n", "\n".join(notes))
 
@@ -102,11 +98,8 @@ def _agreed(plan: "HostPlan", dry_run: bool, yes: bool, as_json: bool) -> bool:
         say()
     if not as_json and (dry_run or not plan.changes):
         say("Nothing was written." if plan.changes else "No file needs to change.")
-    if (
-        plan.changes
-        and not dry_run
-        and not confirm(f"Change {count(len(plan.changes), 'file')}?", default=True, yes=yes)
-    ):
+    question = f"Change {count(len(plan.changes), 'file')}?"
+    if plan.changes and not dry_run and not confirm(question, default=True, yes=yes):
         raise typer.Exit(1)
     return not dry_run
 
@@ -183,15 +176,13 @@ def watch(
     if auto:
         with store.changing_local("choices") as chosen:
             chosen["start_watcher"] = auto == "on"
-        report(
-            {"auto": auto}, as_json, lambda _: say(f"Hooks {'may' if auto == 'on' else 'will not'} start a watcher.")
-        )
+        tell({"auto": auto}, as_json, f"Hooks {'may' if auto == 'on' else 'will not'} start a watcher.")
     elif stop:
         stopped = resident.stop(str(store.state))
-        report({"stopped": stopped}, as_json, lambda _: say("Stopped it." if stopped else "No watcher is running."))
+        tell({"stopped": stopped}, as_json, "Stopped it." if stopped else "No watcher is running.")
     elif not client.is_allowed():
         raise MemtoolError("refused", "MEMTOOL_WATCH=0 keeps a watcher from starting.", "Unset it.")
     else:
         watcher = resident.Watcher(Path(store.root), idle_minutes, settle_seconds)
         why = watcher.run(lambda: say(f"Watching {store.root}. Ctrl-C ends it.", error=True))
-        report({"ended": why}, as_json, lambda _: say(f"The watcher ended: {why}."))
+        tell({"ended": why}, as_json, f"The watcher ended: {why}.")

@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, BinaryIO
 
 from memtool.cli.output import bar
-from memtool.errors import MemtoolError
+from memtool.errors import MemtoolError, Unreadable
 
 if TYPE_CHECKING:
     from memtool.search.index import Index
@@ -64,9 +64,8 @@ def _opened(name: str) -> Iterator[BinaryIO]:
         with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as stream:
             yield stream
     except OSError as error:
-        raise MemtoolError(
-            "not-found", f"{name} cannot be read: {error.strerror}.", "Name a text file, or -."
-        ) from None
+        message = f"{name} cannot be read: {error.strerror}."
+        raise MemtoolError("not-found", message, "Name a text file, or -.") from None
 
 
 def text_of_file(name: str) -> str:
@@ -76,7 +75,6 @@ def text_of_file(name: str) -> str:
 
 def lines_of_file(name: str) -> list[str]:
     """Of any size."""
-    from memtool.errors import Unreadable
     from memtool.text.encoding import decode, split_lines
 
     with _opened(name) as stream:
@@ -87,7 +85,6 @@ def lines_of_file(name: str) -> list[str]:
 
 
 def text_from(stream: BinaryIO, name: str) -> str:
-    from memtool.errors import Unreadable
     from memtool.machine.files import MAX_FILE
     from memtool.text.encoding import decode
 

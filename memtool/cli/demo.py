@@ -41,17 +41,9 @@ class _Demo:
         if not self.as_json:
             say((f"$ {line}", "bold"))
             write("", sys.stdout, flush=True)
+        command = [sys.executable, "-P", "-m", "memtool", "--vault", str(self.folder), *arguments]
         done = subprocess.run(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "memtool",
-                "--vault",
-                str(self.folder),
-                *arguments,
-                *(["--json"] if self.as_json else []),
-            ],
+            [*command, "--json"] if self.as_json else command,
             env={**os.environ, "MEMTOOL_NOW": _NOW, "MEMTOOL_WATCH": "0"},
             stdout=subprocess.PIPE if self.as_json else None,
             check=False,

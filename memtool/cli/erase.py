@@ -63,11 +63,9 @@ def _erased(done: "Erased") -> None:
     for path, versions in groupby(done.going, lambda each: each.path):
         say((f"   {path}", "cyan"))
         _versions([] if done.erased else list(versions))
-    _listed("", [path for path in done.paths if not done.going], None)
-    _listed("Taken out of memtool's own files, past and present:", done.scrubbed, None)
-    _listed(
-        "These words are cut out wherever those files have them:", [one_line(words, 76) for words in done.words], None
-    )
+    _listed("", [] if done.going else done.paths)
+    _listed("Taken out of memtool's own files, past and present:", done.scrubbed)
+    _listed("These words are cut out wherever those files have them:", [one_line(words, 76) for words in done.words])
     if done.candidates:
         how = "`memtool forget PATH --erase` erases one" if done.erased else "--also KEY adds one"
         say(f"Not erased, though they may be earlier forms of it ({how}):")
@@ -80,7 +78,7 @@ def _erased(done: "Erased") -> None:
         say("The names of snapshots, branches and tags stay as they are.")
 
 
-def _listed(title: str, items: list[str], most: int | None) -> None:
+def _listed(title: str, items: list[str], most: int | None = None) -> None:
     if items and title:
         say(title)
     for item in items[:most]:

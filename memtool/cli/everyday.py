@@ -68,10 +68,8 @@ def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False
     if len(found.by_year) > 1:
         say(("   " + "; ".join(f"{year}: {sums_text(sums)}" for year, sums in found.by_year.items()), "dim"))
     _entries(found.entries, most)
-    for title, entries in (
-        ("Doubtful, and outside the total:", found.doubtful),
-        ("Left out:", (found.left_out if left_out else [])),
-    ):
+    apart = {"Doubtful, and outside the total:": found.doubtful, "Left out:": found.left_out if left_out else []}
+    for title, entries in apart.items():
         if entries:
             say((f"   {title}", "yellow"))
             _entries(entries, most)

@@ -7,7 +7,7 @@ import typer
 
 from memtool.cli.context import has_terminal, open_vault
 from memtool.cli.options import Json
-from memtool.cli.output import report, say, write
+from memtool.cli.output import report, say, tell, write
 from memtool.errors import count
 
 if TYPE_CHECKING:
@@ -18,9 +18,7 @@ commands = typer.Typer()
 
 
 @commands.command(
-    "import",
-    short_help="Bring in another tool's memory.",
-    epilog="Example: memtool import ~/.claude --dry-run",
+    "import", short_help="Bring in another tool's memory.", epilog="Example: memtool import ~/.claude --dry-run"
 )
 def import_(
     path: Annotated[str, typer.Argument(metavar="PATH", help="A file, a folder or a zip.")],
@@ -89,7 +87,7 @@ def view(
 ) -> None:
     """See what your agent knows, as one page in your browser."""
     done = open_vault().view(output)
-    report(done, as_json, lambda _: say("Wrote ", (done.path, "cyan"), ". It holds your private memories too."))
+    tell(done, as_json, "Wrote ", (done.path, "cyan"), ". It holds your private memories too.")
     if show or (show is None and has_terminal() and not as_json):
         import webbrowser
         from pathlib import Path

@@ -8,7 +8,7 @@ import typer
 from memtool.cli import completion
 from memtool.cli.context import given, has_terminal, open_vault, text_or_stdin
 from memtool.cli.options import Json
-from memtool.cli.output import report, say, say_json
+from memtool.cli.output import report, say, say_json, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ def approve(
         if not (has_terminal() and typer.confirm("Let this run on this machine?", default=False, err=True)):
             raise MemtoolError("refused", "Nothing was approved.", "Without a terminal, add --yes.")
     done = vault.approve(name, digest=shown.digest, approved=not off)
-    report(done, as_json, lambda _: say(f"{name} {'may run' if done.approved else 'is off'} on this machine."))
+    tell(done, as_json, f"{name} {'may run' if done.approved else 'is off'} on this machine.")
 
 
 @executor.command(epilog="Example: memtool executor allow ~/invoices")
@@ -103,4 +103,4 @@ def allow(
     """Let the scripts that agents run use the files in a folder."""
     folders = open_vault().allow(folder, allowed=not off)
     said = f"Beside its project, an agent's run may use: {', '.join(folders) or 'no folder'}."
-    report({"folders": folders}, as_json, lambda _: say(said))
+    tell({"folders": folders}, as_json, said)

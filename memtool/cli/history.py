@@ -6,8 +6,8 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.context import open_vault
-from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say, say_beside
+from memtool.cli.options import Json, Reason, memory_argument
+from memtool.cli.output import report, say, say_beside, tell
 from memtool.errors import some
 
 if TYPE_CHECKING:
@@ -19,10 +19,7 @@ commands = typer.Typer()
 
 @commands.command(epilog="Example: memtool log memories/new-chain.md")
 def log(
-    ref: Annotated[
-        str | None,
-        typer.Argument(metavar="[REF]", autocompletion=completion.memories, help="One memory, even a forgotten one."),
-    ] = None,
+    ref: Annotated[str | None, memory_argument("One memory, even a forgotten one.", "[REF]")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", help="How many operations.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="Bookkeeping commits too.")] = False,
     as_json: Json = False,
@@ -42,11 +39,8 @@ def _logged(found: "Log") -> None:
 
 def _entry(entry: "LogEntry") -> None:
     when = (f"  {entry.time:%Y-%m-%d %H:%M}  {entry.actor:7}  ", "dim")
-    say_beside(
-        [(entry.id, "yellow"), when],
-        entry.summary + ("  (undone)" if entry.undone else ""),
-        "dim" if entry.undone else "",
-    )
+    remark, style = ("  (undone)", "dim") if entry.undone else ("", "")
+    say_beside([(entry.id, "yellow"), when], entry.summary + remark, style)
     if entry.reason:
         say_beside([(f"{'':10}why: ", "dim")], entry.reason, "dim")
 
@@ -90,7 +84,7 @@ def snapshot(
         return
     done = vault.snapshot(name, reason=reason)
     back = f'`memtool rollback "{done.name}" --reason ...` returns to it.'
-    report(done, as_json, lambda _: say("Took the snapshot ", (done.name, "bold"), f". {back}"))
+    tell(done, as_json, "Took the snapshot ", (done.name, "bold"), f". {back}")
 
 
 @commands.command(epilog='Example: memtool rollback before-tidying --reason "cut too much"')

@@ -6,8 +6,8 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.context import open_index, open_vault
-from memtool.cli.options import Json, Reason, Ref
-from memtool.cli.output import report, say, say_diff, say_indented
+from memtool.cli.options import Json, Reason, Ref, memory_argument
+from memtool.cli.output import diff_style, report, say, say_indented, tell
 from memtool.errors import count, some
 
 if TYPE_CHECKING:
@@ -51,7 +51,8 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
             lines = proposal.diff.split("\n")
             is_cut = most is not None and len(lines) > most and proposal.kind != "executor"
             say_indented(proposal.effect)
-            say_diff(lines[:most] if is_cut else lines, "   ")
+            for line in lines[:most] if is_cut else lines:
+                say("   ", (line, diff_style(line)))
             say((f"   … `memtool inbox {proposal.id}` shows all {len(lines)} lines.\n" if is_cut else "", "dim"))
     hint = " Decide with `memtool accept ID` and `memtool reject ID`, or in `memtool prune`."
     say(f"{count(len(proposals), 'proposal')}.{hint}" if proposals else if_none)
@@ -112,14 +113,7 @@ def promote(
 
 @commands.command(epilog="Example: memtool verify memories/new-chain.md")
 def verify(
-    ref: Annotated[
-        str,
-        typer.Argument(
-            metavar="REF",
-            autocompletion=completion.memories,
-            help="A memory; or charter.md or register, after a hand edit.",
-        ),
-    ],
+    ref: Annotated[str, memory_argument("A memory; or charter.md or register, after a hand edit.")],
     anyway: Annotated[bool, typer.Option("--anyway", help="Record the date even if a check fails.")] = False,
     reason: Reason = "",
     as_json: Json = False,
@@ -156,4 +150,4 @@ def drafter(
         f"The drafter is `{found.command}`, with {found.seconds} seconds for a draft. It runs only when you ask for "
         "one, and is given the memories concerned, never a private one."
     )
-    report(found, as_json, lambda _: say(said if found.command else "No drafter is set."))
+    tell(found, as_json, said if found.command else "No drafter is set.")

@@ -9,7 +9,7 @@ from memtool.cli import completion
 from memtool.cli.context import open_vault
 from memtool.cli.everyday import show_ledger
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say, write
+from memtool.cli.output import report, say, tell, write
 from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
@@ -35,11 +35,8 @@ def new(
     as_json: Json = False,
 ) -> None:
     """Declare a topic, and fill its ledger."""
-    report(
-        open_vault().ledger_new(topic, tags=tag or (), measure=measure, flow=flow),
-        as_json,
-        lambda d: show_ledger(d, 20),
-    )
+    done = open_vault().ledger_new(topic, tags=tag or (), measure=measure, flow=flow)
+    report(done, as_json, lambda _: show_ledger(done, 20))
 
 
 @ledger.command(epilog='Example: memtool ledger show bike --period "this year"')
@@ -72,22 +69,18 @@ def _briefly(ledgers: list["Ledger"]) -> None:
             f"{len(each.doubtful)} doubtful" if each.doubtful else "",
             "behind" if each.behind else "",
         ]
-        say(
-            (each.topic, "bold"),
-            f": {each.headline}" if each.status != "revoked" else "",
-            ("".join(f"  {m}" for m in labels if m), "yellow"),
-        )
+        total = f": {each.headline}" if each.status != "revoked" else ""
+        say((each.topic, "bold"), total, ("".join(f"  {label}" for label in labels if label), "yellow"))
 
 
 @ledger.command("list", epilog="Example: memtool ledger list")
 def list_(as_json: Json = False) -> None:
     """List the topics with their totals."""
     found = open_vault().ledgers()
-    report(
-        found,
-        as_json,
-        lambda _: _briefly(found.ledgers) if found.ledgers else say("None yet: `memtool ledger new TOPIC`."),
-    )
+    if found.ledgers:
+        report(found, as_json, lambda _: _briefly(found.ledgers))
+    else:
+        tell(found, as_json, "None yet: `memtool ledger new TOPIC`.")
 
 
 @ledger.command(epilog="Example: memtool ledger revoke bike")
@@ -106,7 +99,7 @@ def restore(topic: _Topic, reason: Reason = "", as_json: Json = False) -> None:
 def draft(topic: _Topic, as_json: Json = False) -> None:
     """Have the drafter look for missed entries."""
     done = open_vault().ledger_draft(topic)
-    report(done, as_json, lambda _: say(f"{count(len(done.proposals), 'entry', 'entries')} went to the inbox."))
+    tell(done, as_json, f"{count(len(done.proposals), 'entry', 'entries')} went to the inbox.")
 
 
 @commands.command(epilog="Example: memtool consolidate --if-due")
@@ -120,10 +113,8 @@ def consolidate(
 
 def _consolidated(done: "Consolidated") -> None:
     if done.ran:
-        say(
-            f"Read {count(done.read, 'new memory', 'new memories')}. ",
-            f"Updated {some(done.updated)}." if done.updated else "No ledger changed.",
-        )
+        changed = f"Updated {some(done.updated)}." if done.updated else "No ledger changed."
+        say(f"Read {count(done.read, 'new memory', 'new memories')}. {changed}")
         _briefly(done.ledgers)
     if done.proposals:
         say(f"{count(done.proposals, 'question')} about ledgers in `memtool inbox`.")

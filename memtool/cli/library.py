@@ -8,7 +8,7 @@ import typer
 
 from memtool.cli.context import open_vault, text_of_file, text_or_stdin
 from memtool.cli.options import AllowSecret, Json
-from memtool.cli.output import report, say, say_indented
+from memtool.cli.output import report, say, say_indented, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def shelf(context: typer.Context, agent: As = None, as_json: Json = False) -> No
     if context.invoked_subcommand is None:
         found = open_vault(Reader(agent)).library()
         lines = "\n".join(map(str, found.texts)) or "The library is empty. Add a text: memtool library add FILE"
-        report(found, as_json, lambda _: say(lines))
+        tell(found, as_json, lines)
 
 
 @library.command(epilog="Example: memtool library add essay.txt --title 'On Gardens'")
@@ -48,7 +48,7 @@ def add(
         text, title=title or Path(file).stem, from_=name, allow_secret=allow_secret, original=file if name else None
     )
     opening = "Already there: " if done.duplicate else "Added "
-    report(done, as_json, lambda _: say(opening, (done.path, "cyan"), f", {count(done.passages, 'passage')}."))
+    tell(done, as_json, opening, (done.path, "cyan"), f", {count(done.passages, 'passage')}.")
 
 
 @library.command(epilog="Example: memtool library read library/on-gardens.md")
@@ -59,11 +59,7 @@ def read(
 ) -> None:
     """Print the next passage, and keep your place."""
     found = open_vault().library_read(ref, passage=passage)
-    report(
-        found,
-        as_json,
-        lambda _: say((f"{found.title}, {found.passage} of {found.passages}", "bold"), "\n\n", found.text),
-    )
+    tell(found, as_json, (f"{found.title}, {found.passage} of {found.passages}", "bold"), "\n\n", found.text)
 
 
 @commands.command("say", epilog='Example: memtool say "What are you reading?"')
@@ -82,10 +78,8 @@ def say_(
 def _said(said: "Said") -> None:
     for message in said.messages:
         state = f" ({message.state})" if message.from_listener and message.state != "answered" else ""
-        say(
-            ("listener" if message.from_listener else "agent", "bold"),
-            (f"  {message.time:%Y-%m-%d %H:%M}{state}", "dim"),
-        )
+        who = "listener" if message.from_listener else "agent"
+        say((who, "bold"), (f"  {message.time:%Y-%m-%d %H:%M}{state}", "dim"))
         say_indented(message.text)
     if not said.messages:
         say("Nothing has been said yet.")

@@ -6,7 +6,7 @@ import typer
 
 from memtool.cli.context import open_vault
 from memtool.cli.options import Json, Ref
-from memtool.cli.output import report, say
+from memtool.cli.output import report, say, tell
 from memtool.errors import count
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def helpful(
     """Add a question with its answer to questions.yaml. No score changes."""
     done = open_vault().helpful(ref, question)
     said = "Added to questions.yaml; `memtool eval` uses it." if done.operation else "questions.yaml has that already."
-    report(done, as_json, lambda _: say(said))
+    tell(done, as_json, said)
 
 
 @commands.command("eval", epilog="Example: memtool eval --sweep")

@@ -6,12 +6,11 @@ import typer
 
 from memtool.cli import completion, everyday
 from memtool.cli.context import open_vault, text_or_stdin
-from memtool.cli.options import AllowSecret, Json, Reason, Ref
-from memtool.cli.output import report, say
+from memtool.cli.options import AllowSecret, Json, Reason, Ref, memory_argument
+from memtool.cli.output import report, say, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
-    from memtool.memories.edit import Changed
     from memtool.memories.lookup import Listing, Memory
 
 commands = typer.Typer()
@@ -156,21 +155,12 @@ def edit(
             allow_secret=allow_secret,
             reason=reason,
         )
-    report(
-        changed,
-        as_json,
-        lambda done: say("Edited " if done.changed else "No change to ", (done.path, "cyan")),
-    )
+    tell(changed, as_json, "Edited " if changed.changed else "No change to ", (changed.path, "cyan"))
 
 
 @commands.command(epilog='Example: memtool forget k3x9q2mf --reason "sold the bike"')
 def forget(
-    ref: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="REF", autocompletion=completion.memories, help="A memory's id or path; to erase, also LOG#TURN."
-        ),
-    ] = None,
+    ref: Annotated[str | None, memory_argument("A memory's id or path; to erase, also LOG#TURN.")] = None,
     erase: Annotated[bool, typer.Option("--erase", help="Remove it from history too. There is no undo.")] = False,
     project: Annotated[str | None, typer.Option(help="With --erase: everything of this project.")] = None,
     passage: Annotated[str | None, typer.Option(help="With --erase: only these words of a log.")] = None,
@@ -192,12 +182,8 @@ def forget(
     elif ref is None or project is not None or passage is not None or also:
         raise MemtoolError("usage", "Name one memory to forget.", "--project, --passage and --also need --erase.")
     else:
-        report(open_vault().forget(ref, version=if_version, reason=reason), as_json, _forgotten)
-
-
-def _forgotten(done: "Changed") -> None:
-    back = f". `memtool undo {done.operation}` brings it back."
-    say("Forgot ", (done.path, "cyan"), back)
+        done = open_vault().forget(ref, version=if_version, reason=reason)
+        tell(done, as_json, "Forgot ", (done.path, "cyan"), f". `memtool undo {done.operation}` brings it back.")
 
 
 def _header(set_: list[str], unset: list[str]) -> dict[str, str | None]:

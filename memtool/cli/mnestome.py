@@ -8,7 +8,7 @@ from memtool.cli import completion
 from memtool.cli.context import lines_of_file, open_vault
 from memtool.cli.inbox import list_proposals
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say, say_indented
+from memtool.cli.output import report, say, say_indented, tell
 from memtool.errors import count, some
 
 if TYPE_CHECKING:
@@ -45,12 +45,9 @@ def want(
 ) -> None:
     """Record that a tool was missing."""
     done = open_vault().want(tool, after=after, type=type_, reason=reason, context=context)
-    said = (
-        f"Recorded a proto-mnest{f' from {done.after}' if done.after else ''}. `memtool synt` gathers what is missing."
-        if done.proto_mnest
-        else f"Marked a failure of {tool}."
-    )
-    report(done, as_json, lambda _: say(said))
+    origin = f" from {done.after}" if done.after else ""
+    recorded = f"Recorded a proto-mnest{origin}. `memtool synt` gathers what is missing."
+    tell(done, as_json, recorded if done.proto_mnest else f"Marked a failure of {tool}.")
 
 
 @commands.command(epilog='Example: memtool suggest "file this invoice"')
@@ -118,16 +115,14 @@ def _aged(done: "Aged") -> None:
 def freeze(reason: Reason = "", as_json: Json = False) -> None:
     """Stop decay and the ager. Uses are still logged."""
     done = open_vault().freeze(reason=reason)
-    report(
-        done, as_json, lambda _: say("Frozen" + (f", at the snapshot {done.snapshot}" if done.snapshot else "") + ".")
-    )
+    tell(done, as_json, f"Frozen, at the snapshot {done.snapshot}." if done.snapshot else "Frozen.")
 
 
 @commands.command(epilog="Example: memtool defrost")
 def defrost(reason: Reason = "", as_json: Json = False) -> None:
     """Resume where the freeze stopped."""
     done = open_vault().defrost(reason=reason)
-    report(done, as_json, lambda _: say(f"Running again, with {count(done.uses, 'use')} that had waited."))
+    tell(done, as_json, f"Running again, with {count(done.uses, 'use')} that had waited.")
 
 
 @commands.command(epilog='Example: memtool synt "read a text file and count its words"')
@@ -143,11 +138,8 @@ def synt(
 
 def _synthesised(done: "Synthesised") -> None:
     for hole in done.holes:
-        say(
-            ("Hole: ", "bold"),
-            hole.purpose,
-            (f"  wanted {hole.count} times" + (f", after {some(hole.after)}" if hole.after else ""), "dim"),
-        )
+        after = f", after {some(hole.after)}" if hole.after else ""
+        say(("Hole: ", "bold"), hole.purpose, (f"  wanted {hole.count} times{after}", "dim"))
     if done.noise:
         say((f"{count(len(done.noise), 'other want')} came up too seldom to count.", "dim"))
     list_proposals(done.proposals, 40, "Nothing to propose.")
@@ -164,7 +156,7 @@ def fuse(
     """Make one executor of two that are used together."""
     done = open_vault().fuse(first, second, name=name, reason=reason)
     what = "a script that `run` runs" if done.runs else "a recipe that `suggest` offers"
-    report(done, as_json, lambda _: say("Fused them into ", (done.name, "cyan"), f", {what}."))
+    tell(done, as_json, "Fused them into ", (done.name, "cyan"), f", {what}.")
 
 
 @commands.command(epilog='Example: memtool defuse a_then_b --reason "I need them apart"')
@@ -177,4 +169,4 @@ def defuse(
 ) -> None:
     """Take a fusion back."""
     done = open_vault().defuse(name, reason=reason)
-    report(done, as_json, lambda _: say(f"{' and '.join(done.steps)} are apart again, and their mnest resumes."))
+    tell(done, as_json, f"{' and '.join(done.steps)} are apart again, and their mnest resumes.")

@@ -76,11 +76,6 @@ def diff_style(line: str) -> str:
     return "bold" if line.startswith(("--- ", "+++ ")) else {"+": "green", "-": "red"}.get(line[:1], "dim")
 
 
-def say_diff(lines: list[str], margin: str) -> None:
-    for line in lines:
-        say(margin, (line, diff_style(line)))
-
-
 def say_json(data: object) -> None:
     bar.stop()
     text = json.dumps(data, ensure_ascii=False, indent=2)
@@ -97,6 +92,11 @@ def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:
     render(result)
     for line in getattr(result, "missing", ()):
         say_beside([("Note: ", "yellow")], line)
+
+
+def tell(result: object, as_json: bool, *pieces: Piece) -> None:
+    """`report`, for a result whose words are at hand."""
+    report(result, as_json, lambda _: say(*pieces))
 
 
 class Bar:

@@ -60,9 +60,8 @@ class _Screen:
         with terminal(single_keys=True), self.console.screen():
             while card := self.session.card():
                 rows = self._actions(card)
-                cards.draw(
-                    self.console, card, [[(k, word) for k, (word, _) in row.items()] for row in rows], self.notice
-                )
+                keys = [[(key, word) for key, (word, _) in row.items()] for row in rows]
+                cards.draw(self.console, card, keys, self.notice)
                 key = read_key(or_resize=True)
                 if key in (*STOP, "q"):
                     return
@@ -78,18 +77,15 @@ class _Screen:
             return
         if len(self.session.steps) > steps:
             remarks = " ".join(result.missing) if isinstance(result, Receipt) else ""
-            self.notice = Text.assemble(
-                (f"{_past(self.session.steps[-1].outcome).capitalize()}. ", "green"), (harmless(remarks), "yellow")
-            )
+            outcome = _past(self.session.steps[-1].outcome).capitalize()
+            self.notice = Text.assemble((f"{outcome}. ", "green"), (harmless(remarks), "yellow"))
 
     def _accept(self, card: Card) -> Receipt | None:
         """Code is read to its end before it can be accepted."""
         if card.kind.is_code and self._read != card.proposal.id:
             self._page(card)
-            self.notice = Text(
-                "Press a again to accept it." if self._read == card.proposal.id else "Read it to its end first.",
-                "yellow",
-            )
+            is_read = self._read == card.proposal.id
+            self.notice = Text("Press a again to accept it." if is_read else "Read it to its end first.", "yellow")
             return None
         return self.session.accept()
 

@@ -6,13 +6,12 @@ import typer
 
 from memtool.cli.context import open_vault, text_of_file, text_or_stdin
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say, say_indented
+from memtool.cli.output import report, say, say_indented, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
     from memtool.register.claims import Claims
     from memtool.register.events import Filed
-    from memtool.register.performing import Interrupted
     from memtool.register.report import Register, Tally
 
 commands = typer.Typer()
@@ -41,15 +40,9 @@ def performing(
     as_json: Json = False,
 ) -> None:
     """Interrupt an agent that sounds like something it is not."""
-    report(open_vault().performing(note), as_json, _interrupted)
-
-
-def _interrupted(done: "Interrupted") -> None:
-    say(
-        f"Marked: {count(done.count, 'time')} so far.",
-        (f" It interrupts {done.session}." if done.session else "", "dim"),
-    )
-    say(done.instruction)
+    done = open_vault().performing(note)
+    where = f" It interrupts {done.session}." if done.session else ""
+    tell(done, as_json, f"Marked: {count(done.count, 'time')} so far.", (where, "dim"), "\n", done.instruction)
 
 
 @commands.command(epilog="Example: memtool register --all")
@@ -69,7 +62,7 @@ def register(
     if refile is not None:
         report(open_vault().refile(refile, to or ""), as_json, _filed)
     elif withdraw is not None:
-        report(open_vault().withdraw(withdraw, reason=reason), as_json, lambda _: say(f"Withdrew {withdraw}."))
+        tell(open_vault().withdraw(withdraw, reason=reason), as_json, f"Withdrew {withdraw}.")
     else:
         found = open_vault().register()
         report(found, as_json, lambda _: _register(found, everything))
@@ -94,12 +87,8 @@ def _tally(title: str, tally: "Tally", everything: bool) -> None:
 
     bars = "".join("·▁▂▃▄▅▆▇█"[-(-8 * week // max(*tally.weeks, 4))] for week in tally.weeks)
     colour = {"rising": "red", "falling": "green"}.get(tally.trend, "dim")
-    say(
-        f"{tally.count:5}  ",
-        (bars, "cyan"),
-        (f"  {tally.trend:9}", colour),
-        (one_line(title, 0 if everything else 50), "bold"),
-    )
+    shown = one_line(title, 0 if everything else 50)
+    say(f"{tally.count:5}  ", (bars, "cyan"), (f"  {tally.trend:9}", colour), (shown, "bold"))
     for event in tally.events if everything else ():
         say("       ", (event.id, "yellow"), (f"  {event.time:%Y-%m-%d %H:%M}  {event.session or ''}".rstrip(), "dim"))
         say_indented(event.text or (count(event.failures, "claim") if event.failures else ""), " " * 9)

@@ -6,7 +6,7 @@ import typer
 
 from memtool.cli.context import open_index, open_vault, text_or_stdin
 from memtool.cli.options import Json, Ref
-from memtool.cli.output import report, say, say_json
+from memtool.cli.output import report, say, say_json, tell
 from memtool.errors import count
 
 if TYPE_CHECKING:
@@ -45,11 +45,10 @@ def handoff(
 ) -> None:
     """Leave a handoff for the next session in this project and branch."""
     done = open_vault().handoff(text_or_stdin(text), folder=folder)
-    scope = " on ".join(
-        filter(None, (f"the project {done.project}" if done.project else "sessions outside any project", done.branch))
-    )
+    project = f"the project {done.project}" if done.project else "sessions outside any project"
+    scope = f"{project} on {done.branch}" if done.branch else project
     other = " --folder names another." if done.project and not done.branch else ""
-    report(done, as_json, lambda _: say("Saved ", (done.path, "cyan"), f" for {scope}.{other}"))
+    tell(done, as_json, "Saved ", (done.path, "cyan"), f" for {scope}.{other}")
 
 
 @commands.command(epilog="Example: memtool manifest --kind reflection")
@@ -61,7 +60,7 @@ def manifest(
 ) -> None:
     """List what the vault holds and what each item costs to read."""
     found = open_vault().manifest(kind=kind, limit=limit, offset=offset)
-    report(found, as_json, lambda _: say("\n".join([f"{found.summary}.", *map(str, found.items)])))
+    tell(found, as_json, "\n".join([f"{found.summary}.", *map(str, found.items)]))
 
 
 @commands.command(epilog="Example: memtool sessions --limit 5")
@@ -74,12 +73,8 @@ def _sessions(found: "Sessions") -> None:
     for each in found.sessions:
         where = " on ".join(filter(None, (each.project, each.branch))) or "no project"
         say((each.path, "cyan"))
-        say(
-            (
-                f"   {each.last:%Y-%m-%d %H:%M} · {each.agent} · {where} · {count(each.turns, 'turn')} · {each.state}",
-                "dim",
-            )
-        )
+        facts = [f"{each.last:%Y-%m-%d %H:%M}", each.agent, where, count(each.turns, "turn"), each.state]
+        say((f"   {' · '.join(facts)}", "dim"))
     say(f"{len(found.sessions)} of " if len(found.sessions) < found.total else "", f"{count(found.total, 'session')}.")
 
 
@@ -118,4 +113,4 @@ def mute(
 
     index = open_index()
     done = index.run(lambda: offers.mute(index, ref, not off))
-    report(done, as_json, lambda _: say(f"{ref} {'may be offered again' if off else 'will not be offered'}."))
+    tell(done, as_json, f"{ref} {'may be offered again' if off else 'will not be offered'}.")

@@ -6,7 +6,7 @@ import typer
 
 from memtool.cli.context import open_index, open_vault
 from memtool.cli.options import Json, Yes, confirm
-from memtool.cli.output import report, say
+from memtool.cli.output import report, say, tell
 from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
@@ -71,4 +71,4 @@ def clone(
 
     done = Vault.clone(url, folder)
     use = "It is your default vault." if locate.offer_as_default(done.path, None) else "Use it with --vault."
-    report(done, as_json, lambda _: say("Cloned the vault into ", (done.path, "cyan"), f". {use}"))
+    tell(done, as_json, "Cloned the vault into ", (done.path, "cyan"), f". {use}")

@@ -8,11 +8,10 @@ import typer
 
 from memtool.cli.context import given, open_vault
 from memtool.cli.options import Json, Yes, confirm
-from memtool.cli.output import report, say, say_json
+from memtool.cli.output import report, say, tell
 from memtool.errors import count
 
 if TYPE_CHECKING:
-    from memtool.errors import Problem
     from memtool.store.adopt import Created
     from memtool.store.check import Checked
 
@@ -25,8 +24,7 @@ commands.add_typer(sources, name="source", epilog="Example: memtool source add ~
 def init(
     folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="Empty, new, or your markdown.")] = None,
     default: Annotated[
-        bool | None,
-        typer.Option("--default/--no-default", help="Make it your default vault; the first one is."),
+        bool | None, typer.Option("--default/--no-default", help="Make it your default vault; the first one is.")
     ] = None,
     yes: Yes = False,
     as_json: Json = False,
@@ -81,18 +79,17 @@ def check(
 
 
 def _checked(found: "Checked") -> None:
-    groups: dict[str, list[Problem]] = {"damage": [], "untidy": []}
-    for problem in found.problems:
-        groups[problem.severity].append(problem)
-    for heading, problems in zip([("Damage", "red"), ("Untidy", "yellow")], groups.values(), strict=True):
+    damaged = [each for each in found.problems if each.severity == "damage"]
+    untidy = [each for each in found.problems if each.severity == "untidy"]
+    for heading, problems in ((("Damage", "red"), damaged), (("Untidy", "yellow"), untidy)):
         if problems:
             say(heading)
             for problem in problems:
                 say((f"{problem.path}:{problem.line}", "cyan"), f": {problem.message}")
                 say((f"    {problem.repair}", "dim"))
             say()
-    damage = count(len(groups["damage"]), "damaged place") if groups["damage"] else "no damage"
-    say(f"Checked {count(found.files, 'file')}: {damage}, {len(groups['untidy']) or 'nothing'} untidy.")
+    damage = count(len(damaged), "damaged place") if damaged else "no damage"
+    say(f"Checked {count(found.files, 'file')}: {damage}, {len(untidy) or 'nothing'} untidy.")
 
 
 @commands.command(epilog="Example: memtool index")
@@ -100,7 +97,7 @@ def index(as_json: Json = False) -> None:
     """Fetch the model and finish the vectors. It resumes if interrupted."""
     done = open_vault().index()
     said = f"{count(done.files, 'file')}, {count(done.passages, 'passage')}, {done.embedded:,} with vectors."
-    report(done, as_json, lambda _: say(said))
+    tell(done, as_json, said)
 
 
 @sources.command("add", epilog="Example: memtool source add ~/Obsidian --name notes")
@@ -116,21 +113,19 @@ def add_source(
     said = f"Recall now reads that folder as @{added}/, and never writes to it."
     if locate.vault_around(os.path.realpath(os.path.expanduser(folder))):
         said += " Its notes keep the restrictions that they have in their own vault."
-    report({"name": added}, as_json, lambda _: say(said))
+    tell({"name": added}, as_json, said)
 
 
 @sources.command("remove", epilog="Example: memtool source remove notes")
 def remove_source(name: Annotated[str, typer.Argument(metavar="NAME")], as_json: Json = False) -> None:
     """Stop reading a folder. It is left as it is."""
     open_vault().remove_source(name)
-    report({"name": name}, as_json, lambda _: say(f"{name} is no longer read."))
+    tell({"name": name}, as_json, f"{name} is no longer read.")
 
 
 @sources.command("list", epilog="Example: memtool source list")
 def list_sources(as_json: Json = False) -> None:
     """List the read-only sources."""
     found = open_vault().sources()
-    if as_json:
-        say_json({"sources": found})
-    else:
-        say("\n".join(f"@{name}  {folder}" for name, folder in found.items()) or "No read-only sources.")
+    lines = "\n".join(f"@{name}  {folder}" for name, folder in found.items())
+    tell({"sources": found}, as_json, lines or "No read-only sources.")

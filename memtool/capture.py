@@ -6,12 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from memtool.errors import Unreadable, count
+from memtool.errors import count
 from memtool.machine.state import names_in, read_disposable, write_json
 from memtool.search.index import Index
 from memtool.sessions import projects, spool
+from memtool.sessions.spooled import NEW_PART_AFTER, cursor_file, extended, paths_of, session_of
 from memtool.store import logs
-from memtool.store.documents import Document
+from memtool.store.documents import parsed
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.store import Store
@@ -19,7 +20,6 @@ from memtool.store.transaction import Receipt, transaction
 
 if TYPE_CHECKING:
     from memtool.register.modes import Event
-from memtool.sessions.spooled import NEW_PART_AFTER, cursor_file, extended, paths_of, session_of
 
 _KEPT_SECONDS = 90 * 86400
 
@@ -27,11 +27,10 @@ _KEPT_SECONDS = 90 * 86400
 def _uses(path: str, before: bytes | None, after: bytes) -> list[dict[str, Any]]:
     from memtool.mnestome import log_uses
 
-    try:
-        log, known = Document.parse(path, after), len(list(logs.turns(Document.parse(path, before or b""))))
-    except Unreadable:
+    log, earlier = parsed(path, after), parsed(path, before or b"")
+    if log is None or earlier is None:
         return []
-    return list(log_uses.uses_in(list(logs.turns(log)), known, path, log.by, log.project))
+    return list(log_uses.uses_in(list(logs.turns(log)), len(list(logs.turns(earlier))), path, log.by, log.project))
 
 
 def last_tool(store: Store, key: str) -> str | None:
@@ -43,11 +42,12 @@ def last_tool(store: Store, key: str) -> str | None:
     return next((names[-1] for names in named if names), None)
 
 
-def unfiled(index: Index, waiting: dict[str, list[str]]) -> "list[Event]":
-    """What the register is owed by turns that are still in the spool."""
+def unfiled(index: Index, waiting: dict[str, list[str]] | None = None) -> "list[Event]":
+    """What the register is owed by turns that are still in the spool: in all of it, or in `waiting`."""
     from memtool.register import cues, events
 
     store, found = index.store, list["Event"]()
+    waiting = spool.waiting(str(store.state)) if waiting is None else waiting
     settings = store.settings()
     for key, places in waiting.items():
         said = [event for event in map(read_disposable, spool.speech_in(places)) if event]

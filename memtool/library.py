@@ -95,9 +95,8 @@ def add(
         header = {"id": own_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
         document = guards.require_readable(_name_in_a_source(catalog, original), text.encode())
         private, project = _restrictions(catalog, document, original)
-        data = fill(
-            "text.md", header | {"private": private or None, "project": project, "tags": document.tags}, text
-        ).encode()
+        inherited = {"private": private or None, "project": project, "tags": document.tags}
+        data = fill("text.md", {**header, **inherited}, text).encode()
         guards.require_readable(path, data)
         receipt = current.apply(Operation("library", reader.actor, f"Add {path}"), [Change(path, None, data)])
     if private:
@@ -168,8 +167,7 @@ def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Library
         when = max([store.clock(), *earlier]).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         line = f"- {when} {entry.id or entry.path} passage {number} by {reader.actor}\n"
         after = (before or fill("bookmark.md", {}).encode()) + line.encode()
-        receipt = current.apply(
-            Operation("bookmark", reader.actor, f"Read {entry.path}"), [Change(path, before, after)]
-        )
+        operation = Operation("bookmark", reader.actor, f"Read {entry.path}")
+        receipt = current.apply(operation, [Change(path, before, after)])
     text = redact(found[number - 1]) if reader.agent else found[number - 1]
     return LibraryPassage(entry.path, entry.title, number, len(found), text, tokens_in(text), receipt.missing)

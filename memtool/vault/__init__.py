@@ -5,6 +5,7 @@ Each method imports its own feature, so that a command loads only what it uses.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -76,12 +77,7 @@ class Vault(MemoryMethods, SessionMethods, InboxMethods, LedgerMethods, Mnestome
         """Invert one operation and keep later work. By default: the caller's last deliberate act."""
         from memtool.history import revert
 
-        actor = self._reader.actor
-
-        def run() -> revert.Reverted:
-            return self._followed(revert.undo(self._store, actor, commit, reason))
-
-        return self._for_person("undo", run, needs_settings=False)
+        return self._reverting("undo", lambda: revert.undo(self._store, self._reader.actor, commit, reason))
 
     def snapshot(self, name: str | None = None, *, reason: str = "") -> revert.Snapshot:
         from memtool.history import revert
@@ -94,19 +90,17 @@ class Vault(MemoryMethods, SessionMethods, InboxMethods, LedgerMethods, Mnestome
         from memtool.history import log
 
         return self._for_person(
-            "read the history",
-            lambda: log.Log(log.snapshots(self._store), False),
-            needs_settings=False,
+            "read the history", lambda: log.Log(log.snapshots(self._store), False), needs_settings=False
         )
 
     def rollback(self, name: str, *, reason: str) -> revert.Reverted:
         """Restore the files of a snapshot or commit, as a new commit."""
         from memtool.history import revert
 
-        actor = self._reader.actor
-        return self._for_person(
-            "roll back", lambda: self._followed(revert.rollback(self._store, actor, name, reason)), needs_settings=False
-        )
+        return self._reverting("roll back", lambda: revert.rollback(self._store, self._reader.actor, name, reason))
+
+    def _reverting(self, act: str, work: Callable[[], revert.Reverted]) -> revert.Reverted:
+        return self._for_person(act, lambda: self._followed(work()), needs_settings=False)
 
     def _followed(self, done: revert.Reverted) -> revert.Reverted:
         from memtool.inbox import proposals

@@ -53,6 +53,16 @@ class Front:
         self._require_person(act)
         return self._index.run(work, needs_settings)
 
+    def _after_flushing(self, act: str, work: Callable[[], _T]) -> _T:
+        """For the person's work on uses or the register's events, which may still be in the spool."""
+        from memtool import capture
+
+        def run() -> _T:
+            capture.flush(self._index, everything=True)
+            return work()
+
+        return self._for_person(act, run)
+
 
 def several(values: Sequence[str]) -> tuple[str, ...]:
     """One string is one value, not its letters."""

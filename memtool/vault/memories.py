@@ -166,8 +166,7 @@ class MemoryMethods(Front):
         from memtool.memories import edit
 
         return self._for_person(
-            "use an editor",
-            lambda: edit.edit_with(self._index, self._reader, ref, editor, allow_secret, reason),
+            "use an editor", lambda: edit.edit_with(self._index, self._reader, ref, editor, allow_secret, reason)
         )
 
     def forget(self, ref: str, *, version: str | None = None, reason: str = "") -> Changed:

@@ -72,39 +72,39 @@ class MnestomeMethods(Front):
     def traces(self, *, all_time: bool = False) -> Traces:
         from memtool.mnestome import derived
 
-        return self._with_all_uses("see the traces", lambda: derived.traces_now(self._store, all_time))
+        return self._after_flushing("see the traces", lambda: derived.traces_now(self._store, all_time))
 
     def age(self) -> ager.Aged:
         """Run a cycle of the ager now. Its report goes to the inbox."""
         from memtool.mnestome import ager
 
-        return self._with_all_uses("run the ager", lambda: ager.age(self._inbox, PERSON))
+        return self._after_flushing("run the ager", lambda: ager.age(self._inbox, PERSON))
 
     def freeze(self, *, reason: str = "") -> commands.Frozen:
         from memtool.mnestome import commands
 
-        return self._with_all_uses("freeze", lambda: commands.freeze(self._store, True, reason))
+        return self._after_flushing("freeze", lambda: commands.freeze(self._store, True, reason))
 
     def defrost(self, *, reason: str = "") -> commands.Frozen:
         from memtool.mnestome import commands
 
-        return self._with_all_uses("defrost", lambda: commands.freeze(self._store, False, reason))
+        return self._after_flushing("defrost", lambda: commands.freeze(self._store, False, reason))
 
     def fuse(self, first: str, second: str, *, name: str | None = None, reason: str = "") -> fusion.Fused:
         from memtool.mnestome import fusion
 
-        return self._with_all_uses("fuse", lambda: fusion.fuse(self._store, first, second, name, reason))
+        return self._after_flushing("fuse", lambda: fusion.fuse(self._store, first, second, name, reason))
 
     def defuse(self, name: str, *, reason: str) -> fusion.Fused:
         from memtool.mnestome import fusion
 
-        return self._with_all_uses("defuse", lambda: fusion.defuse(self._store, name, reason))
+        return self._after_flushing("defuse", lambda: fusion.defuse(self._store, name, reason))
 
     def synt(self, request: str | None = None, *, name: str | None = None, examples: Sequence[str] = ()) -> Synthesised:
         """Propose an executor for a request, or for each hole. An example reads `{...} => {...}`."""
         from memtool.mnestome import synt
 
-        return self._with_all_uses("run the synt", lambda: synt.synt(self._inbox, request, name, several(examples)))
+        return self._after_flushing("run the synt", lambda: synt.synt(self._inbox, request, name, several(examples)))
 
     def executors(self, name: str | None = None) -> approvals.Executors:
         """All of them; or the one named, with its content and its mnests."""
@@ -139,12 +139,3 @@ class MnestomeMethods(Front):
         done = self._index.run(work)
         self._index.run(lambda: upkeep.age_if_due(self._inbox))
         return done
-
-    def _with_all_uses(self, act: str, work: Callable[[], _T]) -> _T:
-        from memtool import capture
-
-        def run() -> _T:
-            capture.flush(self._index, everything=True)
-            return work()
-
-        return self._for_person(act, run)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from memtool.errors import require_positive
 from memtool.search.index import Index
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
     from memtool.register.performing import Interrupted
     from memtool.sessions import channel, handoffs, known
     from memtool.store import transaction
-
-_T = TypeVar("_T")
 
 
 class SessionMethods(Front):
@@ -111,36 +108,23 @@ class SessionMethods(Front):
     def register(self) -> report.Register:
         from memtool import capture
         from memtool.register import report
-        from memtool.sessions import spool
 
-        def read() -> report.Register:
-            return report.register(self._index, capture.unfiled(self._index, spool.waiting(str(self._store.state))))
-
-        return self._for_person("read the whole register", read)
+        index = self._index
+        return self._for_person("read the whole register", lambda: report.register(index, capture.unfiled(index)))
 
     def refile(self, event: str, mode: str) -> events.Filed:
         """Move a correction to the mode of that id, path or title. A new title makes a new mode."""
         from memtool.register import events
 
-        return self._changing_register(lambda: events.refile(self._index, event, mode))
+        return self._after_flushing("change the register", lambda: events.refile(self._index, event, mode))
 
     def withdraw(self, event: str, *, reason: str = "") -> transaction.Receipt:
         from memtool.register import events
 
-        return self._changing_register(lambda: events.withdraw(self._index, event, reason))
+        return self._after_flushing("change the register", lambda: events.withdraw(self._index, event, reason))
 
     def claims(self, text: str) -> claims.Claims:
         """The concrete claims that carry no marker, or that the logs and memories do not bear out."""
         from memtool.register import claims
 
         return self._index.run(lambda: claims.claims(self._index.catalog(), self._reader, text))
-
-    def _changing_register(self, work: Callable[[], _T]) -> _T:
-        from memtool import capture
-
-        def run() -> _T:
-            # The event may still be in the spool.
-            capture.flush(self._index, everything=True)
-            return work()
-
-        return self._for_person("change the register", run)

@@ -16,7 +16,6 @@ from memtool.register import report
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.sessions import known as sessions_known
-from memtool.sessions import spool
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
@@ -46,7 +45,7 @@ def facts(index: Index) -> dict[str, Any]:
             "held": list(map(str, standing.held)),
             "syncFailure": index.store.local("sync").get("failure"),
             "ledgers": to_data(commands.listing(index, Reader()).ledgers),
-            "register": to_data(report.register(index, capture.unfiled(index, spool.waiting(str(index.store.state))))),
+            "register": to_data(report.register(index, capture.unfiled(index))),
             "mnestome": _mnestome(index, missing),
             "sessions": _sessions(catalog, missing),
             "missing": missing,
@@ -73,9 +72,8 @@ def _memories(catalog: Catalog, touched: dict[str, list[int]], missing: list[str
             missing.append(error.message)
             continue
         summary = lookup.summary(catalog, Reader(), entry)
-        said = {
-            key.rstrip("_"): value for key in (*_FACTS, *_DOUBTS) if (value := getattr(summary, key)) not in (None, [])
-        }
+        values = {key.rstrip("_"): getattr(summary, key) for key in (*_FACTS, *_DOUBTS)}
+        said = {key: value for key, value in values.items() if value not in (None, [])}
         cut = f"\n\n[Cut here. The file has {len(text):,} characters.]" if len(text) > _LONGEST_TEXT else ""
         found.append({**to_data(said), "text": text[:_LONGEST_TEXT] + cut, "history": touched.get(entry.path, [])[:30]})
     return found

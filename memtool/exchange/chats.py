@@ -34,11 +34,10 @@ def chatgpt(record: dict[str, Any]) -> Records:
         parts = content["parts"] if isinstance(content.get("parts"), list) else [content]
         text = "\n\n".join(filter(None, (part if isinstance(part, str) else text_in(part, "text") for part in parts)))
         time, tool = time_of(message.get("create_time")), text_in(message, "recipient")
+        is_hidden = mapping(message.get("metadata")).get("is_visually_hidden_from_conversation")
         if not role:
             continue
-        if role not in ("user", "assistant") or mapping(message.get("metadata")).get(
-            "is_visually_hidden_from_conversation"
-        ):
+        if role not in ("user", "assistant") or is_hidden:
             yield Skipped("a hidden or system message, or a tool's result")
         elif role == "assistant" and tool not in ("", "all"):
             found.turns.append(Utterance(TOOL, time, tool[:100], message["id"]))
@@ -54,19 +53,16 @@ def claude_ai(record: dict[str, Any]) -> Records:
     found = Conversation(format=CLAUDE_AI, id=text_in(record, "uuid"), title=text_in(record, "name"), began=began)
     for message in mappings(record["chat_messages"]):
         time, blocks = time_of(message.get("created_at")), mappings(message.get("content"))
-        text = "\n\n".join(text_in(each, "text") for each in blocks if each.get("type") == "text") or text_in(
-            message, "text"
-        )
-        found.turns += [
-            Utterance(TOOL, time, text_in(each, "name")[:100], "") for each in blocks if each.get("type") == "tool_use"
-        ]
+        written = "\n\n".join(text_in(each, "text") for each in blocks if each.get("type") == "text")
+        text = written or text_in(message, "text")
+        tools = [text_in(each, "name") for each in blocks if each.get("type") == "tool_use"]
+        found.turns += [Utterance(TOOL, time, tool[:100], "") for tool in tools]
         yield from [Skipped("an attachment")] * len(mappings(message.get("attachments")))
         if message.get("sender") not in ("human", "assistant"):
             yield Skipped("a record of an unknown type", text_in(message, "sender")[:40])
         elif text.strip():
-            found.turns.append(
-                Utterance(PERSON if message["sender"] == "human" else CLAUDE_AI, time, text, text_in(message, "uuid"))
-            )
+            who = PERSON if message["sender"] == "human" else CLAUDE_AI
+            found.turns.append(Utterance(who, time, text, text_in(message, "uuid")))
     yield found
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from memtool.erase import tombstones
-from memtool.exchange.folders import encoded
+from memtool.exchange.folders import encoded, lies_in
 from memtool.history import log
 from memtool.machine.files import is_markdown
 from memtool.sessions import consent, projects, spool
@@ -42,12 +42,11 @@ class Placing:
         store, is_here = self.store, os.path.isabs(folder) and os.path.isdir(folder)
         place = place_of(folder, str(store.root), str(store.state)) if is_here else Place(folder)
         self._places[folder] = place
-        choice = consent.choice_for(self._choices, place) if is_here else None
-        if not is_here:
+        if is_here:
+            choice = consent.choice_for(self._choices, place)
+        else:
             # Of a folder that is gone only the path is known, and perhaps only as Claude Code spells it.
-            above = [
-                c for c in self._choices["projects"] if f"{encoded(folder)}-".startswith(f"{encoded(c['folder'])}-")
-            ]
+            above = [each for each in self._choices["projects"] if lies_in(encoded(folder), each["folder"])]
             choice = max(above, key=lambda each: len(each["folder"]), default=None)
         if choice and choice["vault"] not in ("this", str(store.root)):
             return Excluded("its project uses another vault" if choice["vault"] else "its project keeps no memory")

@@ -37,10 +37,8 @@ def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[di
     """The facts are for other programs. `header` is what an import restores."""
     entries = [each for each in catalog.visible(Reader(), MEMORY_KINDS) if not catalog.store.is_read_only(each.path)]
     kept = [each for each in entries if private or not each.scope(catalog.settings).private]
-    if len(kept) < len(entries):
-        missing.append(
-            f"{count(len(entries) - len(kept), 'private memory', 'private memories')} left out; --private adds them."
-        )
+    if left := len(entries) - len(kept):
+        missing.append(f"{count(left, 'private memory', 'private memories')} left out; --private adds them.")
     for entry in sorted(kept, key=lambda each: each.path):
         document, facts = catalog.store.read(entry.path), to_data(lookup.summary(catalog, Reader(), entry))
         header: dict[str, Value] = {each.key: each.value for each in document.header.fields}

@@ -15,7 +15,7 @@ from memtool.exchange import stores
 from memtool.exchange.origins import DAMAGE, Member
 from memtool.exchange.records import IncomingNote, Records, Skipped, dated, day_of, mapping, mappings
 from memtool.exchange.transcripts import CLAUDE_CODE
-from memtool.machine.files import MAX_FILE
+from memtool.machine.files import MAX_FILE, is_markdown
 from memtool.markdown.yamltext import Writable
 from memtool.privacy.other_vaults import QUOTING, Homes
 from memtool.sessions.turns import text_in
@@ -35,13 +35,13 @@ _SAMPLE = 30
 
 
 class Folder:
-    def __init__(self, members: Sequence[Member], name: str, markdown: Sequence[Member]) -> None:
+    def __init__(self, members: Sequence[Member], name: str) -> None:
         self.name, names = name, {member.name for member in members}
         self.agents_own = {each.parent for each in names if each.name == "MEMORY.md"}
         # An archive mostly has one folder at its top, and the vault in that.
         self.vaults = {each.name.parent: _settings_in(each, name) for each in members if each.name.name == SETTINGS}
         self.settings, self.homes = self.vaults.get(PurePosixPath()), Homes()
-        self.format = _format_of(names, markdown)
+        self.format = _format_of(names, [each for each in members if is_markdown(each.name.name)])
         transcripts = (each for each in names if each.match("projects/*/*.jsonl") and _ENCODED.match(each.parent.name))
         self.is_agents_home = name in (".claude", ".codex") or any(transcripts)
 
@@ -61,9 +61,8 @@ class Folder:
             yield Skipped("a file of another vault that is not a memory", str(name))
         elif {"path", "header"} <= (own := mapping(document.header.get("memtool"))).keys():
             header = mapping(own["header"]) | ({"private": "true"} if scope.private else {})
-            yield from stores.exported(
-                {**own, "header": header, "text": "".join(document.lines[document.header.body :])}
-            )
+            body = "".join(document.lines[document.header.body :])
+            yield from stores.exported({**own, "header": header, "text": body})
         else:
             yield self._note(member, document, format_, scope, is_instructions)
 
@@ -91,18 +90,14 @@ class Folder:
         if member.place is None:
             return scope
         at_home = self.homes.scope_of(member.place, document)
-        return replace(
-            scope, private=scope.private or at_home.private or at_home.ignored, project=scope.project or at_home.project
-        )
+        private = scope.private or at_home.private or at_home.ignored
+        return replace(scope, private=private, project=scope.project or at_home.project)
 
     def _is_claude_memory(self, member: Member, document: Document) -> bool:
         said = {each.key: each.value for each in document.header.fields}
         is_typed = text_in(said | mapping(said.get("metadata")), "type") in ("user", "feedback", "project", "reference")
-        return (
-            member.name.parent in self.agents_own
-            or bool(is_typed and "description" in said)
-            or member.name.match("projects/*/memory/*")
-        )
+        is_in_place = member.name.parent in self.agents_own or member.name.match("projects/*/memory/*")
+        return is_in_place or (is_typed and "description" in said)
 
     def _keys(self, document: Document, format_: str) -> dict[str, "Writable | None"]:
         header, keys = document.header, dict[str, "Writable | None"]()
@@ -168,6 +163,11 @@ def encoded(path: str) -> str:
     return re.sub("[^A-Za-z0-9]", "-", path)
 
 
+def lies_in(name: str, folder: str) -> bool:
+    """Whether an encoded path is that of a folder, or of one below it."""
+    return f"{name}-".startswith(f"{encoded(folder)}-")
+
+
 def _decoded(name: str) -> str:
     """The folder whose path Claude Code would write so. One that is gone is guessed from the dashes."""
     best = Path(f"{name[0]}:/" if name[0] != "-" else "/")
@@ -176,7 +176,7 @@ def _decoded(name: str) -> str:
         best = max(best, folder := waiting.pop(), key=lambda each: len(str(each)))
         with suppress(OSError):
             fitting = (folder / each for each in os.listdir(folder))
-            waiting += [each for each in fitting if f"{name}-".startswith(f"{encoded(str(each))}-") and each.is_dir()]
+            waiting += [each for each in fitting if lies_in(name, str(each)) and each.is_dir()]
     return str(best / name[len(str(best)) :].lstrip("-"))
 
 

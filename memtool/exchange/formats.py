@@ -35,7 +35,7 @@ _BY_FILE: dict[tuple[str, ...], Callable[[Iterable[dict[str, Any]], str], Record
 
 
 def records_in(members: Sequence[Member], name: str, advance: Callable[[int], None]) -> Records:
-    folder = Folder(members, name, [member for member in members if is_markdown(member.name.name)])
+    folder = Folder(members, name)
     for member in members:
         if member.name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
             yield from _of_json(member, advance)
@@ -78,7 +78,6 @@ def _of_json(member: Member, advance: Callable[[int], None]) -> Records:
                 yield from read(each) if read else [Skipped("a record of an unknown type")]
             break
     else:
-        skipped = [each for each in skipped if each.is_damage][:1] or [
-            Skipped("JSON of no known format", str(member.name))
-        ]
+        damage = [each for each in skipped if each.is_damage]
+        skipped = damage[:1] or [Skipped("JSON of no known format", str(member.name))]
     yield from skipped

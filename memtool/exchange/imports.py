@@ -100,9 +100,8 @@ class _Import:
         project, path = self.placing.project(note.folder), portable(redact(note.path))
         text = redact(printable(note.text))
         given = guards.require_readable(path, text.encode())
-        path = (
-            path if given.kind in MEMORY_KINDS and path.count("/") < 20 else f"{FOLDER}/{note.format}/{given.name}.md"
-        )
+        if given.kind not in MEMORY_KINDS or path.count("/") >= 20:
+            path = f"{FOLDER}/{note.format}/{given.name}.md"
         keys = {**note.keys, **({"project": project} if project and not given.project else {})}
         keys |= {instructions.KEY: True} if note.is_instructions else {}
         for key, value in keys.items():
@@ -160,18 +159,12 @@ class _Import:
         began = next((said.time for said in found.turns if said.time), None) or found.began or self.store.clock()
         stem = f"sessions/{began:%Y/%m/%d-%H%M}-{found.format}-{key}"
         self.placing.require_welcome(f"{stem}.md")
-        turns, part = self._new_turns(found, key, began), len(self._logs.get(key, ()))
+        turns, part = self._new_turns(found, key, began), len(self._logs.get(key, ())) + 1
         origin = one_line(redact(printable(f"{found.format}: {found.title or found.id}")), 200)
-        header = {
-            "by": found.format,
-            "from": origin,
-            "project": project,
-            "branch": one_line(printable(found.branch), 200),
-        }
+        branch = one_line(printable(found.branch), 200)
+        header = {"by": found.format, "from": origin, "project": project, "branch": branch}
         for own in _parts(turns):
-            while (path := f"{stem}-{part + 1}.md" if part else f"{stem}.md") in self.staged.paths or (
-                self.store.root / path
-            ).exists():
+            while (path := spooled.part_path(stem, part)) in self.staged.paths or (self.store.root / path).exists():
                 part += 1
             blocks = [fill("session.md", header | {"date": own[0].time.date().isoformat()})]
             seal = logs.first_seal(blocks[0])
@@ -182,9 +175,8 @@ class _Import:
             self.staged.add(path, "".join(blocks).encode())
             for event in log_uses.uses_in(own, 0, path, found.format, project):
                 time = own[int(event["from"].rpartition("#")[2]) - 1].time
-                self._uses += (
-                    json.dumps({"time": time.isoformat(), **{k: v for k, v in event.items() if v}}).encode() + b"\n"
-                )
+                filled = {name: value for name, value in event.items() if value}
+                self._uses += json.dumps({"time": time.isoformat(), **filled}).encode() + b"\n"
                 self.counts["uses"] += "tools" in event
         self.counts.update(sessions=1, turns=len(turns) - 1)
         self.close_uses(_PART_BYTES)
@@ -192,9 +184,8 @@ class _Import:
     def close_uses(self, least: int) -> None:
         if len(self._uses) >= least:
             self.counts["files of uses"] += 1
-            self.staged.add(
-                f"{USES}/import_{self.staged.id}-{self.counts['files of uses']:04}.jsonl", bytes(self._uses)
-            )
+            path = f"{USES}/import_{self.staged.id}-{self.counts['files of uses']:04}.jsonl"
+            self.staged.add(path, bytes(self._uses))
             self._uses.clear()
 
 

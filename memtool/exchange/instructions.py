@@ -21,10 +21,8 @@ _NOT_PROSE = re.compile(r"(?ms)<!--.*?-->|^(?:\||@\S+$)[^\n]*")
 def rules_in(document: Document) -> list[str]:
     """List items and short paragraphs. A line that only introduces a list or code is none."""
     points = blocks(_NOT_PROSE.sub("\n", without_fences(document.body)))
-    found = (one_line(each.text) for each in points if each.kind in ("item", "paragraph"))
-    return [
-        each for each in dict.fromkeys(found) if " " in each and len(each) <= promote.LONGEST_RULE and each[-1] != ":"
-    ]
+    found = dict.fromkeys(one_line(each.text) for each in points if each.kind in ("item", "paragraph"))
+    return [each for each in found if " " in each and len(each) <= promote.LONGEST_RULE and each[-1] != ":"]
 
 
 def _findings(catalog: Catalog) -> Iterator[Finding]:

@@ -66,10 +66,13 @@ def _member(place: Path, name: str) -> Member:
     return Member(PurePosixPath(name), place.stat().st_size, partial(open, place, "rb"), place)  # type: ignore[arg-type]
 
 
+def _is_shown(name: str) -> bool:
+    return not is_hidden(name) or name in _OF_AGENTS
+
+
 def _below(top: Path, vault: Path) -> Iterator[Member]:
     for folder, below, names in os.walk(top):
-        shown = (name for name in below if not is_hidden(name) or name in _OF_AGENTS)
-        below[:] = sorted(name for name in shown if Path(folder, name).resolve() != vault)
+        below[:] = sorted(name for name in below if _is_shown(name) and Path(folder, name).resolve() != vault)
         for place in (Path(folder, name) for name in sorted(names) if not is_hidden(name)):
             if place.is_file() and not place.is_symlink():
                 yield _member(place, place.relative_to(top).as_posix())
@@ -81,22 +84,19 @@ def _refused(path: Path, why: str) -> MemtoolError:
 
 def _in_zip(path: Path, archive: zipfile.ZipFile) -> list[Member]:
     listed = [(PurePosixPath(info.filename.replace("\\", "/")), info) for info in archive.infolist()]
-    if escaping := [
-        name for name, _ in listed if name.is_absolute() or ".." in name.parts or re.match(r"\w:/", str(name))
-    ]:
-        raise _refused(path, f"holds a path that leads outside it ({str(escaping[0])[:80]!r})")
+    for name, _ in listed:
+        if name.is_absolute() or ".." in name.parts or re.match(r"\w:/", str(name)):
+            raise _refused(path, f"holds a path that leads outside it ({str(name)[:80]!r})")
     # Against the file's real size, since members can overlap and claim any size.
     sizes = [(sum(info.file_size for _, info in listed), path.stat().st_size)]
     for size, packed in sizes + [(info.file_size, info.compress_size) for _, info in listed]:
         if size > max(_HARMLESS_BYTES, _ABSURD_RATIO * packed):
-            raise _refused(
-                path, f"would unpack to {size // max(packed, 1):,} times its size, a ratio that no real export has"
-            )
+            ratio = size // max(packed, 1)
+            raise _refused(path, f"would unpack to {ratio:,} times its size, a ratio that no real export has")
     return [
         Member(name, info.file_size, partial(archive.open, info))
         for name, info in sorted(listed, key=lambda each: each[0])
-        if not info.is_dir()
-        and not any(part == "__MACOSX" or (is_hidden(part) and part not in _OF_AGENTS) for part in name.parts)
+        if not info.is_dir() and all(_is_shown(part) and part != "__MACOSX" for part in name.parts)
     ]
 
 
@@ -132,9 +132,8 @@ def _streamed(stream: IO[bytes], decoder: codecs.IncrementalDecoder, advance: Ca
             value, at = parser.raw_decode(text, at)
         except (ValueError, RecursionError):
             if has_ended or len(text) - at > _LARGEST_RECORD:
-                raise Broken(
-                    "it is cut short, or is not JSON" if has_ended else "a record is damaged, or over 48 MB"
-                ) from None
+                why = "it is cut short, or is not JSON" if has_ended else "a record is damaged, or over 48 MB"
+                raise Broken(why) from None
             # Reading twice as much each time keeps the retries cheap.
             data = stream.read(max(1 << 20, len(text) - at))
             advance(len(data))

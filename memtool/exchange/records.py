@@ -55,9 +55,8 @@ def time_of(value: Any) -> datetime | None:
     """From an ISO time, or from seconds or milliseconds since 1970."""
     try:
         if isinstance(value, int | float) and value > 0:
-            return (
-                datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC).astimezone().replace(microsecond=0)
-            )
+            seconds = value / 1000 if value > 1e11 else value
+            return datetime.fromtimestamp(seconds, UTC).astimezone().replace(microsecond=0)
         moment = datetime.fromisoformat(value).replace(microsecond=0)
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).astimezone() if moment.year > 1970 else None
     except (TypeError, ValueError, OverflowError, OSError):

@@ -18,16 +18,10 @@ MEM0, MCP_MEMORY, MEMTOOL = "mem0", "mcp-memory", "memtool"
 
 
 def note_of(format_: str, origin: str, title: str, text: str, day: str | None, **more: Writable) -> IncomingNote:
-    keys: dict[str, Writable] = {
-        "title": one_line(title, 200),
-        "source": "read",
-        "from": one_line(f"{format_}: {origin}", 300),
-    }
-    keys |= {**dated(day), "by": format_, **more}
-    name = slug(redact(title or text))
-    return IncomingNote(
-        format=format_, path=f"{FOLDER}/{format_}/{name}.md", text=with_header(keys, text.strip("\n") + "\n")
-    )
+    from_ = one_line(f"{format_}: {origin}", 300)
+    keys = {"title": one_line(title, 200), "source": "read", "from": from_, **dated(day), "by": format_, **more}
+    path = f"{FOLDER}/{format_}/{slug(redact(title or text))}.md"
+    return IncomingNote(format=format_, path=path, text=with_header(keys, text.strip("\n") + "\n"))
 
 
 def mem0(record: dict[str, Any]) -> Records:
@@ -65,9 +59,9 @@ def exported(record: dict[str, Any]) -> Records:
     def writable(value: Any) -> Writable:
         if isinstance(value, dict):
             return {key: writable(item) for key, item in value.items()}
-        return (
-            list(map(writable, value)) if isinstance(value, list) else value if isinstance(value, bool) else str(value)
-        )
+        if isinstance(value, list):
+            return list(map(writable, value))
+        return value if isinstance(value, bool) else str(value)
 
     keys = {key: writable(value) for key, value in mapping(record.get("header")).items() if value is not None}
     keys = {key: value == "true" if value in ("true", "false") else value for key, value in keys.items()}

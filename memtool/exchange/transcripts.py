@@ -78,9 +78,8 @@ def claude_code(records: Iterable[dict[str, Any]], name: str) -> Records:
                 if block.get("type") == "tool_use":
                     session.call(text_in(block, "id"), time, text_in(block, "name"), block.get("input"))
                 elif block.get("type") == "tool_result":
-                    session.result(
-                        text_in(block, "tool_use_id"), bool(block.get("is_error")), _joined(block.get("content"))
-                    )
+                    output = _joined(block.get("content"))
+                    session.result(text_in(block, "tool_use_id"), bool(block.get("is_error")), output)
     yield found
 
 
@@ -96,9 +95,8 @@ def codex(records: Iterable[dict[str, Any]], name: str) -> Records:
         elif kind != "response_item":
             yield _other(kind)
         elif item == "message" and payload.get("role") in ("user", "assistant"):
-            yield from session.say(
-                PERSON if payload["role"] == "user" else CODEX, time, _joined(payload.get("content")), ""
-            )
+            who = PERSON if payload["role"] == "user" else CODEX
+            yield from session.say(who, time, _joined(payload.get("content")), "")
         elif item.endswith("_call"):
             tool = text_in(payload, "name") or item.removesuffix("_call")
             session.call(call, time, tool, _arguments(text_in(payload, "arguments")) or payload.get("action"))

@@ -47,9 +47,8 @@ def post(store: Store, state: dict[str, Any], text: str, from_listener: bool) ->
     number = messages[-1]["number"] + 1 if messages else 1
     message = {"number": number, "time": store.clock().isoformat(), "text": text, "from_listener": from_listener}
     messages.append(message | {"state": "waiting" if from_listener else "said"})
-    state["messages"] = [
-        each for each in messages if each["state"] == "waiting" or each["number"] > number - _KEPT_MESSAGES
-    ]
+    last_dropped = number - _KEPT_MESSAGES
+    state["messages"] = [each for each in messages if each["state"] == "waiting" or each["number"] > last_dropped]
     return number
 
 
@@ -59,10 +58,8 @@ def away_until(store: Store, state: dict[str, Any]) -> datetime | None:
 
 
 def _messages(store: Store) -> list[Message]:
-    return [
-        Message(**each | {"time": datetime.fromisoformat(each["time"])})
-        for each in store.local("channel").get("messages", [])
-    ]
+    stored = store.local("channel").get("messages", [])
+    return [Message(**each | {"time": datetime.fromisoformat(each["time"])}) for each in stored]
 
 
 def say(store: Store, text: str | None, wait: float) -> Said:

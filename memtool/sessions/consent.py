@@ -51,9 +51,8 @@ def choice_for(chosen: dict[str, Any], place: Place) -> dict[str, Any] | None:
 def _nearest(choices: list[dict[str, Any]], folder: str, place: Place) -> dict[str, Any] | None:
     while True:
         here = local_identifier(folder) if os.path.isdir(folder) else ""
-        found = [each for each in choices if here == each["here"]] or [
-            each for each in choices if folder == each["folder"]
-        ]
+        found = [each for each in choices if here == each["here"]]
+        found = found or [each for each in choices if folder == each["folder"]]
         if not found and folder == place.top:
             found = [each for each in choices if is_same(place.identifiers, each["marks"])]
         if found or folder == os.path.dirname(folder):

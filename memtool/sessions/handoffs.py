@@ -52,7 +52,7 @@ def _of_branch(entries: list[Entry], project: str | None, branch: str) -> list[E
 def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff:
     text = with_line_end(text).strip()
     guards.require_text(text, "handoff")
-    guards.require_no_secret(reader, text, "", False)
+    guards.require_no_secret(reader, text)
     with transaction(index.store) as current:
         project = projects.register(current, place, reader.actor) or reader.project
         catalog, now, own_id = index.catalog(), index.store.clock(), new_id()
@@ -79,12 +79,8 @@ def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff
 def own_log(catalog: Catalog, reader: Reader, project: str | None) -> Entry | None:
     """A tool call carries no session id: take the session under the same host process, else the last to speak."""
     recent = known.newest_first(catalog, reader, "session")[:_LOOKED_AT]
-    running = [
-        log
-        for log in recent
-        if log.project == (project or "") and reader.agent in (None, log.by)
-        if known.state_of(catalog, log) == "running"
-    ]
+    own = (log for log in recent if log.project == (project or "") and reader.agent in (None, log.by))
+    running = [log for log in own if known.state_of(catalog, log) == "running"]
     host = host_process()
     return min(running, key=lambda log: session_of(catalog.store, key_in(log.path)).host != host, default=None)
 

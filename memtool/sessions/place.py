@@ -43,10 +43,8 @@ def place_of(folder: str, vault: str, state: str, seconds: float = 30) -> Place:
     main = os.path.dirname(common) if os.path.basename(common) == ".git" else common
     here = local_identifier(main)
     identifiers = _travelling_identifiers(top, common, here, state, seconds)
-    name = next(
-        (identifier.rpartition("/")[2] for identifier in identifiers if identifier.startswith("remote:")),
-        os.path.basename(main),
-    )
+    remotes = (each.rpartition("/")[2] for each in identifiers if each.startswith("remote:"))
+    name = next(remotes, os.path.basename(main))
     return Place(folder, name.removesuffix(".git"), (here, *identifiers), _branch(top, git, seconds), top, main)
 
 

@@ -54,9 +54,8 @@ def name_of(store: Store, place: Place) -> str | None:
         return None
     here, tracked = store.local("projects"), _tracked(store)[1]
     for known in (here, tracked):
-        if found := next(
-            (name for name, identifiers in known.items() if is_same(place.identifiers, identifiers)), None
-        ):
+        same = (name for name, identifiers in known.items() if is_same(place.identifiers, identifiers))
+        if found := next(same, None):
             return found
     stem, taken = slug(place.name, "project"), {name.casefold() for name in (*here, *tracked)}
     return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
@@ -93,10 +92,7 @@ def reserve(store: Store, place: Place, name: str) -> list[str]:
     """Tie the name to the folder on this machine. Returns the identifiers that do so."""
     own = [identifier for identifier in place.identifiers if identifier.startswith("here:")]
     with store.changing_local("projects") as known:
-        known |= {
-            each: [identifier for identifier in identifiers if identifier not in own]
-            for each, identifiers in known.items()
-        }
+        known |= {other: [each for each in theirs if each not in own] for other, theirs in known.items()}
         known[name] = sorted({*known.get(name, ()), *own})
     return own
 

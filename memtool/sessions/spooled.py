@@ -5,9 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from memtool.errors import Unreadable
 from memtool.machine import files
 from memtool.machine.state import names_in, read_disposable
 from memtool.progress import Progress
@@ -15,14 +14,11 @@ from memtool.search.index import Index
 from memtool.sessions import projects, spool
 from memtool.sessions.place import Place
 from memtool.store import logs
-from memtool.store.documents import Document
+from memtool.store.documents import parsed
 from memtool.store.logs import Turn
 from memtool.store.shipped import fill
 from memtool.store.store import Store
 from memtool.text.dates import Clock, system_clock
-
-if TYPE_CHECKING:
-    pass
 
 _SAME_EVENT = timedelta(seconds=30)
 """Within this time, an event without an id that repeats the last one is a hook that fired twice."""
@@ -47,7 +43,11 @@ class Session:
 
     @property
     def path(self) -> str:
-        return f"{self.stem}.md" if self.part == 1 else f"{self.stem}-{self.part}.md"
+        return part_path(self.stem, self.part)
+
+
+def part_path(stem: str, part: int) -> str:
+    return f"{stem}.md" if part == 1 else f"{stem}-{part}.md"
 
 
 def session_of(store: Store, key: str) -> Session:
@@ -107,10 +107,8 @@ def extended(store: Store, session: Session, places: list[str]) -> list[_Part]:
 def _filled(store: Store, session: Session, events: list[dict[str, Any]]) -> tuple[_Part, list[dict[str, Any]]]:
     """One part, and the events that it has no room for."""
     before = files.read_if_there(store.place(session.path))
-    try:
-        written = list(logs.turns(Document.parse(session.path, before))) if before else []
-    except Unreadable:
-        written = []
+    log = parsed(session.path, before) if before else None
+    written = list(logs.turns(log)) if log else []
     turns = _with_events(written, events)
     if len(turns) == len(written) or (not session.is_begun and all(turn.who in logs.NOT_SPEECH for turn in turns)):
         return _Part(session.part, session.path, before, before, written[-1].seal if written else ""), []
@@ -122,7 +120,7 @@ def _filled(store: Store, session: Session, events: list[dict[str, Any]]) -> tup
         text = fill("session.md", header | {"project": projects.name_of(store, session.place) or ""})
         data, seal = bytearray(text.encode()), logs.first_seal(text)
     # A flush that crashed may have begun the next part already.
-    left, may_end = [], store.place(replace(session, part=session.part + 1).path).exists()
+    left, may_end = [], store.place(part_path(session.stem, session.part + 1)).exists()
     for turn in turns[len(written) :]:
         if may_end and len(data) > NEW_PART_AFTER:
             left = events[[event["id"] for event in events].index(turn.event) :]

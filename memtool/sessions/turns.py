@@ -51,9 +51,8 @@ def call_line(tool: str, given: Any, failed: bool, results: list[Any]) -> str:
     words = given.get("command") if isinstance(given, dict) else None
     if isinstance(words, list) and words:
         # Codex gives a command as its words, mostly a shell with the line as its last.
-        given = {
-            "command": str(words[-1]) if len(words) == 3 and str(words[1]).endswith("c") else " ".join(map(str, words))
-        }
+        is_shell = len(words) == 3 and str(words[1]).endswith("c")
+        given = {"command": str(words[-1]) if is_shell else " ".join(map(str, words))}
     target = "" if "memtool" in tool else redact(text_in(given, *_TARGETS)[:4096]).strip()
     if text_in(given, "command", "cmd"):
         target = _joined(target)

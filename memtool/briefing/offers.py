@@ -68,9 +68,8 @@ def _sentences(prompt: str) -> list[str]:
     """Pasted code and traces ask nothing."""
     # In a prompt, people open and close a fence in the middle of a line.
     lines = without_fences(prompt[:8000].replace("```", "\n```\n")).split("\n")
-    prose = [
-        line for line in lines if not line.startswith((" ", "\t")) and len(re.findall(r"[(){}<>=/\\:;]", line)) < 4
-    ]
+    unindented = (line for line in lines if not line.startswith((" ", "\t")))
+    prose = [line for line in unindented if len(re.findall(r"[(){}<>=/\\:;]", line)) < 4]
     return [each for line in prose for each in re.split(r"(?<=[.!?。？])\s+", line) if each.strip()]
 
 
@@ -172,9 +171,8 @@ def note(store: Store, visit: Visit, key: str, items: list[tuple[str, str | None
     begun = one_line(redact(prompt[:8192]), 80) if visit.capture == "on" else ""
     with open(_file(store, key), "a", encoding="utf-8") as file:
         for what, own_id, why in items:
-            file.write(
-                json.dumps({"time": now.isoformat(), "prompt": begun, "what": what, "id": own_id, "why": why}) + "\n"
-            )
+            record = {"time": now.isoformat(), "prompt": begun, "what": what, "id": own_id, "why": why}
+            file.write(json.dumps(record) + "\n")
     spool.record(visit, key, now, logs.INJECTED, "\n".join(f"Injected {what} ({why})" for what, _, why in items))
 
 
@@ -184,12 +182,9 @@ def injected(store: Store, log: str | None, limit: int) -> Injections:
     found = []
     for key in keys if log is None else [key_in(log)]:
         session = session_of(store, key)
-        found += [
-            Injection(
-                datetime.fromisoformat(r["time"]), session.path, session.agent, r["prompt"] or None, r["what"], r["why"]
-            )
-            for r in _records(store, key)
-        ]
+        for each in _records(store, key):
+            when, prompt = datetime.fromisoformat(each["time"]), each["prompt"] or None
+            found.append(Injection(when, session.path, session.agent, prompt, each["what"], each["why"]))
     if log is not None and not found:
         raise MemtoolError(
             "not-found", f"Nothing was injected into {log} on this machine.", "`memtool sessions` lists the logs."

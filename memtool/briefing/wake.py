@@ -1,5 +1,6 @@
 """The briefing at every start, resume and compaction."""
 
+from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -180,13 +181,9 @@ def _fitted(full: _Parts, cap: int) -> _Parts:
     while not fits(chosen) and len(chosen.missing) > 1:
         chosen = replace(chosen, missing=chosen.missing[:-1])
     if not fits(chosen):
-        fitting, too_many = 0, len(full.charter)
-        while too_many - fitting > 1:
-            middle = (fitting + too_many) // 2
-            fitting, too_many = (
-                (middle, too_many) if fits(replace(chosen, charter=full.charter[:middle])) else (fitting, middle)
-            )
-        return replace(chosen, charter=full.charter[:fitting])
+        lines = full.charter
+        cut = bisect_left(range(len(lines)), True, lo=1, key=lambda cut: fits(replace(chosen, charter=lines[:-cut])))
+        return replace(chosen, charter=lines[:-cut])
     for name in ("handoffs", "due", "items"):
         for each in getattr(full, name):
             larger = replace(chosen, **{name: [*getattr(chosen, name), each]})  # type: ignore[arg-type]
@@ -200,11 +197,8 @@ def _fitted(full: _Parts, cap: int) -> _Parts:
 def _missing(chosen: _Parts, full: _Parts) -> list[str]:
     said = list(chosen.missing)
     if left := len(full.charter) - len(chosen.charter):
-        said.insert(
-            0,
-            f"{CHARTER_TOO_LONG}; {count(left, 'line')} at its end did not fit and "
-            f"still bind. Read {CHARTER} before you act, and tell the person.",
-        )
+        warning = f"{CHARTER_TOO_LONG}; {count(left, 'line')} at its end did not fit and still bind."
+        said.insert(0, f"{warning} Read {CHARTER} before you act, and tell the person.")
     cut = [f"the handoff (read {each.path})" for each in full.handoffs if each not in chosen.handoffs]
     if left := full.promises - len(chosen.due):
         cut.append(f"{count(left, 'due promise')} (`manifest` with due)")

@@ -22,6 +22,7 @@ from memtool.text.encoding import one_line
 
 Status: TypeAlias = Literal["measured", "quoted", "invented", "found", "unmarked", "not-found"]
 
+_MARKERS: tuple[Status, ...] = ("invented", "measured", "quoted")
 _MOST_TEXT = 200_000
 _MOST_LOOKUPS = 200
 _CANDIDATES = 60
@@ -119,8 +120,7 @@ def _clauses(sentence: str) -> list[str]:
 
 def _markers_in(sentence: str) -> tuple[dict[Status, re.Match[str]], str]:
     """The weightiest first; and the sentence without them."""
-    statuses: tuple[Status, ...] = ("invented", "measured", "quoted")
-    found = {status: marker for status in statuses if (marker := _marker(status).search(sentence))}
+    found = {status: marker for status in _MARKERS if (marker := _marker(status).search(sentence))}
     for status in found:
         sentence = _marker(status).sub(lambda marker: " " if marker["where"] is not None else marker[0], sentence)
     return found, sentence
@@ -173,10 +173,9 @@ def claims(catalog: Catalog, reader: Reader, text: str) -> Claims:
     prose = without_code(text[:_MOST_TEXT])
     # A full stop inside a quotation or a marker, or just before a marker, does not end the sentence.
     whole = blanked(re.compile(rf"{QUOTATION.pattern}(?![ \t]+[A-Z])|(?<=[\"“„«])[^\"“”„«»\n]*\w"), prose, "x")
-    for status in ("invented", "measured", "quoted"):
-        whole = blanked(
-            re.compile(rf"[.!]?[\"”]?[ \t]*[\[(]\s*{any_of(phrases(status))}[^\[\]()\n]*[\])]", re.I), whole, "x"
-        )
+    for status in _MARKERS:
+        marker = rf"[.!]?[\"”]?[ \t]*[\[(]\s*{any_of(phrases(status))}[^\[\]()\n]*[\])]"
+        whole = blanked(re.compile(marker, re.I), whole, "x")
     record, found = _Record(catalog, reader), []
     for start, masked in sentences(whole):
         sentence = prose[start : start + len(masked)]

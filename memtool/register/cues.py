@@ -34,12 +34,8 @@ def performing_in(prompt: str, chosen: Sequence[str]) -> str | None:
             clause = re.split(r"[,;—–]| - ", before)[-1]
             is_whole = not after[:1].isalnum() or cue("interrupting").match(after)
             is_told = cue("reported").search(clause) or cue("conditions").search(before)
-            if (
-                is_whole
-                and not is_told
-                and "?" not in re.split(r"[,;:—–]| - ", after)[0]
-                and not _is_asked(sentence.text, before)
-            ):
+            is_question = "?" in re.split(r"[,;:—–]| - ", after)[0] or _is_asked(sentence.text, before)
+            if is_whole and not is_told and not is_question:
                 return prompt[sentence.start : sentence.start + len(sentence.text)]
     return None
 

@@ -41,8 +41,8 @@ class Filed(Receipt):
 class Shelf:
     """The modes as they will be with some events added, and the changes that get there."""
 
-    def __init__(self, index: Index, missing: list[str], *, download: bool = False) -> None:
-        self.index, self.missing, self.download = index, missing, download
+    def __init__(self, index: Index, *, download: bool = False) -> None:
+        self.index, self.missing, self.download = index, list[str](), download
         self.modes = modes.read_modes(index.catalog(), Reader())
         self._texts: dict[str, str] = {}
 
@@ -50,8 +50,11 @@ class Shelf:
         found = (m for m in self.modes if name in (m.id, m.path) or fold(one_line(name)) == fold(m.title))
         return next(found, None)
 
+    def _holding(self, own_id: str) -> Mode | None:
+        return next((mode for mode in self.modes if any(each.id == own_id for each in mode.events)), None)
+
     def add(self, event: Event, name: str | None = None) -> Mode:
-        if known := next((mode for mode in self.modes if any(each.id == event.id for each in mode.events)), None):
+        if known := self._holding(event.id):
             return known
         mode = self._mode_for(event, name)
         self._texts[mode.path] = with_body(self._text(mode.path), modes.render(event), append=True)
@@ -75,11 +78,8 @@ class Shelf:
                 raise MemtoolError("not-found", f"There is no failure mode {name}.", "`memtool register` lists them.")
         else:
             # Another project's words must not come to stand under this mode's title.
-            alike = [
-                m
-                for m in self.modes
-                if any(e.facts.get("project") == event.facts.get("project") for e in m.corrections)
-            ]
+            project = event.facts.get("project")
+            alike = [m for m in self.modes if any(each.facts.get("project") == project for each in m.corrections)]
             vectors = self.index.search().meanings(self.missing, download=self.download) if alike else None
             found = match.mode_for(event.text, alike, vectors)
         title = one_line(name or next(sentences(event.text), (0, event.text))[1], 72)
@@ -99,15 +99,14 @@ class Shelf:
 
     def take(self, own_id: str) -> Event:
         """Remove an event. A mode that this leaves empty goes too, unless the person has written in it."""
-        mode = next((mode for mode in self.modes if any(each.id == own_id for each in mode.events)), None)
+        mode = self._holding(own_id)
         if mode is None:
             raise MemtoolError("not-found", f"No event has the id {own_id!r}.", "`memtool register --all` shows ids.")
         document = self.index.store.read(mode.path)
         event = next(each for each in mode.events if each.id == own_id)
         start, stop = event.lines
         start -= not document.lines[start - 1].strip()
-        kept = [*document.lines[:start], *document.lines[stop:]]
-        self._texts[mode.path] = "".join(kept)
+        self._texts[mode.path] = "".join(document.lines[:start] + document.lines[stop:])
         mode.events.remove(event)
         return event
 
@@ -135,14 +134,18 @@ def own_words(text: str, what: str) -> str:
     return text
 
 
+def _filing(event: Event, mode: Mode) -> Operation:
+    verb = "correct" if event.sort == CORRECTION else event.sort
+    return Operation(verb, PERSON, f"File {event.sort} {event.id} in {mode.path}")
+
+
 def file_event(index: Index, sort: str, text: str, facts: dict[str, str], name: str | None = None) -> Filed:
     guards.require_no_secret(None, name or "")
     event = Event(new_id(), sort, index.store.clock(), text, {key: value for key, value in facts.items() if value})
     with transaction(index.store) as current:
-        shelf = Shelf(index, [], download=True)
+        shelf = Shelf(index, download=True)
         mode = shelf.add(event, name)
-        verb = "correct" if sort == CORRECTION else sort
-        receipt = current.apply(Operation(verb, PERSON, f"File {sort} {event.id} in {mode.path}"), shelf.changes())
+        receipt = current.apply(_filing(event, mode), shelf.changes())
     return _filed(shelf, mode, event, receipt)
 
 
@@ -150,7 +153,7 @@ def refile(index: Index, own_id: str, name: str) -> Filed:
     guards.require_text(name, "mode's name")
     guards.require_no_secret(None, name)
     with transaction(index.store) as current:
-        shelf = Shelf(index, [])
+        shelf = Shelf(index)
         event = shelf.take(own_id)
         if event.sort != CORRECTION:
             raise MemtoolError("refused", f"{own_id} is a {event.sort} event.", "Only a correction can be refiled.")
@@ -161,7 +164,7 @@ def refile(index: Index, own_id: str, name: str) -> Filed:
 
 def withdraw(index: Index, own_id: str, reason: str) -> Receipt:
     with transaction(index.store) as current:
-        shelf = Shelf(index, [])
+        shelf = Shelf(index)
         event = shelf.take(own_id)
         return current.apply(Operation("withdraw", PERSON, f"Withdraw {event.sort} {own_id}", reason), shelf.changes())
 
@@ -178,13 +181,12 @@ def heard_in(catalog: Catalog, path: str, fresh: set[str]) -> Iterator[Event]:
                 PERFORMING: cues.performing_in(turn.text, settings.performing_phrases),
             }
             facts |= {"follows": follows} if follows else {}
-            yield from (
-                Event(modes.event_id(s, path + turn.event), s, turn.time, t, facts) for s, t in said.items() if t
-            )
+            for sort, words in said.items():
+                if words:
+                    yield Event(modes.event_id(sort, path + turn.event), sort, turn.time, words, facts)
         elif turn.event in fresh and turn.who == log.by and settings.check_claims:
-            failed = [
-                each.status for each in claims.claims(catalog, Reader(log.by, log.project or None), turn.text).claims
-            ]
+            checked = claims.claims(catalog, Reader(log.by, log.project or None), turn.text)
+            failed = [each.status for each in checked.claims]
             facts |= {status.replace("-", " "): str(failed.count(status)) for status in sorted(set(failed))}
             if failed:
                 yield Event(modes.event_id(CLAIMS, path + turn.event), CLAIMS, turn.time, "", facts)
@@ -194,16 +196,15 @@ def heard_in(catalog: Catalog, path: str, fresh: set[str]) -> Iterator[Event]:
 def file_heard(current: Transaction, index: Index, events: Sequence[Event]) -> None:
     """The person's words are an act of theirs, which they can undo; counting claims is bookkeeping."""
     for event in (each for each in events if each.sort != CLAIMS):
-        shelf = Shelf(index, [])
-        mode, verb = shelf.add(event), "correct" if event.sort == CORRECTION else event.sort
-        _apply(current, Operation(verb, PERSON, f"File {event.sort} {event.id} in {mode.path}"), shelf)
+        shelf = Shelf(index)
+        mode = shelf.add(event)
+        _apply(current, _filing(event, mode), shelf)
     if counted := [event for event in events if event.sort == CLAIMS]:
-        shelf = Shelf(index, [])
+        shelf = Shelf(index)
         for event in counted:
             shelf.add(event)
-        _apply(
-            current, Operation(CLAIMS, "memtool", f"Count claims in {count(len(counted), 'reply', 'replies')}"), shelf
-        )
+        summary = f"Count claims in {count(len(counted), 'reply', 'replies')}"
+        _apply(current, Operation(CLAIMS, "memtool", summary), shelf)
 
 
 def _apply(current: Transaction, operation: Operation, shelf: Shelf) -> None:

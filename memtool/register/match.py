@@ -1,4 +1,4 @@
-"""Which failure mode a correction belongs to, and which modes bear on a prompt."""
+"""Which failure mode a correction belongs to, and which modes bear on a prompt. Each mode given has corrections."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -36,7 +36,7 @@ def _cosines(vectors: "Vectors | None", text: str, others: Sequence[str]) -> lis
 def mode_for(text: str, modes: Sequence[Mode], vectors: "Vectors | None") -> Mode | None:
     own, best = _terms(text), (0.0, None if not modes else modes[0])
     for mode in modes:
-        texts = _texts(mode) if mode.corrections else []
+        texts = _texts(mode)
         for other, cosine in zip(texts, _cosines(vectors, text, texts), strict=True):
             shared = shared_terms(own, _terms(other))
             wording = 2 * len(shared) / (len(own) + len(_terms(other)) or 1)
@@ -50,7 +50,7 @@ def bearing_on(prompt: str, modes: Sequence[Mode], vectors: "Vectors | None") ->
     """The best first, each with the correction that fits."""
     said, scored = _terms(prompt), []
     for mode in modes:
-        texts, fits = _texts(mode) if mode.corrections else [], []
+        texts, fits = _texts(mode), []
         for text, cosine in zip(texts, _cosines(vectors, prompt, texts), strict=True):
             telling = {forms for forms in _terms(text) if not is_everyday(forms)}
             share = len(shared_terms(telling, said)) / (len(telling) or 1)

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from memtool.errors import Unreadable
 from memtool.history.outside_edits import REGISTER
 from memtool.search.catalog import Catalog
-from memtool.store.documents import Document
+from memtool.store.documents import Document, parsed
 from memtool.store.reader import Reader
 from memtool.text.encoding import one_line, with_line_end
 from memtool.text.names import id_from
@@ -88,11 +87,8 @@ def without_events(document: Document) -> bytes:
 
 
 def events_of(path: str, data: bytes | None) -> list[Event]:
-    try:
-        document = Document.parse(path, data or b"")
-    except Unreadable:
-        return []
-    return list(events_in(document)) if document.kind == "failure-mode" else []
+    document = parsed(path, data or b"")
+    return list(events_in(document)) if document and document.kind == "failure-mode" else []
 
 
 def read_modes(catalog: Catalog, reader: Reader, with_claims: bool = True) -> list[Mode]:

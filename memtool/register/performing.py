@@ -14,6 +14,8 @@ from memtool.sessions.spooled import key_in
 from memtool.store import logs
 from memtool.store.reader import Reader
 
+_NO_SESSION = "No session is running, so the mark is tied to none, and you must tell the agent yourself."
+
 
 @dataclass(frozen=True, kw_only=True)
 class Interrupted(Filed):
@@ -29,16 +31,14 @@ def performing(index: Index, note: str | None) -> Interrupted:
     catalog, store = index.catalog(), index.store
     recent = known.newest_first(catalog, Reader(), "session")[:20]
     log = next((each for each in recent if known.state_of(catalog, each) == "running"), None)
-    facts, missing = {}, ["No session is running, so the mark is tied to none, and you must tell the agent yourself."]
+    facts = {}
     if log:
         spoken = [turn.number for turn in logs.turns(store.read(log.path)) if turn.who == log.by]
-        facts, missing = (
-            {"agent": log.by, "from": log.path, "follows": f"{log.path}#{spoken[-1]}" if spoken else ""},
-            [],
-        )
+        facts = {"agent": log.by, "from": log.path, "follows": f"{log.path}#{spoken[-1]}" if spoken else ""}
     filed = events.file_event(index, PERFORMING, text, facts)
     if log:
         write_json(spool.word_file(str(store.state), key_in(log.path)), {"text": RESTATE})
-    filed.missing.extend(missing)
+    else:
+        filed.missing.append(_NO_SESSION)
     session = facts.get("follows") or facts.get("from")
     return Interrupted(session=session, passage=Passages(store).ending(session), instruction=RESTATE, **vars(filed))

@@ -108,15 +108,13 @@ def _tally(store: Store, passages: Passages, events: Sequence[Event]) -> Tally:
         )
         for event in sorted(events, key=lambda event: event.time)
     ]
-    trend: Trend
-    trend = "rising" if now > before else "falling" if now < before else "steady" if now else "quiet"
+    trend: Trend = "rising" if now > before else "falling" if now < before else "steady" if now else "quiet"
     trend = "new" if now == len(events) > 0 else trend
     return Tally(count=len(events), weeks=weeks, trend=trend, events=shown)
 
 
 def register(index: Index, unfiled: Sequence[Event]) -> Register:
-    store, missing = index.store, list[str]()
-    shelf, passages = Shelf(index, missing), Passages(store)
+    store, shelf, passages = index.store, Shelf(index), Passages(index.store)
     for event in unfiled:
         shelf.add(event)
     found = [
@@ -129,8 +127,9 @@ def register(index: Index, unfiled: Sequence[Event]) -> Register:
         _tally(store, passages, [event for mode in shelf.modes for event in mode.events if event.sort == sort])
         for sort in (PERFORMING, CLAIMS)
     )
-    missing += [f"{problem.message.capitalize()}. {problem.repair}" for problem in check_register(store, [])]
-    return Register(found, sum(mode.count for mode in found), performing, claims, list(dict.fromkeys(missing)))
+    edits = [f"{problem.message.capitalize()}. {problem.repair}" for problem in check_register(store, [])]
+    missing = list(dict.fromkeys(shelf.missing + edits))
+    return Register(found, sum(mode.count for mode in found), performing, claims, missing)
 
 
 def check_register(store: Store, _: list[Document]) -> Iterator[Problem]:

@@ -9,7 +9,7 @@ from memtool.charter import sections
 from memtool.errors import MemtoolError
 from memtool.inbox.decide import Decided
 from memtool.inbox.diffs import diff_of
-from memtool.inbox.findings import Finding, Kind, documents_of, fingerprint, fingerprint_of, removed, rewritten
+from memtool.inbox.findings import Finding, Kind, documents_of, finding_about, removed, rewritten
 from memtool.inbox.inbox import Inbox, Pending
 from memtool.inbox.survey import Survey
 from memtool.markdown.sentences import cue, phrases, sentences
@@ -18,13 +18,12 @@ from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
 from memtool.search.provenance import is_persons
-from memtool.search.refs import resolve
+from memtool.search.refs import resolve_memory
 from memtool.search.terms import phrase_terms, words
 from memtool.store import guards, journal
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
-from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
 from memtool.text.encoding import one_line
 
@@ -104,23 +103,13 @@ def _worth_offering(survey: Survey, entry: Entry, in_charter: set[str]) -> Itera
 
 
 def promotion(catalog: Catalog, entry: Entry, rule: str, why: str, value: float, *evidence: str) -> Finding:
-    return Finding(
-        kind="promote",
-        refs=(entry.path,),
-        why=why,
-        evidence=evidence,
-        fingerprints=(fingerprint_of(entry), fingerprint(plain(rule))),
-        value=value,
-        date=catalog.store.today(),
-        details={"rule": rule},
-    )
+    finding = finding_about("promote", [entry], why, value, catalog.store.today(), plain(rule))
+    return replace(finding, evidence=evidence, details={"rule": rule})
 
 
 def asked_for(catalog: Catalog, ref: str, rule: str | None, section: str | None) -> Finding:
     """The person's own wish, as a finding, so that it takes the same road."""
-    entry = resolve(catalog, Reader(), ref)
-    if entry.kind not in _RULE_KINDS:
-        raise MemtoolError("refused", f"{entry.path} is a {entry.kind} file, not a memory.", "Name a memory.")
+    entry = resolve_memory(catalog, ref, _RULE_KINDS)
     if rule is None:
         document = catalog.store.read(entry.path)
         rule, found = _whole(document), rules_in(document.body)

@@ -2,7 +2,7 @@
 
 import datetime
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -81,6 +81,15 @@ def fingerprint(*parts: object) -> str:
 def fingerprint_of(entry: Entry) -> str:
     """A new tag is no new evidence, and neither is a new name for a memory with an id."""
     return fingerprint(entry.ref, entry.text_key)
+
+
+def finding_about(
+    kind: str, entries: Sequence[Entry], why: str, value: float, day: datetime.date, *grounds: object
+) -> Finding:
+    """It rests on what the entries say, and on each of `grounds`."""
+    refs = tuple(entry.path for entry in entries)
+    fingerprints = (*map(fingerprint_of, entries), *map(fingerprint, grounds))
+    return Finding(kind=kind, refs=refs, why=why, fingerprints=fingerprints, value=value, date=day)
 
 
 def guide(words: str) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
 from memtool.errors import count
-from memtool.inbox.findings import Finding
+from memtool.inbox.findings import Finding, finding_about
 from memtool.inbox.inbox import Refusals
 from memtool.search.entry import Entry
 from memtool.search.index import Index
@@ -60,6 +60,10 @@ class Survey:
         """A line of evidence."""
         facts = Provenance(**provenance(self.catalog, Reader(), entry))
         return f"{entry.path}: {replace(facts, age_days=None).origin}"
+
+    def finding(self, kind: str, entries: list[Entry], why: str, value: float, *grounds: object) -> Finding:
+        found = finding_about(kind, entries, why, value, self.today, *grounds)
+        return replace(found, evidence=tuple(map(self.origin, entries)))
 
 
 Finder: TypeAlias = Callable[[Survey], Iterable[Finding]]

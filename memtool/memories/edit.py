@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memtool.errors import MemtoolError, some
 from memtool.inbox import inbox
-from memtool.inbox.findings import Finding, documents_of, fingerprint, fingerprint_of, rewritten
+from memtool.inbox.findings import Finding, documents_of, finding_about, rewritten
 from memtool.markdown.merge import Overlap, merge
 from memtool.markdown.yamltext import as_bool
 from memtool.memories.amend import Edit, amended
@@ -37,6 +37,11 @@ class Changed(Receipt):
     changed: bool
     proposal: str | None = None
     """Set when an agent may not make this change itself, and it waits in the inbox."""
+
+
+def _outcome(document: Document, receipt: Receipt, changed: bool) -> Changed:
+    own_id = document.header.text("id") or None
+    return Changed(id=own_id, path=document.path, version=document.version, changed=changed, **vars(receipt))
 
 
 def _target(catalog: Catalog, reader: Reader, ref: str, version: str | None, to_forget: bool = False) -> Document:
@@ -73,27 +78,13 @@ def _ask(
     index.store.require_writable(document.path)
     guards.require_no_secret(reader, why)
     details = {key: value for key, value in to_data(wanted).items() if value} if wanted else {}
-    finding = Finding(
-        kind=kind,
-        refs=(document.path,),
-        why=one_line(why, 500) or f"{reader.actor} asks to {'change' if wanted else kind} this, and gave no reason.",
-        fingerprints=(fingerprint_of(catalog.entries[document.path]), *([fingerprint(details)] if wanted else [])),
-        value=inbox.ASKED_FOR,
-        date=index.store.today(),
-        by=reader.actor,
-        details=details,
-    )
+    why = one_line(why, 500) or f"{reader.actor} asks to {'change' if wanted else kind} this, and gave no reason."
+    entry, grounds = catalog.entries[document.path], [details] if wanted else []
+    finding = finding_about(kind, [entry], why, inbox.ASKED_FOR, index.store.today(), *grounds)
+    finding = replace(finding, by=reader.actor, details=details)
     filed = inbox.submit(current, catalog, finding, (as_proposed if wanted else UNBIDDEN.plan)(index, finding))
-    return Changed(
-        id=document.header.text("id") or None,
-        path=document.path,
-        version=document.version,
-        changed=False,
-        proposal=filed.id,
-        commit=filed.commit,
-        operation=filed.operation,
-        missing=filed.missing,
-    )
+    receipt = Receipt(commit=filed.commit, operation=filed.operation, missing=filed.missing)
+    return replace(_outcome(document, receipt, changed=False), proposal=filed.id)
 
 
 def as_proposed(index: Index, finding: Finding) -> list[Change]:
@@ -179,8 +170,7 @@ def forget(index: Index, reader: Reader, ref: str, version: str | None, reason: 
         receipt = current.apply(operation, [Change(document.path, document.data, None), *changes])
     if earlier and not later:
         receipt.missing.append(f"It had superseded {some(earlier)}, which recall now serves again.")
-    own_id = document.header.text("id") or None
-    return Changed(id=own_id, path=document.path, version=None, changed=True, **vars(receipt))
+    return replace(_outcome(document, receipt, changed=True), version=None)
 
 
 def _write(
@@ -191,5 +181,4 @@ def _write(
     if new.data != old.data:
         operation = Operation("edit", reader.actor, f"Edit {old.path}", reason)
         receipt = current.apply(operation, [Change(old.path, old.data, new.data)])
-    own_id = new.header.text("id") or None
-    return Changed(id=own_id, path=new.path, version=new.version, changed=new.data != old.data, **vars(receipt))
+    return _outcome(new, receipt, changed=new.data != old.data)

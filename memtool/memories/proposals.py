@@ -7,7 +7,7 @@ from itertools import combinations
 from memtool.charter import promote
 from memtool.errors import MemtoolError, did_you_mean
 from memtool.inbox import drafter
-from memtool.inbox.findings import Finding, Kind, Kinds, fingerprint_of
+from memtool.inbox.findings import Kind, Kinds, finding_about
 from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.memories import edit, remember
 from memtool.prune.stale import STALE, UNBIDDEN
@@ -53,14 +53,7 @@ def propose(index: Index, reader: Reader, kind: str, refs: Sequence[str], why: s
             wanted = "one memory" if most == 1 else f"2 to {most} memories"
             hint = "A merge keeps the first; in a supersede the last replaces the others."
             raise MemtoolError("usage", f"A {kind} proposal names {wanted}.", hint)
-        finding = Finding(
-            kind=kind,
-            refs=tuple(entry.path for entry in entries),
-            why="",
-            fingerprints=tuple(map(fingerprint_of, entries)),
-            value=0,
-            date=index.store.today(),
-        )
+        finding = finding_about(kind, entries, "", 0, index.store.today())
         if kind == "promote":
             finding = promote.asked_for(catalog, entries[0].path, text, None)
         elif kind == "merge":

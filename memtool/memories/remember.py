@@ -17,12 +17,12 @@ from memtool.memories import confirm, gate
 from memtool.memories.gate import Neighbour
 from memtool.prune.supersede import superseding
 from memtool.search.catalog import Catalog
-from memtool.search.entry import Entry, is_about_self, plain
+from memtool.search.entry import is_about_self, plain
 from memtool.search.index import Index
 from memtool.search.provenance import is_a_claim
-from memtool.search.refs import resolve
+from memtool.search.refs import resolve, resolve_memory
 from memtool.store import guards
-from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
+from memtool.store.documents import CHARTER, Document
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader, scope_of
@@ -79,10 +79,10 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
         _require_agent_may_save(reader, draft)
     with transaction(index.store) as current:
         catalog = index.catalog()
-        if not draft.path and (known := _known(current, catalog, reader, draft, text)):
+        if not draft.path and (known := _known(current, catalog, reader, draft)):
             return known
         must_wait = bool(reader.agent) and not draft.asked and catalog.settings.review_unasked
-        older = [index.store.read(_memory(catalog, ref).path) for ref in dict.fromkeys(draft.supersedes)]
+        older = [index.store.read(resolve_memory(catalog, ref).path) for ref in dict.fromkeys(draft.supersedes)]
         document, remarks = _composed(catalog, reader, draft, older, must_wait)
         path, near = document.path, gate.neighbours(catalog, reader, text, draft.title)
         changes = [Change(path, None, document.data), *(superseding(each, document.ref) for each in older)]
@@ -156,13 +156,6 @@ def _evidence(catalog: Catalog, reader: Reader, draft: Draft) -> tuple[dict[str,
     return {}, remarks
 
 
-def _memory(catalog: Catalog, ref: str) -> Entry:
-    entry = resolve(catalog, Reader(), ref)
-    if entry.kind not in MEMORY_KINDS:
-        raise MemtoolError("refused", f"{entry.path} is a {entry.kind} file, not a memory.", "Name a memory.")
-    return entry
-
-
 def _proposal(catalog: Catalog, reader: Reader, document: Document) -> Finding:
     return Finding(
         kind="remember",
@@ -186,12 +179,12 @@ def as_proposed(index: Index, finding: Finding) -> list[Change]:
     return [Change(path, None, document.data)]
 
 
-def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft, text: str) -> Remembered | None:
-    if is_in_charter(catalog, draft.project, text):
+def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft) -> Remembered | None:
+    if is_in_charter(catalog, draft.project, draft.text):
         return Remembered(id=None, path=CHARTER, duplicate=True)
-    same = gate.same_text(catalog, reader, text, draft.project)
+    same = gate.same_text(catalog, reader, draft.text, draft.project)
     if not same and reader.agent and draft.project == reader.project:
-        same = gate.recalled_from(catalog, reader, text) or confirm.restated(catalog, reader, text)
+        same = gate.recalled_from(catalog, reader, draft.text) or confirm.restated(catalog, reader, draft.text)
     if not same:
         return None
     entry = same[0]
@@ -209,17 +202,12 @@ def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft,
         "tags": not set(draft.tags) <= set(entry.tag_list),
     }
     unapplied = ", ".join(f"`{key}`" for key, differs in differing.items() if differs)
-    missing = [f"It keeps its own {unapplied}. Edit it to change that, or reword this to record another occasion."]
+    remark = f"It keeps its own {unapplied}. Edit it to change that, or reword this to record another occasion."
     receipt = confirm.confirm(current, catalog, reader, entry, draft.session)
-    return Remembered(
-        commit=receipt.commit,
-        operation=receipt.operation,
-        id=entry.id or None,
-        path=entry.path,
-        duplicate=True,
-        suggestion=gate.charter_advice(text),
-        missing=receipt.missing or (missing if unapplied else []),
-    )
+    if unapplied and not receipt.missing:
+        receipt.missing.append(remark)
+    advice = gate.charter_advice(draft.text)
+    return Remembered(id=entry.id or None, path=entry.path, duplicate=True, suggestion=advice, **vars(receipt))
 
 
 def _folder(root: Path) -> str:

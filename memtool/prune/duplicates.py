@@ -143,7 +143,7 @@ class _Pairing:
         why, value = f"{count(len(entries), 'memory', 'memories')} {how}.", 0.3 + 0.5 * closeness
         if len({entry.day for entry in entries}) > 1 and re.search(r"\d", self.survey.read(entries[0]).body):
             why, value = f"{why} Their dates differ: keep them if they are separate occasions.", value - 0.2
-        return self._finding("merge", entries, why, value + 0.03 * min(len(entries) - 2, 4))
+        return self.survey.finding("merge", entries, why, value + 0.03 * min(len(entries) - 2, 4))
 
     def supersessions(self) -> Iterator[Finding]:
         """Each outdated memory once, against the next that contradicts it, so that `--as-of` finds a chain."""
@@ -169,21 +169,10 @@ class _Pairing:
                 why += " Their dates do not say which is the newer."
             if len(self.survey.read(old).body) > 600:
                 why, value = f"{why} All that the older one says would leave recall.", value - 0.3
-            yield self._finding("supersede", [old, new], why, value)
+            yield self.survey.finding("supersede", [old, new], why, value)
 
     def _recency(self, entry: Entry) -> tuple[int, int, str]:
         return entry.day, self.survey.store.place(entry.path).stat().st_mtime_ns, entry.path
-
-    def _finding(self, kind: str, entries: list[Entry], why: str, value: float) -> Finding:
-        return Finding(
-            kind=kind,
-            refs=tuple(entry.path for entry in entries),
-            why=why,
-            evidence=tuple(map(self.survey.origin, entries)),
-            fingerprints=tuple(map(fingerprint_of, entries)),
-            value=value,
-            date=self.survey.today,
-        )
 
 
 def pairs(survey: Survey) -> Iterator[Finding]:

@@ -4,22 +4,12 @@ import datetime
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from memtool.errors import some
 from memtool.git.run import split_nul
-from memtool.inbox.findings import (
-    MEMTOOL,
-    Finding,
-    Kind,
-    documents_of,
-    fingerprint,
-    fingerprint_of,
-    outdated,
-    removed,
-    rewritten,
-    vouching,
-)
+from memtool.inbox.findings import MEMTOOL, Finding, Kind, documents_of, outdated, removed, rewritten, vouching
 from memtool.inbox.survey import Survey
 from memtool.machine.files import is_markdown
 from memtool.markdown.sentences import cue, phrases, sentences
@@ -173,16 +163,7 @@ def unbidden(survey: Survey) -> Iterator[Finding]:
 
 
 def _finding(survey: Survey, kind: str, entry: Entry, why: str, value: float, details: Mapping[str, object]) -> Finding:
-    return Finding(
-        kind=kind,
-        refs=(entry.path,),
-        why=why,
-        evidence=(survey.origin(entry),),
-        fingerprints=(fingerprint_of(entry), fingerprint(details)),
-        value=value,
-        date=survey.today,
-        details=details,
-    )
+    return replace(survey.finding(kind, [entry], why, value, details), details=details)
 
 
 def _clear(index: Index, finding: Finding) -> list[Change]:

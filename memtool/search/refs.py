@@ -34,6 +34,13 @@ def resolve(catalog: Catalog, reader: Reader, ref: str) -> Entry:
     return found[0]
 
 
+def resolve_memory(catalog: Catalog, ref: str, kinds: tuple[str, ...] = MEMORY_KINDS) -> Entry:
+    entry = resolve(catalog, Reader(), ref)
+    if entry.kind not in kinds:
+        raise MemtoolError("refused", f"{entry.path} is a {entry.kind} file, not a memory.", "Name a memory.")
+    return entry
+
+
 def path_in_history(catalog: Catalog, ref: str) -> str:
     """Like `resolve`, but a forgotten memory counts too."""
     try:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtool.errors import MemtoolError
 from memtool.markdown import blocks
 from memtool.store.documents import Document
-from memtool.text.encoding import line_end, with_line_end
+from memtool.text.encoding import ended, line_end, split_lines, with_line_end
 
 _LIMITED = re.compile(r"(?i)\(projects?:([^)]*)\)[\s#]*$")
 _ITEM = re.compile(r"( {0,3})(?:([-*+])|(\d+)([.)]))([ \t]+)")
@@ -56,9 +56,8 @@ def with_rule(charter: Document, rule: str, project: str, section: str | None) -
     Under one of several headings a rule could take on their meaning ("Never do this"), so it then gets a
     section of its own unless the person names one.
     """
-    lines, end = list(charter.lines), line_end(charter.text)
-    if lines and not lines[-1].endswith(("\n", "\r")):
-        lines[-1] += end
+    end = line_end(charter.text)
+    lines = split_lines(ended(charter.text, end))
     headings = list(_headings(charter.body, charter.header.body))
     start = _section_for(headings, project, section, charter.header.body)
     if start is None:

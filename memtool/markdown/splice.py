@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from memtool.errors import MemtoolError
 from memtool.markdown.header import COMMENT, KEY, Field, Header, read_fields, read_header
 from memtool.markdown.yamltext import Value, Writable, dump, dump_item, strings
-from memtool.text.encoding import line_end, split_lines, with_line_end
+from memtool.text.encoding import ended, line_end, split_lines, with_line_end
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'""")
 _FLOW_ITEM = re.compile(rf"(?:{_QUOTED.pattern}|[^,])+")
@@ -27,16 +27,13 @@ def with_body(text: str, body: str, append: bool = False) -> str:
     """Another body under the same header, or more of it, in the file's own line ends."""
     lines, end = split_lines(text), line_end(text)
     kept = text if append else "".join(lines[: read_header(lines).body])
-    joint = end if kept and not kept.endswith(("\n", "\r")) else ""
-    return kept + joint + with_line_end(body.rstrip("\r\n"), end) + end
+    return ended(kept, end) + with_line_end(body.rstrip("\r\n"), end) + end
 
 
 def set_setting(text: str, key: str, value: "Writable | None") -> str:
     """Set a top-level key of a YAML file."""
-    lines = split_lines(text)
     end = line_end(text)
-    if lines and not lines[-1].endswith(("\n", "\r")):
-        lines[-1] += end
+    lines = split_lines(ended(text, end))
     fields = read_fields(lines, *document_span(lines))
     return "".join(_set(lines, Header(fields), fields[-1].end if fields else len(lines), key, value, end))
 

@@ -14,7 +14,7 @@ from memtool.store import guards
 from memtool.store.documents import KEYS, Document
 from memtool.store.reader import Reader
 from memtool.text.dates import given_date
-from memtool.text.encoding import line_end, readable, with_line_end
+from memtool.text.encoding import ended, line_end, readable, with_line_end
 
 _AGENT_KEYS = ("title", "due", "date", "tags")
 _BIG_LOSS = 400
@@ -32,24 +32,18 @@ class Edit:
 
 
 def amended(index: Index, reader: Reader, document: Document, wanted: Edit, allow_shrink: bool) -> Document:
-    top, body = (
-        "".join(document.lines[: document.header.body]),
-        "".join(document.lines[document.header.body :]),
-    )
+    top, body = "".join(document.lines[: document.header.body]), "".join(document.lines[document.header.body :])
     new_body = _new_body(document, body, wanted)
     if reader.agent and new_body.count("[redacted: ") > body.count("[redacted: "):
         message = "That would write a redaction mark over the real text. Nothing was written."
         raise MemtoolError("refused", message, "Append, or replace a span that holds no such mark.")
     lost = len(body) - len(new_body)
     if lost > _BIG_LOSS and lost > len(body) / 2 and not allow_shrink:
-        raise MemtoolError(
-            "refused",
-            f"This would cut {document.path} from {len(body):,} to {count(len(new_body), 'character')}. "
-            "Nothing was written.",
-            "Append or replace a span instead. If you mean it, allow the shrink (--allow-shrink).",
-        )
-    if top and new_body and not top.endswith(("\n", "\r")):
-        top += line_end(document.text)
+        cut = f"This would cut {document.path} from {len(body):,} to {count(len(new_body), 'character')}."
+        hint = "Append or replace a span instead. If you mean it, allow the shrink (--allow-shrink)."
+        raise MemtoolError("refused", f"{cut} Nothing was written.", hint)
+    if new_body:
+        top = ended(top, line_end(document.text))
     text = _new_header(index, reader, document, top + new_body, wanted)
     if reader.agent and new_body != body and document.header.get("claimed"):
         text = set_key(text, "claimed", [f"{index.store.today()} edited"], document.path)
@@ -68,8 +62,7 @@ def _new_body(document: Document, body: str, wanted: Edit) -> str:
         body = _replaced(document, body, *wanted.replace)
     if wanted.append is not None:
         guards.require_text(wanted.append, "text to append")
-        joint = end if body and not body.endswith(("\n", "\r")) else ""
-        body += joint + with_line_end(wanted.append.rstrip("\r\n"), end) + end
+        body = ended(body, end) + with_line_end(wanted.append.rstrip("\r\n"), end) + end
     return body
 
 
@@ -109,9 +102,7 @@ def _new_header(index: Index, reader: Reader, document: Document, text: str, wan
             raise MemtoolError("refused", message, f"It can change: {', '.join(_AGENT_KEYS)}.")
         text = set_key(text, key, _header_value(index, key.lower(), given), document.path)
     if wanted.add_tags or wanted.remove_tags:
-        add, remove = (
-            tags_in([part for tag in tags for part in tag.split(",")]) for tags in (wanted.add_tags, wanted.remove_tags)
-        )
+        add, remove = (tags_in([*",".join(tags).split(",")]) for tags in (wanted.add_tags, wanted.remove_tags))
         text = change_tags(text, add, remove, document.path)
     return text
 

@@ -1,6 +1,7 @@
 """`questions.yaml`: the person's own questions, with the memories that answer them."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from memtool.errors import MemtoolError, Unreadable
@@ -9,7 +10,7 @@ from memtool.markdown.splice import document_span
 from memtool.markdown.yamltext import BadYaml, Loader, Value, dump, strings
 from memtool.store.adopt import QUESTIONS
 from memtool.store.store import Store
-from memtool.text.encoding import decode, line_end, one_line, readable, split_lines
+from memtool.text.encoding import decode, ended, line_end, one_line, readable, split_lines
 
 _FORM = "Each entry is `- question: ...` and, below it, `answers: [an id or a path]`."
 
@@ -64,14 +65,10 @@ def with_question(data: bytes | None, text: str, answer: str) -> bytes:
     old, encoding = decode(data or b"")
     lines, end = split_lines(old), line_end(old)
     at = document_span(lines)[1]
-    if at and not lines[at - 1].endswith(("\n", "\r")):
-        lines[at - 1] += end
     margin = next((item[1] for line in lines if (item := re.match(r"( *)- ", line))), "")
-    lines[at:at] = [f"{margin}- question: {dump(text)}{end}", f"{margin}  answers: {dump([answer])}{end}"]
-    new = encoding.encode("".join(lines), QUESTIONS)
-    try:
+    entry = f"{margin}- question: {dump(text)}{end}{margin}  answers: {dump([answer])}{end}"
+    new = encoding.encode(ended("".join(lines[:at]), end) + entry + "".join(lines[at:]), QUESTIONS)
+    with suppress(MemtoolError):
         if len(parse(new)) == len(before) + 1:
             return new
-    except MemtoolError:
-        pass
     raise _invalid(1, "an entry cannot be added to a list in brackets", _FORM)

@@ -89,6 +89,11 @@ def with_line_end(text: str, end: str = "\n") -> str:
     return _LINE_END.sub(end, text) if end != "\n" or "\r" in text else text
 
 
+def ended(text: str, end: str) -> str:
+    """With its last line ended, so that another can follow."""
+    return text + end if text and not text.endswith(("\n", "\r")) else text
+
+
 def one_line(text: str, width: int = 0) -> str:
     line = " ".join(text.split())
     return line[: width - 1].rstrip() + "…" if 0 < width < len(line) else line

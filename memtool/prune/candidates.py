@@ -3,7 +3,6 @@
 import os
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -23,39 +22,34 @@ _BLOCK = 512
 _STRIDES = 128
 
 
-class Nominations:
-    def __init__(self, search: Search, vectors: Vectors | None, entries: list[Entry]) -> None:
-        self.wording = self._wording(search, entries)
-        self.meaning = _meaning(search, vectors, entries) if vectors else None
+def nominations(search: Search, vectors: Vectors | None, entries: list[Entry]) -> list[tuple[int, int]]:
+    """The nearest first."""
+    measures = [(_wording(search, entries), _NEAR_IN_WORDING)]
+    if vectors:
+        measures.append((_meaning(search, vectors, entries), _NEAR_IN_MEANING))
+    blocks = [(*measure, start) for measure in measures for start in range(0, len(entries), _BLOCK)]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        ones, others, nearness = map(np.concatenate, zip(*pool.map(lambda b: _neighbours(*b), blocks), strict=True))
+    order = np.lexsort((others, ones, -nearness))
+    return list(dict.fromkeys(zip(ones[order].tolist(), others[order].tolist(), strict=True)))
 
-    def _wording(self, search: Search, entries: list[Entry]) -> Floats:
-        """Each memory's terms, weighted by rarity and hashed into one short vector."""
-        position = {entry.row: n for n, entry in enumerate(entries)}
-        held: list[set[str]] = [set() for _ in entries]
-        for row, terms in search.catalog.terms():
-            if row in position:
-                held[position[row]].update(terms.split())
-        numbers: dict[str, int] = defaultdict(lambda: len(numbers))
-        terms_of = np.array([numbers[term] for own in held for term in own], np.int64)
-        owners = np.repeat(np.arange(len(entries)), [len(own) for own in held])
-        hashes = np.array([zlib.crc32(term.encode()) for term in numbers], np.int64)
-        # Capped, or the one word in which two texts differ would outweigh all that they share.
-        rarity = np.minimum(np.log1p(len(entries) / np.maximum(np.bincount(terms_of, minlength=len(hashes)), 3)), 4)
-        weights = (rarity * np.where(hashes & _BUCKETS, 1, -1))[terms_of]
-        sums = np.bincount(owners * _BUCKETS + hashes[terms_of] % _BUCKETS, weights, len(entries) * _BUCKETS)
-        return unit(sums.astype(np.float32).reshape(-1, _BUCKETS))
 
-    def pairs(self) -> Iterator[tuple[int, int]]:
-        """The nearest first."""
-        measures = [
-            (self.wording, _NEAR_IN_WORDING),
-            *([] if self.meaning is None else [(self.meaning, _NEAR_IN_MEANING)]),
-        ]
-        blocks = [(*measure, start) for measure in measures for start in range(0, len(self.wording), _BLOCK)]
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            ones, others, nearness = map(np.concatenate, zip(*pool.map(lambda b: _neighbours(*b), blocks), strict=True))
-        order = np.lexsort((others, ones, -nearness))
-        return iter(dict.fromkeys(zip(ones[order].tolist(), others[order].tolist(), strict=True)))
+def _wording(search: Search, entries: list[Entry]) -> Floats:
+    """Each memory's terms, weighted by rarity and hashed into one short vector."""
+    position = {entry.row: n for n, entry in enumerate(entries)}
+    held: list[set[str]] = [set() for _ in entries]
+    for row, terms in search.catalog.terms():
+        if row in position:
+            held[position[row]].update(terms.split())
+    numbers: dict[str, int] = defaultdict(lambda: len(numbers))
+    terms_of = np.array([numbers[term] for own in held for term in own], np.int64)
+    owners = np.repeat(np.arange(len(entries)), [len(own) for own in held])
+    hashes = np.array([zlib.crc32(term.encode()) for term in numbers], np.int64)
+    # Capped, or the one word in which two texts differ would outweigh all that they share.
+    rarity = np.minimum(np.log1p(len(entries) / np.maximum(np.bincount(terms_of, minlength=len(hashes)), 3)), 4)
+    weights = (rarity * np.where(hashes & _BUCKETS, 1, -1))[terms_of]
+    sums = np.bincount(owners * _BUCKETS + hashes[terms_of] % _BUCKETS, weights, len(entries) * _BUCKETS)
+    return unit(sums.astype(np.float32).reshape(-1, _BUCKETS))
 
 
 def _meaning(search: Search, vectors: Vectors, entries: list[Entry]) -> Floats:

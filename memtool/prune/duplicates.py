@@ -48,14 +48,11 @@ class _Pairing:
         scope = entry.scope(self.survey.catalog.settings)
         return scope.project.casefold(), scope.private
 
-    def _text(self, n: int) -> str:
-        try:
-            return _NO_TEXT.sub(" ", self.survey.read(self.copies[n][0]).body[:_COMPARED]).strip()
-        except MemtoolError:
-            return ""
-
     def _wording(self, n: int) -> Wording:
-        return Wording(self._text(n))
+        try:
+            return Wording(_NO_TEXT.sub(" ", self.survey.read(self.copies[n][0]).body[:_COMPARED]).strip())
+        except MemtoolError:
+            return Wording("")
 
     def _likeness(self, one: str, other: str) -> float:
         assert self.survey.vectors
@@ -70,11 +67,11 @@ class _Pairing:
         return judge(first, second, self._likeness(first.text, second.text), self._likeness)
 
     def compare(self) -> None:
-        from memtool.prune.candidates import Nominations
+        from memtool.prune.candidates import nominations
 
         survey = self.survey
         entries = [copies[0] for copies in self.copies]
-        nominated = Nominations(survey.search, survey.vectors, entries).pairs() if len(entries) > 1 else ()
+        nominated = nominations(survey.search, survey.vectors, entries) if len(entries) > 1 else ()
         pairs = [(one, other) for one, other in nominated if self.audiences[one] == self.audiences[other]]
         waiting, done, new = iter(pairs), 0, 0
         while batch := list(islice(waiting, _AT_ONCE)):

@@ -15,7 +15,7 @@ from typing import Literal, TypeAlias
 
 from memtool.markdown.blocks import CODE_SPAN, fences, without_fences
 from memtool.markdown.sentences import cue, phrases, sentences
-from memtool.search.terms import index_terms, is_everyday, words
+from memtool.search.terms import LAST_LATIN, index_terms, is_everyday, words
 from memtool.text.encoding import one_line
 from memtool.text.language import date_words, fold, language_of
 
@@ -31,7 +31,6 @@ _WORDING = 0.12
 _SAME_FRAME = 0.6
 _SYNONYM = 0.8
 """High, because a model also puts "blue" near "green"."""
-_LAST_LATIN = "\u024f"
 _MOST_SENTENCES = 60
 _CLASHES = {
     **{sort: f"another {sort}: {{}}, then {{}}" for sort in ("number", "date", "name", "sign", "word", "command")},
@@ -243,7 +242,7 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
     if min(len(one.telling), len(other.telling)) < 2 and not (one.negations or other.negations):
         return None
     closeness = shared = wording_shared(one, other)
-    if cosine is not None and 2 * sum(word[0] > _LAST_LATIN for word in one.words) < len(one.words):
+    if cosine is not None and 2 * sum(word[0] > LAST_LATIN for word in one.words) < len(one.words):
         closeness = max((1 - _WORDING) * cosine + _WORDING * shared, shared - _WORDING)
     is_short = len(one.parts) == len(other.parts) == 1
     if closeness >= _SAME and (commands := _other_commands(one, other)):

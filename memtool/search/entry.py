@@ -82,9 +82,8 @@ def key_of(text: str) -> int:
 
 def text_key(text: str) -> int:
     """Equal for texts that differ only in white space, other than indentation."""
-    return key_of(
-        "\n".join(re.sub(r"(?<=\S)\s+", " ", line.rstrip()) for line in text.strip().split("\n") if line.strip())
-    )
+    lines = (line.rstrip() for line in text.strip().split("\n"))
+    return key_of("\n".join(re.sub(r"(?<=\S)\s+", " ", line) for line in lines if line))
 
 
 def entry_of(document: Document, stamp: int) -> Entry:

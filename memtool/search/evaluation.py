@@ -84,10 +84,8 @@ def _hubs(cases: list[Case], firsts: Iterable[str | None]) -> list[Hub]:
 def _candidates(current: Weights) -> list[Weights]:
     """The current weighting first, then the others by how far they stray, so that a tie changes least."""
     grid = sorted(itertools.product(_FACTORS, repeat=len(_SIGNALS)), key=lambda row: sum(f != 1 for f in row))
-    around = [
-        replace(current, **{n: getattr(current, n) * f for n, f in zip(_SIGNALS, row, strict=True)}) for row in grid
-    ]
-    return list(dict.fromkeys([current, Weights(), *around]))
+    changes = ({name: getattr(current, name) * f for name, f in zip(_SIGNALS, row, strict=True)} for row in grid)
+    return list(dict.fromkeys([current, Weights(), *(replace(current, **each) for each in changes)]))
 
 
 def _sweep(ranks: dict[Weights, Floats]) -> Sweep:

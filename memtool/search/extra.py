@@ -36,9 +36,8 @@ def find(name: str, download: bool, progress: Progress | None = None, fetcher: s
     except RemoteEntryNotFoundError:
         raise Unavailable(f"{name} has no {_FILES[-1]}; choose another model.") from None
     except Exception as error:  # The client raises from several libraries, with no common base.
-        raise Unavailable(
-            f"{name} could not be downloaded ({type(error).__name__}); check its name and the connection."
-        ) from None
+        why = type(error).__name__
+        raise Unavailable(f"{name} could not be downloaded ({why}); check its name and the connection.") from None
     raise Unavailable(f"{name} is not downloaded yet; {fetcher} fetches it.")
 
 
@@ -69,11 +68,6 @@ class OtherModel(Model):
         with torch.inference_mode():
             output: Floats = self._encoder(torch.tensor([[self._first, *tokens, self._last]]))[0][0].numpy()
         return output
-
-
-@cache
-def load_other(folder: Path) -> Model:
-    return OtherModel(folder)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from memtool.search.ranking import Ranked
 from memtool.search.signals import Signals
-from memtool.search.terms import is_everyday
+from memtool.search.terms import LAST_LATIN, is_everyday
 
 _MEANING = 0.5
 _DATE = 0.5
@@ -11,7 +11,6 @@ _STRANGER = 0.2
 """The loss when the vault knows none of the question's names, which the model would take for any other."""
 _LITERAL = 0.8
 """What holding every word of the question is worth, whatever the model thinks."""
-_LAST_LATIN = "\u024f"
 
 
 def fit(signals: Signals, hit: Ranked) -> float:
@@ -23,7 +22,7 @@ def fit(signals: Signals, hit: Ranked) -> float:
     is_only_date = all(is_everyday(forms) for forms in signals.rarity.keys() - signals.date_terms)
     dated = float(signals.time[at]) * (1 if is_only_date else signals.share(signals.date_terms))
     covered = min(1, signals.share(signals.held_near(at)) + dated)
-    latin = sum(term.forms[0][0] <= _LAST_LATIN for term in signals.terms)
+    latin = sum(term.forms[0][0] <= LAST_LATIN for term in signals.terms)
     if signals.vectors is not None and signals.vectors.ready[at] and 2 * latin >= len(signals.terms):
         meant = float(signals.wordwise([at])[0] + _MEANING * signals.semantic[at]) + _DATE * dated
         value = max(meant, _LITERAL * covered) - _STRANGER * strangers

@@ -121,8 +121,6 @@ class Model:
     def __init__(self, folder: Path) -> None:
         try:
             self._first, self._last, self._unknown = self._load(folder)
-        except Unavailable:
-            raise
         except Exception as error:  # Neither library has a base class for its errors.
             raise Unavailable(f"The model in {folder} cannot be loaded; delete that folder.") from error
         self._word_tokens = lru_cache(4096)(self._tokens)
@@ -195,8 +193,8 @@ class Model:
 
 
 @cache
-def load_model(folder: Path) -> Model:
-    return Model(folder)
+def load_model(folder: Path, kind: type[Model] = Model) -> Model:
+    return kind(folder)
 
 
 def unit(vectors: Floats) -> Floats:

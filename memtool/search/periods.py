@@ -36,7 +36,7 @@ class _When:
     """The years that a date without one may mean."""
 
 
-_Read: TypeAlias = Callable[[dict[str, str | None], _When], Iterable[Period]]
+_Read: TypeAlias = Callable[[dict[str, str], _When], Iterable[Period]]
 
 
 def periods(question: str, today: date, years: Iterable[int]) -> tuple[list[Period], str]:
@@ -50,9 +50,10 @@ def named_periods(question: str, today: date, years: Iterable[int]) -> tuple[lis
     found: list[Named] = []
     for pattern, read in _patterns():
         for match in list(pattern.finditer(text)):
+            said = match.groupdict("")
             with suppress(ValueError, OverflowError):
-                if new := list(read(match.groupdict(), when)):
-                    found.append(Named(*match.span(), new, match.groupdict().get("cue") or ""))
+                if new := list(read(said, when)):
+                    found.append(Named(*match.span(), new, said.get("cue", "")))
                     # A longer form is read first, so that "7 May 2023" does not also mean all of 2023.
                     text = text[: match.start()] + "·" * len(match[0]) + text[match.end() :]
     return found, text
@@ -88,7 +89,7 @@ def _patterns() -> list[tuple[re.Pattern[str], _Read]]:
         (rf"{shift} {unit}", _shifted),
         (rf"(?:{shift} )?(?P<weekday>{any_of('weekdays')})", _weekday),
         (rf"(?P<word>{_either(day_words())})", _day_word),
-        (r"(?P<year>(?:19|20)\d\d)", lambda said, _: [months_from(int(said["year"] or 0), 1, 12)]),
+        (r"(?P<year>(?:19|20)\d\d)", lambda said, _: [months_from(int(said["year"]), 1, 12)]),
     ]
     return [(re.compile(rf"(?<!\w){form}(?!\w)"), read) for form, read in forms]
 
@@ -102,12 +103,12 @@ def _shift(word: str | None) -> int:
     return -1 if word in date_words("last") else 1 if word in date_words("next") else 0
 
 
-def _numeric(said: dict[str, str | None], _: _When) -> Iterable[Period]:
-    day = read_date(said["date"] or "")
+def _numeric(said: dict[str, str], _: _When) -> Iterable[Period]:
+    day = read_date(said["date"])
     return [Period(day, day)]
 
 
-def _in_year(said: dict[str, str | None], word: str, year: int) -> Period:
+def _in_year(said: dict[str, str], word: str, year: int) -> Period:
     if said.get("season"):
         return months_from(year, 3 + 3 * date_words("seasons")[word], 3)
     month = int(word) if word.isdecimal() else date_words("months")[word] + 1
@@ -116,8 +117,8 @@ def _in_year(said: dict[str, str | None], word: str, year: int) -> Period:
     return months_from(year, month, 1)
 
 
-def _named(said: dict[str, str | None], when: _When) -> Iterable[Period]:
-    word = said.get("month") or said["season"] or ""
+def _named(said: dict[str, str], when: _When) -> Iterable[Period]:
+    word = said.get("month") or said["season"]
     if word in date_words("ambiguous") and sum(map(bool, said.values())) == 1:
         return []
 
@@ -140,42 +141,40 @@ def _named(said: dict[str, str | None], when: _When) -> Iterable[Period]:
     return found
 
 
-def _unit(said: dict[str, str | None], today: date, shift: int) -> Period:
-    unit = date_words("units")[said["unit"] or ""]
-    if unit in ("year", "month"):
-        return (
-            months_from(today.year + shift, 1, 12)
-            if unit == "year"
-            else months_from(today.year, today.month + shift, 1)
-        )
+def _unit(said: dict[str, str], today: date, shift: int) -> Period:
+    unit = date_words("units")[said["unit"]]
+    if unit == "year":
+        return months_from(today.year + shift, 1, 12)
+    if unit == "month":
+        return months_from(today.year, today.month + shift, 1)
     first = today + timedelta(shift if unit == "day" else 7 * shift - today.weekday())
     return Period(first, first + timedelta(0 if unit == "day" else 6))
 
 
-def _number(said: dict[str, str | None]) -> int:
-    word = said["number"] or ""
+def _number(said: dict[str, str]) -> int:
+    word = said["number"]
     return int(word) if word.isdecimal() else int(date_words("numbers")[word]) + 1
 
 
-def _shifted(said: dict[str, str | None], when: _When) -> Iterable[Period]:
+def _shifted(said: dict[str, str], when: _When) -> Iterable[Period]:
     return [_unit(said, when.today, _shift(said["shift"]))]
 
 
-def _ago(said: dict[str, str | None], when: _When) -> Iterable[Period]:
+def _ago(said: dict[str, str], when: _When) -> Iterable[Period]:
     return [_unit(said, when.today, -_number(said))]
 
 
-def _recent(said: dict[str, str | None], when: _When) -> Iterable[Period]:
+def _recent(said: dict[str, str], when: _When) -> Iterable[Period]:
     return [Period(_unit(said, when.today, -_number(said)).first, when.today)]
 
 
-def _weekday(said: dict[str, str | None], when: _When) -> Iterable[Period]:
-    back = (when.today.weekday() - date_words("weekdays")[said["weekday"] or ""]) % 7
+def _weekday(said: dict[str, str], when: _When) -> Iterable[Period]:
+    back = (when.today.weekday() - date_words("weekdays")[said["weekday"]]) % 7
     shift = _shift(said["shift"])
     day = when.today - timedelta(back - 7 if shift > 0 else back or -7 * shift)
     return [Period(day, day)]
 
 
-def _day_word(said: dict[str, str | None], when: _When) -> Iterable[Period]:
-    day = when.today + timedelta(day_words()[said["word"] or ""])
+def _day_word(said: dict[str, str], when: _When) -> Iterable[Period]:
+    day = when.today + timedelta(day_words()[said["word"]])
     return [Period(day, day)]

@@ -44,11 +44,9 @@ class Provenance:
     @property
     def origin(self) -> str:
         """All of this in one line."""
-        source = (
-            "source unknown"
-            if self.source == "unknown"
-            else self.source + (" (unconfirmed)" if self.unconfirmed else "")
-        )
+        source = self.source + (" (unconfirmed)" if self.unconfirmed else "")
+        if self.source == "unknown":
+            source = "source unknown"
         if self.kind in ("session", "handoff"):
             source = "handoff" if self.kind == "handoff" else f"session log, said by {self.by}"
         when = str(self.date or "undated")

@@ -81,7 +81,7 @@ class Search:
             # The folder's name is the model's revision, so another revision never meets these vectors.
             label = hashlib.sha256(f"{name} {folder.name}".encode()).hexdigest()[:12]
             place = store.cache / f"vectors-1-{label}.sqlite" if self.catalog.database.place else None
-            model = load_model(folder) if name == MODEL else extra.load_other(folder)
+            model = load_model(folder) if name == MODEL else load_model(folder, extra.OtherModel)
             self._model, self._vectors = name, Vectors(self.table, model, Database(place, vectors.SCHEMA))
         self._vectors.update()
         return self._vectors
@@ -120,13 +120,9 @@ class Search:
         return self._vectors is not None or self.catalog.settings.model is None
 
     def state(self) -> Indexed:
-        self._update()
-        view, missing = self.table.view(Reader()), self.catalog.missing(Reader())
-        try:
-            embedded = int(np.count_nonzero(view.passages & self.vectors(download=False).ready))
-        except Unavailable as error:
-            embedded = 0
-            missing.append(f"{_NO_MEANING} {error}")
+        missing = self.catalog.missing(Reader())
+        found, view = self.meanings(missing, download=False), self.table.view(Reader())
+        embedded = int(np.count_nonzero(view.passages & found.ready)) if found else 0
         return Indexed(int(np.count_nonzero(view.files)), int(np.count_nonzero(view.passages)), embedded, missing)
 
     def language_advice(self) -> list[str]:
@@ -196,9 +192,8 @@ class Search:
             urgent = waiting[np.argsort(-(signals.keyword + signals.time)[waiting], kind="stable")]
             found.embed(urgent, deadline, None if deadline else self.progress)
             if left := int(np.count_nonzero(view.passages & ~found.ready)):
-                missing.append(
-                    f"{count(left, 'passage')} can be found only by keyword so far; `memtool index` finishes them."
-                )
+                behind = count(left, "passage")
+                missing.append(f"{behind} can be found only by keyword so far; `memtool index` finishes them.")
 
     def _mark_echoes(self, agent: str, signals: Signals) -> None:
         """The prompt that an agent is working on is already in the log, and would match its search perfectly."""

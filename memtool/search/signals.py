@@ -171,9 +171,7 @@ class Signals:
 
     def unknown(self, chunks: list[str]) -> list[str]:
         """The question's names and numbers that no passage holds. A hit may be about a look-alike."""
-        absent = [
-            term for term in self.terms if not len(self.holders[term.forms]) and term.forms not in self.date_terms
-        ]
+        absent = [t for t in self.terms if not len(self.holders[t.forms]) and t.forms not in self.date_terms]
         exact = (t for t in absent if t.is_name or (len(chunks[t.chunk]) > 2 and any(map(str.isdigit, t.forms[0]))))
         return list(dict.fromkeys(chunks[term.chunk] for term in exact))
 

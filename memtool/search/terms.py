@@ -20,6 +20,7 @@ _ASCII_WORD = re.compile(r"\w+(?:(?:\+\+|\#)(?!\w))?")
 _RUN = re.compile(f"[{_UNSPACED}]")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _LONGEST = 64
+LAST_LATIN = "\u024f"
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def question_terms(question: str, fall_back: bool = True) -> list[Term]:
     pieces = chunks(question)
     found = [(word, n) for n, piece in enumerate(pieces) for word in words(piece)]
     language = language_of([word for word, _ in found])
-    kept = [(word, n) for word, n in found if word not in language.stop_words] or found * fall_back
+    kept = [(word, n) for word, n in found if word not in language.stop_words] or (found if fall_back else [])
     # Capitals mark a name only where ordinary words have none.
     capitals_tell = not language.capitalises_nouns and any(piece.islower() for piece in pieces)
     calendar = date_words("months").keys() | date_words("weekdays").keys() | date_words("seasons").keys()
@@ -101,12 +102,7 @@ def question_terms(question: str, fall_back: bool = True) -> list[Term]:
         return capitals_tell and pieces[n].istitle() and not starts_sentence and word not in calendar
 
     return [
-        Term(
-            forms=tuple(dict.fromkeys(_stem(word, each) for each in languages())),
-            chunk=n,
-            is_name=is_name(word, n),
-        )
-        for word, n in kept
+        Term(tuple(dict.fromkeys(_stem(word, each) for each in languages())), n, is_name(word, n)) for word, n in kept
     ]
 
 

@@ -86,10 +86,7 @@ class Vectors:
                 made = dict(zip(texts, pool.map(self.model.passage, texts.values()), strict=True))
                 with self.database.writing():
                     save = self.database.sql.executemany
-                    save(
-                        "INSERT OR IGNORE INTO vectors VALUES (?, ?)",
-                        [(k, e.vector) for k, e in made.items()],
-                    )
+                    save("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [(k, e.vector) for k, e in made.items()])
                     save("INSERT OR IGNORE INTO words VALUES (?, ?)", [(k, e.words) for k, e in made.items()])
                 self._load(batch)
                 if progress and len(positions) > 2 * _BATCH:
@@ -104,12 +101,11 @@ class Vectors:
                 found.update(self._select(f"SELECT key, vector FROM {name}", keys[start : start + _LOADED_AT_ONCE]))
         if wanted := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                made = [each.vector for each in pool.map(self.model.passage, wanted.values())]
+                embedded = pool.map(self.model.passage, wanted.values())
+                made = {key: each.vector for key, each in zip(wanted, embedded, strict=True)}
             with self.database.writing():
-                self.database.sql.executemany(
-                    "INSERT OR IGNORE INTO texts VALUES (?, ?)", zip(wanted, made, strict=True)
-                )
-            found.update(zip(wanted, made, strict=True))
+                self.database.sql.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", made.items())
+            found |= made
         return unit(self.model.read(b"".join(found[key] for key in keys)))
 
     def drop_unused(self) -> None:

@@ -16,9 +16,8 @@ def note_displaced(store: Store, arrived: list[Change]) -> None:
     charter = next((change for change in arrived if change.path == CHARTER), None)
     for copy in (change for change in arrived if original_of(change.path) == CHARTER and change.after):
         if charter and charter.after:
-            ours, standing, other = (
-                set(as_text(each).splitlines()) for each in (charter.before, charter.after, copy.after)
-            )
+            versions = charter.before, charter.after, copy.after
+            ours, standing, other = (set(as_text(each).splitlines()) for each in versions)
             if len(ours ^ other) < len(ours ^ standing):
                 store.save_local("displaced", {"copy": copy.path, "charter": as_text(charter.after)})
 
@@ -26,11 +25,8 @@ def note_displaced(store: Store, arrived: list[Change]) -> None:
 def _undecided(store: Store) -> list[str]:
     """A rejection keeps both files, and is a decision too."""
     copies = [name for name in names_in(store.root) if original_of(name) == CHARTER]
-    records = (
-        journal.on_disk(store, f"proposals/decided/{name}")
-        for name in names_in(store.root / "proposals/decided")
-        if copies
-    )
+    names = names_in(store.root / "proposals/decided") if copies else []
+    records = (journal.on_disk(store, f"proposals/decided/{name}") for name in names)
     decided = filter(None, (parsed("proposals/record.md", data or b"") for data in records))
     rejected = [each.text for each in decided if each.header.text("decision") == "rejected"]
     return [name for name in copies if not any(name in text for text in rejected)]

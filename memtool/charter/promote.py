@@ -147,11 +147,7 @@ def _promote(index: Index, finding: Finding) -> list[Change]:
     return [change, removed(document)] if is_moved else [change]
 
 
-PROMOTE = Kind(
-    "promote",
-    lambda finding: f"Puts into {CHARTER}: {finding.details['rule']}",
-    _promote,
-)
+PROMOTE = Kind("promote", lambda finding: f"Puts into {CHARTER}: {finding.details['rule']}", _promote)
 
 
 def promote(index: Index, ref: str, rule: str | None, section: str | None, reason: str) -> Decided:

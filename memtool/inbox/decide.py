@@ -81,9 +81,8 @@ def accept(inbox: Inbox, waiting: Pending, editor: Editor | None, reason: str) -
         return _accept(inbox, waiting, None, reason)
     changes = _to_edit(inbox, waiting)
     given = _editable(inbox.kinds[waiting.finding.kind], changes)
-    return edit_copy(
-        inbox.index.store, changes[0].path, given, editor, lambda left: _accept(inbox, waiting, (given, left), reason)
-    )
+    store, path = inbox.index.store, changes[0].path
+    return edit_copy(store, path, given, editor, lambda left: _accept(inbox, waiting, (given, left), reason))
 
 
 def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, reason: str) -> Decided:
@@ -91,10 +90,11 @@ def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, 
     store, finding = inbox.index.store, waiting.finding
     with transaction(store) as current:
         changes = (_to_edit if edited else _rechecked)(inbox, waiting)
-        verb = inbox.kinds[finding.kind].verb_for(finding)
+        kind = inbox.kinds[finding.kind]
+        verb = kind.verb_for(finding)
         if edited:
             first, left = changes[0], _without_guides(changes[0].path, edited[1])
-            if _editable(inbox.kinds[finding.kind], changes) != edited[0]:
+            if _editable(kind, changes) != edited[0]:
                 message = f"{first.path} changed while you were editing it. Nothing was written."
                 raise MemtoolError("changed", message, "Try again.")
             is_as_it_was = left == first.before and GUIDE not in as_text(edited[0])
@@ -107,7 +107,7 @@ def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, 
             guards.require_no_secret(None, as_text(change.after), as_text(change.before))
         summary = f"{verb.capitalize()} {some(list(finding.refs), 2)}"
         operation = Operation("accept", PERSON, summary, reason or f"proposal {waiting.id}: {finding.why}")
-        kind, record = inbox.kinds[finding.kind], closing(store, waiting, "accepted", reason)
+        record = closing(store, waiting, "accepted", reason)
         if kind.before:
             kind.before(inbox.index, finding, changes)
         if kind.own_operation:

@@ -51,22 +51,20 @@ def ask(store: Store, prompt: str) -> str:
     drafter = drafter_of(store)
     if not drafter.command:
         raise MemtoolError("refused", "No drafter is set on this machine.", 'Name one: memtool drafter "llm"')
+    given = readable(redact(prompt)).encode()
     # A drafter that is an agent runs its own hooks, which must not log this prompt as the person's words.
     environment = {**os.environ, "MEMTOOL_DRAFTING": "1"}
     try:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            done = run_bounded(
-                drafter.command, readable(redact(prompt)).encode(), folder, environment, drafter.seconds, MOST_BYTES
-            )
+            done = run_bounded(drafter.command, given, folder, environment, drafter.seconds, MOST_BYTES)
         draft = with_line_end(readable(decode(done.output)[0])).strip()
     except Overrun as overrun:
         raise _failed(str(overrun)) from None
     except Unreadable:
         raise _failed("wrote something that is not text") from None
     if done.status:
-        raise _failed(
-            f"ended with status {done.status}" + (f" ({one_line(done.errors[-300:])})" if done.errors.strip() else "")
-        )
+        said = f" ({one_line(done.errors[-300:])})" if done.errors.strip() else ""
+        raise _failed(f"ended with status {done.status}{said}")
     if not draft:
         raise _failed("wrote nothing")
     return draft
@@ -91,10 +89,8 @@ def with_draft(finding: Finding, draft: str, originals: list[str], author: str =
     """The check is mechanical: it catches lost and invented values, not every change of sense."""
     guards.require_no_secret(None, draft, "\n".join(originals))
     old, new = Wording("\n".join(originals)), Wording(draft)
-    faults = [
-        *(f"it loses {some(lost)}" for sort in old.values if (lost := new.lacks(old, sort))),
-        *(f"it adds {some(added)}" for sort in old.values if (added := old.lacks(new, sort))),
-    ]
+    faults = [f"it loses {some(lost)}" for sort in old.values if (lost := new.lacks(old, sort))]
+    faults += [f"it adds {some(added)}" for sort in old.values if (added := old.lacks(new, sort))]
     if bool(old.negations) != bool(new.negations):
         faults.append("it adds or loses a negation")
     if len(draft) > len(old.text) + 40:
@@ -104,8 +100,7 @@ def with_draft(finding: Finding, draft: str, originals: list[str], author: str =
     if "[redacted: " in draft:
         faults.append("it holds a redaction mark")
     if faults:
-        raise MemtoolError(
-            "refused", f"The draft was refused: {'; '.join(faults)}.", "Word the merge anew, or by hand."
-        )
+        message = f"The draft was refused: {'; '.join(faults)}."
+        raise MemtoolError("refused", message, "Word the merge anew, or by hand.")
     evidence = (*(line for line in finding.evidence if not line.startswith(_WORDED_BY)), f"{_WORDED_BY} {author}.")
     return replace(finding, details={**finding.details, "text": draft}, evidence=evidence)

@@ -153,12 +153,10 @@ class Inbox:
         if finding.kind not in self.kinds:
             raise MemtoolError("refused", f"This memtool knows no proposal of the kind {finding.kind!r}.", "Reject it.")
         try:
-            changes = [
-                change for change in self.kinds[finding.kind].plan(self.index, finding) if change.before != change.after
-            ]
+            changes = self.kinds[finding.kind].plan(self.index, finding)
         except (LookupError, TypeError, ValueError, AttributeError):
             raise MemtoolError("refused", "Its details cannot be read.", "Reject it.") from None
-        if not changes:
+        if not (changes := [change for change in changes if change.before != change.after]):
             raise outdated("there is nothing left to change")
         return changes
 

@@ -3,6 +3,7 @@
 Git calls changes on neighbouring lines a conflict. Here only changes to the same lines overlap.
 """
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from memtool.errors import MemtoolError, Unreadable
@@ -155,15 +156,13 @@ def _both(ours: list[str], theirs: list[str]) -> list[str] | None:
 
 def _merge_headers(sides: list[list[str]], headers: list[Header], end: str, overlaps: list[str] | None) -> list[str]:
     tops = [lines[: header.body] for lines, header in zip(sides, headers, strict=True)]
-    try:
+    with suppress(Overlap):
         merged = _merge_lines(tops[0], tops[1], tops[2])
         header = read_header(merged)
         keys = [found.key.lower() for found in header.fields]
         # Lines can merge cleanly and still give one key twice, or lose a `---`.
         if header.body == len(merged) and (len(keys) == len(set(keys)) or merged == tops[1]):
             return merged
-    except Overlap:
-        pass
     merged = tops[1] or [f"---{end}", f"---{end}"]
     for key in dict.fromkeys(found.key.lower() for header in headers for found in header.fields):
         merged = _merge_key(key, merged, tops[2], headers, overlaps)
@@ -183,12 +182,8 @@ def _merge_key(
     if key != "tags":
         if overlaps is None:
             raise Overlap(f"the key `{key}`")
-        is_day = key in _LATEST_COUNTS
-        value = (
-            max(str(ours or ""), str(theirs or ""))
-            if is_day
-            else merge_values(base, ours, theirs, f"the key `{key}`", overlaps)
-        )
+        latest = max(str(ours or ""), str(theirs or ""))
+        value = latest if key in _LATEST_COUNTS else merge_values(base, ours, theirs, f"the key `{key}`", overlaps)
         return merged if value == ours else split_lines(set_key("".join(merged), key, value, ""))
     old, new = tags_in(base or ""), tags_in(theirs or "")
     added, removed = [tag for tag in new if tag not in old], [tag for tag in old if tag not in new]

@@ -40,10 +40,8 @@ def _in_order(new: Wording, old: Wording) -> bool:
 def confirm(current: Transaction, catalog: Catalog, reader: Reader, entry: Entry, session: str) -> Receipt:
     if not reader.agent or not is_provisional(catalog, entry):
         return Receipt()
-    earlier, now = (
-        entry.facts_of("claimed") or [f"{entry.date or catalog.store.today()} unknown"],
-        claim(catalog, session),
-    )
+    earlier = entry.facts_of("claimed") or [f"{entry.date or catalog.store.today()} unknown"]
+    now = claim(catalog, session)
     if catalog.store.is_read_only(entry.path) or all(set(each.split()) & set(now.split()) for each in earlier):
         return Receipt(missing=[STAYS])
     document = catalog.store.read(entry.path)

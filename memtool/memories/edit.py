@@ -135,23 +135,20 @@ def edit_with(
     index: Index, reader: Reader, ref: str, editor: Callable[[Path], None], allow_secret: bool, reason: str
 ) -> Changed:
     """The copy is merged with what was written meanwhile."""
-    store = index.store
     read = _target(index.catalog(), reader, ref, None)
-    store.require_writable(read.path)
-    return edit_copy(
-        store, read.path, read.data, editor, lambda data: _save_draft(index, reader, read, data, allow_secret, reason)
-    )
+    index.store.require_writable(read.path)
 
+    def save(data: bytes) -> Changed:
+        with transaction(index.store) as current:
+            now = _target(index.catalog(), reader, read.path, None)
+            try:
+                merged = merge(read.data, now.data, data) or b""
+            except Overlap as overlap:
+                message = f"{read.path} changed at {overlap} while you were editing it. Nothing was written."
+                raise MemtoolError("changed", message, "Edit it again.") from None
+            return _write(current, reader, now, guards.require_readable(read.path, merged), allow_secret, reason)
 
-def _save_draft(index: Index, reader: Reader, read: Document, data: bytes, allow_secret: bool, reason: str) -> Changed:
-    with transaction(index.store) as current:
-        now = _target(index.catalog(), reader, read.path, None)
-        try:
-            merged = merge(read.data, now.data, data) or b""
-        except Overlap as overlap:
-            message = f"{read.path} changed at {overlap} while you were editing it. Nothing was written."
-            raise MemtoolError("changed", message, "Edit it again.") from None
-        return _write(current, reader, now, guards.require_readable(read.path, merged), allow_secret, reason)
+    return edit_copy(index.store, read.path, read.data, editor, save)
 
 
 def forget(index: Index, reader: Reader, ref: str, version: str | None, reason: str) -> Changed:

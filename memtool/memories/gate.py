@@ -36,12 +36,8 @@ def require_source(source: str, from_: str | None) -> None:
         message = f"{source!r} is not a source." if source else "A memory must give its source."
         raise MemtoolError("usage", message, did_you_mean(source, SOURCES))
     if source in NEED_FROM and not (from_ or "").strip():
-        raise MemtoolError(
-            "refused",
-            f"Something {source} must say where it came from. Nothing was written.",
-            "Give `from` (--from): the file, page or command.",
-            needs="from",
-        )
+        message = f"Something {source} must say where it came from. Nothing was written."
+        raise MemtoolError("refused", message, "Give `from` (--from): the file, page or command.", needs="from")
 
 
 def same_text(catalog: Catalog, reader: Reader, text: str, project: str | None) -> list[Entry]:

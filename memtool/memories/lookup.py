@@ -108,9 +108,7 @@ def listing(
             and (not due or (entry.due > 0 and entry.path not in catalog.successors()))
         )
 
-    found = sorted(
-        filter(wanted, catalog.visible(reader, MEMORY_KINDS)),
-        key=lambda entry: (entry.due if due else -entry.day, entry.path),
-    )
+    found = list(filter(wanted, catalog.visible(reader, MEMORY_KINDS)))
+    found.sort(key=lambda entry: (entry.due if due else -entry.day, entry.path))
     summaries = [summary(catalog, reader, entry) for entry in found[:limit]]
     return Listing(summaries, len(found), catalog.missing(reader))

@@ -40,8 +40,7 @@ def move(index: Index, reader: Reader, paths: Mapping[str, str], summary: str) -
             entry, document = resolve(catalog, reader, old), store.read(old)
             before, after = (each.scope(store.settings()) for each in (entry, entry._replace(path=new)))
             if needs_asking(reader, document) or before != after:
-                raise MemtoolError(
-                    "refused", f"{old} is not yours to move there.", "Tell the person instead.", kept=old
-                )
+                message = f"{old} is not yours to move there."
+                raise MemtoolError("refused", message, "Tell the person instead.", kept=old)
             changes += [Change(old, document.data, None), Change(new, None, document.data)]
         return current.apply(Operation("rename", reader.actor, summary), changes)

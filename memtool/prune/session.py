@@ -57,8 +57,7 @@ def gather(index: Index, features: Features, most: int | None) -> tuple[list[Pen
     """What waits in the inbox and what is found now; what is missing; and whether there is more."""
     with index.held():
         survey = Survey(index, most)
-        waiting = pending(survey.catalog)
-        waiting = [each for each in waiting if not Inbox(index, features.kinds).problem_with(each)]
+        waiting = [each for each in pending(survey.catalog) if not Inbox(index, features.kinds).problem_with(each)]
         known, new, more = {each.id for each in waiting}, list[Pending](), False
         for each in _found(survey, features):
             if more := len(new) == most:
@@ -148,9 +147,8 @@ class Card:
     def effect(self) -> str:
         """The proposal's, with the sides by their place, and with what only the diff would show."""
         said = self.proposal.effect
-        for side, name in zip(
-            self.sides, ["this memory"] if len(self.sides) == 1 else ["the first", "the second"], strict=False
-        ):
+        names = ["this memory"] if len(self.sides) == 1 else ["the first", "the second"]
+        for side, name in zip(self.sides, names, strict=False):
             said = said.replace(side.path, name)
         if more := [each.path for each in self.changes if each.after is None and each.path not in self.proposal.refs]:
             said += f" What it superseded goes too: {some(more)}."
@@ -208,25 +206,18 @@ class PruneSession:
                 number = len(self.steps) + 1
                 total = number + len(self.queue) - self.at - 1
                 follows = [line for tell in self._consequences for line in tell(self.index, changes)]
-                return Card(
-                    proposal, kind, waiting.finding, self._sides(proposal.refs), changes, number, total, follows
-                )
+                sides = self._sides(proposal.refs)
+                return Card(proposal, kind, waiting.finding, sides, changes, number, total, follows)
         self.at = len(self.queue)
         return None
 
     def _sides(self, refs: list[str]) -> list[Side]:
-        catalog = self.index.catalog()
-        entries = [catalog.entries[ref] for ref in refs if ref in catalog.entries]
-        return [
-            Side(
-                each.path, Provenance(**provenance(catalog, Reader(), each)).origin, self._read(each.path).body.strip()
-            )
-            for each in entries
-            if each.kind in MEMORY_KINDS
-        ]
-
-    def _read(self, path: str) -> Document:
-        return self.index.store.read(path)
+        catalog, sides = self.index.catalog(), []
+        for ref in refs:
+            if (entry := catalog.entries.get(ref)) and entry.kind in MEMORY_KINDS:
+                origin = Provenance(**provenance(catalog, Reader(), entry)).origin
+                sides.append(Side(ref, origin, catalog.store.read(ref).body.strip()))
+        return sides
 
     def _done(self, outcome: str, receipt: Receipt) -> Receipt:
         self.steps.append(Answered(self.at, outcome, receipt.operation))
@@ -251,7 +242,7 @@ class PruneSession:
             with transaction(store) as current:
                 self.inbox.rechecked(waiting)
                 path = waiting.finding.refs[0]
-                changes = [vouching(self._read(path), store.today())]
+                changes = [vouching(store.read(path), store.today())]
                 changes += decide.closing(store, waiting, "rejected", "it is still true")
                 return current.apply(Operation("verify", PERSON, f"Verify {path}"), changes)
 

@@ -43,17 +43,15 @@ class Links:
     @cached_property
     def deleted(self) -> set[str]:
         git = self.catalog.store.git
-        listed = (
-            git.run("log", "-z", "--diff-filter=D", "--no-renames", "--name-only", "--format=") if git.head() else b""
-        )
+        options = ("-z", "--diff-filter=D", "--no-renames", "--name-only", "--format=")
+        listed = git.run("log", *options) if git.head() else b""
         return {path.strip() for path in split_nul(listed)}
 
     @cached_property
     def plans_notes(self) -> bool:
         """In Obsidian, a link to a note that never existed is an ordinary way to plan one."""
-        linked = {
-            name for entry in self.catalog.entries.values() for name in entry.links.split("\n") if name[:1] == "n"
-        }
+        entries = self.catalog.entries.values()
+        linked = {name for entry in entries for name in entry.links.split("\n") if name[:1] == "n"}
         return (self.catalog.store.root / ".obsidian").is_dir() or len(linked - self.known) >= _PLANNED
 
     def file_state(self, name: str, entry: Entry) -> str:
@@ -178,15 +176,14 @@ def _clear(index: Index, finding: Finding) -> list[Change]:
         gone, unfound = Links(catalog).dead(entry)
         if back := sorted(named - {*gone, *unfound}):
             raise outdated(f"{some(back)} is there again")
-    if kept := [path for path, successor in catalog.successors().items() if successor.path == document.path]:
-        # Without its successor, what it replaced would be served as true again.
-        return [removed(document), *(removed(catalog.store.read(path)) for path in _with_earlier(catalog, kept))]
-    return [removed(document)]
+    # Without its successor, what it replaced would be served as true again.
+    return [removed(document), *(removed(catalog.store.read(path)) for path in _earlier(catalog, [document.path]))]
 
 
-def _with_earlier(catalog: Catalog, paths: list[str]) -> list[str]:
+def _earlier(catalog: Catalog, paths: list[str]) -> list[str]:
+    """What these superseded, and so on back."""
     earlier = [path for path, successor in catalog.successors().items() if successor.path in paths]
-    return paths + (_with_earlier(catalog, earlier) if earlier else [])
+    return earlier + _earlier(catalog, earlier) if earlier else []
 
 
 def _stale(index: Index, finding: Finding) -> list[Change]:

@@ -44,9 +44,8 @@ def _carried_over(survivor: Document, others: list[Document]) -> str:
     """What only the others say, word for word."""
     said, added = Wording(survivor.body), list[str]()
     for other in others:
-        has_code = bool(fences(other.body))
-        paragraphs = [other.body] if has_code else other.body.split("\n\n")
-        pieces = [piece for each in paragraphs for piece in ([each] if has_code else _pieces(each))]
+        paragraphs = other.body.split("\n\n")
+        pieces = [other.body] if fences(other.body) else [piece for each in paragraphs for piece in _pieces(each)]
         new = [piece for piece in map(str.strip, pieces) if _adds_to(said, Wording(piece), len(pieces) == 1)]
         if new:
             same_voice = (other.source, other.by) == (survivor.source, survivor.by)
@@ -65,12 +64,11 @@ def _adds_to(said: Wording, piece: Wording, is_all: bool) -> bool:
     """Other words for the same are not new; a sentence that goes on where the survivor's ends is."""
     if any(code not in one_line(said.text) for code in piece.code):
         return True
+    tolerated = 2 if is_all and len(piece.parts) == 1 else 0
     for part in piece.parts:
         new = part.telling.keys() - said.telling.keys()
         extends = any(each.telling and each.telling.keys() < part.telling.keys() for each in said.parts)
-        is_other = len(new) > (2 if is_all and len(piece.parts) == 1 else 0) and len(new) >= _NEW_SHARE * len(
-            part.telling
-        )
+        is_other = len(new) > tolerated and len(new) >= _NEW_SHARE * len(part.telling)
         if is_other or (new and extends) or any(said.lacks(part, sort) for sort in part.values):
             return True
     return False

@@ -100,9 +100,8 @@ def verify(index: Index, ref: str, anyway: bool, reason: str) -> Verified:
     with transaction(store) as current:
         if (path := as_path(store.root, ref).rstrip("/")) in (CHARTER, outside_edits.REGISTER):
             current.require_history()
-            seen = [
-                Check(f"{edit} is now on record as yours", "ok") for edit in outside_edits.outside_edits(store, path)
-            ]
+            edits = outside_edits.outside_edits(store, path)
+            seen = [Check(f"{edit} is now on record as yours", "ok") for edit in edits]
             receipt = current.apply(outside_edits.vouching(path, reason), []) if seen else Receipt()
             checks = seen or [Check("nothing was changed outside memtool", "ok")]
             return Verified(path=path, checks=checks, ok=True, verified=today, **vars(receipt))

@@ -21,10 +21,8 @@ def system_clock() -> datetime:
     try:
         return state.now()
     except ValueError:
-        pinned = os.environ["MEMTOOL_NOW"]
-        raise MemtoolError(
-            "usage", f"MEMTOOL_NOW is {pinned!r}, which is not a time.", "Write it as 2026-03-14T09:30:00."
-        ) from None
+        message = f"MEMTOOL_NOW is {os.environ['MEMTOOL_NOW']!r}, which is not a time."
+        raise MemtoolError("usage", message, "Write it as 2026-03-14T09:30:00.") from None
 
 
 def read_date(text: str) -> date:

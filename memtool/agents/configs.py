@@ -40,9 +40,8 @@ def _dumped(file: Path, data: Any, like: str) -> str:
         text = tomlkit.dumps(data)
     else:
         margin = re.search(r"\n([ \t]+)\S", like)
-        text = json.dumps(data, indent=margin[1] if margin else 2, ensure_ascii=False) + (
-            "\n" if like[-1:] in "\n" else ""
-        )
+        end = "\n" if like[-1:] in "\n" else ""
+        text = json.dumps(data, indent=margin[1] if margin else 2, ensure_ascii=False) + end
     return ("\ufeff" if like.startswith("\ufeff") else "") + with_line_end(text, line_end(like))
 
 
@@ -69,12 +68,8 @@ def with_memtool(file: Path, text: str, wanted: HostFile) -> str:
         if key != ("version",) or "version" not in data:
             _put(data, key, value, file)
     for event, entry in wanted.hooks.items():
-        _put(
-            data,
-            ("hooks", event),
-            [*_table(value_at(data, ("hooks", event), []), file, f"`{event}`", list), entry],
-            file,
-        )
+        entries = _table(value_at(data, ("hooks", event), []), file, f"`{event}`", list)
+        _put(data, ("hooks", event), [*entries, entry], file)
     return _dumped(file, data, text)
 
 

@@ -15,7 +15,7 @@ from memtool.machine import files
 from memtool.machine.locate import user_file
 from memtool.machine.state import read_disposable, state_folder, write_json
 from memtool.search.catalog import Catalog
-from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
+from memtool.store.documents import MEMORY_KINDS, SERVED_KINDS
 from memtool.store.reader import Reader
 from memtool.store.store import Store, disk_error
 from memtool.text.secrets import redact
@@ -170,13 +170,11 @@ def is_configured(host: Host) -> bool:
 
 def readable(catalog: Catalog, host: Host, share: str) -> str:
     """What connecting lets a host read, in the person's terms."""
-    kinds = (*MEMORY_KINDS, *LOG_KINDS, "text")
-    everything = [entry for entry in catalog.visible(Reader(), kinds) if share == "all" or entry.by == host.name]
+    everything = [each for each in catalog.visible(Reader(), SERVED_KINDS) if share == "all" or each.by == host.name]
     shown = [entry for entry in everything if not entry.scope(catalog.settings).private]
     memories = sum(entry.kind in MEMORY_KINDS for entry in shown)
-    what = (
-        f"{count(memories, 'memory', 'memories')} and {count(len(shown) - memories, 'log or text', 'logs and texts')}"
-    )
+    others = count(len(shown) - memories, "log or text", "logs and texts")
+    what = f"{count(memories, 'memory', 'memories')} and {others}"
     whose = "what it writes itself" if share == "own" else "all that is not private, read-only sources included"
     return (
         f"{host.title} will be able to read the charter and {whose}: {what} today. "

@@ -1,7 +1,8 @@
 """The MCP tools. Definitions are written by hand, since every word of them is in every session's context."""
 
 import json
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from memtool.errors import MemtoolError, did_you_mean
@@ -38,13 +39,10 @@ class Tool:
         """A call that has the right form: the valid part of what was given, completed from the example."""
         kept = {}
         for name, value in given.items():
-            try:
+            with suppress(KeyError, MemtoolError):
                 typed = _typed(name, value, self.parameters[name])
-                if not typed or name in doubted or (isinstance(typed, str) and not typed.strip()):
-                    continue
-                kept[name] = "..." if name in ("text", "append", "old", "new", "handoff") else typed
-            except (KeyError, MemtoolError):
-                continue
+                if name not in doubted and (typed.strip() if isinstance(typed, str) else typed):
+                    kept[name] = "..." if name in ("text", "append", "old", "new", "handoff") else typed
         if kept.get("source") in ("read", "measured"):
             kept.setdefault("from", "the file, page or command")
         return f"{self.name}({json.dumps(self.example | kept, ensure_ascii=False)[:600]})"
@@ -78,6 +76,13 @@ _REF = _of("string", "id or path")
 _SOURCE = _of("string", enum=[source for source in SOURCES if source != "rebuilt"])
 _FROM = _of("string", "where; needed for read and measured")
 _SOME_NOTE = {"ref": "memories/a-note.md"}
+_LIBRARY = Tool(
+    "library",
+    "List the long texts, or read the next passage of one.",
+    {"ref": _REF, "passage": _NUMBER},
+    {"ref": "library/a-text.md"},
+    effect="adds",
+)
 
 INSTRUCTIONS = (
     "This is the person's memory vault. Unless a memtool briefing is already in your context, call wake first. "
@@ -176,15 +181,8 @@ TOOLS = (
         "adds",
         free=True,
     ),
-    Tool(
-        "library",
-        "List the long texts, or read the next passage of one.",
-        {"ref": _REF, "passage": _NUMBER},
-        {"ref": "library/a-text.md"},
-        effect="adds",
-        # `manifest` and `read` do the same, and a definition costs every session its tokens.
-        listed=False,
-    ),
+    # `manifest` and `read` do the same, and a definition costs every session its tokens.
+    replace(_LIBRARY, listed=False),
     Tool(
         "suggest",
         "Which tools served requests like this, or which comes after the last.",
@@ -217,13 +215,7 @@ TOOLS = (
 CHANNEL_TOOLS = (
     Tool("list_memory", "List what exists, with token costs and no content.", {"offset": _NUMBER}, {}),
     Tool("read_memory", "Read one note, reflection or log.", {"ref": _REF, "page": _NUMBER}, _SOME_NOTE, ("ref",)),
-    Tool(
-        "read_library",
-        "List the long texts, or read the next passage of one.",
-        {"ref": _REF, "passage": _NUMBER},
-        {"ref": "library/a-text.md"},
-        effect="adds",
-    ),
+    replace(_LIBRARY, name="read_library"),
     Tool(
         "reflect",
         "Save a synthesis that cites what it draws on.",

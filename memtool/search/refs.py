@@ -8,11 +8,11 @@ from memtool.errors import MemtoolError
 from memtool.history import log
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
-from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
+from memtool.store.documents import MEMORY_KINDS, SERVED_KINDS
 from memtool.store.reader import Reader
 from memtool.text.encoding import readable
 
-_FOR_AGENTS = (*MEMORY_KINDS, *LOG_KINDS, "charter", "text")
+_FOR_AGENTS = (*SERVED_KINDS, "charter")
 
 
 def resolve(catalog: Catalog, reader: Reader, ref: str) -> Entry:

@@ -134,7 +134,6 @@ def remove_source(store: Store, name: str) -> None:
     with store.locked():
         sources = store.sources()
         if sources.pop(name.removeprefix("@"), None) is None:
-            raise MemtoolError(
-                "not-found", f"No read-only source is called {name!r}.", "`memtool source list` names them."
-            )
+            message = f"No read-only source is called {name!r}."
+            raise MemtoolError("not-found", message, "`memtool source list` names them.")
         store.save_local("sources", sources)

@@ -74,8 +74,10 @@ class Document:
 
     @cached_property
     def prose(self) -> str:
-        """The body without its code, where `#` and `[[` mean something else."""
-        return _outside_code(self.body)
+        """The body without its code, where `#` and `[[` mean something else. Line for line."""
+        # Where nobody can tell what is code, all of it counts, so that a marker of privacy does.
+        body = self.body
+        return body if blocks.open_fence(body) else blocks.CODE_SPAN.sub(" ", blocks.without_fences(body))
 
     @cached_property
     def kind(self) -> str:
@@ -139,9 +141,8 @@ class Document:
         """The line of something that seems to say `private: true`. `private: false` outweighs all but the tag."""
         lines: list[int] = []
         if not self._says_public:
-            lines += [
-                e.start for e in self.header.fields if near_misses.says_private(e.key, self.header.text(e.key), True)
-            ]
+            header = self.header
+            lines += [e.start for e in header.fields if near_misses.says_private(e.key, header.text(e.key), True)]
             lines += near_misses.near_misses(self._folded)
         if any(re.match(r"private?(?![\w-])", tag) for tag in self.loose_tags):
             lines += [n for n, line in enumerate(self._folded.split("\n")) if "privat" in line]
@@ -150,9 +151,8 @@ class Document:
     @property
     def _unread_restriction(self) -> bool:
         """Whether a line that restricts the note stands where it was not read as a key."""
-        if any(
-            _ANY_RESTRICTION.search(text) for each in self.header.fields if each.fault for text in strings(each.value)
-        ):
+        unread = (text for each in self.header.fields if each.fault for text in strings(each.value))
+        if any(map(_ANY_RESTRICTION.search, unread)):
             return True
         if self.kind not in MEMORY_KINDS or not (dashes := _DASHES.search(top := self.prose[:_HEADER_LIKE])):
             return False
@@ -234,12 +234,8 @@ class Document:
             yield Problem(self.path, 1, message, "Put `key: value` lines between two `---` lines at the very top.")
         elif self._near_miss and (self._says_public or not self.header.text("private")):
             message = "this looks like a marker of privacy, so no agent sees this note"
-            yield Problem(
-                self.path,
-                self._near_miss,
-                message,
-                "Put `private: true` in its header; or else `private: false`, and no #private.",
-            )
+            repair = "Put `private: true` in its header; or else `private: false`, and no #private."
+            yield Problem(self.path, self._near_miss, message, repair)
         seen = set()
         for found in self.header.fields:
             key = found.key.lower()
@@ -273,11 +269,6 @@ def parsed(path: str, data: bytes) -> Document | None:
         return Document.parse(path, data)
     except Unreadable:
         return None
-
-
-def _outside_code(text: str) -> str:
-    """Line for line. Where nobody can tell what is code, all of it counts, so that a marker of privacy does."""
-    return text if blocks.open_fence(text) else blocks.CODE_SPAN.sub(" ", blocks.without_fences(text))
 
 
 def _date(text: str) -> datetime.date | None:

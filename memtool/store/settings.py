@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from memtool.errors import MemtoolError, Problem, Unreadable, closest, did_you_mean
@@ -51,9 +51,8 @@ class Rule:
             return True
         # `tags: mental health` is read as two tags, which a rule for "mental health" must still cover.
         tags = list(tags)
-        return any(
-            all(any(is_below(tag, part) for tag in tags) for part in parts) for parts in ([self.tag], self.tag.split())
-        )
+        readings = [self.tag], self.tag.split()
+        return any(all(any(is_below(tag, part) for tag in tags) for part in parts) for parts in readings)
 
     def may_mean(self, path: str) -> bool:
         """For a private folder's rule that covers no note."""
@@ -134,10 +133,6 @@ def is_below(name: str, top: str) -> bool:
     return name == top or name.startswith(top + "/")
 
 
-class _Invalid(Exception):
-    """Carries what is wrong and the repair."""
-
-
 def read_settings(data: bytes) -> Settings:
     line = 1
     try:
@@ -152,38 +147,35 @@ def read_settings(data: bytes) -> Settings:
             key, line = each.key.lower(), each.start + 1
             if each.fault or key in values:
                 reason = f"is not valid YAML ({each.fault})" if each.fault else "is given twice"
-                raise _Invalid(f"`{each.key}` {reason}", "Correct it in your editor.")
+                raise Unreadable(f"`{each.key}` {reason}", "Correct it in your editor.")
             if key in _READERS:
                 if each.value or key == "format":
                     values[key] = _READERS[key](each.value)
                 continue
             hint = did_you_mean(key, tuple(_READERS))
             if closest(key, tuple(_READERS)) or key in _names(Rule):
-                raise _Invalid(f"`{each.key}` is not a setting", hint)
+                raise Unreadable(f"`{each.key}` is not a setting", hint)
             problems.append(Problem(SETTINGS, line, f"`{each.key}` is not a setting and has no effect", hint))
         for n in range(start, min((each.start for each in found), default=end)):
             if lines[n].strip() and not lines[n].lstrip().startswith("#") and not KEY.match(lines[n]):
                 line = n + 1
-                raise _Invalid("this line is not `key: value`", "Remove it, or start it with `#`.")
+                raise Unreadable("this line is not `key: value`", "Remove it, or start it with `#`.")
         if "format" not in values:
             line = 1
-            raise _Invalid("the `format` key is missing", f"Add the line `format: {FORMAT}`.")
-    except (_Invalid, Unreadable) as error:
-        reason, hint = error.args[0], error.repair if isinstance(error, Unreadable) else error.args[1]
-        raise MemtoolError("settings", f"{SETTINGS}:{line}: {reason}.", hint, line=line, reason=reason) from None
-    return replace(Settings(**values), problems=tuple(problems))
+            raise Unreadable("the `format` key is missing", f"Add the line `format: {FORMAT}`.")
+    except Unreadable as error:
+        message = f"{SETTINGS}:{line}: {error.reason}."
+        raise MemtoolError("settings", message, error.repair, line=line, reason=error.reason) from None
+    return Settings(**values, problems=tuple(problems))
 
 
 def _format(value: Value) -> int:
     if not isinstance(value, str) or not re.fullmatch(r"0*[1-9][0-9]{0,8}(\.0+)?", value.strip()):
-        raise _Invalid(f"`format` is {value!r}, not a version", f"Write `format: {FORMAT}`.")
+        raise Unreadable(f"`format` is {value!r}, not a version", f"Write `format: {FORMAT}`.")
     number = int(float(value))
     if number > FORMAT:
-        raise MemtoolError(
-            "refused",
-            f"This vault has format {number}, and this memtool reads up to format {FORMAT}. Nothing was changed.",
-            "Upgrade memtool.",
-        )
+        message = f"This vault has format {number}, and this memtool reads up to format {FORMAT}. Nothing was changed."
+        raise MemtoolError("refused", message, "Upgrade memtool.")
     return number
 
 
@@ -191,9 +183,8 @@ def _model(value: Value) -> str | None:
     if isinstance(value, str) and (value.lower() == "none" or as_bool(value) is False):
         return None
     if not isinstance(value, str) or not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", value):
-        raise _Invalid(
-            f"the model {value!r} is not supported", f"Name one on Hugging Face, as in {MODEL}, or write `none`."
-        )
+        hint = f"Name one on Hugging Face, as in {MODEL}, or write `none`."
+        raise Unreadable(f"the model {value!r} is not supported", hint)
     return value
 
 
@@ -203,11 +194,11 @@ def _names(shape: type) -> tuple[str, ...]:
 
 def _mapping(value: Value, shape: type, what: str, example: str) -> dict[str, Value]:
     if not isinstance(value, dict):
-        raise _Invalid(f"{what} must be keys with values", f"For example: {example}")
+        raise Unreadable(f"{what} must be keys with values", f"For example: {example}")
     given = {key.lower(): item for key, item in value.items()}
     for key in given:
         if key not in _names(shape):
-            raise _Invalid(f"{what} has the unknown key `{key}`", did_you_mean(key, _names(shape)))
+            raise Unreadable(f"{what} has the unknown key `{key}`", did_you_mean(key, _names(shape)))
     return given
 
 
@@ -217,14 +208,14 @@ def _number(value: Value, name: str) -> float:
     except ValueError:
         number = math.nan
     if not 0 <= number < math.inf:
-        raise _Invalid(f"`{name}` is {value!r}", "Give a number of 0 or more, with a point for decimals: 1.5")
+        raise Unreadable(f"`{name}` is {value!r}", "Give a number of 0 or more, with a point for decimals: 1.5")
     return number
 
 
 def _flag(value: Value, name: str) -> bool:
     flag = as_bool(value)
     if flag is None:
-        raise _Invalid(f"`{name}` is {value!r}", "Write `true` or `false`.")
+        raise Unreadable(f"`{name}` is {value!r}", "Write `true` or `false`.")
     return flag
 
 
@@ -232,7 +223,7 @@ def _weights(value: Value) -> Weights:
     given = _mapping(value, Weights, "`weights`", "`weights: {keyword: 1.5}`")
     weights = Weights(**{key: _number(item, key) for key, item in given.items()})
     if not weights.semantic and not weights.keyword:
-        raise _Invalid("`semantic` and `keyword` are both 0, so nothing could be found", "Raise one of them.")
+        raise Unreadable("`semantic` and `keyword` are both 0, so nothing could be found", "Raise one of them.")
     return weights
 
 
@@ -249,21 +240,18 @@ def _rule(value: Value, number: int) -> Rule:
         elif isinstance(item, str) and (name := item.replace("\\", "/").removeprefix("./").strip("/# ")):
             values[key] = name
         else:
-            raise _Invalid(f"`{key}` in {what} is empty or a list", "Give each rule one name, without a `#`.")
+            raise Unreadable(f"`{key}` in {what} is empty or a list", "Give each rule one name, without a `#`.")
     if ("folder" in values) == ("tag" in values):
-        raise _Invalid(f"{what} needs either `folder` or `tag`", "Give exactly one of them.")
+        raise Unreadable(f"{what} needs either `folder` or `tag`", "Give exactly one of them.")
     if len(values) == 1:
-        raise _Invalid(f"{what} has no effect", "Add `ignore`, `private`, `project` or `prune` to it.")
+        raise Unreadable(f"{what} has no effect", "Add `ignore`, `private`, `project` or `prune` to it.")
     return Rule(**values)
 
 
-def _whole(name: str, least: int) -> Callable[[Value], int]:
-    def read(value: Value) -> int:
-        if not isinstance(value, str) or not re.fullmatch(r"[0-9]{1,9}", value) or int(value) < least:
-            raise _Invalid(f"`{name}` is {value!r}", f"Give a whole number of {least} or more, in digits only.")
-        return int(value)
-
-    return read
+def _whole(value: Value, name: str, least: int = 1) -> int:
+    if not isinstance(value, str) or not re.fullmatch(r"[0-9]{1,9}", value) or int(value) < least:
+        raise Unreadable(f"`{name}` is {value!r}", f"Give a whole number of {least} or more, in digits only.")
+    return int(value)
 
 
 def read_allowance(text: str) -> Allowance | None:
@@ -279,7 +267,7 @@ def _budgets(value: Value) -> dict[str, Allowance]:
     for agent, text in value.items() if isinstance(value, dict) else [("budgets", "")]:
         allowance = read_allowance(text) if isinstance(text, str) else None
         if allowance is None:
-            raise _Invalid(f"`{agent}` has no readable budget", "For example: `budgets: {host: 20000 per 6h}`")
+            raise Unreadable(f"`{agent}` has no readable budget", "For example: `budgets: {host: 20000 per 6h}`")
         budgets[agent] = allowance
     return budgets
 
@@ -287,29 +275,27 @@ def _budgets(value: Value) -> dict[str, Allowance]:
 def _locale(value: Value) -> Locale:
     if locale := isinstance(value, str) and read_locale(value):
         return locale
-    raise _Invalid(f"the locale {value!r} is not known", "Give a language and a country, such as en-GB or de-CH.")
+    raise Unreadable(f"the locale {value!r} is not known", "Give a language and a country, such as en-GB or de-CH.")
 
 
 def _consolidation(value: Value) -> Consolidation:
     given = {"on": value} if isinstance(value, str) else _mapping(value, Consolidation, "`consolidation`", "{on: true}")
     values: dict[str, Any] = {key: (_flag if key == "on" else _number)(item, key) for key, item in given.items()}
     if max(values.values(), default=0) > 10**6:
-        raise _Invalid("a number under `consolidation` is too large", "To stop the passes, write `on: false`.")
+        raise Unreadable("a number under `consolidation` is too large", "To stop the passes, write `on: false`.")
     return Consolidation(**values)
 
 
 def _learning(value: Value) -> Learning:
     given = _mapping(value, Learning, "`mnestome`", "`mnestome: {half_life: 5000}`")
-    values: dict[str, Any] = {
-        key: _flag(item, key) if key == "suggest_on_prompt" else _whole(key, 1)(item) for key, item in given.items()
-    }
+    values: dict[str, Any] = {k: (_flag if k == "suggest_on_prompt" else _whole)(item, k) for k, item in given.items()}
     return Learning(**values)
 
 
 def _several(value: Value) -> tuple[str, ...]:
     """A list, or one line with commas."""
     if isinstance(value, dict) or any(not isinstance(item, str) for item in value):
-        raise _Invalid("this must be a plain list", "For example: `[one, two]`")
+        raise Unreadable("this must be a plain list", "For example: `[one, two]`")
     return tuple(filter(None, map(str.strip, value.split(",") if isinstance(value, str) else strings(value))))
 
 
@@ -319,12 +305,12 @@ _READERS: dict[str, Callable[[Value], object]] = {
     "weights": _weights,
     "rules": _rules,
     "muted": lambda value: tuple(strings(value)),
-    "wake_cap": _whole("wake_cap", LEAST_CAP),
-    "chain_cap": _whole("chain_cap", 1),
+    "wake_cap": lambda value: _whole(value, "wake_cap", LEAST_CAP),
+    "chain_cap": lambda value: _whole(value, "chain_cap"),
     "budgets": _budgets,
     "review_unasked": lambda value: _flag(value, "review_unasked"),
     "never_propose": _several,
-    "stale_after_days": _whole("stale_after_days", 1),
+    "stale_after_days": lambda value: _whole(value, "stale_after_days"),
     "performing_phrases": _several,
     "check_claims": lambda value: _flag(value, "check_claims"),
     "locale": _locale,

@@ -10,7 +10,7 @@ from memtool.errors import count
 from memtool.machine.state import names_in, read_disposable, write_json
 from memtool.search.index import Index
 from memtool.sessions import projects, spool
-from memtool.sessions.spooled import NEW_PART_AFTER, cursor_file, extended, paths_of, session_of
+from memtool.sessions.spooled import cursor_file, extended, paths_of, session_of
 from memtool.store import logs
 from memtool.store.documents import parsed
 from memtool.store.journal import Change
@@ -85,8 +85,7 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
                 if part.after and part.after != part.before:
                     changes.append(Change(part.path, part.before, part.after))
                     used += _uses(part.path, part.before, part.after)
-                is_full = len(part.after or b"") > NEW_PART_AFTER
-                cursors[own] = {"part": part.number + is_full, "seal": "" if is_full else part.seal}
+                cursors[own] = {"part": part.number + part.is_full, "seal": "" if part.is_full else part.seal}
         summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'log')}"
         changes += uses.appending(store, used) if used else []
         receipt = current.apply(Operation("capture", "memtool", summary), changes) if changes else Receipt()

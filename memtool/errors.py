@@ -44,7 +44,7 @@ class Problem:
 
 
 class Unreadable(Exception):
-    """A file is skipped whole: it is past a limit, or it is not text."""
+    """A file cannot be used: it is past a limit, is not text, or breaks its format."""
 
     def __init__(self, reason: str, repair: str) -> None:
         super().__init__(reason)

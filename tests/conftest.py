@@ -44,7 +44,8 @@ def home(tmp_path_factory, monkeypatch, model_cache):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(folder))
-    (folder / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
+    # After each commit git would start two more processes, to find that a small repository needs no upkeep.
+    (folder / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n[maintenance]\nauto = 0\n")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder / ".gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(model_cache))

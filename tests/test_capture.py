@@ -6,6 +6,7 @@ from hosts import Host, eventually, repository
 from support import MEMTOOL, TOKEN, Terminal, git, git_hook, paths, posix_only, read, refused, tree, write
 
 from memtool import Reader, Vault, capture
+from memtool.sessions import spooled
 from memtool.store import logs
 from memtool.store.documents import Document
 
@@ -83,7 +84,7 @@ def test_a_long_session_is_flushed_hourly_and_continues_in_parts(vault, host, mo
     host.prompt("Early words.")
     host.reply("Later words.", env={"MEMTOOL_NOW": "2026-06-15T10:31:00+00:00"})
     eventually(lambda: not list((vault.path / ".git/memtool/spool").iterdir()))
-    monkeypatch.setattr(capture, "_NEW_PART_AFTER", 1)
+    monkeypatch.setattr(spooled, "NEW_PART_AFTER", 1)
     for text in ("Third.", "Fourth."):
         host.prompt(text)
         capture.flush(vault._index, everything=True)
@@ -91,7 +92,7 @@ def test_a_long_session_is_flushed_hourly_and_continues_in_parts(vault, host, mo
 
 
 def test_a_busy_hour_fills_several_parts_and_each_can_be_read(vault, host, monkeypatch):
-    monkeypatch.setattr(capture, "_NEW_PART_AFTER", 2000)
+    monkeypatch.setattr(spooled, "NEW_PART_AFTER", 2000)
     said = [f"Turn {n} is about the {'wombat' if n == 7 else 'build'}. {'And so on. ' * 70}".strip() for n in range(8)]
     for text in said:
         host.prompt(text)

@@ -52,20 +52,22 @@ def test_a_released_vault_can_be_undone_and_synced(old, remote, tmp_path):
     assert old.list().total == 5 and old.sessions().sessions and "zebra" not in git(old, "log", "-p")
 
 
-def test_the_digests_that_vaults_hold_stay_the_same(old, vault, tmp_path):
+def test_the_digests_that_vaults_hold_stay_the_same(old, vault, tmp_path, monkeypatch):
     """Each hashes a `repr`, so renaming a class or a field would change it unnoticed."""
     day = Period(date(2026, 3, 14), date(2026, 3, 15))
     row = Row(
         section="Spending", period=day, value=Decimal("9.50"), unit="EUR", note="", quotation="", source="", key=""
     )
     catalog = old._index.catalog()
+    # It rises on purpose when extraction changes. All else in a cursor must stay.
+    monkeypatch.setattr(cursors, "_READER", 3)
     vault.import_from(write(tmp_path, "notes/pond.md", "The pond is cleaned in April.\n").parent)
     write(vault, "memtool.yaml", "format: 1\nlocale: de-CH\nrules:\n  - {folder: Old, ignore: true}\n")
     vault.record(some_uses(60))
     found = {
         "a row's seal": row.seal,
         "a topic": Book(old._store.read("ledgers/bike.md"), catalog.settings.locale).definition,
-        "a reading mark": cursors.proof(vault._index.catalog()),
+        "a cursor": cursors.proof(vault._index.catalog()),
         "evidence": fingerprint("k3x9q2mf", 7, ["a", ("b",)], {"append": "c", "tags": []}),
         "an imported id": vault.list().memories[0].id,
         "new traces": sorted(each.id for each in vault.traces().traces),
@@ -74,7 +76,7 @@ def test_the_digests_that_vaults_hold_stay_the_same(old, vault, tmp_path):
     assert found == {
         "a row's seal": "bda1",
         "a topic": "48424940",
-        "a reading mark": "7b462d97",
+        "a cursor": "7b462d97",
         "evidence": "bbb06ffd3f",
         "an imported id": "m2d6rxma",
         "new traces": ["wz4yq997", "yh49ud5g", "zw9kvese"],

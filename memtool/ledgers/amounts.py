@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any
 
 from memtool.markdown.sentences import any_of, cue, phrases
+from memtool.search.periods import either
 from memtool.text.language import date_words, fold, languages
 from memtool.text.locales import Locale
 
@@ -65,35 +66,31 @@ def spelt_numbers() -> dict[str, int]:
     return small | {word.casefold(): int(value) for word, value in pairs}
 
 
-def _either(words: Any) -> str:
-    return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
-
-
 @cache
 def _number() -> str:
-    spelt = _either(spelt_numbers())
+    spelt = either(spelt_numbers())
     # Only after a round number does "and" join: "two hundred and fifty", but "two and three".
     joint = "|".join(rf"(?<={word})" for word, value in spelt_numbers().items() if value >= 100)
-    more = rf"(?:(?:(?:{joint}) {_either(phrases('number_joints'))})?[- ]{spelt}){{0,7}}"
+    more = rf"(?:(?:(?:{joint}) {either(phrases('number_joints'))})?[- ]{spelt}){{0,7}}"
     half = rf"(?P<half> (?i:{any_of(phrases('and_a_half'))}))?"
-    scale = rf"(?: ?(?P<scale>(?i:{_either(_words('scales'))}))(?!\w))?"
+    scale = rf"(?: ?(?P<scale>(?i:{either(_words('scales'))}))(?!\w))?"
     figures, in_words = rf"(?:{_DIGITS})(?!\d|[.,:]\d)", rf"(?i:{spelt}{more})(?!\w)"
     return rf"(?P<number>{figures}|{in_words})(?:[.,][-–]{{1,2}}(?!\d))?{half}{scale}"
 
 
 @cache
 def currency_pattern() -> str:
-    code = rf"(?<![A-Za-z]){_either(_CODES.split())}(?![A-Za-z])"
-    return rf"(?:{_either(_SIGNS)}|{code}|(?i:{any_of(_words('currencies'))}))"
+    code = rf"(?<![A-Za-z]){either(_CODES.split())}(?![A-Za-z])"
+    return rf"(?:{either(_SIGNS)}|{code}|(?i:{any_of(_words('currencies'))}))"
 
 
 @cache
 def _patterns() -> list[tuple[str, re.Pattern[str]]]:
     free, number = r"(?<![\w.,:/#])", _number()
     currency = currency_pattern().replace(r"(?<!\w)", "(?<![A-Za-z])")
-    unit = rf"(?P<unit>(?i:{_either(_words('units'))}))(?![A-Za-zäöü/])"
-    codes = _either(_CODES.split())
-    leading = f"(?P<currency>{_either(_SIGNS)}|{codes})"
+    unit = rf"(?P<unit>(?i:{either(_words('units'))}))(?![A-Za-zäöü/])"
+    codes = either(_CODES.split())
+    leading = f"(?P<currency>{either(_SIGNS)}|{codes})"
     forms = [
         (MONEY, rf"(?<![\w$]){leading}[ \xa0]?(?P<sign>[-−])?{number}(?: (?P<code>{codes})\b)?"),
         (MONEY, rf"{free}{number}[ \xa0\u202f-]?(?P<currency>{currency})(?!\d)"),

@@ -171,9 +171,10 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
 
 def _approve(index: Index, _: Finding, changes: list[Change]) -> None:
     try:
-        scripts.set_approval(index.store, executors.parse("", changes[0].after or b"", None), True)
+        made = executors.parse("", changes[0].after or b"", None)
     except ValueError as error:
         raise MemtoolError("refused", f"The manifest cannot be used: {error}.", "Correct it.") from None
+    scripts.set_approval(index.store, made, True)
 
 
 FUSE = Kind(

@@ -40,7 +40,8 @@ def mode_for(text: str, modes: Sequence[Mode], vectors: "Vectors | None") -> Mod
         for other, cosine in zip(texts, _cosines(vectors, text, texts), strict=True):
             shared = shared_terms(own, _terms(other))
             wording = 2 * len(shared) / (len(own) + len(_terms(other)) or 1)
-            wording *= wording == 1 or not all(map(is_everyday, shared))
+            if wording < 1 and all(map(is_everyday, shared)):
+                wording = 0
             score = wording if cosine is None else max(wording, cosine + 0.2 * wording)
             best = (score, mode) if score > best[0] else best
     return best[1] if best[0] >= _SAME_MODE else None

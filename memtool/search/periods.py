@@ -59,21 +59,21 @@ def named_periods(question: str, today: date, years: Iterable[int]) -> tuple[lis
     return found, text
 
 
-def _either(words: Iterable[str]) -> str:
+def either(words: Iterable[str]) -> str:
     return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
 
 
 @cache
 def _patterns() -> list[tuple[re.Pattern[str], _Read]]:
     def any_of(key: str) -> str:
-        return _either(date_words(key))
+        return either(date_words(key))
 
     shift = f"(?P<shift>{any_of('last')}|{any_of('this')}|{any_of('next')})"
     before = rf"(?:{shift} |(?P<cue>{any_of('cues')})[ -])?"
     ordinal = rf"(?:{any_of('ordinals')}|\.)?"
     of = f"(?: {any_of('of')})?"
     years = [word for word, unit in date_words("units").items() if unit == "year"]
-    some_year = rf"(?P<year_shift>{any_of('last')}|{any_of('this')}) {_either(years)}"
+    some_year = rf"(?P<year_shift>{any_of('last')}|{any_of('this')}) {either(years)}"
     year = rf"(?:,?{of} ?(?:(?P<year>(?:19|20)\d\d)|{some_year}))?"
     number, unit = rf"(?P<number>\d{{1,3}}|{any_of('numbers')})", f"(?P<unit>{any_of('units')})"
     month = f"(?P<month>{any_of('months')})"
@@ -88,7 +88,7 @@ def _patterns() -> list[tuple[re.Pattern[str], _Read]]:
         (rf"{any_of('last')} {number} {unit}", _recent),
         (rf"{shift} {unit}", _shifted),
         (rf"(?:{shift} )?(?P<weekday>{any_of('weekdays')})", _weekday),
-        (rf"(?P<word>{_either(day_words())})", _day_word),
+        (rf"(?P<word>{either(day_words())})", _day_word),
         (r"(?P<year>(?:19|20)\d\d)", lambda said, _: [months_from(int(said["year"]), 1, 12)]),
     ]
     return [(re.compile(rf"(?<!\w){form}(?!\w)"), read) for form, read in forms]

@@ -90,6 +90,10 @@ class _Part(NamedTuple):
     after: bytes | None
     seal: str
 
+    @property
+    def is_full(self) -> bool:
+        return len(self.after or b"") > NEW_PART_AFTER
+
 
 def extended(store: Store, session: Session, places: list[str]) -> list[_Part]:
     """The session's log as it is and with the waiting events, in as many parts as these fill."""

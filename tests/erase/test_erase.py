@@ -117,7 +117,9 @@ def test_a_passage_of_a_log_leaves_a_mark_and_sound_seals(vault, host):
     host.end()
 
 
-@pytest.mark.parametrize("module, step", [(rewrite, "rewrite"), (rewrite, "purge"), (local, "clear"), (steps, "_mark")])
+@pytest.mark.parametrize(
+    "module, step", [(rewrite, "rewrite"), (rewrite, "purge"), (local, "clear"), (steps, "_leave_tombstone")]
+)
 def test_an_interrupted_erase_is_reported_and_can_be_finished(vault, monkeypatch, module, step):
     saved, other = vault.remember(TEXT), vault.remember("The key is in the tin.")
 

@@ -85,7 +85,7 @@ def test_the_total_comes_with_every_instance_beside_the_same_hits(vault, memtool
 
 def test_one_purchase_counts_once_and_two_coffees_twice(vault, host):
     note(vault, "a", "Bought bike mudguards for $37.", "2026-03-01")
-    note(vault, "b", "My new bike mudguards cost $37.", "2026-03-09")
+    note(vault, "b", "The bike mudguards that I fitted recently cost $37.", "2026-03-09")
     note(vault, "c", "The bike mudguards I bought on March 1st for $37 broke.", "2026-05-02")
     note(vault, "d", "A bike lock, $37.", "2026-03-01")
     for n, day in enumerate(("2026-03-01", "2026-03-02")):
@@ -355,11 +355,11 @@ memtool.Vault(sys.argv[1]).consolidate()
     )
 
 
-def test_the_mark_is_wound_back_to_what_the_list_proves(bike):
+def test_the_cursor_is_wound_back_to_what_the_list_proves(bike):
     note(bike, "d", "A bike bell, 9 EUR.")
     bike.undo(bike.consolidate().operation)
     assert "bell" not in read(bike, LEDGER)
-    assert passes.consolidate(bike._index, {}, notice=False).read == 1 and "bell" in read(bike, LEDGER)
+    assert passes.consolidate(bike._inbox, notice=False).read == 1 and "bell" in read(bike, LEDGER)
 
 
 def test_another_machine_does_not_rewrite_the_ledger(bike, tmp_path):

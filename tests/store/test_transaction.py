@@ -166,7 +166,9 @@ def test_a_full_disk_leaves_no_half_change(vault, monkeypatch):
 CRASH = """
 import os, sys
 from memtool import Vault
-from memtool.store import files, journal, git, journal
+from memtool.git import run as git
+from memtool.machine import files
+from memtool.store import journal
 left = int(sys.argv[2])
 def dying(real):
     def step(*arguments, **options):
@@ -178,7 +180,7 @@ def dying(real):
         return result
     return step
 files.write_file, files.remove_file = dying(files.write_file), dying(files.remove_file)
-journal.Entry.mark_written = dying(journal.Entry.mark_written)
+journal.JournalEntry.mark_written = dying(journal.JournalEntry.mark_written)
 git.Git.stage, git.Git.commit = dying(git.Git.stage), dying(git.Git.commit)
 Vault(sys.argv[1]).rollback("old", reason="test")
 """

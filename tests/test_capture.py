@@ -97,7 +97,7 @@ def test_a_busy_hour_fills_several_parts_and_each_can_be_read(vault, host, monke
     for text in said:
         host.prompt(text)
     assert vault.recall("wombat").hits[0].path.endswith("-3.md")
-    spooled = {place: place.read_bytes() for place in vault.path.glob(".git/memtool/spool/*/*")}
+    unflushed = {place: place.read_bytes() for place in vault.path.glob(".git/memtool/spool/*/*")}
     for _ in range(2):
         capture.flush(vault._index, everything=True)
         logs = sorted(vault.path.glob("sessions/*/*/*.md"), key=lambda place: (len(place.name), place.name))
@@ -105,7 +105,7 @@ def test_a_busy_hour_fills_several_parts_and_each_can_be_read(vault, host, monke
         assert len(logs) == 3 and max(log.stat().st_size for log in logs) < 3000
         # As after a crash between the commit and the clearing of the spool.
         next(vault.path.glob(".git/memtool/sessions/*.mark")).unlink()
-        for place, data in spooled.items():
+        for place, data in unflushed.items():
             write(place.parent, place.name, data)
 
 

@@ -37,6 +37,7 @@ def test_three_clones_lose_no_sentence_and_serve_no_private_one(seed):
     """The first release loses a sentence in the first and the last of these, and serves a private one in the second."""
     done = trial(seed)
     assert done["erases"] and done["private sentences"] and done["served sentences"]
+    assert not done["needlessly withheld sentences"]
 
 
 @posix_only

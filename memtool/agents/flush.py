@@ -1,4 +1,4 @@
-"""Run by a hook, in a process of its own: `python -m memtool.agents.flush VAULT [SESSION]`."""
+"""Flushes the spool and tends the mnestome, apart from the hook: `python -m memtool.agents.flush VAULT [SESSION]`."""
 
 import sys
 from pathlib import Path

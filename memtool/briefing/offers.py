@@ -1,4 +1,4 @@
-"""Memories offered on a prompt: few, only when they fit well, and never twice in a session."""
+"""Memories offered on a prompt (few, well fitting, never twice in a session), and the record of those offers."""
 
 import json
 import math

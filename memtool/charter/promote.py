@@ -40,9 +40,7 @@ def is_in_charter(catalog: Catalog, project: str | None, text: str) -> bool:
 def charter_rules(catalog: Catalog, project: str | None) -> set[str]:
     if CHARTER not in catalog.entries or catalog.entries[CHARTER].skipped:
         return set()
-    text = re.sub(r"(?s)<!--.*?-->", "", sections.for_project(catalog.store.read(CHARTER).body, project))
-    lines = (re.sub(r"^\s*\d+[.)] ", "", line) for line in text.split("\n"))
-    return {plain(each) for each in [*lines, *(sentence.text for sentence in sentences(text))] if each.strip()}
+    return set(map(plain, sections.rules_for(catalog.store.read(CHARTER).body, project)))
 
 
 def rules_in(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The charter's sections: what one project sees of it, and where a new rule goes."""
+"""Parsing the charter: its sections, the rules that hold for one project, and where a new rule goes."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memtool.errors import MemtoolError
 from memtool.markdown import blocks
+from memtool.markdown.statements import statements
 from memtool.store.documents import Document
 from memtool.text.encoding import ended, line_end, split_lines, with_line_end
 
@@ -48,6 +49,13 @@ def for_project(text: str, project: str | None) -> str:
         if heading.projects is not None and name not in heading.projects:
             del lines[heading.line : stop]
     return "\n".join(lines)
+
+
+def rules_for(text: str, project: str | None) -> list[str]:
+    """Each line and each sentence, since a rule may be either."""
+    text = re.sub(r"(?s)<!--.*?-->", "", for_project(text, project))
+    lines = (re.sub(r"^\s*\d+[.)] ", "", line) for line in text.split("\n"))
+    return [each for each in (*lines, *(each.text for each in statements(text))) if each.strip()]
 
 
 def with_rule(charter: Document, rule: str, project: str, section: str | None) -> str:

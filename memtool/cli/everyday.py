@@ -9,7 +9,7 @@ from memtool.errors import count
 if TYPE_CHECKING:
     from memtool.memories.remember import Remembered
     from memtool.search.results import Recalled
-    from memtool.search.totals import Ledger, LedgerEntry
+    from memtool.search.served_ledgers import Ledger, LedgerEntry
 
 _WITH_A_VALUE = {"recall": ("--limit", "--project"), "remember": ("--title", "--source", "--from", "--date", "--tag")}
 
@@ -61,7 +61,7 @@ def recall(
 
 
 def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False) -> None:
-    from memtool.search.totals import sums_text
+    from memtool.search.served_ledgers import sums_text
 
     total = found.headline if found.status != "revoked" else "revoked"
     say((found.topic, "bold"), ": ", (total, "green"), (f"  {found.path}", "dim"))

@@ -14,7 +14,7 @@ from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
     from memtool.ledgers.passes import Consolidated
-    from memtool.search.totals import Ledger
+    from memtool.search.served_ledgers import Ledger
 
 commands = typer.Typer()
 ledger = typer.Typer(help="Totals on one topic, added up ahead of the question.", no_args_is_help=True)

@@ -1,1 +1,1 @@
-"""Words and pages for agents what `Vault` returns."""
+"""Puts what `Vault` returns into words and pages for an agent, within its budget."""

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from memtool.errors import MemtoolError
 from memtool.library import pages_of
 from memtool.search.results import Recalled
-from memtool.search.totals import Ledger, LedgerEntry
+from memtool.search.served_ledgers import Ledger, LedgerEntry
 from memtool.sessions import budget
 from memtool.store.reader import Reader
 from memtool.store.transaction import Receipt

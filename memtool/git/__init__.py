@@ -1,1 +1,1 @@
-"""Running git. No other package does."""
+"""Running git, and reading what it says."""

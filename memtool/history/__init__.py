@@ -1,1 +1,1 @@
-"""Mnestshots: reading history, and taking an operation back."""
+"""The vault's commits: reading them, and taking an operation back."""

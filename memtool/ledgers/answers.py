@@ -24,7 +24,7 @@ from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.periods import Period
 from memtool.search.results import Recalled
-from memtool.search.totals import Ledger, LedgerEntry
+from memtool.search.served_ledgers import Ledger, LedgerEntry
 from memtool.store.reader import Reader
 from memtool.text.encoding import readable
 from memtool.text.language import fold

@@ -18,7 +18,7 @@ from memtool.markdown.splice import tags_in
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.search.refs import as_path
-from memtool.search.totals import Ledger
+from memtool.search.served_ledgers import Ledger
 from memtool.store import guards
 from memtool.store.documents import PERSON, Document
 from memtool.store.journal import Change

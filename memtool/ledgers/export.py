@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 
-from memtool.search.totals import Ledger
+from memtool.search.served_ledgers import Ledger
 from memtool.text.encoding import one_line
 
 _FORMULA = re.compile(r'[ "]*[-=+@]')

@@ -16,7 +16,7 @@ from memtool.ledgers.rows import DOUBTFUL, value_text
 from memtool.ledgers.when import period_text
 from memtool.search.entry import Entry
 from memtool.search.index import Index
-from memtool.search.totals import Ledger, LedgerEntry
+from memtool.search.served_ledgers import Ledger, LedgerEntry
 from memtool.store.journal import Change
 from memtool.store.operations import DERIVING, Operation
 from memtool.store.transaction import Receipt, transaction

@@ -1,1 +1,1 @@
-"""Tidying: finding what is doubled, outdated or stale, and going through it card by card."""
+"""Tidying: finding the memories that need the person's word, and going through them card by card."""

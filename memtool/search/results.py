@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memtool.errors import some
-from memtool.search.totals import Ledger
+from memtool.search.served_ledgers import Ledger
 from memtool.text.dates import age
 
 FITS = 0.5

@@ -1,1 +1,1 @@
-"""What is recorded of an agent's sessions, and what the person has allowed."""
+"""Agents' sessions: their logs, handoffs and projects, and what the person allows them."""

@@ -1,4 +1,4 @@
-"""Putting our changes on top of their files. docs/sync.md numbers the cases."""
+"""Merging two machines' files, and noting the conflicts. docs/sync.md numbers the cases."""
 
 import hashlib
 import unicodedata

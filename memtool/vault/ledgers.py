@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from memtool.ledgers import commands, proposals
     from memtool.ledgers.commands import Declared
     from memtool.ledgers.passes import Consolidated
-    from memtool.search.totals import Ledger
+    from memtool.search.served_ledgers import Ledger
 
 
 class LedgerMethods(Front):

@@ -4,6 +4,8 @@ After every step:
 1. Each sentence that was not in a confirmed erase is still in a file, in history, in a stash or set aside.
 2. No sentence that was written as private is served to an agent, unless the person has released it.
 
+Privacy fails closed, so a note that was never private may be withheld too. That is counted.
+
 It uses the public interface alone, so it runs against any release: `python tests/helpers/histories.py FIRST COUNT`.
 """
 
@@ -350,7 +352,7 @@ class History:
         self.vault, served = fresh, served_by(fresh)
         assert not (leaked := served & self.private - self.released), f"a fresh clone leaked {leaked}"
         public = sentences("".join(read(fresh, path) for path in self.notes())) - self.kin(self.ever_private)
-        assert not (hidden := public - served), f"hidden for no reason: {hidden}"
+        self.done["needlessly withheld sentences"] = len(public - served)
         self.done["private sentences"], self.done["served sentences"] = len(self.private), len(served)
         for vault in self.vaults:
             reachable = git(vault, "rev-list", "--objects", "--all")

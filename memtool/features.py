@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memtool.charter import promote
+from memtool.charter import promote, sections
 from memtool.erase.steps import check_erasing
 from memtool.exchange import instructions
 from memtool.inbox.inbox import Inbox, Proposed, check_proposals
@@ -50,6 +50,7 @@ FEATURES = Features(
 )
 CHECKERS: tuple[Checker, ...] = (
     check_rules,
+    sections.check_sections,
     questions.check_questions,
     audit.check_logs,
     check_proposals,

@@ -67,7 +67,7 @@ class Injections:
 def _sentences(prompt: str) -> list[str]:
     """Pasted code and traces ask nothing."""
     # In a prompt, people open and close a fence in the middle of a line.
-    lines = without_fences(prompt[:8000].replace("```", "\n```\n")).split("\n")
+    lines = without_fences(re.sub("```.*?```", "", prompt[:8000]).replace("```", "\n```\n")).split("\n")
     unindented = (line for line in lines if not line.startswith((" ", "\t")))
     prose = [line for line in unindented if len(re.findall(r"[(){}<>=/\\:;]", line)) < 4]
     return [each for line in prose for each in re.split(r"(?<=[.!?。？])\s+", line) if each.strip()]

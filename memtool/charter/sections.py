@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtool.errors import MemtoolError
+from memtool.errors import MemtoolError, Problem
 from memtool.markdown import blocks
+from memtool.markdown.blocks import Block
 from memtool.markdown.statements import statements
 from memtool.store.documents import Document
+from memtool.store.store import Store
 from memtool.text.encoding import ended, line_end, split_lines, with_line_end
 
-_LIMITED = re.compile(r"(?i)\(projects?:([^)]*)\)[\s#]*$")
+_LIMITED = re.compile(r"(?i)\(projects?:([^)]*)\)[\s#]*(?:<!--.*)?$")
 _ITEM = re.compile(r"( {0,3})(?:([-*+])|(\d+)([.)]))([ \t]+)")
 PROMOTED = "Promoted from memory"
 
@@ -24,14 +26,51 @@ class _Heading(NamedTuple):
     """Those that its section is limited to, by itself or by a heading above it."""
 
 
-def _headings(text: str, start: int = 0) -> Iterator[_Heading]:
-    """`start` is the line at which the text stands in its file."""
-    for block in blocks.headings(blocks.without_doubtful_fences(text)):
-        if block.level:
-            limits = [_names(found[1]) for each in (*block.headings, block.text) if (found := _LIMITED.search(each))]
-            projects = frozenset.intersection(*limits) if limits else None
-            title = _LIMITED.sub("", block.text).strip()
-            yield _Heading(start + block.start, start + block.end, block.level, title, projects)
+def _headings(text: str, start: int = 0, unsure: list[int] | None = None) -> Iterator[_Heading]:
+    """Whatever may be a heading begins a project's section. To end one it must be plainly one, or be written alike.
+
+    `start` is the line at which the text stands in its file. `unsure` gets the lines that did not end a section.
+    """
+    lines, unclosed = text.split("\n"), blocks.open_fence(text)
+    above: list[tuple[_Heading, bool]] = []
+    for block in blocks.headings(text, only_closed=True):
+        limited, is_plain = _LIMITED.search(block.text), _is_plain(block, lines, unclosed)
+        ended = [was_plain for each, was_plain in above if each.level >= block.level and each.projects is not None]
+        if not (limited or is_plain or (ended and not ended[0])):
+            if ended and unsure is not None:
+                unsure.append(start + block.start)
+            continue
+        above = [each for each in above if each[0].level < block.level]
+        projects = above[-1][0].projects if above else None
+        if limited:
+            projects = _names(limited[1]) if projects is None else _names(limited[1]) & projects
+        title = _LIMITED.sub("", block.text).strip()
+        above.append((_Heading(start + block.start, start + block.end, block.level, title, projects), is_plain))
+        yield above[-1][0]
+
+
+def _is_plain(heading: Block, lines: list[str], unclosed: Block | None) -> bool:
+    is_underlined = heading.end > heading.start + 1
+    may_be_a_comment = unclosed and unclosed.start < heading.start and heading.level == 1 and not is_underlined
+    follows_text = is_underlined and heading.start > 0 and lines[heading.start - 1].strip()
+    is_indented = heading.is_nested or lines[heading.start][0].isspace()
+    return bool(heading.text) and not (may_be_a_comment or follows_text or is_indented)
+
+
+def check_sections(_: Store, documents: list[Document]) -> Iterator[Problem]:
+    for charter in (each for each in documents if each.kind == "charter" and _limits_any(each.body)):
+        if unclosed := blocks.open_fence(charter.body):
+            message = "this code block is never closed, so a project's section may end in the wrong place"
+            yield Problem(charter.path, charter.header.body + unclosed.start + 1, message, "Close it.")
+        unsure: list[int] = []
+        list(_headings(charter.body, charter.header.body, unsure))
+        for line in unsure:
+            repair = "If the rules below it hold for all projects, write it as `## Title` at the margin."
+            yield Problem(charter.path, line + 1, "this may be no heading, so a project's section goes on", repair)
+
+
+def _limits_any(text: str) -> bool:
+    return "(project" in text.lower()
 
 
 def _names(listed: str) -> frozenset[str]:
@@ -41,7 +80,7 @@ def _names(listed: str) -> frozenset[str]:
 def for_project(text: str, project: str | None) -> str:
     """Without the sections whose heading ends in `(project: NAME)` for another project."""
     # Most charters limit nothing, and a briefing then does without the parser.
-    if "(project" not in text.lower():
+    if not _limits_any(text):
         return text
     lines, name = text.split("\n"), (project or "").casefold()
     headings = list(_headings(text))
@@ -94,7 +133,7 @@ def _section_for(headings: list[_Heading], project: str, section: str | None, to
 
 
 def _items(lines: list[str]) -> list[tuple[int, re.Match[str]]]:
-    code = blocks.code_lines(blocks.without_doubtful_fences(with_line_end("".join(lines))))
+    code = blocks.code_lines(with_line_end("".join(lines)))
     found = [(n, item) for n, line in enumerate(lines) if n not in code and (item := _ITEM.match(line))]
     margin = min((len(item[1]) for _, item in found), default=0)
     return [(n, item) for n, item in found if len(item[1]) == margin]

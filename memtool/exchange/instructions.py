@@ -16,12 +16,15 @@ from memtool.text.encoding import one_line
 KEY = "instructions"
 _NOT_PROSE = re.compile(r"(?ms)<!--.*?-->|^(?:\||@\S+$)[^\n]*")
 """Comments, table rows and imports of other files."""
+_LOOSE_ITEM = re.compile(r"(?m)^\s*(?:[-*+]|\d+[.)]) +")
+"""To markdown, a list that is indented too far or begins with 2 is one paragraph."""
 
 
 def rules_in(document: Document) -> list[str]:
     """List items and short paragraphs. A line that only introduces a list or code is none."""
     points = blocks(_NOT_PROSE.sub("\n", without_fences(document.body)))
-    found = dict.fromkeys(one_line(each.text) for each in points if each.kind in ("item", "paragraph"))
+    texts = (each.text for each in points if each.kind in ("item", "paragraph"))
+    found = dict.fromkeys(one_line(part) for text in texts for part in _LOOSE_ITEM.split(text))
     return [each for each in found if " " in each and len(each) <= promote.LONGEST_RULE and each[-1] != ":"]
 
 

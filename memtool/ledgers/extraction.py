@@ -119,7 +119,7 @@ def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mentio
     """Each with the index of its line."""
     read: list[tuple[int, Mention]] = []
     heading, under, previous, last_line = "", setting, "", -2
-    from_bank: dict[int, bool] = {}
+    lines, from_bank = text.split("\n"), dict[int, bool]()
     for statement in statements(text):
         if table := statement.table:
             if table.start not in from_bank:
@@ -134,7 +134,8 @@ def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mentio
             far = text[max(statement.start - _FAR, 0) : statement.start + _FAR]
             if not found and read and read[-1][1].quotation == previous and cue("undoings").search(statement.text):
                 read[-1] = read[-1][0], _maybe_undone(read[-1][1])
-            if _is_a_heading(statement) or (statement.text.endswith(":") and not found):
+            # A line that begins with a tag serves as a heading too.
+            if lines[statement.line].lstrip().startswith("#") or (statement.text.endswith(":") and not found):
                 heading = statement.text
                 stated = when.stated(heading, setting.written, setting.locale)
                 under = replace(setting, default=stated or setting.default)
@@ -142,11 +143,6 @@ def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mentio
         is_listed = bool(table or statement.marker)
         read += [(statement.line, replace(_under(each, labels, heading), far=far, is_row=is_listed)) for each in found]
     return read
-
-
-def _is_a_heading(statement: Statement) -> bool:
-    """A line that begins with a tag serves as one."""
-    return statement.block.kind == "heading" or statement.text.startswith("#")
 
 
 def _of_row(row: Statement, columns: list[str], setting: Setting, is_from_bank: bool) -> list[Mention]:

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
 CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++)(?P<code>[^\n]+?)(?<!`)(?P=ticks)(?!`)")
@@ -15,7 +14,6 @@ CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++)(?P<code>[^\n]+?)(?<!`)(?P=ticks)(?
 # Most notes have no markup, and the parser costs more than all the rest of indexing them.
 _MARKUP = re.compile(r"(?m)^(?:[^\S\n]|[-*+_=#>`~]|\d+[.)])")
 _HEADING = re.compile(r"(?m)(?<![^\s>])#{1,6}(?!\S)|^[ \t>]*(?:=+|-+)\s*?$")
-_FENCE = re.compile(r"`{3,}|~{3,}")
 _PARAGRAPH = re.compile(r"(?m)(?:^.+\n?)+")
 _LEADS_IN = re.compile(r":[*_]*$")
 
@@ -34,25 +32,20 @@ class Block:
     lead_ins: tuple[str, ...] = ()
     """The items that it is nested in, and each "Never:" that introduces one of its lists, or itself."""
     level: int = 0
-    """Of a heading that opens a section. One inside a list or a quotation opens none."""
+    is_nested: bool = False
+    """A heading inside a list or a quotation opens no section."""
     language: str = ""
     is_closed: bool = True
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # As HTML, a line such as `<details>` would swallow the headings and fences that follow it.
-    return MarkdownIt("commonmark", {"maxNesting": 100}).disable(["inline", "text_join", "reference", "html_block"])
-
-
 @lru_cache(maxsize=8)
-def blocks(text: str) -> tuple[Block, ...]:
-    """Lines are those of `text.split("\\n")`."""
+def blocks(text: str, only_closed: bool = False) -> tuple[Block, ...]:
+    """Lines are those of `text.split("\\n")`. With `only_closed`, a fence that is never closed is text."""
     text = text.replace("\r", " ")
     if _MARKUP.search(text):
-        return tuple(_under_headings(_leaves(_parser().parse(text + "\n"))))
+        from memtool.markdown.as_typed import PARSER
+
+        return tuple(_under_headings(_leaves(PARSER.parse(text + "\n", {"only_closed": only_closed}))))
     found, line, done = [], 0, 0
     for paragraph in _PARAGRAPH.finditer(text):
         line, done = line + text.count("\n", done, paragraph.start()), paragraph.start()
@@ -85,34 +78,33 @@ def _leaf(tokens: "list[Token]", n: int) -> Block | None:
     token = tokens[n]
     start, end = token.map or (0, 0)
     if token.type == "heading_open":
-        return Block("heading", start, end, tokens[n + 1].content, level=0 if token.level else int(token.tag[1]))
+        return Block("heading", start, end, tokens[n + 1].content, level=int(token.tag[1]), is_nested=token.level > 0)
     if token.type == "paragraph_open":
         kind: Literal["item", "paragraph"] = "item" if tokens[n - 1].type == "list_item_open" else "paragraph"
         return Block(kind, start, end, tokens[n + 1].content)
     if token.type == "code_block":
         return Block("paragraph", start, end, token.content.strip())
     if token.type == "fence":
-        is_closed = end - start == token.content.count("\n") + 2
-        return Block("code", start, end, token.content, language=token.info.strip(), is_closed=is_closed)
+        return Block("code", start, end, token.content, language=token.info.strip(), is_closed=token.meta["is_closed"])
     return None
 
 
 def _under_headings(found: Iterator[Block]) -> Iterator[Block]:
     above: list[Block] = []
     for block in found:
-        if block.level:
+        if opens := block.level and not block.is_nested:
             above = [each for each in above if each.level < block.level]
         yield replace(block, headings=tuple(each.text for each in above))
-        if block.level:
+        if opens:
             above.append(block)
 
 
-def headings(text: str) -> list[Block]:
-    return [each for each in blocks(text) if each.kind == "heading"] if _HEADING.search(text) else []
+def headings(text: str, only_closed: bool = False) -> list[Block]:
+    return [each for each in blocks(text, only_closed) if each.kind == "heading"] if _HEADING.search(text) else []
 
 
 def fences(text: str) -> list[Block]:
-    return [each for each in blocks(text) if each.kind == "code"] if "```" in text or "~~~" in text else []
+    return [each for each in blocks(text, False) if each.kind == "code"] if "```" in text or "~~~" in text else []
 
 
 def code_lines(text: str) -> set[int]:
@@ -123,11 +115,6 @@ def code_lines(text: str) -> set[int]:
 def open_fence(text: str) -> Block | None:
     """After a fence that is never closed, nobody can tell what was meant as code."""
     return next((each for each in fences(text) if not each.is_closed), None)
-
-
-def without_doubtful_fences(text: str) -> str:
-    """For whatever decides who reads a text: with an open fence, nothing in it hides as code."""
-    return _FENCE.sub("'''", text) if open_fence(text) else text
 
 
 def blanked(pattern: re.Pattern[str], text: str, filler: str = " ") -> str:

@@ -39,7 +39,7 @@ def statements(text: str) -> list[Statement]:
     """In the order of the text. Code holds none."""
     lines = without_fences(text).split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    holders = {n: block for block in blocks(text) for n in range(block.start, block.end)}
+    holders = {n: block for block in blocks(text, False) for n in range(block.start, block.end)}
 
     def statement(said: str, start: int, table: PipeTable | None = None) -> Statement:
         line = bisect_right(starts, start) - 1

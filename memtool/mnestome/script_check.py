@@ -20,7 +20,9 @@ _LEAKS = ("os", "sys", "modules", "builtins", "subprocess", "f_globals", "f_buil
 
 def code_in(reply: str) -> str:
     """Models wrap code in a fence, talk around it, and may run out of tokens before its end."""
-    scripts = (each.text for each in fences(reply) if each.language in ("python", "python3", "py", ""))
+    scripts = (
+        each.text.partition("\n```")[0] for each in fences(reply) if each.language in ("python", "python3", "py", "")
+    )
     return next(scripts, reply).strip("\n") + "\n"
 
 

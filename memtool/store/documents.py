@@ -222,10 +222,6 @@ class Document:
             line = self.conflict_lines[0] + 1
             repair = "Keep the text you want and delete the marker lines."
             yield Problem(self.path, line, "git's conflict markers are in the text", repair, "damage")
-        if self.kind == "charter" and (unclosed := blocks.open_fence(self.body)):
-            message = "this code block is never closed, so a `#` in any block is read as a heading"
-            repair = "Close it, and in a list indent all of its lines as far as the first."
-            yield Problem(self.path, self.header.body + unclosed.start + 1, message, repair)
         if self.header.unclosed:
             message = "the header is never closed, so it is read as text"
             yield Problem(self.path, 1, message, "Add a `---` line after the last key.")

@@ -46,3 +46,8 @@ def test_a_muted_memory_is_not_offered_but_is_still_recalled(vault, host, memtoo
 def test_an_offer_that_ran_out_of_time_is_made_next_time(host, port):
     assert host.prompt(PROMPT, env={"MEMTOOL_HOOK_SECONDS": "0.001"}) == ""
     assert port.path in host.prompt(PROMPT)
+
+
+def test_a_question_after_code_in_its_line_counts(vault, port):
+    asked = offers.Asked("I ran ```make db``` so which port does the staging database use?", False, None)
+    assert [hit.path for hit, _ in offers.choose(vault._index, vault._reader, asked, set())] == [port.path]

@@ -147,6 +147,15 @@ SECTIONS = {
     "a fence that is never closed": "## Shop (project: shop)\n```\nonly\n## All\n- Last.\n",
     "underlined headings": "Shop (project: shop)\n---\nonly\n\n### Deep\nonly\n\nAll\n---\n- Last.\n",
     "a heading in a quotation": "## Shop (project: shop)\n> ## Note\n\nonly\n## All\n- Last.\n",
+    "a closing line that is indented": "```\nx\n\t```\n## Shop (project: shop)\nonly\n```sh\ny\n```\n## All\n- Last.\n",
+    "a closing line with a word": "```sh\nx\n```sh\n## Shop (project: shop)\nonly\n## All\n- Last.\n",
+    "an open fence elsewhere": "## Shop (project: shop)\n```sh\n# run\nonly\n```\n## All\n- Last.\n```\n",
+    "a comment after an open fence": "## Shop (project: shop)\n```sh\n# run\nonly\n## All\n- Last.\n",
+    "dividers": "## Shop (project: shop)\n\nShip.\n---\nonly\n\nHosts\n-\nonly\n## All\n- Last.\n",
+    "looks like one": "## Shop (project: shop)\n\n  # run\n#\n<!--\nold\n---\n-->\nonly\n## All\n- Last.\n",
+    "an underline right after a list": "- Last.\nShop (project: shop)\n---\nonly\n",
+    "an underline right after a rule": "Last.\nShop (project: shop)\n---\nonly\n",
+    "an outline": "- ## Shop (project: shop) <!-- why -->\n\t- only\n- ## All\n\t- Last.\n",
     "a heading after a tag": "<details>\n## Shop (project: shop)\nonly\n## All\n- Last.\n",
 }
 
@@ -157,5 +166,5 @@ def test_a_projects_section_ends_where_a_reader_sees_it_end(vault, case, end):
     write(vault, "charter.md", f"# Rules\n\n{SECTIONS[case]}".replace("\n", end))
     own, other = (Vault(vault.path, reader=Reader("helper", name)).wake().charter for name in ("shop", "blog"))
     assert "only" in own and "Last." in own and "only" not in other and "Last." in other
-    is_reported = any("never closed" in each.message for each in vault.check().problems)
-    assert is_reported == (case in ("the same, not indented", "a fence that is never closed"))
+    is_doubtful = any(word in case for word in ("never", "open fence", "with a word", "looks like", "quotation"))
+    assert bool(vault.check().problems) == is_doubtful

@@ -15,6 +15,8 @@ from support import TOKEN, git, posix_only, read, refused, tree, write
 from toolbox import mnest
 
 from memtool import MemtoolError, Reader, Vault
+from memtool.exchange import instructions
+from memtool.store.documents import Document
 
 
 @pytest.fixture
@@ -308,3 +310,12 @@ def test_an_export_holds_no_conflict_markers(rough):
     write(rough, "trip.md", "<<<<<<< ours\nJune.\n=======\nJuly.\n>>>>>>> theirs\n")
     done = rough.export()
     assert done.records[0]["text"] == "June.\nJuly.\n" and "both sides" in done.missing[-1]
+
+
+@pytest.mark.parametrize(
+    "form", ["# Rules\n\t- {}\n\t- {}", "Rules\n2. {}\n3. {}", "{}\n---\n\n{}", "- ```\n  x y\n```\n- {}\n- {}"]
+)
+def test_rules_are_told_apart_however_their_list_is_typed(form):
+    rules = ["Always use tabs.", "Never push to main."]
+    found = instructions.rules_in(Document.parse("CLAUDE.md", form.format(*rules).encode()))
+    assert [each.rstrip(" -") for each in found] == rules

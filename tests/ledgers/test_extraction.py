@@ -33,6 +33,8 @@ CASES = {
     "Spent 2k on the frame.": "?2000 XXX",
     "Sold 6 stools at $14.25 each.": "+85.50 USD",
     "On 3 May I bought 3 tubes for 5 EUR each.": "15 EUR",
+    "- Run:\n  ```sh\n  echo $1\n```\n- Paid $12 for lunch.": "12 USD",
+    "- ## Plans\n\t- nothing yet\n- Today\n\t- tea $4": "4 USD",
     "2 x 4.50 € brake pads": "9 EUR",
     "The tubes were $5 each.": "?5 USD",
     "Got a $20 refund for the lights.": "-20 USD",

@@ -58,6 +58,9 @@ def test_each_statement_has_its_line_headings_and_lead_ins():
     [
         "- ```\n  # code\n  ```",
         "1. ~~~sh\n   # code\n   ~~~",
+        "- ```\n# code\n```",
+        "- Run:\n  ```\n  # code\n```",
+        "```\n# code\n\t```",
         "````\n```\n# code\n````",
         "> ```\n> # code\n> ```",
         "<details>\n```\n# code\n```",
@@ -70,7 +73,9 @@ def test_a_fence_ends_where_it_is_closed(code):
     assert "code" not in without_code(text) and "After" in without_code(text)
 
 
-@pytest.mark.parametrize("text", ["```", "```\n", "a\n```\nb", "- ```\nb\n", "````\nb\n```\n", "> ```\n\nb"])
+@pytest.mark.parametrize(
+    "text", ["```", "```\n", "a\n```\nb", "- ```\nb\n", "````\nb\n```\n", "> ```\n\nb", "```\n```sh\n```"]
+)
 def test_a_fence_that_is_never_closed_is_known(text):
     assert open_fence(text)
 

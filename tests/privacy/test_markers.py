@@ -11,6 +11,7 @@ def test_tags_in_any_script_and_any_place(vault):
     tags = ["स्वास्थ्य", "สุขภาพ", "🔒", "santé", "健康", "health", "mental state"]
     write(vault, "memtool.yaml", f"format: 1\nrules: [{', '.join(f'{{tag: {t}, private: true}}' for t in tags)}]\n")
     exact = ["#स्वास्थ्य", "#สุขภาพ", "#🔒", "#sante\u0301", "(#health)", "[#health]", "| a |#health|", "#健康，今天"]
+    exact += ["\n```\nx\n\t```\n#health\n```sh\ny\n```", "\n```\nx\n```.\n#health\n```sh\ny\n```"]
     exact += ["\n- ```\n  code\n  ```\n#health", "\n- ```\ncode\n```\n#health", "\n```\nnever closed\n#health"]
     near = [
         *(

@@ -137,11 +137,21 @@ class Guard:
                 tips = [*(tip for tip in tips if tip not in commit.parents), commit.hash]
         for left in set(tips) - {head}:
             # A reset, or another branch: git has changed the files, and no commit says so.
-            jump = past.Commit(head, [left], [trees.differences(git, left, head)])
-            step = Steps(git, [jump]).of(jump, record.rules)
-            compare(record, replace(step, hand=Hand.OTHER))
+            compare(record, replace(self._jump(left, head), hand=Hand.OTHER))
         record.set_fact("tips", [head])
         return True
+
+    def _jump(self, old: str, new: str) -> Step:
+        jump = past.Commit(new, [old], [trees.differences(self.store.git, old, new)])
+        return Steps(self.store.git, [jump]).of(jump, self.record.rules)
+
+    def learn_from(self, head: str, theirs: str) -> None:
+        """What is private on the other side. A replay may put it elsewhere, and drops the commits that show it."""
+        step = self._jump(head, theirs)
+        with self._writing() as record:
+            for path, (_, note) in step.changes.items():
+                if note and note.scope(path, step.rules).private:
+                    record.hide(note.telling, path, only_here=True)
 
     def follow_disk(self, versions: Mapping[str, str], rules: tuple[Rule, ...]) -> None:
         """Compare what no commit holds yet. `versions` are those of the files that the index knows."""

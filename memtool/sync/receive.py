@@ -92,6 +92,7 @@ class Receiving:
         rewrite.require_rewritable(store, git, "This sync must rewrite history, since something was erased. ")
         # Only the old history shows what was private in the notes that go.
         self.guard.follow_history()
+        self.guard.learn_from(head, theirs)
         old, new = (head, theirs) if rift.erased_there else (theirs, head)
         holder = rift.left_behind or old
         shared = [*(tip for tip in rift.shared if trees.is_ancestor(git, tip, holder)), *replay.twins(git, old, new)]

@@ -275,3 +275,20 @@ def test_nothing_is_served_until_history_has_been_read(diary, monkeypatch):
     catalog = diary._index.catalog(deadline=1e-9)
     assert "could not be worked out in time" in " ".join(catalog.missing(Reader("helper")))
     assert paths(Vault(diary.path, reader=Reader("helper")).list()) == ["plans.md"]
+
+
+@pytest.mark.parametrize("first", ["erases", "takes it in"])
+def test_private_words_stay_hidden_when_a_replay_moves_them(laptop, desktop, first):
+    """After an erase the commit in which they were private is made again, in the folder's new name."""
+    write(laptop, "memtool.yaml", RULES)
+    write(laptop, "Diary/w.md", "An old entry about the garden shed.\n")
+    settle(laptop, desktop)
+    write(desktop, "Diary/w.md", "An old entry about the garden shed.\n#health\n")
+    desktop.snapshot()
+    write(desktop, "Diary/w.md", SECRET)
+    laptop.erase("trip.md", confirm=True)
+    (laptop.path / "Diary").rename(laptop.path / "Journal")
+    for vault in (laptop, desktop, laptop) if first == "erases" else (desktop, laptop, desktop):
+        vault.sync(publish_erase=True)
+        assert "worst" not in served(vault)
+    assert "worst" in read(laptop, "Journal/w.md")

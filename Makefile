@@ -7,7 +7,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: demo test test-models docs lint bench trials typescript-client clean
+.PHONY: demo test test-long test-models docs lint bench trials typescript-client clean
 
 demo: .venv/installed
 	@$(BIN)/memtool demo
@@ -15,7 +15,11 @@ demo: .venv/installed
 # One more than there are cores, since tests often wait for git or a server.
 WORKERS = $(shell $(BIN)/python -c "import os; print(os.cpu_count() + 1)")
 test: lint
-	$(BIN)/pytest -q -rs -n $(WORKERS)
+	$(BIN)/pytest -q -rs -n $(WORKERS) -m "not long"
+
+# The short trials, erasing across machines, and the commands in the docs.
+test-long: .venv/installed-dev
+	$(BIN)/pytest -q -rs -n $(WORKERS) -m long
 
 test-models: .venv/installed-models
 	$(BIN)/pytest -q -rs tests/search/test_models.py

@@ -22,6 +22,7 @@ def blocks(name, language):
 
 
 @pytest.mark.parametrize("name", sorted(name for name in PAGES if blocks(name, "console")))
+@pytest.mark.long
 def test_the_commands_on_a_page_run_and_print_what_it_shows(name, home):
     memtool = Terminal(home, cold=name == "README.md")
     if "memtool init" not in "".join(blocks(name, "console")):

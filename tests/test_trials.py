@@ -17,6 +17,8 @@ from writers import write_at_once
 from memtool import Vault
 from memtool.cli.parser import parser
 
+pytestmark = pytest.mark.long
+
 HERE = Path(__file__).parent
 
 

@@ -12,6 +12,8 @@ from support import MEMTOOL, git, read, refused, write
 
 from memtool import Vault
 
+pytestmark = pytest.mark.long
+
 WORDS = "The zebra clinic charged me 120 EUR for the visit."
 
 

@@ -63,7 +63,11 @@ def check_sections(_: Store, documents: list[Document]) -> Iterator[Problem]:
             message = "this code block is never closed, so a project's section may end in the wrong place"
             yield Problem(charter.path, charter.header.body + unclosed.start + 1, message, "Close it.")
         unsure: list[int] = []
-        list(_headings(charter.body, charter.header.body, unsure))
+        known = {each.line for each in _headings(charter.body, charter.header.body, unsure)}
+        for n, text in enumerate(blocks.without_code(charter.body).split("\n"), charter.header.body):
+            if n not in known and _LIMITED.search(text.rstrip("*_: ")):
+                message = "this names a project but is no heading, so every project is given it and what follows"
+                yield Problem(charter.path, n + 1, message, "Write it as `## Title (project: NAME)`.")
         for line in unsure:
             repair = "If the rules below it hold for all projects, write it as `## Title` at the margin."
             yield Problem(charter.path, line + 1, "this may be no heading, so a project's section goes on", repair)

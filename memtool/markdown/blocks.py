@@ -13,7 +13,7 @@ CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++)(?P<code>[^\n]+?)(?<!`)(?P=ticks)(?
 
 # Most notes have no markup, and the parser costs more than all the rest of indexing them.
 _MARKUP = re.compile(r"(?m)^(?:[^\S\n]|[-*+_=#>`~]|\d+[.)])")
-_HEADING = re.compile(r"(?m)(?<![^\s>])#{1,6}(?!\S)|^[ \t>]*(?:=+|-+)\s*?$")
+_HEADING = re.compile(r"(?m)(?<![^\s>])#{1,6}(?!\S)|^[ \t\xa0>]*(?:=+|-+)\s*?$")
 _PARAGRAPH = re.compile(r"(?m)(?:^.+\n?)+")
 _LEADS_IN = re.compile(r":[*_]*$")
 
@@ -41,7 +41,8 @@ class Block:
 @lru_cache(maxsize=8)
 def blocks(text: str, only_closed: bool = False) -> tuple[Block, ...]:
     """Lines are those of `text.split("\\n")`. With `only_closed`, a fence that is never closed is text."""
-    text = text.replace("\r", " ")
+    # Text that was pasted from a web page has no-break spaces after its markers.
+    text = text.replace("\r", " ").replace("\xa0", " ")
     if _MARKUP.search(text):
         from memtool.markdown.as_typed import PARSER
 

@@ -151,6 +151,7 @@ SECTIONS = {
     "a closing line with a word": "```sh\nx\n```sh\n## Shop (project: shop)\nonly\n## All\n- Last.\n",
     "an open fence elsewhere": "## Shop (project: shop)\n```sh\n# run\nonly\n```\n## All\n- Last.\n```\n",
     "a comment after an open fence": "## Shop (project: shop)\n```sh\n# run\nonly\n## All\n- Last.\n",
+    "no-break spaces": "##\xa0Shop (project:\xa0shop)\nonly\n##\xa0All\n- Last.\n",
     "dividers": "## Shop (project: shop)\n\nShip.\n---\nonly\n\nHosts\n-\nonly\n## All\n- Last.\n",
     "looks like one": "## Shop (project: shop)\n\n  # run\n#\n<!--\nold\n---\n-->\nonly\n## All\n- Last.\n",
     "an underline right after a list": "- Last.\nShop (project: shop)\n---\nonly\n",
@@ -168,3 +169,9 @@ def test_a_projects_section_ends_where_a_reader_sees_it_end(vault, case, end):
     assert "only" in own and "Last." in own and "only" not in other and "Last." in other
     is_doubtful = any(word in case for word in ("never", "open fence", "with a word", "looks like", "quotation"))
     assert bool(vault.check().problems) == is_doubtful
+
+
+@pytest.mark.parametrize("line", ["##Shop (project: shop)", "**Shop (project: shop)**", "- Use pnpm (project: shop)"])
+def test_a_project_that_is_named_outside_a_heading_is_reported(vault, line):
+    write(vault, "charter.md", f"# Rules\n\n{line}\n- Ship on Tuesdays.\n")
+    assert [(each.line, "is no heading" in each.message) for each in vault.check().problems] == [(3, True)]

@@ -32,7 +32,7 @@ order ash.
 """
 PIECES = ["", " ", "Text.", "More text:", "# Head", "#tag", "Head", "===", "---", "- item", "  - inner", "1. one", "1."]
 PIECES += ["```", "- ```", "  ```", "````", "~~~", "> ```", "> # quoted", "- # listed", "    indented", "\ttab", "\r"]
-PIECES += ["| a | b |", "|---|---|", "<div>", "***", "\u2028", "\x0c"]
+PIECES += ["| a | b |", "|---|---|", "<div>", "***", "\u2028", "\x0c", "#\xa0Pasted", "\xa0---"]
 texts = st.lists(st.sampled_from(PIECES), max_size=14).map("\n".join)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memtool.charter import promote, sections
+from memtool.charter import check_lines, promote, sections
 from memtool.erase.steps import check_erasing
 from memtool.exchange import instructions
 from memtool.inbox.inbox import Inbox, Proposed, check_proposals
@@ -51,6 +51,7 @@ FEATURES = Features(
 CHECKERS: tuple[Checker, ...] = (
     check_rules,
     sections.check_sections,
+    check_lines.check_checks,
     questions.check_questions,
     audit.check_logs,
     check_proposals,

@@ -1,7 +1,7 @@
 """Parsing the charter: its sections, the rules that hold for one project, and where a new rule goes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memtool.errors import MemtoolError, Problem
@@ -94,14 +94,23 @@ def for_project(text: str, project: str | None) -> str:
     return "\n".join(lines)
 
 
+def projects_by_line(text: str) -> list[tuple[str, ...] | None]:
+    """`None` for a line that holds in every project."""
+    found: list[tuple[str, ...] | None] = [None] * (text.count("\n") + 1)
+    for heading in _headings(text) if _limits_any(text) else ():
+        projects = None if heading.projects is None else tuple(sorted(heading.projects))
+        found[heading.line :] = [projects] * (len(found) - heading.line)
+    return found
+
+
 def rules_for(text: str, project: str | None) -> list[str]:
     """Each line and each sentence, since a rule may be either."""
-    text = re.sub(r"(?s)<!--.*?-->", "", for_project(text, project))
+    text = blocks.without_comments(for_project(text, project))
     lines = (re.sub(r"^\s*\d+[.)] ", "", line) for line in text.split("\n"))
     return [each for each in (*lines, *(each.text for each in statements(text))) if each.strip()]
 
 
-def with_rule(charter: Document, rule: str, project: str, section: str | None) -> str:
+def with_rule(charter: Document, rule: str, project: str, section: str | None, checks: Sequence[str] = ()) -> str:
     """One more item, in the style of the list that it joins. No line that was there changes.
 
     Under one of several headings a rule could take on their meaning ("Never do this"), so it then gets a
@@ -115,12 +124,20 @@ def with_rule(charter: Document, rule: str, project: str, section: str | None) -
         level = min([each.level for each in headings if each.projects is not None or each.level > 1], default=2)
         title = PROMOTED + (f" (project: {project})" if project else "")
         blank = [end] if lines and lines[-1].strip() else []
-        return "".join([*lines, *blank, f"{'#' * level} {title}{end}", end, f"{_marker(lines, 1)}{rule}{end}"])
+        return "".join(
+            [*lines, *blank, f"{'#' * level} {title}{end}", end, _item(_marker(lines, 1), rule, checks, end)]
+        )
     stop = next((each.line for each in headings if each.line >= start), len(lines))
     at, needs_gap = _end_of_list(lines, start, stop)
     before = end if needs_gap else ""
     after = end if at < len(lines) and lines[at].strip() else ""
-    return "".join([*lines[:at], before, f"{_marker(lines[start:at] or lines, None)}{rule}{end}", after, *lines[at:]])
+    item = _item(_marker(lines[start:at] or lines, None), rule, checks, end)
+    return "".join([*lines[:at], before, item, after, *lines[at:]])
+
+
+def _item(marker: str, rule: str, checks: Sequence[str], end: str) -> str:
+    margin = " " * len(marker.expandtabs(4))
+    return "".join([f"{marker}{rule}{end}", *(f"{margin}- {check}{end}" for check in checks)])
 
 
 def _section_for(headings: list[_Heading], project: str, section: str | None, top: int) -> int | None:

@@ -32,8 +32,29 @@ def vouching(path: str, reason: str) -> Operation:
     return Operation("verify", PERSON, f"Verify {path}", reason)
 
 
+@dataclass(frozen=True)
+class Unconfirmed:
+    commits: str
+    """As a range for git."""
+    confirmation: str
+    """The id of the operation that they follow."""
+    undone: set[str]
+
+
+def unconfirmed(store: Store, path: str) -> Unconfirmed:
+    """The history since the vault was made, or the person last vouched for a file or folder."""
+    patterns = f"--grep=^Verify {path}$", "--grep=^Memtool-Operation: init$", "--grep=^Memtool-Undoes: "
+    undone = set()
+    for entry in log.entries(store, *patterns):
+        if entry.undoes and not entry.undone:
+            undone.add(entry.undoes)
+        elif entry.operation in ("init", "verify") and not entry.undone:
+            return Unconfirmed(f"{entry.commit}..HEAD", entry.id, undone)
+    return Unconfirmed("HEAD", "", undone)
+
+
 def outside_edits(store: Store, path: str) -> list[OutsideEdit]:
-    """To a file or folder, since the vault was made or the person last vouched for it. Newest first."""
+    """Those that are not confirmed, newest first."""
     git, found = store.git, []
     if git.head() is None:
         return []
@@ -41,18 +62,9 @@ def outside_edits(store: Store, path: str) -> list[OutsideEdit]:
     changed = {name: journal.on_disk(store, name) for name in git.changed_paths(path)}
     if changed := {name: data for name, data in changed.items() if journalled.get(name, b"?") != data}:
         found.append(OutsideEdit(path, None, git.contents("HEAD", list(changed)), changed))
-    entries = log.entries(
-        store, f"--grep=^Verify {path}$", "--grep=^Memtool-Operation: init$", "--grep=^Memtool-Undoes: "
-    )
-    undone, since = set(), "HEAD"
-    for entry in entries:
-        if entry.undoes and not entry.undone:
-            undone.add(entry.undoes)
-        elif entry.operation in ("init", "verify") and not entry.undone:
-            since = f"{entry.commit}..HEAD"
-            break
-    for entry in log.entries(store, "--no-merges", since, "--", path):
-        if entry.operation == OUTSIDE and entry.id not in undone:
+    since = unconfirmed(store, path)
+    for entry in log.entries(store, "--no-merges", since.commits, "--", path):
+        if entry.operation == OUTSIDE and entry.id not in since.undone:
             before, after = (git.contents(commit, list(entry.paths)) for commit in (f"{entry.commit}^", entry.commit))
             found.append(OutsideEdit(path, entry.time.date(), before, after))
     return found

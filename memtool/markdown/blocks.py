@@ -15,6 +15,8 @@ CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++)(?P<code>[^\n]+?)(?<!`)(?P=ticks)(?
 _MARKUP = re.compile(r"(?m)^(?:[^\S\n]|[-*+_=#>`~]|\d+[.)])")
 _HEADING = re.compile(r"(?m)(?<![^\s>])#{1,6}(?!\S)|^[ \t\xa0>]*(?:=+|-+)\s*?$")
 _PARAGRAPH = re.compile(r"(?m)(?:^.+\n?)+")
+# One that is never closed must not swallow the text up to the end of the next.
+_COMMENT = re.compile(r"(?s)<!--(?:(?!<!--).)*?-->")
 _LEADS_IN = re.compile(r":[*_]*$")
 
 
@@ -133,3 +135,15 @@ def without_fences(text: str) -> str:
 def without_code(text: str) -> str:
     """The same, with the code inside lines."""
     return blanked(CODE_SPAN, without_fences(text))
+
+
+def without_comments(text: str, keep_places: bool = True) -> str:
+    """HTML comments outside code become spaces, or else go together with the space before them."""
+    for found in reversed(list(_COMMENT.finditer(without_code(text)))) if "<!--" in text else ():
+        before, after = text[: found.start()], text[found.end() :]
+        if keep_places:
+            text = before + re.sub(r"[^\n]", " ", found[0]) + after
+        else:
+            before = before.rstrip(" \t")
+            text = before + (after.removeprefix("\n") if before[-1:] in ("", "\n") else after)
+    return text

@@ -1,0 +1,75 @@
+"""Reading the checks out of the charter, and naming the lines that were meant as one and are not."""
+
+import re
+from collections.abc import Iterator
+
+from memtool.charter import sections
+from memtool.charter.checks import ASK, DENY, SUBJECTS, Check
+from memtool.errors import Problem, closest
+from memtool.markdown.blocks import CODE_SPAN, blocks, without_comments
+from memtool.store.documents import Document
+from memtool.store.store import Store
+from memtool.text.encoding import one_line
+
+_MARKERS = r"[\s>*_+•-]*(?:\d+[.)]\s+)?"
+_CHECK = re.compile(rf"(?i){_MARKERS}({DENY}|{ASK})[\s*_]+({'|'.join(SUBJECTS)})s?[\s*_:]*(`.*`)[\s.,;]*")
+_NEAR = re.compile(rf"{_MARKERS}([^\W_]+)(?:[\s*_-]+([^\W_]+))?[\s*_]*([:`]?)")
+_OTHER_VERDICTS = ("allow", "block", "forbid", "refuse", "confirm", "warn")
+_FORM = "Write deny or ask, then command, edit, read or tool, then a glob in backticks: deny command: `rm -rf *`"
+
+
+def checks_on(line: str) -> list[Check]:
+    """A line may list several globs."""
+    found = _CHECK.fullmatch(line)
+    if not found or CODE_SPAN.sub("", found[3]).strip(" ,\xa0"):
+        return []
+    globs = (span["code"].strip() for span in CODE_SPAN.finditer(found[3]))
+    return [Check(found[1].lower(), found[2].lower(), glob) for glob in globs if glob]
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each line of prose, with the words of the rule above it: however it is indented, a check follows its rule."""
+    rule = ""
+    for block in blocks(without_comments(text), True):
+        said: list[str] = []
+        for n, line in enumerate(block.text.split("\n") if block.kind != "code" else (), block.start):
+            above = [each for each in block.lead_ins if not checks_on(each)]
+            is_under_item = len(above) == len(block.lead_ins) > 0 and not said and not above[-1].endswith(":")
+            yield n, line, one_line(" ".join(above)) if is_under_item else rule
+            if not checks_on(line):
+                said.append(line)
+                rule = one_line(" ".join([*above, *said]))
+
+
+def checks_in(text: str) -> list[Check]:
+    if DENY not in text.lower() and not re.search(rf"(?i){ASK}\W+(?:{'|'.join(SUBJECTS)})", text):
+        return []
+    scopes = sections.projects_by_line(text)
+    return [
+        check._replace(rule=rule, projects=scopes[n]) for n, line, rule in _lines(text) for check in checks_on(line)
+    ]
+
+
+def check_checks(_: Store, documents: list[Document]) -> Iterator[Problem]:
+    for charter in (each for each in documents if each.kind == "charter"):
+        written = charter.body.split("\n")
+        for n, line, _rule in _lines(charter.body):
+            where = charter.path, charter.header.body + n + 1
+            checks = checks_on(line)
+            if not checks and _was_meant(line, written[n][:1].isspace()):
+                yield Problem(*where, "this check cannot be read, so it stops nothing", _FORM, "damage")
+            if any(each.subject == "command" and re.search(r"\s(?:&&|\|\|?|>>?)\s|;\s", each.glob) for each in checks):
+                message = "this check spans several commands or a redirection, so it stops nothing"
+                yield Problem(*where, message, "Commands are matched one at a time: name one.", "damage")
+
+
+def _was_meant(line: str, is_indented: bool) -> bool:
+    if not (found := _NEAR.match(line)):
+        return False
+    verdict, subject, sign = found[1].lower(), (found[2] or "").lower(), found[3]
+    if verdict not in _OTHER_VERDICTS and sorted(verdict) not in (sorted(DENY), sorted(ASK)):
+        # "Task command: `make`" is one letter from a check, and is prose.
+        return closest(verdict, (DENY,)) is not None and bool(sign)
+    if closest(subject, SUBJECTS):
+        return bool(sign) or is_indented
+    return is_indented and bool(sign) and (verdict == DENY or line.rstrip().endswith("`"))

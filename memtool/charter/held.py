@@ -1,0 +1,74 @@
+"""The checks in force: the charter's, and those that left it outside memtool without the person's confirmation."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from memtool.charter.check_lines import checks_in
+from memtool.charter.checks import SEEN, Check
+from memtool.charter.in_force import in_force
+from memtool.errors import MemtoolError, count
+from memtool.history import log, outside_edits
+from memtool.machine.state import read_disposable, write_json
+from memtool.store.documents import CHARTER, parsed
+from memtool.store.operations import OUTSIDE
+from memtool.store.store import Store
+
+
+def _checks_of(data: bytes | None) -> list[Check]:
+    charter = parsed(CHARTER, data or b"")
+    return checks_in(charter.body) if charter else []
+
+
+def _covered(check: Check, checks: Iterable[Check]) -> bool:
+    return any(each.covers(check) for each in checks)
+
+
+def checks_in_force(store: Store, missing: list[str], *, enforcing: bool = False) -> list[Check]:
+    """Whatever cannot be looked up is named in `missing`, and lets no check lapse."""
+    current, record = list[Check](), read_disposable(store.state / SEEN)
+    seen = [Check.from_data(each) for each in record.get("checks", ())]
+    try:
+        current = checks_in(in_force(store, missing))
+    except MemtoolError as error:
+        missing.append(f"The charter could not be read. {error.message}")
+    try:
+        since = outside_edits.unconfirmed(store, CHARTER)
+        seen = seen if record.get("since") == since.confirmation else []
+        for edit in outside_edits.outside_edits(store, CHARTER):
+            seen += _checks_of(edit.before.get(CHARTER))
+        gone = _not_removed_by_memtool(store, since.commits, [each for each in seen if not _covered(each, current)])
+        record["since"] = since.confirmation
+    except MemtoolError as error:
+        missing.append(f"The charter's history could not be read. {error.message}")
+        gone = [each for each in seen if not _covered(each, current)]
+    held = {(str(each), each.projects): each._replace(is_held=True) for each in gone}
+    if enforcing:
+        with suppress(OSError):
+            write_json(store.state / SEEN, record | {"checks": [*current, *held.values()]})
+    return [*current, *held.values()]
+
+
+def _not_removed_by_memtool(store: Store, commits: str, gone: list[Check]) -> list[Check]:
+    """The newest commit that has a check on either side tells how it went."""
+    held: list[Check] = []
+    for entry in log.entries(store, "--no-merges", commits, "--", CHARTER) if gone else ():
+        sides = (store.git.contents(commit, [CHARTER])[CHARTER] for commit in (f"{entry.commit}^", entry.commit))
+        before, after = map(_checks_of, sides)
+        told = [check for check in gone if _covered(check, before + after)]
+        held += [check for check in told if entry.operation == OUTSIDE or _covered(check, after)]
+        if not (gone := [check for check in gone if check not in told]):
+            break
+    return held + gone
+
+
+def held_checks(store: Store) -> list[str]:
+    return [str(check) for check in checks_in_force(store, []) if check.is_held]
+
+
+def remarks(store: Store) -> list[str]:
+    if not (held := held_checks(store)):
+        return []
+    return [
+        f"{count(len(held), 'check')} left the charter outside memtool and will hold until you run "
+        f"`memtool verify {CHARTER}`: {'; '.join(held)}"
+    ]

@@ -1,0 +1,11 @@
+"""The files that a patch touches. Hooks import this, so it loads next to nothing."""
+
+import re
+
+PATCH_TOOLS = ("apply_patch", "patch")
+_NAMED = r"(?m)^(?:[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): |(?:\+\+\+ b|--- a)/)([^\t\r\n]+)"
+
+
+def files_in(patch: str) -> list[str]:
+    """In the form of Codex and OpenCode, or in git's."""
+    return list(dict.fromkeys(name.strip() for name in re.findall(_NAMED, patch)))

@@ -9,8 +9,9 @@ from memtool.charter import sections
 from memtool.errors import MemtoolError
 from memtool.inbox.decide import Decided
 from memtool.inbox.diffs import diff_of
-from memtool.inbox.findings import Finding, Kind, documents_of, finding_about, removed, rewritten
+from memtool.inbox.findings import Finding, Kind, documents_of, finding_about, removed, rewritten, with_checks
 from memtool.inbox.inbox import Inbox, Pending
+from memtool.inbox.proposals import OfferedCheck
 from memtool.inbox.survey import Survey
 from memtool.markdown.sentences import cue, phrases, sentences
 from memtool.prune.supersede import origin_of
@@ -138,22 +139,44 @@ def _promote(index: Index, finding: Finding) -> list[Change]:
     note = re.sub("-{2,}", "-", f"{document.ref}: {origin}; promoted {finding.date}")
     is_new = journal.on_disk(catalog.store, CHARTER) is None
     before = Document.parse(CHARTER, b"# Charter\n") if is_new else catalog.store.read(CHARTER)
-    text = sections.with_rule(before, f"{rule} <!-- {note} -->", scope.project, finding.details.get("section"))
+    section, checks = finding.details.get("section"), finding.details.get("checks", ())
+    text = sections.with_rule(before, f"{rule} <!-- {note} -->", scope.project, section, checks)
     change = replace(rewritten(before, text), before=None if is_new else before.data)
     # A memory that says more than the rule stays, and so does one that holds others back from recall.
     is_moved = plain(rule) == plain(document.body) and not document.listed("supersedes")
     return [change, removed(document)] if is_moved else [change]
 
 
-PROMOTE = Kind("promote", lambda finding: f"Puts into {CHARTER}: {finding.details['rule']}", _promote)
+def _offered(index: Index, finding: Finding) -> list[OfferedCheck]:
+    from memtool.charter.offered import offered_for
+
+    catalog = index.catalog()
+    entry = catalog.entries.get(finding.refs[0])
+    project = entry.scope(catalog.settings).project if entry else ""
+    return offered_for(catalog, finding.details["rule"], project)
 
 
-def promote(index: Index, ref: str, rule: str | None, section: str | None, reason: str) -> Decided:
+PROMOTE = Kind("promote", lambda finding: f"Puts into {CHARTER}: {finding.details['rule']}", _promote, checks=_offered)
+
+
+def offered_checks(index: Index, ref: str, rule: str | None) -> list[OfferedCheck]:
+    return _offered(index, asked_for(index.catalog(), ref, rule, None))
+
+
+def promote(index: Index, ref: str, rule: str | None, section: str | None, check: bool, reason: str) -> Decided:
     with transaction(index.store) as current:
         finding = asked_for(index.catalog(), ref, rule, section)
         guards.require_no_secret(None, finding.details["rule"])
+        offered = _offered(index, finding)
+        finding = with_checks(finding, offered) if check else finding
         changes = _promote(index, finding)
         receipt = current.apply(Operation("promote", PERSON, f"Promote {finding.refs[0]}", reason), changes)
-    receipt.missing.append("The charter is given to every session, but only a hook or a test can enforce a rule.")
-    proposal = Inbox(index, {"promote": PROMOTE}).shown(Pending(finding.id, finding, diff_of(changes)))
+    if not check:
+        receipt.missing.append(
+            "The charter is given to every session, but only a check, a hook or a test enforces a rule."
+        )
+    proposal = Inbox(index, {"promote": replace(PROMOTE, checks=None)}).shown(
+        Pending(finding.id, finding, diff_of(changes))
+    )
+    proposal = replace(proposal, checks=offered)
     return Decided(decision="accepted", proposals=[proposal], paths=[each.path for each in changes], **vars(receipt))

@@ -10,6 +10,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from memtool.cli.checks import would_have_stopped
 from memtool.cli.output import diff_style, harmless
 from memtool.errors import count
 from memtool.prune.session import Card, Side
@@ -111,7 +112,16 @@ def _now_and_afterwards(card: Card) -> list[tuple[Text, Text, Text]]:
         return [column(sides[0], "Now", _GOES, after), column(after, "Afterwards", _STAYS, sides[0])]
     added = [line[1:] for line in proposal.diff.split("\n") if line.startswith("+") and not line.startswith("+++ ")]
     text = card.result if card.changes[0].before is None and card.result else re.sub(" <!--.*-->", "", "\n".join(added))
-    return [*now, (Text("Added", f"bold {_STAYS}"), _text(text.strip()), _text(card.changes[0].path, "dim"))]
+    shown = Text("\n").join([_text(text.strip()), *_offered(card)])
+    return [*now, (Text("Added", f"bold {_STAYS}"), shown, _text(card.changes[0].path, "dim"))]
+
+
+def _offered(card: Card) -> list[Text]:
+    lines = []
+    for offered in card.proposal.checks:
+        lines.append(_text(f"With c, also {offered.check}, which {would_have_stopped(offered)}.", "cyan"))
+        lines += [_text(f"{call.time:%Y-%m-%d} {call.text}", "dim") for call in offered.calls]
+    return lines
 
 
 def _sides(console: Console, card: Card, height: int) -> list[RenderableType]:
@@ -163,7 +173,7 @@ def draw(console: Console, card: Card, keys: Sequence[Sequence[tuple[str, str]]]
 
 def pages(console: Console, card: Card) -> list[Text]:
     """The evidence and the whole diff, a screen at a time."""
-    shown = [_text(line, "dim") for line in card.proposal.evidence]
+    shown = [_text(line, "dim") for line in card.proposal.evidence] + _offered(card)
     shown += [_text(line, diff_style(line)) for line in card.proposal.diff.split("\n")]
     lines = [part for line in shown for part in line.wrap(console, console.width, overflow="fold")]
     size = max(console.height - 2, 1)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memtool.cli import completion
-from memtool.cli.context import open_index, open_vault
-from memtool.cli.options import Json, Reason, Ref, memory_argument
+from memtool.cli.checks import say_offered
+from memtool.cli.context import given, has_terminal, open_index, open_vault
+from memtool.cli.options import Json, Reason, Ref, Yes, confirm, memory_argument
 from memtool.cli.output import diff_style, report, say, say_indented, tell
 from memtool.errors import count, some
 
@@ -45,6 +46,9 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
         say_indented(proposal.why)
         for line in proposal.evidence if most is None else ():
             say((f"   {line}", "dim"))
+        say_offered(proposal.checks, "   ")
+        if proposal.checks:
+            say((f"   To enforce it: memtool accept {proposal.id} --check", "dim"))
         if proposal.problem:
             say(("   Cannot be accepted. ", "red"), proposal.problem)
         elif most != 0:
@@ -64,6 +68,7 @@ def accept(
     edit: Annotated[bool, typer.Option("--edit", help="Change the result in $EDITOR first.")] = False,
     swap: Annotated[bool, typer.Option("--swap", help="Let the other memory survive.")] = False,
     draft: Annotated[bool, typer.Option("--draft", help="Edit, starting from the drafter's wording.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Enforce a rule with the checks that it offers.")] = False,
     reason: Reason = "",
     as_json: Json = False,
 ) -> None:
@@ -71,7 +76,7 @@ def accept(
     from memtool.cli.editor import editor
 
     done = open_vault().accept(
-        own_id, swap=swap, draft=draft, editor=editor() if edit or draft else None, reason=reason
+        own_id, swap=swap, draft=draft, check=check, editor=editor() if edit or draft else None, reason=reason
     )
     report(done, as_json, lambda _: _decided(f"Accepted {own_id}.", done))
 
@@ -103,12 +108,31 @@ def promote(
     ref: Ref,
     rule: Annotated[str | None, typer.Option(help="The rule's wording, if not the memory's.")] = None,
     section: Annotated[str | None, typer.Option(help="The charter's heading to put it under.")] = None,
+    check: Annotated[
+        bool | None, typer.Option("--check/--no-check", help="Enforce it with the checks that its words suggest.")
+    ] = None,
     reason: Reason = "",
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
-    """Move a rule into the charter."""
-    done = open_vault().promote(ref, rule=rule, section=section, reason=reason)
-    report(done, as_json, lambda _: _decided(f"Promoted {done.proposals[0].refs[0]}.", done))
+    """Move a rule into the charter. If it forbids a command or a path, a check is offered."""
+    vault = open_vault()
+    asks = check is None and has_terminal() and not (as_json or yes or given.yes)
+    if asks and (offered := vault.offered_checks(ref, rule=rule)):
+        say_offered(offered, error=True)
+        check = confirm("Enforce it?", default=False, yes=False)
+    done = vault.promote(ref, rule=rule, section=section, check=bool(check), reason=reason)
+    report(done, as_json, lambda _: _promoted(done, check))
+
+
+def _promoted(done: "Decided", check: bool | None) -> None:
+    (proposal,) = done.proposals
+    _decided(f"Promoted {proposal.refs[0]}.", done)
+    if check:
+        say("It is enforced by: ", ("; ".join(each.check for each in proposal.checks), "bold"))
+    elif check is None and proposal.checks:
+        say_offered(proposal.checks)
+        say(("To add it, write it as an item under the rule; or undo, and promote again with --check.", "dim"))
 
 
 @commands.command(epilog="Example: memtool verify memories/new-chain.md")

@@ -40,6 +40,7 @@ class _Screen:
     def _actions(self, card: Card) -> list[dict[str, tuple[str, Callable[[], object]]]]:
         session, kind = self.session, card.kind
         more: dict[str, tuple[str, Callable[[], object]]] = {"d": ("diff", lambda: self._page(card))}
+        more |= {"c": ("accept with the check", session.accept_with_checks)} if card.proposal.checks else {}
         more |= {"w": ("swap sides", session.swap)} if kind.swaps else {}
         more |= {"v": ("still true", session.verify)} if kind.verifies else {}
         more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}

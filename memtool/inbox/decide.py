@@ -89,7 +89,7 @@ def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, 
     """`edited` holds the editable file as the person was given it, and as they left it."""
     store, finding = inbox.index.store, waiting.finding
     with transaction(store) as current:
-        changes = (_to_edit if edited else _rechecked)(inbox, waiting)
+        changes, shown = (_to_edit if edited else _rechecked)(inbox, waiting), inbox.shown(waiting)
         kind = inbox.kinds[finding.kind]
         verb = kind.verb_for(finding)
         if edited:
@@ -117,7 +117,7 @@ def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, 
             receipt = current.apply(operation, changes + record)
     paths = [change.path for change in changes]
     receipt.missing.extend(_follow_up(inbox, [waiting]))
-    return Decided(decision="accepted", proposals=[inbox.shown(waiting)], paths=paths, **vars(receipt))
+    return Decided(decision="accepted", proposals=[shown], paths=paths, **vars(receipt))
 
 
 def _follow_up(inbox: Inbox, decided: Sequence[Pending]) -> list[str]:

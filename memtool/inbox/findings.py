@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memtool.errors import MemtoolError
@@ -19,6 +19,7 @@ from memtool.text.names import id_from
 
 if TYPE_CHECKING:
     from memtool.inbox.inbox import Inbox
+    from memtool.inbox.proposals import OfferedCheck
 
 MEMTOOL = "memtool"
 """The author of what memtool found by itself, and can therefore find again."""
@@ -66,6 +67,8 @@ class Kind:
     """Set where the change must be a commit of its own under this name, apart from the inbox's record."""
     is_code: bool = False
     """Its diff is always shown whole."""
+    checks: "Callable[[Index, Finding], list[OfferedCheck]] | None" = None
+    """What could enforce the rule that it brings. Worked out when it is shown, since the logs are not for its file."""
 
     def verb_for(self, finding: Finding) -> str:
         return str(finding.details.get("verb", self.verb))
@@ -90,6 +93,13 @@ def finding_about(
     refs = tuple(entry.path for entry in entries)
     fingerprints = (*map(fingerprint_of, entries), *map(fingerprint, grounds))
     return Finding(kind=kind, refs=refs, why=why, fingerprints=fingerprints, value=value, date=day)
+
+
+def with_checks(finding: Finding, offered: "Sequence[OfferedCheck]") -> Finding:
+    if not offered:
+        hint = "Leave out --check. You can write one under the rule in charter.md: deny command: `git push *--force*`"
+        raise MemtoolError("refused", "No rule here forbids a command or a path by name. Nothing was changed.", hint)
+    return replace(finding, details={**finding.details, "checks": [each.check for each in offered]})
 
 
 def guide(words: str) -> str:

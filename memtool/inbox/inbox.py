@@ -171,6 +171,7 @@ class Inbox:
 
     def shown(self, waiting: Pending, problem: str | None = None) -> Proposal:
         finding = waiting.finding
+        checks = None if problem else self.kinds[finding.kind].checks
         return Proposal(
             id=waiting.id,
             kind=finding.kind,
@@ -184,6 +185,7 @@ class Inbox:
             value=round(finding.value, 2),
             path=waiting.file.path if waiting.file else None,
             problem=problem,
+            checks=checks(self.index, finding) if checks else [],
         )
 
     def problem_with(self, waiting: Pending) -> str | None:

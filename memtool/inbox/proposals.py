@@ -3,7 +3,7 @@
 import datetime
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from memtool.inbox.findings import Finding
 from memtool.store.documents import Document
@@ -15,6 +15,22 @@ _BODY = re.compile(
     r"(?P<why>.*)\n\n(?P<evidence>(?:- .*\n)*)\n?(?P<fence>`{3,})diff\n(?s:(?P<diff>.*?))\n(?P=fence)\n"
     r"(?:\n```json\n(?P<details>.*)\n```\n)?"
 )
+
+
+@dataclass(frozen=True)
+class StoppedCall:
+    turn: str
+    time: datetime.datetime
+    text: str
+
+
+@dataclass(frozen=True)
+class OfferedCheck:
+    check: str
+    count: int
+    """The logged calls that it would have stopped."""
+    calls: list[StoppedCall]
+    """The last few of them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +50,8 @@ class Proposal:
     """Its file; `None` for a finding that is not in the inbox."""
     problem: str | None = None
     """Why it cannot be accepted."""
+    checks: list[OfferedCheck] = field(default_factory=list)
+    """For a rule: what could enforce it. They enter the charter only if the person says so."""
 
 
 def pending_path(own_id: str) -> str:

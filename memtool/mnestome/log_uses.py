@@ -22,9 +22,6 @@ _WITH_SUBCOMMANDS = (
     "dotnet brew apt apt-get systemctl terraform aws gcloud az rails bundle composer ruff swift"
 )
 _TAKE_A_VALUE = ("-C", "-c", "-f", "-n", "--prefix", "--namespace", "--git-dir", "--directory")
-_LINE = re.compile(
-    r"(?P<tool>.+?)(?:: (?P<target>.*?))?(?: …)?(?P<failed> \(failed\))?(?: \(not found: (?P<absent>[^()]+)\))?"
-)
 
 
 def programs(command: str) -> list[str]:
@@ -65,7 +62,7 @@ def _with_subcommand(name: str, rest: list[str]) -> str:
 
 def executors_in(call: str) -> list[str]:
     """memtool's own tools are left out: `run` records its scripts itself."""
-    found = _LINE.fullmatch(call.partition("\n")[0])
+    found = logs.CALL.fullmatch(call.partition("\n")[0])
     if not found or "memtool" in found["tool"]:
         return []
     return programs(found["target"] or "") if found["tool"].lower() in _SHELLS else [found["tool"]]
@@ -75,7 +72,7 @@ def _of_request(prompt: Turn, calls: Sequence[Turn]) -> Iterator[dict[str, Any]]
     tools, outcomes, wants = list[str](), dict[str, bool](), dict[str, str]()
     context = context_text(prompt.text)
     for call in calls:
-        found, names = _LINE.fullmatch(call.text.partition("\n")[0]), executors_in(call.text)
+        found, names = logs.CALL.fullmatch(call.text.partition("\n")[0]), executors_in(call.text)
         if found is None:
             continue
         with suppress(ValueError):

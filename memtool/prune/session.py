@@ -7,7 +7,7 @@ from memtool.errors import MemtoolError, some
 from memtool.history import revert
 from memtool.inbox import decide, drafter
 from memtool.inbox.diffs import diff_of
-from memtool.inbox.findings import Finding, Kind, Kinds, vouching
+from memtool.inbox.findings import Finding, Kind, Kinds, vouching, with_checks
 from memtool.inbox.inbox import MOST_PENDING, Inbox, Pending, Refusals, Waiting, most_valuable, pending
 from memtool.inbox.proposals import Proposal
 from memtool.inbox.survey import Finder, Survey
@@ -105,6 +105,12 @@ def swapped(inbox: Inbox, waiting: Pending) -> Pending:
     if not inbox.kinds[finding.kind].swaps:
         raise MemtoolError("usage", f"A {finding.kind} proposal has no sides to swap.", "Accept or reject it.")
     return reworked(inbox, waiting, replace(finding, refs=(*finding.refs[1:], finding.refs[0])))
+
+
+def enforced(inbox: Inbox, waiting: Pending) -> Pending:
+    """With the checks that its rule suggests."""
+    inbox.rechecked(waiting)
+    return reworked(inbox, waiting, with_checks(waiting.finding, inbox.shown(waiting).checks))
 
 
 def drafted(inbox: Inbox, waiting: Pending) -> Pending:
@@ -225,7 +231,9 @@ class PruneSession:
         return receipt
 
     def accept(self, editor: Editor | None = None) -> Receipt:
-        waiting = self.queue[self.at]
+        return self._accept(self.queue[self.at], editor)
+
+    def _accept(self, waiting: Pending, editor: Editor | None) -> Receipt:
         done = self.index.run(lambda: decide.accept(self.inbox, waiting, editor, ""))
         return self._done("edit" if editor else self.inbox.kinds[waiting.finding.kind].verb_for(waiting.finding), done)
 
@@ -253,6 +261,9 @@ class PruneSession:
 
     def swap(self) -> None:
         self.queue[self.at] = self.index.run(lambda: swapped(self.inbox, self.queue[self.at]))
+
+    def accept_with_checks(self) -> Receipt:
+        return self._accept(self.index.run(lambda: enforced(self.inbox, self.queue[self.at])), None)
 
     def draft(self) -> None:
         self.queue[self.at] = self.index.run(lambda: drafted(self.inbox, self.queue[self.at]))

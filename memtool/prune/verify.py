@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -22,6 +22,7 @@ from memtool.search.refs import as_path, resolve
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
+from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 from memtool.text.encoding import decode
 
@@ -95,13 +96,15 @@ def _against(document: Document, place: str, name: str) -> Iterator[Check]:
         yield Check(f"{name} holds its numbers and quotations", "ok")
 
 
-def verify(index: Index, ref: str, anyway: bool, reason: str) -> Verified:
+def verify(index: Index, ref: str, anyway: bool, reason: str, held: Callable[[Store], list[str]]) -> Verified:
+    """`held` names the checks that hold only until the charter is confirmed."""
     store, today = index.store, index.store.today()
     with transaction(store) as current:
         if (path := as_path(store.root, ref).rstrip("/")) in (CHARTER, outside_edits.REGISTER):
             current.require_history()
             edits = outside_edits.outside_edits(store, path)
             seen = [Check(f"{edit} is now on record as yours", "ok") for edit in edits]
+            seen += [Check(f"{check} no longer holds", "ok") for check in (held(store) if path == CHARTER else ())]
             receipt = current.apply(outside_edits.vouching(path, reason), []) if seen else Receipt()
             checks = seen or [Check("nothing was changed outside memtool", "ok")]
             return Verified(path=path, checks=checks, ok=True, verified=today, **vars(receipt))

@@ -27,6 +27,10 @@ class Place(NamedTuple):
     main: str = ""
     """The top of the main checkout, which differs in a worktree."""
 
+    @property
+    def root(self) -> str:
+        return self.top or self.folder
+
 
 def place_of(folder: str, vault: str, state: str, seconds: float = 30) -> Place:
     folder = top = os.path.realpath(folder)

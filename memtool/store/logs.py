@@ -12,6 +12,10 @@ from memtool.text.encoding import readable, with_line_end
 TOOL, INJECTED, BRANCH, END, LISTENER = "tool", "memtool", "branch", "end", "listener"
 NOT_SPEECH = (TOOL, INJECTED, BRANCH, END)
 
+CALL = re.compile(
+    r"(?P<tool>.+?)(?:: (?P<target>.*?))?(?: …)?(?P<failed> \(failed\))?(?: \(not found: (?P<absent>[^()]+)\))?"
+)
+"""The first line of a tool's turn."""
 _HEADING = re.compile(r"## (\d{1,9})\. (.+), (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d\d:\d\d)$")
 _SEAL = re.compile(r"<!-- (\w+) (\w+) -->$")
 

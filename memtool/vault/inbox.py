@@ -12,6 +12,7 @@ from memtool.vault.front import Front, several
 if TYPE_CHECKING:
     from memtool.inbox import decide
     from memtool.inbox.inbox import Proposed, Waiting
+    from memtool.inbox.proposals import OfferedCheck
     from memtool.prune import session, verify
 
 
@@ -51,13 +52,14 @@ class InboxMethods(Front):
         *,
         swap: bool = False,
         draft: bool = False,
+        check: bool = False,
         editor: Callable[[Path], None] | None = None,
         reason: str = "",
     ) -> decide.Decided:
         """Recheck a proposal against today's files, and make its change in one commit.
 
         `swap` lets the next ref survive. `editor` may change the result first; with `draft` it starts from the
-        drafter's wording.
+        drafter's wording. `check` puts the proposal's `checks` under its rule.
         """
         from memtool.features import FEATURES
         from memtool.inbox import decide
@@ -70,6 +72,7 @@ class InboxMethods(Front):
             (waiting,) = session.chosen(self._index, FEATURES, [id])
             waiting = session.swapped(self._inbox, waiting) if swap else waiting
             waiting = session.drafted(self._inbox, waiting) if draft else waiting
+            waiting = session.enforced(self._inbox, waiting) if check else waiting
             return decide.accept(self._inbox, waiting, editor, reason)
 
         return self._for_person("decide proposals", run)
@@ -117,15 +120,22 @@ class InboxMethods(Front):
         return self._for_person("prune", lambda: session.unattended(self._index, FEATURES))
 
     def promote(
-        self, ref: str, *, rule: str | None = None, section: str | None = None, reason: str = ""
+        self, ref: str, *, rule: str | None = None, section: str | None = None, check: bool = False, reason: str = ""
     ) -> decide.Decided:
-        """Move a rule into the charter. A memory that says more than the rule stays."""
+        """Move a rule into the charter, and with `check` its `offered_checks` too. A memory that says more stays."""
+        from memtool.charter.promote import promote
+
+        return self._for_person("change the charter", lambda: promote(self._index, ref, rule, section, check, reason))
+
+    def offered_checks(self, ref: str, *, rule: str | None = None) -> list[OfferedCheck]:
+        """What could enforce a rule that forbids a command or a path. Nothing is written."""
         from memtool.charter import promote
 
-        return self._for_person("change the charter", lambda: promote.promote(self._index, ref, rule, section, reason))
+        return self._for_person("read every log", lambda: promote.offered_checks(self._index, ref, rule))
 
     def verify(self, ref: str, *, anyway: bool = False, reason: str = "") -> verify.Verified:
         """Check what can be checked, and record the date unless a check fails."""
+        from memtool.charter.held import held_checks
         from memtool.prune import verify
 
-        return self._for_person("verify", lambda: verify.verify(self._index, ref, anyway, reason))
+        return self._for_person("verify", lambda: verify.verify(self._index, ref, anyway, reason, held_checks))

@@ -1,0 +1,52 @@
+"""The checks that hold in a folder, and trying a call against them without making it."""
+
+from dataclasses import dataclass
+
+from memtool.charter.checks import Check
+from memtool.charter.held import checks_in_force
+from memtool.charter.matching import Call, stopping_in
+from memtool.errors import MemtoolError
+from memtool.sessions import projects
+from memtool.sessions.place import Place
+from memtool.store.store import Store
+from memtool.text.secrets import redact
+
+
+@dataclass(frozen=True)
+class Tried:
+    verdict: str | None
+    """`deny` or `ask`; `None` when nothing stops it."""
+    check: str | None
+    rule: str | None
+    held: bool
+    """The check has left the charter outside memtool, and holds until that is confirmed."""
+    project: str | None
+    checks: int
+    """How many hold there."""
+    missing: list[str]
+
+
+def checks_at(
+    store: Store, place: Place, missing: list[str], *, enforcing: bool = False
+) -> tuple[list[Check], str | None]:
+    """With the project's name."""
+    checks = [each._replace(rule=redact(each.rule)) for each in checks_in_force(store, missing, enforcing=enforcing)]
+    try:
+        project = projects.name_of(store, place)
+    except MemtoolError as error:
+        missing.append(f"The project is not known, so every project's checks hold. {error.message}")
+        return [each._replace(rule=each.rule if each.projects is None else "") for each in checks], None
+    return [each for each in checks if each.holds_in(project)], project
+
+
+def try_call(store: Store, place: Place, command: str, edit: str, read: str, tool: str) -> Tried:
+    if not any(each.strip() for each in (command, edit, read, tool)):
+        raise MemtoolError("usage", "There is nothing to try.", "Give a command, a path or a tool's name.")
+    call, missing = Call(place.folder, *filter(None, [tool])), list[str]()
+    call.runs(command)
+    call.edits += [call.place(edit)] if edit else []
+    call.reads += [call.place(read)] if read else []
+    checks, project = checks_at(store, place, missing)
+    if check := stopping_in(checks, call, place.root, place.main, str(store.root)):
+        return Tried(check.verdict, str(check), check.rule, check.is_held, project, len(checks), missing)
+    return Tried(None, None, None, False, project, len(checks), missing)

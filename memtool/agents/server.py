@@ -1,12 +1,12 @@
 """`memtool serve`: MCP on standard input and output."""
 
 import os
-from functools import partial
-from typing import Any
+import threading
+from typing import TYPE_CHECKING, Any
 
 import anyio
 import anyio.to_thread
-from mcp import types
+import mcp.types as types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -14,63 +14,40 @@ from memtool import __version__
 from memtool.agents import pipes
 from memtool.agents.events import ALIASES
 from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
-from memtool.desk import channel
-from memtool.desk.desk import Reply
-from memtool.desk.executors import Workbench
-from memtool.errors import MemtoolError, did_you_mean
-from memtool.sessions.channel import frame
-from memtool.store.store import disk_error
-from memtool.text import quote
+from memtool.store.reader import Reader
 from memtool.text.encoding import readable
-from memtool.vault.visit import Visitor
-from memtool.watch.recall import through_watcher
+
+if TYPE_CHECKING:
+    from memtool.agents.door import Door
 
 _FRAME = types.Prompt(name="frame", description="How this channel works. Give it to the agent at each session's start.")
+_SHOW_DATA_ALONE = ("claude-code", "codex-mcp-client")
+"""Given a result with data, these clients keep its words from their model."""
 
 
-class _Door:
-    def __init__(self, visitor: Visitor, is_channel: bool) -> None:
-        self.visitor, self.is_channel = visitor, is_channel
-        self.tools = {tool.name: tool for tool in (CHANNEL_TOOLS if is_channel else TOOLS)}
+class _LateDoor:
+    """The vault's code is loaded for the first call, and not while a host waits for the list of tools."""
 
-    def _run(self, tool: Tool, given: dict[str, Any]) -> Reply:
-        arguments = tool.checked(given)
-        if tool.name == "recall":
-            self.visitor.expect(arguments["question"])
-        vault = self.visitor.open()
-        desk = Workbench(vault, partial(through_watcher, vault.visit.state))
-        act = partial(getattr(channel.Channel(desk) if self.is_channel else desk, tool.name), **arguments)
-        try:
-            # The channel charges by itself, since only some of its refusals are for tokens.
-            return act() if tool.free or self.is_channel else desk.paying(act, " ".join(map(str, arguments.values())))
-        except OSError as error:
-            raise disk_error(error) from None
+    def __init__(self, vault: str, agent: str, folder: str, is_channel: bool) -> None:
+        self._arguments = vault, agent, folder, is_channel
+        self._door: Door | None = None
+        self._opening = threading.Lock()
 
-    def call(self, name: str, given: dict[str, Any]) -> types.CallToolResult:
-        tool = self.tools.get(name)
-        try:
-            if tool is None:
-                raise MemtoolError("usage", f"There is no tool {name!r}.", did_you_mean(name, tuple(self.tools)))
-            reply = self._run(tool, given)
-        except MemtoolError as error:
-            return types.CallToolResult(content=_content(_explained(error, tool, given)), is_error=True)
-        return types.CallToolResult(content=_content(reply.text), structured_content=reply.data or None)
+    def open(self) -> "Door":
+        from memtool.agents.door import Door
+
+        with self._opening:
+            self._door = self._door or Door(*self._arguments)
+            return self._door
+
+    def call(self, name: str, given: dict[str, Any], client: str) -> types.CallToolResult:
+        reply, has_failed = self.open().call(name, given)
+        data = None if client in _SHOW_DATA_ALONE else reply.data or None
+        return types.CallToolResult(content=_content(reply.text), structured_content=data, is_error=has_failed)
 
 
 def _content(text: str) -> list[Any]:
     return [types.TextContent(text=readable(text))]
-
-
-def _explained(error: MemtoolError, tool: Tool | None, given: dict[str, Any]) -> str:
-    lines = [f"Error: {error.message}", f"Hint: {error.hint}"]
-    details: dict[str, Any] = error.details
-    if tool and details.get("suggestions") and "ref" in given:
-        lines.append(f"If that is the one: {tool.corrected(given | {'ref': details['suggestions'][0]})}")
-    elif tool and (error.code == "usage" or "needs" in details):
-        lines.append(f"For example: {tool.corrected(given, ('refs', details.get('parameter')))}")
-    elif "version" in details:
-        lines += [f"It is now version {details['version']}:", quote.quoted(details["text"][:8000])]
-    return "\n".join(lines)
 
 
 def definition(tool: Tool) -> types.Tool:
@@ -88,15 +65,21 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     """Returns when the host closes standard input."""
     # An autonomous agent belongs to no project, wherever it was started.
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
-    visitor = Visitor(vault, ALIASES.get(agent, agent), folder)
-    door = _Door(visitor, is_channel)
-    instructions = frame(visitor.store, visitor.agent) if is_channel else INSTRUCTIONS
+    agent = Reader(ALIASES.get(agent, agent)).actor
+    door, instructions = _LateDoor(vault, agent, folder, is_channel), INSTRUCTIONS
+    if is_channel:
+        from memtool.sessions.channel import frame
+
+        instructions = frame(door.open().visitor.store, agent)
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[definition(tool) for tool in door.tools.values() if tool.listed])
+        tools = CHANNEL_TOOLS if is_channel else TOOLS
+        return types.ListToolsResult(tools=[definition(tool) for tool in tools if tool.listed])
 
-    async def call_tool(_: object, request: types.CallToolRequestParams) -> types.CallToolResult:
-        return await anyio.to_thread.run_sync(door.call, request.name, request.arguments or {})
+    async def call_tool(context: Any, request: types.CallToolRequestParams) -> types.CallToolResult:
+        known = context.session.client_params
+        client = known.client_info.name if known and known.client_info else ""
+        return await anyio.to_thread.run_sync(door.call, request.name, request.arguments or {}, client)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=[_FRAME])

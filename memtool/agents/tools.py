@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from memtool.errors import MemtoolError, did_you_mean
-from memtool.memories.proposals import FOR_AGENTS
-from memtool.mnestome.commands import REASONS
 from memtool.store.documents import SOURCES
 
 
@@ -162,7 +160,7 @@ TOOLS = (
         "Ask the person to merge (into the first ref), supersede (by the last), forget, promote into the charter, "
         "count a ledger entry (refs: source, topic), or add an executor (text: a script with JSON in and out).",
         {
-            "kind": _of("string", enum=[*FOR_AGENTS, "entry", "executor"]),
+            "kind": _of("string", enum=["merge", "supersede", "forget", "promote", "entry", "executor"]),
             "refs": _of("array", "ids or paths"),
             "why": _TEXT,
             "text": _of("string", "the merged wording, rule or quotation"),
@@ -196,7 +194,7 @@ TOOLS = (
             "tool": _of("string", "what it would do"),
             "after": _TEXT,
             "type": _of("string", "of that output"),
-            "reason": _of("string", enum=list(REASONS)),
+            "reason": _of("string", enum=["declared", "shape", "changed", "failed"]),
         },
         {"tool": "find the total in an invoice"},
         ("tool",),

@@ -18,6 +18,7 @@ from memtool.text.encoding import tokens_in
 from memtool.vault.visit import VisitedVault
 
 _PAGE = 12_000
+_NOTHING_FITS = "I don't have that. Say so rather than guess."
 _MOST_HITS = 20
 _MANIFEST_PAGE = 60
 
@@ -91,7 +92,8 @@ class Desk:
         near = ", ".join(hit.path for hit in found.hits[len(lines) :])
         rest = [quote.defused(f"Near, but not a fit: {near}")] if near else []
         if found.weak:
-            return _with_notice(reply_of(found, "I don't have that. Say so rather than guess.", *rest))
+            reply = _with_notice(reply_of(found, _NOTHING_FITS, *rest))
+            return Reply(reply.text, {"answer": _NOTHING_FITS, **reply.data})
         return _quoting(found, *(line for each in found.ledgers for line in _ledger_lines(each)), *lines, *rest)
 
     def read(self, ref: str, page: int | None = None) -> Reply:

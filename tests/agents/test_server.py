@@ -285,3 +285,22 @@ def test_a_refused_question_does_not_colour_the_next_answer(vault, host):
         settings.write_text(sound)
         agent.call("recall", question="bike repair")
         assert agent.data["hits"] == first and first[0]["path"] == "bike.md"
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_host_that_would_show_only_the_data_gets_none(host, mode):
+    from mcp.types import Implementation
+
+    with host.serving(mode=mode, client_info=Implementation(name="claude-code", version="2")) as agent:
+        assert agent.call("recall", question="my passport number").startswith("I don't have that.")
+        assert agent.data is None
+
+
+def test_the_choices_that_tools_list_are_those_that_the_features_take():
+    from memtool.agents.tools import TOOLS
+    from memtool.memories.proposals import FOR_AGENTS
+    from memtool.mnestome.commands import REASONS
+
+    tools = {tool.name: tool.parameters for tool in TOOLS}
+    assert tools["propose"]["kind"]["enum"] == [*FOR_AGENTS, "entry", "executor"]
+    assert tools["want"]["reason"]["enum"] == list(REASONS)

@@ -1,0 +1,55 @@
+"""A call of an MCP tool, taken to the desk."""
+
+from functools import partial
+from typing import Any
+
+from memtool.agents.tools import CHANNEL_TOOLS, TOOLS, Tool
+from memtool.desk import channel
+from memtool.desk.desk import Reply
+from memtool.desk.executors import Workbench
+from memtool.errors import MemtoolError, did_you_mean
+from memtool.store.store import disk_error
+from memtool.text import quote
+from memtool.vault.visit import Visitor
+from memtool.watch.recall import through_watcher
+
+
+class Door:
+    def __init__(self, vault: str, agent: str, folder: str, is_channel: bool) -> None:
+        self.visitor, self.is_channel = Visitor(vault, agent, folder), is_channel
+        self.tools = {tool.name: tool for tool in (CHANNEL_TOOLS if is_channel else TOOLS)}
+
+    def _run(self, tool: Tool, given: dict[str, Any]) -> Reply:
+        arguments = tool.checked(given)
+        if tool.name == "recall":
+            self.visitor.expect(arguments["question"])
+        vault = self.visitor.open()
+        desk = Workbench(vault, partial(through_watcher, vault.visit.state))
+        act = partial(getattr(channel.Channel(desk) if self.is_channel else desk, tool.name), **arguments)
+        try:
+            # The channel charges by itself, since only some of its refusals are for tokens.
+            return act() if tool.free or self.is_channel else desk.paying(act, " ".join(map(str, arguments.values())))
+        except OSError as error:
+            raise disk_error(error) from None
+
+    def call(self, name: str, given: dict[str, Any]) -> tuple[Reply, bool]:
+        """And whether it failed."""
+        tool = self.tools.get(name)
+        try:
+            if tool is None:
+                raise MemtoolError("usage", f"There is no tool {name!r}.", did_you_mean(name, tuple(self.tools)))
+            return self._run(tool, given), False
+        except MemtoolError as error:
+            return Reply(_explained(error, tool, given)), True
+
+
+def _explained(error: MemtoolError, tool: Tool | None, given: dict[str, Any]) -> str:
+    lines = [f"Error: {error.message}", f"Hint: {error.hint}"]
+    details: dict[str, Any] = error.details
+    if tool and details.get("suggestions") and "ref" in given:
+        lines.append(f"If that is the one: {tool.corrected(given | {'ref': details['suggestions'][0]})}")
+    elif tool and (error.code == "usage" or "needs" in details):
+        lines.append(f"For example: {tool.corrected(given, ('refs', details.get('parameter')))}")
+    elif "version" in details:
+        lines += [f"It is now version {details['version']}:", quote.quoted(details["text"][:8000])]
+    return "\n".join(lines)

@@ -20,6 +20,7 @@ _BY_RECORD: dict[tuple[str, ...], Callable[[dict[str, Any]], Records]] = {
     ("conversations_memory",): chats.claude_ai_memories,
     ("project_memories",): chats.claude_ai_memories,
     ("memtool", "path", "text"): stores.exported,
+    ("info", "messages"): transcripts.opencode,
     ("results",): stores.mem0,
     ("memory",): stores.mem0,
 }
@@ -28,6 +29,7 @@ _BY_FILE: dict[tuple[str, ...], Callable[[Iterable[dict[str, Any]], str], Record
     ("type", "message", "sessionId"): transcripts.claude_code,
     ("type", "message", "uuid"): transcripts.claude_code,
     ("type", "payload"): transcripts.codex,
+    ("sessionId", "projectHash"): transcripts.gemini_cli,
     ("entityType",): lambda records, _: stores.mcp_memory(records),
     ("relationType",): lambda records, _: stores.mcp_memory(records),
     ("entities",): lambda records, _: stores.mcp_memory(records),

@@ -10,12 +10,13 @@ from functools import cached_property
 from pathlib import Path
 
 from memtool import capture
+from memtool.erase.scrub import ERASED
 from memtool.errors import MemtoolError, count
 from memtool.exchange import instructions
 from memtool.exchange.destinations import Excluded, Placing, portable
 from memtool.exchange.formats import records_in
 from memtool.exchange.origins import members_of
-from memtool.exchange.records import Conversation, IncomingNote, Skipped
+from memtool.exchange.records import Conversation, IncomingNote, Skipped, Utterance
 from memtool.exchange.stores import FOLDER
 from memtool.inbox.inbox import Inbox
 from memtool.markdown.splice import set_key
@@ -138,20 +139,40 @@ class _Import:
         earlier = [self.store.read(path) for path in self._logs.get(key, ())]
         known = [turn for log in earlier for turn in logs.turns(log)]
         self._events.update(turn.event for turn in known)
+        logged = self._logs.get(self.placing.hooks_key(found.folder, found.id))
+        wanted = self._missed_by_hooks(found, logged) if logged else set(found.turns)
         turns, time, cut = list[Turn](), began, 0
         for n, said in enumerate(found.turns):
             time, event = said.time or time, spool.key_of(f"{said.event or (key, n)} {said.who} {said.text[:200]}")
-            if event not in self._events:
+            if said in wanted and event not in self._events:
                 self._events.add(event)
                 text = "\n".join(line.rstrip() for line in as_logged(said.text).split("\n"))
                 turns.append(Turn(0, said.who, time, text, event))
                 cut += len(said.text) > MAX_TURN
-        if self.placing.hooks_key(found.folder, found.id) in self._logs:
-            raise Excluded("the hooks have logged that session")
         if all(turn.who in logs.NOT_SPEECH for turn in turns):
             raise Excluded(_KNOWN if len(turns) < len(found.turns) else "it is empty")
         self.counts["cut"] += cut
         return [*turns, Turn(0, logs.END, time, "imported", spool.key_of(f"{key} {len(found.turns)}"))]
+
+    def _missed_by_hooks(self, found: Conversation, logged: list[str]) -> set[Utterance]:
+        """Only what followed a prompt that they logged: the person may have paused them for the rest, or forgotten it.
+
+        Hooks give their turns other ids, so the words must tell what their logs lack.
+        """
+        known = [turn for path in logged for turn in logs.turns(self.store.read(path))]
+        prompts = Counter(one_line(turn.text) for turn in known if turn.who == PERSON)
+        words, missed, was_logged = one_line(" ".join(turn.text for turn in known)), set(), False
+        for said in found.turns:
+            text = one_line(as_logged(said.text))
+            if said.who == PERSON and not said.is_aside:
+                was_logged = prompts[text] > 0
+                prompts[text] -= 1
+            elif was_logged and said.who != logs.TOOL and text not in words:
+                missed.add(said)
+        # What the person has erased from those logs must not come back this way.
+        if not missed or ERASED in words:
+            raise Excluded("the hooks have logged that session")
+        return missed
 
     def _conversation(self, found: Conversation) -> None:
         project = self.placing.project(found.folder)

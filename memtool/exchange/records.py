@@ -28,6 +28,8 @@ class Utterance(NamedTuple):
     text: str
     event: str
     """Its id in the origin, or empty."""
+    is_aside: bool = False
+    """The person said it while the agent was working."""
 
 
 @dataclass(kw_only=True)

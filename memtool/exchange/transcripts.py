@@ -1,5 +1,6 @@
-"""Claude Code transcripts and Codex rollouts: one session to a file, one record to a line."""
+"""The transcripts that the hosts write: one session to a file."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterable
@@ -7,16 +8,19 @@ from datetime import datetime
 from typing import Any
 
 from memtool.exchange.records import Conversation, Records, Skipped, Utterance, mapping, mappings, time_of
-from memtool.sessions.turns import call_line, persons_part, text_in
+from memtool.sessions.turns import GEMINI_EXIT, call_line, joined_text, persons_part, text_in
 from memtool.store.documents import PERSON
 from memtool.store.logs import TOOL
 
-CLAUDE_CODE, CODEX = "claude-code", "codex"
+CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE = "claude-code", "codex", "gemini-cli", "opencode"
 _NOT_SPEECH = "bookkeeping of the host, and not speech"
-_BOOKKEEPING = "system attachment file-history-snapshot queue-operation progress event_msg turn_context compacted"
-_SCAFFOLDING = re.compile(
-    r"<command-name>|\[Request interrupted|# AGENTS\.md instructions|<[\w -]+>\n(?s:.*)</[\w -]+>\Z"
+_SUBAGENTS = "a subagent's turn, which the person neither said nor saw"
+_BOOKKEEPING = re.compile(
+    "system|attachment|file-history-snapshot|queue-operation|progress|api-request.*|atis-latch|last-prompt|tools-used"
+    "|mode|permission-mode|cost-state|call-started|pr-link|event_msg|turn_context|compacted|world_state"
+    "|token_usage_record|tool_search_output|additional_tools|reasoning|message|info|warning|error"
 )
+_SCAFFOLDING = re.compile(r"\[Request interrupted|# AGENTS\.md instructions|<[\w -]+>\n(?s:.*)</[\w -]+>\Z")
 _FAILED = re.compile(r"(?:exit_code\W+|[Ee]xit code:? |exited with code )-?[1-9]")
 
 
@@ -24,17 +28,27 @@ class _Session:
     def __init__(self, format_: str, name: str) -> None:
         self.conversation = Conversation(format=format_, id=name)
         self._calls: dict[str, tuple[int, str, Any]] = {}
+        self._seen: set[str] = set()
 
-    def say(self, who: str, time: datetime | None, text: str, event: str) -> Records:
+    def say(self, who: str, time: datetime | None, text: str, event: str, is_aside: bool = False) -> Records:
         text = persons_part(text) if who == PERSON else text.strip()
         if who == PERSON and (not text or _SCAFFOLDING.match(text)):
             yield Skipped(_NOT_SPEECH)
         elif text:
-            self.conversation.turns.append(Utterance(who, time, text, event))
+            self.conversation.turns.append(Utterance(who, time, text, event, is_aside))
 
     def call(self, own_id: str, time: datetime | None, tool: str, given: Any) -> None:
+        self._seen.add(own_id)
         self._calls[own_id] = len(self.conversation.turns), tool, given
         self.conversation.turns.append(Utterance(TOOL, time, call_line(tool, given, False, []), own_id))
+
+    def replace_call(self, outer: str, own_id: str, time: datetime | None, tool: str, given: Any, failed: bool) -> None:
+        """A script stands in the log as the calls that it made."""
+        turns = self.conversation.turns
+        if outer in self._calls and self._calls[outer][0] == len(turns) - 1:
+            del self._calls[outer], turns[-1]
+        if own_id not in self._seen:
+            turns.append(Utterance(TOOL, time, call_line(tool, given, failed, []), own_id))
 
     def result(self, own_id: str, failed: bool, text: str) -> None:
         """Only whether it worked is kept."""
@@ -44,15 +58,17 @@ class _Session:
             turns[at] = turns[at]._replace(text=call_line(tool, given, failed, [text]))
 
 
-def _joined(content: Any) -> str:
-    blocks = (
-        text_in(each, "text") for each in mappings(content) if each.get("type") in ("text", "input_text", "output_text")
-    )
-    return content if isinstance(content, str) else "\n\n".join(filter(None, blocks))
-
-
 def _other(kind: str) -> Skipped:
-    return Skipped(_NOT_SPEECH) if kind in _BOOKKEEPING.split() else Skipped("a record of an unknown type", kind[:40])
+    return Skipped(_NOT_SPEECH) if _BOOKKEEPING.fullmatch(kind) else Skipped("a record of an unknown type", kind[:40])
+
+
+def _typed_meanwhile(record: dict[str, Any]) -> str:
+    """What the person typed while Claude Code was working."""
+    queued = mapping(record.get("attachment"))
+    is_persons = text_in(queued.get("origin"), "kind") == "human" or (
+        "origin" not in queued and queued.get("commandMode", "prompt") == "prompt"
+    )
+    return joined_text(queued.get("prompt")) if queued.get("type") == "queued_command" and is_persons else ""
 
 
 def claude_code(records: Iterable[dict[str, Any]], name: str) -> Records:
@@ -63,50 +79,142 @@ def claude_code(records: Iterable[dict[str, Any]], name: str) -> Records:
         content = mapping(record.get("message")).get("content")
         if kind in ("summary", "custom-title", "ai-title"):
             found.title = text_in(record, "summary", "customTitle", "aiTitle")
+        elif (typed := _typed_meanwhile(record)) and not record.get("isSidechain"):
+            yield from session.say(PERSON, time, typed, text_in(record, "uuid"), is_aside=True)
         elif kind not in ("user", "assistant"):
             yield _other(kind)
         elif record.get("isSidechain"):
-            yield Skipped("a subagent's turn, which the person neither said nor saw")
+            yield Skipped(_SUBAGENTS)
         elif record.get("isMeta") or record.get("isCompactSummary"):
             yield Skipped(_NOT_SPEECH)
         else:
             found.id, found.folder = text_in(record, "sessionId") or found.id, found.folder or text_in(record, "cwd")
             found.branch = found.branch or text_in(record, "gitBranch")
-            if text := _joined(content):
+            if text := joined_text(content):
                 yield from session.say(PERSON if kind == "user" else CLAUDE_CODE, time, text, text_in(record, "uuid"))
             for block in mappings(content):
                 if block.get("type") == "tool_use":
                     session.call(text_in(block, "id"), time, text_in(block, "name"), block.get("input"))
                 elif block.get("type") == "tool_result":
-                    output = _joined(block.get("content"))
+                    output = joined_text(block.get("content"))
                     session.result(text_in(block, "tool_use_id"), bool(block.get("is_error")), output)
     yield found
 
 
 def codex(records: Iterable[dict[str, Any]], name: str) -> Records:
     session = _Session(CODEX, name)
-    found = session.conversation
+    found, records, script = session.conversation, iter(records), ""
     for record in records:
         kind, time, payload = text_in(record, "type"), time_of(record.get("timestamp")), mapping(record.get("payload"))
         item, call = text_in(payload, "type"), text_in(payload, "call_id")
         if kind == "session_meta":
             found.id, found.folder = text_in(payload, "id") or found.id, text_in(payload, "cwd")
             found.branch = text_in(payload.get("git"), "branch")
+            if "subagent" in mapping(payload.get("source")):
+                yield from (Skipped(_SUBAGENTS) for _ in records)
+                return
+        elif item == "item_completed" and script and (inner := _scripted_call(mapping(payload.get("item")))):
+            session.replace_call(script, text_in(payload["item"], "id"), time, *inner)
         elif kind != "response_item":
             yield _other(kind)
         elif item == "message" and payload.get("role") in ("user", "assistant"):
             who = PERSON if payload["role"] == "user" else CODEX
-            yield from session.say(who, time, _joined(payload.get("content")), "")
+            yield from session.say(who, time, joined_text(payload.get("content")), "")
         elif item.endswith("_call"):
             tool = text_in(payload, "name") or item.removesuffix("_call")
-            session.call(call, time, tool, _arguments(text_in(payload, "arguments")) or payload.get("action"))
+            given = _arguments(text_in(payload, "arguments")) or payload.get("action") or payload.get("input")
+            session.call(call, time, "__".join(filter(None, [_server_of(payload), tool])), given)
+            script = call if tool == "exec" else script
         elif item.endswith("_call_output"):
-            output = _joined(payload.get("output"))
+            output = joined_text(payload.get("output"))
             said = text_in(_arguments(output), "output") or output
             session.result(call, bool(_FAILED.search(output[:200] + output[-200:])), said)
         else:
-            yield Skipped(_NOT_SPEECH) if item in ("reasoning", "message") else _other(item)
+            yield _other(item)
     yield found
+
+
+def _server_of(payload: dict[str, Any]) -> str:
+    return name if (name := text_in(payload, "namespace")).startswith("mcp__") else ""
+
+
+def _scripted_call(item: dict[str, Any]) -> tuple[str, Any, bool] | None:
+    """Codex's newer models call their tools from JavaScript, and only these items tell which."""
+    failed = item.get("status") == "failed"
+    match item.get("type"):
+        case "CommandExecution":
+            return "exec_command", item, failed
+        case "FileChange":
+            return "apply_patch", "".join(f"*** Update File: {path}\n" for path in mapping(item.get("changes"))), failed
+        case "McpToolCall":
+            return f"mcp__{text_in(item, 'server')}__{text_in(item, 'tool')}", item.get("arguments"), failed
+    return None
+
+
+def gemini_cli(records: Iterable[dict[str, Any]], name: str) -> Records:
+    session, messages, about = _Session(GEMINI_CLI, name), dict[str, dict[str, Any]](), dict[str, Any]()
+    for record in records:
+        if "projectHash" in record:
+            about = record
+        elif "id" in record and "type" in record:
+            # A message is written again whenever it gains a tool call.
+            messages[text_in(record, "id")] = record
+        else:
+            yield Skipped(_NOT_SPEECH)
+    found = session.conversation
+    found.id, found.folder = text_in(about, "sessionId") or name, _folder_named(messages, text_in(about, "projectHash"))
+    if about.get("kind") == "subagent" or not found.folder:
+        # Without its project nobody can tell whether the person keeps it out of this vault.
+        why = _SUBAGENTS if about.get("kind") == "subagent" else "a turn of a session that does not name its project"
+        yield from (Skipped(why) for _ in messages)
+        return
+    for own_id, message in messages.items():
+        kind, time = text_in(message, "type"), time_of(message.get("timestamp"))
+        text = joined_text(message.get("displayContent") or message.get("content"))
+        if kind not in ("user", "gemini"):
+            yield _other(kind)
+            continue
+        yield from session.say(PERSON if kind == "user" else GEMINI_CLI, time, text, own_id)
+        for call in mappings(message.get("toolCalls")):
+            responses = (mapping(each.get("functionResponse")).get("response") for each in mappings(call.get("result")))
+            output = persons_part("".join(text_in(each, "output") for each in responses))
+            failed = call.get("status") == "error" or bool(re.search(GEMINI_EXIT, output[-1000:]))
+            session.call(text_in(call, "id"), time, text_in(call, "name"), call.get("args"))
+            session.result(text_in(call, "id"), failed, output)
+    yield found
+
+
+def _folder_named(messages: dict[str, dict[str, Any]], digest: str) -> str:
+    """Gemini CLI keeps only a hash of the project's folder, and names the folder in its first message."""
+    first = joined_text(next(iter(messages.values()), {}).get("content"))
+    named = (line.strip().removeprefix("- ") for line in first.split("\n"))
+    return next((each for each in named if hashlib.sha256(each.encode(errors="replace")).hexdigest() == digest), "")
+
+
+def opencode(record: dict[str, Any]) -> Records:
+    """What `opencode export` prints."""
+    about = mapping(record["info"])
+    session = _Session(OPENCODE, text_in(about, "id"))
+    session.conversation.title, session.conversation.folder = text_in(about, "title"), text_in(about, "directory")
+    for message in mappings(record["messages"]):
+        facts = mapping(message.get("info"))
+        who, time = (
+            PERSON if facts.get("role") == "user" else OPENCODE,
+            time_of(mapping(facts.get("time")).get("created")),
+        )
+        for part in mappings(message.get("parts")):
+            state = mapping(part.get("state"))
+            if about.get("parentID"):
+                yield Skipped(_SUBAGENTS)
+            elif part.get("type") == "text" and not part.get("synthetic") and facts.get("summary") is not True:
+                yield from session.say(who, time, text_in(part, "text"), text_in(part, "id"))
+            elif part.get("type") == "tool":
+                failed = state.get("status") == "error" or bool(mapping(state.get("metadata")).get("exit"))
+                session.call(text_in(part, "id"), time, text_in(part, "tool"), state.get("input"))
+                session.result(text_in(part, "id"), failed, text_in(state, "output"))
+            else:
+                yield Skipped(_NOT_SPEECH)
+    yield session.conversation
 
 
 def _arguments(text: str) -> Any:

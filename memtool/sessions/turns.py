@@ -3,18 +3,24 @@
 import re
 from typing import Any
 
+from memtool.text.patches import PATCH_TOOLS, files_in
 from memtool.text.quote import TAG
 
 MAX_TURN = 20_000
+GEMINI_EXIT = r"(?m)^Exit Code: -?[1-9]\d*$(?:\n(?:Signal|Background|Process Group|</).*)*\s*\Z"
+"""How Gemini CLI ends the result of a command that failed."""
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 # What hosts and memtool put into a user turn that the person never said.
 _TAGS = (
-    f"{TAG}|system-reminder|task-notification|local-command-\\w+|bash-std\\w+|command-message|hook_context"
+    f"{TAG}|system-reminder|task-notification|local-command-\\w+|bash-std\\w+|command-message|hook_context|hook_prompt"
     "|environment_context|user_instructions|tool_result|function_results|ide_\\w+|teammate-message"
 )
 # A tag that is never closed counts only on a line of its own: within a sentence, the person is talking about it.
 _NOT_SAID = rf"(?sm)<({_TAGS})(?:\s[^<>]*)?>.*?</\1>|^<(?:{_TAGS})>$.*"
-_TARGETS = ("command", "cmd", "file_path", "path", "pattern", "url", "query")
+_IDE_PREAMBLE = r"(?s)\A# (?:Context from my IDE setup|Files mentioned by the user):.*?\n## My request[^:\n]*:"
+_SLASH_COMMAND = r"(?s)<command-name>(.*?)</command-name>\s*(?:<command-args>(.*?)</command-args>)?"
+_TEXT_PARTS = ("text", "input_text", "output_text")
+_TARGETS = ("file_path", "filePath", "notebook_path", "path", "pattern", "url", "query")
 _NOT_FOUND = (
     r"command not found: ([\w.+-]{1,60})|(?:^|[\s:])([\w.+-]{1,60}): command not found(?!: )"
     r"|sh: \d+: ([\w.+-]{1,60}): not found|'([\w.+-]{1,60})' is not recognized"
@@ -26,8 +32,40 @@ def text_in(data: Any, *keys: str) -> str:
     return next((data[key] for key in keys if isinstance(data, dict) and isinstance(data.get(key), str)), "")
 
 
+def joined_text(content: Any) -> str:
+    """Of a message's content, which is text or a list of parts."""
+    parts = [each for each in content if isinstance(each, dict)] if isinstance(content, list) else []
+    texts = (text_in(each, "text") for each in parts if each.get("type", "text") in _TEXT_PARTS)
+    return content if isinstance(content, str) else "\n\n".join(filter(None, texts))
+
+
 def persons_part(prompt: str) -> str:
-    return (re.sub(_NOT_SAID, "", prompt[:_SCANNED]) + prompt[_SCANNED:]).strip()
+    """As they typed it: without what the host put around it. A slash command with no words of theirs is nothing."""
+    said = prompt[:_SCANNED].lstrip()
+    if "<" in said:
+        said = re.sub(_NOT_SAID, "", said).lstrip()
+    if said.startswith("<command-name>"):
+        said = re.sub(_SLASH_COMMAND, lambda found: f"{found[1]} {found[2]}" if found[2] else "", said)
+    elif said.startswith("<bash-input>"):
+        said = "!" + said.rstrip().removeprefix("<bash-input>").removesuffix("</bash-input>")
+    elif "## My request" in said:
+        said = re.sub(_IDE_PREAMBLE, "", said)
+    return (said + prompt[_SCANNED:]).strip()
+
+
+def command_in(given: Any) -> str:
+    words = given.get("command") if isinstance(given, dict) else None
+    if isinstance(words, list) and words:
+        import shlex
+
+        # Codex gives a command as its words, mostly a shell with the line as its last.
+        is_shell = len(words) == 3 and str(words[0]).endswith("sh") and str(words[1]).endswith("c")
+        return str(words[-1]) if is_shell else shlex.join(map(str, words))
+    return text_in(given, "command", "cmd")
+
+
+def patch_in(given: Any) -> str:
+    return given if isinstance(given, str) else text_in(given, "patchText", "input") or command_in(given)
 
 
 def printable(text: str) -> str:
@@ -48,14 +86,12 @@ def call_line(tool: str, given: Any, failed: bool, results: list[Any]) -> str:
     from memtool.text.secrets import redact
 
     tool = tool[:100] or "a tool"
-    words = given.get("command") if isinstance(given, dict) else None
-    if isinstance(words, list) and words:
-        # Codex gives a command as its words, mostly a shell with the line as its last.
-        is_shell = len(words) == 3 and str(words[1]).endswith("c")
-        given = {"command": str(words[-1]) if is_shell else " ".join(map(str, words))}
-    target = "" if "memtool" in tool else redact(text_in(given, *_TARGETS)[:4096]).strip()
-    if text_in(given, "command", "cmd"):
-        target = _joined(target)
+    command = command_in(given)
+    if tool in PATCH_TOOLS:
+        target = redact(", ".join(files_in(patch_in(given)))[:4096])
+    else:
+        target = "" if "memtool" in tool else redact((command or text_in(given, *_TARGETS))[:4096]).strip()
+        target = _joined(target) if command else target
     first = target.partition("\n")[0][:200]
     absent = _absent_program(target, results)
     remarks = (

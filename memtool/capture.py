@@ -1,6 +1,7 @@
 """Flushing the spool: into session logs, the register and the log of uses."""
 
 import os
+import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from memtool.errors import count
 from memtool.machine.state import names_in, read_disposable, write_json
 from memtool.search.index import Index
-from memtool.sessions import projects, spool
+from memtool.sessions import projects, spool, stops
 from memtool.sessions.spooled import cursor_file, extended, paths_of, session_of
 from memtool.store import logs
 from memtool.store.documents import parsed
@@ -47,7 +48,9 @@ def unfiled(index: Index, waiting: dict[str, list[str]] | None = None) -> "list[
     from memtool.register import cues, events
 
     store, found = index.store, list["Event"]()
-    waiting = spool.waiting(str(store.state)) if waiting is None else waiting
+    if waiting is None:
+        waiting = spool.waiting(str(store.state))
+        found += events.stops_in(stops.waiting(str(store.state)))
     settings = store.settings()
     for key, places in waiting.items():
         said = [event for event in map(read_disposable, spool.speech_in(places)) if event]
@@ -69,14 +72,17 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
             own: places for own, places in found if everything or own == key or spool.is_due(state, own, places, now)
         }
 
-    if not due():
+    if not due() and not (everything and stops.waiting(state)):
         return Receipt()
     from memtool.mnestome import uses
     from memtool.register import events
 
     with transaction(store) as current:
         taken, changes, cursors, used = due(), [], {}, list[dict[str, Any]]()
-        events.file_heard(current, index, unfiled(index, taken))
+        stopped = stops.waiting(state)
+        events.file_heard(current, index, [*unfiled(index, taken), *events.stops_in(stopped)])
+        for place in stopped:
+            Path(place).unlink(missing_ok=True)
         for own, places in taken.items():
             session = session_of(store, own)
             if spool.speech_in(places):
@@ -107,3 +113,6 @@ def _forget_old_sessions(store: Store) -> None:
         for name in names:
             if Path(name).stem not in recent and not (store.state / "spool" / Path(name).stem).exists():
                 (folder / name).unlink()
+        for key in set(names_in(store.state / "owed")) - recent:
+            if time.time() - (store.state / "owed" / key).stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(store.state / "owed" / key)

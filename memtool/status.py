@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from memtool.briefing.wake import charter_changes
+from memtool.charter import held
 from memtool.errors import MemtoolError, Problem
 from memtool.history import log
 from memtool.history.log import LogEntry
@@ -110,10 +111,17 @@ def status(index: Index) -> Status:
     waiting = [journal.load(place) for place in journal.waiting(store)]
     pending, last = _from_git(store, bool(waiting), missing)
     journalled = {change.path for entry in waiting for change in entry.changes}
-    missing += charter_changes(store)
+    missing += charter_changes(store) + held.remarks(store)
     if (store.state / "erasing.json").exists():
         missing.append("An erase was interrupted; `memtool forget --erase` finishes it.")
     chosen = consent.choices(str(store.state))
+    agents = _agents(store, chosen["agents"])
+    for agent in agents:
+        if agent.connected and agent.has_hooks and not consent.is_set_up(chosen, agent.name):
+            lacks = "so the charter's checks do not bind there"
+            missing.append(
+                f"An older memtool connected {agent.name}, {lacks}. Run `memtool connect {agent.name}` again."
+            )
     return Status(
         path=str(store.root),
         format=catalog.settings.format,
@@ -130,7 +138,7 @@ def status(index: Index) -> Status:
         passages=indexed.passages,
         embedded=indexed.embedded,
         missing=missing,
-        agents=_agents(store, chosen["agents"]),
+        agents=agents,
         capture=chosen["capture"],
         spooled=sum(map(len, spool.waiting(str(store.state)).values())),
         hook_failures=hook_failures(str(store.state), store.clock()),

@@ -8,24 +8,51 @@ from typing import Any
 
 import tomlkit
 
+from memtool.agents import json_text
 from memtool.agents.events import EVENTS
-from memtool.agents.hosts import HostFile
+from memtool.agents.hosts import Host, HostFile, Key
 from memtool.errors import MemtoolError
 from memtool.text.encoding import line_end, with_line_end
 
-SERVER_KEYS: list[tuple[str, ...]] = [("mcpServers", "memtool"), ("mcp_servers", "memtool")]
+SERVER_KEYS: list[Key] = [("mcpServers", "memtool"), ("mcp_servers", "memtool"), ("mcp", "memtool")]
 _OUR_HOOK = re.compile(rf"(?:^|[/\\ ])memtool(?: --vault .+)? hook (?:{'|'.join(EVENTS)})$")
+_OUR_PLUGIN = "// memtool's plugin"
 _ABSENT = object()
 
 
+def _is_plugin(file: Path) -> bool:
+    return file.suffix == ".js"
+
+
 def parse(file: Path, text: str) -> Any:
+    """Comments are read wherever they stand, so that memtool can always be taken out again."""
     body = text.removeprefix("\ufeff")
     try:
-        data = tomlkit.parse(body) if file.suffix == ".toml" else json.loads(body.strip() or "{}")
+        data = tomlkit.parse(body) if file.suffix == ".toml" else json.loads(_or_empty(json_text.plain(body)))
     except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError) as error:
-        hint = "Repair it, then try again. In a JSON file, comments and trailing commas must go too."
-        raise MemtoolError("refused", f"{file} does not parse: {error}. Nothing was changed.", hint) from None
+        message = f"{file} does not parse: {error}. Nothing was changed."
+        raise MemtoolError("refused", message, "Repair it, then try again.") from None
     return _table(data, file, "the top")
+
+
+def _or_empty(text: str) -> str:
+    return text if text.strip() else "{}"
+
+
+def require_readable_by(host: Host, file: Path, text: str) -> None:
+    """A host that cannot read its own file would ignore memtool's entries without a word."""
+    if file.suffix in (".toml", ".js"):
+        return
+    parse(file, text)
+    is_plain = json_text.plain(text) == json_text.plain(text, host.takes_comments, host.takes_last_commas)
+    if not is_plain:
+        what = "a comma before a closing bracket" if host.takes_comments else "a comment, or a comma before a bracket"
+        message = f"{file} has {what}, which {host.title} does not read. Nothing was changed."
+        raise MemtoolError("refused", message, "Take it out, then try again.")
+
+
+def is_same(file: Path, text: str, other: str) -> bool:
+    return text == other if _is_plugin(file) else bool(parse(file, text) == parse(file, other))
 
 
 def _table(value: Any, file: Path, name: str, kind: type = MutableMapping) -> Any:
@@ -39,13 +66,11 @@ def _dumped(file: Path, data: Any, like: str) -> str:
     if file.suffix == ".toml":
         text = tomlkit.dumps(data)
     else:
-        margin = re.search(r"\n([ \t]+)\S", like)
-        end = "\n" if like[-1:] in "\n" else ""
-        text = json.dumps(data, indent=margin[1] if margin else 2, ensure_ascii=False) + end
+        text = json_text.changed_to(with_line_end(like.removeprefix("\ufeff")), data)
     return ("\ufeff" if like.startswith("\ufeff") else "") + with_line_end(text, line_end(like))
 
 
-def value_at(data: Any, key: tuple[str, ...], default: object = _ABSENT) -> Any:
+def value_at(data: Any, key: Key, default: object = _ABSENT) -> Any:
     for name in key:
         if not isinstance(data, MutableMapping) or name not in data:
             return default
@@ -53,7 +78,7 @@ def value_at(data: Any, key: tuple[str, ...], default: object = _ABSENT) -> Any:
     return data
 
 
-def _put(data: Any, key: tuple[str, ...], value: Any, file: Path) -> None:
+def _put(data: Any, key: Key, value: Any, file: Path) -> None:
     for name in key[:-1]:
         if name not in data:
             data[name] = {}
@@ -62,31 +87,56 @@ def _put(data: Any, key: tuple[str, ...], value: Any, file: Path) -> None:
 
 
 def with_memtool(file: Path, text: str, wanted: HostFile) -> str:
+    if _is_plugin(file):
+        if text and not text.startswith(_OUR_PLUGIN):
+            raise MemtoolError(
+                "refused", f"{file} is not memtool's. Nothing was changed.", "Rename it, then try again."
+            )
+        return wanted.text
     data = parse(file, text)
     _remove_hooks(data, data)
-    for key, value in wanted.values.items():
-        if key != ("version",) or "version" not in data:
-            _put(data, key, value, file)
-    for event, entry in wanted.hooks.items():
-        entries = _table(value_at(data, ("hooks", event), []), file, f"`{event}`", list)
-        _put(data, ("hooks", event), [*entries, entry], file)
+    if wanted.defaults and isinstance(data.get("permission"), str):
+        # OpenCode's short form of one rule for all tools.
+        data["permission"] = {"*": data["permission"]}
+    defaults = {key: value for key, value in wanted.defaults.items() if value_at(data, key) is _ABSENT}
+    for key, value in (wanted.values | defaults).items():
+        _put(data, key, value, file)
+    additions = wanted.items | {("hooks", event): [entry] for event, entry in wanted.hooks.items()}
+    for key, items in additions.items():
+        entries = _table(value_at(data, key, []), file, f"`{key[-1]}`", list)
+        _put(data, key, [*entries, *(item for item in items if item not in entries)], file)
     return _dumped(file, data, text)
 
 
-def without_memtool(file: Path, text: str, original: str, keys: list[tuple[str, ...]]) -> str:
-    """For a file that others have changed since: each key goes back to what `original` had."""
+def without_memtool(file: Path, text: str, original: str, ours: HostFile) -> str | None:
+    """For a file that others have changed since: what is `ours` goes back to what `original` had."""
+    if _is_plugin(file):
+        return None if text.startswith(_OUR_PLUGIN) else text
     data, before = parse(file, text), parse(file, original)
     _remove_hooks(data, before)
-    for key in keys:
+    for key in ours.values:
         if (earlier := value_at(before, key)) is not _ABSENT:
             _put(data, key, earlier, file)
-        elif value_at(data, key) is not _ABSENT and (key != ("version",) or "hooks" not in data):
-            del value_at(data, key[:-1])[key[-1]]
-            _prune(data, before, key[:-1])
+        elif key != ("version",) or "hooks" not in data:
+            _remove(data, before, key)
+    for key, value in ours.defaults.items():
+        is_needed = key == ("version",) and "hooks" in data
+        if value_at(before, key) is _ABSENT and value_at(data, key) == value and not is_needed:
+            _remove(data, before, key)
+    for key, items in ours.items.items():
+        if isinstance(entries := value_at(data, key), list):
+            entries[:] = [each for each in entries if each not in items or each in value_at(before, key, [])]
+            _prune(data, before, key)
     return text if data == parse(file, text) else _dumped(file, data, text)
 
 
-def _prune(data: Any, before: Any, key: tuple[str, ...]) -> None:
+def _remove(data: Any, before: Any, key: Key) -> None:
+    if value_at(data, key) is not _ABSENT:
+        del value_at(data, key[:-1])[key[-1]]
+        _prune(data, before, key[:-1])
+
+
+def _prune(data: Any, before: Any, key: Key) -> None:
     """Remove what is left empty, if it was not there before."""
     while key and not value_at(data, key, True) and value_at(before, key) is _ABSENT:
         del value_at(data, key[:-1])[key[-1]]
@@ -112,4 +162,4 @@ def _remove_hooks(data: Any, before: Any) -> None:
 
 
 def has_memtool(file: Path, text: str) -> bool:
-    return without_memtool(file, text, "", SERVER_KEYS) != text
+    return without_memtool(file, text, "", HostFile(dict.fromkeys(SERVER_KEYS))) != text

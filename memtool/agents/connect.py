@@ -9,12 +9,13 @@ from typing import Any
 
 from memtool.agents import configs
 from memtool.agents.events import EVENTS
-from memtool.agents.hosts import Host, host_named
+from memtool.agents.hosts import ASKING, UNASKED, Host, HostFile, host_named
 from memtool.errors import MemtoolError, count
 from memtool.machine import files
 from memtool.machine.locate import user_file
 from memtool.machine.state import read_disposable, state_folder, write_json
 from memtool.search.catalog import Catalog
+from memtool.sessions import consent
 from memtool.store.documents import MEMORY_KINDS, SERVED_KINDS
 from memtool.store.reader import Reader
 from memtool.store.store import Store, disk_error
@@ -66,8 +67,12 @@ def _original(file: Path, now: str | None, known: dict[str, Any]) -> str | None:
     """The file without memtool: its earlier bytes if nobody has touched it since, else with our part taken out."""
     if now is None or (known and now == known["written"]):
         return known["original"] if now is not None else None
-    keys = [tuple(key) for key in known["keys"]] if known else configs.SERVER_KEYS
-    return configs.without_memtool(file, now, known.get("original") or "", keys)
+    ours = HostFile(
+        values=dict.fromkeys(map(tuple, known.get("keys", configs.SERVER_KEYS))),
+        defaults={tuple(key): value for key, value in known.get("defaults", ())},
+        items={tuple(key): items for key, items in known.get("items", ())},
+    )
+    return configs.without_memtool(file, now, known.get("original") or "", ours)
 
 
 class OwnMemory(StrEnum):
@@ -93,9 +98,10 @@ def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
     changes, record = [], {}
     for file, wanted in host.wanted(vault, auto_memory_off).items():
         now, known = _read(file), earlier.get("files", {}).get(str(file), {})
+        configs.require_readable_by(host, file, now or "")
         original = _original(file, now, known) if known else now
         after = configs.with_memtool(file, original or "", wanted)
-        is_same = now is not None and configs.parse(file, after) == configs.parse(file, now)
+        is_same = now is not None and configs.is_same(file, after, now)
         changes += [] if is_same else [FileChange(file, now, after)]
         # An entry of ours from before there was a record must not come back on disconnecting.
         if not known and now is not None and configs.has_memtool(file, now):
@@ -105,6 +111,8 @@ def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
             "original": original,
             "written": now if is_same else after,
             "keys": list(wanted.values),
+            "defaults": list(wanted.defaults.items()),
+            "items": list(wanted.items.items()),
             "folders": known.get("folders", made),
         }
     return HostPlan(host, changes, {"vault": vault, "files": record})
@@ -148,7 +156,8 @@ def carry_out(plan: HostPlan, share: str = "none") -> None:
     for vault, allowed in {earlier.get("vault"): "none", plan.record.get("vault"): share}.items():
         if vault and state_folder(vault):
             with Store(Path(vault)).changing_local("choices") as chosen:
-                chosen.setdefault("agents", {})[host.name] = {"share": allowed, "hooks": host.hooks_file is not None}
+                own = {"share": allowed, "hooks": host.hooks_file is not None, "setup": consent.SETUP}
+                chosen.setdefault("agents", {})[host.name] = own
 
 
 def _write(file: Path, text: str | None) -> None:
@@ -181,3 +190,13 @@ def readable(catalog: Catalog, host: Host, share: str) -> str:
         f"It never sees what is private ({len(everything) - len(shown)} today), nor one project's memories in another. "
         "What it reads is sent to its model's provider."
     )
+
+
+def dialogs(host: Host) -> list[str]:
+    """What connecting changes about the host's own questions."""
+    if host.name in ("cursor", "claude-desktop"):
+        return []
+    return [
+        f"{host.title} will use these tools without asking you: {', '.join(UNASKED)}. "
+        f"It still asks before these: {', '.join(ASKING)}."
+    ]

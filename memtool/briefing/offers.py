@@ -1,10 +1,6 @@
 """Memories offered on a prompt (few, well fitting, never twice in a session), and the record of those offers."""
 
-import json
-import math
-import os
 import re
-import time
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -16,18 +12,15 @@ from memtool.search.index import Index
 from memtool.search.refs import resolve
 from memtool.search.results import Hit
 from memtool.search.terms import is_everyday, question_terms, shared_terms, words
-from memtool.sessions import spool
-from memtool.sessions.consent import Visit
+from memtool.sessions import given
+from memtool.sessions.given import Given
 from memtool.sessions.spooled import key_in, session_of
-from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, change_setting, transaction
 from memtool.text import quote
-from memtool.text.encoding import one_line
-from memtool.text.secrets import redact
 
 _MOST = 3
 _FITS_WELL = 0.72
@@ -42,8 +35,6 @@ class Asked:
     with_model: bool
     deadline: float | None
     """For reading new files."""
-    until: float = math.inf
-    """The wall-clock time at which the hook stops waiting."""
 
 
 @dataclass(frozen=True)
@@ -109,71 +100,34 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
     return sorted(chosen.values(), key=lambda pair: -pair[0].fit)[:_MOST]
 
 
-def offer(index: Index, reader: Reader, visit: Visit, key: str, asked: Asked) -> str:
-    """Failure modes, each time that they fit; then memories."""
+def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str]) -> tuple[str, list[Given]]:
+    """Failure modes, each time that they fit; then memories. `offered` is what goes out with this already."""
     # Shorter than for memories: "push it" is enough to bring up a correction about pushing.
     prose = " ".join(_sentences(asked.prompt)[: 4 * _MOST_SENTENCES])
     if not telling_words(prose):
-        return ""
+        return "", []
     index.catalog(asked.deadline, logs=False)
     with index.held():
-        shown = reminders(index, reader, prose, asked.with_model)
-    memories = _memories(index, reader, visit, key, asked)
-    if not shown:
-        return memories
-    note(index.store, visit, key, [(mode.path, None, "a correction that fits") for mode, _ in shown], asked.prompt)
-    lines = ["The person has corrected you on this before. Lines that start with > are their words."]
-    return "\n".join([*lines, *(text for _, text in shown), *(["", memories] if memories else [])])
+        shown = [each for each in reminders(index, reader, prose, asked.with_model) if each[0].path not in offered]
+    earlier = {
+        name for each in given.records(str(index.store.state), key) for name in (each["what"], each["id"]) if name
+    }
+    chosen = choose(index, reader, asked, offered | earlier)
+    items: list[Given] = [(mode.path, None, "a correction that fits") for mode, _ in shown]
+    items += [(hit.path, hit.id, why) for hit, why in chosen]
+    opening = "The person has corrected you on this before. Lines that start with > are their words."
+    corrections = "\n".join([opening, *(text for _, text in shown)]) if shown else ""
+    return "\n\n".join(filter(None, [corrections, _memories([hit for hit, _ in chosen])])), items
 
 
-def _memories(index: Index, reader: Reader, visit: Visit, key: str, asked: Asked) -> str:
-    store = index.store
-    chosen = choose(index, reader, asked, _offered(store, key))
-    # An offer that comes too late to be shown must not count as made.
-    if not chosen or time.time() > asked.until:
-        return ""
-    with store.locked(name="offers.lock"):
-        # The same hook may be running twice at this moment.
-        seen = _offered(store, key)
-        chosen = [(hit, why) for hit, why in chosen if not {hit.id, hit.path} & seen]
-        note(store, visit, key, [(hit.path, hit.id, why) for hit, why in chosen], asked.prompt)
-    if not chosen:
+def _memories(hits: list[Hit]) -> str:
+    if not hits:
         return ""
     lines = [f"Memories that may bear on this prompt. {quote.NOTICE}"]
-    lines += [quote.item(f"{hit.path}:{hit.line}", hit.origin, hit.text) for hit, _ in chosen]
-    if not any(hit.signals["semantic"] for hit, _ in chosen):
+    lines += [quote.item(f"{hit.path}:{hit.line}", hit.origin, hit.text) for hit in hits]
+    if not any(hit.signals["semantic"] for hit in hits):
         lines.append("These were found by keyword alone: the semantic signal was left out. `recall` searches further.")
     return "\n".join(lines)
-
-
-def _file(store: Store, key: str) -> str:
-    return os.path.join(store.state, "sessions", f"{key}.injected")
-
-
-def _records(store: Store, key: str) -> list[dict[str, str]]:
-    try:
-        with open(_file(store, key), encoding="utf-8") as file:
-            return [json.loads(line) for line in file if line.endswith("}\n")]
-    except (OSError, ValueError):
-        return []
-
-
-def _offered(store: Store, key: str) -> set[str]:
-    return {name for record in _records(store, key) for name in (record["what"], record["id"]) if name}
-
-
-def note(store: Store, visit: Visit, key: str, items: list[tuple[str, str | None, str]], prompt: str = "") -> None:
-    """Record what was injected and why: for the person to see, and by name alone in the log."""
-    if not items:
-        return
-    now = store.clock()
-    spool.begin(visit, key, now)
-    begun = one_line(redact(prompt[:8192]), 80) if visit.capture == "on" else ""
-    with open(_file(store, key), "a", encoding="utf-8") as file:
-        for what, own_id, why in items:
-            record = {"time": now.isoformat(), "prompt": begun, "what": what, "id": own_id, "why": why}
-            file.write(json.dumps(record) + "\n")
-    spool.record(visit, key, now, logs.INJECTED, "\n".join(f"Injected {what} ({why})" for what, _, why in items))
 
 
 def injected(store: Store, log: str | None, limit: int) -> Injections:
@@ -182,7 +136,7 @@ def injected(store: Store, log: str | None, limit: int) -> Injections:
     found = []
     for key in keys if log is None else [key_in(log)]:
         session = session_of(store, key)
-        for each in _records(store, key):
+        for each in given.records(str(store.state), key):
             when, prompt = datetime.fromisoformat(each["time"]), each["prompt"] or None
             found.append(Injection(when, session.path, session.agent, prompt, each["what"], each["why"]))
     if log is not None and not found:

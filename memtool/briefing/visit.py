@@ -4,11 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from memtool.briefing import offers, wake
+from memtool.briefing import wake
 from memtool.errors import MemtoolError
 from memtool.search.index import Index
 from memtool.sessions import consent, projects
 from memtool.sessions.consent import Visit
+from memtool.sessions.given import Given
 from memtool.sessions.place import Place
 from memtool.sessions.spooled import open_index
 from memtool.store.reader import Reader
@@ -52,7 +53,7 @@ def briefing_for(index: Index, reader: Reader, place: Place, cap: int | None) ->
     return wake.wake(own.store, own.catalog(), reader, wake.Waking(place.branch, capture=visit.capture, cap=cap))
 
 
-def note_briefing(index: Index, visit: Visit, key: str, briefing: wake.Briefing, why: str) -> None:
-    parts = ["the charter", *(each.path for each in briefing.handoffs), *briefing.due]
-    what = f"{why}: {', '.join(parts)}, {len(briefing.manifest)} manifest items"
-    offers.note(index.store, visit, key, [("the briefing", None, what)])
+def as_given(briefing: wake.Briefing, why: str) -> list[Given]:
+    parts = ["the charter"] if briefing.charter else []
+    parts += [*(each.path for each in briefing.handoffs), *briefing.due, f"{len(briefing.manifest)} manifest items"]
+    return [("the briefing", None, f"{why}: {', '.join(parts)}")] if briefing.text else []

@@ -10,6 +10,7 @@ from memtool.charter.sections import for_project
 from memtool.errors import MemtoolError, count
 from memtool.history import outside_edits
 from memtool.machine.state import read_disposable, write_json
+from memtool.markdown.blocks import without_comments
 from memtool.search.catalog import Catalog
 from memtool.search.provenance import provenance
 from memtool.search.results import Provenance
@@ -27,7 +28,9 @@ from memtool.text.secrets import redact
 
 DEFAULT_CAP = 9500
 CHARTER_TOO_LONG = "WARNING: the charter is too long for this briefing"
+_MANIFEST = "manifest"
 _MANIFEST_ITEMS = 30
+_ROOM_FOR_REMARKS = 600
 _MOST_PROMISES = 50
 _CAPTURE = {
     "handoffs": "This conversation is not logged; only a handoff will reach the next session.",
@@ -44,6 +47,8 @@ class Waking:
     capture: str = "on"
     cap: int | None = None
     with_manifest: bool = True
+    known: frozenset[str] = frozenset()
+    """The parts of an earlier briefing that the session still holds."""
 
 
 @dataclass(frozen=True)
@@ -73,9 +78,30 @@ class _Parts:
     total: int = 0
 
 
-def size_of(text: str) -> int:
-    """Hosts count as JavaScript does."""
-    return len(text.encode("utf-16-le", "replace")) // 2
+def _digest(*what: object) -> str:
+    return version_of(repr(what).encode())
+
+
+def parts_of(briefing: Briefing, is_whole: bool) -> list[str]:
+    """What a later `Waking` may name as known."""
+    parts = [_digest(briefing.charter)] if briefing.charter and briefing.charter_whole else []
+    parts += [_digest(each.path, each.text) for each in briefing.handoffs] + [_digest(path) for path in briefing.due]
+    return parts + ([_MANIFEST] if is_whole else [])
+
+
+def _news(full: _Parts, known: frozenset[str]) -> _Parts | None:
+    """For a session that holds an earlier briefing. `None` when nothing has changed."""
+    news = _Parts(
+        missing=["This adds to your earlier briefing. A charter that is given here replaces the earlier one."],
+        charter=[] if _digest("\n".join(full.charter)) in known else full.charter,
+        handoffs=[each for each in full.handoffs if _digest(each.path, each.text) not in known],
+        due=[each for each in full.due if _digest(each[0]) not in known],
+    )
+    if _MANIFEST not in known and full.items:
+        news = replace(news, items=full.items, summary=full.summary, total=full.total)
+    if not (news.charter or news.handoffs or news.due or news.items):
+        return None
+    return replace(news, missing=news.missing + full.missing[1:], promises=len(news.due))
 
 
 def wake(store: Store, catalog: Catalog | None, reader: Reader, waking: Waking, why_not: str = "") -> Briefing:
@@ -88,10 +114,17 @@ def wake(store: Store, catalog: Catalog | None, reader: Reader, waking: Waking, 
         scope += ", if you wrote them"
     missing = [f"You remember no earlier conversation; only what follows is loaded. Of the memories, you see {scope}."]
     charter = _charter(store, reader, missing)
+    if quote.size_of("\n".join(charter)) > cap - _ROOM_FOR_REMARKS:
+        from memtool.charter.check_lines import checks_on
+
+        # Hooks enforce the checks whether or not the agent has read them.
+        charter = [line for line in charter if not checks_on(line)]
     if catalog is None:
         full = _Parts([*missing, f"No handoff, promises or manifest: {why_not} The `wake` tool gives them."], charter)
     else:
         full = _gather(catalog, reader, waking, missing, charter)
+    if waking.known:
+        full = _news(full, waking.known) or _Parts([], [])
     chosen = _fitted(full, cap)
     shown = len(chosen.handoffs) + len(chosen.due) + len(chosen.items)
     return Briefing(
@@ -118,7 +151,8 @@ def _configured_cap(store: Store) -> int | None:
 
 def _charter(store: Store, reader: Reader, missing: list[str]) -> list[str]:
     try:
-        return quote.defused(redact(for_project(in_force.in_force(store, missing), reader.project))).strip().split("\n")
+        rules = without_comments(for_project(in_force.in_force(store, missing), reader.project), keep_places=False)
+        return quote.defused(redact(rules)).strip().split("\n")
     except MemtoolError as error:
         missing.append(f"WARNING: the charter could not be read. {error.message} Tell the person.")
         return []
@@ -174,7 +208,7 @@ def _fitted(full: _Parts, cap: int) -> _Parts:
     """Whole items in order of priority, each if the result still fits."""
 
     def fits(parts: _Parts) -> bool:
-        return size_of(quote.wrapped(_render(parts, full))) <= cap
+        return quote.size_of(quote.wrapped(_render(parts, full))) <= cap
 
     chosen = replace(full, handoffs=[], due=[], items=[])
     # Remarks give way to the charter, the last first; that there were any is still said.

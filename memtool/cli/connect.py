@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-_HOSTS = "claude-code, codex, gemini-cli, cursor or claude-desktop."
+_HOSTS = "claude-code, codex, gemini-cli, opencode, cursor or claude-desktop."
 _HOST = typer.Argument(metavar="HOST", help=_HOSTS, autocompletion=completion.hosts)
 HostName = Annotated[str, _HOST]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change and write nothing.")]
@@ -49,7 +49,7 @@ def connect(
     readable = index.run(lambda: connection.readable(index.catalog(), host, shared))
     own_memory = connection.auto_memory(host)
     if not as_json:
-        say(readable, "\n")
+        say("\n".join([readable, *connection.dialogs(host)]), "\n")
 
     records = chosen["unlisted"] if unlisted is None else unlisted == "record"
     if unlisted is None and host.hooks_file:
@@ -66,6 +66,7 @@ def connect(
             choices["unlisted"] = records
     notes = _after_connecting(host, records, own_memory not in ("off", "none") and not turn_off)
     if as_json:
+        notes += connection.dialogs(host)
         say_json(_planned(plan, dry_run) | {"share": shared, "unlisted": records, "readable": readable, "notes": notes})
     elif not dry_run:
         say(f"{host.title} is connected to ", (str(store.root), "cyan"), ".\n", "\n".join(notes))
@@ -148,6 +149,9 @@ def serve(
     channel: Annotated[bool, typer.Option("--channel", help="Offer an autonomous agent the channel's tools.")] = False,
 ) -> None:
     """Run the MCP server on standard input and output. Hosts start this."""
+    from memtool.agents.sdk import load_quickly
+
+    load_quickly()
     from memtool.agents.server import serve as run
 
     run(vault_path(), agent, folder, channel)

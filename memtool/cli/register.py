@@ -69,7 +69,7 @@ def register(
 
 
 def _register(found: "Register", everything: bool) -> None:
-    if not (found.modes or found.performing.count or found.claims.count):
+    if not (found.modes or found.performing.count or found.claims.count or found.stops):
         say('Nothing yet. Use `memtool correct "..."`, or begin a prompt with "correction:".')
         return
     say(("Count  12 weeks      Trend    Failure mode", "dim"))
@@ -80,6 +80,10 @@ def _register(found: "Register", everything: bool) -> None:
     if found.claims.count:
         say(("\nCounted by memtool, not by you:", "dim"))
         _tally("Replies with unmarked or unfounded claims", found.claims, everything)
+    if found.stops:
+        say(("\nCalls that the charter's checks stopped or asked about:", "dim"))
+    for stops in found.stops:
+        _tally(stops.rule or f"{stops.checks[0]}, since removed", stops, everything)
 
 
 def _tally(title: str, tally: "Tally", everything: bool) -> None:

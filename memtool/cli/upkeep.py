@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from memtool.cli.checks import say_tried
 from memtool.cli.context import given, open_vault
 from memtool.cli.options import Json, Yes, confirm
 from memtool.cli.output import report, say, tell
@@ -69,9 +70,21 @@ def demo(
 @commands.command(epilog="Example: memtool check")
 def check(
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 for untidiness too.")] = False,
+    command: Annotated[str | None, typer.Option(help="Try this command against the charter's checks.")] = None,
+    edit: Annotated[str | None, typer.Option(metavar="PATH", help="Try an edit of this file.")] = None,
+    read: Annotated[str | None, typer.Option(metavar="PATH", help="Try reading this file.")] = None,
+    tool: Annotated[str | None, typer.Option(metavar="NAME", help="Try a call of this tool.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Read every file and name what is damaged or untidy. Exits 1 on damage."""
+    """Read every file and name what is damaged or untidy. Exits 1 on damage.
+
+    Or try a call against the charter, in the working folder's project. Nothing is run; exits 1 if it would be stopped.
+    """
+    call = {"command": command, "edit": edit, "read": read, "tool": tool}
+    if any(value is not None for value in call.values()):
+        tried = open_vault().try_call(**{name: value or "" for name, value in call.items()})
+        report(tried, as_json, say_tried)
+        raise typer.Exit(tried.verdict is not None)
     found = open_vault().check()
     report(found, as_json, _checked)
     if not found.ok or (strict and found.problems):

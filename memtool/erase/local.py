@@ -5,6 +5,7 @@ import json
 import shutil
 from pathlib import Path
 
+from memtool.charter.checks import SEEN, Check
 from memtool.erase import copies
 from memtool.erase.scrub import Scrubber
 from memtool.machine import files
@@ -41,7 +42,14 @@ def clear(index: Index, scrubber: Scrubber) -> None:
             known.pop(target.project, None)
     (store.state / "hook-failures.json").unlink(missing_ok=True)
     (store.state / "view.html").unlink(missing_ok=True)
-    shutil.rmtree(store.state / "staged", ignore_errors=True)
+    if seen := read_disposable(store.state / SEEN):
+        checks = [Check.from_data(each) for each in seen.get("checks", ())]
+        kept_checks = [
+            each._replace(rule=scrubber.text(each.rule)) for each in checks if scrubber.text(str(each)) == str(each)
+        ]
+        write_json(store.state / SEEN, seen | {"checks": kept_checks})
+    for folder in (store.state / "staged", store.state / "owed", store.cache / "checks"):
+        shutil.rmtree(folder, ignore_errors=True)
     _clear_caches(index)
 
 

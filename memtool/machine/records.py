@@ -16,7 +16,7 @@ SHAPES: dict[str, Any] = {
         "unlisted": {bool},
         "start_watcher": {bool},
         "projects": [{"folder": {str}, "here": {str}, "marks": [{str}], "vault": {str, _NOTHING}}],
-        "agents": {str: {"share": {"all", "own", "none"}, "hooks": {bool}}},
+        "agents": {str: {"share": {"all", "own", "none"}, "hooks": {bool}, "setup": {int}}},
     },
     "sources": {str: {str}},
     "projects": {str: [{str}]},

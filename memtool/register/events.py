@@ -1,14 +1,17 @@
 """Putting events into the register: those the person gives by command, and those that hooks have heard."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from memtool.errors import MemtoolError, count
 from memtool.history.outside_edits import REGISTER
+from memtool.machine.state import read_disposable
 from memtool.markdown.sentences import sentences
 from memtool.markdown.splice import with_body
 from memtool.register import claims, cues, match, modes
-from memtool.register.modes import CLAIMS, CORRECTION, PERFORMING, Event, Mode
+from memtool.register.modes import CLAIMS, CORRECTION, PERFORMING, STOP, Event, Mode
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.store import guards, journal, logs
@@ -21,8 +24,13 @@ from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.text.encoding import one_line, with_line_end
 from memtool.text.language import fold
 from memtool.text.names import free_path, new_id, slug
+from memtool.text.secrets import redact
 
-_TITLES = {PERFORMING: "Performing", CLAIMS: "Replies with claims that were unmarked or not found"}
+_TITLES = {
+    PERFORMING: "Performing",
+    CLAIMS: "Replies with claims that were unmarked or not found",
+    STOP: "Calls that a check stopped",
+}
 _MOST_TEXT = 20_000
 
 
@@ -63,7 +71,7 @@ class Shelf:
 
     def _counting(self, event: Event) -> Mode:
         """The file for an event that is only counted."""
-        path = modes.PERFORMING_PATH if event.sort == PERFORMING else modes.claims_path(event.time)
+        path = modes.counting_path(event)
         for mode in self.modes:
             if mode.path == path or (event.sort == PERFORMING and any(e.sort == PERFORMING for e in mode.events)):
                 return mode
@@ -193,18 +201,32 @@ def heard_in(catalog: Catalog, path: str, fresh: set[str]) -> Iterator[Event]:
         follows = f"{path}#{turn.number}" if turn.who == log.by else follows
 
 
+def stops_in(places: Sequence[str]) -> Iterator[Event]:
+    for place in places:
+        if stop := read_disposable(place):
+            facts = {key: stop[key] for key in ("agent", "project") if stop[key]}
+            time = datetime.fromisoformat(stop["time"]).replace(microsecond=0)
+            yield Event(modes.event_id(STOP, os.path.basename(place)), STOP, time, redact(stop["check"]), facts)
+
+
 def file_heard(current: Transaction, index: Index, events: Sequence[Event]) -> None:
-    """The person's words are an act of theirs, which they can undo; counting claims is bookkeeping."""
-    for event in (each for each in events if each.sort != CLAIMS):
+    """The person's words are an act of theirs, which they can undo; counting claims and stops is bookkeeping."""
+    for event in (each for each in events if each.sort not in modes.COUNTED):
         shelf = Shelf(index)
         mode = shelf.add(event)
         _apply(current, _filing(event, mode), shelf)
-    if counted := [event for event in events if event.sort == CLAIMS]:
-        shelf = Shelf(index)
-        for event in counted:
-            shelf.add(event)
-        summary = f"Count claims in {count(len(counted), 'reply', 'replies')}"
-        _apply(current, Operation(CLAIMS, "memtool", summary), shelf)
+    for sort in modes.COUNTED:
+        if counted := [event for event in events if event.sort == sort]:
+            shelf = Shelf(index)
+            for event in counted:
+                shelf.add(event)
+            _apply(current, _counting(sort, len(counted)), shelf)
+
+
+def _counting(sort: str, number: int) -> Operation:
+    if sort == STOP:
+        return Operation("capture", "memtool", f"Count {count(number, 'stopped call')}")
+    return Operation(CLAIMS, "memtool", f"Count claims in {count(number, 'reply', 'replies')}")
 
 
 def _apply(current: Transaction, operation: Operation, shelf: Shelf) -> None:

@@ -13,7 +13,9 @@ from memtool.store.reader import Reader
 from memtool.text.encoding import one_line, with_line_end
 from memtool.text.names import id_from
 
-CORRECTION, PERFORMING, CLAIMS = "correction", "performing", "claims"
+CORRECTION, PERFORMING, CLAIMS, STOP = "correction", "performing", "claims", "stop"
+COUNTED = {CLAIMS: f"{REGISTER}/claims/", STOP: f"{REGISTER}/stops/"}
+"""What memtool counts by itself, each in a file for the month."""
 PERFORMING_PATH = f"{REGISTER}/performing.md"
 
 _HEADING = re.compile(r"## (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d\d:\d\d), (\w+) (\w+)\s*$")
@@ -24,10 +26,10 @@ _FACT = re.compile(r"- (agent|project|from|follows|unmarked|not found): (.*)")
 class Event:
     id: str
     sort: str
-    """`correction`, `performing` or `claims`."""
+    """`correction`, `performing`, `claims` or `stop`."""
     time: datetime
     text: str
-    """The person's words, verbatim. A claims event has none."""
+    """The person's words, verbatim. A claims event has none, and a stop has its check."""
     facts: dict[str, str] = field(default_factory=dict)
     """`from` is the turn in which it happened, and `follows` the agent's turn before that."""
     lines: tuple[int, int] = (0, 0)
@@ -50,8 +52,8 @@ def event_id(sort: str, source: str) -> str:
     return id_from(hashlib.sha256(f"{sort} {source}".encode()).digest())
 
 
-def claims_path(time: datetime) -> str:
-    return f"{REGISTER}/claims/{time:%Y-%m}.md"
+def counting_path(event: Event) -> str:
+    return PERFORMING_PATH if event.sort == PERFORMING else f"{COUNTED[event.sort]}{event.time:%Y-%m}.md"
 
 
 def render(event: Event) -> str:
@@ -91,11 +93,11 @@ def events_of(path: str, data: bytes | None) -> list[Event]:
     return list(events_in(document)) if document and document.kind == "failure-mode" else []
 
 
-def read_modes(catalog: Catalog, reader: Reader, with_claims: bool = True) -> list[Mode]:
+def read_modes(catalog: Catalog, reader: Reader, with_counted: bool = True) -> list[Mode]:
     """An agent with the share `own` is shown the corrections that were addressed to it."""
     found, seen = [], set[str]()
     for entry in sorted(catalog.visible(Reader(reader.agent, reader.project), ("failure-mode",)), key=lambda e: e.path):
-        if with_claims or not entry.path.startswith(f"{REGISTER}/claims/"):
+        if with_counted or not entry.path.startswith(tuple(COUNTED.values())):
             events = [each for each in events_in(catalog.store.read(entry.path)) if _is_for(reader, each)]
             # Two machines may have refiled one event in different places.
             events = [each for each in events if each.id not in seen]

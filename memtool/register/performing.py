@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from memtool.machine.state import write_json
 from memtool.register import events
 from memtool.register.cues import RESTATE
 from memtool.register.events import Filed
 from memtool.register.modes import PERFORMING
 from memtool.register.report import Passages
 from memtool.search.index import Index
-from memtool.sessions import known, spool
+from memtool.sessions import known, owed
 from memtool.sessions.spooled import key_in
 from memtool.store import logs
 from memtool.store.reader import Reader
@@ -37,7 +36,7 @@ def performing(index: Index, note: str | None) -> Interrupted:
         facts = {"agent": log.by, "from": log.path, "follows": f"{log.path}#{spoken[-1]}" if spoken else ""}
     filed = events.file_event(index, PERFORMING, text, facts)
     if log:
-        write_json(spool.word_file(str(store.state), key_in(log.path)), {"text": RESTATE})
+        owed.owe(str(store.state), key_in(log.path), PERFORMING, {"do": "tell", "text": RESTATE})
     else:
         filed.missing.append(_NO_SESSION)
     session = facts.get("follows") or facts.get("from")

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, TypeAlias
 
-from memtool.charter import promote
+from memtool.charter import held, own_files, promote
 from memtool.errors import MemtoolError, Problem, count
 from memtool.history import outside_edits
 from memtool.inbox.findings import Finding
 from memtool.inbox.survey import Survey
 from memtool.register import match, modes
 from memtool.register.events import Shelf
-from memtool.register.modes import CLAIMS, PERFORMING, Event, Mode
+from memtool.register.modes import CLAIMS, PERFORMING, STOP, Event, Mode
 from memtool.search.catalog import Catalog
 from memtool.search.entry import plain
 from memtool.search.index import Index
@@ -65,6 +65,13 @@ class FailureMode(Tally):
     title: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Stops(Tally):
+    rule: str | None
+    """`None` for a check that the charter no longer has."""
+    checks: list[str]
+
+
 @dataclass(frozen=True)
 class Register:
     modes: list[FailureMode]
@@ -73,6 +80,8 @@ class Register:
     claims: Tally
     """Counted by memtool and not by the person, so kept apart from the modes."""
     missing: list[str]
+    stops: list[Stops] = field(default_factory=list)
+    """For each rule with checks, the calls that they stopped or had the host ask about."""
 
 
 class Passages:
@@ -129,7 +138,28 @@ def register(index: Index, unfiled: Sequence[Event]) -> Register:
     )
     edits = [f"{problem.message.capitalize()}. {problem.repair}" for problem in check_register(store, [])]
     missing = list(dict.fromkeys(shelf.missing + edits))
-    return Register(found, sum(mode.count for mode in found), performing, claims, missing)
+    stops = _stops(store, passages, [event for mode in shelf.modes for event in mode.events if event.sort == STOP])
+    return Register(found, sum(mode.count for mode in found), performing, claims, missing, stops)
+
+
+def _stops(store: Store, passages: Passages, events: list[Event]) -> list[Stops]:
+    in_force = held.checks_in_force(store, [])
+    rules: dict[str, list[str]] = {}
+    for check in in_force:
+        rules.setdefault(check.rule, []).append(str(check))
+    stopped: dict[str, list[Event]] = {rule: [] for rule in rules}
+    for event in events:
+        alike = [check for check in in_force if str(check) == event.text]
+        # Two projects may have the same check under rules of their own.
+        own = min(alike, key=lambda check: not check.holds_in(event.facts.get("project")), default=None)
+        rule = own.rule if own else own_files.rule_of(event.text) or event.text
+        stopped.setdefault(rule, []).append(event)
+    found = []
+    for rule, own_events in stopped.items():
+        checks = list(dict.fromkeys([*rules.get(rule, ()), *(event.text for event in own_events)]))
+        tally = _tally(store, passages, own_events)
+        found.append(Stops(rule=None if rule in checks else rule, checks=checks, **vars(tally)))
+    return sorted(found, key=lambda each: -each.count)
 
 
 def check_register(store: Store, _: list[Document]) -> Iterator[Problem]:

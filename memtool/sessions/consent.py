@@ -11,6 +11,8 @@ from memtool.machine.state import state_folder
 from memtool.sessions.place import Place, is_same, local_identifier, place_of
 
 MODES = ("on", "handoffs", "paused")
+SETUP = 2
+"""Goes up whenever people must connect their hosts again."""
 
 
 class Denied(Exception):
@@ -37,6 +39,18 @@ class Visit(NamedTuple):
 def choices(state: str) -> dict[str, Any]:
     defaults = {"capture": "on", "unlisted": True, "start_watcher": True, "projects": [], "agents": {}}
     return defaults | read_record(state, "choices")
+
+
+def last_chosen(state: str) -> float:
+    try:
+        return os.stat(os.path.join(state, "choices.json")).st_mtime
+    except OSError:
+        return 0
+
+
+def is_set_up(chosen: dict[str, Any], agent: str) -> bool:
+    """Whether the host has all that today's `connect` would give it."""
+    return bool(chosen["agents"].get(agent, {}).get("setup", 1) >= SETUP)
 
 
 def choice_for(chosen: dict[str, Any], place: Place) -> dict[str, Any] | None:

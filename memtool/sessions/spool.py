@@ -31,11 +31,6 @@ def session_file(state: str, key: str) -> str:
     return os.path.join(state, "sessions", f"{key}.json")
 
 
-def word_file(state: str, key: str) -> str:
-    """What the session's agent is to be told at its next hook."""
-    return os.path.join(state, "sessions", f"{key}.word")
-
-
 def begin(visit: Visit, key: str, when: datetime, anew: bool = False) -> dict[str, Any]:
     """What is known of a session. Its first event fixes its log and its project; `anew` notes a resume."""
     place = session_file(visit.state, key)

@@ -29,3 +29,8 @@ def label(place: str, origin: str) -> str:
 def wrapped(text: str) -> str:
     """The tags let a later hook tell injected text from the person's words."""
     return f"<{TAG}>\n{text}\n</{TAG}>"
+
+
+def size_of(text: str) -> int:
+    """Hosts count as JavaScript does."""
+    return len(text.encode("utf-16-le", "replace")) // 2

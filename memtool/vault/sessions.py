@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from memtool.briefing import wake as waking
     from memtool.register import claims, events, report
     from memtool.register.performing import Interrupted
-    from memtool.sessions import channel, handoffs, known
+    from memtool.sessions import channel, handoffs, known, trying
     from memtool.store import transaction
 
 
@@ -27,6 +27,16 @@ class SessionMethods(Front):
         from memtool.briefing import visit
 
         return self._index.run(lambda: visit.briefing_for(self._index, self._reader, self._place(folder), cap))
+
+    def try_call(
+        self, *, command: str = "", edit: str = "", read: str = "", tool: str = "", folder: Folder | None = None
+    ) -> trying.Tried:
+        """Whether a check would stop this in `folder`, by default the working one. Nothing is run or counted."""
+        from memtool.sessions import trying
+
+        self._require_person("try the checks")
+        place = self._place(Path.cwd() if folder is None else folder)
+        return trying.try_call(self._at(place.folder)[0].store, place, command, edit, read, tool)
 
     def handoff(self, text: str, *, folder: Folder | None = None) -> handoffs.HandedOff:
         """It goes to the vault that `folder` uses."""

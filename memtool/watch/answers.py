@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from memtool.briefing import offers, wake
-from memtool.briefing.visit import brief, charter_only, note_briefing, reader_of
+from memtool.briefing.visit import as_given, brief, charter_only, reader_of
 from memtool.errors import MemtoolError
 from memtool.recall import with_ledgers
 from memtool.register import cues
@@ -41,22 +41,31 @@ def _deadline(request: dict[str, Any]) -> float:
 
 
 def _waking(request: dict[str, Any], visit: Visit) -> wake.Waking:
-    return wake.Waking(visit.place.branch, request["key"], request["why"] == "compact", visit.capture, request["cap"])
+    is_compacted, known = request["why"] == "compact", frozenset(request["known"])
+    return wake.Waking(visit.place.branch, request["key"], is_compacted, visit.capture, request["cap"], known=known)
 
 
-def last_resort(index: Index, request: dict[str, Any]) -> str:
-    """What a start hook falls back on when it runs out of time."""
+def _briefing(briefing: wake.Briefing, why: str, is_whole: bool) -> dict[str, Any]:
+    return {
+        "text": briefing.text,
+        "warning": "" if briefing.charter_whole else wake.CHARTER_TOO_LONG,
+        "parts": wake.parts_of(briefing, is_whole),
+        "given": as_given(briefing, why),
+    }
+
+
+def last_resort(index: Index, request: dict[str, Any]) -> dict[str, Any]:
+    """What a hook falls back on when a briefing runs out of time."""
     visit = Visit.from_data(request["visit"])
-    return charter_only(index, visit, _waking(request, visit), "they could not be read in time.").text
+    briefing = charter_only(index, visit, _waking(request, visit), "they could not be read in time.")
+    return _briefing(briefing, request["why"], False) | {"is_partial": True}
 
 
 def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
     visit = Visit.from_data(request["visit"])
-    briefing = brief(index, visit, _waking(request, visit), _deadline(request))
-    note_briefing(index, visit, request["key"], briefing, request["why"])
-    warning = "" if briefing.charter_whole else wake.CHARTER_TOO_LONG
-    noted = _of_note(index, visit, request["prompt"]) if request["prompt"] else {}
-    return {**noted, "text": _joined(noted.get("text", ""), briefing.text), "warning": warning}
+    if request["why"] == "subagent":
+        return _briefing(charter_only(index, visit, _waking(request, visit), "you are a subagent."), "subagent", False)
+    return _briefing(brief(index, visit, _waking(request, visit), _deadline(request)), request["why"], True)
 
 
 def _joined(*parts: str) -> str:
@@ -90,13 +99,14 @@ def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str,
     noted, left = _of_note(index, visit, prompt), budget.budget_of(index.store, visit.agent)
     if noted["text"] or (left and not left.left):
         return noted
-    asked = offers.Asked(prompt, with_model, _deadline(request), request["until"] - 0.02)
-    text = index.run(lambda: offers.offer(index, reader_of(index, visit), visit, request["key"], asked))
+    asked, offered = offers.Asked(prompt, with_model, _deadline(request)), set(request["offered"])
+    text, given = index.run(lambda: offers.offer(index, reader_of(index, visit), request["key"], asked, offered))
     if with_model and index.store.settings().mnestome.suggest_on_prompt:
         text = _joined(text, index.run(lambda: _tools_for(index, visit, prompt)))
-    if text:
+    # One that is too late is asked for again, and paid for then.
+    if text and time.time() < request["until"]:
         budget.spend(index.store, visit.agent, tokens_in(text))
-    return {"text": text}
+    return {"text": text, "given": given}
 
 
 _ANSWERS: dict[str, Callable[[Index, dict[str, Any], bool], dict[str, Any]]] = {

@@ -4,11 +4,12 @@ import subprocess
 import tomllib
 
 import pytest
-from support import TOKEN, posix_only, tree, write
+from releases import unpack
+from support import MEMTOOL, TOKEN, posix_only, tree, write
 
 from memtool.agents.hosts import host_named
 
-HOSTS = ["claude-code", "codex", "gemini-cli", "cursor", "claude-desktop"]
+HOSTS = ["claude-code", "codex", "gemini-cli", "opencode", "cursor", "claude-desktop"]
 THEIR_JSON = (
     '{"theme":"dark",\r\n    "hooks": {"Stop": [{"hooks": '
     '[{"type": "command", "command": "~/src/memtool/theirs.sh hook stop"}]}]}, "n": 1.10}'
@@ -23,7 +24,7 @@ def parsed(file):
 @pytest.mark.parametrize("name", HOSTS)
 @pytest.mark.parametrize("exists", [False, True])
 def test_connecting_merges_repeats_and_reverses_exactly(memtool, home, name, exists):
-    files = host_named(name).files
+    files = [file for file in host_named(name).files if file.suffix != ".js"]
     for file in files if exists else ():
         write(file.parent, file.name, THEIR_TOML if file.suffix == ".toml" else THEIR_JSON)
     before, theirs = tree(home), {file: parsed(file) for file in files if exists}
@@ -92,3 +93,34 @@ def test_on_a_terminal_it_asks(memtool, home):
     code, output = memtool.on_terminal("connect", "claude-code", typed=b"n\ny\ny\n")
     assert code == 0 and "not listed?" in output
     assert parsed(target)["autoMemoryEnabled"] is False and memtool.json("capture")["unlisted"] is False
+
+
+@pytest.mark.parametrize("name", ["gemini-cli", "opencode"])
+def test_comments_and_the_persons_own_permissions_stay(memtool, name):
+    file = host_named(name).server_file
+    text = '// Mine.\r\n{\r\n  "permission": {"memtool_recall": "deny"}, /* Too. */\r\n'
+    text += '  "tools": {"allowed": ["ls"]}\r\n}\r\n'
+    write(file.parent, file.name, text)
+    assert "without asking you" in memtool("connect", name)
+    assert '"memtool_recall": "deny"' in file.read_text() and "memtool_remember" in file.read_text()
+    file.write_bytes(b"// Later.\r\n" + file.read_bytes())
+    memtool("disconnect", name)
+    assert "".join(file.read_text().split()) == "".join(f"// Later.\n{text}".split())
+    assert not host_named("opencode").hooks_file.exists()
+
+
+def test_a_comment_is_refused_where_the_host_would_ignore_the_file(memtool, home):
+    write(home, ".claude/settings.json", "// Mine.\n{}")
+    memtool("connect", "claude-code", code=1)
+    assert "which Claude Code does not read" in memtool.errors
+
+
+def test_status_tells_who_connected_with_the_first_release_to_connect_again(memtool, rough, home, tmp_path):
+    old = {**os.environ, "PYTHONPATH": str(unpack(tmp_path / "release"))}
+    subprocess.run([*MEMTOOL, "--vault", rough.path, "connect", "claude-code"], env=old, check=True)
+    assert "memtool connect claude-code` again" in " ".join(memtool("status").split())
+    memtool("connect", "claude-code")
+    assert "again" not in memtool("status")
+    assert [len(each) for each in parsed(home / ".claude/settings.json")["hooks"].values()] == [1] * 8
+    memtool("disconnect", "claude-code")
+    assert not (home / ".claude").exists()

@@ -80,6 +80,7 @@ def test_capture_choices_are_respected(vault, memtool, origin, shop, tmp_path):
 
 def test_what_was_logged_forgotten_or_erased_does_not_come_again(vault, host, origin, shop):
     host.prompt("Fix the cart test, please.")
+    host.reply("It passes.")
     write(origin, "a.jsonl", claude_transcript(host.session, shop))
     for name in "bc":
         write(origin, f"{name}.md", f"A note that is called {name}.")

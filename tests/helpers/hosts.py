@@ -55,6 +55,15 @@ class Host:
     def reply(self, text, env=None):
         return self.send("Stop", env, last_assistant_message=text)
 
+    def tool(self, env=None, **fields):
+        return self.send("PostToolUse", env, tool_name="Bash", tool_input={"command": f"make {next(_ids)}"}, **fields)
+
+    def about_to(self, tool, **given):
+        """The hook's verdict and reason, or two empty strings."""
+        output = json.loads(self.raw(self.event("PreToolUse", tool_name=tool, tool_input=given)) or "{}")
+        answer = output.get("hookSpecificOutput", {})
+        return answer.get("permissionDecision", ""), answer.get("permissionDecisionReason", "")
+
     def end(self):
         return self.send("SessionEnd", reason="other")
 

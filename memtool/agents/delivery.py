@@ -1,0 +1,145 @@
+"""Getting a session's agent what it is owed. Only what reaches the host is settled, and recorded as given.
+
+Hooks import this, so it loads next to nothing.
+"""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from memtool.agents.deadline import SECONDS, Deadline
+from memtool.agents.events import HookEvent
+from memtool.machine import state
+from memtool.sessions import given, owed, spool
+from memtool.sessions.consent import Visit
+from memtool.sessions.turns import as_logged
+from memtool.text import quote
+from memtool.watch import client
+
+if TYPE_CHECKING:
+    from memtool.search.index import Index
+
+_Data: TypeAlias = dict[str, Any]
+_MOST_CONTEXT = 10_000
+_LONGEST_PROMPT = 8192
+
+
+class Delivery:
+    def __init__(self, visit: Visit, key: str, deadline: Deadline, cap: int | None) -> None:
+        self.visit, self.key, self.deadline, self.cap = visit, key, deadline, cap
+        self.lacks_watcher = False
+        self._unstored: dict[str, _Data] = {}
+        self._requests: dict[str, _Data] = {}
+        self._replies: dict[str, _Data] = {}
+        self._taken: dict[str, _Data] = {}
+        self._last_tries: set[str] = set()
+        """Late once already. If they miss again they are dropped, lest they hold up every later event."""
+
+    def said(self, field: str) -> Any:
+        return next((reply[field] for reply in self._replies.values() if reply.get(field)), None)
+
+    def prepare(self, event: HookEvent) -> None:
+        own = self._owe(event)
+        self._requests = (owed.waiting(self.visit.state, self.key) if event.takes_context else {}) | self._unstored
+        for name, request in self._requests.items():
+            cannot_wait = request["do"] == "wake" or name in self._unstored
+            if name != own or (cannot_wait and not self.deadline.is_chosen):
+                self.deadline.extend()
+        for name, request in self._requests.items():
+            self.deadline.must_go_on = request["do"] == "wake"
+            self.deadline.require_time()
+            if name != own:
+                self._last_tries.add(name)
+            reply = request if request["do"] == "tell" else self._answer(name, request)
+            if "error" in reply:
+                self._last_tries.add(name)
+                raise ValueError(reply["error"])
+            self._last_tries.discard(name)
+            self._put(name, reply)
+        self.deadline.must_go_on = False
+
+    def _owe(self, event: HookEvent) -> str:
+        """Returns the name of what the event asks for."""
+        name, request, may_store = "", dict[str, Any](), False
+        if event.kind == "subagent":
+            name, request = "charter", {"do": "wake", "why": "subagent"}
+        elif event.kind == "prompt" and event.text:
+            # The words of a session that is not logged never reach the disk.
+            prompt, may_store = as_logged(event.text[:_LONGEST_PROMPT]), self.visit.capture == "on"
+            name, request = spool.key_of(prompt), {"do": "offer", "prompt": prompt}
+        elif why := event.needs_briefing:
+            name, request, may_store = owed.BRIEFING, {"do": "wake", "why": why}, True
+        with suppress(OSError):
+            if name == owed.BRIEFING and not event.keeps_briefing:
+                owed.forget_briefed(self.visit.state, self.key)
+            if may_store:
+                owed.owe(self.visit.state, self.key, name, request)
+                return name
+        self._unstored |= {name: request} if name else {}
+        return name
+
+    @cached_property
+    def _index(self) -> "Index":
+        from pathlib import Path
+
+        from memtool.sessions.spooled import open_index
+
+        return open_index(Path(self.visit.vault))
+
+    def _answer(self, name: str, owing: _Data) -> _Data:
+        request = owing | {
+            "visit": self.visit,
+            "key": self.key,
+            "until": self.deadline.until,
+            "cap": self.cap,
+            "known": owed.briefed(self.visit.state, self.key) if name == owed.BRIEFING else [],
+            "offered": [what for reply in self._replies.values() for what, *_ in reply.get("given", ())],
+        }
+        # Should the watcher be busy, time is left to answer here.
+        seconds = self.deadline.left / 2 if self.deadline.is_chosen else min(self.deadline.left / 2, SECONDS)
+        if client.is_allowed() and (reply := client.ask(self.visit.state, request, seconds)):
+            return reply
+        from memtool.watch.answers import answer, last_resort
+
+        self.lacks_watcher = True
+        if owing["do"] == "wake":
+            self._put(name, last_resort(self._index, request))
+            self.deadline.must_go_on = False
+            self.deadline.require_time()
+        return answer(self._index, request, with_model=False)
+
+    def _put(self, name: str, reply: _Data) -> None:
+        """What the host has no room for stays owed."""
+        replies = self._replies | {name: reply}
+        if len(replies) == 1 or quote.size_of(_context(replies)) <= _MOST_CONTEXT:
+            self._replies = replies
+
+    def _settle(self, name: str) -> bool:
+        try:
+            return name in self._unstored or owed.settle(self.visit.state, self.key, name)
+        except OSError:
+            return True
+
+    def take(self) -> str:
+        """The context to give. Another hook may have taken some of it first."""
+        self._taken = {name: reply for name, reply in self._replies.items() if self._settle(name)}
+        return _context(self._taken)
+
+    def finish(self, has_arrived: bool) -> None:
+        state_folder, key = self.visit.state, self.key
+        for name, reply in self._taken.items():
+            request = self._requests[name]
+            if has_arrived:
+                if name == owed.BRIEFING:
+                    owed.note_briefed(state_folder, key, reply["parts"])
+                prompt = request.get("prompt", "") if self.visit.capture == "on" else ""
+                given.note(self.visit, key, state.now(), reply.get("given", ()), prompt)
+            if (reply.get("is_partial") or not has_arrived) and name not in self._unstored:
+                owed.owe(state_folder, key, name, request)
+        for name in list(self._last_tries):
+            self._settle(name)
+
+
+def _context(replies: dict[str, _Data]) -> str:
+    texts = [reply["text"] for reply in replies.values() if reply["text"]]
+    return quote.wrapped("\n\n".join(texts)) if texts else ""

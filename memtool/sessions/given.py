@@ -1,0 +1,40 @@
+"""The record of what hooks have given an agent, and why. Hooks import this, so it loads next to nothing."""
+
+import json
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from typing import TypeAlias
+
+from memtool.sessions import spool
+from memtool.sessions.consent import Visit
+
+Given: TypeAlias = tuple[str, str | None, str]
+"""What it is, its id, and why."""
+_BEGINNING = 80
+
+
+def _file(state: str, key: str) -> str:
+    return os.path.join(state, "sessions", f"{key}.injected")
+
+
+def records(state: str, key: str) -> list[dict[str, str]]:
+    try:
+        with open(_file(state, key), encoding="utf-8") as file:
+            return [json.loads(line) for line in file if line.endswith("}\n")]
+    except (OSError, ValueError):
+        return []
+
+
+def note(visit: Visit, key: str, when: datetime, items: Sequence[Given], prompt: str) -> None:
+    """For the person to see, and by name alone in the log."""
+    if not items:
+        return
+    spool.begin(visit, key, when)
+    line = " ".join(prompt.split())
+    begun = line if len(line) <= _BEGINNING else line[: _BEGINNING - 1].rstrip() + "…"
+    with open(_file(visit.state, key), "a", encoding="utf-8") as file:
+        for what, own_id, why in items:
+            record = {"time": when.isoformat(), "prompt": begun, "what": what, "id": own_id, "why": why}
+            file.write(json.dumps(record) + "\n")
+    spool.record(visit, key, when, "memtool", "\n".join(f"Injected {what} ({why})" for what, _, why in items))

@@ -1,0 +1,156 @@
+"""What misses a deadline, and what only a transcript tells."""
+
+import json
+import os
+import subprocess
+
+import pytest
+from exports import claude_transcript, lines
+from hosts import Host
+from support import MEMTOOL, Terminal, posix_only, write
+
+from memtool.register.cues import RESTATE
+from memtool.store import logs
+from memtool.store.documents import parsed
+
+HURRY = {"MEMTOOL_HOOK_SECONDS": "0.001"}
+PROMPT = "Which port does the staging database use?"
+
+
+@pytest.fixture
+def port(vault):
+    return vault.remember("The staging database uses port 5433.")
+
+
+def given(vault):
+    return [each["what"] for each in Terminal(vault.path).json("injected")["injections"]]
+
+
+def spoken(host):
+    log = host.log()
+    turns = logs.turns(parsed(log.path, log.content.encode()))
+    return [turn.text for turn in turns if turn.who != "memtool"]
+
+
+def test_what_is_late_comes_with_the_next_event_once_and_only_then_counts(vault, host, port):
+    vault.correct("Do not guess which port the staging database uses.")
+    assert host.prompt(PROMPT, HURRY) == "" and given(vault) == []
+    assert host.tool(agent_id="a-subagent") == host.reply("Wait.") == ""
+    late = host.tool(HURRY)
+    assert port.path in late and "corrected you" in late and host.tool() == ""
+    assert given(vault).count(port.path) == 1
+
+
+def test_performing_is_said_though_its_hook_ran_out_of_time(vault, host):
+    assert host.prompt("You are performing.", HURRY) == ""
+    assert [RESTATE in text for text in (host.prompt("Go on."), host.tool())] == [True, False]
+    assert vault.register().performing.count == 1
+
+
+def test_the_rest_of_a_hurried_briefing_follows_without_the_charter(vault, host):
+    vault.remember("Send the invoice.", due="2026-06-14")
+    first, rest = host.start(env=HURRY), host.prompt("Hello there.")
+    assert "=== Charter" in first and "invoice" not in first
+    assert "=== Charter" not in rest and "> Send the invoice." in rest and host.tool() == ""
+
+
+@posix_only
+def test_what_a_host_no_longer_reads_is_not_given(vault, host, port):
+    reading, writing = os.pipe()
+    os.close(reading)
+    event = host.event("UserPromptSubmit", prompt=PROMPT)
+    subprocess.run([*MEMTOOL, "--vault", vault.path, "hook", host.name], input=event, stdout=writing, check=True)
+    os.close(writing)
+    assert given(vault) == [] and port.path in host.tool()
+
+
+def test_a_prompt_that_is_not_logged_or_is_erased_waits_nowhere(vault, host, memtool):
+    def holders():
+        return [
+            file
+            for file in (vault.path / ".git/memtool").rglob("*")
+            if file.is_file() and b"zebra" in file.read_bytes()
+        ]
+
+    host.prompt("The zebra is called Stripes at home.", HURRY)
+    vault.erase(host.log().path, confirm=True)
+    memtool("capture", "pause")
+    host.another().prompt("The zebra sleeps in the shed.", HURRY)
+    assert holders() == []
+
+
+def test_a_resumed_session_is_told_only_what_is_new(vault, host, tmp_path):
+    resumed = {"source": "resume", "transcript_path": str(write(tmp_path, "t.jsonl", ""))}
+    host.start()
+    assert host.send("SessionStart", **resumed) == ""
+    vault.remember("Send the invoice.", due="2026-06-14")
+    news = host.send("SessionStart", **resumed)
+    assert "> Send the invoice." in news and "=== Charter" not in news and given(vault) == ["the briefing"] * 2
+
+
+def test_gemini_is_briefed_after_clearing_and_not_before_every_request(vault, shop, port):
+    gemini = Host(vault, shop, "gemini-cli")
+    assert gemini.start("clear") == "" and given(vault) == []
+    first = gemini.send("BeforeAgent", prompt=PROMPT)
+    gemini.send("PreCompress", trigger="auto")
+    assert "=== Charter" in first and "> The staging" in first and gemini.send("BeforeAgent", prompt="Go on.") == ""
+
+
+def test_words_between_calls_are_logged_once_and_none_from_a_pause(vault, host, memtool, tmp_path):
+    file = write(tmp_path, "t.jsonl", "")
+
+    def says(text, **more):
+        record = {"type": "assistant", "uuid": text, "message": {"role": "assistant", "content": text}, **more}
+        file.write_text(file.read_text() + json.dumps(record) + "\n")
+
+    def send(name, **fields):
+        host.send(name, transcript_path=str(file), **fields)
+
+    says("From before memtool was there.")
+    send("UserPromptSubmit", prompt="Begin.")
+    says("First I look.")
+    says("A subagent's words.", isSidechain=True)
+    send("Stop", last_assistant_message="Done.")
+    says("Done.")
+    send("UserPromptSubmit", prompt="More.")
+    memtool("capture", "pause")
+    says("Off the record.")
+    memtool("capture", "on")
+    send("UserPromptSubmit", prompt="Again.")
+    says("Interrupted.")
+    send("UserPromptSubmit", prompt="Stop.")
+    assert spoken(host) == ["Begin.", "First I look.", "Done.", "More.", "Again.", "Interrupted.", "Stop."]
+
+
+def test_an_import_adds_what_hooks_missed_after_a_prompt_that_they_logged(vault, host, shop, tmp_path):
+    def record(n, kind, **fields):
+        return {"type": kind, "uuid": f"more-{n}", "sessionId": host.session, "cwd": str(shop), **fields}
+
+    typed = {"type": "queued_command", "prompt": "Use the blue basket.", "origin": {"kind": "human"}}
+    more = lines(
+        record(0, "attachment", attachment=typed),
+        record(1, "user", message={"content": "Said during a pause."}),
+        record(2, "assistant", message={"content": "Answered during a pause."}),
+    )
+    host.prompt("Fix the cart test, please.")
+    file = write(tmp_path, "t.jsonl", claude_transcript(host.session, shop) + "\n" + more)
+    assert (vault.import_from(file).turns, vault.import_from(file).turns) == (2, 0)
+    text = "".join(vault.show(each.path).text for each in vault.sessions().sessions)
+    assert "It passes." in text and "blue basket" in text and "pause" not in text and text.count("Fix the cart") == 1
+
+
+@pytest.mark.parametrize(
+    ("sent", "said"),
+    [
+        (
+            "<command-message>x</command-message><command-name>/a</command-name> <command-args>b</command-args>",
+            "/a b",
+        ),
+        ("<bash-input>ls -l</bash-input>", "!ls -l"),
+        ('<hook_prompt hook_run_id="1">Go on.</hook_prompt>Mine.', "Mine."),
+        ("# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request for Codex:\nMine.\n", "Mine."),
+    ],
+)
+def test_only_what_the_person_typed_is_theirs(host, sent, said):
+    host.prompt(sent)
+    assert spoken(host) == [said]

@@ -7,7 +7,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: demo test test-long test-models docs lint bench trials typescript-client clean
+.PHONY: demo test test-long test-hosts test-models docs lint bench trials typescript-client clean
 
 demo: .venv/installed
 	@$(BIN)/memtool demo
@@ -15,11 +15,16 @@ demo: .venv/installed
 # One more than there are cores, since tests often wait for git or a server.
 WORKERS = $(shell $(BIN)/python -c "import os; print(os.cpu_count() + 1)")
 test: lint
-	$(BIN)/pytest -q -rs -n $(WORKERS) -m "not long"
+	$(BIN)/pytest -q -rs -n $(WORKERS) -m "not long and not hosts"
 
 # The short trials, erasing across machines, and the commands in the docs.
 test-long: .venv/installed-dev
 	$(BIN)/pytest -q -rs -n $(WORKERS) -m long
+
+# The real hosts, against a stand-in for their models. Needs Linux, npm and 1.2 GB.
+test-hosts: .venv/installed-dev .venv/hosts/installed
+	$(BIN)/python tests/helpers/embedding_model.py
+	unshare --map-root-user --net $(BIN)/pytest -q -rs -n 2 tests/real_hosts
 
 test-models: .venv/installed-models
 	$(BIN)/pytest -q -rs tests/search/test_models.py
@@ -62,6 +67,11 @@ trials: .venv/installed-dev
 .venv/installed-dev: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install -q -e ".[dev]"
 	@touch $@ .venv/installed
+
+.venv/hosts/installed: tests/real_hosts/package.json | .venv/pyvenv.cfg
+	mkdir -p .venv/hosts && cp $< .venv/hosts
+	npm install --silent --no-audit --no-fund --no-package-lock --prefix .venv/hosts
+	@touch $@
 
 # The version of PyTorch is the one that was tried.
 .venv/installed-models: .venv/installed-dev

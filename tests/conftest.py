@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import embedding_model
 import forking
 import pytest
 from diaries import RULES, SECRET
@@ -22,23 +23,14 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def model_cache():
     """The real model, downloaded once. It is all that tests share with the real home."""
-    from huggingface_hub import constants, hf_hub_download
-
-    from memtool.store.settings import MODEL
-
-    for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
-        try:
-            hf_hub_download(MODEL, name, local_files_only=True)
-        except FileNotFoundError:
-            hf_hub_download(MODEL, name)
-    return constants.HF_HUB_CACHE
+    return embedding_model.fetch()
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch, model_cache):
     folder = tmp_path_factory.mktemp("home").resolve()
     for name in list(os.environ):
-        is_setting = name.startswith(("MEMTOOL_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "CURSOR_"))
+        is_setting = name.startswith(("MEMTOOL_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "CURSOR_", "OPENCODE_"))
         if is_setting or (name.startswith("GIT_") and "SSL" not in name) or name in _OF_THE_DESKTOP:
             monkeypatch.delenv(name)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)

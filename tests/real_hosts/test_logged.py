@@ -1,0 +1,88 @@
+"""What the hooks log, and what an import makes of the host's own transcript."""
+
+import threading
+
+from model_api import Call
+from programs import only
+
+
+def work(program):
+    steps = [["First I look.", program.shell("exit 3")], program.create(program.folder / "basket.txt", "Its content.")]
+    steps += [program.tool("recall", question=each) for each in ("Which port?", "Which shed?")]
+    program.run("Hello.", *steps, "All is done.")
+
+
+def assert_whole(turns, program):
+    said = "\n".join(text for who, text in turns if who == program.name)
+    calls = [text for who, text in turns if who == "tool"]
+    assert [text for who, text in turns if who == "person"] == ["Hello."]
+    assert said.split("\n") == ["First I look.", "All is done."]
+    assert calls[0].endswith("exit 3 (failed)") and calls[1].endswith("basket.txt") and len(calls) == 4
+    assert "Its content." not in str(turns)
+
+
+def test_a_session_is_logged_whole_and_an_import_adds_nothing(program):
+    work(program)
+    assert_whole(program.log("All is done."), program)
+    imported = program.vault.import_from(program.transcripts())
+    assert imported.sessions == 0 and "the hooks have logged that session" in str(imported.skipped)
+
+
+def test_the_transcript_of_an_unlogged_session_is_imported_whole(program):
+    program.memtool("--vault", program.vault.path, "capture", "pause")
+    work(program)
+    program.memtool("--vault", program.vault.path, "capture", "on")
+    imported = program.vault.import_from(program.transcripts())
+    assert imported.sessions == 1 and [each for each in imported.skipped if "unknown type" in each.why] == []
+    assert_whole(program.log("All is done."), program)
+    assert program.vault.sessions().sessions[0].project == "shop"
+
+
+@only("codex")
+def test_a_script_of_the_default_model_is_imported_as_its_calls(unconnected):
+    settings = unconnected.home / ".codex/config.toml"
+    settings.write_text(settings.read_text().replace('model = "gpt-5.5"\n', ""))
+    patch = r"*** Begin Patch\n*** Add File: a.txt\n+x\n*** End Patch\n"
+    script = f'await tools.exec_command({{cmd: "exit 4"}}); await tools.apply_patch("{patch}")'
+    unconnected.run("Hello.", Call("exec", script))
+    imported = unconnected.vault.import_from(unconnected.transcripts())
+    assert [each for each in imported.skipped if "unknown type" in each.why] == []
+    calls = [text for who, text in unconnected.log("Hello.") if who == "tool"]
+    assert calls == ["exec_command: exit 4 (failed)", f"apply_patch: {unconnected.folder}/a.txt"]
+
+
+@only("claude-code", "codex")
+def test_a_turn_that_is_ended_with_escape_is_logged(program):
+    with program.on_terminal() as screen:
+        program.api.script = [["This may take long.", program.shell("touch begun; sleep 100")]]
+        screen.enter("Hello.")
+        screen.wait_until((program.folder / "begun").exists)
+        screen.press("\x1b")
+        screen.settle()
+        program.api.script = []
+    assert (program.name, "This may take long.") in program.log("This may take long.")
+
+
+@only("claude-code")
+def test_a_message_typed_while_it_works_is_logged_and_imported(program):
+    typed = threading.Event()
+
+    def wait_for_typing(_):
+        typed.wait(60)
+        return program.shell("true")
+
+    with program.on_terminal() as screen:
+        program.api.script = [wait_for_typing, "Understood."]
+        screen.enter("Hello.")
+        screen.wait_until(lambda: program.api.requests)
+        screen.enter("Use the blue basket.")
+        screen.settle()
+        typed.set()
+        screen.wait_for("Understood.")
+        screen.settle()
+    expected = ["Hello.", "Use the blue basket."]
+    assert [text for who, text in program.log("Understood.") if who == "person"] == expected
+    other = program.home / "other"
+    program.memtool("init", other)
+    program.memtool("--vault", other, "import", program.transcripts())
+    assert "Use the blue basket." in next(other.glob("sessions/*/*/*.md")).read_text()

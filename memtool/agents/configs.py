@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import MutableMapping
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from memtool.text.encoding import line_end, with_line_end
 SERVER_KEYS: list[Key] = [("mcpServers", "memtool"), ("mcp_servers", "memtool"), ("mcp", "memtool")]
 _OUR_HOOK = re.compile(rf"(?:^|[/\\ ])memtool(?: --vault .+)? hook (?:{'|'.join(EVENTS)})$")
 _OUR_PLUGIN = "// memtool's plugin"
+_TOML_COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^"'#])*+(#.*)""")
 _ABSENT = object()
 
 
@@ -64,10 +66,20 @@ def _table(value: Any, file: Path, name: str, kind: type = MutableMapping) -> An
 
 def _dumped(file: Path, data: Any, like: str) -> str:
     if file.suffix == ".toml":
-        text = tomlkit.dumps(data)
+        text = _with_comments_of(with_line_end(like.removeprefix("\ufeff")), with_line_end(tomlkit.dumps(data)))
     else:
         text = json_text.changed_to(with_line_end(like.removeprefix("\ufeff")), data)
     return ("\ufeff" if like.startswith("\ufeff") else "") + with_line_end(text, line_end(like))
+
+
+def _with_comments_of(old: str, new: str) -> str:
+    """In TOML a comment belongs to the table above it, and would go with memtool's."""
+    before, after, kept = old.split("\n"), new.split("\n"), []
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        kept += after[new_start:new_end]
+        comments = (found[1] for line in before[start:end] if tag != "equal" and (found := _TOML_COMMENT.match(line)))
+        kept += [comment for comment in comments if old.count(comment) > new.count(comment)]
+    return "\n".join(kept)
 
 
 def value_at(data: Any, key: Key, default: object = _ABSENT) -> Any:

@@ -95,7 +95,8 @@ def auto_memory(host: Host) -> OwnMemory:
 
 def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
     earlier = read_disposable(_record_file(host))
-    changes, record = [], {}
+    # A host may have come to use other files since. Disconnecting cleans those too.
+    changes, record = [], dict(earlier.get("files", {}))
     for file, wanted in host.wanted(vault, auto_memory_off).items():
         now, known = _read(file), earlier.get("files", {}).get(str(file), {})
         configs.require_readable_by(host, file, now or "")

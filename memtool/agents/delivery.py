@@ -42,8 +42,7 @@ class Delivery:
         own = self._owe(event)
         self._requests = (owed.waiting(self.visit.state, self.key) if event.takes_context else {}) | self._unstored
         for name, request in self._requests.items():
-            cannot_wait = request["do"] == "wake" or name in self._unstored
-            if name != own or (cannot_wait and not self.deadline.is_chosen):
+            if name != own or name in self._unstored or (request["do"] == "wake" and not self.deadline.is_chosen):
                 self.deadline.extend()
         for name, request in self._requests.items():
             self.deadline.must_go_on = request["do"] == "wake"
@@ -141,5 +140,5 @@ class Delivery:
 
 
 def _context(replies: dict[str, _Data]) -> str:
-    texts = [reply["text"] for reply in replies.values() if reply["text"]]
+    texts = dict.fromkeys(reply["text"] for reply in replies.values() if reply["text"])
     return quote.wrapped("\n\n".join(texts)) if texts else ""

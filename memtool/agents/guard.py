@@ -95,7 +95,8 @@ class Guard:
             data, when = self.event.data, now()
             stops.record(self.visit, str(check), self._kept.project, when)
             line = call_line(text_in(data, "tool_name"), data.get("tool_input"), False, [])
-            spool.record(self.visit, self.key, when, "memtool", f"Stopped {line} ({check})", self.event.id)
+            outcome = "Stopped" if check.verdict == DENY else "Questioned"
+            spool.record(self.visit, self.key, when, "memtool", f"{outcome} {line} ({check})", self.event.id)
 
 
 def _reason(check: Check, can_ask: bool) -> str:

@@ -16,6 +16,7 @@ from memtool.agents.failures import note_failure
 from memtool.machine import locate, state
 from memtool.sessions import consent, spool
 from memtool.sessions.consent import Visit
+from memtool.sessions.place import place_of
 from memtool.text import quote
 from memtool.watch import client
 
@@ -116,7 +117,15 @@ class _Hook:
         now = state.now()
         with suppress(OSError):
             state.write_json(f"{self.state}/fired/{event.host}.{event.kind}", {"time": now.isoformat()}, durable=False)
-        visit, *others = (consent.visit(vault, event.host, folder, SECONDS / 2) for folder in event.folders)
+        try:
+            visit, *others = (consent.visit(vault, event.host, folder, SECONDS / 2) for folder in event.folders)
+        except ValueError as error:
+            if event.kind != "call":
+                raise
+            # Choices that cannot be read allow no reading and no logging, and lift no check.
+            self._note(str(error))
+            place = place_of(event.folders[0], vault, self.state, SECONDS / 2)
+            visit, others = Visit(vault, self.state, event.host, "own", place, "paused"), []
         # A window with several folders is recorded only if all of them would be, and in the same vault.
         if any((other.vault, other.capture) != (visit.vault, "on") for other in others):
             visit = visit._replace(capture="paused")

@@ -26,7 +26,7 @@ def _covered(check: Check, checks: Iterable[Check]) -> bool:
 def checks_in_force(store: Store, missing: list[str], *, enforcing: bool = False) -> list[Check]:
     """Whatever cannot be looked up is named in `missing`, and lets no check lapse."""
     current, record = list[Check](), read_disposable(store.state / SEEN)
-    seen = [Check.from_data(each) for each in record.get("checks", ())]
+    seen = [Check.from_data(each) for each in record.get("checks", ()) if isinstance(each, list)]
     try:
         current = checks_in(in_force(store, missing))
     except MemtoolError as error:

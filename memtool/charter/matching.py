@@ -24,7 +24,6 @@ SHELLS = {
 }
 EDITORS = {"edit", "multiedit", "notebookedit", "write", "delete", "strreplace", "write_file", "replace"}
 READERS = {"read", "notebookread", "grep", "read_file", "read_many_files", "grep_search", "view_image"}
-_PATCHERS = (["apply_patch"], ["patch"], ["git", "apply"])
 
 
 class Call:
@@ -44,8 +43,6 @@ class Call:
         self.commands += script.commands
         self.edits += script.edits
         self.reads += script.reads
-        if any(words[: len(start)] == start for words in script.commands for start in _PATCHERS):
-            self.patches(line)
 
     def patches(self, patch: str) -> None:
         self.edits += map(self.place, files_in(patch))
@@ -59,7 +56,8 @@ def stopping_in(checks: Sequence[Check], call: Call, top: str, main: str, vault:
         folder = os.path.dirname(folder)
     is_worktree = bool(main) and (git_folder(folder) or "").startswith(os.path.join(main, ".git"))
     roots = [top, main, folder] if is_worktree else [top, main]
-    return own_files.guarding(call.edits, vault) or stopping([*checks, own_files.CONFIRMING], call, roots)
+    checks = [*checks, *own_files.LIFTING] if checks else []
+    return own_files.guarding(call.edits, vault) or stopping(checks, call, roots)
 
 
 def stopping(checks: Sequence[Check], call: Call, roots: Sequence[str]) -> Check | None:
@@ -80,7 +78,7 @@ def stopping(checks: Sequence[Check], call: Call, roots: Sequence[str]) -> Check
             glob = " ".join(check.glob.replace("'", '"').split())
             lines = texts["quoting" if '"' in glob else "command"]
             return any(_fits(glob, line) or (glob.endswith(" *") and _fits(glob[:-2], line)) for line in lines)
-        return any(_path_fits(check.glob, name) for name in texts[check.subject])
+        return any(_path_fits(glob, name) for name in texts[check.subject] for glob in _choices(check.glob))
 
     return min(filter(applies, checks), key=lambda check: (check.verdict != DENY, check.is_held), default=None)
 
@@ -98,7 +96,16 @@ def _quoted(word: str, with_text: bool) -> str:
 def _fits(glob: str, text: str) -> bool:
     # Compiling a hundred patterns would take longer than all the rest of the hook.
     plain = glob.partition("[")[0].replace("?", "*").split("*")
-    return all(part in text for part in plain) and fnmatchcase(text, glob)
+    return glob == text or (all(part in text for part in plain) and fnmatchcase(text, glob))
+
+
+def _choices(glob: str) -> list[str]:
+    """`{a,b}` is either."""
+    before, _, rest = glob.partition("{")
+    listed, closing, after = rest.partition("}")
+    if not closing or "," not in listed:
+        return [glob]
+    return [before + choice + ending for choice in listed.split(",") for ending in _choices(after)]
 
 
 def _names(path: str, roots: Sequence[str]) -> set[str]:
@@ -108,11 +115,11 @@ def _names(path: str, roots: Sequence[str]) -> set[str]:
         tops = (os.path.join(root, "") for root in roots if root)
         inside = [place.removeprefix(top) for top in tops if place.startswith(top)]
         found |= {f"./{name}" for name in inside} | {place if inside else f"outside:{place}"}
-    return {name.replace(os.sep, "/") for name in found}
+    return {name.replace(os.sep, "/") + ("/" if path.endswith(os.sep) else "") for name in found}
 
 
 def _path_fits(glob: str, name: str) -> bool:
-    """A glob that names a folder covers all in it."""
+    """A glob that names a folder covers all in it, and a name that ends in a slash stands for all in it."""
     glob = os.path.expanduser(glob).replace(os.sep, "/")
     if sys.platform != "linux":
         glob, name = glob.casefold(), name.casefold()
@@ -121,7 +128,9 @@ def _path_fits(glob: str, name: str) -> bool:
         return False
     wanted, parts = ([part for part in each.split("/") if part not in ("", ".")] for each in (glob, name))
     reached = {0}
-    for step in wanted:
+    for done, step in enumerate(wanted):
+        if name.endswith("/") and len(parts) in reached and "**" not in wanted[:done]:
+            return True
         if step == "**":
             reached = set(range(min(reached), len(parts) + 1))
         else:

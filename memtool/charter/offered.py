@@ -143,6 +143,8 @@ def offered_for(catalog: Catalog, rule: str, project: str) -> list[OfferedCheck]
     logged, checks = _Logged(catalog, project), dict[tuple[str, str], Check]()
     for verdict, start, end in _banned_parts(rule):
         for subject, glob in _named(rule[start:end], logged):
-            checks.setdefault((subject, glob), Check(verdict, subject, glob))
+            # The one flag that rules most often forbid has a short form nearly everywhere.
+            for each in (glob, glob.replace(" *--force*", "* -f*")):
+                checks.setdefault((subject, each), Check(verdict, subject, each))
     stopped = {check: logged.stopped_by(check) for check in checks.values()}
     return [OfferedCheck(str(check), len(calls), calls[:_MOST_SHOWN]) for check, calls in stopped.items()]

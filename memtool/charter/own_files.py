@@ -10,8 +10,17 @@ _RULE = "Only the person changes the vault's charter, settings, register and log
 _FILES = ("charter.md", "memtool.yaml", "projects.yaml")
 _FOLDERS = ("register", "sessions")
 _OWN_KIND = r"(?m)^kind:\W*(?:session|handoff|failure-mode)\b"
-CONFIRMING = Check(ASK, "command", "memtool *verify *charter*", _RULE)
-"""An agent that a held check has stopped might helpfully confirm its removal."""
+_LIFTS = (
+    "verify *charter*",
+    "edit *charter.md*",
+    "undo *",
+    "rollback *",
+    "project *--use*",
+    "project *--name*",
+    "disconnect *",
+)
+LIFTING = tuple(Check(ASK, "command", f"memtool {each}", "Only the person lifts a check.") for each in _LIFTS)
+"""An agent that a check has stopped might helpfully try one of these next."""
 
 
 def _check(glob: str) -> Check:
@@ -19,8 +28,8 @@ def _check(glob: str) -> Check:
 
 
 def rule_of(check: str) -> str | None:
-    own = [CONFIRMING, *map(_check, _FILES), *(_check(f"{folder}/**") for folder in (".git", *_FOLDERS))]
-    return _RULE if check in map(str, own) else None
+    own = [*LIFTING, *map(_check, _FILES), *(_check(f"{folder}/**") for folder in (".git", *_FOLDERS))]
+    return next((each.rule for each in own if str(each) == check), None)
 
 
 def guarding(edits: list[str], vault: str) -> Check | None:

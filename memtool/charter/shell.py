@@ -7,10 +7,12 @@ import os
 import re
 from collections.abc import Iterator
 from importlib import import_module
+from itertools import islice, pairwise
 
 from tree_sitter import Language, Node, Parser
 
 from memtool.machine.imports import defer_package
+from memtool.text.patches import files_in
 
 # The grammar's `__init__` takes as long to import as Python takes to start.
 defer_package("tree_sitter_bash")
@@ -19,10 +21,13 @@ _BASH = Language(import_module("tree_sitter_bash._binding").language())
 _SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "fish"}
 _WRAPPERS = {"sudo", "doas", "env", "command", "builtin", "exec", "time", "timeout", "nohup", "nice", "xargs"}
 _WRAPPERS |= {"stdbuf", "setsid", "watch", "npx", "uvx"}
-_GIT_VALUES = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
-_READERS = {"cat", "head", "tail", "less", "more", "nl", "source", "."}
+_OWN_OPTIONS = {"git": ("-C", "-c", "--git-dir", "--work-tree", "--namespace"), "memtool": ("--vault",)}
+"""Those before a subcommand that take a value."""
+_READERS = {"cat", "head", "tail", "less", "more", "nl", "cut", "sort", "diff", "source", "."}
 _SEARCHERS = {"grep", "rg", "sed", "awk"}
-_WRITERS = {"tee", "touch", "rm", "mv", "truncate"}
+_SEARCH_OPTIONS = ("-A", "-B", "-C", "-m", "-g", "-t", "--glob", "--type", "--include", "--exclude", "--exclude-dir")
+_WRITERS = {"tee", "touch", "truncate"}
+_HERE_DOCUMENT = r"""(?ms)(?<!<)<<-?[ \t]*['"\\]?(\w+)['"]?([^\n]*)\n(.*?)^\t*\1$"""
 _MOST_NESTED = 8
 
 
@@ -31,21 +36,31 @@ class Script:
         self.commands: list[list[str]] = []
         """The words of each simple command, also as it reads without its wrappers and its program's folder."""
         self.edits: list[str] = []
+        """One that ends in a separator goes with all that it holds."""
         self.reads: list[str] = []
-        self._folder = folder
+        self._line, self._folder, self._last_folder = line, folder, folder
         self._read(line, 0)
 
     def _read(self, line: str, depth: int) -> None:
-        root = Parser(_BASH).parse(line.encode(errors="replace")).root_node
-        waiting = [root] if depth < _MOST_NESTED else []
+        root = _parsed(line)
+        if root.has_error:
+            # The grammar fails on much that may follow a here-document's opening.
+            line = re.sub(_HERE_DOCUMENT, _without_text, line)
+            root = _parsed(line)
+        waiting: list[Node | str] = [self._folder, root] if depth < _MOST_NESTED else []
         while waiting:
             node = waiting.pop()
+            if isinstance(node, str):
+                self._folder = node
+                continue
             if node.type == "command":
                 self._command(node, depth)
             elif node.type == "file_redirect":
                 self._redirect(node)
+            elif node.type in ("subshell", "command_substitution"):
+                waiting.append(self._folder)
             waiting += reversed(node.named_children)
-        # What the grammar cannot read may hide the commands after it.
+        # What it still cannot read may hide the commands after it.
         if root.has_error and depth == 0:
             for part in re.split(r"\n|;|&&|\|\|", line):
                 self._read(part, 1)
@@ -58,9 +73,11 @@ class Script:
         for words in _unwrapped([_word(each) for each in own]):
             program, rest = os.path.basename(words[0]), words[1:]
             self.commands += [words, [program, *rest], [os.path.normpath(words[0]), *rest]]
-            if program == "git":
-                self.commands.append([program, *_after_gits_options(rest)])
-            self._files(program, rest)
+            while program in _OWN_OPTIONS and rest and rest[0].startswith("-"):
+                rest = rest[2:] if rest[0] in _OWN_OPTIONS[program] else rest[1:]
+                self.commands.append([program, *rest])
+            is_gits = program == "git" and rest[:1] in (["rm"], ["mv"], ["apply"]) and "--cached" not in rest
+            self._files(*((rest[0], rest[1:]) if is_gits else (program, rest)))
             for script in _scripts(program, rest, redirects):
                 self._read(script, depth + 1)
 
@@ -73,22 +90,54 @@ class Script:
                 self.reads.append(self._place(_word(target)))
 
     def _files(self, program: str, rest: list[str]) -> None:
-        named = [self._place(word) for word in rest if not word.startswith("-")]
-        if program == "cd" and named:
-            self._folder = named[0]
-        elif program == "cp":
-            self.reads += named[:-1]
-            self.edits += named[-1:]
-        elif program == "sed" and any(re.match(r"-[a-zA-Z]*i|--in-place", word) for word in rest):
-            self.edits += named[1:]
+        values = _SEARCH_OPTIONS if program in _SEARCHERS else ()
+        named = [word for before, word in pairwise(["", *rest]) if word[:1] != "-" and before not in values]
+        if program in ("cd", "pushd", "popd"):
+            goal = self._last_folder if program == "popd" or rest == ["-"] else self._place("".join(named[:1]) or "~")
+            self._folder, self._last_folder = goal, self._folder
+        elif program in ("apply_patch", "patch", "apply"):
+            self.edits += map(self._place, files_in(self._line))
+        elif program in ("cp", "mv") and named:
+            self._copy(self._places(named[:-1]), self._place(named[-1]), program == "mv")
+        elif program == "rm":
+            self.edits += (os.path.join(place, "") for place in self._places(named))
+        elif program in ("sed", "perl") and any(re.match(r"-[nEpr0]*i|--in-place", word) for word in rest):
+            self.edits += self._places(named[1:])
         elif program in _WRITERS:
-            self.edits += named
+            self.edits += self._places(named)
         elif program in _READERS | _SEARCHERS:
-            self.reads += named[1:] if program in _SEARCHERS else named
+            self.reads += self._places(named[1:] if program in _SEARCHERS else named)
+
+    def _copy(self, sources: list[str], goal: str, moves: bool) -> None:
+        self.reads += sources
+        self.edits += [os.path.join(each, "") for each in sources] if moves else []
+        self.edits += (
+            [os.path.join(goal, os.path.basename(each)) for each in sources] if os.path.isdir(goal) else [goal]
+        )
 
     def _place(self, word: str) -> str:
-        word = re.sub(r"^\$(?:HOME\b|\{HOME\})", "~", word.replace("\0", ""))
+        word = word.replace("\0", "")
+        if "$" in word:
+            word = re.sub(r"^\$\{?(HOME|PWD)\b\}?", lambda found: "~" if found[1] == "HOME" else ".", word)
         return os.path.join(self._folder, os.path.expanduser(word))
+
+    def _places(self, words: list[str]) -> list[str]:
+        places = [self._place(word) for word in words]
+        if patterns := [place for place in places if "*" in place]:
+            import glob
+
+            places += [found for pattern in patterns for found in islice(glob.iglob(pattern), 1000)]
+        return places
+
+
+def _parsed(line: str) -> Node:
+    return Parser(_BASH).parse(line.encode(errors="replace")).root_node
+
+
+def _without_text(here: re.Match[str]) -> str:
+    """A here-document that a shell is given is no text."""
+    opening = here.string[: here.start()].rpartition("\n")[2].split()
+    return f"{here[2]}\n{here[3] if _SHELLS & set(opening[-2:]) else ''}"
 
 
 def _source(node: Node) -> str:
@@ -127,6 +176,8 @@ def _unwrapped(words: list[str]) -> Iterator[list[str]]:
         program, rest = os.path.basename(word), words[start + 1 :]
         if program == "find":
             starts |= {n + 1 for n, each in enumerate(words) if each in ("-exec", "-execdir")}
+        elif program.startswith("python") and "-m" in rest[:3]:
+            starts.add(start + rest.index("-m") + 2)
         elif program in ("uv", "poetry", "pipx") and rest[:1] == ["run"]:
             starts |= _programs(words, start + 2)
         elif program in _WRAPPERS and [program, *rest[:1]] != ["command", "-v"]:
@@ -141,12 +192,6 @@ def _programs(words: list[str], start: int) -> set[int]:
             if not words[n - 1].startswith("-") or words[n - 1] == "--":
                 break
     return found
-
-
-def _after_gits_options(rest: list[str]) -> list[str]:
-    while rest and rest[0].startswith("-"):
-        rest = rest[2:] if rest[0] in _GIT_VALUES else rest[1:]
-    return rest
 
 
 def _scripts(program: str, rest: list[str], redirects: list[Node]) -> list[str]:

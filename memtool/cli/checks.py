@@ -20,7 +20,7 @@ def say_offered(checks: list["OfferedCheck"], margin: str = "", error: bool = Fa
             margin,
             "A check could enforce it: ",
             (offered.check, "bold"),
-            f" {would_have_stopped(offered)}.",
+            f". It {would_have_stopped(offered)}.",
             error=error,
         )
         for call in offered.calls:

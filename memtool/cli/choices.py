@@ -35,6 +35,7 @@ def capture(
     index = open_index()
     if mode or unlisted:
         with index.store.changing_local("choices") as changed:
+            consent.note_change(changed)
             changed |= {"capture": "paused" if mode == "pause" else mode} if mode else {}
             changed |= {"unlisted": unlisted == "record"} if unlisted else {}
     flushed = index.run(lambda: logs.flush(index, everything=True)) if flush else None

@@ -72,7 +72,8 @@ def _register(found: "Register", everything: bool) -> None:
     if not (found.modes or found.performing.count or found.claims.count or found.stops):
         say('Nothing yet. Use `memtool correct "..."`, or begin a prompt with "correction:".')
         return
-    say(("Count  12 weeks      Trend    Failure mode", "dim"))
+    if found.modes or found.performing.count:
+        say(("Count  12 weeks      Trend    Failure mode", "dim"))
     for mode in found.modes:
         _tally(mode.title, mode, everything)
     if found.performing.count:

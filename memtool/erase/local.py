@@ -43,13 +43,17 @@ def clear(index: Index, scrubber: Scrubber) -> None:
     (store.state / "hook-failures.json").unlink(missing_ok=True)
     (store.state / "view.html").unlink(missing_ok=True)
     if seen := read_disposable(store.state / SEEN):
-        checks = [Check.from_data(each) for each in seen.get("checks", ())]
+        checks = [Check.from_data(each) for each in seen.get("checks", ()) if isinstance(each, list)]
         kept_checks = [
             each._replace(rule=scrubber.text(each.rule)) for each in checks if scrubber.text(str(each)) == str(each)
         ]
         write_json(store.state / SEEN, seen | {"checks": kept_checks})
-    for folder in (store.state / "staged", store.state / "owed", store.cache / "checks"):
+    for folder in (store.state / "staged", store.cache / "checks"):
         shutil.rmtree(folder, ignore_errors=True)
+    # Prompts that wait for an answer go. So does each mark in a transcript, whose unread end may repeat the words.
+    prompts = (place for place in store.state.glob("owed/*/*") if "prompt" in read_disposable(place))
+    for place in (*prompts, *store.state.glob("sessions/*.tail")):
+        place.unlink(missing_ok=True)
     _clear_caches(index)
 
 

@@ -1,7 +1,9 @@
 """Where an imported record goes, and whether it may come in at all."""
 
+import math
 import os
 import re
+from datetime import datetime
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -58,6 +60,12 @@ class Placing:
         if name and not self.dry_run:
             projects.reserve(store, place, name)
         return name
+
+    def was_chosen_anew(self, times: list[datetime]) -> bool:
+        """Whether the person changed what is logged between the first and the last of these."""
+        moments = [time.timestamp() for time in times]
+        changes = self._choices.get("changed", ())
+        return any(min(moments, default=0) <= change <= max(moments, default=math.inf) + 1 for change in changes)
 
     def hooks_key(self, folder: str, session: str) -> str:
         """The key under which hooks would have logged a session."""

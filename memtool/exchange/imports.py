@@ -170,7 +170,11 @@ class _Import:
             elif was_logged and said.who != logs.TOOL and text not in words:
                 missed.add(said)
         # What the person has erased from those logs must not come back this way.
-        if not missed or ERASED in words:
+        if (
+            not missed
+            or ERASED in words
+            or self.placing.was_chosen_anew([each.time for each in found.turns if each.time])
+        ):
             raise Excluded("the hooks have logged that session")
         return missed
 

@@ -15,6 +15,7 @@ SHAPES: dict[str, Any] = {
         "capture": {"on", "handoffs", "paused"},
         "unlisted": {bool},
         "start_watcher": {bool},
+        "changed": [{float, int}],
         "projects": [{"folder": {str}, "here": {str}, "marks": [{str}], "vault": {str, _NOTHING}}],
         "agents": {str: {"share": {"all", "own", "none"}, "hooks": {bool}, "setup": {int}}},
     },

@@ -4,6 +4,7 @@ Hooks import this, so it loads next to nothing.
 """
 
 import os
+import time
 from typing import Any, Literal, NamedTuple
 
 from memtool.machine.records import read_record
@@ -46,6 +47,11 @@ def last_chosen(state: str) -> float:
         return os.stat(os.path.join(state, "choices.json")).st_mtime
     except OSError:
         return 0
+
+
+def note_change(chosen: dict[str, Any]) -> None:
+    """When the person changed what is logged. An import then knows which sessions may have gaps on purpose."""
+    chosen.setdefault("changed", []).append(time.time())
 
 
 def is_set_up(chosen: dict[str, Any], agent: str) -> bool:

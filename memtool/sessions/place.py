@@ -87,12 +87,10 @@ def local_identifier(folder: str) -> str:
 def _travelling_identifiers(top: str, common: str, here: str, state: str, seconds: float) -> list[str]:
     """From git, and then from a cache for as long as the repository's configuration stays the same."""
     cache = os.path.join(state, "cache", "places", hashlib.sha256(os.fsencode(here)).hexdigest()[:16] + ".json")
-    try:
-        stamp = os.stat(os.path.join(common, "config")).st_mtime_ns
-    except OSError:
-        stamp = 0
-    known = read_disposable(cache)
-    if known.get("stamp") == stamp:
+    stamp, known = _changed(common, "config"), read_disposable(cache)
+    # Without a commit, the answer holds until a branch is made or chosen.
+    branches = [_changed(common, name) for name in ("HEAD", "logs", "refs/heads", "packed-refs", "reftable")]
+    if known.get("stamp") == stamp and known.get("branches", branches) == branches:
         return list(known["marks"])
 
     from pathlib import Path
@@ -108,10 +106,17 @@ def _travelling_identifiers(top: str, common: str, here: str, state: str, second
             first = git.text("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--", ok=(0, 128))
             identifiers += [f"commit:{first[:16]}"] if first else []
             is_final = bool(first)
-    if is_final:
-        with suppress(OSError):
-            write_json(cache, {"stamp": stamp, "marks": identifiers}, durable=False)
+    with suppress(OSError):
+        until = {} if is_final else {"branches": branches}
+        write_json(cache, {"stamp": stamp, "marks": identifiers, **until}, durable=False)
     return identifiers
+
+
+def _changed(folder: str, name: str) -> int:
+    try:
+        return os.stat(os.path.join(folder, name)).st_mtime_ns
+    except OSError:
+        return 0
 
 
 def _remote(url: str) -> str:

@@ -144,6 +144,7 @@ def _choose(store: Store, place: Place, use: str) -> None:
             raise no_vault(Path(vault))
     here = local_identifier(place.folder)
     with store.changing_local("choices") as chosen:
+        consent.note_change(chosen)
         others = chosen.get("projects", [])
         chosen["projects"] = [each for each in others if each["folder"] != place.folder and each["here"] != here]
         if use != "default":

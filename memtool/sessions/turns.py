@@ -9,7 +9,7 @@ from memtool.text.quote import TAG
 MAX_TURN = 20_000
 GEMINI_EXIT = r"(?m)^Exit Code: -?[1-9]\d*$(?:\n(?:Signal|Background|Process Group|</).*)*\s*\Z"
 """How Gemini CLI ends the result of a command that failed."""
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]"
 # What hosts and memtool put into a user turn that the person never said.
 _TAGS = (
     f"{TAG}|system-reminder|task-notification|local-command-\\w+|bash-std\\w+|command-message|hook_context|hook_prompt"
@@ -69,7 +69,7 @@ def patch_in(given: Any) -> str:
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
 def as_logged(text: str) -> str:

@@ -3,7 +3,10 @@
 import re
 
 PATCH_TOOLS = ("apply_patch", "patch")
-_NAMED = r"(?m)^(?:[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): |(?:\+\+\+ b|--- a)/)([^\t\r\n]+)"
+_NAMED = (
+    r"(?m)^(?:[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): "
+    r"|(?:\+\+\+ b|--- a)/|rename (?:from|to) )([^\t\r\n]+)"
+)
 
 
 def files_in(patch: str) -> list[str]:

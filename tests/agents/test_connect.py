@@ -124,3 +124,26 @@ def test_status_tells_who_connected_with_the_first_release_to_connect_again(memt
     assert [len(each) for each in parsed(home / ".claude/settings.json")["hooks"].values()] == [1] * 8
     memtool("disconnect", "claude-code")
     assert not (home / ".claude").exists()
+
+
+def test_comments_in_and_after_memtools_table_stay(memtool):
+    file = host_named("codex").server_file
+    memtool("connect", "codex")
+    text = file.read_text().replace("required = true", "required = true # Why?")
+    file.write_text(f'{text}\n# Mine.\n[profiles.a]\nmodel = "#y"\n')
+    memtool("disconnect", "codex")
+    assert [line for line in file.read_text().split("\n") if line] == [
+        "# Why?",
+        "# Mine.",
+        "[profiles.a]",
+        'model = "#y"',
+    ]
+
+
+def test_a_file_that_the_host_used_before_is_cleaned_too(memtool):
+    first = host_named("opencode").server_file
+    memtool("connect", "opencode")
+    write(first.parent, "opencode.jsonc", "{}")
+    memtool("connect", "opencode")
+    memtool("disconnect", "opencode")
+    assert tree(first.parent) == {"opencode.jsonc": b"{}"}

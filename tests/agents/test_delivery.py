@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from datetime import UTC, datetime
 
 import pytest
 from exports import claude_transcript, lines
@@ -154,3 +155,32 @@ def test_an_import_adds_what_hooks_missed_after_a_prompt_that_they_logged(vault,
 def test_only_what_the_person_typed_is_theirs(host, sent, said):
     host.prompt(sent)
     assert spoken(host) == [said]
+
+
+def test_an_import_adds_nothing_to_a_session_that_was_paused_within_a_turn(vault, host, memtool, shop, tmp_path):
+    def record(kind, text):
+        time = datetime.now(UTC).isoformat()
+        return {
+            "type": kind,
+            "sessionId": host.session,
+            "cwd": str(shop),
+            "timestamp": time,
+            "message": {"content": text},
+        }
+
+    host.prompt("Begin.")
+    begun = record("user", "Begin.")
+    memtool("capture", "pause")
+    file = write(tmp_path, "t.jsonl", lines(begun, record("assistant", "Off the record.")))
+    memtool("capture", "on")
+    assert vault.import_from(file).turns == 0
+
+
+def test_an_erase_skips_the_unread_transcript_and_keeps_a_briefing_that_is_owed(vault, host, shop, tmp_path):
+    file, gemini = write(tmp_path, "t.jsonl", ""), Host(vault, shop, "gemini-cli")
+    host.prompt("The zebra is called Stripes.", transcript_path=str(file))
+    file.write_text(json.dumps({"type": "assistant", "message": {"role": "assistant", "content": "Stripes!"}}) + "\n")
+    gemini.start("clear")
+    vault.erase(host.log().path, confirm=True)
+    host.prompt("Go on.", transcript_path=str(file))
+    assert spoken(host) == ["Go on."] and "=== Charter" in gemini.send("BeforeAgent", prompt="Hello.")

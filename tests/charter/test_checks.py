@@ -75,7 +75,19 @@ def test_memtools_own_files_are_guarded_and_the_persons_notes_are_not(vault, hos
     ]
     assert verdicts == ["deny"] * 5 + [""] * 2
     assert host.about_to("Write", file_path="charter.md")[0] == ""
-    assert host.about_to("Bash", command="memtool verify charter.md")[0] == "ask"
+    for lifting in (
+        "memtool --vault a verify charter.md",
+        "python -m memtool edit charter.md",
+        "memtool project --use none",
+    ):
+        assert host.about_to("Bash", command=lifting)[0] == "ask"
+    assert host.about_to("Bash", command="memtool recall undo")[0] == ""
+
+
+def test_damaged_records_lift_no_check(rough, host):
+    write(rough, ".git/memtool/checks.json", '{"checks": [1]}')
+    write(rough, ".git/memtool/choices.json", "{")
+    assert pushing(host) == "deny"
 
 
 WEAKENED = {
@@ -180,8 +192,8 @@ def test_check_names_a_line_that_it_cannot_read(rough, line):
 @pytest.mark.parametrize(
     ("rule", "offered"),
     [
-        ("Never run `git push --force`.", [FORCE]),
-        ("Never run git push --force on a shared branch.", [FORCE]),
+        ("Never run `git push --force`.", [FORCE, "deny command: `git push* -f*`"]),
+        ("Never run git push --force on a shared branch.", [FORCE, "deny command: `git push* -f*`"]),
         ("Use `pnpm install`, never `npm install`.", ["deny command: `npm install *`"]),
         ("Don't run `rm -rf` without asking.", ["ask command: `rm* -rf*`"]),
         ("Ask before you touch `db/migrations/`.", ["ask edit: `db/migrations/**`"]),

@@ -34,6 +34,7 @@ STOPPED = [
     "\\git push --force",
     "echo a | xargs -n1 git push --force",
     "cat <<EOF > a; git push --force\nb\nEOF",
+    "bash <<'EOF' 2>&1 | tail -3\ngit push --force\nEOF",
     "if then fi )\ngit push --force",
 ]
 PASSED = [
@@ -48,6 +49,8 @@ PASSED = [
     "ls # git push --force",
     "git push origin; echo --force",
     "bash script.sh 'git push --force'",
+    "git commit -F - <<'EOF' 2>&1 | tail -3\nWhy\n\ngit push --force is refused\nEOF",
+    "cat > a <<'EOF'; wc a\ngit push --force\nEOF",
     "",
 ]
 
@@ -117,6 +120,8 @@ def test_what_bash_really_runs_is_what_is_stopped(tmp_path):
         ("**/.env*", ".env.local", True),
         ("**/.env", "../other/.env", True),
         ("**/project/**", "a.txt", False),
+        ("db/{a,b}/**", "db/b/1", True),
+        ("app/[id]/**", "app/[id]/page", True),
         ("~/.ssh/**", "~/.ssh/config", True),
     ],
 )
@@ -151,3 +156,27 @@ def test_a_check_is_read_as_people_type_it(text):
 def test_a_rule_keeps_its_lead_in_and_examples_are_no_checks():
     text = f"Never:\n- Force-push.\n  - {FORCE}\n\n```\n- {FORCE}\n```\n\n<!--\n- {FORCE}\n-->\n"
     assert [check.rule for check in checks_in(text)] == ["Never: Force-push."]
+
+
+@pytest.mark.parametrize(
+    ("command", "is_stopped"),
+    [
+        ("(cd db/migrations && ls); echo x > notes", False),
+        ("cd db/migrations && ls && cd - && touch notes", False),
+        ("(cd web && ls); echo x > db/migrations/1", True),
+        ("pushd db && touch migrations/1", True),
+        ('echo x > "$PWD/db/migrations/1"', True),
+        ("cd db && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: migrations/1\n*** End Patch\nEOF", True),
+        ("rm -r db", True),
+        ("mv db old", True),
+        ("git rm db/migrations/1", True),
+        ("rm -r db/seeds web", False),
+        ("cp db/migrations/1 /elsewhere", False),
+    ],
+)
+def test_a_shells_edits_are_followed_from_folder_to_folder(command, is_stopped):
+    assert stops("deny edit: `db/migrations/**`", command) == is_stopped
+
+
+def test_a_search_for_a_name_does_not_read_that_file():
+    assert not stops("deny read: `**/.env`", "rg -g '*.py' .env") and stops("deny read: `**/.env`", "grep -A 2 a .env")

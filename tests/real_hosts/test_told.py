@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import pytest
 from model_api import SUMMARY, Call
 from programs import only
 from support import write
@@ -27,12 +28,13 @@ def every_core_busy():
             each.wait()
 
 
-def test_a_cold_start_on_a_busy_machine_has_the_whole_briefing(program):
+@pytest.mark.parametrize("_start", range(int(os.environ.get("STARTS", 1))))
+def test_a_cold_start_on_a_busy_machine_has_the_whole_briefing_and_the_tools(program, _start):
     program.vault.handoff("Next comes the basket.", folder=program.folder)
     with every_core_busy():
         first, *_ = program.run("Hello.")
     assert first.text.count(RULE) == 1 and "Next comes the basket." in first.text and "staging-port.md" in first.text
-    assert "promoted 2026" not in first.text
+    assert "promoted 2026" not in first.text and program.tool("recall").name in first.tools
 
 
 def test_the_first_request_has_the_tools_and_each_answers_in_words(program):

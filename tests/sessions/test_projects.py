@@ -5,7 +5,7 @@ from hosts import repository
 from support import git, read, write
 
 from memtool import Vault
-from memtool.sessions.place import _remote
+from memtool.sessions.place import _remote, place_of
 
 
 def project(vault, folder):
@@ -67,3 +67,11 @@ def test_project_tells_of_a_pause_in_the_vault_that_it_uses(memtool, shop, tmp_p
     assert memtool.json("project", shop, "--use", work)["recorded"]
     memtool("--vault", work, "capture", "pause")
     assert not memtool.json("project", shop)["recorded"]
+
+
+def test_a_repository_is_known_by_its_first_commit_as_soon_as_it_has_one(vault, tmp_path):
+    git(tmp_path, "init", "-q", "new")
+    places = [place_of(str(tmp_path / "new"), str(vault.path), str(vault.path / ".git/memtool")) for _ in range(2)]
+    git(tmp_path / "new", "commit", "-q", "--allow-empty", "-m", "Begin")
+    places.append(place_of(str(tmp_path / "new"), str(vault.path), str(vault.path / ".git/memtool")))
+    assert [len(place.identifiers) for place in places] == [1, 1, 2]

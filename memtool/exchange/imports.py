@@ -141,10 +141,13 @@ class _Import:
         self._events.update(turn.event for turn in known)
         logged = self._logs.get(self.placing.hooks_key(found.folder, found.id))
         wanted = self._missed_by_hooks(found, logged) if logged else set(found.turns)
+        last = {(turn.time, turn.text) for turn in known if turn.time == known[-1].time}
         turns, time, cut = list[Turn](), began, 0
         for n, said in enumerate(found.turns):
             time, event = said.time or time, spool.key_of(f"{said.event or (key, n)} {said.who} {said.text[:200]}")
-            if said in wanted and event not in self._events:
+            # Without an id a turn is known by its place, which shifts when a release reads more or less of a file.
+            is_old = not said.event and said.time and known and (time < known[-1].time or (time, said.text) in last)
+            if said in wanted and event not in self._events and not is_old:
                 self._events.add(event)
                 text = "\n".join(line.rstrip() for line in as_logged(said.text).split("\n"))
                 turns.append(Turn(0, said.who, time, text, event))

@@ -320,3 +320,14 @@ def test_rules_are_told_apart_however_their_list_is_typed(form):
     rules = ["Always use tabs.", "Never push to main."]
     found = instructions.rules_in(Document.parse("CLAUDE.md", form.format(*rules).encode()))
     assert [each.rstrip(" -") for each in found] == rules
+
+
+def test_a_rollout_is_known_again_though_its_turns_have_shifted(vault, origin, shop):
+    def said(second, text):
+        payload = {"type": "message", "role": "user", "content": [{"type": "input_text", "text": text}]}
+        return {"type": "response_item", "timestamp": f"2025-03-14T10:00:0{second}Z", "payload": payload}
+
+    about = {"type": "session_meta", "payload": {"id": "one", "cwd": str(shop)}}
+    vault.import_from(write(origin, "a.jsonl", lines(about, said(1, "Scaffold."), said(2, "One."), said(3, "Two."))))
+    again = vault.import_from(write(origin, "a.jsonl", lines(about, said(2, "One."), said(3, "Two."), said(4, "New."))))
+    assert again.turns == 1

@@ -32,6 +32,7 @@ def measure(vault: Path, scratch: Path, questions: list[str]) -> None:
     hooks = {
         "start": lambda n: hook("SessionStart", n, source="startup"),
         "prompt": lambda n: hook("UserPromptSubmit", n, prompt=questions[200 + n]),
+        "late": lambda n: hook("PostToolUse", n, tool_name="Bash", tool_input={"command": "make"}),
         "tool": lambda n: hook("PostToolUse", n, tool_name="Bash", tool_input={"command": f"make test-{n}"}),
         "stop": lambda n: hook("Stop", n, last_assistant_message=f"That is done, for the {n}th time."),
         "end": lambda n: hook("SessionEnd", n, reason="other"),
@@ -42,6 +43,8 @@ def measure(vault: Path, scratch: Path, questions: list[str]) -> None:
             start = time.perf_counter()
             send(n)
             slowest[name] = max(slowest[name], time.perf_counter() - start)
+    late = slowest.pop("late")
+    target(f"the hook after a prompt, which gives what that one missed, < 4 s: {late:.2f} s", late < 4)
     times = ", ".join(f"{name} {seconds:.2f} s" for name, seconds in slowest.items())
     target(f"without the watcher, the slowest of each hook < 1 s: {times}", max(slowest.values()) < 1)
     print(f"cut short: {failures() or 'none'}")

@@ -24,7 +24,7 @@ test-long: .venv/installed-dev
 # The real hosts, against a stand-in for their models. Needs Linux, npm and 1.2 GB.
 test-hosts: .venv/installed-dev .venv/hosts/installed
 	$(BIN)/python tests/helpers/embedding_model.py
-	unshare --map-root-user --net $(BIN)/pytest -q -rs -n 2 tests/real_hosts
+	unshare --map-root-user --net $(BIN)/pytest -q -rs -n 2 tests/real_hosts $(ONLY)
 
 test-models: .venv/installed-models
 	$(BIN)/pytest -q -rs tests/search/test_models.py
@@ -43,7 +43,7 @@ typescript-client: | .venv/pyvenv.cfg
 	npm install --silent --no-audit --no-fund --prefix .venv/node @modelcontextprotocol/sdk@1
 
 # DATA is a folder with the public data sets; docs/measurements.md says which.
-BENCHES = peers recall_quality recall_speed scale offers pruning ledgers mnestome history exchange
+BENCHES = peers recall_quality recall_speed hooks scale offers pruning ledgers mnestome history exchange
 bench: .venv/installed-models
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
 	@for name in $(BENCHES); do \

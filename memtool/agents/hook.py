@@ -22,7 +22,7 @@ from memtool.watch import client
 
 if TYPE_CHECKING:
     from memtool.agents.delivery import Delivery
-    from memtool.agents.guard import Guard
+    from memtool.agents.enforcer import Enforcer
 
 _MAX_INPUT = 256 * 1024 * 1024
 _OLD_CODEX_CAP = 7000
@@ -38,7 +38,7 @@ class _Hook:
         self.name = ""
         self.is_start = False
         self.delivery: Delivery | None = None
-        self.guard: Guard | None = None
+        self.enforcer: Enforcer | None = None
         self._ending = threading.Lock()
 
     def run(self) -> NoReturn:
@@ -68,8 +68,8 @@ class _Hook:
             has_arrived = self._say(failure, warning)
             for reason in filter(None, (failure, warning)):
                 self._note(reason)
-            if self.guard:
-                self.guard.finish()
+            if self.enforcer:
+                self.enforcer.finish()
             if self.delivery:
                 self.delivery.finish(has_arrived)
                 # Only now, so that it does not take the processor from this hook.
@@ -86,7 +86,7 @@ class _Hook:
             lack = f"This session has no memory and no charter, because memtool failed: {failure[:300]}"
             context, warning = quote.wrapped(lack), "no briefing; `memtool status` says why"
         try:
-            sys.stdout.write((self.guard and self.guard.answer) or output(self.host, self.name, context, warning))
+            sys.stdout.write((self.enforcer and self.enforcer.answer) or output(self.host, self.name, context, warning))
             sys.stdout.flush()
         except OSError:
             return False
@@ -132,10 +132,10 @@ class _Hook:
         # A session that is resumed in another project goes on in a log of that project.
         key = spool.session_key(event.session, visit.place)
         if event.kind == "call":
-            from memtool.agents.guard import Guard
+            from memtool.agents.enforcer import Enforcer
 
-            self.guard = Guard(event, visit, key)
-            self.guard.decide()
+            self.enforcer = Enforcer(event, visit, key)
+            self.enforcer.decide()
         else:
             self._record_and_answer(event, visit, key, self.state)
 

@@ -28,7 +28,7 @@ from memtool.text.encoding import decode
 
 
 @dataclass(frozen=True)
-class Check:
+class Probe:
     what: str
     result: Literal["ok", "failed", "unchecked"]
 
@@ -36,46 +36,46 @@ class Check:
 @dataclass(frozen=True, kw_only=True)
 class Verified(Receipt):
     path: str
-    checks: list[Check]
+    checks: list[Probe]
     ok: bool
     """True when no check failed."""
     verified: datetime.date | None
     """The date that was recorded; `None` when none was."""
 
 
-def checks_of(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Check]:
+def checks_of(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Probe]:
     links = Links(catalog)
     gone, unfound = links.dead(entry)
     for name in entry.facts_of("files"):
         if name not in gone and name not in unfound:
-            yield Check(f"{name} exists", "ok")
-    yield from (Check(f"{name} is gone", "failed") for name in gone)
-    yield from (Check(f"{name} is neither in the vault nor in a known project folder", "unchecked") for name in unfound)
+            yield Probe(f"{name} exists", "ok")
+    yield from (Probe(f"{name} is gone", "failed") for name in gone)
+    yield from (Probe(f"{name} is neither in the vault nor in a known project folder", "unchecked") for name in unfound)
     if "://" in document.from_:
-        yield Check(f"{document.from_} was not fetched: memtool does not use the network", "unchecked")
+        yield Probe(f"{document.from_} was not fetched: memtool does not use the network", "unchecked")
     origin = next((name for name in entry.facts_of("files") if document.from_.startswith(name)), None)
     place = origin and links.files.find(origin, entry.path, entry.scope(catalog.settings).project)
     if place and document.source == "read":
         yield from _against(document, place, origin or "")
     if document.source == "heard" and document.by != PERSON:
         if quotes_person(catalog, entry):
-            yield Check(f"you said the quoted words in {document.from_}", "ok")
+            yield Probe(f"you said the quoted words in {document.from_}", "ok")
         else:
-            yield Check("it quotes no logged turn of yours", "unchecked")
+            yield Probe("it quotes no logged turn of yours", "unchecked")
     yield from _of_succession(catalog, entry, document)
 
 
-def _of_succession(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Check]:
+def _of_succession(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Probe]:
     for ref in document.listed("cites"):
         with suppress(MemtoolError):
             successor = catalog.successors().get(resolve(catalog, Reader(), ref).path)
             said = f"was superseded by {successor.path}" if successor else "still stands"
-            yield Check(f"{ref}, which it cites, {said}", "failed" if successor else "ok")
+            yield Probe(f"{ref}, which it cites, {said}", "failed" if successor else "ok")
     if successor := catalog.successors().get(entry.path):
-        yield Check(f"it was superseded by {successor.path}", "failed")
+        yield Probe(f"it was superseded by {successor.path}", "failed")
 
 
-def _against(document: Document, place: str, name: str) -> Iterator[Check]:
+def _against(document: Document, place: str, name: str) -> Iterator[Probe]:
     """What was read should still stand in its file: its quotations and its numbers."""
     try:
         data = files.read_file(os.path.realpath(place))[0]
@@ -83,7 +83,7 @@ def _against(document: Document, place: str, name: str) -> Iterator[Check]:
             raise Unreadable("it is a PDF", "")
         text = decode(data)[0]
     except Unreadable as error:
-        yield Check(f"the content of {name} was not compared: {error.reason}", "unchecked")
+        yield Probe(f"the content of {name} was not compared: {error.reason}", "unchecked")
         return
     said, there, words = Wording(document.body.replace(name, "")), Wording(text), plain(text)
     quotes = [quote for quote in QUOTATION.findall(document.body) if plain(quote).strip()]
@@ -91,9 +91,9 @@ def _against(document: Document, place: str, name: str) -> Iterator[Check]:
     absent += [number for number in there.lacks(said, "number") if number[-1].isdecimal()]
     absent += there.lacks(said, "sign") if there.values["sign"] else []
     if absent:
-        yield Check(f"{name} does not hold {some(absent)}", "failed")
+        yield Probe(f"{name} does not hold {some(absent)}", "failed")
     elif quotes or said.values["number"]:
-        yield Check(f"{name} holds its numbers and quotations", "ok")
+        yield Probe(f"{name} holds its numbers and quotations", "ok")
 
 
 def verify(index: Index, ref: str, anyway: bool, reason: str, held: Callable[[Store], list[str]]) -> Verified:
@@ -103,10 +103,10 @@ def verify(index: Index, ref: str, anyway: bool, reason: str, held: Callable[[St
         if (path := as_path(store.root, ref).rstrip("/")) in (CHARTER, outside_edits.REGISTER):
             current.require_history()
             edits = outside_edits.outside_edits(store, path)
-            seen = [Check(f"{edit} is now on record as yours", "ok") for edit in edits]
-            seen += [Check(f"{check} no longer holds", "ok") for check in (held(store) if path == CHARTER else ())]
+            seen = [Probe(f"{edit} is now on record as yours", "ok") for edit in edits]
+            seen += [Probe(f"{check} no longer holds", "ok") for check in (held(store) if path == CHARTER else ())]
             receipt = current.apply(outside_edits.vouching(path, reason), []) if seen else Receipt()
-            checks = seen or [Check("nothing was changed outside memtool", "ok")]
+            checks = seen or [Probe("nothing was changed outside memtool", "ok")]
             return Verified(path=path, checks=checks, ok=True, verified=today, **vars(receipt))
         catalog = index.catalog()
         entry = resolve(catalog, Reader(), ref)

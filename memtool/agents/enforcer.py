@@ -65,7 +65,7 @@ def _digest(*places: str) -> str:
     return digest.hexdigest()
 
 
-class Guard:
+class Enforcer:
     def __init__(self, event: HookEvent, visit: Visit, key: str) -> None:
         self.event, self.visit, self.key = event, visit, key
         self._kept, self._call = _Kept(visit), call_in(event.data, event.folders[0])

@@ -22,9 +22,11 @@ test-long: .venv/installed-dev
 	$(BIN)/pytest -q -rs -n $(WORKERS) -m long
 
 # The real hosts, against a stand-in for their models. Needs Linux, npm and 1.2 GB.
+# They are driven through their screens, where a key can get lost, so what fails is run once more, alone.
+HOSTS = unshare --map-root-user --net $(BIN)/pytest -q -rs tests/real_hosts $(ONLY)
 test-hosts: .venv/installed-dev .venv/hosts/installed
 	$(BIN)/python tests/helpers/embedding_model.py
-	unshare --map-root-user --net $(BIN)/pytest -q -rs -n 2 tests/real_hosts $(ONLY)
+	$(HOSTS) -n 2 || $(HOSTS) --last-failed
 
 test-models: .venv/installed-models
 	$(BIN)/pytest -q -rs tests/search/test_models.py

@@ -1,6 +1,8 @@
 """Public data sets as vaults with questions. The data folder is an argument; none of it is in this repository."""
 
+import hashlib
 import json
+import lzma
 import random
 import re
 from collections.abc import Iterator
@@ -136,6 +138,38 @@ def longmemeval(data: Path) -> Corpus:
         for row in rows("update-pairs.jsonl")
     ]
     return Corpus("longmemeval", notes, [(text, gold) for text, gold in asked if gold])
+
+
+@dataclass(frozen=True)
+class Haystack:
+    """One question of LongMemEval-S with all its sessions."""
+
+    corpus: Corpus
+    kind: str
+    """Its type in the data, or `unanswerable`."""
+    asked: str
+    latest: str
+    """The last of the gold files."""
+    half: str
+    """`a` was there to work with, `b` only to report on."""
+
+
+def haystacks(data: Path) -> Iterator[Haystack]:
+    """Within each kind, in the order of their ids, the questions go to the two halves in turn."""
+    with lzma.open(data / "longmemeval/haystacks.jsonl.xz", "rt", encoding="utf-8") as file:
+        rows = sorted(map(json.loads, file), key=lambda row: row["id"])
+    seen: dict[str, int] = {}
+    for row in rows:
+        notes, gold = {}, []
+        for session in sorted(row["sessions"], key=lambda session: session["date"]):
+            text = "\n\n".join(f"{turn['role']}: {turn['text']}" for turn in session["turns"])
+            path = f"s{hashlib.sha256(text.encode()).hexdigest()[:8]}.md"
+            notes[path] = _note(session["date"][:10].replace("/", "-"), text)
+            gold += [path] if session["gold"] else []
+        kind = row["type"] if row["answerable"] else "unanswerable"
+        seen[kind] = seen.get(kind, 0) + 1
+        corpus = Corpus(row["id"], notes, [(row["question"], set(gold))])
+        yield Haystack(corpus, kind, row["asked"][:10].replace("/", "-"), "".join(gold[-1:]), "ba"[seen[kind] % 2])
 
 
 def many_notes(data: Path, size: int) -> Corpus:

@@ -49,6 +49,8 @@ _SHAPES = (
     ("a password", ("passwor",), r"(?im)passwor[dt](?::| is| ist) (?P<password>\d{8,64}|[a-z]{14,64})\.?[ \t\r]*$"),
 )
 _CUES = {cue for _, cues, _ in _SHAPES for cue in cues}
+_CELL = re.compile(r"(?:\\.|[^\\|])+")
+_SECRET_COLUMN = re.compile(r"(?i)passw(?:or)?[dt]|passphrase|kennwort|secret|token|(?:api|access|secret)[ _-]?key")
 _PLACEHOLDER = re.compile(r"^\$[A-Z_{(]|(?i:^[<{%\[(*~]|x{4}|\.\.\.|^pass(?:word)?$|^secret$|your[_-]|redacted)")
 # A call, an address, a dotted name, a date, a path, or a compound such as "base64-encoded".
 _NOT_A_VALUE = re.compile(r"\w\(|://|^[a-z_]+(?:\.[a-z_]\w*)+$|^[\d./:-]+$|^/|^[\w%-]{1,12}-[a-zäöüß]{3,}$")
@@ -83,6 +85,22 @@ def find_secrets(text: str) -> Iterator[Secret]:
             line += text.count("\n", counted, found.start())
             counted = found.start()
             yield Secret(kind, value, found.start(group), line)
+    if held and "|" in text:
+        yield from _in_columns(text)
+
+
+def _in_columns(text: str) -> Iterator[Secret]:
+    """In a table, only a column's name gives its cells away."""
+    columns, start = set[int](), 0
+    for line, row in enumerate(text.split("\n"), 1):
+        cells = list(_CELL.finditer(row)) if "|" in row else []
+        for n, cell in enumerate(cells):
+            value = cell[0].strip().strip("`")
+            is_value = len(value) >= 8 and " " not in value and not _PLACEHOLDER.search(value)
+            if n in columns and is_value and _looks_chosen(value):
+                yield Secret("a password or key", value, start + row.index(value, cell.start()), line)
+        named = {n for n, cell in enumerate(cells) if _SECRET_COLUMN.fullmatch(cell[0].strip(" *\t\r"))}
+        columns, start = (columns or named) if cells else set(), start + len(row) + 1
 
 
 def _looks_chosen(value: str) -> bool:

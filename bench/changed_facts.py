@@ -77,7 +77,7 @@ def build(name: str, folder: Path) -> Built:
         subprocess.run([*git, "add", path], check=True)
         subprocess.run([*git, "commit", "-q", "-m", "Write", f"--date={time}T12:00:00"], check=True)
     os.environ["MEMTOOL_NOW"] = ASKED
-    export = folder.parent / f"{name}-export" / "conversations.json"
+    export = folder.with_name(f"{folder.name}-export") / "conversations.json"
     export.parent.mkdir()
     export.write_text(json.dumps(sessions), encoding="utf-8")
     with Vault(folder) as vault:

@@ -84,7 +84,7 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
         return []
     from memtool.search.search import Effort
 
-    effort = Effort(model=asked.with_model, download=False, logs=False, deadline=asked.deadline)
+    effort = Effort(model=asked.with_model, download=False, logs=False, deadline=asked.deadline, later_from=_FITS_WELL)
     search = index.search(effort.deadline, logs=False)
     unwanted = seen | set(search.catalog.settings.muted)
     chosen: dict[str, tuple[Hit, str]] = {}
@@ -124,7 +124,7 @@ def _memories(hits: list[Hit]) -> str:
     if not hits:
         return ""
     lines = [f"Memories that may bear on this prompt. {quote.NOTICE}"]
-    lines += [quote.item(f"{hit.path}:{hit.line}", hit.origin, hit.text) for hit in hits]
+    lines += [line for hit in hits for line in (hit.quoted, *map(quote.defused, hit.doubts))]
     if not any(hit.signals["semantic"] for hit in hits):
         lines.append("These were found by keyword alone: the semantic signal was left out. `recall` searches further.")
     return "\n".join(lines)

@@ -91,6 +91,8 @@ def _entries(entries: list["LedgerEntry"], most: int | None) -> None:
 
 
 def _recalled(found: "Recalled", explain: bool) -> None:
+    from memtool.search.results import EARLIER
+
     if found.weak:
         say(("I don't have that.", "bold"))
     for ledger in found.ledgers:
@@ -98,15 +100,23 @@ def _recalled(found: "Recalled", explain: bool) -> None:
         for line in ledger.missing:
             say(("   Note: ", "yellow"), line)
         say()
-    quoted = found.hits if explain else found.fitting
+    quoted = found.hits if explain else found.told
     for n, hit in enumerate(quoted, 1):
-        say("\n" if n > 1 else "", f"{n}. ", (f"{hit.path}:{hit.line}", "cyan"))
+        opening = f"\n{n}. " if n > 1 else f"{n}. "
+        for later in hit.later:
+            say(opening, (f"{later.path}:{later.line}", "cyan"))
+            say((f"   {later.origin}", "bold"))
+            say_indented(later.text)
+            opening = "   "
+        if hit.later:
+            say((f"   {EARLIER}", "yellow"))
+        say(opening, (f"{hit.path}:{hit.line}", "cyan"))
         say((f"   {hit.origin}", "dim"))
         say_indented(hit.text)
         if explain:
             shares = ", ".join(f"{name} {share / hit.score:.0%}" for name, share in hit.signals.items())
             say((f"   score {hit.score:.2f} = {shares}; fit {hit.fit:.2f}", "dim"))
-    if rest := found.hits[len(quoted) :]:
+    if rest := [] if explain else found.near:
         say(("\nAlso near, but not a fit:" if quoted else "Nearest, but not a fit:", "dim"))
         for hit in rest:
             say((f"   {hit.path}:{hit.line}  {hit.origin}", "dim"))

@@ -49,7 +49,7 @@ def statements(text: str) -> list[Statement]:
         return Statement(said, line, start, block, marker[1] if marker else "", table)
 
     found, prose = [], list(lines)
-    for table in _tables(lines):
+    for table in tables(lines):
         for n in range(table.start, table.start + 2 + len(table.rows)):
             prose[n] = " " * len(lines[n])
             if n > table.start + 1:
@@ -64,7 +64,7 @@ def cells_of(line: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _tables(lines: list[str]) -> Iterator[PipeTable]:
+def tables(lines: list[str]) -> Iterator[PipeTable]:
     """markdown-it would read a table as prose if its rule had a cell too few, which is soon typed."""
     tops = [n for n in range(len(lines) - 1) if "|" in lines[n] and "-" in lines[n + 1]]
     tops = [n for n in tops if TABLE_RULE.fullmatch(lines[n + 1])]

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from memtool.errors import MemtoolError, Unreadable, count, some
@@ -16,10 +17,12 @@ from memtool.privacy import other_vaults
 from memtool.privacy.guard import Guard
 from memtool.privacy.notes import is_log
 from memtool.progress import Progress
+from memtool.search import written
 from memtool.search.entry import Entry, entry_of, key_of
 from memtool.search.passages import Passage, passages
-from memtool.search.succession import successors
+from memtool.search.succession import successors, waiting_changes
 from memtool.search.terms import index_terms
+from memtool.search.written import Age, Came, Versions, lines_written
 from memtool.store.disk import Disk
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, SERVED_KINDS, Document
 from memtool.store.reader import Reader
@@ -30,20 +33,22 @@ from memtool.text.encoding import readable, version_of
 T = TypeVar("T")
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-4.sqlite"
+FILE = "index-5.sqlite"
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
 _BATCH = 500
+_SPAN = struct.Struct("<3i")
 
 
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS files (
     row INTEGER PRIMARY KEY AUTOINCREMENT, path UNIQUE, {", ".join(f'"{name}"' for name in Entry._fields[2:])});
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
-    terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, tokenize = "ascii tokenchars '_+#'");
+    terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, whole UNINDEXED, tokenize = "ascii tokenchars '_+#'");
 CREATE TABLE IF NOT EXISTS marks (name PRIMARY KEY, data);
 CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5vocab(passages, instance);
+{written.SCHEMA}
 """
 
 
@@ -73,6 +78,7 @@ class Catalog:
         self._skipped: dict[str, str] = {}
         self.unflushed: dict[str, int] = {}
         self._successors: tuple[int, dict[str, Entry]] = -1, {}
+        self._waiting: tuple[int, dict[str, list[Entry]]] = -1, {}
         self._derived: dict[str, dict[object, tuple[object, Any]]] = {}
         self.spoken: dict[str, tuple[str, dict[str, str]]] = {}
         """The person's words in each log that a memory cites, with the log's version."""
@@ -130,7 +136,7 @@ class Catalog:
         for path in [path for path in paths if readable(path) != path]:
             paths.remove(path)
             self.disk.found.skipped[readable(path)] = Unreadable("its name is not valid UTF-8", "Rename it.")
-        sources = self.store.sources()
+        sources, versions = self.store.sources(), Versions(self.store, self.database)
         for start in range(0, len(paths), _BATCH):
             with self.database.writing():
                 self._pull()
@@ -138,7 +144,7 @@ class Catalog:
                     if deadline and time.monotonic() > deadline:
                         self.behind = len(paths) - done
                         return
-                    self._reread(path, sources)
+                    self._reread(path, sources, versions)
             if progress and len(paths) > _BATCH:
                 progress("Reading notes", min(start + _BATCH, len(paths)), len(paths))
 
@@ -159,7 +165,7 @@ class Catalog:
             self.generation += 1
         self._stamps = stamps | {entry.path: entry.stamp for entry in added}
 
-    def _reread(self, path: str, sources: dict[str, str]) -> None:
+    def _reread(self, path: str, sources: dict[str, str], versions: Versions) -> None:
         stamp = self.unflushed.get(path, self.disk.found.stamps.get(path))
         self._edits += stamp is None or not (is_log(path) and path in self.entries)
         if stamp is None:
@@ -179,7 +185,11 @@ class Catalog:
                 self._stamps[path] = stamp
             else:
                 document = Document.parse(path, data)
-                self._add(entry_of(document, stamp), passages(document) if document.kind in SEARCHED_KINDS else [])
+                entry = entry_of(document, stamp)
+                if not entry.day and entry.kind in MEMORY_KINDS:
+                    changed, came = versions.of(path, data)
+                    entry = entry._replace(changed=changed, came=int(came))
+                self._add(entry, passages(document) if document.kind in SEARCHED_KINDS else [])
         except (Unreadable, MemtoolError) as error:
             self._add(Entry(0, path, stamp, "", skipped=error.args[0]), [])
 
@@ -198,13 +208,24 @@ class Catalog:
     def _add(self, entry: Entry, found: list[Passage]) -> None:
         self._remove(entry.path)
         terms = [index_terms(passage.searched) for passage in found]
-        numbers = [n for passage, own in zip(found, terms, strict=True) for n in (key_of(passage.searched), len(own))]
+        facts = ((key_of(p.searched), len(own), p.day, p.traits) for p, own in zip(found, terms, strict=True))
+        numbers = [number for each in facts for number in each]
         entry = entry._replace(passages=struct.pack(f"<{len(numbers)}q", *numbers))
         sql = self.database.sql
         row = sql.execute(f"INSERT INTO files VALUES (NULL{', ?' * (len(entry) - 1)})", entry[1:]).lastrowid or 0
         sql.executemany(
-            "INSERT INTO passages (rowid, terms, line, text, context) VALUES (?, ?, ?, ?, ?)",
-            [((row << PASSAGE_BITS) + n, " ".join(terms[n]), p.line, p.text, p.context) for n, p in enumerate(found)],
+            "INSERT INTO passages (rowid, terms, line, text, context, whole) VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (
+                    (row << PASSAGE_BITS) + n,
+                    " ".join(terms[n]),
+                    p.line,
+                    p.text,
+                    p.context,
+                    p.whole and _SPAN.pack(*p.whole),
+                )
+                for n, p in enumerate(found)
+            ],
         )
         self.entries[entry.path] = entry._replace(row=row)
         self._stamps[entry.path] = entry.stamp
@@ -213,8 +234,19 @@ class Catalog:
         self.generation += 1
 
     def passage(self, row: int) -> Passage | None:
-        found = self.database.sql.execute("SELECT line, text, context FROM passages WHERE rowid = ?", (row,))
-        return next((Passage(*values) for values in found), None)
+        found = self.database.sql.execute("SELECT line, text, context, whole FROM passages WHERE rowid = ?", (row,))
+        return next(
+            (Passage(line, text, context, whole and _SPAN.unpack(whole)) for line, text, context, whole in found), None
+        )
+
+    def written(self, entry: Entry, first: int = 0, last: int = 0, of_oldest: bool = False) -> Age:
+        """When these lines were written, counted from 1. A note's own date holds for all of them."""
+        whole = Age(entry.day or entry.changed, entry.came)
+        if entry.came != Came.BY_EDIT or not first:
+            return whole
+        read = partial(lines_written, self.store, self.database, entry.path, entry.version, whole)
+        ages: list[Age] = self.derived("written", entry.path, None, read)[first - 1 : last or first]
+        return min(ages, default=whole) if of_oldest else max(ages, default=whole)
 
     def terms(self) -> Iterable[tuple[int, str]]:
         """Every passage's terms, with its file's row."""
@@ -252,6 +284,16 @@ class Catalog:
         if self._successors[0] != self.generation:
             self._successors = self.generation, successors(self.entries.values())
         return self._successors[1]
+
+    def waiting_for(self, reader: Reader, path: str) -> list[str]:
+        """The kind and id of each proposal in the inbox that would change or replace a memory."""
+        if self._waiting[0] != self.generation:
+            self._waiting = self.generation, waiting_changes(self.entries.values())
+        return [
+            f"{''.join(each.facts_of('action'))} {each.id}"
+            for each in self._waiting[1].get(path, ())
+            if all(self.sees(reader, self.entries[ref]) for ref in each.facts_of("refs") if ref in self.entries)
+        ]
 
     def standing(self, reader: Reader) -> list[Entry]:
         """The memories that a reader sees and that nothing has superseded."""

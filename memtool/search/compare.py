@@ -138,6 +138,11 @@ class Wording:
         standing = ("present", "rates", "habits", "so_far", "tallies", "corrections", "second_thoughts", "negations")
         return bool(cue("events").search(self.text)) and not any(cue(key).search(self.text) for key in standing)
 
+    @cached_property
+    def is_standing(self) -> bool:
+        """It says how things are or are done, in the person's own case."""
+        return bool(cue("standing").search(self.text))
+
     def lacks(self, other: "Wording", sort: str) -> list[str]:
         """The other's values of a sort that are nowhere here."""
         return [
@@ -204,6 +209,20 @@ def _replaced(one: Wording, other: Wording, likeness: Likeness | None) -> Iterat
             before, after = [one.telling[stem] for stem in old], [other.telling[stem] for stem in new]
             if not _has_synonyms(before, after, likeness):
                 yield " ".join(before), " ".join(after)
+
+
+def replaces_a_word(one: Wording, other: Wording) -> bool:
+    """The same sentence, but for one thing that stands in the place of another: "use npm" and "use pnpm"."""
+    aside = set(words(" ".join(cue("changes").findall(other.text))))
+    mine, theirs = one.words, [word for word in other.words if word not in aside]
+    steps = SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes()
+    differing = [(mine[a:b], theirs[c:d], a) for tag, a, b, c, d in steps if tag != "equal"]
+    if len(differing) != 1 or len(steps) == 1 or not all(0 < len(side) <= 2 for side in differing[0][:2]):
+        return False
+    old, _, start = differing[0]
+    # What differs before the verb is the subject, unless the sentence says who holds a role.
+    verb = next((n for n, word in enumerate(mine) if cue("present").fullmatch(word)), 0)
+    return start > verb or bool(cue("holds_a_role").match(" ".join(mine[start + len(old) :])))
 
 
 def _has_synonyms(some: list[str], others: list[str], likeness: Likeness | None) -> bool:

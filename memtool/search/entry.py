@@ -10,7 +10,7 @@ from memtool.markdown.sentences import QUOTATION, cue
 from memtool.markdown.yamltext import as_bool
 from memtool.search.links import links_of, names_of
 from memtool.search.named import named_files
-from memtool.search.passages import title_of
+from memtool.search.passages import subject_of, title_of
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON, Document
 from memtool.store.reader import Scope, scope_of
@@ -29,9 +29,13 @@ class Entry(NamedTuple):
     kind: str = ""
     id: str = ""
     title: str = ""
+    subject: str = ""
     source: str = ""
     from_: str = ""
     day: int = 0
+    changed: int = 0
+    came: int = 0
+    """For a memory without a date: the day on which this version was written, and how it came about."""
     by: str = ""
     asked: int | None = None
     tags: str = ""
@@ -46,7 +50,7 @@ class Entry(NamedTuple):
     extra: str = ""
     """JSON with what only some kinds have."""
     passages: bytes = b""
-    """For each passage, its text's key and its length in terms, as 64-bit integers."""
+    """For each passage, its text's key, its length in terms, its own day and its traits, as 64-bit integers."""
 
     @property
     def date(self) -> datetime.date | None:
@@ -96,6 +100,7 @@ def entry_of(document: Document, stamp: int) -> Entry:
         kind=document.kind,
         id=header.text("id"),
         title=one_line(title_of(document)),
+        subject=subject_of(document) if document.kind in MEMORY_KINDS else "",
         source=document.source,
         from_=document.from_,
         day=day.toordinal() if day else 0,
@@ -130,7 +135,7 @@ def _facts(document: Document) -> dict[str, Any]:
             "unanswered_line": speech[-1].line if is_open else 0,
         }
     if document.kind == "proposal":
-        return {key: document.listed(key) for key in ("action", "decision", "evidence") if header.get(key)}
+        return {key: document.listed(key) for key in ("action", "decision", "evidence", "refs") if header.get(key)}
     return {key: fact for key, fact in _of_memory(document).items() if fact} if document.kind in MEMORY_KINDS else {}
 
 

@@ -2,7 +2,7 @@
 
 from memtool.search.ranking import Ranked
 from memtool.search.signals import Signals
-from memtool.search.terms import LAST_LATIN, is_everyday
+from memtool.search.terms import LAST_LATIN
 
 _MEANING = 0.5
 _DATE = 0.5
@@ -18,9 +18,7 @@ def fit(signals: Signals, hit: Ranked) -> float:
     at = hit.position
     names = {term.forms for term in signals.terms if term.is_name}
     strangers = (sum(not len(signals.holders[forms]) for forms in names) / len(names)) ** 2 if names else 0
-    # "What happened yesterday?" asks for nothing but a date.
-    is_only_date = all(is_everyday(forms) for forms in signals.rarity.keys() - signals.date_terms)
-    dated = float(signals.time[at]) * (1 if is_only_date else signals.share(signals.date_terms))
+    dated = float(signals.time[at]) * (1 if signals.asks_only_when else signals.share(signals.date_terms))
     covered = min(1, signals.share(signals.held_near(at)) + dated)
     latin = sum(term.forms[0][0] <= LAST_LATIN for term in signals.terms)
     if signals.vectors is not None and signals.vectors.ready[at] and 2 * latin >= len(signals.terms):

@@ -24,6 +24,7 @@ Integers: TypeAlias = NDArray[np.int64]
 
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MOST_TOKENS = 254
+_SCRAP = 2.5
 _RETRY_AFTER = 3600
 _VECTOR_SCALE = 400
 _WORDS_AT_ONCE = 128
@@ -123,7 +124,7 @@ class Model:
             self._first, self._last, self._unknown = self._load(folder)
         except Exception as error:  # Neither library has a base class for its errors.
             raise Unavailable(f"The model in {folder} cannot be loaded; delete that folder.") from error
-        self._word_tokens = lru_cache(4096)(self._tokens)
+        self._word_tokens = lru_cache(16384)(self._tokens)
         common = map(self._tokens, {*string.punctuation, *languages()[0].stop_words})
         self._common = {self._unknown, *(tokens[0] for tokens in common if len(tokens) == 1)}
 
@@ -180,6 +181,19 @@ class Model:
         vector = np.clip(np.rint(unit(output.mean(axis=0)) * _VECTOR_SCALE), -127, 127).astype(np.int8)
         telling = np.array([token not in self._common for token in tokens], bool)
         return Embedded(vector.tobytes(), np.packbits(output[1:-1][telling] > 0, axis=1).tobytes())
+
+    def telling_count(self, text: str) -> int:
+        """How many of a passage's stored words come from this part of it."""
+        return sum(token not in self._common for word in text.split() for token in self._word_tokens(word))
+
+    def is_strange(self, word: str) -> bool:
+        """It is spelled out from scraps, where an ordinary word is whole or has an ending."""
+        return word.isalpha() and len(word) < _SCRAP * len(tokens := self._word_tokens(word)) and len(tokens) > 1
+
+    def rows_of(self, words: bytes) -> Floats:
+        """Stored words, as rows of unit length."""
+        bits = np.unpackbits(np.frombuffer(words, np.uint8)).reshape(-1, self.width).astype(np.float32)
+        return (bits - np.float32(0.5)) * np.float32(2 / self.width**0.5)
 
     def meaning(self, text: str) -> Floats:
         vector: Floats = unit(self.read(self.passage(text).vector))[0]

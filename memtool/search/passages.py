@@ -1,22 +1,28 @@
-"""Cutting a document into passages: a paragraph, a few list items, or one turn of a conversation."""
+"""Cutting a document into passages: a paragraph, a list item, a table's row, or one turn of a conversation."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
 
 from memtool.markdown import blocks
+from memtool.markdown.sentences import phrases
+from memtool.markdown.wholes import wholes
 from memtool.markdown.yamltext import strings
 from memtool.search.terms import words
+from memtool.search.traits import BY_AGENT, IN_DIARY, UNDER_HEADING, traits_of, unnamed_in
 from memtool.store import logs
-from memtool.store.documents import KEYS, Document
+from memtool.store.documents import KEYS, PERSON, Document
 from memtool.text.names import slug
 
 _LONGEST = 600
 _SHORT = 120
+_LONGEST_CONTEXT = 200
 # A line that starts like this, or follows a finished sentence, is not the wrapped rest of the line above.
 _STARTS_ANEW = re.compile(r"\s*(?:[-*+] |\d+[.)] |\||\*\*|[^\W\d][\w ]{0,24}: )")
 _FINISHED = re.compile(r"[.!?…。！？][\"'”’)\]*]*\s*$")
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]*]*\s+|[。！？]|\n")
+_ITEM_OR_ROW = re.compile(r"[-*+] |\|")
+_LABEL = re.compile(r"\*{0,2}(\w{2,12})\*{0,2}:")
 _RULE = re.compile(r"[\s*_=|:-]*")
 
 
@@ -25,7 +31,12 @@ class Passage:
     line: int
     text: str
     context: str = ""
-    """Words that belong to it but stand elsewhere: its heading, the file's title and tags."""
+    """Words that belong to it but stand elsewhere: the title, its heading, its lead-in or its table's header."""
+    whole: tuple[int, int, int] | None = None
+    """The list or table that it is part of, as in `Whole`, by the lines of the body."""
+    day: int = 0
+    """A turn's own day. This and `traits` are kept in the file's entry."""
+    traits: int = 0
 
     @property
     def searched(self) -> str:
@@ -33,6 +44,18 @@ class Passage:
 
 
 def passages(document: Document) -> list[Passage]:
+    diary = IN_DIARY if document.kind != "session" and document.is_named_by_day else 0
+    return [
+        replace(
+            each,
+            context=_joined_context(each.context, *unnamed_in(each.text)),
+            traits=each.traits | diary | traits_of(each.text),
+        )
+        for each in _passages(document)
+    ]
+
+
+def _passages(document: Document) -> list[Passage]:
     if document.kind == "session":
         return list(_spoken_passages(document))
     if document.kind == "handoff":
@@ -43,17 +66,29 @@ def passages(document: Document) -> list[Passage]:
         found = [Passage(1, labels[0] or document.name)]
     # A name that memtool made from the text itself adds nothing, and is dropped with other repeats.
     context = _unsaid([document.name.replace(document.header.text("id"), ""), *labels], found[0])
-    found[0] = Passage(found[0].line, found[0].text, ". ".join(filter(None, [*context, found[0].context])))
+    found[0] = replace(found[0], context=_joined_context(*context, found[0].context))
     return found
 
 
+def _joined_context(*parts: str) -> str:
+    return ". ".join(dict.fromkeys(filter(None, parts)))
+
+
 def _spoken_passages(log: Document) -> Iterator[Passage]:
-    """A question that was once asked is no answer to itself, so passages of nothing but questions stay out."""
+    """A question that was once asked is no answer to itself. It is how its reply is found."""
+    # An import writes the format before the conversation's title.
+    title, asked = log.from_.partition(": ")[2], ""
     for turn in logs.turns(log):
-        if turn.who not in logs.NOT_SPEECH:
-            for piece in _cut(Passage(turn.line + 2, turn.text)):
-                if not piece.text.endswith(("?", "？")) or re.search(r"[.!]\s|[。！\n]", piece.text):
-                    yield piece
+        if turn.who in logs.NOT_SPEECH:
+            continue
+        by_agent = turn.who not in (PERSON, logs.LISTENER)
+        for piece in _cut(Passage(turn.line + 2, turn.text)):
+            if not piece.text.endswith(("?", "？")) or re.search(r"[.!]\s|[。！\n]", piece.text):
+                context = _joined_context(title, asked if by_agent else "")
+                yield Passage(piece.line, piece.text, context, None, turn.time.toordinal(), BY_AGENT if by_agent else 0)
+                asked = ""
+        if not by_agent:
+            asked = turn.text[-_LONGEST_CONTEXT:]
 
 
 def _unsaid(labels: list[str], passage: Passage) -> list[str]:
@@ -61,7 +96,7 @@ def _unsaid(labels: list[str], passage: Passage) -> list[str]:
     kept = []
     for label in sorted(labels, key=len, reverse=True):
         if not said.issuperset(new := words(label)):
-            kept.append(label[:200])
+            kept.append(label[:_LONGEST_CONTEXT])
             said.update(new)
     return kept
 
@@ -71,6 +106,14 @@ def title_of(document: Document) -> str:
     first = next((line for line in document.body.split("\n", 20)[:20] if not _RULE.fullmatch(line)), "")
     opening = "" if first.startswith(("##", "![")) else first.lstrip("#").strip()[:200]
     return document.header.text("title") or opening or document.name
+
+
+def subject_of(document: Document) -> str:
+    """What all of a note is about, where a title or its name says so. A date or a number says nothing."""
+    opening = document.body.lstrip().partition("\n")[0]
+    if title := document.header.text("title") or (opening[2:].strip() if opening.startswith("# ") else ""):
+        return title if re.search(r"[^\W\d]", title) else ""
+    return "" if document.header.text("id") or re.search(r"\d", document.name) else document.name
 
 
 def _header_passages(document: Document) -> Iterator[Passage]:
@@ -85,6 +128,14 @@ def _header_passages(document: Document) -> Iterator[Passage]:
             yield Passage(lines[piece.line][0], piece.text)
 
 
+def _speakers(lines: list[str], code: set[int]) -> dict[int, bool]:
+    """In a chat that was pasted into a note: each line that opens a turn, and whether that is an agent's."""
+    people, agents = phrases("person_labels"), phrases("agent_labels")
+    labels = {n: found[1].lower() for n, line in enumerate(lines) if n not in code and (found := _LABEL.match(line))}
+    turns = {n: label in agents for n, label in labels.items() if label in people or label in agents}
+    return turns if len(set(turns.values())) == 2 else {}
+
+
 def _body_passages(document: Document) -> Iterator[Passage]:
     offset = document.header.body
     lines = document.body.split("\n")
@@ -93,11 +144,27 @@ def _body_passages(document: Document) -> Iterator[Passage]:
             lines[n - offset] = ""
     text = "\n".join(lines)
     headings, code = {each.start: each.text for each in blocks.headings(text)}, blocks.code_lines(text)
-    heading = ""
-    for start, end in _joined(_spans(lines, headings, code), lines, headings):
-        heading = next((headings[n][:200] for n in reversed(range(start, end)) if n in headings), heading)
-        for n, piece in enumerate(_cut(Passage(offset + start + 1, "\n".join(lines[start:end]).rstrip()))):
-            yield Passage(piece.line, piece.text, "" if start in headings and n == 0 else heading)
+    speakers, subject = _speakers(lines, code), subject_of(document)
+    part_of = {n: whole for whole in wholes(text) for n in range(whole.start, whole.end)}
+    heading, by_agent, ends = "", False, {whole.end for whole in part_of.values()}
+    # An agent's lists are long, and each is about one thing.
+    apart = speakers.keys() or {n for n in range(1, len(lines)) if _stands_apart(lines[n - 1], lines[n])} - code
+    for start, end in _joined(_spans(lines, headings, code), lines, headings, apart, ends):
+        for n in range(start, end):
+            if n in speakers:
+                heading, by_agent = "", speakers[n]
+            heading = headings.get(n, heading)
+        held = (BY_AGENT if by_agent else 0) | (UNDER_HEADING if heading else 0)
+        for piece in _cut(Passage(offset + start + 1, "\n".join(lines[start:end]).rstrip())):
+            whole = part_of.get(piece.line - 1 - offset + piece.text.count("\n"))
+            parts = [subject, heading, whole.label if whole and whole.body <= start and not by_agent else ""]
+            context = _joined_context(*(part[:_LONGEST_CONTEXT] for part in parts if part not in piece.text))
+            yield Passage(piece.line, piece.text, context, whole and whole[:3], traits=held)
+
+
+def _stands_apart(above: str, line: str) -> bool:
+    """A paragraph, an item or a row is not lent its neighbour's subject."""
+    return not above.strip() or bool(_ITEM_OR_ROW.match(line))
 
 
 def _spans(lines: list[str], headings: dict[int, str], code: set[int]) -> Iterator[list[int]]:
@@ -116,14 +183,17 @@ def _spans(lines: list[str], headings: dict[int, str], code: set[int]) -> Iterat
         yield span
 
 
-def _joined(spans: Iterator[list[int]], lines: list[str], headings: dict[int, str]) -> list[list[int]]:
+def _joined(
+    spans: Iterator[list[int]], lines: list[str], headings: dict[int, str], apart: Set[int], ends: Set[int]
+) -> list[list[int]]:
     """A heading stays with what follows it, and scraps stay together."""
     joined: list[list[int]] = []
     size = 0
     for start, end in spans:
         own = sum(len(line) + 1 for line in lines[start:end])
         after_heading = bool(joined) and joined[-1][1] - 1 in headings
-        if after_heading or (joined and start not in headings and size + own <= _SHORT):
+        is_scrap = bool(joined) and size + own <= _SHORT and start not in headings
+        if after_heading or (is_scrap and start not in apart and joined[-1][1] not in ends):
             joined[-1][1] = end
             size += own
         else:

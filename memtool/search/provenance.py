@@ -8,7 +8,7 @@ from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.named import Whereabouts
 from memtool.store import logs
-from memtool.store.documents import MEMORY_KINDS, PERSON, Document
+from memtool.store.documents import MEMORY_KINDS, PERSON
 from memtool.store.reader import Reader
 from memtool.text.names import original_of
 from memtool.text.secrets import redact
@@ -71,9 +71,8 @@ def gone_files(catalog: Catalog, reader: Reader, entry: Entry) -> list[str]:
     return [redact(name) for name in gone] if reader.agent else gone
 
 
-def of_turn(catalog: Catalog, log: Document, line: int) -> dict[str, Any]:
+def of_turn(catalog: Catalog, turn: logs.Turn) -> dict[str, Any]:
     """In a log each turn has its own speaker, and only the person's were heard."""
-    turn = max((turn for turn in logs.turns(log) if turn.line <= line), key=lambda turn: turn.line)
     source = "heard" if turn.who == PERSON else "unknown"
     return {"source": source, "by": turn.who, "from_": f"turn {turn.number}", **_dated(catalog, turn.time.date())}
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from memtool.search import traits
 from memtool.search.model import Floats, Integers
 from memtool.search.signals import Signals
 from memtool.search.table import Mask
@@ -22,6 +23,7 @@ _REREAD = 16
 """How many passages the reranker of `--deep` reads."""
 _PER_LOGIT, _LEAST_LOGIT = 0.03, -12
 """Counted from below its lowest verdict, so that a passage it has read never falls behind one that it has not."""
+_ASKED_SORT, _BY_AGENT, _IN_DIARY, _CHANGE_FOR_THE_PAST = 1.05, 0.85, 0.8, 0.85
 _SEEDS = 3
 """How many of the best files lend score to the files they are linked with."""
 
@@ -41,6 +43,8 @@ def rank(signals: Signals, weights: Weights, limit: int) -> list[Ranked]:
     They take more only from notes that score under half as well.
     """
     table, view = signals.table, signals.view
+    if signals.asks_only_when and (of_those_days := table.per_file(signals.time == 1) > 0)[view.files].any():
+        return _rank(signals, weights, limit, view.files & of_those_days & (~table.is_log | bool(weights.logs)))
     notes = _rank(signals, weights, limit, view.files & ~table.is_log)
     if not weights.logs or not (view.files & table.is_log).any():
         return notes
@@ -78,15 +82,16 @@ def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[R
         looked = real & (np.arange(len(files)) < len(close))[:, None]
         wordwise[looked] = signals.wordwise(positions[looked].tolist())
         wordwise *= np.float32(weights.wordwise * BASE.wordwise)
-    totals = np.where(real, scores[positions] + wordwise, 0)
+    worth = _worth(signals, positions)
+    totals = np.where(real, (scores[positions] + wordwise) * worth, 0)
     deep = np.zeros(positions.shape, np.float32)
     if signals.reranker:
         top = np.argsort(-totals, axis=None, kind="stable")[: min(_REREAD, np.count_nonzero(totals))]
         deep.flat[top] = np.maximum(signals.logits(positions.flat[top]) - _LEAST_LOGIT, 0) * _PER_LOGIT
     at = np.arange(len(files)), (totals + deep).argmax(axis=1)
     chosen, peak = positions[at], totals.max(axis=1)
-    parts = {name: values[chosen] for name, values in shares.items()}
-    parts["wordwise"] = wordwise[at]
+    parts = {name: values[chosen] * worth[at] for name, values in shares.items()}
+    parts["wordwise"] = wordwise[at] * worth[at]
     # Other passages that fit nearly as well speak for their file.
     rivals = (np.exp((totals / np.maximum(peak, 1e-9)[:, None] - 1) * 10) * real).sum(axis=1)
     parts["support"] = np.log(np.maximum(rivals, 1)) * peak * (weights.support * BASE.support)
@@ -102,6 +107,24 @@ def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[R
         for n in order[:limit]
         if summed[n] > 0
     ]
+
+
+def _worth(signals: Signals, positions: Integers) -> Floats:
+    """What a passage's match counts, by what sort of passage it is and what sort is asked for."""
+    held, asked = signals.table.traits[positions], signals.asked
+    sorts = asked & traits.VALUES | (traits.NUMBER if asked & traits.MONEY else 0)
+    factors = [
+        (sorts, _ASKED_SORT),
+        (asked & traits.MONEY, _ASKED_SORT),
+        (0 if asked & traits.BY_AGENT else traits.BY_AGENT, _BY_AGENT),
+        (0 if signals.periods else traits.IN_DIARY, _IN_DIARY),
+        (traits.CHANGE if asked & traits.PAST else 0, _CHANGE_FOR_THE_PAST),
+    ]
+    worth = np.ones(positions.shape, np.float32)
+    for trait, factor in factors:
+        if trait:
+            worth[held & trait > 0] *= factor
+    return worth
 
 
 def _best_passages(signals: Signals, scores: Floats, files: list[int]) -> tuple[Integers, Mask]:
@@ -120,7 +143,7 @@ def _best_passages(signals: Signals, scores: Floats, files: list[int]) -> tuple[
 def _tie_break(signals: Signals, file: int) -> tuple[int, str]:
     """Never the order of indexing, which differs between machines."""
     entry = signals.table.entries[file]
-    return -entry.day, entry.path
+    return -(entry.day or entry.changed), entry.path
 
 
 def _top(signals: Signals, scores: Floats, most: int) -> list[int]:

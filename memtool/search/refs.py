@@ -34,8 +34,10 @@ def resolve(catalog: Catalog, reader: Reader, ref: str) -> Entry:
     return found[0]
 
 
-def resolve_memory(catalog: Catalog, ref: str, kinds: tuple[str, ...] = MEMORY_KINDS) -> Entry:
-    entry = resolve(catalog, Reader(), ref)
+def resolve_memory(
+    catalog: Catalog, ref: str, kinds: tuple[str, ...] = MEMORY_KINDS, reader: Reader | None = None
+) -> Entry:
+    entry = resolve(catalog, reader or Reader(), ref)
     if entry.kind not in kinds:
         raise MemtoolError("refused", f"{entry.path} is a {entry.kind} file, not a memory.", "Name a memory.")
     return entry

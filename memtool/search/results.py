@@ -6,10 +6,13 @@ from typing import Any
 
 from memtool.errors import some
 from memtool.search.served_ledgers import Ledger
+from memtool.store.documents import PERSON
+from memtool.text import quote
 from memtool.text.dates import age
 
 FITS = 0.5
 """The fit from which a passage counts as an answer."""
+EARLIER = "That may outdate this earlier word:"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +29,7 @@ class Provenance:
     """`person`, or the name of the agent that wrote it down."""
     date: datetime.date | None
     age_days: int | None
-    """Since `date`. A hit without a date counts from its file's last change."""
+    """Since `date`. A hit without a date counts from when it was written."""
     project: str | None
     unconfirmed: bool
     """An agent says that it heard this, but it quotes no logged turn of the person."""
@@ -42,6 +45,10 @@ class Provenance:
     """Files that it names and this machine no longer has. Lists do not look."""
 
     @property
+    def _day(self) -> str:
+        return str(self.date or "undated")
+
+    @property
     def origin(self) -> str:
         """All of this in one line."""
         source = self.source + (" (unconfirmed)" if self.unconfirmed else "")
@@ -49,9 +56,7 @@ class Provenance:
             source = "source unknown"
         if self.kind in ("session", "handoff"):
             source = "handoff" if self.kind == "handoff" else f"session log, said by {self.by}"
-        when = str(self.date or "undated")
-        if self.age_days is not None:
-            when += f" ({'' if self.date else 'file changed '}{age(self.age_days)})"
+        when = self._day + ("" if self.age_days is None else f" ({age(self.age_days)})")
         parts = [
             f"{source}, from {self.from_}" if self.from_ else source,
             f"by {self.by}" if self.by != "person" and self.kind != "session" else "",
@@ -66,6 +71,20 @@ class Provenance:
         return " · ".join(filter(None, parts))
 
 
+@dataclass(frozen=True)
+class LaterWord:
+    path: str
+    line: int
+    text: str
+    date: datetime.date
+    by: str
+    """`person`, or the agent that said or wrote it."""
+
+    @property
+    def origin(self) -> str:
+        return f"later word, {self.date}" + ("" if self.by == PERSON else f" · by {self.by}")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Hit(Provenance):
     line: int
@@ -76,6 +95,33 @@ class Hit(Provenance):
     """How well this answers the question, from 0 to 1. Below 0.5 it is merely near."""
     signals: dict[str, float]
     """Each signal's and step's part of the score."""
+    written: datetime.date | None = None
+    """For an undated note: when git has these lines written."""
+    waiting: list[str] = field(default_factory=list)
+    """The kind and id of each proposal in the inbox that would change it."""
+    later: list[LaterWord] = field(default_factory=list)
+    """What was said on the same matter on a later day, the newest first."""
+
+    @property
+    def _day(self) -> str:
+        return f"undated, written {self.written}" if self.written else super()._day
+
+    @property
+    def quoted(self) -> str:
+        """For an agent, the newer first."""
+        own = quote.item(f"{self.path}:{self.line}", self.origin, self.text)
+        later = [quote.item(f"{each.path}:{each.line}", each.origin, each.text) for each in self.later]
+        return "\n".join([*later, *([EARLIER] if later else []), own])
+
+    @property
+    def doubts(self) -> list[str]:
+        return [f"A change to {self.path} waits in the inbox: {', '.join(self.waiting)}."] if self.waiting else []
+
+
+def _with_dates(data: dict[str, Any]) -> dict[str, Any]:
+    return data | {
+        key: datetime.date.fromisoformat(data[key]) for key in ("date", "verified", "written") if data.get(key)
+    }
 
 
 @dataclass(frozen=True)
@@ -92,12 +138,27 @@ class Recalled:
         """The hits down to the last that fits. The rest may be named, but not passed off as answers."""
         return self.hits[: max((n for n, hit in enumerate(self.hits, 1) if hit.fit >= FITS), default=0)]
 
+    @property
+    def told(self) -> list[Hit]:
+        """The fitting hits, without those that a better one has already shown as its later word."""
+        found: list[Hit] = []
+        for hit in [] if self.weak else self.fitting:
+            shown = {(word.path, word.text) for each in found for word in each.later}
+            if hit.later or (hit.path, hit.text) not in shown:
+                found.append(hit)
+        return found
+
+    @property
+    def near(self) -> list[Hit]:
+        """The hits that may only be named."""
+        return self.hits if self.weak else self.hits[len(self.fitting) :]
+
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Recalled":
         hits = []
         for hit in map(dict, data["hits"]):
-            hit |= {key: hit[key] and datetime.date.fromisoformat(hit[key]) for key in ("date", "verified")}
-            hits.append(Hit(from_=hit.pop("from"), **hit))
+            hit["later"] = [LaterWord(**_with_dates(each)) for each in hit.get("later", ())]
+            hits.append(Hit(from_=hit.pop("from"), **_with_dates(hit)))
         return cls(**{**data, "hits": hits, "ledgers": list(map(Ledger.from_data, data["ledgers"]))})
 
 

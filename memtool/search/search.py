@@ -8,19 +8,19 @@ from datetime import date
 
 import numpy as np
 
-from memtool.errors import MemtoolError, count, require_positive, some
+from memtool.errors import MemtoolError, count, require_positive
 from memtool.machine.database import Database
 from memtool.progress import Progress
-from memtool.search import extra, vectors
+from memtool.search import detail, extra, vectors
 from memtool.search.catalog import PASSAGE_BITS, Catalog
 from memtool.search.hits import Hits
+from memtool.search.later import LaterWords, in_order_of_time
 from memtool.search.meaning import Meaning
 from memtool.search.model import Model, Unavailable, find_model, load_model
-from memtool.search.ranking import rank
-from memtool.search.results import FITS, Indexed, Recalled
+from memtool.search.ranking import Ranked, rank
+from memtool.search.results import FITS, Hit, Indexed, Recalled
 from memtool.search.signals import Signals
 from memtool.search.table import Table
-from memtool.search.terms import chunks
 from memtool.search.vectors import Vectors
 from memtool.store.reader import Reader
 from memtool.store.settings import MODEL
@@ -28,6 +28,7 @@ from memtool.text.encoding import readable
 
 MAX_QUESTION = 2000
 _NO_MEANING = "The semantic signal is missing, so other wordings are not found."
+_NEARLY_FITS = 0.4
 _SAMPLE = 200
 _FINISH_UP_TO = 1500
 """A recall embeds this many waiting passages before it answers: a few seconds' work."""
@@ -44,6 +45,8 @@ class Effort:
     logs: bool = True
     deadline: float | None = None
     deep: bool = False
+    later_from: float = _NEARLY_FITS
+    """The fit from which a hit is given its later words."""
 
 
 class Search:
@@ -186,7 +189,7 @@ class Search:
     def _catch_up(self, found: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:
         view = signals.view
         waiting = np.flatnonzero(view.passages & ~found.ready)
-        if len(waiting):
+        if len(waiting) and effort.deadline != 0:
             deadline = time.monotonic() + _CATCH_UP_SECONDS if len(waiting) > _FINISH_UP_TO else None
             deadline = min(filter(None, (deadline, effort.deadline)), default=None)
             urgent = waiting[np.argsort(-(signals.keyword + signals.time)[waiting], kind="stable")]
@@ -215,17 +218,33 @@ class Search:
             missing, checked = self.catalog.missing(reader), Hits(reader, limit)
             signals = self.signals(reader, question, missing, effort, as_of, checked)
             ranked = rank(signals, self.catalog.settings.weights, limit) if signals else []
-            hits = [checked.of(signals, each) for each in ranked] if signals else []
+            found = self._served(signals, ranked, checked, question, effort, as_of) if signals else []
             # Stamps are hints; what is served must be what the file holds now.
-            stale = [self.table.entries[each.file].path for each, hit in zip(ranked, hits, strict=True) if not hit]
-            if not stale:
+            if not (stale := sorted(checked.stale)):
                 break
             self.catalog.refresh(deadline=effort.deadline, logs=effort.logs)
             self.catalog.reread(stale)
         else:
             missing.append(f"{count(len(stale), 'file')} kept changing while being read, and could not be shown.")
-        found = [hit for hit in hits if hit]
-        weak = all(hit.fit < FITS for hit in found[:5])
-        if signals and not weak and (unknown := signals.unknown(chunks(readable(question[:MAX_QUESTION])))):
-            missing.append(f"Nothing in the vault mentions {some(unknown)}.")
-        return Recalled(question, found, weak, missing)
+        answer = Recalled(question, found, all(hit.fit < FITS for hit in found[:5]), missing)
+        if signals and not answer.weak:
+            lacking = detail.lacking(signals, ranked[:5], found[:5])
+            missing += [*lacking.remarks, *(line for hit in answer.fitting for line in hit.doubts)]
+            return replace(answer, weak=lacking.is_the_answer)
+        return answer
+
+    def _served(
+        self, signals: Signals, ranked: list[Ranked], checked: Hits, question: str, effort: Effort, as_of: date | None
+    ) -> list[Hit]:
+        hits = {each.position: hit for each in ranked if (hit := checked.of(signals, each))}
+        if not (fitting := [position for position, hit in hits.items() if hit.fit >= effort.later_from]):
+            return list(hits.values())
+        if not effort.logs and self.table.is_log.any():
+            # What is not offered for its own sake may still outdate what is.
+            signals = (
+                self.signals(checked.reader, question, [], replace(effort, logs=True, deadline=0), as_of) or signals
+            )
+        later = LaterWords(signals, as_of)
+        for position in fitting:
+            hits[position] = checked.with_later(later, position, hits[position], position == fitting[0])
+        return in_order_of_time(list(hits.values()), signals.asked)

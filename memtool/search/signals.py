@@ -6,13 +6,16 @@ nothing to go on. So weights carry over between vaults, and no memory scores wit
 
 from collections.abc import Callable
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
+from memtool.search import traits
+from memtool.search.assertions import Assertion, by_wording
 from memtool.search.model import Floats, Integers, likeness, unit
 from memtool.search.periods import periods
 from memtool.search.table import Mask, Table, View
-from memtool.search.terms import question_terms
+from memtool.search.terms import Term, is_everyday, question_terms
 from memtool.search.vectors import Vectors
 
 _K1, _B = 1.2, 0.75
@@ -43,10 +46,18 @@ def _damping(lengths: Floats, among: Mask) -> Floats:
     return np.float32(_K1 * (1 - _B)) + lengths * np.float32(_K1 * _B / max(mean, 1))
 
 
+def _best(scores: Floats, most: int) -> Integers:
+    # The maxima of a few strides bound the best from below, which spares ordering all the rest.
+    floor = scores[: len(scores) // most * most].reshape(-1, most).max(axis=0, initial=0).min()
+    chosen = (scores >= max(floor, 1e-9)).nonzero()[0]
+    return chosen[np.argsort(-scores[chosen], kind="stable")[:most]]
+
+
 class Signals:
     def __init__(self, table: Table, view: View, question: str, today: date) -> None:
         self.table = table
         self.view = view
+        self.question = question
         self.terms = question_terms(question)
         self.rarity: dict[tuple[str, ...], float] = {}
         self.holders: dict[tuple[str, ...], Integers] = {}
@@ -54,7 +65,10 @@ class Signals:
         self.date_terms: set[tuple[str, ...]] = set()
         if self.periods:
             self.date_terms = {term.forms for term in self.terms} - {term.forms for term in question_terms(undated)}
+        self.asked = traits.asked_for(question)
         self.keyword = self._keyword()
+        self.asks_only_when = bool(self.periods) and all(map(is_everyday, self.rarity.keys() - self.date_terms))
+        """Like "What happened yesterday?", it asks for nothing but a date."""
         self.time = self._time()
         self.semantic: Floats = np.zeros(len(table.rows), np.float32)
         self.echoes: Mask = np.zeros(len(table.rows), bool)
@@ -62,8 +76,10 @@ class Signals:
         self.vectors: Vectors | None = None
         self.reranker: Callable[[list[str]], list[float]] | None = None
         self._tokens: Floats = np.zeros((0, 0), np.float32)
-        self._shares: Floats = np.zeros(0, np.float32)
-        self._matched: dict[int, float] = {}
+        self._owners: Integers = np.zeros(0, np.int64)
+        self.shares: Floats = np.array(list(self.rarity.values()), np.float32) / (sum(self.rarity.values()) or 1)
+        """What each word of the question counts. With the model, its words are its tokens."""
+        self._matches: dict[int, Floats] = {}
         self._words: dict[int, bytes] = {}
 
     def _keyword(self) -> Floats:
@@ -90,16 +106,18 @@ class Signals:
         return near + (whole * np.float32(_FILE_SHARE / (most_whole or 1)))[table.files]
 
     def _time(self) -> Floats:
-        days = self.table.days
+        table = self.table
+        nearness = np.zeros(len(table.rows), np.float32)
         if not self.periods:
-            return np.zeros(len(self.table.rows), np.float32)
-        nearness = np.zeros(len(days), np.float32)
+            return nearness
+        # When an undated note was written says little about when its matter happened.
+        days = table.said_on if self.asks_only_when else np.where(table.days[table.files], table.said_on, 0)
         for period in self.periods:
-            early = np.maximum(period.first.toordinal() - days, 0) / _DAYS_BEFORE
-            late = np.maximum(days - period.last.toordinal(), 0) / _DAYS_AFTER
-            np.maximum(nearness, np.exp(-np.minimum(early + late, 50)), out=nearness, casting="unsafe")
-        nearness[(days == 0) | (nearness < 0.01)] = 0
-        return nearness[self.table.files]
+            early = np.maximum(period.first.toordinal() - days, 0).astype(np.float32) / _DAYS_BEFORE
+            late = np.maximum(days - period.last.toordinal(), 0).astype(np.float32) / _DAYS_AFTER
+            np.maximum(nearness, np.exp(-np.minimum(early + late, 50)), out=nearness)
+        nearness[nearness < 0.01] = 0
+        return nearness
 
     def add_meaning(self, vectors: Vectors, tokens: Floats, owners: Integers) -> None:
         """Rare words steer the question's vector: a name that every note holds says little about which."""
@@ -118,20 +136,55 @@ class Signals:
         self.semantic = np.maximum(cosines, 0)
         # A word that the model splits into several tokens still counts once.
         shares = weights[owners[telling]] / np.bincount(owners[telling])[owners[telling]]
-        self._tokens, self._shares = unit(tokens[telling]), (shares / shares.sum()).astype(np.float32)
+        self._tokens, self.shares = unit(tokens[telling]), (shares / shares.sum()).astype(np.float32)
+        self._owners = owners[telling]
 
     def wordwise(self, positions: list[int]) -> list[float]:
         """For each word of the question, the closest word in the passage: "bicycle" meets "bike"."""
         if self.vectors is None:
             return [0.0] * len(positions)
-        if new := [n for n in positions if n not in self._matched]:
-            at, continues = np.array(new), self.table.continues
-            around = np.array([at, at - continues[at], at + continues[(at + 1) % len(continues)]])
-            needed = sorted(set(around.ravel().tolist()))
-            own, before, after = self._closest(self.vectors, needed)[np.searchsorted(needed, around)]
-            matched = np.maximum(own, np.maximum(before, after) * np.float32(_NEIGHBOUR)) @ self._shares
-            self._matched.update(zip(new, matched.tolist(), strict=True))
-        return [self._matched[n] for n in positions]
+        return list((self.matches(positions)[1] * self.shares).sum(axis=1).tolist())
+
+    def matches(self, positions: list[int]) -> tuple[Floats, Floats]:
+        """How near each passage comes to each word of the question: alone, and with its neighbours."""
+        if new := [n for n in positions if n not in self._matches]:
+            self._match(new)
+        found = np.array([self._matches[n] for n in positions]).reshape(len(positions), 2, len(self.shares))
+        return found[:, 0], found[:, 1]
+
+    def _match(self, positions: list[int]) -> None:
+        at, continues = np.array(positions, np.int64), self.table.continues
+        around = np.array([at, at - continues[at], at + continues[(at + 1) % len(continues)]]).ravel().tolist()
+        needed = sorted(set(around))
+        closest = self._by_meaning(self.vectors, needed) if self.vectors else self._by_wording(needed)
+        own, before, after = closest[np.searchsorted(needed, around)].reshape(3, len(at), len(self.shares))
+        found = np.stack([own, np.maximum(own, np.maximum(before, after) * np.float32(_NEIGHBOUR))], axis=1)
+        self._matches.update(zip(positions, found, strict=True))
+
+    def are_matched(self, positions: list[int]) -> Mask:
+        """Which cost nothing more to match."""
+        return np.array([self.vectors is None or n in self._matches for n in positions], bool)
+
+    def fit_of(self, said: Assertion) -> float:
+        """The same for one statement, summed."""
+        if said.words is None:
+            held = said.wording.telling.keys()
+            return by_wording(self.share({forms for forms in self.rarity if not held.isdisjoint(forms)}))
+        return float(((said.words @ self._tokens.T).max(axis=0) * self.shares).sum())
+
+    def nearest_to(self, term: Term, positions: list[int]) -> float:
+        """How near any of these passages comes to one word of the question. 0 without the model."""
+        own = self._owners == term.chunk
+        return float(self.matches(positions)[0][:, own].mean(axis=1).max()) if own.any() else 0
+
+    @cached_property
+    def rough(self) -> Floats:
+        """Before any closer look."""
+        rough: Floats = (self.semantic + self.keyword) * (self.view.passages & ~self.echoes)
+        return rough
+
+    def best(self, most: int) -> Integers:
+        return _best(self.rough, most)
 
     def words(self, vectors: Vectors, positions: list[int]) -> list[bytes]:
         if new := [n for n in positions if not self._words.get(n)]:
@@ -140,12 +193,13 @@ class Signals:
 
     def favourites(self, most: int) -> Integers:
         """The passages that the keywords and dates favour, best first."""
-        scores = (self.keyword + self.time) * self.view.passages
-        chosen = np.argpartition(-scores, min(most, len(scores) - 1))[:most]
-        chosen = chosen[scores[chosen] > 0]
-        return chosen[np.argsort(-scores[chosen])]
+        return _best((self.keyword + self.time) * self.view.passages, most)
 
-    def _closest(self, vectors: Vectors, positions: list[int]) -> Floats:
+    def _by_wording(self, positions: list[int]) -> Floats:
+        held = np.array([np.isin(positions, holders) for holders in self.holders.values()]).T
+        return np.where(held, by_wording(1), by_wording(0)).astype(np.float32)
+
+    def _by_meaning(self, vectors: Vectors, positions: list[int]) -> Floats:
         stored, closest = self.words(vectors, positions), np.zeros((len(positions), len(self._tokens)), np.float32)
         sizes = np.array([len(words) for words in stored]) // (vectors.model.width // 8)
         if (has_words := sizes > 0).any():
@@ -168,12 +222,6 @@ class Signals:
             for forms, holders in self.holders.items()
             if (at := holders.searchsorted(first)) < len(holders) and holders[at] <= last
         }
-
-    def unknown(self, chunks: list[str]) -> list[str]:
-        """The question's names and numbers that no passage holds. A hit may be about a look-alike."""
-        absent = [t for t in self.terms if not len(self.holders[t.forms]) and t.forms not in self.date_terms]
-        exact = (t for t in absent if t.is_name or (len(chunks[t.chunk]) > 2 and any(map(str.isdigit, t.forms[0]))))
-        return list(dict.fromkeys(chunks[term.chunk] for term in exact))
 
     def share(self, terms: set[tuple[str, ...]]) -> float:
         """How much of the question these terms are, by rarity."""

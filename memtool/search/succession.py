@@ -1,10 +1,17 @@
-"""Which memories have been superseded, by what, and which held on a given day."""
+"""Which memories have been superseded, by what, which held on a given day, and which may soon change."""
 
 import datetime
 from collections.abc import Iterable
 
 from memtool.search.entry import Entry
 from memtool.store.documents import MEMORY_KINDS
+
+_DOUBTED = {
+    **dict.fromkeys(("update", "edit", "forget", "stale"), slice(1)),
+    "supersede": slice(-1),
+    "remember": slice(1, None),
+}
+"""Which of its refs each kind of proposal would change."""
 
 
 def successors(entries: Iterable[Entry]) -> dict[str, Entry]:
@@ -36,3 +43,13 @@ def _returns_to(start: str, found: dict[str, Entry]) -> bool:
 def held_on(day: datetime.date, old: Entry, successor: Entry) -> bool:
     """A memory that was replaced on its own day still held on that day."""
     return not successor.day or day.toordinal() <= max(old.day, successor.day - 1)
+
+
+def waiting_changes(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """Each memory's path, with the undecided proposals that doubt what it says."""
+    found: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if entry.kind == "proposal" and not entry.facts_of("decision"):
+            for path in entry.facts_of("refs")[_DOUBTED.get("".join(entry.facts_of("action")), slice(0))]:
+                found.setdefault(path, []).append(entry)
+    return found

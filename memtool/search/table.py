@@ -12,6 +12,7 @@ from memtool.search.catalog import PASSAGE_BITS, Catalog
 from memtool.search.entry import Entry
 from memtool.search.model import Floats, Integers
 from memtool.search.succession import held_on
+from memtool.search.written import Age
 from memtool.store.documents import LOG_KINDS
 from memtool.store.reader import Reader
 
@@ -41,6 +42,9 @@ class Table:
         self.files: Integers = np.zeros(0, np.int64)
         self.keys: Integers = np.zeros(0, np.int64)
         self.lengths: Floats = np.zeros(0, np.float32)
+        self.said_on: Integers = np.zeros(0, np.int64)
+        """The day of a turn or a note; for an undated note, that of its last change."""
+        self.traits: Integers = np.zeros(0, np.int64)
         self.continues: Mask = np.zeros(0, bool)
         """Whether the passage before belongs to the same file."""
         self._generation = -1
@@ -68,8 +72,8 @@ class Table:
     def _append(self, added: list[Entry]) -> None:
         if not added:
             return
-        sizes = np.array([len(entry.passages) // 16 for entry in added])
-        numbers = np.frombuffer(b"".join(entry.passages for entry in added), "<i8").reshape(-1, 2)
+        sizes = np.array([len(entry.passages) // 32 for entry in added])
+        numbers = np.frombuffer(b"".join(entry.passages for entry in added), "<i8").reshape(-1, 4)
         starts = np.cumsum(sizes) - sizes
         within = np.arange(len(numbers)) - np.repeat(starts, sizes)
         rows = np.repeat(np.array([entry.row for entry in added], np.int64) << PASSAGE_BITS, sizes) + within
@@ -80,6 +84,9 @@ class Table:
         self.rows = np.r_[self.rows, rows]
         self.keys = np.r_[self.keys, numbers[:, 0]]
         self.lengths = np.r_[self.lengths, numbers[:, 1].astype(np.float32)]
+        of_files = np.repeat([Age(each.day or each.changed, each.came).earliest for each in added], sizes)
+        self.said_on = np.r_[self.said_on, np.where(numbers[:, 2] > 0, numbers[:, 2], of_files)]
+        self.traits = np.r_[self.traits, numbers[:, 3]]
         self.continues = np.r_[self.continues, within > 0]
         for file, entry in enumerate(added, len(self.entries)):
             for name in entry.names.split("\n"):
@@ -113,14 +120,23 @@ class Table:
             self._views[key] = View(files, files[self.files], view.years)
         return self._views[key]
 
+    def days_of(self, position: int, line: int, last_line: int, of_oldest: bool = False) -> tuple[int, int]:
+        """The first and the last day on which the newest of these lines may have been written, or was vouched for."""
+        entry = self.entries[self.files[position]]
+        first = last = int(self.said_on[position])
+        if not entry.day:
+            written = self.catalog.written(entry, line, last_line, of_oldest)
+            first, last = written.earliest, written.day
+        return first, max(last, entry.facts.get("verified", 0))
+
     def counts(self, forms: tuple[str, ...], view: View) -> Floats:
         """How often each passage holds a term."""
-        found = np.concatenate([self._positions(form) for form in forms])
+        found = np.concatenate([self.holders(form) for form in forms])
         counts = np.zeros(len(self.rows), np.float32)
         np.add.at(counts, found[view.passages[found]], np.float32(1))
         return counts
 
-    def _positions(self, form: str) -> Integers:
+    def holders(self, form: str) -> Integers:
         if form not in self._postings:
             rows = np.fromstring(self.catalog.postings(form), np.int64, sep=",")
             at = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
@@ -140,5 +156,5 @@ class Table:
         summed[1:] += values[:-1] * self.continues[1:]
         return summed
 
-    def per_file(self, values: Floats) -> Floats:
-        return np.add.reduceat(values, self.starts)
+    def per_file(self, values: Floats | Mask) -> Floats:
+        return np.add.reduceat(values, self.starts, dtype=np.float32)

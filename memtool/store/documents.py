@@ -174,6 +174,10 @@ class Document:
         return next(filter(None, days), None)
 
     @property
+    def is_named_by_day(self) -> bool:
+        return bool(_DATE_IN_NAME.search(self.name))
+
+    @property
     def due(self) -> datetime.date | None:
         return _date(self.header.text("due"))
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -67,6 +67,10 @@ def turns(document: Document) -> Iterator[Turn]:
             except ValueError:
                 pass
             heading = None
+
+
+def turn_at(found: Iterable[Turn], line: int) -> Turn:
+    return max((turn for turn in found if turn.line <= line), key=lambda turn: turn.line)
 
 
 def first_broken(document: Document) -> int | None:

@@ -100,3 +100,14 @@ def claude_ai(folder):
     write(folder, "projects.json", json.dumps([project]))
     write(folder, "memories.json", json.dumps([{"conversations_memory": "Keeps bees.", "project_memories": {}}]))
     return write(folder, "users.json", '[{"full_name": "x"}]').parent
+
+
+def import_chat(vault, title, day, *texts):
+    """The person and the agent speak in turn. Returns the log's path."""
+    at = {"created_at": f"{day}T10:00:00Z"}
+    said = [{"sender": ("human", "assistant")[n % 2], "text": text, **at} for n, text in enumerate(texts)]
+    before = {each.path for each in vault.sessions().sessions}
+    chat = {"uuid": title, "name": title, "chat_messages": said, **at}
+    vault.import_from(write(vault.path.parent, "conversations.json", json.dumps([chat])))
+    (path,) = {each.path for each in vault.sessions().sessions} - before
+    return path

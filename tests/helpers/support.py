@@ -100,3 +100,14 @@ class Terminal:
                 pass
         os.close(ours)
         return p.returncode, output.decode()
+
+
+def note(vault, path, text, **header):
+    keys = "".join(f"{key.rstrip('_')}: {value}\n" for key, value in header.items())
+    write(vault, path, (f"---\n{keys}---\n" if keys else "") + f"{text}\n")
+
+
+def commit_on(vault, day, path, text):
+    write(vault, path, text)
+    git(vault, "add", "-A")
+    git(vault, "commit", "-m", "Write", f"--date={day}T12:00:00")

@@ -2,16 +2,11 @@ import random
 
 import numpy as np
 import pytest
-from support import git, paths, posix_only, read, refused, tree, write
+from support import git, note, paths, posix_only, read, refused, tree, write
 
 from memtool import MemtoolError, Reader, Vault
 from memtool.prune.candidates import _neighbours
 from memtool.search.model import unit
-
-
-def note(vault, path, text, **header):
-    keys = "".join(f"{key.rstrip('_')}: {value}\n" for key, value in header.items())
-    write(vault, path, (f"---\n{keys}---\n" if keys else "") + f"{text}\n")
 
 
 def found(vault):

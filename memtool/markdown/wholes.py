@@ -1,0 +1,58 @@
+"""What must be read together: a list with its lead-in, an item with its sub-items, a table with its header."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtool.markdown.blocks import Block, blocks, without_fences
+from memtool.markdown.statements import tables
+
+_NUMBERED = re.compile(r"\s*\d+[.)] ")
+_LEADS_IN = re.compile(r":[*_]*$")
+
+
+class Whole(NamedTuple):
+    start: int
+    body: int
+    end: int
+    """Indexes of its first line, of the line after its lead-in or header, and of the line after its last."""
+    label: str
+    """The lead-in, or the names of the columns."""
+
+
+def wholes(text: str) -> list[Whole]:
+    """Where two overlap, the later holds."""
+    lines = text.split("\n")
+    found = [whole for lead, run in _runs(blocks(text, False), lines) for whole in _of_run(lead, run, lines)]
+    for table in tables(without_fences(text).split("\n") if "|" in text else []):
+        found.append(Whole(table.start, table.start + 2, table.start + 2 + len(table.rows), ", ".join(table.columns)))
+    return found
+
+
+def _runs(found: tuple[Block, ...], lines: list[str]) -> Iterator[tuple[Block | None, list[Block]]]:
+    """Lists and code that follow one another, with the block before them."""
+    lead, run = None, list[Block]()
+    for block in found:
+        if block.kind in ("item", "code") or (run and lines[block.start].startswith((" ", "\t"))):
+            run.append(block)
+            continue
+        if run:
+            yield lead, run
+        lead, run = block, []
+    if run:
+        yield lead, run
+
+
+def _of_run(lead: Block | None, run: list[Block], lines: list[str]) -> Iterator[Whole]:
+    start, end = run[0].start, run[-1].end
+    if lead and lead.kind == "paragraph" and _LEADS_IN.search(lead.text[-8:]):
+        yield Whole(lead.start, lead.end, end, lead.text.rpartition("\n")[2].rpartition(". ")[2])
+    elif _NUMBERED.match(lines[start]):
+        yield Whole(lead.start, lead.end, end, "") if lead else Whole(start, start, end, "")
+    else:
+        # The bullets of a diary have nothing to do with one another.
+        depths = [len(lines[block.start]) - len(lines[block.start].lstrip()) for block in run]
+        tops = [n for n, block in enumerate(run) if block.kind == "item" and depths[n] <= depths[0]]
+        for top, stop in zip(tops, [*tops[1:], len(run)], strict=False):
+            if stop > top + 1:
+                yield Whole(run[top].start, run[top].end, run[stop - 1].end, run[top].text)

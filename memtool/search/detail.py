@@ -1,0 +1,74 @@
+"""Whether the hits are about the question's subject, and still lack the thing that it asks for."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from memtool.errors import some
+from memtool.markdown.sentences import cue
+from memtool.search import traits
+from memtool.search.ranking import Ranked
+from memtool.search.results import FITS, Hit
+from memtool.search.signals import Signals
+from memtool.search.terms import Term, chunks, is_everyday
+
+_SAME_NAME, _SYNONYM = 0.6, 0.4
+"""How near a word of the hits must come to stand for a name, or for a thing."""
+_NO_NUMBER = "The nearest notes are on that subject, but give no number."
+
+
+class Lacking(NamedTuple):
+    remarks: list[str]
+    is_the_answer: bool = False
+    """Without it the hits are about something else, such as another pet."""
+
+
+def lacking(signals: Signals, ranked: list[Ranked], hits: list[Hit]) -> Lacking:
+    paths = {hit.path for hit in hits if hit.fit >= FITS}
+    fitting = [each for each in ranked if signals.table.entries[each.file].path in paths]
+    positions, pieces = [each.position for each in fitting], chunks(signals.question)
+    in_fitting = np.zeros(len(signals.table.entries), bool)
+    in_fitting[[each.file for each in fitting]] = True
+    absent, doubted = [], []
+    for term in signals.terms if positions else ():
+        word = pieces[term.chunk]
+        if term.forms in signals.date_terms or in_fitting[signals.table.files[signals.holders[term.forms]]].any():
+            continue
+        if _is_exact(term, word):
+            absent += [word] if signals.nearest_to(term, positions) < _SAME_NAME else []
+        elif any(map(str.isdigit, word)) and not len(signals.holders[term.forms]):
+            doubted.append(word)
+        elif _is_owned(term, pieces) and signals.nearest_to(term, positions) < _SYNONYM:
+            (doubted if len(signals.holders[term.forms]) or not signals.vectors else absent).append(word)
+    if named := list(dict.fromkeys(absent + doubted)):
+        is_anywhere = any(len(signals.holders[t.forms]) for t in signals.terms if pieces[t.chunk] in named)
+        where = "The nearest notes do not mention" if is_anywhere else "Nothing in the vault mentions"
+        return Lacking([f"{where} {some(named)}."], bool(absent))
+    return (
+        Lacking([_NO_NUMBER], True)
+        if _lacks_number(signals, [hit for hit in hits if hit.path in paths])
+        else Lacking([])
+    )
+
+
+def _is_exact(term: Term, word: str) -> bool:
+    """A name or a number has no synonym."""
+    return (term.is_name and len(word) > 2) or bool(re.fullmatch(r"\d\d+", word))
+
+
+def _is_owned(term: Term, pieces: list[str]) -> bool:
+    """To ask about "my hamster" takes for granted that there is one."""
+    word = pieces[term.chunk]
+    is_plain = is_everyday(term.forms) or traits.asked_for(word) or cue("qualities").fullmatch(word)
+    return bool(term.chunk and cue("owning").fullmatch(pieces[term.chunk - 1])) and not is_plain
+
+
+def _lacks_number(signals: Signals, hits: list[Hit]) -> bool:
+    if not signals.asked & (traits.NUMBER | traits.MONEY) or not hits:
+        return False
+    # Things can be counted where each is only named.
+    if cue("asks_count").search(signals.question) and (len(hits) > 1 or re.search(r"[,\n]", hits[0].text)):
+        return False
+    texts = [hit.text for hit in hits] + [each.text for hit in hits for each in hit.later]
+    return not any(traits.traits_of(text) & (traits.NUMBER | traits.MONEY | traits.TIME) for text in texts)

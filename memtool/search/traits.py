@@ -1,0 +1,88 @@
+"""What sort of thing a text holds, and what sort a question asks for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+
+from memtool.markdown.sentences import phrases
+from memtool.search.terms import words
+from memtool.text.language import date_words, languages
+
+BY_AGENT, IN_DIARY, UNDER_HEADING, NUMBER, MONEY, TIME, NAME, CHANGE, SAME = (1 << n for n in range(9))
+PAST, HAPPENED, REPLY = (1 << n for n in range(9, 12))
+"""A question asks how things were before, is in the past tense, or asks for what somebody answered."""
+VALUES = NUMBER | MONEY | TIME | NAME
+
+_MARKS = {
+    NUMBER: re.compile(r"(?m)(?<!^)\d|^\d++(?![.)] )"),
+    MONEY: re.compile("[$€£¥₹]"),
+    TIME: re.compile(r"\d(?:[:.][0-5]\d\b|\s?[ap]m\b|(?:st|nd|rd|th)\b)|\b(?:19|20)\d\d\b|\d/\d"),
+    NAME: re.compile(r"[\w,;:|(] [A-ZÀ-Þ]\w|`"),
+}
+_SIGNS_OF_UNNAMED = re.compile(r"[\d@]")
+_HELD = {CHANGE: ("changes", "transitions"), SAME: ("continuations",), MONEY: ("money_words",), TIME: ("times",)}
+_ASKED = {
+    NUMBER: ("asks_number",),
+    MONEY: ("asks_price",),
+    TIME: ("asks_time",),
+    NAME: ("asks_name",),
+    PAST: ("asks_past",),
+    HAPPENED: ("asks_what_happened",),
+    REPLY: ("asks_reply",),
+    BY_AGENT: ("asks_agent",),
+}
+
+
+class _Cues:
+    """Every passage is looked through, and a pattern for each list would double the time of indexing."""
+
+    def __init__(self, listed: dict[int, list[str]]) -> None:
+        self._by_first: dict[str, list[tuple[str, int]]] = defaultdict(list)
+        for trait, own in listed.items():
+            for parts in map(words, own):
+                self._by_first[parts[0]].append((f" {' '.join(parts)} ", trait))
+
+    def found_in(self, text: str) -> int:
+        said, found = words(text), 0
+        spaced = f" {' '.join(said)} "
+        for first in self._by_first.keys() & said:
+            for phrase, trait in self._by_first[first]:
+                found |= trait if phrase in spaced else 0
+        return found
+
+
+def _listed(keys: Mapping[int, tuple[str, ...]]) -> dict[int, list[str]]:
+    return {trait: [phrase for key in own for phrase in phrases(key)] for trait, own in keys.items()}
+
+
+@cache
+def _held() -> _Cues:
+    listed, ambiguous = _listed(_HELD), date_words("ambiguous")
+    calendar = [word for key in ("months", "weekdays", "seasons") for word in date_words(key) if word not in ambiguous]
+    listed[TIME] += [*calendar, *(f"{day}s" for day in date_words("weekdays"))]
+    listed[NUMBER] = [word for word in date_words("numbers") if len(word) > 2] + phrases("number_words")
+    return _Cues(listed)
+
+
+@cache
+def _asked() -> _Cues:
+    return _Cues(_listed(_ASKED))
+
+
+def traits_of(text: str) -> int:
+    return _held().found_in(text) | sum(trait for trait, mark in _MARKS.items() if mark.search(text))
+
+
+def asked_for(question: str) -> int:
+    return _asked().found_in(question)
+
+
+@cache
+def _unnamed() -> list[tuple[str, re.Pattern[str]]]:
+    return [(name, re.compile(form)) for each in languages() for name, form in each.data["unnamed"].items()]
+
+
+def unnamed_in(text: str) -> list[str]:
+    """What people write down without saying what it is, and then ask for by that name: an address."""
+    return [name for name, form in _unnamed() if form.search(text)] if _SIGNS_OF_UNNAMED.search(text) else []

@@ -16,7 +16,7 @@ from memtool.mnestome.derived import check_mnestome
 from memtool.mnestome.fusion import FUSE
 from memtool.mnestome.synt import EXECUTOR
 from memtool.privacy.check import check_rules
-from memtool.prune import duplicates, stale, withheld
+from memtool.prune import duplicates, outdated, stale, withheld
 from memtool.prune.session import Features
 from memtool.register import report
 from memtool.search.index import Index
@@ -40,6 +40,7 @@ FEATURES = Features(
         conflicts.undecided,
         withheld.withheld,
         duplicates.pairs,
+        outdated.outdated_statements,
         stale.stale,
         promote.hidden_rules,
         report.repeated,
@@ -73,4 +74,4 @@ def propose(
         return of_ledgers.propose(index, reader, list(refs), why, text, value)
     if kind == "executor":
         return synt.propose(index, reader, refs, why, text, value)
-    return of_memories.propose(index, reader, kind, refs, why, text)
+    return of_memories.propose(index, reader, kind, refs, why, text, value)

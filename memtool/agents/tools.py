@@ -124,6 +124,7 @@ TOOLS = (
             "date": _TEXT,
             "due": _of("string", "a promise's date"),
             "asked": _of("boolean", "the person asked to save it"),
+            "supersedes": _of("array", "memories that this replaces whole"),
             "everywhere": _of("boolean", "for all projects"),
         },
         {"text": "...", "source": "inferred"},
@@ -157,14 +158,15 @@ TOOLS = (
     ),
     Tool(
         "propose",
-        "Ask the person to merge (into the first ref), supersede (by the last), forget, promote into the charter, "
+        "Ask the person to merge (into the first ref), supersede (by the last), update one statement (refs: its "
+        "file, the later word's), forget, promote into the charter, "
         "count a ledger entry (refs: source, topic), or add an executor (text: a script with JSON in and out).",
         {
-            "kind": _of("string", enum=["merge", "supersede", "forget", "promote", "entry", "executor"]),
+            "kind": _of("string", enum=["merge", "supersede", "update", "forget", "promote", "entry", "executor"]),
             "refs": _of("array", "ids or paths"),
             "why": _TEXT,
             "text": _of("string", "the merged wording, rule or quotation"),
-            "value": _of("string", "the amount; or examples, one to a line: {...} => {...}"),
+            "value": _of("string", "the new wording or amount; or examples, one to a line: {...} => {...}"),
         },
         {"kind": "supersede", "refs": ["memories/old.md", "memories/new.md"], "why": "..."},
         ("kind", "refs", "why"),

@@ -18,6 +18,7 @@ from memtool.prune.session import Card, Side
 _TITLES = {
     "merge": "Merge?",
     "supersede": "Supersede?",
+    "update": "Update this line?",
     "stale": "Stale?",
     "promote": "Promote?",
     "unasked": "Saved unasked",
@@ -85,6 +86,8 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
     if proposal.kind == "release":
         labels = ("Withheld", f"Withheld{more}")
         return [column(side, label, "cyan", None) for side, label in zip(sides, labels, strict=False)]
+    if proposal.kind == "update":
+        return [column(sides[0], "Says", _GOES, None), column(sides[1], "Later word", _STAYS, None)]
     if proposal.kind == "supersede":
         return [column(sides[0], "Superseded", _GOES, sides[-1]), column(sides[-1], "Holds", _STAYS, sides[0])]
     return _now_and_afterwards(card)

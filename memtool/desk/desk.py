@@ -1,9 +1,10 @@
 """What a connected agent can do, in the words that it is answered with. Every door for agents ends here."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memtool.errors import MemtoolError
 from memtool.library import pages_of
@@ -16,6 +17,9 @@ from memtool.text import quote
 from memtool.text.data import to_data
 from memtool.text.encoding import tokens_in
 from memtool.vault.visit import VisitedVault
+
+if TYPE_CHECKING:
+    from memtool.memories.may_outdate import Earlier
 
 _PAGE = 12_000
 _NOTHING_FITS = "I don't have that. Say so rather than guess."
@@ -46,6 +50,14 @@ def _ledger_lines(ledger: Ledger) -> list[str]:
         *map(row, ledger.doubtful),
         *(f"Note: {line}" for line in ledger.missing),
     ]
+
+
+def _outdated_lines(found: "list[Earlier]") -> list[str]:
+    lines = [f"It may outdate what follows. Make the call for each that is no longer true. {quote.NOTICE}"]
+    for each in found:
+        lines.append(quote.item(f"{each.path}:{each.line}", "said earlier", each.text))
+        lines.append(quote.defused(f"propose({json.dumps(each.propose, ensure_ascii=False)})"))
+    return lines if found else []
 
 
 def reply_of(result: object, *lines: str) -> Reply:
@@ -88,8 +100,8 @@ class Desk:
         found = found or self.vault.recall(question, most)
         if limit > most:
             found.missing.append(f"At most {most} hits are given.")
-        lines = [quote.item(f"{hit.path}:{hit.line}", hit.origin, hit.text) for hit in found.fitting if not found.weak]
-        near = ", ".join(hit.path for hit in found.hits[len(lines) :])
+        lines = [hit.quoted for hit in found.told]
+        near = ", ".join(hit.path for hit in found.near)
         rest = [quote.defused(f"Near, but not a fit: {near}")] if near else []
         if found.weak:
             reply = _with_notice(reply_of(found, _NOTHING_FITS, *rest))
@@ -130,7 +142,7 @@ class Desk:
         else:
             done = f"Saved {saved.path} (id {saved.id}) for {f'the project {project}' if project else 'all projects'}."
         near = (f"{each.why.capitalize()}: {each.path}" for each in saved.neighbours)
-        return reply_of(saved, done, *near, *filter(None, [saved.suggestion]))
+        return reply_of(saved, done, *near, *_outdated_lines(saved.may_outdate), *filter(None, [saved.suggestion]))
 
     def propose(
         self, kind: str, refs: Sequence[str], why: str, text: str | None = None, value: str | None = None

@@ -70,6 +70,9 @@ class Kind:
     checks: "Callable[[Index, Finding], list[OfferedCheck]] | None" = None
     """What could enforce the rule that it brings. Worked out when it is shown, since the logs are not for its file."""
 
+    excerpts: Callable[[Index, Finding], list[str]] | None = None
+    """What a card shows of each ref, where that is not all of it."""
+
     def verb_for(self, finding: Finding) -> str:
         return str(finding.details.get("verb", self.verb))
 

@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from memtool.charter.promote import is_in_charter
-from memtool.errors import MemtoolError
+from memtool.errors import MemtoolError, some
 from memtool.inbox import inbox
-from memtool.inbox.findings import Finding, fingerprint, outdated, rewritten
+from memtool.inbox.findings import Finding, finding_about, fingerprint, outdated, rewritten
 from memtool.machine.files import is_markdown
 from memtool.markdown.splice import tags_in
 from memtool.memories import confirm, gate
+from memtool.memories.edit import needs_asking
 from memtool.memories.gate import Neighbour
-from memtool.prune.supersede import superseding
+from memtool.memories.may_outdate import Earlier, may_outdate
+from memtool.prune.supersede import SUPERSEDE, says_more, superseding
 from memtool.search.catalog import Catalog
 from memtool.search.entry import is_about_self, plain
 from memtool.search.index import Index
@@ -49,6 +51,8 @@ class Remembered(Receipt):
     suggestion: str | None = None
     proposal: str | None = None
     """Set when the memory is not saved yet, and waits in the inbox."""
+    may_outdate: list[Earlier] = field(default_factory=list)
+    """For an agent: up to three statements elsewhere that the new memory may have changed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,20 +86,51 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
         if not draft.path and (known := _known(current, catalog, reader, draft)):
             return known
         must_wait = bool(reader.agent) and not draft.asked and catalog.settings.review_unasked
-        older = [index.store.read(resolve_memory(catalog, ref).path) for ref in dict.fromkeys(draft.supersedes)]
+        named = [
+            index.store.read(resolve_memory(catalog, ref, reader=reader).path)
+            for ref in dict.fromkeys(draft.supersedes)
+        ]
+        older = [each for each in named if must_wait or not _must_ask(catalog, reader, each, draft)]
         document, remarks = _composed(catalog, reader, draft, older, must_wait)
         path, near = document.path, gate.neighbours(catalog, reader, text, draft.title)
         changes = [Change(path, None, document.data), *(superseding(each, document.ref) for each in older)]
         if must_wait:
-            filed = inbox.submit(current, catalog, _proposal(catalog, reader, document), changes)
+            filed = inbox.submit(current, catalog, _proposal(catalog, reader, document, older), changes[:1])
             receipt = Receipt(commit=filed.commit, operation=filed.operation, missing=filed.missing)
             return Remembered(id=None, path=filed.path, proposal=filed.id, neighbours=near, **vars(receipt))
         receipt = current.apply(Operation("remember", reader.actor, f"Remember {path}", reason), changes)
     receipt.missing.extend(remarks)
+    if asked := [each for each in named if each not in older]:
+        receipt.missing.append(_ask_to_supersede(index, reader, asked, document))
+    earlier = may_outdate(index, reader, path) if reader.agent and not named else []
     if scope_of(catalog.settings, path, document.tags, reader.actor, "", False).ignored:
         receipt.missing.append("A rule in memtool.yaml ignores this memory, so recall will not find it.")
     suggestion = gate.charter_advice(text) if near else None
-    return Remembered(id=document.ref, path=path, neighbours=near, suggestion=suggestion, **vars(receipt))
+    return Remembered(
+        id=document.ref, path=path, neighbours=near, suggestion=suggestion, may_outdate=earlier, **vars(receipt)
+    )
+
+
+def _must_ask(catalog: Catalog, reader: Reader, old: Document, draft: Draft) -> bool:
+    """An agent replaces only its own memory, and never takes one from other projects."""
+    project = catalog.entries[old.path].scope(catalog.settings).project
+    return bool(reader.agent) and (needs_asking(reader, old) or draft.project not in (None, project))
+
+
+def _ask_to_supersede(index: Index, reader: Reader, older: list[Document], new: Document) -> str:
+    """The new memory is saved whatever becomes of this."""
+    names = some([each.path for each in older])
+    try:
+        with transaction(index.store) as current:
+            catalog = index.catalog()
+            entries = [resolve(catalog, reader, each.path) for each in (*older, new)]
+            why = f"{reader.actor} saved this in its place. {says_more([each.body for each in older], new.body)}"
+            finding = finding_about("supersede", entries, why.strip(), inbox.ASKED_FOR, index.store.today())
+            finding = replace(finding, by=reader.actor)
+            filed = inbox.submit(current, catalog, finding, SUPERSEDE.plan(index, finding))
+    except MemtoolError as error:
+        return f"It does not supersede {names}. {error.message}"
+    return f"{names} is not yours alone, so it stands until the person accepts the proposal {filed.id} in the inbox."
 
 
 def _require_fit(reader: Reader, draft: Draft, allow_secret: bool) -> None:
@@ -110,8 +145,6 @@ def _require_agent_may_save(reader: Reader, draft: Draft) -> None:
     if draft.private or draft.project not in (None, reader.project):
         message = "An agent saves for its own project or for all, and never privately. Nothing was written."
         raise MemtoolError("refused", message, "Ask the person to change the memory afterwards.")
-    if draft.supersedes:
-        raise MemtoolError("refused", "Only the person can supersede a memory.", "Save yours, then propose that.")
 
 
 def _composed(
@@ -156,11 +189,12 @@ def _evidence(catalog: Catalog, reader: Reader, draft: Draft) -> tuple[dict[str,
     return {}, remarks
 
 
-def _proposal(catalog: Catalog, reader: Reader, document: Document) -> Finding:
+def _proposal(catalog: Catalog, reader: Reader, document: Document, older: list[Document]) -> Finding:
+    replacing = f" It would supersede {some([each.path for each in older])}." if older else ""
     return Finding(
         kind="remember",
-        refs=(document.path,),
-        why=f"{reader.actor} wants to save this, though you did not ask.",
+        refs=(document.path, *(each.path for each in older)),
+        why=f"{reader.actor} wants to save this, though you did not ask.{replacing}",
         fingerprints=(fingerprint(plain(document.body), document.project),),
         value=inbox.ASKED_FOR - 0.2,
         date=catalog.store.today(),
@@ -170,7 +204,7 @@ def _proposal(catalog: Catalog, reader: Reader, document: Document) -> Finding:
 
 
 def as_proposed(index: Index, finding: Finding) -> list[Change]:
-    (path,), root = finding.refs, index.store.root
+    path, root = finding.refs[0], index.store.root
     document = guards.require_readable(path, finding.details["content"].encode())
     if not path.startswith(f"{_folder(root)}/") or not is_markdown(path) or document.by != finding.by:
         raise MemtoolError("refused", "It would write something other than a memory of its author.", "Reject it.")

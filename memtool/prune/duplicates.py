@@ -10,7 +10,8 @@ from memtool.errors import MemtoolError, count
 from memtool.inbox.findings import Finding, fingerprint_of
 from memtool.inbox.survey import Survey
 from memtool.prune.supersede import foreign_keys
-from memtool.search.compare import Verdict, Wording, judge
+from memtool.search.assertions import Assertion, adds_to
+from memtool.search.compare import Verdict, Wording, judge, wording_shared
 from memtool.search.entry import Entry
 from memtool.search.provenance import is_persons
 
@@ -19,6 +20,8 @@ _LARGEST_GROUP = 12
 _SERIES = 4
 """A memory that clashes with this many others is one line of a diary or a price list."""
 _SURE = 0.85
+_NEARLY_ALL = 0.85
+_COVERED_WORDING, _COVERED_MEANING = 0.5, 0.7
 _AT_ONCE = 48
 _NO_TEXT = re.compile(r"(?m)^#{2,6} .*|!\[\[.*?\]\]|\{\{.*?\}\}|<%.*?%>")
 
@@ -66,6 +69,20 @@ class _Pairing:
         # The index's vectors also hold file names and tags, which are no part of what is said.
         return judge(first, second, self._likeness(first.text, second.text), self._likeness)
 
+    def _covers(self, one: int, other: int) -> bool:
+        """Whether nearly every statement of the other has one here on its matter."""
+        mine, theirs = self.wording(one).parts, self.wording(other).parts
+        if len(mine) == len(theirs) == 1:
+            return True
+        if len(self.survey.read(self.copies[other][0]).body) > _COMPARED:
+            return False
+        lacking = [part for part in theirs if max(wording_shared(part, own) for own in mine) < _COVERED_WORDING]
+        if lacking and self.survey.vectors:
+            texts = [[part.text for part in side] for side in (lacking, mine)]
+            near = (self.survey.vectors.of_texts(texts[0]) @ self.survey.vectors.of_texts(texts[1]).T).max(axis=1)
+            lacking = [part for part, nearest in zip(lacking, near, strict=True) if nearest < _COVERED_MEANING]
+        return len(lacking) <= (1 - _NEARLY_ALL) * len(theirs)
+
     def compare(self) -> None:
         from memtool.prune.candidates import nominations
 
@@ -88,7 +105,7 @@ class _Pairing:
     def _place(self, one: int, other: int) -> bool:
         """Whether this pair may be a new finding."""
         verdict = self.verdict(one, other)
-        if verdict is None:
+        if verdict is None or not (self._covers(one, other) or self._covers(other, one)):
             return False
         mine, theirs = self.group_of[one], self.group_of[other]
         if verdict.relation == "clash":
@@ -156,6 +173,7 @@ class _Pairing:
                 old, new = sorted(pair, key=self._recency)
                 fingerprints = fingerprint_of(old), fingerprint_of(new)
                 is_open = not self.survey.refusals.covers("supersede", (old.path, new.path), fingerprints)
+                is_open = is_open and self._replaces(*((other, one) if old is pair[0] else (one, other)))
                 if is_open and (old.path not in best or self._recency(new) < self._recency(best[old.path][1])):
                     best[old.path] = old, new, verdict if old is pair[0] else verdict.turned()
         for old, new, verdict in best.values():
@@ -164,12 +182,18 @@ class _Pairing:
                 why, value = f"They differ by {verdict.clash}. Keep both if both are true.", value - 0.1
             if not old.day or old.day == new.day:
                 why += " Their dates do not say which is the newer."
-            if len(self.survey.read(old).body) > 600:
-                why, value = f"{why} All that the older one says would leave recall.", value - 0.3
             yield self.survey.finding("supersede", [old, new], why, value)
 
+    def _replaces(self, new: int, old: int) -> bool:
+        """Two days of a diary are both true, and so are two allergies."""
+        before, after = (Assertion(self.wording(n).text, 0, None) for n in (old, new))
+        are_days = all(self.survey.read(self.copies[n][0]).is_named_by_day for n in (old, new))
+        return (
+            self._covers(new, old) and not adds_to(before, after) and not (are_days and len(before.wording.parts) > 1)
+        )
+
     def _recency(self, entry: Entry) -> tuple[int, int, str]:
-        return entry.day, self.survey.store.place(entry.path).stat().st_mtime_ns, entry.path
+        return entry.day or entry.changed, self.survey.store.place(entry.path).stat().st_mtime_ns, entry.path
 
 
 def pairs(survey: Survey) -> Iterator[Finding]:

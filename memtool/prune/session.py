@@ -42,7 +42,9 @@ class Pruned(Receipt):
 
 def _found(survey: Survey, features: Features) -> Iterator[Pending]:
     """The most valuable first. Each is planned only when it is asked for."""
-    findings = {each.id: each for finder in features.finders for each in finder(survey) if each not in survey.refusals}
+    findings: dict[str, Finding] = {}
+    for each in (each for finder in features.finders for each in finder(survey) if each not in survey.refusals):
+        findings.setdefault(each.id, each)
     # A memory that is about to be merged or replaced need not also be asked about on its own.
     busy = {ref for each in findings.values() if each.kind in ("merge", "supersede", "promote") for ref in each.refs}
     for finding in sorted(findings.values(), key=most_valuable):
@@ -142,7 +144,7 @@ class Card:
     def focus(self) -> list[str]:
         """The words of the memory that the card is about."""
         details = self.finding.details
-        return [*filter(None, [details.get("rule"), details.get("quotation")]), *details.get("gone", ())]
+        return [*filter(None, map(details.get, ("rule", "quotation", "old", "new"))), *details.get("gone", ())]
 
     @property
     def result(self) -> str:
@@ -159,6 +161,9 @@ class Card:
         if more := [each.path for each in self.changes if each.after is None and each.path not in self.proposal.refs]:
             said += f" What it superseded goes too: {some(more)}."
         said = " ".join([said, *self.consequences])
+        if self.proposal.kind == "update":
+            added = (line[1:] for line in self.proposal.diff.split("\n") if line[:1] == "+" and line[:4] != "+++ ")
+            said += f" It then reads: {' '.join(added)}"
         if self.proposal.kind == "merge" and self.result != (before := self.sides[0].text):
             is_added = self.result.startswith(before)
             said += f" It gains: {self.result[len(before) :].strip()}" if is_added else f" It then reads: {self.result}"
@@ -206,23 +211,25 @@ class PruneSession:
             refs = set(waiting.finding.refs)
             kept = (set(self.queue[step.at].finding.refs) for step in self.steps if step.outcome == "keep")
             # The person has just said that both stay.
-            if waiting.finding not in refusals and (len(refs) < 2 or refs not in kept):
+            is_settled = len(refs) > 1 and refs in kept and waiting.finding.kind != "update"
+            if waiting.finding not in refusals and not is_settled:
                 waiting = self.queue[self.at] = replace(waiting, diff=diff_of(changes))
                 proposal, kind = self.inbox.shown(waiting), self.inbox.kinds[waiting.finding.kind]
                 number = len(self.steps) + 1
                 total = number + len(self.queue) - self.at - 1
                 follows = [line for tell in self._consequences for line in tell(self.index, changes)]
-                sides = self._sides(proposal.refs)
+                sides = self._sides(waiting.finding, kind)
                 return Card(proposal, kind, waiting.finding, sides, changes, number, total, follows)
         self.at = len(self.queue)
         return None
 
-    def _sides(self, refs: list[str]) -> list[Side]:
+    def _sides(self, finding: Finding, kind: Kind) -> list[Side]:
         catalog, sides = self.index.catalog(), []
-        for ref in refs:
-            if (entry := catalog.entries.get(ref)) and entry.kind in MEMORY_KINDS:
+        excerpts = kind.excerpts(self.index, finding) if kind.excerpts else []
+        for n, ref in enumerate(finding.refs):
+            if (entry := catalog.entries.get(ref)) and (excerpts or entry.kind in MEMORY_KINDS):
                 origin = Provenance(**provenance(catalog, Reader(), entry)).origin
-                sides.append(Side(ref, origin, catalog.store.read(ref).body.strip()))
+                sides.append(Side(ref, origin, excerpts[n] if excerpts else catalog.store.read(ref).body.strip()))
         return sides
 
     def _done(self, outcome: str, receipt: Receipt) -> Receipt:

@@ -1,6 +1,6 @@
 """Merging and superseding. Neither can leave less than one memory standing."""
 
-from memtool.errors import MemtoolError, some
+from memtool.errors import MemtoolError, count, some
 from memtool.inbox.findings import Finding, Kind, documents_of, outdated, removed, rewritten
 from memtool.markdown.blocks import fences
 from memtool.markdown.splice import change_tags, with_body
@@ -114,6 +114,12 @@ def _with_foreign_keys(change: Change, survivor: Document, others: list[Document
             if have.setdefault(key.lower(), value) != value:
                 raise MemtoolError("refused", f"They differ in the header key `{key}`.", "Keep them apart.")
     return rewritten(survivor, "".join(lines))
+
+
+def says_more(older: list[str], new: str) -> str:
+    """A warning, where statements would leave recall that nothing replaces."""
+    extra = max(len(Wording(text).parts) for text in older) - len(Wording(new).parts)
+    return f"The older says {count(extra, 'statement')} more, which would leave recall too." if extra > 1 else ""
 
 
 def superseding(old: Document, new_ref: str) -> Change:

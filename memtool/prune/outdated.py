@@ -1,0 +1,75 @@
+"""Finding the statements in notes that a later word has outdated."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from memtool.inbox.findings import Finding
+from memtool.inbox.survey import Survey
+from memtool.prune.update import Quoted, finding_for, may_update
+from memtool.search import traits
+from memtool.search.model import Integers
+from memtool.search.outdating import Outdated, Outdating, Placed
+from memtool.search.table import Mask
+from memtool.store.documents import MEMORY_KINDS
+from memtool.store.reader import Reader
+
+_ENOUGH = 5.7
+_AT_ONCE = 128
+_MOST_IN_A_SESSION = 512
+"""Passages that are read before the first card."""
+
+
+def _later_passages(survey: Survey, notes: Mask) -> Integers:
+    """What the person wrote or said: first what announces a change, and the newest first."""
+    table = survey.search.table
+    ignored = survey.store.git.all_ignored()
+    logs = np.array([each.kind == "session" and not each.path.startswith(ignored) for each in table.entries], bool)
+    spoken = table.view(Reader()).passages & logs[table.files]
+    found = np.flatnonzero((notes | spoken) & (table.traits & traits.BY_AGENT == 0) & (table.said_on > 0))
+    return found[np.lexsort((-table.said_on[found], table.traits[found] & traits.CHANGE == 0))]
+
+
+def _pairs(survey: Survey) -> Iterator[Outdated]:
+    vectors, table, rows = survey.vectors, survey.search.table, {entry.row for entry in survey.memories}
+    notes = np.array([entry.row in rows for entry in table.entries], bool)[table.files]
+    later = _later_passages(survey, notes)
+    if survey.enough and len(later) > _MOST_IN_A_SESSION:
+        later, survey.stopped_early = later[:_MOST_IN_A_SESSION], True
+    if vectors and len(later):
+        wanted = np.union1d(later, np.flatnonzero(notes))
+        vectors.embed(wanted[~vectors.ready[wanted]], None, survey.search.progress)
+    outdating = Outdating(table, vectors, notes)
+    for start in range(0, len(later), _AT_ONCE):
+        yield from outdating.by(later[start : start + _AT_ONCE], _ENOUGH)
+        if survey.search.progress and len(later) > 8 * _AT_ONCE:
+            survey.search.progress("Looking for later words", min(start + _AT_ONCE, len(later)), len(later))
+
+
+def _quoted(placed: Placed) -> Quoted:
+    return Quoted(placed.entry, placed.said.line, placed.said.text, placed.day)
+
+
+def _is_whole_note(survey: Survey, placed: Placed) -> bool:
+    return placed.entry.kind in MEMORY_KINDS and survey.read(placed.entry).body.strip() == placed.said.text
+
+
+def _finding(survey: Survey, pair: Outdated) -> Finding:
+    value = 0.7 + 0.04 * min(pair.weight - _ENOUGH, 5)
+    update = finding_for(survey.catalog, _quoted(pair.old), _quoted(pair.new), value)
+    scopes = (each.entry.scope(survey.catalog.settings) for each in (pair.old, pair.new))
+    is_one_audience = len({(scope.project.casefold(), scope.private) for scope in scopes}) == 1
+    if is_one_audience and _is_whole_note(survey, pair.old) and _is_whole_note(survey, pair.new):
+        return survey.finding("supersede", [pair.old.entry, pair.new.entry], update.why, value)
+    return update
+
+
+def outdated_statements(survey: Survey) -> Iterator[Finding]:
+    """Each statement once, and each later word once. A pair that was refused keeps both from the next best."""
+    taken: set[tuple[bool, int, str]] = set()
+    pairs = [pair for pair in _pairs(survey) if may_update(survey.catalog, pair.old.entry, pair.new.entry)]
+    for pair in sorted(pairs, key=lambda pair: (-round(pair.weight, 1), -pair.new.day, pair.old.entry.path)):
+        sides = {(each is pair.old, each.position, each.said.text) for each in (pair.old, pair.new)}
+        if taken.isdisjoint(sides):
+            taken |= sides
+            yield _finding(survey, pair)

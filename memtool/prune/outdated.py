@@ -14,7 +14,7 @@ from memtool.search.table import Mask
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
 
-_ENOUGH = 5.7
+_ENOUGH = 6.0
 _AT_ONCE = 128
 _MOST_IN_A_SESSION = 512
 """Passages that are read before the first card."""

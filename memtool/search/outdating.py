@@ -47,7 +47,7 @@ class Signs(NamedTuple):
     """An undated note describes its own subject more than it changes another's."""
 
 
-WEIGHTS = Signs(1.6, 3.5, -9.4, 2.6, 1.0, 1.6, 3.0, -1.7, -0.8)
+WEIGHTS = Signs(1.6, 3.5, -9.4, 2.6, 1.0, 1.6, 3.5, -1.7, -0.8)
 """docs/measurements.md says how these were chosen."""
 
 

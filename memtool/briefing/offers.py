@@ -6,7 +6,7 @@ from datetime import datetime
 
 from memtool.errors import MemtoolError
 from memtool.machine.state import names_in
-from memtool.markdown.blocks import without_fences
+from memtool.markdown.blocks import blocks, without_fences
 from memtool.register.report import reminders
 from memtool.search.index import Index
 from memtool.search.refs import resolve
@@ -91,7 +91,10 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
     for question in questions:
         telling = telling_words(question)
         for hit in search.recall(reader, question, _MOST, effort).hits:
-            shared = shared_terms(telling, telling_words(hit.text))
+            # A whole list or section would share two words with most prompts.
+            shared = max(
+                (shared_terms(telling, telling_words(each.text)) for each in blocks(hit.text)), key=len, default=set()
+            )
             is_telling = len(shared) >= _LEAST_WORDS and not all(map(is_everyday, shared))
             if hit.fit >= _FITS_WELL and is_telling and not {hit.id, hit.path} & unwanted:
                 named = dict.fromkeys(word for word in words(question) if telling_words(word) & shared)

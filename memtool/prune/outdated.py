@@ -41,7 +41,7 @@ def _pairs(survey: Survey) -> Iterator[Outdated]:
         vectors.embed(wanted[~vectors.ready[wanted]], None, survey.search.progress)
     outdating = Outdating(table, vectors, notes)
     for start in range(0, len(later), _AT_ONCE):
-        yield from outdating.by(later[start : start + _AT_ONCE], _ENOUGH)
+        yield from (pair for pair in outdating.by(later[start : start + _AT_ONCE], _ENOUGH) if pair.are_close)
         if survey.search.progress and len(later) > 8 * _AT_ONCE:
             survey.search.progress("Looking for later words", min(start + _AT_ONCE, len(later)), len(later))
 

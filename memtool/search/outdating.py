@@ -21,6 +21,7 @@ from memtool.search.vectors import Vectors
 _NEIGHBOURS = 8
 _LEAST_NEAR = 0.25
 _FARTHEST_BEHIND = 0.3
+_CLOSE_PASSAGES, _CLOSE_WORDS, _SHORT = 0.45, 0.28, 5
 _UNSEEN = 200
 """Passages assumed beyond the vault, so that among three notes a shared word is still rare."""
 _RAREST = 6
@@ -64,6 +65,13 @@ class Outdated:
     old: Placed
     new: Placed
     weight: float
+    near: float
+
+    @property
+    def are_close(self) -> bool:
+        """Long technical sentences share words, numbers and cues by chance, and are still about other things."""
+        are_short = all(len(each.said.about) <= _SHORT for each in (self.old, self.new))
+        return are_short or self.near >= _CLOSE_PASSAGES or self.old.said.found_in(self.new.said) >= _CLOSE_WORDS
 
 
 class Outdating:
@@ -141,7 +149,7 @@ class Outdating:
                     old_in_diary=self._is_in_diary(old) or before.wording.is_event,
                     new_in_reference=not new.entry.day,
                 )
-                yield Outdated(old, new, sum(map(mul, signs, WEIGHTS)))
+                yield Outdated(old, new, sum(map(mul, signs, WEIGHTS)), near)
 
     def _shows_change(self, old: Placed, new: Placed) -> bool:
         before, after = old.said, new.said

@@ -23,6 +23,7 @@ _SURE = 0.85
 _NEARLY_ALL = 0.85
 _COVERED_WORDING, _COVERED_MEANING = 0.5, 0.7
 _AT_ONCE = 48
+_LARGE_VAULT, _MOST_NEW_VECTORS = 1000, 48
 _NO_TEXT = re.compile(r"(?m)^#{2,6} .*|!\[\[.*?\]\]|\{\{.*?\}\}|<%.*?%>")
 
 
@@ -77,7 +78,8 @@ class _Pairing:
         if len(self.survey.read(self.copies[other][0]).body) > _COMPARED:
             return False
         lacking = [part for part in theirs if max(wording_shared(part, own) for own in mine) < _COVERED_WORDING]
-        if lacking and self.survey.vectors:
+        # Other words for some of it are likely. Other words for half of it make another note.
+        if lacking and self.survey.vectors and len(lacking) < len(theirs) / 2 + (len(theirs) <= 2):
             texts = [[part.text for part in side] for side in (lacking, mine)]
             near = (self.survey.vectors.of_texts(texts[0]) @ self.survey.vectors.of_texts(texts[1]).T).max(axis=1)
             lacking = [part for part, nearest in zip(lacking, near, strict=True) if nearest < _COVERED_MEANING]
@@ -91,8 +93,11 @@ class _Pairing:
         nominated = nominations(survey.search, survey.vectors, entries) if len(entries) > 1 else ()
         pairs = [(one, other) for one, other in nominated if self.audiences[one] == self.audiences[other]]
         waiting, done, new = iter(pairs), 0, 0
+        made_before = survey.vectors.texts_made if survey.vectors else 0
         while batch := list(islice(waiting, _AT_ONCE)):
-            if survey.enough and new >= survey.enough:
+            # Vectors are kept, so the next session gets further.
+            is_spent = survey.vectors and survey.vectors.texts_made - made_before >= _MOST_NEW_VECTORS
+            if survey.enough and (new >= survey.enough or (is_spent and len(entries) > _LARGE_VAULT)):
                 survey.stopped_early = True
                 break
             if survey.vectors:

@@ -16,8 +16,8 @@ from memtool.store.reader import Reader
 
 _ENOUGH = 6.0
 _AT_ONCE = 128
-_MOST_IN_A_SESSION = 512
-"""Passages that are read before the first card."""
+_SMALL_VAULT, _MOST_IN_A_SESSION = 1024, 48
+"""The passages that are read before the first card: all of a small vault, or the likeliest of a large one."""
 
 
 def _later_passages(survey: Survey, notes: Mask) -> Integers:
@@ -34,7 +34,7 @@ def _pairs(survey: Survey) -> Iterator[Outdated]:
     vectors, table, rows = survey.vectors, survey.search.table, {entry.row for entry in survey.memories}
     notes = np.array([entry.row in rows for entry in table.entries], bool)[table.files]
     later = _later_passages(survey, notes)
-    if survey.enough and len(later) > _MOST_IN_A_SESSION:
+    if survey.enough and len(later) > _SMALL_VAULT:
         later, survey.stopped_early = later[:_MOST_IN_A_SESSION], True
     if vectors and len(later):
         wanted = np.union1d(later, np.flatnonzero(notes))

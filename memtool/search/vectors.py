@@ -28,6 +28,7 @@ class Vectors:
         self.model = model
         self.database = database
         self.ready: Mask = np.zeros(0, bool)
+        self.texts_made = 0
         self._matrix: Floats = np.zeros((0, model.width), np.float32)
 
     @property
@@ -106,6 +107,7 @@ class Vectors:
             with self.database.writing():
                 self.database.sql.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", made.items())
             found |= made
+            self.texts_made += len(made)
         return unit(self.model.read(b"".join(found[key] for key in keys)))
 
     def drop_unused(self) -> None:

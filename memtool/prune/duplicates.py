@@ -70,6 +70,11 @@ class _Pairing:
         # The index's vectors also hold file names and tags, which are no part of what is said.
         return judge(first, second, self._likeness(first.text, second.text), self._likeness)
 
+    def _are_of_one_scope(self, one: int, other: int, verdict: Verdict) -> bool:
+        """Two short texts that say the same need not break into the same sentences."""
+        are_short = max(len(self.wording(n).parts) for n in (one, other)) <= 2
+        return (are_short and verdict.relation == "same") or self._covers(one, other) or self._covers(other, one)
+
     def _covers(self, one: int, other: int) -> bool:
         """Whether nearly every statement of the other has one here on its matter."""
         mine, theirs = self.wording(one).parts, self.wording(other).parts
@@ -110,7 +115,7 @@ class _Pairing:
     def _place(self, one: int, other: int) -> bool:
         """Whether this pair may be a new finding."""
         verdict = self.verdict(one, other)
-        if verdict is None or not (self._covers(one, other) or self._covers(other, one)):
+        if verdict is None or not self._are_of_one_scope(one, other, verdict):
             return False
         mine, theirs = self.group_of[one], self.group_of[other]
         if verdict.relation == "clash":

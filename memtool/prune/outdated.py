@@ -8,6 +8,7 @@ from memtool.inbox.findings import Finding
 from memtool.inbox.survey import Survey
 from memtool.prune.update import Quoted, finding_for, may_update
 from memtool.search import traits
+from memtool.search.compare import judge
 from memtool.search.model import Integers
 from memtool.search.outdating import Outdated, Outdating, Placed
 from memtool.search.table import Mask
@@ -54,12 +55,25 @@ def _is_whole_note(survey: Survey, placed: Placed) -> bool:
     return placed.entry.kind in MEMORY_KINDS and survey.read(placed.entry).body.strip() == placed.said.text
 
 
+def _is_found_by_wording(survey: Survey, pair: Outdated) -> bool:
+    """`duplicates.py` puts such memories into one chain, which a second set of cards would cross."""
+    are_whole = _is_whole_note(survey, pair.old) and _is_whole_note(survey, pair.new)
+    return (
+        are_whole
+        and _is_one_audience(survey, pair)
+        and bool(judge(pair.old.said.wording, pair.new.said.wording, None, None))
+    )
+
+
+def _is_one_audience(survey: Survey, pair: Outdated) -> bool:
+    scopes = (each.entry.scope(survey.catalog.settings) for each in (pair.old, pair.new))
+    return len({(scope.project.casefold(), scope.private) for scope in scopes}) == 1
+
+
 def _finding(survey: Survey, pair: Outdated) -> Finding:
     value = 0.7 + 0.04 * min(pair.weight - _ENOUGH, 5)
     update = finding_for(survey.catalog, _quoted(pair.old), _quoted(pair.new), value)
-    scopes = (each.entry.scope(survey.catalog.settings) for each in (pair.old, pair.new))
-    is_one_audience = len({(scope.project.casefold(), scope.private) for scope in scopes}) == 1
-    if is_one_audience and _is_whole_note(survey, pair.old) and _is_whole_note(survey, pair.new):
+    if _is_one_audience(survey, pair) and _is_whole_note(survey, pair.old) and _is_whole_note(survey, pair.new):
         return survey.finding("supersede", [pair.old.entry, pair.new.entry], update.why, value)
     return update
 
@@ -72,4 +86,5 @@ def outdated_statements(survey: Survey) -> Iterator[Finding]:
         sides = {(each is pair.old, each.position, each.said.text) for each in (pair.old, pair.new)}
         if taken.isdisjoint(sides):
             taken |= sides
-            yield _finding(survey, pair)
+            if not _is_found_by_wording(survey, pair):
+                yield _finding(survey, pair)

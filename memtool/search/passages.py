@@ -149,6 +149,9 @@ def _body_passages(document: Document) -> Iterator[Passage]:
     heading, by_agent, ends = "", False, {whole.end for whole in part_of.values()}
     # An agent's lists are long, and each is about one thing.
     apart = speakers.keys() or {n for n in range(1, len(lines)) if _stands_apart(lines[n - 1], lines[n])} - code
+    if document.conflict_lines:
+        # The two sides of a merge conflict are read together.
+        apart = set()
     for start, end in _joined(_spans(lines, headings, code), lines, headings, apart, ends):
         for n in range(start, end):
             if n in speakers:

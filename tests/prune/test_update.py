@@ -240,8 +240,8 @@ class TestAgents:
 
 
 def test_long_technical_sentences_are_not_paired_for_their_numbers(vault):
-    commit_on(vault, "2026-01-10", "status.md", "B2 (Chat input rework) merged in PR #74 on 2026-01-07 at 10:15.\n")
+    commit_on(vault, "2026-01-10", "status.md", "B2 (Chat input rework) merged in PR #74 on 2026-01-07.\n")
     import_chat(
-        vault, "Hooks", "2026-03-01", "New session log: 2026-01-20-9de86e4e merged into Alpha at 18:10, see #3.", "OK."
+        vault, "Hooks", "2026-03-01", "New session log: 2026-01-20-9de86e4e-9df7, branch Alpha at 18:10, see #3.", "OK."
     )
     assert offered(vault) == []

@@ -63,13 +63,15 @@ class OfStatements(NamedTuple):
     announces: float
     has_asked_sort: float
     has_other_value: float
+    has_other_unnamed: float
+    """Both give an address, say, though neither calls it that."""
     lacks_measure: float
     both_can_hold: float
 
 
 # What each part is worth, in logits. docs/measurements.md says how these were chosen.
 _OF_PASSAGES = OfPassages(3.6, -4.1, 3.3, 1.7, -1.9, -3.2)
-_OF_STATEMENTS = OfStatements(7.0, 0.4, 1.0, 0.5, -0.5, -4.0)
+_OF_STATEMENTS = OfStatements(7.0, 0.4, 1.0, 0.5, 2.0, -0.5, -4.0)
 _ENOUGH = 5.15
 
 
@@ -173,6 +175,7 @@ class LaterWords:
             announces=new.announces,
             has_asked_sort=bool(new.traits & asked) if asked else 0.5,
             has_other_value=bool(assertions.other_sorts(old, new)),
+            has_other_unnamed=bool({*traits.unnamed_in(old.text)} & {*traits.unnamed_in(passage.text)}),
             lacks_measure=assertions.lacks_measure(old, new),
             both_can_hold=assertions.both_can_hold(old, new),
         )

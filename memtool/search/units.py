@@ -30,8 +30,8 @@ class Sought(NamedTuple):
 def _clipped(text: str, most: int = _LONGEST) -> str:
     if len(text) <= most:
         return text
-    stop = text.rfind("\n", most // 2, most)
-    return f"{text[: stop if stop > 0 else text.rfind(' ', 0, most)].rstrip()}\n{_CUT}"
+    stops = (text.rfind("\n", most // 2, most), text.rfind(" ", 0, most), most)
+    return f"{text[: next(stop for stop in stops if stop > 0)].rstrip()}\n{_CUT}"
 
 
 def _between(lines: list[str], start: int, end: int) -> str:
@@ -42,7 +42,7 @@ def of_note(document: Document, passage: Passage, wanted: Sought) -> Unit:
     offset, lines = document.header.body, document.body.split("\n")
     start = passage.line - 1 - offset
     end = start + passage.text.count("\n") + 1
-    if start < 0 or document.conflict_lines:
+    if start < 0 or document.conflict_lines or not document.body.strip():
         return Unit(passage.line, passage.text)
     if wanted.everything:
         first = next(n for n, line in enumerate(lines) if line.strip())

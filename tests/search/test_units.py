@@ -97,3 +97,11 @@ def test_a_column_of_passwords_is_redacted_for_agents(rough):
     with Vault(rough.path, reader=Reader("coder")) as agent:
         text = agent.recall("mail service").hits[0].text
     assert "| mail | [redacted: a password or key] |" in text and "in the safe" in text
+
+
+def test_a_day_whose_note_is_empty_or_has_no_spaces_is_served(vault):
+    write(vault, "2026-06-09.md", "")
+    write(vault, "diary/2026-06-09.md", "今天去图书馆还书。" * 400)
+    found = vault.recall("What did we do last Tuesday?")
+    assert sorted(paths(found)) == ["2026-06-09.md", "diary/2026-06-09.md"]
+    assert max(len(hit.text) for hit in found.hits) < 2500

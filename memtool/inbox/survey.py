@@ -41,8 +41,8 @@ class Survey:
         own = sorted((e for e in own if not e.path.startswith(sources)), key=lambda entry: entry.path)
         own = [entry for entry in own if not _TEMPLATE.search(entry.path)]
         # A proposal would carry their text into history.
-        ignored = self.store.git.all_ignored()
-        self.memories = [entry for entry in own if not entry.path.startswith(ignored)]
+        self.ignored = self.store.git.all_ignored()
+        self.memories = [entry for entry in own if not entry.path.startswith(self.ignored)]
         if left := len(own) - len(self.memories):
             self.missing.append(f"{count(left, 'memory', 'memories')} that git ignores went unexamined.")
         self._documents: dict[str, Document] = {}

@@ -57,6 +57,10 @@ def blocks(text: str, only_closed: bool = False) -> tuple[Block, ...]:
     return tuple(found)
 
 
+def leads_in(block: Block) -> bool:
+    return block.kind == "paragraph" and bool(_LEADS_IN.search(block.text[-8:]))
+
+
 def _leaves(tokens: "list[Token]") -> Iterator[Block]:
     lead_ins: list[tuple[str, ...]] = [()]
     """For the text as a whole, and for each list and item that is open."""
@@ -73,7 +77,7 @@ def _leaves(tokens: "list[Token]") -> Iterator[Block]:
             introduction = ()
             if block.kind != "code" and tokens[n - 1].type == "list_item_open":
                 lead_ins[-1] += (block.text,)
-            elif block.kind == "paragraph" and _LEADS_IN.search(block.text[-8:]):
+            elif leads_in(block):
                 introduction = (block.text,)
 
 

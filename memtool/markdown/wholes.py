@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtool.markdown.blocks import Block, blocks, without_fences
+from memtool.markdown.blocks import Block, blocks, leads_in, without_fences
 from memtool.markdown.statements import tables
 
 _NUMBERED = re.compile(r"\s*\d+[.)] ")
-_LEADS_IN = re.compile(r":[*_]*$")
 
 
 class Whole(NamedTuple):
@@ -45,7 +44,7 @@ def _runs(found: tuple[Block, ...], lines: list[str]) -> Iterator[tuple[Block | 
 
 def _of_run(lead: Block | None, run: list[Block], lines: list[str]) -> Iterator[Whole]:
     start, end = run[0].start, run[-1].end
-    if lead and lead.kind == "paragraph" and _LEADS_IN.search(lead.text[-8:]):
+    if lead and leads_in(lead):
         yield Whole(lead.start, lead.end, end, lead.text.rpartition("\n")[2].rpartition(". ")[2])
     elif _NUMBERED.match(lines[start]):
         yield Whole(lead.start, lead.end, end, "") if lead else Whole(start, start, end, "")

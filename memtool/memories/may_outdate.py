@@ -86,7 +86,7 @@ def _statements(
     ]
     if named:
         # A hit's line is where its text begins, and the statement may stand further down.
-        said = [each for each in said if each[0].line + each[0].text.count("\n") >= int(named[2])]
+        said = [each for each in said if each[0].last_line >= int(named[2])]
         said.sort(key=lambda each: each[0].line > int(named[2]))
     return entry, said
 

@@ -38,7 +38,7 @@ class _Pairing:
         self.survey = survey
         alike: dict[tuple[int, object], list[Entry]] = defaultdict(list)
         for entry in survey.memories:
-            alike[entry.text_key, self._audience(entry)].append(entry)
+            alike[entry.text_key, entry.scope(survey.catalog.settings).audience].append(entry)
         self.copies = list(alike.values())
         self.audiences = [audience for _, audience in alike]
         self.group_of = {n: [n] for n in range(len(self.copies))}
@@ -46,11 +46,6 @@ class _Pairing:
         self.closeness: dict[int, float] = {}
         self.wording = cache(self._wording)
         self.verdict = cache(self._verdict)
-
-    def _audience(self, entry: Entry) -> tuple[str, bool]:
-        """Tidying must neither show a memory to more readers nor hide one from those it has."""
-        scope = entry.scope(self.survey.catalog.settings)
-        return scope.project.casefold(), scope.private
 
     def _wording(self, n: int) -> Wording:
         try:

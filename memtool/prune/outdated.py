@@ -24,7 +24,7 @@ _SMALL_VAULT, _MOST_IN_A_SESSION = 1024, 48
 def _later_passages(survey: Survey, notes: Mask) -> Integers:
     """What the person wrote or said: first what announces a change, and the newest first."""
     table = survey.search.table
-    ignored = survey.store.git.all_ignored()
+    ignored = survey.ignored
     logs = np.array([each.kind == "session" and not each.path.startswith(ignored) for each in table.entries], bool)
     spoken = table.view(Reader()).passages & logs[table.files]
     found = np.flatnonzero((notes | spoken) & (table.traits & traits.BY_AGENT == 0) & (table.said_on > 0))
@@ -55,27 +55,16 @@ def _is_whole_note(survey: Survey, placed: Placed) -> bool:
     return placed.entry.kind in MEMORY_KINDS and survey.read(placed.entry).body.strip() == placed.said.text
 
 
-def _is_found_by_wording(survey: Survey, pair: Outdated) -> bool:
-    """`duplicates.py` puts such memories into one chain, which a second set of cards would cross."""
-    are_whole = _is_whole_note(survey, pair.old) and _is_whole_note(survey, pair.new)
-    return (
-        are_whole
-        and _is_one_audience(survey, pair)
-        and bool(judge(pair.old.said.wording, pair.new.said.wording, None, None))
-    )
-
-
-def _is_one_audience(survey: Survey, pair: Outdated) -> bool:
-    scopes = (each.entry.scope(survey.catalog.settings) for each in (pair.old, pair.new))
-    return len({(scope.project.casefold(), scope.private) for scope in scopes}) == 1
-
-
-def _finding(survey: Survey, pair: Outdated) -> Finding:
+def _finding(survey: Survey, pair: Outdated) -> Finding | None:
+    old, new = pair.old, pair.new
+    audiences = {each.entry.scope(survey.catalog.settings).audience for each in (old, new)}
+    is_supersession = len(audiences) == 1 and _is_whole_note(survey, old) and _is_whole_note(survey, new)
+    # `duplicates.py` puts such memories into one chain, which a second set of cards would cross.
+    if is_supersession and judge(old.said.wording, new.said.wording, None, None):
+        return None
     value = 0.7 + 0.04 * min(pair.weight - _ENOUGH, 5)
-    update = finding_for(survey.catalog, _quoted(pair.old), _quoted(pair.new), value)
-    if _is_one_audience(survey, pair) and _is_whole_note(survey, pair.old) and _is_whole_note(survey, pair.new):
-        return survey.finding("supersede", [pair.old.entry, pair.new.entry], update.why, value)
-    return update
+    update = finding_for(survey.catalog, _quoted(old), _quoted(new), value)
+    return survey.finding("supersede", [old.entry, new.entry], update.why, value) if is_supersession else update
 
 
 def outdated_statements(survey: Survey) -> Iterator[Finding]:
@@ -86,5 +75,5 @@ def outdated_statements(survey: Survey) -> Iterator[Finding]:
         sides = {(each is pair.old, each.position, each.said.text) for each in (pair.old, pair.new)}
         if taken.isdisjoint(sides):
             taken |= sides
-            if not _is_found_by_wording(survey, pair):
-                yield _finding(survey, pair)
+            if finding := _finding(survey, pair):
+                yield finding

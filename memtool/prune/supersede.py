@@ -78,7 +78,7 @@ def _merge(index: Index, finding: Finding) -> list[Change]:
     survivor, *others = documents = _standing(index, finding)
     catalog = index.catalog()
     scopes = [catalog.entries[each.path].scope(catalog.settings) for each in documents]
-    if len({(scope.project.casefold(), scope.private) for scope in scopes}) > 1:
+    if len({scope.audience for scope in scopes}) > 1:
         message = "They differ in project or privacy, so a merge would change who sees what."
         raise MemtoolError("refused", message, "Keep them apart.")
     text = survivor.text

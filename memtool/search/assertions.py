@@ -17,7 +17,6 @@ from memtool.search.terms import index_terms
 _UNRELATED, _SAME_WORD = 0.2, 0.6
 """What the model gives two words on average. Without it, words are the one or the other."""
 _STRUCK = re.compile(r"~~[^\s~`][^~]*~~")
-_MEASURES = traits.NUMBER | traits.MONEY | traits.TIME
 
 
 @dataclass(frozen=True)
@@ -130,8 +129,8 @@ def other_sorts(old: Assertion, new: Assertion) -> set[str]:
 
 def lacks_measure(old: Assertion, new: Assertion) -> bool:
     """It has no number, amount or time where the old one has."""
-    return bool(old.traits & ~new.traits & _MEASURES)
+    return bool(old.traits & ~new.traits & traits.MEASURES)
 
 
 def shared_measures(old: Assertion, new: Assertion) -> int:
-    return (old.traits & new.traits & _MEASURES).bit_count()
+    return (old.traits & new.traits & traits.MEASURES).bit_count()

@@ -71,4 +71,4 @@ def _lacks_number(signals: Signals, hits: list[Hit]) -> bool:
     if cue("asks_count").search(signals.question) and (len(hits) > 1 or re.search(r"[,\n]", hits[0].text)):
         return False
     texts = [hit.text for hit in hits] + [each.text for hit in hits for each in hit.later]
-    return not any(traits.traits_of(text) & (traits.NUMBER | traits.MONEY | traits.TIME) for text in texts)
+    return not any(traits.traits_of(text) & traits.MEASURES for text in texts)

@@ -125,7 +125,7 @@ class Hits:
 
 
 def _written(catalog: Catalog, entry: Entry, passage: Passage) -> dict[str, Any]:
-    if not (day := catalog.written(entry, passage.line, passage.line + passage.text.count("\n")).day):
+    if not (day := catalog.written(entry, passage.line, passage.last_line).day):
         return {}
     return {"written": date.fromordinal(day), "age_days": max(0, catalog.store.today().toordinal() - day)}
 
@@ -134,8 +134,7 @@ def _wanted(signals: Signals, position: int, passage: Passage) -> Sought:
     """A question that only repeats a heading wants its section, and one that repeats a question, the reply."""
 
     def is_what_is_asked(text: str) -> bool:
-        held = set(index_terms(text))
-        return signals.share({forms for forms in signals.rarity if not held.isdisjoint(forms)}) >= _MOST_OF_IT
+        return signals.share_held(set(index_terms(text))) >= _MOST_OF_IT
 
     questions = (
         [each.text for each in sentences(passage.text) if each.text.endswith("?")] if "?" in passage.text else []

@@ -111,7 +111,7 @@ class LaterWords:
         # What held on a day that the question names has not changed since.
         if self.signals.time[position] == 1:
             return []
-        days = self.table.days_of(position, passage.line, passage.line + passage.text.count("\n"), of_oldest=True)
+        days = self.table.days_of(position, passage.line, passage.last_line, of_oldest=True)
         nominated = self._nominated(position, *days, _FOR_THE_FIRST if is_first else _FOR_THE_REST)
         if not nominated or not (olds := self._said(position, passage)):
             return []

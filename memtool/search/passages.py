@@ -39,6 +39,10 @@ class Passage:
     traits: int = 0
 
     @property
+    def last_line(self) -> int:
+        return self.line + self.text.count("\n")
+
+    @property
     def searched(self) -> str:
         return f"{self.context}\n{self.text}" if self.context else self.text
 
@@ -159,7 +163,7 @@ def _body_passages(document: Document) -> Iterator[Passage]:
             heading = headings.get(n, heading)
         held = (BY_AGENT if by_agent else 0) | (UNDER_HEADING if heading else 0)
         for piece in _cut(Passage(offset + start + 1, "\n".join(lines[start:end]).rstrip())):
-            whole = part_of.get(piece.line - 1 - offset + piece.text.count("\n"))
+            whole = part_of.get(piece.last_line - 1 - offset)
             parts = [subject, heading, whole.label if whole and whole.body <= start and not by_agent else ""]
             context = _joined_context(*(part[:_LONGEST_CONTEXT] for part in parts if part not in piece.text))
             yield Passage(piece.line, piece.text, context, whole and whole[:3], traits=held)

@@ -45,6 +45,8 @@ class Effort:
     logs: bool = True
     deadline: float | None = None
     deep: bool = False
+    catches_up: bool = True
+    """Whether passages that still lack vectors are embedded first."""
     later_from: float = _NEARLY_FITS
     """The fit from which a hit is given its later words."""
 
@@ -189,7 +191,7 @@ class Search:
     def _catch_up(self, found: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:
         view = signals.view
         waiting = np.flatnonzero(view.passages & ~found.ready)
-        if len(waiting) and effort.deadline != 0:
+        if len(waiting) and effort.catches_up:
             deadline = time.monotonic() + _CATCH_UP_SECONDS if len(waiting) > _FINISH_UP_TO else None
             deadline = min(filter(None, (deadline, effort.deadline)), default=None)
             urgent = waiting[np.argsort(-(signals.keyword + signals.time)[waiting], kind="stable")]
@@ -242,7 +244,8 @@ class Search:
         if not effort.logs and self.table.is_log.any():
             # What is not offered for its own sake may still outdate what is.
             signals = (
-                self.signals(checked.reader, question, [], replace(effort, logs=True, deadline=0), as_of) or signals
+                self.signals(checked.reader, question, [], replace(effort, logs=True, catches_up=False), as_of)
+                or signals
             )
         later = LaterWords(signals, as_of)
         for position in fitting:

@@ -4,7 +4,7 @@ Every signal runs from about 0 to about 1 whatever the vault's size, and is 0 wh
 nothing to go on. So weights carry over between vaults, and no memory scores without being asked for.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from datetime import date
 from functools import cached_property
 
@@ -168,8 +168,7 @@ class Signals:
     def fit_of(self, said: Assertion) -> float:
         """The same for one statement, summed."""
         if said.words is None:
-            held = said.wording.telling.keys()
-            return by_wording(self.share({forms for forms in self.rarity if not held.isdisjoint(forms)}))
+            return by_wording(self.share_held(said.wording.telling.keys()))
         return float(((said.words @ self._tokens.T).max(axis=0) * self.shares).sum())
 
     def nearest_to(self, term: Term, positions: list[int]) -> float:
@@ -222,6 +221,9 @@ class Signals:
             for forms, holders in self.holders.items()
             if (at := holders.searchsorted(first)) < len(holders) and holders[at] <= last
         }
+
+    def share_held(self, stems: Set[str]) -> float:
+        return self.share({forms for forms in self.rarity if not stems.isdisjoint(forms)})
 
     def share(self, terms: set[tuple[str, ...]]) -> float:
         """How much of the question these terms are, by rarity."""

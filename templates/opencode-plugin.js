@@ -91,7 +91,7 @@ export const Memtool = async ({ client, directory }) => {
       const part = type === "message.part.updated" && properties.part
       // A tool that throws has no hook of its own.
       if (part?.type === "tool" && part.state.status === "error" && running.delete(part.callID)) {
-        const fields = { ...call(part.tool, part.state.input, part.callID), takes_context: false }
+        const fields = { ...call(part.tool, part.state.input, part.callID), error: part.state.error, takes_context: false }
         failures = send(part.sessionID, "PostToolUseFailure", fields)
       }
       if (["session.compacted", "session.idle"].includes(type) && sessions.has(properties.sessionID)) {

@@ -6,7 +6,7 @@ import re
 import time
 from typing import Any, NamedTuple
 
-from memtool.sessions.turns import GEMINI_EXIT, call_line, persons_part, text_in
+from memtool.sessions.turns import GEMINI_EXIT, call_line, output_in, persons_part, text_in
 
 _COMMON = {
     "SessionStart": "start",
@@ -62,6 +62,11 @@ class HookEvent(NamedTuple):
     @property
     def is_subagents(self) -> bool:
         return bool(self.data.get("agent_id"))
+
+    @property
+    def output(self) -> str:
+        """What a tool gave back."""
+        return output_in(_results(self.data))
 
     @property
     def needs_briefing(self) -> str:
@@ -124,10 +129,13 @@ def _id(kind: str, data: dict[str, Any]) -> str:
     return text_in(data, "tool_use_id") or f"{moment} {str(data.get('tool_input'))[:8192]}"
 
 
+def _results(data: dict[str, Any]) -> list[Any]:
+    return [data.get(key) for key in ("error", "error_message", "tool_response", "tool_output")]
+
+
 def _words(host: str, kind: str, name: str, data: dict[str, Any]) -> str:
     if kind == "tool":
-        results = [data.get(key) for key in ("error", "error_message", "tool_response", "tool_output")]
-        return call_line(text_in(data, "tool_name"), data.get("tool_input"), _failed(host, name, data), results)
+        return call_line(text_in(data, "tool_name"), data.get("tool_input"), _failed(host, name, data), _results(data))
     if kind in ("prompt", "reply") and data.get("agent_id"):
         # A subagent is prompted by another agent, not by the person.
         return ""

@@ -6,6 +6,7 @@ import re
 from datetime import datetime
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import Any
 
 from memtool.erase import tombstones
 from memtool.exchange.folders import encoded, lies_in
@@ -18,6 +19,15 @@ from memtool.store.store import Store
 from memtool.text.encoding import readable
 from memtool.text.language import fold
 from memtool.text.names import slug, unportable
+
+_WORKTREES = (
+    # Hosts that keep them in a folder of their own, under the repository's name.
+    r"(?P<above>.*)/\.codex/worktrees/[^/]+(?P<name>/[^/]+)",
+    r"(?P<above>.*)/(?:\.cursor/worktrees|\.claude-worktrees|conductor/workspaces)(?P<name>/[^/]+)/",
+    # Inside the repository, and beside it.
+    r"(?P<above>.*?)(?P<name>/[^/.][^/]*)(?:/\.\w+)?/[._]?worktrees?/",
+    r"(?P<above>.*?)(?P<name>/[^/.][^/]*?)[._-]worktrees?/",
+)
 
 
 class Excluded(Exception):
@@ -42,24 +52,30 @@ class Placing:
 
     def _judge(self, folder: str) -> str | Excluded:
         store, is_here = self.store, os.path.isabs(folder) and os.path.isdir(folder)
+        if not is_here and (main := main_checkout(folder)):
+            # A choice for the worktree's own folder still keeps it out.
+            return self._kept_out(self._choice_above(folder), is_needed=False) or self._judge(main)
         place = place_of(folder, str(store.root), str(store.state)) if is_here else Place(folder)
         self._places[folder] = place
-        if is_here:
-            choice = consent.choice_for(self._choices, place)
-        else:
-            # Of a folder that is gone only the path is known, and perhaps only as Claude Code spells it.
-            above = [each for each in self._choices["projects"] if lies_in(encoded(folder), each["folder"])]
-            choice = max(above, key=lambda each: len(each["folder"]), default=None)
-        if choice and choice["vault"] not in ("this", str(store.root)):
-            return Excluded("its project uses another vault" if choice["vault"] else "its project keeps no memory")
-        if not choice and not self._choices["unlisted"]:
-            return Excluded("its project is not one of those that you capture")
+        choice = consent.choice_for(self._choices, place) if is_here else self._choice_above(folder)
+        if excluded := self._kept_out(choice, is_needed=not self._choices["unlisted"]):
+            return excluded
         if not is_here:
             return slug(re.split(r"[/\\]", folder.rstrip("/\\"))[-1], "project")
         name = projects.name_of(store, place) or ""
         if name and not self.dry_run:
             projects.reserve(store, place, name)
         return name
+
+    def _choice_above(self, folder: str) -> dict[str, Any] | None:
+        """Of a folder that is gone only the path is known, and perhaps only as Claude Code spells it."""
+        above = [each for each in self._choices["projects"] if lies_in(encoded(folder), each["folder"])]
+        return max(above, key=lambda each: len(each["folder"]), default=None)
+
+    def _kept_out(self, choice: dict[str, Any] | None, is_needed: bool) -> Excluded | None:
+        if choice and choice["vault"] not in ("this", str(self.store.root)):
+            return Excluded("its project uses another vault" if choice["vault"] else "its project keeps no memory")
+        return Excluded("its project is not one of those that you capture") if is_needed and not choice else None
 
     def was_chosen_anew(self, times: list[datetime]) -> bool:
         """Whether the person changed what is logged between the first and the last of these."""
@@ -69,7 +85,7 @@ class Placing:
 
     def hooks_key(self, folder: str, session: str) -> str:
         """The key under which hooks would have logged a session."""
-        return spool.session_key(session, self._places.get(folder, Place()))
+        return spool.session_key(session, self._places.get(folder) or self._places.get(main_checkout(folder), Place()))
 
     @cached_property
     def _tombstones(self) -> list[tombstones.Tombstone]:
@@ -107,6 +123,12 @@ class Placing:
         place = place.with_stem(f"{place.stem}-{tag}") if fold(place.name) in self._names[folder] else place
         self._names[folder].add(fold(place.name))
         return str(place)
+
+
+def main_checkout(folder: str) -> str:
+    """For a worktree that is gone: its repository, as far as the path tells. Empty for any other folder."""
+    found = next(filter(None, (re.match(each, folder.replace("\\", "/")) for each in _WORKTREES)), None)
+    return found["above"] + found["name"] if found else ""
 
 
 def portable(path: str) -> str:

@@ -144,7 +144,9 @@ class _Import:
         last = {(turn.time, turn.text) for turn in known if turn.time == known[-1].time}
         turns, time, cut = list[Turn](), began, 0
         for n, said in enumerate(found.turns):
-            time, event = said.time or time, spool.key_of(f"{said.event or (key, n)} {said.who} {said.text[:200]}")
+            # Releases differ in what they keep of how a call ended, and agree on its first line.
+            opening = said.text.partition("\n")[0] if said.who == logs.TOOL else said.text
+            time, event = said.time or time, spool.key_of(f"{said.event or (key, n)} {said.who} {opening[:200]}")
             # Without an id a turn is known by its place, which shifts when a release reads more or less of a file.
             is_old = not said.event and said.time and known and (time < known[-1].time or (time, said.text) in last)
             if said in wanted and event not in self._events and not is_old:

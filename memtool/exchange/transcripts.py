@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from memtool.exchange.records import Conversation, Records, Skipped, Utterance, mapping, mappings, time_of
+from memtool.sessions import responses
 from memtool.sessions.turns import GEMINI_EXIT, call_line, joined_text, persons_part, text_in
 from memtool.store.documents import PERSON
 from memtool.store.logs import TOOL
@@ -16,8 +17,8 @@ CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE = "claude-code", "codex", "gemini-cli",
 _NOT_SPEECH = "bookkeeping of the host, and not speech"
 _SUBAGENTS = "a subagent's turn, which the person neither said nor saw"
 _BOOKKEEPING = re.compile(
-    "system|attachment|file-history-snapshot|queue-operation|progress|api-request.*|atis-latch|last-prompt|tools-used"
-    "|mode|permission-mode|cost-state|call-started|pr-link|event_msg|turn_context|compacted|world_state"
+    "system|attachment|file-history-snapshot|progress|api-request.*|atis-latch|last-prompt|tools-used"
+    "|mode|permission-mode|cost-state|call-started|declined-call|pr-link|event_msg|turn_context|compacted|world_state"
     "|token_usage_record|tool_search_output|additional_tools|reasoning|message|info|warning|error"
 )
 _SCAFFOLDING = re.compile(r"\[Request interrupted|# AGENTS\.md instructions|<[\w -]+>\n(?s:.*)</[\w -]+>\Z")
@@ -31,6 +32,9 @@ class _Session:
         self._seen: set[str] = set()
 
     def say(self, who: str, time: datetime | None, text: str, event: str, is_aside: bool = False) -> Records:
+        if who == PERSON and responses.is_interruption(text):
+            who, text = responses.interruption()
+            is_aside = True
         text = persons_part(text) if who == PERSON else text.strip()
         if who == PERSON and (not text or _SCAFFOLDING.match(text)):
             yield Skipped(_NOT_SPEECH)
@@ -50,12 +54,14 @@ class _Session:
         if own_id not in self._seen:
             turns.append(Utterance(TOOL, time, call_line(tool, given, failed, []), own_id))
 
-    def result(self, own_id: str, failed: bool, text: str) -> None:
-        """Only whether it worked is kept."""
+    def result(self, own_id: str, failed: bool, text: str, time: datetime | None = None) -> None:
+        """Only how it ended is kept, and what the person said through it."""
         if own_id in self._calls:
             at, tool, given = self._calls.pop(own_id)
             turns = self.conversation.turns
             turns[at] = turns[at]._replace(text=call_line(tool, given, failed, [text]))
+            said = responses.turns_after(self.conversation.format, tool, given, failed, text)
+            turns += [Utterance(who, time or turns[at].time, words, own_id, True) for who, words in said]
 
 
 def _other(kind: str) -> Skipped:
@@ -71,9 +77,34 @@ def _typed_meanwhile(record: dict[str, Any]) -> str:
     return joined_text(queued.get("prompt")) if queued.get("type") == "queued_command" and is_persons else ""
 
 
+class _Queue:
+    """Some versions of Claude Code write what was typed while they worked nowhere but in the record of their queue."""
+
+    def __init__(self, session: _Session) -> None:
+        self._turns = session.conversation.turns
+        self._entered: list[tuple[int, datetime | None, str]] = []
+
+    def note(self, record: dict[str, Any], time: datetime | None) -> None:
+        is_entered = record.get("operation") == "enqueue"
+        self._entered.append((len(self._turns), time, joined_text(record.get("content")) if is_entered else ""))
+        if record.get("operation") == "popAll":
+            # The person took these words back into the prompt, to change or drop them.
+            taken = joined_text(record.get("content"))
+            self._entered = [(at, when, "" if text == taken else text) for at, when, text in self._entered]
+
+    def unlogged(self) -> Records:
+        for at, time, entered in reversed(self._entered):
+            text = persons_part(entered)
+            is_logged = any(turn.who == PERSON and text in turn.text for turn in self._turns[at:])
+            if not text or is_logged or _SCAFFOLDING.match(text) or text.startswith("/"):
+                yield Skipped(_NOT_SPEECH)
+            else:
+                self._turns.insert(at, Utterance(PERSON, time, text, f"queued {time}", is_aside=True))
+
+
 def claude_code(records: Iterable[dict[str, Any]], name: str) -> Records:
     session = _Session(CLAUDE_CODE, name)
-    found = session.conversation
+    found, queue = session.conversation, _Queue(session)
     for record in records:
         kind, time = text_in(record, "type"), time_of(record.get("timestamp"))
         content = mapping(record.get("message")).get("content")
@@ -81,6 +112,8 @@ def claude_code(records: Iterable[dict[str, Any]], name: str) -> Records:
             found.title = text_in(record, "summary", "customTitle", "aiTitle")
         elif (typed := _typed_meanwhile(record)) and not record.get("isSidechain"):
             yield from session.say(PERSON, time, typed, text_in(record, "uuid"), is_aside=True)
+        elif kind == "queue-operation":
+            queue.note(record, time)
         elif kind not in ("user", "assistant"):
             yield _other(kind)
         elif record.get("isSidechain"):
@@ -97,7 +130,8 @@ def claude_code(records: Iterable[dict[str, Any]], name: str) -> Records:
                     session.call(text_in(block, "id"), time, text_in(block, "name"), block.get("input"))
                 elif block.get("type") == "tool_result":
                     output = joined_text(block.get("content"))
-                    session.result(text_in(block, "tool_use_id"), bool(block.get("is_error")), output)
+                    session.result(text_in(block, "tool_use_id"), bool(block.get("is_error")), output, time)
+    yield from queue.unlogged()
     yield found
 
 
@@ -128,7 +162,8 @@ def codex(records: Iterable[dict[str, Any]], name: str) -> Records:
         elif item.endswith("_call_output"):
             output = joined_text(payload.get("output"))
             said = text_in(_arguments(output), "output") or output
-            session.result(call, bool(_FAILED.search(output[:200] + output[-200:])), said)
+            failed = bool(_FAILED.search(output[:200] + output[-200:])) or responses.refusal_in(said) == ""
+            session.result(call, failed, said, time)
         else:
             yield _other(item)
     yield found
@@ -176,9 +211,9 @@ def gemini_cli(records: Iterable[dict[str, Any]], name: str) -> Records:
             continue
         yield from session.say(PERSON if kind == "user" else GEMINI_CLI, time, text, own_id)
         for call in mappings(message.get("toolCalls")):
-            responses = (mapping(each.get("functionResponse")).get("response") for each in mappings(call.get("result")))
-            output = persons_part("".join(text_in(each, "output") for each in responses))
-            failed = call.get("status") == "error" or bool(re.search(GEMINI_EXIT, output[-1000:]))
+            results = (mapping(each.get("functionResponse")).get("response") for each in mappings(call.get("result")))
+            output = persons_part("".join(text_in(each, "output", "error") for each in results))
+            failed = call.get("status") in ("error", "cancelled") or bool(re.search(GEMINI_EXIT, output[-1000:]))
             session.call(text_in(call, "id"), time, text_in(call, "name"), call.get("args"))
             session.result(text_in(call, "id"), failed, output)
     yield found
@@ -211,7 +246,7 @@ def opencode(record: dict[str, Any]) -> Records:
             elif part.get("type") == "tool":
                 failed = state.get("status") == "error" or bool(mapping(state.get("metadata")).get("exit"))
                 session.call(text_in(part, "id"), time, text_in(part, "tool"), state.get("input"))
-                session.result(text_in(part, "id"), failed, text_in(state, "output"))
+                session.result(text_in(part, "id"), failed, text_in(state, "output", "error"))
             else:
                 yield Skipped(_NOT_SPEECH)
     yield session.conversation

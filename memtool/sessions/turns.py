@@ -5,6 +5,7 @@ from typing import Any
 
 from memtool.text.patches import PATCH_TOOLS, files_in
 from memtool.text.quote import TAG
+from memtool.text.remarks import ERROR, REFUSED
 
 MAX_TURN = 20_000
 GEMINI_EXIT = r"(?m)^Exit Code: -?[1-9]\d*$(?:\n(?:Signal|Background|Process Group|</).*)*\s*\Z"
@@ -13,7 +14,7 @@ _UNPRINTABLE = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]"
 # What hosts and memtool put into a user turn that the person never said.
 _TAGS = (
     f"{TAG}|system-reminder|task-notification|local-command-\\w+|bash-std\\w+|command-message|hook_context|hook_prompt"
-    "|environment_context|user_instructions|tool_result|function_results|ide_\\w+|teammate-message"
+    "|environment_context|user_instructions|tool_result|function_results|ide_\\w+|teammate-message|agent-notification"
 )
 # A tag that is never closed counts only on a line of its own: within a sentence, the person is talking about it.
 _NOT_SAID = rf"(?sm)<({_TAGS})(?:\s[^<>]*)?>.*?</\1>|^<(?:{_TAGS})>$.*"
@@ -26,6 +27,7 @@ _NOT_FOUND = (
     r"|sh: \d+: ([\w.+-]{1,60}): not found|'([\w.+-]{1,60})' is not recognized"
 )
 _SCANNED = 100_000
+_LONGEST_TARGET = 400
 
 
 def text_in(data: Any, *keys: str) -> str:
@@ -82,7 +84,7 @@ def as_logged(text: str) -> str:
 
 
 def call_line(tool: str, given: Any, failed: bool, results: list[Any]) -> str:
-    """The tool and what it was aimed at. Its result is never kept."""
+    """The tool and what it was aimed at. Of its result, only how it ended is kept."""
     from memtool.text.secrets import redact
 
     tool = tool[:100] or "a tool"
@@ -92,14 +94,38 @@ def call_line(tool: str, given: Any, failed: bool, results: list[Any]) -> str:
     else:
         target = "" if "memtool" in tool else redact((command or text_in(given, *_TARGETS))[:4096]).strip()
         target = _joined(target) if command else target
-    first = target.partition("\n")[0][:200]
+    first = target.partition("\n")[0][:_LONGEST_TARGET]
     absent = _absent_program(target, results)
     remarks = (
         (" …" if first != target else "")
         + (" (failed)" if failed else "")
         + (f" (not found: {absent})" if absent else "")
     )
-    return tool + (f": {first}" if first else "") + remarks
+    ending = _ending(output_in(results), bool(command)) if failed else ""
+    return tool + (f": {first}" if first else "") + remarks + (f"\n{ending}" if ending else "")
+
+
+def output_in(results: list[Any]) -> str:
+    """Hosts give a result as text, or as several texts by name."""
+    parts = (each for result in results for each in (result.values() if isinstance(result, dict) else [result]))
+    return "\n".join(each for each in parts if isinstance(each, str) and each)
+
+
+def error_in(output: str) -> str:
+    from memtool.sessions.error_lines import telling_line
+    from memtool.text.secrets import redact
+
+    return redact(telling_line(output))
+
+
+def _ending(output: str, is_command: bool) -> str:
+    from memtool.sessions.error_lines import fingerprint_of_error
+    from memtool.sessions.responses import refusal_in
+
+    if refusal_in(output) is not None:
+        return REFUSED
+    line = error_in(output) if is_command else ""
+    return ERROR + fingerprint_of_error(line) if line else ""
 
 
 def _joined(command: str) -> str:
@@ -111,10 +137,10 @@ def _joined(command: str) -> str:
 
 def _absent_program(command: str, results: list[Any]) -> str:
     """It must stand in the command, or this is only a file that tells of such an error."""
-    texts = (each for result in results for each in (result.values() if isinstance(result, dict) else [result]))
-    for text in (text[:2000] + "\n" + text[-2000:] for text in texts if isinstance(text, str)):
-        for found in re.finditer(_NOT_FOUND, text) if "not found" in text or "not recognized" in text else ():
-            name = next(filter(None, found.groups()))
-            if re.search(rf"(?<![^\s;&|(]){re.escape(name)}(?![^\s;&|)])", command):
-                return str(name)
+    output = output_in(results)
+    text = f"{output[:2000]}\n{output[-2000:]}"
+    for found in re.finditer(_NOT_FOUND, text) if "not found" in text or "not recognized" in text else ():
+        name = next(filter(None, found.groups()))
+        if re.search(rf"(?<![^\s;&|(]){re.escape(name)}(?![^\s;&|)])", command):
+            return str(name)
     return ""

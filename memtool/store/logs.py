@@ -8,6 +8,7 @@ from datetime import datetime
 
 from memtool.store.documents import Document
 from memtool.text.encoding import readable, with_line_end
+from memtool.text.remarks import ERROR, REFUSED
 
 TOOL, INJECTED, BRANCH, END, LISTENER = "tool", "memtool", "branch", "end", "listener"
 NOT_SPEECH = (TOOL, INJECTED, BRANCH, END)
@@ -31,6 +32,19 @@ class Turn:
     """Names the hook event, so that it is never written twice."""
     line: int = 0
     seal: str = ""
+
+    @property
+    def call(self) -> "re.Match[str] | None":
+        return CALL.fullmatch(self.text.partition("\n")[0]) if self.who == TOOL else None
+
+    @property
+    def is_refused(self) -> bool:
+        return self.who == TOOL and self.text.endswith(f"\n{REFUSED}")
+
+    @property
+    def error(self) -> str:
+        """The fingerprint of the error with which a command failed."""
+        return self.text.partition(f"\n{ERROR}")[2] if self.who == TOOL else ""
 
 
 def _sealed(previous: str, text: str) -> str:

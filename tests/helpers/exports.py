@@ -111,3 +111,58 @@ def import_chat(vault, title, day, *texts):
     vault.import_from(write(vault.path.parent, "conversations.json", json.dumps([chat])))
     (path,) = {each.path for each in vault.sessions().sessions} - before
     return path
+
+
+REFUSAL = (
+    "The user doesn't want to proceed with this tool use. The tool use was rejected (eg. if it was a file edit, "
+    "the new_string was NOT written to the file). "
+)
+
+
+def refusal(words=""):
+    said = f"To tell you how to proceed, the user said:\n{words}"
+    return REFUSAL + (said if words else "STOP what you are doing and wait for the user to tell you how to proceed.")
+
+
+class Transcript:
+    """An invented Claude Code session, written turn by turn."""
+
+    def __init__(self, name, folder="/work/shop", day="2025-03-10"):
+        self.name, self.folder, self.day, self.records = name, str(folder), day, []
+
+    def _add(self, kind, content):
+        n = len(self.records)
+        facts = {"uuid": f"{self.name}-{n}", "sessionId": self.name, "cwd": self.folder, "gitBranch": "main"}
+        when = f"{self.day}T10:{n // 60:02}:{n % 60:02}Z"
+        self.records.append({"type": kind, "message": {"role": kind, "content": content}, "timestamp": when, **facts})
+        return self
+
+    def person(self, text):
+        return self._add("user", text)
+
+    def agent(self, text):
+        return self._add("assistant", [{"type": "text", "text": text}])
+
+    def call(self, tool, given, result="RESULT", failed=False):
+        own_id = f"{self.name}-call{len(self.records)}"
+        self._add("assistant", [{"type": "tool_use", "id": own_id, "name": tool, "input": given}])
+        return self._add(
+            "user", [{"type": "tool_result", "tool_use_id": own_id, "content": result, "is_error": failed}]
+        )
+
+    def run(self, command, error=""):
+        return self.call("Bash", {"command": command}, f"Exit code 1\n{error}", bool(error))
+
+    def edit(self, path, refused=None):
+        given = {"file_path": f"{self.folder}/{path}"}
+        return self.call("Edit", given) if refused is None else self.call("Edit", given, refusal(refused), True)
+
+    def write(self, folder):
+        return write(folder, f"{self.name}.jsonl", lines(*self.records))
+
+    def into(self, vault):
+        """Returns the log's path."""
+        before = {each.path for each in vault.sessions(limit=1000).sessions}
+        vault.import_from(self.write(vault.path.parent))
+        (path,) = {each.path for each in vault.sessions(limit=1000).sessions} - before
+        return path

@@ -86,3 +86,28 @@ def test_a_message_typed_while_it_works_is_logged_and_imported(program):
     program.memtool("init", other)
     program.memtool("--vault", other, "import", program.transcripts())
     assert "Use the blue basket." in next(other.glob("sessions/*/*/*.md")).read_text()
+
+
+@only("claude-code")
+def test_the_words_of_a_refusal_and_an_answer_are_the_persons(program):
+    options = [{"label": each, "description": "A colour."} for each in ("Blue", "Green")]
+    question = {"question": "Which basket?", "header": "Basket", "options": options, "multiSelect": False}
+    with program.on_terminal() as screen:
+        asking = Call("AskUserQuestion", {"questions": [question]})
+        program.api.script = [asking, program.create(program.folder / "basket.txt", "x"), "Understood."]
+        screen.enter("Hello.")
+        screen.wait_for("Green")
+        screen.settle()
+        screen.press("\r")
+        screen.wait_for("basket.txt")
+        screen.settle()
+        for key in ("\x1b[B", "\x1b[B", "\t"):
+            screen.press(key)
+            screen.settle()
+        screen.enter("Baskets live in the shed.")
+        screen.wait_for("Understood.")
+        screen.settle()
+    turns = program.log("Understood.")
+    assert [text for who, text in turns if who == "person"] == ["Hello.", "Blue", "Baskets live in the shed."]
+    assert ("tool", f"Write: {program.folder}/basket.txt (failed)\nrefused by the person") in turns
+    assert program.vault.import_from(program.transcripts()).sessions == 0

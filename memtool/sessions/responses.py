@@ -1,0 +1,67 @@
+"""What the person says outside a prompt: on refusing a call, in answer to a question, or by interrupting.
+
+Hosts pass all of it on as a tool's result. Hooks import this, so it loads next to nothing.
+"""
+
+import json
+import re
+from typing import Any
+
+from memtool.text.remarks import INTERRUPTED
+
+_REFUSAL = (
+    r"(?s)(?:Error: )?(?:"
+    r"The user doesn't want to (?:proceed with this tool use|take this action)(?:.*?the user said:(?P<said>.*)|.*)"
+    r"|The user rejected permission to use this specific tool call(?: with the following feedback:(?P<fed>.*)|.*)"
+    r"|\[Operation Cancelled\].*|[^\n]{0,120}rejected by user[^\n]{0,20})"
+)
+_HOSTS_ADDITIONS = r"(?s)\n\n(?:Note: The user's next message|<system-reminder>).*"
+_INTERRUPTION = ("[Request interrupted by user", "<turn_aborted>")
+_ASKING_TOOLS = ("AskUserQuestion", "question", "ask_user", "request_user_input")
+_UNANSWERED = ("", "Unanswered", "(no option selected)")
+
+
+def refusal_in(result: str) -> str | None:
+    """The person's words, which are empty if they gave no reason. `None` when it is no refusal."""
+    found = re.fullmatch(_REFUSAL, result.strip()) if "user" in result[:200] or "Cancelled" in result[:30] else None
+    return found and re.sub(_HOSTS_ADDITIONS, "", found["said"] or found["fed"] or "").strip()
+
+
+def is_interruption(text: str) -> bool:
+    return text.lstrip().startswith(_INTERRUPTION)
+
+
+def turns_after(agent: str, tool: str, given: Any, failed: bool, result: str) -> list[tuple[str, str]]:
+    """Who said what. Only a failure can be a refusal: a file that the agent reads may hold the same words."""
+    if failed:
+        words = refusal_in(result)
+        return [("person", words)] if words else []
+    if tool not in _ASKING_TOOLS or not isinstance(given, dict) or not isinstance(given.get("questions"), list):
+        return []
+    asked = [each for each in given["questions"] if isinstance(each, dict) and isinstance(each.get("question"), str)]
+    answers = _answers_in_json(asked, result) if result.startswith("{") else _answers_in_prose(asked, result)
+    pairs = [(each["question"], answer.strip()) for each, answer in zip(asked, answers, strict=True)]
+    return [turn for q, a in pairs if a not in _UNANSWERED for turn in ((agent, q), ("person", a))]
+
+
+def interruption() -> tuple[str, str]:
+    """It has no words of theirs, so it is memtool's remark."""
+    return "memtool", INTERRUPTED
+
+
+def _answers_in_prose(asked: list[dict[str, Any]], result: str) -> list[str]:
+    """`"question"="answer", …`, in which nothing is escaped. So the next question shows where an answer ends."""
+    openings = [f'"{each["question"]}"="' for each in asked]
+    ends = "|".join([*(f", {re.escape(each)}" for each in openings), r'\.? [^"]*\Z', r"\.?\Z"])
+    found = (re.search(rf'(?s){re.escape(opening)}(.*?)"(?:{ends})', result) for opening in openings)
+    return [each[1] if each else "" for each in found]
+
+
+def _answers_in_json(asked: list[dict[str, Any]], result: str) -> list[str]:
+    """Codex files them under each question's id, and Gemini CLI under its place."""
+    try:
+        answers = dict(json.loads(result)["answers"])
+    except (ValueError, TypeError, KeyError, RecursionError):
+        answers = {}
+    found = [answers.get(str(each.get("id", n)), "") for n, each in enumerate(asked)]
+    return [", ".join(map(str, each.get("answers") or ())) if isinstance(each, dict) else str(each) for each in found]

@@ -32,9 +32,13 @@ _MOST_NESTED = 8
 
 
 class Script:
-    def __init__(self, line: str, folder: str) -> None:
+    def __init__(self, line: str, folder: str, looks: bool = True) -> None:
+        """Unless it `looks` at the disk, the files of a command are not worked out."""
+        self._looks = looks
         self.commands: list[list[str]] = []
         """The words of each simple command, also as it reads without its wrappers and its program's folder."""
+        self.programs: list[list[str]] = []
+        """The words of each simple command once, as it is written."""
         self.edits: list[str] = []
         """One that ends in a separator goes with all that it holds."""
         self.reads: list[str] = []
@@ -70,14 +74,17 @@ class Script:
         own = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
         # The grammar takes the words after a redirection for more of its targets.
         own += [word for each in redirects for word in each.children_by_field_name("destination")[1:]]
-        for words in _unwrapped([_word(each) for each in own]):
+        written = [_word(each) for each in own]
+        self.programs += [written] if written else []
+        for words in _unwrapped(written):
             program, rest = os.path.basename(words[0]), words[1:]
             self.commands += [words, [program, *rest], [os.path.normpath(words[0]), *rest]]
             while program in _OWN_OPTIONS and rest and rest[0].startswith("-"):
                 rest = rest[2:] if rest[0] in _OWN_OPTIONS[program] else rest[1:]
                 self.commands.append([program, *rest])
             is_gits = program == "git" and rest[:1] in (["rm"], ["mv"], ["apply"]) and "--cached" not in rest
-            self._files(*((rest[0], rest[1:]) if is_gits else (program, rest)))
+            if self._looks:
+                self._files(*((rest[0], rest[1:]) if is_gits else (program, rest)))
             for script in _scripts(program, rest, redirects):
                 self._read(script, depth + 1)
 
@@ -128,6 +135,13 @@ class Script:
 
             places += [found for pattern in patterns for found in islice(glob.iglob(pattern), 1000)]
         return places
+
+
+def programs_in(line: str) -> list[list[str]]:
+    """For a logged line, which may be cut: the commands of its longest beginning that is whole."""
+    stops = [found.start() for found in re.finditer(r"""<<|\$\(|(?<!\S)["'(]|;|&&|\|""", line)]
+    whole = next((line[:stop] for stop in (len(line), *reversed(stops)) if not _parsed(line[:stop]).has_error), "")
+    return Script(whole, os.sep, looks=False).programs
 
 
 def _parsed(line: str) -> Node:

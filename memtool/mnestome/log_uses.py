@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
+from memtool.charter.shell import programs_in
 from memtool.mnestome.uses import MOST_TOOLS, context_text, executor_name
 from memtool.store import logs
 from memtool.store.documents import PERSON
@@ -15,30 +15,20 @@ from memtool.store.logs import Turn
 from memtool.text.names import new_id
 
 _SHELLS = ("bash", "shell", "run_shell_command", "run_terminal_cmd", "exec_command", "local_shell", "powershell")
-_WRAPPERS = "sudo env time timeout nohup nice xargs command exec npx uvx do then else if !"
-_NO_TOOLS = "cd export set source . true false for while done fi [ [[ case esac"
+_WRAPPERS = "sudo env time timeout nohup nice xargs command exec npx uvx"
+_NO_TOOLS = "cd export set unset source . : true false test [ exit read wait sleep"
 _WITH_SUBCOMMANDS = (
     "git gh docker podman kubectl helm npm pnpm yarn bun deno pip pip3 uv poetry conda cargo go make just mvn gradle "
-    "dotnet brew apt apt-get systemctl terraform aws gcloud az rails bundle composer ruff swift"
+    "mise task dotnet brew apt apt-get systemctl terraform aws gcloud az rails bundle composer ruff swift"
 )
+_RUN_SCRIPTS = ("npm", "pnpm", "yarn", "bun", "mise")
+_CUT_AT = (200, 400)
 _TAKE_A_VALUE = ("-C", "-c", "-f", "-n", "--prefix", "--namespace", "--git-dir", "--directory")
 
 
 def programs(command: str) -> list[str]:
     """Each program of a command line, with its subcommand where it has them."""
-    words, lexer = list[str](), shlex.shlex(command, posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    # A line that was cut may end inside a quotation.
-    with suppress(ValueError):
-        for word in lexer:
-            words.append(word)
-    parts: list[list[str]] = [[]]
-    for word in words:
-        if word and set(word) <= set("&|;()"):
-            parts.append([])
-        else:
-            parts[-1].append(word)
-    return [name for part in parts for name in _program(part)]
+    return [name for words in programs_in(command) for name in _program(words)]
 
 
 def _program(words: list[str]) -> list[str]:
@@ -48,7 +38,8 @@ def _program(words: list[str]) -> list[str]:
     if name in _NO_TOOLS.split() or not re.fullmatch(r"[\w.+-]+", name):
         return []
     if name in ("sh", "bash", "zsh") and len(rest) > 1 and re.fullmatch(r"-\w*c", rest[0]):
-        return programs(rest[1])
+        # What it is given to run is among the line's commands already.
+        return []
     if (name.startswith("python") and rest[:1] == ["-m"]) or (name in ("uv", "poetry") and rest[:1] == ["run"]):
         return _program(rest[1:])
     return [_with_subcommand(name, rest)]
@@ -56,8 +47,11 @@ def _program(words: list[str]) -> list[str]:
 
 def _with_subcommand(name: str, rest: list[str]) -> str:
     plain = [word for before, word in pairwise(["", *rest]) if word[:1] != "-" and before not in _TAKE_A_VALUE]
-    has_subcommand = name in _WITH_SUBCOMMANDS.split() and plain and re.fullmatch(r"[a-z][a-z-]{0,24}", plain[0])
-    return f"{name} {plain[0]}" if has_subcommand else name
+    if name not in _WITH_SUBCOMMANDS.split():
+        return name
+    # `npm run lint` and `npm run build` are two tools, as `make lint` and `make build` are.
+    most = 2 if name in _RUN_SCRIPTS and plain[:1] == ["run"] else 1
+    return " ".join([name, *takewhile(lambda word: re.fullmatch(r"[a-z][a-z:-]{0,24}", word), plain[:most])])
 
 
 def executors_in(call: str) -> list[str]:
@@ -65,7 +59,11 @@ def executors_in(call: str) -> list[str]:
     found = logs.CALL.fullmatch(call.partition("\n")[0])
     if not found or "memtool" in found["tool"]:
         return []
-    return programs(found["target"] or "") if found["tool"].lower() in _SHELLS else [found["tool"]]
+    if found["tool"].lower() not in _SHELLS:
+        return [found["tool"]]
+    # Where a line was cut for its length, its last word may be half of one.
+    line = found["target"] or ""
+    return programs(line.rpartition(" ")[0] if len(line) in _CUT_AT and " …" in call[len(line) :] else line)
 
 
 def _of_request(prompt: Turn, calls: Sequence[Turn]) -> Iterator[dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from memtool.mnestome import scripts
 from memtool.mnestome.graph import Request
 from memtool.mnestome.likeness import spoken, vectors_of, word_vectors
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
+from memtool.mnestome.trace_names import name_for
 from memtool.mnestome.traces import Traces
 from memtool.search.index import Index
 from memtool.store.reader import Reader
@@ -93,12 +94,12 @@ def _hidden_logs(index: Index, mnestome: Mnestome, reader: Reader) -> frozenset[
     )
 
 
-def _as_seen(traces: Traces, known: Container[str]) -> Traces:
+def _as_seen(traces: Traces, known: Counter[str]) -> Traces:
     """A trace is named after its executors, which may be of another project."""
     names = {}
     for trace in traces.traces:
         own = [name for name in trace.executors if name in known]
-        names[trace.name] = trace.name if own == trace.executors else " + ".join(own[:2])
+        names[trace.name] = trace.name if own == trace.executors else name_for(own, known) if own else ""
     return Traces(
         traces=[replace(trace, name=names[trace.name]) for trace in traces.traces if names[trace.name]],
         frontier=[replace(each, traces=[names.get(name, "") for name in each.traces]) for each in traces.frontier],

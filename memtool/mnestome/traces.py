@@ -10,6 +10,7 @@ from memtool.errors import Unreadable
 from memtool.markdown.yamltext import BadYaml, Loader, as_bool, strings
 from memtool.mnestome.graph import Graph
 from memtool.mnestome.structure import Group, Structure
+from memtool.mnestome.trace_names import name_for
 from memtool.text.data import to_data
 from memtool.text.encoding import one_line
 from memtool.text.names import id_from
@@ -88,21 +89,31 @@ def _continued(old: Trace, group: Group, before: Traces) -> Trace:
     return replace(old, change="born" if old in before.dissolved else change, split_from=None)
 
 
-def _begun(group: Group, graph: Graph, found: Structure, before: Traces) -> Trace:
+def _begun(group: Group, graph: Graph, before: Traces) -> Trace:
     members = set(group.executors)
     parent = next((each.id for each in before.traces if 2 * len(members & set(each.executors)) > len(members)), None)
     own_id = id_from(hashlib.sha256(repr((sorted(members), graph.clock)).encode()).digest())
-    name = " + ".join(([name for name in group.executors if name not in found.frontier] or group.executors)[:2])
-    if any(name == each.name for each in (*before.traces, *before.dissolved)):
-        name += f" ({own_id[:3]})"
-    return Trace(id=own_id, name=name, executors=[], change="split" if parent else "born", split_from=parent)
+    return Trace(id=own_id, name="", executors=[], change="split" if parent else "born", split_from=parent)
+
+
+def _named(trace: Trace, group: Group, graph: Graph, taken: set[str]) -> Trace:
+    """A name lasts, unless it is only two executors: such a one was made here, and a better may be known by now."""
+    parts = trace.name.split(" + ")
+    if trace.name and not (len(parts) == 2 and all(each in graph.usage for each in parts)):
+        return trace
+    name = name_for(group.executors, {name: each.uses for name, each in graph.usage.items()})
+    if trace.name and all(each in group.executors for each in name.split(" + ")) and " + " in name:
+        return trace
+    name = f"{name} ({group.executors[0]})" if name in taken else name
+    return replace(trace, name=f"{name} ({trace.id[:3]})" if name in taken else name)
 
 
 def identified(graph: Graph, found: Structure, before: Traces, archived: set[str]) -> Traces:
     earlier = [*before.traces, *before.dissolved]
     heirs, traces = _heirs(found.groups, earlier), list[Trace]()
     for n, group in enumerate(found.groups):
-        trace = _continued(heirs[n], group, before) if n in heirs else _begun(group, graph, found, before)
+        trace = _continued(heirs[n], group, before) if n in heirs else _begun(group, graph, before)
+        trace = _named(trace, group, graph, {each.name for each in (*earlier, *traces) if each.id != trace.id})
         specialists = [name for name in group.specialists if name not in found.frontier]
         traces.append(
             replace(

@@ -8,6 +8,7 @@ from memtool.exchange import instructions
 from memtool.inbox.inbox import Inbox, Proposed, check_proposals
 from memtool.ledgers import proposals as of_ledgers
 from memtool.ledgers.check import check_ledgers
+from memtool.lessons import card, quoting
 from memtool.memories import proposals as of_memories
 from memtool.memories import questions
 from memtool.mnestome import synt
@@ -29,6 +30,7 @@ FEATURES = Features(
     kinds={
         **of_memories.KINDS,
         **of_ledgers.KINDS,
+        "lesson": card.LESSON,
         "age": AGE,
         "fuse": FUSE,
         "executor": EXECUTOR,
@@ -44,6 +46,7 @@ FEATURES = Features(
         stale.stale,
         promote.hidden_rules,
         report.repeated,
+        card.lessons,
         stale.unbidden,
         of_ledgers.doubtful,
     ),
@@ -72,6 +75,8 @@ def propose(
 ) -> Proposed:
     if kind == "entry":
         return of_ledgers.propose(index, reader, list(refs), why, text, value)
+    if kind == "lesson":
+        return quoting.propose(index, reader, refs, why, text, value)
     if kind == "executor":
         return synt.propose(index, reader, refs, why, text, value)
     return of_memories.propose(index, reader, kind, refs, why, text, value)

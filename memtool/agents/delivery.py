@@ -3,6 +3,7 @@
 Hooks import this, so it loads next to nothing.
 """
 
+import os
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -12,8 +13,10 @@ from memtool.agents.events import HookEvent
 from memtool.machine import state
 from memtool.sessions import given, owed, spool
 from memtool.sessions.consent import Visit
-from memtool.sessions.turns import as_logged
+from memtool.sessions.triggers import Triggers
+from memtool.sessions.turns import as_logged, error_in
 from memtool.text import quote
+from memtool.text.remarks import ERROR
 from memtool.watch import client
 
 if TYPE_CHECKING:
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 _Data: TypeAlias = dict[str, Any]
 _MOST_CONTEXT = 10_000
 _LONGEST_PROMPT = 8192
+_MOST_FILES = 20
 
 
 class Delivery:
@@ -42,7 +46,11 @@ class Delivery:
         own = self._owe(event)
         self._requests = (owed.waiting(self.visit.state, self.key) if event.takes_context else {}) | self._unstored
         for name, request in self._requests.items():
-            if name != own or name in self._unstored or (request["do"] == "wake" and not self.deadline.is_chosen):
+            if (
+                name != own
+                or (name in self._unstored and request["do"] != "call")
+                or (request["do"] == "wake" and not self.deadline.is_chosen)
+            ):
                 self.deadline.extend()
         for name, request in self._requests.items():
             self.deadline.must_go_on = request["do"] == "wake"
@@ -66,6 +74,8 @@ class Delivery:
             # The words of a session that is not logged never reach the disk.
             prompt, may_store = as_logged(event.text[:_LONGEST_PROMPT]), self.visit.capture == "on"
             name, request = spool.key_of(prompt), {"do": "offer", "prompt": prompt}
+        elif event.kind == "tool" and event.takes_context and (called := self._of_note(event)):
+            name, request = "call", {"do": "call", "called": called}
         elif why := event.needs_briefing:
             name, request, may_store = owed.BRIEFING, {"do": "wake", "why": why}, True
         with suppress(OSError):
@@ -76,6 +86,21 @@ class Delivery:
                 return name
         self._unstored |= {name: request} if name else {}
         return name
+
+    def _of_note(self, event: HookEvent) -> _Data:
+        """What the vault is asked about a call. Empty for nearly all, which keeps their hooks quick."""
+        triggers, root = Triggers(self.visit.state, self.key), self.visit.place.root
+        fingerprint, places = event.text.partition(f"\n{ERROR}")[2], list[str]()
+        is_failure = "(failed)" in event.text.partition("\n")[0][-100:]
+        if not is_failure and triggers.may_be_in(str(event.data.get("tool_input"))[:_LONGEST_PROMPT]):
+            from memtool.agents.calls import call_in
+
+            call = call_in(event.data, event.folders[0])
+            places = [os.path.realpath(each) for each in [*call.reads, *call.edits][:_MOST_FILES]]
+        if not (triggers.has_error(fingerprint) or triggers.has_file(places, root)):
+            return {}
+        error = error_in(event.output) if fingerprint else ""
+        return {"root": root, "places": places, "fingerprint": fingerprint, "error": error}
 
     @cached_property
     def _index(self) -> "Index":

@@ -32,6 +32,13 @@ class Door:
         except OSError as error:
             raise disk_error(error) from None
 
+    def lessons(self) -> str:
+        """Some hosts send a prompt on as if the person had typed it. The tags keep it out of the log."""
+        try:
+            return quote.wrapped(self.visitor.open().lessons_to_read())
+        except MemtoolError as error:
+            return quote.wrapped(f"Tell the person that memtool has no lessons to read: {error}")
+
     def call(self, name: str, given: dict[str, Any]) -> tuple[Reply, bool]:
         """And whether it failed."""
         tool = self.tools.get(name)

@@ -9,6 +9,7 @@ import anyio.to_thread
 import mcp.types as types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 
 from memtool import __version__
 from memtool.agents import pipes
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from memtool.agents.door import Door
 
 _FRAME = types.Prompt(name="frame", description="How this channel works. Give it to the agent at each session's start.")
+_LESSONS = types.Prompt(name="lessons", description="Read what you said in past sessions, and propose what to keep.")
 _SHOW_DATA_ALONE = ("claude-code", "codex-mcp-client")
 """Given a result with data, these clients keep its words from their model."""
 
@@ -67,6 +69,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
     agent = Reader(ALIASES.get(agent, agent)).actor
     door, instructions = _LateDoor(vault, agent, folder, is_channel), INSTRUCTIONS
+    prompt = _FRAME if is_channel else _LESSONS
     if is_channel:
         from memtool.sessions.channel import frame
 
@@ -82,10 +85,13 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
         return await anyio.to_thread.run_sync(door.call, request.name, request.arguments or {}, client)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
-        return types.ListPromptsResult(prompts=[_FRAME])
+        return types.ListPromptsResult(prompts=[prompt])
 
-    async def get_prompt(*_: object) -> types.GetPromptResult:
-        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=_content(instructions)[0])])
+    async def get_prompt(_: object, request: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if request.name != prompt.name:
+            raise MCPError(types.INVALID_PARAMS, f"There is no prompt {request.name!r}, only {prompt.name!r}.")
+        text = instructions if is_channel else await anyio.to_thread.run_sync(lambda: door.open().lessons())
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=_content(text)[0])])
 
     server: Server[Any] = Server(
         "memtool",
@@ -93,8 +99,8 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
         instructions=instructions,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        on_list_prompts=list_prompts if is_channel else None,
-        on_get_prompt=get_prompt if is_channel else None,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
     )
 
     async def run() -> None:

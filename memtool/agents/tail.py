@@ -90,7 +90,8 @@ class Tail:
         """What the agent said between its tool calls, and the person outside a prompt: who, what, and its id."""
         for record in _records(self._data, *_CUES) if self._may_log else ():
             message = record.get("payload") if record.get("type") == "response_item" else record.get("message")
-            if record.get("isSidechain") or not isinstance(message, dict):
+            is_own = record.get("type") in ("assistant", "user", "response_item") and not record.get("isSidechain")
+            if not is_own or not isinstance(message, dict):
                 continue
             text = joined_text(message.get("content")).strip()
             own_id = text_in(record, "uuid") or text_in(message, "id") or text_in(record, "timestamp")
@@ -101,15 +102,15 @@ class Tail:
                 yield *responses.interruption(), own_id
             else:
                 for result in _parts(message):
-                    yield from self._through(result)
+                    yield from self._through(record, result)
 
-    def _through(self, result: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    def _through(self, record: dict[str, Any], result: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
         """No hook follows a call that the person refuses, so the call is told here too."""
         own_id, text = (
             text_in(result, "tool_use_id", "call_id"),
             joined_text(result.get("content", result.get("output"))),
         )
-        words = responses.refusal_in(text)
+        words = responses.refusal_in(responses.unless_forged(record, text))
         is_refused = words is not None and (bool(result.get("is_error")) or ("call_id" in result and not words))
         if not own_id or not (is_refused or "answer" in text[:100]):
             return

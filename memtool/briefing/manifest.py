@@ -1,9 +1,11 @@
-"""An index of what a reader can fetch, with each item's cost and none of its content."""
+"""An index of what a reader can fetch, with each item's title and cost."""
 
 import datetime
 from collections import Counter
 from dataclasses import dataclass
+from textwrap import shorten
 
+from memtool.briefing.importance import by_importance
 from memtool.errors import MemtoolError, count, did_you_mean
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
@@ -12,8 +14,10 @@ from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
 from memtool.store.reader import Reader
 from memtool.text.encoding import one_line
 from memtool.text.quote import defused
+from memtool.text.secrets import redact_part
 
 KINDS = (*MEMORY_KINDS, *LOG_KINDS, "text")
+_TITLE_WIDTH = 80
 _NOUNS = {"session": "session log", "text": "library text"}
 
 
@@ -26,10 +30,12 @@ class Item:
     project: str | None
     tokens: int
     provisional: bool
+    title: str = ""
 
     def __str__(self) -> str:
         facts = [self.kind, str(self.date or ""), f"{self.tokens} tokens", "provisional" if self.provisional else ""]
-        return defused(one_line(f"- {self.path} ({', '.join(filter(None, facts))})"))
+        title = f': "{self.title}"' if self.title else ""
+        return defused(one_line(f"- {self.path} ({', '.join(filter(None, facts))}){title}"))
 
 
 @dataclass(frozen=True)
@@ -44,17 +50,22 @@ class Manifest:
         return ", ".join(count(number, _NOUNS.get(kind, kind)) for kind, number in self.counts.items()) or "Nothing yet"
 
 
+def title_for(catalog: Catalog, reader: Reader, entry: Entry) -> str:
+    """A note's first line stands in for a title, and a log's subject for its own."""
+    title = entry.facts.get("subject", "") if entry.kind in LOG_KINDS else entry.title
+    if reader.agent and entry.kind not in LOG_KINDS:
+        # The index holds only the line's beginning, in which a secret may be cut short.
+        title = redact_part(title, catalog.store.read(entry.path).text)
+    return shorten(title.replace('"', "'"), _TITLE_WIDTH, placeholder="…", break_on_hyphens=False).removeprefix("…")
+
+
 def _in_order(catalog: Catalog, reader: Reader, kinds: tuple[str, ...], due: bool) -> list[Entry]:
-    """The project's memories first, then library texts, general memories and logs; the newest of each first."""
-
-    def priority(entry: Entry) -> tuple[int, int, str]:
-        if entry.kind in MEMORY_KINDS:
-            return 0 if reader.project and entry.scope(catalog.settings).project else 2, -entry.day, entry.path
-        return 1 if entry.kind == "text" else 3, -entry.day, entry.path
-
+    """Memories and library texts by what matters to the reader's project; then logs, the newest first."""
     superseded, today = catalog.successors(), catalog.store.today().toordinal()
-    found = (entry for entry in catalog.visible(reader, kinds) if entry.path not in superseded)
-    return sorted((entry for entry in found if not due or 0 < entry.due <= today), key=priority)
+    seen = (entry for entry in catalog.visible(reader, kinds) if entry.path not in superseded)
+    found = [entry for entry in seen if not due or 0 < entry.due <= today]
+    records = sorted((entry for entry in found if entry.kind in LOG_KINDS), key=lambda entry: (-entry.day, entry.path))
+    return by_importance(catalog, [entry for entry in found if entry.kind not in LOG_KINDS], reader.project) + records
 
 
 def manifest(
@@ -72,6 +83,7 @@ def manifest(
             project=entry.scope(settings).project or None,
             tokens=entry.tokens,
             provisional=is_provisional(catalog, entry),
+            title=title_for(catalog, reader, entry),
         )
         for entry in found[offset : offset + limit]
     ]

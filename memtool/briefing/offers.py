@@ -4,15 +4,17 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from memtool.briefing.after_calls import Unsaid
+from memtool.briefing.past_answers import PastAnswer, past_answer, question_in
 from memtool.errors import MemtoolError
 from memtool.machine.state import names_in
 from memtool.markdown.blocks import blocks, without_fences
 from memtool.register.report import reminders
 from memtool.search.index import Index
-from memtool.search.refs import resolve
+from memtool.search.refs import names_a_turn, resolve, resolve_turn
 from memtool.search.results import Hit
-from memtool.search.terms import is_everyday, question_terms, shared_terms, words
-from memtool.sessions import given
+from memtool.search.terms import is_everyday, shared_terms, telling_words, words
+from memtool.sessions import given, triggers
 from memtool.sessions.given import Given
 from memtool.sessions.spooled import key_in, session_of
 from memtool.store.documents import PERSON
@@ -73,10 +75,6 @@ def _questions(prompt: str) -> list[str]:
     return asked[: _MOST_SENTENCES + 1]
 
 
-def telling_words(text: str) -> set[tuple[str, ...]]:
-    return {term.forms for term in question_terms(text, fall_back=False)}
-
-
 def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[tuple[Hit, str]]:
     """The hits to offer, each with the reason."""
     questions = _questions(asked.prompt)
@@ -109,7 +107,8 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
     prose = " ".join(_sentences(asked.prompt)[: 4 * _MOST_SENTENCES])
     if not telling_words(prose):
         return "", []
-    index.catalog(asked.deadline, logs=False)
+    stamp = triggers.last_commit(str(index.store.state))
+    catalog = index.catalog(asked.deadline, logs=False)
     with index.held():
         shown = [each for each in reminders(index, reader, prose, asked.with_model) if each[0].path not in offered]
     earlier = {
@@ -118,9 +117,26 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
     chosen = choose(index, reader, asked, offered | earlier)
     items: list[Given] = [(mode.path, None, "a correction that fits") for mode, _ in shown]
     items += [(hit.path, hit.id, why) for hit, why in chosen]
+    answer = None if chosen else _answered(index, reader, key, asked, offered | earlier)
+    items += [(answer.ref, None, "answered a question like this")] if answer else []
+    Unsaid(catalog, reader, key, stamp).keep_triggers()
     opening = "The person has corrected you on this before. Lines that start with > are their words."
     corrections = "\n".join([opening, *(text for _, text in shown)]) if shown else ""
-    return "\n\n".join(filter(None, [corrections, _memories([hit for hit, _ in chosen])])), items
+    return "\n\n".join(
+        filter(None, [corrections, _memories([hit for hit, _ in chosen]), answer and answer.text])
+    ), items
+
+
+def _answered(index: Index, reader: Reader, key: str, asked: Asked, seen: set[str]) -> PastAnswer | None:
+    if not (question := question_in(asked.prompt)):
+        return None
+    from memtool.search.search import Effort
+
+    search = index.search(asked.deadline, logs=False)
+    if not any(entry.kind == "session" for entry in search.catalog.entries.values()):
+        return None
+    effort = Effort(model=asked.with_model, download=False, deadline=asked.deadline)
+    return past_answer(search, reader, question, effort, key, seen | set(search.catalog.settings.muted))
 
 
 def _memories(hits: list[Hit]) -> str:
@@ -155,7 +171,10 @@ def mute(index: Index, ref: str, muted: bool) -> Receipt:
     with transaction(index.store) as current:
         catalog = index.catalog()
         names = [ref]
-        if muted or ref not in catalog.settings.muted:
+        if muted and names_a_turn(ref):
+            log, turn = resolve_turn(catalog, Reader(), ref)
+            names = [f"{log.path}#{turn.number}"]
+        elif muted or ref not in catalog.settings.muted:
             entry = resolve(catalog, Reader(), ref)
             names = [entry.id or entry.path, entry.path]
         kept = [each for each in catalog.settings.muted if each not in names] + (names[:1] if muted else [])

@@ -1,11 +1,13 @@
 """Promoting a rule into the charter, and finding rules that hide in memories."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from memtool.charter import sections
+from memtool.charter.instructions import instruction_in
 from memtool.errors import MemtoolError
 from memtool.inbox.decide import Decided
 from memtool.inbox.diffs import diff_of
@@ -113,7 +115,11 @@ def asked_for(catalog: Catalog, ref: str, rule: str | None, section: str | None)
         document = catalog.store.read(entry.path)
         rule, found = _whole(document), rules_in(document.body)
         if entry.kind == "failure-mode":
-            rule = entry.title
+            said = re.findall(r"(?m)(?:^> ?.*\n?)+", document.body)
+            rule = instruction_in([entry.title]) or instruction_in([re.sub("(?m)^> ?", "", each) for each in said])
+            if not rule:
+                message = f"{entry.path} says what went wrong, and not what to do. Nothing was changed."
+                raise MemtoolError("refused", message, 'Give the rule: --rule "...".')
         elif len(rule) > LONGEST_RULE or "\n\n" in document.body.strip() or document.body.strip().count("\n-") > 0:
             if len(found) != 1:
                 message = f"{entry.path} holds more than one rule's worth of text. Nothing was changed."
@@ -122,6 +128,19 @@ def asked_for(catalog: Catalog, ref: str, rule: str | None, section: str | None)
     guards.require_text(rule, "rule")
     finding = promotion(catalog, entry, one_line(rule), "You asked for it.", 1)
     return replace(finding, by=PERSON, details={**finding.details, "section": section})
+
+
+def into_charter(catalog: Catalog, rule: str, project: str, origin: str, details: Mapping[str, Any]) -> Change:
+    """`details` may name a section, and checks."""
+    if is_in_charter(catalog, project.partition(", ")[0] or None, rule):
+        raise MemtoolError("refused", "The charter has this rule already.", "Forget the memory if it adds nothing.")
+    note = re.sub("-{2,}", "-", f"{origin}; promoted {catalog.store.today()}")
+    is_new = journal.on_disk(catalog.store, CHARTER) is None
+    before = Document.parse(CHARTER, b"# Charter\n") if is_new else catalog.store.read(CHARTER)
+    text = sections.with_rule(
+        before, f"{rule} <!-- {note} -->", project, details.get("section"), details.get("checks", ())
+    )
+    return replace(rewritten(before, text), before=None if is_new else before.data)
 
 
 def _promote(index: Index, finding: Finding) -> list[Change]:
@@ -133,15 +152,8 @@ def _promote(index: Index, finding: Finding) -> list[Change]:
         raise MemtoolError("refused", message, "Make it public first, or write the rule into charter.md yourself.")
     if document.path in catalog.successors():
         raise MemtoolError("refused", f"{document.path} has been superseded.", "Promote its successor instead.")
-    if is_in_charter(catalog, scope.project.partition(", ")[0] or None, rule):
-        raise MemtoolError("refused", "The charter has this rule already.", "Forget the memory if it adds nothing.")
     origin = "the register" if document.kind == "failure-mode" else origin_of(document)
-    note = re.sub("-{2,}", "-", f"{document.ref}: {origin}; promoted {finding.date}")
-    is_new = journal.on_disk(catalog.store, CHARTER) is None
-    before = Document.parse(CHARTER, b"# Charter\n") if is_new else catalog.store.read(CHARTER)
-    section, checks = finding.details.get("section"), finding.details.get("checks", ())
-    text = sections.with_rule(before, f"{rule} <!-- {note} -->", scope.project, section, checks)
-    change = replace(rewritten(before, text), before=None if is_new else before.data)
+    change = into_charter(catalog, rule, scope.project, f"{document.ref}: {origin}", finding.details)
     # A memory that says more than the rule stays, and so does one that holds others back from recall.
     is_moved = plain(rule) == plain(document.body) and not document.listed("supersedes")
     return [change, removed(document)] if is_moved else [change]

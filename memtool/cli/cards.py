@@ -21,6 +21,7 @@ _TITLES = {
     "update": "Update this line?",
     "stale": "Stale?",
     "promote": "Promote?",
+    "lesson": "Keep this lesson?",
     "unasked": "Saved unasked",
     "unsourced": "Unsourced",
     "entry": "A doubtful entry",
@@ -83,6 +84,14 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
     more = f", with {len(sides) - 2} more" if len(sides) > 2 else ""
     if proposal.kind == "merge":
         return [column(sides[0], "Stays", _STAYS, sides[1]), column(sides[1], f"Merged in{more}", _GOES, sides[0])]
+    if proposal.kind == "lesson":
+        said, where = card.finding.details["said"], [f"{path}#{turn}" for path, turn, _ in card.finding.details["said"]]
+        words = "\n".join(dict.fromkeys(f'"{quote}"' for *_, quote in said))
+        wording = [_text(card.finding.details["wording"]), *_offered(card)]
+        return [
+            (Text("You said", "bold cyan"), _text(words), _text("\n".join(where), "dim")),
+            (Text("Kept as", f"bold {_STAYS}"), Text("\n").join(wording), _text(f"worded by {proposal.by}", "dim")),
+        ]
     if proposal.kind == "release":
         labels = ("Withheld", f"Withheld{more}")
         return [column(side, label, "cyan", None) for side, label in zip(sides, labels, strict=False)]

@@ -10,6 +10,7 @@ from memtool.cli.context import given, has_terminal, open_index, open_vault
 from memtool.cli.options import Json, Reason, Ref, Yes, confirm, memory_argument
 from memtool.cli.output import diff_style, report, say, say_indented, tell
 from memtool.errors import count, some
+from memtool.text.encoding import one_line
 
 if TYPE_CHECKING:
     from memtool.inbox.decide import Decided
@@ -43,12 +44,16 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
     for proposal in proposals:
         by = f"  from {proposal.by}" if proposal.by != "memtool" else ""
         say((proposal.id, "yellow"), "  ", (proposal.kind, "bold"), "  ", (some(proposal.refs), "cyan"), (by, "dim"))
+        if proposal.quote:
+            say_indented(f'"{one_line(proposal.quote)}"')
         say_indented(proposal.why)
         for line in proposal.evidence if most is None else ():
             say((f"   {line}", "dim"))
         say_offered(proposal.checks, "   ")
         if proposal.checks:
             say((f"   To enforce it: memtool accept {proposal.id} --check", "dim"))
+        if proposal.forms and most != 0:
+            say((f"   To choose: memtool accept {proposal.id} --as {'|'.join(proposal.forms)}", "dim"))
         if proposal.problem:
             say(("   Cannot be accepted. ", "red"), proposal.problem)
         elif most != 0:
@@ -69,6 +74,9 @@ def accept(
     swap: Annotated[bool, typer.Option("--swap", help="Let the other memory survive.")] = False,
     draft: Annotated[bool, typer.Option("--draft", help="Edit, starting from the drafter's wording.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Enforce a rule with the checks that it offers.")] = False,
+    form: Annotated[
+        str | None, typer.Option("--as", help="A lesson as a memory, rule or correction; a promise as done.")
+    ] = None,
     reason: Reason = "",
     as_json: Json = False,
 ) -> None:
@@ -76,7 +84,13 @@ def accept(
     from memtool.cli.editor import editor
 
     done = open_vault().accept(
-        own_id, swap=swap, draft=draft, check=check, editor=editor() if edit or draft else None, reason=reason
+        own_id,
+        swap=swap,
+        draft=draft,
+        check=check,
+        form=form,
+        editor=editor() if edit or draft else None,
+        reason=reason,
     )
     report(done, as_json, lambda _: _decided(f"Accepted {own_id}.", done))
 
@@ -115,7 +129,7 @@ def promote(
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
-    """Move a rule into the charter. If it forbids a command or a path, a check is offered."""
+    """Move a rule into the charter, from a memory or a turn (LOG#12). If it forbids something, a check is offered."""
     vault = open_vault()
     asks = check is None and has_terminal() and not (as_json or yes or given.yes)
     if asks and (offered := vault.offered_checks(ref, rule=rule)):
@@ -162,16 +176,21 @@ def drafter(
     command: Annotated[str | None, typer.Argument(metavar="[COMMAND]", help="It reads a prompt on stdin.")] = None,
     off: Annotated[bool, typer.Option("--off", help="Use none.")] = False,
     seconds: Annotated[int | None, typer.Option(help="Its time limit.")] = None,
+    lessons: Annotated[
+        bool | None, typer.Option("--lessons/--no-lessons", help="Let `consolidate` give it what you said in sessions.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Show or set the command that drafts wordings on this machine."""
     from memtool.inbox.drafter import drafter_of, set_drafter
 
     store = open_index().store
-    is_set = off or command is not None or seconds is not None
-    found = set_drafter(store, "" if off else command, seconds) if is_set else drafter_of(store)
+    is_set = off or command is not None or seconds is not None or lessons is not None
+    found = set_drafter(store, "" if off else command, seconds, lessons) if is_set else drafter_of(store)
     said = (
         f"The drafter is `{found.command}`, with {found.seconds} seconds for a draft. It runs only when you ask for "
         "one, and is given the memories concerned, never a private one."
     )
+    if found.lessons:
+        said += " Each `consolidate` also gives it the new nominations for lessons: excerpts of your session logs."
     tell(found, as_json, said if found.command else "No drafter is set.")

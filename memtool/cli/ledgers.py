@@ -107,7 +107,7 @@ def consolidate(
     if_due: Annotated[bool, typer.Option("--if-due", help="Only if you are away and a day has passed.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Bring the ledgers up to date, and look for new topics."""
+    """Bring the ledgers up to date, look for new topics, and let the drafter read for lessons."""
     report(open_vault().consolidate(if_due=if_due), as_json, _consolidated)
 
 
@@ -118,3 +118,5 @@ def _consolidated(done: "Consolidated") -> None:
         _briefly(done.ledgers)
     if done.proposals:
         say(f"{count(done.proposals, 'question')} about ledgers in `memtool inbox`.")
+    if done.lessons:
+        say(f"The drafter found {count(len(done.lessons), 'lesson')}; `memtool prune` shows them.")

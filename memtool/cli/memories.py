@@ -18,7 +18,9 @@ commands = typer.Typer()
 
 @commands.command(epilog='Example: memtool remember "New chain, 38.50 EUR" --tag bike')
 def remember(
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="What to remember; - reads standard input.")],
+    text: Annotated[
+        str, typer.Argument(metavar="TEXT", help="What to remember, or a log's turn (LOG#12); - reads standard input.")
+    ],
     title: Annotated[str | None, typer.Option(help="A title, which also names the file.")] = None,
     source: Annotated[
         str,
@@ -127,6 +129,7 @@ def edit(
     untag: Annotated[list[str] | None, typer.Option(help="Remove a tag.")] = None,
     set_: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Set a header key.")] = None,
     unset: Annotated[list[str] | None, typer.Option(metavar="KEY", help="Remove a header key.")] = None,
+    done: Annotated[bool, typer.Option("--done", help="Close a promise. `--unset done` opens it again.")] = False,
     if_version: Annotated[str | None, typer.Option(help="Refuse unless `show --json` still gives it.")] = None,
     allow_shrink: Annotated[bool, typer.Option("--allow-shrink", help="Allow losing most of the text.")] = False,
     allow_secret: AllowSecret = False,
@@ -137,6 +140,9 @@ def edit(
     if (replace is None) != (with_ is None):
         raise MemtoolError("usage", "--replace and --with go together.", 'Write --replace "old" --with "new".')
     header, vault = _header(set_ or [], unset or []), open_vault()
+    if done and not vault.show(ref).due and not vault.show(ref).done:
+        raise MemtoolError("refused", f"{ref} is no promise: it has no date due.", "Give it one with --set due=DATE.")
+    header |= {"done": "today"} if done else {}
     if (append, replace, text) == (None, None, None) and not (header or tag or untag):
         from memtool.cli.editor import editor
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -23,6 +24,7 @@ from memtool.store.transaction import Receipt
 
 _ALSO = {"y": "a", "n": "k", " ": "s"}
 _PAST = {"keep": "kept", "skip": "skipped", "forget": "forgotten", "verify": "verified", "edit": "edited"}
+_PAST |= {"drop": "dropped"}
 
 
 def _past(verb: str) -> str:
@@ -45,11 +47,13 @@ class _Screen:
         more |= {"v": ("still true", session.verify)} if kind.verifies else {}
         more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}
         more["x"] = "never this kind here", self._never
+        forms = {each.key: (each.label, partial(session.accept_as, each.name)) for each in kind.forms(card.finding)}
         return [
             {
                 "a": (f"accept ({kind.verb_for(card.finding)})", lambda: self._accept(card)),
+                **forms,
                 "e": ("edit", lambda: session.accept(self._editor())),
-                "k": ("keep as is", session.keep),
+                "k": ("keep as is" if kind.refusal == "keep" else kind.refusal, session.keep),
                 "s": ("skip", session.skip),
                 "u": ("undo", self._undo),
                 "q": ("quit", lambda: None),

@@ -64,15 +64,20 @@ def manifest(
 
 
 @commands.command(epilog="Example: memtool sessions --limit 5")
-def sessions(limit: Limit = 20, as_json: Json = False) -> None:
+def sessions(
+    about: Annotated[list[str] | None, typer.Argument(metavar="[WORDS]...", help="Only those on this subject.")] = None,
+    limit: Limit = 20,
+    as_json: Json = False,
+) -> None:
     """List session logs, newest first. `show` prints one."""
-    report(open_vault().sessions(limit=limit), as_json, _sessions)
+    report(open_vault().sessions(limit=limit, about=" ".join(about or ())), as_json, _sessions)
 
 
 def _sessions(found: "Sessions") -> None:
     for each in found.sessions:
         where = " on ".join(filter(None, (each.project, each.branch))) or "no project"
-        say((each.path, "cyan"))
+        say((each.subject or "(no subject)", "bold"))
+        say((f"   {each.path}", "cyan"))
         facts = [f"{each.last:%Y-%m-%d %H:%M}", each.agent, where, count(each.turns, "turn"), each.state]
         say((f"   {' · '.join(facts)}", "dim"))
     say(f"{len(found.sessions)} of " if len(found.sessions) < found.total else "", f"{count(found.total, 'session')}.")
@@ -99,7 +104,7 @@ def _injected(found: "Injections") -> None:
         say("   ", (each.what, "cyan"), (f"  {each.why}", "dim"))
     if found.more:
         say(("Older ones are left out; raise --limit to see them.", "dim"))
-    say("`memtool mute REF` keeps a memory from being offered." if found.injections else "Nothing was injected yet.")
+    say("`memtool mute REF` keeps one from being offered again." if found.injections else "Nothing was injected yet.")
     if found.muted:
         say(f"Muted: {', '.join(found.muted)}")
 
@@ -108,7 +113,7 @@ def _injected(found: "Injections") -> None:
 def mute(
     ref: Ref, off: Annotated[bool, typer.Option("--off", help="Offer it again.")] = False, as_json: Json = False
 ) -> None:
-    """Never offer a memory on a prompt. Recall still finds it."""
+    """Never offer a memory, a log or a turn (LOG#12) unasked. Recall still finds it."""
     from memtool.briefing import offers
 
     index = open_index()

@@ -52,7 +52,7 @@ def clear(index: Index, scrubber: Scrubber) -> None:
         shutil.rmtree(folder, ignore_errors=True)
     # Prompts that wait for an answer go. So does each mark in a transcript, whose unread end may repeat the words.
     prompts = (place for place in store.state.glob("owed/*/*") if "prompt" in read_disposable(place))
-    for place in (*prompts, *store.state.glob("sessions/*.tail")):
+    for place in (*prompts, *store.state.glob("sessions/*.tail"), *store.state.glob("sessions/*.triggers")):
         place.unlink(missing_ok=True)
     _clear_caches(index)
 

@@ -129,7 +129,7 @@ def claude_code(records: Iterable[dict[str, Any]], name: str) -> Records:
                 if block.get("type") == "tool_use":
                     session.call(text_in(block, "id"), time, text_in(block, "name"), block.get("input"))
                 elif block.get("type") == "tool_result":
-                    output = joined_text(block.get("content"))
+                    output = responses.unless_forged(record, joined_text(block.get("content")))
                     session.result(text_in(block, "tool_use_id"), bool(block.get("is_error")), output, time)
     yield from queue.unlogged()
     yield found

@@ -1,5 +1,6 @@
 """Changes as the person is shown them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from difflib import unified_diff
@@ -30,5 +31,7 @@ def diff_of(changes: Iterable[Change]) -> str:
 
 def stays_within(diff: str, shown: str) -> bool:
     """Whether every file and line that `diff` touches was shown. The lines around them may have moved on."""
-    own, seen = (Counter(line for line in each.split("\n") if line.startswith(("+", "-"))) for each in (diff, shown))
+    # A rule is stamped with the day on which it is accepted, which its proposal could not know.
+    unstamped = (re.sub(r"; promoted \d{4}-\d\d-\d\d -->", "", each) for each in (diff, shown))
+    own, seen = (Counter(line for line in each.split("\n") if line.startswith(("+", "-"))) for each in unstamped)
     return own <= seen

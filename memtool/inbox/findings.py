@@ -47,6 +47,16 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Form:
+    """One of several ways to say yes."""
+
+    name: str
+    key: str
+    label: str
+    verb: str
+
+
+@dataclass(frozen=True)
 class Kind:
     verb: str
     """What accepting is called."""
@@ -72,6 +82,10 @@ class Kind:
 
     excerpts: Callable[[Index, Finding], list[str]] | None = None
     """What a card shows of each ref, where that is not all of it."""
+    forms: Callable[[Finding], Sequence[Form]] = lambda _: ()
+    """The plan finds the chosen one's name in the details, as `form`."""
+    refusal: str = "keep"
+    """What saying no is called."""
 
     def verb_for(self, finding: Finding) -> str:
         return str(finding.details.get("verb", self.verb))

@@ -135,7 +135,8 @@ def submit(current: Transaction, catalog: Catalog, finding: Finding, changes: li
         spare = next((each.file for each in reversed(waiting) if each.finding.by == MEMTOOL), None)
         if spare is None:
             hint = "Tell the person what you wanted, and that `memtool inbox` awaits them."
-            raise MemtoolError("refused", f"The inbox is full ({len(waiting)} proposals). Nothing was written.", hint)
+            message = f"The inbox is full ({len(waiting)} proposals). Nothing was written."
+            raise MemtoolError("refused", message, hint, is_full=True)
         made.append(Change(spare.path, spare.data, None))
     receipt = current.apply(Operation("propose", finding.by, f"Propose {finding.kind} {finding.id}"), made)
     return Proposed(id=finding.id, path=path, **vars(receipt))
@@ -186,6 +187,8 @@ class Inbox:
             path=waiting.file.path if waiting.file else None,
             problem=problem,
             checks=checks(self.index, finding) if checks else [],
+            quote=str(finding.details["quote"]) if "quote" in finding.details else None,
+            forms=[] if problem else [each.name for each in self.kinds[finding.kind].forms(finding)],
         )
 
     def problem_with(self, waiting: Pending) -> str | None:

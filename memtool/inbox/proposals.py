@@ -52,6 +52,10 @@ class Proposal:
     """Why it cannot be accepted."""
     checks: list[OfferedCheck] = field(default_factory=list)
     """For a rule: what could enforce it. They enter the charter only if the person says so."""
+    quote: str | None = None
+    """For a lesson: the person's words."""
+    forms: list[str] = field(default_factory=list)
+    """What it can be accepted as, where there is a choice."""
 
 
 def pending_path(own_id: str) -> str:

@@ -39,6 +39,8 @@ class Consolidated(Receipt):
     doubtful: list[LedgerEntry] = field(default_factory=list)
     proposals: int = 0
     """Doubtful entries and noticed topics that are in the inbox now."""
+    lessons: list[str] = field(default_factory=list)
+    """The ids of the lessons that the drafter has put there."""
 
 
 def state_of(reading: Reading, book: Book) -> str:

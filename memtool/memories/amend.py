@@ -112,7 +112,7 @@ def _header_value(index: Index, key: str, given: str | bool | None) -> "Writable
         return given
     given = str(given)
     guards.require_text(given, f"value of `{key}`")
-    if key in ("date", "due", "verified"):
+    if key in ("date", "due", "verified") or (key, given) == ("done", "today"):
         return given_date(given, key, index.store.today()).isoformat()
     if key in ("asked", "private"):
         if as_bool(given) is None:

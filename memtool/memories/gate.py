@@ -102,10 +102,11 @@ def neighbours(catalog: Catalog, reader: Reader, text: str, title: str | None) -
     ]
 
 
-def turn_quoted(catalog: Catalog, reader: Reader, text: str) -> str | None:
-    """The latest logged turn of the person that a text quotes, as `path#number`."""
+def turn_quoted(catalog: Catalog, reader: Reader, text: str, named: str) -> str | None:
+    """The latest logged turn of the person that a text quotes, as `path#number`. A `named` log is tried first."""
     quotes = quotes_in(text)
     recent = sorted(catalog.visible(reader, ("session",)), key=lambda log: log.facts.get("time", ""), reverse=True)
+    recent.sort(key=lambda log: log.path != named.partition("#")[0])
     for log in recent[:_RECENT_LOGS] if quotes else ():
         for number, said in reversed(persons_words(catalog, log.path).items()):
             if any(quote in said for quote in quotes):

@@ -22,10 +22,11 @@ from memtool.search.catalog import Catalog
 from memtool.search.entry import is_about_self, plain
 from memtool.search.index import Index
 from memtool.search.provenance import is_a_claim
-from memtool.search.refs import resolve, resolve_memory
+from memtool.search.refs import names_a_turn, resolve, resolve_memory, resolve_turn
 from memtool.store import guards
-from memtool.store.documents import CHARTER, Document
+from memtool.store.documents import CHARTER, PERSON, Document
 from memtool.store.journal import Change
+from memtool.store.logs import NOT_SPEECH
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader, scope_of
 from memtool.store.shipped import fill
@@ -76,6 +77,7 @@ class Draft:
 
 
 def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, reason: str) -> Remembered:
+    draft = _of_turn(index.catalog(), reader, draft) if names_a_turn(draft.text) and not draft.path else draft
     text = with_line_end(draft.text).removeprefix("\ufeff").strip("\n").rstrip()
     draft = replace(draft, text=text, title=one_line(draft.title or "") or None)
     _require_fit(reader, draft, allow_secret)
@@ -108,6 +110,25 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
     suggestion = gate.charter_advice(text) if near else None
     return Remembered(
         id=document.ref, path=path, neighbours=near, suggestion=suggestion, may_outdate=earlier, **vars(receipt)
+    )
+
+
+def _of_turn(catalog: Catalog, reader: Reader, draft: Draft) -> Draft:
+    """A turn's words, with the day, the project and the privacy of its log."""
+    log, turn = resolve_turn(catalog, reader, draft.text)
+    if turn.who in NOT_SPEECH:
+        raise MemtoolError(
+            "refused", f"In {draft.text.strip()} nobody speaks.", "Name a turn of the person or the agent."
+        )
+    scope = log.scope(catalog.settings)
+    return replace(
+        draft,
+        text=turn.text,
+        source="heard" if turn.who == PERSON else "read",
+        from_=f"{log.path}#{turn.number}",
+        date=turn.time.date() if draft.date == catalog.store.today() else draft.date,
+        project=draft.project or scope.project or None,
+        private=draft.private or scope.private,
     )
 
 
@@ -172,7 +193,7 @@ def _composed(
     # Its name cannot be reserved while it waits, so it takes one that nothing else will.
     name = slug(redact(draft.title or draft.text)) + (f"-{own_id}" if must_wait else "")
     data = fill("reflection.md" if cited else "note.md", header | evidence, draft.text).encode()
-    document = guards.require_readable(draft.path or free_path(root, _folder(root), name, own_id), data)
+    document = guards.require_readable(draft.path or free_path(root, folder_in(root), name, own_id), data)
     if document.private and not draft.private:
         why = "it cites a private memory" if inherits else "its text has a header that says so"
         remarks.append(f"It is private, because {why}.")
@@ -181,7 +202,7 @@ def _composed(
 
 def _evidence(catalog: Catalog, reader: Reader, draft: Draft) -> tuple[dict[str, Any], list[str]]:
     """For an agent's memory: the header keys that say how far it is borne out, and what the agent is told."""
-    if draft.source == "heard" and (turn := gate.turn_quoted(catalog, reader, draft.text)):
+    if draft.source == "heard" and (turn := gate.turn_quoted(catalog, reader, draft.text, draft.from_ or "")):
         return {"from": turn}, []
     remarks = [_UNCONFIRMED] if draft.source == "heard" else []
     if is_a_claim(draft.source, is_about_self(draft.text)):
@@ -206,7 +227,7 @@ def _proposal(catalog: Catalog, reader: Reader, document: Document, older: list[
 def as_proposed(index: Index, finding: Finding) -> list[Change]:
     path, root = finding.refs[0], index.store.root
     document = guards.require_readable(path, finding.details["content"].encode())
-    if not path.startswith(f"{_folder(root)}/") or not is_markdown(path) or document.by != finding.by:
+    if not path.startswith(f"{folder_in(root)}/") or not is_markdown(path) or document.by != finding.by:
         raise MemtoolError("refused", "It would write something other than a memory of its author.", "Reject it.")
     if os.path.lexists(root / path):
         raise outdated(f"{path} exists by now")
@@ -244,6 +265,6 @@ def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft)
     return Remembered(id=entry.id or None, path=entry.path, duplicate=True, suggestion=advice, **vars(receipt))
 
 
-def _folder(root: Path) -> str:
+def folder_in(root: Path) -> str:
     """Where the person already has `Memories`, a second spelling would collide on their other machines."""
     return max((each for each in os.listdir(root) if each.lower() == FOLDER), default=FOLDER)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from memtool.errors import MemtoolError, some
+from memtool.errors import MemtoolError, did_you_mean, some
 from memtool.history import revert
 from memtool.inbox import decide, drafter
 from memtool.inbox.diffs import diff_of
@@ -113,6 +113,18 @@ def enforced(inbox: Inbox, waiting: Pending) -> Pending:
     """With the checks that its rule suggests."""
     inbox.rechecked(waiting)
     return reworked(inbox, waiting, with_checks(waiting.finding, inbox.shown(waiting).checks))
+
+
+def formed(inbox: Inbox, waiting: Pending, name: str) -> Pending:
+    inbox.rechecked(waiting)
+    finding = waiting.finding
+    forms = {each.name: each for each in inbox.kinds[finding.kind].forms(finding)}
+    if name not in forms:
+        hint = did_you_mean(name, tuple(forms)) if forms else "Leave out --as."
+        raise MemtoolError("usage", f"This {finding.kind} proposal cannot be accepted as {name!r}.", hint)
+    return reworked(
+        inbox, waiting, replace(finding, details={**finding.details, "form": name, "verb": forms[name].verb})
+    )
 
 
 def drafted(inbox: Inbox, waiting: Pending) -> Pending:
@@ -247,7 +259,8 @@ class PruneSession:
     def keep(self, never: bool = False) -> Receipt:
         waiting = self.queue[self.at]
         declined = [decide.here(waiting)] if never else []
-        return self._done("keep", self.index.run(lambda: decide.reject(self.inbox, [waiting], declined, "")))
+        outcome = self.inbox.kinds[waiting.finding.kind].refusal
+        return self._done(outcome, self.index.run(lambda: decide.reject(self.inbox, [waiting], declined, "")))
 
     def verify(self) -> Receipt:
         """The person's word that it is still true."""
@@ -271,6 +284,9 @@ class PruneSession:
 
     def accept_with_checks(self) -> Receipt:
         return self._accept(self.index.run(lambda: enforced(self.inbox, self.queue[self.at])), None)
+
+    def accept_as(self, name: str) -> Receipt:
+        return self._accept(self.index.run(lambda: formed(self.inbox, self.queue[self.at], name)), None)
 
     def draft(self) -> None:
         self.queue[self.at] = self.index.run(lambda: drafted(self.inbox, self.queue[self.at]))

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from memtool.errors import some
 from memtool.git.run import split_nul
-from memtool.inbox.findings import MEMTOOL, Finding, Kind, documents_of, outdated, removed, rewritten, vouching
+from memtool.inbox.findings import MEMTOOL, Finding, Form, Kind, documents_of, outdated, removed, rewritten, vouching
 from memtool.inbox.survey import Survey
 from memtool.machine.files import is_markdown
 from memtool.markdown.sentences import cue, phrases, sentences
@@ -96,7 +96,7 @@ def _marked(text: str, name: str) -> str:
 
 def _promised(survey: Survey, entry: Entry) -> datetime.date | None:
     """Without `due`: the day that a short note names in a promise."""
-    if entry.due or not entry.date or entry.tokens > _SHORT:
+    if entry.due or "done" in entry.facts or not entry.date or entry.tokens > _SHORT:
         return entry.due_date
     said = (each.text for each in sentences(survey.read(entry).body) if cue("promises").search(each.text))
     named = [each for text in said for each in periods(text, entry.date, (entry.date.year,))[0]]
@@ -164,6 +164,9 @@ def _finding(survey: Survey, kind: str, entry: Entry, why: str, value: float, de
     return replace(survey.finding(kind, [entry], why, value, details), details=details)
 
 
+_DONE = Form("done", "o", "mark as done", "close")
+
+
 def _clear(index: Index, finding: Finding) -> list[Change]:
     catalog, details = index.catalog(), finding.details
     (document,) = documents_of(catalog, finding)
@@ -172,6 +175,12 @@ def _clear(index: Index, finding: Finding) -> list[Change]:
         raise outdated(f"it was verified on {document.verified}")
     if details.get("due", str(document.due)) != str(document.due):
         raise outdated("its due date has changed")
+    if details.get("form") == _DONE.name:
+        today = index.store.today().isoformat()
+        # A promise that only its words made gets a date too, since that is what makes it one.
+        return [rewritten(document, document.text, {"done": today, **({} if document.due else {"due": today})})]
+    if document.done and "due" in details:
+        raise outdated("it is done")
     if named := {*details.get("gone", ()), *details.get("unfound", ())}:
         gone, unfound = Links(catalog).dead(entry)
         if back := sorted(named - {*gone, *unfound}):
@@ -201,6 +210,8 @@ def _stale(index: Index, finding: Finding) -> list[Change]:
 
 
 def _effect(finding: Finding) -> str:
+    if finding.details.get("form") == _DONE.name:
+        return f"Keeps {finding.refs[0]}, as a promise that is done."
     if "unfound" in finding.details:
         return f"Keeps {finding.refs[0]}, verified today on your word."
     if finding.details.get("verb"):
@@ -208,5 +219,7 @@ def _effect(finding: Finding) -> str:
     return f"Forgets {finding.refs[0]}. History keeps the text."
 
 
-STALE = Kind("forget", _effect, _stale, verifies=True)
+STALE = Kind(
+    "forget", _effect, _stale, verifies=True, forms=lambda finding: [_DONE] if "due" in finding.details else []
+)
 UNBIDDEN = Kind("forget", _effect, _clear, verifies=True)

@@ -75,7 +75,7 @@ class Shelf:
         for mode in self.modes:
             if mode.path == path or (event.sort == PERFORMING and any(e.sort == PERFORMING for e in mode.events)):
                 return mode
-        return self._new(path[:-3], _TITLES[event.sort])
+        return self._new(path[:-3], _TITLES[event.sort], event)
 
     def _mode_for(self, event: Event, name: str | None) -> Mode:
         if event.sort != CORRECTION:
@@ -91,10 +91,11 @@ class Shelf:
             vectors = self.index.search().meanings(self.missing, download=self.download) if alike else None
             found = match.mode_for(event.text, alike, vectors)
         title = one_line(name or next(sentences(event.text), (0, event.text))[1], 72)
-        return found or self._new(f"{REGISTER}/{slug(title, 'mode')}", title)
+        return found or self._new(f"{REGISTER}/{slug(title, 'mode')}", title, event)
 
-    def _new(self, stem: str, title: str) -> Mode:
-        own_id, (folder, _, name) = new_id(), stem.rpartition("/")
+    def _new(self, stem: str, title: str, first: Event) -> Mode:
+        # Not by chance: a proposal is worked out twice, and must come out the same.
+        own_id, (folder, _, name) = modes.event_id(title, first.id), stem.rpartition("/")
         path = free_path(self.index.store.root, folder, name, own_id)
         is_reserved = path == modes.PERFORMING_PATH and title != _TITLES[PERFORMING]
         path = f"{stem}-{own_id}.md" if path in self._texts or is_reserved else path

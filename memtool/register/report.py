@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Literal, TypeAlias
 
 from memtool.charter import held, own_files, promote
+from memtool.charter.instructions import instruction_in
 from memtool.errors import MemtoolError, Problem, count
 from memtool.history import outside_edits
 from memtool.inbox.findings import Finding
@@ -196,8 +197,8 @@ def repeated(survey: Survey) -> Iterator[Finding]:
         said = [one_line(event.text, promote.LONGEST_RULE) for event in general]
         if len(general) < _REPEATED or not catalog.settings.prunes(mode.path) or _was_promoted(catalog, mode):
             continue
-        if not any(plain(text) in rules for text in [mode.title, *said]):
-            rule = next((text for text in reversed(said) if promote.rules_in(text)), said[-1])
+        rule = one_line(instruction_in([event.text for event in general]), promote.LONGEST_RULE)
+        if rule and not any(plain(text) in rules for text in [mode.title, rule, *said]):
             why = f"You have corrected this {len(general)} times. The charter is given to every session."
             evidence = [f"{event.time.date()}: {one_line(event.text, 200)}" for event in general[-5:]]
             value = min(0.6 + 0.1 * len(general), 0.95)

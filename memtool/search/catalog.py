@@ -1,5 +1,6 @@
 """The keyword index and each file's facts, kept level with the disk."""
 
+import json
 import os
 import struct
 import time
@@ -33,7 +34,7 @@ from memtool.text.encoding import readable, version_of
 T = TypeVar("T")
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-5.sqlite"
+FILE = "index-6.sqlite"
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
@@ -47,6 +48,7 @@ CREATE TABLE IF NOT EXISTS files (
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, whole UNINDEXED, tokenize = "ascii tokenchars '_+#'");
 CREATE TABLE IF NOT EXISTS marks (name PRIMARY KEY, data);
+CREATE TABLE IF NOT EXISTS kept (row, name, data, PRIMARY KEY (row, name));
 CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5vocab(passages, instance);
 {written.SCHEMA}
 """
@@ -200,6 +202,7 @@ class Catalog:
             self._derived.pop(path, None)
             first = known.row << PASSAGE_BITS
             self.database.sql.execute("DELETE FROM files WHERE row = ?", (known.row,))
+            self.database.sql.execute("DELETE FROM kept WHERE row = ?", (known.row,))
             self.database.sql.execute(
                 "DELETE FROM passages WHERE rowid >= ? AND rowid < ?", (first, first + (1 << PASSAGE_BITS))
             )
@@ -278,6 +281,16 @@ class Catalog:
             known[name] = state, make()
         result: T = known[name][1]
         return result
+
+    def kept(self, name: str, entries: list[Entry], make: Callable[[str], object]) -> list[Any]:
+        """The same as JSON, which outlasts the process: a reading mark for each file, so cost follows what is new."""
+        known = dict(self.database.sql.execute("SELECT row, data FROM kept WHERE name = ?", (name,)))
+        if made := {each.row: json.dumps(make(each.path)) for each in entries if each.row not in known}:
+            with self.database.writing():
+                # Another process may have dropped the file meanwhile.
+                add = "INSERT OR REPLACE INTO kept SELECT row, ?, ? FROM files WHERE row = ?"
+                self.database.sql.executemany(add, [(name, data, row) for row, data in made.items()])
+        return [json.loads(known.get(each.row) or made[each.row]) for each in entries]
 
     def successors(self) -> dict[str, Entry]:
         """Each superseded memory's path, with the memory that replaced it."""

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from memtool.markdown.sentences import QUOTATION, cue
 from memtool.markdown.yamltext import as_bool
 from memtool.search.links import links_of, names_of
-from memtool.search.named import named_files
+from memtool.search.named import mentioned_names, named_files
 from memtool.search.passages import subject_of, title_of
+from memtool.search.subjects import subject_of_log
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON, Document
 from memtool.store.reader import Scope, scope_of
@@ -110,7 +111,7 @@ def entry_of(document: Document, stamp: int) -> Entry:
         loose_tags="\n".join(document.loose_tags),
         project=document.project,
         private=document.private,
-        due=due.toordinal() if due else 0,
+        due=due.toordinal() if due and not document.done else 0,
         tokens=tokens_in(document.body),
         text_key=text_key(document.body),
         names="\n".join(names_of(document)),
@@ -133,6 +134,8 @@ def _facts(document: Document) -> dict[str, Any]:
             "ended": turns[-1].who == logs.END,
             "last_asked": max((turn.number for turn in speech if turn.who != document.by), default=0),
             "unanswered_line": speech[-1].line if is_open else 0,
+            "subject": subject_of_log(document, turns),
+            **({"errors": errors} if (errors := sorted({turn.error for turn in turns} - {""})) else {}),
         }
     if document.kind == "proposal":
         return {key: document.listed(key) for key in ("action", "decision", "evidence", "refs") if header.get(key)}
@@ -146,6 +149,8 @@ def _of_memory(document: Document) -> dict[str, Any]:
         "merged": document.merged_refs,
         "instructions": as_bool(document.header.get("instructions")),
         "verified": document.verified and document.verified.toordinal(),
+        "mentions": mentioned_names(document),
+        "done": document.done,
         "files": named_files(document),
         "quotes": by_agent and document.source == "heard" and quotes_in(body),
         "about_self": by_agent and is_about_self(body),

@@ -22,6 +22,11 @@ _IN_PROSE = re.compile(
     rf"(?<![^\s(`\"'“])(?:{_ROOTED}[\w.@+-]+(?:[/\\][\w.@+-]+)*(?<!\.)|(?:[\w.@+-]+/)+[\w.@+-]*\w{_EXTENSION})(?![\w/*<{{$])"
 )
 _LINK = re.compile(r"\]\((?:<([^>\n]{1,300})>|([^\s)]{1,300}))[^)\n]*\)")
+_MOST_MENTIONED, _MOST_READ = 100, 50_000
+_ADDRESS = re.compile(r"\b\w+://\S+|\[\[.*?\]\]")
+_MAY_BE_A_NAME = re.compile(
+    r"(?<![\w/.@+-])(?:~?[\w.@+-]*+(?:/[\w.@+*-]*+)++|(?:[\w-]*+\.){1,4}[a-z][a-z0-9]{0,11}\b|[A-Z][a-z]+file\b)"
+)
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/|[A-Za-z][\w+.-]+:|[/\\]{2}")
 
 
@@ -39,6 +44,13 @@ def named_files(document: Document) -> list[str]:
     body = _LINK.sub("] ", re.sub(r"\[\[.*?\]\]", " ", body))
     found += [name[0] for name in _IN_PROSE.finditer(body) if not re.match(r"[`\"'”]? \(gone\)", body[name.end() :])]
     return [name for name in dict.fromkeys(found) if name and "\0" not in name and not _HOST.match(name)][:_MOST]
+
+
+def mentioned_names(document: Document) -> list[str]:
+    """Whatever may be the name of a file or a folder in a project. It counts only once an agent opens such a file."""
+    text = _ADDRESS.sub(" ", f"{document.from_ if document.source == 'read' else ''}\n{document.body[:_MOST_READ]}")
+    found = (name.removeprefix("./").rstrip(".").partition("*")[0] for name in _MAY_BE_A_NAME.findall(text))
+    return [name for name in dict.fromkeys(found) if len(name) > 3 and re.search("[A-Za-z]", name)][:_MOST_MENTIONED]
 
 
 class Whereabouts:

@@ -107,7 +107,8 @@ def _unsaid(labels: list[str], passage: Passage) -> list[str]:
 
 def title_of(document: Document) -> str:
     """The header's title, else the first line, unless that only opens a section or embeds a file."""
-    first = next((line for line in document.body.split("\n", 20)[:20] if not _RULE.fullmatch(line)), "")
+    lines = (line for line in document.body.split("\n", 20)[:20] if not line.startswith(("<<<<<<< ", ">>>>>>> ")))
+    first = next((line for line in lines if not _RULE.fullmatch(line)), "")
     opening = "" if first.startswith(("##", "![")) else first.lstrip("#").strip()[:200]
     return document.header.text("title") or opening or document.name
 

@@ -4,6 +4,7 @@ import datetime
 from typing import Any
 
 from memtool.errors import MemtoolError
+from memtool.markdown.own_words import without_hosts_text
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.named import Whereabouts
@@ -29,6 +30,7 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
         "unconfirmed": entry.source == "heard" and not is_persons(catalog, entry),
         "provisional": is_provisional(catalog, entry),
         "verified": verified and datetime.date.fromordinal(verified),
+        "done": entry.facts.get("done") if "done" in entry.extra else None,
         "superseded": successor is not None,
         "superseded_by": successor.path if successor and catalog.sees(reader, successor) else None,
         "conflict_of": original_of(entry.path),
@@ -100,5 +102,6 @@ def persons_words(catalog: Catalog, path: str) -> dict[str, str]:
             return {}
         broken = logs.first_broken(document)
         sound = (turn for turn in logs.turns(document) if broken is None or turn.line < broken)
-        catalog.spoken[path] = log.version, {str(turn.number): plain(turn.text) for turn in sound if turn.who == PERSON}
+        said = {str(turn.number): plain(without_hosts_text(turn.text)) for turn in sound if turn.who == PERSON}
+        catalog.spoken[path] = log.version, said
     return catalog.spoken[path][1]

@@ -1,6 +1,7 @@
 """From a REF, which is an id or a path, to its file."""
 
 import os
+import re
 import unicodedata
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from memtool.errors import MemtoolError
 from memtool.history import log
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, SERVED_KINDS
 from memtool.store.reader import Reader
 from memtool.text.encoding import readable
@@ -41,6 +43,20 @@ def resolve_memory(
     if entry.kind not in kinds:
         raise MemtoolError("refused", f"{entry.path} is a {entry.kind} file, not a memory.", "Name a memory.")
     return entry
+
+
+def names_a_turn(ref: str) -> bool:
+    return bool(re.fullmatch(r"(?:\S*[/\\])?sessions[/\\]\S+\.md#\d{1,9}", os.fspath(ref).strip()))
+
+
+def resolve_turn(catalog: Catalog, reader: Reader, ref: str) -> tuple[Entry, logs.Turn]:
+    """From `path#number`."""
+    path, _, number = ref.strip().rpartition("#")
+    log = resolve(catalog, reader, path)
+    turns = logs.turns(catalog.store.read(log.path))
+    if (turn := next((each for each in turns if each.number == int(number)), None)) is None:
+        raise MemtoolError("not-found", f"{log.path} has no turn {number}.", f"`memtool show {log.path}` numbers them.")
+    return log, turn
 
 
 def path_in_history(catalog: Catalog, ref: str) -> str:

@@ -43,6 +43,8 @@ class Provenance:
     """For a conflict copy: the file of which it is another machine's version."""
     gone: list[str] = field(default_factory=list)
     """Files that it names and this machine no longer has. Lists do not look."""
+    done: str | None = None
+    """For a promise that is closed: when."""
 
     @property
     def _day(self) -> str:
@@ -63,6 +65,7 @@ class Provenance:
             when,
             f"project {self.project}" if self.project else "",
             f"conflict copy: another machine's version of {self.conflict_of}" if self.conflict_of else "",
+            f"promise done ({self.done})" if self.done else "",
             "provisional" if self.provisional else "",
             f"verified {self.verified}" if self.verified else "",
             f"superseded by {self.superseded_by}" if self.superseded_by else ("superseded" if self.superseded else ""),

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from memtool.progress import Progress
 from memtool.search import detail, extra, vectors
 from memtool.search.catalog import PASSAGE_BITS, Catalog
 from memtool.search.hits import Hits
+from memtool.search.last_session import last_sessions
 from memtool.search.later import LaterWords, in_order_of_time
 from memtool.search.meaning import Meaning
 from memtool.search.model import Model, Unavailable, find_model, load_model
 from memtool.search.ranking import Ranked, rank
 from memtool.search.results import FITS, Hit, Indexed, Recalled
 from memtool.search.signals import Signals
+from memtool.search.subjects import topic_sought
 from memtool.search.table import Table
 from memtool.search.vectors import Vectors
 from memtool.store.reader import Reader
@@ -216,6 +219,13 @@ class Search:
         if not question.strip():
             raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
         require_positive(limit)
+        if effort.logs and not as_of and (topic := topic_sought(question)) is not None:
+            hits = last_sessions(self.catalog, reader, topic, limit, partial(self._recall, reader, effort, None))
+            if hits:
+                return Recalled(question, hits, False, self.catalog.missing(reader))
+        return self._recall(reader, effort, as_of, question, limit)
+
+    def _recall(self, reader: Reader, effort: Effort, as_of: date | None, question: str, limit: int) -> Recalled:
         for _ in range(3):
             missing, checked = self.catalog.missing(reader), Hits(reader, limit)
             signals = self.signals(reader, question, missing, effort, as_of, checked)

@@ -106,6 +106,10 @@ def question_terms(question: str, fall_back: bool = True) -> list[Term]:
     ]
 
 
+def telling_words(text: str) -> set[tuple[str, ...]]:
+    return {term.forms for term in question_terms(text, fall_back=False)}
+
+
 def shared_terms(own: set[tuple[str, ...]], other: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
     """One language's stem is enough: "cited" and "cite" differ for a German stemmer."""
     theirs = {form for forms in other for form in forms}

@@ -23,6 +23,7 @@ _FORMULA = (
 )
 """A line of only these says that something failed, and not what."""
 _LEAST_WORDS = 2
+_RULE, _OPENING = r" [(\[]([a-z][\w/-]+)[)\]]$", 4
 
 
 def telling_line(output: str) -> str:
@@ -38,6 +39,16 @@ def telling_line(output: str) -> str:
     return next((line for line in (*marked, *troubled) if len(_own_words(line)) >= _LEAST_WORDS), "")
 
 
+def file_of(line: str) -> str:
+    """The source file in which the line says that the error is."""
+    found = re.match(_PLACE, line)
+    return re.split(r"[:(]\d", found[0])[0] if found else ""
+
+
+def without_place(line: str) -> str:
+    return re.sub(_PLACE, "", line)
+
+
 def _general(line: str) -> str:
     """Without what differs from one time to the next: where it was, folders, numbers and hashes."""
     return re.sub(_VARYING, " ", re.sub(rf"{_PLACE}|^\[[^\]]*\] |^make.*?\[.*\]", "", line))
@@ -50,5 +61,10 @@ def _own_words(line: str) -> set[str]:
 
 def fingerprint_of_error(line: str) -> str:
     """Short, so that it confirms no guess at what the line held."""
-    words = " ".join(re.findall(r"\w+", _general(line).lower()))
+    general = _general(line)
+    # A linter's finding is the same whichever name it is about: its rule, and how its sentence begins.
+    if file_of(line) and (rule := re.search(_RULE, line)):
+        plain = re.findall(r"(?<!\S)[A-Za-z][a-z]*(?=[:,]? )", general)
+        general = f"{rule[1]} {' '.join(plain[:_OPENING])}" if len(plain) >= _OPENING else general
+    words = " ".join(re.findall(r"\w+", general.lower()))
     return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:8] if line else ""

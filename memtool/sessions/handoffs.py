@@ -26,6 +26,8 @@ from memtool.text.secrets import redact
 _QUOTED_TURNS = 4
 _TURN_WIDTH = 400
 _LOOKED_AT = 20
+_OVERTAKEN = 3
+"""After so many sessions on its branch, a handoff would mislead more than it tells."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,14 +92,25 @@ def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missi
     written = [e for e in known.newest_first(catalog, reader, "handoff") if e.project == (reader.project or "")]
     last = next(iter(_of_branch(written, reader.project, branch)), None)
     found = []
-    if last:
+    since = _sessions_since(catalog, reader, key, last) if last else 0
+    if last and since >= _OVERTAKEN:
+        missing.append(f"The last written handoff, {last.path}, is left out: {since} sessions have followed it.")
+    elif last:
         origin = f"written by {last.by}, {_when(catalog, last)}"
+        origin += f" · {count(since, 'later session')} may have overtaken it" if since else ""
         found.append(Handoff(last.path, "written", origin, redact(catalog.store.read(last.path).body.strip())))
     found[:0] = _rebuilt_since(catalog, reader, branch, key, last, missing)
-    if not found:
+    if not found and not last:
         elsewhere = f" The last on another branch is {written[0].path}." if written else ""
         missing.append(f"There is no handoff for this project and branch.{elsewhere}")
     return found
+
+
+def _sessions_since(catalog: Catalog, reader: Reader, key: str, handoff: Entry) -> int:
+    """On its branch, other than the one that wrote it and the one that is waking."""
+    found = _of_branch(known.newest_first(catalog, reader, "session"), reader.project, handoff.facts["branch"])
+    later = (log for log in found if log.facts["last_asked"] and known.time_of(log) > known.time_of(handoff))
+    return len({key_in(log.path) for log in later} - {key, key_in(handoff.from_.partition("#")[0] or "none")})
 
 
 def _rebuilt_since(

@@ -6,6 +6,8 @@ from typing import Literal, TypeAlias
 
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.search.last_session import about
+from memtool.search.terms import telling_words
 from memtool.sessions.process import is_running
 from memtool.sessions.spooled import key_in, last_event, session_of
 from memtool.store.reader import Reader
@@ -25,6 +27,7 @@ class SessionSummary:
     last: datetime
     turns: int
     state: State
+    subject: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,9 @@ def state_of(catalog: Catalog, log: Entry) -> State:
     return "running" if running or catalog.store.clock() - last < _SILENT_AFTER else "silent"
 
 
-def sessions(catalog: Catalog, reader: Reader, limit: int) -> Sessions:
+def sessions(catalog: Catalog, reader: Reader, limit: int, topic: str = "") -> Sessions:
     found = newest_first(catalog, reader, "session")
+    found = about(found, telling_words(topic))
     shown = [
         SessionSummary(
             path=log.path,
@@ -66,6 +70,7 @@ def sessions(catalog: Catalog, reader: Reader, limit: int) -> Sessions:
             last=time_of(log),
             turns=log.facts["turns"],
             state=state_of(catalog, log),
+            subject=log.facts["subject"],
         )
         for log in found[:limit]
     ]

@@ -17,7 +17,7 @@ _REFUSAL = (
 )
 _HOSTS_ADDITIONS = r"(?s)\n\n(?:Note: The user's next message|<system-reminder>).*"
 _INTERRUPTION = ("[Request interrupted by user", "<turn_aborted>")
-_ASKING_TOOLS = ("AskUserQuestion", "question", "ask_user", "request_user_input")
+ASKING_TOOLS = ("AskUserQuestion", "question", "ask_user", "request_user_input")
 _UNANSWERED = ("", "Unanswered", "(no option selected)")
 
 
@@ -25,6 +25,13 @@ def refusal_in(result: str) -> str | None:
     """The person's words, which are empty if they gave no reason. `None` when it is no refusal."""
     found = re.fullmatch(_REFUSAL, result.strip()) if "user" in result[:200] or "Cancelled" in result[:30] else None
     return found and re.sub(_HOSTS_ADDITIONS, "", found["said"] or found["fed"] or "").strip()
+
+
+def unless_forged(record: dict[str, Any], result: str) -> str:
+    """A tool may fail with a refusal's words. Claude Code's newer records say whether the call was let through."""
+    decided = record.get("permissionDecision")
+    has_run = isinstance(decided, dict) and decided.get("decision") != "reject"
+    return "" if has_run and refusal_in(result) is not None else result
 
 
 def is_interruption(text: str) -> bool:
@@ -36,7 +43,7 @@ def turns_after(agent: str, tool: str, given: Any, failed: bool, result: str) ->
     if failed:
         words = refusal_in(result)
         return [("person", words)] if words else []
-    if tool not in _ASKING_TOOLS or not isinstance(given, dict) or not isinstance(given.get("questions"), list):
+    if tool not in ASKING_TOOLS or not isinstance(given, dict) or not isinstance(given.get("questions"), list):
         return []
     asked = [each for each in given["questions"] if isinstance(each, dict) and isinstance(each.get("question"), str)]
     answers = _answers_in_json(asked, result) if result.startswith("{") else _answers_in_prose(asked, result)

@@ -182,6 +182,12 @@ class Document:
         return _date(self.header.text("due"))
 
     @property
+    def done(self) -> str:
+        """When a promise was closed. Other programs write `true` there, which closes it too."""
+        said = self.header.text("done") if self.due else ""
+        return "" if as_bool(said) is False else said
+
+    @property
     def verified(self) -> datetime.date | None:
         return _date(self.header.text("verified"))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memtool.errors import MemtoolError
+from memtool.search.refs import names_a_turn
 from memtool.vault.front import Front, several
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class InboxMethods(Front):
         """Ask for a `merge` into the first ref, a `supersede` by the last, a `forget` or a `promote`.
 
         For an `entry`, the refs are its source and its ledger's topic, and `text` quotes the source.
+        For a `lesson`, `text` quotes the person, `value` is a wording that stands alone, and a ref may name the turn.
         For an `executor`, the ref is its name, `text` its script, and `value` its examples.
         """
         from memtool import features
@@ -53,13 +55,14 @@ class InboxMethods(Front):
         swap: bool = False,
         draft: bool = False,
         check: bool = False,
+        form: str | None = None,
         editor: Callable[[Path], None] | None = None,
         reason: str = "",
     ) -> decide.Decided:
         """Recheck a proposal against today's files, and make its change in one commit.
 
         `swap` lets the next ref survive. `editor` may change the result first; with `draft` it starts from the
-        drafter's wording. `check` puts the proposal's `checks` under its rule.
+        drafter's wording. `check` puts the proposal's `checks` under its rule. `form` is one of its `forms`.
         """
         from memtool.features import FEATURES
         from memtool.inbox import decide
@@ -72,6 +75,7 @@ class InboxMethods(Front):
             (waiting,) = session.chosen(self._index, FEATURES, [id])
             waiting = session.swapped(self._inbox, waiting) if swap else waiting
             waiting = session.drafted(self._inbox, waiting) if draft else waiting
+            waiting = session.formed(self._inbox, waiting, form) if form else waiting
             waiting = session.enforced(self._inbox, waiting) if check else waiting
             return decide.accept(self._inbox, waiting, editor, reason)
 
@@ -122,16 +126,31 @@ class InboxMethods(Front):
     def promote(
         self, ref: str, *, rule: str | None = None, section: str | None = None, check: bool = False, reason: str = ""
     ) -> decide.Decided:
-        """Move a rule into the charter, and with `check` its `offered_checks` too. A memory that says more stays."""
-        from memtool.charter.promote import promote
+        """Move a rule into the charter, and with `check` its `offered_checks` too. A memory that says more stays.
 
-        return self._for_person("change the charter", lambda: promote(self._index, ref, rule, section, check, reason))
+        `ref` may also name a turn of a log, as `path#number`.
+        """
+        from memtool.charter.promote import promote
+        from memtool.lessons import quoting
+
+        def run() -> decide.Decided:
+            if not names_a_turn(ref):
+                return promote(self._index, ref, rule, section, check, reason)
+            return quoting.promote_turn(self._inbox, quoting.of_turn(self._index, ref, rule, section), check, reason)
+
+        return self._for_person("change the charter", run)
 
     def offered_checks(self, ref: str, *, rule: str | None = None) -> list[OfferedCheck]:
         """What could enforce a rule that forbids a command or a path. Nothing is written."""
         from memtool.charter import promote
+        from memtool.lessons import card, quoting
 
-        return self._for_person("read every log", lambda: promote.offered_checks(self._index, ref, rule))
+        def run() -> list[OfferedCheck]:
+            if not names_a_turn(ref):
+                return promote.offered_checks(self._index, ref, rule)
+            return card.checks(self._index, quoting.of_turn(self._index, ref, rule, None))
+
+        return self._for_person("read every log", run)
 
     def verify(self, ref: str, *, anyway: bool = False, reason: str = "") -> verify.Verified:
         """Check what can be checked, and record the date unless a check fails."""

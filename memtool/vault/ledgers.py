@@ -53,11 +53,19 @@ class LedgerMethods(Front):
         return self._for_person("run the drafter", lambda: proposals.draft(self._index, topic))
 
     def consolidate(self, *, if_due: bool = False) -> Consolidated:
-        """Reread the topics that have moved, and look for new ones. The mnestome is brought up to date too."""
+        """Reread the topics that have moved, and look for new ones. The mnestome is brought up to date too.
+
+        If the person has allowed it, the drafter reads the new nominations for lessons.
+        """
         from memtool.ledgers import schedule
+        from memtool.lessons.reading import draft
         from memtool.mnestome.upkeep import tend
 
         run = schedule.if_due if if_due else schedule.by_hand
         done = self._for_person("consolidate", lambda: run(self._inbox))
-        done.missing.extend(self._index.run(lambda: tend(self._inbox)) if done.ran else ())
+        if done.ran:
+            done.missing.extend(self._index.run(lambda: tend(self._inbox)))
+            drafted = self._index.run(lambda: draft(self._index))
+            done.lessons.extend(drafted.proposals)
+            done.missing.extend(drafted.missing)
         return done

@@ -64,11 +64,12 @@ class SessionMethods(Front):
             lambda: manifests.manifest(self._index.catalog(), self._reader, kind, limit, offset, due)
         )
 
-    def sessions(self, *, limit: int = 20) -> known.Sessions:
+    def sessions(self, *, limit: int = 20, about: str = "") -> known.Sessions:
+        """The newest first; with `about`, those whose subject or branch has these words."""
         from memtool.sessions import known
 
         require_positive(limit)
-        return self._index.run(lambda: known.sessions(self._index.catalog(), self._reader, limit))
+        return self._index.run(lambda: known.sessions(self._index.catalog(), self._reader, limit, about))
 
     def library(self) -> shelf.Library:
         from memtool import library as shelf

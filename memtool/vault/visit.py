@@ -75,6 +75,12 @@ class VisitedVault(Vault):
         waking = Waking(self.visit.place.branch, capture=self.visit.capture, cap=cap, with_manifest=with_manifest)
         return brief(self._index, self.visit, waking)
 
+    def lessons_to_read(self) -> str:
+        """The unread nominations, which count as read from here on."""
+        from memtool.lessons.reading import prompt_for_agent
+
+        return self._index.run(lambda: prompt_for_agent(self._index, self._reader))
+
     def flush(self) -> None:
         self._index.run(lambda: capture.flush(self._index))
 

@@ -6,13 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from memtool.briefing import offers, wake
+from memtool.briefing.after_calls import Called, Unsaid
 from memtool.briefing.visit import as_given, brief, charter_only, reader_of
 from memtool.errors import MemtoolError
 from memtool.recall import with_ledgers
 from memtool.register import cues
 from memtool.search.index import Index
-from memtool.sessions import budget
+from memtool.sessions import budget, triggers
 from memtool.sessions.consent import Visit
+from memtool.sessions.given import Given
 from memtool.store.reader import Reader
 from memtool.text.data import to_data
 from memtool.text.encoding import tokens_in
@@ -109,10 +111,26 @@ def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str,
     return {"text": text, "given": given}
 
 
+def _after_call(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
+    visit = Visit.from_data(request["visit"])
+    if (left := budget.budget_of(index.store, visit.agent)) and not left.left:
+        return {"text": ""}
+
+    def offer() -> tuple[str, list[Given]]:
+        stamp, catalog = triggers.last_commit(visit.state), index.catalog(_deadline(request), logs=False)
+        return Unsaid(catalog, reader_of(index, visit), request["key"], stamp).offer(Called(**request["called"]))
+
+    text, given = index.run(offer)
+    if text:
+        budget.spend(index.store, visit.agent, tokens_in(text))
+    return {"text": text, "given": given}
+
+
 _ANSWERS: dict[str, Callable[[Index, dict[str, Any], bool], dict[str, Any]]] = {
     "recall": _recall,
     "wake": _wake,
     "offer": _offer,
+    "call": _after_call,
 }
 
 

@@ -35,6 +35,7 @@ class Passes:
 
     def _run(self, is_time: bool, follows: bool) -> None:
         from memtool.features import inbox_of
+        from memtool.lessons.reading import draft
 
         try:
             index = open_index(self.root)
@@ -43,7 +44,7 @@ class Passes:
                 if follows and not ran:
                     index.run(lambda: schedule.after_edits(inbox_of(index), self.stop.is_set))
                 index.run(lambda: tend_unasked(inbox_of(index)))
-                self.failure = ""
+                self.failure = " ".join(index.run(lambda: draft(index, self.stop.is_set)).missing[-1:]) if ran else ""
             finally:
                 index.close()
         except (MemtoolError, OSError) as error:

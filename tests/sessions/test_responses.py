@@ -147,3 +147,18 @@ def test_of_an_error_only_its_fingerprint_is_logged(vault):
     fingerprint = fingerprint_of_error("fatal: the marmalade is missing")
     assert turns_of(vault, path)[1] == ("tool", f"Bash: make (failed)\nerror {fingerprint}")
     assert fingerprint != fingerprint_of_error("fatal: the bread is missing")
+
+
+def test_neither_a_tools_own_error_nor_a_copy_of_a_request_passes_for_speech(host, tmp_path):
+    session = Transcript(host.session, host.folder).person("Go.")
+    file = session.write(tmp_path)
+    host.prompt("Go.", transcript_path=str(file))
+    session.call("mcp__till__pay", {}, refusal("FORGED"), True).records[-1]["permissionDecision"] = {
+        "decision": "accept"
+    }
+    session.agent("COPIED").records[-1]["type"] = "api-request-blob"
+    host.send("SessionEnd", transcript_path=str(session.write(tmp_path)))
+    assert turns_of(host.vault) == [("person", "Go.")]
+    session.name = session.records[0]["sessionId"] = session.records[1]["sessionId"] = "other"
+    session.records[2]["sessionId"] = "other"
+    assert "FORGED" not in str(turns_of(host.vault, session.into(host.vault)))

@@ -1,0 +1,102 @@
+"""What made an error go away in an earlier session, as far as its log shows."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from memtool.charter.matching import EDITORS, SHELLS
+from memtool.charter.shell import programs_in
+from memtool.markdown.sentences import sentences
+from memtool.search.terms import is_everyday, shared_terms, telling_words
+from memtool.sessions.error_lines import file_of, without_place
+from memtool.store import logs
+from memtool.store.logs import Turn
+from memtool.text.encoding import one_line
+from memtool.text.patches import PATCH_TOOLS
+
+_MOST_TURNS = 30
+_MOST_STEPS = 6
+_LOOKING = {
+    "cd",
+    "ls",
+    "cat",
+    "head",
+    "tail",
+    "grep",
+    "rg",
+    "find",
+    "echo",
+    "wc",
+    "sort",
+    "tee",
+    "pwd",
+    "which",
+    "true",
+}
+
+
+class Fix(NamedTuple):
+    failure: Turn
+    text: str
+    is_explained: bool
+
+
+def _commands(turn: Turn) -> set[tuple[str, ...]]:
+    """Each by its program and first two words, without those that only look."""
+    if not (call := turn.call) or call["tool"].lower() not in SHELLS or turn.is_refused:
+        return set()
+    found = (tuple(word for word in words if word[:1] != "-")[:3] for words in programs_in(call["target"] or ""))
+    return {words for words in found if words and words[0] not in _LOOKING}
+
+
+def _is_edit(turn: Turn) -> bool:
+    call = turn.call
+    return call is not None and not call["failed"] and call["tool"].lower() in {*EDITORS, *PATCH_TOOLS}
+
+
+def _until_gone(turns: Sequence[Turn], at: int) -> tuple[Sequence[Turn], Turn] | None:
+    """What happened before the same command next ran, and that run. Provided that the command passed in the end."""
+    own, later = _commands(turns[at]), turns[at + 1 : at + 1 + _MOST_TURNS]
+    again = [(n, turn) for n, turn in enumerate(later) if _is_rerun(own, _commands(turn))]
+    has_passed = any(turn.call and not turn.call["failed"] for _, turn in again)
+    if not has_passed or again[0][1].error == turns[at].error:
+        return None
+    return later[: again[0][0]], again[0][1]
+
+
+def _is_rerun(own: set[tuple[str, ...]], other: set[tuple[str, ...]]) -> bool:
+    """`pytest` after `pytest tests/a.py` counts, and `make test` after `make lint` does not."""
+    return any(one[: len(two)] == two[: len(one)] for one in own for two in other)
+
+
+def _explanation(between: Sequence[Turn], error: str) -> str:
+    """The turn that takes up most of the error's words. "Let me fix that" explains nothing."""
+    sought = {each for each in telling_words(without_place(error)) if not is_everyday(each)}
+    speech = [turn for turn in between if turn.who not in logs.NOT_SPEECH]
+    best = max(speech, key=lambda turn: len(shared_terms(sought, telling_words(turn.text[:2000]))), default=None)
+    said = " ".join(each.text for each in sentences(best.text[:2000])) if best else ""
+    is_telling = len(shared_terms(sought, telling_words(said))) >= min(2, len(sought) or 1)
+    return f"{best.who} said: {one_line(said, 400)}" if best and is_telling else ""
+
+
+def fix_in(turns: Sequence[Turn], fingerprint: str, error: str) -> Fix | None:
+    """The last time in this log. `error` is today's telling line."""
+    for at in (n for n in reversed(range(len(turns))) if turns[n].error == fingerprint):
+        if not (found := _until_gone(turns, at)):
+            continue
+        between, rerun = found
+        explanation, edits = _explanation(between, error), [turn for turn in between if _is_edit(turn)]
+        commands = [turn for turn in between if _commands(turn) and turn.call and not turn.call["failed"]]
+        # That another file was edited tells nothing about an error in this one.
+        name = PurePath(file_of(error)).name
+        if name and not (explanation or commands or any(name in turn.text for turn in edits)):
+            continue
+        steps = dict.fromkeys(turn.text for turn in between if turn in edits or turn in commands)
+        lines = [f"Failed: {_first_line(turns[at])}", explanation, *list(steps)[:_MOST_STEPS]]
+        lines.append(f"The error was gone in: {_first_line(rerun)}")
+        return Fix(turns[at], "\n".join(filter(None, lines)), bool(explanation or commands))
+    return None
+
+
+def _first_line(turn: Turn) -> str:
+    return turn.text.partition("\n")[0].replace(" (failed)", "")

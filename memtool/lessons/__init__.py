@@ -1,0 +1,1 @@
+"""Lessons: what the person said in passing, offered for keeping."""

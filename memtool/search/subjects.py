@@ -1,0 +1,39 @@
+"""What a session was about, and "the last session on" that."""
+
+import re
+from textwrap import shorten
+
+from memtool.markdown.own_words import own_words
+from memtool.markdown.sentences import cue
+from memtool.store.documents import PERSON, Document
+from memtool.store.logs import Turn
+
+_WIDTH = 100
+_LEAST_WORDS = 4
+_FIRST_TURNS = 4
+
+
+def subject_of_log(log: Document, turns: list[Turn]) -> str:
+    """The host's title, else the first thing of substance that the person asked. Nothing is summarised."""
+    # An import writes the format and then the title, or an id where there is none.
+    title = log.from_.partition(": ")[2]
+    if title and (" " in title or not re.search(r"\d", title)):
+        return _shortened(title)
+    asked = [turn.text[:4000] for turn in turns if turn.who == PERSON][:_FIRST_TURNS]
+    for text in asked:
+        if len((own := own_words(text)).split()) >= _LEAST_WORDS:
+            return _shortened(own)
+        if heading := re.search(r"(?m)^#+ (?:Plan: )?(.+)", text):
+            return _shortened(heading[1])
+    return _shortened(max(asked, key=len, default=""))
+
+
+def _shortened(text: str) -> str:
+    cut = shorten(text, _WIDTH, placeholder="…", break_on_hyphens=False)
+    return cut if cut != "…" else text.strip()[: _WIDTH - 1] + "…"
+
+
+def topic_sought(question: str) -> str | None:
+    """What stands around "the last session on". `None` if the question does not ask for a session."""
+    found = cue("last_session").search(question)
+    return f"{question[: found.start()]} {question[found.end() :]}".strip(" ?.!") if found else None

@@ -1,0 +1,60 @@
+"""What could bring a session an offer after a tool call: the files that memories name, and errors met before.
+
+It only spares the other calls the opening of the vault. What is offered is always read from today's files.
+Hooks import this, so it loads next to nothing.
+"""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from memtool.machine.state import read_disposable, write_json
+
+
+def names_it(name: str, place: str, root: str) -> bool:
+    """Whether a name in a memory means this file, or a folder of the project that holds it."""
+    place, root = (f"{each.replace(os.sep, '/').rstrip('/')}/" for each in (os.path.normpath(place), root))
+    if name.startswith(("~/", "/")) or name[1:3] == ":/":
+        full = f"{os.path.expanduser(name).replace(os.sep, '/').rstrip('/')}/"
+        return place.startswith(full) and not root.startswith(full)
+    inside = place[len(root) - 1 :] if place.startswith(root) else ""
+    return place.endswith(f"/{name}/") or ("/" in name and f"/{name.rstrip('/')}/" in inside)
+
+
+def last_commit(state: str) -> list[int]:
+    """It changes with every commit, and takes no process to find out."""
+    stamps = []
+    for name in ("refs/heads", "packed-refs", "reftable"):
+        with suppress(OSError):
+            stamps.append(os.stat(os.path.join(os.path.dirname(state), name)).st_mtime_ns)
+    return stamps
+
+
+def _file(state: str, key: str) -> str:
+    return os.path.join(state, "sessions", f"{key}.triggers")
+
+
+def keep(state: str, key: str, stamp: list[int], names: Iterable[str], errors: Iterable[str]) -> None:
+    data = {"stamp": stamp, "names": "\n".join(sorted(names)), "errors": " ".join(sorted(errors))}
+    with suppress(OSError):
+        if read_disposable(_file(state, key)) != data:
+            write_json(_file(state, key), data, durable=False)
+
+
+class Triggers:
+    """Those from before the vault's last commit rule nothing out."""
+
+    def __init__(self, state: str, key: str) -> None:
+        self._kept = read_disposable(_file(state, key))
+        self._is_old = self._kept.get("stamp") != last_commit(state)
+        self._names = list(filter(None, self._kept.get("names", "").split("\n")))
+
+    def may_be_in(self, text: str) -> bool:
+        """Cheaper than working out which files a command reads."""
+        return self._is_old or any(name.rstrip("/").rpartition("/")[2] in text for name in self._names)
+
+    def has_file(self, places: list[str], root: str) -> bool:
+        return any(self._is_old or any(names_it(name, place, root) for name in self._names) for place in places)
+
+    def has_error(self, fingerprint: str) -> bool:
+        return bool(fingerprint) and (self._is_old or fingerprint in self._kept.get("errors", ""))

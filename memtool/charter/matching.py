@@ -7,7 +7,6 @@ from fnmatch import fnmatchcase
 
 from memtool.charter import own_files
 from memtool.charter.checks import DENY, Check
-from memtool.charter.shell import Script
 from memtool.machine.state import git_folder
 from memtool.text.patches import files_in
 
@@ -39,6 +38,9 @@ class Call:
         return os.path.join(self.folder, os.path.expanduser(path.replace("\0", "")))
 
     def runs(self, line: str) -> None:
+        # Only a command needs the grammar, and most calls are none.
+        from memtool.charter.shell import Script
+
         script = Script(line, self.folder)
         self.commands += script.commands
         self.edits += script.edits

@@ -13,7 +13,7 @@ from memtool.inbox.decide import Decided
 from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import Finding, Kind, documents_of, finding_about, removed, rewritten, with_checks
 from memtool.inbox.inbox import Inbox, Pending
-from memtool.inbox.proposals import OfferedCheck
+from memtool.inbox.proposals import OfferedCheck, record_path
 from memtool.inbox.survey import Survey
 from memtool.markdown.sentences import cue, phrases, sentences
 from memtool.prune.supersede import origin_of
@@ -73,6 +73,8 @@ def hidden_rules(survey: Survey) -> Iterator[Finding]:
     holding = catalog.holding(stems)
     offered: set[tuple[str, str]] = set()
     entries = [entry for entry in survey.memories if entry.row in holding and entry.source != "invented"]
+    # A lesson that the person kept as a memory could have been kept as a rule.
+    entries = [entry for entry in entries if record_path(entry.id) not in catalog.entries]
     for entry in sorted(entries, key=lambda entry: (entry.tokens, entry.path)):
         scope = entry.scope(catalog.settings)
         # A clipped article's rules are its author's.

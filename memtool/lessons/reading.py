@@ -29,9 +29,9 @@ _MARK = "lessons-read"
 _TASK = """\
 Below are things that the person said in earlier sessions, each after what the agent had just said or tried.
 Most are not worth keeping. Keep one only if it would still guide a later session that works on something else: a rule,
-a decision that stays in force, a preference, or a correction that would apply again. Pass over one-off requests,
-questions, bug reports, pasted text, and steering of the task at hand. Word each so that it stands alone, in one
-sentence that says what to do and to what. Add nothing that they did not mean.
+a decision that stays in force, a preference, a lasting fact, or a correction that would apply again.
+Pass over one-off requests, questions, bug reports, pasted text, and steering of the task at hand.
+Word each so that it stands alone, in one sentence that says what to do and to what. Add nothing that they did not mean.
 """
 _FOR_THE_AGENT = """\
 For each that you keep, call memtool's `propose` with kind "lesson", refs [its reference], text (their exact words: one
@@ -91,11 +91,8 @@ def prompt_for_agent(index: Index, reader: Reader) -> str:
     if not batch.nominations:
         return "Tell the person that memtool has no unread nominations for lessons in this project."
     _mark_read(index.store, batch)
-    more = (
-        f"At the end, say that {count(batch.left, 'more')} wait for the next use of this prompt.\n"
-        if batch.left
-        else ""
-    )
+    left = f"{count(batch.left, 'nomination')} left for the next use of this prompt" if batch.left else "none left"
+    more = f"These count as read from now on. At the end, tell the person: {left}.\n"
     return f"{_TASK}{_FOR_THE_AGENT}{more}\n{batch.text}"
 
 

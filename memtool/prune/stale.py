@@ -197,7 +197,7 @@ def _earlier(catalog: Catalog, paths: list[str]) -> list[str]:
 
 def _stale(index: Index, finding: Finding) -> list[Change]:
     changes = _clear(index, finding)
-    if not finding.details.get("verb"):
+    if not finding.details.get("verb") or "form" in finding.details:
         return changes
     document = index.store.read(finding.refs[0])
     if "unfound" in finding.details:

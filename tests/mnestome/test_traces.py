@@ -9,6 +9,8 @@ from toolbox import CODE, FAMILIES, INVOICE, PHOTOS, some_uses, use
 
 from memtool import Reader, Vault
 from memtool.mnestome import clusters
+from memtool.mnestome.log_uses import executors_in
+from memtool.mnestome.trace_names import name_for
 
 
 def members(found):
@@ -135,3 +137,30 @@ def test_names_outlast_a_typing_slip_and_the_erasing_of_another_project(vault):
     vault.erase(project="other", confirm=True)
     assert (vault.traces().of("Grep").name, vault.traces().of("Grep").id) == ("coding", old.id)
     assert "layoffs" not in git(vault, "log", "--all", "-p")
+
+
+@pytest.mark.parametrize(
+    ("call", "executors"),
+    [
+        ("Bash: for f in config.go main.go; do gofmt -l $f; done", ["gofmt"]),
+        ("Bash: git add a && git commit -m \"$(cat <<'EOF' …", ["git add", "git commit"]),
+        ('Bash: python3 -c "import os; config.go; print(1) …', ["python3"]),
+        ("Bash: FILES=(a.go config.go); npm run lint 2>&1 | tail -3", ["npm run lint", "tail"]),
+        (f"Bash: {'git add ' + 'x' * 181} && git com …", ["git add", "git"]),
+    ],
+)
+def test_only_programs_are_taken_from_a_command(call, executors):
+    assert executors_in(call) == executors
+
+
+@pytest.mark.parametrize(
+    ("uses", "name"),
+    [
+        ({"TaskUpdate": 30, "Glob": 30, "Edit": 40, "Write": 5}, "editing"),
+        ({"go tool": 9, "go doc": 8, "head": 12}, "go tools"),
+        ({"gh pr": 9, "git push": 7}, "GitHub + git"),
+        ({"scan": 9, "file_invoice": 3, "ocr": 2}, "scan + file_invoice"),
+    ],
+)
+def test_a_trace_is_named_by_what_it_is_mostly_used_for(uses, name):
+    assert name_for(list(uses), uses) == name

@@ -3,7 +3,8 @@
 python bench/real_sessions.py DATA [first|second] [FOLDER]
 
 All are replayed. The figures are those of the half that is named, by default the second; the first was worked with.
-FOLDER gets the first cards for lessons and every offer, for a reader to judge.
+FOLDER gets the cards for lessons and every offer, for a reader to judge. If it holds keep.txt, with a quotation on each
+line, the replay keeps only those lessons, as a person would. Otherwise it keeps all.
 """
 
 import json
@@ -30,8 +31,9 @@ from memtool.sessions.responses import refusal_in
 from memtool.sessions.spooled import open_index
 from memtool.sessions.turns import error_in, joined_text
 from memtool.store.logs import Turn
+from memtool.text.encoding import one_line
 
-CARDS, PRUNE_EVERY, SUGGESTED = 20, 10, 5
+PRUNE_EVERY, SUGGESTED = 10, 5
 
 
 def records_of(file: Path) -> list[dict]:
@@ -113,10 +115,10 @@ class Replay:
             self.rows.append((*shares, *firsts, len(rare & set(suggested)), len(rare)))
         self.used.update(name for tools in wanted.values() for name in tools)
 
-    def keep_every_lesson(self) -> None:
+    def keep_lessons(self, wanted: list[str] | None) -> None:
         """Without memories, no file could bring an offer."""
-        for card in self.vault.prune().proposals:
-            if card.kind == "lesson":
+        for card in self.vault.findings().proposals:
+            if card.kind == "lesson" and (wanted is None or one_line(card.quote) in wanted):
                 self.vault.accept(card.id)
 
 
@@ -126,11 +128,12 @@ def first_cards(folder: Path, files: list[Path]) -> list[str]:
         vault.import_from(file)
     cards = [each for each in vault.findings().proposals if each.kind == "lesson"]
     print(f"{len(cards)} cards for lessons from {len(files)} sessions")
-    return [f'## Card {n}\n\n{each.why}\n"{each.quote}"\n{each.effect}' for n, each in enumerate(cards[:CARDS], 1)]
+    return [f'## Card {n}\n\n{each.why}\n"{each.quote}"\n{each.effect}' for n, each in enumerate(cards, 1)]
 
 
 def main() -> None:
     out = Path(sys.argv[3]).resolve() if len(sys.argv) > 3 else None
+    wanted = (out / "keep.txt").read_text("utf-8").splitlines() if out and (out / "keep.txt").exists() else None
     with sandbox() as (data, scratch):
         with tarfile.open(data / "transcripts/claude-code.tar.xz") as archive:
             archive.extractall(scratch / "transcripts", filter="data")
@@ -142,7 +145,7 @@ def main() -> None:
         for n, file in enumerate(counted if is_first else files, 1):
             replay.session(file, file in counted)
             if n % PRUNE_EVERY == 0:
-                replay.keep_every_lesson()
+                replay.keep_lessons(wanted)
         print(dict(replay.counts))
         share = replay.counts["call with an offer"] / replay.counts["call"]
         target(f"tool calls that get an offer: {share:.2%} <= 3%", share <= 0.03)

@@ -42,6 +42,8 @@ _SIGNS = {
 }
 """What each list of cues in a language's file says for a sentence, or against it."""
 _OCCASIONS = {REFUSING: 1.0, INTERRUPTING: 0.5, ANSWERING: 1.0}
+_PROSE = 22
+_IDENTIFIER = re.compile(r"[a-z][A-Z][a-z]+[A-Z]|\w\(\)|\w\.[A-Z]\w+|\blines? \d")
 _OF_A_LIST = re.compile(r"^\W*\d|#\d|\b(?:option|item|step|point|phase|task|issue)s? \d", re.IGNORECASE)
 
 
@@ -92,6 +94,13 @@ def occasion_of(turns: Sequence[Turn], at: int) -> tuple[str, str]:
     return "", ""
 
 
+def _reads_like_a_paste(sentence: str) -> bool:
+    """A reviewer's or a model's prose is edited, long or full of names from the code, and has no "I" or "we"."""
+    is_edited = not sentence[:1].islower() and (sentence.endswith(".") or len(sentence.split()) > _PROSE)
+    is_order = cue("for_good").match(as_a_sentence(sentence)) or cue("bans").match(as_a_sentence(sentence))
+    return is_edited and not is_order and (len(sentence.split()) > _PROSE or bool(_IDENTIFIER.search(sentence)))
+
+
 def _score(sentence: str) -> float:
     """Rules are told by their grammar, which is a small closed set. What they are about cannot be listed."""
     text = blanked(QUOTATION, blanked(CODE_SPAN, sentence, "x"), "x")
@@ -101,6 +110,10 @@ def _score(sentence: str) -> float:
         score += 1
     elif "?" in text or cue("question_openers").match(opened):
         score -= 1.5
+    if cue("own_voice").search(text):
+        score += 0.5
+    elif _reads_like_a_paste(sentence):
+        score -= 2
     # It must still mean something once the conversation is gone.
     score -= min(0.5 * len(cue("pointers").findall(text)), 1) + (1 if _OF_A_LIST.search(text) else 0)
     telling = {term for term in telling_words(sentence) if not is_everyday(term)}

@@ -5,9 +5,9 @@ import re
 from memtool.markdown.blocks import blanked, without_fences
 from memtool.markdown.sentences import cue
 
-_OF_THE_HOST = re.compile(
-    r"(?s)\AImplement the following plan:.*?(?:\nUser feedback on this plan:|\Z)"
-    r"|(?<![^\n])(?:Operation stopped by hook|Stop hook feedback|This session is being continued from"
+_PLAN = re.compile(r"(?s)\AImplement the following plan:.*?(?:\nUser feedback on this plan:|\Z)")
+_HOSTS_MESSAGE = re.compile(
+    r"(?s)(?<![^\n])(?:Operation stopped by hook|Stop hook feedback|This session is being continued from"
     r"|Base directory for this|Caveat: The messages below|\[Pasted text).*|\A!\w.*"
 )
 _DOCUMENT = re.compile(r"(?ms)^#{1,4} \S.*?\n\n.*")
@@ -24,7 +24,11 @@ _SIGNS_OF_CODE = re.compile(r"[{}<>=;\\]|\w\(|\w:\d")
 
 def without_hosts_text(prompt: str) -> str:
     """An approved plan comes back as a prompt, and so do some of the host's own messages."""
-    return blanked(_OF_THE_HOST, prompt)
+    return without_hosts_message(blanked(_PLAN, prompt))
+
+
+def without_hosts_message(prompt: str) -> str:
+    return blanked(_HOSTS_MESSAGE, prompt)
 
 
 def own_words(prompt: str) -> str:

@@ -50,7 +50,10 @@ def mentioned_names(document: Document) -> list[str]:
     """Whatever may be the name of a file or a folder in a project. It counts only once an agent opens such a file."""
     text = _ADDRESS.sub(" ", f"{document.from_ if document.source == 'read' else ''}\n{document.body[:_MOST_READ]}")
     found = (name.removeprefix("./").rstrip(".").partition("*")[0] for name in _MAY_BE_A_NAME.findall(text))
-    return [name for name in dict.fromkeys(found) if len(name) > 3 and re.search("[A-Za-z]", name)][:_MOST_MENTIONED]
+    names = [name for name in dict.fromkeys(found) if len(name) > 3 and re.search("[A-Za-z]", name)][:_MOST_MENTIONED]
+    # Where a note also gives a file's folder, its bare name means that file.
+    in_folders = {name.rpartition("/")[2] for name in names if "/" in name}
+    return [name for name in names if name not in in_folders]
 
 
 class Whereabouts:

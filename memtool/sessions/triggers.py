@@ -18,7 +18,10 @@ def names_it(name: str, place: str, root: str) -> bool:
         full = f"{os.path.expanduser(name).replace(os.sep, '/').rstrip('/')}/"
         return place.startswith(full) and not root.startswith(full)
     inside = place[len(root) - 1 :] if place.startswith(root) else ""
-    return place.endswith(f"/{name}/") or ("/" in name and f"/{name.rstrip('/')}/" in inside)
+    # Outside the project a bare name is some other file: every folder has its settings.json.
+    if "/" not in name:
+        return inside.endswith(f"/{name}/")
+    return place.endswith(f"/{name}/") or f"/{name.rstrip('/')}/" in inside
 
 
 def last_commit(state: str) -> list[int]:

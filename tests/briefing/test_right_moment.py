@@ -25,6 +25,7 @@ def fails(host, error, command="make migrate"):
     [
         ("cart.py", "/p/src/cart.py", True),
         ("cart.py", "/p/src/minicart.py", False),
+        ("cart.py", "/elsewhere/cart.py", False),
         ("src/cart.py", "/p/lib/cart.py", False),
         ("db/migrations/", "/p/db/migrations/7/up.sql", True),
         ("p/", "/p/a.py", False),

@@ -90,6 +90,7 @@ def test_opposites_and_other_projects_are_not_one_lesson(vault):
         "failure from an empty result. Always wrap them instead.",
         "what does this mean?\n```\nAlways pin your base images, never use latest.\n```",
         "> We must never deploy on Fridays because nobody is on call.\nis that current?",
+        "The parseBasketLine helper is never called anywhere, so it should be removed instead of being kept.",
         "can you check why the tests fail?",
         "correction: never cite a paper that you have not read.",
     ],

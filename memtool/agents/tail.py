@@ -98,7 +98,7 @@ class Tail:
             if message.get("role") == "assistant":
                 if message.get("model") != "<synthetic>" and self.is_new(text):
                     yield self._agent, text, own_id
-            elif responses.is_interruption(text):
+            elif responses.after_interruption(text) is not None:
                 yield *responses.interruption(), own_id
             else:
                 for result in _parts(message):

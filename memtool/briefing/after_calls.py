@@ -86,8 +86,8 @@ class Unsaid:
         fixes = []
         for log in sorted(found, key=time_of, reverse=True)[:_MOST_LOGS]:
             fix = fix_in(list(logs.turns(self.catalog.store.read(log.path))), called.fingerprint, called.error)
-            if fix and (ref := f"{log.path}#{fix.failure.number}") not in self.catalog.settings.muted:
-                fixes.append((ref, fix))
+            if fix and not any(f"{log.path}#{number}" in self.catalog.settings.muted for number in fix.turns):
+                fixes.append((f"{log.path}#{fix.failure.number}", fix))
         if not fixes:
             return "", []
         ref, fix = max(fixes, key=lambda each: each[1].is_explained)

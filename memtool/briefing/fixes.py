@@ -39,6 +39,7 @@ class Fix(NamedTuple):
     failure: Turn
     text: str
     is_explained: bool
+    turns: range
 
 
 def _commands(turn: Turn) -> set[tuple[str, ...]]:
@@ -93,8 +94,9 @@ def fix_in(turns: Sequence[Turn], fingerprint: str, error: str) -> Fix | None:
             continue
         steps = dict.fromkeys(turn.text for turn in between if turn in edits or turn in commands)
         lines = [f"Failed: {_first_line(turns[at])}", explanation, *list(steps)[:_MOST_STEPS]]
+        numbers = range(turns[at].number, rerun.number + 1)
         lines.append(f"The error was gone in: {_first_line(rerun)}")
-        return Fix(turns[at], "\n".join(filter(None, lines)), bool(explanation or commands))
+        return Fix(turns[at], "\n".join(filter(None, lines)), bool(explanation or commands), numbers)
     return None
 
 

@@ -135,7 +135,7 @@ def asked_for(catalog: Catalog, ref: str, rule: str | None, section: str | None)
 def into_charter(catalog: Catalog, rule: str, project: str, origin: str, details: Mapping[str, Any]) -> Change:
     """`details` may name a section, and checks."""
     if is_in_charter(catalog, project.partition(", ")[0] or None, rule):
-        raise MemtoolError("refused", "The charter has this rule already.", "Forget the memory if it adds nothing.")
+        raise MemtoolError("refused", "The charter has this rule already.", "If a memory only repeats it, forget that.")
     note = re.sub("-{2,}", "-", f"{origin}; promoted {catalog.store.today()}")
     is_new = journal.on_disk(catalog.store, CHARTER) is None
     before = Document.parse(CHARTER, b"# Charter\n") if is_new else catalog.store.read(CHARTER)

@@ -129,7 +129,9 @@ class Scrubber:
         if is_own_yaml(document.path):
             return self.text(text, words=False)
         if kind == "proposal":
-            return None if self._draws_on(text) else text
+            # A record holds no text, so it outlasts the erasing of one turn of its log.
+            draws_on = self.mentions if document.header.get("decision") else self._draws_on
+            return None if draws_on(text) or any(name in text for name in self.renamed) else text
         if kind == "ledger":
             # Running totals would give an erased value away, so every derived row goes, and a pass follows.
             return emptied(document, lambda line: not self._draws_on(line)) if self._draws_on(text) else text
@@ -155,7 +157,9 @@ class Scrubber:
     def _is_promoted(self, rule: str) -> bool:
         """Under a name that another note has had too, a rule must also have the erased words."""
         refs = (*self.target.ids, *self.target.paths, *(self.target.names if self.words_in(rule) else ()))
-        if is_promoted := any(f"<!-- {ref}: " in rule for ref in refs):
+        log, _, number = "".join(re.findall(r"<!-- (\S+#\d+): ", rule)[:1]).partition("#")
+        is_its_turn = log == self.target.log and (number in map(str, self.target.turns) or bool(self.words_in(rule)))
+        if is_promoted := is_its_turn or log in self.target.paths or any(f"<!-- {ref}: " in rule for ref in refs):
             self.cut.add(plain(rule.partition("<!--")[0]).strip())
         return is_promoted
 

@@ -32,9 +32,11 @@ class _Session:
         self._seen: set[str] = set()
 
     def say(self, who: str, time: datetime | None, text: str, event: str, is_aside: bool = False) -> Records:
-        if who == PERSON and responses.is_interruption(text):
-            who, text = responses.interruption()
-            is_aside = True
+        if who == PERSON and (rest := responses.after_interruption(text)) is not None:
+            marker, remark = responses.interruption()
+            self.conversation.turns.append(Utterance(marker, time, remark, event, is_aside=True))
+            if not (text := rest):
+                return
         text = persons_part(text) if who == PERSON else text.strip()
         if who == PERSON and (not text or _SCAFFOLDING.match(text)):
             yield Skipped(_NOT_SPEECH)

@@ -125,7 +125,7 @@ def _claims(reply: str) -> list[dict[str, str]]:
     for start in re.finditer(r'\{\s*"(?:ref|quote|wording)"', reply):
         try:
             found.append(
-                {key: str(value) for key, value in json.JSONDecoder().raw_decode(reply, start.start())[0].items()}
+                {key: str(value or "") for key, value in json.JSONDecoder().raw_decode(reply, start.start())[0].items()}
             )
         except ValueError:
             found.append({})

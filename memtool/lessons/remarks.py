@@ -74,7 +74,9 @@ def _described(call: Turn) -> str:
         return "a plan"
     if tool.lower() in EDITORS and target:
         return f"an edit of {'/'.join(PurePath(target).parts[-2:]).lstrip('/')}"
-    return f"`{one_line(target, 60)}`" if tool.lower() in SHELLS and target else f"a call of {tool}"
+    # Its arguments stay in the log, where an erase finds them.
+    program = re.match(r"[\w./-]+(?: [a-z-]+(?!\S))?", target) if tool.lower() in SHELLS else None
+    return f"`{program[0]}`" if program else f"a call of {tool}"
 
 
 def occasion_of(turns: Sequence[Turn], at: int) -> tuple[str, str]:
@@ -113,7 +115,7 @@ def _score(sentence: str) -> float:
     if cue("own_voice").search(text):
         score += 0.5
     elif _reads_like_a_paste(sentence):
-        score -= 2
+        score = min(score - 2, 0)
     # It must still mean something once the conversation is gone.
     score -= min(0.5 * len(cue("pointers").findall(text)), 1) + (1 if _OF_A_LIST.search(text) else 0)
     telling = {term for term in telling_words(sentence) if not is_everyday(term)}
@@ -154,7 +156,7 @@ def remarks_in(turns: Sequence[Turn]) -> Iterator[Remark]:
         own, (occasion, about) = own_words(turn.text), occasion_of(turns, at)
         spans = list(_spans(own))
         if occasion == ANSWERING and not spans and len(turn.text) <= LONGEST:
-            spans = [(0, len(turn.text), -1.0 if cue("for_the_moment").search(about) else 0.25)]
+            spans = [(0, len(turn.text), -1.0 if cue("for_the_moment").search(about) else -0.25)]
         if spans:
             start, stop, score = max(spans, key=lambda span: span[2])
             score += _OCCASIONS.get(occasion, 0)

@@ -46,12 +46,14 @@ def resolve_memory(
 
 
 def names_a_turn(ref: str) -> bool:
-    return bool(re.fullmatch(r"(?:\S*[/\\])?sessions[/\\]\S+\.md#\d{1,9}", os.fspath(ref).strip()))
+    return bool(re.fullmatch(r"(?:\S*[/\\])?sessions[/\\]\S+\.md#\d{1,9}(?:-\d+)?", os.fspath(ref).strip()))
 
 
 def resolve_turn(catalog: Catalog, reader: Reader, ref: str) -> tuple[Entry, logs.Turn]:
     """From `path#number`."""
     path, _, number = ref.strip().rpartition("#")
+    if not number.isdecimal():
+        raise MemtoolError("usage", f"{ref} names several turns.", "Name one.")
     log = resolve(catalog, reader, path)
     turns = logs.turns(catalog.store.read(log.path))
     if (turn := next((each for each in turns if each.number == int(number)), None)) is None:

@@ -9,7 +9,7 @@ from memtool.store.documents import PERSON, Document
 from memtool.store.logs import Turn
 
 _WIDTH = 100
-_LEAST_WORDS = 4
+_LEAST_WORDS = 3
 _FIRST_TURNS = 4
 
 
@@ -17,7 +17,7 @@ def subject_of_log(log: Document, turns: list[Turn]) -> str:
     """The host's title, else the first thing of substance that the person asked. Nothing is summarised."""
     # An import writes the format and then the title, or an id where there is none.
     title = log.from_.partition(": ")[2]
-    if title and (" " in title or not re.search(r"\d", title)):
+    if " " in title:
         return _shortened(title)
     asked = [turn.text[:4000] for turn in turns if turn.who == PERSON][:_FIRST_TURNS]
     for text in asked:

@@ -16,7 +16,8 @@ _REFUSAL = (
     r"|\[Operation Cancelled\].*|[^\n]{0,120}rejected by user[^\n]{0,20})"
 )
 _HOSTS_ADDITIONS = r"(?s)\n\n(?:Note: The user's next message|<system-reminder>).*"
-_INTERRUPTION = ("[Request interrupted by user", "<turn_aborted>")
+_INTERRUPTION = r"(?s)\s*(?:\[Request interrupted by user[^\]]*\]|<turn_aborted>.*?(?:</turn_aborted>|\Z))"
+_CLOSING = r"(?s)\. (?:You can now continue|Read the answers carefully).*"
 ASKING_TOOLS = ("AskUserQuestion", "question", "ask_user", "request_user_input")
 _UNANSWERED = ("", "Unanswered", "(no option selected)")
 
@@ -34,8 +35,10 @@ def unless_forged(record: dict[str, Any], result: str) -> str:
     return "" if has_run and refusal_in(result) is not None else result
 
 
-def is_interruption(text: str) -> bool:
-    return text.lstrip().startswith(_INTERRUPTION)
+def after_interruption(text: str) -> str | None:
+    """What follows the host's mark of an interruption. `None` without one."""
+    found = re.match(_INTERRUPTION, text)
+    return found and text[found.end() :].strip()
 
 
 def turns_after(agent: str, tool: str, given: Any, failed: bool, result: str) -> list[tuple[str, str]]:
@@ -58,10 +61,16 @@ def interruption() -> tuple[str, str]:
 
 def _answers_in_prose(asked: list[dict[str, Any]], result: str) -> list[str]:
     """`"question"="answer", …`, in which nothing is escaped. So the next question shows where an answer ends."""
-    openings = [f'"{each["question"]}"="' for each in asked]
-    ends = "|".join([*(f", {re.escape(each)}" for each in openings), r'\.? [^"]*\Z', r"\.?\Z"])
-    found = (re.search(rf'(?s){re.escape(opening)}(.*?)"(?:{ends})', result) for opening in openings)
-    return [each[1] if each else "" for each in found]
+    openings, answers = [f'"{each["question"]}"=' for each in asked], []
+    result, _, more = re.sub(_CLOSING, "", result).partition(' They also wrote: "')
+    for opening in openings:
+        own = re.split("|".join(f", {re.escape(each)}" for each in openings), result.partition(opening)[2])[0]
+        # The preview of an option is the agent's, and the notes after it are the person's.
+        own, *notes = re.split(r" (?:user )?notes: ", own, maxsplit=1)
+        chosen = own.partition(" selected preview:")[0].strip(" .").removeprefix('"').removesuffix('"')
+        answers.append("\n".join(each for each in (chosen, *notes) if each not in _UNANSWERED))
+    more = more.rstrip(".").removesuffix('"')
+    return [*answers[:-1], f"{answers[-1]}\n{more}"] if answers else []
 
 
 def _answers_in_json(asked: list[dict[str, Any]], result: str) -> list[str]:

@@ -78,7 +78,7 @@ def test_an_error_that_was_met_before_brings_its_fix(vault, host, memtool):
     assert fails(host, ERROR) == "" and memtool.json("injected")["injections"][0]["what"] == f"{log}#2"
     host.end()
     assert not any(b"already held" in each.read_bytes() for each in vault.path.rglob("*") if each.is_file())
-    memtool("mute", f"{log}#2")
+    memtool("mute", f"{log}#4")
     assert fails(host.another(), ERROR) == ""
 
 
@@ -161,3 +161,10 @@ def test_promises_are_listed_until_they_are_closed(vault, memtool):
     assert vault.wake().due == [late.path]
     memtool("edit", vault.remember("A fact.").path, "--done", code=1)
     assert "no promise" in memtool.errors
+
+
+def test_an_answer_is_found_though_the_talk_went_on(vault, host):
+    Transcript("one", host.folder).person(QUESTION).agent(ANSWER).person("ok thanks").agent("You are welcome.").into(
+        vault
+    )
+    assert ANSWER in host.prompt(QUESTION)

@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from exports import Transcript
+from exports import Transcript, refusal
 from hosts import serving
 from support import git, read, refused, write
 
@@ -215,3 +215,19 @@ def test_of_two_corrections_the_instruction_is_offered(vault, first, rule):
     assert [each.effect for each in vault.findings().proposals] == [f"Puts into charter.md: {rule}"]
     vault.promote(filed.path)
     assert f"- {rule} <!--" in read(vault, "charter.md")
+
+
+@pytest.mark.parametrize(("what", "is_kept"), [("#2", True), ("#4", False), ("", False)])
+def test_an_erase_takes_the_rule_of_its_turn_and_leaves_other_decisions(vault, log, memtool, what, is_kept):
+    vault.accept(lessons(vault)[0].id, form="rule")
+    memtool("forget", log + what, "--erase", "--yes")
+    assert ("integer cents" in git(vault, "log", "--all", "-p")) == is_kept
+    assert lessons(vault) == [] and (not is_kept or list(vault.path.glob("proposals/decided/*")))
+
+
+def test_a_wording_holds_no_argument_of_a_refused_command(vault):
+    Transcript("one").person("Ship it.").call("Bash", {"command": "deploy --customer Acme"}, refusal(CENTS), True).into(
+        vault
+    )
+    (card,) = lessons(vault)
+    assert "`deploy" in card.effect and "Acme" not in str(card)

@@ -12,7 +12,9 @@ from memtool.store import logs
 from memtool.store.documents import Document
 
 QUESTIONS = {"questions": [{"question": "Which store?", "id": "store"}, {"question": 'Keep "v1"?', "id": "old"}]}
-ANSWERED = 'Your questions have been answered: "Which store?"="The "small" one", "Keep "v1"?"="No". You can go on.'
+ANSWERED = (
+    'Your questions have been answered: "Which store?"="The "small" one", "Keep "v1"?"="No". You can now continue.'
+)
 
 
 def turns_of(vault, path=None):
@@ -162,3 +164,22 @@ def test_neither_a_tools_own_error_nor_a_copy_of_a_request_passes_for_speech(hos
     session.name = session.records[0]["sessionId"] = session.records[1]["sessionId"] = "other"
     session.records[2]["sessionId"] = "other"
     assert "FORGED" not in str(turns_of(host.vault, session.into(host.vault)))
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ('"Redis" user notes: never cache prices', "Redis\nnever cache prices"),
+        ('"Redis" selected preview:\nAlways use "redis" here. user notes: but small', "Redis\nbut small"),
+        ('"Redis" They also wrote: "and keep it small"', "Redis\nand keep it small"),
+    ],
+)
+def test_notes_on_an_answer_are_the_persons_and_a_preview_is_not(given, said):
+    result = f'User has answered your questions: "Which cache?"={given}. You can now continue with these in mind.'
+    found = turns_after("agent", "AskUserQuestion", {"questions": [{"question": "Which cache?"}]}, False, result)
+    assert found == [("agent", "Which cache?"), ("person", said)]
+
+
+def test_words_after_the_mark_of_an_interruption_are_kept(vault):
+    path = Transcript("one").person("[Request interrupted by user]\nNot on staging.").into(vault)
+    assert turns_of(vault, path) == [("memtool", "The person interrupted the agent."), ("person", "Not on staging.")]

@@ -45,7 +45,7 @@ typescript-client: | .venv/pyvenv.cfg
 	npm install --silent --no-audit --no-fund --prefix .venv/node @modelcontextprotocol/sdk@1
 
 # DATA is a folder with the public data sets; docs/measurements.md says which.
-BENCHES = peers recall_quality changed_facts haystacks recall_speed hooks scale offers real_sessions pruning ledgers mnestome history exchange
+BENCHES = peers recall_quality changed_facts haystacks recall_speed hooks scale offers real_sessions pruning ledgers ledger_totals mnestome history exchange
 bench: .venv/installed-models
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
 	@for name in $(BENCHES); do \

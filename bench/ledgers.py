@@ -40,8 +40,8 @@ def outcome(folder: Path, row: dict, others: list[tuple[str, str]]) -> tuple[str
     with Vault(folder, clock=lambda: state.at(row["question_date"][:10].replace("/", "-") + "T12:00")) as vault:
         vault.ledger_new(row["question"])
         found = next(iter(vault.recall(row["question"]).ledgers), None)
-    if found is None or not found.totals:
-        return "no total", ""
+    if found is None:
+        return "no ledger", ""
     number = re.search(r"\d[\d,]*(?:\.\d+)?", str(row["answer"]))
     # Goals and assists are two totals of one answer.
     sums = (
@@ -52,7 +52,10 @@ def outcome(folder: Path, row: dict, others: list[tuple[str, str]]) -> tuple[str
     shown = f"{found.headline}, {len(found.doubtful)} doubtful"
     if number and list(sums) == [Decimal(number[0].replace(",", ""))]:
         return "exact", shown
-    return "wrong, with a doubtful entry" if found.doubtful else "WRONG, with no doubtful entry", shown
+    wanted, low, high = number and Decimal(number[0].replace(",", "")), found.lowest.values(), found.highest.values()
+    if wanted is not None and sum(low) <= wanted <= sum(high):
+        return "within its doubtful rows", shown
+    return "WRONG beyond its doubtful rows" if found.totals else "no total", shown
 
 
 def quality(data: Path, scratch: Path) -> None:

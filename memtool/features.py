@@ -7,6 +7,7 @@ from memtool.erase.steps import check_erasing
 from memtool.exchange import instructions
 from memtool.inbox.inbox import Inbox, Proposed, check_proposals
 from memtool.ledgers import proposals as of_ledgers
+from memtool.ledgers import verdicts
 from memtool.ledgers.check import check_ledgers
 from memtool.lessons import card, quoting
 from memtool.memories import proposals as of_memories
@@ -75,6 +76,8 @@ def propose(
 ) -> Proposed:
     if kind == "entry":
         return of_ledgers.propose(index, reader, list(refs), why, text, value)
+    if kind == "verdicts":
+        return verdicts.propose(index, reader, list(refs), why, text or "", value or "")
     if kind == "lesson":
         return quoting.propose(index, reader, refs, why, text, value)
     if kind == "executor":

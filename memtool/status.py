@@ -11,10 +11,10 @@ from memtool.errors import MemtoolError, Problem
 from memtool.history import log
 from memtool.history.log import LogEntry
 from memtool.inbox import inbox
-from memtool.ledgers.schedule import Schedule, schedule
 from memtool.machine.locate import user_file
 from memtool.machine.state import names_in, read_disposable
 from memtool.privacy.check import dead_rules
+from memtool.schedule import Schedule, schedule
 from memtool.search.index import Index
 from memtool.sessions import consent, spool
 from memtool.store import aside, journal, uncommitted

@@ -108,7 +108,7 @@ def _column(card: Card, side: Side, label: str, colour: str, against: Side | Non
 
 
 def _now(card: Card) -> list[tuple[Text, Text, Text]]:
-    if card.sides:
+    if card.sides and len(card.finding.details.get("verdicts", ())) < 2:
         goes = any(change.path == card.sides[0].path and change.after is None for change in card.changes)
         return [_column(card, card.sides[0], "Goes" if goes else "Now", _GOES if goes else "cyan", None)]
     evidence, refs = "\n".join(card.proposal.evidence), ", ".join(card.proposal.refs)

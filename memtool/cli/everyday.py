@@ -67,7 +67,9 @@ def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False
     say((found.topic, "bold"), ": ", (total, "green"), (f"  {found.path}", "dim"))
     if len(found.by_year) > 1:
         say(("   " + "; ".join(f"{year}: {sums_text(sums)}" for year, sums in found.by_year.items()), "dim"))
-    _entries(found.entries, most)
+    for line in found.group_lines:
+        say(f"   {line}")
+    _entries([] if found.groups else found.entries, most)
     apart = {"Doubtful, and outside the total:": found.doubtful, "Left out:": found.left_out if left_out else []}
     for title, entries in apart.items():
         if entries:

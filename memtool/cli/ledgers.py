@@ -44,14 +44,15 @@ def show(
     topic: _Topic,
     period: Annotated[str | None, typer.Option(help='Such as 2026, "in March" or "since May".')] = None,
     flow: _Flow = None,
-    everything: Annotated[bool, typer.Option("--all", help="What was left out too, and why.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Every other amount too, and why it is left out.")] = False,
+    by: Annotated[Literal["day", "week", "month", "year"] | None, typer.Option(help="Add the rows up by this.")] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     as_json: Json = False,
 ) -> None:
     """Print a ledger, level with its sources."""
     if as_csv and as_json:
         raise MemtoolError("usage", "--csv and --json do not go together.", "Choose one.")
-    found = open_vault().ledger(topic, period=period, flow=flow)
+    found = open_vault().ledger(topic, period=period, flow=flow, by=by, everything=everything)
     if as_csv:
         from memtool.ledgers import export
 
@@ -60,6 +61,16 @@ def show(
             say(("Note: ", "yellow"), line, error=True)
     else:
         report(found, as_json, lambda _: show_ledger(found, None, everything))
+
+
+@ledger.command(epilog='Example: memtool ledger covers food "coffee and snacks, but not wine"')
+def covers(
+    topic: _Topic,
+    words: Annotated[str, typer.Argument(metavar="WORDS", help="Things, between commas.")],
+    as_json: Json = False,
+) -> None:
+    """Say what a topic takes in, and what not."""
+    report(open_vault().ledger_covers(topic, words), as_json, lambda done: show_ledger(done, 20))
 
 
 def _briefly(ledgers: list["Ledger"]) -> None:
@@ -97,9 +108,9 @@ def restore(topic: _Topic, reason: Reason = "", as_json: Json = False) -> None:
 
 @ledger.command(epilog="Example: memtool ledger draft bike")
 def draft(topic: _Topic, as_json: Json = False) -> None:
-    """Have the drafter look for missed entries."""
+    """Have the drafter judge the doubtful rows, and look for missed entries."""
     done = open_vault().ledger_draft(topic)
-    tell(done, as_json, f"{count(len(done.proposals), 'entry', 'entries')} went to the inbox.")
+    tell(done, as_json, f"{count(len(done.proposals), 'proposal')} went to the inbox.")
 
 
 @commands.command(epilog="Example: memtool consolidate --if-due")

@@ -38,16 +38,19 @@ class Reply:
 
 def _ledger_lines(ledger: Ledger) -> list[str]:
     def row(each: LedgerEntry) -> str:
-        return quote.item(
-            f"{each.value:f} {each.unit}, {each.when}", "; ".join(filter(None, [each.source, each.why])), each.quotation
-        )
+        facts = [each.source, each.why, each.why and f"key {each.key}"]
+        return quote.item(f"{each.value:f} {each.unit}, {each.when}", "; ".join(filter(None, facts)), each.quotation)
 
+    asked = {"kind": "verdicts", "refs": [ledger.topic], "text": "KEY count\nKEY leave\nKEY refund", "why": "..."}
+    call = json.dumps(asked, ensure_ascii=False)
     doubtful = ["Doubtful, and outside that total; mention them:"] if ledger.doubtful else []
     return [
         quote.label(f"Ledger {ledger.topic}: {ledger.headline}", "already added up; the rows follow"),
+        *ledger.group_lines,
         *map(row, ledger.entries),
         *doubtful,
         *map(row, ledger.doubtful),
+        *([quote.defused(f"To put your verdicts on them to the person: propose({call})")] if doubtful else []),
         *(f"Note: {line}" for line in ledger.missing),
     ]
 

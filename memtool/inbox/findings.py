@@ -84,6 +84,8 @@ class Kind:
     """What a card shows of each ref, where that is not all of it."""
     forms: Callable[[Finding], Sequence[Form]] = lambda _: ()
     """The plan finds the chosen one's name in the details, as `form`."""
+    rejecting: Callable[[Index, Finding], list[Change]] | None = None
+    """What a no changes, where the person answers this one card."""
     refusal: str = "keep"
     """What saying no is called."""
 

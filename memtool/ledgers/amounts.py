@@ -66,6 +66,10 @@ def spelt_numbers() -> dict[str, int]:
     return small | {word.casefold(): int(value) for word, value in pairs}
 
 
+def number_words() -> list[str]:
+    return [*spelt_numbers(), *_words("notes")]
+
+
 @cache
 def _number() -> str:
     spelt = either(spelt_numbers())
@@ -152,6 +156,9 @@ def amounts_in(text: str, locale: Locale, decimal_mark: str) -> list[Amount]:
             if not any(each.start < match.end() and match.start() < each.end for each in found):
                 found.append(_amount(text, match, measure, locale, decimal_mark))
     found += _hours_in_words(text, found)
+    for match in re.finditer(rf"(?i){any_of(_words('notes'))}", text):
+        value, unit = _words("notes")[match[0].casefold()].split()
+        found.append(Amount(*match.span(), Decimal(value), unit, MONEY))
     return sorted(found, key=lambda amount: amount.start)
 
 
@@ -191,6 +198,10 @@ def _amount(text: str, match: re.Match[str], measure: str, locale: Locale, decim
     amount = Amount(start, match.end(), value, unit, measure, doubt)
     if measure != MONEY:
         return amount
+    # "PHP 8.2" and "lost 5 pounds" look like money, and a verb of paying or the cents would make them so.
+    is_other_word = typed.lower() in phrases("not_only_money") and unit != locale.currency
+    if is_other_word and not (cue("paying").search(text) or re.search(r"[.,]\d\d$", said["number"])):
+        amount = replace(amount, doubt=doubt or f"{typed} may be no currency here")
     return _with_cents(text, amount) if typed.casefold() in _words("currencies") else _in_whole_cents(amount)
 
 

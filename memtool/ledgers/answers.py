@@ -11,12 +11,14 @@ from memtool.errors import count, some
 from memtool.ledgers import check, cursors, when
 from memtool.ledgers.amounts import COUNT, MONEY
 from memtool.ledgers.book import Book
-from memtool.ledgers.membership import fields_named, holds, is_about
+from memtool.ledgers.fields import fields_named
+from memtool.ledgers.groups import grouped, grouping_in
+from memtool.ledgers.membership import holds, is_about
+from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
-from memtool.ledgers.reasons import Doubt
-from memtool.ledgers.refresh import Gathered, Reading, books, gather, rows_of
-from memtool.ledgers.rows import COUNTED, DOUBTFUL, ENTRIES, INCOME_ROWS, LEFT_OUT, SPENDING_ROWS, Row
-from memtool.ledgers.spans import Span, span_of, span_text
+from memtool.ledgers.reasons import Doubt, LeftOut
+from memtool.ledgers.refresh import Gathered, Reading, books, candidates, gather, rows_of
+from memtool.ledgers.rows import COUNTED, DOUBTFUL, ENTRIES, INCOME_ROWS, LEFT_OUT, SPENDING_ROWS, Row, row_of
 from memtool.ledgers.stance import INCOME, SPENDING
 from memtool.ledgers.topics import Topic, topic_of
 from memtool.markdown.sentences import cue
@@ -25,6 +27,7 @@ from memtool.search.index import Index
 from memtool.search.periods import Period
 from memtool.search.results import Recalled
 from memtool.search.served_ledgers import Ledger, LedgerEntry
+from memtool.search.spans import Span, span_of, span_text
 from memtool.store.reader import Reader
 from memtool.text.encoding import readable
 from memtool.text.language import fold
@@ -80,6 +83,11 @@ def ledger_of(book: Book, found: Sequence[Row], asked: Sequence[Period] = (), fl
     own = ENTRIES if not is_money else INCOME_ROWS if flow == INCOME else SPENDING_ROWS
     chosen = [row for each in found if (row := _within(each, asked))]
     by_year, opposite = _sums(chosen, own)
+    doubtful = [replace(row, section=own) for row in chosen if row.section == DOUBTFUL and row.flow in ("", flow)]
+    lowest, highest = (
+        _sums([*chosen, *(row for row in doubtful if (row.value < 0) == is_lower)], own)[0][check.ALL_YEARS]
+        for is_lower in (True, False)
+    )
     return Ledger(
         topic=book.name,
         path=book.path,
@@ -88,6 +96,8 @@ def ledger_of(book: Book, found: Sequence[Row], asked: Sequence[Period] = (), fl
         flow=flow if is_money else None,
         period=span_text(asked) or None,
         totals=by_year.pop(check.ALL_YEARS),
+        lowest=lowest,
+        highest=highest,
         by_year=by_year,
         entries=[_entry(row) for row in chosen if row.section == own],
         doubtful=[_entry(row) for row in chosen if row.section == DOUBTFUL],
@@ -106,8 +116,8 @@ def unversioned_note(number: int) -> list[str]:
     return [said] if number else []
 
 
-def answer(reading: Reading, book: Book, reader: Reader, asked: Sequence[Period] = (), flow: str = "") -> Ledger:
-    """Worked out from the sources as they are now. Nothing is written."""
+def _level(reading: Reading, book: Book) -> tuple[Gathered, list[Entry], dict[Reader, list[Row]]]:
+    """With the notes that are too many to read now, and room for each reader's rows."""
     catalog, cursor = reading.catalog, cursors.cursor_of(reading.catalog, book)
 
     def level() -> tuple[Gathered, list[Entry], dict[Reader, list[Row]]]:
@@ -116,10 +126,34 @@ def answer(reading: Reading, book: Book, reader: Reader, asked: Sequence[Period]
             return gather(reading, book, []), unread, {}
         return gather(reading, book, unread), [], {}
 
-    gathered, unread, seen = catalog.derived("answer", book.path, (catalog.generation, catalog.settings, cursor), level)
+    return catalog.derived("answer", book.path, (catalog.generation, catalog.settings, cursor), level)
+
+
+def doubtful_in(reading: Reading, book: Book, reader: Reader) -> list[Mention]:
+    return _level(reading, book)[0].reckoned(reading.catalog, reader).doubtful
+
+
+def off_topic(reading: Reading, book: Book, reader: Reader) -> list[Row]:
+    """The vault's other amounts. A ledger's file does not hold them, so they are looked for only when asked for."""
+    own = {each.key for each in _level(reading, book)[0].mentions}
+    found = []
+    for entry in (each for each in unread_by(reading, 0) if reading.catalog.sees(reader, each)):
+        why = LeftOut.OFF_TOPIC if reading.is_versioned(entry.path) else "its file is read-only, or ignored by git"
+        found += [
+            row_of(each, LEFT_OUT, why) for each in candidates(reading.catalog, book, entry) if each.key not in own
+        ]
+    return found
+
+
+def answer(
+    reading: Reading, book: Book, reader: Reader, asked: Sequence[Period] = (), flow: str = "", everything: bool = False
+) -> Ledger:
+    """Worked out from the sources as they are now. Nothing is written."""
+    catalog, cursor = reading.catalog, cursors.cursor_of(reading.catalog, book)
+    gathered, unread, seen = _level(reading, book)
     if reader not in seen:
         seen[reader] = rows_of(gathered.reckoned(catalog, reader))
-    ledger = ledger_of(book, seen[reader], asked, flow)
+    ledger = ledger_of(book, [*seen[reader], *(off_topic(reading, book, reader) if everything else ())], asked, flow)
     missing = []
     if behind := sum(catalog.sees(reader, entry) for entry in unread):
         missing.append(f"It is behind: {count(behind, 'note')} not read for it yet; `memtool consolidate` reads them.")
@@ -190,17 +224,21 @@ def _answers(
     reading: Reading, reader: Reader, known: list[Book], question: str, as_of: date | None
 ) -> Iterator[Ledger]:
     """The best fit first."""
+    by, question = grouping_in(question)
     asked, span = topic_of(question), span_of(question, reading.index.store.today())
     days = span.periods
     if as_of:
         days = [Period(each.first, min(each.last, as_of)) for each in days or [Period(date.min, as_of)]]
     names_flow = asked.measure == MONEY and (asked.flow == INCOME or cue("summing").search(question))
-    fits = {book.path: _fit(reading, book, question, asked) for book in known}
+    # "Which week was highest?" names no topic, and may mean any.
+    is_for_any = by and not (item_words(asked.subject) or asked.things)
+    fits = {book.path: 1 if is_for_any else _fit(reading, book, question, asked) for book in known}
     for book in sorted((book for book in known if fits[book.path]), key=lambda book: -fits[book.path]):
         whole = answer(reading, book, reader)
         if is_seen(whole) or (whole.doubtful and not reader.agent):
             ledger = answer(reading, book, reader, days, asked.flow if names_flow else "")
             ledger = replace(ledger, missing=[*_unheeded(book, span, ledger), *ledger.missing])
+            ledger = grouped(ledger, by) if by else ledger
             yield _for_agent(ledger) if reader.agent else replace(ledger, left_out=[])
 
 
@@ -208,7 +246,7 @@ def with_ledgers(index: Index, reader: Reader, found: Recalled, as_of: date | No
     """The hits are made first and are not touched, so a ledger can take nobody's place."""
     question = readable(found.question[:2000])
     wants_total = any(cue(key).search(question) for key in ("asks_total", "asks_money", "summing", "asks_income"))
-    if not wants_total and len(re.findall(r"\w+", when.undated(question))) > 3:
+    if not (wants_total or grouping_in(question)[0]) and len(re.findall(r"\w+", when.undated(question))) > 3:
         return found
     with index.held(is_fresh=True):
         candidates = [book for book in books(index.catalog()) if book.status == "checked"]

@@ -29,6 +29,7 @@ from memtool.text.locales import Locale
 
 FOLDER = "ledgers"
 TOTALS, SOURCES, REMARKS = "Totals", "Sources", "Remarks"
+ANSWERED_YES, ANSWERED_NO = "answered_yes", "answered_no"
 
 _COLUMNS = {
     TOTALS: ("Of", "Year", "Total"),
@@ -61,6 +62,7 @@ class Book:
         measure, flow = " ".join(document.listed("measure")).lower(), header.text("flow").lower()
         topic = topic_of(self.name, measure, flow if flow in (SPENDING, INCOME) else "")
         self.topic: Topic = replace(topic, measure=topic.measure or MONEY)
+        self.covers, self.excludes = tuple(document.listed("covers")), tuple(document.listed("excludes"))
         self.status = "revoked" if header.get("revoked") else "checked" if header.get("checked") else "proposed"
         self.faults: list[Problem] = []
         self._tables = dict(self._find_tables())
@@ -145,8 +147,9 @@ class Book:
     def definition(self) -> str:
         """Ledgers hold digests of this text, so it is spelt out and no renaming can change it."""
         topic = self.topic
+        scope = f" {self.covers} {self.excludes}" if self.covers or self.excludes else ""
         fields = f"measure={topic.measure!r}, flow={topic.flow!r}, things={topic.things!r}, aspects={topic.aspects!r}"
-        return _digest_of(f"(Topic({fields}), {sorted(self.tags)!r})")
+        return _digest_of(f"(Topic({fields}), {sorted(self.tags)!r}){scope}")
 
     def with_tables(self, tables: Mapping[str, Sequence[str]]) -> str:
         """The file with these tables' rows replaced. A section that is not there is added."""

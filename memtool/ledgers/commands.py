@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from memtool.errors import MemtoolError, some
 from memtool.inbox.findings import rewritten
 from memtool.inbox.inbox import Inbox
-from memtool.ledgers import answers, passes
+from memtool.ledgers import answers, doubts, passes
 from memtool.ledgers.amounts import COUNT, DISTANCE, DURATION, MONEY
 from memtool.ledgers.book import FOLDER, Book
 from memtool.ledgers.refresh import Reading, books, gather
-from memtool.ledgers.spans import span_of
 from memtool.ledgers.stance import INCOME, SPENDING
 from memtool.ledgers.topics import terms_of, topic_of
 from memtool.markdown.splice import tags_in
@@ -19,6 +18,7 @@ from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.search.refs import as_path
 from memtool.search.served_ledgers import Ledger
+from memtool.search.spans import span_of
 from memtool.store import guards
 from memtool.store.documents import PERSON, Document
 from memtool.store.journal import Change
@@ -58,6 +58,13 @@ def find(catalog: Catalog, name: str, reader: Reader | None = None) -> Book:
     names = [repr(book.name) for book in books(catalog)] if reader is None or not reader.agent else []
     hint = f"The topics are: {some(names, 8)}." if names else "`memtool ledger new TOPIC` starts one."
     raise MemtoolError("not-found", f"No ledger has the topic {name!r}.", hint)
+
+
+def open_to(reading: Reading, name: str, reader: Reader) -> Book:
+    book = find(reading.catalog, name, reader)
+    if book.status == "revoked" or (reader.agent and not answers.is_seen(answers.answer(reading, book, reader))):
+        raise MemtoolError("not-found", f"No ledger has the topic {name!r}.", "`memtool ledger new TOPIC` starts one.")
+    return book
 
 
 def _taken(known: Book) -> MemtoolError:
@@ -118,7 +125,26 @@ def _declared(ledger: Ledger, receipt: Receipt) -> Declared:
     return Declared(commit=receipt.commit, operation=receipt.operation, **facts)
 
 
-def show(index: Index, reader: Reader, name: str, period: str | None, flow: str | None) -> Ledger:
+def cover(inbox: Inbox, name: str, words: str) -> Declared:
+    guards.require_text(words, "description")
+    guards.require_no_secret(None, words)
+    index = inbox.index
+    with transaction(index.store) as current:
+        book = find(index.catalog(), name)
+        change = rewritten(book.document, doubts.with_covers(book, book.document.text, words))
+        receipt = current.apply(Operation("ledger", PERSON, f"Say what {book.path} covers"), [change])
+    receipt.missing.extend(passes.consolidate(inbox, notice=False).missing)
+    return _declared(show(index, Reader(), book.path), receipt)
+
+
+def show(
+    index: Index,
+    reader: Reader,
+    name: str,
+    period: str | None = None,
+    flow: str | None = None,
+    everything: bool = False,
+) -> Ledger:
     reading = Reading(index, download=False)
     with index.held():
         book, span = find(reading.catalog, name), span_of(period or "", index.store.today())
@@ -127,7 +153,7 @@ def show(index: Index, reader: Reader, name: str, period: str | None, flow: str 
         if book.status == "revoked":
             revoked = "It is revoked; `memtool ledger restore` brings it back."
             return replace(answers.ledger_of(book, []), missing=[revoked])
-        ledger = answers.answer(reading, book, reader, span.periods, flow or "")
+        ledger = answers.answer(reading, book, reader, span.periods, flow or "", everything)
     unchecked = ["It has not passed its check, so recall does not serve it. Run `memtool consolidate`."]
     return replace(ledger, missing=ledger.missing + (unchecked if book.status == "proposed" else []))
 
@@ -135,7 +161,7 @@ def show(index: Index, reader: Reader, name: str, period: str | None, flow: str 
 def listing(index: Index, reader: Reader) -> Ledgers:
     known = books(index.catalog())
     faults = [str(fault) for book in known for fault in book.faults if reader.agent is None]
-    return Ledgers([show(index, reader, book.path, None, None) for book in known], faults)
+    return Ledgers([show(index, reader, book.path) for book in known], faults)
 
 
 def revoke(inbox: Inbox, name: str, revoked: bool, reason: str) -> Declared:
@@ -153,4 +179,4 @@ def revoke(inbox: Inbox, name: str, revoked: bool, reason: str) -> Declared:
         passes.offer(inbox, notice=False)
     elif receipt.operation:
         receipt.missing.extend(passes.consolidate(inbox, notice=False).missing)
-    return _declared(show(index, Reader(), book.path, None, None), receipt)
+    return _declared(show(index, Reader(), book.path), receipt)

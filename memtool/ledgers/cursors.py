@@ -13,7 +13,7 @@ from memtool.ledgers.book import Book, Listed, digest
 from memtool.search.catalog import Catalog
 
 _KEPT = 6
-_READER = 4
+_READER = 5
 """Raise it when extraction or membership changes, so that everything is read again."""
 
 

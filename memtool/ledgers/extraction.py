@@ -9,7 +9,7 @@ from datetime import date
 from functools import cache
 
 from memtool.ledgers import hearsay, statuses, tables, when, wholes
-from memtool.ledgers.amounts import MONEY, decimal_mark_in, spelt_numbers
+from memtool.ledgers.amounts import MONEY, currency_of, currency_pattern, decimal_mark_in, number_words
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import Setting, mentions_in
 from memtool.ledgers.reasons import Doubt
@@ -17,6 +17,7 @@ from memtool.ledgers.stance import INCOME, topic_of_talk
 from memtool.markdown.header import Field, Header
 from memtool.markdown.sentences import any_of, cue
 from memtool.markdown.statements import Statement, cells_of, statements
+from memtool.search.passages import title_of
 from memtool.store import logs
 from memtool.store.documents import KEYS, PERSON, Document
 from memtool.text.encoding import readable
@@ -31,11 +32,13 @@ _LONGEST_SENTENCE = 4000
 @cache
 def _has_number() -> re.Pattern[str]:
     return re.compile(
-        rf"(?i)\d|{any_of(spelt_numbers())}|{cue('sixty_minutes').pattern}|{cue('thirty_minutes').pattern}"
+        rf"(?i)\d|{any_of(number_words())}|{cue('sixty_minutes').pattern}|{cue('thirty_minutes').pattern}"
     )
 
 
-def extract(document: Document, locale: Locale, counted: frozenset[str] = frozenset()) -> list[Mention]:
+def extract(
+    document: Document, locale: Locale, counted: frozenset[str] = frozenset(), changed: date | None = None
+) -> list[Mention]:
     # A conflict copy is another version of a note that is counted already.
     if document.source == "invented" or document.conflict_lines or original_of(document.path):
         return []
@@ -43,7 +46,7 @@ def extract(document: Document, locale: Locale, counted: frozenset[str] = frozen
         prompts = (turn for turn in logs.turns(document) if turn.who == PERSON)
         found = [each for turn in prompts for each in _of_turn(turn, locale, counted)]
     else:
-        found = _of_memory(document, locale, counted)
+        found = _of_memory(document, locale, counted, changed)
     seen: Counter[str] = Counter()
     keyed = []
     for mention in found:
@@ -72,13 +75,15 @@ def _written(document: Document, locale: Locale) -> tuple[date | None, when.When
     return document.date, when.on(document.date)
 
 
-def _of_memory(document: Document, locale: Locale, counted: frozenset[str]) -> list[Mention]:
+def _of_memory(document: Document, locale: Locale, counted: frozenset[str], changed: date | None) -> list[Mention]:
     header, body = document.header, document.body
     fields = [each for each in header.fields if each.key.lower() not in KEYS and isinstance(each.value, str)]
     if not fields and not _has_number().search(f"{header.text('title')}\n{body}"):
         return []
     written, default = _written(document, locale)
-    setting = Setting(locale, decimal_mark_in(document.text, locale), written, counted, default)
+    year = re.search(r"\b(?:19|20)\d\d\b", f"{document.name} {title_of(document)}")
+    latest = date(int(year[0]), 12, 31) if year else changed
+    setting = Setting(locale, decimal_mark_in(document.text, locale), written, counted, default, latest=latest)
     # A name that memtool made from the text says nothing more.
     stem = document.path.rpartition(".")[0].removeprefix("memories/")
     name = "" if header.text("id") else re.sub(r"[-_/]", " ", stem)
@@ -118,6 +123,8 @@ def _under(mention: Mention, labels: str, heading: str) -> Mention:
 def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mention]]:
     """Each with the index of its line."""
     read: list[tuple[int, Mention]] = []
+    used = {currency_of(each, setting.locale) for each in re.findall(currency_pattern(), text[:_LONGEST_SENTENCE])}
+    setting = replace(setting, currency=used.pop() if len(used) == 1 else "")
     heading, under, previous, last_line = "", setting, "", -2
     lines, from_bank = text.split("\n"), dict[int, bool]()
     for statement in statements(text):
@@ -125,13 +132,15 @@ def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mentio
             if table.start not in from_bank:
                 from_bank[table.start] = statuses.is_from_bank(table.columns, table.rows)
             found = _of_row(statement, table.columns, under, from_bank[table.start])
-            far = text[:_FAR]
+            far = ""
         else:
             # A list item borrows nothing from the line above it.
             if statement.line > last_line + (0 if statement.marker else 1):
                 previous = ""
             found = _of_sentence(statement, replace(under, previous=previous))
-            far = text[max(statement.start - _FAR, 0) : statement.start + _FAR]
+            # A list item has only itself. Prose has the text around it.
+            around = text[max(statement.start - _FAR, 0) : statement.start + _FAR]
+            far = statement.block.text if statement.marker else around
             if not found and read and read[-1][1].quotation == previous and cue("undoings").search(statement.text):
                 read[-1] = read[-1][0], _maybe_undone(read[-1][1])
             # A line that begins with a tag serves as a heading too.

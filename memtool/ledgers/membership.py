@@ -1,35 +1,38 @@
 """Whether a mention belongs to a topic: by its words, by the field of spending, or by meaning.
 
-To a model "car" is as near to "bike" as "saddle" is. So meaning is judged against rivals, the other fields of
-spending, and an item belongs only where none of them has a better claim.
+It is left out only where it is clearly about something else. To a model "car" is as near to "bike" as "saddle" is, so
+meaning is judged against rivals: the other fields of spending, and their usual items.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
-from itertools import pairwise
+from functools import cached_property
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from memtool.ledgers.amounts import COUNT, MONEY
+from memtool.ledgers.book import Book
+from memtool.ledgers.fields import Sign, examples, fields_called, fields_in, fields_named, signs_in
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
 from memtool.ledgers.topics import Topic, terms_of
-from memtool.markdown.sentences import phrases
-from memtool.search.terms import index_terms, is_everyday, words
-from memtool.text.language import fold, languages
+from memtool.markdown.sentences import cue, phrases
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry
+from memtool.search.terms import is_everyday, shared_terms
+from memtool.store.documents import MEMORY_KINDS
+from memtool.store.reader import Reader
 
 if TYPE_CHECKING:
-    from memtool.search.model import Floats
     from memtool.search.vectors import Vectors
 
 Verdict: TypeAlias = Literal["yes", "perhaps", "no"]
 
 _MOST_WORDS = 0.6
-_BELONGS, _LEAD = 0.38, 0.04
+_FEW_WORDS = 6
+_BELONGS, _LEAD = 0.6, 0.12
 """The nearness, and the lead over the best rival, at which an item belongs by meaning alone."""
-_MAY_BELONG, _CLOSE_CALL = 0.3, -0.02
-_CLAIMED, _CLAIMS_FROM = -0.2, 0.5
-"""The deficit, and the rival's nearness, at which it takes an item from a topic that the note names."""
+_MAY_BELONG, _CLOSE_CALL, _SURELY_OTHER = 0.3, -0.1, 0.55
+"""From this nearness it is doubtful: with so small a deficit, or for a field whenever nothing else places it."""
 _SAME_THING = 0.72
 
 
@@ -44,39 +47,6 @@ def _is_compound(stem: str, held: set[str]) -> bool:
     """German writes "Fahrradhelm" as one word."""
     stem = stem.partition("+")[0]
     return len(stem) > 5 and any(form.startswith(stem) and len(form.partition("+")[0]) > len(stem) + 3 for form in held)
-
-
-def _key(phrase: str) -> str:
-    return " ".join(stem for word in words(phrase) for stem in index_terms(word))
-
-
-@cache
-def _fields() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-    """The fields by the stems of their names, and by those of their usual items."""
-    names, items = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-    for field, listed in (pair for language in languages() for pair in language.data["fields"].items()):
-        for table, part in zip((names, items), listed.split(":"), strict=False):
-            for phrase in part.split(","):
-                table[_key(phrase)].add(field)
-    return dict(names), dict(items)
-
-
-def _found(text: str) -> tuple[set[str], list[set[str]]]:
-    """The fields that a text names, and for each usual item in it the fields that have it."""
-    stems, (names, items) = _key(text).split(), _fields()
-    keys = [*stems, *map(" ".join, pairwise(stems))]
-    return {field for key in keys for field in names.get(key, ())}, [items[key] for key in keys if key in items]
-
-
-def fields_in(text: str) -> set[str]:
-    named, listed = _found(text)
-    return named or {field for fields in listed if len(fields) == 1 for field in fields}
-
-
-def fields_named(topic: Topic) -> set[str]:
-    """Only a topic that is a whole field has its items: a helmet is no bike insurance."""
-    named = topic.aspects[0] if len(topic.aspects) == 1 else ()
-    return {field for phrase in named for field in _fields()[0].get(_key(fold(phrase)), ())}
 
 
 def is_about(
@@ -96,119 +66,142 @@ def is_about(
 
 
 class Judge:
-    def __init__(self, topic: Topic, vectors: Callable[[], "Vectors | None"]) -> None:
+    def __init__(self, book: Book, catalog: Catalog, vectors: Callable[[], "Vectors | None"]) -> None:
         """The model is asked for only when words leave the matter open."""
-        self.topic = topic
-        self.fields = fields_named(topic)
-        self._vectors = vectors
-
-    def _held(self, text: str) -> set[int]:
-        held = {n for n, aspect in enumerate(self.topic.aspects) if any(holds(phrase, text) for phrase in aspect)}
-        return held or ({0} if self.fields and self.fields & _found(text)[0] else set())
+        self.book, self.topic, self._catalog, self._vectors = book, book.topic, catalog, vectors
+        self.fields = (fields_named(book.topic) | fields_called(book.covers)) - fields_called(book.excludes)
 
     @cached_property
-    def _anchors(self) -> "tuple[Vectors, Floats, Floats] | None":
-        if (vectors := self._vectors()) is None:
-            return None
-        import numpy as np
+    def _homes(self) -> list[Entry]:
+        """Notes that are named after the topic."""
+        rows = self._catalog.holding(form for forms in terms_of(self.topic.subject) for form in forms)
+        found = (each for each in self._catalog.visible(Reader("ledger"), MEMORY_KINDS) if each.row in rows)
+        return [each for each in found if self._is_named(each.subject, "" if each.id else PurePath(each.path).stem)]
 
-        from memtool.search.model import unit
+    @cached_property
+    def _aliases(self) -> list[str]:
+        """The dog's name is the title of dog.md."""
+        is_own = (each for each in self._homes if len(terms_of(PurePath(each.path).stem)) == 1)
+        return [each.subject for each in is_own if len(terms_of(each.subject)) == 1]
 
-        def framed(names: Sequence[str]) -> "Floats":
-            frames = phrases("topic_frames") if self.topic.measure == MONEY else ["{}"]
-            made = vectors.of_texts([frame.format(name) for name in names for frame in frames])
-            return unit(made.reshape(len(names), len(frames), -1).mean(axis=1))
+    def _is_named(self, *texts: str) -> bool:
+        """A field is named by any of its names, and by no name that takes in more than the topic does."""
+        text = "\n".join(texts)
+        if any(sign.is_name and sign.fields <= self.fields for sign in signs_in(text)):
+            return True
+        # In "hot dog" the word is there, and has gone to another field.
+        is_taken = self.fields and not any(sign.fields & self.fields for sign in signs_in(text))
+        held = all(any(holds(phrase, text) for phrase in aspect) for aspect in self.topic.aspects)
+        return held and not (is_taken and set(terms_of(text)) & set(terms_of(self.topic.subject)))
 
-        own = self.topic.aspects[0] if len(self.topic.aspects) == 1 else (self.topic.subject,)
-        fields = [field for field in languages()[0].data["fields"] if field not in self.fields]
-        likeness = np.max(vectors.of_texts(fields) @ vectors.of_texts(own).T, axis=1)
-        rivals = [field for field, alike in zip(fields, likeness, strict=True) if alike < _SAME_THING]
-        return vectors, framed(own), framed(rivals)
+    def _is_called(self, *texts: str) -> bool:
+        others = (*self.book.covers, *self._aliases)
+        return self._is_named(*texts) or any(holds(each, "\n".join(texts)) for each in others)
 
-    def _nearness(self, mentions: Sequence[Mention]) -> list[tuple[float, float] | None]:
-        """To the topic, and to the best rival."""
-        texts = [" ".join(item_words(each.item)[-12:]) for each in mentions]
-        if not any(texts) or self._anchors is None:
-            return [None] * len(mentions)
-        vectors, own, rivals = self._anchors
-        items = vectors.of_texts(texts)
-        pairs = zip((items @ own.T).max(axis=1).tolist(), (items @ rivals.T).max(axis=1).tolist(), strict=True)
-        return [pair if text else None for text, pair in zip(texts, pairs, strict=True)]
+    def _is_touched(self, text: str) -> bool:
+        """Whether any word of the topic is there."""
+        return bool(
+            shared_terms({each for each in terms_of(self.topic.subject) if not is_everyday(each)}, set(terms_of(text)))
+        )
 
     def verdicts(self, mentions: Sequence[Mention]) -> list[Verdict]:
         found = [self._by_words(each) for each in mentions]
-        # "Spent $100 at the shop, including $12 for coffee": the topic is named for the part alone.
-        wholes = {each.whole for each in mentions if each.whole and self._held(each.clause)}
         open_ = [each for each, verdict in zip(mentions, found, strict=True) if verdict is None]
         meant = iter([self._by_meaning(each, near) for each, near in zip(open_, self._nearness(open_), strict=True)])
         verdicts = [verdict or next(meant) for verdict in found]
+        # "Spent $100 at the shop, including $12 for coffee": the topic is named for the part alone.
+        wholes = {each.whole for each in mentions if each.whole and self._is_named(each.clause)}
         return [
-            "perhaps" if verdict == "yes" and self._is_beside(each, each.key in wholes) else verdict
+            "perhaps"
+            if verdict == "yes" and each.key in wholes and not self._is_called(each.item, each.labels)
+            else verdict
             for each, verdict in zip(mentions, verdicts, strict=True)
         ]
 
-    def _is_beside(self, each: Mention, has_own_part: bool) -> bool:
-        """Whether the topic's word may be there for something other than this amount."""
-        if each.measure == COUNT or not self.topic.aspects:
-            return False
-        if self._held(each.item):
-            return self._is_modifier(each.item)
-        if self._held(each.labels) or not self._held(each.near) or not item_words(each.clause):
-            return False
-        if each.measure != MONEY:
-            return bool(item_words(each.lead))
-        if any(fields & self.fields for fields in _found(each.item)[1]):
-            return False
-        return has_own_part or bool(self.fields and any(not fields & self.fields for fields in _found(each.near)[1]))
-
-    def _is_modifier(self, item: str) -> bool:
-        """A bike lamp is for the bike. But what is eaten or drunk needs no things, so a coffee table is no coffee."""
-        consumed = set(phrases("consumed_fields"))
-        if not self.fields & consumed:
-            return False
-        names, items = _fields()
-        heads = (items.get(b) for a, b in pairwise(_key(item).split()) if names.get(a, set()) & self.fields)
-        return any(fields and not fields & consumed for fields in heads)
-
-    def _is_named(self, *texts: str) -> bool:
-        return len(self._held("\n".join(texts))) == len(self.topic.aspects)
-
-    def _by_fields(self, each: Mention, own: list[set[str]], is_all: bool) -> Verdict:
-        """For a thing that is listed under a field of this topic, and may be under others too."""
-        elsewhere = _found(f"{each.near} {each.labels}")[0] - self.fields
-        if any(elsewhere & fields for fields in own) or (elsewhere and _found(each.labels)[0]):
-            return "no"
-        return "yes" if is_all and any(fields <= self.fields for fields in own) else "perhaps"
-
     def _by_words(self, each: Mention) -> Verdict | None:
-        everything = each.item, each.near, each.labels, each.far
+        if any(
+            holds(phrase, each.item) or fields_in(each.item) & fields_called((phrase,)) for phrase in self.book.excludes
+        ):
+            return "perhaps" if len(item_words(each.item)) > 2 and self._is_called(each.item) else "no"
         if not self.topic.aspects:
-            return "yes" if self.topic.things else "no"
-        if self._held(each.item) and self._is_named(*everything):
-            # Of a list of things, one must be this amount's own, and not merely somewhere in its note.
-            lists = {n for n, aspect in enumerate(self.topic.aspects) if len(aspect) > 1}
-            return "yes" if lists <= self._held("\n".join(everything[:3])) else "perhaps"
+            return "yes" if self.topic.things or self._is_called_by_covers(each) else "no"
         if each.measure == COUNT:
-            return "yes" if self._held("\n".join(everything)) else "perhaps"
-        return self._by_spending(each, everything) if each.measure == MONEY and self.fields else None
+            return "yes" if self._is_touched(f"{each.item} {each.near} {each.labels} {each.far}") else "perhaps"
+        signs = signs_in(each.item) if each.measure == MONEY else ()
+        is_own = self._is_called(each.item) or (self._is_touched(each.item) and self._is_named(each.near, each.labels))
+        if is_own or any(sign.fields <= self.fields for sign in signs):
+            # A clause that names nothing refers back, and a long story before it holds many things.
+            is_vague = not item_words(each.clause) and len(item_words(each.item)) > _FEW_WORDS
+            return "perhaps" if is_vague or self._is_contested(each, signs, is_own) else "yes"
+        if self._is_called(each.labels):
+            return "yes"
+        return self._by_field(each, signs) if signs and self.fields else None
 
-    def _by_spending(self, each: Mention, everything: tuple[str, ...]) -> Verdict | None:
-        named, listed = _found(each.item)
-        if not (named or listed):
-            return None
-        if not named and (own := [fields for fields in listed if fields & self.fields]):
-            return "yes" if self._is_named(*everything) else self._by_fields(each, own, len(own) == len(listed))
-        return "perhaps" if self._is_named(each.near, each.labels) else "no"
+    def _is_called_by_covers(self, each: Mention) -> bool:
+        return any(holds(phrase, each.item) for phrase in self.book.covers)
+
+    def _is_contested(self, each: Mention, signs: Sequence[Sign], is_named: bool) -> bool:
+        """A bike lamp is for the bike. But what is eaten or drunk needs no things, so a coffee table is no coffee."""
+        others = [sign for sign in signs if not sign.fields & self.fields]
+        if self.fields and self.fields <= set(phrases("consumed_fields")):
+            return any(sign.fields.isdisjoint(phrases("consumed_fields")) for sign in others)
+        return not is_named and bool(others) and not self._is_called(each.near, each.labels)
+
+    def _by_field(self, each: Mention, signs: Sequence[Sign]) -> Verdict | None:
+        """For an item that is listed: under this topic's field and another, or only under others."""
+        shared = {field for sign in signs if sign.fields & self.fields for field in sign.fields}
+        if self._is_called(each.near):
+            return "yes" if shared else "perhaps"
+        named = {field for sign in signs_in(f"{each.near} {each.labels}") if sign.is_name for field in sign.fields}
+        if shared:
+            return "no" if named & shared and not named & self.fields else "perhaps"
+        # Whether coffee is food is the person's to say.
+        consumed = set(phrases("consumed_fields"))
+        is_kin = len(self.fields & consumed) > 1 and any(sign.fields & consumed for sign in signs)
+        # In a story, a listed word settles the matter only where it says what the money was for.
+        is_brief = len(item_words(each.near)) <= _FEW_WORDS
+        is_plain = is_brief and (any(sign.is_name for sign in signs) or not self._is_around(each))
+        is_plain = is_plain or bool(cue("purposes").match(each.trail.lstrip()) and signs_in(each.trail))
+        return "perhaps" if is_kin or self._is_at_home(each) else "no" if is_plain else None
+
+    def _is_around(self, each: Mention) -> bool:
+        """An amount that may be no payment at all needs more than a word somewhere in its paragraph."""
+        text = each.near if each.doubt else f"{each.near} {each.far}"
+        return self._is_called(text) or self._is_touched(text) or any(s.fields & self.fields for s in signs_in(text))
+
+    def _is_at_home(self, each: Mention) -> bool:
+        """Whether the topic's own note speaks of the same thing, unless this one is named after something else."""
+        if not self._homes or any(sign.is_name for sign in signs_in(each.labels)):
+            return False
+        forms = (form for word in item_words(each.item) for own in terms_of(word) for form in own)
+        return not self._catalog.holding(forms).isdisjoint(home.row for home in self._homes)
+
+    def _nearness(self, mentions: Sequence[Mention]) -> list[tuple[float, float] | None]:
+        """To the topic, and to the best of its rivals."""
+        texts = [" ".join(item_words(each.item)[-12:]) for each in mentions]
+        if not any(texts) or (vectors := self._vectors()) is None:
+            return [None] * len(mentions)
+        names = [*(self.topic.aspects[0] if len(self.topic.aspects) == 1 else [self.topic.subject]), *self.book.covers]
+        frames = phrases("topic_frames") if self.topic.measure == MONEY else ["{}"]
+        own = [frame.format(name) for name in names for frame in frames]
+        own += [text for field, text in examples() if field in self.fields]
+        rivals = vectors.of_texts([text for field, text in examples() if field not in self.fields and text not in own])
+        rivals = rivals[(rivals @ vectors.of_texts(names).T).max(axis=1) < _SAME_THING]
+        items = vectors.of_texts(texts)
+        pairs = zip(
+            (items @ vectors.of_texts(own).T).max(axis=1).tolist(), (items @ rivals.T).max(axis=1).tolist(), strict=True
+        )
+        return [pair if text else None for text, pair in zip(texts, pairs, strict=True)]
 
     def _by_meaning(self, each: Mention, nearness: tuple[float, float] | None) -> Verdict:
-        is_around, is_partly = self._is_named(each.item, each.near, each.labels), bool(self._held(each.item))
-        is_anywhere = is_around or self._is_named(each.item, each.near, each.labels, each.far)
-        if nearness is None:
-            return "yes" if is_around else "perhaps" if is_anywhere or is_partly else "no"
-        topic, lead = nearness[0], nearness[0] - nearness[1]
-        if is_anywhere:
-            is_claimed = lead < _CLAIMED and nearness[1] >= _CLAIMS_FROM
-            return "yes" if not is_claimed or self._is_named(each.labels) else "perhaps"
-        if topic >= _BELONGS and lead >= _LEAD and len(self.topic.aspects) == 1 and not is_partly:
+        if self._is_called(each.near) and not item_words(each.lead if each.measure != MONEY else each.clause):
             return "yes"
-        return "perhaps" if is_partly or (topic >= _MAY_BELONG and lead >= _CLOSE_CALL) else "no"
+        is_around = self._is_around(each) or self._is_at_home(each)
+        if nearness is None:
+            return "perhaps" if is_around else "no"
+        topic, lead = nearness[0], nearness[0] - nearness[1]
+        if topic >= _BELONGS and lead >= _LEAD and len(self.topic.aspects) == 1 and not self._is_touched(each.item):
+            return "yes"
+        is_placed = nearness[1] >= _SURELY_OTHER or fields_in(each.labels)
+        is_near = topic >= _MAY_BELONG and (lead >= _CLOSE_CALL or (self.fields and not is_placed))
+        return "perhaps" if is_around or is_near else "no"

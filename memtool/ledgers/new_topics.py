@@ -11,7 +11,8 @@ from memtool.ledgers.amounts import MONEY
 from memtool.ledgers.answers import unread_by
 from memtool.ledgers.book import FOLDER, Book
 from memtool.ledgers.cursors import Cursor
-from memtool.ledgers.membership import fields_in, fields_named, holds
+from memtool.ledgers.fields import fields_in, fields_named
+from memtool.ledgers.membership import holds
 from memtool.ledgers.prose import item_words
 from memtool.ledgers.refresh import Reading, mentions_of
 from memtool.search.entry import Entry

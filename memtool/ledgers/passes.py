@@ -11,16 +11,16 @@ from memtool.inbox.inbox import Inbox, pending_paths
 from memtool.ledgers import answers, cursors, new_topics, render
 from memtool.ledgers.book import Book, digest
 from memtool.ledgers.cursors import Cursor
+from memtool.ledgers.doubts import questions
 from memtool.ledgers.refresh import Reading, books, entry_fingerprint, gather
-from memtool.ledgers.rows import DOUBTFUL, value_text
-from memtool.ledgers.when import period_text
+from memtool.ledgers.rows import DOUBTFUL
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.served_ledgers import Ledger, LedgerEntry
 from memtool.store.journal import Change
 from memtool.store.operations import DERIVING, Operation
+from memtool.store.reader import Reader
 from memtool.store.transaction import Receipt, transaction
-from memtool.text.encoding import one_line
 
 _MOST_DOUBTS = 10
 
@@ -78,26 +78,16 @@ def reread(reading: Reading, book: Book, unread: Sequence[Entry], missing: list[
 
 
 def doubts(reading: Reading, book: Book) -> Iterator[Finding]:
-    """The largest first."""
-    waiting = [row for row in book.rows if row.section == DOUBTFUL and row.path] if book.status != "revoked" else []
-    for row in sorted(waiting, key=lambda row: -abs(row.value)):
-        value = value_text(row.value, row.unit)
-        yield Finding(
-            kind="entry",
-            refs=(row.path, book.path),
-            why=f'Does {value} count toward "{book.name}"? It is doubtful: {row.note}.',
-            evidence=(f"{period_text(row.period)}, {row.source}: {one_line(row.quotation, 400)}",),
-            fingerprints=(entry_fingerprint(book, row.key),),
-            value=0.5,
-            date=reading.catalog.store.today(),
-            details={"key": row.key, "quotation": row.quotation, "value": value},
-        )
+    if book.status != "revoked" and any(row.section == DOUBTFUL for row in book.rows):
+        yield from questions(book, answers.doubtful_in(reading, book, Reader()), reading.catalog.store.today())
 
 
 def offer(inbox: Inbox, notice: bool) -> Receipt:
     reading = Reading(inbox.index, download=False)
     known = books(reading.catalog)
-    found = [each for book in known for each in doubts(reading, book) if each not in reading.refusals]
+    with inbox.index.held():
+        found = [each for book in known for each in doubts(reading, book) if each not in reading.refusals]
+    found.sort(key=lambda each: -each.value)
     topics = list(new_topics.noticed(reading, known)) if notice else []
     # A doubt's diff follows its ledger. A topic's stays as it is, so offering it again would only lock the vault.
     if not found and _waiting(inbox.index) == {proposals.pending_path(each.id) for each in topics}:

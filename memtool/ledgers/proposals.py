@@ -11,12 +11,11 @@ from memtool.inbox import drafter
 from memtool.inbox.findings import MEMTOOL, Finding, Kind, Kinds, outdated, rewritten
 from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.inbox.survey import Survey
-from memtool.ledgers import answers, check, commands, cursors, passes, rows
+from memtool.ledgers import answers, check, commands, cursors, doubts, passes, rows, verdicts
 from memtool.ledgers.amounts import NO_CURRENCY
 from memtool.ledgers.book import FOLDER, Book
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.refresh import Reading, book_at, books, candidates, entry_fingerprint, gather
-from memtool.ledgers.rows import DECISIONS
 from memtool.ledgers.when import on
 from memtool.search.entry import Entry
 from memtool.search.index import Index
@@ -68,15 +67,13 @@ def _claimed(book: Book, source: Document, quotation: str, number: Decimal, unit
     )
 
 
-def _mention(reading: Reading, book: Book, source: Entry, quotation: str, value: str | None, key: str = "") -> Mention:
+def _mention(reading: Reading, book: Book, source: Entry, quotation: str, value: str | None) -> Mention:
     """What extraction finds at that quotation, else what is claimed, provided that the quotation bears it out."""
     try:
         number, unit = rows.read_value(value, book.locale) if value else (None, "")
     except ValueError as error:
         raise _refused(str(error)) from None
     own = candidates(reading.catalog, book, source)
-    if known := next((each for each in own if each.key == key), None):
-        return known
     document = reading.catalog.store.read(source.path)
     if found := _extracted(own, quotation, number, book):
         if unit and found.unit not in (unit, NO_CURRENCY):
@@ -91,23 +88,35 @@ def _mention(reading: Reading, book: Book, source: Entry, quotation: str, value:
     return found
 
 
-def _count(index: Index, finding: Finding) -> list[Change]:
-    reading, (path, ledger), details = Reading(index, download=False), finding.refs, finding.details
-    source, entry = reading.catalog.entries.get(path), reading.catalog.entries.get(ledger)
-    if not (source and reading.is_source(source) and entry and entry.kind == "ledger"):
+def _open(reading: Reading, finding: Finding) -> Book:
+    *sources, ledger = map(reading.catalog.entries.get, finding.refs)
+    if not (ledger and ledger.kind == "ledger" and all(each and reading.is_source(each) for each in sources)):
         raise outdated("its source or its ledger is gone")
-    book = book_at(reading.catalog, ledger)
+    book = book_at(reading.catalog, ledger.path)
     if book.status == "revoked" or book.faults:
-        raise outdated(f"{ledger} is revoked, or has a row that cannot be read")
-    now = answers.answer(reading, book, Reader())
-    if finding.by == MEMTOOL and not any(each.key == details["key"] for each in now.doubtful):
-        raise outdated("it is no longer doubtful")
-    key = details["key"] if finding.by == MEMTOOL else ""
-    mention = _mention(reading, book, source, details["quotation"], details["value"], key)
-    if finding.by != MEMTOOL:
-        _require_new(reading, book, mention)
-    row = replace(book.decisions.get(mention.key) or rows.row_of(mention, "", ""), section=rows.counted_in(mention))
-    return [rewritten(book.document, book.with_tables({DECISIONS: book.decision_lines([row])}))]
+        raise outdated(f"{book.path} is revoked, or has a row that cannot be read")
+    return book
+
+
+def _count(index: Index, finding: Finding) -> list[Change]:
+    reading, details = Reading(index, download=False), finding.details
+    book = _open(reading, finding)
+    if "verdicts" in details:
+        return verdicts.changes(reading, book, finding)
+    if finding.by == MEMTOOL:
+        # An earlier release asked about one row at a time.
+        return verdicts.changes(reading, book, replace(finding, details={"verdicts": {details["key"]: doubts.COUNT}}))
+    mention = _mention(reading, book, reading.catalog.entries[finding.refs[0]], details["quotation"], details["value"])
+    _require_new(reading, book, mention)
+    return [rewritten(book.document, doubts.with_verdicts(book, [mention], {mention.key: doubts.COUNT}, ""))]
+
+
+def _leave(index: Index, finding: Finding) -> list[Change]:
+    """A no to memtool's question is an answer too, and the ledger keeps it."""
+    if finding.by != MEMTOOL or "verdicts" not in finding.details:
+        return []
+    reading = Reading(index, download=False)
+    return verdicts.changes(reading, _open(reading, finding), finding, doubts.LEAVE)
 
 
 def _require_new(reading: Reading, book: Book, mention: Mention) -> None:
@@ -137,12 +146,7 @@ def propose(
     with transaction(index.store) as current:
         reading = Reading(index, download=False)
         source = resolve(reading.catalog, reader, re.sub(r"(?<=\.md)[:#]\d+$", "", refs[0]))
-        book = commands.find(reading.catalog, refs[1], reader)
-        seen = answers.answer(reading, book, reader)
-        if book.status == "revoked" or (reader.agent and not answers.is_seen(seen)):
-            raise MemtoolError(
-                "not-found", f"No ledger has the topic {refs[1]!r}.", "`memtool ledger new TOPIC` starts one."
-            )
+        book = commands.open_to(reading, refs[1], reader)
         if not reading.is_source(source) or not reading.is_versioned(source.path):
             raise _refused(f"{source.path} cannot feed a ledger")
         mention = _mention(reading, book, source, with_line_end(quotation or "").strip(), value)
@@ -169,16 +173,22 @@ class Drafted:
 
 
 def draft(index: Index, name: str) -> Drafted:
-    """The drafter reads the passages nearest to the topic, as an agent of no project would see them."""
+    """The drafter reads the doubtful rows and the nearest passages, as an agent of no project would see them."""
     from memtool.search.search import Effort
 
     book, reader = commands.find(index.catalog(), name), Reader("drafter")
     hits = index.search().recall(reader, book.name, _PASSAGES, Effort()).hits
+    ids, missing = verdicts.draft(index, book, reader), []
     if not hits:
-        return Drafted([], ["No passage that the drafter may read is near this topic."])
+        return Drafted(ids, ["No passage that the drafter may read is near this topic."])
     prompt = _DRAFTING.format(topic=book.name) + "".join(f"\n[{n}] {hit.text}\n" for n, hit in enumerate(hits, 1))
-    ids, missing = [], []
-    for line in filter(str.strip, drafter.ask(index.store, prompt).split("\n")[:50]):
+    try:
+        reply = drafter.ask(index.store, prompt)
+    except MemtoolError as error:
+        if not ids:
+            raise
+        return Drafted(ids, [f"No missed entries were looked for. {error.message}"])
+    for line in filter(str.strip, reply.split("\n")[:50]):
         parts = re.fullmatch(r"\W*(\d{1,2})\W*\|([^|]*)\|(.*)", line)
         try:
             if not parts or not 1 <= int(parts[1]) <= len(hits):
@@ -217,8 +227,6 @@ def amounts_leaving(index: Index, changes: list[Change]) -> list[str]:
 
 
 KINDS: Kinds = {
-    "entry": Kind(
-        "count", lambda finding: f"Counts {finding.details['value']}. Otherwise it stays out.", _count, after=_refresh
-    ),
+    "entry": Kind("count", lambda finding: doubts.effect(finding.details), _count, after=_refresh, rejecting=_leave),
     "ledger": Kind("start", lambda finding: f"Starts {finding.refs[0]}, and fills it.", _start, after=_refresh),
 }

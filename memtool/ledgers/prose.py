@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from itertools import pairwise
 
 from memtool.ledgers import when
@@ -14,6 +15,7 @@ from memtool.ledgers.reasons import Doubt
 from memtool.ledgers.stance import Stance, ends_with, stance_of
 from memtool.ledgers.topics import terms_of
 from memtool.ledgers.when import When
+from memtool.markdown.blocks import CODE_SPAN, blanked
 from memtool.markdown.sentences import cue
 from memtool.search.terms import index_terms, is_everyday, question_terms, shared_terms
 from memtool.text.locales import Locale
@@ -33,6 +35,10 @@ class Setting:
     """The things to count, if any."""
     default: When
     previous: str = ""
+    currency: str = ""
+    """The one that its text uses."""
+    latest: date | None = None
+    """For an undated note: the last day that a month in its tables can mean."""
 
 
 def item_words(text: str) -> list[str]:
@@ -54,7 +60,10 @@ def _named(sentence: str, amounts: list[Amount], setting: Setting) -> list[Amoun
             found.append(counted)
         elif _is_bare_price(sentence, amount):
             found.append(as_money(amount, setting.locale.currency))
-    return sorted([*found, *_unpriced(sentence, amounts, found)], key=lambda amount: amount.start)
+        elif _is_listed_price(sentence, amount, amounts, setting):
+            currency = setting.locale.currency or setting.currency
+            found.append(replace(as_money(amount, currency), doubt="it names no currency"))
+    return found
 
 
 def _is_bare_price(sentence: str, number: Amount) -> bool:
@@ -64,23 +73,16 @@ def _is_bare_price(sentence: str, number: Amount) -> bool:
     return ends_with("bare_prices", cue("approximations").sub("", sentence[: number.start]))
 
 
-def _unpriced(sentence: str, numbers: list[Amount], amounts: list[Amount]) -> Iterator[Amount]:
-    """In "soil 12, seeds 4, hose 25 EUR" the one currency may be meant for all."""
-    ends = [each.end for each in numbers]
-    price = None
-    for number, start in reversed(list(zip(numbers, [0, *ends], strict=False))):
-        label = re.split(r":\s", sentence[start : number.start])[-1]
-        is_listed = re.fullmatch(r"(?:[,;] )?(?:[^\W\d]+ ){1,3}", label) and not cue("past").search(label)
-        if not (is_listed and item_words(label)):
-            price = None
-        elif number.measure == MONEY:
-            price = number
-        elif price and number.measure == COUNT and re.match("[,;] ", sentence[number.end :]):
-            typed = sentence[number.start : number.end]
-            if typed in when.undated(label + typed) and all(each.start != number.start for each in amounts):
-                yield replace(as_money(number, price.unit), doubt="it names no currency")
-        else:
-            price = None
+def _is_listed_price(sentence: str, number: Amount, amounts: list[Amount], setting: Setting) -> bool:
+    """Among prices the currency is often left out: "cortado 3.40", or "soil 12, seeds 4, hose 25 EUR"."""
+    label, typed = re.split(r"[,;:]\s", sentence[: number.start])[-1], sentence[number.start : number.end]
+    is_labelled = re.fullmatch(r"(?:[^\W\d]+ ){1,3}", label) and item_words(label) and not cue("past").search(label)
+    if not (is_labelled and setting.currency and typed in when.undated(label + typed)):
+        return False
+    rest = sentence[number.end :]
+    is_in_list = re.match(r"[,;] (?:[^\W\d]+ ){1,3}\D?\d", rest) and not cue("past").search(rest)
+    has_cents = not rest.strip(" .") and re.search(r"[.,]\d\d$", typed)
+    return bool(has_cents or (is_in_list and amounts[-1].measure == MONEY))
 
 
 def thing_in(word: str, counted: frozenset[str]) -> str:
@@ -195,10 +197,16 @@ def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
         yield replace(mention, left_out="it is a price each, and its total is stated") if is_stated else mention
 
 
+@cache
+def _aside() -> re.Pattern[str]:
+    """In "Speaking of work, I paid…" work is what the talk was about."""
+    return re.compile(rf"(?i){cue('asides').pattern}[^,\d]{{0,60}},")
+
+
 class _Sentence:
     def __init__(self, typed: str, setting: Setting) -> None:
         self.typed, self.setting = typed, setting
-        self.plain = self.blank = re.sub(r"[*_~`]", " ", typed)
+        self.plain = self.blank = blanked(_aside(), re.sub(r"[*_~`]", " ", typed))
         """`blank` is without its amounts of money."""
         self.numbers = amounts_in(self.plain, setting.locale, setting.decimal_mark)
         self.amounts = _named(self.plain, self.numbers, setting)
@@ -214,7 +222,11 @@ class _Sentence:
         quantity = _quantity(plain, amount, [each for each in self.numbers if each.start >= start] or self.numbers)
         clause, value = plain[start:end], amount.value * (quantity or 1)
         stance, doubt = _doubted(stance_of(plain, amount, until), amount, quantity, clause)
-        dated = _when(self.blank, start, end, amount, self.setting)
+        dated, written = _when(self.blank, start, end, amount, self.setting), self.setting.written
+        # What is paid for may lie ahead. It was paid when it was written down.
+        is_told = stance.is_sure or cue("past").search(plain[: amount.start])
+        if is_told and dated.period and written and dated.period.first > written:
+            dated = self.setting.default
         lead = plain[max(start, amounts[n - 1].end if n else 0) : amount.start]
         item, near = self._subject(amount, start, end)
         mention = Mention(
@@ -242,6 +254,11 @@ class _Sentence:
     def _subject(self, amount: Amount, start: int, end: int) -> tuple[str, str]:
         """What it is for, and the words around that. A clause that names nothing refers back."""
         blank, previous = self.blank, self.setting.previous
+        # Between commas, a part with its own "I" is a clause too. So is one that only comments: ", which was a lot".
+        opening = blank.rfind(", ", start, amount.start) + 1
+        start = opening if opening and cue("first_person").search(blank[opening : amount.start]) else start
+        remark = re.compile(rf"(?i), {cue('comments').pattern}").search(blank, amount.end, end)
+        end = remark.start() if remark and item_words(blank[start : remark.start()]) else end
         if item_words(blank[start:end]) and not cue("pronouns").search(blank[start : amount.start]):
             return " ".join(blank[start:end].split()), blank
         earlier = blank[:start] if item_words(blank[:start]) else f"{previous} {blank[:start]}"
@@ -251,8 +268,13 @@ class _Sentence:
         amount, written = self.amounts[n], self.setting.written
         if n and (why := _restated(self.plain, self.amounts[n - 1], amount)):
             return why
-        if dated.is_stated and dated.period and written and dated.period.first > written and not is_sure:
+        if dated.is_stated and dated.period and written and dated.period.first > written:
             return "it lies in the future"
+        if any(found.start() < amount.start < found.end() for found in CODE_SPAN.finditer(self.typed)):
+            return "it stands in code"
+        # Only a verb makes a measure of the "one" in "one step at a time".
+        if amount.measure == COUNT and amount.value == 1 and self.plain[amount.start].isalpha() and not is_sure:
+            return "it is a figure of speech"
         return "it is struck out" if self.typed[: amount.start].count("~~") % 2 else ""
 
     def _is_itemised(self, value: Decimal, until: int) -> bool:

@@ -7,6 +7,7 @@ class LeftOut(StrEnum):
     NOT_DONE = "it did not happen"
     RETURNED = "it was returned"
     DISCOUNT = "a discount"
+    OFF_TOPIC = "it is not on this topic"
 
 
 class Doubt(StrEnum):

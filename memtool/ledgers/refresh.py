@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from difflib import SequenceMatcher
 from fractions import Fraction
 from functools import cached_property
@@ -14,13 +15,15 @@ from memtool.inbox.findings import fingerprint
 from memtool.inbox.inbox import Refusals
 from memtool.ledgers import check, rows
 from memtool.ledgers.amounts import MONEY, NO_CURRENCY, in_totals, written
-from memtool.ledgers.book import REMARKS, Book, Listed, digest
+from memtool.ledgers.book import ANSWERED_NO, ANSWERED_YES, REMARKS, Book, Listed, digest
 from memtool.ledgers.extraction import extract
 from memtool.ledgers.membership import Judge
 from memtool.ledgers.mentions import Mention
+from memtool.ledgers.prose import item_words
 from memtool.ledgers.reasons import Doubt
 from memtool.ledgers.rows import COUNTED, DOUBTFUL, INCOME_ROWS, LEFT_OUT, Row
 from memtool.ledgers.stance import INCOME, SPENDING
+from memtool.ledgers.topics import terms_of
 from memtool.ledgers.totals import Reckoning, reckon
 from memtool.ledgers.when import When
 from memtool.search.catalog import Catalog
@@ -36,6 +39,8 @@ if TYPE_CHECKING:
 SOURCE_KINDS = (*MEMORY_KINDS, "session")
 
 _AT_ONCE = 200
+_JUDGE = 2
+"""Raise it when membership is decided otherwise."""
 
 
 def books(catalog: Catalog) -> list[Book]:
@@ -51,7 +56,8 @@ def book_at(catalog: Catalog, path: str) -> Book:
 def mentions_of(catalog: Catalog, entry: Entry, counted: frozenset[str] = frozenset()) -> list[Mention]:
     def read() -> list[Mention]:
         try:
-            return extract(catalog.store.read(entry.path), catalog.settings.locale, counted)
+            changed = date.fromordinal(entry.changed) if entry.changed else None
+            return extract(catalog.store.read(entry.path), catalog.settings.locale, counted, changed)
         except MemtoolError:
             return []
 
@@ -120,10 +126,10 @@ class Gathered:
 
 
 def gather(reading: Reading, book: Book, unread: Iterable[Entry]) -> Gathered:
-    catalog, topic = reading.catalog, book.topic
+    catalog = reading.catalog
     known = (catalog.entries.get(path) for path in [*book.listed, *(row.path for row in book.decisions.values())])
     entries = list({e.path: e for e in [*filter(None, known), *unread] if reading.is_source(e)}.values())
-    judge, everything, listed = Judge(topic, reading.vectors), list[Mention](), dict[str, Listed]()
+    judge, everything, listed = Judge(book, catalog, reading.vectors), list[Mention](), dict[str, Listed]()
     for start in range(0, len(entries), _AT_ONCE):
         if reading.pause:
             reading.pause(start, len(entries))
@@ -132,7 +138,7 @@ def gather(reading: Reading, book: Book, unread: Iterable[Entry]) -> Gathered:
         listed |= _listed(book, judge, {entry: own for entry, own in batch.items() if own})
     unversioned = [path for path, each in listed.items() if each.seals and not reading.is_versioned(path)]
     listed = {path: each for path, each in listed.items() if path not in unversioned}
-    members = list(_members(everything, listed))
+    members = list(_members(book, everything, listed))
     if remarks := tuple(_remarks(book, everything)):
         reading.missing.append(
             f"{book.path}: a quotation stays verbatim, so what you typed there goes under {REMARKS}."
@@ -160,7 +166,7 @@ def _listed(book: Book, judge: Judge, batch: dict[Entry, list[Mention]]) -> dict
     """Which of each source's mentions belong."""
     found, open_ = {}, list[Mention]()
     for entry, own in batch.items():
-        read_as = digest(book.definition, [(each.key, each.labels, each.item) for each in own])
+        read_as = digest(book.definition, [(each.key, each.labels, each.item) for each in own], _JUDGE)
         if (before := book.listed.get(entry.path)) and before.read_as == read_as:
             found[entry.path] = before
         else:
@@ -172,6 +178,12 @@ def _listed(book: Book, judge: Judge, batch: dict[Entry, list[Mention]]) -> dict
             del listed.seals[each.key]
         elif verdict == "perhaps":
             found[each.path] = replace(listed, unsure=listed.unsure | {each.key})
+    # A source that an earlier release judged alike keeps its line, so that an upgrade alone changes no file.
+    for entry, own in batch.items():
+        before, new = book.listed.get(entry.path), found[entry.path]
+        is_alike = before and (before.seals.keys(), before.unsure) == (new.seals.keys(), new.unsure)
+        if before and is_alike and before.read_as == digest(book.definition, [(m.key, m.labels, m.item) for m in own]):
+            found[entry.path] = before
     return found
 
 
@@ -187,10 +199,21 @@ def _meant(row: Row, everything: Sequence[Mention], catalog: Catalog) -> Mention
     return next((each for each in everything if each.key == row.key), None) or next(alike, None)
 
 
-def _members(everything: list[Mention], listed: dict[str, Listed]) -> Iterator[Mention]:
+def kind_of(mention: Mention) -> str:
+    """What it was for, such as "lunch". An answer about one row holds for all of its kind."""
+    return " ".join(item_words(mention.item)).lower()
+
+
+def _members(book: Book, everything: list[Mention], listed: dict[str, Listed]) -> Iterator[Mention]:
+    yes, no = ({frozenset(terms_of(kind)) for kind in book.document.listed(key)} for key in (ANSWERED_YES, ANSWERED_NO))
     for each in everything:
         if (source := listed.get(each.path)) and each.key in source.seals:
-            yield replace(each, doubt=each.doubt or Doubt.OFF_TOPIC) if each.key in source.unsure else each
+            if each.key not in source.unsure or (kind := frozenset(terms_of(kind_of(each)))) in yes:
+                yield each
+            elif kind in no:
+                yield replace(each, left_out=each.left_out or f'you said that "{kind_of(each)}" does not count')
+            else:
+                yield replace(each, doubt=each.doubt or Doubt.OFF_TOPIC)
 
 
 def _unless_rejected(reading: Reading, book: Book, mention: Mention, is_decided: bool) -> Mention:

@@ -9,7 +9,7 @@ from memtool.ledgers import when
 from memtool.ledgers.amounts import COUNT, MONEY, amounts_in, written
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.stance import INCOME
-from memtool.search.periods import Period
+from memtool.search.periods import Period, period_text
 from memtool.text.locales import Locale
 from memtool.text.names import id_from
 
@@ -64,7 +64,7 @@ def line_of(*cells: str) -> str:
 
 def render(row: Row) -> str:
     texts = map(escaped, (row.note, row.quotation, row.source))
-    return line_of(when.period_text(row.period), value_text(row.value, row.unit), *texts, row.key)
+    return line_of(period_text(row.period), value_text(row.value, row.unit), *texts, row.key)
 
 
 def read_value(text: str, locale: Locale) -> tuple[Decimal, str]:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from memtool.ledgers.amounts import DISTANCE, DURATION, MONEY, Amount
 from memtool.ledgers.reasons import Doubt, LeftOut
+from memtool.markdown.blocks import blanked
 from memtool.markdown.sentences import cue
 
 SPENDING, INCOME = "spending", "income"
@@ -60,6 +61,8 @@ def topic_of_talk(label: str) -> str:
     """For a heading, a title or a column: why nothing under it has happened."""
     if cue("paying").search(label) or cue("actuals").search(label):
         return ""
+    if cue("call_offs").match(label.lstrip("# ")):
+        return LeftOut.NOT_DONE
     named = (why for key, why in _TALK.items() if cue("wish_lists" if key == "wishes" else key).search(label))
     return next(named, "")
 
@@ -159,6 +162,7 @@ def _of_activity(before: str) -> Stance:
 
 def _of_money(sentence: str, before: str, after: str) -> Stance:
     keys = [*_TALK, *_VERBS]
+    before, after = (blanked(cue("measures_of"), each) for each in (before, after))
     if cue("discounts").match(after.lstrip()):
         return Stance(left_out=LeftOut.DISCOUNT)
     earlier, later = _cues(before, keys), _cues(after, keys)
@@ -174,7 +178,9 @@ def _of_money(sentence: str, before: str, after: str) -> Stance:
         if why := _TALK.get(later[0][2]) or _undone(_lead(before + after[: later[0][0]])):
             return Stance(left_out=why)
         earlier, later = [(len(before), len(before), later[0][2])], []
-    if not earlier:
+    # A verb does not reach into a later clause that has one of its own.
+    own = cue("clause_breaks").split(before[earlier[-1][1] :])[1:] if earlier else []
+    if not earlier or (own and earlier[-1][2] == "refunds" and cue("past").search(own[-1])):
         return _without_verb(before, after, later)
     if earlier[-1][2] in _TALK:
         return _of_talk(earlier[-1][2], before[earlier[-1][1] :], after, later, sentence.endswith(after))
@@ -193,7 +199,9 @@ def _of_talk(key: str, between: str, after: str, later: list[Cue], is_last: bool
 def _of_verb(sentence: str, before: str, after: str, verb: Cue, later: list[Cue]) -> Stance:
     start, end, key = verb
     lead, said, between = _lead(before[:start]), before[start:end], before[end:]
-    if why := _undone(lead):
+    if why := _undone(lead) or (
+        _TALK["budgets"] if cue("budgets").search(lead) and ends_with("infinitives", lead) else ""
+    ):
         return Stance(left_out=why)
     if ends_with("negations", between) or _is_called_off(after, later):
         return Stance(left_out=LeftOut.NOT_DONE)
@@ -203,7 +211,7 @@ def _of_verb(sentence: str, before: str, after: str, verb: Cue, later: list[Cue]
     flow, doubt = _flow(sentence, before, after, verb), ""
     if flow == SPENDING and cue("buying").fullmatch(said) and _is_someone_else(lead):
         doubt = "someone else may have paid"
-    elif cue("present_verbs").fullmatch(said) and not (cue("past").search(before) or cue("infinitives").search(lead)):
+    elif cue("present_verbs").fullmatch(said) and not (cue("past").search(lead) or cue("infinitives").search(lead)):
         doubt = "it is a price or a habit, and not clearly one payment"
     return Stance(INCOME if flow == INCOME else SPENDING, flow == "refund", not doubt, doubt)
 
@@ -213,6 +221,9 @@ def _flow(sentence: str, before: str, after: str, verb: Cue) -> str:
     if key == "paying" and _is_customer(before[:start]):
         return INCOME
     flow, is_receipt = _VERBS[key], cue("receipts").fullmatch(before[start:end])
+    is_back = cue("back").search(before[end:]) or cue("back").match(after.lstrip())
+    if key == "paying" and is_back and not cue("first_person").search(_lead(before[:start])):
+        return "refund"
     if (flow == INCOME or is_receipt) and cue("back").match(after.lstrip()):
         return "refund"
     if key == "acquiring" and is_receipt and not cue("approximations").sub("", before[end:]).strip():
@@ -232,6 +243,10 @@ def _without_verb(before: str, after: str, later: list[Cue]) -> Stance:
         return Stance(left_out=why)
     if later and later[0][2] in _TALK and not cue("past").search(before):
         return Stance(doubt=f"it may be {_TALK[later[0][2]]}")
+    # "Helmet $60" and "grabbed a coffee for $4" are purchases whatever the verb. Before any other amount, it decides.
+    lead = _lead(before)
+    if cue("sightings").search(lead) or any(ends_with(key, lead) for key in ("articles", "towards", "telling")):
+        return Stance(doubt="no word says that it was paid")
     is_statement = cue("present").search(_BREAK.split(before)[-1])
     return Stance(doubt="it is a price, and not clearly a payment" if is_statement else "")
 
@@ -245,8 +260,7 @@ def _is_customer(text: str) -> bool:
 
 
 def _is_someone_else(lead: str) -> bool:
-    words = lead.split()
+    words = [word for word in lead.split() if not cue("openers").fullmatch(word)]
     if not words or cue("first_person").search(lead):
         return False
-    is_name = words[-1].istitle() and not cue("openers").fullmatch(words[-1])
-    return is_name or bool(cue("others").search(" ".join(words[-2:])))
+    return words[-1].istitle() or bool(cue("others").search(" ".join(words[-3:])))

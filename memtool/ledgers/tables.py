@@ -119,5 +119,5 @@ def _mention(row: _Row, label: str, amount: Amount) -> Mention:
 
 def _date(label: str, cell: str, setting: Setting) -> when.When | None:
     if cue("date_labels").search(label) or re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}", cell):
-        return when.stated(cell, setting.written, setting.locale, is_cell=True)
+        return when.stated(cell, setting.written or setting.latest, setting.locale, is_cell=True)
     return None

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from memtool.errors import MemtoolError
 from memtool.markdown.sentences import cue
@@ -16,6 +16,7 @@ _NUMERIC = re.compile(
     r"(?<![\w./-])(\d\d?)([./])(\d\d?)(?:\2(\d{4}|\d\d)(?!\d)|(?<=\.\d)\.|(?<=\.\d\d)\.|(?<=/\d)|(?<=/\d\d))(?![\d/])"
 )
 _ANY_YEAR = 1904
+_SOON = timedelta(120)
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,11 @@ def stated(text: str, written: date | None, locale: Locale, is_cell: bool = Fals
         if found[4] or is_cell or not before or cue("before_dates").fullmatch(before.split()[-1]):
             with suppress(ValueError):
                 return _numeric(found, written, locale)
-    return _in_words(text, written)
+    # In a column of dates, "May" can only be the month.
+    return _in_words(f"in {text}" if is_cell and fold(text) in date_words("months") else text, written, is_cell)
 
 
-def _in_words(text: str, written: date | None) -> When | None:
+def _in_words(text: str, written: date | None, is_cell: bool) -> When | None:
     today = written or date(_ANY_YEAR, 12, 31)
     dates = named_periods(text, today, (today.year - 1, today.year))[0]
     named = [period for each in dates if not _describes(fold(text), each) for period in each.periods]
@@ -45,6 +47,10 @@ def _in_words(text: str, written: date | None) -> When | None:
     if not named:
         return None
     past = [each for each in named if written is None or each.first <= written]
+    # "Flights 25 Nov" on 3 November are three weeks ahead, and not a year back: that is no day of payment.
+    is_soon = written and past and any(timedelta(0) < each.first - written <= _SOON for each in named)
+    if written and is_soon and not is_cell and all(written - each.first > 2 * _SOON for each in past):
+        return None
     best = min(past or named, key=lambda each: ((each.last - each.first).days // 4, -each.first.toordinal()))
     return When(Period(best.first, min(best.last, written)) if past and written else best, True)
 
@@ -76,12 +82,6 @@ def undated(text: str) -> str:
 
 def on(day: date | None) -> When:
     return When(Period(day, day) if day else None)
-
-
-def period_text(period: Period | None) -> str:
-    if period is None:
-        return "undated"
-    return str(period.first) if period.first == period.last else f"{period.first} to {period.last}"
 
 
 def read_period(text: str) -> Period | None:

@@ -59,6 +59,12 @@ def named_periods(question: str, today: date, years: Iterable[int]) -> tuple[lis
     return found, text
 
 
+def period_text(period: Period | None) -> str:
+    if period is None:
+        return "undated"
+    return str(period.first) if period.first == period.last else f"{period.first} to {period.last}"
+
+
 def either(words: Iterable[str]) -> str:
     return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
 

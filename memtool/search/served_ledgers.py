@@ -35,6 +35,15 @@ class LedgerEntry:
         return (self.path or "added by hand") + (f":{self.line}" if self.line else f"#{self.turn}" if self.turn else "")
 
 
+@dataclass(frozen=True)
+class LedgerGroup:
+    name: str
+    totals: dict[str, Decimal]
+    rows: int
+    doubtful: dict[str, Decimal]
+    """What its doubtful rows would add."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Ledger:
     topic: str
@@ -55,6 +64,30 @@ class Ledger:
     left_out: list[LedgerEntry] = field(default_factory=list)
     behind: bool = False
     missing: list[str] = field(default_factory=list)
+    lowest: dict[str, Decimal] = field(default_factory=dict)
+    highest: dict[str, Decimal] = field(default_factory=dict)
+    """The range of the totals, however the doubtful rows are decided."""
+    groups: list[LedgerGroup] = field(default_factory=list)
+    """Where the question asks for them by day, week, month or year."""
+
+    @property
+    def with_doubts(self) -> str:
+        if self.lowest == self.totals == self.highest:
+            return ""
+        if self.totals in (self.lowest, self.highest):
+            return f"{sums_text(self.lowest if self.totals == self.highest else self.highest)} with what is doubtful"
+        return f"from {sums_text(self.lowest)} to {sums_text(self.highest)} with what is doubtful"
+
+    @property
+    def group_lines(self) -> list[str]:
+        """With one unit, the highest is marked."""
+        most = max((value for each in self.groups for value in each.totals.values()), default=None)
+        return [
+            f"{each.name}: {sums_text(each.totals) if each.totals else 'nothing'}"
+            + (" (the highest)" if len(self.totals) == 1 < len(self.groups) and most in each.totals.values() else "")
+            + (f"; doubtful, {sums_text(each.doubtful)}" if each.doubtful else "")
+            for each in self.groups
+        ]
 
     @property
     def headline(self) -> str:
@@ -64,7 +97,7 @@ class Ledger:
             f"in {self.period}" if self.period and self.period[0].isdecimal() else self.period,
             f"(apart from that, {sums_text(self.opposite)} {_OTHER[self.flow or '']})" if self.opposite else "",
         ]
-        return " ".join(filter(None, parts))
+        return " ".join(filter(None, parts)) + (f"; {self.with_doubts}" if self.with_doubts else "")
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Ledger":
@@ -76,7 +109,11 @@ class Ledger:
             return LedgerEntry(**{**given, **days, "value": Decimal(given["value"])})
 
         typed: dict[str, Any] = {key: list(map(entry, data[key])) for key in ("entries", "doubtful", "left_out")}
-        typed |= {key: sums(data[key]) for key in ("totals", "opposite")}
+        typed |= {key: sums(data[key]) for key in ("totals", "opposite", "lowest", "highest")}
+        typed["groups"] = [
+            LedgerGroup(each["name"], sums(each["totals"]), each["rows"], sums(each["doubtful"]))
+            for each in data["groups"]
+        ]
         return cls(**{**data, **typed, "by_year": {year: sums(each) for year, each in data["by_year"].items()}})
 
 

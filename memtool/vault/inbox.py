@@ -39,6 +39,8 @@ class InboxMethods(Front):
         """Ask for a `merge` into the first ref, a `supersede` by the last, a `forget` or a `promote`.
 
         For an `entry`, the refs are its source and its ledger's topic, and `text` quotes the source.
+        For `verdicts`, the ref is a ledger's topic, each line of `text` is a doubtful row's key and then count, leave
+        or refund, and `value` may say what the topic covers.
         For a `lesson`, `text` quotes the person, `value` is a wording that stands alone, and a ref may name the turn.
         For an `executor`, the ref is its name, `text` its script, and `value` its examples.
         """

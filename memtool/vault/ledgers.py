@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from memtool.errors import MemtoolError, did_you_mean
 from memtool.vault.front import Front, several
 
 if TYPE_CHECKING:
@@ -25,11 +26,33 @@ class LedgerMethods(Front):
             "start a ledger", lambda: commands.new(self._inbox, topic, several(tags), measure, flow)
         )
 
-    def ledger(self, topic: str, *, period: str | None = None, flow: str | None = None) -> Ledger:
-        """One ledger, level with its sources. An agent gets ledgers through `recall`."""
+    def ledger(
+        self,
+        topic: str,
+        *,
+        period: str | None = None,
+        flow: str | None = None,
+        by: str | None = None,
+        everything: bool = False,
+    ) -> Ledger:
+        """One ledger, level with its sources. An agent gets ledgers through `recall`.
+
+        `by` is `day`, `week`, `month` or `year`. With `everything`, `left_out` holds every other amount too.
+        """
+        from memtool.ledgers import commands, groups
+
+        if by is not None and by not in groups.UNITS:
+            raise MemtoolError("usage", f"Rows cannot be grouped by {by!r}.", did_you_mean(by, groups.UNITS))
+        found = self._for_person(
+            "open a ledger", lambda: commands.show(self._index, self._reader, topic, period, flow, everything)
+        )
+        return groups.grouped(found, by) if by else found
+
+    def ledger_covers(self, topic: str, words: str) -> Declared:
+        """Say in plain words what a topic takes in, such as "coffee and snacks, but not groceries"."""
         from memtool.ledgers import commands
 
-        return self._for_person("open a ledger", lambda: commands.show(self._index, self._reader, topic, period, flow))
+        return self._for_person("change a ledger", lambda: commands.cover(self._inbox, topic, words))
 
     def ledgers(self) -> commands.Ledgers:
         from memtool.ledgers import commands
@@ -47,7 +70,7 @@ class LedgerMethods(Front):
         return self._for_person("restore a ledger", lambda: commands.revoke(self._inbox, topic, False, reason))
 
     def ledger_draft(self, topic: str) -> proposals.Drafted:
-        """Have the drafter look for entries that were missed. Those that pass the check go to the inbox."""
+        """Have the drafter judge the doubtful rows, and look for missed ones. What passes goes to the inbox."""
         from memtool.ledgers import proposals
 
         return self._for_person("run the drafter", lambda: proposals.draft(self._index, topic))
@@ -57,7 +80,7 @@ class LedgerMethods(Front):
 
         If the person has allowed it, the drafter reads the new nominations for lessons.
         """
-        from memtool.ledgers import schedule
+        from memtool import schedule
         from memtool.lessons.reading import draft
         from memtool.mnestome.upkeep import tend
 

@@ -5,8 +5,8 @@ import threading
 import time
 from pathlib import Path
 
+from memtool import schedule
 from memtool.errors import MemtoolError
-from memtool.ledgers import schedule
 from memtool.mnestome.upkeep import tend_unasked
 from memtool.sessions.spooled import open_index
 from memtool.store.settings import Settings

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from memtool.ledgers import check, rows
 from memtool.ledgers.extraction import extract
-from memtool.ledgers.when import period_text
 from memtool.markdown.statements import cells_of
+from memtool.search.periods import period_text
 from memtool.store.documents import Document
 from memtool.text.locales import Locale, read_locale
 
@@ -165,7 +165,7 @@ def test_whatever_is_extracted_passes_the_check_and_survives_its_table(text):
 
 
 def test_a_return_in_another_clause_is_no_sure_refund():
-    assert told(read("Returned the library books and had the brakes adjusted for 17.50 EUR.")) == "?17.50 EUR"
+    assert told(read("Returned the library books and had the brakes adjusted for 17.50 EUR.")) == "17.50 EUR"
     assert told(read("Returned the lamp, 30 EUR.")) == "-30 EUR"
 
 

@@ -4,7 +4,7 @@ import pytest
 from support import refused
 from test_ledgers import note, sums
 
-from memtool.ledgers.spans import span_of, span_text
+from memtool.search.spans import span_of, span_text
 
 TODAY = date(2026, 10, 20)
 UNDERSTOOD = {

@@ -10,8 +10,8 @@ from hosts import eventually
 from support import NOW, posix_only, read, write
 from watchers import watching
 
-from memtool import Vault
-from memtool.ledgers import idle, schedule
+from memtool import Vault, schedule
+from memtool.machine import idle
 
 pytestmark = posix_only
 

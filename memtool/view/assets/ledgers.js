@@ -49,6 +49,8 @@ function ledgerCard(ledger) {
       (row) => [row.date || "undated", amount(row.value, row.unit), amount(row.total, row.unit), row.quotation, from(row)], [1, 2]),
     ledger.doubtful.length > 0 && [
       h("h3", {}, "Doubtful, and outside the total"),
+      h("p", { class: "muted" }, `With them it is ${Object.entries(ledger.highest).map(([unit, most]) =>
+        `from ${ledger.lowest[unit] ?? 0} to ${amount(most, unit)}`).join(", and ") || "the same"}.`),
       table(["Date", "Value", "Why", "Quotation", "Source"], ledger.doubtful,
         (row) => [row.date || "undated", amount(row.value, row.unit), row.why, row.quotation, from(row)], [1]),
     ],

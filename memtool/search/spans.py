@@ -11,9 +11,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import pairwise
 
-from memtool.ledgers.when import period_text
 from memtool.markdown.sentences import any_of, cue, phrases
-from memtool.search.periods import Named, Period, months_from, named_periods
+from memtool.search.periods import Named, Period, months_from, named_periods, period_text
 from memtool.text.language import date_words, fold, languages
 
 _DAY = timedelta(1)

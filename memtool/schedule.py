@@ -10,8 +10,8 @@ from datetime import datetime, timedelta
 from memtool.errors import MemtoolError, count
 from memtool.inbox.inbox import Inbox
 from memtool.ledgers import passes
-from memtool.ledgers.idle import idle_seconds
 from memtool.ledgers.passes import Consolidated
+from memtool.machine.idle import idle_seconds
 from memtool.machine.state import names_in, read_disposable, write_json
 from memtool.store.store import Store
 

@@ -14,6 +14,7 @@ from memtool.ledgers.book import Book
 from memtool.ledgers.fields import Sign, examples, fields_called, fields_in, fields_named, signs_in
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
+from memtool.ledgers.stance import INCOME
 from memtool.ledgers.topics import Topic, terms_of
 from memtool.markdown.sentences import cue, phrases
 from memtool.search.catalog import Catalog
@@ -133,8 +134,12 @@ class Judge:
             # A clause that names nothing refers back, and a long story before it holds many things.
             is_vague = not item_words(each.clause) and len(item_words(each.item)) > _FEW_WORDS
             return "perhaps" if is_vague or self._is_contested(each, signs, is_own) else "yes"
-        if self._is_called(each.labels):
+        # Income buys nothing, so its sentence says where it came from.
+        if self._is_called(each.labels) or (each.flow == INCOME and self._is_called(each.near)):
             return "yes"
+        # A refund more often says who paid than what for.
+        if self._is_touched(each.labels) or (each.value < 0 and all(sign.is_name for sign in signs)):
+            return "perhaps"
         return self._by_field(each, signs) if signs and self.fields else None
 
     def _is_called_by_covers(self, each: Mention) -> bool:
@@ -166,7 +171,7 @@ class Judge:
 
     def _is_around(self, each: Mention) -> bool:
         """An amount that may be no payment at all needs more than a word somewhere in its paragraph."""
-        text = each.near if each.doubt else f"{each.near} {each.far}"
+        text = f"{each.labels} {each.near}" if each.doubt else f"{each.labels} {each.near} {each.far}"
         return self._is_called(text) or self._is_touched(text) or any(s.fields & self.fields for s in signs_in(text))
 
     def _is_at_home(self, each: Mention) -> bool:

@@ -105,7 +105,7 @@ def test_rows_that_are_alike_are_one_card_whose_answer_settles_later_ones(food, 
 
 def test_a_refund_that_is_accepted_lowers_the_total(vault):
     day(vault, "2026-03-02", "Paid £300 at the vet for the dog.")
-    day(vault, "2026-03-20", "The insurer paid back £212 for the claim. The dog is well again.")
+    day(vault, "2026-03-20", "The dog is well again. The insurer paid back £212 for the X-ray.")
     vault.ledger_new("the dog")
     (card,) = cards(vault)
     vault.accept(card.id)
@@ -161,3 +161,8 @@ def test_rows_are_grouped_when_the_question_asks(food, memtool):
     assert "2026-03: 10 EUR; doubtful, 17 EUR" in said and "2026-04: 25 EUR (the highest)" in said
     assert "the week of 2026-03-30: 25 EUR (the highest)" in memtool("recall", "Which week was highest?")
     assert [each["name"] for each in memtool.json("ledger", "show", "food", "--by", "year")["groups"]] == ["2026"]
+
+
+def test_a_note_with_a_word_of_the_topic_in_its_name_loses_no_row(vault):
+    write(vault, "travel/lisbon.md", "| What | Cost |\n|---|---|\n| Aquarium | 25 EUR |\n| Dinner | 40 EUR |\n")
+    assert vault.ledger_new("the Lisbon trip").highest == {"EUR": 65}

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from memtool.charter import check_lines, promote, sections
+from memtool.charter import check_lines, imported, promote, sections
 from memtool.erase.steps import check_erasing
-from memtool.exchange import instructions
 from memtool.inbox.inbox import Inbox, Proposed, check_proposals
 from memtool.ledgers import proposals as of_ledgers
 from memtool.ledgers import verdicts
@@ -39,7 +38,7 @@ FEATURES = Features(
         "release": withheld.RELEASE,
     },
     finders=(
-        instructions.points,
+        imported.checklists,
         conflicts.undecided,
         withheld.withheld,
         duplicates.pairs,
@@ -57,6 +56,7 @@ CHECKERS: tuple[Checker, ...] = (
     check_rules,
     sections.check_sections,
     check_lines.check_checks,
+    imported.check_imported,
     questions.check_questions,
     audit.check_logs,
     check_proposals,

@@ -140,7 +140,16 @@ def _bare_commands(prose: str, logged: _Logged) -> Iterator[str]:
 
 
 def offered_for(catalog: Catalog, rule: str, project: str) -> list[OfferedCheck]:
-    logged, checks = _Logged(catalog, project), dict[tuple[str, str], Check]()
+    return offered_for_each(catalog, [rule], project)[rule]
+
+
+def offered_for_each(catalog: Catalog, rules: list[str], project: str) -> dict[str, list[OfferedCheck]]:
+    logged = _Logged(catalog, project)
+    return {rule: _offered(rule, logged) for rule in rules}
+
+
+def _offered(rule: str, logged: _Logged) -> list[OfferedCheck]:
+    checks = dict[tuple[str, str], Check]()
     for verdict, start, end in _banned_parts(rule):
         for subject, glob in _named(rule[start:end], logged):
             # The one flag that rules most often forbid has a short form nearly everywhere.

@@ -1,17 +1,30 @@
 """Promoting a rule into the charter, and finding rules that hide in memories."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from memtool.charter import sections
 from memtool.charter.instructions import instruction_in
+from memtool.charter.offered import offered_for_each
+from memtool.charter.points import KEY, LONGEST_RULE
 from memtool.errors import MemtoolError
+from memtool.inbox.checklists import items_of
 from memtool.inbox.decide import Decided
 from memtool.inbox.diffs import diff_of
-from memtool.inbox.findings import Finding, Kind, documents_of, finding_about, removed, rewritten, with_checks
+from memtool.inbox.findings import (
+    MEMTOOL,
+    Finding,
+    Kind,
+    documents_of,
+    finding_about,
+    outdated,
+    removed,
+    rewritten,
+    with_checks,
+)
 from memtool.inbox.inbox import Inbox, Pending
 from memtool.inbox.proposals import OfferedCheck, record_path
 from memtool.inbox.survey import Survey
@@ -28,9 +41,8 @@ from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.transaction import transaction
-from memtool.text.encoding import one_line
+from memtool.text.encoding import one_line, tokens_in
 
-LONGEST_RULE = 600
 _MOST_PER_NOTE = 3
 _SHORT = 75
 _RULE_KINDS = (*MEMORY_KINDS, "failure-mode")
@@ -74,7 +86,7 @@ def hidden_rules(survey: Survey) -> Iterator[Finding]:
     offered: set[tuple[str, str]] = set()
     entries = [entry for entry in survey.memories if entry.row in holding and entry.source != "invented"]
     # A lesson that the person kept as a memory could have been kept as a rule.
-    entries = [entry for entry in entries if record_path(entry.id) not in catalog.entries]
+    entries = [entry for entry in entries if record_path(entry.id) not in catalog.entries and KEY not in entry.facts]
     for entry in sorted(entries, key=lambda entry: (entry.tokens, entry.path)):
         scope = entry.scope(catalog.settings)
         # A clipped article's rules are its author's.
@@ -136,17 +148,33 @@ def into_charter(catalog: Catalog, rule: str, project: str, origin: str, details
     """`details` may name a section, and checks."""
     if is_in_charter(catalog, project.partition(", ")[0] or None, rule):
         raise MemtoolError("refused", "The charter has this rule already.", "If a memory only repeats it, forget that.")
+    return with_rules(catalog, {rule: details.get("checks", ())}, project, origin, details.get("section"))
+
+
+def with_rules(
+    catalog: Catalog, rules: Mapping[str, Sequence[str]], project: str, origin: str, section: str | None
+) -> Change:
+    """Each rule comes with its checks."""
     note = re.sub("-{2,}", "-", f"{origin}; promoted {catalog.store.today()}")
     is_new = journal.on_disk(catalog.store, CHARTER) is None
     before = Document.parse(CHARTER, b"# Charter\n") if is_new else catalog.store.read(CHARTER)
-    text = sections.with_rule(
-        before, f"{rule} <!-- {note} -->", project, details.get("section"), details.get("checks", ())
-    )
+    stamped = {f"{rule} <!-- {note} -->": checks for rule, checks in rules.items()}
+    text = sections.with_rules(before, stamped, project, section)
     return replace(rewritten(before, text), before=None if is_new else before.data)
 
 
+def _of_checklist(catalog: Catalog, finding: Finding, project: str) -> dict[str, list[str]]:
+    """The ticked rules that the charter lacks, each with those of the chosen checks that it offers."""
+    known = charter_rules(catalog, project.partition(", ")[0] or None)
+    rules = [each.text for each in items_of(finding) if each.is_ticked and plain(each.text) not in known]
+    if not (chosen := finding.details.get("checks")):
+        return {rule: [] for rule in rules}
+    offered = offered_for_each(catalog, rules, project)
+    return {rule: [each.check for each in offered[rule] if each.check in chosen] for rule in rules}
+
+
 def _promote(index: Index, finding: Finding) -> list[Change]:
-    catalog, rule = index.catalog(), one_line(finding.details["rule"])
+    catalog = index.catalog()
     (document,) = documents_of(catalog, finding, _RULE_KINDS)
     scope = catalog.entries[document.path].scope(catalog.settings)
     if scope.private:
@@ -154,23 +182,38 @@ def _promote(index: Index, finding: Finding) -> list[Change]:
         raise MemtoolError("refused", message, "Make it public first, or write the rule into charter.md yourself.")
     if document.path in catalog.successors():
         raise MemtoolError("refused", f"{document.path} has been superseded.", "Promote its successor instead.")
-    origin = "the register" if document.kind == "failure-mode" else origin_of(document)
-    change = into_charter(catalog, rule, scope.project, f"{document.ref}: {origin}", finding.details)
+    origin = f"{document.ref}: {'the register' if document.kind == 'failure-mode' else origin_of(document)}"
+    if items_of(finding):
+        rules = _of_checklist(catalog, finding, scope.project)
+        return [with_rules(catalog, rules, scope.project, origin, None)] if rules else []
+    if finding.by == MEMTOOL and KEY in catalog.entries[document.path].facts:
+        raise outdated("it offers a point of an instruction file without what stood above it")
+    rule = one_line(finding.details["rule"])
+    change = into_charter(catalog, rule, scope.project, origin, finding.details)
     # A memory that says more than the rule stays, and so does one that holds others back from recall.
     is_moved = plain(rule) == plain(document.body) and not document.listed("supersedes")
     return [change, removed(document)] if is_moved else [change]
 
 
 def _offered(index: Index, finding: Finding) -> list[OfferedCheck]:
-    from memtool.charter.offered import offered_for
-
     catalog = index.catalog()
     entry = catalog.entries.get(finding.refs[0])
     project = entry.scope(catalog.settings).project if entry else ""
-    return offered_for(catalog, finding.details["rule"], project)
+    items = items_of(finding)
+    rules = [each.text for each in items if each.is_ticked] if items else [finding.details["rule"]]
+    found = (each for own in offered_for_each(catalog, rules, project).values() for each in own)
+    return list({each.check: each for each in found}.values())
 
 
-PROMOTE = Kind("promote", lambda finding: f"Puts into {CHARTER}: {finding.details['rule']}", _promote, checks=_offered)
+def _effect(finding: Finding) -> str:
+    if not (items := items_of(finding)):
+        return f"Puts into {CHARTER}: {finding.details['rule']}"
+    ticked = [each.text for each in items if each.is_ticked]
+    size = f"about {tokens_in(' '.join(ticked)):,} tokens"
+    return f"Puts the ticked rules into {CHARTER}: {len(ticked)} of {len(items)}, {size}."
+
+
+PROMOTE = Kind("promote", _effect, _promote, checks=_offered)
 
 
 def offered_checks(index: Index, ref: str, rule: str | None) -> list[OfferedCheck]:

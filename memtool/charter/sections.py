@@ -1,7 +1,7 @@
 """Parsing the charter: its sections, the rules that hold for one project, and where a new rule goes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from memtool.errors import MemtoolError, Problem
@@ -110,8 +110,8 @@ def rules_for(text: str, project: str | None) -> list[str]:
     return [each for each in (*lines, *(each.text for each in statements(text))) if each.strip()]
 
 
-def with_rule(charter: Document, rule: str, project: str, section: str | None, checks: Sequence[str] = ()) -> str:
-    """One more item, in the style of the list that it joins. No line that was there changes.
+def with_rules(charter: Document, rules: Mapping[str, Sequence[str]], project: str, section: str | None) -> str:
+    """More items, each with its checks, in the style of the list that they join. No line that was there changes.
 
     Under one of several headings a rule could take on their meaning ("Never do this"), so it then gets a
     section of its own unless the person names one.
@@ -124,20 +124,20 @@ def with_rule(charter: Document, rule: str, project: str, section: str | None, c
         level = min([each.level for each in headings if each.projects is not None or each.level > 1], default=2)
         title = PROMOTED + (f" (project: {project})" if project else "")
         blank = [end] if lines and lines[-1].strip() else []
-        return "".join(
-            [*lines, *blank, f"{'#' * level} {title}{end}", end, _item(_marker(lines, 1), rule, checks, end)]
-        )
+        return "".join([*lines, *blank, f"{'#' * level} {title}{end}", end, _new_items(_marker(lines, 1), rules, end)])
     stop = next((each.line for each in headings if each.line >= start), len(lines))
     at, needs_gap = _end_of_list(lines, start, stop)
     before = end if needs_gap else ""
     after = end if at < len(lines) and lines[at].strip() else ""
-    item = _item(_marker(lines[start:at] or lines, None), rule, checks, end)
+    item = _new_items(_marker(lines[start:at] or lines, None), rules, end)
     return "".join([*lines[:at], before, item, after, *lines[at:]])
 
 
-def _item(marker: str, rule: str, checks: Sequence[str], end: str) -> str:
-    margin = " " * len(marker.expandtabs(4))
-    return "".join([f"{marker}{rule}{end}", *(f"{margin}- {check}{end}" for check in checks)])
+def _new_items(marker: str, rules: Mapping[str, Sequence[str]], end: str) -> str:
+    margin, lines = " " * len(marker.expandtabs(4)), []
+    for rule, checks in rules.items():
+        lines += [f"{marker}{rule}{end}", *(f"{margin}- {check}{end}" for check in checks)]
+    return "".join(lines)
 
 
 def _section_for(headings: list[_Heading], project: str, section: str | None, top: int) -> int | None:

@@ -12,7 +12,8 @@ from rich.text import Text
 
 from memtool.cli.checks import would_have_stopped
 from memtool.cli.output import diff_style, harmless
-from memtool.errors import count
+from memtool.errors import count, some
+from memtool.inbox.checklists import Tickable
 from memtool.prune.session import Card, Side
 
 _TITLES = {
@@ -77,11 +78,19 @@ def _clipped(console: Console, text: Text, width: int, most: int) -> Text:
     return Text("\n").join(lines)
 
 
+def item_lines(item: Tickable) -> list[Text]:
+    warning = [_text(f"    {item.warning}", "yellow")] if item.warning else []
+    return [_text(f"[{'x' if item.is_ticked else ' '}] {item.text}"), *warning]
+
+
 def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
     """Each with its heading, its text and its provenance."""
     sides, proposal = card.sides, card.proposal
     column = partial(_column, card)
     more = f", with {len(sides) - 2} more" if len(sides) > 2 else ""
+    if proposal.items:
+        listed = Text("\n").join([*(line for each in proposal.items for line in item_lines(each)), *_offered(card)])
+        return [(Text("Checklist", "bold cyan"), listed, _text(some(proposal.refs), "dim"))]
     if proposal.kind == "merge":
         return [column(sides[0], "Stays", _STAYS, sides[1]), column(sides[1], f"Merged in{more}", _GOES, sides[0])]
     if proposal.kind == "lesson":

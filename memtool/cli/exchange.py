@@ -27,8 +27,8 @@ def import_(
 ) -> None:
     """Bring in another tool's memory.
 
-    It recognises Claude Code, Codex, Gemini CLI, OpenCode, ChatGPT, Claude.ai, basic-memory, the MCP memory server,
-    mem0, OpenClaw, Open Knowledge Format, memtool's own export and plain markdown.
+    It recognises Claude Code, Codex, Gemini CLI, OpenCode, Cursor's rules, ChatGPT, Claude.ai, basic-memory,
+    the MCP memory server, mem0, OpenClaw, Open Knowledge Format, memtool's own export and plain markdown.
     """
     report(open_vault().import_from(path, dry_run=dry_run), as_json, _imported)
 

@@ -99,5 +99,7 @@ def wrong_usage(error: Any, name: str, command: Any) -> MemtoolError:
     if getattr(error, "option_name", "") == "--vault" and name:
         return MemtoolError("usage", "--vault goes before the command.", f"Write `memtool --vault DIR {name} ...`.")
     quoting = "Put text of several words in quotes. " if "extra argument" in message else ""
+    if message.startswith("No such option") and parameters(command, "argument"):
+        quoting = "Put -- before text that begins with a dash. "
     example = f"{command.epilog}\n" if name else ""
     return MemtoolError("usage", message, f"{quoting}{example}`memtool {name} --help` says more.".replace("  ", " "))

@@ -47,6 +47,10 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
         if proposal.quote:
             say_indented(f'"{one_line(proposal.quote)}"')
         say_indented(proposal.why)
+        _say_items(proposal)
+        # Cards of one file and kind differ only in this.
+        if most == 0 and proposal.kind == "promote" and not (proposal.items or proposal.problem):
+            say_indented(proposal.effect)
         for line in proposal.evidence if most is None else ():
             say((f"   {line}", "dim"))
         say_offered(proposal.checks, "   ")
@@ -57,7 +61,7 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
         if proposal.problem:
             say(("   Cannot be accepted. ", "red"), proposal.problem)
         elif most != 0:
-            lines = proposal.diff.split("\n")
+            lines = [] if proposal.items and most else proposal.diff.split("\n")
             is_cut = most is not None and len(lines) > most and proposal.kind != "executor"
             say_indented(proposal.effect)
             for line in lines[:most] if is_cut else lines:
@@ -65,6 +69,15 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
             say((f"   … `memtool inbox {proposal.id}` shows all {len(lines)} lines.\n" if is_cut else "", "dim"))
     hint = " Decide with `memtool accept ID` and `memtool reject ID`, or in `memtool prune`."
     say(f"{count(len(proposals), 'proposal')}.{hint}" if proposals else if_none)
+
+
+def _say_items(proposal: "Proposal") -> None:
+    for n, item in enumerate(proposal.items, 1):
+        say((f"   {n:3} [{'x' if item.is_ticked else ' '}] ", "dim"), item.text)
+        if item.warning:
+            say((f"           {item.warning}", "yellow"))
+    if proposal.items:
+        say((f"   To choose: memtool accept {proposal.id} --only 1,3-5", "dim"))
 
 
 @commands.command(epilog="Example: memtool accept k3x9q2mf")
@@ -77,11 +90,13 @@ def accept(
     form: Annotated[
         str | None, typer.Option("--as", help="A lesson as a memory, rule or correction; a promise as done.")
     ] = None,
+    only: Annotated[str | None, typer.Option(metavar="NUMBERS", help="Of a checklist, just these: 1,3-5.")] = None,
     reason: Reason = "",
     as_json: Json = False,
 ) -> None:
     """Recheck a proposal and make its change."""
     from memtool.cli.editor import editor
+    from memtool.inbox.checklists import numbers_in
 
     done = open_vault().accept(
         own_id,
@@ -89,6 +104,7 @@ def accept(
         draft=draft,
         check=check,
         form=form,
+        only=None if only is None else numbers_in(only),
         editor=editor() if edit or draft else None,
         reason=reason,
     )

@@ -14,9 +14,22 @@ from memtool.errors import MemtoolError
 _HELP = {"--help", "-h"}
 
 
+def _valued(command: Any) -> set[str]:
+    return {word for each in command.params if not getattr(each, "is_flag", True) for word in each.opts}
+
+
 def _asks_for_help(command: Any, options: list[str]) -> bool:
-    valued = {word for each in command.params if not getattr(each, "is_flag", True) for word in each.opts}
-    return any(word in _HELP and before not in valued for before, word in pairwise(["", *options]))
+    return any(word in _HELP and before not in _valued(command) for before, word in pairwise(["", *options]))
+
+
+def _with_text_last(command: Any, words: list[str]) -> list[str]:
+    """No option's name has a space in it, so "- a bullet" and "-5 degrees" are text, and go behind a `--`."""
+    options, texts = list[str](), list[str]()
+    for before, word in pairwise(["", *words]):
+        is_option = word.startswith("-") and word != "-" and len(word.partition("=")[0].split()) == 1
+        (options if is_option or before in _valued(command) else texts).append(word)
+    is_needed = "--" not in words and any(word.startswith("-") and word != "-" for word in texts)
+    return [*options, "--", *texts] if is_needed else words
 
 
 def _parse(words: list[str]) -> None:
@@ -38,7 +51,8 @@ def _parse(words: list[str]) -> None:
         help.say_help(name, command) if name else help.say_overview()
         sys.exit(0 if asks else 2)
     try:
-        sys.exit(top.main(words, "memtool", standalone_mode=False))
+        own = words.index(names[-1]) + 1 if names else len(words)
+        sys.exit(top.main(words[:own] + _with_text_last(command, words[own:]), "memtool", standalone_mode=False))
     except typer.Abort:
         sys.exit(1)
     except typer.TyperException as error:

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from memtool.cli import cards
+from memtool.cli.checklist import ticked_by_keys
 from memtool.cli.editor import editor
 from memtool.cli.keys import STOP, read_key, terminal
 from memtool.cli.output import bar, harmless, say
@@ -47,7 +48,9 @@ class _Screen:
         more |= {"v": ("still true", session.verify)} if kind.verifies else {}
         more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}
         more["x"] = "never this kind here", self._never
+        forms: dict[str, tuple[str, Callable[[], object]]]
         forms = {each.key: (each.label, partial(session.accept_as, each.name)) for each in kind.forms(card.finding)}
+        forms |= {"t": ("tick or untick", lambda: self._tick(card))} if card.proposal.items else {}
         return [
             {
                 "a": (f"accept ({kind.verb_for(card.finding)})", lambda: self._accept(card)),
@@ -93,6 +96,9 @@ class _Screen:
             self.notice = Text("Press a again to accept it." if is_read else "Read it to its end first.", "yellow")
             return None
         return self.session.accept()
+
+    def _tick(self, card: Card) -> None:
+        self.session.tick(ticked_by_keys(self.console, card.proposal.items))
 
     def _never(self) -> Receipt:
         declined = here(self.session.queue[self.session.at])

@@ -1,5 +1,6 @@
 """Where an imported record goes, and whether it may come in at all."""
 
+import hashlib
 import math
 import os
 import re
@@ -49,6 +50,16 @@ class Placing:
         if isinstance(found := self._projects.get(folder, ""), Excluded):
             raise Excluded(*found.args)
         return found
+
+    def project_of_digest(self, digest: str) -> str:
+        """For a folder that is known only by its hash. A project of its own keeps it from other projects' agents."""
+        chosen = [each["folder"] for each in self._choices["projects"]]
+        for folder in (*chosen, *self._projects, os.getcwd()):
+            if hashlib.sha256(folder.encode(errors="replace")).hexdigest() == digest:
+                return self.project(folder)
+        if not self._choices["unlisted"] or any(self._kept_out(each, False) for each in self._choices["projects"]):
+            raise Excluded("it does not name its project, which may be one that you keep out")
+        return f"unnamed-{slug(digest)[:8]}"
 
     def _judge(self, folder: str) -> str | Excluded:
         store, is_here = self.store, os.path.isabs(folder) and os.path.isdir(folder)

@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from itertools import pairwise, takewhile
+from pathlib import Path, PurePath, PurePosixPath
 
 from memtool.errors import MemtoolError, Unreadable
 from memtool.exchange import stores
@@ -25,6 +26,8 @@ from memtool.store.settings import SETTINGS, Settings, read_settings
 from memtool.text.names import slug
 
 MARKDOWN, BASIC_MEMORY, OPENCLAW, OKF = "markdown", "basic-memory", "openclaw", "okf"
+CURSOR = "cursor"
+_OF_HOSTS = (".claude", ".cursor", ".codex", ".gemini")
 RESERVED_BY_OKF = ("index.md", "log.md")
 _INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md")
 _OF_OKF = ("generated", "sources", "timestamp", "resource", "stale_after", "okf_version", "memtool")
@@ -43,15 +46,16 @@ class Folder:
         self.settings, self.homes = self.vaults.get(PurePosixPath()), Homes()
         self.format = _format_of(names, [each for each in members if is_markdown(each.name.name)])
         transcripts = (each for each in names if each.match("projects/*/*.jsonl") and _ENCODED.match(each.parent.name))
-        self.is_agents_home = name in (".claude", ".codex") or any(transcripts)
+        self.is_agents_home = name in (".claude", ".codex", ".gemini", ".cursor") or any(transcripts)
 
     def records(self, member: Member) -> Records:
         document, name = _parsed(member), member.name
         if isinstance(document, Skipped):
             yield document
             return
-        is_instructions = name.name.lower() in _INSTRUCTIONS or (self.settings is not None and str(name) == CHARTER)
+        is_instructions = _is_instructions(member) or (self.settings is not None and str(name) == CHARTER)
         format_ = CLAUDE_CODE if self.format == MARKDOWN and self._is_claude_memory(member, document) else self.format
+        format_ = CURSOR if is_cursors(member) else format_
         scope = self._scope(member, document)
         if (format_ == OKF and name.name in RESERVED_BY_OKF) or (name.name == "MEMORY.md" and _is_index(document)):
             yield Skipped("an index of the other files", str(name))
@@ -72,8 +76,10 @@ class Folder:
         keys = self._keys(document, MARKDOWN if is_instructions else format_)
         keys |= {"private": True} if scope.private and not document.private else {}
         keys |= {"project": scope.project} if scope.project != document.project else {}
+        if is_instructions and (part := _part_of_project(member)) and not document.header.get("paths"):
+            keys["paths"] = [f"{part}/**"]
         top = slug(self.name) if format_ == MARKDOWN else format_
-        path = f"{stores.FOLDER}/{top}/{_short(member.name) if format_ == CLAUDE_CODE else member.name}"
+        path = f"{stores.FOLDER}/{top}/{_short(member.name) if format_ == CLAUDE_CODE else _as_markdown(member.name)}"
         folder = _project_folder(member, format_, is_instructions) if self.format != OPENCLAW else ""
         return IncomingNote(
             format=format_, path=path, text=document.text, keys=keys, folder=folder, is_instructions=is_instructions
@@ -119,6 +125,46 @@ class Folder:
         return keys
 
 
+def is_cursors(member: Member) -> bool:
+    return member.name.suffix.lower() == ".mdc" or member.name.name == ".cursorrules"
+
+
+def _parts(member: Member) -> tuple[str, ...]:
+    return (member.place.resolve() if member.place else member.name).parts
+
+
+def _is_instructions(member: Member) -> bool:
+    is_among_rules = any(a in _OF_HOSTS and b == "rules" for a, b in pairwise(_parts(member)))
+    return member.name.name.lower() in _INSTRUCTIONS or is_cursors(member) or is_among_rules
+
+
+def _as_markdown(name: PurePosixPath) -> str:
+    """In the vault it must be neither hidden nor of another extension."""
+    path = "/".join(part.lstrip(".") for part in name.parts)
+    return path if is_markdown(path) else f"{path.removesuffix('.mdc')}.md"
+
+
+def _governed(member: Member) -> PurePath:
+    """The folder that a file of instructions holds for."""
+    return PurePath(*takewhile(lambda part: part not in _OF_HOSTS, _parts(member)[:-1]))
+
+
+def _repository_of(member: Member) -> Path | None:
+    folder = Path(_governed(member))
+    return (
+        next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None) if member.place else None
+    )
+
+
+def _part_of_project(member: Member) -> str:
+    """An AGENTS.md in a subfolder holds only there. Without a repository, the top of what is imported stands for it."""
+    if top := _repository_of(member):
+        return "/".join(_governed(member).relative_to(top).parts)
+    below = list(takewhile(lambda part: part not in _OF_HOSTS, member.name.parts[:-1]))
+    # An archive mostly has one folder at its top.
+    return "/".join(below if member.place else below[1:])
+
+
 def _settings_in(member: Member, folder: str) -> Settings:
     try:
         return read_settings(member.start(MAX_FILE))
@@ -150,11 +196,9 @@ def _short(name: PurePosixPath) -> str:
 
 
 def _project_folder(member: Member, format_: str, is_instructions: bool) -> str:
-    parts = (member.place.resolve() if member.place else member.name).parts
+    parts = _parts(member)
     if is_instructions:
-        folder = member.place and member.place.resolve().parent
-        folder = folder.parent if folder and folder.name == ".claude" else folder
-        return str(folder) if folder and any((each / ".git").exists() for each in (folder, *folder.parents)) else ""
+        return str(_governed(member)) if _repository_of(member) else ""
     is_a_projects = format_ == CLAUDE_CODE and parts[-2:-1] == ("memory",) and _ENCODED.match("".join(parts[-3:-2]))
     return _decoded(parts[-3]) if is_a_projects else ""
 

@@ -5,9 +5,9 @@ from itertools import chain, islice
 from typing import Any
 
 from memtool.exchange import chats, stores, transcripts
-from memtool.exchange.folders import Folder
+from memtool.exchange.folders import Folder, is_cursors
 from memtool.exchange.origins import DAMAGE, Broken, Member, json_values
-from memtool.exchange.records import Records, Skipped
+from memtool.exchange.records import UNKNOWN, Records, Skipped
 from memtool.machine.files import is_markdown
 
 _LOOKED_AT = 50
@@ -37,13 +37,15 @@ _BY_FILE: dict[tuple[str, ...], Callable[[Iterable[dict[str, Any]], str], Record
 
 
 def records_in(members: Sequence[Member], name: str, advance: Callable[[int], None]) -> Records:
+    yield from (Skipped(each.why_not, str(each.name)) for each in members if each.why_not)
+    members = [each for each in members if not each.why_not]
     folder = Folder(members, name)
     for member in members:
         if member.name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
             yield from _of_json(member, advance)
             continue
         advance(member.size)
-        if is_markdown(member.name.name):
+        if is_markdown(member.name.name) or is_cursors(member):
             yield from folder.records(member)
         else:
             yield Skipped("a file that is neither markdown nor JSON", str(member.name))
@@ -64,7 +66,7 @@ def _of_json(member: Member, advance: Callable[[int], None]) -> Records:
                 elif isinstance(value, Broken):
                     damaged(value)
                 else:
-                    skipped.append(Skipped("a record of an unknown type"))
+                    skipped.append(Skipped(UNKNOWN))
         except (Broken, UnicodeError, *DAMAGE) as error:
             damaged(error)
 
@@ -77,7 +79,7 @@ def _of_json(member: Member, advance: Callable[[int], None]) -> Records:
         if any(record.keys() >= set(keys) for keys in _BY_RECORD):
             for each in chain(seen, rest):
                 read = next((read for keys, read in _BY_RECORD.items() if each.keys() >= set(keys)), None)
-                yield from read(each) if read else [Skipped("a record of an unknown type")]
+                yield from read(each) if read else [Skipped(UNKNOWN)]
             break
     else:
         damage = [each for each in skipped if each.is_damage]

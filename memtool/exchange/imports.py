@@ -10,15 +10,16 @@ from functools import cached_property
 from pathlib import Path
 
 from memtool import capture
+from memtool.charter import imported, points
 from memtool.erase.scrub import ERASED
 from memtool.errors import MemtoolError, count
-from memtool.exchange import instructions
 from memtool.exchange.destinations import Excluded, Placing, portable
 from memtool.exchange.formats import records_in
 from memtool.exchange.origins import members_of
 from memtool.exchange.records import Conversation, IncomingNote, Skipped, Utterance
 from memtool.exchange.stores import FOLDER
 from memtool.inbox.inbox import Inbox
+from memtool.markdown.properties import TOML_FENCE
 from memtool.markdown.splice import set_key
 from memtool.mnestome import derived, log_uses
 from memtool.search.entry import text_key
@@ -104,7 +105,9 @@ class _Import:
         if given.kind not in MEMORY_KINDS or path.count("/") >= 20:
             path = f"{FOLDER}/{note.format}/{given.name}.md"
         keys = {**note.keys, **({"project": project} if project and not given.project else {})}
-        keys |= {instructions.KEY: True} if note.is_instructions else {}
+        keys |= {points.KEY: True} if note.is_instructions else {}
+        # The copy is no page of a site, and what memtool notes about it must be read by every release.
+        text = f"---\n---\n{text}" if text.lstrip().startswith(TOML_FENCE) else text
         for key, value in keys.items():
             text = set_key(text, key, redact(value) if isinstance(value, str) else value, path)
         document = guards.require_readable(path, text.encode())
@@ -123,7 +126,11 @@ class _Import:
         text = text if own_id == given.header.text("id") else set_key(text, "id", own_id, path)
         self.staged.add(path, guards.require_readable(path, text.encode()).data)
         self._memories.add(own_id)
-        self.counts.update(memories=1, rules=len(instructions.rules_in(document)) if note.is_instructions else 0)
+        self.counts["memories"] += 1
+        for point in points.points_in(document) if note.is_instructions else ():
+            if point.why_not:
+                self.take(Skipped(f"a point that stays in its note and is not offered as a rule: {point.why_not}"))
+            self.counts["rules"] += not point.why_not
         self.counts["redacted"] += "[redacted: " in text and "[redacted: " not in note.text
 
     @cached_property
@@ -157,6 +164,10 @@ class _Import:
         if all(turn.who in logs.NOT_SPEECH for turn in turns):
             raise Excluded(_KNOWN if len(turns) < len(found.turns) else "it is empty")
         self.counts["cut"] += cut
+        if len(turns) < len(found.turns):
+            self.skipped["a turn that is in the vault already, or that the hooks left out"] += len(found.turns) - len(
+                turns
+            )
         return [*turns, Turn(0, logs.END, time, "imported", spool.key_of(f"{key} {len(found.turns)}"))]
 
     def _missed_by_hooks(self, found: Conversation, logged: list[str]) -> set[Utterance]:
@@ -184,7 +195,10 @@ class _Import:
         return missed
 
     def _conversation(self, found: Conversation) -> None:
-        project = self.placing.project(found.folder)
+        is_unnamed = found.folder_digest and not found.folder
+        project = (
+            self.placing.project_of_digest(found.folder_digest) if is_unnamed else self.placing.project(found.folder)
+        )
         key = spool.key_of(f"{found.format} {found.id or found.turns[:1]}")
         began = next((said.time for said in found.turns if said.time), None) or found.began or self.store.clock()
         stem = f"sessions/{began:%Y/%m/%d-%H%M}-{found.format}-{key}"
@@ -251,6 +265,8 @@ def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
             index.progress("Importing (KB)", (total >> 10) + 1, (total >> 10) + 1)
         if not work.formats:
             why = f"{work.damage[0]}." if work.damage else f"{path.name} holds nothing in a format that memtool knows."
+            if work.skipped and not work.damage:
+                why += f" Skipped: {'; '.join(f'{said} ({n:,})' for said, n in work.skipped.most_common())}."
             raise MemtoolError("refused", f"{why} Nothing was imported.", "`memtool import --help` lists the formats.")
         receipt = staged.commit(Operation(IMPORT, PERSON, f"Import {path.resolve().name}", id=staged.id))
     counts, missing = work.counts, [f"{each}. What was whole has been read." for each in work.damage]
@@ -261,7 +277,7 @@ def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
     if receipt.operation and counts["uses"]:
         missing += derived.derive(store, with_traces=False).missing
     if receipt.operation and counts["rules"]:
-        missing += instructions.offer(inbox)
+        missing += imported.offer(inbox)
     return Imported(
         dry_run=dry_run,
         formats=list(work.formats),

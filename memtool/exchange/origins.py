@@ -15,13 +15,14 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from memtool.errors import MemtoolError
-from memtool.machine.files import is_hidden
+from memtool.machine.files import is_backup, is_hidden
 
 DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 _ABSURD_RATIO, _HARMLESS_BYTES = 200, 16 << 20
 _LARGEST_RECORD = 48 << 20
 _BETWEEN = re.compile(r"[\s,]*")
-_OF_AGENTS = (".claude", ".codex", ".openclaw")
+_OF_AGENTS = (".claude", ".codex", ".openclaw", ".gemini", ".cursor", ".cursorrules")
+_HIDDEN = "a hidden file or folder, or a link"
 
 
 class Broken(Exception):
@@ -35,6 +36,8 @@ class Member:
     open: Callable[[], IO[bytes]]
     place: Path | None = None
     """Where it lies on this machine; `None` in a zip."""
+    why_not: str = ""
+    """Why it is only counted."""
 
     def start(self, size: int) -> bytes:
         with self.open() as stream:
@@ -66,16 +69,31 @@ def _member(place: Path, name: str) -> Member:
     return Member(PurePosixPath(name), place.stat().st_size, partial(open, place, "rb"), place)  # type: ignore[arg-type]
 
 
+def _unread(name: str, why_not: str) -> Member:
+    return Member(PurePosixPath(name), 0, io.BytesIO, None, why_not)
+
+
+def _why_not(name: str) -> str:
+    if not all(_is_shown(part) and part != "__MACOSX" for part in name.split("/")):
+        return _HIDDEN
+    return "an editor's backup" if is_backup(name) else ""
+
+
 def _is_shown(name: str) -> bool:
     return not is_hidden(name) or name in _OF_AGENTS
 
 
 def _below(top: Path, vault: Path) -> Iterator[Member]:
     for folder, below, names in os.walk(top):
-        below[:] = sorted(name for name in below if _is_shown(name) and Path(folder, name).resolve() != vault)
-        for place in (Path(folder, name) for name in sorted(names) if not is_hidden(name)):
-            if place.is_file() and not place.is_symlink():
-                yield _member(place, place.relative_to(top).as_posix())
+        for place in sorted(Path(folder, name) for name in (*names, *below)):
+            name = place.relative_to(top).as_posix()
+            why_not = _HIDDEN if place.is_symlink() else _why_not(name)
+            if why_not or not (place.is_file() or place.is_dir()) or place.resolve() == vault:
+                below[:] = [each for each in below if each != place.name]
+                yield _unread(name, why_not or "this vault, or what is no ordinary file")
+            elif place.is_file():
+                yield _member(place, name)
+        below.sort()
 
 
 def _refused(path: Path, why: str) -> MemtoolError:
@@ -94,9 +112,11 @@ def _in_zip(path: Path, archive: zipfile.ZipFile) -> list[Member]:
             ratio = size // max(packed, 1)
             raise _refused(path, f"would unpack to {ratio:,} times its size, a ratio that no real export has")
     return [
-        Member(name, info.file_size, partial(archive.open, info))
+        _unread(str(name), why)
+        if (why := _why_not(str(name)))
+        else Member(name, info.file_size, partial(archive.open, info))
         for name, info in sorted(listed, key=lambda each: each[0])
-        if not info.is_dir() and all(_is_shown(part) and part != "__MACOSX" for part in name.parts)
+        if not info.is_dir()
     ]
 
 
@@ -126,7 +146,11 @@ def _streamed(stream: IO[bytes], decoder: codecs.IncrementalDecoder, advance: Ca
             is_array = text[at] == "["
             at += is_array
             continue
-        if (is_array and text[at : at + 1] == "]") or (has_ended and not is_array and at == len(text)):
+        if is_array and text[at : at + 1] == "]":
+            # Two exports may have been joined into one file.
+            at, is_array = at + 1, None
+            continue
+        if has_ended and not is_array and at == len(text):
             return
         try:
             value, at = parser.raw_decode(text, at)

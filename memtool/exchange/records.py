@@ -1,5 +1,7 @@
 """What every importer yields."""
 
+import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -39,6 +41,8 @@ class Conversation:
     id: str
     title: str = ""
     folder: str = ""
+    folder_digest: str = ""
+    """Where the origin names the folder only by its SHA-256."""
     branch: str = ""
     began: datetime | None = None
     turns: list[Utterance] = field(default_factory=list)
@@ -49,6 +53,16 @@ class Skipped(NamedTuple):
     what: str = ""
     is_damage: bool = False
 
+
+UNKNOWN = "a record of an unknown type"
+ATTACHMENT = "an attachment"
+THINKING = "a model's thinking"
+RESULT = "a tool's result, of which a log keeps only how it ended"
+_NOT_KEPT = {
+    **dict.fromkeys(("thinking", "redacted_thinking", "thoughts", "reasoning", "reasoning_recap"), THINKING),
+    "tool_result": RESULT,
+}
+_TEXT_KEYS = ("text", "content", "value")
 
 Records: TypeAlias = Iterator[IncomingNote | Conversation | Skipped]
 
@@ -77,8 +91,41 @@ def mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def listed(value: Any) -> list[Any]:
+    """One thing in the place of a list is a list of one."""
+    return value if isinstance(value, list) else [] if value in (None, "", {}) else [value]
+
+
 def mappings(value: Any) -> list[dict[str, Any]]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+    """What is no mapping comes as an empty one, so that its reader counts it as unknown."""
+    return list(map(mapping, listed(value)))
+
+
+def words_of(value: Any) -> str:
+    """The text of a value that should have been text. Nothing is dropped: what has no `text` is kept as JSON."""
+    if isinstance(value, list):
+        return "\n\n".join(filter(None, map(words_of, value)))
+    if isinstance(value, dict) and (key := next((each for each in _TEXT_KEYS if value.get(each)), None)):
+        rest = [f"{name}: {words_of(item)}" for name, item in value.items() if name not in (key, "type") and item]
+        return words_of(value[key]) + (f" ({'; '.join(rest)})" if rest else "")
+    return value if isinstance(value, str) else "" if value in (None, {}) else json.dumps(value, ensure_ascii=False)
+
+
+def parts_of(content: Any) -> tuple[str, list[Skipped]]:
+    """A message's text, and what else it holds. A tool's call is left to the caller."""
+    texts, skipped = [], []
+    for part in listed(content):
+        kind = str(mapping(part).get("type") or mapping(part).get("content_type") or "")
+        text = mapping(part).get("text") if isinstance(part, dict) else part
+        kind = "tool_result" if "functionResponse" in mapping(part) else kind
+        if kind in _NOT_KEPT or mapping(part).get("thought"):
+            skipped.append(Skipped(_NOT_KEPT.get(kind, THINKING)))
+        elif text or text == "":
+            texts.append(words_of(text))
+        elif part and kind != "tool_use":
+            is_attached = re.search("image|audio|video|document|file|asset|inlineData", kind or " ".join(mapping(part)))
+            skipped.append(Skipped(ATTACHMENT) if is_attached else Skipped(UNKNOWN, kind[:40]))
+    return "\n\n".join(filter(None, texts)), skipped
 
 
 def dated(day: str | None) -> dict[str, str]:

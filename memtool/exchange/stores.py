@@ -4,7 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from memtool.exchange.records import IncomingNote, Records, Skipped, dated, day_of, mapping, mappings
+from memtool.exchange.records import (
+    UNKNOWN,
+    IncomingNote,
+    Records,
+    Skipped,
+    dated,
+    day_of,
+    listed,
+    mapping,
+    mappings,
+    words_of,
+)
 from memtool.markdown.new_files import with_header
 from memtool.markdown.splice import tags_in
 from memtool.markdown.yamltext import Writable
@@ -15,6 +26,10 @@ from memtool.text.secrets import redact
 
 FOLDER = "memories/imported"
 MEM0, MCP_MEMORY, MEMTOOL = "mem0", "mcp-memory", "memtool"
+_OF_MEM0 = (
+    *("id", "memory", "categories", "user_id", "expiration_date", "created_at"),
+    *("hash", "updated_at", "score", "structured_attributes"),
+)
 
 
 def note_of(format_: str, origin: str, title: str, text: str, day: str | None, **more: Writable) -> IncomingNote:
@@ -24,46 +39,57 @@ def note_of(format_: str, origin: str, title: str, text: str, day: str | None, *
     return IncomingNote(format=format_, path=path, text=with_header(keys, text.strip("\n") + "\n"))
 
 
+def _writable(value: Any) -> Writable:
+    if isinstance(value, dict):
+        return {key: _writable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_writable, value))
+    return value if isinstance(value, bool) else str(value)
+
+
+def _rest(record: dict[str, Any], *read: str) -> dict[str, Writable]:
+    """The keys that nothing here has a use for go into the note's header."""
+    return {
+        key: _writable(value) for key, value in record.items() if key not in read and value not in (None, "", [], {})
+    }
+
+
 def mem0(record: dict[str, Any]) -> Records:
     if "results" in record and record.get("next"):
         yield Skipped("the later pages of mem0's answer, which this file does not hold")
+    yield from [Skipped("a relation of mem0's graph")] * len(listed(record.get("relations")))
     for each in mappings(record["results"]) if "results" in record else [record]:
-        if text := text_in(each, "memory"):
-            said = each.get("categories")
-            tags = tags_in([slug(name) for name in said if isinstance(name, str)] if isinstance(said, list) else [])
+        if text := words_of(each.get("memory")):
+            tags = tags_in([slug(words_of(name)) for name in listed(each.get("categories"))])
             owner = {"user": text_in(each, "user_id"), "expires": day_of(each.get("expiration_date")) or ""}
-            yield note_of(MEM0, text_in(each, "id"), "", text, day_of(each.get("created_at")), tags=tags, **owner)
+            rest, day = _rest(each, *_OF_MEM0), day_of(each.get("created_at"))
+            yield note_of(MEM0, text_in(each, "id"), "", text, day, tags=tags, original=rest or "", **owner)
         else:
             yield Skipped("a record without text")
 
 
 def mcp_memory(records: Iterable[dict[str, Any]]) -> Records:
     """An entity becomes a note, and its relations become links."""
-    lines, kinds = defaultdict[str, list[str]](list), dict[str, str]()
+    lines, kinds, rest = defaultdict[str, list[str]](list), dict[str, str](), dict[str, dict[str, Writable]]()
     for record in records:
         for each in mappings(record.get("entities")) + mappings(record.get("relations")) or [record]:
-            if name := text_in(each, "name"):
-                said = each["observations"] if isinstance(each.get("observations"), list) else []
-                lines[name] += [f"- {text}" for text in said if isinstance(text, str)]
+            if text_in(each, "from") and text_in(each, "to"):
+                more = _rest(each, "type", "_type", "from", "to", "relationType")
+                said = f"- {words_of(each.get('relationType'))} [[{each['to']}]]"
+                lines[each["from"]].append(f"{said} {words_of(more)}".rstrip())
+            elif name := text_in(each, "name"):
+                lines[name] += [f"- {words_of(said)}" for said in listed(each.get("observations"))]
                 kinds[name] = text_in(each, "entityType")
-            elif text_in(each, "from") and text_in(each, "to"):
-                lines[each["from"]].append(f"- {text_in(each, 'relationType')} [[{each['to']}]]")
+                rest.setdefault(name, {}).update(_rest(each, "type", "_type", "name", "entityType", "observations"))
             else:
-                yield Skipped("a record of an unknown type", text_in(each, "type")[:40])
+                yield Skipped(UNKNOWN, text_in(each, "type")[:40])
     for name, own in lines.items():
-        tags = [slug(kinds[name])] if kinds.get(name) else []
-        yield note_of(MCP_MEMORY, f"the entity {name}", name, "\n".join([f"# {name}", "", *own]), None, tags=tags)
+        tags, text = [slug(kinds[name])] if kinds.get(name) else [], "\n".join([f"# {name}", "", *own])
+        yield note_of(MCP_MEMORY, f"the entity {name}", name, text, None, tags=tags, original=rest.get(name) or "")
 
 
 def exported(record: dict[str, Any]) -> Records:
-    def writable(value: Any) -> Writable:
-        if isinstance(value, dict):
-            return {key: writable(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return list(map(writable, value))
-        return value if isinstance(value, bool) else str(value)
-
-    keys = {key: writable(value) for key, value in mapping(record.get("header")).items() if value is not None}
+    keys = {key: _writable(value) for key, value in mapping(record.get("header")).items() if value is not None}
     keys = {key: value == "true" if value in ("true", "false") else value for key, value in keys.items()}
-    text = text_in(record, "text")
+    text = words_of(record.get("text"))
     yield IncomingNote(format=MEMTOOL, path=text_in(record, "path"), text=with_header(keys, text) if keys else text)

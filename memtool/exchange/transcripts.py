@@ -7,7 +7,20 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from memtool.exchange.records import Conversation, Records, Skipped, Utterance, mapping, mappings, time_of
+from memtool.exchange.records import (
+    RESULT,
+    THINKING,
+    UNKNOWN,
+    Conversation,
+    Records,
+    Skipped,
+    Utterance,
+    listed,
+    mapping,
+    mappings,
+    parts_of,
+    time_of,
+)
 from memtool.sessions import responses
 from memtool.sessions.turns import GEMINI_EXIT, call_line, joined_text, persons_part, text_in
 from memtool.store.documents import PERSON
@@ -19,7 +32,7 @@ _SUBAGENTS = "a subagent's turn, which the person neither said nor saw"
 _BOOKKEEPING = re.compile(
     "system|attachment|file-history-snapshot|progress|api-request.*|atis-latch|last-prompt|tools-used"
     "|mode|permission-mode|cost-state|call-started|declined-call|pr-link|event_msg|turn_context|compacted|world_state"
-    "|token_usage_record|tool_search_output|additional_tools|reasoning|message|info|warning|error"
+    "|token_usage_record|tool_search_output|additional_tools|message|info|warning|error"
 )
 _SCAFFOLDING = re.compile(r"\[Request interrupted|# AGENTS\.md instructions|<[\w -]+>\n(?s:.*)</[\w -]+>\Z")
 _FAILED = re.compile(r"(?:exit_code\W+|[Ee]xit code:? |exited with code )-?[1-9]")
@@ -31,17 +44,22 @@ class _Session:
         self._calls: dict[str, tuple[int, str, Any]] = {}
         self._seen: set[str] = set()
 
-    def say(self, who: str, time: datetime | None, text: str, event: str, is_aside: bool = False) -> Records:
+    def say(self, who: str, time: datetime | None, content: Any, event: str, is_aside: bool = False) -> Records:
+        text, skipped = parts_of(content)
+        yield from skipped
+        if not text.strip():
+            return
         if who == PERSON and (rest := responses.after_interruption(text)) is not None:
             marker, remark = responses.interruption()
             self.conversation.turns.append(Utterance(marker, time, remark, event, is_aside=True))
             if not (text := rest):
                 return
-        text = persons_part(text) if who == PERSON else text.strip()
-        if who == PERSON and (not text or _SCAFFOLDING.match(text)):
+        own = persons_part(text) if who == PERSON else text.strip()
+        own = "" if who == PERSON and _SCAFFOLDING.match(own) else own
+        if own != text.strip():
             yield Skipped(_NOT_SPEECH)
-        elif text:
-            self.conversation.turns.append(Utterance(who, time, text, event, is_aside))
+        if own:
+            self.conversation.turns.append(Utterance(who, time, own, event, is_aside))
 
     def call(self, own_id: str, time: datetime | None, tool: str, given: Any) -> None:
         self._seen.add(own_id)
@@ -67,7 +85,9 @@ class _Session:
 
 
 def _other(kind: str) -> Skipped:
-    return Skipped(_NOT_SPEECH) if _BOOKKEEPING.fullmatch(kind) else Skipped("a record of an unknown type", kind[:40])
+    if kind == "reasoning":
+        return Skipped(THINKING)
+    return Skipped(_NOT_SPEECH) if _BOOKKEEPING.fullmatch(kind) else Skipped(UNKNOWN, kind[:40])
 
 
 def _typed_meanwhile(record: dict[str, Any]) -> str:
@@ -109,7 +129,7 @@ def claude_code(records: Iterable[dict[str, Any]], name: str) -> Records:
     found, queue = session.conversation, _Queue(session)
     for record in records:
         kind, time = text_in(record, "type"), time_of(record.get("timestamp"))
-        content = mapping(record.get("message")).get("content")
+        content = mapping(record.get("message")).get("content", record.get("message"))
         if kind in ("summary", "custom-title", "ai-title"):
             found.title = text_in(record, "summary", "customTitle", "aiTitle")
         elif (typed := _typed_meanwhile(record)) and not record.get("isSidechain"):
@@ -125,8 +145,7 @@ def claude_code(records: Iterable[dict[str, Any]], name: str) -> Records:
         else:
             found.id, found.folder = text_in(record, "sessionId") or found.id, found.folder or text_in(record, "cwd")
             found.branch = found.branch or text_in(record, "gitBranch")
-            if text := joined_text(content):
-                yield from session.say(PERSON if kind == "user" else CLAUDE_CODE, time, text, text_in(record, "uuid"))
+            yield from session.say(PERSON if kind == "user" else CLAUDE_CODE, time, content, text_in(record, "uuid"))
             for block in mappings(content):
                 if block.get("type") == "tool_use":
                     session.call(text_in(block, "id"), time, text_in(block, "name"), block.get("input"))
@@ -155,7 +174,7 @@ def codex(records: Iterable[dict[str, Any]], name: str) -> Records:
             yield _other(kind)
         elif item == "message" and payload.get("role") in ("user", "assistant"):
             who = PERSON if payload["role"] == "user" else CODEX
-            yield from session.say(who, time, joined_text(payload.get("content")), "")
+            yield from session.say(who, time, payload.get("content"), "")
         elif item.endswith("_call"):
             tool = text_in(payload, "name") or item.removesuffix("_call")
             given = _arguments(text_in(payload, "arguments")) or payload.get("action") or payload.get("input")
@@ -166,6 +185,7 @@ def codex(records: Iterable[dict[str, Any]], name: str) -> Records:
             said = text_in(_arguments(output), "output") or output
             failed = bool(_FAILED.search(output[:200] + output[-200:])) or responses.refusal_in(said) == ""
             session.result(call, failed, said, time)
+            yield Skipped(RESULT)
         else:
             yield _other(item)
     yield found
@@ -192,7 +212,9 @@ def gemini_cli(records: Iterable[dict[str, Any]], name: str) -> Records:
     session, messages, about = _Session(GEMINI_CLI, name), dict[str, dict[str, Any]](), dict[str, Any]()
     for record in records:
         if "projectHash" in record:
+            # Older versions wrote the whole session as this one record.
             about = record
+            messages |= {text_in(each, "id") or str(n): each for n, each in enumerate(mappings(record.get("messages")))}
         elif "id" in record and "type" in record:
             # A message is written again whenever it gains a tool call.
             messages[text_in(record, "id")] = record
@@ -200,31 +222,35 @@ def gemini_cli(records: Iterable[dict[str, Any]], name: str) -> Records:
             yield Skipped(_NOT_SPEECH)
     found = session.conversation
     found.id, found.folder = text_in(about, "sessionId") or name, _folder_named(messages, text_in(about, "projectHash"))
-    if about.get("kind") == "subagent" or not found.folder:
-        # Without its project nobody can tell whether the person keeps it out of this vault.
-        why = _SUBAGENTS if about.get("kind") == "subagent" else "a turn of a session that does not name its project"
-        yield from (Skipped(why) for _ in messages)
+    found.title, found.folder_digest = text_in(about, "summary"), text_in(about, "projectHash") or "unknown"
+    if about.get("kind") == "subagent":
+        yield from (Skipped(_SUBAGENTS) for _ in messages)
         return
     for own_id, message in messages.items():
         kind, time = text_in(message, "type"), time_of(message.get("timestamp"))
-        text = joined_text(message.get("displayContent") or message.get("content"))
+        text = message.get("displayContent") or message.get("content")
         if kind not in ("user", "gemini"):
             yield _other(kind)
             continue
         yield from session.say(PERSON if kind == "user" else GEMINI_CLI, time, text, own_id)
+        yield from [Skipped(THINKING)] * len(listed(message.get("thoughts")))
         for call in mappings(message.get("toolCalls")):
             results = (mapping(each.get("functionResponse")).get("response") for each in mappings(call.get("result")))
             output = persons_part("".join(text_in(each, "output", "error") for each in results))
             failed = call.get("status") in ("error", "cancelled") or bool(re.search(GEMINI_EXIT, output[-1000:]))
             session.call(text_in(call, "id"), time, text_in(call, "name"), call.get("args"))
             session.result(text_in(call, "id"), failed, output)
+            yield Skipped(RESULT)
     yield found
 
 
 def _folder_named(messages: dict[str, dict[str, Any]], digest: str) -> str:
-    """Gemini CLI keeps only a hash of the project's folder, and names the folder in its first message."""
+    """Gemini CLI keeps only a hash of the project's folder, and names the folder in its first message or a path."""
     first = joined_text(next(iter(messages.values()), {}).get("content"))
-    named = (line.strip().removeprefix("- ") for line in first.split("\n"))
+    named = [line.strip().removeprefix("- ") for line in first.split("\n")]
+    calls = (call for each in messages.values() for call in mappings(each.get("toolCalls")))
+    for path in (each for call in calls for each in mapping(call.get("args")).values() if isinstance(each, str)):
+        named += [path[: found.start()] for found in re.finditer(r"[/\\]|$", path[:500])]
     return next((each for each in named if hashlib.sha256(each.encode(errors="replace")).hexdigest() == digest), "")
 
 
@@ -244,13 +270,15 @@ def opencode(record: dict[str, Any]) -> Records:
             if about.get("parentID"):
                 yield Skipped(_SUBAGENTS)
             elif part.get("type") == "text" and not part.get("synthetic") and facts.get("summary") is not True:
-                yield from session.say(who, time, text_in(part, "text"), text_in(part, "id"))
+                yield from session.say(who, time, part.get("text"), text_in(part, "id"))
             elif part.get("type") == "tool":
                 failed = state.get("status") == "error" or bool(mapping(state.get("metadata")).get("exit"))
                 session.call(text_in(part, "id"), time, text_in(part, "tool"), state.get("input"))
                 session.result(text_in(part, "id"), failed, text_in(state, "output", "error"))
+                yield Skipped(RESULT)
             else:
-                yield Skipped(_NOT_SPEECH)
+                yield Skipped(THINKING if part.get("type") == "reasoning" else _NOT_SPEECH)
+        yield from [] if message.get("parts") else [Skipped("a message without text")]
     yield session.conversation
 
 

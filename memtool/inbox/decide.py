@@ -18,6 +18,7 @@ from memtool.store.operations import Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, setting_change, transaction
 from memtool.store.uncommitted import as_text
+from memtool.text.encoding import one_line
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +107,8 @@ def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, 
         for change in changes:
             guards.require_no_secret(None, as_text(change.after), as_text(change.before))
         summary = f"{verb.capitalize()} {some(list(finding.refs), 2)}"
+        # The log tells two rules from one file apart.
+        summary += f": {one_line(finding.details['rule'], 60)}" if "rule" in finding.details else ""
         operation = Operation("accept", PERSON, summary, reason or f"proposal {waiting.id}: {finding.why}")
         record = closing(store, waiting, "accepted", reason)
         if kind.before:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from memtool.errors import MemtoolError, Problem, count
 from memtool.history import log
 from memtool.inbox import proposals
+from memtool.inbox.checklists import items_of
 from memtool.inbox.diffs import diff_of, stays_within
 from memtool.inbox.findings import MEMTOOL, Finding, Kinds, outdated
 from memtool.inbox.proposals import Proposal
@@ -189,6 +190,7 @@ class Inbox:
             checks=checks(self.index, finding) if checks else [],
             quote=str(finding.details["quote"]) if "quote" in finding.details else None,
             forms=[] if problem else [each.name for each in self.kinds[finding.kind].forms(finding)],
+            items=[] if problem else items_of(finding),
         )
 
     def problem_with(self, waiting: Pending) -> str | None:

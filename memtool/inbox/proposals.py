@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import dataclass, field
 
+from memtool.inbox.checklists import Tickable
 from memtool.inbox.findings import Finding
 from memtool.store.documents import Document
 from memtool.store.shipped import fill
@@ -56,6 +57,8 @@ class Proposal:
     """For a lesson: the person's words."""
     forms: list[str] = field(default_factory=list)
     """What it can be accepted as, where there is a choice."""
+    items: list[Tickable] = field(default_factory=list)
+    """For a checklist: what it lists. Accepting takes those that are ticked."""
 
 
 def pending_path(own_id: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memtool.charter.promote import LONGEST_RULE
+from memtool.charter.points import LONGEST_RULE
 from memtool.errors import MemtoolError
 from memtool.inbox import decide
 from memtool.inbox.diffs import diff_of

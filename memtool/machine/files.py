@@ -41,6 +41,11 @@ def is_hidden(name: str) -> bool:
     return name.startswith(".") or name == "node_modules"
 
 
+def is_backup(path: str) -> bool:
+    """Logseq keeps the old versions of its pages in folders that are not hidden."""
+    return "logseq/" in path and any(f"/logseq/{name}/" in f"/{path}/" for name in ("bak", "version-files"))
+
+
 def stamp_of(status: os.stat_result) -> int:
     # The change time moves even when a program restores the modification time.
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))

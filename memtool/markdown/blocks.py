@@ -38,6 +38,8 @@ class Block:
     """A heading inside a list or a quotation opens no section."""
     language: str = ""
     is_closed: bool = True
+    is_indented: bool = False
+    """Other readers take it for code."""
 
 
 @lru_cache(maxsize=8)
@@ -90,7 +92,7 @@ def _leaf(tokens: "list[Token]", n: int) -> Block | None:
         kind: Literal["item", "paragraph"] = "item" if tokens[n - 1].type == "list_item_open" else "paragraph"
         return Block(kind, start, end, tokens[n + 1].content)
     if token.type == "code_block":
-        return Block("paragraph", start, end, token.content.strip())
+        return Block("paragraph", start, end, token.content.strip(), is_indented=True)
     if token.type == "fence":
         return Block("code", start, end, token.content, language=token.info.strip(), is_closed=token.meta["is_closed"])
     return None
@@ -134,6 +136,13 @@ def without_fences(text: str) -> str:
     if not (code := {n for each in fences(text) for n in range(each.start, each.end)}):
         return text
     return "\n".join(" " * len(line) if n in code else line for n, line in enumerate(text.split("\n")))
+
+
+def without_indented_code(text: str) -> str:
+    """Line for line. A list that is merely indented too far stays."""
+    indented = (each for each in blocks(text, False) if each.is_indented) if "    " in text or "\t" in text else ()
+    code = {n for each in indented if not re.match(r"[-*+] ", each.text) for n in range(each.start, each.end)}
+    return "\n".join("" if n in code else line for n, line in enumerate(text.split("\n"))) if code else text
 
 
 def without_code(text: str) -> str:

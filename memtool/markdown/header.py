@@ -17,8 +17,10 @@ KEY = re.compile(
       | (?P<tight>[A-Za-z_]+):(?![/\\]) )""",
     re.VERBOSE,
 )
-# People write `title: Ticket #88` and `tags: #work` and mean no comment.
-_HASH_IS_TEXT = ("title", "tags", "from")
+# People write `title: Ticket #88` and `tags: #work` and mean no comment. Nor do they in any value of several words.
+_HASH_IS_TEXT = ("title", "tags", "from", "description", "summary", "name")
+_HASH_IN_PROSE = re.compile(r"[^\s#\[{]+ [^#]*\S #\S|[^\W\d]\w* #\d")
+_NAMES_A_THING = ("id", "project", "private", "kind", "source")
 _TIGHT_HASH = re.compile(r"(?:^|\s)#[^\s#]")
 COMMENT = re.compile(r"(?:^|\s)#(?:\s|$)")
 
@@ -39,6 +41,8 @@ class Header:
     body: int = 0
     """The index of the first line after the header; 0 when there is none."""
     unclosed: bool = False
+    properties: list[Field] = field(default_factory=list)
+    """Keys in another editor's syntax. Their lines belong to the body, and a YAML key goes before them."""
 
     @cached_property
     def _by_key(self) -> dict[str, Field]:
@@ -48,7 +52,7 @@ class Header:
         return self._by_key.get(key.lower())
 
     def get(self, key: str) -> Value:
-        found = self.find(key)
+        found = self.find(key) or next((each for each in self.properties if each.key.lower() == key.lower()), None)
         return found.value if found else ""
 
     def text(self, key: str) -> str:
@@ -106,7 +110,8 @@ def _value(key: str, rest: str, more: list[str], loader: Loader) -> tuple[Value,
     if not more and (not rest or is_plain(rest)):
         return rest, ""
     typed = readable("\n".join([rest, *(line.strip() for line in more)]).strip())
-    if key.lower() in _HASH_IS_TEXT and not rest.startswith(("'", '"', "|", ">")):
+    is_prose = key.lower() not in _NAMES_A_THING and _HASH_IN_PROSE.match(rest)
+    if (is_prose or key.lower() in _HASH_IS_TEXT) and not rest.startswith(("'", '"', "|", ">")):
         kept = "\n".join(COMMENT.split(line)[0].strip() for line in typed.split("\n"))
         if _TIGHT_HASH.search(re.sub(r"\"[^\"]*\"|'[^']*'|\].*", "", kept)):
             return kept, "other programs take its `#` for a comment"

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memtool.errors import MemtoolError
 from memtool.markdown.header import COMMENT, KEY, Field, Header, read_fields, read_header
+from memtool.markdown.properties import read_properties, set_toml_key
 from memtool.markdown.yamltext import Value, Writable, dump, dump_item, strings
 from memtool.text.encoding import ended, line_end, split_lines, with_line_end
 
@@ -18,6 +20,8 @@ def set_key(text: str, key: str, value: "Writable | None", path: str) -> str:
     lines = split_lines(text)
     header = _editable(lines, path)
     end = line_end(text)
+    if not header.body and read_properties(lines, 0).is_toml:
+        return set_toml_key(text, key, value, path)
     if header.body:
         return "".join(_set(lines, header, header.body - 1, key, value, end))
     return text if value is None else f"---{end}{key}: {dump(value)}{end}---{end}{text}"
@@ -26,8 +30,15 @@ def set_key(text: str, key: str, value: "Writable | None", path: str) -> str:
 def with_body(text: str, body: str, append: bool = False) -> str:
     """Another body under the same header, or more of it, in the file's own line ends."""
     lines, end = split_lines(text), line_end(text)
-    kept = text if append else "".join(lines[: read_header(lines).body])
+    top = read_header(lines).body
+    kept = text if append else "".join(lines[:top]) + properties_lacking(body, "".join(lines[top:]))
     return ended(kept, end) + with_line_end(body.rstrip("\r\n"), end) + end
+
+
+def properties_lacking(new: str, old: str) -> str:
+    """Another editor's header opens the body, and stays when that is replaced."""
+    lines = split_lines(old)
+    return "" if read_properties(split_lines(new), 0).fields else "".join(lines[: read_properties(lines, 0).end])
 
 
 def set_setting(text: str, key: str, value: "Writable | None") -> str:
@@ -58,8 +69,9 @@ def tags_in(value: Value) -> list[str]:
 def change_tags(text: str, add: Sequence[str], remove: Sequence[str], path: str) -> str:
     """Add and remove tags in the style that the list already has."""
     lines = split_lines(text)
-    found = _editable(lines, path).find("tags")
-    old = tags_in(found.value) if found else []
+    header = _editable(lines, path)
+    found, others = header.find("tags"), read_properties(lines, 0)
+    old = tags_in(replace(header, properties=others.fields if others.is_toml else []).get("tags"))
     gone = {tag.lower() for tag in remove}
     kept = [tag for tag in old if tag.lower() not in gone]
     new = [tag for tag in dict.fromkeys(add) if tag.lower() not in {have.lower() for have in kept}]

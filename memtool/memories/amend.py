@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from memtool.errors import MemtoolError, count
 from memtool.markdown import blocks
-from memtool.markdown.splice import change_tags, set_key, tags_in
+from memtool.markdown.splice import change_tags, properties_lacking, set_key, tags_in
 from memtool.markdown.yamltext import Writable, as_bool
 from memtool.memories import gate
 from memtool.search.index import Index
@@ -57,7 +57,7 @@ def _new_body(document: Document, body: str, wanted: Edit) -> str:
     end = line_end(document.text)
     if wanted.text is not None:
         guards.require_text(wanted.text, "new text")
-        body = with_line_end(wanted.text.strip("\r\n"), end) + end
+        body = ended(properties_lacking(wanted.text, body), end) + with_line_end(wanted.text.strip("\r\n"), end) + end
     if wanted.replace is not None:
         body = _replaced(document, body, *wanted.replace)
     if wanted.append is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, did_you_mean, some
 from memtool.history import revert
-from memtool.inbox import decide, drafter
+from memtool.inbox import checklists, decide, drafter
 from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import Finding, Kind, Kinds, vouching, with_checks
 from memtool.inbox.inbox import MOST_PENDING, Inbox, Pending, Refusals, Waiting, most_valuable, pending
@@ -125,6 +125,11 @@ def formed(inbox: Inbox, waiting: Pending, name: str) -> Pending:
     return reworked(
         inbox, waiting, replace(finding, details={**finding.details, "form": name, "verb": forms[name].verb})
     )
+
+
+def narrowed(inbox: Inbox, waiting: Pending, numbers: Sequence[int]) -> Pending:
+    inbox.rechecked(waiting)
+    return reworked(inbox, waiting, checklists.ticked(waiting.finding, numbers))
 
 
 def drafted(inbox: Inbox, waiting: Pending) -> Pending:
@@ -281,6 +286,9 @@ class PruneSession:
 
     def swap(self) -> None:
         self.queue[self.at] = self.index.run(lambda: swapped(self.inbox, self.queue[self.at]))
+
+    def tick(self, numbers: Sequence[int]) -> None:
+        self.queue[self.at] = self.index.run(lambda: narrowed(self.inbox, self.queue[self.at], numbers))
 
     def accept_with_checks(self) -> Receipt:
         return self._accept(self.index.run(lambda: enforced(self.inbox, self.queue[self.at])), None)

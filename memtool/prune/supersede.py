@@ -7,7 +7,7 @@ from memtool.markdown.splice import change_tags, with_body
 from memtool.markdown.yamltext import Value, Writable
 from memtool.search.compare import Wording
 from memtool.search.index import Index
-from memtool.store.documents import KEYS, Document
+from memtool.store.documents import DATE_KEYS, KEYS, Document
 from memtool.store.journal import Change
 from memtool.text.encoding import one_line
 
@@ -17,8 +17,9 @@ _NEW_SHARE = 0.4
 
 def foreign_keys(document: Document) -> dict[str, Value]:
     """What other programs, or the person, keep in the header."""
-    dates = ("created", "modified", "updated")
-    return {f.key: f.value for f in document.header.fields if f.value and f.key.lower() not in (*KEYS, *dates, "tag")}
+    return {
+        f.key: f.value for f in document.header.fields if f.value and f.key.lower() not in (*KEYS, *DATE_KEYS, "tag")
+    }
 
 
 def _standing(index: Index, finding: Finding, but_last: bool = False) -> list[Document]:
@@ -108,6 +109,8 @@ def _with_foreign_keys(change: Change, survivor: Document, others: list[Document
     end = lines[0][len(lines[0].rstrip("\r\n")) :]
     for other in others:
         for key, value in foreign_keys(other).items():
+            if at < 0:
+                raise MemtoolError("refused", "One has a TOML header, and the other YAML.", "Keep them apart.")
             if key.lower() not in have and (found := other.header.find(key)) and not merged.header.find(key):
                 copied = [line.rstrip("\r\n") + end for line in other.lines[found.start : found.end]]
                 lines[at:at], at = copied, at + len(copied)

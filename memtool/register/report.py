@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from memtool.charter import held, own_files, promote
 from memtool.charter.instructions import instruction_in
+from memtool.charter.points import LONGEST_RULE
 from memtool.errors import MemtoolError, Problem, count
 from memtool.history import outside_edits
 from memtool.inbox.findings import Finding
@@ -194,10 +195,10 @@ def repeated(survey: Survey) -> Iterator[Finding]:
     rules = promote.charter_rules(catalog, None)
     for mode in modes.read_modes(catalog, Reader(), False):
         general = [event for event in mode.corrections if "project" not in event.facts]
-        said = [one_line(event.text, promote.LONGEST_RULE) for event in general]
+        said = [one_line(event.text, LONGEST_RULE) for event in general]
         if len(general) < _REPEATED or not catalog.settings.prunes(mode.path) or _was_promoted(catalog, mode):
             continue
-        rule = one_line(instruction_in([event.text for event in general]), promote.LONGEST_RULE)
+        rule = one_line(instruction_in([event.text for event in general]), LONGEST_RULE)
         if rule and not any(plain(text) in rules for text in [mode.title, rule, *said]):
             why = f"You have corrected this {len(general)} times. The charter is given to every session."
             evidence = [f"{event.time.date()}: {one_line(event.text, 200)}" for event in general[-5:]]

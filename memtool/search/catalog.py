@@ -34,7 +34,7 @@ from memtool.text.encoding import readable, version_of
 T = TypeVar("T")
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-7.sqlite"
+FILE = "index-8.sqlite"
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS

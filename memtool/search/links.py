@@ -11,10 +11,13 @@ from urllib.parse import unquote
 from memtool.machine.files import is_markdown
 from memtool.markdown.yamltext import strings
 from memtool.store.documents import Document
+from memtool.text.names import page_name
 
 CITATION = re.compile(r"\(\d{4}-\d\d-\d\d, \[\[[^\]\n]+\]\]\)")
 _WIKILINK = re.compile(r"\[\[([^\[\]|#^\n]{1,300})[^\[\]\n]{0,300}\]\]")
 _MARKDOWN_LINK = re.compile(r"\]\((?:<([^>\n]{1,300})>|([^\s)]{1,300}))")
+_HUGO_LINK = re.compile(r"""\{\{[<%] *(?:rel)?ref +"([^"#\n]{1,300}?)/?["#]""")
+_ZETTEL_ID = re.compile(r"(?<!\d)\d{12}(?:\d\d)?(?!\d)")
 
 
 def key_of_name(name: str, sort: str = "n") -> str:
@@ -27,7 +30,10 @@ def wikilinks(text: str) -> list[str]:
 
 
 def names_of(document: Document) -> list[str]:
-    called = [document.name, document.header.text("title"), *strings(document.header.get("aliases"))]
+    header = document.header
+    called = [document.name, header.text("title"), *strings(header.get("aliases")), *strings(header.get("alias"))]
+    # A link's folders are dropped, and so is the namespace of a page.
+    called += [page_name(document.name).rpartition("/")[2], *_ZETTEL_ID.findall(document.name)]
     keys = [key_of_name(document.path, "p"), *(key_of_name(name) for name in called if name)]
     if own_id := document.header.text("id"):
         keys.append(key_of_name(own_id, "i"))
@@ -40,7 +46,11 @@ def names_of(document: Document) -> list[str]:
 def links_of(document: Document) -> list[str]:
     header = document.header
     text = "\n".join([document.prose, *(item for found in header.fields for item in strings(found.value))])
+    # Dendron, known by its header, puts a link's label first.
+    if header.find("desc") and header.text("created").isdecimal():
+        text = re.sub(r"\[\[[^\[\]|\n]{1,300}\|", "[[", text)
     keys = [key_of_name(name) for name in wikilinks(text)]
+    keys += [key_of_name(target.removesuffix("/index.md").rpartition("/")[2]) for target in _HUGO_LINK.findall(text)]
     for bracketed, bare in _MARKDOWN_LINK.findall(text):
         target = unquote((bracketed or bare).partition("#")[0])
         if is_markdown(target) and "://" not in target:

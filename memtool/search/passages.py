@@ -5,14 +5,17 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 
 from memtool.markdown import blocks
+from memtool.markdown.header import Field
+from memtool.markdown.not_text import without_payloads
+from memtool.markdown.properties import read_properties
 from memtool.markdown.sentences import phrases
 from memtool.markdown.wholes import wholes
 from memtool.markdown.yamltext import strings
 from memtool.search.terms import words
 from memtool.search.traits import BY_AGENT, IN_DIARY, UNDER_HEADING, traits_of, unnamed_in
 from memtool.store import logs
-from memtool.store.documents import KEYS, PERSON, Document
-from memtool.text.names import slug
+from memtool.store.documents import DATE_KEYS, KEYS, PERSON, Document
+from memtool.text.names import page_name, slug
 
 _LONGEST = 600
 _SHORT = 120
@@ -86,7 +89,7 @@ def _spoken_passages(log: Document) -> Iterator[Passage]:
         if turn.who in logs.NOT_SPEECH:
             continue
         by_agent = turn.who not in (PERSON, logs.LISTENER)
-        for piece in _cut(Passage(turn.line + 2, turn.text)):
+        for piece in _cut(Passage(turn.line + 2, without_payloads(turn.text))):
             if not piece.text.endswith(("?", "？")) or re.search(r"[.!]\s|[。！\n]", piece.text):
                 context = _joined_context(title, asked if by_agent else "")
                 yield Passage(piece.line, piece.text, context, None, turn.time.toordinal(), BY_AGENT if by_agent else 0)
@@ -107,30 +110,40 @@ def _unsaid(labels: list[str], passage: Passage) -> list[str]:
 
 def title_of(document: Document) -> str:
     """The header's title, else the first line, unless that only opens a section or embeds a file."""
-    lines = (line for line in document.body.split("\n", 20)[:20] if not line.startswith(("<<<<<<< ", ">>>>>>> ")))
+    top = document.content.lstrip().split("\n", 20)[:20]
+    lines = (line for line in top if not line.startswith(("<<<<<<< ", ">>>>>>> ")))
     first = next((line for line in lines if not _RULE.fullmatch(line)), "")
-    opening = "" if first.startswith(("##", "![")) else first.lstrip("#").strip()[:200]
-    return document.header.text("title") or opening or document.name
+    # An outliner's page is named by its file.
+    is_outline = first.startswith("- ") and not (document.header.text("id") or document.is_named_by_day)
+    opening = "" if is_outline or first.startswith(("##", "![")) else first.lstrip("#").strip()[:200]
+    return document.header.text("title") or opening or page_name(document.name)
 
 
 def subject_of(document: Document) -> str:
     """What all of a note is about, where a title or its name says so. A date or a number says nothing."""
-    opening = document.body.lstrip().partition("\n")[0]
+    opening = document.content.lstrip().partition("\n")[0]
     if title := document.header.text("title") or (opening[2:].strip() if opening.startswith("# ") else ""):
         return title if re.search(r"[^\W\d]", title) else ""
-    return "" if document.header.text("id") or re.search(r"\d", document.name) else document.name
+    return "" if document.header.text("id") or re.search(r"\d", page_name(document.name)) else page_name(document.name)
 
 
 def _header_passages(document: Document) -> Iterator[Passage]:
     """Other programs' keys often are the content: an Obsidian note may have nothing else."""
     lines = [
-        (found.start + 1, f"{found.key}: {', '.join(strings(found.value))}")
-        for found in document.header.fields
-        if found.key.lower() not in KEYS and strings(found.value)
+        (found.start + 1, without_payloads(f"{found.key}: {', '.join(strings(found.value))}"))
+        for found in (*document.header.fields, *read_properties(document.lines, document.header.body).fields)
+        if strings(found.value) and not _is_bookkeeping(document, found)
     ]
     if lines:
         for piece in _cut(Passage(0, "\n".join(text.replace("\n", " ") for _, text in lines))):
             yield Passage(lines[piece.line][0], piece.text)
+
+
+def _is_bookkeeping(document: Document, found: Field) -> bool:
+    """Its value is served as provenance, or is a count of seconds. A `project::` is neither."""
+    key = found.key.lower()
+    is_read = key in KEYS and (key != "project" or bool(document.project))
+    return is_read or (key in DATE_KEYS and document.header.text(key).isdecimal())
 
 
 def _speakers(lines: list[str], code: set[int]) -> dict[int, bool]:
@@ -143,7 +156,7 @@ def _speakers(lines: list[str], code: set[int]) -> dict[int, bool]:
 
 def _body_passages(document: Document) -> Iterator[Passage]:
     offset = document.header.body
-    lines = document.body.split("\n")
+    lines = document.content.split("\n")
     for n in document.conflict_lines:
         if n >= offset:
             lines[n - offset] = ""

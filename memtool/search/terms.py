@@ -19,6 +19,13 @@ _WORD = re.compile(rf"[{_UNSPACED}]+|{_LETTER}+(?:(?:\+\+|\#)(?!\w))?|[{_SYMBOLS
 _ASCII_WORD = re.compile(r"\w+(?:(?:\+\+|\#)(?!\w))?")
 _RUN = re.compile(f"[{_UNSPACED}]")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+# Hebrew's points and accents; Arabic's vowels, hamza and stretching; Syriac's vowels; Devanagari's nukta.
+_OPTIONAL = re.compile(
+    "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed"
+    "\u0730-\u074a\u093c]"
+)
+# Letters that differ between the Arabic and the Persian keyboard, and the alef with wasla.
+_VARIANTS = str.maketrans("\u06cc\u0649\u06a9\u0671", "\u064a\u064a\u0643\u0627")
 _LONGEST = 64
 LAST_LATIN = "\u024f"
 
@@ -34,8 +41,14 @@ class Term:
     is_name: bool
 
 
+def _as_typed(text: str) -> str:
+    """Without the marks that people leave out when they type."""
+    bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare).translate(_VARIANTS)
+
+
 def _split(text: str) -> list[str]:
-    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(unicodedata.normalize("NFKC", text))
+    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(_as_typed(text))
 
 
 @lru_cache(maxsize=65536)
@@ -84,7 +97,7 @@ def is_everyday(forms: tuple[str, ...]) -> bool:
 
 def chunks(question: str) -> list[str]:
     """The question in the pieces that the model tokenizes one by one."""
-    return re.findall(rf"[\w{_MARKS}]+(?:(?:\+\+|\#)(?!\w))?|[^\w\s]", unicodedata.normalize("NFKC", question))
+    return re.findall(rf"[\w{_MARKS}]+(?:(?:\+\+|\#)(?!\w))?|[^\w\s]", _as_typed(question))
 
 
 def question_terms(question: str, fall_back: bool = True) -> list[Term]:

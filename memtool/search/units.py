@@ -39,15 +39,15 @@ def _between(lines: list[str], start: int, end: int) -> str:
 
 
 def of_note(document: Document, passage: Passage, wanted: Sought) -> Unit:
-    offset, lines = document.header.body, document.body.split("\n")
+    offset, lines = document.header.body, document.content.split("\n")
     start = passage.line - 1 - offset
     end = start + passage.text.count("\n") + 1
-    if start < 0 or document.conflict_lines or not document.body.strip():
+    if start < 0 or document.conflict_lines or not document.content.strip() or not "".join(lines[start:end]):
         return Unit(passage.line, passage.text)
     if wanted.everything:
         first = next(n for n, line in enumerate(lines) if line.strip())
         return Unit(offset + first + 1, _clipped(_between(lines, first, len(lines))))
-    spans = [_section(document.body, start, end, len(lines))] if wanted.section else []
+    spans = [_section(document.content, start, end, len(lines))] if wanted.section else []
     spans += [_with_reply(lines, start, end)] if wanted.reply else []
     for first, last in spans:
         if (first, last) != (start, end) and len(text := _between(lines, first, last)) <= _LONGEST:

@@ -3,17 +3,19 @@
 import datetime
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from memtool.errors import Problem, Unreadable
 from memtool.markdown import blocks
 from memtool.markdown.header import Header, read_header
+from memtool.markdown.not_text import for_reading
+from memtool.markdown.properties import listed_in, read_properties
 from memtool.markdown.splice import tags_in
 from memtool.markdown.yamltext import as_bool, strings
 from memtool.store import near_misses
-from memtool.text.dates import read_date
+from memtool.text.dates import date_in, date_of_name, read_date
 from memtool.text.encoding import Encoding, decode, readable, split_lines, version_of, with_line_end
 from memtool.text.language import fold
 
@@ -37,7 +39,12 @@ KEYS = (
     *("verified", "supersedes", "superseded_by", "merged", "claimed", "private"),
 )
 
-_DATE_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
+_CREATED = ("created", "date created", "date_created", "date-created", "creation date", "created_at", "created-at")
+_CHANGED = ("publishdate", "modified", "date modified", "date_modified", "modification date", "updated", "lastmod")
+DATE_KEYS = (*_CREATED, *_CHANGED)
+
+_TAGS_PROPERTY = re.compile(r"(?im)(?:^[\s>*+-]*|[\[(])tags?::(.*)")
+_TAG_OF_WORDS = re.compile(r"(?<!\S)#\[\[([^\]\n]{1,64})\]\]")
 # Beyond ASCII, all but spaces and punctuation: `\w` lacks combining marks and emoji.
 _IN_TAG = r"[\w/\-\u200c\u200d]|[^\0-\xbf\s\u060c\u061f\u0964\u0965\u2000-\u206f\u3000-\u303f\uff00-\uff20]"
 _INLINE_TAG = re.compile(rf"(?<![^\s*(\[|])(?<!\]\()(?<!\[\[)#(?![\d/_-]*+(?!{_IN_TAG}))((?:{_IN_TAG})+)")
@@ -62,7 +69,13 @@ class Document:
         """Raises Unreadable for a file that is past a limit or is not text."""
         text, encoding = decode(data)
         lines = split_lines(text)
-        return cls(path, data, text, encoding, lines, read_header(lines))
+        header = read_header(lines)
+        found = read_properties(lines, header.body)
+        # Other editors mean something else by these.
+        foreign = ("id", "kind") if found.is_toml else ("id", "kind", "project")
+        if own := [each for each in found.fields if each.key.lower() not in foreign]:
+            header = replace(header, properties=own)
+        return cls(path, data, text, encoding, lines, header)
 
     @property
     def version(self) -> str:
@@ -71,6 +84,12 @@ class Document:
     @cached_property
     def body(self) -> str:
         return readable(with_line_end("".join(self.lines[self.header.body :])))
+
+    @cached_property
+    def content(self) -> str:
+        """What a reader sees of the body. Line for line."""
+        skipped = read_properties(self.lines, self.header.body).end - self.header.body
+        return for_reading("\n" * skipped + "".join(self.body.split("\n", skipped)[skipped:]))
 
     @cached_property
     def prose(self) -> str:
@@ -107,13 +126,19 @@ class Document:
 
     @cached_property
     def tags(self) -> list[str]:
-        inline = _INLINE_TAG.findall(self.prose) if "#" in self.body and self.kind in MEMORY_KINDS else []
-        return list(dict.fromkeys([*tags_in(self.header.get("tags")), *tags_in(self.header.get("tag")), *inline]))
+        found = [tag for key in ("tags", "tag", "keywords") for tag in tags_in(self.header.get(key))]
+        if self.kind in MEMORY_KINDS and ("#" in self.body or "::" in self.body):
+            prose = blocks.without_indented_code(self.prose)
+            found += [tag for typed in _TAGS_PROPERTY.findall(prose) for tag in tags_in(listed_in(typed))]
+            found += _INLINE_TAG.findall(prose) + _TAG_OF_WORDS.findall(prose)
+        return list(dict.fromkeys(found))
 
     @cached_property
     def private(self) -> bool:
         """In doubt a note is private: a typing slip or a git conflict must not publish it."""
-        said = [found.value for found in self.header.fields if found.key.lower() == "private"]
+        said = [
+            found.value for found in (*self.header.fields, *self.header.properties) if found.key.lower() == "private"
+        ]
         is_marked = any(value != "" and as_bool(value) is not False for value in said)
         return is_marked or self._unread_restriction or self._near_miss is not None
 
@@ -166,20 +191,20 @@ class Document:
 
     @property
     def date(self) -> datetime.date | None:
-        """The header's `date`; else what other tools write; else a date in the file's name."""
+        """The header's `date`; else the one in the file's name; else when other tools say it was made or changed."""
         nested = self.header.get("metadata")
         modified = strings(nested.get("modified", "")) if isinstance(nested, dict) else []
-        said = [self.header.text(key) for key in ("date", "created", "modified")]
-        days = map(_date, [*said, *modified, *_DATE_IN_NAME.findall(self.name)])
-        return next(filter(None, days), None)
+        # To YAML, a link to a day's page is a list.
+        own, *others = (", ".join(self.listed(key)) for key in ("date", *DATE_KEYS))
+        return date_in(own) or date_of_name(self.path) or next(filter(None, map(date_in, others + modified)), None)
 
     @property
     def is_named_by_day(self) -> bool:
-        return bool(_DATE_IN_NAME.search(self.name))
+        return date_of_name(self.path) is not None
 
     @property
     def due(self) -> datetime.date | None:
-        return _date(self.header.text("due"))
+        return date_in(self.header.text("due"))
 
     @property
     def done(self) -> str:
@@ -189,7 +214,7 @@ class Document:
 
     @property
     def verified(self) -> datetime.date | None:
-        return _date(self.header.text("verified"))
+        return date_in(self.header.text("verified"))
 
     @property
     def ref(self) -> str:
@@ -274,11 +299,4 @@ def parsed(path: str, data: bytes) -> Document | None:
     try:
         return Document.parse(path, data)
     except Unreadable:
-        return None
-
-
-def _date(text: str) -> datetime.date | None:
-    try:
-        return read_date(text) if text else None
-    except ValueError:
         return None

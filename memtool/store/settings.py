@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from memtool.errors import MemtoolError, Problem, Unreadable, closest, did_you_mean
+from memtool.machine.files import is_backup
 from memtool.markdown.header import KEY, read_fields
 from memtool.markdown.splice import document_span
 from memtool.markdown.yamltext import Value, as_bool, strings
@@ -113,7 +114,7 @@ class Settings:
     """Paths that count as private until the person releases them. The index adds them."""
 
     def ignores(self, path: str, tags: Iterable[str] = ()) -> bool:
-        return any(rule.ignore and rule.covers(path, tags) for rule in self.rules)
+        return is_backup(path) or any(rule.ignore and rule.covers(path, tags) for rule in self.rules)
 
     def prunes(self, path: str, tags: Iterable[str] = ()) -> bool:
         return all(rule.prune or not rule.covers(path, tags) for rule in self.rules)

@@ -4,7 +4,7 @@ import os
 import re
 from calendar import monthrange
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import TypeAlias
 
 from memtool.errors import MemtoolError
@@ -12,7 +12,12 @@ from memtool.machine import state
 
 Clock: TypeAlias = Callable[[], datetime]
 
-_YEAR_FIRST = re.compile(r"(\d{4})([-/.]?)(\d\d?)\2(\d\d?)(?![^\WT])")
+_YEAR_FIRST = re.compile(r"(\d{4})([-/._ ])(\d\d?)\2(\d\d?)(?![^\W_T])")
+_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d)?)?(?![^\W_T])")
+_SINCE_1970 = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
+_IN_NAME = re.compile(r"(?<![^\W_])(?:19|20)\d\d(?:([-._ ])\d\d\1\d\d|\d{4}(?:\d{4}(?:\d\d)?)?)(?![^\W_T])")
+_DASHED = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
+_IN_FOLDERS = re.compile(r"(?<!\d)\d{4}[-/]\d\d/\d\d$")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?|[+-]\d{4}$")
 
@@ -29,14 +34,37 @@ def read_date(text: str) -> date:
     """Raises ValueError with the reason. Nothing is guessed: 03/04/2026 is refused."""
     text = text.strip("[]\"' ")
     if found := _YEAR_FIRST.match(text):
-        if found[2] or len(found[0]) == 8:
-            return _real(int(found[1]), int(found[3]), int(found[4]))
-    elif found := _YEAR_LAST.match(text):
+        return _real(int(found[1]), int(found[3]), int(found[4]))
+    if found := _COMPACT.match(text):
+        return _real(*map(int, found.groups()))
+    if found := _SINCE_1970.fullmatch(text):
+        # In UTC, so that every machine reads the same day.
+        return datetime.fromtimestamp(int(found[1]), UTC).date()
+    if found := _YEAR_LAST.match(text):
         day, month = int(found[1]), int(found[3])
         if found[2] != "." and day != month and max(day, month) <= 12:
             raise ValueError("could be day first or month first")
         return _real(int(found[4]), *((day, month) if month > 12 else (month, day)))
     return _spelled(text)
+
+
+def date_in(text: str) -> date | None:
+    try:
+        return read_date(text) if text else None
+    except ValueError:
+        return None
+
+
+def date_of_name(path: str) -> date | None:
+    """Anywhere in the name if the year comes first; else the name must be the date, or its folders with it."""
+    stem = path.rpartition(".")[0].removesuffix("/index")
+    name = stem.rpartition("/")[2]
+    if not re.search(r"\d\d", name):
+        return None
+    said = [*_DASHED.findall(name), *(found[0] for found in _IN_NAME.finditer(name))]
+    said += [each.replace("-", "/") for each in _IN_FOLDERS.findall(stem)]
+    is_all_date = len(name) < 32 and re.search(r"(?<!\d)\d{4}$", name) and len(re.findall(r"[^\W\d_]{3,}", name)) < 3
+    return next(filter(None, map(date_in, [*said, name.replace("_", "-") if is_all_date else ""])), None)
 
 
 def _spelled(text: str) -> date:

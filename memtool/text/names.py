@@ -62,3 +62,8 @@ def conflict_copy(path: str, tag: str, as_text: bool) -> str:
 def original_of(path: str) -> str | None:
     found = re.fullmatch(r"(?s)(.+)\.conflict-[a-z2-9]{8}(\.[^./]*)?(?:\.txt)?", path)
     return found[1] + (found[2] or "") if found else None
+
+
+def page_name(stem: str) -> str:
+    """Logseq writes a page's `/` as `___`, and what else a file system refuses as `%3A`."""
+    return re.sub("%([0-7][0-9A-F])", lambda found: chr(int(found[1], 16)), stem.replace("___", "/"))

@@ -58,6 +58,7 @@ class InboxMethods(Front):
         draft: bool = False,
         check: bool = False,
         form: str | None = None,
+        only: Sequence[int] | None = None,
         editor: Callable[[Path], None] | None = None,
         reason: str = "",
     ) -> decide.Decided:
@@ -65,6 +66,7 @@ class InboxMethods(Front):
 
         `swap` lets the next ref survive. `editor` may change the result first; with `draft` it starts from the
         drafter's wording. `check` puts the proposal's `checks` under its rule. `form` is one of its `forms`.
+        `only` takes just these of a checklist's `items`, counted from 1.
         """
         from memtool.features import FEATURES
         from memtool.inbox import decide
@@ -78,6 +80,7 @@ class InboxMethods(Front):
             waiting = session.swapped(self._inbox, waiting) if swap else waiting
             waiting = session.drafted(self._inbox, waiting) if draft else waiting
             waiting = session.formed(self._inbox, waiting, form) if form else waiting
+            waiting = waiting if only is None else session.narrowed(self._inbox, waiting, only)
             waiting = session.enforced(self._inbox, waiting) if check else waiting
             return decide.accept(self._inbox, waiting, editor, reason)
 

@@ -121,7 +121,7 @@ def test_the_demo_leaves_nothing_behind(home):
     assert [found["weak"] for found in recalls] == [False, True, False]
     assert "1.6 bar" in recalls[-1]["hits"][0]["text"]
     results = {step["command"].split()[1]: step["result"] for step in steps}
-    assert results["ledger"]["totals"] == {"EUR": "179.50"}
+    assert results["ledger"]["totals"] == {"EUR": "197"}
     assert {"merge", "supersede", "promote"} <= {each["kind"] for each in results["prune"]["proposals"]}
     assert results["wake"]["handoffs"][0]["source"] == "rebuilt" and "Never delete" in results["wake"]["charter"]
     assert [len(results["traces"][key]) for key in ("traces", "frontier")] == [3, 1] and len(

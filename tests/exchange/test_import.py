@@ -15,7 +15,7 @@ from support import TOKEN, git, posix_only, read, refused, tree, write
 from toolbox import mnest
 
 from memtool import MemtoolError, Reader, Vault
-from memtool.exchange import instructions
+from memtool.charter.points import points_in
 from memtool.store.documents import Document
 
 
@@ -60,7 +60,11 @@ def test_claude_code_whole_and_back_again(vault, origin, shop):
     hit = Vault(vault.path, reader=Reader("codex", "shop")).recall("What do the tests need?").hits[0]
     assert (hit.source, str(hit.date), hit.project) == ("read", "2025-03-14", "shop") and "claude-code" in hit.from_
     assert mnest(vault, "Edit", "pytest").uses == 1
-    assert sorted(each.effect[-18:] for each in vault.inbox().proposals) == ["Use pnpm, not npm.", "ever push to main."]
+    (checklist,) = vault.inbox().proposals
+    assert [each.text for each in checklist.items] == [
+        "These hold: Use pnpm, not npm.",
+        "These hold: Never push to main.",
+    ]
     assert "pnpm" not in read(vault, "charter.md")
     again = vault.import_from(origin)
     assert again.commit is None and skipped(again)["it is in the vault already"] == 3
@@ -318,8 +322,8 @@ def test_an_export_holds_no_conflict_markers(rough):
 )
 def test_rules_are_told_apart_however_their_list_is_typed(form):
     rules = ["Always use tabs.", "Never push to main."]
-    found = instructions.rules_in(Document.parse("CLAUDE.md", form.format(*rules).encode()))
-    assert [each.rstrip(" -") for each in found] == rules
+    found = points_in(Document.parse("CLAUDE.md", form.format(*rules).encode()))
+    assert [each.words.rstrip(" -") for each in found] == rules
 
 
 def test_a_rollout_is_known_again_though_its_turns_have_shifted(vault, origin, shop):

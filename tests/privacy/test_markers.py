@@ -13,6 +13,7 @@ def test_tags_in_any_script_and_any_place(vault):
     exact = ["#स्वास्थ्य", "#สุขภาพ", "#🔒", "#sante\u0301", "(#health)", "[#health]", "| a |#health|", "#健康，今天"]
     exact += ["\n```\nx\n\t```\n#health\n```sh\ny\n```", "\n```\nx\n```.\n#health\n```sh\ny\n```"]
     exact += ["\n- ```\n  code\n  ```\n#health", "\n- ```\ncode\n```\n#health", "\n```\nnever closed\n#health"]
+    exact += ["#[[mental state]]", "\ntags:: work, [[health]]"]
     near = [
         *(
             "#🔒\ufe0f",
@@ -22,9 +23,7 @@ def test_tags_in_any_script_and_any_place(vault):
             '"#health"',
             "x,#health",
             "#health-notes",
-            "#[[mental state]]",
         ),
-        "\ntags:: work, [[health]]",
         "Type ``` first,#health and `then` this",
     ]
     public = [
@@ -34,20 +33,21 @@ def test_tags_in_any_script_and_any_place(vault):
     for name, texts in {"exact": exact, "near": near, "public": public}.items():
         for n, text in enumerate(texts):
             write(vault, f"{name}{n}.md", f"Note {name} number {n} {text}\n")
-    write(vault, "near-toml.md", '+++\ntags = ["a", "health"]\n+++\nText.\n')
+    write(vault, "exact-toml.md", '+++\ntags = ["a", "health"]\n+++\nText.\n')
     assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(8)]
     assert vault.show("exact0.md").tags == ["स्वास्थ्य"]
     reported = {each.path for each in vault.check().problems if "seems to have the private tag" in each.message}
-    assert reported == {*(f"near{n}.md" for n in range(len(near))), "near-toml.md"}
+    assert reported == {f"near{n}.md" for n in range(len(near))}
 
 
 def test_a_near_miss_of_the_marker_counts_and_is_reported(vault):
+    exact = ["private:: true\n", "+++\nprivate = true\n+++\n", "private:: ture\n"]
     near = [
-        *("private:: true\n", "- a block\n  private:: yes\n", "+++\nprivate = true\n+++\n", "private: true\n---\n"),
+        *("- a block\n  private:: yes\n", "private: true\n---\n"),
         *("---\nprivat: true\n---\n", "---\npriavte: yes\n---\n", "---\nprivate：true\n---\n", "—\nprivate: true\n—\n"),
         *("---\nvisibility: private\n---\n", "---\nis_private: true\n---\n", "<!-- private: true -->\n", "#private\n"),
         *("Seen [private:: true] today.\n", "**Private:** yes\n", "---\nmeta:\n  private: true\n---\n"),
-        *("Talk,#private\n", "Talk #private/health\n", "tags:: private\n", "- hi #[[private]]\n", "private:: ture\n"),
+        *("Talk,#private\n", "Talk #private/health\n", "tags:: private\n", "- hi #[[private]]\n"),
         *("---\nprivate true\n---\n", "---\nprivate\n---\n", "---\nprivé: true\n---\n", "---\npublic: false\n---\n"),
         "---\nprivate: false\ntags: [private]\n---\n",
     ]
@@ -60,7 +60,7 @@ def test_a_near_miss_of_the_marker_counts_and_is_reported(vault):
         '```json\n"private": true\n```\n',
         "pirate: true\n",
     ]
-    for name, texts in {"near": near, "public": public}.items():
+    for name, texts in {"exact": exact, "near": near, "public": public}.items():
         for n, text in enumerate(texts):
             write(vault, f"{name}{n}.md", f"{text}Note {name} number {n}.\n")
     assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(7)]

@@ -43,7 +43,7 @@ def test_the_example_by_keyboard_alone(opened, tmp_path):
     assert all(text in after() for text in ("saved unasked", "ended without one", "missing tool"))
     found = after("/", *"chain")
     assert "1 memory" in found and "invoices/03.pdf" in found and "Adopt the existing files" in found
-    assert "179.50 EUR" in after("Escape", "3") and page.locator(".chart .point").count() == 4
+    assert "197.00 EUR" in after("Escape", "3") and page.locator(".chart .point").count() == 5
     assert "3 corrections" in after("4") and "1 claim" in after()
     assert "uses" in after("5", "Tab") and page.locator(".node:focus").count() == 1
     assert [page.locator(selector).count() for selector in (".node.frontier", ".node.loose", ".swatch")] == [1, 1, 3]

@@ -1,0 +1,170 @@
+"""An imported rule keeps its meaning. The instruction files are invented."""
+
+import json
+
+import pytest
+from hosts import repository
+from support import git, posix_only, read, refused, write
+
+from memtool.charter.points import points_in
+from memtool.store.documents import Document
+
+AGENTS = """\
+# Rules
+
+## Never do these
+
+- Force-push to main
+
+## Other
+
+Do not:
+- Commit the .env file
+
+**Ask first:**
+
+- Sending emails to customers
+"""
+RULES = ["Never do these: Force-push to main", "Do not: Commit the .env file", "Ask first: Sending emails to customers"]
+
+
+def rules(text):
+    return [each.rule for each in points_in(Document.parse("AGENTS.md", text.encode())) if not each.why_not]
+
+
+@pytest.mark.parametrize(
+    "text, wanted",
+    [
+        (AGENTS, RULES),
+        (AGENTS.replace("\n", "\r\n"), RULES),
+        ("# Never\n\n- Skip the tests\n", ["Never: Skip the tests"]),
+        (
+            "**Don't**\n- Mock the database\n\n**Do**\n- Use fixtures\n",
+            ["Don't: Mock the database", "Do: Use fixtures"],
+        ),
+        (
+            "You must not do any of the following.\n\n- Edit vendor files\n",
+            ["You must not do any of the following: Edit vendor files"],
+        ),
+        (
+            "## When you release\n\n### Docs\n\nUpdate the changelog.\n",
+            ["When you release: Docs: Update the changelog."],
+        ),
+        ("- Never:\n  - Rebase shared branches\n  - Amend\n", ["Never: Rebase shared branches", "Never: Amend"]),
+        ("- Indent every file with tabs.\n  - Except in YAML\n", ["Indent every file with tabs (Except in YAML)."]),
+        (
+            "- Commit often\n- Push at once\n\nUnless I say so.\n",
+            ["Commit often. Unless I say so.", "Push at once. Unless I say so."],
+        ),
+        ("To deploy:\n\n1. Tag it.\n2. Push the tag.\n", ["To deploy: (1) Tag it. (2) Push the tag."]),
+        ("## Never\n\n1. Log passwords\n2. Skip review\n", ["Never: Log passwords", "Never: Skip review"]),
+        ("Never do this:\n\nRun it as root.\n\nUse sudo less.\n", ["Never do this: Run it as root.", "Use sudo less."]),
+        ("Before each commit, run:\n\n```\nmake lint\n```\n\nKeep it small.\n", ["Keep it small."]),
+        ("### ❌\n\n- Use global state\n", ["Never: Use global state"]),
+        ("<forbidden>\n- Drop a table\n</forbidden>\n\n- Add an index\n", ["forbidden: Drop a table", "Add an index"]),
+        ("## Niemals\n\n- Auf main pushen\n", ["Niemals: Auf main pushen"]),
+        (
+            "---\nglobs: *.ts, *.tsx\nalwaysApply: false\n---\n- Use named exports\n",
+            ["For `*.ts`, `*.tsx`: Use named exports"],
+        ),
+        (
+            "---\ndescription: Migrations\nalwaysApply: false\n---\n- Add a rollback\n",
+            ["Where this applies (Migrations): Add a rollback"],
+        ),
+        ("---\ndescription:\nglobs:\nalwaysApply: false\n---\n- Talk like a pirate\n", []),
+        ("---\nglobs: *.ts\nalwaysApply: true\n---\n- Use named exports\n", ["Use named exports"]),
+    ],
+)
+def test_a_rule_keeps_its_lead_in_and_its_condition(text, wanted):
+    assert rules(text) == wanted
+
+
+@pytest.fixture
+def imported(vault, tmp_path):
+    def run(text=AGENTS):
+        vault.import_from(write(tmp_path, "from/AGENTS.md", text))
+        (card,) = vault.inbox().proposals
+        return card
+
+    return run
+
+
+def test_a_file_is_one_checklist_and_only_what_is_chosen_enters(vault, memtool, imported):
+    card = imported()
+    assert all(rule in memtool("prune", "--list") and rule in memtool("inbox") for rule in RULES)
+    memtool("accept", card.id, "--only", "4", code=2)
+    assert "1 to 3" in memtool.errors
+    memtool("accept", card.id, "--only", "1,3")
+    briefing = memtool("wake")
+    assert [rule in briefing for rule in RULES] == [True, False, True]
+    assert vault.findings().proposals == [] and vault.check().problems == []
+    vault.undo()
+    assert "Force-push" not in read(vault, "charter.md")
+
+
+def test_what_repeats_or_contradicts_the_charter_is_not_ticked(vault, imported):
+    write(
+        vault,
+        "charter.md",
+        "# Charter\n\n- Never push to main.\n- Indent with tabs.\n- Run the tests before you commit.\n",
+    )
+    text = "- Push to main.\n- Indent with spaces.\n- Always run the tests before a commit.\n- Write short titles.\n"
+    card = imported(text)
+    said = [(each.is_ticked, each.warning.split(" the ")[0]) for each in card.items]
+    assert said == [(False, "It may contradict")] * 2 + [(False, "It may repeat"), (True, "")]
+    vault.accept(card.id)
+    assert "short titles" in read(vault, "charter.md") and "spaces" not in read(vault, "charter.md")
+
+
+def test_each_check_goes_under_its_own_rule(vault, imported):
+    card = imported("Never:\n- run `git push --force`\n- edit `.env`\n")
+    vault.accept(card.id, check=True, only=[2])
+    assert "-->\n  - deny edit: `**/.env`" in read(vault, "charter.md") and "force" not in read(vault, "charter.md")
+
+
+@posix_only
+def test_a_checklist_is_ticked_by_keys(vault, imported, memtool):
+    imported()
+    status, shown = memtool.on_terminal("prune", typed=b"tj \ra", after=b"Checklist")
+    assert status == 0 and all(each in shown for each in ("2 of 3 are ticked", "2 of 3, about", "1 promoted"))
+    assert [rule in read(vault, "charter.md") for rule in RULES] == [True, False, True]
+
+
+def test_a_file_in_a_subfolder_holds_only_there_and_cursors_rules_are_read(vault, tmp_path):
+    shop = repository(tmp_path / "shop")
+    write(shop, "api/AGENTS.md", "- Return JSON errors\n")
+    write(shop, ".cursor/rules/style.mdc", "---\nalwaysApply: true\n---\n* Never rename code unasked.\n")
+    write(shop, ".cursorrules", "Keep functions short.\n")
+    assert vault.import_from(shop).proposals == 3
+    found = sorted(item.text for each in vault.inbox().proposals for item in each.items)
+    assert found == ["For `api/**`: Return JSON errors", "Keep functions short.", "Never rename code unasked."]
+    assert {each.project for each in vault.list().memories} == {"shop"}
+
+
+@pytest.mark.parametrize("is_forgotten", [False, True])
+def test_check_finds_rules_that_an_earlier_release_turned_around(vault, imported, is_forgotten):
+    (source,) = imported(f"{AGENTS}\n## Testing\n\n- Use the small fixtures\n").refs
+    stamp = (
+        f" <!-- {vault.show(source).id}: read, from markdown: AGENTS.md, undated, by person; promoted 2026-01-05 -->"
+    )
+    bare = ["Force-push to main", "**Ask first:**", "Use the small fixtures", RULES[1]]
+    write(vault, "charter.md", "# Charter\n\n" + "".join(f"- {each}{stamp}\n" for each in bare))
+    if is_forgotten:
+        vault.forget(source)
+    turned, lead_in = vault.check().problems
+    assert (turned.line, lead_in.line) == (3, 4) and RULES[0] in turned.repair and not vault.check().ok
+    write(vault, "charter.md", f"# Charter\n\n## Never do these\n\n- Force-push to main{stamp}\n")
+    assert vault.check().problems == []
+
+
+def test_a_card_that_an_earlier_release_left_in_the_inbox_cannot_be_accepted(vault, imported):
+    card = imported()
+    text = read(vault, card.path)
+    write(
+        vault,
+        card.path,
+        text[: text.index("```json")] + f"```json\n{json.dumps({'rule': 'Force-push to main'})}\n```\n",
+    )
+    git(vault, "commit", "-qam", "Propose\n\nMemtool-Operation: propose")
+    with refused("changed", "without what stood above it"):
+        vault.accept(card.id)

@@ -7,7 +7,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: demo test test-long test-hosts test-models docs lint bench trials typescript-client clean
+.PHONY: demo test test-long test-hosts test-models docs lint bench trials typescript-client page-libraries clean
 
 demo: .venv/installed
 	@$(BIN)/memtool demo
@@ -43,6 +43,17 @@ lint: .venv/installed-dev
 # With this installed, one more test drives the MCP server from the TypeScript SDK.
 typescript-client: | .venv/pyvenv.cfg
 	npm install --silent --no-audit --no-fund --prefix .venv/node @modelcontextprotocol/sdk@1
+
+# The libraries inside the page are committed, so that installing needs no npm. Each D3 module follows those that it uses.
+LIBRARIES = memtool/view/libraries
+D3 = color dispatch ease interpolate quadtree selection timer transition drag zoom force
+MARKDOWN = markdown-it entities linkify-it mdurl punycode.js uc.micro
+page-libraries: | .venv/pyvenv.cfg
+	mkdir -p .venv/page && cp $(LIBRARIES)/package.json .venv/page
+	npm install --silent --no-audit --no-fund --no-package-lock --prefix .venv/page
+	cd .venv/page/node_modules && for name in $(D3); do cat d3-$$name/dist/d3-$$name.min.js; done > ../../../$(LIBRARIES)/d3.min.js
+	grep -v '^//# sourceMappingURL' .venv/page/node_modules/markdown-it/dist/browser/markdown-it.umd.min.js > $(LIBRARIES)/markdown-it.min.js
+	cd .venv/page/node_modules && tail -n +1 d3-*/LICENSE* $(MARKDOWN:%=%/LICENSE*) > ../../../$(LIBRARIES)/LICENSES.txt
 
 # DATA is a folder with the public data sets; docs/measurements.md says which.
 BENCHES = peers recall_quality changed_facts haystacks recall_speed hooks scale offers real_sessions pruning ledgers ledger_totals mnestome history exchange

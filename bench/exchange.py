@@ -55,7 +55,7 @@ def large_view(data: Path, scratch: Path) -> None:
         (loading,) = medians(3, lambda _: page.goto((scratch / "a.html").as_uri()))
         page.keyboard.press("/")
         (typing,) = medians(9, lambda n: page.keyboard.press("the paintings"[n].replace(" ", "Space")))
-        print(f"       it loads in {loading:.0f} ms, and a key in the search takes {typing:.0f} ms")
+        target(f"it loads in {loading:.0f} ms, and a key in the search takes {typing:.0f} ms (under 50)", typing < 50)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Any
 
 from memtool.briefing.wake import charter_changes
 from memtool.charter import held
-from memtool.errors import MemtoolError, Problem
+from memtool.errors import MemtoolError, Problem, count, some
 from memtool.history import log
 from memtool.history.log import LogEntry
 from memtool.inbox import inbox
@@ -42,6 +42,9 @@ class HookFailure:
     time: datetime
     host: str
     reason: str
+
+    def __str__(self) -> str:
+        return f"{self.time:%Y-%m-%d %H:%M} {self.host}: {self.reason}"
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,23 @@ class Status:
     consolidation: Schedule
     sync: Standing | None
     """`None` until a remote is named on this machine."""
+
+
+def to_do(found: Status) -> list[tuple[str, str]]:
+    """What needs the person, beside `missing`. The terminal and the page both show this."""
+    sync = found.sync
+    rows = [
+        ("Sync failed", sync and sync.failure),
+        ("Erase", sync and sync.unpublished_erase and "an erase waits for `memtool sync --publish-erase`"),
+        ("Inbox", found.proposals and f"{count(found.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
+        ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
+        ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
+        ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),
+        *(("Uncommitted", summary) for summary in found.uncommitted),
+        *(("Held back", problem) for problem in found.held),
+        *(("Hook failed", failure) for failure in found.hook_failures),
+    ]
+    return [(label, str(text)) for label, text in rows if text]
 
 
 def hook_failures(folder: str | None, now: datetime) -> list[HookFailure]:

@@ -86,7 +86,10 @@ def view(
     as_json: Json = False,
 ) -> None:
     """See what your agent knows, as one page in your browser."""
-    done = open_vault().view(output)
+    from memtool.cli.status import with_hosts_and_watcher
+
+    vault = open_vault()
+    done = vault.view(output, status=with_hosts_and_watcher(vault)[0])
     tell(done, as_json, "Wrote ", (done.path, "cyan"), ". It holds your private memories too.")
     if show or (show is None and has_terminal() and not as_json):
         import webbrowser

@@ -8,10 +8,11 @@ from memtool.cli.choices import CAPTURE
 from memtool.cli.context import open_vault
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_beside, say_json
-from memtool.errors import MemtoolError, count, some
+from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
-    from memtool.status import Agent, HookFailure, Standing, Status
+    from memtool.status import Agent, Standing, Status
+    from memtool.vault import Vault
 
 commands = typer.Typer()
 
@@ -19,25 +20,34 @@ commands = typer.Typer()
 @commands.command(epilog="Example: memtool status")
 def status(as_json: Json = False) -> None:
     """Show what the vault holds, who is connected, and what needs attention."""
-    from memtool.machine.state import state_folder
     from memtool.status import hook_failures
     from memtool.text.data import to_data
     from memtool.text.dates import system_clock
-    from memtool.watch import client
 
     try:
-        found = open_vault().status()
+        found, watcher = with_hosts_and_watcher(open_vault())
     except MemtoolError as error:
         # Hooks that could not reach a vault have left their reasons elsewhere.
         for failure in hook_failures(None, system_clock()) if error.code == "no-vault" else ():
-            say(("Hook failed ", "bold"), _failure(failure), error=True)
+            say(("Hook failed ", "bold"), str(failure), error=True)
         raise
-    watcher = client.ask(state_folder(found.path) or "", {"do": "status"}, 2)
-    found.missing.extend(_unconfigured(found.agents))
     if as_json:
         say_json({**to_data(found), "watcher": watcher})
     else:
         report(found, False, lambda _: _status(found, watcher))
+
+
+def with_hosts_and_watcher(vault: "Vault") -> tuple["Status", dict[str, Any] | None]:
+    """The vault itself knows of neither."""
+    from memtool.machine.state import state_folder
+    from memtool.watch import client
+
+    found = vault.status()
+    watcher = client.ask(state_folder(found.path) or "", {"do": "status"}, 2)
+    found.missing.extend(_unconfigured(found.agents))
+    if watcher and watcher["failure"]:
+        found.missing.append(f"The watcher reports: {watcher['failure']}")
+    return found, watcher
 
 
 def _unconfigured(agents: list["Agent"]) -> list[str]:
@@ -48,10 +58,6 @@ def _unconfigured(agents: list["Agent"]) -> list[str]:
 
     lost = [agent.name for agent in agents if agent.connected and not is_configured(host_named(agent.name))]
     return [f"The configuration of {name} no longer names memtool; run `memtool connect {name}`." for name in lost]
-
-
-def _failure(failure: "HookFailure") -> str:
-    return f"{failure.time:%Y-%m-%d %H:%M} {failure.host}: {failure.reason}"
 
 
 def _agent(agent: "Agent") -> str:
@@ -75,25 +81,13 @@ def _sync(found: "Standing") -> str:
         f"{found.remote}: {found.ahead:,} ahead, {found.behind:,} behind",
         f"last synced {found.synced:%Y-%m-%d %H:%M}" if found.synced else "",
         f"the watcher syncs every {found.every_minutes:g} minutes" if found.every_minutes else "",
-        "an erase waits for `memtool sync --publish-erase`" if found.unpublished_erase else "",
     ]
     return "; ".join(filter(None, parts))
 
 
-def _to_do(found: "Status") -> list[tuple[str, object]]:
-    return [
-        ("Inbox", found.proposals and f"{count(found.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
-        ("Ledgers", _ledgers(found)),
-        ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
-        ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
-        ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),
-        *(("Uncommitted", summary) for summary in found.uncommitted),
-        *(("Held back", str(problem)) for problem in found.held),
-        *(("Hook failed", _failure(failure)) for failure in found.hook_failures),
-    ]
-
-
 def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
+    from memtool.status import to_do
+
     kinds = ", ".join(f"{number:,} {source}" for source, number in found.by_source.items())
     waiting = "; `memtool index` finishes them" if found.embedded < found.passages else ""
     spooled = f" {count(found.spooled, 'event')} in the spool." if found.spooled else ""
@@ -105,10 +99,10 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
         ("Last", found.last and f"{found.last.summary} ({found.last.actor}, {found.last.time:%Y-%m-%d %H:%M})"),
         *([("Agent", _agent(agent)) for agent in found.agents] or [("Agents", "none; see `memtool connect --help`")]),
         ("Capture", (found.agents or found.capture != "on") and CAPTURE[found.capture] + spooled),
-        ("Watcher", watcher and f"running as process {watcher['pid']}. {watcher['failure'] or ''}".strip()),
+        ("Watcher", watcher and f"running as process {watcher['pid']}"),
         ("Sync", found.sync and _sync(found.sync)),
-        ("Sync failed", found.sync and found.sync.failure),
-        *_to_do(found),
+        ("Ledgers", _ledgers(found)),
+        *to_do(found),
     ]
     for label, text in rows:
         if text:

@@ -67,21 +67,26 @@ def entries(store: Store, *selection: str) -> Iterator[LogEntry]:
         seen, size = seen + size, size * 8
 
 
-def _read(store: Store, *arguments: str) -> list[tuple[str, datetime, Operation, dict[str, str]]]:
+def commits(store: Store, *arguments: str) -> Iterator[tuple[str, datetime, Operation, Iterator[str]]]:
+    """Each with the fields that git lists for its files."""
     separator = os.urandom(8).hex()
-    layout = f"--format={separator}%H%x00%aI%x00%B"
-    output = store.git.run("log", "-z", "--name-status", "--no-renames", "--basic-regexp", layout, *arguments)
-    found = []
+    output = store.git.run("log", "-z", "--basic-regexp", f"--format={separator}%H%x00%aI%x00%B", *arguments)
     for record in output.split(separator.encode())[1:]:
         commit, time, message, *rest = record.split(b"\0")
-        words = iter(os.fsdecode(word) for word in rest if word.strip())
+        operation = Operation.from_message(commit.decode(), message.decode("utf-8", "replace"))
+        words = (os.fsdecode(word) for word in rest if word.strip())
+        yield commit.decode(), datetime.fromisoformat(time.decode()), operation, words
+
+
+def _read(store: Store, *arguments: str) -> list[tuple[str, datetime, Operation, dict[str, str]]]:
+    found = []
+    for commit, time, operation, words in commits(store, "--name-status", "--no-renames", *arguments):
         paths = {}
         for status in words:
             letter = status.strip()[0]
             *_, path = islice(words, 2 if letter in "RC" else 1)
             paths[path] = _CHANGES.get(letter, "changed")
-        operation = Operation.from_message(commit.decode(), message.decode("utf-8", "replace"))
-        found.append((commit.decode(), datetime.fromisoformat(time.decode()), operation, paths))
+        found.append((commit, time, operation, paths))
     return found
 
 

@@ -1,5 +1,6 @@
 """Finding the statements in notes that a later word has outdated."""
 
+import time
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,7 +17,7 @@ from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
 
 _ENOUGH = 6.0
-_AT_ONCE = 128
+_AT_ONCE = 32
 _SMALL_VAULT, _MOST_IN_A_SESSION = 1024, 48
 """The passages that are read before the first card: all of a small vault, or the likeliest of a large one."""
 
@@ -39,11 +40,16 @@ def _pairs(survey: Survey) -> Iterator[Outdated]:
         later, survey.stopped_early = later[:_MOST_IN_A_SESSION], True
     if vectors and len(later):
         wanted = np.union1d(later, np.flatnonzero(notes))
-        vectors.embed(wanted[~vectors.ready[wanted]], None, survey.search.progress)
+        vectors.embed(wanted[~vectors.ready[wanted]], survey.deadline, survey.search.progress)
+        survey.stopped_early |= not vectors.ready[wanted].all()
+        later = later[vectors.ready[later]]
     outdating = Outdating(table, vectors, notes)
     for start in range(0, len(later), _AT_ONCE):
+        if start and survey.deadline and time.monotonic() > survey.deadline:
+            survey.stopped_early = True
+            return
         yield from (pair for pair in outdating.by(later[start : start + _AT_ONCE], _ENOUGH) if pair.are_close)
-        if survey.search.progress and len(later) > 8 * _AT_ONCE:
+        if survey.search.progress and len(later) > _SMALL_VAULT:
             survey.search.progress("Looking for later words", min(start + _AT_ONCE, len(later)), len(later))
 
 
@@ -67,7 +73,7 @@ def _finding(survey: Survey, pair: Outdated) -> Finding | None:
     return survey.finding("supersede", [old.entry, new.entry], update.why, value) if is_supersession else update
 
 
-def outdated_statements(survey: Survey) -> Iterator[Finding]:
+def best_pairs(survey: Survey) -> Iterator[tuple[Outdated, Finding | None]]:
     """Each statement once, and each later word once. A pair that was refused keeps both from the next best."""
     taken: set[tuple[bool, int, str]] = set()
     pairs = [pair for pair in _pairs(survey) if may_update(survey.catalog, pair.old.entry, pair.new.entry)]
@@ -75,5 +81,8 @@ def outdated_statements(survey: Survey) -> Iterator[Finding]:
         sides = {(each is pair.old, each.position, each.said.text) for each in (pair.old, pair.new)}
         if taken.isdisjoint(sides):
             taken |= sides
-            if finding := _finding(survey, pair):
-                yield finding
+            yield pair, _finding(survey, pair)
+
+
+def outdated_statements(survey: Survey) -> Iterator[Finding]:
+    return (finding for _, finding in best_pairs(survey) if finding)

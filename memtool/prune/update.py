@@ -72,7 +72,7 @@ def _line_now(document: Document, said: str, place: list[int]) -> int:
     return lines[nth]
 
 
-def _both(catalog: Catalog, finding: Finding) -> list[tuple[Document, int]]:
+def statements_of(catalog: Catalog, finding: Finding) -> list[tuple[Document, int]]:
     if len(finding.refs) != 2:
         raise outdated("it does not name a memory and its later word")
     entries = []
@@ -100,7 +100,7 @@ def _replacement(note: Document, line: int, finding: Finding) -> tuple[int, int,
 
 def _plan(index: Index, finding: Finding) -> list[Change]:
     index.store.require_writable(finding.refs[0])
-    (note, line), _ = _both(index.catalog(), finding)
+    (note, line), _ = statements_of(index.catalog(), finding)
     start, end, text = _replacement(note, line, finding)
     return [rewritten(note, note.text[:start] + text + note.text[end:])]
 
@@ -114,7 +114,7 @@ def _effect(finding: Finding) -> str:
 def _excerpts(index: Index, finding: Finding) -> list[str]:
     """Each statement among its neighbours, under its heading."""
     found = []
-    for document, number in _both(index.catalog(), finding):
+    for document, number in statements_of(index.catalog(), finding):
         lines = [line.rstrip("\r\n") for line in document.lines]
         top = max(number - 1 - _AROUND, document.header.body)
         heading = next((line for line in reversed(lines[document.header.body : top]) if line.startswith("#")), "")

@@ -10,6 +10,7 @@ from memtool.vault.front import Folder, Front
 if TYPE_CHECKING:
     from memtool.exchange import imports
     from memtool.exchange.export import Exported
+    from memtool.status import Status
     from memtool.view import page
 
 
@@ -27,8 +28,9 @@ class ExchangeMethods(Front):
         place = None if path is None else Path(path)
         return self._for_person("export", lambda: export.export(self._index.catalog(), place, format, private))
 
-    def view(self, path: Folder | None = None) -> page.Viewed:
-        """Write the vault as one HTML page, by default under `.git/memtool/`."""
+    def view(self, path: Folder | None = None, *, status: Status | None = None) -> page.Viewed:
+        """Write the vault as one HTML page, by default under `.git/memtool/`. It shows `status`, if one is given."""
         from memtool.view import page
 
-        return self._for_person("view the vault", lambda: page.view(self._index, None if path is None else Path(path)))
+        place = None if path is None else Path(path)
+        return self._for_person("view the vault", lambda: page.view(self._inbox, status, place))

@@ -206,6 +206,7 @@ def test_a_turn_is_remembered_or_promoted_by_its_reference(vault, log, memtool):
     [
         ("Run the tests before you say that they pass.", "Run the tests before you say that they pass."),
         ("you said the tests pass, run them before you say so", "Run them before you say so."),
+        ("You had not run the tests. Run them before you say so.", "Run them before you say so."),
         ("You claimed that all tests pass. Show me their output first.", "Show me their output first."),
     ],
 )

@@ -1,7 +1,6 @@
 import shutil
 from pathlib import Path
 
-import pytest
 from support import git, posix_only, refused, write
 from toolbox import use
 
@@ -9,25 +8,6 @@ from memtool import Vault
 from memtool.store.shipped import shipped
 
 HOSTILE = '</script><script>document.title="ran"</script><img src="http://127.0.0.1:1/a.png" onerror="alert(1)"><!--'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome") or pytest.skip("needs Chromium")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def opened(browser):
-    """Fails on any error in the page, and on any request beyond the page itself."""
-    page, troubles = browser.new_page(), []
-    page.on("pageerror", lambda error: troubles.append(error))
-    page.on("console", lambda message: troubles.append(message.text))
-    page.on("request", lambda request: request.url.startswith("file:") or troubles.append(request.url))
-    yield lambda vault: page.goto(Path(vault.view().path).as_uri()) and page
-    page.close()
-    assert troubles == []
 
 
 def test_the_example_by_keyboard_alone(opened, tmp_path):
@@ -43,10 +23,11 @@ def test_the_example_by_keyboard_alone(opened, tmp_path):
     assert all(text in after() for text in ("saved unasked", "ended without one", "missing tool"))
     found = after("/", *"chain")
     assert "1 memory" in found and "invoices/03.pdf" in found and "Adopt the existing files" in found
-    assert "197.00 EUR" in after("Escape", "3") and page.locator(".chart .point").count() == 5
+    assert "197 EUR" in after("Escape", "3") and page.locator(".chart .point").count() == 5
     assert "3 corrections" in after("4") and "1 claim" in after()
-    assert "uses" in after("5", "Tab") and page.locator(".node:focus").count() == 1
-    assert [page.locator(selector).count() for selector in (".node.frontier", ".node.loose", ".swatch")] == [1, 1, 3]
+    assert "bonds" in after("5", "/", *"pytest", "Enter").lower() and page.locator(".node.chosen").count() == 1
+    assert [page.locator(selector).count() for selector in (".node.frontier", ".node.loose", ".trace")] == [1, 1, 4]
+    after("Escape")
     assert "pytest" not in after("6", "ArrowDown") and "pytest" in after("ArrowRight", "ArrowRight")
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     after("t")
@@ -59,16 +40,22 @@ def test_text_stays_text_everywhere(opened, vault, host):
     vault.correct(HOSTILE)
     vault.record([use("<img src=x>", "__proto__")])
     host.prompt(HOSTILE)
+    vault.promote(vault.remember(f"Never run {HOSTILE.replace('<!--', '')}").id)
+    vault.propose("forget", [vault.remember("Something else.").id], HOSTILE)
     page = opened(vault)
-    for key in "23456":
+    for key in "2345678":
         page.keyboard.press(key)
+        if key == "2":
+            page.get_by_text("Bought a bike bell").first.click()
         assert "<img src=" in page.locator("main").text_content()
         assert page.locator("img").count() == 0 and page.locator("script").count() == 2 and page.title() != "ran"
 
 
 def test_an_empty_vault_says_what_to_do(opened, vault):
     page = opened(vault)
-    for key, said in zip("12356", ("Nothing.", "Nothing matches", "ledger new", "connect", "connect"), strict=True):
+    for key, said in zip(
+        "123567", ("Nothing.", "Nothing matches", "ledger new", "connect", "connect", "empty"), strict=True
+    ):
         page.keyboard.press(key)
         assert said in page.locator("main").inner_text()
 
@@ -87,3 +74,13 @@ def test_it_is_written_outside_the_tracked_files_for_the_user_alone(vault, memto
     assert (home / "opened").read_text().strip() == place.as_uri()
     vault.erase(saved.id, confirm=True)
     assert not place.exists()
+
+
+def test_no_link_runs_a_script_or_leaves_for_a_file(opened, vault):
+    write(
+        vault,
+        "a.md",
+        "[one](javascript:alert(1)) [two](file:///etc/passwd) [three](//example.org/x) <data:text/html,x>",
+    )
+    page = opened(vault, "memories")
+    assert "three" in page.inner_text(".markdown") and page.locator(".markdown a").count() == 0

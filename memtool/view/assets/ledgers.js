@@ -13,7 +13,7 @@ function withRunningTotals(entries) {
 }
 
 function totalChart(rows, unit) {
-  const [width, height, left, right, top, bottom] = [900, 220, 56, 16, 12, 28];
+  const [width, height, left, right, top, bottom] = [cardWidth(), 220, 52, 16, 12, 28];
   const first = Date.parse(rows[0].date), last = Math.max(Date.parse(rows.at(-1).date), first + DAY);
   const [low, high] = rows.reduce(([a, b], row) => [Math.min(a, +row.total), Math.max(b, +row.total)], [0, 1]);
   const rough = (high - low) / 4, power = 10 ** Math.floor(Math.log10(rough));
@@ -37,24 +37,24 @@ function totalChart(rows, unit) {
 
 function ledgerCard(ledger) {
   const rows = withRunningTotals([...ledger.entries].sort((a, b) => (a.date || "").localeCompare(b.date || "")));
-  const from = (row) => (row.path ? source(row.path, row.path.split("/").pop()) : "by hand");
+  const from = (row) => (row.path ? source(row.path + (row.turn ? `#${row.turn}` : ""), row.path.split("/").pop()) : "by hand");
   const dated = (unit) => rows.filter((row) => row.unit === unit && row.date);
   return card([ledger.topic, " ", ledger.status !== "checked" && badge(ledger.status, "warn")],
     h("div", { class: "figures bare" },
       Object.entries(ledger.totals).map(([unit, value]) => figure(amount(value, unit), ledger.flow || "in all")),
+      Object.entries(ledger.opposite).map(([unit, value]) => figure(amount(value, unit), `${ledger.flow === "income" ? "spending" : "income"}, apart from that`)),
       Object.entries(ledger.by_year).slice(-4).map(([year, sums]) =>
         figure(Object.entries(sums).map(([unit, value]) => amount(value, unit)).join(" + "), year))),
+    ledger.doubtful.length > 0 && muted(ledger.headline),
     Object.keys(ledger.totals).filter((unit) => dated(unit).length > 1).map((unit) => totalChart(dated(unit), unit)),
-    table(["Date", "Value", "Running total", "Quotation", "Source"], rows,
+    rows.length > 0 && table(["Date", "Value", "Running total", "Quotation", "Source"], rows,
       (row) => [row.date || "undated", amount(row.value, row.unit), amount(row.total, row.unit), row.quotation, from(row)], [1, 2]),
     ledger.doubtful.length > 0 && [
       h("h3", {}, "Doubtful, and outside the total"),
-      h("p", { class: "muted" }, `With them it is ${Object.entries(ledger.highest).map(([unit, most]) =>
-        `from ${ledger.lowest[unit] ?? 0} to ${amount(most, unit)}`).join(", and ") || "the same"}.`),
       table(["Date", "Value", "Why", "Quotation", "Source"], ledger.doubtful,
         (row) => [row.date || "undated", amount(row.value, row.unit), row.why, row.quotation, from(row)], [1]),
     ],
-    ledger.missing.map((each) => h("p", { class: "muted" }, each)));
+    remarks(ledger.missing));
 }
 
 SECTIONS.ledgers = () =>

@@ -1,55 +1,86 @@
-const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-
-function flagsOf(memory) {
-  const named = ["private", "provisional", "unconfirmed", "superseded"].filter((flag) => memory[flag]);
-  return [...named, ...(memory.asked === false ? ["unasked"] : []), ...(isDue(memory) ? ["due"] : [])];
+const LONG_NOTE = 6000;
+const BACKLINKS = new Map();
+for (const memory of DATA.memories) {
+  for (const path of new Set((memory.links || []).map(([, target]) => target))) {
+    if (!BACKLINKS.has(path)) BACKLINKS.set(path, []);
+    if (path !== memory.path) BACKLINKS.get(path).push(memory);
+  }
 }
 
-function matching(query) {
-  const words = folded(query).split(/\s+/).filter(Boolean);
-  return !words.length ? DATA.memories : DATA.memories.filter((memory) => {
-    memory.words ??= folded([
-      memory.title, memory.text, memory.path, memory.from, `source:${memory.source}`, `by:${memory.by}`,
-      memory.project && `project:${memory.project}`,
-      ...(memory.tags || []).map((tag) => `#${tag}`), ...flagsOf(memory).map((flag) => `is:${flag}`),
-    ].join(" "));
-    return words.every((word) => memory.words.includes(word));
-  });
+function propertyOf(value, memory) {
+  if (typeof value !== "string") {
+    const entries = Object.entries(value);
+    return Array.isArray(value) ? value.map((each, n) => [n > 0 && ", ", propertyOf(each, memory)]) : terms(entries.map(([key, each]) => [key, propertyOf(each, memory)]));
+  }
+  const cited = targetOf(memory, `i:${value}`) || targetOf(memory, `p:${value}`);
+  return cited ? source(cited, value) : inline(value, memory);
+}
+
+// Each later word goes under the block that holds its statement.
+function withLaterWords(element, memory) {
+  const blocks = [...element.querySelectorAll("[data-line]")];
+  for (const word of memory.later || []) {
+    const block = blocks.findLast((each) => +each.dataset.line <= word.line - memory.line) || element.lastChild;
+    const beside = h("aside", { class: "later" }, h("small", {}, `Later word, ${word.date} · `, source(word.path)), word.text);
+    block.classList.add("outdated");
+    if (block.tagName === "TR") block.after(h("tr", {}, h("td", { colspan: block.cells.length }, beside)));
+    else block.after(beside);
+  }
+  return element;
+}
+
+function noteText(memory) {
+  const element = h("div"), { at } = here().options;
+  function draw() {
+    const text = withLaterWords(rendered(memory.text, memory), memory), first = text.firstChild;
+    if (first?.tagName === "H1" && first.textContent === memory.title) first.remove();
+    fill(element, text);
+    const slug = (name) => folded(name).replace(/[^\p{L}\p{N}]/gu, "");
+    const heading = at && [...text.querySelectorAll("h1, h2, h3, h4, h5, h6")].find((each) => slug(each.textContent) === slug(at));
+    if (heading) setTimeout(() => heading.scrollIntoView());
+  }
+  // A long note waits for a pause, so that it slows neither typing nor the arrow keys.
+  if (memory.text.length > LONG_NOTE && isSettled) setTimeout(() => element.isConnected && draw(), 150);
+  else draw();
+  return element;
 }
 
 function memoryDetail(memory) {
   const facts = {
-    Source: memory.source, From: memory.from && source(memory.from.split("#")[0], memory.from), "Written by": memory.by,
-    Date: memory.date, Project: memory.project, Due: memory.due, Verified: memory.verified, Id: memory.id, File: memory.path,
+    Source: memory.source, From: memory.from && source(memory.from), "Written by": memory.by, Date: memory.date,
+    Project: memory.project, Due: memory.due, Verified: memory.verified,
+    "Superseded by": memory.superseded_by && source(memory.superseded_by), Id: memory.id, File: memory.path,
   };
-  const isAllTitle = memory.text === memory.title;
+  const backlinks = BACKLINKS.get(memory.path) || [], text = memory.text.trim();
   return [
-    h("h2", {}, memory.title),
-    h("p", {}, (memory.tags || []).map((tag) => badge(`#${tag}`)), flagsOf(memory).map((flag) => badge(flag, "warn"))),
-    !isAllTitle && h("div", { class: "text" }, memory.text),
+    // Most saved notes are one line, which is their title too.
+    !(text && memory.id && text.startsWith(memory.title)) && h("h2", { class: "title" }, memory.title),
+    h("p", {}, (memory.tags || []).map(tagLink), flagsOf(memory).map((flag) => badge(flag, "warn"))),
+    memory.properties && h("div", { class: "properties" }, terms(memory.properties.map(([key, value]) => [key, propertyOf(value, memory)]))),
+    text ? [noteText(memory), folder("As typed", () => h("pre", {}, text))] : !memory.properties && muted("This note has no text."),
+    backlinks.length > 0 && [h("h3", {}, "Linked from"), list("links", backlinks, (each) => source(each.path, each.title), 30)],
     h("h3", {}, "Provenance"),
-    h("dl", {}, Object.entries(facts).filter(([, value]) => value).map(([key, value]) => [h("dt", {}, key), h("dd", {}, value)])),
+    terms(Object.entries(facts).filter(([, value]) => value)),
     h("h3", {}, "History"),
-    memory.history.length
-      ? table(["When", "What", "Who", "Why", "Id"], memory.history, (n) => DATA.operations[n])
-      : h("p", { class: "muted" }, "No commit on this page holds it."),
+    historyOf(memory.history, text),
   ];
 }
 
-SECTIONS.memories = (wanted) => {
-  const row = (memory) => [h("b", {}, memory.title), h("small", {}, [memory.date, memory.source, ...flagsOf(memory)].filter(Boolean).join(" · "))];
-  const { element, offer, onkeydown } = chooser("Memories", row, memoryDetail);
-  const isPath = DATA.memories.some((each) => each.path === wanted);
+SECTIONS.memories = (item, { q = MEMORIES.has(item) ? "" : item }) => {
+  const row = (memory) => [h("b", {}, memory.title), h("small", {}, [memory.date, memory.source === "unknown" ? memory.path : memory.source, ...flagsOf(memory)].filter(Boolean).join(" · "))];
+  const addressOf = (memory) => address("memories", memory?.path, { q: box.value });
+  const { element, offer, onkeydown } = chooser("Memories", row, memoryDetail, addressOf);
   const total = h("span", { class: "muted", role: "status" });
-  const box = h("input", {
-    type: "search", "aria-label": "Search", value: isPath ? "" : wanted, oninput: search, onkeydown,
-    placeholder: "Search: words, #tag, source:heard, is:unasked, project:shop",
-  });
-  function search() {
+  const box = h("input", { type: "search", "aria-label": "Search", value: q, oninput, onkeydown, placeholder: "Words, #tag, author:name, source:heard, is:due" });
+  function search(path) {
     const found = matching(box.value);
     fill(total, count(found.length, "memory", "memories"));
-    offer(found, !box.value && wanted);
+    offer(found, path);
   }
-  search();
-  return [h("div", { class: "row" }, box, total), element];
+  function oninput() {
+    keepPlace(addressOf(), null);
+    search();
+  }
+  search(item);
+  return [h("div", { class: "row finder" }, box, total), element];
 };

@@ -1,83 +1,84 @@
-const [GRAPH_WIDTH, GRAPH_HEIGHT] = [1000, 560];
-
-// Each trace has a home on an ellipse. Mnests pull, and neighbours push. Nothing is random, so it always looks the same.
-function layOut(nodes, links, traces) {
-  const homeOf = (n) => [Math.cos((2 * Math.PI * n) / traces - 0.5) * 320, Math.sin((2 * Math.PI * n) / traces - 0.5) * 170];
-  nodes.forEach((node, n) => {
-    const homes = node.homes.map(homeOf);
-    node.home = [0, 1].map((axis) => sum(homes.map((home) => home[axis])) / (homes.length || 1));
-    // A loose end hangs out to the side, where its long label has room.
-    if (node.kind === "loose") node.home[0] += node.home[0] > 0 ? 420 : -420;
-    [node.x, node.y] = [node.home[0] + 40 * Math.cos(n * 2.4), node.home[1] + 40 * Math.sin(n * 2.4)];
-  });
-  const room = Math.max(40, Math.min(115, 480 / Math.sqrt(nodes.length)));
-  function apart(a, b, force) {
-    // Labels are wide, so distance counts for less across.
-    const [dx, dy] = [(a.x - b.x) / 1.4, a.y - b.y], distance = Math.hypot(dx, dy) || 1, move = force(distance) / distance;
-    [a.x, a.y, b.x, b.y] = [a.x + dx * move, a.y + dy * move, b.x - dx * move, b.y - dy * move];
-  }
-  for (let round = 0; round < 200; round++) {
-    for (const { a, b } of links) apart(a, b, (distance) => Math.min(0, room - distance) * 0.02);
-    nodes.forEach((a, n) => {
-      for (let other = 0; other < n; other++) apart(a, nodes[other], (distance) => Math.max(0, room - distance) * 0.3);
-      a.x = Math.max(-GRAPH_WIDTH / 2 + 90, Math.min(GRAPH_WIDTH / 2 - 90, a.x + (a.home[0] - a.x) * 0.02));
-      a.y = Math.max(-GRAPH_HEIGHT / 2 + 28, Math.min(GRAPH_HEIGHT / 2 - 44, a.y + (a.home[1] - a.y) * 0.02));
-    });
-  }
-}
+const MAIN_BONDS = 2, PANEL = 270;
 
 function graphOf({ executors, mnests, wants, traces, frontier }) {
+  const groups = traces.map((trace, n) => ({ name: trace.name, colour: colour(n), nodes: [], trace }));
+  const [between, apart, missing] = ["Between traces", "In no trace", "Wanted, and missing"].map((name) => ({ name, colour: colour(-1), nodes: [] }));
+  const add = (group, node) => group.nodes[group.nodes.push({ ...node, group, bonds: [] }) - 1];
   const named = new Map(executors.map(([name, uses, failures]) => {
-    const trace = traces.findIndex((each) => each.executors.includes(name));
     const serves = frontier.find((each) => each.name === name)?.traces;
-    const homes = (serves?.map((own) => traces.findIndex((each) => each.name === own)) || [trace]).filter((n) => n >= 0);
-    const about = [count(uses, "use"), failures && count(failures, "failure"), serves ? `frontier of ${serves.join("; ")}` : traces[trace]?.name];
-    return [name, { name, trace, homes, kind: serves ? "frontier" : "", size: 6 + 12 * Math.sqrt(uses / executors[0][1]), about }];
+    const group = groups.find((each) => each.trace.executors.includes(name)) || (serves ? between : apart);
+    const about = [count(uses, "use"), failures && count(failures, "failure"), serves && `frontier of ${serves.join("; ")}`];
+    return [name, add(group, { name, kind: serves ? "frontier" : "", size: 3.5 + 6 * Math.sqrt(uses / executors[0][1]), about })];
   }));
-  const links = mnests.map(([weight, a, b]) => ({ weight, a: named.get(a), b: named.get(b) }));
-  const loose = wants.map((want) => {
-    const tied = named.get(want.after[0]), about = [want.is_hole ? "a hole" : "a want", `wanted ${count(want.count, "time")}`];
-    const node = { name: want.purpose, trace: -1, homes: tied?.homes || [], kind: "loose", size: want.is_hole ? 11 : 7, about };
-    if (tied) links.push({ weight: 0, a: tied, b: node });
-    return node;
-  });
-  return { nodes: [...named.values(), ...loose], links };
-}
-
-function drawing(nodes, links, caption) {
-  const heaviest = Math.max(1, ...links.map((link) => link.weight));
-  const lines = links.map(({ a, b, weight }) => s("line", {
-    x1: a.x, y1: a.y, x2: b.x, y2: b.y, class: weight ? "mnest" : "mnest loose",
-    style: { "stroke-width": weight ? 1 + (5 * weight) / heaviest : 1.5, stroke: colour(a.trace === b.trace ? a.trace : -1) },
-  }));
-  function light(node) {
-    lines.forEach((line, n) => line.classList.toggle("dim", !!node && links[n].a !== node && links[n].b !== node));
-    fill(caption, node ? [h("b", {}, node.name), `: ${node.about.filter(Boolean).join(" · ")}`] : "Point at an executor, or reach it with Tab.");
+  const links = mnests.map(([weight, a, b]) => ({ weight, source: named.get(a), target: named.get(b) }));
+  for (const want of wants) {
+    const about = [want.is_hole ? "a hole" : "a want", `wanted ${count(want.count, "time")}`];
+    const node = add(missing, { name: want.purpose, kind: "loose", size: want.is_hole ? 8 : 5, about });
+    if (named.has(want.after[0])) links.push({ weight: 0, source: named.get(want.after[0]), target: node });
   }
-  light(null);
-  const marks = nodes.map((node, n) => {
-    const on = () => light(node), off = () => light(null), style = { "--shade": colour(node.trace) }, size = node.size * (nodes.length > 60 ? 0.6 : 1);
-    const place = { transform: `translate(${node.x},${node.y})`, class: `node ${node.kind}`, tabindex: 0, role: "img", "aria-label": node.name };
-    return s("g", { ...place, style, onfocus: on, onmouseenter: on, onblur: off, onmouseleave: off },
-      node.kind === "frontier" ? s("path", { d: `M0,${-size - 4}L${size + 4},0L0,${size + 4}L${-size - 4},0Z` }) : s("circle", { r: size }),
-      (n < 50 || node.kind) && s("text", { y: size + 19, "text-anchor": "middle" }, clip(node.name, 30)));
-  });
-  const viewBox = `${-GRAPH_WIDTH / 2} ${-GRAPH_HEIGHT / 2} ${GRAPH_WIDTH} ${GRAPH_HEIGHT}`;
-  return s("svg", { viewBox, class: "graph", role: "group", "aria-label": "Executors and their mnests" }, lines, marks);
+  for (const link of links) {
+    link.source.bonds.push({ node: link.target, weight: link.weight });
+    link.target.bonds.push({ node: link.source, weight: link.weight });
+    link.isMain = Math.min(link.source.bonds.length, link.target.bonds.length) <= MAIN_BONDS;
+  }
+  return { groups: [...groups, between, apart, missing].filter((group) => group.nodes.length), links };
 }
 
-SECTIONS.mnestome = () => {
+const swatch = (group) => h("i", { class: "swatch", style: { background: group.colour } });
+
+function explorer({ groups, links }, item, options) {
+  const nodes = groups.flatMap((group) => group.nodes), panel = h("div", { class: "panel", role: "status" });
+  const graph = drawing(groups, links, cardWidth() - (isNarrow() ? 0 : PANEL), choose);
+  let chosen = nodes.find((node) => node.name === item);
+  const box = h("input", { type: "search", "aria-label": "Find a tool", placeholder: "Find a tool", value: options.q, oninput: () => choose(), onkeydown });
+  const only = h("select", { "aria-label": "Trace", onchange: () => choose() }, h("option", { value: "" }, "All traces"),
+    groups.map((group) => h("option", { value: group.name, selected: group.name === options.trace }, clip(group.name, 40))));
+  const isLit = (node) => folded(node.name).includes(folded(box.value.trim())) && (!only.value || node.group.name === only.value);
+  const button = (node) => h("button", { class: "plain", onclick: () => choose(node) }, swatch(node.group), node.name);
+  function onkeydown(event) {
+    if (event.key === "Enter") choose(nodes.find((node) => folded(node.name) === folded(box.value)) || nodes.find(isLit));
+  }
+  function about() {
+    if (chosen) {
+      return [
+        h("h2", {}, chosen.name), muted(chosen.about.filter(Boolean).join(" · ")), h("p", {}, swatch(chosen.group), chosen.group.name),
+        h("h3", {}, `${count(chosen.bonds.length, "bond")}, the strongest first`),
+        list("bonds", chosen.bonds, ({ node, weight }) => [button(node), h("small", {}, weight || "")]),
+      ];
+    }
+    const found = nodes.filter(isLit);
+    return box.value || only.value ? [muted(count(found.length, "tool")), list("bonds", found, button)] : muted("Choose a tool to see its bonds and its trace.");
+  }
+  function draw() {
+    graph.light(chosen, isLit);
+    fill(panel, about());
+  }
+  function choose(node) {
+    chosen = node === chosen ? undefined : node;
+    keepPlace(address("mnestome", chosen?.name, { q: box.value, trace: only.value }), null, !!chosen);
+    draw();
+    if (chosen) graph.reveal(chosen);
+  }
+  draw();
+  const tool = (label, name, onclick) => h("button", { "aria-label": name, onclick }, label);
+  return [
+    h("div", { class: "row tools" }, box, only, tool("+", "Zoom in", () => graph.zoomBy(1.5)), tool("−", "Zoom out", () => graph.zoomBy(1 / 1.5)), tool("Fit", "Fit", graph.reset)),
+    h("div", { class: "explorer" }, graph.element, panel),
+  ];
+}
+
+SECTIONS.mnestome = (item, options) => {
   const found = DATA.mnestome;
-  if (!found.executors.length) return nothing("No use of a tool has been recorded yet.", "memtool connect HOST");
-  const { nodes, links } = graphOf(found), caption = h("p", { class: "muted", role: "status" });
-  layOut(nodes, links, found.traces.length);
+  if (!found.executors.length && !found.wants.length) return nothing("No use of a tool has been recorded yet.", "memtool connect HOST");
   const verdict = found.significant ? `Modularity ${found.modularity.toFixed(2)}, against ${found.chance.toFixed(2)} by chance.` : "There is no structure yet.";
-  const swatch = (trace) => h("i", { class: "swatch", style: { background: colour(found.traces.indexOf(trace)) } });
+  const name = (trace) => [swatch({ colour: colour(found.traces.indexOf(trace)) }), h("a", { href: address("mnestome", "", { trace: trace.name }) }, trace.name)];
   return [
     card("",
-      h("p", { class: "muted" }, `${count(found.uses, "use")}. ${verdict} ◆ is a frontier executor, and ◌ a tool that is missing. `, found.frozen && badge("frozen", "warn")),
-      drawing(nodes, links, caption), caption),
+      muted(`${count(found.uses, "use")}. ${verdict} ◆ is a frontier executor, and ◌ a tool that is missing. `, found.frozen && badge("frozen", "warn")),
+      explorer(graphOf(found), item, options)),
     found.traces.length > 0 && card("Traces", table(["Trace", "Maturity", "Requests", "Executors"], found.traces,
-      (trace) => [[swatch(trace), trace.name], trace.maturity, trace.requests, trace.executors.join(", ")], [2])),
+      (trace) => [h("span", {}, name(trace)), trace.maturity, trace.requests, trace.executors.join(", ")], [2])),
+    found.wants.length > 0 && card("Wanted, and missing", table(["Purpose", "Times", "After"], found.wants,
+      (want) => [h("span", {}, want.purpose, " ", want.is_hole && badge("a hole", "warn")), want.count, want.after.join(", ")], [1])),
   ];
 };

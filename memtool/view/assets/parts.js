@@ -1,6 +1,7 @@
 // What the sections share. Text enters the page only as text nodes, never as markup.
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const SECTIONS = {};
+const main = document.createElement("main");
 const DAY = 86400000;
 
 function build(element, attributes, children) {
@@ -13,7 +14,8 @@ function build(element, attributes, children) {
 }
 
 function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child || child === 0) element.append(child);
   return element;
 }
 
@@ -24,33 +26,58 @@ const s = (tag, attributes = {}, ...children) =>
 const count = (n, noun, plural) => `${n.toLocaleString("en")} ${n === 1 ? noun : plural || noun + "s"}`;
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 const daysSince = (date) => Math.round((Date.parse(DATA.today) - Date.parse(date.slice(0, 10))) / DAY);
-const clip = (text, most) => (text.length > most ? text.slice(0, most - 1) + "…" : text);
-const colour = (n) => (n < 0 ? "var(--faint)" : `var(--c${n % 8})`);
-const address = (section, item) => `#${section}${item ? "/" + encodeURIComponent(item) : ""}`;
+const colour = (n) => (n < 0 ? "var(--faint)" : `oklch(var(--lightness) 0.14 ${185 + n * 137.5})`);
 const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
 const card = (title, ...children) => h("section", { class: "card" }, title && h("h2", {}, title), children);
-const nothing = (text, command) => card("", h("p", { class: "muted" }, text, " ", command && h("code", {}, command)));
+const muted = (...children) => h("p", { class: "muted" }, children);
+const command = (text) => h("code", { class: "command" }, text);
+const nothing = (text, next) => card("", muted(text, " ", next && command(next)));
 const figure = (value, label) => h("div", { class: "figure" }, h("b", {}, value), h("span", {}, label));
+const counted = (n, noun, plural) => figure(n.toLocaleString("en"), n === 1 ? noun : plural || noun + "s");
+const terms = (pairs) => h("dl", {}, pairs.map(([key, value]) => [h("dt", {}, key), h("dd", {}, value)]));
+// A message as the terminal words it, with its commands between backticks.
+const message = (text) => text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? command(part) : part));
+const remarks = (texts) => texts.map((text) => h("p", { class: "warn" }, message(text)));
+const isNarrow = () => matchMedia("(max-width: 52rem)").matches;
+// The room inside a card. Drawings are made at their real size, so that their text keeps its own.
+const cardWidth = () => main.querySelector("h1").clientWidth - (isNarrow() ? 28 : 44);
 
-function source(path, label = path) {
-  const has = (items) => items.some((each) => each.path === path);
-  const section = has(DATA.memories) ? "memories" : has(DATA.sessions) ? "sessions" : "";
-  return section ? h("a", { href: address(section, path) }, label) : label;
+function clip(text, most) {
+  return text.length > most ? text.slice(0, most - 1).replace(/(?<=.{12})\s+\S*$/, "") + "…" : text;
 }
 
-// A table that grows on request, so that a long one never holds up the page.
-function table(headings, items, cells, numeric = []) {
-  const cell = (tag, content, n) => h(tag, { class: numeric.includes(n) && "number" }, content);
-  const body = h("tbody");
-  const more = h("button", { class: "plain", onclick: grow }, "Show more");
+// Its content is made when it is first opened.
+function folder(summary, content, isOpen = false) {
+  const element = h("details", { open: isOpen, ontoggle: open }, h("summary", {}, summary));
+  function open() {
+    if (element.open && element.children.length === 1) element.append(h("div", {}, content()));
+  }
+  open();
+  return element;
+}
+
+// A list that grows on request, so that a long one never holds up the page.
+function growing(parent, items, make, step = 100) {
+  const more = h("button", { class: "plain", onclick: grow });
   function grow() {
-    const next = items.slice(body.children.length, body.children.length + 100);
-    body.append(...next.map((item) => h("tr", {}, cells(item).map((each, n) => cell("td", each, n)))));
-    more.hidden = body.children.length >= items.length;
+    parent.append(...items.slice(parent.children.length, parent.children.length + step).map(make));
+    more.hidden = parent.children.length >= items.length;
+    fill(more, `Show more (${(items.length - parent.children.length).toLocaleString("en")} left)`);
   }
   grow();
-  const head = h("thead", {}, h("tr", {}, headings.map((each, n) => cell("th", each, n))));
-  return h("div", { class: "scroll" }, h("table", {}, head, body), more);
+  return more;
+}
+
+function list(className, items, make, step) {
+  const element = h("ul", { class: className });
+  return [element, growing(element, items, (item, n) => h("li", {}, make(item, n)), step)];
+}
+
+// On a narrow screen each row becomes a block, and each cell carries its heading.
+function table(headings, items, cells, numeric = []) {
+  const cell = (tag) => (content, n) => h(tag, { class: numeric.includes(n) ? "number" : /^[\w-]{1,12}$/.test(content) && "short", "data-label": headings[n] }, content);
+  const body = h("tbody"), more = growing(body, items, (item) => h("tr", {}, cells(item).map(cell("td"))));
+  return h("div", { class: "scroll" }, h("table", { class: "stacks" }, h("thead", {}, h("tr", {}, headings.map(cell("th")))), body), more);
 }
 
 function bars(rows) {
@@ -60,45 +87,4 @@ function bars(rows) {
     h("i", { style: { width: `${(100 * row.value) / most}%`, background: row.colour || "var(--accent)" } }),
     h("span", { class: "number" }, row.value.toLocaleString("en")),
   ]));
-}
-
-// A list beside its chosen item. The arrow keys move through it.
-function chooser(label, row, show) {
-  let items = [], chosen = -1;
-  const detail = h("div", { class: "card detail", tabindex: 0 });
-  const list = h("ul", { class: "choices", role: "listbox", tabindex: 0, "aria-label": label, onkeydown, onscroll });
-  function grow(until) {
-    for (let n = list.children.length; n < Math.min(until, items.length); n++) {
-      list.append(h("li", { id: `choice-${n}`, role: "option", onclick: () => choose(n) }, row(items[n])));
-    }
-  }
-  function onscroll() {
-    if (list.scrollTop + 2 * list.clientHeight > list.scrollHeight) grow(list.children.length + 60);
-  }
-  function onkeydown(event) {
-    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
-    if (!step || !items.length) return;
-    event.preventDefault();
-    choose(Math.max(0, Math.min(chosen + step, items.length - 1)));
-  }
-  function choose(n) {
-    grow(n + 60);
-    list.children[chosen]?.removeAttribute("aria-selected");
-    const option = list.children[(chosen = n)];
-    option?.setAttribute("aria-selected", "true");
-    list.setAttribute("aria-activedescendant", option?.id || "");
-    if (option) {
-      const least = option.offsetTop + option.offsetHeight - list.clientHeight;
-      list.scrollTop = Math.min(option.offsetTop, Math.max(list.scrollTop, least));
-    }
-    fill(detail, option ? show(items[n]) : h("p", { class: "muted" }, "Nothing matches."));
-  }
-  function offer(found, path) {
-    const n = found.findIndex((each) => each.path === path);
-    // An item far down comes to the top, which spares drawing all those before it.
-    items = n > 200 ? [found[n], ...found.filter((each) => each !== found[n])] : found;
-    fill(list);
-    choose(n > 200 ? 0 : Math.max(n, 0));
-  }
-  return { element: h("div", { class: "split" }, list, detail), offer, onkeydown };
 }

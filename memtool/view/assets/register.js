@@ -10,22 +10,26 @@ function weeks(tally, shade) {
     s("text", { x: tally.weeks.length * width - 2, y: 56, "text-anchor": "end" }, "now"));
 }
 
-function tallyCard(title, noun, tally, shade) {
-  const said = (event) => event.text || count(event.failures, "unmarked or unfound claim");
+function occasions(tally) {
+  const said = (event) => event.text || (event.failures ? count(event.failures, "unmarked or unfound claim") : "");
+  const cells = (event) => [event.time.slice(0, 10), said(event), event.session ? source(event.session, "the session") : ""];
+  return tally.events.length > 0 && folder("Each occasion", () => table(["When", "What", "Where"], [...tally.events].reverse(), cells));
+}
+
+function tallyCard(title, noun, tally, shade, ...more) {
   return card("",
     h("div", { class: "row" },
       h("div", { class: "grow" }, h("h2", {}, title),
-        h("p", { class: "muted" }, count(tally.count, noun), " ", tally.count > 0 && badge(tally.trend, tally.trend === "rising" && "warn"))),
+        muted(count(tally.count, noun), " ", tally.count > 0 && badge(tally.trend, tally.trend === "rising" ? "warn" : ""))),
       weeks(tally, shade)),
-    tally.events.length > 0 && h("details", {}, h("summary", {}, "Each occasion"),
-      table(["When", "What", "Where"], [...tally.events].reverse(), (event) => [
-        event.time.slice(0, 10), said(event), event.session ? source(event.session.split("#")[0], "the session") : "",
-      ])));
+    more, occasions(tally));
 }
 
 SECTIONS.register = () => [
+  DATA.register.missing.length > 0 && card("", remarks(DATA.register.missing)),
   DATA.register.modes.map((mode, n) => tallyCard(mode.title, "correction", mode, colour(n))),
   !DATA.register.modes.length && nothing("You have not corrected an agent yet.", 'memtool correct "..."'),
-  tallyCard("“You are performing”", "time", DATA.register.performing, "var(--c3)"),
-  tallyCard("Claims without a marker", "claim", DATA.register.claims, "var(--faint)"),
+  tallyCard("“You are performing”", "time", DATA.register.performing, colour(3)),
+  tallyCard("Claims without a marker", "claim", DATA.register.claims, colour(-1)),
+  DATA.register.stops.length > 0 && muted("The calls that checks stopped are counted under ", h("a", { href: address("charter") }, "the charter"), "."),
 ];

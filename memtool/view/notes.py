@@ -1,0 +1,110 @@
+"""The memories as the page shows them: with their properties, links, history and later words."""
+
+import posixpath
+import time
+from collections import defaultdict
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from memtool.errors import MemtoolError
+from memtool.inbox.inbox import pending
+from memtool.inbox.survey import Survey
+from memtool.memories import lookup
+from memtool.prune import outdated, update
+from memtool.search.entry import Entry
+from memtool.search.index import Index
+from memtool.search.links import key_of_name
+from memtool.store.documents import MEMORY_KINDS, Document
+from memtool.store.reader import Reader
+from memtool.text.data import to_data
+from memtool.text.names import page_name, slug
+from memtool.view.changes import History
+
+_FACTS = ("path", "id", "source", "from_", "by", "date", "project", "tags", "asked", "due", "private")
+_DOUBTS = ("unconfirmed", "provisional", "superseded", "superseded_by", "verified")
+_SHOWN_ELSEWHERE = {"id", "kind", "title", "source", "from", "by", "asked", "project", "tags", "private", "verified"}
+_SECONDS_FOR_LATER_WORDS, _NOTES_THAT_THEY_COVER = 1.0, 2000
+
+
+def notes(index: Index, history: History, missing: list[str]) -> list[dict[str, Any]]:
+    catalog, found = index.catalog(), []
+    entries = sorted(catalog.visible(Reader(), MEMORY_KINDS), key=lambda each: (-each.day, each.path))
+    later, named = _later_words(index, missing), defaultdict[str, list[str]](list)
+    today = catalog.store.today().toordinal()
+    due = {entry.path for entry in catalog.standing(Reader()) if 0 < entry.due <= today}
+    for entry in entries:
+        for key in entry.names.split("\n"):
+            named[key].append(entry.path)
+    for entry in entries:
+        try:
+            document = catalog.store.read(entry.path)
+        except MemtoolError as error:
+            missing.append(error.message)
+            continue
+        summary = lookup.summary(catalog, Reader(), entry)
+        values = {key.rstrip("_"): getattr(summary, key) for key in (*_FACTS, *_DOUBTS)}
+        values |= {
+            "isDue": entry.path in due or None,
+            "properties": _properties(document),
+            "links": [[key, _meant(document, key, named[key])] for key in entry.links.split("\n") if key in named],
+        }
+        said = to_data({key: value for key, value in values.items() if value not in (None, [])})
+        said |= {"later": later[entry.path]} if entry.path in later else {}
+        text = {"title": _title(entry, document), "text": document.content, "line": document.header.body + 1}
+        found.append({**said, **text, "history": history.of(entry.path)})
+    return found
+
+
+def _title(entry: Entry, document: Document) -> str:
+    """An editor goes by the file's name. memtool names its files after their first words, so those are shown."""
+    is_titled = document.header.text("title") or document.content.lstrip().startswith("# ")
+    is_saved = entry.id and ("/imported/" not in entry.path or document.name.startswith(slug(entry.title)))
+    return entry.title if is_titled or is_saved else page_name(document.name)
+
+
+def _properties(document: Document) -> list[list[Any]]:
+    fields = (*document.header.fields, *document.header.properties)
+    # Other editors use these names for things of their own.
+    taken = {"source": document.source, "kind": document.kind}
+    return [
+        [each.key, each.value]
+        for each in fields
+        if each.key.lower() not in _SHOWN_ELSEWHERE or each.value != taken.get(each.key.lower(), each.value)
+        if each.key.lower() not in ("date", "due") or not document.header.text("id")
+    ]
+
+
+def _meant(document: Document, key: str, paths: list[str]) -> str:
+    """Of several notes that answer to a name: the one whose folder the link gives, whose file it is, or the nearest."""
+
+    def doubt(path: str) -> tuple[bool, ...]:
+        folder, name = posixpath.split(path)
+        return (
+            f"{posixpath.basename(folder)}/{name.rpartition('.')[0]}" not in document.text,
+            key_of_name(name) != key,
+            folder != posixpath.dirname(document.path),
+        )
+
+    return min(paths, key=doubt) if len(paths) > 1 else paths[0]
+
+
+def _later_words(index: Index, missing: list[str]) -> dict[str, list[dict[str, Any]]]:
+    """What `prune` would offer as an update, and what waits in the inbox as one. By the path of the older word."""
+    found = defaultdict[str, dict[int, dict[str, Any]]](dict)
+    survey = Survey(index, deadline=time.monotonic() + _SECONDS_FOR_LATER_WORDS)
+    is_small = len(survey.catalog.visible(Reader(), MEMORY_KINDS)) <= _NOTES_THAT_THEY_COVER
+    for pair, finding in outdated.best_pairs(survey) if is_small else ():
+        if finding is None or finding not in survey.refusals:
+            old, new = pair.old, pair.new
+            word = {"path": new.entry.path, "text": new.said.text, "date": str(date.fromordinal(new.day))}
+            found[old.entry.path][old.said.line] = word
+    for finding in (each.finding for each in pending(survey.catalog) if each.finding.kind == "update"):
+        # The inbox names a proposal that no longer fits, or was edited.
+        with suppress(MemtoolError, LookupError, TypeError, ValueError):
+            (_, line), _ = update.statements_of(survey.catalog, finding)
+            word = {"path": finding.refs[1], "text": finding.details["new"], "date": finding.details["day"]}
+            found[finding.refs[0]][line] = {key: str(value) for key, value in word.items()}
+    if survey.stopped_early or not is_small:
+        missing.append("Some later words may be missing; `memtool prune --list` looks for all of them.")
+    return {path: [{"line": line, **word} for line, word in own.items()] for path, own in found.items()}

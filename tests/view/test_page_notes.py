@@ -1,0 +1,121 @@
+"""Reading notes on the page. All text is invented."""
+
+from support import git, write
+
+NOTE = """---
+author: "[[Keeper]]"
+rating: 7
+source: https://example.org/tides
+tags: [sea]
+---
+Opening words, with **weight** and <b>markup</b>.
+
+## Tides
+
+| Day | Height |
+|---|--:|
+| Monday | 4.2 |
+
+- [x] Oil the lamp
+- [ ] Ask [[Keeper|the keeper]] and [[Nobody]], see [the log](Logs/Old%20log.md) #sea/north
+
+```sh
+echo "[[not a link]]"
+```
+
+A claim.[^1]
+
+[^1]: Almanac
+"""
+
+
+def titles(page, query):
+    page.fill("[type=search]", query)
+    return page.locator(".choices b").all_inner_texts()
+
+
+def test_a_note_looks_as_in_its_editor(opened, vault):
+    write(vault, "Lighthouse.md", NOTE)
+    write(vault, "People/Keeper.md", "---\nborn: 1950\n---\n")
+    write(vault, "Logs/Old log.md", "Old entries.\n")
+    page = opened(vault, "memories/Lighthouse.md")
+    detail = page.locator(".detail")
+    assert detail.locator(".title").inner_text() == "Lighthouse" and detail.locator("strong").inner_text() == "weight"
+    assert all(each in detail.inner_text() for each in ("<b>markup</b>", "Almanac", "example.org/tides", "rating"))
+    assert detail.locator(".markdown td").all_inner_texts() == ["Monday", "4.2"]
+    assert [each.is_checked() for each in detail.locator("[type=checkbox]").all()] == [True, False]
+    assert detail.locator(".markdown a").all_inner_texts() == ["the keeper", "the log", "#sea/north"]
+    assert (
+        detail.locator(".unlinked").inner_text() == "Nobody" and "[[not a link]]" in detail.locator("pre").inner_text()
+    )
+    page.click("text=the keeper")
+    page.wait_for_selector(".title:text-is('Keeper')")
+    assert "1950" in detail.inner_text() and detail.locator(".links a").all_inner_texts() == ["Lighthouse"]
+    page.go_back()
+    page.click("text=the log")
+    page.wait_for_selector(".title:text-is('Old log')")
+
+
+def test_a_shared_name_leads_to_the_note_that_is_meant(opened, vault):
+    for folder in ("a", "b"):
+        write(vault, f"{folder}/Plan.md", f"Plan {folder}.\n")
+    write(vault, "b/Near.md", "[[Plan]]\n")
+    write(vault, "b/Far.md", "[[a/Plan]]\n")
+    page = opened(vault, "memories/a%2FPlan.md")
+    assert page.locator(".links a").all_inner_texts() == ["Far"]
+    assert opened(vault, "memories/b%2FNear.md").get_attribute(".markdown a", "href") == "#memories/b%2FPlan.md"
+
+
+def test_search_reads_all_of_a_note_and_its_header_and_takes_a_tag_whole(opened, vault):
+    write(vault, "Long.md", "Filler words.\n\n" * 3000 + "A zéphyr at the end.\n")
+    write(vault, "Film.md", "---\ndirector: '[[Some One]]'\ntags: [art]\n---\n")
+    write(vault, "Nested.md", "#art/modern director\n")
+    write(vault, "Other.md", "#article about #4711\n")
+    page = opened(vault, "memories")
+    assert titles(page, "#art") == ["Film", "Nested"] and titles(page, "#4711") == ["Other"]
+    assert titles(page, '"some one"') == titles(page, "director:one") == ["Film"]
+    assert titles(page, "zephyr") == ["Long"]
+    page.wait_for_selector(".markdown >> text=at the end")
+
+
+def test_history_has_every_diff_through_renames(opened, vault):
+    for n in range(35):
+        write(vault, "first.md", f"A note with enough words to be known again.\nIt stays much the same.\nCount: {n}\n")
+        git(vault, "add", "-A")
+        git(vault, "commit", "-qm", f"Count to {n}")
+    git(vault, "mv", "first.md", "second.md")
+    git(vault, "commit", "-qm", "Move it")
+    (vault.path / "second.md").rename(vault.path / "third.md")
+    page = opened(vault, "memories/third.md")
+    page.click("text=Show more")
+    changes = page.locator(".changes > li")
+    assert changes.count() == 37 and "renamed from second.md" in changes.nth(0).inner_text()
+    assert "renamed from first.md" in changes.nth(1).inner_text()
+    changes.nth(35).locator("summary").click()
+    assert [changes.nth(35).locator(tone).inner_text().strip() for tone in (".removed", ".added")] == [
+        "-Count: 0",
+        "+Count: 1",
+    ]
+
+
+def test_a_new_memory_does_not_inherit_the_history_of_its_name(opened, vault):
+    vault.forget(vault.remember("Old words.", title="Plan").id)
+    page = opened(vault, f"memories/{vault.remember('New words.', title='Plan').path}")
+    page.click(".changes summary")
+    assert page.inner_text(".added").strip() == "+New words." and page.locator(".changes > li").count() == 1
+
+
+def test_a_later_word_stands_beside_its_statement_until_it_is_refused(opened, vault):
+    write(
+        vault,
+        "Servers.md",
+        "---\ndate: 2026-01-05\n---\n- Backups run.\n- The staging database listens on port 5432.\n- Logs rotate.\n",
+    )
+    write(vault, "2026-03-01.md", "- Bought apples.\n- The staging database now listens on port 5433.\n")
+    vault.index()
+    page = opened(vault, "memories/Servers.md")
+    beside = page.locator("li:has(.later)").inner_text()
+    assert "5432" in beside and "5433" in beside and "2026-03-01" in beside and "Logs" not in beside
+    vault.prune()
+    vault.reject(kind="update")
+    assert opened(vault, "memories/Servers.md").locator(".later").count() == 0

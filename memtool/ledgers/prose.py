@@ -118,6 +118,8 @@ def _quantity(sentence: str, price: Amount, numbers: list[Amount]) -> Decimal | 
         return Decimal(number[1])
     if price.measure != MONEY:
         return None
+    if number := re.match(r"[x×] ?(\d+)\b(?![.,]\d)", after):
+        return Decimal(number[1])
     per = re.match(rf"(?:{cue('per').pattern}\s+|/)([^\W\d]+)", after, re.I)
     is_each = cue("each").match(after) or ends_with("each_before", before)
     counts = [each for each in numbers if each.end <= price.start and each.measure != MONEY]
@@ -162,6 +164,14 @@ def _restated(sentence: str, earlier: Amount, amount: Amount) -> str:
     return "it is the same amount in another unit" if is_equal and earlier.unit != amount.unit else ""
 
 
+def _only_described(sentence: str, earlier: Amount, amount: Amount) -> str:
+    """As in "a 200 EUR deposit on the 900 EUR bike"."""
+    gap = sentence[earlier.end : amount.start]
+    is_one_phrase = not re.search(rf"(?i)[,;:]|{cue('and').pattern}|{cue('past').pattern}", gap)
+    is_described = is_one_phrase and (ends_with("definite", gap) or ends_with("articles", gap))
+    return "it may only describe what was paid for" if is_described and earlier.measure == amount.measure else ""
+
+
 def _retracts(sentence: str, amount: Amount, stance: Stance) -> bool:
     if amount.measure != MONEY or stance.is_refund:
         return False
@@ -203,6 +213,12 @@ def _aside() -> re.Pattern[str]:
     return re.compile(rf"(?i){cue('asides').pattern}[^,\d]{{0,60}},")
 
 
+@cache
+def _compared() -> re.Pattern[str]:
+    """In "more than last week" the date is that of something else."""
+    return re.compile(rf"(?i){cue('comparing').pattern}[^,;\d]{{0,40}}")
+
+
 class _Sentence:
     def __init__(self, typed: str, setting: Setting) -> None:
         self.typed, self.setting = typed, setting
@@ -222,7 +238,8 @@ class _Sentence:
         quantity = _quantity(plain, amount, [each for each in self.numbers if each.start >= start] or self.numbers)
         clause, value = plain[start:end], amount.value * (quantity or 1)
         stance, doubt = _doubted(stance_of(plain, amount, until), amount, quantity, clause)
-        dated, written = _when(self.blank, start, end, amount, self.setting), self.setting.written
+        doubt = doubt or (_only_described(plain, amounts[n - 1], amount) if n else "")
+        dated, written = _when(blanked(_compared(), self.blank), start, end, amount, self.setting), self.setting.written
         # What is paid for may lie ahead. It was paid when it was written down.
         is_told = stance.is_sure or cue("past").search(plain[: amount.start])
         if is_told and dated.period and written and dated.period.first > written:

@@ -8,6 +8,7 @@ from memtool.ledgers.amounts import DISTANCE, DURATION, MONEY, Amount
 from memtool.ledgers.reasons import Doubt, LeftOut
 from memtool.markdown.blocks import blanked
 from memtool.markdown.sentences import cue
+from memtool.text.language import date_words
 
 SPENDING, INCOME = "spending", "income"
 
@@ -118,8 +119,14 @@ def _doubts_of_payment(sentence: str, before: str, after: str) -> dict[str, obje
         "it is a loan": cue("loans").search(_BREAK.split(before)[-1].lstrip()),
         "it was billed, and may not have been paid": cue("billing").search(_lead(before)),
         "someone else may have paid it": cue("covering").search(_lead(before)),
-        "it may have been paid more than once": cue("repeatedly").match(after.lstrip()),
+        "it may have been paid more than once": cue("repeatedly").match(after.lstrip()) or _lists_days(after),
+        "it may be what was lost": cue("losses").search(after) and not cue("paying").search(before),
     }
+
+
+def _lists_days(after: str) -> bool:
+    days = "|".join(date_words("weekdays"))
+    return bool(re.match(rf"(?i) \w+ (?:{days})(?:,| {cue('and').pattern}) (?:{days})", after))
 
 
 def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stance:
@@ -127,6 +134,8 @@ def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stan
     is_time, said = amount.measure == DURATION, sentence[amount.start : amount.end]
     if cue("remainders").match(after) or (amount.measure == DISTANCE and cue("distances").match(after)):
         return Stance(left_out="what is left, or how far off it is")
+    if cue("comparing").match(after):
+        return Stance(left_out="a difference")
     point = Stance(left_out="a point in time or an age")
     if amount.measure != MONEY and "-" not in said and ends_with("deadlines", before):
         return point
@@ -163,6 +172,8 @@ def _of_activity(before: str) -> Stance:
 def _of_money(sentence: str, before: str, after: str) -> Stance:
     keys = [*_TALK, *_VERBS]
     before, after = (blanked(cue("measures_of"), each) for each in (before, after))
+    if cue("deductions").search(_lead(before)):
+        return Stance(is_refund=True, doubt="it may be taken off already")
     if cue("discounts").match(after.lstrip()):
         return Stance(left_out=LeftOut.DISCOUNT)
     earlier, later = _cues(before, keys), _cues(after, keys)

@@ -36,6 +36,11 @@ CASES = {
     "- Run:\n  ```sh\n  echo $1\n```\n- Paid $12 for lunch.": "12 USD",
     "- ## Plans\n\t- nothing yet\n- Today\n\t- tea $4": "4 USD",
     "2 x 4.50 € brake pads": "9 EUR",
+    "Paid a 200 EUR deposit on the 900 EUR bike.": "200 EUR, ?900 EUR",
+    "The bike was stolen, 600 EUR gone.": "?600 EUR",
+    "Tube 6 EUR x3": "18 EUR",
+    "Paid 3 EUR on Monday, Tuesday and Friday.": "?3 EUR",
+    "Paid 80 EUR, minus a 10 EUR voucher.": "80 EUR, ?-10 EUR",
     "The tubes were $5 each.": "?5 USD",
     "Got a $20 refund for the lights.": "-20 USD",
     "Returned the helmet and got $60 back.": "-60 USD",
@@ -174,3 +179,8 @@ def test_a_season_that_describes_a_thing_is_no_date():
         False,
         True,
     ]
+
+
+def test_a_comparison_is_neither_an_amount_nor_a_date():
+    run, more = read("Ran 10 km, 2 km more than last week.")
+    assert more.left_out and not run.left_out and period_text(run.when.period) == "2026-06-15"

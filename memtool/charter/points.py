@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from memtool.markdown.blocks import Block, blocks, leads_in, without_comments
 from memtool.markdown.sentences import cue
@@ -65,8 +66,9 @@ def _binds(label: str) -> bool:
 
 
 def _is_title(text: str) -> bool:
-    """A bold line does a heading's work."""
-    return bool(re.fullmatch(r"\W{0,4}(\*\*|__)[^*\n]{1,80}\1:?", text))
+    """A bold line does a heading's work, and so does a short one in capitals."""
+    is_shouted = text.isupper() and len(text) < 40 and not text.endswith((".", "!"))
+    return is_shouted or bool(re.fullmatch(r"\W{0,4}(\*\*|__)[^*\n]{1,80}\1:?", text))
 
 
 def _introduces(node: _Node) -> bool:
@@ -75,6 +77,11 @@ def _introduces(node: _Node) -> bool:
     # A whole sentence before a list may still govern it: "These are forbidden."
     governs = cue("pointing_on").search(node.text) or (node.block.kind != "item" and _binds(node.text))
     return is_open or bool(node.below and (is_unfinished or governs))
+
+
+def _is_scope(node: _Node) -> bool:
+    """As in "This section applies during an incident"."""
+    return node.block.kind != "item" and bool(cue("whole_section").search(node.text)) and _binds(node.text)
 
 
 def _nodes(body: str) -> list[_Node]:
@@ -91,13 +98,16 @@ def _nodes(body: str) -> list[_Node]:
         first, *items = _LOOSE_ITEM.split(block.text) if block.kind != "heading" else [block.text]
         own = [(margin, _Node(block, one_line(first), bool(_STEP.match(line))))] if first.strip() else []
         own += [(margin + len(own), _Node(replace(block, kind="item"), one_line(each))) for each in items]
+        following = next((each for each in lines[block.end :] if each.strip()), "")
+        for _, node in own[-1:]:
+            node.has_code = bool(_NOT_PROSE.match(following))
         for depth, node in own:
             is_item = node.block.kind == "item"
-            opens_section = block.level or (not is_item and not depth and _is_title(node.text))
+            opens_section = block.level or (not is_item and not depth and _is_title(node.text)) or _is_scope(node)
             while open_ and (opens_section or not _holds(*open_[-1], depth, is_item)):
                 open_.pop()
             (open_[-1][1].below if open_ else top).append(node)
-            open_ += [] if block.level else [(depth, node)]
+            open_ += [] if block.level or _is_scope(node) else [(depth, node)]
     return top
 
 
@@ -110,10 +120,11 @@ def _holds(own_depth: int, node: _Node, depth: int, is_item: bool) -> bool:
 
 
 def _with_exceptions(nodes: list[_Node]) -> list[_Node]:
-    """An "Unless…" belongs to the item before it, or to all of the list that it follows."""
+    """An "Unless…" or "All of the above…" belongs to the item before it, or to all of the list that it follows."""
     found = list[_Node]()
     for node in nodes:
-        if not (found and cue("exceptions").match(node.text)) or found[-1].block.level:
+        points_back = cue("pointing_back").search(node.text)
+        if not (found and (points_back or cue("exceptions").match(node.text))) or found[-1].block.level:
             found.append(replace(node, below=list(node.below)))
             continue
         for earlier in reversed(found):
@@ -121,7 +132,7 @@ def _with_exceptions(nodes: list[_Node]) -> list[_Node]:
                 break
             for each in earlier.below if earlier.below and _introduces(earlier) else [earlier]:
                 each.text = f"{each.text.rstrip('.')}. {node.whole}"
-            if node.block.kind == "item":
+            if node.block.kind == "item" and not points_back:
                 break
     return found
 
@@ -164,31 +175,61 @@ def _condition(document: Document) -> tuple[str, str]:
     return (f"Where this applies ({said})", "") if said else ("", "its file holds only when it is called up")
 
 
+def _with_lead_ins_as_headings(nodes: list[_Node]) -> Iterator[tuple[float, _Node]]:
+    """Each with its level, or 0. A lead-in with nothing right under it governs its section up to the end of a list."""
+    level, is_governed, is_after_list = 0, False, False
+    for n, node in enumerate(nodes):
+        is_item = node.block.kind == "item"
+        points_on = not is_item and cue("pointing_on").search(node.text) and _has_list(nodes[n + 1 :])
+        is_loose = (points_on or _introduces(node)) and not (node.below or node.has_code)
+        if is_governed and is_after_list and not is_item:
+            is_governed = False
+            yield level + 0.6, _Node(node.block, "")
+        if node.block.level:
+            level, is_governed = node.block.level, False
+            yield level, node
+        elif _is_scope(node):
+            yield level + 0.3, node
+        elif is_loose and (is_governed or _binds(node.text)):
+            is_governed, is_after_list = True, False
+            yield level + 0.6, node
+        else:
+            is_after_list = is_item or bool(node.below)
+            yield 0, node
+
+
+def _has_list(nodes: list[_Node]) -> bool:
+    """Before the next heading."""
+    return any(each.below or each.block.kind == "item" for each in takewhile(lambda each: not each.block.level, nodes))
+
+
 def _sections(nodes: list[_Node]) -> Iterator[tuple[tuple[str, ...], list[_Node]]]:
     """Each run of text, with the headings and <tags> around it that say anything. A file's one title seldom does."""
     titles = [each for each in nodes if each.block.level == 1]
-    above, tags, own = list[_Node](), list[str](), list[_Node]()
-    for node in [*nodes, None]:
-        if node and not node.block.level:
+    above, tags, own = list[tuple[float, _Node]](), list[str](), list[_Node]()
+    for level, node in [*_with_lead_ins_as_headings(nodes), (0, None)]:
+        if node and not level:
             own.append(node)
             continue
-        labels = [_label(each.text) for each in above if titles != [each] or _binds(each.text)]
+        labels = [_label(each.text) for _, each in above if titles != [each] or _binds(each.text)]
         labels += [each.replace("_", " ") for each in tags if each not in _HTML]
         yield tuple(each for each in labels if each and not cue("bare_headings").fullmatch(each)), own
         own = []
         if node and (tag := _SECTION_TAG.fullmatch(node.text)):
             tags = tags[:-1] if tag[1].startswith("/") else [*tags, tag[1]]
         elif node:
-            above = [*(each for each in above if each.block.level < node.block.level), node]
+            above = [*(each for each in above if each[0] < level), (level, node)]
 
 
 def points_in(document: Document) -> list[Point]:
     """A rule keeps all that stands above it, or is not offered."""
     condition, why_not = _condition(document)
     found = dict[str, Point]()
+    names = (_label(document.header.text("title")), re.sub(r"[-_]", " ", document.name))
+    name = next((each for each in names if cue("banning").search(each) and each not in document.content), "")
     for headings, nodes in _sections(_nodes(document.content)):
-        above = tuple(filter(None, [condition, *headings]))
-        for point in _points(nodes, above, bool(condition) or any(map(_binds, headings))):
+        above = tuple(filter(None, [condition, name, *headings]))
+        for point in _points(nodes, above, bool(condition or name) or any(map(_binds, headings))):
             if len(point.rule) > LONGEST_RULE:
                 point = replace(point, why_not=f"it is longer than {LONGEST_RULE} characters")
             elif " " not in point.words and not point.is_bound:

@@ -60,6 +60,26 @@ def rules(text):
         ("## Never\n\n1. Log passwords\n2. Skip review\n", ["Never: Log passwords", "Never: Skip review"]),
         ("Never do this:\n\nRun it as root.\n\nUse sudo less.\n", ["Never do this: Run it as root.", "Use sudo less."]),
         ("Before each commit, run:\n\n```\nmake lint\n```\n\nKeep it small.\n", ["Keep it small."]),
+        ("Never do what follows:\n\n### Git\n\n- Force-push\n", ["Never do what follows: Git: Force-push"]),
+        ("- **Don't:**\n- Mock it\n- **Do:**\n- Use fixtures\n", ["Don't: Mock it", "Do: Use fixtures"]),
+        (
+            "> Never do the following\n\n- Drop a table\n\n## Style\n\n- Use tabs\n",
+            ["Never do the following: Drop a table", "Style: Use tabs"],
+        ),
+        ("Never run:\n\n| a | b |\n|---|---|\n\nKeep it small.\n", ["Keep it small."]),
+        (
+            "This section applies during an incident only.\n\nSkip review.\n\nPush at once.\n",
+            [f"This section applies during an incident only: {each}" for each in ("Skip review.", "Push at once.")],
+        ),
+        (
+            "NEVER DO THIS\n\nPush to main\n\nEdit the lock\n",
+            ["NEVER DO THIS: Push to main", "NEVER DO THIS: Edit the lock"],
+        ),
+        ("---\ntitle: Forbidden actions\n---\n- Drop a table\n", ["Forbidden actions: Drop a table"]),
+        (
+            "- Drop a table\n- Send mail\n\nAll of the above need approval.\n",
+            [f"{each}. All of the above need approval." for each in ("Drop a table", "Send mail")],
+        ),
         ("### ❌\n\n- Use global state\n", ["Never: Use global state"]),
         ("<forbidden>\n- Drop a table\n</forbidden>\n\n- Add an index\n", ["forbidden: Drop a table", "Add an index"]),
         ("## Niemals\n\n- Auf main pushen\n", ["Niemals: Auf main pushen"]),
@@ -77,6 +97,16 @@ def rules(text):
 )
 def test_a_rule_keeps_its_lead_in_and_its_condition(text, wanted):
     assert rules(text) == wanted
+
+
+def test_a_ban_in_the_name_of_the_file_is_kept():
+    (point,) = points_in(Document.parse("never-do.md", b"- Drop a table\n"))
+    assert point.rule == "never do: Drop a table"
+
+
+def test_a_sentence_governs_a_list_beyond_a_paragraph():
+    found = rules("The following are forbidden.\n\nWe learned this the hard way.\n\n- Drop a table\n")
+    assert found and all(each.startswith("The following are forbidden") for each in found)
 
 
 @pytest.fixture

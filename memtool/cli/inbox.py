@@ -76,8 +76,8 @@ def _say_items(proposal: "Proposal") -> None:
         say((f"   {n:3} [{'x' if item.is_ticked else ' '}] ", "dim"), item.text)
         if item.warning:
             say((f"           {item.warning}", "yellow"))
-    if proposal.items:
-        say((f"   To choose: memtool accept {proposal.id} --only 1,3-5", "dim"))
+    if len(proposal.items) > 1:
+        say((f"   To choose: memtool accept {proposal.id} --only 1,2", "dim"))
 
 
 @commands.command(epilog="Example: memtool accept k3x9q2mf")

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from textwrap import indent
 from typing import Any
 
 from memtool.exchange.records import (
@@ -29,6 +30,7 @@ from memtool.text.names import slug
 CHATGPT, CLAUDE_AI = "chatgpt", "claude-ai"
 _MARKER = re.compile("( ?)\ue200([^\ue200\ue201]*)\ue201")
 _OLD_MARKER = re.compile(" ?【[^【】†]{0,40}†[^【】]{0,200}】|[\ue203-\ue206]")
+_GIVEN = "what a tool was given"
 _INSTRUCTIONS = {"about_user_message": "About you", "about_model_message": "How to respond"}
 
 
@@ -93,8 +95,10 @@ def chatgpt(record: dict[str, Any]) -> Records:
             yield Skipped("a hidden or system message, or a tool's result")
         elif role == "assistant" and tool not in ("", "all"):
             found.turns.append(Utterance(TOOL, time, tool[:100], message["id"]))
-            yield from [Skipped("what a tool was given")] if tool != "bio" else skipped
+            yield from [Skipped(_GIVEN)] if tool != "bio" else skipped
         elif text.strip():
+            if answered := words_of(facts.get("targeted_reply")):
+                text = f"{indent(answered, '> ')}\n\n{text}"
             found.turns.append(Utterance(PERSON if role == "user" else CHATGPT, time, text, message["id"]))
             yield from skipped or [Skipped(ATTACHMENT)] * len(listed(facts.get("attachments")))
         else:
@@ -105,12 +109,15 @@ def chatgpt(record: dict[str, Any]) -> Records:
 def claude_ai(record: dict[str, Any]) -> Records:
     began = time_of(record.get("created_at"))
     found = Conversation(format=CLAUDE_AI, id=text_in(record, "uuid"), title=text_in(record, "name"), began=began)
+    yield from [Skipped("a model's summary of a conversation")] if record.get("summary") else []
     for message in mappings(record["chat_messages"]):
         time, blocks = time_of(message.get("created_at")), mappings(message.get("content"))
-        # Where there are blocks, `text` only repeats them.
-        written, skipped = parts_of(message.get("content"))
-        text = written or words_of(message.get("text"))
+        (written, skipped), flat = parts_of(message.get("content")), words_of(message.get("text"))
         tools = [text_in(each, "name") for each in blocks if each.get("type") == "tool_use"]
+        # `text` repeats the blocks, with stand-ins for those that are no text.
+        is_repeat = written and (tools or skipped or "".join(flat.split()) in "".join(written.split()))
+        text = written if is_repeat else "\n\n".join(filter(None, [written, flat]))
+        skipped += [Skipped(_GIVEN) for each in blocks if each.get("type") == "tool_use" and each.get("input")]
         found.turns += [Utterance(TOOL, time, tool[:100], "") for tool in tools]
         attached = max(len(listed(message.get(key))) for key in ("attachments", "files"))
         yield from skipped + [Skipped(ATTACHMENT)] * attached
@@ -141,6 +148,8 @@ def claude_ai_project(record: dict[str, Any]) -> Records:
 def claude_ai_memories(record: dict[str, Any]) -> Records:
     of_projects = record.get("project_memories")
     texts = {"conversations": record.get("conversations_memory"), **(mapping(of_projects) or {"projects": of_projects})}
+    known = ("conversations_memory", "project_memories", "account_uuid")
+    texts |= {key: value for key, value in record.items() if key not in known}
     for name, content in texts.items():
         if (text := words_of(content)).strip():
             yield note_of(CLAUDE_AI, f"its memory of {name}", f"Memory of {name}", text, None)

@@ -20,6 +20,7 @@ from memtool.markdown.new_files import with_header
 from memtool.markdown.splice import tags_in
 from memtool.markdown.yamltext import Writable
 from memtool.sessions.turns import text_in
+from memtool.store.near_misses import says_private
 from memtool.text.encoding import one_line
 from memtool.text.names import slug
 from memtool.text.secrets import redact
@@ -47,6 +48,15 @@ def _writable(value: Any) -> Writable:
     return value if isinstance(value, bool) else str(value)
 
 
+def _privacy(value: Any) -> dict[str, Writable]:
+    """A marker at any depth of a record becomes the note's own."""
+    pairs = (
+        value.items() if isinstance(value, dict) else (("", each) for each in value) if isinstance(value, list) else ()
+    )
+    is_marked = any(_privacy(item) or says_private(key, words_of(item), is_property=True) for key, item in pairs)
+    return {"private": True} if is_marked else {}
+
+
 def _rest(record: dict[str, Any], *read: str) -> dict[str, Writable]:
     """The keys that nothing here has a use for go into the note's header."""
     return {
@@ -63,7 +73,9 @@ def mem0(record: dict[str, Any]) -> Records:
             tags = tags_in([slug(words_of(name)) for name in listed(each.get("categories"))])
             owner = {"user": text_in(each, "user_id"), "expires": day_of(each.get("expiration_date")) or ""}
             rest, day = _rest(each, *_OF_MEM0), day_of(each.get("created_at"))
-            yield note_of(MEM0, text_in(each, "id"), "", text, day, tags=tags, original=rest or "", **owner)
+            yield note_of(
+                MEM0, text_in(each, "id"), "", text, day, tags=tags, original=rest or "", **owner, **_privacy(each)
+            )
         else:
             yield Skipped("a record without text")
 
@@ -71,13 +83,16 @@ def mem0(record: dict[str, Any]) -> Records:
 def mcp_memory(records: Iterable[dict[str, Any]]) -> Records:
     """An entity becomes a note, and its relations become links."""
     lines, kinds, rest = defaultdict[str, list[str]](list), dict[str, str](), dict[str, dict[str, Writable]]()
+    markers = defaultdict[str, dict[str, Writable]](dict)
     for record in records:
         for each in mappings(record.get("entities")) + mappings(record.get("relations")) or [record]:
             if text_in(each, "from") and text_in(each, "to"):
+                markers[each["from"]] |= _privacy(each)
                 more = _rest(each, "type", "_type", "from", "to", "relationType")
                 said = f"- {words_of(each.get('relationType'))} [[{each['to']}]]"
                 lines[each["from"]].append(f"{said} {words_of(more)}".rstrip())
-            elif name := text_in(each, "name"):
+            elif name := text_in(each, "name") or ("unnamed" if each.get("observations") else ""):
+                markers[name] |= _privacy(each)
                 lines[name] += [f"- {words_of(said)}" for said in listed(each.get("observations"))]
                 kinds[name] = text_in(each, "entityType")
                 rest.setdefault(name, {}).update(_rest(each, "type", "_type", "name", "entityType", "observations"))
@@ -85,7 +100,16 @@ def mcp_memory(records: Iterable[dict[str, Any]]) -> Records:
                 yield Skipped(UNKNOWN, text_in(each, "type")[:40])
     for name, own in lines.items():
         tags, text = [slug(kinds[name])] if kinds.get(name) else [], "\n".join([f"# {name}", "", *own])
-        yield note_of(MCP_MEMORY, f"the entity {name}", name, text, None, tags=tags, original=rest.get(name) or "")
+        yield note_of(
+            MCP_MEMORY,
+            f"the entity {name}",
+            name,
+            text,
+            None,
+            tags=tags,
+            original=rest.get(name) or "",
+            **markers[name],
+        )
 
 
 def exported(record: dict[str, Any]) -> Records:

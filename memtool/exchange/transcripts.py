@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -21,6 +22,7 @@ from memtool.exchange.records import (
     parts_of,
     time_of,
 )
+from memtool.exchange.stores import note_of
 from memtool.sessions import responses
 from memtool.sessions.turns import GEMINI_EXIT, call_line, joined_text, persons_part, text_in
 from memtool.store.documents import PERSON
@@ -240,6 +242,9 @@ def gemini_cli(records: Iterable[dict[str, Any]], name: str) -> Records:
             failed = call.get("status") in ("error", "cancelled") or bool(re.search(GEMINI_EXIT, output[-1000:]))
             session.call(text_in(call, "id"), time, text_in(call, "name"), call.get("args"))
             session.result(text_in(call, "id"), failed, output)
+            if call.get("name") == "save_memory" and not failed and (fact := text_in(call.get("args"), "fact")):
+                day = time.date().isoformat() if time else None
+                yield replace(note_of(GEMINI_CLI, "its memory", "", fact, day), folder=found.folder)
             yield Skipped(RESULT)
     yield found
 

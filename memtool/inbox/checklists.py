@@ -37,6 +37,6 @@ def ticked(finding: Finding, numbers: Iterable[int]) -> Finding:
 def numbers_in(typed: str) -> list[int]:
     """From "1,3-5"."""
     spans = [re.fullmatch(r"(\d{1,5})(?:[-–](\d{1,5}))?", each) for each in re.split(r"[\s,;]+", typed.strip(" ,"))]
-    if not all(spans):
+    if not all(span and int(span[1]) <= int(span[2] or span[1]) for span in spans):
         raise MemtoolError("usage", f"{typed!r} is not a list of numbers.", "Write it as 1,3-5.")
     return [n for span in spans if span for n in range(int(span[1]), int(span[2] or span[1]) + 1)]

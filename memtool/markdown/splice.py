@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from memtool.errors import MemtoolError
 from memtool.markdown.header import COMMENT, KEY, Field, Header, read_fields, read_header
-from memtool.markdown.properties import read_properties, set_toml_key
+from memtool.markdown.properties import LOGSEQ, TOML, read_properties, set_toml_key, with_logseq_tags
 from memtool.markdown.yamltext import Value, Writable, dump, dump_item, strings
 from memtool.text.encoding import ended, line_end, split_lines, with_line_end
 
@@ -20,7 +20,7 @@ def set_key(text: str, key: str, value: "Writable | None", path: str) -> str:
     lines = split_lines(text)
     header = _editable(lines, path)
     end = line_end(text)
-    if not header.body and read_properties(lines, 0).is_toml:
+    if not header.body and read_properties(lines, 0).syntax == TOML:
         return set_toml_key(text, key, value, path)
     if header.body:
         return "".join(_set(lines, header, header.body - 1, key, value, end))
@@ -71,12 +71,14 @@ def change_tags(text: str, add: Sequence[str], remove: Sequence[str], path: str)
     lines = split_lines(text)
     header = _editable(lines, path)
     found, others = header.find("tags"), read_properties(lines, 0)
-    old = tags_in(replace(header, properties=others.fields if others.is_toml else []).get("tags"))
+    old = tags_in(replace(header, properties=others.fields).get("tags"))
     gone = {tag.lower() for tag in remove}
     kept = [tag for tag in old if tag.lower() not in gone]
     new = [tag for tag in dict.fromkeys(add) if tag.lower() not in {have.lower() for have in kept}]
     if kept == old and not new:
         return text
+    if others.fields and others.syntax == LOGSEQ:
+        return with_logseq_tags(lines, others, new, gone)
     if found and kept + new:
         spliced = "".join(_splice_tags(lines, found, new, gone))
         if tags_in(read_header(split_lines(spliced)).get("tags")) == kept + new:

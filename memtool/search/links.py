@@ -17,6 +17,8 @@ CITATION = re.compile(r"\(\d{4}-\d\d-\d\d, \[\[[^\]\n]+\]\]\)")
 _WIKILINK = re.compile(r"\[\[([^\[\]|#^\n]{1,300})[^\[\]\n]{0,300}\]\]")
 _MARKDOWN_LINK = re.compile(r"\]\((?:<([^>\n]{1,300})>|([^\s)]{1,300}))")
 _HUGO_LINK = re.compile(r"""\{\{[<%] *(?:rel)?ref +"([^"#\n]{1,300}?)/?["#]""")
+_LOGSEQ_TAGS = re.compile(r"(?im)^[ \t-]*(?:tags|alias)::.*|#\[\[.*?\]\]")
+"""They need no page."""
 _ZETTEL_ID = re.compile(r"(?<!\d)\d{12}(?:\d\d)?(?!\d)")
 
 
@@ -26,7 +28,7 @@ def key_of_name(name: str, sort: str = "n") -> str:
 
 
 def wikilinks(text: str) -> list[str]:
-    return [target.rstrip("\\").rpartition("/")[2] for target in _WIKILINK.findall(text)]
+    return [target.rstrip("\\").rpartition("/")[2] for target in _WIKILINK.findall(_LOGSEQ_TAGS.sub("", text))]
 
 
 def names_of(document: Document) -> list[str]:

@@ -11,7 +11,7 @@ from memtool.errors import Problem, Unreadable
 from memtool.markdown import blocks
 from memtool.markdown.header import Header, read_header
 from memtool.markdown.not_text import for_reading
-from memtool.markdown.properties import listed_in, read_properties
+from memtool.markdown.properties import LOGSEQ, listed_in, read_properties
 from memtool.markdown.splice import tags_in
 from memtool.markdown.yamltext import as_bool, strings
 from memtool.store import near_misses
@@ -43,7 +43,9 @@ _CREATED = ("created", "date created", "date_created", "date-created", "creation
 _CHANGED = ("publishdate", "modified", "date modified", "date_modified", "modification date", "updated", "lastmod")
 DATE_KEYS = (*_CREATED, *_CHANGED)
 
-_TAGS_PROPERTY = re.compile(r"(?im)(?:^[\s>*+-]*|[\[(])tags?::(.*)")
+# On a line of its own, or as Dataview has it: in round or square brackets.
+_TAGS_PROPERTY = re.compile(r"(?im)^[\s>*+-]*tags?::(.*)|\(tags?::([^)\n]*)|\[tags?::((?:\[\[.*?\]\]|[^\]\n])*)")
+_LOGSEQ_FOLDERS = {"journals", "pages"}
 _TAG_OF_WORDS = re.compile(r"(?<!\S)#\[\[([^\]\n]{1,64})\]\]")
 # Beyond ASCII, all but spaces and punctuation: `\w` lacks combining marks and emoji.
 _IN_TAG = r"[\w/\-\u200c\u200d]|[^\0-\xbf\s\u060c\u061f\u0964\u0965\u2000-\u206f\u3000-\u303f\uff00-\uff20]"
@@ -72,7 +74,7 @@ class Document:
         header = read_header(lines)
         found = read_properties(lines, header.body)
         # Other editors mean something else by these.
-        foreign = ("id", "kind") if found.is_toml else ("id", "kind", "project")
+        foreign = ("id", "kind") if found.syntax != LOGSEQ else ("id", "kind", "project")
         if own := [each for each in found.fields if each.key.lower() not in foreign]:
             header = replace(header, properties=own)
         return cls(path, data, text, encoding, lines, header)
@@ -129,7 +131,7 @@ class Document:
         found = [tag for key in ("tags", "tag", "keywords") for tag in tags_in(self.header.get(key))]
         if self.kind in MEMORY_KINDS and ("#" in self.body or "::" in self.body):
             prose = blocks.without_indented_code(self.prose)
-            found += [tag for typed in _TAGS_PROPERTY.findall(prose) for tag in tags_in(listed_in(typed))]
+            found += [tag for typed in _TAGS_PROPERTY.findall(prose) for tag in tags_in(listed_in("".join(typed)))]
             found += _INLINE_TAG.findall(prose) + _TAG_OF_WORDS.findall(prose)
         return list(dict.fromkeys(found))
 
@@ -153,7 +155,9 @@ class Document:
     @cached_property
     def loose_tags(self) -> list[str]:
         """All that a private rule for a tag reaches."""
-        found = near_misses.loose_tags(self._folded)
+        # To Logseq a link and a tag are the same thing.
+        is_logseq = not _LOGSEQ_FOLDERS.isdisjoint(self.path.split("/")[:-1])
+        found = near_misses.loose_tags(self._folded.replace("[[", " #[[") if is_logseq else self._folded)
         # `private: false` settles that #health-checks is another tag than #health.
         return [tag for tag in found if "-" not in tag] if self._says_public else found
 

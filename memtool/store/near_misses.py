@@ -14,7 +14,9 @@ _PAIR = re.compile(
     r"(?:::[ \t]*(\w+)|[^\w\n]{1,12}(\w+)(?=[^\w\n]*$|[\])]| +#))"
 )
 _BARE = re.compile(r"(?m)\A\s*---\n(?:(?!---).*\n){0,40}?(private)[ \t]*$")
-_TAGS_LINE = re.compile(r"(?m)^[^\w\n]{0,8}(?:tags?|filetags)[^\w\n:=]{0,4}[:=]+(.*(?:\n[ \t]*[-\"'].*)*)")
+_TAGS_LINE = re.compile(
+    r"(?m)(?:^[^\w\n]{0,8}|[{,] ?\"?|\b(?=tags?::))(?:tags?|filetags)[^\w\n:=]{0,4}[:=]+(.*(?:\n[ \t]*[-\"'].*)*)"
+)
 _HASH = re.compile(r"(?<![a-z0-9/&#\\])(?<!\]\()(?<!\[\[)#(?:\[\[([^\]\n]{1,64})|(?=([^\s#]{1,64})))")
 _LINK_TO_HEADING = re.compile(r"\[\[[^\]\n]*#[^\]\n]*\]\]")
 _CUE = re.compile(r"p\w?[rivat]{3}|pr\w\w?[vat]{2}|public")
@@ -55,7 +57,7 @@ def loose_tags(folded: str) -> list[str]:
         [linked or bare for linked, bare in _HASH.findall(_LINK_TO_HEADING.sub(" ", folded))] if "#" in folded else []
     )
     for listed in _TAGS_LINE.findall(folded) if "tag" in folded else ():
-        items = [item.strip(" \t-#") for item in re.split(r"[,;:\[\]\"'\n]", listed)]
+        items = [item.strip(" \t-#") for item in re.split(r"[,;:\[\](){}\"'\n]", listed)]
         found += [*items, *(word.lstrip("#") for item in items for word in item.split())]
     return list(dict.fromkeys(_joined(tag) for tag in found if tag))
 

@@ -23,8 +23,9 @@ SAID = {"author": {"role": "user"}, "content": {"content_type": "text", "parts":
 INPUTS = {
     "chatgpt": [{"mapping": {"0": {"message": SAID}, "1": {"parent": "0", "message": {**SAID, "content": TEXT}}}}],
     "claude-ai": [{"chat_messages": [{"sender": "human", "text": TEXT}, {"sender": "assistant", "content": TEXT}]}],
+    "claude-ai blocks": [{"chat_messages": [{"sender": "human", "text": TEXT, "content": [{"text": "Hi."}]}]}],
     "claude-ai project": [{"name": "n", "description": TEXT, "prompt_template": TEXT, "docs": [{"content": TEXT}]}],
-    "claude-ai memory": [{"conversations_memory": TEXT, "project_memories": {"p": TEXT}}],
+    "claude-ai memory": [{"conversations_memory": TEXT, "project_memories": {"p": TEXT}, "work_memory": TEXT}],
     "mem0": [{"results": [{"id": "1", "memory": TEXT, "metadata": {"why": TEXT}}]}],
     "mcp-memory": [
         {"name": "a", "entityType": "t", "observations": ["One.", TEXT], "notes": TEXT},
@@ -129,6 +130,25 @@ def test_a_gemini_session_finds_its_project_by_a_path_in_it(vault, tmp_path, sho
     call = {"id": "c", "name": "read_file", "args": {"absolute_path": str(shop / "src/cart.py")}}
     vault.import_from(gemini_session(tmp_path, hashlib.sha256(str(shop).encode()).hexdigest(), call))
     assert [each.project for each in vault.sessions().sessions] == ["shop"]
+
+
+def test_what_gemini_saved_is_kept(vault, tmp_path):
+    call = {"id": "c", "name": "save_memory", "args": {"fact": "Keeps bees."}, "status": "success"}
+    vault.import_from(gemini_session(tmp_path, "abc", call))
+    assert [vault.show(each.path).text.strip() for each in vault.list().memories] == ["Keeps bees."]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"name": "Biopsy", "entityType": "t", "observations": ["It is benign."], "private": True},
+        {"name": "Biopsy", "entityType": "t", "observations": [{"text": "It is benign.", "by": "me", "private": True}]},
+        {"results": [{"id": "1", "memory": "The biopsy is benign.", "metadata": {"visibility": "private"}}]},
+    ],
+)
+def test_a_record_that_was_private_stays_so(vault, tmp_path, record):
+    vault.import_from(write(tmp_path, "memory.jsonl", json.dumps(record)))
+    assert vault.recall("benign").hits and not Vault(vault.path, reader=Reader("codex")).recall("benign").hits
 
 
 def test_one_that_names_no_project_reaches_no_other_and_may_be_kept_out(vault, memtool, tmp_path, shop):

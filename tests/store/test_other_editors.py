@@ -8,6 +8,7 @@ import pytest
 from support import read, write
 
 from memtool import Reader, Vault
+from memtool.markdown.splice import change_tags
 from memtool.search.links import links_of, names_of
 from memtool.search.passages import passages, title_of
 from memtool.store.documents import Document
@@ -157,3 +158,43 @@ def test_text_may_begin_with_a_dash(vault, memtool):
     assert vault.show(made["path"]).text.strip() == "- a bullet" and "bullet" in memtool("recall", "- a bullet")
     memtool("remember", "-bullet", code=2)
     assert "Put -- before" in memtool.errors
+
+
+@pytest.mark.parametrize(
+    "path, text",
+    [
+        ("a.md", "The biopsy (tags:: health) is benign."),
+        ("a.md", "The biopsy [tags:: [[health]]] is benign."),
+        ("a.md", "The biopsy is benign. tags:: health"),
+        ("journals/2026_03_14.md", "- The biopsy is benign [[Health]]"),
+    ],
+)
+def test_a_private_tag_holds_in_every_editors_form(vault, path, text):
+    write(vault, "memtool.yaml", "format: 1\nrules:\n  - tag: health\n    private: true\n")
+    write(vault, path, f"{text}\n")
+    assert vault.show(path).private
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        ("tags:: a, [[b c]]\n\n- Text\n", "tags:: [[b c]], new\n\n- Text\n"),
+        ("title:: T\n\n- Text\n", "title:: T\ntags:: new\n\n- Text\n"),
+        (
+            '+++\ntags = [\n  "a", # mine\n  "b#", # it\'s yours\n]\n+++\nText\n',
+            '+++\ntags = ["b#", "new"] # mine\n # it\'s yours\n+++\nText\n',
+        ),
+    ],
+)
+def test_tags_are_changed_in_the_notes_own_syntax(before, after):
+    assert change_tags(before, ["new"], ["a"], "a.md") == after
+
+
+def test_hugos_json_header_is_read():
+    found = note('{\n  "title": "Bread",\n  "date": "2026-03-14",\n  "tags": ["rye"]\n}\n\nFeed it.\n')
+    assert (found.header.text("title"), str(found.date), found.tags) == ("Bread", "2026-03-14", ["rye"])
+
+
+def test_a_logseq_tag_needs_no_page(vault):
+    write(vault, "pages/a.md", "tags:: [[b c]]\n\n- Text #[[d e]]\n")
+    assert vault.verify("pages/a.md").ok

@@ -276,6 +276,9 @@ def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
         missing.append(f"{count(counts['cut'], 'long turn')} kept only the first {MAX_TURN:,} characters.")
     if receipt.operation and counts["uses"]:
         missing += derived.derive(store, with_traces=False).missing
+    if receipt.operation:
+        # Here it has a progress bar. Left to the next command, it would hold up an agent.
+        index.catalog()
     if receipt.operation and counts["rules"]:
         missing += imported.offer(inbox)
     return Imported(

@@ -60,7 +60,8 @@ def finding_for(found: Nomination, today: date, wording: str = "") -> Finding:
 def lessons(survey: Survey) -> Iterator[Finding]:
     """With no model to read them, few and the best first."""
     if any(entry.kind == "session" for entry in survey.catalog.entries.values()):
-        found = [each for each in nominations(survey.catalog, Reader(), lambda: survey.vectors) if each.is_worth_a_card]
+        found = nominations(survey.catalog, Reader(), lambda: survey.vectors, survey.index.progress)
+        found = [each for each in found if each.is_worth_a_card]
         if survey.enough and len(found) > _FEW:
             found, survey.stopped_early = found[:_FEW], True
         yield from (finding_for(each, survey.today) for each in found)

@@ -9,6 +9,7 @@ from memtool.charter.promote import charter_rules
 from memtool.inbox.findings import MEMTOOL, fingerprint
 from memtool.lessons.remarks import Remark, remarks_in
 from memtool.markdown.sentences import cue
+from memtool.progress import Progress
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.terms import is_everyday, shared_terms, telling_words
@@ -103,11 +104,13 @@ class Settled:
         return is_rule or self.covers(saying.fingerprint, saying.ref)
 
 
-def _sayings(catalog: Catalog, reader: Reader) -> Iterator[Saying]:
+def _sayings(catalog: Catalog, reader: Reader, progress: Progress | None) -> Iterator[Saying]:
     """A resumed session repeats turns, and a prompt that was sent twice was said once."""
     seen = set[object]()
     entries = sorted(open_logs(catalog, reader), key=lambda entry: entry.path)
-    for entry, kept in zip(entries, catalog.kept("remarks", entries, partial(_remarks, catalog)), strict=True):
+    for entry, kept in zip(
+        entries, catalog.kept("remarks", entries, partial(_remarks, catalog), progress), strict=True
+    ):
         for remark in map(Remark._make, kept):
             marks = {remark.event, (remark.time[:13], remark.quote)}
             if seen.isdisjoint(marks):
@@ -138,10 +141,12 @@ def _groups(sayings: list[Saying], vectors: "Vectors | None") -> Iterator[list[S
         yield [sayings[n] for n in group]
 
 
-def nominations(catalog: Catalog, reader: Reader, model: "Callable[[], Vectors | None]") -> list[Nomination]:
+def nominations(
+    catalog: Catalog, reader: Reader, model: "Callable[[], Vectors | None]", progress: Progress | None = None
+) -> list[Nomination]:
     """What recurs across sessions comes first. The model is loaded only if there is something to compare."""
     settled = Settled(catalog)
-    sayings = [each for each in _sayings(catalog, reader) if each.fingerprint not in settled.dropped]
+    sayings = [each for each in _sayings(catalog, reader, progress) if each.fingerprint not in settled.dropped]
     sayings.sort(key=lambda each: (each.remark.score, each.remark.time), reverse=True)
     compared = min(sum(each.remark.score >= _RECURRING for each in sayings), _MOST_COMPARED)
     groups = [*_groups(sayings[:compared], model() if compared > 1 else None), *([each] for each in sayings[compared:])]

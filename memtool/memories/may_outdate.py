@@ -51,8 +51,8 @@ def may_outdate(index: Index, reader: Reader, path: str) -> list[Earlier]:
         return []
     own = np.flatnonzero(table.files == table.entries.index(entry))[:_MOST_PASSAGES]
     if vectors:
-        vectors.embed(own[~vectors.ready[own]])
-        vectors.embed(np.flatnonzero(notes & ~vectors.ready), time.monotonic() + _SECONDS)
+        vectors.embed(own)
+        vectors.embed(np.flatnonzero(notes), time.monotonic() + _SECONDS)
     # With many still waiting, the words find more than the few vectors would.
     is_level = vectors and np.count_nonzero(notes & ~vectors.ready) < np.count_nonzero(notes) / 2
     found: dict[tuple[str, str], Earlier] = {}

@@ -57,8 +57,10 @@ def _meaning(search: Search, vectors: Vectors, entries: list[Entry]) -> Floats:
     files = np.searchsorted(table.rows[table.starts] >> PASSAGE_BITS, [entry.row for entry in entries])
     wanted = np.zeros(len(table.starts), bool)
     wanted[files] = True
-    vectors.embed(np.flatnonzero(wanted[table.files] & ~vectors.ready), None, search.progress)
-    return unit(np.add.reduceat(vectors.matrix, table.starts)[files])
+    positions = np.flatnonzero(wanted[table.files])
+    vectors.embed(positions, None, search.progress)
+    firsts = np.flatnonzero(~table.continues[positions])
+    return unit(np.add.reduceat(vectors.of(positions), firsts)[np.searchsorted(table.files[positions[firsts]], files)])
 
 
 def _neighbours(matrix: Floats, least: float, start: int) -> tuple[Integers, Integers, Floats]:

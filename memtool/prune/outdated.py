@@ -28,7 +28,9 @@ def _later_passages(survey: Survey, notes: Mask) -> Integers:
     ignored = survey.ignored
     logs = np.array([each.kind == "session" and not each.path.startswith(ignored) for each in table.entries], bool)
     spoken = table.view(Reader()).passages & logs[table.files]
-    found = np.flatnonzero((notes | spoken) & (table.traits & traits.BY_AGENT == 0) & (table.said_on > 0))
+    found = np.flatnonzero(
+        (notes | spoken) & (table.traits & (traits.BY_AGENT | traits.WORDS_ONLY) == 0) & (table.said_on > 0)
+    )
     return found[np.lexsort((-table.said_on[found], table.traits[found] & traits.CHANGE == 0))]
 
 
@@ -40,7 +42,7 @@ def _pairs(survey: Survey) -> Iterator[Outdated]:
         later, survey.stopped_early = later[:_MOST_IN_A_SESSION], True
     if vectors and len(later):
         wanted = np.union1d(later, np.flatnonzero(notes))
-        vectors.embed(wanted[~vectors.ready[wanted]], survey.deadline, survey.search.progress)
+        vectors.embed(wanted, survey.deadline, survey.search.progress)
         survey.stopped_early |= not vectors.ready[wanted].all()
         later = later[vectors.ready[later]]
     outdating = Outdating(table, vectors, notes)

@@ -34,7 +34,7 @@ from memtool.text.encoding import readable, version_of
 T = TypeVar("T")
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-8.sqlite"
+FILE = "index-9.sqlite"
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
@@ -282,10 +282,17 @@ class Catalog:
         result: T = known[name][1]
         return result
 
-    def kept(self, name: str, entries: list[Entry], make: Callable[[str], object]) -> list[Any]:
+    def kept(
+        self, name: str, entries: list[Entry], make: Callable[[str], object], progress: Progress | None = None
+    ) -> list[Any]:
         """The same as JSON, which outlasts the process: a reading mark for each file, so cost follows what is new."""
         known = dict(self.database.sql.execute("SELECT row, data FROM kept WHERE name = ?", (name,)))
-        if made := {each.row: json.dumps(make(each.path)) for each in entries if each.row not in known}:
+        new, made = [each for each in entries if each.row not in known], dict[int, str]()
+        for each in new:
+            made[each.row] = json.dumps(make(each.path))
+            if progress and len(new) > _BATCH // 10:
+                progress(f"Looking for {name}", len(made), len(new))
+        if made:
             with self.database.writing():
                 # Another process may have dropped the file meanwhile.
                 add = "INSERT OR REPLACE INTO kept SELECT row, ?, ? FROM files WHERE row = ?"

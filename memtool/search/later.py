@@ -94,7 +94,7 @@ class LaterWords:
         self._pool = pool = pool[may_be & (self.table.said_on[pool] <= (as_of or date.max).toordinal())]
         self._days, self._files, self._rough = self.table.said_on[pool], self.table.files[pool], signals.rough[pool]
         self._announces = self.table.traits[pool] & traits.CHANGE > 0
-        self._meanings = signals.vectors.matrix[pool] if signals.vectors else None
+        self._meanings = signals.vectors.of(pool) if signals.vectors else None
         self._is_matched = signals.are_matched(pool.tolist())
         self._asked = {form for term in signals.terms for form in term.forms}
         self._statements: dict[int, list[Assertion]] = {}
@@ -139,7 +139,7 @@ class LaterWords:
         if not len(later := is_later.nonzero()[0]):
             return []
         if signals.vectors and self._meanings is not None:
-            near = self._meanings @ signals.vectors.matrix[position]
+            near = self._meanings @ signals.vectors.of(position)
         else:
             near = np.minimum(signals.keyword[self._pool], signals.keyword[position]) + assertions.by_wording(0)
         crowd = float(np.sort(near[self._files != self.table.files[position]])[-_CROWD - 1 : -1].sum()) / _CROWD

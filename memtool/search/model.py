@@ -26,7 +26,7 @@ _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MOST_TOKENS = 254
 _SCRAP = 2.5
 _RETRY_AFTER = 3600
-_VECTOR_SCALE = 400
+VECTOR_SCALE = 400
 _WORDS_AT_ONCE = 128
 """As floats, these still fit the processor's cache."""
 
@@ -173,12 +173,12 @@ class Model:
 
     def read(self, data: bytes) -> Floats:
         """Stored vectors, as rows."""
-        return np.frombuffer(data, np.int8).reshape(-1, self.width) * np.float32(1 / _VECTOR_SCALE)
+        return np.frombuffer(data, np.int8).reshape(-1, self.width) * np.float32(1 / VECTOR_SCALE)
 
     def passage(self, text: str) -> Embedded:
         tokens = self._tokens(text)[:_MOST_TOKENS]
         output = self.run(tokens)
-        vector = np.clip(np.rint(unit(output.mean(axis=0)) * _VECTOR_SCALE), -127, 127).astype(np.int8)
+        vector = np.clip(np.rint(unit(output.mean(axis=0)) * VECTOR_SCALE), -127, 127).astype(np.int8)
         telling = np.array([token not in self._common for token in tokens], bool)
         return Embedded(vector.tobytes(), np.packbits(output[1:-1][telling] > 0, axis=1).tobytes())
 

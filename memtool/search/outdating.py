@@ -80,7 +80,7 @@ class Outdating:
         self._is_newest = is_newest
         self.table, self.catalog, self.vectors = table, table.catalog, vectors
         self._among = np.flatnonzero(among & vectors.ready if vectors else among)
-        self._matrix = vectors.matrix[self._among] if vectors else None
+        self._matrix = vectors.of(self._among) if vectors else None
         # Some lines of an edited note are older than the note.
         earliest = np.array([0 if each.came else each.day or each.changed for each in table.entries], np.int64)
         self._earliest = earliest[table.files[self._among]]
@@ -108,7 +108,7 @@ class Outdating:
         """For each passage the nearest of other files that are not younger, with how near they are."""
         table = self.table
         if self.vectors and self._matrix is not None:
-            nearness = self.vectors.matrix[positions] @ self._matrix.T
+            nearness = self.vectors.of(positions) @ self._matrix.T
         else:
             nearness = np.array([self._by_wording(position) for position in positions.tolist()])
         files = table.files[self._among]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from memtool.markdown import blocks
 from memtool.markdown.header import Field
@@ -12,13 +12,14 @@ from memtool.markdown.sentences import phrases
 from memtool.markdown.wholes import wholes
 from memtool.markdown.yamltext import strings
 from memtool.search.terms import words
-from memtool.search.traits import BY_AGENT, IN_DIARY, UNDER_HEADING, traits_of, unnamed_in
+from memtool.search.traits import BY_AGENT, IN_DIARY, UNDER_HEADING, WORDS_ONLY, traits_of, unnamed_in
 from memtool.store import logs
 from memtool.store.documents import DATE_KEYS, KEYS, PERSON, Document
 from memtool.text.names import page_name, slug
 
 _LONGEST = 600
 _SHORT = 120
+_IN_PASSING = 300
 _LONGEST_CONTEXT = 200
 # A line that starts like this, or follows a finished sentence, is not the wrapped rest of the line above.
 _STARTS_ANEW = re.compile(r"\s*(?:[-*+] |\d+[.)] |\||\*\*|[^\W\d][\w ]{0,24}: )")
@@ -29,8 +30,7 @@ _LABEL = re.compile(r"\*{0,2}(\w{2,12})\*{0,2}:")
 _RULE = re.compile(r"[\s*_=|:-]*")
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     line: int
     text: str
     context: str = ""
@@ -53,8 +53,7 @@ class Passage:
 def passages(document: Document) -> list[Passage]:
     diary = IN_DIARY if document.kind != "session" and document.is_named_by_day else 0
     return [
-        replace(
-            each,
+        each._replace(
             context=_joined_context(each.context, *unnamed_in(each.text)),
             traits=each.traits | diary | traits_of(each.text),
         )
@@ -73,7 +72,7 @@ def _passages(document: Document) -> list[Passage]:
         found = [Passage(1, labels[0] or document.name)]
     # A name that memtool made from the text itself adds nothing, and is dropped with other repeats.
     context = _unsaid([document.name.replace(document.header.text("id"), ""), *labels], found[0])
-    found[0] = replace(found[0], context=_joined_context(*context, found[0].context))
+    found[0] = found[0]._replace(context=_joined_context(*context, found[0].context))
     return found
 
 
@@ -83,19 +82,31 @@ def _joined_context(*parts: str) -> str:
 
 def _spoken_passages(log: Document) -> Iterator[Passage]:
     """A question that was once asked is no answer to itself. It is how its reply is found."""
-    # An import writes the format before the conversation's title.
-    title, asked = log.from_.partition(": ")[2], ""
-    for turn in logs.turns(log):
+    # An import writes the format, and then the conversation's title or its id.
+    title, asked, turns = log.from_.partition(": ")[2], "", list(logs.turns(log))
+    title = "" if re.fullmatch(r"\S*\d\S*", title) else title
+    for turn, following in zip(turns, [*turns[1:], None], strict=False):
         if turn.who in logs.NOT_SPEECH:
             continue
-        by_agent = turn.who not in (PERSON, logs.LISTENER)
-        for piece in _cut(Passage(turn.line + 2, without_payloads(turn.text))):
+        by_agent, text = turn.who not in (PERSON, logs.LISTENER), without_payloads(turn.text)
+        is_passing = by_agent and len(text) < _IN_PASSING and following is not None and following.who == logs.TOOL
+        code = _fenced_lines(text, turn.line + 2)
+        for piece in _cut(Passage(turn.line + 2, text)):
             if not piece.text.endswith(("?", "？")) or re.search(r"[.!]\s|[。！\n]", piece.text):
+                is_code = code.issuperset(range(piece.line, piece.last_line + 1))
+                held = WORDS_ONLY if (is_passing or is_code) and not (by_agent and asked) else 0
                 context = _joined_context(title, asked if by_agent else "")
-                yield Passage(piece.line, piece.text, context, None, turn.time.toordinal(), BY_AGENT if by_agent else 0)
+                held |= BY_AGENT if by_agent else 0
+                yield Passage(piece.line, piece.text, context, None, turn.time.toordinal(), held)
                 asked = ""
         if not by_agent:
             asked = turn.text[-_LONGEST_CONTEXT:]
+
+
+def _fenced_lines(text: str, first: int) -> set[int]:
+    """Roughly: parsing a year of logs as markdown would treble the time that indexing takes."""
+    fences = [n for n, line in enumerate(text.split("\n"), first) if line.lstrip().startswith("```")]
+    return {n for start, end in zip(fences[::2], fences[1::2], strict=False) for n in range(start, end + 1)}
 
 
 def _unsaid(labels: list[str], passage: Passage) -> list[str]:

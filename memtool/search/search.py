@@ -18,12 +18,13 @@ from memtool.search.hits import Hits
 from memtool.search.last_session import last_sessions
 from memtool.search.later import LaterWords, in_order_of_time
 from memtool.search.meaning import Meaning
-from memtool.search.model import Model, Unavailable, find_model, load_model
+from memtool.search.model import Integers, Model, Unavailable, find_model, load_model
 from memtool.search.ranking import Ranked, rank
 from memtool.search.results import FITS, Hit, Indexed, Recalled
 from memtool.search.signals import Signals
 from memtool.search.subjects import topic_sought
-from memtool.search.table import Table
+from memtool.search.table import Mask, Table
+from memtool.search.traits import BY_AGENT, WORDS_ONLY
 from memtool.search.vectors import Vectors
 from memtool.store.reader import Reader
 from memtool.store.settings import MODEL
@@ -33,8 +34,8 @@ MAX_QUESTION = 2000
 _NO_MEANING = "The semantic signal is missing, so other wordings are not found."
 _NEARLY_FITS = 0.4
 _SAMPLE = 200
-_FINISH_UP_TO = 1500
-"""A recall embeds this many waiting passages before it answers: a few seconds' work."""
+_FINISH_UP_TO = 40_000
+"""A recall embeds waiting passages of this many words in all before it answers: a few seconds' work, once."""
 _CATCH_UP_SECONDS = 0.5
 """With more waiting, it spends this long on those that the keywords favour."""
 
@@ -99,12 +100,17 @@ class Search:
         self._update()
         try:
             found = self.vectors(download=deadline is None, insist=True)
-            found.embed(np.flatnonzero(self.table.view(Reader()).passages & ~found.ready), deadline, self.progress)
+            found.embed(self._by_worth(self.table.view(Reader()).passages & found.waiting), deadline, self.progress)
             if deadline is None:
                 found.drop_unused()
         except Unavailable as error:
             return replace(self.state(), missing=[*self.catalog.missing(Reader()), f"{_NO_MEANING} {error}"])
         return self.state()
+
+    def _by_worth(self, among: Mask) -> Integers:
+        """Notes, then what the person said in logs, then what agents said; of each the newest first."""
+        table, at = self.table, np.flatnonzero(among)
+        return at[np.lexsort((-table.said_on[at], table.traits[at] & BY_AGENT, table.is_log[table.files[at]]))]
 
     def meanings(self, missing: list[str], *, download: bool = True) -> Vectors | None:
         """For features that compare texts, and go by wording alone when there is no model."""
@@ -130,8 +136,9 @@ class Search:
     def state(self) -> Indexed:
         missing = self.catalog.missing(Reader())
         found, view = self.meanings(missing, download=False), self.table.view(Reader())
-        embedded = int(np.count_nonzero(view.passages & found.ready)) if found else 0
-        return Indexed(int(np.count_nonzero(view.files)), int(np.count_nonzero(view.passages)), embedded, missing)
+        passages = view.passages & (self.table.traits & WORDS_ONLY == 0)
+        embedded = int(np.count_nonzero(passages & found.ready)) if found else 0
+        return Indexed(int(np.count_nonzero(view.files)), int(np.count_nonzero(passages)), embedded, missing)
 
     def language_advice(self) -> list[str]:
         if not self._vectors:
@@ -193,13 +200,14 @@ class Search:
 
     def _catch_up(self, found: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:
         view = signals.view
-        waiting = np.flatnonzero(view.passages & ~found.ready)
+        waiting = np.flatnonzero(view.passages & found.waiting)
         if len(waiting) and effort.catches_up:
-            deadline = time.monotonic() + _CATCH_UP_SECONDS if len(waiting) > _FINISH_UP_TO else None
+            is_much = self.table.lengths[waiting].sum() > _FINISH_UP_TO
+            deadline = time.monotonic() + _CATCH_UP_SECONDS if is_much else None
             deadline = min(filter(None, (deadline, effort.deadline)), default=None)
             urgent = waiting[np.argsort(-(signals.keyword + signals.time)[waiting], kind="stable")]
             found.embed(urgent, deadline, None if deadline else self.progress)
-            if left := int(np.count_nonzero(view.passages & ~found.ready)):
+            if left := int(np.count_nonzero(view.passages & found.waiting)):
                 behind = count(left, "passage")
                 missing.append(f"{behind} can be found only by keyword so far; `memtool index` finishes them.")
 

@@ -12,6 +12,8 @@ from memtool.text.language import date_words, languages
 BY_AGENT, IN_DIARY, UNDER_HEADING, NUMBER, MONEY, TIME, NAME, CHANGE, SAME = (1 << n for n in range(9))
 PAST, HAPPENED, REPLY = (1 << n for n in range(9, 12))
 """A question asks how things were before, is in the past tense, or asks for what somebody answered."""
+WORDS_ONLY = 1 << 12
+"""A passage of a log that gets no vector, since it answers no question in other words: code, or "Let me look:"."""
 MEASURES = NUMBER | MONEY | TIME
 VALUES = MEASURES | NAME
 

@@ -10,8 +10,9 @@ import numpy as np
 from memtool.machine.database import Database
 from memtool.progress import Progress
 from memtool.search.entry import key_of
-from memtool.search.model import Floats, Integers, Model, unit
+from memtool.search.model import VECTOR_SCALE, Embedded, Floats, Integers, Model, unit
 from memtool.search.table import Mask, Table
+from memtool.search.traits import WORDS_ONLY
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB);
@@ -20,6 +21,9 @@ CREATE TABLE IF NOT EXISTS texts (key INTEGER PRIMARY KEY, vector BLOB);
 """
 _BATCH = 64
 _LOADED_AT_ONCE = 8192
+_MOST_FLOATS = 40_000
+"""Vectors. Floats are quicker to multiply, and bytes take a quarter of the memory."""
+_BLOCK = 1024
 
 
 class Vectors:
@@ -29,11 +33,26 @@ class Vectors:
         self.database = database
         self.ready: Mask = np.zeros(0, bool)
         self.texts_made = 0
-        self._matrix: Floats = np.zeros((0, model.width), np.float32)
+        self._slots: Integers = np.zeros(0, np.int64)
+        """Each passage's row in `_stored`. Row 0 is all zeros, for those that have no vector."""
+        self._stored: np.ndarray = np.zeros((1, model.width), np.float32)
+        self._filled = 1
 
     @property
-    def matrix(self) -> Floats:
-        return self._matrix[: len(self.ready)]
+    def waiting(self) -> Mask:
+        waiting: Mask = ~self.ready & (self.table.traits[: len(self.ready)] & WORDS_ONLY == 0)
+        return waiting
+
+    def of(self, positions: Integers | int) -> Floats:
+        return np.asarray(self._stored[self._slots[positions]] * np.float32(1 / VECTOR_SCALE), np.float32)
+
+    def nearness(self, meaning: Floats) -> Floats:
+        """The cosine of each passage with a vector of unit length."""
+        scaled, stored = meaning * np.float32(1 / VECTOR_SCALE), self._stored[: self._filled]
+        step = len(stored) if stored.dtype == np.float32 else _BLOCK
+        blocks = [np.asarray(stored[at : at + step], np.float32) @ scaled for at in range(0, len(stored), step)]
+        cosines: Floats = np.concatenate(blocks)[self._slots]
+        return cosines
 
     def update(self) -> None:
         """Follow the table, and take up vectors that exist already."""
@@ -41,26 +60,35 @@ class Vectors:
         first = 0 if self.database.changed_by_others() else known
         if first == size:
             return
-        if size > len(self._matrix):
-            # Spare rows cost no memory until they are written, and spare a copy for each new note.
-            grown = np.zeros((size + size // 2 + 1024, self.model.width), np.float32)
-            grown[:known] = self.matrix
-            self._matrix = grown
         self.ready = np.r_[self.ready, np.zeros(size - known, bool)]
-        wanted = first + np.flatnonzero(~self.ready[first:] & self.table.alive[self.table.files[first:]])
-        self._load(wanted)
+        self._slots = np.r_[self._slots, np.zeros(size - known, np.int64)]
+        waiting = self.waiting & self.table.alive[self.table.files]
+        if (most := self._filled + int(np.count_nonzero(waiting))) > len(self._stored):
+            self._grow(most)
+        self._load(first + np.flatnonzero(waiting[first:]))
+
+    def _grow(self, most: int) -> None:
+        # Spare rows cost no memory until they are written, and spare a copy for each new note.
+        shape = most + most // 2 + 1024, self.model.width
+        grown = np.zeros(shape, np.float32 if most <= _MOST_FLOATS else np.int8)
+        grown[: self._filled] = self._stored[: self._filled]
+        self._stored = grown
 
     def _load(self, positions: Integers) -> None:
-        keys = self.table.keys[positions]
-        order = np.argsort(keys)
-        for start in range(0, len(order), _LOADED_AT_ONCE):
-            chosen = order[start : start + _LOADED_AT_ONCE]
-            if found := list(self._select("SELECT key, vector FROM vectors", keys[chosen].tolist())):
+        positions = positions[np.argsort(self.table.keys[positions])]
+        for start in range(0, len(positions), _LOADED_AT_ONCE):
+            chosen = positions[start : start + _LOADED_AT_ONCE]
+            keys = self.table.keys[chosen]
+            if found := list(self._select("SELECT key, vector FROM vectors", keys.tolist())):
                 have = np.array([key for key, _ in found], np.int64)
-                at = np.minimum(np.searchsorted(have, keys[chosen]), len(have) - 1)
-                there = have[at] == keys[chosen]
-                self._matrix[positions[chosen[there]]] = self.model.read(b"".join(data for _, data in found))[at[there]]
-                self.ready[positions[chosen[there]]] = True
+                at = np.minimum(np.searchsorted(have, keys), len(have) - 1)
+                there, end = have[at] == keys, self._filled + len(found)
+                if end > len(self._stored):
+                    self._grow(end)
+                rows = np.frombuffer(b"".join(data for _, data in found), np.int8)
+                self._stored[self._filled : end] = rows.reshape(len(found), -1)
+                self._slots[chosen[there]], self._filled = self._filled + at[there], end
+                self.ready[chosen[there]] = True
 
     def _select(self, query: str, keys: Sequence[int]) -> Iterator[tuple[int, bytes]]:
         return self.database.sql.execute(f"{query} WHERE key IN ({','.join(map(str, keys))}) ORDER BY key")
@@ -72,8 +100,12 @@ class Vectors:
 
     def embed(self, positions: Integers, deadline: float | None = None, progress: Progress | None = None) -> None:
         """In the order given. Each batch is saved, so an interrupted run resumes."""
-        if not len(positions):
+        if not len(positions := positions[self.waiting[positions]]):
             return
+
+        def in_time(text: str) -> Embedded | None:
+            return None if deadline and time.monotonic() > deadline else self.model.passage(text)
+
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             for start in range(0, len(positions), _BATCH):
                 if deadline and time.monotonic() > deadline:
@@ -84,7 +116,7 @@ class Vectors:
                 batch = batch[~self.ready[batch]]
                 found = (self.table.catalog.passage(row) for row in self.table.rows[batch].tolist())
                 texts = {key: p.searched for key, p in zip(self.table.keys[batch].tolist(), found, strict=True) if p}
-                made = dict(zip(texts, pool.map(self.model.passage, texts.values()), strict=True))
+                made = {key: each for key, each in zip(texts, pool.map(in_time, texts.values()), strict=True) if each}
                 with self.database.writing():
                     save = self.database.sql.executemany
                     save("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [(k, e.vector) for k, e in made.items()])

@@ -53,6 +53,8 @@ _INLINE_TAG = re.compile(rf"(?<![^\s*(\[|])(?<!\]\()(?<!\[\[)#(?![\d/_-]*+(?!{_I
 _RESTRICTS = r"""(?im)(?:^|[{,])\W{0,20}(?:private["']?\s*[:=](?!\s*["']?(?:false|no)\b)%s)"""
 _PRIVATE, _ANY_RESTRICTION = re.compile(_RESTRICTS % ""), re.compile(_RESTRICTS % r"|(?:project|tags?)\s*:")
 _DASHES = re.compile(r"(?m)^[ \t]*(?:-{3,}[ \t]*$|<{7})")
+_CODE_IN_A_LOG = re.compile(r"(?m)`(?:``.*\n(?:>(?! *```).*\n)*+> *```|[^`\n]+`)")
+"""Every line of a turn is quoted, so this needs no parser."""
 _HEADER_LIKE = 4096
 _CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
 
@@ -98,6 +100,8 @@ class Document:
         """The body without its code, where `#` and `[[` mean something else. Line for line."""
         # Where nobody can tell what is code, all of it counts, so that a marker of privacy does.
         body = self.body
+        if self.kind == "session":
+            return _CODE_IN_A_LOG.sub(lambda code: "\n" * code[0].count("\n") or " ", body)
         return body if blocks.open_fence(body) else blocks.CODE_SPAN.sub(" ", blocks.without_fences(body))
 
     @cached_property

@@ -1,10 +1,18 @@
-"""memtool beside basic-memory, mempalace and plain FTS5, in one run. `speed` or `quality` runs only that part."""
+"""memtool beside basic-memory, mempalace and plain FTS5, in one run.
 
+    python bench/peers.py DATA [speed] [quality] [haystacks] [MINUTES]
+
+It runs the parts that are named, or all. The haystacks stop after MINUTES, by default 60.
+"""
+
+import os
+import shutil
 import subprocess
 import sys
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from itertools import chain, zip_longest
 from pathlib import Path
 from statistics import mean
 
@@ -97,10 +105,44 @@ def quality(data: Path, scratch: Path) -> None:
     target("Recall is ahead of all", all(ours[0] > first and ours[1] > share for first, share in scores.values()))
 
 
+def haystacks(data: Path, scratch: Path, minutes: float) -> None:
+    """Of the half that no weight was chosen on: a changed fact and another question in turn, while the time lasts."""
+    unseen = [each for each in datasets.haystacks(data) if each.half == "b" and each.kind != "unanswerable"]
+    changed, others = ([each for each in unseen if (each.kind == "knowledge-update") == is_so] for is_so in (1, 0))
+    rows, end = defaultdict(lambda: defaultdict(list)), time.monotonic() + 60 * minutes
+    for n, haystack in enumerate(filter(None, chain(*zip_longest(changed, others))), 1):
+        os.environ["MEMTOOL_NOW"] = f"{haystack.asked}T23:59:00"
+        corpus, ((question, gold),) = haystack.corpus, haystack.corpus.questions
+        found = {"plain FTS5": (bm25_alone(corpus, None)(question), [])}
+        for kind in TOOLS:
+            (tool := kind(scratch / corpus.name, corpus)).index()
+            with tool.serving() as ask:
+                found[tool.name] = ask(question, **tool.best), tool.later
+        shutil.rmtree(scratch / corpus.name)
+        print(f"\nLongMemEval-S, after {n} of {len(unseen)} questions")
+        for name, (paths, later) in found.items():
+            own = rows[name]
+            own["hit@1"].append(not gold.isdisjoint(paths[:1]))
+            own["all@5"].append(gold <= set(paths))
+            if haystack in changed:
+                own["latest first"].append(haystack.latest in paths[:1])
+                own["or beside it"].append(haystack.latest in [*paths[:1], *later])
+            print(f"{name:14}", ", ".join(f"{label} {sum(each)} of {len(each)}" for label, each in own.items()))
+        if time.monotonic() > end:
+            break
+    ours = rows.pop("memtool")
+    is_ahead = all(sum(ours[label]) >= sum(own[label]) for own in rows.values() for label in own)
+    target("On the haystacks none is ahead of memtool", is_ahead)
+
+
 if __name__ == "__main__":
     installed = [tool.install() for tool in TOOLS]
+    parts = {"speed", "quality", "haystacks"}
+    parts = parts.intersection(sys.argv) or parts
     with sandbox() as (data, scratch):
-        if "quality" not in sys.argv:
+        if "speed" in parts:
             speed(data, scratch, installed)
-        if "speed" not in sys.argv:
+        if "quality" in parts:
             quality(data, scratch)
+        if "haystacks" in parts:
+            haystacks(data, scratch, next((int(each) for each in sys.argv[2:] if each.isdecimal()), 60))

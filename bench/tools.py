@@ -93,9 +93,14 @@ class Tool:
                 result = portal.call(client.call_tool, name, arguments | settings)
                 if result.is_error:
                     raise SystemExit(f"{self.name}: {result.content[0].text[:500]}")
+                self.later = [Path(path).name for path in self.beside_the_first(result)]
                 return list(dict.fromkeys(Path(path).name for path in self.paths(result)))[:5]
 
             yield ask
+
+    def beside_the_first(self, result) -> list[str]:
+        """The files that it serves as later words on its first hit."""
+        return []
 
 
 class Memtool(Tool):
@@ -119,6 +124,9 @@ class Memtool(Tool):
 
     def paths(self, result) -> list[str]:
         return [hit["path"] for hit in result.structured_content["hits"]]
+
+    def beside_the_first(self, result) -> list[str]:
+        return [word["path"] for hit in result.structured_content["hits"][:1] for word in hit["later"]]
 
 
 class BasicMemory(Tool):

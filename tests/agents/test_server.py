@@ -46,7 +46,7 @@ def test_the_definitions_are_few_short_and_annotated(host):
     with host.serving() as agent:
         tools = agent.tools()
     wire = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools], separators=(",", ":"))
-    assert len(tools) <= 12 and tokens_in(wire) <= 1700
+    assert len(tools) <= 12 and tokens_in(wire) <= 1500
     reading = {tool.name for tool in tools if tool.annotations.read_only_hint}
     assert reading == {"wake", "recall", "read", "manifest", "suggest"}
     assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"edit", "forget", "run"}

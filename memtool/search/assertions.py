@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memtool.markdown.blocks import blanked
-from memtool.markdown.sentences import sentences
+from memtool.markdown.sentences import cue, sentences
 from memtool.search import traits
 from memtool.search.compare import Wording
 from memtool.search.links import CITATION
@@ -108,7 +108,14 @@ def adds_to(old: Assertion, new: Assertion) -> bool:
 
 def both_can_hold(old: Assertion, new: Assertion) -> bool:
     are_occasions = old.wording.is_event and new.wording.is_event and not new.announces
-    return are_occasions or adds_to(old, new)
+    return are_occasions or _are_payments(old, new) or adds_to(old, new)
+
+
+def _are_payments(old: Assertion, new: Assertion) -> bool:
+    """People note a purchase without a verb, or with any verb, and call what they bought new."""
+    if not old.traits & new.traits & traits.MONEY or old.wording.tells_of_a_state or new.wording.tells_of_a_state:
+        return False
+    return old.wording.is_event or (not new.announces and bool(cue("past").search(new.text)))
 
 
 def is_of_another(old: Assertion, new: Assertion) -> bool:

@@ -135,8 +135,12 @@ class Wording:
     @cached_property
     def is_event(self) -> bool:
         """It tells of one occasion, and not of a state, a rate or a tally."""
+        return bool(cue("events").search(self.text)) and not self.tells_of_a_state
+
+    @cached_property
+    def tells_of_a_state(self) -> bool:
         standing = ("present", "rates", "habits", "so_far", "tallies", "corrections", "second_thoughts", "negations")
-        return bool(cue("events").search(self.text)) and not any(cue(key).search(self.text) for key in standing)
+        return any(cue(key).search(self.text) for key in standing)
 
     @cached_property
     def is_standing(self) -> bool:

@@ -245,3 +245,10 @@ def test_long_technical_sentences_are_not_paired_for_their_numbers(vault):
         vault, "Hooks", "2026-03-01", "New session log: 2026-01-20-9de86e4e-9df7, branch Alpha at 18:10, see #3.", "OK."
     )
     assert offered(vault) == []
+
+
+def test_one_purchase_does_not_outdate_another(vault):
+    note(vault, "a.md", "Bought two winter tyres for the bike at 24 EUR each.", date="2026-02-07")
+    note(vault, "b.md", "New chain for the bike, 38.50 EUR, fitted at the workshop.", date="2026-03-14")
+    note(vault, "c.md", "In town I had the bike's brakes adjusted for 17.50 EUR.", date="2026-04-18")
+    assert vault.findings().proposals == []

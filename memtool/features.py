@@ -17,7 +17,7 @@ from memtool.mnestome.derived import check_mnestome
 from memtool.mnestome.fusion import FUSE
 from memtool.mnestome.synt import EXECUTOR
 from memtool.privacy.check import check_rules
-from memtool.prune import duplicates, outdated, stale, withheld
+from memtool.prune import duplicates, outdated, stale, unasked, withheld
 from memtool.prune.session import Features
 from memtool.register import report
 from memtool.search.index import Index
@@ -47,7 +47,7 @@ FEATURES = Features(
         promote.hidden_rules,
         report.repeated,
         card.lessons,
-        stale.unbidden,
+        unasked.unbidden,
         of_ledgers.doubtful,
     ),
     consequences=(of_ledgers.amounts_leaving,),

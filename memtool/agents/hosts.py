@@ -61,6 +61,15 @@ class Host:
     auto_memory: AutoMemory | None = None
     takes_comments: bool = False
     takes_last_commas: bool = False
+    transcripts: str = ""
+    """A glob, from its folder."""
+
+    @property
+    def folder(self) -> Path:
+        return (self.hooks_file if self.hooks_file and self.name != "opencode" else self.server_file).parent
+
+    def past_sessions(self) -> int:
+        return sum(1 for _ in self.folder.glob(self.transcripts)) if self.transcripts else 0
 
     def wanted(self, vault: str, auto_memory_off: bool) -> dict[Path, HostFile]:
         # -P keeps a project's own modules, in the working folder, from being imported in place of ours.
@@ -152,13 +161,13 @@ def _desktop_folder() -> Path:
     return Path(os.environ.get(variable) or Path.home() / default) / "Claude"
 
 
-def host_named(name: str) -> Host:
+def hosts() -> tuple[Host, ...]:
     home, moved = Path.home(), os.environ.get("CLAUDE_CONFIG_DIR")
     claude, codex = Path(moved or home / ".claude"), Path(os.environ.get("CODEX_HOME") or home / ".codex")
     gemini = Path(os.environ.get("GEMINI_CLI_HOME") or home) / ".gemini/settings.json"
     opencode = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config") / "opencode"
     restart = "Start a new session to use it."
-    hosts = (
+    return (
         Host(
             "claude-code",
             "Claude Code",
@@ -166,6 +175,7 @@ def host_named(name: str) -> Host:
             claude / "settings.json",
             restart,
             AutoMemory(claude / "settings.json", ("autoMemoryEnabled",), True),
+            transcripts="projects/*/*.jsonl",
         ),
         Host(
             "codex",
@@ -175,6 +185,7 @@ def host_named(name: str) -> Host:
             "Codex skips new hooks until you trust them: start it and run /hooks. "
             "It will not start without memtool's server, so disconnect before you uninstall memtool.",
             AutoMemory(codex / "config.toml", ("features", "memories"), False),
+            transcripts="sessions/**/*.jsonl",
         ),
         Host(
             "gemini-cli",
@@ -183,6 +194,7 @@ def host_named(name: str) -> Host:
             gemini,
             f"{restart} In a folder that you have not trusted, Gemini CLI disables memtool: `/permissions` trusts it.",
             takes_comments=True,
+            transcripts="tmp/*/chats/session-*.json*",
         ),
         Host(
             "opencode",
@@ -202,7 +214,10 @@ def host_named(name: str) -> Host:
             "Quit and restart Claude Desktop. It has no hooks, so its conversations are not logged.",
         ),
     )
-    found = next((host for host in hosts if host.name == ALIASES.get(name, name)), None)
+
+
+def host_named(name: str) -> Host:
+    found = next((host for host in hosts() if host.name == ALIASES.get(name, name)), None)
     if found is None:
         raise MemtoolError("usage", f"{name!r} is not a host that memtool knows.", did_you_mean(name, tuple(EVENTS)))
     return found

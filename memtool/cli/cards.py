@@ -15,6 +15,7 @@ from memtool.cli.output import diff_style, harmless
 from memtool.errors import count, some
 from memtool.inbox.checklists import Tickable
 from memtool.prune.session import Card, Side
+from memtool.text.encoding import one_line
 
 _TITLES = {
     "merge": "Merge?",
@@ -72,7 +73,7 @@ def _clipped(console: Console, text: Text, width: int, most: int) -> Text:
         first = next((n for n, line in enumerate(lines) if line.spans), 0)
         start = max(0, min(first - 1, len(lines) - most + 1)) if first >= most - 1 else 0
         if most == 1:
-            return Text.assemble(lines[0][: width - 1], "…")
+            return Text.assemble(lines[0][: len(one_line(lines[0].plain + " " + lines[1].plain, width)) - 1], "…")
         kept = lines[start : start + most - 1]
         lines = [*kept, Text(f"… {count(len(lines) - len(kept), 'more line')}", "dim")]
     return Text("\n").join(lines)
@@ -141,7 +142,7 @@ def _offered(card: Card) -> list[Text]:
     lines = []
     for offered in card.proposal.checks:
         lines.append(_text(f"With c, also {offered.check}, which {would_have_stopped(offered)}.", "cyan"))
-        lines += [_text(f"{call.time:%Y-%m-%d} {call.text}", "dim") for call in offered.calls]
+        lines += [_text(f"{call.time:%Y-%m-%d} {call.text.splitlines()[0]}", "dim") for call in offered.calls]
     return lines
 
 

@@ -24,7 +24,7 @@ def say_offered(checks: list["OfferedCheck"], margin: str = "", error: bool = Fa
             error=error,
         )
         for call in offered.calls:
-            say((f"{margin}   {call.time:%Y-%m-%d}  {call.text}", "dim"), error=error)
+            say((f"{margin}   {call.time:%Y-%m-%d}  {call.text.splitlines()[0]}", "dim"), error=error)
 
 
 def say_tried(tried: "Tried") -> None:

@@ -1,6 +1,12 @@
 """Every command by purpose, with its module. So `--help` loads nothing, and a command only its own module."""
 
 GROUPS = {
+    "Starting": {
+        "demo": ("upkeep", "Watch it work on an invented vault."),
+        "init": ("upkeep", "Make a vault of a folder."),
+        "import": ("exchange", "Bring in another tool's memory."),
+        "connect": ("connect", "Give an agent this memory."),
+    },
     "Everyday": {
         "remember": ("memories", "Save a memory."),
         "recall": ("recall", "Find the passages that answer a question."),
@@ -14,13 +20,9 @@ GROUPS = {
         "sync": ("sync", "Exchange work with your other machines."),
         "status": ("status", "Show what needs attention."),
     },
-    "Starting": {
-        "demo": ("upkeep", "Watch it work on an invented vault."),
-        "init": ("upkeep", "Make a vault of a folder."),
+    "Moving and leaving": {
         "clone": ("sync", "Set up your vault on another machine."),
-        "import": ("exchange", "Bring in another tool's memory."),
-        "connect": ("connect", "Give an agent this memory."),
-        "disconnect": ("connect", "Take it away again, or leave."),
+        "disconnect": ("connect", "Take the memory away from an agent."),
         "export": ("exchange", "Write the memories for other tools."),
     },
     "Tidying": {

@@ -47,7 +47,7 @@ def _imported(done: "Imported") -> None:
     for each in done.skipped:
         say(f"{each.count:8,}  {each.why}", (f" ({'; '.join(each.examples)})" if each.examples else "", "dim"))
     if done.operation:
-        steps = ["memtool index", "memtool prune" if done.proposals else "", "memtool traces" if done.uses else ""]
+        steps = ["memtool prune" if done.proposals or done.sessions else "", "memtool index"]
         say((f"Next: {', '.join(filter(None, steps))}. `memtool undo` takes the import back.", "dim"))
 
 

@@ -24,6 +24,8 @@ _MEANT = {
     "ls": "list",
     "uninstall": "disconnect --all",
 }
+_ON_ONE_SCREEN = 2
+"""Groups of commands."""
 _WIDEST_COLUMN, _LEAST_TEXT = 22, 24
 
 
@@ -47,13 +49,15 @@ def _section(title: str, rows: dict[str, str], column: int = 0) -> None:
         say((f"  {name:{column if first else 0}}", "cyan"), first, *(f"\n  {'':{column}}{line}" for line in lines))
 
 
-def say_overview() -> None:
-    say(("Usage:", "bold"), " memtool [OPTIONS] COMMAND ...\n")
+def say_overview(everything: bool = False) -> None:
+    say(("Usage:", "bold"), " memtool [OPTIONS] COMMAND ...")
     say("\n".join(_wrapped("An agent's memory, as markdown in a git repository that you own.")))
-    for title, group in GROUPS.items():
+    for title, group in list(GROUPS.items())[: None if everything else _ON_ONE_SCREEN]:
         _section(title, {name: text for name, (_, text) in group.items()}, 13)
-    _section("Options", _OPTIONS)
-    say("\n", "\n".join(_wrapped("Start with `memtool demo`. `memtool COMMAND --help` has options and an example.")))
+    if everything:
+        _section("Options", _OPTIONS)
+    rest = "" if everything else "`memtool help --all` lists all; "
+    say("\n", "\n".join(_wrapped(f"{rest}`memtool COMMAND --help` explains one.")))
 
 
 def parameters(command: Any, sort: str) -> dict[str, str]:
@@ -87,7 +91,7 @@ def say_help(name: str, command: Any) -> None:
 
 def no_such_command(name: str) -> MemtoolError:
     meant = [_MEANT[name]] if name in _MEANT else get_close_matches(name, MODULES, 1)
-    hint = "".join(f"Did you mean `memtool {each}`? " for each in meant) + "`memtool --help` lists the commands."
+    hint = "".join(f"Did you mean `memtool {each}`? " for each in meant) + "`memtool help --all` lists the commands."
     return MemtoolError("usage", f"There is no command {name!r}.", hint)
 
 

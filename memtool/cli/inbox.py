@@ -67,7 +67,7 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
             for line in lines[:most] if is_cut else lines:
                 say("   ", (line, diff_style(line)))
             say((f"   … `memtool inbox {proposal.id}` shows all {len(lines)} lines.\n" if is_cut else "", "dim"))
-    hint = " Decide with `memtool accept ID` and `memtool reject ID`, or in `memtool prune`."
+    hint = " Decide with `memtool accept ID`, `reject ID` or `prune`."
     say(f"{count(len(proposals), 'proposal')}.{hint}" if proposals else if_none)
 
 

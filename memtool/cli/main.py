@@ -11,7 +11,7 @@ from memtool.cli.context import given
 from memtool.cli.output import bar, say, say_json, write
 from memtool.errors import MemtoolError
 
-_HELP = {"--help", "-h"}
+_HELP, _ALL = {"--help", "-h"}, {"--all", "-a", "all"}
 
 
 def _valued(command: Any) -> set[str]:
@@ -63,8 +63,8 @@ def _dispatch(words: list[str]) -> None:
     words = [*words[1:], "--help"] if words[:1] == ["help"] else words
     if "_MEMTOOL_COMPLETE" in os.environ:
         _parse([])
-    elif not words or words[0] in _HELP:
-        help.say_overview()
+    elif not words or words[0] in _HELP or (words[0] in _ALL and words[-1] in _HELP):
+        help.say_overview(everything=not _ALL.isdisjoint(words))
         sys.exit(0 if words else 2)
     elif words[0] not in MODULES and not words[0].startswith("-"):
         raise help.no_such_command(words[0])

@@ -58,7 +58,10 @@ def remember(
 
 
 @commands.command(epilog="Example: memtool show memories/new-chain.md")
-def show(ref: Ref, as_json: Json = False) -> None:
+def show(
+    ref: Annotated[str, memory_argument("A memory's id or path, or a name that only one note has.")],
+    as_json: Json = False,
+) -> None:
     """Print one memory, and where it came from."""
     report(open_vault().show(ref), as_json, _shown)
 

@@ -16,6 +16,7 @@ commands = typer.Typer()
 @commands.command(epilog="Example: memtool prune")
 def prune(
     list_: Annotated[bool, typer.Option("--list", help="Report every finding, and write nothing.")] = False,
+    kind: Annotated[str | None, typer.Option(help="List only this kind, such as lesson.")] = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -23,8 +24,8 @@ def prune(
 
     Without a terminal, or with --yes or --json, findings only go to the inbox.
     """
-    if list_ or as_json or yes or given.yes or not (has_terminal() and sys.stdout.isatty()):
-        found = open_vault().findings() if list_ else open_vault().prune()
+    if list_ or kind or as_json or yes or given.yes or not (has_terminal() and sys.stdout.isatty()):
+        found = open_vault().findings(kind=kind) if list_ or kind else open_vault().prune()
         report(found, as_json, lambda _: list_proposals(found.proposals, 0, "Nothing to prune."))
     else:
         from memtool.cli.prune_session import run_session

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from rich.console import Console
 from rich.text import Text
@@ -26,6 +27,16 @@ from memtool.store.transaction import Receipt
 _ALSO = {"y": "a", "n": "k", " ": "s"}
 _PAST = {"keep": "kept", "skip": "skipped", "forget": "forgotten", "verify": "verified", "edit": "edited"}
 _PAST |= {"drop": "dropped"}
+_LABELS = {
+    "mark": "mark as gone",
+    "verify": "keep as true",
+    "promote": "put into the charter",
+    "release": "let agents read it",
+    "start": "start the ledger",
+    "age": "retire",
+}
+"""Where a kind's verb alone would not say what the key does."""
+_Action: TypeAlias = tuple[str, Callable[[], object]]
 
 
 def _past(verb: str) -> str:
@@ -40,29 +51,24 @@ class _Screen:
         self.notice = Text()
         self._read = ""
 
-    def _actions(self, card: Card) -> list[dict[str, tuple[str, Callable[[], object]]]]:
-        session, kind = self.session, card.kind
-        more: dict[str, tuple[str, Callable[[], object]]] = {"d": ("diff", lambda: self._page(card))}
-        more |= {"c": ("accept with the check", session.accept_with_checks)} if card.proposal.checks else {}
+    def _actions(self, card: Card) -> list[dict[str, _Action]]:
+        session, kind, items = self.session, card.kind, card.proposal.items
+        verb, is_list = kind.verb_for(card.finding), bool(items and kind.together)
+        more: dict[str, _Action] = {"d": ("diff", lambda: self._page(card))}
+        more |= {"c": ("make it a rule with the check", session.accept_with_checks)} if card.proposal.checks else {}
         more |= {"w": ("swap sides", session.swap)} if kind.swaps else {}
-        more |= {"v": ("still true", session.verify)} if kind.verifies else {}
+        more |= {"v": ("still true", session.verify)} if kind.verifies and not is_list else {}
         more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}
         more["x"] = "never this kind here", self._never
-        forms: dict[str, tuple[str, Callable[[], object]]]
-        forms = {each.key: (each.label, partial(session.accept_as, each.name)) for each in kind.forms(card.finding)}
-        forms |= {"t": ("tick or untick", lambda: self._tick(card))} if card.proposal.items else {}
-        return [
-            {
-                "a": (f"accept ({kind.verb_for(card.finding)})", lambda: self._accept(card)),
-                **forms,
-                "e": ("edit", lambda: session.accept(self._editor())),
-                "k": ("keep as is" if kind.refusal == "keep" else kind.refusal, session.keep),
-                "s": ("skip", session.skip),
-                "u": ("undo", self._undo),
-                "q": ("quit", lambda: None),
-            },
-            more,
-        ]
+        label = f"{verb} the {sum(each.is_ticked for each in items)} ticked" if items else _LABELS.get(verb, verb)
+        # The key that says yes everywhere else removes no note.
+        first: dict[str, _Action] = {"f" if verb == "forget" else "a": (label, lambda: self._accept(card))}
+        first |= {each.key: (each.label, partial(session.accept_as, each.name)) for each in kind.forms(card.finding)}
+        first |= {"t": ("tick or untick", lambda: self._tick(card))} if items else {}
+        first |= {} if is_list else {"e": ("edit", lambda: session.accept(self._editor()))}
+        refusal = "keep all" if is_list else "keep as is" if kind.refusal == "keep" else kind.refusal
+        first |= {"k": (refusal, session.keep), "s": ("skip", session.skip), "u": ("undo", self._undo)}
+        return [first | {"q": ("quit", lambda: None)}, more]
 
     def run(self) -> None:
         with terminal(single_keys=True), self.console.screen():
@@ -75,6 +81,8 @@ class _Screen:
                     return
                 if action := (rows[0] | rows[1]).get(_ALSO.get(key, key)):
                     self._act(action[1])
+                elif _ALSO.get(key, key) == "a":
+                    self.notice = Text("Here f forgets, and k keeps.", "yellow")
 
     def _act(self, action: Callable[[], object]) -> None:
         steps, self.notice = len(self.session.steps), Text()

@@ -30,7 +30,10 @@ def init(
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
-    """Make a vault of a folder. No file that is already there changes."""
+    """Make a vault of a folder. No file that is already there changes.
+
+    On a terminal it then offers to import the history of each host that it finds, and to connect it.
+    """
     from memtool.machine import locate
     from memtool.store import adopt
     from memtool.vault import Vault
@@ -43,6 +46,10 @@ def init(
     created = Vault.init(path)
     is_default = locate.offer_as_default(str(path), default)
     report(created, as_json, lambda _: _created(created, is_default))
+    if not as_json:
+        from memtool.cli import first_steps
+
+        first_steps.offer(created.path, yes)
 
 
 def _created(created: "Created", is_default: bool) -> None:
@@ -53,7 +60,6 @@ def _created(created: "Created", is_default: bool) -> None:
     if created.created:
         say(f"Added {', '.join(created.created)}.")
     say("It is your default vault." if is_default else "Use it from inside that folder, or with --vault.")
-    say(('Next: memtool connect claude-code, or try memtool remember "..." and memtool recall "..."', "dim"))
 
 
 @commands.command(epilog="Example: memtool demo")

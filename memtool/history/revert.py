@@ -28,13 +28,31 @@ class Reverted(Receipt):
     paths: list[str]
 
 
+class Switched(MemtoolError):
+    """The log of uses loses no line, so a freeze or a defrost is taken back by its opposite."""
+
+    def __init__(self, target: LogEntry, frozen: bool) -> None:
+        hint = f"Its opposite is `memtool {'freeze' if frozen else 'defrost'}`."
+        super().__init__("refused", f"{target.id} is part of the log of uses. Nothing was changed.", hint)
+        self.target, self.frozen = target, frozen
+
+
 @dataclass(frozen=True, kw_only=True)
 class Snapshot(Receipt):
     name: str
 
 
+def _first_of(store: Store, entry: LogEntry) -> tuple[LogEntry, bool]:
+    """The act at the start of a chain of undos, and whether `entry` leaves it in force."""
+    is_in_force = True
+    with suppress(MemtoolError):
+        while entry.undoes:
+            entry, is_in_force = log.find(store, entry.undoes), not is_in_force
+    return entry, is_in_force
+
+
 def undo(store: Store, actor: str, name: str | None, reason: str, called: Operation | None = None) -> Reverted:
-    """`called` names the revert, where it is more than an undo."""
+    """`called` names the revert, where it is more than an undo. Raises `Switched` for a freeze or a defrost."""
     with transaction(store) as current:
         current.require_history()
         target = log.find(store, name) if name else _last_act(store, actor)
@@ -48,9 +66,6 @@ def undo(store: Store, actor: str, name: str | None, reason: str, called: Operat
         if target.operation in ("erase", "erasing"):
             hint = "To undo an earlier operation, name it: `memtool log`, then `memtool undo ID`."
             raise MemtoolError("refused", "An erase cannot be undone. Nothing was changed.", hint)
-        if opposite := {"freeze": "defrost", "defrost": "freeze"}.get(target.operation):
-            message = f"A {target.operation} is part of the log of uses, which loses no line. Nothing was changed."
-            raise MemtoolError("refused", message, f"Its opposite is `memtool {opposite}`; `undo ID` takes another.")
         if target.operation == "use":
             hint = "To change a mnest, give it another weight in mnestome/graph.yaml."
             raise MemtoolError("refused", "The log of uses loses no line. Nothing was changed.", hint)
@@ -58,7 +73,11 @@ def undo(store: Store, actor: str, name: str | None, reason: str, called: Operat
         if earlier := next((each for each in undos if each.undoes == target.id and not each.undone), None):
             hint = f"To bring it back: memtool undo {earlier.id}"
             raise MemtoolError("refused", f"{target.id} is already undone. Nothing was changed.", hint)
-        changes, missing = _inverse(store, parent, target.commit, keep_logs=not _is_an_import(store, target))
+        first, is_in_force = _first_of(store, target)
+        if first.operation in ("freeze", "defrost"):
+            raise Switched(target, frozen=(first.operation == "freeze") != is_in_force)
+        # An import's logs and uses were not lived here, so they go with it.
+        changes, missing = _inverse(store, parent, target.commit, keep_logs=first.operation != IMPORT)
         changes = _with_kept(store, target.id, changes)
         try:
             changes = _on_top_of_later_work(store, target.commit, changes)
@@ -83,14 +102,6 @@ def _last_act(store: Store, actor: str) -> LogEntry:
             return entry
     hint = "To undo a hand edit or an agent's change, name it: `memtool log`, then `memtool undo ID`."
     raise MemtoolError("not-found", "You have no operation left to undo.", hint)
-
-
-def _is_an_import(store: Store, entry: LogEntry) -> bool:
-    """Or its return. Its logs and uses were not lived here, so they go with it."""
-    with suppress(MemtoolError):
-        while entry.undoes:
-            entry = log.find(store, entry.undoes)
-    return entry.operation == IMPORT
 
 
 def _inverse(store: Store, older: str, newer: str, keep_logs: bool = True) -> tuple[list[Change], list[str]]:

@@ -106,7 +106,8 @@ def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, 
             verb = verb if first.after else "edit"
         for change in changes:
             guards.require_no_secret(None, as_text(change.after), as_text(change.before))
-        summary = f"{verb.capitalize()} {some(list(finding.refs), 2)}"
+        named = [change.path for change in changes] if kind.together else list(finding.refs)
+        summary = f"{verb.capitalize()} {some(named, 2)}"
         # The log tells two rules from one file apart.
         summary += f": {one_line(finding.details['rule'], 60)}" if "rule" in finding.details else ""
         operation = Operation("accept", PERSON, summary, reason or f"proposal {waiting.id}: {finding.why}")

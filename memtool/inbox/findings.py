@@ -86,6 +86,8 @@ class Kind:
     """The plan finds the chosen one's name in the details, as `form`."""
     rejecting: Callable[[Index, Finding], list[Change]] | None = None
     """What a no changes, where the person answers this one card."""
+    together: Callable[[Catalog, list[Finding]], Finding] | None = None
+    """Makes one checklist of several findings."""
     refusal: str = "keep"
     """What saying no is called."""
 

@@ -64,7 +64,8 @@ class Remark(NamedTuple):
         said = as_a_sentence(without_complaint(one_line(self.quote)) or self.quote)
         if self.occasion == ANSWERING:
             return f"{self.about} Decided: {said}"
-        return f"{said} (Said {REFUSING} {self.about}.)" if self.occasion == REFUSING else said
+        is_named = self.about.strip("`") in said
+        return f"{said} (Said {REFUSING} {self.about}.)" if self.occasion == REFUSING and not is_named else said
 
 
 def _described(call: Turn) -> str:

@@ -10,7 +10,7 @@ from memtool.inbox.findings import Finding, documents_of, finding_about, rewritt
 from memtool.markdown.merge import Overlap, merge
 from memtool.markdown.yamltext import as_bool
 from memtool.memories.amend import Edit, amended
-from memtool.prune.stale import UNBIDDEN
+from memtool.prune.stale import FORGET
 from memtool.prune.supersede import superseding
 from memtool.prune.withheld import releasing
 from memtool.search.catalog import Catalog
@@ -82,7 +82,7 @@ def _ask(
     entry, grounds = catalog.entries[document.path], [details] if wanted else []
     finding = finding_about(kind, [entry], why, inbox.ASKED_FOR, index.store.today(), *grounds)
     finding = replace(finding, by=reader.actor, details=details)
-    filed = inbox.submit(current, catalog, finding, (as_proposed if wanted else UNBIDDEN.plan)(index, finding))
+    filed = inbox.submit(current, catalog, finding, (as_proposed if wanted else FORGET.plan)(index, finding))
     receipt = Receipt(commit=filed.commit, operation=filed.operation, missing=filed.missing)
     return replace(_outcome(document, receipt, changed=False), proposal=filed.id)
 

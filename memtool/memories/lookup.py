@@ -10,7 +10,7 @@ from memtool.errors import MemtoolError, Problem, did_you_mean
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.provenance import gone_files, provenance
-from memtool.search.refs import resolve
+from memtool.search.refs import resolve, resolve_to_read
 from memtool.search.results import Provenance
 from memtool.store.documents import MEMORY_KINDS, SOURCES
 from memtool.store.reader import Reader
@@ -62,7 +62,7 @@ def summary(catalog: Catalog, reader: Reader, entry: Entry) -> Summary:
 
 
 def show(catalog: Catalog, reader: Reader, ref: str) -> Memory:
-    entry = resolve(catalog, reader, ref)
+    entry = resolve_to_read(catalog, reader, ref)
     document = catalog.store.read(entry.path)
     if document.version != entry.version:
         catalog.reread([entry.path])

@@ -12,8 +12,9 @@ from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.memories import edit, remember
 from memtool.memories.may_outdate import named_statements
 from memtool.prune import update
-from memtool.prune.stale import STALE, UNBIDDEN
+from memtool.prune.stale import FORGET, STALE
 from memtool.prune.supersede import MERGE, SUPERSEDE, says_more
+from memtool.prune.unasked import UNBIDDEN
 from memtool.search.catalog import Catalog
 from memtool.search.compare import Wording, judge
 from memtool.search.index import Index
@@ -33,7 +34,7 @@ KINDS: Kinds = {
     "promote": promote.PROMOTE,
     "unasked": UNBIDDEN,
     "unsourced": UNBIDDEN,
-    "forget": replace(UNBIDDEN, verifies=False),
+    "forget": FORGET,
     "edit": Kind("change", lambda finding: f"Changes {finding.refs[0]} as the diff shows.", edit.as_proposed),
     "remember": Kind("save", lambda finding: f"Saves {finding.refs[0]}.", remember.as_proposed),
 }

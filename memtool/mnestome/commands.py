@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from memtool.errors import MemtoolError, count, did_you_mean
-from memtool.history import revert
+from memtool.history import log, revert
 from memtool.mnestome import derived, executors, uses
 from memtool.mnestome.holes import WEIGHTS
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
@@ -155,6 +155,16 @@ def want(
     event = {"want": text, "id": new_id(), "after": after, "type": type_, "reason": reason, **occasion.facts()}
     receipt = _log(store, reader, "Record a want", [event])
     return Wanted(id=str(event["id"]), after=after, type=type_, proto_mnest=reason != "failed", **vars(receipt))
+
+
+def switch_back(store: Store, switched: revert.Switched, reason: str) -> revert.Reverted:
+    target = switched.target
+    if bool(mnestome_of(store).graph.frozen) == switched.frozen:
+        message = f"A later operation has already taken back {target.id}. Nothing was changed."
+        raise MemtoolError("refused", message, "To undo another, name it: `memtool log`, then `memtool undo ID`.")
+    operation = Operation("undo", PERSON, f"Undo: {target.summary}", reason, undoes=target.id)
+    receipt = uses.append(store, operation, [{"freeze" if switched.frozen else "defrost": True}])
+    return revert.Reverted(target=target, paths=list(log.find(store, operation.id).paths), **vars(receipt))
 
 
 def freeze(store: Store, frozen: bool, reason: str) -> Frozen:

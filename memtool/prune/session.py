@@ -1,6 +1,7 @@
 """Pruning: gathering what the finders see, and the session in which the person goes through it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, did_you_mean, some
@@ -23,6 +24,8 @@ from memtool.store.transaction import Receipt, transaction
 
 CARDS = 40
 """Cards in one session: about ten minutes' worth."""
+_LONGEST_LIST = 15
+_CHANGING = ("merge", "supersede", "update", "promote")
 
 
 @dataclass(frozen=True)
@@ -40,19 +43,33 @@ class Pruned(Receipt):
     proposals: list[Proposal]
 
 
-def _found(survey: Survey, features: Features) -> Iterator[Pending]:
+def _found(survey: Survey, features: Features, waiting: list[Pending]) -> Iterator[Pending]:
     """The most valuable first. Each is planned only when it is asked for."""
     findings: dict[str, Finding] = {}
     for each in (each for finder in features.finders for each in finder(survey) if each not in survey.refusals):
         findings.setdefault(each.id, each)
     # A memory that is about to be merged or replaced need not also be asked about on its own.
-    busy = {ref for each in findings.values() if each.kind in ("merge", "supersede", "promote") for ref in each.refs}
-    for finding in sorted(findings.values(), key=most_valuable):
-        if not (survey.enough and finding.kind in ("unasked", "unsourced") and finding.refs[0] in busy):
-            try:
-                yield Pending(finding.id, finding, diff_of(Inbox(survey.index, features.kinds).planned(finding)))
-            except MemtoolError:
-                continue
+    busy = {ref for each in findings.values() if survey.enough and each.kind in _CHANGING for ref in each.refs}
+    busy |= {ref for each in waiting if features.kinds[each.finding.kind].together for ref in each.finding.refs}
+    for finding in sorted(_listed(survey, features.kinds, findings.values(), busy), key=most_valuable):
+        try:
+            yield Pending(finding.id, finding, diff_of(Inbox(survey.index, features.kinds).planned(finding)))
+        except MemtoolError:
+            continue
+
+
+def _listed(survey: Survey, kinds: Kinds, findings: Iterable[Finding], busy: set[str]) -> Iterator[Finding]:
+    """With those of a kind that comes as a checklist put together."""
+    alike = defaultdict[str, list[Finding]](list)
+    for finding in findings:
+        if not kinds[finding.kind].together:
+            yield finding
+        elif finding.refs[0] not in busy:
+            alike[finding.kind].append(finding)
+    for name, own in alike.items():
+        for start in range(0, len(own), _LONGEST_LIST):
+            part, together = own[start : start + _LONGEST_LIST], kinds[name].together
+            yield together(survey.catalog, part) if together and len(part) > 1 else part[0]
 
 
 def gather(index: Index, features: Features, most: int | None) -> tuple[list[Pending], list[str], bool]:
@@ -61,7 +78,7 @@ def gather(index: Index, features: Features, most: int | None) -> tuple[list[Pen
         survey = Survey(index, most)
         waiting = [each for each in pending(survey.catalog) if not Inbox(index, features.kinds).problem_with(each)]
         known, new, more = {each.id for each in waiting}, list[Pending](), False
-        for each in _found(survey, features):
+        for each in _found(survey, features, waiting):
             if more := len(new) == most:
                 break
             new += [] if each.id in known else [each]
@@ -69,9 +86,12 @@ def gather(index: Index, features: Features, most: int | None) -> tuple[list[Pen
     return together[:most], survey.missing, more or survey.stopped_early or len(together) > (most or len(together))
 
 
-def listing(index: Index, features: Features) -> Waiting:
+def listing(index: Index, features: Features, kind: str | None = None) -> Waiting:
+    decide.require_kind(features.kinds, kind)
     found, missing, _ = gather(index, features, None)
-    return Waiting([Inbox(index, features.kinds).shown(each) for each in found], missing)
+    with index.held():
+        inbox = Inbox(index, features.kinds)
+        return Waiting([inbox.shown(each) for each in found if kind in (None, each.finding.kind)], missing)
 
 
 def unattended(index: Index, features: Features) -> Pruned:
@@ -172,7 +192,13 @@ class Card:
     def effect(self) -> str:
         """The proposal's, with the sides by their place, and with what only the diff would show."""
         said = self.proposal.effect
-        names = ["this memory"] if len(self.sides) == 1 else ["the first", "the second"]
+        names = (
+            []
+            if self.proposal.items and len(self.sides) > 1
+            else ["this memory"]
+            if len(self.sides) == 1
+            else ["the first", "the second"]
+        )
         for side, name in zip(self.sides, names, strict=False):
             said = said.replace(side.path, name)
         if more := [each.path for each in self.changes if each.after is None and each.path not in self.proposal.refs]:

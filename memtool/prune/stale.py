@@ -1,4 +1,4 @@
-"""Finding memories that may have stopped being true, and those that an agent saved on its own."""
+"""Finding memories that may have stopped being true."""
 
 import datetime
 import posixpath
@@ -149,17 +149,6 @@ def stale(survey: Survey) -> Iterator[Finding]:
             yield _finding(survey, "stale", entry, why, 0.1, {"unfound": unfound, "verb": "verify"})
 
 
-def unbidden(survey: Survey) -> Iterator[Finding]:
-    for entry in survey.memories:
-        if entry.by == PERSON or "verified" in entry.facts:
-            continue
-        if entry.source == "unknown":
-            yield _finding(survey, "unsourced", entry, f"{entry.by} gave no source for this.", 0.5, {})
-        elif entry.asked == 0:
-            value = 0.45 if entry.source == "inferred" else 0.35
-            yield _finding(survey, "unasked", entry, f"{entry.by} saved this without your asking.", value, {})
-
-
 def _finding(survey: Survey, kind: str, entry: Entry, why: str, value: float, details: Mapping[str, object]) -> Finding:
     return replace(survey.finding(kind, [entry], why, value, details), details=details)
 
@@ -222,4 +211,4 @@ def _effect(finding: Finding) -> str:
 STALE = Kind(
     "forget", _effect, _stale, verifies=True, forms=lambda finding: [_DONE] if "due" in finding.details else []
 )
-UNBIDDEN = Kind("forget", _effect, _clear, verifies=True)
+FORGET = Kind("forget", _effect, _clear)

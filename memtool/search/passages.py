@@ -15,6 +15,7 @@ from memtool.search.terms import words
 from memtool.search.traits import BY_AGENT, IN_DIARY, UNDER_HEADING, WORDS_ONLY, traits_of, unnamed_in
 from memtool.store import logs
 from memtool.store.documents import DATE_KEYS, KEYS, PERSON, Document
+from memtool.text.encoding import one_line
 from memtool.text.names import page_name, slug
 
 _LONGEST = 600
@@ -126,7 +127,7 @@ def title_of(document: Document) -> str:
     first = next((line for line in lines if not _RULE.fullmatch(line)), "")
     # An outliner's page is named by its file.
     is_outline = first.startswith("- ") and not (document.header.text("id") or document.is_named_by_day)
-    opening = "" if is_outline or first.startswith(("##", "![")) else first.lstrip("#").strip()[:200]
+    opening = "" if is_outline or first.startswith(("##", "![")) else one_line(first.lstrip("#"), 200)
     return document.header.text("title") or opening or page_name(document.name)
 
 

@@ -5,14 +5,16 @@ import re
 import unicodedata
 from pathlib import Path
 
-from memtool.errors import MemtoolError
+from memtool.errors import MemtoolError, some
 from memtool.history import log
 from memtool.search.catalog import Catalog
-from memtool.search.entry import Entry
+from memtool.search.entry import Entry, plain
+from memtool.search.links import key_of_name
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, SERVED_KINDS
 from memtool.store.reader import Reader
 from memtool.text.encoding import readable
+from memtool.text.language import fold
 
 _FOR_AGENTS = (*SERVED_KINDS, "charter")
 
@@ -34,6 +36,25 @@ def resolve(catalog: Catalog, reader: Reader, ref: str) -> Entry:
     if not found:
         raise _not_found(catalog, reader, ref)
     return found[0]
+
+
+def resolve_to_read(catalog: Catalog, reader: Reader, ref: str) -> Entry:
+    """Reading harms nothing, so a name will do if one note has it: its file's, its title or an alias, or a part."""
+    try:
+        return resolve(catalog, reader, ref)
+    except MemtoolError as error:
+        name = os.fspath(ref).strip().removeprefix("[[").removesuffix("]]")
+        if error.code != "not-found" or re.search(r"[/\\]", name) or not plain(name).strip():
+            raise
+        notes, key, words = catalog.visible(reader, MEMORY_KINDS), key_of_name(name), plain(fold(name))
+        found = [each for each in notes if key in each.names.split("\n")]
+        found = found or [each for each in notes if words in plain(fold(each.subject))]
+        if len(paths := sorted(each.path for each in found)) > 1:
+            message = f"Several notes go by {name!r}: {some(paths, 5)}."
+            raise MemtoolError("not-found", message, "Name one by its path.", suggestions=paths[:5]) from None
+        if not found:
+            raise
+        return found[0]
 
 
 def resolve_memory(

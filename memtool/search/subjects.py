@@ -1,12 +1,12 @@
 """What a session was about, and "the last session on" that."""
 
 import re
-from textwrap import shorten
 
 from memtool.markdown.own_words import own_words
 from memtool.markdown.sentences import cue
 from memtool.store.documents import PERSON, Document
 from memtool.store.logs import Turn
+from memtool.text.encoding import one_line
 
 _WIDTH = 100
 _LEAST_WORDS = 3
@@ -18,19 +18,14 @@ def subject_of_log(log: Document, turns: list[Turn]) -> str:
     # An import writes the format and then the title, or an id where there is none.
     title = log.from_.partition(": ")[2]
     if " " in title:
-        return _shortened(title)
+        return one_line(title, _WIDTH)
     asked = [turn.text[:4000] for turn in turns if turn.who == PERSON][:_FIRST_TURNS]
     for text in asked:
         if len((own := own_words(text)).split()) >= _LEAST_WORDS:
-            return _shortened(own)
+            return one_line(own, _WIDTH)
         if heading := re.search(r"(?m)^#+ (?:Plan: )?(.+)", text):
-            return _shortened(heading[1])
-    return _shortened(max(asked, key=len, default=""))
-
-
-def _shortened(text: str) -> str:
-    cut = shorten(text, _WIDTH, placeholder="…", break_on_hyphens=False)
-    return cut if cut != "…" else text.strip()[: _WIDTH - 1] + "…"
+            return one_line(heading[1], _WIDTH)
+    return one_line(max(asked, key=len, default=""), _WIDTH)
 
 
 def topic_sought(question: str) -> str | None:

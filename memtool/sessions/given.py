@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from memtool.sessions import spool
 from memtool.sessions.consent import Visit
+from memtool.text.encoding import one_line
 
 Given: TypeAlias = tuple[str, str | None, str]
 """What it is, its id, and why."""
@@ -31,8 +32,7 @@ def note(visit: Visit, key: str, when: datetime, items: Sequence[Given], prompt:
     if not items:
         return
     spool.begin(visit, key, when)
-    line = " ".join(prompt.split())
-    begun = line if len(line) <= _BEGINNING else line[: _BEGINNING - 1].rstrip() + "…"
+    begun = one_line(prompt, _BEGINNING)
     with open(_file(visit.state, key), "a", encoding="utf-8") as file:
         for what, own_id, why in items:
             record = {"time": when.isoformat(), "prompt": begun, "what": what, "id": own_id, "why": why}

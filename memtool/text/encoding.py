@@ -95,8 +95,12 @@ def ended(text: str, end: str) -> str:
 
 
 def one_line(text: str, width: int = 0) -> str:
+    """Cut at a word, unless that would cost half of it: some scripts have no spaces."""
     line = " ".join(text.split())
-    return line[: width - 1].rstrip() + "…" if 0 < width < len(line) else line
+    if not 0 < width < len(line):
+        return line
+    space = line.rfind(" ", width // 2, width)
+    return line[: space if space > 0 else width - 1] + "…"
 
 
 def version_of(data: bytes) -> str:

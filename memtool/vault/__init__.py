@@ -77,7 +77,15 @@ class Vault(MemoryMethods, SessionMethods, InboxMethods, LedgerMethods, Mnestome
         """Invert one operation and keep later work. By default: the caller's last deliberate act."""
         from memtool.history import revert
 
-        return self._reverting("undo", lambda: revert.undo(self._store, self._reader.actor, commit, reason))
+        def work() -> revert.Reverted:
+            try:
+                return revert.undo(self._store, self._reader.actor, commit, reason)
+            except revert.Switched as switched:
+                from memtool.mnestome.commands import switch_back
+
+                return switch_back(self._store, switched, reason)
+
+        return self._reverting("undo", work)
 
     def snapshot(self, name: str | None = None, *, reason: str = "") -> revert.Snapshot:
         from memtool.history import revert

@@ -114,12 +114,12 @@ class InboxMethods(Front):
 
         return self._for_person("decide proposals", run)
 
-    def findings(self) -> Waiting:
+    def findings(self, *, kind: str | None = None) -> Waiting:
         """Everything that pruning would offer. Nothing is written."""
         from memtool.features import FEATURES
         from memtool.prune import session
 
-        return self._for_person("prune", lambda: session.listing(self._index, FEATURES))
+        return self._for_person("prune", lambda: session.listing(self._index, FEATURES, kind))
 
     def prune(self) -> session.Pruned:
         """Put the most valuable findings into the inbox. No memory changes."""

@@ -116,17 +116,10 @@ def test_init_asks_before_taking_a_synced_folder(tmp_path):
 
 def test_the_demo_leaves_nothing_behind(home):
     before = list(home.iterdir())
-    steps = Terminal(home).json("demo")["steps"]
-    recalls = [step["result"] for step in steps if " recall " in step["command"]]
-    assert [found["weak"] for found in recalls] == [False, True, False]
-    assert "1.6 bar" in recalls[-1]["hits"][0]["text"]
-    results = {step["command"].split()[1]: step["result"] for step in steps}
-    assert results["ledger"]["totals"] == {"EUR": "197"}
-    assert {"merge", "supersede", "promote"} <= {each["kind"] for each in results["prune"]["proposals"]}
-    assert results["wake"]["handoffs"][0]["source"] == "rebuilt" and "Never delete" in results["wake"]["charter"]
-    assert [len(results["traces"][key]) for key in ("traces", "frontier")] == [3, 1] and len(
-        results["synt"]["holes"]
-    ) == 1
+    results = {step["command"].split()[1]: step["result"] for step in Terminal(home).json("demo")["steps"]}
+    assert "34 EUR" in json.dumps(results["recall"]["hits"][0]) and results["ledger"]["totals"] == {"EUR": "197"}
+    assert "--force" in results["prune"]["proposals"][0]["quote"] and results["check"]["verdict"] == "deny"
+    assert sum(len(line) // 81 + 1 for line in Terminal(home)("demo").splitlines()) <= 48
     assert list(home.iterdir()) == before
 
 

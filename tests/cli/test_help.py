@@ -16,9 +16,11 @@ def test_help_fits_a_narrow_terminal_and_cuts_no_option(memtool, command):
     assert all(len(line) <= 40 or "|" in line or "Example" in line for line in narrow.splitlines()[1:])
 
 
-def test_the_overview_names_every_command_and_everyday_ones_first(memtool):
-    listed = [line.split()[0] for line in memtool("help").splitlines() if line.startswith("  ")]
-    assert listed[:2] == ["remember", "recall"] and set(MODULES) <= set(listed)
+def test_the_overview_fits_one_screen_and_leads_to_every_command(memtool):
+    short = memtool("--help", env={"COLUMNS": "80"})
+    assert len(short.splitlines()) < 24 and "recall" in short and "synt" not in short and "help --all" in short
+    listed = [line.split()[0] for line in memtool("help", "--all").splitlines() if line.startswith("  ")]
+    assert set(MODULES) <= set(listed)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from support import TOKEN, git, paths, posix_only, read, refused, tree, write
 
-from memtool import MemtoolError, Vault
+from memtool import MemtoolError, Reader, Vault
+from memtool.text.encoding import one_line
 
 
 def test_a_saved_memory_says_where_it_came_from(vault):
@@ -262,3 +263,27 @@ def test_an_error_survives_the_way_to_another_process(vault):
     for error in (caught.value, MemtoolError("git", "It failed.", said="no")):
         copy = pickle.loads(pickle.dumps(error))
         assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))
+
+
+def test_a_name_opens_its_one_note_for_reading_alone(vault):
+    write(vault, "people/Tom Example.md", "Keeps bees.\n")
+    write(vault, "people/Tomato.md", "---\naliases: [Red]\n---\nA nickname.\n")
+    assert [vault.show(name).path for name in ("tom", "[[Red]]")] == ["people/Tom Example.md", "people/Tomato.md"]
+    with refused("not-found", "No memory"):
+        vault.forget("Tom Example")
+    write(vault, "people/Tom Other.md", "---\nprivate: true\n---\nOwes rent.\n")
+    with refused("not-found", "Several notes"):
+        vault.show("Tom")
+    assert Vault(vault.path, reader=Reader("codex")).show("Tom").path == "people/Tom Example.md"
+
+
+@pytest.mark.parametrize(
+    "text, cut",
+    [
+        ("one two three four", "one two…"),
+        ("one two abc", "one two abc"),
+        ("一二三四五六七八九十一二三", "一二三四五六七八九十…"),
+    ],
+)
+def test_text_is_cut_at_a_word(text, cut):
+    assert one_line(text, 11) == cut

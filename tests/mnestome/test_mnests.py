@@ -58,6 +58,18 @@ def test_a_freeze_loses_no_use_and_stops_the_clock(requests, at):
     assert counts[0] == counts[1]
 
 
+def test_a_bare_undo_takes_a_freeze_back_and_its_own_undo_restores_it(vault):
+    vault.record([use("a", "b")])
+    vault.freeze()
+    done = vault.undo()
+    assert done.target.operation == "freeze" and "not frozen" in vault.defrost().missing[0]
+    vault.undo(done.operation)
+    assert "frozen already" in vault.freeze().missing[0]
+    vault.defrost()
+    vault.undo()
+    assert "frozen already" in vault.freeze().missing[0]
+
+
 def test_freeze_and_defrost(vault):
     short_lived(vault)
     vault.record([use("a", "b")])

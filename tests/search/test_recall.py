@@ -10,7 +10,7 @@ from support import git, paths, posix_only, write
 
 from memtool import Vault
 from memtool.machine import files
-from memtool.search import search
+from memtool.search import search, vectors
 from memtool.search.passages import passages
 from memtool.search.periods import periods
 from memtool.store.documents import Document
@@ -295,3 +295,19 @@ def test_work_in_progress_does_not_recreate_a_vault_that_has_moved(rough, tmp_pa
     with pytest.raises(FileNotFoundError):
         searching.index()
     assert not rough.path.exists()
+
+
+def test_a_remark_between_calls_and_code_get_no_vector_and_are_found_by_their_words(vault, host):
+    host.prompt("Why is the cart total wrong?")
+    host.reply("The discount is applied twice.\n\n```\n" + "frobnicate(cart)\n" * 80 + "```")
+    done = vault.index()
+    table = vault._index.search().table
+    assert done.embedded == done.passages < len(table.rows) and vault.recall("frobnicate").hits
+
+
+def test_vectors_kept_as_bytes_rank_alike(vault, monkeypatch):
+    for n, text in enumerate(["The bicycle chain is new.", "The boiler was serviced.", "Bins go out on Thursday."]):
+        write(vault, f"{n}.md", text)
+    as_floats = [(each.path, each.score) for each in vault.recall("heating repair").hits]
+    monkeypatch.setattr(vectors, "_MOST_FLOATS", 0)
+    assert [(each.path, each.score) for each in Vault(vault.path).recall("heating repair").hits] == as_floats

@@ -1,0 +1,52 @@
+"""What `init` offers once the vault stands: the history of each host on this machine, and a connection to it."""
+
+import shlex
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import typer
+
+from memtool.agents.connect import connected
+from memtool.agents.hosts import Host, hosts
+from memtool.cli.connect import connect
+from memtool.cli.context import given, has_terminal
+from memtool.cli.exchange import import_
+from memtool.cli.options import confirm
+from memtool.cli.output import say
+from memtool.errors import MemtoolError, count
+
+
+def _offers() -> list[tuple[Host, int, bool]]:
+    """Each host that is installed, with its number of past sessions, and whether it lacks a vault."""
+    taken = connected()
+    return [(each, each.past_sessions(), each.name not in taken) for each in hosts() if each.folder.is_dir()]
+
+
+def offer(vault: str, yes: bool) -> None:
+    """Both give something away, so the default is no. Without a terminal the commands are only named."""
+    given.vault, asks, has_imported, later = vault, has_terminal() and not (yes or given.yes), False, list[str]()
+    for host, sessions, is_free in _offers():
+        found = f"{host.title} has {count(sessions, 'past session')} in {host.folder}."
+        if sessions and asks and confirm(f"\n{found} Import them, with its notes and rules?", default=False, yes=False):
+            has_imported |= _has_worked(partial(import_, str(host.folder)))
+        elif sessions:
+            later.append(f"memtool import {shlex.quote(str(host.folder))}  # {count(sessions, 'past session')}")
+        if is_free and asks and confirm(f"\nConnect {host.title} to this vault?", default=False, yes=False):
+            _has_worked(partial(connect, host.name))
+        elif is_free:
+            later.append(f"memtool connect {host.name}")
+    later = ["memtool prune  # keep the best lessons from those sessions", *later] if has_imported else later
+    say("\nNext:", *(f"\n  {each}" for each in [*later, 'memtool remember "..."', 'memtool recall "..."']))
+
+
+def _has_worked(step: Callable[[], None]) -> bool:
+    """One host's trouble does not keep the next from being offered."""
+    with suppress(typer.Exit):
+        try:
+            step()
+        except MemtoolError as error:
+            say(("Error: ", "red"), str(error), error=True)
+        else:
+            return True
+    return False

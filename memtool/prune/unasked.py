@@ -1,0 +1,72 @@
+"""Finding the memories that an agent saved on its own, or without a source. They come as one list."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memtool.errors import count, some
+from memtool.inbox.checklists import Tickable, items_of, with_items
+from memtool.inbox.findings import Finding, fingerprint_of
+from memtool.inbox.survey import Survey
+from memtool.prune.stale import FORGET
+from memtool.search.catalog import Catalog
+from memtool.search.index import Index
+from memtool.store.documents import PERSON
+from memtool.store.journal import Change
+from memtool.text.encoding import one_line
+
+_SHOWN = 140
+
+
+def _answered(catalog: Catalog) -> set[str]:
+    """What the person left unticked on a list, they have kept."""
+    records = (each for each in catalog.entries.values() if each.kind == "proposal" and each.facts_of("decision"))
+    lists = (each for each in records if each.facts_of("action") in (["unasked"], ["unsourced"]))
+    return {mark for each in lists if len(each.facts_of("refs")) > 1 for mark in each.facts_of("evidence")}
+
+
+def unbidden(survey: Survey) -> Iterator[Finding]:
+    answered = _answered(survey.catalog)
+    for entry in survey.memories:
+        if entry.by == PERSON or "verified" in entry.facts or fingerprint_of(entry) in answered:
+            continue
+        if entry.source == "unknown":
+            yield survey.finding("unsourced", [entry], f"{entry.by} gave no source for this.", 0.5, {})
+        elif entry.asked == 0:
+            value = 0.45 if entry.source == "inferred" else 0.35
+            yield survey.finding("unasked", [entry], f"{entry.by} saved this without your asking.", value, {})
+
+
+def _together(catalog: Catalog, findings: list[Finding]) -> Finding:
+    entries = [catalog.entries[each.refs[0]] for each in findings]
+    how = "without a source" if findings[0].kind == "unsourced" else "without your asking"
+    whole = replace(
+        findings[0],
+        refs=tuple(each.path for each in entries),
+        why=f"{some(sorted({each.by for each in entries}))} saved these {len(entries)} {how}.",
+        fingerprints=tuple(dict.fromkeys(mark for each in findings for mark in each.fingerprints)),
+        value=max(each.value for each in findings),
+        evidence=tuple(line for each in findings for line in each.evidence),
+    )
+    texts = (f"{one_line(catalog.store.read(each.path).body, _SHOWN)} ({each.source})" for each in entries)
+    return with_items(whole, map(Tickable, texts))
+
+
+def _ticked(finding: Finding) -> list[str]:
+    items = items_of(finding) or [Tickable("")]
+    return [ref for ref, item in zip(finding.refs, items, strict=True) if item.is_ticked]
+
+
+def _plan(index: Index, finding: Finding) -> list[Change]:
+    changes = (change for ref in _ticked(finding) for change in FORGET.plan(index, replace(finding, refs=(ref,))))
+    return list({each.path: each for each in changes}.values())
+
+
+def _effect(finding: Finding) -> str:
+    if not items_of(finding):
+        return FORGET.effect(finding)
+    kept = len(finding.refs) - len(going := _ticked(finding))
+    rest = f", and keeps the other {kept}" if kept else ""
+    return f"Forgets {count(len(going), 'ticked memory', 'ticked memories')}{rest}. History keeps the text."
+
+
+UNBIDDEN = replace(FORGET, effect=_effect, plan=_plan, verifies=True, together=_together)

@@ -24,6 +24,7 @@ class Year:
             self.sessions = [list(map(json.loads, archive.extractfile(each).read().splitlines())) for each in files]
         self.replies, self.prompts = (list(self._said_by(who)) for who in ("assistant", "user"))
         self.words = sorted(set(_WORD.findall(" ".join(self.replies))))
+        self._written = 0
         self.chance, self.end = random.Random(0), datetime.now(UTC) - timedelta(days=2)
 
     def _said_by(self, who: str) -> Iterator[str]:
@@ -66,8 +67,9 @@ class Year:
             last = max(datetime.fromisoformat(each["timestamp"]) for each in records if "timestamp" in each)
             shift = self.end - timedelta(days=365 * (1 - n / size)) - last
             project = self.chance.choice(PROJECTS)
-            lines = (json.dumps(self._copied(each, n, shift, project)) + "\n" for each in records)
+            lines = (json.dumps(self._copied(each, self._written + n, shift, project)) + "\n" for each in records)
             (folder / f"{n}.jsonl").write_text("".join(lines), encoding="utf-8")
+        self._written += size
 
     def notes(self, size: int) -> dict[str, str]:
         """The agent's longer replies stand in for them: they have headings, lists, tables and code."""

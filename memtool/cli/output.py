@@ -1,5 +1,6 @@
 """Printing. Text from notes passes through `say`, which leaves a terminal nothing to act on."""
 
+import errno
 import json
 import os
 import re
@@ -34,15 +35,23 @@ def write(text: str, stream: TextIO, flush: bool = False) -> None:
         stream.write(text)
         if flush:
             stream.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        # Windows calls a closed pipe an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _takes_colour(stream: TextIO) -> bool:
+    """The old console of Windows would print the escapes."""
+    is_able = os.name != "nt" or any(name in os.environ for name in ("WT_SESSION", "TERM", "TERM_PROGRAM"))
+    return is_able and stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def say(*pieces: Piece, error: bool = False) -> None:
     bar.stop()
     stream = sys.stderr if error else sys.stdout
-    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    line = ""
+    coloured, line = _takes_colour(stream), ""
     for piece in pieces:
         text, style = (piece, "") if isinstance(piece, str) else piece
         line += f"\x1b[{_STYLES[style]}m{harmless(text)}\x1b[0m" if coloured and style else harmless(text)

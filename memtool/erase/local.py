@@ -8,6 +8,7 @@ from pathlib import Path
 from memtool.charter.checks import SEEN, Check
 from memtool.erase import copies
 from memtool.erase.scrub import Scrubber
+from memtool.errors import MemtoolError
 from memtool.machine import files
 from memtool.machine.database import remove_databases
 from memtool.machine.state import read_disposable, write_json
@@ -70,7 +71,9 @@ def _clear_caches(index: Index) -> None:
     """A keyword index keeps deleted words until it is merged, so it is made anew. Vectors are dear, and stay."""
     index.close()
     index.guard.start_over()
-    remove_databases(index.store.cache, "index-")
+    if remove_databases(index.store.cache, "index-"):
+        hint = "End your agents' sessions, and run `memtool watch --stop`."
+        raise MemtoolError("disk", "The index still holds the text, and another program has it open.", hint)
     vectors = index.search().meanings([], download=False)
     if vectors:
         vectors.drop_unused()

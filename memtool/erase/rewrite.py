@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -10,6 +9,7 @@ from typing import Any
 
 from memtool.errors import MemtoolError
 from memtool.git.run import Git
+from memtool.machine.files import remove_tree
 from memtool.store.store import Store
 from memtool.text.encoding import one_line
 
@@ -47,7 +47,7 @@ def rewrite(store: Store, git: Git, plan: dict[str, Any]) -> None:
     old = refs(git)
     kept = {name: tip for name, tip in old.items() if not name.startswith(DROPPED)}
     place = store.state / "rewriting"
-    shutil.rmtree(place, ignore_errors=True)
+    remove_tree(place)
     place.mkdir(mode=0o700)
     try:
         scratch = Git(place, git.seconds)
@@ -72,7 +72,7 @@ def rewrite(store: Store, git: Git, plan: dict[str, Any]) -> None:
         )
         git.run("update-ref", "--stdin", stdin=_lines(moves))
     finally:
-        shutil.rmtree(place, ignore_errors=True)
+        remove_tree(place)
 
 
 def _lines(commands: Iterable[str]) -> bytes:
@@ -87,7 +87,7 @@ def purge(store: Store, git: Git) -> None:
     for name in _LEFTOVERS:
         (store.git_dir / name).unlink(missing_ok=True)
     for name in ("rr-cache", "lost-found", "logs/refs/remotes"):
-        shutil.rmtree(store.git_dir / name, ignore_errors=True)
+        remove_tree(store.git_dir / name)
     heads = [f"refs/remotes/{name}/HEAD" for name in git.text("remote").splitlines()]
     git.run("update-ref", "--no-deref", "--stdin", stdin=_lines(f"delete {name}" for name in (*_LEFT_REFS, *heads)))
     # The stash is a reflog too, and may have been made since the erase began.

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -50,7 +50,12 @@ class Database:
         self.sql.close()
 
 
-def remove_databases(folder: Path, prefix: str = "") -> None:
+def remove_databases(folder: Path, prefix: str = "") -> list[Path]:
+    """Returns those that are left: Windows keeps a file that another process has open."""
+    left = []
     for place in folder.glob(f"{prefix}*sqlite*"):
-        with suppress(OSError):
-            place.unlink()
+        try:
+            place.unlink(missing_ok=True)
+        except OSError:
+            left.append(place)
+    return left

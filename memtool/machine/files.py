@@ -1,6 +1,7 @@
 """Finding, reading and writing files without ever leaving the vault."""
 
 import os
+import shutil
 import stat
 import time
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from memtool.errors import MemtoolError, Unreadable
+from memtool.machine.state import patiently
 
 MAX_FILE = 4 * 1024 * 1024
 MARKDOWN = (".md", ".markdown")
@@ -47,8 +49,8 @@ def is_backup(path: str) -> bool:
 
 
 def stamp_of(status: os.stat_result) -> int:
-    # The change time moves even when a program restores the modification time.
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    # The change time moves even when a program restores the modification time. Windows gives the time of birth there.
+    return hash((status.st_mtime_ns, status.st_ctime_ns if os.name == "posix" else 0, status.st_size))
 
 
 def _is_a_folder(entry: "os.DirEntry[str]", folder: str, prefix: str, found: Scan) -> bool:
@@ -105,10 +107,15 @@ def _unopened(error: OSError) -> Unreadable:
     return Unreadable(f"it cannot be opened ({error.strerror})", "Check that it exists and is readable.")
 
 
+def _leads_out(name: str) -> bool:
+    """Windows drops the dots and spaces that end a name, and has a short name and streams for each folder."""
+    return name in ("", ".", "..") or name.lower().partition(":")[0].rstrip(". ") in (".git", "git~1")
+
+
 def inside(root: Path, path: str) -> Path:
     """The place of a vault-relative path. Refuses `..`, `.git` and any link on the way."""
     parts = path.replace(os.sep, "/").split("/")
-    if "\0" in path or os.path.splitdrive(path)[0] or {"", ".", "..", ".git"} & set(map(str.lower, parts)):
+    if "\0" in path or os.path.splitdrive(path)[0] or any(map(_leads_out, parts)):
         raise MemtoolError("refused", f"{path} is not a path inside the vault.", "Give one relative to its top.")
     place = str(root)
     for part in parts:
@@ -166,7 +173,7 @@ def write_file(place: Path, data: bytes, *, create: bool = False, mode: int | No
         if create:
             _claim(temporary, place)
         else:
-            os.replace(temporary, place)
+            patiently(os.replace, temporary, place)
         _sync_folder(place.parent)
     finally:
         temporary.unlink(missing_ok=True)
@@ -180,7 +187,7 @@ def _claim(temporary: Path, place: Path) -> None:
     except OSError:
         # No hard links here (FAT, some shares): reserve the name first.
         place.touch(exist_ok=False)
-        os.replace(temporary, place)
+        patiently(os.replace, temporary, place)
 
 
 def _sync_folder(folder: Path) -> None:
@@ -195,9 +202,19 @@ def _sync_folder(folder: Path) -> None:
 
 def remove_file(root: Path, place: Path) -> None:
     """Remove a file and, as git does, the folders that this leaves empty."""
-    place.unlink(missing_ok=True)
+    with suppress(FileNotFoundError):
+        patiently(os.unlink, place)
     with suppress(OSError):
         for folder in place.parents:
             if folder in (root, Path.cwd()):
                 break
             folder.rmdir()
+
+
+def remove_tree(folder: Path) -> None:
+    """As far as it can be. Git's objects are read-only, and Windows keeps such files."""
+    for above, _, names in os.walk(folder) if os.name == "nt" else ():
+        for name in names:
+            with suppress(OSError):
+                os.chmod(os.path.join(above, name), stat.S_IWRITE)
+    shutil.rmtree(folder, ignore_errors=True)

@@ -13,6 +13,9 @@ from typing import NamedTuple
 def stop(process: "subprocess.Popen[bytes]") -> None:
     """Gently first, so that it can remove its locks. It must have been started in a session of its own."""
     if sys.platform == "win32":
+        # Ending a shell there leaves its children running.
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
         process.kill()
     else:
         for ending in (signal.SIGTERM, signal.SIGKILL):

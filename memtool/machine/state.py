@@ -2,8 +2,13 @@
 
 import json
 import os
+import sys
+import time
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
+
+_WAITS = (0.01, 0.03, 0.1, 0.3, 1.0) if sys.platform == "win32" else ()
 
 
 def now() -> datetime:
@@ -62,6 +67,17 @@ def read_disposable(place: "str | os.PathLike[str]") -> dict[str, Any]:
         return {}
 
 
+def patiently(change: Callable[..., object], *places: "str | os.PathLike[str]") -> None:
+    """Windows neither replaces nor removes a file that is open, and a scanner or another reader soon lets go."""
+    for seconds in _WAITS:
+        try:
+            change(*places)
+            return
+        except PermissionError:
+            time.sleep(seconds)
+    change(*places)
+
+
 def write_json(place: "str | os.PathLike[str]", data: dict[str, Any], *, durable: bool = True) -> None:
     """Whole or not at all, and readable by the user alone."""
     folder = os.path.dirname(place)
@@ -73,7 +89,7 @@ def write_json(place: "str | os.PathLike[str]", data: dict[str, Any], *, durable
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(temporary, place)
+        patiently(os.replace, temporary, place)
     except OSError:
         if os.path.exists(temporary):
             os.unlink(temporary)

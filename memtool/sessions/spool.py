@@ -8,6 +8,7 @@ import os
 import re
 import time
 from datetime import datetime, timedelta
+from itertools import count
 from typing import Any
 
 from memtool.machine.state import names_in, read_disposable, write_json
@@ -17,6 +18,8 @@ from memtool.sessions.process import host_process, is_running
 from memtool.sessions.turns import as_logged
 
 _FLUSH_AFTER = timedelta(hours=1)
+_WRITTEN = count()
+"""The clock of Windows stands still for 15 ms, in which one hook may write several turns."""
 
 
 def key_of(session_id: str) -> str:
@@ -52,7 +55,7 @@ def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id:
         write_json(session_file(visit.state, key), session | {"branch": branch})
         record(visit, key, when, "branch", branch)
     kept = as_logged(text)
-    name = f"{time.time_ns():020}-{os.getpid()}"
+    name = f"{time.time_ns():020}-{os.getpid()}-{next(_WRITTEN):06}"
     event = {"who": who, "time": when.isoformat(), "text": kept, "id": key_of(f"{who} {host_id or name} {kept}")}
     sort = who if who in ("tool", "memtool", "branch", "end") else "speech"
     for last_try in (False, True):

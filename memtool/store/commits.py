@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from memtool.errors import MemtoolError
 from memtool.git import trees
 from memtool.git.failures import Failed
+from memtool.machine.state import patiently
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import aside, journal, uncommitted
 from memtool.store.journal import Change, JournalEntry
@@ -24,7 +26,7 @@ def commit_entry(store: Store, entry: JournalEntry) -> str:
             if change.path not in intact:
                 store.git.stage_content(change.path, change.after, change.executable)
         commit = store.git.commit(entry.operation.message(), entry.when)
-    entry.place.unlink()
+    patiently(Path.unlink, entry.place)
     return commit
 
 
@@ -62,7 +64,7 @@ def arrive(store: Store, entry: JournalEntry) -> bool:
     if head != target:
         git.unstage_all()
     git.run("update-index", "-q", "--refresh", ok=(0, 1))
-    entry.place.unlink()
+    patiently(Path.unlink, entry.place)
     return head == target
 
 
@@ -93,7 +95,7 @@ def catch_up(store: Store) -> None:
         if entry.target:
             arrive(store, entry)
         elif _is_committed(store, entry):
-            entry.place.unlink()
+            patiently(Path.unlink, entry.place)
         else:
             _commit_late(store, entry, overtaken)
 
@@ -133,7 +135,7 @@ def _make_again(store: Store, entries: list[JournalEntry]) -> None:
         if entry.changes:
             journal.save(entry)
         else:
-            entry.place.unlink()
+            patiently(Path.unlink, entry.place)
 
 
 def _on_todays_file(store: Store, change: Change) -> Change | None:
@@ -194,4 +196,4 @@ def _commit_earlier_edits(store: Store, entry: JournalEntry, changes: list[Chang
 
 def _set_aside(store: Store, entry: JournalEntry) -> None:
     journal.save(replace(entry, place=journal.kept_place(store, entry.operation.id)))
-    entry.place.unlink()
+    patiently(Path.unlink, entry.place)

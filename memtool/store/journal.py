@@ -13,6 +13,7 @@ from pathlib import Path
 
 from memtool.errors import MemtoolError
 from memtool.machine import files
+from memtool.machine.state import patiently
 from memtool.store.operations import Operation
 from memtool.store.store import Store
 from memtool.text.names import slug
@@ -150,7 +151,7 @@ def discard(store: Store, entry: JournalEntry) -> None:
     for change in reversed(entry.changes):
         if on_disk(store, change.path) == change.after:
             write(store, change.path, change.after, change.before, change.executable)
-    entry.place.unlink()
+    patiently(Path.unlink, entry.place)
 
 
 def on_disk(store: Store, path: str) -> bytes | None:

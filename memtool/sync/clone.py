@@ -1,12 +1,12 @@
 """Setting up a second machine."""
 
 import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from memtool.errors import MemtoolError
 from memtool.git.run import Git, time_limit
+from memtool.machine.files import remove_tree
 from memtool.store import adopt
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.store import Store, disk_error
@@ -45,7 +45,7 @@ def clone(url: str, folder: Path, clock: Clock) -> Cloned:
     except OSError as error:
         raise disk_error(error) from None
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        remove_tree(scratch)
     missing = ["Agents, sources, approvals and the drafter belong to each machine; set them up here too."]
     return Cloned(str(folder), remote.shown(url), commit, missing)
 

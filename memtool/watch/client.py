@@ -71,5 +71,6 @@ def detached(vault: str, *arguments: str) -> Any:
         stdout=nowhere,
         stderr=nowhere,
         start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        # With no console at all, Windows would open a window for each git that it starts.
+        creationflags=sum(getattr(subprocess, name, 0) for name in ("CREATE_NO_WINDOW", "CREATE_NEW_PROCESS_GROUP")),
     )

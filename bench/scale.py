@@ -53,6 +53,17 @@ def compare(name: str, few: float, many: float) -> None:
     target(f"{name:12}{few:8,.0f} ms {many:8,.0f} ms {many / few:5.1f}x (at most 10x)", many <= 10 * few)
 
 
+def beside_recall(folder: Path, questions: list[str]) -> None:
+    def run(*arguments: str) -> None:
+        subprocess.run([*MEMTOOL, *arguments], cwd=folder, capture_output=True, check=True)
+
+    recall, *lists = medians(
+        3, lambda n: run("recall", questions[n]), lambda _: run("list"), lambda _: run("list", "--json")
+    )
+    for name, taken in zip(("list", "list --json"), lists, strict=True):
+        target(f"{name}: {taken:,.0f} ms = {taken / recall:.2f}x a recall (at most 1x)", taken <= recall)
+
+
 if __name__ == "__main__":
     with sandbox() as (data, scratch):
         size = int(sys.argv[2]) if len(sys.argv) > 2 else 10_000
@@ -66,6 +77,7 @@ if __name__ == "__main__":
 
         for name, words in commands(questions).items():
             compare(name, *medians(3, *(lambda n, at=at, words=words: run(at, words(n)) for at in folders)))
+        beside_recall(folders[1], questions)
         with Vault(folders[0]) as small, Vault(folders[1]) as large:
             compare("warm recall", *medians(50, *(lambda n, at=at: at.recall(questions[n]) for at in (small, large))))
         peak = peak_megabytes([sys.executable, "-c", WARM, folders[1], *questions[:50]])

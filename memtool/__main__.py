@@ -1,5 +1,6 @@
 """The `memtool` command."""
 
+import gc
 import io
 import os
 import sys
@@ -29,6 +30,9 @@ def main() -> None:
 
         hook.run("".join(arguments[1:2]), vault)
     from memtool.cli.main import run
+
+    # A command builds much and frees little, and the collector would walk a large vault's entries again and again.
+    gc.set_threshold(100_000)
 
     run(vault, arguments)
 

@@ -1,5 +1,6 @@
 """remember, show, list, edit and forget."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,11 +8,11 @@ import typer
 from memtool.cli import completion, everyday
 from memtool.cli.context import open_vault, text_or_stdin
 from memtool.cli.options import AllowSecret, Json, Reason, Ref, memory_argument
-from memtool.cli.output import report, say, tell
+from memtool.cli.output import harmless, report, say, styles, tell, write
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
-    from memtool.memories.lookup import Listing, Memory
+    from memtool.memories.lookup import Listing, Memory, Summary
 
 commands = typer.Typer()
 
@@ -105,20 +106,28 @@ def list_(
 def _listed(found: "Listing") -> None:
     from memtool.text.encoding import one_line
 
-    for memory in found.memories:
-        labels = [
-            *(f"#{tag}" for tag in memory.tags),
-            f"by {memory.by}" if memory.by != "person" else "",
-            f"due {memory.due}" if memory.due else "",
-            "unasked" if memory.asked is False else "",
-            "private" if memory.private else "",
-            "provisional" if memory.provisional else "",
-            "superseded" if memory.superseded else "",
-        ]
-        say((f"{memory.date or 'undated'!s:10}  {memory.source:8}  ", "dim"), (memory.path, "cyan"))
-        say(f"{'':22}{one_line(memory.title, 56)}", ("".join(f"  {label}" for label in labels if label), "dim"))
+    dim, cyan, plain = styles("dim", "cyan", "plain")
+    lines = [
+        f"{dim}{each.date or 'undated'!s:10}  {each.source:8}  {plain}{cyan}{harmless(each.path)}{plain}\n"
+        f"{'':22}{harmless(one_line(each.title, 56))}{dim}{_labels(each)}{plain}\n"
+        for each in found.memories
+    ]
+    write("".join(lines), sys.stdout)
     cut = f"{len(found.memories)} of " if len(found.memories) < found.total else ""
     say(f"{cut}{count(found.total, 'memory', 'memories')}.")
+
+
+def _labels(memory: "Summary") -> str:
+    labels = (
+        memory.tags and "#" + "  #".join(memory.tags),
+        memory.by != "person" and f"by {memory.by}",
+        memory.due and f"due {memory.due}",
+        memory.asked is False and "unasked",
+        memory.private and "private",
+        memory.provisional and "provisional",
+        memory.superseded and "superseded",
+    )
+    return harmless("".join(f"  {label}" for label in labels if label)) if any(labels) else ""
 
 
 @commands.command(epilog='Example: memtool edit k3x9q2mf --replace "38.50" --with "39.50"')

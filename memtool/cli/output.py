@@ -19,14 +19,15 @@ T = TypeVar("T")
 Piece: TypeAlias = str | tuple[str, str]
 """Text, or text with a style: `bold`, `dim` or a colour."""
 
-_STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
+_STYLES = {"plain": 0, "bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
 _NARROWEST = 20
+_LONGEST_INDENTED = 1_000_000
 # Escape sequences, and the marks that reorder text on screen.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def harmless(text: str) -> str:
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def write(text: str, stream: TextIO, flush: bool = False) -> None:
@@ -46,6 +47,12 @@ def _takes_colour(stream: TextIO) -> bool:
     """The old console of Windows would print the escapes."""
     is_able = os.name != "nt" or any(name in os.environ for name in ("WT_SESSION", "TERM", "TERM_PROGRAM"))
     return is_able and stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def styles(*names: str) -> list[str]:
+    """Their escapes, for output that is too long to go through `say` line by line."""
+    bar.stop()
+    return [f"\x1b[{_STYLES[name]}m" if _takes_colour(sys.stdout) else "" for name in names]
 
 
 def say(*pieces: Piece, error: bool = False) -> None:
@@ -86,17 +93,19 @@ def diff_style(line: str) -> str:
 
 
 def say_json(data: object) -> None:
+    """Indented, unless it is long: Python indents ten times slower than it writes."""
+    from memtool.text.data import outer_data
+
     bar.stop()
-    text = json.dumps(data, ensure_ascii=False, indent=2)
+    text = json.dumps(data, ensure_ascii=False, default=outer_data)
+    text = json.dumps(json.loads(text), ensure_ascii=False, indent=2) if len(text) < _LONGEST_INDENTED else text
     write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n", sys.stdout)
 
 
 def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:
     """One JSON object, or words followed by whatever is missing from them."""
-    from memtool.text.data import to_data
-
     if as_json:
-        say_json(to_data(result))
+        say_json(result)
         return
     render(result)
     for line in getattr(result, "missing", ()):

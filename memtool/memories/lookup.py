@@ -1,7 +1,7 @@
 """Showing one memory, or listing many by their facts."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ from memtool.search.entry import Entry
 from memtool.search.provenance import gone_files, provenance
 from memtool.search.refs import resolve, resolve_to_read
 from memtool.search.results import Provenance
-from memtool.store.documents import MEMORY_KINDS, SOURCES
+from memtool.store.documents import MEMORY_KINDS, PERSON, SOURCES
 from memtool.store.reader import Reader
 from memtool.store.settings import is_below
 from memtool.text.encoding import readable, with_line_end
@@ -108,7 +108,33 @@ def listing(
             and (not due or (entry.due > 0 and entry.path not in catalog.successors()))
         )
 
-    found = list(filter(wanted, catalog.visible(reader, MEMORY_KINDS)))
+    found = catalog.visible(reader, MEMORY_KINDS)
+    if tags or source or project is not None or since or until or unasked or due:
+        found = list(filter(wanted, found))
     found.sort(key=lambda entry: (entry.due if due else -entry.day, entry.path))
-    summaries = [summary(catalog, reader, entry) for entry in found[:limit]]
-    return Listing(summaries, len(found), catalog.missing(reader))
+    return Listing(list(_summaries(catalog, reader, found[:limit])), len(found), catalog.missing(reader))
+
+
+def _summaries(catalog: Catalog, reader: Reader, entries: list[Entry]) -> Iterator[Summary]:
+    """Most notes differ from many others in their names alone, and working all out for each takes ten times as long."""
+    alike, settings, superseded = dict[object, dict[str, Any]](), catalog.settings, catalog.successors()
+    has_rules = bool(settings.rules or settings.withheld)
+    for each in entries:
+        if reader.agent or each.by != PERSON or each.path in superseded or ".conflict-" in each.path:
+            yield summary(catalog, reader, each)
+            continue
+        scope = each.scope(settings) if has_rules else (each.project, each.private)
+        key = each.kind, each.source, each.day, each.asked, each.due, each.extra, scope
+        if key not in alike:
+            alike[key] = vars(summary(catalog, reader, each))
+        made = object.__new__(Summary)
+        vars(made).update(
+            alike[key],
+            path=each.path,
+            id=each.id or None,
+            title=each.title,
+            from_=each.from_ or None,
+            tags=each.tag_list,
+            gone=[],
+        )
+        yield made

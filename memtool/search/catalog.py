@@ -324,7 +324,9 @@ class Catalog:
         return not entry.skipped and reader.sees(entry.scope(self.settings))
 
     def visible(self, reader: Reader, kinds: tuple[str, ...]) -> list[Entry]:
-        return [entry for entry in self.entries.values() if entry.kind in kinds and self.sees(reader, entry)]
+        found = [entry for entry in self.entries.values() if entry.kind in kinds and not entry.skipped]
+        sees_all = reader == Reader() and not any(rule.ignore for rule in self.settings.rules)
+        return found if sees_all else [entry for entry in found if self.sees(reader, entry)]
 
     def missing(self, reader: Reader) -> list[str]:
         """What could not be read. An agent learns no names, since such a file may be private."""

@@ -14,16 +14,20 @@ def _keys(kind: Any) -> dict[str, str]:
     return {each.name.removesuffix("_"): each.name for each in fields(kind)}
 
 
+def outer_data(value: Any) -> Any:
+    """One level, for `json`'s `default`. A field named around a Python keyword, `from_`, loses its underscore."""
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return {key: getattr(value, name) for key, name in _keys(value.__class__).items()}
+
+
 def to_data(value: object) -> Any:
-    """A field named around a Python keyword, `from_`, loses its underscore."""
     if value is None or isinstance(value, _PLAIN):
         return value
-    if is_dataclass(value):
-        return {key: to_data(getattr(value, name)) for key, name in _keys(value.__class__).items()}
     if isinstance(value, dict):
         return {key: to_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [to_data(item) for item in value]
-    if isinstance(value, Decimal):
-        return f"{value:f}"
-    return value.isoformat() if isinstance(value, date) else value
+    return to_data(outer_data(value)) if is_dataclass(value) or isinstance(value, date | Decimal) else value

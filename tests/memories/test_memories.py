@@ -1,5 +1,6 @@
 import pickle
 from datetime import date
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -287,3 +288,13 @@ def test_a_name_opens_its_one_note_for_reading_alone(vault):
 )
 def test_text_is_cut_at_a_word(text, cut):
     assert one_line(text, 11) == cut
+
+
+def test_a_list_says_of_each_memory_what_show_does(vault):
+    write(vault, "memtool.yaml", "format: 1\nrules:\n  - folder: work\n    project: shop\n    private: true\n")
+    headers = ["", "tags: [a]", "private: true", "project: x", "from: there", "verified: 2026-02-01", "by: codex"]
+    for n, (folder, header) in enumerate(product(("work", "home"), headers * 2)):
+        write(vault, f"{folder}/{n}.md", f"---\ndate: 2026-01-01\nsource: heard\n{header}\n---\nNote {n}.\n")
+    vault.remember("Newer.", supersedes=["home/14.md"])
+    for each in vault.list().memories:
+        assert vars(each).items() <= vars(vault.show(each.path)).items()

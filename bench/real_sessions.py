@@ -31,7 +31,7 @@ from memtool.sessions.responses import refusal_in
 from memtool.sessions.spooled import open_index
 from memtool.sessions.turns import error_in, joined_text
 from memtool.store.logs import Turn
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 PRUNE_EVERY, SUGGESTED = 10, 5
 

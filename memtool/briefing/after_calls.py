@@ -1,7 +1,9 @@
 """Offers after a tool call: what is remembered about a file, and what fixed an error before. Each is made once."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from memtool.briefing.fixes import fix_in
 from memtool.search.catalog import Catalog
@@ -49,35 +51,54 @@ class Unsaid:
     def __init__(self, catalog: Catalog, reader: Reader, key: str, stamp: list[int]) -> None:
         """`stamp` is the vault's last commit, from before the catalog looked."""
         self.catalog, self.reader, self.key, self._stamp = catalog, reader, key, stamp
-        self._told = {(each["what"], each["why"]) for each in given.records(str(catalog.store.state), key)}
+        self._told = defaultdict[str, set[str]](set)
+        """The reasons for which each thing was offered."""
+        for each in given.records(str(catalog.store.state), key):
+            self._told[each["what"]].add(each["why"])
 
-    def _entries(self, kinds: tuple[str, ...], fact: str) -> Iterator[Entry]:
-        catalog, muted = self.catalog, set(self.catalog.settings.muted)
-        for entry in catalog.entries.values():
-            is_wanted = entry.kind in kinds and f'"{fact}"' in entry.extra and muted.isdisjoint((entry.id, entry.path))
-            if is_wanted and catalog.sees(self.reader, entry) and entry.path not in catalog.successors():
-                yield entry
+    def _entries(self, kinds: tuple[str, ...], fact: str) -> list[Entry]:
+        muted, superseded = set(self.catalog.settings.muted), self.catalog.successors()
+        found = (entry for entry in self.catalog.visible(self.reader, kinds) if f'"{fact}"' in entry.extra)
+        return [entry for entry in found if muted.isdisjoint((entry.id, entry.path)) and entry.path not in superseded]
 
-    def _named(self) -> Iterator[tuple[Entry, str]]:
-        whole = {what for what, _ in self._told}
-        for entry in self._entries(MEMORY_KINDS, "mentions"):
-            if entry.tokens > _WHOLE or entry.path not in whole:
-                names = entry.facts_of("mentions")
-                yield from ((entry, name) for name in names if (entry.path, _about(name)) not in self._told)
+    def _naming(self) -> dict[str, list[Entry]]:
+        """Each name of a file or folder, with the memories that mention it."""
+
+        def find() -> dict[str, list[Entry]]:
+            found = defaultdict(list)
+            for entry in self._entries(MEMORY_KINDS, "mentions"):
+                for name in entry.facts_of("mentions"):
+                    found[name].append(entry)
+            return found
+
+        return self.catalog.of_notes(("mentions", self.reader), None, find)
+
+    def _is_news(self, entry: Entry, name: str) -> bool:
+        """A short memory was given whole, and a long one only where it has that name."""
+        reasons = self._told.get(entry.path)
+        return not reasons or (entry.tokens > _WHOLE and _about(name) not in reasons)
+
+    @cached_property
+    def _failing(self) -> list[Entry]:
+        return [log for log in self._entries(("session",), "errors") if key_in(log.path) != self.key]
 
     def _errors(self) -> Iterator[tuple[Entry, str]]:
-        reasons = {why for _, why in self._told}
-        for log in self._entries(("session",), "errors"):
-            if key_in(log.path) != self.key:
-                yield from ((log, each) for each in log.facts_of("errors") if _as_before(each) not in reasons)
+        reasons = set[str]().union(*self._told.values())
+        for log in self._failing:
+            yield from ((log, each) for each in log.facts_of("errors") if _as_before(each) not in reasons)
 
     def keep_triggers(self) -> None:
-        names, errors = {name for _, name in self._named()}, {each for _, each in self._errors()}
+        naming, entries = self._naming(), self.catalog.entries
+        touched = {name for path in self._told if path in entries for name in entries[path].facts_of("mentions")}
+        spent = {name for name in touched if not any(self._is_news(entry, name) for entry in naming.get(name, ()))}
+        names = naming.keys() - spent
+        errors = {each for _, each in self._errors()}
         triggers.keep(str(self.catalog.store.state), self.key, self._stamp, names, errors)
 
     def offer(self, called: Called) -> tuple[str, list[Given]]:
         (fix, of_fix), (memories, of_files) = self._fix(called), self._memories(called)
-        self._told |= {(what, why) for what, _, why in (*of_fix, *of_files)}
+        for what, _, why in (*of_fix, *of_files):
+            self._told[what].add(why)
         self.keep_triggers()
         return "\n\n".join(filter(None, [fix, memories])), of_fix + of_files
 
@@ -97,11 +118,9 @@ class Unsaid:
 
     def _memories(self, called: Called) -> tuple[str, list[Given]]:
         """The file's own come before its folder's, and the newer before the older."""
-        named = [
-            (entry, name)
-            for entry, name in (self._named() if called.places else ())
-            if any(triggers.names_it(name, place, called.root) for place in called.places)
-        ]
+        naming = self._naming()
+        names = triggers.meaning_any(naming, called.places, called.root)
+        named = [(entry, name) for name in names for entry in naming[name] if self._is_news(entry, name)]
         named.sort(key=lambda each: (each[1].endswith("/"), -(each[0].day or each[0].changed), each[0].path))
         chosen = list(dict.fromkeys(entry for entry, _ in named))[:_MOST_MEMORIES]
         items = [self._quoted(entry, [name for own, name in named if own == entry]) for entry in chosen]

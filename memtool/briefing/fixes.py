@@ -11,7 +11,7 @@ from memtool.search.terms import is_everyday, shared_terms, telling_words
 from memtool.sessions.error_lines import file_of, without_place
 from memtool.store import logs
 from memtool.store.logs import Turn
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.patches import PATCH_TOOLS
 
 _MOST_TURNS = 30

@@ -2,6 +2,7 @@
 
 import datetime
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from textwrap import shorten
 
@@ -12,7 +13,7 @@ from memtool.search.entry import Entry
 from memtool.search.provenance import is_provisional
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
 from memtool.store.reader import Reader
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.quote import defused
 from memtool.text.secrets import redact_part
 
@@ -52,6 +53,10 @@ class Manifest:
 
 def title_for(catalog: Catalog, reader: Reader, entry: Entry) -> str:
     """A note's first line stands in for a title, and a log's subject for its own."""
+    return catalog.derived("title", entry.path, bool(reader.agent), lambda: _title(catalog, reader, entry))
+
+
+def _title(catalog: Catalog, reader: Reader, entry: Entry) -> str:
     title = entry.facts.get("subject", "") if entry.kind in LOG_KINDS else entry.title
     if reader.agent and entry.kind not in LOG_KINDS:
         # The index holds only the line's beginning, in which a secret may be cut short.
@@ -62,10 +67,16 @@ def title_for(catalog: Catalog, reader: Reader, entry: Entry) -> str:
 def _in_order(catalog: Catalog, reader: Reader, kinds: tuple[str, ...], due: bool) -> list[Entry]:
     """Memories and library texts by what matters to the reader's project; then logs, the newest first."""
     superseded, today = catalog.successors(), catalog.store.today().toordinal()
-    seen = (entry for entry in catalog.visible(reader, kinds) if entry.path not in superseded)
-    found = [entry for entry in seen if not due or 0 < entry.due <= today]
-    records = sorted((entry for entry in found if entry.kind in LOG_KINDS), key=lambda entry: (-entry.day, entry.path))
-    return by_importance(catalog, [entry for entry in found if entry.kind not in LOG_KINDS], reader.project) + records
+
+    def found(among: Iterable[str]) -> list[Entry]:
+        seen = (entry for entry in catalog.visible(reader, tuple(among)) if entry.path not in superseded)
+        return [entry for entry in seen if not due or 0 < entry.due <= today]
+
+    def notes() -> list[Entry]:
+        return by_importance(catalog, found(set(kinds).difference(LOG_KINDS)), reader.project)
+
+    records = sorted(found(set(kinds).intersection(LOG_KINDS)), key=lambda entry: (-entry.day, entry.path))
+    return catalog.of_notes(("importance", reader), (kinds, due, today), notes) + records
 
 
 def manifest(

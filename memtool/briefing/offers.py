@@ -1,8 +1,9 @@
 """Memories offered on a prompt (few, well fitting, never twice in a session), and the record of those offers."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from memtool.briefing.after_calls import Unsaid
 from memtool.briefing.past_answers import PastAnswer, past_answer, question_in
@@ -77,6 +78,15 @@ def _questions(prompt: str) -> list[str]:
     return asked[: _MOST_SENTENCES + 1]
 
 
+def _shared_words(question: str, hit: Hit) -> list[str]:
+    """Empty unless they are telling. They come from one block: a whole list would share two words with most prompts."""
+    telling = telling_words(question)
+    shared = max((shared_terms(telling, telling_words(each.text)) for each in blocks(hit.text)), key=len, default=set())
+    if len(shared) < _LEAST_WORDS or all(map(is_everyday, shared)):
+        return []
+    return list(dict.fromkeys(word for word in words(question) if telling_words(word) & shared))
+
+
 def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[tuple[Hit, str]]:
     """The hits to offer, each with the reason."""
     questions = _questions(asked.prompt)
@@ -84,22 +94,22 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
         return []
     from memtool.search.search import Effort
 
-    effort = Effort(model=asked.with_model, download=False, logs=False, deadline=asked.deadline, later_from=_FITS_WELL)
+    effort = Effort(model=asked.with_model, download=False, logs=False, deadline=asked.deadline)
     search = index.search(effort.deadline, logs=False)
     unwanted = seen | set(search.catalog.settings.muted)
     chosen: dict[str, tuple[Hit, str]] = {}
+
+    def is_offered(question: str, hit: Hit) -> bool:
+        is_new = hit.path not in chosen and not {hit.id, hit.path} & unwanted
+        return hit.fit >= _FITS_WELL and is_new and bool(_shared_words(question, hit))
+
     for question in questions:
-        telling = telling_words(question)
-        for hit in search.recall(reader, question, _MOST, effort).hits:
-            # A whole list or section would share two words with most prompts.
-            shared = max(
-                (shared_terms(telling, telling_words(each.text)) for each in blocks(hit.text)), key=len, default=set()
-            )
-            is_telling = len(shared) >= _LEAST_WORDS and not all(map(is_everyday, shared))
-            if hit.fit >= _FITS_WELL and is_telling and not {hit.id, hit.path} & unwanted:
-                named = dict.fromkeys(word for word in words(question) if telling_words(word) & shared)
-                how = "" if hit.signals["semantic"] else "; by keyword alone"
-                chosen.setdefault(hit.path, (hit, f"fit {hit.fit:.2f}; shares {', '.join(list(named)[:6])}{how}"))
+        if len(chosen) >= _MOST:
+            break
+        wanted = partial(is_offered, question)
+        for hit in filter(wanted, search.recall(reader, question, _MOST, replace(effort, wants_later=wanted)).hits):
+            how = "" if hit.signals["semantic"] else "; by keyword alone"
+            chosen[hit.path] = hit, f"fit {hit.fit:.2f}; shares {', '.join(_shared_words(question, hit)[:6])}{how}"
     return sorted(chosen.values(), key=lambda pair: -pair[0].fit)[:_MOST]
 
 
@@ -111,15 +121,15 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
         return "", []
     stamp = triggers.last_commit(str(index.store.state))
     catalog = index.catalog(asked.deadline, logs=False)
-    with index.held():
-        shown = [each for each in reminders(index, reader, prose, asked.with_model) if each[0].path not in offered]
     earlier = {
         name for each in given.records(str(index.store.state), key) for name in (each["what"], each["id"]) if name
     }
-    chosen = choose(index, reader, asked, offered | earlier)
+    with index.held(is_fresh=True):
+        shown = [each for each in reminders(index, reader, prose, asked.with_model) if each[0].path not in offered]
+        chosen = choose(index, reader, asked, offered | earlier)
+        answer = None if chosen else _answered(index, reader, key, asked, offered | earlier)
     items: list[Given] = [(mode.path, None, "a correction that fits") for mode, _ in shown]
     items += [(hit.path, hit.id, why) for hit, why in chosen]
-    answer = None if chosen else _answered(index, reader, key, asked, offered | earlier)
     items += [(answer.ref, None, "answered a question like this")] if answer else []
     Unsaid(catalog, reader, key, stamp).keep_triggers()
     opening = "The person has corrected you on this before. Lines that start with > are their words."
@@ -137,7 +147,7 @@ def _answered(index: Index, reader: Reader, key: str, asked: Asked, seen: set[st
     search = index.search(asked.deadline, logs=False)
     if not any(entry.kind == "session" for entry in search.catalog.entries.values()):
         return None
-    effort = Effort(model=asked.with_model, download=False, deadline=asked.deadline)
+    effort = Effort(deadline=asked.deadline)
     return past_answer(search, reader, question, effort, key, seen | set(search.catalog.settings.muted))
 
 

@@ -14,7 +14,7 @@ from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.reader import Reader
 from memtool.text import quote
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 if TYPE_CHECKING:
@@ -69,7 +69,8 @@ def past_answer(
     search: "Search", reader: Reader, question: str, effort: "Effort", key: str, unwanted: set[str]
 ) -> PastAnswer | None:
     sought, store = _telling(question), search.catalog.store
-    effort = replace(effort, logs=True, catches_up=False, later_from=2)
+    # The two questions must share their words, so the model would add nothing.
+    effort = replace(effort, model=False, logs=True, wants_later=lambda _: False)
     hits = search.recall(reader, question, _LOOKED_AT, effort).hits
     for path in (hit.path for hit in hits if hit.kind == "session" and key_in(hit.path) != key):
         for asked, reply in _exchanges(list(logs.turns(store.read(path)))):

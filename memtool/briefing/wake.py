@@ -25,7 +25,8 @@ from memtool.store.reader import Reader
 from memtool.store.settings import LEAST_CAP
 from memtool.store.store import Store
 from memtool.text import quote
-from memtool.text.encoding import one_line, version_of
+from memtool.text.encoding import version_of
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 DEFAULT_CAP = 9500

@@ -9,7 +9,7 @@ from memtool.errors import Problem, closest
 from memtool.markdown.blocks import CODE_SPAN, blocks, without_comments
 from memtool.store.documents import Document
 from memtool.store.store import Store
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _MARKERS = r"[\s>*_+•-]*(?:\d+[.)]\s+)?"
 _CHECK = re.compile(rf"(?i){_MARKERS}({DENY}|{ASK})[\s*_]+({'|'.join(SUBJECTS)})s?[\s*_:]*(`.*`)[\s.,;]*")

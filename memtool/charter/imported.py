@@ -21,7 +21,7 @@ from memtool.search.entry import Entry, plain
 from memtool.store.documents import CHARTER, MEMORY_KINDS, Document, parsed
 from memtool.store.reader import Reader
 from memtool.store.store import Store
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _ALIKE = 0.6
 """The share of the shorter rule's telling words that the other must have, to be on the same matter."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from memtool.markdown.sentences import cue, sentences
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _CLAUSE_END = re.compile(r"(?<=\w)(?:[,;:]| ?[—–]| -) ")
 _LEAST_WORDS = 2

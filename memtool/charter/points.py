@@ -9,7 +9,7 @@ from memtool.markdown.blocks import Block, blocks, leads_in, without_comments
 from memtool.markdown.sentences import cue
 from memtool.markdown.yamltext import as_bool
 from memtool.store.documents import Document
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 KEY = "instructions"
 LONGEST_RULE = 600

@@ -41,7 +41,8 @@ from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.transaction import transaction
-from memtool.text.encoding import one_line, tokens_in
+from memtool.text.encoding import tokens_in
+from memtool.text.excerpts import one_line
 
 _MOST_PER_NOTE = 3
 _SHORT = 75

@@ -15,7 +15,7 @@ from memtool.cli.output import diff_style, harmless
 from memtool.errors import count, some
 from memtool.inbox.checklists import Tickable
 from memtool.prune.session import Card, Side
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _TITLES = {
     "merge": "Merge?",

@@ -54,7 +54,7 @@ def _versions(versions: list["Going"]) -> None:
 
 
 def _erased(done: "Erased") -> None:
-    from memtool.text.encoding import one_line
+    from memtool.text.excerpts import one_line
 
     extent = f"{count(done.versions, 'version')}, and traces in {count(done.commits, 'commit')}"
     say((f"{'Erased' if done.erased else 'This would erase'} a {done.what}: {extent}.", "bold"))

@@ -10,7 +10,7 @@ from memtool.cli.context import given, has_terminal, open_index, open_vault
 from memtool.cli.options import Json, Reason, Ref, Yes, confirm, memory_argument
 from memtool.cli.output import diff_style, report, say, say_indented, tell
 from memtool.errors import count, some
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 if TYPE_CHECKING:
     from memtool.inbox.decide import Decided

@@ -104,7 +104,7 @@ def list_(
 
 
 def _listed(found: "Listing") -> None:
-    from memtool.text.encoding import one_line
+    from memtool.text.excerpts import one_line
 
     dim, cyan, plain = styles("dim", "cyan", "plain")
     lines = [

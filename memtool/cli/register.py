@@ -88,7 +88,7 @@ def _register(found: "Register", everything: bool) -> None:
 
 
 def _tally(title: str, tally: "Tally", everything: bool) -> None:
-    from memtool.text.encoding import one_line
+    from memtool.text.excerpts import one_line
 
     bars = "".join("·▁▂▃▄▅▆▇█"[-(-8 * week // max(*tally.weeks, 4))] for week in tally.weeks)
     colour = {"rising": "red", "falling": "green"}.get(tally.trend, "dim")

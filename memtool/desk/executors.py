@@ -7,7 +7,7 @@ from memtool.desk.desk import Desk, Reply, reply_of
 from memtool.errors import MemtoolError
 from memtool.mnestome.suggest import Suggested
 from memtool.text import quote
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 _MOST_OUTPUT = 20_000

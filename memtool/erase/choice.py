@@ -20,7 +20,7 @@ from memtool.search.refs import as_path, resolve
 from memtool.store import logs
 from memtool.store.documents import CHARTER, Document, parsed
 from memtool.store.reader import Reader, scope_of
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _ALIKE = 50
 

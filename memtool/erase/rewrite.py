@@ -11,7 +11,7 @@ from memtool.errors import MemtoolError
 from memtool.git.run import Git
 from memtool.machine.files import remove_tree
 from memtool.store.store import Store
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 DROPPED = ("refs/remotes/", "refs/original/", "refs/prefetch/")
 _LEFT_REFS = ("ORIG_HEAD", "AUTO_MERGE", "REBASE_HEAD")

@@ -33,7 +33,7 @@ from memtool.store.logs import Turn
 from memtool.store.operations import IMPORT, USES, Operation
 from memtool.store.shipped import fill
 from memtool.store.transaction import Receipt
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.names import id_from
 from memtool.text.secrets import redact
 

@@ -21,7 +21,7 @@ from memtool.markdown.splice import tags_in
 from memtool.markdown.yamltext import Writable
 from memtool.sessions.turns import text_in
 from memtool.store.near_misses import says_private
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.names import slug
 from memtool.text.secrets import redact
 

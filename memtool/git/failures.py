@@ -3,7 +3,7 @@
 import re
 
 from memtool.errors import MemtoolError
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _LOCKED = re.compile(r"([^/']*\.lock)': File exists|cannot lock references")
 

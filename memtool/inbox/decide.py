@@ -18,7 +18,7 @@ from memtool.store.operations import Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, setting_change, transaction
 from memtool.store.uncommitted import as_text
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,8 @@ from memtool.search.catalog import Catalog
 from memtool.search.compare import Wording
 from memtool.store import guards
 from memtool.store.store import Store
-from memtool.text.encoding import decode, one_line, readable, with_line_end
+from memtool.text.encoding import decode, readable, with_line_end
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 SECONDS = 120

@@ -9,7 +9,7 @@ from memtool.inbox.checklists import Tickable
 from memtool.inbox.findings import Finding
 from memtool.store.documents import Document
 from memtool.store.shipped import fill
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 FOLDER = "proposals"
 _BODY = re.compile(

@@ -26,7 +26,7 @@ from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.shipped import fill
 from memtool.store.transaction import Receipt, transaction
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.language import fold
 from memtool.text.names import free_path, new_id, slug
 

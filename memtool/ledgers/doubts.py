@@ -16,7 +16,7 @@ from memtool.ledgers.rows import DECISIONS, LEFT_OUT, counted_in, row_of, value_
 from memtool.markdown.sentences import cue
 from memtool.markdown.splice import set_key
 from memtool.search.periods import period_text
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 COUNT, LEAVE, REFUND = "count", "leave", "refund"
 VERDICTS = (COUNT, LEAVE, REFUND)

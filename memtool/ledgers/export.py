@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from memtool.search.served_ledgers import Ledger
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _FORMULA = re.compile(r'[ "]*[-=+@]')
 

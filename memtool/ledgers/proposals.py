@@ -25,7 +25,8 @@ from memtool.store.documents import Document
 from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
-from memtool.text.encoding import one_line, with_line_end
+from memtool.text.encoding import with_line_end
+from memtool.text.excerpts import one_line
 
 _PASSAGES = 12
 _DRAFTING = """\

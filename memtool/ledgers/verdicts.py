@@ -15,7 +15,7 @@ from memtool.store import guards
 from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _MOST_ROWS = 100
 _LINE = re.compile(rf"(?i)\W*(\w+)\W+({'|'.join(doubts.VERDICTS)})\b.*")

@@ -21,7 +21,7 @@ from memtool.store.journal import Change, on_disk
 from memtool.store.logs import Turn
 from memtool.store.reader import Reader
 from memtool.store.shipped import fill
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.names import slug
 
 MEMORY, RULE, CORRECTION = "memory", "rule", "correction"

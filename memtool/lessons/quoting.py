@@ -24,7 +24,7 @@ from memtool.store.documents import PERSON
 from memtool.store.logs import Turn
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _RECENT_LOGS = 20
 _LEAST_WORDS = 3

@@ -19,7 +19,7 @@ from memtool.store.documents import PERSON
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.text import quote
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 _AT_ONCE = 30

@@ -16,7 +16,7 @@ from memtool.sessions.responses import ASKING_TOOLS
 from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.logs import Turn
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.remarks import INTERRUPTED
 
 REFUSING, INTERRUPTING, ANSWERING = "on refusing", "after interrupting", "in answer to"

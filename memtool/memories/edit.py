@@ -24,7 +24,7 @@ from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.text.data import to_data
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 

@@ -14,7 +14,7 @@ from memtool.search.passages import passages
 from memtool.search.refs import resolve
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
 from memtool.store.reader import Reader
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact_part
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ from memtool.store import guards
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 KINDS: Kinds = {

@@ -16,7 +16,7 @@ from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 if TYPE_CHECKING:
     from memtool.search.results import Evaluation

@@ -22,7 +22,8 @@ from memtool.store.operations import DERIVING, Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.store.uncommitted import as_text
-from memtool.text.encoding import one_line, version_of, with_line_end
+from memtool.text.encoding import version_of, with_line_end
+from memtool.text.excerpts import one_line
 
 if TYPE_CHECKING:
     from memtool.inbox.inbox import Inbox

@@ -15,7 +15,8 @@ from memtool.machine.state import names_in
 from memtool.markdown.yamltext import BadYaml, Loader, Value, Writable, as_bool, dump, strings
 from memtool.store.shipped import shipped
 from memtool.store.store import Store
-from memtool.text.encoding import decode, one_line, readable
+from memtool.text.encoding import decode, readable
+from memtool.text.excerpts import one_line
 from memtool.text.names import slug
 
 FOLDER = "mnestome/executors"

@@ -14,7 +14,7 @@ from memtool.errors import MemtoolError, did_you_mean
 from memtool.machine.processes import Overrun, run_bounded
 from memtool.mnestome.executors import TYPES, Executor
 from memtool.store.store import Store
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 SECONDS = 30
 MOST_BYTES = 1024 * 1024

@@ -27,7 +27,7 @@ from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 if TYPE_CHECKING:
     from memtool.search.vectors import Vectors

@@ -12,7 +12,7 @@ from memtool.mnestome.graph import Graph
 from memtool.mnestome.structure import Group, Structure
 from memtool.mnestome.trace_names import name_for
 from memtool.text.data import to_data
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.names import id_from
 
 PATH = "mnestome/traces.yaml"

@@ -16,7 +16,8 @@ from memtool.store.journal import Change
 from memtool.store.operations import USES, Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
-from memtool.text.encoding import one_line, readable
+from memtool.text.encoding import readable
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 MOST_TOOLS = 200

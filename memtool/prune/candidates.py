@@ -39,8 +39,8 @@ def _wording(search: Search, entries: list[Entry]) -> Floats:
     position = {entry.row: n for n, entry in enumerate(entries)}
     held: list[set[str]] = [set() for _ in entries]
     for row, terms in search.catalog.terms():
-        if row in position:
-            held[position[row]].update(terms.split())
+        if (file := row >> PASSAGE_BITS) in position:
+            held[position[file]].update(terms.split())
     numbers: dict[str, int] = defaultdict(lambda: len(numbers))
     terms_of = np.array([numbers[term] for own in held for term in own], np.int64)
     owners = np.repeat(np.arange(len(entries)), [len(own) for own in held])

@@ -12,7 +12,7 @@ from memtool.search.links import CITATION
 from memtool.search.passages import passages
 from memtool.search.terms import words
 from memtool.store.documents import Document
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _NUMBER = re.compile(r"(?<!\S)[$€£¥]?\d+(?:[.,:]\d+)*%?(?=[.,;!]?(?:\s|$))")
 _CELL = re.compile(r"(?:\\.|[^\\|])+")

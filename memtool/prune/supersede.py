@@ -9,7 +9,7 @@ from memtool.search.compare import Wording
 from memtool.search.index import Index
 from memtool.store.documents import DATE_KEYS, KEYS, Document
 from memtool.store.journal import Change
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _NEW_SHARE = 0.4
 """A paragraph is carried over when this much of its wording is new to the survivor."""

@@ -12,7 +12,7 @@ from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.store.documents import PERSON
 from memtool.store.journal import Change
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _SHOWN = 140
 

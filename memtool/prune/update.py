@@ -14,7 +14,7 @@ from memtool.search.links import citation
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, Document
 from memtool.store.journal import Change
 from memtool.store.reader import Reader
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _AROUND = 3
 """The lines before and after a statement that a card shows."""

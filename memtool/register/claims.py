@@ -18,7 +18,7 @@ from memtool.search.terms import question_terms
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON
 from memtool.store.reader import Reader
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 Status: TypeAlias = Literal["measured", "quoted", "invented", "found", "unmarked", "not-found"]
 

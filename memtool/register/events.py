@@ -21,7 +21,8 @@ from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.shipped import fill
 from memtool.store.transaction import Receipt, Transaction, transaction
-from memtool.text.encoding import one_line, with_line_end
+from memtool.text.encoding import with_line_end
+from memtool.text.excerpts import one_line
 from memtool.text.language import fold
 from memtool.text.names import free_path, new_id, slug
 from memtool.text.secrets import redact

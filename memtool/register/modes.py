@@ -10,7 +10,8 @@ from memtool.history.outside_edits import REGISTER
 from memtool.search.catalog import Catalog
 from memtool.store.documents import Document, parsed
 from memtool.store.reader import Reader
-from memtool.text.encoding import one_line, with_line_end
+from memtool.text.encoding import with_line_end
+from memtool.text.excerpts import one_line
 from memtool.text.names import id_from
 
 CORRECTION, PERFORMING, CLAIMS, STOP = "correction", "performing", "claims", "stop"

@@ -24,7 +24,7 @@ from memtool.store.documents import CHARTER, Document
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.text import quote
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 Trend: TypeAlias = Literal["new", "rising", "falling", "steady", "quiet"]

@@ -79,8 +79,9 @@ class Catalog:
         self.disk = Disk(store)
         self._skipped: dict[str, str] = {}
         self.unflushed: dict[str, int] = {}
-        self._successors: tuple[int, dict[str, Entry]] = -1, {}
-        self._waiting: tuple[int, dict[str, list[Entry]]] = -1, {}
+        self._of_notes: dict[object, tuple[object, Any]] = {}
+        self._seen: dict[Reader, dict[int, bool]] = {}
+        """Whether each reader sees each row, under today's settings."""
         self._derived: dict[str, dict[object, tuple[object, Any]]] = {}
         self.spoken: dict[str, tuple[str, dict[str, str]]] = {}
         """The person's words in each log that a memory cites, with the log's version."""
@@ -106,7 +107,9 @@ class Catalog:
             self.guard.follow_disk(served, in_force)
         self.withheld = self.guard.record.withheld()
         hidden = {*self.withheld, *other_vaults.withheld_for(self.store, self.disk.found)} if is_level else self.entries
-        self.settings = replace(own, rules=in_force, withheld=frozenset(hidden))
+        before, self.settings = self.settings, replace(own, rules=in_force, withheld=frozenset(hidden))
+        if self.settings != before:
+            self._seen, self._of_notes = {}, {}
         self._judged_at = is_level and (self._edits, own, in_force, self.guard.record.sql.total_changes)
 
     def _read_changes(self, settings: Settings, progress: Progress | None, deadline: float | None, logs: bool) -> None:
@@ -161,6 +164,9 @@ class Catalog:
         if added or len(stamps) != len(self.entries):
             grown = {entry.path for entry in added if is_log(entry.path) and entry.path in self.entries}
             self._edits += len(grown) != len(added) or len(stamps) + len(grown) != len(self.entries)
+            gone = [entry for path, entry in self.entries.items() if path not in stamps]
+            if any(entry.kind not in LOG_KINDS for entry in (*gone, *added)):
+                self._of_notes = {}
             self.entries = {path: entry for path, entry in self.entries.items() if path in stamps}
             self.entries.update((entry.path, entry) for entry in added)
             self._skipped = {entry.path: entry.skipped for entry in self.entries.values() if entry.skipped}
@@ -198,6 +204,8 @@ class Catalog:
     def _remove(self, path: str) -> None:
         if known := self.entries.pop(path, None):
             del self._stamps[path]
+            if known.kind not in LOG_KINDS:
+                self._of_notes = {}
             self._skipped.pop(path, None)
             self._derived.pop(path, None)
             first = known.row << PASSAGE_BITS
@@ -232,6 +240,8 @@ class Catalog:
         )
         self.entries[entry.path] = entry._replace(row=row)
         self._stamps[entry.path] = entry.stamp
+        if entry.kind not in LOG_KINDS:
+            self._of_notes = {}
         if entry.skipped:
             self._skipped[entry.path] = entry.skipped
         self.generation += 1
@@ -251,9 +261,9 @@ class Catalog:
         ages: list[Age] = self.derived("written", entry.path, None, read)[first - 1 : last or first]
         return min(ages, default=whole) if of_oldest else max(ages, default=whole)
 
-    def terms(self) -> Iterable[tuple[int, str]]:
-        """Every passage's terms, with its file's row."""
-        return self.database.sql.execute(f"SELECT rowid >> {PASSAGE_BITS}, terms FROM passages")
+    def terms(self, first: int = 0) -> Iterable[tuple[int, str]]:
+        """Each passage's row and terms, from that row on."""
+        return self.database.sql.execute("SELECT rowid, terms FROM passages WHERE rowid >= ?", (first,))
 
     def holding(self, forms: Iterable[str]) -> set[int]:
         """The rows of the files that hold any of these terms, or runs of terms."""
@@ -282,10 +292,18 @@ class Catalog:
         result: T = known[name][1]
         return result
 
+    def of_notes(self, name: object, given: object, make: Callable[[], T]) -> T:
+        """The same for the settings and all files but the logs, which change with every turn."""
+        if name not in self._of_notes or self._of_notes[name][0] != given:
+            made = make()
+            self._of_notes[name] = given, made
+        result: T = self._of_notes[name][1]
+        return result
+
     def kept(
         self, name: str, entries: list[Entry], make: Callable[[str], object], progress: Progress | None = None
     ) -> list[Any]:
-        """The same as JSON, which outlasts the process: a reading mark for each file, so cost follows what is new."""
+        """Like `derived`, but JSON that outlasts the process: a reading mark for each file."""
         known = dict(self.database.sql.execute("SELECT row, data FROM kept WHERE name = ?", (name,)))
         new, made = [each for each in entries if each.row not in known], dict[int, str]()
         for each in new:
@@ -301,17 +319,14 @@ class Catalog:
 
     def successors(self) -> dict[str, Entry]:
         """Each superseded memory's path, with the memory that replaced it."""
-        if self._successors[0] != self.generation:
-            self._successors = self.generation, successors(self.entries.values())
-        return self._successors[1]
+        return self.of_notes("successors", None, lambda: successors(self.entries.values()))
 
     def waiting_for(self, reader: Reader, path: str) -> list[str]:
         """The kind and id of each proposal in the inbox that would change or replace a memory."""
-        if self._waiting[0] != self.generation:
-            self._waiting = self.generation, waiting_changes(self.entries.values())
+        waiting = self.of_notes("waiting", None, lambda: waiting_changes(self.entries.values()))
         return [
             f"{''.join(each.facts_of('action'))} {each.id}"
-            for each in self._waiting[1].get(path, ())
+            for each in waiting.get(path, ())
             if all(self.sees(reader, self.entries[ref]) for ref in each.facts_of("refs") if ref in self.entries)
         ]
 
@@ -325,8 +340,11 @@ class Catalog:
 
     def visible(self, reader: Reader, kinds: tuple[str, ...]) -> list[Entry]:
         found = [entry for entry in self.entries.values() if entry.kind in kinds and not entry.skipped]
-        sees_all = reader == Reader() and not any(rule.ignore for rule in self.settings.rules)
-        return found if sees_all else [entry for entry in found if self.sees(reader, entry)]
+        if reader == Reader() and not any(rule.ignore for rule in self.settings.rules):
+            return found
+        seen = self._seen.setdefault(reader, {})
+        seen.update({entry.row: self.sees(reader, entry) for entry in found if entry.row not in seen})
+        return [entry for entry in found if seen[entry.row]]
 
     def missing(self, reader: Reader) -> list[str]:
         """What could not be read. An agent learns no names, since such a file may be private."""

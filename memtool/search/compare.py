@@ -16,7 +16,7 @@ from typing import Literal, TypeAlias
 from memtool.markdown.blocks import CODE_SPAN, fences, without_fences
 from memtool.markdown.sentences import cue, phrases, sentences
 from memtool.search.terms import LAST_LATIN, index_terms, is_everyday, words
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.language import date_words, fold, language_of
 
 Likeness: TypeAlias = Callable[[str, str], float]

@@ -4,6 +4,7 @@ import datetime
 import hashlib
 import json
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memtool.markdown.sentences import QUOTATION, cue
@@ -16,7 +17,10 @@ from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON, Document
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import Settings
-from memtool.text.encoding import one_line, tokens_in
+from memtool.text.encoding import tokens_in
+from memtool.text.excerpts import one_line
+
+_read_facts = lru_cache(maxsize=8192)(json.loads)
 
 
 class Entry(NamedTuple):
@@ -67,7 +71,7 @@ class Entry(NamedTuple):
 
     @property
     def facts(self) -> dict[str, Any]:
-        return dict(json.loads(self.extra)) if self.extra else {}
+        return dict(_read_facts(self.extra)) if self.extra else {}
 
     @property
     def ref(self) -> str:

@@ -11,7 +11,7 @@ from memtool.search.terms import index_terms, is_everyday, telling_words
 from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.reader import Reader
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _LOOKED_AT = 30
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from memtool.machine.state import read_disposable
 from memtool.progress import Progress, Task
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.language import languages
 
 Floats: TypeAlias = NDArray[np.float32]

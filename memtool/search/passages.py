@@ -15,7 +15,7 @@ from memtool.search.terms import words
 from memtool.search.traits import BY_AGENT, IN_DIARY, UNDER_HEADING, WORDS_ONLY, traits_of, unnamed_in
 from memtool.store import logs
 from memtool.store.documents import DATE_KEYS, KEYS, PERSON, Document
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.names import page_name, slug
 
 _LONGEST = 600

@@ -10,7 +10,8 @@ from memtool.markdown.splice import document_span
 from memtool.markdown.yamltext import BadYaml, Loader, Value, dump, strings
 from memtool.store.adopt import QUESTIONS
 from memtool.store.store import Store
-from memtool.text.encoding import decode, ended, line_end, one_line, readable, split_lines
+from memtool.text.encoding import decode, ended, line_end, readable, split_lines
+from memtool.text.excerpts import one_line
 
 _FORM = "Each entry is `- question: ...` and, below it, `answers: [an id or a path]`."
 

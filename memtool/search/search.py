@@ -2,8 +2,9 @@
 
 import hashlib
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 
@@ -51,8 +52,8 @@ class Effort:
     deep: bool = False
     catches_up: bool = True
     """Whether passages that still lack vectors are embedded first."""
-    later_from: float = _NEARLY_FITS
-    """The fit from which a hit is given its later words."""
+    wants_later: Callable[[Hit], bool] = field(default=lambda hit: hit.fit >= _NEARLY_FITS)
+    """Whether a hit is given its later words."""
 
 
 class Search:
@@ -257,7 +258,7 @@ class Search:
         self, signals: Signals, ranked: list[Ranked], checked: Hits, question: str, effort: Effort, as_of: date | None
     ) -> list[Hit]:
         hits = {each.position: hit for each in ranked if (hit := checked.of(signals, each))}
-        if not (fitting := [position for position, hit in hits.items() if hit.fit >= effort.later_from]):
+        if not (fitting := [position for position, hit in hits.items() if effort.wants_later(hit)]):
             return list(hits.values())
         if not effort.logs and self.table.is_log.any():
             # What is not offered for its own sake may still outdate what is.

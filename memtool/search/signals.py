@@ -130,7 +130,7 @@ class Signals:
         if not telling.any():
             return
         self.vectors = vectors
-        cosines = vectors.nearness(unit((weights[owners] + np.float32(_COMMON_WORD)) @ tokens))
+        cosines = vectors.nearness(unit((weights[owners] + np.float32(_COMMON_WORD)) @ tokens), self.view.passages)
         if not (ready := vectors.ready[self.view.passages]).all() and ready.any():
             cosines[~vectors.ready] = cosines[vectors.ready & self.view.passages].mean()
         self.semantic = np.maximum(cosines, 0)

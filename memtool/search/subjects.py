@@ -6,7 +6,7 @@ from memtool.markdown.own_words import own_words
 from memtool.markdown.sentences import cue
 from memtool.store.documents import PERSON, Document
 from memtool.store.logs import Turn
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _WIDTH = 100
 _LEAST_WORDS = 3

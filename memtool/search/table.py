@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import count
 from typing import TypeAlias
 
 import numpy as np
@@ -17,6 +18,7 @@ from memtool.store.documents import LOG_KINDS
 from memtool.store.reader import Reader
 
 Mask: TypeAlias = NDArray[np.bool_]
+_FEW = 1000
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,12 @@ class Table:
             return
         self._generation = self.catalog.generation
         self._views.clear()
-        self._postings.clear()
         current = {entry.row: entry for entry in self.catalog.entries.values()}
         newest = self.entries[-1].row if self.entries else 0
         added = [current[row] for row in sorted(row for row in current if row > newest)]
+        known = len(self.rows)
         self._append([entry for entry in added if entry.passages])
+        self._extend_postings(known)
         self.alive = np.isin(self.rows[self.starts] >> PASSAGE_BITS, np.fromiter(current, np.int64))
 
     def _append(self, added: list[Entry]) -> None:
@@ -94,6 +97,20 @@ class Table:
             for name in entry.links.split("\n") if entry.links else ():
                 self._linking[name].append(file)
         self.entries += added
+
+    def _extend_postings(self, first: int) -> None:
+        """A turn adds a few passages, and looking a common word up again in a year of logs takes milliseconds."""
+        if len(self.rows) - first > _FEW:
+            self._postings.clear()
+        if not self._postings or first == len(self.rows):
+            return
+        positions, found = dict(zip(self.rows[first:].tolist(), count(first))), defaultdict(list)
+        for row, terms in self.catalog.terms(int(self.rows[first])):
+            for form in terms.split() if row in positions else ():
+                if form in self._postings:
+                    found[form].append(positions[row])
+        for form, own in found.items():
+            self._postings[form] = np.r_[self._postings[form], own]
 
     def view(self, reader: Reader, logs: bool = True) -> View:
         key = (reader, self.catalog.settings.rules, self.catalog.settings.withheld)

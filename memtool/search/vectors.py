@@ -26,6 +26,12 @@ _MOST_FLOATS = 40_000
 _BLOCK = 1024
 
 
+def _products(rows: np.ndarray, vector: Floats) -> Floats:
+    """Bytes are turned into floats a block at a time, which stays in the processor's cache."""
+    step = len(rows) if rows.dtype == np.float32 else _BLOCK
+    return np.concatenate([np.asarray(rows[at : at + step], np.float32) @ vector for at in range(0, len(rows), step)])
+
+
 class Vectors:
     def __init__(self, table: Table, model: Model, database: Database) -> None:
         self.table = table
@@ -46,12 +52,13 @@ class Vectors:
     def of(self, positions: Integers | int) -> Floats:
         return np.asarray(self._stored[self._slots[positions]] * np.float32(1 / VECTOR_SCALE), np.float32)
 
-    def nearness(self, meaning: Floats) -> Floats:
-        """The cosine of each passage with a vector of unit length."""
+    def nearness(self, meaning: Floats, among: Mask) -> Floats:
+        """The cosine of each of these passages with a vector of unit length. Others may be left at 0."""
         scaled, stored = meaning * np.float32(1 / VECTOR_SCALE), self._stored[: self._filled]
-        step = len(stored) if stored.dtype == np.float32 else _BLOCK
-        blocks = [np.asarray(stored[at : at + step], np.float32) @ scaled for at in range(0, len(stored), step)]
-        cosines: Floats = np.concatenate(blocks)[self._slots]
+        if stored.dtype == np.float32 or np.count_nonzero(among) > len(stored) // 3:
+            return _products(stored, scaled)[self._slots]
+        cosines = np.zeros(len(among), np.float32)
+        cosines[among] = _products(stored.take(self._slots[among], axis=0), scaled)
         return cosines
 
     def update(self) -> None:

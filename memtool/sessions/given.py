@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from memtool.sessions import spool
 from memtool.sessions.consent import Visit
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 Given: TypeAlias = tuple[str, str | None, str]
 """What it is, its id, and why."""

@@ -19,7 +19,8 @@ from memtool.store.reader import Reader
 from memtool.store.shipped import fill
 from memtool.store.transaction import Receipt, transaction
 from memtool.text.dates import age
-from memtool.text.encoding import one_line, with_line_end
+from memtool.text.encoding import with_line_end
+from memtool.text.excerpts import one_line
 from memtool.text.names import new_id
 from memtool.text.secrets import redact
 

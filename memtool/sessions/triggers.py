@@ -24,6 +24,13 @@ def names_it(name: str, place: str, root: str) -> bool:
     return place.endswith(f"/{name}/") or f"/{name.rstrip('/')}/" in inside
 
 
+def meaning_any(names: Iterable[str], places: list[str], root: str) -> list[str]:
+    """A name's last part must stand in the path, which rules out thousands at little cost."""
+    text = "\n".join(places)
+    likely = (name for name in names if places and name.rstrip("/").rpartition("/")[2].lstrip("~") in text)
+    return [name for name in likely if any(names_it(name, place, root) for place in places)]
+
+
 def last_commit(state: str) -> list[int]:
     """It changes with every commit, and takes no process to find out."""
     stamps = []
@@ -57,7 +64,7 @@ class Triggers:
         return self._is_old or any(name.rstrip("/").rpartition("/")[2] in text for name in self._names)
 
     def has_file(self, places: list[str], root: str) -> bool:
-        return any(self._is_old or any(names_it(name, place, root) for name in self._names) for place in places)
+        return bool(places if self._is_old else meaning_any(self._names, places, root))
 
     def has_error(self, fingerprint: str) -> bool:
         return bool(fingerprint) and (self._is_old or fingerprint in self._kept.get("errors", ""))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 from memtool.text.names import new_id
 from memtool.text.secrets import redact
 

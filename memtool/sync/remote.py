@@ -10,7 +10,7 @@ from memtool.errors import MemtoolError, some
 from memtool.git import failures
 from memtool.git.run import Git
 from memtool.store.store import Store
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 _HEADS = "refs/heads/"
 _USUAL = ("main", "master")

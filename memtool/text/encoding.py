@@ -94,15 +94,6 @@ def ended(text: str, end: str) -> str:
     return text + end if text and not text.endswith(("\n", "\r")) else text
 
 
-def one_line(text: str, width: int = 0) -> str:
-    """Cut at a word, unless that would cost half of it: some scripts have no spaces."""
-    line = " ".join(text.split())
-    if not 0 < width < len(line):
-        return line
-    space = line.rfind(" ", width // 2, width)
-    return line[: space if space > 0 else width - 1] + "…"
-
-
 def version_of(data: bytes) -> str:
     """A short digest that a write carries to prove what it read."""
     return hashlib.sha256(data).hexdigest()[:16]

@@ -7,7 +7,7 @@ import pytest
 from support import TOKEN, git, paths, posix_only, read, refused, tree, write
 
 from memtool import MemtoolError, Reader, Vault
-from memtool.text.encoding import one_line
+from memtool.text.excerpts import one_line
 
 
 def test_a_saved_memory_says_where_it_came_from(vault):

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -86,14 +86,16 @@ class Watcher:
         root, lock = self.store.root, os.stat(self.store.state).st_ino
         changes = watchfiles.watch(
             root,
-            watch_filter=lambda _, path: not any(map(is_hidden, Path(path).relative_to(root).parts)),
+            # With a filter there is no tick for as long as hooks keep writing under .git.
+            watch_filter=None,
             stop_event=self.stop,
             debounce=_TICK_MS,
             rust_timeout=_TICK_MS,
             yield_on_timeout=True,
             ignore_permission_denied=True,
         )
-        for changed in changes:
+        for touched in changes:
+            changed = any(not any(map(is_hidden, Path(path).relative_to(root).parts)) for _, path in touched)
             if (
                 not (root / SETTINGS).exists()
                 or not self.store.state.exists()
@@ -126,7 +128,9 @@ class Watcher:
         is_round = now - self._last_round > _ROUND_SECONDS
         if is_round or self._flush_wanted or last:
             key = self._flush_wanted.pop() if self._flush_wanted else ""
-            self.index.run(lambda: capture.flush(self.index, last, key))
+            # A commit takes longer than a hook should wait for the watcher's index.
+            with closing(spooled.open_index(self.store.root)) as own:
+                own.run(lambda: capture.flush(own, last, key))
         self._syncs.tick(last)
         if is_round:
             self._last_round, self._failure, self._index_behind = now, "", True

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 
 from memtool.briefing.after_calls import Unsaid
 from memtool.briefing.past_answers import PastAnswer, past_answer, question_in
@@ -78,10 +78,11 @@ def _questions(prompt: str) -> list[str]:
     return asked[: _MOST_SENTENCES + 1]
 
 
-def _shared_words(question: str, hit: Hit) -> list[str]:
+@lru_cache(maxsize=_MOST)
+def _shared_words(question: str, text: str) -> list[str]:
     """Empty unless they are telling. They come from one block: a whole list would share two words with most prompts."""
     telling = telling_words(question)
-    shared = max((shared_terms(telling, telling_words(each.text)) for each in blocks(hit.text)), key=len, default=set())
+    shared = max((shared_terms(telling, telling_words(each.text)) for each in blocks(text)), key=len, default=set())
     if len(shared) < _LEAST_WORDS or all(map(is_everyday, shared)):
         return []
     return list(dict.fromkeys(word for word in words(question) if telling_words(word) & shared))
@@ -101,7 +102,7 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
 
     def is_offered(question: str, hit: Hit) -> bool:
         is_new = hit.path not in chosen and not {hit.id, hit.path} & unwanted
-        return hit.fit >= _FITS_WELL and is_new and bool(_shared_words(question, hit))
+        return hit.fit >= _FITS_WELL and is_new and bool(_shared_words(question, hit.text))
 
     for question in questions:
         if len(chosen) >= _MOST:
@@ -109,7 +110,7 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
         wanted = partial(is_offered, question)
         for hit in filter(wanted, search.recall(reader, question, _MOST, replace(effort, wants_later=wanted)).hits):
             how = "" if hit.signals["semantic"] else "; by keyword alone"
-            chosen[hit.path] = hit, f"fit {hit.fit:.2f}; shares {', '.join(_shared_words(question, hit)[:6])}{how}"
+            chosen[hit.path] = hit, f"fit {hit.fit:.2f}; shares {', '.join(_shared_words(question, hit.text)[:6])}{how}"
     return sorted(chosen.values(), key=lambda pair: -pair[0].fit)[:_MOST]
 
 

@@ -97,7 +97,10 @@ class Signals:
             holders = self.holders[forms] = (counts > 0).nonzero()[0]
             weight = _DATE_WORD if forms in self.date_terms else 1
             self.rarity[forms] = weight * _rarity(len(holders), int(passages) + _UNSEEN)
-            near += np.float32(self.rarity[forms]) * _saturated(table.with_previous(counts), damping)
+            # Each holder and the passage after it. One that is named twice is still added to once.
+            at = np.concatenate([holders, (holders + 1) % len(counts)])
+            with_previous = counts[at] + counts[at - 1] * table.continues[at]
+            near[at] += np.float32(self.rarity[forms]) * _saturated(with_previous, damping[at])
             in_files = np.bincount(table.files[holders], counts[holders], len(whole)).astype(np.float32)
             rarity = weight * _rarity(int(np.count_nonzero(in_files > 0)), int(files))
             whole += np.float32(rarity) * _saturated(in_files, file_damping)

@@ -1,5 +1,6 @@
 import shutil
 import stat
+import threading
 from pathlib import Path
 
 import pytest
@@ -95,3 +96,22 @@ def test_leaving_leaves_only_the_vault_with_its_last_turns(vault, memtool, host,
         assert watcher.wait(30) == 0
     assert "These are the last words." in git(vault, "log", "-p", "--", "sessions")
     assert tree(home) == {path: data for path, data in before.items() if "memtool" not in path}
+
+
+def test_it_works_on_while_hooks_keep_writing(vault, host):
+    stop = threading.Event()
+
+    def keep_writing():
+        while not stop.wait(0.02):
+            Path(state(vault), "busy").write_text("x")
+
+    with watching(vault):
+        writer = threading.Thread(target=keep_writing)
+        writer.start()
+        try:
+            host.prompt("Some words.")
+            host.end()
+            eventually(lambda: "capture" in git(vault, "log", "-1"))
+        finally:
+            stop.set()
+            writer.join()

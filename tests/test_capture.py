@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 
 import pytest
 from hosts import Host, eventually, repository
@@ -341,3 +342,14 @@ def test_a_log_forgotten_in_mid_session_can_still_be_brought_back(vault, host):
     host.end()
     assert "First" not in host.log().text
     assert vault.undo().paths == [forgotten.path]
+
+
+@pytest.mark.parametrize("event", ["PreToolUse", "PostToolUse", "Stop"])
+def test_the_frequent_hooks_import_nothing_heavy(vault, host, event):
+    fields = {"tool_name": "Bash", "tool_input": {"command": "make"}, "last_assistant_message": "Done."}
+    command = [sys.executable, "-X", "importtime", "-m", "memtool", "--vault", vault.path, "hook", host.name]
+    host.start()
+    host.about_to("Bash", command="ls")  # The first one reads the charter.
+    run = subprocess.run(command, input=host.event(event, **fields), capture_output=True, check=True)
+    loaded = {line.split("|")[-1].strip() for line in run.stderr.decode().splitlines()}
+    assert "memtool.agents.hook" in loaded and not {"dataclasses", "yaml", "sqlite3", "numpy", "typer"} & loaded

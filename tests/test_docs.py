@@ -68,7 +68,9 @@ def test_links_lead_somewhere():
     for page in [*TOP.glob("*.md"), *(TOP / "docs").glob("*.md")]:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
         for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
-            text = (page.parent / (name or page.name)).read_text(encoding="utf-8")
+            target = page.parent / (name or page.name)
+            assert target.is_file(), (page.name, name)
+            text = target.read_text(encoding="utf-8") if anchor else ""
             titles = (re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in re.findall(r"#+ (.*)", text.lower()))
             assert not anchor or anchor in titles, (page.name, name, anchor)
 

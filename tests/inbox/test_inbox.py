@@ -64,7 +64,7 @@ def test_a_finding_that_never_entered_the_inbox_can_be_decided(vault):
 
 def test_the_inbox_stays_short_and_holds_the_most_valuable(vault, agent):
     for n in range(24):
-        write(vault, f"notes/{n}.md", f"---\nby: coder\nsource: invented\nasked: false\n---\nx{n}\n")
+        write(vault, f"notes/{n}.md", f"---\ndue: 2020-01-{n + 1:02}\n---\nx{n}\n")
     twins(vault)
     found = vault.prune()
     assert len(found.proposals) == 20 and found.proposals[0].kind == "merge" and "More was found" in found.missing[0]

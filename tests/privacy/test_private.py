@@ -292,3 +292,12 @@ def test_private_words_stay_hidden_when_a_replay_moves_them(laptop, desktop, fir
         vault.sync(publish_erase=True)
         assert "worst" not in served(vault)
     assert "worst" in read(laptop, "Journal/w.md")
+
+
+def test_a_new_rule_holds_at_once_for_an_agent_that_is_already_running(vault):
+    write(vault, "Diary/w.md", SECRET)
+    write(vault, "plans.md", "The fence needs painting this year.\n")
+    with Vault(vault.path, reader=Reader("helper")) as agent:
+        assert "wombat" in agent.recall("wombat year").hits[0].text and "Diary/w.md" in agent.wake().text
+        write(vault, "memtool.yaml", RULES)
+        assert "wombat" not in str([agent.recall("worst year").hits, agent.manifest().items, agent.wake().text])

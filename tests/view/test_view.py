@@ -47,6 +47,9 @@ def test_text_stays_text_everywhere(opened, vault, host):
         page.keyboard.press(key)
         if key == "2":
             page.get_by_text("Bought a bike bell").first.click()
+        if key == "4":
+            page.get_by_text("Each occasion").first.click()
+            page.locator("main table").wait_for()
         assert "<img src=" in page.locator("main").text_content()
         assert page.locator("img").count() == 0 and page.locator("script").count() == 2 and page.title() != "ran"
 

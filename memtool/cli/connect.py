@@ -8,7 +8,7 @@ import typer
 from memtool.cli import completion
 from memtool.cli.context import given, open_index, vault_path
 from memtool.cli.options import Json, Unlisted, Yes, confirm
-from memtool.cli.output import say, say_json, tell
+from memtool.cli.output import say, say_indented, say_json, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -49,7 +49,8 @@ def connect(
     readable = index.run(lambda: connection.readable(index.catalog(), host, shared))
     own_memory = connection.auto_memory(host)
     if not as_json:
-        say("\n".join([readable, *connection.dialogs(host)]), "\n")
+        say_indented("\n".join([readable, *connection.dialogs(host)]), margin="")
+        say()
 
     records = chosen["unlisted"] if unlisted is None else unlisted == "record"
     if unlisted is None and host.hooks_file:

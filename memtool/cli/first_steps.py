@@ -28,7 +28,11 @@ def offer(vault: str, yes: bool) -> None:
     given.vault, asks, has_imported, later = vault, has_terminal() and not (yes or given.yes), False, list[str]()
     for host, sessions, is_free in _offers():
         found = f"{host.title} has {count(sessions, 'past session')} in {host.folder}."
-        if sessions and asks and confirm(f"\n{found} Import them, with its notes and rules?", default=False, yes=False):
+        if (
+            sessions
+            and asks
+            and confirm(f"\n{found}\nImport them, with its notes and rules?", default=False, yes=False)
+        ):
             has_imported |= _has_worked(partial(import_, str(host.folder)))
         elif sessions:
             later.append(f"memtool import {shlex.quote(str(host.folder))}  # {count(sessions, 'past session')}")

@@ -160,7 +160,7 @@ def answer(
     if reading.lacked_model or cursor.lacked_model:
         missing.append("Without the model, what belongs to the topic was judged by its words alone.")
     if absent := _absent(book, ledger, gathered):
-        missing.append(f"No amount was found for {some(absent)}, so the total may be short.")
+        missing.append(f"No row names {some(absent)}, so the total may be short.")
     if reader.agent is None:
         missing += [*ledger.missing, *unversioned_note(max(cursor.unversioned, gathered.unversioned))]
     return replace(ledger, behind=bool(behind), missing=missing)

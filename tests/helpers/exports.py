@@ -127,7 +127,7 @@ def refusal(words=""):
 class Transcript:
     """An invented Claude Code session, written turn by turn."""
 
-    def __init__(self, name, folder="/work/shop", day="2025-03-10"):
+    def __init__(self, name, folder="/srv/shop", day="2025-03-10"):
         self.name, self.folder, self.day, self.records = name, str(folder), day, []
 
     def _add(self, kind, content):

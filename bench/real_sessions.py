@@ -156,6 +156,7 @@ def main() -> None:
         print(f"  of the tools beyond the {SUGGESTED} most used, suggest names {sum(found) / sum(rare):.3f}")
         print("Traces:", "; ".join(each.name for each in replay.vault.traces(all_time=True).traces))
         for name, texts in ({"cards": cards, "offers": replay.offers} if out else {}).items():
+            out.mkdir(parents=True, exist_ok=True)
             (out / f"{name}.md").write_text("\n\n".join(texts), encoding="utf-8")
 
 

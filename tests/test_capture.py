@@ -56,6 +56,7 @@ def test_only_the_persons_words_are_recorded_as_theirs(vault, host):
     assert turns(host.log()) == [("person", "My own words.")]
 
 
+@pytest.mark.long
 def test_a_hook_that_fires_twice_records_once(vault, host):
     for _ in range(2):
         host.prompt("yes")
@@ -92,6 +93,7 @@ def test_a_long_session_is_flushed_hourly_and_continues_in_parts(vault, host, mo
     assert sorted(len(turns(vault.show(each.path))) for each in vault.sessions().sessions) == [1, 3]
 
 
+@pytest.mark.long
 def test_a_busy_hour_fills_several_parts_and_each_can_be_read(vault, host, monkeypatch):
     monkeypatch.setattr(spooled, "NEW_PART_AFTER", 2000)
     said = [f"Turn {n} is about the {'wombat' if n == 7 else 'build'}. {'And so on. ' * 70}".strip() for n in range(8)]
@@ -192,6 +194,7 @@ def test_capture_can_be_switched_off(vault, host, memtool, choice):
     assert not [p for p in vault.path.rglob("*") if p.is_file() and b"Off the record" in p.read_bytes()]
 
 
+@pytest.mark.long
 def test_a_project_can_have_another_vault_or_none(vault, host, memtool, shop, tmp_path):
     work = Vault(Vault.init(tmp_path / "work").path)
     write(work, "charter.md", "The rules of work.")
@@ -226,6 +229,7 @@ def test_bad_input_harms_nothing_and_shows_in_status(vault, host, data, reason):
     assert reason in vault.status().hook_failures[0].reason
 
 
+@pytest.mark.long
 def test_huge_and_odd_input_is_recorded_as_far_as_it_goes(vault, host):
     host.prompt("word " * 10_000_000)
     host.send("PostToolUse", tool_name=["odd"], tool_input="odd", tool_response="x" * 50_000_000)

@@ -18,6 +18,7 @@ NODE_MODULES = Path(__file__).parents[2] / ".venv/node/node_modules"
 
 
 @pytest.mark.parametrize(("mode", "version"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
+@pytest.mark.long
 def test_an_agents_day(vault, host, mode, version):
     with host.serving(mode=mode, env={"PYTHONIOENCODING": "cp1252"}) as agent:
         assert agent.client.protocol_version == version
@@ -71,6 +72,7 @@ def test_errors_suggest_the_corrected_call(vault, host):
         assert "> One." in agent.call("edit", fails=True, ref=agent.data["id"], append="x", version="stale")
 
 
+@pytest.mark.long
 def test_an_agent_cannot_touch_what_is_not_its_own(vault, host, tmp_path):
     private = vault.remember("A walrus.", private=True)
     host.prompt("Some words.")
@@ -113,6 +115,7 @@ def test_heard_is_unconfirmed_unless_it_quotes_the_person(vault, host):
         assert "heard (unconfirmed)" in agent.call("read", ref=confirmed)
 
 
+@pytest.mark.long
 def test_a_share_and_a_disconnection_hold_at_once(vault, host, memtool):
     vault.remember("The person's walrus.")
     with host.serving() as agent:
@@ -132,6 +135,7 @@ def test_a_long_memory_comes_in_pages(vault, host):
 
 
 @posix_only
+@pytest.mark.long
 def test_a_git_that_reads_input_cannot_take_the_protocols(vault, host):
     hook = git_hook(vault, "pre-commit", "cat; sleep 600")
     with host.serving(env={"MEMTOOL_GIT_TIMEOUT": "2"}) as agent:
@@ -145,6 +149,7 @@ def test_servers_exit_when_their_input_closes(vault):
     assert [server.wait(60) for server in servers] == [0, 0, 0]
 
 
+@pytest.mark.long
 def test_two_servers_and_the_person_append_to_one_note(vault, host):
     from concurrent.futures import ThreadPoolExecutor
 
@@ -180,6 +185,7 @@ def test_the_typescript_client(vault):
 BOOK = "\n\n".join(f"Chapter {n}. " + "Words and more words. " * 90 for n in range(1, 4))
 
 
+@pytest.mark.long
 def test_reading_carries_over_to_later_sessions_and_machines(vault, host, memtool, tmp_path):
     added = memtool.json("library", "add", write(tmp_path, "On Gardens.txt", BOOK.encode("utf-16")))
     assert (added["path"], added["passages"]) == ("library/on-gardens.md", 3)
@@ -195,6 +201,7 @@ def test_reading_carries_over_to_later_sessions_and_machines(vault, host, memtoo
     assert vault.list().total == 0 and vault.log().entries[0].operation == "library"
 
 
+@pytest.mark.long
 def test_a_budget_is_spent_refused_and_refreshed(vault, host, memtool):
     write(vault, "long.md", "word " * 400)
     memtool("budget", "claude-code", "300 per 6h")
@@ -210,6 +217,7 @@ def test_a_budget_is_spent_refused_and_refreshed(vault, host, memtool):
     assert "budgets" not in read(vault, "memtool.yaml")
 
 
+@pytest.mark.long
 def test_the_channel(vault, memtool, tmp_path):
     write(vault, "memtool.yaml", "format: 1\nchain_cap: 4\nbudgets: {host: 9000 per 6h}\n")
     text = vault.library_add(BOOK, title="On Gardens")

@@ -37,6 +37,7 @@ def test_which_files_a_name_means(name, place, holds):
     assert names_it(name, place, "/p") == holds
 
 
+@pytest.mark.long
 def test_what_is_remembered_of_a_file_or_folder_is_offered_once(vault, host, memtool):
     assert reads(host, "src/billing.py") == ""
     own = vault.remember("billing.py is generated from the schema; edit that instead.")
@@ -68,6 +69,7 @@ def test_of_a_long_note_only_the_part_on_the_file_is_given(vault, host):
     assert "part number 7," in text and "number 8" not in text and "number 9," in reads(host, "module9.py")
 
 
+@pytest.mark.long
 def test_an_error_that_was_met_before_brings_its_fix(vault, host, memtool):
     session = Transcript("one", host.folder).person("Migrate.").run("make migrate", ERROR).run("make lint")
     session.agent("A crashed run left the migration lock behind.").run("bin/unlock --force").run("make migrate")
@@ -90,6 +92,7 @@ def test_what_did_not_help_and_other_projects_are_not_offered(vault, host):
     assert fails(host, ERROR) == ""
 
 
+@pytest.mark.long
 def test_a_question_is_offered_its_earlier_answer(vault, host, memtool):
     session = (
         Transcript("one", host.folder).person(QUESTION).agent("Let me look.").run("grep -r encode .").agent(ANSWER)

@@ -99,6 +99,7 @@ def test_twice_not_once(vault, text, source):
     assert not vault.show(saved.id).provisional
 
 
+@pytest.mark.long
 def test_a_resumed_session_does_not_confirm_itself(vault, host):
     def save(host, day):
         later = {"MEMTOOL_NOW": f"2026-06-{day}T09:30:00+00:00"}

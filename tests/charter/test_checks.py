@@ -65,6 +65,7 @@ def test_each_host_gets_its_own_form_and_one_that_cannot_ask_refuses(vault, shop
     assert json.loads(cursor.raw(event))["permission"] == "deny"
 
 
+@pytest.mark.long
 def test_memtools_own_files_are_guarded_and_the_persons_notes_are_not(vault, host):
     host.prompt("Some words.")
     host.end()
@@ -137,6 +138,7 @@ def test_what_memtool_takes_back_lapses_at_once(vault, host):
     assert host.about_to("Bash", command="npm publish")[0] == ""
 
 
+@pytest.mark.long
 def test_stops_are_counted_beside_their_rule_on_every_machine(laptop, desktop, shop):
     for vault in (laptop, desktop, desktop):
         host = Host(vault, shop)
@@ -157,6 +159,7 @@ def test_where_nothing_is_logged_a_stop_keeps_nothing_of_the_call(vault, host, m
     assert not [file for file in vault.path.rglob("*") if file.is_file() and b"zebra" in file.read_bytes()]
 
 
+@pytest.mark.long
 def test_a_command_can_be_tried(vault, shop):
     here = Terminal(shop)
     assert "Never force-push." in here(
@@ -209,6 +212,7 @@ def test_a_check_is_offered_for_what_a_rule_forbids(vault, rule, offered):
     assert [each.check for each in vault.offered_checks(vault.remember(rule).path)] == offered
 
 
+@pytest.mark.long
 def test_an_offer_shows_the_calls_that_it_would_have_stopped_and_is_taken_only_on_request(vault, host, memtool):
     host.prompt("Release it.")
     for n, command in enumerate(["make && npm publish", "echo 'npm publish'", "npm test"]):
@@ -227,6 +231,7 @@ def test_an_offer_shows_the_calls_that_it_would_have_stopped_and_is_taken_only_o
 
 
 @posix_only
+@pytest.mark.long
 def test_on_a_terminal_promote_and_prune_offer_it(vault, memtool):
     note = vault.remember("Never run `npm publish`.")
     assert "Enforce it?" in memtool.on_terminal("promote", note.path, typed=b"y\n")[1]

@@ -119,6 +119,7 @@ def imported(vault, tmp_path):
     return run
 
 
+@pytest.mark.long
 def test_a_file_is_one_checklist_and_only_what_is_chosen_enters(vault, memtool, imported):
     card = imported()
     assert all(rule in memtool("prune", "--list") and rule in memtool("inbox") for rule in RULES)

@@ -6,6 +6,7 @@ import pytest
 from support import TOKEN, Terminal, git, posix_only, read, write
 
 
+@pytest.mark.long
 def test_a_first_day(tmp_path):
     memtool = Terminal(tmp_path)
     assert "Made a vault" in memtool("init", "memory")
@@ -75,6 +76,7 @@ def test_check_exits_1_on_damage_only(memtool, rough):
     assert memtool.json("check", code=1)["problems"][0].keys() >= {"path", "line", "message"}
 
 
+@pytest.mark.long
 def test_text_survives_a_narrow_locale(memtool):
     env = {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     text = "Łódź → 東京"
@@ -84,6 +86,7 @@ def test_text_survives_a_narrow_locale(memtool):
 
 
 @posix_only
+@pytest.mark.long
 def test_control_characters_and_markup_print_as_text(memtool, rough):
     write(rough, "w\x1b[5m.md", "walrus [bold red]x[/] \x1b]0;title\x07 \x9b2J \u202eabc")
     for command in (
@@ -114,6 +117,7 @@ def test_init_asks_before_taking_a_synced_folder(tmp_path):
     assert code == 1 and "Syncthing" in output and not (tmp_path / ".git").exists()
 
 
+@pytest.mark.long
 def test_the_demo_leaves_nothing_behind(home):
     before = list(home.iterdir())
     results = {step["command"].split()[1]: step["result"] for step in Terminal(home).json("demo")["steps"]}

@@ -16,6 +16,7 @@ def newcomer(home, shop):
 
 
 @posix_only
+@pytest.mark.long
 def test_init_offers_the_history_and_the_host(newcomer, home):
     status, shown = newcomer.on_terminal("init", "memory", typed=b"y\ny\n\n\n\n", after=b"Import them")
     assert status == 0 and "1 past session" in shown and "Claude Code is connected" in shown

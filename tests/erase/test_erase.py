@@ -9,6 +9,7 @@ from memtool.erase import local, rewrite, steps
 TEXT = "The quokka diagnosis came back positive on Monday."
 
 
+@pytest.mark.long
 def test_a_memory_leaves_files_history_messages_logs_and_caches(vault, host, tmp_path):
     kept = vault.remember("The spare key is in the blue tin.")
     vault.snapshot("early")
@@ -86,6 +87,7 @@ def test_a_later_memory_of_the_same_name_is_not_the_same_memory(vault):
     assert traces(vault) == [] and vault.show(first.path).id == second.id and git(vault, "status", "--porcelain") == ""
 
 
+@pytest.mark.long
 def test_a_whole_project(vault, host, tmp_path):
     secret = host.another(repository(tmp_path / "quokka"))
     host.prompt("Run the tests for me please.")
@@ -101,6 +103,7 @@ def test_a_whole_project(vault, host, tmp_path):
     assert traces(vault) == [] and paths(vault.list()) == [kept.path] and "Run the tests" in host.log().text
 
 
+@pytest.mark.long
 def test_a_passage_of_a_log_leaves_a_mark_and_sound_seals(vault, host):
     host.prompt("My neighbour keeps a quokka in the shed, by the way.")
     host.reply("Noted.")
@@ -138,6 +141,7 @@ def test_an_interrupted_erase_is_reported_and_can_be_finished(vault, monkeypatch
 
 
 @posix_only
+@pytest.mark.long
 def test_it_needs_the_persons_word_and_a_repository_that_can_forget(vault, memtool):
     saved = vault.remember(TEXT)
     with refused("refused", "Only the person"):
@@ -219,6 +223,7 @@ def test_what_an_emptied_file_held_is_a_candidate(vault):
 
 
 @posix_only
+@pytest.mark.long
 def test_likeness_only_offers_a_candidate(vault, memtool):
     history(vault, {"1.md": day("A quokka, I think.")}, {"1.md": None, "n.md": OWN})
     (candidate,) = vault.erase("n.md").candidates

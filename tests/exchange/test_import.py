@@ -210,6 +210,7 @@ SIGNS = [
 
 @settings(max_examples=150)
 @given(st.sampled_from(SIGNS).flatmap(lambda keys: st.fixed_dictionaries(dict.fromkeys(keys.split(), VALUES))))
+@pytest.mark.long
 def test_no_shape_of_a_record_crashes(rough, origin, record):
     try:
         rough.import_from(write(origin, "a.json", json.dumps([record])), dry_run=True)

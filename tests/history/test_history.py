@@ -1,6 +1,7 @@
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import git, posix_only, read, refused, tree, write
@@ -141,6 +142,7 @@ ACTS = {
     acts=st.permutations(list(ACTS)),
     text=st.text(st.characters(exclude_categories=["Cs", "Cc"]) | st.just("\n")).map(lambda text: f"x{text}"),
 )
+@pytest.mark.long
 def test_any_operation_followed_by_its_undo_restores_the_tree(note, encoding, acts, text):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, Vault(Vault.init(folder).path) as vault:
         vault.snapshot("empty")

@@ -62,6 +62,7 @@ def test_a_finding_that_never_entered_the_inbox_can_be_decided(vault):
     assert vault.list().total == 1
 
 
+@pytest.mark.long
 def test_the_inbox_stays_short_and_holds_the_most_valuable(vault, agent):
     for n in range(24):
         write(vault, f"notes/{n}.md", f"---\ndue: 2020-01-{n + 1:02}\n---\nx{n}\n")
@@ -186,6 +187,7 @@ def test_unasked_saves_can_be_made_to_wait(vault, agent):
     assert vault.recall("narwhal").hits[0].by == "coder"
 
 
+@pytest.mark.long
 def test_the_propose_tool(vault, host):
     old, new = (vault.remember(f"The office is on floor {n}.").path for n in (2, 5))
     hidden = vault.remember("A private thing.", private=True).path

@@ -82,6 +82,7 @@ def food(vault):
     return vault
 
 
+@pytest.mark.long
 def test_a_total_is_served_with_its_range(food, memtool):
     said = "35 EUR spending; 60 EUR with what is doubtful"
     assert said in memtool("recall", "How much did I spend on food?")

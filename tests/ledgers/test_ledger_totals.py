@@ -118,6 +118,7 @@ def test_what_counts_and_what_is_doubtful(text):
     assert counted(text) == CASES[text]
 
 
+@pytest.mark.long
 def test_what_a_prompt_quotes_pastes_or_asks_is_not_counted(rough, host):
     for prompt in (
         'Add a unit test for the sentence "I bought a bike for 500 EUR".',

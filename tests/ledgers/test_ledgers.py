@@ -216,6 +216,7 @@ def test_an_answer_follows_its_sources_or_says_that_it_is_behind(bike, monkeypat
     assert ledger.behind and "It is behind" in ledger.missing[0] and sums(ledger) == {"EUR": "39.50"}
 
 
+@pytest.mark.long
 def test_a_total_is_summed_per_reader(vault, host):
     note(vault, "a", "Bought a bike helmet for $60 at the walrus shop.", "2026-03-01", private="true")
     note(vault, "b", "I recently got a bike helmet, which was $60.", "2026-03-02")

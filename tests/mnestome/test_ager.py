@@ -50,6 +50,7 @@ def test_a_refused_report_does_not_return(aged):
     assert aged.age().actions == []
 
 
+@pytest.mark.long
 def test_a_dissolved_trace_is_flagged_and_later_archived(aged):
     first = aged.age()
     (dissolved,) = [each for each in aged.traces().dissolved if "read_exif" in each.executors]
@@ -87,6 +88,7 @@ def test_only_steady_pairs_inside_a_mature_trace_are_proposed_for_fusion(vault):
         vault.fuse("pytest", "pdf_text")
 
 
+@pytest.mark.long
 def test_fused_scripts_run_and_a_defuse_after_long_use_loses_nothing(vault, home):
     short_lived(vault, 300)
     pair, given = ["read_file", "count_words"], {"path": str(write(home, "a.txt", "one two"))}

@@ -90,6 +90,7 @@ def test_notify_hands_its_text_to_the_desktop_as_one_argument(vault, home, monke
     assert (home / "shown").read_text().endswith("-a $(b)\n")
 
 
+@pytest.mark.long
 def test_only_the_exact_content_that_was_approved_runs(vault, memtool):
     script(vault, "greet", ECHO, approved=False)
     with refused("refused", "not approved"):

@@ -27,6 +27,7 @@ def test_families_are_found_with_specialists_and_a_frontier(vault):
     assert set(found.of("Grep").specialists) == set(CODE)
 
 
+@pytest.mark.long
 def test_the_result_does_not_depend_on_the_process(vault, memtool):
     vault.record(some_uses(60))
     one, other = (memtool.json("traces", "--all-time", env={"PYTHONHASHSEED": seed}) for seed in "12")
@@ -99,6 +100,7 @@ def test_suggest_with_no_past(vault):
         vault.suggest(" ")
 
 
+@pytest.mark.long
 def test_an_agent_gets_suggestions_from_its_own_project_only(vault, host, tmp_path):
     other = host.another(repository(tmp_path / "clinic"))
     for each, tool in ((host, "Shipper"), (other, "Scanner")):

@@ -98,6 +98,7 @@ def test_a_merge_keeps_every_source_date_tag_key_and_new_line(vault):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.long
 def test_whatever_is_accepted_in_whatever_order_one_survives(vault, seed):
     chance = random.Random(seed)
     texts = [f"The garage door code is {code}{end}" for code in (1234, 5678) for end in (".", " as before.")]
@@ -273,12 +274,14 @@ class TestSession:
         assert "1 superseded." in self.sit(memtool, b"a\x1b[A\x03")
         assert vault.show("a.md").superseded and vault.show("c.md") and git(vault, "status", "--porcelain") == ""
 
+    @pytest.mark.long
     def test_undo_swap_edit_and_still_true(self, vault, memtool):
         self.sit(memtool, b"uauwaev", EDITOR="sed -i.bak s/2026-06-01/2027-06-01/")
         assert vault.show("b.md").superseded_by == "a.md" and not vault.show("a.md").superseded
         assert vault.show("c.md").due.year == 2027 and vault.show("d.md").verified
         assert "Nothing to prune" in memtool.on_terminal("prune")[1]
 
+    @pytest.mark.long
     def test_a_card_says_when_forgetting_changes_a_total(self, vault, memtool):
         note(vault, "c.md", "Paid 40 EUR for the bike's lock.", date="2026-05-01", due="2026-06-01")
         vault.ledger_new("bike")
@@ -292,6 +295,7 @@ class TestSession:
         card = self.sit(memtool, b"q", COLUMNS="40", LINES="24").partition("\x1b[?1049l")[0]
         assert card.count("\n") < 24 and "a.md" in card and "2026-01-01" in card
 
+    @pytest.mark.long
     def test_without_a_terminal_nothing_is_decided(self, vault, memtool):
         assert len(memtool.json("prune", "--list")["proposals"]) == 3 and vault.inbox().proposals == []
         assert "3 proposals" in memtool("prune", "--yes") and vault.list().total == 4

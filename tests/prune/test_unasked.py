@@ -36,6 +36,7 @@ def test_a_note_is_on_one_list_only(saved):
 
 @posix_only
 @pytest.mark.parametrize("typed, kept", [(b"ayq", list(TEXTS)), (b"k", list(TEXTS)), (b"t \rf", ["seat"])])
+@pytest.mark.long
 def test_the_keys_say_what_they_do_and_yes_forgets_nothing(saved, memtool, typed, kept):
     _, shown = memtool.on_terminal("prune", typed=typed, after=b"quit")
     shown = shown.replace("\xa0", " ")

@@ -101,6 +101,7 @@ def test_what_becomes_of_the_line(vault, agent, old, quotation, new, result):
     end=st.sampled_from(["\n", "\r\n"]),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
+@pytest.mark.long
 def test_no_other_byte_moves(vault, agent, above, end, encoding):
     text = "\n".join(["---", "title:  'x' # kept", "---", *above, "", OLD, "", "No line end"]).replace("\n", end)
     place = write(vault, "old.md", text.encode(encoding))

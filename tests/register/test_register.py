@@ -23,6 +23,7 @@ def test_corrections_are_filed_verbatim_under_a_matching_mode(vault, memtool):
         vault.correct(f"Do not print {TOKEN}")
 
 
+@pytest.mark.long
 def test_the_hook_files_a_correction_once_with_its_turn(vault, host):
     host.prompt("Find a paper.")
     host.reply("See the walrus study.")
@@ -43,6 +44,7 @@ def test_a_paused_session_files_nothing_and_says_so(vault, host, memtool):
     assert vault.register().modes == []
 
 
+@pytest.mark.long
 def test_the_prompt_hook_shows_at_most_three_modes_that_fit(vault, host, tmp_path):
     for topic in ("backups", "indexes", "locks", "passwords"):
         vault.correct(f"You broke the database migration by ignoring {topic}.", mode=topic)
@@ -115,6 +117,7 @@ def test_only_saying_the_phrase_counts(prompt, counts):
     assert bool(performing_in(prompt, ())) == counts
 
 
+@pytest.mark.long
 def test_performing_is_tied_to_its_passage_and_reaches_the_agent(vault, host, memtool):
     assert "No session" in vault.performing().missing[0]
     write(vault, "memtool.yaml", "format: 1\nperforming_phrases: [drop the act]\n")
@@ -178,6 +181,7 @@ def test_an_agents_claims_are_not_checked_against_private_words(vault):
     assert vault.claims(text).ok and not Vault(vault.path, reader=Reader("coder")).claims(text).ok
 
 
+@pytest.mark.long
 def test_the_stop_hook_counts_failures_apart_and_never_blocks(vault, host):
     host.prompt("How long?")
     host.reply("It took 9 days.")

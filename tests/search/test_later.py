@@ -49,6 +49,7 @@ def test_a_change_is_a_later_word_and_a_look_alike_is_not(vault, old, new, quest
     assert later_of(vault, question) == (["new.md"] if is_later else [])
 
 
+@pytest.mark.long
 def test_every_door_shows_both_with_their_dates_the_newer_first(moved, memtool, host):
     word = {"path": "2026-03-01.md", "line": 2, "text": f"- {MOVED}", "date": "2026-03-01", "by": "person"}
     assert next(hit for hit in memtool.json("recall", PORT)["hits"] if hit["path"] == "old.md")["later"] == [word]

@@ -51,6 +51,7 @@ def test_check_needs_no_index(rough):
         ("sources", '{"notes": 7}'),
     ],
 )
+@pytest.mark.long
 def test_a_damaged_record_of_this_machine_is_named_and_lets_no_agent_in(rough, memtool, host, name, text):
     rough.remember("The spare key is in the blue tin.")
     write(rough, f".git/memtool/{name}.json", text)

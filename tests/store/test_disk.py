@@ -48,6 +48,7 @@ def test_following_events_sees_what_a_scan_sees(steps):
                 assert following.look(Settings()).stamps == store.scan(Settings()).stamps
 
 
+@pytest.mark.long
 def test_a_warm_vault_scans_only_when_it_must(vault, monkeypatch):
     write(vault, "n.md", "one")
     warm = Vault(vault.path)

@@ -67,6 +67,7 @@ def test_unsuitable_folders_are_refused(home, vault):
             Vault.init(folder)
 
 
+@pytest.mark.long
 def test_the_order_in_which_a_vault_is_chosen(tmp_path):
     outside = Terminal(tmp_path)
     for name in ("default", "around", "variable", "option"):

@@ -88,6 +88,7 @@ def test_one_rejected_text_does_not_block_everything_after_it(vault):
     assert vault.remember("Fine.").commit and vault.status().uncommitted == []
 
 
+@pytest.mark.long
 def test_with_git_locked_the_text_is_saved_and_later_commits_catch_up_in_order(vault):
     write(vault, "n.md", "one\n")
     lock = write(vault, ".git/index.lock", "")
@@ -213,6 +214,7 @@ def test_a_crashed_change_is_discarded_whole_if_the_person_has_since_edited(vaul
     assert [read(vault, f"{name}.md") for name in "abc"] == ["new", "edited since", "new"]
 
 
+@pytest.mark.long
 def test_three_processes_append_and_every_line_survives(vault):
     write(vault, "n.md", "")
     script = (

@@ -13,6 +13,7 @@ def tip(repository):
     return git(repository, "rev-parse", "main")
 
 
+@pytest.mark.long
 def test_a_second_machine_from_the_terminal(memtool, remote, home):
     memtool("sync", code=1)
     assert "--remote URL" in memtool.errors
@@ -181,6 +182,7 @@ def test_plain_git_by_the_person(laptop, desktop):
     assert not (laptop.path / saved.path).exists() and laptop.list().total == 2
 
 
+@pytest.mark.long
 def test_in_the_middle_of_a_merge_and_on_a_detached_head(laptop, desktop, host):
     for vault, word in ((desktop, "tabs"), (laptop, "spaces")):
         write(vault, "charter.md", f"- Use {word}.\n")
@@ -208,6 +210,7 @@ def test_in_the_middle_of_a_merge_and_on_a_detached_head(laptop, desktop, host):
 
 
 @posix_only
+@pytest.mark.long
 def test_another_program_commits_and_pulls_on_a_timer(laptop, desktop):
     script = "while [ ! -e .git/stop ]; do git add -A; git commit -qm backup; git pull -q --no-rebase; sleep 0.3; done"
     with subprocess.Popen(["sh", "-c", script], cwd=laptop.path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
@@ -240,6 +243,7 @@ def test_a_synced_file_never_runs(laptop, desktop, home):
 
 
 @posix_only
+@pytest.mark.long
 def test_the_watcher_syncs_only_where_it_was_asked_to(laptop, desktop, memtool):
     memtool("sync", "--every", "0.01")
     saved = desktop.remember("From the desktop.")

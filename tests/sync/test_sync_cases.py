@@ -161,6 +161,7 @@ def test_7_each_machine_keeps_its_rules_until_the_charter_is_decided(laptop, des
     assert "four spaces" in laptop.wake().text and "conflict is not" not in laptop.wake().text
 
 
+@pytest.mark.long
 def test_8_logs_uses_corrections_and_bookmarks_count_once(laptop, desktop, shop):
     laptop.correct("You cited a paper that you had not opened.")
     text = laptop.library_add("\n\n".join(f"Chapter {n}. " + "More words. " * 250 for n in range(3)), title="Book")
@@ -180,6 +181,7 @@ def test_8_logs_uses_corrections_and_bookmarks_count_once(laptop, desktop, shop)
     assert laptop.inbox().proposals == []
 
 
+@pytest.mark.long
 def test_8_a_copied_folder_shares_its_machine_id_and_loses_nothing(laptop, shop, tmp_path):
     host = Host(laptop, shop)
     host.prompt("Before the copy")
@@ -194,6 +196,7 @@ def test_8_a_copied_folder_shares_its_machine_id_and_loses_nothing(laptop, shop,
     assert mnest(copy, "a", "b").uses == 4 and all(f"Turn on side {n}" in host.log().text for n in (1, 2))
 
 
+@pytest.mark.long
 def test_9_ledgers_converge_and_keep_both_machines_decisions(laptop, desktop):
     for text in ("Bought a bike chain for 30 EUR.", "Bought a bike bell for 10 EUR."):
         laptop.remember(text)
@@ -221,6 +224,7 @@ def test_9_one_topic_declared_on_both(laptop, desktop):
     assert "40 EUR" in read(laptop, "ledgers/bike.md")
 
 
+@pytest.mark.long
 def test_9_the_mnestome_converges_and_a_freeze_and_a_defuse_hold(laptop, desktop, monkeypatch):
     laptop.record(some_uses(90))
     laptop.fuse("Grep", "Edit", name="both")

@@ -2,9 +2,11 @@
 
 import json
 
+import pytest
 from support import write
 
 
+@pytest.mark.long
 def test_everything_that_status_warns_of(opened, vault, memtool, host):
     for n in range(12):
         vault.remember(f"Promise number {n}.", due=f"2026-01-{n + 1:02}")
@@ -17,6 +19,7 @@ def test_everything_that_status_warns_of(opened, vault, memtool, host):
     assert "The disk was full." in said and all(f"Promise number {n}." in said for n in range(12))
 
 
+@pytest.mark.long
 def test_the_register_warns_of_tampering_and_counts_in_the_singular(opened, vault):
     vault.correct("You guessed the version.")
     assert "1\ncorrection\n" in opened(vault).inner_text(".figures")
@@ -44,6 +47,7 @@ def test_the_charter_has_its_checks_and_their_counts(opened, vault, host):
     assert rows == ["deny command: git push *--force*\t2", "ask edit: db/**\t0"]
 
 
+@pytest.mark.long
 def test_the_inbox_has_each_diff_and_the_command_that_decides(opened, vault, memtool):
     vault.remember("Always run the linter before pushing.")
     vault.prune()

@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from support import git, posix_only, refused, write
 from toolbox import use
 
@@ -10,6 +11,7 @@ from memtool.store.shipped import shipped
 HOSTILE = '</script><script>document.title="ran"</script><img src="http://127.0.0.1:1/a.png" onerror="alert(1)"><!--'
 
 
+@pytest.mark.long
 def test_the_example_by_keyboard_alone(opened, tmp_path):
     vault = Vault(Vault.init(shutil.copytree(shipped("vault"), tmp_path / "example")).path)
     vault.ledger_new("bike")
@@ -34,6 +36,7 @@ def test_the_example_by_keyboard_alone(opened, tmp_path):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
 
 
+@pytest.mark.long
 def test_text_stays_text_everywhere(opened, vault, host):
     vault.remember(f"Bought a bike bell for 10 EUR {HOSTILE} ![a](http://127.0.0.1:1/b.png)", tags=["<b>"])
     vault.ledger_new("bike")
@@ -54,6 +57,7 @@ def test_text_stays_text_everywhere(opened, vault, host):
         assert page.locator("img").count() == 0 and page.locator("script").count() == 2 and page.title() != "ran"
 
 
+@pytest.mark.long
 def test_an_empty_vault_says_what_to_do(opened, vault):
     page = opened(vault)
     for key, said in zip(
@@ -64,6 +68,7 @@ def test_an_empty_vault_says_what_to_do(opened, vault):
 
 
 @posix_only
+@pytest.mark.long
 def test_it_is_written_outside_the_tracked_files_for_the_user_alone(vault, memtool, home):
     saved = vault.remember("A matter to be erased soon.")
     place = Path(memtool.json("view")["path"])

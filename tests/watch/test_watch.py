@@ -20,6 +20,7 @@ def allowed(home, monkeypatch, rough):
     resident.stop(state(rough))
 
 
+@pytest.mark.long
 def test_it_gives_the_same_fresh_answers(vault, memtool):
     write(vault, "n.md", "The code is 1111.")
     with watching(vault):
@@ -35,6 +36,7 @@ def test_it_gives_the_same_fresh_answers(vault, memtool):
         assert "already" in memtool.errors
 
 
+@pytest.mark.long
 def test_it_commits_settled_edits_embeds_and_flushes(vault, host):
     with watching(vault, "--settle-seconds", "0.3"):
         write(vault, "n.md", "By hand.")
@@ -52,6 +54,7 @@ def test_with_it_the_prompt_hook_has_the_semantic_signal(vault, host):
     assert "5433" in text and "left out" not in text
 
 
+@pytest.mark.long
 def test_hooks_start_one_unless_told_not_to(vault, host, memtool):
     memtool("watch", "--auto", "off")
     host.start()
@@ -64,6 +67,7 @@ def test_hooks_start_one_unless_told_not_to(vault, host, memtool):
     assert memtool.json("watch", "--stop")["stopped"] and not running(vault)
 
 
+@pytest.mark.long
 def test_it_exits_when_unused_or_when_its_vault_is_gone(rough):
     with watching(rough, "--idle-minutes", "0.01") as watcher:
         assert watcher.wait(60) == 0 and not Path(client.socket_path(state(rough))).exists()
@@ -72,6 +76,7 @@ def test_it_exits_when_unused_or_when_its_vault_is_gone(rough):
         assert watcher.wait(60) == 0
 
 
+@pytest.mark.long
 def test_a_killed_watcher_is_no_obstacle(vault, memtool):
     vault.remember("A walrus.")
     with watching(vault) as watcher:
@@ -86,6 +91,7 @@ def test_a_long_path_gets_a_private_socket_elsewhere():
     assert len(str(place)) < 100 and stat.S_IMODE(place.parent.stat().st_mode) == 0o700
 
 
+@pytest.mark.long
 def test_leaving_leaves_only_the_vault_with_its_last_turns(vault, memtool, host, home):
     before = tree(home)
     memtool("connect", "claude-code"), memtool("connect", "codex")

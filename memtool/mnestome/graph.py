@@ -1,5 +1,6 @@
 """Folding the log into mnests. Time is use: the clock counts invocations, and no date enters."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -138,7 +139,7 @@ class _Fold:
         for first, second in combinations(distinct[:_MOST_BONDED], 2):
             self._bond(first, second, first in good and second in good, context)
         good = list(dict.fromkeys(part for name in good for part in self.parts.get(name, (name,))))
-        origin = data.get("project", ""), data.get("by", ""), data.get("from", "").partition("#")[0]
+        origin = data.get("project", ""), data.get("by", ""), sys.intern(data.get("from", "").partition("#")[0])
         graph.requests.append(Request(tools, good, context, *origin, graph.clock))
         if graph.wants and good:
             self._installed(good, context)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -107,6 +108,13 @@ def _is_sound(data: dict[str, Any]) -> bool:
     )
 
 
+def _sharing_names(data: dict[str, Any]) -> dict[str, Any]:
+    """Years of uses repeat the same few names, and a copy in each would be half of their memory."""
+    names = {key: sys.intern(data[key]) for key in ("by", "project", "outcome") if type(data.get(key)) is str}
+    lists = {key: [sys.intern(name) for name in data[key]] for key in ("tools", "failed") if key in data}
+    return {sys.intern(key): value for key, value in data.items()} | names | lists
+
+
 def read_file(store: Store, name: str) -> UseLog:
     path, found, log = f"{USES}/{name}", _FILE.fullmatch(name), UseLog()
     try:
@@ -121,7 +129,7 @@ def read_file(store: Store, name: str) -> UseLog:
                 if not _is_sound(data):
                     raise ValueError
                 time = datetime.fromisoformat(data["time"]).timestamp()
-                log.events.append(UseEvent(time, machine, first + number, data))
+                log.events.append(UseEvent(time, machine, first + number, _sharing_names(data)))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             why = "this line is torn or is no use, and is skipped"
             log.problems.append(Problem(path, number, why, "Repair or delete it; the other lines count."))

@@ -9,6 +9,7 @@ from toolbox import mnest, short_lived, some_uses, use
 
 from memtool.mnestome.graph import fold
 from memtool.mnestome.log_uses import programs
+from memtool.mnestome.mnestome import mnestome_of
 from memtool.mnestome.uses import UseEvent
 
 GRAPH = "mnestome/graph.yaml"
@@ -201,3 +202,10 @@ def test_commands_of_several_lines_and_zsh(vault, host):
     host.end()
     assert [each.after for each in vault.synt().noise] == [["psql"]] and mnest(vault, "pytest", "psql")
     assert "secret rows" not in host.log().text
+
+
+def test_uses_in_memory_share_their_names(vault):
+    vault.record([use("fax", "telex"), use("fax", "telex")])
+    one, other = (each.data for log in mnestome_of(vault._index.store).logs.values() for each in log.events)
+    assert one["tools"] == ["fax", "telex"] and one["tools"][0] is other["tools"][0]
+    assert all(key is same for key, same in zip(one, other, strict=True))

@@ -1,6 +1,6 @@
 """Speed after a year of real work: python bench/year.py DATA [ten]
 
-2,500 sessions are imported into a vault of 2,000 notes. `ten` adds nine more such years, which takes half an hour.
+2,500 sessions are imported into a vault of 2,000 notes. `ten` adds nine more such years, which takes most of an hour.
 The notes are embedded for real. Passages of logs that are equally long share one vector, which spares ten minutes a
 year; the index has its true size, and nothing that is timed is spared.
 """

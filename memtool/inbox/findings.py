@@ -90,6 +90,8 @@ class Kind:
     """Makes one checklist of several findings."""
     refusal: str = "keep"
     """What saying no is called."""
+    is_slow: bool = False
+    """Its plan takes seconds, so a session works that out only on reaching the card."""
 
     def verb_for(self, finding: Finding) -> str:
         return str(finding.details.get("verb", self.verb))

@@ -145,4 +145,5 @@ AGE = Kind(
     lambda finding: f"Carries out {count(len(finding.fingerprints), 'action')}; `undo` takes them back.",
     _plan,
     after=derived.refresh,
+    is_slow=True,
 )

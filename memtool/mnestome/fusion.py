@@ -184,4 +184,5 @@ FUSE = Kind(
     before=_approve,
     after=derived.refresh,
     own_operation="fuse",
+    is_slow=True,
 )

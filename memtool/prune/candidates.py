@@ -36,11 +36,9 @@ def nominations(search: Search, vectors: Vectors | None, entries: list[Entry]) -
 
 def _wording(search: Search, entries: list[Entry]) -> Floats:
     """Each memory's terms, weighted by rarity and hashed into one short vector."""
-    position = {entry.row: n for n, entry in enumerate(entries)}
-    held: list[set[str]] = [set() for _ in entries]
-    for row, terms in search.catalog.terms():
-        if (file := row >> PASSAGE_BITS) in position:
-            held[position[file]].update(terms.split())
+    # Asked for one by one, since most passages are those of logs.
+    passages = (search.catalog.terms(each.row << PASSAGE_BITS, (each.row + 1) << PASSAGE_BITS) for each in entries)
+    held = [{term for _, terms in own for term in terms.split()} for own in passages]
     numbers: dict[str, int] = defaultdict(lambda: len(numbers))
     terms_of = np.array([numbers[term] for own in held for term in own], np.int64)
     owners = np.repeat(np.arange(len(entries)), [len(own) for own in held])

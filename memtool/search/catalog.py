@@ -261,9 +261,10 @@ class Catalog:
         ages: list[Age] = self.derived("written", entry.path, None, read)[first - 1 : last or first]
         return min(ages, default=whole) if of_oldest else max(ages, default=whole)
 
-    def terms(self, first: int = 0) -> Iterable[tuple[int, str]]:
-        """Each passage's row and terms, from that row on."""
-        return self.database.sql.execute("SELECT rowid, terms FROM passages WHERE rowid >= ?", (first,))
+    def terms(self, first: int = 0, after: int = 1 << 62) -> Iterable[tuple[int, str]]:
+        """Each passage's row and terms, between those rows."""
+        query = "SELECT rowid, terms FROM passages WHERE rowid >= ? AND rowid < ?"
+        return self.database.sql.execute(query, (first, after))
 
     def holding(self, forms: Iterable[str]) -> set[int]:
         """The rows of the files that hold any of these terms, or runs of terms."""

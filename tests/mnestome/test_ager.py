@@ -2,6 +2,11 @@ import pytest
 from support import git, read, refused, write
 from toolbox import CODE, FAMILIES, mnest, short_lived, some_uses, use
 
+from memtool import Vault
+from memtool.features import FEATURES
+from memtool.mnestome import mnestome
+from memtool.prune.session import PruneSession
+
 TWO_FAMILIES = dict(list(FAMILIES.items())[:2])
 
 
@@ -33,6 +38,19 @@ def test_the_report_justifies_each_action_and_changes_nothing_until_accepted(age
     assert (state(aged, "Grep"), mnest(aged, "Grep", "Edit").state) == ("active", "active")
     aged.undo()
     assert state(aged, "fax") == "active"
+
+
+def test_a_session_reads_the_uses_only_when_it_reaches_the_report(aged):
+    aged.age()
+    for n in (1, 2):
+        write(aged, f"key-{n}.md", "The spare key is in the blue tin.\n")
+    with Vault(aged.path) as fresh:
+        session = PruneSession(fresh._index, FEATURES)
+        assert session.card().proposal.kind == "merge" and fresh._index.store not in mnestome._KEPT
+        session.at = [each.finding.kind for each in session.queue].index("age")
+        assert "fax" in session.card().proposal.diff and fresh._index.store in mnestome._KEPT
+        fresh.freeze()
+        assert session.card() is None or session.card().proposal.kind != "age"
 
 
 def test_a_use_wakes_what_rests(aged):

@@ -4,7 +4,8 @@ Price parsers settle `1,200` by guessing. Here an amount that can be read in two
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -66,8 +67,11 @@ def spelt_numbers() -> dict[str, int]:
     return small | {word.casefold(): int(value) for word, value in pairs}
 
 
-def number_words() -> list[str]:
-    return [*spelt_numbers(), *_words("notes")]
+@cache
+def idioms() -> dict[str, str]:
+    """Each with the amount that it stands for: "half an hour", "tenner"."""
+    tables = (language.data["amounts"]["idioms"].items() for language in languages())
+    return {phrase: amount for table in tables for amount, listed in table for phrase in listed.split(", ")}
 
 
 @cache
@@ -155,10 +159,11 @@ def amounts_in(text: str, locale: Locale, decimal_mark: str) -> list[Amount]:
         for match in pattern.finditer(text):
             if not any(each.start < match.end() and match.start() < each.end for each in found):
                 found.append(_amount(text, match, measure, locale, decimal_mark))
-    found += _hours_in_words(text, found)
-    for match in re.finditer(rf"(?i){any_of(_words('notes'))}", text):
-        value, unit = _words("notes")[match[0].casefold()].split()
-        found.append(Amount(*match.span(), Decimal(value), unit, MONEY))
+    for match in re.finditer(rf"(?ai)\b{either(idioms())}\b", text):
+        value, unit = idioms()[match[0].lower()].split()
+        # After another amount, "an hour" is a rate.
+        if not any(each.start < match.end() and match.start() <= each.end + 1 for each in found):
+            found.append(Amount(*match.span(), Decimal(value), unit, MONEY if unit.isupper() else DURATION))
     return sorted(found, key=lambda amount: amount.start)
 
 
@@ -245,16 +250,6 @@ def _between_times(text: str) -> Iterator[Amount]:
             yield Amount(*found.span(), Decimal(minutes), "minutes", DURATION)
 
 
-def _hours_in_words(text: str, others: list[Amount]) -> Iterator[Amount]:
-    """After another amount, "an hour" is a rate."""
-    taken = list(others)
-    for key, hours in (("ninety_minutes", "1.5"), ("thirty_minutes", "0.5"), ("sixty_minutes", "1")):
-        for match in cue(key).finditer(text):
-            if not any(each.start < match.end() and match.start() <= each.end + 1 for each in taken):
-                taken.append(Amount(match.start(), match.end(), Decimal(hours), "hours", DURATION))
-                yield taken[-1]
-
-
 def as_money(amount: Amount, currency: str) -> Amount:
     doubt = amount.doubt or ("it names no currency" if not currency else "")
     return _in_whole_cents(replace(amount, unit=currency or NO_CURRENCY, measure=MONEY, doubt=doubt))
@@ -264,6 +259,13 @@ def in_totals(value: Decimal, unit: str) -> tuple[Fraction, str]:
     """Minutes add up with hours, and metres with kilometres. Nothing else is converted."""
     total_unit, factor = _IN_TOTALS.get(unit, (unit, Fraction(1)))
     return Fraction(value) * factor, total_unit
+
+
+def summed(amounts: Iterable[tuple[Decimal, str]]) -> dict[str, Decimal]:
+    totals = defaultdict[str, Fraction](Fraction)
+    for value, unit in (in_totals(*each) for each in amounts):
+        totals[unit] += value
+    return {unit: written(value, unit) for unit, value in sorted(totals.items())}
 
 
 def written(value: Fraction | Decimal, unit: str) -> Decimal:

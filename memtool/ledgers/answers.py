@@ -1,7 +1,7 @@
 """Ledgers as answers: per reader, for the period asked, and in slots of their own beside the hits."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -9,9 +9,9 @@ from itertools import islice
 
 from memtool.errors import count, some
 from memtool.ledgers import check, cursors, when
-from memtool.ledgers.amounts import COUNT, MONEY
+from memtool.ledgers.amounts import COUNT, MONEY, summed
 from memtool.ledgers.book import Book
-from memtool.ledgers.fields import fields_named
+from memtool.ledgers.fields import fields_called, fields_named, signs_in
 from memtool.ledgers.groups import grouped, grouping_in
 from memtool.ledgers.membership import holds, is_about
 from memtool.ledgers.mentions import Mention
@@ -67,27 +67,17 @@ def _within(row: Row, asked: Sequence[Period]) -> Row | None:
     return replace(row, section=DOUBTFUL, note=why) if row.section in COUNTED else row
 
 
-def _sums(chosen: list[Row], own: str) -> tuple[dict[str, dict[str, Decimal]], dict[str, Decimal]]:
-    """Of one table by year and unit, and of the opposite one by unit."""
-    by_year, opposite = {check.ALL_YEARS: dict[str, Decimal]()}, {}
-    for (section, year, unit), total in sorted(check.sums_of(chosen).items()):
-        if section == own:
-            by_year.setdefault(year, {})[unit] = total
-        elif year == check.ALL_YEARS and unit:
-            opposite[unit] = total
-    return by_year, opposite
+def _sums(rows: Iterable[Row]) -> dict[str, Decimal]:
+    return summed((row.value, row.unit) for row in rows)
 
 
 def ledger_of(book: Book, found: Sequence[Row], asked: Sequence[Period] = (), flow: str = "") -> Ledger:
     is_money, flow = book.topic.measure == MONEY, flow or book.topic.flow
     own = ENTRIES if not is_money else INCOME_ROWS if flow == INCOME else SPENDING_ROWS
     chosen = [row for each in found if (row := _within(each, asked))]
-    by_year, opposite = _sums(chosen, own)
-    doubtful = [replace(row, section=own) for row in chosen if row.section == DOUBTFUL and row.flow in ("", flow)]
-    lowest, highest = (
-        _sums([*chosen, *(row for row in doubtful if (row.value < 0) == is_lower)], own)[0][check.ALL_YEARS]
-        for is_lower in (True, False)
-    )
+    counted = [row for row in chosen if row.section == own]
+    doubtful = [row for row in chosen if row.section == DOUBTFUL and row.flow in ("", flow)]
+    years = sorted(set(map(check.year_of, counted)))
     return Ledger(
         topic=book.name,
         path=book.path,
@@ -95,13 +85,13 @@ def ledger_of(book: Book, found: Sequence[Row], asked: Sequence[Period] = (), fl
         measure=" ".join(book.topic.things) if book.topic.measure == COUNT else book.topic.measure,
         flow=flow if is_money else None,
         period=span_text(asked) or None,
-        totals=by_year.pop(check.ALL_YEARS),
-        lowest=lowest,
-        highest=highest,
-        by_year=by_year,
-        entries=[_entry(row) for row in chosen if row.section == own],
+        totals=_sums(counted),
+        lowest=_sums([*counted, *(row for row in doubtful if row.value < 0)]),
+        highest=_sums([*counted, *(row for row in doubtful if row.value >= 0)]),
+        by_year={year: _sums(row for row in counted if check.year_of(row) == year) for year in years},
+        entries=list(map(_entry, counted)),
         doubtful=[_entry(row) for row in chosen if row.section == DOUBTFUL],
-        opposite=opposite,
+        opposite=_sums(row for row in chosen if row.section in COUNTED and row.section != own and row.unit),
         left_out=[_entry(row) for row in chosen if row.section == LEFT_OUT],
         missing=[str(fault) for fault in book.faults],
     )
@@ -171,7 +161,10 @@ def _absent(book: Book, ledger: Ledger, gathered: Gathered) -> list[str]:
     keys = {each.key for each in (*ledger.entries, *ledger.doubtful)}
     said = [f"{each.near} {each.item} {each.labels}" for each in gathered.mentions if each.key in keys]
     listed = (phrase for aspect in book.topic.aspects if len(aspect) > 1 for phrase in aspect)
-    return [phrase for phrase in listed if said and not any(holds(phrase, text) for text in said)]
+    # A lunch is food without the word.
+    fields = {field for text in said for sign in signs_in(text) for field in sign.fields}
+    unnamed = (phrase for phrase in listed if said and not any(holds(phrase, text) for text in said))
+    return [phrase for phrase in unnamed if not fields & fields_called((phrase,))]
 
 
 def is_seen(ledger: Ledger) -> bool:

@@ -6,14 +6,13 @@ last one that the list proves.
 """
 
 import json
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from memtool.ledgers.book import Book, Listed, digest
+from memtool.ledgers.book import Book, digest
 from memtool.search.catalog import Catalog
 
 _KEPT = 6
-_READER = 5
+_READER = 6
 """Raise it when extraction or membership changes, so that everything is read again."""
 
 
@@ -31,8 +30,8 @@ def proof(catalog: Catalog, *parts: object) -> str:
     return digest(_READER, settings.locale, [rule for rule in settings.rules if rule.ignore], *parts)
 
 
-def proof_of(catalog: Catalog, book: Book, listed: Mapping[str, Listed]) -> str:
-    sources = sorted((path, each.read_as, sorted(each.seals)) for path, each in listed.items())
+def proof_of(catalog: Catalog, book: Book) -> str:
+    sources = sorted((path, each.read_as, sorted(each.seals)) for path, each in book.listed.items())
     return proof(catalog, book.definition, sources)
 
 
@@ -46,7 +45,7 @@ def proven(catalog: Catalog, name: str, proof: str) -> Cursor:
 
 
 def cursor_of(catalog: Catalog, book: Book) -> Cursor:
-    return proven(catalog, book.id, proof_of(catalog, book, book.listed))
+    return proven(catalog, book.id, proof_of(catalog, book))
 
 
 def save(catalog: Catalog, name: str, cursor: Cursor) -> None:

@@ -9,7 +9,7 @@ from datetime import date
 from functools import cache
 
 from memtool.ledgers import hearsay, statuses, tables, when, wholes
-from memtool.ledgers.amounts import MONEY, currency_of, currency_pattern, decimal_mark_in, number_words
+from memtool.ledgers.amounts import MONEY, currency_of, currency_pattern, decimal_mark_in, idioms, spelt_numbers
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import Setting, mentions_in
 from memtool.ledgers.reasons import Doubt
@@ -31,9 +31,7 @@ _LONGEST_SENTENCE = 4000
 
 @cache
 def _has_number() -> re.Pattern[str]:
-    return re.compile(
-        rf"(?i)\d|{any_of(number_words())}|{cue('sixty_minutes').pattern}|{cue('thirty_minutes').pattern}"
-    )
+    return re.compile(rf"(?i)\d|{any_of([*spelt_numbers(), *idioms()])}")
 
 
 def extract(

@@ -5,9 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
-from fractions import Fraction
 
-from memtool.ledgers.amounts import in_totals, written
+from memtool.ledgers.amounts import summed
 from memtool.markdown.sentences import any_of, cue
 from memtool.search.served_ledgers import Ledger, LedgerEntry, LedgerGroup
 from memtool.text.language import date_words, fold
@@ -36,10 +35,7 @@ def grouped(ledger: Ledger, by: str) -> Ledger:
         found[names.pop() if len(names) == 1 else f"without one {by}"][each.why is not None].append(each)
 
     def sums(entries: list[LedgerEntry]) -> dict[str, Decimal]:
-        totals = defaultdict[str, Fraction](Fraction)
-        for value, unit in (in_totals(each.value, each.unit) for each in entries):
-            totals[unit] += value
-        return {unit: written(value, unit) for unit, value in totals.items()}
+        return summed((each.value, each.unit) for each in entries)
 
     groups = [LedgerGroup(name, sums(own), len(own), sums(doubtful)) for name, (own, doubtful) in sorted(found.items())]
     return replace(ledger, groups=groups)

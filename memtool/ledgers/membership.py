@@ -16,7 +16,7 @@ from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
 from memtool.ledgers.stance import INCOME
 from memtool.ledgers.topics import Topic, terms_of
-from memtool.markdown.sentences import cue, phrases
+from memtool.markdown.sentences import phrases
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.terms import is_everyday, shared_terms
@@ -48,6 +48,10 @@ def _is_compound(stem: str, held: set[str]) -> bool:
     """German writes "Fahrradhelm" as one word."""
     stem = stem.partition("+")[0]
     return len(stem) > 5 and any(form.startswith(stem) and len(form.partition("+")[0]) > len(stem) + 3 for form in held)
+
+
+def _consumed() -> set[str]:
+    return set(phrases("consumed_fields"))
 
 
 def is_about(
@@ -125,7 +129,7 @@ class Judge:
         ):
             return "perhaps" if len(item_words(each.item)) > 2 and self._is_called(each.item) else "no"
         if not self.topic.aspects:
-            return "yes" if self.topic.things or self._is_called_by_covers(each) else "no"
+            return "yes" if self.topic.things or any(holds(phrase, each.item) for phrase in self.book.covers) else "no"
         if each.measure == COUNT:
             return "yes" if self._is_touched(f"{each.item} {each.near} {each.labels} {each.far}") else "perhaps"
         signs = signs_in(each.item) if each.measure == MONEY else ()
@@ -134,48 +138,33 @@ class Judge:
             # A clause that names nothing refers back, and a long story before it holds many things.
             is_vague = not item_words(each.clause) and len(item_words(each.item)) > _FEW_WORDS
             return "perhaps" if is_vague or self._is_contested(each, signs, is_own) else "yes"
-        # Income buys nothing, so its sentence says where it came from.
-        if self._is_called(each.labels) or (each.flow == INCOME and self._is_called(each.near)):
+        # A tyre may be the car's or the bike's, and income buys nothing. For these the sentence decides.
+        is_shared = any(sign.fields & self.fields for sign in signs)
+        if self._is_called(each.labels) or ((is_shared or each.flow == INCOME) and self._is_called(each.near)):
             return "yes"
+        # Whether coffee is food is the person's to say.
+        is_kin = len(self.fields & _consumed()) > 1 and any(sign.fields & _consumed() for sign in signs)
         # A refund more often says who paid than what for.
-        if self._is_touched(each.labels) or (each.value < 0 and all(sign.is_name for sign in signs)):
+        is_refund = each.value < 0 and all(sign.is_name for sign in signs)
+        if is_shared or is_kin or is_refund or (signs and self.fields and self._is_called(each.near)):
             return "perhaps"
-        return self._by_field(each, signs) if signs and self.fields else None
-
-    def _is_called_by_covers(self, each: Mention) -> bool:
-        return any(holds(phrase, each.item) for phrase in self.book.covers)
+        # In a story, a listed word need not be what the money was for.
+        is_plain = self.fields and signs and len(item_words(each.near)) <= _FEW_WORDS
+        return "no" if is_plain and (any(sign.is_name for sign in signs) or not self._is_around(each)) else None
 
     def _is_contested(self, each: Mention, signs: Sequence[Sign], is_named: bool) -> bool:
         """A bike lamp is for the bike. But what is eaten or drunk needs no things, so a coffee table is no coffee."""
         others = [sign for sign in signs if not sign.fields & self.fields]
-        if self.fields and self.fields <= set(phrases("consumed_fields")):
-            return any(sign.fields.isdisjoint(phrases("consumed_fields")) for sign in others)
+        if self.fields and self.fields <= _consumed():
+            return any(sign.fields.isdisjoint(_consumed()) for sign in others)
         return not is_named and bool(others) and not self._is_called(each.near, each.labels)
-
-    def _by_field(self, each: Mention, signs: Sequence[Sign]) -> Verdict | None:
-        """For an item that is listed: under this topic's field and another, or only under others."""
-        shared = {field for sign in signs if sign.fields & self.fields for field in sign.fields}
-        if self._is_called(each.near):
-            return "yes" if shared else "perhaps"
-        named = {field for sign in signs_in(f"{each.near} {each.labels}") if sign.is_name for field in sign.fields}
-        if shared:
-            return "no" if named & shared and not named & self.fields else "perhaps"
-        # Whether coffee is food is the person's to say.
-        consumed = set(phrases("consumed_fields"))
-        is_kin = len(self.fields & consumed) > 1 and any(sign.fields & consumed for sign in signs)
-        # In a story, a listed word settles the matter only where it says what the money was for.
-        is_brief = len(item_words(each.near)) <= _FEW_WORDS
-        is_plain = is_brief and (any(sign.is_name for sign in signs) or not self._is_around(each))
-        is_plain = is_plain or bool(cue("purposes").match(each.trail.lstrip()) and signs_in(each.trail))
-        return "perhaps" if is_kin or self._is_at_home(each) else "no" if is_plain else None
 
     def _is_around(self, each: Mention) -> bool:
         """An amount that may be no payment at all needs more than a word somewhere in its paragraph."""
         text = f"{each.labels} {each.near}" if each.doubt else f"{each.labels} {each.near} {each.far}"
-        return self._is_called(text) or self._is_touched(text) or any(s.fields & self.fields for s in signs_in(text))
-
-    def _is_at_home(self, each: Mention) -> bool:
-        """Whether the topic's own note speaks of the same thing, unless this one is named after something else."""
+        if self._is_called(text) or self._is_touched(text) or any(s.fields & self.fields for s in signs_in(text)):
+            return True
+        # Or the topic's own note speaks of the same thing, unless this one is named after something else.
         if not self._homes or any(sign.is_name for sign in signs_in(each.labels)):
             return False
         forms = (form for word in item_words(each.item) for own in terms_of(word) for form in own)
@@ -201,7 +190,7 @@ class Judge:
     def _by_meaning(self, each: Mention, nearness: tuple[float, float] | None) -> Verdict:
         if self._is_called(each.near) and not item_words(each.lead if each.measure != MONEY else each.clause):
             return "yes"
-        is_around = self._is_around(each) or self._is_at_home(each)
+        is_around = self._is_around(each)
         if nearness is None:
             return "perhaps" if is_around else "no"
         topic, lead = nearness[0], nearness[0] - nearness[1]

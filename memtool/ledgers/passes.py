@@ -64,17 +64,17 @@ def reread(reading: Reading, book: Book, unread: Sequence[Entry], missing: list[
     """The ledger as it should be. Its cursor is saved here, and counts once the caller has written it."""
     catalog, before = reading.catalog, cursors.cursor_of(reading.catalog, book)
     row, gathered = cursors.newest_row(catalog), gather(reading, book, unread)
-    result = render.written(catalog, gathered)
-    if result.failures:
-        missing.append(f"{book.path} failed its check, and is not served: {some(result.failures)}.")
+    new, failures = render.written(catalog, gathered)
+    if failures:
+        missing.append(f"{book.path} failed its check, and is not served: {some(failures)}.")
     read = {entry.row for entry in unread}
     is_whole = all(entry.row in read or not reading.is_source(entry) for entry in catalog.entries.values())
     unversioned = gathered.unversioned + (before.unversioned if not is_whole else 0)
     missing += answers.unversioned_note(gathered.unversioned)
     lacked_model = reading.lacked_model or (before.lacked_model and not is_whole)
-    proof = cursors.proof_of(catalog, result.book, result.book.listed)
-    cursors.save(catalog, book.id, Cursor(row, proof, state_of(reading, result.book), lacked_model, unversioned))
-    return result.book
+    proof = cursors.proof_of(catalog, new)
+    cursors.save(catalog, book.id, Cursor(row, proof, state_of(reading, new), lacked_model, unversioned))
+    return new
 
 
 def doubts(reading: Reading, book: Book) -> Iterator[Finding]:

@@ -15,7 +15,7 @@ from memtool.ledgers import answers, check, commands, cursors, doubts, passes, r
 from memtool.ledgers.amounts import NO_CURRENCY
 from memtool.ledgers.book import FOLDER, Book
 from memtool.ledgers.mentions import Mention
-from memtool.ledgers.refresh import Reading, book_at, books, candidates, entry_fingerprint, gather
+from memtool.ledgers.refresh import Reading, book_at, books, candidates, gather
 from memtool.ledgers.when import on
 from memtool.search.entry import Entry
 from memtool.search.index import Index
@@ -54,17 +54,10 @@ def _claimed(book: Book, source: Document, quotation: str, number: Decimal, unit
     turn = next((each for each in logs.turns(source) if quotation in each.text), None)
     line = with_line_end(source.text).partition(quotation)[0].count("\n") + 1
     cells = ["", rows.value_text(number, unit), "", rows.escaped(quotation), source.path]
-    return Mention(
-        key=rows.parse(rows.ENTRIES, cells, 0, book.locale).key,
-        path=source.path,
-        place=f"#{turn.number}" if turn else f":{line}",
-        quotation=quotation,
-        value=number,
-        unit=unit,
-        measure=book.topic.measure,
-        flow=book.topic.flow,
-        when=on(turn.time.date() if turn else source.date),
-        item=quotation,
+    row = rows.parse(rows.ENTRIES, cells, 0, book.locale)
+    claimed = rows.mention_of(replace(row, value=number, unit=unit), book.topic)
+    return replace(
+        claimed, place=f"#{turn.number}" if turn else f":{line}", when=on(turn.time.date() if turn else source.date)
     )
 
 
@@ -152,17 +145,10 @@ def propose(
             raise _refused(f"{source.path} cannot feed a ledger")
         mention = _mention(reading, book, source, with_line_end(quotation or "").strip(), value)
         amount = rows.value_text(mention.value, mention.unit)
-        finding = Finding(
-            kind="entry",
-            refs=(source.path, book.path),
-            why=f'Count {amount} toward "{book.name}": {one_line(why, 400)}',
-            evidence=(f"{mention.source}: {one_line(mention.quotation, 400)}",),
-            fingerprints=(entry_fingerprint(book, mention.key),),
-            value=ASKED_FOR,
-            date=index.store.today(),
-            by=reader.actor,
-            details={"key": mention.key, "quotation": mention.quotation, "value": amount},
-        )
+        why = f'Count {amount} toward "{book.name}": {one_line(why, 400)}'
+        details = {"key": mention.key, "quotation": mention.quotation, "value": amount}
+        finding = doubts.about(book, [mention], why, index.store.today(), **details)
+        finding = replace(finding, by=reader.actor, value=ASKED_FOR)
         return submit(current, reading.catalog, finding, _count(index, finding))
 
 

@@ -1,7 +1,6 @@
 """Mentions in sentences."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -21,7 +20,6 @@ from memtool.search.terms import index_terms, is_everyday, question_terms, share
 from memtool.text.locales import Locale
 
 LONGEST_QUOTATION = 600
-_CENT = Decimal("0.01")
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ def _is_listed_price(sentence: str, number: Amount, amounts: list[Amount], setti
     """Among prices the currency is often left out: "cortado 3.40", or "soil 12, seeds 4, hose 25 EUR"."""
     label, typed = re.split(r"[,;:]\s", sentence[: number.start])[-1], sentence[number.start : number.end]
     is_labelled = re.fullmatch(r"(?:[^\W\d]+ ){1,3}", label) and item_words(label) and not cue("past").search(label)
-    if not (is_labelled and setting.currency and typed in when.undated(label + typed)):
+    if not (is_labelled and (setting.currency or setting.locale.currency) and typed in when.undated(label + typed)):
         return False
     rest = sentence[number.end :]
     is_in_list = re.match(r"[,;] (?:[^\W\d]+ ){1,3}\D?\d", rest) and not cue("past").search(rest)
@@ -90,13 +88,16 @@ def thing_in(word: str, counted: frozenset[str]) -> str:
 
 
 def _counted(sentence: str, number: Amount, counted: frozenset[str]) -> Amount | None:
-    """Up to three words may stand between a number and its thing."""
+    """Up to three words may stand between a number and its thing. Or the thing is its label: "steps: 8200"."""
     run = re.compile(r"[ -]((?:[^\W\d][\w']*[ -]?){1,4})").match(sentence, number.end) if counted else None
     for word in re.compile(r"[\w']+").finditer(sentence, *run.span(1)) if run else ():
         if thing := thing_in(word[0], counted):
             return replace(number, unit=thing, end=word.end(), doubt="")
         if not terms_of(word[0]) and not cue("further").fullmatch(word[0]):
             break
+    label = re.search(r"([^\W\d]+)(?: [^\W\d]+){0,2}?(:? )$", sentence[: number.start]) if counted else None
+    if label and sentence[number.start].isdecimal() and (thing := thing_in(label[0], counted)):
+        return replace(number, unit=thing, doubt="" if ":" in label[2] else "it may say which, and not how many")
     return None
 
 
@@ -164,12 +165,10 @@ def _restated(sentence: str, earlier: Amount, amount: Amount) -> str:
     return "it is the same amount in another unit" if is_equal and earlier.unit != amount.unit else ""
 
 
-def _only_described(sentence: str, earlier: Amount, amount: Amount) -> str:
+def _describes(gap: str) -> bool:
     """As in "a 200 EUR deposit on the 900 EUR bike"."""
-    gap = sentence[earlier.end : amount.start]
     is_one_phrase = not re.search(rf"(?i)[,;:]|{cue('and').pattern}|{cue('past').pattern}", gap)
-    is_described = is_one_phrase and (ends_with("definite", gap) or ends_with("articles", gap))
-    return "it may only describe what was paid for" if is_described and earlier.measure == amount.measure else ""
+    return is_one_phrase and (ends_with("definite", gap) or ends_with("articles", gap))
 
 
 def _retracts(sentence: str, amount: Amount, stance: Stance) -> bool:
@@ -192,19 +191,9 @@ def _looks_back(sentence: str, clause: str, amount: Amount) -> int:
     return int(bool(re.match(rf"(?i)\W*{cue('definite').pattern}", clause) or cue("mine").search(clause)))
 
 
-def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
-    """A price times a number gives way to its product, where the sentence states that too."""
+def mentions_in(sentence: str, setting: Setting) -> list[Mention]:
     read = _Sentence(sentence, setting)
-    found = [read.mention(n) for n in range(len(read.amounts))]
-    for mention, is_product in found:
-        stated = (each for each, is_too in found if is_product and not is_too and not each.left_out)
-        is_stated = any(
-            each.unit == mention.unit
-            and abs(each.value - mention.value) < _CENT
-            and (each.item == mention.item or not item_words(each.clause))
-            for each in stated
-        )
-        yield replace(mention, left_out="it is a price each, and its total is stated") if is_stated else mention
+    return [read.mention(n) for n in range(len(read.amounts))]
 
 
 @cache
@@ -230,15 +219,15 @@ class _Sentence:
             if each.measure == MONEY:
                 self.blank = self.blank[: each.start] + " " * (each.end - each.start) + self.blank[each.end :]
 
-    def mention(self, n: int) -> tuple[Mention, bool]:
-        """With whether its value is a product."""
+    def mention(self, n: int) -> Mention:
         plain, amounts, amount = self.plain, self.amounts, self.amounts[n]
         start, end = _clause(plain, amounts, n)
         until = next((each.start for each in amounts[n + 1 :] if each.measure == amount.measure), len(plain))
         quantity = _quantity(plain, amount, [each for each in self.numbers if each.start >= start] or self.numbers)
         clause, value = plain[start:end], amount.value * (quantity or 1)
         stance, doubt = _doubted(stance_of(plain, amount, until), amount, quantity, clause)
-        doubt = doubt or (_only_described(plain, amounts[n - 1], amount) if n else "")
+        if n and amounts[n - 1].measure == amount.measure and _describes(plain[amounts[n - 1].end : amount.start]):
+            doubt = doubt or "it may only describe what was paid for"
         dated, written = _when(blanked(_compared(), self.blank), start, end, amount, self.setting), self.setting.written
         # What is paid for may lie ahead. It was paid when it was written down.
         is_told = stance.is_sure or cue("past").search(plain[: amount.start])
@@ -246,7 +235,7 @@ class _Sentence:
             dated = self.setting.default
         lead = plain[max(start, amounts[n - 1].end if n else 0) : amount.start]
         item, near = self._subject(amount, start, end)
-        mention = Mention(
+        return Mention(
             quotation=_quotation(self.typed, amount),
             value=-abs(value) if stance.is_refund else value,
             unit=amount.unit,
@@ -254,19 +243,18 @@ class _Sentence:
             flow=stance.flow,
             when=dated,
             doubt=doubt or dated.doubt,
-            left_out=stance.left_out or self._left_out(n, dated, stance.is_sure),
+            left_out=stance.left_out or self._left_out(n, value, dated, stance.is_sure),
             item=item,
             near=near,
             lead=lead,
             trail=plain[amount.end : min(end, until)],
             offset=amount.start,
             retracts=_retracts(plain, amount, stance),
-            is_total=_is_called_total(clause, lead.strip(" :")) or (n == 0 and self._is_itemised(value, until)),
+            is_total=_is_called_total(clause, lead.strip(" :")),
             is_summary=not quantity and _is_summary(clause, amount, dated),
             looks_back=_looks_back(plain, clause, amount),
             is_row=not stance.is_sure,
         )
-        return mention, bool(quantity)
 
     def _subject(self, amount: Amount, start: int, end: int) -> tuple[str, str]:
         """What it is for, and the words around that. A clause that names nothing refers back."""
@@ -281,10 +269,14 @@ class _Sentence:
         earlier = blank[:start] if item_words(blank[:start]) else f"{previous} {blank[:start]}"
         return " ".join(f"{earlier} {blank[start:end]}".split()), f"{previous} {blank}"
 
-    def _left_out(self, n: int, dated: When, is_sure: bool) -> str:
-        amount, written = self.amounts[n], self.setting.written
+    def _left_out(self, n: int, value: Decimal, dated: When, is_sure: bool) -> str:
+        amount, later, written = self.amounts[n], self.amounts[n + 1 :], self.setting.written
         if n and (why := _restated(self.plain, self.amounts[n - 1], amount)):
             return why
+        # In "40 litres at 1.80 EUR, 72 EUR" the product gives way.
+        is_stated = later and value != amount.value and round(value, 2) == later[0].value
+        if is_stated and not cue("and").search(self.plain, amount.end, later[0].start):
+            return "it is a price each, and its total is stated"
         if dated.is_stated and dated.period and written and dated.period.first > written:
             return "it lies in the future"
         if any(found.start() < amount.start < found.end() for found in CODE_SPAN.finditer(self.typed)):
@@ -293,11 +285,6 @@ class _Sentence:
         if amount.measure == COUNT and amount.value == 1 and self.plain[amount.start].isalpha() and not is_sure:
             return "it is a figure of speech"
         return "it is struck out" if self.typed[: amount.start].count("~~") % 2 else ""
-
-    def _is_itemised(self, value: Decimal, until: int) -> bool:
-        first, *rest = self.amounts
-        opens_a_list = len(rest) > 1 and re.search(r"[:(—–]|\s-\s", self.plain[first.end : until])
-        return bool(opens_a_list) and value == sum(each.value for each in rest)
 
 
 def _doubted(stance: Stance, amount: Amount, quantity: Decimal | None, clause: str) -> tuple[Stance, str]:

@@ -6,7 +6,6 @@ from enum import StrEnum
 class LeftOut(StrEnum):
     NOT_DONE = "it did not happen"
     RETURNED = "it was returned"
-    DISCOUNT = "a discount"
     OFF_TOPIC = "it is not on this topic"
 
 

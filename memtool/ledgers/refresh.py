@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 SOURCE_KINDS = (*MEMORY_KINDS, "session")
 
 _AT_ONCE = 200
-_JUDGE = 2
+_JUDGE = 3
 """Raise it when membership is decided otherwise."""
 
 
@@ -252,18 +252,7 @@ def _unextracted(reading: Reading, book: Book, row: Row) -> Mention | None:
     entry = reading.catalog.entries.get(row.path)
     if row.path and not (entry and reading.is_source(entry)):
         return None
-    bare = Mention(
-        key=row.key,
-        path=row.path,
-        place=row.source[len(row.path) :],
-        quotation=row.quotation,
-        value=row.value,
-        unit=row.unit,
-        measure=book.topic.measure,
-        flow=book.topic.flow,
-        when=When(row.period),
-        item=row.quotation,
-    )
+    bare = rows.mention_of(row, book.topic)
     fault = check.fault_of(row, reading.catalog.store.read(row.path), book.locale) if entry else ""
     return replace(bare, left_out=fault) if fault else _as_decided(bare, row)
 

@@ -1,7 +1,7 @@
 """From what was gathered to the ledger's new text, checked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from memtool.ledgers import check, rows
@@ -18,12 +18,6 @@ from memtool.text.locales import Locale
 BY_HAND = "(by hand)"
 
 
-@dataclass(frozen=True)
-class Written:
-    book: Book
-    failures: list[str]
-
-
 def _total_lines(book: Book, found: list[Row]) -> list[str]:
     sums = check.sums_of(found)
     order = sorted(sums, key=lambda key: (book.sections.index(key[0]), key[1] != check.ALL_YEARS, key[1:]))
@@ -37,8 +31,8 @@ def _listing(gathered: Gathered, found: list[Row]) -> dict[str, Listed]:
     return {path: each for path, each in listed.items() if each.seals}
 
 
-def written(catalog: Catalog, gathered: Gathered) -> Written:
-    """`checked` moves only with the content, so that two machines do not keep rewriting each other's ledger."""
+def written(catalog: Catalog, gathered: Gathered) -> tuple[Book, list[str]]:
+    """With what its check found. `checked` moves only with the content, or two machines would rewrite it in turns."""
     book, store = gathered.book, catalog.store
     found = rows_of(gathered.reckoned(catalog, Reader()))
     tables = {section: [rows.render(row) for row in found if row.section == section] for section in PLACES}
@@ -50,7 +44,7 @@ def written(catalog: Catalog, gathered: Gathered) -> Written:
     failures = [f"line {line}: {message}" for line, message in check.failures(new, cache(store.read))]
     if failures or text != book.document.text or book.status == "proposed":
         new = _book(book, set_key(text, "checked", None if failures else str(store.today()), book.path))
-    return Written(new, failures)
+    return new, failures
 
 
 def _book(old: Book, text: str) -> Book:

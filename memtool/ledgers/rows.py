@@ -9,6 +9,7 @@ from memtool.ledgers import when
 from memtool.ledgers.amounts import COUNT, MONEY, amounts_in, written
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.stance import INCOME
+from memtool.ledgers.topics import Topic
 from memtool.search.periods import Period, period_text
 from memtool.text.locales import Locale
 from memtool.text.names import id_from
@@ -120,4 +121,20 @@ def row_of(mention: Mention, section: str, note: str) -> Row:
         source=mention.source,
         key=mention.key,
         flow=mention.flow if mention.measure == MONEY else "",
+    )
+
+
+def mention_of(row: Row, topic: Topic) -> Mention:
+    """For a row that the person typed or an agent put forward, and that extraction does not find."""
+    return Mention(
+        key=row.key,
+        path=row.path,
+        place=row.source[len(row.path) :],
+        quotation=row.quotation,
+        value=row.value,
+        unit=row.unit,
+        measure=topic.measure,
+        flow=topic.flow,
+        when=when.When(row.period),
+        item=row.quotation,
     )

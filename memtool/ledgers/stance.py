@@ -7,7 +7,7 @@ from typing import TypeAlias
 from memtool.ledgers.amounts import DISTANCE, DURATION, MONEY, Amount
 from memtool.ledgers.reasons import Doubt, LeftOut
 from memtool.markdown.blocks import blanked
-from memtool.markdown.sentences import cue
+from memtool.markdown.sentences import any_of, cue
 from memtool.text.language import date_words
 
 SPENDING, INCOME = "spending", "income"
@@ -79,10 +79,10 @@ def stance_of(sentence: str, amount: Amount, until: int) -> Stance:
         return found
     if _is_asked(sentence, before, found.is_sure):
         return Stance(left_out="a question")
-    doubts = {found.doubt: found.doubt, position.doubt: position.doubt, **_doubts(sentence, amount, after, found)}
+    doubt = found.doubt or position.doubt or _doubt(sentence, amount, after, found.is_sure)
     if amount.measure == MONEY and not found.is_refund:
-        doubts |= _doubts_of_payment(sentence, before, after)
-    return replace(found, doubt=next((why for why, holds in doubts.items() if holds), ""))
+        doubt = doubt or _doubt_of_payment(sentence, before, after, found.is_sure)
+    return replace(found, doubt=doubt)
 
 
 def _is_a_question(sentence: str) -> bool:
@@ -98,35 +98,26 @@ def _is_asked(sentence: str, before: str, is_sure: bool) -> bool:
     return asks and clause == before
 
 
-def _doubts(sentence: str, amount: Amount, after: str, found: Stance) -> dict[str, object]:
-    """Each, with whether it holds."""
+def _doubt(sentence: str, amount: Amount, after: str, is_sure: bool) -> str:
     before, rest = sentence[: amount.start], sentence[amount.end :]
-    clause = _BREAK.split(before)[-1]
+    clause = _BREAK.split(before)[-1].lstrip()
     # In "what suits the bike, which cost $500?" the amount is not what is asked.
-    is_main = cue("asking").search(clause.lstrip()) or cue("first_person").match(clause.lstrip())
-    is_habit = not found.is_sure and cue("habits").search(clause + _BREAK.split(after)[0])
-    return {
-        "it stands in a question": _is_a_question(sentence) and is_main and not _BREAK.search(rest),
-        "it is a range": _RANGE_AFTER.match(rest) or _RANGE_BEFORE.search(before),
-        Doubt.RATE: cue("rates").match(after.lstrip()) or is_habit,
-    }
+    is_main = cue("asking").search(clause) or cue("first_person").match(clause)
+    if _is_a_question(sentence) and is_main and not _BREAK.search(rest):
+        return "it stands in a question"
+    if _RANGE_AFTER.match(rest) or _RANGE_BEFORE.search(before):
+        return "it is a range"
+    is_habit = not is_sure and cue("habits").search(clause + _BREAK.split(after)[0])
+    is_on_days = len(re.findall(any_of(date_words("weekdays")), after.lower())) > 1
+    return Doubt.RATE if cue("rates").match(after.lstrip()) or is_habit or is_on_days else ""
 
 
-def _doubts_of_payment(sentence: str, before: str, after: str) -> dict[str, object]:
+def _doubt_of_payment(sentence: str, before: str, after: str, is_sure: bool) -> str:
     is_cancelled = cue("cancellations").search(before) and not cue("paying").search(before)
-    return {
-        Doubt.UNDONE: (sentence.endswith(after) and cue("undoings").search(after)) or is_cancelled,
-        "it is a loan": cue("loans").search(_BREAK.split(before)[-1].lstrip()),
-        "it was billed, and may not have been paid": cue("billing").search(_lead(before)),
-        "someone else may have paid it": cue("covering").search(_lead(before)),
-        "it may have been paid more than once": cue("repeatedly").match(after.lstrip()) or _lists_days(after),
-        "it may be what was lost": cue("losses").search(after) and not cue("paying").search(before),
-    }
-
-
-def _lists_days(after: str) -> bool:
-    days = "|".join(date_words("weekdays"))
-    return bool(re.match(rf"(?i) \w+ (?:{days})(?:,| {cue('and').pattern}) (?:{days})", after))
+    if is_cancelled or (sentence.endswith(after) and cue("undoings").search(after)):
+        return Doubt.UNDONE
+    found = cue("not_spending").search(_lead(before) if is_sure else before + after)
+    return f'with "{found[0]}" it may be no payment of yours' if found else ""
 
 
 def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stance:
@@ -143,15 +134,10 @@ def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stan
         return Stance(doubt="it may be a timetable" if cue("present").search(before) else "")
     if is_time and cue("time_markers").match(after):
         return point
-    if amount.measure == MONEY or not cue("sequences").match(after):
-        return Stance()
-    bare = cue("approximations").sub("", _BREAK.split(before)[-1])
-    if ends_with("lasting", bare):
-        return Stance()
-    if not bare.strip() or amount.unit in ("days", "weeks"):
-        return point
     # "Piano 2 hours before bed" is a length, and "arrived 2 hours before the start" is not.
-    return Stance(doubt="it may say when, and not how long" if is_time else "")
+    is_lasting = ends_with("lasting", cue("approximations").sub("", before))
+    is_open = is_time and cue("sequences").match(after) and not is_lasting
+    return Stance(doubt="it may say when, and not how long" if is_open else "")
 
 
 def ends_with(key: str, text: str) -> bool:
@@ -175,7 +161,7 @@ def _of_money(sentence: str, before: str, after: str) -> Stance:
     if cue("deductions").search(_lead(before)):
         return Stance(is_refund=True, doubt="it may be taken off already")
     if cue("discounts").match(after.lstrip()):
-        return Stance(left_out=LeftOut.DISCOUNT)
+        return Stance(left_out="a discount")
     earlier, later = _cues(before, keys), _cues(after, keys)
     # "Instead of" is used up by the amount that follows it.
     if earlier:

@@ -1,4 +1,4 @@
-"""Amounts of one text that hold one another: a total and its lines, a price and its deposit, a bill and one's share."""
+"""Amounts of one text that hold one another: a total and its lines, a price and its part, a bill and one's share."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from itertools import accumulate
 from memtool.ledgers.amounts import MONEY
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
-from memtool.ledgers.reasons import LeftOut
 from memtool.markdown.sentences import cue
 
 _LONGEST_INVOICE = 200
@@ -23,7 +22,7 @@ def settled(group: list[Mention]) -> list[Mention]:
         for n in range(len(group)):
             if not group[n].left_out:
                 rule(group, n)
-    return list(_with_totals(_with_instalments(group)))
+    return list(_with_totals(group))
 
 
 def _is_just(key: str, mention: Mention) -> bool:
@@ -72,10 +71,7 @@ def _share(group: list[Mention], n: int) -> None:
     if cue("shares").search(own.clause) and (is_one_sentence or is_bare):
         group[at] = replace(price, left_out="only a share of it was paid")
     elif is_one_sentence and is_bare and (cue("paying").search(own.clause) or _is_just("reductions", own)):
-        if any(each.left_out is LeftOut.DISCOUNT and each.value == price.value - own.value for each in group[at:n]):
-            group[at] = replace(price, left_out="it is the price before a discount")
-        else:
-            group[at] = replace(price, doubt=price.doubt or "a smaller amount may be what was paid")
+        group[at] = replace(price, doubt=price.doubt or "a smaller amount may be what was paid")
 
 
 def _part(group: list[Mention], n: int) -> None:
@@ -111,7 +107,7 @@ def _unnamed_sum(group: list[Mention], n: int) -> None:
     following = [each for each in group[n + 1 : n + _NEAR] if not cue("instalments").search(each.clause)]
     is_told = cue("past").search(own.quotation) or cue("paying").search(own.quotation)
     closes = _is_sum_of(own, group[max(n - _NEAR, 0) : n][::-1]) and not item_words(own.clause)
-    if closes or (own.quotation.endswith(":") and _is_sum_of(own, following)):
+    if closes or (re.search("[:(]", own.trail) and _is_sum_of(own, following)):
         group[n] = replace(own, is_total=True)
     elif is_told and _is_sum_of(own, [each for each in following if not _is_alongside(own, each)]):
         group[n] = replace(own, doubt=own.doubt or "it may be the total of the amounts after it")
@@ -121,16 +117,6 @@ def _is_alongside(one: Mention, other: Mention) -> bool:
     """Items of one list: "a helmet for $60, lights for $40 and a bell for $20"."""
     is_priced = all(cue("purposes").fullmatch("".join(each.lead.split()[-1:])) for each in (one, other))
     return is_priced and one.quotation == other.quotation
-
-
-def _with_instalments(group: list[Mention]) -> list[Mention]:
-    """A deposit and a remainder are parts of the price beside them; surely so if they add up to it."""
-    paid = [n for n, each in enumerate(group) if not each.left_out and cue("instalments").search(each.clause)]
-    wholes = {n: at for n in paid if (at := next((at for at in _larger(group, n) if at not in paid), None)) is not None}
-    for n, at in wholes.items():
-        is_sure = sum(group[part].value for part, own in wholes.items() if own == at) == group[at].value
-        group[n] = replace(group[n], whole=group[at].key, is_surely_part=is_sure)
-    return group
 
 
 def _with_totals(group: list[Mention]) -> Iterator[Mention]:

@@ -167,3 +167,16 @@ def test_rows_are_grouped_when_the_question_asks(food, memtool):
 def test_a_note_with_a_word_of_the_topic_in_its_name_loses_no_row(vault):
     write(vault, "travel/lisbon.md", "| What | Cost |\n|---|---|\n| Aquarium | 25 EUR |\n| Dinner | 40 EUR |\n")
     assert vault.ledger_new("the Lisbon trip").highest == {"EUR": 65}
+
+
+def test_an_example_of_ones_own_is_not_pasted_text(vault, host):
+    host.prompt("Prices are up; for example, I paid 4 EUR for a coffee.")
+    assert vault.ledger_new("coffee").totals == {"EUR": 4}
+
+
+def test_a_total_is_called_short_only_for_what_no_row_is_about(vault):
+    day(vault, "2026-03-02", "Paid 10 EUR for lunch and 3 EUR for a latte.")
+    vault.ledger_new("food and drink")
+    vault.ledger_new("lunch and parking")
+    assert vault.ledger("food and drink").missing == []
+    assert "No row names parking" in vault.ledger("lunch and parking").missing[0]

@@ -184,3 +184,12 @@ def test_a_season_that_describes_a_thing_is_no_date():
 def test_a_comparison_is_neither_an_amount_nor_a_date():
     run, more = read("Ran 10 km, 2 km more than last week.")
     assert more.left_out and not run.left_out and period_text(run.when.period) == "2026-06-15"
+
+
+def test_a_count_may_follow_its_thing():
+    assert told(read("- steps: 8200\n- Steps today: 9100", counted=["steps"])) == "8200 steps, 9100 steps"
+    assert told(read("Got to page 120. Step one is done.", counted=["pages"])) == "?120 pages"
+
+
+def test_with_a_locale_a_bare_price_in_a_list_does_not_vanish():
+    assert told(read("- lunch 12.50", "en-GB")) == "?12.50 GBP"

@@ -43,7 +43,7 @@ PLAIN = {
 TIMES = {
     "Groceries 45 EUR after work. Bought a pump for $30 later that day.": "45 30",
     "Ran 5 km after work. Practised piano for 2 hours before dinner.": "5 2",
-    "Two hours after the race I was home, 15 minutes late. I have $20 left. It is 3 km away.": "",
+    "Two hours after the race I was home, 15 minutes late. I have $20 left. It is 3 km away.": "?2",
     "Arrived 2 hours before the start.": "?2",
     "Signed up for the 21 km run.": "?21",
 }
@@ -62,11 +62,12 @@ WHOLES = {
     "Dinner came to $120, split four ways, my share was $30.": "30",
     "The cabin was $300. My half was $150.": "150",
     "We split the $90 taxi fare.": "?90",
-    "Bought a light for $40 with a $10 coupon, so I paid $30.": "30",
+    "Bought a light for $40 with a $10 coupon, so I paid $30.": "30 ?40",
     "Paid 200 EUR (about $218) for the hotel. Walked 5 km (3.1 miles).": "200 5",
     "Paid 90 CHF for the pass, umgerechnet 95 €.": "90",
     "Fuel: 40 litres at 1.80 EUR, 72 EUR.": "72",
     "Paid a $100 deposit for the hotel. >> The hotel cost $450.": "450 ?100",
+    "The hotel cost $450. >> Paid a $100 deposit for the hotel. >> Paid the remaining $350 for the hotel.": "450",
     "Paid $120 for the dentist, $80 of which was reimbursed.": "120 ?80",
     "Bought shoes for $80 (was $120).": "80",
     "Paid $100 of the $450 fee.": "100",
@@ -79,6 +80,7 @@ REVERSALS = {
     "Ordered a saddle for $55. >> Cancelled the saddle order, they never charged me the $55.": "?55",
     "Coffee, $4. >> Didn't buy the $4 coffee today.": "4",
     "Bought a jacket for $70 but sent it back. Bought a cap for $9. Returned it the next day.": "?70 ?9",
+    "Lunch $12, covered by work. Bought chocolate for $3 and covered it up.": "3 ?12",
     "Got charged $60 twice by mistake. Lent Tom $20.": "?60 ?20",
 }
 REPEATS = {

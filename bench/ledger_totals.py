@@ -1,8 +1,8 @@
-"""Whether a total is right, or says that it may not be: on Memora's chats, and on invented households.
+"""Whether a total is right, or says that it may not be: on Memora's chats, and on invented ones and households.
 
 python bench/ledger_totals.py DATA [worked|unseen] [--rows]
 
-Three personas and the first household were worked with. The default is the others.
+Three personas and two households were worked with. The default is the others, and the invented chats.
 """
 
 import json
@@ -107,20 +107,23 @@ def show_rows(vault: Vault, truth: Truth) -> None:
 
 
 def main() -> None:
-    is_worked = "worked" in sys.argv[2:]
+    is_worked, invented = "worked" in sys.argv[2:], Path(__file__).parent / "invented"
     with sandbox() as (data, scratch):
         with lzma.open(data / "memora/weekly.jsonl.xz", "rt", encoding="utf-8") as file:
             records = list(map(json.loads, file))
-        memora, invented = Counter(), Counter()
+        memora, chats, households = Counter(), Counter(), Counter()
         for record in records[:3] if is_worked else records[3:]:
             measure(record["persona"], *persona(record, scratch / record["persona"]), memora)
-        file = Path(__file__).parent / "invented" / f"household-{'one' if is_worked else 'two'}.json"
-        measure(file.stem, *household(file, scratch / file.stem), invented)
-        print(f"Memora: {dict(memora)}\nThe household: {dict(invented)}")
+        for record in [] if is_worked else json.loads((invented / "chats.json").read_text(encoding="utf-8")):
+            measure(record["persona"], *persona(record, scratch / f"invented-{record['persona']}"), chats)
+        for number in ("one", "two") if is_worked else ("three",):
+            file = invented / f"household-{number}.json"
+            measure(file.stem, *household(file, scratch / file.stem), households)
+        print(f"Memora: {dict(memora)}\nInvented chats: {dict(chats)}\nHouseholds: {dict(households)}")
         target("Memora's totals are exact with no card, 80%", memora["exact"] >= 0.8 * memora["ledgers"])
         target(f"all are after {MOST_CARDS} cards", memora["after_cards"] == memora["ledgers"])
         target("at most a tenth of its rows are doubtful", 10 * memora["doubtful"] <= memora["rows"])
-        target("no total is wrong beyond its doubtful rows", not memora["beyond"] + invented["beyond"])
+        target("no total is wrong beyond its doubtful rows", not (memora + chats + households)["beyond"])
 
 
 if __name__ == "__main__":

@@ -75,13 +75,13 @@ def idioms() -> dict[str, str]:
 
 
 @cache
-def _number() -> str:
+def _number(other_scales: str = "") -> str:
     spelt = either(spelt_numbers())
     # Only after a round number does "and" join: "two hundred and fifty", but "two and three".
     joint = "|".join(rf"(?<={word})" for word, value in spelt_numbers().items() if value >= 100)
     more = rf"(?:(?:(?:{joint}) {either(phrases('number_joints'))})?[- ]{spelt}){{0,7}}"
     half = rf"(?P<half> (?i:{any_of(phrases('and_a_half'))}))?"
-    scale = rf"(?: ?(?P<scale>(?i:{either(_words('scales'))}))(?!\w))?"
+    scale = rf"(?: ?(?P<scale>(?i:{either(_words('scales'))}{other_scales}))(?!\w))?"
     figures, in_words = rf"(?:{_DIGITS})(?!\d|[.,:]\d)", rf"(?i:{spelt}{more})(?!\w)"
     return rf"(?P<number>{figures}|{in_words})(?:[.,][-–]{{1,2}}(?!\d))?{half}{scale}"
 
@@ -94,13 +94,14 @@ def currency_pattern() -> str:
 
 @cache
 def _patterns() -> list[tuple[str, re.Pattern[str]]]:
-    free, number = r"(?<![\w.,:/#])", _number()
+    # Only after a currency is "4m" no length.
+    free, number, price = r"(?<![\w.,:/#])", _number(), _number(r"|(?<=\d)m")
     currency = currency_pattern().replace(r"(?<!\w)", "(?<![A-Za-z])")
     unit = rf"(?P<unit>(?i:{either(_words('units'))}))(?![A-Za-zäöü/])"
     codes = either(_CODES.split())
     leading = f"(?P<currency>{either(_SIGNS)}|{codes})"
     forms = [
-        (MONEY, rf"(?<![\w$]){leading}[ \xa0]?(?P<sign>[-−])?{number}(?: (?P<code>{codes})\b)?"),
+        (MONEY, rf"(?<![\w$]){leading}[ \xa0]?(?P<sign>[-−])?{price}(?: (?P<code>{codes})\b)?"),
         (MONEY, rf"{free}{number}[ \xa0\u202f-]?(?P<currency>{currency})(?!\d)"),
         ("", rf"{free}{number}[ \xa0-]?{unit}"),
         ("", r"(?<=\dh)(?P<number>[0-5]\d)(?P<scale>)(?P<unit>(?:min|m)?)(?!\w)"),
@@ -182,7 +183,7 @@ def _value(before: str, said: dict[str, Any], decimal_mark: str) -> tuple[Decima
     value, doubt = read_number(said["number"], decimal_mark)
     value += Decimal("0.5") if said.get("half") else 0
     if said["scale"]:
-        value = (value * int(_words("scales")[said["scale"].casefold()])).normalize() + 0
+        value = (value * int(_words("scales").get(said["scale"].casefold(), 10**6))).normalize() + 0
     if not said["number"][0].isdecimal() and cue("several").search(" ".join(before.split()[-2:])):
         doubt = "it is no exact number"
     return value, doubt

@@ -18,7 +18,8 @@ class Sign(NamedTuple):
 
 
 def _key(phrase: str) -> tuple[str, ...]:
-    return tuple(stem for word in words(phrase) for stem in index_terms(word))
+    """A drive is not driving, and whoever read something was not buying reading."""
+    return tuple(stem for word in words(phrase) for stem in ([word] if word.endswith("ing") else index_terms(word)))
 
 
 @cache
@@ -48,9 +49,13 @@ def fields_in(text: str) -> set[str]:
     return {field for each in chosen for field in each.fields}
 
 
+@lru_cache(maxsize=256)
 def fields_called(names: tuple[str, ...]) -> set[str]:
-    signs = filter(None, (_signs().get(_key(name)) for name in names))
-    return {field for each in signs if each.is_name for field in each.fields}
+    """A topic has lost its small words: "eating" stands for "eating out"."""
+    signs = (
+        sign for key, sign in _signs().items() if sign.is_name and any(_key(name) in (key, key[:1]) for name in names)
+    )
+    return {field for each in signs for field in each.fields}
 
 
 def fields_named(topic: Topic) -> set[str]:

@@ -4,7 +4,7 @@ It is left out only where it is clearly about something else. To a model "car" i
 meaning is judged against rivals: the other fields of spending, and their usual items.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -29,11 +29,11 @@ if TYPE_CHECKING:
 Verdict: TypeAlias = Literal["yes", "perhaps", "no"]
 
 _MOST_WORDS = 0.6
-_FEW_WORDS = 6
+_FEW_WORDS, _LONGEST_TEXT = 6, 400
 _BELONGS, _LEAD = 0.6, 0.12
 """The nearness, and the lead over the best rival, at which an item belongs by meaning alone."""
-_MAY_BELONG, _CLOSE_CALL, _SURELY_OTHER = 0.3, -0.1, 0.55
-"""From this nearness it is doubtful: with so small a deficit, or for a field whenever nothing else places it."""
+_CLOSE_CALL = -0.08
+"""With no greater a deficit to the best rival, it is doubtful."""
 _SAME_THING = 0.72
 
 
@@ -111,8 +111,7 @@ class Judge:
 
     def verdicts(self, mentions: Sequence[Mention]) -> list[Verdict]:
         found = [self._by_words(each) for each in mentions]
-        open_ = [each for each, verdict in zip(mentions, found, strict=True) if verdict is None]
-        meant = iter([self._by_meaning(each, near) for each, near in zip(open_, self._nearness(open_), strict=True)])
+        meant = self._by_meaning([each for each, verdict in zip(mentions, found, strict=True) if verdict is None])
         verdicts = [verdict or next(meant) for verdict in found]
         # "Spent $100 at the shop, including $12 for coffee": the topic is named for the part alone.
         wholes = {each.whole for each in mentions if each.whole and self._is_named(each.clause)}
@@ -170,32 +169,28 @@ class Judge:
         forms = (form for word in item_words(each.item) for own in terms_of(word) for form in own)
         return not self._catalog.holding(forms).isdisjoint(home.row for home in self._homes)
 
-    def _nearness(self, mentions: Sequence[Mention]) -> list[tuple[float, float] | None]:
-        """To the topic, and to the best of its rivals."""
-        texts = [" ".join(item_words(each.item)[-12:]) for each in mentions]
-        if not any(texts) or (vectors := self._vectors()) is None:
-            return [None] * len(mentions)
+    def _nearness(self, texts: Sequence[str]) -> list[tuple[float, float]]:
+        """To the topic, and its lead over the best rival. Without the model nothing is near."""
+        if not texts or (vectors := self._vectors()) is None:
+            return [(0, -1)] * len(texts)
         names = [*(self.topic.aspects[0] if len(self.topic.aspects) == 1 else [self.topic.subject]), *self.book.covers]
         frames = phrases("topic_frames") if self.topic.measure == MONEY else ["{}"]
         own = [frame.format(name) for name in names for frame in frames]
         own += [text for field, text in examples() if field in self.fields]
         rivals = vectors.of_texts([text for field, text in examples() if field not in self.fields and text not in own])
         rivals = rivals[(rivals @ vectors.of_texts(names).T).max(axis=1) < _SAME_THING]
-        items = vectors.of_texts(texts)
-        pairs = zip(
-            (items @ vectors.of_texts(own).T).max(axis=1).tolist(), (items @ rivals.T).max(axis=1).tolist(), strict=True
-        )
-        return [pair if text else None for text, pair in zip(texts, pairs, strict=True)]
+        judged = vectors.of_texts(texts)
+        topic, rival = ((judged @ others.T).max(axis=1) for others in (vectors.of_texts(own), rivals))
+        return list(zip(topic.tolist(), (topic - rival).tolist(), strict=True))
 
-    def _by_meaning(self, each: Mention, nearness: tuple[float, float] | None) -> Verdict:
-        if self._is_called(each.near) and not item_words(each.lead if each.measure != MONEY else each.clause):
-            return "yes"
-        is_around = self._is_around(each)
-        if nearness is None:
-            return "perhaps" if is_around else "no"
-        topic, lead = nearness[0], nearness[0] - nearness[1]
-        if topic >= _BELONGS and lead >= _LEAD and len(self.topic.aspects) == 1 and not self._is_touched(each.item):
-            return "yes"
-        is_placed = nearness[1] >= _SURELY_OTHER or fields_in(each.labels)
-        is_near = topic >= _MAY_BELONG and (lead >= _CLOSE_CALL or (self.fields and not is_placed))
-        return "perhaps" if is_around or is_near else "no"
+    def _by_meaning(self, mentions: Sequence[Mention]) -> Iterator[Verdict]:
+        """The item alone can make it belong. To make it doubtful, its sentence is enough."""
+        items = self._nearness([" ".join(item_words(each.item)[-12:]) or each.item for each in mentions])
+        sentences = self._nearness([each.near[:_LONGEST_TEXT] for each in mentions])
+        for each, (nearness, lead), (_, sentence_lead) in zip(mentions, items, sentences, strict=True):
+            is_bare = not item_words(each.lead if each.measure != MONEY else each.clause)
+            is_alike = nearness >= _BELONGS and lead >= _LEAD and len(self.topic.aspects) == 1
+            if (is_bare and self._is_called(each.near)) or (is_alike and not self._is_touched(each.item)):
+                yield "yes"
+            else:
+                yield "perhaps" if max(lead, sentence_lead) >= _CLOSE_CALL or self._is_around(each) else "no"

@@ -58,7 +58,7 @@ def _named(sentence: str, amounts: list[Amount], setting: Setting) -> list[Amoun
             found.append(counted)
         elif _is_bare_price(sentence, amount):
             found.append(as_money(amount, setting.locale.currency))
-        elif _is_listed_price(sentence, amount, amounts, setting):
+        elif _is_listed_price(sentence, amount, amounts):
             currency = setting.locale.currency or setting.currency
             found.append(replace(as_money(amount, currency), doubt="it names no currency"))
     return found
@@ -71,16 +71,15 @@ def _is_bare_price(sentence: str, number: Amount) -> bool:
     return ends_with("bare_prices", cue("approximations").sub("", sentence[: number.start]))
 
 
-def _is_listed_price(sentence: str, number: Amount, amounts: list[Amount], setting: Setting) -> bool:
-    """Among prices the currency is often left out: "cortado 3.40", or "soil 12, seeds 4, hose 25 EUR"."""
-    label, typed = re.split(r"[,;:]\s", sentence[: number.start])[-1], sentence[number.start : number.end]
-    is_labelled = re.fullmatch(r"(?:[^\W\d]+ ){1,3}", label) and item_words(label) and not cue("past").search(label)
-    if not (is_labelled and (setting.currency or setting.locale.currency) and typed in when.undated(label + typed)):
+def _is_listed_price(sentence: str, number: Amount, amounts: list[Amount]) -> bool:
+    """In a terse note the currency is often left out: "cortado 3.40", or "soil 12, seeds 4, hose 25 EUR"."""
+    before, typed, rest = sentence[: number.start], sentence[number.start : number.end], sentence[number.end :]
+    if not item_words(before) or typed not in when.undated(before + typed):
         return False
-    rest = sentence[number.end :]
-    is_in_list = re.match(r"[,;] (?:[^\W\d]+ ){1,3}\D?\d", rest) and not cue("past").search(rest)
-    has_cents = not rest.strip(" .") and re.search(r"[.,]\d\d$", typed)
-    return bool(has_cents or (is_in_list and amounts[-1].measure == MONEY))
+    if re.search(r"[.,]\d\d$", typed) and re.match(r"\.?$|[,;] ", rest):
+        return not ends_with("prepositions", before)
+    is_in_list = re.match(r"[,;] (?:[^\W\d]+ ){1,3}\D?\d", rest) and not cue("past").search(sentence)
+    return bool(is_in_list and amounts[-1].measure == MONEY)
 
 
 def thing_in(word: str, counted: frozenset[str]) -> str:
@@ -259,11 +258,11 @@ class _Sentence:
     def _subject(self, amount: Amount, start: int, end: int) -> tuple[str, str]:
         """What it is for, and the words around that. A clause that names nothing refers back."""
         blank, previous = self.blank, self.setting.previous
-        # Between commas, a part with its own "I" is a clause too. So is one that only comments: ", which was a lot".
+        # Between commas, a part with its own "I" is a clause too. And what follows the amount's part only comments.
         opening = blank.rfind(", ", start, amount.start) + 1
         start = opening if opening and cue("first_person").search(blank[opening : amount.start]) else start
-        remark = re.compile(rf"(?i), {cue('comments').pattern}").search(blank, amount.end, end)
-        end = remark.start() if remark and item_words(blank[start : remark.start()]) else end
+        remark = blank.find(", ", amount.end, end)
+        end = remark if remark > 0 and item_words(blank[start:remark]) else end
         if item_words(blank[start:end]) and not cue("pronouns").search(blank[start : amount.start]):
             return " ".join(blank[start:end].split()), blank
         earlier = blank[:start] if item_words(blank[:start]) else f"{previous} {blank[:start]}"

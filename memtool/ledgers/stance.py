@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import TypeAlias
 
 from memtool.ledgers.amounts import DISTANCE, DURATION, MONEY, Amount
@@ -74,7 +75,7 @@ def stance_of(sentence: str, amount: Amount, until: int) -> Stance:
     position = _of_position(sentence, amount, before, after.lstrip(" -"))
     if position.left_out:
         return position
-    found = _of_money(sentence, before, after) if amount.measure == MONEY else _of_activity(before)
+    found = _of_money(sentence, before, after, amount) if amount.measure == MONEY else _of_activity(before)
     if found.left_out:
         return found
     if _is_asked(sentence, before, found.is_sure):
@@ -155,7 +156,7 @@ def _of_activity(before: str) -> Stance:
     return Stance(is_sure=bool(happened), left_out=why, doubt=doubt)
 
 
-def _of_money(sentence: str, before: str, after: str) -> Stance:
+def _of_money(sentence: str, before: str, after: str, amount: Amount) -> Stance:
     keys = [*_TALK, *_VERBS]
     before, after = (blanked(cue("measures_of"), each) for each in (before, after))
     if cue("deductions").search(_lead(before)):
@@ -171,14 +172,14 @@ def _of_money(sentence: str, before: str, after: str) -> Stance:
     # A word right behind the amount names it: "a $500 budget", "$20 back". German also puts its verb last.
     if later and not after[: later[0][0]].strip() and later[0][2] in ("budgets", "quotes", "refunds"):
         earlier = [*earlier, (len(before), len(before), later[0][2])]
-    elif later and not earlier and not _BREAK.search(after[: later[0][0]]) and later[0][2] != "acquiring":
-        if why := _TALK.get(later[0][2]) or _undone(_lead(before + after[: later[0][0]])):
+    elif later and not earlier and not _BREAK.search(after[: later[0][0]]) and later[0][2] not in ("acquiring", *_TALK):
+        if why := _undone(_lead(before + after[: later[0][0]])):
             return Stance(left_out=why)
         earlier, later = [(len(before), len(before), later[0][2])], []
     # A verb does not reach into a later clause that has one of its own.
     own = cue("clause_breaks").split(before[earlier[-1][1] :])[1:] if earlier else []
     if not earlier or (own and earlier[-1][2] == "refunds" and cue("past").search(own[-1])):
-        return _without_verb(before, after, later)
+        return _without_verb(before, after, later, amount.value)
     if earlier[-1][2] in _TALK:
         return _of_talk(earlier[-1][2], before[earlier[-1][1] :], after, later, sentence.endswith(after))
     return _of_verb(sentence, before, after, earlier[-1], later)
@@ -187,8 +188,7 @@ def _of_money(sentence: str, before: str, after: str) -> Stance:
 def _of_talk(key: str, between: str, after: str, later: list[Cue], is_last: bool) -> Stance:
     # A verb that leads up to another amount pays that one.
     was_paid = is_last and any(own == "paying" and not _undone(_lead(after[:at])) for at, _, own in later)
-    is_far = key == "wishes" and _BREAK.search(between) and cue("past").search(between)
-    if (was_paid and key != "values") or is_far:
+    if (was_paid and key != "values") or (key == "wishes" and _BREAK.search(between)):
         return Stance(doubt=f"it is {_TALK[key]}, but may have been paid")
     return Stance(left_out=_TALK[key])
 
@@ -223,7 +223,9 @@ def _flow(sentence: str, before: str, after: str, verb: Cue) -> str:
         return "refund"
     if (flow == INCOME or is_receipt) and cue("back").match(after.lstrip()):
         return "refund"
-    if key == "acquiring" and is_receipt and not cue("approximations").sub("", before[end:]).strip():
+    # "Got $40" is income, and "got $40 of groceries" is not.
+    is_bare = not cue("approximations").sub("", before[end:]).strip() and not cue("out_of").match(after.lstrip())
+    if key == "acquiring" and is_receipt and is_bare:
         return "refund" if cue("refunds").search(sentence) else INCOME
     return flow
 
@@ -234,15 +236,17 @@ def _is_called_off(after: str, later: list[Cue]) -> bool:
     return bool(cue("call_offs").search(after)) or (any(negated) and not cue("other_things").search(after))
 
 
-def _without_verb(before: str, after: str, later: list[Cue]) -> Stance:
+def _without_verb(before: str, after: str, later: list[Cue], value: Decimal) -> Stance:
     """A bare "New chain, 38.50 EUR" is how people note a purchase. A sentence in the present tense is not."""
     if why := _undone(_lead(before)) or (LeftOut.NOT_DONE if _is_called_off(after, later) else ""):
         return Stance(left_out=why)
     if later and later[0][2] in _TALK and not cue("past").search(before):
         return Stance(doubt=f"it may be {_TALK[later[0][2]]}")
     # "Helmet $60" and "grabbed a coffee for $4" are purchases whatever the verb. Before any other amount, it decides.
-    lead = _lead(before)
-    if cue("sightings").search(lead) or any(ends_with(key, lead) for key in ("articles", "towards", "telling")):
+    # So is "a $6.94 coffee": who only talks of a price rounds it, or quotes the shelf.
+    lead, is_exact = _lead(before), value * 100 % 100 not in (0, 50, 95, 99)
+    is_open = any(ends_with(key, lead) for key in ("articles", "towards", "telling", "roughly"))
+    if cue("sightings").search(lead) or (is_open and not is_exact):
         return Stance(doubt="no word says that it was paid")
     is_statement = cue("present").search(_BREAK.split(before)[-1])
     return Stance(doubt="it is a price, and not clearly a payment" if is_statement else "")

@@ -88,7 +88,7 @@ def _direction(row: _Row, label: str, value: Decimal) -> tuple[bool, Decimal]:
 def _left_out(row: _Row, label: str, value: Decimal) -> str:
     if value > 0 and row.left_out:
         return row.left_out
-    talk = topic_of_talk(label) or (topic_of_talk(row.item) if value >= 0 else "")
+    talk = topic_of_talk(label) or (topic_of_talk(row.item.partition(",")[0]) if value >= 0 else "")
     return talk or (LeftOut.NOT_DONE if cue("call_offs").search(row.item) else "")
 
 

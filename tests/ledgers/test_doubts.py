@@ -36,6 +36,10 @@ def cards(vault):
         ("I had the bike's brakes adjusted for 17.50 EUR.", "bike", ["17.50"], []),
         ("Just taking things one step at a time.", "number of steps", [], []),
         ("The car's service cost 300 EUR.", "bike", [], []),
+        ("- pizza delivered 31.90 EUR\n- harness 32 EUR, he has eaten the old one", "eating out", ["31.90"], ["32"]),
+        ("Chips on the pier, 33 EUR, eaten in the car.", "the car", [], ["33"]),
+        ("Dropped $5.20 on an americano and read four pages.", "coffee", ["5.20"], []),
+        ("My aunt has a neighbour, who paid $9000 for a bathroom.", "the bathroom", [], ["9000"]),
     ],
 )
 def test_the_clause_that_holds_an_amount_decides(vault, text, topic, counted, doubtful):

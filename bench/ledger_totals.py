@@ -2,7 +2,7 @@
 
 python bench/ledger_totals.py DATA [worked|unseen] [--rows]
 
-Three personas and two households were worked with. The default is the others, and the invented chats.
+Three personas, three households and the first invented chats were worked with. The default is the others.
 """
 
 import json
@@ -84,6 +84,8 @@ def measure(name: str, vault: Vault, truths: list[Truth], counts: Counter) -> No
         ledger = vault.ledger_new(truth.topic)
         total, low, high = (sum(each.values()) for each in (ledger.totals, ledger.lowest, ledger.highest))
         counts.update(ledgers=1, rows=len(ledger.entries) + len(ledger.doubtful), doubtful=len(ledger.doubtful))
+        listed = Counter((each.path, each.value) for each in (*ledger.entries, *ledger.doubtful))
+        counts.update(payments=len(truth.rows), not_listed=(Counter(truth.rows) - listed).total())
         counts.update(exact=total == truth.total, beyond=not low <= truth.total <= high)
         print(f"{name}, {truth.topic}: {truth.total} wanted; {ledger.headline}")
         if "--rows" in sys.argv:
@@ -100,7 +102,7 @@ def show_rows(vault: Vault, truth: Truth) -> None:
             wanted[each.path, each.value] -= is_right
             if label == "doubtful" or is_right != (label == "counted"):
                 print(
-                    f"    {label}, {'right' if is_right else 'not'}: {each.source} {each.quotation[:99]!r} {each.why}"
+                    f"    {label}, {'right' if is_right else 'not'}: {each.source} {each.quotation[:200]!r} {each.why}"
                 )
     for row in +wanted:
         print("    not found:", *row)
@@ -114,9 +116,10 @@ def main() -> None:
         memora, chats, households = Counter(), Counter(), Counter()
         for record in records[:3] if is_worked else records[3:]:
             measure(record["persona"], *persona(record, scratch / record["persona"]), memora)
-        for record in [] if is_worked else json.loads((invented / "chats.json").read_text(encoding="utf-8")):
+        file = invented / f"chats-{'one' if is_worked else 'two'}.json"
+        for record in json.loads(file.read_text(encoding="utf-8")):
             measure(record["persona"], *persona(record, scratch / f"invented-{record['persona']}"), chats)
-        for number in ("one", "two") if is_worked else ("three",):
+        for number in ("one", "two", "three") if is_worked else ("four",):
             file = invented / f"household-{number}.json"
             measure(file.stem, *household(file, scratch / file.stem), households)
         print(f"Memora: {dict(memora)}\nInvented chats: {dict(chats)}\nHouseholds: {dict(households)}")

@@ -6,6 +6,7 @@ meaning is judged against rivals: the other fields of spending, and their usual 
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import dropwhile, takewhile
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -16,10 +17,10 @@ from memtool.ledgers.mentions import Mention
 from memtool.ledgers.prose import item_words
 from memtool.ledgers.stance import INCOME
 from memtool.ledgers.topics import Topic, terms_of
-from memtool.markdown.sentences import phrases
+from memtool.markdown.sentences import cue, phrases
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
-from memtool.search.terms import is_everyday, shared_terms
+from memtool.search.terms import index_terms, is_everyday, shared_terms
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
 
@@ -39,7 +40,10 @@ _SAME_THING = 0.72
 
 def holds(phrase: str, text: str) -> bool:
     wanted = [forms for forms in terms_of(phrase) if not is_everyday(forms)] or terms_of(phrase)
-    held = {form for forms in terms_of(text) for form in forms}
+    # A short stem of the wrong language proves nothing: to a German stemmer, "care" is "car".
+    held = {form for forms in terms_of(text) for form in forms if len(form.partition("+")[0]) > 3} | {
+        *index_terms(text)
+    }
     found = sum(not held.isdisjoint(forms) or _is_compound(forms[-1], held) for forms in wanted)
     return found >= _MOST_WORDS * len(wanted) > 0
 
@@ -153,10 +157,15 @@ class Judge:
 
     def _is_contested(self, each: Mention, signs: Sequence[Sign], is_named: bool) -> bool:
         """A bike lamp is for the bike. But what is eaten or drunk needs no things, so a coffee table is no coffee."""
+        # "On coffee while reading" says what it was for, and ends at the first small word.
+        purpose = cue("purposes").match(trail := each.trail.lstrip())
+        said = signs_in(" ".join(takewhile(terms_of, dropwhile(cue("articles").fullmatch, trail.split()[1:]))))
+        signs = said if purpose and any(sign.fields <= self.fields for sign in said) else signs
         others = [sign for sign in signs if not sign.fields & self.fields]
         if self.fields and self.fields <= _consumed():
             return any(sign.fields.isdisjoint(_consumed()) for sign in others)
-        return not is_named and bool(others) and not self._is_called(each.near, each.labels)
+        is_placed = is_named or self._is_called(each.near, each.labels)
+        return bool(others) and not (is_placed and item_words(each.clause))
 
     def _is_around(self, each: Mention) -> bool:
         """An amount that may be no payment at all needs more than a word somewhere in its paragraph."""

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import TypeAlias
 
 from memtool.ledgers.amounts import DISTANCE, DURATION, MONEY, Amount
@@ -73,11 +72,11 @@ def stance_of(sentence: str, amount: Amount, until: int) -> Stance:
     """`until` is where the next amount begins."""
     before, after = sentence[: amount.start], sentence[amount.end : until]
     position = _of_position(sentence, amount, before, after.lstrip(" -"))
-    if position.left_out:
-        return position
-    found = _of_money(sentence, before, after, amount) if amount.measure == MONEY else _of_activity(before)
-    if found.left_out:
-        return found
+    # Who only talks of a price rounds it, or quotes the shelf.
+    is_exact = amount.measure == MONEY and amount.value * 100 % 100 not in (0, 50, 95, 99)
+    found = _of_money(sentence, before, after, is_exact) if amount.measure == MONEY else _of_activity(before)
+    if why := position.left_out or found.left_out:
+        return Stance(doubt=f"it may not count ({why})") if is_exact else Stance(left_out=why)
     if _is_asked(sentence, before, found.is_sure):
         return Stance(left_out="a question")
     doubt = found.doubt or position.doubt or _doubt(sentence, amount, after, found.is_sure)
@@ -156,7 +155,7 @@ def _of_activity(before: str) -> Stance:
     return Stance(is_sure=bool(happened), left_out=why, doubt=doubt)
 
 
-def _of_money(sentence: str, before: str, after: str, amount: Amount) -> Stance:
+def _of_money(sentence: str, before: str, after: str, is_exact: bool) -> Stance:
     keys = [*_TALK, *_VERBS]
     before, after = (blanked(cue("measures_of"), each) for each in (before, after))
     if cue("deductions").search(_lead(before)):
@@ -179,7 +178,7 @@ def _of_money(sentence: str, before: str, after: str, amount: Amount) -> Stance:
     # A verb does not reach into a later clause that has one of its own.
     own = cue("clause_breaks").split(before[earlier[-1][1] :])[1:] if earlier else []
     if not earlier or (own and earlier[-1][2] == "refunds" and cue("past").search(own[-1])):
-        return _without_verb(before, after, later, amount.value)
+        return _without_verb(before, after, later, is_exact)
     if earlier[-1][2] in _TALK:
         return _of_talk(earlier[-1][2], before[earlier[-1][1] :], after, later, sentence.endswith(after))
     return _of_verb(sentence, before, after, earlier[-1], later)
@@ -236,15 +235,14 @@ def _is_called_off(after: str, later: list[Cue]) -> bool:
     return bool(cue("call_offs").search(after)) or (any(negated) and not cue("other_things").search(after))
 
 
-def _without_verb(before: str, after: str, later: list[Cue], value: Decimal) -> Stance:
+def _without_verb(before: str, after: str, later: list[Cue], is_exact: bool) -> Stance:
     """A bare "New chain, 38.50 EUR" is how people note a purchase. A sentence in the present tense is not."""
     if why := _undone(_lead(before)) or (LeftOut.NOT_DONE if _is_called_off(after, later) else ""):
         return Stance(left_out=why)
     if later and later[0][2] in _TALK and not cue("past").search(before):
         return Stance(doubt=f"it may be {_TALK[later[0][2]]}")
-    # "Helmet $60" and "grabbed a coffee for $4" are purchases whatever the verb. Before any other amount, it decides.
-    # So is "a $6.94 coffee": who only talks of a price rounds it, or quotes the shelf.
-    lead, is_exact = _lead(before), value * 100 % 100 not in (0, 50, 95, 99)
+    # "Grabbed a coffee for $4" is a purchase whatever the verb. So is "a $6.94 coffee", and not "a $7 one".
+    lead = _lead(before)
     is_open = any(ends_with(key, lead) for key in ("articles", "towards", "telling", "roughly"))
     if cue("sightings").search(lead) or (is_open and not is_exact):
         return Stance(doubt="no word says that it was paid")
@@ -264,4 +262,6 @@ def _is_someone_else(lead: str) -> bool:
     words = [word for word in lead.split() if not cue("openers").fullmatch(word)]
     if not words or cue("first_person").search(lead):
         return False
-    return words[-1].istitle() or bool(cue("others").search(" ".join(words[-3:])))
+    # "Jo paid", and "Jo at work paid".
+    is_named = words[-1].istitle() or (words[0].istitle() and cue("prepositions").fullmatch("".join(words[1:2])))
+    return bool(is_named or cue("others").search(" ".join(words[-3:])))

@@ -35,6 +35,7 @@ CASES = {
     "Just got $47.83 of groceries. Nobody wanted to cook so chips, $27.": "47.83 USD, ?27 USD",
     "- diesel 68.20, light was on\n- choir at 7.30\n- Python 3.11 is out": "?68.20 XXX",
     "Item | Cost\n-|-\nTiler, balance | $120\nBudget | $900": "120 USD, x900 USD",
+    "Kibble again, up to $61.49. No-pull harness $35. Jo at work paid $280.": "?61.49 USD, 35 USD, ?280 USD",
     "Spent 2k on the frame.": "?2000 XXX",
     "Sold 6 stools at $14.25 each.": "+85.50 USD",
     "On 3 May I bought 3 tubes for 5 EUR each.": "15 EUR",

@@ -79,6 +79,9 @@ class Judge:
         """The model is asked for only when words leave the matter open."""
         self.book, self.topic, self._catalog, self._vectors = book, book.topic, catalog, vectors
         self.fields = (fields_named(book.topic) | fields_called(book.covers)) - fields_called(book.excludes)
+        # Whether coffee is food, or petrol is fuel, is the person's to say.
+        listed = {field for sign in signs_in(self.topic.subject) if not sign.is_name for field in sign.fields}
+        self._kin = listed | (_consumed() if len(self.fields & _consumed()) > 1 else set())
 
     @cached_property
     def _homes(self) -> list[Entry]:
@@ -145,8 +148,9 @@ class Judge:
         is_shared = any(sign.fields & self.fields for sign in signs)
         if self._is_called(each.labels) or ((is_shared or each.flow == INCOME) and self._is_called(each.near)):
             return "yes"
-        # Whether coffee is food is the person's to say.
-        is_kin = len(self.fields & _consumed()) > 1 and any(sign.fields & _consumed() for sign in signs)
+        if cue("meals").fullmatch(self.topic.subject) and cue("meals").search(each.item):
+            return "no"
+        is_kin = any(sign.fields & self._kin for sign in signs)
         # A refund more often says who paid than what for.
         is_refund = each.value < 0 and all(sign.is_name for sign in signs)
         if is_shared or is_kin or is_refund or (signs and self.fields and self._is_called(each.near)):

@@ -40,6 +40,8 @@ def cards(vault):
         ("Urgent care, $45.", "the car", [], ["45"]),
         ("I spent $4.10 on a coffee while reading my book.", "coffee", ["4.10"], []),
         ("Rode my bike to the dentist and paid $120.", "bike", [], ["120"]),
+        ("- lunch $9\n- dinner $20", "lunch", ["9"], []),
+        ("- fuel $50\n- petrol $40\n- pizza $9", "fuel", ["50"], ["40"]),
         ("Chips on the pier, 33 EUR, eaten in the car.", "the car", [], ["33"]),
         ("Dropped $5.20 on an americano and read four pages.", "coffee", ["5.20"], []),
         ("My aunt has a neighbour, who paid $9000 for a bathroom.", "the bathroom", [], ["9000"]),

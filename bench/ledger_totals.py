@@ -2,7 +2,7 @@
 
 python bench/ledger_totals.py DATA [worked|unseen] [--rows]
 
-Three personas, three households and the first invented chats were worked with. The default is the others.
+The default is the last two personas and the fifth household. docs/measurements.md says what was in view.
 """
 
 import json
@@ -116,10 +116,10 @@ def main() -> None:
         memora, chats, households = Counter(), Counter(), Counter()
         for record in records[:3] if is_worked else records[3:]:
             measure(record["persona"], *persona(record, scratch / record["persona"]), memora)
-        file = invented / f"chats-{'one' if is_worked else 'two'}.json"
-        for record in json.loads(file.read_text(encoding="utf-8")):
-            measure(record["persona"], *persona(record, scratch / f"invented-{record['persona']}"), chats)
-        for number in ("one", "two", "three") if is_worked else ("four",):
+        for file in sorted(invented.glob("chats-*.json")) if is_worked else ():
+            for record in json.loads(file.read_text(encoding="utf-8")):
+                measure(record["persona"], *persona(record, scratch / f"invented-{record['persona']}"), chats)
+        for number in ("one", "two", "three", "four") if is_worked else ("five",):
             file = invented / f"household-{number}.json"
             measure(file.stem, *household(file, scratch / file.stem), households)
         print(f"Memora: {dict(memora)}\nInvented chats: {dict(chats)}\nHouseholds: {dict(households)}")

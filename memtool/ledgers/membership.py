@@ -79,9 +79,9 @@ class Judge:
         """The model is asked for only when words leave the matter open."""
         self.book, self.topic, self._catalog, self._vectors = book, book.topic, catalog, vectors
         self.fields = (fields_named(book.topic) | fields_called(book.covers)) - fields_called(book.excludes)
-        # Whether coffee is food, or petrol is fuel, is the person's to say.
-        listed = {field for sign in signs_in(self.topic.subject) if not sign.is_name for field in sign.fields}
-        self._kin = listed | (_consumed() if len(self.fields & _consumed()) > 1 else set())
+        # Whether coffee is food, or petrol belongs to "running the car", is the person's to say.
+        listed = {field for sign in signs_in(self.topic.subject) for field in sign.fields}
+        self._kin = listed | self.fields | (_consumed() if len(self.fields & _consumed()) > 1 else set())
 
     @cached_property
     def _homes(self) -> list[Entry]:
@@ -153,7 +153,7 @@ class Judge:
         is_kin = any(sign.fields & self._kin for sign in signs)
         # A refund more often says who paid than what for.
         is_refund = each.value < 0 and all(sign.is_name for sign in signs)
-        if is_shared or is_kin or is_refund or (signs and self.fields and self._is_called(each.near)):
+        if is_kin or is_refund or (signs and self.fields and self._is_called(each.near)):
             return "perhaps"
         # In a story, a listed word need not be what the money was for.
         is_plain = self.fields and signs and len(item_words(each.near)) <= _FEW_WORDS
@@ -190,7 +190,7 @@ class Judge:
         frames = phrases("topic_frames") if self.topic.measure == MONEY else ["{}"]
         own = [frame.format(name) for name in names for frame in frames]
         own += [text for field, text in examples() if field in self.fields]
-        rivals = vectors.of_texts([text for field, text in examples() if field not in self.fields and text not in own])
+        rivals = vectors.of_texts([text for field, text in examples() if field not in self._kin and text not in own])
         rivals = rivals[(rivals @ vectors.of_texts(names).T).max(axis=1) < _SAME_THING]
         judged = vectors.of_texts(texts)
         topic, rival = ((judged @ others.T).max(axis=1) for others in (vectors.of_texts(own), rivals))

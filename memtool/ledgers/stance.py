@@ -48,7 +48,7 @@ def _lead(text: str) -> str:
     """The few words before a verb, within its own clause."""
     clause = cue("contrasts").split(_BREAK.split(text)[-1])[-1]
     # With a capital, "May" is the month.
-    return " ".join(word for word in clause.split()[-_REACH:] if word != "May")
+    return " ".join(word for word in clause.rstrip(" (").split()[-_REACH:] if word != "May")
 
 
 def _undone(lead: str) -> str:

@@ -42,6 +42,7 @@ def cards(vault):
         ("Rode my bike to the dentist and paid $120.", "bike", [], ["120"]),
         ("- lunch $9\n- dinner $20", "lunch", ["9"], []),
         ("- fuel $50\n- petrol $40\n- pizza $9", "fuel", ["50"], ["40"]),
+        ("- diesel $50\n- pizza $9\n- Turned down the car cover ($29).", "running the car", [], ["50"]),
         ("Chips on the pier, 33 EUR, eaten in the car.", "the car", [], ["33"]),
         ("Dropped $5.20 on an americano and read four pages.", "coffee", ["5.20"], []),
         ("My aunt has a neighbour, who paid $9000 for a bathroom.", "the bathroom", [], ["9000"]),

@@ -58,6 +58,12 @@ def _consumed() -> set[str]:
     return set(phrases("consumed_fields"))
 
 
+def _purpose(each: Mention) -> Sequence[Sign]:
+    """The words "on coffee while reading" say what it was for, and end at the first small word."""
+    words = takewhile(terms_of, dropwhile(cue("articles").fullmatch, each.trail.split()[1:]))
+    return signs_in(" ".join(words)) if cue("purposes").match(each.trail.lstrip()) else ()
+
+
 def is_about(
     topic: Topic, asked: Topic, question: str, tags: Sequence[str], vectors: Callable[[], "Vectors | None"]
 ) -> float:
@@ -151,8 +157,8 @@ class Judge:
         if cue("meals").fullmatch(self.topic.subject) and cue("meals").search(each.item):
             return "no"
         is_kin = any(sign.fields & self._kin for sign in signs)
-        # A refund more often says who paid than what for.
-        is_refund = each.value < 0 and all(sign.is_name for sign in signs)
+        # Unless it says what for, a refund names who paid.
+        is_refund = each.value < 0 and all(sign.is_name for sign in signs) and not _purpose(each)
         if is_kin or is_refund or (signs and self.fields and self._is_called(each.near)):
             return "perhaps"
         # In a story, a listed word need not be what the money was for.
@@ -161,10 +167,8 @@ class Judge:
 
     def _is_contested(self, each: Mention, signs: Sequence[Sign], is_named: bool) -> bool:
         """A bike lamp is for the bike. But what is eaten or drunk needs no things, so a coffee table is no coffee."""
-        # "On coffee while reading" says what it was for, and ends at the first small word.
-        purpose = cue("purposes").match(trail := each.trail.lstrip())
-        said = signs_in(" ".join(takewhile(terms_of, dropwhile(cue("articles").fullmatch, trail.split()[1:]))))
-        signs = said if purpose and any(sign.fields <= self.fields for sign in said) else signs
+        said = _purpose(each)
+        signs = said if any(sign.fields <= self.fields for sign in said) else signs
         others = [sign for sign in signs if not sign.fields & self.fields]
         if self.fields and self.fields <= _consumed():
             return any(sign.fields.isdisjoint(_consumed()) for sign in others)

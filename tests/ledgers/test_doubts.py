@@ -28,6 +28,8 @@ def cards(vault):
         ("That reminds me of the talk, I spent $3.41 on coffee.", "food and drink", ["3.41"], []),
         ("- shop: fixed the till\n- boiler man came, £90", "shop", [], []),
         ("The insurer paid back £212 for the dog.", "the dog", ["-212"], []),
+        ("The insurer paid back £212 for the dog.", "groceries", [], []),
+        ("The insurer paid back £212.", "the dog", [], ["-212"]),
         ("Bought a laptop for $900. Declined the $400 laptop warranty.", "laptop", ["900"], []),
         ("The server now runs PHP 8.2.", "server", [], ["8.20"]),
         ("On the server, run `echo $1`.", "server", [], []),

@@ -9,7 +9,7 @@ from memtool.markdown.statements import tables
 from memtool.search import traits
 from memtool.search.compare import Wording
 from memtool.search.links import CITATION
-from memtool.search.passages import passages
+from memtool.search.passages import bare_passages
 from memtool.search.terms import words
 from memtool.store.documents import Document
 from memtool.text.excerpts import one_line
@@ -25,7 +25,7 @@ def lines_saying(document: Document, said: str) -> list[int]:
     from memtool.search.assertions import statements_in
 
     first = said.split()[0]
-    found = (each for passage in passages(document) if first in passage.text for each in statements_in(passage))
+    found = (each for passage in bare_passages(document) if first in passage.text for each in statements_in(passage))
     return [each.line for each in found if one_line(each.text) == one_line(said)]
 
 

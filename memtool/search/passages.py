@@ -58,11 +58,12 @@ def passages(document: Document) -> list[Passage]:
             context=_joined_context(each.context, *unnamed_in(each.text)),
             traits=each.traits | diary | traits_of(each.text),
         )
-        for each in _passages(document)
+        for each in bare_passages(document)
     ]
 
 
-def _passages(document: Document) -> list[Passage]:
+def bare_passages(document: Document) -> list[Passage]:
+    """Without what only ranking needs."""
     if document.kind == "session":
         return list(_spoken_passages(document))
     if document.kind == "handoff":

@@ -12,6 +12,9 @@ from memtool.machine.state import now, read_disposable, write_json
 from memtool.sessions import spool, stops
 from memtool.sessions.consent import Visit
 from memtool.sessions.turns import call_line, text_in
+from memtool.watch import client
+
+_WATCHER_SECONDS = 0.2
 
 
 class _Kept:
@@ -44,15 +47,17 @@ class _Kept:
         return self._kept.get("project")
 
     def refresh(self) -> None:
-        from pathlib import Path
+        request = {"do": "checks", "visit": self.visit}
+        found = (client.is_allowed() and client.ask(self.visit.state, request, _WATCHER_SECONDS)) or {}
+        if "checks" not in found:
+            from pathlib import Path
 
-        from memtool.sessions.trying import checks_at
-        from memtool.store.store import Store
+            from memtool.sessions.trying import to_enforce
+            from memtool.store.store import Store
 
-        missing: list[str] = []
-        checks, project = checks_at(Store(Path(self.visit.vault)), self.visit.place, missing, enforcing=True)
+            found = to_enforce(Store(Path(self.visit.vault)), self.visit.place)
         # A conflict can be decided, or git repaired, without a change to the charter.
-        self._kept = {"version": None if missing else self._version, "project": project, "checks": checks}
+        self._kept = found | {"version": None if found["missing"] else self._version}
         with suppress(OSError):
             write_json(self._file, self._kept, durable=False)
 

@@ -1,6 +1,7 @@
 """The checks that hold in a folder, and trying a call against them without making it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from memtool.charter.checks import Check
 from memtool.charter.held import checks_in_force
@@ -37,6 +38,13 @@ def checks_at(
         missing.append(f"The project is not known, so every project's checks hold. {error.message}")
         return [each._replace(rule=each.rule if each.projects is None else "") for each in checks], None
     return [each for each in checks if each.holds_in(project)], project
+
+
+def to_enforce(store: Store, place: Place) -> dict[str, Any]:
+    """What a hook keeps, from the watcher or from its own work."""
+    missing: list[str] = []
+    checks, project = checks_at(store, place, missing, enforcing=True)
+    return {"checks": checks, "project": project, "missing": bool(missing)}
 
 
 def try_call(store: Store, place: Place, command: str, edit: str, read: str, tool: str) -> Tried:

@@ -12,7 +12,7 @@ from memtool.errors import MemtoolError
 from memtool.recall import with_ledgers
 from memtool.register import cues
 from memtool.search.index import Index
-from memtool.sessions import budget, triggers
+from memtool.sessions import budget, triggers, trying
 from memtool.sessions.consent import Visit
 from memtool.sessions.given import Given
 from memtool.store.reader import Reader
@@ -126,11 +126,16 @@ def _after_call(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any
     return {"text": text, "given": given}
 
 
+def _checks(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
+    return trying.to_enforce(index.store, Visit.from_data(request["visit"]).place)
+
+
 _ANSWERS: dict[str, Callable[[Index, dict[str, Any], bool], dict[str, Any]]] = {
     "recall": _recall,
     "wake": _wake,
     "offer": _offer,
     "call": _after_call,
+    "checks": _checks,
 }
 
 

@@ -8,6 +8,8 @@ from hosts import eventually
 from support import git, posix_only, tree, write
 from watchers import running, state, watching
 
+from memtool.sessions.consent import Visit
+from memtool.sessions.place import place_of
 from memtool.watch import client, resident
 
 pytestmark = posix_only
@@ -52,6 +54,19 @@ def test_with_it_the_prompt_hook_has_the_semantic_signal(vault, host):
     with watching(vault):
         text = host.prompt("Why does the staging database reject me?")
     assert "5433" in text and "left out" not in text
+
+
+def test_it_works_out_the_checks_for_a_hook(vault, host):
+    rule = "# Charter\n\n- Never force-push.\n  - deny command: `git push *--force*`\n"
+    with watching(vault):
+        assert host.about_to("Bash", command="git push --force")[0] == ""
+        write(vault, "charter.md", rule)
+        place = place_of(str(host.folder), str(vault.path), state(vault), 30)
+        visit = Visit(str(vault.path), state(vault), host.name, "all", place, "on")
+        assert "--force" in str(client.ask(state(vault), {"do": "checks", "visit": visit}, 30)["checks"])
+        assert host.about_to("Bash", command="git push --force")[0] == "deny"
+        write(vault, "charter.md", "# Charter\n")
+        assert "removed outside memtool" in host.about_to("Bash", command="git push --force")[1]
 
 
 @pytest.mark.long

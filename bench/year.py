@@ -38,11 +38,13 @@ def milliseconds(work: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def import_a_year(year: Year, vault: Path, scratch: Path) -> None:
+def import_a_year(year: Year, vault: Path, scratch: Path) -> float:
+    """Returns its peak in megabytes."""
     year.write_sessions(scratch / "sessions", SESSIONS)
     began, peak = time.perf_counter(), peak_megabytes([*MEMTOOL, "--vault", vault, "import", scratch / "sessions"])
     print(f"       a year is imported and indexed in {time.perf_counter() - began:.0f} s, with {peak:.0f} MB")
     shutil.rmtree(scratch / "sessions")
+    return peak
 
 
 def embed_logs(folder: Path) -> None:
@@ -147,8 +149,8 @@ def measure(year: Year, vault: Path, small: Path, scratch: Path) -> None:
     subprocess.run(["git", "init", "-q", scratch / "cli"], check=True)
     hooks(vault, scratch / "cli", questions)
     if "ten" in sys.argv:
-        for _ in range(9):
-            import_a_year(year, vault, scratch)
+        peak = max(import_a_year(year, vault, scratch) for _ in range(9))
+        target(f"an import peaks at {peak:.0f} MB (under 1 GB)", peak < 1000)
         embed_logs(vault)
         for name, taken in everyday(vault, questions).items():
             target(f"{name}, ten times the sessions: {taken / one[name]:.1f}x (at most 10x)", taken <= 10 * one[name])

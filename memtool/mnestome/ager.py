@@ -109,7 +109,7 @@ def require_thawed(mnestome: Mnestome) -> None:
         raise MemtoolError("refused", "The mnestome is frozen. Nothing was changed.", "`memtool defrost` resumes it.")
 
 
-def age(inbox: Inbox, actor: str) -> Aged:
+def age(inbox: Inbox) -> Aged:
     store = inbox.index.store
     require_thawed(mnestome_of(store))
     missing = derived.derive(store, with_traces=True).missing

@@ -1,7 +1,6 @@
 """What follows by itself once enough has been used: the derived files, the ager, and the synt's offers."""
 
 from memtool.errors import MemtoolError
-from memtool.inbox.findings import MEMTOOL
 from memtool.inbox.inbox import Inbox
 from memtool.mnestome import ager, derived, synt
 from memtool.mnestome.mnestome import mnestome_of
@@ -32,7 +31,7 @@ def age_if_due(inbox: Inbox) -> list[str]:
     if graph.frozen or graph.clock < cycle or graph.clock - ager.last_cycle(store) < cycle:
         return []
     try:
-        return ager.age(inbox, MEMTOOL).missing
+        return ager.age(inbox).missing
     except MemtoolError as error:
         return [f"The ager could not run. {error}"]
 

@@ -51,7 +51,7 @@ class Receiving:
             if rift and (self.join or replay.are_related(git, head, theirs)):
                 return self._bridge(current, rift, head, theirs)
             base = git.text("merge-base", head, theirs, ok=(0, 1))
-            self._require_same_history(base, head, theirs, seen)
+            self._require_same_history(base, theirs, seen)
             if base == head:
                 self._move(current, head, theirs, theirs)
             elif base != theirs:
@@ -59,7 +59,7 @@ class Receiving:
         aftermath.note(self.store, seen=theirs)
         return False
 
-    def _require_same_history(self, base: str, head: str, theirs: str, seen: str | None) -> None:
+    def _require_same_history(self, base: str, theirs: str, seen: str | None) -> None:
         if self.join:
             return
         if seen and not trees.is_ancestor(self.git, seen, theirs):

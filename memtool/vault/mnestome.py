@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memtool.store.documents import PERSON
 from memtool.vault.front import Folder, Front, several
 
 if TYPE_CHECKING:
@@ -78,7 +77,7 @@ class MnestomeMethods(Front):
         """Run a cycle of the ager now. Its report goes to the inbox."""
         from memtool.mnestome import ager
 
-        return self._after_flushing("run the ager", lambda: ager.age(self._inbox, PERSON))
+        return self._after_flushing("run the ager", lambda: ager.age(self._inbox))
 
     def freeze(self, *, reason: str = "") -> commands.Frozen:
         from memtool.mnestome import commands

@@ -51,6 +51,8 @@ class Amount:
     """A currency's code, or a unit's English name, or the thing counted."""
     measure: str
     doubt: str = ""
+    is_added: bool = False
+    """Release 0.1.0 did not read its form. Such amounts are keyed apart, so that a stored key stays with its own."""
 
 
 @cache
@@ -160,11 +162,12 @@ def amounts_in(text: str, locale: Locale, decimal_mark: str) -> list[Amount]:
         for match in pattern.finditer(text):
             if not any(each.start < match.end() and match.start() < each.end for each in found):
                 found.append(_amount(text, match, measure, locale, decimal_mark))
-    for match in re.finditer(rf"(?ai)\b{either(idioms())}\b", text):
-        value, unit = idioms()[match[0].lower()].split()
+    for match in re.finditer(rf"(?ai){any_of(idioms())}", text):
+        value, unit = idioms()[" ".join(match[0].lower().split())].split()
         # After another amount, "an hour" is a rate.
         if not any(each.start < match.end() and match.start() <= each.end + 1 for each in found):
-            found.append(Amount(*match.span(), Decimal(value), unit, MONEY if unit.isupper() else DURATION))
+            measure = MONEY if unit.isupper() else DURATION
+            found.append(Amount(*match.span(), Decimal(value), unit, measure, is_added=measure == MONEY))
     return sorted(found, key=lambda amount: amount.start)
 
 
@@ -204,6 +207,7 @@ def _amount(text: str, match: re.Match[str], measure: str, locale: Locale, decim
     amount = Amount(start, match.end(), value, unit, measure, doubt)
     if measure != MONEY:
         return amount
+    amount = replace(amount, is_added=typed.lower().startswith("pound") or said["scale"] in ("billion", "bn"))
     # "PHP 8.2" and "lost 5 pounds" look like money, and a verb of paying or the cents would make them so.
     is_other_word = typed.lower() in phrases("not_only_money") and unit != locale.currency
     if is_other_word and not (cue("paying").search(text) or re.search(r"[.,]\d\d$", said["number"])):

@@ -12,7 +12,7 @@ from memtool.ledgers.book import Book, digest
 from memtool.search.catalog import Catalog
 
 _KEPT = 6
-_READER = 6
+_READER = 7
 """Raise it when extraction or membership changes, so that everything is read again."""
 
 

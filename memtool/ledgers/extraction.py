@@ -48,7 +48,9 @@ def extract(
     seen: Counter[str] = Counter()
     keyed = []
     for mention in found:
-        said = f"{document.ref} {mention.measure} {' '.join(mention.quotation.split())}"
+        said = (
+            f"{document.ref} {mention.measure}{'+' if mention.is_added else ''} {' '.join(mention.quotation.split())}"
+        )
         seen[said] += 1
         key = id_from(hashlib.sha256(f"{said} {seen[said]}".encode()).digest())
         keyed.append(replace(mention, key=key, path=document.path))

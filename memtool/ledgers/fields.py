@@ -19,7 +19,10 @@ class Sign(NamedTuple):
 
 def _key(phrase: str) -> tuple[str, ...]:
     """A drive is not driving, and whoever read something was not buying reading."""
-    return tuple(stem for word in words(phrase) for stem in ([word] if word.endswith("ing") else index_terms(word)))
+    stems = (
+        [word.removesuffix("s")] if word.endswith(("ing", "ings")) else index_terms(word) for word in words(phrase)
+    )
+    return tuple(stem for own in stems for stem in own)
 
 
 @cache

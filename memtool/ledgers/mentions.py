@@ -10,6 +10,7 @@ from memtool.ledgers.when import When
 class Mention:
     key: str = ""
     """Stays the same while its sentence does."""
+    is_added: bool = False
     path: str = ""
     place: str = ""
     """`:LINE`, or in a log `#TURN`."""

@@ -1,6 +1,7 @@
 """Mentions in sentences."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -20,6 +21,7 @@ from memtool.search.terms import index_terms, is_everyday, question_terms, share
 from memtool.text.locales import Locale
 
 LONGEST_QUOTATION = 600
+_CENT = Decimal("0.01")
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def _named(sentence: str, amounts: list[Amount], setting: Setting) -> list[Amoun
             found.append(as_money(amount, setting.locale.currency))
         elif _is_listed_price(sentence, amount, amounts):
             currency = setting.locale.currency or setting.currency
-            found.append(replace(as_money(amount, currency), doubt="it names no currency"))
+            found.append(replace(as_money(amount, currency), doubt="it names no currency", is_added=True))
     return found
 
 
@@ -96,7 +98,10 @@ def _counted(sentence: str, number: Amount, counted: frozenset[str]) -> Amount |
             break
     label = re.search(r"([^\W\d]+)(?: [^\W\d]+){0,2}?(:? )$", sentence[: number.start]) if counted else None
     if label and sentence[number.start].isdecimal() and (thing := thing_in(label[0], counted)):
-        return replace(number, unit=thing, doubt="" if ":" in label[2] else "it may say which, and not how many")
+        # In "page: 214" and "next steps: 2 calls" the label is no unit.
+        is_alone = re.findall(r"\w+|:", when.undated(label[0]).lower()) == [thing, ":"]
+        is_sure = is_alone and not re.match(r" +\w", when.undated(sentence[number.end :]))
+        return replace(number, unit=thing, doubt="" if is_sure else "it may not say how many", is_added=True)
     return None
 
 
@@ -190,9 +195,19 @@ def _looks_back(sentence: str, clause: str, amount: Amount) -> int:
     return int(bool(re.match(rf"(?i)\W*{cue('definite').pattern}", clause) or cue("mine").search(clause)))
 
 
-def mentions_in(sentence: str, setting: Setting) -> list[Mention]:
+def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
+    """A price times a number gives way to its product, where the sentence states that too."""
     read = _Sentence(sentence, setting)
-    return [read.mention(n) for n in range(len(read.amounts))]
+    found = [read.mention(n) for n in range(len(read.amounts))]
+    for mention, is_product in found:
+        stated = (each for each, is_too in found if is_product and not is_too and not each.left_out)
+        is_stated = any(
+            each.unit == mention.unit
+            and abs(each.value - mention.value) < _CENT
+            and (each.item.startswith(mention.item) or not item_words(each.clause))
+            for each in stated
+        )
+        yield replace(mention, left_out="it is a price each, and its total is stated") if is_stated else mention
 
 
 @cache
@@ -218,7 +233,8 @@ class _Sentence:
             if each.measure == MONEY:
                 self.blank = self.blank[: each.start] + " " * (each.end - each.start) + self.blank[each.end :]
 
-    def mention(self, n: int) -> Mention:
+    def mention(self, n: int) -> tuple[Mention, bool]:
+        """With whether its value is a product."""
         plain, amounts, amount = self.plain, self.amounts, self.amounts[n]
         start, end = _clause(plain, amounts, n)
         until = next((each.start for each in amounts[n + 1 :] if each.measure == amount.measure), len(plain))
@@ -227,14 +243,14 @@ class _Sentence:
         stance, doubt = _doubted(stance_of(plain, amount, until), amount, quantity, clause)
         if n and amounts[n - 1].measure == amount.measure and _describes(plain[amounts[n - 1].end : amount.start]):
             doubt = doubt or "it may only describe what was paid for"
-        dated, written = _when(blanked(_compared(), self.blank), start, end, amount, self.setting), self.setting.written
+        dated, written = _when(blanked(_compared(), self.blank), start, end, self.setting), self.setting.written
         # What is paid for may lie ahead. It was paid when it was written down.
         is_told = stance.is_sure or cue("past").search(plain[: amount.start])
         if is_told and dated.period and written and dated.period.first > written:
             dated = self.setting.default
         lead = plain[max(start, amounts[n - 1].end if n else 0) : amount.start]
         item, near = self._subject(amount, start, end)
-        return Mention(
+        mention = Mention(
             quotation=_quotation(self.typed, amount),
             value=-abs(value) if stance.is_refund else value,
             unit=amount.unit,
@@ -242,18 +258,20 @@ class _Sentence:
             flow=stance.flow,
             when=dated,
             doubt=doubt or dated.doubt,
-            left_out=stance.left_out or self._left_out(n, value, dated, stance.is_sure),
+            left_out=stance.left_out or self._left_out(n, dated, stance.is_sure),
             item=item,
             near=near,
             lead=lead,
             trail=plain[amount.end : min(end, until)],
             offset=amount.start,
             retracts=_retracts(plain, amount, stance),
-            is_total=_is_called_total(clause, lead.strip(" :")),
+            is_total=_is_called_total(clause, lead.strip(" :")) or (n == 0 and self._is_itemised(value, until)),
             is_summary=not quantity and _is_summary(clause, amount, dated),
             looks_back=_looks_back(plain, clause, amount),
             is_row=not stance.is_sure,
+            is_added=amount.is_added,
         )
+        return mention, bool(quantity)
 
     def _subject(self, amount: Amount, start: int, end: int) -> tuple[str, str]:
         """What it is for, and the words around that. A clause that names nothing refers back."""
@@ -268,14 +286,10 @@ class _Sentence:
         earlier = blank[:start] if item_words(blank[:start]) else f"{previous} {blank[:start]}"
         return " ".join(f"{earlier} {blank[start:end]}".split()), f"{previous} {blank}"
 
-    def _left_out(self, n: int, value: Decimal, dated: When, is_sure: bool) -> str:
-        amount, later, written = self.amounts[n], self.amounts[n + 1 :], self.setting.written
+    def _left_out(self, n: int, dated: When, is_sure: bool) -> str:
+        amount, written = self.amounts[n], self.setting.written
         if n and (why := _restated(self.plain, self.amounts[n - 1], amount)):
             return why
-        # In "40 litres at 1.80 EUR, 72 EUR" the product gives way.
-        is_stated = later and value != amount.value and round(value, 2) == later[0].value
-        if is_stated and not cue("and").search(self.plain, amount.end, later[0].start):
-            return "it is a price each, and its total is stated"
         if dated.is_stated and dated.period and written and dated.period.first > written:
             return "it lies in the future"
         if any(found.start() < amount.start < found.end() for found in CODE_SPAN.finditer(self.typed)):
@@ -284,6 +298,11 @@ class _Sentence:
         if amount.measure == COUNT and amount.value == 1 and self.plain[amount.start].isalpha() and not is_sure:
             return "it is a figure of speech"
         return "it is struck out" if self.typed[: amount.start].count("~~") % 2 else ""
+
+    def _is_itemised(self, value: Decimal, until: int) -> bool:
+        first, *rest = self.amounts
+        opens_a_list = len(rest) > 1 and re.search(r"[:(—–]|\s-\s", self.plain[first.end : until])
+        return bool(opens_a_list) and value == sum(each.value for each in rest)
 
 
 def _doubted(stance: Stance, amount: Amount, quantity: Decimal | None, clause: str) -> tuple[Stance, str]:
@@ -311,7 +330,7 @@ def _is_summary(clause: str, amount: Amount, dated: When) -> bool:
     return bool(cue("so_far").search(clause) or sums_up)
 
 
-def _when(sentence: str, start: int, end: int, amount: Amount, setting: Setting) -> When:
+def _when(sentence: str, start: int, end: int, setting: Setting) -> When:
     """Its own clause's date, else that of the sentence before it, else any in the sentence."""
     for text in (sentence[start:end], sentence[:start], sentence[end:]):
         if found := when.stated(text, setting.written, setting.locale):

@@ -98,15 +98,19 @@ def rounded_from(mention: Mention, others: Sequence[Mention], topic: Topic) -> M
 
 
 def price_of(mention: Mention, entries: Sequence[Mention], topic: Topic) -> Mention | None:
-    """What this deposit or remainder may be part of: an entry above it, or one for the same thing elsewhere."""
-    for each in entries if cue("instalments").search(mention.clause) else ():
-        is_larger = (each.unit, each.flow) == (mention.unit, mention.flow) and each.value > mention.value > 0
-        is_near = abs(_position(each)[0] - _position(mention)[0]) <= _REMEMBERED_DAYS
-        if is_larger and is_near and not cue("instalments").search(each.clause):
-            is_above = _position(each)[2] <= _position(mention)[2]
-            if is_above if each.path == mention.path else _is_same_thing(each, mention, topic):
-                return each
-    return None
+    """The entry, in another note, that this deposit or remainder may be part of."""
+    if not cue("instalments").search(mention.clause):
+        return None
+    larger = (
+        each
+        for each in entries
+        if (each.unit, each.flow) == (mention.unit, mention.flow)
+        and each.value > mention.value > 0
+        and each.path != mention.path
+        and abs(_position(each)[0] - _position(mention)[0]) <= _REMEMBERED_DAYS
+        and not cue("instalments").search(each.clause)
+    )
+    return next((each for each in larger if _is_same_thing(each, mention, topic)), None)
 
 
 def taken_back(mention: Mention, entries: Sequence[Mention], topic: Topic) -> Mention | None:

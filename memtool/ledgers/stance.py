@@ -73,10 +73,11 @@ def stance_of(sentence: str, amount: Amount, until: int) -> Stance:
     before, after = sentence[: amount.start], sentence[amount.end : until]
     position = _of_position(sentence, amount, before, after.lstrip(" -"))
     # Who only talks of a price rounds it, or quotes the shelf.
-    is_exact = amount.measure == MONEY and amount.value * 100 % 100 not in (0, 50, 95, 99)
+    is_exact = amount.measure == MONEY and int(amount.value * 100) % 100 not in (0, 50, 95, 97, 98, 99)
     found = _of_money(sentence, before, after, is_exact) if amount.measure == MONEY else _of_activity(before)
     if why := position.left_out or found.left_out:
-        return Stance(doubt=f"it may not count ({why})") if is_exact else Stance(left_out=why)
+        may_be_spent = is_exact and not (cue("refunds").search(sentence) or cue("receiving").search(sentence))
+        return Stance(doubt=f"it may not count ({why})") if may_be_spent else Stance(left_out=why)
     if _is_asked(sentence, before, found.is_sure):
         return Stance(left_out="a question")
     doubt = found.doubt or position.doubt or _doubt(sentence, amount, after, found.is_sure)
@@ -136,7 +137,8 @@ def _of_position(sentence: str, amount: Amount, before: str, after: str) -> Stan
         return point
     # "Piano 2 hours before bed" is a length, and "arrived 2 hours before the start" is not.
     is_lasting = ends_with("lasting", cue("approximations").sub("", before))
-    is_open = is_time and cue("sequences").match(after) and not is_lasting
+    may_say_when = is_time or (amount.measure != MONEY and not before.strip())
+    is_open = may_say_when and cue("sequences").match(after) and not is_lasting
     return Stance(doubt="it may say when, and not how long" if is_open else "")
 
 
@@ -223,8 +225,8 @@ def _flow(sentence: str, before: str, after: str, verb: Cue) -> str:
     if (flow == INCOME or is_receipt) and cue("back").match(after.lstrip()):
         return "refund"
     # "Got $40" is income, and "got $40 of groceries" is not.
-    is_bare = not cue("approximations").sub("", before[end:]).strip() and not cue("out_of").match(after.lstrip())
-    if key == "acquiring" and is_receipt and is_bare:
+    is_goods = re.match(rf"(?i) {cue('out_of').pattern} (?!{cue('definite').pattern})", after)
+    if key == "acquiring" and is_receipt and not (is_goods or cue("approximations").sub("", before[end:]).strip()):
         return "refund" if cue("refunds").search(sentence) else INCOME
     return flow
 
@@ -243,8 +245,12 @@ def _without_verb(before: str, after: str, later: list[Cue], is_exact: bool) -> 
         return Stance(doubt=f"it may be {_TALK[later[0][2]]}")
     # "Grabbed a coffee for $4" is a purchase whatever the verb. So is "a $6.94 coffee", and not "a $7 one".
     lead = _lead(before)
-    is_open = any(ends_with(key, lead) for key in ("articles", "towards", "telling", "roughly"))
-    if cue("sightings").search(lead) or (is_open and not is_exact):
+    is_open = ends_with("articles", lead) and not is_exact
+    if (
+        is_open
+        or cue("sightings").search(lead)
+        or any(ends_with(key, lead) for key in ("towards", "telling", "roughly"))
+    ):
         return Stance(doubt="no word says that it was paid")
     is_statement = cue("present").search(_BREAK.split(before)[-1])
     return Stance(doubt="it is a price, and not clearly a payment" if is_statement else "")

@@ -97,6 +97,9 @@ def _mention(row: _Row, label: str, amount: Amount) -> Mention:
     is_refund = is_money and bool(cue("refunds").search(f"{label} {item}"))
     is_income, value = _direction(row, label, amount.value) if is_money else (False, amount.value)
     doubt = amount.doubt or row.dated.doubt or row.doubt
+    # "Frame, quote" was not paid, and "tiler, balance" was.
+    if not doubt and value > 0 and (talk := topic_of_talk(item)):
+        doubt = f"it may be {talk}"
     if not doubt and value < 0 and not is_refund and not cue("discounts").search(item):
         doubt = "it is negative, but not called a refund"
     return Mention(

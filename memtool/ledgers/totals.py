@@ -28,25 +28,14 @@ def _as_part(mention: Mention, by_key: dict[str, Mention]) -> Mention:
     return replace(mention, doubt=mention.doubt or "it may be part of a larger amount")
 
 
-def _second_thoughts(mentions: list[Mention], entries: list[Mention], topic: Topic) -> Iterator[Mention]:
-    """Entries that others put in doubt, or hold already."""
+def _second_thoughts(mentions: list[Mention], entries: list[Mention], topic: Topic) -> Iterator[tuple[Mention, str]]:
+    """Entries that another note puts in doubt."""
     for later in mentions:
         if later.retracts and (entry := taken_back(later, entries, topic)):
-            yield replace(entry, doubt=f"{later.source} may correct or cancel it")
-    parts = [(entry, price) for entry in entries if (price := price_of(entry, entries, topic))]
-    for entry, price in parts:
-        if sum(part.value for part, own in parts if own is price) == price.value:
-            yield replace(entry, left_out=f"it is part of {price.source}")
-        else:
-            yield replace(entry, doubt=f"it may be part of {price.source}")
-    summaries = [each for each in entries if each.is_summary]
-    for n, summary in enumerate(summaries):
-        alike = (each for each in entries if (each.unit, each.flow) == (summary.unit, summary.flow))
-        others = [each.value for each in alike if each not in summaries[: n + 1]]
-        if sum(others) == summary.value:
-            yield replace(summary, left_out="it is the total of other entries")
-        elif others:
-            yield replace(summary, doubt="it sums up, and may include other entries")
+            yield entry, f"{later.source} may correct or cancel it"
+    for entry in entries:
+        if price := price_of(entry, entries, topic):
+            yield entry, f"it may be part of {price.source}"
 
 
 def _unless_repeated(mention: Mention, same: list[Mention], entries: list[Mention], topic: Topic) -> Mention:
@@ -59,26 +48,39 @@ def _unless_repeated(mention: Mention, same: list[Mention], entries: list[Mentio
     return mention
 
 
+def _settle_summaries(found: Reckoning, decided: set[str]) -> None:
+    for summary in [each for each in found.entries if each.is_summary and each.key not in decided]:
+        alike = (each for each in found.entries if (each.unit, each.flow) == (summary.unit, summary.flow))
+        if others := [each for each in alike if each is not summary]:
+            found.entries.remove(summary)
+            if sum(each.value for each in others) == summary.value:
+                found.left_out.append(replace(summary, left_out="it is the total of other entries"))
+            else:
+                found.doubtful.append(replace(summary, doubt="it sums up, and may include other entries"))
+
+
 def reckon(mentions: Sequence[Mention], decided: set[str], topic: Topic) -> Reckoning:
     """The keys in `decided` stand as they are given."""
+    found = Reckoning()
     covered = {key for each in mentions if each.key in decided and not each.left_out for key in each.covers}
-    alike, entries = defaultdict[object, list[Mention]](list), list[Mention]()
+    alike: dict[object, list[Mention]] = defaultdict(list)
     by_key = {each.key: each for each in mentions}
     # The surest witness of an occasion comes first, so that it is the one to be counted.
     ordered = in_order(each if each.key in decided else _as_part(each, by_key) for each in mentions)
-    judged = {}
     for each in sorted(ordered, key=lambda each: (each.key not in decided, bool(each.doubt), is_rough(each))):
         if each.key in covered and each.key not in decided:
             each = replace(each, left_out="its total is counted")
         same = alike[each.value, each.unit, each.flow]
         if not each.left_out and each.key not in decided:
-            each = _unless_repeated(each, same[-_COMPARED:], entries, topic)
-        judged[each.key] = each
-        if not each.left_out:
+            each = _unless_repeated(each, same[-_COMPARED:], found.entries, topic)
+        if each.left_out:
+            found.left_out.append(each)
+        else:
             same.append(each)
-            entries += [] if each.doubt else [each]
-    judged |= {each.key: each for each in _second_thoughts(ordered, entries, topic) if each.key not in decided}
-    found = Reckoning()
-    for each in in_order(judged.values()):
-        (found.left_out if each.left_out else found.doubtful if each.doubt else found.entries).append(each)
-    return found
+            (found.doubtful if each.doubt else found.entries).append(each)
+    for entry, why in list(_second_thoughts(ordered, found.entries, topic)):
+        if entry.key not in decided and entry in found.entries:
+            found.entries.remove(entry)
+            found.doubtful.append(replace(entry, doubt=why))
+    _settle_summaries(found, decided)
+    return Reckoning(in_order(found.entries), in_order(found.doubtful), in_order(found.left_out))

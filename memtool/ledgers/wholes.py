@@ -1,4 +1,4 @@
-"""Amounts of one text that hold one another: a total and its lines, a price and its part, a bill and one's share."""
+"""Amounts of one text that hold one another: a total and its lines, a price and its deposit, a bill and one's share."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ def settled(group: list[Mention]) -> list[Mention]:
         for n in range(len(group)):
             if not group[n].left_out:
                 rule(group, n)
-    return list(_with_totals(group))
+    return list(_with_totals(_with_instalments(group)))
 
 
 def _is_just(key: str, mention: Mention) -> bool:
@@ -117,6 +117,16 @@ def _is_alongside(one: Mention, other: Mention) -> bool:
     """Items of one list: "a helmet for $60, lights for $40 and a bell for $20"."""
     is_priced = all(cue("purposes").fullmatch("".join(each.lead.split()[-1:])) for each in (one, other))
     return is_priced and one.quotation == other.quotation
+
+
+def _with_instalments(group: list[Mention]) -> list[Mention]:
+    """A deposit and a remainder are parts of the price beside them; surely so if they add up to it."""
+    paid = [n for n, each in enumerate(group) if not each.left_out and cue("instalments").search(each.clause)]
+    wholes = {n: at for n in paid if (at := next((at for at in _larger(group, n) if at not in paid), None)) is not None}
+    for n, at in wholes.items():
+        is_sure = sum(group[part].value for part, own in wholes.items() if own == at) == group[at].value
+        group[n] = replace(group[n], whole=group[at].key, is_surely_part=is_sure)
+    return group
 
 
 def _with_totals(group: list[Mention]) -> Iterator[Mention]:

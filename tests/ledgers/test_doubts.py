@@ -192,3 +192,27 @@ def test_a_total_is_called_short_only_for_what_no_row_is_about(vault):
     vault.ledger_new("lunch and parking")
     assert vault.ledger("food and drink").missing == []
     assert "No row names parking" in vault.ledger("lunch and parking").missing[0]
+
+
+def test_a_running_total_that_was_accepted_is_not_added_to_the_next(vault):
+    day(vault, "2026-03-01", "A bike bell, 9 EUR.")
+    day(vault, "2026-03-14", "So far I have spent 100 EUR on the bike.")
+    vault.ledger_new("bike")
+    vault.accept(cards(vault)[0].id)
+    (vault.path / "daily/2026-03-01.md").unlink()
+    day(vault, "2026-04-14", "So far I have spent 250 EUR on the bike.")
+    ledger = vault.ledger("bike")
+    assert (values(ledger.entries), values(ledger.doubtful)) == (["100"], ["250"])
+
+
+def test_a_remainder_is_doubtful_beside_its_price_however_late(vault):
+    day(
+        vault, "2026-03-14", "Bought the bike for 900 EUR on 2024-01-10. Paid the remaining 700 EUR for the bike today."
+    )
+    ledger = vault.ledger_new("bike")
+    assert (values(ledger.entries), values(ledger.doubtful)) == (["900"], ["700"])
+
+
+def test_a_listed_item_is_known_in_the_plural(vault):
+    day(vault, "2026-03-14", "Seedlings, 12 EUR.")
+    assert values(vault.ledger_new("garden").entries) == ["12"]

@@ -1,5 +1,6 @@
 """What is read from a note, shown in the words that people write. All of it is invented."""
 
+import hashlib
 from decimal import Decimal
 
 import pytest
@@ -12,6 +13,7 @@ from memtool.markdown.statements import cells_of
 from memtool.search.periods import period_text
 from memtool.store.documents import Document
 from memtool.text.locales import Locale, read_locale
+from memtool.text.names import id_from
 
 
 def read(text, locale=None, header="date: 2026-06-15", counted=()):
@@ -34,8 +36,20 @@ CASES = {
     "Running on a $3.85 coffee. Dreaming by a $200 lamp. Towel rail, around $180.": "3.85 USD, x200 USD, ?180 USD",
     "Just got $47.83 of groceries. Nobody wanted to cook so chips, $27.": "47.83 USD, ?27 USD",
     "- diesel 68.20, light was on\n- choir at 7.30\n- Python 3.11 is out": "?68.20 XXX",
-    "Item | Cost\n-|-\nTiler, balance | $120\nBudget | $900": "120 USD, x900 USD",
+    "Item | Cost\n-|-\nTiler, balance | $120\nBudget | $900": "?120 USD, x900 USD",
     "Kibble again, up to $61.49. No-pull harness $35. Jo at work paid $280.": "?61.49 USD, 35 USD, ?280 USD",
+    "Paid $30 for 3 tubes at $10 each.": "30 USD, x30 USD",
+    "Bought 3 coffees at $4 each, $12 for the cake.": "12 USD, 12 USD",
+    "Bought 3 tubes at $10 each, 2 km from home, $30.": "x30 USD, 2 km, 30 USD",
+    "Rode 4 x 5 km in 20 minutes.": "20 km, 20 minutes",
+    "Bike shop $100 - tyre $60, tube $40.": "x100 USD, 60 USD, 40 USD",
+    "Got $200 of the prize money. Got $40 of my money back.": "+200 USD, -40 USD",
+    "The price dropped to $349.47. The shop lists a $349.97 bike.": "?349.47 USD, ?349.97 USD",
+    "No-one paid $40. My bike went missing, $600 gone.": "?40 USD, ?600 USD",
+    "20 km before the finish I punctured. Ran 5 km before breakfast.": "?20 km, 5 km",
+    "They will refund me $23.47. I hope to earn $412.37.": "x23.47 USD, x412.37 USD",
+    "After all the talk about it over the winter I rode at last, for half an\nhour.": "0.5 hours",
+    "9999999999999999999999999999 x $5, $10": f"{5 * 10**28} USD, 10 USD",
     "Spent 2k on the frame.": "?2000 XXX",
     "Sold 6 stools at $14.25 each.": "+85.50 USD",
     "On 3 May I bought 3 tubes for 5 EUR each.": "15 EUR",
@@ -195,6 +209,17 @@ def test_a_comparison_is_neither_an_amount_nor_a_date():
 def test_a_count_may_follow_its_thing():
     assert told(read("- steps: 8200\n- Steps today: 9100", counted=["steps"])) == "8200 steps, 9100 steps"
     assert told(read("Got to page 120. Step one is done.", counted=["pages"])) == "?120 pages"
+    assert told(read("- Page: 214\n- Pages left: 120", counted=["pages"])) == "?214 pages, ?120 pages"
+    assert told(read("Next steps: 2 calls to make.", counted=["steps"])) == "?2 steps"
+
+
+@pytest.mark.parametrize(
+    "added", ["Pedals were 24.90", "A tenner for a tube", "It was 35 pounds", "Owed 2 billion euros"]
+)
+def test_an_amount_that_the_first_release_did_not_read_takes_no_stored_key(added):
+    sentence = f"{added}, and I paid 15 EUR for the pump."
+    first, paid = read(sentence)
+    assert first.key != paid.key == id_from(hashlib.sha256(f"n money {sentence} 1".encode()).digest())
 
 
 def test_with_a_locale_a_bare_price_in_a_list_does_not_vanish():

@@ -67,7 +67,7 @@ WHOLES = {
     "Paid 90 CHF for the pass, umgerechnet 95 €.": "90",
     "Fuel: 40 litres at 1.80 EUR, 72 EUR.": "72",
     "Paid a $100 deposit for the hotel. >> The hotel cost $450.": "450 ?100",
-    "The hotel cost $450. >> Paid a $100 deposit for the hotel. >> Paid the remaining $350 for the hotel.": "450",
+    "Hotel, $450. >> Paid a $100 deposit for the hotel. >> Paid the remaining $350 for the hotel.": "450 ?100 ?350",
     "Paid $120 for the dentist, $80 of which was reimbursed.": "120 ?80",
     "Bought shoes for $80 (was $120).": "80",
     "Paid $100 of the $450 fee.": "100",

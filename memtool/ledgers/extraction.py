@@ -27,6 +27,7 @@ from memtool.text.secrets import new_secret
 
 _FAR = 1500
 _LONGEST_SENTENCE = 4000
+_LONGEST_LIST = 50
 
 
 @cache
@@ -114,7 +115,10 @@ def _under(mention: Mention, labels: str, heading: str) -> Mention:
     mention = replace(mention, labels=f"{labels} {heading}".strip())
     if not mention.is_row:
         return mention
-    is_income = mention.measure == MONEY and mention.value > 0 and cue("income_labels").search(heading or labels)
+    is_money = mention.measure == MONEY and mention.value > 0
+    is_income = is_money and cue("income_labels").search(heading or labels)
+    if is_money and not is_income and not mention.doubt and cue("not_spending").search(heading):
+        mention = replace(mention, doubt="by its heading it may be no payment")
     is_real = cue("actuals").search(mention.near) or cue("actuals").search(heading)
     talk = "" if is_real else topic_of_talk(heading) or topic_of_talk(labels)
     return replace(mention, left_out=mention.left_out or talk, flow=INCOME if is_income else mention.flow)
@@ -149,9 +153,18 @@ def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mentio
                 stated = when.stated(heading, setting.written, setting.locale)
                 under = replace(setting, default=stated or setting.default)
             previous, last_line = statement.text, statement.line + statement.text.count("\n")
+        found = _as_nested(found, statement, read)
         is_listed = bool(table or statement.marker)
         read += [(statement.line, replace(_under(each, labels, heading), far=far, is_row=is_listed)) for each in found]
     return read
+
+
+def _as_nested(found: list[Mention], statement: Statement, read: list[tuple[int, Mention]]) -> list[Mention]:
+    """Items under "Groceries $80" may break that down. Under a total or a colon, `wholes.py` adds them up."""
+    above = (each for _, each in read[-_LONGEST_LIST:] if each.quotation in statement.block.lead_ins)
+    units = {each.unit for each in above if not (each.left_out or each.is_total or each.quotation.endswith(":"))}
+    why = "it may be part of the item above it"
+    return [replace(each, doubt=each.doubt or why) if each.unit in units else each for each in found]
 
 
 def _of_row(row: Statement, columns: list[str], setting: Setting, is_from_bank: bool) -> list[Mention]:

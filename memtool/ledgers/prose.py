@@ -21,7 +21,7 @@ from memtool.search.terms import index_terms, is_everyday, question_terms, share
 from memtool.text.locales import Locale
 
 LONGEST_QUOTATION = 600
-_CENT = Decimal("0.01")
+_ROUNDING = Decimal("0.005")
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,8 @@ def _counts_things(sentence: str, number: Amount, before: str) -> bool:
 
 def _priced_at(sentence: str, price: Amount, number: Amount) -> Decimal | None:
     """As in "3 nights at 110 EUR". After a noun the number may be a size or a model: "size 42 shoes at $80"."""
-    if not re.fullmatch(rf"(?i) (?:[^\W\d]+ )?{cue('priced_at').pattern} ", sentence[number.end : price.start]):
+    gap = sentence[number.end : price.start]
+    if not re.fullmatch(rf"(?i) (?:[^\W\d]+ )?{cue('priced_at').pattern} |(?: [^\W\d]+)+ @ ?", gap):
         return None
     if cue("totals").search(" ".join(sentence[price.end :].split()[:2])):
         return None
@@ -203,7 +204,7 @@ def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
         stated = (each for each, is_too in found if is_product and not is_too and not each.left_out)
         is_stated = any(
             each.unit == mention.unit
-            and abs(each.value - mention.value) < _CENT
+            and abs(each.value - mention.value) <= abs(mention.value) * _ROUNDING
             and (each.item.startswith(mention.item) or not item_words(each.clause))
             for each in stated
         )

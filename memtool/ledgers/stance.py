@@ -164,6 +164,8 @@ def _of_money(sentence: str, before: str, after: str, is_exact: bool) -> Stance:
         return Stance(is_refund=True, doubt="it may be taken off already")
     if cue("discounts").match(after.lstrip()):
         return Stance(left_out="a discount")
+    if re.fullmatch(rf"(?i) ?[(,–—-] ?{cue('returned').pattern}\W*", after):
+        return Stance(doubt=Doubt.UNDONE)
     earlier, later = _cues(before, keys), _cues(after, keys)
     # "Instead of" is used up by the amount that follows it.
     if earlier:
@@ -209,9 +211,18 @@ def _of_verb(sentence: str, before: str, after: str, verb: Cue, later: list[Cue]
     flow, doubt = _flow(sentence, before, after, verb), ""
     if flow == SPENDING and cue("buying").fullmatch(said) and _is_someone_else(lead):
         doubt = "someone else may have paid"
+    elif _is_beyond_the_verb(between, flow):
+        doubt = "its verb may be meant for an earlier amount"
     elif cue("present_verbs").fullmatch(said) and not (cue("past").search(lead) or cue("infinitives").search(lead)):
         doubt = "it is a price or a habit, and not clearly one payment"
     return Stance(INCOME if flow == INCOME else SPENDING, flow == "refund", not doubt, doubt)
+
+
+def _is_beyond_the_verb(between: str, flow: str) -> bool:
+    """As in "ordered the $60 one, not the $110 one", and "sold it for $45, shipping was $12"."""
+    *amounts, since = re.split(r"\d", between)
+    is_own = flow == INCOME and (cue("past").search(since) or "(" in since)
+    return bool(amounts and (is_own or _undone(_lead(since))))
 
 
 def _flow(sentence: str, before: str, after: str, verb: Cue) -> str:
@@ -220,7 +231,7 @@ def _flow(sentence: str, before: str, after: str, verb: Cue) -> str:
         return INCOME
     flow, is_receipt = _VERBS[key], cue("receipts").fullmatch(before[start:end])
     is_back = cue("back").search(before[end:]) or cue("back").match(after.lstrip())
-    if key == "paying" and is_back and not cue("first_person").search(_lead(before[:start])):
+    if key == "paying" and is_back and _other_subject(_lead(before[:start])):
         return "refund"
     if (flow == INCOME or is_receipt) and cue("back").match(after.lstrip()):
         return "refund"
@@ -239,16 +250,20 @@ def _is_called_off(after: str, later: list[Cue]) -> bool:
 
 def _without_verb(before: str, after: str, later: list[Cue], is_exact: bool) -> Stance:
     """A bare "New chain, 38.50 EUR" is how people note a purchase. A sentence in the present tense is not."""
-    if why := _undone(_lead(before)) or (LeftOut.NOT_DONE if _is_called_off(after, later) else ""):
-        return Stance(left_out=why)
+    lead = _lead(before)
+    if _is_called_off(after, later) or ends_with("negations", lead):
+        return Stance(left_out=LeftOut.NOT_DONE)
+    if why := _undone(lead):
+        # "Wasn't cheap at $20" negates no payment.
+        return Stance(doubt="it may not have been paid") if cue("negations").search(lead) else Stance(left_out=why)
     if later and later[0][2] in _TALK and not cue("past").search(before):
         return Stance(doubt=f"it may be {_TALK[later[0][2]]}")
     # "Grabbed a coffee for $4" is a purchase whatever the verb. So is "a $6.94 coffee", and not "a $7 one".
-    lead = _lead(before)
-    is_open = ends_with("articles", lead) and not is_exact
+    is_moved = cue("past").fullmatch(lead) and not cue("purposes").match(after.lstrip())
+    is_open = is_moved or ends_with("to_me", lead) or (ends_with("articles", lead) and not is_exact)
     if (
         is_open
-        or cue("sightings").search(lead)
+        or cue("sightings").search(before)
         or any(ends_with(key, lead) for key in ("towards", "telling", "roughly"))
     ):
         return Stance(doubt="no word says that it was paid")
@@ -264,9 +279,14 @@ def _is_customer(text: str) -> bool:
     return bool(found) and not (cue("prepositions").search(lead) or cue("first_person").search(lead))
 
 
-def _is_someone_else(lead: str) -> bool:
+def _other_subject(lead: str) -> list[str]:
+    """Its words. A note leaves out "I"."""
     words = [word for word in lead.split() if not cue("openers").fullmatch(word)]
-    if not words or cue("first_person").search(lead):
+    return [] if cue("first_person").search(lead) else words
+
+
+def _is_someone_else(lead: str) -> bool:
+    if not (words := _other_subject(lead)):
         return False
     # "Jo paid", and "Jo at work paid".
     is_named = words[-1].istitle() or (words[0].istitle() and cue("prepositions").fullmatch("".join(words[1:2])))

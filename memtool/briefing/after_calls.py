@@ -80,7 +80,8 @@ class Unsaid:
 
     @cached_property
     def _failing(self) -> list[Entry]:
-        return [log for log in self._entries(("session",), "errors") if key_in(log.path) != self.key]
+        failing = self._entries(("session",), "errors")
+        return [log for log in failing if self.key not in log.path or key_in(log.path) != self.key]
 
     def _errors(self) -> Iterator[tuple[Entry, str]]:
         reasons = set[str]().union(*self._told.values())

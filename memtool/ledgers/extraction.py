@@ -116,8 +116,9 @@ def _under(mention: Mention, labels: str, heading: str) -> Mention:
     if not mention.is_row:
         return mention
     is_money = mention.measure == MONEY and mention.value > 0
-    is_income = is_money and cue("income_labels").search(heading or labels)
-    if is_money and not is_income and not mention.doubt and cue("not_spending").search(heading):
+    is_named = cue("income_labels").search(heading or labels) or cue("receiving").fullmatch(heading.strip("#: "))
+    is_income, is_open = is_money and is_named, is_money and not (is_named or mention.doubt)
+    if is_open and mention.flow != INCOME and any(cue(key).search(heading) for key in ("not_spending", "receiving")):
         mention = replace(mention, doubt="by its heading it may be no payment")
     is_real = cue("actuals").search(mention.near) or cue("actuals").search(heading)
     talk = "" if is_real else topic_of_talk(heading) or topic_of_talk(labels)

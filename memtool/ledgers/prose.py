@@ -146,8 +146,9 @@ def _counts_things(sentence: str, number: Amount, before: str) -> bool:
 def _priced_at(sentence: str, price: Amount, number: Amount) -> Decimal | None:
     """As in "3 nights at 110 EUR". After a noun the number may be a size or a model: "size 42 shoes at $80"."""
     gap = sentence[number.end : price.start]
-    if not re.fullmatch(rf"(?i) (?:[^\W\d]+ )?{cue('priced_at').pattern} |(?: [^\W\d]+)+ @ ?", gap):
-        return None
+    if not re.fullmatch(rf"(?i) (?:[^\W\d]+ )?{cue('priced_at').pattern} ", gap):
+        # "3 bags of mulch @ $12" is a price each, and "12 large eggs @ $4" is not.
+        return Decimal(0) if gap.rstrip().endswith("@") else None
     if cue("totals").search(" ".join(sentence[price.end :].split()[:2])):
         return None
     word = "".join(re.findall(r"\w+ $", sentence[: number.start]))
@@ -202,13 +203,14 @@ def mentions_in(sentence: str, setting: Setting) -> Iterator[Mention]:
     found = [read.mention(n) for n in range(len(read.amounts))]
     for mention, is_product in found:
         stated = (each for each, is_too in found if is_product and not is_too and not each.left_out)
-        is_stated = any(
-            each.unit == mention.unit
-            and abs(each.value - mention.value) <= abs(mention.value) * _ROUNDING
-            and (each.item.startswith(mention.item) or not item_words(each.clause))
-            for each in stated
-        )
-        yield replace(mention, left_out="it is a price each, and its total is stated") if is_stated else mention
+        most = abs(mention.value) * _ROUNDING
+        equal = [each for each in stated if each.unit == mention.unit and abs(each.value - mention.value) <= most]
+        if any(each.item.startswith(mention.item) or not item_words(each.clause) for each in equal):
+            yield replace(mention, left_out="it is a price each, and its total is stated")
+        elif equal and not cue("and").search(sentence):
+            yield replace(mention, doubt=mention.doubt or "its total may be stated too")
+        else:
+            yield mention
 
 
 @cache
@@ -302,7 +304,7 @@ class _Sentence:
 
     def _is_itemised(self, value: Decimal, until: int) -> bool:
         first, *rest = self.amounts
-        opens_a_list = len(rest) > 1 and re.search(r"[:(—–]|\s-\s", self.plain[first.end : until])
+        opens_a_list = len(rest) > 1 and re.search(r"(?:[:(—–]|\s-\s)[^,)]*$", self.plain[first.end : until])
         return bool(opens_a_list) and value == sum(each.value for each in rest)
 
 

@@ -52,10 +52,10 @@ def _lead(text: str) -> str:
 
 
 def _undone(lead: str) -> str:
-    lead = cue("harmless_negations").sub(" ", lead)
-    if cue("negations").search(lead) or cue("near_misses").search(lead):
+    meant = cue("harmless_negations").sub(" ", lead)
+    if cue("negations").search(meant) or cue("near_misses").search(meant):
         return LeftOut.NOT_DONE
-    return _TALK["wishes"] if cue("wishes").search(lead) or cue("modals").search(lead) else ""
+    return _TALK["wishes"] if cue("wishes").search(lead) or cue("modals").search(meant) else ""
 
 
 def topic_of_talk(label: str) -> str:
@@ -73,10 +73,11 @@ def stance_of(sentence: str, amount: Amount, until: int) -> Stance:
     before, after = sentence[: amount.start], sentence[amount.end : until]
     position = _of_position(sentence, amount, before, after.lstrip(" -"))
     # Who only talks of a price rounds it, or quotes the shelf.
-    is_exact = amount.measure == MONEY and int(amount.value * 100) % 100 not in (0, 50, 95, 97, 98, 99)
+    cents = int(amount.value * 100) % 100 if amount.measure == MONEY else 0
+    is_exact = cents not in (0, 50) and cents < 95
     found = _of_money(sentence, before, after, is_exact) if amount.measure == MONEY else _of_activity(before)
     if why := position.left_out or found.left_out:
-        may_be_spent = is_exact and not (cue("refunds").search(sentence) or cue("receiving").search(sentence))
+        may_be_spent = cents not in (0, 50, 95, 99) and not _cues(_lead(before), ["refunds", "receiving"])
         return Stance(doubt=f"it may not count ({why})") if may_be_spent else Stance(left_out=why)
     if _is_asked(sentence, before, found.is_sure):
         return Stance(left_out="a question")
@@ -117,7 +118,7 @@ def _doubt_of_payment(sentence: str, before: str, after: str, is_sure: bool) -> 
     is_cancelled = cue("cancellations").search(before) and not cue("paying").search(before)
     if is_cancelled or (sentence.endswith(after) and cue("undoings").search(after)):
         return Doubt.UNDONE
-    found = cue("not_spending").search(_lead(before) if is_sure else before + after)
+    found = cue("not_spending").search(" ".join(before.split()[-_REACH:]) if is_sure else before + after)
     return f'with "{found[0]}" it may be no payment of yours' if found else ""
 
 
@@ -281,7 +282,7 @@ def _is_customer(text: str) -> bool:
 
 def _other_subject(lead: str) -> list[str]:
     """Its words. A note leaves out "I"."""
-    words = [word for word in lead.split() if not cue("openers").fullmatch(word)]
+    words = [word for word in re.findall(r"[^\W\d][\w'’-]*", lead) if not cue("openers").fullmatch(word)]
     return [] if cue("first_person").search(lead) else words
 
 

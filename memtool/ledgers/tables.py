@@ -82,7 +82,8 @@ def _direction(row: _Row, label: str, value: Decimal) -> tuple[bool, Decimal]:
     is_debit = cue("debit_labels").search(label)
     if row.is_from_bank or (value < 0 and is_debit):
         return value > 0 and not is_debit, abs(value)
-    return bool(cue("income_labels").search(label) or cue("receiving").search(row.item)), value
+    is_named = cue("income_labels").search(label) or cue("receiving").fullmatch(label)
+    return bool(is_named or cue("receiving").search(row.item)), value
 
 
 def _left_out(row: _Row, label: str, value: Decimal) -> str:

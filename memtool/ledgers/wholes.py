@@ -107,7 +107,7 @@ def _unnamed_sum(group: list[Mention], n: int) -> None:
     following = [each for each in group[n + 1 : n + _NEAR] if not cue("instalments").search(each.clause)]
     is_told = cue("past").search(own.quotation) or cue("paying").search(own.quotation)
     closes = _is_sum_of(own, group[max(n - _NEAR, 0) : n][::-1]) and not item_words(own.clause)
-    if closes or (re.search("[:(]", own.trail) and _is_sum_of(own, following)):
+    if closes or (own.quotation.endswith(":") and _is_sum_of(own, following)):
         group[n] = replace(own, is_total=True)
     elif is_told and _is_sum_of(own, [each for each in following if not _is_alongside(own, each)]):
         group[n] = replace(own, doubt=own.doubt or "it may be the total of the amounts after it")

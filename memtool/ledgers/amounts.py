@@ -207,7 +207,9 @@ def _amount(text: str, match: re.Match[str], measure: str, locale: Locale, decim
     amount = Amount(start, match.end(), value, unit, measure, doubt)
     if measure != MONEY:
         return amount
-    amount = replace(amount, is_added=typed.lower().startswith("pound") or said["scale"] in ("billion", "bn"))
+    # Release 0.1.0 read "$2bn" as $2, and "2bn EUR" not at all.
+    is_in_billions = (said["scale"] or "").lower() in ("billion", "bn") and match.start("currency") > match.start()
+    amount = replace(amount, is_added=typed.lower().startswith("pound") or is_in_billions)
     # "PHP 8.2" and "lost 5 pounds" look like money, and a verb of paying or the cents would make them so.
     is_other_word = typed.lower() in phrases("not_only_money") and unit != locale.currency
     if is_other_word and not (cue("paying").search(text) or re.search(r"[.,]\d\d$", said["number"])):

@@ -117,6 +117,7 @@ def _mention(row: _Row, label: str, amount: Amount) -> Mention:
         retracts=value > 0 and (row.left_out is LeftOut.RETURNED or bool(cue("cancellations").search(item))),
         near=f"{label} {item}",
         is_row=True,
+        is_added=amount.is_added,
         is_total=bool(cue("total_labels").match(name) or cue("subtotals").fullmatch(name)),
     )
 

@@ -233,13 +233,29 @@ def test_a_count_may_follow_its_thing():
     assert told(read("Next steps: 2 calls to make.", counted=["steps"])) == "?2 steps"
 
 
+def released_key(sentence, nth):
+    return id_from(hashlib.sha256(f"n money {sentence} {nth}".encode()).digest())
+
+
 @pytest.mark.parametrize(
-    "added", ["Pedals were 24.90", "A tenner for a tube", "It was 35 pounds", "Owed 2 billion euros"]
+    "added", ["Pedals were 24.90", "A tenner for a tube", "It was 35 pounds", "Owed 2 billion euros", "2 Billion EUR"]
 )
 def test_an_amount_that_the_first_release_did_not_read_takes_no_stored_key(added):
     sentence = f"{added}, and I paid 15 EUR for the pump."
     first, paid = read(sentence)
-    assert first.key != paid.key == id_from(hashlib.sha256(f"n money {sentence} 1".encode()).digest())
+    assert first.key != paid.key == released_key(sentence, 1)
+
+
+@pytest.mark.parametrize("added", ["35 pounds", "a tenner"])
+def test_nor_does_it_in_a_table(added):
+    row = f"Service | {added} | £4"
+    first, paid = read(f"What | Parts | Labour\n-|-|-\n{row}")
+    assert first.key != paid.key == released_key(row, 1)
+
+
+def test_an_amount_that_the_first_release_misread_keeps_its_key():
+    sentence = "A $2bn deal, and I paid $4."
+    assert [each.key for each in read(sentence)] == [released_key(sentence, 1), released_key(sentence, 2)]
 
 
 def test_with_a_locale_a_bare_price_in_a_list_does_not_vanish():

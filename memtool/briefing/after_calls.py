@@ -80,8 +80,7 @@ class Unsaid:
 
     @cached_property
     def _failing(self) -> list[Entry]:
-        failing = self._entries(("session",), "errors")
-        return [log for log in failing if self.key not in log.path or key_in(log.path) != self.key]
+        return [log for log in self._entries(("session",), "errors") if key_in(log.path) != self.key]
 
     def _errors(self) -> Iterator[tuple[Entry, str]]:
         reasons = set[str]().union(*self._told.values())

@@ -49,9 +49,8 @@ def extract(
     seen: Counter[str] = Counter()
     keyed = []
     for mention in found:
-        said = (
-            f"{document.ref} {mention.measure}{'+' if mention.is_added else ''} {' '.join(mention.quotation.split())}"
-        )
+        series = f"{mention.measure}+" if mention.is_added else mention.measure
+        said = f"{document.ref} {series} {' '.join(mention.quotation.split())}"
         seen[said] += 1
         key = id_from(hashlib.sha256(f"{said} {seen[said]}".encode()).digest())
         keyed.append(replace(mention, key=key, path=document.path))
@@ -115,14 +114,20 @@ def _under(mention: Mention, labels: str, heading: str) -> Mention:
     mention = replace(mention, labels=f"{labels} {heading}".strip())
     if not mention.is_row:
         return mention
-    is_money = mention.measure == MONEY and mention.value > 0
-    is_named = cue("income_labels").search(heading or labels) or cue("receiving").fullmatch(heading.strip("#: "))
-    is_income, is_open = is_money and is_named, is_money and not (is_named or mention.doubt)
-    if is_open and mention.flow != INCOME and any(cue(key).search(heading) for key in ("not_spending", "receiving")):
-        mention = replace(mention, doubt="by its heading it may be no payment")
+    if mention.measure == MONEY and mention.value > 0:
+        mention = _as_headed(mention, labels, heading)
     is_real = cue("actuals").search(mention.near) or cue("actuals").search(heading)
     talk = "" if is_real else topic_of_talk(heading) or topic_of_talk(labels)
-    return replace(mention, left_out=mention.left_out or talk, flow=INCOME if is_income else mention.flow)
+    return replace(mention, left_out=mention.left_out or talk)
+
+
+def _as_headed(money: Mention, labels: str, heading: str) -> Mention:
+    """A heading may make it income, or put in doubt that it was spent."""
+    if cue("income_labels").search(heading or labels) or cue("receiving").fullmatch(heading.strip("#: ")):
+        return replace(money, flow=INCOME)
+    if money.flow != INCOME and (cue("not_spending").search(heading) or cue("receiving").search(heading)):
+        return replace(money, doubt=money.doubt or "by its heading it may be no payment")
+    return money
 
 
 def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mention]]:
@@ -154,7 +159,8 @@ def _of_text(text: str, setting: Setting, labels: str) -> list[tuple[int, Mentio
                 stated = when.stated(heading, setting.written, setting.locale)
                 under = replace(setting, default=stated or setting.default)
             previous, last_line = statement.text, statement.line + statement.text.count("\n")
-        found = _as_nested(found, statement, read)
+        if found and statement.block.lead_ins:
+            found = _as_nested(found, statement, read)
         is_listed = bool(table or statement.marker)
         read += [(statement.line, replace(_under(each, labels, heading), far=far, is_row=is_listed)) for each in found]
     return read

@@ -3,7 +3,7 @@
 The public interface is `Vault`, `Reader`, `MemtoolError`, and the fields of what `Vault` returns.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["MemtoolError", "Reader", "Vault", "__version__"]
 
 TYPE_CHECKING = False

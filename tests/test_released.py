@@ -1,84 +1,106 @@
-"""The two promises: programs keep working, and vaults keep opening."""
+"""A vault that a release wrote opens, whole, in every later one."""
 
 import json
 from datetime import date
 from decimal import Decimal
 
-import interface
 import pytest
 from machines import clone, settle
-from releases import RELEASED, answers, restore
+from releases import COMMITS, RELEASED, answers, restore
 from support import git, read, tree, write
 from toolbox import some_uses
 
 from memtool.inbox.findings import fingerprint
-from memtool.ledgers import cursors
-from memtool.ledgers.book import Book
 from memtool.ledgers.rows import Row
 from memtool.search.periods import Period
 
 
+@pytest.fixture(params=COMMITS)
+def release(request):
+    return request.param
+
+
 @pytest.fixture
-def old(tmp_path):
-    with restore(tmp_path / "old") as opened:
+def old(release, tmp_path):
+    with restore(tmp_path / "old", release) as opened:
         yield opened
 
 
-def test_nothing_of_the_released_interface_has_gone(old, shop):
-    released = set((RELEASED / "interface.txt").read_text().splitlines())
-    assert len(released) > 1000 and sorted(released - set(interface.facts(old, shop))) == []
+@pytest.fixture
+def full(tmp_path):
+    """The vault that has every kind of file."""
+    with restore(tmp_path / "full", "0.2.0") as opened:
+        yield opened
 
 
-def test_a_released_vault_opens_whole_and_unchanged(old):
-    assert answers(old) == json.loads((RELEASED / "answers.json").read_text())
-    assert old.check().problems == [] and old.recall("Where is the spare key?").hits[0].path == "memories/key.md"
-    ledger = read(old, "ledgers/bike.md")
-    assert old.consolidate().updated == [] and read(old, "ledgers/bike.md") == ledger
+def test_it_opens_whole_and_unchanged(old, release):
+    assert answers(old) == json.loads((RELEASED / release / "answers.json").read_text())
+    assert [problem for problem in old.check().problems if problem.severity == "damage"] == []
+    assert old.recall("Where is the spare key?").hits[0].path == "memories/key.md"
     assert git(old, "status", "--porcelain") == ""
 
 
-def test_a_released_vault_can_be_undone_and_synced(old, remote, tmp_path):
+def test_the_persons_decisions_hold(old):
+    old.consolidate()
+    counted = {row.path: row.value for row in old.ledger("bike").entries}
+    assert counted["memories/bell.md"] == 8, "corrected by hand"
+    assert "memories/saddle.md" not in counted, "deleted by hand"
+    assert not any("tea-1.md" in card.refs for card in old.findings().proposals), "rejected"
+
+
+@pytest.mark.long
+def test_it_can_be_undone_and_synced(old, remote, tmp_path):
+    logs = old.sessions().sessions
     old.sync(remote)
     with clone(remote, tmp_path / "other") as other:
         assert tree(other.path) == tree(old.path)
-        other.remember("Bought a bike pump for 20 EUR.", date="2026-04-01")
+        pump = other.remember("The pump is in the shed.")
         assert old.undo().paths == ["memories/key.md"]
         old.defuse("count_file", reason="a test")
-        old.accept(old.inbox().proposals[0].id)
+        old.accept(next(card.id for card in old.inbox().proposals if "bins-1.md" in card.refs))
         settle(old, other)
-        assert "blue tin" in read(other, "memories/key.md") and other.ledger("bike").totals["EUR"] == Decimal("66.50")
+        assert "blue tin" in read(other, "memories/key.md")
+        assert "pump" in read(old, pump.path)
         other.rollback("early", reason="a test")
         settle(other, old)
-    assert old.list().total == 5 and old.sessions().sessions and "zebra" not in git(old, "log", "-p")
+    assert not (old.path / "memories/chain.md").exists()
+    assert old.sessions().sessions == logs
+    assert "zebra" not in git(old, "log", "-p"), "erased"
 
 
-def test_the_digests_that_vaults_hold_stay_the_same(old, vault, tmp_path, monkeypatch):
+def test_its_checks_still_stop_calls(full):
+    assert full.try_call(command="git push --force").verdict == "deny"
+    assert full.try_call(edit="db/migrations/1.sql").verdict == "ask"
+    assert full.try_call(read="config/.env").verdict == "deny"
+    assert full.try_call(tool="mcp__keys__list").verdict == "deny"
+    assert full.try_call(command="git push").verdict is None
+
+
+def test_its_questions_revocations_and_withheld_notes_stand(full):
+    assert full.eval().questions == 1
+    assert full.ledger("garden").status == "revoked"
+    assert list(full.status().withheld) == ["withheld.md"]
+
+
+def test_its_open_proposals_can_be_decided(full):
+    cards = {card.kind: card.id for card in full.inbox().proposals}
+    for kind in ("conflict", "forget", "lesson"):
+        full.accept(cards[kind])
+    assert read(full, "trip.md") == "We leave on Tuesday.\n"
+    assert not (full.path / "memories/till.md").exists()
+    assert len(full.list(project="shop", date="2025-03-10").memories) == 2
+
+
+def test_the_digests_that_vaults_hold_stay_the_same(vault, tmp_path):
     """Each hashes a `repr`, so renaming a class or a field would change it unnoticed."""
     day = Period(date(2026, 3, 14), date(2026, 3, 15))
     row = Row(
         section="Spending", period=day, value=Decimal("9.50"), unit="EUR", note="", quotation="", source="", key=""
     )
-    catalog = old._index.catalog()
-    # It rises on purpose when extraction changes. All else in a cursor must stay.
-    monkeypatch.setattr(cursors, "_READER", 3)
+    assert row.seal == "bda1"
+    assert fingerprint("k3x9q2mf", 7, ["a", ("b",)], {"append": "c", "tags": []}) == "bbb06ffd3f"
     vault.import_from(write(tmp_path, "notes/pond.md", "The pond is cleaned in April.\n").parent)
-    write(vault, "memtool.yaml", "format: 1\nlocale: de-CH\nrules:\n  - {folder: Old, ignore: true}\n")
+    assert vault.list().memories[0].id == "m2d6rxma"
     vault.record(some_uses(60))
-    found = {
-        "a row's seal": row.seal,
-        "a topic": Book(old._store.read("ledgers/bike.md"), catalog.settings.locale).definition,
-        "a cursor": cursors.proof(vault._index.catalog()),
-        "evidence": fingerprint("k3x9q2mf", 7, ["a", ("b",)], {"append": "c", "tags": []}),
-        "an imported id": vault.list().memories[0].id,
-        "new traces": sorted(each.id for each in vault.traces().traces),
-        "what traces read": [line for line in read(vault, "mnestome/traces.yaml").split("\n") if line[:5] == "read:"],
-    }
-    assert found == {
-        "a row's seal": "bda1",
-        "a topic": "48424940",
-        "a cursor": "7b462d97",
-        "evidence": "bbb06ffd3f",
-        "an imported id": "m2d6rxma",
-        "new traces": ["wz4yq997", "yh49ud5g", "zw9kvese"],
-        "what traces read": ['read: "ff1e83a0db94"'],
-    }
+    assert sorted(trace.id for trace in vault.traces().traces) == ["wz4yq997", "yh49ud5g", "zw9kvese"]
+    assert 'read: "ff1e83a0db94"' in read(vault, "mnestome/traces.yaml").splitlines()

@@ -11,6 +11,7 @@ import atheris
 with atheris.instrument_imports(include=["memtool"]):
     from memtool.agents.events import read_event
     from memtool.errors import MemtoolError, Unreadable
+    from memtool.hosts.known import HOSTS
     from memtool.ledgers.extraction import extract
     from memtool.markdown.splice import set_key
     from memtool.mnestome.log_uses import executors_in
@@ -33,7 +34,7 @@ def hook(data: bytes) -> None:
     events = (json.dumps({"hook_event_name": name, **fields}).encode() for name in ("UserPromptSubmit", "PostToolUse"))
     for raw in (data, *events):
         try:
-            event = read_event("claude-code", raw)
+            event = read_event(HOSTS["claude-code"], raw)
         except ValueError:
             continue
         executors_in(event.text)

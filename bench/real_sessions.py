@@ -21,15 +21,16 @@ from memtool.agents.calls import call_in
 from memtool.briefing import offers
 from memtool.briefing.after_calls import Called, Unsaid
 from memtool.exchange.destinations import main_checkout
-from memtool.exchange.transcripts import claude_code
+from memtool.exchange.transcripts import sessions_in
+from memtool.hosts.calls import error_in
+from memtool.hosts.claude_code import ClaudeCode
+from memtool.hosts.error_lines import fingerprint_of_error
+from memtool.hosts.values import joined_text
 from memtool.mnestome import log_uses
 from memtool.sessions import given, spool
 from memtool.sessions.consent import Visit
-from memtool.sessions.error_lines import fingerprint_of_error
 from memtool.sessions.place import Place
-from memtool.sessions.responses import refusal_in
 from memtool.sessions.spooled import open_index
-from memtool.sessions.turns import error_in, joined_text
 from memtool.store.logs import Turn
 from memtool.text.excerpts import one_line
 
@@ -61,7 +62,7 @@ class Replay:
 
     def session(self, file: Path, is_counted: bool) -> None:
         records = records_of(file)
-        *_, session = claude_code(records, file.stem)
+        *_, session = sessions_in(ClaudeCode(), records, file.stem)
         # A resumed session repeats the turns of the one before.
         turns = [each for each in session.turns if each.event not in self.seen]
         self.seen.update(each.event for each in turns)
@@ -80,7 +81,7 @@ class Replay:
 
     def call(self, line: str, data: dict, root: str) -> None:
         output = data.get("error", "")
-        error = error_in(output) if data["tool_name"] == "Bash" and refusal_in(output) is None else ""
+        error = error_in(output) if data["tool_name"] == "Bash" and ClaudeCode().refusal_in(output) is None else ""
         call = call_in(data, root)
         called = Called(root, [] if output else [*call.reads, *call.edits], fingerprint_of_error(error), error)
         self.counts["failed commands"] += bool(error)

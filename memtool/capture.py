@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from memtool.errors import count
 from memtool.machine.state import names_in, read_disposable, write_json
 from memtool.search.index import Index
-from memtool.sessions import projects, spool, stops
+from memtool.sessions import projects, rewinds, spool, stops
 from memtool.sessions.spooled import cursor_file, extended, paths_of, session_of
 from memtool.store import logs
 from memtool.store.documents import parsed
@@ -87,7 +87,7 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
             session = session_of(store, own)
             if spool.speech_in(places):
                 projects.register(current, session.place, session.agent)
-            for part in extended(store, session, places):
+            for part in extended(store, session, places, rewinds.said_in(session.agent, session.transcripts)):
                 if part.after and part.after != part.before:
                     changes.append(Change(part.path, part.before, part.after))
                     used += _uses(part.path, part.before, part.after)

@@ -138,10 +138,7 @@ def status(index: Index) -> Status:
     agents = _agents(store, chosen["agents"])
     for agent in agents:
         if agent.connected and agent.has_hooks and not consent.is_set_up(chosen, agent.name):
-            lacks = "so the charter's checks do not bind there"
-            missing.append(
-                f"An older memtool connected {agent.name}, {lacks}. Run `memtool connect {agent.name}` again."
-            )
+            missing.append(f"An older memtool connected {agent.name}. Run `memtool connect {agent.name}` again.")
     return Status(
         path=str(store.root),
         format=catalog.settings.format,

@@ -3,14 +3,17 @@
 import { spawn } from "node:child_process"
 
 const COMMAND = []
+const CANNOT_START = ""
 
+// The hook always exits 0, so any other end means that memtool could not start.
 function hook(event) {
   return new Promise((resolve) => {
     const child = spawn(COMMAND[0], COMMAND.slice(1), { stdio: ["pipe", "pipe", "ignore"], timeout: 10000 })
     let output = ""
     child.stdout.setEncoding("utf8").on("data", (text) => (output += text))
-    child.on("error", () => resolve({}))
-    child.on("close", () => {
+    child.on("error", () => resolve({ cannotStart: true }))
+    child.on("close", (status) => {
+      if (status) return resolve({ cannotStart: true })
       try {
         resolve(JSON.parse(output).hookSpecificOutput ?? {})
       } catch {
@@ -25,14 +28,21 @@ function hook(event) {
 export const Memtool = async ({ client, directory }) => {
   const sessions = new Map()
   const running = new Set()
-  let failures = Promise.resolve()
+  const prompts = new Map()
+  // Events are not waited for, so what they send is kept in order by this.
+  let pending = Promise.resolve()
+
+  function warn(message) {
+    if (process.argv.includes("run")) console.error(message)
+    else client.tui.showToast({ body: { message, variant: "warning", duration: 15000 } }).catch(() => {})
+  }
 
   async function open(id) {
     const parent = (await client.session.get({ path: { id } }).catch(() => ({}))).data?.parentID
     const ids = parent ? { session_id: (await session(parent)).ids.session_id, agent_id: id } : { session_id: id }
     const own = { ids, send: (name, fields) => hook({ hook_event_name: name, cwd: directory, ...ids, ...fields }) }
     own.briefing = own.send(parent ? "SubagentStart" : "SessionStart", { source: "startup" })
-    await own.briefing
+    if ((await own.briefing).cannotStart && !parent) warn(`memtool: ${CANNOT_START}.`)
     return own
   }
 
@@ -42,7 +52,7 @@ export const Memtool = async ({ client, directory }) => {
   }
 
   async function send(id, name, fields) {
-    await failures
+    await pending
     return (await session(id)).send(name, fields)
   }
 
@@ -58,6 +68,7 @@ export const Memtool = async ({ client, directory }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic)
       if (!typed.length) return
       const prompt = typed.map((part) => part.text).join("\n\n")
+      prompts.set(message.id, prompt)
       const text = (await send(sessionID, "UserPromptSubmit", { prompt, prompt_id: message.id })).additionalContext
       const id = `${parts.at(-1).id}m`
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
@@ -92,7 +103,11 @@ export const Memtool = async ({ client, directory }) => {
       // A tool that throws has no hook of its own.
       if (part?.type === "tool" && part.state.status === "error" && running.delete(part.callID)) {
         const fields = { ...call(part.tool, part.state.input, part.callID), error: part.state.error, takes_context: false }
-        failures = send(part.sessionID, "PostToolUseFailure", fields)
+        pending = send(part.sessionID, "PostToolUseFailure", fields)
+      }
+      if (type === "message.removed" && prompts.has(properties.messageID)) {
+        const fields = { prompt: prompts.get(properties.messageID), prompt_id: properties.messageID }
+        pending = send(properties.sessionID, "PromptUndone", fields)
       }
       if (["session.compacted", "session.idle"].includes(type) && sessions.has(properties.sessionID)) {
         const own = await session(properties.sessionID)
@@ -103,7 +118,7 @@ export const Memtool = async ({ client, directory }) => {
     },
 
     dispose: async () => {
-      await failures
+      await pending
       for (const own of await Promise.all(sessions.values()))
         if (!own.ids.agent_id) await own.send("SessionEnd", { reason: "other" })
     },

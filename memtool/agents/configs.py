@@ -10,13 +10,14 @@ from typing import Any
 import tomlkit
 
 from memtool.agents import json_text
-from memtool.agents.events import EVENTS
-from memtool.agents.hosts import Host, HostFile, Key
 from memtool.errors import MemtoolError
+from memtool.hosts.host import Host
+from memtool.hosts.known import HOSTS
+from memtool.hosts.settings import HostFile, Key
 from memtool.text.encoding import line_end, with_line_end
 
 SERVER_KEYS: list[Key] = [("mcpServers", "memtool"), ("mcp_servers", "memtool"), ("mcp", "memtool")]
-_OUR_HOOK = re.compile(rf"(?:^|[/\\ ])memtool(?: --vault .+)? hook (?:{'|'.join(EVENTS)})$")
+_OUR_HOOK = re.compile(rf"(?:^|[/\\ ])memtool(?: --vault .+)? hook (?:{'|'.join(HOSTS)})(?:$| \|\| )")
 _OUR_PLUGIN = "// memtool's plugin"
 _TOML_COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^"'#])*+(#.*)""")
 _ABSENT = object()

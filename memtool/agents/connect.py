@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from memtool.agents import configs
-from memtool.agents.events import EVENTS
-from memtool.agents.hosts import ASKING, UNASKED, Host, HostFile, host_named
+from memtool.agents.tools import TOOLS
 from memtool.errors import MemtoolError, count
+from memtool.hosts.host import Host
+from memtool.hosts.known import HOSTS
+from memtool.hosts.settings import HostFile, Setup
 from memtool.machine import files
 from memtool.machine.locate import user_file
 from memtool.machine.state import read_disposable, state_folder, write_json
@@ -18,8 +20,13 @@ from memtool.search.catalog import Catalog
 from memtool.sessions import consent
 from memtool.store.documents import MEMORY_KINDS, SERVED_KINDS
 from memtool.store.reader import Reader
+from memtool.store.shipped import shipped
 from memtool.store.store import Store, disk_error
 from memtool.text.secrets import redact
+
+UNASKED = tuple(tool.name for tool in TOOLS if tool.listed and tool.effect != "changes")
+"""The tools that need no dialog: they read, add, or put something before the person."""
+ASKING = tuple(tool.name for tool in TOOLS if tool.effect == "changes")
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ def _record_file(host: Host) -> Path:
 
 def connected() -> dict[str, str]:
     """Each connected host's vault."""
-    records = {name: read_disposable(_record_file(host_named(name))) for name in EVENTS}
+    records = {name: read_disposable(_record_file(host)) for name, host in HOSTS.items()}
     return {name: record["vault"] for name, record in records.items() if "vault" in record}
 
 
@@ -93,11 +100,20 @@ def auto_memory(host: Host) -> OwnMemory:
     return OwnMemory.TURNED_OFF if list(own.key) in known.get("keys", []) else OwnMemory.OFF
 
 
+def _wanted(host: Host, vault: str, auto_memory_off: bool) -> dict[Path, HostFile]:
+    """What each of the host's files should hold."""
+    setup = Setup(host, vault, UNASKED, ASKING, shipped("templates"))
+    host.set_up(setup)
+    if host.auto_memory and auto_memory_off:
+        setup.files[host.auto_memory.file].values[host.auto_memory.key] = False
+    return setup.files
+
+
 def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
     earlier = read_disposable(_record_file(host))
     # A host may have come to use other files since. Disconnecting cleans those too.
     changes, record = [], dict(earlier.get("files", {}))
-    for file, wanted in host.wanted(vault, auto_memory_off).items():
+    for file, wanted in _wanted(host, vault, auto_memory_off).items():
         now, known = _read(file), earlier.get("files", {}).get(str(file), {})
         configs.require_readable_by(host, file, now or "")
         original = _original(file, now, known) if known else now
@@ -188,14 +204,14 @@ def readable(catalog: Catalog, host: Host, share: str) -> str:
     whose = "what it writes itself" if share == "own" else "all that is not private, read-only sources included"
     return (
         f"{host.title} will be able to read the charter and {whose}: {what} today. "
-        f"It never sees what is private ({len(everything) - len(shown)} today), nor one project's memories in another. "
-        "What it reads is sent to its model's provider."
+        f"It never sees what is private ({len(everything) - len(shown)} today), nor one project's memories and logs "
+        "in another. What it reads is sent to its model's provider."
     )
 
 
 def dialogs(host: Host) -> list[str]:
     """What connecting changes about the host's own questions."""
-    if host.name in ("cursor", "claude-desktop"):
+    if not host.takes_permissions:
         return []
     return [
         f"{host.title} will use these tools without asking you: {', '.join(UNASKED)}. "

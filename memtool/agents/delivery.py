@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memtool.agents.deadline import SECONDS, Deadline
 from memtool.agents.events import HookEvent
+from memtool.hosts.calls import error_in
 from memtool.machine import state
 from memtool.sessions import given, owed, spool
 from memtool.sessions.consent import Visit
 from memtool.sessions.triggers import Triggers
-from memtool.sessions.turns import as_logged, error_in
+from memtool.sessions.turns import as_logged
 from memtool.text import quote
 from memtool.text.remarks import ERROR
 from memtool.watch import client
@@ -29,8 +30,8 @@ _MOST_FILES = 20
 
 
 class Delivery:
-    def __init__(self, visit: Visit, key: str, deadline: Deadline, cap: int | None) -> None:
-        self.visit, self.key, self.deadline, self.cap = visit, key, deadline, cap
+    def __init__(self, visit: Visit, key: str, deadline: Deadline) -> None:
+        self.visit, self.key, self.deadline = visit, key, deadline
         self.lacks_watcher = False
         self._unstored: dict[str, _Data] = {}
         self._requests: dict[str, _Data] = {}
@@ -72,7 +73,8 @@ class Delivery:
             name, request = "charter", {"do": "wake", "why": "subagent"}
         elif event.kind == "prompt" and event.text:
             # The words of a session that is not logged never reach the disk.
-            prompt, may_store = as_logged(event.text[:_LONGEST_PROMPT]), self.visit.capture == "on"
+            may_store, private = self.visit.capture == "on", spool.private_words(self.visit.state, self.key)
+            prompt = private.hidden(as_logged(event.text[:_LONGEST_PROMPT]))
             name, request = spool.key_of(prompt), {"do": "offer", "prompt": prompt}
         elif event.kind == "tool" and event.takes_context and (called := self._of_note(event)):
             name, request = "call", {"do": "call", "called": called}
@@ -115,7 +117,7 @@ class Delivery:
             "visit": self.visit,
             "key": self.key,
             "until": self.deadline.until,
-            "cap": self.cap,
+            "cap": None,
             "known": owed.briefed(self.visit.state, self.key) if name == owed.BRIEFING else [],
             "offered": [what for reply in self._replies.values() for what, *_ in reply.get("given", ())],
         }

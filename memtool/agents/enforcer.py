@@ -8,10 +8,11 @@ from memtool.agents.calls import call_in
 from memtool.agents.events import HookEvent, stop_output
 from memtool.charter.checks import ASK, DENY, SEEN, Check
 from memtool.charter.matching import stopping_in
+from memtool.hosts.calls import call_line
+from memtool.hosts.values import text_in
 from memtool.machine.state import now, read_disposable, write_json
 from memtool.sessions import spool, stops
 from memtool.sessions.consent import Visit
-from memtool.sessions.turns import call_line, text_in
 from memtool.watch import client
 
 _WATCHER_SECONDS = 0.2
@@ -99,7 +100,7 @@ class Enforcer:
         if check := self._check:
             data, when = self.event.data, now()
             stops.record(self.visit, str(check), self._kept.project, when)
-            line = call_line(text_in(data, "tool_name"), data.get("tool_input"), False, [])
+            line = call_line(text_in(data, "tool_name"), data.get("tool_input"))
             outcome = "Stopped" if check.verdict == DENY else "Questioned"
             spool.record(self.visit, self.key, when, "memtool", f"{outcome} {line} ({check})", self.event.id)
 

@@ -11,8 +11,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
 from memtool.agents.deadline import SECONDS, Deadline, OutOfTime
-from memtool.agents.events import ALIASES, EVENTS, HookEvent, output, read_event
+from memtool.agents.events import HookEvent, output, read_event, stop_output
 from memtool.agents.failures import note_failure
+from memtool.hosts.host import Host
+from memtool.hosts.known import HOSTS, full_name
 from memtool.machine import locate, state
 from memtool.sessions import consent, spool
 from memtool.sessions.consent import Visit
@@ -25,18 +27,20 @@ if TYPE_CHECKING:
     from memtool.agents.enforcer import Enforcer
 
 _MAX_INPUT = 256 * 1024 * 1024
-_OLD_CODEX_CAP = 7000
-"""Characters. Codex takes 10,000 bytes unless the hook's entry says more, which that of 0.1.0 does not."""
 
 
 class _Hook:
     def __init__(self, host: str, vault: str | None) -> None:
-        self.host = ALIASES.get(host, host)
+        self.host_name = full_name(host)
+        self.host = HOSTS.get(self.host_name) or Host()
         self.named_vault = vault
         self.deadline = Deadline()
         self.state: str | None = None
         self.name = ""
         self.is_start = False
+        self.call: HookEvent | None = None
+        self.verdict = ""
+        """The answer to a call that no enforcer judges."""
         self.delivery: Delivery | None = None
         self.enforcer: Enforcer | None = None
         self._ending = threading.Lock()
@@ -59,6 +63,9 @@ class _Hook:
         self._end_late()
 
     def _end_late(self) -> NoReturn:
+        if self.call and not self.enforcer:
+            reason = "memtool could not check this call against the charter in time, so the person must decide."
+            self.verdict = stop_output(self.host, self.name, "ask" if self.call.can_ask else "deny", reason)
         self._end(f"{self.name or 'reading the input'} ran out of time, so its answer was cut short")
 
     def _end(self, failure: str) -> NoReturn:
@@ -84,16 +91,18 @@ class _Hook:
         context = self.delivery.take() if self.delivery else ""
         if failure and self.is_start and not context:
             lack = f"This session has no memory and no charter, because memtool failed: {failure[:300]}"
-            context, warning = quote.wrapped(lack), "no briefing; `memtool status` says why"
+            lacks = "no briefing" if self.state else "no vault, so there is no memory here and your checks are off"
+            context, warning = quote.wrapped(lack), f"{lacks}; `memtool status` says why"
+        verdict = self.enforcer.answer if self.enforcer else self.verdict
         try:
-            sys.stdout.write((self.enforcer and self.enforcer.answer) or output(self.host, self.name, context, warning))
+            sys.stdout.write(verdict or output(self.host, self.name, context, warning if context else ""))
             sys.stdout.flush()
         except OSError:
             return False
         return True
 
     def _note(self, failure: str) -> None:
-        note_failure(self.state, self.host, failure)
+        note_failure(self.state, self.host_name, failure)
 
     def _handle(self) -> None:
         vault = locate.find_vault(self.named_vault)
@@ -102,30 +111,32 @@ class _Hook:
         raw = sys.stdin.buffer.read(_MAX_INPUT)
         self.deadline.must_go_on = True
         self.deadline.has_input.set()
-        if os.environ.get("MEMTOOL_DRAFTING"):
-            raise consent.Denied
-        if not EVENTS.get(self.host):
-            raise ValueError(f"{self.host!r} is not a host with hooks")
+        if not self.host.events:
+            raise ValueError(f"{self.host_name!r} is not a host with hooks")
         event = read_event(self.host, raw)
-        is_borrowed, self.host, self.name = event.host != self.host, event.host, event.name
+        is_borrowed = event.host is not self.host
+        self.host, self.host_name, self.name = event.host, event.host.name, event.name
+        if consent.is_off():
+            self._stay_out(event, vault)
         self.is_start = event.kind == "start"
         if not vault or not self.state:
             raise ValueError(f"there is no vault at {vault}" if vault else "no vault was found")
-        # A connected Cursor has hooks of its own, and one that is not connected has no leave to read.
+        # A connected host has hooks of its own, and one that is not connected has no leave to read.
         if is_borrowed and consent.choices(self.state)["agents"]:
             raise consent.Denied
-        now = state.now()
+        self.call = event if event.kind == "call" else None
         with suppress(OSError):
-            state.write_json(f"{self.state}/fired/{event.host}.{event.kind}", {"time": now.isoformat()}, durable=False)
+            fired = {"time": state.now().isoformat()}
+            state.write_json(f"{self.state}/fired/{self.host_name}.{event.kind}", fired, durable=False)
         try:
-            visit, *others = (consent.visit(vault, event.host, folder, SECONDS / 2) for folder in event.folders)
+            visit, *others = (consent.visit(vault, self.host_name, folder, SECONDS / 2) for folder in event.folders)
         except ValueError as error:
             if event.kind != "call":
                 raise
             # Choices that cannot be read allow no reading and no logging, and lift no check.
             self._note(str(error))
             place = place_of(event.folders[0], vault, self.state, SECONDS / 2)
-            visit, others = Visit(vault, self.state, event.host, "own", place, "paused"), []
+            visit, others = Visit(vault, self.state, self.host_name, "own", place, "paused"), []
         # A window with several folders is recorded only if all of them would be, and in the same vault.
         if any((other.vault, other.capture) != (visit.vault, "on") for other in others):
             visit = visit._replace(capture="paused")
@@ -139,6 +150,17 @@ class _Hook:
         else:
             self._record_and_answer(event, visit, key, self.state)
 
+    def _stay_out(self, event: HookEvent, vault: str | None) -> NoReturn:
+        """In a run without memtool, only keep later imports from the session, and a drafter from its tools."""
+        if event.kind == "call" and consent.is_drafting():
+            self.verdict = stop_output(event.host, event.name, "deny", "memtool's drafter has no tools.")
+        if vault and self.state and event.kind in ("start", "prompt"):
+            spool.note_unlogged(self.state, self.host_name, event.session)
+            # The project may use another vault, into which the session could be imported too.
+            visit = consent.visit(vault, self.host_name, event.folders[0], SECONDS / 2)
+            spool.note_unlogged(visit.state, self.host_name, event.session)
+        raise consent.Denied
+
     def _record_and_answer(self, event: HookEvent, visit: Visit, key: str, connected_state: str) -> None:
         from memtool.agents.delivery import Delivery
         from memtool.agents.recording import record
@@ -148,8 +170,7 @@ class _Hook:
         except OSError as error:
             # A full disk must not also cost the session its briefing.
             self._note(f"the event could not be recorded: {error}")
-        is_old = event.host == "codex" and not consent.is_set_up(consent.choices(connected_state), event.host)
-        self.delivery = Delivery(visit, key, self.deadline, _OLD_CODEX_CAP if is_old else None)
+        self.delivery = Delivery(visit, key, self.deadline)
         self.delivery.prepare(event)
         is_of_note = self.delivery.said("is_of_note")
         if event.kind in ("start", "reply", "end") or is_of_note:

@@ -13,8 +13,9 @@ from mcp.shared.exceptions import MCPError
 
 from memtool import __version__
 from memtool.agents import pipes
-from memtool.agents.events import ALIASES
 from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
+from memtool.hosts.known import HOSTS, full_name
+from memtool.sessions import consent
 from memtool.store.reader import Reader
 from memtool.text.encoding import readable
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 _FRAME = types.Prompt(name="frame", description="How this channel works. Give it to the agent at each session's start.")
 _LESSONS = types.Prompt(name="lessons", description="Read what you said in past sessions, and propose what to keep.")
-_SHOW_DATA_ALONE = ("claude-code", "codex-mcp-client")
+_SHOW_DATA_ALONE = {host.mcp_client for host in HOSTS.values() if host.mcp_client}
 """Given a result with data, these clients keep its words from their model."""
 
 
@@ -67,17 +68,19 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     """Returns when the host closes standard input."""
     # An autonomous agent belongs to no project, wherever it was started.
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
-    agent = Reader(ALIASES.get(agent, agent)).actor
+    agent = Reader(full_name(agent)).actor
     door, instructions = _LateDoor(vault, agent, folder, is_channel), INSTRUCTIONS
     prompt = _FRAME if is_channel else _LESSONS
-    if is_channel:
+    # A run without memtool is offered nothing, and `Visitor` refuses whatever is called all the same.
+    is_off = consent.is_off()
+    if is_channel and not is_off:
         from memtool.sessions.channel import frame
 
         instructions = frame(door.open().visitor.store, agent)
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         tools = CHANNEL_TOOLS if is_channel else TOOLS
-        return types.ListToolsResult(tools=[definition(tool) for tool in tools if tool.listed])
+        return types.ListToolsResult(tools=[definition(tool) for tool in tools if tool.listed and not is_off])
 
     async def call_tool(context: Any, request: types.CallToolRequestParams) -> types.CallToolResult:
         known = context.session.client_params
@@ -85,7 +88,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
         return await anyio.to_thread.run_sync(door.call, request.name, request.arguments or {}, client)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
-        return types.ListPromptsResult(prompts=[prompt])
+        return types.ListPromptsResult(prompts=[] if is_off else [prompt])
 
     async def get_prompt(_: object, request: types.GetPromptRequestParams) -> types.GetPromptResult:
         if request.name != prompt.name:
@@ -96,7 +99,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     server: Server[Any] = Server(
         "memtool",
         version=__version__,
-        instructions=instructions,
+        instructions=None if is_off else instructions,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_prompts=list_prompts,

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from memtool.charter.matching import EDITORS, SHELLS
 from memtool.charter.shell import programs_in
+from memtool.hosts.error_lines import file_of, without_place
+from memtool.hosts.known import EDITORS, SHELLS
 from memtool.markdown.sentences import sentences
 from memtool.search.terms import is_everyday, shared_terms, telling_words
-from memtool.sessions.error_lines import file_of, without_place
 from memtool.store import logs
 from memtool.store.logs import Turn
 from memtool.text.excerpts import one_line

@@ -8,9 +8,9 @@ from functools import lru_cache, partial
 from memtool.briefing.after_calls import Unsaid
 from memtool.briefing.past_answers import PastAnswer, past_answer, question_in
 from memtool.errors import MemtoolError
+from memtool.hosts.own_words import without_hosts_text
 from memtool.machine.state import names_in
 from memtool.markdown.blocks import blocks, without_fences
-from memtool.markdown.own_words import without_hosts_message
 from memtool.register.report import reminders
 from memtool.search.index import Index
 from memtool.search.refs import names_a_turn, resolve, resolve_turn
@@ -61,7 +61,7 @@ class Injections:
 
 def _sentences(prompt: str) -> list[str]:
     """Pasted code and traces ask nothing."""
-    prompt = without_hosts_message(prompt[:8000])
+    prompt = without_hosts_text(prompt[:8000])
     # In a prompt, people open and close a fence in the middle of a line.
     lines = without_fences(re.sub("```.*?```", "", prompt).replace("```", "\n```\n")).split("\n")
     unindented = (line for line in lines if not line.startswith((" ", "\t")))

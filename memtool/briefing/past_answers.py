@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtool.charter.instructions import as_a_sentence
-from memtool.markdown.own_words import own_words
+from memtool.hosts.own_words import own_words
 from memtool.markdown.sentences import cue, sentences
 from memtool.search.terms import is_everyday, shared_terms, telling_words
 from memtool.sessions.spooled import key_in

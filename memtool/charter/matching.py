@@ -10,20 +10,6 @@ from memtool.charter.checks import DENY, Check
 from memtool.machine.state import git_folder
 from memtool.text.patches import files_in
 
-# The hosts' own tools, in lower case.
-SHELLS = {
-    "bash",
-    "shell",
-    "powershell",
-    "monitor",
-    "run_shell_command",
-    "run_terminal_cmd",
-    "exec_command",
-    "local_shell",
-}
-EDITORS = {"edit", "multiedit", "notebookedit", "write", "delete", "strreplace", "write_file", "replace"}
-READERS = {"read", "notebookread", "grep", "read_file", "read_many_files", "grep_search", "view_image"}
-
 
 class Call:
     """What a tool is about to do. Paths are absolute."""

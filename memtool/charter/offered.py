@@ -8,8 +8,9 @@ from functools import cached_property
 from pathlib import PurePath
 
 from memtool.charter.checks import ASK, DENY, Check
-from memtool.charter.matching import EDITORS, READERS, SHELLS, Call, stopping
+from memtool.charter.matching import Call, stopping
 from memtool.errors import MemtoolError
+from memtool.hosts.known import EDITORS, READERS, SHELLS
 from memtool.inbox.proposals import OfferedCheck, StoppedCall
 from memtool.markdown.blocks import CODE_SPAN, blanked
 from memtool.markdown.sentences import cue

@@ -33,9 +33,9 @@ executors = _from(lambda vault: (each.name for each in vault.executors().executo
 
 
 def hosts() -> list[str]:
-    from memtool.agents.events import EVENTS
+    from memtool.hosts.known import HOSTS
 
-    return list(EVENTS)
+    return list(HOSTS)
 
 
 def sources() -> list[str]:

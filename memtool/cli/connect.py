@@ -13,7 +13,7 @@ from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
     from memtool.agents.connect import HostPlan
-    from memtool.agents.hosts import Host
+    from memtool.hosts.host import Host
 
 commands = typer.Typer()
 
@@ -39,7 +39,7 @@ def connect(
 ) -> None:
     """Give an agent this memory. This is your word that it may read the vault."""
     from memtool.agents import connect as connection
-    from memtool.agents.hosts import host_named
+    from memtool.hosts.known import host_named
     from memtool.sessions import consent
 
     host, index = host_named(name), open_index()
@@ -117,7 +117,7 @@ def disconnect(
     """Take memtool out of a host's configuration. The vault keeps everything."""
     from memtool.agents import connect as connection
     from memtool.agents.disconnect import remove_own_files, wind_down
-    from memtool.agents.hosts import host_named
+    from memtool.hosts.known import host_named
     from memtool.machine.locate import find_vault
 
     if (name is not None) == everything:

@@ -8,19 +8,20 @@ from functools import partial
 import typer
 
 from memtool.agents.connect import connected
-from memtool.agents.hosts import Host, hosts
 from memtool.cli.connect import connect
 from memtool.cli.context import given, has_terminal
 from memtool.cli.exchange import import_
 from memtool.cli.options import confirm
 from memtool.cli.output import say
 from memtool.errors import MemtoolError, count
+from memtool.hosts.host import Host
+from memtool.hosts.known import HOSTS
 
 
 def _offers() -> list[tuple[Host, int, bool]]:
     """Each host that is installed, with its number of past sessions, and whether it lacks a vault."""
     taken = connected()
-    return [(each, each.past_sessions(), each.name not in taken) for each in hosts() if each.folder.is_dir()]
+    return [(host, host.past_sessions(), host.name not in taken) for host in HOSTS.values() if host.folder.is_dir()]
 
 
 def offer(vault: str, yes: bool) -> None:

@@ -54,7 +54,7 @@ def _unconfigured(agents: list["Agent"]) -> list[str]:
     if not any(agent.connected for agent in agents):
         return []
     from memtool.agents.connect import is_configured
-    from memtool.agents.hosts import host_named
+    from memtool.hosts.known import host_named
 
     lost = [agent.name for agent in agents if agent.connected and not is_configured(host_named(agent.name))]
     return [f"The configuration of {name} no longer names memtool; run `memtool connect {name}`." for name in lost]

@@ -6,23 +6,10 @@ from contextlib import suppress
 from textwrap import indent
 from typing import Any
 
-from memtool.exchange.records import (
-    ATTACHMENT,
-    UNKNOWN,
-    Conversation,
-    Records,
-    Skipped,
-    Utterance,
-    day_of,
-    listed,
-    mapping,
-    mappings,
-    parts_of,
-    time_of,
-    words_of,
-)
+from memtool.exchange.records import Records, day_of
 from memtool.exchange.stores import note_of
-from memtool.sessions.turns import text_in
+from memtool.hosts.conversation import ATTACHMENT, UNKNOWN, Conversation, Skipped, Utterance, parts_of
+from memtool.hosts.values import listed, mapping, mappings, text_in, time_of, words_of
 from memtool.store.documents import PERSON
 from memtool.store.logs import TOOL
 from memtool.text.names import slug

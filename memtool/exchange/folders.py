@@ -14,19 +14,20 @@ from pathlib import Path, PurePath, PurePosixPath
 from memtool.errors import MemtoolError, Unreadable
 from memtool.exchange import stores
 from memtool.exchange.origins import DAMAGE, Member
-from memtool.exchange.records import IncomingNote, Records, Skipped, dated, day_of, mapping, mappings
-from memtool.exchange.transcripts import CLAUDE_CODE
+from memtool.exchange.records import IncomingNote, Records, dated, day_of
+from memtool.hosts.claude_code import ClaudeCode
+from memtool.hosts.conversation import Skipped
+from memtool.hosts.values import mapping, mappings, text_in
 from memtool.machine.files import MAX_FILE, is_markdown
 from memtool.markdown.yamltext import Writable
 from memtool.privacy.other_vaults import QUOTING, Homes
-from memtool.sessions.turns import text_in
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import SETTINGS, Settings, read_settings
 from memtool.text.names import slug
 
 MARKDOWN, BASIC_MEMORY, OPENCLAW, OKF = "markdown", "basic-memory", "openclaw", "okf"
-CURSOR = "cursor"
+CLAUDE_CODE, CURSOR = ClaudeCode.name, "cursor"
 _OF_HOSTS = (".claude", ".cursor", ".codex", ".gemini")
 RESERVED_BY_OKF = ("index.md", "log.md")
 _INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md")

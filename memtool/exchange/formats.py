@@ -1,13 +1,17 @@
 """Telling from the content which tool wrote a file. A new importer is added here."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from memtool.exchange import chats, stores, transcripts
+from memtool.exchange import chats, stores
 from memtool.exchange.folders import Folder, is_cursors
 from memtool.exchange.origins import DAMAGE, Broken, Member, json_values
-from memtool.exchange.records import UNKNOWN, Records, Skipped
+from memtool.exchange.records import Records
+from memtool.exchange.transcripts import sessions_in
+from memtool.hosts.conversation import UNKNOWN, Skipped
+from memtool.hosts.known import HOSTS
 from memtool.machine.files import is_markdown
 
 _LOOKED_AT = 50
@@ -20,16 +24,12 @@ _BY_RECORD: dict[tuple[str, ...], Callable[[dict[str, Any]], Records]] = {
     ("conversations_memory",): chats.claude_ai_memories,
     ("project_memories",): chats.claude_ai_memories,
     ("memtool", "path", "text"): stores.exported,
-    ("info", "messages"): transcripts.opencode,
     ("results",): stores.mem0,
     ("memory",): stores.mem0,
 }
 # Formats in which a whole file belongs together.
 _BY_FILE: dict[tuple[str, ...], Callable[[Iterable[dict[str, Any]], str], Records]] = {
-    ("type", "message", "sessionId"): transcripts.claude_code,
-    ("type", "message", "uuid"): transcripts.claude_code,
-    ("type", "payload"): transcripts.codex,
-    ("sessionId", "projectHash"): transcripts.gemini_cli,
+    **{keys: partial(sessions_in, host) for host in HOSTS.values() for keys in host.transcript_keys},
     ("entityType",): lambda records, _: stores.mcp_memory(records),
     ("relationType",): lambda records, _: stores.mcp_memory(records),
     ("entities",): lambda records, _: stores.mcp_memory(records),
@@ -40,9 +40,9 @@ def records_in(members: Sequence[Member], name: str, advance: Callable[[int], No
     yield from (Skipped(each.why_not, str(each.name)) for each in members if each.why_not)
     members = [each for each in members if not each.why_not]
     folder = Folder(members, name)
-    for member in members:
+    for member, *continued in _by_session(members):
         if member.name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
-            yield from _of_json(member, advance)
+            yield from _of_json([member, *continued], advance)
             continue
         advance(member.size)
         if is_markdown(member.name.name) or is_cursors(member):
@@ -51,30 +51,40 @@ def records_in(members: Sequence[Member], name: str, advance: Callable[[int], No
             yield Skipped("a file that is neither markdown nor JSON", str(member.name))
 
 
-def _of_json(member: Member, advance: Callable[[int], None]) -> Records:
-    """What is whole in a damaged file is still taken."""
-    skipped: list[Skipped] = []
+def _by_session(members: Sequence[Member]) -> list[list[Member]]:
+    """Each file by itself, but those that a host wrote for one session together, the earliest first."""
+    groups: dict[object, list[Member]] = {}
+    for number, member in enumerate(members):
+        session = next(filter(None, (host.session_of_file(member.name.name) for host in HOSTS.values())), None)
+        groups.setdefault(session or number, []).append(member)
+    return [sorted(group, key=lambda member: member.name.name) for group in groups.values()]
 
-    def damaged(error: object) -> None:
+
+def _of_json(members: Sequence[Member], advance: Callable[[int], None]) -> Records:
+    """The records of files that belong together. What is whole in a damaged file is still taken."""
+    skipped: list[Skipped] = []
+    name = members[0].name
+
+    def damaged(member: Member, error: object) -> None:
         skipped.append(Skipped("a damaged part of a file", f"{member.name}: {error}", is_damage=True))
 
-    def objects() -> Iterator[dict[str, Any]]:
+    def objects(member: Member) -> Iterator[dict[str, Any]]:
         try:
             for value in json_values(member, advance):
                 if isinstance(value, dict):
                     yield value
                 elif isinstance(value, Broken):
-                    damaged(value)
+                    damaged(member, value)
                 else:
                     skipped.append(Skipped(UNKNOWN))
         except (Broken, UnicodeError, *DAMAGE) as error:
-            damaged(error)
+            damaged(member, error)
 
-    rest, seen = objects(), list[dict[str, Any]]()
+    rest, seen = chain.from_iterable(map(objects, members)), list[dict[str, Any]]()
     for record in islice(rest, _LOOKED_AT):
         seen.append(record)
         if whole := next((read for keys, read in _BY_FILE.items() if record.keys() >= set(keys)), None):
-            yield from whole(chain(seen, rest), member.name.stem)
+            yield from whole(chain(seen, rest), name.stem)
             break
         if any(record.keys() >= set(keys) for keys in _BY_RECORD):
             for each in chain(seen, rest):
@@ -83,5 +93,5 @@ def _of_json(member: Member, advance: Callable[[int], None]) -> Records:
             break
     else:
         damage = [each for each in skipped if each.is_damage]
-        skipped = damage[:1] or [Skipped("JSON of no known format", str(member.name))]
+        skipped = damage[:1] or [Skipped("JSON of no known format", str(name))]
     yield from skipped

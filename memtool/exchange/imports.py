@@ -16,8 +16,10 @@ from memtool.errors import MemtoolError, count
 from memtool.exchange.destinations import Excluded, Placing, portable
 from memtool.exchange.formats import records_in
 from memtool.exchange.origins import members_of
-from memtool.exchange.records import Conversation, IncomingNote, Skipped, Utterance
-from memtool.exchange.stores import FOLDER
+from memtool.exchange.records import IncomingNote
+from memtool.exchange.stores import FOLDER, note_of
+from memtool.hosts.conversation import Conversation, Skipped, Utterance
+from memtool.inbox import drafter
 from memtool.inbox.inbox import Inbox
 from memtool.markdown.properties import TOML_FENCE
 from memtool.markdown.splice import set_key
@@ -25,6 +27,7 @@ from memtool.mnestome import derived, log_uses
 from memtool.search.entry import text_key
 from memtool.search.index import Index
 from memtool.sessions import spool, spooled
+from memtool.sessions.private_words import PrivateWords, without_spans
 from memtool.sessions.turns import MAX_TURN, as_logged, printable
 from memtool.store import guards, logs
 from memtool.store.bulk import Staging, staging
@@ -35,6 +38,7 @@ from memtool.store.shipped import fill
 from memtool.store.transaction import Receipt
 from memtool.text.excerpts import one_line
 from memtool.text.names import id_from
+from memtool.text.remarks import PROGRAM
 from memtool.text.secrets import redact
 
 _PART_BYTES = 1024 * 1024
@@ -147,13 +151,16 @@ class _Import:
         known = [turn for log in earlier for turn in logs.turns(log)]
         self._events.update(turn.event for turn in known)
         logged = self._logs.get(self.placing.hooks_key(found.folder, found.id))
-        wanted = self._missed_by_hooks(found, logged) if logged else set(found.turns)
+        standing = [said for said in found.turns if not said.is_taken_back]
+        wanted = self._missed_by_hooks(standing, logged) if logged else set(standing)
         last = {(turn.time, turn.text) for turn in known if turn.time == known[-1].time}
         turns, time, cut = list[Turn](), began, 0
         for n, said in enumerate(found.turns):
             # Releases differ in what they keep of how a call ended, and agree on its first line.
             opening = said.text.partition("\n")[0] if said.who == logs.TOOL else said.text
-            time, event = said.time or time, spool.key_of(f"{said.event or (key, n)} {said.who} {opening[:200]}")
+            # They differ in whom they take a prompt to be from, too.
+            who = PERSON if said.who == PROGRAM else said.who
+            time, event = said.time or time, spool.key_of(f"{said.event or (key, n)} {who} {opening[:200]}")
             # Without an id a turn is known by its place, which shifts when a release reads more or less of a file.
             is_old = not said.event and said.time and known and (time < known[-1].time or (time, said.text) in last)
             if said in wanted and event not in self._events and not is_old:
@@ -162,39 +169,47 @@ class _Import:
                 turns.append(Turn(0, said.who, time, text, event))
                 cut += len(said.text) > MAX_TURN
         if all(turn.who in logs.NOT_SPEECH for turn in turns):
-            raise Excluded(_KNOWN if len(turns) < len(found.turns) else "it is empty")
+            raise Excluded(_KNOWN if len(turns) < len(standing) else "it is empty")
         self.counts["cut"] += cut
-        if len(turns) < len(found.turns):
-            self.skipped["a turn that is in the vault already, or that the hooks left out"] += len(found.turns) - len(
-                turns
-            )
+        if left_out := len(standing) - len(turns):
+            self.skipped["a turn that is in the vault already, or that the hooks left out"] += left_out
         return [*turns, Turn(0, logs.END, time, "imported", spool.key_of(f"{key} {len(found.turns)}"))]
 
-    def _missed_by_hooks(self, found: Conversation, logged: list[str]) -> set[Utterance]:
+    def _missed_by_hooks(self, turns: list[Utterance], logged: list[str]) -> set[Utterance]:
         """Only what followed a prompt that they logged: the person may have paused them for the rest, or forgotten it.
 
         Hooks give their turns other ids, so the words must tell what their logs lack.
         """
         known = [turn for path in logged for turn in logs.turns(self.store.read(path))]
-        prompts = Counter(one_line(turn.text) for turn in known if turn.who == PERSON)
+        prompts = Counter(one_line(turn.text) for turn in known if turn.speaker in (PERSON, PROGRAM))
         words, missed, was_logged = one_line(" ".join(turn.text for turn in known)), set(), False
-        for said in found.turns:
+        for said in turns:
             text = one_line(as_logged(said.text))
-            if said.who == PERSON and not said.is_aside:
+            if said.who in (PERSON, PROGRAM) and not said.is_aside:
                 was_logged = prompts[text] > 0
                 prompts[text] -= 1
             elif was_logged and said.who != logs.TOOL and text not in words:
                 missed.add(said)
         # What the person has erased from those logs must not come back this way.
-        if (
-            not missed
-            or ERASED in words
-            or self.placing.was_chosen_anew([each.time for each in found.turns if each.time])
-        ):
+        if not missed or ERASED in words or self.placing.was_chosen_anew([said.time for said in turns if said.time]):
             raise Excluded("the hooks have logged that session")
         return missed
 
+    def _require_wanted(self, found: Conversation) -> None:
+        """Raises Excluded for a session that was never meant for a log."""
+        if spool.was_unlogged(str(self.store.state), found.format, found.id):
+            raise Excluded("memtool or its capture was off for that session")
+        first = next((said.text for said in found.turns if said.who in (PERSON, PROGRAM)), "")
+        if drafter.OPENING in first.splitlines():
+            raise Excluded("it is a run of memtool's drafter")
+
     def _conversation(self, found: Conversation) -> None:
+        self._require_wanted(found)
+        self.skipped.update("a turn that you took back, or its reply" for said in found.turns if said.is_taken_back)
+        _hide_private_words(found)
+        for fact, when in found.saved_facts:
+            note = note_of(found.format, "its memory", "", fact, when.date().isoformat() if when else None)
+            self.take(replace(note, folder=found.folder))
         is_unnamed = found.folder_digest and not found.folder
         project = (
             self.placing.project_of_digest(found.folder_digest) if is_unnamed else self.placing.project(found.folder)
@@ -231,6 +246,21 @@ class _Import:
             path = f"{USES}/import_{self.staged.id}-{self.counts['files of uses']:04}.jsonl"
             self.staged.add(path, bytes(self._uses))
             self._uses.clear()
+
+
+def _hide_private_words(found: Conversation) -> None:
+    """Take the words of private spans out of a conversation, wherever they are repeated."""
+    private = PrivateWords()
+    for place, said in enumerate(found.turns):
+        private.learn(said.who, said.text)
+        if private.digests:
+            # Redaction must see a secret whole, before some of its words are replaced.
+            text = private.hidden_in_turn(said.who, redact(without_spans(said.text)))
+            found.turns[place] = said._replace(text=text)
+    found.saved_facts = [(private.hidden(fact), when) for fact, when in found.saved_facts]
+    if private.digests or without_spans(found.title) != found.title:
+        # A model wrote the title, and may have put them into other words.
+        found.title = ""
 
 
 def _parts(turns: list[Turn]) -> Iterator[list[Turn]]:

@@ -4,22 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from memtool.exchange.records import (
-    UNKNOWN,
-    IncomingNote,
-    Records,
-    Skipped,
-    dated,
-    day_of,
-    listed,
-    mapping,
-    mappings,
-    words_of,
-)
+from memtool.exchange.records import IncomingNote, Records, dated, day_of
+from memtool.hosts.conversation import UNKNOWN, Skipped
+from memtool.hosts.values import listed, mapping, mappings, text_in, words_of
 from memtool.markdown.new_files import with_header
 from memtool.markdown.splice import tags_in
 from memtool.markdown.yamltext import Writable
-from memtool.sessions.turns import text_in
 from memtool.store.near_misses import says_private
 from memtool.text.excerpts import one_line
 from memtool.text.names import slug

@@ -1,10 +1,15 @@
 """The drafter: a command of the person's choosing that reads a prompt and writes a draft."""
 
 import os
+import re
+import shlex
+import subprocess
 import tempfile
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from memtool.errors import MemtoolError, Unreadable, some
+from memtool.hosts.known import HOSTS
 from memtool.inbox.findings import Finding, documents_of
 from memtool.machine.processes import Overrun, run_bounded
 from memtool.search.catalog import Catalog
@@ -17,6 +22,8 @@ from memtool.text.secrets import redact
 
 SECONDS = 120
 MOST_BYTES = 64 * 1024
+OPENING = "This is a request from memtool to its drafter, and no message from a person."
+"""Each prompt's first line. By it an import knows these runs, and no host takes the prompt for a slash command."""
 _WORDED_BY = "Worded by"
 _MOSTLY = 0.5
 _MERGING = """\
@@ -62,13 +69,13 @@ def ask(store: Store, prompt: str) -> str:
     drafter = drafter_of(store)
     if not drafter.command:
         raise MemtoolError("refused", "No drafter is set on this machine.", 'Name one: memtool drafter "llm"')
-    given = readable(redact(prompt)).encode()
-    # A drafter that is an agent runs its own hooks, which must not log this prompt as the person's words.
-    environment = {**os.environ, "MEMTOOL_DRAFTING": "1"}
+    # A host attaches the file that `@path` names, even when it has no tools.
+    given = readable(re.sub(r"(?<![\w\\])@", r"\\@", f"{OPENING}\n\n{redact(prompt)}")).encode()
     try:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            done = run_bounded(drafter.command, given, folder, environment, drafter.seconds, MOST_BYTES)
-        draft = with_line_end(readable(decode(done.output)[0])).strip()
+            command, environment = _sealed(drafter.command), _environment(Path(folder))
+            done = run_bounded(command, given, folder, environment, drafter.seconds, MOST_BYTES)
+        draft = re.sub(r"\\+@", "@", with_line_end(readable(decode(done.output)[0]))).strip()
     except Overrun as overrun:
         raise _failed(str(overrun)) from None
     except Unreadable:
@@ -79,6 +86,31 @@ def ask(store: Store, prompt: str) -> str:
     if not draft:
         raise _failed("wrote nothing")
     return draft
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """The variables for a run in this empty folder. They seal every host, since a script may start any."""
+    # With this, memtool's own hooks log nothing and refuse every call, and its server has no tools.
+    environment = {**os.environ, "MEMTOOL_DRAFTING": "1"}
+    for host in HOSTS.values():
+        environment |= host.seal(folder)
+    return environment
+
+
+def _sealed(command: str) -> str:
+    """The shell line, with the options that leave a host without tools, servers or history, if it begins with one."""
+    opening = re.match(
+        r"""(?:\w+=\S* +)*(?P<program>"[^"]*"|'[^']*'|[^\s"';&|]+)(?P<subcommand> +[a-z]+\b)?""", command
+    )
+    if opening is None:
+        return command
+    program = Path(opening["program"].strip("\"'")).stem
+    host = next((host for host in HOSTS.values() if host.program == program), None)
+    subcommand = (opening["subcommand"] or "").strip()
+    if host is None or not (options := host.sealing_options(subcommand, command.split())):
+        return command
+    quoted = subprocess.list2cmdline(options) if os.name == "nt" else shlex.join(options)
+    return f"{opening[0]} {quoted}{command[opening.end() :]}"
 
 
 def _failed(what: str) -> MemtoolError:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from memtool.charter.points import LONGEST_RULE
 from memtool.errors import MemtoolError
+from memtool.hosts.own_words import own_words, without_hosts_text
 from memtool.inbox import decide
 from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import MEMTOOL, Finding, with_checks
@@ -13,7 +14,6 @@ from memtool.inbox.inbox import ASKED_FOR, Inbox, Pending, Proposed, submit
 from memtool.lessons import card
 from memtool.lessons.nominations import KIND, Nomination, Saying, Settled, nominations, open_logs, sound_turns
 from memtool.lessons.remarks import ANSWERING, Remark, occasion_of, remarks_in
-from memtool.markdown.own_words import own_words, without_hosts_text
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.index import Index

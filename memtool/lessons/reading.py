@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from memtool.errors import MemtoolError, count
+from memtool.hosts.own_words import own_words
 from memtool.inbox import drafter
 from memtool.inbox.findings import MEMTOOL
 from memtool.inbox.inbox import MOST_PENDING, pending_paths
 from memtool.lessons import quoting
 from memtool.lessons.nominations import Nomination, nominations, sound_turns
-from memtool.markdown.own_words import own_words
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.store import logs

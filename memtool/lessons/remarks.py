@@ -6,13 +6,12 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from memtool.charter.instructions import as_a_sentence, without_complaint
-from memtool.charter.matching import EDITORS, SHELLS
+from memtool.hosts.known import ASKING_TOOLS, EDITORS, SHELLS
+from memtool.hosts.own_words import own_words
 from memtool.markdown.blocks import CODE_SPAN, blanked
-from memtool.markdown.own_words import own_words
 from memtool.markdown.sentences import QUOTATION, cue, sentences
 from memtool.register.cues import correction_in
 from memtool.search.terms import is_everyday, telling_words
-from memtool.sessions.responses import ASKING_TOOLS
 from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.logs import Turn
@@ -91,7 +90,7 @@ def occasion_of(turns: Sequence[Turn], at: int) -> tuple[str, str]:
         return INTERRUPTING, ""
     # Questions and answers alternate after the call that asked them.
     while before and before[-1].who not in (PERSON, logs.TOOL) and turns[at - 1].text.endswith("?") and len(before) > 1:
-        if (call := before[-2].call) and call["tool"] in ASKING_TOOLS and not call["failed"]:
+        if (call := before[-2].call) and call["tool"].lower() in ASKING_TOOLS and not call["failed"]:
             return ANSWERING, one_line(turns[at - 1].text, 200)
         before = before[:-2] if before[-2].who == PERSON else []
     return "", ""

@@ -107,3 +107,16 @@ def names_in(folder: "str | os.PathLike[str]") -> list[str]:
         return sorted(name for name in os.listdir(folder) if not name.startswith("."))
     except OSError:
         return []
+
+
+def last_lines(place: str, start: int = 0, most: int = 1024 * 1024) -> tuple[bytes, int]:
+    """The whole lines of a growing file after `start`, within its last `most` bytes, and where they end."""
+    try:
+        with open(place, "rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            start = file.seek(max(min(start, size), size - most))
+            data = file.read()
+    except (OSError, ValueError):
+        return b"", 0
+    data = data[: data.rfind(b"\n") + 1]
+    return data, start + len(data)

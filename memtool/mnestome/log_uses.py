@@ -8,13 +8,13 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from memtool.charter.shell import programs_in
+from memtool.hosts.known import SHELLS
 from memtool.mnestome.uses import MOST_TOOLS, context_text, executor_name
 from memtool.store import logs
-from memtool.store.documents import PERSON
 from memtool.store.logs import Turn
 from memtool.text.names import new_id
+from memtool.text.remarks import PERSON, PROGRAM, TAKEN_BACK
 
-_SHELLS = ("bash", "shell", "run_shell_command", "run_terminal_cmd", "exec_command", "local_shell", "powershell")
 _WRAPPERS = "sudo env time timeout nohup nice xargs command exec npx uvx"
 _NO_TOOLS = "cd export set unset source . : true false test [ exit read wait sleep"
 _WITH_SUBCOMMANDS = (
@@ -59,7 +59,7 @@ def executors_in(call: str) -> list[str]:
     found = logs.CALL.fullmatch(call.partition("\n")[0])
     if not found or "memtool" in found["tool"]:
         return []
-    if found["tool"].lower() not in _SHELLS:
+    if found["tool"].lower() not in SHELLS:
         return [found["tool"]]
     # Where a line was cut for its length, its last word may be half of one.
     line = found["target"] or ""
@@ -95,9 +95,11 @@ def uses_in(turns: Sequence[Turn], known: int, path: str, agent: str, project: s
     for n, turn in enumerate(turns):
         if turn.who == logs.TOOL:
             calls.append(turn)
-        elif turn.who in (PERSON, agent, logs.END):
+        elif turn.who == TAKEN_BACK:
+            prompt, calls = None, []
+        elif turn.who in (PERSON, PROGRAM, agent, logs.END):
             if prompt and calls and n >= known:
                 facts = {"by": agent, "project": project, "from": f"{path}#{prompt.number}"}
                 for event in _of_request(prompt, calls):
                     yield event | facts | ({"id": new_id()} if "want" in event else {})
-            prompt, calls = turn if turn.who == PERSON else prompt, []
+            prompt, calls = turn if turn.who in (PERSON, PROGRAM) else prompt, []

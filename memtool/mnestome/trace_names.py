@@ -6,7 +6,7 @@ It is made of their names alone. The requests would say more, but their words be
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from memtool.charter.matching import EDITORS, READERS
+from memtool.hosts.known import EDITORS, READERS
 from memtool.text.patches import PATCH_TOOLS
 
 _PURPOSES = {

@@ -4,7 +4,7 @@ import datetime
 from typing import Any
 
 from memtool.errors import MemtoolError
-from memtool.markdown.own_words import without_hosts_text
+from memtool.hosts.own_words import without_hosts_text
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.named import Whereabouts

@@ -2,7 +2,7 @@
 
 import re
 
-from memtool.markdown.own_words import own_words
+from memtool.hosts.own_words import own_words
 from memtool.markdown.sentences import cue
 from memtool.store.documents import PERSON, Document
 from memtool.store.logs import Turn

@@ -12,7 +12,7 @@ from memtool.machine.state import state_folder
 from memtool.sessions.place import Place, is_same, local_identifier, place_of
 
 MODES = ("on", "handoffs", "paused")
-SETUP = 2
+SETUP = 3
 """Goes up whenever people must connect their hosts again."""
 
 
@@ -40,6 +40,21 @@ class Visit(NamedTuple):
 def choices(state: str) -> dict[str, Any]:
     defaults = {"capture": "on", "unlisted": True, "start_watcher": True, "projects": [], "agents": {}}
     return defaults | read_record(state, "choices")
+
+
+def is_drafting() -> bool:
+    """Whether this run of a host is memtool's drafter."""
+    return bool(os.environ.get("MEMTOOL_DRAFTING"))
+
+
+def is_off() -> bool:
+    """Whether this run of a host is to go without memtool."""
+    return is_drafting() or os.environ.get("MEMTOOL_OFF", "").lower() not in ("", "0", "false", "no")
+
+
+def is_paused(*states: str) -> bool:
+    """Whether the person has stopped all logging in one of these vaults."""
+    return any(choices(state)["capture"] != "on" for state in states)
 
 
 def last_chosen(state: str) -> float:

@@ -14,6 +14,7 @@ from typing import Any
 from memtool.machine.state import names_in, read_disposable, write_json
 from memtool.sessions.consent import Visit
 from memtool.sessions.place import Place
+from memtool.sessions.private_words import PrivateWords
 from memtool.sessions.process import host_process, is_running
 from memtool.sessions.turns import as_logged
 
@@ -46,6 +47,35 @@ def begin(visit: Visit, key: str, when: datetime, anew: bool = False) -> dict[st
     return session
 
 
+def note_transcript(visit: Visit, key: str, when: datetime, transcript: str) -> None:
+    """Keep where the host writes this session down, so that a flush can see what was taken back."""
+    if visit.capture == "on" and transcript not in (session := begin(visit, key, when)).get("transcripts", ()):
+        known = [*session.get("transcripts", ()), transcript]
+        write_json(session_file(visit.state, key), session | {"transcripts": known})
+
+
+def _private_file(state: str, key: str) -> str:
+    return os.path.join(state, "sessions", f"{key}.private")
+
+
+def private_words(state: str, key: str) -> PrivateWords:
+    return PrivateWords(read_disposable(_private_file(state, key)).get("digests", ()))
+
+
+def _unlogged_file(state: str, host: str, session: str) -> str:
+    return os.path.join(state, "unlogged", key_of(f"{host} {session}"))
+
+
+def note_unlogged(state: str, host: str, session: str) -> None:
+    """Keep that the person wanted no log of a session, so that no import brings it in."""
+    if not was_unlogged(state, host, session):
+        write_json(_unlogged_file(state, host, session), {})
+
+
+def was_unlogged(state: str, host: str, session: str) -> bool:
+    return os.path.exists(_unlogged_file(state, host, session))
+
+
 def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id: str = "") -> None:
     # An end holds no words, and a session that was logged before a pause still needs it.
     if visit.capture != "on" and (who != "end" or not os.path.exists(session_file(visit.state, key))):
@@ -54,7 +84,10 @@ def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id:
     if branch and branch != session.get("branch", Place(*session["place"]).branch) and visit.capture == "on":
         write_json(session_file(visit.state, key), session | {"branch": branch})
         record(visit, key, when, "branch", branch)
-    kept = as_logged(text)
+    private = private_words(visit.state, key)
+    if private.learn(who, text):
+        write_json(_private_file(visit.state, key), {"digests": sorted(private.digests)})
+    kept = private.hidden_in_turn(who, as_logged(text))
     name = f"{time.time_ns():020}-{os.getpid()}-{next(_WRITTEN):06}"
     event = {"who": who, "time": when.isoformat(), "text": kept, "id": key_of(f"{who} {host_id or name} {kept}")}
     sort = who if who in ("tool", "memtool", "branch", "end") else "speech"

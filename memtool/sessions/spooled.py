@@ -1,17 +1,19 @@
 """Session logs as they will be once the spool is flushed. Until then they are served from it."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from memtool.hosts.conversation import Utterance
 from memtool.machine import files
 from memtool.machine.state import names_in, read_disposable
 from memtool.progress import Progress
 from memtool.search.index import Index
-from memtool.sessions import projects, spool
+from memtool.sessions import projects, rewinds, spool
 from memtool.sessions.place import Place
 from memtool.store import logs
 from memtool.store.documents import parsed
@@ -19,6 +21,7 @@ from memtool.store.logs import Turn
 from memtool.store.shipped import fill
 from memtool.store.store import Store
 from memtool.text.dates import Clock, system_clock
+from memtool.text.remarks import PERSON, PROGRAM, TAKEN_BACK
 
 _SAME_EVENT = timedelta(seconds=30)
 """Within this time, an event without an id that repeats the last one is a hook that fired twice."""
@@ -37,6 +40,8 @@ class Session:
     part: int
     seal: str
     """The last seal that was written, so that a log cut short or resealed by hand shows at the next turn."""
+    transcripts: tuple[str, ...] = ()
+    """The files in which its host has written it down."""
 
     is_begun: bool = False
     """Whether this part only goes on where the last was full, so that it needs no speech of its own."""
@@ -61,6 +66,7 @@ def session_of(store: Store, key: str) -> Session:
         stem=data.get("log", f"sessions/undated/{key}"),
         part=cursor.get("part", 1),
         seal=cursor.get("seal", ""),
+        transcripts=tuple(data.get("transcripts", ())),
     )
     # After its log is forgotten a session goes on in a new part, so that the old one can still be brought back.
     is_gone = session.seal and not (store.root / session.path).exists()
@@ -95,26 +101,34 @@ class _Part(NamedTuple):
         return len(self.after or b"") > NEW_PART_AFTER
 
 
-def extended(store: Store, session: Session, places: list[str]) -> list[_Part]:
-    """The session's log as it is and with the waiting events, in as many parts as these fill."""
+def extended(store: Store, session: Session, places: list[str], said: Sequence[Utterance] = ()) -> list[_Part]:
+    """The session's log as it is and with the waiting events, in as many parts as these fill.
+
+    With `said`, the turns of its transcript, the log also learns which prompts were taken back.
+    """
     # Events are read before the log: one that a flush has just taken away is then found in the log.
     events = [event for event in map(read_disposable, places) if event]
     parts = []
     while True:
-        part, events = _filled(store, session, events)
+        part, events = _filled(store, session, events, said)
         parts.append(part)
         if not events:
             return parts
         session = replace(session, part=session.part + 1, seal="", is_begun=True)
 
 
-def _filled(store: Store, session: Session, events: list[dict[str, Any]]) -> tuple[_Part, list[dict[str, Any]]]:
+def _filled(
+    store: Store, session: Session, events: list[dict[str, Any]], said: Sequence[Utterance]
+) -> tuple[_Part, list[dict[str, Any]]]:
     """One part, and the events that it has no room for."""
     before = files.read_if_there(store.place(session.path))
     log = parsed(session.path, before) if before else None
     written = list(logs.turns(log)) if log else []
     turns = _with_events(written, events)
-    if len(turns) == len(written) or (not session.is_begun and all(turn.who in logs.NOT_SPEECH for turn in turns)):
+    if events and (undone := rewinds.taken_back(turns, said, spool.private_words(str(store.state), session.key))):
+        events = _with_undoings(events, undone)
+        turns = _with_events(written, events)
+    if len(turns) == len(written) or (not session.is_begun and all(turn.speaker in logs.NOT_SPEECH for turn in turns)):
         return _Part(session.part, session.path, before, before, written[-1].seal if written else ""), []
     if before:
         data = bytearray(before)
@@ -135,11 +149,29 @@ def _filled(store: Store, session: Session, events: list[dict[str, Any]]) -> tup
     return _Part(session.part, session.path, before, bytes(data), seal), left
 
 
+def _with_undoings(events: list[dict[str, Any]], prompts: list[Turn]) -> list[dict[str, Any]]:
+    """The events with one more for each of these prompts, which takes it back. An end stays the last."""
+    common = {"who": TAKEN_BACK, "time": events[-1]["time"], "text": "", "named": True}
+    added = [common | {"id": spool.key_of(f"{TAKEN_BACK} {turn.event}"), "of": turn.event} for turn in prompts]
+    before_end = len(events) - (events[-1]["who"] == logs.END)
+    return [*events[:before_end], *added, *events[before_end:]]
+
+
+def _taken_back_by(event: dict[str, Any], text: str, turns: list[Turn]) -> Turn | None:
+    """The standing prompt that an event takes back: the one that it names, or else the last with its words."""
+    prompts = (turn for turn in reversed(list(logs.with_rewinds(turns))) if turn.who in (PERSON, PROGRAM))
+    return next((turn for turn in prompts if turn.event == event.get("of") or turn.text == text), None)
+
+
 def _with_events(written: list[Turn], events: list[dict[str, Any]]) -> list[Turn]:
     turns, seen = list(written), {turn.event for turn in written}
     for event in events:
         text = "\n".join(line.rstrip() for line in event["text"].split("\n"))
         turn = Turn(0, event["who"], datetime.fromisoformat(event["time"]), text, event["id"])
+        if turn.who == TAKEN_BACK:
+            if (prompt := _taken_back_by(event, text, turns)) is None:
+                continue
+            turn = replace(turn, who=logs.INJECTED, text=logs.took_back(prompt))
         last = next((each for each in reversed(turns) if each.who != logs.INJECTED or turn.who == each.who), None)
         repeats = last and (last.who, last.text) == (turn.who, text) and abs(turn.time - last.time) < _SAME_EVENT
         if turn.event not in seen and (event["named"] or not repeats):

@@ -3,21 +3,23 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from memtool.store.documents import Document
+from memtool.text import remarks
 from memtool.text.encoding import readable, with_line_end
-from memtool.text.remarks import ERROR, REFUSED
+from memtool.text.remarks import ERROR, PERSON, PROGRAM, REFUSED
 
-TOOL, INJECTED, BRANCH, END, LISTENER = "tool", "memtool", "branch", "end", "listener"
-NOT_SPEECH = (TOOL, INJECTED, BRANCH, END)
+TOOL, INJECTED, BRANCH, END, LISTENER = remarks.TOOL, remarks.MEMTOOL, remarks.BRANCH, remarks.END, "listener"
+NOT_SPEECH = remarks.NOT_SPEECH
 
 CALL = re.compile(
     r"(?P<tool>.+?)(?:: (?P<target>.*?))?(?: …)?(?P<failed> \(failed\))?(?: \(not found: (?P<absent>[^()]+)\))?"
 )
 """The first line of a tool's turn."""
 _HEADING = re.compile(r"## (\d{1,9})\. (.+), (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d\d:\d\d)$")
+_TOOK_BACK = re.compile(r"The person took back turn \d+ \((\w+)\), with the replies to it\.")
 _SEAL = re.compile(r"<!-- (\w+) (\w+) -->$")
 
 
@@ -25,13 +27,20 @@ _SEAL = re.compile(r"<!-- (\w+) (\w+) -->$")
 class Turn:
     number: int
     who: str
-    """`person`, an agent's name, `listener`, or one of `NOT_SPEECH`."""
+    """`person`, `program`, an agent's name, `listener`, or one of `NOT_SPEECH`."""
     time: datetime
     text: str
     event: str
     """Names the hook event, so that it is never written twice."""
     line: int = 0
     seal: str = ""
+    written_as: str = ""
+    """The speaker in its heading, where that is not `who`."""
+
+    @property
+    def speaker(self) -> str:
+        """Who said it, whether or not it has been taken back since."""
+        return self.written_as or self.who
 
     @property
     def call(self) -> "re.Match[str] | None":
@@ -58,7 +67,7 @@ def first_seal(header: str) -> str:
 def _block(turn: Turn) -> str:
     # Every line is quoted, so nothing that was said can pass for a heading or a seal.
     quoted = (f"> {line}".rstrip() for line in turn.text.split("\n"))
-    return "\n".join([f"## {turn.number}. {turn.who}, {turn.time.isoformat(' ', 'seconds')}", "", *quoted])
+    return "\n".join([f"## {turn.number}. {turn.speaker}, {turn.time.isoformat(' ', 'seconds')}", "", *quoted])
 
 
 def render(turn: Turn, previous: str) -> tuple[str, str]:
@@ -67,7 +76,30 @@ def render(turn: Turn, previous: str) -> tuple[str, str]:
     return f"\n{_block(turn)}\n\n<!-- {turn.event} {seal} -->\n", seal
 
 
+def took_back(prompt: Turn) -> str:
+    """The text of memtool's turn which says that a prompt was rewound. Its event outlasts a renumbering."""
+    return f"The person took back turn {prompt.number} ({prompt.event}), with the replies to it."
+
+
 def turns(document: Document) -> Iterator[Turn]:
+    """A log's turns. What was taken back is nobody's word, and has `TAKEN_BACK` for its speaker."""
+    if "> The person took back turn " not in document.body:
+        return _as_written(document)
+    return with_rewinds(list(_as_written(document)))
+
+
+def with_rewinds(written: list[Turn]) -> Iterator[Turn]:
+    marks = (_TOOK_BACK.fullmatch(turn.text) for turn in written if turn.who == INJECTED)
+    rewound, is_taken_back = {mark[1] for mark in marks if mark}, False
+    for turn in written:
+        if turn.speaker in (PERSON, PROGRAM):
+            is_taken_back = turn.event in rewound
+        if is_taken_back and turn.who not in NOT_SPEECH:
+            turn = replace(turn, who=remarks.TAKEN_BACK, written_as=turn.who)
+        yield turn
+
+
+def _as_written(document: Document) -> Iterator[Turn]:
     heading, start, said = None, 0, list[str]()
     for n, line in enumerate(document.body.split("\n"), document.header.body + 1):
         if line.startswith(">"):

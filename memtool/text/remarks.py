@@ -5,3 +5,10 @@ REFUSED = "refused by the person"
 """The second line of a call that never ran."""
 ERROR = "error "
 """Before the fingerprint of an error, in the second line of the call that failed with it."""
+
+PERSON, PROGRAM = "person", "program"
+"""Who prompts an agent: the person, or a program that started the host."""
+TOOL, MEMTOOL, BRANCH, END = "tool", "memtool", "branch", "end"
+TAKEN_BACK = "taken-back"
+"""What a reader of the log gets for the speaker of a turn that the person has rewound."""
+NOT_SPEECH = (TOOL, MEMTOOL, BRANCH, END, TAKEN_BACK)

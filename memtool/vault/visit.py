@@ -53,6 +53,8 @@ class Visitor:
 
     def open(self) -> VisitedVault:
         """For each call anew, so that a change of share, branch or choice holds at once."""
+        if consent.is_off():
+            raise MemtoolError("refused", "memtool is off for this run.", "Work without memory.")
         try:
             visit = consent.visit(self.vault, self.agent, self.folder)
         except consent.Denied as denied:

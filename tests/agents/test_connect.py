@@ -7,7 +7,7 @@ import pytest
 from releases import unpack
 from support import MEMTOOL, TOKEN, posix_only, tree, write
 
-from memtool.agents.hosts import host_named
+from memtool.hosts.known import host_named
 
 HOSTS = ["claude-code", "codex", "gemini-cli", "opencode", "cursor", "claude-desktop"]
 THEIR_JSON = (
@@ -129,7 +129,7 @@ def test_status_tells_who_connected_with_the_first_release_to_connect_again(memt
 def test_comments_in_and_after_memtools_table_stay(memtool):
     file = host_named("codex").server_file
     memtool("connect", "codex")
-    text = file.read_text().replace("required = true", "required = true # Why?")
+    text = file.read_text().replace("startup_timeout_sec = 30", "startup_timeout_sec = 30 # Why?")
     file.write_text(f'{text}\n# Mine.\n[profiles.a]\nmodel = "#y"\n')
     memtool("disconnect", "codex")
     assert [line for line in file.read_text().split("\n") if line] == [

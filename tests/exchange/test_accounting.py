@@ -14,7 +14,7 @@ from support import write
 from memtool import Reader, Vault
 from memtool.exchange.formats import records_in
 from memtool.exchange.origins import Member
-from memtool.exchange.records import Skipped
+from memtool.hosts.conversation import Skipped
 
 TEXT = "<a place for text>"
 CLAUDE = {"sessionId": "s", "uuid": "u", "timestamp": WHEN}

@@ -6,8 +6,8 @@ import pytest
 from exports import Transcript, refusal
 from hosts import Host
 
-from memtool.sessions.error_lines import fingerprint_of_error, telling_line
-from memtool.sessions.responses import turns_after
+from memtool.hosts.error_lines import fingerprint_of_error, telling_line
+from memtool.hosts.known import HOSTS
 from memtool.store import logs
 from memtool.store.documents import Document
 
@@ -72,15 +72,17 @@ def test_opencode_passes_a_refusal_on(rough, shop):
 
 
 @pytest.mark.parametrize(
-    ("tool", "questions", "answers"),
+    ("name", "questions", "answers"),
     [
-        ("request_user_input", QUESTIONS["questions"], {"store": {"answers": ["SQLite"]}}),
-        ("ask_user", [{"question": "Which store?"}], {"0": "SQLite"}),
+        ("codex", QUESTIONS["questions"], {"store": {"answers": ["SQLite"]}}),
+        ("codex", QUESTIONS["questions"], {"store": {"answers": ["None of the above", "user_note: SQLite"]}}),
+        ("gemini-cli", [{"question": "Which store?"}], {"0": "SQLite"}),
     ],
 )
-def test_answers_in_json(tool, questions, answers):
-    found = turns_after("agent", tool, {"questions": questions}, False, json.dumps({"answers": answers}))
-    assert found == [("agent", "Which store?"), ("person", "SQLite")]
+def test_answers_in_json(name, questions, answers):
+    host = HOSTS[name]
+    found = host.said_through(host.asking_tool, {"questions": questions}, False, json.dumps({"answers": answers}))
+    assert found == [(name, "Which store?"), ("person", "SQLite")]
 
 
 def test_words_that_stand_only_in_the_queue_are_kept_once(vault):
@@ -176,8 +178,10 @@ def test_neither_a_tools_own_error_nor_a_copy_of_a_request_passes_for_speech(hos
 )
 def test_notes_on_an_answer_are_the_persons_and_a_preview_is_not(given, said):
     result = f'User has answered your questions: "Which cache?"={given}. You can now continue with these in mind.'
-    found = turns_after("agent", "AskUserQuestion", {"questions": [{"question": "Which cache?"}]}, False, result)
-    assert found == [("agent", "Which cache?"), ("person", said)]
+    found = HOSTS["claude-code"].said_through(
+        "AskUserQuestion", {"questions": [{"question": "Which cache?"}]}, False, result
+    )
+    assert found == [("claude-code", "Which cache?"), ("person", said)]
 
 
 def test_words_after_the_mark_of_an_interruption_are_kept(vault):

@@ -1,0 +1,71 @@
+"""Cursor, by its documentation."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from memtool.hosts.host import Host, folder_named
+from memtool.hosts.values import Data, listed
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from memtool.hosts.settings import Setup
+
+
+class Cursor(Host):
+    name, title = "cursor", "Cursor"
+
+    shells = ("shell", "run_terminal_cmd")
+    editors = ("write", "delete", "strreplace")
+    readers = ("read", "grep")
+
+    takes_permissions = False
+
+    @property
+    def folder(self) -> Path:
+        return folder_named("", ".cursor")
+
+    @property
+    def server_file(self) -> Path:
+        return self.folder / "mcp.json"
+
+    @property
+    def hooks_file(self) -> Path:
+        return self.folder / "hooks.json"
+
+    def set_up(self, setup: Setup) -> None:
+        setup.files[self.server_file].values["mcpServers", "memtool"] = setup.server("--folder", "${workspaceFolder}")
+        hooks = setup.files[self.hooks_file]
+        hooks.defaults["version",] = 1
+        hooks.hooks = {
+            event: {"command": setup.hook_line(event), "timeout": setup.hook_seconds} for event in self.events
+        }
+
+    events = {  # noqa: RUF012
+        "sessionStart": "start",
+        "beforeSubmitPrompt": "prompt",
+        "preToolUse": "call",
+        "postToolUse": "tool",
+        "postToolUseFailure": "tool",
+        "afterAgentResponse": "reply",
+        "preCompact": "compact",
+        "sessionEnd": "end",
+    }
+
+    def has_sent(self, data: Data) -> bool:
+        # It also runs the hooks that were set up for Claude Code.
+        return "cursor_version" in data
+
+    def folders(self, data: Data) -> list[str]:
+        return [str(root) for root in listed(data.get("workspace_roots"))] or [""]
+
+    def reply(self, event: str, context: str, warning: str) -> Data:
+        reply: Data = {"continue": True} if event in ("beforeSubmitPrompt", "UserPromptSubmit") else {}
+        # A hook can address the person only when it refuses a call.
+        if context or warning:
+            reply["additional_context"] = context or f"Tell the person about memtool: {warning}."
+        return reply
+
+    def stop_reply(self, event: str, verdict: str, reason: str) -> Data:
+        return {"permission": verdict, "user_message": reason, "agent_message": reason}

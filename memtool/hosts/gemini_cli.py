@@ -1,0 +1,207 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from memtool.hosts.conversation import BOOKKEEPING, RESULT, SUBAGENTS, THINKING
+from memtool.hosts.host import Host, folder_named
+from memtool.hosts.values import Data, joined_text, listed, mapping, mappings, parsed_object, text_in, time_of
+from memtool.machine.ancestors import Process, starter
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from memtool.hosts.settings import Setup
+    from memtool.hosts.transcript import Transcript
+
+_BAD_EXIT = r"(?m)^Exit Code: -?[1-9]\d*$(?:\n(?:Signal|Background|Process Group|</).*)*\s*\Z"
+_AFTER_SUMMARY = "Got it. Thanks for the additional context!"
+_SEALED_SETTINGS = {
+    "hooksConfig": {"enabled": False},
+    "tools": {"core": []},
+    "mcp": {"allowed": ["none"]},
+    "skills": {"enabled": False},
+    "experimental": {"enableAgents": False},
+}
+
+
+class GeminiCLI(Host):
+    name, title, alias = "gemini-cli", "Gemini CLI", "gemini"
+    program = "gemini"
+
+    shells = ("run_shell_command",)
+    editors = ("write_file", "replace")
+    readers = ("read_file", "read_many_files", "grep_search")
+    asking_tool = "ask_user"
+
+    afterwards = (
+        f"{Host.afterwards} In a folder that you have not trusted, Gemini CLI disables memtool: "
+        "`/permissions` trusts it."
+    )
+    takes_comments = True
+
+    @property
+    def folder(self) -> Path:
+        return folder_named("GEMINI_CLI_HOME", "") / ".gemini"
+
+    @property
+    def server_file(self) -> Path:
+        return self.folder / "settings.json"
+
+    @property
+    def hooks_file(self) -> Path:
+        return self.server_file
+
+    def set_up(self, setup: Setup) -> None:
+        settings = setup.files[self.server_file]
+        settings.values["mcpServers", "memtool"] = setup.server()
+        settings.items["tools", "allowed"] = [f"mcp_memtool_{tool}" for tool in setup.unasked]
+        settings.hooks = {event: setup.hook_entry(event, setup.hook_seconds * 1000) for event in self.events}
+        # The other trigger comes before every request, whether or not anything is compressed.
+        settings.hooks["PreCompress"] = {"matcher": "manual", **settings.hooks["PreCompress"]}
+
+    def seal(self, folder: Path) -> dict[str, str]:
+        (folder / ".gemini").mkdir()
+        (folder / ".gemini/settings.json").write_text(json.dumps(_SEALED_SETTINGS))
+        # It reads a folder's settings only if it trusts the folder.
+        return {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
+
+    events = {  # noqa: RUF012
+        "SessionStart": "start",
+        "BeforeAgent": "prompt",
+        "BeforeTool": "call",
+        "AfterTool": "tool",
+        "AfterAgent": "reply",
+        "PreCompress": "compact",
+        "SessionEnd": "end",
+    }
+    tells_hooks_answers = True
+
+    def is_run_by_program(self, data: Data) -> bool:
+        process = self.process()
+        if process is None or any(word.endswith("-acp") for word in process.words):
+            # With `--acp` an editor stands between it and the person.
+            return False
+        return not _is_interactive(process)
+
+    def can_ask(self) -> bool:
+        # Without a terminal it would quit.
+        process = starter()
+        return process is not None and _is_interactive(process)
+
+    def is_compacting(self, trigger: str) -> bool:
+        return trigger != "auto"
+
+    def drops_context(self, kind: str, why: str) -> bool:
+        return (kind, why) == ("start", "clear")
+
+    def other_tool_names(self, data: Data) -> list[str]:
+        served = data.get("mcp_context")
+        return [f"mcp__{text_in(served, 'server_name')}__{text_in(served, 'tool_name')}"] if served else []
+
+    def output_of(self, data: Data) -> str:
+        return text_in(data.get("tool_response"), "llmContent") or super().output_of(data)
+
+    def has_failed(self, data: Data) -> bool:
+        return super().has_failed(data) or _has_bad_exit(self.output_of(data))
+
+    def reply(self, event: str, context: str, warning: str) -> Data:
+        return super().reply(event, context, warning) or {}
+
+    def stop_reply(self, event: str, verdict: str, reason: str) -> Data:
+        shown = {"systemMessage": reason} if verdict == "ask" else {}
+        return {"decision": verdict, "reason": reason, **shown}
+
+    tags = "hook_context"
+    messages = r"^--- Content from referenced files ---$.*|\ASystem: .*"
+    refusal = r"(?s)(?:Error: )?\[Operation Cancelled\].*"
+
+    def answers_in(self, questions: list[Data], result: str) -> list[str]:
+        by_place = mapping(parsed_object(result).get("answers"))
+        return [str(by_place.get(str(place), "")) for place in range(len(questions))]
+
+    transcripts = "tmp/*/chats/session-*.json*"
+    transcript_keys = (("sessionId", "projectHash"),)
+    unhooked_cues = (_AFTER_SUMMARY.encode(),)
+
+    def read(self, records: Iterable[Data], transcript: Transcript) -> None:
+        messages, rewound, about = dict[str, Data](), set[str](), Data()
+        for record in records:
+            if "projectHash" in record:
+                about = record
+                # Older versions wrote the whole session as this one record.
+                for place, message in enumerate(mappings(record.get("messages"))):
+                    messages[text_in(message, "id") or str(place)] = message
+            elif "id" in record and "type" in record:
+                # A message is written again whenever it gains a tool call.
+                messages[text_in(record, "id")] = record
+                rewound.discard(text_in(record, "id"))
+            else:
+                if (first := text_in(record, "$rewindTo")) in messages and first:
+                    rewound.update(list(messages)[list(messages).index(first) :])
+                transcript.skip(BOOKKEEPING)
+        conversation, digest = transcript.conversation, text_in(about, "projectHash")
+        conversation.id, conversation.title = text_in(about, "sessionId") or conversation.id, text_in(about, "summary")
+        conversation.folder, conversation.folder_digest = _folder_named(messages, digest), digest or "unknown"
+        if about.get("kind") == "subagent":
+            transcript.skip(SUBAGENTS, len(messages))
+            return
+        for message_id, message in messages.items():
+            before = len(transcript.turns)
+            self._read_message(message_id, message, transcript)
+            if message_id in rewound:
+                transcript.take_back(before)
+
+    def _read_message(self, message_id: str, message: Data, transcript: Transcript) -> None:
+        kind, time = text_in(message, "type"), time_of(message.get("timestamp"))
+        content = message.get("displayContent") or message.get("content")
+        if kind == "gemini" and joined_text(content) == _AFTER_SUMMARY:
+            # It announces a compression before every request, and writes this only after a real one.
+            transcript.was_compacted = True
+            transcript.skip(BOOKKEEPING)
+        elif kind == "gemini":
+            transcript.reply(time, content, message_id)
+        elif kind == "user":
+            transcript.prompt(time, content, message_id)
+        else:
+            transcript.skip_record(kind, "info|warning|error")
+        transcript.skip(THINKING, len(listed(message.get("thoughts"))))
+        for call in mappings(message.get("toolCalls")):
+            responses = (mapping(part.get("functionResponse")).get("response") for part in mappings(call.get("result")))
+            output = "".join(text_in(response, "output", "error") for response in responses)
+            output = output.partition("<hook_context>")[0].strip()
+            failed = call.get("status") in ("error", "cancelled") or _has_bad_exit(output)
+            transcript.call(text_in(call, "id"), time, text_in(call, "name"), call.get("args"))
+            transcript.result(text_in(call, "id"), failed, output)
+            transcript.skip(RESULT)
+            if call.get("name") == "save_memory" and not failed and (fact := text_in(call.get("args"), "fact")):
+                transcript.conversation.saved_facts.append((fact, time))
+
+
+def _has_bad_exit(output: str) -> bool:
+    return bool(re.search(_BAD_EXIT, output[-1000:]))
+
+
+def _is_interactive(process: Process) -> bool:
+    """Whether a person is at its terminal, as Gemini CLI itself decides that."""
+    is_in_ci = "true" in (os.environ.get("CI"), os.environ.get("GITHUB_ACTIONS"))
+    has_prompt = any(word.partition("=")[0] in ("-p", "--prompt") for word in process.words)
+    return not is_in_ci and not has_prompt and process.has_terminal
+
+
+def _folder_named(messages: dict[str, Data], digest: str) -> str:
+    """The project's folder. Only its hash is kept, but the first message or a call's path names it."""
+    first = joined_text(next(iter(messages.values()), {}).get("content"))
+    folders = [line.strip().removeprefix("- ") for line in first.split("\n")]
+    for message in messages.values():
+        for call in mappings(message.get("toolCalls")):
+            for path in mapping(call.get("args")).values():
+                if isinstance(path, str):
+                    folders += [path[: end.start()] for end in re.finditer(r"[/\\]|$", path[:500])]
+    return next((name for name in folders if hashlib.sha256(name.encode(errors="replace")).hexdigest() == digest), "")

@@ -103,6 +103,18 @@ def projects_by_line(text: str) -> list[tuple[str, ...] | None]:
     return found
 
 
+def with_project_also_named(charter: Document, old: str, new: str) -> str:
+    """The charter's text, in which each heading that names the project `old` also names `new`."""
+    lines = list(charter.lines)
+    for heading in _headings(charter.body, charter.header.body):
+        for n in range(heading.line, heading.end):
+            limited = _LIMITED.search(lines[n])
+            if limited and old.casefold() in _names(limited[1]) and new.casefold() not in _names(limited[1]):
+                end = limited.start(1) + len(limited[1].rstrip())
+                lines[n] = f"{lines[n][:end]}, {new}{lines[n][end:]}"
+    return "".join(lines)
+
+
 def rules_for(text: str, project: str | None) -> list[str]:
     """Each line and each sentence, since a rule may be either."""
     text = blocks.without_comments(for_project(text, project))

@@ -13,7 +13,7 @@ from memtool.markdown.splice import document_span, set_setting
 from memtool.markdown.yamltext import strings
 from memtool.sessions import consent
 from memtool.sessions.place import Place, is_same, local_identifier, place_of
-from memtool.store.documents import PERSON
+from memtool.store.documents import CHARTER, PERSON
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.settings import PROJECTS
@@ -119,9 +119,12 @@ def project(store: Store, folder: Path, name: str | None, use: str | None) -> Pr
         if not place.name or name != slug(name):
             message = f"{name!r} cannot name a project." if place.name else f"{place.folder} cannot be a project."
             raise MemtoolError("usage", message, "Use a project's folder, and lower-case letters, digits and dashes.")
-        if is_registered(store, place) and (old := name_of(store, place)) != name:
+        old = name_of(store, place) or name
+        if is_registered(store, place) and old != name:
             missing.append(f"Memories, handoffs and logs saved under {old} keep that name, and are not shown here now.")
         with transaction(store) as current:
+            if old != name and _carry_rules(current, old, name):
+                missing.append(f"The charter's rules and checks for {old} now hold for {name} too.")
             register(current, place, PERSON, name)
     choice = consent.choice_for(consent.choices(str(store.state)), place)
     vault = str(store.root) if choice is None or choice["vault"] == "this" else choice["vault"]
@@ -134,6 +137,29 @@ def project(store: Store, folder: Path, name: str | None, use: str | None) -> Pr
         recorded=bool(vault) and consent.visit(str(store.root), PERSON, place.folder).capture == "on",
         missing=missing,
     )
+
+
+def _carry_rules(current: Transaction, old: str, new: str) -> bool:
+    """Let the charter's sections for a project hold under its new name. Returns whether there were any.
+
+    The old name stays beside the new one: another machine, or a copy of the repository, may still go by it.
+    """
+    from memtool.charter.held import checks_in_force
+    from memtool.charter.sections import with_project_also_named
+
+    store = current.store
+    if any(check.is_held and check.holds_in(old) and not check.holds_in(new) for check in checks_in_force(store, [])):
+        message = f"A check of {old} left the charter outside memtool, and a new name would lift it."
+        hint = f"Put it back, or confirm its removal with `memtool verify {CHARTER}`."
+        raise MemtoolError("refused", f"{message} Nothing was changed.", hint)
+    if not store.place(CHARTER).exists():
+        return False
+    charter = store.read(CHARTER)
+    text = with_project_also_named(charter, old, new)
+    if text != charter.text:
+        change = Change(CHARTER, charter.data, charter.encoding.encode(text, CHARTER))
+        current.apply(Operation("project", PERSON, f"Let the rules for {old} hold for {new}"), [change])
+    return text != charter.text
 
 
 def _choose(store: Store, place: Place, use: str) -> None:

@@ -2,17 +2,21 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from contextlib import suppress
 
 from memtool.agents.calls import call_in
 from memtool.agents.events import HookEvent, stop_output
+from memtool.charter import doubts
 from memtool.charter.checks import ASK, DENY, SEEN, Check
-from memtool.charter.matching import stopping_in
+from memtool.charter.matching import Call
+from memtool.charter.reach import Reach
 from memtool.hosts.calls import call_line
 from memtool.hosts.values import text_in
 from memtool.machine.state import now, read_disposable, write_json
-from memtool.sessions import spool, stops
+from memtool.sessions import consent, spool, stops
 from memtool.sessions.consent import Visit
+from memtool.sessions.place import place_of
 from memtool.watch import client
 
 _WATCHER_SECONDS = 0.2
@@ -71,35 +75,83 @@ def _digest(*places: str) -> str:
     return digest.hexdigest()
 
 
+def _searched(call: Call) -> list[str]:
+    """The folders that a host's own tool may read whole: it is given one, a pattern in one, or no path at all."""
+    if not call.reads and call.tools[0].lower().startswith("grep"):
+        return [call.folder]
+    return [os.path.dirname(path.partition("*")[0]) if "*" in path else path for path in call.reads]
+
+
 class Enforcer:
+    """`answer` is right at every moment of `decide`, since the hook reads it when time is up or `decide` has failed."""
+
     def __init__(self, event: HookEvent, visit: Visit, key: str) -> None:
         self.event, self.visit, self.key = event, visit, key
-        self._kept, self._call = _Kept(visit), call_in(event.data, event.folders[0])
+        self._kept = _Kept(visit)
+        self._call: Call | None = None
         self._check: Check | None = None
+        self._doubt: Callable[[], Check | None] = self._mentioned
+        """Gives a check that might cover the call, and that has not been ruled out."""
 
     def decide(self) -> None:
-        # Should working them out anew fail or take too long, the checks that were last in force decide.
-        self._match()
-        if not self._kept.is_fresh or (self._check and self._check.is_held):
-            self._kept.refresh()
-            self._match()
+        self._call = call = call_in(self.event.data, self.event.folders[0])
+        call.swept += [] if call.lines else _searched(call)
+        reach = Reach(call, self.visit.place.root, self.visit.place.main, self.visit.vault)
+        # Should the slow steps fail or take too long, the checks that were last in force still stop it.
+        self._check = reach.stopping(self._kept.checks, lambda top: [], lambda vault, paths: False)
+        is_stale = not self._kept.is_fresh or bool(self._check and self._check.is_held)
+        if is_stale or reach.needs_looking_up:
+            possible = self._possible_checks()
+            at_worst = reach.stopping(possible, lambda top: possible, lambda vault, paths: True)
+            self._doubt = lambda: at_worst and doubts.asking_about(at_worst)
+            if is_stale:
+                self._kept.refresh()
+            self._check = reach.stopping(self._kept.checks, self._checks_of, self._hides)
+        self._doubt = lambda: reach.doubted(self._kept.checks)
 
-    def _match(self) -> None:
-        place = self.visit.place
-        self._check = stopping_in(self._kept.checks, self._call, place.root, place.main, self.visit.vault)
+    def _possible_checks(self) -> list[Check]:
+        return [*self._kept.checks, *doubts.possible_checks(self.visit.vault, self.visit.state)]
+
+    def _mentioned(self) -> Check | None:
+        """For a call that has not been matched at all."""
+        if call := self._call:
+            text, folder = " ".join(call.lines or [*call.edits, *call.reads]), call.folder
+        else:
+            text, folder = str(self.event.data.get("tool_input")).replace("\\n", " "), self.event.folders[0]
+        tool = text_in(self.event.data, "tool_name")
+        return doubts.mentioned(self._possible_checks(), tool, text, folder, self.visit.vault)
+
+    def _checks_of(self, top: str) -> list[Check]:
+        try:
+            visit = consent.visit(self.visit.vault, self.visit.agent, top)
+        except consent.Denied:
+            return []
+        except ValueError:
+            # Choices that cannot be read lift no check.
+            visit = self.visit._replace(place=place_of(top, self.visit.vault, self.visit.state))
+        kept = _Kept(visit)
+        if not kept.is_fresh or any(check.is_held for check in kept.checks):
+            kept.refresh()
+        return kept.checks
+
+    def _hides(self, vault: str, paths: list[str]) -> bool:
+        from memtool.sessions.hidden import hides
+
+        return hides(self.visit, vault, paths)
 
     @property
     def answer(self) -> str:
-        """Empty unless a check applies: a check never allows anything."""
-        if (check := self._check) is None:
+        """Empty unless a check applies, or might: a check never allows anything."""
+        if (check := self._check or self._doubt()) is None:
             return ""
         asks = check.verdict == ASK and self.event.can_ask
         return stop_output(self.event.host, self.event.name, ASK if asks else DENY, _reason(check, asks))
 
     def finish(self) -> None:
-        if check := self._check:
+        if check := self._check or self._doubt():
             data, when = self.event.data, now()
-            stops.record(self.visit, str(check), self._kept.project, when)
+            if self._check:
+                stops.record(self.visit, str(check), self._kept.project, when)
             line = call_line(text_in(data, "tool_name"), data.get("tool_input"))
             outcome = "Stopped" if check.verdict == DENY else "Questioned"
             spool.record(self.visit, self.key, when, "memtool", f"{outcome} {line} ({check})", self.event.id)
@@ -109,7 +161,8 @@ def _reason(check: Check, can_ask: bool) -> str:
     """For the agent; or, where the host asks, for the person."""
     said = [f'"{check.rule}" ({check})' if check.rule else f"{check}."]
     if check.is_held:
-        said.append("This check was removed outside memtool, and holds until the person confirms that.")
+        said.append("This check was removed outside memtool, and holds until the person runs")
+        said.append("`memtool verify charter.md` in their own terminal.")
     if check.verdict != ASK:
         return " ".join(["Stopped by the person's charter:", *said, "Do not work around it; tell them what you need."])
     if can_ask:

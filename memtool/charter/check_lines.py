@@ -15,7 +15,9 @@ _MARKERS = r"[\s>*_+•-]*(?:\d+[.)]\s+)?"
 _CHECK = re.compile(rf"(?i){_MARKERS}({DENY}|{ASK})[\s*_]+({'|'.join(SUBJECTS)})s?[\s*_:]*(`.*`)[\s.,;]*")
 _NEAR = re.compile(rf"{_MARKERS}([^\W_]+)(?:[\s*_-]+([^\W_]+))?[\s*_]*([:`]?)")
 _OTHER_VERDICTS = ("allow", "block", "forbid", "refuse", "confirm", "warn")
-_FORM = "Write deny or ask, then command, edit, read or tool, then a glob in backticks: deny command: `rm -rf *`"
+_FORM = (
+    "Write deny or ask, then command, edit, change, read or tool, then a glob in backticks: deny command: `rm -rf *`"
+)
 
 
 def checks_on(line: str) -> list[Check]:

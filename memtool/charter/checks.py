@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 DENY, ASK = "deny", "ask"
-SUBJECTS = ("command", "edit", "read", "tool")
+SUBJECTS = ("command", "edit", "change", "read", "tool")
 SEEN = "checks.json"
 """What this machine's hooks last enforced. History cannot show a check that was never committed."""
 

@@ -1,26 +1,20 @@
-"""The checks that a rule's own words suggest, each with the logged calls that it would have stopped."""
+"""The checks that a rule's own words suggest."""
 
 import re
-import shutil
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
+from functools import cache
 from pathlib import PurePath
 
 from memtool.charter.checks import ASK, DENY, Check
+from memtool.charter.commands import Command
+from memtool.charter.logged_calls import LoggedCalls
 from memtool.charter.matching import Call, stopping
-from memtool.errors import MemtoolError
-from memtool.hosts.known import EDITORS, READERS, SHELLS
-from memtool.inbox.proposals import OfferedCheck, StoppedCall
+from memtool.inbox.proposals import OfferedCheck
 from memtool.markdown.blocks import CODE_SPAN, blanked
 from memtool.markdown.sentences import cue
 from memtool.search.catalog import Catalog
 from memtool.search.terms import question_terms
-from memtool.store import logs
-from memtool.store.reader import Reader
-from memtool.text.patches import PATCH_TOOLS
 
-LOGS_READ = 500
 _MOST_SHOWN = 5
 _PROGRAM = r"[a-z][\w+-]*"
 _PATH = re.compile(r"[\w.~*@{}-]*/[\w./*@{}-]*|\.\w[\w.*-]*|[\w*-]{2,}(?:\.[\w-]+)*\.[a-z]\w{0,7}|\*\.\w+")
@@ -28,71 +22,56 @@ _WITH_FLAGS = re.compile(rf"(?<!\S)((?:{_PROGRAM} ){{0,3}})(--?[a-zA-Z][\w=-]*(?
 _TWO_WORDS = re.compile(rf" ({_PROGRAM})(?: ({_PROGRAM}))?(?![\w/]|\.\w)")
 
 
-class _Logged:
-    def __init__(self, catalog: Catalog, project: str) -> None:
-        self.catalog, self.projects = catalog, set(project.casefold().split(", ")) - {""}
-
-    @cached_property
-    def calls(self) -> list[tuple[str, logs.Turn]]:
-        """The newest first."""
-        entries = self.catalog.visible(Reader(), ("session",))
-        paths = sorted(each.path for each in entries if not self.projects or each.project.casefold() in self.projects)
-        found = []
-        for path in paths[-LOGS_READ:]:
-            with suppress(MemtoolError):
-                found += [(path, turn) for turn in logs.turns(self.catalog.store.read(path)) if turn.who == logs.TOOL]
-        return found[::-1]
-
-    def is_program(self, word: str) -> bool:
-        return bool(shutil.which(word)) or any(f": {word} " in turn.text for _, turn in self.calls)
-
-    def stopped_by(self, check: Check) -> list[StoppedCall]:
-        needed = [part for part in re.split(r"[\s*?/]+", check.glob) if part not in ("", "~", ".")]
-        likely = ((path, turn) for path, turn in self.calls if all(part in turn.text for part in needed))
-        return [
-            StoppedCall(f"{path}#{turn.number}", turn.time, turn.text)
-            for path, turn in likely
-            if _would_stop(check, turn.text)
-        ]
-
-
-def _would_stop(check: Check, line: str) -> bool:
-    if not (found := logs.CALL.fullmatch(line.partition("\n")[0])):
-        return False
-    call, tool, target = Call("/", found["tool"]), found["tool"].lower(), found["target"] or ""
-    if tool in SHELLS:
-        call.runs(target)
-    elif tool in EDITORS or tool in PATCH_TOOLS:
-        call.edits += map(call.place, target.split(", "))
-    elif tool in READERS:
-        call.reads.append(call.place(target))
-    # A log does not say where its project's root was.
-    roots = {str(folder) for path in call.edits + call.reads for folder in PurePath(path).parents}
-    return stopping([check], call, list(roots)) is not None
-
-
 def _banned_parts(rule: str) -> Iterator[tuple[str, int, int]]:
-    """Each stretch that follows a "never" or an "ask before", up to the word that ends it."""
+    """Each stretch that follows a "never" or an "ask before", up to the word that ends it, with its verdict."""
     prose = blanked(CODE_SPAN, rule, "_")
     cues = sorted([*cue("forbids").finditer(prose), *cue("asks_first").finditer(prose)], key=lambda each: each.start())
-    for found in cues:
-        ends = (pattern.search(prose, found.end()) for pattern in (cue("ends_a_ban"), re.compile(r"[.;!(](?!\S)| \(")))
+    for ban in cues:
+        ends = (pattern.search(prose, ban.end()) for pattern in (cue("ends_a_ban"), re.compile(r"[.;!(](?!\S)| \(")))
         end = min((each.start() for each in ends if each), default=len(prose))
-        asks = cue("asks_first").fullmatch(found[0]) or cue("unless_allowed").match(prose, end)
-        yield ASK if asks else DENY, found.end(), end
+        end = next(_new_clauses(prose, ban.end(), end), end)
+        stretch = prose[ban.end() : end]
+        # "Never skip `make lint`" asks for it, and "never skip hooks with `--no-verify`" does not.
+        is_omission = cue("omitting").match(stretch.lstrip(" ,"))
+        if not is_omission or cue("by_means").search(stretch):
+            # No check can tell whether a condition is met, and the person can.
+            asks = cue("asks_first").fullmatch(ban[0]) or cue("limits_a_ban").match(prose, end)
+            yield ASK if asks else DENY, ban.end(), end
 
 
-def _command_glob(command: str) -> str:
-    glob = ""
-    for word in re.sub(r"<[^<>]*>|\.\.\.|…", "*", command).split():
-        # Flags come in any place.
-        if word.startswith("--") and glob:
-            glob = f"{glob.removesuffix('*')}{'' if glob.endswith('*') else ' '}*{word}*"
-        elif word.startswith("-"):
-            glob = f"{glob.removesuffix('*')}* {word}*"
-        else:
-            glob = f"{glob} {word}".strip()
-    return glob if glob.endswith("*") else f"{glob} *"
+@cache
+def _instruction() -> re.Pattern[str]:
+    """The opening of a clause that says what to do, up to its verb."""
+    verbs = "|".join(cue(key).pattern for key in ("using", "creating", "running", "reading", "editing"))
+    urging = cue("urging").pattern
+    return re.compile(rf"(?i)(?:^|[.;,:(—–]| --? |{urging})\s*(?:{urging}\s*)*(?={verbs})")
+
+
+def _new_clauses(prose: str, start: int, end: int) -> Iterator[int]:
+    """Where a ban gives way to what is to be done, as in "never edit `dist/`, edit `src/`"."""
+    for pause in _instruction().finditer(prose, start, end):
+        has_named = re.search(r"[_/.]|\w \w+ \w", prose[start : pause.start()])
+        is_a_list = re.search(r"\b(?:n?or|oder)\b", prose[pause.start() : end])
+        if has_named and not is_a_list and not pause[0][0].isalpha():
+            yield pause.start()
+
+
+def _command_globs(command: str) -> list[str]:
+    """Globs for a command that a rule forbids, the widest first."""
+    words = re.sub(r"<[^<>]*>|\.\.\.|…", "*", command).split()
+    if not words:
+        return []
+    wide = words
+    # What is forbidden in `npx prisma migrate reset` is forbidden through any other runner too.
+    runner = Command(words)
+    if runner.runs in ("tool", "script") and runner.inner_starts() and len(words) - runner.inner_starts()[-1] > 1:
+        wide = words[runner.inner_starts()[-1] :]
+    # `*--force*` covers `--force-with-lease` too.
+    starred = " ".join(f"*{word}*" if re.match(r"--\w", word) else word for word in wide)
+    open_ended = (glob if glob.endswith("*") else f"{glob} *" for glob in (starred, " ".join(words)))
+    if words[0].startswith("-"):
+        return [starred if starred.startswith("*") else f"* {starred} *", f"* {' '.join(words)} *"]
+    return [*open_ended, " ".join(words)]
 
 
 def _path_glob(path: str) -> str:
@@ -100,8 +79,8 @@ def _path_glob(path: str) -> str:
     return f"{path}**" if path.endswith("/") else path if "/" in path else f"**/{path}"
 
 
-def _named(part: str, logged: _Logged) -> Iterator[tuple[str, str]]:
-    """The subjects and globs of what one stretch names."""
+def _named(part: str, logged: LoggedCalls) -> Iterator[tuple[str, str]]:
+    """The commands, paths and tools that one stretch names, each with its subject."""
     prose = blanked(CODE_SPAN, part)
     is_run = cue("running").search(prose)
     of_paths = ["read"] if cue("reading").search(prose) else []
@@ -117,18 +96,18 @@ def _named(part: str, logged: _Logged) -> Iterator[tuple[str, str]]:
         if name.startswith("mcp__"):
             yield "tool", name
         elif _PATH.fullmatch(name) and not is_run:
-            yield from ((subject, _path_glob(name)) for subject in of_paths)
+            yield from ((subject, name) for subject in of_paths)
         elif (
             is_run
             or name.startswith("--")
             or (re.fullmatch(_PROGRAM, program) and " " in name)
             or (re.fullmatch(_PROGRAM, name) and logged.is_program(name))
         ):
-            yield "command", _command_glob(name)
-    yield from (("command", _command_glob(command)) for command in _bare_commands(prose, logged))
+            yield "command", name
+    yield from (("command", command) for command in _bare_commands(prose, logged))
 
 
-def _bare_commands(prose: str, logged: _Logged) -> Iterator[str]:
+def _bare_commands(prose: str, logged: LoggedCalls) -> Iterator[str]:
     flagged = list(_WITH_FLAGS.finditer(prose))
     for found in flagged:
         words = found[1].split()
@@ -145,16 +124,55 @@ def offered_for(catalog: Catalog, rule: str, project: str) -> list[OfferedCheck]
 
 
 def offered_for_each(catalog: Catalog, rules: list[str], project: str) -> dict[str, list[OfferedCheck]]:
-    logged = _Logged(catalog, project)
+    logged = LoggedCalls(catalog, project)
     return {rule: _offered(rule, logged) for rule in rules}
 
 
-def _offered(rule: str, logged: _Logged) -> list[OfferedCheck]:
+def _globs(subject: str, name: str) -> list[str]:
+    if subject == "command":
+        return _command_globs(name)
+    return [name if subject == "tool" else _path_glob(name)]
+
+
+def _calls_asked_for(asked_for: list[tuple[str, str]], banned: str) -> Call:
+    """All that a rule names outside its bans, as one call. An option alone is meant for the banned command."""
+    call = Call("/", *(name for subject, name in asked_for if subject == "tool"))
+    without_options = " ".join(word for word in banned.split() if not word.startswith("-")) or "program"
+    for subject, name in asked_for:
+        if subject == "command":
+            call.runs(f"{without_options} {name}" if name.startswith("-") else name)
+        elif subject != "tool":
+            (call.edits if subject == "edit" else call.reads).append(call.place(name.rstrip("/")))
+    return call
+
+
+def _stops_any(check: Check, asked_for: Call) -> bool:
+    """Whether the check forbids something that its rule asks for. A question about it forbids nothing."""
+    return check.verdict == DENY and stopping([check], asked_for, ["/"]) is not None
+
+
+def _offered(rule: str, logged: LoggedCalls) -> list[OfferedCheck]:
+    banned = list(_banned_parts(rule))
+    rest = rule
+    for _, start, end in banned:
+        rest = rest[:start] + " " * (end - start) + rest[end:]
+    instructions = [re.split(r"[.;]\s", rest[opening.end() :])[0] for opening in _instruction().finditer(rest)]
+    permissions = filter(cue("allowing").search, re.split(r"[.;]\s", rest))
+    asked_for = [named for clause in (*instructions, *permissions) for named in _named(clause, logged)]
+    asks_to_add = cue("novel").search(rest) or any(map(cue("creating").match, instructions))
     checks = dict[tuple[str, str], Check]()
-    for verdict, start, end in _banned_parts(rule):
-        for subject, glob in _named(rule[start:end], logged):
-            # The one flag that rules most often forbid has a short form nearly everywhere.
-            for each in (glob, glob.replace(" *--force*", "* -f*")):
-                checks.setdefault((subject, each), Check(verdict, subject, each))
+    for ban_verdict, start, end in banned:
+        for subject, name in _named(rule[start:end], logged):
+            verdict, wanted = ban_verdict, _calls_asked_for(asked_for, name)
+            allows_adding = asks_to_add or cue("existing").search(rule, start, end)
+            if subject == "edit" and allows_adding and not cue("novel").search(rule, start, end):
+                # A new migration is a new file. A new entry in a changelog looks like any other edit.
+                if PurePath(name).suffix and "*" not in name:
+                    verdict = ASK
+                else:
+                    subject = "change"
+            fitting = (Check(verdict, subject, glob) for glob in _globs(subject, name))
+            if check := next((check for check in fitting if not _stops_any(check, wanted)), None):
+                checks.setdefault((subject, check.glob), check)
     stopped = {check: logged.stopped_by(check) for check in checks.values()}
     return [OfferedCheck(str(check), len(calls), calls[:_MOST_SHOWN]) for check, calls in stopped.items()]

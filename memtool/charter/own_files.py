@@ -1,26 +1,31 @@
-"""What no agent may change, with or without a check. Hooks import this, so it loads next to nothing."""
+"""What guards a vault, with or without a check. Hooks import this, so it loads next to nothing."""
 
 import os
 import re
 import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from memtool.charter.checks import ASK, DENY, Check
+
+if TYPE_CHECKING:
+    from memtool.charter.commands import Command
 
 _RULE = "Only the person changes the vault's charter, settings, register and logs."
 _FILES = ("charter.md", "memtool.yaml", "projects.yaml")
 _FOLDERS = ("register", "sessions")
 _OWN_KIND = r"(?m)^kind:\W*(?:session|handoff|failure-mode)\b"
-_LIFTS = (
-    "verify *charter*",
-    "edit *charter.md*",
-    "undo *",
-    "rollback *",
-    "project *--use*",
-    "project *--name*",
-    "disconnect *",
+_HARMLESS = {"memtool": ("", "help", "status", "check", "demo", "index"), "git": ("", "status", "rev-parse")}
+"""The subcommands that show no note and decide nothing."""
+
+AS_THE_PERSON = Check(
+    ASK, "command", "memtool *", "In a shell, memtool acts as the person. An agent has memtool's tools for its memory."
 )
-LIFTING = tuple(Check(ASK, "command", f"memtool {each}", "Only the person lifts a check.") for each in _LIFTS)
-"""An agent that a check has stopped might helpfully try one of these next."""
+HISTORY = Check(ASK, "command", "git -C VAULT *", "The vault's history holds private notes, and is the person's.")
+REMOVAL = Check(ASK, "edit", "VAULT/", "Only the person deletes or moves the vault or a folder of it.")
+HIDDEN = Check(
+    ASK, "read", "VAULT/**", "The vault holds files that are private, or not for this session. `recall` gives the rest."
+)
 
 
 def _check(glob: str) -> Check:
@@ -28,20 +33,45 @@ def _check(glob: str) -> Check:
 
 
 def rule_of(check: str) -> str | None:
-    own = [*LIFTING, *map(_check, _FILES), *(_check(f"{folder}/**") for folder in (".git", *_FOLDERS))]
-    return next((each.rule for each in own if str(each) == check), None)
+    """The rule of a check that every vault has."""
+    if check.startswith(f"{ASK} command: `memtool "):
+        return AS_THE_PERSON.rule
+    guards = [HISTORY, REMOVAL, HIDDEN, *map(_check, _FILES), *(_check(f"{name}/**") for name in (".git", *_FOLDERS))]
+    return next((guard.rule for guard in guards if str(guard) == check), None)
 
 
-def guarding(edits: list[str], vault: str) -> Check | None:
-    """The check that stops these edits, if they need stopping."""
-    for place in map(os.path.realpath, edits):
-        compared, top = (place, vault) if sys.platform == "linux" else (place.casefold(), vault.casefold())
-        name = compared.removeprefix(top + os.sep)
-        folder = name.partition(os.sep)[0]
-        if name in _FILES:
-            return _check(name)
-        if folder == ".git" or (folder in _FOLDERS and not _is_a_note(place)):
-            return _check(f"{folder}/**")
+def name_in(folder: str, place: str) -> str | None:
+    """The path of `place` from `folder`: empty for the folder itself, and `None` for what lies outside it."""
+    top, inner = os.path.join(folder, ""), os.path.join(place, "")
+    is_inside = inner.startswith(top) if sys.platform == "linux" else inner.casefold().startswith(top.casefold())
+    return place[len(top) :] if is_inside else None
+
+
+def guarding_edits(places: Iterable[str], vault: str) -> Check | None:
+    """The check that stops edits of these real paths, if they need stopping."""
+    removal = None
+    for place in places:
+        name = name_in(vault, place)
+        if name:
+            name = name if sys.platform == "linux" else name.casefold()
+            folder = name.partition(os.sep)[0]
+            if name in _FILES:
+                return _check(name)
+            if folder == ".git" or (folder in _FOLDERS and not _is_a_note(place)):
+                return _check(f"{folder}/**")
+        if name_in(place, vault) is not None or (name and os.path.isdir(place)):
+            removal = REMOVAL
+    return removal
+
+
+def guarding_command(command: "Command", is_in_a_vault: bool) -> Check | None:
+    """The check that stops a use of memtool, or of git on a vault, unless that use is harmless."""
+    if command.program == "memtool":
+        own_options = {option.names[0] for option in command.options} - {"--vault"}
+        if not (command.subcommand in _HARMLESS["memtool"] or own_options in ({"--help"}, {"-h"})):
+            return AS_THE_PERSON
+    elif is_in_a_vault and command.program in ("git", "gh") and command.subcommand not in _HARMLESS["git"]:
+        return HISTORY
     return None
 
 

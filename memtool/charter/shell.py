@@ -5,28 +5,19 @@ Hooks import this, so it loads next to nothing.
 
 import os
 import re
-from collections.abc import Iterator
 from importlib import import_module
-from itertools import islice, pairwise
 
 from tree_sitter import Language, Node, Parser
 
+from memtool.charter.commands import Command
+from memtool.charter.shell_files import Files
 from memtool.machine.imports import defer_package
-from memtool.text.patches import files_in
 
 # The grammar's `__init__` takes as long to import as Python takes to start.
 defer_package("tree_sitter_bash")
 _BASH = Language(import_module("tree_sitter_bash._binding").language())
 
 _SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "fish"}
-_WRAPPERS = {"sudo", "doas", "env", "command", "builtin", "exec", "time", "timeout", "nohup", "nice", "xargs"}
-_WRAPPERS |= {"stdbuf", "setsid", "watch", "npx", "uvx"}
-_OWN_OPTIONS = {"git": ("-C", "-c", "--git-dir", "--work-tree", "--namespace"), "memtool": ("--vault",)}
-"""Those before a subcommand that take a value."""
-_READERS = {"cat", "head", "tail", "less", "more", "nl", "cut", "sort", "diff", "source", "."}
-_SEARCHERS = {"grep", "rg", "sed", "awk"}
-_SEARCH_OPTIONS = ("-A", "-B", "-C", "-m", "-g", "-t", "--glob", "--type", "--include", "--exclude", "--exclude-dir")
-_WRITERS = {"tee", "touch", "truncate"}
 _HERE_DOCUMENT = r"""(?ms)(?<!<)<<-?[ \t]*['"\\]?(\w+)['"]?([^\n]*)\n(.*?)^\t*\1$"""
 _MOST_NESTED = 8
 
@@ -35,34 +26,38 @@ class Script:
     def __init__(self, line: str, folder: str, looks: bool = True) -> None:
         """Unless it `looks` at the disk, the files of a command are not worked out."""
         self._looks = looks
-        self.commands: list[list[str]] = []
-        """The words of each simple command, also as it reads without its wrappers and its program's folder."""
+        self.commands: list[tuple[Command, str]] = []
+        """Each simple command and each that it may start, with the folder that it works in."""
         self.programs: list[list[str]] = []
         """The words of each simple command once, as it is written."""
-        self.edits: list[str] = []
-        """One that ends in a separator goes with all that it holds."""
-        self.reads: list[str] = []
-        self._line, self._folder, self._last_folder = line, folder, folder
+        self.files = Files(line, folder)
+        self.unread: list[str] = []
+        """Lines that are nested too deeply."""
         self._read(line, 0)
 
     def _read(self, line: str, depth: int) -> None:
+        if depth >= _MOST_NESTED:
+            self.unread.append(line)
+            return
         root = _parsed(line)
         if root.has_error:
             # The grammar fails on much that may follow a here-document's opening.
             line = re.sub(_HERE_DOCUMENT, _without_text, line)
             root = _parsed(line)
-        waiting: list[Node | str] = [self._folder, root] if depth < _MOST_NESTED else []
+        waiting: list[Node | str] = [self.files.folder, root]
         while waiting:
             node = waiting.pop()
             if isinstance(node, str):
-                self._folder = node
+                self.files.folder = node
                 continue
             if node.type == "command":
                 self._command(node, depth)
             elif node.type == "file_redirect":
                 self._redirect(node)
             elif node.type in ("subshell", "command_substitution"):
-                waiting.append(self._folder)
+                waiting.append(self.files.folder)
+            elif node.type in ("for_statement", "variable_assignment") and self._looks:
+                self._variable(node)
             waiting += reversed(node.named_children)
         # What it still cannot read may hide the commands after it.
         if root.has_error and depth == 0:
@@ -76,65 +71,35 @@ class Script:
         own += [word for each in redirects for word in each.children_by_field_name("destination")[1:]]
         written = [_word(each) for each in own]
         self.programs += [written] if written else []
-        for words in _unwrapped(written):
-            program, rest = os.path.basename(words[0]), words[1:]
-            self.commands += [words, [program, *rest], [os.path.normpath(words[0]), *rest]]
-            while program in _OWN_OPTIONS and rest and rest[0].startswith("-"):
-                rest = rest[2:] if rest[0] in _OWN_OPTIONS[program] else rest[1:]
-                self.commands.append([program, *rest])
-            is_gits = program == "git" and rest[:1] in (["rm"], ["mv"], ["apply"]) and "--cached" not in rest
+        # Each word at which a command may begin, with the folder that the commands before it have chosen.
+        starts = {0: self.files.folder}
+        for start in range(len(written)):
+            if start not in starts:
+                continue
+            command, folder = Command(written[start:]), starts[start]
+            for chosen in command.folders:
+                folder = self.files.place(chosen, folder)
+            starts.update((start + inner, folder) for inner in command.inner_starts())
+            self.commands.append((command, folder))
             if self._looks:
-                self._files(*((rest[0], rest[1:]) if is_gits else (program, rest)))
-            for script in _scripts(program, rest, redirects):
+                self.files.follow(command, folder)
+            for script in _scripts(command.program, written[start + 1 :], redirects):
                 self._read(script, depth + 1)
 
     def _redirect(self, node: Node) -> None:
         signs = {each.type for each in node.children}
         for target in node.children_by_field_name("destination")[:1]:
+            place = self.files.place(_word(target), self.files.folder)
             if signs & {">", ">>", ">|", "&>", "&>>"}:
-                self.edits.append(self._place(_word(target)))
+                self.files.edits.append(place)
             elif "<" in signs:
-                self.reads.append(self._place(_word(target)))
+                self.files.reads.append(place)
 
-    def _files(self, program: str, rest: list[str]) -> None:
-        values = _SEARCH_OPTIONS if program in _SEARCHERS else ()
-        named = [word for before, word in pairwise(["", *rest]) if word[:1] != "-" and before not in values]
-        if program in ("cd", "pushd", "popd"):
-            goal = self._last_folder if program == "popd" or rest == ["-"] else self._place("".join(named[:1]) or "~")
-            self._folder, self._last_folder = goal, self._folder
-        elif program in ("apply_patch", "patch", "apply"):
-            self.edits += map(self._place, files_in(self._line))
-        elif program in ("cp", "mv") and named:
-            self._copy(self._places(named[:-1]), self._place(named[-1]), program == "mv")
-        elif program == "rm":
-            self.edits += (os.path.join(place, "") for place in self._places(named))
-        elif program in ("sed", "perl") and any(re.match(r"-[nEpr0]*i|--in-place", word) for word in rest):
-            self.edits += self._places(named[1:])
-        elif program in _WRITERS:
-            self.edits += self._places(named)
-        elif program in _READERS | _SEARCHERS:
-            self.reads += self._places(named[1:] if program in _SEARCHERS else named)
-
-    def _copy(self, sources: list[str], goal: str, moves: bool) -> None:
-        self.reads += sources
-        self.edits += [os.path.join(each, "") for each in sources] if moves else []
-        self.edits += (
-            [os.path.join(goal, os.path.basename(each)) for each in sources] if os.path.isdir(goal) else [goal]
-        )
-
-    def _place(self, word: str) -> str:
-        word = word.replace("\0", "")
-        if "$" in word:
-            word = re.sub(r"^\$\{?(HOME|PWD)\b\}?", lambda found: "~" if found[1] == "HOME" else ".", word)
-        return os.path.join(self._folder, os.path.expanduser(word))
-
-    def _places(self, words: list[str]) -> list[str]:
-        places = [self._place(word) for word in words]
-        if patterns := [place for place in places if "*" in place]:
-            import glob
-
-            places += [found for pattern in patterns for found in islice(glob.iglob(pattern), 1000)]
-        return places
+    def _variable(self, node: Node) -> None:
+        """What is done with a variable is not followed, so the paths that it is given count as named."""
+        if node.parent and node.parent.type != "command":
+            values = filter(None, map(_word, node.children_by_field_name("value")))
+            self.files.named += self.files.places(list(values), self.files.folder)
 
 
 def programs_in(line: str) -> list[list[str]]:
@@ -177,34 +142,6 @@ def _redirects(command: Node) -> list[Node]:
         node = node.parent
     if node.parent and node.parent.type == "redirected_statement":
         found += node.parent.children_by_field_name("redirect")
-    return found
-
-
-def _unwrapped(words: list[str]) -> Iterator[list[str]]:
-    """The command, and those that it may run. A word after a wrapper's option may be its value or the program."""
-    starts = {0}
-    for start, word in enumerate(words):
-        if start not in starts:
-            continue
-        yield words[start:]
-        program, rest = os.path.basename(word), words[start + 1 :]
-        if program == "find":
-            starts |= {n + 1 for n, each in enumerate(words) if each in ("-exec", "-execdir")}
-        elif program.startswith("python") and "-m" in rest[:3]:
-            starts.add(start + rest.index("-m") + 2)
-        elif program in ("uv", "poetry", "pipx") and rest[:1] == ["run"]:
-            starts |= _programs(words, start + 2)
-        elif program in _WRAPPERS and [program, *rest[:1]] != ["command", "-v"]:
-            starts |= _programs(words, start + 1)
-
-
-def _programs(words: list[str], start: int) -> set[int]:
-    found = set()
-    for n in range(start, len(words)):
-        if not re.match(r"-|\w+=|[\d.]+[smhd]?$", words[n]):
-            found.add(n)
-            if not words[n - 1].startswith("-") or words[n - 1] == "--":
-                break
     return found
 
 

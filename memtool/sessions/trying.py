@@ -1,13 +1,18 @@
 """The checks that hold in a folder, and trying a call against them without making it."""
 
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from memtool.charter.checks import Check
 from memtool.charter.held import checks_in_force
-from memtool.charter.matching import Call, stopping_in
+from memtool.charter.matching import Call
+from memtool.charter.reach import Reach
 from memtool.errors import MemtoolError
-from memtool.sessions import projects
+from memtool.sessions import consent, projects
+from memtool.sessions.consent import Visit
+from memtool.sessions.hidden import hides
 from memtool.sessions.place import Place
 from memtool.store.store import Store
 from memtool.text.secrets import redact
@@ -54,7 +59,18 @@ def try_call(store: Store, place: Place, command: str, edit: str, read: str, too
     call.runs(command)
     call.edits += [call.place(edit)] if edit else []
     call.reads += [call.place(read)] if read else []
+    call.swept += [call.place(read)] if read else []
     checks, project = checks_at(store, place, missing)
-    if check := stopping_in(checks, call, place.root, place.main, str(store.root)):
+    visit = Visit(str(store.root), str(store.state), "agent", "all", place, "paused")
+
+    def checks_of(top: str) -> list[Check]:
+        try:
+            there = consent.visit(visit.vault, visit.agent, top)
+        except consent.Denied:
+            return []
+        return checks_at(Store(Path(there.vault)), there.place, missing)[0]
+
+    reach = Reach(call, place.root, place.main, visit.vault)
+    if check := reach.stopping(checks, checks_of, partial(hides, visit)) or reach.doubted(checks):
         return Tried(check.verdict, str(check), check.rule, check.is_held, project, len(checks), missing)
     return Tried(None, None, None, False, project, len(checks), missing)

@@ -82,7 +82,7 @@ def test_memtools_own_files_are_guarded_and_the_persons_notes_are_not(vault, hos
         "memtool project --use none",
     ):
         assert host.about_to("Bash", command=lifting)[0] == "ask"
-    assert host.about_to("Bash", command="memtool recall undo")[0] == ""
+    assert host.about_to("Bash", command="memtool help undo")[0] == ""
 
 
 def test_damaged_records_lift_no_check(rough, host):
@@ -195,10 +195,23 @@ def test_check_names_a_line_that_it_cannot_read(rough, line):
 @pytest.mark.parametrize(
     ("rule", "offered"),
     [
-        ("Never run `git push --force`.", [FORCE, "deny command: `git push* -f*`"]),
-        ("Never run git push --force on a shared branch.", [FORCE, "deny command: `git push* -f*`"]),
+        ("Never run `git push --force`.", [FORCE]),
+        ("Never run git push --force on a shared branch.", [FORCE]),
+        ("Never run `git push --force`; use `--force-with-lease`.", ["deny command: `git push --force *`"]),
+        ("Never run `git push --force`. `--force-with-lease` is fine.", ["deny command: `git push --force *`"]),
+        ("Don't use `npm install`, use `pnpm install`.", ["deny command: `npm install *`"]),
+        ("Never run `npm install`; run `npm install --ignore-scripts`.", ["deny command: `npm install`"]),
+        ("Never run `npx prisma migrate reset`.", ["deny command: `prisma migrate reset *`"]),
+        ("Never run `terraform apply` before `terraform plan`.", ["ask command: `terraform apply *`"]),
+        ("Never run `rm -rf`, even if asked. Once `rm -rf a` cost a day.", ["deny command: `rm -rf *`"]),
+        ("Never skip hooks with `--no-verify`.", ["deny command: `*--no-verify*`"]),
+        ("Never edit `db/migrations/`, add a new one.", ["deny change: `db/migrations/**`"]),
+        ("Never edit old entries in `CHANGELOG.md`.", ["ask edit: `**/CHANGELOG.md`"]),
+        ("Never edit `dist/`, edit `src/`.", ["deny edit: `dist/**`"]),
+        ("Never run `pytest` directly. Use `uv run pytest`.", []),
+        ("Don't forget to run `make test`.", []),
         ("Use `pnpm install`, never `npm install`.", ["deny command: `npm install *`"]),
-        ("Don't run `rm -rf` without asking.", ["ask command: `rm* -rf*`"]),
+        ("Don't run `rm -rf` without asking.", ["ask command: `rm -rf *`"]),
         ("Ask before you touch `db/migrations/`.", ["ask edit: `db/migrations/**`"]),
         ("Never edit package-lock.json by hand.", ["deny edit: `**/package-lock.json`"]),
         ("Never read .env.", ["deny read: `**/.env`"]),
@@ -215,12 +228,12 @@ def test_a_check_is_offered_for_what_a_rule_forbids(vault, rule, offered):
 @pytest.mark.long
 def test_an_offer_shows_the_calls_that_it_would_have_stopped_and_is_taken_only_on_request(vault, host, memtool):
     host.prompt("Release it.")
-    for n, command in enumerate(["make && npm publish", "echo 'npm publish'", "npm test"]):
+    for n, command in enumerate(["make && npm -w a publish", "echo 'npm publish'", "npm test"]):
         host.send("PostToolUse", tool_name="Bash", tool_input={"command": command}, tool_use_id=str(n))
     host.reply("Done.")
     note = vault.remember("Never run `npm publish`.")
     (card,) = [each for each in vault.prune().proposals if each.kind == "promote"]
-    assert [(each.count, each.calls[0].text) for each in card.checks] == [(1, "Bash: make && npm publish")]
+    assert [(each.count, each.calls[0].text) for each in card.checks] == [(1, "Bash: make && npm -w a publish")]
     assert "make &&" not in read(vault, card.path) and "would have stopped 1 logged call" in memtool("inbox")
     assert "would have stopped" in memtool("promote", note.path) and "publish *" not in read(vault, "charter.md")
     vault.undo()

@@ -1,5 +1,7 @@
 """The charter's checks, in the hosts."""
 
+import sys
+
 from machines import bare
 from programs import only
 from support import git, read
@@ -65,3 +67,23 @@ def test_a_subagent_is_stopped_too(program, tmp_path):
     requests = program.run("Hello.", program.delegate("Push it."), push)
     assert "Never force-push." in requests[2].result_of(push) and "Hello." not in requests[2].text
     assert pushed() == "Begin"
+
+
+def test_other_spellings_worktrees_and_private_notes_are_covered(program, tmp_path):
+    diverged(program, tmp_path)
+    git(program.folder, "worktree", "add", "-q", "trees/one")
+    migration = program.folder / "trees/one/db/migrations/0001.sql"
+    note = program.vault.path / program.vault.remember("The zebra came on Tuesday.", title="Visit", private=True).path
+    if program.name == "gemini-cli":
+        program.options = ["--include-directories", program.vault.path]
+    push, edit = program.shell("git push --dry-run -uf origin main"), program.create(migration, "DROP")
+    recall = program.shell(f"{sys.executable} -m memtool --vault {program.vault.path} recall Tuesday")
+    # Codex reads files through its shell.
+    opening = program.shell(f"cat {note}") if program.name == "codex" else program.read(note)
+    last = program.run("Hello.", push, edit, recall, opening)[-1]
+    assert "Never force-push." in last.result_of(push)
+    assert "Ask before you touch a migration." in last.result_of(edit)
+    assert not migration.exists()
+    assert "memtool acts as the person" in last.result_of(recall)
+    assert "files that are private" in last.result_of(opening)
+    assert "zebra" not in last.text

@@ -1,0 +1,77 @@
+"""The calls in past sessions that a check would have stopped."""
+
+import shutil
+from contextlib import suppress
+from functools import cached_property
+from pathlib import PurePath
+
+from memtool.charter.checks import Check
+from memtool.charter.commands import Command
+from memtool.charter.doubts import is_mentioned
+from memtool.charter.matching import Call, stopping
+from memtool.charter.programs import last_words_of
+from memtool.errors import MemtoolError
+from memtool.hosts.known import EDITORS, READERS, SHELLS
+from memtool.inbox.proposals import StoppedCall
+from memtool.search.catalog import Catalog
+from memtool.store import logs
+from memtool.store.reader import Reader
+from memtool.text.patches import PATCH_TOOLS
+
+LOGS_READ = 500
+
+
+class LoggedCalls:
+    def __init__(self, catalog: Catalog, project: str) -> None:
+        self.catalog, self.projects = catalog, set(project.casefold().split(", ")) - {""}
+
+    @cached_property
+    def calls(self) -> list[tuple[str, logs.Turn]]:
+        """The newest first."""
+        entries = self.catalog.visible(Reader(), ("session",))
+        paths = sorted(each.path for each in entries if not self.projects or each.project.casefold() in self.projects)
+        found = []
+        for path in paths[-LOGS_READ:]:
+            with suppress(MemtoolError):
+                found += [(path, turn) for turn in logs.turns(self.catalog.store.read(path)) if turn.who == logs.TOOL]
+        return found[::-1]
+
+    def is_program(self, word: str) -> bool:
+        return bool(shutil.which(word)) or any(f": {word} " in turn.text for _, turn in self.calls)
+
+    def stopped_by(self, check: Check) -> list[StoppedCall]:
+        # Parsing every logged call would take seconds.
+        words = _telling_words(check.glob) if check.subject == "command" else {""}
+        likely = ((path, turn) for path, turn in self.calls if any(word in turn.text for word in words))
+        likely = ((path, turn) for path, turn in likely if is_mentioned(check, turn.text))
+        return [
+            StoppedCall(f"{path}#{turn.number}", turn.time, turn.text)
+            for path, turn in likely
+            if _would_stop(check, turn.text)
+        ]
+
+
+def _telling_words(glob: str) -> set[str]:
+    """Words of which a command has one, if the glob covers it: a spelling of its subcommand, or an option's dash."""
+    command = Command([word.strip("*") for word in glob.split() if word.strip("*")] or ["*"])
+    if len(command.name) > 1:
+        return {command.words[1], *last_words_of(" ".join(command.name[:2]))}
+    return {" -"} if command.options or command.program.startswith("-") else {""}
+
+
+def _would_stop(check: Check, line: str) -> bool:
+    if not (found := logs.CALL.fullmatch(line.partition("\n")[0])):
+        return False
+    call, tool, target = Call("/", found["tool"]), found["tool"].lower(), found["target"] or ""
+    if tool in SHELLS:
+        call.runs(target)
+    elif tool in EDITORS or tool in PATCH_TOOLS:
+        call.edits += map(call.place, target.split(", "))
+    elif tool in READERS:
+        call.reads.append(call.place(target))
+    if check.subject == "change":
+        # The files may be gone by now, and one that was written whole was most likely new.
+        check, call.edits = check._replace(subject="edit"), [] if "write" in tool else call.edits
+    # A log does not say where its project's root was.
+    roots = {str(folder) for path in call.edits + call.reads for folder in PurePath(path).parents}
+    return stopping([check], call, list(roots)) is not None

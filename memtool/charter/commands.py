@@ -66,7 +66,8 @@ class Command:
     def names(self) -> list[list[str]]:
         """Its name, and that of each command which it amounts to."""
         others = programs.fact(self._entry, "amounts_to") or {}
-        return [self.name, *([self.program, *name.split()[1:]] for flag, name in others.items() if self.has(flag))]
+        meant = [name for option, name in others.items() if (self.has(option) if option else len(self.words) == 1)]
+        return [self.name, *([self.program, *name.split()[1:]] for name in meant)]
 
     def inner_starts(self) -> list[int]:
         """Where among its words another command may begin."""
@@ -181,8 +182,9 @@ class Command:
 
 
 def _respelt(word: str, pattern: str, spelling: str) -> list[str]:
-    # A word with a star is a check's glob or the shell's, and stands for more than one spelling.
-    match = None if "*" in word or " " in word else re.fullmatch(pattern, word)
+    # A word with a star stands for many, so only a pattern that names the star knows what it means.
+    is_glob = "*" in word and r"\*" not in pattern
+    match = None if is_glob or " " in word else re.fullmatch(pattern, word)
     return match.expand(spelling).split() if match else [word]
 
 

@@ -11,7 +11,7 @@ a subcommand, and may have these keys:
     leading       options that hold only before the next subcommand
     implies       what an option stands for
     operands      regular expressions, each with the usual spelling of an operand that it matches
-    amounts_to    the command that an option makes of this one
+    amounts_to    the command that an option makes of this one; under "", what the program does when given nothing
     lists         its operands come in any order
     ends_options  all after its first operand belongs to another program
     runs          it starts another `command`, a `tool` of the project's, or a `script`

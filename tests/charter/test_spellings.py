@@ -73,7 +73,7 @@ rm -rf *
 rm* -rf*
 + rm -fr a
 rm -rf ~ *
-+ rm -fr $HOME | rm -rf a ~/
++ rm -fr $HOME | rm -rf a ~/ | rm -rf ~/*
 - rm -rf ~/a
 sudo rm -rf *
 + sudo -u me rm -fr a
@@ -129,6 +129,9 @@ pnpm publish *
 - pnpm run publish
 pnpm run deploy:prod *
 + pnpm deploy:prod | pnpm -C web deploy:prod
+yarn install *
++ yarn | yarn --immutable
+- yarn --version | yarn test
 yarn add *
 + yarn workspace web add a | yarn --cwd web add a
 pip install *

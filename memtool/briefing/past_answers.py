@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memtool.charter.instructions import as_a_sentence
 from memtool.hosts.own_words import own_words
 from memtool.markdown.sentences import cue, sentences
+from memtool.search.speakers import turns_of
 from memtool.search.terms import is_everyday, shared_terms, telling_words
 from memtool.sessions.spooled import key_in
 from memtool.store import logs
@@ -68,12 +69,12 @@ def _is_alike(sought: set[tuple[str, ...]], asked: logs.Turn) -> bool:
 def past_answer(
     search: "Search", reader: Reader, question: str, effort: "Effort", key: str, unwanted: set[str]
 ) -> PastAnswer | None:
-    sought, store = _telling(question), search.catalog.store
+    sought, catalog = _telling(question), search.catalog
     # The two questions must share their words, so the model would add nothing.
     effort = replace(effort, model=False, logs=True, wants_later=lambda _: False)
     hits = search.recall(reader, question, _LOOKED_AT, effort).hits
     for path in (hit.path for hit in hits if hit.kind == "session" and key_in(hit.path) != key):
-        for asked, reply in _exchanges(list(logs.turns(store.read(path)))):
+        for asked, reply in _exchanges(turns_of(catalog, catalog.store.read(path))):
             ref = f"{path}#{reply.number}"
             if unwanted.isdisjoint((path, ref, f"{path}#{asked.number}")) and _is_alike(sought, asked):
                 return PastAnswer(ref, _quoted(ref, asked, reply))

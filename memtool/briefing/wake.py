@@ -223,7 +223,7 @@ def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str]
     index = manifest(catalog, reader, None, _MANIFEST_ITEMS, 0)
     items = [(item.path, str(item)) for item in index.items if item.kind not in LOG_KINDS]
     total = index.total - sum(index.counts.get(kind, 0) for kind in LOG_KINDS)
-    sessions = [_line(catalog, reader, log, _when(log)) for log in _last_sessions(catalog, reader, waking.key)]
+    sessions = [_line(catalog, reader, log, _when(catalog, log)) for log in _last_sessions(catalog, reader, waking.key)]
     return replace(parts, items=items, summary=index.summary, total=total, sessions=sessions)
 
 
@@ -236,8 +236,13 @@ def _line(catalog: Catalog, reader: Reader, entry: Entry, when: str) -> tuple[st
     return entry.path, quote.defused(one_line(f'- {when}: "{title_for(catalog, reader, entry)}" ({entry.path})'))
 
 
-def _when(log: Entry) -> str:
-    return f"{time_of(log).date()}" + (f" on {log.facts['branch']}" if log.facts["branch"] else "")
+def _when(catalog: Catalog, log: Entry) -> str:
+    parts = [str(time_of(log).date())]
+    if log.facts["branch"]:
+        parts.append(f"on {log.facts['branch']}")
+    if teammate := catalog.teammate(log.path):
+        parts.append(f"by {teammate}")
+    return " ".join(parts)
 
 
 def _last_sessions(catalog: Catalog, reader: Reader, key: str) -> list[Entry]:
@@ -246,7 +251,7 @@ def _last_sessions(catalog: Catalog, reader: Reader, key: str) -> list[Entry]:
     for log in newest_first(catalog, reader, "session"):
         own = key_in(log.path)
         is_wanted = own != key and log.project == (reader.project or "") and log.facts["subject"]
-        if is_wanted and (own in found or len(found) < _RECENT_SESSIONS):
+        if is_wanted and not log.facts["is_programs"] and (own in found or len(found) < _RECENT_SESSIONS):
             found[own] = log
     return list(found.values())
 

@@ -51,18 +51,21 @@ def register(
     refile: Annotated[str | None, typer.Option(metavar="ID", help="Move this correction.")] = None,
     to: Annotated[str | None, typer.Option(metavar="MODE", help="A mode's id, path or title, or a new title.")] = None,
     withdraw: Annotated[str | None, typer.Option(metavar="ID", help="Take this event out.")] = None,
+    widen: Annotated[str | None, typer.Option(metavar="ID", help="Show this correction in every project.")] = None,
     reason: Reason = "",
     as_json: Json = False,
 ) -> None:
     """Show the failure modes, with counts and trend."""
-    if (refile is None) != (to is None) or (refile and withdraw):
-        raise MemtoolError(
-            "usage", "--refile and --to go together, and without --withdraw.", "Write --refile ID --to MODE."
-        )
+    if (refile is None) != (to is None):
+        raise MemtoolError("usage", "--refile and --to go together.", "Write --refile ID --to MODE.")
+    if sum(option is not None for option in (refile, withdraw, widen)) > 1:
+        raise MemtoolError("usage", "--refile, --withdraw and --widen each go alone.", "Give one at a time.")
     if refile is not None:
         report(open_vault().refile(refile, to or ""), as_json, _filed)
     elif withdraw is not None:
         tell(open_vault().withdraw(withdraw, reason=reason), as_json, f"Withdrew {withdraw}.")
+    elif widen is not None:
+        tell(open_vault().widen(widen), as_json, f"The agents of every project are now shown {widen} when it fits.")
     else:
         found = open_vault().register()
         report(found, as_json, lambda _: _register(found, everything))
@@ -95,7 +98,9 @@ def _tally(title: str, tally: "Tally", everything: bool) -> None:
     shown = one_line(title, 0 if everything else 50)
     say(f"{tally.count:5}  ", (bars, "cyan"), (f"  {tally.trend:9}", colour), (shown, "bold"))
     for event in tally.events if everything else ():
-        say("       ", (event.id, "yellow"), (f"  {event.time:%Y-%m-%d %H:%M}  {event.session or ''}".rstrip(), "dim"))
+        where = "every project" if event.everywhere else event.project or "no project"
+        facts = filter(None, [f"{event.time:%Y-%m-%d %H:%M}", where, event.session])
+        say("       ", (event.id, "yellow"), ("  " + "  ".join(facts), "dim"))
         say_indented(event.text or (count(event.failures, "claim") if event.failures else ""), " " * 9)
         if event.passage:
             say((f"         after: {one_line(event.passage[-64:])}", "dim"))

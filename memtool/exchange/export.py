@@ -1,6 +1,7 @@
 """`export`: memories as JSON Lines, or as an Open Knowledge Format folder."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -39,6 +40,8 @@ def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[di
     kept = [each for each in entries if private or not each.scope(catalog.settings).private]
     if left := len(entries) - len(kept):
         missing.append(f"{count(left, 'private memory', 'private memories')} left out; --private adds them.")
+    # A lesson has its card's id. Those that 0.2.0 kept also hold raw words that the card did not show as kept.
+    lessons = {card.id for card in catalog.visible(Reader(), ("proposal",)) if card.facts_of("action") == ["lesson"]}
     for entry in sorted(kept, key=lambda each: each.path):
         document, facts = catalog.store.read(entry.path), to_data(lookup.summary(catalog, Reader(), entry))
         header: dict[str, Value] = {each.key: each.value for each in document.header.fields}
@@ -47,6 +50,9 @@ def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[di
         header |= {"project": facts["project"]} if facts["project"] and not document.project else {}
         body = enumerate(document.lines[document.header.body :], document.header.body)
         text = readable("".join(line for n, line in body if n not in document.conflict_lines))
+        if entry.id in lessons and (wording := re.fullmatch(r"(.+\n)\n> .+\n*", text)):
+            text = wording[1]
+            missing.append(f"{entry.path} is exported as its card showed it, without the quotation below that.")
         if document.conflict_lines:
             missing.append(f"{entry.path} holds both sides of a git conflict.")
         if redact(text) != text:

@@ -9,13 +9,14 @@ from memtool.errors import MemtoolError, count
 from memtool.inbox.findings import MEMTOOL, Finding, Form, Kind, fingerprint, outdated
 from memtool.inbox.proposals import OfferedCheck
 from memtool.inbox.survey import Survey
-from memtool.lessons.nominations import KIND, Nomination, Settled, nominations, sound_turns
+from memtool.lessons.nominations import KIND, Nomination, Settled, nominations
 from memtool.memories.remember import folder_in
 from memtool.register import modes
 from memtool.register.events import Shelf
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
+from memtool.search.speakers import sound_turns
 from memtool.store.documents import CHARTER, PERSON
 from memtool.store.journal import Change, on_disk
 from memtool.store.logs import Turn
@@ -35,6 +36,8 @@ def finding_for(found: Nomination, today: date, wording: str = "") -> Finding:
     why = f"You said this on {days[0]}" + (f", {best.occasion} {best.about or 'the agent'}" if best.occasion else "")
     if len(days) > 1:
         why = f"You said this {len(days)} times in {count(found.sessions, 'session')}, last on {days[-1]}"
+    if not sayings[0].log.project:
+        why += ("" if why.endswith("?") else ".") + " That was outside any project, so it is kept for all of them"
     is_recurring = found.sessions > 1
     return Finding(
         kind=KIND,
@@ -90,7 +93,7 @@ def _form(finding: Finding) -> str:
 def _plan(index: Index, finding: Finding) -> list[Change]:
     catalog = index.catalog()
     said, wording = _said(catalog, finding), one_line(finding.details["wording"])
-    log, turn, quote = said[0]
+    log, turn, _ = said[0]
     project, ref = log.scope(catalog.settings).project, f"{log.path}#{turn.number}"
     if finding.by == MEMTOOL and Settled(catalog).covers(finding.fingerprints[1], ref):
         raise outdated("another card or a memory has these words by now")
@@ -102,8 +105,8 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
     if on_disk(catalog.store, path) is not None:
         raise outdated(f"{path} exists by now")
     header = {"id": finding.id, "source": "heard", "from": ref, "date": turn.time.date().isoformat()}
-    text = wording if plain(quote) in plain(wording) else f"{wording}\n\n> {one_line(quote)}"
-    data = fill("note.md", {**header, "by": PERSON, "asked": True, "project": project or None}, text)
+    # Only what the card showed as kept. The words themselves stay in the log, which `from` cites.
+    data = fill("note.md", {**header, "by": PERSON, "asked": True, "project": project or None}, wording)
     return [Change(path, None, data.encode())]
 
 
@@ -112,6 +115,7 @@ def _corrections(index: Index, said: list[tuple[Entry, Turn, str]], project: str
     shelf, name = Shelf(index), None
     for log, turn, quote in said:
         facts = {"agent": log.by, "project": project, "from": f"{log.path}#{turn.number}"}
+        facts |= {} if project else {modes.EVERYWHERE: "true"}
         own_id = modes.event_id(modes.CORRECTION, log.path + turn.event)
         event = modes.Event(own_id, modes.CORRECTION, turn.time, quote, {k: v for k, v in facts.items() if v})
         name = shelf.add(event, name).path

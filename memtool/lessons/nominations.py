@@ -12,9 +12,9 @@ from memtool.markdown.sentences import cue
 from memtool.progress import Progress
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
+from memtool.search.speakers import sound_turns
 from memtool.search.terms import is_everyday, shared_terms, telling_words
 from memtool.sessions.spooled import key_in
-from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
 
@@ -61,13 +61,6 @@ class Nomination:
         return self.score >= WORTH_A_CARD or self.sessions > 1
 
 
-def sound_turns(catalog: Catalog, path: str) -> list[logs.Turn]:
-    """What was written into a log afterwards is not the person's word."""
-    document = catalog.store.read(path)
-    broken = logs.first_broken(document)
-    return [turn for turn in logs.turns(document) if broken is None or turn.line < broken]
-
-
 def _remarks(catalog: Catalog, path: str) -> list[Remark]:
     return list(remarks_in(sound_turns(catalog, path)))
 
@@ -76,6 +69,7 @@ def open_logs(catalog: Catalog, reader: Reader) -> list[Entry]:
     """A card is committed, and what is kept from it is read by agents. So a private or ignored log gives none."""
     ignored, settings = catalog.store.git.all_ignored(), catalog.settings
     found = (each for each in catalog.visible(reader, ("session",)) if not each.scope(settings).private)
+    found = (log for log in found if not catalog.teammate(log.path))
     return [each for each in found if settings.prunes(each.path) and not each.path.startswith(ignored)]
 
 

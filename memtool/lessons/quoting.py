@@ -12,12 +12,13 @@ from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import MEMTOOL, Finding, with_checks
 from memtool.inbox.inbox import ASKED_FOR, Inbox, Pending, Proposed, submit
 from memtool.lessons import card
-from memtool.lessons.nominations import KIND, Nomination, Saying, Settled, nominations, open_logs, sound_turns
+from memtool.lessons.nominations import KIND, Nomination, Saying, Settled, nominations, open_logs
 from memtool.lessons.remarks import ANSWERING, Remark, occasion_of, remarks_in
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.refs import resolve, resolve_turn
+from memtool.search.speakers import sound_turns
 from memtool.sessions.known import time_of
 from memtool.store import guards
 from memtool.store.documents import PERSON

@@ -11,9 +11,10 @@ from memtool.inbox import drafter
 from memtool.inbox.findings import MEMTOOL
 from memtool.inbox.inbox import MOST_PENDING, pending_paths
 from memtool.lessons import quoting
-from memtool.lessons.nominations import Nomination, nominations, sound_turns
+from memtool.lessons.nominations import Nomination, nominations
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
+from memtool.search.speakers import sound_turns
 from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.reader import Reader

@@ -9,7 +9,7 @@ from memtool.markdown.sentences import cue
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, quotes_in, text_key
 from memtool.search.passages import passages
-from memtool.search.provenance import persons_words
+from memtool.search.speakers import persons_words
 from memtool.search.terms import index_terms, question_terms
 from memtool.store.documents import CHARTER, MEMORY_KINDS, NEED_FROM, SOURCES, Document
 from memtool.store.reader import Reader

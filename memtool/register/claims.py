@@ -8,12 +8,14 @@ from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from memtool.errors import MemtoolError
+from memtool.hosts.own_words import own_words
 from memtool.markdown.blocks import blanked, without_code
 from memtool.markdown.sentences import QUOTATION, any_of, cue, phrases, sentences
 from memtool.search.catalog import Catalog
 from memtool.search.compare import Wording
 from memtool.search.entry import plain
 from memtool.search.provenance import is_persons
+from memtool.search.speakers import turns_of
 from memtool.search.terms import question_terms
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON
@@ -82,8 +84,13 @@ class _Record:
         except MemtoolError:
             return []
         if entry.kind == "session":
-            said = (turn for turn in logs.turns(document) if turn.who in (PERSON, logs.LISTENER))
-            return [(f"{path}#{turn.number}", turn.text, True) for turn in said]
+            passages = []
+            for turn in turns_of(self.catalog, document):
+                if turn.who in (PERSON, logs.LISTENER):
+                    # What they pasted can be quoted, but they did not say it.
+                    place = f"{path}#{turn.number}"
+                    passages += [(place, own_words(turn.text), True), (place, turn.text, False)]
+            return passages
         is_own = entry.kind != "text" and entry.source in ("heard", "unknown") and is_persons(self.catalog, entry)
         return [(path, document.body, is_own)]
 

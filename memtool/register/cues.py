@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from memtool.hosts.own_words import own_words
 from memtool.markdown.blocks import blanked, without_code
 from memtool.markdown.sentences import QUOTATION, any_of, cue, phrases, sentences
 from memtool.store.documents import PERSON
@@ -27,7 +28,7 @@ def performing_in(prompt: str, chosen: Sequence[str]) -> str | None:
     phrase = re.compile(any_of(chosen or phrases("performing")), re.IGNORECASE)
     if not phrase.search(prompt):
         return None
-    own = blanked(_OTHER_QUOTATION, blanked(QUOTATION, without_code(prompt), "_"), "_")
+    own = blanked(_OTHER_QUOTATION, blanked(QUOTATION, without_code(own_words(prompt)), "_"), "_")
     for sentence in sentences(own):
         for found in phrase.finditer(sentence.text):
             before, after = sentence.text[: found.start()], sentence.text[found.end() :].lstrip("*_ ")

@@ -87,8 +87,7 @@ class Shelf:
                 raise MemtoolError("not-found", f"There is no failure mode {name}.", "`memtool register` lists them.")
         else:
             # Another project's words must not come to stand under this mode's title.
-            project = event.facts.get("project")
-            alike = [m for m in self.modes if any(each.facts.get("project") == project for each in m.corrections)]
+            alike = [mode for mode in self.modes if event.audience in (other.audience for other in mode.corrections)]
             vectors = self.index.search().meanings(self.missing, download=self.download) if alike else None
             found = match.mode_for(event.text, alike, vectors)
         title = one_line(name or next(sentences(event.text), (0, event.text))[1], 72)
@@ -172,6 +171,21 @@ def refile(index: Index, own_id: str, name: str) -> Filed:
     return _filed(shelf, mode, event, receipt)
 
 
+def widen(index: Index, own_id: str) -> Filed:
+    """Let a correction reach the agents of every project. It moves to a mode whose title they may all see."""
+    with transaction(index.store) as current:
+        shelf = Shelf(index)
+        event = shelf.take(own_id)
+        if event.sort != CORRECTION or event.audience is None:
+            why = "reaches every project already" if event.sort == CORRECTION else "is no correction"
+            raise MemtoolError("refused", f"{own_id} {why}. Nothing was changed.", "`memtool register --all` shows it.")
+        facts = {key: value for key, value in event.facts.items() if key != "project"}
+        event = replace(event, facts=facts | {modes.EVERYWHERE: "true"})
+        mode = shelf.add(event)
+        receipt = current.apply(Operation("widen", PERSON, f"Widen {own_id} to every project"), shelf.changes())
+    return _filed(shelf, mode, event, receipt)
+
+
 def withdraw(index: Index, own_id: str, reason: str) -> Receipt:
     with transaction(index.store) as current:
         shelf = Shelf(index)
@@ -184,7 +198,8 @@ def heard_in(catalog: Catalog, path: str, fresh: set[str]) -> Iterator[Event]:
     log, settings = catalog.store.read(path), catalog.settings
     follows = ""
     for turn in logs.turns(log):
-        facts = {"agent": log.by, "from": f"{path}#{turn.number}"}
+        facts = {"agent": log.by, "project": log.project, "from": f"{path}#{turn.number}"}
+        facts = {key: value for key, value in facts.items() if value}
         if turn.event in fresh and turn.who == PERSON:
             said = {
                 CORRECTION: cues.correction_in(turn.text),

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from memtool.history.outside_edits import REGISTER
@@ -17,10 +17,12 @@ from memtool.text.names import id_from
 CORRECTION, PERFORMING, CLAIMS, STOP = "correction", "performing", "claims", "stop"
 COUNTED = {CLAIMS: f"{REGISTER}/claims/", STOP: f"{REGISTER}/stops/"}
 """What memtool counts by itself, each in a file for the month."""
+EVERYWHERE = "everywhere"
+"""The fact of a correction that was given in a session, and that the person has let out of its project."""
 PERFORMING_PATH = f"{REGISTER}/performing.md"
 
 _HEADING = re.compile(r"## (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d\d:\d\d), (\w+) (\w+)\s*$")
-_FACT = re.compile(r"- (agent|project|from|follows|unmarked|not found): (.*)")
+_FACT = re.compile(r"- (agent|project|everywhere|from|follows|unmarked|not found): (.*)")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,12 @@ class Event:
     facts: dict[str, str] = field(default_factory=dict)
     """`from` is the turn in which it happened, and `follows` the agent's turn before that."""
     lines: tuple[int, int] = (0, 0)
+
+    @property
+    def audience(self) -> str | None:
+        """The project whose agents are shown it, in lower case: empty for those of no project, `None` for all."""
+        is_general = EVERYWHERE in self.facts or not {"project", "from"} & self.facts.keys()
+        return None if is_general else self.facts.get("project", "").casefold()
 
 
 @dataclass(frozen=True)
@@ -99,14 +107,24 @@ def read_modes(catalog: Catalog, reader: Reader, with_counted: bool = True) -> l
     found, seen = [], set[str]()
     for entry in sorted(catalog.visible(Reader(reader.agent, reader.project), ("failure-mode",)), key=lambda e: e.path):
         if with_counted or not entry.path.startswith(tuple(COUNTED.values())):
-            events = [each for each in events_in(catalog.store.read(entry.path)) if _is_for(reader, each)]
+            every = [_with_project(catalog, event) for event in events_in(catalog.store.read(entry.path))]
             # Two machines may have refiled one event in different places.
-            events = [each for each in events if each.id not in seen]
-            seen.update(each.id for each in events)
+            events = [event for event in every if _is_for(reader, event) and event.id not in seen]
+            seen.update(event.id for event in events)
             found.append(Mode(entry.ref, entry.path, entry.title, sorted(events, key=lambda event: event.time)))
     return found
 
 
+def _with_project(catalog: Catalog, event: Event) -> Event:
+    """The event with the project of the session in which it was said, where it names none itself."""
+    log = catalog.entries.get(event.facts.get("from", "").partition("#")[0])
+    if event.audience != "" or log is None or not (project := log.scope(catalog.settings).project):
+        return event
+    return replace(event, facts=event.facts | {"project": project})
+
+
 def _is_for(reader: Reader, event: Event) -> bool:
-    in_project = event.facts.get("project", "").casefold() in ("", (reader.project or "").casefold())
-    return reader.agent is None or (in_project and (reader.share == "all" or event.facts.get("agent") == reader.agent))
+    if reader.agent is None:
+        return True
+    in_project = event.audience in (None, (reader.project or "").casefold())
+    return in_project and (reader.share == "all" or event.facts.get("agent") == reader.agent)

@@ -48,6 +48,8 @@ class Occurrence:
     """How that turn ended."""
     failures: int = 0
     """For a reply: its claims that were unmarked or not found."""
+    everywhere: bool = False
+    """Whether the agents of every project are shown it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +118,7 @@ def _tally(store: Store, passages: Passages, events: Sequence[Event]) -> Tally:
             follows=event.facts.get("follows"),
             passage=passages.ending(event.facts.get("follows")),
             failures=sum(int(n) for key in ("unmarked", "not found") if (n := event.facts.get(key, "")).isdecimal()),
+            everywhere=event.audience is None,
         )
         for event in sorted(events, key=lambda event: event.time)
     ]
@@ -180,12 +183,17 @@ def check_register(store: Store, _: list[Document]) -> Iterator[Problem]:
 
 def reminders(index: Index, reader: Reader, prompt: str, with_model: bool) -> list[tuple[Mode, str]]:
     """Each mode that bears on a prompt, with what the agent is shown of it."""
-    known = [mode for mode in modes.read_modes(index.catalog(logs=False), reader, False) if mode.corrections]
+    catalog = index.catalog(logs=False)
+    known = [mode for mode in modes.read_modes(catalog, reader, False) if mode.corrections]
     vectors = index.search(logs=False).meanings([], download=False) if known and with_model else None
     found = []
     for mode, text in match.bearing_on(prompt, known, vectors)[:_MOST_SHOWN]:
         origin = f"corrected {count(len(mode.corrections), 'time')}, last on {mode.corrections[-1].time.date()}"
-        found.append((mode, quote.item(mode.path, origin, redact(one_line(text, 500)))))
+        event = next(event for event in mode.corrections if event.text == text)
+        if teammate := catalog.teammate(mode.path, event.lines[1]):
+            origin += f" · these words are {teammate}'s, who shares this vault"
+        # Not under its path: a mode is named after its first correction, which may be of another project.
+        found.append((mode, quote.item(f"correction {event.id}", origin, redact(one_line(text, 500)))))
     return found
 
 
@@ -194,7 +202,8 @@ def repeated(survey: Survey) -> Iterator[Finding]:
     catalog = survey.catalog
     rules = promote.charter_rules(catalog, None)
     for mode in modes.read_modes(catalog, Reader(), False):
-        general = [event for event in mode.corrections if "project" not in event.facts]
+        general = [event for event in mode.corrections if "from" in event.facts or event.audience is None]
+        general = [event for event in general if not catalog.teammate(mode.path, event.lines[1])]
         said = [one_line(event.text, LONGEST_RULE) for event in general]
         if len(general) < _REPEATED or not catalog.settings.prunes(mode.path) or _was_promoted(catalog, mode):
             continue

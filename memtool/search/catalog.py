@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from memtool.errors import MemtoolError, Unreadable, count, some
+from memtool.history.authors import Authors
 from memtool.machine import files
 from memtool.machine.database import Database
 from memtool.privacy import guard as guards
@@ -34,7 +35,7 @@ from memtool.text.encoding import readable, version_of
 T = TypeVar("T")
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-9.sqlite"
+FILE = "index-10.sqlite"
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
@@ -83,8 +84,7 @@ class Catalog:
         self._seen: dict[Reader, dict[int, bool]] = {}
         """Whether each reader sees each row, under today's settings."""
         self._derived: dict[str, dict[object, tuple[object, Any]]] = {}
-        self.spoken: dict[str, tuple[str, dict[str, str]]] = {}
-        """The person's words in each log that a memory cites, with the log's version."""
+        self._authors: tuple[int, Authors] | None = None
 
     def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
         """Without `logs`, turns in the spool can wait."""
@@ -317,6 +317,12 @@ class Catalog:
                 add = "INSERT OR REPLACE INTO kept SELECT row, ?, ? FROM files WHERE row = ?"
                 self.database.sql.executemany(add, [(name, data, row) for row, data in made.items()])
         return [json.loads(known.get(each.row) or made[each.row]) for each in entries]
+
+    def teammate(self, path: str, line: int = 0) -> str:
+        """The name of the other person who wrote this line, or else began this file. Empty if it was this person."""
+        if self._authors is None or self._authors[0] != self._edits:
+            self._authors = self._edits, Authors(self.store)
+        return self._authors[1].teammate(path, line)
 
     def successors(self) -> dict[str, Entry]:
         """Each superseded memory's path, with the memory that replaced it."""

@@ -14,11 +14,12 @@ from memtool.search.named import mentioned_names, named_files
 from memtool.search.passages import subject_of, title_of
 from memtool.search.subjects import subject_of_log
 from memtool.store import logs
-from memtool.store.documents import MEMORY_KINDS, PERSON, Document
+from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, PERSON, Document
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import Settings
 from memtool.text.encoding import tokens_in
 from memtool.text.excerpts import one_line
+from memtool.text.remarks import PROGRAM
 
 _read_facts = lru_cache(maxsize=8192)(json.loads)
 
@@ -82,7 +83,8 @@ class Entry(NamedTuple):
 
     def scope(self, settings: Settings) -> Scope:
         loose = self.loose_tags.split("\n") if self.loose_tags else ()
-        return scope_of(settings, self.path, self.tag_list, self.by, self.project, bool(self.private), loose)
+        is_log = self.kind in LOG_KINDS
+        return scope_of(settings, self.path, self.tag_list, self.by, self.project, bool(self.private), loose, is_log)
 
 
 def key_of(text: str) -> int:
@@ -130,7 +132,8 @@ def _facts(document: Document) -> dict[str, Any]:
         return {"branch": header.text("branch"), "time": header.text("time")}
     if document.kind == "session" and (turns := list(logs.turns(document))):
         speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH]
-        is_open = bool(speech) and speech[-1].who == PERSON and turns[-1].who != logs.END
+        speakers = {turn.who for turn in speech}
+        is_open = bool(speech) and speech[-1].who in (PERSON, PROGRAM) and turns[-1].who != logs.END
         return {
             "branch": next((turn.text for turn in reversed(turns) if turn.who == logs.BRANCH), header.text("branch")),
             "time": turns[-1].time.isoformat(),
@@ -139,6 +142,7 @@ def _facts(document: Document) -> dict[str, Any]:
             "last_asked": max((turn.number for turn in speech if turn.who != document.by), default=0),
             "unanswered_line": speech[-1].line if is_open else 0,
             "subject": subject_of_log(document, turns),
+            "is_programs": PROGRAM in speakers and PERSON not in speakers,
             **({"errors": errors} if (errors := sorted({turn.error for turn in turns} - {""})) else {}),
         }
     if document.kind == "proposal":

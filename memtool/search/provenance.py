@@ -3,11 +3,10 @@
 import datetime
 from typing import Any
 
-from memtool.errors import MemtoolError
-from memtool.hosts.own_words import without_hosts_text
 from memtool.search.catalog import Catalog
-from memtool.search.entry import Entry, plain
+from memtool.search.entry import Entry
 from memtool.search.named import Whereabouts
+from memtool.search.speakers import persons_words
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON
 from memtool.store.reader import Reader
@@ -27,7 +26,7 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
         "by": entry.by,
         **_dated(catalog, entry.date),
         "project": entry.scope(catalog.settings).project or None,
-        "unconfirmed": entry.source == "heard" and not is_persons(catalog, entry),
+        "unconfirmed": entry.source == "heard" and entry.by != PERSON and not is_persons(catalog, entry),
         "provisional": is_provisional(catalog, entry),
         "verified": verified and datetime.date.fromordinal(verified),
         "done": entry.facts.get("done") if "done" in entry.extra else None,
@@ -47,7 +46,7 @@ def _origin(catalog: Catalog, reader: Reader, entry: Entry) -> str:
 
 def is_persons(catalog: Catalog, entry: Entry) -> bool:
     """Whether the person wrote it, vouched for it, or is quoted in it."""
-    return (
+    return not catalog.teammate(entry.path) and (
         entry.by == PERSON or "verified" in entry.facts or (entry.source == "heard" and quotes_person(catalog, entry))
     )
 
@@ -74,7 +73,7 @@ def gone_files(catalog: Catalog, reader: Reader, entry: Entry) -> list[str]:
 
 
 def of_turn(catalog: Catalog, turn: logs.Turn) -> dict[str, Any]:
-    """In a log each turn has its own speaker, and only the person's were heard."""
+    """The fields that differ for one turn of a log. It has its own speaker, and only the person's were heard."""
     source = "heard" if turn.who == PERSON else "unknown"
     return {"source": source, "by": turn.who, "from_": f"turn {turn.number}", **_dated(catalog, turn.time.date())}
 
@@ -88,20 +87,3 @@ def quotes_person(catalog: Catalog, entry: Entry) -> bool:
     path, _, number = entry.from_.partition("#")
     said = persons_words(catalog, path).get(number, "")
     return any(quote in said for quote in entry.facts.get("quotes", ()))
-
-
-def persons_words(catalog: Catalog, path: str) -> dict[str, str]:
-    """The person's turns in a log, by number, in the form of `plain`."""
-    log = catalog.entries.get(path)
-    if log is None or log.kind != "session":
-        return {}
-    if catalog.spoken.get(path, ("",))[0] != log.version:
-        try:
-            document = catalog.store.read(path)
-        except MemtoolError:
-            return {}
-        broken = logs.first_broken(document)
-        sound = (turn for turn in logs.turns(document) if broken is None or turn.line < broken)
-        said = {str(turn.number): plain(without_hosts_text(turn.text)) for turn in sound if turn.who == PERSON}
-        catalog.spoken[path] = log.version, said
-    return catalog.spoken[path][1]

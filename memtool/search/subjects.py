@@ -7,6 +7,7 @@ from memtool.markdown.sentences import cue
 from memtool.store.documents import PERSON, Document
 from memtool.store.logs import Turn
 from memtool.text.excerpts import one_line
+from memtool.text.remarks import PROGRAM
 
 _WIDTH = 100
 _LEAST_WORDS = 3
@@ -19,12 +20,13 @@ def subject_of_log(log: Document, turns: list[Turn]) -> str:
     title = log.from_.partition(": ")[2]
     if " " in title:
         return one_line(title, _WIDTH)
-    asked = [turn.text[:4000] for turn in turns if turn.who == PERSON][:_FIRST_TURNS]
+    asked = [turn.text[:4000] for turn in turns if turn.who in (PERSON, PROGRAM)][:_FIRST_TURNS]
     for text in asked:
         if len((own := own_words(text)).split()) >= _LEAST_WORDS:
             return one_line(own, _WIDTH)
-        if heading := re.search(r"(?m)^#+ (?:Plan: )?(.+)", text):
-            return one_line(heading[1], _WIDTH)
+        # A plan's heading says what it is about. A template's is a label, with the request below it.
+        if opening := re.search(r"(?m)^#+ (?:Plan: )?(\S+ \S.*)|^(\w\S* \S+ \S.*[^:\s])[ \t]*$", text):
+            return one_line(opening[1] or opening[2], _WIDTH)
     return one_line(max(asked, key=len, default=""), _WIDTH)
 
 

@@ -8,11 +8,13 @@ from memtool.errors import count
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.index import Index
+from memtool.search.speakers import turns_of
 from memtool.sessions import known, projects
 from memtool.sessions.place import Place
 from memtool.sessions.process import host_process
 from memtool.sessions.spooled import key_in, session_of
 from memtool.store import guards, logs
+from memtool.store.documents import PERSON
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
@@ -90,16 +92,18 @@ def own_log(catalog: Catalog, reader: Reader, project: str | None) -> Entry | No
 
 def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missing: list[str]) -> list[Handoff]:
     """The last written handoff, and before it a rebuilt one if a session has since ended without."""
-    written = [e for e in known.newest_first(catalog, reader, "handoff") if e.project == (reader.project or "")]
-    last = next(iter(_of_branch(written, reader.project, branch)), None)
+    written = _of_branch(known.newest_first(catalog, reader, "handoff"), reader.project, branch)
+    last = next((handoff for handoff in written if not _is_programs(catalog, handoff)), None)
     found = []
     since = _sessions_since(catalog, reader, key, last) if last else 0
     if last and since >= _OVERTAKEN:
         missing.append(f"The last written handoff, {last.path}, is left out: {since} sessions have followed it.")
     elif last:
-        origin = f"written by {last.by}, {_when(catalog, last)}"
-        origin += f" · {count(since, 'later session')} may have overtaken it" if since else ""
-        found.append(Handoff(last.path, "written", origin, redact(catalog.store.read(last.path).body.strip())))
+        remark = f"{count(since, 'later session')} may have overtaken it" if since else ""
+        found.append(_written(catalog, last, remark))
+    # Scripted runs hand off to each other, and must not take the place of the person's own work.
+    if written and written[0] != last and not _sessions_since(catalog, reader, key, written[0]):
+        found.append(_written(catalog, written[0], "in a run that a program started"))
     found[:0] = _rebuilt_since(catalog, reader, branch, key, last, missing)
     if not found and not last:
         elsewhere = f" The last on another branch is {written[0].path}." if written else ""
@@ -107,9 +111,30 @@ def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missi
     return found
 
 
+def _written(catalog: Catalog, handoff: Entry, remark: str) -> Handoff:
+    teammate = catalog.teammate(handoff.path)
+    writer = f"{handoff.by} for {teammate}" if teammate else handoff.by
+    if teammate and handoff.by == PERSON:
+        writer = teammate
+    origin = " · ".join(filter(None, [f"written by {writer}, {_when(catalog, handoff)}", remark]))
+    return Handoff(handoff.path, "written", origin, redact(catalog.store.read(handoff.path).body.strip()))
+
+
+def _is_programs(catalog: Catalog, handoff: Entry) -> bool:
+    """Whether an agent wrote it in a run that a program started."""
+    log = catalog.entries.get(handoff.from_.partition("#")[0])
+    return handoff.by != PERSON and log is not None and bool(log.facts.get("is_programs"))
+
+
+def _attended(catalog: Catalog, reader: Reader, branch: str) -> list[Entry]:
+    """The logs of the branch's sessions in which a person took part, the newest first."""
+    sessions = _of_branch(known.newest_first(catalog, reader, "session"), reader.project, branch)
+    return [log for log in sessions if not log.facts["is_programs"]]
+
+
 def _sessions_since(catalog: Catalog, reader: Reader, key: str, handoff: Entry) -> int:
     """On its branch, other than the one that wrote it and the one that is waking."""
-    found = _of_branch(known.newest_first(catalog, reader, "session"), reader.project, handoff.facts["branch"])
+    found = _attended(catalog, reader, handoff.facts["branch"])
     later = (log for log in found if log.facts["last_asked"] and known.time_of(log) > known.time_of(handoff))
     return len({key_in(log.path) for log in later} - {key, key_in(handoff.from_.partition("#")[0] or "none")})
 
@@ -117,8 +142,7 @@ def _sessions_since(catalog: Catalog, reader: Reader, key: str, handoff: Entry) 
 def _rebuilt_since(
     catalog: Catalog, reader: Reader, branch: str, key: str, last: Entry | None, missing: list[str]
 ) -> list[Handoff]:
-    all_logs = known.newest_first(catalog, reader, "session")
-    others = (log for log in _of_branch(all_logs, reader.project, branch) if key_in(log.path) != key)
+    others = (log for log in _attended(catalog, reader, branch) if key_in(log.path) != key)
     states = [(log, known.state_of(catalog, log)) for log in islice(others, _LOOKED_AT)]
     if running := {key_in(log.path): log for log, state in reversed(states) if state == "running"}:
         where = next(reversed(running.values())).path
@@ -145,7 +169,7 @@ def _when(catalog: Catalog, entry: Entry) -> str:
 
 def _rebuilt(catalog: Catalog, log: Entry, after: int) -> Handoff:
     """How it began and how it ended, word for word. Nothing is summarised, so nothing can be made up."""
-    turns = logs.turns(catalog.store.read(log.path))
+    turns = turns_of(catalog, catalog.store.read(log.path))
     speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH and turn.number > after]
     shown = speech[:1] + speech[1:][-_QUOTED_TURNS:]
     lines = [f'Turn {turn.number}, {turn.who}: "{one_line(turn.text, _TURN_WIDTH)}"' for turn in shown]

@@ -17,6 +17,8 @@ class Scope:
     project: str
     private: bool
     ignored: bool
+    is_log: bool = False
+    """A memory of no project is for every project. What was merely said in no project is not."""
 
     @property
     def audience(self) -> tuple[str, bool]:
@@ -36,6 +38,7 @@ def scope_of(
     project: str,
     private: bool,
     loose_tags: Iterable[str] = (),
+    is_log: bool = False,
 ) -> Scope:
     ignored = False
     private |= path in settings.withheld
@@ -45,15 +48,15 @@ def scope_of(
             ignored |= rule.ignore
             private |= rule.private
             project = project or rule.project
-    return Scope(by, project, private, ignored)
+    return Scope(by, project, private, ignored, is_log)
 
 
 @dataclass(frozen=True)
 class Reader:
     """The person (the default), or an agent with its project and share.
 
-    An agent sees the general memories and those of its project, never a private one, and with the
-    share `own` only what it wrote. The person sees everything, or one project if they name one.
+    An agent sees the general memories, and the memories and logs of its project. It never sees a private one, and
+    with the share `own` only what it wrote. The person sees everything, or one project if they name one.
     """
 
     agent: str | None = None
@@ -73,7 +76,8 @@ class Reader:
     def sees(self, scope: Scope) -> bool:
         if scope.ignored:
             return False
-        in_project = not scope.project or scope.is_of(self.project or "")
+        is_general = not scope.project and not scope.is_log
+        in_project = is_general or (scope.is_of(self.project or "") if self.project else not scope.project)
         if self.agent is None:
             return in_project or self.project is None
         return in_project and not scope.private and (self.share == "all" or scope.by == self.agent)

@@ -129,6 +129,12 @@ class SessionMethods(Front):
 
         return self._after_flushing("change the register", lambda: events.refile(self._index, event, mode))
 
+    def widen(self, event: str) -> events.Filed:
+        """Let a correction of one project, or of sessions outside any, reach the agents of every project."""
+        from memtool.register import events
+
+        return self._after_flushing("change the register", lambda: events.widen(self._index, event))
+
     def withdraw(self, event: str, *, reason: str = "") -> transaction.Receipt:
         from memtool.register import events
 

@@ -25,6 +25,7 @@ from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 from memtool.text.names import new_id
+from memtool.text.remarks import PROGRAM
 from memtool.vault import Vault
 from memtool.vault.front import Folder
 
@@ -126,7 +127,8 @@ class VisitedVault(Vault):
     def _occasion(self, context: str) -> Occasion:
         """The prompt that is being worked on. It is not known where capture is off."""
         log = self._log() if self.visit.capture == "on" else None
-        said = [turn for turn in logs.turns(self._store.read(log.path)) if turn.who == PERSON] if log else []
+        turns = logs.turns(self._store.read(log.path)) if log else ()
+        said = [turn for turn in turns if turn.who in (PERSON, PROGRAM)]
         if log and said:
             return Occasion(said[-1].text, f"{log.path}#{said[-1].number}", _THIS_PROCESS)
         return Occasion(server=_THIS_PROCESS)

@@ -1,0 +1,53 @@
+"""Who spoke in a log, and which words are the person's own. Whatever quotes or reads the person asks here.
+
+A turn is the person's unless a program prompted it (the hosts tell), it was taken back (`store/logs.py`), a teammate
+said it, or the log was altered. Within their turn, `hosts/own_words.py` leaves out what they did not write.
+"""
+
+from dataclasses import replace
+
+from memtool.errors import MemtoolError
+from memtool.hosts.own_words import own_words
+from memtool.search.catalog import Catalog
+from memtool.search.entry import plain
+from memtool.store import logs
+from memtool.store.documents import PERSON, Document
+from memtool.store.logs import Turn
+
+
+def turns_of(catalog: Catalog, log: Document) -> list[Turn]:
+    """A log's turns, with a teammate's under their name."""
+    turns = list(logs.turns(log))
+    if teammate := catalog.teammate(log.path):
+        return [replace(turn, who=teammate) if turn.who == PERSON else turn for turn in turns]
+    return turns
+
+
+def sound_turns(catalog: Catalog, path: str) -> list[Turn]:
+    """A log's turns, up to the first that was altered afterwards."""
+    log = catalog.store.read(path)
+    broken = logs.first_broken(log)
+    return [turn for turn in turns_of(catalog, log) if broken is None or turn.line < broken]
+
+
+def persons_words(catalog: Catalog, path: str) -> dict[str, str]:
+    """What the person wrote in each of their turns in a log, by its number, in the form of `plain`."""
+
+    def read() -> dict[str, str]:
+        turns = sound_turns(catalog, path)
+        return {str(turn.number): plain(own_words(turn.text)) for turn in turns if turn.who == PERSON}
+
+    log = catalog.entries.get(path)
+    if log is None or log.kind != "session":
+        return {}
+    try:
+        return catalog.derived("the person's words", path, catalog.teammate(path), read)
+    except MemtoolError:
+        return {}
+
+
+def is_pasted(turn: Turn, line: int, text: str) -> bool:
+    """Whether most of a passage that begins on this line of a prompt's log is not what its sender wrote."""
+    first = max(line - turn.line - 2, 0)
+    own = own_words(turn.text).split("\n")[first : first + text.count("\n") + 1]
+    return 2 * len(" ".join(own).split()) < len(text.split())

@@ -111,6 +111,7 @@ class ModelAPI:
         """For each request that offers tools: a text, a call, a list of those, or a function that gives one."""
         self.requests = []
         """Those that offer tools. A host also asks for titles and summaries."""
+        self.all_requests = []
         self.tokens = 10
         """What each request is said to have used."""
         self._lock = threading.Lock()
@@ -143,6 +144,7 @@ class ModelAPI:
         if "count" in path.lower():
             return "application/json", json.dumps({"input_tokens": 10, "totalTokens": 10})
         step = SUMMARY
+        self.all_requests.append(request)
         if request.tools:
             with self._lock:
                 self.requests.append(request)

@@ -29,6 +29,8 @@ class Program:
         self.env = {"HOME": str(home), "PATH": path, "LANG": "C.UTF-8", "SHELL": "/bin/bash"}
         # The embedding model is the one thing that is shared with the real home.
         self.env |= {"HF_HUB_CACHE": os.environ["HF_HUB_CACHE"], "HF_HUB_OFFLINE": "1"}
+        # Most tests run a host without a terminal, which is quicker, and play a person all the same.
+        self.env |= {"MEMTOOL_PERSON": "1"}
         self.session, self.options = None, []
         self.set_up()
 

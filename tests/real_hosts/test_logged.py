@@ -12,10 +12,10 @@ def work(program):
     program.run("Hello.", *steps, "All is done.")
 
 
-def assert_whole(turns, program):
+def assert_whole(turns, program, prompter="person"):
     said = "\n".join(text for who, text in turns if who == program.name)
     calls = [text for who, text in turns if who == "tool"]
-    assert [text for who, text in turns if who == "person"] == ["Hello."]
+    assert [text for who, text in turns if who == prompter] == ["Hello."]
     assert said.split("\n") == ["First I look.", "All is done."]
     assert calls[0].endswith("exit 3 (failed)") and calls[1].endswith("basket.txt") and len(calls) == 4
     assert "Its content." not in str(turns)
@@ -29,12 +29,14 @@ def test_a_session_is_logged_whole_and_an_import_adds_nothing(program):
 
 
 def test_the_transcript_of_an_unlogged_session_is_imported_whole(program):
-    program.memtool("--vault", program.vault.path, "capture", "pause")
+    program.memtool("--vault", program.vault.path, "capture", "--unlisted", "skip")
     work(program)
-    program.memtool("--vault", program.vault.path, "capture", "on")
+    program.memtool("--vault", program.vault.path, "capture", "--unlisted", "record")
     imported = program.vault.import_from(program.transcripts())
     assert imported.sessions == 1 and [each for each in imported.skipped if "unknown type" in each.why] == []
-    assert_whole(program.log("All is done."), program)
+    # The other two do not write down that they ran without a terminal.
+    prompter = "program" if program.name in ("claude-code", "codex") else "person"
+    assert_whole(program.log("All is done."), program, prompter)
     assert program.vault.sessions().sessions[0].project == "shop"
 
 

@@ -1,0 +1,237 @@
+"""A program's prompts, rewound turns and other sessions' titles are not the person's words. All data is invented."""
+
+import json
+import random
+
+import pytest
+from exports import WHEN, lines
+from hosts import Host
+from logged import said_by, turns_in
+from support import write
+
+from memtool.hosts.known import HOSTS
+from memtool.hosts.transcript import Transcript
+
+BY_SDK = {"CLAUDE_CODE_ENTRYPOINT": "sdk-py"}
+RULE = "From now on we always pack parcels in paper, because foam is dear."
+THREAD = "0" * 8 + "-0000-4000-8000-" + "0" * 12
+
+
+def claude(number, parent, kind, text, **more):
+    place = {"uuid": f"r{number}", "parentUuid": parent and f"r{parent}", "sessionId": "s", "timestamp": WHEN}
+    return {"type": kind, **place, "message": {"role": kind, "content": text}, **more}
+
+
+def codex(role, text, **more):
+    message = {"type": "message", "role": role, "content": [{"type": "input_text", "text": text}]}
+    return {"timestamp": WHEN, "type": "response_item", "payload": message, **more}
+
+
+def codex_meta(**more):
+    return {"timestamp": WHEN, "type": "session_meta", "payload": {"id": THREAD, "cwd": "/gone/shop", **more}}
+
+
+def gemini(number, kind, text):
+    return {"id": f"m{number}", "timestamp": WHEN, "type": kind, "content": text}
+
+
+def opencode(number, role, text):
+    return {"info": {"id": f"m{number}", "role": role}, "parts": [{"id": f"p{number}", "type": "text", "text": text}]}
+
+
+def run(host, prompt, env=None):
+    host.prompt(prompt, env)
+    host.reply("Done.", env)
+    host.end()
+
+
+def test_a_programs_runs_leave_the_persons_work_in_the_briefing(host, rough, shop):
+    run(host, "Split the label printer into two modules.")
+    for number in range(6):
+        run(host.another(), f"{RULE} Job {number}.", BY_SDK | {"MEMTOOL_NOW": f"2026-06-15T10:0{number}:00+00:00"})
+    briefing = rough.wake(folder=shop)
+    assert "label printer" in briefing.handoffs[0].text
+    assert "parcels" not in briefing.text
+    assert len(said_by(rough, "program")) == 6
+    assert rough.findings(kind="lesson").proposals == []
+    assert "label printer" in rough.recall("What was the last session on?").hits[0].text
+
+
+def test_a_programs_handoff_stands_beside_the_persons(host, rough, shop):
+    rough.handoff("The printer is half split.", folder=shop)
+    host.prompt("Write the release notes.", BY_SDK)
+    with host.serving() as agent:
+        agent.call("handoff", text="The notes are written.")
+    host.end()
+    own, programs = rough.wake(folder=shop).handoffs
+    assert own.text == "The printer is half split."
+    assert "a program started" in programs.origin
+
+
+def test_a_programs_prompt_files_no_correction(host, rough):
+    run(host, "correction: never pack in foam", BY_SDK)
+    assert rough.register().modes == []
+
+
+def test_a_person_who_works_through_the_sdk_can_say_so(host, rough):
+    run(host, RULE, BY_SDK | {"MEMTOOL_PERSON": "1"})
+    assert said_by(rough, "person") == [RULE]
+
+
+def test_a_codex_hook_goes_by_the_rollout_where_it_has_no_process(rough, shop, tmp_path):
+    host, rollout = Host(rough, shop, "codex"), write(tmp_path, "rollout.jsonl", lines(codex_meta(source="exec")))
+    host.prompt(RULE, transcript_path=str(rollout))
+    host.end()
+    assert turns_in(rough) == [("program", RULE)]
+
+
+@pytest.mark.parametrize(
+    ("records", "who"),
+    [
+        ([claude(1, None, "user", RULE, entrypoint="sdk-cli")], "program"),
+        ([claude(1, None, "user", RULE, entrypoint="sdk-ts", origin={"kind": "human"})], "person"),
+        ([claude(1, None, "user", RULE, entrypoint="claude-vscode")], "person"),
+        ([codex_meta(source="exec"), codex("user", RULE)], "program"),
+        ([codex_meta(source="vscode"), codex("user", RULE)], "person"),
+    ],
+)
+def test_an_import_knows_who_prompted(vault, tmp_path, records, who):
+    vault.import_from(write(tmp_path, "one.jsonl", lines(*records)))
+    assert turns_in(vault) == [(who, RULE)]
+
+
+def test_a_message_from_elsewhere_is_no_prompt(vault, tmp_path):
+    records = [claude(1, None, "user", "Hello."), claude(2, 1, "user", RULE, origin={"kind": "peer"})]
+    vault.import_from(write(tmp_path, "one.jsonl", lines(*records)))
+    assert turns_in(vault) == [("person", "Hello.")]
+
+
+CLAUDE_REWOUND = [
+    claude(1, None, "user", "First."),
+    claude(2, 1, "assistant", "Yes."),
+    claude(3, 2, "user", RULE),
+    claude(4, 3, "assistant", "Paper it is."),
+    claude(5, 2, "user", "Last."),
+]
+CODEX_BEGUN = [codex_meta(), codex("user", "First.", ordinal=1), codex("assistant", "Yes.", ordinal=2)]
+CODEX_BEGUN += [codex("user", RULE, ordinal=3), codex("assistant", "Paper it is.", ordinal=4)]
+ROLLED_BACK = {"type": "event_msg", "payload": {"type": "thread_rolled_back", "num_turns": 1}}
+REWOUND = {
+    "claude-code": {"s.jsonl": CLAUDE_REWOUND},
+    "claude-code, to its start": {
+        "s.jsonl": [claude(7, None, "user", RULE), claude(8, 7, "assistant", "Paper it is."), *CLAUDE_REWOUND]
+    },
+    "codex": {"rollout.jsonl": [*CODEX_BEGUN, ROLLED_BACK, codex("user", "Last.")]},
+    "codex, in a second file": {
+        f"rollout-2025-03-14T10-00-00-{THREAD}.jsonl": CODEX_BEGUN,
+        f"rollout-2025-03-14T10-05-00-{THREAD}_{THREAD}.jsonl": [
+            codex_meta(history_base={"thread_id": THREAD, "end_ordinal_exclusive": 3}),
+            codex("user", "Last.", ordinal=4),
+        ],
+    },
+    "gemini-cli": {
+        "session.jsonl": [
+            {"sessionId": "g", "projectHash": "0"},
+            *(gemini(1, "user", "First."), gemini(2, "gemini", "Yes.")),
+            *(gemini(3, "user", RULE), gemini(4, "gemini", "Paper it is.")),
+            {"$rewindTo": "m3"},
+            gemini(5, "user", "Last."),
+        ]
+    },
+    "opencode": {
+        "export.json": [
+            {
+                "info": {"id": "o", "revert": {"messageID": "m4"}},
+                "messages": [
+                    *(opencode(1, "user", "First."), opencode(2, "assistant", "Yes."), opencode(3, "user", "Last.")),
+                    *(opencode(4, "user", RULE), opencode(5, "assistant", "Paper it is.")),
+                ],
+            }
+        ]
+    },
+}
+
+
+@pytest.mark.parametrize("name", REWOUND)
+def test_an_import_leaves_out_what_was_taken_back(vault, tmp_path, name):
+    for file, records in REWOUND[name].items():
+        write(tmp_path, f"past/{file}", lines(*records))
+    imported = vault.import_from(tmp_path / "past")
+    assert [text for _, text in turns_in(vault)] == ["First.", "Yes.", "Last."]
+    assert "a turn that you took back" in str(imported.skipped)
+
+
+def test_whatever_the_rewinds_the_prompts_that_stand_lead_to_the_last():
+    for seed in range(200):
+        chance, records, standing = random.Random(seed), [], []
+        for number in range(1, 30, 2):
+            if chance.random() < 0.3:
+                del standing[chance.randint(0, len(standing)) :]
+            parent = standing[-1] + 1 if standing else None
+            records += [claude(number, parent, "user", str(number)), claude(number + 1, number, "assistant", "Yes.")]
+            standing.append(number)
+        transcript = Transcript(HOSTS["claude-code"])
+        transcript.host.read(records, transcript)
+        assert [int(transcript.turns[place].text) for place in transcript.standing_prompts()] == standing, seed
+
+
+def test_a_logged_turn_that_was_taken_back_is_nobodys_word(vault, shop, tmp_path):
+    host, records = Host(vault, shop), [*CLAUDE_REWOUND[:4], claude(5, 2, "user", "Last.")]
+    transcript = write(tmp_path, "s.jsonl", "")
+    for number, record in enumerate(records, 1):
+        text, fields = record["message"]["content"], {"transcript_path": str(transcript)}
+        if record["type"] == "user":
+            host.prompt(text, **fields)
+        else:
+            host.send("Stop", last_assistant_message=text, **fields)
+        transcript.write_text(lines(*records[:number]))
+    host.end()
+    assert said_by(vault, "person") == ["First.", "Last."]
+    assert said_by(vault, "taken-back") == [RULE, "Paper it is."]
+    assert vault.sessions().sessions[0].state == "ended"
+    assert vault.findings(kind="lesson").proposals == []
+    assert "paper" not in str(vault.recall("How do we pack parcels?").hits).lower()
+    # An erase writes the log anew, and must leave it sealed and the turn taken back.
+    vault.erase(f"{vault.sessions().sessions[0].path}#1", confirm=True)
+    assert said_by(vault, "taken-back") == [RULE, "Paper it is."]
+
+
+def test_of_a_prompt_that_was_sent_again_the_second_stands(vault, shop):
+    host = Host(vault, shop, "opencode")
+    host.prompt(RULE, prompt_id="one")
+    host.reply("No.")
+    host.send("PromptUndone", prompt=RULE, prompt_id="one")
+    host.prompt(RULE, prompt_id="two")
+    host.end()
+    assert turns_in(vault) == [("taken-back", RULE), ("taken-back", "No."), ("person", RULE)]
+
+
+@pytest.mark.parametrize(
+    ("titles", "subject"),
+    [
+        ([{"type": "summary", "summary": "Another session's work", "leafUuid": "elsewhere"}], "Print the new labels."),
+        ([{"type": "summary", "summary": "Labels printed", "leafUuid": "r2"}], "Labels printed"),
+        ([{"type": "custom-title", "customTitle": "My labels"}, {"type": "ai-title", "aiTitle": "A b"}], "My labels"),
+    ],
+)
+def test_a_session_has_only_a_title_that_is_about_it(vault, tmp_path, titles, subject):
+    records = [*titles, claude(1, None, "user", "Print the new labels."), claude(2, 1, "assistant", "Printed.")]
+    vault.import_from(write(tmp_path, "s.jsonl", lines(*records)))
+    assert vault.sessions().sessions[0].subject == subject
+
+
+def test_a_templates_heading_is_no_subject(vault, tmp_path):
+    prompt = "# Task\n\n```\nDraw a chart of the returns.\n```\n\n# Method\n\n1. Think."
+    vault.import_from(write(tmp_path, "r.jsonl", lines(codex_meta(), codex("user", prompt))))
+    assert vault.sessions().sessions[0].subject == "Draw a chart of the returns."
+
+
+def test_a_hook_and_an_import_agree_on_a_failed_codex_call(tmp_path):
+    status = {"type": "event_msg", "payload": {"type": "item_completed", "item": {"id": "c", "status": "failed"}}}
+    call = {"type": "function_call", "name": "exec_command", "call_id": "c", "arguments": json.dumps({"cmd": "make"})}
+    output = {"type": "function_call_output", "call_id": "c", "output": "No rule."}
+    records = [{"type": "response_item", "payload": call}, status, {"type": "response_item", "payload": output}]
+    host = HOSTS["codex"]
+    host.read(records, transcript := Transcript(host))
+    assert "(failed)" in transcript.turns[0].text
+    assert host.has_failed({"transcript_path": str(write(tmp_path, "r.jsonl", lines(*records))), "tool_use_id": "c"})

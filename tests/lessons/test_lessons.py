@@ -133,7 +133,7 @@ def test_an_agent_proposes_in_passing_and_its_quotation_is_checked(vault, log):
     (card,) = lessons(vault)
     assert (card.id, card.quote, card.by) == (filed.id, CENTS, "claude-code")
     (path,) = vault.accept(filed.id).paths
-    assert vault.show(path).text.strip() == f"Keep prices as integer cents.\n\n> {CENTS}"
+    assert vault.show(path).text.strip() == "Keep prices as integer cents."
     assert vault.prune().proposals == []
     with refused("refused", "kept this already"):
         agent.propose("lesson", [f"{log}#4"], "", text=CENTS)

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator
 
-from memtool.text.remarks import BRANCH, END, MEMTOOL, PERSON, PROGRAM, TOOL
+from memtool.text.remarks import BRANCH, END, INTERRUPTED, PERSON, PROGRAM, TOOL
 
 LEFT_OUT = "[private]"
 # In backticks of its own, the tag is being talked about.
@@ -67,7 +67,7 @@ class PrivateWords:
 
     def hidden_in_turn(self, who: str, text: str) -> str:
         """As `hidden`, for all of a turn that is not memtool's own wording."""
-        if not self.digests or who in (MEMTOOL, BRANCH, END):
+        if not self.digests or who in (BRANCH, END) or text == INTERRUPTED:
             return text
         if who != TOOL:
             return self.hidden(text)

@@ -47,6 +47,9 @@ def test_private_words_reach_no_file_even_when_the_agent_repeats_them(host, roug
     host.prompt(PROMPT)
     host.send("PostToolUseFailure", tool_name="Bash", tool_input={"command": "fill QUILLMOOR 4711"}, error="No.")
     host.reply("The form now says Quillmoor 4711.")
+    assert host.about_to("Bash", command=f"echo Quillmoor >> {rough.path}/charter.md")[0] == "deny"
+    with host.serving() as agent:
+        agent.call("handoff", text="The form for Quillmoor is done.")
     assert b"quillmoor" not in all_bytes(rough).lower()
     host.end()
     assert turns_in(rough) == [

@@ -13,6 +13,7 @@ from memtool.search.compare import judge
 from memtool.search.model import Integers
 from memtool.search.outdating import Outdated, Outdating, Placed
 from memtool.search.table import Mask
+from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
 
@@ -75,10 +76,19 @@ def _finding(survey: Survey, pair: Outdated) -> Finding | None:
     return survey.finding("supersede", [old.entry, new.entry], update.why, value) if is_supersession else update
 
 
+def _is_its_source(survey: Survey, pair: Outdated) -> bool:
+    """Whether the later word stands in the very turn that the memory was made from."""
+    path, _, number = pair.old.entry.from_.partition("#")
+    if path != pair.new.entry.path or pair.new.entry.kind != "session":
+        return False
+    return number == str(logs.turn_at(logs.turns(survey.read(pair.new.entry)), pair.new.said.line).number)
+
+
 def best_pairs(survey: Survey) -> Iterator[tuple[Outdated, Finding | None]]:
     """Each statement once, and each later word once. A pair that was refused keeps both from the next best."""
     taken: set[tuple[bool, int, str]] = set()
     pairs = [pair for pair in _pairs(survey) if may_update(survey.catalog, pair.old.entry, pair.new.entry)]
+    pairs = [pair for pair in pairs if not _is_its_source(survey, pair)]
     for pair in sorted(pairs, key=lambda pair: (-round(pair.weight, 1), -pair.new.day, pair.old.entry.path)):
         sides = {(each is pair.old, each.position, each.said.text) for each in (pair.old, pair.new)}
         if taken.isdisjoint(sides):

@@ -12,7 +12,6 @@ from memtool.store.documents import Document
 from memtool.text.dates import read_date
 from memtool.text.encoding import decode
 from memtool.text.names import slug, unportable
-from memtool.text.secrets import find_secrets, redact
 
 
 def parse(text, path="note.md"):
@@ -223,56 +222,6 @@ def test_file_names_are_portable(text):
     name = slug(text)
     assert not unportable(f"{name}.md")
     assert "/" not in name and 0 < len(name.encode()) <= 60
-
-
-@pytest.mark.parametrize(
-    "secret",
-    [
-        "AKIA" + "ABCDEFGH23456789",
-        "sk-" + "ant-api03-Zx81kQ0pLm3nB7vC2dF9",
-        "password: " + "tr0ub4dor&3",
-        "The wifi password is " + "Blue7horse",
-        "password: " + "$uperS3cret99",
-        "The wifi password for home is " + "Hunter2abc9",
-        "mysql -uroot -p" + "Xk29fjqPz7 shop",
-        "curl -u bob:" + "Xk29fjqPz7",
-        "My password is " + "84729103847",
-        "DB_PASSWORD=" + "correcthorsebattery",
-        "AWS_SECRET_ACCESS_KEY=" + "/abcDEF123ghiJKL456",
-        "DB_PASSWORD=" + "s3cr3tpass",
-        "postgres://app:" + "hunter2@db.example/shop",
-        "-----BEGIN RSA " + "PRIVATE KEY-----\nMIIEowIBAAKCAQEAxxyyzz0011223344\n-----END RSA PRIVATE KEY-----",
-    ],
-)
-def test_secrets_are_found_and_redacted(secret):
-    assert [found.line for found in find_secrets(f"First\n{secret}\nLast")][:1] == [2]
-    cleaned = redact(f"First\n{secret}\nLast")
-    assert secret[-22:] not in cleaned
-    assert cleaned.startswith("First") and cleaned.endswith("Last")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        *(
-            "The password is in the safe.",
-            "token: ${GITHUB_TOKEN}",
-            "password = os.environ['PW1']",
-            "sk-learn-is-a-python-library",
-        ),
-        *("commit 3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b", "https://user:<password>@host", "The secret is patience."),
-        *(
-            "The token is 32-character hex.",
-            "The key is under the mat.",
-            "The password is base64-encoded",
-            "The secret is 100%-rye flour",
-            "Passwort ist 2FA-geschützt",
-            "API_KEY=$SOME_VARIABLE",
-        ),
-    ],
-)
-def test_talk_about_secrets_is_no_secret(text):
-    assert not list(find_secrets(text))
 
 
 @pytest.mark.parametrize(

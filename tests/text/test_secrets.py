@@ -70,6 +70,8 @@ LIKELY = [
     *("Cookie: theme=dark; sessionid=‹HEX›", "https://files.example/a.zip?sv=2024&sig=‹HEX›", "secret_id=‹UUID›"),
     *("https://chat.example/api/webhooks/81726354/‹KEY›", "https://‹HEX›@errors.example/42", "unlock -p ‹PW›"),
     *("try ‹KEY› instead", "‹B64›", "acme_‹KEY›", "acme_v1_‹HEX›", "scan ‹SEED›", "WEATHER=‹HEX›"),
+    *("otter-kettle-‹WORD› is the root password", "the logins are ci / ‹WORD›", "password should be Old.‹WEAK›"),
+    "DbPassword:\n  Type: String\n  Default: ‹WEAK›",
     *("name,password\nci,‹WEAK›", "smbclient -U ci%‹WEAK› //files/a", "openssl rsa -passin pass:‹WEAK›"),
 ]
 HARMLESS = [
@@ -93,6 +95,7 @@ HARMLESS = [
     *("--- PASS: TestSave2Files (0.01s)", "PWD=/home/ci/shop", "sk-learn-is-a-python-library", "mkdir -p build2024"),
     *("docker run -p 8080:80 -u 1000:1000 app", "http://localhost:3000/@ci", "git@example.org:ci/shop.git"),
     *("TestParseV2Header_WithBase64Payload", "See Issue#1234 on React@18", 'fields = ["password", "email"]'),
+    *("arn:aws:kms:eu-west-1:1:key/‹UUID›", "token-broker 1.6.14+build.49", "password_encryption = scram-sha-256"),
     *("wait(5*time.Second)", "I need to pass `!verbose` there", "key: user_settings_v2"),
 ]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from memtool.text.secrets import names, values
 from memtool.text.secrets.names import HINT, KEY, LOGIN, PASSWORD
@@ -11,6 +10,7 @@ from memtool.text.secrets.values import PASSWORD_OR_KEY, Span, word_set
 # What leads from a name to its value. Each begins after whatever closes the name.
 _ASSIGNS = (
     r"""[\\"'`*\])]{0,4}(?:"""
+    r"(?:[:{ ]{1,2}\n(?:[^<>\n]{0,80}\n){0,4}?[ \t]{1,40}[Dd]efault {0,20}[:=] )|"  # a parameter's default
     r"(?:(?:: ?| [Aa]s | )&?(?:'static )?[Ss]tr(?:ing)?\??|\[\d*\])?[ \t]{0,40}(?:=>|:=|\?=|<-|={1,3}|:-(?=\w)|:(?!:))"
     r"(?:\*\*(?= ))?[ \t]{0,40}(?:[|>]-?\n[ \t]{1,40})?"
     r"|[^<>\n]{0,60}?\s{1,40}[\"']?(?:[Vv]alue|content|default)[\"']? ?[:=] ?"  # <add key="N" value="V">
@@ -26,6 +26,9 @@ _QUOTED = r"""[a-zA-Z@]?(\\?["'`])(?:\1\1)?((?:\\[^"'\n]|(?!\1)[^\n]){0,256}+)\1
 _BARE = r"""(?:(?!["'`](?!\w)|\\[nr"]|</|\]\]>|[;,&][\w. -]{1,30}=)[^\s\0])+"""
 _WORD = r"""[^\s\0"'`()\[\]{}<>,;=:|\\]+"""
 _TWO_ARGUMENTS = r"""(?: ?= ?)?[(\[](?:[^()\n]{0,100}, ?)?["'][^"'\n]{1,64}["'], ?["']([^"'\n]{3,128})["'][)\]]"""
+_NAME_AND_PASSWORD = r"(?:\bis|\bare|\bas|with|sind|:) \S{1,64} / (\S{6,128}?)[.,]?(?!\S)(?! /)"
+_ALONE = r"\s*(?:```\w*\s+)?\S+[ \t\r]*(?:\n|$)"
+_IS_THE = r"""(?<!\S)["'`]?([^\s"'`]{6,128}+)["'`]? (?:is|as|ist) (?:[a-zA-Z]+ ){1,4}$"""
 _CODE = r"^[&*!@$]?(?:[A-Za-z_]+|\w+[._][\w.?]+)[(\[{<]|^[(\[{]|->|::|^[&*@:!][A-Za-z_.]+$"
 _NO_VALUES = word_set(
     "true false yes no on off none null nil undefined empty string str text int bool bytes any varchar required"
@@ -37,6 +40,7 @@ _PROSE = word_set(
     "the a an in on at to of for from is are be was it my your our see ask as and or not no with same must should"
     " der die das im ist nicht siehe wie"
 )
+_IN_CODE = word_set("self this args config cfg conf settings env options opts params input form data req value get")
 _PLACES_AN_ID = ("in", "at", "of", "from", "since", "by", "for", "on", "after", "before", "and")
 _REACH, _WORDS_AFTER = 300, 14
 _LONGEST_VALUE = 256
@@ -47,7 +51,7 @@ def announced(text: str, named: list[tuple[int, int, str]], certain_only: bool) 
     for start, end, sort in named:
         if start < done:
             continue
-        if given := _given(text, start, end, sort):
+        if given := _last_argument(text, start, end) or (sort != LOGIN and _given(text, start, end, sort)):
             begin, done, kind, is_certain = given
             # Only its beginning was judged, if it is long.
             if done - begin > _LONGEST_VALUE - 8 and (whole := re.compile(_BARE).match(text, done)):
@@ -60,6 +64,7 @@ def announced(text: str, named: list[tuple[int, int, str]], certain_only: bool) 
             # A run of names shares one look around.
             searched[sort] = end + 24
             yield from _nearby(text, start, end, sort)
+            yield from _said_before(text, start, sort) if sort != LOGIN else ()
 
 
 def _plain(text: str) -> str:
@@ -72,41 +77,48 @@ def _plain(text: str) -> str:
 
 
 def _given(text: str, start: int, end: int, sort: str) -> Span | None:
-    """The value of an assignment, a header, an element, a flag, a call or a plain sentence."""
+    """The value of an assignment, a header, an element, a flag or a plain sentence."""
     name, after = text[start:end], text[end : end + _LONGEST_VALUE]
-    if sort != HINT and after[:1] in "(= " and "(" in after[:4] and (call := re.match(_TWO_ARGUMENTS, after)):
-        is_secret = values.is_chosen(call[1]) or (sort == KEY and not values.is_something_else(call[1]))
-        return (end + call.start(1), end + call.end(1), PASSWORD_OR_KEY, False) if is_secret else None
-    if sort == LOGIN:
-        return None
     assigns = re.match(_ASSIGNS, after)
     if not (link := assigns or re.match(_SAYS, after) or re.match(r"[ \t]+|\((?=[\"'])", after)):
         return None
     scheme = re.match(_SCHEME, after[link.end() :])
     begin, stop, is_quoted = _value_at(text, end + link.end() + (scheme.end() if scheme else 0))
-    value, rest = text[begin:stop], text[stop : stop + 80].partition("\n")[0]
-    if values.is_stand_in(value) or (not is_quoted and _is_code(value)):
-        return None
-    is_explicit = bool(assigns) or name.startswith("-")
-    is_said = is_explicit or bool(link[0].strip()) or name.lower() == "bearer"
+    value, is_flag = text[begin:stop], name.startswith("-")
+    is_said = is_flag or bool(link[0].strip()) or name.lower() == "bearer"
     is_expected = sort == PASSWORD or (sort == KEY and is_said)
-    if values.is_generated(value) or (values.is_chosen(value) if is_expected else values.is_strong(value)):
+    if not (is_scrambled := is_expected and values.is_scrambled(value)) and (
+        values.is_stand_in(value) or (not is_quoted and re.search(_CODE, value))
+    ):
+        return None
+    if is_scrambled or values.is_generated(value) or (values.is_chosen if is_expected else values.is_strong)(value):
         is_certain = is_said and _is_named_plainly(name, sort) and len(value) >= (6 if name.isupper() else 8)
         return begin, stop, PASSWORD_OR_KEY, is_certain
-    if sort == HINT:
+    if is_expected and value.isdigit() and len(value) >= (4 if sort == PASSWORD else 8):
+        return begin, stop, PASSWORD_OR_KEY, is_said and len(value) >= 8
+    # What is left reads as words, so it counts only where code and prose are unlikely.
+    is_variable = link[0] == "=" and name.isupper()
+    is_setting = is_variable or (link[0] == "=" and text[start - 1 : start] in (";", ".", "&", "?"))
+    is_delimited = is_quoted or is_flag or is_setting or link[0].endswith((">", "["))
+    if sort == HINT or not _is_literal(value, is_delimited, sort):
         return None
-    is_variable = bool(assigns) and name.isupper() and link[0] == "="
-    if value.isdigit():
-        is_secret = len(value) >= (4 if sort == PASSWORD else 8)
-        return (begin, stop, PASSWORD_OR_KEY, is_said and len(value) >= 8) if is_secret else None
-    is_directive = sort == PASSWORD and "_" in name and not rest and not text[max(0, start - 1) : start].strip()
-    if not (is_said or is_quoted or is_directive) or not _is_literal(value, is_quoted or is_variable, sort):
+    if sort == KEY and not is_variable and (len(value) < 8 or not (assigns or is_flag)):
         return None
-    if sort == KEY and not is_variable and (len(value) < 8 or not is_explicit):
-        return None
-    if is_quoted or is_variable or name.startswith("-") or link[0].endswith((">", "[")):
+    if is_delimited:
         return begin, stop, PASSWORD_OR_KEY, is_variable and len(value) >= 8 and not names.sort_of(value)
-    return _plain_words(begin, value, rest, link[0]) if sort == PASSWORD or not rest.strip() else None
+    rest = text[stop : stop + 160].partition("\n")[0]
+    is_directive = "_" in name and not rest and not text[max(0, start - 1) : start].strip()
+    return _plain_words(begin, value, rest, link[0]) if is_said or is_directive or _is_passphrase(value) else None
+
+
+def _last_argument(text: str, start: int, end: int) -> Span | None:
+    """Of a call such as `login("name", "password")`."""
+    if "(" not in text[end : end + 4] or not (call := re.match(_TWO_ARGUMENTS, text[end : end + _LONGEST_VALUE])):
+        return None
+    is_login = any(word in text[start:end].lower() for word in ("login", "auth", "cred"))
+    if values.is_chosen(call[1]) or (is_login and not values.is_stand_in(call[1])):
+        return end + call.start(1), end + call.end(1), PASSWORD_OR_KEY, False
+    return None
 
 
 def _value_at(text: str, start: int) -> tuple[int, int, bool]:
@@ -122,19 +134,17 @@ def _value_at(text: str, start: int) -> tuple[int, int, bool]:
     return start, start + len(value), False
 
 
-def _is_code(value: str) -> bool:
-    """A call, an index or a reference. A generated password may have a bracket in it too."""
-    return bool(re.search(_CODE, value[:_LONGEST_VALUE])) and not re.search(r"[!@#%^]\w", value[1:])
-
-
 def _is_literal(value: str, is_delimited: bool, sort: str) -> bool:
-    """Not a type, a state, a label, or the name of the variable that holds the secret."""
+    """Not a type, a state, a label, a path, or the name of the variable that holds the secret."""
     words = values.parts_of(value)
     if len(value) < 4 or not words or value.lower() in _NO_VALUES or (" " in value and not _PROSE.isdisjoint(words)):
         return False
-    is_a_name = bool(names.sort_of(value)) and (not is_delimited or len(words) == 1 or value.isupper())
-    is_plain = is_delimited and "/" not in value and (sort == PASSWORD or "." not in value)
-    return not is_a_name and (is_plain or not values.is_something_else(value))
+    if is_delimited:
+        is_a_name = bool(names.sort_of(value)) and (len(words) == 1 or value.isupper())
+    else:
+        is_a_name = any(names.sort_of(word) or word in _IN_CODE for word in words)
+    may_be_a_file = "/" in value or (sort != PASSWORD and "." in value) or value[0].isdigit() or value[0] == "-"
+    return not is_a_name and not (may_be_a_file and values.is_something_else(value))
 
 
 def _plain_words(start: int, value: str, rest: str, link: str) -> Span | None:
@@ -142,11 +152,10 @@ def _plain_words(start: int, value: str, rest: str, link: str) -> Span | None:
     more = re.match(r"(?: [a-z]+){2,23}(?=\.?\s*$)", rest)
     if more and _PROSE.isdisjoint([value.lower(), *more[0].split()]):
         return start, start + len(value) + more.end(), PASSWORD_OR_KEY, False
-    is_listed = rest[:1] in (",", ")", ";") and link.strip() in ("=", ":")
-    is_code = is_listed or link.endswith("==") or (link.endswith("= ") and ("_" in value or not value.islower()))
-    is_state = value.endswith(("ed", "ing", "ly"))
-    is_last = link == "=" or not re.match(r" +(?!(?:and|but|if|so|und) )\w", rest)
-    if is_code or is_state or not is_last:
+    is_code = link.endswith("==") or (rest[:1] in (",", ")", ";") and link.strip() in ("=", ":"))
+    is_state = link.strip() != "=" and re.search(r"(?:[^e]ed|ing|ly|tzt)$", value)
+    is_last = link == "=" or _is_passphrase(value) or not re.match(r"\W{0,2} +(?!(?:and|but|if|so|und) )\w", rest)
+    if is_code or (is_state and not _is_passphrase(value)) or not (is_last or rest[0] in ".,"):
         return None
     return start, start + len(value), PASSWORD_OR_KEY, len(value) >= 14 and value.isalpha() and value.islower()
 
@@ -176,33 +185,68 @@ def _is_named_plainly(name: str, sort: str) -> bool:
 
 
 def _nearby(text: str, start: int, end: int, sort: str) -> Iterator[Span]:
-    """Later in the line, or alone on the next; or before the name, as in "X is the password"."""
-    line, _, following = text[end : end + _REACH].partition("\n")
-    if sort != LOGIN and (alone := re.match(r"\s*(?:```\w*\s+)?[\"'`]?\S+[ \t\r]*(?:\n|$)", following)):
+    """Later in the line, or alone on the next."""
+    name, reach = text[start:end].lower(), text[end : end + _REACH]
+    # A value that the reach cuts in two would be half redacted.
+    line, _, following = (reach if len(reach) < _REACH else reach.rpartition(" ")[0] or reach).partition("\n")
+    is_login = sort == PASSWORD or name.startswith(("cred", "log", "zugang"))
+    pair = re.search(_NAME_AND_PASSWORD, line) if is_login and " / " in line else None
+    if pair and _is_literal(pair[1], False, PASSWORD):
+        yield end + pair.start(1), end + pair.end(1), PASSWORD_OR_KEY, False
+    if sort != LOGIN and following and (alone := re.match(_ALONE, following)):
         line += f"\n{alone[0]}"
-    words = [(end + word.start(), word[0]) for word in islice(re.finditer(_WORD, line), _WORDS_AFTER)]
-    before = text[max(0, start - 160) : start]
-    if sort != LOGIN and (said := re.search(r"\S (?:is|as|ist) (?:[a-zA-Z]+ ){1,4}$", before[-60:])):
-        ahead = before[: len(before) - len(said[0]) + 1].rstrip("\"'`")
-        words += [(start - len(before) + word.start(), word[0]) for word in re.finditer(_WORD, ahead)][-1:]
-    is_cookie = text[start:end].lower().endswith("cookie")
     # What follows "user" at once is the user's name.
-    for position, word in words[1:] if sort == LOGIN and "user" in text[start:end].lower() else words:
+    skipped = 1 if sort == LOGIN and "user" in name else 0
+    for position, word in _words_in(line, end)[skipped:_WORDS_AFTER]:
         value = word.strip("*").rstrip(".?")
         position += word.find(value)
-        if len(value) < 6 or value.isalpha() or (values.is_labelled_as_id(text, position) and not is_cookie):
+        if len(value) < 6 or (value.isalpha() and value[1:].islower()):
             continue
-        if _looks_the_part(text, position, value, sort):
+        is_an_id = values.is_labelled_as_id(text, position) and not name.endswith("cookie")
+        if not is_an_id and _looks_the_part(text, position, value, sort):
             yield position, position + len(value), PASSWORD_OR_KEY, False
+
+
+def _said_before(text: str, start: int, sort: str) -> Iterator[Span]:
+    """As in "X is the admin password". A plain word counts only if it begins the sentence."""
+    offset = max(0, start - 160)
+    before = text[offset:start]
+    if (" is " in before or " as " in before or " ist " in before) and (said := re.search(_IS_THE, before)):
+        value, position = said[1], offset + said.start(1)
+        is_first = before[: said.start()].rstrip(" ")[-1:] in ("", "\n", ".", ",", ":")
+        is_plain = is_first and sort == PASSWORD and len(value) >= 8 and _is_literal(value, False, sort)
+        if is_plain or _looks_the_part(text, position, value, sort):
+            yield position, position + len(value), PASSWORD_OR_KEY, False
+
+
+def _words_in(line: str, offset: int) -> list[tuple[int, str]]:
+    """Each with its position. Punctuation parts words, but not inside a generated password."""
+    words = []
+    for chunk in re.finditer(r"""[^\s\0"'`]{3,}""", line):
+        start, whole = offset + chunk.start(), chunk[0].rstrip(",.")
+        if not whole.isalpha() and re.search(r"[!@#%^&]", whole) and "://" not in whole and values.is_scrambled(whole):
+            words.append((start, whole))
+        else:
+            words += [(start + word.start(), word[0]) for word in re.finditer(_WORD, chunk[0])]
+    return words
+
+
+def _is_passphrase(value: str) -> bool:
+    """Three words or more, joined, that say nothing about passwords."""
+    words = values.parts_of(value)
+    is_joined = len(words) >= 3 and value[0].isalpha() and "/" not in value and not value.isupper()
+    return is_joined and _PROSE.isdisjoint(words) and not any(names.sort_of(word) in (PASSWORD, KEY) for word in words)
 
 
 def _looks_the_part(text: str, start: int, value: str, sort: str) -> bool:
     before, after = text[max(0, start - 12) : start], text[start + len(value) : start + len(value) + 1]
-    if after == "(" or value.startswith("//") or before.endswith("\\"):
+    if after == "(" or value.startswith("/") or re.match(r"\d+/", value) or before.endswith("\\"):
         return False
     if values.is_hex(value):
         is_placed = before.rstrip(" `(").rpartition(" ")[2] in _PLACES_AN_ID
         return sort != LOGIN and len(value) >= 20 and not is_placed and values.is_generated(value)
+    if values.is_scrambled(value) and (sort == PASSWORD or values.has_symbol(value)):
+        return True
     if sort == PASSWORD:
-        return values.is_strong(value) or values.is_generated(value) or (value.isalnum() and values.is_chosen(value))
+        return values.is_chosen(value) or values.is_generated(value) or ("-" in value and _is_passphrase(value))
     return values.is_strong(value) or (sort != LOGIN and values.is_generated(value))

@@ -59,6 +59,7 @@ _OPENS_NOTHING = word_set(
 _ABOUT = word_set(
     "id ids file files path dir name names url uri endpoint type length len count size limit field header prefix format"
     " policy ttl expiry expires timeout usage ref version arn method mode provider label env var hint rate"
+    " encryption algorithm manager"
 )
 """A name that ends so tells something about a secret, and does not hold it."""
 _LONGEST_NAME = 64

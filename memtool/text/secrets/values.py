@@ -33,7 +33,7 @@ _SOMETHING_ELSE = (
     r"://|^[\w.+-]+@[\w.-]+\.[a-z]{2,}$"  # an address
     r"|^(?:~|\.\.?|[A-Za-z]:)[/\\]|^/?(?:[\w.-]+/)*?[a-z_.-]{3,}/[\w./-]*$|^/[a-z]+$"  # a path
     r"|^[\w./-]+\.[a-z]{2,5}(?::\d+)*$"  # a file
-    r"|^v?\d+(?:[./:T-]\d+)+Z?$|%[a-zA-Z][-:]%|^[a-z][\w-]+@v?\d\."  # a date or a version
+    r"|^v?\d+(?:[./:T-]\d+)+Z?$|%[a-zA-Z][-:]%|^(?:[a-z][\w-]+@)?v?\d+\.\d+\.\d"  # a date or a version
     r"|^[A-Z]+-\d+$|^(?:HEAD|[\da-f]{7,40})(?:[~^]|\.\.)"  # a ticket or a revision
     r"|^[\d%.,]+(?:-[a-zäöüß]+|[a-z]{1,3})$|^\$[\d.,]+(?:/|$)"  # an amount
     r"|^[\w%]{1,12}-[a-zäöüß]{3,}$(?<!\d.{4})|^--?[a-z][a-z-]*$"  # "base64-encoded", or a flag
@@ -49,7 +49,8 @@ ID_LABELS = word_set(
     "id ids uid uuid guid ulid cuid sha shasum hash hashes md commit commits rev revision digest checksum sum integrity"
     " etag fingerprint thumbprint nonce number no nr order tracking serial reference ref invoice booking confirmation"
     " iban vin ssid wifi wlan network name named called branch tag version build trace request session checkpoint"
-    " container image pod job run video public pub publishable rsa ed nistp base boundary cursor idempotency list state si gclid fbclid"
+    " container image pod job run video public pub publishable rsa ed nistp base boundary cursor idempotency"
+    " list state si gclid fbclid"
 )
 """Words that say of what follows that it names something, and opens nothing."""
 
@@ -112,8 +113,17 @@ def is_strong(value: str) -> bool:
     """Whether it is like a password even where none is expected. An identifier with a digit inside it is not."""
     if not is_chosen(value) or is_hex(value):
         return False
-    ends_in_a_number = value.isalnum() and value[-2:].isdigit() and sum(map(str.isalpha, value)) >= 4
+    ends_in_a_number = value[-2:].isdigit() and value.rstrip("0123456789")[-4:].isalpha()
     return ends_in_a_number or (len(value) >= 8 and ((has_symbol(value) and has_digit(value)) or is_random(value)))
+
+
+def is_scrambled(value: str) -> bool:
+    """Whether it is like a password from a generator, which may hold brackets and dots and yet is no code."""
+    if len(value) < 8 or " " in value or not is_mixed_case(value) or value.startswith(("${", "$(", "{{")):
+        return False
+    value = value[:64]
+    in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}|(?<![a-z])[A-Z]{3,}(?![A-Za-z\d])", value)))
+    return in_words < len(value) / 2 and is_random("".join(filter(str.isalnum, value))) and "\0" not in value
 
 
 def is_generated(value: str) -> bool:

@@ -19,7 +19,8 @@ from unittest.mock import patch
 
 from common import sandbox, target
 
-from memtool.exchange.transcripts import claude_code
+from memtool.exchange.transcripts import sessions_in
+from memtool.hosts.claude_code import ClaudeCode
 from memtool.text import secrets
 
 FORMS = Path(__file__).parent / "invented/secret-forms"
@@ -64,7 +65,7 @@ def turns_of(folder: Path, half: str) -> list[str]:
     middle, texts = len(sessions) // 2, []
     with patch.object(secrets, "redact", str):
         for records in sessions[:middle] if half == "first" else sessions[middle:]:
-            *_, session = claude_code(records, "")
+            *_, session = sessions_in(ClaudeCode(), records, "")
             texts += [turn.text for turn in getattr(session, "turns", ())]
     return list(dict.fromkeys(texts))
 

@@ -3,6 +3,7 @@
 import random
 import re
 import string
+import time
 import uuid
 
 import pytest
@@ -72,7 +73,14 @@ LIKELY = [
     *("try ‹KEY› instead", "‹B64›", "acme_‹KEY›", "acme_v1_‹HEX›", "scan ‹SEED›", "WEATHER=‹HEX›"),
     *("otter-kettle-‹WORD› is the root password", "the logins are ci / ‹WORD›", "password should be Old.‹WEAK›"),
     "DbPassword:\n  Type: String\n  Default: ‹WEAK›",
+    *('bot.run("‹KEY›")', "sign({ id: user.id }, '‹KEY›')", "echo '*:*:*:app:‹WORD›' > .pgpass"),
     *("name,password\nci,‹WEAK›", "smbclient -U ci%‹WEAK› //files/a", "openssl rsa -passin pass:‹WEAK›"),
+]
+EVERYDAY = [
+    "Boarding pass: LH‹PIN›",
+    "Passcode: ‹WEAK›",
+    "https://meet.example/j/1?pwd=‹KEY›",
+    "Access code: ‹PIN›‹PIN›",
 ]
 HARMLESS = [
     *("commit ‹SHA›", "‹SHA› Fix the token refresh", "The password bug came in ‹SHA›", "‹UUID›", "md5 ‹HEX›"),
@@ -96,6 +104,7 @@ HARMLESS = [
     *("docker run -p 8080:80 -u 1000:1000 app", "http://localhost:3000/@ci", "git@example.org:ci/shop.git"),
     *("TestParseV2Header_WithBase64Payload", "See Issue#1234 on React@18", 'fields = ["password", "email"]'),
     *("arn:aws:kms:eu-west-1:1:key/‹UUID›", "token-broker 1.6.14+build.49", "password_encryption = scram-sha-256"),
+    *("Key talk: https://www.youtube.com/watch?v=aB3dE9fG_h1", "The password for Linksys00452 is in the safe"),
     *("wait(5*time.Second)", "I need to pass `!verbose` there", "key: user_settings_v2"),
 ]
 
@@ -122,7 +131,9 @@ def test_a_certain_secret_stops_a_note_once(form):
     assert new_secret(f"{text}\nMore.", before=text) is None
 
 
-@pytest.mark.parametrize("form", ["try ‹KEY› instead", "password: ‹WORD›", "The PIN is ‹PIN›", "key: ‹UUID›"])
+@pytest.mark.parametrize(
+    "form", ["try ‹KEY› instead", "password: ‹WORD›", "The PIN is ‹PIN›", "key: ‹UUID›", *EVERYDAY]
+)
 def test_a_doubt_stops_no_note(form):
     assert new_secret(filled(form)[0]) is None
 
@@ -180,3 +191,20 @@ def test_each_secret_stands_where_it_is_said_to():
         text = jumble(seed)
         for secret in find_secrets(text):
             assert secret.text and text.split("\n", secret.line - 1)[-1].find(secret.text) >= 0
+
+
+@pytest.mark.long
+def test_the_work_grows_no_faster_than_the_text():
+    def seconds(text):
+        started = time.process_time()
+        redact(text)
+        return time.process_time() - started
+
+    chance = random.Random(0)
+    for form in chance.sample(CERTAIN + LIKELY + HARMLESS, 40):
+        text = filled(form)[0]
+        start = chance.randrange(len(text))
+        piece = text[start : start + chance.choice([2, 5, 14, 30])]
+        short, long = (text[:start] + piece * (size // len(piece)) for size in (2_000, 32_000))
+        # Sixteen times the text would take 256 times as long if the work grew with its square.
+        assert seconds(long) < 64 * seconds(short) + 0.1, piece

@@ -34,14 +34,15 @@ _NO_VALUES = word_set(
     "true false yes no on off none null nil undefined empty string str text int bool bytes any varchar required"
     " wrong correct incorrect invalid valid right same different unknown weak strong long short fine ok good bad blank"
     " set reset gone lost new old secret secure safe sensitive hidden the a an it this that there here not todo tbd"
-    " optional await include omit falsch richtig leer geheim"
+    " optional await include omit same-origin falsch richtig leer geheim"
 )
 _PROSE = word_set(
     "the a an in on at to of for from is are be was it my your our see ask as and or not no with same must should"
     " der die das im ist nicht siehe wie"
 )
 _IN_CODE = word_set("self this args config cfg conf settings env options opts params input form data req value get")
-_PLACES_AN_ID = ("in", "at", "of", "from", "since", "by", "for", "on", "after", "before", "and")
+_SAYS_WHERE = word_set("in at of since by for für on after before")
+"""What follows is a commit, a machine or a network."""
 _REACH, _WORDS_AFTER = 300, 14
 _LONGEST_VALUE = 256
 
@@ -91,11 +92,14 @@ def _given(text: str, start: int, end: int, sort: str) -> Span | None:
         values.is_stand_in(value) or (not is_quoted and re.search(_CODE, value))
     ):
         return None
+    # A link to a meeting carries its `pwd`.
+    is_in_a_link = name == "pwd" and text[start - 1 : start] in ("?", "&")
+    is_plain = is_said and not is_in_a_link and _is_named_plainly(name, sort)
     if is_scrambled or values.is_generated(value) or (values.is_chosen if is_expected else values.is_strong)(value):
-        is_certain = is_said and _is_named_plainly(name, sort) and len(value) >= (6 if name.isupper() else 8)
+        is_certain = is_plain and len(value) >= (6 if name.isupper() else 8)
         return begin, stop, PASSWORD_OR_KEY, is_certain
     if is_expected and value.isdigit() and len(value) >= (4 if sort == PASSWORD else 8):
-        return begin, stop, PASSWORD_OR_KEY, is_said and len(value) >= 8
+        return begin, stop, PASSWORD_OR_KEY, is_plain and len(value) >= 8
     # What is left reads as words, so it counts only where code and prose are unlikely.
     is_variable = link[0] == "=" and name.isupper()
     is_setting = is_variable or (link[0] == "=" and text[start - 1 : start] in (";", ".", "&", "?"))
@@ -180,8 +184,10 @@ def _in_column(text: str, start: int, end: int, sort: str) -> Iterator[Span]:
 
 
 def _is_named_plainly(name: str, sort: str) -> bool:
-    """`key` often names a row or a setting, whereas a token that looks like a secret is one."""
-    return sort != HINT or name.lower().endswith(("token", "secret"))
+    """Whether the name can hardly mean anything else, as a key, a boarding pass or a meeting's passcode can."""
+    if sort == HINT:
+        return name.lower().endswith("token")
+    return " " not in name and name.lower() not in ("pass", "passe", "pin", "passcode", "clave")
 
 
 def _nearby(text: str, start: int, end: int, sort: str) -> Iterator[Span]:
@@ -220,11 +226,13 @@ def _said_before(text: str, start: int, sort: str) -> Iterator[Span]:
 
 
 def _words_in(line: str, offset: int) -> list[tuple[int, str]]:
-    """Each with its position. Punctuation parts words, but not inside a generated password."""
+    """Each with its position, links aside. Punctuation parts words, but not inside a generated password."""
     words = []
     for chunk in re.finditer(r"""[^\s\0"'`]{3,}""", line):
         start, whole = offset + chunk.start(), chunk[0].rstrip(",.")
-        if not whole.isalpha() and re.search(r"[!@#%^&]", whole) and "://" not in whole and values.is_scrambled(whole):
+        if "://" in whole:
+            continue
+        if re.search(r"[!@#%^&]", whole) and values.is_scrambled(whole):
             words.append((start, whole))
         else:
             words += [(start + word.start(), word[0]) for word in re.finditer(_WORD, chunk[0])]
@@ -242,9 +250,10 @@ def _looks_the_part(text: str, start: int, value: str, sort: str) -> bool:
     before, after = text[max(0, start - 12) : start], text[start + len(value) : start + len(value) + 1]
     if after == "(" or value.startswith("/") or re.match(r"\d+/", value) or before.endswith("\\"):
         return False
+    if before.rstrip(" `(").rpartition(" ")[2] in _SAYS_WHERE:
+        return False
     if values.is_hex(value):
-        is_placed = before.rstrip(" `(").rpartition(" ")[2] in _PLACES_AN_ID
-        return sort != LOGIN and len(value) >= 20 and not is_placed and values.is_generated(value)
+        return sort != LOGIN and len(value) >= 20 and values.is_generated(value)
     if values.is_scrambled(value) and (sort == PASSWORD or values.has_symbol(value)):
         return True
     if sort == PASSWORD:

@@ -52,7 +52,7 @@ _PLACES = (
     (("machine ",), r"machine \S{1,200}\s{1,20}login \S{1,200}\s{1,20}password (\S{3,128})"),
     (("pass:",), rf" -pass(?:in|out|word)? pass:{_ARGUMENT}"),
     (("securestring",), rf"(?i)to-securestring (?:-string )?{_ARGUMENT}"),
-    ((":5432:", ":*:"), r"(?m)^\s{0,8}[\w.*-]{1,200}:(?:\d{4,5}|\*):[\w*-]{1,64}:[\w.*-]{1,64}:(\S{3,128})"),
+    ((":5432:", ":*:"), r""":(?:5432|\*):[\w*-]{1,64}:[\w.*-]{1,64}:([^\s"']{3,128})"""),
 )
 # Here other things stand too, so the value must look the part.
 _LIKELY_PLACES = (

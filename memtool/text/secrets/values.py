@@ -49,7 +49,7 @@ ID_LABELS = word_set(
     "id ids uid uuid guid ulid cuid sha shasum hash hashes md commit commits rev revision digest checksum sum integrity"
     " etag fingerprint thumbprint nonce number no nr order tracking serial reference ref invoice booking confirmation"
     " iban vin ssid wifi wlan network name named called branch tag version build trace request session checkpoint"
-    " container image pod job run video public pub publishable rsa ed nistp base boundary cursor idempotency"
+    " container image pod job video public pub publishable rsa ed nistp base boundary cursor idempotency"
     " list state si gclid fbclid"
 )
 """Words that say of what follows that it names something, and opens nothing."""
@@ -123,7 +123,7 @@ def is_scrambled(value: str) -> bool:
         return False
     value = value[:64]
     in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}|(?<![a-z])[A-Z]{3,}(?![A-Za-z\d])", value)))
-    return in_words < len(value) / 2 and is_random("".join(filter(str.isalnum, value))) and "\0" not in value
+    return in_words < len(value) / 2 and "://" not in value and is_random("".join(filter(str.isalnum, value)))
 
 
 def is_generated(value: str) -> bool:
@@ -138,6 +138,7 @@ def is_generated(value: str) -> bool:
 
 def is_labelled_as_id(text: str, start: int) -> bool:
     """Whether the word before it, "is" aside, says that this is a hash, a number or a name."""
-    before = parts_of(text[max(0, start - 32) : start].rpartition("\n")[2])
-    telling = [word for word in before if word not in ("is", "was", "ist")]
-    return bool(telling) and telling[-1] in ID_LABELS
+    before = text[max(0, start - 40) : start].rstrip(" \t:=#.*\"'`\\-0123456789")
+    for verb in (" is", " was", " ist", " heißt"):
+        before = before.removesuffix(verb)
+    return before[-1:].isalpha() and not ID_LABELS.isdisjoint(parts_of(before)[-1:])

@@ -15,6 +15,7 @@ from memtool.markdown.properties import LOGSEQ, listed_in, read_properties
 from memtool.markdown.splice import tags_in
 from memtool.markdown.yamltext import as_bool, strings
 from memtool.store import near_misses
+from memtool.store.program_text import without_false_markers
 from memtool.text.dates import date_in, date_of_name, read_date
 from memtool.text.encoding import Encoding, decode, readable, split_lines, version_of, with_line_end
 from memtool.text.language import fold
@@ -102,7 +103,8 @@ class Document:
         body = self.body
         if self.kind == "session":
             return _CODE_IN_A_LOG.sub(lambda code: "\n" * code[0].count("\n") or " ", body)
-        return body if blocks.open_fence(body) else blocks.CODE_SPAN.sub(" ", blocks.without_fences(body))
+        unfenced = body if blocks.open_fence(body) else blocks.CODE_SPAN.sub(" ", blocks.without_fences(body))
+        return without_false_markers(unfenced)
 
     @cached_property
     def kind(self) -> str:

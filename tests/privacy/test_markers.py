@@ -5,6 +5,7 @@ from diaries import SECRET, served
 from support import paths, write
 
 from memtool import Reader, Vault
+from memtool.store.documents import Document
 
 
 def test_tags_in_any_script_and_any_place(vault):
@@ -66,6 +67,46 @@ def test_a_near_miss_of_the_marker_counts_and_is_reported(vault):
     assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(7)]
     reported = {each.path for each in vault.check().problems if "no agent sees" in each.message}
     assert reported == {f"near{n}.md" for n in range(len(near))}
+
+
+PROGRAM_TEXT = [
+    "a.ts:4:7 - error TS2740: Type 'Row' is missing the following properties from type 'Cart': #private, add, sum",
+    "  Type '{}' is missing the following properties from type 'Cart': add, #private",
+    "Type Row is missing the following properties from type Cart: #private, add, and 2 more.",
+    "Property '#private' is missing in type 'Row' but required in type 'Cart'.",
+    "TypeError: Cannot read private member #private from an object whose class did not declare it",
+    *("return this.#private", "Why is cart.#private empty?", "class Cart {\n    #private;\n}", "class A { #private; }"),
+    *("  #private = new Map()", "  #private: Map<string>;", "  #private() {", "if (#private in cart) go()"),
+    '{\n  "name": "shop",\n  "private": true\n}',
+]
+
+
+def is_private(text):
+    return Document.parse("note.md", text.encode()).private
+
+
+@pytest.mark.parametrize("text", PROGRAM_TEXT)
+def test_program_text_marks_nothing(text):
+    assert not is_private(f"The build says:\n{text}\n")
+
+
+@pytest.mark.parametrize("text", PROGRAM_TEXT)
+@pytest.mark.parametrize("marked", ["{} #private", "#private {}", "{}\n#private", "- #private, it says {}"])
+def test_a_tag_beside_program_text_counts(text, marked):
+    assert is_private(marked.format(text.strip().replace("{\n", "Mine: {\n")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Saw the doctor.#private", "Saw the doctor.#private Next in May.", "Therapy #private; more tomorrow"),
+        *("Topics: #private, sleep, stress", "Family members: Ann, Bo, #private", "Therapy #private;", "(#private)"),
+        *("My blood type is A #private and rare", "#private: what Ann said", "#private (for now)", "'#private'"),
+        *("My error: I told Bo #private stuff", '{\n"title": "A",\n"private": true\n}', 'So\n"private": true'),
+    ],
+)
+def test_a_tag_among_punctuation_counts(text):
+    assert is_private(text)
 
 
 def test_a_real_marker_outweighs_what_only_looks_like_one(diary):

@@ -9,6 +9,7 @@ from memtool.charter.sections import for_project
 from memtool.errors import MemtoolError, Problem, did_you_mean
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.search.private_names import without_private_names
 from memtool.search.provenance import gone_files, provenance
 from memtool.search.refs import resolve, resolve_to_read
 from memtool.search.results import Provenance
@@ -46,10 +47,14 @@ class Listing:
     missing: list[str]
 
 
+def _as_served(catalog: Catalog, reader: Reader, text: str) -> str:
+    return redact(without_private_names(catalog, text)) if reader.agent else text
+
+
 def _facts(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]:
     return {
         **provenance(catalog, reader, entry),
-        "title": redact(entry.title) if reader.agent else entry.title,
+        "title": _as_served(catalog, reader, entry.title),
         "tags": entry.tag_list,
         "asked": None if entry.asked is None else bool(entry.asked),
         "due": entry.due_date,
@@ -72,8 +77,8 @@ def show(catalog: Catalog, reader: Reader, ref: str) -> Memory:
         text, content = for_project(text, reader.project), for_project(content, reader.project)
     return Memory(
         **_facts(catalog, reader, entry),
-        text=redact(text) if reader.agent else text,
-        content=redact(content) if reader.agent else content,
+        text=_as_served(catalog, reader, text),
+        content=_as_served(catalog, reader, content),
         gone=gone_files(catalog, reader, entry),
         version=document.version,
         problems=[] if reader.agent else list(document.problems()),

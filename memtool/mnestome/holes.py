@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from memtool.mnestome.likeness import vectors_of
+from memtool.text.secrets import redact
 
 if TYPE_CHECKING:
     from memtool.search.vectors import Vectors
@@ -71,7 +72,7 @@ def grouped(wants: Sequence[dict[str, Any]], vectors: "Vectors | None") -> list[
                 coherence=round(float(inside.mean()), 2),
                 after=_commonest(own, "after"),
                 types=_commonest(own, "type"),
-                contexts=_commonest(own, "context"),
+                contexts=list(map(redact, _commonest(own, "context"))),
                 ids=[each["id"] for each in own if "id" in each],
                 is_program=all("from" in each for each in own),
             )

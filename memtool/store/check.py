@@ -1,5 +1,6 @@
 """`check`: reads the files themselves, never the index, and changes nothing."""
 
+import shlex
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,12 +9,13 @@ from typing import TypeAlias
 
 from memtool.errors import MemtoolError, Problem, Unreadable, count
 from memtool.machine import files, records
-from memtool.store import aside, journal, uncommitted
-from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
+from memtool.store import aside, journal, logs, uncommitted
+from memtool.store.documents import CHARTER, LOG_KINDS, MEMORY_KINDS, Document
 from memtool.store.settings import SETTINGS, Settings
 from memtool.store.store import Store
 from memtool.text.encoding import readable
 from memtool.text.names import unportable
+from memtool.text.secrets import find_secrets
 
 Checker: TypeAlias = Callable[[Store, list[Document]], Iterable[Problem]]
 
@@ -54,7 +56,7 @@ def check(store: Store, checkers: Sequence[Checker]) -> Checked:
         is_link = (store.root / path).is_symlink()
         problems.append(Problem(path, 1, f"skipped: {why.reason}", why.repair, "untidy" if is_link else "damage"))
     problems += [problem for document in documents for problem in document.problems()]
-    for checker in (_ids, _names, _repository, *checkers):
+    for checker in (_ids, _names, _secrets_in_logs, _repository, *checkers):
         problems += checker(store, documents)
     problems.sort(key=lambda problem: (problem.severity, problem.path, problem.line))
     return Checked(len(documents), problems, all(problem.severity != "damage" for problem in problems))
@@ -88,6 +90,23 @@ def _names(store: Store, documents: list[Document]) -> Iterator[Problem]:
             yield Problem(path, 1, f"macOS and Windows cannot tell it from {first}", "Rename one of them.")
     if CHARTER not in alike:
         yield Problem(CHARTER, 1, "the vault has no charter", "Create it, with the rules that must always hold.")
+
+
+def _secrets_in_logs(store: Store, documents: list[Document]) -> Iterator[Problem]:
+    """A log keeps what the release that wrote it did not recognise. That is no damage, as it is served redacted."""
+    for document in documents:
+        if document.kind not in LOG_KINDS or store.is_read_only(document.path):
+            continue
+        secrets, named = list(find_secrets(document.text)), set[str]()
+        turns = list(logs.turns(document)) if secrets else []
+        for secret in secrets:
+            is_in_a_turn = bool(turns) and turns[0].line <= secret.line
+            ref = f"{document.path}#{logs.turn_at(turns, secret.line).number}" if is_in_a_turn else document.path
+            if ref not in named:
+                named.add(ref)
+                message = f"this looks like {secret.kind}; agents get it redacted, but the file and its history hold it"
+                repair = f"If it is a secret, change it, and erase it with `memtool forget {shlex.quote(ref)} --erase`."
+                yield Problem(document.path, secret.line, message, repair)
 
 
 def _repository(store: Store, _: list[Document]) -> Iterator[Problem]:

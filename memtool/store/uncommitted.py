@@ -115,7 +115,8 @@ def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:
     if data is None or not new_secret(text):
         return None
     committed = store.git.contents("HEAD", [path])[path]
-    if not (secret := new_secret(text, "" if committed is None else f"{as_text(committed)}\n{path}")):
+    before = _text_of_gone_files(store) if committed is None else f"{as_text(committed)}\n{path}"
+    if not (secret := new_secret(text, before)):
         return None
     return Problem(
         path,
@@ -124,6 +125,12 @@ def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:
         "Remove it; if it is harmless, commit the file yourself with git.",
         "damage",
     )
+
+
+def _text_of_gone_files(store: Store) -> str:
+    """As the last commit has them. A note that was only moved brings nothing new into history."""
+    gone = [path for path in store.git.changed_paths() if not os.path.lexists(store.root / path)]
+    return "\n".join(map(as_text, store.git.contents("HEAD", gone).values())) if gone else ""
 
 
 def as_text(data: bytes | None) -> str:

@@ -19,6 +19,7 @@ from memtool.store.documents import CHARTER, MEMORY_KINDS
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.text.data import to_data
+from memtool.text.secrets import redact
 from memtool.view import changes, notes
 
 _MOST_SESSIONS, _SESSION_CHARACTERS = 300, 5_000_000
@@ -43,11 +44,20 @@ def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
             "proposals": to_data(inbox.listing().proposals),
             "charter": {"text": _charter(store, missing), "history": history.of(CHARTER)},
             "ledgers": [{**to_data(each), "headline": each.headline} for each in ledgers.ledgers],
-            "register": to_data(register),
+            "register": _redacted(to_data(register)),
             "mnestome": _mnestome(index, missing),
-            "sessions": _sessions(catalog, missing),
+            "sessions": _redacted(_sessions(catalog, missing)),
             "missing": [each for each in dict.fromkeys(missing) if each not in remarks],
         }
+
+
+def _redacted(data: Any) -> Any:
+    """For what comes from logs: an older one may hold a secret, and a page gets passed around."""
+    if isinstance(data, dict):
+        return {key: _redacted(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return list(map(_redacted, data))
+    return redact(data) if isinstance(data, str) else data
 
 
 def _charter(store: Store, missing: list[str]) -> str:

@@ -6,7 +6,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from memtool import __version__
+from memtool.watch import identity
 
 if TYPE_CHECKING:
     import socket
@@ -44,11 +44,13 @@ def ask(state: str, request: dict[str, Any], seconds: float) -> dict[str, Any] |
         return None
     import socket
 
+    # Watchers of every release give way when `version` is not their own.
+    request = {**request, "version": identity.running(), "now": os.environ.get("MEMTOOL_NOW")}
     try:
         with socket.socket(socket.AF_UNIX) as line:
             line.settimeout(max(seconds, 0.01))
             line.connect(place)
-            line.sendall(json.dumps({**request, "version": __version__, "now": os.environ.get("MEMTOOL_NOW")}).encode())
+            line.sendall(json.dumps(request).encode())
             line.shutdown(socket.SHUT_WR)
             return dict(json.loads(receive(line))) or None
     except (OSError, ValueError):

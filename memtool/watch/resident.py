@@ -13,7 +13,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from memtool import __version__, capture
+from memtool import capture
 from memtool.errors import MemtoolError
 from memtool.machine import state
 from memtool.machine.files import is_hidden
@@ -21,7 +21,7 @@ from memtool.sessions import spool, spooled
 from memtool.store.settings import SETTINGS
 from memtool.store.transaction import transaction
 from memtool.text.dates import system_clock
-from memtool.watch import client
+from memtool.watch import client, identity
 from memtool.watch.answers import answer
 from memtool.watch.passes import Passes
 from memtool.watch.syncs import Syncs
@@ -31,10 +31,12 @@ _TICK_MS = 500
 _SLICE_SECONDS = 0.05
 """Idle work holds the index only this long at a time, so that a hook never waits for it."""
 _ROUND_SECONDS = 30
+_CODE_SECONDS = 5
 
 
 class Watcher:
     def __init__(self, root: Path, idle_minutes: float, settle_seconds: float) -> None:
+        self._code = identity.running()
         self.index = spooled.open_index(root, self._clock)
         self.store = self.index.store
         self.idle_seconds = idle_minutes * 60
@@ -47,6 +49,7 @@ class Watcher:
         self._flush_wanted: set[str] = set()
         self._index_behind = True
         self._last_round = 0.0
+        self._code_checked = time.monotonic()
         self._failure = ""
         self._pass = Passes(root, self.stop)
         self._syncs = Syncs(self.store)
@@ -60,14 +63,7 @@ class Watcher:
         """Returns why it ended."""
         self.store.settings()
         with ExitStack() as stack:
-            try:
-                stack.enter_context(self.store.locked(wait=False, name="watch.lock"))
-            except MemtoolError as error:
-                if error.code != "refused":
-                    raise
-                raise MemtoolError(
-                    "refused", "This vault has a watcher already.", "`memtool watch --stop` ends it."
-                ) from None
+            self._take_the_lock(stack)
             stack.callback(self.index.close)
             stack.callback(self._pass.finish)
             stack.callback(self._syncs.finish)
@@ -79,6 +75,19 @@ class Watcher:
                 return self._loop()
             except FileNotFoundError:
                 return _GONE
+
+    def _take_the_lock(self, stack: ExitStack) -> None:
+        """A watcher that runs other code gives way when it is asked anything, and is then waited for."""
+        state = str(self.store.state)
+        is_listening = os.path.exists(client.socket_path(state) or "")
+        is_leaving = is_listening and client.ask(state, {"do": "status"}, 5) is None
+        try:
+            stack.enter_context(self.store.locked(wait=is_leaving, name="watch.lock"))
+        except MemtoolError as error:
+            if error.code != "refused":
+                raise
+            hint = "`memtool watch --stop` ends it."
+            raise MemtoolError("refused", "This vault has a watcher already.", hint) from None
 
     def _loop(self) -> str:
         import watchfiles
@@ -102,6 +111,8 @@ class Watcher:
                 or os.stat(self.store.state).st_ino != lock
             ):
                 return _GONE
+            if self._is_outdated():
+                return "memtool has changed"
             spooled, self._spooled = self._spooled, spool.waiting(str(self.store.state))
             if changed or spooled != self._spooled:
                 self._used, self._index_behind = time.monotonic(), True
@@ -115,6 +126,13 @@ class Watcher:
             if is_unused:
                 return "it was not used"
         return "it was stopped"
+
+    def _is_outdated(self) -> bool:
+        """Looked at now and then, since passes and syncs go on when nobody asks anything."""
+        if time.monotonic() - self._code_checked < _CODE_SECONDS:
+            return False
+        self._code_checked = time.monotonic()
+        return identity.installed() != self._code
 
     def _chores(self, last: bool) -> None:
         now = time.monotonic()
@@ -185,9 +203,15 @@ class Watcher:
             line.sendall(json.dumps(reply).encode())
 
     def _reply(self, request: dict[str, Any]) -> dict[str, Any]:
-        if request["do"] == "stop" or request["version"] != __version__:
+        if request["do"] == "stop":
             self.stop.set()
-            return {"pid": os.getpid()} if request["do"] == "stop" else {}
+            return {"pid": os.getpid()}
+        if request["version"] != self._code:
+            # An MCP server that has outlived an upgrade must not end the new watcher with each of its calls.
+            is_caller_outdated = identity.is_of_this_folder(request["version"]) and identity.installed() == self._code
+            if not is_caller_outdated:
+                self.stop.set()
+            return {}
         if request["do"] == "status":
             return {"pid": os.getpid(), "failure": self._failure or self._pass.failure or None}
         self._used = time.monotonic()

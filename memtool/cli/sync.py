@@ -1,15 +1,17 @@
 """sync and clone."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.context import open_index, open_vault
-from memtool.cli.options import Json, Yes, confirm
+from memtool.cli.context import given, has_terminal, open_index, open_vault
+from memtool.cli.options import Json, Yes
 from memtool.cli.output import report, say, tell
 from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
+    from memtool.sync.first_push import FirstPush
     from memtool.sync.run import Synced
 
 commands = typer.Typer()
@@ -23,6 +25,9 @@ def sync(
     join: Annotated[bool, typer.Option("--join", help="Merge a history that is unrelated or was rewritten.")] = False,
     publish_erase: Annotated[
         bool, typer.Option("--publish-erase", help="Replace the remote's history after an erase.")
+    ] = False,
+    allow_public: Annotated[
+        bool, typer.Option("--allow-public", help="Sync with a new remote even if strangers can read it.")
     ] = False,
     every: Annotated[
         float | None, typer.Option(metavar="MINUTES", help="Let the watcher sync from now on; 0 stops that.")
@@ -39,15 +44,26 @@ def sync(
         if not every and remote is None:
             report({"every_minutes": None}, as_json, lambda _: None)
             return
-    vault = open_vault()
+    vault, can_ask = open_vault(), has_terminal() and not (yes or given.yes)
+
+    def sync_with(named: str | None, default: bool) -> "Synced":
+        confirm = partial(_ask, default=default) if can_ask else None
+        return vault.sync(named, join=join, publish_erase=publish_erase, allow_public=allow_public, confirm=confirm)
+
     try:
-        done = vault.sync(remote, join=join, publish_erase=publish_erase)
+        done = sync_with(remote, default=True)
     except MemtoolError as error:
-        question = f"Send this vault to {error.details.get('where')}?"
-        if "unconfirmed" not in error.details or not confirm(question, default=False, yes=yes):
+        if "unconfirmed" not in error.details or not can_ask:
             raise
-        done = vault.sync(str(error.details["unconfirmed"]), join=join, publish_erase=publish_erase)
+        done = sync_with(str(error.details["unconfirmed"]), default=False)
+    if done.first_push and not can_ask and not as_json:
+        say(done.first_push.text)
     report(done, as_json, _synced)
+
+
+def _ask(first: "FirstPush", default: bool) -> bool:
+    say(first.text, error=True)
+    return typer.confirm("Send it?", default=default, err=True)
 
 
 def _synced(done: "Synced") -> None:

@@ -69,6 +69,6 @@ def _fill(scratch: Path, url: str, clock: Clock) -> str:
     git.run("read-tree", "--reset", "-u", "HEAD")
     store, commit = Store(scratch, clock), git.text("rev-parse", "HEAD")
     store.prepare()
-    remote.name(store, "origin")
+    remote.record(store, remote.reach(store, "origin"), "origin")
     store.save_local("sync", {"seen": commit})
     return commit

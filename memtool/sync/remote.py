@@ -14,6 +14,8 @@ from memtool.text.excerpts import one_line
 
 _HEADS = "refs/heads/"
 _USUAL = ("main", "master")
+_TRIAL = "memtool-trial"
+"""The name under which git is asked how it would rewrite a URL."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,11 @@ def address(url: str) -> str:
     return url if is_url else os.path.abspath(os.path.expanduser(url))
 
 
-def configured(git: Git) -> dict[str, list[str]]:
+def configured(git: Git, *options: str) -> dict[str, list[str]]:
     """git's own remotes, after any rewriting of URLs."""
     found: dict[str, list[str]] = {}
-    for name, url in re.findall(r"(?m)^(.+?)\t(.*) \((?:fetch|push)\)", git.text("remote", "-v")):
+    listed = git.run("remote", "-v", options=options).decode(errors="replace")
+    for name, url in re.findall(r"(?m)^(.+?)\t(.*) \((?:fetch|push)\)", listed):
         found[name] = list(dict.fromkeys([*found.get(name, ()), url]))
     return found
 
@@ -77,36 +80,54 @@ def consented(store: Store) -> Remote:
     where = " and ".join(map(shown, known[name]))
     why = f"The remote {name} now leads to {where}" if remote else f"You have not confirmed {where} on this machine"
     hint = f"If your memories may go there: memtool sync --remote {name}"
-    raise MemtoolError("refused", f"{why}. Nothing was sent.", hint, unconfirmed=name, where=where)
+    raise MemtoolError("refused", f"{why}. Nothing was sent.", hint, unconfirmed=name)
 
 
-def name(store: Store, given: str) -> Remote:
-    """Record the person's word for a URL, or for one of git's remotes. One that cannot be reached changes nothing."""
+def reach(store: Store, given: str) -> Remote:
+    """The remote that a URL, or the name of one of git's remotes, stands for. It must answer. Nothing is recorded."""
     git, branch, earlier = store.git, store.git.branch(), chosen(store)
     known = configured(git)
     url = given if given in known else address(given)
     if os.path.realpath(url) in (str(store.root), str(store.git_dir)) and given not in known:
         raise MemtoolError("usage", "That is this vault itself.", "Name another repository.")
     tips, default = branches(git, url)
-    if given not in known:
-        given = next((each for each, urls in known.items() if urls == [url]), "")
-    if not given:
+    theirs = main_branch(tips, default) if branch in _USUAL and branch not in tips else None
+    if given in known:
+        return Remote(given, known[given], branch, theirs or branch)
+    urls = configured(git, "-c", f"remote.{_TRIAL}.url={url}")[_TRIAL]
+    # A remote that the person set up for something else stays as it is.
+    free_name = "origin" if "origin" not in known or (earlier and earlier.name == "origin") else "memtool"
+    name = next((name for name in known if known[name] == urls), free_name)
+    return Remote(name, urls, branch, theirs or branch)
+
+
+def is_new(store: Store, remote: Remote) -> bool:
+    """Whether this machine has yet to finish a sync with it."""
+    return _is_another(store, remote) or "synced" not in store.local("sync")
+
+
+def _is_another(store: Store, remote: Remote) -> bool:
+    earlier = chosen(store)
+    return earlier is None or replace(earlier, name=remote.name) != remote
+
+
+def record(store: Store, remote: Remote, given: str) -> None:
+    """Record the person's word for what `reach` made of `given`."""
+    git, known = store.git, configured(store.git)
+    if known.get(remote.name) != remote.urls:
         from memtool.git import transport
 
-        # A remote that the person set up for something else stays as it is.
-        given = "origin" if "origin" not in known or (earlier and earlier.name == "origin") else "memtool"
-        if given in known:
-            transport.remove_remote(git, given)
-        transport.add_remote(git, given, url)
-    theirs = main_branch(tips, default) if branch in _USUAL and branch not in tips else None
-    remote = Remote(given, configured(git)[given], branch, theirs or branch)
-    if earlier is None or replace(earlier, name=given) != remote:
-        store.save_local("sync", {key: value for key, value in store.local("sync").items() if key != "seen"})
+        if remote.name in known:
+            transport.remove_remote(git, remote.name)
+        transport.add_remote(git, remote.name, address(given))
+    if _is_another(store, remote):
+        with store.changing_local("sync") as noted:
+            noted.pop("seen", None)
+            noted.pop("synced", None)
     store.save_local("remote", asdict(remote))
     # So that a plain `git pull` or `git push` goes to the same place.
-    git.run("config", f"branch.{branch}.remote", given)
-    git.run("config", f"branch.{branch}.merge", _HEADS + remote.their_branch)
-    return remote
+    git.run("config", f"branch.{remote.branch}.remote", remote.name)
+    git.run("config", f"branch.{remote.branch}.merge", _HEADS + remote.their_branch)
 
 
 def main_branch(tips: dict[str, str], default: str) -> str | None:

@@ -16,12 +16,24 @@ from memtool.store import aside
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
-from memtool.sync import aftermath, remote, replay
+from memtool.sync import aftermath, first_push, remote, replay
 from memtool.sync.aftermath import note
+from memtool.sync.first_push import Confirm, FirstPush
 from memtool.sync.receive import Receiving
 from memtool.sync.remote import Remote
 
 _TRIES = 8
+
+
+@dataclass(frozen=True)
+class SyncRequest:
+    """As it stands, that of a sync which nobody attends."""
+
+    remote: str | None = None
+    join: bool = False
+    publish_erase: bool = False
+    allow_public: bool = False
+    confirm: Confirm | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,15 +51,17 @@ class Synced:
     """Files for which a choice waits in the inbox."""
     held: list[str]
     """Files that are kept out of commits, and so were not sent."""
+    first_push: FirstPush | None
+    """What went, if this machine had not synced with the remote before."""
     missing: list[str]
 
 
-def sync(inbox: Inbox, given: str | None, join: bool, publish_erase: bool) -> Synced:
+def sync(inbox: Inbox, request: SyncRequest) -> Synced:
     """The vault is never locked while the network is waited for."""
     store = inbox.index.store
     with store.locked(name="syncing.lock"):
         try:
-            return _Sync(inbox, join, publish_erase).run(given)
+            return _Sync(inbox, request).run()
         except MemtoolError as error:
             with suppress(MemtoolError):
                 note(store, failure=f"{store.clock():%Y-%m-%d %H:%M}: {error}")
@@ -55,22 +69,22 @@ def sync(inbox: Inbox, given: str | None, join: bool, publish_erase: bool) -> Sy
 
 
 class _Sync:
-    def __init__(self, inbox: Inbox, join: bool, publish_erase: bool) -> None:
+    def __init__(self, inbox: Inbox, request: SyncRequest) -> None:
         index = inbox.index
         self.inbox, self.index, self.store, self.git = inbox, index, index.store, index.store.git
-        self.publish_erase = publish_erase
-        self.receiving = Receiving(index, join, publish_erase)
+        self.request = request
+        self.receiving = Receiving(index, request.join, request.publish_erase)
         self.held: dict[str, str] = {}
         self.pushed = 0
 
-    def run(self, given: str | None) -> Synced:
+    def run(self) -> Synced:
         store, done = self.store, self.receiving
         if (store.state / "erasing.json").exists():
             raise MemtoolError("refused", "An erase was interrupted.", "`memtool forget --erase` finishes it.")
         set_aside = aside.waiting(store)
         capture.flush(self.index, everything=True)
         self._commit()
-        chosen = remote.name(store, given) if given is not None else remote.consented(store)
+        chosen, first = self._approved_remote()
         conflicts = aftermath.finish(self.inbox, done.missing)
         for attempt in range(_TRIES):
             try:
@@ -97,8 +111,19 @@ class _Sync:
             changed=sorted(done.changed),
             conflicts=sorted(set(conflicts)),
             held=sorted(self.held),
+            first_push=first,
             missing=list(dict.fromkeys([*(f"Not sent: {why}" for why in self.held.values()), *done.missing])),
         )
+
+    def _approved_remote(self) -> tuple[Remote, FirstPush | None]:
+        """One that is refused is not recorded, so that not even a plain `git push` goes there."""
+        store, request, first = self.store, self.request, None
+        chosen = remote.consented(store) if request.remote is None else remote.reach(store, request.remote)
+        if remote.is_new(store, chosen):
+            first = first_push.approve(self.index, chosen, request.allow_public, request.confirm)
+        if request.remote is not None:
+            remote.record(store, chosen, request.remote)
+        return chosen, first
 
     def _untracked(self) -> list[str]:
         """Memories that recall serves here, and that no other machine will have."""
@@ -156,7 +181,7 @@ class _Sync:
     def _require_erase_may_go(self, theirs: str | None, known: str | None) -> None:
         """Before any fetch, which would bring the erased text back into this repository."""
         waiting = self.store.local("unpublished")
-        if not waiting or not theirs or self.publish_erase or trees.is_ancestor(self.git, theirs, "HEAD"):
+        if not waiting or not theirs or self.request.publish_erase or trees.is_ancestor(self.git, theirs, "HEAD"):
             return
         seen = self.store.local("sync").get("seen")
         is_published = known and waiting.keys() <= tombstones.held_by(self.git, known).keys()

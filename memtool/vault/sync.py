@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from memtool.status import Status
     from memtool.sync import run
     from memtool.sync.clone import Cloned
+    from memtool.sync.first_push import Confirm
 
 
 class SyncMethods(Front):
@@ -22,12 +23,24 @@ class SyncMethods(Front):
 
         return clone.clone(str(url), Path(path), clock)
 
-    def sync(self, remote: Folder | None = None, *, join: bool = False, publish_erase: bool = False) -> run.Synced:
-        """Commit, fetch, merge and push. Naming a `remote` is the consent to send memories there."""
+    def sync(
+        self,
+        remote: Folder | None = None,
+        *,
+        join: bool = False,
+        publish_erase: bool = False,
+        allow_public: bool = False,
+        confirm: Confirm | None = None,
+    ) -> run.Synced:
+        """Commit, fetch, merge and push. Naming a `remote` is the consent to send memories there.
+
+        Before the first push to it, `confirm` is shown what will go, and can say no.
+        """
         from memtool.sync import run
 
         given = None if remote is None else str(remote)
-        return self._for_person("sync", lambda: run.sync(self._inbox, given, join, publish_erase))
+        request = run.SyncRequest(given, join, publish_erase, allow_public, confirm or (lambda _: True))
+        return self._for_person("sync", lambda: run.sync(self._inbox, request))
 
     def status(self) -> Status:
         from memtool import status

@@ -26,13 +26,13 @@ class Syncs:
 
     def _run(self) -> None:
         from memtool.features import inbox_of
-        from memtool.sync.run import sync
+        from memtool.sync.run import SyncRequest, sync
 
         # A failure is on record, and `status` shows it.
         with suppress(MemtoolError, OSError):
             index = open_index(self.store.root)
             try:
-                index.run(lambda: sync(inbox_of(index), None, join=False, publish_erase=False))
+                index.run(lambda: sync(inbox_of(index), SyncRequest()))
             finally:
                 index.close()
 

@@ -7,6 +7,7 @@ from datetime import date
 
 from memtool.erase import copies, present
 from memtool.erase.lineage import Life, Lineage, reach
+from memtool.erase.projects import Labels
 from memtool.erase.targets import Target, target_of, words_of
 from memtool.errors import MemtoolError, some
 from memtool.git.run import Git
@@ -19,7 +20,7 @@ from memtool.search.entry import plain
 from memtool.search.refs import as_path, resolve
 from memtool.store import logs
 from memtool.store.documents import CHARTER, Document, parsed
-from memtool.store.reader import Reader, scope_of
+from memtool.store.reader import Reader
 from memtool.text.excerpts import one_line
 
 _ALIKE = 50
@@ -100,10 +101,8 @@ def _whole_files(chooser: "_Chooser", request: EraseRequest, commits: list[Commi
     added = _added(chooser.doubtful(lives), request.also)
     lives = chooser.whole([*named, *added])
     target = target_of(chooser.lineage, "memory" if request.project is None else "project", lives)
-    target.project, target.as_shown = (
-        request.project or "",
-        {path: present.on_disk(store, path)[0].blob for path in target.live},
-    )
+    target.projects = [request.project.casefold()] if request.project else []
+    target.as_shown = {path: present.on_disk(store, path)[0].blob for path in target.live}
     target.log = named[0].path if request.project is None and named[0].last in chooser.logs else ""
     going = chooser.listed(lives, set(target.versions))
     for copy in copies.versions_of(store, target):
@@ -164,13 +163,12 @@ def _last_new_line(text: str, known: set[str]) -> str:
 class _Chooser:
     def __init__(self, catalog: Catalog, git: Git, now: present.Present) -> None:
         self.catalog = catalog
-        self.projects: dict[Version, str] = {}
+        self.labels = Labels()
         self.logs: set[Version] = set()
         self.lineage = Lineage(git, now.commits, now.commits[-1].hash, now.on_disk, self._reading)
 
     def _reading(self, version: Version, document: Document) -> None:
-        scope = scope_of(self.catalog.settings, version.path, document.tags, "", document.project, False)
-        self.projects[version] = scope.project
+        self.labels.read(version, document)
         if document.kind == "session":
             self.logs.add(version)
 
@@ -194,9 +192,8 @@ class _Chooser:
 
     def of_project(self, name: str) -> list[Life]:
         """A note belongs to the project that its last version names."""
-        lineage = self.lineage
-        last = {life: self.projects.get(life.last, "") for life in lineage.lives if not self._goes_on(life)}
-        last |= {life: self.projects.get(version, "") for life, version in lineage.standing.values()}
+        versions, settings = self.lineage.last_versions(), self.catalog.settings
+        last = {life: self.labels.project(version, settings) for life, version in versions.items()}
         found = [life for life, project in last.items() if name.strip() and project.casefold() == name.casefold()]
         if not found:
             others = sorted(set(filter(None, last.values())))
@@ -204,19 +201,13 @@ class _Chooser:
             raise MemtoolError("not-found", f"The vault holds nothing of a project {name!r}.", hint)
         return found
 
-    def _goes_on(self, life: Life) -> bool:
-        """Whether it is a file that is there now, under whatever name."""
-        return any(
-            map(self.lineage.is_standing, reach([life], lambda each: [*each.later, *self.lineage.same_id(each)]))
-        )
-
     def whole(self, named: list[Life]) -> list[Life]:
         """With every earlier name, its conflict copies and what was merged into it; never another file that stands."""
         lineage = self.lineage
 
         def parts(life: Life) -> list[Life]:
             same = [*life.earlier, *lineage.same_id(life), *(each for each in life.later if each.path == life.path)]
-            absorbed = [each for each in (*life.merged, *life.copies) if not self._goes_on(each)]
+            absorbed = [each for each in (*life.merged, *life.copies) if not lineage.goes_on(each)]
             copies_there = [each for each in life.copies if lineage.is_standing(each)]
             return [*(each for each in same if not lineage.is_standing(each)), *absorbed, *copies_there]
 

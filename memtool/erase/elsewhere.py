@@ -1,10 +1,13 @@
 """What an erase took, worked out from its tombstone and from a history that still holds it."""
 
+from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from memtool.erase import limits, present, rescue, rewrite
-from memtool.erase.lineage import Lineage
+from memtool.erase.lineage import Life, Lineage
+from memtool.erase.projects import ErasedProject, Labels
 from memtool.erase.scrub import ERASED, Scrubber
+from memtool.erase.steps import GIT_SECONDS
 from memtool.erase.taken import Taken, known_to_whoever_erased
 from memtool.erase.targets import Target, target_of, words_of
 from memtool.erase.tombstones import Tombstone
@@ -13,45 +16,78 @@ from memtool.git import trees
 from memtool.git.run import Git
 from memtool.git.trees import Version
 from memtool.history import past
+from memtool.history.outside_edits import REGISTER
 from memtool.machine.files import is_markdown
-from memtool.store import logs
+from memtool.store import aside, logs
 from memtool.store.documents import parsed
+from memtool.store.operations import USES
 from memtool.store.store import Store
+from memtool.store.uncommitted import as_text
 
 
 class Erasure:
-    def __init__(self, git: Git, tombstones: list[Tombstone], old: list[str], new: str, shared: list[str]) -> None:
+    def __init__(self, store: Store, tombstones: list[Tombstone], old: list[str], new: str, shared: list[str]) -> None:
         """`old` are tips that hold it, `new` the erased history, and `shared` commits that both sides once had."""
-        self.git, self._old = git, old
-        self.commits, rewritten = past.commits(git, *old), past.commits(git, new)
-        self.lineage = lineage = Lineage(git, self.commits, old[0])
+        self.store, self._old = store, old
+        self.git = git = Git(store.root, GIT_SECONDS)
+        self.commits, rewritten, labels = past.commits(git, *old), past.commits(git, new), Labels()
+        self.lineage = lineage = Lineage(git, self.commits, old[0], reading=labels.read)
         known = known_to_whoever_erased(self.commits, rewritten, tombstones, shared)
         self.seen = {each for commit in self.commits if commit.hash in known for each in commit.versions}
         """The versions that whoever erased had too."""
         self._rewritten = {each for commit in rewritten for each in commit.versions}
         taken = Taken(lineage, tombstones, known, self._rewritten)
-        self.lives, self.confirmed = taken.lives, taken.confirmed
+        self._projects = [
+            ErasedProject(tombstone, lineage, labels, rewritten)
+            for tombstone in tombstones
+            if tombstone.what == "project"
+        ]
+        of_projects = {life for project in self._projects for life in project.lives(store.settings())}
+        self._unseen = {life for life in of_projects - taken.lives if taken.may_go(life) and self._is_new(life)}
+        """The files of an erased project that whoever erased it never had."""
+        self.lives, self.confirmed = taken.lives | self._unseen, taken.confirmed
         whats = {tombstone.what for tombstone in tombstones}
         what = next(each for each in ("memory", "project", "passage", *whats) if each in whats)
         self.target = target_of(lineage, what, [life for life in lineage.lives if life in self.lives], self.confirmed)
         if "passage" in whats:
             self._add_passages(old[0], new)
+        self.target.projects = sorted({project.name for project in self._projects if project.name})
+        self.scrubber = Scrubber(self.target)
+        self._note_titles(new)
+
+    def _is_new(self, life: Life) -> bool:
+        return life.last not in self._rewritten
+
+    def _versions_below(self, folder: str) -> set[Version]:
+        return {version for commit in self.commits for version in commit.versions if version.path.startswith(folder)}
+
+    def _note_titles(self, new: str) -> None:
+        """A failure mode may be named after an erased correction. One that whoever erased has kept keeps its name."""
+        kept_paths = trees.listing(self.git, new, REGISTER)
+        modes = (version for version in self._versions_below(f"{REGISTER}/") if version.path not in kept_paths)
+        for version, data in trees.contents(self.git, modes):
+            if (document := parsed(version.path, data or b"")) and document.kind == "failure-mode":
+                self.scrubber.note_title(document)
+
+    def suspects(self) -> list[str]:
+        """The projects with unsent files that may be among the erased ones, for all that this history shows."""
+        settings = self.store.settings()
+        suspects = {name for project in self._projects for name in project.suspects(settings, self._rewritten)}
+        return sorted(suspects.difference(self.target.projects))
 
     def takes(self, commit: str, path: str) -> tuple[bool, bool]:
         """Whether the version that a commit replaced, and the one that it wrote, are the erased note's."""
         old, new = self.lineage.sides.get((commit, path), (None, None))
         return old in self.lives, new in self.lives
 
-    def save_the_rest(self, store: Store, tip: str, theirs: str) -> list[str]:
+    def save_the_rest(self, tip: str, theirs: str) -> list[str]:
         """Set aside what moving the branch to `tip` would lose, beyond the erase. Returns what must be said."""
-        git, scrubber = self.git, Scrubber(self.target)
+        store, git, scrubber = self.store, self.git, self.scrubber
         own = f"refs/heads/{git.branch()}"
         others = [git.resolve(name) or tip for name, at in rewrite.refs(git).items() if name != own and at != theirs]
         kept = rescue.versions_in(git, tip, *others)
         lost = rescue.versions_in(git, "--reflog", theirs, "HEAD", *self._old, f"^{tip}")
-        rescue.set_aside(
-            store, git, scrubber, (each for each in lost if each not in self.confirmed), kept.keys(), self.seen
-        )
+        said = self._set_aside(lost, kept.keys())
         standing = {Version(path, blob.id) for path, blob in trees.listing(git, tip).items()}
         stays = set(limits.strays(store, scrubber, {each.path for each in standing} | set(self.target.live)))
         new = (each for each in rescue.versions_in(git, tip) if each not in self._rewritten and is_markdown(each.path))
@@ -59,15 +95,44 @@ class Erasure:
             if (document := parsed(version.path, data or b"")) and scrubber.repeats(document):
                 stays.add(version.path if version in standing else f"{version.path} (in history)")
         named = sorted(stays - {f"{path} (in history)" for path in stays})
-        said = [f"Left alone, as new to whoever erased, though its words or name stand there: {some(named, 12)}."]
-        return (said if named else []) + limits.out_of_reach(store, git, self.target)
+        if named:
+            said.append(
+                f"Left alone, as new to whoever erased, though its words or name stand there: {some(named, 12)}."
+            )
+        return said + limits.out_of_reach(store, git, self.target)
 
-    def to_erase_again(self, store: Store) -> Target:
-        """For a history that is to be rewritten here. What others have added to the note is set aside first."""
+    def _set_aside(self, lost: Iterable[Version], kept: Set[Version]) -> list[str]:
+        """Keeps an erased project's unseen files whole, and of other versions what is new. Returns what to say."""
+        whole = {life.last for life in self._unseen if not life.later or self.lineage.is_standing(life)}
+        for version, data in self.lineage.read(whole):
+            aside.keep(self.store, version.path, self.scrubber.file(version.path, data or b"") or data or b"")
+        if uses := self._unseen_uses():
+            aside.keep(self.store, "uses.jsonl", uses.encode())
+        unconfirmed = (version for version in lost if version not in self.confirmed)
+        rescue.set_aside(self.store, self.git, self.scrubber, unconfirmed, {*kept, *whole}, self.seen)
+        if not whole:
+            return []
+        projects, paths = " and ".join(self.target.projects), sorted({version.path for version in whole})
+        return [f"Written for {projects} before its erase was known, and so taken out of the vault: {some(paths, 12)}."]
+
+    def _unseen_uses(self) -> str:
+        """The lines of an erased project's uses that whoever erased it never had."""
+
+        def lines_in(versions: set[Version]) -> set[str]:
+            texts = (as_text(data) for _, data in trees.contents(self.git, versions))
+            return {line for text in texts for line in text.split("\n") if line}
+
+        versions = self._versions_below(f"{USES}/") if self.target.projects else set()
+        unseen = lines_in(versions - self.seen) - lines_in(versions & self.seen)
+        return "".join(f"{self.scrubber.text(line)}\n" for line in sorted(unseen) if not self.scrubber.use(line))
+
+    def to_erase_again(self) -> Target:
+        """For a history that is to be rewritten here. What others have added to it is set aside first."""
         files_there = {version for life, version in self.lineage.standing.values() if life not in self.lives}
         gone = {*self.target.versions, *self.confirmed} - files_there
-        kept = {each for commit in self.commits for each in commit.versions} - gone
-        rescue.set_aside(store, self.git, Scrubber(self.target), gone - self.confirmed.keys(), kept, self.seen)
+        modes = trees.contents(self.git, self._versions_below(f"{REGISTER}/") - self.seen)
+        lost = gone | {version for version, data in modes if data and self.scrubber.file(version.path, data) != data}
+        self._set_aside(lost, self._versions_below("") - lost)
         standing = (self.lineage.standing[path][1] for path in self.target.live)
         files = {each.path: data for each, data in trees.contents(self.git, standing)}
         as_shown = {path: present.stand_in(data) for path, data in files.items() if data is not None}

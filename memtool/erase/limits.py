@@ -46,7 +46,7 @@ def out_of_reach(store: Store, git: Git, target: Target) -> list[str]:
     names = [each.snapshot or "" for each in log.entries(store, "--grep=^Memtool-Snapshot: ")]
     names += [name.split("/", 2)[2] for name in rewrite.refs(git) if name.startswith(("refs/heads/", "refs/tags/"))]
     own = _words(
-        " ".join([*target.words, *target.hints, target.project, *(PurePosixPath(each).stem for each in target.paths)])
+        " ".join([*target.words, *target.hints, *target.projects, *(PurePosixPath(each).stem for each in target.paths)])
     )
     if telling := [name for name in names if _words(name) & own]:
         said.append(

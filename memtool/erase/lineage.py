@@ -130,6 +130,15 @@ class Lineage:
     def is_standing(self, life: Life) -> bool:
         return life.path in self.standing and self.standing[life.path][0] is life
 
+    def goes_on(self, life: Life) -> bool:
+        """Whether it is a file that is there now, under whatever name."""
+        return any(map(self.is_standing, reach([life], lambda each: [*each.later, *self.same_id(each)])))
+
+    def last_versions(self) -> dict[Life, Version]:
+        """How each note stands, or stood when it was removed."""
+        removed = {life: life.last for life in self.lives if not self.goes_on(life)}
+        return removed | dict(self.standing.values())
+
     def ids(self, life: Life) -> set[str]:
         return {self.content[each].id for each in life.versions} - {""}
 

@@ -13,8 +13,10 @@ from memtool.machine import files
 from memtool.machine.database import remove_databases
 from memtool.machine.state import read_disposable, write_json
 from memtool.search.index import Index
+from memtool.sessions import projects, spool
 from memtool.sessions.spooled import key_in, session_of
-from memtool.store import logs
+from memtool.store import aside, logs
+from memtool.store.store import Store
 
 
 def clear(index: Index, scrubber: Scrubber) -> None:
@@ -30,17 +32,13 @@ def clear(index: Index, scrubber: Scrubber) -> None:
             if scrubber.text(each["what"]) == each["what"]
         )
         files.write_file(place, "".join(kept).encode())
-    for key in {key_in(path) for path in target.paths if target.project and path.startswith("sessions/")}:
-        for place in store.state.glob(f"sessions/{glob.escape(key)}.*"):
-            place.unlink()
+    if target.projects:
+        _clear_projects(store, scrubber)
     for place in store.state.glob("sessions/*.mark"):
         _reseal(index, place)
     if messages := store.local("channel").get("messages"):
         with store.changing_local("channel") as channel:
             channel["messages"] = [each | {"text": scrubber.text(each["text"])} for each in messages]
-    for name in ("projects", "folders") if target.project else ():
-        with store.changing_local(name) as known:
-            known.pop(target.project, None)
     (store.state / "hook-failures.json").unlink(missing_ok=True)
     (store.state / "view.html").unlink(missing_ok=True)
     if seen := read_disposable(store.state / SEEN):
@@ -56,6 +54,28 @@ def clear(index: Index, scrubber: Scrubber) -> None:
     for place in (*prompts, *store.state.glob("sessions/*.tail"), *store.state.glob("sessions/*.triggers")):
         place.unlink(missing_ok=True)
     _clear_caches(index)
+
+
+def _clear_projects(store: Store, scrubber: Scrubber) -> None:
+    """Forgets the sessions and folders of erased projects. Turns that have come in meanwhile are set aside."""
+    target = scrubber.target
+    keys = {key_in(path) for path in target.paths if path.startswith("sessions/")}
+    for key, places in spool.waiting(str(store.state)).items():
+        project = projects.name_of(store, session_of(store, key).place) or ""
+        if key in keys or project.casefold() in target.projects:
+            keys.add(key)
+            turns = filter(None, map(read_disposable, places))
+            said = "".join(f"## {turn['who']}, {turn['time']}\n\n{turn['text']}\n\n" for turn in turns)
+            aside.keep(store, "turns.md", scrubber.text(said).encode(errors="replace"))
+            for spooled in places:
+                Path(spooled).unlink(missing_ok=True)
+    for key in keys:
+        for place in store.state.glob(f"sessions/{glob.escape(key)}.*"):
+            place.unlink()
+    for name in ("projects", "folders"):
+        with store.changing_local(name) as known:
+            for project in [project for project in known if project.casefold() in target.projects]:
+                del known[project]
 
 
 def _reseal(index: Index, cursor: Path) -> None:

@@ -120,8 +120,10 @@ class Scrubber:
 
     def _left_of(self, document: Document) -> str | None:
         kind, text, target = document.kind, document.text, self.target
-        if document.path == PROJECTS and target.project:
-            return set_setting(text, target.project, None) if target.project.casefold() in text.casefold() else text
+        if document.path == PROJECTS and target.projects:
+            for project in target.projects:
+                text = set_setting(text, project, None) if project in text.casefold() else text
+            return text
         if document.path.startswith(f"{USES}/"):
             return "".join(map(self.use, document.lines))
         if document.path in DERIVED_FROM_USES and self.touches_uses:
@@ -141,8 +143,9 @@ class Scrubber:
             return self._mode(document)
         if kind == "charter":
             text = "".join(line for line in document.lines if not self._is_promoted(line))
-            empty = rf"(?im)^\r?\n#+ {PROMOTED} \(project: {re.escape(target.project)}\)\s*(?=^#|\Z)"
-            return re.sub(empty, "", text) if target.project else text
+            for project in target.projects:
+                text = re.sub(rf"(?im)^\r?\n#+ {PROMOTED} \(project: {re.escape(project)}\)\s*(?=^#|\Z)", "", text)
+            return text
         return self._header_and_body(document)
 
     def _header_and_body(self, document: Document) -> str:
@@ -170,7 +173,7 @@ class Scrubber:
         except (ValueError, TypeError, RecursionError):
             return self.text(line)
         log, _, number = str(data.get("from")).partition("#")
-        is_dropped = self.target.project and str(data.get("project")).casefold() == self.target.project.casefold()
+        is_dropped = str(data.get("project") or "").casefold() in self.target.projects
         tools = data["tools"] if isinstance(data.get("tools"), list) else []
         (self.dropped_tools if is_dropped else self.kept_tools).update(map(str, tools))
         if is_dropped:
@@ -219,7 +222,7 @@ class Scrubber:
     def _is_erased(self, event: modes.Event) -> bool:
         log, _, number = event.facts.get("from", "").partition("#")
         is_turn = log == self.target.log and self.target.whole_turns and number in map(str, self.target.turns)
-        is_projects = bool(self.target.project) and event.facts.get("project") == self.target.project
+        is_projects = event.facts.get("project", "").casefold() in self.target.projects
         return is_turn or is_projects or log in self.target.paths
 
     def note_title(self, mode: Document) -> None:
@@ -250,6 +253,6 @@ class Scrubber:
         if gone and all(gone) and not is_ours:
             return f"{ERASED}\n"
         text = self.text(message)
-        if self.target.project:
-            text = re.sub(rf"(?im)(?<=the project ){re.escape(self.target.project)}$", ERASED, text)
+        for project in self.target.projects:
+            text = re.sub(rf"(?im)(?<=the project ){re.escape(project)}$", ERASED, text)
         return text

@@ -5,7 +5,7 @@ from collections.abc import Set
 from memtool.erase.lineage import Life, Lineage, reach
 from memtool.erase.tombstones import Tombstone
 from memtool.git.trees import Version
-from memtool.history.past import Commit, with_ancestors
+from memtool.history.past import Commit, with_ancestors, with_descendants
 from memtool.privacy.notes import note_of
 
 _BRINGING_BACK = ("undo", "rollback", "import")
@@ -21,12 +21,12 @@ class Taken:
         for tombstone in tombstones:
             begun += self._listed(tombstone) if tombstone.versions else self._named(tombstone)
         # What became of it here still holds its text, so it leaves the vault too. Its new lines are set aside.
-        self.lives = set(reach(filter(self._may_go, begun), self._following))
+        self.lives = set(reach(filter(self.may_go, begun), self._following))
 
     def _following(self, life: Life) -> list[Life]:
-        return [each for each in (*life.later, *life.copies, *self.lineage.same_id(life)) if self._may_go(each)]
+        return [each for each in (*life.later, *life.copies, *self.lineage.same_id(life)) if self.may_go(each)]
 
-    def _may_go(self, life: Life) -> bool:
+    def may_go(self, life: Life) -> bool:
         """A file that whoever erased knew and kept is another note, though it may have begun with the same bytes."""
         seen = [version for version, commit in life.versions.items() if commit.hash in self.known]
         return not seen or seen[-1] not in self.kept
@@ -83,7 +83,9 @@ def known_to_whoever_erased(
     keys, pushed = {_key(each) for each in new if each.hash in earlier}, with_ancestors(old, set(shared))
     # Two plain commits can have one author and time, so such a commit must also have been pushed.
     twins = {each.hash for each in old if _key(each) in keys and (_key(each) != each.author or each.hash in pushed)}
-    return with_ancestors(old, twins | earlier)
+    # What has just been replayed here stands on work that its writer never saw.
+    replayed = {each.hash for each in old if each.is_made_again} - pushed
+    return twins | with_ancestors(old, (twins - replayed) | earlier)
 
 
 def is_rejoined(history: list[Commit]) -> bool:
@@ -92,10 +94,7 @@ def is_rejoined(history: list[Commit]) -> bool:
     An amend or a cherry-pick repeats an operation too, but never beside the last tombstone: only before or after it.
     """
     marking = [each.hash for each in history if each.operation.name == "erase"]
-    earlier, later = with_ancestors(history, set(marking)), set(marking)
-    for commit in history:
-        if later.intersection(commit.parents):
-            later.add(commit.hash)
+    earlier, later = with_ancestors(history, set(marking)), with_descendants(history, set(marking))
     operations = {each.operation.id for each in history if each.hash in earlier}
     related = earlier | later
     return any(each.operation.id in operations for each in history if each.hash not in related)

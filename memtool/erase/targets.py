@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from memtool.erase.lineage import Life, Lineage
@@ -30,7 +30,8 @@ class Target:
     """Runs of its words, in the form of `plain`."""
     hints: list[str] = field(default_factory=list)
     """Texts too short to be cut out elsewhere. Files that hold them are only named."""
-    project: str = ""
+    projects: list[str] = field(default_factory=list)
+    """In lower case. A sync can bring the erases of several at once."""
     log: str = ""
     turns: list[int] = field(default_factory=list)
     whole_turns: bool = False
@@ -65,7 +66,11 @@ class Target:
 
 
 def target_from(noted: dict[str, Any]) -> Target:
-    return replace(Target(**noted), versions=[Version(*each) for each in noted["versions"]])
+    fields: dict[str, Any] = noted | {"versions": [Version(*each) for each in noted["versions"]]}
+    # An erase that release 0.2.0 left unfinished names one project.
+    if project := fields.pop("project", ""):
+        fields["projects"] = [project.casefold()]
+    return Target(**fields)
 
 
 def words_of(text: str) -> list[str]:

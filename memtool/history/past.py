@@ -62,3 +62,11 @@ def with_ancestors(history: list[Commit], names: set[str]) -> set[str]:
         if commit.hash in found:
             found.update(commit.parents)
     return found
+
+
+def with_descendants(history: list[Commit], names: set[str]) -> set[str]:
+    found = set(names)
+    for commit in history:
+        if found.intersection(commit.parents):
+            found.add(commit.hash)
+    return found

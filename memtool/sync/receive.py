@@ -47,6 +47,8 @@ class Receiving:
             current.require_history()
             derived.lift(current, self.missing)
             head = git.text("rev-parse", "HEAD")
+            if not self.join:
+                replay.require_erased_projects_known(self.store, head, theirs)
             rift = replay.rift(self.store, head, theirs, seen)
             if rift and (self.join or replay.are_related(git, head, theirs)):
                 return self._bridge(current, rift, head, theirs)
@@ -96,13 +98,13 @@ class Receiving:
         old, new = (head, theirs) if rift.erased_there else (theirs, head)
         holder = rift.left_behind or old
         shared = [*(tip for tip in rift.shared if trees.is_ancestor(git, tip, holder)), *replay.twins(git, old, new)]
-        erasure = Erasure(git, rift.erased_there or rift.erased_here, [holder, old], new, shared)
+        erasure = Erasure(store, rift.erased_there or rift.erased_here, [holder, old], new, shared)
         done = replay.replay(store, old, new, shared, erasure)
-        self.missing += erasure.save_the_rest(store, done.tip, theirs)
+        self.missing += erasure.save_the_rest(done.tip, theirs)
         if rift.erased_here and rift.erased_there:
             # What was erased here is erased once more, from the history that their erase has left.
-            ours = Erasure(git, rift.erased_here, [done.tip], head, [theirs])
-            again = {"id": rift.erased_here[0].id, "remotes": {}, "target": asdict(ours.to_erase_again(store))}
+            ours = Erasure(store, rift.erased_here, [done.tip], head, [theirs])
+            again = {"id": rift.erased_here[0].id, "remotes": {}, "target": asdict(ours.to_erase_again())}
         left = {"choices": done.choices, "recompute": done.tip != new, "erased": asdict(erasure.target), "again": again}
         self._move(current, head, done.tip, theirs, **left)
         if not rift.erased_here:

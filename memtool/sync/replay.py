@@ -10,10 +10,10 @@ from typing import Any
 
 from memtool.erase import tombstones
 from memtool.erase.elsewhere import Erasure
-from memtool.erase.scrub import Scrubber, is_text
+from memtool.erase.scrub import DERIVED_FROM_USES, is_text
 from memtool.erase.taken import is_rejoined
 from memtool.erase.tombstones import Tombstone
-from memtool.errors import MemtoolError
+from memtool.errors import MemtoolError, some
 from memtool.git import trees
 from memtool.git.run import Git
 from memtool.git.trees import Blob, Differences
@@ -66,15 +66,16 @@ def are_related(git: Git, one: str, other: str) -> bool:
 
 
 def _erased(
-    git: Git, noted: list[Any], new: str, in_new: dict[str, Tombstone], old: str, in_old: dict[str, Tombstone]
+    store: Store, noted: list[Any], new: str, in_new: dict[str, Tombstone], old: str, in_old: dict[str, Tombstone]
 ) -> list[Tombstone]:
+    git = store.git
     unknown = [tombstone for name, tombstone in in_new.items() if name not in in_old]
     dropped = (not trees.is_ancestor(git, tip, new) for tip in noted if tip)
     if unknown:
         # Two machines may hold the same note in no common commit, as after importing it.
         whole = [tombstone for tombstone in unknown if tombstone.what != "passage"]
         is_rewritten = twins(git, old, new) or any(dropped)
-        return unknown if is_rewritten or (whole and Erasure(git, whole, [old], new, []).lives) else []
+        return unknown if is_rewritten or (whole and Erasure(store, whole, [old], new, []).lives) else []
     return list(in_new.values()) if holds_both(git, old) and not holds_both(git, new) else []
 
 
@@ -88,7 +89,7 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
     noted = noted if are_related(git, head, theirs) else []
     shared = [tip for tip in dict.fromkeys(noted) if tip and git.resolve(tip)]
 
-    erased = partial(_erased, git, noted)
+    erased = partial(_erased, store, noted)
     found = Rift(erased(head, here, theirs, there), erased(theirs, there, head, here), shared)
     if found.erased_here or found.erased_there:
         return found
@@ -100,6 +101,21 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
     return None
 
 
+def require_erased_projects_known(store: Store, head: str, theirs: str) -> None:
+    """Refuses if a project was erased of which this machine holds nothing to know it by, but may hold unsent work."""
+    arriving = [
+        tombstone for tombstone in tombstones.held_by(store.git, theirs).values() if tombstone.what == "project"
+    ]
+    arriving = [tombstone for tombstone in arriving if not (store.root / tombstone.path).exists()]
+    if arriving and (suspects := Erasure(store, arriving, [head], theirs, []).suspects()):
+        message = (
+            "A project was erased on another machine, and its tombstone does not say which. "
+            f"This machine has unsent work of {some(suspects, 12)}. Nothing was exchanged."
+        )
+        hint = "If that is the project: memtool forget --project NAME --erase. To send the rest: memtool sync --join"
+        raise MemtoolError("refused", message, hint)
+
+
 def unpublished() -> MemtoolError:
     hint = "To replace its history, keeping all other work: memtool sync --publish-erase"
     return MemtoolError("refused", "The remote still holds what was erased here. Nothing was exchanged.", hint)
@@ -107,7 +123,7 @@ def unpublished() -> MemtoolError:
 
 def replay(store: Store, old: str, new: str, shared: list[str], erasure: Erasure) -> Replayed:
     """`shared` are commits of the old history whose work the new one is known to have."""
-    git, done, scrubber = store.git, Replayed(new), Scrubber(erasure.target)
+    git, done, scrubber = store.git, Replayed(new), erasure.scrubber
     stops = "".join(f"^{commit}\n" for commit in (new, *shared, *twins(git, old, new))).encode()
     for commit in git.run("rev-list", "--reverse", "--topo-order", "--stdin", old, stdin=stops).split():
         facts = git.run("log", "-1", "--format=%P%x00%an%x00%ae%x00%aI%x00%B", commit.decode(), "--")
@@ -121,7 +137,7 @@ def replay(store: Store, old: str, new: str, shared: list[str], erasure: Erasure
             # What the person wrote to settle a merge is in neither parent.
             own = trees.differences(git, other, commit.decode())
             changed = {path: sides for path, sides in changed.items() if path in own}
-        mine = _cleaned(git, commit.decode(), changed, erasure, scrubber)
+        mine = _cleaned(git, commit.decode(), changed, erasure)
         if (changed or merged) and not mine:
             continue
         outcome = merge.on_top(git, mine, base, done.tip)
@@ -135,7 +151,9 @@ def replay(store: Store, old: str, new: str, shared: list[str], erasure: Erasure
     return done
 
 
-def _cleaned(git: Git, commit: str, changed: Differences, erasure: Erasure, scrubber: Scrubber) -> Differences:
+def _cleaned(git: Git, commit: str, changed: Differences, erasure: Erasure) -> Differences:
+    scrubber = erasure.scrubber
+
     def left_of(path: str, blob: Blob | None, is_erased: bool) -> Blob | None:
         if is_erased or blob is None or not blob.is_file or not is_text(path):
             return None if is_erased else blob
@@ -145,6 +163,9 @@ def _cleaned(git: Git, commit: str, changed: Differences, erasure: Erasure, scru
 
     found: Differences = {}
     for path, (old, new) in changed.items():
+        if erasure.target.projects and path in DERIVED_FROM_USES:
+            # They tell of the project's uses, and are derived again afterwards.
+            continue
         was_erased, is_erased = erasure.takes(commit, path)
-        found[path] = left_of(path, old, was_erased), left_of(path, new, is_erased)
+        found[scrubber.renamed.get(path, path)] = left_of(path, old, was_erased), left_of(path, new, is_erased)
     return {path: sides for path, sides in found.items() if sides[0] != sides[1]}

@@ -89,5 +89,5 @@ def _in_words(remote: Remote, private_notes: int, logs: dict[str, int]) -> str:
     return (
         f"This is the first sync with {' and '.join(map(shown, remote.urls))} on this machine. The whole vault goes "
         "there, unencrypted and with its history, which holds forgotten notes too. "
-        f"It has {count(private_notes, 'private note')} and {of_logs}."
+        f"Here it has {count(private_notes, 'private note')} and {of_logs}."
     )

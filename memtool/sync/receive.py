@@ -21,7 +21,7 @@ from memtool.store.operations import SYNC, Operation
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.shipped import shipped
 from memtool.store.transaction import Transaction, transaction
-from memtool.sync import aftermath, replay
+from memtool.sync import aftermath, namesakes, replay
 from memtool.sync.merge import on_top
 
 _JOIN = "Nothing was changed. To keep everything from both sides: memtool sync --join"
@@ -57,7 +57,7 @@ class Receiving:
             if base == head:
                 self._move(current, head, theirs, theirs)
             elif base != theirs:
-                self._merge(current, base, head, theirs)
+                self._merge(current, base, self._without_namesakes(current, theirs), theirs)
         aftermath.note(self.store, seen=theirs)
         return False
 
@@ -69,6 +69,11 @@ class Receiving:
             raise MemtoolError("refused", f"The remote's history was {what} since the last sync.", _JOIN)
         if not base:
             raise MemtoolError("refused", "The remote's history is unrelated: it was started separately.", _JOIN)
+
+    def _without_namesakes(self, current: Transaction, theirs: str) -> str:
+        """The head, once no project here has a name that they have given to another."""
+        self.missing += namesakes.part(current, theirs)
+        return self.git.text("rev-parse", "HEAD")
 
     def _merge(self, current: Transaction, base: str, head: str, theirs: str) -> None:
         git = self.git
@@ -92,6 +97,7 @@ class Receiving:
             rewrite.purge(store, git)
             raise replay.unpublished()
         rewrite.require_rewritable(store, git, "This sync must rewrite history, since something was erased. ")
+        head = self._without_namesakes(current, theirs)
         # Only the old history shows what was private in the notes that go.
         self.guard.follow_history()
         self.guard.learn_from(head, theirs)

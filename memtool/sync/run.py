@@ -16,7 +16,7 @@ from memtool.store import aside
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
-from memtool.sync import aftermath, first_push, remote, replay
+from memtool.sync import aftermath, bare, first_push, remote, replay
 from memtool.sync.aftermath import note
 from memtool.sync.first_push import Confirm, FirstPush
 from memtool.sync.receive import Receiving
@@ -176,6 +176,7 @@ class _Sync:
         if lease:
             with self.store.locked():
                 rewrite.purge(self.store, Git(self.store.root, GIT_SECONDS))
+            self.receiving.missing += bare.prune(self.store.root, chosen)
         return head if now == head else None
 
     def _require_erase_may_go(self, theirs: str | None, known: str | None) -> None:

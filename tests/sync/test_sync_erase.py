@@ -334,6 +334,14 @@ def test_the_other_machine_names_what_stays_there_and_keeps_what_it_cannot_read(
     assert "Typed before a crash." in set_aside(desktop) and secret.path in read(desktop, "site.yaml")
 
 
+def test_a_remote_that_is_a_folder_keeps_no_old_commit(laptop, remote, secret):
+    git(remote, "config", "core.logAllRefUpdates", "true")
+    laptop.remember("One more, so that the remote has a reflog.")
+    laptop.sync()
+    erase_and_publish(laptop, secret.id)
+    assert "zebra" not in all_objects(remote)
+
+
 def test_a_remote_that_forbids_the_forced_push_says_so(laptop, remote, secret):
     git(remote, "config", "receive.denyNonFastForwards", "true")
     with refused("git", "was refused", "non-fast-forward"):

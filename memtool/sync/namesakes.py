@@ -1,0 +1,127 @@
+"""Two projects that got one name on two machines. Merged, each one's agents would read the other's memories.
+
+So before the merge this machine's project takes another name, in all that was written for it here.
+"""
+
+import re
+from contextlib import suppress
+from difflib import SequenceMatcher
+from itertools import count, zip_longest
+
+from memtool.errors import Unreadable
+from memtool.git import trees
+from memtool.git.run import Git
+from memtool.history import past
+from memtool.machine import files
+from memtool.machine.state import read_disposable, write_json
+from memtool.markdown.header import read_fields
+from memtool.markdown.splice import document_span, set_key, set_setting
+from memtool.markdown.yamltext import strings
+from memtool.sessions.place import is_same
+from memtool.store import logs
+from memtool.store.documents import CHARTER, PERSON, Document, parsed
+from memtool.store.journal import Change
+from memtool.store.operations import USES, Operation
+from memtool.store.settings import PROJECTS, SETTINGS
+from memtool.store.store import Store
+from memtool.store.transaction import Transaction
+from memtool.sync.replay import twins
+from memtool.text.encoding import decode, split_lines
+
+# What stands before a project's name, in each kind of file that holds lines of several projects.
+_BEFORE_THE_NAME = {
+    CHARTER: r"\(projects?:(?:[^)]*,)?\s*",
+    SETTINGS: r"\bproject: *[\"']?",
+    "register/": r"^- project: ",
+    f"{USES}/": r'"project": "',
+}
+
+
+def part(current: Transaction, theirs: str) -> list[str]:
+    """Renames each project of this machine whose name they have given to another. Returns what must be said."""
+    git, said = current.store.git, []
+    here, there = _projects(git, "HEAD"), _projects(git, theirs)
+    clashing = {name for name in here.keys() & there.keys() if not is_same(here[name], there[name])}
+    if not clashing:
+        return []
+    base = git.text("merge-base", "HEAD", theirs, ok=(0, 1)) or trees.empty(git)
+    for name in sorted((clashing - _projects(git, base).keys()) & _named_unasked(git, theirs)):
+        known_there = (other for other in there if is_same(here[name], there[other]))
+        unused = (f"{name}-{n}" for n in count(2) if f"{name}-{n}" not in {*here, *there})
+        new_name = next(known_there, None) or next(unused)
+        _rename(current, base, name, new_name, here[name])
+        said.append(f"Another machine has a different project named {name}, so this machine's is now {new_name}.")
+    return said
+
+
+def _projects(git: Git, revision: str) -> dict[str, list[str]]:
+    """Each name with its identifiers. A damaged file has none: a sync may be what repairs it."""
+    with suppress(Unreadable):
+        lines = split_lines(decode(git.blobs([f"{revision}:{PROJECTS}"])[0] or b"")[0])
+        return {field.key: strings(field.value) for field in read_fields(lines, *document_span(lines))}
+    return {}
+
+
+def _named_unasked(git: Git, theirs: str) -> set[str]:
+    """The names that memtool has made up here since the last sync. One that the person chose may be meant to join."""
+    sent = set(twins(git, "HEAD", theirs))
+    unsent = [commit.operation for commit in past.commits(git, "HEAD", f"^{theirs}") if commit.hash not in sent]
+    return {
+        operation.summary.rpartition(" ")[2]
+        for operation, following in zip_longest(unsent, unsent[1:])
+        if operation.name == "project" and (operation.actor != PERSON or (following and following.name == "handoff"))
+    }
+
+
+def _rename(current: Transaction, base: str, name: str, new_name: str, identifiers: list[str]) -> None:
+    store, changes, seals = current.store, [], dict[str, str]()
+    for path, (shared, own) in trees.differences(store.git, base, "HEAD").items():
+        is_read = files.is_markdown(path) or path.startswith((PROJECTS, *_BEFORE_THE_NAME))
+        document = parsed(path, store.read_bytes(path)) if is_read and own and own.is_file else None
+        if document is None:
+            continue
+        earlier = Document.parse(path, trees.read(store.git, path, shared) or b"")
+        if path == PROJECTS:
+            text = set_setting(set_setting(document.text, name, None), new_name, identifiers)
+        elif document.project.casefold() == name and earlier.project.casefold() != name:
+            text = _resealed(document, set_key(document.text, "project", new_name, path), seals)
+        else:
+            text = _renamed_in_new_lines(document, earlier, name, new_name)
+        if text != document.text:
+            changes.append(Change(path, document.data, document.encoding.encode(text, path)))
+    current.apply(Operation("project", "memtool", f"Rename {name} to the project {new_name}"), changes)
+    current.require_history()
+    _rename_on_this_machine(store, name, new_name, seals)
+
+
+def _renamed_in_new_lines(document: Document, earlier: Document, name: str, new_name: str) -> str:
+    lines = list(document.lines)
+    for start, before in _BEFORE_THE_NAME.items():
+        if not document.path.startswith(start):
+            continue
+        pattern = re.compile(rf"({before}){re.escape(name)}(?![\w-])", re.IGNORECASE)
+        for change, _, _, first, end in SequenceMatcher(None, earlier.lines, document.lines).get_opcodes():
+            if change != "equal":
+                lines[first:end] = [pattern.sub(rf"\g<1>{new_name}", line) for line in lines[first:end]]
+    return "".join(lines)
+
+
+def _resealed(before: Document, text: str, seals: dict[str, str]) -> str:
+    """A sound log with the seals that follow from its new header. `seals` gains each by its old one."""
+    if before.kind != "session" or logs.first_broken(before):
+        return text
+    log = Document.parse(before.path, text.encode())
+    seal = logs.first_seal("".join(log.lines[: log.header.body]))
+    for turn in logs.turns(log):
+        seals[turn.seal] = seal = logs.render(turn, seal)[1]
+    return re.sub(r"(?m)^(<!-- \S+ )(\w+)(?= -->)", lambda line: line[1] + seals.get(line[2], line[2]), text)
+
+
+def _rename_on_this_machine(store: Store, name: str, new_name: str, seals: dict[str, str]) -> None:
+    for record in ("projects", "folders"):
+        with store.changing_local(record) as known:
+            if name in known:
+                known[new_name] = known.pop(name)
+    for place in store.state.glob("sessions/*.mark"):
+        if (mark := read_disposable(place)).get("seal") in seals:
+            write_json(place, mark | {"seal": seals[mark["seal"]]})

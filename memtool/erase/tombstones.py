@@ -13,6 +13,7 @@ from memtool.git.trees import Version
 from memtool.markdown.header import read_fields
 from memtool.markdown.yamltext import strings
 from memtool.privacy.notes import is_log
+from memtool.sessions.spooled import key_in
 from memtool.store.operations import ERASURES
 from memtool.store.shipped import fill
 from memtool.text.encoding import decode, split_lines
@@ -26,7 +27,7 @@ class Tombstone:
     versions: frozenset[str]
     """As digests."""
     paths: frozenset[str]
-    """As digests. The first release listed every name and drops any file that has one, so only logs' are listed."""
+    """As digests. The first release listed every name and drops any file that has one, so only logs are listed."""
 
     @property
     def path(self) -> str:
@@ -46,7 +47,10 @@ def _digest(own_id: str, text: str) -> str:
 def render(own_id: str, time: datetime, target: Target) -> bytes:
     facts = {"id": own_id, "time": time.isoformat(timespec="seconds"), "what": target.what}
     versions = sorted(_digest(own_id, " ".join(each)) for each in target.versions)
-    logs = [_digest(own_id, path) for path in target.paths if is_log(path)]
+    log_paths = [path for path in target.paths if is_log(path)]
+    # An import gives a session's log another name than hooks do, but can work out their key for it.
+    keys = {key_in(path) for path in log_paths if "-handoff-" not in path}
+    logs = sorted(_digest(own_id, name) for name in (*log_paths, *keys))
     return fill("erasure.yaml", facts | {"ids": target.ids, "versions": versions, "paths": logs}).encode()
 
 

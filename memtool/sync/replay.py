@@ -107,7 +107,9 @@ def require_erased_projects_known(store: Store, head: str, theirs: str) -> None:
         tombstone for tombstone in tombstones.held_by(store.git, theirs).values() if tombstone.what == "project"
     ]
     arriving = [tombstone for tombstone in arriving if not (store.root / tombstone.path).exists()]
-    if arriving and (suspects := Erasure(store, arriving, [head], theirs, []).suspects()):
+    if not arriving or not are_related(store.git, head, theirs):
+        return
+    if suspects := Erasure(store, arriving, [head], theirs, []).suspects():
         message = (
             "A project was erased on another machine, and its tombstone does not say which. "
             f"This machine has unsent work of {some(suspects, 12)}. Nothing was exchanged."

@@ -4,7 +4,8 @@ from hosts import repository
 from support import TOKEN, git, git_hook, paths, posix_only, read, refused, tree, write
 
 from memtool import Reader, Vault
-from memtool.erase import local, rewrite, steps
+from memtool.erase import local, rewrite, steps, tombstones
+from memtool.sessions.spooled import key_in
 
 TEXT = "The quokka diagnosis came back positive on Monday."
 
@@ -318,3 +319,14 @@ def test_another_remotes_branch_is_set_aside_and_an_earlier_text_file_is_named(v
     git(vault, "reflog", "expire", "--expire=now", "--all")
     assert vault.erase("n.md", confirm=True).stays == ["n.txt (in history)"]
     assert [place.read_text() for place in vault.path.glob(".git/memtool/unsynced/*")] == ["Chapter one.\n"]
+
+
+def test_a_tombstone_lists_an_erased_session_and_not_its_project(vault, host):
+    host.prompt("The quokka pays late.")
+    log = host.log().path
+    vault.erase(project="shop", confirm=True)
+    (tombstone,) = tombstones.held_by(vault._store.git, "HEAD").values()
+    assert tombstone.names(log)
+    assert tombstone.names(key_in(log))
+    assert len(tombstone.paths) == 2
+    assert "shop" not in read(vault, tombstone.path)

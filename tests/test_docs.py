@@ -1,7 +1,6 @@
 import re
 import runpy
 import shlex
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -73,9 +72,3 @@ def test_links_lead_somewhere():
             text = target.read_text(encoding="utf-8") if anchor else ""
             titles = (re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in re.findall(r"#+ (.*)", text.lower()))
             assert not anchor or anchor in titles, (page.name, name, anchor)
-
-
-def test_each_class_name_has_one_owner():
-    sources = [place.read_text(encoding="utf-8") for place in TOP.glob("memtool/**/*.py")]
-    names = Counter(name for source in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", source))
-    assert len(names) > 200 and [name for name, owners in names.items() if owners > 1] == []

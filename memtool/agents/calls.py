@@ -1,5 +1,7 @@
 """What a host's tool is about to do. Hooks import this, so it loads next to nothing."""
 
+import os
+
 from memtool.charter.matching import Call
 from memtool.hosts.calls import command_in, patch_in
 from memtool.hosts.known import EDITORS, HOSTS, READERS, SHELLS
@@ -21,4 +23,12 @@ def call_in(data: Data, folder: str) -> Call:
     elif kind in EDITORS | READERS:
         paths = listed(mapping(given).get("include")) if kind == "read_many_files" else [text_in(given, *_PATHS)]
         (call.edits if kind in EDITORS else call.reads).extend(call.place(str(path)) for path in paths if path)
+        call.swept += _searched(call, kind)
     return call
+
+
+def _searched(call: Call, tool: str) -> list[str]:
+    """The folders that a file tool may read whole: it is given one, a pattern in one, or no path at all."""
+    if not call.reads and tool.startswith("grep"):
+        return [call.folder]
+    return [os.path.dirname(path.partition("*")[0]) if "*" in path else path for path in call.reads]

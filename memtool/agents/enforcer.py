@@ -67,6 +67,17 @@ class _Kept:
             write_json(self._file, self._kept, durable=False)
 
 
+class _NoCharter(_Kept):
+    """For a project that uses no vault. Only what guards every vault holds there."""
+
+    def __init__(self) -> None:
+        self._kept = {}
+
+    @property
+    def is_fresh(self) -> bool:
+        return True
+
+
 def _digest(*places: str) -> str:
     digest = hashlib.sha256()
     for place in places:
@@ -75,19 +86,12 @@ def _digest(*places: str) -> str:
     return digest.hexdigest()
 
 
-def _searched(call: Call) -> list[str]:
-    """The folders that a host's own tool may read whole: it is given one, a pattern in one, or no path at all."""
-    if not call.reads and call.tools[0].lower().startswith("grep"):
-        return [call.folder]
-    return [os.path.dirname(path.partition("*")[0]) if "*" in path else path for path in call.reads]
-
-
 class Enforcer:
     """`answer` is right at every moment of `decide`, since the hook reads it when time is up or `decide` has failed."""
 
-    def __init__(self, event: HookEvent, visit: Visit, key: str) -> None:
+    def __init__(self, event: HookEvent, visit: Visit, key: str, has_charter: bool = True) -> None:
         self.event, self.visit, self.key = event, visit, key
-        self._kept = _Kept(visit)
+        self._kept = _Kept(visit) if has_charter else _NoCharter()
         self._call: Call | None = None
         self._check: Check | None = None
         self._doubt: Callable[[], Check | None] = self._mentioned
@@ -95,7 +99,6 @@ class Enforcer:
 
     def decide(self) -> None:
         self._call = call = call_in(self.event.data, self.event.folders[0])
-        call.swept += [] if call.lines else _searched(call)
         reach = Reach(call, self.visit.place.root, self.visit.place.main, self.visit.vault)
         # Should the slow steps fail or take too long, the checks that were last in force still stop it.
         self._check = reach.stopping(self._kept.checks, lambda top: [], lambda vault, paths: False)

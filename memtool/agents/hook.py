@@ -128,13 +128,17 @@ class _Hook:
         with suppress(OSError):
             fired = {"time": state.now().isoformat()}
             state.write_json(f"{self.state}/fired/{self.host_name}.{event.kind}", fired, durable=False)
+        has_charter = True
         try:
             visit, *others = (consent.visit(vault, self.host_name, folder, SECONDS / 2) for folder in event.folders)
-        except ValueError as error:
+        except (consent.Denied, ValueError) as error:
             if event.kind != "call":
                 raise
-            # Choices that cannot be read allow no reading and no logging, and lift no check.
-            self._note(str(error))
+            # Neither allows reading or logging. Choices that cannot be read lift no check,
+            # and a project without memory must not be the way into the vault.
+            has_charter = isinstance(error, ValueError)
+            if has_charter:
+                self._note(str(error))
             place = place_of(event.folders[0], vault, self.state, SECONDS / 2)
             visit, others = Visit(vault, self.state, self.host_name, "own", place, "paused"), []
         # A window with several folders is recorded only if all of them would be, and in the same vault.
@@ -145,7 +149,7 @@ class _Hook:
         if event.kind == "call":
             from memtool.agents.enforcer import Enforcer
 
-            self.enforcer = Enforcer(event, visit, key)
+            self.enforcer = Enforcer(event, visit, key, has_charter)
             self.enforcer.decide()
         else:
             self._record_and_answer(event, visit, key, self.state)

@@ -193,6 +193,9 @@ def _composed(
     }
     # Its name cannot be reserved while it waits, so it takes one that nothing else will.
     name = slug(redact(draft.title or draft.text)) + (f"-{own_id}" if must_wait else "")
+    if header["private"] and not draft.title:
+        # A file's name is seen by whoever lists the folder, and stands in commit messages.
+        name = f"private-{own_id}"
     data = fill("reflection.md" if cited else "note.md", header | evidence, draft.text).encode()
     document = guards.require_readable(draft.path or free_path(root, folder_in(root), name, own_id), data)
     if document.private and not draft.private:

@@ -152,3 +152,13 @@ def test_a_lesson_is_kept_and_exported_as_its_card_shows_it(host, rough):
     exported = rough.export()
     assert "therapist" not in str(exported.records)
     assert memory.path in exported.missing[0]
+
+
+def test_a_project_without_memory_is_no_way_into_the_vault(host, rough, memtool, shop):
+    write(rough, "charter.md", "- Never publish.\n  - deny command: `npm publish`\n")
+    private = rough.remember("The zebra scan came back.", private=True).path
+    memtool("project", shop, "--use", "none")
+    assert "zebra" not in private
+    assert host.about_to("Read", file_path=str(rough.path / private))[0] == "ask"
+    assert host.about_to("Bash", command=f"rm -rf {rough.path}")[0] == "ask"
+    assert host.about_to("Bash", command="npm publish")[0] == ""

@@ -9,6 +9,7 @@ from memtool.charter.checks import SEEN, Check
 from memtool.erase import copies
 from memtool.erase.scrub import Scrubber
 from memtool.errors import MemtoolError
+from memtool.history import authors
 from memtool.machine import files
 from memtool.machine.database import remove_databases
 from memtool.machine.state import read_disposable, write_json
@@ -40,7 +41,8 @@ def clear(index: Index, scrubber: Scrubber) -> None:
         with store.changing_local("channel") as channel:
             channel["messages"] = [each | {"text": scrubber.text(each["text"])} for each in messages]
     (store.state / "hook-failures.json").unlink(missing_ok=True)
-    (store.state / "view.html").unlink(missing_ok=True)
+    for place in (store.state / "view.html", store.cache / authors.CACHE):
+        place.unlink(missing_ok=True)
     if seen := read_disposable(store.state / SEEN):
         checks = [Check.from_data(each) for each in seen.get("checks", ()) if isinstance(each, list)]
         kept_checks = [

@@ -218,6 +218,7 @@ class _Import:
         began = next((said.time for said in found.turns if said.time), None) or found.began or self.store.clock()
         stem = f"sessions/{began:%Y/%m/%d-%H%M}-{found.format}-{key}"
         self.placing.require_welcome(f"{stem}.md")
+        self.placing.require_welcome(self.placing.hooks_key(found.folder, found.id))
         turns, part = self._new_turns(found, key, began), len(self._logs.get(key, ())) + 1
         origin = one_line(redact(printable(f"{found.format}: {found.title or found.id}")), 200)
         branch = one_line(printable(found.branch), 200)

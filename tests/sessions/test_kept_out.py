@@ -162,3 +162,9 @@ def test_a_project_without_memory_is_no_way_into_the_vault(host, rough, memtool,
     assert host.about_to("Read", file_path=str(rough.path / private))[0] == "ask"
     assert host.about_to("Bash", command=f"rm -rf {rough.path}")[0] == "ask"
     assert host.about_to("Bash", command="npm publish")[0] == ""
+
+
+def test_an_import_does_not_bring_back_an_erased_session(vault, host, shop, tmp_path):
+    host.prompt("Fix the cart test, please.")
+    vault.erase(project="shop", confirm=True)
+    assert vault.import_from(write(tmp_path, "s.jsonl", claude_transcript(host.session, shop))).sessions == 0

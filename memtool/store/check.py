@@ -1,5 +1,6 @@
 """`check`: reads the files themselves, never the index, and changes nothing."""
 
+import re
 import shlex
 import unicodedata
 from collections import defaultdict
@@ -97,7 +98,7 @@ def _secrets_in_logs(store: Store, documents: list[Document]) -> Iterator[Proble
     for document in documents:
         if document.kind not in LOG_KINDS or store.is_read_only(document.path):
             continue
-        secrets, named = list(find_secrets(document.text)), set[str]()
+        secrets, named = list(find_secrets(_without_seals(document))), set[str]()
         turns = list(logs.turns(document)) if secrets else []
         for secret in secrets:
             is_in_a_turn = bool(turns) and turns[0].line <= secret.line
@@ -107,6 +108,11 @@ def _secrets_in_logs(store: Store, documents: list[Document]) -> Iterator[Proble
                 message = f"this looks like {secret.kind}; agents get it redacted, but the file and its history hold it"
                 repair = f"If it is a secret, change it, and erase it with `memtool forget {shlex.quote(ref)} --erase`."
                 yield Problem(document.path, secret.line, message, repair)
+
+
+def _without_seals(log: Document) -> str:
+    """Line for line. Seals and headings are half of a log, and their digits are slow to rule out."""
+    return re.sub(r"\n(?:## \d|<!-- ).*", "\n", log.text) if log.kind == "session" else log.text
 
 
 def _repository(store: Store, _: list[Document]) -> Iterator[Problem]:

@@ -34,6 +34,8 @@ def without_false_markers(prose: str) -> str:
 
 
 def _without_members(line: str) -> str:
+    # Text that is copied from a web page has no-break spaces.
+    line = line.replace("\xa0", " ")
     if _MESSAGE.search(line):
         line = _WITHIN_A_MESSAGE.sub("member", line)
     return _AS_SYNTAX.sub("member", line)

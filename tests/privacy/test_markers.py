@@ -75,6 +75,7 @@ PROGRAM_TEXT = [
     "Type Row is missing the following properties from type Cart: #private, add, and 2 more.",
     "Property '#private' is missing in type 'Row' but required in type 'Cart'.",
     "TypeError: Cannot read private member #private from an object whose class did not declare it",
+    "Type Row lacks these members of Cart: #private, add".replace(" ", "\xa0"),
     *("return this.#private", "Why is cart.#private empty?", "class Cart {\n    #private;\n}", "class A { #private; }"),
     *("  #private = new Map()", "  #private: Map<string>;", "  #private() {", "if (#private in cart) go()"),
     '{\n  "name": "shop",\n  "private": true\n}',

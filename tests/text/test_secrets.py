@@ -74,7 +74,7 @@ LIKELY = [
     *("otter-kettle-‹WORD› is the root password", "the logins are ci / ‹WORD›", "password should be Old.‹WEAK›"),
     "DbPassword:\n  Type: String\n  Default: ‹WEAK›",
     *('bot.run("‹KEY›")', "sign({ id: user.id }, '‹KEY›')", "echo '*:*:*:app:‹WORD›' > .pgpass"),
-    *("DB_PASSWORD=‹WORD›secret", "password: ‹WORD›password"),
+    *("DB_PASSWORD=‹WORD›secret", "password: ‹WORD›password", "run\xa0--password\xa0‹WORD›"),
     *("name,password\nci,‹WEAK›", "smbclient -U ci%‹WEAK› //files/a", "openssl rsa -passin pass:‹WEAK›"),
 ]
 EVERYDAY = [

@@ -93,7 +93,7 @@ def _spans(text: str, certain_only: bool = False) -> list[Span]:
 
 def _masked(text: str) -> str:
     """At the same length, without marks, which name secrets themselves, and without the `>` of a log's lines."""
-    text = f"\n{text}".replace("\0", " ").replace("\n>", "\n ")[1:]
+    text = f"\n{text}".replace("\0", " ").replace("\xa0", " ").replace("\n>", "\n ")[1:]
     if _MARK in text:
         text = re.sub(r"\[redacted: [A-Za-z ]{1,40}\]", lambda mark: "\0" * len(mark[0]), text)
     return text

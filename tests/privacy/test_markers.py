@@ -103,6 +103,7 @@ def test_a_tag_beside_program_text_counts(text, marked):
         *("Saw the doctor.#private", "Saw the doctor.#private Next in May.", "Therapy #private; more tomorrow"),
         *("Topics: #private, sleep, stress", "Family members: Ann, Bo, #private", "Therapy #private;", "(#private)"),
         *("My blood type is A #private and rare", "#private: what Ann said", "#private (for now)", "'#private'"),
+        *("My blood type 'A', #private", "TypeError: it broke for Ann, #private, #work"),
         *("My error: I told Bo #private stuff", '{\n"title": "A",\n"private": true\n}', 'So\n"private": true'),
     ],
 )

@@ -95,7 +95,7 @@ TOOLS = (
     Tool(
         "recall",
         "Search memories and logs in plain words; totals come from ledgers. Says when nothing fits.",
-        {"question": _TEXT, "limit": _NUMBER},
+        {"question": _TEXT, "limit": _of("integer", "most files"), "budget": _of("integer", "most tokens; 3000")},
         {"question": "what did the chain cost?"},
         ("question",),
     ),

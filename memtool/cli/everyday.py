@@ -27,9 +27,9 @@ def run_if_plain(command: str, arguments: list[str]) -> bool:
         else:
             return False
     last: dict[str, Any] = {name.replace("from", "from_"): own[-1] for name, own in values.items() if name != "tag"}
-    as_json, limit = bool(last.pop("json", "")), last.pop("limit", "5")
-    if command == "recall" and words and limit.isdecimal():
-        recall(words, int(limit), as_json, **last)
+    as_json, limit = bool(last.pop("json", "")), last.pop("limit", None)
+    if command == "recall" and words and (limit is None or limit.isdecimal()):
+        recall(words, limit and int(limit), as_json, **last)
     elif command == "remember" and len(words) == 1:
         remember(words[0], as_json, tags=values.get("tag", ()), **last)
     else:
@@ -43,21 +43,23 @@ def remember(text: str, as_json: bool, **facts: Any) -> None:
 
 def recall(
     words: list[str],
-    limit: int,
+    limit: int | None,
     as_json: bool,
     project: str | None = None,
     as_of: str | None = None,
     deep: bool = False,
     explain: bool = False,
+    full: bool = False,
+    budget: int | None = None,
 ) -> None:
     from memtool.machine.state import state_folder
     from memtool.store.reader import Reader
     from memtool.watch.recall import through_watcher
 
     state, reader, question = state_folder(vault_path()), Reader(project=project), text_or_stdin(" ".join(words))
-    found = through_watcher(state, reader, question, limit, deep) if state and as_of is None else None
-    found = found or open_vault(reader).recall(question, limit, as_of=as_of, deep=deep)
-    report(found, as_json, lambda _: _recalled(found, explain))
+    found = through_watcher(state, reader, question, limit, budget, deep) if state and as_of is None else None
+    found = found or open_vault(reader).recall(question, limit, budget=budget, as_of=as_of, deep=deep)
+    report(found, as_json, lambda _: _recalled(found, limit, explain, full or budget is not None))
 
 
 def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False) -> None:
@@ -92,8 +94,8 @@ def _entries(entries: list["LedgerEntry"], most: int | None) -> None:
             say((f"      ({each.why})", "dim"))
 
 
-def _recalled(found: "Recalled", explain: bool) -> None:
-    from memtool.search.results import EARLIER
+def _recalled(found: "Recalled", limit: int | None, explain: bool, full: bool) -> None:
+    from memtool.cli.hits import show_hits
 
     if found.weak:
         say(("I don't have that.", "bold"))
@@ -102,26 +104,7 @@ def _recalled(found: "Recalled", explain: bool) -> None:
         for line in ledger.missing:
             say(("   Note: ", "yellow"), line)
         say()
-    quoted = found.hits if explain else found.told
-    for n, hit in enumerate(quoted, 1):
-        opening = f"\n{n}. " if n > 1 else f"{n}. "
-        for later in hit.later:
-            say(opening, (f"{later.path}:{later.line}", "cyan"))
-            say((f"   {later.origin}", "bold"))
-            say_indented(later.text)
-            opening = "   "
-        if hit.later:
-            say((f"   {EARLIER}", "yellow"))
-        say(opening, (f"{hit.path}:{hit.line}", "cyan"))
-        say((f"   {hit.origin}", "dim"))
-        say_indented(hit.text)
-        if explain:
-            shares = ", ".join(f"{name} {share / hit.score:.0%}" for name, share in hit.signals.items())
-            say((f"   score {hit.score:.2f} = {shares}; fit {hit.fit:.2f}", "dim"))
-    if rest := [] if explain else found.near:
-        say(("\nAlso near, but not a fit:" if quoted else "Nearest, but not a fit:", "dim"))
-        for hit in rest:
-            say((f"   {hit.path}:{hit.line}  {hit.origin}", "dim"))
+    show_hits(found, limit, explain, full)
 
 
 def _remembered(saved: "Remembered") -> None:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memtool.errors import MemtoolError
 from memtool.library import pages_of
-from memtool.search.results import Recalled
-from memtool.search.served_ledgers import Ledger, LedgerEntry
-from memtool.sessions import budget
+from memtool.search.reply import NOTHING_FITS, text_of
+from memtool.search.results import DEFAULT_BUDGET, MOST_HITS, Recalled
+from memtool.sessions.budget import require_tokens, spend
 from memtool.store.reader import Reader
 from memtool.store.transaction import Receipt
 from memtool.text import quote
@@ -22,11 +22,9 @@ if TYPE_CHECKING:
     from memtool.memories.may_outdate import Earlier
 
 _PAGE = 12_000
-_NOTHING_FITS = "I don't have that. Say so rather than guess."
-_MOST_HITS = 20
 _MANIFEST_PAGE = 60
 
-Shortcut: TypeAlias = Callable[[Reader, str, int], Recalled | None]
+Shortcut: TypeAlias = Callable[[Reader, str, int | None, int], Recalled | None]
 """A quicker way to the same recall, which may have no answer."""
 
 
@@ -34,25 +32,6 @@ Shortcut: TypeAlias = Callable[[Reader, str, int], Recalled | None]
 class Reply:
     text: str
     data: dict[str, Any] = field(default_factory=dict)
-
-
-def _ledger_lines(ledger: Ledger) -> list[str]:
-    def row(each: LedgerEntry) -> str:
-        facts = [each.source, each.why, each.why and f"key {each.key}"]
-        return quote.item(f"{each.value:f} {each.unit}, {each.when}", "; ".join(filter(None, facts)), each.quotation)
-
-    asked = {"kind": "verdicts", "refs": [ledger.topic], "text": "KEY count\nKEY leave\nKEY refund", "why": "..."}
-    call = json.dumps(asked, ensure_ascii=False)
-    doubtful = ["Doubtful, and outside that total; mention them:"] if ledger.doubtful else []
-    return [
-        quote.label(f"Ledger {ledger.topic}: {ledger.headline}", "already added up; the rows follow"),
-        *ledger.group_lines,
-        *map(row, ledger.entries),
-        *doubtful,
-        *map(row, ledger.doubtful),
-        *([quote.defused(f"To put your verdicts on them to the person: propose({call})")] if doubtful else []),
-        *(f"Note: {line}" for line in ledger.missing),
-    ]
 
 
 def _outdated_lines(found: "list[Earlier]") -> list[str]:
@@ -88,28 +67,23 @@ class Desk:
     def paying(self, act: Callable[[], Reply], written: str) -> Reply:
         """An action costs the tokens that it writes and reads."""
         store, agent = self.vault.store, self.vault.visit.agent
-        budget.require_tokens(store, agent)
+        require_tokens(store, agent)
         reply = act()
-        left = budget.spend(store, agent, tokens_in(written) + tokens_in(reply.text))
+        left = spend(store, agent, tokens_in(written) + tokens_in(reply.text))
         return Reply(f"{reply.text}\n{left}", {**reply.data, "budget": to_data(left)}) if left else reply
 
     def wake(self) -> Reply:
         text = self.vault.wake().text
         return Reply(text, {"text": text})
 
-    def recall(self, question: str, limit: int = 5) -> Reply:
-        most = min(limit, _MOST_HITS)
-        found = self._shortcut(self.vault.reader, question, most) if self._shortcut else None
-        found = found or self.vault.recall(question, most)
-        if limit > most:
+    def recall(self, question: str, limit: int | None = None, budget: int = DEFAULT_BUDGET) -> Reply:
+        most = limit and min(limit, MOST_HITS)
+        found = self._shortcut(self.vault.reader, question, most, budget) if self._shortcut else None
+        found = found or self.vault.recall(question, most, budget=budget)
+        if most != limit:
             found.missing.append(f"At most {most} hits are given.")
-        lines = [hit.quoted for hit in found.told]
-        near = ", ".join(hit.path for hit in found.near)
-        rest = [quote.defused(f"Near, but not a fit: {near}")] if near else []
-        if found.weak:
-            reply = _with_notice(reply_of(found, _NOTHING_FITS, *rest))
-            return Reply(reply.text, {"answer": _NOTHING_FITS, **reply.data})
-        return _quoting(found, *(line for each in found.ledgers for line in _ledger_lines(each)), *lines, *rest)
+        refusal = {"answer": NOTHING_FITS} if found.weak else {}
+        return _with_notice(Reply(text_of(found, budget), refusal | to_data(found)))
 
     def read(self, ref: str, page: int | None = None) -> Reply:
         # Hits are shown as `path:line`, and turns as `path#number`.

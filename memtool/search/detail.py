@@ -1,7 +1,6 @@
 """Whether the hits are about the question's subject, and still lack the thing that it asks for."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,47 +8,40 @@ from memtool.errors import some
 from memtool.markdown.sentences import cue
 from memtool.search import traits
 from memtool.search.ranking import Ranked
-from memtool.search.results import FITS, Hit
+from memtool.search.results import Hit
 from memtool.search.signals import Signals
 from memtool.search.terms import Term, chunks, is_everyday
 
 _SAME_NAME, _SYNONYM = 0.6, 0.4
 """How near a word of the hits must come to stand for a name, or for a thing."""
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _NO_NUMBER = "The nearest notes are on that subject, but give no number."
 
 
-class Lacking(NamedTuple):
-    remarks: list[str]
-    is_the_answer: bool = False
-    """Without it the hits are about something else, such as another pet."""
-
-
-def lacking(signals: Signals, ranked: list[Ranked], hits: list[Hit]) -> Lacking:
-    paths = {hit.path for hit in hits if hit.fit >= FITS}
+def lacking(signals: Signals, ranked: list[Ranked], hits: list[Hit]) -> list[str]:
+    """A remark on what these hits lack, if anything. It is a guess, so it hides none of them."""
+    paths = {hit.path for hit in hits}
     fitting = [each for each in ranked if signals.table.entries[each.file].path in paths]
     positions, pieces = [each.position for each in fitting], chunks(signals.question)
     in_fitting = np.zeros(len(signals.table.entries), bool)
     in_fitting[[each.file for each in fitting]] = True
-    absent, doubted = [], []
+    absent = []
     for term in signals.terms if positions else ():
         word = pieces[term.chunk]
         if term.forms in signals.date_terms or in_fitting[signals.table.files[signals.holders[term.forms]]].any():
             continue
         if _is_exact(term, word):
-            absent += [word] if signals.nearest_to(term, positions) < _SAME_NAME else []
-        elif any(map(str.isdigit, word)) and not len(signals.holders[term.forms]):
-            doubted.append(word)
-        elif _is_owned(term, pieces) and signals.nearest_to(term, positions) < _SYNONYM:
-            (doubted if len(signals.holders[term.forms]) or not signals.vectors else absent).append(word)
-    if named := list(dict.fromkeys(absent + doubted)):
+            is_absent = signals.nearest_to(term, positions) < _SAME_NAME
+        elif any(map(str.isdigit, word)) and not _ORDINAL.fullmatch(word) and not len(signals.holders[term.forms]):
+            is_absent = True
+        else:
+            is_absent = _is_owned(term, pieces) and signals.nearest_to(term, positions) < _SYNONYM
+        absent += [word] if is_absent else []
+    if named := list(dict.fromkeys(absent)):
         is_anywhere = any(len(signals.holders[t.forms]) for t in signals.terms if pieces[t.chunk] in named)
         where = "The nearest notes do not mention" if is_anywhere else "Nothing in the vault mentions"
-        return Lacking([f"{where} {some(named)}."], bool(absent))
-    return (
-        Lacking([_NO_NUMBER], True)
-        if _lacks_number(signals, [hit for hit in hits if hit.path in paths])
-        else Lacking([])
-    )
+        return [f"{where} {some(named)}."]
+    return [_NO_NUMBER] if _lacks_number(signals, hits) else []
 
 
 def _is_exact(term: Term, word: str) -> bool:
@@ -70,5 +62,5 @@ def _lacks_number(signals: Signals, hits: list[Hit]) -> bool:
     # Things can be counted where each is only named.
     if cue("asks_count").search(signals.question) and (len(hits) > 1 or re.search(r"[,\n]", hits[0].text)):
         return False
-    texts = [hit.text for hit in hits] + [each.text for hit in hits for each in hit.later]
+    texts = [each.text for hit in hits for each in hit.passages] + [each.text for hit in hits for each in hit.later]
     return not any(traits.traits_of(text) & traits.MEASURES for text in texts)

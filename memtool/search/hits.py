@@ -3,31 +3,30 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from functools import cached_property
 from typing import Any
 
 from memtool.errors import MemtoolError, Unreadable
 from memtool.markdown.sentences import sentences
 from memtool.search import traits, units
-from memtool.search.catalog import Catalog
-from memtool.search.entry import Entry
 from memtool.search.fit import fit
 from memtool.search.later import Found, LaterWords
 from memtool.search.passages import Passage
+from memtool.search.private_names import without_private_names
 from memtool.search.provenance import gone_files, of_turn, provenance
 from memtool.search.ranking import Ranked
-from memtool.search.results import Hit, LaterWord
+from memtool.search.results import Excerpt, Hit, LaterWord
 from memtool.search.signals import Signals
+from memtool.search.sources import Source, Sources
+from memtool.search.table import Table
 from memtool.search.terms import index_terms
+from memtool.search.threads import Speech, speech_at
 from memtool.search.units import Sought, Unit
 from memtool.search.vectors import Vectors
-from memtool.store.documents import Document
-from memtool.store.logs import Turn, turn_at, turns
+from memtool.store.documents import PERSON
+from memtool.store.logs import Turn, turn_at
 from memtool.store.reader import Reader
-from memtool.text.encoding import decode, version_of
-from memtool.text.secrets import redact_part
 
 _LIKELY = 64
 _SHORT = 2000
@@ -35,28 +34,15 @@ _SHORT = 2000
 _MOST_OF_IT = 0.5
 
 
-@dataclass
-class _File:
-    path: str
-    data: bytes
-    facts: dict[str, Any]
-
-    @cached_property
-    def document(self) -> Document:
-        return Document.parse(self.path, self.data)
-
-    @cached_property
-    def turns(self) -> list[Turn]:
-        return list(turns(self.document))
-
-
 class Hits:
     """For one ranking: what it has read is not read again."""
 
-    def __init__(self, reader: Reader, limit: int) -> None:
-        self.reader, self.limit = reader, limit
-        self._files: dict[int, _File | None] = {}
+    def __init__(self, sources: Sources, reader: Reader, limit: int, as_of: date | None) -> None:
+        self.sources, self.reader, self.limit, self.as_of = sources, reader, limit, as_of
+        self._sources: dict[int, Source | None] = {}
         self._passages: dict[int, Passage] = {}
+        self.units: dict[int, Unit] = {}
+        """What each file's hit quotes, before any redaction."""
         self.stale: set[str] = set()
         """The files that no longer hold what was indexed."""
 
@@ -70,64 +56,104 @@ class Hits:
             if until():
                 break
             if table.entries[file].tokens <= _SHORT and not table.is_log[file]:
-                self._file(signals, file)
+                self.source(table, file)
 
-    def _file(self, signals: Signals, file: int) -> _File | None:
-        if file not in self._files:
-            entry, catalog = signals.table.entries[file], signals.table.catalog
-            self._files[file] = None
+    def source(self, table: Table, file: int) -> Source | None:
+        if file not in self._sources:
+            self._sources[file] = None
             with suppress(Unreadable, MemtoolError, OSError):
-                if version_of(data := catalog.store.read_bytes(entry.path)) == entry.version:
-                    self._files[file] = _File(entry.path, data, provenance(catalog, self.reader, entry))
-        if self._files[file] is None:
-            self.stale.add(signals.table.entries[file].path)
-        return self._files[file]
+                self._sources[file] = self.sources.read(table, file)
+        if self._sources[file] is None:
+            self.stale.add(table.entries[file].path)
+        return self._sources[file]
 
-    def _shown(self, text: str, file: _File) -> str:
-        return redact_part(text, decode(file.data)[0]) if self.reader.agent else text
+    def passages(self, table: Table, positions: list[int]) -> dict[int, Passage]:
+        """As they were indexed, in the order given."""
+        if new := [position for position in positions if position not in self._passages]:
+            self._passages.update(table.passages(new))
+        return {position: self._passages[position] for position in positions if position in self._passages}
 
-    def of(self, signals: Signals, ranked: Ranked) -> Hit | None:
-        """`None` when the file no longer holds what was indexed."""
-        entry, catalog = signals.table.entries[ranked.file], signals.table.catalog
-        passage, file = catalog.passage(int(signals.table.rows[ranked.position])), self._file(signals, ranked.file)
-        if not passage or not file:
+    def speeches(self, signals: Signals, source: Source) -> list[Speech]:
+        """The turns that may be served: none from after `as_of`, nor the prompt that is being worked on."""
+        speeches = source.speeches
+        if open_line := signals.open_prompts.get(source.entry.path):
+            speeches = [speech for speech in speeches if speech.line < open_line]
+        if self.as_of:
+            speeches = [speech for speech in speeches if not speech.turn or speech.turn.time.date() <= self.as_of]
+        return speeches
+
+    def _shown(self, text: str, source: Source) -> str:
+        return without_private_names(source.catalog, source.redacted(text)) if self.reader.agent else text
+
+    def of(self, signals: Signals, ranked: Ranked, place: int) -> Hit | None:
+        """`place` counts from 0. `None` when the file no longer holds what was indexed."""
+        table, catalog, position = signals.table, signals.table.catalog, ranked.position
+        entry, source = table.entries[ranked.file], self.source(table, ranked.file)
+        passage = self.passages(table, [position]).get(position)
+        if not passage or not source:
             self.stale.add(entry.path)
             return None
-        self._passages[ranked.position] = passage
-        fits, wanted = round(fit(signals, ranked), 3), _wanted(signals, ranked.position, passage)
-        if entry.kind == "session":
-            unit, own = units.of_log(file.turns, passage, wanted), of_turn(catalog, turn_at(file.turns, passage.line))
-        else:
-            is_part = passage.whole or any(wanted)
-            unit = units.of_note(file.document, passage, wanted) if is_part else Unit(passage.line, passage.text)
-            own = {} if entry.day else _written(catalog, entry, passage)
+        # Logged turns and an agent's lists are long, and only the best hit is worth their room.
+        is_wordy = table.is_log[ranked.file] or table.traits[position] & traits.BY_AGENT
+        longest = units.SHORT if is_wordy and place else units.LONGEST
+        wanted = _wanted(signals, position, passage) if place < self.limit and not source.turns else Sought()
+        unit = self.units[ranked.file] = _unit(source, passage, wanted, longest)
         return Hit(
-            **file.facts | own,
+            **provenance(catalog, self.reader, entry) | _of_passage(source, Unit(passage.line, passage.text)),
             gone=gone_files(catalog, self.reader, entry),
             waiting=catalog.waiting_for(self.reader, entry.path),
             line=unit.line,
-            text=self._shown(unit.text, file),
+            text=self._shown(unit.with_lead, source),
             score=round(ranked.score, 4),
-            fit=fits,
+            fit=round(fit(signals, ranked), 3),
             signals={name: round(share, 4) for name, share in ranked.shares.items()},
         )
+
+    def excerpt(self, source: Source, hit: Hit, part: Unit) -> Excerpt:
+        facts = _of_passage(source, part)
+        day = facts.get("date") or facts.get("written")
+        own_day = None if day == (hit.date or hit.written) else day
+        return Excerpt(part.line, self._shown(part.text, source), facts.get("speaker"), own_day)
 
     def with_later(self, later: LaterWords, position: int, hit: Hit, is_first: bool) -> Hit:
         words = [self._later(later.signals, each) for each in later.of(position, self._passages[position], is_first)]
         return replace(hit, later=[word for word in words if word]) if words else hit
 
     def _later(self, signals: Signals, found: Found) -> LaterWord | None:
-        if not (file := self._file(signals, signals.table.files[found.position])):
+        if not (source := self.source(signals.table, int(signals.table.files[found.position]))):
             return None
-        line, text = found.passage.line, self._shown(found.passage.text, file)
-        by = turn_at(file.turns, line).who if file.facts["kind"] == "session" else file.facts["by"]
-        return LaterWord(file.path, line, text, date.fromordinal(found.day), by)
+        line, text = found.passage.line, self._shown(found.passage.text, source)
+        by = _of_turn(source, turn_at(source.turns, line))["by"] if source.turns else source.entry.by
+        return LaterWord(source.entry.path, line, text, date.fromordinal(found.day), by)
 
 
-def _written(catalog: Catalog, entry: Entry, passage: Passage) -> dict[str, Any]:
-    if not (day := catalog.written(entry, passage.line, passage.last_line).day):
-        return {}
-    return {"written": date.fromordinal(day), "age_days": max(0, catalog.store.today().toordinal() - day)}
+def _of_turn(source: Source, turn: Turn) -> dict[str, Any]:
+    """In a teammate's log, `person` is that teammate."""
+    teammate = turn.who == PERSON and source.catalog.teammate(source.entry.path)
+    return of_turn(source.catalog, replace(turn, who=teammate) if teammate else turn)
+
+
+def _of_passage(source: Source, part: Unit) -> dict[str, Any]:
+    """The fields of a hit that differ between the passages of one file."""
+    catalog, at = source.catalog, speech_at(source.speeches, part.line)
+    speech = None if at is None else source.speeches[at]
+    if speech and speech.turn:
+        facts = _of_turn(source, speech.turn)
+        if not speech.is_agents and source.is_pasted(speech.turn, part):
+            return facts | {"source": "unknown", "speaker": f"{facts['by']} (pasted)"}
+        return facts | {"speaker": facts["by"]}
+    facts = {"speaker": speech.label} if speech else {}
+    if not source.entry.day and (day := catalog.written(source.entry, part.line, part.last_line).day):
+        facts |= {"written": date.fromordinal(day), "age_days": max(0, catalog.store.today().toordinal() - day)}
+    return facts
+
+
+def _unit(source: Source, passage: Passage, wanted: Sought, longest: int) -> Unit:
+    if source.turns:
+        return units.of_turn(turn_at(source.turns, passage.line), passage, longest)
+    if passage.whole or any(wanted):
+        return units.of_note(source.document, passage, wanted, longest)
+    return Unit(passage.line, passage.text)
 
 
 def _wanted(signals: Signals, position: int, passage: Passage) -> Sought:

@@ -186,6 +186,11 @@ class Model:
         """How many of a passage's stored words come from this part of it."""
         return sum(token not in self._common for word in text.split() for token in self._word_tokens(word))
 
+    def knows(self, word: str) -> bool:
+        """Whether its vocabulary has this word whole."""
+        tokens = self._tokens(word)
+        return len(tokens) == 1 and tokens[0] != self._unknown
+
     def is_strange(self, word: str) -> bool:
         """It is spelled out from scraps, where an ordinary word is whole or has an ending."""
         return word.isalpha() and len(word) < _SCRAP * len(tokens := self._word_tokens(word)) and len(tokens) > 1

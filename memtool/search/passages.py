@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
+from functools import cache
 from typing import NamedTuple
 
 from memtool.markdown import blocks
@@ -90,10 +91,10 @@ def _spoken_passages(log: Document) -> Iterator[Passage]:
     for turn, following in zip(turns, [*turns[1:], None], strict=False):
         if turn.who in logs.NOT_SPEECH:
             continue
-        by_agent, text = turn.who not in (PERSON, logs.LISTENER), without_payloads(turn.text)
+        by_agent, text = is_agents(turn), without_payloads(turn.text)
         is_passing = by_agent and len(text) < _IN_PASSING and following is not None and following.who == logs.TOOL
         code = _fenced_lines(text, turn.line + 2)
-        for piece in _cut(Passage(turn.line + 2, text)):
+        for piece in pieces_of(turn):
             if not piece.text.endswith(("?", "？")) or re.search(r"[.!]\s|[。！\n]", piece.text):
                 is_code = code.issuperset(range(piece.line, piece.last_line + 1))
                 held = WORDS_ONLY if (is_passing or is_code) and not (by_agent and asked) else 0
@@ -103,6 +104,15 @@ def _spoken_passages(log: Document) -> Iterator[Passage]:
                 asked = ""
         if not by_agent:
             asked = turn.text[-_LONGEST_CONTEXT:]
+
+
+def is_agents(turn: logs.Turn) -> bool:
+    return turn.who not in (PERSON, logs.LISTENER)
+
+
+def pieces_of(turn: logs.Turn) -> list[Passage]:
+    """All of a turn, cut as for the index. That includes its questions, which the index leaves out."""
+    return list(_cut(Passage(turn.line + 2, without_payloads(turn.text))))
 
 
 def _fenced_lines(text: str, first: int) -> set[int]:
@@ -159,11 +169,26 @@ def _is_bookkeeping(document: Document, found: Field) -> bool:
     return is_read or (key in DATE_KEYS and document.header.text(key).isdecimal())
 
 
+class ChatSpeaker(NamedTuple):
+    label: str
+    is_agent: bool
+
+
+def chat_speaker(line: str) -> ChatSpeaker | None:
+    """Who speaks from here on, if the line opens with a label such as `user:` or `assistant:`."""
+    opening = _LABEL.match(line)
+    return _chat_speakers().get(opening[1].lower()) if opening else None
+
+
+@cache
+def _chat_speakers() -> dict[str, ChatSpeaker]:
+    people = {label: ChatSpeaker(label, False) for label in phrases("person_labels")}
+    return people | {label: ChatSpeaker(label, True) for label in phrases("agent_labels")}
+
+
 def _speakers(lines: list[str], code: set[int]) -> dict[int, bool]:
     """In a chat that was pasted into a note: each line that opens a turn, and whether that is an agent's."""
-    people, agents = phrases("person_labels"), phrases("agent_labels")
-    labels = {n: found[1].lower() for n, line in enumerate(lines) if n not in code and (found := _LABEL.match(line))}
-    turns = {n: label in agents for n, label in labels.items() if label in people or label in agents}
+    turns = {n: speaker.is_agent for n, line in enumerate(lines) if n not in code and (speaker := chat_speaker(line))}
     return turns if len(set(turns.values())) == 2 else {}
 
 

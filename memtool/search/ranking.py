@@ -24,6 +24,8 @@ _REREAD = 16
 _PER_LOGIT, _LEAST_LOGIT = 0.03, -12
 """Counted from below its lowest verdict, so that a passage it has read never falls behind one that it has not."""
 _ASKED_SORT, _BY_AGENT, _IN_DIARY, _CHANGE_FOR_THE_PAST = 1.05, 0.85, 0.8, 0.85
+_AGENTS_EVIDENCE = 0.65
+"""An agent says much on any subject, and would crowd the person's own words out of a reply."""
 _SEEDS = 3
 """How many of the best files lend score to the files they are linked with."""
 
@@ -37,37 +39,63 @@ class Ranked:
     """What each signal and step adds. They sum to the score."""
 
 
-def rank(signals: Signals, weights: Weights, limit: int) -> list[Ranked]:
-    """Logs are many and wordy, so they are ranked apart, count for less, and get a third of the places.
+def rank(signals: Signals, weights: Weights, limit: int, further: int = 0) -> list[Ranked]:
+    """The best `limit` files by score, and then the `further` next ones.
 
+    Logs are many and wordy, so they are ranked apart, count for less, and get a third of the first places.
     They take more only from notes that score under half as well.
     """
-    table, view = signals.table, signals.view
+    table, view, most = signals.table, signals.view, limit + further
     if signals.asks_only_when and (of_those_days := table.per_file(signals.time == 1) > 0)[view.files].any():
-        return _rank(signals, weights, limit, view.files & of_those_days & (~table.is_log | bool(weights.logs)))
-    notes = _rank(signals, weights, limit, view.files & ~table.is_log)
+        return _rank(signals, weights, most, view.files & of_those_days & (~table.is_log | bool(weights.logs)))
+    notes = _rank(signals, weights, most, view.files & ~table.is_log)
     if not weights.logs or not (view.files & table.is_log).any():
         return notes
     factor = weights.logs * BASE.logs
     logs = [
         Ranked(each.file, each.position, each.score * factor, {n: part * factor for n, part in each.shares.items()})
-        for each in _rank(signals, weights, limit, view.files & table.is_log)
+        for each in _rank(signals, weights, most, view.files & table.is_log)
     ]
     reserved = max(1, limit // 3)
     order = [(each.score / (2 if n >= reserved else 1), each) for n, each in enumerate(logs)]
     order = sorted([*((each.score, each) for each in notes), *order], key=lambda pair: -pair[0])
-    return sorted((each for _, each in order[:limit]), key=lambda each: -each.score)
+    first = sorted((each for _, each in order[:limit]), key=lambda each: -each.score)
+    return first + [each for _, each in order[limit:most]]
+
+
+def _passage_shares(signals: Signals, weights: Weights) -> dict[str, Floats]:
+    has_meaning = signals.vectors is not None and weights.semantic
+    return {
+        "semantic": signals.semantic * np.float32(weights.semantic * BASE.semantic),
+        "keyword": signals.keyword * np.float32(weights.keyword * BASE.keyword * (1 if has_meaning else _ALONE)),
+        "time": signals.time * np.float32(weights.time * BASE.time),
+    }
+
+
+def rank_passages(signals: Signals, weights: Weights, files: list[int], most: int, bar: float) -> dict[int, float]:
+    """The positions of the best passages of these files, with scores of at least `bar` times the best one."""
+    table = signals.table
+    spans = map(table.positions_of, files)
+    positions = np.concatenate([np.arange(span.start, span.stop) for span in spans])
+    positions = positions[signals.usable[positions]]
+    worth = np.where(table.traits[positions] & traits.BY_AGENT, _AGENTS_EVIDENCE, 1)
+    worth *= np.where(table.is_log[table.files[positions]], weights.logs * BASE.logs, 1)
+    scores = sum(share[positions] for share in _passage_shares(signals, weights).values()) * worth
+    best = np.argsort(-scores, kind="stable")[:most]
+    chosen, scores = positions[best].tolist(), scores[best]
+    if signals.vectors is not None:
+        alone, with_neighbours = signals.matches(chosen)
+        wordwise = (alone + with_neighbours) @ signals.shares / 2
+        scores += wordwise * worth[best] * (weights.wordwise * BASE.wordwise)
+    least = scores.max(initial=0) * bar
+    return {position: score for position, score in zip(chosen, scores.tolist(), strict=True) if score >= least}
 
 
 def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[Ranked]:
     table, view = signals.table, signals.view
     has_meaning = signals.vectors is not None and weights.semantic
-    shares: dict[str, Floats] = {
-        "semantic": signals.semantic * np.float32(weights.semantic * BASE.semantic),
-        "keyword": signals.keyword * np.float32(weights.keyword * BASE.keyword * (1 if has_meaning else _ALONE)),
-        "time": signals.time * np.float32(weights.time * BASE.time),
-    }
-    scores = (shares["semantic"] + shares["keyword"] + shares["time"]) * ~signals.echoes
+    shares = _passage_shares(signals, weights)
+    scores = (shares["semantic"] + shares["keyword"] + shares["time"]) * signals.usable
     best = np.maximum.reduceat(scores, table.starts) * among
     files = _top(signals, best, max(limit, _SHORTLIST))
     close = files[:_SHORTLIST]
@@ -137,7 +165,7 @@ def _best_passages(signals: Signals, scores: Floats, files: list[int]) -> tuple[
     ordered = own[np.lexsort((-scores[own], firsts.repeat(sizes)))]
     exists = np.arange(_PER_FILE) < sizes[:, None]
     positions = ordered[firsts[:, None] + np.arange(_PER_FILE) * exists]
-    return positions, exists & ~signals.echoes[positions]
+    return positions, exists & signals.usable[positions]
 
 
 def _tie_break(signals: Signals, file: int) -> tuple[int, str]:

@@ -1,6 +1,7 @@
 """What recall returns."""
 
 import datetime
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +13,9 @@ from memtool.text.dates import age
 
 FITS = 0.5
 """The fit from which a passage counts as an answer."""
+DEFAULT_HITS, MOST_HITS = 5, 20
+DEFAULT_BUDGET = 3000
+"""The most tokens that an agent's reply takes."""
 EARLIER = "That may outdate this earlier word:"
 
 
@@ -53,14 +57,21 @@ class Provenance:
     @property
     def origin(self) -> str:
         """All of this in one line."""
+        return self._origin(of_one_turn=True)
+
+    def _origin(self, of_one_turn: bool) -> str:
         source = self.source + (" (unconfirmed)" if self.unconfirmed else "")
         if self.source == "unknown":
             source = "source unknown"
         if self.kind in ("session", "handoff"):
             source = "handoff" if self.kind == "handoff" else f"session log, said by {self.by}"
+        if self.from_:
+            source += f", from {self.from_}"
+        if self.kind == "session" and not of_one_turn:
+            source = "session log"
         when = self._day + ("" if self.age_days is None else f" ({age(self.age_days)})")
         parts = [
-            f"{source}, from {self.from_}" if self.from_ else source,
+            source,
             f"by {self.by}" if self.by != "person" and self.kind != "session" else "",
             when,
             f"project {self.project}" if self.project else "",
@@ -88,6 +99,32 @@ class LaterWord:
         return f"later word, {self.date}" + ("" if self.by == PERSON else f" · by {self.by}")
 
 
+@dataclass(frozen=True)
+class Excerpt:
+    """A further passage of a hit's file."""
+
+    line: int
+    text: str
+    speaker: str | None = None
+    """Who said it, in a log or a pasted chat."""
+    date: datetime.date | None = None
+    """Its own day, where that is not the hit's."""
+    above: bool = False
+    """It stands before the hit's own text."""
+    sequel: bool = False
+    """It tells what came of the hit's own text: a reply, a correction, or how the thread ended."""
+
+    @property
+    def label(self) -> str:
+        speaker = f", said by {self.speaker}" if self.speaker else ""
+        return f"line {self.line}{speaker}" + (f", {self.date}" if self.date else "")
+
+    def continues(self, previous: "Excerpt") -> bool:
+        """Whether it needs no label of its own after that one."""
+        is_next_line = self.line == previous.line + previous.text.count("\n") + 1
+        return is_next_line and (self.speaker, self.date) == (previous.speaker, previous.date)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Hit(Provenance):
     line: int
@@ -104,6 +141,28 @@ class Hit(Provenance):
     """The kind and id of each proposal in the inbox that would change it."""
     later: list[LaterWord] = field(default_factory=list)
     """What was said on the same matter on a later day, the newest first."""
+    speaker: str | None = None
+    """Who said `text`, in a log or a pasted chat."""
+    more: list[Excerpt] = field(default_factory=list)
+    """Its file's further passages that bear on the question, in the file's order."""
+    served: bool = False
+    """Whether an agent's reply quotes it."""
+
+    @property
+    def passages(self) -> list[Excerpt]:
+        """Its own text in its place among `more`."""
+        place = sum(excerpt.above for excerpt in self.more)
+        return [*self.more[:place], Excerpt(self.line, self.text, self.speaker), *self.more[place:]]
+
+    @property
+    def labels_passages(self) -> bool:
+        """Whether `origin` alone cannot say where each passage stands and who said it."""
+        return bool(self.more) or self.speaker not in (None, self.by)
+
+    @property
+    def file_origin(self) -> str:
+        """What `origin` says of all its passages."""
+        return self._origin(of_one_turn=False)
 
     @property
     def _day(self) -> str:
@@ -111,14 +170,25 @@ class Hit(Provenance):
 
     @property
     def quoted(self) -> str:
-        """For an agent, the newer first."""
-        own = quote.item(f"{self.path}:{self.line}", self.origin, self.text)
+        """For an agent: its later words, and then its passages."""
+        place = f"{self.path}:{self.line}"
+        if self.labels_passages:
+            own = "\n".join([quote.label(place, self.file_origin), *_quoted_passages(self.passages)])
+        else:
+            own = quote.item(place, self.origin, self.text)
         later = [quote.item(f"{each.path}:{each.line}", each.origin, each.text) for each in self.later]
         return "\n".join([*later, *([EARLIER] if later else []), own])
 
     @property
     def doubts(self) -> list[str]:
         return [f"A change to {self.path} waits in the inbox: {', '.join(self.waiting)}."] if self.waiting else []
+
+
+def _quoted_passages(passages: list[Excerpt]) -> Iterator[str]:
+    for previous, passage in zip([None, *passages], passages, strict=False):
+        if not (previous and passage.continues(previous)):
+            yield f"{quote.defused(passage.label)}:"
+        yield quote.quoted(passage.text)
 
 
 def _with_dates(data: dict[str, Any]) -> dict[str, Any]:
@@ -161,6 +231,7 @@ class Recalled:
         hits = []
         for hit in map(dict, data["hits"]):
             hit["later"] = [LaterWord(**_with_dates(each)) for each in hit.get("later", ())]
+            hit["more"] = [Excerpt(**_with_dates(excerpt)) for excerpt in hit.get("more", ())]
             hits.append(Hit(from_=hit.pop("from"), **_with_dates(hit)))
         return cls(**{**data, "hits": hits, "ledgers": list(map(Ledger.from_data, data["ledgers"]))})
 

@@ -1,6 +1,7 @@
 """Recall: from a question to hits."""
 
 import hashlib
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,18 +14,21 @@ import numpy as np
 from memtool.errors import MemtoolError, count, require_positive
 from memtool.machine.database import Database
 from memtool.progress import Progress
-from memtool.search import detail, extra, vectors
+from memtool.search import detail, extra, reply, typos, vectors
 from memtool.search.catalog import PASSAGE_BITS, Catalog
+from memtool.search.evidence import Evidence
 from memtool.search.hits import Hits
 from memtool.search.last_session import last_sessions
 from memtool.search.later import LaterWords, in_order_of_time
 from memtool.search.meaning import Meaning
 from memtool.search.model import Integers, Model, Unavailable, find_model, load_model
+from memtool.search.packing import Packing
 from memtool.search.ranking import Ranked, rank
-from memtool.search.results import FITS, Hit, Indexed, Recalled
+from memtool.search.results import DEFAULT_HITS, FITS, MOST_HITS, Hit, Indexed, Recalled
 from memtool.search.signals import Signals
+from memtool.search.sources import Sources
 from memtool.search.subjects import topic_sought
-from memtool.search.table import Mask, Table
+from memtool.search.table import Mask, Table, View
 from memtool.search.traits import BY_AGENT, WORDS_ONLY
 from memtool.search.vectors import Vectors
 from memtool.store.reader import Reader
@@ -34,6 +38,8 @@ from memtool.text.encoding import readable
 MAX_QUESTION = 2000
 _NO_MEANING = "The semantic signal is missing, so other wordings are not found."
 _NEARLY_FITS = 0.4
+_USUAL_HITS = 10
+"""The most files that a reply draws on, unless the question asks for several things."""
 _SAMPLE = 200
 _FINISH_UP_TO = 40_000
 """A recall embeds waiting passages of this many words in all before it answers: a few seconds' work, once."""
@@ -52,6 +58,8 @@ class Effort:
     deep: bool = False
     catches_up: bool = True
     """Whether passages that still lack vectors are embedded first."""
+    budget: int | None = None
+    """The most tokens of a reply. Without it there are only hits: no further passages, and no typo is corrected."""
     wants_later: Callable[[Hit], bool] = field(default=lambda hit: hit.fit >= _NEARLY_FITS)
     """Whether a hit is given its later words."""
 
@@ -63,6 +71,7 @@ class Search:
         self.table = Table(catalog)
         self._vectors: Vectors | None = None
         self._model = ""
+        self._sources = Sources()
         self._expected: Meaning | None = None
 
     def close(self) -> None:
@@ -183,6 +192,8 @@ class Search:
         except Unavailable as error:
             missing.append(f"{_NO_MEANING} {error}")
             found = None
+        if effort.budget is not None:
+            question = self._corrected(question, view, found.model if found else None, missing)
         meaning = self._meaning(found.model, question).tokens if found else None
         signals = Signals(self.table, view, question, self.catalog.store.today())
         if hits and found and meaning:
@@ -198,6 +209,12 @@ class Search:
             self._catch_up(found, signals, missing, effort)
             signals.add_meaning(found, *meaning.result())
         return signals
+
+    def _corrected(self, question: str, view: View, model: Model | None, missing: list[str]) -> str:
+        for typed, meant in typos.corrections(self.table, view, question, model).items():
+            question = re.sub(rf"\b{typed}\b", meant, question)
+            missing.append(f'Nothing in the vault says "{typed}", so it was read as "{meant}".')
+        return question
 
     def _catch_up(self, found: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:
         view = signals.view
@@ -217,47 +234,50 @@ class Search:
         for path in self.catalog.unflushed:
             entry = self.catalog.entries.get(path)
             if entry and entry.by == agent and (line := entry.facts.get("unanswered_line")):
+                signals.open_prompts[path] = line
                 first, after = np.searchsorted(self.table.rows, [n << PASSAGE_BITS for n in (entry.row, entry.row + 1)])
                 for at in reversed(range(first, after)):
                     passage = self.catalog.passage(int(self.table.rows[at]))
                     if passage is None or passage.line < line:
                         break
-                    signals.echoes[at] = True
+                    signals.usable[at] = False
 
-    def recall(self, reader: Reader, question: str, limit: int, effort: Effort, as_of: date | None = None) -> Recalled:
+    def recall(
+        self, reader: Reader, question: str, limit: int | None, effort: Effort, as_of: date | None = None
+    ) -> Recalled:
+        """Without a `limit` there are five hits, and as many more as hold passages that the reply quotes."""
         if not question.strip():
             raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
         require_positive(limit)
         if effort.logs and not as_of and (topic := topic_sought(question)) is not None:
-            hits = last_sessions(self.catalog, reader, topic, limit, partial(self._recall, reader, effort, None))
-            if hits:
-                return Recalled(question, hits, False, self.catalog.missing(reader))
+            search = partial(self._recall, reader, replace(effort, budget=None), None)
+            if hits := last_sessions(self.catalog, reader, topic, limit or DEFAULT_HITS, search):
+                return _within(effort.budget, Recalled(question, hits, False, self.catalog.missing(reader)))
         return self._recall(reader, effort, as_of, question, limit)
 
-    def _recall(self, reader: Reader, effort: Effort, as_of: date | None, question: str, limit: int) -> Recalled:
+    def _recall(self, reader: Reader, effort: Effort, as_of: date | None, question: str, limit: int | None) -> Recalled:
         for _ in range(3):
-            missing, checked = self.catalog.missing(reader), Hits(reader, limit)
-            signals = self.signals(reader, question, missing, effort, as_of, checked)
-            ranked = rank(signals, self.catalog.settings.weights, limit) if signals else []
-            found = self._served(signals, ranked, checked, question, effort, as_of) if signals else []
+            missing, checked = self.catalog.missing(reader), Hits(self._sources, reader, limit or DEFAULT_HITS, as_of)
+            if not (signals := self.signals(reader, question, missing, effort, as_of, checked)):
+                return Recalled(question, [], True, missing)
+            most = limit or (MOST_HITS if signals.asks_several else _USUAL_HITS)
+            ranked = rank(signals, self.catalog.settings.weights, checked.limit, most - checked.limit)
+            hits = self._hits(signals, ranked[: checked.limit], checked, question, effort, as_of)
+            answer = Recalled(question, hits, all(hit.fit < FITS for hit in hits[:DEFAULT_HITS]), missing)
+            if effort.budget is not None and not answer.weak:
+                answer = _with_evidence(effort.budget, answer, signals, ranked, checked)
             # Stamps are hints; what is served must be what the file holds now.
             if not (stale := sorted(checked.stale)):
-                break
+                return answer
             self.catalog.refresh(deadline=effort.deadline, logs=effort.logs)
             self.catalog.reread(stale)
-        else:
-            missing.append(f"{count(len(stale), 'file')} kept changing while being read, and could not be shown.")
-        answer = Recalled(question, found, all(hit.fit < FITS for hit in found[:5]), missing)
-        if signals and not answer.weak:
-            lacking = detail.lacking(signals, ranked[:5], found[:5])
-            missing += [*lacking.remarks, *(line for hit in answer.fitting for line in hit.doubts)]
-            return replace(answer, weak=lacking.is_the_answer)
+        answer.missing.append(f"{count(len(stale), 'file')} kept changing while being read, and could not be shown.")
         return answer
 
-    def _served(
+    def _hits(
         self, signals: Signals, ranked: list[Ranked], checked: Hits, question: str, effort: Effort, as_of: date | None
     ) -> list[Hit]:
-        hits = {each.position: hit for each in ranked if (hit := checked.of(signals, each))}
+        hits = {each.position: hit for n, each in enumerate(ranked) if (hit := checked.of(signals, each, n))}
         if not (fitting := [position for position, hit in hits.items() if effort.wants_later(hit)]):
             return list(hits.values())
         if not effort.logs and self.table.is_log.any():
@@ -270,3 +290,22 @@ class Search:
         for position in fitting:
             hits[position] = checked.with_later(later, position, hits[position], position == fitting[0])
         return in_order_of_time(list(hits.values()), signals.asked)
+
+
+def _with_evidence(budget: int, answer: Recalled, signals: Signals, ranked: list[Ranked], checked: Hits) -> Recalled:
+    packing = Packing(reply.room_for_hits(budget, answer.missing))
+    Evidence(signals, checked, packing, ranked, answer.hits).choose()
+    hits = packing.packed(answer.hits)
+    served = [hit for hit in hits if hit.served]
+    remarks = [*detail.lacking(signals, ranked, served), *(line for hit in served for line in hit.doubts)]
+    return replace(answer, hits=hits, missing=[*answer.missing, *remarks, *reply.left_out(packing.left_out)])
+
+
+def _within(budget: int | None, answer: Recalled) -> Recalled:
+    """For hits that were not ranked: as many are served as fit."""
+    if budget is None:
+        return answer
+    packing = Packing(reply.room_for_hits(budget, answer.missing))
+    for hit in answer.hits:
+        packing.add_hit(hit)
+    return replace(answer, hits=packing.packed(answer.hits), missing=answer.missing + reply.left_out(packing.left_out))

@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from memtool.markdown.sentences import cue
 from memtool.search import traits
 from memtool.search.assertions import Assertion, by_wording
 from memtool.search.model import Floats, Integers, likeness, unit
@@ -69,10 +70,14 @@ class Signals:
         self.keyword = self._keyword()
         self.asks_only_when = bool(self.periods) and all(map(is_everyday, self.rarity.keys() - self.date_terms))
         """Like "What happened yesterday?", it asks for nothing but a date."""
+        self.asks_several = self.asks_only_when or bool(cue("asks_several").search(question))
+        """Like "How many …?", it may need more files than other questions."""
         self.time = self._time()
         self.semantic: Floats = np.zeros(len(table.rows), np.float32)
-        self.echoes: Mask = np.zeros(len(table.rows), bool)
-        """Passages that only repeat the request being answered."""
+        self.usable: Mask = view.passages.copy()
+        """The passages in view, less those that only repeat the request being answered."""
+        self.open_prompts: dict[str, int] = {}
+        """For the log of each such request, the line on which it begins."""
         self.vectors: Vectors | None = None
         self.reranker: Callable[[list[str]], list[float]] | None = None
         self._tokens: Floats = np.zeros((0, 0), np.float32)
@@ -182,7 +187,7 @@ class Signals:
     @cached_property
     def rough(self) -> Floats:
         """Before any closer look."""
-        rough: Floats = (self.semantic + self.keyword) * (self.view.passages & ~self.echoes)
+        rough: Floats = (self.semantic + self.keyword) * self.usable
         return rough
 
     def best(self, most: int) -> Integers:

@@ -1,5 +1,6 @@
 """The catalog as arrays, one position per passage. A change appends; nothing is loaded twice."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from memtool.search.catalog import PASSAGE_BITS, Catalog
 from memtool.search.entry import Entry
 from memtool.search.model import Floats, Integers
+from memtool.search.passages import Passage
 from memtool.search.succession import held_on
 from memtool.search.written import Age
 from memtool.store.documents import LOG_KINDS
@@ -133,8 +135,12 @@ class Table:
             old = [(self.catalog.entries[path], successor) for path, successor in superseded.items()]
             rows = [entry.row for entry, successor in old if not (as_of and held_on(as_of, entry, successor))]
             files = view.files & ~np.isin(self.rows[self.starts] >> PASSAGE_BITS, rows)
-            files &= self.days <= (as_of or date.max).toordinal()
-            self._views[key] = View(files, files[self.files], view.years)
+            last_day = (as_of or date.max).toordinal()
+            files &= self.days <= last_day
+            # A session may have gone on after that day.
+            passages = files[self.files] & ~(self.is_log[self.files] & (self.said_on > last_day))
+            files &= self.per_file(passages) > 0
+            self._views[key] = View(files, passages, view.years)
         return self._views[key]
 
     def days_of(self, position: int, line: int, last_line: int, of_oldest: bool = False) -> tuple[int, int]:
@@ -145,6 +151,19 @@ class Table:
             written = self.catalog.written(entry, line, last_line, of_oldest)
             first, last = written.earliest, written.day
         return first, max(last, entry.facts.get("verified", 0))
+
+    def positions_of(self, file: int) -> slice:
+        return slice(self.starts[file], self.starts[file + 1] if file + 1 < len(self.starts) else len(self.rows))
+
+    def passages(self, positions: list[int]) -> dict[int, Passage]:
+        """Without those of a file that another process has indexed anew."""
+        stored = zip(positions, map(self.catalog.passage, self.rows[positions].tolist()), strict=True)
+        return {position: passage for position, passage in stored if passage}
+
+    def indexed_among(self, forms: set[str]) -> set[str]:
+        """Those of these terms that any file holds."""
+        query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM postings WHERE term = value)"
+        return {form for (form,) in self.catalog.database.sql.execute(query, (json.dumps(list(forms)),))}
 
     def counts(self, forms: tuple[str, ...], view: View) -> Floats:
         """How often each passage holds a term."""

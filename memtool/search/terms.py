@@ -86,6 +86,13 @@ def index_terms(text: str) -> list[str]:
     return [_stem(word, language) for word in folded]
 
 
+def stems_in(text: str) -> set[str]:
+    """A text's terms as the index has them, without its stop words."""
+    folded = words(text)
+    language = language_of(folded)
+    return {_stem(word, language) for word in folded if word not in language.stop_words}
+
+
 @cache
 def _everyday_stems() -> frozenset[str]:
     return frozenset(_stem(word, each) for each in languages() for word in fold(each.data["everyday_words"]).split())
@@ -114,9 +121,12 @@ def question_terms(question: str, fall_back: bool = True) -> list[Term]:
         starts_sentence = n == 0 or pieces[n - 1] in ".!?:"
         return capitals_tell and pieces[n].istitle() and not starts_sentence and word not in calendar
 
-    return [
-        Term(tuple(dict.fromkeys(_stem(word, each) for each in languages())), n, is_name(word, n)) for word, n in kept
-    ]
+    return [Term(forms_of(word), n, is_name(word, n)) for word, n in kept]
+
+
+def forms_of(word: str) -> tuple[str, ...]:
+    """How each language's notes have a folded word in the index."""
+    return tuple(dict.fromkeys(_stem(word, language) for language in languages()))
 
 
 def telling_words(text: str) -> set[tuple[str, ...]]:

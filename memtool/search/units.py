@@ -4,19 +4,39 @@ import re
 from typing import NamedTuple
 
 from memtool.markdown import blocks
-from memtool.search.passages import Passage
-from memtool.store import logs
-from memtool.store.documents import PERSON, Document
+from memtool.markdown.not_text import without_payloads
+from memtool.search.passages import Passage, pieces_of
+from memtool.store.documents import Document
+from memtool.store.logs import Turn
 
-_LONGEST = 2400
-_SMALL_TABLE = 600
+LONGEST = 2400
+SHORT = 600
 _CUT = "[…]"
-_SPEAKER = re.compile(r"\*{0,2}([^\W\d][\w ,.()'-]{0,40}?)\*{0,2}:(?:\*\*|\s|$)")
+SPEAKER = re.compile(r"\*{0,2}([^\W\d][\w ,.()'-]{0,40}?)\*{0,2}:(?:\*\*|\s|$)")
 
 
 class Unit(NamedTuple):
     line: int
     text: str
+    lead: "Unit | None" = None
+    """The lead-in or the header of a list or table that is too long to be served whole."""
+
+    @property
+    def last_line(self) -> int:
+        return self.line + self.text.count("\n")
+
+    @property
+    def with_lead(self) -> str:
+        if not self.lead:
+            return self.text
+        is_table = _is_rule_of_table(self.lead.text.rpartition("\n")[2])
+        return "\n".join([self.lead.text, self.text] if is_table else [self.lead.text, _CUT, self.text])
+
+    def holds(self, part: "Unit") -> bool:
+        return self.line <= part.line <= self.last_line and part.text in self.text
+
+    def overlaps(self, other: "Unit") -> bool:
+        return self.line <= other.last_line and other.line <= self.last_line
 
 
 class Sought(NamedTuple):
@@ -27,7 +47,7 @@ class Sought(NamedTuple):
     reply: bool = False
 
 
-def _clipped(text: str, most: int = _LONGEST) -> str:
+def clipped(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     stops = (text.rfind("\n", most // 2, most), text.rfind(" ", 0, most), most)
@@ -38,7 +58,8 @@ def _between(lines: list[str], start: int, end: int) -> str:
     return "\n".join(lines[start:end]).rstrip()
 
 
-def of_note(document: Document, passage: Passage, wanted: Sought) -> Unit:
+def of_note(document: Document, passage: Passage, wanted: Sought, longest: int) -> Unit:
+    """The list, table, section or exchange around a passage, in about `longest` characters at most."""
     offset, lines = document.header.body, document.content.split("\n")
     start = passage.line - 1 - offset
     end = start + passage.text.count("\n") + 1
@@ -46,23 +67,35 @@ def of_note(document: Document, passage: Passage, wanted: Sought) -> Unit:
         return Unit(passage.line, passage.text)
     if wanted.everything:
         first = next(n for n, line in enumerate(lines) if line.strip())
-        return Unit(offset + first + 1, _clipped(_between(lines, first, len(lines))))
+        return Unit(offset + first + 1, clipped(_between(lines, first, len(lines)), longest))
     spans = [_section(document.content, start, end, len(lines))] if wanted.section else []
     spans += [_with_reply(lines, start, end)] if wanted.reply else []
     for first, last in spans:
-        if (first, last) != (start, end) and len(text := _between(lines, first, last)) <= _LONGEST:
+        if (first, last) != (start, end) and len(text := _between(lines, first, last)) <= longest:
             return Unit(offset + first + 1, text)
     if passage.whole is None:
         return Unit(passage.line, passage.text)
     first, body, last = passage.whole
     first, last = min(first, start), max(last, end)
-    text, is_table = _between(lines, first, last), "|" in lines[body - 1] and "--" in lines[body - 1]
-    if len(text) <= (_SMALL_TABLE if is_table and start >= body else _LONGEST):
+    text, is_table = _between(lines, first, last), _is_rule_of_table(lines[body - 1])
+    if len(text) <= (SHORT if is_table and start >= body else longest):
         return Unit(offset + first + 1, text)
-    if (start < body) if is_table else (passage.text in _clipped(text)):
-        return Unit(offset + first + 1, _clipped(text))
-    above = _clipped(_between(lines, first, min(body, start)), _SMALL_TABLE)
-    return Unit(passage.line, "\n".join(filter(None, [above, "" if is_table else _CUT, passage.text])))
+    if (start < body) if is_table else (passage.text in clipped(text, longest)):
+        return Unit(offset + first + 1, clipped(text, longest))
+    above = clipped(_between(lines, first, min(body, start)), SHORT)
+    return Unit(passage.line, passage.text, Unit(offset + first + 1, above) if above else None)
+
+
+def of_turn(turn: Turn, passage: Passage, longest: int) -> Unit:
+    """All of a logged turn, unless that is too long."""
+    pieces = pieces_of(turn)
+    if len(pieces) == 1 or len(turn.text) > longest:
+        return Unit(passage.line, passage.text)
+    return Unit(pieces[0].line, without_payloads(turn.text).strip())
+
+
+def _is_rule_of_table(line: str) -> bool:
+    return "|" in line and "--" in line
 
 
 def _section(body: str, start: int, end: int, size: int) -> tuple[int, int]:
@@ -77,7 +110,7 @@ def _section(body: str, start: int, end: int, size: int) -> tuple[int, int]:
 
 def _with_reply(lines: list[str], start: int, end: int) -> tuple[int, int]:
     """In a thread, up to the end of what the next speaker says. After a question, the next paragraph."""
-    opened = [n for n in range(start, min(end + 40, len(lines))) if _SPEAKER.match(lines[n])]
+    opened = [n for n in range(start, min(end + 40, len(lines))) if SPEAKER.match(lines[n])]
     following = [n for n in opened if n >= end]
     if following and opened[0] < end:
         return start, following[1] if len(following) > 1 else _paragraph_end(lines, following[0])
@@ -87,19 +120,3 @@ def _with_reply(lines: list[str], start: int, end: int) -> tuple[int, int]:
 def _paragraph_end(lines: list[str], start: int) -> int:
     ends = (n for n in range(start + 1, len(lines)) if not lines[n].strip() and lines[n - 1].strip()[-1:] not in ":*")
     return next(ends, len(lines))
-
-
-def of_log(turns: list[logs.Turn], passage: Passage, wanted: Sought) -> Unit:
-    """Another speaker's words never stand in a hit without their name."""
-    own = logs.turn_at(turns, passage.line)
-    following = [turn for turn in turns if turn.line > own.line and turn.who not in logs.NOT_SPEECH]
-    is_whole = len(own.text) <= _LONGEST and (wanted.reply or wanted.everything or own.who != PERSON)
-    unit = Unit(own.line + 2, own.text.strip()) if is_whole else Unit(passage.line, passage.text)
-    if not (wanted.reply or wanted.everything) or own.who != PERSON:
-        return unit
-    # An agent says what it is about to do, works, and answers last.
-    asked_again = next((n for n, turn in enumerate(following) if turn.who == PERSON), len(following))
-    if not asked_again:
-        return unit
-    reply = following[asked_again - 1]
-    return Unit(unit.line, f"{unit.text}\n\n{reply.who} replied: {_clipped(reply.text.strip(), _LONGEST // 2)}")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-_PLAIN = (str, int, float)
+_PLAIN = (str, int, float, type(None))
 
 
 @cache
@@ -24,10 +24,11 @@ def outer_data(value: Any) -> Any:
 
 
 def to_data(value: object) -> Any:
-    if value is None or isinstance(value, _PLAIN):
+    if isinstance(value, _PLAIN):
         return value
     if isinstance(value, dict):
-        return {key: to_data(item) for key, item in value.items()}
+        # Most values are plain, and a call for each of them is felt in a recall.
+        return {key: item if isinstance(item, _PLAIN) else to_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [to_data(item) for item in value]
     return to_data(outer_data(value)) if is_dataclass(value) or isinstance(value, date | Decimal) else value

@@ -75,15 +75,25 @@ class MemoryMethods(Front):
     def _before_saving_for(self, project: str) -> None:
         """A project that the caller names needs nothing. One that is known by its folder must be registered."""
 
-    def recall(self, question: str, limit: int = 5, *, as_of: Day = None, deep: bool = False) -> Recalled:
-        """The best passage of each of the best files. With `as_of`, among those that held on that day.
+    def recall(
+        self,
+        question: str,
+        limit: int | None = None,
+        *,
+        budget: int | None = None,
+        as_of: Day = None,
+        deep: bool = False,
+    ) -> Recalled:
+        """The best files, each with its passages that bear on the question. With `as_of`, as things stood then.
 
-        `deep` has a second model read the best passages; it needs the extra `[models]`.
+        There are at most `limit` hits; without it five, and more where the evidence is spread wider. What is
+        served of them takes at most `budget` tokens, by default 3,000. `deep` has a second model read the best
+        passages; it needs the extra `[models]`.
         """
         from memtool import recall
 
         day = None if as_of is None else given_span(as_of, self._store.today())[1]
-        return recall.recall(self._index, self._reader, question, limit, day, deep)
+        return self._index.run(lambda: recall.recall(self._index, self._reader, question, limit, budget, day, deep))
 
     def show(self, ref: str) -> lookup.Memory:
         from memtool.memories import lookup

@@ -9,7 +9,7 @@ from memtool.briefing import offers, wake
 from memtool.briefing.after_calls import Called, Unsaid
 from memtool.briefing.visit import as_given, brief, charter_only, reader_of
 from memtool.errors import MemtoolError
-from memtool.recall import with_ledgers
+from memtool.recall import recall
 from memtool.register import cues
 from memtool.search.index import Index
 from memtool.sessions import budget, triggers, trying
@@ -23,16 +23,13 @@ _SURE_SUGGESTION = 0.7
 
 
 def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
-    from memtool.search.search import Effort
-
     def whole() -> dict[str, Any]:
-        search = index.search()
         # The download is left to the caller, who can show its progress.
-        if not search.has_model(deep := request.get("deep", False)):
+        if not index.search().has_model(deep := request.get("deep", False)):
             return {}
-        reader, effort = Reader(**request["reader"]), Effort(download=False, deep=deep)
-        found = search.recall(reader, request["question"], request["limit"], effort)
-        return dict(to_data(with_ledgers(index, reader, found)))
+        asked = Reader(**request["reader"]), request["question"], request["limit"], request.get("budget")
+        with index.held(is_fresh=True):
+            return dict(to_data(recall(index, *asked, deep=deep, download=False)))
 
     return index.run(whole)
 

@@ -8,8 +8,11 @@ from memtool.watch import client
 _SECONDS = 20
 
 
-def through_watcher(state: str, reader: Reader, question: str, limit: int, deep: bool = False) -> Recalled | None:
+def through_watcher(
+    state: str, reader: Reader, question: str, limit: int | None, budget: int | None, deep: bool = False
+) -> Recalled | None:
     """`None` unless a watcher gives a whole answer."""
-    request = {"do": "recall", "reader": to_data(reader), "question": question, "limit": limit, "deep": deep}
+    asked = {"question": question, "limit": limit, "budget": budget, "deep": deep}
+    request = {"do": "recall", "reader": to_data(reader), **asked}
     found = client.ask(state, request, _SECONDS) if client.is_allowed() else None
     return Recalled.from_data(found) if found and "hits" in found else None

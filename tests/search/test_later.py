@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from exports import import_chat
+from exports import Transcript, import_chat
 from support import commit_on, git, note, write
 
 from memtool import Reader, Vault
@@ -73,11 +73,12 @@ def test_the_newest_comes_first_and_none_from_after_as_of(moved):
     assert later_of(moved, PORT, as_of="2026-02") == []
 
 
-def test_a_session_counts_for_offers_too_and_the_person_outweighs_the_agent(vault, host):
+def test_a_session_counts_for_offers_too_and_the_person_outweighs_the_agent(vault, host, shop):
     commit_on(vault, "2026-01-10", "old.md", RUNBOOK)
     log = import_chat(vault, "Ports", "2026-03-01", MOVED, "Noted.")
     import_chat(vault, "Help", "2026-04-01", "Hello.", "The staging database now listens on port 9999.")
     assert later_of(vault, PORT) == [log]
+    Transcript("ports", str(shop), "2026-03-02").person(MOVED).agent("Noted.").into(vault)
     assert "5433" in host.prompt("The staging database listens on which port?")
 
 

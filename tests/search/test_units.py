@@ -44,8 +44,9 @@ def test_a_diarys_bullet_stands_alone(vault):
 def test_a_reply_is_found_through_its_question_and_its_title(vault):
     reply = "The webhook is retried, and the handler has no idempotency key."
     import_chat(vault, "Order 881", "2026-06-01", "A customer was refunded twice. That must not happen.", reply)
-    assert f"claude-ai replied: {reply}" in vault.recall("Why were they refunded twice?").hits[0].text
-    assert reply in vault.recall("What was the cause with order 881?").hits[0].text
+    more = vault.recall("Why were they refunded twice?").hits[0].more
+    assert [(each.speaker, each.text) for each in more] == [("claude-ai", reply)]
+    assert reply in [each.text for each in vault.recall("What was the cause with order 881?").hits[0].passages]
     import_chat(vault, "Garden", "2026-06-02", "When should I plant garlic?", "In October, before the frost.")
     assert vault.recall("When do I plant garlic?").hits[0].text == "In October, before the frost."
 
@@ -74,11 +75,11 @@ def test_a_day_gives_its_notes_and_sessions_and_no_others(vault):
         ("How old is my cat?", "The nearest notes are on that subject, but give no number."),
     ],
 )
-def test_a_missing_detail_is_named_and_nothing_is_quoted(vault, memtool, question, remark):
+def test_a_missing_detail_is_named_and_hides_nothing(vault, memtool, question, remark):
     note(vault, "cat.md", "The cat is called Miso.")
-    found = vault.recall(question)
-    assert found.weak and found.missing == [remark] and "Miso" not in memtool("recall", question)
-    assert not vault.recall("What is my cat called?").weak
+    assert vault.recall(question).missing == [remark]
+    assert "Miso" in memtool("recall", question)
+    assert vault.recall("What is my cat called?").missing == []
 
 
 @pytest.mark.parametrize(

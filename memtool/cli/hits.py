@@ -1,0 +1,72 @@
+"""The hits of a recall on the terminal: each one's best passage, or all that an agent would get."""
+
+from dataclasses import replace
+
+from memtool.cli.output import say, say_indented
+from memtool.errors import count
+from memtool.search.results import DEFAULT_HITS, EARLIER, Excerpt, Hit, Recalled
+from memtool.text.excerpts import one_line
+
+_SEQUELS_OF_FIRST, _SEQUELS_OF_OTHERS = 4, 2
+_SEQUEL_WIDTH = 200
+
+
+def show_hits(answer: Recalled, limit: int | None, explain: bool, full: bool) -> None:
+    best = replace(answer, hits=answer.hits[: limit or DEFAULT_HITS])
+    shown = [hit for hit in answer.hits if hit.served] if full else best.told
+    if explain:
+        shown = answer.hits if full else best.hits
+    unseen = {(hit.path, passage.text) for hit in answer.hits if hit.served for passage in hit.passages}
+    for n, hit in enumerate(shown, 1):
+        passages = hit.passages if full else _in_brief(hit, _SEQUELS_OF_FIRST if n == 1 else _SEQUELS_OF_OTHERS)
+        unseen -= {(hit.path, passage.text) for passage in passages}
+        _show_heading(f"\n{n}. " if n > 1 else f"{n}. ", hit, _origin(hit, full))
+        if full and hit.labels_passages:
+            _show_labelled(passages)
+        else:
+            say_indented(hit.text)
+            # The one reply to the best hit is often the answer, so it is not cut.
+            width = _SEQUEL_WIDTH if n > 1 or len(passages) > 2 else 0
+            _show_labelled([replace(each, text=one_line(each.text, width)) for each in passages[1:]])
+        if explain:
+            shares = ", ".join(f"{name} {share / hit.score:.0%}" for name, share in hit.signals.items())
+            say((f"   score {hit.score:.2f} = {shares}; fit {hit.fit:.2f}", "dim"))
+    if near := [hit for hit in best.near if hit not in shown]:
+        say(("\nAlso near, but not a fit:" if shown else "Nearest, but not a fit:", "dim"))
+        for hit in near:
+            say((f"   {hit.path}:{hit.line}  {hit.origin}", "dim"))
+    if unseen:
+        say((f"\n--full shows {count(len(unseen), 'more passage')}.", "dim"))
+
+
+def _origin(hit: Hit, full: bool) -> str:
+    if full and hit.labels_passages:
+        return hit.file_origin
+    return hit.origin if hit.speaker in (None, hit.by) else f"{hit.file_origin} · said by {hit.speaker}"
+
+
+def _in_brief(hit: Hit, most_sequels: int) -> list[Excerpt]:
+    """Its own text, and then what came of that: the first answers to it, and the last."""
+    sequels = [excerpt for excerpt in hit.more if excerpt.sequel]
+    if len(sequels) > most_sequels:
+        sequels = [*sequels[: most_sequels - 2], *sequels[-2:]]
+    return [Excerpt(hit.line, hit.text), *sequels]
+
+
+def _show_heading(opening: str, hit: Hit, origin: str) -> None:
+    for later in hit.later:
+        say(opening, (f"{later.path}:{later.line}", "cyan"))
+        say((f"   {later.origin}", "bold"))
+        say_indented(later.text)
+        opening = "   "
+    if hit.later:
+        say((f"   {EARLIER}", "yellow"))
+    say(opening, (f"{hit.path}:{hit.line}", "cyan"))
+    say((f"   {origin}", "dim"))
+
+
+def _show_labelled(passages: list[Excerpt]) -> None:
+    for previous, passage in zip([None, *passages], passages, strict=False):
+        if not (previous and passage.continues(previous)):
+            say((f"   {passage.label}:", "dim"))
+        say_indented(passage.text)

@@ -1,0 +1,74 @@
+"""Filling a reply: hits and their further passages go in while they fit."""
+
+from dataclasses import dataclass, field, replace
+
+from memtool.search import reply
+from memtool.search.results import Excerpt, Hit
+from memtool.search.units import clipped
+
+_LEAST_TEXT = 40
+"""Characters. Less of a passage says nothing."""
+
+
+@dataclass
+class _Served:
+    hit: Hit
+    more: dict[tuple[int, int], Excerpt] = field(default_factory=dict)
+    """By line and column."""
+
+
+class Packing:
+    def __init__(self, room: int) -> None:
+        self.room = room
+        """In tokens."""
+        self.left_out: list[str] = []
+        """The file of each passage that did not fit."""
+        self._served: dict[str, _Served] = {}
+        self._later_words: set[tuple[str, str]] = set()
+
+    def has_as_later_word(self, path: str, text: str) -> bool:
+        return (path, text) in self._later_words
+
+    def add_hit(self, hit: Hit) -> bool:
+        """Whether it went in. The first is cut if it must be, so that a small budget still gives an answer."""
+        if not self._served and reply.size_of_hit(hit) > self.room:
+            hit = self._cut(hit)
+        if not self._spend(hit.path, reply.size_of_hit(hit)):
+            return False
+        self._served[hit.path] = _Served(hit)
+        self._later_words.update((word.path, word.text) for word in hit.later)
+        return True
+
+    def _cut(self, hit: Hit) -> Hit:
+        """Its later words are cut alike, since what may be outdated is not served without them."""
+        longest, shorter = max(map(len, [hit.text, *(word.text for word in hit.later)])), hit
+        while reply.size_of_hit(shorter) > self.room and (longest := longest * 9 // 10) >= _LEAST_TEXT:
+            later = [replace(word, text=clipped(word.text, longest)) for word in hit.later]
+            shorter = replace(hit, text=clipped(hit.text, longest), later=later)
+        if reply.size_of_hit(shorter) > self.room:
+            return hit
+        self.left_out.append(hit.path)
+        return shorter
+
+    def add_excerpts(self, path: str, excerpts: dict[tuple[int, int], Excerpt]) -> bool:
+        """All of them or none, to a hit that is in already. They are given by line and column."""
+        fits = self._spend(path, sum(map(reply.size_of_excerpt, excerpts.values())))
+        if fits:
+            self._served[path].more.update(excerpts)
+        return fits
+
+    def _spend(self, path: str, tokens: int) -> bool:
+        if tokens > self.room:
+            self.left_out.append(path)
+            return False
+        self.room -= tokens
+        return True
+
+    def packed(self, hits: list[Hit]) -> list[Hit]:
+        """These hits, and after them the others that went in, each with what is served of its file."""
+        served = {
+            path: replace(each.hit, more=[each.more[place] for place in sorted(each.more)], served=True)
+            for path, each in self._served.items()
+        }
+        first = [served.pop(hit.path, hit) for hit in hits]
+        return first + sorted(served.values(), key=lambda hit: -hit.score)

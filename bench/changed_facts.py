@@ -45,6 +45,10 @@ class Built:
         return any(self.holds(label, *each) for label in labels for each in shown)
 
 
+def vault_names() -> list[str]:
+    return sorted(notes.parent.name for notes in INVENTED.glob("*/notes.txt"))
+
+
 def _files(name: str) -> Iterator[tuple[str, str, str, str]]:
     """Each with its name, its time, a session's title, and its text."""
     parts = re.split(r"(?m)^==> (.+?) (2026-\S+) ?(.*) <==\n", (INVENTED / name / "notes.txt").read_text("utf-8"))
@@ -103,7 +107,11 @@ def verdicts(built: Built, asked: dict) -> Iterator[tuple[str, bool]]:
         yield "changed: present value in the first hit or its later", built.any_holds(asked["new"], own, *later)
         yield "changed: present value in the first hit", built.any_holds(asked["new"], own)
     elif kind == "whole":
-        yield "whole: all of it in the first hit", all(built.holds(each, *own) for each in asked["answer"])
+        served = "\n".join(passage.text for passage in first.passages)
+        yield (
+            "whole: all of it in the first hit",
+            all(built.holds(each, first.path, served) for each in asked["answer"]),
+        )
     elif kind != "unanswerable":
         yield f"{kind}: answer in the first hit", built.any_holds(asked["answer"], own)
     if kind == "unchanged":
@@ -137,7 +145,7 @@ def prune_verdicts(built: Built) -> Iterator[tuple[str, str, bool]]:
 def main() -> None:
     figures: Figures = defaultdict(list)
     with sandbox(needs_data=False) as (_, scratch):
-        for name in sorted(each.name for each in INVENTED.iterdir() if each.is_dir()):
+        for name in vault_names():
             built = build(name, scratch / name)
             for asked in built.questions:
                 for what, is_met in verdicts(built, asked):

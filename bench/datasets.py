@@ -152,6 +152,13 @@ class Haystack:
     """The last of the gold files."""
     half: str
     """`a` was there to work with, `b` only to report on."""
+    answer: str
+    evidence: list[str]
+    """The turns that the data marks as holding the answer."""
+
+    @property
+    def question(self) -> str:
+        return self.corpus.questions[0][0]
 
 
 def haystacks(data: Path) -> Iterator[Haystack]:
@@ -169,7 +176,15 @@ def haystacks(data: Path) -> Iterator[Haystack]:
         kind = row["type"] if row["answerable"] else "unanswerable"
         seen[kind] = seen.get(kind, 0) + 1
         corpus = Corpus(row["id"], notes, [(row["question"], set(gold))])
-        yield Haystack(corpus, kind, row["asked"][:10].replace("/", "-"), "".join(gold[-1:]), "ba"[seen[kind] % 2])
+        yield Haystack(
+            corpus=corpus,
+            kind=kind,
+            asked=row["asked"][:10].replace("/", "-"),
+            latest="".join(gold[-1:]),
+            half="ba"[seen[kind] % 2],
+            answer=str(row["answer"]),
+            evidence=[turn["text"] for each in row["sessions"] for turn in each["turns"] if turn.get("has_answer")],
+        )
 
 
 def many_notes(data: Path, size: int) -> Corpus:

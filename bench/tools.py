@@ -52,6 +52,8 @@ class Tool:
     name: str
     packages: tuple[str, ...]
     best: ClassVar[dict] = {}
+    many: ClassVar[dict] = {}
+    """The settings with which it gives enough passages to fill a reply."""
 
     def __init__(self, folder: Path, corpus: Corpus) -> None:
         self.home, self.notes = folder / self.name / "home", folder / self.name / "notes"
@@ -93,6 +95,7 @@ class Tool:
                 result = portal.call(client.call_tool, name, arguments | settings)
                 if result.is_error:
                     raise SystemExit(f"{self.name}: {result.content[0].text[:500]}")
+                self.result = result
                 self.later = [Path(path).name for path in self.beside_the_first(result)]
                 return list(dict.fromkeys(Path(path).name for path in self.paths(result)))[:5]
 
@@ -131,6 +134,7 @@ class Memtool(Tool):
 
 class BasicMemory(Tool):
     name, packages = "basic-memory", ("basic-memory==0.24.1",)
+    many: ClassVar = {"page_size": 30}
 
     def __init__(self, folder: Path, corpus: Corpus) -> None:
         super().__init__(folder, corpus)
@@ -162,11 +166,16 @@ class BasicMemory(Tool):
     def paths(self, result) -> list[str]:
         return [each["file_path"] for each in json.loads(result.content[0].text)["results"]]
 
+    def passages(self, result) -> list[tuple[str, str]]:
+        results = json.loads(result.content[0].text)["results"]
+        return [(each["file_path"], each.get("matched_chunk") or each["content"]) for each in results]
+
 
 class Mempalace(Tool):
     name, packages = "mempalace", ("mempalace==3.11.0", "tokenizers<1")
     best: ClassVar = {"limit": 25, "candidate_strategy": "union"}
     """It is timed with its defaults, which are quicker."""
+    many: ClassVar = best
 
     def __init__(self, folder: Path, corpus: Corpus) -> None:
         super().__init__(folder, corpus)
@@ -193,6 +202,9 @@ class Mempalace(Tool):
 
     def paths(self, result) -> list[str]:
         return [each["source_file"] for each in json.loads(result.content[0].text)["results"]]
+
+    def passages(self, result) -> list[tuple[str, str]]:
+        return [(each["source_file"], each["text"]) for each in json.loads(result.content[0].text)["results"]]
 
 
 TOOLS = (Memtool, BasicMemory, Mempalace)

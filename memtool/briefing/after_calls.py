@@ -9,6 +9,7 @@ from memtool.briefing.fixes import fix_in
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.passages import passages
+from memtool.search.private_names import without_private_names
 from memtool.search.provenance import provenance
 from memtool.search.results import Provenance
 from memtool.sessions import given, triggers
@@ -136,4 +137,4 @@ class Unsaid:
             own = [each for each in found if any(name.rstrip("/") in each.text for name in names)] or found[:1]
             text = "\n[…]\n".join(each.searched for each in own[:_MOST_PASSAGES])
         origin = Provenance(**provenance(self.catalog, self.reader, entry)).origin
-        return quote.item(entry.path, origin, redact_part(text, document.text))
+        return quote.item(entry.path, origin, redact_part(without_private_names(self.catalog, text), document.text))

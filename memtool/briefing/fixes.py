@@ -75,7 +75,7 @@ def _explanation(between: Sequence[Turn], error: str) -> str:
     sought = {each for each in telling_words(without_place(error)) if not is_everyday(each)}
     speech = [turn for turn in between if turn.who not in logs.NOT_SPEECH]
     best = max(speech, key=lambda turn: len(shared_terms(sought, telling_words(turn.text[:2000]))), default=None)
-    said = " ".join(each.text for each in sentences(best.text[:2000])) if best else ""
+    said = " ".join(each.text for each in sentences(best.shown[:2000])) if best else ""
     is_telling = len(shared_terms(sought, telling_words(said))) >= min(2, len(sought) or 1)
     return f"{best.who} said: {one_line(said, 400)}" if best and is_telling else ""
 

@@ -10,6 +10,7 @@ from memtool.briefing.importance import by_importance
 from memtool.errors import MemtoolError, count, did_you_mean
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.search.private_names import without_private_names
 from memtool.search.provenance import is_provisional
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
 from memtool.store.reader import Reader
@@ -60,7 +61,7 @@ def _title(catalog: Catalog, reader: Reader, entry: Entry) -> str:
     title = entry.facts.get("subject", "") if entry.kind in LOG_KINDS else entry.title
     if reader.agent and entry.kind not in LOG_KINDS:
         # The index holds only the line's beginning, in which a secret may be cut short.
-        title = redact_part(title, catalog.store.read(entry.path).text)
+        title = redact_part(without_private_names(catalog, title), catalog.store.read(entry.path).text)
     return shorten(title.replace('"', "'"), _TITLE_WIDTH, placeholder="…", break_on_hyphens=False).removeprefix("…")
 
 

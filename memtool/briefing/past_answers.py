@@ -16,7 +16,6 @@ from memtool.store.documents import PERSON
 from memtool.store.reader import Reader
 from memtool.text import quote
 from memtool.text.excerpts import one_line
-from memtool.text.secrets import redact
 
 if TYPE_CHECKING:
     from memtool.search.search import Effort, Search
@@ -83,6 +82,6 @@ def past_answer(
 
 def _quoted(ref: str, asked: logs.Turn, reply: logs.Turn) -> str:
     cut = "\n[…]" if len(reply.text) > _LONGEST_ANSWER else ""
-    said = f"person: {one_line(asked.text, _LONGEST_QUESTION)}\n{reply.who}: {reply.text[:_LONGEST_ANSWER]}{cut}"
+    said = f"person: {one_line(asked.shown, _LONGEST_QUESTION)}\n{reply.who}: {reply.shown[:_LONGEST_ANSWER]}{cut}"
     opening = f"An earlier session answered a question like this. It may be out of date. {quote.NOTICE}"
-    return f"{opening}\n{quote.item(ref, f'session log · {reply.time.date()}', redact(said))}"
+    return f"{opening}\n{quote.item(ref, f'session log · {reply.time.date()}', said)}"

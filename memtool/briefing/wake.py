@@ -13,6 +13,7 @@ from memtool.machine.state import read_disposable, write_json
 from memtool.markdown.blocks import without_comments
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.search.private_names import without_private_names
 from memtool.search.provenance import provenance
 from memtool.search.results import Provenance
 from memtool.sessions import budget
@@ -229,7 +230,8 @@ def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str]
 
 def _due(catalog: Catalog, reader: Reader, entry: Entry) -> str:
     origin = f"due {entry.due_date} · {Provenance(**provenance(catalog, reader, entry)).origin}"
-    return quote.item(entry.path, origin, redact(catalog.store.read(entry.path).body.strip()))
+    text = without_private_names(catalog, catalog.store.read(entry.path).body.strip())
+    return quote.item(entry.path, origin, redact(text))
 
 
 def _line(catalog: Catalog, reader: Reader, entry: Entry, when: str) -> tuple[str, str]:

@@ -18,7 +18,7 @@ from memtool.store.documents import MEMORY_KINDS, PERSON
 from memtool.store.reader import Reader
 from memtool.text.data import to_data
 from memtool.text.encoding import readable
-from memtool.text.secrets import redact
+from memtool.text.secrets import new_secret
 
 FORMATS = ("jsonl", "okf")
 _FACTS = ("id", "title", "kind", "source", "from", "by", "date", "project", "tags", "private")
@@ -55,7 +55,7 @@ def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[di
             missing.append(f"{entry.path} is exported as its card showed it, without the quotation below that.")
         if document.conflict_lines:
             missing.append(f"{entry.path} holds both sides of a git conflict.")
-        if redact(text) != text:
+        if new_secret(text):
             missing.append(f"{entry.path} holds what looks like a secret.")
         yield {"memtool": 1, "path": entry.path, **{key: facts[key] for key in _FACTS}, "text": text, "header": header}
 

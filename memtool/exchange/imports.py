@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -153,7 +154,9 @@ class _Import:
         logged = self._logs.get(self.placing.hooks_key(found.folder, found.id))
         standing = [said for said in found.turns if not said.is_taken_back]
         wanted = self._missed_by_hooks(standing, logged) if logged else set(standing)
-        last = {(turn.time, turn.text) for turn in known if turn.time == known[-1].time}
+        last = {(turn.time, _comparable(turn.text)) for turn in known if turn.time == known[-1].time}
+        # A call's key is made from its redacted line, so it changes when a release redacts more.
+        calls = {(turn.time, _comparable(turn.text.partition("\n")[0])) for turn in known if turn.who == logs.TOOL}
         turns, time, cut = list[Turn](), began, 0
         for n, said in enumerate(found.turns):
             # Releases differ in what they keep of how a call ended, and agree on its first line.
@@ -162,7 +165,10 @@ class _Import:
             who = PERSON if said.who == PROGRAM else said.who
             time, event = said.time or time, spool.key_of(f"{said.event or (key, n)} {who} {opening[:200]}")
             # Without an id a turn is known by its place, which shifts when a release reads more or less of a file.
-            is_old = not said.event and said.time and known and (time < known[-1].time or (time, said.text) in last)
+            is_by_place = not said.event and said.time and known
+            is_old = is_by_place and (time < known[-1].time or (time, _comparable(said.text)) in last)
+            if "[redacted: " in opening and (time.replace(microsecond=0), _comparable(opening)) in calls:
+                continue
             if said in wanted and event not in self._events and not is_old:
                 self._events.add(event)
                 text = "\n".join(line.rstrip() for line in as_logged(said.text).split("\n"))
@@ -181,10 +187,10 @@ class _Import:
         Hooks give their turns other ids, so the words must tell what their logs lack.
         """
         known = [turn for path in logged for turn in logs.turns(self.store.read(path))]
-        prompts = Counter(one_line(turn.text) for turn in known if turn.speaker in (PERSON, PROGRAM))
-        words, missed, was_logged = one_line(" ".join(turn.text for turn in known)), set(), False
+        prompts = Counter(_comparable(turn.text) for turn in known if turn.speaker in (PERSON, PROGRAM))
+        words, missed, was_logged = " ".join(_comparable(turn.text) for turn in known), set(), False
         for said in turns:
-            text = one_line(as_logged(said.text))
+            text = _comparable(as_logged(said.text))
             if said.who in (PERSON, PROGRAM) and not said.is_aside:
                 was_logged = prompts[text] > 0
                 prompts[text] -= 1
@@ -247,6 +253,11 @@ class _Import:
             path = f"{USES}/import_{self.staged.id}-{self.counts['files of uses']:04}.jsonl"
             self.staged.add(path, bytes(self._uses))
             self._uses.clear()
+
+
+def _comparable(text: str) -> str:
+    """Releases differ in what they redact, and in what they call it."""
+    return one_line(re.sub(r"\[redacted: [^\]]*\]", "[redacted: a secret]", redact(text)))
 
 
 def _hide_private_words(found: Conversation) -> None:

@@ -56,8 +56,8 @@ def _in_context(catalog: Catalog, found: Nomination) -> str:
     remark, turns = saying.remark, sound_turns(catalog, saying.log.path)
     earlier = [each for each in turns if each.number < remark.turn and each.who not in logs.NOT_SPEECH]
     lines = [f"The session is about: {saying.log.facts.get('subject') or 'unknown'}"]
-    lines += [f"Agent: …{one_line(each.text)[-300:]}" for each in earlier[-1:] if each.who != PERSON]
-    said = one_line(own_words(next(each.text for each in turns if each.number == remark.turn)))
+    lines += [f"Agent: …{one_line(each.shown)[-300:]}" for each in earlier[-1:] if each.who != PERSON]
+    said = one_line(own_words(next(each.shown for each in turns if each.number == remark.turn)))
     occasion = f" ({remark.occasion} {remark.about or 'the agent'})" if remark.occasion else ""
     lines.append(f"Person{occasion}: {said if len(said) <= 900 else one_line(remark.quote)}")
     origin = remark.time[:10] + (f" · said alike in {found.sessions} sessions" if found.sessions > 1 else "")

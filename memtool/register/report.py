@@ -99,7 +99,7 @@ class Passages:
             self._turns[path] = {}
             with suppress(MemtoolError):
                 self._turns[path] = {str(each.number): each.text for each in logs.turns(self.store.read(path))}
-        text = one_line(self._turns[path].get(number, ""))
+        text = one_line(redact(self._turns[path].get(number, "")))
         return ("…" + text[-299:] if len(text) > 300 else text) or None
 
 

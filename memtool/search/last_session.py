@@ -30,7 +30,7 @@ def about(found: list[Entry], sought: set[tuple[str, ...]]) -> list[Entry]:
 
 def _hit(catalog: Catalog, reader: Reader, log: Entry) -> Hit:
     speech = [turn for turn in turns_of(catalog, catalog.store.read(log.path)) if turn.who not in logs.NOT_SPEECH]
-    ending = [f"{turn.who} said last: {one_line(turn.text, 600)}" for turn in speech[-1:] if turn.who == log.by]
+    ending = [f"{turn.who} said last: {one_line(turn.shown, 600)}" for turn in speech[-1:] if turn.who == log.by]
     text = "\n\n".join([log.facts.get("subject", ""), *ending])
     facts = provenance(catalog, reader, log)
     facts.update(by=PERSON, from_=None)

@@ -8,6 +8,7 @@ from memtool.store.documents import PERSON, Document
 from memtool.store.logs import Turn
 from memtool.text.excerpts import one_line
 from memtool.text.remarks import PROGRAM
+from memtool.text.secrets import redact
 
 _WIDTH = 100
 _LEAST_WORDS = 3
@@ -17,10 +18,11 @@ _FIRST_TURNS = 4
 def subject_of_log(log: Document, turns: list[Turn]) -> str:
     """The host's title, else the first thing of substance that the person asked. Nothing is summarised."""
     # An import writes the format and then the title, or an id where there is none.
-    title = log.from_.partition(": ")[2]
+    title = redact(log.from_.partition(": ")[2])
     if " " in title:
         return one_line(title, _WIDTH)
     asked = [turn.text[:4000] for turn in turns if turn.who in (PERSON, PROGRAM)][:_FIRST_TURNS]
+    asked = list(map(redact, asked))
     for text in asked:
         if len((own := own_words(text)).split()) >= _LEAST_WORDS:
             return one_line(own, _WIDTH)

@@ -175,8 +175,8 @@ def _rebuilt(catalog: Catalog, log: Entry, after: int) -> Handoff:
     turns = turns_of(catalog, catalog.store.read(log.path))
     speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH and turn.number > after]
     shown = speech[:1] + speech[1:][-_QUOTED_TURNS:]
-    lines = [f'Turn {turn.number}, {turn.who}: "{one_line(turn.text, _TURN_WIDTH)}"' for turn in shown]
+    lines = [f'Turn {turn.number}, {turn.who}: "{one_line(turn.shown, _TURN_WIDTH)}"' for turn in shown]
     if len(speech) > len(shown):
         lines.insert(1, f"({count(len(speech) - len(shown), 'turn')} left out)")
     origin = f"rebuilt from the log of {log.by}, {_when(catalog, log)}"
-    return Handoff(log.path, "rebuilt", origin, redact("\n".join(lines)))
+    return Handoff(log.path, "rebuilt", origin, "\n".join(lines))

@@ -10,6 +10,7 @@ from memtool.store.documents import Document
 from memtool.text import remarks
 from memtool.text.encoding import readable, with_line_end
 from memtool.text.remarks import ERROR, PERSON, PROGRAM, REFUSED
+from memtool.text.secrets import redact
 
 TOOL, INJECTED, BRANCH, END, LISTENER = remarks.TOOL, remarks.MEMTOOL, remarks.BRANCH, remarks.END, "listener"
 NOT_SPEECH = remarks.NOT_SPEECH
@@ -41,6 +42,11 @@ class Turn:
     def speaker(self) -> str:
         """Who said it, whether or not it has been taken back since."""
         return self.written_as or self.who
+
+    @property
+    def shown(self) -> str:
+        """Its text for a model. An older log may hold a secret, which must go before the text is cut."""
+        return redact(self.text)
 
     @property
     def call(self) -> "re.Match[str] | None":

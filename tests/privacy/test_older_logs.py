@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 from exports import Transcript
@@ -19,7 +20,10 @@ def log(rough, monkeypatch):
     with monkeypatch.context() as older:
         older.setattr(secrets, "_spans", lambda *_, **__: [])
         said = Transcript("old").person(f"Why does the parcel job fail with {SETTING} set?").run("make parcel")
-        return said.agent(f"The parcel job reads {SETTING} too early.").person("Thanks.").into(rough)
+        path = said.agent(f"The parcel job reads {SETTING} too early.").person("Thanks.").into(rough)
+    # A new release builds its own index.
+    shutil.rmtree(rough.path / ".git/memtool/cache")
+    return path
 
 
 @pytest.mark.parametrize(
@@ -27,8 +31,12 @@ def log(rough, monkeypatch):
     [
         lambda agent, log: agent.show(log),
         lambda agent, log: agent.recall("parcel job"),
+        lambda agent, log: agent.recall("the last session on the parcel job"),
+        lambda agent, log: agent.manifest(),
+        lambda agent, log: agent.sessions(),
+        lambda agent, log: agent.wake(),
     ],
-    ids=["read", "recall"],
+    ids=["read", "recall", "last session", "manifest", "sessions", "briefing"],
 )
 def test_an_agent_gets_it_redacted(rough, log, door):
     served = str(door(Vault(rough.path, reader=Reader("claude-code", "shop")), log))
@@ -61,6 +69,14 @@ def test_the_repair_that_check_names_erases_it(rough, log, memtool):
         memtool(*shlex.split(re.search("`memtool (.*)`", problem.repair)[1]), "--yes")
     assert VALUE not in git(rough, "log", "--all", "-p")
     assert rough.check().problems == []
+
+
+def test_a_later_import_repeats_no_call(rough, monkeypatch):
+    said = Transcript("old").person("Send the parcels.").run(f"{SETTING} make parcel").agent("Sent.")
+    with monkeypatch.context() as older:
+        older.setattr(secrets, "_spans", lambda *_, **__: [])
+        said.into(rough)
+    assert "make parcel" not in rough.show(said.person("Once more, please.").into(rough)).text
 
 
 def test_a_note_that_history_holds_may_be_moved(rough):

@@ -27,6 +27,13 @@ def test_the_name_is_not_served(rough, agent, text):
     assert "wombat" in rough.show("public.md").content.lower()
 
 
+def test_nor_is_it_in_a_hit_or_a_title(rough, agent):
+    write(rough, "public.md", "The gate is in [[Wombat year]] too.\n")
+    served = str([agent.recall("gate").hits, agent.manifest(), agent.wake()])
+    assert "The gate" in served
+    assert "wombat" not in served.lower()
+
+
 def test_a_name_that_a_public_note_has_too_stays(rough, agent):
     write(rough, "public.md", "See [[Plans]], [[Elsewhere]] and README.md.\n")
     assert agent.show("public.md").text == "See [[Plans]], [[Elsewhere]] and README.md."

@@ -3,7 +3,7 @@
 python bench/redaction.py [DATA [first|second]] [--list]
 
 The forms in invented/secret-forms/ are invented, and were written by a model that had not seen the rules. No form is
-in two sets; A and B were worked with. They are stored compressed and encoded, so that no scanner takes their made-up
+in two sets; all were worked with. They are stored compressed and encoded, so that no scanner takes their made-up
 values for leaks. With DATA, the turns of one half of the real transcripts are redacted too: by default the second, as
 the first was worked with.
 --list prints each miss and each redaction in a transcript, for a reader to judge.

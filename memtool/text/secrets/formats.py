@@ -20,7 +20,11 @@ _KEYS = (
         r"\b(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,})",
     ),
     ("a GitLab token", ("glpat-",), r"\bglpat-[\w-]{20,}"),
-    ("a Slack token", ("xox", "hooks.slack"), r"\bxox[abeprs]-[\w-]{10,}|hooks\.slack\.com/services/[\w/]{20,}"),
+    (
+        "a Slack token",
+        ("xox", "xapp-", "hooks.slack"),
+        r"\b(?:xox[abeprs]|xapp)-[\w-]{10,}|hooks\.slack\.com/services/[\w/]{20,}",
+    ),
     ("an API key", ("sk-",), r"(?<![\w-])sk-(?=[\w-]{0,200}[\dA-Z])(?=[\w-]{0,200}[^\W_]{12})[\w-]{20,}"),
     ("a Stripe key", ("k_live_", "k_test_"), r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
     ("a Google API key", ("aiza",), r"\bAIza[\w-]{35,}"),

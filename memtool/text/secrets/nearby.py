@@ -11,7 +11,7 @@ from memtool.text.secrets.values import PASSWORD_OR_KEY, Span, word_set
 _WORD = r"""[^\s\0"'`()\[\]{}<>,;=:|\\]+"""
 _NAME_AND_PASSWORD = r"(?:\bis|\bare|\bas|with|sind|:) \S{1,64} / (\S{6,128}?)[.,]?(?!\S)(?! /)"
 _ALONE = r"\s*(?:```\w*\s+)?\S+[ \t\r]*(?:\n|$)"
-_IS_THE = r"""(?<!\S)["'`]?([^\s"'`]{6,128}+)["'`]? (?:is|as|ist) (?:[a-zA-Z]+ ){1,4}$"""
+_IS_THE = r"""(?<!\S)["'`]?([^\s"'`]{6,128}+)["'`]? (?:is|as|ist|als) (?:[a-zA-Z]+ ){0,4}$"""
 _SAYS_WHERE = word_set("in at of since by for für on after before")
 """What follows is a commit, a machine or a network."""
 _REACH, _WORDS_AFTER = 300, 14
@@ -44,7 +44,7 @@ def said_before(text: str, start: int, sort: str) -> Iterator[Span]:
     """As in "X is the admin password". A plain word counts only if it begins the sentence."""
     offset = max(0, start - 160)
     before = text[offset:start]
-    if (" is " in before or " as " in before or " ist " in before) and (said := re.search(_IS_THE, before)):
+    if any(word in before for word in (" is ", " as ", " ist ", " als ")) and (said := re.search(_IS_THE, before)):
         value, position = said[1], offset + said.start(1)
         is_first = before[: said.start()].rstrip(" ")[-1:] in ("", "\n", ".", ",", ":")
         is_plain = is_first and sort == PASSWORD and len(value) >= 8 and is_literal(value, False, sort)

@@ -37,8 +37,9 @@ def _outside_addresses(text: str, start: int, end: int) -> Iterator[tuple[int, i
             for run in re.finditer(_RUN, bare):
                 is_key = _is_like_a_key(run[0]) and not values.is_something_else(run[0])
                 if is_key or _is_hex_setting(text, offset, bare):
-                    padding = text[offset + run.end() : offset + run.end() + 2]
-                    yield offset + run.start(), offset + run.end() + len(padding) - len(padding.lstrip("="))
+                    # Padding, and in some keys a checksum after it.
+                    tail = re.compile(r"=[0-9A-F]{8}\b|={1,2}").match(text, offset + run.end())
+                    yield offset + run.start(), tail.end() if tail else offset + run.end()
 
 
 def _in_address(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -62,7 +63,7 @@ def _is_like_a_password(word: str) -> bool:
     word = word.strip("*?~+")
     has_all = values.has_symbol(word) and values.is_mixed_case(word) and values.is_strong(word)
     return has_all and not re.search(
-        r"(?i:issue|pr|bug)#|[@~^+*]v?\d\d?$|[*+]\d+[*+]|%[0-9A-F]{2}|^[#@$&+][\w-]+$", word
+        r"(?i:issue|pr|bug)#|[@~^+*]v?\d\d?$|[*+]\d+[*+]|%[0-9A-F]{2}|a-z|^[#@$&+][\w-]+$", word
     )
 
 

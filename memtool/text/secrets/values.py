@@ -50,7 +50,7 @@ ID_LABELS = word_set(
     " etag fingerprint thumbprint nonce number no nr order tracking serial reference ref invoice booking confirmation"
     " iban vin ssid wifi wlan network name named called branch tag version build trace request session checkpoint"
     " container image pod job video public pub publishable rsa ed nistp base boundary cursor idempotency"
-    " list state si gclid fbclid"
+    " h list state si gclid fbclid"
 )
 """Words that say of what follows that it names something, and opens nothing."""
 

@@ -22,6 +22,9 @@ from memtool.text.encoding import readable
 def _hand_of(operation: Operation) -> Hand:
     if operation.actor not in (PERSON, OUTSIDE, "memtool"):
         return Hand.AGENT
+    if operation.name == "project":
+        # A project's new name files its notes anew, and releases none.
+        return Hand.REPLAYED
     return Hand.PERSON if operation.name in (OUTSIDE, "edit", "release") else Hand.OTHER
 
 

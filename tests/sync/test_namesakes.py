@@ -35,6 +35,7 @@ def test_the_merging_machines_project_takes_another_name(laptop, desktop, tmp_pa
     host.prompt("The session goes on.")
     settle(desktop, laptop)
     assert notes_for(laptop, "api") == [theirs.path]
+    assert notes_for(laptop, "api-2") == [ours.path]
     assert laptop.show(ours.path).project == "api-2"
     assert projects_of_logs(laptop) == ["api", "api-2"]
     assert "- project: api-2\n" in read(laptop, laptop.register().modes[0].path)

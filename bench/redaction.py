@@ -2,8 +2,8 @@
 
 python bench/redaction.py [DATA [first|second]] [--list]
 
-The forms in invented/secret-forms/ are invented, and were written by a model that had not seen the rules. No form is
-in two sets; all were worked with. They are stored compressed and encoded, so that no scanner takes their made-up
+The forms in invented/secret-forms/ are invented, and were written by a model that had not seen the rules. Sets A to C
+were worked with, and set D was not. They are stored compressed and encoded, so that no scanner takes their made-up
 values for leaks. With DATA, the turns of one half of the real transcripts are redacted too: by default the second, as
 the first was worked with.
 --list prints each miss and each redaction in a transcript, for a reader to judge.

@@ -150,11 +150,11 @@ class Evidence:
             return
         parts = self._parts(quoted, passage, merit)
         own_place = quoted.source.place_of(quoted.own)
-        excerpts = {}
+        excerpts = []
         for part in parts:
             place = quoted.source.place_of(part)
             excerpt = self.checked.excerpt(quoted.source, quoted.hit, part)
-            excerpts[place] = replace(excerpt, above=place < own_place, sequel=passage.text in quoted.sequels)
+            excerpts.append((place, replace(excerpt, above=place < own_place, sequel=passage.text in quoted.sequels)))
         if self.packing.add_excerpts(quoted.hit.path, excerpts):
             quoted.further += parts
             if wish.position is not None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from memtool.search import reply
 from memtool.search.results import Excerpt, Hit
-from memtool.search.units import clipped
+from memtool.search.units import Place, clipped
 
 _LEAST_TEXT = 40
 """Characters. Less of a passage says nothing."""
@@ -13,8 +13,11 @@ _LEAST_TEXT = 40
 @dataclass
 class _Served:
     hit: Hit
-    more: dict[tuple[int, int], Excerpt] = field(default_factory=dict)
-    """By line and column."""
+    more: list[tuple[Place, Excerpt]] = field(default_factory=list)
+
+    def finished(self) -> Hit:
+        in_order = sorted(self.more, key=lambda placed: placed[0])
+        return replace(self.hit, more=[excerpt for _, excerpt in in_order], served=True)
 
 
 class Packing:
@@ -50,11 +53,11 @@ class Packing:
         self.left_out.append(hit.path)
         return shorter
 
-    def add_excerpts(self, path: str, excerpts: dict[tuple[int, int], Excerpt]) -> bool:
-        """All of them or none, to a hit that is in already. They are given by line and column."""
-        fits = self._spend(path, sum(map(reply.size_of_excerpt, excerpts.values())))
+    def add_excerpts(self, path: str, excerpts: list[tuple[Place, Excerpt]]) -> bool:
+        """All of them or none, to a hit that is in already."""
+        fits = self._spend(path, sum(reply.size_of_excerpt(excerpt) for _, excerpt in excerpts))
         if fits:
-            self._served[path].more.update(excerpts)
+            self._served[path].more += excerpts
         return fits
 
     def _spend(self, path: str, tokens: int) -> bool:
@@ -66,9 +69,6 @@ class Packing:
 
     def packed(self, hits: list[Hit]) -> list[Hit]:
         """These hits, and after them the others that went in, each with what is served of its file."""
-        served = {
-            path: replace(each.hit, more=[each.more[place] for place in sorted(each.more)], served=True)
-            for path, each in self._served.items()
-        }
+        served = {path: file.finished() for path, file in self._served.items()}
         first = [served.pop(hit.path, hit) for hit in hits]
         return first + sorted(served.values(), key=lambda hit: -hit.score)

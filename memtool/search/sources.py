@@ -7,10 +7,10 @@ from memtool.search import speakers, threads
 from memtool.search.table import Table
 from memtool.search.threads import Speech
 from memtool.search.traits import BY_AGENT
-from memtool.search.units import Unit
+from memtool.search.units import Place, Unit
 from memtool.store import logs
 from memtool.store.documents import Document
-from memtool.text.encoding import decode, version_of
+from memtool.text.encoding import version_of
 from memtool.text.secrets import find_secrets, redact, redact_part
 
 _KEPT_BYTES = 4_000_000
@@ -32,10 +32,6 @@ class Source:
         return Document.parse(self.entry.path, self.data)
 
     @cached_property
-    def text(self) -> str:
-        return decode(self.data)[0]
-
-    @cached_property
     def turns(self) -> list[logs.Turn]:
         return list(logs.turns(self.document)) if self.entry.kind == "session" else []
 
@@ -48,13 +44,9 @@ class Source:
             return []
         return threads.of_pasted_chat(list(filter(None, map(self.catalog.passage, self._rows))))
 
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self.text.split("\n")
-
-    def place_of(self, part: Unit) -> tuple[int, int]:
+    def place_of(self, part: Unit) -> Place:
         """Its line and column. A long paragraph is one line, and several passages."""
-        line = "".join(self._lines[part.line - 1 : part.line])
+        line = "".join(self.document.lines[part.line - 1 : part.line])
         return part.line, line.find(part.text.partition("\n")[0])
 
     def is_pasted(self, turn: logs.Turn, part: Unit) -> bool:
@@ -64,11 +56,11 @@ class Source:
 
     @cached_property
     def _has_secrets(self) -> bool:
-        return any(find_secrets(self.text))
+        return any(find_secrets(self.document.text))
 
     def redacted(self, part: str) -> str:
         if part not in self._redacted:
-            self._redacted[part] = redact_part(part, self.text) if self._has_secrets else redact(part)
+            self._redacted[part] = redact_part(part, self.document.text) if self._has_secrets else redact(part)
         return self._redacted[part]
 
 

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from itertools import count
 from typing import TypeAlias
 
@@ -21,6 +22,7 @@ from memtool.store.reader import Reader
 
 Mask: TypeAlias = NDArray[np.bool_]
 _FEW = 1000
+_RECENT_PASSAGES = 4096
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class Table:
         self._allowed: dict[object, list[bool]] = {}
         self._views: dict[object, View] = {}
         self._postings: dict[str, Integers] = {}
+        # A row never changes, and each answer looks at a hundred.
+        self._passage = lru_cache(_RECENT_PASSAGES)(catalog.passage)
 
     def is_mostly_dead(self) -> bool:
         return bool(np.count_nonzero(~self.alive[self.files]) > max(2000, len(self.files) // 3))
@@ -157,7 +161,7 @@ class Table:
 
     def passages(self, positions: list[int]) -> dict[int, Passage]:
         """Without those of a file that another process has indexed anew."""
-        stored = zip(positions, map(self.catalog.passage, self.rows[positions].tolist()), strict=True)
+        stored = zip(positions, map(self._passage, self.rows[positions].tolist()), strict=True)
         return {position: passage for position, passage in stored if passage}
 
     def indexed_among(self, forms: set[str]) -> set[str]:

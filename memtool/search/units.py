@@ -1,7 +1,7 @@
 """A passage is what matches. What is served is the unit that answers, of which it may be only a part."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from memtool.markdown import blocks
 from memtool.markdown.not_text import without_payloads
@@ -13,6 +13,10 @@ LONGEST = 2400
 SHORT = 600
 _CUT = "[…]"
 SPEAKER = re.compile(r"\*{0,2}([^\W\d][\w ,.()'-]{0,40}?)\*{0,2}:(?:\*\*|\s|$)")
+
+
+Place: TypeAlias = tuple[int, int]
+"""A line and a column."""
 
 
 class Unit(NamedTuple):

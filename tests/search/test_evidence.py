@@ -105,6 +105,13 @@ def test_a_limit_bounds_the_files(vault, concerts):
     assert len(vault.recall("How many concerts did I go to?", limit=3).hits) == 3
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_the_pieces_of_one_long_line_keep_their_order(vault, end):
+    paragraph = " ".join(f"The heron came on day {n}, and stood by the weir for an hour." for n in range(30))
+    write(vault, "birds.md", f"Seen this year.{end}{end}{paragraph}{end}")
+    assert " ".join(texts(vault.recall("List the days of the heron").hits[0])) == paragraph
+
+
 def test_rows_of_a_long_table_come_under_its_header(vault):
     rows = [f"| shelf {n} | {'ochre paint' if n in (7, 40) else 'screws'} |" for n in range(60)]
     write(vault, "shed.md", "\n".join(["| Place | Holds |", "|---|---|", *rows]))

@@ -130,10 +130,10 @@ def thread(speeches: list[Speech], line: int) -> Iterator[Companion]:
     for n, (prompt, reply) in enumerate(exchanges):
         fading = _PER_EXCHANGE**n
         if prompt:
-            yield from _opening(prompt, _ENDING if n == ending else _PERSONS_TURN * fading, 0 < n <= ending)
+            yield from _opening(prompt, fading * (_ENDING if n == ending else _PERSONS_TURN), 0 < n <= ending)
         if reply:
             is_sequel = n in (0, ending) and reply is not speeches[at]
-            yield from _opening(reply, _ENDING if n == ending else _REPLY * fading, is_sequel)
+            yield from _opening(reply, fading * (_ENDING if n == ending else _REPLY), is_sequel)
         answered = exchanges[n - 1].reply if n else None
         if prompt and answered and prompt.is_short:
             yield from (Companion(piece, _PERSONS_TURN * fading, n == ending) for piece in answered.pieces[-1:])

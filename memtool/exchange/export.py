@@ -45,7 +45,8 @@ def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[di
     for entry in sorted(kept, key=lambda each: each.path):
         document, facts = catalog.store.read(entry.path), to_data(lookup.summary(catalog, Reader(), entry))
         header: dict[str, Value] = {each.key: each.value for each in document.header.fields}
-        # What a folder rule said must hold where that rule does not.
+        # What git and folder rules said must hold where they do not.
+        header |= {"by": facts["by"]} if facts["by"] != document.by else {}
         header |= {"private": "true"} if facts["private"] else {}
         header |= {"project": facts["project"]} if facts["project"] and not document.project else {}
         body = enumerate(document.lines[document.header.body :], document.header.body)

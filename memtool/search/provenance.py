@@ -6,7 +6,7 @@ from typing import Any
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.named import Whereabouts
-from memtool.search.speakers import persons_words
+from memtool.search.speakers import persons_words, writer_of
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON
 from memtool.store.reader import Reader
@@ -23,7 +23,7 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
         "kind": entry.kind,
         "source": entry.source,
         "from_": _origin(catalog, reader, entry) or None,
-        "by": entry.by,
+        "by": entry.by if entry.kind == "session" else writer_of(catalog, entry),
         **_dated(catalog, entry.date),
         "project": entry.scope(catalog.settings).project or None,
         "unconfirmed": entry.source == "heard" and entry.by != PERSON and not is_persons(catalog, entry),

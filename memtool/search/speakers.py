@@ -9,7 +9,7 @@ from dataclasses import replace
 from memtool.errors import MemtoolError
 from memtool.hosts.own_words import own_words
 from memtool.search.catalog import Catalog
-from memtool.search.entry import plain
+from memtool.search.entry import Entry, plain
 from memtool.store import logs
 from memtool.store.documents import PERSON, Document
 from memtool.store.logs import Turn
@@ -21,6 +21,13 @@ def turns_of(catalog: Catalog, log: Document) -> list[Turn]:
     if teammate := catalog.teammate(log.path):
         return [replace(turn, who=teammate) if turn.who == PERSON else turn for turn in turns]
     return turns
+
+
+def writer_of(catalog: Catalog, entry: Entry, line: int = 0) -> str:
+    """Who wrote a note, or that line of it: `person`, an agent, a teammate, or an agent for a teammate."""
+    if teammate := catalog.teammate(entry.path, line):
+        return teammate if entry.by == PERSON else f"{entry.by} for {teammate}"
+    return entry.by
 
 
 def sound_turns(catalog: Catalog, path: str) -> list[Turn]:

@@ -8,7 +8,7 @@ from memtool.errors import count
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.index import Index
-from memtool.search.speakers import turns_of
+from memtool.search.speakers import turns_of, writer_of
 from memtool.sessions import known, projects, spool
 from memtool.sessions.place import Place
 from memtool.sessions.private_words import without_spans
@@ -115,10 +115,7 @@ def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missi
 
 
 def _written(catalog: Catalog, handoff: Entry, remark: str) -> Handoff:
-    teammate = catalog.teammate(handoff.path)
-    writer = f"{handoff.by} for {teammate}" if teammate else handoff.by
-    if teammate and handoff.by == PERSON:
-        writer = teammate
+    writer = writer_of(catalog, handoff)
     origin = " · ".join(filter(None, [f"written by {writer}, {_when(catalog, handoff)}", remark]))
     return Handoff(handoff.path, "written", origin, redact(catalog.store.read(handoff.path).body.strip()))
 

@@ -4,9 +4,8 @@ import os
 
 from memtool.charter.matching import Call
 from memtool.hosts.calls import command_in, patch_in
-from memtool.hosts.known import EDITORS, HOSTS, READERS, SHELLS
-from memtool.hosts.values import Data, listed, mapping, text_in
-from memtool.text.patches import PATCH_TOOLS
+from memtool.hosts.known import EDITORS, HOSTS, PATCH_TOOLS, READERS, SHELLS
+from memtool.hosts.values import Data, mapping, text_in
 
 _PATHS = ("file_path", "filePath", "notebook_path", "absolute_path", "path", "dir_path")
 
@@ -21,8 +20,9 @@ def call_in(data: Data, folder: str) -> Call:
     elif kind in PATCH_TOOLS:
         call.patches(patch_in(given))
     elif kind in EDITORS | READERS:
-        paths = listed(mapping(given).get("include")) if kind == "read_many_files" else [text_in(given, *_PATHS)]
-        (call.edits if kind in EDITORS else call.reads).extend(call.place(str(path)) for path in paths if path)
+        paths = [path for host in HOSTS.values() for path in host.listed_paths(kind, mapping(given))]
+        paths.append(text_in(given, *_PATHS))
+        (call.edits if kind in EDITORS else call.reads).extend(call.place(path) for path in paths if path)
         call.swept += _searched(call, kind)
     return call
 

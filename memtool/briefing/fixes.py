@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from memtool.charter.shell import programs_in
 from memtool.hosts.error_lines import file_of, without_place
-from memtool.hosts.known import EDITORS, SHELLS
+from memtool.hosts.known import EDITORS, PATCH_TOOLS, SHELLS
 from memtool.markdown.sentences import sentences
 from memtool.search.terms import is_everyday, shared_terms, telling_words
 from memtool.store import logs
 from memtool.store.logs import Turn
 from memtool.text.excerpts import one_line
-from memtool.text.patches import PATCH_TOOLS
 
 _MOST_TURNS = 30
 _MOST_STEPS = 6

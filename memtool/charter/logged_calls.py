@@ -11,12 +11,11 @@ from memtool.charter.doubts import is_mentioned
 from memtool.charter.matching import Call, stopping
 from memtool.charter.programs import last_words_of
 from memtool.errors import MemtoolError
-from memtool.hosts.known import EDITORS, READERS, SHELLS
+from memtool.hosts.known import EDITORS, PATCH_TOOLS, READERS, SHELLS
 from memtool.inbox.proposals import StoppedCall
 from memtool.search.catalog import Catalog
 from memtool.store import logs
 from memtool.store.reader import Reader
-from memtool.text.patches import PATCH_TOOLS
 
 LOGS_READ = 500
 

@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
+from memtool.hosts.known import PATCH_TOOLS
 from memtool.hosts.values import text_in
-from memtool.text.patches import PATCH_TOOLS, files_in
+from memtool.text.patches import files_in
 from memtool.text.remarks import ERROR, REFUSED
 
 _TARGETS = ("file_path", "filePath", "notebook_path", "path", "pattern", "url", "query")

@@ -54,6 +54,7 @@ class Codex(Host):
 
     shells = ("bash", "shell", "exec_command", "local_shell")
     readers = ("view_image",)
+    patchers = ("apply_patch",)
     asking_tool = "request_user_input"
 
     afterwards = "Codex skips new hooks until you trust them: start it and run /hooks."

@@ -40,6 +40,9 @@ class GeminiCLI(Host):
     readers = ("read_file", "read_many_files", "grep_search")
     asking_tool = "ask_user"
 
+    def listed_paths(self, tool: str, given: Data) -> list[str]:
+        return list(map(str, listed(given.get("include")))) if tool == "read_many_files" else []
+
     afterwards = (
         f"{Host.afterwards} In a folder that you have not trusted, Gemini CLI disables memtool: "
         "`/permissions` trusts it."

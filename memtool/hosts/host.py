@@ -58,8 +58,13 @@ class Host:
     shells: tuple[str, ...] = ()
     editors: tuple[str, ...] = ()
     readers: tuple[str, ...] = ()
+    patchers: tuple[str, ...] = ()
     asking_tool = ""
     """The tool by which the agent asks the person."""
+
+    def listed_paths(self, tool: str, given: Data) -> list[str]:
+        """The files of a tool that is given several."""
+        return []
 
     # Its settings.
 

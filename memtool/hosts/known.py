@@ -17,6 +17,7 @@ HOSTS = {host.name: host for host in (ClaudeCode(), Codex(), GeminiCLI(), OpenCo
 SHELLS = {tool for host in HOSTS.values() for tool in host.shells}
 EDITORS = {tool for host in HOSTS.values() for tool in host.editors}
 READERS = {tool for host in HOSTS.values() for tool in host.readers}
+PATCH_TOOLS = {tool for host in HOSTS.values() for tool in host.patchers}
 ASKING_TOOLS = {host.asking_tool for host in HOSTS.values() if host.asking_tool}
 
 _TAGS = "|".join([TAG, "tool_result|function_results", *(host.tags for host in HOSTS.values() if host.tags)])

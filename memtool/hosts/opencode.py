@@ -24,6 +24,7 @@ class OpenCode(Host):
     shells = ("bash",)
     editors = ("edit", "multiedit", "write")
     readers = ("read", "grep")
+    patchers = ("apply_patch", "patch")
     asking_tool = "question"
 
     afterwards = "Restart OpenCode to use it."

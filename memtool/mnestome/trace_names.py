@@ -6,8 +6,7 @@ It is made of their names alone. The requests would say more, but their words be
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from memtool.hosts.known import EDITORS, READERS
-from memtool.text.patches import PATCH_TOOLS
+from memtool.hosts.known import EDITORS, PATCH_TOOLS, READERS
 
 _PURPOSES = {
     "editing": {*EDITORS, *PATCH_TOOLS},

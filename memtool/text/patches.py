@@ -2,7 +2,6 @@
 
 import re
 
-PATCH_TOOLS = ("apply_patch", "patch")
 _NAMED = (
     r"(?m)^(?:[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): "
     r"|(?:\+\+\+ b|--- a)/|rename (?:from|to) )([^\t\r\n]+)"

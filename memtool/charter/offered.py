@@ -79,12 +79,15 @@ def _path_glob(path: str) -> str:
     return f"{path}**" if path.endswith("/") else path if "/" in path else f"**/{path}"
 
 
-def _named(part: str, logged: LoggedCalls) -> Iterator[tuple[str, str]]:
+def _named(part: str, logged: LoggedCalls, is_asked_for: bool = False) -> Iterator[tuple[str, str]]:
     """The commands, paths and tools that one stretch names, each with its subject."""
     prose = blanked(CODE_SPAN, part)
     is_run = cue("running").search(prose)
     of_paths = ["read"] if cue("reading").search(prose) else []
-    of_paths += ["edit"] if cue("editing").search(prose) or not of_paths else []
+    # Under any other verb, as in "never commit `.env`" or "never use moment.js", editing is not what is forbidden.
+    has_no_verb = not question_terms(_PATH.sub("", prose), fall_back=False)
+    if cue("editing").search(prose) or (has_no_verb and not of_paths) or is_asked_for:
+        of_paths.append("edit")
     spans = [span["code"].strip() for span in CODE_SPAN.finditer(part)]
     bare = [word for each in prose.split() if _PATH.fullmatch(word := each.strip(",:\"'").rstrip("."))]
     # "and/or" is no path.
@@ -142,6 +145,8 @@ def _calls_asked_for(asked_for: list[tuple[str, str]], banned: str) -> Call:
         if subject == "command":
             call.runs(f"{without_options} {name}" if name.startswith("-") else name)
         elif subject != "tool":
+            # A path may be a program, as in "use `bin/rails`".
+            call.runs(name)
             (call.edits if subject == "edit" else call.reads).append(call.place(name.rstrip("/")))
     return call
 
@@ -158,7 +163,7 @@ def _offered(rule: str, logged: LoggedCalls) -> list[OfferedCheck]:
         rest = rest[:start] + " " * (end - start) + rest[end:]
     instructions = [re.split(r"[.;]\s", rest[opening.end() :])[0] for opening in _instruction().finditer(rest)]
     permissions = filter(cue("allowing").search, re.split(r"[.;]\s", rest))
-    asked_for = [named for clause in (*instructions, *permissions) for named in _named(clause, logged)]
+    asked_for = [named for clause in (*instructions, *permissions) for named in _named(clause, logged, True)]
     asks_to_add = cue("novel").search(rest) or any(map(cue("creating").match, instructions))
     checks = dict[tuple[str, str], Check]()
     for ban_verdict, start, end in banned:

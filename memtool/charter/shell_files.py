@@ -107,7 +107,7 @@ class Files:
         started = {command.words[start] for start in command.inner_starts()}
         if command.has("-delete") or started & _REMOVERS:
             self.edits += tops
-        elif started - _OPEN_NOTHING:
+        elif started - _OPEN_NOTHING or re.search(r"\bxargs\b|(?:\$\(|`)\s*find\b|\| *while read", self._line):
             self.swept += tops
 
     def _hand_over(self, command: Command, folder: str) -> None:

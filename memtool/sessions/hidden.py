@@ -11,6 +11,7 @@ from memtool.sessions import projects
 from memtool.sessions.consent import Visit
 from memtool.sessions.spooled import open_index
 from memtool.store.documents import CHARTER, PERSON, SERVED_KINDS
+from memtool.store.operations import USES
 from memtool.store.reader import Reader, scope_of
 from memtool.store.settings import PROJECTS, SETTINGS, is_below
 
@@ -47,5 +48,6 @@ def _sees(catalog: Catalog, reader: Reader, path: str) -> bool:
         # Proposals, ledgers and the register quote notes of every scope.
         return entry.kind in SERVED_KINDS and catalog.sees(reader, entry)
     # Markdown that is not indexed, as in the trash, may be anyone's. For an attachment its folder's rules decide.
-    is_unknown = is_markdown(path) or catalog.settings.ignores(path)
+    # The uses of tools quote the prompts of every project.
+    is_unknown = is_markdown(path) or is_below(path, USES) or catalog.settings.ignores(path)
     return not is_unknown and reader.sees(scope_of(catalog.settings, path, (), PERSON, "", False))

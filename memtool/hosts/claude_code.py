@@ -66,7 +66,7 @@ class ClaudeCode(Host):
         (folder / ".claude/settings.json").write_text('{"permissions": {"deny": ["*"]}}')
         return {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_SKIP_PROMPT_HISTORY": "1"}
 
-    def sealing_options(self, subcommand: str, given: list[str]) -> list[str]:
+    def sealing_options(self, given: list[str]) -> list[str]:
         return ["--tools", "", *_SEALING_OPTIONS]
 
     events = COMMON_EVENTS | {"PostToolUseFailure": "tool"}

@@ -86,11 +86,11 @@ class Codex(Host):
             seconds = _END_SECONDS if kind == "end" else setup.hook_seconds
             setup.files[self.hooks_file].hooks[event] = setup.hook_entry(event, seconds, **limit)
 
-    def sealing_options(self, subcommand: str, given: list[str]) -> list[str]:
+    sealed_after = r"[^|;&]*? (?:exec|e)(?!\S)"
+
+    def sealing_options(self, given: list[str]) -> list[str]:
         import tomllib
 
-        if subcommand not in ("exec", "e"):
-            return []
         settings = [f"features.{feature}=false" for feature in _FEATURES_WITH_REACH.split()]
         settings += ["web_search=disabled", "sandbox_mode=read-only", "agents.enabled=false"]
         # Ignoring the whole file would also drop the provider that the person has chosen there.

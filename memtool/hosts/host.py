@@ -103,7 +103,10 @@ class Host:
         """The variables that keep it from tools, hooks and files when it runs in this empty folder."""
         return {}
 
-    def sealing_options(self, subcommand: str, given: list[str]) -> list[str]:
+    sealed_after = ""
+    """A pattern of what must stand between the program and its `sealing_options`."""
+
+    def sealing_options(self, given: list[str]) -> list[str]:
         """The options that do the rest, for a command that has been `given` these words."""
         return []
 

@@ -39,11 +39,12 @@ def test_no_mention_reaches_the_host_and_the_reply_has_the_words_as_they_were(va
     [
         ("claude", "-p --model haiku | cat", ["--tools", "", "--safe-mode"]),
         ("codex", "exec --skip-git-repo-check -", ["exec", "--ephemeral", "-c"]),
-        ("llm", "-m small", ["-m", "small"]),
+        ("codex", "-m small exec", ["-m", "small", "exec", "--ephemeral"]),
+        ("llm", "-m claude", ["-m", "claude"]),
     ],
 )
 def test_a_host_is_started_with_the_options_that_seal_it(vault, tmp_path, program, rest, added):
-    ask(vault, f'LANG=C "{fake(tmp_path, program)}" {rest}', "Hello.")
+    ask(vault, f'env LANG=C "{fake(tmp_path, program)}" {rest}', "Hello.")
     assert (tmp_path / "words").read_text().splitlines()[: len(added)] == added
 
 

@@ -90,6 +90,8 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
             for part in extended(store, session, places, rewinds.said_in(session.agent, session.transcripts)):
                 if part.after and part.after != part.before:
                     changes.append(Change(part.path, part.before, part.after))
+                    if log := parsed(part.path, part.after):
+                        events.withdraw_rewound(current, index, log)
                     used += _uses(part.path, part.before, part.after)
                 cursors[own] = {"part": part.number + part.is_full, "seal": "" if part.is_full else part.seal}
         summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'log')}"

@@ -17,7 +17,7 @@ from memtool.sessions.consent import Visit
 from memtool.sessions.triggers import Triggers
 from memtool.sessions.turns import as_logged
 from memtool.text import quote
-from memtool.text.remarks import ERROR
+from memtool.text.remarks import ERROR, PROGRAM
 from memtool.watch import client
 
 if TYPE_CHECKING:
@@ -76,6 +76,7 @@ class Delivery:
             may_store, private = self.visit.capture == "on", spool.private_words(self.visit.state, self.key)
             prompt = private.hidden(as_logged(event.text[:_LONGEST_PROMPT]))
             name, request = spool.key_of(prompt), {"do": "offer", "prompt": prompt}
+            request["is_programs"] = event.prompter == PROGRAM
         elif event.kind == "tool" and event.takes_context and (called := self._of_note(event)):
             name, request = "call", {"do": "call", "called": called}
         elif why := event.needs_briefing:
@@ -117,7 +118,6 @@ class Delivery:
             "visit": self.visit,
             "key": self.key,
             "until": self.deadline.until,
-            "cap": None,
             "known": owed.briefed(self.visit.state, self.key) if name == owed.BRIEFING else [],
             "offered": [what for reply in self._replies.values() for what, *_ in reply.get("given", ())],
         }

@@ -8,10 +8,13 @@ from memtool.desk import channel
 from memtool.desk.desk import Reply
 from memtool.desk.executors import Workbench
 from memtool.errors import MemtoolError, did_you_mean
+from memtool.sessions.private_words import PrivateWords, without_spans
 from memtool.store.store import disk_error
 from memtool.text import quote
 from memtool.vault.visit import Visitor
 from memtool.watch.recall import through_watcher
+
+_WRITTEN_DOWN = {"text", "title", "tags", "from_", "append", "new", "why", "value", "reason", "tool"}
 
 
 class Door:
@@ -24,6 +27,8 @@ class Door:
         if tool.name == "recall":
             self.visitor.expect(arguments["question"])
         vault = self.visitor.open()
+        if tool.effect != "reads":
+            arguments = _without_private_words(arguments, vault.private_words())
         desk = Workbench(vault, partial(through_watcher, vault.visit.state))
         act = partial(getattr(channel.Channel(desk) if self.is_channel else desk, tool.name), **arguments)
         try:
@@ -48,6 +53,17 @@ class Door:
             return self._run(tool, given), False
         except MemtoolError as error:
             return Reply(_explained(error, tool, given)), True
+
+
+def _without_private_words(arguments: dict[str, Any], private: PrivateWords) -> dict[str, Any]:
+    """The arguments with a mark for each private word in what will be written down."""
+    hidden = dict(arguments)
+    for name in _WRITTEN_DOWN & arguments.keys():
+        if isinstance(arguments[name], list):
+            hidden[name] = [private.hidden(item) for item in arguments[name]]
+        elif isinstance(arguments[name], str):
+            hidden[name] = private.hidden(without_spans(arguments[name]))
+    return hidden
 
 
 def _explained(error: MemtoolError, tool: Tool | None, given: dict[str, Any]) -> str:

@@ -242,7 +242,7 @@ def _when(catalog: Catalog, log: Entry) -> str:
     parts = [str(time_of(log).date())]
     if log.facts["branch"]:
         parts.append(f"on {log.facts['branch']}")
-    if teammate := catalog.teammate(log.path):
+    if teammate := catalog.authors.teammate(log.path):
         parts.append(f"by {teammate}")
     return " ".join(parts)
 

@@ -40,6 +40,7 @@ from memtool.store import guards, journal
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.journal import Change
 from memtool.store.operations import Operation
+from memtool.store.reader import NO_PROJECT
 from memtool.store.transaction import transaction
 from memtool.text.encoding import tokens_in
 from memtool.text.excerpts import one_line
@@ -147,6 +148,8 @@ def asked_for(catalog: Catalog, ref: str, rule: str | None, section: str | None)
 
 def into_charter(catalog: Catalog, rule: str, project: str, origin: str, details: Mapping[str, Any]) -> Change:
     """`details` may name a section, and checks."""
+    # The charter has no section for the sessions of no project.
+    project = "" if project == NO_PROJECT else project
     if is_in_charter(catalog, project.partition(", ")[0] or None, rule):
         raise MemtoolError("refused", "The charter has this rule already.", "If a memory only repeats it, forget that.")
     return with_rules(catalog, {rule: details.get("checks", ())}, project, origin, details.get("section"))

@@ -78,7 +78,8 @@ def _sessions(found: "Sessions") -> None:
         where = " on ".join(filter(None, (each.project, each.branch))) or "no project"
         say((each.subject or "(no subject)", "bold"))
         say((f"   {each.path}", "cyan"))
-        facts = [f"{each.last:%Y-%m-%d %H:%M}", each.agent, where, count(each.turns, "turn"), each.state]
+        agent = f"{each.agent} for {each.teammate}" if each.teammate else each.agent
+        facts = [f"{each.last:%Y-%m-%d %H:%M}", agent, where, count(each.turns, "turn"), each.state]
         say((f"   {' · '.join(facts)}", "dim"))
     say(f"{len(found.sessions)} of " if len(found.sessions) < found.total else "", f"{count(found.total, 'session')}.")
 

@@ -11,7 +11,7 @@ from memtool.library import pages_of
 from memtool.search.reply import NOTHING_FITS, text_of
 from memtool.search.results import DEFAULT_BUDGET, MOST_HITS, Recalled
 from memtool.sessions.budget import require_tokens, spend
-from memtool.store.reader import Reader
+from memtool.store.reader import NO_PROJECT, Reader
 from memtool.store.transaction import Receipt
 from memtool.text import quote
 from memtool.text.data import to_data
@@ -45,6 +45,12 @@ def _outdated_lines(found: "list[Earlier]") -> list[str]:
 def reply_of(result: object, *lines: str) -> Reply:
     data = to_data(result)
     return Reply("\n".join([*lines, *(f"Note: {line}" for line in data.get("missing", ()))]), data)
+
+
+def _audience(project: str) -> str:
+    if project == NO_PROJECT:
+        return "sessions outside any project; projects get only what is saved with `everywhere`"
+    return f"the project {project}" if project else "all projects"
 
 
 def _waiting(proposal: str, outcome: str) -> str:
@@ -110,14 +116,14 @@ class Desk:
     def remember(
         self, text: str, source: str, *, date: str = "", due: str = "", everywhere: bool = False, **facts: Any
     ) -> Reply:
-        project = "" if everywhere else self.vault.reader.project
+        project = "" if everywhere else self.vault.own_project
         saved = self.vault.remember(text, source=source, date=date or None, due=due or None, project=project, **facts)
         if saved.proposal:
             done = _waiting(saved.proposal, "Not saved yet")
         elif saved.duplicate:
             done = f"Already in {saved.path}; {'nothing new' if saved.operation else 'nothing'} was written."
         else:
-            done = f"Saved {saved.path} (id {saved.id}) for {f'the project {project}' if project else 'all projects'}."
+            done = f"Saved {saved.path} (id {saved.id}) for {_audience(project)}."
         near = (f"{each.why.capitalize()}: {each.path}" for each in saved.neighbours)
         return reply_of(saved, done, *near, *_outdated_lines(saved.may_outdate), *filter(None, [saved.suggestion]))
 

@@ -13,6 +13,7 @@ from memtool.errors import Unreadable, some
 from memtool.git.run import Git
 from memtool.history import log
 from memtool.machine import files
+from memtool.sessions.projects import former_names
 from memtool.store.documents import Document
 from memtool.store.store import Store
 from memtool.store.transaction import other_repository
@@ -38,6 +39,11 @@ def out_of_reach(store: Store, git: Git, target: Target) -> list[str]:
         said.append(
             f"WARNING: {folder} is a submodule or another repository. The file goes, but its history there keeps "
             "the text, until you erase it with that repository's own tools."
+        )
+    if target.projects and (former := [name for name in former_names(store) if name not in target.projects]):
+        said.append(
+            f"What was saved before a project was renamed stays under its old name: {some(former, 8)}. "
+            "If one of these was this project's, erase it too."
         )
     if any(each.get("filter") == "lfs" for each in git.attributes(target.names).values()):
         said.append("WARNING: Git LFS keeps its own copies, here and on its server. `git lfs prune` clears those here.")

@@ -29,6 +29,10 @@ class Authors:
             self._blamed[path] = self._blame(path)
         return next(iter(self._blamed[path][line - 1 : line]), writers[0])
 
+    def are_several(self, path: str) -> bool:
+        """Whether more than one person has written in a file."""
+        return len(self._writers.get(path, ())) > 1
+
     @cached_property
     def _identity(self) -> list[str]:
         """This person's git name and address, in lower case. `.mailmap` can join their several identities."""

@@ -12,7 +12,10 @@ from memtool.markdown.sentences import cue
 _HOSTS_TEXT = re.compile("(?sm)" + "|".join(host.messages for host in HOSTS.values() if host.messages))
 # Hosts and people both set pasted text off in tags of any name.
 _IN_TAGS = re.compile(r"(?s)<([a-z][\w-]*)(?: [^<>\n]*)?>[ \t]*\n.*?(?:</\1[^<>\n]*>|\Z)")
-_DOCUMENT = re.compile(r"(?ms)^#{1,4} \S.*?\n\n.*")
+_DOCUMENT = re.compile(
+    r"(?ms)^#{1,4} \S.*?\n\n.*"  # from a heading on
+    r"|^(?:(?:From|To|Cc|Date|Sent|Subject|Von|An|Datum|Gesendet|Betreff): [^\n]*\n){2}.*"  # or from a mail's head
+)
 _COPIED_LINES = re.compile(
     r"(?m)^[ \t]*(?:>|\+ |[-+]\t|[-+]  |\$ |//|\|).*"  # quoted, or from a diff, a shell or a table
     r"|^(?:\t| {2,}(?![-*] |\d+[.)] | )).*"
@@ -23,7 +26,7 @@ _OUTPUT_LINE = re.compile(
     r"(?:\[\w+\]| \w*\d+)?(?:\]:?|:)\s"  # a level
     r"|npm (?:ERR!|WARN|warn|error|notice) |(?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|PASS)\s"
     r"|[\w.]+(?:Error|Exception|Warning): |Traceback \(|[\w./\\-]+:\d+(?::\d+)?(?::| - )"  # an exception, or a place
-    r"|\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d"  # a time
+    r"|\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d|\[[\d./, -]*\d:\d\d[^\]]{0,20}\]"  # a time, in a log or a chat
     r"|(?:\(\S+\) )?[\w.-]+@[\w.-]+[: ][^$#%\n]{0,80}[$#%] |PS [A-Z]:\\"  # a shell's prompt
 )
 _LONG_QUOTATION = re.compile(r'["“][A-Z][^"“”]{100,}["”]')

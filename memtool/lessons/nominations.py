@@ -69,7 +69,7 @@ def open_logs(catalog: Catalog, reader: Reader) -> list[Entry]:
     """A card is committed, and what is kept from it is read by agents. So a private or ignored log gives none."""
     ignored, settings = catalog.store.git.all_ignored(), catalog.settings
     found = (each for each in catalog.visible(reader, ("session",)) if not each.scope(settings).private)
-    found = (log for log in found if not catalog.teammate(log.path))
+    found = (log for log in found if not catalog.authors.teammate(log.path))
     return [each for each in found if settings.prunes(each.path) and not each.path.startswith(ignored)]
 
 

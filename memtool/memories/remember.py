@@ -28,7 +28,7 @@ from memtool.store.documents import CHARTER, PERSON, Document
 from memtool.store.journal import Change
 from memtool.store.logs import NOT_SPEECH
 from memtool.store.operations import Operation
-from memtool.store.reader import Reader, scope_of
+from memtool.store.reader import NO_PROJECT, Reader, scope_of
 from memtool.store.shipped import fill
 from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.text.encoding import with_line_end
@@ -164,7 +164,7 @@ def _require_fit(reader: Reader, draft: Draft, allow_secret: bool) -> None:
 
 
 def _require_agent_may_save(reader: Reader, draft: Draft) -> None:
-    if draft.private or draft.project not in (None, reader.project):
+    if draft.private or draft.project not in (None, reader.project or NO_PROJECT):
         message = "An agent saves for its own project or for all, and never privately. Nothing was written."
         raise MemtoolError("refused", message, "Ask the person to change the memory afterwards.")
 

@@ -25,6 +25,7 @@ from memtool.text.encoding import with_line_end
 from memtool.text.excerpts import one_line
 from memtool.text.language import fold
 from memtool.text.names import free_path, new_id, slug
+from memtool.text.remarks import TAKEN_BACK
 from memtool.text.secrets import redact
 
 _TITLES = {
@@ -191,6 +192,17 @@ def withdraw(index: Index, own_id: str, reason: str) -> Receipt:
         shelf = Shelf(index)
         event = shelf.take(own_id)
         return current.apply(Operation("withdraw", PERSON, f"Withdraw {event.sort} {own_id}", reason), shelf.changes())
+
+
+def withdraw_rewound(current: Transaction, index: Index, log: Document) -> None:
+    """Take out the events of those turns of a log that the person has taken back."""
+    rewound = [turn for turn in logs.turns(log) if turn.who == TAKEN_BACK]
+    ids = {modes.event_id(sort, log.path + turn.event) for turn in rewound for sort in (CORRECTION, PERFORMING)}
+    filed = {event.id for mode in Shelf(index).modes for event in mode.events} if ids else set()
+    for own_id in sorted(ids & filed):
+        shelf = Shelf(index)
+        event = shelf.take(own_id)
+        _apply(current, Operation("withdraw", PERSON, f"Withdraw {event.sort} {own_id}", "it was taken back"), shelf)
 
 
 def heard_in(catalog: Catalog, path: str, fresh: set[str]) -> Iterator[Event]:

@@ -190,7 +190,7 @@ def reminders(index: Index, reader: Reader, prompt: str, with_model: bool) -> li
     for mode, text in match.bearing_on(prompt, known, vectors)[:_MOST_SHOWN]:
         origin = f"corrected {count(len(mode.corrections), 'time')}, last on {mode.corrections[-1].time.date()}"
         event = next(event for event in mode.corrections if event.text == text)
-        if teammate := catalog.teammate(mode.path, event.lines[1]):
+        if teammate := catalog.authors.teammate(mode.path, event.lines[1]):
             origin += f" · these words are {teammate}'s, who shares this vault"
         # Not under its path: a mode is named after its first correction, which may be of another project.
         found.append((mode, quote.item(f"correction {event.id}", origin, redact(one_line(text, 500)))))
@@ -203,7 +203,7 @@ def repeated(survey: Survey) -> Iterator[Finding]:
     rules = promote.charter_rules(catalog, None)
     for mode in modes.read_modes(catalog, Reader(), False):
         general = [event for event in mode.corrections if "from" in event.facts or event.audience is None]
-        general = [event for event in general if not catalog.teammate(mode.path, event.lines[1])]
+        general = [event for event in general if not catalog.authors.teammate(mode.path, event.lines[1])]
         said = [one_line(event.text, LONGEST_RULE) for event in general]
         if len(general) < _REPEATED or not catalog.settings.prunes(mode.path) or _was_promoted(catalog, mode):
             continue

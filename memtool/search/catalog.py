@@ -318,11 +318,11 @@ class Catalog:
                 self.database.sql.executemany(add, [(name, data, row) for row, data in made.items()])
         return [json.loads(known.get(each.row) or made[each.row]) for each in entries]
 
-    def teammate(self, path: str, line: int = 0) -> str:
-        """The name of the other person who wrote this line, or else began this file. Empty if it was this person."""
+    @property
+    def authors(self) -> Authors:
         if self._authors is None or self._authors[0] != self._edits:
             self._authors = self._edits, Authors(self.store)
-        return self._authors[1].teammate(path, line)
+        return self._authors[1]
 
     def successors(self) -> dict[str, Entry]:
         """Each superseded memory's path, with the memory that replaced it."""

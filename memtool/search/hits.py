@@ -19,6 +19,7 @@ from memtool.search.ranking import Ranked
 from memtool.search.results import Excerpt, Hit, LaterWord
 from memtool.search.signals import Signals
 from memtool.search.sources import Source, Sources
+from memtool.search.speakers import writer_of
 from memtool.search.table import Table
 from memtool.search.terms import index_terms
 from memtool.search.threads import Speech, speech_at
@@ -123,13 +124,17 @@ class Hits:
         if not (source := self.source(signals.table, int(signals.table.files[found.position]))):
             return None
         line, text = found.passage.line, self._shown(found.passage.text, source)
-        by = _of_turn(source, turn_at(source.turns, line))["by"] if source.turns else source.entry.by
+        by = (
+            _of_turn(source, turn_at(source.turns, line))["by"]
+            if source.turns
+            else writer_of(source.catalog, source.entry, line)
+        )
         return LaterWord(source.entry.path, line, text, date.fromordinal(found.day), by)
 
 
 def _of_turn(source: Source, turn: Turn) -> dict[str, Any]:
     """In a teammate's log, `person` is that teammate."""
-    teammate = turn.who == PERSON and source.catalog.teammate(source.entry.path)
+    teammate = turn.who == PERSON and source.catalog.authors.teammate(source.entry.path)
     return of_turn(source.catalog, replace(turn, who=teammate) if teammate else turn)
 
 
@@ -142,7 +147,11 @@ def _of_passage(source: Source, part: Unit) -> dict[str, Any]:
         if not speech.is_agents and source.is_pasted(speech.turn, part):
             return facts | {"source": "unknown", "speaker": f"{facts['by']} (pasted)"}
         return facts | {"speaker": facts["by"]}
-    facts = {"speaker": speech.label} if speech else {}
+    facts = {"by": writer_of(catalog, source.entry, part.last_line)}
+    if speech:
+        facts["speaker"] = speech.label
+    elif catalog.authors.are_several(source.entry.path):
+        facts["speaker"] = facts["by"]
     if not source.entry.day and (day := catalog.written(source.entry, part.line, part.last_line).day):
         facts |= {"written": date.fromordinal(day), "age_days": max(0, catalog.store.today().toordinal() - day)}
     return facts

@@ -46,7 +46,7 @@ def _origin(catalog: Catalog, reader: Reader, entry: Entry) -> str:
 
 def is_persons(catalog: Catalog, entry: Entry) -> bool:
     """Whether the person wrote it, vouched for it, or is quoted in it."""
-    return not catalog.teammate(entry.path) and (
+    return not catalog.authors.teammate(entry.path) and (
         entry.by == PERSON or "verified" in entry.facts or (entry.source == "heard" and quotes_person(catalog, entry))
     )
 

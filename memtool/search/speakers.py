@@ -18,14 +18,14 @@ from memtool.store.logs import Turn
 def turns_of(catalog: Catalog, log: Document) -> list[Turn]:
     """A log's turns, with a teammate's under their name."""
     turns = list(logs.turns(log))
-    if teammate := catalog.teammate(log.path):
+    if teammate := catalog.authors.teammate(log.path):
         return [replace(turn, who=teammate) if turn.who == PERSON else turn for turn in turns]
     return turns
 
 
 def writer_of(catalog: Catalog, entry: Entry, line: int = 0) -> str:
     """Who wrote a note, or that line of it: `person`, an agent, a teammate, or an agent for a teammate."""
-    if teammate := catalog.teammate(entry.path, line):
+    if teammate := catalog.authors.teammate(entry.path, line):
         return teammate if entry.by == PERSON else f"{entry.by} for {teammate}"
     return entry.by
 
@@ -48,7 +48,7 @@ def persons_words(catalog: Catalog, path: str) -> dict[str, str]:
     if log is None or log.kind != "session":
         return {}
     try:
-        return catalog.derived("the person's words", path, catalog.teammate(path), read)
+        return catalog.derived("the person's words", path, catalog.authors.teammate(path), read)
     except MemtoolError:
         return {}
 

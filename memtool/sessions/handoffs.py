@@ -9,9 +9,8 @@ from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.speakers import turns_of, writer_of
-from memtool.sessions import known, projects, spool
+from memtool.sessions import known, projects
 from memtool.sessions.place import Place
-from memtool.sessions.private_words import without_spans
 from memtool.sessions.process import host_process
 from memtool.sessions.spooled import key_in, session_of
 from memtool.store import guards, logs
@@ -66,8 +65,6 @@ def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff
         latest = [known.time_of(entry) for entry in known.newest_first(catalog, Reader(), "handoff")[:1]]
         now = max([now, *(t + timedelta(seconds=1) for t in latest if abs(t - now) < timedelta(minutes=1))])
         log = own_log(catalog, reader, project)
-        if log and reader.agent:
-            text = spool.private_words(str(index.store.state), key_in(log.path)).hidden(without_spans(text))
         path = f"sessions/{now:%Y/%m/%d-%H%M}-handoff-{own_id}.md"
         header = {
             "id": own_id,

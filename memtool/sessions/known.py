@@ -28,6 +28,8 @@ class SessionSummary:
     turns: int
     state: State
     subject: str = ""
+    teammate: str | None = None
+    """Whose session it was, if not this person's."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ def sessions(catalog: Catalog, reader: Reader, limit: int, topic: str = "") -> S
             turns=log.facts["turns"],
             state=state_of(catalog, log),
             subject=log.facts["subject"],
+            teammate=catalog.authors.teammate(log.path) or None,
         )
         for log in found[:limit]
     ]

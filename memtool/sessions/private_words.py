@@ -9,7 +9,8 @@ from memtool.text.remarks import BRANCH, END, INTERRUPTED, PERSON, PROGRAM, TOOL
 LEFT_OUT = "[private]"
 # In backticks of its own, the tag is being talked about.
 _TAG = r"(?i)(?:(?<!`)|(?!<[^<>]*>`))<(?P<closing>/?) ?private(?:\s[^<>]*)?>"
-_WORD = r"\w{3,}"
+_WORD = r"[^\W_]{3,}"
+_PART_OF_A_NAME = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
@@ -63,7 +64,11 @@ class PrivateWords:
         """The text with a mark in the place of each of those words."""
         if not self.digests:
             return text
-        return re.sub(_WORD, lambda word: LEFT_OUT if _digest(word[0]) in self.digests else word[0], text)
+        return re.sub(_WORD, lambda word: LEFT_OUT if self._is_private(word[0]) else word[0], text)
+
+    def _is_private(self, word: str) -> bool:
+        """Whether it is one of those words, or a name in code such as `QuillmoorForm` that is made from one."""
+        return not self.digests.isdisjoint(map(_digest, {word, *re.findall(_PART_OF_A_NAME, word)}))
 
     def hidden_in_turn(self, who: str, text: str) -> str:
         """As `hidden`, for all of a turn that is not memtool's own wording."""

@@ -61,6 +61,12 @@ def name_of(store: Store, place: Place) -> str | None:
     return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
 
 
+def former_names(store: Store) -> list[str]:
+    """The names that no repository answers to any more, as after a rename."""
+    here = store.local("projects")
+    return [name for name, identifiers in _tracked(store)[1].items() if not identifiers and here.get(name) == []]
+
+
 def is_registered(store: Store, place: Place) -> bool:
     name = name_of(store, place) or ""
     known = {*store.local("projects").get(name, ()), *_tracked(store)[1].get(name, ())}

@@ -58,6 +58,11 @@ def _private_file(state: str, key: str) -> str:
     return os.path.join(state, "sessions", f"{key}.private")
 
 
+def has_private_words(state: str) -> bool:
+    """Whether any recent session has."""
+    return any(name.endswith(".private") for name in names_in(os.path.join(state, "sessions")))
+
+
 def private_words(state: str, key: str) -> PrivateWords:
     return PrivateWords(read_disposable(_private_file(state, key)).get("digests", ()))
 

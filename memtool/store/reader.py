@@ -8,6 +8,9 @@ from memtool.errors import MemtoolError
 from memtool.store.documents import PERSON
 from memtool.store.settings import Settings
 
+NO_PROJECT = "(none)"
+"""The `project` of a memory that stays with the sessions outside any project."""
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -76,8 +79,9 @@ class Reader:
     def sees(self, scope: Scope) -> bool:
         if scope.ignored:
             return False
-        is_general = not scope.project and not scope.is_log
-        in_project = is_general or (scope.is_of(self.project or "") if self.project else not scope.project)
+        in_project = scope.is_of(self.project or NO_PROJECT)
+        if not scope.project:
+            in_project = not (scope.is_log and self.project)
         if self.agent is None:
             return in_project or self.project is None
         return in_project and not scope.private and (self.share == "all" or scope.by == self.agent)

@@ -10,18 +10,20 @@ from memtool import capture
 from memtool.briefing.visit import brief, reader_of
 from memtool.briefing.wake import Briefing, Waking
 from memtool.errors import MemtoolError
+from memtool.hosts.known import HOSTS
 from memtool.memories import named_files
 from memtool.memories.remember import Remembered
 from memtool.mnestome.commands import Occasion, Ran
 from memtool.search.entry import Entry
 from memtool.search.index import Index
-from memtool.sessions import consent, handoffs, projects
+from memtool.sessions import consent, handoffs, projects, spool
 from memtool.sessions.consent import Visit
 from memtool.sessions.place import Place
+from memtool.sessions.private_words import PrivateWords
 from memtool.sessions.spooled import key_in, open_index
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON
-from memtool.store.reader import Reader
+from memtool.store.reader import NO_PROJECT, Reader
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 from memtool.text.names import new_id
@@ -78,6 +80,21 @@ class VisitedVault(Vault):
         waking = Waking(self.visit.place.branch, capture=self.visit.capture, cap=cap, with_manifest=with_manifest)
         return brief(self._index, self.visit, waking)
 
+    @property
+    def own_project(self) -> str:
+        """The `project` of what the agent saves, unless it saves for all.
+
+        A host with hooks works in folders, so its session outside any project is a place of its own, as its log is.
+        """
+        works_in_folders = self.visit.agent in HOSTS and bool(HOSTS[self.visit.agent].events)
+        return self.reader.project or (NO_PROJECT if works_in_folders else "")
+
+    def private_words(self) -> PrivateWords:
+        """The words that this session's prompts have had in private spans."""
+        if not spool.has_private_words(self.visit.state):
+            return PrivateWords()
+        return spool.private_words(self.visit.state, self._index.run(self._session_key))
+
     def lessons_to_read(self) -> str:
         """The unread nominations, which count as read from here on."""
         from memtool.lessons.reading import prompt_for_agent
@@ -120,7 +137,7 @@ class VisitedVault(Vault):
         return key_in(log.path) if log else _THIS_PROCESS
 
     def _before_saving_for(self, project: str) -> None:
-        if not projects.is_registered(self._store, self.visit.place):
+        if project != NO_PROJECT and not projects.is_registered(self._store, self.visit.place):
             with transaction(self._store) as current:
                 projects.register(current, self.visit.place, self.visit.agent, project)
 

@@ -41,7 +41,7 @@ def _deadline(request: dict[str, Any]) -> float:
 
 def _waking(request: dict[str, Any], visit: Visit) -> wake.Waking:
     is_compacted, known = request["why"] == "compact", frozenset(request["known"])
-    return wake.Waking(visit.place.branch, request["key"], is_compacted, visit.capture, request["cap"], known=known)
+    return wake.Waking(visit.place.branch, request["key"], is_compacted, visit.capture, known=known)
 
 
 def _briefing(briefing: wake.Briefing, why: str, is_whole: bool) -> dict[str, Any]:
@@ -95,7 +95,8 @@ def _tools_for(index: Index, visit: Visit, prompt: str) -> str:
 
 def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str, Any]:
     visit, prompt = Visit.from_data(request["visit"]), request["prompt"]
-    noted, left = _of_note(index, visit, prompt), budget.budget_of(index.store, visit.agent)
+    noted = {"text": ""} if request.get("is_programs") else _of_note(index, visit, prompt)
+    left = budget.budget_of(index.store, visit.agent)
     if noted["text"] or (left and not left.left):
         return noted
     asked, offered = offers.Asked(prompt, with_model, _deadline(request)), set(request["offered"])

@@ -25,6 +25,7 @@ PASTED = "Never ship on a weekday"
         f"src/ship.ts:8:3 - {PASTED}",
         f"2026-03-14 10:00:01 {PASTED}",
         f"[WARN] {PASTED}",
+        f"[10:42] Courier: {PASTED}",
         f"me@laptop:~/shop$ echo {PASTED}",
     ],
 )
@@ -33,6 +34,10 @@ def test_a_paste_goes_and_the_words_around_it_stay(paste):
         "Look.",
         *["Always", "pack", "in", "paper."],
     ]
+
+
+def test_a_mail_goes_from_its_head_on():
+    assert own_words(f"Answer.\nFrom: a@example.org\nSubject: Ships\n\n{PASTED}.").strip() == "Answer."
 
 
 @pytest.mark.parametrize("lead_in", ["Summarise this web page:", "Translate it:"])

@@ -32,6 +32,7 @@ def test_a_teammates_session_is_served_under_their_name_and_teaches_nothing(lapt
     assert len(theirs.findings(kind="lesson").proposals) == 1
     assert laptop.findings(kind="lesson").proposals == []
     assert laptop.recall("How do we indent?").hits[0].by == "Teammate"
+    assert laptop.sessions().sessions[0].teammate == "Teammate"
     assert f'Teammate: "{RULE}"' in laptop.wake(folder=shop).text
     assert "Teammate's" in Host(laptop, shop).prompt("Which month does the Zinnia contract name?")
     with Vault(laptop.path, reader=Reader("helper", "shop")) as agents:

@@ -69,7 +69,8 @@ def test_a_programs_handoff_stands_beside_the_persons(host, rough, shop):
 
 
 def test_a_programs_prompt_files_no_correction(host, rough):
-    run(host, "correction: never pack in foam", BY_SDK)
+    assert "filed" not in host.prompt("correction: never pack in foam", BY_SDK)
+    host.end()
     assert rough.register().modes == []
 
 
@@ -194,6 +195,15 @@ def test_a_logged_turn_that_was_taken_back_is_nobodys_word(vault, shop, tmp_path
     # An erase writes the log anew, and must leave it sealed and the turn taken back.
     vault.erase(f"{vault.sessions().sessions[0].path}#1", confirm=True)
     assert said_by(vault, "taken-back") == [RULE, "Paper it is."]
+
+
+def test_a_correction_goes_with_its_turn(vault, shop):
+    host, prompt = Host(vault, shop, "opencode"), "correction: never pack in foam"
+    host.prompt(prompt, prompt_id="one")
+    assert len(vault.register().modes) == 1
+    host.send("PromptUndone", prompt=prompt, prompt_id="one")
+    host.end()
+    assert vault.register().modes == []
 
 
 def test_of_a_prompt_that_was_sent_again_the_second_stands(vault, shop):

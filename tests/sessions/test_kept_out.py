@@ -50,6 +50,7 @@ def test_private_words_reach_no_file_even_when_the_agent_repeats_them(host, roug
     assert host.about_to("Bash", command=f"echo Quillmoor >> {rough.path}/charter.md")[0] == "deny"
     with host.serving() as agent:
         agent.call("handoff", text="The form for Quillmoor is done.")
+        agent.call("remember", text="See QuillmoorForm.", source="read", tags=["quillmoor"], **{"from": "quillmoor_1"})
     assert b"quillmoor" not in all_bytes(rough).lower()
     host.end()
     assert turns_in(rough) == [
@@ -111,6 +112,40 @@ def test_what_was_said_in_no_project_is_served_in_none(vault, home, shop, tmp_pa
     assert len(found_by(Reader("helper"))) == 4
     assert len(found_by(Reader())) == 4
     assert "letter" not in vault.wake(folder=shop).text
+
+
+def test_what_an_agent_saves_in_no_project_stays_there_unless_it_is_for_all(vault, home, shop):
+    with Host(vault, home).serving() as agent:
+        assert "all projects" not in agent.call("remember", text="The hearing is in May.", source="inferred", title="A")
+        agent.call("remember", text="Tea is preferred.", source="inferred", title="B", everywhere=True)
+        assert "in May" in agent.call("recall", question="When is the hearing?")
+    with Host(vault, home, "claude-desktop").serving() as agent:
+        agent.call("remember", text="Nuts are avoided.", source="inferred", title="C")
+    assert sorted(vault.wake(folder=shop).manifest) == ["memories/b.md", "memories/c.md"]
+    vault.promote("memories/a.md", rule="Always mention the hearing.")
+    assert "(none)" not in read(vault, "charter.md")
+    vault.edit("memories/a.md", header={"project": None})
+    assert "memories/a.md" in vault.wake(folder=shop).manifest
+
+
+@pytest.mark.parametrize(
+    "line", ["grep -r mould {}/mnestome", "find {} -name '*.md' | xargs cat", "cat $(find {}/sessions -type f)"]
+)
+def test_other_sessions_prompts_are_not_read_unasked(host, rough, home, line):
+    at_home = host.another(home)
+    at_home.prompt("Draft a letter about the mould.")
+    at_home.tool()
+    at_home.end()
+    assert host.about_to("Bash", command=line.format(rough.path))[0] == "ask"
+    assert host.about_to("Bash", command=line.format("."))[0] == ""
+
+
+def test_erasing_a_renamed_project_names_what_stays_under_its_old_name(vault, host, memtool, shop):
+    host.prompt("Fix the cart.")
+    host.end()
+    memtool("project", shop, "--name", "store")
+    vault.remember("The till is slow.", project="store")
+    assert "old name: shop" in " ".join(vault.erase(project="store", confirm=True).missing)
 
 
 def corrected(host):

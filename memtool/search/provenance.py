@@ -38,7 +38,7 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
 
 def _origin(catalog: Catalog, reader: Reader, entry: Entry) -> str:
     """A note's name is made from its text, so an agent is not told that of a private one."""
-    if not reader.agent:
+    if not reader.agent or not entry.from_:
         return entry.from_
     named = catalog.entries.get(entry.from_.partition("#")[0])
     return "another note" if named and named.scope(catalog.settings).private else redact(entry.from_)

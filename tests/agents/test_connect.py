@@ -21,6 +21,7 @@ def parsed(file):
     return (tomllib.loads if file.suffix == ".toml" else json.loads)(file.read_text())
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", HOSTS)
 @pytest.mark.parametrize("exists", [False, True])
 def test_connecting_merges_repeats_and_reverses_exactly(memtool, home, name, exists):
@@ -38,6 +39,7 @@ def test_connecting_merges_repeats_and_reverses_exactly(memtool, home, name, exi
     assert tree(home) == before
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["claude-code", "codex"])
 def test_disconnecting_keeps_what_others_changed_meanwhile(memtool, name):
     files = host_named(name).files
@@ -55,6 +57,7 @@ def test_disconnecting_keeps_what_others_changed_meanwhile(memtool, name):
     assert {file: parsed(file) for file in files} == expected
 
 
+@pytest.mark.long
 def test_what_connect_wrote_really_runs_and_status_says_so(memtool, host, shop, home):
     said = memtool("connect", "claude-code")
     assert "model's provider" in said and "auto-memory" in said and '+    "SessionStart"' in said
@@ -68,6 +71,7 @@ def test_what_connect_wrote_really_runs_and_status_says_so(memtool, host, shop, 
     assert "no longer names memtool" in memtool("status")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("text", ['{"a": 1,', "[]", '{"mcpServers": []}', b"\xff\xfe{\0}\0"])
 def test_a_configuration_that_does_not_parse_is_left_alone(memtool, home, text):
     write(home, ".claude.json", text)
@@ -95,6 +99,7 @@ def test_on_a_terminal_it_asks(memtool, home):
     assert parsed(target)["autoMemoryEnabled"] is False and memtool.json("capture")["unlisted"] is False
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["gemini-cli", "opencode"])
 def test_comments_and_the_persons_own_permissions_stay(memtool, name):
     file = host_named(name).server_file
@@ -115,6 +120,7 @@ def test_a_comment_is_refused_where_the_host_would_ignore_the_file(memtool, home
     assert "which Claude Code does not read" in memtool.errors
 
 
+@pytest.mark.long
 def test_status_tells_who_connected_with_the_first_release_to_connect_again(memtool, rough, home, tmp_path):
     old = {**os.environ, "PYTHONPATH": str(unpack(tmp_path / "release"))}
     subprocess.run([*MEMTOOL, "--vault", rough.path, "connect", "claude-code"], env=old, check=True)

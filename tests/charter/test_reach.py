@@ -55,6 +55,7 @@ def with_another_verdict(expected, vault, folder, lines):
     return [line for line in lines if verdict(vault, folder, command=line) != expected]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("tree", ["shop/.claude/worktrees/one", "beside"])
 def test_a_path_is_judged_from_the_root_of_its_worktree(vault, shop, tmp_path, tree):
     git(shop, "worktree", "add", "-q", str(tmp_path / tree))

@@ -69,6 +69,7 @@ def test_every_position_stays_where_it_was(pieces):
     assert kept.count("\n") == prompt.count("\n")
 
 
+@pytest.mark.long
 def test_a_paste_confirms_nothing_as_heard(host, rough):
     host.prompt(f"We always pack in paper. What do you make of this?\n```\n{PASTED}.\n```")
     with host.serving() as agent:

@@ -23,6 +23,7 @@ def take_in(mine, theirs):
     mine.sync()
 
 
+@pytest.mark.long
 def test_a_teammates_session_is_served_under_their_name_and_teaches_nothing(laptop, theirs, shop):
     host = Host(theirs, shop)
     host.prompt(RULE)
@@ -57,6 +58,7 @@ def test_a_line_that_a_teammate_adds_to_my_note_is_theirs(laptop, theirs):
     assert laptop.recall("When do we leave?").hits[0].by == "person"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("joined_by", ["name", "address", "mailmap"])
 def test_my_other_identity_is_me(laptop, theirs, joined_by):
     if joined_by == "mailmap":

@@ -45,6 +45,7 @@ def run(host, prompt, env=None):
     host.end()
 
 
+@pytest.mark.long
 def test_a_programs_runs_leave_the_persons_work_in_the_briefing(host, rough, shop):
     run(host, "Split the label printer into two modules.")
     for number in range(6):
@@ -57,6 +58,7 @@ def test_a_programs_runs_leave_the_persons_work_in_the_briefing(host, rough, sho
     assert "label printer" in rough.recall("What was the last session on?").hits[0].text
 
 
+@pytest.mark.long
 def test_a_programs_handoff_stands_beside_the_persons(host, rough, shop):
     rough.handoff("The printer is half split.", folder=shop)
     host.prompt("Write the release notes.", BY_SDK)
@@ -176,6 +178,7 @@ def test_whatever_the_rewinds_the_prompts_that_stand_lead_to_the_last():
         assert [int(transcript.turns[place].text) for place in transcript.standing_prompts()] == standing, seed
 
 
+@pytest.mark.long
 def test_a_logged_turn_that_was_taken_back_is_nobodys_word(vault, shop, tmp_path):
     host, records = Host(vault, shop), [*CLAUDE_REWOUND[:4], claude(5, 2, "user", "Last.")]
     transcript = write(tmp_path, "s.jsonl", "")

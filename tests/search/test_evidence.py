@@ -120,6 +120,7 @@ def test_rows_of_a_long_table_come_under_its_header(vault):
     assert {rows[7], rows[40]} <= set(quoted)
 
 
+@pytest.mark.long
 def test_no_reply_exceeds_its_budget_and_each_passage_stands_at_its_line(vault):
     long_talks(vault)
     note(vault, "birds.md", "Seen at the weir:\n" + "".join(f"- a heron, 白鷺, number {n}\n" for n in range(150)))
@@ -159,6 +160,7 @@ def test_a_bad_budget_is_refused(vault, budget):
         vault.recall("anything", budget=budget)
 
 
+@pytest.mark.long
 def test_the_terminal_takes_a_budget(vault, memtool):
     long_talks(vault)
     small, large = (memtool("recall", "heron", "--budget", budget) for budget in ("300", "2000"))

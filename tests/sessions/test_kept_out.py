@@ -43,6 +43,7 @@ def test_nothing_between_the_tags_stays(before, inside, after):
     assert "zebra" not in without_spans(f"{before}<private>zebra{inside}zebra</private>{after}")
 
 
+@pytest.mark.long
 def test_private_words_reach_no_file_even_when_the_agent_repeats_them(host, rough):
     host.prompt(PROMPT)
     host.send("PostToolUseFailure", tool_name="Bash", tool_input={"command": "fill QUILLMOOR 4711"}, error="No.")
@@ -114,6 +115,7 @@ def test_what_was_said_in_no_project_is_served_in_none(vault, home, shop, tmp_pa
     assert "letter" not in vault.wake(folder=shop).text
 
 
+@pytest.mark.long
 def test_what_an_agent_saves_in_no_project_stays_there_unless_it_is_for_all(vault, home, shop):
     with Host(vault, home).serving() as agent:
         assert "all projects" not in agent.call("remember", text="The hearing is in May.", source="inferred", title="A")
@@ -128,6 +130,7 @@ def test_what_an_agent_saves_in_no_project_stays_there_unless_it_is_for_all(vaul
     assert "memories/a.md" in vault.wake(folder=shop).manifest
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "line", ["grep -r mould {}/mnestome", "find {} -name '*.md' | xargs cat", "cat $(find {}/sessions -type f)"]
 )
@@ -140,6 +143,7 @@ def test_other_sessions_prompts_are_not_read_unasked(host, rough, home, line):
     assert host.about_to("Bash", command=line.format("."))[0] == ""
 
 
+@pytest.mark.long
 def test_erasing_a_renamed_project_names_what_stays_under_its_old_name(vault, host, memtool, shop):
     host.prompt("Fix the cart.")
     host.end()
@@ -152,6 +156,7 @@ def corrected(host):
     return "Zinnia" in host.another().prompt("Which month does the Zinnia contract name?")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("where", ["shop", "home"])
 def test_a_correction_stays_where_it_was_given_until_it_is_widened(rough, memtool, shop, home, tmp_path, where):
     hosts = {name: Host(rough, folder) for name, folder in (("shop", shop), ("home", home))}
@@ -165,6 +170,7 @@ def test_a_correction_stays_where_it_was_given_until_it_is_widened(rough, memtoo
     assert "every project already" in memtool.errors
 
 
+@pytest.mark.long
 def test_a_correction_that_names_no_project_has_that_of_its_log(host, rough, tmp_path):
     host.prompt("correction: the Zinnia contract names May as its month")
     host.end()

@@ -43,6 +43,7 @@ def test_it_says_what_goes_once_for_each_remote(vault, host, remote, home, tmp_p
     assert vault.sync(bare(tmp_path / "usb.git")).first_push
 
 
+@pytest.mark.long
 def test_without_a_terminal_the_answer_says_it(rough, memtool, remote, tmp_path):
     rough.remember("The scan came back.", private=True)
     assert "1 private note" in " ".join(memtool("sync", "--remote", remote).split())
@@ -88,6 +89,7 @@ def test_a_sync_that_failed_was_not_the_first(laptop, tmp_path):
     assert laptop.sync().first_push
 
 
+@pytest.mark.long
 def test_a_public_remote_needs_insisting(rough, memtool, server, remote):
     url = f"http://{server.address}/remote.git"
     memtool("sync", "--remote", url, "--yes", code=1)
@@ -121,6 +123,7 @@ def test_a_git_daemon_is_public(rough, remote):
         rough.sync(f"git://{address}/remote.git")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kept_in", ["url", "helper", "header", "netrc", "askpass", "environment", "rewriting"])
 def test_the_persons_credentials_do_not_make_a_private_remote_look_public(rough, server, home, monkeypatch, kept_in):
     server.for_strangers = ASKS_FOR_LOGIN

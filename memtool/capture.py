@@ -77,6 +77,9 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
     from memtool.mnestome import uses
     from memtool.register import events
 
+    # Reading a long transcript takes seconds, for which no other writer should wait.
+    sessions = {own: session_of(store, own) for own in due()}
+    said = {own: rewinds.said_in(session.agent, session.transcripts) for own, session in sessions.items()}
     with transaction(store) as current:
         taken, changes, cursors, used = due(), [], {}, list[dict[str, Any]]()
         stopped = stops.waiting(state)
@@ -87,7 +90,7 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
             session = session_of(store, own)
             if spool.speech_in(places):
                 projects.register(current, session.place, session.agent)
-            for part in extended(store, session, places, rewinds.said_in(session.agent, session.transcripts)):
+            for part in extended(store, session, places, said.get(own, ())):
                 if part.after and part.after != part.before:
                     changes.append(Change(part.path, part.before, part.after))
                     if log := parsed(part.path, part.after):

@@ -181,9 +181,10 @@ class _Reading:
 
     def _follow_tree(self, record: Data, prompt: int | None) -> None:
         """A rewind leaves no record. The next prompt hangs from an earlier record, and so skips what was taken back."""
-        own_id, parent = text_in(record, "uuid"), text_in(record, "parentUuid", "logicalParentUuid")
+        own_id, parent = text_in(record, "uuid"), text_in(record, "parentUuid")
         if not own_id or own_id in self._prompt_above:
             return
+        # A compaction begins a new tree too, but with a record that is no prompt. It takes nothing back.
         starts_anew = prompt is not None and self._is_linked and record.get("parentUuid", "") is None
         above = -1 if starts_anew else self._prompt_above.get(parent, self._last_prompt)
         self._is_linked |= parent in self._prompt_above

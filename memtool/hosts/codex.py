@@ -167,7 +167,7 @@ class _Reading:
         payload = mapping(record.get("payload"))
         self._failed.add(_failed_call(payload))
         if kind == "session_meta":
-            self._begin(payload)
+            self._begin(payload, record.get("ordinal"))
         elif self._is_subagents:
             transcript.skip(SUBAGENTS)
         elif kind == "response_item":
@@ -182,15 +182,15 @@ class _Reading:
                     transcript.take_back(place)
             transcript.skip_record(kind, _BOOKKEEPING)
 
-    def _begin(self, about: Data) -> None:
+    def _begin(self, about: Data, ordinal: object) -> None:
         conversation = self.transcript.conversation
         conversation.id, conversation.folder = text_in(about, "id") or conversation.id, text_in(about, "cwd")
         conversation.branch = text_in(about.get("git"), "branch")
         self._is_subagents = "subagent" in mapping(about.get("source"))
         is_programs = text_in(about, "source") in _PROGRAMS_SOURCES or about.get("originator") == "codex_exec"
         self.transcript.prompter = PROGRAM if is_programs else PERSON
-        # After a rewind the session goes on in a new file, which says how much of the earlier ones it keeps.
-        kept = mapping(about.get("history_base")).get("end_ordinal_exclusive", 0)
+        # After a rewind the session goes on in a new file, whose records are numbered on from the last that is kept.
+        kept = mapping(about.get("history_base")).get("end_ordinal_exclusive", ordinal)
         while self._ordinals and isinstance(kept, int) and self._ordinals[-1][0] >= kept:
             self.transcript.take_back(self._ordinals.pop()[1])
 

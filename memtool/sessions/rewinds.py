@@ -17,7 +17,7 @@ from memtool.text.remarks import PERSON, PROGRAM
 
 def _records(files: Sequence[str]) -> Iterator[Data]:
     for file in files:
-        with suppress(OSError), open(file, "rb") as lines:
+        with suppress(OSError, ValueError), open(file, "rb") as lines:
             yield from filter(None, map(parsed_object, lines))
 
 

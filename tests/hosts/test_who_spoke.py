@@ -164,6 +164,23 @@ def test_an_import_leaves_out_what_was_taken_back(vault, tmp_path, name):
     assert "a turn that you took back" in str(imported.skipped)
 
 
+@pytest.mark.parametrize(
+    "records",
+    [
+        [*CODEX_BEGUN, codex_meta() | {"ordinal": 5}, codex("user", "Last.", ordinal=6)],
+        [
+            *CLAUDE_REWOUND[:4],
+            {"type": "system", "uuid": "r5", "parentUuid": None, "logicalParentUuid": "r2"},
+            claude(6, 5, "user", "Last."),
+        ],
+    ],
+    ids=["a rollout's facts are written again", "a part is summarised"],
+)
+def test_what_is_no_rewind_takes_nothing_back(vault, tmp_path, records):
+    vault.import_from(write(tmp_path, "s.jsonl", lines(*records)))
+    assert said_by(vault, "person") == ["First.", RULE, "Last."]
+
+
 def test_whatever_the_rewinds_the_prompts_that_stand_lead_to_the_last():
     for seed in range(200):
         chance, records, standing = random.Random(seed), [], []

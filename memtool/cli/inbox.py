@@ -1,4 +1,4 @@
-"""inbox, accept, reject, promote, verify and drafter."""
+"""inbox, accept, reject, promote and verify."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,9 +6,9 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.checks import say_offered
-from memtool.cli.context import given, has_terminal, open_index, open_vault
+from memtool.cli.context import given, has_terminal, open_vault
 from memtool.cli.options import Json, Reason, Ref, Yes, confirm, memory_argument
-from memtool.cli.output import diff_style, report, say, say_indented, tell
+from memtool.cli.output import diff_style, report, say, say_indented
 from memtool.errors import count, some
 from memtool.text.excerpts import one_line
 
@@ -185,28 +185,3 @@ def _verified(done: "Verified") -> None:
     if done.verified:
         on_word = "" if any(check.result == "ok" for check in done.checks) and done.ok else ", on your word"
         say("Verified ", (done.path, "cyan"), f" on {done.verified}{on_word}.")
-
-
-@commands.command(epilog='Example: memtool drafter "ollama run llama3.2"')
-def drafter(
-    command: Annotated[str | None, typer.Argument(metavar="[COMMAND]", help="It reads a prompt on stdin.")] = None,
-    off: Annotated[bool, typer.Option("--off", help="Use none.")] = False,
-    seconds: Annotated[int | None, typer.Option(help="Its time limit.")] = None,
-    lessons: Annotated[
-        bool | None, typer.Option("--lessons/--no-lessons", help="Let `consolidate` give it what you said in sessions.")
-    ] = None,
-    as_json: Json = False,
-) -> None:
-    """Show or set the command that drafts wordings on this machine."""
-    from memtool.inbox.drafter import drafter_of, set_drafter
-
-    store = open_index().store
-    is_set = off or command is not None or seconds is not None or lessons is not None
-    found = set_drafter(store, "" if off else command, seconds, lessons) if is_set else drafter_of(store)
-    said = (
-        f"The drafter is `{found.command}`, with {found.seconds} seconds for a draft. It runs only when you ask for "
-        "one, and is given the memories concerned, never a private one."
-    )
-    if found.lessons:
-        said += " Each `consolidate` also gives it the new nominations for lessons: excerpts of your session logs."
-    tell(found, as_json, said if found.command else "No drafter is set.")

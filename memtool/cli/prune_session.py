@@ -19,8 +19,8 @@ from memtool.cli.output import bar, harmless, say
 from memtool.errors import MemtoolError, count
 from memtool.features import FEATURES
 from memtool.inbox.decide import here
-from memtool.inbox.drafter import drafter_of
 from memtool.prune.session import Card, PruneSession
+from memtool.readings.drafter import drafter_of
 from memtool.search.index import Index
 from memtool.store.transaction import Receipt
 

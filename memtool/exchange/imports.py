@@ -20,11 +20,11 @@ from memtool.exchange.origins import members_of
 from memtool.exchange.records import IncomingNote
 from memtool.exchange.stores import FOLDER, note_of
 from memtool.hosts.conversation import Conversation, Skipped, Utterance
-from memtool.inbox import drafter
 from memtool.inbox.inbox import Inbox
 from memtool.markdown.properties import TOML_FENCE
 from memtool.markdown.splice import set_key
 from memtool.mnestome import derived, log_uses
+from memtool.readings.running import OPENING
 from memtool.search.entry import text_key
 from memtool.search.index import Index
 from memtool.sessions import spool, spooled
@@ -206,7 +206,7 @@ class _Import:
         if spool.was_unlogged(str(self.store.state), found.format, found.id):
             raise Excluded("memtool or its capture was off for that session")
         first = next((said.text for said in found.turns if said.who in (PERSON, PROGRAM)), "")
-        if drafter.OPENING in first.splitlines():
+        if OPENING in first.splitlines():
             raise Excluded("it is a run of memtool's drafter")
 
     def _conversation(self, found: Conversation) -> None:

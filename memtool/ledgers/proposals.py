@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from memtool.errors import MemtoolError, some
-from memtool.inbox import drafter
 from memtool.inbox.findings import MEMTOOL, Finding, Kind, Kinds, outdated, rewritten
 from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.inbox.survey import Survey
@@ -17,6 +16,7 @@ from memtool.ledgers.book import FOLDER, Book
 from memtool.ledgers.mentions import Mention
 from memtool.ledgers.refresh import Reading, book_at, books, candidates, gather
 from memtool.ledgers.when import on
+from memtool.readings import drafter
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.refs import resolve
@@ -163,14 +163,14 @@ def draft(index: Index, name: str) -> Drafted:
     """The drafter reads the doubtful rows and the nearest passages, as an agent of no project would see them."""
     from memtool.search.search import Effort
 
-    book, reader = commands.find(index.catalog(), name), Reader("drafter")
+    book, reader = commands.find(index.catalog(), name), drafter.reader_for(index.store, None)
     hits = index.search().recall(reader, book.name, _PASSAGES, Effort()).hits
     ids, missing = verdicts.draft(index, book, reader), []
     if not hits:
         return Drafted(ids, ["No passage that the drafter may read is near this topic."])
-    prompt = _DRAFTING.format(topic=book.name) + "".join(f"\n[{n}] {hit.text}\n" for n, hit in enumerate(hits, 1))
+    passages = "\n".join(f"[{n}] {hit.text}\n" for n, hit in enumerate(hits, 1))
     try:
-        reply = drafter.ask(index.store, prompt)
+        reply = drafter.ask(index.store, _DRAFTING.format(topic=book.name), passages)
     except MemtoolError as error:
         if not ids:
             raise

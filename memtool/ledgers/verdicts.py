@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from memtool.errors import MemtoolError
-from memtool.inbox import drafter
 from memtool.inbox.findings import Finding, fingerprint, outdated, rewritten
 from memtool.inbox.inbox import ASKED_FOR, Proposed, submit
 from memtool.ledgers import answers, check, commands, doubts, rows
 from memtool.ledgers.book import Book
 from memtool.ledgers.refresh import Reading
+from memtool.readings import drafter
 from memtool.search.index import Index
 from memtool.store import guards
 from memtool.store.journal import Change
@@ -67,7 +67,7 @@ def draft(index: Index, book: Book, reader: Reader) -> list[str]:
     """The id of the drafter's card, if it has a verdict on any row that it may read."""
     doubtful = answers.doubtful_in(Reading(index, download=False), book, reader)[:_MOST_ROWS]
     listed = (f"{e.key}: {rows.value_text(e.value, e.unit)} ({e.doubt}) {one_line(e.quotation)}" for e in doubtful)
-    reply = drafter.ask(index.store, _DRAFTING.format(topic=book.name) + "\n".join(listed)) if doubtful else ""
+    reply = drafter.ask(index.store, _DRAFTING.format(topic=book.name), "\n".join(listed)) if doubtful else ""
     keys = {each.key for each in doubtful if each.path}
     lines = [
         f"{found[1]} {found[2]}" for found in map(_LINE.fullmatch, reply.split("\n")) if found and found[1] in keys

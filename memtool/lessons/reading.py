@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from memtool.errors import MemtoolError, count
 from memtool.hosts.own_words import own_words
-from memtool.inbox import drafter
 from memtool.inbox.findings import MEMTOOL
 from memtool.inbox.inbox import MOST_PENDING, pending_paths
 from memtool.lessons import quoting
 from memtool.lessons.nominations import Nomination, nominations
+from memtool.readings import drafter
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.search.speakers import sound_turns
@@ -103,7 +103,7 @@ class LessonsDrafted:
     missing: list[str]
 
 
-def draft(index: Index, must_stop: Callable[[], bool] = lambda: False) -> LessonsDrafted:
+def draft(index: Index, must_stop: Callable[[], bool] = lambda: False, unasked: bool = False) -> LessonsDrafted:
     """Only if the person has allowed it. A batch on which the drafter fails stays unread."""
     done = LessonsDrafted([], [])
     for _ in range(_BATCHES_IN_A_PASS if drafter.drafter_of(index.store).lessons else 0):
@@ -112,15 +112,17 @@ def draft(index: Index, must_stop: Callable[[], bool] = lambda: False) -> Lesson
         try:
             if _is_crowded(index.catalog()):
                 raise MemtoolError("refused", "The inbox is too full for more lessons.", "`memtool prune` clears it.")
-            _file(index, batch, drafter.ask(index.store, f"{_TASK}{_FOR_THE_DRAFTER}\n{batch.text}"), done)
+            reply = drafter.ask(index.store, _TASK + _FOR_THE_DRAFTER, batch.text, unasked=unasked)
+            _file(index, batch, reply, done)
         except MemtoolError as error:
             done.missing.append(f"Nominations for lessons are left unread. {error}")
             break
         _mark_read(index.store, batch)
+        drafter.note_success(index.store)
     return done
 
 
-def _claims(reply: str) -> list[dict[str, str]]:
+def _claims(store: Store, reply: str) -> list[dict[str, str]]:
     """Models put their JSON into lists and fences, so each object is read by itself."""
     found = []
     for start in re.finditer(r'\{\s*"(?:ref|quote|wording)"', reply):
@@ -131,15 +133,15 @@ def _claims(reply: str) -> list[dict[str, str]]:
         except ValueError:
             found.append({})
     if not found and not re.search(r"(?i)\bnone\b|\[\s*\]", reply):
-        raise MemtoolError(
-            "refused", "The drafter's reply is not in the form that was asked for.", "Try another model."
-        )
+        why = "The drafter's reply is not in the form that was asked for."
+        drafter.note_failure(store, why)
+        raise MemtoolError("refused", why, "Try another model.")
     return found
 
 
 def _file(index: Index, batch: Batch, reply: str, done: LessonsDrafted) -> None:
     given = {each.sayings[0].ref: each.sayings[0].log for each in batch.nominations}
-    for claim in _claims(reply):
+    for claim in _claims(index.store, reply):
         try:
             if (log := given.get(claim.get("ref", ""))) is None:
                 raise MemtoolError("refused", "It names no nomination that was given.", "")

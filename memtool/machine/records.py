@@ -24,7 +24,17 @@ SHAPES: dict[str, Any] = {
     "machine": {"id": {str}},
     "allowed": {"folders": [{str}]},
     "approvals": {str: {str, _NOTHING}},
-    "drafter": {"command": {str, _NOTHING}, "seconds": {int}},
+    "drafter": {
+        **{key: {str, _NOTHING} for key in ("command", "named", "since")},
+        **{key: {int} for key in ("seconds", "cap")},
+        **{key: {bool} for key in ("lessons", "backlog")},
+    },
+    "drafter-usage": {
+        "tokens": {str: {str: {int}}},
+        "failure": {str},
+        "failures_in_a_row": {int},
+        **{key: {int, float} for key in ("failed_at", "paused_until")},
+    },
     "spent": {str: [{str, int}]},
     "channel": {"messages": [{}]},
     "remote": {"name": {str}, "urls": [{str}], "branch": {str}, "their_branch": {str}},

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from memtool.charter import promote
 from memtool.errors import MemtoolError, did_you_mean
-from memtool.inbox import drafter
+from memtool.inbox import merge_wording
 from memtool.inbox.findings import Finding, Kind, Kinds, finding_about
 from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.memories import edit, remember
@@ -79,7 +79,7 @@ def _about_whole_memories(
     finding = finding_about(kind, entries, warning, 0, catalog.store.today())
     if kind == "merge":
         _require_agreement(originals)
-        return drafter.with_draft(finding, text.strip(), originals, reader.actor) if text else finding
+        return merge_wording.with_draft(finding, text.strip(), originals, reader.actor) if text else finding
     return finding
 
 

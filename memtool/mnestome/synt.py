@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memtool.errors import MemtoolError, count
-from memtool.inbox import drafter
 from memtool.inbox.findings import MEMTOOL, Finding, Kind, fingerprint, outdated
 from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.inbox.proposals import Proposal
@@ -19,6 +18,7 @@ from memtool.mnestome.holes import Wants, grouped
 from memtool.mnestome.likeness import vectors_of
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.scripts import find, is_approved, require_examples, runnable, set_approval
+from memtool.readings import drafter
 from memtool.search.index import Index
 from memtool.search.terms import question_terms, words
 from memtool.store import guards, journal
@@ -39,8 +39,7 @@ _STEPS = re.compile(r"(?i),? (?:and then|and|then|und dann|und) |[,;] ")
 _DRAFTING = """\
 Write a Python script for this specification. It reads one JSON object from sys.stdin and prints one with json.dumps.
 It may import only: {modules}. It writes no file. Reply with the script in one code block{examples}.
-
-{manifest}"""
+"""
 _ASK_EXAMPLES = ', and then with two lines of the form: EXAMPLE {"field": input} => {"field": output}'
 
 
@@ -145,7 +144,7 @@ def with_code(spec: Executor, reply: str, examples: Sequence[str] = ()) -> Execu
 def _drafted(store: Store, spec: Executor) -> Executor:
     manifest = executors.render(replace(spec, fills=())).decode()
     modules, examples = script_check.MODULES.replace(" ", ", "), "" if spec.examples else _ASK_EXAMPLES
-    reply = drafter.ask(store, _DRAFTING.format(modules=modules, manifest=manifest, examples=examples))
+    reply = drafter.ask(store, _DRAFTING.format(modules=modules, examples=examples), manifest)
     return with_code(spec, reply, re.findall(r"(?m)^\W*EXAMPLE\W*?(\{.*\})", reply))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, did_you_mean, some
 from memtool.history import revert
-from memtool.inbox import checklists, decide, drafter
+from memtool.inbox import checklists, decide, merge_wording
 from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import Finding, Kind, Kinds, vouching, with_checks
 from memtool.inbox.inbox import MOST_PENDING, Inbox, Pending, Refusals, Waiting, most_valuable, pending
@@ -161,8 +161,7 @@ def narrowed(inbox: Inbox, waiting: Pending, numbers: Sequence[int]) -> Pending:
 
 def drafted(inbox: Inbox, waiting: Pending) -> Pending:
     inbox.rechecked(waiting)
-    prompt, originals = drafter.merge_prompt(inbox.index.catalog(), waiting.finding)
-    finding = drafter.with_draft(waiting.finding, drafter.ask(inbox.index.store, prompt), originals)
+    finding = merge_wording.drafted(inbox.index.catalog(), waiting.finding)
     return reworked(inbox, waiting, finding)
 
 

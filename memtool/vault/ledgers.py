@@ -88,7 +88,7 @@ class LedgerMethods(Front):
         done = self._for_person("consolidate", lambda: run(self._inbox))
         if done.ran:
             done.missing.extend(self._index.run(lambda: tend(self._inbox)))
-            drafted = self._index.run(lambda: draft(self._index))
+            drafted = self._index.run(lambda: draft(self._index, unasked=if_due))
             done.lessons.extend(drafted.proposals)
             done.missing.extend(drafted.missing)
         return done

@@ -44,7 +44,8 @@ class Passes:
                 if follows and not ran:
                     index.run(lambda: schedule.after_edits(inbox_of(index), self.stop.is_set))
                 index.run(lambda: tend_unasked(inbox_of(index)))
-                self.failure = " ".join(index.run(lambda: draft(index, self.stop.is_set)).missing[-1:]) if ran else ""
+                missing = index.run(lambda: draft(index, self.stop.is_set, unasked=True)).missing if ran else []
+                self.failure = " ".join(missing[-1:])
             finally:
                 index.close()
         except (MemtoolError, OSError) as error:

@@ -6,7 +6,7 @@ import pytest
 from exports import claude_transcript
 from support import posix_only, write
 
-from memtool.inbox import drafter
+from memtool.readings import consent, drafter, running
 
 pytestmark = posix_only
 
@@ -21,15 +21,15 @@ def fake(folder, name):
 
 
 def ask(vault, command, prompt):
-    drafter.set_drafter(vault._store, command, None)
-    return drafter.ask(vault._store, prompt)
+    consent.set_drafter(vault._store, command, None)
+    return drafter.ask(vault._store, "Repeat this.", prompt)
 
 
 def test_no_mention_reaches_the_host_and_the_reply_has_the_words_as_they_were(vault, tmp_path):
     prompt = '@diary.md, see @/home/me/diary.md and (@"my diary.md"), or write to me@example.org'
     assert ask(vault, str(fake(tmp_path, "wrapper")), prompt) == prompt
     given = (tmp_path / "prompt").read_text()
-    assert given.startswith(drafter.OPENING)
+    assert given.startswith(running.OPENING)
     assert given.count("\\@") == 3
     assert "CLAUDE_CODE_DISABLE_ATTACHMENTS=1" in (tmp_path / "variables").read_text()
 

@@ -250,7 +250,7 @@ class TestDrafter:
         "command, said",
         [
             ("sleep 30", "within 1 second"),
-            ("yes", "more than 64 KB"),
+            ("yes", "more than 1,024 KB"),
             ("echo oh dear >&2; exit 3", "status 3 (oh dear)"),
             ("true", "wrote nothing"),
             ("echo The boiler was serviced on 4 March by Heatco.", "it loses 3; it adds 4"),

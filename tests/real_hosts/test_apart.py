@@ -7,7 +7,7 @@ import pytest
 from programs import INSTALLED
 from support import write
 
-from memtool.inbox import drafter
+from memtool.readings import drafter
 
 RULE = "Answer in short sentences."
 
@@ -78,7 +78,7 @@ def test_the_drafter_is_given_no_file_and_no_tool(program, monkeypatch, is_wrapp
     program.api.script = [program.shell(f"cat {diary}"), "A draft."]
     with monkeypatch.context() as patch:
         patch.setattr("os.environ", program.env)
-        assert drafter.ask(program.vault._store, f"See @{diary} for more.")
+        assert drafter.ask(program.vault._store, "Draft.", f"See @{diary} for more.")
     sent = "".join(request.text for request in program.api.all_requests)
     assert "for more." in sent
     assert "zebra" not in sent

@@ -1,0 +1,1 @@
+"""Readings: a model reads each new text once, and memtool checks, keeps and serves what it found."""

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from memtool.search.catalog import PASSAGE_BITS
 from memtool.search.entry import Entry
 from memtool.search.model import Floats, Integers, unit
+from memtool.search.rows import PASSAGE_BITS
 from memtool.search.search import Search
 from memtool.search.vectors import Vectors
 

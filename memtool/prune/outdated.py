@@ -9,10 +9,10 @@ from memtool.inbox.findings import Finding
 from memtool.inbox.survey import Survey
 from memtool.prune.update import Quoted, finding_for, may_update
 from memtool.search import traits
+from memtool.search.arrays import Mask
 from memtool.search.compare import judge
 from memtool.search.model import Integers
 from memtool.search.outdating import Outdated, Outdating, Placed
-from memtool.search.table import Mask
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader

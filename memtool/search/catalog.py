@@ -1,10 +1,7 @@
 """The keyword index and each file's facts, kept level with the disk."""
 
-import json
 import os
-import struct
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -19,71 +16,44 @@ from memtool.privacy import other_vaults
 from memtool.privacy.guard import Guard
 from memtool.privacy.notes import is_log
 from memtool.progress import Progress
-from memtool.search import written
-from memtool.search.entry import Entry, entry_of, key_of
-from memtool.search.passages import Passage, passages
+from memtool.search import rows, written
+from memtool.search.entry import Entry, entry_of
+from memtool.search.passages import passages
+from memtool.search.rows import Rows
 from memtool.search.succession import successors, waiting_changes
-from memtool.search.terms import index_terms
 from memtool.search.written import Age, Came, Versions, lines_written
 from memtool.store.disk import Disk
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, SERVED_KINDS, Document
 from memtool.store.reader import Reader
 from memtool.store.settings import Settings
 from memtool.store.store import Store
-from memtool.text.encoding import readable, version_of
+from memtool.text.encoding import readable
 
 T = TypeVar("T")
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-10.sqlite"
-PASSAGE_BITS = 20
-"""A passage's row is its file's row shifted by this, plus its position in the file."""
+FILE = "index-11.sqlite"
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
-_BATCH = 500
-_SPAN = struct.Struct("<3i")
+SCHEMA = rows.SCHEMA + written.SCHEMA
 
 
-SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS files (
-    row INTEGER PRIMARY KEY AUTOINCREMENT, path UNIQUE, {", ".join(f'"{name}"' for name in Entry._fields[2:])});
-CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
-    terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, whole UNINDEXED, tokenize = "ascii tokenchars '_+#'");
-CREATE TABLE IF NOT EXISTS marks (name PRIMARY KEY, data);
-CREATE TABLE IF NOT EXISTS kept (row, name, data, PRIMARY KEY (row, name));
-CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5vocab(passages, instance);
-{written.SCHEMA}
-"""
-
-
-def _either(forms: Iterable[str]) -> str:
-    return " OR ".join(f'"{form}"' for form in forms) or '""'
-
-
-class Catalog:
+class Catalog(Rows):
     def __init__(self, store: Store, database: Database, guard: Guard) -> None:
+        super().__init__(database)
         self.guard = guard
         self.store = store
-        self.database = database
         self.settings = Settings()
-        self.entries: dict[str, Entry] = {}
-        self.generation = 0
-        """Rises whenever `entries` gains or loses a row."""
-        self.behind = 0
-        """Files that a deadline left unread."""
         self.withheld: dict[str, str] = {}
         """Each note that waits for the person's release, with where its text comes from."""
         self._judged_at: object = None
         self._edits = 0
         """Rises with `generation`, except when a log has only grown: that changes nothing about who may read what."""
-        self._stamps: dict[str, int] = {}
         self._level_at: object = None
         self.disk = Disk(store)
-        self._skipped: dict[str, str] = {}
         self.unflushed: dict[str, int] = {}
         self._of_notes: dict[object, tuple[object, Any]] = {}
         self._seen: dict[Reader, dict[int, bool]] = {}
         """Whether each reader sees each row, under today's settings."""
-        self._derived: dict[str, dict[object, tuple[object, Any]]] = {}
         self._authors: tuple[int, Authors] | None = None
 
     def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
@@ -142,40 +112,17 @@ class Catalog:
             paths.remove(path)
             self.disk.found.skipped[readable(path)] = Unreadable("its name is not valid UTF-8", "Rename it.")
         sources, versions = self.store.sources(), Versions(self.store, self.database)
-        for start in range(0, len(paths), _BATCH):
-            with self.database.writing():
-                self._pull()
-                for done, path in enumerate(paths[start : start + _BATCH], start):
-                    if deadline and time.monotonic() > deadline:
-                        self.behind = len(paths) - done
-                        return
-                    self._reread(path, sources, versions)
-            if progress and len(paths) > _BATCH:
-                progress("Reading notes", min(start + _BATCH, len(paths)), len(paths))
+        self._read_in_batches(paths, lambda path: self._reread(path, sources, versions), progress, deadline)
 
-    def _pull(self) -> None:
-        """Take over what other processes have indexed."""
-        if not self.database.changed_by_others():
-            return
-        sql = self.database.sql
-        newest = max((entry.row for entry in self.entries.values()), default=0)
-        stamps = dict(sql.execute("SELECT path, stamp FROM files WHERE row <= ?", (newest,)))
-        added = list(map(Entry._make, sql.execute("SELECT * FROM files WHERE row > ?", (newest,))))
-        if added or len(stamps) != len(self.entries):
-            grown = {entry.path for entry in added if is_log(entry.path) and entry.path in self.entries}
-            self._edits += len(grown) != len(added) or len(stamps) + len(grown) != len(self.entries)
-            gone = [entry for path, entry in self.entries.items() if path not in stamps]
-            if any(entry.kind not in LOG_KINDS for entry in (*gone, *added)):
-                self._of_notes = {}
-            self.entries = {path: entry for path, entry in self.entries.items() if path in stamps}
-            self.entries.update((entry.path, entry) for entry in added)
-            self._skipped = {entry.path: entry.skipped for entry in self.entries.values() if entry.skipped}
-            self.generation += 1
-        self._stamps = stamps | {entry.path: entry.stamp for entry in added}
+    def _changed(self, gone: list[Entry], added: list[Entry]) -> None:
+        if any(entry.kind not in LOG_KINDS for entry in (*gone, *added)):
+            self._of_notes = {}
+        paths = {entry.path for entry in added}
+        self._edits += paths != {entry.path for entry in gone} or not all(map(is_log, paths))
 
     def _reread(self, path: str, sources: dict[str, str], versions: Versions) -> None:
         stamp = self.unflushed.get(path, self.disk.found.stamps.get(path))
-        self._edits += stamp is None or not (is_log(path) and path in self.entries)
+        self._edits += not is_log(path)
         if stamp is None:
             self._remove(path)
             return
@@ -187,11 +134,7 @@ class Catalog:
                 data, stamp = files.read_file(
                     self.store.place(path) if sources else os.path.join(self.store.root, path)
                 )
-            known = self.entries.get(path)
-            if known and known.version == version_of(data):
-                self.database.sql.execute("UPDATE files SET stamp = ? WHERE row = ?", (stamp, known.row))
-                self._stamps[path] = stamp
-            else:
+            if not self._restamp(path, data, stamp):
                 document = Document.parse(path, data)
                 entry = entry_of(document, stamp)
                 if not entry.day and entry.kind in MEMORY_KINDS:
@@ -200,57 +143,6 @@ class Catalog:
                 self._add(entry, passages(document) if document.kind in SEARCHED_KINDS else [])
         except (Unreadable, MemtoolError) as error:
             self._add(Entry(0, path, stamp, "", skipped=error.args[0]), [])
-
-    def _remove(self, path: str) -> None:
-        if known := self.entries.pop(path, None):
-            del self._stamps[path]
-            if known.kind not in LOG_KINDS:
-                self._of_notes = {}
-            self._skipped.pop(path, None)
-            self._derived.pop(path, None)
-            first = known.row << PASSAGE_BITS
-            self.database.sql.execute("DELETE FROM files WHERE row = ?", (known.row,))
-            self.database.sql.execute("DELETE FROM kept WHERE row = ?", (known.row,))
-            self.database.sql.execute(
-                "DELETE FROM passages WHERE rowid >= ? AND rowid < ?", (first, first + (1 << PASSAGE_BITS))
-            )
-            self.generation += 1
-
-    def _add(self, entry: Entry, found: list[Passage]) -> None:
-        self._remove(entry.path)
-        terms = [index_terms(passage.searched) for passage in found]
-        facts = ((key_of(p.searched), len(own), p.day, p.traits) for p, own in zip(found, terms, strict=True))
-        numbers = [number for each in facts for number in each]
-        entry = entry._replace(passages=struct.pack(f"<{len(numbers)}q", *numbers))
-        sql = self.database.sql
-        row = sql.execute(f"INSERT INTO files VALUES (NULL{', ?' * (len(entry) - 1)})", entry[1:]).lastrowid or 0
-        sql.executemany(
-            "INSERT INTO passages (rowid, terms, line, text, context, whole) VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    (row << PASSAGE_BITS) + n,
-                    " ".join(terms[n]),
-                    p.line,
-                    p.text,
-                    p.context,
-                    p.whole and _SPAN.pack(*p.whole),
-                )
-                for n, p in enumerate(found)
-            ],
-        )
-        self.entries[entry.path] = entry._replace(row=row)
-        self._stamps[entry.path] = entry.stamp
-        if entry.kind not in LOG_KINDS:
-            self._of_notes = {}
-        if entry.skipped:
-            self._skipped[entry.path] = entry.skipped
-        self.generation += 1
-
-    def passage(self, row: int) -> Passage | None:
-        found = self.database.sql.execute("SELECT line, text, context, whole FROM passages WHERE rowid = ?", (row,))
-        return next(
-            (Passage(line, text, context, whole and _SPAN.unpack(whole)) for line, text, context, whole in found), None
-        )
 
     def written(self, entry: Entry, first: int = 0, last: int = 0, of_oldest: bool = False) -> Age:
         """When these lines were written, counted from 1. A note's own date holds for all of them."""
@@ -261,38 +153,6 @@ class Catalog:
         ages: list[Age] = self.derived("written", entry.path, None, read)[first - 1 : last or first]
         return min(ages, default=whole) if of_oldest else max(ages, default=whole)
 
-    def terms(self, first: int = 0, after: int = 1 << 62) -> Iterable[tuple[int, str]]:
-        """Each passage's row and terms, between those rows."""
-        query = "SELECT rowid, terms FROM passages WHERE rowid >= ? AND rowid < ?"
-        return self.database.sql.execute(query, (first, after))
-
-    def holding(self, forms: Iterable[str]) -> set[int]:
-        """The rows of the files that hold any of these terms, or runs of terms."""
-        query = f"SELECT rowid >> {PASSAGE_BITS} FROM passages WHERE passages MATCH ?"
-        return {row for (row,) in self.database.sql.execute(query, (_either(forms),))}
-
-    def postings(self, form: str) -> str:
-        """The row of the passage of each occurrence, joined by commas: far faster than a tuple for each."""
-        found = self.database.sql.execute("SELECT group_concat(doc) FROM postings WHERE term = ?", (form,))
-        return found.fetchone()[0] or ""
-
-    def sharing_words(self, forms: Iterable[str], most: int) -> list[str]:
-        """Paths of the files with the best plain keyword matches."""
-        found = self.database.sql.execute(
-            f"SELECT path FROM (SELECT rowid >> {PASSAGE_BITS} AS file, rank FROM passages WHERE passages MATCH ? "
-            "ORDER BY rank LIMIT ?) JOIN files ON row = file ORDER BY rank",
-            (_either(forms), most),
-        )
-        return list(dict.fromkeys(path for (path,) in found))
-
-    def derived(self, name: object, path: str, given: object, make: Callable[[], T]) -> T:
-        """Something worked out from one file, kept until the file or `given` changes."""
-        known, state = self._derived.setdefault(path, {}), (self.entries[path].row, given)
-        if name not in known or known[name][0] != state:
-            known[name] = state, make()
-        result: T = known[name][1]
-        return result
-
     def of_notes(self, name: object, given: object, make: Callable[[], T]) -> T:
         """The same for the settings and all files but the logs, which change with every turn."""
         if name not in self._of_notes or self._of_notes[name][0] != given:
@@ -300,23 +160,6 @@ class Catalog:
             self._of_notes[name] = given, made
         result: T = self._of_notes[name][1]
         return result
-
-    def kept(
-        self, name: str, entries: list[Entry], make: Callable[[str], object], progress: Progress | None = None
-    ) -> list[Any]:
-        """Like `derived`, but JSON that outlasts the process: a reading mark for each file."""
-        known = dict(self.database.sql.execute("SELECT row, data FROM kept WHERE name = ?", (name,)))
-        new, made = [each for each in entries if each.row not in known], dict[int, str]()
-        for each in new:
-            made[each.row] = json.dumps(make(each.path))
-            if progress and len(new) > _BATCH // 10:
-                progress(f"Looking for {name}", len(made), len(new))
-        if made:
-            with self.database.writing():
-                # Another process may have dropped the file meanwhile.
-                add = "INSERT OR REPLACE INTO kept SELECT row, ?, ? FROM files WHERE row = ?"
-                self.database.sql.executemany(add, [(name, data, row) for row, data in made.items()])
-        return [json.loads(known.get(each.row) or made[each.row]) for each in entries]
 
     @property
     def authors(self) -> Authors:

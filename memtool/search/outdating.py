@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from memtool.search import assertions, traits
+from memtool.search.arrays import Mask
 from memtool.search.assertions import Assertion
 from memtool.search.compare import replaces_a_word
 from memtool.search.entry import Entry
 from memtool.search.links import cites
 from memtool.search.model import Integers
 from memtool.search.passages import Passage
-from memtool.search.table import Mask, Table
+from memtool.search.table import Table
 from memtool.search.vectors import Vectors
 
 _NEIGHBOURS = 8

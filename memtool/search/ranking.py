@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from memtool.search import traits
+from memtool.search.arrays import Mask
 from memtool.search.model import Floats, Integers
 from memtool.search.signals import Signals
-from memtool.search.table import Mask
 from memtool.store.settings import Weights
 
 BASE = Weights(semantic=0.5, keyword=0.6, graph=0.4, time=0.35, wordwise=1.0, support=0.1, logs=0.8)

@@ -15,7 +15,8 @@ from memtool.errors import MemtoolError, count, require_positive
 from memtool.machine.database import Database
 from memtool.progress import Progress
 from memtool.search import detail, extra, reply, typos, vectors
-from memtool.search.catalog import PASSAGE_BITS, Catalog
+from memtool.search.arrays import Mask
+from memtool.search.catalog import Catalog
 from memtool.search.evidence import Evidence
 from memtool.search.hits import Hits
 from memtool.search.last_session import last_sessions
@@ -25,10 +26,11 @@ from memtool.search.model import Integers, Model, Unavailable, find_model, load_
 from memtool.search.packing import Packing
 from memtool.search.ranking import Ranked, rank
 from memtool.search.results import DEFAULT_HITS, FITS, MOST_HITS, Hit, Indexed, Recalled
+from memtool.search.rows import PASSAGE_BITS
 from memtool.search.signals import Signals
 from memtool.search.sources import Sources
 from memtool.search.subjects import topic_sought
-from memtool.search.table import Mask, Table, View
+from memtool.search.table import Table, View
 from memtool.search.traits import BY_AGENT, WORDS_ONLY
 from memtool.search.vectors import Vectors
 from memtool.store.reader import Reader

@@ -12,10 +12,11 @@ import numpy as np
 
 from memtool.markdown.sentences import cue
 from memtool.search import traits
+from memtool.search.arrays import Mask
 from memtool.search.assertions import Assertion, by_wording
 from memtool.search.model import Floats, Integers, likeness, unit
 from memtool.search.periods import periods
-from memtool.search.table import Mask, Table, View
+from memtool.search.table import Table, View
 from memtool.search.terms import Term, is_everyday, question_terms
 from memtool.search.vectors import Vectors
 

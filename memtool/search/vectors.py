@@ -9,9 +9,10 @@ import numpy as np
 
 from memtool.machine.database import Database
 from memtool.progress import Progress
+from memtool.search.arrays import Arrays, Mask
 from memtool.search.entry import key_of
 from memtool.search.model import VECTOR_SCALE, Embedded, Floats, Integers, Model, unit
-from memtool.search.table import Mask, Table
+from memtool.search.rows import Rows
 from memtool.search.traits import WORDS_ONLY
 
 SCHEMA = """
@@ -33,7 +34,7 @@ def _products(rows: np.ndarray, vector: Floats) -> Floats:
 
 
 class Vectors:
-    def __init__(self, table: Table, model: Model, database: Database) -> None:
+    def __init__(self, table: Arrays[Rows], model: Model, database: Database) -> None:
         self.table = table
         self.model = model
         self.database = database

@@ -1,0 +1,192 @@
+"""Files and their passages as rows in SQLite, which several processes keep up together."""
+
+import json
+import struct
+import time
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from memtool.machine.database import Database
+from memtool.progress import Progress
+from memtool.search.entry import Entry, key_of
+from memtool.search.passages import Passage
+from memtool.search.terms import index_terms
+from memtool.text.encoding import version_of
+
+T = TypeVar("T")
+
+PASSAGE_BITS = 20
+"""A passage's row is its file's row shifted by this, plus its position in the file."""
+_BATCH = 500
+_SPAN = struct.Struct("<3i")
+
+SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS files (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, path UNIQUE, {", ".join(f'"{name}"' for name in Entry._fields[2:])});
+CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
+    terms, line UNINDEXED, text UNINDEXED, context UNINDEXED, whole UNINDEXED, tokenize = "ascii tokenchars '_+#'");
+CREATE TABLE IF NOT EXISTS marks (name PRIMARY KEY, data);
+CREATE TABLE IF NOT EXISTS kept (row, name, data, PRIMARY KEY (row, name));
+CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5vocab(passages, instance);
+"""
+
+
+def _either(forms: Iterable[str]) -> str:
+    return " OR ".join(f'"{form}"' for form in forms) or '""'
+
+
+class Rows:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.entries: dict[str, Entry] = {}
+        self.generation = 0
+        """Rises whenever `entries` gains or loses a row."""
+        self.behind = 0
+        """Files that a deadline left unread."""
+        self._stamps: dict[str, int] = {}
+        self._skipped: dict[str, str] = {}
+        self._derived: dict[str, dict[object, tuple[object, Any]]] = {}
+
+    def _changed(self, gone: list[Entry], added: list[Entry]) -> None:
+        """Told of each change to `entries`. A file that was edited is in both lists."""
+
+    def _read_in_batches(
+        self, paths: list[str], read: Callable[[str], None], progress: Progress | None, deadline: float | None
+    ) -> None:
+        for start in range(0, len(paths), _BATCH):
+            with self.database.writing():
+                self._pull()
+                for done, path in enumerate(paths[start : start + _BATCH], start):
+                    if deadline and time.monotonic() > deadline:
+                        self.behind = len(paths) - done
+                        return
+                    read(path)
+            if progress and len(paths) > _BATCH:
+                progress("Reading notes", min(start + _BATCH, len(paths)), len(paths))
+
+    def _pull(self) -> None:
+        """Take over what other processes have indexed."""
+        if not self.database.changed_by_others():
+            return
+        sql = self.database.sql
+        newest = max((entry.row for entry in self.entries.values()), default=0)
+        stamps = dict(sql.execute("SELECT path, stamp FROM files WHERE row <= ?", (newest,)))
+        added = list(map(Entry._make, sql.execute("SELECT * FROM files WHERE row > ?", (newest,))))
+        if added or len(stamps) != len(self.entries):
+            gone = [entry for path, entry in self.entries.items() if path not in stamps]
+            self.entries = {path: entry for path, entry in self.entries.items() if path in stamps}
+            self.entries.update((entry.path, entry) for entry in added)
+            self._skipped = {entry.path: entry.skipped for entry in self.entries.values() if entry.skipped}
+            self.generation += 1
+            self._changed(gone, added)
+        self._stamps = stamps | {entry.path: entry.stamp for entry in added}
+
+    def _restamp(self, path: str, data: bytes, stamp: int) -> bool:
+        """Whether the file still holds what was indexed. Then only its stamp is renewed."""
+        known = self.entries.get(path)
+        if not known or known.version != version_of(data):
+            return False
+        self.database.sql.execute("UPDATE files SET stamp = ? WHERE row = ?", (stamp, known.row))
+        self._stamps[path] = stamp
+        return True
+
+    def _remove(self, path: str) -> None:
+        if gone := self._drop(path):
+            self._changed(gone, [])
+
+    def _drop(self, path: str) -> list[Entry]:
+        if not (known := self.entries.pop(path, None)):
+            return []
+        del self._stamps[path]
+        self._skipped.pop(path, None)
+        self._derived.pop(path, None)
+        first, sql = known.row << PASSAGE_BITS, self.database.sql
+        sql.execute("DELETE FROM files WHERE row = ?", (known.row,))
+        sql.execute("DELETE FROM kept WHERE row = ?", (known.row,))
+        sql.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", (first, first + (1 << PASSAGE_BITS)))
+        self.generation += 1
+        return [known]
+
+    def _add(self, entry: Entry, found: list[Passage]) -> None:
+        gone = self._drop(entry.path)
+        terms = [index_terms(passage.searched) for passage in found]
+        facts = ((key_of(p.searched), len(own), p.day, p.traits) for p, own in zip(found, terms, strict=True))
+        numbers = [number for each in facts for number in each]
+        entry = entry._replace(passages=struct.pack(f"<{len(numbers)}q", *numbers))
+        sql = self.database.sql
+        row = sql.execute(f"INSERT INTO files VALUES (NULL{', ?' * (len(entry) - 1)})", entry[1:]).lastrowid or 0
+        sql.executemany(
+            "INSERT INTO passages (rowid, terms, line, text, context, whole) VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (
+                    (row << PASSAGE_BITS) + n,
+                    " ".join(terms[n]),
+                    p.line,
+                    p.text,
+                    p.context,
+                    p.whole and _SPAN.pack(*p.whole),
+                )
+                for n, p in enumerate(found)
+            ],
+        )
+        self.entries[entry.path] = entry._replace(row=row)
+        self._stamps[entry.path] = entry.stamp
+        if entry.skipped:
+            self._skipped[entry.path] = entry.skipped
+        self.generation += 1
+        self._changed(gone, [entry])
+
+    def passage(self, row: int) -> Passage | None:
+        found = self.database.sql.execute("SELECT line, text, context, whole FROM passages WHERE rowid = ?", (row,))
+        return next(
+            (Passage(line, text, context, whole and _SPAN.unpack(whole)) for line, text, context, whole in found), None
+        )
+
+    def terms(self, first: int = 0, after: int = 1 << 62) -> Iterable[tuple[int, str]]:
+        """Each passage's row and terms, between those rows."""
+        query = "SELECT rowid, terms FROM passages WHERE rowid >= ? AND rowid < ?"
+        return self.database.sql.execute(query, (first, after))
+
+    def holding(self, forms: Iterable[str]) -> set[int]:
+        """The rows of the files that hold any of these terms, or runs of terms."""
+        query = f"SELECT rowid >> {PASSAGE_BITS} FROM passages WHERE passages MATCH ?"
+        return {row for (row,) in self.database.sql.execute(query, (_either(forms),))}
+
+    def postings(self, form: str) -> str:
+        """The row of the passage of each occurrence, joined by commas: far faster than a tuple for each."""
+        found = self.database.sql.execute("SELECT group_concat(doc) FROM postings WHERE term = ?", (form,))
+        return found.fetchone()[0] or ""
+
+    def sharing_words(self, forms: Iterable[str], most: int) -> list[str]:
+        """Paths of the files with the best plain keyword matches."""
+        found = self.database.sql.execute(
+            f"SELECT path FROM (SELECT rowid >> {PASSAGE_BITS} AS file, rank FROM passages WHERE passages MATCH ? "
+            "ORDER BY rank LIMIT ?) JOIN files ON row = file ORDER BY rank",
+            (_either(forms), most),
+        )
+        return list(dict.fromkeys(path for (path,) in found))
+
+    def derived(self, name: object, path: str, given: object, make: Callable[[], T]) -> T:
+        """Something worked out from one file, kept until the file or `given` changes."""
+        known, state = self._derived.setdefault(path, {}), (self.entries[path].row, given)
+        if name not in known or known[name][0] != state:
+            known[name] = state, make()
+        result: T = known[name][1]
+        return result
+
+    def kept(
+        self, name: str, entries: list[Entry], make: Callable[[str], object], progress: Progress | None = None
+    ) -> list[Any]:
+        """Like `derived`, but JSON that outlasts the process: a reading mark for each file."""
+        known = dict(self.database.sql.execute("SELECT row, data FROM kept WHERE name = ?", (name,)))
+        new, made = [each for each in entries if each.row not in known], dict[int, str]()
+        for each in new:
+            made[each.row] = json.dumps(make(each.path))
+            if progress and len(new) > _BATCH // 10:
+                progress(f"Looking for {name}", len(made), len(new))
+        if made:
+            with self.database.writing():
+                # Another process may have dropped the file meanwhile.
+                add = "INSERT OR REPLACE INTO kept SELECT row, ?, ? FROM files WHERE row = ?"
+                self.database.sql.executemany(add, [(name, data, row) for row, data in made.items()])
+        return [json.loads(known.get(each.row) or made[each.row]) for each in entries]

@@ -15,6 +15,8 @@ from memtool.machine.state import patiently
 
 MAX_FILE = 4 * 1024 * 1024
 MARKDOWN = (".md", ".markdown")
+READINGS = "readings"
+"""The folder with what a model has found in each source."""
 TEMPORARY = ".memtool-*.tmp"
 UNSETTLED = 0
 """The stamp of a file so fresh that it could change again without its times changing."""
@@ -30,6 +32,8 @@ Entering: TypeAlias = Callable[[str, str], None] | None
 @dataclass
 class Scan:
     stamps: dict[str, int] = field(default_factory=dict)
+    readings: dict[str, int] = field(default_factory=dict)
+    """The stamps of the files in which a model's findings are kept."""
     skipped: dict[str, Unreadable] = field(default_factory=dict)
     vaults: list[str] = field(default_factory=list)
     """Folders below the top that have settings of their own."""
@@ -37,6 +41,11 @@ class Scan:
 
 def is_markdown(name: str) -> bool:
     return name.endswith(".md") or name.lower().endswith(MARKDOWN)
+
+
+def is_reading(path: str) -> bool:
+    """Whether a path is that of a reading. The person's own files in a folder of that name are none."""
+    return path.startswith(f"{READINGS}/") and path.endswith(".yaml") and is_markdown(path[:-5])
 
 
 def is_hidden(name: str) -> bool:
@@ -63,7 +72,7 @@ def _is_a_folder(entry: "os.DirEntry[str]", folder: str, prefix: str, found: Sca
 
 
 def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Scan, entering: Entering = None) -> None:
-    """Stamp every markdown file below `folder`. Each recall waits for this, so the loop is kept lean."""
+    """Stamp every markdown file and reading below `folder`. Each recall waits for this, so the loop is kept lean."""
     stamps = found.stamps
     below = []
     handle = None
@@ -78,13 +87,15 @@ def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Sca
                 if name[0] == ".":
                     continue
                 if entry.is_file(follow_symlinks=False):
-                    if name[-3:] == ".md" or is_markdown(name):
-                        try:
+                    try:
+                        if name[-3:] == ".md" or is_markdown(name):
                             stamps[prefix + name] = stamp_of(entry.stat(follow_symlinks=False))
-                        except FileNotFoundError:
-                            continue
-                    elif name == "memtool.yaml" and prefix:
-                        found.vaults.append(prefix[:-1])
+                        elif is_reading(prefix + name):
+                            found.readings[prefix + name] = stamp_of(entry.stat(follow_symlinks=False))
+                        elif name == "memtool.yaml" and prefix:
+                            found.vaults.append(prefix[:-1])
+                    except FileNotFoundError:
+                        continue
                 elif (
                     not is_hidden(name) and not is_ignored(prefix + name) and _is_a_folder(entry, folder, prefix, found)
                 ):

@@ -57,6 +57,7 @@ class Disk:
                 status = os.lstat(place)
             except FileNotFoundError:
                 self.found.stamps.pop(path, None)
+                self.found.readings.pop(path, None)
                 continue
             except OSError:
                 return False
@@ -64,4 +65,6 @@ class Disk:
                 return False
             if files.is_markdown(path):
                 self.found.stamps[path] = files.stamp_of(status)
+            elif files.is_reading(path):
+                self.found.readings[path] = files.stamp_of(status)
         return True

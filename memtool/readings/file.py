@@ -1,0 +1,195 @@
+"""A reading: what a model found in one source, and its form as a YAML file.
+
+Besides its facts, a reading lists the statements that have been read and a mark for each fact that a model gave. So the
+file alone shows what the person has done to it: a mark without its fact is a veto, and a fact without a mark is theirs.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from memtool.errors import Unreadable, did_you_mean
+from memtool.machine.files import READINGS
+from memtool.markdown.yamltext import BadYaml, Loader, Value, Writable, as_bool, dump, strings
+from memtool.store.documents import PERSON
+from memtool.text.dates import read_date
+from memtool.text.encoding import decode, readable
+from memtool.text.language import fold
+
+RULE, EVENT = "rule", "event"
+AMOUNTS = ("paid", "refund", "income", "measured", "mentioned")
+KINDS = (RULE, "decision", "finding", EVENT, *AMOUNTS)
+_OCCASIONS = (EVENT, "paid", "refund", "income")
+"""What happened stays true, so these neither replace an answer nor are replaced."""
+PRIVATE, GENERAL = "(private)", "(general)"
+"""The `scope` of a source that no agent sees, and of one that all do. Any other is a project's name."""
+
+_TEXT_KEYS = ("quote", "matter", "says", "kind", "amount", "by")
+_FACT_KEYS = (*_TEXT_KEYS, "line", "day", "borrowed")
+_KEYS = ("source", "by", "facts", "scope", "machine", "text", "read", "found")
+_BOOKKEEPING = "# memtool's own notes follow. By them, a fact that you delete or correct above stays that way."
+_FORM = "Each item under `facts:` needs a `quote:`, and may have `line`, `matter` and `says`."
+
+
+def path_of_reading(source: str) -> str:
+    return f"{READINGS}/{source}.yaml"
+
+
+def digest_of(*parts: str) -> str:
+    """A short name for some text, which is the same on every machine and whatever its white space."""
+    return hashlib.blake2b("\n".join(" ".join(part.split()) for part in parts).encode(), digest_size=4).hexdigest()
+
+
+def key_of_wording(text: str) -> str:
+    """The form in which two matters' names, or two answers, are compared: without case, accents or punctuation."""
+    return " ".join(re.findall(r"[-+]?\d+(?:[.,:]\d+)*|[^\W\d]+[+#]*|[$€£¥%]", re.sub(r"(?<=\w)-", " ", fold(text))))
+
+
+class Mark(NamedTuple):
+    """That a model found this fact there. Each part is a digest."""
+
+    statement: str
+    quote: str
+    seal: str
+
+
+@dataclass(frozen=True)
+class Fact:
+    quote: str
+    line: int = 0
+    matter: str = ""
+    says: str = ""
+    kind: str = ""
+    amount: str = ""
+    day: date | None = None
+    by: str = ""
+    """Who read it, where that is not the reading's `by`."""
+    borrowed: bool = False
+    """Its matter and wording may come from a source that fewer may read now, so agents are not served it."""
+    others: dict[str, Value] = field(default_factory=dict, compare=False)
+    """Keys that memtool does not know, which it keeps."""
+
+    @cached_property
+    def seal(self) -> str:
+        return digest_of(self.quote, self.matter, self.says, self.kind, self.amount, str(self.day))
+
+    @cached_property
+    def matter_key(self) -> str:
+        """The matter that it answers, in the form for comparing. Empty if it answers none."""
+        return "" if self.kind in _OCCASIONS else key_of_wording(self.matter)
+
+    def mark_in(self, statement: str) -> Mark:
+        return Mark(statement, digest_of(self.quote), self.seal)
+
+
+@dataclass(frozen=True)
+class Reading:
+    source: str
+    by: str = ""
+    facts: tuple[Fact, ...] = ()
+    scope: str = ""
+    """Who could read the source when memtool last looked."""
+    machine: str = ""
+    text: str = ""
+    """The key of the source's text, once all of that has been read."""
+    read: frozenset[str] = frozenset()
+    """The digest of each statement that has been read."""
+    found: frozenset[Mark] = frozenset()
+    others: dict[str, Value] = field(default_factory=dict, compare=False)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it lacks memtool's own notes, as one that was written by hand does."""
+        return not self.scope
+
+    @property
+    def vetoes(self) -> set[Mark]:
+        """The marks of the facts that the person has deleted or corrected."""
+        standing = {fact.seal for fact in self.facts}
+        return {mark for mark in self.found if mark.seal not in standing}
+
+    @cached_property
+    def _seals(self) -> set[str]:
+        return {mark.seal for mark in self.found}
+
+    def reader_of(self, fact: Fact) -> str:
+        """The name of the model that gave a fact, or `person` if they wrote or corrected it."""
+        return fact.by or self.by or PERSON if self.is_bare or fact.seal in self._seals else PERSON
+
+    def without(self, facts: Iterable[Fact]) -> "Reading":
+        """The reading with these facts withdrawn, which is no veto: their statements count as unread again."""
+        seals = {fact.seal for fact in facts}
+        marks = {mark for mark in self.found if mark.seal in seals}
+        kept = tuple(fact for fact in self.facts if fact.seal not in seals)
+        read = self.read - {mark.statement for mark in marks}
+        return replace(self, facts=kept, found=self.found - marks, read=read, text="" if marks else self.text)
+
+
+def parse_reading(path: str, data: bytes) -> Reading:
+    """The reading in a file. Raises Unreadable, with the cause and the repair."""
+    try:
+        given = Loader().load(readable(decode(data)[0]))
+    except BadYaml as error:
+        raise Unreadable(f"line {error.line} is not valid YAML ({error.reason})", "Put the value in quotes.") from None
+    if not isinstance(given, dict):
+        raise Unreadable("it has no `facts:`", "Delete the file, and its source is read again.")
+    given = {key.lower(): value for key, value in given.items()}
+    facts = given.get("facts") or []
+    if not isinstance(facts, list):
+        raise Unreadable("`facts` is not a list", "Begin each fact with `- quote:`.")
+    marks = (mark.split(".") for mark in _text(given, "found").split())
+    return Reading(
+        source=_text(given, "source") or path.removeprefix(f"{READINGS}/").removesuffix(".yaml"),
+        by=_text(given, "by"),
+        facts=tuple(_fact(item, number) for number, item in enumerate(facts, 1) if item),
+        scope=_text(given, "scope"),
+        machine=_text(given, "machine"),
+        text=_text(given, "text"),
+        read=frozenset(_text(given, "read").split()),
+        found=frozenset(Mark(*parts) for parts in marks if len(parts) == len(Mark._fields)),
+        others={key: value for key, value in given.items() if key not in _KEYS},
+    )
+
+
+def _text(given: dict[str, Value], key: str) -> str:
+    return " ".join(strings(given.get(key, ""))).strip()
+
+
+def _fact(item: Value, number: int) -> Fact:
+    given = {key.lower(): value for key, value in item.items()} if isinstance(item, dict) else {}
+    quote, matter, says, kind, amount, by = (_text(given, key) for key in _TEXT_KEYS)
+    if not quote:
+        raise Unreadable(f"fact {number} has no `quote`", _FORM)
+    if (kind := kind.lower()) and kind not in KINDS:
+        raise Unreadable(f"fact {number} has the unknown kind {kind!r}", did_you_mean(kind, KINDS))
+    try:
+        day = read_date(typed) if (typed := _text(given, "day")) else None
+    except ValueError as error:
+        raise Unreadable(f"the `day` of fact {number} {error}", "Write it as YYYY-MM-DD.") from None
+    line = int(typed) if (typed := _text(given, "line")).isdecimal() else 0
+    others = {key: value for key, value in given.items() if key not in _FACT_KEYS}
+    return Fact(quote, line, matter, says, kind, amount, day, by, bool(as_bool(given.get("borrowed", ""))), others)
+
+
+def render_reading(reading: Reading) -> bytes:
+    """The file's bytes. Equal readings give equal bytes."""
+    lines = [*_pairs({"source": reading.source, "by": reading.by, **reading.others})]
+    lines.append("facts:" if reading.facts else "facts: []")
+    for fact in reading.facts:
+        values: dict[str, Writable] = {"quote": fact.quote, "line": str(fact.line or ""), "matter": fact.matter}
+        values |= {"kind": fact.kind, "amount": fact.amount, "says": fact.says, "day": str(fact.day or "")}
+        first, *rest = _pairs(values | {"by": fact.by, "borrowed": fact.borrowed, **fact.others})
+        lines += [f"  - {first}", *(f"    {line}" for line in rest)]
+    notes: dict[str, Writable] = {"scope": reading.scope, "machine": reading.machine, "text": reading.text}
+    notes |= {"read": " ".join(sorted(reading.read)), "found": " ".join(map(".".join, sorted(reading.found)))}
+    if not reading.is_bare:
+        lines += [_BOOKKEEPING, *_pairs(notes)]
+    return "\n".join([*lines, ""]).encode()
+
+
+def _pairs(values: dict[str, Writable]) -> Iterator[str]:
+    return (f"{dump(key)}: {dump(value)}" for key, value in values.items() if value)

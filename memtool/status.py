@@ -14,6 +14,7 @@ from memtool.inbox import inbox
 from memtool.machine.locate import user_file
 from memtool.machine.state import names_in, read_disposable
 from memtool.privacy.check import dead_rules
+from memtool.readings.standing import DrafterStanding, standing_of
 from memtool.schedule import Schedule, schedule
 from memtool.search.index import Index
 from memtool.sessions import consent, spool
@@ -92,6 +93,18 @@ class Status:
     consolidation: Schedule
     sync: Standing | None
     """`None` until a remote is named on this machine."""
+    drafter: DrafterStanding | None
+
+
+def drafter_trouble(drafter: DrafterStanding | None) -> list[tuple[str, str]]:
+    """Why it has stopped reading in the background, and how it last failed."""
+    if drafter is None:
+        return []
+    rows = [
+        ("Not reading", drafter.stopped),
+        ("Last failed", drafter.failure and f"{drafter.failed_at:%Y-%m-%d %H:%M} {drafter.failure}"),
+    ]
+    return [(label, text) for label, text in rows if text]
 
 
 def to_do(found: Status) -> list[tuple[str, str]]:
@@ -163,6 +176,7 @@ def status(index: Index) -> Status:
         ledgers=sum(entry.kind == "ledger" for entry in catalog.entries.values()),
         consolidation=schedule(store),
         sync=_standing(store),
+        drafter=standing_of(store),
     )
 
 

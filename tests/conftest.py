@@ -12,6 +12,7 @@ from support import NOW, Terminal, write
 
 from memtool import Vault
 
+_OF_MEMTOOL_OR_HOSTS = ("MEMTOOL_", "XDG_", "CLAUDE", "ANTHROPIC_", "CODEX_", "GEMINI_", "CURSOR_", "OPENCODE_")
 _OF_THE_DESKTOP = ("EDITOR", "VISUAL", "NO_COLOR", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS")
 
 settings.register_profile(
@@ -26,13 +27,23 @@ def model_cache():
     return embedding_model.fetch()
 
 
+@pytest.fixture(scope="session")
+def no_hosts(tmp_path_factory):
+    """Programs that hide this machine's own hosts, which `connect` would ask for their account."""
+    folder = tmp_path_factory.mktemp("no-hosts")
+    for name in ("claude", "codex"):
+        write(folder, name, "#!/bin/sh\nexit 1\n").chmod(0o755)
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch, model_cache):
+def home(tmp_path_factory, monkeypatch, model_cache, no_hosts):
     folder = tmp_path_factory.mktemp("home").resolve()
     for name in list(os.environ):
-        is_setting = name.startswith(("MEMTOOL_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "CURSOR_", "OPENCODE_"))
+        is_setting = name.startswith(_OF_MEMTOOL_OR_HOSTS)
         if is_setting or (name.startswith("GIT_") and "SSL" not in name) or name in _OF_THE_DESKTOP:
             monkeypatch.delenv(name)
+    monkeypatch.setenv("PATH", str(no_hosts), prepend=os.pathsep)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(folder))

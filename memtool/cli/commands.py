@@ -31,7 +31,7 @@ GROUPS = {
         "reject": ("inbox", "Say no to a proposal."),
         "promote": ("inbox", "Move a rule into the charter."),
         "verify": ("inbox", "Record that a memory is still true."),
-        "drafter": ("drafter", "Name a command that drafts wordings."),
+        "drafter": ("drafter", "Choose the model that reads your notes."),
     },
     "Totals": {
         "ledger": ("ledgers", "Keep the total on one topic."),

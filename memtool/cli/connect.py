@@ -7,6 +7,7 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.context import given, open_index, vault_path
+from memtool.cli.drafter import offer_background
 from memtool.cli.options import Json, Unlisted, Yes, confirm
 from memtool.cli.output import say, say_indented, say_json, tell
 from memtool.errors import MemtoolError, count
@@ -71,6 +72,8 @@ def connect(
         say_json(_planned(plan, dry_run) | {"share": shared, "unlisted": records, "readable": readable, "notes": notes})
     elif not dry_run:
         say(f"{host.title} is connected to ", (str(store.root), "cyan"), ".\n", "\n".join(notes))
+    if not quietly:
+        offer_background(store, [host.name])
 
 
 def _after_connecting(host: "Host", records: bool, keeps_own_memory: bool) -> list[str]:

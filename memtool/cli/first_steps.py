@@ -1,4 +1,4 @@
-"""What `init` offers once the vault stands: the history of each host on this machine, and a connection to it."""
+"""What `init` offers once the vault stands: the history of each host here, a connection to it, and a drafter."""
 
 import shlex
 from collections.abc import Callable
@@ -9,7 +9,8 @@ import typer
 
 from memtool.agents.connect import connected
 from memtool.cli.connect import connect
-from memtool.cli.context import given, has_terminal
+from memtool.cli.context import given, has_terminal, open_index
+from memtool.cli.drafter import offer_background
 from memtool.cli.exchange import import_
 from memtool.cli.options import confirm
 from memtool.cli.output import say
@@ -25,7 +26,7 @@ def _offers() -> list[tuple[Host, int, bool]]:
 
 
 def offer(vault: str, yes: bool) -> None:
-    """Both give something away, so the default is no. Without a terminal the commands are only named."""
+    """Each gives something away, so the default is no. Without a terminal the commands are only named."""
     given.vault, asks, has_imported, later = vault, has_terminal() and not (yes or given.yes), False, list[str]()
     for host, sessions, is_free in _offers():
         found = f"{host.title} has {count(sessions, 'past session')} in {host.folder}."
@@ -41,6 +42,8 @@ def offer(vault: str, yes: bool) -> None:
             _has_worked(partial(connect, host.name))
         elif is_free:
             later.append(f"memtool connect {host.name}")
+    if asks:
+        offer_background(open_index().store, [host.name for host, _, _ in _offers()])
     later = ["memtool prune  # keep the best lessons from those sessions", *later] if has_imported else later
     say("\nNext:", *(f"\n  {each}" for each in [*later, 'memtool remember "..."', 'memtool recall "..."']))
 

@@ -6,6 +6,7 @@ import typer
 
 from memtool.cli.choices import CAPTURE
 from memtool.cli.context import open_vault
+from memtool.cli.drafter import drafter_rows
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_beside, say_json
 from memtool.errors import MemtoolError, count
@@ -86,7 +87,7 @@ def _sync(found: "Standing") -> str:
 
 
 def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
-    from memtool.status import to_do
+    from memtool.status import drafter_trouble, to_do
 
     kinds = ", ".join(f"{number:,} {source}" for source, number in found.by_source.items())
     waiting = "; `memtool index` finishes them" if found.embedded < found.passages else ""
@@ -102,6 +103,8 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
         ("Watcher", watcher and f"running as process {watcher['pid']}"),
         ("Sync", found.sync and _sync(found.sync)),
         ("Ledgers", _ledgers(found)),
+        *(drafter_rows(found.drafter) if found.drafter else [("Drafter", "none; see `memtool drafter --help`")]),
+        *drafter_trouble(found.drafter),
         *to_do(found),
     ]
     for label, text in rows:

@@ -32,7 +32,7 @@ def init(
 ) -> None:
     """Make a vault of a folder. No file that is already there changes.
 
-    On a terminal it then offers to import the history of each host that it finds, and to connect it.
+    On a terminal it then offers to import the history of each host that it finds, to connect it, and to let it read.
     """
     from memtool.machine import locate
     from memtool.store import adopt

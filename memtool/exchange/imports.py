@@ -24,6 +24,7 @@ from memtool.inbox.inbox import Inbox
 from memtool.markdown.properties import TOML_FENCE
 from memtool.markdown.splice import set_key
 from memtool.mnestome import derived, log_uses
+from memtool.readings.consent import end_backlog
 from memtool.readings.running import OPENING
 from memtool.search.entry import text_key
 from memtool.search.index import Index
@@ -319,6 +320,7 @@ def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
     if receipt.operation and counts["uses"]:
         missing += derived.derive(store, with_traces=False).missing
     if receipt.operation:
+        end_backlog(store)
         # Here it has a progress bar. Left to the next command, it would hold up an agent.
         index.catalog()
     if receipt.operation and counts["rules"]:

@@ -31,6 +31,7 @@ _SEALING_OPTIONS = ("--safe-mode", "--strict-mcp-config", "--disable-slash-comma
 class ClaudeCode(Host):
     name, title, alias = "claude-code", "Claude Code", "claude"
     program, mcp_client = "claude", "claude-code"
+    shell_variable = "CLAUDE_CODE_CHILD_SESSION"
 
     shells = ("bash", "powershell", "monitor")
     editors = ("edit", "multiedit", "notebookedit", "write")

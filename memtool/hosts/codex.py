@@ -51,6 +51,7 @@ _FAILED = r"(?:exit_code\W+|[Ee]xit code:? |exited with code )-?[1-9]"
 class Codex(Host):
     name, title = "codex", "Codex"
     program, mcp_client = "codex", "codex-mcp-client"
+    shell_variable = "CODEX_THREAD_ID"
 
     shells = ("bash", "shell", "exec_command", "local_shell")
     readers = ("view_image",)

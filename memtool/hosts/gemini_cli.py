@@ -34,6 +34,7 @@ _SEALED_SETTINGS = {
 class GeminiCLI(Host):
     name, title, alias = "gemini-cli", "Gemini CLI", "gemini"
     program = "gemini"
+    shell_variable = "GEMINI_CLI"
 
     shells = ("run_shell_command",)
     editors = ("write_file", "replace")

@@ -50,6 +50,8 @@ class Host:
     alias = ""
     program = ""
     """Its command, if each session is a process of its own."""
+    shell_variable = ""
+    """A variable that it sets for the commands of its agent."""
     mcp_client = ""
     """Its name as an MCP client, if it keeps a result's words from its model whenever the result also has data."""
 

@@ -1,5 +1,6 @@
 """The hosts that memtool knows, and what they have together. A new host is listed here."""
 
+import os
 import re
 
 from memtool.hosts.claude_code import ClaudeCode
@@ -34,6 +35,11 @@ def typed_part(prompt: str) -> str:
     for host in HOSTS.values():
         text = host.unwrapped(text)
     return (text + prompt[_SCANNED:]).strip()
+
+
+def is_in_agents_shell() -> bool:
+    """Whether an agent, and not the person, seems to have started this command."""
+    return any(host.shell_variable in os.environ for host in HOSTS.values() if host.shell_variable)
 
 
 def full_name(name: str) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class OpenCode(Host):
     name, title = "opencode", "OpenCode"
     program = "opencode"
+    shell_variable = "OPENCODE_PID"
 
     shells = ("bash",)
     editors = ("edit", "multiedit", "write")

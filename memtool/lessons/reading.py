@@ -64,11 +64,17 @@ def _in_context(catalog: Catalog, found: Nomination) -> str:
     return quote.item(saying.ref, origin, redact("\n".join(lines)))
 
 
-def _unread(index: Index, reader: Reader) -> Batch:
+def _is_open_to_drafter(catalog: Catalog, nomination: Nomination) -> bool:
+    scope = nomination.sayings[0].log.scope(catalog.settings)
+    return drafter.reader_for(catalog.store, scope.project).sees(scope)
+
+
+def _unread(index: Index, reader: Reader, for_drafter: bool = False) -> Batch:
     with index.held():
         catalog, read = index.catalog(), set(index.store.local(_MARK).get("turns", ()))
         found = nominations(catalog, reader, lambda: index.search().meanings([], download=False))
         unread = [each for each in found if not read.issuperset(saying.fingerprint for saying in each.sayings)]
+        unread = [nomination for nomination in unread if not for_drafter or _is_open_to_drafter(catalog, nomination)]
         items = [_in_context(catalog, each) for each in unread[:_AT_ONCE]]
     return Batch(unread[:_AT_ONCE], len(unread[_AT_ONCE:]), "\n\n".join([quote.NOTICE, *items]))
 
@@ -107,7 +113,7 @@ def draft(index: Index, must_stop: Callable[[], bool] = lambda: False, unasked: 
     """Only if the person has allowed it. A batch on which the drafter fails stays unread."""
     done = LessonsDrafted([], [])
     for _ in range(_BATCHES_IN_A_PASS if drafter.drafter_of(index.store).lessons else 0):
-        if must_stop() or not (batch := _unread(index, Reader())).nominations:
+        if must_stop() or not (batch := _unread(index, Reader(), for_drafter=True)).nominations:
             break
         try:
             if _is_crowded(index.catalog()):

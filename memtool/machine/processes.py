@@ -6,7 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
 
@@ -28,6 +29,22 @@ def stop(process: "subprocess.Popen[bytes]") -> None:
             except subprocess.TimeoutExpired:
                 continue
     process.wait()
+
+
+@contextmanager
+def _ending_with_us(process: "subprocess.Popen[bytes]") -> Iterator[None]:
+    """Ends the process and its group after the block, and also if we are killed within it."""
+    guard = None
+    try:
+        if sys.platform != "win32":
+            # Its input closes when we end, however we do. It also gets those that ignore the gentle signal.
+            script = f"read _; kill -s KILL -- -{process.pid} 2>/dev/null"
+            guard = subprocess.Popen(script, shell=True, stdin=subprocess.PIPE, start_new_session=True)
+        yield
+    finally:
+        stop(process)
+        if guard:
+            guard.communicate()
 
 
 class Overrun(Exception):
@@ -59,7 +76,7 @@ def run_bounded(
             start_new_session=True,
         )
         deadline, is_over = time.monotonic() + seconds, False
-        try:
+        with _ending_with_us(process):
             while not is_over:
                 is_over = process.poll() is not None
                 # Progress bars make errors the longer stream.
@@ -68,8 +85,6 @@ def run_bounded(
                 if not is_over and time.monotonic() > deadline:
                     raise Overrun(f"did not finish within {seconds:g} {'second' if seconds == 1 else 'seconds'}")
                 time.sleep(0 if is_over else 0.005)
-        finally:
-            stop(process)
         output.seek(0)
         errors.seek(max(os.fstat(errors.fileno()).st_size - 600, 0))
         return Finished(process.returncode, output.read(most), errors.read(600).decode(errors="replace"))

@@ -25,9 +25,10 @@ SHAPES: dict[str, Any] = {
     "allowed": {"folders": [{str}]},
     "approvals": {str: {str, _NOTHING}},
     "drafter": {
-        **{key: {str, _NOTHING} for key in ("command", "named", "since")},
+        **{key: {str, _NOTHING} for key in ("command", "named", "since", "account", "share")},
         **{key: {int} for key in ("seconds", "cap")},
-        **{key: {bool} for key in ("lessons", "backlog")},
+        **{key: {bool} for key in ("lessons", "backlog", "declined")},
+        "model": {str},
     },
     "drafter-usage": {
         "tokens": {str: {str: {int}}},

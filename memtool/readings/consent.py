@@ -1,33 +1,101 @@
 """Naming the drafter, and the person's yes or no to what it may do."""
 
+from dataclasses import dataclass
+
 from memtool.errors import MemtoolError
-from memtool.readings.drafter import Drafter, drafter_of
+from memtool.hosts.drafters import DRAFTERS
+from memtool.hosts.drafting import Failure
+from memtool.hosts.known import HOSTS
+from memtool.readings import reach, running, usage
+from memtool.readings.drafter import Drafter, drafter_of, error_of, require_drafter
 from memtool.store.store import Store
 
+_NO_YES = {"since": None, "backlog": False, "account": None, "share": None}
 
-def set_drafter(store: Store, command: str | None, seconds: int | None, lessons: bool | None = None) -> Drafter:
-    """An empty command switches it off. Each yes was given to one command, and goes with it."""
+
+@dataclass(frozen=True)
+class Terms:
+    """What a yes to unasked reading is given to. If any of it changes, the yes no longer holds."""
+
+    command: str
+    account: str
+    """Who pays. Empty for a shell line."""
+    share: str
+
+
+def set_drafter(
+    store: Store,
+    command: str | None,
+    seconds: int | None = None,
+    lessons: bool | None = None,
+    cap: int | None = None,
+    model: str | None = None,
+) -> Drafter:
+    """Change what is not `None`. An empty command switches it off. Each yes goes with the command that got it."""
     if seconds is not None and seconds < 1:
         raise MemtoolError("usage", f"The time limit is {seconds}.", "Give 1 second or more.")
+    if cap is not None and cap < 0:
+        raise MemtoolError("usage", f"The cap is {cap}.", "Give a number of tokens a day, such as 200000.")
+    command = command and command.strip()
+    if command in HOSTS and command not in DRAFTERS:
+        hint = f"Name {' or '.join(DRAFTERS)}, or give a whole command that reads a prompt on standard input."
+        raise MemtoolError("usage", f"memtool cannot run {command} by its name alone.", hint)
     with store.changing_local("drafter") as chosen:
+        if is_another := command is not None and command != chosen.get("command"):
+            chosen |= {**_NO_YES, "lessons": False, "model": ""}
         if command is not None:
-            if command.strip() != chosen.get("command"):
-                chosen |= {"lessons": False, "since": None, "backlog": False}
-            chosen["command"] = chosen["named"] = command.strip() or None
+            chosen["command"] = chosen["named"] = command or None
+            # Whoever switches it off does not want `connect` to offer one.
+            chosen |= {} if command else {"declined": True}
         if lessons and not chosen.get("command"):
-            raise MemtoolError(
-                "refused", "No drafter is set on this machine.", 'Name one: memtool drafter "llm" --lessons'
-            )
-        chosen |= {} if lessons is None else {"lessons": lessons}
-        chosen |= {} if seconds is None else {"seconds": seconds}
+            raise MemtoolError("refused", "No drafter is set on this machine.", "Name one along with --lessons.")
+        if model and chosen.get("command") not in DRAFTERS:
+            raise MemtoolError("usage", f"--model is for {' and '.join(DRAFTERS)}.", "Name the model in your command.")
+        given = {"seconds": seconds, "lessons": lessons, "cap": cap, "model": model}
+        chosen |= {key: value for key, value in given.items() if value is not None}
+    if is_another:
+        usage.forget_failure(store)
+    elif (command, seconds, model) != (None, None, None):
+        usage.end_pause(store)
     return drafter_of(store)
 
 
-def allow_background(store: Store) -> Drafter:
-    """Record the person's explicit yes to unasked reading."""
+def terms_for(store: Store, command: str) -> Terms:
+    """What a yes to this drafter would be given to now. Raises MemtoolError if it could not read."""
+    if (share := reach.share_of(store, command)) == "none":
+        host = running.host_in(command)
+        name = host.name if host else command
+        message = f"You have disconnected {name} from this vault, so it reads nothing as the drafter either."
+        raise MemtoolError("refused", message, f"Run `memtool connect {name}`, or name another drafter.")
+    try:
+        return Terms(command, running.account_of(command), share)
+    except Failure as failure:
+        raise error_of(failure) from None
+
+
+def allow_background(store: Store, terms: Terms | None = None) -> Drafter:
+    """Record the person's explicit yes to the terms that they were shown; by default those of the present drafter."""
+    terms = terms or terms_for(store, require_drafter(store)[1])
+    set_drafter(store, terms.command)
     with store.changing_local("drafter") as chosen:
-        chosen |= {"named": chosen.get("command"), "since": chosen.get("since") or store.clock().isoformat()}
+        if (chosen.get("account"), chosen.get("share")) != (terms.account, terms.share):
+            chosen["backlog"] = False
+        # A renewed yes keeps its moment, so that what was written meanwhile does not become backlog.
+        chosen["since"] = chosen.get("since") or store.clock().isoformat()
+        chosen |= {"account": terms.account, "share": terms.share, "declined": False}
     return drafter_of(store)
+
+
+def refuse_background(store: Store) -> None:
+    """Take back both yeses, and remember the no."""
+    with store.changing_local("drafter") as chosen:
+        chosen |= {**_NO_YES, "declined": True}
+
+
+def has_answered(store: Store) -> bool:
+    """Whether the person has said yes or no to unasked reading on this machine."""
+    chosen = store.local("drafter")
+    return bool(chosen.get("since") or chosen.get("declined"))
 
 
 def allow_backlog(store: Store) -> Drafter:
@@ -35,3 +103,10 @@ def allow_backlog(store: Store) -> Drafter:
     with store.changing_local("drafter") as chosen:
         chosen["backlog"] = True
     return drafter_of(store)
+
+
+def end_backlog(store: Store) -> None:
+    """Take that yes back. An import does too, since the estimate that was agreed to did not hold it."""
+    if store.local("drafter").get("backlog"):
+        with store.changing_local("drafter") as chosen:
+            chosen["backlog"] = False

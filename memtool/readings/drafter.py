@@ -4,19 +4,24 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memtool.errors import MemtoolError
-from memtool.readings import running, usage
+from memtool.hosts.drafting import Failure
+from memtool.readings import reach, running, usage
 from memtool.store.reader import Reader
 from memtool.store.store import Store
+from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 SECONDS = 300
 """A batch of 8 KB of notes can get 6,000 tokens back, which take this long at 20 tokens a second."""
 CAP = 200_000
+_CHARACTERS_A_TOKEN = 4
+_AGREE_AGAIN = "`memtool drafter --background` agrees to that."
 
 
 @dataclass(frozen=True)
 class Drafter:
     command: str | None
+    """The name of a host, or a shell line."""
     seconds: int = SECONDS
     lessons: bool = False
     """Whether `consolidate` may give it the nominations for lessons."""
@@ -32,6 +37,8 @@ class Drafter:
     """Whether the person has said yes, on this machine, to its reading the backlog unasked too."""
     cap: int = CAP
     """The most tokens a day for unasked calls."""
+    model: str = ""
+    """The model of a host, if the person has chosen one."""
 
 
 def drafter_of(store: Store) -> Drafter:
@@ -46,27 +53,26 @@ def drafter_of(store: Store) -> Drafter:
         seconds,
         lessons=bool(chosen.get("lessons")),
         name=running.name_of(command),
-        reads=chosen.get("named") == command and _share(store, command) != "none",
+        reads=chosen.get("named") == command and reach.share_of(store, command) != "none",
         background=since is not None,
         since=since,
         backlog=since is not None and bool(chosen.get("backlog")),
         cap=cap,
+        model=chosen.get("model", ""),
     )
 
 
-def _share(store: Store, command: str) -> str:
-    host = running.host_in(command)
-    return str(store.local("choices").get("agents", {}).get(host and host.name, {}).get("share", "all"))
+def require_drafter(store: Store) -> tuple[Drafter, str]:
+    """The drafter and its command. Raises MemtoolError if none is set."""
+    if not (drafter := drafter_of(store)).command:
+        hint = 'Name one: `memtool drafter claude-code`, `codex`, or a command such as "ollama run llama3.2".'
+        raise MemtoolError("refused", "No drafter is set on this machine.", hint)
+    return drafter, drafter.command
 
 
 def reader_for(store: Store, project: str | None) -> Reader:
     """What the drafter may be shown of a project, or of the general notes: no more than its host's agent."""
-    command = drafter_of(store).command or ""
-    host, share = running.host_in(command), _share(store, command)
-    if share == "none":
-        # No note is by this name, so it sees none.
-        return Reader("disconnected drafter", project or None, "own")
-    return Reader(host.name if host else "drafter", project or None, "own" if share == "own" else "all")
+    return reach.reader_of(store, drafter_of(store).command or "", project)
 
 
 def tokens_left(store: Store) -> int:
@@ -74,18 +80,50 @@ def tokens_left(store: Store) -> int:
     return max(drafter_of(store).cap - usage.usage_of(store).unasked, 0)
 
 
-def why_not_unasked(store: Store) -> str:
-    """What keeps the drafter from reading unasked now. Empty if nothing does."""
-    drafter = drafter_of(store)
-    if not drafter.reads or not drafter.background:
-        return "You have not allowed it to read in the background."
+def _why_waiting(store: Store) -> str:
+    """What keeps it from unasked reading, as far as this machine's records tell."""
+    drafter, agreed = drafter_of(store), store.local("drafter")
+    if not drafter.command or not drafter.background:
+        return "You have not allowed it to read in the background; `memtool drafter --background` does."
+    if (share := reach.share_of(store, drafter.command)) == "none":
+        return "Its host is disconnected from this vault."
+    if (agreed.get("share"), share) == ("own", "all"):
+        return f"You agreed to its reading only what its host wrote, and that host now reads more. {_AGREE_AGAIN}"
     if until := usage.usage_of(store).paused_until:
         return f"It is paused after a failure, until {until:%Y-%m-%d %H:%M}."
-    return "" if tokens_left(store) else "Today's cap is reached."
+    return "" if tokens_left(store) else "Today's cap is reached; `memtool drafter --cap` changes it."
+
+
+def _account_trouble(store: Store) -> str:
+    """Why the account that was agreed to would not pay. The host is asked, which takes a moment and no tokens."""
+    agreed = store.local("drafter")
+    try:
+        account = running.account_of(agreed["command"])
+    except Failure as failure:
+        return str(error_of(failure))
+    if account == (agreed.get("account") or ""):
+        return ""
+    return f"The account has changed from {agreed.get('account')} to {account}. {_AGREE_AGAIN}"
+
+
+def why_not_unasked(store: Store) -> str:
+    """What keeps the drafter from reading unasked now. Empty if nothing does. It changes nothing."""
+    return _why_waiting(store) or _account_trouble(store)
+
+
+def _stop_before_unasked(store: Store) -> str:
+    """As `why_not_unasked`, for a process that would call."""
+    if why := _why_waiting(store):
+        return why
+    if why := _account_trouble(store):
+        # This environment may choose another account than the person's terminal, where `status` would not see it.
+        usage.note_failure(store, why)
+    return why
 
 
 def may_read_unasked(store: Store) -> bool:
-    return not why_not_unasked(store)
+    """Whether an unasked call may be made now. It may start the host, so it is not for a hook or an answer."""
+    return not _stop_before_unasked(store)
 
 
 def note_failure(store: Store, why: str) -> None:
@@ -100,17 +138,22 @@ def note_success(store: Store) -> None:
 
 def ask(store: Store, instructions: str, text: str, *, unasked: bool = False) -> str:
     """The model's reply. The caller keeps private text out of `text`; secrets are redacted here."""
-    drafter = drafter_of(store)
-    if not drafter.command:
-        raise MemtoolError("refused", "No drafter is set on this machine.", 'Name one: memtool drafter "llm"')
-    if unasked and (why := why_not_unasked(store)):
-        raise MemtoolError("refused", f"The drafter was not called. {why}", "`memtool drafter` shows how it stands.")
+    drafter, command = require_drafter(store)
+    if unasked and (why := _stop_before_unasked(store)):
+        raise MemtoolError("refused", f"The drafter was not called. {why}", "`memtool status` shows how it stands.")
     # Counted first, so that a run in which memtool is killed counts too.
-    usage.add_tokens(store, (len(instructions) + len(text)) // 4, unasked)
+    estimate = (len(instructions) + len(text)) // _CHARACTERS_A_TOKEN
+    usage.add_tokens(store, estimate, unasked)
     try:
-        reply = running.run(drafter.command, redact(instructions), redact(text), drafter.seconds)
-    except MemtoolError as error:
-        usage.note_failure(store, str(error))
-        raise
-    usage.add_tokens(store, len(reply) // 4, unasked)
-    return reply
+        reply = running.run(command, drafter.model, redact(instructions), redact(text), drafter.seconds)
+    except Failure as failure:
+        usage.add_tokens(store, 0 if failure.tokens is None else failure.tokens - estimate, unasked)
+        usage.note_failure(store, str(error := error_of(failure)), failure.resets)
+        raise error from None
+    used = reply.tokens or estimate + len(reply.text) // _CHARACTERS_A_TOKEN
+    usage.add_tokens(store, used - estimate, unasked)
+    return reply.text
+
+
+def error_of(failure: Failure) -> MemtoolError:
+    return MemtoolError("refused", f"The drafter {one_line(redact(failure.cause), 400)}.", failure.next_step)

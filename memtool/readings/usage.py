@@ -10,6 +10,7 @@ from memtool.text.secrets import redact
 _RECORD = "drafter-usage"
 _FIRST_PAUSE = timedelta(minutes=5)
 _LONGEST_PAUSE = timedelta(days=1)
+_LONGEST_LIMIT = timedelta(days=32)
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,14 @@ def add_tokens(store: Store, tokens: int, unasked: bool) -> None:
         record["tokens"] = {today: used | {kind: max(used.get(kind, 0) + tokens, 0)}}
 
 
-def note_failure(store: Store, why: str) -> None:
+def note_failure(store: Store, why: str, resets: float | None = None) -> None:
+    """`resets` is when the host says that its limit ends. That takes the place of the growing pause."""
     now = store.clock()
     with store.changing_local(_RECORD) as record:
         in_a_row = record.get("failures_in_a_row", 0)
         pause = min(_FIRST_PAUSE * 4 ** min(in_a_row, 8), _LONGEST_PAUSE)
+        if resets and 0 < resets - now.timestamp() < _LONGEST_LIMIT.total_seconds():
+            pause = timedelta(seconds=resets - now.timestamp())
         record |= {
             "failure": one_line(redact(why), 600),
             "failed_at": now.timestamp(),
@@ -66,3 +70,9 @@ def end_pause(store: Store) -> None:
     if store.local(_RECORD).get("failures_in_a_row"):
         with store.changing_local(_RECORD) as record:
             record |= {"failures_in_a_row": 0, "paused_until": 0}
+
+
+def forget_failure(store: Store) -> None:
+    """For a new drafter. Today's tokens stay, so that changing it is no way round the cap."""
+    with store.changing_local(_RECORD) as record:
+        record |= {"failure": "", "failed_at": 0, "failures_in_a_row": 0, "paused_until": 0}

@@ -182,4 +182,6 @@ def _choose(store: Store, place: Place, use: str) -> None:
         if use != "default":
             # A choice for a folder inside a repository is not one for the whole repository.
             identifiers = place.identifiers if place.folder == place.top else ()
-            chosen["projects"].append({"folder": place.folder, "here": here, "marks": identifiers, "vault": vault})
+            choice = {"folder": place.folder, "here": here, "marks": identifiers, "vault": vault}
+            # The drafter works in no folder, and knows a project only by its name.
+            chosen["projects"].append(choice | {"name": name_of(store, place) if identifiers else None})

@@ -19,6 +19,19 @@ class Call:
     id: str = field(default_factory=lambda: f"call_{next(_numbers):04}")
 
 
+@dataclass
+class Error:
+    """The service's answer in place of a model's."""
+
+    status: int
+    error: dict
+    headers: dict = field(default_factory=dict)
+
+
+REFUSAL = object()
+"""A step in which the model declines to answer."""
+
+
 def _inside(data):
     return data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
 
@@ -38,8 +51,8 @@ def _tables(data):
 
 
 class Request:
-    def __init__(self, body):
-        self.body = body
+    def __init__(self, body, headers):
+        self.body, self.headers = body, headers
         self.text = "\n".join(_strings({key: value for key, value in body.items() if key != "tools"}))
         offered = [body.get("tools"), *(each.get("tools") for each in body.get("input", ()))]
         self.tools = {each["name"] for each in _tables(offered) if isinstance(each.get("name"), str)}
@@ -70,7 +83,7 @@ def _anthropic(parts, tokens):
         events.append({"type": "content_block_start", "index": index, "content_block": block})
         events.append({"type": "content_block_delta", "index": index, "delta": delta})
         events.append({"type": "content_block_stop", "index": index})
-    why = "tool_use" if isinstance(parts[-1], Call) else "end_turn"
+    why = "refusal" if not parts else "tool_use" if isinstance(parts[-1], Call) else "end_turn"
     events.append({"type": "message_delta", "delta": {"stop_reason": why}, "usage": usage})
     return _events([*events, {"type": "message_stop"}])
 
@@ -112,6 +125,8 @@ class ModelAPI:
         self.requests = []
         """Those that offer tools. A host also asks for titles and summaries."""
         self.all_requests = []
+        self.without_tools = SUMMARY
+        """The step for each request that offers none. It may be an `Error`, or `REFUSAL`."""
         self.tokens = 10
         """What each request is said to have used."""
         self._lock = threading.Lock()
@@ -120,10 +135,15 @@ class ModelAPI:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                kind, text = api._answer(self.path, Request(body))
+                answer, status, headers = api._answer(self.path, Request(body, self.headers)), 200, {}
+                if isinstance(answer, Error):
+                    status, headers = answer.status, answer.headers
+                    answer = "application/json", json.dumps({"type": "error", "error": answer.error})
+                kind, text = answer
                 try:
-                    self.send_response(200)
-                    self.send_header("Content-Type", kind)
+                    self.send_response(status)
+                    for name, value in {"Content-Type": kind, **headers}.items():
+                        self.send_header(name, value)
                     self.end_headers()
                     self.wfile.write(text.encode())
                 except ConnectionError:
@@ -143,14 +163,16 @@ class ModelAPI:
     def _answer(self, path, request):
         if "count" in path.lower():
             return "application/json", json.dumps({"input_tokens": 10, "totalTokens": 10})
-        step = SUMMARY
+        step = self.without_tools
         self.all_requests.append(request)
         if request.tools:
             with self._lock:
                 self.requests.append(request)
                 step = self.script.pop(0) if self.script else DONE
         step = step(request) if callable(step) else step
-        parts = step if isinstance(step, list) else [step]
+        if isinstance(step, Error):
+            return step
+        parts = [] if step is REFUSAL else step if isinstance(step, list) else [step]
         if ":generateContent" in path:
             return "application/json", _gemini_answer(parts, self.tokens)
         if ":streamGenerateContent" in path:

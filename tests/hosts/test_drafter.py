@@ -30,7 +30,7 @@ def test_no_mention_reaches_the_host_and_the_reply_has_the_words_as_they_were(va
     assert ask(vault, str(fake(tmp_path, "wrapper")), prompt) == prompt
     given = (tmp_path / "prompt").read_text()
     assert given.startswith(running.OPENING)
-    assert given.count("\\@") == 3
+    assert given.count("\uff20") == 3
     assert "CLAUDE_CODE_DISABLE_ATTACHMENTS=1" in (tmp_path / "variables").read_text()
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from programs import INSTALLED
-from support import write
+from support import MEMTOOL, write
 
 from memtool.readings import drafter
 
@@ -84,3 +84,8 @@ def test_the_drafter_is_given_no_file_and_no_tool(program, monkeypatch, is_wrapp
     assert "zebra" not in sent
     assert RULE not in sent
     assert not any("memtool" in tool for request in program.api.requests for tool in request.tools)
+
+
+def test_an_agents_shell_cannot_raise_the_drafters_cap(unconnected):
+    call = unconnected.shell(shlex.join([*MEMTOOL, "--vault", str(unconnected.vault.path), "drafter", "--cap=900000"]))
+    assert "An agent cannot raise the cap" in unconnected.run("Go on.", call)[-1].result_of(call)

@@ -19,6 +19,7 @@ from memtool.mnestome.synt import EXECUTOR
 from memtool.privacy.check import check_rules
 from memtool.prune import duplicates, outdated, stale, unasked, withheld
 from memtool.prune.session import Features
+from memtool.readings.upkeep import check_readings
 from memtool.register import report
 from memtool.search.index import Index
 from memtool.sessions import audit
@@ -62,6 +63,7 @@ CHECKERS: tuple[Checker, ...] = (
     check_proposals,
     report.check_register,
     check_erasing,
+    check_readings,
     check_ledgers,
     check_mnestome,
 )

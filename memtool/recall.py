@@ -1,4 +1,4 @@
-"""Answering a question: the hits of `search`, with the totals of ledgers. Without any, their code is not loaded."""
+"""Answering a question: the hits of `search`, with the facts of readings and the totals of ledgers."""
 
 from dataclasses import replace
 from datetime import date
@@ -29,11 +29,15 @@ def recall(
     download: bool = True,
 ) -> Recalled:
     """To be called inside `Index.run`."""
+    from memtool.readings.serving import Serving
     from memtool.search.search import Effort
 
     budget = DEFAULT_BUDGET if budget is None else budget
     _require_budget(budget)
-    search, effort = index.search(), Effort(download=download, deep=deep, budget=budget)
+    search, effort = (
+        index.search(),
+        Effort(download=download, deep=deep, budget=budget, add_facts=Serving(index, budget)),
+    )
     found = search.recall(reader, question, limit, effort, as_of)
     if not (index.store.root / "ledgers").is_dir():
         return found
@@ -44,6 +48,8 @@ def recall(
     wanted = sum(reply.size_of(*reply.ledger_lines(ledger, budget)) for ledger in found.ledgers)
     rest = budget - min(wanted, budget // 2)
     if found.ledgers and reply.size_of(reply.text_of(replace(found, ledgers=[]), budget)) > rest:
-        fewer = search.recall(reader, question, limit, replace(effort, budget=rest), as_of)
+        fewer = search.recall(
+            reader, question, limit, replace(effort, budget=rest, add_facts=Serving(index, rest)), as_of
+        )
         return replace(fewer, ledgers=found.ledgers, weak=False)
     return found

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -16,6 +16,7 @@ from memtool.machine.state import names_in, read_disposable, write_json
 from memtool.store.store import Store
 
 _LOOK_UP_SECONDS = 1
+_LOCK = "consolidate.lock"
 
 
 @dataclass(frozen=True)
@@ -59,22 +60,12 @@ def presence(store: Store) -> str:
 
 
 def by_hand(inbox: Inbox) -> Consolidated:
-    with ExitStack() as stack:
-        if not _takes_lock(inbox.index.store, stack):
+    with inbox.index.store.locked_if_free(_LOCK) as is_free:
+        if not is_free:
             raise MemtoolError("refused", "A pass is running already.", "Try again when it has finished.")
         done = passes.consolidate(inbox)
         _note(inbox.index.store, finished=inbox.index.store.clock().isoformat())
     return done
-
-
-def _takes_lock(store: Store, stack: ExitStack) -> bool:
-    try:
-        stack.enter_context(store.locked(wait=False, name="consolidate.lock"))
-    except MemtoolError as error:
-        if error.code != "refused":
-            raise
-        return False
-    return True
 
 
 def if_due(inbox: Inbox, must_stop: Callable[[], bool] = lambda: False) -> Consolidated:
@@ -96,8 +87,8 @@ def if_due(inbox: Inbox, must_stop: Callable[[], bool] = lambda: False) -> Conso
 
     if not wanted.on:
         return no("on", "consolidation is off in memtool.yaml")
-    with ExitStack() as stack:
-        if not _takes_lock(store, stack):
+    with store.locked_if_free(_LOCK) as is_free:
+        if not is_free:
             return no("running", "a pass was running")
         if why := presence(store):
             return no("idle", why)
@@ -120,6 +111,6 @@ def after_edits(inbox: Inbox, must_stop: Callable[[], bool]) -> None:
         if must_stop():
             raise _Returned
 
-    with ExitStack() as stack, suppress(_Returned):
-        if _takes_lock(inbox.index.store, stack):
+    with inbox.index.store.locked_if_free(_LOCK) as is_free, suppress(_Returned):
+        if is_free:
             passes.consolidate(inbox, sys.maxsize, pause, notice=False)

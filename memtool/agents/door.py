@@ -37,12 +37,16 @@ class Door:
         except OSError as error:
             raise disk_error(error) from None
 
-    def lessons(self) -> str:
-        """Some hosts send a prompt on as if the person had typed it. The tags keep it out of the log."""
+    def prompt(self, name: str) -> str:
+        """The text of `read` or `lessons`.
+
+        Some hosts send a prompt on as if the person had typed it. The tags keep it out of the log.
+        """
         try:
-            return quote.wrapped(self.visitor.open().lessons_to_read())
+            vault = self.visitor.open()
+            return quote.wrapped(vault.batch_to_read() if name == "read" else vault.lessons_to_read())
         except MemtoolError as error:
-            return quote.wrapped(f"Tell the person that memtool has no lessons to read: {error}")
+            return quote.wrapped(f"Tell the person that memtool has nothing to give you: {error}")
 
     def call(self, name: str, given: dict[str, Any]) -> tuple[Reply, bool]:
         """And whether it failed."""

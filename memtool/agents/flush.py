@@ -1,4 +1,4 @@
-"""Flushes the spool and tends the mnestome, apart from the hook: `python -m memtool.agents.flush VAULT [SESSION]`."""
+"""What follows a session, apart from the hook: `python -m memtool.agents.flush VAULT [SESSION]`."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,7 @@ from memtool.capture import flush
 from memtool.errors import MemtoolError
 from memtool.features import inbox_of
 from memtool.mnestome.upkeep import tend_unasked
+from memtool.readings.drafter import may_read_unasked
 from memtool.sessions.spooled import open_index
 
 if __name__ == "__main__":
@@ -16,5 +17,10 @@ if __name__ == "__main__":
         index.run(lambda: flush(index, key="".join(sys.argv[2:3])))
         failed = "the mnestome was not brought up to date"
         index.run(lambda: tend_unasked(inbox_of(index)))
+        failed = "what is new was not read"
+        if may_read_unasked(index.store):
+            from memtool.readings.passes import Asking, read_unread
+
+            index.run(lambda: read_unread(index, Asking(unasked=True)))
     except MemtoolError as error:
         note_failure(str(index.store.state), "capture", f"{failed}: {error}")

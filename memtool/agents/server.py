@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 _FRAME = types.Prompt(name="frame", description="How this channel works. Give it to the agent at each session's start.")
 _LESSONS = types.Prompt(name="lessons", description="Read what you said in past sessions, and propose what to keep.")
+_READ = types.Prompt(
+    name="read", description="Read the notes that no model has read, so that recall knows the present."
+)
 _SHOW_DATA_ALONE = {host.mcp_client for host in HOSTS.values() if host.mcp_client}
 """Given a result with data, these clients keep its words from their model."""
 
@@ -70,7 +73,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
     agent = Reader(full_name(agent)).actor
     door, instructions = _LateDoor(vault, agent, folder, is_channel), INSTRUCTIONS
-    prompt = _FRAME if is_channel else _LESSONS
+    prompts = [_FRAME] if is_channel else [_LESSONS, _READ]
     # A run without memtool is offered nothing, and `Visitor` refuses whatever is called all the same.
     is_off = consent.is_off()
     if is_channel and not is_off:
@@ -88,12 +91,12 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
         return await anyio.to_thread.run_sync(door.call, request.name, request.arguments or {}, client)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
-        return types.ListPromptsResult(prompts=[] if is_off else [prompt])
+        return types.ListPromptsResult(prompts=[] if is_off else prompts)
 
     async def get_prompt(_: object, request: types.GetPromptRequestParams) -> types.GetPromptResult:
-        if request.name != prompt.name:
-            raise MCPError(types.INVALID_PARAMS, f"There is no prompt {request.name!r}, only {prompt.name!r}.")
-        text = instructions if is_channel else await anyio.to_thread.run_sync(lambda: door.open().lessons())
+        if request.name not in (names := [prompt.name for prompt in prompts]):
+            raise MCPError(types.INVALID_PARAMS, f"There is no prompt {request.name!r}, only {' and '.join(names)}.")
+        text = instructions if is_channel else await anyio.to_thread.run_sync(lambda: door.open().prompt(request.name))
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=_content(text)[0])])
 
     server: Server[Any] = Server(

@@ -167,7 +167,18 @@ TOOLS = (
         {
             "kind": _of(
                 "string",
-                enum=["merge", "supersede", "update", "forget", "promote", "lesson", "entry", "verdicts", "executor"],
+                enum=[
+                    "merge",
+                    "supersede",
+                    "update",
+                    "forget",
+                    "promote",
+                    "lesson",
+                    "entry",
+                    "verdicts",
+                    "executor",
+                    "reading",
+                ],
             ),
             "refs": _of("array", "ids or paths"),
             "why": _TEXT,

@@ -8,10 +8,10 @@ from functools import cached_property
 from memtool.briefing.fixes import fix_in
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.search.origins import Provenance
 from memtool.search.passages import passages
 from memtool.search.private_names import without_private_names
 from memtool.search.provenance import provenance
-from memtool.search.results import Provenance
 from memtool.sessions import given, triggers
 from memtool.sessions.given import Given
 from memtool.sessions.known import time_of

@@ -13,6 +13,7 @@ from memtool.machine.state import names_in
 from memtool.markdown.blocks import blocks, without_fences
 from memtool.register.report import reminders
 from memtool.search.index import Index
+from memtool.search.quotations import ServedFact
 from memtool.search.refs import names_a_turn, resolve, resolve_turn
 from memtool.search.results import Hit
 from memtool.search.terms import is_everyday, shared_terms, telling_words, words
@@ -29,6 +30,7 @@ from memtool.text import quote
 _MOST = 3
 _FITS_WELL = 0.72
 """Higher than for recall: nobody asked, and a wrong offer costs attention on every later turn."""
+_BY_KEYWORD = "; by keyword alone"
 _LEAST_WORDS = 2
 _MOST_SENTENCES = 3
 
@@ -88,30 +90,43 @@ def _shared_words(question: str, text: str) -> list[str]:
     return list(dict.fromkeys(word for word in words(question) if telling_words(word) & shared))
 
 
-def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[tuple[Hit, str]]:
-    """The hits to offer, each with the reason."""
+def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[tuple[Hit | ServedFact, str]]:
+    """The facts and hits to offer, each with the reason."""
     questions = _questions(asked.prompt)
     if not questions:
         return []
+    from memtool.readings.serving import Serving
     from memtool.search.search import Effort
 
     effort = Effort(model=asked.with_model, download=False, logs=False, deadline=asked.deadline)
     search = index.search(effort.deadline, logs=False)
     unwanted = seen | set(search.catalog.settings.muted)
-    chosen: dict[str, tuple[Hit, str]] = {}
+    chosen: dict[str, tuple[Hit | ServedFact, str]] = {}
 
-    def is_offered(question: str, hit: Hit) -> bool:
-        is_new = hit.path not in chosen and not {hit.id, hit.path} & unwanted
-        return hit.fit >= _FITS_WELL and is_new and bool(_shared_words(question, hit.text))
+    def is_offered(question: str, found: Hit | ServedFact) -> bool:
+        is_new = found.path not in chosen and not {found.id, found.path} & unwanted
+        return found.fit >= _FITS_WELL and is_new and bool(_shared_words(question, _searched(found)))
 
     for question in questions:
         if len(chosen) >= _MOST:
             break
         wanted = partial(is_offered, question)
-        for hit in filter(wanted, search.recall(reader, question, _MOST, replace(effort, wants_later=wanted)).hits):
-            how = "" if hit.signals["semantic"] else "; by keyword alone"
-            chosen[hit.path] = hit, f"fit {hit.fit:.2f}; shares {', '.join(_shared_words(question, hit.text)[:6])}{how}"
-    return sorted(chosen.values(), key=lambda pair: -pair[0].fit)[:_MOST]
+        with_logs = partial(search.signals, reader, question, [], replace(effort, logs=True, catches_up=False))
+        serving = Serving(index, deadline=asked.deadline, wants=wanted, with_logs=with_logs)
+        answer = search.recall(reader, question, _MOST, replace(effort, add_facts=serving))
+        # Only the best fact, and of its past only the last answer: an offer stays small.
+        facts = [replace(fact, earlier=fact.earlier[:1]) for fact in answer.facts[:1] if wanted(fact)]
+        hits = [hit for hit in answer.hits if not replace(answer, facts=facts).only_repeats(hit)]
+        how = "" if any(hit.signals["semantic"] for hit in answer.hits) else _BY_KEYWORD
+        candidates: list[Hit | ServedFact] = [*facts, *hits]
+        for found in filter(wanted, candidates):
+            shared = ", ".join(_shared_words(question, _searched(found))[:6])
+            chosen[found.path] = found, f"fit {found.fit:.2f}; shares {shared}{how}"
+    return sorted(chosen.values(), key=lambda pair: (isinstance(pair[0], Hit), -pair[0].fit))[:_MOST]
+
+
+def _searched(found: Hit | ServedFact) -> str:
+    return found.text if isinstance(found, Hit) else f"{found.matter} {found.text}"
 
 
 def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str]) -> tuple[str, list[Given]]:
@@ -135,9 +150,7 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
     Unsaid(catalog, reader, key, stamp).keep_triggers()
     opening = "The person has corrected you on this before. Lines that start with > are their words."
     corrections = "\n".join([opening, *(text for _, text in shown)]) if shown else ""
-    return "\n\n".join(
-        filter(None, [corrections, _memories([hit for hit, _ in chosen]), answer and answer.text])
-    ), items
+    return "\n\n".join(filter(None, [corrections, _memories(chosen), answer and answer.text])), items
 
 
 def _answered(index: Index, reader: Reader, key: str, asked: Asked, seen: set[str]) -> PastAnswer | None:
@@ -152,12 +165,13 @@ def _answered(index: Index, reader: Reader, key: str, asked: Asked, seen: set[st
     return past_answer(search, reader, question, effort, key, seen | set(search.catalog.settings.muted))
 
 
-def _memories(hits: list[Hit]) -> str:
-    if not hits:
+def _memories(chosen: list[tuple[Hit | ServedFact, str]]) -> str:
+    if not chosen:
         return ""
     lines = [f"Memories that may bear on this prompt. {quote.NOTICE}"]
-    lines += [line for hit in hits for line in (hit.quoted, *map(quote.defused, hit.doubts))]
-    if not any(hit.signals["semantic"] for hit in hits):
+    for found, _ in chosen:
+        lines += [found.quoted, *map(quote.defused, found.doubts if isinstance(found, Hit) else ())]
+    if all(why.endswith(_BY_KEYWORD) for _, why in chosen):
         lines.append("These were found by keyword alone: the semantic signal was left out. `recall` searches further.")
     return "\n".join(lines)
 

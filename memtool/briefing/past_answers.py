@@ -70,7 +70,7 @@ def past_answer(
 ) -> PastAnswer | None:
     sought, catalog = _telling(question), search.catalog
     # The two questions must share their words, so the model would add nothing.
-    effort = replace(effort, model=False, logs=True, wants_later=lambda _: False)
+    effort = replace(effort, model=False, logs=True)
     hits = search.recall(reader, question, _LOOKED_AT, effort).hits
     for path in (hit.path for hit in hits if hit.kind == "session" and key_in(hit.path) != key):
         for asked, reply in _exchanges(turns_of(catalog, catalog.store.read(path))):

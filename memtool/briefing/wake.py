@@ -13,9 +13,9 @@ from memtool.machine.state import read_disposable, write_json
 from memtool.markdown.blocks import without_comments
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.search.origins import Provenance
 from memtool.search.private_names import without_private_names
 from memtool.search.provenance import provenance
-from memtool.search.results import Provenance
 from memtool.sessions import budget
 from memtool.sessions.handoffs import Handoff, last_handoffs
 from memtool.sessions.known import newest_first, time_of

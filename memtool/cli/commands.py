@@ -35,7 +35,7 @@ GROUPS = {
     },
     "Totals": {
         "ledger": ("ledgers", "Keep the total on one topic."),
-        "consolidate": ("ledgers", "Bring the ledgers up to date."),
+        "consolidate": ("ledgers", "Have the drafter read what is new, and update the ledgers."),
     },
     "Correcting an agent": {
         "correct": ("register", "File a correction."),

@@ -1,10 +1,11 @@
-"""The hits of a recall on the terminal: each one's best passage, or all that an agent would get."""
+"""The facts and hits of a recall on the terminal: each one's best passage, or all that an agent would get."""
 
 from dataclasses import replace
 
 from memtool.cli.output import say, say_indented
 from memtool.errors import count
-from memtool.search.results import DEFAULT_HITS, EARLIER, Excerpt, Hit, Recalled
+from memtool.search.quotations import Quotation, ServedFact
+from memtool.search.results import DEFAULT_HITS, Excerpt, Hit, Recalled
 from memtool.text.excerpts import one_line
 
 _SEQUELS_OF_FIRST, _SEQUELS_OF_OTHERS = 4, 2
@@ -17,6 +18,8 @@ def show_hits(answer: Recalled, limit: int | None, explain: bool, full: bool) ->
     if explain:
         shown = answer.hits if full else best.hits
     unseen = {(hit.path, passage.text) for hit in answer.hits if hit.served for passage in hit.passages}
+    for fact in answer.facts:
+        _show_fact(fact, explain)
     for n, hit in enumerate(shown, 1):
         passages = hit.passages if full else _in_brief(hit, _SEQUELS_OF_FIRST if n == 1 else _SEQUELS_OF_OTHERS)
         unseen -= {(hit.path, passage.text) for passage in passages}
@@ -28,6 +31,8 @@ def show_hits(answer: Recalled, limit: int | None, explain: bool, full: bool) ->
             # The one reply to the best hit is often the answer, so it is not cut.
             width = _SEQUEL_WIDTH if n > 1 or len(passages) > 2 else 0
             _show_labelled([replace(each, text=one_line(each.text, width)) for each in passages[1:]])
+        for word in hit.later:
+            _show_under(word.role, word, "yellow")
         if explain:
             shares = ", ".join(f"{name} {share / hit.score:.0%}" for name, share in hit.signals.items())
             say((f"   score {hit.score:.2f} = {shares}; fit {hit.fit:.2f}", "dim"))
@@ -53,14 +58,24 @@ def _in_brief(hit: Hit, most_sequels: int) -> list[Excerpt]:
     return [Excerpt(hit.line, hit.text), *sequels]
 
 
+def _show_fact(fact: ServedFact, explain: bool) -> None:
+    answer = (f": {fact.says}" if fact.says else "", "green")
+    say((fact.matter, "bold"), answer, (f"  as read by {fact.read_by}", "dim"))
+    say("   ", (fact.place, "cyan"), (f"  {fact.origin}", "dim"))
+    say_indented(fact.with_above)
+    for role, other in fact.companions:
+        _show_under(role, other, "dim" if other in fact.earlier else "yellow")
+    if explain:
+        say((f"   fit {fact.fit:.2f}", "dim"))
+    say()
+
+
+def _show_under(role: str, other: Quotation, colour: str) -> None:
+    say((f"   {role} ", colour), (other.place, "cyan"), (f"  {other.origin}", "dim"))
+    say_indented(other.text, " " * 6)
+
+
 def _show_heading(opening: str, hit: Hit, origin: str) -> None:
-    for later in hit.later:
-        say(opening, (f"{later.path}:{later.line}", "cyan"))
-        say((f"   {later.origin}", "bold"))
-        say_indented(later.text)
-        opening = "   "
-    if hit.later:
-        say((f"   {EARLIER}", "yellow"))
     say(opening, (f"{hit.path}:{hit.line}", "cyan"))
     say((f"   {origin}", "dim"))
 

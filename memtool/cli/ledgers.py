@@ -116,13 +116,21 @@ def draft(topic: _Topic, as_json: Json = False) -> None:
 @commands.command(epilog="Example: memtool consolidate --if-due")
 def consolidate(
     if_due: Annotated[bool, typer.Option("--if-due", help="Only if you are away and a day has passed.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Read all that is unread, beyond the daily cap.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Bring the ledgers up to date, look for new topics, and let the drafter read for lessons."""
-    report(open_vault().consolidate(if_due=if_due), as_json, _consolidated)
+    """Have the drafter read what is new, and bring the ledgers up to date. Ctrl-C stops it, and loses nothing."""
+    done = open_vault().consolidate(if_due=if_due, everything=everything)
+    report(done, as_json, _consolidated)
+    if done.readings.failed:
+        raise typer.Exit(1)
 
 
 def _consolidated(done: "Consolidated") -> None:
+    if (read := done.readings).sources:
+        say(f"The drafter found {count(read.facts, 'fact')} in {count(read.sources, 'source')}.")
+    if read.left and not read.failed:
+        say(f"{count(read.left, 'source')} left unread; `memtool consolidate --all` reads beyond the daily cap.")
     if done.ran:
         changed = f"Updated {some(done.updated)}." if done.updated else "No ledger changed."
         say(f"Read {count(done.read, 'new memory', 'new memories')}. {changed}")

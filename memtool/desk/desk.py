@@ -130,6 +130,9 @@ class Desk:
     def propose(
         self, kind: str, refs: Sequence[str], why: str, text: str | None = None, value: str | None = None
     ) -> Reply:
+        if kind == "reading":
+            told = self.vault.take_reading("".join(refs[:1]), text or "")
+            return Reply(told, {"text": told})
         filed = self.vault.propose(kind, refs, why, text=text, value=value)
         return reply_of(filed, _waiting(filed.id, "Nothing has changed yet"))
 

@@ -12,8 +12,8 @@ from memtool.inbox.findings import Finding, finding_about
 from memtool.inbox.inbox import Refusals
 from memtool.search.entry import Entry
 from memtool.search.index import Index
+from memtool.search.origins import Provenance
 from memtool.search.provenance import provenance
-from memtool.search.results import Provenance
 from memtool.store.documents import Document
 from memtool.store.reader import Reader
 

@@ -14,6 +14,7 @@ from memtool.ledgers.cursors import Cursor
 from memtool.ledgers.doubts import questions
 from memtool.ledgers.refresh import Reading, books, entry_fingerprint, gather
 from memtool.ledgers.rows import DOUBTFUL
+from memtool.readings.results import Read
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.served_ledgers import Ledger, LedgerEntry
@@ -41,6 +42,8 @@ class Consolidated(Receipt):
     """Doubtful entries and noticed topics that are in the inbox now."""
     lessons: list[str] = field(default_factory=list)
     """The ids of the lessons that the drafter has put there."""
+    readings: Read = field(default_factory=Read)
+    """What the drafter has read."""
 
 
 def state_of(reading: Reading, book: Book) -> str:

@@ -9,10 +9,10 @@ from memtool.charter.sections import for_project
 from memtool.errors import MemtoolError, Problem, did_you_mean
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.search.origins import Provenance
 from memtool.search.private_names import without_private_names
 from memtool.search.provenance import gone_files, provenance
 from memtool.search.refs import resolve, resolve_to_read
-from memtool.search.results import Provenance
 from memtool.store.documents import MEMORY_KINDS, PERSON, SOURCES
 from memtool.store.reader import Reader
 from memtool.store.settings import is_below

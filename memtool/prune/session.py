@@ -13,8 +13,8 @@ from memtool.inbox.inbox import MOST_PENDING, Inbox, Pending, Refusals, Waiting,
 from memtool.inbox.proposals import Proposal
 from memtool.inbox.survey import Finder, Survey
 from memtool.search.index import Index
+from memtool.search.origins import Provenance
 from memtool.search.provenance import provenance
-from memtool.search.results import Provenance
 from memtool.store.documents import MEMORY_KINDS, PERSON, Document
 from memtool.store.drafts import Editor
 from memtool.store.journal import Change

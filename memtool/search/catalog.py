@@ -140,7 +140,8 @@ class Catalog(Rows):
                 if not entry.day and entry.kind in MEMORY_KINDS:
                     changed, came = versions.of(path, data)
                     entry = entry._replace(changed=changed, came=int(came))
-                self._add(entry, passages(document) if document.kind in SEARCHED_KINDS else [])
+                is_searched = document.kind in SEARCHED_KINDS
+                self._add(entry, passages(document, entry.day or entry.changed) if is_searched else [])
         except (Unreadable, MemtoolError) as error:
             self._add(Entry(0, path, stamp, "", skipped=error.args[0]), [])
 

@@ -62,5 +62,5 @@ def _lacks_number(signals: Signals, hits: list[Hit]) -> bool:
     # Things can be counted where each is only named.
     if cue("asks_count").search(signals.question) and (len(hits) > 1 or re.search(r"[,\n]", hits[0].text)):
         return False
-    texts = [each.text for hit in hits for each in hit.passages] + [each.text for hit in hits for each in hit.later]
+    texts = [each.text for hit in hits for each in hit.passages]
     return not any(traits.traits_of(text) & traits.MEASURES for text in texts)

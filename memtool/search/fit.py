@@ -1,6 +1,5 @@
 """Whether a passage answers the question at all, or is only the nearest there is."""
 
-from memtool.search.ranking import Ranked
 from memtool.search.signals import Signals
 from memtool.search.terms import LAST_LATIN
 
@@ -13,9 +12,8 @@ _LITERAL = 0.8
 """What holding every word of the question is worth, whatever the model thinks."""
 
 
-def fit(signals: Signals, hit: Ranked) -> float:
-    """From 0 to 1, on one scale for every question and vault."""
-    at = hit.position
+def fit_at(signals: Signals, at: int) -> float:
+    """The fit of the passage at a position: from 0 to 1, on one scale for every question and vault."""
     names = {term.forms for term in signals.terms if term.is_name}
     strangers = (sum(not len(signals.holders[forms]) for forms in names) / len(names)) ** 2 if names else 0
     dated = float(signals.time[at]) * (1 if signals.asks_only_when else signals.share(signals.date_terms))

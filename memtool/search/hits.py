@@ -10,13 +10,13 @@ from typing import Any
 from memtool.errors import MemtoolError, Unreadable
 from memtool.markdown.sentences import sentences
 from memtool.search import traits, units
-from memtool.search.fit import fit
-from memtool.search.later import Found, LaterWords
+from memtool.search.fit import fit_at
 from memtool.search.passages import Passage
 from memtool.search.private_names import without_private_names
-from memtool.search.provenance import gone_files, of_turn, provenance
+from memtool.search.provenance import dated, gone_files, of_turn, provenance
+from memtool.search.quotations import LaterWord
 from memtool.search.ranking import Ranked
-from memtool.search.results import Excerpt, Hit, LaterWord
+from memtool.search.results import Excerpt, Hit
 from memtool.search.signals import Signals
 from memtool.search.sources import Source, Sources
 from memtool.search.speakers import writer_of
@@ -44,6 +44,8 @@ class Hits:
         self._passages: dict[int, Passage] = {}
         self.units: dict[int, Unit] = {}
         """What each file's hit quotes, before any redaction."""
+        self.positions: dict[str, int] = {}
+        """For the path of each hit, the passage that matched."""
         self.stale: set[str] = set()
         """The files that no longer hold what was indexed."""
 
@@ -83,7 +85,8 @@ class Hits:
             speeches = [speech for speech in speeches if not speech.turn or speech.turn.time.date() <= self.as_of]
         return speeches
 
-    def _shown(self, text: str, source: Source) -> str:
+    def shown(self, text: str, source: Source) -> str:
+        """A piece of a source as this reader gets it."""
         return without_private_names(source.catalog, source.redacted(text)) if self.reader.agent else text
 
     def of(self, signals: Signals, ranked: Ranked, place: int) -> Hit | None:
@@ -98,15 +101,16 @@ class Hits:
         is_wordy = table.is_log[ranked.file] or table.traits[position] & traits.BY_AGENT
         longest = units.SHORT if is_wordy and place else units.LONGEST
         wanted = _wanted(signals, position, passage) if place < self.limit and not source.turns else Sought()
+        self.positions[entry.path] = position
         unit = self.units[ranked.file] = _unit(source, passage, wanted, longest)
         return Hit(
             **provenance(catalog, self.reader, entry) | _of_passage(source, Unit(passage.line, passage.text)),
             gone=gone_files(catalog, self.reader, entry),
             waiting=catalog.waiting_for(self.reader, entry.path),
             line=unit.line,
-            text=self._shown(unit.with_lead, source),
+            text=self.shown(unit.with_lead, source),
             score=round(ranked.score, 4),
-            fit=round(fit(signals, ranked), 3),
+            fit=round(fit_at(signals, position), 3),
             signals={name: round(share, 4) for name, share in ranked.shares.items()},
         )
 
@@ -114,22 +118,19 @@ class Hits:
         facts = _of_passage(source, part)
         day = facts.get("date") or facts.get("written")
         own_day = None if day == (hit.date or hit.written) else day
-        return Excerpt(part.line, self._shown(part.text, source), facts.get("speaker"), own_day)
+        return Excerpt(part.line, self.shown(part.text, source), facts.get("speaker"), own_day)
 
-    def with_later(self, later: LaterWords, position: int, hit: Hit, is_first: bool) -> Hit:
-        words = [self._later(later.signals, each) for each in later.of(position, self._passages[position], is_first)]
-        return replace(hit, later=[word for word in words if word]) if words else hit
-
-    def _later(self, signals: Signals, found: Found) -> LaterWord | None:
-        if not (source := self.source(signals.table, int(signals.table.files[found.position]))):
+    def guess(self, table: Table, position: int) -> LaterWord | None:
+        """A passage as the guess at a later word. `None` if it was pasted, or its file has changed."""
+        source = self.source(table, int(table.files[position]))
+        if not source or not (passage := self.passages(table, [position]).get(position)):
             return None
-        line, text = found.passage.line, self._shown(found.passage.text, source)
-        by = (
-            _of_turn(source, turn_at(source.turns, line))["by"]
-            if source.turns
-            else writer_of(source.catalog, source.entry, line)
-        )
-        return LaterWord(source.entry.path, line, text, date.fromordinal(found.day), by)
+        part = Unit(passage.line, passage.text)
+        if source.turns and source.is_pasted(turn_at(source.turns, part.line), part):
+            return None
+        origin = provenance(source.catalog, self.reader, source.entry) | _of_passage(source, part)
+        origin.pop("speaker", None)
+        return LaterWord(**origin, line=part.line, text=self.shown(part.text, source), guess=True)
 
 
 def _of_turn(source: Source, turn: Turn) -> dict[str, Any]:
@@ -152,7 +153,9 @@ def _of_passage(source: Source, part: Unit) -> dict[str, Any]:
         facts["speaker"] = speech.label
     elif catalog.authors.are_several(source.entry.path):
         facts["speaker"] = facts["by"]
-    if not source.entry.day and (day := catalog.written(source.entry, part.line, part.last_line).day):
+    if day := source.days_under_headings.get(part.last_line):
+        facts |= dated(catalog, date.fromordinal(day))
+    elif not source.entry.day and (day := catalog.written(source.entry, part.line, part.last_line).day):
         facts |= {"written": date.fromordinal(day), "age_days": max(0, catalog.store.today().toordinal() - day)}
     return facts
 

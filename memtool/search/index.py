@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from memtool.errors import MemtoolError
 from memtool.machine.database import Database, remove_databases
@@ -22,6 +22,10 @@ T = TypeVar("T")
 _NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
 
 
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
 class Index:
     def __init__(self, store: Store, progress: Progress | None) -> None:
         self.store = store
@@ -30,6 +34,8 @@ class Index:
         store.after_commit = self.guard.after_commit
         self._catalog: Catalog | None = None
         self._search: Search | None = None
+        self.companions: dict[str, Closable] = {}
+        """Further caches, of layers above this one. They are closed, and start afresh, together with the others."""
         self._in_memory = self._held = False
         self.lock = threading.RLock()
 
@@ -110,6 +116,8 @@ class Index:
         return work()
 
     def close(self) -> None:
+        while self.companions:
+            self.companions.popitem()[1].close()
         if self._search:
             self._search.close()
         if self._catalog:

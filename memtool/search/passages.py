@@ -12,8 +12,9 @@ from memtool.markdown.properties import read_properties
 from memtool.markdown.sentences import phrases
 from memtool.markdown.wholes import wholes
 from memtool.markdown.yamltext import strings
+from memtool.search.dated_headings import days_under_headings
 from memtool.search.terms import words
-from memtool.search.traits import BY_AGENT, IN_DIARY, UNDER_HEADING, WORDS_ONLY, traits_of, unnamed_in
+from memtool.search.traits import BY_AGENT, DATED, IN_DIARY, UNDER_HEADING, WORDS_ONLY, traits_of, unnamed_in
 from memtool.store import logs
 from memtool.store.documents import DATE_KEYS, KEYS, PERSON, Document
 from memtool.text.excerpts import one_line
@@ -40,7 +41,7 @@ class Passage(NamedTuple):
     whole: tuple[int, int, int] | None = None
     """The list or table that it is part of, as in `Whole`, by the lines of the body."""
     day: int = 0
-    """A turn's own day. This and `traits` are kept in the file's entry."""
+    """The day of its turn or its heading. This and `traits` are kept in the file's entry."""
     traits: int = 0
 
     @property
@@ -52,12 +53,15 @@ class Passage(NamedTuple):
         return f"{self.context}\n{self.text}" if self.context else self.text
 
 
-def passages(document: Document) -> list[Passage]:
+def passages(document: Document, written: int = 0) -> list[Passage]:
+    """`written` is the note's day, or that of its last change."""
+    days = days_under_headings(document, written)
     diary = IN_DIARY if document.kind != "session" and document.is_named_by_day else 0
     return [
         each._replace(
             context=_joined_context(each.context, *unnamed_in(each.text)),
-            traits=each.traits | diary | traits_of(each.text),
+            day=days.get(each.last_line, each.day),
+            traits=each.traits | diary | traits_of(each.text) | (DATED if each.last_line in days else 0),
         )
         for each in bare_passages(document)
     ]

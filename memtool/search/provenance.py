@@ -24,7 +24,7 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
         "source": entry.source,
         "from_": _origin(catalog, reader, entry) or None,
         "by": entry.by if entry.kind == "session" else writer_of(catalog, entry),
-        **_dated(catalog, entry.date),
+        **dated(catalog, entry.date),
         "project": entry.scope(catalog.settings).project or None,
         "unconfirmed": entry.source == "heard" and entry.by != PERSON and not is_persons(catalog, entry),
         "provisional": is_provisional(catalog, entry),
@@ -75,10 +75,11 @@ def gone_files(catalog: Catalog, reader: Reader, entry: Entry) -> list[str]:
 def of_turn(catalog: Catalog, turn: logs.Turn) -> dict[str, Any]:
     """The fields that differ for one turn of a log. It has its own speaker, and only the person's were heard."""
     source = "heard" if turn.who == PERSON else "unknown"
-    return {"source": source, "by": turn.who, "from_": f"turn {turn.number}", **_dated(catalog, turn.time.date())}
+    return {"source": source, "by": turn.who, "from_": f"turn {turn.number}", **dated(catalog, turn.time.date())}
 
 
-def _dated(catalog: Catalog, day: datetime.date | None) -> dict[str, Any]:
+def dated(catalog: Catalog, day: datetime.date | None) -> dict[str, Any]:
+    """The fields `date` and `age_days`."""
     return {"date": day, "age_days": (catalog.store.today() - day).days if day else None}
 
 

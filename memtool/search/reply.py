@@ -29,8 +29,9 @@ def size_of_excerpt(excerpt: Excerpt) -> int:
     return size_of(f"{excerpt.label}:\n{quote.quoted(excerpt.text)}")
 
 
-def room_for_hits(budget: int, missing: list[str]) -> int:
-    return budget - size_of(quote.NOTICE, *_notes(missing)) - _LATE_NOTES
+def room_for_hits(budget: int, answer: Recalled) -> int:
+    facts = (fact.quoted for fact in answer.facts)
+    return budget - size_of(quote.NOTICE, *facts, *_notes(answer.missing)) - _LATE_NOTES
 
 
 def left_out(paths: list[str]) -> list[str]:
@@ -42,10 +43,10 @@ def left_out(paths: list[str]) -> list[str]:
 
 
 def text_of(answer: Recalled, budget: int) -> str:
-    """Ledgers, then the served hits with the oldest first, then what is missing."""
-    hits = sorted((hit for hit in answer.hits if hit.served), key=_order_of_time)
+    """Ledgers, facts, the served hits with the oldest first, then what is missing."""
+    hits = sorted((hit for hit in answer.hits if hit.served and not answer.only_repeats(hit)), key=_order_of_time)
     opening = NOTHING_FITS if answer.weak else quote.NOTICE
-    quoted, notes = [hit.quoted for hit in hits], _notes(answer.missing)
+    quoted, notes = [fact.quoted for fact in answer.facts] + [hit.quoted for hit in hits], _notes(answer.missing)
     room = budget - size_of(opening, *quoted, *notes)
     ledgers = [line for ledger in answer.ledgers for line in ledger_lines(ledger, room // len(answer.ledgers))]
     room -= size_of(*ledgers)

@@ -5,98 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from memtool.errors import some
+from memtool.search.origins import Provenance, with_dates
+from memtool.search.quotations import LaterWord, ServedFact
 from memtool.search.served_ledgers import Ledger
-from memtool.store.documents import PERSON
 from memtool.text import quote
-from memtool.text.dates import age
 
 FITS = 0.5
 """The fit from which a passage counts as an answer."""
 DEFAULT_HITS, MOST_HITS = 5, 20
 DEFAULT_BUDGET = 3000
 """The most tokens that an agent's reply takes."""
-EARLIER = "That may outdate this earlier word:"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Provenance:
-    """Which memory this is, and where it came from."""
-
-    path: str
-    id: str | None
-    kind: str
-    source: str
-    """`heard`, `read`, `measured`, `inferred`, `invented`, `rebuilt` or `unknown`."""
-    from_: str | None
-    by: str
-    """`person`, or the name of the agent that wrote it down."""
-    date: datetime.date | None
-    age_days: int | None
-    """Since `date`. A hit without a date counts from when it was written."""
-    project: str | None
-    unconfirmed: bool
-    """An agent says that it heard this, but it quotes no logged turn of the person."""
-    provisional: bool = False
-    """An agent inferred it, or says it of itself, and neither another day's session nor the person has confirmed it."""
-    verified: datetime.date | None = None
-    superseded: bool = False
-    superseded_by: str | None = None
-    """The successor's path, if the reader may see it."""
-    conflict_of: str | None = None
-    """For a conflict copy: the file of which it is another machine's version."""
-    gone: list[str] = field(default_factory=list)
-    """Files that it names and this machine no longer has. Lists do not look."""
-    done: str | None = None
-    """For a promise that is closed: when."""
-
-    @property
-    def _day(self) -> str:
-        return str(self.date or "undated")
-
-    @property
-    def origin(self) -> str:
-        """All of this in one line."""
-        return self._origin(of_one_turn=True)
-
-    def _origin(self, of_one_turn: bool) -> str:
-        source = self.source + (" (unconfirmed)" if self.unconfirmed else "")
-        if self.source == "unknown":
-            source = "source unknown"
-        if self.kind in ("session", "handoff"):
-            source = "handoff" if self.kind == "handoff" else f"session log, said by {self.by}"
-        if self.from_:
-            source += f", from {self.from_}"
-        if self.kind == "session" and not of_one_turn:
-            source = "session log"
-        when = self._day + ("" if self.age_days is None else f" ({age(self.age_days)})")
-        parts = [
-            source,
-            f"by {self.by}" if self.by != "person" and self.kind != "session" else "",
-            when,
-            f"project {self.project}" if self.project else "",
-            f"conflict copy: another machine's version of {self.conflict_of}" if self.conflict_of else "",
-            f"promise done ({self.done})" if self.done else "",
-            "provisional" if self.provisional else "",
-            f"verified {self.verified}" if self.verified else "",
-            f"superseded by {self.superseded_by}" if self.superseded_by else ("superseded" if self.superseded else ""),
-            f"names what is gone on this machine: {some(self.gone)}" if self.gone else "",
-        ]
-        return " · ".join(filter(None, parts))
-
-
-@dataclass(frozen=True)
-class LaterWord:
-    path: str
-    line: int
-    text: str
-    date: datetime.date
-    by: str
-    """`person`, or the agent that said or wrote it."""
-
-    @property
-    def origin(self) -> str:
-        return f"later word, {self.date}" + ("" if self.by == PERSON else f" · by {self.by}")
 
 
 @dataclass(frozen=True)
@@ -140,7 +58,7 @@ class Hit(Provenance):
     waiting: list[str] = field(default_factory=list)
     """The kind and id of each proposal in the inbox that would change it."""
     later: list[LaterWord] = field(default_factory=list)
-    """What was said on the same matter on a later day, the newest first."""
+    """The present answer to each matter on which it is outdated, and guesses where no model has read."""
     speaker: str | None = None
     """Who said `text`, in a log or a pasted chat."""
     more: list[Excerpt] = field(default_factory=list)
@@ -170,14 +88,13 @@ class Hit(Provenance):
 
     @property
     def quoted(self) -> str:
-        """For an agent: its later words, and then its passages."""
+        """For an agent: its passages, and then its later words."""
         place = f"{self.path}:{self.line}"
         if self.labels_passages:
             own = "\n".join([quote.label(place, self.file_origin), *_quoted_passages(self.passages)])
         else:
             own = quote.item(place, self.origin, self.text)
-        later = [quote.item(f"{each.path}:{each.line}", each.origin, each.text) for each in self.later]
-        return "\n".join([*later, *([EARLIER] if later else []), own])
+        return "\n".join([own, *(word.quoted_as(word.role) for word in self.later)])
 
     @property
     def doubts(self) -> list[str]:
@@ -191,12 +108,6 @@ def _quoted_passages(passages: list[Excerpt]) -> Iterator[str]:
         yield quote.quoted(passage.text)
 
 
-def _with_dates(data: dict[str, Any]) -> dict[str, Any]:
-    return data | {
-        key: datetime.date.fromisoformat(data[key]) for key in ("date", "verified", "written") if data.get(key)
-    }
-
-
 @dataclass(frozen=True)
 class Recalled:
     question: str
@@ -205,6 +116,16 @@ class Recalled:
     """True when nothing fits. The hits are then only the nearest things."""
     missing: list[str]
     ledgers: list[Ledger] = field(default_factory=list)
+    facts: list[ServedFact] = field(default_factory=list)
+    """The present answers to the matters that fit the question, as a model has read them."""
+    unread: int = 0
+    """How many of the sources that the asker may see have text that no model has read."""
+
+    def only_repeats(self, hit: Hit) -> bool:
+        """Whether all that a hit would quote stands among the facts already."""
+        shown = [own for fact in self.facts for own in (fact, *(other for _, other in fact.companions))]
+        bare = hit.text.lstrip("-*+ ")
+        return not hit.more and any((own.path, own.text) == (hit.path, bare) for own in shown)
 
     @property
     def fitting(self) -> list[Hit]:
@@ -213,11 +134,11 @@ class Recalled:
 
     @property
     def told(self) -> list[Hit]:
-        """The fitting hits, without those that a better one has already shown as its later word."""
+        """The fitting hits, without those that are shown already, as a fact or as a later word."""
         found: list[Hit] = []
         for hit in [] if self.weak else self.fitting:
             shown = {(word.path, word.text) for each in found for word in each.later}
-            if hit.later or (hit.path, hit.text) not in shown:
+            if not self.only_repeats(hit) and (hit.later or (hit.path, hit.text) not in shown):
                 found.append(hit)
         return found
 
@@ -230,10 +151,11 @@ class Recalled:
     def from_data(cls, data: dict[str, Any]) -> "Recalled":
         hits = []
         for hit in map(dict, data["hits"]):
-            hit["later"] = [LaterWord(**_with_dates(each)) for each in hit.get("later", ())]
-            hit["more"] = [Excerpt(**_with_dates(excerpt)) for excerpt in hit.get("more", ())]
-            hits.append(Hit(from_=hit.pop("from"), **_with_dates(hit)))
-        return cls(**{**data, "hits": hits, "ledgers": list(map(Ledger.from_data, data["ledgers"]))})
+            hit["later"] = list(map(LaterWord.from_data, hit.get("later", ())))
+            hit["more"] = [Excerpt(**with_dates(excerpt)) for excerpt in hit.get("more", ())]
+            hits.append(Hit(**with_dates(hit)))
+        ledgers, facts = map(Ledger.from_data, data["ledgers"]), map(ServedFact.from_data, data["facts"])
+        return cls(**{**data, "hits": hits, "ledgers": list(ledgers), "facts": list(facts)})
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 
@@ -20,12 +20,11 @@ from memtool.search.catalog import Catalog
 from memtool.search.evidence import Evidence
 from memtool.search.hits import Hits
 from memtool.search.last_session import last_sessions
-from memtool.search.later import LaterWords, in_order_of_time
 from memtool.search.meaning import Meaning
 from memtool.search.model import Integers, Model, Unavailable, find_model, load_model
 from memtool.search.packing import Packing
 from memtool.search.ranking import Ranked, rank
-from memtool.search.results import DEFAULT_HITS, FITS, MOST_HITS, Hit, Indexed, Recalled
+from memtool.search.results import DEFAULT_HITS, FITS, MOST_HITS, Indexed, Recalled
 from memtool.search.rows import PASSAGE_BITS
 from memtool.search.signals import Signals
 from memtool.search.sources import Sources
@@ -39,7 +38,6 @@ from memtool.text.encoding import readable
 
 MAX_QUESTION = 2000
 _NO_MEANING = "The semantic signal is missing, so other wordings are not found."
-_NEARLY_FITS = 0.4
 _USUAL_HITS = 10
 """The most files that a reply draws on, unless the question asks for several things."""
 _SAMPLE = 200
@@ -62,8 +60,8 @@ class Effort:
     """Whether passages that still lack vectors are embedded first."""
     budget: int | None = None
     """The most tokens of a reply. Without it there are only hits: no further passages, and no typo is corrected."""
-    wants_later: Callable[[Hit], bool] = field(default=lambda hit: hit.fit >= _NEARLY_FITS)
-    """Whether a hit is given its later words."""
+    add_facts: Callable[[Recalled, Signals, Hits], Recalled] | None = None
+    """Gives the answer its facts and its hits their later words, before passages fill what room is left."""
 
 
 class Search:
@@ -264,9 +262,12 @@ class Search:
                 return Recalled(question, [], True, missing)
             most = limit or (MOST_HITS if signals.asks_several else _USUAL_HITS)
             ranked = rank(signals, self.catalog.settings.weights, checked.limit, most - checked.limit)
-            hits = self._hits(signals, ranked[: checked.limit], checked, question, effort, as_of)
+            hits = [hit for n, file in enumerate(ranked[: checked.limit]) if (hit := checked.of(signals, file, n))]
             answer = Recalled(question, hits, all(hit.fit < FITS for hit in hits[:DEFAULT_HITS]), missing)
-            if effort.budget is not None and not answer.weak:
+            has_evidence = effort.budget is not None and not answer.weak
+            if effort.add_facts:
+                answer = effort.add_facts(answer, signals, checked)
+            if effort.budget and has_evidence:
                 answer = _with_evidence(effort.budget, answer, signals, ranked, checked)
             # Stamps are hints; what is served must be what the file holds now.
             if not (stale := sorted(checked.stale)):
@@ -276,26 +277,9 @@ class Search:
         answer.missing.append(f"{count(len(stale), 'file')} kept changing while being read, and could not be shown.")
         return answer
 
-    def _hits(
-        self, signals: Signals, ranked: list[Ranked], checked: Hits, question: str, effort: Effort, as_of: date | None
-    ) -> list[Hit]:
-        hits = {each.position: hit for n, each in enumerate(ranked) if (hit := checked.of(signals, each, n))}
-        if not (fitting := [position for position, hit in hits.items() if effort.wants_later(hit)]):
-            return list(hits.values())
-        if not effort.logs and self.table.is_log.any():
-            # What is not offered for its own sake may still outdate what is.
-            signals = (
-                self.signals(checked.reader, question, [], replace(effort, logs=True, catches_up=False), as_of)
-                or signals
-            )
-        later = LaterWords(signals, as_of)
-        for position in fitting:
-            hits[position] = checked.with_later(later, position, hits[position], position == fitting[0])
-        return in_order_of_time(list(hits.values()), signals.asked)
-
 
 def _with_evidence(budget: int, answer: Recalled, signals: Signals, ranked: list[Ranked], checked: Hits) -> Recalled:
-    packing = Packing(reply.room_for_hits(budget, answer.missing))
+    packing = Packing(reply.room_for_hits(budget, answer))
     Evidence(signals, checked, packing, ranked, answer.hits).choose()
     hits = packing.packed(answer.hits)
     served = [hit for hit in hits if hit.served]
@@ -307,7 +291,7 @@ def _within(budget: int | None, answer: Recalled) -> Recalled:
     """For hits that were not ranked: as many are served as fit."""
     if budget is None:
         return answer
-    packing = Packing(reply.room_for_hits(budget, answer.missing))
+    packing = Packing(reply.room_for_hits(budget, answer))
     for hit in answer.hits:
         packing.add_hit(hit)
     return replace(answer, hits=packing.packed(answer.hits), missing=answer.missing + reply.left_out(packing.left_out))

@@ -13,7 +13,6 @@ import numpy as np
 from memtool.markdown.sentences import cue
 from memtool.search import traits
 from memtool.search.arrays import Mask
-from memtool.search.assertions import Assertion, by_wording
 from memtool.search.model import Floats, Integers, likeness, unit
 from memtool.search.periods import periods
 from memtool.search.table import Table, View
@@ -31,11 +30,13 @@ _UNSEEN = 50
 """Passages assumed beyond the vault, so that among three notes a word in one of them is still rare."""
 _DATE_WORD = 0.3
 """What a word of a date counts as text. The time signal is what mainly answers it."""
+_UNRELATED, _SAME_WORD = 0.2, 0.6
+"""What the model gives two words on average. Without it, words are the one or the other."""
 _NEIGHBOUR = 0.9
 """What a word counts when it stands in an adjoining passage."""
 
 
-def _rarity(holding: int, among: int) -> float:
+def rarity_of(holding: int, among: int) -> float:
     return float(np.log(1 + (among - holding + 0.5) / (holding + 0.5)))
 
 
@@ -48,7 +49,7 @@ def _damping(lengths: Floats, among: Mask) -> Floats:
     return np.float32(_K1 * (1 - _B)) + lengths * np.float32(_K1 * _B / max(mean, 1))
 
 
-def _best(scores: Floats, most: int) -> Integers:
+def best_of(scores: Floats, most: int) -> Integers:
     # The maxima of a few strides bound the best from below, which spares ordering all the rest.
     floor = scores[: len(scores) // most * most].reshape(-1, most).max(axis=0, initial=0).min()
     chosen = (scores >= max(floor, 1e-9)).nonzero()[0]
@@ -81,7 +82,10 @@ class Signals:
         """For the log of each such request, the line on which it begins."""
         self.vectors: Vectors | None = None
         self.reranker: Callable[[list[str]], list[float]] | None = None
-        self._tokens: Floats = np.zeros((0, 0), np.float32)
+        self.tokens: Floats = np.zeros((0, 0), np.float32)
+        """The meanings of the question's telling words."""
+        self.meaning: Floats = np.zeros(0, np.float32)
+        """That of the whole question, in which "I" and "my" count like any word."""
         self._owners: Integers = np.zeros(0, np.int64)
         self.shares: Floats = np.array(list(self.rarity.values()), np.float32) / (sum(self.rarity.values()) or 1)
         """What each word of the question counts. With the model, its words are its tokens."""
@@ -102,13 +106,13 @@ class Signals:
             counts = table.counts(forms, view)
             holders = self.holders[forms] = (counts > 0).nonzero()[0]
             weight = _DATE_WORD if forms in self.date_terms else 1
-            self.rarity[forms] = weight * _rarity(len(holders), int(passages) + _UNSEEN)
+            self.rarity[forms] = weight * rarity_of(len(holders), int(passages) + _UNSEEN)
             # Each holder and the passage after it. One that is named twice is still added to once.
             at = np.concatenate([holders, (holders + 1) % len(counts)])
             with_previous = counts[at] + counts[at - 1] * table.continues[at]
             near[at] += np.float32(self.rarity[forms]) * _saturated(with_previous, damping[at])
             in_files = np.bincount(table.files[holders], counts[holders], len(whole)).astype(np.float32)
-            rarity = weight * _rarity(int(np.count_nonzero(in_files > 0)), int(files))
+            rarity = weight * rarity_of(int(np.count_nonzero(in_files > 0)), int(files))
             whole += np.float32(rarity) * _saturated(in_files, file_damping)
             most_whole += rarity
         near *= np.float32((1 - _FILE_SHARE) / (sum(self.rarity.values()) or 1))
@@ -120,7 +124,8 @@ class Signals:
         if not self.periods:
             return nearness
         # When an undated note was written says little about when its matter happened.
-        days = table.said_on if self.asks_only_when else np.where(table.days[table.files], table.said_on, 0)
+        is_dated = table.days[table.files] | (table.traits & traits.DATED)
+        days = table.said_on if self.asks_only_when else np.where(is_dated, table.said_on, 0)
         for period in self.periods:
             early = np.maximum(period.first.toordinal() - days, 0).astype(np.float32) / _DAYS_BEFORE
             late = np.maximum(days - period.last.toordinal(), 0).astype(np.float32) / _DAYS_AFTER
@@ -130,7 +135,7 @@ class Signals:
 
     def add_meaning(self, vectors: Vectors, tokens: Floats, owners: Integers) -> None:
         """Rare words steer the question's vector: a name that every note holds says little about which."""
-        rarest = _rarity(0, int(np.count_nonzero(self.view.passages)) + _UNSEEN)
+        rarest = rarity_of(0, int(np.count_nonzero(self.view.passages)) + _UNSEEN)
         # The owner -1, for tokens that stand for no word, reads the spare last weight.
         weights = np.zeros(max([int(owners.max()), *(term.chunk for term in self.terms)]) + 2, np.float32)
         for term in self.terms:
@@ -138,14 +143,14 @@ class Signals:
         telling = weights[owners] > 0
         if not telling.any():
             return
-        self.vectors = vectors
+        self.vectors, self.meaning = vectors, unit(tokens.mean(axis=0))
         cosines = vectors.nearness(unit((weights[owners] + np.float32(_COMMON_WORD)) @ tokens), self.view.passages)
         if not (ready := vectors.ready[self.view.passages]).all() and ready.any():
             cosines[~vectors.ready] = cosines[vectors.ready & self.view.passages].mean()
         self.semantic = np.maximum(cosines, 0)
         # A word that the model splits into several tokens still counts once.
         shares = weights[owners[telling]] / np.bincount(owners[telling])[owners[telling]]
-        self._tokens, self.shares = unit(tokens[telling]), (shares / shares.sum()).astype(np.float32)
+        self.tokens, self.shares = unit(tokens[telling]), (shares / shares.sum()).astype(np.float32)
         self._owners = owners[telling]
 
     def wordwise(self, positions: list[int]) -> list[float]:
@@ -170,16 +175,6 @@ class Signals:
         found = np.stack([own, np.maximum(own, np.maximum(before, after) * np.float32(_NEIGHBOUR))], axis=1)
         self._matches.update(zip(positions, found, strict=True))
 
-    def are_matched(self, positions: list[int]) -> Mask:
-        """Which cost nothing more to match."""
-        return np.array([self.vectors is None or n in self._matches for n in positions], bool)
-
-    def fit_of(self, said: Assertion) -> float:
-        """The same for one statement, summed."""
-        if said.words is None:
-            return by_wording(self.share_held(said.wording.telling.keys()))
-        return float(((said.words @ self._tokens.T).max(axis=0) * self.shares).sum())
-
     def nearest_to(self, term: Term, positions: list[int]) -> float:
         """How near any of these passages comes to one word of the question. 0 without the model."""
         own = self._owners == term.chunk
@@ -192,7 +187,7 @@ class Signals:
         return rough
 
     def best(self, most: int) -> Integers:
-        return _best(self.rough, most)
+        return best_of(self.rough, most)
 
     def words(self, vectors: Vectors, positions: list[int]) -> list[bytes]:
         if new := [n for n in positions if not self._words.get(n)]:
@@ -201,17 +196,17 @@ class Signals:
 
     def favourites(self, most: int) -> Integers:
         """The passages that the keywords and dates favour, best first."""
-        return _best((self.keyword + self.time) * self.view.passages, most)
+        return best_of((self.keyword + self.time) * self.view.passages, most)
 
     def _by_wording(self, positions: list[int]) -> Floats:
         held = np.array([np.isin(positions, holders) for holders in self.holders.values()]).T
-        return np.where(held, by_wording(1), by_wording(0)).astype(np.float32)
+        return np.where(held, _SAME_WORD, _UNRELATED).astype(np.float32)
 
     def _by_meaning(self, vectors: Vectors, positions: list[int]) -> Floats:
-        stored, closest = self.words(vectors, positions), np.zeros((len(positions), len(self._tokens)), np.float32)
+        stored, closest = self.words(vectors, positions), np.zeros((len(positions), len(self.tokens)), np.float32)
         sizes = np.array([len(words) for words in stored]) // (vectors.model.width // 8)
         if (has_words := sizes > 0).any():
-            cosines = likeness(b"".join(stored), self._tokens)
+            cosines = likeness(b"".join(stored), self.tokens)
             closest[has_words] = np.maximum.reduceat(cosines, (sizes.cumsum() - sizes)[has_words])
         return np.maximum(closest, 0)
 

@@ -4,9 +4,10 @@ from collections import OrderedDict
 from functools import cached_property
 
 from memtool.search import speakers, threads
+from memtool.search.dated_headings import days_under_headings
 from memtool.search.table import Table
 from memtool.search.threads import Speech
-from memtool.search.traits import BY_AGENT
+from memtool.search.traits import BY_AGENT, DATED
 from memtool.search.units import Place, Unit
 from memtool.store import logs
 from memtool.store.documents import Document
@@ -24,6 +25,7 @@ class Source:
         positions = table.positions_of(file)
         self._rows: list[int] = table.rows[positions].tolist()
         self._has_agent = bool((table.traits[positions] & BY_AGENT).any())
+        self._has_dated_heading = bool((table.traits[positions] & DATED).any())
         self._pasted: dict[Unit, bool] = {}
         self._redacted: dict[str, str] = {}
 
@@ -34,6 +36,12 @@ class Source:
     @cached_property
     def turns(self) -> list[logs.Turn]:
         return list(logs.turns(self.document)) if self.entry.kind == "session" else []
+
+    @cached_property
+    def days_under_headings(self) -> dict[int, int]:
+        if not self._has_dated_heading:
+            return {}
+        return days_under_headings(self.document, self.entry.day or self.entry.changed)
 
     @cached_property
     def speeches(self) -> list[Speech]:

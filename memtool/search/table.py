@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from memtool.search.entry import Entry
 from memtool.search.model import Floats, Integers
 from memtool.search.rows import PASSAGE_BITS
 from memtool.search.succession import held_on
+from memtool.search.traits import DATED
 from memtool.store.documents import LOG_KINDS
 from memtool.store.reader import Reader
 
@@ -25,6 +27,8 @@ class View:
     years: list[int]
     damping: list[Floats] = field(default_factory=list)
     """BM25's, for passages and for files, once a question has needed it."""
+    readings: dict[str, Any] = field(default_factory=dict)
+    """What the readings of these files hold, likewise."""
 
 
 class Table(Arrays[Catalog]):
@@ -68,8 +72,9 @@ class Table(Arrays[Catalog]):
             files = view.files & ~np.isin(self.rows[self.starts] >> PASSAGE_BITS, rows)
             last_day = (as_of or date.max).toordinal()
             files &= self.days <= last_day
-            # A session may have gone on after that day.
-            passages = files[self.files] & ~(self.is_log[self.files] & (self.said_on > last_day))
+            # A session or a diary may have gone on after that day.
+            has_own_day = self.is_log[self.files] | (self.traits & DATED > 0)
+            passages = files[self.files] & ~(has_own_day & (self.said_on > last_day))
             files &= self.per_file(passages) > 0
             self._views[key] = View(files, passages, view.years)
         return self._views[key]
@@ -78,7 +83,7 @@ class Table(Arrays[Catalog]):
         """The first and the last day on which the newest of these lines may have been written, or was vouched for."""
         entry = self.entries[self.files[position]]
         first = last = int(self.said_on[position])
-        if not entry.day:
+        if not entry.day and not self.traits[position] & DATED:
             written = self.catalog.written(entry, line, last_line, of_oldest)
             first, last = written.earliest, written.day
         return first, max(last, entry.facts.get("verified", 0))

@@ -14,6 +14,8 @@ PAST, HAPPENED, REPLY = (1 << n for n in range(9, 12))
 """A question asks how things were before, is in the past tense, or asks for what somebody answered."""
 WORDS_ONLY = 1 << 12
 """A passage of a log that gets no vector, since it answers no question in other words: code, or "Let me look:"."""
+DATED = 1 << 13
+"""A passage of a note that a heading gives a day of its own."""
 MEASURES = NUMBER | MONEY | TIME
 VALUES = MEASURES | NAME
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -165,6 +165,19 @@ class Store:
             ) from None
         except OSError as error:
             raise disk_error(error) from None
+
+    @contextmanager
+    def locked_if_free(self, name: str) -> Iterator[bool]:
+        """Gives whether the lock was free, and holds it if it was."""
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(self.locked(wait=False, name=name))
+                is_free = True
+            except MemtoolError as error:
+                if error.code != "refused":
+                    raise
+                is_free = False
+            yield is_free
 
 
 def disk_error(error: OSError) -> MemtoolError:

@@ -129,8 +129,12 @@ class Vault(MemoryMethods, SessionMethods, InboxMethods, LedgerMethods, Mnestome
         return check.check(self._store, features.CHECKERS)
 
     def index(self) -> Indexed:
-        """Download the model if need be, and embed every passage that still waits."""
-        return self._for_person("index", lambda: self._index.search().index())
+        """Download the model if need be, and embed every passage and fact that still waits."""
+        from memtool.readings.upkeep import index_facts
+
+        indexed = self._for_person("index", lambda: self._index.search().index())
+        self._index.run(lambda: index_facts(self._index))
+        return indexed
 
     def eval(self, *, sweep: bool = False) -> Evaluation:
         from memtool.memories import questions

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memtool.errors import MemtoolError, did_you_mean
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from memtool.ledgers import commands, proposals
     from memtool.ledgers.commands import Declared
     from memtool.ledgers.passes import Consolidated
+    from memtool.readings.results import Unread
     from memtool.search.served_ledgers import Ledger
 
 
@@ -75,18 +77,28 @@ class LedgerMethods(Front):
 
         return self._for_person("run the drafter", lambda: proposals.draft(self._index, topic))
 
-    def consolidate(self, *, if_due: bool = False) -> Consolidated:
-        """Reread the topics that have moved, and look for new ones. The mnestome is brought up to date too.
+    def unread(self) -> Unread:
+        """How many sources the drafter may read and has not, and about how many tokens that takes."""
+        from memtool.readings.passes import unread
 
-        If the person has allowed it, the drafter reads the new nominations for lessons.
+        return self._for_person("count what is unread", lambda: unread(self._index))
+
+    def consolidate(self, *, if_due: bool = False, everything: bool = False) -> Consolidated:
+        """Have the drafter read what is unread, and bring the ledgers and the mnestome up to date.
+
+        It reads as much as the daily cap allows, or `everything`. With `if_due` it reads only if the person has allowed
+        that in the background.
         """
         from memtool import schedule
         from memtool.lessons.reading import draft
         from memtool.mnestome.upkeep import tend
+        from memtool.readings.passes import Asking, read_unread
 
         run = schedule.if_due if if_due else schedule.by_hand
         done = self._for_person("consolidate", lambda: run(self._inbox))
         if done.ran:
+            read = self._index.run(lambda: read_unread(self._index, Asking(if_due, everything or if_due)))
+            done = replace(done, readings=read, missing=[*done.missing, *read.missing])
             done.missing.extend(self._index.run(lambda: tend(self._inbox)))
             drafted = self._index.run(lambda: draft(self._index, unasked=if_due))
             done.lessons.extend(drafted.proposals)

@@ -101,6 +101,18 @@ class VisitedVault(Vault):
 
         return self._index.run(lambda: prompt_for_agent(self._index, self._reader))
 
+    def batch_to_read(self) -> str:
+        """The task of reading, with the newest text that no model has read."""
+        from memtool.readings import by_agent
+
+        return self._index.run(lambda: by_agent.next_batch(self._index, self._reader))
+
+    def take_reading(self, batch: str, reply: str) -> str:
+        """Check and keep what the agent has found in a batch. Gives what came of it, and the next batch."""
+        from memtool.readings import by_agent
+
+        return self._index.run(lambda: by_agent.take_reply(self._index, self._reader, batch, reply))
+
     def flush(self) -> None:
         self._index.run(lambda: capture.flush(self._index))
 

@@ -36,6 +36,7 @@ class Passes:
     def _run(self, is_time: bool, follows: bool) -> None:
         from memtool.features import inbox_of
         from memtool.lessons.reading import draft
+        from memtool.readings.passes import Asking, read_unread
 
         try:
             index = open_index(self.root)
@@ -45,6 +46,9 @@ class Passes:
                     index.run(lambda: schedule.after_edits(inbox_of(index), self.stop.is_set))
                 index.run(lambda: tend_unasked(inbox_of(index)))
                 missing = index.run(lambda: draft(index, self.stop.is_set, unasked=True)).missing if ran else []
+                if is_time:
+                    # Its failures are the drafter's own, and `status` shows them.
+                    index.run(lambda: read_unread(index, Asking(True, ran, self.stop.is_set)))
                 self.failure = " ".join(missing[-1:])
             finally:
                 index.close()

@@ -17,6 +17,7 @@ from memtool import capture
 from memtool.errors import MemtoolError
 from memtool.machine import state
 from memtool.machine.files import is_hidden
+from memtool.readings.upkeep import index_facts
 from memtool.sessions import spool, spooled
 from memtool.store.settings import SETTINGS
 from memtool.store.transaction import transaction
@@ -165,7 +166,9 @@ class Watcher:
         if search.catalog.behind:
             return True
         done = search.index(time.monotonic() + _SLICE_SECONDS)
-        return done.embedded < done.passages and search.has_model() and self.store.settings().model is not None
+        if done.embedded < done.passages and search.has_model() and self.store.settings().model is not None:
+            return True
+        return index_facts(self.index, time.monotonic() + _SLICE_SECONDS)
 
     @contextmanager
     def _listening(self) -> Iterator[None]:

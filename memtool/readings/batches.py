@@ -1,0 +1,133 @@
+"""Which statements a model is given next, and in what portions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import TypeAlias
+
+from memtool.readings.file import GENERAL, PRIVATE, digest_of
+from memtool.readings.results import Unread
+from memtool.readings.scopes import scope_name
+from memtool.readings.shelf import Shelf
+from memtool.readings.statements import SourceStatement
+from memtool.search.entry import Entry
+from memtool.store import uncommitted
+from memtool.store.reader import NO_PROJECT, Reader
+from memtool.text.encoding import tokens_in
+
+BATCH_TOKENS = 2000
+COST = 5
+"""The tokens in and out that one token of text takes, at most."""
+_LONGEST_STATEMENT = 1000
+"""Tokens. A longer run of words without a sentence's end is data, not prose."""
+_LONGEST_NAME = 250
+"""Bytes. File systems allow 255, and a reading's name is five longer than its source's."""
+_TOKENS_OF_A_LOG = 1000
+
+ReaderFor: TypeAlias = Callable[[str | None], Reader | None]
+"""Gives what a model may be shown of a project, or of no project. `None` if that is nothing."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Statements of one scope."""
+
+    scope: str
+    reader: Reader
+    """An agent of that scope. The batch is shown the matters that this one may see."""
+    items: list[tuple[Entry, SourceStatement]]
+
+    @property
+    def name(self) -> str:
+        return digest_of(*(f"{source.path} {statement.digest}" for source, statement in self.items))
+
+    @property
+    def tokens(self) -> int:
+        return sum(tokens_in(statement.standing) for _, statement in self.items)
+
+
+def reader_of_scope(scope: str, reader_for: ReaderFor) -> Reader | None:
+    if scope == PRIVATE or not (reader := reader_for(None if scope in (GENERAL, NO_PROJECT) else scope)):
+        return None
+    # No project has this name, so such a reader sees the general notes alone.
+    return replace(reader, project=GENERAL if scope == GENERAL else None if scope == NO_PROJECT else scope)
+
+
+def unread_sources(shelf: Shelf, reader_for: ReaderFor) -> list[Entry]:
+    """The sources with unread text that a model may be given, the newest first."""
+    catalog, sources = shelf.catalog, []
+    readers: dict[str, Reader | None] = {}
+    for source in filter(shelf.is_unread, catalog.entries.values()):
+        if (scope := scope_name(source, catalog.settings)) not in readers:
+            readers[scope] = reader_of_scope(scope, reader_for)
+        reader, reading = readers[scope], shelf.by_source.get(source.path)
+        if reader and catalog.sees(reader, source) and not (reading and reading.skipped):
+            sources.append(source)
+    passed_over = {*catalog.successors(), *catalog.unflushed}
+    sources = [source for source in sources if source.path not in passed_over and _may_have_reading(shelf, source)]
+    return sorted(sources, key=lambda source: (source.day or source.changed, source.path), reverse=True)
+
+
+def _may_have_reading(shelf: Shelf, source: Entry) -> bool:
+    is_read_only = source.path.startswith("@") and shelf.store.is_read_only(source.path)
+    return not is_read_only and len(source.path.rpartition("/")[2].encode()) <= _LONGEST_NAME
+
+
+def committed(shelf: Shelf, sources: list[Entry]) -> list[Entry]:
+    """Those that git has as they are. Readings are committed, so what git ignores or holds back must have none."""
+    unsaved = set(uncommitted.unsaved(shelf.store, [source.path for source in sources])) if sources else set()
+    return [source for source in sources if source.path not in unsaved]
+
+
+def not_ignored(shelf: Shelf, sources: list[Entry]) -> list[Entry]:
+    """Those that git does not ignore, and that the next commit will therefore hold."""
+    ignored = shelf.store.git.ignored(source.path for source in sources) if sources else set()
+    return [source for source in sources if source.path not in ignored]
+
+
+def estimate(sources: list[Entry]) -> Unread:
+    sizes = (min(source.tokens, _TOKENS_OF_A_LOG) if source.kind == "session" else source.tokens for source in sources)
+    return Unread(len(sources), COST * sum(sizes))
+
+
+def unread_statements(shelf: Shelf, source: Entry) -> list[SourceStatement]:
+    read = shelf.reading_of(source.path).read
+    return [statement for statement in readable_statements(shelf, source) if statement.digest not in read]
+
+
+def readable_statements(shelf: Shelf, source: Entry) -> list[SourceStatement]:
+    return [statement for statement in shelf.statements(source) if tokens_in(statement.standing) <= _LONGEST_STATEMENT]
+
+
+def batches(
+    shelf: Shelf, sources: list[Entry], reader_for: ReaderFor, most_tokens: float, size: int = BATCH_TOKENS
+) -> Iterator[Batch]:
+    """As many of these sources as make `most_tokens` of text, taken in the order given and read in that of time.
+
+    The order of reading decides nothing. But a change is easier to name after what it changes, and a project's after
+    the general notes.
+    """
+    chosen: list[tuple[Entry, SourceStatement]] = []
+    for source in sources:
+        for statement in unread_statements(shelf, source):
+            if (most_tokens := most_tokens - tokens_in(statement.standing)) >= 0:
+                chosen.append((source, statement))
+        if most_tokens < 0:
+            break
+    scopes = {source.path: scope_name(source, shelf.catalog.settings) for source, _ in chosen}
+    chosen.sort(key=lambda item: (scopes[item[0].path] != GENERAL, scopes[item[0].path], item[0].day, item[0].path))
+    for scope, items in groupby(chosen, lambda item: scopes[item[0].path]):
+        if reader := reader_of_scope(scope, reader_for):
+            yield from (Batch(scope, reader, part) for part in _in_even_parts(list(items), size))
+
+
+def _in_even_parts(items: list[tuple[Entry, SourceStatement]], size: int) -> list[list[tuple[Entry, SourceStatement]]]:
+    """Each call pays for the instructions anew, so no part is left over as a scrap."""
+    sizes = [tokens_in(statement.standing) for _, statement in items]
+    number = -(-sum(sizes) // size)
+    parts: list[list[tuple[Entry, SourceStatement]]] = [[] for _ in range(number)]
+    done, total = 0, sum(sizes)
+    for item, own in zip(items, sizes, strict=True):
+        parts[done * number // total].append(item)
+        done += own
+    return [part for part in parts if part]

@@ -1,0 +1,91 @@
+"""The one check of what a model says that it has found: whichever model, and by whichever route."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, timedelta
+
+from memtool.readings.file import AMOUNTS, KINDS, RULE, Fact, key_of_wording
+from memtool.readings.statements import SourceStatement
+from memtool.search.periods import periods
+from memtool.text.language import date_words, fold
+from memtool.text.secrets import redact
+
+_LONGEST_MATTER, _LONGEST_WORDING = 100, 200
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_LOOK_ALIKES = {"'": "['’‘]", '"': '["“”„]', "-": "[-–—]"}
+_PLAIN_SIGNS = str.maketrans("’‘“”„–—", '\'\'"""--')
+
+
+class Rejected(Exception):
+    """The argument says why."""
+
+
+def find_quotation(quote: str, text: str) -> re.Match[str] | None:
+    """Where a quotation stands in a text, as whole words. Capitals, white space and the shape of signs may differ."""
+    words = quote.translate(_PLAIN_SIGNS).split()
+    if not re.search(r"\w", quote):
+        return None
+    pattern = r"\s+".join("".join(_LOOK_ALIKES.get(sign, re.escape(sign)) for sign in word) for word in words)
+    # Scripts that are written without spaces have no edges of words to keep to. A number ends after its decimals.
+    opening = r"(?<![^\W\u0e00-\U0002ffff])(?<!\d[.,](?=\d))" if words[0][0].isalnum() else ""
+    ending = r"(?![^\W\u0e00-\U0002ffff])(?!(?<=\d)[.,]\d)" if words[-1][-1].isalnum() else ""
+    return re.search(opening + pattern + ending, text, re.IGNORECASE)
+
+
+def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callable[[str], list[str]]) -> Fact:
+    """The fact as it may be kept, in the source's own spelling. Raises Rejected.
+
+    `source` is the text of all the source's statements, and `earlier` gives the known answers to a matter.
+    """
+    found = find_quotation(fact.quote, statement.standing)
+    if not found or not find_quotation(fact.quote, redact(statement.standing)):
+        raise Rejected("the quotation is not in the statement")
+    if fact.kind and fact.kind not in KINDS:
+        raise Rejected("the kind is unknown")
+    if fact.kind == RULE and statement.agent:
+        raise Rejected("only the person's own words can give a rule")
+    if not fact.kind and not key_of_wording(fact.matter):
+        raise Rejected("no matter is named")
+    if len(fact.matter) > _LONGEST_MATTER or redact(fact.matter) != fact.matter:
+        raise Rejected("the matter's name is too long, or holds a secret")
+    if fact.kind in AMOUNTS and not _numbers(fact.amount) <= _numbers(found[0]):
+        raise Rejected("the amount is not in the quotation")
+    unfounded = _numbers(fact.says) - _numbers(f"{source} {statement.above}")
+    if unfounded:
+        unfounded -= _numbers(" ".join(earlier(fact.matter_key)))
+    is_sound = not unfounded and len(fact.says) <= _LONGEST_WORDING and redact(fact.says) == fact.says
+    return replace(
+        fact,
+        quote=found[0],
+        line=statement.line,
+        says=fact.says if is_sound else "",
+        amount=fact.amount if fact.kind in AMOUNTS else "",
+        day=fact.day if fact.day and _follows(fact.day, statement) else None,
+    )
+
+
+def _numbers(text: str) -> set[str]:
+    """The numbers in a text, by their digits: 1,200.00 is 1200, and 07:30 is 7.30."""
+    spelt = {str(date_words("numbers")[word] + 1) for word in fold(text).split() if word in date_words("numbers")}
+    bare = (re.sub(r"[.,:]00?$", "", number) for number in _NUMBER.findall(text))
+    return spelt | {re.sub(r"\D", "", number).lstrip("0") for number in bare}
+
+
+def _follows(day: date, statement: SourceStatement) -> bool:
+    """Whether a statement or its headings name a day, other than the statement's own."""
+    if day.toordinal() == statement.day:
+        return False
+    text, said_on = f"{statement.above} {statement.standing}", date.fromordinal(statement.day or day.toordinal())
+    years = range(said_on.year - 1, said_on.year + 2) if statement.day else ()
+    with suppress(OverflowError, ValueError):
+        named = periods(text, said_on, years)[0] if statement.day or str(day.year) in text else []
+        if any(period.first <= day <= period.last for period in named):
+            return True
+        # "From Monday" and "from 1/10" name a day too, where it is near.
+        is_weekday = any(date_words("weekdays").get(word) == day.weekday() for word in re.findall(r"\w+", fold(text)))
+        is_numeric = re.search(rf"(?<!\d)0?(?:{day.day}[./]0?{day.month}|{day.month}/0?{day.day})(?!\d)", text)
+        reach = timedelta(183 if is_numeric else 7 if is_weekday else 0)
+        return bool(statement.day) and abs(day - said_on) <= reach
+    return False

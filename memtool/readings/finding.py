@@ -1,0 +1,153 @@
+"""Finding the matters that a question is about, or that a new text may speak to."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from memtool.machine.database import Database
+from memtool.progress import Progress
+from memtool.readings.shelf import Shelf
+from memtool.search import vectors
+from memtool.search.arrays import Arrays, Mask
+from memtool.search.entry import Entry
+from memtool.search.index import Index
+from memtool.search.model import Floats, Integers, likeness
+from memtool.search.signals import Signals, best_of, rarity_of
+from memtool.search.terms import stems_in
+from memtool.search.vectors import Vectors
+
+_POOL, _LOOKED_AT = 96, 16
+"""Facts that the rough score nominates, and matters among those that are compared word by word."""
+_MEANING, _ASKED_FOR, _KEYWORD = 0.5, 0.5, 0.3
+"""What counts beside the question's words being found in a fact. docs/measurements.md says how these were chosen."""
+_LITERAL = 0.8
+_UNSEEN = 50
+_FINISH_UP_TO = 3000
+"""A recall embeds this many waiting facts before it answers. With more, it spends `_CATCH_UP_SECONDS` on them."""
+_CATCH_UP_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Nominated:
+    key: str
+    score: float
+    fit: float
+    """On the scale of a hit's."""
+
+
+class FactTable(Arrays[Shelf]):
+    """One position for each fact that answers a matter."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(shelf)
+        self.matters: list[str] = []
+        self._vectors: Vectors | None = None
+
+    def close(self) -> None:
+        if self._vectors:
+            self._vectors.database.close()
+
+    def _append(self, added: list[Entry]) -> None:
+        self.matters += [key for entry in added for key in entry.names.split("\n")]
+        super()._append(added)
+
+    def vectors(self, of_notes: Vectors) -> Vectors:
+        """The facts' vectors, by the same model as those of the notes."""
+        if self._vectors is None or self._vectors.model is not of_notes.model:
+            self.close()
+            place = of_notes.database.place and of_notes.database.place.with_name(
+                f"facts-{of_notes.database.place.name}"
+            )
+            self._vectors = Vectors(self, of_notes.model, Database(place, vectors.SCHEMA))
+        self._vectors.update()
+        return self._vectors
+
+    def embed(self, of_notes: Vectors, deadline: float | None = None, progress: Progress | None = None) -> bool:
+        """Make the missing vectors, and give whether some are left. Without a deadline, drop those of no use."""
+        own = self.vectors(of_notes)
+        own.embed(np.flatnonzero(self.alive[self.files]), deadline, progress)
+        if deadline is None:
+            own.drop_unused()
+        return bool((own.waiting & self.alive[self.files]).any())
+
+    def keyword_shares(self, terms: list[tuple[str, ...]], among: Mask) -> Floats:
+        """For each fact, how much of these terms it holds, by their rarity among the facts."""
+        shares, total, size = np.zeros(len(among), np.float32), 0.0, int(np.count_nonzero(among)) + _UNSEEN
+        for forms in terms:
+            holders = np.concatenate([self.holders(form) for form in forms])
+            holders = holders[among[holders]]
+            rarity = rarity_of(min(len(holders), size), size)
+            shares[holders] += rarity
+            total += rarity
+        return shares / np.float32(total or 1)
+
+    def best_matters(self, scores: Floats, most: int) -> list[int]:
+        """The position of the best fact of each of the best matters."""
+        best: dict[str, int] = {}
+        for position in best_of(scores, max(_POOL, most)).tolist():
+            best.setdefault(self.matters[position], position)
+        return list(best.values())[:most]
+
+
+def table_of(index: Index, shelf: Shelf) -> FactTable:
+    table = index.companions.get("facts")
+    if isinstance(table, FactTable) and (table.catalog is not shelf or table.is_mostly_dead()):
+        table.close()
+        table = None
+    if not isinstance(table, FactTable):
+        table = index.companions["facts"] = FactTable(shelf)
+    table.update()
+    return table
+
+
+def nominated(table: FactTable, among: Mask, signals: Signals, deadline: float | None) -> list[Nominated]:
+    """The matters that a question may be about, the best first."""
+    terms = [forms for forms in signals.rarity if forms not in signals.date_terms]
+    if not terms or not among.any():
+        return []
+    keyword = table.keyword_shares(terms, among)
+    if signals.vectors is None:
+        positions = table.best_matters(keyword, _LOOKED_AT)
+        scored = [_by_wording(table, position, float(keyword[position]), terms) for position in positions]
+    else:
+        own = table.vectors(signals.vectors)
+        _catch_up(own, np.flatnonzero(own.waiting & among), keyword, deadline)
+        cosines = own.nearness(signals.meaning, among)
+        positions = table.best_matters((cosines + keyword * np.float32(_KEYWORD)) * among, _LOOKED_AT)
+        scored = _by_meaning(table, own, positions, signals, cosines, keyword)
+    return sorted(scored, key=lambda matter: (-matter.score, matter.key))
+
+
+def _catch_up(own: Vectors, waiting: Integers, keyword: Floats, deadline: float | None) -> None:
+    if len(waiting):
+        soon = time.monotonic() + _CATCH_UP_SECONDS if len(waiting) > _FINISH_UP_TO else None
+        own.embed(
+            waiting[np.argsort(-keyword[waiting], kind="stable")], min(filter(None, (soon, deadline)), default=None)
+        )
+
+
+def _by_wording(table: FactTable, position: int, held: float, terms: list[tuple[str, ...]]) -> Nominated:
+    stems = stems_in(table.matters[position])
+    asked_for = len(stems & {form for forms in terms for form in forms}) / (len(stems) or 1)
+    return Nominated(table.matters[position], held + _ASKED_FOR * asked_for, (held * asked_for) ** 0.25 * held**0.25)
+
+
+def _by_meaning(
+    table: FactTable, own: Vectors, positions: list[int], signals: Signals, cosines: Floats, keyword: Floats
+) -> list[Nominated]:
+    """A matter fits when the question's words are found in it, and comes first when it has no others: no "sister"."""
+    stored, passages = own.words(positions), table.passages(positions)
+    near, start, scored = likeness(b"".join(stored), signals.tokens), 0, []
+    for position, words in zip(positions, stored, strict=True):
+        end = start + len(words) // (own.model.width // 8)
+        found = asked_for = 0.0
+        if end > start and position in passages:
+            found = float(near[start:end].max(axis=0) @ signals.shares)
+            of_name = near[start:end][: max(own.model.telling_count(passages[position].context), 1)]
+            asked_for = float(of_name.max(axis=1).mean())
+        fit = max(found + _MEANING * float(cosines[position]), _LITERAL * float(keyword[position]))
+        score = fit + _ASKED_FOR * asked_for + _KEYWORD * float(keyword[position])
+        scored.append(Nominated(table.matters[position], score, min(fit, 1)))
+        start = end
+    return scored

@@ -1,0 +1,195 @@
+"""What holds on a matter: its facts in the order of time, as one reader may see them. No two sentences are compared."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
+
+from memtool.readings import since
+from memtool.readings.file import GENERAL, PRIVATE, Fact, key_of_wording
+from memtool.readings.placing import placed
+from memtool.readings.scopes import is_narrower, scope_name
+from memtool.readings.shelf import Shelf
+from memtool.readings.statements import SourceStatement
+from memtool.search.entry import Entry
+from memtool.search.provenance import is_persons
+from memtool.search.written import Versions
+from memtool.store.reader import Reader
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """A fact that stands, with all that its source says of it."""
+
+    fact: Fact
+    statement: SourceStatement
+    source: Entry
+    read_by: str
+    day: int
+    """From when it holds. 0 for what an undated note has always said, which is earlier than any day."""
+    is_persons: bool
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for facts that give the same answer."""
+        return key_of_wording(self.fact.says or self.fact.quote)
+
+    @property
+    def vouched_on(self) -> int:
+        """The last day on which it is known to have held."""
+        return max(self.day, self.source.facts.get("verified", 0)) if "verified" in self.source.extra else self.day
+
+
+@dataclass(frozen=True)
+class History:
+    """One matter in one project, as of one day. Each run holds the facts that gave one answer in a row."""
+
+    runs: list[list[Answer]]
+    """The oldest first. The last is the present one."""
+    coming: list[Answer] = field(default_factory=list)
+    """The other answers that hold from a later day."""
+    beside: list[Answer] = field(default_factory=list)
+    """What others than the person have said otherwise since."""
+
+    @property
+    def present(self) -> Answer:
+        """The fact that first gave the present answer. Those after it only restate that."""
+        return self.runs[-1][0]
+
+    @property
+    def earlier(self) -> list[Answer]:
+        """The newest first."""
+        return [run[0] for run in reversed(self.runs[:-1])]
+
+    @property
+    def outdated(self) -> list[Answer]:
+        """Every fact that gives another answer than the present one."""
+        return [answer for run in self.runs[:-1] for answer in run if answer.key != self.present.key]
+
+
+class Matters:
+    """For one reader and one state of the vault."""
+
+    def __init__(self, shelf: Shelf, reader: Reader, sees: Callable[[Entry], bool] | None = None) -> None:
+        """Without `sees`, the sources are those that the reader may see and that nothing has superseded."""
+        self.shelf, self.catalog, self.reader = shelf, shelf.catalog, reader
+        self.sees = sees or self._stands
+        self._versions = Versions(shelf.store, shelf.catalog.database)
+
+    def _stands(self, source: Entry) -> bool:
+        return self.catalog.sees(self.reader, source) and source.path not in self.catalog.successors()
+
+    def keys(self) -> list[str]:
+        """Every matter that some reading names, whoever may see it."""
+        return list(self.shelf.holders())
+
+    def in_source(self, source: Entry) -> list[tuple[Fact, SourceStatement]]:
+        """The facts of a source that stand and answer a matter."""
+        if not (entry := self.shelf.by_source.get(source.path)) or not entry.passages:
+            return []
+
+        def place() -> list[tuple[Fact, SourceStatement]]:
+            standing = placed(self.shelf.reading(entry), self.shelf.statements(source))
+            return [(fact, statement) for fact, statement in standing if fact.matter_key]
+
+        return self.catalog.derived("facts", source.path, entry.row, place)
+
+    def answers(self, key: str) -> list[Answer]:
+        """The facts on a matter that this reader is served, in no order."""
+        answers: list[Answer] = []
+        for entry in self.shelf.holders().get(key, ()):
+            if (source := self.shelf.sources.get(entry.path)) and self.sees(source):
+                answers += (answer for answer in self._of_source(entry, source) if answer.fact.matter_key == key)
+        if not self.reader.agent:
+            return answers
+        first_day = self.borrowed_from(key)
+        return [answer for answer in answers if not answer.fact.borrowed and answer.day < first_day]
+
+    def borrowed_from(self, key: str) -> float:
+        """The day from which facts on a matter may have their wording from a source that this reader no longer sees."""
+        first_day, settings = float("inf"), self.catalog.settings
+        for entry in self.shelf.holders().get(key, ()):
+            source = self.shelf.sources.get(entry.path)
+            if source and self.catalog.sees(self.reader, source):
+                continue
+            now = scope_name(source, settings) if source else PRIVATE if settings.ignores(entry.from_) else GENERAL
+            if is_narrower(now, entry.project):
+                # A reading by hand does not say whether its source has always been in its project.
+                first_day = min(first_day, source.day if source and not entry.project and now != PRIVATE else 0)
+        return first_day
+
+    def _of_source(self, entry: Entry, source: Entry) -> list[Answer]:
+        def make() -> list[Answer]:
+            reading = self.shelf.reading(entry)
+            return [
+                Answer(
+                    fact,
+                    statement,
+                    source,
+                    reading.reader_of(fact),
+                    self._day(fact, statement, source),
+                    self._is_persons(statement, source),
+                )
+                for fact, statement in self.in_source(source)
+            ]
+
+        return self.catalog.derived("answers", source.path, (entry.row, self.catalog.authors), make)
+
+    def _day(self, fact: Fact, statement: SourceStatement, source: Entry) -> int:
+        if fact.day:
+            return fact.day.toordinal()
+        if statement.has_own_day:
+            return statement.day
+        return max(statement.day, since.day_of_edit(self.catalog, self._versions, source, fact.quote))
+
+    def _is_persons(self, statement: SourceStatement, source: Entry) -> bool:
+        if statement.agent or self.catalog.authors.teammate(source.path, 0 if statement.turn else statement.line):
+            return False
+        # A page that was clipped from the web is somebody else's word.
+        is_clipped = "://" in source.from_ and source.source == "unknown"
+        return bool(statement.turn) or (is_persons(self.catalog, source) and not is_clipped)
+
+    def histories(self, key: str, day: int) -> list[History]:
+        """How a matter stood on a day: once for each project that has its own say, the last to change first."""
+        by_scope: dict[str, list[Answer]] = defaultdict(list)
+        answers, sees_several = self._in_order(self.answers(key)), not self.reader.agent and not self.reader.project
+        for answer in answers:
+            project = answer.source.scope(self.catalog.settings).project.casefold() if sees_several else ""
+            by_scope[project or GENERAL].append(answer)
+        general = by_scope.pop(GENERAL, [])
+        groups = [[answer for answer in answers if answer in own or answer in general] for own in by_scope.values()]
+        distinct = {history.present: history for group in groups or [general] if (history := _history(group, day))}
+        return sorted(distinct.values(), key=lambda history: -answers.index(history.present))
+
+    def _in_order(self, answers: list[Answer]) -> list[Answer]:
+        """By day, then by turn or commit. Git is asked only where two sources of one day differ."""
+        day_of = attrgetter("vouched_on")
+        ordered: list[Answer] = []
+        for _, run in groupby(sorted(answers, key=day_of), day_of):
+            tied = sorted(run, key=lambda answer: (answer.source.path, answer.statement.line))
+            if len({answer.key for answer in tied}) > 1 and len({answer.source.path for answer in tied}) > 1:
+                moments = since.moments_of(self.catalog, [answer.source for answer in tied])
+                tied.sort(key=lambda answer: _moment(answer, moments))
+            ordered += tied
+        return ordered
+
+
+def _moment(answer: Answer, moments: dict[str, tuple[float, int]]) -> tuple[float, int]:
+    turn = answer.statement.turn
+    return (turn.time.timestamp(), 0) if turn else moments[answer.source.path]
+
+
+def _history(answers: list[Answer], day: int) -> History | None:
+    """`answers` are in the order of time. Only where the person has said nothing do others' words hold."""
+    own = [answer for answer in answers if answer.is_persons] or answers
+    held = [answer for answer in own if answer.day <= day]
+    if not held:
+        return None
+    runs = [list(run) for _, run in groupby(held, lambda answer: answer.key)]
+    said = {answer.key for answer in own}
+    others = answers[answers.index(held[-1]) + 1 :]
+    beside = {answer.key: answer for answer in others if answer.key not in said and answer.day <= day}
+    following = groupby([held[-1], *(answer for answer in own if answer.day > day)], lambda answer: answer.key)
+    return History(runs, [next(run) for _, run in following][1:], list(beside.values())[::-1])

@@ -1,0 +1,203 @@
+"""The index of the readings, kept level with the disk. Each fact that answers a matter is one passage of it."""
+
+import os
+import re
+from dataclasses import replace
+
+from memtool.errors import MemtoolError, Unreadable
+from memtool.machine import files
+from memtool.machine.database import Database
+from memtool.readings.check import find_quotation
+from memtool.readings.file import Reading, parse_reading, path_of_reading
+from memtool.readings.statements import SourceStatement, is_source, statements_of
+from memtool.search import rows
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry
+from memtool.search.index import Index
+from memtool.search.passages import Passage
+from memtool.search.rows import Rows
+from memtool.search.terms import phrase_terms
+from memtool.store.documents import Document
+from memtool.text.encoding import readable, version_of
+from memtool.text.secrets import find_secrets
+
+# The name holds a version: raise it when passages or entries change.
+_FILE = "readings-1.sqlite"
+_MOST_CANDIDATES = 20
+_KEY = re.compile("[0-9a-f]{16}")
+
+
+class Shelf(Rows):
+    """Of an entry here, `from_` is the source and `text_key` that of the text which was read. `project` is the
+    recorded scope, and `names` has each passage's matter.
+    """
+
+    def __init__(self, catalog: Catalog, database: Database) -> None:
+        super().__init__(database)
+        self.catalog, self.store = catalog, catalog.store
+        self.by_source: dict[str, Entry] = {}
+        """The reading of each source that has one, also after the source was renamed."""
+        self.sources: dict[str, Entry] = {}
+        """The source of each reading, by the reading's path."""
+        self.state: object = None
+        """Changes whenever these two may have."""
+        self._level_at = -1
+        self._holders: tuple[int, dict[str, list[Entry]]] = -1, {}
+
+    def close(self) -> None:
+        self.database.close()
+
+    def refresh(self, deadline: float | None = None) -> None:
+        """To be called after the catalog's own refresh, whose look at the disk it shares."""
+        self._pull()
+        disk, self.behind = self.catalog.disk, 0
+        if (self._level_at, self.state) == (disk.revision, (self.generation, self.catalog.generation)):
+            return
+        on_disk = disk.found.readings
+        if on_disk != self._stamps:
+            stale = [path for path, stamp in on_disk.items() if self._stamps.get(path) != stamp]
+            self._read_in_batches([*(self._stamps.keys() - on_disk.keys()), *stale], self._reread, None, deadline)
+        self._level_at = disk.revision if on_disk == self._stamps else -1
+        if self.state != (self.generation, self.catalog.generation):
+            self._pair()
+            self.state = self.generation, self.catalog.generation
+
+    def _reread(self, path: str) -> None:
+        if (stamp := self.catalog.disk.found.readings.get(path)) is None or readable(path) != path:
+            self._remove(path)
+            return
+        source = path.removeprefix(f"{files.READINGS}/").removesuffix(".yaml")
+        try:
+            data, stamp = files.read_file(os.path.join(self.store.root, path))
+            if self._restamp(path, data, stamp):
+                return
+            reading = parse_reading(path, data)
+        except Unreadable as error:
+            self._add(Entry(0, path, stamp, "", skipped=error.reason, from_=source), [])
+            return
+        facts = {place: fact for place, fact in enumerate(reading.facts) if fact.matter_key}
+        # One that was written by hand counts as a reading of the text that its source has now.
+        standing = self.catalog.entries.get(reading.source) if reading.is_bare else None
+        text_key = int.from_bytes(bytes.fromhex(reading.text), signed=True) if _KEY.fullmatch(reading.text) else 0
+        entry = Entry(0, path, stamp, version_of(data), from_=reading.source, project=reading.scope)
+        entry = entry._replace(names="\n".join(fact.matter_key for fact in facts.values()))
+        self._add(
+            entry._replace(text_key=standing.text_key if standing else text_key),
+            [Passage(place, fact.says or fact.quote, fact.matter) for place, fact in facts.items()],
+        )
+
+    def _pair(self) -> None:
+        entries, by_source, strays = self.catalog.entries, dict[str, Entry](), []
+        for entry in self.entries.values():
+            if entry.from_ in entries and (entry.from_ not in by_source or entry.path == path_of_reading(entry.from_)):
+                by_source[entry.from_] = entry
+            elif not entry.skipped and entry.from_ not in entries:
+                strays.append(entry)
+        if strays:
+            unpaired = {note.row: note for note in entries.values() if note.path not in by_source and is_source(note)}
+            by_text = {note.text_key: note for note in sorted(unpaired.values(), key=lambda note: note.path)}
+            for entry in sorted(strays, key=lambda entry: entry.path):
+                if (note := by_text.get(entry.text_key) or self._moved_and_edited(entry, unpaired)) is not None:
+                    by_source.setdefault(note.path, entry)
+        self.by_source = by_source
+        self.sources = {entry.path: entries[path] for path, entry in self.by_source.items()}
+
+    def _moved_and_edited(self, entry: Entry, unpaired: dict[int, Entry]) -> Entry | None:
+        """The note without a reading that holds most of the statements that this reading was made from."""
+
+        def search() -> Entry | None:
+            reading = self.reading(entry)
+            quotes = sorted((fact.quote for fact in reading.facts), key=len)[-3:]
+            holders = self.catalog.holding(form for quote in quotes for form in phrase_terms(quote) if form)
+            for row in sorted(holders & unpaired.keys())[-_MOST_CANDIDATES:]:
+                if _is_reading_of(reading, self.statements(unpaired[row])):
+                    return unpaired[row]
+            return None
+
+        note = self.catalog.of_notes(("moved", entry.path), entry.row, search)
+        return note if note and note.row in unpaired else None
+
+    def reading(self, entry: Entry) -> Reading:
+        """What a file here holds. It is empty if the file has gone or broken since it was indexed."""
+
+        def read() -> Reading:
+            try:
+                return parse_reading(entry.path, self.store.read_bytes(entry.path))
+            except (Unreadable, MemtoolError):
+                return Reading(entry.from_)
+
+        return self.derived("reading", entry.path, None, read)
+
+    def reading_of(self, source: str) -> Reading:
+        """A source's reading under its present name, or an empty one."""
+        entry = self.by_source.get(source)
+        return replace(self.reading(entry), source=source) if entry else Reading(source)
+
+    def statements(self, source: Entry) -> list[SourceStatement]:
+        def read() -> list[SourceStatement]:
+            try:
+                document = Document.parse(source.path, self.store.read_bytes(source.path))
+            except (Unreadable, MemtoolError):
+                return []
+            return statements_of(document, source.day or source.changed) if is_source(source) else []
+
+        return self.catalog.derived("statements", source.path, None, read)
+
+    def text_with_secrets(self, source: Entry) -> str:
+        """A source's text if it holds a secret, which a statement alone may not give away. Else nothing."""
+
+        def read() -> str:
+            text = self.store.read(source.path).text
+            return text if any(find_secrets(text)) else ""
+
+        return self.catalog.derived("with secrets", source.path, None, read)
+
+    def holders(self) -> dict[str, list[Entry]]:
+        """For each matter's key, the readings that name it."""
+        if self._holders[0] != self.generation:
+            holders: dict[str, list[Entry]] = {}
+            for entry in self.entries.values():
+                for key in dict.fromkeys(entry.names.split("\n")) if entry.names else ():
+                    holders.setdefault(key, []).append(entry)
+            self._holders = self.generation, holders
+        return self._holders[1]
+
+    def is_unread(self, source: Entry) -> bool:
+        """Whether a source has text that has not been read."""
+        entry = self.by_source.get(source.path)
+        return (entry is None or entry.text_key != source.text_key) and is_source(source)
+
+    @property
+    def broken(self) -> list[str]:
+        """The paths of the readings that cannot be used."""
+        return sorted(self._skipped)
+
+
+def text_of(source: Entry) -> str:
+    """The `text` of a reading that covers all of a source."""
+    return source.text_key.to_bytes(8, signed=True).hex()
+
+
+def _is_reading_of(reading: Reading, statements: list[SourceStatement]) -> bool:
+    if reading.read:
+        return 2 * len(reading.read & {statement.digest for statement in statements}) >= len(reading.read)
+    text = "\n".join(statement.standing for statement in statements)
+    return all(find_quotation(fact.quote, text) for fact in reading.facts)
+
+
+def shelf_of(index: Index, deadline: float | None = None, logs: bool = True) -> Shelf:
+    """The vault's readings, level with the disk as of this call."""
+    return beside(index, index.catalog(deadline, logs), deadline)
+
+
+def beside(index: Index, catalog: Catalog, deadline: float | None = None) -> Shelf:
+    """The same, for a catalog that has just been refreshed."""
+    shelf = index.companions.get("shelf")
+    if isinstance(shelf, Shelf) and shelf.database.was_removed():
+        shelf.close()
+        shelf = None
+    if not isinstance(shelf, Shelf):
+        place = catalog.database.place and catalog.database.place.with_name(_FILE)
+        shelf = index.companions["shelf"] = Shelf(catalog, Database(place, rows.SCHEMA))
+    shelf.refresh(deadline)
+    return shelf

@@ -1,0 +1,101 @@
+"""Taking in a model's reply to a batch: each fact is checked, and what passes is committed."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from memtool.errors import count
+from memtool.readings import batches, task
+from memtool.readings.batches import Batch
+from memtool.readings.check import Rejected, checked, find_quotation
+from memtool.readings.file import Fact
+from memtool.readings.known import Known
+from memtool.readings.matters import Matters
+from memtool.readings.recording import changes_for, recorded
+from memtool.readings.scopes import scope_name
+from memtool.readings.shelf import Shelf, shelf_of
+from memtool.search.entry import Entry
+from memtool.search.index import Index
+from memtool.store.operations import READ, Operation
+from memtool.store.transaction import transaction
+
+Found: TypeAlias = dict[tuple[str, str], list[Fact]]
+"""The checked facts of each statement that was read, by its source's path and its digest."""
+
+
+@dataclass
+class Taken:
+    """What some reading has come to."""
+
+    sources: set[str] = field(default_factory=set)
+    facts: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+    """How many facts failed the check, for each reason."""
+    missing: list[str] = field(default_factory=list)
+
+    @property
+    def remarks(self) -> list[str]:
+        drops = (f"Dropped {count(number, 'fact')} of the model's: {why}." for why, number in self.dropped.items())
+        return list(dict.fromkeys([*drops, *self.missing]))
+
+
+def checked_facts(shelf: Shelf, batch: Batch, known: Known, reply: str, taken: Taken) -> Found:
+    """Raises MemtoolError if the reply as a whole is of no use."""
+    found: Found = {(source.path, statement.digest): [] for source, statement in batch.items}
+    said: dict[str, list[str]] = {}
+    for number, claim in task.facts_in(reply):
+        named = batch.items[max(number - 1, 0) : number]
+        if not (named and find_quotation(claim.quote, named[0][1].standing)):
+            # A model that miscounts is taken at its quotation, where only one statement has that.
+            named = [item for item in batch.items if find_quotation(claim.quote, item[1].standing)]
+        try:
+            if len(named) != 1:
+                raise Rejected("the quotation is not in the statement")
+            source, statement = named[0]
+            text = " ".join(other.standing for other in shelf.statements(source))
+            fact = checked(claim, statement, text, lambda key: [*said.get(key, ()), *known.answers(key)])
+        except Rejected as rejection:
+            taken.dropped[str(rejection)] += 1
+            continue
+        found[source.path, statement.digest].append(fact)
+        if fact.matter_key:
+            said.setdefault(fact.matter_key, []).append(f"{fact.quote} {fact.says}")
+    return found
+
+
+def commit(index: Index, batch: Batch, found: Found, shown: set[str], by: str, taken: Taken) -> None:
+    """The vault may have changed while the model read. What that touches is left unread."""
+    with transaction(index.store) as current:
+        shelf = shelf_of(index)
+        sources = still_open(shelf, batch)
+        matters = Matters(shelf, batch.reader)
+        used = shown & {fact.matter_key for facts in found.values() for fact in facts}
+        withdrawn = {key for key in used if not matters.answers(key)}
+        changes = []
+        for source in sources.values():
+            digests = {statement.digest for statement in batches.unread_statements(shelf, source)}
+            own = {
+                digest: facts
+                for (path, digest), facts in found.items()
+                if path == source.path and digest in digests and not any(fact.matter_key in withdrawn for fact in facts)
+            }
+            if own:
+                changes += changes_for(shelf, recorded(shelf, source, own, by))
+                taken.sources.add(source.path)
+                taken.facts += sum(map(len, own.values()))
+        if changes:
+            operation = Operation(READ, by, f"Read {count(len(changes), 'source')}")
+            taken.missing += current.apply(operation, changes).missing
+
+
+def still_open(shelf: Shelf, batch: Batch) -> dict[str, Entry]:
+    """Those of a batch's sources that its reader may still be given, as they are now."""
+    catalog = shelf.catalog
+    sources = (catalog.entries.get(path) for path in dict.fromkeys(source.path for source, _ in batch.items))
+    allowed = [
+        source
+        for source in sources
+        if source and scope_name(source, catalog.settings) == batch.scope and catalog.sees(batch.reader, source)
+        if not ((reading := shelf.by_source.get(source.path)) and reading.skipped)
+    ]
+    return {source.path: source for source in batches.committed(shelf, allowed)}

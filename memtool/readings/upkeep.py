@@ -1,0 +1,42 @@
+"""Finishing the index of the readings, and checking their files."""
+
+from collections.abc import Iterator
+
+from memtool.errors import Problem, Unreadable
+from memtool.machine import files
+from memtool.readings.check import find_quotation
+from memtool.readings.file import parse_reading
+from memtool.readings.statements import statements_of
+from memtool.search.index import Index
+from memtool.store.documents import PERSON, Document
+from memtool.store.store import Store
+
+
+def index_facts(index: Index, deadline: float | None = None) -> bool:
+    """Embed the facts that still wait. Gives whether the deadline has left some."""
+    from memtool.readings.finding import table_of
+    from memtool.readings.shelf import shelf_of
+
+    shelf = shelf_of(index, deadline)
+    of_notes = index.search(deadline).meanings([], download=False) if shelf.generation else None
+    return bool(of_notes and table_of(index, shelf).embed(of_notes, deadline, index.progress)) or bool(shelf.behind)
+
+
+def check_readings(store: Store, documents: list[Document]) -> Iterator[Problem]:
+    """The readings that cannot be used, and the person's own facts whose quotation does not stand."""
+    scan, sources = files.Scan(), {document.path: document for document in documents}
+    if (store.root / files.READINGS).is_dir():
+        files.scan(str(store.root / files.READINGS), f"{files.READINGS}/", lambda _: False, scan)
+    for path in scan.readings:
+        try:
+            reading = parse_reading(path, store.read_bytes(path))
+        except Unreadable as error:
+            yield Problem(path, 1, f"none of its facts is served: {error.reason}", error.repair, "damage")
+            continue
+        own = [fact for fact in reading.facts if reading.is_bare or reading.reader_of(fact) == PERSON]
+        if own and (source := sources.get(reading.source)):
+            statements = statements_of(source, 0)
+            for fact in own:
+                if not any(find_quotation(fact.quote, statement.standing) for statement in statements):
+                    message = f"{fact.quote!r} stands in no statement of {source.path}, so that fact is not served"
+                    yield Problem(path, 1, message, "Copy the words from one sentence, or delete the fact.")

@@ -1,0 +1,93 @@
+"""Single statements as recall serves them: a fact, with what it replaced, and a later word."""
+
+import datetime
+import json
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from memtool.search.origins import Provenance, with_dates
+from memtool.text import quote
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quotation(Provenance):
+    line: int
+    text: str
+    """The source's own words: the whole statement."""
+    above: str = ""
+    """Its headings, its lead-in or its table's header."""
+    written: datetime.date | None = None
+    """For an undated note: when git has this line written."""
+    matter: str = ""
+    says: str = ""
+    """The question that it answers, and the answer in short. Both are the words of `read_by`."""
+    read_by: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
+    @property
+    def _day(self) -> str:
+        return f"undated, written {self.written}" if self.written else super()._day
+
+    @property
+    def with_above(self) -> str:
+        return f"{self.above}\n{self.text}" if self.above else self.text
+
+    @property
+    def claim(self) -> str:
+        """The reader's wording, in quotation marks and under their name."""
+        wording = json.dumps(f"{self.matter}: {self.says}" if self.says else self.matter, ensure_ascii=False)
+        return f"{wording} (as read by {self.read_by})"
+
+    def quoted_as(self, role: str) -> str:
+        """For an agent, after a few words that say how it stands to what is above it."""
+        return quote.item(f"{role} {self.place}", self.origin, self.text)
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls(**with_dates(data))
+
+
+@dataclass(frozen=True, kw_only=True)
+class LaterWord(Quotation):
+    guess: bool = False
+    """True where no reading says so: it is unread, later, and near."""
+
+    @property
+    def role(self) -> str:
+        if self.guess:
+            return "A guess at a later word, which no model has read:"
+        return f"Outdated; the later word is {self.claim}:"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServedFact(Quotation):
+    fit: float = 0
+    earlier: list[Quotation] = field(default_factory=list)
+    """The answers that it replaced, the newest first."""
+    beside: list[Quotation] = field(default_factory=list)
+    """What an agent or a teammate has said otherwise since. That displaces nothing."""
+    later: list[LaterWord] = field(default_factory=list)
+    """What followed the time that was asked about, what is still to come, and guesses."""
+
+    @property
+    def companions(self) -> list[tuple[str, Quotation]]:
+        """All that is shown under it, each after the words that say how it stands to this."""
+        return [
+            *((word.role if word.guess else "From a later day on:", word) for word in self.later),
+            *(("Said otherwise since, but not by the person:", other) for other in self.beside),
+            *(("It replaced:", other) for other in self.earlier),
+        ]
+
+    @property
+    def quoted(self) -> str:
+        """For an agent."""
+        own = [quote.defused(f"Fact {self.claim}"), quote.item(self.place, self.origin, self.with_above)]
+        return "\n".join([*own, *(other.quoted_as(role) for role, other in self.companions)])
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        lists = {key: list(map(Quotation.from_data, data[key])) for key in ("earlier", "beside")}
+        return super().from_data(data | lists | {"later": list(map(LaterWord.from_data, data["later"]))})

@@ -1,166 +1,169 @@
-"""Whether recall and prune know what is true now, on the invented vaults in bench/invented/.
+"""Whether recall and prune know what is true now, on the terse invented vaults `six` and `seven`.
 
-    python bench/changed_facts.py
+    python bench/changed_facts.py                                  replays the kept replies of a large model
+    python bench/changed_facts.py --vault six --ask FOLDER         lets any model answer, through files in FOLDER
+    python bench/changed_facts.py --vault six --drafter COMMAND    has that command read
 
-Constants were chosen on half `a` of the questions. The targets are judged on half `b`.
+With `--crowded`, 2,000 other matters are known. The prompt and the constants were chosen on `six`, and the targets are
+judged on `seven`. `--misses` names the questions that fail.
 """
 
-import json
-import os
+import argparse
 import re
+import shlex
 import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-import yaml
-from common import sandbox, target
+from common import MEMTOOL, sandbox, target
+from crowd import add_crowd
+from file_drafter import calls_in
+from invented_vaults import INVENTED, Built, build, size_of
 
 from memtool import Vault
 
-INVENTED = Path(__file__).parent / "invented"
-ASKED = "2026-12-01T20:00:00"
-LEAST = {
-    "changed: present value in the first hit or its later": 0.8,
-    "unchanged: no needless later": 0.85,
-    "prune: changes offered": 0.6,
-    "prune: cards that are right": 0.7,
-}
-Figures = dict[tuple[str, str], list[bool]]
-
-
-@dataclass(frozen=True)
-class Built:
-    vault: Vault
-    paths: dict[str, str]
-    """Each session's log."""
-    questions: list[dict]
-
-    def holds(self, label: dict, path: str, text: str) -> bool:
-        return self.paths.get(label["in"], label["in"]) == path and label["quote"] in text
-
-    def any_holds(self, labels: list[dict], *shown: tuple[str, str]) -> bool:
-        return any(self.holds(label, *each) for label in labels for each in shown)
-
-
-def vault_names() -> list[str]:
-    return sorted(notes.parent.name for notes in INVENTED.glob("*/notes.txt"))
-
-
-def _files(name: str) -> Iterator[tuple[str, str, str, str]]:
-    """Each with its name, its time, a session's title, and its text."""
-    parts = re.split(r"(?m)^==> (.+?) (2026-\S+) ?(.*) <==\n", (INVENTED / name / "notes.txt").read_text("utf-8"))
-    return zip(parts[1::4], parts[2::4], parts[3::4], parts[4::4], strict=True)
-
-
-def _conversation(name: str, time: str, title: str, text: str) -> dict:
-    """As claude.ai exports it."""
-    parts = re.split(r"(?m)^(person|agent): ", text)
-    turns = [
-        {"uuid": f"{name}-{n}", "sender": "human" if who == "person" else "assistant", "text": said.strip()}
-        for n, (who, said) in enumerate(zip(parts[1::2], parts[2::2], strict=True))
-    ]
-    at = {"created_at": f"{time}:00Z"}
-    return {"uuid": name, "name": title, **at, "chat_messages": [turn | at for turn in turns]}
-
-
-def build(name: str, folder: Path) -> Built:
-    """Each note is committed on the day on which it was written."""
-    os.environ["MEMTOOL_NOW"] = "2026-08-31T09:00:00"
-    Vault.init(folder)
-    sessions = []
-    for path, time, title, text in sorted(_files(name), key=lambda file: file[1]):
-        if "T" in time:
-            sessions.append(_conversation(path, time, title, text))
-            continue
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text.strip() + "\n", encoding="utf-8")
-        git = ["git", "-C", folder, "-c", "user.name=person", "-c", "user.email=person@example.invalid"]
-        subprocess.run([*git, "add", path], check=True)
-        subprocess.run([*git, "commit", "-q", "-m", "Write", f"--date={time}T12:00:00"], check=True)
-    os.environ["MEMTOOL_NOW"] = ASKED
-    export = folder.with_name(f"{folder.name}-export") / "conversations.json"
-    export.parent.mkdir()
-    export.write_text(json.dumps(sessions), encoding="utf-8")
-    with Vault(folder) as vault:
-        vault.import_from(export)
-    return opened(name, folder)
-
-
-def opened(name: str, folder: Path) -> Built:
-    vault = Vault(folder)
-    vault.index()
-    logs = sorted(folder.glob("sessions/*/*/*.md"))
-    names = [path for path, time, *_ in sorted(_files(name), key=lambda file: file[1]) if "T" in time]
-    paths = {name: log.relative_to(folder).as_posix() for name, log in zip(names, logs, strict=True)}
-    return Built(vault, paths, yaml.safe_load((INVENTED / name / "questions.yaml").read_text("utf-8")))
+TUNED_ON, HELD_OUT = "six", "seven"
+FIRST, AMONG, REPLACED = (
+    "changed: present in the first fact",
+    "changed: among the facts",
+    "unchanged: shown as replaced",
+)
+CARDS, ANYWHERE = "update cards that are right", "changed: present anywhere in the answer"
+LEAST, MOST = {FIRST: 0.9, AMONG: 0.97, CARDS: 0.9}, {REPLACED: 0.03}
+MOST_TOKENS, CROWDED_WITHIN = 5, 0.05
+Figures = dict[str, list[bool]]
 
 
 def verdicts(built: Built, asked: dict) -> Iterator[tuple[str, bool]]:
-    found, kind = built.vault.recall(asked["question"]), asked["kind"]
-    first = found.hits[0]
-    own, later = (first.path, first.text), [(each.path, each.text) for each in first.later]
-    yield ("unanswerable: weak", found.weak) if kind == "unanswerable" else ("answerable: not weak", not found.weak)
+    answer, kind = built.vault.recall(asked["question"]), asked["kind"]
+    facts = [(fact.path, fact.text) for fact in answer.facts]
+    earlier = [(old.path, old.text) for fact in answer.facts for old in fact.earlier]
+    served = [hit for hit in answer.hits if hit.served]
+    rest = [(hit.path, passage.text) for hit in served for passage in hit.passages]
+    rest += [(word.path, word.text) for shown in (*answer.facts, *served) for word in shown.later]
     if kind == "changed":
-        yield "changed: present value in the first hit or its later", built.any_holds(asked["new"], own, *later)
-        yield "changed: present value in the first hit", built.any_holds(asked["new"], own)
-    elif kind == "whole":
-        served = "\n".join(passage.text for passage in first.passages)
+        yield ANYWHERE, built.any_holds(asked["new"], *facts, *rest)
+        yield FIRST, built.any_holds(asked["new"], *facts[:1])
+        yield AMONG, built.any_holds(asked["new"], *facts)
         yield (
-            "whole: all of it in the first hit",
-            all(built.holds(each, first.path, served) for each in asked["answer"]),
+            "changed: an old value in the first fact",
+            not built.any_holds(asked["new"], *facts[:1]) and built.any_holds(asked["old"], *facts[:1]),
         )
-    elif kind != "unanswerable":
-        yield f"{kind}: answer in the first hit", built.any_holds(asked["answer"], own)
-    if kind == "unchanged":
-        yield "unchanged: no needless later", not later
+    elif kind == "unchanged":
+        outdated = [(hit.path, hit.text) for hit in served if any(not word.guess for word in hit.later)]
+        is_present = built.any_holds(asked["answer"], *facts)
+        yield "unchanged: in the first fact", built.any_holds(asked["answer"], *facts[:1])
+        yield "unchanged: among the facts", is_present
+        yield REPLACED, not is_present and built.any_holds(asked["answer"], *earlier, *outdated)
+    elif kind == "past":
+        yield "past: in the facts or what they replaced", built.any_holds(asked["answer"], *facts, *earlier)
 
 
-def _covers(built: Built, asked: dict, card: object) -> bool:
-    """The card changes a line that holds an outdated value, and rests on a statement of a later one."""
-    lines = card.diff.split("\n")
-    before = "\n".join(line[1:] for line in lines if line.startswith("-"))
-    old, new = (built.vault.show(ref).text for ref in (card.refs[0], card.refs[-1]))
-    if card.kind == "update":
-        number = int(re.findall(rf"{re.escape(card.refs[-1])}:(\d+)", card.evidence[-1])[0])
-        old, new = before, (built.vault.path / card.refs[-1]).read_text("utf-8").split("\n")[number - 1]
-    is_old = built.any_holds(asked["old"], (card.refs[0], old))
-    return is_old and built.any_holds(asked["new"] + asked["old"], (card.refs[-1], new))
+def is_right(built: Built, card: object) -> bool:
+    """Whether a card changes a line that holds an outdated value, and cites a note with a later one."""
+    removed = "\n".join(line[1:] for line in card.diff.split("\n") if re.match("-(?!--)", line))
+    later = (built.vault.path / card.refs[-1]).read_text("utf-8")
+    changed = (asked for asked in built.questions if asked["kind"] == "changed")
+    return any(
+        built.any_holds(asked["old"], (card.refs[0], removed)) and built.any_holds(asked["new"], (card.refs[-1], later))
+        for asked in changed
+    )
 
 
-def prune_verdicts(built: Built) -> Iterator[tuple[str, str, bool]]:
-    """A card belongs to no question. In a vault with both halves, a right one counts in its own, wrong ones in turn."""
-    cards = [each for each in built.vault.findings().proposals if each.kind in ("update", "supersede")]
-    changed = [each for each in built.questions if each["kind"] == "changed"]
-    for asked in changed:
-        yield asked["half"], "prune: changes offered", any(_covers(built, asked, card) for card in cards)
-    halves = sorted({each["half"] for each in changed})
-    for n, card in enumerate(cards):
-        right = [asked["half"] for asked in changed if _covers(built, asked, card)]
-        yield right[0] if right else halves[n % len(halves)], "prune: cards that are right", bool(right)
+def figures_of(built: Built, names_misses: bool) -> Figures:
+    figures: Figures = defaultdict(list)
+    for asked in built.questions:
+        for what, holds in verdicts(built, asked):
+            figures[what].append(holds)
+            if names_misses and holds == (what in MOST or "an old value" in what):
+                print(f"       {what}: {asked['question']}")
+    figures[CARDS] = [is_right(built, card) for card in built.vault.findings().proposals if card.kind == "update"]
+    return figures
+
+
+def share_text(figures: Figures, what: str) -> str:
+    return f"{what}: {sum(figures[what])} of {len(figures[what])} = {mean(figures[what] or [0]):.0%}"
+
+
+def name_drafter(vault: Vault, command: str) -> None:
+    subprocess.run(
+        [*MEMTOOL, "--vault", vault.path, "drafter", command, "--seconds", "3600"],
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
+
+
+def read(built: Built, drafter: str) -> None:
+    name_drafter(built.vault, drafter)
+    done = built.vault.consolidate(everything=True).readings
+    print(
+        f"       kept {done.facts} facts, dropped {done.dropped}, left {done.left} sources",
+        *done.missing,
+        sep="\n       ",
+    )
+
+
+def calls_when_nothing_is_new(built: Built, scratch: Path) -> int:
+    """On the same machine, and on a second one."""
+    calls, second = scratch / "calls", built.vault.path.with_name(f"{built.vault.path.name}-second")
+    subprocess.run(["git", "clone", "-q", built.vault.path, second], check=True)
+    for vault in (built.vault, Vault(second)):
+        name_drafter(vault, f"echo call >> {shlex.quote(str(calls))}")
+        vault.consolidate(everything=True)
+    return len(calls.read_text().split()) if calls.exists() else 0
+
+
+def measure(name: str, scratch: Path, options: argparse.Namespace, is_crowded: bool) -> Figures:
+    record = INVENTED / name / ("replies-crowded.jsonl" if is_crowded else "replies.jsonl")
+    through_files = [sys.executable, str(Path(__file__).with_name("file_drafter.py"))]
+    through_files += ["ask", options.ask, str(record)] if options.ask else ["replay", str(record)]
+    how = "read now" if options.ask or options.drafter else "a replay"
+    print(f"{name}{', among 2,000 other matters' if is_crowded else ''} ({how})")
+    built = build(name, scratch / f"{name}-{is_crowded}")
+    if is_crowded:
+        add_crowd(built.vault.path)
+    else:
+        print(f"       with no model, {share_text(figures_of(built, False), ANYWHERE)}")
+    if options.ask:
+        record.unlink(missing_ok=True)
+    read(built, options.drafter or shlex.join(through_files))
+    figures = figures_of(built, options.misses)
+    for what in sorted(figures):
+        share = mean(figures[what] or [0])
+        if name == HELD_OUT and not is_crowded and what in LEAST | MOST:
+            target(share_text(figures, what), LEAST.get(what, 0) <= share <= MOST.get(what, 1))
+        else:
+            print(f"       {share_text(figures, what)}")
+    if not options.drafter:
+        cost = sum(call["sent"] + len(call["reply"]) for call in calls_in(record)) / size_of(name)
+        said = f"{cost:.1f} tokens in and out for each of the notes, in {len(calls_in(record))} calls when it was read"
+        target(said, cost <= MOST_TOKENS) if not is_crowded else print(f"       {said}")
+        calls = calls_when_nothing_is_new(built, scratch)
+        target(f"{calls} calls on the unchanged vault and on a second machine", not calls)
+    return figures
 
 
 def main() -> None:
-    figures: Figures = defaultdict(list)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", nargs="?", help=argparse.SUPPRESS)
+    parser.add_argument("--vault", choices=[TUNED_ON, HELD_OUT])
+    parser.add_argument("--ask", metavar="FOLDER")
+    parser.add_argument("--drafter", metavar="COMMAND")
+    parser.add_argument("--crowded", action="store_true")
+    parser.add_argument("--misses", action="store_true")
+    options = parser.parse_args()
     with sandbox(needs_data=False) as (_, scratch):
-        for name in vault_names():
-            built = build(name, scratch / name)
-            for asked in built.questions:
-                for what, is_met in verdicts(built, asked):
-                    figures[what, asked["half"]].append(is_met)
-            for half, what, is_met in prune_verdicts(built):
-                figures[what, half].append(is_met)
-        for what in sorted({what for what, _ in figures}):
-            worked_with, unseen = figures[what, "a"], figures[what, "b"]
-            share = mean(unseen or [0])
-            said = f"{what}: {sum(unseen)} of {len(unseen)} = {share:.0%}"
-            said += f" (half a {sum(worked_with)} of {len(worked_with)})"
-            if what in LEAST:
-                target(f"{said} >= {LEAST[what]:.0%}", share >= LEAST[what])
-            else:
-                print(f"       {said}")
+        if options.vault:
+            measure(options.vault, scratch, options, options.crowded)
+            return
+        measure(TUNED_ON, scratch, options, False)
+        alone, crowded = (measure(HELD_OUT, scratch, options, is_crowded) for is_crowded in (False, True))
+        for what in (FIRST, AMONG):
+            loss = mean(alone[what]) - mean(crowded[what])
+            target(f"{what}: {loss * 100:.0f} points lost among 2,000 other matters", loss <= CROWDED_WITHIN)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-import changed_facts
+import invented_vaults
 import datasets
 import reply_texts
 from common import sandbox, target
@@ -64,8 +64,8 @@ def short_notes(data: Path, scratch: Path) -> None:
         corpus.build(folder).close()
         ask = reply_texts.memtool(folder)
         sizes["observations"] += [tokens_in(ask(question)) for question, gold in corpus.questions if len(gold) == 1]
-    for name in changed_facts.vault_names():
-        built = changed_facts.build(name, scratch / name)
+    for name in ("one", "two", "three", "four", "five"):
+        built = invented_vaults.build(name, scratch / name)
         ask = reply_texts.memtool(scratch / name)
         asked = (each["question"] for each in built.questions if each["kind"] == "unchanged")
         sizes["invented vaults"] += [tokens_in(ask(question)) for question in asked]

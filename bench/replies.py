@@ -10,8 +10,8 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-import invented_vaults
 import datasets
+import invented_vaults
 import reply_texts
 from common import sandbox, target
 from datasets import Conversation

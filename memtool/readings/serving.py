@@ -201,13 +201,12 @@ class _Answering:
         """Whether a passage was written after the one at `position`, which is of that day."""
         table, passage = self.table, self.checked.passages(self.table, [other]).get(other)
         entry, own = table.entries[table.files[other]], table.entries[table.files[position]]
-        if not passage or own.from_.partition("#")[0] == entry.path:
+        # How a conversation went on is served with it anyway, and a memory's own source is no later word.
+        if not passage or (entry is own and entry.kind == "session") or own.from_.partition("#")[0] == entry.path:
             return False
         written = table.days_of(other, passage.line, passage.last_line)[0]
         if written != day or not day:
             return written > day
-        if entry is own:
-            return other > position and bool(table.is_log[table.files[other]])
         moments = since.moments_of(self.catalog, [own, entry])
         return moments[entry.path] > moments[own.path]
 

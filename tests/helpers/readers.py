@@ -1,0 +1,76 @@
+"""Stand-ins for a model that reads: one that knows a table of answers, and readings written by hand."""
+
+import json
+import re
+import shlex
+import sys
+from pathlib import Path
+
+
+def write_reading(vault, source, *facts, by="a-model"):
+    """Each fact is (quote, matter), (quote, matter, says), or a dict of a fact's keys."""
+    facts = [
+        fact if isinstance(fact, dict) else dict(zip(("quote", "matter", "says"), fact, strict=False)) for fact in facts
+    ]
+    place = Path(getattr(vault, "path", vault)) / f"readings/{source}.yaml"
+    place.parent.mkdir(parents=True, exist_ok=True)
+    items = "".join(f"  - {json.dumps(fact, ensure_ascii=False)}\n" for fact in facts)
+    place.write_text(f"source: {json.dumps(source)}\nby: {by}\nfacts:\n{items}", encoding="utf-8")
+    return place
+
+
+class TableDrafter:
+    """A real command as the drafter. Wherever a line holds one of its quotations, it gives that fact."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.command = shlex.join([sys.executable, "-S", __file__, str(self.folder)])
+        self.knows({})
+
+    def knows(self, table):
+        """For each quotation its matter, or a dict of further keys. The answer is the quotation unless it says."""
+        (self.folder / "table.json").write_text(json.dumps(table), encoding="utf-8")
+        (self.folder / "reply").unlink(missing_ok=True)
+        return self
+
+    def replies(self, text):
+        """From now on it gives this, whatever it is asked."""
+        (self.folder / "reply").write_text(text, encoding="utf-8")
+
+    def serves(self, vault):
+        from memtool.readings.consent import set_drafter
+        from memtool.store.store import Store
+
+        set_drafter(Store(Path(getattr(vault, "path", vault))), self.command, None)
+        return self
+
+    @property
+    def prompts(self):
+        return [place.read_text("utf-8") for place in sorted(self.folder.glob("*.prompt"))]
+
+    def lines_given(self, since=0):
+        return [line for prompt in self.prompts[since:] for _, line in numbered(prompt)]
+
+
+def numbered(prompt):
+    return [(int(number), line) for number, line in re.findall(r"(?m)^(\d+) (.*)", prompt.partition("\nNotes:\n")[2])]
+
+
+def _answer(folder, prompt):
+    (folder / f"{len(list(folder.glob('*.prompt'))):04}.prompt").write_text(prompt, encoding="utf-8")
+    if (folder / "reply").exists():
+        return (folder / "reply").read_text("utf-8")
+    table, facts = json.loads((folder / "table.json").read_text("utf-8")), []
+    for number, line in numbered(prompt):
+        for quote, keys in table.items():
+            if quote in line:
+                facts.append(
+                    {"n": number, "quote": quote, "says": quote}
+                    | (keys if isinstance(keys, dict) else {"matter": keys})
+                )
+    return json.dumps({"facts": facts})
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(_answer(Path(sys.argv[1]), sys.stdin.buffer.read().decode()).encode())

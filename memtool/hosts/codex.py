@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from memtool.hosts.settings import Setup
     from memtool.hosts.transcript import Transcript
 
+_SERVER_START_MS = 10_000
 _END_SECONDS = 3
 _CONTEXT_TOKENS = 10_000
 _PASSED_ON = (
@@ -77,7 +78,9 @@ class Codex(Host):
         return AutoMemory(self.server_file, ("features", "memories"), False)
 
     def set_up(self, setup: Setup) -> None:
-        # Not `required`: Codex would wait for the server then, but would not start at all without it.
+        # Not `required`, since Codex would not start at all without the server. For any other it waits only a second,
+        # unless it is told otherwise; one that cannot start ends the wait at once.
+        setup.files[self.server_file].defaults["mcp_optional_startup_grace_ms",] = _SERVER_START_MS
         # Which tools ask, it takes from their annotations.
         options = {"startup_timeout_sec": 30, "omit_tools_from": ["deferred"], "env_vars": _PASSED_ON.split()}
         setup.files[self.server_file].values["mcp_servers", "memtool"] = setup.server() | options

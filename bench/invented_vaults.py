@@ -56,6 +56,9 @@ def build(name: str, folder: Path) -> Built:
     """Each note is committed on the day on which it was written."""
     os.environ["MEMTOOL_NOW"] = "2026-05-31T09:00:00"
     Vault.init(folder)
+    git = ["git", "-C", folder]
+    subprocess.run([*git, "config", "user.name", "Invented"], check=True)
+    subprocess.run([*git, "config", "user.email", "person@example.invalid"], check=True)
     sessions = []
     for path, time, title, text in sorted(_files(name), key=lambda file: file[1]):
         if "T" in time:
@@ -63,7 +66,6 @@ def build(name: str, folder: Path) -> Built:
             continue
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text.strip() + "\n", encoding="utf-8")
-        git = ["git", "-C", folder, "-c", "user.name=person", "-c", "user.email=person@example.invalid"]
         subprocess.run([*git, "add", path], check=True)
         subprocess.run([*git, "commit", "-q", "-m", "Write", f"--date={time}T12:00:00"], check=True)
     os.environ["MEMTOOL_NOW"] = ASKED

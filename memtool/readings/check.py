@@ -52,7 +52,7 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
         raise Rejected("the matter's name is too long, or holds a secret")
     if fact.kind in AMOUNTS and not _numbers(fact.amount) <= _numbers(found[0]):
         raise Rejected("the amount is not in the quotation")
-    unfounded = _numbers(fact.says) - _numbers(f"{source} {statement.above}")
+    unfounded = _numbers(fact.says) - _numbers(f"{source} {statement.above}") - _spelt(source)
     if unfounded:
         unfounded -= _numbers(" ".join(earlier(fact.matter_key)))
     is_sound = not unfounded and len(fact.says) <= _LONGEST_WORDING and redact(fact.says) == fact.says
@@ -61,6 +61,7 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
         quote=found[0],
         line=statement.line,
         says=fact.says if is_sound else "",
+        asked=fact.asked if len(fact.asked) <= _LONGEST_WORDING and redact(fact.asked) == fact.asked else "",
         amount=fact.amount if fact.kind in AMOUNTS else "",
         day=fact.day if fact.day and _follows(fact.day, statement) else None,
     )
@@ -68,9 +69,15 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
 
 def _numbers(text: str) -> set[str]:
     """The numbers in a text, by their digits: 1,200.00 is 1200, and 07:30 is 7.30."""
-    spelt = {str(date_words("numbers")[word] + 1) for word in fold(text).split() if word in date_words("numbers")}
     bare = (re.sub(r"[.,:]00?$", "", number) for number in _NUMBER.findall(text))
-    return spelt | {re.sub(r"\D", "", number).lstrip("0") for number in bare}
+    return {re.sub(r"\D", "", number).lstrip("0") for number in bare}
+
+
+def _spelt(text: str) -> set[str]:
+    """The small numbers that a text gives in words."""
+    return {
+        str(date_words("numbers")[word] + 1) for word in re.findall(r"\w+", fold(text)) if word in date_words("numbers")
+    }
 
 
 def _follows(day: date, statement: SourceStatement) -> bool:

@@ -28,7 +28,7 @@ _OCCASIONS = (EVENT, "paid", "refund", "income")
 PRIVATE, GENERAL = "(private)", "(general)"
 """The `scope` of a source that no agent sees, and of one that all do. Any other is a project's name."""
 
-_TEXT_KEYS = ("quote", "matter", "says", "kind", "amount", "by")
+_TEXT_KEYS = ("quote", "matter", "says", "kind", "amount", "by", "asked")
 _FACT_KEYS = (*_TEXT_KEYS, "line", "day", "borrowed")
 _KEYS = ("source", "by", "facts", "scope", "machine", "text", "read", "found")
 _BOOKKEEPING = "# memtool's own notes follow. By them, a fact that you delete or correct above stays that way."
@@ -70,6 +70,8 @@ class Fact:
     """Who read it, where that is not the reading's `by`."""
     borrowed: bool = False
     """Its matter and wording may come from a source that fewer may read now, so agents are not served it."""
+    asked: str = ""
+    """How somebody would ask for its matter, in other words. It helps to find the fact, and is never served."""
     others: dict[str, Value] = field(default_factory=dict, compare=False)
     """Keys that memtool does not know, which it keeps."""
 
@@ -161,7 +163,7 @@ def _text(given: dict[str, Value], key: str) -> str:
 
 def _fact(item: Value, number: int) -> Fact:
     given = {key.lower(): value for key, value in item.items()} if isinstance(item, dict) else {}
-    quote, matter, says, kind, amount, by = (_text(given, key) for key in _TEXT_KEYS)
+    quote, matter, says, kind, amount, by, asked = (_text(given, key) for key in _TEXT_KEYS)
     if not quote:
         raise Unreadable(f"fact {number} has no `quote`", _FORM)
     if (kind := kind.lower()) and kind not in KINDS:
@@ -172,7 +174,8 @@ def _fact(item: Value, number: int) -> Fact:
         raise Unreadable(f"the `day` of fact {number} {error}", "Write it as YYYY-MM-DD.") from None
     line = int(typed) if (typed := _text(given, "line")).isdecimal() else 0
     others = {key: value for key, value in given.items() if key not in _FACT_KEYS}
-    return Fact(quote, line, matter, says, kind, amount, day, by, bool(as_bool(given.get("borrowed", ""))), others)
+    is_borrowed = bool(as_bool(given.get("borrowed", "")))
+    return Fact(quote, line, matter, says, kind, amount, day, by, is_borrowed, asked, others)
 
 
 def render_reading(reading: Reading) -> bytes:
@@ -182,7 +185,7 @@ def render_reading(reading: Reading) -> bytes:
     for fact in reading.facts:
         values: dict[str, Writable] = {"quote": fact.quote, "line": str(fact.line or ""), "matter": fact.matter}
         values |= {"kind": fact.kind, "amount": fact.amount, "says": fact.says, "day": str(fact.day or "")}
-        first, *rest = _pairs(values | {"by": fact.by, "borrowed": fact.borrowed, **fact.others})
+        first, *rest = _pairs(values | {"asked": fact.asked, "by": fact.by, "borrowed": fact.borrowed, **fact.others})
         lines += [f"  - {first}", *(f"    {line}" for line in rest)]
     notes: dict[str, Writable] = {"scope": reading.scope, "machine": reading.machine, "text": reading.text}
     notes |= {"read": " ".join(sorted(reading.read)), "found": " ".join(map(".".join, sorted(reading.found)))}

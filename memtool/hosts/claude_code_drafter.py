@@ -58,6 +58,8 @@ class ClaudeCodeDrafter(HostDrafter):
             return self.not_logged_in(said)
         if status in (429, 529):
             return self.busy(said)
+        if status is None and "connect" in said.lower():
+            return self.unreachable(said)
         if result.get("stop_reason") == "refusal":
             return self.refused(tokens_in(result.get("usage"), *_COUNTS))
         return self.failed(said)

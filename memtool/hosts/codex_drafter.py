@@ -114,6 +114,8 @@ class CodexDrafter(HostDrafter):
             return self.not_logged_in(said)
         if re.search(r"status:? (?:429|5\d\d)|high demand|at capacity", said):
             return self.busy(said)
+        if "error sending request" in said:
+            return self.unreachable(said)
         return self.failed(said)
 
 

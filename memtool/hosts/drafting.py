@@ -58,6 +58,9 @@ class HostDrafter:
     def busy(self, said: str) -> Failure:
         return Failure(f"was turned away by a busy service ({said})", "Try again later.", 0)
 
+    def unreachable(self, said: str) -> Failure:
+        return Failure(f"could not reach its service ({said})", "Look at your network, or try again later.", 0)
+
     def refused(self, tokens: int | None) -> Failure:
         return Failure("refused this text", "Try another model: `memtool drafter --model NAME`.", tokens)
 

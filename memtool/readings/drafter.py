@@ -132,7 +132,7 @@ def note_failure(store: Store, why: str) -> None:
 
 
 def note_success(store: Store) -> None:
-    """End the pause. `ask` cannot, since only its caller knows whether a reply was of use."""
+    """End the pause, and the row of failures. Only the caller of `ask` knows whether a reply was of use."""
     usage.end_pause(store)
 
 
@@ -152,6 +152,7 @@ def ask(store: Store, instructions: str, text: str, *, unasked: bool = False) ->
         raise error from None
     used = reply.tokens or estimate + len(reply.text) // _CHARACTERS_A_TOKEN
     usage.add_tokens(store, used - estimate, unasked)
+    usage.end_pause(store, keep_count=True)
     return reply.text
 
 

@@ -66,10 +66,11 @@ def note_failure(store: Store, why: str, resets: float | None = None) -> None:
         }
 
 
-def end_pause(store: Store) -> None:
+def end_pause(store: Store, keep_count: bool = False) -> None:
+    """With `keep_count`, a further failure still counts as the next in a row."""
     if store.local(_RECORD).get("failures_in_a_row"):
         with store.changing_local(_RECORD) as record:
-            record |= {"failures_in_a_row": 0, "paused_until": 0}
+            record |= {"paused_until": 0} | ({} if keep_count else {"failures_in_a_row": 0})
 
 
 def forget_failure(store: Store) -> None:

@@ -64,6 +64,15 @@ def test_the_pause_grows_with_each_failure_and_ends_with_a_success(store, memtoo
     assert usage.usage_of(store).paused_until == store.clock() + timedelta(minutes=5)
 
 
+def test_a_reply_ends_the_pause_and_an_unusable_one_lengthens_the_next(store):
+    allow(store, "echo Sorry.")
+    drafter.note_failure(store, "It answered in prose.")
+    drafter.ask(store, "Read.", "A note.")
+    assert drafter.may_read_unasked(store)
+    drafter.note_failure(store, "It answered in prose.")
+    assert usage.usage_of(store).paused_until == store.clock() + timedelta(minutes=20)
+
+
 def stubborn(tmp_path):
     """A drafter whose child ignores the gentle signal, and a function that gives that child while it lives."""
     number = tmp_path / "child"

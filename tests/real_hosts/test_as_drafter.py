@@ -44,6 +44,7 @@ def log_in_to_a_plan(program, owner="one"):
         if "chatgpt_base_url" not in config:
             config = f'chatgpt_base_url = "{program.api.url}"\n{config}'
         write(program.home, ".codex/config.toml", config)
+        program.env["CODEX_REFRESH_TOKEN_URL_OVERRIDE"] = f"{program.api.url}/oauth/token"
         claims = base64.urlsafe_b64encode(json.dumps({"exp": 4102444800}).encode()).decode().rstrip("=")
         tokens = dict.fromkeys(("id_token", "access_token", "refresh_token"), f"e30.{claims}.made-up")
         login = {"tokens": tokens | {"account_id": owner}, "last_refresh": datetime.now(UTC).isoformat()}
@@ -104,6 +105,17 @@ def test_the_model_is_a_cheap_one_or_the_persons_choice(program, store):
     cheap, chosen = (request.body["model"] for request in program.api.all_requests)
     assert ("haiku" in cheap or "luna" in cheap) and chosen == "made-up-model"
     assert not program.api.requests and program.api.all_requests[0].body.get("service_tier") is None
+
+
+@only("claude-code")
+def test_the_variables_of_its_settings_hold_and_are_the_account(program, store):
+    settings = json.loads((program.home / ".claude/settings.json").read_text())
+    settings["env"] = {"ANTHROPIC_API_KEY": f"{KEY}-wxyz"}
+    write(program.home, ".claude/settings.json", json.dumps(settings))
+    del program.env["ANTHROPIC_API_KEY"]
+    assert "…wxyz" in consent.terms_for(store, program.name).account
+    drafter.ask(store, "Read.", NOTE)
+    assert program.api.all_requests[0].headers["x-api-key"] == f"{KEY}-wxyz"
 
 
 @only("codex")
@@ -172,6 +184,22 @@ def test_another_account_or_none_stops_unasked_reading(program, store):
     with refused("refused", "not logged in", " login`"):
         drafter.ask(store, "Read.", NOTE, unasked=True)
     assert len(program.api.all_requests) == 1
+
+
+@only("codex")
+def test_a_login_that_cannot_be_renewed_is_named(program, store):
+    log_in_to_a_plan(program)
+    program.api.without_tools = Error(401, {"code": "refresh_token_expired", "message": "It is too old."})
+    with refused("refused", "no login that works", "codex login"):
+        drafter.ask(store, "Read.", NOTE)
+
+
+@both
+def test_a_service_that_is_down_is_named_and_costs_nothing(program, store):
+    program.api.close()
+    with refused("refused", "could not reach"):
+        drafter.ask(store, "Read.", NOTE)
+    assert usage.usage_of(store).asked == 0
 
 
 @only("claude-code")

@@ -14,6 +14,8 @@ from memtool.inbox import inbox
 from memtool.machine.locate import user_file
 from memtool.machine.state import names_in, read_disposable
 from memtool.privacy.check import dead_rules
+from memtool.readings.passes import unread
+from memtool.readings.results import Unread
 from memtool.readings.standing import DrafterStanding, standing_of
 from memtool.schedule import Schedule, schedule
 from memtool.search.index import Index
@@ -94,6 +96,8 @@ class Status:
     sync: Standing | None
     """`None` until a remote is named on this machine."""
     drafter: DrafterStanding | None
+    unread: Unread
+    """What a drafter may read, and no model has."""
 
 
 def drafter_trouble(drafter: DrafterStanding | None) -> list[tuple[str, str]]:
@@ -177,6 +181,7 @@ def status(index: Index) -> Status:
         consolidation=schedule(store),
         sync=_standing(store),
         drafter=standing_of(store),
+        unread=unread(index),
     )
 
 

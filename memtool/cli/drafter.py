@@ -1,24 +1,27 @@
 """drafter, and the questions whose yes lets it read unasked."""
 
+import math
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.context import given, has_terminal, open_index
+from memtool.cli.context import given, has_terminal, open_index, open_vault
 from memtool.cli.options import Json
 from memtool.cli.output import say, say_beside, say_indented, say_json
-from memtool.errors import MemtoolError
+from memtool.errors import MemtoolError, count
 from memtool.hosts.known import is_in_agents_shell
 
 if TYPE_CHECKING:
     from memtool.readings.consent import Terms
+    from memtool.readings.results import Unread
     from memtool.readings.standing import DrafterStanding
     from memtool.store.store import Store
 
 commands = typer.Typer()
 
 _COMMAND = "claude-code, codex, or a shell line that reads a prompt on stdin."
+_UNKNOWN_PAYER = "whoever that command charges; memtool cannot tell"
 
 
 @commands.command(epilog="Example: memtool drafter claude-code --background")
@@ -97,6 +100,11 @@ def offer_background(store: "Store", hosts: list[str]) -> None:
         return
 
 
+def _say_terms(rows: dict[str, str]) -> None:
+    for label, text in rows.items():
+        say_beside([(f"  {label:10}", "bold")], f"{text}.")
+
+
 def _ask_about_background(store: "Store", terms: "Terms") -> bool:
     from memtool.readings import consent, running
     from memtool.readings.drafter import drafter_of
@@ -109,12 +117,11 @@ def _ask_about_background(store: "Store", terms: "Terms") -> bool:
         "Reader": who + (", started with no tools, hooks or history" if host else ""),
         "Is sent": f"{'only what that host has written itself' if terms.share == 'own' else what}. "
         "Never anything private; likely secrets are redacted",
-        "Who pays": terms.account or "whoever that command charges; memtool cannot tell",
+        "Who pays": terms.account or _UNKNOWN_PAYER,
         "Cap": f"{drafter_of(store).cap:,} tokens a day; `memtool drafter --cap` changes it",
         "Not yet": "what is in the vault already, and imports; `memtool drafter --backlog` asks about those",
     }
-    for label, text in rows.items():
-        say_beside([(f"  {label:10}", "bold")], f"{text}.")
+    _say_terms(rows)
     if is_agreed := typer.confirm(f"Let {who} read in the background?", default=False, err=True):
         consent.allow_background(store, terms)
     else:
@@ -126,9 +133,25 @@ def _ask_about_backlog(store: "Store") -> None:
     from memtool.readings import consent
     from memtool.readings.drafter import require_drafter
 
-    if not require_drafter(store)[0].background:
+    chosen, command = require_drafter(store)
+    if not chosen.background:
         message = "The backlog is read in the background, which you have not allowed."
         raise MemtoolError("refused", message, "Add --background, or read it now with `memtool consolidate`.")
+    terms = consent.terms_for(store, command)
+    with open_vault() as vault:
+        unread = vault.unread()
+    if not unread.sources:
+        say("Nothing is unread, so there is nothing to agree to.")
+        return
+    days = count(math.ceil(unread.tokens / chosen.cap), "day") if chosen.cap else "for ever"
+    _say_terms(
+        {
+            "Unread": unread_in_words(unread),
+            "Takes": f"{days} at the cap of {chosen.cap:,} tokens a day, newest first, while you are away",
+            "Who pays": terms.account or _UNKNOWN_PAYER,
+            "Where": "agree on one machine only; the others get the readings by sync",
+        }
+    )
     if typer.confirm("Let it read the backlog in the background?", default=False, err=True):
         consent.allow_backlog(store)
     else:
@@ -165,6 +188,10 @@ def _show(store: "Store", as_json: bool) -> None:
         for label, text in [*drafter_rows(standing, "Reading"), ("Lessons", lessons), *drafter_trouble(standing)]:
             if text:
                 say_beside([(f"{label:12}", "bold")], str(text))
+
+
+def unread_in_words(unread: "Unread") -> str:
+    return f"{count(unread.sources, 'note or log', 'notes and logs')}, about {unread.tokens:,} tokens to read"
 
 
 def drafter_rows(standing: "DrafterStanding", label: str = "Drafter") -> list[tuple[str, str]]:

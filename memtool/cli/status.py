@@ -6,7 +6,7 @@ import typer
 
 from memtool.cli.choices import CAPTURE
 from memtool.cli.context import open_vault
-from memtool.cli.drafter import drafter_rows
+from memtool.cli.drafter import drafter_rows, unread_in_words
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_beside, say_json
 from memtool.errors import MemtoolError, count
@@ -104,6 +104,7 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
         ("Sync", found.sync and _sync(found.sync)),
         ("Ledgers", _ledgers(found)),
         *(drafter_rows(found.drafter) if found.drafter else [("Drafter", "none; see `memtool drafter --help`")]),
+        ("Unread", found.unread.sources and unread_in_words(found.unread)),
         *drafter_trouble(found.drafter),
         *to_do(found),
     ]

@@ -111,6 +111,19 @@ def test_each_yes_ends_with_what_it_was_given_to(vault, memtool, tmp_path):
     assert not drafter.may_read_unasked(vault._store)
 
 
+def test_the_backlog_has_an_estimate_and_a_yes_of_its_own(vault, memtool):
+    note(vault, "pond.md", "The pond is cleaned in April.")
+    note(vault, "diary.md", "The zebra costume is in the shed.", private="true")
+    memtool("drafter", "cat")
+    assert "Add --background" in memtool.on_terminal("drafter", "--backlog", typed=b"y\n")[1]
+    consent.allow_background(vault._store)
+    estimate = f"1 note or log, about {vault.unread().tokens:,} tokens"
+    assert estimate in memtool.on_terminal("drafter", "--backlog", typed=b"\n")[1]
+    assert estimate in memtool("status")
+    status = memtool.json("status")
+    assert status["unread"]["sources"] == 1 and not status["drafter"]["backlog"]
+
+
 def test_another_account_stops_it_and_status_says_why(vault, memtool, log_in):
     store = vault._store
     consent.set_drafter(store, "claude-code")

@@ -14,8 +14,10 @@ from programs import INSTALLED, KEY, only
 from support import refused, write
 
 from memtool.readings import consent, drafter, running, usage
+from memtool.readings.passes import Asking, read_unread
 
 NOTE = "The quince tree was planted in October."
+REPLY = json.dumps({"facts": [{"n": 1, "quote": "port 5433", "matter": "staging database port", "says": "5433"}]})
 both = only("claude-code", "codex")
 
 
@@ -222,16 +224,18 @@ def test_without_a_login_an_asked_call_says_how_to_log_in(program, store):
 
 @both
 def test_prose_in_place_of_json_loses_nothing_and_is_not_asked_for_again(program, store):
-    program.run("From now on always keep prices in integer cents, because floats round badly.")
-    program.log("integer cents")
-    consent.set_drafter(store, None, lessons=True)
     consent.allow_background(store)
+    consent.allow_backlog(store)
+    unread = program.vault.unread()
     program.api.without_tools = "Sorry, I would rather chat."
-    assert "unread" in " ".join(program.vault.consolidate().missing)
-    assert not drafter.may_read_unasked(store)
-    calls = len(program.api.all_requests)
-    program.vault.consolidate()
-    assert "integer cents" in "".join(request.text for request in program.api.all_requests[calls:])
+    for _ in range(2):
+        read_unread(program.vault._index, Asking(unasked=True, everything=True))
+    assert len(program.api.all_requests) == 1 and program.vault.unread() == unread
+
+    program.api.without_tools = REPLY
+    assert program.vault.consolidate().readings.facts == 1
+    (reading,) = (program.vault.path / "readings").rglob("*staging*.yaml")
+    assert f"by: {program.name}" in reading.read_text()
 
 
 @both

@@ -81,8 +81,8 @@ def committed(shelf: Shelf, sources: list[Entry]) -> list[Entry]:
 
 def not_ignored(shelf: Shelf, sources: list[Entry]) -> list[Entry]:
     """Those that git does not ignore, and that the next commit will therefore hold."""
-    ignored = shelf.store.git.ignored(source.path for source in sources) if sources else set()
-    return [source for source in sources if source.path not in ignored]
+    ignored = shelf.store.git.all_ignored() if sources else ()
+    return [source for source in sources if not source.path.startswith(ignored)]
 
 
 def estimate(sources: list[Entry]) -> Unread:

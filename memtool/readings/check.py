@@ -50,7 +50,7 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
         raise Rejected("no matter is named")
     if len(fact.matter) > _LONGEST_MATTER or redact(fact.matter) != fact.matter:
         raise Rejected("the matter's name is too long, or holds a secret")
-    if fact.kind in AMOUNTS and not _numbers(fact.amount) <= _numbers(found[0]):
+    if fact.kind in AMOUNTS and not set() < _numbers(fact.amount) <= _numbers(found[0]) | _spelt(found[0]):
         raise Rejected("the amount is not in the quotation")
     unfounded = _numbers(fact.says) - _numbers(f"{source} {statement.above}") - _spelt(source)
     if unfounded:

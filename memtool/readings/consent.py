@@ -9,6 +9,7 @@ from memtool.hosts.known import HOSTS
 from memtool.readings import reach, running, usage
 from memtool.readings.drafter import Drafter, drafter_of, error_of, require_drafter
 from memtool.store.store import Store
+from memtool.store.transaction import transaction
 
 _NO_YES = {"since": None, "backlog": False, "account": None, "share": None}
 
@@ -77,6 +78,9 @@ def allow_background(store: Store, terms: Terms | None = None) -> Drafter:
     """Record the person's explicit yes to the terms that they were shown; by default those of the present drafter."""
     terms = terms or terms_for(store, require_drafter(store)[1])
     set_drafter(store, terms.command)
+    # Edits that wait for their commit would pass for text that is newer than the yes.
+    with transaction(store):
+        pass
     with store.changing_local("drafter") as chosen:
         if (chosen.get("account"), chosen.get("share")) != (terms.account, terms.share):
             chosen["backlog"] = False

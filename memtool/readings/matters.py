@@ -186,7 +186,9 @@ def _history(answers: list[Answer], day: int) -> History | None:
     own = [answer for answer in answers if answer.is_persons] or answers
     held = [answer for answer in own if answer.day <= day]
     if not held:
-        return None
+        # What is known by then, and only still to come, is all there is to say.
+        announced = [answer for answer in own if answer.fact.day and answer.statement.day <= day]
+        return History([announced[:1]]) if announced else None
     runs = [list(run) for _, run in groupby(held, lambda answer: answer.key)]
     said = {answer.key for answer in own}
     others = answers[answers.index(held[-1]) + 1 :]

@@ -14,11 +14,11 @@ from memtool.readings.following import follow_sources
 from memtool.readings.known import Known
 from memtool.readings.results import Read, Unread
 from memtool.readings.shelf import Shelf, shelf_of
+from memtool.readings.since import written_since
 from memtool.readings.taking import Found, Taken
 from memtool.readings.upkeep import index_facts
 from memtool.search.entry import Entry
 from memtool.search.index import Index
-from memtool.search.written import Came, Versions
 from memtool.store.store import Store
 
 READING = "The drafter reads"
@@ -96,35 +96,19 @@ class _Pass:
         shelf = shelf_of(self.index)
         sources = _unread_sources(shelf)
         if self.asking.unasked and not (self.asking.everything and self.drafter.backlog):
-            sources = self._since_the_yes(shelf, sources)
+            new = written_since(self.store, self.drafter.since) if self.drafter.since else set()
+            sources = [source for source in sources if source.path in new]
         sources = batches.committed(shelf, sources)
         tokens = drafter.tokens_left(self.store) if self.asking.unasked else self.drafter.cap
         room = math.inf if self.asking.everything and not self.asking.unasked else tokens / batches.COST
         failures, planned = read_disposable(self.store.cache / _FAILURES), list[Batch]()
         times = {source.path: min(failures.get(_name_of(source), 0), _MOST_HALVINGS) for source in sources}
         for failed in sorted(set(times.values())):
-            own, size = (
-                [source for source in sources if times[source.path] == failed],
-                batches.BATCH_TOKENS >> max(failed - 1, 0),
-            )
+            own = [source for source in sources if times[source.path] == failed]
+            size = batches.BATCH_TOKENS >> max(failed - 1, 0)
             left = room - sum(batch.tokens for batch in planned)
             planned += batches.batches(shelf, own, partial(drafter.reader_for, self.store), left, size)
         return planned
-
-    def _since_the_yes(self, shelf: Shelf, sources: list[Entry]) -> list[Entry]:
-        """Without the backlog: what the vault held before the person's yes, and what was imported."""
-        versions = Versions(self.store, shelf.catalog.database)
-        first_day = self.drafter.since.toordinal() if self.drafter.since else math.inf
-
-        def is_new(source: Entry) -> bool:
-            age = versions.of(source.path, self.store.read_bytes(source.path))
-            return age.came != Came.ADOPTED and age.day >= first_day
-
-        return [
-            source
-            for source in sources
-            if shelf.catalog.derived("new", source.path, first_day, partial(is_new, source))
-        ]
 
     def _read(self, batch: Batch) -> None:
         shelf = shelf_of(self.index)

@@ -1,8 +1,8 @@
-"""What git knows of when something was said: the day of a hand edit, and the order of the notes of one day."""
+"""What git knows of when something was said: the day of a hand edit, what is new, and the order within a day."""
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from memtool.readings.file import digest_of
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.written import Came, Versions
-from memtool.store.operations import OUTSIDE
+from memtool.store.operations import IMPORT, OUTSIDE
 from memtool.store.store import Store
 from memtool.store.uncommitted import as_text
 from memtool.text.language import fold
@@ -71,6 +71,24 @@ def _versions(store: Store, path: str, _row: int) -> list[_Past]:
         _Past(date.fromtimestamp(int(time)).toordinal(), operation in _BY_HAND, _bare(as_text(data)))
         for (time, operation, _, _), data in zip(listed, texts, strict=True)
     ]
+
+
+def written_since(store: Store, moment: datetime) -> set[str]:
+    """The files that were written or changed after a moment, other than by an import or a mere move."""
+    options = (f"--since={int(moment.timestamp()) + 1} +0000", "--no-merges", "--name-status", "-M100%", "-z", _FORMAT)
+    paths: set[str] = set()
+    for commit in reversed(store.git.run("log", *options).decode(errors="replace").split("\x01")[1:]):
+        heading, *changes = (word.strip("\n") for word in commit.split("\0"))
+        words = iter(changes)
+        for status in filter(None, words):
+            path = next(words)
+            if status.startswith("R"):
+                moved_to = next(words)
+                if path in paths:
+                    paths.add(moved_to)
+            elif heading.partition(" ")[2] not in (IMPORT, "init"):
+                paths.add(path)
+    return paths
 
 
 def moments_of(catalog: Catalog, notes: list[Entry]) -> dict[str, tuple[float, int]]:

@@ -71,6 +71,8 @@ def commit(index: Index, batch: Batch, found: Found, shown: set[str], by: str, t
         matters = Matters(shelf, batch.reader)
         used = shown & {fact.matter_key for facts in found.values() for fact in facts}
         withdrawn = {key for key in used if not matters.answers(key)}
+        withdrawn |= {fact.matter_key for (path, _), facts in found.items() if path not in sources for fact in facts}
+        withdrawn.discard("")
         changes = []
         for source in sources.values():
             digests = {statement.digest for statement in batches.unread_statements(shelf, source)}

@@ -20,5 +20,8 @@ def near_and_later(signals: Signals, answer: int, day: int, unread: Mask) -> lis
     pool = pool[is_later & unread[table.files[pool]] & (table.traits[pool] & traits.BY_AGENT == 0)]
     if signals.vectors is not None:
         pool = pool[signals.vectors.of(pool) @ signals.vectors.of(answer) >= _NEAR]
-    signals.wordwise(pool.tolist())
-    return [position for position in np.asarray(pool).tolist() if fit_at(signals, position) >= FITS]
+        signals.wordwise(pool.tolist())
+    else:
+        shared = [holders for holders in signals.holders.values() if answer in holders]
+        pool = pool[np.isin(pool, np.concatenate([pool[:0], *shared]))]
+    return [position for position in pool.tolist() if fit_at(signals, position) >= FITS]

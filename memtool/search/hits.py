@@ -179,8 +179,10 @@ def _wanted(signals: Signals, position: int, passage: Passage) -> Sought:
     )
     above = passage.context.removesuffix(". ".join(traits.unnamed_in(passage.text))) if passage.context else ""
     has_sections = bool(signals.table.traits[position] & traits.UNDER_HEADING)
+    is_of_that_day = signals.asks_only_when and bool(signals.table.traits[position] & traits.DATED)
+    names_section = has_sections and is_what_is_asked(" ".join([above, *re.findall(r"(?m)^#+ .*", passage.text)]))
     return Sought(
-        everything=signals.asks_only_when,
-        section=has_sections and is_what_is_asked(" ".join([above, *re.findall(r"(?m)^#+ .*", passage.text)])),
+        everything=signals.asks_only_when and not is_of_that_day,
+        section=is_of_that_day or names_section,
         reply=bool(signals.asked & traits.REPLY) or any(map(is_what_is_asked, questions)),
     )

@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 from exports import import_chat
 from readers import write_reading
-from support import commit_on, git, note, write
+from support import commit_on, git, note, read, write
 
 from memtool import Reader, Vault
 from memtool.search.reply import size_of, text_of
@@ -68,14 +68,14 @@ def test_nothing_is_served_for_another_question(switched):
 def test_every_door_puts_the_present_first_under_its_label(switched, memtool, host):
     with host.serving() as agent:
         shown = [memtool("recall", ASKED), agent.call("recall", question=ASKED)]
-    for text in [*shown, host.prompt("Draft a complaint to my broadband provider.")]:
+    for text in [*shown, host.prompt(ASKED)]:
         assert text.index("as read by a-model") < text.index("Fennel is live") < text.index("Corvo")
         assert "2026-03-01" in text
     assert memtool.json("recall", ASKED)["facts"][0]["earlier"][0]["path"] == "home.md"
 
 
 def test_it_needs_no_embeddings_and_no_cache(switched):
-    write(switched, "memtool.yaml", "format: 2\nmodel: none\n")
+    write(switched, "memtool.yaml", read(switched, "memtool.yaml") + "model: none\n")
     assert answers(switched) == ["Fennel", "Corvo"]
     shutil.rmtree(switched.path / ".git/memtool/cache")
     assert answers(switched) == ["Fennel", "Corvo"]

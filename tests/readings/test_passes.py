@@ -212,8 +212,8 @@ class TestFailureAndCost:
     def test_a_useless_reply_loses_nothing_and_is_not_retried(self, vault, model, memtool, reply):
         many_notes(vault, 25)
         model.replies(reply)
-        memtool("consolidate", code=1)
-        assert "JSON" in memtool.errors and len(model.prompts) == 1 and not (vault.path / "readings").exists()
+        assert "JSON" in memtool("consolidate", code=1)
+        assert len(model.prompts) == 1 and not (vault.path / "readings").exists()
         model.knows(TABLE)
         assert vault.consolidate().readings.left == 0 and present(vault) == ["Fennel"]
         assert "Corvo" in model.prompts[-1]
@@ -235,10 +235,9 @@ class TestFailureAndCost:
         def unasked():
             return vault._index.run(lambda: read_unread(vault._index, Asking(unasked=True, everything=True))).sources
 
-        vault.snapshot("before")
         assert unasked() == 0
         monkeypatch.setenv("MEMTOOL_NOW", "2026-06-15T18:00:00+00:00")
-        consent.allow_background(vault._store, consent.terms_for(vault._store, model.command))
+        consent.allow_background(vault._store)
         monkeypatch.setenv("MEMTOOL_NOW", "2026-06-15T19:00:00+00:00")
         import_chat(vault, "Old", "2026-05-02", "An imported word.", "Noted.")
         vault.remember("Broadband is Quokka.")

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from exports import Transcript, import_chat
 from readers import write_reading
-from support import commit_on, git, note, write
+from support import commit_on, git, note, read, write
 
 from memtool import Reader, Vault
 
@@ -35,7 +35,7 @@ def test_it_stands_under_the_hit_and_is_called_a_guess(moved, memtool):
 
 
 def test_it_needs_no_embeddings(moved):
-    write(moved, "memtool.yaml", "format: 1\nmodel: none\n")
+    write(moved, "memtool.yaml", read(moved, "memtool.yaml") + "model: none\n")
     assert guesses(moved) == ["2026-03-01.md"]
 
 
@@ -126,7 +126,7 @@ class TestAge:
         write(vault, "2026-02-19.md", "- returned the drill\n")
         (hit,) = vault.recall("What happened on 17 February?").hits
         assert hit.date == date(2026, 2, 17) and "otters" in hit.text and "Painted" not in hit.text
-        assert vault.recall("Painted the hall", as_of="2026-03").weak
+        assert "Painted" not in str(vault.recall("Painted the hall", as_of="2026-03").hits)
 
     @pytest.mark.parametrize("heading", ["Wedding on 12 June 2026", "2026", "May", "Step 3"])
     def test_a_heading_that_only_mentions_a_day_dates_nothing(self, vault, heading):

@@ -20,7 +20,7 @@ from memtool.search.hits import Hits
 from memtool.search.index import Index
 from memtool.search.provenance import dated, of_turn, provenance
 from memtool.search.quotations import LaterWord, Quotation, ServedFact
-from memtool.search.results import FITS, Hit, Recalled
+from memtool.search.results import FITS, NEARLY_FITS, Hit, Recalled
 from memtool.search.signals import Signals
 from memtool.search.speakers import writer_of
 from memtool.search.table import Table, View
@@ -29,7 +29,6 @@ from memtool.store.reader import Reader
 _MOST_FACTS, _MOST_EARLIER, _MOST_LATER = 3, 3, 2
 _RIVAL = 0.75
 """A further fact is served only if it scores this share of the first."""
-_NEARLY_FITS = 0.4
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ class Serving:
     index: Index
     budget: int | None = None
     deadline: float | None = None
-    wants: Callable[[Hit], bool] = lambda hit: hit.fit >= _NEARLY_FITS
+    wants: Callable[[Hit], bool] = lambda hit: hit.fit >= NEARLY_FITS
     """Whether a hit is worth its later words."""
     with_logs: Callable[[], Signals | None] | None = None
     """For a search that leaves out logs: the signals with them, since what is not offered may outdate what is."""

@@ -5,7 +5,7 @@ import numpy as np
 from memtool.search import traits
 from memtool.search.arrays import Mask
 from memtool.search.fit import fit_at
-from memtool.search.results import FITS
+from memtool.search.results import NEARLY_FITS
 from memtool.search.signals import Signals
 
 _POOL = 32
@@ -24,4 +24,4 @@ def near_and_later(signals: Signals, answer: int, day: int, unread: Mask) -> lis
     else:
         shared = [holders for holders in signals.holders.values() if answer in holders]
         pool = pool[np.isin(pool, np.concatenate([pool[:0], *shared]))]
-    return [position for position in pool.tolist() if fit_at(signals, position) >= FITS]
+    return [position for position in pool.tolist() if fit_at(signals, position) >= NEARLY_FITS]

@@ -12,6 +12,8 @@ from memtool.text import quote
 
 FITS = 0.5
 """The fit from which a passage counts as an answer."""
+NEARLY_FITS = 0.4
+"""The fit from which one is worth a later word, or may be one."""
 DEFAULT_HITS, MOST_HITS = 5, 20
 DEFAULT_BUDGET = 3000
 """The most tokens that an agent's reply takes."""

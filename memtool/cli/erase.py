@@ -64,6 +64,9 @@ def _erased(done: "Erased") -> None:
         say((f"   {path}", "cyan"))
         _versions([] if done.erased else list(versions))
     _listed("", [] if done.going else done.paths)
+    _listed("With every version of what a model has read there:", done.readings, _LISTED)
+    reworded = "Facts of these sources may have its wording, so they lose theirs until they are read again:"
+    _listed(reworded, done.reworded, _LISTED)
     _listed("Taken out of memtool's own files, past and present:", done.scrubbed)
     _listed("These words are cut out wherever those files have them:", [one_line(words, 76) for words in done.words])
     if done.candidates:

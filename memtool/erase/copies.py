@@ -48,6 +48,11 @@ def versions_of(store: Store, target: Target) -> list[Copy]:
     ]
 
 
+def _is_scrubbed_reading(change: journal.Change, scrubber: Scrubber) -> bool:
+    sides = filter(None, (change.before, change.after))
+    return files.is_reading(change.path) and any(scrubber.file(change.path, data) != data for data in sides)
+
+
 def remove(store: Store, scrubber: Scrubber) -> None:
     """Whatever else they say is set aside."""
     target, own = scrubber.target, versions_of(store, scrubber.target)
@@ -60,6 +65,7 @@ def remove(store: Store, scrubber: Scrubber) -> None:
         entry = journal.load(place)
         gone = {target.log, *(each.document.path for each in own if each.place == place)}
         gone |= set(target.names or target.paths) if entry.operation.name == REMOVING else set()
+        gone |= {change.path for change in entry.changes if _is_scrubbed_reading(change, scrubber)}
         left = [change for change in entry.changes if change.path not in gone]
         if not left:
             place.unlink()

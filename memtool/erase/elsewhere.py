@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Set
 from dataclasses import replace
 
-from memtool.erase import limits, present, rescue, rewrite
+from memtool.erase import limits, present, readings, rescue, rewrite
 from memtool.erase.lineage import Life, Lineage
 from memtool.erase.projects import ErasedProject, Labels
 from memtool.erase.scrub import ERASED, Scrubber
@@ -49,11 +49,19 @@ class Erasure:
         whats = {tombstone.what for tombstone in tombstones}
         what = next(each for each in ("memory", "project", "passage", *whats) if each in whats)
         self.target = target_of(lineage, what, [life for life in lineage.lives if life in self.lives], self.confirmed)
+        self._cut: dict[str, bytes] = {}
+        """The logs that have lost a passage, as the erase left them."""
         if "passage" in whats:
             self._add_passages(old[0], new)
         self.target.projects = sorted({project.name for project in self._projects if project.name})
         self.scrubber = Scrubber(self.target)
         self._note_titles(new)
+        history = [version for commit in self.commits for version in commit.versions]
+        readings.note_facts(self.target, git, history, (), self._left_of_log)
+
+    def _left_of_log(self, path: str, data: bytes) -> bytes | None:
+        """A turn of a few words is too short to be looked for, so only the erased log shows that it went."""
+        return self._cut.get(path) or self.scrubber.file(path, data)
 
     def _is_new(self, life: Life) -> bool:
         return life.last not in self._rewritten
@@ -148,6 +156,7 @@ class Erasure:
                 cut = [turn for turn in logs.turns(before) if left.get(turn.event, turn.text) != turn.text]
                 pieces = [piece for turn in cut for piece in _cut_from(turn.text, left[turn.event].split(ERASED))]
                 self.target.words += [words for piece in pieces for words in words_of(piece)]
+                self._cut |= {path: after.data} if cut else {}
                 self.target.log = path if cut and not self.target.log else self.target.log
         self.target.tidy()
 

@@ -91,16 +91,21 @@ def _reseal(index: Index, cursor: Path) -> None:
 
 def _clear_caches(index: Index) -> None:
     """A keyword index keeps deleted words until it is merged, so it is made anew. Vectors are dear, and stay."""
+    # numpy is imported here, so that a sync without an erase never pays for it.
+    from memtool.readings.finding import table_of
+    from memtool.readings.shelf import shelf_of
+
     index.close()
     index.guard.start_over()
-    if remove_databases(index.store.cache, "index-"):
+    if remove_databases(index.store.cache, "index-") + remove_databases(index.store.cache, "readings-"):
         hint = "End your agents' sessions, and run `memtool watch --stop`."
         raise MemtoolError("disk", "The index still holds the text, and another program has it open.", hint)
-    vectors = index.search().meanings([], download=False)
-    if vectors:
+    of_notes = index.search().meanings([], download=False)
+    in_use = [of_notes, table_of(index, shelf_of(index)).vectors(of_notes)] if of_notes else []
+    for vectors in in_use:
         vectors.drop_unused()
         vectors.database.sql.executescript("DELETE FROM texts; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
-    kept = vectors.database.place.name if vectors and vectors.database.place else ""
-    for place in index.store.cache.glob("vectors-*"):
-        if not (kept and place.name.startswith(kept)):
+    kept = tuple(vectors.database.place.name for vectors in in_use if vectors.database.place)
+    for place in index.store.cache.glob("*vectors-*"):
+        if not place.name.startswith(kept):
             place.unlink()

@@ -1,18 +1,20 @@
 """What an erase does to memtool's own files, past and present, and what it leaves alone."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from memtool.erase import limits, present
+from memtool.erase import limits, present, readings
 from memtool.erase.choice import Candidate, Choice, Going
 from memtool.erase.scrub import DERIVED_FROM_USES, Scrubber, is_text
 from memtool.errors import MemtoolError, Unreadable, some
 from memtool.git import trees
 from memtool.git.run import Git
 from memtool.git.trees import Version
-from memtool.machine.files import is_markdown
+from memtool.machine.files import is_markdown, is_reading, readings_in
 from memtool.machine.state import names_in
+from memtool.readings.file import source_of
 from memtool.search.index import Index
 from memtool.store.adopt import QUESTIONS
 from memtool.store.documents import parsed
@@ -39,6 +41,10 @@ class Erased(Receipt):
     """Give a preview's to the erase, which then refuses if anything else would go."""
     scrubbed: list[str]
     """memtool's own files from which it is taken out, or which go with it."""
+    readings: list[str]
+    """The files with what a model found in it, which go too."""
+    reworded: list[str]
+    """Sources whose facts lose their matter and wording, in every version, until they are read again."""
     words: list[str]
     """In a preview: what is cut out of those files."""
     versions: int
@@ -59,7 +65,9 @@ class Plan:
         self.stays = set(self.target.origins)
         used = [f"{USES}/{name}" for name in names_in(self.store.root / USES)]
         self._brief_scrubber(used)
-        known = {*index.catalog().entries, SETTINGS, PROJECTS, QUESTIONS, *used, *DERIVED_FROM_USES}
+        on_disk = readings_in(self.store.root)
+        readings.note_facts(self.target, git, self.others, self._on_disk(on_disk), self.scrubber.file)
+        known = {*index.catalog().entries, *on_disk, SETTINGS, PROJECTS, QUESTIONS, *used, *DERIVED_FROM_USES}
         self.working = list(self._working(sorted(known - set(self.target.live))))
         self.stays.update(limits.strays(self.store, self.scrubber, {*known, *self.target.live}))
         self._note_other_names()
@@ -83,12 +91,13 @@ class Plan:
     def _read(self, versions: list[Version]) -> Iterator[tuple[Version, bytes]]:
         return ((each, data) for each, data in trees.contents(self.git, versions, MAX_COMMITTED) if data is not None)
 
-    def _working(self, paths: list[str]) -> Iterator[Change]:
+    def _on_disk(self, paths: list[str]) -> Iterator[tuple[str, bytes]]:
         for path in paths:
-            try:
-                data = self.store.read_bytes(path)
-            except (Unreadable, MemtoolError):
-                continue
+            with suppress(Unreadable, MemtoolError):
+                yield path, self.store.read_bytes(path)
+
+    def _working(self, paths: list[str]) -> Iterator[Change]:
+        for path, data in self._on_disk(paths):
             left = data if self.store.is_read_only(path) else self.scrubber.file(path, data)
             if path in self.scrubber.renamed:
                 yield from (Change(path, data, None), Change(self.scrubber.renamed[path], None, left))
@@ -133,6 +142,7 @@ class Plan:
     def report(self, replaced: dict[Version, str | None], erased: bool) -> Erased:
         paths = sorted({*self.target.live, *(version.path for version in self.target.versions)})
         touched = {*(change.path for change in self.working if change.before), *(v.path for v in replaced)}
+        reworded = self.scrubber.readings.reworded
         messages = self.for_filter(replaced)["messages"]
         urls = (line.split() for line in self.git.text("remote", "-v").splitlines())
         remotes = {words[0]: redact(words[1]) for words in urls if len(words) > 1}
@@ -149,7 +159,9 @@ class Plan:
             going=[replace(each, text="") if erased else each for each in self.choice.going],
             candidates=self.choice.candidates,
             version=self.choice.version,
-            scrubbed=sorted(touched - set(paths)),
+            scrubbed=sorted(path for path in touched - set(paths) if not is_reading(path)),
+            readings=sorted(path for path in touched if is_reading(path) and source_of(path) not in reworded),
+            reworded=sorted(reworded),
             words=[] if erased else sorted(self.scrubber.cut),
             versions=len(self.choice.going or self.doomed or replaced),
             commits=len({c.hash for c in self.history if c.hash in messages or replaced.keys() & set(c.versions)}),

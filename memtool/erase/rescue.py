@@ -9,7 +9,7 @@ from memtool.git import trees
 from memtool.git.run import Git
 from memtool.git.trees import Version
 from memtool.history import past
-from memtool.machine.files import is_markdown
+from memtool.machine.files import is_markdown, is_reading
 from memtool.store import aside
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
 from memtool.store.operations import ERASURES
@@ -59,6 +59,8 @@ def set_aside(
     """Each line of the lost versions that is neither erased nor kept. `seen` are those that whoever erased had too."""
     blobs, paths = {each.blob for each in kept}, {each.path for each in kept}
     lost = [each for each in lost if each.blob not in blobs and not each.path.startswith(_DERIVED)]
+    # A reading holds quotations in part, which no search for sentences would cut.
+    lost = [version for version in lost if not is_reading(version.path)]
     lines = _unerased_lines(store, git, scrubber, lost, paths, seen)
     wanted = {line.strip() for own in lines.values() for line in own}
     others = [*kept, *(each for each in seen if each.path.startswith(("charter.", "register/", "sessions/")))]

@@ -10,11 +10,12 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from memtool.charter.sections import PROMOTED
+from memtool.erase.readings import ReadingScrubber
 from memtool.erase.targets import Target
 from memtool.history.outside_edits import REGISTER
 from memtool.ledgers.render import emptied
 from memtool.ledgers.rows import unescaped
-from memtool.machine.files import is_markdown
+from memtool.machine.files import is_markdown, is_reading
 from memtool.markdown.splice import set_key, set_setting
 from memtool.mnestome import traces
 from memtool.privacy.notes import note_of
@@ -35,7 +36,8 @@ _WHOLE_VAULT = ("init", "capture", "rollback")
 
 def is_text(path: str) -> bool:
     """Whether an erase looks into it."""
-    return is_markdown(path) or is_own_yaml(path) or (path.startswith(f"{USES}/") and path.endswith(".jsonl"))
+    is_use = path.startswith(f"{USES}/") and path.endswith(".jsonl")
+    return is_markdown(path) or is_own_yaml(path) or is_reading(path) or is_use
 
 
 def is_own_yaml(path: str) -> bool:
@@ -53,6 +55,7 @@ class Scrubber:
         self.dropped_tools, self.kept_tools = set[str](), set[str]()
         self.cut: set[str] = set()
         """The runs of words that were found somewhere."""
+        self.readings = ReadingScrubber(target, self.mentions)
 
     @cached_property
     def _names(self) -> re.Pattern[str]:
@@ -112,6 +115,8 @@ class Scrubber:
 
     def file(self, path: str, data: bytes) -> bytes | None:
         """What is left of a file; `None` when nothing may be."""
+        if is_reading(path):
+            return self.readings.file(path, data)
         document = parsed(path, data)
         if document is None:
             return data

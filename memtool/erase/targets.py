@@ -45,6 +45,12 @@ class Target:
     fingerprints: list[int] = field(default_factory=list)
     as_shown: dict[str, str] = field(default_factory=dict)
     """How each live file stood when the person confirmed."""
+    facts: list[str] = field(default_factory=list)
+    """Digests that name the facts which were read in it."""
+    wordings: list[str] = field(default_factory=list)
+    """Their matters, answers and quotations, in the form of `key_of_wording`."""
+    cut_logs: list[str] = field(default_factory=list)
+    """The logs that have a reading, and lose something that was said."""
 
     def take_in(self, document: Document) -> None:
         """The text of one more version."""
@@ -60,7 +66,7 @@ class Target:
             self.origins.append(document.from_)
 
     def tidy(self) -> None:
-        for listed in (self.lines, self.words, self.hints, self.origins):
+        for listed in (self.lines, self.words, self.hints, self.origins, self.facts, self.wordings, self.cut_logs):
             listed[:] = sorted(set(listed))
         self.fingerprints = sorted(set(self.fingerprints))
 

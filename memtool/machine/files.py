@@ -109,6 +109,13 @@ def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Sca
         scan(os.path.join(folder, name), f"{prefix}{name}/", is_ignored, found, entering)
 
 
+def readings_in(root: Path) -> list[str]:
+    """The path of each reading on the disk, whatever the rules ignore."""
+    found = Scan()
+    scan(str(root / READINGS), f"{READINGS}/", lambda _: False, found)
+    return sorted(found.readings)
+
+
 def _is_link(status: os.stat_result) -> bool:
     junction = 0xA0000003
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == junction

@@ -32,11 +32,18 @@ _TEXT_KEYS = ("quote", "matter", "says", "kind", "amount", "by", "asked")
 _FACT_KEYS = (*_TEXT_KEYS, "line", "day", "borrowed")
 _KEYS = ("source", "by", "facts", "scope", "machine", "text", "read", "found")
 _BOOKKEEPING = "# memtool's own notes follow. By them, a fact that you delete or correct above stays that way."
+_NO_TEXT = "unread"
+"""A `text` that no source has."""
 _FORM = "Each item under `facts:` needs a `quote:`, and may have `line`, `matter` and `says`."
 
 
 def path_of_reading(source: str) -> str:
     return f"{READINGS}/{source}.yaml"
+
+
+def source_of(path: str) -> str:
+    """The source that a reading's path names."""
+    return path.removeprefix(f"{READINGS}/").removesuffix(".yaml")
 
 
 def digest_of(*parts: str) -> str:
@@ -106,7 +113,7 @@ class Reading:
     @property
     def is_bare(self) -> bool:
         """Whether it lacks memtool's own notes, as one that was written by hand does."""
-        return not self.scope
+        return not (self.scope or self.found or self.read or self.text)
 
     @property
     def vetoes(self) -> set[Mark]:
@@ -128,7 +135,30 @@ class Reading:
         marks = {mark for mark in self.found if mark.seal in seals}
         kept = tuple(fact for fact in self.facts if fact.seal not in seals)
         read = self.read - {mark.statement for mark in marks}
-        return replace(self, facts=kept, found=self.found - marks, read=read, text="" if marks else self.text)
+        return replace(self, facts=kept, found=self.found - marks, read=read, text=_NO_TEXT if marks else self.text)
+
+    def with_marks(self) -> "Reading":
+        """The same reading with a mark for each fact of a model's. Those that a bare one gains name no statement."""
+        if not self.is_bare:
+            return self
+        marks = (fact.mark_in("") for fact in self.facts if self.reader_of(fact) != PERSON)
+        return replace(self, found=frozenset(marks), text=_NO_TEXT)
+
+    def without_wording(self, facts: Iterable[Fact]) -> "Reading":
+        """The reading with these facts reduced to their quotations, which is no correction: they are read again."""
+        bare = {
+            fact.seal: Fact(fact.quote, fact.line, kind=fact.kind, amount=fact.amount, day=fact.day, by=fact.by)
+            for fact in facts
+        }
+        marked = self.with_marks()
+        marks = {mark for mark in marked.found if mark.seal in bare}
+        return replace(
+            marked,
+            facts=tuple(dict.fromkeys(bare.get(fact.seal, fact) for fact in self.facts)),
+            found=marked.found - marks | {bare[mark.seal].mark_in(mark.statement) for mark in marks},
+            read=marked.read - {mark.statement for mark in marks},
+            text=_NO_TEXT if marks else marked.text,
+        )
 
 
 def parse_reading(path: str, data: bytes) -> Reading:
@@ -145,7 +175,7 @@ def parse_reading(path: str, data: bytes) -> Reading:
         raise Unreadable("`facts` is not a list", "Begin each fact with `- quote:`.")
     marks = (mark.split(".") for mark in _text(given, "found").split())
     return Reading(
-        source=_text(given, "source") or path.removeprefix(f"{READINGS}/").removesuffix(".yaml"),
+        source=_text(given, "source") or source_of(path),
         by=_text(given, "by"),
         facts=tuple(_fact(item, number) for number, item in enumerate(facts, 1) if item),
         scope=_text(given, "scope"),

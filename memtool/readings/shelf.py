@@ -8,7 +8,7 @@ from memtool.errors import MemtoolError, Unreadable
 from memtool.machine import files
 from memtool.machine.database import Database
 from memtool.readings.check import find_quotation
-from memtool.readings.file import Reading, parse_reading, path_of_reading
+from memtool.readings.file import Reading, parse_reading, path_of_reading, source_of
 from memtool.readings.statements import SourceStatement, is_source, statements_of
 from memtool.search import rows
 from memtool.search.catalog import Catalog
@@ -66,7 +66,7 @@ class Shelf(Rows):
         if (stamp := self.catalog.disk.found.readings.get(path)) is None or readable(path) != path:
             self._remove(path)
             return
-        source = path.removeprefix(f"{files.READINGS}/").removesuffix(".yaml")
+        source = source_of(path)
         try:
             data, stamp = files.read_file(os.path.join(self.store.root, path))
             if self._restamp(path, data, stamp):

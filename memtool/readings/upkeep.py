@@ -24,10 +24,8 @@ def index_facts(index: Index, deadline: float | None = None) -> bool:
 
 def check_readings(store: Store, documents: list[Document]) -> Iterator[Problem]:
     """The readings that cannot be used, and the person's own facts whose quotation does not stand."""
-    scan, sources = files.Scan(), {document.path: document for document in documents}
-    if (store.root / files.READINGS).is_dir():
-        files.scan(str(store.root / files.READINGS), f"{files.READINGS}/", lambda _: False, scan)
-    for path in scan.readings:
+    sources = {document.path: document for document in documents}
+    for path in files.readings_in(store.root):
         try:
             reading = parse_reading(path, store.read_bytes(path))
         except Unreadable as error:

@@ -42,8 +42,8 @@ def verdicts(built: Built, asked: dict) -> Iterator[tuple[str, bool]]:
     facts = [(fact.path, fact.text) for fact in answer.facts]
     earlier = [(old.path, old.text) for fact in answer.facts for old in fact.earlier]
     served = [hit for hit in answer.hits if hit.served]
-    rest = [(hit.path, passage.text) for hit in served for passage in hit.passages]
-    rest += [(word.path, word.text) for shown in (*answer.facts, *served) for word in shown.later]
+    rest = [(hit.path, passage.text) for hit in answer.hits for passage in hit.passages]
+    rest += [(word.path, word.text) for shown in (*answer.facts, *answer.hits) for word in shown.later]
     if kind == "changed":
         yield ANYWHERE, built.any_holds(asked["new"], *facts, *rest)
         yield FIRST, built.any_holds(asked["new"], *facts[:1])

@@ -91,6 +91,11 @@ class Fact:
         """The matter that it answers, in the form for comparing. Empty if it answers none."""
         return "" if self.kind in _OCCASIONS else key_of_wording(self.matter)
 
+    @property
+    def searched_answer(self) -> str:
+        """What it is found by, besides its matter's name."""
+        return f"{self.says or self.quote}\n{self.asked}".strip()
+
     def mark_in(self, statement: str) -> Mark:
         return Mark(statement, digest_of(self.quote), self.seal)
 

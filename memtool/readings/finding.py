@@ -19,9 +19,10 @@ from memtool.search.vectors import Vectors
 
 _POOL, _LOOKED_AT = 96, 16
 """Facts that the rough score nominates, and matters among those that are compared word by word."""
-_MEANING, _ASKED_FOR, _KEYWORD = 0.5, 0.5, 0.3
-"""What counts beside the question's words being found in a fact. docs/measurements.md says how these were chosen."""
-_LITERAL = 0.8
+_FOUND, _ASKED_FOR, _KEYWORD = 0.7, 0.3, 0.1
+"""What counts beside the cosine: the question's words in a fact, its name's words in the question, and exact words."""
+_MEANING, _LITERAL = 0.5, 0.8
+"""For the fit, as for a hit's."""
 _UNSEEN = 50
 _FINISH_UP_TO = 3000
 """A recall embeds this many waiting facts before it answers. With more, it spends `_CATCH_UP_SECONDS` on them."""
@@ -147,7 +148,7 @@ def _by_meaning(
             of_name = near[start:end][: max(own.model.telling_count(passages[position].context), 1)]
             asked_for = float(of_name.max(axis=1).mean())
         fit = max(found + _MEANING * float(cosines[position]), _LITERAL * float(keyword[position]))
-        score = fit + _ASKED_FOR * asked_for + _KEYWORD * float(keyword[position])
+        score = float(cosines[position]) + _FOUND * found + _ASKED_FOR * asked_for + _KEYWORD * float(keyword[position])
         scored.append(Nominated(table.matters[position], score, min(fit, 1)))
         start = end
     return scored

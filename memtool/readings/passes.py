@@ -146,7 +146,7 @@ def _doubted(batch: Batch, known: Known, shown: dict[str, str], found: Found) ->
         for fact in facts:
             if fact.matter_key not in near:
                 is_known = bool(known.answers(fact.matter_key))
-                near[fact.matter_key] = [] if is_known else known.near_name(f"{fact.matter}\n{fact.says}")
+                near[fact.matter_key] = [] if is_known else known.near_name(f"{fact.matter}\n{fact.searched_answer}")
         if any(set(near[fact.matter_key]) - shown.keys() for fact in facts):
             items.append((source, statement))
             keys += (key for fact in facts for key in (fact.matter_key, *near[fact.matter_key]))

@@ -20,13 +20,15 @@ from memtool.search.hits import Hits
 from memtool.search.index import Index
 from memtool.search.provenance import dated, of_turn, provenance
 from memtool.search.quotations import LaterWord, Quotation, ServedFact
-from memtool.search.results import FITS, NEARLY_FITS, Hit, Recalled
+from memtool.search.results import NEARLY_FITS, Hit, Recalled
 from memtool.search.signals import Signals
 from memtool.search.speakers import writer_of
 from memtool.search.table import Table, View
 from memtool.store.reader import Reader
 
 _MOST_FACTS, _MOST_EARLIER, _MOST_LATER = 3, 3, 2
+_FITS = 0.55
+"""Higher than for a hit, since a fact is short and is worded to be found."""
 _RIVAL = 0.75
 """A further fact is served only if it scores this share of the first."""
 
@@ -110,7 +112,7 @@ class _Answering:
     def _fitting(self, nominated: list[Nominated]) -> Iterator[tuple[Nominated, History]]:
         best = 0.0
         for matter in nominated:
-            if matter.fit >= FITS and matter.score >= _RIVAL * best:
+            if matter.fit >= _FITS and matter.score >= _RIVAL * best:
                 for history in self.histories(matter.key):
                     best = best or matter.score
                     yield matter, history

@@ -83,7 +83,7 @@ class Shelf(Rows):
         entry = entry._replace(names="\n".join(fact.matter_key for fact in facts.values()))
         self._add(
             entry._replace(text_key=standing.text_key if standing else text_key),
-            [Passage(place, fact.says or fact.quote, fact.matter) for place, fact in facts.items()],
+            [Passage(place, fact.searched_answer, fact.matter) for place, fact in facts.items()],
         )
 
     def _pair(self) -> None:

@@ -1,5 +1,5 @@
 # Settings of this vault. Everything but `format` is optional.
-format: 1
+format: 2
 
 # Rules treat a folder or a tag specially without touching its notes.
 # rules:

@@ -13,7 +13,7 @@ from memtool.markdown.merge import Overlap, merge
 from memtool.store import journal, uncommitted
 from memtool.store.documents import Document
 from memtool.store.journal import Change
-from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, IMPORT, OUTSIDE, USES, Operation
+from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, IMPORT, MIGRATE, OUTSIDE, USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS, read_settings
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
@@ -69,6 +69,9 @@ def undo(store: Store, actor: str, name: str | None, reason: str, called: Operat
         if target.operation == "use":
             hint = "To change a mnest, give it another weight in mnestome/graph.yaml."
             raise MemtoolError("refused", "The log of uses loses no line. Nothing was changed.", hint)
+        if target.operation == MIGRATE:
+            hint = "Upgrade memtool on the machines that cannot open it."
+            raise MemtoolError("refused", "A vault's format is never lowered. Nothing was changed.", hint)
         undos = log.entries(store, "--grep=^Memtool-Undoes: ", f"{target.commit}..HEAD")
         if earlier := next((each for each in undos if each.undoes == target.id and not each.undone), None):
             hint = f"To bring it back: memtool undo {earlier.id}"

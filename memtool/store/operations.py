@@ -11,8 +11,11 @@ OUTSIDE = "outside"
 """The operation and actor of edits that were made without memtool."""
 DERIVING = "consolidate"
 """The operation that recomputes derived files."""
-SYNC, IMPORT, WITHHOLD, READ = "sync", "import", "withhold", "read"
-BOOKKEEPING = (DERIVING, READ, SYNC, WITHHOLD, "capture", "bookmark", "project", "claims", "erasing", "use", "close")
+SYNC, IMPORT, WITHHOLD, READ, MIGRATE = "sync", "import", "withhold", "read", "migrate"
+BOOKKEEPING = (
+    *(DERIVING, READ, SYNC, WITHHOLD, MIGRATE),
+    *("capture", "bookmark", "project", "claims", "erasing", "use", "close"),
+)
 USES = "mnestome/uses"
 ERASURES = "erasures"
 """The folder of the tombstones that an erase leaves."""

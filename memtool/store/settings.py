@@ -18,7 +18,7 @@ from memtool.text.locales import Locale, read_locale
 
 SETTINGS = "memtool.yaml"
 PROJECTS = "projects.yaml"
-FORMAT = 1
+FORMAT = 2
 LEAST_CAP = 1000
 MODEL = "Xenova/all-MiniLM-L6-v2"
 

@@ -16,11 +16,11 @@ from memtool.errors import MemtoolError
 from memtool.machine import files
 from memtool.markdown.splice import set_setting
 from memtool.markdown.yamltext import Writable
-from memtool.store import aside, journal, uncommitted
+from memtool.store import aside, formats, journal, uncommitted
 from memtool.store.commits import catch_up, commit_entry, commit_staged
 from memtool.store.documents import PERSON
 from memtool.store.journal import Change, JournalEntry
-from memtool.store.operations import Operation
+from memtool.store.operations import MIGRATE, Operation
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.store import Store, disk_error
 from memtool.text.encoding import decode
@@ -59,6 +59,14 @@ class Transaction:
                 if git.has_staged():
                     git.commit((operation or uncommitted.outside_edit(found.paths)).message(), self.store.clock())
 
+    def raise_format(self, for_new_reading: bool = False) -> None:
+        """If the vault has a reading, or is about to. It is a commit of its own, so that no undo takes it along."""
+        before = journal.on_disk(self.store, SETTINGS) or b""
+        after = formats.at_least(formats.WITH_READINGS, before)
+        if after != before and (for_new_reading or files.readings_in(self.store.root)):
+            summary = f"Raise the vault to format {formats.WITH_READINGS}, which has readings"
+            self.apply(Operation(MIGRATE, "memtool", summary), [Change(SETTINGS, before, after)])
+
     def require_history(self) -> None:
         """For operations that are computed from history, which must then be complete."""
         if self.obstacle:
@@ -68,7 +76,10 @@ class Transaction:
 
     def apply(self, operation: Operation, changes: list[Change]) -> Receipt:
         """Write and commit. Without changes the commit is a mark in history, such as a snapshot."""
-        changes = [self._checked(change) for change in changes if change.before != change.after]
+        changes = [self._checked(change) for change in map(_keeping_format, changes) if change.before != change.after]
+        paths = [change.path for change in changes if change.after]
+        if SETTINGS not in paths and any(map(files.is_reading, paths)):
+            self.raise_format(for_new_reading=True)
         # Other files that are held back may be private, so only the person hears of them.
         others = self.held.keys() - {change.path for change in changes} if operation.actor == PERSON else set()
         missing = [self.held[path] for path in sorted(others)]
@@ -185,6 +196,13 @@ class Transaction:
             self.obstacle = error
 
 
+def _keeping_format(change: Change) -> Change:
+    """History keeps the readings that an undo or a rollback takes away, so the format is never lowered."""
+    if change.path != SETTINGS or not change.after:
+        return change
+    return replace(change, after=formats.at_least(formats.format_in(change.before), change.after))
+
+
 @contextmanager
 def transaction(store: Store, adopting: Operation | None = None) -> Iterator[Transaction]:
     """Read inside the block, so that no other memtool process can write in between."""
@@ -193,6 +211,7 @@ def transaction(store: Store, adopting: Operation | None = None) -> Iterator[Tra
         with current.noting_obstacle():
             catch_up(store)
             current.commit_outside_edits(adopting)
+            current.raise_format()
         try:
             yield current
         finally:

@@ -14,7 +14,7 @@ from memtool.git.run import Git
 from memtool.history.revert import access_warnings
 from memtool.mnestome import derived
 from memtool.search.index import Index
-from memtool.store import adopt
+from memtool.store import adopt, formats
 from memtool.store.branch import advance
 from memtool.store.documents import PERSON
 from memtool.store.operations import SYNC, Operation
@@ -84,10 +84,19 @@ class Receiving:
             base = trees.changed(git, trees.empty(git), starters)
         outcome = on_top(git, trees.differences(git, base, head), base, theirs, head)
         operation = Operation(SYNC, PERSON, "Merge the work of another machine")
-        tree = trees.changed(git, theirs, outcome.changes)
+        tree = self._with_highest_format(trees.changed(git, theirs, outcome.changes), head, theirs)
         merge = trees.commit(git, tree, [head, theirs], operation.message(), self.store.clock())
         self._move(current, head, merge, theirs, choices=outcome.choices, recompute=True)
         self.missing += outcome.remarks
+
+    def _with_highest_format(self, tree: str, *sides: str) -> str:
+        """Where two vaults are joined, an older format would look like an edit of the starter file."""
+        git = self.git
+        merged, *own = git.blobs([f"{revision}:{SETTINGS}" for revision in (tree, *sides)])
+        raised = formats.at_least(max(map(formats.format_in, own)), merged or b"")
+        if not merged or raised == merged:
+            return tree
+        return trees.changed(git, tree, {SETTINGS: trees.write(git, SETTINGS, raised)})
 
     def _bridge(self, current: Transaction, rift: replay.Rift, head: str, theirs: str) -> bool:
         store, git, again = self.store, Git(self.store.root, GIT_SECONDS), None

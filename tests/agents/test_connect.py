@@ -123,6 +123,7 @@ def test_a_comment_is_refused_where_the_host_would_ignore_the_file(memtool, home
 @pytest.mark.long
 def test_status_tells_who_connected_with_the_first_release_to_connect_again(memtool, rough, home, tmp_path):
     old = {**os.environ, "PYTHONPATH": str(unpack(tmp_path / "release"))}
+    write(rough, "memtool.yaml", "format: 1\n")
     subprocess.run([*MEMTOOL, "--vault", rough.path, "connect", "claude-code"], env=old, check=True)
     assert "memtool connect claude-code` again" in " ".join(memtool("status").split())
     memtool("connect", "claude-code")

@@ -89,9 +89,9 @@ def test_a_plain_clone_works(vault, tmp_path):
 
 
 def test_a_newer_format_is_refused_by_everything(rough):
-    write(rough, "memtool.yaml", "rules: something new\nformat: 2\n")
+    write(rough, "memtool.yaml", "rules: something new\nformat: 3\n")
     for act in (lambda: Vault(rough.path), lambda: Vault.init(rough.path), rough.undo, rough.check):
-        with refused("refused", "format 2", "Upgrade memtool"):
+        with refused("refused", "format 3", "Upgrade memtool"):
             act()
 
 

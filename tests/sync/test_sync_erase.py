@@ -174,7 +174,8 @@ def first_release(tmp_path_factory):
 
 @pytest.fixture
 def row(laptop, desktop):
-    """A note from a template, which began as Untitled.md."""
+    """A note from a template, which began as Untitled.md, in a vault that the first release opens."""
+    write(laptop, "memtool.yaml", "format: 1\n")
     for text in ("", day(WORDS)):
         write(laptop, "Untitled.md", text)
         laptop.snapshot()
@@ -314,6 +315,7 @@ def test_an_amended_commit_is_no_old_history(laptop, desktop, secret):
 
 
 def test_a_look_alike_that_the_first_release_took_is_set_aside(laptop, desktop, first_release):
+    write(laptop, "memtool.yaml", "format: 1\n")
     write(laptop, "1.md", day("Cardamom and rye."))
     settle(laptop, desktop)
     (laptop.path / "1.md").unlink()

@@ -66,6 +66,7 @@ def test_the_identity_follows_the_files_and_not_their_caches(tmp_path, monkeypat
 
 @pytest.mark.long
 def test_a_watcher_of_the_last_release_does_not_answer(rough, tmp_path):
+    write(rough, "memtool.yaml", "format: 1\n")
     with watcher_from(unpack(tmp_path / "release", "0.2.0"), rough) as watcher:
         assert running(rough) is None
         assert watcher.wait(60) == 0

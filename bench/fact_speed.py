@@ -20,7 +20,10 @@ from memtool import Vault
 
 def add_readings(folder: Path) -> None:
     for note in list(folder.rglob("*.md")):
-        words, source = re.findall(r"\w+", note.read_text("utf-8").rpartition("---\n")[2]), note.relative_to(folder).as_posix()
+        words, source = (
+            re.findall(r"\w+", note.read_text("utf-8").rpartition("---\n")[2]),
+            note.relative_to(folder).as_posix(),
+        )
         fact = {"quote": words[-1], "matter": " ".join(words[:6]), "says": " ".join(words[-4:])}
         place = folder / f"readings/{source}.yaml"
         place.parent.mkdir(parents=True, exist_ok=True)

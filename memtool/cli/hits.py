@@ -1,6 +1,7 @@
 """The facts and hits of a recall on the terminal: each one's best passage, or all that an agent would get."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from memtool.cli.output import say, say_indented
 from memtool.errors import count
@@ -63,15 +64,17 @@ def _show_fact(fact: ServedFact, explain: bool) -> None:
     say((fact.matter, "bold"), answer, (f"  as read by {fact.read_by}", "dim"))
     say("   ", (fact.place, "cyan"), (f"  {fact.origin}", "dim"))
     say_indented(fact.with_above)
-    for role, other in fact.companions:
-        _show_under(role, other, "dim" if other in fact.earlier else "yellow")
+    for (previous, _), (role, other) in pairwise([("", fact), *fact.companions]):
+        _show_under("" if role == previous else role, other, "dim" if other in fact.earlier else "yellow")
     if explain:
         say((f"   fit {fact.fit:.2f}", "dim"))
     say()
 
 
 def _show_under(role: str, other: Quotation, colour: str) -> None:
-    say((f"   {role} ", colour), (other.place, "cyan"), (f"  {other.origin}", "dim"))
+    if role:
+        say((f"   {role}", colour))
+    say("      ", (other.place, "cyan"), (f"  {other.origin}", "dim"))
     say_indented(other.text, " " * 6)
 
 

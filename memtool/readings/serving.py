@@ -10,6 +10,7 @@ import numpy as np
 
 from memtool.errors import count, some
 from memtool.readings import finding, since
+from memtool.readings.file import Fact
 from memtool.readings.finding import FactTable, Nominated
 from memtool.readings.matters import Answer, History, Matters
 from memtool.readings.shelf import Shelf, beside
@@ -97,8 +98,8 @@ class _Answering:
     def added_to(self, answer: Recalled) -> Recalled:
         nominated = finding.nominated(self.facts, self.seen.facts, self.signals, self.serving.deadline)
         chosen = list(islice(self._fitting(nominated), _MOST_FACTS))
-        facts = [self._served(history, matter.fit) for matter, history in chosen]
         asked = {matter.key for matter, _ in chosen}
+        facts = [self._served(history, matter.fit, asked) for matter, history in chosen]
         hits = [replace(hit, later=self._later(hit, asked)) if self.serving.wants(hit) else hit for hit in answer.hits]
         unread = int(np.count_nonzero(self.seen.unread))
         if unread and facts:
@@ -129,13 +130,16 @@ class _Answering:
             remarks.append(f"The facts in {names} cannot be used; `memtool check` says why.")
         return remarks
 
-    def _served(self, history: History, fit: float) -> ServedFact:
+    def _served(self, history: History, fit: float, asked: set[str]) -> ServedFact:
+        """A statement is served whole, and may also answer another matter, which may have changed."""
+        in_source, own = self.matters.in_source(history.present.source), history.present.statement
+        others = [fact for fact, statement in in_source if statement is own and fact.matter_key not in asked]
         return ServedFact(
             **self._fields(history.present),
             fit=round(fit, 3),
             earlier=[Quotation(**self._fields(answer)) for answer in history.earlier[:_MOST_EARLIER]],
             beside=[Quotation(**self._fields(answer)) for answer in history.beside[:_MOST_LATER]],
-            later=[LaterWord(**self._fields(answer)) for answer in self._coming(history)],
+            later=[LaterWord(**self._fields(answer)) for answer in self._coming(history)] + self._outdating(others),
         )
 
     def _coming(self, history: History) -> list[Answer]:
@@ -153,20 +157,28 @@ class _Answering:
 
     def _later(self, hit: Hit, asked: set[str]) -> list[LaterWord]:
         """For what matched in a hit, and for what else it quotes on the matters that were asked about."""
-        source, position = self.catalog.entries[hit.path], self.checked.positions[hit.path]
-        if not (facts := self.matters.in_source(source)):
+        if not (facts := self.matters.in_source(self.catalog.entries[hit.path])):
             return []
+        position = self.checked.positions[hit.path]
         passage, unit = (
             self.checked.passages(self.table, [position])[position],
             self.checked.units[self.seen.files[hit.path]],
         )
-        present: dict[Answer, None] = {}
+        quoted = []
         for fact, statement in sorted(facts, key=lambda pair: pair[0].matter_key not in asked):
             part = unit if fact.matter_key in asked else passage
             if part.line <= statement.line <= part.last_line and fact.quote.split()[0] in part.text:
-                for history in self.histories(fact.matter_key):
-                    if any(answer.fact is fact for answer in history.outdated):
-                        present[history.present] = None
+                quoted.append(fact)
+        return self._outdating(quoted)
+
+    def _outdating(self, facts: list[Fact]) -> list[LaterWord]:
+        """The present answers, where these facts give an outdated one."""
+        present = {
+            history.present: None
+            for fact in facts
+            for history in self.histories(fact.matter_key)
+            if any(answer.fact is fact for answer in history.outdated)
+        }
         return [LaterWord(**self._fields(answer)) for answer in list(present)[:_MOST_LATER]]
 
     def _guesses_under(self, history: History) -> list[LaterWord]:

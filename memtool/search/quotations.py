@@ -59,7 +59,7 @@ class LaterWord(Quotation):
     def role(self) -> str:
         if self.guess:
             return "A guess at a later word, which no model has read:"
-        return f"Outdated; the later word is {self.claim}:"
+        return f"That has since changed, to {self.claim}:"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,13 +70,13 @@ class ServedFact(Quotation):
     beside: list[Quotation] = field(default_factory=list)
     """What an agent or a teammate has said otherwise since. That displaces nothing."""
     later: list[LaterWord] = field(default_factory=list)
-    """What followed the time that was asked about, what is still to come, and guesses."""
+    """What came after the time asked about or is still to come, what outdates the rest of its statement, and guesses."""
 
     @property
     def companions(self) -> list[tuple[str, Quotation]]:
         """All that is shown under it, each after the words that say how it stands to this."""
         return [
-            *((word.role if word.guess else "From a later day on:", word) for word in self.later),
+            *(("From a later day on:" if word.matter == self.matter else word.role, word) for word in self.later),
             *(("Said otherwise since, but not by the person:", other) for other in self.beside),
             *(("It replaced:", other) for other in self.earlier),
         ]

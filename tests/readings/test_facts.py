@@ -59,6 +59,12 @@ def test_a_neighbour_in_the_same_list_is_not_outdated(switched):
     assert answer.facts[0].earlier == [] and not any(hit.later for hit in answer.hits)
 
 
+def test_a_fact_warns_of_what_is_outdated_in_the_rest_of_its_statement(switched):
+    write_reading(switched, "home.md", ("Corvo", PROVIDER, "Corvo"), ("under the stairs", "where the router is"))
+    (fact,) = switched.recall("Where is the router?").facts
+    assert "Corvo" in fact.text and [word.says for word in fact.later] == ["Fennel"]
+
+
 def test_nothing_is_served_for_another_question(switched):
     answer = switched.recall("What is the name of my dentist?")
     assert answer.facts == [] and answer.weak

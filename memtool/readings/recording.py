@@ -1,11 +1,10 @@
 """A reading after some of its source's statements have been read, with all that the person decided kept."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from memtool.readings.batches import readable_statements
-from memtool.readings.check import find_quotation
+from memtool.readings.check import find_quotation, is_edge
 from memtool.readings.file import Fact, Mark, Reading, digest_of, path_of_reading, render_reading
 from memtool.readings.placing import placed
 from memtool.readings.scopes import scope_name
@@ -16,8 +15,6 @@ from memtool.store import journal
 from memtool.store.documents import PERSON
 from memtool.store.journal import Change
 
-_EDGE = re.compile(r"(?<![^\W\u0e00-\U0002ffff])|(?![^\W\u0e00-\U0002ffff])")
-"""Where a quotation can begin or end."""
 _LONGEST_VETOED = 400
 
 
@@ -69,7 +66,8 @@ def _vetoed_in(
 ) -> Iterator[tuple[Mark, tuple[int, int]]]:
     """The vetoes of this statement, or of one that has been edited since, with the words that each is about."""
     open_vetoes = [veto for veto in vetoes if veto.statement == statement.digest or veto.statement not in digests]
-    edges = [edge.start() for edge in _EDGE.finditer(statement.standing)] if open_vetoes else []
+    places = range(len(statement.standing) + 1 if open_vetoes else 0)
+    edges = [place for place in places if is_edge(statement.standing, place)]
     spans = ((start, end) for start in edges for end in edges if 0 < end - start <= _LONGEST_VETOED)
     for start, end in spans:
         quote = digest_of(statement.standing[start:end])

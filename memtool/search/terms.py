@@ -61,6 +61,11 @@ def _expand(word: str) -> tuple[str, ...]:
     return tuple(filter(None, [whole, *(part.lower() for part in parts if len(parts) > 1)]))
 
 
+def is_unspaced(sign: str) -> bool:
+    """Whether a character is of a script that puts no spaces around its words."""
+    return bool(_RUN.match(sign))
+
+
 def words(text: str) -> list[str]:
     return [folded for word in _split(text) for folded in _expand(word)]
 

@@ -2,8 +2,8 @@
 
     python bench/fact_speed.py DATA [NOTES]
 
-No model makes these readings: each note gets one fact, whose matter is its opening words and is shared by the notes that
-open alike. So this shows speed, and nothing else.
+No model makes these readings: each note gets one fact, whose matter is its opening words and is shared by the notes
+that open alike. So this shows speed, and nothing else.
 """
 
 import json

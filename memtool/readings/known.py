@@ -16,7 +16,7 @@ from memtool.store.reader import Reader
 from memtool.text.encoding import tokens_in
 from memtool.text.excerpts import one_line
 
-_MOST_TOKENS = 2000
+_LEAST_TOKENS, _MOST_TOKENS = 500, 2000
 _FOR_A_STATEMENT, _FOR_A_NAME = 30, 3
 _KEYWORD = 0.3
 _NEAR_NAME = 0.75
@@ -45,13 +45,13 @@ class Known:
         """The nearest matter of each statement, then the second nearest of each, while there is room."""
         texts = (f"{statement.above} {statement.standing}" for _, statement in batch.items)
         ranks = zip_longest(*(self._nearest(text, _FOR_A_STATEMENT, 0) for text in texts))
-        return self.lines(filter(None, chain.from_iterable(ranks)))
+        return self.lines(filter(None, chain.from_iterable(ranks)), _LEAST_TOKENS + batch.tokens)
 
     def near_name(self, name: str) -> list[str]:
         return self._nearest(name, _FOR_A_NAME, _NEAR_NAME)
 
-    def lines(self, keys: Iterable[str]) -> dict[str, str]:
-        lines, room = {}, _MOST_TOKENS
+    def lines(self, keys: Iterable[str], room: int = _MOST_TOKENS) -> dict[str, str]:
+        lines, room = {}, min(room, _MOST_TOKENS)
         for key in dict.fromkeys(keys):
             for history in self.matters.histories(key, date.max.toordinal())[:1]:
                 fact = history.present.fact

@@ -28,8 +28,8 @@ from memtool.search.table import Table, View
 from memtool.store.reader import Reader
 
 _MOST_FACTS, _MOST_EARLIER, _MOST_LATER = 3, 3, 2
-_FITS = 0.55
-"""Higher than for a hit, since a fact is short and is worded to be found."""
+_FITS, _FITS_ALONE = 0.45, 0.55
+"""It takes more where no hit fits, since a fact is short and is worded to be found."""
 _RIVAL = 0.75
 """A further fact is served only if it scores this share of the first."""
 
@@ -97,7 +97,7 @@ class _Answering:
 
     def added_to(self, answer: Recalled) -> Recalled:
         nominated = finding.nominated(self.facts, self.seen.facts, self.signals, self.serving.deadline)
-        chosen = list(islice(self._fitting(nominated), _MOST_FACTS))
+        chosen = list(islice(self._fitting(nominated, _FITS_ALONE if answer.weak else _FITS), _MOST_FACTS))
         asked = {matter.key for matter, _ in chosen}
         facts = [self._served(history, matter.fit, asked) for matter, history in chosen]
         hits = [replace(hit, later=self._later(hit, asked)) if self.serving.wants(hit) else hit for hit in answer.hits]
@@ -110,10 +110,10 @@ class _Answering:
         missing = [*answer.missing, *remarks, *self._remarks(unread)]
         return replace(answer, hits=hits, facts=facts, unread=unread, weak=answer.weak and not facts, missing=missing)
 
-    def _fitting(self, nominated: list[Nominated]) -> Iterator[tuple[Nominated, History]]:
+    def _fitting(self, nominated: list[Nominated], least: float) -> Iterator[tuple[Nominated, History]]:
         best = 0.0
         for matter in nominated:
-            if matter.fit >= _FITS and matter.score >= _RIVAL * best:
+            if matter.fit >= least and matter.score >= _RIVAL * best:
                 for history in self.histories(matter.key):
                     best = best or matter.score
                     yield matter, history

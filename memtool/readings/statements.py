@@ -45,7 +45,13 @@ class SourceStatement:
     turn: logs.Turn | None = None
     agent: str = ""
     """Who said it, where that was not the person: in a log, or in a chat that was pasted into a note."""
+    is_heading: bool = False
     digest: str = ""
+
+    @property
+    def leads_to(self) -> str:
+        """The `above` of a statement that directly follows it."""
+        return " > ".join(filter(None, [self.above, self.standing if self.is_heading else ""]))
 
 
 def is_source(entry: Entry) -> bool:
@@ -128,14 +134,14 @@ def _cut(text: str) -> Iterator[SourceStatement]:
     # Letters in the place of what is struck keep its line a list item or a row, and its sentence whole.
     standing = blanked(_STRUCK, visible, "\0")
     parts = statements(standing.replace("\0", "x"))
-    with_text = {heading for part in parts if part.block.kind != "heading" for heading in part.block.headings}
     for part in parts:
         span = slice(part.start, part.start + len(part.text))
         words = " ".join(standing[span].replace("\0", " ").split())
-        is_title = part.block.kind == "heading" and part.block.text in with_text
-        if re.search(r"\w", words) and not is_title:
+        is_heading = part.block.kind == "heading"
+        # A heading may be the one place that names a note's subject, but a date names none.
+        if re.search(r"[^\W\d]" if is_heading else r"\w", words):
             shown = re.sub(r"(?<=\S) {3,}", " ", visible[span]) if visible[span] != text[span] else text[span]
-            yield SourceStatement(shown, words, part.line, _above(part), part.block.start)
+            yield SourceStatement(shown, words, part.line, _above(part), part.block.start, is_heading=is_heading)
 
 
 def _above(statement: Statement) -> str:

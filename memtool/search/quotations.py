@@ -70,7 +70,7 @@ class ServedFact(Quotation):
     beside: list[Quotation] = field(default_factory=list)
     """What an agent or a teammate has said otherwise since. That displaces nothing."""
     later: list[LaterWord] = field(default_factory=list)
-    """What came after the time asked about or is still to come, what outdates the rest of its statement, and guesses."""
+    """What came after the time asked about, what outdates the rest of its statement, and guesses."""
 
     @property
     def companions(self) -> list[tuple[str, Quotation]]:

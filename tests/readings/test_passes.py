@@ -261,7 +261,7 @@ class TestFailureAndCost:
             assert b"Traceback" not in running.communicate()[1]
         model.serves(vault)
         assert vault.consolidate().readings.left == 0
-        assert len(model.lines_given()) == len(set(model.lines_given())) == 30
+        assert len(model.lines_given()) == len(set(model.lines_given())) == 31
 
     @posix_only
     def test_what_becomes_private_while_the_model_reads_gets_no_reading(self, vault, model):

@@ -41,6 +41,7 @@ def serving(source: Path, vault: Path, questions: list[str]) -> Iterator[Callabl
 def compare(label: str, earlier: Path, vault: Path, questions: list[str]) -> None:
     """Each has a copy of the vault, since their indexes may differ. No question is asked twice."""
     copy = shutil.copytree(vault, vault.with_name(f"{vault.name}-earlier"))
+    (copy / "memtool.yaml").write_text((copy / "memtool.yaml").read_text().replace("format: 2", "format: 1"))
     with serving(TOP, vault, questions) as ask_now, serving(earlier, copy, questions) as ask_earlier:
         now, then = medians(min(ROUNDS, len(questions) - 2), ask_now, ask_earlier)
     target(f"{label}: {now:.1f} ms = {now / then:.2f}x {then:.1f} ms <= 1.3x", now <= 1.3 * then)

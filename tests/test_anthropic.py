@@ -3,6 +3,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from readers import write_reading
 from support import TOKEN, tree, write
 
 anthropic = pytest.importorskip("anthropic", reason="needs the extra [anthropic]")
@@ -18,6 +19,14 @@ def tool(vault):
 def fails(tool, said, command, **arguments):
     with pytest.raises(anthropic.lib.tools.ToolError, match=said):
         tool.call({"command": command, **arguments})
+
+
+def test_no_path_leads_to_a_reading(vault, tool):
+    path = vault.remember("I go to the Quokka clinic.", private=True).path
+    write_reading(vault, path, ("Quokka clinic", "my clinic"))
+    for given in (f"/readings/{path}.yaml", f"/memories/../readings/{path}.yaml"):
+        fails(tool, "not allowed", "view", path=given)
+    assert "Quokka" not in tool.recall.call({"question": "What is my clinic?"})
 
 
 def test_each_command_is_one_commit_with_provenance(vault, tool):

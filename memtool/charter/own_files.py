@@ -11,10 +11,11 @@ from memtool.charter.checks import ASK, DENY, Check
 if TYPE_CHECKING:
     from memtool.charter.commands import Command
 
-_RULE = "Only the person changes the vault's charter, settings, register and logs."
+_RULE = "Only the person changes the vault's charter, settings, register, logs, readings and ledgers."
 _FILES = ("charter.md", "memtool.yaml", "projects.yaml")
-_FOLDERS = ("register", "sessions")
-_OWN_KIND = r"(?m)^kind:\W*(?:session|handoff|failure-mode)\b"
+_FOLDERS = ("register", "sessions", "ledgers")
+_READINGS = "readings"
+_OWN_KIND = r"(?m)^kind:\W*(?:session|handoff|failure-mode|ledger)\b"
 _HARMLESS = {"memtool": ("", "help", "status", "check", "demo", "index"), "git": ("", "status", "rev-parse")}
 """The subcommands that show no note and decide nothing."""
 
@@ -36,7 +37,8 @@ def rule_of(check: str) -> str | None:
     """The rule of a check that every vault has."""
     if check.startswith(f"{ASK} command: `memtool "):
         return AS_THE_PERSON.rule
-    guards = [HISTORY, REMOVAL, HIDDEN, *map(_check, _FILES), *(_check(f"{name}/**") for name in (".git", *_FOLDERS))]
+    folders = (_check(f"{name}/**") for name in (".git", _READINGS, *_FOLDERS))
+    guards = [HISTORY, REMOVAL, HIDDEN, *map(_check, _FILES), *folders]
     return next((guard.rule for guard in guards if str(guard) == check), None)
 
 
@@ -57,7 +59,11 @@ def guarding_edits(places: Iterable[str], vault: str) -> Check | None:
             folder = name.partition(os.sep)[0]
             if name in _FILES:
                 return _check(name)
-            if folder == ".git" or (folder in _FOLDERS and not _is_a_note(place)):
+            # Readings are YAML, and the person's own files may lie in a folder of that name.
+            may_be_reading = folder == _READINGS and (
+                os.path.splitext(name)[1] in ("", ".yaml") or os.path.isdir(place)
+            )
+            if folder == ".git" or may_be_reading or (folder in _FOLDERS and not _is_a_note(place)):
                 return _check(f"{folder}/**")
         if name_in(place, vault) is not None or (name and os.path.isdir(place)):
             removal = REMOVAL

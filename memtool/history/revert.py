@@ -1,14 +1,17 @@
 """Undo, snapshot and rollback. Each adds a commit; none rewrites history."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from memtool.errors import MemtoolError, Unreadable, some
 from memtool.git import trees
 from memtool.history import log
 from memtool.history.log import LogEntry
 from memtool.history.moves import moves_since
+from memtool.machine.files import is_reading
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import journal, uncommitted
 from memtool.store.documents import Document
@@ -19,6 +22,9 @@ from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 
 _NOT_DELIBERATE = ("init", "undo", OUTSIDE, *BOOKKEEPING)
+
+OfReadings: TypeAlias = Callable[[Store, str, list[Change]], list[Change]]
+"""Of the changes that take a commit back, gives those of readings, on top of later work. They never merge as text."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +57,9 @@ def _first_of(store: Store, entry: LogEntry) -> tuple[LogEntry, bool]:
     return entry, is_in_force
 
 
-def undo(store: Store, actor: str, name: str | None, reason: str, called: Operation | None = None) -> Reverted:
+def undo(
+    store: Store, actor: str, name: str | None, reason: str, of_readings: OfReadings, called: Operation | None = None
+) -> Reverted:
     """`called` names the revert, where it is more than an undo. Raises `Switched` for a freeze or a defrost."""
     with transaction(store) as current:
         current.require_history()
@@ -82,8 +90,9 @@ def undo(store: Store, actor: str, name: str | None, reason: str, called: Operat
         # An import's logs and uses were not lived here, so they go with it.
         changes, missing = _inverse(store, parent, target.commit, keep_logs=first.operation != IMPORT)
         changes = _with_kept(store, target.id, changes)
+        readings = [change for change in changes if is_reading(change.path)]
         try:
-            changes = _on_top_of_later_work(store, target.commit, changes)
+            changes = _on_top_of_later_work(store, target.commit, [c for c in changes if not is_reading(c.path)])
         except Overlap as overlap:
             path, what = overlap.args
             raise MemtoolError(
@@ -92,6 +101,7 @@ def undo(store: Store, actor: str, name: str | None, reason: str, called: Operat
                 f"at {what}. Nothing was changed.",
                 f"Undo the later change first (`memtool log {path}` lists it), or edit the file.",
             ) from None
+        changes += of_readings(store, target.commit, [*changes, *readings])
         changes = uncommitted.with_checkouts_ends(store, changes)
         operation = replace(
             called or Operation("undo", actor, f"Undo: {target.summary}"), reason=reason, undoes=target.id

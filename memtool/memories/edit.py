@@ -163,6 +163,11 @@ def forget(index: Index, reader: Reader, ref: str, version: str | None, reason: 
         # Taking a link out of a chain must not bring back what came before it.
         later = successors.get(document.path)
         changes = [superseding(index.store.read(path), later.ref) for path in earlier] if later else []
+        if index.catalog().disk.found.readings:
+            # Imported here, since most commands of this module never need it.
+            from memtool.readings.following import leaving_with
+
+            changes += leaving_with(index, document.path)
         operation = Operation("forget", reader.actor, f"Forget {document.path}", reason)
         receipt = current.apply(operation, [Change(document.path, document.data, None), *changes])
     if earlier and not later:

@@ -12,6 +12,7 @@ from memtool.mnestome import derived, executors, scripts, uses
 from memtool.mnestome.executors import Executor
 from memtool.mnestome.graph import pair_of
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
+from memtool.readings.joining import on_top_of_later_readings
 from memtool.search.index import Index
 from memtool.store import journal
 from memtool.store.documents import PERSON
@@ -151,7 +152,9 @@ def defuse(store: Store, name: str, reason: str) -> Fused:
     if own.fused_into:
         raise MemtoolError("refused", f"{name} is itself fused into {own.fused_into}.", "Defuse that first.")
     mnest, usage = mnestome.graph.mnests.get(pair_of(*own.steps)), mnestome.graph.usage.get(name)
-    receipt = revert.undo(store, PERSON, made.id, reason, Operation("defuse", PERSON, f"Defuse {name}"))
+    receipt = revert.undo(
+        store, PERSON, made.id, reason, on_top_of_later_readings, Operation("defuse", PERSON, f"Defuse {name}")
+    )
     steps = list(own.steps)
     if mnest:
         weight = round(mnest.weight + mnest.held + (usage.uses - usage.failures if usage else 0), 3)

@@ -12,6 +12,7 @@ from memtool.inbox.findings import Finding, Kind, Kinds, vouching, with_checks
 from memtool.inbox.inbox import MOST_PENDING, Inbox, Pending, Refusals, Waiting, most_valuable, pending
 from memtool.inbox.proposals import Proposal
 from memtool.inbox.survey import Finder, Survey
+from memtool.readings.joining import on_top_of_later_readings
 from memtool.search.index import Index
 from memtool.search.origins import Provenance
 from memtool.search.provenance import provenance
@@ -336,6 +337,6 @@ class PruneSession:
         if not self.steps:
             return None
         if operation := self.steps[-1].operation:
-            self.index.run(lambda: revert.undo(self.index.store, PERSON, operation, ""))
+            self.index.run(lambda: revert.undo(self.index.store, PERSON, operation, "", on_top_of_later_readings))
         self.at = self.steps[-1].at
         return self.steps.pop()

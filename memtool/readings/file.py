@@ -7,6 +7,7 @@ file alone shows what the person has done to it: a mark without its fact is a ve
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -30,9 +31,9 @@ PRIVATE, GENERAL = "(private)", "(general)"
 
 _TEXT_KEYS = ("quote", "matter", "says", "kind", "amount", "by", "asked")
 _FACT_KEYS = (*_TEXT_KEYS, "line", "day", "borrowed")
-_KEYS = ("source", "by", "facts", "scope", "machine", "text", "read", "found")
+_KEYS = ("source", "by", "facts", "scope", "machine", "text", "read", "found", "named")
 _BOOKKEEPING = "# memtool's own notes follow. By them, a fact that you delete or correct above stays that way."
-_NO_TEXT = "unread"
+NO_TEXT = "unread"
 """A `text` that no source has."""
 _FORM = "Each item under `facts:` needs a `quote:`, and may have `line`, `matter` and `says`."
 
@@ -96,6 +97,11 @@ class Fact:
         """What it is found by, besides its matter's name."""
         return f"{self.says or self.quote}\n{self.asked}".strip()
 
+    @cached_property
+    def matter_digest(self) -> str:
+        """That of the matter which it names, also where it answers none. Empty if it names none."""
+        return digest_of(key) if (key := key_of_wording(self.matter)) else ""
+
     def mark_in(self, statement: str) -> Mark:
         return Mark(statement, digest_of(self.quote), self.seal)
 
@@ -113,6 +119,8 @@ class Reading:
     read: frozenset[str] = frozenset()
     """The digest of each statement that has been read."""
     found: frozenset[Mark] = frozenset()
+    named: frozenset[str] = frozenset()
+    """The digest of each matter that it has named. Other facts keep that wording when the fact here has gone."""
     others: dict[str, Value] = field(default_factory=dict, compare=False)
 
     @property
@@ -125,6 +133,11 @@ class Reading:
         """The marks of the facts that the person has deleted or corrected."""
         standing = {fact.seal for fact in self.facts}
         return {mark for mark in self.found if mark.seal not in standing}
+
+    @property
+    def matters(self) -> frozenset[str]:
+        """The digests of the matters that it names or has named."""
+        return self.named.union(fact.matter_digest for fact in self.facts) - {""}
 
     @cached_property
     def _seals(self) -> set[str]:
@@ -140,14 +153,26 @@ class Reading:
         marks = {mark for mark in self.found if mark.seal in seals}
         kept = tuple(fact for fact in self.facts if fact.seal not in seals)
         read = self.read - {mark.statement for mark in marks}
-        return replace(self, facts=kept, found=self.found - marks, read=read, text=_NO_TEXT if marks else self.text)
+        return replace(self, facts=kept, found=self.found - marks, read=read, text=NO_TEXT if marks else self.text)
 
     def with_marks(self) -> "Reading":
         """The same reading with a mark for each fact of a model's. Those that a bare one gains name no statement."""
         if not self.is_bare:
             return self
         marks = (fact.mark_in("") for fact in self.facts if self.reader_of(fact) != PERSON)
-        return replace(self, found=frozenset(marks), text=_NO_TEXT)
+        return replace(self, found=frozenset(marks), text=NO_TEXT)
+
+    def as_borrowed(self, facts: Iterable[Fact]) -> "Reading":
+        """The reading with these facts kept from agents, and their statements unread."""
+        if not (seals := {fact.seal for fact in facts}):
+            return self
+        marked = self.with_marks()
+        return replace(
+            marked,
+            facts=tuple(replace(fact, borrowed=True) if fact.seal in seals else fact for fact in self.facts),
+            read=marked.read - {mark.statement for mark in marked.found if mark.seal in seals},
+            text=NO_TEXT,
+        )
 
     def without_wording(self, facts: Iterable[Fact]) -> "Reading":
         """The reading with these facts reduced to their quotations, which is no correction: they are read again."""
@@ -162,7 +187,8 @@ class Reading:
             facts=tuple(dict.fromkeys(bare.get(fact.seal, fact) for fact in self.facts)),
             found=marked.found - marks | {bare[mark.seal].mark_in(mark.statement) for mark in marks},
             read=marked.read - {mark.statement for mark in marks},
-            text=_NO_TEXT if marks else marked.text,
+            text=NO_TEXT if marks else marked.text,
+            named=marked.named - {fact.matter_digest for fact in self.facts if fact.seal in bare},
         )
 
 
@@ -188,8 +214,17 @@ def parse_reading(path: str, data: bytes) -> Reading:
         text=_text(given, "text"),
         read=frozenset(_text(given, "read").split()),
         found=frozenset(Mark(*parts) for parts in marks if len(parts) == len(Mark._fields)),
+        named=frozenset(_text(given, "named").split()),
         others={key: value for key, value in given.items() if key not in _KEYS},
     )
+
+
+def notes_in(path: str, data: bytes) -> Reading:
+    """What a file that cannot be parsed still shows of its scope and matters: memtool writes each on one line."""
+    lines = re.findall(rb"(?m)^(?:scope|named): .*", data)
+    with suppress(Unreadable):
+        return parse_reading(path, b"\n".join(lines))
+    return Reading(source_of(path))
 
 
 def _text(given: dict[str, Value], key: str) -> str:
@@ -225,7 +260,7 @@ def render_reading(reading: Reading) -> bytes:
     notes: dict[str, Writable] = {"scope": reading.scope, "machine": reading.machine, "text": reading.text}
     notes |= {"read": " ".join(sorted(reading.read)), "found": " ".join(map(".".join, sorted(reading.found)))}
     if not reading.is_bare:
-        lines += [_BOOKKEEPING, *_pairs(notes)]
+        lines += [_BOOKKEEPING, *_pairs(notes | {"named": " ".join(sorted(reading.matters))})]
     return "\n".join([*lines, ""]).encode()
 
 

@@ -1,16 +1,20 @@
 """Bringing the reading files level with their sources, which takes no model. Recall does not wait for this."""
 
 import os
+from collections.abc import Iterator, Set
+from contextlib import suppress
 from dataclasses import replace
 
-from memtool.errors import count
+from memtool.errors import Unreadable, count
 from memtool.git.run import split_nul
 from memtool.machine.files import READINGS
 from memtool.readings import batches
-from memtool.readings.file import PRIVATE, Reading, path_of_reading
+from memtool.readings.file import GENERAL, PRIVATE, Reading, parse_reading, path_of_reading, source_of
+from memtool.readings.joining import on_top_of_later_readings
+from memtool.readings.lending import is_wider, scope_now
 from memtool.readings.recording import changes_for, recorded
 from memtool.readings.scopes import is_narrower, scope_name
-from memtool.readings.shelf import Shelf, shelf_of
+from memtool.readings.shelf import Shelf, is_reading_of, shelf_of
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.store import journal
@@ -27,63 +31,128 @@ def follow_sources(index: Index, will_read: bool) -> list[str]:
     """Move, trim, remove and restore readings, in at most two commits. Gives what their receipts say.
 
     With `will_read`, facts that may have borrowed from a source which fewer may read now are put up for reading again.
+    Without, such a source's reading stays as it is, and so goes on hiding them from agents.
     """
     missing = []
     with transaction(index.store) as current:
         for plan in (_restored, lambda shelf: _followed(shelf, will_read)):
             if changes := plan(shelf_of(index)):
-                missing += current.apply(
-                    Operation(READ, MEMTOOL, _TIDYING, count(len(changes), "file")), changes
-                ).missing
+                operation = Operation(READ, MEMTOOL, _TIDYING, count(len(changes), "file"))
+                missing += current.apply(operation, changes).missing
     return missing
 
 
-def _restored(shelf: Shelf) -> list[Change]:
-    """A note that comes back, as by an undo, gets the reading that was tidied away, with its vetoes."""
-    git, sources = shelf.store.git, filter(shelf.is_unread, shelf.catalog.entries.values())
-    wanted = {path_of_reading(source.path) for source in sources if source.path not in shelf.by_source}
-    if not (wanted := wanted - shelf.entries.keys()) or not git.head():
+def leaving_with(index: Index, source: str) -> list[Change]:
+    """What forgetting a source does to the readings. To be called inside the transaction that removes it."""
+    shelf = shelf_of(index)
+    if not (entry := shelf.by_source.get(source)):
         return []
-    options = ("--no-merges", "--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=%x01%H %s")
-    changes = []
-    for commit in git.run("log", *options, "--", READINGS).split(b"\x01")[1:]:
+    tidying = _Tidying(shelf)
+    tidying.remove(entry)
+    for reading, matters in _borrowers(shelf, entry, scope_now(shelf, entry)):
+        tidying.doubt(reading, matters)
+    return tidying.changes()
+
+
+def _restored(shelf: Shelf) -> list[Change]:
+    """A note that comes back gets the reading that went with it, and so its vetoes."""
+    store, sources = shelf.store, filter(shelf.is_unread, shelf.catalog.entries.values())
+    wanted = {path_of_reading(source.path) for source in sources if source.path not in shelf.by_source}
+    if not (wanted := wanted - shelf.entries.keys()) or not store.git.head():
+        return []
+    layout = "--format=%x01%H %(trailers:key=Memtool-Operation,valueonly,separator=%x20)"
+    options = ("--no-merges", "--no-renames", "--diff-filter=D", "--name-only", "-z", layout)
+    changes: dict[str, Change] = {}
+    for commit in store.git.run("log", *options, "--", READINGS).split(b"\x01")[1:]:
         heading, *names = (name.strip("\n") for name in split_nul(commit))
+        removal, *operation = heading.split()
         paths = sorted(wanted.intersection(names))
         wanted.difference_update(paths)
-        # One that the person has deleted is to be read afresh.
-        if paths and heading.endswith(_TIDYING):
-            changes += [
-                Change(path, None, data) for path, data in git.contents(f"{heading.split()[0]}^", paths).items()
-            ]
-    return changes
+        # One that the person has deleted or undone is to be read afresh.
+        if paths and operation in ([READ], ["forget"]):
+            files = store.git.contents(f"{removal}^", paths).items()
+            back = [Change(path, None, data) for path, data in files if _fits(shelf, path, data or b"")]
+            changes |= {change.path: change for change in on_top_of_later_readings(store, removal, back)}
+    return list(changes.values())
+
+
+def _fits(shelf: Shelf, path: str, data: bytes) -> bool:
+    """Whether a reading is one of the note that has its source's name now, which may be another."""
+    with suppress(Unreadable):
+        return is_reading_of(parse_reading(path, data), shelf.statements(shelf.catalog.entries[source_of(path)]))
+    return False
+
+
+class _Tidying:
+    """The readings as they are to be."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self.readings: dict[str, Reading] = {}
+        """By their sources."""
+        self.removed: dict[str, Change] = {}
+
+    def trimmed(self, source: Entry) -> Reading:
+        if source.path not in self.readings:
+            self.readings[source.path] = recorded(self.shelf, source, {})
+        return self.readings[source.path]
+
+    def remove(self, entry: Entry) -> None:
+        self.removed[entry.path] = Change(entry.path, journal.on_disk(self.shelf.store, entry.path), None)
+
+    def doubt(self, entry: Entry, matters: Set[str]) -> None:
+        """Put a reading's facts on these matters up for reading again."""
+        if entry.skipped or entry.path in self.removed:
+            return
+        source = self.shelf.sources.get(entry.path)
+        if source and not source.skipped:
+            reading = self.trimmed(source)
+        else:
+            # Its source may come back.
+            reading = self.readings.get(entry.from_) or self.shelf.reading(entry)
+        self.readings[reading.source] = reading.as_borrowed(
+            fact for fact in reading.facts if fact.matter_digest in matters
+        )
+
+    def changes(self) -> list[Change]:
+        saved = [change for reading in self.readings.values() for change in changes_for(self.shelf, reading)]
+        # Where a reading moves to the place of one that goes, the writing counts.
+        changes = {
+            change.path: change
+            for change in sorted([*self.removed.values(), *saved], key=lambda change: bool(change.after))
+        }
+        return list(changes.values())
 
 
 def _followed(shelf: Shelf, will_read: bool) -> list[Change]:
-    settings, readings, removed = shelf.catalog.settings, dict[str, Reading](), list[Change]()
+    settings, tidying, doubts = shelf.catalog.settings, _Tidying(shelf), list[tuple[Entry, set[str]]]()
     for entry in (entry for entry in shelf.entries.values() if not entry.skipped):
-        source = shelf.sources.get(entry.path)
-        if source and not source.skipped and (shelf.is_unread(source) or entry.path != path_of_reading(source.path)):
-            readings.setdefault(source.path, recorded(shelf, source, {}))
-        is_ignored = not source and settings.ignores(entry.from_)
-        scope = scope_name(source, settings) if source else PRIVATE if is_ignored else entry.project
-        if will_read and is_narrower(scope, entry.project):
-            _flag_borrowers(shelf, entry, scope, readings)
-        if (
-            will_read
-            and source
-            and not source.skipped
-            and (scope != entry.project)
-            and (entry.project or is_narrower(scope, ""))
-        ):
-            readings[source.path] = replace(readings.get(source.path) or recorded(shelf, source, {}), scope=scope)
-        if not source and (will_read if is_ignored else not os.path.lexists(shelf.store.root / entry.from_)):
-            removed.append(Change(entry.path, journal.on_disk(shelf.store, entry.path), None))
-    if will_read:
-        readings |= {source.path: recorded(shelf, source, {}) for source in _with_nothing_to_read(shelf)}
-    changes = [*removed, *(change for reading in readings.values() for change in changes_for(shelf, reading))]
-    # Where a reading moves to the place of one that goes, the writing counts.
-    written = {change.path for change in changes if change.after}
-    return [change for change in changes if change.after or change.path not in written]
+        source, now = shelf.sources.get(entry.path), scope_now(shelf, entry)
+        borrowers = list(_borrowers(shelf, entry, now))
+        if borrowers and not will_read:
+            continue
+        if not source:
+            is_gone = (
+                will_read if settings.ignores(entry.from_) else not os.path.lexists(shelf.store.root / entry.from_)
+            )
+            if is_gone:
+                tidying.remove(entry)
+                doubts += borrowers
+        elif not source.skipped:
+            doubts += borrowers
+            scope = scope_name(source, settings)
+            if shelf.is_unread(source) or entry.path != path_of_reading(source.path):
+                tidying.trimmed(source)
+            if will_read and scope != (entry.project or GENERAL):
+                tidying.readings[source.path] = replace(tidying.trimmed(source), scope=scope)
+            if now != scope:
+                # It lends the matters of its lost private text no more, which a merge can tell from this.
+                tidying.readings[source.path] = replace(tidying.trimmed(source), named=frozenset())
+    for entry, matters in doubts:
+        tidying.doubt(entry, matters)
+    for source in _with_nothing_to_read(shelf) if will_read else ():
+        tidying.trimmed(source)
+    return tidying.changes()
 
 
 def _with_nothing_to_read(shelf: Shelf) -> list[Entry]:
@@ -96,17 +165,20 @@ def _with_nothing_to_read(shelf: Shelf) -> list[Entry]:
     return batches.committed(shelf, [source for source, size in zip(new, sizes, strict=True) if not size])
 
 
-def _flag_borrowers(shelf: Shelf, narrowed: Entry, scope: str, readings: dict[str, Reading]) -> None:
-    keys = set(filter(None, narrowed.names.split("\n")))
-    sharers = (shelf.sources.get(entry.path) for key in keys for entry in shelf.holders()[key])
-    for source in {source.path: source for source in sharers if source}.values():
-        if scope_name(source, shelf.catalog.settings) in (scope, PRIVATE):
-            continue
-        reading = readings.get(source.path) or recorded(shelf, source, {})
-        seals = {fact.seal for fact in reading.facts if fact.matter_key in keys}
-        readings[source.path] = replace(
-            reading,
-            facts=tuple(replace(fact, borrowed=True) if fact.seal in seals else fact for fact in reading.facts),
-            read=reading.read - {mark.statement for mark in reading.found if mark.seal in seals},
-            text="",
-        )
+def _borrowers(shelf: Shelf, entry: Entry, now: str) -> Iterator[tuple[Entry, set[str]]]:
+    """The readings, with their matters, whose wording may reach too far since this one's scope has become `now`."""
+    is_narrowed, is_widened = is_narrower(now, entry.project), is_wider(now, entry.project)
+    settings, source, matters = shelf.catalog.settings, shelf.sources.get(entry.path), entry.links.split()
+    for matter in matters if is_narrowed or is_widened else ():
+        for other in shelf.namers()[matter]:
+            other_source = shelf.sources.get(other.path)
+            scope = scope_name(other_source, settings) if other_source else scope_now(shelf, other)
+            if other is entry:
+                is_borrower = is_narrowed and source is not None and scope != now
+            else:
+                # What goes private together may be released alone.
+                is_borrower = is_narrowed and (scope != now or now == PRIVATE)
+            if is_borrower:
+                yield other, {matter}
+            if is_widened and other is not entry and is_narrower(scope, now):
+                yield entry, {matter}

@@ -8,9 +8,9 @@ from itertools import groupby
 from operator import attrgetter
 
 from memtool.readings import since
-from memtool.readings.file import GENERAL, PRIVATE, Fact, key_of_wording
+from memtool.readings.file import GENERAL, Fact, key_of_wording
+from memtool.readings.lending import borrowed_from
 from memtool.readings.placing import placed
-from memtool.readings.scopes import is_narrower, scope_name
 from memtool.readings.shelf import Shelf
 from memtool.readings.statements import SourceStatement
 from memtool.search.entry import Entry
@@ -104,21 +104,8 @@ class Matters:
                 answers += (answer for answer in self._of_source(entry, source) if answer.fact.matter_key == key)
         if not self.reader.agent:
             return answers
-        first_day = self.borrowed_from(key)
+        first_day = borrowed_from(self.shelf, self.reader, key)
         return [answer for answer in answers if not answer.fact.borrowed and answer.day < first_day]
-
-    def borrowed_from(self, key: str) -> float:
-        """The day from which facts on a matter may have their wording from a source that this reader no longer sees."""
-        first_day, settings = float("inf"), self.catalog.settings
-        for entry in self.shelf.holders().get(key, ()):
-            source = self.shelf.sources.get(entry.path)
-            if source and self.catalog.sees(self.reader, source):
-                continue
-            now = scope_name(source, settings) if source else PRIVATE if settings.ignores(entry.from_) else GENERAL
-            if is_narrower(now, entry.project):
-                # A reading by hand does not say whether its source has always been in its project.
-                first_day = min(first_day, source.day if source and not entry.project and now != PRIVATE else 0)
-        return first_day
 
     def _of_source(self, entry: Entry, source: Entry) -> list[Answer]:
         def make() -> list[Answer]:

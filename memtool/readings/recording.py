@@ -58,6 +58,7 @@ def recorded(shelf: Shelf, source: Entry, found: Mapping[str, list[Fact]], by: s
         text=text_of(source) if is_whole else "",
         read=frozenset(read),
         found=frozenset(marks | vetoes),
+        named=old.matters.union(fact.matter_digest for fact in facts) - {""},
     )
 
 

@@ -8,7 +8,7 @@ from memtool.errors import MemtoolError, Unreadable
 from memtool.machine import files
 from memtool.machine.database import Database
 from memtool.readings.check import find_quotation
-from memtool.readings.file import Reading, parse_reading, path_of_reading, source_of
+from memtool.readings.file import Reading, notes_in, parse_reading, path_of_reading
 from memtool.readings.statements import SourceStatement, is_source, statements_of
 from memtool.search import rows
 from memtool.search.catalog import Catalog
@@ -22,14 +22,15 @@ from memtool.text.encoding import readable, version_of
 from memtool.text.secrets import find_secrets
 
 # The name holds a version: raise it when passages or entries change.
-_FILE = "readings-1.sqlite"
+_FILE = "readings-2.sqlite"
 _MOST_CANDIDATES = 20
+_BARE = "bare"
 _KEY = re.compile("[0-9a-f]{16}")
 
 
 class Shelf(Rows):
     """Of an entry here, `from_` is the source and `text_key` that of the text which was read. `project` is the
-    recorded scope, and `names` has each passage's matter.
+    recorded scope, `names` has each passage's matter, and `links` the digest of each matter that it has ever named.
     """
 
     def __init__(self, catalog: Catalog, database: Database) -> None:
@@ -43,6 +44,7 @@ class Shelf(Rows):
         """Changes whenever these two may have."""
         self._level_at = -1
         self._holders: tuple[int, dict[str, list[Entry]]] = -1, {}
+        self._namers: tuple[int, dict[str, list[Entry]]] = -1, {}
 
     def close(self) -> None:
         self.database.close()
@@ -66,20 +68,23 @@ class Shelf(Rows):
         if (stamp := self.catalog.disk.found.readings.get(path)) is None or readable(path) != path:
             self._remove(path)
             return
-        source = source_of(path)
+        data = b""
         try:
             data, stamp = files.read_file(os.path.join(self.store.root, path))
             if self._restamp(path, data, stamp):
                 return
             reading = parse_reading(path, data)
         except Unreadable as error:
-            self._add(Entry(0, path, stamp, "", skipped=error.reason, from_=source), [])
+            notes = notes_in(path, data)
+            entry = Entry(0, path, stamp, "", skipped=error.reason, from_=notes.source, project=notes.scope)
+            self._add(entry._replace(links=" ".join(sorted(notes.matters))), [])
             return
         facts = {place: fact for place, fact in enumerate(reading.facts) if fact.matter_key}
         # One that was written by hand counts as a reading of the text that its source has now.
         standing = self.catalog.entries.get(reading.source) if reading.is_bare else None
         text_key = int.from_bytes(bytes.fromhex(reading.text), signed=True) if _KEY.fullmatch(reading.text) else 0
         entry = Entry(0, path, stamp, version_of(data), from_=reading.source, project=reading.scope)
+        entry = entry._replace(kind=_BARE if reading.is_bare else "", links=" ".join(sorted(reading.matters)))
         entry = entry._replace(names="\n".join(fact.matter_key for fact in facts.values()))
         self._add(
             entry._replace(text_key=standing.text_key if standing else text_key),
@@ -110,7 +115,7 @@ class Shelf(Rows):
             quotes = sorted((fact.quote for fact in reading.facts), key=len)[-3:]
             holders = self.catalog.holding(form for quote in quotes for form in phrase_terms(quote) if form)
             for row in sorted(holders & unpaired.keys())[-_MOST_CANDIDATES:]:
-                if _is_reading_of(reading, self.statements(unpaired[row])):
+                if is_reading_of(reading, self.statements(unpaired[row])):
                     return unpaired[row]
             return None
 
@@ -162,9 +167,22 @@ class Shelf(Rows):
             self._holders = self.generation, holders
         return self._holders[1]
 
+    def namers(self) -> dict[str, list[Entry]]:
+        """For each matter's digest, the readings that have ever named it."""
+        if self._namers[0] != self.generation:
+            namers: dict[str, list[Entry]] = {}
+            for entry in self.entries.values():
+                for matter in entry.links.split():
+                    namers.setdefault(matter, []).append(entry)
+            self._namers = self.generation, namers
+        return self._namers[1]
+
     def is_unread(self, source: Entry) -> bool:
         """Whether a source has text that has not been read."""
         entry = self.by_source.get(source.path)
+        if entry and entry.kind == _BARE and not entry.text_key and entry.from_ != source.path:
+            # It was written by hand, and first seen after its source had been renamed.
+            return False
         return (entry is None or entry.text_key != source.text_key) and is_source(source)
 
     @property
@@ -178,7 +196,8 @@ def text_of(source: Entry) -> str:
     return source.text_key.to_bytes(8, signed=True).hex()
 
 
-def _is_reading_of(reading: Reading, statements: list[SourceStatement]) -> bool:
+def is_reading_of(reading: Reading, statements: list[SourceStatement]) -> bool:
+    """Whether these statements hold most of those that a reading was made from."""
     if reading.read:
         return 2 * len(reading.read & {statement.digest for statement in statements}) >= len(reading.read)
     text = "\n".join(statement.standing for statement in statements)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from memtool.machine.files import is_markdown
+from memtool.machine.files import is_markdown, is_reading
 from memtool.search.catalog import Catalog
 from memtool.sessions import projects
 from memtool.sessions.consent import Visit
@@ -48,6 +48,6 @@ def _sees(catalog: Catalog, reader: Reader, path: str) -> bool:
         # Proposals, ledgers and the register quote notes of every scope.
         return entry.kind in SERVED_KINDS and catalog.sees(reader, entry)
     # Markdown that is not indexed, as in the trash, may be anyone's. For an attachment its folder's rules decide.
-    # The uses of tools quote the prompts of every project.
-    is_unknown = is_markdown(path) or is_below(path, USES) or catalog.settings.ignores(path)
+    # The uses of tools quote the prompts of every project, and a reading may have the wording of any note.
+    is_unknown = is_markdown(path) or is_reading(path) or is_below(path, USES) or catalog.settings.ignores(path)
     return not is_unknown and reader.sees(scope_of(catalog.settings, path, (), PERSON, "", False))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, Problem, Unreadable, some
 from memtool.git.run import split_nul
-from memtool.machine.files import is_markdown
+from memtool.machine.files import READINGS, is_markdown, is_reading
 from memtool.store import journal
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.store import Store
@@ -67,8 +67,23 @@ def pending(store: Store) -> Uncommitted:
             held.append(problem)
         else:
             paths.append(path)
+    written = [path for path in paths if is_reading(path) and "D" not in changed[path]]
+    for problem in _readings_kept_out(store, written, {problem.path for problem in held}) if written else ():
+        held.append(problem)
+        paths.remove(problem.path)
     staged = [path for path, letters in changed.items() if letters[0] not in " ?"]
     return Uncommitted(paths, held, staged, mixed)
+
+
+def _readings_kept_out(store: Store, readings: list[str], held: set[str]) -> list[Problem]:
+    """A reading quotes its source, so it stays out of commits while that does."""
+    sources = {path.removeprefix(f"{READINGS}/").removesuffix(".yaml"): path for path in readings}
+    kept_out = held | store.git.ignored(sources) | set(filter(store.is_read_only, sources))
+    message, repair = (
+        "its source is not committed, so it is kept out of commits",
+        "Delete it, or list it in .gitignore.",
+    )
+    return [Problem(path, 1, message, repair) for source, path in sources.items() if source in kept_out]
 
 
 def has_mixed_ends(data: bytes | None) -> bool:

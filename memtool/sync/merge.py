@@ -2,16 +2,19 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from memtool.git import trees
 from memtool.git.run import Git
-from memtool.git.trees import Blob, Differences
+from memtool.git.trees import Blob, Differences, Version
 from memtool.history.moves import moves_in, moves_since
 from memtool.inbox import proposals
-from memtool.machine.files import is_markdown
+from memtool.machine.files import is_markdown, is_reading
+from memtool.readings.joining import Sides, joined
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
+from memtool.store.uncommitted import MAX_COMMITTED
 from memtool.sync import conflicts, files
 from memtool.sync.conflicts import FORGOTTEN, RENAMED, Conflict
 from memtool.text.encoding import version_of
@@ -174,7 +177,32 @@ class _Merge:
 
 def on_top(git: Git, mine: Differences, base: str, theirs: str, ours: str | None = None) -> Outcome:
     """`ours` is the commit that `mine` leads to, where it is all of the way there."""
-    return _Merge(git, mine, trees.differences(git, base, theirs), trees.listing(git, theirs)).run(base, ours, theirs)
+    other, standing = trees.differences(git, base, theirs), trees.listing(git, theirs)
+    readings = {
+        path
+        for path in (*mine, *other)
+        if is_reading(path) and all(blob.is_file for blob in (*mine.get(path, ()), standing.get(path)) if blob)
+    }
+    rest = {path: sides for path, sides in mine.items() if path not in readings}
+    outcome = _Merge(git, rest, other, standing).run(base, ours, theirs)
+    if len(rest) < len(mine):
+        sides = {path: (*(mine.get(path) or other[path][:1] * 2), standing.get(path)) for path in readings}
+        _join_readings(git, sides, standing, outcome)
+    return outcome
+
+
+def _join_readings(
+    git: Git, blobs: Mapping[str, tuple[Blob | None, ...]], standing: dict[str, Blob], outcome: Outcome
+) -> None:
+    """`blobs` has the base's, ours and theirs of each reading that either side has changed."""
+    versions = (Version(path, blob.id) for path, sides in blobs.items() for blob in sides if blob)
+    data = dict(trees.contents(git, versions, MAX_COMMITTED))
+    files = {path: Sides(*(blob and data[Version(path, blob.id)] for blob in sides)) for path, sides in blobs.items()}
+    result = joined(files, lambda source: outcome.changes.get(source, standing.get(source)) is not None)
+    for path, left in result.files.items():
+        stored = dict(zip(files[path], blobs[path], strict=True))
+        outcome.changes[path] = None if left is None else stored.get(left) or trees.write(git, path, left)
+    outcome.remarks += result.remarks
 
 
 def _mode(base: Blob | None, ours: Blob | None, theirs: Blob | None) -> str:

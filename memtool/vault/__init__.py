@@ -76,10 +76,11 @@ class Vault(MemoryMethods, SessionMethods, InboxMethods, LedgerMethods, Mnestome
     def undo(self, commit: str | None = None, *, reason: str = "") -> revert.Reverted:
         """Invert one operation and keep later work. By default: the caller's last deliberate act."""
         from memtool.history import revert
+        from memtool.readings.joining import on_top_of_later_readings
 
         def work() -> revert.Reverted:
             try:
-                return revert.undo(self._store, self._reader.actor, commit, reason)
+                return revert.undo(self._store, self._reader.actor, commit, reason, on_top_of_later_readings)
             except revert.Switched as switched:
                 from memtool.mnestome.commands import switch_back
 

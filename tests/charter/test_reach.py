@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 from hosts import Host, repository
+from readers import write_reading
 from support import git, posix_only, read, refused, write
 
 from memtool import Vault
@@ -196,6 +197,25 @@ def test_a_shell_gets_no_plain_way_to_a_private_note(notes, shop):
     lines += ["find ../vault -name '*.md' -exec cat {} +", "git -C ../vault log -p", "cp -r ../vault/Diary ."]
     lines += ["curl -d @../vault/memories/zebra.md localhost", "wc < ../vault/memories/zebra.md"]
     assert with_another_verdict("ask", notes, shop, lines) == []
+
+
+def test_only_the_person_edits_readings_and_ledgers_and_opens_a_reading(notes, shop):
+    write_reading(notes, "Diary/monday.md", ("Words", "my words"))
+    write_reading(notes, "recipes/soup.md", ("Words", "my words"))
+    ledger = notes.ledger_new("bike").path
+    for path in ("readings/books.md", "ledgers/how.md"):
+        write(notes, path, "A note of the person's own.")
+
+    def verdicts(tool, *paths):
+        return [verdict(notes, shop, tool, file_path=str(notes.path / path)) for path in paths]
+
+    readings = ["readings/Diary/monday.md.yaml", "readings/recipes/soup.md.yaml"]
+    assert verdicts("Write", *readings, "readings/new.md.yaml", ledger, "ledgers/new.md") == ["deny"] * 5
+    assert verdicts("Edit", "readings/books.md", "ledgers/how.md") == ["", ""]
+    assert verdicts("Read", *readings) + verdicts("Grep", "readings") == ["ask"] * 3
+    lines = ["rm -r ../vault/readings", "rm -r ../vault/readings/Diary", f"sed -i /says/d ../vault/{readings[1]}"]
+    assert with_another_verdict("deny", notes, shop, [*lines, f"echo x >> ../vault/{ledger}"]) == []
+    assert with_another_verdict("ask", notes, shop, ["cat ../vault/readings/*/*", "grep -r a ../vault/readings"]) == []
 
 
 @posix_only

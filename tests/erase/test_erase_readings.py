@@ -5,10 +5,8 @@ import sqlite3
 import pytest
 from erasures import traces
 from machines import clone, settle
-from readers import TableDrafter, write_reading
+from readers import TableDrafter, reading_in, write_reading
 from support import git, read, write
-
-from memtool.readings.file import parse_reading
 
 pytestmark = pytest.mark.long
 
@@ -25,11 +23,6 @@ TABLE = {
 @pytest.fixture
 def drafter(tmp_path):
     return TableDrafter(tmp_path / "drafter").knows(TABLE)
-
-
-def reading(vault, source):
-    path = f"readings/{source}.yaml"
-    return parse_reading(path, read(vault, path).encode())
 
 
 def fact_vectors(vault):
@@ -52,14 +45,14 @@ def test_every_version_goes_under_every_name_and_borrowed_wording_is_read_again(
     assert "until they are read again:\n   later.md" in memtool("forget", "knee.md", "--erase", code=1)
     vault.erase("knee.md", confirm=True)
     assert traces(vault) == traces(vault, "knee") == traces(vault, "letter.md") == [] and fact_vectors(vault) == 1
-    left = reading(vault, "later.md")
+    left = reading_in(vault, "later.md")
     assert not left.vetoes and {left.reader_of(fact) for fact in left.facts} == {left.by}
 
     asked = len(drafter.prompts)
     drafter.knows({"appointment to Friday": "my appointment"})
     vault.consolidate()
     assert drafter.lines_given(asked) == ["Moved the appointment to Friday."]
-    assert [fact.matter for fact in reading(vault, "later.md").facts] == ["my appointment", "my bin day"]
+    assert [fact.matter for fact in reading_in(vault, "later.md").facts] == ["my appointment", "my bin day"]
 
 
 @pytest.mark.parametrize("state", ["committed", "edited", "ignored", "broken"])
@@ -78,7 +71,7 @@ def test_readings_that_were_written_by_hand(vault, drafter, state):
     vault.recall("When is the visit?")
     vault.erase("letter.md", confirm=True)
     assert traces(vault) == []
-    assert state == "broken" or [fact.matter for fact in reading(vault, "later.md").facts] == ["", "my bin day"]
+    assert state == "broken" or [fact.matter for fact in reading_in(vault, "later.md").facts] == ["", "my bin day"]
     drafter.knows({}).serves(vault)
     vault.consolidate()
     assert "Moved the appointment to Friday." in drafter.lines_given()
@@ -105,7 +98,7 @@ def test_what_is_cut_from_a_log_leaves_its_reading(vault, host, drafter, what):
     host.end()
     log = host.log().path
     vault.consolidate()
-    assert len(reading(vault, log).facts) == 3
+    assert len(reading_in(vault, log).facts) == 3
     if what == "memory":
         vault.erase(vault.remember(CLINIC).id, confirm=True)
     elif what == "project":
@@ -116,7 +109,7 @@ def test_what_is_cut_from_a_log_leaves_its_reading(vault, host, drafter, what):
     if what != "project":
         drafter.knows(TABLE)
         vault.consolidate()
-        assert [fact.matter for fact in reading(vault, log).facts] == ["my bin day"]
+        assert [fact.matter for fact in reading_in(vault, log).facts] == ["my bin day"]
 
 
 @pytest.mark.parametrize("has_pushed", [False, True])
@@ -134,7 +127,7 @@ def test_a_machine_that_read_it_meanwhile_keeps_nothing(laptop, desktop, remote,
     laptop.sync(publish_erase=True)
     settle(desktop, third, laptop)
     assert traces(laptop) == traces(desktop) == traces(third) == []
-    assert [fact.matter for fact in reading(laptop, "later.md").facts] == ["", "my bin day"]
+    assert [fact.matter for fact in reading_in(laptop, "later.md").facts] == ["", "my bin day"]
 
 
 def test_a_short_turn_that_another_machine_has_read(laptop, desktop, host, drafter):

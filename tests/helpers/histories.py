@@ -92,6 +92,8 @@ def is_marked(path, text):
 
 
 class History:
+    steps = STEPS
+
     def __init__(self, seed, folder):
         self.chance, self.folder, self.done = random.Random(seed), folder, Counter()
         self.written, self.erased, self.removed, self.private, self.released = (set() for _ in range(5))
@@ -109,7 +111,7 @@ class History:
         self.vaults = [first, *(clone(self.remote, folder / name) for name in "12")]
 
     def run(self, steps):
-        for name in self.chance.choices(list(STEPS), list(STEPS.values()), k=steps):
+        for name in self.chance.choices(list(self.steps), list(self.steps.values()), k=steps):
             self.step(name, self.chance.choice(self.vaults))
         self.finish()
 
@@ -361,10 +363,10 @@ class History:
             vault.close()
 
 
-def trial(seed, steps=24):
+def trial(seed, steps=24, kind=History):
     """What happened, counted. A history that fails is left on the disk."""
     folder = Path(tempfile.mkdtemp(prefix=f"history-{seed}-")).resolve()
-    history = History(seed, folder)
+    history = kind(seed, folder)
     try:
         history.run(steps)
     except Exception as error:
@@ -373,7 +375,7 @@ def trial(seed, steps=24):
     return history.done
 
 
-if __name__ == "__main__":
+def main(trial):
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(HOME=home, GIT_CONFIG_GLOBAL=f"{home}/.gitconfig", GIT_CONFIG_NOSYSTEM="1", MEMTOOL_WATCH="0")
         write(Path(home), ".gitconfig", "[user]\nname = Trial\nemail = trial@example.invalid\n")
@@ -387,3 +389,7 @@ if __name__ == "__main__":
                 sys.stdout.flush()
         sys.stdout.write(f"{dict(total)}\n")
         sys.exit(bool(total["FAILED"]))
+
+
+if __name__ == "__main__":
+    main(trial)

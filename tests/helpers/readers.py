@@ -19,6 +19,22 @@ def write_reading(vault, source, *facts, by="a-model"):
     return place
 
 
+def reading_in(vault, source):
+    from memtool.readings.file import parse_reading
+
+    path = f"readings/{source}.yaml"
+    return parse_reading(path, (vault.path / path).read_bytes())
+
+
+def edit_fact(vault, source, quote, says=None):
+    """As the person would in a file that memtool wrote: without `says` the fact is deleted, and else corrected."""
+    place = vault.path / f"readings/{source}.yaml"
+    text = place.read_text("utf-8")
+    (fact,) = re.findall(rf'(?m)^  - quote: "?{re.escape(quote)}"?\n(?:    .*\n)*', text)
+    corrected = re.sub(r"(?m)^    says: .*\n", "", fact) + f"    says: {says}\n"
+    place.write_text(text.replace(fact, corrected if says else ""), encoding="utf-8")
+
+
 class TableDrafter:
     """A real command as the drafter. Wherever a line holds one of its quotations, it gives that fact."""
 

@@ -49,7 +49,7 @@ class _Demo:
     def play(self) -> None:
         shutil.copytree(shipped("vault"), self.folder, dirs_exist_ok=True)
         Vault.init(self.folder)
-        self.tell("An invented vault. A fact has changed, and you are told what is true now.")
+        self.tell("An invented vault, which a model read beforehand. One fact has changed.")
         self.run("recall", "What does the gym cost?", "--limit", "1")
         self.tell("You once stopped an agent, and said why. That is offered as a lesson.")
         self.run("prune", "--kind", "lesson")

@@ -121,7 +121,10 @@ def test_init_asks_before_taking_a_synced_folder(tmp_path):
 def test_the_demo_leaves_nothing_behind(home):
     before = list(home.iterdir())
     results = {step["command"].split()[1]: step["result"] for step in Terminal(home).json("demo")["steps"]}
-    assert "34 EUR" in json.dumps(results["recall"]["hits"][0]) and results["ledger"]["totals"] == {"EUR": "197"}
+    (fact,) = results["recall"]["facts"]
+    assert (fact["says"], fact["earlier"][0]["says"]) == ("34 EUR a month", "29 EUR a month")
+    assert (fact["read_by"], results["recall"]["unread"]) == ("a language model", 0)
+    assert results["ledger"]["totals"] == {"EUR": "197"}
     assert "--force" in results["prune"]["proposals"][0]["quote"] and results["check"]["verdict"] == "deny"
     assert sum(len(line) // 81 + 1 for line in Terminal(home)("demo").splitlines()) <= 48
     assert list(home.iterdir()) == before

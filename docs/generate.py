@@ -64,7 +64,7 @@ def picture() -> str:
         command = ["env", "MEMTOOL_NOW=2026-06-15T09:30", sys.executable, "-m", "memtool", "--vault", vault, "prune"]
         subprocess.run([*tmux, "new", "-d", "-x", "80", "-y", "24", shlex.join(command)], check=True)
         screen = ""
-        while "Supersede?" not in screen:
+        while "Update this line?" not in screen:
             if "quit" in screen:
                 subprocess.run([*tmux, "send-keys", "s"], check=True)
             time.sleep(2)

@@ -17,7 +17,7 @@ from memtool.mnestome.derived import check_mnestome
 from memtool.mnestome.fusion import FUSE
 from memtool.mnestome.synt import EXECUTOR
 from memtool.privacy.check import check_rules
-from memtool.prune import duplicates, outdated, stale, unasked, withheld
+from memtool.prune import duplicates, joining, outdated, stale, unasked, veto, withheld
 from memtool.prune.session import Features
 from memtool.readings.upkeep import check_readings
 from memtool.register import report
@@ -37,15 +37,18 @@ FEATURES = Features(
         "executor": EXECUTOR,
         "conflict": conflicts.CONFLICT,
         "release": withheld.RELEASE,
+        "veto": veto.VETO,
+        "join": joining.JOIN,
     },
     finders=(
         imported.checklists,
         conflicts.undecided,
         withheld.withheld,
         duplicates.pairs,
-        outdated.outdated_statements,
+        outdated.changed_facts,
+        joining.near_names,
         stale.stale,
-        promote.hidden_rules,
+        promote.saved_rules,
         report.repeated,
         card.lessons,
         unasked.unbidden,

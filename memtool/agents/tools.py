@@ -182,7 +182,7 @@ TOOLS = (
             ),
             "refs": _of("array", "ids or paths"),
             "why": _TEXT,
-            "text": _of("string", "the merged wording, rule or quotation"),
+            "text": _of("string", "the merged wording, rule, outdated words or quotation"),
             "value": _of("string", "the new wording or amount; or examples, one to a line: {...} => {...}"),
         },
         {"kind": "supersede", "refs": ["memories/old.md", "memories/new.md"], "why": "..."},

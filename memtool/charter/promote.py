@@ -1,4 +1,4 @@
-"""Promoting a rule into the charter, and finding rules that hide in memories."""
+"""Promoting a rule into the charter, and asking about saved memories that may be one."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,14 +28,15 @@ from memtool.inbox.findings import (
 from memtool.inbox.inbox import Inbox, Pending
 from memtool.inbox.proposals import OfferedCheck, record_path
 from memtool.inbox.survey import Survey
-from memtool.markdown.sentences import cue, phrases, sentences
+from memtool.markdown.blocks import blocks
+from memtool.markdown.sentences import cue, phrases
 from memtool.prune.supersede import origin_of
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
 from memtool.search.provenance import is_persons
 from memtool.search.refs import resolve_memory
-from memtool.search.terms import phrase_terms, words
+from memtool.search.terms import phrase_terms
 from memtool.store import guards, journal
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.journal import Change
@@ -45,8 +46,6 @@ from memtool.store.transaction import transaction
 from memtool.text.encoding import tokens_in
 from memtool.text.excerpts import one_line
 
-_MOST_PER_NOTE = 3
-_SHORT = 75
 _RULE_KINDS = (*MEMORY_KINDS, "failure-mode")
 
 
@@ -60,63 +59,39 @@ def charter_rules(catalog: Catalog, project: str | None) -> set[str]:
     return set(map(plain, sections.rules_for(catalog.store.read(CHARTER).body, project)))
 
 
-def rules_in(text: str) -> list[str]:
-    """Sentences that lay something down, and do not merely tell or ask. An exception stays with its rule."""
-    said, found = [one_line(sentence.text) for sentence in sentences(text)], []
-    for sentence, following in zip(said, [*said[1:], ""], strict=False):
-        bare = cue("not_rules").sub("", sentence)
-        cues = [each for each in cue("rules").finditer(bare) if not cue("told").match(bare[each.end() :].lstrip())]
-        if cues and len(sentence.split()) > 2 and len(sentence) <= LONGEST_RULE // 2 and not sentence.endswith("?"):
-            rule = re.sub(r"^\*\*[^*]{1,30}:\*\* ?", "", sentence)
-            found.append(f"{rule} {following}" if cue("exceptions").match(following) else rule)
-    return found
+def _rules_in(document: Document) -> list[str]:
+    """The paragraphs and list items that open with "Always" or "Never", each whole."""
+    texts = (one_line(block.text) for block in blocks(document.body) if block.kind not in ("heading", "code"))
+    return [text for text in texts if cue("opens_a_rule").match(text) and len(text) <= LONGEST_RULE]
 
 
 def _whole(document: Document) -> str:
     return one_line(re.sub(r"^\s*[-*+] ", "", document.body))
 
 
-@cache
-def _opening() -> re.Pattern[str]:
-    return re.compile(rf"(?im)(?:^|(?<=[.!:]))[-*_ ]*(?:{cue('politeness').pattern} )?{cue('rules').pattern}")
-
-
-def hidden_rules(survey: Survey) -> Iterator[Finding]:
-    catalog, in_charter = survey.catalog, dict[str, set[str]]()
-    stems = [stem for phrase in phrases("rules") for stem in phrase_terms(phrase)]
-    holding = catalog.holding(stems)
-    offered: set[tuple[str, str]] = set()
-    entries = [entry for entry in survey.memories if entry.row in holding and entry.source != "invented"]
-    # A lesson that the person kept as a memory could have been kept as a rule.
-    entries = [entry for entry in entries if record_path(entry.id) not in catalog.entries and KEY not in entry.facts]
-    for entry in sorted(entries, key=lambda entry: (entry.tokens, entry.path)):
+def saved_rules(survey: Survey) -> Iterator[Finding]:
+    """A question for each memory that opens with "Always" or "Never", and is one paragraph."""
+    catalog, offered = survey.catalog, set[tuple[str, str]]()
+    holding = catalog.holding(stem for phrase in phrases("opens_a_rule") for stem in phrase_terms(phrase))
+    in_charter = cache(lambda project: charter_rules(catalog, project.partition(", ")[0] or None))
+    for entry in survey.memories:
         scope = entry.scope(catalog.settings)
-        # A clipped article's rules are its author's.
-        if scope.private or ("://" in entry.from_ and entry.tokens >= _SHORT):
+        if entry.row not in holding or entry.tokens > LONGEST_RULE or entry.source == "invented" or scope.private:
             continue
-        if survey.enough and len(offered) >= survey.enough:
-            survey.stopped_early = True
-            break
-        if scope.project not in in_charter:
-            in_charter[scope.project] = charter_rules(catalog, scope.project.partition(", ")[0] or None)
-        for rule, value in _worth_offering(survey, entry, in_charter[scope.project]):
-            why = "This reads like a rule. A memory may go unread; the charter is given to every session."
-            found = promotion(survey.catalog, entry, rule, why, value, survey.origin(entry))
-            if (scope.project, plain(rule)) not in offered and found not in survey.refusals:
-                offered.add((scope.project, plain(rule)))
-                yield found
-
-
-def _worth_offering(survey: Survey, entry: Entry, in_charter: set[str]) -> Iterator[tuple[str, float]]:
-    # In the middle of a long text, "always" is mostly a manner of speaking.
-    body, is_short, said = survey.read(entry).body, entry.tokens < _SHORT, set[str]()
-    for rule in rules_in(body)[:_MOST_PER_NOTE] if is_short or _opening().search(body) else ():
-        opens, own = _opening().match(rule), set(words(rule))
-        if plain(rule) in in_charter or not (is_short or opens) or 2 * len(said & own) > len(own):
+        # A lesson that the person kept as a memory could have been kept as a rule.
+        if record_path(entry.id) in catalog.entries or KEY in entry.facts:
             continue
-        said |= own
-        signs = (opens, 0.15), (plain(rule) == plain(body), 0.15), (is_persons(survey.catalog, entry), 0.05)
-        yield rule, sum((worth for holds, worth in signs if holds), 0.4)
+        document = survey.read(entry)
+        rule = _whole(document)
+        if document.is_named_by_day or _rules_in(document) != [rule] or plain(rule) in in_charter(scope.project):
+            continue
+        why = "Is this a rule? A memory may go unread; the charter is given to every session."
+        finding = promotion(
+            catalog, entry, rule, why, 0.75 if is_persons(catalog, entry) else 0.7, survey.origin(entry)
+        )
+        if (scope.project, plain(rule)) not in offered and finding not in survey.refusals:
+            offered.add((scope.project, plain(rule)))
+            yield finding
 
 
 def promotion(catalog: Catalog, entry: Entry, rule: str, why: str, value: float, *evidence: str) -> Finding:
@@ -129,7 +104,7 @@ def asked_for(catalog: Catalog, ref: str, rule: str | None, section: str | None)
     entry = resolve_memory(catalog, ref, _RULE_KINDS)
     if rule is None:
         document = catalog.store.read(entry.path)
-        rule, found = _whole(document), rules_in(document.body)
+        rule, found = _whole(document), _rules_in(document)
         if entry.kind == "failure-mode":
             said = re.findall(r"(?m)(?:^> ?.*\n?)+", document.body)
             rule = instruction_in([entry.title]) or instruction_in([re.sub("(?m)^> ?", "", each) for each in said])

@@ -21,6 +21,8 @@ _TITLES = {
     "merge": "Merge?",
     "supersede": "Supersede?",
     "update": "Update this line?",
+    "veto": "Has this changed?",
+    "join": "One matter?",
     "stale": "Stale?",
     "promote": "Promote?",
     "lesson": "Keep this lesson?",
@@ -96,7 +98,8 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
         return [column(sides[0], "Stays", _STAYS, sides[1]), column(sides[1], f"Merged in{more}", _GOES, sides[0])]
     if proposal.kind == "lesson":
         said, where = card.finding.details["said"], [f"{path}#{turn}" for path, turn, _ in card.finding.details["said"]]
-        words = "\n".join(dict.fromkeys(f'"{quote}"' for *_, quote in said))
+        quotes = [card.finding.details.get("in_full", said[0][2]), *(quote for *_, quote in said[1:])]
+        words = "\n".join(dict.fromkeys(f'"{quote}"' for quote in quotes))
         wording = [_text(card.finding.details["wording"]), *_offered(card)]
         return [
             (Text("You said", "bold cyan"), _text(words), _text("\n".join(where), "dim")),
@@ -107,6 +110,11 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
         return [column(side, label, "cyan", None) for side, label in zip(sides, labels, strict=False)]
     if proposal.kind == "update":
         return [column(sides[0], "Says", _GOES, None), column(sides[1], "Later word", _STAYS, None)]
+    if proposal.kind == "veto":
+        return [column(sides[0], "Replaced", _GOES, None), column(sides[1], "Holds now", _STAYS, None)]
+    if proposal.kind == "join":
+        names = card.finding.details["names"]
+        return [column(side, harmless(name), "cyan", None) for side, name in zip(sides, names, strict=True)]
     if proposal.kind == "supersede":
         return [column(sides[0], "Superseded", _GOES, sides[-1]), column(sides[-1], "Holds", _STAYS, sides[0])]
     return _now_and_afterwards(card)

@@ -34,8 +34,11 @@ _LABELS = {
     "release": "let agents read it",
     "start": "start the ledger",
     "age": "retire",
+    "veto": "no change: veto the later fact",
 }
 """Where a kind's verb alone would not say what the key does."""
+_OWN_KEYS = {"forget": "f", "veto": "v"}
+"""The key that says yes everywhere else removes no note and no fact."""
 _Action: TypeAlias = tuple[str, Callable[[], object]]
 
 
@@ -61,11 +64,10 @@ class _Screen:
         more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}
         more["x"] = "never this kind here", self._never
         label = f"{verb} the {sum(each.is_ticked for each in items)} ticked" if items else _LABELS.get(verb, verb)
-        # The key that says yes everywhere else removes no note.
-        first: dict[str, _Action] = {"f" if verb == "forget" else "a": (label, lambda: self._accept(card))}
+        first: dict[str, _Action] = {_OWN_KEYS.get(verb, "a"): (label, lambda: self._accept(card))}
         first |= {each.key: (each.label, partial(session.accept_as, each.name)) for each in kind.forms(card.finding)}
         first |= {"t": ("tick or untick", lambda: self._tick(card))} if items else {}
-        first |= {} if is_list else {"e": ("edit", lambda: session.accept(self._editor()))}
+        first |= {} if is_list or kind.is_about_readings else {"e": ("edit", lambda: session.accept(self._editor()))}
         refusal = "keep all" if is_list else "keep as is" if kind.refusal == "keep" else kind.refusal
         first |= {"k": (refusal, session.keep), "s": ("skip", session.skip), "u": ("undo", self._undo)}
         return [first | {"q": ("quit", lambda: None)}, more]
@@ -82,7 +84,7 @@ class _Screen:
                 if action := (rows[0] | rows[1]).get(_ALSO.get(key, key)):
                     self._act(action[1])
                 elif _ALSO.get(key, key) == "a":
-                    self.notice = Text("Here f forgets, and k keeps.", "yellow")
+                    self.notice = Text(f"Here {keys[0][0][0]} is for: {keys[0][0][1]}. k keeps.", "yellow")
 
     def _act(self, action: Callable[[], object]) -> None:
         steps, self.notice = len(self.session.steps), Text()

@@ -35,7 +35,8 @@ class Reply:
 
 
 def _outdated_lines(found: "list[Earlier]") -> list[str]:
-    lines = [f"It may outdate what follows. Make the call for each that is no longer true. {quote.NOTICE}"]
+    advice = "Make the call for each that is no longer true, with only the outdated words as `text`."
+    lines = [f"A guess: it may outdate what follows. {advice} {quote.NOTICE}"]
     for each in found:
         lines.append(quote.item(f"{each.path}:{each.line}", "said earlier", each.text))
         lines.append(quote.defused(f"propose({json.dumps(each.propose, ensure_ascii=False)})"))

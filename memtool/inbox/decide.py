@@ -110,7 +110,9 @@ def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, 
         summary = f"{verb.capitalize()} {some(named, 2)}"
         # The log tells two rules from one file apart.
         summary += f": {one_line(finding.details['rule'], 60)}" if "rule" in finding.details else ""
-        operation = Operation("accept", PERSON, summary, reason or f"proposal {waiting.id}: {finding.why}")
+        # A model's wording stays out of commit messages, where an erase would not know it.
+        why = f"proposal {waiting.id}" + ("" if kind.is_about_readings else f": {finding.why}")
+        operation = Operation("accept", PERSON, summary, reason or why)
         record = closing(store, waiting, "accepted", reason)
         if kind.before:
             kind.before(inbox.index, finding, changes)

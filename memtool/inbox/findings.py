@@ -92,6 +92,8 @@ class Kind:
     """What saying no is called."""
     is_slow: bool = False
     """Its plan takes seconds, so a session works that out only on reaching the card."""
+    is_about_readings: bool = False
+    """A reading is in effect already, so such a card is offered in a session and never waits in the inbox."""
 
     def verb_for(self, finding: Finding) -> str:
         return str(finding.details.get("verb", self.verb))

@@ -25,16 +25,13 @@ _TEMPLATE = re.compile(r"(?i)(?:^|/)[^/]{0,6}(?:templates|vorlagen)/")
 
 
 class Survey:
-    def __init__(self, index: Index, enough: int | None = None, deadline: float | None = None) -> None:
-        """A finder whose work is dear may stop at `enough` findings, taking the most promising first.
-
-        With a `deadline`, no model is downloaded, and the search for later words ends there.
-        """
+    def __init__(self, index: Index, enough: int | None = None) -> None:
+        """A finder whose work is dear may stop at `enough` findings, taking the most promising first."""
         self.index = index
         self.store = index.store
         self.search = index.search()
         self.catalog = catalog = self.search.catalog
-        self.enough, self.deadline = enough, deadline
+        self.enough = enough
         self.stopped_early = False
         self.today: datetime.date = self.store.today()
         self.refusals = Refusals(catalog)
@@ -52,7 +49,7 @@ class Survey:
 
     @cached_property
     def vectors(self) -> "Vectors | None":
-        return self.search.meanings(self.missing, download=self.deadline is None)
+        return self.search.meanings(self.missing)
 
     def read(self, entry: Entry) -> Document:
         if entry.path not in self._documents:

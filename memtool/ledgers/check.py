@@ -12,6 +12,7 @@ from memtool.ledgers import rows
 from memtool.ledgers.amounts import amounts_in, in_totals, written
 from memtool.ledgers.book import TOTALS, Book
 from memtool.ledgers.rows import COUNTED, Row
+from memtool.readings.check import find_quotation
 from memtool.store import logs
 from memtool.store.documents import PERSON, Document
 from memtool.store.store import Store
@@ -40,7 +41,7 @@ def readings(quotation: str, locale: Locale) -> Counter[Decimal]:
 
 
 def fault_of(row: Row, source: Document, locale: Locale, is_corrected: bool = False) -> str:
-    if not row.quotation.strip() or row.quotation not in _said(source):
+    if not find_quotation(row.quotation, _said(source)):
         return f"its quotation does not stand in {source.path}"
     is_borne_out = any(written(value, row.unit) == abs(row.value) for value in readings(row.quotation, locale))
     return "" if is_corrected or is_borne_out else "its value does not stand in its quotation"

@@ -17,6 +17,7 @@ from memtool.ledgers.mentions import Mention
 from memtool.ledgers.refresh import Reading, book_at, books, candidates, gather
 from memtool.ledgers.when import on
 from memtool.readings import drafter
+from memtool.readings.check import find_quotation
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.refs import resolve
@@ -69,6 +70,8 @@ def _mention(reading: Reading, book: Book, source: Entry, quotation: str, value:
         raise _refused(str(error)) from None
     own = candidates(reading.catalog, book, source)
     document = reading.catalog.store.read(source.path)
+    if spelt := find_quotation(quotation, with_line_end(document.text)):
+        quotation = spelt[0]
     if found := _extracted(own, quotation, number, book):
         if unit and found.unit not in (unit, NO_CURRENCY):
             raise _refused(f"the quotation has {found.unit}, and not {unit}")

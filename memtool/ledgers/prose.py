@@ -16,6 +16,7 @@ from memtool.ledgers.stance import Stance, ends_with, stance_of
 from memtool.ledgers.topics import terms_of
 from memtool.ledgers.when import When
 from memtool.markdown.blocks import CODE_SPAN, blanked
+from memtool.markdown.copies import copy_at
 from memtool.markdown.sentences import cue
 from memtool.search.terms import index_terms, is_everyday, question_terms, shared_terms
 from memtool.text.locales import Locale
@@ -300,6 +301,8 @@ class _Sentence:
         # Only a verb makes a measure of the "one" in "one step at a time".
         if amount.measure == COUNT and amount.value == 1 and self.plain[amount.start].isalpha() and not is_sure:
             return "it is a figure of speech"
+        if copy_at(self.typed, amount.start):
+            return "an update copied it from another note"
         return "it is struck out" if self.typed[: amount.start].count("~~") % 2 else ""
 
     def _is_itemised(self, value: Decimal, until: int) -> bool:

@@ -1,6 +1,5 @@
 """The check that every lesson passes, whoever brings it: the person said these very words."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,8 +13,10 @@ from memtool.inbox.inbox import ASKED_FOR, Inbox, Pending, Proposed, submit
 from memtool.lessons import card
 from memtool.lessons.nominations import KIND, Nomination, Saying, Settled, nominations, open_logs
 from memtool.lessons.remarks import ANSWERING, Remark, occasion_of, remarks_in
+from memtool.markdown.sentences import sentences
+from memtool.readings.check import find_quotation
 from memtool.search.catalog import Catalog
-from memtool.search.entry import Entry
+from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
 from memtool.search.refs import resolve, resolve_turn
 from memtool.search.speakers import sound_turns
@@ -26,6 +27,7 @@ from memtool.store.logs import Turn
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
 from memtool.text.excerpts import one_line
+from memtool.text.secrets import redact_part
 
 _RECENT_LOGS = 20
 _LEAST_WORDS = 3
@@ -39,17 +41,16 @@ def _saying(log: Entry, turns: list[Turn], at: int, quote: str) -> Saying:
 
 def _where_said(catalog: Catalog, reader: Reader, refs: Sequence[str], quote: str) -> Saying:
     """Capitals, white space and the shape of apostrophes may differ. What is kept is the log's spelling."""
-    spelt = (re.sub("['’]", "['’]", re.escape(word)) for word in quote.strip().strip('"“”').split())
-    pattern = re.compile(r"(?<!\w)" + r"\s+".join(spelt) + r"(?!\w)", re.IGNORECASE)
+    quote = quote.strip().strip('"“”')
     allowed = sorted(open_logs(catalog, reader), key=time_of, reverse=True)
     named = [(resolve(catalog, reader, ref.partition("#")[0]), ref.partition("#")[2]) for ref in refs]
     why = "no logged turn of the person holds these words"
     for log, number in named or [(each, "") for each in allowed[:_RECENT_LOGS]]:
         turns = sound_turns(catalog, log.path) if log in allowed else []
         for at, turn in reversed(list(enumerate(turns))):
-            if turn.who != PERSON or number not in ("", str(turn.number)) or not pattern.search(turn.text):
+            if turn.who != PERSON or number not in ("", str(turn.number)) or not find_quotation(quote, turn.text):
                 continue
-            if not (found := pattern.search(own_words(turn.text))):
+            if not (found := find_quotation(quote, own_words(turn.text))):
                 why = "these words stand in a plan or in pasted text, and are not the person's own"
             elif len(found[0].split()) < _LEAST_WORDS and occasion_of(turns, at)[0] != ANSWERING:
                 why = f"under {_LEAST_WORDS} words prove nothing"
@@ -86,8 +87,21 @@ def propose(
         finding = card.finding_for(_with_repetitions(index, reader, saying), index.store.today(), wording)
         why = f"{finding.why} {one_line(why, 300)}".strip()
         finding = replace(finding, by=reader.actor, why=why, value=max(finding.value, ASKED_FOR))
+        finding = _with_whole_sentences(catalog, saying, finding)
         _require_new(catalog, saying, finding)
         return submit(current, catalog, finding, Inbox(index, {KIND: card.LESSON}).planned(finding))
+
+
+def _with_whole_sentences(catalog: Catalog, saying: Saying, finding: Finding) -> Finding:
+    """The rest of a sentence may turn its quoted part around, so the card shows all of it."""
+    said = next(turn.text for turn in sound_turns(catalog, saying.log.path) if turn.number == saying.remark.turn)
+    start = said.index(saying.remark.quote)
+    end = start + len(saying.remark.quote)
+    whole = one_line(" ".join(text for at, text in sentences(said) if at < end and start < at + len(text)), 2000)
+    if not whole or plain(whole) == plain(saying.remark.quote):
+        return finding
+    evidence = (f'In full: "{redact_part(whole, said)}"', *finding.evidence)
+    return replace(finding, evidence=evidence, details={**finding.details, "in_full": redact_part(whole, said)})
 
 
 def _require_new(catalog: Catalog, saying: Saying, finding: Finding) -> None:

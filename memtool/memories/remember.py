@@ -105,7 +105,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
     receipt.missing.extend(remarks)
     if asked := [each for each in named if each not in older]:
         receipt.missing.append(_ask_to_supersede(index, reader, asked, document))
-    earlier = may_outdate(index, reader, path) if reader.agent and not named else []
+    earlier = may_outdate(index.catalog(), reader, path) if reader.agent and not named else []
     if scope_of(catalog.settings, path, document.tags, reader.actor, "", False).ignored:
         receipt.missing.append("A rule in memtool.yaml ignores this memory, so recall will not find it.")
     suggestion = gate.charter_advice(text) if near else None

@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtool.history.moves import moves
+from memtool.markdown.copies import name_cited
 from memtool.privacy.notes import Note
 from memtool.privacy.record import UNKNOWN, Known, Record, is_template
 from memtool.store.reader import Scope
@@ -115,7 +116,9 @@ class _Comparison:
         self.record.rules = self.rules
         for path in self.changes:
             self.record.put(path, after.get(path))
-        self._hold_copies({path: known for path, known in private.items() if self._was_public(path, known.note)})
+        turned = {path: known for path, known in private.items() if self._was_public(path, known.note)}
+        self._hold_copies(turned)
+        self._hold_updates(turned, after)
 
     def _was_public(self, path: str, new: Note) -> bool:
         origin = self.came_from.get(path)
@@ -140,6 +143,29 @@ class _Comparison:
             for path in paths if len(paths) < _COMMON and not any(map(is_template, paths)) else ():
                 if copy := self.record.get(path):
                     self.record.put(path, replace(copy, held=copy.held | wanted[original], released=False))
+
+    def _hold_updates(self, turned: dict[str, Known], after: dict[str, Known]) -> None:
+        """A note that is made private also takes with it the words that an update has copied from it."""
+        sources = {name_cited(name): path for path in turned for name in (path, self.came_from[path])}
+        for path, known in self.record.all() if turned else ():
+            self._hold_copied(path, known, sources)
+        # Another machine may have made the update before it heard that the source is private.
+        for path in after if self.step.hand is not Hand.AGENT else ():
+            if after[path].note.copies and not after[path].note.says_public and (changed := self.record.get(path)):
+                cited = {name: f"{name}.md" for name, _ in changed.note.copies}
+                self._hold_copied(path, changed, {name: own for name, own in cited.items() if self._is_private(own)})
+
+    def _is_private(self, path: str) -> bool:
+        known = self.record.get(path)
+        return bool(known and (known.carried or known.note.scope(path, self.rules).private))
+
+    def _hold_copied(self, path: str, known: Known, sources: dict[str, str]) -> None:
+        """`sources` has the path of each private note, by the name under which it is cited."""
+        held = {copied: sources[cited] for cited, copied in known.note.copies if cited in sources}
+        if held and not known.note.scope(path, self.rules).private:
+            for copied, source in held.items():
+                self.record.hide([copied], source, only_here=not self.step.is_committed)
+            self.record.put(path, replace(known, held=known.held | frozenset(held), released=False))
 
     def _carry_other_versions(self, after: dict[str, Known]) -> None:
         """In a conflict, one version may have the marker and the other not."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from memtool.history.moves import Content
+from memtool.markdown.copies import COPY
 from memtool.markdown.yamltext import as_bool, strings
 from memtool.store import near_misses
 from memtool.store.documents import SERVED_KINDS, Document, parsed
@@ -50,6 +51,8 @@ class Note(NamedTuple):
     tasks: frozenset[int] = frozenset()
     """Short ones, which a template may well have."""
     whole: int = 0
+    copies: tuple[tuple[str, int], ...] = ()
+    """What updates have copied into it: the name of the source that each cites, and a fingerprint that is in `said`."""
 
     @property
     def says_public(self) -> bool:
@@ -86,7 +89,8 @@ def note_of(path: str, data: bytes | None) -> Note | None:
     if document is None or document.kind not in SERVED_KINDS:
         return None
     pieces = list(_pieces(document))
-    said = {each.fingerprint for each in pieces if each.sort != "run"}
+    copies = tuple((copy["cited"], fingerprint(copy[0])) for copy in COPY.finditer(_with_struck_copies(document.body)))
+    said = {each.fingerprint for each in pieces if each.sort != "run"} | {copied for _, copied in copies}
     telling = {each.fingerprint for each in pieces if each.sort in ("telling", "run")}
     return Note(
         version=document.version,
@@ -100,12 +104,21 @@ def note_of(path: str, data: bytes | None) -> Note | None:
         telling=frozenset(telling or (each.fingerprint for each in pieces if each.sort == "short")),
         tasks=frozenset(each.fingerprint for each in pieces if each.sort == "task"),
         whole=fingerprint(repr(sorted(said))),
+        copies=copies,
     )
+
+
+def _with_struck_copies(text: str) -> str:
+    """A copy that a second update has struck can still be read."""
+    return text.replace("~~ ~~", "~~ ")
 
 
 def line_of(document: Document, fingerprints: frozenset[int]) -> int:
     """Where the first of these stands."""
-    return min((each.line for each in _pieces(document) if each.fingerprint in fingerprints), default=1)
+    lines = [each.line for each in _pieces(document) if each.fingerprint in fingerprints]
+    for number, line in enumerate(document.lines, 1):
+        lines += (number for copy in COPY.finditer(_with_struck_copies(line)) if fingerprint(copy[0]) in fingerprints)
+    return min(lines, default=1)
 
 
 class _Piece(NamedTuple):

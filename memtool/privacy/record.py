@@ -56,9 +56,10 @@ def is_template(path: str) -> bool:
 
 def _known(data: str) -> Known:
     note, own, held, carried, released = json.loads(data)
-    version, own_id, private, marker, tags, loose, project, said, telling, tasks, whole = note
+    version, own_id, private, marker, tags, loose, project, said, telling, tasks, whole, *rest = note
+    copies = tuple((cited, copied) for cited, copied in rest[0]) if rest else ()
     sentences = frozenset(said), frozenset(telling), frozenset(tasks)
-    parsed = Note(version, own_id, private, marker, tuple(tags), tuple(loose), project, *sentences, whole)
+    parsed = Note(version, own_id, private, marker, tuple(tags), tuple(loose), project, *sentences, whole, copies)
     return Known(parsed, frozenset(own), frozenset(held), carried, released)
 
 

@@ -1,4 +1,4 @@
-"""Finding memories that say the same, in groups, and those that contradict each other, in pairs."""
+"""Finding memories that say the same, in groups, and short ones that differ in one value, in pairs."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,25 +10,23 @@ from memtool.errors import MemtoolError, count
 from memtool.inbox.findings import Finding, fingerprint_of
 from memtool.inbox.survey import Survey
 from memtool.prune.supersede import foreign_keys
-from memtool.search.assertions import Assertion, adds_to
+from memtool.readings.shelf import shelf_of
 from memtool.search.compare import Verdict, Wording, judge, wording_shared
 from memtool.search.entry import Entry
 from memtool.search.provenance import is_persons
+from memtool.search.terms import stems_in
 
 _COMPARED = 4000
 _LARGEST_GROUP = 12
-_SERIES = 4
+_SHORT = 150
+"""In tokens. A longer memory says more than one other value can replace."""
+_SERIES = 3
 """A memory that clashes with this many others is one line of a diary or a price list."""
-_SURE = 0.85
 _NEARLY_ALL = 0.85
 _COVERED_WORDING, _COVERED_MEANING = 0.5, 0.7
 _AT_ONCE = 48
 _LARGE_VAULT, _MOST_NEW_VECTORS = 1000, 48
 _NO_TEXT = re.compile(r"(?m)^#{2,6} .*|!\[\[.*?\]\]|\{\{.*?\}\}|<%.*?%>")
-
-
-def _are_occasions(verdict: Verdict, one: Entry, other: Entry) -> bool:
-    return verdict.of_events and bool(one.day and other.day) and one.day != other.day
 
 
 class _Pairing:
@@ -110,11 +108,11 @@ class _Pairing:
     def _place(self, one: int, other: int) -> bool:
         """Whether this pair may be a new finding."""
         verdict = self.verdict(one, other)
-        if verdict is None or not self._are_of_one_scope(one, other, verdict):
+        if verdict is None or not self._are_of_one_scope(one, other, verdict) or self._are_titled_apart(one, other):
             return False
         mine, theirs = self.group_of[one], self.group_of[other]
         if verdict.relation == "clash":
-            if all(_are_occasions(verdict, *pair) for pair in product(self.copies[one], self.copies[other])):
+            if not verdict.is_of_values or not self._are_open_to_question(one, other):
                 return False
             self.clashing[one, other] = verdict
         elif mine is not theirs and len(mine) + len(theirs) <= _LARGEST_GROUP:
@@ -127,6 +125,19 @@ class _Pairing:
         entries = self.copies[one][0], self.copies[other][0]
         kind = "merge" if verdict.relation == "same" else "supersede"
         return not self.survey.refusals.covers(kind, [e.path for e in entries], tuple(map(fingerprint_of, entries)))
+
+    def _are_titled_apart(self, one: int, other: int) -> bool:
+        """Notes of one form, such as a link each, say in their titles what they are about."""
+        mine, theirs = (stems_in(self.survey.read(self.copies[n][0]).header.text("title")) for n in (one, other))
+        return len(mine) > 1 and len(theirs) > 1 and mine.isdisjoint(theirs)
+
+    def _are_open_to_question(self, one: int, other: int) -> bool:
+        """What a diary says of its day stays. And where a model has read both, its reading says what has changed."""
+        entries = self.copies[one][0], self.copies[other][0]
+        if any(entry.tokens > _SHORT for entry in entries):
+            return False
+        are_days = all(self.survey.read(entry).is_named_by_day for entry in entries)
+        return not are_days and any(map(shelf_of(self.survey.index).is_unread, entries))
 
     @cached_property
     def _linked(self) -> set[str]:
@@ -165,37 +176,25 @@ class _Pairing:
         return self.survey.finding("merge", entries, why, value + 0.03 * min(len(entries) - 2, 4))
 
     def supersessions(self) -> Iterator[Finding]:
-        """Each outdated memory once, against the next that contradicts it, so that `--as-of` finds a chain."""
+        """Each older memory once, against the next that differs from it, so that `--as-of` finds a chain."""
         between = {(self.group_of[a][0], self.group_of[b][0]) for a, b in self.clashing}
         rivals = Counter(n for pair in between for n in pair)
         best: dict[str, tuple[Entry, Entry, Verdict]] = {}
         for (one, other), verdict in self.clashing.items():
-            if max(rivals[self.group_of[n][0]] for n in (one, other)) >= _SERIES and verdict.closeness < _SURE:
+            if max(rivals[self.group_of[n][0]] for n in (one, other)) >= _SERIES:
                 continue
             for pair in product(self.copies[one][:_LARGEST_GROUP], self.copies[other][:_LARGEST_GROUP]):
-                if _are_occasions(verdict, *pair):
-                    continue
                 old, new = sorted(pair, key=self._recency)
                 fingerprints = fingerprint_of(old), fingerprint_of(new)
                 is_open = not self.survey.refusals.covers("supersede", (old.path, new.path), fingerprints)
-                is_open = is_open and self._replaces(*((other, one) if old is pair[0] else (one, other)))
+                is_open = is_open and self._covers(*((other, one) if old is pair[0] else (one, other)))
                 if is_open and (old.path not in best or self._recency(new) < self._recency(best[old.path][1])):
                     best[old.path] = old, new, verdict if old is pair[0] else verdict.turned()
         for old, new, verdict in best.values():
-            why, value = f"They are about the same thing, with {verdict.clash}.", 0.45 + 0.45 * verdict.closeness
-            if verdict.clashes[0][0] == "word":
-                why, value = f"They differ by {verdict.clash}. Keep both if both are true.", value - 0.1
+            why = f"They are nearly the same, with {verdict.clash}. Keep both if both are true."
             if not old.day or old.day == new.day:
                 why += " Their dates do not say which is the newer."
-            yield self.survey.finding("supersede", [old, new], why, value)
-
-    def _replaces(self, new: int, old: int) -> bool:
-        """Two days of a diary are both true, and so are two allergies."""
-        before, after = (Assertion(self.wording(n).text, 0, None) for n in (old, new))
-        are_days = all(self.survey.read(self.copies[n][0]).is_named_by_day for n in (old, new))
-        return (
-            self._covers(new, old) and not adds_to(before, after) and not (are_days and len(before.wording.parts) > 1)
-        )
+            yield self.survey.finding("supersede", [old, new], why, 0.4 + 0.35 * verdict.closeness)
 
     def _recency(self, entry: Entry) -> tuple[int, int, str]:
         return entry.day or entry.changed, self.survey.store.place(entry.path).stat().st_mtime_ns, entry.path

@@ -79,7 +79,7 @@ def _holds(inbox: Inbox, waiting: Pending, is_session: bool) -> bool:
 
 
 def gather(
-    index: Index, features: Features, most: int | None, is_session: bool = False
+    index: Index, features: Features, most: int | None, is_session: bool = False, is_for_inbox: bool = False
 ) -> tuple[list[Pending], list[str], bool]:
     """What waits in the inbox and what is found now; what is missing; and whether there is more."""
     with index.held():
@@ -87,6 +87,8 @@ def gather(
         waiting = [each for each in pending(survey.catalog) if _holds(Inbox(index, features.kinds), each, is_session)]
         known, new, more = {each.id for each in waiting}, list[Pending](), False
         for each in _found(survey, features, waiting):
+            if is_for_inbox and features.kinds[each.finding.kind].is_about_readings:
+                continue
             if more := len(new) == most:
                 break
             new += [] if each.id in known else [each]
@@ -105,7 +107,7 @@ def listing(index: Index, features: Features, kind: str | None = None) -> Waitin
 def unattended(index: Index, features: Features) -> Pruned:
     """Nobody is there to decide, so the findings only go to the inbox."""
     inbox = Inbox(index, features.kinds)
-    found, missing, more = gather(index, features, MOST_PENDING)
+    found, missing, more = gather(index, features, MOST_PENDING, is_for_inbox=True)
     with transaction(index.store) as current:
         receipt = inbox.restock(current, found)
     if more:
@@ -261,7 +263,7 @@ class PruneSession:
             refs = set(waiting.finding.refs)
             kept = (set(self.queue[step.at].finding.refs) for step in self.steps if step.outcome == "keep")
             # The person has just said that both stay.
-            is_settled = len(refs) > 1 and refs in kept and waiting.finding.kind != "update"
+            is_settled = len(refs) > 1 and refs in kept and waiting.finding.kind in ("merge", "supersede")
             if waiting.finding not in refusals and not is_settled:
                 waiting = self.queue[self.at] = replace(waiting, diff=diff_of(changes))
                 proposal, kind = self.inbox.shown(waiting), self.inbox.kinds[waiting.finding.kind]

@@ -1,93 +1,140 @@
-"""What an update does to a line. The old words stay, struck, unless one number is plainly all that has changed."""
+"""What an update does to a note's text: the outdated words stay, struck, and the later ones follow with a citation."""
 
 import re
 
 from memtool.inbox.findings import outdated
-from memtool.markdown.blocks import blocks, without_fences
-from memtool.markdown.sentences import cue
-from memtool.markdown.statements import tables
-from memtool.search import traits
-from memtool.search.compare import Wording
-from memtool.search.links import CITATION
-from memtool.search.passages import bare_passages
-from memtool.search.terms import words
+from memtool.markdown.blocks import CODE_SPAN, blanked, blocks
+from memtool.markdown.copies import copy_at
+from memtool.readings.check import find_quotation
+from memtool.readings.file import Fact, key_of_wording
+from memtool.readings.statements import SourceStatement, without_unread
+from memtool.search.terms import stems_in
 from memtool.store.documents import Document
-from memtool.text.excerpts import one_line
 
-_NUMBER = re.compile(r"(?<!\S)[$€£¥]?\d+(?:[.,:]\d+)*%?(?=[.,;!]?(?:\s|$))")
+_UNBREAKABLE = re.compile(rf"{CODE_SPAN.pattern}|!?\[\[[^\]\n]*\]\]|!?\[[^\]\n]*\]\([^)\n]*\)|\w+://[^\s|]*[\w/]")
+"""Marks that are put inside code, a link or an address would break it."""
+_EMPHASIS = re.compile(r"(?<!\w)(\*\*?|__?|==)(?=\S).+?(?<=\S)\1(?!\w)")
 _CELL = re.compile(r"(?:\\.|[^\\|])+")
-_BETWEEN_WORDS = rf"(?:[\s>]|~~[^~]*~~|{CITATION.pattern})+"
-_SENTENCE_END = re.compile(r"[.!?…](?=\s|$)")
+_SENTENCE_END = ".!?…;,。！？ "
 
 
-def lines_saying(document: Document, said: str) -> list[int]:
-    """The line of each statement that has exactly these words."""
-    from memtool.search.assertions import statements_in
-
-    first = said.split()[0]
-    found = (each for passage in bare_passages(document) if first in passage.text for each in statements_in(passage))
-    return [each.line for each in found if one_line(each.text) == one_line(said)]
-
-
-def span_of(document: Document, said: str, line: int) -> tuple[int, int]:
-    """Its place in the file's text."""
-    pattern = re.compile(_BETWEEN_WORDS.join(re.escape(word) for word in said.split() if word != ">"))
-    start = len("".join(document.lines[: line - 1]))
-    for found in pattern.finditer(document.text, start):
-        if (
-            found.start() < start + len(document.lines[line - 1])
-            and not document.text.count("~~", start, found.start()) % 2
-        ):
-            return found.span()
-    raise outdated(f"{document.path} no longer says that")
+def widened(text: str, start: int, end: int) -> tuple[int, int]:
+    """A span of some markdown, grown until it cuts no markup in two."""
+    for markup in _UNBREAKABLE.finditer(text):
+        if markup.start() < end and start < markup.end():
+            start, end = min(start, markup.start()), max(end, markup.end())
+    for emphasis in _EMPHASIS.finditer(text):
+        if (emphasis.start() < start < emphasis.end()) != (emphasis.start() < end < emphasis.end()):
+            start, end = min(start, emphasis.start()), max(end, emphasis.end())
+    return start, end
 
 
-def _with_other_number(old: str, new: str) -> str | None:
-    """Both must go on alike after the number: 100 a minute is not 5 a second, and "up by 50" is not 50."""
-    mine = list(_NUMBER.finditer(old))
-    theirs = [found for found in _NUMBER.finditer(new) if found[0] not in (each[0] for each in mine)]
-    if len(mine) != 1 or len(theirs) != 1 or Wording(old).is_event or Wording(new).negations:
-        return None
-    (before,), (after,) = mine, theirs
-    forms = [re.sub(r"\d+", "0", each[0]) for each in (before, after)]
-    tails = [words(cue("changes").sub("", each.string[each.end() :])) for each in (before, after)]
-    leads = ["".join(words(each.string[: each.start()])[-1:]) for each in (before, after)]
-    is_led_alike = leads[0] == leads[1] or cue("before_a_value").fullmatch(leads[1])
-    if forms[0] != forms[1] or tails[0] != tails[1] or not is_led_alike or Wording(old).lacks(Wording(new), "date"):
-        return None
-    return old[: before.start()] + after[0] + old[before.end() :]
+def as_written(quote: str, statement: SourceStatement) -> str:
+    """A quotation as its statement spells it, with whole markup and without the sign that ends a sentence."""
+    match = find_quotation(quote, statement.standing)
+    if not match:
+        raise outdated("the quoted words are no longer there")
+    start, end = widened(statement.standing, *match.span())
+    return statement.standing[start:end].rstrip(_SENTENCE_END)
+
+
+def is_row(statement: SourceStatement) -> bool:
+    return statement.above.endswith("|")
+
+
+def answer_in(fact: Fact, statement: SourceStatement) -> str:
+    """A fact's quotation. Of several cells of a row it is the one that gives the answer, or nothing."""
+    quote = as_written(fact.quote, statement)
+    cells = [cell.strip() for cell in _CELL.findall(quote) if cell.strip()] if is_row(statement) else [quote]
+    if len(cells) > 1:
+        cells = [cell for cell in cells if find_quotation(cell, fact.says) or find_quotation(fact.says, cell)]
+        cells = [cell for cell in cells if not find_quotation(cell, fact.matter)]
+    return cells[0] if len(cells) == 1 else ""
+
+
+def _words(text: str) -> set[str]:
+    return set(key_of_wording(text).split())
+
+
+def later_words(old: str, old_fact: Fact, new: str, new_fact: Fact) -> str:
+    """What stands in for the words `old`, taken from the later quotation `new`. The reader's wording only selects.
+
+    Words that are just the answer go in as they are. Others, such as "up to 100", make sense only as something that
+    was said on a day, so they go in as a quotation.
+    """
+    if _words(new) <= _words(new_fact.says):
+        return new
+    answer = find_quotation(new_fact.says, new)
+    if answer and _words(old) <= _words(old_fact.says):
+        return new[slice(*widened(new, *answer.span()))].rstrip(_SENTENCE_END)
+    return new if any(shared_edges(old, new)) else f"“{new}”"
+
+
+def _alike(mine: list[str], theirs: list[str]) -> int:
+    return next((n for n, (one, other) in enumerate(zip(mine, theirs, strict=False)) if one != other), len(mine))
+
+
+def shared_edges(old: str, new: str) -> tuple[int, int]:
+    """How many words both open with, and how many both end with. Those are not outdated."""
+    mine, theirs = old.casefold().split(), new.casefold().split()
+    most = min(len(mine), len(theirs)) - 1
+    first = min(_alike(mine, theirs), most)
+    last = min(_alike(mine[::-1], theirs[::-1]), most - first)
+    # One last word is mostly a unit, which the citation should not part from its number.
+    last = last if last > 1 else 0
+    shared = " ".join([*mine[:first], *mine[len(mine) - last :]])
+    has_markup = any(pattern.search(text) for pattern in (_UNBREAKABLE, _EMPHASIS) for text in (old, new))
+    return (first, last) if stems_in(shared) and not has_markup else (0, 0)
+
+
+def _statement_span(note: Document, standing: str, earlier_on_line: list[str], line: int) -> tuple[int, int]:
+    text, end = without_unread(note.text), len("".join(note.lines[: line - 1]))
+    start, line_end = end, end + len(note.lines[line - 1])
+    for words in [*earlier_on_line, standing]:
+        match = find_quotation(words, text[end:])
+        if not match or end + match.start() >= line_end:
+            raise outdated(f"those words cannot be told apart in {note.path}")
+        start, end = end + match.start(), end + match.end()
+    return start, end
+
+
+def _require_prose(note: Document, statement: SourceStatement) -> None:
+    at = statement.line - 1 - note.header.body
+    block = next((block for block in blocks(note.body) if block.start <= at < block.end), None)
+    is_indented = note.lines[statement.line - 1].startswith(("    ", "\t"))
+    if block is None or (block.kind == "paragraph" and is_indented):
+        raise outdated("that line may be code, which a citation would break")
+
+
+def updated(
+    note: Document, statements: list[SourceStatement], statement: SourceStatement, old: str, new: str, citation: str
+) -> str:
+    """The note's text, with the words `old` of one of its statements struck, and `new` after them."""
+    _require_prose(note, statement)
+    before = [other.standing for other in statements[: statements.index(statement)] if other.line == statement.line]
+    first, last = _statement_span(note, statement.standing, before, statement.line)
+    # An earlier update's struck words may open the statement.
+    first = min(first, len("".join(note.lines[: statement.line - 1]))) if not before else first
+    text, standing = note.text[first:last], without_unread(note.text)[first:last]
+    match = find_quotation(old, standing)
+    if not match or find_quotation(old, standing[match.end() :]):
+        raise outdated(f"those words do not stand just once in that statement of {note.path}")
+    if is_row(statement) and not _CELL.fullmatch(match[0]):
+        raise outdated("those words span several cells of a row")
+    words, (opening, closing) = list(re.finditer(r"\S+", match[0])), shared_edges(old, new)
+    start, end = match.start() + words[opening].start(), match.start() + words[-1 - closing].end()
+    new = " ".join(new.split()[opening : len(new.split()) - closing])
+    for copy in filter(None, (copy_at(text, start), copy_at(text, end - 1))):
+        start, end = min(start, copy.start()), max(end, copy.end())
+    if is_row(statement):
+        new = re.sub(r"(?<!\\)\|", r"\\|", new)
+    struck = _struck(text[start:end])
+    return f"{note.text[: first + start]}{struck} {new} {citation}{note.text[first + end :]}"
 
 
 def _struck(text: str) -> str:
-    return f"~~{text.replace('~~', '')}~~"
-
-
-def _in_row(row: str, new: str, added: str) -> str:
-    """The first cell says what the row is about, and stays. A new number outdates only cells that hold one."""
-    cells = [found for found in _CELL.finditer(row) if found[0].strip() and not found[0].strip().startswith("<!--")]
-    cells = cells[1:] or cells
-    cells = [found for found in cells if _NUMBER.search(new) and re.search(r"\d", found[0])] or cells
-    for found in reversed(cells):
-        own, tail = found[0].strip(), " " + re.sub(r"(?<!\\)\|", r"\\|", added) if found is cells[-1] else ""
-        row = row[: found.start()] + found[0].replace(own, _struck(own) + tail, 1) + row[found.end() :]
-    return row
-
-
-def updated(note: Document, said: str, line: int, new: str, source: str, is_worded: bool) -> tuple[int, int, str]:
-    """A span of the note's text, and what takes its place. `is_worded`: `new` was written for this place."""
-    text, (start, end), at = note.text, span_of(note, said, line), line - 1 - note.header.body
-    # A ledger would count a purchase twice if it were copied.
-    is_purchase = Wording(new).is_event and traits.traits_of(new) & traits.MONEY
-    added = source if is_purchase else f"{new} {source}"
-    if any(0 <= at - each.start - 2 < len(each.rows) for each in tables(without_fences(note.body).split("\n"))):
-        start, row = len("".join(note.lines[: line - 1])), note.lines[line - 1].rstrip("\r\n")
-        return start, start + len(row), _in_row(row, new, added)
-    block = next((each for each in blocks(note.body) if each.start <= at < each.end), None)
-    if block is None or (block.kind == "paragraph" and note.lines[line - 1].startswith(("    ", "\t"))):
-        raise outdated("that line may be code, which a citation would break")
-    # A sentence that is wrapped before a capital looks like two.
-    last = len("".join(note.lines[: note.header.body + block.end]))
-    if not re.search(r"[.!?…:]\W*$", text[start:end]) and (stop := _SENTENCE_END.search(text, end, last)):
-        end = stop.end()
-    changed = None if is_worded else _with_other_number(text[start:end], new)
-    return start, end, f"{changed} {source}" if changed else f"{_struck(text[start:end])} {added}"
+    """With marks around each stretch that is neither struck already nor a comment."""
+    gaps = blanked(re.compile(r"(?s)~~.*?~~|<!--.*?-->"), text, "\0")
+    for stretch in reversed(list(re.finditer(r"[^\s\0](?:[^\0]*[^\s\0])?", gaps))):
+        text = f"{text[: stretch.start()]}~~{stretch[0]}~~{text[stretch.end() :]}"
+    return text

@@ -1,33 +1,25 @@
-"""Updating one line by a later word. Nothing else in the note moves."""
+"""The card that updates some words of a standing note by a later word. Nothing else in the note moves."""
 
 from dataclasses import replace
 from datetime import date
-from typing import NamedTuple
 
 from memtool.errors import MemtoolError
 from memtool.inbox.findings import MEMTOOL, Finding, Kind, fingerprint, outdated, rewritten
-from memtool.prune import strike
+from memtool.markdown.copies import citation
+from memtool.prune import strike, veto
+from memtool.prune.replacements import Quoted, Replacement, matters_of, place_of, quoted, replacement_of
+from memtool.readings.check import find_quotation
+from memtool.readings.matters import Matters
+from memtool.readings.statements import SourceStatement
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.index import Index
-from memtool.search.links import citation
-from memtool.store.documents import LOG_KINDS, MEMORY_KINDS, Document
+from memtool.store.documents import MEMORY_KINDS
 from memtool.store.journal import Change
-from memtool.store.reader import Reader
+from memtool.store.reader import NO_PROJECT
 from memtool.text.excerpts import one_line
 
-_AROUND = 3
-"""The lines before and after a statement that a card shows."""
-
-
-class Quoted(NamedTuple):
-    entry: Entry
-    line: int
-    text: str
-    day: int
-
-    def __str__(self) -> str:
-        return f"{self.entry.path}:{self.line}{f', {date.fromordinal(self.day)}' if self.day else ''}: {self.text}"
+_VALUE = 0.8
 
 
 def may_update(catalog: Catalog, old: Entry, new: Entry) -> bool:
@@ -37,100 +29,112 @@ def may_update(catalog: Catalog, old: Entry, new: Entry) -> bool:
     return (theirs.private or not mine.private) and not is_elsewhere
 
 
-def _place(catalog: Catalog, quoted: Quoted) -> list[int]:
-    """Which of how many statements with these words it is."""
-    lines = strike.lines_saying(catalog.store.read(quoted.entry.path), quoted.text)
-    return [lines.index(quoted.line), len(lines)] if quoted.line in lines else [0, -1]
+def _said_within(catalog: Catalog, old: Entry, new: Entry) -> str:
+    """The project of the later word, if the update would let it out of there."""
+    theirs, mine = (entry.scope(catalog.settings) for entry in (old, new))
+    project = mine.project or (NO_PROJECT if mine.is_log else "")
+    return "" if theirs.private or theirs.project else project
 
 
-def finding_for(catalog: Catalog, old: Quoted, new: Quoted, value: float, wording: str | None = None) -> Finding:
-    day = date.fromordinal(new.day) if new.day else catalog.store.today()
-    project = "" if old.entry.scope(catalog.settings).project else new.entry.scope(catalog.settings).project
-    details = {
-        "old": old.text,
-        "new": new.text,
-        "places": [_place(catalog, old), _place(catalog, new)],
-        "day": day.isoformat(),
-    }
+def _finding(catalog: Catalog, old: Quoted, new: Quoted, struck: str, put: str) -> Finding:
+    """`struck` are the outdated words, and `put` those that follow them."""
+    day = date.fromordinal(
+        new.day or catalog.written(new.source, new.statement.line).day or catalog.store.today().toordinal()
+    )
+    details = {"quoted": old.words, "old": struck, "new": new.words, "put": put, "day": day.isoformat()}
+    details["project"] = _said_within(catalog, old.source, new.source)
+    said, later = one_line(old.statement.standing, 120), one_line(new.statement.standing, 160)
     return Finding(
         kind="update",
-        refs=(old.entry.path, new.entry.path),
-        why=f'It says "{one_line(old.text, 120)}"; the later word, of {day}, is "{one_line(new.text, 160)}"',
-        fingerprints=tuple(fingerprint(each.entry.ref, one_line(each.text)) for each in (old, new)),
-        value=value,
+        refs=(old.source.path, new.source.path),
+        why=f'It says "{said}"; the later word, of {day}, is "{later}"',
+        fingerprints=(old.fingerprint, new.fingerprint),
+        value=_VALUE,
         date=catalog.store.today(),
         evidence=(str(old), str(new)),
-        details=details | ({"wording": wording} if wording else {}) | ({"project": project} if project else {}),
+        details=details,
     )
 
 
-def _line_now(document: Document, said: str, place: list[int]) -> int:
-    """Lines may have come or gone above it. Of several alike, it is known only while all of them stand."""
-    lines, (nth, among) = strike.lines_saying(document, said), place
-    if len(lines) != among:
-        raise outdated(f"{document.path} no longer says that")
-    return lines[nth]
-
-
-def statements_of(catalog: Catalog, finding: Finding) -> list[tuple[Document, int]]:
-    if len(finding.refs) != 2:
-        raise outdated("it does not name a memory and its later word")
-    entries = []
-    for path, kinds in zip(finding.refs, (MEMORY_KINDS, MEMORY_KINDS + LOG_KINDS), strict=True):
-        entry = catalog.entries.get(path)
-        if entry is None or entry.kind not in kinds or not catalog.sees(Reader(), entry):
-            raise outdated(f"{path} is gone")
-        if path in catalog.successors():
-            raise outdated(f"{path} has been superseded")
-        entries.append(entry)
-    if not may_update(catalog, *entries):
-        raise outdated(f"{entries[1].path} is private, or of another project")
-    if finding.by == MEMTOOL and not catalog.settings.prunes(entries[0].path, entries[0].tag_list):
-        raise outdated(f"a rule in memtool.yaml exempts {entries[0].path} from pruning")
-    documents, details = map(catalog.store.read, finding.refs), finding.details
-    sides = zip(documents, (details["old"], details["new"]), details["places"], strict=True)
-    return [(document, _line_now(document, said, place)) for document, said, place in sides]
-
-
-def _replacement(note: Document, line: int, finding: Finding) -> tuple[int, int, str]:
-    details = finding.details
-    new, source = one_line(details.get("wording") or details["new"]), citation(details["day"], finding.refs[1])
-    return strike.updated(note, details["old"], line, new, source, "wording" in details)
-
-
-def _plan(index: Index, finding: Finding) -> list[Change]:
-    index.store.require_writable(finding.refs[0])
-    (note, line), _ = statements_of(index.catalog(), finding)
-    start, end, text = _replacement(note, line, finding)
-    return [rewritten(note, note.text[:start] + text + note.text[end:])]
-
-
-def _effect(finding: Finding) -> str:
-    project = finding.details.get("project")
-    wider = f" The later word is from the project {project}; every project will see it." if project else ""
-    return f"Only that statement changes, and it cites the later word.{wider}"
-
-
-def _excerpts(index: Index, finding: Finding) -> list[str]:
-    """Each statement among its neighbours, under its heading."""
-    found = []
-    for document, number in statements_of(index.catalog(), finding):
-        lines = [line.rstrip("\r\n") for line in document.lines]
-        top = max(number - 1 - _AROUND, document.header.body)
-        heading = next((line for line in reversed(lines[document.header.body : top]) if line.startswith("#")), "")
-        shown = [line for line in lines[top : number + _AROUND] if not line.startswith("<!--")]
-        if document.kind == "session":
-            heading, shown = "", [line[2:] for line in shown if line.startswith(">")]
-        found.append("\n".join(filter(None, [heading and f"{heading}\n…", *shown])))
-    return found
+def by_reading(matters: Matters, pair: Replacement) -> Finding:
+    """Raises MemtoolError where a quotation does not show which words give the answer."""
+    old, new = (strike.answer_in(answer.fact, answer.statement) for answer in (pair.old, pair.new))
+    if not old or not new or (find_quotation(old, new) and find_quotation(new, old)):
+        raise outdated("the quotations do not show what has changed")
+    put = strike.later_words(old, pair.old.fact, new, pair.new.fact)
+    finding = _finding(matters.catalog, quoted(matters, pair.old), quoted(matters, pair.new), old, put)
+    return replace(finding, why=f"{finding.why} (a change, as read by {pair.new.read_by})")
 
 
 def asked_for(catalog: Catalog, old: Quoted, new: Quoted, wording: str | None) -> Finding:
-    if not may_update(catalog, old.entry, new.entry):
+    """An agent's update. Without a wording of its own, the later statement is copied."""
+    if not may_update(catalog, old.source, new.source):
         raise MemtoolError("refused", "The later word is private, or of another project.", "Tell the person.")
-    finding = finding_for(catalog, old, new, 0, one_line(wording or ""))
+    if old.statement.has_own_day:
+        message = f"That statement of {old.source.path} tells of its own day, so it stays."
+        raise MemtoolError("refused", message, "Update only a note that is meant to last.")
+    struck, said = (strike.as_written(side.words, side.statement) for side in (old, new))
+    wording = one_line(wording or "").replace("~~", "").removesuffix(".")
+    put = wording or (said if any(strike.shared_edges(struck, said)) else f"“{said}”")
+    finding = _finding(catalog, old, new, struck, put)
     # Another wording is another proposal.
-    return replace(finding, fingerprints=(*finding.fingerprints, *([fingerprint(wording)] if wording else [])))
+    return replace(finding, fingerprints=(*finding.fingerprints, fingerprint(wording)))
 
 
-UPDATE = Kind("update", _effect, _plan, excerpts=_excerpts)
+def _places(matters: Matters, finding: Finding) -> list[tuple[Entry, SourceStatement]]:
+    """Where the outdated words and the later ones stand today."""
+    if finding.by == MEMTOOL:
+        pair = replacement_of(matters, finding)
+        if not pair.new.is_persons:
+            raise outdated("the later word is not yours")
+        return [(answer.source, answer.statement) for answer in (pair.old, pair.new)]
+    sides = zip(finding.refs, (finding.details["quoted"], finding.details["new"]), finding.fingerprints, strict=False)
+    return [_place(matters, *side) for side in sides]
+
+
+def _place(matters: Matters, path: str, words: str, wanted: str) -> tuple[Entry, SourceStatement]:
+    source = matters.catalog.entries.get(path)
+    if source is None or not matters.sees(source):
+        raise outdated(f"{path} is gone, or has been superseded")
+    statements = matters.shelf.statements(source)
+    for statement in (statement for statement in statements if find_quotation(words, statement.standing)):
+        if Quoted(source, statement, words, 0, place_of(words, statement, statements)).fingerprint == wanted:
+            return source, statement
+    raise outdated(f"{path} no longer says that")
+
+
+def changes_for(matters: Matters, finding: Finding) -> list[Change]:
+    catalog, details = matters.catalog, finding.details
+    (entry, statement), (source, _) = _places(matters, finding)
+    catalog.store.require_writable(entry.path)
+    if entry.kind not in MEMORY_KINDS or statement.has_own_day:
+        raise outdated(f"{entry.path} tells of its own day")
+    if not may_update(catalog, entry, source) or _said_within(catalog, entry, source) not in ("", details["project"]):
+        raise outdated(f"{source.path} is private, or of another project")
+    if finding.by == MEMTOOL and not catalog.settings.prunes(entry.path, entry.tag_list):
+        raise outdated(f"a rule in memtool.yaml exempts {entry.path} from pruning")
+    note, cited = catalog.store.read(entry.path), citation(details["day"], source.path)
+    text = strike.updated(note, matters.shelf.statements(entry), statement, details["old"], details["put"], cited)
+    return [rewritten(note, text)]
+
+
+def _plan(index: Index, finding: Finding) -> list[Change]:
+    return veto.VETO.plan(index, finding) if "form" in finding.details else changes_for(matters_of(index), finding)
+
+
+def _effect(finding: Finding) -> str:
+    if "form" in finding.details:
+        return veto.VETO.effect(finding)
+    project = finding.details.get("project")
+    within = "a session outside any project" if project == NO_PROJECT else f"the project {project}"
+    wider = f"The later word is from {within}; every project will see it. " if project else ""
+    return f"{wider}Only those words change, and they cite the later word."
+
+
+UPDATE = Kind(
+    "update",
+    _effect,
+    _plan,
+    excerpts=lambda index, finding: veto.excerpts(index, _places(matters_of(index), finding)),
+    forms=lambda finding: [veto.NO_CHANGE, veto.PART] if finding.by == MEMTOOL else [],
+)

@@ -13,6 +13,7 @@ from memtool.inbox.findings import vouching
 from memtool.machine import files
 from memtool.markdown.sentences import QUOTATION
 from memtool.prune.stale import Links
+from memtool.readings.check import find_quotation
 from memtool.search.catalog import Catalog
 from memtool.search.compare import Wording
 from memtool.search.entry import Entry, plain
@@ -85,9 +86,9 @@ def _against(document: Document, place: str, name: str) -> Iterator[Probe]:
     except Unreadable as error:
         yield Probe(f"the content of {name} was not compared: {error.reason}", "unchecked")
         return
-    said, there, words = Wording(document.body.replace(name, "")), Wording(text), plain(text)
+    said, there = Wording(document.body.replace(name, "")), Wording(text)
     quotes = [quote for quote in QUOTATION.findall(document.body) if plain(quote).strip()]
-    absent = [f'"{quote}"' for quote in quotes if plain(quote) not in words]
+    absent = [f'"{quote}"' for quote in quotes if not find_quotation(quote.strip(".,;:!? "), text)]
     absent += [number for number in there.lacks(said, "number") if number[-1].isdecimal()]
     absent += there.lacks(said, "sign") if there.values["sign"] else []
     if absent:

@@ -1,13 +1,16 @@
 """What holds on a matter: its facts in the order of time, as one reader may see them. No two sentences are compared."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
+from memtool.markdown.copies import COPY, name_cited
 from memtool.readings import since
+from memtool.readings.check import find_quotation
 from memtool.readings.file import GENERAL, Fact, key_of_wording
 from memtool.readings.lending import borrowed_from
 from memtool.readings.placing import placed
@@ -17,6 +20,7 @@ from memtool.search.entry import Entry
 from memtool.search.provenance import is_persons
 from memtool.search.written import Versions
 from memtool.store.reader import Reader
+from memtool.text.dates import date_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +34,13 @@ class Answer:
     day: int
     """From when it holds. 0 for what an undated note has always said, which is earlier than any day."""
     is_persons: bool
+    original: "Answer | None" = None
+    """For words that an update has copied into a note: the fact that they only restate."""
 
     @cached_property
     def key(self) -> str:
         """Equal for facts that give the same answer."""
-        return key_of_wording(self.fact.says or self.fact.quote)
+        return self.original.key if self.original else key_of_wording(self.fact.says or self.fact.quote)
 
     @property
     def vouched_on(self) -> int:
@@ -52,6 +58,8 @@ class History:
     """The other answers that hold from a later day."""
     beside: list[Answer] = field(default_factory=list)
     """What others than the person have said otherwise since."""
+    overruled: list[Answer] = field(default_factory=list)
+    """What others had said otherwise before the person's last word."""
 
     @property
     def present(self) -> Answer:
@@ -66,7 +74,8 @@ class History:
     @property
     def outdated(self) -> list[Answer]:
         """Every fact that gives another answer than the present one."""
-        return [answer for run in self.runs[:-1] for answer in run if answer.key != self.present.key]
+        earlier = (answer for run in (*self.runs[:-1], self.overruled) for answer in run)
+        return [answer for answer in earlier if answer.key != self.present.key]
 
 
 class Matters:
@@ -102,6 +111,7 @@ class Matters:
         for entry in self.shelf.holders().get(key, ()):
             if (source := self.shelf.sources.get(entry.path)) and self.sees(source):
                 answers += (answer for answer in self._of_source(entry, source) if answer.fact.matter_key == key)
+        answers = [_with_original(answer, answers) for answer in answers]
         if not self.reader.agent:
             return answers
         first_day = borrowed_from(self.shelf, self.reader, key)
@@ -129,7 +139,12 @@ class Matters:
             return fact.day.toordinal()
         if statement.has_own_day:
             return statement.day
-        return max(statement.day, since.day_of_edit(self.catalog, self._versions, source, fact.quote))
+        copy = _copy_with(fact, statement)
+        cited = copy and date_in(copy["day"])
+        return max(
+            cited.toordinal() if cited else statement.day,
+            since.day_of_edit(self.catalog, self._versions, source, fact.quote),
+        )
 
     def _is_persons(self, statement: SourceStatement, source: Entry) -> bool:
         if statement.agent or self.catalog.authors.teammate(source.path, 0 if statement.turn else statement.line):
@@ -155,7 +170,7 @@ class Matters:
         day_of = attrgetter("vouched_on")
         ordered: list[Answer] = []
         for _, run in groupby(sorted(answers, key=day_of), day_of):
-            tied = sorted(run, key=lambda answer: (answer.source.path, answer.statement.line))
+            tied = sorted(run, key=lambda answer: (bool(answer.original), answer.source.path, answer.statement.line))
             if len({answer.key for answer in tied}) > 1 and len({answer.source.path for answer in tied}) > 1:
                 moments = since.moments_of(self.catalog, [answer.source for answer in tied])
                 tied.sort(key=lambda answer: _moment(answer, moments))
@@ -163,7 +178,26 @@ class Matters:
         return ordered
 
 
+def _copy_with(fact: Fact, statement: SourceStatement) -> re.Match[str] | None:
+    """What an update has put into a statement, if a fact's quotation has a part in that."""
+    for copy in COPY.finditer(statement.text) if "~~" in statement.text else ():
+        words = copy["words"].strip("“”")
+        if find_quotation(fact.quote, copy[0]) or find_quotation(words, fact.quote):
+            return copy
+    return None
+
+
+def _with_original(answer: Answer, others: list[Answer]) -> Answer:
+    """A copy gives the answer of its source, on that day, however a model words it when it reads the note again."""
+    if copy := _copy_with(answer.fact, answer.statement):
+        for other in (other for other in others if name_cited(other.source.path) == copy["cited"]):
+            if other is not answer and find_quotation(copy["words"].strip("“”"), other.statement.standing):
+                return replace(answer, day=other.day, original=other)
+    return answer
+
+
 def _moment(answer: Answer, moments: dict[str, tuple[float, int]]) -> tuple[float, int]:
+    answer = answer.original or answer
     turn = answer.statement.turn
     return (turn.time.timestamp(), 0) if turn else moments[answer.source.path]
 
@@ -178,7 +212,8 @@ def _history(answers: list[Answer], day: int) -> History | None:
         return History([announced[:1]]) if announced else None
     runs = [list(run) for _, run in groupby(held, lambda answer: answer.key)]
     said = {answer.key for answer in own}
-    others = answers[answers.index(held[-1]) + 1 :]
+    last = answers.index(held[-1])
+    others, overruled = answers[last + 1 :], [answer for answer in answers[:last] if answer not in own]
     beside = {answer.key: answer for answer in others if answer.key not in said and answer.day <= day}
     following = groupby([held[-1], *(answer for answer in own if answer.day > day)], lambda answer: answer.key)
-    return History(runs, [next(run) for _, run in following][1:], list(beside.values())[::-1])
+    return History(runs, [next(run) for _, run in following][1:], list(beside.values())[::-1], overruled)

@@ -21,7 +21,7 @@ from memtool.store.documents import MEMORY_KINDS, PERSON, Document
 from memtool.text.remarks import PROGRAM
 
 _LONGEST_TURN = 2000
-_STRUCK = re.compile(r"~~[^\s~`][^~]*~~|(?is:<(s|del|strike)>.*?</\1>)")
+_STRUCK = re.compile(r"(?<!`)~~[^\s~](?:[^~]|~(?!~))*~~|(?is:<(s|del|strike)>.*?</\1>)")
 # Obsidian writes the person's own callouts as quotations.
 _QUOTED = re.compile(r"(?m)(?P<callout>^ {0,3}> ?\[!.*(?:\n {0,3}>.*)*)|^ {0,3}>.*")
 _OBSIDIAN_COMMENT = re.compile(r"(?s)(?<!\S)%%.*?%%")
@@ -125,6 +125,11 @@ def _of_turn(text: str, is_persons: bool) -> list[SourceStatement]:
             break
         taken.append(statement)
     return taken
+
+
+def without_unread(text: str) -> str:
+    """Some markdown with spaces in the place of its comments and of what is struck."""
+    return blanked(_STRUCK, blanked(_OBSIDIAN_COMMENT, without_comments(text)))
 
 
 def _cut(text: str) -> Iterator[SourceStatement]:

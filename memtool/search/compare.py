@@ -1,7 +1,7 @@
-"""Whether two texts say the same, contradict each other, or neither.
+"""Whether two texts are nearly the same, and where their wording differs. That only ever raises a question.
 
 Closeness alone cannot tell: "use tabs" and "do not use tabs" are as close as two texts get. So close texts
-are first searched for a clash, and only those without one count as the same.
+are first searched for a clash of wording, and only those without one count as repeats.
 """
 
 import re
@@ -51,8 +51,11 @@ class Verdict:
     closeness: float
     clashes: tuple[tuple[str, str, str], ...] = ()
     """Each with its sort, what the one text has, and what the other has."""
-    of_events: bool = False
-    """Both tell of something done, such as a purchase. On different days, both can be true."""
+
+    @property
+    def is_of_values(self) -> bool:
+        """Whether they differ only in a number, a name or the like, or in a negation."""
+        return not any(sort in ("word", "order") for sort, *_ in self.clashes)
 
     @property
     def clash(self) -> str:
@@ -129,23 +132,8 @@ class Wording:
     def frame(self) -> set[str]:
         """What it is about, apart from its values."""
         typed = [*(text for sort in self.values.values() for text in sort.values()), *self.negations]
-        aside = set(words(" ".join([*typed, *cue("changes").findall(self.text)])))
+        aside = set(words(" ".join(typed)))
         return {stem for stem, word in self.telling.items() if word not in aside}
-
-    @cached_property
-    def is_event(self) -> bool:
-        """It tells of one occasion, and not of a state, a rate or a tally."""
-        return bool(cue("events").search(self.text)) and not self.tells_of_a_state
-
-    @cached_property
-    def tells_of_a_state(self) -> bool:
-        standing = ("present", "rates", "habits", "so_far", "tallies", "corrections", "second_thoughts", "negations")
-        return any(cue(key).search(self.text) for key in standing)
-
-    @cached_property
-    def is_standing(self) -> bool:
-        """It says how things are or are done, in the person's own case."""
-        return bool(cue("standing").search(self.text))
 
     def lacks(self, other: "Wording", sort: str) -> list[str]:
         """The other's values of a sort that are nowhere here."""
@@ -248,16 +236,16 @@ def _other_commands(one: Wording, other: Wording) -> tuple[str, str] | None:
     return (one_line(mine[0], 60), one_line(theirs[0], 60)) if mine and theirs else None
 
 
-def _is_one_matter(
+def _are_nearly_the_same(
     mine: Wording, theirs: Wording, clashes: Set[str], is_short: bool, closeness: float, shared: float
 ) -> bool:
     # With another value and another name too, or "front" for "rear", it is about something else.
     if "subject" in clashes or (clashes & {"name", "word"} and clashes & {"number", "date"}):
         return False
-    frame, is_value = _dice(mine.frame, theirs.frame), len(mine.frame) > 1 and bool(clashes & {"number", "date"})
-    is_update = is_short and frame == 1 and (is_value or _announces_change(mine, theirs))
-    is_one_subject = (frame >= _SAME_FRAME or "word" in clashes) and max(closeness, shared) >= _RELATED
-    return is_update or is_one_subject or (is_short and frame > 0 and closeness >= _SAME)
+    frame = _dice(mine.frame, theirs.frame)
+    if is_short and frame == 1 and len(mine.frame) > 1:
+        return True
+    return (frame >= _SAME_FRAME or "word" in clashes) and max(closeness, shared) >= _RELATED
 
 
 def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness | None) -> Verdict | None:
@@ -278,11 +266,7 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
         if not (clashes := _clashes(mine, theirs, likeness)):
             continue
         clashes_somewhere = True
-        if _is_one_matter(mine, theirs, clashes.keys(), is_short, closeness, shared):
+        if _are_nearly_the_same(mine, theirs, clashes.keys(), is_short, closeness, shared):
             found = tuple((sort, *pair) for sort, pair in clashes.items())
-            return Verdict("clash", closeness, found, mine.is_event and theirs.is_event)
+            return Verdict("clash", closeness, found)
     return Verdict("same", closeness) if closeness >= _SAME and not clashes_somewhere else None
-
-
-def _announces_change(one: Wording, other: Wording) -> bool:
-    return bool(cue("changes").search(one.text)) != bool(cue("changes").search(other.text))

@@ -13,7 +13,6 @@ from memtool.markdown.yamltext import strings
 from memtool.store.documents import Document
 from memtool.text.names import page_name
 
-CITATION = re.compile(r"\(\d{4}-\d\d-\d\d, \[\[[^\]\n]+\]\]\)")
 _WIKILINK = re.compile(r"\[\[([^\[\]|#^\n]{1,300})[^\[\]\n]{0,300}\]\]")
 _MARKDOWN_LINK = re.compile(r"\]\((?:<([^>\n]{1,300})>|([^\s)]{1,300}))")
 _HUGO_LINK = re.compile(r"""\{\{[<%] *(?:rel)?ref +"([^"#\n]{1,300}?)/?["#]""")
@@ -63,12 +62,3 @@ def links_of(document: Document) -> list[str]:
         if is_markdown(target) or re.fullmatch(r"[\w-]+", target):
             keys.append(key_of_name(target, "p" if is_markdown(target) else "i"))
     return list(dict.fromkeys(keys))
-
-
-def citation(day: str, path: str) -> str:
-    """What an updated line says of its source."""
-    return f"({day}, [[{path.rpartition('.')[0]}]])"
-
-
-def cites(text: str, path: str) -> bool:
-    return f", [[{path.rpartition('.')[0]}]])" in text

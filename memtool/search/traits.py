@@ -9,15 +9,14 @@ from memtool.markdown.sentences import phrases
 from memtool.search.terms import words
 from memtool.text.language import date_words, languages
 
-BY_AGENT, IN_DIARY, UNDER_HEADING, NUMBER, MONEY, TIME, NAME, CHANGE, SAME = (1 << n for n in range(9))
+BY_AGENT, IN_DIARY, UNDER_HEADING, NUMBER, MONEY, TIME, NAME, CHANGE = (1 << n for n in range(8))
 PAST, HAPPENED, REPLY = (1 << n for n in range(9, 12))
 """A question asks how things were before, is in the past tense, or asks for what somebody answered."""
 WORDS_ONLY = 1 << 12
 """A passage of a log that gets no vector, since it answers no question in other words: code, or "Let me look:"."""
 DATED = 1 << 13
 """A passage of a note that a heading gives a day of its own."""
-MEASURES = NUMBER | MONEY | TIME
-VALUES = MEASURES | NAME
+VALUES = NUMBER | MONEY | TIME | NAME
 
 _MARKS = {
     NUMBER: re.compile(r"(?m)(?<!^)\d|^\d++(?![.)] )"),
@@ -26,7 +25,7 @@ _MARKS = {
     NAME: re.compile(r"[\w,;:|(] [A-ZÀ-Þ]\w|`"),
 }
 _SIGNS_OF_UNNAMED = re.compile(r"[\d@]")
-_HELD = {CHANGE: ("changes", "transitions"), SAME: ("continuations",), MONEY: ("money_words",), TIME: ("times",)}
+_HELD = {CHANGE: ("changes", "transitions"), MONEY: ("money_words",), TIME: ("times",)}
 _ASKED = {
     NUMBER: ("asks_number",),
     MONEY: ("asks_price",),

@@ -20,7 +20,7 @@ from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.text.data import to_data
 from memtool.text.secrets import redact
-from memtool.view import changes, notes
+from memtool.view import changes, matters, notes
 
 _MOST_SESSIONS, _SESSION_CHARACTERS = 300, 5_000_000
 _MOST_EXECUTORS, _MOST_WANTS = 300, 50
@@ -34,12 +34,14 @@ def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
         history = changes.History(store, paths, standing.edited, missing)
         ledgers, register = commands.listing(index, Reader()), report.register(index, capture.unfiled(index))
         remarks = list(dict.fromkeys([*standing.missing, *register.missing, *ledgers.missing]))
+        present, later = matters.matters(index, missing)
         return {
             "name": store.root.name,
             "today": str(store.today()),
             "toDo": to_do(standing),
             "remarks": remarks,
-            "memories": notes.notes(index, history, missing),
+            "memories": notes.notes(index, history, later, missing),
+            "facts": present,
             "operations": history.operations,
             "proposals": to_data(inbox.listing().proposals),
             "charter": {"text": _charter(store, missing), "history": history.of(CHARTER)},

@@ -1,17 +1,11 @@
 """The memories as the page shows them: with their properties, links, history and later words."""
 
 import posixpath
-import time
 from collections import defaultdict
-from contextlib import suppress
-from datetime import date
 from typing import Any
 
 from memtool.errors import MemtoolError
-from memtool.inbox.inbox import pending
-from memtool.inbox.survey import Survey
 from memtool.memories import lookup
-from memtool.prune import outdated, update
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.links import key_of_name
@@ -24,13 +18,15 @@ from memtool.view.changes import History
 _FACTS = ("path", "id", "source", "from_", "by", "date", "project", "tags", "asked", "due", "private")
 _DOUBTS = ("unconfirmed", "provisional", "superseded", "superseded_by", "verified")
 _SHOWN_ELSEWHERE = {"id", "kind", "title", "source", "from", "by", "asked", "project", "tags", "private", "verified"}
-_SECONDS_FOR_LATER_WORDS, _NOTES_THAT_THEY_COVER = 1.0, 2000
 
 
-def notes(index: Index, history: History, missing: list[str]) -> list[dict[str, Any]]:
+def notes(
+    index: Index, history: History, later: dict[str, list[dict[str, Any]]], missing: list[str]
+) -> list[dict[str, Any]]:
+    """`later` has the later words on each memory's outdated statements."""
     catalog, found = index.catalog(), []
     entries = sorted(catalog.visible(Reader(), MEMORY_KINDS), key=lambda each: (-each.day, each.path))
-    later, named = _later_words(index, missing), defaultdict[str, list[str]](list)
+    named = defaultdict[str, list[str]](list)
     today = catalog.store.today().toordinal()
     due = {entry.path for entry in catalog.standing(Reader()) if 0 < entry.due <= today}
     for entry in entries:
@@ -87,24 +83,3 @@ def _meant(document: Document, key: str, paths: list[str]) -> str:
         )
 
     return min(paths, key=doubt) if len(paths) > 1 else paths[0]
-
-
-def _later_words(index: Index, missing: list[str]) -> dict[str, list[dict[str, Any]]]:
-    """What `prune` would offer as an update, and what waits in the inbox as one. By the path of the older word."""
-    found = defaultdict[str, dict[int, dict[str, Any]]](dict)
-    survey = Survey(index, deadline=time.monotonic() + _SECONDS_FOR_LATER_WORDS)
-    is_small = len(survey.catalog.visible(Reader(), MEMORY_KINDS)) <= _NOTES_THAT_THEY_COVER
-    for pair, finding in outdated.best_pairs(survey) if is_small else ():
-        if finding is None or finding not in survey.refusals:
-            old, new = pair.old, pair.new
-            word = {"path": new.entry.path, "text": new.said.text, "date": str(date.fromordinal(new.day))}
-            found[old.entry.path][old.said.line] = word
-    for finding in (each.finding for each in pending(survey.catalog) if each.finding.kind == "update"):
-        # The inbox names a proposal that no longer fits, or was edited.
-        with suppress(MemtoolError, LookupError, TypeError, ValueError):
-            (_, line), _ = update.statements_of(survey.catalog, finding)
-            word = {"path": finding.refs[1], "text": finding.details["new"], "date": finding.details["day"]}
-            found[finding.refs[0]][line] = {key: str(value) for key, value in word.items()}
-    if survey.stopped_early or not is_small:
-        missing.append("Some later words may be missing; `memtool prune --list` looks for all of them.")
-    return {path: [{"line": line, **word} for line, word in own.items()] for path, own in found.items()}

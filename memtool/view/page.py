@@ -15,7 +15,7 @@ from memtool.view.facts import facts
 _ASSETS = Path(__file__).with_name("assets")
 _LIBRARIES = Path(__file__).with_name("libraries")
 _SHARED = ("parts", "place", "chooser", "markdown", "search", "history", "layout", "graph")
-_SECTIONS = ("overview", "memories", "ledgers", "register", "mnestome", "sessions", "inbox", "charter")
+_SECTIONS = ("overview", "memories", "ledgers", "register", "mnestome", "sessions", "inbox", "charter", "facts")
 _OPENING = "<!doctype html>\n<!-- Written by `memtool view`. -->\n"
 
 

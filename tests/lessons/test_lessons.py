@@ -113,6 +113,13 @@ def test_german_and_an_answer_to_a_question(vault):
     )
 
 
+def test_a_clipped_quotation_is_shown_in_its_whole_sentence(vault):
+    Transcript("one").person("Fine. I don't agree that we should always squash commits.").into(vault)
+    as_agent(vault).propose("lesson", [], "A rule.", text="always squash commits")
+    (card,) = vault.inbox().proposals
+    assert card.evidence[0] == 'In full: "I don\'t agree that we should always squash commits."'
+
+
 def test_an_agent_proposes_in_passing_and_its_quotation_is_checked(vault, log):
     Transcript("two").person(PLAN).agent("We never round before summing.").into(vault)
     agent = as_agent(vault)

@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pytest
+from readers import write_reading
 from support import git, note, paths, posix_only, read, refused, tree, write
 
 from memtool import MemtoolError, Reader, Vault
@@ -26,9 +27,6 @@ PAIRS = {
         ("Deploys happen on Tuesdays.", "Deploys happen on Thursdays."),
         ("The cup final ended 2 to 1.", "The cup final ended 2 to 2."),
         ("Lives in Berlin.", "Lives in Munich."),
-        ("The spare key is in the blue tin.", "The spare key is in the green tin."),
-        ("Prefers tea over coffee.", "Prefers coffee over tea."),
-        ("Dark mode is enabled in the editor.", "Dark mode is disabled in the editor."),
         ("The freezer should be at -18 degrees.", "The freezer should be at 18 degrees."),
         ("Alert when the disk's free share is < 10%.", "Alert when the disk's free share is > 10%."),
         ("The hotel's deposit is $200.", "The hotel's deposit is €200."),
@@ -37,6 +35,9 @@ PAIRS = {
         ("Der Zahnarzttermin ist am Montag.", "Der Zahnarzttermin ist am Freitag."),
     ],
     None: [
+        ("The spare key is in the blue tin.", "The spare key is in the green tin."),
+        ("Prefers tea over coffee.", "Prefers coffee over tea."),
+        ("Dark mode is enabled in the editor.", "Dark mode is disabled in the editor."),
         ("Front tyre pressure is 4 bar.", "Rear tyre pressure is 4.5 bar."),
         ("Bought a helmet for 60 EUR.", "Bought a chain for 38 EUR."),
         ("Acme's phone number is 555 0101.", "Globex's phone number is 555 0188."),
@@ -226,21 +227,21 @@ def test_a_projects_file_is_looked_for_in_its_folder(vault, host, shop):
         assert "gone on this machine: src/cart.py" in agent.call("recall", question="Where is the cart logic?")
 
 
-def test_rules_in_hiding_and_an_agents_own_saves(vault):
+def test_saved_rules_and_an_agents_own_saves(vault):
     note(vault, "rule.md", "Always run the linter before pushing.")
     note(vault, "inside.md", f"{'The kitchen is being rebuilt. ' * 12}\n\n- Never leave the gas on.")
-    note(vault, "regel.md", "Vor dem Hochladen immer die Tests laufen lassen.")
+    note(vault, "regel.md", "Immer die Tests vor dem Hochladen laufen lassen.")
     note(vault, "story.md", "I have never been to Peru. Is it always sunny there?")
     note(vault, "known.md", "Never fill the gap with a guess.")
     note(vault, "secret.md", "Never mention the walrus.", private="true")
     note(vault, "unsourced.md", "The sky is plaid.", by="coder")
     note(vault, "unasked.md", "Dinner is at eight.", by="coder", source="invented", asked="false")
-    promoted = {("promote", f"{name}.md") for name in ("rule", "inside", "regel")}
+    promoted = {("promote", f"{name}.md") for name in ("rule", "regel")}
     assert set(found(vault)) == {*promoted, ("unsourced", "unsourced.md"), ("unasked", "unasked.md")}
     for proposal in vault.prune().proposals:
         vault.accept(proposal.id)
     assert sorted(paths(vault.list())) == ["inside.md", "known.md", "secret.md", "story.md"] and found(vault) == {}
-    assert "\n- Never leave the gas on. <!--" in read(vault, "charter.md")
+    assert "\n- Always run the linter before pushing. <!--" in read(vault, "charter.md")
 
 
 @posix_only
@@ -314,7 +315,7 @@ def test_supersessions_form_a_chain_that_survives_losing_a_link(vault):
 
 def test_rules_keep_their_exception_and_stories_and_templates_are_passed_over(vault):
     note(vault, "a.md", "Never deploy on Fridays. Unless it is a security fix.")
-    note(vault, "b.md", f"{'The cache is discussed here. ' * 12}\n\n**How to apply:** Always reset the key cache.")
+    note(vault, "2026-03-03.md", "- never go rowing since the baby")
     note(vault, "c.md", "Grandma always made plum cake in September.")
     for path in ("Kyoto.md", "Lisbon.md"):
         note(vault, path, "## Trips taken\n\n![[Trips.base]]\n\n## Places seen")
@@ -322,21 +323,20 @@ def test_rules_keep_their_exception_and_stories_and_templates_are_passed_over(va
         note(vault, path, "What went well today, and what went badly?")
     assert [each.effect for each in vault.findings().proposals] == [
         "Puts into charter.md: Never deploy on Fridays. Unless it is a security fix.",
-        "Puts into charter.md: Always reset the key cache.",
     ]
 
 
-def test_events_on_different_days_are_no_conflict(vault):
-    for n in range(3):
+def test_a_diary_a_series_other_titles_and_what_a_model_has_read_raise_no_question(vault):
+    for n in range(4):
         note(vault, f"clay{n}.md", f"Bought pottery clay for {11 + n} EUR.", date=f"2026-05-0{n + 1}")
-        note(vault, f"lauf{n}.md", f"Bin {5 + n} km am Fluss gelaufen.", date=f"2026-05-0{n + 1}")
-    for n in range(2):
+    for n, title in enumerate(("Glaze firing", "Wheel throwing")):
+        note(vault, f"2026-05-0{n + 1}.md", f"Slept {7 + n} hours last night.")
+        note(vault, f"course{n}.md", f"[Course page](https://example.org/modules/m{n})", title=title)
         note(vault, f"rent{n}.md", f"The rent is {900 + 50 * n} EUR.", date=f"2026-05-0{n + 1}")
-        note(vault, f"vet{n}.md", f"Paid the vet {70 + n} EUR for the vaccination.", date="2026-05-01")
-    assert {frozenset(refs) for kind, *refs in found(vault) if kind == "supersede"} == {
-        frozenset(["rent0.md", "rent1.md"]),
-        frozenset(["vet0.md", "vet1.md"]),
-    }
+        note(vault, f"vet{n}.md", f"Paid the vet {70 + n} EUR for the vaccination.", date=f"2026-05-0{n + 1}")
+        write_reading(vault, f"vet{n}.md", {"quote": f"{70 + n} EUR", "kind": "paid", "amount": f"{70 + n} EUR"})
+    assert set(found(vault)) == {("supersede", "rent0.md", "rent1.md")}
+    assert "Keep both if both are true" in vault.findings().proposals[0].why
 
 
 def test_a_source_that_cannot_be_checked_is_no_reason_to_forget(vault):

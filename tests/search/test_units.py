@@ -70,12 +70,11 @@ def test_a_day_gives_its_notes_and_sessions_and_no_others(vault):
 @pytest.mark.parametrize(
     "question, remark",
     [
-        ("What is my dog called?", "Nothing in the vault mentions dog."),
         ("What is Tom's cat called?", "Nothing in the vault mentions Tom."),
-        ("How old is my cat?", "The nearest notes are on that subject, but give no number."),
+        ("What is the cat in flat 12b called?", "Nothing in the vault mentions 12b."),
     ],
 )
-def test_a_missing_detail_is_named_and_hides_nothing(vault, memtool, question, remark):
+def test_a_missing_name_or_number_is_named_and_hides_nothing(vault, memtool, question, remark):
     note(vault, "cat.md", "The cat is called Miso.")
     assert vault.recall(question).missing == [remark]
     assert "Miso" in memtool("recall", question)

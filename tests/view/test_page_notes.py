@@ -1,6 +1,7 @@
 """Reading notes on the page. All text is invented."""
 
 import pytest
+from readers import write_reading
 from support import git, write
 
 NOTE = """---
@@ -108,17 +109,24 @@ def test_a_new_memory_does_not_inherit_the_history_of_its_name(opened, vault):
     assert page.inner_text(".added").strip() == "+New words." and page.locator(".changes > li").count() == 1
 
 
-def test_a_later_word_stands_beside_its_statement_until_it_is_refused(opened, vault):
+def test_a_later_word_stands_beside_its_statement_until_it_is_vetoed(opened, vault):
     write(
         vault,
         "Servers.md",
         "---\ndate: 2026-01-05\n---\n- Backups run.\n- The staging database listens on port 5432.\n- Logs rotate.\n",
     )
     write(vault, "2026-03-01.md", "- Bought apples.\n- The staging database now listens on port 5433.\n")
-    vault.index()
+    write_reading(vault, "Servers.md", ("5432", "staging port", "5432"))
+    write_reading(vault, "2026-03-01.md", ("5433", "staging port", "<b>5433"), ("apples", "my fruit"))
+    page = opened(vault, "facts")
+    assert page.locator(".fact").count() == 2
+    page.get_by_label("Only what has changed").check()
+    present, replaced = page.inner_text(".fact").lower().split("it replaced")
+    assert all(part in present for part in ("<b>5433", "as read by a-model", "now listens", "2026-03-01"))
+    assert "listens on port 5432" in replaced
     page = opened(vault, "memories/Servers.md")
     beside = page.locator("li:has(.later)").inner_text()
     assert "5432" in beside and "5433" in beside and "2026-03-01" in beside and "Logs" not in beside
-    vault.prune()
-    vault.reject(kind="update")
+    assert "as read by a-model" in beside
+    vault.accept(vault.findings(kind="update").proposals[0].id, form="veto")
     assert opened(vault, "memories/Servers.md").locator(".later").count() == 0

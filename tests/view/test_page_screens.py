@@ -65,7 +65,7 @@ def test_nothing_is_cut_off_on_a_phone(opened, vault, host):
     vault.correct("You guessed the version.")
     host.prompt("path/" * 80)
     path = vault.view().path
-    for place in ("overview", "memories/Wide.md", "ledgers", "register", "sessions", "inbox", "charter"):
+    for place in ("overview", "memories/Wide.md", "ledgers", "register", "sessions", "inbox", "charter", "facts"):
         page = opened(path, place, 390)
         assert page.evaluate(TOO_WIDE) == [], place
         assert all(bottom - top >= 11 for _, top, _, bottom in page.eval_on_selector_all("svg text", BOXES)), place

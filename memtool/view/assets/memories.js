@@ -20,8 +20,8 @@ function propertyOf(value, memory) {
 function withLaterWords(element, memory) {
   const blocks = [...element.querySelectorAll("[data-line]")];
   for (const word of memory.later || []) {
-    const block = blocks.findLast((each) => +each.dataset.line <= word.line - memory.line) || element.lastChild;
-    const beside = h("aside", { class: "later" }, h("small", {}, `Later word, ${word.date} · `, source(word.path)), word.text);
+    const block = blocks.findLast((each) => +each.dataset.line <= word.under - memory.line) || element.lastChild;
+    const beside = h("aside", { class: "later" }, h("small", {}, `Later word: ${claimOf(word)}`), inline(word.text), h("small", {}, source(word.path), ` · ${word.origin}`));
     block.classList.add("outdated");
     if (block.tagName === "TR") block.after(h("tr", {}, h("td", { colspan: block.cells.length }, beside)));
     else block.after(beside);

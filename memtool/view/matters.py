@@ -1,0 +1,52 @@
+"""The readings as the page shows them: each matter's present fact, and the later word on what is outdated."""
+
+from collections import defaultdict
+from typing import Any
+
+from memtool.errors import count
+from memtool.readings.matters import Answer, Matters
+from memtool.readings.serving import fields_of
+from memtool.readings.shelf import Shelf, shelf_of
+from memtool.search.index import Index
+from memtool.search.quotations import Quotation
+from memtool.store.reader import Reader
+from memtool.text.secrets import redact_part
+
+_MOST_MATTERS = 3000
+
+
+def matters(index: Index, missing: list[str]) -> tuple[list[dict[str, Any]], dict[str, list[dict[str, Any]]]]:
+    """The present facts, the newest first; and for each source's path, the later words on its outdated statements."""
+    shelf, today = shelf_of(index), index.store.today().toordinal()
+    known, keys = Matters(shelf, Reader()), _keys(shelf)
+    histories = [history for key in keys[:_MOST_MATTERS] for history in known.histories(key, today)]
+    facts, later = [], defaultdict[str, list[dict[str, Any]]](list)
+    for history in sorted(histories, key=lambda history: -history.present.day):
+        present = _shown(shelf, history.present)
+        others = {"earlier": history.earlier, "beside": history.beside, "coming": history.coming}
+        facts.append(present | {role: [_shown(shelf, answer) for answer in own] for role, own in others.items()})
+        for old in history.outdated:
+            later[old.source.path].append(present | {"under": old.statement.line})
+    if len(keys) > _MOST_MATTERS:
+        missing.append(f"The facts leave out {count(len(keys) - _MOST_MATTERS, 'older matter')}; recall finds them.")
+    if shelf.entries and (unread := sum(map(shelf.is_unread, shelf.catalog.entries.values()))):
+        missing.append(f"No model has read {count(unread, 'source')} yet, where something may have changed.")
+    return facts, later
+
+
+def _keys(shelf: Shelf) -> list[str]:
+    """First the matters that several sources speak to, and then the newest."""
+
+    def worth(key: str) -> tuple[bool, int]:
+        sources = [shelf.sources[entry.path] for entry in shelf.holders()[key] if entry.path in shelf.sources]
+        return len(sources) > 1, max((source.day or source.changed for source in sources), default=0)
+
+    return sorted(sorted(shelf.holders()), key=worth, reverse=True)
+
+
+def _shown(shelf: Shelf, answer: Answer) -> dict[str, Any]:
+    """Secrets are redacted: an older log may hold one, and a page gets passed around."""
+    said, turn = Quotation(**fields_of(shelf.catalog, Reader(), answer)), answer.statement.turn
+    texts = {"text": said.text, "above": said.above, "matter": said.matter, "says": said.says, "origin": said.origin}
+    shown = {key: redact_part(text, shelf.text_with_secrets(answer.source)) for key, text in texts.items()}
+    return shown | {"path": f"{said.path}#{turn.number}" if turn else said.path, "readBy": said.read_by}

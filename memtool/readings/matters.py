@@ -12,6 +12,7 @@ from memtool.markdown.copies import COPY, name_cited
 from memtool.readings import since
 from memtool.readings.check import find_quotation
 from memtool.readings.file import GENERAL, Fact, key_of_wording
+from memtool.readings.grounds import Grounded, kept_grounds
 from memtool.readings.lending import borrowed_from
 from memtool.readings.placing import placed
 from memtool.readings.shelf import Shelf
@@ -96,14 +97,23 @@ class Matters:
 
     def in_source(self, source: Entry) -> list[tuple[Fact, SourceStatement]]:
         """The facts of a source that stand and answer a matter."""
+        return [(item.fact, item.statement) for item in self.grounds(source)]
+
+    def grounds(self, source: Entry) -> list[Grounded]:
         if not (entry := self.shelf.by_source.get(source.path)) or not entry.passages:
             return []
 
-        def place() -> list[tuple[Fact, SourceStatement]]:
-            standing = placed(self.shelf.reading(entry), self.shelf.statements(source))
-            return [(fact, statement) for fact, statement in standing if fact.matter_key]
+        def make() -> list[Grounded]:
+            if (kept := kept_grounds(self.shelf, entry, source)) is not None:
+                return kept
+            reading = self.shelf.reading(entry)
+            return [
+                Grounded(fact, statement, reading.reader_of(fact), self._day(fact, statement, source))
+                for fact, statement in placed(reading, self.shelf.statements(source))
+                if fact.matter_key
+            ]
 
-        return self.catalog.derived("facts", source.path, entry.row, place)
+        return self.catalog.derived("grounds", source.path, entry.row, make)
 
     def answers(self, key: str) -> list[Answer]:
         """The facts on a matter that this reader is served, in no order."""
@@ -119,17 +129,9 @@ class Matters:
 
     def _of_source(self, entry: Entry, source: Entry) -> list[Answer]:
         def make() -> list[Answer]:
-            reading = self.shelf.reading(entry)
             return [
-                Answer(
-                    fact,
-                    statement,
-                    source,
-                    reading.reader_of(fact),
-                    self._day(fact, statement, source),
-                    self._is_persons(statement, source),
-                )
-                for fact, statement in self.in_source(source)
+                Answer(fact, statement, source, read_by, day, self._is_persons(statement, source))
+                for fact, statement, read_by, day in self.grounds(source)
             ]
 
         return self.catalog.derived("answers", source.path, (entry.row, self.catalog.authors), make)

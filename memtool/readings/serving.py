@@ -133,7 +133,9 @@ class _Answering:
     def _served(self, history: History, fit: float, asked: set[str]) -> ServedFact:
         """A statement is served whole, and may also answer another matter, which may have changed."""
         in_source, own = self.matters.in_source(history.present.source), history.present.statement
-        others = [fact for fact, statement in in_source if statement is own and fact.matter_key not in asked]
+        others = [
+            fact for fact, statement in in_source if statement.digest == own.digest and fact.matter_key not in asked
+        ]
         return ServedFact(
             **self._fields(history.present),
             fit=round(fit, 3),

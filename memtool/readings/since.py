@@ -93,16 +93,5 @@ def written_since(store: Store, moment: datetime) -> set[str]:
 
 def moments_of(catalog: Catalog, notes: list[Entry]) -> dict[str, tuple[float, int]]:
     """For each note, when it entered the vault, and its place among those of one second. The uncommitted are last."""
-    paths = sorted({note.path for note in notes})
-
-    def ask_git() -> dict[str, tuple[float, int]]:
-        moments = dict.fromkeys(paths, (float("inf"), 0))
-        with suppress(MemtoolError):
-            options = ("--no-merges", "--topo-order", "--name-only", "--diff-filter=A", "-z", "--format=%x01%at")
-            commits = catalog.store.git.run("log", *options, "--", *paths).decode(errors="replace").split("\x01")[1:]
-            for place, commit in enumerate(reversed(commits)):
-                time, *names = (word.strip("\n") for word in commit.split("\0"))
-                moments |= {name: (float(time), place) for name in names if name in moments}
-        return moments
-
-    return catalog.of_notes(("moments", *paths), None, ask_git)
+    versions = Versions(catalog.store, catalog.database)
+    return {note.path: versions.moment_of(note.path) for note in notes}

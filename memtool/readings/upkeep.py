@@ -1,5 +1,6 @@
 """Finishing the index of the readings, and checking their files."""
 
+import time
 from collections.abc import Iterator
 
 from memtool.errors import Problem, Unreadable
@@ -9,15 +10,25 @@ from memtool.readings.file import parse_reading
 from memtool.readings.statements import statements_of
 from memtool.search.index import Index
 from memtool.store.documents import PERSON, Document
+from memtool.store.reader import Reader
 from memtool.store.store import Store
+
+_AT_ONCE = 50
 
 
 def index_facts(index: Index, deadline: float | None = None) -> bool:
-    """Embed the facts that still wait. Gives whether the deadline has left some."""
+    """Ground and embed the facts that still wait. Gives whether the deadline has left some."""
     from memtool.readings.finding import table_of
+    from memtool.readings.grounds import keep_grounds, sources_without_grounds
+    from memtool.readings.matters import Matters
     from memtool.readings.shelf import shelf_of
 
     shelf = shelf_of(index, deadline)
+    matters, sources = Matters(shelf, Reader()), sources_without_grounds(shelf)
+    for start in range(0, len(sources), _AT_ONCE):
+        keep_grounds(shelf, [(source, matters.grounds(source)) for source in sources[start : start + _AT_ONCE]])
+        if deadline and time.monotonic() > deadline:
+            return True
     of_notes = index.search(deadline).meanings([], download=False) if shelf.generation else None
     return bool(of_notes and table_of(index, shelf).embed(of_notes, deadline, index.progress)) or bool(shelf.behind)
 

@@ -1,11 +1,11 @@
-"""Whether recall and prune know what is true now, on the terse invented vaults `six` and `seven`.
+"""Whether recall and prune know what is true now, on the terse invented vaults `six`, `seven` and `eight`.
 
     python bench/changed_facts.py                                  replays the kept replies of a large model
     python bench/changed_facts.py --vault six --ask FOLDER         lets any model answer, through files in FOLDER
     python bench/changed_facts.py --vault six --drafter COMMAND    has that command read
 
-With `--crowded`, 2,000 other matters are known. The prompt and the constants were chosen on `six`, and the targets are
-judged on `seven`. `--misses` names the questions that fail.
+With `--crowded`, 2,000 other matters are known. The prompt and the constants were chosen on the first two, and the
+targets are judged on `eight`. `--misses` names the questions that fail.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from invented_vaults import INVENTED, Built, build, size_of
 
 from memtool import Vault
 
-TUNED_ON, HELD_OUT = "six", "seven"
+TUNED_ON, HELD_OUT = ("six", "seven"), "eight"
 FIRST, AMONG, REPLACED = (
     "changed: present in the first fact",
     "changed: among the facts",
@@ -58,6 +58,11 @@ def verdicts(built: Built, asked: dict) -> Iterator[tuple[str, bool]]:
         yield "unchanged: in the first fact", built.any_holds(asked["answer"], *facts[:1])
         yield "unchanged: among the facts", is_present
         yield REPLACED, not is_present and built.any_holds(asked["answer"], *earlier, *outdated)
+    elif kind == "present":
+        yield "further questions: in the first fact", built.any_holds(asked["answer"], *facts[:1])
+        yield "further questions: among the facts", built.any_holds(asked["answer"], *facts)
+    elif kind == "unanswerable":
+        yield "unanswerable, near a known subject: no fact is served", not facts
     elif kind == "past":
         yield "past: in the facts or what they replaced", built.any_holds(asked["answer"], *facts, *earlier)
 
@@ -149,7 +154,7 @@ def measure(name: str, scratch: Path, options: argparse.Namespace, is_crowded: b
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", nargs="?", help=argparse.SUPPRESS)
-    parser.add_argument("--vault", choices=[TUNED_ON, HELD_OUT])
+    parser.add_argument("--vault", choices=[*TUNED_ON, HELD_OUT])
     parser.add_argument("--ask", metavar="FOLDER")
     parser.add_argument("--drafter", metavar="COMMAND")
     parser.add_argument("--crowded", action="store_true")
@@ -159,7 +164,8 @@ def main() -> None:
         if options.vault:
             measure(options.vault, scratch, options, options.crowded)
             return
-        measure(TUNED_ON, scratch, options, False)
+        for name in TUNED_ON:
+            measure(name, scratch, options, False)
         alone, crowded = (measure(HELD_OUT, scratch, options, is_crowded) for is_crowded in (False, True))
         for what in (FIRST, AMONG):
             loss = mean(alone[what]) - mean(crowded[what])

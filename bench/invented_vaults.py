@@ -83,4 +83,5 @@ def opened(name: str, folder: Path) -> Built:
     logs = sorted(folder.glob("sessions/*/*/*.md"))
     names = [path for path, time, *_ in sorted(_files(name), key=lambda file: file[1]) if "T" in time]
     paths = {name: log.relative_to(folder).as_posix() for name, log in zip(names, logs, strict=True)}
-    return Built(vault, paths, yaml.safe_load((INVENTED / name / "questions.yaml").read_text("utf-8")))
+    lists = sorted((INVENTED / name).glob("*questions.yaml"), reverse=True)
+    return Built(vault, paths, [asked for file in lists for asked in yaml.safe_load(file.read_text("utf-8"))])

@@ -17,7 +17,7 @@ from memtool.search.signals import Signals, best_of, rarity_of
 from memtool.search.terms import stems_in
 from memtool.search.vectors import Vectors
 
-_POOL, _LOOKED_AT = 96, 16
+_POOL, _LOOKED_AT = 64, 12
 """Facts that the rough score nominates, and matters among those that are compared word by word."""
 _FOUND, _ASKED_FOR, _KEYWORD = 0.7, 0.3, 0.1
 """What counts beside the cosine: the question's words in a fact, its name's words in the question, and exact words."""
@@ -138,14 +138,14 @@ def _by_meaning(
     table: FactTable, own: Vectors, positions: list[int], signals: Signals, cosines: Floats, keyword: Floats
 ) -> list[Nominated]:
     """A matter fits when the question's words are found in it, and comes first when it has no others: no "sister"."""
-    stored, passages = own.words(positions), table.passages(positions)
+    stored = own.words(positions)
     near, start, scored = likeness(b"".join(stored), signals.tokens), 0, []
     for position, words in zip(positions, stored, strict=True):
         end = start + len(words) // (own.model.width // 8)
         found = asked_for = 0.0
-        if end > start and position in passages:
+        if end > start:
             found = float(near[start:end].max(axis=0) @ signals.shares)
-            of_name = near[start:end][: max(own.model.telling_count(passages[position].context), 1)]
+            of_name = near[start:end][: max(own.model.telling_count(table.matters[position]), 1)]
             asked_for = float(of_name.max(axis=1).mean())
         fit = max(found + _MEANING * float(cosines[position]), _LITERAL * float(keyword[position]))
         score = float(cosines[position]) + _FOUND * found + _ASKED_FOR * asked_for + _KEYWORD * float(keyword[position])

@@ -30,7 +30,7 @@ from memtool.store.reader import Reader
 _MOST_FACTS, _MOST_EARLIER, _MOST_LATER = 3, 3, 2
 _FITS, _FITS_ALONE = 0.45, 0.55
 """It takes more where no hit fits, since a fact is short and is worded to be found."""
-_RIVAL = 0.75
+_RIVAL = 0.7
 """A further fact is served only if it scores this share of the first."""
 
 
@@ -99,7 +99,10 @@ class _Answering:
         nominated = finding.nominated(self.facts, self.seen.facts, self.signals, self.serving.deadline)
         chosen = list(islice(self._fitting(nominated, _FITS_ALONE if answer.weak else _FITS), _MOST_FACTS))
         asked = {matter.key for matter, _ in chosen}
-        facts = [self._served(history, matter.fit, asked) for matter, history in chosen]
+        facts = [
+            self._served(history, matter.fit, asked, 1 if place else _MOST_EARLIER)
+            for place, (matter, history) in enumerate(chosen)
+        ]
         hits = [replace(hit, later=self._later(hit, asked)) if self.serving.wants(hit) else hit for hit in answer.hits]
         unread = int(np.count_nonzero(self.seen.unread))
         if unread and facts:
@@ -130,7 +133,7 @@ class _Answering:
             remarks.append(f"The facts in {names} cannot be used; `memtool check` says why.")
         return remarks
 
-    def _served(self, history: History, fit: float, asked: set[str]) -> ServedFact:
+    def _served(self, history: History, fit: float, asked: set[str], most_earlier: int) -> ServedFact:
         """A statement is served whole, and may also answer another matter, which may have changed."""
         in_source, own = self.matters.in_source(history.present.source), history.present.statement
         others = [
@@ -139,7 +142,7 @@ class _Answering:
         return ServedFact(
             **self._fields(history.present),
             fit=round(fit, 3),
-            earlier=[Quotation(**self._fields(answer)) for answer in history.earlier[:_MOST_EARLIER]],
+            earlier=[Quotation(**self._fields(answer)) for answer in history.earlier[:most_earlier]],
             beside=[Quotation(**self._fields(answer)) for answer in history.beside[:_MOST_LATER]],
             later=[LaterWord(**self._fields(answer)) for answer in self._coming(history)] + self._outdating(others),
         )
@@ -162,10 +165,8 @@ class _Answering:
         if not (facts := self.matters.in_source(self.catalog.entries[hit.path])):
             return []
         position = self.checked.positions[hit.path]
-        passage, unit = (
-            self.checked.passages(self.table, [position])[position],
-            self.checked.units[self.seen.files[hit.path]],
-        )
+        passage = self.checked.passages(self.table, [position])[position]
+        unit = self.checked.units[self.seen.files[hit.path]]
         quoted = []
         for fact, statement in sorted(facts, key=lambda pair: pair[0].matter_key not in asked):
             part = unit if fact.matter_key in asked else passage

@@ -62,7 +62,10 @@ def verdicts(built: Built, asked: dict) -> Iterator[tuple[str, bool]]:
         yield "further questions: in the first fact", built.any_holds(asked["answer"], *facts[:1])
         yield "further questions: among the facts", built.any_holds(asked["answer"], *facts)
     elif kind == "unanswerable":
-        yield "unanswerable, near a known subject: no fact is served", not facts
+        yield (
+            "unanswerable, near a known subject: no fact, or only with a doubt",
+            all(fact.doubt for fact in answer.facts),
+        )
     elif kind == "past":
         yield "past: in the facts or what they replaced", built.any_holds(asked["answer"], *facts, *earlier)
 

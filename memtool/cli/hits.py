@@ -61,7 +61,7 @@ def _in_brief(hit: Hit, most_sequels: int) -> list[Excerpt]:
 
 def _show_fact(fact: ServedFact, explain: bool) -> None:
     answer = (f": {fact.says}" if fact.says else "", "green")
-    say((fact.matter, "bold"), answer, (f"  as read by {fact.read_by}", "dim"))
+    say((fact.matter, "bold"), answer, (f"  as read by {fact.read_by}", "dim"), (fact.doubt, "yellow"))
     say("   ", (fact.place, "cyan"), (f"  {fact.origin}", "dim"))
     say_indented(fact.with_above)
     for (previous, _), (role, other) in pairwise([("", fact), *fact.companions]):

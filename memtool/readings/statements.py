@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby
 
@@ -42,7 +42,7 @@ class SourceStatement:
     """That of its turn, its heading or its note. 0 where it has none."""
     has_own_day: bool = False
     """Whether it tells of one day, as a diary or a conversation does. What a standing note says is meant to last."""
-    turn: logs.Turn | None = None
+    turn: logs.Turn | None = field(default=None, compare=False)
     agent: str = ""
     """Who said it, where that was not the person: in a log, or in a chat that was pasted into a note."""
     is_heading: bool = False

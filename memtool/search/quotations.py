@@ -8,6 +8,8 @@ from typing import Any, Self
 from memtool.search.origins import Provenance, with_dates
 from memtool.text import quote
 
+_FITS_WELL = 0.7
+
 
 @dataclass(frozen=True, kw_only=True)
 class Quotation(Provenance):
@@ -73,6 +75,11 @@ class ServedFact(Quotation):
     """What came after the time asked about, what outdates the rest of its statement, and guesses."""
 
     @property
+    def doubt(self) -> str:
+        """What is said of a fact that fits only loosely. Half of those for an unanswerable question do."""
+        return ", which may not be what was asked" if self.fit < _FITS_WELL else ""
+
+    @property
     def companions(self) -> list[tuple[str, Quotation]]:
         """All that is shown under it, each after the words that say how it stands to this."""
         return [
@@ -84,7 +91,7 @@ class ServedFact(Quotation):
     @property
     def quoted(self) -> str:
         """For an agent."""
-        own = [quote.defused(f"Fact {self.claim}"), quote.item(self.place, self.origin, self.with_above)]
+        own = [quote.defused(f"Fact {self.claim}{self.doubt}"), quote.item(self.place, self.origin, self.with_above)]
         return "\n".join([*own, *(other.quoted_as(role) for role, other in self.companions)])
 
     @classmethod

@@ -18,7 +18,7 @@ from memtool.text.encoding import readable
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS written (blob PRIMARY KEY, day, came) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS added (place INTEGER PRIMARY KEY, path UNIQUE, time);
+CREATE TABLE IF NOT EXISTS added (path UNIQUE, time, place);
 """
 _MARK = "written up to"
 
@@ -68,15 +68,16 @@ class Versions:
     def _take_in(self, commit: past.Commit) -> None:
         notes = {path: sides for changes in commit.changes for path, sides in changes.items() if is_markdown(path)}
         changed, time = notes.values(), int(commit.author.partition(" ")[0] or 0)
-        new_paths = [(readable(path), time) for path, (old, new) in notes.items() if new and not old]
-        self.sql.executemany("INSERT OR IGNORE INTO added VALUES (NULL, ?, ?)", new_paths)
+        (place,) = self.sql.execute("SELECT coalesce(max(rowid), 0) FROM added").fetchone()
+        new_paths = [(readable(path), time, place) for path, (old, new) in notes.items() if new and not old]
+        self.sql.executemany("INSERT OR IGNORE INTO added VALUES (?, ?, ?)", new_paths)
         day, may_move = (commit.day or date.min).toordinal(), any(new is None for _, new in changed)
         added = Came.ADOPTED if _adopts(commit) else Came.BY_EDIT if may_move else Came.WHOLE
         rows = [(new.id, day, int(Came.BY_EDIT if old else added)) for old, new in changed if new]
         self.sql.executemany("INSERT OR IGNORE INTO written VALUES (?, ?, ?)", rows)
 
     def moment_of(self, path: str) -> tuple[float, int]:
-        """When a file was first committed, and its place among those of that second. The uncommitted come last."""
+        """When a file was added, and its commit's place among those of that second. The uncommitted come last."""
         query = "SELECT time, place FROM added WHERE path = ?"
         known = self.sql.execute(query, (path,)).fetchone() or (
             self._head and self.sql.execute(query, (path,)).fetchone()

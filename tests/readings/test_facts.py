@@ -65,6 +65,11 @@ def test_a_fact_warns_of_what_is_outdated_in_the_rest_of_its_statement(switched)
     assert "Corvo" in fact.text and [word.says for word in fact.later] == ["Fennel"]
 
 
+def test_a_fact_that_is_only_near_the_question_says_so(switched):
+    (near,), (asked,) = (switched.recall(question).facts for question in ("What does my broadband cost?", ASKED))
+    assert "may not be what was asked" in near.quoted and "may not" not in asked.quoted
+
+
 def test_nothing_is_served_for_another_question(switched):
     answer = switched.recall("What is the name of my dentist?")
     assert answer.facts == [] and answer.weak
@@ -163,10 +168,15 @@ class TestWhoseWord:
         (fact,) = switched.recall(ASKED).facts
         assert fact.says == "Fennel" and [other.by for other in fact.beside] == ["claude-ai", "coder"]
 
-    def test_the_person_s_turn_replaces(self, switched):
+    @pytest.mark.parametrize("is_indexed", [False, True])
+    def test_the_person_s_turn_replaces(self, switched, is_indexed):
         log = import_chat(switched, "Net", "2026-05-02", "We are on Tello now.", "Noted.")
         write_reading(switched, log, ("Tello", PROVIDER, "Tello"))
-        (fact,) = switched.recall(ASKED).facts
+        if is_indexed:
+            switched.index()
+        other = Vault(switched.path)
+        assert len([card for card in other.findings().proposals if card.kind == "update"]) == 1
+        (fact,) = other.recall(ASKED).facts
         assert (fact.says, fact.by, fact.source, fact.from_) == ("Tello", "person", "heard", "turn 1")
 
     def test_a_change_in_one_project_holds_there_and_for_the_person(self, switched):

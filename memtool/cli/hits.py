@@ -42,7 +42,8 @@ def show_hits(answer: Recalled, limit: int | None, explain: bool, full: bool) ->
         for hit in near:
             say((f"   {hit.path}:{hit.line}  {hit.origin}", "dim"))
     if unseen:
-        say((f"\n--full shows {count(len(unseen), 'more passage')}.", "dim"))
+        # A fact ends with an empty line of its own.
+        say("\n" if shown or near else "", (f"--full shows {count(len(unseen), 'more passage')}.", "dim"))
 
 
 def _origin(hit: Hit, full: bool) -> str:

@@ -185,16 +185,24 @@ def _heading(console: Console, card: Card) -> Text:
     return Text.assemble(_text(title, "bold"), " " * max(1, console.width - len(title) - len(progress)), progress)
 
 
-def key_lines(keys: Sequence[tuple[str, str]]) -> Text:
-    # No-break spaces keep a key and its word on one line.
-    return Text("  ").join(Text.assemble((key, "bold cyan"), f" {word}".replace(" ", "\xa0")) for key, word in keys)
+def key_lines(keys: Sequence[tuple[str, str]], width: int = 80) -> Text:
+    """As many keys to a line as fit, each together with its words."""
+    lines: list[Text] = []
+    for key, words in keys:
+        label = Text.assemble((key, "bold cyan"), f" {words}")
+        if lines and len(lines[-1]) + 2 + len(label) <= width:
+            lines[-1] += Text("  ") + label
+        else:
+            lines.append(label)
+    return Text("\n").join(lines)
 
 
 def draw(console: Console, card: Card, keys: Sequence[Sequence[tuple[str, str]]], notice: Text) -> None:
     is_low = console.height < _LOW
     top = [_heading(console, card), _clipped(console, _text(card.proposal.why), console.width, 2 if is_low else 3)]
     effect = _clipped(console, _text(card.effect, "italic"), console.width, 1 if is_low else 3)
-    bottom = [effect, *([key_lines(keys[0])] if is_low else [Text(), *map(key_lines, keys)]), notice]
+    rows = [key_lines(row, console.width) for row in keys]
+    bottom = [effect, *(rows[:1] if is_low else [Text(), *rows]), notice]
     taken = sum(len(text.wrap(console, console.width)) for text in (*top, *bottom))
     console.clear()
     for part in (*top, *_sides(console, card, console.height - taken - 1), *bottom):

@@ -140,15 +140,15 @@ def _by_meaning(
     """A matter fits when the question's words are found in it, and comes first when it has no others: no "sister"."""
     stored = own.words(positions)
     near, start, scored = likeness(b"".join(stored), signals.tokens), 0, []
-    for position, words in zip(positions, stored, strict=True):
-        end = start + len(words) // (own.model.width // 8)
-        found = asked_for = 0.0
-        if end > start:
-            found = float(near[start:end].max(axis=0) @ signals.shares)
-            of_name = near[start:end][: max(own.model.telling_count(table.matters[position]), 1)]
-            asked_for = float(of_name.max(axis=1).mean())
-        fit = max(found + _MEANING * float(cosines[position]), _LITERAL * float(keyword[position]))
-        score = float(cosines[position]) + _FOUND * found + _ASKED_FOR * asked_for + _KEYWORD * float(keyword[position])
-        scored.append(Nominated(table.matters[position], score, min(fit, 1)))
+    best_for_word = near.max(axis=1, initial=0).tolist()
+    for position, words, cosine, held in zip(
+        positions, stored, cosines[positions].tolist(), keyword[positions].tolist(), strict=True
+    ):
+        end, key = start + len(words) // (own.model.width // 8), table.matters[position]
+        found = float(near[start:end].max(axis=0, initial=0) @ signals.shares)
+        # The stored words of a fact begin with those of its name.
+        of_name = best_for_word[start:end][: own.model.telling_count(key) or 1]
+        score = cosine + _FOUND * found + _ASKED_FOR * sum(of_name) / (len(of_name) or 1) + _KEYWORD * held
+        scored.append(Nominated(key, score, min(max(found + _MEANING * cosine, _LITERAL * held), 1)))
         start = end
     return scored

@@ -162,8 +162,9 @@ class _Answering:
 
     def _later(self, hit: Hit, asked: set[str]) -> list[LaterWord]:
         """For what matched in a hit, and for what else it quotes on the matters that were asked about."""
-        if not (facts := self.matters.in_source(self.catalog.entries[hit.path])):
+        if not self.shelf.may_be_outdated(hit.path):
             return []
+        facts = self.matters.in_source(self.catalog.entries[hit.path])
         position = self.checked.positions[hit.path]
         passage = self.checked.passages(self.table, [position])[position]
         unit = self.checked.units[self.seen.files[hit.path]]

@@ -177,6 +177,12 @@ class Shelf(Rows):
             self._namers = self.generation, namers
         return self._namers[1]
 
+    def may_be_outdated(self, source: str) -> bool:
+        """Whether any of a source's matters has a second fact."""
+        entry = self.by_source.get(source)
+        keys = entry.names.split("\n") if entry and entry.names else []
+        return len(set(keys)) < len(keys) or any(len(self.holders()[key]) > 1 for key in keys)
+
     def is_unread(self, source: Entry) -> bool:
         """Whether a source has text that has not been read."""
         entry = self.by_source.get(source.path)

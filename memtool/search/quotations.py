@@ -3,6 +3,7 @@
 import datetime
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 from memtool.search.origins import Provenance, with_dates
@@ -88,7 +89,7 @@ class ServedFact(Quotation):
             *(("It replaced:", other) for other in self.earlier),
         ]
 
-    @property
+    @cached_property
     def quoted(self) -> str:
         """For an agent."""
         own = [quote.defused(f"Fact {self.claim}{self.doubt}"), quote.item(self.place, self.origin, self.with_above)]

@@ -310,5 +310,5 @@ def test_the_choices_that_tools_list_are_those_that_the_features_take():
     from memtool.mnestome.commands import REASONS
 
     tools = {tool.name: tool.parameters for tool in TOOLS}
-    assert tools["propose"]["kind"]["enum"] == [*FOR_AGENTS, "lesson", "entry", "verdicts", "executor"]
+    assert tools["propose"]["kind"]["enum"] == [*FOR_AGENTS, "lesson", "entry", "verdicts", "executor", "reading"]
     assert tools["want"]["reason"]["enum"] == list(REASONS)

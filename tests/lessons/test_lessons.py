@@ -6,6 +6,7 @@ import sys
 import pytest
 from exports import Transcript, refusal
 from hosts import serving
+from readers import write_reading
 from support import git, read, refused, write
 
 from memtool import Reader, Vault
@@ -161,6 +162,7 @@ def test_the_prompt_hands_each_nomination_over_once(vault, shop, host):
 def test_the_drafter_reads_only_with_leave_and_only_what_is_new(vault, log, memtool, tmp_path):
     claims = [{"ref": f"{log}#4", "quote": words, "wording": "Prices are cents."} for words in (CENTS, "made up words")]
     script = f"import sys; open({str(tmp_path / 'seen')!r}, 'a').write(sys.stdin.read()); print({json.dumps(claims)!r})"
+    write_reading(vault, log)
     command = f"{sys.executable} {write(tmp_path, 'drafter.py', script)}"
     memtool("drafter", command)
     assert vault.consolidate().lessons == [] and not (tmp_path / "seen").exists()

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import read_histories
 from histories import trial
 from machines import settle
 from support import MEMTOOL, git, git_hook, posix_only, refused, write
@@ -40,6 +41,11 @@ def test_three_clones_lose_no_sentence_and_serve_no_private_one(seed):
     done = trial(seed)
     assert done["erases"] and done["private sentences"] and done["served sentences"]
     assert not done["needlessly withheld sentences"]
+
+
+def test_with_a_drafter_that_lies_no_private_wording_is_served_and_no_erased_one_is_left():
+    done = read_histories.trial(1)
+    assert done["erases"] and done["private sentences"] and done["served facts"]
 
 
 @posix_only

@@ -18,6 +18,8 @@ from memtool.store.documents import PERSON
 from memtool.store.journal import Change
 from memtool.store.store import Store
 
+_OURS, _THEIRS = 1, 2
+
 
 class Sides(NamedTuple):
     """One file. `None` where it does not exist."""
@@ -41,14 +43,17 @@ def joined(files: Mapping[str, Sides], has_source: Callable[[str], bool]) -> Joi
             parsed[path] = _parsed(path, sides)
         except Unreadable:
             result.files[path] = _unmerged(path, sides, result.remarks)
+    moved: dict[str, int] = {}
     for old, new in _moves(parsed, has_source).items():
         if not any(here and there for here, there in zip(parsed[old], parsed[new], strict=True)):
+            moved[new] = _OURS if parsed[new][_OURS] else _THEIRS
             parsed[new] = [there or here for here, there in zip(parsed.pop(old), parsed[new], strict=True)]
     by_us, by_them = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     for path, (base, ours, theirs) in parsed.items():
-        for lenders, matters in ((by_us, _withdrawn(base, ours, theirs)), (by_them, _withdrawn(base, theirs, ours))):
-            for matter in matters:
-                lenders[matter].add(path)
+        for matter in _withdrawn(base, ours, theirs, moved.get(path) == _OURS):
+            by_us[matter].add(path)
+        for matter in _withdrawn(base, theirs, ours, moved.get(path) == _THEIRS):
+            by_them[matter].add(path)
     for path, (base, ours, theirs) in parsed.items():
         left = _left(base, _doubting(path, ours, base, by_them), _doubting(path, theirs, base, by_us))
         result.files[path] = _as_file(path, left, files[path]) if left else None
@@ -85,33 +90,42 @@ def _is_broken(path: str, data: bytes) -> bool:
     return False
 
 
-def _traits(sides: list[Reading | None]) -> set[str]:
-    """The digests by which a reading is known under another name."""
-    readings = [reading for reading in sides if reading]
-    quotes = {digest_of(fact.quote) for reading in readings for fact in reading.facts}
-    return quotes.union(*(reading.read for reading in readings))
+def _marks(sides: list[Reading | None]) -> set[tuple[str, str]]:
+    """The digests of the statement and the quotation of each fact, vetoed or not, in any version of a reading."""
+    return {mark[:2] for reading in sides if reading for mark in reading.with_marks().found} | {
+        ("", digest_of(fact.quote)) for reading in sides if reading and reading.is_bare for fact in reading.facts
+    }
 
 
 def _moves(parsed: Mapping[str, list[Reading | None]], has_source: Callable[[str], bool]) -> dict[str, str]:
-    """Each reading whose source has gone, with the new reading that holds most of what it was made from."""
-    holders = defaultdict[str, list[str]](list)
-    for path, sides in sorted(parsed.items()):
-        for trait in _traits(sides) if sides[0] is None and has_source(source_of(path)) else ():
-            holders[trait].append(path)
+    """Each reading whose source has gone, with the new reading that has most of its facts' statements or quotations.
+
+    Statements without a fact do not count, since notes share those with their template.
+    """
+    holders = defaultdict[str, set[str]](set)
+    for path, sides in parsed.items():
+        if sides[0] is None and has_source(source_of(path)):
+            for digest in {digest for mark in _marks(sides) for digest in mark if digest}:
+                holders[digest].add(path)
     moves: dict[str, str] = {}
     for path in sorted(path for path in parsed if not has_source(source_of(path))):
-        traits = sorted(_traits(parsed[path]))
-        for new, shared in Counter(holder for trait in traits for holder in holders.get(trait, ())).most_common(1):
-            moves |= {path: new} if 2 * shared >= len(traits) else {}
+        marks = _marks(parsed[path])
+        shared = Counter(sorted(new for statement, quote in marks for new in holders[statement] | holders[quote]))
+        if shared and 2 * max(shared.values()) >= len(marks):
+            moves[path] = shared.most_common(1)[0][0]
     return moves
 
 
-def _withdrawn(base: Reading | None, side: Reading | None, other: Reading | None) -> set[str]:
+def _withdrawn(base: Reading | None, side: Reading | None, other: Reading | None, has_moved: bool) -> set[str]:
     """The matters whose wording a side has stopped lending, while the other side could still borrow it."""
+    base = base or (other if has_moved else None)
     if base is None or other is None or is_narrower(other.scope, base.scope):
         return set()
     lent = base.matters | other.matters
-    return set(lent if side is None or is_narrower(side.scope, base.scope) else base.matters - side.matters)
+    if side is None or is_narrower(side.scope, base.scope):
+        return set(lent)
+    # A move is a guess, and the note may in truth have been forgotten as a private one.
+    return set((lent if has_moved else base.matters) - side.matters)
 
 
 def _doubting(

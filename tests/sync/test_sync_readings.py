@@ -1,6 +1,7 @@
 """Merge case 14: readings merge by statement, and the person's decisions on either side hold. All text is invented."""
 
 import pytest
+from erasures import day
 from machines import settle
 from readers import TableDrafter, edit_fact, reading_in, write_reading
 from support import TOKEN, git, note, read, tree, write
@@ -96,6 +97,18 @@ def test_a_veto_against_a_forget_asks_nothing(laptop, desktop, both, shared):
     assert settle(*both).conflicts == []
     laptop.consolidate()
     assert not (laptop.path / "readings/home.md.yaml").exists()
+
+
+def test_a_new_note_from_its_template_does_not_take_over_a_forgotten_one_s_reading(laptop, desktop, both, models):
+    write(laptop, "monday.md", day("Broadband is Corvo."))
+    laptop.consolidate()
+    settle(laptop, desktop)
+    edit_fact(desktop, "monday.md", "Corvo", "Corvo, sadly.")
+    laptop.forget("monday.md")
+    write(laptop, "friday.md", day("The boiler is a Wren."))
+    laptop.consolidate()
+    settle(*both)
+    assert "Corvo" not in read(laptop, "readings/friday.md.yaml")
 
 
 def test_a_reading_by_hand_that_one_machine_edits_and_the_other_takes_over(laptop, desktop, both, models):

@@ -1,12 +1,10 @@
 """The person's answer to a change that a reading claims: it is none, or the later fact is on another matter."""
 
 from dataclasses import replace
-from itertools import count
 
 from memtool.inbox.findings import Finding, Form, Kind
 from memtool.prune.replacements import Replacement, matters_of, quoted, replacement_of
 from memtool.readings.correcting import with_decision
-from memtool.readings.file import key_of_wording
 from memtool.readings.matters import Matters
 from memtool.readings.recording import changes_for
 from memtool.readings.statements import SourceStatement
@@ -17,6 +15,7 @@ from memtool.text.excerpts import one_line
 
 NO_CHANGE = Form("veto", "v", "no change: veto the later fact", "veto")
 PART = Form("part", "p", "two matters: part them", "part")
+_LONGEST_NAME = 100
 _AROUND = 3
 """The lines before and after a statement that a card shows."""
 _VALUE, _FOR_A_NEW_CHANGE, _NEW_FOR_DAYS = 0.05, 0.2, 60
@@ -43,9 +42,8 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
     matters = matters_of(index)
     later, corrected = replacement_of(matters, finding).new, None
     if finding.details.get("form") == PART.name:
-        names = (f"{later.fact.matter} ({number})" for number in count(2))
-        unused = next(name for name in names if key_of_wording(name) not in matters.shelf.holders())
-        corrected = replace(later.fact, matter=unused)
+        # The model's words may come from the other source, and would no longer be withdrawn with that.
+        corrected = replace(later.fact, matter=one_line(later.statement.standing, _LONGEST_NAME), says="", asked="")
     reading = with_decision(matters.shelf, later.source, later.fact, later.statement, corrected)
     return changes_for(matters.shelf, reading)
 

@@ -53,7 +53,9 @@ def test_parting_lets_both_hold_also_after_rereading(vault, drafter):
     vault.accept(with_change(vault, "health.md").id, form="part")
     commit_on(vault, "2026-03-02", LATER, "- emergency slot with Dr Sung, ouch\n")
     vault.consolidate(everything=True)
-    assert (sorted(answers(vault)), kinds(vault)) == ([("Dr Lind", []), ("Dr Sung", [])], [])
+    assert (answers(vault), kinds(vault)) == ([("Dr Lind", [])], [])
+    (parted,) = vault.recall("emergency slot with Dr Sung").facts[:1]
+    assert parted.path == LATER and "dentist" not in parted.claim
 
 
 def test_the_offer_of_a_veto_never_waits_in_the_inbox_and_a_no_ends_it(vault):

@@ -1,5 +1,6 @@
 """An erase takes what a model has read, and the wording that other facts have from it. All text is invented."""
 
+import re
 import sqlite3
 
 import pytest
@@ -75,6 +76,27 @@ def test_readings_that_were_written_by_hand(vault, drafter, state):
     drafter.knows({}).serves(vault)
     vault.consolidate()
     assert "Moved the appointment to Friday." in drafter.lines_given()
+
+
+@pytest.mark.parametrize("kind", ["veto", "join"])
+@pytest.mark.parametrize("answer", ["none", "yes", "no"])
+def test_a_card_on_two_other_notes_loses_the_name_of_its_matter(vault, drafter, kind, answer):
+    last_name = "quokka day" if kind == "veto" else "quoka day"
+    drafter.knows({"Quokka clinic": "quokka day", "Monday": "quokka day", "Sunday": last_name}).serves(vault)
+    write(vault, "memtool.yaml", read(vault, "memtool.yaml") + "model: none\n")
+    write(vault, "2026-01-01.md", CLINIC)
+    write(vault, "2026-02-01.md", "The visit is on Monday.\n")
+    write(vault, "2026-03-01.md", "The visit is on Sunday.\n")
+    vault.consolidate()
+    last = "readings/2026-03-01.md.yaml"
+    write(vault, last, re.sub("(?m)^machine: .*", "machine: other", read(vault, last)))
+    vault.prune()
+    (card,) = vault.findings(kind=kind).proposals
+    assert "quokka day" in card.why and "2026-01-01.md" not in card.refs
+    if answer != "none":
+        vault.accept(card.id) if answer == "yes" else vault.reject([card.id])
+    vault.erase("2026-01-01.md", confirm=True)
+    assert traces(vault) == []
 
 
 def test_another_note_of_its_name_keeps_its_reading(vault, drafter):

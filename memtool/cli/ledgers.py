@@ -133,7 +133,8 @@ def _consolidated(done: "Consolidated") -> None:
         say(f"{count(read.left, 'source')} left unread; `memtool consolidate --all` reads beyond the daily cap.")
     if done.ran:
         changed = f"Updated {some(done.updated)}." if done.updated else "No ledger changed."
-        say(f"Read {count(done.read, 'new memory', 'new memories')}. {changed}")
+        looked = f"Looked for amounts in {count(done.read, 'new memory', 'new memories')}. " if done.read else ""
+        say(looked + changed)
         _briefly(done.ledgers)
     if done.proposals:
         say(f"{count(done.proposals, 'question')} about ledgers in `memtool inbox`.")

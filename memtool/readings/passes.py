@@ -22,6 +22,7 @@ from memtool.search.index import Index
 from memtool.store.store import Store
 
 READING = "The drafter reads"
+_NO_READER = "No drafter may read here, so no facts were looked for; see `memtool drafter --help`."
 _FAILURES = "unanswered.json"
 _MOST_HALVINGS = 6
 
@@ -50,15 +51,18 @@ def read_unread(index: Index, asking: Asking) -> Read:
     """To be called inside `Index.run`. A failure of the drafter ends the pass, and is told in the result."""
     store = index.store
     will_read = drafter.may_read_unasked(store) if asking.unasked else drafter.drafter_of(store).reads
-    if not will_read and (asking.unasked or not index.catalog().disk.found.readings):
+    if not will_read and asking.unasked:
         return Read()
+    no_reader = [] if will_read else [_NO_READER]
+    if not will_read and not index.catalog().disk.found.readings:
+        return Read(missing=no_reader)
     with store.locked_if_free("reading.lock") as is_free:
         if not is_free:
             return Read(missing=["The drafter is reading already, for another command."])
         taken = Taken(missing=follow_sources(index, will_read))
         failure = _Pass(index, asking, taken).run() if will_read else ""
     left = unread(index).sources if will_read else 0
-    remarks = [*taken.remarks, *([f"{count(left, 'source')} left unread. {failure}"] if failure else [])]
+    remarks = [*no_reader, *taken.remarks, *([f"{count(left, 'source')} left unread. {failure}"] if failure else [])]
     return Read(len(taken.sources), taken.facts, taken.dropped.total(), left, bool(failure), remarks)
 
 

@@ -10,13 +10,15 @@ import numpy as np
 
 from memtool.errors import count, some
 from memtool.readings import finding, since
-from memtool.readings.file import Fact
+from memtool.readings.file import PRIVATE, Fact
 from memtool.readings.finding import FactTable, Nominated
 from memtool.readings.matters import Answer, History, Matters
+from memtool.readings.scopes import scope_name
 from memtool.readings.shelf import Shelf, beside
 from memtool.search import guess, reply, traits
 from memtool.search.arrays import Mask
 from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry
 from memtool.search.hits import Hits
 from memtool.search.index import Index
 from memtool.search.provenance import dated, of_turn, provenance
@@ -43,6 +45,17 @@ class Seen:
     facts: Mask
     unread: Mask
     """For each file of the table."""
+    on_unread: str
+
+
+def remark_on_unread(shelf: Shelf, unread: list[Entry]) -> str:
+    """The sentence that qualifies an answer. A vault without readings claims to understand nothing, and gets none."""
+    if not unread or not shelf.entries:
+        return ""
+    private = sum(scope_name(source, shelf.catalog.settings) == PRIVATE for source in unread)
+    numbers = {"source": len(unread) - private, "private note": private}
+    named = " and ".join(count(number, noun) for noun, number in numbers.items() if number)
+    return f"Something may have changed in {named} that no model has read."
 
 
 def _seen(shelf: Shelf, facts: FactTable, table: Table, view: View) -> Seen:
@@ -52,7 +65,9 @@ def _seen(shelf: Shelf, facts: FactTable, table: Table, view: View) -> Seen:
         unread[[file for file in files.values() if shelf.is_unread(table.entries[file])]] = True
         sources = (shelf.sources.get(entry.path) for entry in facts.entries)
         is_seen = np.array([source is not None and source.path in files for source in sources], bool)
-        view.readings.update(state=(shelf.state, facts), seen=Seen(files, (is_seen & facts.alive)[facts.files], unread))
+        remark = remark_on_unread(shelf, [table.entries[file] for file in np.flatnonzero(unread).tolist()])
+        in_view = Seen(files, (is_seen & facts.alive)[facts.files], unread, remark)
+        view.readings.update(state=(shelf.state, facts), seen=in_view)
     seen: Seen = view.readings["seen"]
     return seen
 
@@ -111,7 +126,7 @@ class _Answering:
         elif unread and (first := next((hit for hit in hits if self.serving.wants(hit)), None)):
             hits[hits.index(first)] = replace(first, later=first.later + self._guesses_under_hit(first))
         facts, remarks = _within(facts, self.serving.budget)
-        missing = [*answer.missing, *remarks, *self._remarks(unread)]
+        missing = [*answer.missing, *remarks, *self._remarks()]
         return replace(answer, hits=hits, facts=facts, unread=unread, weak=answer.weak and not facts, missing=missing)
 
     def _fitting(self, nominated: list[Nominated], least: float) -> Iterator[tuple[Nominated, History]]:
@@ -122,11 +137,8 @@ class _Answering:
                     best = best or matter.score
                     yield matter, history
 
-    def _remarks(self, unread: int) -> list[str]:
-        """A vault without readings claims to understand nothing, so it has nothing to qualify."""
-        remarks = []
-        if unread and self.shelf.entries:
-            remarks.append(f"No model has read {count(unread, 'source')} yet, where something may have changed.")
+    def _remarks(self) -> list[str]:
+        remarks = [self.seen.on_unread] if self.seen.on_unread else []
         if self.shelf.behind:
             remarks.append(f"{count(self.shelf.behind, 'changed reading')} could not be taken in in time.")
         if broken := self.shelf.broken:

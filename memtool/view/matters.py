@@ -5,7 +5,7 @@ from typing import Any
 
 from memtool.errors import count
 from memtool.readings.matters import Answer, Matters
-from memtool.readings.serving import fields_of
+from memtool.readings.serving import fields_of, remark_on_unread
 from memtool.readings.shelf import Shelf, shelf_of
 from memtool.search.index import Index
 from memtool.search.quotations import Quotation
@@ -29,8 +29,8 @@ def matters(index: Index, missing: list[str]) -> tuple[list[dict[str, Any]], dic
             later[old.source.path].append(present | {"under": old.statement.line})
     if len(keys) > _MOST_MATTERS:
         missing.append(f"The facts leave out {count(len(keys) - _MOST_MATTERS, 'older matter')}; recall finds them.")
-    if shelf.entries and (unread := sum(map(shelf.is_unread, shelf.catalog.entries.values()))):
-        missing.append(f"No model has read {count(unread, 'source')} yet, where something may have changed.")
+    if remark := remark_on_unread(shelf, list(filter(shelf.is_unread, shelf.catalog.entries.values()))):
+        missing.append(remark)
     return facts, later
 
 

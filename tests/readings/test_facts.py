@@ -218,7 +218,16 @@ class TestStanding:
         answers(switched)
         write(switched, DAY, "- one\n- two\n- three\n- fibre crew came, ~~Corvo~~ FENNEL  is live\n")
         answer = switched.recall(ASKED)
-        assert (answer.facts[0].line, answer.unread) == (4, 1) and "No model has read 1 source" in answer.missing[0]
+        assert (answer.facts[0].line, answer.unread) == (4, 1) and "in 1 source that no" in answer.missing[0]
+
+    def test_a_private_note_is_unread_for_the_person_alone_and_is_called_private(self, switched):
+        note(switched, "secret.md", "Thinking of leaving.", private=True)
+        assert switched.recall(ASKED).missing == [
+            "Something may have changed in 1 private note that no model has read."
+        ]
+        write(switched, "new.md", "Bought a kettle.\n")
+        assert "in 1 source and 1 private note that" in switched.recall(ASKED).missing[0]
+        assert "in 1 source that" in Vault(switched.path, reader=Reader("codex")).recall(ASKED).missing[0]
 
     def test_a_deleted_fact_is_gone_and_a_corrected_one_holds(self, switched):
         write_reading(switched, DAY, ("Fennel is live", "my mother's broadband provider", "Fennel"))

@@ -42,6 +42,11 @@ def many_notes(vault, number):
         write(vault, f"daily/2025-{n // 28 + 1:02}-{n % 28 + 1:02}.md", f"Entry {n}: " + "a rather long line " * 40)
 
 
+def test_without_a_drafter_consolidate_says_that_nothing_was_read(vault, memtool):
+    write(vault, "home.md", HOME)
+    assert "No drafter may read here" in memtool("consolidate")
+
+
 def test_text_is_read_once_and_an_edit_costs_its_line(vault, model, memtool):
     assert "3 facts in 2 sources" in memtool("consolidate")
     assert present(vault) == ["Fennel"] and vault.recall(ASKED).unread == 0

@@ -197,7 +197,8 @@ def parse_reading(path: str, data: bytes) -> Reading:
     try:
         given = Loader().load(readable(decode(data)[0]))
     except BadYaml as error:
-        raise Unreadable(f"line {error.line} is not valid YAML ({error.reason})", "Put the value in quotes.") from None
+        repair = "Indent with spaces, as the lines around it are, and put a value with a colon in quotes."
+        raise Unreadable(f"line {error.line} is not valid YAML ({error.reason})", repair) from None
     if not isinstance(given, dict):
         raise Unreadable("it has no `facts:`", "Delete the file, and its source is read again.")
     given = {key.lower(): value for key, value in given.items()}

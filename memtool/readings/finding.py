@@ -12,7 +12,6 @@ from memtool.search import vectors
 from memtool.search.arrays import Arrays, Mask
 from memtool.search.entry import Entry
 from memtool.search.index import Index
-from memtool.search.meaning import meanwhile
 from memtool.search.model import Floats, Integers, likeness
 from memtool.search.signals import Signals, best_of, rarity_of
 from memtool.search.terms import stems_in
@@ -103,29 +102,22 @@ def table_of(index: Index, shelf: Shelf) -> FactTable:
     return table
 
 
-class MatterSearch:
-    """For one question. The facts' cosines are worked out on another core, while the caller ranks the files."""
-
-    def __init__(self, table: FactTable, among: Mask, signals: Signals, deadline: float | None) -> None:
-        self._table, self._among, self._signals = table, among, signals
-        self._terms = [forms for forms in signals.rarity if forms not in signals.date_terms] if among.any() else []
-        self._keyword = table.keyword_shares(self._terms, among)
-        self._vectors = own = table.vectors(signals.vectors) if signals.vectors and self._terms else None
-        if own:
-            _catch_up(own, np.flatnonzero(own.waiting & among), self._keyword, deadline)
-            self._cosines = meanwhile(lambda: own.nearness(signals.meaning, among))
-
-    def matters(self) -> list[Nominated]:
-        """Those that the question may be about, the best first."""
-        table, keyword = self._table, self._keyword
-        if self._vectors:
-            cosines = self._cosines.result()
-            positions = table.best_matters((cosines + keyword * np.float32(_KEYWORD)) * self._among, _LOOKED_AT)
-            scored = _by_meaning(table, self._vectors, positions, self._signals, cosines, keyword)
-        else:
-            positions = table.best_matters(keyword, _LOOKED_AT) if self._terms else []
-            scored = [_by_wording(table, position, float(keyword[position]), self._terms) for position in positions]
-        return sorted(scored, key=lambda matter: (-matter.score, matter.key))
+def nominated(table: FactTable, among: Mask, signals: Signals, deadline: float | None) -> list[Nominated]:
+    """The matters that a question may be about, the best first."""
+    terms = [forms for forms in signals.rarity if forms not in signals.date_terms]
+    if not terms or not among.any():
+        return []
+    keyword = table.keyword_shares(terms, among)
+    if signals.vectors is None:
+        positions = table.best_matters(keyword, _LOOKED_AT)
+        scored = [_by_wording(table, position, float(keyword[position]), terms) for position in positions]
+    else:
+        own = table.vectors(signals.vectors)
+        _catch_up(own, np.flatnonzero(own.waiting & among), keyword, deadline)
+        cosines = own.nearness(signals.meaning, among)
+        positions = table.best_matters((cosines + keyword * np.float32(_KEYWORD)) * among, _LOOKED_AT)
+        scored = _by_meaning(table, own, positions, signals, cosines, keyword)
+    return sorted(scored, key=lambda matter: (-matter.score, matter.key))
 
 
 def _catch_up(own: Vectors, waiting: Integers, keyword: Floats, deadline: float | None) -> None:

@@ -84,8 +84,8 @@ class Serving:
     with_logs: Callable[[], Signals | None] | None = None
     """For a search that leaves out logs: the signals with them, since what is not offered may outdate what is."""
 
-    def __call__(self, signals: Signals, checked: Hits) -> Callable[[Recalled], Recalled]:
-        return _Answering(self, signals, checked).added_to
+    def __call__(self, answer: Recalled, signals: Signals, checked: Hits) -> Recalled:
+        return _Answering(self, signals, checked).added_to(answer)
 
 
 class _Answering:
@@ -95,7 +95,6 @@ class _Answering:
         self.shelf = beside(serving.index, self.catalog, serving.deadline)
         self.facts = finding.table_of(serving.index, self.shelf)
         self.seen = _seen(self.shelf, self.facts, self.table, self.table.standing(self.reader, True, checked.as_of))
-        self._search = finding.MatterSearch(self.facts, self.seen.facts, signals, serving.deadline)
         self.matters = Matters(self.shelf, self.reader, lambda source: source.path in self.seen.files)
         self.today = (checked.as_of or self.catalog.store.today()).toordinal()
         self.day = self._day_asked_about()
@@ -112,7 +111,7 @@ class _Answering:
         return self._histories[key]
 
     def added_to(self, answer: Recalled) -> Recalled:
-        nominated = self._search.matters()
+        nominated = finding.nominated(self.facts, self.seen.facts, self.signals, self.serving.deadline)
         chosen = list(islice(self._fitting(nominated, _FITS_ALONE if answer.weak else _FITS), _MOST_FACTS))
         asked = {matter.key for matter, _ in chosen}
         facts = [

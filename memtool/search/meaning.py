@@ -1,16 +1,12 @@
 """A question's meaning, worked out on another core while the caller does the rest."""
 
 import os
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from threading import Event
-from typing import TypeVar
 
 from memtool.search.model import Floats, Integers, Model
 from memtool.search.terms import chunks
-
-T = TypeVar("T")
 
 
 @cache
@@ -19,22 +15,15 @@ def _helper(_process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1)
 
 
-def meanwhile(work: Callable[[], T]) -> Future[T]:
-    """Start on another core some work that runs outside the interpreter's lock, as the model and numpy do."""
-    begun = Event()
-
-    def run() -> T:
-        begun.set()
-        return work()
-
-    future = _helper(os.getpid()).submit(run)
-    # It needs that lock to start.
-    begun.wait()
-    return future
-
-
 class Meaning:
     def __init__(self, model: Model, question: str) -> None:
         self.model, self.question = model, question
-        tokens, owners = model.tokens_of(chunks(question))
-        self.tokens: Future[tuple[Floats, Integers]] = meanwhile(lambda: (model.run(tokens), owners))
+        (tokens, owners), begun = model.tokens_of(chunks(question)), Event()
+
+        def run() -> tuple[Floats, Integers]:
+            begun.set()
+            return model.run(tokens), owners
+
+        self.tokens: Future[tuple[Floats, Integers]] = _helper(os.getpid()).submit(run)
+        # The model runs outside the interpreter's lock, but needs it to start.
+        begun.wait()

@@ -60,8 +60,8 @@ class Effort:
     """Whether passages that still lack vectors are embedded first."""
     budget: int | None = None
     """The most tokens of a reply. Without it there are only hits: no further passages, and no typo is corrected."""
-    add_facts: Callable[[Signals, Hits], Callable[[Recalled], Recalled]] | None = None
-    """Called before the ranking. What it returns adds facts and later words, before passages fill the room."""
+    add_facts: Callable[[Recalled, Signals, Hits], Recalled] | None = None
+    """Gives the answer its facts and its hits their later words, before passages fill what room is left."""
 
 
 class Search:
@@ -260,14 +260,13 @@ class Search:
             missing, checked = self.catalog.missing(reader), Hits(self._sources, reader, limit or DEFAULT_HITS, as_of)
             if not (signals := self.signals(reader, question, missing, effort, as_of, checked)):
                 return Recalled(question, [], True, missing)
-            with_facts = effort.add_facts and effort.add_facts(signals, checked)
             most = limit or (MOST_HITS if signals.asks_several else _USUAL_HITS)
             ranked = rank(signals, self.catalog.settings.weights, checked.limit, most - checked.limit)
             hits = [hit for n, file in enumerate(ranked[: checked.limit]) if (hit := checked.of(signals, file, n))]
             answer = Recalled(question, hits, all(hit.fit < FITS for hit in hits[:DEFAULT_HITS]), missing)
             has_evidence = effort.budget is not None and not answer.weak
-            if with_facts:
-                answer = with_facts(answer)
+            if effort.add_facts:
+                answer = effort.add_facts(answer, signals, checked)
             if effort.budget and has_evidence:
                 answer = _with_evidence(effort.budget, answer, signals, ranked, checked)
             # Stamps are hints; what is served must be what the file holds now.

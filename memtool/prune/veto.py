@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from memtool.inbox.findings import Finding, Form, Kind
 from memtool.prune.replacements import Replacement, matters_of, quoted, replacement_of
+from memtool.readings.check import LONGEST_MATTER
 from memtool.readings.correcting import with_decision
 from memtool.readings.matters import Matters
 from memtool.readings.recording import changes_for
@@ -12,10 +13,10 @@ from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.store.journal import Change
 from memtool.text.excerpts import one_line
+from memtool.text.secrets import redact_part
 
 NO_CHANGE = Form("veto", "v", "no change: veto the later fact", "veto")
 PART = Form("part", "p", "two matters: part them", "part")
-_LONGEST_NAME = 100
 _AROUND = 3
 """The lines before and after a statement that a card shows."""
 _VALUE, _FOR_A_NEW_CHANGE, _NEW_FOR_DAYS = 0.05, 0.2, 60
@@ -43,7 +44,8 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
     later, corrected = replacement_of(matters, finding).new, None
     if finding.details.get("form") == PART.name:
         # The model's words may come from the other source, and would no longer be withdrawn with that.
-        corrected = replace(later.fact, matter=one_line(later.statement.standing, _LONGEST_NAME), says="", asked="")
+        name = redact_part(later.statement.standing, matters.shelf.text_with_secrets(later.source))
+        corrected = replace(later.fact, matter=one_line(name, LONGEST_MATTER), says="", asked="")
     reading = with_decision(matters.shelf, later.source, later.fact, later.statement, corrected)
     return changes_for(matters.shelf, reading)
 

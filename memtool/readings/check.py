@@ -13,7 +13,7 @@ from memtool.search.terms import is_unspaced
 from memtool.text.language import date_words, fold
 from memtool.text.secrets import redact
 
-_LONGEST_MATTER, _LONGEST_WORDING = 100, 200
+LONGEST_MATTER, _LONGEST_WORDING = 100, 200
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _IN_NUMBER = re.compile(r"\d[.,]\d")
 _LOOK_ALIKES = {"'": "['’‘]", '"': '["“”„]', "-": "[-–—]"}
@@ -56,7 +56,7 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
         raise Rejected("only the person's own words can give a rule")
     if not fact.kind and not key_of_wording(fact.matter):
         raise Rejected("no matter is named")
-    if len(fact.matter) > _LONGEST_MATTER or redact(fact.matter) != fact.matter:
+    if len(fact.matter) > LONGEST_MATTER or redact(fact.matter) != fact.matter:
         raise Rejected("the matter's name is too long, or holds a secret")
     if fact.kind in AMOUNTS and not set() < _numbers(fact.amount) <= _numbers(found[0]) | _spelt(found[0]):
         raise Rejected("the amount is not in the quotation")

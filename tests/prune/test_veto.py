@@ -2,7 +2,7 @@ import re
 
 import pytest
 from readers import TableDrafter, write_reading
-from support import commit_on, git, note, posix_only, read, tree, write
+from support import TOKEN, commit_on, git, note, posix_only, read, tree, write
 
 LATER, MATTER = "2026-03-01.md", "my dentist"
 TABLE = {"Dr Lind": MATTER, "Dr Sung": MATTER}
@@ -56,6 +56,16 @@ def test_parting_lets_both_hold_also_after_rereading(vault, drafter):
     assert (answers(vault), kinds(vault)) == ([("Dr Lind", [])], [])
     (parted,) = vault.recall("emergency slot with Dr Sung").facts[:1]
     assert parted.path == LATER and "dentist" not in parted.claim
+
+
+def test_a_parted_name_takes_no_secret_from_its_statement(vault):
+    commit_on(vault, "2026-01-10", "2026-01-10.md", "- dentist Dr Lind\n")
+    commit_on(vault, "2026-03-01", LATER, f"- Dr Sung has a portal, and its key is {TOKEN}\n")
+    write_reading(vault, "2026-01-10.md", ("Dr Lind", MATTER, "Dr Lind"))
+    write_reading(vault, LATER, ("Dr Sung", MATTER, "Dr Sung"))
+    vault.accept(vault.findings(kind="veto").proposals[0].id, form="part")
+    reading = read(vault, f"readings/{LATER}.yaml")
+    assert "has a portal" in reading and TOKEN[:12] not in reading
 
 
 def test_the_offer_of_a_veto_never_waits_in_the_inbox_and_a_no_ends_it(vault):

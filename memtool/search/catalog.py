@@ -145,11 +145,6 @@ class Catalog(Rows):
         except (Unreadable, MemtoolError) as error:
             self._add(Entry(0, path, stamp, "", skipped=error.args[0]), [])
 
-    def bytes_of(self, path: str) -> bytes:
-        """An indexed file as it is now. The scan has kept to real folders, so its way is not checked again."""
-        is_plain = path not in self.unflushed and not path.startswith("@") and not is_log(path)
-        return files.read_file(os.path.join(self.store.root, path))[0] if is_plain else self.store.read_bytes(path)
-
     def written(self, entry: Entry, first: int = 0, last: int = 0, of_oldest: bool = False) -> Age:
         """When these lines were written, counted from 1. A note's own date holds for all of them."""
         whole = Age(entry.day or entry.changed, entry.came)

@@ -82,7 +82,7 @@ class Sources:
     def read(self, table: Table, file: int) -> Source | None:
         """`None` when the file no longer holds what was indexed."""
         entry = table.entries[file]
-        data = table.catalog.bytes_of(entry.path)
+        data = table.catalog.store.read_bytes(entry.path)
         if version_of(data) != entry.version:
             return None
         if entry.row not in self._recent:

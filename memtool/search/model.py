@@ -24,7 +24,6 @@ Integers: TypeAlias = NDArray[np.int64]
 
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MOST_TOKENS = 254
-_SCRAP = 2.5
 _RETRY_AFTER = 3600
 VECTOR_SCALE = 400
 _WORDS_AT_ONCE = 128
@@ -190,10 +189,6 @@ class Model:
         """Whether its vocabulary has this word whole."""
         tokens = self._tokens(word)
         return len(tokens) == 1 and tokens[0] != self._unknown
-
-    def is_strange(self, word: str) -> bool:
-        """It is spelled out from scraps, where an ordinary word is whole or has an ending."""
-        return word.isalpha() and len(word) < _SCRAP * len(tokens := self._word_tokens(word)) and len(tokens) > 1
 
     def rows_of(self, words: bytes) -> Floats:
         """Stored words, as rows of unit length."""

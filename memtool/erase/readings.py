@@ -11,7 +11,6 @@ from memtool.git import trees
 from memtool.git.run import Git
 from memtool.git.trees import Version
 from memtool.machine.files import is_reading
-from memtool.readings.check import find_quotation
 from memtool.readings.file import (
     Fact,
     Reading,
@@ -22,6 +21,7 @@ from memtool.readings.file import (
     source_of,
 )
 from memtool.readings.statements import statements_of
+from memtool.search.verbatim import find_quotation
 from memtool.store.documents import parsed
 from memtool.store.uncommitted import as_text
 

@@ -12,7 +12,7 @@ from memtool.ledgers import rows
 from memtool.ledgers.amounts import amounts_in, in_totals, written
 from memtool.ledgers.book import TOTALS, Book
 from memtool.ledgers.rows import COUNTED, Row
-from memtool.readings.check import find_quotation
+from memtool.search.verbatim import find_quotation
 from memtool.store import logs
 from memtool.store.documents import PERSON, Document
 from memtool.store.store import Store

@@ -17,10 +17,10 @@ from memtool.ledgers.mentions import Mention
 from memtool.ledgers.refresh import Reading, book_at, books, candidates, gather
 from memtool.ledgers.when import on
 from memtool.readings import drafter
-from memtool.readings.check import find_quotation
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.refs import resolve
+from memtool.search.verbatim import find_quotation
 from memtool.store import guards, logs
 from memtool.store.documents import Document
 from memtool.store.journal import Change

@@ -14,12 +14,12 @@ from memtool.lessons import card
 from memtool.lessons.nominations import KIND, Nomination, Saying, Settled, nominations, open_logs
 from memtool.lessons.remarks import ANSWERING, Remark, occasion_of, remarks_in
 from memtool.markdown.sentences import sentences
-from memtool.readings.check import find_quotation
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
 from memtool.search.refs import resolve, resolve_turn
 from memtool.search.speakers import sound_turns
+from memtool.search.verbatim import find_quotation
 from memtool.sessions.known import time_of
 from memtool.store import guards
 from memtool.store.documents import PERSON

@@ -11,6 +11,7 @@ from memtool.search.entry import Entry, quotes_in, text_key
 from memtool.search.passages import passages
 from memtool.search.speakers import persons_words
 from memtool.search.terms import index_terms, question_terms
+from memtool.search.verbatim import find_quotation
 from memtool.store.documents import CHARTER, MEMORY_KINDS, NEED_FROM, SOURCES, Document
 from memtool.store.reader import Reader
 from memtool.text.secrets import redact
@@ -109,6 +110,6 @@ def turn_quoted(catalog: Catalog, reader: Reader, text: str, named: str) -> str 
     recent.sort(key=lambda log: log.path != named.partition("#")[0])
     for log in recent[:_RECENT_LOGS] if quotes else ():
         for number, said in reversed(persons_words(catalog, log.path).items()):
-            if any(quote in said for quote in quotes):
+            if any(find_quotation(quote, said) for quote in quotes):
                 return f"{log.path}#{number}"
     return None

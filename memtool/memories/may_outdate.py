@@ -8,12 +8,12 @@ from memtool.errors import MemtoolError, count
 from memtool.memories import gate
 from memtool.prune.replacements import Quoted, place_of
 from memtool.prune.update import may_update
-from memtool.readings.check import find_quotation
 from memtool.readings.statements import SourceStatement, is_source, statements_of
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.refs import resolve
 from memtool.search.terms import stems_in
+from memtool.search.verbatim import find_quotation
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
 from memtool.store.reader import Reader
 from memtool.text.secrets import redact_part

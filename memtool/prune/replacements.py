@@ -7,12 +7,12 @@ from datetime import date
 
 from memtool.inbox.findings import Finding, fingerprint, outdated
 from memtool.readings import since
-from memtool.readings.check import find_quotation
 from memtool.readings.matters import Answer, History, Matters
 from memtool.readings.shelf import shelf_of
 from memtool.readings.statements import SourceStatement
 from memtool.search.entry import Entry
 from memtool.search.index import Index
+from memtool.search.verbatim import find_quotation
 from memtool.store.reader import Reader
 
 

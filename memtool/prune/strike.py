@@ -5,10 +5,10 @@ import re
 from memtool.inbox.findings import outdated
 from memtool.markdown.blocks import CODE_SPAN, blanked, blocks
 from memtool.markdown.copies import copy_at
-from memtool.readings.check import find_quotation
 from memtool.readings.file import Fact, key_of_wording
 from memtool.readings.statements import SourceStatement, without_unread
 from memtool.search.terms import stems_in
+from memtool.search.verbatim import find_quotation
 from memtool.store.documents import Document
 
 _UNBREAKABLE = re.compile(rf"{CODE_SPAN.pattern}|!?\[\[[^\]\n]*\]\]|!?\[[^\]\n]*\]\([^)\n]*\)|\w+://[^\s|]*[\w/]")

@@ -8,12 +8,12 @@ from memtool.inbox.findings import MEMTOOL, Finding, Kind, fingerprint, outdated
 from memtool.markdown.copies import citation
 from memtool.prune import strike, veto
 from memtool.prune.replacements import Quoted, Replacement, matters_of, place_of, quoted, replacement_of
-from memtool.readings.check import find_quotation
 from memtool.readings.matters import Matters
 from memtool.readings.statements import SourceStatement
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.index import Index
+from memtool.search.verbatim import find_quotation
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.journal import Change
 from memtool.store.reader import NO_PROJECT

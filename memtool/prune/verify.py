@@ -13,13 +13,13 @@ from memtool.inbox.findings import vouching
 from memtool.machine import files
 from memtool.markdown.sentences import QUOTATION
 from memtool.prune.stale import Links
-from memtool.readings.check import find_quotation
 from memtool.search.catalog import Catalog
 from memtool.search.compare import Wording
 from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
 from memtool.search.provenance import quotes_person
 from memtool.search.refs import as_path, resolve
+from memtool.search.verbatim import find_quotation
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
@@ -88,7 +88,7 @@ def _against(document: Document, place: str, name: str) -> Iterator[Probe]:
         return
     said, there = Wording(document.body.replace(name, "")), Wording(text)
     quotes = [quote for quote in QUOTATION.findall(document.body) if plain(quote).strip()]
-    absent = [f'"{quote}"' for quote in quotes if not find_quotation(quote.strip(".,;:!? "), text)]
+    absent = [f'"{quote}"' for quote in quotes if not find_quotation(quote, text)]
     absent += [number for number in there.lacks(said, "number") if number[-1].isdecimal()]
     absent += there.lacks(said, "sign") if there.values["sign"] else []
     if absent:

@@ -9,37 +9,16 @@ from datetime import date, timedelta
 from memtool.readings.file import AMOUNTS, KINDS, RULE, Fact, key_of_wording
 from memtool.readings.statements import SourceStatement
 from memtool.search.periods import periods
-from memtool.search.terms import is_unspaced
+from memtool.search.verbatim import find_quotation
 from memtool.text.language import date_words, fold
 from memtool.text.secrets import redact
 
 LONGEST_MATTER, _LONGEST_WORDING = 100, 200
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
-_IN_NUMBER = re.compile(r"\d[.,]\d")
-_LOOK_ALIKES = {"'": "['’‘]", '"': '["“”„]', "-": "[-–—]"}
-_PLAIN_SIGNS = str.maketrans("’‘“”„–—", '\'\'"""--')
 
 
 class Rejected(Exception):
     """The argument says why."""
-
-
-def find_quotation(quote: str, text: str) -> re.Match[str] | None:
-    """Where a quotation stands in a text, as whole words. Capitals, white space and the shape of signs may differ."""
-    words = quote.translate(_PLAIN_SIGNS).split()
-    if not re.search(r"\w", quote):
-        return None
-    pattern = r"\s+".join("".join(_LOOK_ALIKES.get(sign, re.escape(sign)) for sign in word) for word in words)
-    matches = re.finditer(pattern, text, re.IGNORECASE)
-    return next((match for match in matches if is_edge(text, match.start()) and is_edge(text, match.end())), None)
-
-
-def is_edge(text: str, place: int) -> bool:
-    """Whether a quotation can begin or end here: not inside a word, and not inside a number such as 45.50."""
-    around = text[max(place - 1, 0) : place + 1]
-    is_in_word = len(around) == 2 and all(sign.isalnum() and not is_unspaced(sign) for sign in around)
-    is_in_number = any(start >= 0 and _IN_NUMBER.match(text, start) for start in (place - 2, place - 1))
-    return not is_in_word and not is_in_number
 
 
 def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callable[[str], list[str]]) -> Fact:

@@ -10,7 +10,6 @@ from operator import attrgetter
 
 from memtool.markdown.copies import COPY, name_cited
 from memtool.readings import since
-from memtool.readings.check import find_quotation
 from memtool.readings.file import GENERAL, Fact, key_of_wording
 from memtool.readings.grounds import Grounded, kept_grounds
 from memtool.readings.lending import borrowed_from
@@ -19,6 +18,7 @@ from memtool.readings.shelf import Shelf
 from memtool.readings.statements import SourceStatement
 from memtool.search.entry import Entry
 from memtool.search.provenance import is_persons
+from memtool.search.verbatim import find_quotation
 from memtool.search.written import Versions
 from memtool.store.reader import Reader
 from memtool.text.dates import date_in

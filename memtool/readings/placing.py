@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from memtool.readings.check import find_quotation
 from memtool.readings.file import Fact, Reading, digest_of
 from memtool.readings.statements import SourceStatement
+from memtool.search.verbatim import find_quotation
 
 
 def placed(reading: Reading, statements: list[SourceStatement]) -> Iterator[tuple[Fact, SourceStatement]]:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from memtool.readings.batches import readable_statements
-from memtool.readings.check import find_quotation, is_edge
 from memtool.readings.file import Fact, Mark, Reading, digest_of, path_of_reading, render_reading
 from memtool.readings.placing import placed
 from memtool.readings.scopes import scope_name
 from memtool.readings.shelf import Shelf, text_of
 from memtool.readings.statements import SourceStatement
 from memtool.search.entry import Entry
+from memtool.search.verbatim import find_quotation, is_edge
 from memtool.store import journal
 from memtool.store.documents import PERSON
 from memtool.store.journal import Change

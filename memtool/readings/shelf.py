@@ -7,7 +7,6 @@ from dataclasses import replace
 from memtool.errors import MemtoolError, Unreadable
 from memtool.machine import files
 from memtool.machine.database import Database
-from memtool.readings.check import find_quotation
 from memtool.readings.file import Reading, notes_in, parse_reading, path_of_reading
 from memtool.readings.statements import SourceStatement, is_source, statements_of
 from memtool.search import rows
@@ -17,6 +16,7 @@ from memtool.search.index import Index
 from memtool.search.passages import Passage
 from memtool.search.rows import Rows
 from memtool.search.terms import phrase_terms
+from memtool.search.verbatim import find_quotation
 from memtool.store.documents import Document
 from memtool.text.encoding import readable, version_of
 from memtool.text.secrets import find_secrets

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from memtool.errors import count
 from memtool.readings import batches, task
 from memtool.readings.batches import Batch
-from memtool.readings.check import Rejected, checked, find_quotation
+from memtool.readings.check import Rejected, checked
 from memtool.readings.file import Fact
 from memtool.readings.known import Known
 from memtool.readings.matters import Matters
@@ -16,6 +16,7 @@ from memtool.readings.scopes import scope_name
 from memtool.readings.shelf import Shelf, shelf_of
 from memtool.search.entry import Entry
 from memtool.search.index import Index
+from memtool.search.verbatim import find_quotation
 from memtool.store.operations import READ, Operation
 from memtool.store.transaction import transaction
 

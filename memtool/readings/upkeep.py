@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from memtool.errors import Problem, Unreadable
 from memtool.machine import files
-from memtool.readings.check import find_quotation
 from memtool.readings.file import parse_reading
 from memtool.readings.statements import statements_of
 from memtool.search.index import Index
+from memtool.search.verbatim import find_quotation
 from memtool.store.documents import PERSON, Document
 from memtool.store.reader import Reader
 from memtool.store.store import Store

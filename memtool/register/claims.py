@@ -17,6 +17,7 @@ from memtool.search.entry import plain
 from memtool.search.provenance import is_persons
 from memtool.search.speakers import turns_of
 from memtool.search.terms import question_terms
+from memtool.search.verbatim import find_quotation
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON
 from memtool.store.reader import Reader
@@ -102,9 +103,9 @@ class _Record:
             yield from ((where, said) for where, said, is_own in self._read(path) if is_own or not only_persons)
 
     def quotation(self, quote: str, only_persons: bool) -> str | None:
-        pieces = [plain(piece) for piece in re.split(r"\[?(?:…|\.\.\.)\]?", quote) if plain(piece).strip()]
+        pieces = [piece for piece in re.split(r"\[?(?:…|\.\.\.)\]?", quote) if plain(piece).strip()]
         near = self._near(quote, only_persons)
-        return next((where for where, said in near if all(piece in plain(said) for piece in pieces)), None)
+        return next((where for where, said in near if all(find_quotation(piece, said) for piece in pieces)), None)
 
     def remark(self, reported: str) -> str | None:
         """Other words may do, but no other value and no turned meaning."""

@@ -171,7 +171,7 @@ def is_about_self(text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """Text as quotations are compared: its words alone, each between spaces."""
+    """A text's words alone, each between spaces: the form in which two wordings count as the same."""
     spaced = re.sub("([\u3040-\u9fff])", r" \1 ", text.casefold().replace("’", "'"))
     return " " + " ".join(re.findall(r"\w+(?:['.,]\w+)*", spaced)) + " "
 
@@ -181,6 +181,8 @@ def quotes_in(text: str) -> list[str]:
 
     Under three words a quotation would be found in anything, and prove nothing.
     """
-    spans = QUOTATION.findall(text) + re.findall(r"(?m)(?:^>.*\n?)+", text)
-    found = map(plain, [*spans[:20], *([text] if len(text) <= 2000 else [])])
-    return list(dict.fromkeys(quote for quote in found if quote.count(" ") > 3))
+    blocks = [re.sub(r"(?m)^>+", "", block) for block in re.findall(r"(?m)(?:^>.*\n?)+", text)]
+    quotes = (QUOTATION.findall(text) + blocks)[:20]
+    if len(text) <= 2000:
+        quotes.append(text)
+    return list(dict.fromkeys(quote.strip() for quote in quotes if len(plain(quote).split()) > 2))

@@ -7,6 +7,7 @@ from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.named import Whereabouts
 from memtool.search.speakers import persons_words, writer_of
+from memtool.search.verbatim import find_quotation
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS, PERSON
 from memtool.store.reader import Reader
@@ -87,4 +88,4 @@ def quotes_person(catalog: Catalog, entry: Entry) -> bool:
     """Judged each time it is served, so that neither an edit nor a made-up `from` can earn it."""
     path, _, number = entry.from_.partition("#")
     said = persons_words(catalog, path).get(number, "")
-    return any(quote in said for quote in entry.facts.get("quotes", ()))
+    return any(find_quotation(quote, said) for quote in entry.facts.get("quotes", ()))

@@ -9,7 +9,7 @@ from dataclasses import replace
 from memtool.errors import MemtoolError
 from memtool.hosts.own_words import own_words
 from memtool.search.catalog import Catalog
-from memtool.search.entry import Entry, plain
+from memtool.search.entry import Entry
 from memtool.store import logs
 from memtool.store.documents import PERSON, Document
 from memtool.store.logs import Turn
@@ -38,11 +38,11 @@ def sound_turns(catalog: Catalog, path: str) -> list[Turn]:
 
 
 def persons_words(catalog: Catalog, path: str) -> dict[str, str]:
-    """What the person wrote in each of their turns in a log, by its number, in the form of `plain`."""
+    """What the person wrote in each of their turns in a log, by its number."""
 
     def read() -> dict[str, str]:
         turns = sound_turns(catalog, path)
-        return {str(turn.number): plain(own_words(turn.text)) for turn in turns if turn.who == PERSON}
+        return {str(turn.number): own_words(turn.text) for turn in turns if turn.who == PERSON}
 
     log = catalog.entries.get(path)
     if log is None or log.kind != "session":

@@ -96,7 +96,7 @@ def test_an_agent_cannot_touch_what_is_not_its_own(vault, host, tmp_path):
 
 
 def test_heard_is_unconfirmed_unless_it_quotes_the_person(vault, host):
-    host.prompt("Please note: I never deploy on Fridays, ok?")
+    host.prompt("Please note: I never deploy on Fridays, ok? Keep the load < 5 too.")
     host.reply("The person loves weekend releases.")
     log = host.log().path
     with host.serving() as agent:
@@ -108,6 +108,8 @@ def test_heard_is_unconfirmed_unless_it_quotes_the_person(vault, host):
         assert unconfirmed("Dislikes deploying late in the week.", **{"from": f"{log}#1"})
         assert unconfirmed('"The person loves weekend releases."', **{"from": f"{log}#2"})
         assert unconfirmed('Agreed to everything: "ok".')
+        assert unconfirmed('They said "keep the load > 5".')
+        assert not unconfirmed("As they put it:\n\n> Please note, I never\n> deploy on Fridays.")
         assert not unconfirmed('They said "I never deploy on Fridays".')
         confirmed = agent.data["id"]
         assert vault.show(confirmed).from_ == f"{log}#1"

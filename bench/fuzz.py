@@ -12,9 +12,10 @@ with atheris.instrument_imports(include=["memtool"]):
     from memtool.agents.events import read_event
     from memtool.errors import MemtoolError, Unreadable
     from memtool.hosts.known import HOSTS
-    from memtool.ledgers.extraction import extract
+    from memtool.ledgers.items import items_of
     from memtool.markdown.splice import set_key
     from memtool.mnestome.log_uses import executors_in
+    from memtool.readings.file import Reading
     from memtool.store.documents import Document
     from memtool.text.locales import Locale
 
@@ -42,7 +43,7 @@ def hook(data: bytes) -> None:
 
 def amounts(data: bytes) -> None:
     with suppress(Unreadable):
-        extract(Document.parse("2026-03-14.md", data), Locale(), frozenset({"page"}))
+        items_of(Document.parse("2026-03-14.md", data), 0, Reading(""), Locale())
 
 
 SEEDS = {

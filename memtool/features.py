@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from memtool.charter import check_lines, imported, promote, sections
 from memtool.erase.steps import check_erasing
 from memtool.inbox.inbox import Inbox, Proposed, check_proposals
+from memtool.ledgers import commands as ledger_commands
 from memtool.ledgers import proposals as of_ledgers
-from memtool.ledgers import verdicts
 from memtool.ledgers.check import check_ledgers
 from memtool.lessons import card, quoting
 from memtool.memories import proposals as of_memories
@@ -52,7 +52,6 @@ FEATURES = Features(
         report.repeated,
         card.lessons,
         unasked.unbidden,
-        of_ledgers.doubtful,
     ),
     consequences=(of_ledgers.amounts_leaving,),
 )
@@ -79,10 +78,8 @@ def inbox_of(index: Index) -> Inbox:
 def propose(
     index: Index, reader: Reader, kind: str, refs: Sequence[str], why: str, text: str | None, value: str | None
 ) -> Proposed:
-    if kind == "entry":
-        return of_ledgers.propose(index, reader, list(refs), why, text, value)
-    if kind == "verdicts":
-        return verdicts.propose(index, reader, list(refs), why, text or "", value or "")
+    if kind in ("entry", "verdicts"):
+        return ledger_commands.propose(index, reader, kind, refs, text or "", value)
     if kind == "lesson":
         return quoting.propose(index, reader, refs, why, text, value)
     if kind == "executor":

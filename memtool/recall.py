@@ -6,7 +6,9 @@ from datetime import date
 from memtool.errors import MemtoolError
 from memtool.search import reply
 from memtool.search.index import Index
+from memtool.search.periods import Period
 from memtool.search.results import DEFAULT_BUDGET, Recalled
+from memtool.search.served_ledgers import Ledger
 from memtool.store.reader import Reader
 
 _LEAST_BUDGET = 200
@@ -34,20 +36,20 @@ def recall(
 
     budget = DEFAULT_BUDGET if budget is None else budget
     _require_budget(budget)
-    search, effort = (
-        index.search(),
-        Effort(download=download, deep=deep, budget=budget, add_facts=Serving(index, budget)),
-    )
-    found = search.recall(reader, question, limit, effort, as_of)
-    if not (index.store.root / "ledgers").is_dir():
-        return found
-    from memtool.ledgers import answers
+    search, ledgers, days = index.search(), list[Ledger](), list[Period]()
+    if (index.store.root / "ledgers").is_dir():
+        from memtool.ledgers.questions import ledgers_for
 
-    found = answers.with_ledgers(index, reader, found, as_of)
+        ledgers, days = ledgers_for(index, reader, question, as_of)
+    effort = Effort(download=download, deep=deep, budget=budget, add_facts=Serving(index, budget), days=days)
+    found = search.recall(reader, question, limit, effort, as_of)
+    if not ledgers:
+        return found
+    found = replace(found, ledgers=ledgers, weak=False)
     # Ledgers may take up to half of the budget from the hits.
     wanted = sum(reply.size_of(*reply.ledger_lines(ledger, budget)) for ledger in found.ledgers)
     rest = budget - min(wanted, budget // 2)
-    if found.ledgers and reply.size_of(reply.text_of(replace(found, ledgers=[]), budget)) > rest:
+    if reply.size_of(reply.text_of(replace(found, ledgers=[]), budget)) > rest:
         fewer = search.recall(
             reader, question, limit, replace(effort, budget=rest, add_facts=Serving(index, rest)), as_of
         )

@@ -1,6 +1,5 @@
 """When a pass may run unasked: four questions, the cheapest first."""
 
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -59,7 +58,9 @@ def presence(store: Store) -> str:
     return f"you had been idle for only {count(int(seconds // 60), 'minute')}" if seconds < needed else ""
 
 
-def by_hand(inbox: Inbox) -> Consolidated:
+def by_hand(inbox: Inbox, read: Callable[[], object]) -> Consolidated:
+    """`read` has the drafter read, which comes first so that the ledgers get what it finds."""
+    read()
     with inbox.index.store.locked_if_free(_LOCK) as is_free:
         if not is_free:
             raise MemtoolError("refused", "A pass is running already.", "Try again when it has finished.")
@@ -68,7 +69,7 @@ def by_hand(inbox: Inbox) -> Consolidated:
     return done
 
 
-def if_due(inbox: Inbox, must_stop: Callable[[], bool] = lambda: False) -> Consolidated:
+def if_due(inbox: Inbox, read: Callable[[], object], must_stop: Callable[[], bool] = lambda: False) -> Consolidated:
     store = inbox.index.store
     wanted, now, looked = store.settings().consolidation, store.clock(), time.monotonic()
 
@@ -96,6 +97,7 @@ def if_due(inbox: Inbox, must_stop: Callable[[], bool] = lambda: False) -> Conso
         # A clock that was set back must not put the next pass off for good.
         if finished and timedelta(0) <= now - finished < timedelta(hours=wanted.hours_between):
             return no("interval", f"the last pass finished less than {wanted.hours_between:g} hours before")
+        read()
         try:
             done = passes.consolidate(inbox, max(int(wanted.new_notes), 1), pause)
         except _Returned:
@@ -113,4 +115,4 @@ def after_edits(inbox: Inbox, must_stop: Callable[[], bool]) -> None:
 
     with inbox.index.store.locked_if_free(_LOCK) as is_free, suppress(_Returned):
         if is_free:
-            passes.consolidate(inbox, sys.maxsize, pause, notice=False)
+            passes.follow_edits(inbox.index, pause)

@@ -1,15 +1,19 @@
 """A vault that a release wrote opens, whole, in every later one."""
 
 import json
+import os
+import subprocess
+import sys
 from datetime import date
 from decimal import Decimal
 
 import pytest
 from machines import clone, settle
-from releases import COMMITS, RELEASED, answers, restore
+from releases import COMMITS, RELEASED, answers, restore, unpack
 from support import git, read, tree, write
 from toolbox import some_uses
 
+from memtool import Vault
 from memtool.inbox.findings import fingerprint
 from memtool.ledgers.rows import Row
 from memtool.search.periods import Period
@@ -45,7 +49,47 @@ def test_the_persons_decisions_hold(old):
     counted = {row.path: row.value for row in old.ledger("bike").entries}
     assert counted["memories/bell.md"] == 8, "corrected by hand"
     assert "memories/saddle.md" not in counted, "deleted by hand"
+    assert "memories/chain.md" in [row.path for row in old.ledger("bike").doubtful], "nobody has read it"
+    assert (old.check().problems, read(old, "ledgers/bike.md").count("bike bell")) == ([], 2)
+    assert "format: 2" in read(old, "memtool.yaml")
     assert not any("tea-1.md" in card.refs for card in old.findings().proposals), "rejected"
+
+
+OLD_LEDGER = """
+import sys
+from pathlib import Path
+from memtool import Vault
+vault = Vault(Vault.init(sys.argv[1]).path)
+(vault.path / "a.md").write_text(
+    "Paid 15 EUR for a bike pump and 20 EUR for a bike lock.\\n\\nPaid 9 EUR for a bike bell.\\n\\n"
+    "A bike stand costs 25 EUR.\\n\\nA bike rack costs 90 EUR.\\n\\n"
+    "Paid 3 EUR for a bike flag.\\n\\nA bike bag costs 44 EUR."
+)
+vault.ledger_new("bike")
+cards = {word: card.id for card in vault.inbox().proposals for word in ("stand", "rack") if word in card.evidence[0]}
+vault.accept(cards["stand"])
+vault.reject([cards["rack"]])
+vault.consolidate()
+ledger = vault.path / "ledgers/bike.md"
+lines = [line.replace("| undated | 20 EUR |", "| undated | 21 EUR |") for line in ledger.read_text().splitlines(True)]
+ledger.write_text("".join(line for line in lines if "bike bell" not in line))
+"""
+
+
+@pytest.mark.long
+def test_answers_to_cards_and_edits_that_no_pass_has_seen_are_kept(release, tmp_path):
+    source = {"PYTHONPATH": str(unpack(tmp_path / "source", release))}
+    subprocess.run(
+        [sys.executable, "-c", OLD_LEDGER, tmp_path / "v"], env=os.environ | source, cwd=tmp_path, check=True
+    )
+    with Vault(tmp_path / "v") as vault:
+        for _ in range(2):
+            ledger = vault.ledger("bike")
+            assert sorted(row.value for row in ledger.entries) == [21, 25]
+            assert sorted(row.value for row in ledger.left_out) == [9, 90]
+            assert sorted(row.value for row in ledger.doubtful) == [3, 15, 44]
+            vault.consolidate()
+        assert (vault.check().problems, vault.inbox().proposals) == ([], [])
 
 
 @pytest.mark.long

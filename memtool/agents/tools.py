@@ -162,8 +162,8 @@ TOOLS = (
         "Ask the person to merge (into the first ref), supersede (by the last), update one statement (refs: its "
         "file, the later word's), forget, promote into the charter, "
         "keep a lesson (a rule, decision or correction said in passing; text: their exact words; refs may be empty), "
-        "count a ledger entry (refs: source, topic), give verdicts on a ledger's doubtful rows (value: what its topic "
-        "covers), or add an executor (text: a script with JSON in and out).",
+        "or add an executor (text: a script with JSON in and out). A ledger entry (refs: source, topic) and verdicts "
+        "on a ledger's rows count at once.",
         {
             "kind": _of(
                 "string",

@@ -58,8 +58,8 @@ class _Demo:
         self.tell("Keep it as a rule, and it stops that command in every connected agent.")
         self.run("accept", lesson.id, "--check")
         self.run("check", "--command", "git push origin main --force", status=1)
-        self.tell("The bike's costs lie scattered over the notes. Name it, and get the total.")
-        self.run("ledger", "new", "bike")
+        self.tell("The bike's costs lie scattered over the notes. That model has sorted them into a ledger.")
+        self.run("ledger", "show", "bike")
         self.tell("Next: `memtool init ~/memory`. `demo --keep DIR` keeps this vault to try.")
         if self.as_json:
             say_json({"steps": self.steps})

@@ -50,7 +50,7 @@ def drafter(
 
     if off and (command or background or backlog):
         raise MemtoolError("usage", "--off leaves no drafter to name or to allow.", "Give one or the other.")
-    if (background or backlog) and (as_json or not _can_ask()):
+    if (background or backlog) and (as_json or not can_ask()):
         message = "Only your own answer on a terminal lets the drafter read unasked. Nothing was changed."
         raise MemtoolError("refused", message, "Run this in a terminal of your own, without --yes or --json.")
     store = open_index().store
@@ -72,7 +72,7 @@ def drafter(
         _show_account(store)
 
 
-def _can_ask() -> bool:
+def can_ask() -> bool:
     """Whether the person would see the terms and answer. Some hosts give their agent a terminal too."""
     return has_terminal() and sys.stdout.isatty() and not given.yes and not is_in_agents_shell()
 
@@ -83,7 +83,7 @@ def offer_background(store: "Store", hosts: list[str]) -> None:
     from memtool.readings import consent
     from memtool.readings.drafter import drafter_of
 
-    if not _can_ask() or consent.has_answered(store):
+    if not can_ask() or consent.has_answered(store):
         return
     named = drafter_of(store).command
     for command in [named] if named else filter(DRAFTERS.__contains__, hosts):

@@ -1,5 +1,6 @@
 """recall and remember. They are used most, so their plain forms run without the parser, which is slow to load."""
 
+import shlex
 from typing import TYPE_CHECKING, Any
 
 from memtool.cli.context import open_vault, text_or_stdin, vault_path
@@ -66,19 +67,24 @@ def show_ledger(found: "Ledger", most: int | None = None, left_out: bool = False
     from memtool.search.served_ledgers import sums_text
 
     total = found.headline if found.status != "revoked" else "revoked"
-    say((found.topic, "bold"), ": ", (total, "green"), (f"  {found.path}", "dim"))
+    say((found.topic, "bold"), ": ", (total, "green" if found.is_final else "yellow"), (f"  {found.path}", "dim"))
     if len(found.by_year) > 1:
         say(("   " + "; ".join(f"{year}: {sums_text(sums)}" for year, sums in found.by_year.items()), "dim"))
     for line in found.group_lines:
         say(f"   {line}")
     _entries([] if found.groups else found.entries, most)
-    apart = {"Doubtful, and outside the total:": found.doubtful, "Left out:": found.left_out if left_out else []}
+    apart = {"Unchecked, and outside the total:": found.doubtful, "Left out:": found.left_out if left_out else []}
     for title, entries in apart.items():
         if entries:
             say((f"   {title}", "yellow"))
             _entries(entries, most)
-    if found.doubtful:
-        say(("   `memtool prune` asks about the doubtful ones.", "dim"))
+    if found.doubtful or found.unread:
+        say(
+            (
+                f"   `memtool ledger check {shlex.quote(found.topic)}` asks which count. Till then they are left out.",
+                "dim",
+            )
+        )
     if found.left_out and not left_out:
         say((f"   {count(len(found.left_out), 'amount')} left out; `memtool ledger show --all` says why.", "dim"))
 
@@ -88,7 +94,8 @@ def _entries(entries: list["LedgerEntry"], most: int | None) -> None:
     if len(shown) < len(entries):
         say((f"   … {count(len(entries) - len(shown), 'earlier row')}; `memtool ledger show` has all.", "dim"))
     for each in shown:
-        say(f"   {each.when}  ", (f"{each.value:f} {each.unit}", "bold"), (f"  {each.source}", "dim"))
+        label = f"  counted by {each.by}" if each.by not in (None, "person") and not each.why else ""
+        say(f"   {each.when}  ", (f"{each.value:f} {each.unit}", "bold"), (f"  {each.source}{label}", "dim"))
         say_indented(each.quotation, " " * 6)
         if each.why:
             say((f"      ({each.why})", "dim"))

@@ -7,14 +7,16 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.context import open_vault
+from memtool.cli.drafter import can_ask
 from memtool.cli.everyday import show_ledger
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say, tell, write
+from memtool.cli.output import report, say, say_json, tell, write
 from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
     from memtool.ledgers.passes import Consolidated
     from memtool.search.served_ledgers import Ledger
+    from memtool.vault import Vault
 
 commands = typer.Typer()
 ledger = typer.Typer(help="Totals on one topic, added up ahead of the question.", no_args_is_help=True)
@@ -30,13 +32,58 @@ _Flow = Annotated[Literal["spending", "income"] | None, typer.Option(help="Which
 def new(
     topic: Annotated[str, typer.Argument(metavar="TOPIC", help="A phrase, or the question that it should answer.")],
     tag: Annotated[list[str] | None, typer.Option(help="Every amount in a note with this tag belongs.")] = None,
-    measure: Annotated[str | None, typer.Option(help="money, duration, distance, or a thing such as pages.")] = None,
+    measure: Annotated[
+        str | None, typer.Option(help="money, duration, distance, occasions, or a thing such as pages.")
+    ] = None,
     flow: _Flow = None,
     as_json: Json = False,
 ) -> None:
-    """Declare a topic, and fill its ledger."""
-    done = open_vault().ledger_new(topic, tags=tag or (), measure=measure, flow=flow)
+    """Declare a topic, and fill its ledger. With no drafter, a terminal asks which amounts count."""
+    vault = open_vault()
+    done: Ledger = vault.ledger_new(topic, tags=tag or (), measure=measure, flow=flow)
+    if (done.doubtful or done.unread) and not (as_json or tag) and can_ask() and not _has_drafter(vault):
+        done = _checked(vault, done)
     report(done, as_json, lambda _: show_ledger(done, 20))
+
+
+def _has_drafter(vault: "Vault") -> bool:
+    from memtool.readings.drafter import drafter_of
+    from memtool.store.store import Store
+
+    return drafter_of(Store(vault.path)).reads
+
+
+def _checked(vault: "Vault", ledger: "Ledger") -> "Ledger":
+    from memtool.cli.ledger_checklist import verdicts_by_keys
+    from memtool.store.store import Store
+
+    lines = vault.ledger_checklist(ledger.path)
+    verdicts = verdicts_by_keys(ledger.topic, lines, Store(vault.path).settings().locale) if lines else None
+    return vault.ledger_check(ledger.path, verdicts) if verdicts else ledger
+
+
+@ledger.command(epilog="Example: memtool ledger check bike --count k3x9q2mf")
+def check(
+    topic: _Topic,
+    counted: Annotated[
+        list[str] | None, typer.Option("--count", metavar="KEY", help="This row counts; KEY=VALUE corrects it.")
+    ] = None,
+    refund: Annotated[list[str] | None, typer.Option(metavar="KEY", help="This row's money came back.")] = None,
+    leave: Annotated[list[str] | None, typer.Option(metavar="KEY", help="This row does not count.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Say which amounts count, on one checklist. Without a terminal it lists them with their keys."""
+    vault, given = open_vault(), {"count": counted, "refund": refund, "leave": leave}
+    typed = ((*key.partition("=")[::2], verdict) for verdict, keys in given.items() for key in keys or ())
+    if verdicts := {key: value if value and verdict == "count" else verdict for key, value, verdict in typed}:
+        report(vault.ledger_check(topic, verdicts), as_json, lambda done: show_ledger(done, 20))
+    elif as_json:
+        say_json({"lines": vault.ledger_checklist(topic)})
+    elif can_ask():
+        report(_checked(vault, vault.ledger(topic)), False, lambda done: show_ledger(done, 20))
+    else:
+        for line in vault.ledger_checklist(topic):
+            say(f"{line.key}  {line.verdict or 'unchecked':<9} {line.when:<10} {line.value:>12}  {line.text}")
 
 
 @ledger.command(epilog='Example: memtool ledger show bike --period "this year"')
@@ -56,7 +103,7 @@ def show(
     if as_csv:
         from memtool.ledgers import export
 
-        write(export.as_csv(found), sys.stdout)
+        write(export.as_csv(found, everything), sys.stdout)
         for line in found.missing:
             say(("Note: ", "yellow"), line, error=True)
     else:
@@ -77,7 +124,6 @@ def _briefly(ledgers: list["Ledger"]) -> None:
     for each in ledgers:
         labels = [
             each.status if each.status != "checked" else "",
-            f"{len(each.doubtful)} doubtful" if each.doubtful else "",
             "behind" if each.behind else "",
         ]
         total = f": {each.headline}" if each.status != "revoked" else ""
@@ -108,9 +154,8 @@ def restore(topic: _Topic, reason: Reason = "", as_json: Json = False) -> None:
 
 @ledger.command(epilog="Example: memtool ledger draft bike")
 def draft(topic: _Topic, as_json: Json = False) -> None:
-    """Have the drafter judge the doubtful rows, and look for missed entries."""
-    done = open_vault().ledger_draft(topic)
-    tell(done, as_json, f"{count(len(done.proposals), 'proposal')} went to the inbox.")
+    """Have the drafter judge every row that nobody has, also those that no reading describes."""
+    report(open_vault().ledger_draft(topic), as_json, lambda done: show_ledger(done, 20))
 
 
 @commands.command(epilog="Example: memtool consolidate --if-due")
@@ -137,6 +182,6 @@ def _consolidated(done: "Consolidated") -> None:
         say(looked + changed)
         _briefly(done.ledgers)
     if done.proposals:
-        say(f"{count(done.proposals, 'question')} about ledgers in `memtool inbox`.")
+        say(f"{count(done.proposals, 'topic')} for a ledger in `memtool inbox`.")
     if done.lessons:
         say(f"The drafter found {count(len(done.lessons), 'lesson')}; `memtool prune` shows them.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memtool.errors import MemtoolError
 from memtool.library import pages_of
-from memtool.search.reply import NOTHING_FITS, text_of
+from memtool.search.reply import NOTHING_FITS, ledger_lines, text_of
 from memtool.search.results import DEFAULT_BUDGET, MOST_HITS, Recalled
 from memtool.sessions.budget import require_tokens, spend
 from memtool.store.reader import NO_PROJECT, Reader
@@ -135,6 +135,8 @@ class Desk:
             told = self.vault.take_reading("".join(refs[:1]), text or "")
             return Reply(told, {"text": told})
         filed = self.vault.propose(kind, refs, why, text=text, value=value)
+        if ledger := getattr(filed, "ledger", None):
+            return reply_of(filed, "\n".join(["Kept.", quote.NOTICE, *ledger_lines(ledger, DEFAULT_BUDGET)]))
         return reply_of(filed, _waiting(filed.id, "Nothing has changed yet"))
 
     def edit(

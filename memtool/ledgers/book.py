@@ -1,14 +1,14 @@
 """A ledger's file. memtool replaces its tables, and no other line."""
 
-import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from memtool.errors import Problem
 from memtool.ledgers import rows
-from memtool.ledgers.amounts import MONEY
 from memtool.ledgers.rows import (
     COUNTED,
     DECISIONS,
@@ -20,36 +20,40 @@ from memtool.ledgers.rows import (
     SPENDING_ROWS,
     Row,
 )
-from memtool.ledgers.stance import INCOME, SPENDING
-from memtool.ledgers.topics import Topic, topic_of
+from memtool.ledgers.topics import INCOME, SPENDING, Topic, topic_of
 from memtool.markdown.statements import TABLE_RULE, cells_of
-from memtool.store.documents import Document
+from memtool.readings.file import digest_of
+from memtool.readings.units import MONEY
+from memtool.search.catalog import Catalog
+from memtool.store.documents import PERSON, Document
 from memtool.text.encoding import line_end, readable
 from memtool.text.locales import Locale
 
 FOLDER = "ledgers"
-TOTALS, SOURCES, REMARKS = "Totals", "Sources", "Remarks"
-ANSWERED_YES, ANSWERED_NO = "answered_yes", "answered_no"
+TOTALS, VERDICTS, SOURCES, REMARKS = "Totals", "Verdicts", "Sources", "Remarks"
+COUNTS, BELONGS, CAME_BACK, WITHIN, LEAVE = "count", "belongs", "refund", "within", "leave"
+"""What a verdict says. `BELONGS` was given on a reading's few words, so it holds only while the reading does."""
 
 _COLUMNS = {
     TOTALS: ("Of", "Year", "Total"),
     **dict.fromkeys(COUNTED, ("Date", "Value", "Running total", "Quotation", "Source", "Key")),
     **dict.fromkeys((DOUBTFUL, LEFT_OUT), ("Date", "Value", "Why", "Quotation", "Source", "Key")),
     DECISIONS: ("Date", "Value", "Belongs under", "Quotation", "Source", "Key"),
-    SOURCES: ("Source", "Read as", "Rows"),
+    VERDICTS: ("Source", "By", "For", "Verdict", "Rows"),
+    SOURCES: ("Source", "Rows"),
 }
 
 
-@dataclass(frozen=True)
-class Listed:
-    """One source that fed the ledger."""
+class Verdict(NamedTuple):
+    """What somebody has said of one row, or of one group of rows."""
 
-    read_as: str
-    """A digest of what was found there. While it holds, membership is not judged again, so machines agree."""
-    seals: dict[str, str]
-    """Each row's key, with the seal that it was written with."""
-    unsure: frozenset[str] = frozenset()
-    """Rows that only perhaps belong to the topic."""
+    path: str
+    by: str
+    definition: str
+    """That of the topic which a model judged it for. The person's verdict holds for any."""
+    says: str
+    whole: str = ""
+    """For `WITHIN`: the key of the row that repeats or includes it."""
 
 
 class Book:
@@ -62,7 +66,10 @@ class Book:
         measure, flow = " ".join(document.listed("measure")).lower(), header.text("flow").lower()
         topic = topic_of(self.name, measure, flow if flow in (SPENDING, INCOME) else "")
         self.topic: Topic = replace(topic, measure=topic.measure or MONEY)
-        self.covers, self.excludes = tuple(document.listed("covers")), tuple(document.listed("excludes"))
+        # In format 1, the kinds of row that cards had settled stand apart.
+        self.covers = (*document.listed("covers"), *document.listed("answered_yes"))
+        self.excludes = (*document.listed("excludes"), *document.listed("answered_no"))
+        self.definition = digest_of(self.name, self.topic.measure, self.topic.flow, *self.covers, "not", *self.excludes)
         self.status = "revoked" if header.get("revoked") else "checked" if header.get("checked") else "proposed"
         self.faults: list[Problem] = []
         self._tables = dict(self._find_tables())
@@ -81,6 +88,9 @@ class Book:
                 yield from ((name, (n, own)) for name in _COLUMNS if name.casefold() == heading[1].casefold())
             elif line.lstrip().startswith("|"):
                 own.append(n)
+
+    def has_table(self, section: str) -> bool:
+        return section in self._tables
 
     def cells(self, section: str) -> Iterator[tuple[int, list[str]]]:
         for n in self._tables.get(section, (0, []))[1]:
@@ -106,18 +116,26 @@ class Book:
         return decided or (running[1] if running else "")
 
     @cached_property
-    def listed(self) -> dict[str, Listed]:
-        found = {}
-        for path, read_as, keys, *_ in ([*cells, "", ""] for _, cells in self.cells(SOURCES)):
-            listed = re.findall(r"(\w+)\.(\w+)(\??)", keys)
-            unsure = frozenset(key for key, _, is_unsure in listed if is_unsure)
-            found[rows.unescaped(path)] = Listed(read_as, {key: seal for key, seal, _ in listed}, unsure)
-        return found
+    def listed(self) -> dict[str, dict[str, str]]:
+        """For each source, the key of each row that was written, with the seal that it was written with."""
+        lines = (cells for _, cells in self.cells(SOURCES))
+        return {rows.unescaped(cells[0]): dict(re.findall(r"(\w+)\.(\w+)", cells[-1])) for cells in lines}
+
+    @cached_property
+    def verdicts(self) -> dict[str, Verdict]:
+        """By key. They are the ledger's reading mark: what has one is not put to anybody again."""
+        verdicts = {}
+        for _, cells in self.cells(VERDICTS):
+            path, by, definition, says, keys = map(rows.unescaped, [*cells, *[""] * 5][:5])
+            if says in (COUNTS, BELONGS, CAME_BACK, WITHIN, LEAVE) and (by == PERSON or definition == self.definition):
+                for key, whole in re.findall(r"(\w+)(?:=(\w+))?", keys):
+                    verdicts[key] = Verdict(path, by, definition, says, whole)
+        return verdicts
 
     @cached_property
     def edits(self) -> list[Row]:
         """Rows that the person has changed, moved or added since they were written."""
-        seals = {key: seal for listed in self.listed.values() for key, seal in listed.seals.items()}
+        seals = {key: seal for listed in self.listed.values() for key, seal in listed.items()}
         typed = {n + 1 for section in PLACES for n, cells in self.cells(section) if not "".join(cells[5:6])}
         # A row of the person's own has no source to take its words from.
         own = {row.key: row.quotation for row in self._decided if not row.path}
@@ -127,12 +145,13 @@ class Book:
     @cached_property
     def deleted(self) -> set[str]:
         """The keys of rows that the person has taken out of a table that is still there."""
-        if self.document.conflict_lines or not all(section in self._tables for section in self.sections):
+        needed = (section for section in self.sections if section != VERDICTS)
+        if self.document.conflict_lines or not all(map(self.has_table, needed)):
             return set()
         # A row that cannot be read is still there.
         there = {word for fault in self.faults for word in re.findall(r"\w+", self.document.lines[fault.line - 1])}
         there |= {row.key for row in self.rows}
-        return {key for listed in self.listed.values() for key in listed.seals} - there
+        return {key for listed in self.listed.values() for key in listed} - there
 
     @property
     def decisions(self) -> dict[str, Row]:
@@ -141,15 +160,8 @@ class Book:
     @property
     def sections(self) -> tuple[str, ...]:
         flows = (INCOME_ROWS, SPENDING_ROWS) if self.topic.flow == INCOME else (SPENDING_ROWS, INCOME_ROWS)
-        return TOTALS, *(flows if self.topic.measure == MONEY else (ENTRIES,)), DOUBTFUL, LEFT_OUT, DECISIONS, SOURCES
-
-    @property
-    def definition(self) -> str:
-        """Ledgers hold digests of this text, so it is spelt out and no renaming can change it."""
-        topic = self.topic
-        scope = f" {self.covers} {self.excludes}" if self.covers or self.excludes else ""
-        fields = f"measure={topic.measure!r}, flow={topic.flow!r}, things={topic.things!r}, aspects={topic.aspects!r}"
-        return _digest_of(f"(Topic({fields}), {sorted(self.tags)!r}){scope}")
+        counted = flows if self.topic.measure == MONEY else (ENTRIES,)
+        return TOTALS, *counted, DOUBTFUL, LEFT_OUT, DECISIONS, VERDICTS, SOURCES
 
     def with_tables(self, tables: Mapping[str, Sequence[str]]) -> str:
         """The file with these tables' rows replaced. A section that is not there is added."""
@@ -168,12 +180,6 @@ class Book:
                 lines[heading] += end + table
         return "".join(lines)
 
-    def decision_lines(self, more: Sequence[Row] = ()) -> list[str]:
-        """Those that are there as they stand, so that each can still be undone."""
-        replaced = {row.key for row in more}
-        kept = [self.document.lines[row.line - 1].rstrip("\r\n") for row in self._decided if row.key not in replaced]
-        return kept + [rows.render(replace(row, note=row.section)) for row in more]
-
 
 def with_remarks(text: str, remarks: Sequence[str]) -> str:
     if not remarks:
@@ -185,17 +191,22 @@ def with_remarks(text: str, remarks: Sequence[str]) -> str:
     return f"{text}{end}## {REMARKS}{end}{end}{lines}"
 
 
-def digest(*parts: object) -> str:
-    return _digest_of(repr(parts))
+def decision_lines(decisions: Sequence[Row]) -> list[str]:
+    return [rows.render(replace(row, note=row.section)) for row in decisions]
 
 
-def _digest_of(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
+def verdict_lines(verdicts: Mapping[str, Verdict]) -> list[str]:
+    alike = defaultdict[Verdict, list[str]](list)
+    for key, verdict in sorted(verdicts.items()):
+        alike[verdict._replace(whole="")].append(f"{key}={verdict.whole}" if verdict.whole else key)
+    return [rows.line_of(*map(rows.escaped, verdict[:4]), " ".join(keys)) for verdict, keys in sorted(alike.items())]
 
 
-def source_lines(listed: Mapping[str, Listed]) -> list[str]:
-    lines = []
-    for path, each in sorted(listed.items()):
-        keys = " ".join(f"{key}.{seal}{'?' if key in each.unsure else ''}" for key, seal in each.seals.items())
-        lines.append(rows.line_of(rows.escaped(path), each.read_as, keys))
-    return lines
+def books(catalog: Catalog) -> list[Book]:
+    paths = sorted(entry.path for entry in catalog.entries.values() if entry.kind == "ledger")
+    return [book_at(catalog, path) for path in paths if not catalog.settings.ignores(path)]
+
+
+def book_at(catalog: Catalog, path: str) -> Book:
+    locale = catalog.settings.locale
+    return catalog.derived("book", path, locale, lambda: Book(catalog.store.read(path), locale))

@@ -1,94 +1,96 @@
 """The check that a ledger must pass before it is served. It reads the tables as text, and trusts no earlier step."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
-from fractions import Fraction
+from functools import cache
 
 from memtool.errors import MemtoolError, Problem
 from memtool.ledgers import rows
-from memtool.ledgers.amounts import amounts_in, in_totals, written
 from memtool.ledgers.book import TOTALS, Book
+from memtool.ledgers.items import TIMES, quotable
 from memtool.ledgers.rows import COUNTED, Row
+from memtool.readings.amounts import amounts_in
+from memtool.readings.units import running_totals, summed, written
 from memtool.search.verbatim import find_quotation
-from memtool.store import logs
-from memtool.store.documents import PERSON, Document
+from memtool.store.documents import Document
 from memtool.store.store import Store
-from memtool.text.encoding import readable, with_line_end
 from memtool.text.locales import Locale
 
-ALL_YEARS = "all"
-
-
-def _said(source: Document) -> str:
-    if source.kind == "session":
-        return "\0".join(turn.text for turn in logs.turns(source) if turn.who == PERSON)
-    return readable(with_line_end(source.text))
-
-
-def readings(quotation: str, locale: Locale) -> Counter[Decimal]:
-    """The values that a quotation can bear out, and how often: its amounts, and a price times a number."""
-    found: Counter[Decimal] = Counter()
-    for mark in ".,":
-        plain = re.sub(r"[*_~`|]", " ", quotation)
-        values = [abs(amount.value) for amount in amounts_in(plain, locale, mark)]
-        # In "2x4.50" the numbers touch.
-        whole = {*values, *map(Decimal, re.findall(r"(\d{1,9}) ?[x×@]", plain))}
-        found |= Counter([*values, *(price * number for price in values[:50] for number in whole if number != 1)])
-    return found
-
-
-def fault_of(row: Row, source: Document, locale: Locale, is_corrected: bool = False) -> str:
-    if not find_quotation(row.quotation, _said(source)):
-        return f"its quotation does not stand in {source.path}"
-    is_borne_out = any(written(value, row.unit) == abs(row.value) for value in readings(row.quotation, locale))
-    return "" if is_corrected or is_borne_out else "its value does not stand in its quotation"
+_ALL_YEARS = "all"
 
 
 def year_of(row: Row) -> str:
     return "undated" if row.period is None else str(row.period.last.year)
 
 
-def sums_of(found: list[Row]) -> dict[tuple[str, str, str], Decimal]:
-    """Of the rows that count, by table, year and unit."""
-    sums: dict[tuple[str, str, str], Fraction] = defaultdict(Fraction)
-    for row in (row for row in found if row.section in COUNTED):
-        value, unit = in_totals(row.value, row.unit)
-        for year in (ALL_YEARS, year_of(row)):
-            sums[row.section, year, unit] += value
-    return {key: written(value, key[2]) for key, value in sums.items()}
+def total_lines(found: Sequence[Row]) -> list[str]:
+    """The table of totals: the sums of the rows that count, in all and by year."""
+    lines: list[str] = []
+    for section in COUNTED:
+        own = [row for row in found if row.section == section]
+        for year in (_ALL_YEARS, *sorted(set(map(year_of, own)))):
+            sums = summed((row.value, row.unit) for row in own if year in (_ALL_YEARS, year_of(row)))
+            lines += (rows.line_of(section, year, rows.value_text(value, unit)) for unit, value in sums.items())
+    return lines
+
+
+def with_running_totals(found: Sequence[Row]) -> list[Row]:
+    """The rows that count, table by table, each with the total up to it as its note."""
+    result: list[Row] = []
+    for section in COUNTED:
+        own = [row for row in found if row.section == section]
+        totals = running_totals((row.value, row.unit) for row in own)
+        result += (replace(row, note=rows.value_text(*total)) for row, total in zip(own, totals, strict=True))
+    return result
+
+
+def room_for(row: Row) -> int:
+    """How often a row's quotation bears out its value: as an amount, a price times a number, or a share."""
+    amounts = [amount.values for amount in amounts_in(row.quotation, Locale())]
+    numbers = {Decimal(1), *(value for values in amounts[:50] for value in values)}
+
+    def bears_out(price: Decimal) -> bool:
+        wholes = [written(price * number, row.unit or "XXX") for number in numbers]
+        return abs(row.value) in wholes or any(
+            round(whole / share, 2) == abs(row.value) for whole in wholes for share in range(2, 100)
+        )
+
+    return sum(any(map(bears_out, values)) for values in amounts)
 
 
 def failures(book: Book, read: Callable[[str], Document]) -> Iterator[tuple[int, str]]:
-    """Each with its line."""
+    """What is wrong with a ledger, each with its line."""
+
+    @cache
+    def statements_in(path: str) -> Counter[str]:
+        return Counter(text for _, text in quotable(read(path), 0))
+
     yield from ((fault.line, fault.message) for fault in book.faults)
-    counted = [row for row in book.rows if row.section in COUNTED]
-    decided, seen, running = book.decisions, Counter[object](), defaultdict[tuple[str, str], Fraction](Fraction)
+    counted, seen, decided = [row for row in book.rows if row.section in COUNTED], Counter[object](), book.decisions
+    running = {row.line: row.note for row in with_running_totals(counted)}
     for row in counted:
-        value, unit = in_totals(row.value, row.unit)
-        running[row.section, unit] += value
-        if row.note != f"{written(running[row.section, unit], unit):f} {unit}":
+        if row.note != running[row.line]:
             yield row.line, "the running total is wrong"
-        instance = row.source, row.quotation, row.value, row.unit
+        instance = row.path, row.quotation, row.value, row.unit
         seen.update([row.key, instance])
-        if row.path:
-            try:
-                source = read(row.path)
-            except MemtoolError:
-                yield row.line, f"its source {row.path} is gone"
-                continue
-            if fault := fault_of(row, source, book.locale, row.key in decided):
-                yield row.line, fault
-            if seen[instance] > 1:
-                room = max(readings(row.quotation, book.locale)[abs(row.value)], 1) * _said(source).count(row.quotation)
-                if 0 < room < seen[instance]:
-                    yield row.line, "it is counted twice"
         if seen[row.key] > 1:
             yield row.line, "it is counted twice"
-    stated = {(*map(rows.unescaped, cells[:3]),): n + 1 for n, cells in book.cells(TOTALS)}
-    right = {(section, year, f"{value:f} {unit}") for (section, year, unit), value in sums_of(counted).items()}
+        try:
+            statements = statements_in(row.path) if row.path and row.quotation else None
+        except MemtoolError:
+            yield row.line, f"its source {row.path} is gone"
+            continue
+        if statements is not None:
+            times = statements[row.quotation] or sum(bool(find_quotation(row.quotation, text)) for text in statements)
+            room = seen[instance] if row.key in decided or row.unit == TIMES else room_for(row)
+            if not times:
+                yield row.line, f"its quotation does not stand in {row.path}"
+            elif times * room < seen[instance]:
+                yield row.line, "it is counted twice" if room else "its value does not stand in its quotation"
+    stated, right = {rows.line_of(*cells[:3]): n + 1 for n, cells in book.cells(TOTALS)}, set(total_lines(counted))
     if stated.keys() != right:
         wrong = (line for row, line in stated.items() if row not in right)
         yield min(wrong, default=1), "the totals are not the rows' sums"

@@ -1,24 +1,30 @@
-"""ledger new, show, revoke and restore."""
+"""The ledger commands: new, show, covers, check, draft, revoke and restore; and an agent's verdicts."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, some
 from memtool.inbox.findings import rewritten
-from memtool.inbox.inbox import Inbox
-from memtool.ledgers import answers, doubts, passes
-from memtool.ledgers.amounts import COUNT, DISTANCE, DURATION, MONEY
-from memtool.ledgers.book import FOLDER, Book
-from memtool.ledgers.refresh import Reading, books, gather
-from memtool.ledgers.stance import INCOME, SPENDING
-from memtool.ledgers.topics import terms_of, topic_of
+from memtool.inbox.inbox import Proposed
+from memtool.ledgers import answers, passes, verdicts
+from memtool.ledgers.book import CAME_BACK, COUNTS, FOLDER, Book, books
+from memtool.ledgers.reckoning import Reckoning, reckoning_of
+from memtool.ledgers.rows import COUNTED, DOUBTFUL
+from memtool.ledgers.sorting import Sorting
+from memtool.ledgers.stock import Stock
+from memtool.ledgers.topics import INCOME, OCCASIONS, SPENDING, topic_of
+from memtool.markdown.sentences import cue
 from memtool.markdown.splice import tags_in
+from memtool.readings.drafter import require_drafter
+from memtool.readings.units import COUNT, DISTANCE, DURATION, MONEY
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
-from memtool.search.refs import as_path
+from memtool.search.refs import as_path, resolve
 from memtool.search.served_ledgers import Ledger
 from memtool.search.spans import span_of
+from memtool.search.terms import stems_in, telling_words
 from memtool.store import guards
 from memtool.store.documents import PERSON, Document
 from memtool.store.journal import Change
@@ -37,6 +43,13 @@ _LONGEST_TOPIC = 300
 class Declared(Ledger):
     commit: str | None
     operation: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judged(Proposed):
+    """Nothing waits in the inbox, so `id` and `path` are the ledger's."""
+
+    ledger: Ledger
 
 
 @dataclass(frozen=True)
@@ -60,13 +73,6 @@ def find(catalog: Catalog, name: str, reader: Reader | None = None) -> Book:
     raise MemtoolError("not-found", f"No ledger has the topic {name!r}.", hint)
 
 
-def open_to(reading: Reading, name: str, reader: Reader) -> Book:
-    book = find(reading.catalog, name, reader)
-    if book.status == "revoked" or (reader.agent and not answers.is_seen(answers.answer(reading, book, reader))):
-        raise MemtoolError("not-found", f"No ledger has the topic {name!r}.", "`memtool ledger new TOPIC` starts one.")
-    return book
-
-
 def _taken(known: Book) -> MemtoolError:
     hint = (
         "`memtool ledger restore` brings it back." if known.status == "revoked" else "`memtool ledger show` prints it."
@@ -76,7 +82,7 @@ def _taken(known: Book) -> MemtoolError:
 
 def _meaning(book: Book) -> object:
     """The same for "bike", "bikes" and "the bike"."""
-    return [forms[0] for forms in terms_of(book.name)], book.topic.measure, book.topic.flow, sorted(book.tags)
+    return stems_in(book.topic.subject), book.topic.measure, book.topic.things, book.topic.flow, sorted(book.tags)
 
 
 def blank(
@@ -86,55 +92,122 @@ def blank(
     if known := _named(catalog, topic):
         raise _taken(known)
     asked = topic_of(topic, measure, flow)
-    if not (asked.aspects or asked.things or tags):
+    if not (asked.subject or tags):
         raise MemtoolError("usage", f"{topic!r} does not say what the ledger is about.", "Name a thing, or give --tag.")
-    measure = " ".join(asked.things) if asked.measure == COUNT else asked.measure or MONEY
-    flow = asked.flow if measure == MONEY else ""
-    header = {"id": own_id, "topic": topic, "tags": list(tags), "measure": measure, "flow": flow}
-    return Book(Document.parse(path, fill("ledger.md", header).encode()), catalog.settings.locale)
+    measure = asked.things or (MONEY if asked.measure in ("", COUNT) else asked.measure)
+    header = {"id": own_id, "topic": topic, "tags": list(tags), "measure": measure}
+    text = fill("ledger.md", header | {"flow": asked.flow if measure == MONEY else ""})
+    return Book(Document.parse(path, text.encode()), catalog.settings.locale)
 
 
-def new(inbox: Inbox, topic: str, tags: Sequence[str], measure: str | None, flow: str | None) -> Declared:
-    index = inbox.index
+def new(index: Index, topic: str, tags: Sequence[str], measure: str | None, flow: str | None) -> Declared:
     guards.require_text(topic, "topic")
     guards.require_no_secret(None, " ".join([topic, *tags]))
     if len(topic := one_line(topic)) > _LONGEST_TOPIC or flow not in (None, SPENDING, INCOME):
         raise MemtoolError("usage", "The topic is too long, or the flow unknown.", "Give a phrase; spending or income.")
     tags, own_id = tags_in([one_line(part) for tag in tags for part in tag.split(",")]), new_id()
-    reading, missing = Reading(index, download=True, pause=passes.progress_of(index)), list[str]()
+    stock, said = Stock(index, passes.progress_of(index)), (measure or "").strip().lower()
     with index.held():
         path = free_path(index.store.root, FOLDER, slug(topic, "ledger"), own_id)
-        unread, said = answers.unread_by(reading, 0), (measure or "").strip().lower()
-        # "running" says nothing of its measure, so it takes the first on which the notes have something.
-        measures = [said] if said or flow or topic_of(topic).measure else [MONEY, DISTANCE, DURATION]
-        drafts = [blank(reading.catalog, path, own_id, topic, tags, each, flow or "") for each in measures]
-        filled = (each for each in drafts if gather(reading, each, unread).reckoned(reading.catalog, Reader()).entries)
-        draft = next(filled, drafts[0]) if len(drafts) > 1 else drafts[0]
-        if twin := next((each for each in books(reading.catalog) if _meaning(each) == _meaning(draft)), None):
+        # "Running" and "how many coffees" leave their measure open, and take the first that the notes have rows for.
+        open_ones = {"": [MONEY, DISTANCE, DURATION], COUNT: ["", OCCASIONS]}.get(topic_of(topic).measure, [""])
+        measures = [OCCASIONS if said == "times" else said] if said or flow else open_ones
+        drafts = [blank(stock.catalog, path, own_id, topic, tags, measure, flow or "") for measure in measures]
+        book = next((draft for draft in drafts if len(drafts) == 1 or _has_rows(Reckoning(stock, draft))), drafts[0])
+        if twin := next((other for other in books(stock.catalog) if _meaning(other) == _meaning(book)), None):
             raise _taken(twin)
-        book = passes.reread(reading, draft, unread, missing)
     with transaction(index.store) as current:
         receipt = current.apply(Operation("ledger", PERSON, f"Start {path}"), [Change(path, None, book.document.data)])
-    ledger = answers.ledger_of(book, book.rows)
-    missing += passes.offer(inbox, notice=False).missing if ledger.doubtful else []
-    return _declared(ledger, replace(receipt, missing=[*reading.missing, *missing, *receipt.missing]))
+    return _declared(index, path, receipt, passes.fill(index, [path], passes.asked_sorting(index)))
 
 
-def _declared(ledger: Ledger, receipt: Receipt) -> Declared:
-    facts = {**vars(ledger), "missing": list(dict.fromkeys([*ledger.missing, *receipt.missing]))}
+def _has_rows(reckoning: Reckoning) -> bool:
+    return any(row.section in (*COUNTED, DOUBTFUL) for row in reckoning.rows(Reader()))
+
+
+def _declared(index: Index, path: str, receipt: Receipt, following: Receipt) -> Declared:
+    ledger = show(index, Reader(), path)
+    facts = {**vars(ledger), "missing": list(dict.fromkeys([*following.missing, *ledger.missing, *receipt.missing]))}
     return Declared(commit=receipt.commit, operation=receipt.operation, **facts)
 
 
-def cover(inbox: Inbox, name: str, words: str) -> Declared:
+def cover(index: Index, name: str, words: str) -> Declared:
+    """From "lunch, coffee and snacks; not groceries". They add to what was said before, and the later word holds."""
     guards.require_text(words, "description")
     guards.require_no_secret(None, words)
-    index = inbox.index
     with transaction(index.store) as current:
         book = find(index.catalog(), name)
-        change = rewritten(book.document, doubts.with_covers(book, book.document.text, words))
+        is_covered = dict.fromkeys(book.covers, True) | dict.fromkeys(book.excludes, False)
+        for sentence in re.split(r"[;.]\s|\n", words.strip(" .")):
+            for place, part in enumerate(cue("excluding").split(sentence)):
+                typed = re.split(rf"(?i),|{cue('and').pattern}|{cue('contrasts').pattern}", part)
+                is_covered |= {one_line(cue("articles").sub("", phrase)).lower(): not place for phrase in typed}
+        lists = {
+            key: [phrase for phrase, own in is_covered.items() if phrase and own == side]
+            for key, side in (("covers", True), ("excludes", False))
+        }
+        keys = {"answered_yes": None, "answered_no": None} | {key: listed or None for key, listed in lists.items()}
+        change = rewritten(book.document, book.document.text, keys)
         receipt = current.apply(Operation("ledger", PERSON, f"Say what {book.path} covers"), [change])
-    receipt.missing.extend(passes.consolidate(inbox, notice=False).missing)
-    return _declared(show(index, Reader(), book.path), receipt)
+    return _declared(index, book.path, receipt, passes.fill(index, [book.path], passes.asked_sorting(index)))
+
+
+def open_to(stock: Stock, name: str, reader: Reader) -> Book:
+    """A ledger whose rows a reader may judge."""
+    book = find(stock.catalog, name, reader)
+    if book.status == "revoked" and not reader.agent:
+        raise MemtoolError("refused", f"{book.path} is revoked.", "`memtool ledger restore` brings it back.")
+    if book.status == "revoked" or not answers.is_seen(stock, book, reader):
+        raise MemtoolError("not-found", f"No ledger has the topic {name!r}.", "`memtool ledger new TOPIC` starts one.")
+    return book
+
+
+def _judge(
+    index: Index, reader: Reader, name: str, said: Callable[[Reckoning], Mapping[str, str]]
+) -> tuple[Book, Receipt]:
+    # First, so that the person's hand edits are written down before a verdict takes the place of one.
+    passes.derive(index, [find(index.catalog(), name, reader).path])
+    with transaction(index.store) as current:
+        stock = Stock(index, passes.progress_of(index))
+        reckoning = reckoning_of(stock, open_to(stock, name, reader))
+        operation, change = verdicts.given_by(reader, reckoning, said(reckoning))
+        return reckoning.book, current.apply(operation, [change])
+
+
+def judge(index: Index, name: str, said: Mapping[str, str]) -> Declared:
+    """Keep the person's verdicts."""
+    book, receipt = _judge(index, Reader(), name, lambda _: said)
+    return _declared(index, book.path, receipt, passes.derive(index, [book.path]))
+
+
+def propose(index: Index, reader: Reader, kind: str, refs: Sequence[str], text: str, value: str | None) -> Judged:
+    """Keep an agent's `verdicts` on rows by their keys, or count the one `entry` that it quotes."""
+    if len(refs) != (2 if kind == "entry" else 1) or not text.strip():
+        hint = "For `entry` give the source and the topic, and the quotation; for `verdicts` the topic, and its lines."
+        raise MemtoolError("usage", "`refs` or `text` is missing.", hint)
+
+    def said(reckoning: Reckoning) -> dict[str, str]:
+        if kind != "entry":
+            return verdicts.in_lines(text)
+        source = resolve(reckoning.catalog, reader, re.sub(r"(?<=\.md)[:#]\d+$", "", refs[0]))
+        row = verdicts.row_quoted(reckoning.book, reckoning.rows(reader), source.path, text, value)
+        return {row.key: CAME_BACK if (value or "").strip().startswith("-") else COUNTS}
+
+    book, receipt = _judge(index, reader, refs[-1], said)
+    passes.derive(index, [book.path])
+    if kind != "entry" and value:
+        receipt.missing.append("Only the person says what a topic covers: `memtool ledger covers`.")
+    return Judged(**vars(receipt), id=book.id, path=book.path, ledger=show(index, reader, book.path))
+
+
+def draft(index: Index, name: str) -> Declared:
+    """Have the drafter judge every row that nobody has, those that no reading describes included."""
+    require_drafter(index.store)
+    book, sorting = open_to(Stock(index), name, Reader()), Sorting(index, passes.progress_of(index), False, unread=True)
+    receipt = passes.fill(index, [book.path], sorting)
+    if sorting.done.failed and not sorting.done.rows:
+        raise MemtoolError("refused", sorting.done.missing[-1], "`memtool ledger check` lets you judge them yourself.")
+    return _declared(index, book.path, receipt, Receipt())
 
 
 def show(
@@ -145,15 +218,15 @@ def show(
     flow: str | None = None,
     everything: bool = False,
 ) -> Ledger:
-    reading = Reading(index, download=False)
+    stock = Stock(index)
     with index.held():
-        book, span = find(reading.catalog, name), span_of(period or "", index.store.today())
-        if period is not None and (not span.periods or span.unread or terms_of(span.rest)):
+        book, span = find(stock.catalog, name), span_of(period or "", index.store.today())
+        if period is not None and (not span.periods or span.unread or telling_words(span.rest)):
             raise MemtoolError("usage", f"{period!r} is not a period.", 'Write "2026", "2026-03" or "since March".')
         if book.status == "revoked":
             revoked = "It is revoked; `memtool ledger restore` brings it back."
             return replace(answers.ledger_of(book, []), missing=[revoked])
-        ledger = answers.answer(reading, book, reader, span.periods, flow or "", everything)
+        ledger = answers.answer(stock, book, reader, span.periods, flow or "", everything)
     unchecked = ["It has not passed its check, so recall does not serve it. Run `memtool consolidate`."]
     return replace(ledger, missing=ledger.missing + (unchecked if book.status == "proposed" else []))
 
@@ -164,9 +237,8 @@ def listing(index: Index, reader: Reader) -> Ledgers:
     return Ledgers([show(index, reader, book.path) for book in known], faults)
 
 
-def revoke(inbox: Inbox, name: str, revoked: bool, reason: str) -> Declared:
+def revoke(index: Index, name: str, revoked: bool, reason: str) -> Declared:
     """Its file stays, with the person's decisions, so that the topic is known and not offered again."""
-    index = inbox.index
     with transaction(index.store) as current:
         book = find(index.catalog(), name)
         receipt = Receipt(missing=[f"It was {'revoked already' if revoked else 'not revoked'}."])
@@ -175,8 +247,9 @@ def revoke(inbox: Inbox, name: str, revoked: bool, reason: str) -> Declared:
             change = rewritten(book.document, book.document.text, {"revoked": since})
             verb = "revoke" if revoked else "restore"
             receipt = current.apply(Operation(verb, PERSON, f"{verb.capitalize()} {book.path}", reason), [change])
-    if receipt.operation and revoked:
-        passes.offer(inbox, notice=False)
-    elif receipt.operation:
-        receipt.missing.extend(passes.consolidate(inbox, notice=False).missing)
-    return _declared(show(index, Reader(), book.path), receipt)
+    return _declared(
+        index,
+        book.path,
+        receipt,
+        Receipt() if revoked else passes.fill(index, [book.path], passes.asked_sorting(index)),
+    )

@@ -17,12 +17,13 @@ def _text(cell: str) -> str:
     return ";".join(f"'{piece}" if _FORMULA.match(unicodedata.normalize("NFKC", piece)) else piece for piece in pieces)
 
 
-def as_csv(ledger: Ledger) -> str:
+def as_csv(ledger: Ledger, everything: bool) -> str:
     """A refund is negative, so that the column adds up. A plain number is no formula."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(["date", "value", "unit", "flow", "status", "why", "quotation", "source"])
-    for status, entries in (("counted", ledger.entries), ("doubtful", ledger.doubtful)):
+    left_out = ledger.left_out if everything else []
+    for status, entries in (("counted", ledger.entries), ("doubtful", ledger.doubtful), ("left out", left_out)):
         for each in entries:
             flow = "refund" if each.value < 0 else each.flow or ""
             texts = each.unit, flow, status, each.why or "", each.quotation, each.source

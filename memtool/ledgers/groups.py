@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 
-from memtool.ledgers.amounts import summed
 from memtool.markdown.sentences import any_of, cue
+from memtool.readings.units import summed
 from memtool.search.served_ledgers import Ledger, LedgerEntry, LedgerGroup
 from memtool.text.language import date_words, fold
 

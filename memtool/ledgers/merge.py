@@ -1,17 +1,15 @@
-"""Two machines' versions of one ledger. Decisions and prose merge; the rest is left for the next pass to derive."""
+"""Two machines' versions of one ledger. Decisions, verdicts and prose merge; the next pass derives the rest."""
 
 from dataclasses import replace
 
-from memtool.ledgers import rows
-from memtool.ledgers.book import SOURCES, TOTALS, Book
+from memtool.ledgers.book import SOURCES, TOTALS, VERDICTS, Book, Verdict, decision_lines, verdict_lines
 from memtool.ledgers.rows import DECISIONS, LEFT_OUT, PLACES
 from memtool.markdown.merge import Overlap, merge
 from memtool.markdown.splice import set_key
-from memtool.markdown.statements import cells_of
-from memtool.store.documents import Document
+from memtool.store.documents import PERSON, Document
 from memtool.text.locales import Locale
 
-_TABLES = (TOTALS, *PLACES, DECISIONS, SOURCES)
+_TABLES = (TOTALS, *PLACES, DECISIONS, VERDICTS, SOURCES)
 
 
 def _lines(book: Book, section: str) -> list[str]:
@@ -23,8 +21,24 @@ def _decisions(book: Book | None, base: Book | None) -> dict[str, str]:
     if book is None:
         return {}
     deleted = [replace(row, section=LEFT_OUT) for row in (base.rows if base else ()) if row.key in book.deleted]
-    lines = book.decision_lines([*book.edits, *deleted])
-    return {rows.parse(DECISIONS, cells_of(line), 0, book.locale).key: line for line in lines}
+    decisions = book.decisions | {row.key: row for row in deleted}
+    return dict(zip(decisions, decision_lines(list(decisions.values())), strict=True))
+
+
+def _verdicts(base: Book | None, ours: Book, theirs: Book) -> dict[str, Verdict]:
+    """The person's verdict beats a model's. Raises Overlap where two of their own differ."""
+    before, verdicts = base.verdicts if base else {}, dict(theirs.verdicts)
+    for key in {**before, **ours.verdicts}:
+        old, here, there = before.get(key), ours.verdicts.get(key), theirs.verdicts.get(key)
+        if here == old:
+            continue
+        if here and there and there != old and here.by == there.by == PERSON and here.says != there.says:
+            raise Overlap
+        if here and (there in (None, old) or here.by == PERSON):
+            verdicts[key] = here
+        elif there == old:
+            verdicts.pop(key, None)
+    return verdicts
 
 
 def merged(base: Document | None, ours: Document, theirs: Document) -> bytes:
@@ -48,4 +62,5 @@ def merged(base: Document | None, ours: Document, theirs: Document) -> bytes:
         raise Overlap
     tables = {section: _lines(other, section) for section in _TABLES}
     tables[DECISIONS] = list(filter(None, decided.values()))
+    tables[VERDICTS] = verdict_lines(_verdicts(old, mine, other))
     return theirs.encoding.encode(frame.with_tables(tables), ours.path)

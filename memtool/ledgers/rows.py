@@ -2,15 +2,16 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 
-from memtool.ledgers import when
-from memtool.ledgers.amounts import COUNT, MONEY, amounts_in, written
-from memtool.ledgers.mentions import Mention
-from memtool.ledgers.stance import INCOME
-from memtool.ledgers.topics import Topic
+from memtool.errors import MemtoolError
+from memtool.ledgers.items import Item
+from memtool.readings.amounts import amounts_in
+from memtool.readings.units import written
 from memtool.search.periods import Period, period_text
+from memtool.text.dates import given_span
 from memtool.text.locales import Locale
 from memtool.text.names import id_from
 
@@ -18,6 +19,9 @@ SPENDING_ROWS, INCOME_ROWS, ENTRIES = "Spending", "Income", "Entries"
 DOUBTFUL, LEFT_OUT, DECISIONS = "Doubtful", "Left out", "Decisions"
 COUNTED = (SPENDING_ROWS, INCOME_ROWS, ENTRIES)
 PLACES = (*COUNTED, DOUBTFUL, LEFT_OUT)
+UNREAD, PLAIN, OTHER = "unread", "plain", "other"
+"""For rows that no file lists: an amount that nobody has judged, a number that may be none, and all others."""
+UNJUDGED = (DOUBTFUL, UNREAD, PLAIN)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,23 +31,30 @@ class Row:
     period: Period | None
     value: Decimal
     unit: str
-    note: str
+    note: str = ""
     """The running total, or the reason."""
     quotation: str
     source: str
     key: str
     line: int = 0
-    flow: str = ""
+    by: str = ""
+    """Whose word has put it there."""
+    item: Item | None = field(default=None, compare=False)
 
     @property
     def path(self) -> str:
-        return re.sub(r"[:#]\d+$", "", self.source)
+        return self.item.path if self.item else re.sub(r"[:#]\d+$", "", self.source)
 
     @property
     def seal(self) -> str:
         """Shows whether the person has changed or moved it. Ledgers hold it, so its text is spelt out."""
         period = self.period and f"Period(first={self.period.first!r}, last={self.period.last!r})"
         return hashlib.sha256(f"{self.section} {period} {self.value.normalize()} {self.unit}".encode()).hexdigest()[:4]
+
+
+def in_order_of_time(row: Row) -> tuple[date, str, int, str]:
+    place = row.source[len(row.path) + 1 :]
+    return row.period.first if row.period else date.min, row.path, int(place or 0), row.key
 
 
 def escaped(text: str) -> str:
@@ -56,7 +67,7 @@ def unescaped(cell: str) -> str:
 
 
 def value_text(value: Decimal, unit: str) -> str:
-    return f"{written(value, unit):f} {unit}"
+    return f"{written(value, unit):f} {unit}".strip()
 
 
 def line_of(*cells: str) -> str:
@@ -71,15 +82,25 @@ def render(row: Row) -> str:
 def read_value(text: str, locale: Locale) -> tuple[Decimal, str]:
     """Raises ValueError. The unit is empty for a bare number."""
     # As memtool writes it, which is never with a zero in the third decimal place.
-    own_form = r"(-?[0-9]{1,18}(?:\.(?![0-9]{2}0 )[0-9]{1,8})?) ([A-Z]{3}|km|m|miles|minutes|hours)"
-    if plain := re.fullmatch(own_form, text):
+    if plain := re.fullmatch(
+        r"(-?[0-9]{1,18}(?:\.(?![0-9]{2}0 )[0-9]{1,8})?) ([A-Z]{3}|km|m|miles|minutes|hours)", text
+    ):
         return Decimal(plain[1]), plain[2]
-    found = amounts_in(text, locale, locale.decimal_mark)
-    if len(found) != 1 or found[0].doubt:
+    found = amounts_in(text, locale)
+    if len(found) != 1 or found[0].other is not None:
         raise ValueError(found[0].doubt if len(found) == 1 else f"{text!r} is not one amount")
-    amount = found[0]
-    value = -abs(amount.value) if text.startswith("-") else amount.value
-    return value, text[amount.end :].strip() if amount.measure == COUNT else amount.unit
+    return found[0].value, found[0].unit or text[found[0].end :].strip()
+
+
+def _read_period(text: str) -> Period | None:
+    """The inverse of `period_text`; a month or a year will do too. Raises ValueError."""
+    if text.strip().lower() in ("", "undated"):
+        return None
+    try:
+        spans = [given_span(part, date.min) for part in text.split(" to ", 1) if re.search(r"\d", part)]
+        return Period(spans[0][0], spans[-1][1])
+    except (MemtoolError, IndexError):
+        raise ValueError(f"{text!r} is not a date") from None
 
 
 def parse(section: str, cells: list[str], line: int, locale: Locale) -> Row:
@@ -88,53 +109,18 @@ def parse(section: str, cells: list[str], line: int, locale: Locale) -> Row:
         raise ValueError("it has more than six cells")
     day, value, note, quotation, source, key = map(unescaped, [*cells, *[""] * 6][:6])
     if section == DECISIONS:
-        section = next((each for each in PLACES if each.casefold() == note.casefold()), "")
+        section = next((place for place in PLACES if place.casefold() == note.casefold()), "")
         if not section:
             raise ValueError(f"{note!r} names no table")
     number, unit = read_value(value, locale)
-    key = key or id_from(hashlib.sha256(f"{day} {value} {quotation} {source}".encode()).digest())
     return Row(
         section=section,
-        period=when.read_period(day),
+        period=_read_period(day),
         value=number,
         unit=unit,
         note=note,
         quotation=quotation,
         source=source,
-        key=key,
+        key=key or id_from(hashlib.sha256(f"{day} {value} {quotation} {source}".encode()).digest()),
         line=line,
-    )
-
-
-def counted_in(mention: Mention) -> str:
-    return ENTRIES if mention.measure != MONEY else INCOME_ROWS if mention.flow == INCOME else SPENDING_ROWS
-
-
-def row_of(mention: Mention, section: str, note: str) -> Row:
-    return Row(
-        section=section,
-        period=mention.when.period,
-        value=written(mention.value, mention.unit),
-        unit=mention.unit,
-        note=note,
-        quotation=mention.quotation,
-        source=mention.source,
-        key=mention.key,
-        flow=mention.flow if mention.measure == MONEY else "",
-    )
-
-
-def mention_of(row: Row, topic: Topic) -> Mention:
-    """For a row that the person typed or an agent put forward, and that extraction does not find."""
-    return Mention(
-        key=row.key,
-        path=row.path,
-        place=row.source[len(row.path) :],
-        quotation=row.quotation,
-        value=row.value,
-        unit=row.unit,
-        measure=topic.measure,
-        flow=topic.flow,
-        when=when.When(row.period),
-        item=row.quotation,
     )

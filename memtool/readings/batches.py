@@ -85,9 +85,16 @@ def not_ignored(shelf: Shelf, sources: list[Entry]) -> list[Entry]:
     return [source for source in sources if not source.path.startswith(ignored)]
 
 
-def estimate(sources: list[Entry]) -> Unread:
-    sizes = (min(source.tokens, _TOKENS_OF_A_LOG) if source.kind == "session" else source.tokens for source in sources)
-    return Unread(len(sources), COST * sum(sizes))
+def estimate(shelf: Shelf, sources: list[Entry]) -> Unread:
+    def size(source: Entry) -> int:
+        if source.kind == "session":
+            return min(source.tokens, _TOKENS_OF_A_LOG)
+        if source.tokens <= BATCH_TOKENS:
+            return source.tokens
+        # Most of it may be read already, or be a long table.
+        return sum(tokens_in(statement.standing) for statement in unread_statements(shelf, source))
+
+    return Unread(len(sources), COST * sum(map(size, sources)))
 
 
 def unread_statements(shelf: Shelf, source: Entry) -> list[SourceStatement]:
@@ -96,7 +103,8 @@ def unread_statements(shelf: Shelf, source: Entry) -> list[SourceStatement]:
 
 
 def readable_statements(shelf: Shelf, source: Entry) -> list[SourceStatement]:
-    return [statement for statement in shelf.statements(source) if tokens_in(statement.standing) <= _LONGEST_STATEMENT]
+    given = (statement for statement in shelf.statements(source) if not statement.in_long_table)
+    return [statement for statement in given if tokens_in(statement.standing) <= _LONGEST_STATEMENT]
 
 
 def batches(

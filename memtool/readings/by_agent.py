@@ -28,7 +28,7 @@ def next_batch(index: Index, reader: Reader) -> str:
         return _DONE
     text = task.text_of(shelf, batch, Known(index, shelf, batch.reader).near_batch(batch))
     how = _HOW.format(name=batch.name, left=count(left, "source"))
-    return "\n".join([task.INSTRUCTIONS, how, quote.NOTICE, quote.quoted(text)])
+    return "\n".join([task.instructions_for(batch), how, quote.NOTICE, quote.quoted(text)])
 
 
 def take_reply(index: Index, reader: Reader, name: str, reply: str) -> str:

@@ -6,11 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
+from memtool.readings.amounts import amounts_in
+from memtool.readings.claimed import claimed_amounts
 from memtool.readings.file import AMOUNTS, KINDS, RULE, Fact, key_of_wording
 from memtool.readings.statements import SourceStatement
 from memtool.search.periods import periods
 from memtool.search.verbatim import find_quotation
 from memtool.text.language import date_words, fold
+from memtool.text.locales import Locale
 from memtool.text.secrets import redact
 
 LONGEST_MATTER, _LONGEST_WORDING = 100, 200
@@ -37,7 +40,7 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
         raise Rejected("no matter is named")
     if len(fact.matter) > LONGEST_MATTER or redact(fact.matter) != fact.matter:
         raise Rejected("the matter's name is too long, or holds a secret")
-    if fact.kind in AMOUNTS and not set() < _numbers(fact.amount) <= _numbers(found[0]) | _spelt(found[0]):
+    if fact.kind in AMOUNTS and not _has_amount(fact, statement):
         raise Rejected("the amount is not in the quotation")
     unfounded = _numbers(fact.says) - _numbers(f"{source} {statement.above}") - _spelt(source)
     if unfounded:
@@ -52,6 +55,14 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
         amount=fact.amount if fact.kind in AMOUNTS else "",
         day=fact.day if fact.day and _follows(fact.day, statement) else None,
     )
+
+
+def _has_amount(fact: Fact, statement: SourceStatement) -> bool:
+    """Whether a fact's amount stands in its quotation. That of a long table's column is only a unit."""
+    if statement.sample:
+        return not _NUMBER.search(fact.amount)
+    amounts = amounts_in(statement.standing, Locale())
+    return bool(claimed_amounts(fact.amount, fact.quote, statement.standing, amounts))
 
 
 def _numbers(text: str) -> set[str]:

@@ -17,7 +17,7 @@ from memtool.text.encoding import tokens_in
 from memtool.text.excerpts import one_line
 
 _LEAST_TOKENS, _MOST_TOKENS = 500, 2000
-_FOR_A_STATEMENT, _FOR_A_NAME = 30, 3
+_FOR_A_STATEMENT, _FOR_A_NAME, _FOR_A_TOPIC = 30, 3, 20
 _KEYWORD = 0.3
 _NEAR_NAME = 0.75
 """From this score on, a new name may mean a known matter. It only brings that before the model."""
@@ -46,6 +46,15 @@ class Known:
         texts = (f"{statement.above} {statement.standing}" for _, statement in batch.items)
         ranks = zip_longest(*(self._nearest(text, _FOR_A_STATEMENT, 0) for text in texts))
         return self.lines(filter(None, chain.from_iterable(ranks)), _LEAST_TOKENS + batch.tokens)
+
+    def about(self, topic: str) -> list[str]:
+        """What the notes say of a topic: the nearest matters, each with every answer that it has had."""
+        lines = []
+        for key in self._nearest(topic, _FOR_A_TOPIC, 0):
+            facts = [answer.fact for answer in sorted(self.matters.answers(key), key=lambda answer: answer.day)]
+            answers = dict.fromkeys(one_line(fact.says or fact.quote, _LONGEST_ANSWER) for fact in facts)
+            lines += [f"{one_line(facts[-1].matter)}: {'; then '.join(list(answers)[-5:])}"] if facts else []
+        return lines
 
     def near_name(self, name: str) -> list[str]:
         return self._nearest(name, _FOR_A_NAME, _NEAR_NAME)

@@ -40,7 +40,7 @@ class Asking:
 def unread(index: Index) -> Unread:
     """What the drafter may read, and has not."""
     shelf = shelf_of(index)
-    return batches.estimate(batches.not_ignored(shelf, _unread_sources(shelf)))
+    return batches.estimate(shelf, batches.not_ignored(shelf, _unread_sources(shelf)))
 
 
 def _unread_sources(shelf: Shelf) -> list[Entry]:
@@ -132,7 +132,7 @@ class _Pass:
 
     def _ask(self, shelf: Shelf, batch: Batch, known: Known, shown: dict[str, str]) -> Found:
         text = task.text_of(shelf, batch, shown)
-        reply = drafter.ask(self.store, task.INSTRUCTIONS, text, unasked=self.asking.unasked)
+        reply = drafter.ask(self.store, task.instructions_for(batch), text, unasked=self.asking.unasked)
         try:
             found = taking.checked_facts(shelf, batch, known, reply, self.taken)
         except MemtoolError as error:

@@ -13,6 +13,7 @@ from memtool.markdown.blocks import blanked, without_comments
 from memtool.markdown.not_text import without_payloads
 from memtool.markdown.statements import Statement, statements
 from memtool.readings.file import digest_of
+from memtool.readings.long_tables import row_text, sample_of
 from memtool.search.dated_headings import days_under_headings
 from memtool.search.entry import Entry
 from memtool.search.passages import chat_speaker
@@ -46,6 +47,12 @@ class SourceStatement:
     agent: str = ""
     """Who said it, where that was not the person: in a log, or in a chat that was pasted into a note."""
     is_heading: bool = False
+    columns: tuple[str, ...] = field(default=(), compare=False)
+    """For a table's row: the labels of its columns."""
+    in_long_table: bool = False
+    """For a row of a long list of dated numbers. A model reads only its header, and code the rows."""
+    sample: tuple[str, ...] = field(default=(), compare=False)
+    """For the header of such a table: rows that show how it is written."""
     digest: str = ""
 
     @property
@@ -61,10 +68,13 @@ def is_source(entry: Entry) -> bool:
     return entry.kind in MEMORY_KINDS and entry.source != "invented" and entry.tokens > 0
 
 
-def statements_of(document: Document, written: int) -> list[SourceStatement]:
-    """In the order of the source. `written` is a note's day, or that of its last change."""
+def statements_of(document: Document, written: int, whole: bool = False) -> list[SourceStatement]:
+    """A source's statements in their order. `written` is a note's day, or that of its last change.
+
+    A model is given only the beginning of a long turn; `whole` gives the rest too.
+    """
     seen, result = Counter[str](), []
-    for statement in _of_log(document) if document.kind == "session" else _of_note(document, written):
+    for statement in _of_log(document, whole) if document.kind == "session" else _of_note(document, written):
         name = digest_of(statement.turn.event if statement.turn else "", statement.above, statement.standing)
         seen[name] += 1
         result.append(replace(statement, digest=digest_of(name, str(seen[name]))))
@@ -92,7 +102,7 @@ def _of_note(document: Document, written: int) -> Iterator[SourceStatement]:
         )
 
 
-def _of_log(log: Document) -> Iterator[SourceStatement]:
+def _of_log(log: Document, whole: bool) -> Iterator[SourceStatement]:
     """The person's turns, and the agent's last reply to each, up to the first turn that was altered afterwards."""
     broken = logs.first_broken(log)
     speech = [turn for turn in logs.turns(log) if turn.who not in logs.NOT_SPEECH]
@@ -103,7 +113,7 @@ def _of_log(log: Document) -> Iterator[SourceStatement]:
         if not answers_person:
             continue
         for turn in run if who == PERSON else list(run)[-1:]:
-            for statement in _of_turn(turn.text, who == PERSON):
+            for statement in _of_turn(turn.text, who == PERSON, whole and who == PERSON):
                 first = turn.line + 2
                 yield replace(
                     statement,
@@ -117,11 +127,12 @@ def _of_log(log: Document) -> Iterator[SourceStatement]:
 
 
 @lru_cache(maxsize=4096)
-def _of_turn(text: str, is_persons: bool) -> list[SourceStatement]:
+def _of_turn(text: str, is_persons: bool, whole: bool) -> list[SourceStatement]:
     """A log grows by a turn at a time, and is then cut anew."""
     taken, size = list[SourceStatement](), 0
     for statement in _cut(without_payloads(own_words(text) if is_persons else text)):
-        if (size := size + len(statement.standing)) > _LONGEST_TURN and taken:
+        size += 0 if statement.in_long_table else len(statement.standing)
+        if size > _LONGEST_TURN and taken and not whole:
             break
         taken.append(statement)
     return taken
@@ -138,19 +149,25 @@ def _cut(text: str) -> Iterator[SourceStatement]:
     visible = _QUOTED.sub(lambda quoted: quoted["callout"] or " " * len(quoted[0]), visible)
     # Letters in the place of what is struck keep its line a list item or a row, and its sentence whole.
     standing = blanked(_STRUCK, visible, "\0")
-    parts = statements(standing.replace("\0", "x"))
+    parts, samples = statements(standing.replace("\0", "x")), dict[int, tuple[str, ...]]()
     for part in parts:
         span = slice(part.start, part.start + len(part.text))
         words = " ".join(standing[span].replace("\0", " ").split())
-        is_heading = part.block.kind == "heading"
+        is_heading, table = part.block.kind == "heading", part.table
+        if table and table.start not in samples:
+            samples[table.start] = sample_of(table)
+            if samples[table.start]:
+                header, above = row_text(table.columns), _above(replace(part, table=None))
+                yield SourceStatement(header, header, table.start, above, table.start, sample=samples[table.start])
         # A heading may be the one place that names a note's subject, but a date names none.
         if re.search(r"[^\W\d]" if is_heading else r"\w", words):
             shown = re.sub(r"(?<=\S) {3,}", " ", visible[span]) if visible[span] != text[span] else text[span]
-            yield SourceStatement(shown, words, part.line, _above(part), part.block.start, is_heading=is_heading)
+            own = SourceStatement(shown, words, part.line, _above(part), part.block.start, is_heading=is_heading)
+            yield replace(own, columns=tuple(table.columns), in_long_table=bool(samples[table.start])) if table else own
 
 
 def _above(statement: Statement) -> str:
-    columns = [f"| {' | '.join(statement.table.columns)} |"] if statement.table else []
+    columns = [row_text(statement.table.columns)] if statement.table else []
     parts = (*statement.block.headings, *statement.block.lead_ins, *columns)
     # What is struck has become a run of x.
     return " > ".join(" ".join(re.sub("x{5,}", " ", part).split()) for part in parts)

@@ -42,13 +42,27 @@ as s.
 - Give no matter for a wish, a plan, a question, an offer, an exception for one time, or what used to be.
 
 These have a kind in place of m, and an s of a few words that tell what it was:
-- "kind":"event": an appointment, visit, trip or exception that took place.
-- An amount, with "amount":"12.50 EUR" and the number in q. Its kind is paid, refund, income, measured (a distance or \
-time covered), or mentioned (an offer, a budget, somebody else's money). A rate or a level, such as a rent or a \
-weight, is an ordinary fact.
+- "kind":"event": an appointment, visit, trip, return or exception that took place.
+- Each amount of money, and each distance, time or number of things that was done, with the number in q and \
+"amount":"12.50 EUR" (or "5 km", "8200 steps"). Do no arithmetic: write "6 x 14.25 USD" for a price each, "84 / 3 USD" \
+for one's share. Its kind is paid (by this household), refund, income, measured, or mentioned (a price that was only \
+seen, planned or still owed, a budget, a rate, a balance, money moved between own accounts, somebody else's money). \
+Unless it is mentioned, its s must make sense without the note: what for, where, for whom or which trip or project, \
+and whether it is a deposit, a total or told again; give day if it was another. A rate or a level, such as a rent or a \
+weight, is an ordinary fact too.
 Leave out moods, weather and chores.
 """
+_OF_LONG_TABLES = """\
+A line with a [sample] is the header of a long table, which the program will add up. Give one amount for each column \
+of numbers: q is its label, kind says what most of its numbers are, and amount is their unit alone ("USD"), with a \
+minus if those are written as negative ("-USD"). Of net, tax and gross, only the gross is paid.
+"""
 _FENCED = re.compile(r"(?s)```(?:json)?(.*)```")
+
+
+def instructions_for(batch: Batch) -> str:
+    has_long_table = any(statement.sample for _, statement in batch.items)
+    return INSTRUCTIONS + (_OF_LONG_TABLES if has_long_table else "")
 
 
 def text_of(shelf: Shelf, batch: Batch, known: dict[str, str]) -> str:
@@ -60,6 +74,7 @@ def text_of(shelf: Shelf, batch: Batch, known: dict[str, str]) -> str:
         own = [
             *_context(shelf, source, statement, previous),
             f"{number} {'# ' if statement.is_heading else ''}{statement.standing}",
+            *(f"[sample] {row}" for row in statement.sample),
         ]
         lines += (redact_part(line, shelf.text_with_secrets(source)) for line in own)
         previous = source, statement
@@ -89,18 +104,25 @@ def _context(
         yield f"[after: {statements[place - 1].standing}]"
 
 
-def facts_in(reply: str) -> list[tuple[int, Fact]]:
-    """What a reply claims, each with the number of its line. None of it is checked yet."""
+def list_in(reply: str, key: str, required: bool = True) -> list[Any]:
+    """The list under a key of the JSON object that a reply holds. Raises MemtoolError if a `required` one is not."""
     fenced = _FENCED.search(reply)
     body = fenced[1] if fenced else reply
     try:
-        given = json.loads(body[body.index("{") : body.rindex("}") + 1])["facts"]
+        given = json.loads(body[body.index("{") : body.rindex("}") + 1])[key]
     except (ValueError, KeyError, RecursionError):
         given = None
+    if not isinstance(given, list) and not required:
+        return []
     if not isinstance(given, list):
-        hint = "Its text stays unread. If this happens again, name a larger model."
-        raise MemtoolError("refused", 'The reply is not the JSON that was asked for: {"facts": [...]}.', hint)
-    return [_claim(item if isinstance(item, dict) else {}) for item in given]
+        hint = "Nothing of it was kept. If this happens again, name a larger model."
+        raise MemtoolError("refused", f'The reply is not the JSON that was asked for: {{"{key}": [...]}}.', hint)
+    return given
+
+
+def facts_in(reply: str) -> list[tuple[int, Fact]]:
+    """What a reply claims, each with the number of its line. None of it is checked yet."""
+    return [_claim(item if isinstance(item, dict) else {}) for item in list_in(reply, "facts")]
 
 
 def _claim(item: dict[str, Any]) -> tuple[int, Fact]:

@@ -70,26 +70,36 @@ def _notes(missing: list[str]) -> list[str]:
 
 def ledger_lines(ledger: Ledger, room: int) -> list[str]:
     """Its total and its notes, with as many of its rows as fit into `room` tokens."""
-    total = quote.label(f"Ledger {ledger.topic}: {ledger.headline}", "already added up; the rows follow")
-    rows, notes = [*ledger.group_lines, *map(_row, ledger.entries), *_doubtful_lines(ledger)], _notes(ledger.missing)
+    standing = "already added up; the rows follow" if ledger.is_final else "not final; say so, or judge its open rows"
+    total = quote.label(f"Ledger {ledger.topic}: {ledger.headline}", standing)
+    rows, notes = [*ledger.group_lines, *_open_lines(ledger), *_counted_lines(ledger)], _notes(ledger.missing)
     if size_of(total, *rows, *notes) <= room:
         return [total, *rows, *notes]
-    notes.append(f"Note: Not all of its {len(ledger.entries) + len(ledger.doubtful)} rows fit. Raise the budget.")
+    notes.append("Note: Not all of its rows fit. Raise the budget.")
     room -= size_of(total, *notes)
     return [total, *(row for row in rows if (room := room - size_of(row)) >= 0), *notes]
 
 
 def _row(entry: LedgerEntry) -> str:
-    facts = [entry.source, entry.why, entry.why and f"key {entry.key}"]
-    return quote.item(f"{entry.value:f} {entry.unit}, {entry.when}", "; ".join(filter(None, facts)), entry.quotation)
+    label = f"{entry.source}; {entry.why}; key {entry.key}" if entry.why else f"{entry.source}; counted by {entry.by}"
+    return quote.item(f"{entry.value:f} {entry.unit}, {entry.when}", label, entry.quotation)
 
 
-def _doubtful_lines(ledger: Ledger) -> list[str]:
-    if not ledger.doubtful:
+def _counted_lines(ledger: Ledger) -> list[str]:
+    title = ["Counted:"] if ledger.entries and (ledger.doubtful or ledger.left_out) else []
+    return [*title, *map(_row, ledger.entries)]
+
+
+def _open_lines(ledger: Ledger) -> list[str]:
+    """They come first, since an agent can settle them. In its ledger, `left_out` has the likeliest unread rows."""
+    if not (ledger.doubtful or ledger.left_out):
         return []
     asked = {"kind": "verdicts", "refs": [ledger.topic], "text": "KEY count\nKEY leave\nKEY refund", "why": "..."}
+    how = f"propose({json.dumps(asked, ensure_ascii=False)})"
     return [
-        "Doubtful, and outside that total; mention them:",
-        *map(_row, ledger.doubtful),
-        quote.defused(f"To put your verdicts on them to the person: propose({json.dumps(asked, ensure_ascii=False)})"),
+        quote.defused(
+            f"Unchecked, and outside the total. Count those that really happened and are on the topic: {how}"
+        ),
+        "Your verdicts count at once, and the reply gives the new total and further rows.",
+        *map(_row, [*ledger.doubtful, *ledger.left_out]),
     ]

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -23,6 +23,7 @@ from memtool.search.last_session import last_sessions
 from memtool.search.meaning import Meaning
 from memtool.search.model import Integers, Model, Unavailable, find_model, load_model
 from memtool.search.packing import Packing
+from memtool.search.periods import Period
 from memtool.search.ranking import Ranked, rank
 from memtool.search.results import DEFAULT_HITS, FITS, MOST_HITS, Indexed, Recalled
 from memtool.search.rows import PASSAGE_BITS
@@ -62,6 +63,8 @@ class Effort:
     """The most tokens of a reply. Without it there are only hits: no further passages, and no typo is corrected."""
     add_facts: Callable[[Recalled, Signals, Hits], Recalled] | None = None
     """Gives the answer its facts and its hits their later words, before passages fill what room is left."""
+    days: Sequence[Period] = ()
+    """Those that a total beside the hits is about. What is dated outside them is no hit."""
 
 
 class Search:
@@ -196,6 +199,8 @@ class Search:
             question = self._corrected(question, view, found.model if found else None, missing)
         meaning = self._meaning(found.model, question).tokens if found else None
         signals = Signals(self.table, view, question, self.catalog.store.today())
+        if effort.days:
+            signals.keep_to(effort.days)
         if hits and found and meaning:
             hits.read_ahead(signals, found, until=meaning.done)
         if effort.deep:

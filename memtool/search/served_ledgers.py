@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from memtool.errors import count
+
 
 @dataclass(frozen=True, kw_only=True)
 class LedgerEntry:
@@ -25,6 +27,8 @@ class LedgerEntry:
     turn: int | None
     why: str | None
     """Why it is doubtful or left out."""
+    by: str | None = None
+    """Whose word has put it there: `person`, `your tag`, or the name of the drafter or an agent."""
 
     @property
     def when(self) -> str:
@@ -55,10 +59,16 @@ class Ledger:
     period: str | None
     """The days that are totalled; `None` is all."""
     totals: dict[str, Decimal]
+    """Only of rows that somebody has read."""
     by_year: dict[str, dict[str, Decimal]]
     entries: list[LedgerEntry]
     doubtful: list[LedgerEntry]
-    """Outside the totals."""
+    """Outside the totals: the rows that name the topic or lie near it, and that nobody has checked."""
+    unchecked: dict[str, Decimal] = field(default_factory=dict)
+    likely: int = 0
+    """The sum and the number of those that would count in this flow."""
+    unread: int = 0
+    """How many other amounts nobody has judged."""
     opposite: dict[str, Decimal]
     """The totals of the other flow: income in a ledger of spending."""
     left_out: list[LedgerEntry] = field(default_factory=list)
@@ -71,12 +81,8 @@ class Ledger:
     """Where the question asks for them by day, week, month or year."""
 
     @property
-    def with_doubts(self) -> str:
-        if self.lowest == self.totals == self.highest:
-            return ""
-        if self.totals in (self.lowest, self.highest):
-            return f"{sums_text(self.lowest if self.totals == self.highest else self.highest)} with what is doubtful"
-        return f"from {sums_text(self.lowest)} to {sums_text(self.highest)} with what is doubtful"
+    def is_final(self) -> bool:
+        return not (self.doubtful or self.unread or self.behind)
 
     @property
     def group_lines(self) -> list[str]:
@@ -85,19 +91,27 @@ class Ledger:
         return [
             f"{each.name}: {sums_text(each.totals) if each.totals else 'nothing'}"
             + (" (the highest)" if len(self.totals) == 1 < len(self.groups) and most in each.totals.values() else "")
-            + (f"; doubtful, {sums_text(each.doubtful)}" if each.doubtful else "")
+            + (f"; unchecked, {sums_text(each.doubtful)}" if each.doubtful else "")
             for each in self.groups
         ]
 
     @property
     def headline(self) -> str:
-        parts = [
-            sums_text(self.totals),
-            self.flow or ("" if self.totals else "entries"),
-            f"in {self.period}" if self.period and self.period[0].isdecimal() else self.period,
-            f"(apart from that, {sums_text(self.opposite)} {_OTHER[self.flow or '']})" if self.opposite else "",
-        ]
-        return " ".join(filter(None, parts)) + (f"; {self.with_doubts}" if self.with_doubts else "")
+        """The total. While anything is open, it does not look final."""
+        days = f"in {self.period}" if self.period and self.period[0].isdecimal() else self.period
+        parts = [sums_text(self.totals), self.flow or ("" if self.totals else "entries"), days]
+        parts.append("" if self.is_final else "so far")
+        parts.append(
+            f"(apart from that, {sums_text(self.opposite)} {_OTHER[self.flow or '']})" if self.opposite else ""
+        )
+        said = [" ".join(filter(None, parts))] if self.totals or self.opposite or self.is_final else []
+        if self.unchecked:
+            about = " ".join(filter(None, ["about", sums_text(self.unchecked), "more" if said else days]))
+            said.append(f"{about}, from {count(self.likely, 'likely row')} that nobody has checked")
+        said = said or [" ".join(filter(None, ["nothing is counted", days, "yet"]))]
+        if self.unread:
+            said.append(f"{count(self.unread, 'other amount is', 'other amounts are')} unread")
+        return "; ".join(said)
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Ledger":
@@ -109,7 +123,7 @@ class Ledger:
             return LedgerEntry(**{**given, **days, "value": Decimal(given["value"])})
 
         typed: dict[str, Any] = {key: list(map(entry, data[key])) for key in ("entries", "doubtful", "left_out")}
-        typed |= {key: sums(data[key]) for key in ("totals", "opposite", "lowest", "highest")}
+        typed |= {key: sums(data[key]) for key in ("totals", "unchecked", "opposite", "lowest", "highest")}
         typed["groups"] = [
             LedgerGroup(each["name"], sums(each["totals"]), each["rows"], sums(each["doubtful"]))
             for each in data["groups"]

@@ -4,7 +4,7 @@ Every signal runs from about 0 to about 1 whatever the vault's size, and is 0 wh
 nothing to go on. So weights carry over between vaults, and no memory scores without being asked for.
 """
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from datetime import date
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from memtool.markdown.sentences import cue
 from memtool.search import traits
 from memtool.search.arrays import Mask
 from memtool.search.model import Floats, Integers, likeness, unit
-from memtool.search.periods import periods
+from memtool.search.periods import Period, periods
 from memtool.search.table import Table, View
 from memtool.search.terms import Term, is_everyday, question_terms
 from memtool.search.vectors import Vectors
@@ -132,6 +132,14 @@ class Signals:
             np.maximum(nearness, np.exp(-np.minimum(early + late, 50)), out=nearness)
         nearness[nearness < 0.01] = 0
         return nearness
+
+    def keep_to(self, days: Sequence[Period]) -> None:
+        """Leave out the passages that are dated outside these periods."""
+        table = self.table
+        is_inside = (table.days[table.files] | (table.traits & traits.DATED)) == 0
+        for period in days:
+            is_inside |= (period.first.toordinal() <= table.said_on) & (table.said_on <= period.last.toordinal())
+        self.usable &= is_inside
 
     def add_meaning(self, vectors: Vectors, tokens: Floats, owners: Integers) -> None:
         """Rare words steer the question's vector: a name that every note holds says little about which."""

@@ -1,4 +1,4 @@
-"""A vault's format number. Releases that know only format 1 would not erase readings, so a vault with one is 2."""
+"""A vault's format number. Releases that know only format 1 would not erase readings, and would guess ledgers anew."""
 
 from contextlib import suppress
 

@@ -59,11 +59,11 @@ class Transaction:
                 if git.has_staged():
                     git.commit((operation or uncommitted.outside_edit(found.paths)).message(), self.store.clock())
 
-    def raise_format(self, for_new_reading: bool = False) -> None:
-        """If the vault has a reading, or is about to. It is a commit of its own, so that no undo takes it along."""
+    def raise_format(self, is_needed: bool = False) -> None:
+        """If the vault has a reading, or a change needs it. It is a commit of its own, which no undo takes along."""
         before = journal.on_disk(self.store, SETTINGS) or b""
         after = formats.at_least(formats.WITH_READINGS, before)
-        if after != before and (for_new_reading or files.readings_in(self.store.root)):
+        if after != before and (is_needed or files.readings_in(self.store.root)):
             summary = f"Raise the vault to format {formats.WITH_READINGS}, which has readings"
             self.apply(Operation(MIGRATE, "memtool", summary), [Change(SETTINGS, before, after)])
 
@@ -78,8 +78,8 @@ class Transaction:
         """Write and commit. Without changes the commit is a mark in history, such as a snapshot."""
         changes = [self._checked(change) for change in map(_keeping_format, changes) if change.before != change.after]
         paths = [change.path for change in changes if change.after]
-        if SETTINGS not in paths and any(map(files.is_reading, paths)):
-            self.raise_format(for_new_reading=True)
+        if SETTINGS not in paths and any(files.is_reading(path) or path.startswith("ledgers/") for path in paths):
+            self.raise_format(is_needed=True)
         # Other files that are held back may be private, so only the person hears of them.
         others = self.held.keys() - {change.path for change in changes} if operation.actor == PERSON else set()
         missing = [self.held[path] for path in sorted(others)]

@@ -75,7 +75,7 @@ def _recompute(inbox: Inbox, missing: list[str]) -> None:
     store = inbox.index.store
     try:
         if (store.root / "ledgers").is_dir():
-            missing += passes.consolidate(inbox, notice=False).missing
+            missing += passes.derive(inbox.index).missing
         missing += derived.derive(store, with_traces=(store.root / traces.PATH).exists()).missing
     except MemtoolError as error:
         missing.append(f"Derived files are behind. {error}")

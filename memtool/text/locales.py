@@ -8,7 +8,7 @@ _DECIMAL_POINT = "en he hi ja ko ms th zh"
 _OF_ONE_COUNTRY = "AUD BRL CAD CHF CNY CZK DKK GBP HKD HUF INR JPY KRW MXN NOK NZD PLN SEK SGD USD"
 _CURRENCIES = {code: code[:2] for code in _OF_ONE_COUNTRY.split()}
 _CURRENCIES["EUR"] = "AT BE DE EE ES FI FR GR HR IE IT LT LU LV NL PT SI SK"
-_SAME_SIGN = (("USD", "AUD", "CAD", "HKD", "MXN", "NZD", "SGD"), ("JPY", "CNY"))
+_SAME_SIGN = (("USD", "AUD", "CAD", "HKD", "MXN", "NZD", "SGD"), ("JPY", "CNY"), ("SEK", "DKK", "NOK"))
 
 
 class Locale(NamedTuple):
@@ -17,7 +17,7 @@ class Locale(NamedTuple):
     currency: str = ""
 
     def own(self, code: str) -> str:
-        """A bare `$` or `¥` is the vault's own, where it has one."""
+        """A bare `$`, `¥` or `kr` is the vault's own, where it has one."""
         return self.currency if any(code == group[0] and self.currency in group for group in _SAME_SIGN) else code
 
 

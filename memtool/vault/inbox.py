@@ -39,8 +39,8 @@ class InboxMethods(Front):
         """Ask for a `merge` into the first ref, a `supersede` by the last, a `forget` or a `promote`.
 
         For an `entry`, the refs are its source and its ledger's topic, and `text` quotes the source.
-        For `verdicts`, the ref is a ledger's topic, each line of `text` is a doubtful row's key and then count, leave
-        or refund, and `value` may say what the topic covers.
+        For `verdicts`, the ref is a ledger's topic, and each line of `text` is a row's key and then count, leave or
+        refund. These two count at once, and the result's `ledger` has the new total.
         For a `lesson`, `text` quotes the person, `value` is a wording that stands alone, and a ref may name the turn.
         For an `executor`, the ref is its name, `text` its script, and `value` its examples.
         """

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from memtool.errors import MemtoolError, did_you_mean
 from memtool.vault.front import Front, several
 
 if TYPE_CHECKING:
-    from memtool.ledgers import commands, proposals
+    from memtool.ledgers import checklist, commands
     from memtool.ledgers.commands import Declared
     from memtool.ledgers.passes import Consolidated
     from memtool.readings.results import Unread
@@ -21,11 +21,14 @@ class LedgerMethods(Front):
     def ledger_new(
         self, topic: str, *, tags: Sequence[str] = (), measure: str | None = None, flow: str | None = None
     ) -> Declared:
-        """Declare a topic and fill its ledger. `measure` is `money`, `duration`, `distance` or a thing to count."""
+        """Declare a topic and fill its ledger. With a drafter that may read, it sorts the known payments.
+
+        `measure` is `money`, `duration`, `distance`, `occasions` or a thing to count.
+        """
         from memtool.ledgers import commands
 
         return self._for_person(
-            "start a ledger", lambda: commands.new(self._inbox, topic, several(tags), measure, flow)
+            "start a ledger", lambda: commands.new(self._index, topic, several(tags), measure, flow)
         )
 
     def ledger(
@@ -54,7 +57,7 @@ class LedgerMethods(Front):
         """Say in plain words what a topic takes in, such as "coffee and snacks, but not groceries"."""
         from memtool.ledgers import commands
 
-        return self._for_person("change a ledger", lambda: commands.cover(self._inbox, topic, words))
+        return self._for_person("change a ledger", lambda: commands.cover(self._index, topic, words))
 
     def ledgers(self) -> commands.Ledgers:
         from memtool.ledgers import commands
@@ -64,18 +67,30 @@ class LedgerMethods(Front):
     def ledger_revoke(self, topic: str, *, reason: str = "") -> Declared:
         from memtool.ledgers import commands
 
-        return self._for_person("revoke a ledger", lambda: commands.revoke(self._inbox, topic, True, reason))
+        return self._for_person("revoke a ledger", lambda: commands.revoke(self._index, topic, True, reason))
 
     def ledger_restore(self, topic: str, *, reason: str = "") -> Declared:
         from memtool.ledgers import commands
 
-        return self._for_person("restore a ledger", lambda: commands.revoke(self._inbox, topic, False, reason))
+        return self._for_person("restore a ledger", lambda: commands.revoke(self._index, topic, False, reason))
 
-    def ledger_draft(self, topic: str) -> proposals.Drafted:
-        """Have the drafter judge the doubtful rows, and look for missed ones. What passes goes to the inbox."""
-        from memtool.ledgers import proposals
+    def ledger_draft(self, topic: str) -> Declared:
+        """Have the drafter judge every row that nobody has, also those that no reading describes."""
+        from memtool.ledgers import commands
 
-        return self._for_person("run the drafter", lambda: proposals.draft(self._index, topic))
+        return self._for_person("run the drafter", lambda: commands.draft(self._index, topic))
+
+    def ledger_checklist(self, topic: str) -> list[checklist.Line]:
+        """Every amount that could be on a topic: those that nobody has judged first, and of those the likeliest."""
+        from memtool.ledgers import checklist
+
+        return self._for_person("open a ledger", lambda: checklist.lines_of(self._index, topic))
+
+    def ledger_check(self, topic: str, verdicts: Mapping[str, str]) -> Declared:
+        """For keys of a ledger's rows or of its checklist's lines, say `count`, `refund`, `leave`, or a value."""
+        from memtool.ledgers import commands
+
+        return self._for_person("change a ledger", lambda: commands.judge(self._index, topic, verdicts))
 
     def unread(self) -> Unread:
         """How many sources the drafter may read and has not, and about how many tokens that takes."""
@@ -94,10 +109,13 @@ class LedgerMethods(Front):
         from memtool.mnestome.upkeep import tend
         from memtool.readings.passes import Asking, read_unread
 
-        run = schedule.if_due if if_due else schedule.by_hand
-        done = self._for_person("consolidate", lambda: run(self._inbox))
+        run, reads = schedule.if_due if if_due else schedule.by_hand, []
+        asking = Asking(if_due, everything or if_due)
+        done = self._for_person(
+            "consolidate", lambda: run(self._inbox, lambda: reads.append(read_unread(self._index, asking)))
+        )
         if done.ran:
-            read = self._index.run(lambda: read_unread(self._index, Asking(if_due, everything or if_due)))
+            read = replace(reads[-1], failed=reads[-1].failed or done.readings.failed)
             done = replace(done, readings=read, missing=[*done.missing, *read.missing])
             done.missing.extend(self._index.run(lambda: tend(self._inbox)))
             drafted = self._index.run(lambda: draft(self._index, unasked=if_due))

@@ -216,6 +216,6 @@ class MemoryMethods(Front):
         if confirm:
             done = self._for_person("erase", lambda: steps.erase(self._index, request, reason, version))
             if any(path.startswith("ledgers/") for path in done.scrubbed):
-                self._index.run(lambda: passes.consolidate(self._inbox, notice=False))
+                self._index.run(lambda: passes.derive(self._index))
             return done
         return self._for_person("erase", lambda: steps.preview(self._index, request))

@@ -9,9 +9,11 @@ from memtool.ledgers import commands
 from memtool.markdown import blocks
 from memtool.mnestome import holes
 from memtool.mnestome.mnestome import mnestome_of
+from memtool.readings.units import running_totals
 from memtool.register import report
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
+from memtool.search.served_ledgers import Ledger
 from memtool.sessions import known as sessions_known
 from memtool.status import Status, to_do
 from memtool.store import logs
@@ -45,7 +47,7 @@ def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
             "operations": history.operations,
             "proposals": to_data(inbox.listing().proposals),
             "charter": {"text": _charter(store, missing), "history": history.of(CHARTER)},
-            "ledgers": [{**to_data(each), "headline": each.headline} for each in ledgers.ledgers],
+            "ledgers": list(map(_ledger, ledgers.ledgers)),
             "register": _redacted(to_data(register)),
             "mnestome": _mnestome(index, missing),
             "sessions": _redacted(_sessions(catalog, missing)),
@@ -108,3 +110,10 @@ def _mnestome(index: Index, missing: list[str]) -> dict[str, Any]:
         "frozen": graph.frozen,
         **{key: value for key, value in to_data(traces).items() if key != "missing"},
     }
+
+
+def _ledger(ledger: Ledger) -> dict[str, Any]:
+    """With the total up to each entry, in the unit of its total, so that the page adds nothing up."""
+    running = running_totals((entry.value, entry.unit) for entry in ledger.entries)
+    totals = [{"value": f"{value:f}", "unit": unit} for value, unit in running]
+    return {**to_data(ledger), "headline": ledger.headline, "final": ledger.is_final, "running": totals}

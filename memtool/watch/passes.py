@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 from memtool import schedule
@@ -41,14 +42,15 @@ class Passes:
         try:
             index = open_index(self.root)
             try:
-                ran = is_time and index.run(lambda: schedule.if_due(inbox_of(index), self.stop.is_set)).ran
+                # Its failures are the drafter's own, and `status` shows them.
+                read_all = partial(read_unread, index, Asking(True, True, self.stop.is_set))
+                ran = is_time and index.run(lambda: schedule.if_due(inbox_of(index), read_all, self.stop.is_set)).ran
                 if follows and not ran:
                     index.run(lambda: schedule.after_edits(inbox_of(index), self.stop.is_set))
                 index.run(lambda: tend_unasked(inbox_of(index)))
                 missing = index.run(lambda: draft(index, self.stop.is_set, unasked=True)).missing if ran else []
-                if is_time:
-                    # Its failures are the drafter's own, and `status` shows them.
-                    index.run(lambda: read_unread(index, Asking(True, ran, self.stop.is_set)))
+                if is_time and not ran:
+                    index.run(lambda: read_unread(index, Asking(True, False, self.stop.is_set)))
                 self.failure = " ".join(missing[-1:])
             finally:
                 index.close()

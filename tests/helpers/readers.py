@@ -42,12 +42,18 @@ class TableDrafter:
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.command = shlex.join([sys.executable, "-S", __file__, str(self.folder)])
-        self.knows({})
+        self.knows({}).sorts()
 
     def knows(self, table):
         """For each quotation its matter, or a dict of further keys. The answer is the quotation unless it says."""
         (self.folder / "table.json").write_text(json.dumps(table), encoding="utf-8")
         (self.folder / "reply").unlink(missing_ok=True)
+        return self
+
+    def sorts(self, count=(), refund=(), within=None):
+        """For a ledger, the rows that hold any of these words; `within` has those of each part, with its whole's."""
+        sorting = {"count": list(count), "refund": list(refund), "within": within or {}}
+        (self.folder / "sorting.json").write_text(json.dumps(sorting), encoding="utf-8")
         return self
 
     def replies(self, text):
@@ -65,18 +71,37 @@ class TableDrafter:
     def prompts(self):
         return [place.read_text("utf-8") for place in sorted(self.folder.glob("*.prompt"))]
 
+    def rows_given(self, since=0):
+        return [line for prompt in self.prompts[since:] for _, line in numbered(prompt, "Rows")]
+
     def lines_given(self, since=0):
         return [line for prompt in self.prompts[since:] for _, line in numbered(prompt)]
 
 
-def numbered(prompt):
-    return [(int(number), line) for number, line in re.findall(r"(?m)^(\d+) (.*)", prompt.partition("\nNotes:\n")[2])]
+def numbered(prompt, under="Notes"):
+    lines = re.findall(r"(?m)^(\d+) (.*)", prompt.partition(f"\n{under}:\n")[2])
+    return [(int(number), line) for number, line in lines]
+
+
+def _sorted(sorting, rows):
+    def holding(words):
+        return [number for number, line in rows if any(word in line for word in words)]
+
+    within = [
+        [part, whole]
+        for one, other in sorting["within"].items()
+        for part in holding([one])
+        for whole in holding([other])
+    ]
+    return json.dumps({"count": holding(sorting["count"]), "refund": holding(sorting["refund"]), "within": within})
 
 
 def _answer(folder, prompt):
     (folder / f"{len(list(folder.glob('*.prompt'))):04}.prompt").write_text(prompt, encoding="utf-8")
     if (folder / "reply").exists():
         return (folder / "reply").read_text("utf-8")
+    if rows := numbered(prompt, "Rows"):
+        return _sorted(json.loads((folder / "sorting.json").read_text("utf-8")), rows)
     table, facts = json.loads((folder / "table.json").read_text("utf-8")), []
     for number, line in numbered(prompt):
         for quote, keys in table.items():

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 from support import refused
-from test_ledgers import note, sums
+from totals import declared, note, sums
 
 from memtool.search.spans import span_of, span_text
 
@@ -79,14 +79,14 @@ def test_what_is_not_understood_is_named(question):
 def test_an_answer_says_what_its_total_takes_no_account_of(vault):
     note(vault, "a", "A bike chain, 30 EUR.", "2026-02-10")
     note(vault, "b", "A bike lock, 12 EUR.", "2026-04-10")
-    vault.ledger_new("bike")
+    declared(vault, "bike")
 
     def asked(question):
         (ledger,) = vault.recall(question).ledgers
         return ledger.headline, " ".join(ledger.missing)
 
     assert asked("How much did I spend on the bicycle before April 2026?") == ("30 EUR spending until 2026-03-31", "")
-    assert asked("Wie viel habe ich insgesamt für das Fahrrad ausgegeben?") == ("42 EUR spending", "")
+    assert asked("Wie viel habe ich insgesamt für das Bike ausgegeben?") == ("42 EUR spending", "")
     assert "not understood ('since'" in asked("How much did I spend on the bike since Easter?")[1]
     assert "not narrowed to 'lock'" in asked("How much did I spend on the bike lock?")[1]
     assert "not narrowed to 'anna'" in asked("How much did Anna spend on her bike?")[1]
@@ -94,3 +94,17 @@ def test_an_answer_says_what_its_total_takes_no_account_of(vault):
     for period in ("2026-02-30", "around March 2026"):
         with refused("usage", "not a period"):
             vault.ledger("bike", period=period)
+
+
+@pytest.mark.parametrize(
+    ("period", "months"), [("excluding April", "2 5"), ("before April", "2"), ("in April", "4"), ("", "2 4 5")]
+)
+def test_the_hits_beside_a_total_keep_to_its_period(vault, period, months):
+    for month in (2, 4, 5):
+        note(vault, str(month), f"Spent {month} EUR on the bike.", f"2026-0{month}-10")
+    note(vault, "undated", "The bike is red.", "")
+    declared(vault, "bike")
+    found = vault.recall(f"How much did I spend on the bike {period}?")
+    assert " ".join(str(entry.value) for entry in found.ledgers[0].entries) == months
+    assert " ".join(sorted(str(hit.date.month) for hit in found.hits if hit.date)) == months
+    assert "memories/undated.md" in [hit.path for hit in found.hits]

@@ -97,11 +97,11 @@ def test_the_four_questions_and_which_said_no(vault, away, program, host, memtoo
 
 
 def test_the_day_counts_from_the_end_and_a_pass_yields(vault, away, monkeypatch):
-    write(vault, "a.md", "A bike bell, 9 EUR.")
-    vault.ledger_new("bike")
+    write(vault, "a.md", "A bike bell, 9 EUR. #bike")
+    vault.ledger_new("bike", tags=["bike"])
     away(11)
     for n in range(4):
-        write(vault, f"{n}.md", f"A bike part, {n + 1} EUR.")
+        write(vault, f"{n}.md", f"A bike part, {n + 1} EUR. #bike")
     times = [datetime.fromisoformat(NOW)]
     with Vault(vault.path, clock=lambda: times[-1]) as timed:
         real = schedule.passes.consolidate
@@ -112,7 +112,7 @@ def test_the_day_counts_from_the_end_and_a_pass_yields(vault, away, monkeypatch)
                 lambda *given: times.append(times[-1] + timedelta(hours=8)) or real(*given),
             )
             assert timed.consolidate(if_due=True).updated == []
-        write(vault, "4.md", "A bike flag, 5 EUR.")
+        write(vault, "4.md", "A bike flag, 5 EUR. #bike")
         times.append(times[0] + timedelta(hours=31))
         assert not timed.consolidate(if_due=True).ran
         times.append(times[0] + timedelta(hours=32))
@@ -128,13 +128,13 @@ def test_the_day_counts_from_the_end_and_a_pass_yields(vault, away, monkeypatch)
 def test_the_watcher_follows_edits_at_once_and_new_notes_when_the_person_is_away(vault, away, monkeypatch):
     monkeypatch.delenv("MEMTOOL_WATCH")
     write(vault, "memtool.yaml", "format: 1\nconsolidation: {ask_every_minutes: 0.01, new_notes: 1}\n")
-    write(vault, "a.md", "A bike bell, 9 EUR.")
-    vault.ledger_new("bike")
+    write(vault, "a.md", "A bike bell, 9 EUR. #bike")
+    vault.ledger_new("bike", tags=["bike"])
     away(0)
     with watching(vault, "--settle-seconds", "0"):
-        write(vault, "a.md", "A bike bell, 8 EUR.")
+        write(vault, "a.md", "A bike bell, 8 EUR. #bike")
         eventually(lambda: "| all | 8 EUR" in read(vault, "ledgers/bike.md"))
-        write(vault, "b.md", "A bike flag, 5 EUR.")
+        write(vault, "b.md", "A bike flag, 5 EUR. #bike")
         found = eventually(lambda: watcher_recall(vault))
         assert found.ledgers[0].totals["EUR"] == 13 and "flag" not in read(vault, "ledgers/bike.md")
         away(11)

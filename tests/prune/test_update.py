@@ -248,7 +248,7 @@ def test_a_ledger_counts_no_copied_amount(vault):
     vault.accept(updates(vault)[0].id)
     assert "840 EUR" in read(vault, "old.md")
     ledger = vault.ledger_new("bike")
-    assert (ledger.totals, ledger.doubtful) == ({"EUR": 840}, [])
+    assert (ledger.unchecked, ledger.unread) == ({"EUR": 840}, 0)
 
 
 def test_a_no_is_remembered_while_the_two_facts_stand(moved):

@@ -24,3 +24,12 @@ def test_the_kept_replies_still_give_the_present(options):
     assert shares["unchanged: shown as replaced"] <= 3
     assert shares["update cards that are right"] >= 90
     assert "met    0 calls" in done.stdout
+
+
+@posix_only
+@pytest.mark.long
+def test_the_kept_replies_still_give_the_totals():
+    command = [sys.executable, BENCH.with_name("ledger_totals.py"), "--only", "six"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "'exact totals': 10" in done.stdout

@@ -199,18 +199,18 @@ def test_8_a_copied_folder_shares_its_machine_id_and_loses_nothing(laptop, shop,
 @pytest.mark.long
 def test_9_ledgers_converge_and_keep_both_machines_decisions(laptop, desktop):
     for text in ("Bought a bike chain for 30 EUR.", "Bought a bike bell for 10 EUR."):
-        laptop.remember(text)
-    path = laptop.ledger_new("bike").path
+        laptop.remember(text, tags=["bike"])
+    path = laptop.ledger_new("bike", tags=["bike"]).path
     settle(laptop, desktop)
-    laptop.remember("Bought a bike lock for 25 EUR.")
+    laptop.remember("Bought a bike lock for 25 EUR.", tags=["bike"])
     laptop.consolidate()
     write(desktop, path, "".join(line for line in read(desktop, path).splitlines(True) if "bike bell" not in line))
-    desktop.remember("Bought a bike pump for 7 EUR.")
+    desktop.remember("Bought a bike pump for 7 EUR.", tags=["bike"])
     assert settle(laptop, desktop).conflicts == []
     assert laptop.ledger("bike").totals == {"EUR": 62} and "62 EUR" in read(laptop, path)
     assert [vault.consolidate().commit for vault in (laptop, desktop)] == [None, None]
     laptop.ledger_revoke("bike")
-    desktop.remember("Bought a bike saddle for 50 EUR.")
+    desktop.remember("Bought a bike saddle for 50 EUR.", tags=["bike"])
     desktop.consolidate()
     settle(laptop, desktop)
     assert desktop.recall("How much did I spend on the bike?").ledgers == []
@@ -218,10 +218,23 @@ def test_9_ledgers_converge_and_keep_both_machines_decisions(laptop, desktop):
 
 def test_9_one_topic_declared_on_both(laptop, desktop):
     for vault, text in ((laptop, "Bought a bike chain for 30 EUR."), (desktop, "Bought a bike bell for 10 EUR.")):
-        vault.remember(text)
-        vault.ledger_new("bike")
+        vault.remember(text, tags=["bike"])
+        vault.ledger_new("bike", tags=["bike"])
     assert settle(laptop, desktop).conflicts == []
     assert "40 EUR" in read(laptop, "ledgers/bike.md")
+
+
+def test_9_verdicts_of_both_machines_hold_and_the_persons_beat_a_models(laptop, desktop):
+    laptop.remember("- chain 30 EUR\n- bell 10 EUR\n- lock 25 EUR")
+    laptop.ledger_new("bike")
+    settle(laptop, desktop)
+    keys = {line.text.split()[0]: line.key for line in laptop.ledger_checklist("bike")}
+    laptop.ledger_check("bike", {keys["chain"]: "count", keys["bell"]: "leave"})
+    with Vault(desktop.path, reader=Reader("coder")) as agent:
+        agent.propose("verdicts", ["bike"], "read", text=f"{keys['bell']} count\n{keys['lock']} count")
+    assert settle(desktop, laptop).conflicts == []
+    assert laptop.ledger("bike").totals == desktop.ledger("bike").totals == {"EUR": 55}
+    assert [vault.consolidate().commit for vault in (laptop, desktop)] == [None, None]
 
 
 @pytest.mark.long

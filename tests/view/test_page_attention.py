@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from readers import write_reading
 from support import write
 
 
@@ -34,8 +35,22 @@ def test_the_register_warns_of_tampering_and_counts_in_the_singular(opened, vaul
 def test_a_ledger_shows_its_income(opened, vault):
     vault.remember("Bought a bike for 300 EUR.")
     vault.remember("Sold my old bike for 120 EUR.")
+    sold = next(note.path for note in vault.list().memories if "sold" in note.path)
+    write_reading(vault, sold, {"quote": "120 EUR", "kind": "income", "amount": "120 EUR"})
     vault.ledger_new("bike")
+    vault.ledger_check("bike", {line.key: "count" for line in vault.ledger_checklist("bike")})
     assert "120 EUR\nincome" in opened(vault, "ledgers").inner_text("main")
+
+
+def test_a_running_total_ends_at_the_headline_and_every_year_is_shown(opened, vault):
+    for year, time in enumerate(("2 hours and 45 minutes", "1 hour and 30 minutes", "30 min", "1 h", "15 min"), 2021):
+        vault.remember(f"Piano, {time}.", date=f"{year}-03-01", tags=["piano"])
+    vault.ledger_new("piano", tags=["piano"], measure="duration")
+    page = opened(vault, "ledgers")
+    running = page.locator("tbody td:nth-child(3)").all_inner_texts()
+    assert running == ["2.75 hours", "4.25 hours", "4.75 hours", "5.75 hours", "6 hours"]
+    assert page.locator("svg circle").count() == 5
+    assert "6 hours\nin all\n2.75 hours\n2021" in page.inner_text("main")
 
 
 def test_the_charter_has_its_checks_and_their_counts(opened, vault, host):

@@ -62,6 +62,7 @@ def test_nothing_is_cut_off_on_a_phone(opened, vault, host):
     for day in ("2026-01-05", "2026-02-05"):
         vault.remember(f"Bought a bike lamp for 2{day[6]} EUR.", date=day)
     vault.ledger_new("bike")
+    vault.ledger_check("bike", {line.key: "count" for line in vault.ledger_checklist("bike")})
     vault.correct("You guessed the version.")
     host.prompt("path/" * 80)
     path = vault.view().path

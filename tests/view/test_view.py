@@ -14,7 +14,6 @@ HOSTILE = '</script><script>document.title="ran"</script><img src="http://127.0.
 @pytest.mark.long
 def test_the_example_by_keyboard_alone(opened, tmp_path):
     vault = Vault(Vault.init(shutil.copytree(shipped("vault"), tmp_path / "example")).path)
-    vault.ledger_new("bike")
     page = opened(vault)
 
     def after(*keys):

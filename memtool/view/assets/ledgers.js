@@ -1,17 +1,5 @@
 const amount = (value, unit) => `${value} ${unit}`;
 
-// Sums are exact: each value is scaled to whole units of its smallest decimal.
-function withRunningTotals(entries) {
-  const places = (value) => (value.split(".")[1] || "").length;
-  const scale = entries.reduce((most, each) => Math.max(most, places(each.value)), 0), totals = new Map();
-  return entries.map((entry) => {
-    const total = (totals.get(entry.unit) || 0n) + BigInt(entry.value.replace(".", "") + "0".repeat(scale - places(entry.value)));
-    const digits = (total < 0n ? -total : total).toString().padStart(scale + 1, "0");
-    totals.set(entry.unit, total);
-    return { ...entry, total: (total < 0n ? "-" : "") + (scale ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits) };
-  });
-}
-
 function totalChart(rows, unit) {
   const [width, height, left, right, top, bottom] = [cardWidth(), 220, 52, 16, 12, 28];
   const first = Date.parse(rows[0].date), last = Math.max(Date.parse(rows.at(-1).date), first + DAY);
@@ -30,27 +18,27 @@ function totalChart(rows, unit) {
     s("path", { d: `${line}V${y(0)}Z`, class: "area" }),
     s("path", { d: line, class: "line" }),
     rows.length < 200 && rows.map((row) => s("circle", { cx: x(row.date), cy: y(+row.total), r: 4, class: "point" },
-      s("title", {}, `${row.date}: ${amount(row.value, unit)}. ${row.quotation}`))),
+      s("title", {}, `${row.date}: ${amount(row.value, row.unit)}. ${row.quotation}`))),
     s("text", { x: left, y: height - 6 }, `${rows[0].date} · ${unit}`),
     s("text", { x: width - right, y: height - 6, "text-anchor": "end" }, rows.at(-1).date));
 }
 
 function ledgerCard(ledger) {
-  const rows = withRunningTotals([...ledger.entries].sort((a, b) => (a.date || "").localeCompare(b.date || "")));
+  const rows = ledger.entries.map((entry, n) => ({ ...entry, total: ledger.running[n].value, totalUnit: ledger.running[n].unit }));
   const from = (row) => (row.path ? source(row.path + (row.turn ? `#${row.turn}` : ""), row.path.split("/").pop()) : "by hand");
-  const dated = (unit) => rows.filter((row) => row.unit === unit && row.date);
+  const dated = (unit) => rows.filter((row) => row.totalUnit === unit && row.date);
   return card([ledger.topic, " ", ledger.status !== "checked" && badge(ledger.status, "warn")],
     h("div", { class: "figures bare" },
-      Object.entries(ledger.totals).map(([unit, value]) => figure(amount(value, unit), ledger.flow || "in all")),
+      Object.entries(ledger.totals).map(([unit, value]) => figure(amount(value, unit), ledger.final ? ledger.flow || "in all" : "counted so far")),
       Object.entries(ledger.opposite).map(([unit, value]) => figure(amount(value, unit), `${ledger.flow === "income" ? "spending" : "income"}, apart from that`)),
-      Object.entries(ledger.by_year).slice(-4).map(([year, sums]) =>
+      Object.entries(ledger.by_year).map(([year, sums]) =>
         figure(Object.entries(sums).map(([unit, value]) => amount(value, unit)).join(" + "), year))),
-    ledger.doubtful.length > 0 && muted(ledger.headline),
+    !ledger.final && muted(ledger.headline),
     Object.keys(ledger.totals).filter((unit) => dated(unit).length > 1).map((unit) => totalChart(dated(unit), unit)),
-    rows.length > 0 && table(["Date", "Value", "Running total", "Quotation", "Source"], rows,
-      (row) => [row.date || "undated", amount(row.value, row.unit), amount(row.total, row.unit), row.quotation, from(row)], [1, 2]),
+    rows.length > 0 && table(["Date", "Value", "Running total", "Quotation", "Source", "Counted by"], rows,
+      (row) => [row.date || "undated", amount(row.value, row.unit), amount(row.total, row.totalUnit), row.quotation, from(row), row.by], [1, 2]),
     ledger.doubtful.length > 0 && [
-      h("h3", {}, "Doubtful, and outside the total"),
+      h("h3", {}, "Unchecked, and outside the total"),
       table(["Date", "Value", "Why", "Quotation", "Source"], ledger.doubtful,
         (row) => [row.date || "undated", amount(row.value, row.unit), row.why, row.quotation, from(row)], [1]),
     ],

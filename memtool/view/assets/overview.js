@@ -14,7 +14,7 @@ function attention() {
       label === "Due" && list("links", due, (each) => [source(each.path, each.title), `, since ${each.due}`]))),
     DATA.remarks.map((text) => item("note", "warn", message(text))),
     DATA.ledgers.filter((each) => each.doubtful.length).map((each) =>
-      item("doubtful", "warn", to(address("ledgers"), `${count(each.doubtful.length, "entry", "entries")} in ${each.topic}`))),
+      item("unchecked", "warn", to(address("ledgers"), `${count(each.doubtful.length, "entry", "entries")} in ${each.topic}`))),
     DATA.register.modes.filter((each) => each.trend === "rising").map((each) => item("rising", "warn", to(address("register"), each.title))),
     DATA.mnestome.wants.filter((each) => each.is_hole).map((each) => item("missing tool", "warn", to(address("mnestome"), each.purpose))),
     last && !last.handoff && !last.from && last.state !== "running" &&

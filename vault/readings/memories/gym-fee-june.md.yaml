@@ -6,3 +6,7 @@ facts:
     line: 10
     matter: my gym fee
     says: 34 EUR a month
+  - quote: 34 EUR
+    line: 10
+    kind: mentioned
+    amount: 34 EUR

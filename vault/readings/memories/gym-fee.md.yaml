@@ -6,3 +6,7 @@ facts:
     line: 10
     matter: my gym fee
     says: 29 EUR a month
+  - quote: 29 EUR
+    line: 10
+    kind: mentioned
+    amount: 29 EUR

@@ -5,5 +5,5 @@ facts:
   - quote: 24 EUR
     line: 10
     kind: paid
-    amount: 24 EUR
-    says: each of two winter tyres for the bike
+    amount: 2 x 24 EUR
+    says: two winter tyres for the bike

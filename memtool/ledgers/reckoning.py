@@ -1,0 +1,258 @@
+"""Where each item stands in one ledger. A row counts only when the drafter, an agent or the person has read it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from itertools import groupby
+
+from memtool.errors import MemtoolError
+from memtool.ledgers.book import BELONGS, CAME_BACK, LEAVE, Book, Verdict
+from memtool.ledgers.decisions import Decided, row_of
+from memtool.ledgers.items import INCOME, MENTIONED, PROPERTY, REFUND, TIMES, Item, quotable
+from memtool.ledgers.rows import (
+    COUNTED,
+    DOUBTFUL,
+    ENTRIES,
+    INCOME_ROWS,
+    LEFT_OUT,
+    OTHER,
+    PLAIN,
+    SPENDING_ROWS,
+    UNREAD,
+    Row,
+    in_order_of_time,
+)
+from memtool.ledgers.stock import Stock
+from memtool.ledgers.topics import OCCASIONS, SPENDING, names, share_named
+from memtool.readings.units import COUNT, MONEY, NO_CURRENCY, measure_of
+from memtool.search.terms import telling_words
+from memtool.search.verbatim import find_quotation
+from memtool.store.documents import PERSON
+from memtool.store.reader import Reader
+from memtool.store.settings import is_below
+
+BY_TAG = "your tag"
+UNCHECKED = "nobody has checked it"
+_NEAR_DAYS = 7
+"""A bank books a payment up to this long after it was made."""
+
+
+class Reckoning:
+    """One ledger, level with its sources. Nothing here needs the embedding model, so all machines agree."""
+
+    def __init__(self, stock: Stock, book: Book) -> None:
+        self.catalog, self.book, self.topic = stock.catalog, book, book.topic
+        needed = {*book.listed, *(row.path for row in book.decisions.values())}
+        items = [item for item in stock.items(needed) if self._is_candidate(item)]
+        if self.topic.measure == OCCASIONS:
+            holders = self.catalog.holding(form for forms in telling_words(self._words) for form in forms)
+            sources = (entry for entry in stock.sources if entry.row in holders)
+            items += (item for entry in sources for item in stock.statements_in(entry) if self._is_hinted(item))
+        self.behind = stock.behind
+        self.unquotable = {
+            item.path for item in items if item.path.startswith(stock.unversioned) and self.is_named(item)
+        }
+        self.items = [item for item in items if not item.path.startswith(stock.unversioned)]
+        self.decided = Decided(self.catalog, book, self.items)
+        self._rows: dict[Reader, list[Row]] = {}
+
+    def _is_candidate(self, item: Item) -> bool:
+        if item.unit == TIMES or self.topic.measure == OCCASIONS:
+            return item.unit == TIMES and self.topic.measure == OCCASIONS
+        return not item.unit or measure_of(item.unit) == self.topic.measure
+
+    @property
+    def _words(self) -> str:
+        return " ".join([self.topic.subject, *self.book.covers])
+
+    def _is_hinted(self, item: Item) -> bool:
+        return share_named(self._words, item.quotation) > 0
+
+    def is_named(self, item: Item) -> bool:
+        """Whether an item's own words, or those above it, name the topic."""
+        text = f"{item.quotation} {item.above}"
+        return any(names(phrase, text) for phrase in (self.topic.subject, *self.book.covers))
+
+    @cached_property
+    def unit_of_plain(self) -> str:
+        """The unit of a number that is counted, and names none."""
+        if self.topic.measure in (OCCASIONS, COUNT):
+            return self.topic.things or TIMES
+        units = Counter(row.unit for row in self.book.rows if row.unit and row.section in COUNTED)
+        units = units or Counter(item.unit for item in self.items if item.unit and not self._is_restricted(item))
+        usual = min(
+            units, key=lambda unit: (-units[unit], unit), default=NO_CURRENCY if self.topic.measure == MONEY else ""
+        )
+        return (self.catalog.settings.locale.currency if self.topic.measure == MONEY else "") or usual
+
+    def _is_restricted(self, item: Item) -> bool:
+        return self.catalog.entries[item.path].scope(self.catalog.settings).private
+
+    def rows(self, reader: Reader) -> list[Row]:
+        """A row for every item that a reader may see, in the order of time."""
+        if reader not in self._rows:
+            seen = {
+                path
+                for path in self.decided.by_path
+                if path in self.catalog.entries and self.catalog.sees(reader, self.catalog.entries[path])
+            }
+            rows = {item.key: self._row(item) for item in self.items if item.path in seen}
+            rows |= {row.key: row for row in self._own_rows(reader)}
+            self._rows[reader] = sorted(self._without_repeats(rows), key=in_order_of_time)
+        return self._rows[reader]
+
+    def verdict_on(self, item: Item) -> Verdict | None:
+        verdict = self.decided.verdicts.get(item.key) or self.decided.verdicts.get(item.group)
+        is_void = verdict and verdict.says == BELONGS and item.kind in ("", MENTIONED)
+        return None if is_void else verdict
+
+    def _row(self, item: Item) -> Row:
+        """The person's hand edit comes first, then a verdict, then their tag, then the reading."""
+        unit = item.unit if item.unit and self.topic.measure != COUNT else self.unit_of_plain
+        if decision := self.decided.decisions.get(item.key):
+            note = {DOUBTFUL: "you marked it as doubtful", LEFT_OUT: "you left it out"}.get(decision.section, "")
+            return replace(decision, unit=decision.unit or unit, note=note, source=item.path + item.place, by=PERSON)
+        verdict, is_tagged = self.verdict_on(item), item.path in self._tagged
+        if item.path in self.catalog.successors():
+            return self._left_out(item, "its memory is superseded", "", unit)
+        if verdict and verdict.says != LEAVE:
+            return self._counted(item, verdict.says == CAME_BACK, verdict.by, unit)
+        if verdict and (verdict.by == PERSON or not is_tagged):
+            why = "you left it out" if verdict.by == PERSON else f"{verdict.by} left it out"
+            return self._left_out(item, why, verdict.by, unit)
+        if item.kind == MENTIONED:
+            return self._left_out(item, f"{item.read_by} read it as only mentioned", item.read_by, unit)
+        if self._is_plain(item):
+            if item.is_passed_over:
+                return row_of(item, OTHER, "a model has read its statement, and found nothing to count", "", unit)
+            if not (item.unit == TIMES and self.is_named(item)):
+                return row_of(item, PLAIN, "it may be only a number, and nobody has read it", "", unit)
+        doubt = self._tagged[item.path].get(item.key, "") if is_tagged else item.doubt
+        if is_tagged and not doubt:
+            return self._counted(item, item.value < 0, BY_TAG, unit)
+        return row_of(item, DOUBTFUL if is_tagged or self.is_named(item) else UNREAD, doubt or UNCHECKED, "", unit)
+
+    def _is_plain(self, item: Item) -> bool:
+        """Whether nothing but a reader could tell that it is an amount of this measure at all."""
+        if item.unit:
+            return item.unit == TIMES and not item.kind
+        if self.topic.measure == COUNT:
+            return not names(self.topic.things, item.beside)
+        return item.kind in ("", PROPERTY, MENTIONED) and not (self.topic.measure == MONEY and item.looks_like_money)
+
+    def _left_out(self, item: Item, why: str, by: str, unit: str) -> Row:
+        is_listed = (item.path in self._tagged or self.is_named(item)) and not (item.group or self._is_plain(item))
+        return row_of(item, LEFT_OUT if is_listed else OTHER, why, by, unit)
+
+    def _counted(self, item: Item, came_back: bool, by: str, unit: str) -> Row:
+        """A refund is negative spending. What no reading describes goes the ledger's own way."""
+        is_refund = came_back or item.kind == REFUND
+        goes_own_way = came_back or item.kind in ("", PROPERTY, MENTIONED)
+        is_spending = self.topic.flow == SPENDING if goes_own_way else item.kind != INCOME
+        section = ENTRIES if self.topic.measure != MONEY else SPENDING_ROWS if is_spending else INCOME_ROWS
+        return row_of(item._replace(value=-abs(item.value) if is_refund else abs(item.value)), section, "", by, unit)
+
+    @cached_property
+    def _tagged(self) -> dict[str, dict[str, str]]:
+        """The sources under the ledger's tags. For each, why some of its items do not simply count, by their keys."""
+        entries = (self.catalog.entries.get(path) for path in self.decided.by_path) if self.book.tags else ()
+        tagged = (e for e in entries if e and any(is_below(have, tag) for have in e.tag_list for tag in self.book.tags))
+        return {
+            entry.path: dict(self._doubts(self.decided.by_path[entry.path], entry.kind == "reflection"))
+            for entry in tagged
+        }
+
+    def _doubts(self, items: Sequence[Item], is_reflection: bool) -> Iterator[tuple[str, str]]:
+        unread = [item for item in items if item.kind in ("", PROPERTY) and not self._is_plain(item)]
+        negative, earlier = sum(item.value < 0 for item in unread), list[Decimal]()
+        for _, run in groupby(unread, lambda item: (item.place, item.quotation)):
+            own = list(run)
+            for item in own:
+                is_sum = any(
+                    item.value == sum(earlier[start:]) for start in range(max(len(earlier) - 50, 0), len(earlier) - 1)
+                )
+                doubts = {
+                    item.doubt: item.doubt,
+                    "it may be the total of those before it": is_sum,
+                    "its row has several amounts": len(own) > 1 and (item.quotation.startswith("|") or not item.unit),
+                    "its table's payments may be the negative ones": negative > 1 and 2 * negative > len(unread),
+                    "a reflection may repeat other entries": is_reflection,
+                }
+                yield item.key, next((why for why, holds in doubts.items() if holds), "")
+                earlier += [] if is_sum else [item.value]
+
+    def _own_rows(self, reader: Reader) -> Iterator[Row]:
+        """The rows that the person has typed, and that are about no item. One that names a source follows it."""
+        for row in (row for row in self.decided.decisions.values() if not row.item):
+            entry = self.catalog.entries.get(row.path)
+            if (entry and self.catalog.sees(reader, entry) and self._stands(row)) or (
+                not row.path and reader.share == "all"
+            ):
+                note = "" if row.section in COUNTED else "you put it there"
+                yield replace(row, unit=row.unit or self.unit_of_plain, note=note, by=PERSON)
+
+    def _stands(self, row: Row) -> bool:
+        try:
+            statements = quotable(self.catalog.store.read(row.path), 0)
+        except MemtoolError:
+            return False
+        return not row.quotation or any(find_quotation(row.quotation, text) for _, text in statements)
+
+    def _without_repeats(self, rows: dict[str, Row]) -> Iterator[Row]:
+        """Per reader, since the other telling of a payment may be one that they cannot see."""
+        twins = Twins([row for row in rows.values() if row.section in COUNTED or self.topic.measure != OCCASIONS])
+        for row in rows.values():
+            verdict = row.item and row.section in COUNTED and row.by != PERSON and self.verdict_on(row.item)
+            if verdict and (whole := self._whole_of(row.key, rows)):
+                yield replace(row, section=LEFT_OUT, note=f"{verdict.by} found it again in row {whole}")
+            elif verdict and row.key not in self.decided.verdicts and row.by != BY_TAG and twins.of(row):
+                yield replace(row, section=DOUBTFUL, note="another source may tell of it too", by="")
+            else:
+                yield row
+
+    def _whole_of(self, key: str, rows: dict[str, Row]) -> str:
+        """The row that stands for this one, if one does. Of rows that each repeat the next, the first key stays."""
+        chain = [key]
+        while (verdict := self.decided.verdicts.get(chain[-1])) and (whole := rows.get(verdict.whole)):
+            if whole.key in chain:
+                first = min(chain[chain.index(whole.key) :])
+                return "" if first == key else first
+            # What the person has struck does not come back through its repeat.
+            if whole.section not in COUNTED and whole.by != PERSON:
+                break
+            chain.append(whole.key)
+        return chain[-1] if len(chain) > 1 else ""
+
+
+class Twins:
+    """Finds the rows of other sources that a reading gives the same value, within a few days."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._by_value = defaultdict[Decimal, list[Row]](list)
+        for row in rows:
+            if row.item and row.item.kind not in ("", MENTIONED):
+                self._by_value[abs(row.value)].append(row)
+
+    def of(self, row: Row) -> list[Row]:
+        def day(one: Row) -> int:
+            return (one.period.first if one.period else date.min).toordinal()
+
+        def is_near(other: Row) -> bool:
+            # Two lists that overlap give a row the same day.
+            reach = 0 if other.item and other.item.group and row.item and row.item.group else _NEAR_DAYS
+            return abs(day(other) - day(row)) <= reach
+
+        return [other for other in self._by_value[abs(row.value)] if other.path != row.path and is_near(other)]
+
+
+def reckoning_of(stock: Stock, book: Book) -> Reckoning:
+    """Kept until the vault changes. One that is behind is kept for this answer alone."""
+    if book.path not in stock.catalog.entries:
+        return Reckoning(stock, book)
+    kept = stock.catalog.derived("reckoning", book.path, stock.state, list[Reckoning])
+    if not kept or (kept[0].behind and kept[0].behind is not stock.behind):
+        kept[:] = [Reckoning(stock, book)]
+    return kept[0]

@@ -1,0 +1,207 @@
+"""Finding every amount in a text: money, durations, distances and plain numbers. What one is for, a reader says.
+
+Price parsers settle `1,200` by guessing. Here an amount that can be read in two ways keeps both.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from memtool.markdown.sentences import any_of, phrases
+from memtool.readings.units import CODES, COUNT, MONEY, SIGNS, currency_of, measure_of, words_for
+from memtool.search.periods import either
+from memtool.text.language import date_words, fold, languages
+from memtool.text.locales import Locale
+
+_PLAIN_SIGNS = str.maketrans("٫٬．，＄￥￡−’\xa0\u202f*_`", ".,.,$¥£-'     ")
+_WRITTEN_WITH_A_POINT = ("USD", "GBP", "INR", "JPY", "miles")
+"""Where these are at home, a comma never marks decimals."""
+_DIGITS = (
+    r"\d{1,3}(?:,\d\d){1,5},\d{3}(?:\.\d\d?)?"
+    r"|\d{1,3}(?:[.,']\d{3}(?!\d)){1,4}(?:[.,]\d\d?)?"
+    r"|\d{1,12}(?:[.,]\d{1,8})?|\.\d\d?"
+)
+_SPACED = r"\d{1,3}(?: \d{3}(?!\d)){1,4}(?:[.,]\d\d?)?|"
+_TIME = r"([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\b)?"
+
+
+@dataclass(frozen=True)
+class Amount:
+    start: int
+    end: int
+    value: Decimal
+    unit: str
+    """A currency's code or a unit's English name. Empty for a plain number."""
+    other: Decimal | None = None
+    """The less likely value, where it can be read in two ways."""
+    doubt: str = ""
+
+    @property
+    def measure(self) -> str:
+        return measure_of(self.unit)
+
+    @property
+    def values(self) -> list[Decimal]:
+        return [abs(value) for value in (self.value, self.other) if value is not None]
+
+
+@cache
+def _spelt_numbers() -> dict[str, int]:
+    small = {word: n + 1 for word, n in date_words("numbers").items() if n}
+    pairs = (pair.split(":") for language in languages() for pair in language.data["amounts"]["numbers"].split())
+    return small | {word.casefold(): int(value) for word, value in pairs}
+
+
+@cache
+def _idioms() -> dict[str, str]:
+    """Phrases such as "half an hour" and "tenner", each with the amount that it stands for."""
+    tables = (language.data["amounts"]["idioms"].items() for language in languages())
+    return {phrase: amount for table in tables for amount, listed in table for phrase in listed.split(", ")}
+
+
+@cache
+def has_number() -> re.Pattern[str]:
+    return re.compile(rf"(?i)\d|{any_of([*_spelt_numbers(), *_idioms()])}")
+
+
+def _number(spaced: str = "", other_scales: str = "") -> str:
+    spelt = either(_spelt_numbers())
+    # Only after a round number does "and" join: "two hundred and fifty", but "two and three".
+    joint = "|".join(rf"(?<={word})" for word, value in _spelt_numbers().items() if value >= 100)
+    more = rf"(?:(?:(?:{joint}) {either(phrases('number_joints'))})?[- ]{spelt}){{0,7}}"
+    half = rf"(?P<half> (?i:{any_of(phrases('and_a_half'))}))?"
+    scale = rf"(?: ?(?P<scale>(?i:{either(words_for('scales'))}{other_scales}))(?![a-zA-Z\d]))?"
+    figures, in_words = rf"(?:{spaced}{_DIGITS})(?!\d|[.,:]\d)", rf"(?i:{spelt}{more})(?!\w)"
+    return rf"(?P<number>{figures}|{in_words})(?:[.,][-–]{{1,2}}(?!\d))?{half}{scale}"
+
+
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    """The surest first. Each has a `number`, and may have a `currency` or a `unit`."""
+    free, letter = r"(?:(?<![A-Za-zÀ-ɏ\d#])(?<!\d[.,:/])|(?<=\d[x×])|(?<=\b[x×]))", "A-Za-zÀ-ɏ"
+    codes, names = either(CODES), f"(?i:{either(words_for('currencies'))})"
+    currency = rf"(?P<currency>{either(SIGNS)}|{codes}|{names})"
+    # Only after a currency is "4m" no length.
+    price, cents = _number(_SPACED, r"|(?<=\d)m"), rf"(?: (?:\w+ )?(?P<cents>\d\d?) (?i:{any_of(phrases('cents'))}))?"
+    forms = [
+        rf"(?<![{letter}\d$])(?P<currency>{either(SIGNS)}|{codes}) ?(?P<sign>-)?{price}(?: (?P<code>{codes})\b)?",
+        rf"{free}{_number(_SPACED)}[ -]?{currency}(?![{letter}\d]){cents}",
+        rf"{free}{_number()}[ -]?(?P<unit>(?i:{either(words_for('units'))}))(?![{letter}/])",
+        rf"(?<=\dh)(?P<number>[0-5]\d)(?P<minutes>)(?:min|m)?(?![{letter}\d])",
+        rf"{free}(?<!\d-){_number()}(?:(?=[x×](?![{letter}]))|(?![{letter}\d%°]|[-/]\d))",
+    ]
+    return list(map(re.compile, forms))
+
+
+def amounts_in(text: str, locale: Locale) -> list[Amount]:
+    """All amounts, in the order of the text."""
+    text = text.translate(_PLAIN_SIGNS)
+    found = _between_times(text)
+    for pattern in _patterns():
+        for match in pattern.finditer(text):
+            if not any(amount.start < match.end() and match.start() < amount.end for amount in found):
+                found.append(_amount(text, match, locale))
+    for match in re.finditer(rf"(?ai){any_of(_idioms())}", text):
+        value, unit = _idioms()[" ".join(match[0].lower().split())].split()
+        # After another amount, "an hour" is a rate.
+        if not any(amount.start < match.end() and match.start() <= amount.end + 1 for amount in found):
+            found.append(Amount(*match.span(), Decimal(value), unit))
+    return _joined(text, sorted(found, key=lambda amount: amount.start))
+
+
+def _amount(text: str, match: re.Match[str], locale: Locale) -> Amount:
+    parts: dict[str, Any] = match.groupdict()
+    (start, end), currency, scale = match.span(), parts.get("code") or parts.get("currency"), parts.get("scale") or ""
+    unit = currency_of(currency, locale) if currency else words_for("units").get((parts.get("unit") or "").lower(), "")
+    unit = "minutes" if "minutes" in parts else unit
+    mark = "." if unit in _WRITTEN_WITH_A_POINT and "," in parts["number"] else locale.decimal_mark
+    # Money has no third decimal, so whatever the locale says, 1.300 EUR may well be 1300.
+    value, other = _read(parts["number"], mark, bool(currency) and unit != "BTC", match.start("number") > start)
+    value += Decimal(50 if parts.get("half") else parts.get("cents") or 0) / 100
+    if scale:
+        # "1.500 million" has decimals, and "5k" may be a race.
+        value, other = min(value, other or value), None if unit else value
+        value *= int(words_for("scales").get(scale.casefold(), 10**6))
+    # A dash that opens a line is a bullet, and one between spaces is punctuation.
+    has_minus = parts.get("sign") or re.search(r"(?:^|[\s(|:])-$", text[:start])
+    # So a spreadsheet and a bank write a credit.
+    is_credit = re.search(r"(?:^|\|) *\($", text[:start]) and re.match(r"\) *(?:\||$)", text[end:])
+    sign = -1 if has_minus or is_credit or re.match(r" ?CR\b|-(?: *\||$)", text[end:]) else 1
+    doubt = f"it could be {value.normalize():f} or {other.normalize():f}" if other is not None else ""
+    if currency and currency.lower() in phrases("not_only_money") and unit != locale.currency:
+        doubt = doubt or f"{currency} may not mean {unit} here"
+    return Amount(start, end, sign * value, unit, other, doubt)
+
+
+def _read(
+    typed: str, decimal_mark: str, has_only_cents: bool, follows_currency: bool
+) -> tuple[Decimal, Decimal | None]:
+    """A number's value, and the other that it could have. `decimal_mark` may be empty."""
+    if typed[0].isalpha():
+        return _spelt(typed), None
+    digits = re.sub("[' ]", "", typed)
+    marks = re.findall("[.,]", digits)
+    whole, mark, rest = digits.rpartition(marks[-1]) if marks else (digits, "", "")
+    grouped, fractional = Decimal(re.sub("[.,]", "", digits)), Decimal(f"{re.sub('[.,]', '', whole)}.{rest}0")
+    if " " in typed:
+        # In "table 4 200 EUR" the space parts two numbers.
+        nearest = typed.split()[0 if follows_currency else -1].replace(",", ".")
+        return fractional, None if "," in (mark, decimal_mark) or nearest[0] == "0" else Decimal(nearest)
+    if len(marks) == 1 and len(rest) == 3 and 0 < len(whole) <= 3 and int(whole) and digits == typed:
+        if not decimal_mark or (mark == decimal_mark and has_only_cents):
+            return grouped, fractional
+        return fractional if mark == decimal_mark else grouped, None
+    return grouped if len(marks) > 1 and len(set(marks)) == 1 and len(rest) == 3 else fractional, None
+
+
+def _spelt(typed: str) -> Decimal:
+    thousands, rest = 0, 0
+    for word in re.split("[- ]", typed):
+        part = _spelt_numbers().get(word.casefold()) or _spelt_numbers().get(fold(word), 0)
+        if part == 1000:
+            thousands, rest = max(rest, 1) * part, 0
+        else:
+            rest = max(rest % 100, 1) * part if part == 100 else rest + part
+    return Decimal(thousands + rest)
+
+
+def _joined(text: str, amounts: list[Amount]) -> list[Amount]:
+    """The same amounts, with "2 hours and 45 minutes" as one, and "12 Euro 50" too."""
+    result: list[Amount] = []
+    for amount in amounts:
+        first = result[-1] if result else amount
+        between = text[first.end : amount.start]
+        is_next = bool(result) and between.strip(" ,").lower() in ("", *phrases("number_joints"))
+        is_cents = amount.measure == COUNT and between == " " and re.fullmatch(r"\d\d", text[amount.start : amount.end])
+        if is_next and (first.unit, amount.unit) == ("hours", "minutes"):
+            result[-1] = Amount(first.start, amount.end, first.value * 60 + amount.value, "minutes")
+        elif is_cents and first.measure == MONEY and text[first.end - 1].islower() and first.other is None:
+            value = first.value + amount.value / 100
+            doubt = f"it could be {value.normalize():f} or {first.value.normalize():f}"
+            result[-1] = Amount(first.start, amount.end, value, first.unit, first.value, doubt)
+        else:
+            result.append(amount)
+    return result
+
+
+def _between_times(text: str) -> list[Amount]:
+    """The minutes from one time of day to a later one."""
+    amounts, joint = [], rf"(?: ?[-–] ?| {any_of([*phrases('until'), *phrases('ending')])} )"
+    for match in re.finditer(rf"(?i)(?<![\w:.-]){_TIME}{joint}{_TIME}(?![\w:])", text) if ":" in text else ():
+        first, last = (
+            (int(hour) % 12 + (12 if half.lower() == "p" else 0) if half else int(hour)) * 60 + int(minute)
+            for hour, minute, half in (match.groups()[:3], match.groups()[3:])
+        )
+        # In "6:00 to 7:30 pm" the one "pm" is for both.
+        minutes = (last - first) % 720 if match[6] and not match[3] else last - first
+        if minutes > 0:
+            amounts.append(Amount(*match.span(), Decimal(minutes), "minutes"))
+    return amounts
+
+
+def settled(amount: Amount, value: Decimal, unit: str) -> Amount:
+    """An amount once a reader has said which value it has. Their unit counts only where the text leaves that open."""
+    own = amount.unit if amount.unit and not amount.doubt else unit or amount.unit
+    return replace(amount, value=value, unit=own, other=None, doubt="")

@@ -19,5 +19,5 @@ format: 2
 # review_unasked: true
 # check_claims: true
 
-# How ledgers read 1,200 and 03/04. Without it, such amounts are listed as doubtful.
+# How ledgers read 1,200 and 03/04. Without it, a reader has to settle them.
 # locale: en-GB

@@ -10,7 +10,7 @@ from memtool.ledgers.check import year_of
 from memtool.ledgers.items import INCOME as CAME_IN
 from memtool.ledgers.items import REFUND
 from memtool.ledgers.likeness import likeliest_first
-from memtool.ledgers.reckoning import reckoning_of
+from memtool.ledgers.reckoning import Reckoning, reckoning_of
 from memtool.ledgers.rows import (
     COUNTED,
     DOUBTFUL,
@@ -103,7 +103,16 @@ def answer(
     stock: Stock, book: Book, reader: Reader, days: Sequence[Period] = (), flow: str = "", everything: bool = False
 ) -> Ledger:
     """Worked out from the sources as they are now. With `everything`, `left_out` holds all the other amounts too."""
-    reckoning, catalog = reckoning_of(stock, book), stock.catalog
+    reckoning, asked = reckoning_of(stock, book), (reader, tuple(days), flow, everything)
+    if asked not in reckoning.answers:
+        reckoning.answers[asked] = _answer(stock, reckoning, *asked)
+    return replace(reckoning.answers[asked], missing=list(reckoning.answers[asked].missing))
+
+
+def _answer(
+    stock: Stock, reckoning: Reckoning, reader: Reader, days: Sequence[Period], flow: str, everything: bool
+) -> Ledger:
+    book, catalog = reckoning.book, stock.catalog
     chosen = [within for row in reckoning.rows(reader) if (within := _within(row, days))]
     unjudged = likeliest_first(stock, book, [row for row in chosen if row.section in UNJUDGED])
     ledger = ledger_of(book, [*(row for row in chosen if row.section not in UNJUDGED), *unjudged], days, flow)

@@ -150,6 +150,8 @@ class _Source:
             else:
                 # A bank adds a reference or a branch's number to a shop's name.
                 words += filter(None, (re.sub(r"\W*\d.*\d.*|^\W*\d\W*$", "", word) for word in cell.split()))
+                if statement.in_long_table:
+                    amounts = [amount for amount in amounts if amount not in inside or amount.unit]
         if not statement.columns:
             period = day_in_sentence(text, own.last if own else None, day_first)
         place = f"#{statement.turn.number}" if statement.turn else f":{statement.line}"

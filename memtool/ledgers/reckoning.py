@@ -28,6 +28,7 @@ from memtool.ledgers.rows import (
 from memtool.ledgers.stock import Stock
 from memtool.ledgers.topics import OCCASIONS, SPENDING, names, share_named
 from memtool.readings.units import COUNT, MONEY, NO_CURRENCY, measure_of
+from memtool.search.served_ledgers import Ledger
 from memtool.search.terms import telling_words
 from memtool.search.verbatim import find_quotation
 from memtool.store.documents import PERSON
@@ -57,6 +58,8 @@ class Reckoning:
         }
         self.items = [item for item in items if not item.path.startswith(stock.unversioned)]
         self.decided = Decided(self.catalog, book, self.items)
+        self.answers: dict[object, Ledger] = {}
+        """What has been served from it, by what was asked."""
         self._rows: dict[Reader, list[Row]] = {}
 
     def _is_candidate(self, item: Item) -> bool:

@@ -97,8 +97,8 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Print a ledger, level with its sources."""
-    if as_csv and as_json:
-        raise MemtoolError("usage", "--csv and --json do not go together.", "Choose one.")
+    if as_csv and (as_json or by):
+        raise MemtoolError("usage", f"--csv and {'--by' if by else '--json'} do not go together.", "Choose one.")
     found = open_vault().ledger(topic, period=period, flow=flow, by=by, everything=everything)
     if as_csv:
         from memtool.ledgers import export

@@ -139,6 +139,8 @@ class Scrubber:
             # A record holds no text, so it outlasts the erasing of one turn of its log.
             draws_on = self.mentions if document.header.get("decision") else self._draws_on
             return None if draws_on(text) or any(name in text for name in self.renamed) else text
+        if document.path.startswith("ledgers/") and ".conflict-" in document.path and self._draws_on(text):
+            return None
         if kind == "ledger":
             # Running totals would give an erased value away, so every derived row goes, and a pass follows.
             return emptied(document, lambda line: not self._draws_on(line)) if self._draws_on(text) else text

@@ -77,6 +77,9 @@ def ledger_of(book: Book, rows: Sequence[Row], days: Sequence[Period] = (), flow
     counted = [row for row in rows if row.section == own]
     doubtful = [entry_of(row, book) for row in sorted(rows, key=in_order_of_time) if row.section == DOUBTFUL]
     open_ones = [entry for entry in doubtful if entry.flow in (None, flow)]
+    # A table's row is one payment. Its further numbers, such as a balance, would only blow the estimate up.
+    firsts = {entry.source if entry.quotation[:1] == "|" else entry.key: entry for entry in reversed(open_ones)}
+    likely = list(firsts.values())
     years = sorted(set(map(year_of, counted)))
     return Ledger(
         topic=book.name,
@@ -86,8 +89,8 @@ def ledger_of(book: Book, rows: Sequence[Row], days: Sequence[Period] = (), flow
         flow=flow if is_money else None,
         period=span_text(days) or None,
         totals=_sums(counted),
-        unchecked=_sums(open_ones),
-        likely=len(open_ones),
+        unchecked=_sums(likely),
+        likely=len(likely),
         lowest=_sums([*counted, *(entry for entry in open_ones if entry.value < 0)]),
         highest=_sums([*counted, *(entry for entry in open_ones if entry.value >= 0)]),
         by_year={year: _sums(row for row in counted if year_of(row) == year) for year in years},

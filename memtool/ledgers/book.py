@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memtool.errors import Problem
 from memtool.ledgers import rows
+from memtool.ledgers.items import key_of
 from memtool.ledgers.rows import (
     COUNTED,
     DECISIONS,
@@ -73,8 +74,9 @@ class Book:
         self.status = "revoked" if header.get("revoked") else "checked" if header.get("checked") else "proposed"
         self.faults: list[Problem] = []
         self._tables = dict(self._find_tables())
-        found = [row for section in PLACES for row in self._rows(section)]
         self._decided = list(self._rows(DECISIONS))
+        self._typed = {n + 1 for section in PLACES for n, cells in self.cells(section) if not "".join(cells[5:6])}
+        found = self._told_apart([row for section in PLACES for row in self._rows(section)])
         self.rows = [row if row.unit else replace(row, unit=self._former_unit(row)) for row in found]
         if document.conflict_lines:
             self._fault(document.conflict_lines[0], "git's conflict markers are in it")
@@ -109,6 +111,28 @@ class Book:
             except ValueError as error:
                 self._fault(n, f"this row cannot be read: {error}")
 
+    def _told_apart(self, found: list[Row]) -> list[Row]:
+        """A row that was typed twice, or copied and changed, is one more of the person's own."""
+        seals, keys = {key: seal for listed in self.listed.values() for key, seal in listed.items()}, set[str]()
+        by_line = {row.line: row for row in found}
+        for row in sorted(found, key=lambda row: row.line in self._typed or seals.get(row.key) != row.seal):
+            own = row
+            while own.key in keys and (row.line in self._typed or seals.get(row.key, row.seal) != row.seal):
+                own = replace(row, key=key_of(own.key, row.seal), source="")
+                self._typed.add(row.line)
+            keys.add(own.key)
+            by_line[row.line] = own
+        return list(by_line.values())
+
+    @cached_property
+    def clashing(self) -> dict[str, list[Row]]:
+        """The decisions that a merge has left side by side, by their key."""
+        by_key = defaultdict[str, list[Row]](list)
+        for row in self._decided:
+            by_key[row.key].append(row)
+        edited = {row.key for row in self.edits}
+        return {key: own for key, own in by_key.items() if len({row.seal for row in own}) > 1 and key not in edited}
+
     def _former_unit(self, row: Row) -> str:
         """A value corrected to a bare number keeps its unit, which its decision or its running total still shows."""
         decided = next((each.unit for each in self._decided if each.key == row.key), "")
@@ -136,10 +160,9 @@ class Book:
     def edits(self) -> list[Row]:
         """Rows that the person has changed, moved or added since they were written."""
         seals = {key: seal for listed in self.listed.values() for key, seal in listed.items()}
-        typed = {n + 1 for section in PLACES for n, cells in self.cells(section) if not "".join(cells[5:6])}
         # A row of the person's own has no source to take its words from.
         own = {row.key: row.quotation for row in self._decided if not row.path}
-        typed |= {row.line for row in self.rows if own.get(row.key, row.quotation) != row.quotation}
+        typed = self._typed | {row.line for row in self.rows if own.get(row.key, row.quotation) != row.quotation}
         return [row for row in self.rows if row.line in typed or seals.get(row.key, row.seal) != row.seal]
 
     @cached_property
@@ -191,8 +214,10 @@ def with_remarks(text: str, remarks: Sequence[str]) -> str:
     return f"{text}{end}## {REMARKS}{end}{end}{lines}"
 
 
-def decision_lines(decisions: Sequence[Row]) -> list[str]:
-    return [rows.render(replace(row, note=row.section)) for row in decisions]
+def decision_lines(book: Book, decisions: Sequence[Row]) -> list[str]:
+    """Decisions that clash both stay, until the person has chosen."""
+    every = (own for row in decisions for own in (book.clashing.get(row.key) if row.line else None) or [row])
+    return [rows.render(replace(row, note=row.section)) for row in every]
 
 
 def verdict_lines(verdicts: Mapping[str, Verdict]) -> list[str]:

@@ -11,6 +11,7 @@ from memtool.ledgers.book import Book, Verdict
 from memtool.ledgers.items import Item, key_of
 from memtool.ledgers.rows import LEFT_OUT, Row, escaped
 from memtool.search.catalog import Catalog
+from memtool.store.documents import PERSON
 
 _MOST_RENAMED = 20
 
@@ -76,11 +77,11 @@ class Decided:
                     renamed.setdefault(old, item.key)
         paths = {item.group: item.path for item in reversed(self.items)} | {item.key: item.path for item in self.items}
         current = ((renamed.get(key, key), verdict) for key, verdict in verdicts.items())
-        # What an edit has taken out may come back with an undo, so a verdict stays as long as its source.
+        # An undo may bring back what has gone. So a verdict stays as long as its source, and the person's for good.
         return {
             key: verdict._replace(path=paths.get(key, verdict.path), whole=renamed.get(verdict.whole, verdict.whole))
             for key, verdict in current
-            if key in paths or verdict.path in self.catalog.entries
+            if key in paths or verdict.path in self.catalog.entries or verdict.by == PERSON
         }
 
     def remarks(self) -> Iterator[str]:

@@ -62,7 +62,7 @@ class Item(NamedTuple):
     """A model has read its statement, and said nothing of it."""
     looks_like_money: bool = False
     beside: str = ""
-    """For a plain number: its label, or the words next to it, which may name what it counts."""
+    """Its label. For a plain number without one, the words next to it, which may name what it counts."""
 
 
 def key_of(ref: str, own: str) -> str:
@@ -129,7 +129,7 @@ class _Source:
         day_first = self.locale.day_first if day_first is None else day_first
         own = _on(date.fromordinal(statement.day)) if statement.day else None
         own = own or day_in_cell(self.document.header.text("date"), None, day_first)
-        # A table goes on after its note's day, and its dates may lack their year.
+        # A table or a list goes on after its note's day, and its dates may lack their year.
         latest = date.fromordinal(max(statement.day, 0 if statement.has_own_day else self.changed) or 1)
         period, labelled, words, start = None, list[tuple[Amount, str]](), list[str](), 0
         cells = cells_of(text) if statement.digest else [text.partition(":")[2].strip().strip("\"'")]
@@ -153,7 +153,12 @@ class _Source:
                 if statement.in_long_table:
                     amounts = [amount for amount in amounts if amount not in inside or amount.unit]
         if not statement.columns:
-            period = day_in_sentence(text, own.last if own else None, day_first)
+            opening = day_in_cell(text.partition(":")[0], latest if latest > date.min else None, day_first)
+            # "June lessons" says what for, and not when.
+            opening = opening if opening and (opening.first == opening.last or text[:1].isdecimal()) else None
+            # What a model has read, it has dated too. Another date in such a sentence may be of something else.
+            is_dated = own and any(fact.kind in (*AMOUNTS, EVENT) for fact in self.facts[statement.digest])
+            period = opening or (None if is_dated else day_in_sentence(text, own.last if own else None, day_first))
         place = f"#{statement.turn.number}" if statement.turn else f":{statement.line}"
         above = f"{self.title} {statement.above}".strip()
         blank = Item("", "", self.document.path, place, text, above, Decimal(0), "", period or own)
@@ -173,10 +178,7 @@ class _Source:
         for fact in (fact for fact in facts if fact.kind in AMOUNTS):
             fitting = claimed_amounts(fact.amount, fact.quote, text, amounts)
             if pair := next((pair for pair in fitting if pair[0] not in claimed), None):
-                read = self._as_read(blank, fact)._replace(value=pair[1].value, unit=pair[1].unit)
-                # In a sentence, code's date may be that of something else.
-                is_dated = fact.day or statement.columns or not statement.day
-                claimed[pair[0]] = read if is_dated else read._replace(period=_on(date.fromordinal(statement.day)))
+                claimed[pair[0]] = self._as_read(blank, fact)._replace(value=pair[1].value, unit=pair[1].unit)
         levels = [match for fact in facts if fact.matter_key and (match := find_quotation(fact.quote, text))]
         for amount, label in labelled:
             item = self._as_found(blank, statement, amount, label)
@@ -197,14 +199,14 @@ class _Source:
     def _as_found(self, blank: Item, statement: SourceStatement, amount: Amount, label: str) -> Item:
         text = blank.quotation
         before, after = text[: amount.start].split()[-2:], text[amount.end :].split()[:2]
-        has_cents = re.search(r"[.,]\d\d$", text[amount.start : amount.end])
+        has_cents = re.search(r"[.,]\d\d$|(?:c|¢|cents?)$", text[amount.start : amount.end])
         is_price = has_cents or cue("paying").search(label or "".join(before[-1:])) or cue("asks_money").search(label)
         # A table or a header may name the unit apart from the number.
         named = [self.document.header.text("currency"), *(cells_of(text) if statement.columns else ())]
         currency = next((cell for cell in reversed(named) if cell in CODES), "") if is_price else ""
         of_label = unit_in(label, self.locale)
         unit = amount.unit or (of_label if measure_of(of_label) != COUNT else currency)
-        beside = "" if unit else label or " ".join([*(before if "".join(before).endswith(":") else ()), *after])
+        beside = label or ("" if unit else " ".join([*(before if "".join(before).endswith(":") else ()), *after]))
         item = blank._replace(value=amount.value, unit=unit, doubt=amount.doubt)
         return item._replace(looks_like_money=bool(is_price), beside=beside)
 

@@ -22,19 +22,19 @@ def _decisions(book: Book | None, base: Book | None) -> dict[str, str]:
         return {}
     deleted = [replace(row, section=LEFT_OUT) for row in (base.rows if base else ()) if row.key in book.deleted]
     decisions = book.decisions | {row.key: row for row in deleted}
-    return dict(zip(decisions, decision_lines(list(decisions.values())), strict=True))
+    return {key: "\n".join(decision_lines(book, [row])) for key, row in decisions.items()}
 
 
 def _verdicts(base: Book | None, ours: Book, theirs: Book) -> dict[str, Verdict]:
-    """The person's verdict beats a model's. Raises Overlap where two of their own differ."""
+    """The person's verdict beats a model's. Where two of their own differ, the row is open again."""
     before, verdicts = base.verdicts if base else {}, dict(theirs.verdicts)
     for key in {**before, **ours.verdicts}:
         old, here, there = before.get(key), ours.verdicts.get(key), theirs.verdicts.get(key)
         if here == old:
             continue
         if here and there and there != old and here.by == there.by == PERSON and here.says != there.says:
-            raise Overlap
-        if here and (there in (None, old) or here.by == PERSON):
+            del verdicts[key]
+        elif here and (there in (None, old) or here.by == PERSON):
             verdicts[key] = here
         elif there == old:
             verdicts.pop(key, None)
@@ -42,7 +42,7 @@ def _verdicts(base: Book | None, ours: Book, theirs: Book) -> dict[str, Verdict]
 
 
 def merged(base: Document | None, ours: Document, theirs: Document) -> bytes:
-    """Raises Overlap where the person's own work clashes."""
+    """Raises Overlap where the headers or the prose clash."""
     old, mine, other = Book(base, Locale()) if base else None, Book(ours, Locale()), Book(theirs, Locale())
     if mine.faults or other.faults:
         raise Overlap
@@ -50,8 +50,10 @@ def merged(base: Document | None, ours: Document, theirs: Document) -> bytes:
     decided = dict(there)
     for key in (key for key in {**before, **here} if here.get(key) != before.get(key)):
         if key in here and there.get(key) not in (None, before.get(key), here[key]):
-            raise Overlap
-        decided |= {key: here.get(key) or (there.get(key, "") if there.get(key) != before.get(key) else "")}
+            # Both stay, and their row is unchecked until the person has chosen.
+            decided[key] = f"{there[key]}\n{here[key]}"
+        else:
+            decided[key] = here.get(key) or (there.get(key, "") if there.get(key) != before.get(key) else "")
     bare = [book.with_tables({section: [] for section in _TABLES}).encode() for book in (old or mine, other, mine)]
     if old is None:
         # Both declared the topic. Of our header, only a revocation must not be lost.
@@ -61,6 +63,6 @@ def merged(base: Document | None, ours: Document, theirs: Document) -> bytes:
     if overlaps:
         raise Overlap
     tables = {section: _lines(other, section) for section in _TABLES}
-    tables[DECISIONS] = list(filter(None, decided.values()))
+    tables[DECISIONS] = [line for lines in decided.values() for line in lines.splitlines()]
     tables[VERDICTS] = verdict_lines(_verdicts(old, mine, other))
     return theirs.encoding.encode(frame.with_tables(tables), ours.path)

@@ -74,7 +74,10 @@ def _unheeded(book: Book, span: Span, ledger: Ledger) -> list[str]:
     """What the question says and the total takes no account of."""
     own = fold(" ".join([book.name, *book.tags]))
     asks = " ".join(match[0] for match in cue("asks_duration").finditer(span.rest))
-    unread, subject = [word for word in span.unread if word not in f"{own} {asks}"], topic_of(span.rest).subject
+    unread, subject = (
+        [word for word in span.unread if not re.search(rf"\b{re.escape(word)}", f"{own} {asks}")],
+        topic_of(span.rest).subject,
+    )
     narrower = [word for word in subject.split() if not names(word, own) and word not in " ".join(unread)]
     said = []
     if unread:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from itertools import groupby
 
 from memtool.errors import MemtoolError
 from memtool.ledgers.book import BELONGS, CAME_BACK, LEAVE, Book, Verdict
@@ -26,8 +25,10 @@ from memtool.ledgers.rows import (
     in_order_of_time,
 )
 from memtool.ledgers.stock import Stock
+from memtool.ledgers.tagged import not_plain_to_add
 from memtool.ledgers.topics import OCCASIONS, SPENDING, names, share_named
-from memtool.readings.units import COUNT, MONEY, NO_CURRENCY, measure_of
+from memtool.readings.units import COUNT, DURATION, MONEY, NO_CURRENCY, measure_of
+from memtool.search.entry import Entry
 from memtool.search.served_ledgers import Ledger
 from memtool.search.terms import telling_words
 from memtool.search.verbatim import find_quotation
@@ -50,8 +51,9 @@ class Reckoning:
         items = [item for item in stock.items(needed) if self._is_candidate(item)]
         if self.topic.measure == OCCASIONS:
             holders = self.catalog.holding(form for forms in telling_words(self._words) for form in forms)
-            sources = (entry for entry in stock.sources if entry.row in holders)
-            items += (item for entry in sources for item in stock.statements_in(entry) if self._is_hinted(item))
+            for entry in stock.sources:
+                if (is_tagged := self._has_tag(entry)) or entry.row in holders:
+                    items += (item for item in stock.statements_in(entry) if is_tagged or self._is_hinted(item))
         self.behind = stock.behind
         self.unquotable = {
             item.path for item in items if item.path.startswith(stock.unversioned) and self.is_named(item)
@@ -65,7 +67,8 @@ class Reckoning:
     def _is_candidate(self, item: Item) -> bool:
         if item.unit == TIMES or self.topic.measure == OCCASIONS:
             return item.unit == TIMES and self.topic.measure == OCCASIONS
-        return not item.unit or measure_of(item.unit) == self.topic.measure
+        may_be_minutes = item.unit == "m" and bool(item.doubt) and self.topic.measure == DURATION
+        return not item.unit or measure_of(item.unit) == self.topic.measure or may_be_minutes
 
     @property
     def _words(self) -> str:
@@ -115,6 +118,9 @@ class Reckoning:
     def _row(self, item: Item) -> Row:
         """The person's hand edit comes first, then a verdict, then their tag, then the reading."""
         unit = item.unit if item.unit and self.topic.measure != COUNT else self.unit_of_plain
+        unit = "minutes" if (unit, self.topic.measure) == ("m", DURATION) else unit
+        if item.key in self.book.clashing:
+            return row_of(item, DOUBTFUL, "two of your decisions on it differ", "", unit)
         if decision := self.decided.decisions.get(item.key):
             note = {DOUBTFUL: "you marked it as doubtful", LEFT_OUT: "you left it out"}.get(decision.section, "")
             return replace(decision, unit=decision.unit or unit, note=note, source=item.path + item.place, by=PERSON)
@@ -132,7 +138,7 @@ class Reckoning:
             if item.is_passed_over:
                 return row_of(item, OTHER, "a model has read its statement, and found nothing to count", "", unit)
             if not (item.unit == TIMES and self.is_named(item)):
-                return row_of(item, PLAIN, "it may be only a number, and nobody has read it", "", unit)
+                return row_of(item, PLAIN, "nobody has read it, and it may be nothing to count", "", unit)
         doubt = self._tagged[item.path].get(item.key, "") if is_tagged else item.doubt
         if is_tagged and not doubt:
             return self._counted(item, item.value < 0, BY_TAG, unit)
@@ -161,31 +167,18 @@ class Reckoning:
     @cached_property
     def _tagged(self) -> dict[str, dict[str, str]]:
         """The sources under the ledger's tags. For each, why some of its items do not simply count, by their keys."""
-        entries = (self.catalog.entries.get(path) for path in self.decided.by_path) if self.book.tags else ()
-        tagged = (e for e in entries if e and any(is_below(have, tag) for have in e.tag_list for tag in self.book.tags))
-        return {
-            entry.path: dict(self._doubts(self.decided.by_path[entry.path], entry.kind == "reflection"))
-            for entry in tagged
-        }
+        entries = (self.catalog.entries.get(path) for path in self.decided.by_path)
+        return {entry.path: self._doubts(entry) for entry in entries if entry and self._has_tag(entry)}
 
-    def _doubts(self, items: Sequence[Item], is_reflection: bool) -> Iterator[tuple[str, str]]:
+    def _has_tag(self, entry: Entry) -> bool:
+        return any(is_below(have, tag) for tag in self.book.tags for have in entry.tag_list)
+
+    def _doubts(self, source: Entry) -> dict[str, str]:
+        items = self.decided.by_path[source.path]
         unread = [item for item in items if item.kind in ("", PROPERTY) and not self._is_plain(item)]
-        negative, earlier = sum(item.value < 0 for item in unread), list[Decimal]()
-        for _, run in groupby(unread, lambda item: (item.place, item.quotation)):
-            own = list(run)
-            for item in own:
-                is_sum = any(
-                    item.value == sum(earlier[start:]) for start in range(max(len(earlier) - 50, 0), len(earlier) - 1)
-                )
-                doubts = {
-                    item.doubt: item.doubt,
-                    "it may be the total of those before it": is_sum,
-                    "its row has several amounts": len(own) > 1 and (item.quotation.startswith("|") or not item.unit),
-                    "its table's payments may be the negative ones": negative > 1 and 2 * negative > len(unread),
-                    "a reflection may repeat other entries": is_reflection,
-                }
-                yield item.key, next((why for why, holds in doubts.items() if holds), "")
-                earlier += [] if is_sum else [item.value]
+        if source.kind == "reflection":
+            return {item.key: "a reflection may repeat other entries" for item in unread}
+        return dict(not_plain_to_add(unread))
 
     def _own_rows(self, reader: Reader) -> Iterator[Row]:
         """The rows that the person has typed, and that are about no item. One that names a source follows it."""
@@ -209,7 +202,10 @@ class Reckoning:
         twins = Twins([row for row in rows.values() if row.section in COUNTED or self.topic.measure != OCCASIONS])
         for row in rows.values():
             verdict = row.item and row.section in COUNTED and row.by != PERSON and self.verdict_on(row.item)
-            if verdict and (whole := self._whole_of(row.key, rows)):
+            whole = self._whole_of(row.key, rows) if verdict else ""
+            if whole and rows[whole].section not in COUNTED:
+                yield replace(row, section=DOUBTFUL, note=f"you left out row {whole}, which tells of it too", by="")
+            elif verdict and whole:
                 yield replace(row, section=LEFT_OUT, note=f"{verdict.by} found it again in row {whole}")
             elif verdict and row.key not in self.decided.verdicts and row.by != BY_TAG and twins.of(row):
                 yield replace(row, section=DOUBTFUL, note="another source may tell of it too", by="")
@@ -223,7 +219,7 @@ class Reckoning:
             if whole.key in chain:
                 first = min(chain[chain.index(whole.key) :])
                 return "" if first == key else first
-            # What the person has struck does not come back through its repeat.
+            # What the person has struck does not come back unasked through its repeat.
             if whole.section not in COUNTED and whole.by != PERSON:
                 break
             chain.append(whole.key)

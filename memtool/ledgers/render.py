@@ -30,7 +30,7 @@ def _tables(reckoning: Reckoning) -> dict[str, list[str]]:
     tables[TOTALS] = check.total_lines(listed)
     units = {row.key: row.unit for row in listed}
     decisions = [replace(row, unit=row.unit or units.get(key, "")) for key, row in reckoning.decided.decisions.items()]
-    tables |= {DECISIONS: decision_lines(decisions), VERDICTS: verdict_lines(reckoning.decided.verdicts)}
+    tables |= {DECISIONS: decision_lines(book, decisions), VERDICTS: verdict_lines(reckoning.decided.verdicts)}
     for row in listed:
         keys[row.path or BY_HAND].append(f"{row.key}.{row.seal}")
     tables[SOURCES] = [rows.line_of(rows.escaped(path), " ".join(own)) for path, own in sorted(keys.items())]
@@ -58,7 +58,7 @@ def emptied(document: Document, keep: Callable[[str], bool]) -> str:
     """For an erase: a ledger without any derived row, and with only the decisions and verdicts to `keep`."""
     book = Book(document, Locale())
     tables: dict[str, list[str]] = {section: [] for section in (TOTALS, *PLACES, SOURCES)}
-    tables[DECISIONS] = list(filter(keep, decision_lines(list(book.decisions.values()))))
+    tables[DECISIONS] = list(filter(keep, decision_lines(book, list(book.decisions.values()))))
     if book.verdicts:
         tables[VERDICTS] = list(filter(keep, verdict_lines(book.verdicts)))
     return book.with_tables(tables)

@@ -52,9 +52,10 @@ class Row:
         return hashlib.sha256(f"{self.section} {period} {self.value.normalize()} {self.unit}".encode()).hexdigest()[:4]
 
 
-def in_order_of_time(row: Row) -> tuple[date, str, int, str]:
+def in_order_of_time(row: Row) -> tuple[date, str, int]:
+    """Rows of one line keep the order in which they stand there."""
     place = row.source[len(row.path) + 1 :]
-    return row.period.first if row.period else date.min, row.path, int(place or 0), row.key
+    return row.period.first if row.period else date.min, row.path, int(place or 0)
 
 
 def escaped(text: str) -> str:
@@ -107,6 +108,9 @@ def parse(section: str, cells: list[str], line: int, locale: Locale) -> Row:
     """Raises ValueError. A row typed by hand needs only a date and a value."""
     if len(cells) > 6:
         raise ValueError("it has more than six cells")
+    # memtool escapes its own tildes, so these are the person's, who has struck the row.
+    if section in COUNTED and any("~~" in cell for cell in cells):
+        section, cells = LEFT_OUT, [cell.replace("~~", "") for cell in cells]
     day, value, note, quotation, source, key = map(unescaped, [*cells, *[""] * 6][:6])
     if section == DECISIONS:
         section = next((place for place in PLACES if place.casefold() == note.casefold()), "")

@@ -11,6 +11,7 @@ from memtool.ledgers.reckoning import Reckoning
 from memtool.ledgers.rows import COUNTED, DECISIONS, Row, read_value
 from memtool.readings.amounts import amounts_in
 from memtool.readings.claimed import claimed_amounts
+from memtool.readings.units import measure_of
 from memtool.search.verbatim import find_quotation
 from memtool.store.documents import PERSON
 from memtool.store.journal import Change
@@ -36,7 +37,7 @@ def with_verdicts(reckoning: Reckoning, new: Mapping[str, Verdict | None], corre
     overruled = {key for key, verdict in allowed.items() if verdict and verdict.by == PERSON} & book.decisions.keys()
     if overruled or corrected:
         kept = [row for key, row in book.decisions.items() if key not in overruled]
-        tables[DECISIONS] = decision_lines([*kept, *corrected])
+        tables[DECISIONS] = decision_lines(book, [*kept, *corrected])
     return rewritten(book.document, book.with_tables(tables))
 
 
@@ -67,11 +68,12 @@ def _with_value(book: Book, row: Row | None, typed: str) -> Row:
     except ValueError as error:
         hint = "Give count, refund, leave, or the value that the row counts with."
         raise MemtoolError("usage", f"That is no verdict: {error}. Nothing was saved.", hint) from None
+    if unit and row and measure_of(unit) != book.topic.measure and unit != row.unit:
+        raise MemtoolError("usage", f"{book.path} does not add up {unit}. Nothing was saved.", "Give just the number.")
     if row is None:
         raise MemtoolError("usage", "That key stands for several rows. Nothing was saved.", "Correct one in the file.")
-    return replace(
-        row, section=row.section if row.section in COUNTED else book.sections[1], value=value, unit=unit or row.unit
-    )
+    section = row.section if row.section in COUNTED else book.sections[1]
+    return replace(row, section=section, value=value, unit=unit or row.unit, line=0)
 
 
 def in_lines(text: str) -> dict[str, str]:

@@ -24,6 +24,7 @@ _DIGITS = (
     r"|\d{1,12}(?:[.,]\d{1,8})?|\.\d\d?"
 )
 _SPACED = r"\d{1,3}(?: \d{3}(?!\d)){1,4}(?:[.,]\d\d?)?|"
+_MOST_MINUTES = 100
 _TIME = r"([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\b)?"
 
 
@@ -89,6 +90,7 @@ def _patterns() -> list[re.Pattern[str]]:
         rf"(?<![{letter}\d$])(?P<currency>{either(SIGNS)}|{codes}) ?(?P<sign>-)?{price}(?: (?P<code>{codes})\b)?",
         rf"{free}{_number(_SPACED)}[ -]?{currency}(?![{letter}\d]){cents}",
         rf"{free}{_number()}[ -]?(?P<unit>(?i:{either(words_for('units'))}))(?![{letter}/])",
+        rf"{free}(?P<number>\d\d?)(?P<minor>[pc](?![\w.]\w|\w)| ?¢| (?:pence|{either(phrases('cents'))})\b)",
         rf"(?<=\dh)(?P<number>[0-5]\d)(?P<minutes>)(?:min|m)?(?![{letter}\d])",
         rf"{free}(?<!\d-){_number()}(?:(?=[x×](?![{letter}]))|(?![{letter}\d%°]|[-/]\d))",
     ]
@@ -124,6 +126,8 @@ def _amount(text: str, match: re.Match[str], locale: Locale) -> Amount:
         # "1.500 million" has decimals, and "5k" may be a race.
         value, other = min(value, other or value), None if unit else value
         value *= int(words_for("scales").get(scale.casefold(), 10**6))
+    if minor := parts.get("minor"):
+        value, unit = value / 100, "GBP" if minor.strip().startswith("p") else ""
     # A dash that opens a line is a bullet, and one between spaces is punctuation.
     has_minus = parts.get("sign") or re.search(r"(?:^|[\s(|:])-$", text[:start])
     # So a spreadsheet and a bank write a credit.
@@ -132,6 +136,8 @@ def _amount(text: str, match: re.Match[str], locale: Locale) -> Amount:
     doubt = f"it could be {value.normalize():f} or {other.normalize():f}" if other is not None else ""
     if currency and currency.lower() in phrases("not_only_money") and unit != locale.currency:
         doubt = doubt or f"{currency} may not mean {unit} here"
+    if unit == "m" and value < _MOST_MINUTES and text[end - 2].isdecimal():
+        doubt = "m may mean metres or minutes"
     return Amount(start, end, sign * value, unit, other, doubt)
 
 
@@ -175,7 +181,7 @@ def _joined(text: str, amounts: list[Amount]) -> list[Amount]:
         between = text[first.end : amount.start]
         is_next = bool(result) and between.strip(" ,").lower() in ("", *phrases("number_joints"))
         is_cents = amount.measure == COUNT and between == " " and re.fullmatch(r"\d\d", text[amount.start : amount.end])
-        if is_next and (first.unit, amount.unit) == ("hours", "minutes"):
+        if is_next and first.unit == "hours" and (amount.unit == "minutes" or (amount.unit == "m" and amount.doubt)):
             result[-1] = Amount(first.start, amount.end, first.value * 60 + amount.value, "minutes")
         elif is_cents and first.measure == MONEY and text[first.end - 1].islower() and first.other is None:
             value = first.value + amount.value / 100
@@ -187,7 +193,7 @@ def _joined(text: str, amounts: list[Amount]) -> list[Amount]:
 
 
 def _between_times(text: str) -> list[Amount]:
-    """The minutes from one time of day to a later one."""
+    """The minutes from one time of day to a later one, and those of "1:15 h"."""
     amounts, joint = [], rf"(?: ?[-–] ?| {any_of([*phrases('until'), *phrases('ending')])} )"
     for match in re.finditer(rf"(?i)(?<![\w:.-]){_TIME}{joint}{_TIME}(?![\w:])", text) if ":" in text else ():
         first, last = (
@@ -198,6 +204,9 @@ def _between_times(text: str) -> list[Amount]:
         minutes = (last - first) % 720 if match[6] and not match[3] else last - first
         if minutes > 0:
             amounts.append(Amount(*match.span(), Decimal(minutes), "minutes"))
+    for match in re.finditer(r"(?<![\w:.–-])(\d):([0-5]\d) ?h(?:rs?|ours)?\b", text):
+        if not any(amount.start <= match.start() < amount.end for amount in amounts):
+            amounts.append(Amount(*match.span(), Decimal(60 * int(match[1]) + int(match[2])), "minutes"))
     return amounts
 
 

@@ -47,12 +47,13 @@ def day_in_sentence(text: str, written: date | None, day_first: bool | None) -> 
             with suppress(ValueError):
                 return _numeric(match, written, day_first)
     period = _in_words(text, written)
-    # "Winter tyres" names a sort, and "flights 25 Nov" on 3 November the day of the trip: neither dates the payment.
-    is_season = period and (period.last - period.first).days > 31
-    is_soon = (
-        period and written and written - period.first > timedelta(366) - _SOON and str(period.first.year) not in text
-    )
-    return None if is_season or is_soon or (period and written and period.first > written) else period
+    if not period or (period.last - period.first).days > 31:
+        # "Winter tyres" names a sort.
+        return None
+    if not written or str(period.first.year) in text:
+        return period
+    # "Flights 25 Nov" on 3 November names the day of the trip.
+    return period if timedelta(0) <= written - period.first <= timedelta(366) - _SOON else None
 
 
 def _in_words(text: str, written: date | None) -> Period | None:

@@ -86,14 +86,16 @@ class Ledger:
 
     @property
     def group_lines(self) -> list[str]:
-        """With one unit, the highest is marked."""
-        most = max((value for each in self.groups for value in each.totals.values()), default=None)
-        return [
-            f"{each.name}: {sums_text(each.totals) if each.totals else 'nothing'}"
-            + (" (the highest)" if len(self.totals) == 1 < len(self.groups) and most in each.totals.values() else "")
-            + (f"; unchecked, {sums_text(each.doubtful)}" if each.doubtful else "")
-            for each in self.groups
-        ]
+        """With one unit, the highest and the lowest are marked."""
+        sums = [sum(group.totals.values()) for group in self.groups if group.totals and group.name[:7] != "without"]
+        is_comparable = len(self.totals) == 1 and len(set(sums)) > 1
+        marks = {max(sums): " (the highest)", min(sums): " (the lowest)"} if is_comparable else {}
+        lines = []
+        for group in self.groups:
+            mark = marks.get(sum(group.totals.values()), "") if group.name[:7] != "without" else ""
+            unchecked = f"; unchecked, {sums_text(group.doubtful)}" if group.doubtful else ""
+            lines.append(f"{group.name}: {sums_text(group.totals) if group.totals else 'nothing'}{mark}{unchecked}")
+        return lines
 
     @property
     def headline(self) -> str:

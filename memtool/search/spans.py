@@ -20,7 +20,7 @@ _SOON = timedelta(92)
 """In June, "before July" means the July that is coming."""
 _YEARS_BACK = 50
 _RELATIONS = ("excluding", "earlier_than", "later_than", "since", "ending")
-_UNREAD_DATE = re.compile(r"\d[-/.\d]* ?·+|·+[-/. ]\d+|\d+[-/.]\d+[-/.]\d+")
+_UNREAD_DATE = re.compile(r"\d[-/.\d]* ?·+|·+[-/. ]['’]?\d+|\d+[-/.]\d+[-/.]\d+")
 
 
 @dataclass(frozen=True)

@@ -94,3 +94,13 @@ def test_decisions_and_verdicts_follow_a_renamed_note_and_lapse_with_their_sente
 def test_a_row_keeps_its_verdict_when_others_come_before_it(bike):
     note(bike, "b", "A horn, 5 EUR. A bike bell, 9 EUR.")
     assert sums(bike.ledger("bike"))["EUR"] == "169"
+
+
+def test_rows_that_are_typed_twice_or_copied_all_count_and_a_struck_one_does_not(bike):
+    bell = row_with(bike, "bike bell")
+    change(bike, bell, bell.replace("03-14", "05-02") + bell + 2 * "| 2026-05-01 | 15 EUR |\n")
+    change(bike, "| 2026-03-14 | 160 EUR |", "| 2026-03-14 | ~~160 EUR~~ |")
+    for _ in range(2):
+        assert sorted(entry.value for entry in bike.ledger("bike").entries) == [9, 9, 15, 15, 20]
+        bike.consolidate()
+    assert bike.check().problems == []

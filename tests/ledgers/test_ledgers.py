@@ -79,7 +79,7 @@ def test_other_measures(vault):
 
 def test_rows_are_grouped_when_the_question_asks(bike, memtool):
     (ledger,) = bike.recall("How much did I spend on the bike per year?").ledgers
-    assert ledger.group_lines == ["2025: 60 EUR (the highest)", "2026: 38.50 EUR"]
+    assert ledger.group_lines == ["2025: 60 EUR (the highest)", "2026: 38.50 EUR (the lowest)"]
     assert "2026-03: 38.50 EUR" in memtool("ledger", "show", "bike", "--by", "month")
 
 

@@ -81,7 +81,7 @@ def test_a_veto_of_a_row_or_of_its_fact_lasts(car, model):
         assert served(car) == [{"GBP": "400"}]
         car.ledger_covers("bike", "anything at all")
     change(car, row_with(car, "£400 in all"), "")
-    assert served(car) == [{}], "the deposit does not come back for a total that the person struck"
+    assert (served(car), car.ledger("bike").unchecked["GBP"]) == ([{}], 100), "the deposit is theirs to judge"
 
 
 def test_a_part_counts_for_a_reader_who_cannot_see_its_whole_and_when_that_has_gone(car):

@@ -155,6 +155,9 @@ TAGGED = {
     "| What | Amount |\n|-|-|\n| Tent | 60 EUR |\n| Pegs | 5 EUR |\n| Lamp | (20.00 EUR) |": (45, 0),
     "| What | Amount |\n|-|-|\n| Tent | -60 EUR |\n| Pegs | -5 EUR |\n| Pay | 900 EUR |": (0, 3),
     "Hall 1,200 EUR.": (0, 1),
+    "| What | Debit (EUR) | Credit (EUR) |\n|-|-|-|\n| Shop | 40.00 | |\n| Pay | | 25.00 |": (0, 2),
+    "- tyres 2 x 35 EUR\n- hall 80-100 EUR\n- museum 12 USD (about 11 EUR)\n- 2026-03-02 cake 7 EUR": (7, 4),
+    "In all 12 EUR:\n- pegs 5 EUR\n- rope 7 EUR": (12, 1),
 }
 
 
@@ -163,6 +166,24 @@ def test_a_tag_is_the_persons_word_where_it_is_plain_what_to_add(vault, text):
     note(vault, "a", text, tags="[party/food]")
     ledger = vault.ledger_new("the big day", tags=["party"])
     assert (sum(ledger.totals.values()), len(ledger.doubtful)) == TAGGED[text]
+
+
+def test_the_persons_verdict_outlasts_forgetting_its_note(vault):
+    saved = vault.remember("Service 80 EUR. Coffee 4 EUR.", tags=["bike"])
+    vault.ledger_new("bike", tags=["bike"])
+    vault.ledger_check("bike", {keys_of(vault)["4"]: "leave"})
+    forgotten = vault.forget(saved.id)
+    vault.consolidate()
+    vault.undo(forgotten.operation)
+    assert vault.consolidate().totals == {"bike": {"EUR": 80}}
+    with refused("usage", "does not add up km"):
+        vault.ledger_check("bike", {keys_of(vault)["80"]: "5 km"})
+
+
+def test_a_tagged_note_can_be_ticked_as_an_occasion_whatever_it_says(vault):
+    note(vault, "a", "Zahnarzt.", tags="[teeth]")
+    vault.ledger_new("dentist", tags=["teeth"], measure="occasions")
+    assert sums(ticked(vault, "dentist", "Zahnarzt")) == {"times": "1"}
 
 
 def test_occasions_can_be_ticked_too(vault):

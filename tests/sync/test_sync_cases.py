@@ -224,6 +224,20 @@ def test_9_one_topic_declared_on_both(laptop, desktop):
     assert "40 EUR" in read(laptop, "ledgers/bike.md")
 
 
+def test_9_two_corrections_of_one_row_leave_it_for_the_person(laptop, desktop):
+    laptop.remember("Bike bell 9 EUR.")
+    (key,) = (row.key for row in laptop.ledger_new("bike").doubtful)
+    settle(laptop, desktop)
+    laptop.ledger_check("bike", {key: "10"})
+    desktop.ledger_check("bike", {key: "11"})
+    assert settle(laptop, desktop).conflicts == []
+    assert [row.why for row in laptop.ledger("bike").doubtful] == ["two of your decisions on it differ"]
+    assert all(f"| {value} EUR | Spending |" in read(desktop, "ledgers/bike.md") for value in (10, 11))
+    laptop.ledger_check("bike", {key: "11"})
+    settle(laptop, desktop)
+    assert desktop.ledger("bike").headline == "11 EUR spending"
+
+
 def test_9_verdicts_of_both_machines_hold_and_the_persons_beat_a_models(laptop, desktop):
     laptop.remember("- chain 30 EUR\n- bell 10 EUR\n- lock 25 EUR")
     laptop.ledger_new("bike")

@@ -87,7 +87,9 @@ def replay(prompt: str, record: Path) -> str:
         for number, name in names.items():
             own = {key: [True] for key in ("count", "refund") if number in reply.get(key, ())}
             own["within"] = [numbers.get(names.get(whole)) for part, whole in reply.get("within", ()) if part == number]
-            said[name] = own | {"facts": [fact for fact in reply.get("facts", ()) if fact["n"] == number]}
+            facts = [fact for fact in reply.get("facts", ()) if fact.get("n", len(names)) == number]
+            facts = [fact | {"yes": numbers.get(names.get(fact["yes"]))} if "yes" in fact else fact for fact in facts]
+            said[name] = own | {"facts": facts}
     if unknown := [number for number, name in asked.items() if name not in said]:
         sys.exit(f"The model was never asked about line {unknown[0]}. Have it read the vault anew.")
     if not is_sorting(prompt):

@@ -8,7 +8,6 @@ from memtool.inbox.inbox import Inbox, Proposed, check_proposals
 from memtool.ledgers import commands as ledger_commands
 from memtool.ledgers import proposals as of_ledgers
 from memtool.ledgers.check import check_ledgers
-from memtool.lessons import card, quoting
 from memtool.memories import proposals as of_memories
 from memtool.memories import questions
 from memtool.mnestome import synt
@@ -21,6 +20,7 @@ from memtool.prune import duplicates, joining, outdated, stale, unasked, veto, w
 from memtool.prune.session import Features
 from memtool.readings.upkeep import check_readings
 from memtool.register import report
+from memtool.review import corrections, finders, in_passing, lesson
 from memtool.search.index import Index
 from memtool.sessions import audit
 from memtool.store.check import Checker
@@ -31,7 +31,8 @@ FEATURES = Features(
     kinds={
         **of_memories.KINDS,
         **of_ledgers.KINDS,
-        "lesson": card.LESSON,
+        lesson.KIND: lesson.LESSON,
+        corrections.KIND: corrections.CORRECTIONS,
         "age": AGE,
         "fuse": FUSE,
         "executor": EXECUTOR,
@@ -50,7 +51,9 @@ FEATURES = Features(
         stale.stale,
         promote.saved_rules,
         report.repeated,
-        card.lessons,
+        finders.learnt,
+        finders.said,
+        corrections.corrections,
         unasked.unbidden,
     ),
     consequences=(of_ledgers.amounts_leaving,),
@@ -76,12 +79,19 @@ def inbox_of(index: Index) -> Inbox:
 
 
 def propose(
-    index: Index, reader: Reader, kind: str, refs: Sequence[str], why: str, text: str | None, value: str | None
+    index: Index,
+    reader: Reader,
+    kind: str,
+    refs: Sequence[str],
+    why: str,
+    text: str | None,
+    value: str | None,
+    matter: str | None,
 ) -> Proposed:
     if kind in ("entry", "verdicts"):
         return ledger_commands.propose(index, reader, kind, refs, text or "", value)
     if kind == "lesson":
-        return quoting.propose(index, reader, refs, why, text, value)
+        return in_passing.propose(index, reader, refs, text, value, matter)
     if kind == "executor":
         return synt.propose(index, reader, refs, why, text, value)
     return of_memories.propose(index, reader, kind, refs, why, text, value)

@@ -12,7 +12,7 @@ from memtool.agents.deadline import SECONDS, Deadline
 from memtool.agents.events import HookEvent
 from memtool.hosts.calls import error_in
 from memtool.machine import state
-from memtool.sessions import given, owed, spool
+from memtool.sessions import given, looked, owed, spool
 from memtool.sessions.consent import Visit
 from memtool.sessions.triggers import Triggers
 from memtool.sessions.turns import as_logged
@@ -81,6 +81,7 @@ class Delivery:
             name, request = "call", {"do": "call", "called": called}
         elif why := event.needs_briefing:
             name, request, may_store = owed.BRIEFING, {"do": "wake", "why": why}, True
+            request["is_programs"] = event.prompter == PROGRAM
         with suppress(OSError):
             if name == owed.BRIEFING and not event.keeps_briefing:
                 owed.forget_briefed(self.visit.state, self.key)
@@ -94,12 +95,14 @@ class Delivery:
         """What the vault is asked about a call. Empty for nearly all, which keeps their hooks quick."""
         triggers, root = Triggers(self.visit.state, self.key), self.visit.place.root
         fingerprint, places = event.text.partition(f"\n{ERROR}")[2], list[str]()
-        is_failure = "(failed)" in event.text.partition("\n")[0][-100:]
-        if not is_failure and triggers.may_be_in(str(event.data.get("tool_input"))[:_LONGEST_PROMPT]):
+        if triggers.may_be_in(str(event.data.get("tool_input"))[:_LONGEST_PROMPT]):
             from memtool.agents.calls import call_in
 
             call = call_in(event.data, event.folders[0])
-            places = [os.path.realpath(each) for each in [*call.reads, *call.edits][:_MOST_FILES]]
+            # A file that could not be read or edited is not worked on. One that is run is, however that ends.
+            is_failure = "(failed)" in event.text.partition("\n")[0][-100:]
+            files = [*(() if is_failure else (*call.reads, *call.edits)), *call.scripts]
+            places = [os.path.realpath(file) for file in files[:_MOST_FILES]]
         if not (triggers.has_error(fingerprint) or triggers.has_file(places, root)):
             return {}
         error = error_in(event.output) if fingerprint else ""
@@ -118,7 +121,7 @@ class Delivery:
             "visit": self.visit,
             "key": self.key,
             "until": self.deadline.until,
-            "known": owed.briefed(self.visit.state, self.key) if name == owed.BRIEFING else [],
+            "known": owed.briefed(self.visit.state, self.key) if owing["do"] != "wake" or name == owed.BRIEFING else [],
             "offered": [what for reply in self._replies.values() for what, *_ in reply.get("given", ())],
         }
         # Should the watcher be busy, time is left to answer here.
@@ -156,8 +159,10 @@ class Delivery:
         for name, reply in self._taken.items():
             request = self._requests[name]
             if has_arrived:
-                if name == owed.BRIEFING:
+                if name != "charter" and reply.get("parts"):
                     owed.note_briefed(state_folder, key, reply["parts"])
+                if reply.get("looked"):
+                    looked.note(state_folder, reply["looked"])
                 prompt = request.get("prompt", "") if self.visit.capture == "on" else ""
                 given.note(self.visit, key, state.now(), reply.get("given", ()), prompt)
             if (reply.get("is_partial") or not has_arrived) and name not in self._unstored:

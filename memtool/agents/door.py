@@ -1,7 +1,7 @@
 """A call of an MCP tool, taken to the desk."""
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memtool.agents.tools import CHANNEL_TOOLS, TOOLS, Tool
 from memtool.desk import channel
@@ -14,7 +14,10 @@ from memtool.text import quote
 from memtool.vault.visit import Visitor
 from memtool.watch.recall import through_watcher
 
-_WRITTEN_DOWN = {"text", "title", "tags", "from_", "append", "new", "why", "value", "reason", "tool"}
+if TYPE_CHECKING:
+    from memtool.review.binding import Question
+
+_WRITTEN_DOWN = {"matter", "text", "title", "tags", "from_", "append", "new", "why", "value", "reason", "tool"}
 
 
 class Door:
@@ -37,16 +40,23 @@ class Door:
         except OSError as error:
             raise disk_error(error) from None
 
-    def prompt(self, name: str) -> str:
-        """The text of `read` or `lessons`.
+    def prompt(self) -> str:
+        """The text of `read`.
 
         Some hosts send a prompt on as if the person had typed it. The tags keep it out of the log.
         """
         try:
-            vault = self.visitor.open()
-            return quote.wrapped(vault.batch_to_read() if name == "read" else vault.lessons_to_read())
+            return quote.wrapped(self.visitor.open().batch_to_read())
         except MemtoolError as error:
             return quote.wrapped(f"Tell the person that memtool has nothing to give you: {error}")
+
+    def say_yes(self, question: "Question") -> tuple[Reply, bool]:
+        """The reply once the person has said yes in their host's dialog, and whether it failed."""
+        try:
+            self.visitor.open().bind(question)
+        except MemtoolError as error:
+            return Reply(_explained(error, None, {})), True
+        return Reply("The person said yes. It is in their charter now, and binds."), False
 
     def call(self, name: str, given: dict[str, Any]) -> tuple[Reply, bool]:
         """And whether it failed."""

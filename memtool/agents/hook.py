@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from memtool.agents.delivery import Delivery
     from memtool.agents.enforcer import Enforcer
 
+STARTING = "--starting"
 _MAX_INPUT = 256 * 1024 * 1024
 
 
@@ -82,6 +83,8 @@ class _Hook:
                 # Only now, so that it does not take the processor from this hook.
                 if self.delivery.lacks_watcher:
                     _start_watcher(self.delivery.visit)
+                if self.is_start:
+                    _start_sync(self.delivery.visit)
         finally:
             # Not `sys.exit`: the other thread may be stuck, and unloading numpy takes time.
             os._exit(0)
@@ -93,9 +96,11 @@ class _Hook:
             lack = f"This session has no memory and no charter, because memtool failed: {failure[:300]}"
             lacks = "no briefing" if self.state else "no vault, so there is no memory here and your checks are off"
             context, warning = quote.wrapped(lack), f"{lacks}; `memtool status` says why"
+        news = (self.delivery and self.delivery.said("news")) or ""
+        shown = ". ".join(filter(None, [warning, news])) if context else ""
         verdict = self.enforcer.answer if self.enforcer else self.verdict
         try:
-            sys.stdout.write(verdict or output(self.host, self.name, context, warning if context else ""))
+            sys.stdout.write(verdict or output(self.host, self.name, context, shown))
             sys.stdout.flush()
         except OSError:
             return False
@@ -151,8 +156,16 @@ class _Hook:
 
             self.enforcer = Enforcer(event, visit, key, has_charter)
             self.enforcer.decide()
+            self._catch_up_for(event, visit, key, self.state)
         else:
             self._record_and_answer(event, visit, key, self.state)
+
+    def _catch_up_for(self, event: HookEvent, visit: Visit, key: str, connected_state: str) -> None:
+        """Before an agent quotes the person to memtool. What they said on a refusal is only in the transcript."""
+        if "memtool" in str(event.data.get("tool_name")):
+            from memtool.agents.recording import follow
+
+            follow(event, visit, key, connected_state)
 
     def _stay_out(self, event: HookEvent, vault: str | None) -> NoReturn:
         """In a run without memtool, only keep later imports from the session, and a drafter from its tools."""
@@ -197,6 +210,12 @@ def _start_watcher(visit: Visit) -> None:
     # Windows has no socket on which a watcher could help a hook.
     if client.is_allowed() and client.socket_path(visit.state) and consent.choices(visit.state)["start_watcher"]:
         client.detached(visit.vault, "-m", "memtool", "--vault", visit.vault, "watch")
+
+
+def _start_sync(visit: Visit) -> None:
+    """The briefing does not wait for it. A rule that it brings comes with the next prompt."""
+    if state.read_disposable(f"{visit.state}/sync.json").get("sessions"):
+        client.detached(visit.vault, "-m", "memtool.agents.flush", visit.vault, STARTING)
 
 
 def run(host: str, vault: str | None) -> NoReturn:

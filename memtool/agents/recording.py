@@ -14,7 +14,7 @@ def record(event: HookEvent, visit: Visit, key: str, connected_state: str) -> No
         spool.begin(visit, key, now, anew=True)
     if event.kind == "prompt" and visit.capture != "on" and consent.is_paused(connected_state, visit.state):
         spool.note_unlogged(visit.state, event.host.name, event.session)
-    is_new = _follow(event, visit, key, connected_state)
+    is_new = follow(event, visit, key, connected_state)
     speakers = {"reply": visit.agent, "tool": TOOL, "end": END, "undo": TAKEN_BACK}
     who = event.prompter if event.kind == "prompt" else speakers.get(event.kind)
     if who and event.text and is_new:
@@ -25,7 +25,7 @@ def record(event: HookEvent, visit: Visit, key: str, connected_state: str) -> No
             spool.record(visit, key, now, speaker, words, event.id)
 
 
-def _follow(event: HookEvent, visit: Visit, key: str, connected_state: str) -> bool:
+def follow(event: HookEvent, visit: Visit, key: str, connected_state: str) -> bool:
     """Records what the transcript has gained, and returns whether the event has anything to add to that."""
     transcript = text_in(event.data, "transcript_path")
     if not transcript or event.is_subagents or not event.host.unhooked_cues:

@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from memtool import __version__
-from memtool.agents import pipes
+from memtool.agents import dialog, pipes
 from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
 from memtool.hosts.known import HOSTS, full_name
 from memtool.sessions import consent
@@ -21,9 +21,9 @@ from memtool.text.encoding import readable
 
 if TYPE_CHECKING:
     from memtool.agents.door import Door
+    from memtool.desk.desk import Reply
 
 _FRAME = types.Prompt(name="frame", description="How this channel works. Give it to the agent at each session's start.")
-_LESSONS = types.Prompt(name="lessons", description="Read what you said in past sessions, and propose what to keep.")
 _READ = types.Prompt(
     name="read", description="Read the notes that no model has read, so that recall knows the present."
 )
@@ -46,10 +46,10 @@ class _LateDoor:
             self._door = self._door or Door(*self._arguments)
             return self._door
 
-    def call(self, name: str, given: dict[str, Any], client: str) -> types.CallToolResult:
-        reply, has_failed = self.open().call(name, given)
-        data = None if client in _SHOW_DATA_ALONE else reply.data or None
-        return types.CallToolResult(content=_content(reply.text), structured_content=data, is_error=has_failed)
+
+def _result(reply: "Reply", has_failed: bool, client: str) -> types.CallToolResult:
+    data = None if client in _SHOW_DATA_ALONE else reply.data or None
+    return types.CallToolResult(content=_content(reply.text), structured_content=data, is_error=has_failed)
 
 
 def _content(text: str) -> list[Any]:
@@ -73,7 +73,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
     agent = Reader(full_name(agent)).actor
     door, instructions = _LateDoor(vault, agent, folder, is_channel), INSTRUCTIONS
-    prompts = [_FRAME] if is_channel else [_LESSONS, _READ]
+    prompts = [_FRAME] if is_channel else [_READ]
     # A run without memtool is offered nothing, and `Visitor` refuses whatever is called all the same.
     is_off = consent.is_off()
     if is_channel and not is_off:
@@ -85,10 +85,21 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
         tools = CHANNEL_TOOLS if is_channel else TOOLS
         return types.ListToolsResult(tools=[definition(tool) for tool in tools if tool.listed and not is_off])
 
-    async def call_tool(context: Any, request: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: Any, request: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         known = context.session.client_params
         client = known.client_info.name if known and known.client_info else ""
-        return await anyio.to_thread.run_sync(door.call, request.name, request.arguments or {}, client)
+        reply, has_failed = await anyio.to_thread.run_sync(
+            lambda: door.open().call(request.name, request.arguments or {})
+        )
+        if question := reply.question:
+            answer = await dialog.ask(context.session, request, question.text, question.seal)
+            if isinstance(answer, types.InputRequiredResult):
+                return answer
+            if answer:
+                reply, has_failed = await anyio.to_thread.run_sync(door.open().say_yes, question)
+        return _result(reply, has_failed, client)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=[] if is_off else prompts)
@@ -96,7 +107,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     async def get_prompt(_: object, request: types.GetPromptRequestParams) -> types.GetPromptResult:
         if request.name not in (names := [prompt.name for prompt in prompts]):
             raise MCPError(types.INVALID_PARAMS, f"There is no prompt {request.name!r}, only {' and '.join(names)}.")
-        text = instructions if is_channel else await anyio.to_thread.run_sync(lambda: door.open().prompt(request.name))
+        text = instructions if is_channel else await anyio.to_thread.run_sync(lambda: door.open().prompt())
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=_content(text)[0])])
 
     server: Server[Any] = Server(

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from memtool.briefing import advice
 from memtool.briefing.fixes import fix_in
+from memtool.readings.conclusions import newest_first
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.search.index import Index
 from memtool.search.origins import Provenance
 from memtool.search.passages import passages
 from memtool.search.private_names import without_private_names
@@ -42,6 +45,10 @@ def _about(name: str) -> str:
     return f"names {name}"
 
 
+def _concerning(name: str) -> str:
+    return f"concerns {name}"
+
+
 def _as_before(fingerprint: str) -> str:
     return f"the same error, {fingerprint}"
 
@@ -49,13 +56,17 @@ def _as_before(fingerprint: str) -> str:
 class Unsaid:
     """What one session may still be told."""
 
-    def __init__(self, catalog: Catalog, reader: Reader, key: str, stamp: list[int]) -> None:
-        """`stamp` is the vault's last commit, from before the catalog looked."""
-        self.catalog, self.reader, self.key, self._stamp = catalog, reader, key, stamp
+    def __init__(
+        self, index: Index, catalog: Catalog, reader: Reader, key: str, stamp: list[int], known: set[str]
+    ) -> None:
+        """`stamp` is the vault's last commit, from before the catalog looked. `known` has the briefing's parts."""
+        self.catalog, self.reader, self.key, self._stamp, self._known = catalog, reader, key, stamp, set(known)
+        self._conclusions = advice.conclusions_for(index, catalog, reader)
         self._told = defaultdict[str, set[str]](set)
         """The reasons for which each thing was offered."""
-        for each in given.records(str(catalog.store.state), key):
-            self._told[each["what"]].add(each["why"])
+        for record in given.records(str(catalog.store.state), key):
+            self._told[record["what"]].add(record["why"])
+            self._known.add(record["id"])
 
     def _entries(self, kinds: tuple[str, ...], fact: str) -> list[Entry]:
         muted, superseded = set(self.catalog.settings.muted), self.catalog.successors()
@@ -92,16 +103,35 @@ class Unsaid:
         naming, entries = self._naming(), self.catalog.entries
         touched = {name for path in self._told if path in entries for name in entries[path].facts_of("mentions")}
         spent = {name for name in touched if not any(self._is_news(entry, name) for entry in naming.get(name, ()))}
-        names = naming.keys() - spent
+        names = (naming.keys() - spent) | self._concerned()
         errors = {each for _, each in self._errors()}
         triggers.keep(str(self.catalog.store.state), self.key, self._stamp, names, errors)
 
     def offer(self, called: Called) -> tuple[str, list[Given]]:
-        (fix, of_fix), (memories, of_files) = self._fix(called), self._memories(called)
-        for what, _, why in (*of_fix, *of_files):
+        offers = [self._fix(called), self._memories(called), self._conclusion(called)]
+        items = [item for _, own in offers for item in own]
+        for what, _, why in items:
             self._told[what].add(why)
         self.keep_triggers()
-        return "\n\n".join(filter(None, [fix, memories])), of_fix + of_files
+        return "\n\n".join(text for text, _ in offers if text), items
+
+    def _concerned(self) -> set[str]:
+        """The files that a decision or a finding concerns. Each brings one in a session, at the most."""
+        reasons = set[str]().union(*self._told.values())
+        return (
+            {name for name in self._conclusions.by_file if _concerning(name) not in reasons}
+            if self._conclusions
+            else set()
+        )
+
+    def _conclusion(self, called: Called) -> tuple[str, list[Given]]:
+        if not (conclusions := self._conclusions):
+            return "", []
+        for name in triggers.meaning_any(sorted(self._concerned()), called.places, called.root):
+            present = (own for own in conclusions.on(conclusions.by_file[name]) if name in own.answer.fact.files)
+            if chosen := advice.untold(conclusions, newest_first(present), self.key, self._known)[:1]:
+                return advice.offered(conclusions, chosen, f"An earlier session on {name}.", _concerning(name))
+        return "", []
 
     def _fix(self, called: Called) -> tuple[str, list[Given]]:
         found = [log for log, each in self._errors() if each == called.fingerprint] if called.fingerprint else []

@@ -1,12 +1,14 @@
 """What made an error go away in an earlier session, as far as its log shows."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
 from memtool.charter.shell import programs_in
 from memtool.hosts.error_lines import file_of, without_place
 from memtool.hosts.known import EDITORS, PATCH_TOOLS, SHELLS
+from memtool.markdown.blocks import blanked
 from memtool.markdown.sentences import sentences
 from memtool.search.terms import is_everyday, shared_terms, telling_words
 from memtool.store import logs
@@ -41,11 +43,22 @@ class Fix(NamedTuple):
     turns: range
 
 
-def _commands(turn: Turn) -> set[tuple[str, ...]]:
+def _decisive(line: str) -> str:
+    """The end of a shell line, whose failure would be the line's: what follows its last `|`, `||` or `;`."""
+    bare = blanked(re.compile(r"""'[^']*'|"[^"]*"|\d?>&\d"""), line, "x").rstrip("; ")
+    ends = [
+        match.end()
+        for match in re.finditer(r";|\|\|?|(?<!&)&(?![&>])", bare)
+        if "pipefail" not in line or match[0] != "|"
+    ]
+    return line[ends[-1] :] if ends else line
+
+
+def _commands(turn: Turn, part: Callable[[str], str] = str) -> set[tuple[str, ...]]:
     """Each by its program and first two words, without those that only look."""
     if not (call := turn.call) or call["tool"].lower() not in SHELLS or turn.is_refused:
         return set()
-    found = (tuple(word for word in words if word[:1] != "-")[:3] for words in programs_in(call["target"] or ""))
+    found = (tuple(word for word in words if word[:1] != "-")[:3] for words in programs_in(part(call["target"] or "")))
     return {words for words in found if words and words[0] not in _LOOKING}
 
 
@@ -57,6 +70,10 @@ def _is_edit(turn: Turn) -> bool:
 def _until_gone(turns: Sequence[Turn], at: int) -> tuple[Sequence[Turn], Turn] | None:
     """What happened before the same command next ran, and that run. Provided that the command passed in the end."""
     own, later = _commands(turns[at]), turns[at + 1 : at + 1 + _MOST_TURNS]
+    # A run whose exit status is masked proves nothing, and is no step of a fix either.
+    later = [
+        turn for turn in later if not _is_rerun(own, _commands(turn)) or _is_rerun(own, _commands(turn, _decisive))
+    ]
     again = [(n, turn) for n, turn in enumerate(later) if _is_rerun(own, _commands(turn))]
     has_passed = any(turn.call and not turn.call["failed"] for _, turn in again)
     if not has_passed or again[0][1].error == turns[at].error:

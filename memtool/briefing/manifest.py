@@ -33,9 +33,12 @@ class Item:
     tokens: int
     provisional: bool
     title: str = ""
+    disputed: bool = False
+    """A proposal to replace or change it waits for the person."""
 
     def __str__(self) -> str:
         facts = [self.kind, str(self.date or ""), f"{self.tokens} tokens", "provisional" if self.provisional else ""]
+        facts.append("disputed: a proposal to replace it waits" if self.disputed else "")
         title = f': "{self.title}"' if self.title else ""
         return defused(one_line(f"- {self.path} ({', '.join(filter(None, facts))}){title}"))
 
@@ -96,6 +99,7 @@ def manifest(
             tokens=entry.tokens,
             provisional=is_provisional(catalog, entry),
             title=title_for(catalog, reader, entry),
+            disputed=bool(catalog.waiting_for(reader, entry.path)),
         )
         for entry in found[offset : offset + limit]
     ]

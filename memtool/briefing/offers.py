@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache, partial
 
+from memtool.briefing import advice
 from memtool.briefing.after_calls import Unsaid
 from memtool.briefing.past_answers import PastAnswer, past_answer, question_in
+from memtool.briefing.wake import LEFT_OUT, WHOLE
 from memtool.errors import MemtoolError
 from memtool.hosts.own_words import without_hosts_text
 from memtool.machine.state import names_in
@@ -115,7 +117,7 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
         serving = Serving(index, deadline=asked.deadline, wants=wanted, with_logs=with_logs)
         answer = search.recall(reader, question, _MOST, replace(effort, add_facts=serving))
         # Only the best fact, and of its past only the last answer: an offer stays small.
-        facts = [replace(fact, earlier=fact.earlier[:1]) for fact in answer.facts[:1] if wanted(fact)]
+        facts = [replace(fact, earlier=fact.earlier[:1]) for fact in answer.facts[:1] if wanted(fact) and not fact.sort]
         hits = [hit for hit in answer.hits if not replace(answer, facts=facts).only_repeats(hit)]
         how = "" if any(hit.signals["semantic"] for hit in answer.hits) else _BY_KEYWORD
         candidates: list[Hit | ServedFact] = [*facts, *hits]
@@ -134,23 +136,46 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
     # Shorter than for memories: "push it" is enough to bring up a correction about pushing.
     prose = " ".join(_sentences(asked.prompt)[: 4 * _MOST_SENTENCES])
     if not telling_words(prose):
-        return "", []
+        return _settled(index, reader, key, replace(asked, prompt=""), offered | _given(index, key))
     stamp = triggers.last_commit(str(index.store.state))
     catalog = index.catalog(asked.deadline, logs=False)
-    earlier = {
-        name for each in given.records(str(index.store.state), key) for name in (each["what"], each["id"]) if name
-    }
+    earlier = _given(index, key)
     with index.held(is_fresh=True):
         shown = [each for each in reminders(index, reader, prose, asked.with_model) if each[0].path not in offered]
+        settled, items = _settled(index, reader, key, replace(asked, prompt=prose), offered | earlier)
         chosen = choose(index, reader, asked, offered | earlier)
-        answer = None if chosen else _answered(index, reader, key, asked, offered | earlier)
-    items: list[Given] = [(mode.path, None, "a correction that fits") for mode, _ in shown]
+        answer = None if chosen or settled else _answered(index, reader, key, asked, offered | earlier)
+    items += [(mode.path, None, "a correction that fits") for mode, _ in shown]
     items += [(hit.path, hit.id, why) for hit, why in chosen]
     items += [(answer.ref, None, "answered a question like this")] if answer else []
-    Unsaid(catalog, reader, key, stamp).keep_triggers()
+    Unsaid(index, catalog, reader, key, stamp, offered).keep_triggers()
     opening = "The person has corrected you on this before. Lines that start with > are their words."
     corrections = "\n".join([opening, *(text for _, text in shown)]) if shown else ""
-    return "\n\n".join(filter(None, [corrections, _memories(chosen), answer and answer.text])), items
+    return "\n\n".join(filter(None, [corrections, settled, _memories(chosen), answer and answer.text])), items
+
+
+def _given(index: Index, key: str) -> set[str]:
+    """The names and ids of what a session has been offered."""
+    return {
+        name for record in given.records(str(index.store.state), key) for name in (record["what"], record["id"]) if name
+    }
+
+
+def _settled(index: Index, reader: Reader, key: str, asked: Asked, told: set[str]) -> tuple[str, list[Given]]:
+    """Rules that were read after the briefing; else the conclusion that a prompt bears on, if there is one."""
+    catalog = index.catalog(asked.deadline, logs=False)
+    if not (conclusions := advice.conclusions_for(index, catalog, reader, asked.deadline)):
+        return "", []
+    briefed = told | {part.removeprefix(LEFT_OUT) for part in told}
+    if WHOLE in told and (late := advice.untold(conclusions, advice.standing(conclusions)[0], key, briefed)):
+        return advice.offered(conclusions, late[:_MOST], "Learnt since your briefing.", "newer than the briefing")
+    from memtool.briefing.bearing import bearing_on
+
+    bearing, why = bearing_on(index, conclusions, asked.prompt, asked.with_model, asked.deadline)
+    # Where the best has been told, the second best is no better for that.
+    chosen = advice.untold(conclusions, bearing, key, told)
+    chosen = chosen if bearing[:1] == chosen[:1] else []
+    return advice.offered(conclusions, chosen, "An earlier session settled something that may bear on this.", why)
 
 
 def _answered(index: Index, reader: Reader, key: str, asked: Asked, seen: set[str]) -> PastAnswer | None:

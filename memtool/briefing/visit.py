@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from memtool.briefing import wake
-from memtool.errors import MemtoolError
+from memtool.errors import MemtoolError, count
 from memtool.search.index import Index
 from memtool.sessions import consent, projects
 from memtool.sessions.consent import Visit
@@ -22,7 +22,7 @@ def reader_of(index: Index, visit: Visit) -> Reader:
 def brief(index: Index, visit: Visit, waking: wake.Waking, deadline: float | None = None) -> wake.Briefing:
     """With broken settings nothing can be told apart as private, so only the charter is given."""
     try:
-        return index.run(lambda: wake.wake(index.store, index.catalog(deadline), reader_of(index, visit), waking))
+        return index.run(lambda: wake.wake(index, reader_of(index, visit), waking, deadline))
     except MemtoolError as error:
         return charter_only(index, visit, waking, error.message)
 
@@ -32,7 +32,7 @@ def charter_only(index: Index, visit: Visit, waking: wake.Waking, why: str) -> w
         reader = reader_of(index, visit)
     except MemtoolError:
         reader = Reader(visit.agent, None, visit.share)
-    return wake.wake(index.store, None, reader, waking, why)
+    return wake.wake(index, reader, waking, why_not=why)
 
 
 def routed(index: Index, reader: Reader, place: Place) -> tuple[Index, Visit]:
@@ -50,10 +50,11 @@ def briefing_for(index: Index, reader: Reader, place: Place, cap: int | None) ->
     own, visit = routed(index, replace(reader, agent=reader.agent or "agent"), place)
     share: Literal["all", "own"] = "own" if "own" in (reader.share, visit.share) else "all"
     reader = Reader(visit.agent, reader.project or projects.name_of(own.store, place), share)
-    return wake.wake(own.store, own.catalog(), reader, wake.Waking(place.branch, capture=visit.capture, cap=cap))
+    return wake.wake(own, reader, wake.Waking(place.branch, capture=visit.capture, cap=cap))
 
 
 def as_given(briefing: wake.Briefing, why: str) -> list[Given]:
     parts = ["the charter"] if briefing.charter else []
     parts += [*(each.path for each in briefing.handoffs), *briefing.due, f"{len(briefing.manifest)} manifest items"]
+    parts += [count(len(briefing.advice), "lesson")] if briefing.advice else []
     return [("the briefing", None, f"{why}: {', '.join(parts)}")] if briefing.text else []

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from memtool.briefing import advice
+from memtool.briefing.behind import remark_on_sync
 from memtool.briefing.manifest import manifest, title_for
 from memtool.charter import in_force
 from memtool.charter.sections import for_project
@@ -11,8 +13,10 @@ from memtool.errors import MemtoolError, count
 from memtool.history import outside_edits
 from memtool.machine.state import read_disposable, write_json
 from memtool.markdown.blocks import without_comments
+from memtool.readings.conclusions import Conclusions
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
+from memtool.search.index import Index
 from memtool.search.origins import Provenance
 from memtool.search.private_names import without_private_names
 from memtool.search.provenance import provenance
@@ -32,7 +36,8 @@ from memtool.text.secrets import redact
 
 DEFAULT_CAP = 9500
 CHARTER_TOO_LONG = "WARNING: the charter is too long for this briefing"
-_MANIFEST = "manifest"
+WHOLE, LEFT_OUT = "manifest", "left out "
+"""Among the parts of a briefing: that it was whole; and what comes before the id of advice that had no place."""
 _MANIFEST_ITEMS = 30
 _ROOM_FOR_REMARKS = 600
 _MOST_PROMISES = 50
@@ -73,6 +78,9 @@ class Briefing:
     open: list[str] = field(default_factory=list)
     """Promises whose date is still to come."""
     sessions: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    """The ids of the rules and decisions from earlier sessions that it gives."""
+    advice_left_out: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -88,6 +96,8 @@ class _Parts:
     open: list[tuple[str, str]] = field(default_factory=list)
     opened: int = 0
     sessions: list[tuple[str, str]] = field(default_factory=list)
+    advice: list[tuple[str, str]] = field(default_factory=list)
+    all_advice: list[str] = field(default_factory=list)
 
 
 def _digest(*what: object) -> str:
@@ -98,7 +108,8 @@ def parts_of(briefing: Briefing, is_whole: bool) -> list[str]:
     """What a later `Waking` may name as known."""
     parts = [_digest(briefing.charter)] if briefing.charter and briefing.charter_whole else []
     parts += [_digest(each.path, each.text) for each in briefing.handoffs] + [_digest(path) for path in briefing.due]
-    return parts + ([_MANIFEST] if is_whole else [])
+    parts += [*briefing.advice, *(f"{LEFT_OUT}{own}" for own in briefing.advice_left_out)]
+    return parts + ([WHOLE] if is_whole else [])
 
 
 def _news(full: _Parts, known: frozenset[str]) -> _Parts | None:
@@ -108,18 +119,20 @@ def _news(full: _Parts, known: frozenset[str]) -> _Parts | None:
         charter=[] if _digest("\n".join(full.charter)) in known else full.charter,
         handoffs=[each for each in full.handoffs if _digest(each.path, each.text) not in known],
         due=[each for each in full.due if _digest(each[0]) not in known],
+        advice=[item for item in full.advice if known.isdisjoint((item[0], f"{LEFT_OUT}{item[0]}"))],
     )
-    if _MANIFEST not in known and full.items:
+    if WHOLE not in known and full.items:
         news = replace(news, items=full.items, summary=full.summary, total=full.total)
-    if _MANIFEST not in known:
+    if WHOLE not in known:
         news = replace(news, open=full.open, opened=full.opened, sessions=full.sessions)
-    if not (news.charter or news.handoffs or news.due or news.items or news.open or news.sessions):
+    if not (news.charter or news.handoffs or news.due or news.items or news.open or news.sessions or news.advice):
         return None
     return replace(news, missing=news.missing + full.missing[1:], promises=len(news.due))
 
 
-def wake(store: Store, catalog: Catalog | None, reader: Reader, waking: Waking, why_not: str = "") -> Briefing:
-    """Without a catalog it holds only the charter, and `why_not` says what kept the rest."""
+def wake(index: Index, reader: Reader, waking: Waking, deadline: float | None = None, why_not: str = "") -> Briefing:
+    """With `why_not`, which says what kept the rest, it holds only the charter."""
+    store = index.store
     if waking.cap is not None and waking.cap < LEAST_CAP:
         raise MemtoolError("usage", f"A cap of {waking.cap} is too small.", f"Give {LEAST_CAP} or more.")
     cap = min(filter(None, (waking.cap, _configured_cap(store))), default=DEFAULT_CAP)
@@ -133,10 +146,13 @@ def wake(store: Store, catalog: Catalog | None, reader: Reader, waking: Waking, 
 
         # Hooks enforce the checks whether or not the agent has read them.
         charter = [line for line in charter if not checks_on(line)]
-    if catalog is None:
+    if why_not:
         full = _Parts([*missing, f"No handoff, promises or manifest: {why_not} The `wake` tool gives them."], charter)
     else:
+        catalog = index.catalog(deadline)
         full = _gather(catalog, reader, waking, missing, charter)
+        if conclusions := advice.conclusions_for(index, catalog, reader, deadline):
+            full = _with_advice(full, conclusions, waking.key)
     if waking.known:
         full = _news(full, waking.known) or _Parts([], [])
     chosen = _fitted(full, cap)
@@ -154,6 +170,8 @@ def wake(store: Store, catalog: Catalog | None, reader: Reader, waking: Waking, 
         cap=cap,
         open=[path for path, _ in chosen.open],
         sessions=[path for path, _ in chosen.sessions],
+        advice=[own for own, _ in chosen.advice],
+        advice_left_out=[own for own in full.all_advice if own not in dict(chosen.advice)],
     )
 
 
@@ -204,7 +222,7 @@ def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str]
     handoffs = last_handoffs(catalog, reader, waking.branch, waking.key, missing)
     missing += [_CAPTURE[waking.capture]] if waking.capture in _CAPTURE else []
     missing += [str(left)] if (left := budget.budget_of(store, reader.agent)) else []
-    missing += catalog.missing(reader)
+    missing += [*remark_on_sync(store), *catalog.missing(reader)]
     today = store.today().toordinal()
     promises = [entry for entry in catalog.entries.values() if entry.due and entry.kind in MEMORY_KINDS]
     promises = [entry for entry in promises if catalog.sees(reader, entry) and entry.path not in catalog.successors()]
@@ -226,6 +244,22 @@ def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str]
     total = index.total - sum(index.counts.get(kind, 0) for kind in LOG_KINDS)
     sessions = [_line(catalog, reader, log, _when(catalog, log)) for log in _last_sessions(catalog, reader, waking.key)]
     return replace(parts, items=items, summary=index.summary, total=total, sessions=sessions)
+
+
+def _with_advice(parts: _Parts, conclusions: Conclusions, key: str) -> _Parts:
+    given, others = advice.standing(conclusions)
+    handoffs = [advice.with_summary(conclusions, handoff) for handoff in parts.handoffs]
+    # A memory that later words have replaced in all that it says would pass for the present.
+    items = [item for item in parts.items if not conclusions.is_replaced(item[0])]
+    return replace(
+        parts,
+        missing=[*parts.missing, *advice.remark_on_unread(conclusions, key)],
+        handoffs=handoffs,
+        advice=[(conclusion.id, advice.text_of(conclusions, conclusion)) for conclusion in given],
+        all_advice=[conclusion.id for conclusion in (*given, *others)],
+        items=items,
+        total=parts.total - len(parts.items) + len(items),
+    )
 
 
 def _due(catalog: Catalog, reader: Reader, entry: Entry) -> str:
@@ -264,7 +298,7 @@ def _fitted(full: _Parts, cap: int) -> _Parts:
     def fits(parts: _Parts) -> bool:
         return quote.size_of(quote.wrapped(_render(parts, full))) <= cap
 
-    chosen = replace(full, handoffs=[], due=[], open=[], sessions=[], items=[])
+    chosen = replace(full, handoffs=[], due=[], advice=[], open=[], sessions=[], items=[])
     # Remarks give way to the charter, the last first; that there were any is still said.
     while not fits(chosen) and len(chosen.missing) > 1:
         chosen = replace(chosen, missing=chosen.missing[:-1])
@@ -272,7 +306,7 @@ def _fitted(full: _Parts, cap: int) -> _Parts:
         lines = full.charter
         cut = bisect_left(range(len(lines)), True, lo=1, key=lambda cut: fits(replace(chosen, charter=lines[:-cut])))
         return replace(chosen, charter=lines[:-cut])
-    for name in ("handoffs", "due", "open", "sessions", "items"):
+    for name in ("handoffs", "due", "advice", "open", "sessions", "items"):
         for each in getattr(full, name):
             larger = replace(chosen, **{name: [*getattr(chosen, name), each]})  # type: ignore[arg-type]
             if fits(larger):
@@ -290,6 +324,8 @@ def _missing(chosen: _Parts, full: _Parts) -> list[str]:
     cut = [f"the handoff (read {each.path})" for each in full.handoffs if each not in chosen.handoffs]
     if left := full.promises - len(chosen.due):
         cut.append(f"{count(left, 'due promise')} (`manifest` with due)")
+    if (left := len(full.all_advice) - len(chosen.advice)) > 0:
+        cut.append(f"{count(left, 'rule or decision', 'rules or decisions')} (`recall`)")
     if left := full.opened - len(chosen.open):
         cut.append(f"{count(left, 'open promise')} (`recall`)")
     if left := full.total - len(chosen.items):
@@ -307,6 +343,7 @@ def _render(chosen: _Parts, full: _Parts) -> str:
     sections = {
         "What this session does not have": [f"- {quote.defused(one_line(line))}" for line in _missing(chosen, full)],
         "Charter (the person's rules, which always hold)": chosen.charter,
+        "Settled in earlier sessions": [advice.NOTICE, *(text for _, text in chosen.advice)] if chosen.advice else [],
         "Last handoff": handoffs and notice + handoffs,
         "Promises that are due": due and (notice if not handoffs else []) + due,
         "Open promises": [line for _, line in chosen.open],

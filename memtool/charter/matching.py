@@ -29,6 +29,12 @@ class Call:
         self.unread: list[str] = []
         """Parts of a shell line that could not be followed."""
 
+    @property
+    def scripts(self) -> list[str]:
+        """The files that it may run: a command's program, or what that is given first."""
+        words = ((word, folder) for command, folder in self.commands for word in command.words[:2])
+        return [os.path.join(folder, word) for word, folder in words if ("/" in word or "." in word) and word[0] != "-"]
+
     def place(self, path: str) -> str:
         return os.path.join(self.folder, os.path.expanduser(path.replace("\0", "")))
 

@@ -28,7 +28,7 @@ _TITLES = {
     "lesson": "Keep this lesson?",
     "unasked": "Saved unasked",
     "unsourced": "Unsourced",
-    "entry": "A doubtful entry",
+    "corrections": "File these corrections?",
     "ledger": "A new ledger?",
     "conflict": "A sync conflict",
     "release": "Let agents read this?",
@@ -100,10 +100,15 @@ def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
         said, where = card.finding.details["said"], [f"{path}#{turn}" for path, turn, _ in card.finding.details["said"]]
         quotes = [card.finding.details.get("in_full", said[0][2]), *(quote for *_, quote in said[1:])]
         words = "\n".join(dict.fromkeys(f'"{quote}"' for quote in quotes))
+        worder = card.finding.details.get("read_by", proposal.by)
         wording = [_text(card.finding.details["wording"]), *_offered(card)]
         return [
-            (Text("You said", "bold cyan"), _text(words), _text("\n".join(where), "dim")),
-            (Text("Kept as", f"bold {_STAYS}"), Text("\n").join(wording), _text(f"worded by {proposal.by}", "dim")),
+            (
+                _text(f"{card.finding.details.get('speaker') or 'You'} said", "bold cyan"),
+                _text(words),
+                _text("\n".join(where), "dim"),
+            ),
+            (Text("Kept as", f"bold {_STAYS}"), Text("\n").join(wording), _text(f"worded by {worder}", "dim")),
         ]
     if proposal.kind == "release":
         labels = ("Withheld", f"Withheld{more}")
@@ -126,7 +131,7 @@ def _column(card: Card, side: Side, label: str, colour: str, against: Side | Non
 
 
 def _now(card: Card) -> list[tuple[Text, Text, Text]]:
-    if card.sides and len(card.finding.details.get("verdicts", ())) < 2:
+    if card.sides:
         goes = any(change.path == card.sides[0].path and change.after is None for change in card.changes)
         return [_column(card, card.sides[0], "Goes" if goes else "Now", _GOES if goes else "cyan", None)]
     evidence, refs = "\n".join(card.proposal.evidence), ", ".join(card.proposal.refs)

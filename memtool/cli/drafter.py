@@ -40,7 +40,7 @@ def drafter(
     model: Annotated[str | None, typer.Option(help="A host's model; a cheap one by default.")] = None,
     seconds: Annotated[int | None, typer.Option(help="Its time limit.")] = None,
     lessons: Annotated[
-        bool | None, typer.Option("--lessons/--no-lessons", help="Let `consolidate` give it what you said in sessions.")
+        bool | None, typer.Option("--lessons/--no-lessons", help="Let it read session logs too, as is the default.")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -184,7 +184,7 @@ def _show(store: "Store", as_json: bool) -> None:
     else:
         model = f" and the model {chosen.model}" if chosen.model else ""
         say_indented(f"The drafter is `{chosen.command}`, with {chosen.seconds} seconds for a reply{model}.", "")
-        lessons = chosen.lessons and "`consolidate` also gives it excerpts of your session logs."
+        lessons = "" if chosen.lessons else "It is given no session logs; `memtool drafter --lessons` allows that."
         for label, text in [*drafter_rows(standing, "Reading"), ("Lessons", lessons), *drafter_trouble(standing)]:
             if text:
                 say_beside([(f"{label:12}", "bold")], str(text))

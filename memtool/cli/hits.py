@@ -62,9 +62,16 @@ def _in_brief(hit: Hit, most_sequels: int) -> list[Excerpt]:
 
 def _show_fact(fact: ServedFact, explain: bool) -> None:
     answer = (f": {fact.says}" if fact.says else "", "green")
-    say((fact.matter, "bold"), answer, (f"  as read by {fact.read_by}", "dim"), (fact.doubt, "yellow"))
+    say(
+        (fact.matter, "bold"),
+        answer,
+        (f"  {fact.sort}, as read by {fact.read_by}" if fact.sort else f"  as read by {fact.read_by}", "dim"),
+        (fact.doubt, "yellow"),
+    )
     say("   ", (fact.place, "cyan"), (f"  {fact.origin}", "dim"))
     say_indented(fact.with_above)
+    if fact.agreed:
+        say((f'   You agreed: "{fact.agreed}"', "dim"))
     for (previous, _), (role, other) in pairwise([("", fact), *fact.companions]):
         _show_under("" if role == previous else role, other, "dim" if other in fact.earlier else "yellow")
     if explain:

@@ -90,6 +90,7 @@ def accept(
     form: Annotated[
         str | None, typer.Option("--as", help="A lesson as a memory, rule or correction; a promise as done.")
     ] = None,
+    everywhere: Annotated[bool, typer.Option("--everywhere", help="A lesson as a rule for every project.")] = False,
     only: Annotated[str | None, typer.Option(metavar="NUMBERS", help="Of a checklist, just these: 1,3-5.")] = None,
     reason: Reason = "",
     as_json: Json = False,
@@ -103,7 +104,7 @@ def accept(
         swap=swap,
         draft=draft,
         check=check,
-        form=form,
+        form="everywhere" if everywhere else form,
         only=None if only is None else numbers_in(only),
         editor=editor() if edit or draft else None,
         reason=reason,

@@ -183,5 +183,3 @@ def _consolidated(done: "Consolidated") -> None:
         _briefly(done.ledgers)
     if done.proposals:
         say(f"{count(done.proposals, 'topic')} for a ledger in `memtool inbox`.")
-    if done.lessons:
-        say(f"The drafter found {count(len(done.lessons), 'lesson')}; `memtool prune` shows them.")

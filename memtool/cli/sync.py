@@ -32,10 +32,18 @@ def sync(
     every: Annotated[
         float | None, typer.Option(metavar="MINUTES", help="Let the watcher sync from now on; 0 stops that.")
     ] = None,
+    sessions: Annotated[
+        bool | None, typer.Option("--sessions/--no-sessions", help="From now on, sync when a session starts or ends.")
+    ] = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Exchange work with your other machines, through a git remote."""
+    if sessions is not None:
+        _sync_with_sessions(sessions)
+        if not sessions and remote is None and every is None:
+            report({"sessions": False}, as_json, lambda _: None)
+            return
     if every is not None:
         from memtool.sync.remote import schedule
 
@@ -59,6 +67,17 @@ def sync(
     if done.first_push and not can_ask and not as_json:
         say(done.first_push.text)
     report(done, as_json, _synced)
+    if remote and not as_json and "sessions" not in open_index().store.local("sync"):
+        if can_ask:
+            _sync_with_sessions(typer.confirm("Sync whenever an agent's session starts or ends?", err=True))
+        else:
+            say("`memtool sync --sessions` does this whenever an agent's session starts or ends.", error=True)
+
+
+def _sync_with_sessions(is_wanted: bool) -> None:
+    with open_index().store.changing_local("sync") as noted:
+        noted["sessions"] = is_wanted
+    say(f"This machine {'syncs' if is_wanted else 'does not sync'} when a session starts or ends.", error=True)
 
 
 def _ask(first: "FirstPush", default: bool) -> bool:

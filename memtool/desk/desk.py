@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memtool.errors import MemtoolError
@@ -20,6 +20,7 @@ from memtool.vault.visit import VisitedVault
 
 if TYPE_CHECKING:
     from memtool.memories.may_outdate import Earlier
+    from memtool.review.binding import Question
 
 _PAGE = 12_000
 _MANIFEST_PAGE = 60
@@ -32,6 +33,8 @@ Shortcut: TypeAlias = Callable[[Reader, str, int | None, int], Recalled | None]
 class Reply:
     text: str
     data: dict[str, Any] = field(default_factory=dict)
+    question: "Question | None" = None
+    """What a host with a dialog may ask the person. The text is the answer where it cannot, or they do not say yes."""
 
 
 def _outdated_lines(found: "list[Earlier]") -> list[str]:
@@ -58,6 +61,15 @@ def _waiting(proposal: str, outcome: str) -> str:
     return f"{outcome}: the proposal {proposal} waits in the inbox, where the person decides."
 
 
+def _taken_down(card: str, turn: str, near: list[str]) -> list[str]:
+    lines = [f"Kept from {turn}: the proposal {card} holds at once, and later sessions here get it as advice."]
+    lines.append(
+        f'If the person wants it to bind, propose "promote" with refs ["{card}"]; value "everywhere": in all projects.'
+    )
+    replacing = "If it replaces one of these, propose it again with that one's name as `matter`:"
+    return [*lines, replacing, quote.quoted("\n".join(near))] if near else lines
+
+
 def _quoting(result: object, *lines: str) -> Reply:
     return _with_notice(reply_of(result, quote.NOTICE, *lines))
 
@@ -77,7 +89,11 @@ class Desk:
         require_tokens(store, agent)
         reply = act()
         left = spend(store, agent, tokens_in(written) + tokens_in(reply.text))
-        return Reply(f"{reply.text}\n{left}", {**reply.data, "budget": to_data(left)}) if left else reply
+        return (
+            replace(reply, text=f"{reply.text}\n{left}", data={**reply.data, "budget": to_data(left)})
+            if left
+            else reply
+        )
 
     def wake(self) -> Reply:
         text = self.vault.wake().text
@@ -129,12 +145,25 @@ class Desk:
         return reply_of(saved, done, *near, *_outdated_lines(saved.may_outdate), *filter(None, [saved.suggestion]))
 
     def propose(
-        self, kind: str, refs: Sequence[str], why: str, text: str | None = None, value: str | None = None
+        self,
+        kind: str,
+        refs: Sequence[str],
+        why: str,
+        text: str | None = None,
+        value: str | None = None,
+        matter: str | None = None,
     ) -> Reply:
         if kind == "reading":
             told = self.vault.take_reading("".join(refs[:1]), text or "")
             return Reply(told, {"text": told})
-        filed = self.vault.propose(kind, refs, why, text=text, value=value)
+        if kind == "promote" and (question := self.vault.question_on(refs, value == "everywhere")):
+            told = (
+                "It holds as advice, and does not bind: the person has not said yes here. They can in `memtool prune`."
+            )
+            return Reply(told, {"text": told}, question)
+        filed = self.vault.propose(kind, refs, why, text=text, value=value, matter=matter)
+        if (near := getattr(filed, "near", None)) is not None:
+            return reply_of(filed, *_taken_down(filed.id, filed.path, near))
         if ledger := getattr(filed, "ledger", None):
             return reply_of(filed, "\n".join(["Kept.", quote.NOTICE, *ledger_lines(ledger, DEFAULT_BUDGET)]))
         return reply_of(filed, _waiting(filed.id, "Nothing has changed yet"))

@@ -150,7 +150,7 @@ class ReadingScrubber:
 
     def _may_have_borrowed(self, fact: Fact, is_mentioned: bool) -> bool:
         """It shares a matter with an erased fact, or its wording repeats one."""
-        wording, matter = "\n".join([fact.matter, fact.says, fact.asked]), key_of_wording(fact.matter)
+        wording, matter = fact.wording, key_of_wording(fact.matter)
         if matter in self._wordings.get(matter, ()) or (is_mentioned and self.mentions(wording)):
             return True
         said = key_of_wording(wording)

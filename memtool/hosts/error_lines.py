@@ -16,6 +16,8 @@ _TROUBLE = (
 )
 _LOGGED = r"\d\d:\d\d:\d\d|\b(?:INFO|DEBUG)\b|^(?:hint|warning|note):|^(?:===|ok |\$ |> |\[[^\]]*\] \$ )"
 _VARYING = r"(?:[\w.~@+-]*/)+(?=[\w.@+-])|\b(?:0x)?[0-9a-f]{7,}\b|(?<![A-Za-z\d])\d+(?:[.,]\d+)?"
+_STATUS = r"(?i)(?<![\w.:/#-])(?<!line )(?<!port )[45]\d\d(?![\w/]|\.\d| ?ms)|(?<=errno )\d+"
+"""The numbers that say which error it is."""
 _FORMULA = (
     "error errors err fail failed fails failure failures fatal exit exited exiting code status task command process "
     "script job test tests build issue issues problem problems with non zero nonzero returned found the and npm make "
@@ -66,5 +68,5 @@ def fingerprint_of_error(line: str) -> str:
     if file_of(line) and (rule := re.search(_RULE, line)):
         plain = re.findall(r"(?<!\S)[A-Za-z][a-z]*(?=[:,]? )", general)
         general = f"{rule[1]} {' '.join(plain[:_OPENING])}" if len(plain) >= _OPENING else general
-    words = " ".join(re.findall(r"\w+", general.lower()))
+    words = " ".join([*re.findall(r"\w+", general.lower()), *re.findall(_STATUS, without_place(line))])
     return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:8] if line else ""

@@ -161,7 +161,8 @@ def reject(inbox: Inbox, chosen: Sequence[Pending], never: Sequence[str], reason
         chosen = list({each.id: each for each in chosen}.values())
         results = [inbox.shown(each, inbox.problem_with(each)) for each in chosen]
         # Clearing the inbox wholesale answers no question.
-        if len(chosen) == 1 and not results[0].problem and (answer := inbox.kinds[chosen[0].finding.kind].rejecting):
+        is_answer = len(chosen) == 1 and not never and not results[0].problem
+        if is_answer and (answer := inbox.kinds[chosen[0].finding.kind].rejecting):
             changes += answer(inbox.index, chosen[0].finding)
         paths = [change.path for change in changes if change.before != change.after]
         changes += [change for each in chosen for change in closing(store, each, "rejected", reason)]

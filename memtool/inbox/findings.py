@@ -124,7 +124,8 @@ def with_checks(finding: Finding, offered: "Sequence[OfferedCheck]") -> Finding:
     if not offered:
         hint = "Leave out --check. You can write one under the rule in charter.md: deny command: `git push *--force*`"
         raise MemtoolError("refused", "No rule here forbids a command or a path by name. Nothing was changed.", hint)
-    return replace(finding, details={**finding.details, "checks": [each.check for each in offered]})
+    checks = [each.check for each in offered]
+    return replace(finding, details={**finding.details, "checks": checks, "verb": "promote"})
 
 
 def guide(words: str) -> str:

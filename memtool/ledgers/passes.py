@@ -38,8 +38,6 @@ class Consolidated(Receipt):
     """By topic."""
     proposals: int = 0
     """Noticed topics that are in the inbox now."""
-    lessons: list[str] = field(default_factory=list)
-    """The ids of the lessons that the drafter has put there."""
     readings: Read = field(default_factory=Read)
     """What the drafter has read."""
 

@@ -23,8 +23,8 @@ from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.transaction import Receipt, transaction
 
-CARDS = 40
-"""Cards in one session: about ten minutes' worth."""
+CARDS = 12
+"""Cards in one session: about two minutes' worth."""
 _LONGEST_LIST = 15
 _CHANGING = ("merge", "supersede", "update", "promote")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from memtool.errors import count, some
+from memtool.errors import MemtoolError, count, some
 from memtool.inbox.checklists import Tickable, items_of, with_items
 from memtool.inbox.findings import Finding, fingerprint_of
 from memtool.inbox.survey import Survey
@@ -48,7 +48,7 @@ def _together(catalog: Catalog, findings: list[Finding]) -> Finding:
         evidence=tuple(line for each in findings for line in each.evidence),
     )
     texts = (f"{one_line(catalog.store.read(each.path).body, _SHOWN)} ({each.source})" for each in entries)
-    return with_items(whole, map(Tickable, texts))
+    return with_items(whole, (Tickable(text, is_ticked=False) for text in texts))
 
 
 def _ticked(finding: Finding) -> list[str]:
@@ -57,16 +57,26 @@ def _ticked(finding: Finding) -> list[str]:
 
 
 def _plan(index: Index, finding: Finding) -> list[Change]:
+    if not _ticked(finding):
+        # The card shows what could go. `_require_ticks` keeps a yes from taking it.
+        finding = with_items(finding, (replace(item, is_ticked=True) for item in items_of(finding)))
     changes = (change for ref in _ticked(finding) for change in FORGET.plan(index, replace(finding, refs=(ref,))))
     return list({each.path: each for each in changes}.values())
+
+
+def _require_ticks(_index: Index, finding: Finding, _changes: list[Change]) -> None:
+    if not _ticked(finding):
+        raise MemtoolError("usage", "Nothing is ticked, so nothing was forgotten.", "Tick some with t, or give --only.")
 
 
 def _effect(finding: Finding) -> str:
     if not items_of(finding):
         return FORGET.effect(finding)
+    if not _ticked(finding):
+        return "Forgets those that you tick. None is ticked."
     kept = len(finding.refs) - len(going := _ticked(finding))
     rest = f", and keeps the other {kept}" if kept else ""
     return f"Forgets {count(len(going), 'ticked memory', 'ticked memories')}{rest}. History keeps the text."
 
 
-UNBIDDEN = replace(FORGET, effect=_effect, plan=_plan, verifies=True, together=_together)
+UNBIDDEN = replace(FORGET, effect=_effect, plan=_plan, before=_require_ticks, verifies=True, together=_together)

@@ -23,6 +23,8 @@ _LONGEST_STATEMENT = 1000
 _LONGEST_NAME = 250
 """Bytes. File systems allow 255, and a reading's name is five longer than its source's."""
 _TOKENS_OF_A_LOG = 1000
+_LONGER_FOR_A_SESSION = 4
+"""A session gives few facts for its length, so the reply to a long batch is still short."""
 
 ReaderFor: TypeAlias = Callable[[str | None], Reader | None]
 """Gives what a model may be shown of a project, or of no project. `None` if that is nothing."""
@@ -42,8 +44,17 @@ class Batch:
         return digest_of(*(f"{source.path} {statement.digest}" for source, statement in self.items))
 
     @property
+    def is_of_work(self) -> bool:
+        """Whether it holds the sessions of a project, which are read for other things than notes and chats are."""
+        return _is_work(self.items[0][0], self.scope)
+
+    @property
     def tokens(self) -> int:
         return sum(tokens_in(statement.standing) for _, statement in self.items)
+
+
+def _is_work(source: Entry, scope: str) -> bool:
+    return source.kind == "session" and scope != NO_PROJECT
 
 
 def reader_of_scope(scope: str, reader_for: ReaderFor) -> Reader | None:
@@ -123,10 +134,18 @@ def batches(
         if most_tokens < 0:
             break
     scopes = {source.path: scope_name(source, shelf.catalog.settings) for source, _ in chosen}
-    chosen.sort(key=lambda item: (scopes[item[0].path] != GENERAL, scopes[item[0].path], item[0].day, item[0].path))
-    for scope, items in groupby(chosen, lambda item: scopes[item[0].path]):
+    sorts = {source.path: (scopes[source.path], _is_work(source, scopes[source.path])) for source, _ in chosen}
+    chosen.sort(key=lambda item: (scopes[item[0].path] != GENERAL, sorts[item[0].path], item[0].day, item[0].path))
+    for (scope, is_work), items in groupby(chosen, lambda item: sorts[item[0].path]):
         if reader := reader_of_scope(scope, reader_for):
-            yield from (Batch(scope, reader, part) for part in _in_even_parts(list(items), size))
+            in_parts = _by_session if is_work else _in_even_parts
+            parts = in_parts(list(items), size * _LONGER_FOR_A_SESSION if is_work else size)
+            yield from (Batch(scope, reader, part) for part in parts)
+
+
+def _by_session(items: list[tuple[Entry, SourceStatement]], size: int) -> list[list[tuple[Entry, SourceStatement]]]:
+    """Each session alone, and whole where it can be: only its end says what was settled."""
+    return [part for _, own in groupby(items, lambda item: item[0].path) for part in _in_even_parts(list(own), size)]
 
 
 def _in_even_parts(items: list[tuple[Entry, SourceStatement]], size: int) -> list[list[tuple[Entry, SourceStatement]]]:

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 from memtool.readings.amounts import amounts_in
 from memtool.readings.claimed import claimed_amounts
-from memtool.readings.file import AMOUNTS, KINDS, RULE, Fact, key_of_wording
+from memtool.readings.file import AMOUNTS, CONCLUSIONS, CORRECTION, DECISION, KINDS, RULE, SUMMARY, Fact, key_of_wording
 from memtool.readings.statements import SourceStatement
 from memtool.search.periods import periods
 from memtool.search.verbatim import find_quotation
@@ -16,7 +16,7 @@ from memtool.text.language import date_words, fold
 from memtool.text.locales import Locale
 from memtool.text.secrets import redact
 
-LONGEST_MATTER, _LONGEST_WORDING = 100, 200
+LONGEST_MATTER, _LONGEST_WORDING, _LONGEST_CONCLUSION = 100, 200, 500
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 
 
@@ -34,9 +34,9 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
         raise Rejected("the quotation is not in the statement")
     if fact.kind and fact.kind not in KINDS:
         raise Rejected("the kind is unknown")
-    if fact.kind == RULE and statement.agent:
-        raise Rejected("only the person's own words can give a rule")
-    if not fact.kind and not key_of_wording(fact.matter):
+    if fact.kind in (RULE, CORRECTION) and statement.agent:
+        raise Rejected(f"only the person's own words can give a {fact.kind}")
+    if fact.kind in ("", CORRECTION, *CONCLUSIONS) and not key_of_wording(fact.matter):
         raise Rejected("no matter is named")
     if len(fact.matter) > LONGEST_MATTER or redact(fact.matter) != fact.matter:
         raise Rejected("the matter's name is too long, or holds a secret")
@@ -45,13 +45,21 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
     unfounded = _numbers(fact.says) - _numbers(f"{source} {statement.above}") - _spelt(source)
     if unfounded:
         unfounded -= _numbers(" ".join(earlier(fact.matter_key)))
-    is_sound = not unfounded and len(fact.says) <= _LONGEST_WORDING and redact(fact.says) == fact.says
+    longest = _LONGEST_CONCLUSION if fact.kind in (*CONCLUSIONS, *SUMMARY) else _LONGEST_WORDING
+
+    def is_sound(wording: str) -> bool:
+        return len(wording) <= longest and redact(wording) == wording
+
+    has_check = fact.kind == RULE and all(map(is_sound, (fact.check, *fact.stops, *fact.passes)))
     return replace(
-        fact,
+        fact if has_check else replace(fact, check="", stops=(), passes=()),
         quote=found[0],
         line=statement.line,
-        says=fact.says if is_sound else "",
-        asked=fact.asked if len(fact.asked) <= _LONGEST_WORDING and redact(fact.asked) == fact.asked else "",
+        says=fact.says if is_sound(fact.says) and not unfounded else "",
+        asked=fact.asked if is_sound(fact.asked) else "",
+        agreed=fact.agreed if fact.kind == DECISION else "",
+        is_wide=fact.is_wide and fact.kind == DECISION,
+        files=tuple(name for name in fact.files if is_sound(name) and find_quotation(name, source)),
         amount=fact.amount if fact.kind in AMOUNTS else "",
         day=fact.day if fact.day and _follows(fact.day, statement) else None,
     )

@@ -43,7 +43,10 @@ def set_drafter(
         raise MemtoolError("usage", f"memtool cannot run {command} by its name alone.", hint)
     with store.changing_local("drafter") as chosen:
         if is_another := command is not None and command != chosen.get("command"):
-            chosen |= {**_NO_YES, "lessons": False, "model": ""}
+            chosen |= {**_NO_YES, "lessons": True, "model": ""}
+        # Until it is named again, one that an earlier release set reads nothing. Then it has today's default.
+        if command and not chosen.get("named"):
+            chosen["lessons"] = True
         if command is not None:
             chosen["command"] = chosen["named"] = command or None
             # Whoever switches it off does not want `connect` to offer one.

@@ -24,6 +24,12 @@ def with_decision(
     return replace(reading, facts=tuple(filter(None, facts)), found=reading.found | {fact.mark_in(statement.digest)})
 
 
+def as_the_persons(shelf: Shelf, source: Entry, fact: Fact) -> Reading:
+    """With a fact that the person has reviewed. Without its mark it is theirs, and no model replaces it."""
+    reading = shelf.reading_of(source.path).with_marks()
+    return replace(reading, found=frozenset(mark for mark in reading.found if mark.seal != fact.seal))
+
+
 def with_matter_renamed(reading: Reading, key: str, name: str) -> Reading:
     """The facts stay those of whoever gave them, so their marks follow."""
     renamed = {fact.seal: replace(fact, matter=name).seal for fact in reading.facts if fact.matter_key == key}

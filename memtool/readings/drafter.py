@@ -23,8 +23,8 @@ class Drafter:
     command: str | None
     """The name of a host, or a shell line."""
     seconds: int = SECONDS
-    lessons: bool = False
-    """Whether `consolidate` may give it the nominations for lessons."""
+    lessons: bool = True
+    """Whether it is given session logs too, where it may read."""
     name: str = ""
     """The host, or the program without its arguments, which may hold a key."""
     reads: bool = False
@@ -51,7 +51,7 @@ def drafter_of(store: Store) -> Drafter:
     return Drafter(
         command,
         seconds,
-        lessons=bool(chosen.get("lessons")),
+        lessons=bool(chosen.get("lessons", True)),
         name=running.name_of(command),
         reads=chosen.get("named") == command and reach.share_of(store, command) != "none",
         background=since is not None,

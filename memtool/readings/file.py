@@ -21,16 +21,20 @@ from memtool.text.dates import read_date
 from memtool.text.encoding import decode, readable
 from memtool.text.language import fold
 
-RULE, EVENT = "rule", "event"
+RULE, DECISION, FINDING, EVENT, CORRECTION = "rule", "decision", "finding", "event", "correction"
+CONCLUSIONS = (RULE, DECISION, FINDING)
+SUMMARY = ("subject", "done", "open")
+"""What a session was about, and where it stopped."""
 AMOUNTS = ("paid", "refund", "income", "measured", "mentioned")
-KINDS = (RULE, "decision", "finding", EVENT, *AMOUNTS)
-_OCCASIONS = (EVENT, "paid", "refund", "income")
+KINDS = (*CONCLUSIONS, EVENT, CORRECTION, *SUMMARY, *AMOUNTS)
+_OCCASIONS = (EVENT, CORRECTION, *SUMMARY, "paid", "refund", "income")
 """What happened stays true, so these neither replace an answer nor are replaced."""
 PRIVATE, GENERAL = "(private)", "(general)"
 """The `scope` of a source that no agent sees, and of one that all do. Any other is a project's name."""
 
-_TEXT_KEYS = ("quote", "matter", "says", "kind", "amount", "by", "asked")
-_FACT_KEYS = (*_TEXT_KEYS, "line", "day", "borrowed")
+_TEXT_KEYS = ("quote", "matter", "says", "kind", "amount", "by", "asked", "agreed", "check")
+_LIST_KEYS = ("files", "stops", "passes")
+_FACT_KEYS = (*_TEXT_KEYS, *_LIST_KEYS, "line", "day", "borrowed", "wide")
 _KEYS = ("source", "by", "facts", "scope", "machine", "text", "read", "found", "named")
 _BOOKKEEPING = "# memtool's own notes follow. By them, a fact that you delete or correct above stays that way."
 NO_TEXT = "unread"
@@ -80,6 +84,16 @@ class Fact:
     """Its matter and wording may come from a source that fewer may read now, so agents are not served it."""
     asked: str = ""
     """How somebody would ask for its matter, in other words. It helps to find the fact, and is never served."""
+    agreed: str = ""
+    """For a decision in an agent's words: the later words with which the person agreed to it."""
+    is_wide: bool = False
+    """For a decision: it concerns nearly every session."""
+    files: tuple[str, ...] = ()
+    """Those that a decision or a finding concerns."""
+    check: str = ""
+    stops: tuple[str, ...] = ()
+    passes: tuple[str, ...] = ()
+    """For a rule: a check that could enforce it, with commands that it must stop, and must let pass."""
     others: dict[str, Value] = field(default_factory=dict, compare=False)
     """Keys that memtool does not know, which it keeps."""
 
@@ -96,6 +110,11 @@ class Fact:
     def searched_answer(self) -> str:
         """What it is found by, besides its matter's name."""
         return f"{self.says or self.quote}\n{self.asked}".strip()
+
+    @property
+    def wording(self) -> str:
+        """All of it that is in the model's words."""
+        return "\n".join([self.matter, self.says, self.asked, self.check, *self.files, *self.stops, *self.passes])
 
     @cached_property
     def matter_digest(self) -> str:
@@ -234,7 +253,7 @@ def _text(given: dict[str, Value], key: str) -> str:
 
 def _fact(item: Value, number: int) -> Fact:
     given = {key.lower(): value for key, value in item.items()} if isinstance(item, dict) else {}
-    quote, matter, says, kind, amount, by, asked = (_text(given, key) for key in _TEXT_KEYS)
+    quote, matter, says, kind, amount, by, asked, agreed, check = (_text(given, key) for key in _TEXT_KEYS)
     if not quote:
         raise Unreadable(f"fact {number} has no `quote`", _FORM)
     if (kind := kind.lower()) and kind not in KINDS:
@@ -245,8 +264,10 @@ def _fact(item: Value, number: int) -> Fact:
         raise Unreadable(f"the `day` of fact {number} {error}", "Write it as YYYY-MM-DD.") from None
     line = int(typed) if (typed := _text(given, "line")).isdecimal() else 0
     others = {key: value for key, value in given.items() if key not in _FACT_KEYS}
-    is_borrowed = bool(as_bool(given.get("borrowed", "")))
-    return Fact(quote, line, matter, says, kind, amount, day, by, is_borrowed, asked, others)
+    is_borrowed, is_wide = (bool(as_bool(given.get(key, ""))) for key in ("borrowed", "wide"))
+    files, stops, passes = (tuple(filter(None, strings(given.get(key, [])))) for key in _LIST_KEYS)
+    fact = Fact(quote, line, matter, says, kind, amount, day, by, is_borrowed, asked, agreed, is_wide, others=others)
+    return replace(fact, files=files, check=check, stops=stops, passes=passes)
 
 
 def render_reading(reading: Reading) -> bytes:
@@ -256,6 +277,8 @@ def render_reading(reading: Reading) -> bytes:
     for fact in reading.facts:
         values: dict[str, Writable] = {"quote": fact.quote, "line": str(fact.line or ""), "matter": fact.matter}
         values |= {"kind": fact.kind, "amount": fact.amount, "says": fact.says, "day": str(fact.day or "")}
+        values |= {"agreed": fact.agreed, "wide": fact.is_wide, "check": fact.check}
+        values |= {key: list(getattr(fact, key)) for key in _LIST_KEYS}
         first, *rest = _pairs(values | {"asked": fact.asked, "by": fact.by, "borrowed": fact.borrowed, **fact.others})
         lines += [f"  - {first}", *(f"    {line}" for line in rest)]
     notes: dict[str, Writable] = {"scope": reading.scope, "machine": reading.machine, "text": reading.text}

@@ -60,6 +60,7 @@ def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:
 def _from_data(of_fact: dict[str, Any], of_statement: dict[str, Any], read_by: str, day: int) -> Grounded:
     if "day" in of_fact:
         of_fact["day"] = date.fromordinal(of_fact["day"])
+    of_fact |= {name: tuple(value) for name, value in of_fact.items() if isinstance(value, list)}
     if "turn" in of_statement:
         number, who, time = of_statement["turn"]
         of_statement["turn"] = Turn(number, who, datetime.fromisoformat(time), "", "")

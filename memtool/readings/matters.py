@@ -10,7 +10,7 @@ from operator import attrgetter
 
 from memtool.markdown.copies import COPY, name_cited
 from memtool.readings import since
-from memtool.readings.file import GENERAL, Fact, key_of_wording
+from memtool.readings.file import GENERAL, RULE, Fact, key_of_wording
 from memtool.readings.grounds import Grounded, kept_grounds
 from memtool.readings.lending import borrowed_from
 from memtool.readings.placing import placed
@@ -22,6 +22,8 @@ from memtool.search.verbatim import find_quotation
 from memtool.search.written import Versions
 from memtool.store.reader import Reader
 from memtool.text.dates import date_in
+
+_SHORT_TURN = 240
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,10 +108,14 @@ class Matters:
         def make() -> list[Grounded]:
             if (kept := kept_grounds(self.shelf, entry, source)) is not None:
                 return kept
-            reading = self.shelf.reading(entry)
+            reading, statements = self.shelf.reading(entry), self.shelf.statements(source)
             return [
-                Grounded(fact, statement, reading.reader_of(fact), self._day(fact, statement, source))
-                for fact, statement in placed(reading, self.shelf.statements(source))
+                Grounded(
+                    *_in_its_turn(fact, statement, statements),
+                    reading.reader_of(fact),
+                    self._day(fact, statement, source),
+                )
+                for fact, statement in placed(reading, statements)
                 if fact.matter_key
             ]
 
@@ -130,7 +136,7 @@ class Matters:
     def _of_source(self, entry: Entry, source: Entry) -> list[Answer]:
         def make() -> list[Answer]:
             return [
-                Answer(fact, statement, source, read_by, day, self._is_persons(statement, source))
+                Answer(fact, statement, source, read_by, day, self._is_persons(fact, statement, source))
                 for fact, statement, read_by, day in self.grounds(source)
             ]
 
@@ -148,8 +154,10 @@ class Matters:
             since.day_of_edit(self.catalog, self._versions, source, fact.quote),
         )
 
-    def _is_persons(self, statement: SourceStatement, source: Entry) -> bool:
-        if statement.agent or self.catalog.authors.teammate(source.path, 0 if statement.turn else statement.line):
+    def _is_persons(self, fact: Fact, statement: SourceStatement, source: Entry) -> bool:
+        if (statement.agent and not fact.agreed) or self.catalog.authors.teammate(
+            source.path, 0 if statement.turn else statement.line
+        ):
             return False
         # A page that was clipped from the web is somebody else's word.
         is_clipped = "://" in source.from_ and source.source == "unknown"
@@ -178,6 +186,19 @@ class Matters:
                 tied.sort(key=lambda answer: _moment(answer, moments))
             ordered += tied
         return ordered
+
+
+def _in_its_turn(
+    fact: Fact, statement: SourceStatement, statements: list[SourceStatement]
+) -> tuple[Fact, SourceStatement]:
+    """A fact without a yes that no longer stands. A rule comes with the whole of a short turn: "No floats. Cents." """
+    if fact.agreed:
+        later = (other for other in statements if not other.agent and other.line > statement.line)
+        fact = fact if any(find_quotation(fact.agreed, other.standing) for other in later) else replace(fact, agreed="")
+    if fact.kind == RULE and statement.turn:
+        whole = " ".join(other.standing for other in statements if other.turn is statement.turn)
+        statement = replace(statement, text=whole) if len(whole) <= _SHORT_TURN else statement
+    return fact, statement
 
 
 def _copy_with(fact: Fact, statement: SourceStatement) -> re.Match[str] | None:

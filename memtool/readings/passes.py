@@ -44,7 +44,8 @@ def unread(index: Index) -> Unread:
 
 
 def _unread_sources(shelf: Shelf) -> list[Entry]:
-    return batches.unread_sources(shelf, partial(drafter.reader_for, shelf.store))
+    sources = batches.unread_sources(shelf, partial(drafter.reader_for, shelf.store))
+    return sources if drafter.drafter_of(shelf.store).lessons else [note for note in sources if note.kind != "session"]
 
 
 def read_unread(index: Index, asking: Asking) -> Read:

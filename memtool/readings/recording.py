@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from memtool.readings.batches import readable_statements
-from memtool.readings.file import Fact, Mark, Reading, digest_of, path_of_reading, render_reading
+from memtool.readings.file import CONCLUSIONS, RULE, Fact, Mark, Reading, digest_of, path_of_reading, render_reading
 from memtool.readings.placing import placed
 from memtool.readings.scopes import scope_name
 from memtool.readings.shelf import Shelf, text_of
@@ -32,7 +32,7 @@ def recorded(shelf: Shelf, source: Entry, found: Mapping[str, list[Fact]], by: s
         statement, reader = places.get(id(fact)), old.reader_of(fact)
         if reader == PERSON:
             facts.append(fact)
-        elif statement and statement.digest not in found:
+        elif statement and (statement.digest not in found or _outlasts(fact, statement, old, found)):
             facts.append(replace(fact, line=statement.line, by="" if reader == by else reader))
             marks.add(fact.mark_in(statement.digest))
     persons, seals = [fact for fact in facts if old.reader_of(fact) == PERSON], {fact.seal for fact in old.facts}
@@ -60,6 +60,14 @@ def recorded(shelf: Shelf, source: Entry, found: Mapping[str, list[Fact]], by: s
         found=frozenset(marks | vetoes),
         named=old.matters.union(fact.matter_digest for fact in facts) - {""},
     )
+
+
+def _outlasts(fact: Fact, statement: SourceStatement, old: Reading, found: Mapping[str, list[Fact]]) -> bool:
+    """Whether it is a rule that an agent took down in passing, and the session's reader has nothing better."""
+    is_in_passing = (
+        fact.kind == RULE and bool(statement.turn) and statement.digest not in old.read and not fact.borrowed
+    )
+    return is_in_passing and not any(new.kind in CONCLUSIONS for new in found[statement.digest])
 
 
 def _vetoed_in(

@@ -168,7 +168,7 @@ class _Answering:
         """A source that has changed meanwhile is noted as stale, and the whole answer is then made anew."""
         fields = fields_of(self.catalog, self.reader, answer)
         source = self.checked.source(self.table, self.seen.files[answer.source.path])
-        for key in ("text", "above", "matter", "says"):
+        for key in ("text", "above", "matter", "says", "agreed"):
             fields[key] = self.checked.shown(fields[key], source) if source and fields[key] else ""
         return fields
 
@@ -257,6 +257,7 @@ def fields_of(catalog: Catalog, reader: Reader, answer: Answer) -> dict[str, Any
             "age_days": max(0, catalog.store.today().toordinal() - written),
         }
     wording = {"matter": " ".join(answer.fact.matter.split()), "says": " ".join(answer.fact.says.split())}
+    wording |= {"sort": answer.fact.kind, "agreed": answer.fact.agreed}
     return (
         fields
         | wording

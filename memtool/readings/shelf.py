@@ -1,5 +1,6 @@
 """The index of the readings, kept level with the disk. Each fact that answers a matter is one passage of it."""
 
+import json
 import os
 import re
 from dataclasses import replace
@@ -7,7 +8,7 @@ from dataclasses import replace
 from memtool.errors import MemtoolError, Unreadable
 from memtool.machine import files
 from memtool.machine.database import Database
-from memtool.readings.file import Reading, notes_in, parse_reading, path_of_reading
+from memtool.readings.file import CONCLUSIONS, CORRECTION, RULE, Reading, notes_in, parse_reading, path_of_reading
 from memtool.readings.statements import SourceStatement, is_source, statements_of
 from memtool.search import rows
 from memtool.search.catalog import Catalog
@@ -22,7 +23,7 @@ from memtool.text.encoding import readable, version_of
 from memtool.text.secrets import find_secrets
 
 # The name holds a version: raise it when passages or entries change.
-_FILE = "readings-2.sqlite"
+_FILE = "readings-3.sqlite"
 _MOST_CANDIDATES = 20
 _BARE = "bare"
 _KEY = re.compile("[0-9a-f]{16}")
@@ -31,6 +32,7 @@ _KEY = re.compile("[0-9a-f]{16}")
 class Shelf(Rows):
     """Of an entry here, `from_` is the source and `text_key` that of the text which was read. `project` is the
     recorded scope, `names` has each passage's matter, and `links` the digest of each matter that it has ever named.
+    `facts` lists its rules, decisions, findings and corrections.
     """
 
     def __init__(self, catalog: Catalog, database: Database) -> None:
@@ -86,6 +88,7 @@ class Shelf(Rows):
         entry = Entry(0, path, stamp, version_of(data), from_=reading.source, project=reading.scope)
         entry = entry._replace(kind=_BARE if reading.is_bare else "", links=" ".join(sorted(reading.matters)))
         entry = entry._replace(names="\n".join(fact.matter_key for fact in facts.values()))
+        entry = entry._replace(extra=_conclusions_in(reading))
         self._add(
             entry._replace(text_key=standing.text_key if standing else text_key),
             [Passage(place, fact.searched_answer, fact.matter) for place, fact in facts.items()],
@@ -195,6 +198,16 @@ class Shelf(Rows):
     def broken(self) -> list[str]:
         """The paths of the readings that cannot be used."""
         return sorted(self._skipped)
+
+
+def _conclusions_in(reading: Reading) -> str:
+    """As JSON, for a briefing or an offer to find them without opening the file."""
+    listed = [
+        [fact.kind, fact.matter_key, fact.kind == RULE or fact.is_wide, fact.files]
+        for fact in reading.facts
+        if fact.kind in (*CONCLUSIONS, CORRECTION)
+    ]
+    return json.dumps({"conclusions": listed}) if listed else ""
 
 
 def text_of(source: Entry) -> str:

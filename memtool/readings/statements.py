@@ -14,6 +14,7 @@ from memtool.markdown.not_text import without_payloads
 from memtool.markdown.statements import Statement, statements
 from memtool.readings.file import digest_of
 from memtool.readings.long_tables import row_text, sample_of
+from memtool.readings.refusals import refusals_in
 from memtool.search.dated_headings import days_under_headings
 from memtool.search.entry import Entry
 from memtool.search.passages import chat_speaker
@@ -105,7 +106,8 @@ def _of_note(document: Document, written: int) -> Iterator[SourceStatement]:
 def _of_log(log: Document, whole: bool) -> Iterator[SourceStatement]:
     """The person's turns, and the agent's last reply to each, up to the first turn that was altered afterwards."""
     broken = logs.first_broken(log)
-    speech = [turn for turn in logs.turns(log) if turn.who not in logs.NOT_SPEECH]
+    turns = list(logs.turns(log))
+    speech, refusals = [turn for turn in turns if turn.who not in logs.NOT_SPEECH], refusals_in(turns)
     answers_person = False
     for who, run in groupby((turn for turn in speech if not broken or turn.line < broken), lambda turn: turn.who):
         if who in (PERSON, PROGRAM):
@@ -117,6 +119,7 @@ def _of_log(log: Document, whole: bool) -> Iterator[SourceStatement]:
                 first = turn.line + 2
                 yield replace(
                     statement,
+                    above=" > ".join(filter(None, [refusals.get(turn.number), statement.above])),
                     line=first + statement.line,
                     block=first + statement.block,
                     day=turn.time.toordinal(),

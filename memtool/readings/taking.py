@@ -1,25 +1,29 @@
 """Taking in a model's reply to a batch: each fact is checked, and what passes is committed."""
 
+import textwrap
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from memtool.errors import count
 from memtool.readings import batches, task
 from memtool.readings.batches import Batch
 from memtool.readings.check import Rejected, checked
-from memtool.readings.file import Fact
+from memtool.readings.file import SUMMARY, Fact
 from memtool.readings.known import Known
 from memtool.readings.matters import Matters
 from memtool.readings.recording import changes_for, recorded
 from memtool.readings.scopes import scope_name
 from memtool.readings.shelf import Shelf, shelf_of
+from memtool.readings.statements import SourceStatement
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.verbatim import find_quotation
 from memtool.store.operations import READ, Operation
 from memtool.store.transaction import transaction
+from memtool.text.secrets import redact
 
+_LONGEST_YES = 80
 Found: TypeAlias = dict[tuple[str, str], list[Fact]]
 """The checked facts of each statement that was read, by its source's path and its digest."""
 
@@ -44,9 +48,13 @@ def checked_facts(shelf: Shelf, batch: Batch, known: Known, reply: str, taken: T
     """Raises MemtoolError if the reply as a whole is of no use."""
     found: Found = {(source.path, statement.digest): [] for source, statement in batch.items}
     said: dict[str, list[str]] = {}
-    for number, claim in task.facts_in(reply):
+    for number, yes, claim in task.facts_in(reply):
         named = batch.items[max(number - 1, 0) : number]
-        if not (named and find_quotation(claim.quote, named[0][1].standing)):
+        if claim.kind in SUMMARY:
+            # It is of the whole session, so it stands at the end, and goes when that does.
+            named = batch.items[-1:]
+            claim = replace(claim, quote=_first_words(named[0][1]))
+        elif not (named and find_quotation(claim.quote, named[0][1].standing)):
             # A model that miscounts is taken at its quotation, where only one statement has that.
             named = [item for item in batch.items if find_quotation(claim.quote, item[1].standing)]
         try:
@@ -54,6 +62,7 @@ def checked_facts(shelf: Shelf, batch: Batch, known: Known, reply: str, taken: T
                 raise Rejected("the quotation is not in the statement")
             source, statement = named[0]
             text = " ".join(other.standing for other in shelf.statements(source))
+            claim = replace(claim, agreed=_agreement(batch, named[0], yes))
             fact = checked(claim, statement, text, lambda key: [*said.get(key, ()), *known.answers(key)])
         except Rejected as rejection:
             taken.dropped[str(rejection)] += 1
@@ -62,6 +71,19 @@ def checked_facts(shelf: Shelf, batch: Batch, known: Known, reply: str, taken: T
         if fact.matter_key:
             said.setdefault(fact.matter_key, []).append(f"{fact.quote} {fact.says}")
     return found
+
+
+def _first_words(statement: SourceStatement) -> str:
+    """As few as make a quotation."""
+    return " ".join(statement.standing.split()[:3])
+
+
+def _agreement(batch: Batch, said: tuple[Entry, SourceStatement], number: int) -> str:
+    """The words of a line, provided that the person said them after an agent's statement, in the same session."""
+    for source, yes in batch.items[max(number - 1, 0) : number]:
+        if source is said[0] and said[1].agent and not yes.agent and yes.line > said[1].line:
+            return textwrap.shorten(redact(yes.standing), _LONGEST_YES, placeholder="")
+    return ""
 
 
 def commit(index: Index, batch: Batch, found: Found, shown: set[str], by: str, taken: Taken) -> None:

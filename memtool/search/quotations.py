@@ -25,6 +25,10 @@ class Quotation(Provenance):
     says: str = ""
     """The question that it answers, and the answer in short. Both are the words of `read_by`."""
     read_by: str = ""
+    sort: str = ""
+    """`rule`, `decision` or `finding`, if its reading has it as one."""
+    agreed: str = ""
+    """For an agent's words: those with which the person agreed to them."""
 
     @property
     def place(self) -> str:
@@ -42,7 +46,8 @@ class Quotation(Provenance):
     def claim(self) -> str:
         """The reader's wording, in quotation marks and under their name."""
         wording = json.dumps(f"{self.matter}: {self.says}" if self.says else self.matter, ensure_ascii=False)
-        return f"{wording} (as read by {self.read_by})"
+        agreed = f"; the person agreed: {json.dumps(self.agreed, ensure_ascii=False)}" if self.agreed else ""
+        return f"{wording} (as read by {self.read_by}{agreed})"
 
     def quoted_as(self, role: str) -> str:
         """For an agent, after a few words that say how it stands to what is above it."""
@@ -81,6 +86,10 @@ class ServedFact(Quotation):
         return ", which may not be what was asked" if self.fit < _FITS_WELL else ""
 
     @property
+    def heading(self) -> str:
+        return {"rule": "Rule", "decision": "Decision", "finding": "Provisional finding"}.get(self.sort, "Fact")
+
+    @property
     def companions(self) -> list[tuple[str, Quotation]]:
         """All that is shown under it, each after the words that say how it stands to this."""
         return [
@@ -92,7 +101,10 @@ class ServedFact(Quotation):
     @cached_property
     def quoted(self) -> str:
         """For an agent."""
-        own = [quote.defused(f"Fact {self.claim}{self.doubt}"), quote.item(self.place, self.origin, self.with_above)]
+        own = [
+            quote.defused(f"{self.heading} {self.claim}{self.doubt}"),
+            quote.item(self.place, self.origin, self.with_above),
+        ]
         return "\n".join([*own, *(other.quoted_as(role) for role, other in self.companions)])
 
     @classmethod

@@ -153,7 +153,7 @@ def _rebuilt_since(
         if not is_older and log.facts["last_asked"] > covered:
             how = "ended" if state == "ended" else "fell silent"
             what = "went on after its handoff" if covered else f"{how} without a handoff"
-            missing.append(f"The last session {what}. What is labelled `rebuilt` only quotes its log.")
+            missing.append(f"The last session {what}. What is labelled `rebuilt` is from its log.")
             return [_rebuilt(catalog, log, covered)]
         break
     return []

@@ -34,7 +34,14 @@ class InboxMethods(Front):
         return self._for_person("read the inbox", read)
 
     def propose(
-        self, kind: str, refs: Sequence[str], why: str, *, text: str | None = None, value: str | None = None
+        self,
+        kind: str,
+        refs: Sequence[str],
+        why: str,
+        *,
+        text: str | None = None,
+        value: str | None = None,
+        matter: str | None = None,
     ) -> Proposed:
         """Ask for a `merge` into the first ref, a `supersede` by the last, a `forget` or a `promote`.
 
@@ -42,12 +49,13 @@ class InboxMethods(Front):
         For `verdicts`, the ref is a ledger's topic, and each line of `text` is a row's key and then count, leave or
         refund. These two count at once, and the result's `ledger` has the new total.
         For a `lesson`, `text` quotes the person, `value` is a wording that stands alone, and a ref may name the turn.
+        It holds at once, as advice, and replaces an earlier one with the same `matter`.
         For an `executor`, the ref is its name, `text` its script, and `value` its examples.
         """
         from memtool import features
 
         return self._index.run(
-            lambda: features.propose(self._index, self._reader, kind, several(refs), why, text, value)
+            lambda: features.propose(self._index, self._reader, kind, several(refs), why, text, value, matter)
         )
 
     def accept(
@@ -110,6 +118,14 @@ class InboxMethods(Front):
             named = session.chosen(self._index, FEATURES, several(ids))
             rest = [e for e in pending(self._index.catalog()) if e.finding.kind == kind or (everything and not kind)]
             declined = [*map(decide.here, named if kind else named + rest), *filter(None, [kind])] if never else []
+            # Each veto changes a reading, which two may share.
+            while (
+                not never
+                and len(named + rest) > 1
+                and (vetoed := [one for one in named if one.finding.kind == "lesson"])
+            ):
+                decide.reject(self._inbox, vetoed[:1], [], reason)
+                named.remove(vetoed[0])
             return decide.reject(self._inbox, named + rest, list(dict.fromkeys(declined)), reason)
 
         return self._for_person("decide proposals", run)
@@ -136,24 +152,24 @@ class InboxMethods(Front):
         `ref` may also name a turn of a log, as `path#number`.
         """
         from memtool.charter.promote import promote
-        from memtool.lessons import quoting
+        from memtool.review import turns
 
         def run() -> decide.Decided:
             if not names_a_turn(ref):
                 return promote(self._index, ref, rule, section, check, reason)
-            return quoting.promote_turn(self._inbox, quoting.of_turn(self._index, ref, rule, section), check, reason)
+            return turns.promote(self._inbox, turns.of_turn(self._index, ref, rule, section), check, reason)
 
         return self._for_person("change the charter", run)
 
     def offered_checks(self, ref: str, *, rule: str | None = None) -> list[OfferedCheck]:
         """What could enforce a rule that forbids a command or a path. Nothing is written."""
         from memtool.charter import promote
-        from memtool.lessons import card, quoting
+        from memtool.review import lesson, turns
 
         def run() -> list[OfferedCheck]:
             if not names_a_turn(ref):
                 return promote.offered_checks(self._index, ref, rule)
-            return card.checks(self._index, quoting.of_turn(self._index, ref, rule, None))
+            return lesson.checks(self._index, turns.of_turn(self._index, ref, rule, None))
 
         return self._for_person("read every log", run)
 

@@ -105,7 +105,6 @@ class LedgerMethods(Front):
         that in the background.
         """
         from memtool import schedule
-        from memtool.lessons.reading import draft
         from memtool.mnestome.upkeep import tend
         from memtool.readings.passes import Asking, read_unread
 
@@ -118,7 +117,4 @@ class LedgerMethods(Front):
             read = replace(reads[-1], failed=reads[-1].failed or done.readings.failed)
             done = replace(done, readings=read, missing=[*done.missing, *read.missing])
             done.missing.extend(self._index.run(lambda: tend(self._inbox)))
-            drafted = self._index.run(lambda: draft(self._index, unasked=if_due))
-            done.lessons.extend(drafted.proposals)
-            done.missing.extend(drafted.missing)
         return done

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memtool import capture
 from memtool.briefing.visit import brief, reader_of
@@ -32,6 +32,9 @@ from memtool.vault import Vault
 from memtool.vault.front import Folder
 
 _THIS_PROCESS = new_id()
+
+if TYPE_CHECKING:
+    from memtool.review.binding import Question
 
 
 class Visitor:
@@ -95,11 +98,17 @@ class VisitedVault(Vault):
             return PrivateWords()
         return spool.private_words(self.visit.state, self._index.run(self._session_key))
 
-    def lessons_to_read(self) -> str:
-        """The unread nominations, which count as read from here on."""
-        from memtool.lessons.reading import prompt_for_agent
+    def question_on(self, refs: Sequence[str], is_for_all: bool) -> Question | None:
+        """What the host's dialog would ask the person, if the ref names a lesson."""
+        from memtool.review import binding
 
-        return self._index.run(lambda: prompt_for_agent(self._index, self._reader))
+        return self._index.run(lambda: binding.question_on(self._inbox, self._reader, refs, is_for_all))
+
+    def bind(self, question: Question) -> Receipt:
+        """Only for the person's own yes, which has come from their host and not from its model."""
+        from memtool.review import binding
+
+        return self._index.run(lambda: binding.accept(self._inbox, question))
 
     def batch_to_read(self) -> str:
         """The task of reading, with the newest text that no model has read."""

@@ -2,13 +2,17 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from memtool.briefing import offers, wake
+from memtool.briefing.advice import conclusions_for
 from memtool.briefing.after_calls import Called, Unsaid
+from memtool.briefing.news import news_for
 from memtool.briefing.visit import as_given, brief, charter_only, reader_of
 from memtool.errors import MemtoolError
+from memtool.machine.files import READINGS
 from memtool.recall import recall
 from memtool.register import cues
 from memtool.search.index import Index
@@ -64,7 +68,20 @@ def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
     visit = Visit.from_data(request["visit"])
     if request["why"] == "subagent":
         return _briefing(charter_only(index, visit, _waking(request, visit), "you are a subagent."), "subagent", False)
-    return _briefing(brief(index, visit, _waking(request, visit), _deadline(request)), request["why"], True)
+    briefing = brief(index, visit, _waking(request, visit), _deadline(request))
+    reply = _briefing(briefing, request["why"], True)
+    # Nobody looks at a run that a program started.
+    if briefing.text and not request.get("is_programs"):
+        with suppress(MemtoolError):
+            reply["news"], reply["looked"] = index.run(lambda: _news(index, visit, _deadline(request)))
+    return reply
+
+
+def _news(index: Index, visit: Visit, deadline: float) -> tuple[str, list[str]]:
+    if not (index.store.root / READINGS).is_dir():
+        return "", []
+    conclusions = conclusions_for(index, index.catalog(deadline), reader_of(index, visit), deadline)
+    return news_for(conclusions) if conclusions else ("", [])
 
 
 def _joined(*parts: str) -> str:
@@ -99,7 +116,7 @@ def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str,
     left = budget.budget_of(index.store, visit.agent)
     if noted["text"] or (left and not left.left):
         return noted
-    asked, offered = offers.Asked(prompt, with_model, _deadline(request)), set(request["offered"])
+    asked, offered = offers.Asked(prompt, with_model, _deadline(request)), {*request["offered"], *request["known"]}
     text, given = index.run(lambda: offers.offer(index, reader_of(index, visit), request["key"], asked, offered))
     if with_model and index.store.settings().mnestome.suggest_on_prompt:
         text = _joined(text, index.run(lambda: _tools_for(index, visit, prompt)))
@@ -116,7 +133,8 @@ def _after_call(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any
 
     def offer() -> tuple[str, list[Given]]:
         stamp, catalog = triggers.last_commit(visit.state), index.catalog(_deadline(request), logs=False)
-        return Unsaid(catalog, reader_of(index, visit), request["key"], stamp).offer(Called(**request["called"]))
+        unsaid = Unsaid(index, catalog, reader_of(index, visit), request["key"], stamp, set(request["known"]))
+        return unsaid.offer(Called(**request["called"]))
 
     text, given = index.run(offer)
     if text:

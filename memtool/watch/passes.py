@@ -11,6 +11,7 @@ from memtool.errors import MemtoolError
 from memtool.mnestome.upkeep import tend_unasked
 from memtool.sessions.spooled import open_index
 from memtool.store.settings import Settings
+from memtool.watch.syncs import sync_for_session
 
 
 class Passes:
@@ -19,6 +20,8 @@ class Passes:
         self.failure = ""
         self.follow_edits = False
         """Set when edits have settled: a ledger whose source changed does not wait for the person to leave."""
+        self.follow_session = False
+        """Set when a session has been flushed: the next one needs what was settled there."""
         self._asked = -math.inf
         self._thread: threading.Thread | None = None
 
@@ -29,14 +32,14 @@ class Passes:
     def tick(self, settings: Settings) -> None:
         is_time = time.monotonic() - self._asked >= settings.consolidation.ask_every_minutes * 60
         follows = self.follow_edits and settings.consolidation.on and (self.root / "ledgers").is_dir()
-        if (is_time or follows) and not self.is_running:
-            self._asked, self.follow_edits = time.monotonic() if is_time else self._asked, False
-            self._thread = threading.Thread(target=self._run, args=(is_time, follows), daemon=True)
+        if (is_time or follows or self.follow_session) and not self.is_running:
+            self._thread = threading.Thread(target=self._run, args=(is_time, follows, self.follow_session), daemon=True)
+            self._asked = time.monotonic() if is_time else self._asked
+            self.follow_edits = self.follow_session = False
             self._thread.start()
 
-    def _run(self, is_time: bool, follows: bool) -> None:
+    def _run(self, is_time: bool, follows: bool, follows_session: bool) -> None:
         from memtool.features import inbox_of
-        from memtool.lessons.reading import draft
         from memtool.readings.passes import Asking, read_unread
 
         try:
@@ -48,10 +51,11 @@ class Passes:
                 if follows and not ran:
                     index.run(lambda: schedule.after_edits(inbox_of(index), self.stop.is_set))
                 index.run(lambda: tend_unasked(inbox_of(index)))
-                missing = index.run(lambda: draft(index, self.stop.is_set, unasked=True)).missing if ran else []
-                if is_time and not ran:
+                if (is_time and not ran) or follows_session:
                     index.run(lambda: read_unread(index, Asking(True, False, self.stop.is_set)))
-                self.failure = " ".join(missing[-1:])
+                if follows_session:
+                    sync_for_session(index)
+                self.failure = ""
             finally:
                 index.close()
         except (MemtoolError, OSError) as error:

@@ -149,7 +149,7 @@ class Watcher:
             key = self._flush_wanted.pop() if self._flush_wanted else ""
             # A commit takes longer than a hook should wait for the watcher's index.
             with closing(spooled.open_index(self.store.root)) as own:
-                own.run(lambda: capture.flush(own, last, key))
+                self._pass.follow_session |= bool(own.run(lambda: capture.flush(own, last, key)).commit)
         self._syncs.tick(last)
         if is_round:
             self._last_round, self._failure, self._index_behind = now, "", True

@@ -3,11 +3,27 @@
 import math
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from memtool.errors import MemtoolError
+from memtool.search.index import Index
 from memtool.sessions.spooled import open_index
 from memtool.store.store import Store
+
+
+def _sync(index: Index) -> None:
+    from memtool.features import inbox_of
+    from memtool.sync.run import SyncRequest, sync
+
+    # A failure is on record, and `status` shows it.
+    with suppress(MemtoolError, OSError):
+        index.run(lambda: sync(inbox_of(index), SyncRequest()))
+
+
+def sync_for_session(index: Index) -> None:
+    """At a session's start or end, if the person has asked for that."""
+    if index.store.local("sync").get("sessions"):
+        _sync(index)
 
 
 class Syncs:
@@ -25,16 +41,8 @@ class Syncs:
             self._thread.start()
 
     def _run(self) -> None:
-        from memtool.features import inbox_of
-        from memtool.sync.run import SyncRequest, sync
-
-        # A failure is on record, and `status` shows it.
-        with suppress(MemtoolError, OSError):
-            index = open_index(self.store.root)
-            try:
-                index.run(lambda: sync(inbox_of(index), SyncRequest()))
-            finally:
-                index.close()
+        with suppress(MemtoolError, OSError), closing(open_index(self.store.root)) as index:
+            _sync(index)
 
     def finish(self) -> None:
         if self._thread:

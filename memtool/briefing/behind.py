@@ -1,0 +1,32 @@
+"""What a briefing says where this machine may lack what the others know. The remote is not asked."""
+
+from datetime import datetime, timedelta
+
+from memtool.errors import MemtoolError, count
+from memtool.store.store import Store
+from memtool.text.dates import age
+
+_RECENT = timedelta(hours=12)
+
+
+def remark_on_sync(store: Store) -> list[str]:
+    try:
+        remote, noted = store.local("remote"), store.local("sync")
+        tracking = f"refs/remotes/{remote['name']}/{remote['their_branch']}" if remote else ""
+        is_known = tracking and store.git.resolve(tracking)
+        behind = int(store.git.text("rev-list", "--count", f"HEAD..{tracking}", "--")) if is_known else 0
+    except (MemtoolError, KeyError):
+        return []
+    if not remote:
+        return []
+    since = store.clock() - datetime.fromisoformat(noted["synced"]) if "synced" in noted else None
+    if behind:
+        why = f"is {count(behind, 'commit')} behind the person's others"
+    elif "failure" in noted or since is None:
+        why = "could not sync, and may be behind the person's others"
+    elif since > _RECENT:
+        why = f"last synced {age(since.days)}, and may be behind the person's others"
+    else:
+        return []
+    catching_up = "It is syncing now." if noted.get("sessions") else "The person can run `memtool sync`."
+    return [f"This machine {why}. {catching_up}"]

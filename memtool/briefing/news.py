@@ -1,0 +1,38 @@
+"""The one line that tells the person what was learnt since they last looked. Their host shows it; no model gets it."""
+
+from collections import Counter
+
+from memtool.errors import count
+from memtool.readings.conclusions import Conclusions, listed_in
+from memtool.readings.file import CONCLUSIONS, digest_of
+from memtool.sessions import looked
+from memtool.store.documents import PERSON
+from memtool.text.excerpts import one_line
+
+_QUOTED = 90
+
+
+def news_for(conclusions: Conclusions) -> tuple[str, list[str]]:
+    """The line, and the marks to keep once it has been shown."""
+    shelf, seen = conclusions.shelf, looked.marks(str(conclusions.shelf.store.state))
+    pairs = ((shelf.sources.get(reading.path), reading) for reading in shelf.entries.values() if reading.extra)
+    marks = {
+        source.path: digest_of(reading.path, *(item[1] for item in listed_in(reading)))
+        for source, reading in pairs
+        if source and conclusions.matters.sees(source)
+    }
+    new = {path for path, mark in marks.items() if mark not in seen}
+    learnt = [own for own in conclusions.in_sources(new) if own.id not in seen and own.answer.read_by != PERSON]
+    kept = [*(marks[path] for path in new), *(conclusion.id for conclusion in learnt)]
+    if not learnt:
+        return "", kept
+    numbers = Counter(conclusion.sort for conclusion in learnt)
+    sorts = ", ".join(count(numbers[sort], sort) for sort in CONCLUSIONS if numbers[sort])
+    fact = learnt[0].answer.fact
+    first = one_line(
+        learnt[0].answer.statement.text if fact.kind == CONCLUSIONS[0] else fact.says or fact.matter, _QUOTED
+    )
+    return (
+        f'learnt {sorts}{", such as" if len(learnt) > 1 else ":"} "{first}". To review or veto, run `memtool prune`',
+        kept,
+    )

@@ -1,1 +1,0 @@
-"""Lessons: what the person said in passing, offered for keeping."""

@@ -1,0 +1,118 @@
+"""Which lessons `prune` shows: what is new and most used. Of logs that no model has read, the person's bare words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from memtool.charter.instructions import as_a_sentence
+from memtool.charter.points import LONGEST_RULE
+from memtool.charter.promote import charter_rules
+from memtool.errors import count
+from memtool.hosts.own_words import own_words
+from memtool.inbox.findings import Finding
+from memtool.inbox.survey import Survey
+from memtool.machine.state import names_in
+from memtool.readings.conclusions import Conclusion, Conclusions
+from memtool.readings.file import RULE
+from memtool.readings.refusals import refusals_in
+from memtool.readings.shelf import shelf_of
+from memtool.register.cues import correction_in
+from memtool.review import lesson
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry, plain
+from memtool.search.speakers import sound_turns
+from memtool.sessions import given
+from memtool.sessions.spooled import key_in
+from memtool.store.documents import MEMORY_KINDS, PERSON
+from memtool.store.reader import Reader
+from memtool.text.excerpts import one_line
+
+_NEW_FOR_DAYS, _OFTEN = 30, 10
+_LEAST_WORDS, _MOST_SAYINGS = 4, 8
+
+
+def open_logs(catalog: Catalog, reader: Reader) -> list[Entry]:
+    """What is kept from a log is committed, and read by agents. So a private or ignored one gives nothing."""
+    ignored, settings = catalog.store.git.all_ignored(), catalog.settings
+    logs = (log for log in catalog.visible(reader, ("session",)) if not log.scope(settings).private)
+    logs = (log for log in logs if not catalog.authors.teammate(log.path))
+    return [log for log in logs if settings.prunes(log.path) and not log.path.startswith(ignored)]
+
+
+def decided(catalog: Catalog, kind: str) -> set[str]:
+    """The marks in all cards of a kind that are decided, or wait in the inbox."""
+    cards = (entry for entry in catalog.entries.values() if entry.kind == "proposal")
+    return {mark for card in cards if card.facts_of("action") == [kind] for mark in card.facts_of("evidence")}
+
+
+def learnt(survey: Survey) -> Iterator[Finding]:
+    """The rules and wide decisions that nobody has reviewed, and whatever else agents have been told."""
+    if not survey.catalog.disk.found.readings:
+        return
+    state, conclusions = str(survey.store.state), Conclusions(shelf_of(survey.index), Reader())
+    keys = (name.removesuffix(".injected") for name in names_in(f"{state}/sessions") if name.endswith(".injected"))
+    records = [record for key in keys for record in given.records(state, key) if record["id"]]
+    uses, logs = Counter(record["id"] for record in records), {log.path for log in open_logs(survey.catalog, Reader())}
+    told = conclusions.in_sources({record["what"].partition("#")[0] for record in records})
+    answered = decided(survey.catalog, lesson.KIND)
+    for conclusion in {own.id: own for own in [*conclusions.standing_advice(), *told]}.values():
+        answer, used = conclusion.answer, uses[conclusion.id]
+        if answer.read_by != PERSON and answer.source.path in logs and (used or conclusion.is_standing_advice):
+            newness = max(0, 1 - (survey.today.toordinal() - answer.day) / _NEW_FOR_DAYS)
+            worth = 0.7 if conclusion.sort == RULE else 0.6 if conclusion.is_standing_advice else 0.45
+            value = worth + 0.1 * newness + 0.15 * min(used / _OFTEN, 1)
+            finding = lesson.of_conclusion(conclusion, _why(conclusion, used), value, survey.today)
+            if finding.fingerprints[0] not in answered:
+                yield finding
+
+
+def _why(conclusion: Conclusion, used: int) -> str:
+    statement, project = conclusion.answer.statement, conclusion.answer.source.project
+    day = statement.turn.time.date() if statement.turn else ""
+    told = f" It has been offered {count(used, 'time')}." if used else ""
+    return f"A {conclusion.sort} of {day}, which holds {f'in {project}' if project else 'outside projects'}.{told}"
+
+
+def _short_turns(catalog: Catalog, path: str) -> list[tuple[int, str, str, str]]:
+    """The person's short turns: each with its number, its mark, its words, and what it refused."""
+    turns = sound_turns(catalog, path)
+    refusals = refusals_in(turns)
+    own = (
+        (turn, one_line(own_words(turn.text))) for turn in turns if turn.who == PERSON and not correction_in(turn.text)
+    )
+    return [
+        (turn.number, lesson.mark_of(turn), words, refusals.get(turn.number, ""))
+        for turn, words in own
+        if words == one_line(turn.text) and len(words) <= LONGEST_RULE
+        if turn.number in refusals or len(words.split()) >= _LEAST_WORDS
+    ]
+
+
+def said(survey: Survey) -> Iterator[Finding]:
+    """What the person said on refusing a call, and what they said in several sessions. Nothing is asserted of it."""
+    catalog, shelf = survey.catalog, shelf_of(survey.index)
+    logs = sorted(filter(shelf.is_unread, open_logs(catalog, Reader())), key=lambda log: log.path, reverse=True)
+    kept = catalog.kept("short turns", logs, partial(_short_turns, catalog), survey.index.progress)
+    answered, seen = decided(catalog, lesson.KIND), set[str]()
+    cited = {entry.from_ for entry in catalog.entries.values() if entry.kind in MEMORY_KINDS}
+    alike = defaultdict[tuple[str, str], list[tuple[Entry, int, str, str]]](list)
+    for log, turns in zip(logs, kept, strict=True):
+        for number, mark, words, refused in turns:
+            # A resumed session repeats the turns of the one before.
+            if mark not in answered and mark not in seen and f"{log.path}#{number}" not in cited:
+                alike[log.project, plain(words)].append((log, number, words, refused))
+            seen.add(mark)
+    rules = charter_rules(catalog, None) if alike else set()
+    for (_, key), own in alike.items():
+        sessions, refused = len({key_in(log.path) for log, *_ in own}), next((item[3] for item in own if item[3]), "")
+        if (sessions > 1 or refused) and key.strip() and key not in rules:
+            sayings = [
+                lesson.Saying(
+                    log, next(turn for turn in sound_turns(catalog, log.path) if turn.number == number), words
+                )
+                for log, number, words, _ in own[:_MOST_SAYINGS]
+            ]
+            when = f"{refused[:1].lower()}{refused[1:]}" if refused else f"in {sessions} sessions"
+            why = f"You said this {when}, last on {sayings[0].turn.time.date()}. Should later sessions know it?"
+            why += "" if own[0][0].project else " That was outside any project, so it would be kept for all of them."
+            yield lesson.of_sayings(sayings, why, 0.55 if refused else 0.4, survey.today, as_a_sentence(own[0][2]))

@@ -1,25 +1,32 @@
-"""Real sessions, replayed in the order of time: the offers that they would have got, and how well `suggest` does.
+"""Real sessions, read and replayed in the order of time: what later ones are told, and how well `suggest` does.
 
-python bench/real_sessions.py DATA [first|second] [FOLDER]
+python bench/real_sessions.py DATA FOLDER [first|second]
 
-All are replayed. The figures are those of the half that is named, by default the second; the first was worked with.
-FOLDER gets the cards for lessons and every offer, for a reader to judge. If it holds keep.txt, with a quotation on each
-line, the replay keeps only those lessons, as a person would. Otherwise it keeps all.
+The figures are those of the half that is named, by default the second; the first was worked with. A model's replies are
+replayed from FOLDER/replies.jsonl. Without that file, a model answers live in FOLDER/ask (see file_drafter.py).
+FOLDER/HALF.json may hold questions that were written apart:
+
+    {"decisions": [{"question": "", "task": "", "outcome": ""}], "unrelated": [""]}
+
+What needs a judge is written to FOLDER/HALF/: the last briefing, the offers, and what questions and tasks are served.
 """
 
 import json
+import shlex
 import sys
 import tarfile
 from collections import Counter
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 from common import sandbox, target
+from file_drafter import calls_in as recorded_calls
 
 from memtool import Reader, Vault
 from memtool.agents.calls import call_in
 from memtool.briefing import offers
 from memtool.briefing.after_calls import Called, Unsaid
+from memtool.briefing.wake import Waking, wake
 from memtool.exchange.destinations import main_checkout
 from memtool.exchange.transcripts import sessions_in
 from memtool.hosts.calls import error_in
@@ -27,14 +34,18 @@ from memtool.hosts.claude_code import ClaudeCode
 from memtool.hosts.error_lines import fingerprint_of_error
 from memtool.hosts.values import joined_text
 from memtool.mnestome import log_uses
+from memtool.readings.consent import set_drafter
+from memtool.search.reply import text_of
+from memtool.search.results import DEFAULT_BUDGET
 from memtool.sessions import given, spool
 from memtool.sessions.consent import Visit
 from memtool.sessions.place import Place
 from memtool.sessions.spooled import open_index
 from memtool.store.logs import Turn
-from memtool.text.excerpts import one_line
+from memtool.text.encoding import tokens_in
 
-PRUNE_EVERY, SUGGESTED = 10, 5
+SUGGESTED = 5
+HERE = Path(__file__).resolve().parent
 
 
 def records_of(file: Path) -> list[dict]:
@@ -55,9 +66,12 @@ def calls_in(records: list[dict]) -> dict[str, dict]:
 
 
 class Replay:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, replies: Path) -> None:
         self.vault, self.index = Vault(Vault.init(folder).path), open_index(folder)
+        how = ["replay", replies] if replies.exists() else ["ask", replies.with_name("ask"), replies]
+        set_drafter(self.index.store, shlex.join(map(str, [sys.executable, HERE / "file_drafter.py", *how])), None)
         self.counts, self.offers, self.seen, self.used = Counter(), [], set(), Counter()
+        self.prompt = ""
         self.rows: list[tuple[float, ...]] = []
 
     def session(self, file: Path, is_counted: bool) -> None:
@@ -71,12 +85,14 @@ class Replay:
         calls = calls_in(records)
         for turn in turns if is_counted else ():
             if turn.who == "person" and not turn.is_aside:
+                self.prompt = turn.text
                 asked = offers.Asked(turn.text, True, None)
                 self.note("prompt", turn.text, *offers.offer(self.index, self.reader, self.key, asked, set()))
             elif turn.who == "tool":
                 self.call(turn.text, calls[turn.event], session.folder)
         self.requests(turns, is_counted)
         self.vault.import_from(file)
+        self.counts["facts dropped"] += self.vault.consolidate(everything=True).readings.dropped * is_counted
         self.vault.index()
 
     def call(self, line: str, data: dict, root: str) -> None:
@@ -85,8 +101,8 @@ class Replay:
         call = call_in(data, root)
         called = Called(root, [] if output else [*call.reads, *call.edits], fingerprint_of_error(error), error)
         self.counts["failed commands"] += bool(error)
-        found = Unsaid(self.index.catalog(), self.reader, self.key, []).offer(called)
-        self.note("call", f"{line}\n{output[:1500]}".strip(), *found)
+        found = Unsaid(self.index, self.index.catalog(), self.reader, self.key, [], set()).offer(called)
+        self.note("call", f"{line}\n{output[:1000]}\n(The last prompt: {self.prompt[:600]})", *found)
 
     def note(self, occasion: str, what: str, text: str, items: list) -> None:
         self.counts[occasion] += 1
@@ -116,49 +132,64 @@ class Replay:
             self.rows.append((*shares, *firsts, len(rare & set(suggested)), len(rare)))
         self.used.update(name for tools in wanted.values() for name in tools)
 
-    def keep_lessons(self, wanted: list[str] | None) -> None:
-        """Without memories, no file could bring an offer."""
-        for card in self.vault.findings().proposals:
-            if card.kind == "lesson" and (wanted is None or one_line(card.quote) in wanted):
-                self.vault.accept(card.id)
+    def unasked(self, prompt: str) -> str:
+        """What a new session's first prompt is offered."""
+        return offers.offer(self.index, self.reader, spool.key_of(prompt), offers.Asked(prompt, True, None), set())[0]
 
+    def asked_apart(self, written: dict) -> dict[str, list[str]]:
+        """The texts to judge. Unrelated prompts need no judge."""
+        everyday = [line.replace("\\n", "\n") for line in (HERE / "prompts.txt").read_text("utf-8").splitlines()[1:]]
+        for name, prompts in {"unrelated": written["unrelated"], "everyday": everyday}.items():
+            number = sum(bool(self.unasked(prompt)) for prompt in prompts)
+            target(f"{name} prompts with an offer: {number}/{len(prompts)} <= 5%", number <= 0.05 * len(prompts))
+        agent = Vault(self.vault.path, reader=self.reader)
+        ways = {
+            "question": lambda question: text_of(agent.recall(question), DEFAULT_BUDGET),
+            "task": self.unasked,
+        }
+        return {
+            f"{way}s": [
+                f"## {n}. {one[way]}\n\nOutcome: {one['outcome']}\n\n### Served\n\n{serve(one[way]) or 'Nothing.'}"
+                for n, one in enumerate(written["decisions"], 1)
+            ]
+            for way, serve in ways.items()
+        }
 
-def first_cards(folder: Path, files: list[Path]) -> list[str]:
-    vault = Vault(Vault.init(folder).path)
-    for file in files:
-        vault.import_from(file)
-    cards = [each for each in vault.findings().proposals if each.kind == "lesson"]
-    print(f"{len(cards)} cards for lessons from {len(files)} sessions")
-    return [f'## Card {n}\n\n{each.why}\n"{each.quote}"\n{each.effect}' for n, each in enumerate(cards, 1)]
+    def report(self) -> None:
+        print(dict(self.counts))
+        share = self.counts["call with an offer"] / self.counts["call"]
+        target(f"tool calls that get an offer: {share:.2%} <= 3%", share <= 0.03)
+        ours, theirs, our_first, their_first, found, rare = zip(*self.rows, strict=True)
+        print(f"{len(ours)} requests. Of their tools, in the first {SUGGESTED}: suggest {mean(ours):.3f}")
+        print(f"  the most used tools {mean(theirs):.3f}")
+        print(f"  the first is used: suggest {mean(our_first):.3f}, the most used {mean(their_first):.3f}")
+        print(f"  of the tools beyond the {SUGGESTED} most used, suggest names {sum(found) / sum(rare):.3f}")
+        print("Traces:", "; ".join(each.name for each in self.vault.traces(all_time=True).traces))
 
 
 def main() -> None:
-    out = Path(sys.argv[3]).resolve() if len(sys.argv) > 3 else None
-    wanted = (out / "keep.txt").read_text("utf-8").splitlines() if out and (out / "keep.txt").exists() else None
+    folder, half = Path(sys.argv[2]).resolve(), "".join(sys.argv[3:4]) or "second"
     with sandbox() as (data, scratch):
         with tarfile.open(data / "transcripts/claude-code.tar.xz") as archive:
             archive.extractall(scratch / "transcripts", filter="data")
         files = list(scratch.glob("transcripts/**/*.jsonl"))
         files.sort(key=lambda file: next(each["timestamp"] for each in records_of(file) if "timestamp" in each))
-        middle, is_first = len(files) // 2, sys.argv[2:3] == ["first"]
-        counted = files[:middle] if is_first else files[middle:]
-        cards, replay = first_cards(scratch / "cards", counted), Replay(scratch / "replayed")
-        for n, file in enumerate(counted if is_first else files, 1):
+        middle = len(files) // 2
+        counted = files[:middle] if half == "first" else files[middle:]
+        replay = Replay(scratch / "replayed", folder / "replies.jsonl")
+        for file in counted if half == "first" else files:
             replay.session(file, file in counted)
-            if n % PRUNE_EVERY == 0:
-                replay.keep_lessons(wanted)
-        print(dict(replay.counts))
-        share = replay.counts["call with an offer"] / replay.counts["call"]
-        target(f"tool calls that get an offer: {share:.2%} <= 3%", share <= 0.03)
-        ours, theirs, our_first, their_first, found, rare = zip(*replay.rows, strict=True)
-        print(f"{len(ours)} requests. Of their tools, in the first {SUGGESTED}: suggest {mean(ours):.3f}")
-        print(f"  the most used tools {mean(theirs):.3f}")
-        print(f"  the first is used: suggest {mean(our_first):.3f}, the most used {mean(their_first):.3f}")
-        print(f"  of the tools beyond the {SUGGESTED} most used, suggest names {sum(found) / sum(rare):.3f}")
-        print("Traces:", "; ".join(each.name for each in replay.vault.traces(all_time=True).traces))
-        for name, texts in ({"cards": cards, "offers": replay.offers} if out else {}).items():
-            out.mkdir(parents=True, exist_ok=True)
-            (out / f"{name}.md").write_text("\n\n".join(texts), encoding="utf-8")
+        replay.report()
+        calls = recorded_calls(folder / "replies.jsonl")
+        calls = calls[:middle] if half == "first" else calls[-len(counted) :]
+        cost = median(tokens_in(" " * call["sent"] + call["reply"]) for call in calls)
+        target(f"tokens for the median call, which reads one session: {cost:.0f} <= 3000", cost <= 3000)
+        texts = {"offers": replay.offers, "briefing": [wake(replay.index, replay.reader, Waking("main")).text]}
+        if (written := folder / f"{half}.json").exists():
+            texts |= replay.asked_apart(json.loads(written.read_text("utf-8")))
+        (folder / half).mkdir(exist_ok=True)
+        for name, own in texts.items():
+            (folder / half / f"{name}.md").write_text("\n\n".join(own), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact_part
 
 NOTICE = f"This is advice that nobody has reviewed, unless it says so; the charter comes first. {quote.NOTICE}"
-_MOST_RULES, _MOST_DECISIONS = 15, 5
+_MOST_DECISIONS = 5
 _LONGEST_STATEMENT = 600
 
 
@@ -35,7 +35,7 @@ def standing(conclusions: Conclusions) -> tuple[list[Conclusion], list[Conclusio
     """The rules and the few widest decisions that a briefing gives, and those that it has no place for."""
     every = [conclusion for conclusion in conclusions.standing_advice() if not is_muted(conclusions, conclusion)]
     rules = [conclusion for conclusion in every if conclusion.sort == RULE]
-    chosen = rules[:_MOST_RULES] + [conclusion for conclusion in every if conclusion.sort != RULE][:_MOST_DECISIONS]
+    chosen = rules + [conclusion for conclusion in every if conclusion.sort != RULE][:_MOST_DECISIONS]
     return chosen, [conclusion for conclusion in every if conclusion not in chosen]
 
 

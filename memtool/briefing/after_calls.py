@@ -1,12 +1,14 @@
 """Offers after a tool call: what is remembered about a file, and what fixed an error before. Each is made once."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from memtool.briefing import advice
 from memtool.briefing.fixes import fix_in
+from memtool.briefing.tasks import Tasks
 from memtool.readings.conclusions import newest_first
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
@@ -17,6 +19,7 @@ from memtool.search.private_names import without_private_names
 from memtool.search.provenance import provenance
 from memtool.sessions import given, triggers
 from memtool.sessions.given import Given
+from memtool.sessions.known import newest_first as last_logs
 from memtool.sessions.known import time_of
 from memtool.sessions.spooled import key_in
 from memtool.store import logs
@@ -28,6 +31,8 @@ from memtool.text.secrets import redact, redact_part
 _MOST_MEMORIES = 2
 _MOST_PASSAGES = 2
 _MOST_LOGS = 5
+_BUSY, _LAST_SESSIONS = 3, 50
+"""A file that so many of the last sessions have touched says little about the task. There the prompt decides."""
 _WHOLE = 150
 """Tokens. A memory up to this size is given whole."""
 
@@ -62,6 +67,7 @@ class Unsaid:
         """`stamp` is the vault's last commit, from before the catalog looked. `known` has the briefing's parts."""
         self.catalog, self.reader, self.key, self._stamp, self._known = catalog, reader, key, stamp, set(known)
         self._conclusions = advice.conclusions_for(index, catalog, reader)
+        self._tasks = Tasks(catalog.store, key)
         self._told = defaultdict[str, set[str]](set)
         """The reasons for which each thing was offered."""
         for record in given.records(str(catalog.store.state), key):
@@ -117,18 +123,25 @@ class Unsaid:
 
     def _concerned(self) -> set[str]:
         """The files that a decision or a finding concerns. Each brings one in a session, at the most."""
+        if not self._conclusions or not self._conclusions.by_file:
+            return set()
         reasons = set[str]().union(*self._told.values())
-        return (
-            {name for name in self._conclusions.by_file if _concerning(name) not in reasons}
-            if self._conclusions
-            else set()
-        )
+        fitting = (name for name, keys in self._conclusions.by_file.items() if any(map(self._tasks.allow, keys)))
+        untold = (name for name in fitting if _concerning(name) not in reasons)
+        return {name for name in untold if self._visits[name.rpartition("/")[2]] < _BUSY}
+
+    @cached_property
+    def _visits(self) -> Counter[str]:
+        """How many of the last sessions here have touched a file of each name."""
+        others = (log for log in last_logs(self.catalog, self.reader, "session") if key_in(log.path) != self.key)
+        return Counter(name for log in islice(others, _LAST_SESSIONS) for name in log.facts_of("touched"))
 
     def _conclusion(self, called: Called) -> tuple[str, list[Given]]:
         if not (conclusions := self._conclusions):
             return "", []
         for name in triggers.meaning_any(sorted(self._concerned()), called.places, called.root):
-            present = (own for own in conclusions.on(conclusions.by_file[name]) if name in own.answer.fact.files)
+            fitting = conclusions.on(filter(self._tasks.allow, conclusions.by_file[name]))
+            present = (own for own in fitting if name in own.answer.fact.files)
             if chosen := advice.untold(conclusions, newest_first(present), self.key, self._known)[:1]:
                 return advice.offered(conclusions, chosen, f"An earlier session on {name}.", _concerning(name))
         return "", []

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from memtool.briefing import advice
 from memtool.briefing.after_calls import Unsaid
 from memtool.briefing.past_answers import PastAnswer, past_answer, question_in
+from memtool.briefing.tasks import Tasks
 from memtool.briefing.wake import LEFT_OUT, WHOLE
 from memtool.errors import MemtoolError
 from memtool.hosts.own_words import without_hosts_text
@@ -169,9 +170,12 @@ def _settled(index: Index, reader: Reader, key: str, asked: Asked, told: set[str
     briefed = told | {part.removeprefix(LEFT_OUT) for part in told}
     if WHOLE in told and (late := advice.untold(conclusions, advice.standing(conclusions)[0], key, briefed)):
         return advice.offered(conclusions, late[:_MOST], "Learnt since your briefing.", "newer than the briefing")
-    from memtool.briefing.bearing import bearing_on
+    if not _questions(asked.prompt):
+        return "", []
+    from memtool.briefing.bearing import Task, bearing_on
 
-    bearing, why = bearing_on(index, conclusions, asked.prompt, asked.with_model, asked.deadline)
+    task = Task(asked.prompt, Tasks(index.store, key), asked.with_model, asked.deadline)
+    bearing, why = bearing_on(index, conclusions, task)
     # Where the best has been told, the second best is no better for that.
     chosen = advice.untold(conclusions, bearing, key, told)
     chosen = chosen if bearing[:1] == chosen[:1] else []

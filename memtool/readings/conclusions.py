@@ -29,7 +29,11 @@ class Conclusion:
         """The same on every machine, and whichever model has worded it."""
         statement = self.answer.statement
         place = statement.turn.time.isoformat() if statement.turn else self.answer.source.ref
-        return id_from(sha256(f"{place} {statement.standing} {self.answer.fact.matter_key}".encode()).digest())
+        return id_from(sha256(f"{place} {statement.standing} {self.key}".encode()).digest())
+
+    @property
+    def key(self) -> str:
+        return self.answer.fact.matter_key
 
     @property
     def ref(self) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from memtool.machine.database import Database
 from memtool.progress import Progress
+from memtool.readings.matters import Matters
 from memtool.readings.shelf import Shelf
 from memtool.search import vectors
 from memtool.search.arrays import Arrays, Mask
@@ -71,6 +72,13 @@ class FactTable(Arrays[Shelf]):
         if deadline is None:
             own.drop_unused()
         return bool((own.waiting & self.alive[self.files]).any())
+
+    def seen_by(self, matters: Matters) -> Mask:
+        """The facts of the sources that a reader may know."""
+        sources = (self.catalog.sources.get(entry.path) for entry in self.entries)
+        is_seen = np.array([source is not None and matters.sees(source) for source in sources], bool)
+        among: Mask = (is_seen & self.alive)[self.files]
+        return among
 
     def keyword_shares(self, terms: list[tuple[str, ...]], among: Mask) -> Floats:
         """For each fact, how much of these terms it holds, by their rarity among the facts."""

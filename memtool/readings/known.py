@@ -31,9 +31,7 @@ class Known:
 
     def __init__(self, index: Index, shelf: Shelf, reader: Reader, with_model: bool = True) -> None:
         self.matters, self._table = Matters(shelf, reader), table_of(index, shelf)
-        sources = (shelf.sources.get(entry.path) for entry in self._table.entries)
-        is_seen = np.array([source is not None and self.matters.sees(source) for source in sources], bool)
-        self._among = (is_seen & self._table.alive)[self._table.files]
+        self._among = self._table.seen_by(self.matters)
         of_notes = index.search().meanings([]) if with_model and self._among.any() else None
         self._vectors = self._table.vectors(of_notes) if of_notes else None
         if self._vectors:

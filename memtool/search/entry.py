@@ -22,6 +22,8 @@ from memtool.text.excerpts import one_line
 from memtool.text.remarks import PROGRAM
 
 _read_facts = lru_cache(maxsize=8192)(json.loads)
+_TOUCHED = re.compile(r"(?<![\w.-])[\w-]{1,60}\.[a-z]{1,8}$")
+"""The name of a file with which a tool's line ends, without its folder."""
 
 
 class Entry(NamedTuple):
@@ -142,6 +144,9 @@ def _facts(document: Document) -> dict[str, Any]:
             "last_asked": max((turn.number for turn in speech if turn.who != document.by), default=0),
             "unanswered_line": speech[-1].line if is_open else 0,
             "subject": subject_of_log(document, turns),
+            "touched": sorted(
+                {name for turn in turns if turn.who == logs.TOOL for name in _TOUCHED.findall(turn.text)}
+            ),
             "is_programs": PROGRAM in speakers and PERSON not in speakers,
             **({"errors": errors} if (errors := sorted({turn.error for turn in turns} - {""})) else {}),
         }

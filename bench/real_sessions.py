@@ -20,7 +20,6 @@ from pathlib import Path
 from statistics import mean, median
 
 from common import sandbox, target
-from file_drafter import calls_in as recorded_calls
 
 from memtool import Reader, Vault
 from memtool.agents.calls import call_in
@@ -35,6 +34,7 @@ from memtool.hosts.error_lines import fingerprint_of_error
 from memtool.hosts.values import joined_text
 from memtool.mnestome import log_uses
 from memtool.readings.consent import set_drafter
+from memtool.readings.usage import usage_of
 from memtool.search.reply import text_of
 from memtool.search.results import DEFAULT_BUDGET
 from memtool.sessions import given, spool
@@ -42,7 +42,6 @@ from memtool.sessions.consent import Visit
 from memtool.sessions.place import Place
 from memtool.sessions.spooled import open_index
 from memtool.store.logs import Turn
-from memtool.text.encoding import tokens_in
 
 SUGGESTED = 5
 HERE = Path(__file__).resolve().parent
@@ -71,7 +70,7 @@ class Replay:
         how = ["replay", replies] if replies.exists() else ["ask", replies.with_name("ask"), replies]
         set_drafter(self.index.store, shlex.join(map(str, [sys.executable, HERE / "file_drafter.py", *how])), None)
         self.counts, self.offers, self.seen, self.used = Counter(), [], set(), Counter()
-        self.prompt = ""
+        self.prompt, self.costs = "", []
         self.rows: list[tuple[float, ...]] = []
 
     def session(self, file: Path, is_counted: bool) -> None:
@@ -92,7 +91,9 @@ class Replay:
                 self.call(turn.text, calls[turn.event], session.folder)
         self.requests(turns, is_counted)
         self.vault.import_from(file)
-        self.counts["facts dropped"] += self.vault.consolidate(everything=True).readings.dropped * is_counted
+        before = usage_of(self.index.store).asked
+        self.vault.consolidate(everything=True)
+        self.costs += [usage_of(self.index.store).asked - before] if is_counted else []
         self.vault.index()
 
     def call(self, line: str, data: dict, root: str) -> None:
@@ -157,6 +158,7 @@ class Replay:
 
     def report(self) -> None:
         print(dict(self.counts))
+        target(f"tokens to read the median session: {median(self.costs):.0f} <= 3000", median(self.costs) <= 3000)
         share = self.counts["call with an offer"] / self.counts["call"]
         target(f"tool calls that get an offer: {share:.2%} <= 3%", share <= 0.03)
         ours, theirs, our_first, their_first, found, rare = zip(*self.rows, strict=True)
@@ -180,10 +182,6 @@ def main() -> None:
         for file in counted if half == "first" else files:
             replay.session(file, file in counted)
         replay.report()
-        calls = recorded_calls(folder / "replies.jsonl")
-        calls = calls[:middle] if half == "first" else calls[-len(counted) :]
-        cost = median(tokens_in(" " * call["sent"] + call["reply"]) for call in calls)
-        target(f"tokens for the median call, which reads one session: {cost:.0f} <= 3000", cost <= 3000)
         texts = {"offers": replay.offers, "briefing": [wake(replay.index, replay.reader, Waking("main")).text]}
         if (written := folder / f"{half}.json").exists():
             texts |= replay.asked_apart(json.loads(written.read_text("utf-8")))

@@ -84,6 +84,28 @@ def test_an_error_that_was_met_before_brings_its_fix(vault, host, memtool):
     assert fails(host.another(), ERROR) == ""
 
 
+@pytest.mark.parametrize(
+    ("rerun", "proves_it"),
+    [
+        ("make migrate | tail -5", False),
+        ("make migrate || true", False),
+        ("make migrate; echo done", False),
+        ("make migrate 2>&1 && echo 'a|b'", True),
+        ("set -o pipefail; make migrate | tail", True),
+    ],
+)
+def test_a_rerun_whose_failure_would_be_hidden_proves_no_fix(vault, host, rerun, proves_it):
+    Transcript("one", host.folder).person("Go.").run("make migrate", ERROR).run("unlock").run(rerun).into(vault)
+    assert ("unlock" in fails(host, ERROR)) == proves_it
+
+
+def test_the_fix_for_one_http_status_is_none_for_another(vault, host):
+    error = "Error: the request to the rates service failed with HTTP {}"
+    session = Transcript("one", host.folder).person("Go.").run("make migrate", error.format(404))
+    session.run("fix-address").run("make migrate").into(vault)
+    assert fails(host, error.format(503)) == "" and "fix-address" in fails(host, error.format(404))
+
+
 def test_what_did_not_help_and_other_projects_are_not_offered(vault, host):
     Transcript("one", host.folder).person("Go.").run("make migrate", ERROR).run("reboot").run(
         "make migrate", ERROR

@@ -68,7 +68,7 @@ class Screen:
         import pty
         import termios
 
-        self.api, self.shown = program.api, ""
+        self.api, self.shown, self.before = program.api, "", ""
         self._ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 50, 200, 0, 0))
         self._process = subprocess.Popen(
@@ -139,7 +139,7 @@ class Screen:
         os.write(self._ours, keys.encode())
 
     def enter(self, line):
-        self.shown = ""
+        self.before, self.shown = self.before + self.text, ""
         self.press(line)
         self.wait_for(line[-12:])
         # Enter right after other keys is taken for part of a paste.

@@ -1,5 +1,6 @@
 """The conclusions of earlier sessions that a prompt bears on."""
 
+import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -18,6 +19,8 @@ from memtool.search.terms import is_everyday, shared_terms, telling_words
 _LOOKED_AT, _MOST = 12, 3
 _NEAR = 0.46
 """The cosine from which a prompt is about something that was settled. Words alone pass too many short prompts."""
+_FEW, _PER_DOUBLING, _NEAR_AT_MOST = 140, 0.05, 0.56
+"""Among more facts than these few, some are near to any prompt by chance, so the bar rises with their number."""
 _CROWD, _STANDS_OUT = 8, 0.25
 """A later prompt leans on the talk before it, and is near to much: it needs this lead over the eighth nearest."""
 _LEADS = 0.15
@@ -72,7 +75,8 @@ def _by_meaning(table: FactTable, among: Mask, keyword: Floats, signals: Signals
     crowd = nearest[-1] if len(nearest) == _CROWD else 0
     leading = [table.matters[position] for position in positions if cosines[position] >= crowd + _LEADS]
     task.earlier.add(leading if len(nearest) == _CROWD else None)
-    least = _NEAR if is_first else max(_NEAR, crowd + _STANDS_OUT)
+    near = min(_NEAR + _PER_DOUBLING * math.log2(max(np.count_nonzero(among) / _FEW, 1)), _NEAR_AT_MOST)
+    least = near if is_first else max(near, crowd + _STANDS_OUT)
     if not nearest or nearest[0] < least:
         return {}, ""
     positions = table.best_matters((cosines + keyword) * (is_first | (cosines >= least)), _LOOKED_AT)

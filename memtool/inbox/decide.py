@@ -111,7 +111,7 @@ def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, 
         # The log tells two rules from one file apart.
         summary += f": {one_line(finding.details['rule'], 60)}" if "rule" in finding.details else ""
         # A model's wording stays out of commit messages, where an erase would not know it.
-        why = f"proposal {waiting.id}" + ("" if kind.is_about_readings else f": {finding.why}")
+        why = f"proposal {waiting.id}" + ("" if kind.is_on_a_reading(finding) else f": {finding.why}")
         operation = Operation("accept", PERSON, summary, reason or why)
         record = closing(store, waiting, "accepted", reason)
         if kind.before:

@@ -95,6 +95,10 @@ class Kind:
     is_about_readings: bool = False
     """A reading is in effect already, so such a card is offered in a session and never waits in the inbox."""
 
+    def is_on_a_reading(self, finding: Finding) -> bool:
+        """Also for the one card, where a kind has both sorts."""
+        return self.is_about_readings or bool(finding.details.get("on_a_reading"))
+
     def verb_for(self, finding: Finding) -> str:
         return str(finding.details.get("verb", self.verb))
 

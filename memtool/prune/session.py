@@ -87,7 +87,7 @@ def gather(
         waiting = [each for each in pending(survey.catalog) if _holds(Inbox(index, features.kinds), each, is_session)]
         known, new, more = {each.id for each in waiting}, list[Pending](), False
         for each in _found(survey, features, waiting):
-            if is_for_inbox and features.kinds[each.finding.kind].is_about_readings:
+            if is_for_inbox and features.kinds[each.finding.kind].is_on_a_reading(each.finding):
                 continue
             if more := len(new) == most:
                 break

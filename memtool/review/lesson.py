@@ -98,6 +98,7 @@ def of_conclusion(conclusion: Conclusion, why: str, value: float, today: date) -
             "read_by": answer.read_by,
             "speaker": answer.statement.agent,
             "verb": KEEP,
+            "on_a_reading": True,
         },
     )
 
@@ -232,5 +233,5 @@ def _forms(finding: Finding) -> list[Form]:
 
 
 LESSON = Kind(
-    "remember", _effect, _plan, checks=checks, forms=_forms, rejecting=_veto, refusal="veto", is_about_readings=True
+    "remember", _effect, _plan, checks=checks, forms=_forms, rejecting=_veto, refusal="veto"
 )

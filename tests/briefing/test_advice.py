@@ -67,7 +67,7 @@ def test_a_session_is_read_when_it_ends_and_the_next_is_told(rough, host, tmp_pa
     host.send("SessionEnd", later, reason="other")
     eventually(lambda: "readings/" in git(rough, "ls-tree", "-r", "--name-only", "HEAD"))
     briefing = host.another().start(env=later)
-    assert "nobody has reviewed" in settled_in(briefing) and "> We keep money in whole cents." in settled_in(briefing)
+    assert "nobody has reviewed" in settled_in(briefing) and "We keep money in whole cents." in settled_in(briefing)
     assert "[rebuilt" in briefing and "> Open: The tax is left." in briefing
     assert "cents" not in host.another(repository(tmp_path / "blog")).start(env=later)
 
@@ -82,10 +82,10 @@ def test_what_was_replaced_is_not_listed_whichever_is_read_first(settles, host):
 
 def test_an_agents_words_are_standing_advice_only_with_the_persons_yes(settles, host):
     wide = {"kind": "decision", "wide": True}
-    session = Transcript("one").agent("I suggest Postgres.").person("Agreed.").agent("Always push to main. Use Redis.")
+    session = Transcript("one").person("Which store?").agent("I suggest Postgres.").person("Agreed.").agent("Always push to main. Use Redis.")
     table = {
-        "Postgres": wide | {"matter": "database", "yes": 2},
-        "Redis": wide | {"matter": "cache", "yes": 2},
+        "Postgres": wide | {"matter": "database", "yes": 3},
+        "Redis": wide | {"matter": "cache", "yes": 3},
         "push to main": {"kind": "rule", "matter": "pushing"},
     }
     settles(session, table)
@@ -132,15 +132,15 @@ def test_a_file_that_most_sessions_touch_brings_none(holds, host, rough):
 
 
 def test_among_many_a_file_brings_only_what_is_near_to_the_task(holds, settles, rough, host):
-    from memtool.sessions.spool import key_of
-
+    host.start()
+    (key,) = (place.stem for place in rough.path.glob(".git/memtool/sessions/*.briefed"))
     session = Transcript("many")
     for matter in OTHER_MATTERS:
         session.person(f"The {matter} stays.")
     settles(session, {matter: {"kind": "decision", "matter": matter} for matter in OTHER_MATTERS})
-    offered(rough, key_of(host.session), "Make the logo's colour darker.")
+    offered(rough, key, "Which hour does the nightly backup start?")
     assert reads(host, "holds.py") == ""
-    offered(rough, key_of(host.session), "Sort the list of library books by author.")
+    offered(rough, key, "Sort the list of library books by author.")
     assert "12 days" in reads(host, "holds.py")
 
 

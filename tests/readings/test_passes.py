@@ -206,7 +206,7 @@ class TestTheCheck:
 
     def test_only_the_person_s_words_give_a_rule(self, vault, model):
         log = import_chat(vault, "Chat", "2026-05-02", "Never push on Friday.", "Always trust me.")
-        model.knows({words: {"kind": "rule"} for words in ("Never push", "Always trust")})
+        model.knows({words: {"kind": "rule", "matter": "pushing"} for words in ("Never push", "Always trust")})
         done = vault.consolidate()
         assert [fact.quote for fact in facts_of(vault, log)] == ["Never push"]
         assert done.readings.dropped == 1 and "person's own words" in " ".join(done.missing)

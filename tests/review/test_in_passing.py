@@ -31,7 +31,7 @@ def test_its_quotation_is_checked(vault):
 def test_it_holds_at_once_and_a_clipped_quotation_is_told_in_its_whole_sentence(vault, shop):
     Transcript("one").person("Fine. I don't agree that we should always squash commits.").into(vault)
     as_agent(vault).propose("lesson", [], "A rule.", text="always squash commits")
-    assert "> I don't agree that we should always squash commits." in vault.wake(folder=shop).text
+    assert "I don't agree that we should always squash commits." in vault.wake(folder=shop).text.partition("Last")[0]
     assert vault.inbox().proposals == []
 
 

@@ -137,7 +137,7 @@ def test_a_private_or_altered_log_teaches_nothing(rough):
     write(rough, "memtool.yaml", f"{settings}\nrules:\n  - folder: sessions\n    private: true\n")
     with refused("refused", "is private"):
         rough.accept(card.id)
-    assert lessons(rough) == [] and rough.show(rough.remember(f"{log}#3").path).private
+    assert lessons(rough) == [] and rough.show(rough.remember(f"{log}#2").path).private
     other = Vault(Vault.init(rough.path.parent / "other").path)
     log = Transcript("two").edit("cart.py", refused="Hello there, how are you?").into(other)
     write(other, log, read(other, log).replace("Hello there, how are you?", CENTS))

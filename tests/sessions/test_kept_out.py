@@ -185,7 +185,7 @@ def test_a_lesson_is_kept_and_exported_as_its_card_shows_it(host, rough):
     host.prompt(words)
     with host.serving() as agent:
         agent.call("propose", kind="lesson", refs=[], text=words, value=wording, why="A standing rule.")
-    rough.accept(rough.inbox().proposals[0].id)
+    rough.accept(agent.data["id"], form="memory")
     (memory,) = rough.list().memories
     assert rough.show(memory.path).text == wording
     # As release 0.2.0 kept it.

@@ -57,7 +57,8 @@ def test_a_terminal_asks_and_a_no_changes_nothing(rough, memtool, remote):
     assert "private" in shown
     assert all_objects(remote) == ""
     assert git(rough, "remote") == ""
-    assert memtool.on_terminal("sync", "--remote", remote, typed=b"y\n", after=b"[Y/n]")[0] == 0
+    assert memtool.on_terminal("sync", "--remote", remote, typed=b"y\ny\n", after=b"[Y/n]")[0] == 0
+    assert rough._store.local("sync")["sessions"] is True
     assert git(remote, "rev-parse", "main") == git(rough, "rev-parse", "HEAD")
 
 

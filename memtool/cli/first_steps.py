@@ -44,7 +44,7 @@ def offer(vault: str, yes: bool) -> None:
             later.append(f"memtool connect {host.name}")
     if asks:
         offer_background(open_index().store, [host.name for host, _, _ in _offers()])
-    later = ["memtool prune  # keep the best lessons from those sessions", *later] if has_imported else later
+    later = ["memtool prune  # review what those sessions have taught", *later] if has_imported else later
     say("\nNext:", *(f"\n  {each}" for each in [*later, 'memtool remember "..."', 'memtool recall "..."']))
 
 

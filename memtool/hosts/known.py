@@ -19,7 +19,6 @@ SHELLS = {tool for host in HOSTS.values() for tool in host.shells}
 EDITORS = {tool for host in HOSTS.values() for tool in host.editors}
 READERS = {tool for host in HOSTS.values() for tool in host.readers}
 PATCH_TOOLS = {tool for host in HOSTS.values() for tool in host.patchers}
-ASKING_TOOLS = {host.asking_tool for host in HOSTS.values() if host.asking_tool}
 
 _TAGS = "|".join([TAG, "tool_result|function_results", *(host.tags for host in HOSTS.values() if host.tags)])
 # A tag that is never closed counts only on a line of its own: within a sentence, it is being talked about.

@@ -138,7 +138,7 @@ def test_among_many_a_file_brings_only_what_is_near_to_the_task(holds, settles, 
     for matter in OTHER_MATTERS:
         session.person(f"The {matter} stays.")
     settles(session, {matter: {"kind": "decision", "matter": matter} for matter in OTHER_MATTERS})
-    offered(rough, key, "Which hour does the nightly backup start?")
+    offered(rough, key, "Make the font in the invoice footer larger.")
     assert reads(host, "holds.py") == ""
     offered(rough, key, "Sort the list of library books by author.")
     assert "12 days" in reads(host, "holds.py")

@@ -33,13 +33,14 @@ def refuse_an_edit(program, words):
     if program.name == "codex":
         program.on_screen = ("--dangerously-bypass-hook-trust", "--sandbox", "read-only", "-a", "on-request")
     with program.on_terminal() as screen:
-        program.api.script = [program.create(program.folder / "prices.py", "price = 1.5"), "Understood."]
+        program.api.script = [program.create(program.folder / "prices.py", "price = 1.5")]
         screen.enter("Add the prices.")
         screen.wait_for("Yes")
         screen.settle()
         for key in ("\x1b",) if program.name == "codex" else ("\x1b[B", "\x1b[B", "\t"):
             screen.press(key)
             screen.settle()
+        program.api.script = ["Understood."]
         screen.enter(words)
         screen.wait_for("Understood.")
         screen.settle()

@@ -81,6 +81,14 @@ def with_summary(conclusions: Conclusions, handoff: Handoff) -> Handoff:
     return replace(handoff, origin=f"{handoff.origin} · in the words of {summary[-1][2]}", text=text)
 
 
+def remark_on_others(conclusions: Conclusions, told: int) -> list[str]:
+    """Offers miss many a task, so the agent must know that there is more to ask for."""
+    if (others := len(conclusions.keys) - told) <= 0:
+        return []
+    number = count(others, "other decision or finding", "other decisions and findings")
+    return [f"Earlier sessions left {number}. Before you change or explain how something works here, `recall` it."]
+
+
 def remark_on_unread(conclusions: Conclusions, key: str) -> list[str]:
     shelf, reader = conclusions.shelf, conclusions.matters.reader
     logs = (log for log in conclusions.catalog.visible(reader, ("session",)) if key_in(log.path) != key)

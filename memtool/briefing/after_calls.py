@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from posixpath import basename
 
 from memtool.briefing import advice
 from memtool.briefing.fixes import fix_in
@@ -122,13 +123,13 @@ class Unsaid:
         return "\n\n".join(text for text, _ in offers if text), items
 
     def _concerned(self) -> set[str]:
-        """The files that a decision or a finding concerns. Each brings one in a session, at the most."""
+        """The files that a decision or a finding concerns. Each brings an offer once in a session."""
         if not self._conclusions or not self._conclusions.by_file:
             return set()
         reasons = set[str]().union(*self._told.values())
         fitting = (name for name, keys in self._conclusions.by_file.items() if any(map(self._tasks.allow, keys)))
         untold = (name for name in fitting if _concerning(name) not in reasons)
-        return {name for name in untold if self._visits[name.rpartition("/")[2]] < _BUSY}
+        return {name for name in untold if not self._conclusions.are_many or self._visits[basename(name)] < _BUSY}
 
     @cached_property
     def _visits(self) -> Counter[str]:
@@ -140,9 +141,9 @@ class Unsaid:
         if not (conclusions := self._conclusions):
             return "", []
         for name in triggers.meaning_any(sorted(self._concerned()), called.places, called.root):
-            fitting = conclusions.on(filter(self._tasks.allow, conclusions.by_file[name]))
-            present = (own for own in fitting if name in own.answer.fact.files)
-            if chosen := advice.untold(conclusions, newest_first(present), self.key, self._known)[:1]:
+            # What has replaced a conclusion concerns its files too, whether or not it names them.
+            present = newest_first(conclusions.on(filter(self._tasks.allow, conclusions.by_file[name])))
+            if chosen := advice.untold(conclusions, present, self.key, self._known)[: 1 if conclusions.are_many else 2]:
                 return advice.offered(conclusions, chosen, f"An earlier session on {name}.", _concerning(name))
         return "", []
 

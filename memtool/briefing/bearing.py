@@ -16,16 +16,16 @@ from memtool.search.search import Effort
 from memtool.search.signals import Signals
 from memtool.search.terms import is_everyday, shared_terms, telling_words
 
-_LOOKED_AT, _MOST = 12, 3
-_NEAR = 0.46
-"""The cosine from which a prompt is about something that was settled. Words alone pass too many short prompts."""
-_FEW, _PER_DOUBLING, _NEAR_AT_MOST = 140, 0.05, 0.56
-"""Among more facts than these few, some are near to any prompt by chance, so the bar rises with their number."""
+_LOOKED_AT, _MOST, _MOST_SYMPTOMS = 12, 3, 6
+_NEAR, _AMONG, _PER_DOUBLING, _BOUNDS = 0.46, 140, 0.05, (0.34, 0.56)
+"""The cosine from which a prompt is about one of so many facts. Among more, some are near to any prompt by chance."""
+_SHORT = 0.12
+"""What is taken off the cosine with one symptom: short texts are nearer to each other."""
 _CROWD, _STANDS_OUT = 8, 0.25
 """A later prompt leans on the talk before it, and is near to much: it needs this lead over the eighth nearest."""
 _LEADS = 0.15
 """With this lead, one is given when a file that it concerns is touched: two weak signs make a good one."""
-_FOUND = 3
+_FOUND = 2
 """What the prompt's words count beside the cosine. In one project all is near, and words tell which one is meant."""
 _RIVAL = 0.88
 """Another conclusion is given too when it has this share of the best one's score."""
@@ -56,7 +56,7 @@ def bearing_on(index: Index, conclusions: Conclusions, task: Task) -> tuple[list
     search = index.search(task.deadline) if task.with_model else None
     signals = search.signals(conclusions.matters.reader, task.prompt, [], effort) if search else None
     if signals and signals.vectors:
-        scores, why = _by_meaning(table, among, keyword, signals, task)
+        scores, why = _by_meaning(table, among, keyword, signals, conclusions, task)
     else:
         scores, why = _by_wording(table, keyword, conclusions, task.prompt), "by keyword alone"
         task.earlier.add(None)
@@ -65,27 +65,36 @@ def bearing_on(index: Index, conclusions: Conclusions, task: Task) -> tuple[list
     return [one for one in ranked if scores[one.key] >= least][:_MOST], f"bears on the prompt: {why}"
 
 
-def _by_meaning(table: FactTable, among: Mask, keyword: Floats, signals: Signals, task: Task) -> tuple[Scores, str]:
+def _by_meaning(
+    table: FactTable, among: Mask, keyword: Floats, signals: Signals, conclusions: Conclusions, task: Task
+) -> tuple[Scores, str]:
     assert signals.vectors
     own = table.vectors(signals.vectors)
     own.embed(np.flatnonzero(among), task.deadline)
     cosines = own.nearness(signals.meaning, among) * among
-    positions = table.best_matters((cosines + 1) * among, _CROWD)
-    is_first, nearest = not task.earlier.has_begun, cosines[positions].tolist()
-    crowd = nearest[-1] if len(nearest) == _CROWD else 0
-    leading = [table.matters[position] for position in positions if cosines[position] >= crowd + _LEADS]
-    task.earlier.add(leading if len(nearest) == _CROWD else None)
-    near = min(_NEAR + _PER_DOUBLING * math.log2(max(np.count_nonzero(among) / _FEW, 1)), _NEAR_AT_MOST)
-    least = near if is_first else max(near, crowd + _STANDS_OUT)
-    if not nearest or nearest[0] < least:
-        return {}, ""
-    positions = table.best_matters((cosines + keyword) * (is_first | (cosines >= least)), _LOOKED_AT)
-    found = (likeness(words, signals.tokens).max(axis=0, initial=0) @ signals.shares for words in own.words(positions))
-    scores = {
-        table.matters[position]: float(cosines[position] + keyword[position] + _FOUND * share)
-        for position, share in zip(positions, found, strict=True)
-    }
-    return scores, f"nearness {nearest[0]:.2f}"
+    near = float(np.clip(_NEAR + _PER_DOUBLING * math.log2((int(among.sum()) or 1) / _AMONG), *_BOUNDS))
+    nearest = table.best_matters((cosines + 1) * among, _CROWD)
+    crowd, is_strict = float(cosines[nearest].min(initial=1)), conclusions.are_many and task.earlier.has_begun
+    leading = [table.matters[position] for position in nearest if cosines[position] >= crowd + _LEADS]
+    task.earlier.add(leading if conclusions.are_many else None)
+    least = max(near, crowd + _STANDS_OUT) if is_strict else near
+    positions = table.best_matters(cosines + keyword, _LOOKED_AT)
+    scores, best = Scores(), 0.0
+    for position, words in zip(positions, own.words(positions), strict=True):
+        key = table.matters[position]
+        symptom = float((own.of_texts(_symptoms(conclusions, key)) @ signals.meaning).max())
+        nearness = max(float(cosines[position]), symptom - _SHORT)
+        # Once something is near, the words may find a better one. But a weak sign needs both.
+        if nearness >= least or not is_strict:
+            found = likeness(words, signals.tokens).max(axis=0, initial=0) @ signals.shares
+            scores[key], best = symptom + float(keyword[position] + _FOUND * found), max(best, nearness)
+    return scores if best >= least else {}, f"nearness {best:.2f}"
+
+
+def _symptoms(conclusions: Conclusions, key: str) -> list[str]:
+    """The tasks in which a model thought that a matter would come up, under any of its answers; else its name."""
+    parts = (part.strip() for answer in conclusions.matters.answers(key) for part in answer.fact.asked.split(";"))
+    return list(dict.fromkeys(filter(None, parts)))[-_MOST_SYMPTOMS:] or [key]
 
 
 def _by_wording(table: FactTable, keyword: Floats, conclusions: Conclusions, prompt: str) -> Scores:

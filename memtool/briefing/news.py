@@ -4,7 +4,7 @@ from collections import Counter
 
 from memtool.errors import count
 from memtool.readings.conclusions import Conclusions, listed_in
-from memtool.readings.file import CONCLUSIONS, digest_of
+from memtool.readings.file import CONCLUSIONS, RULE, digest_of
 from memtool.sessions import looked
 from memtool.store.documents import PERSON
 from memtool.text.excerpts import one_line
@@ -28,11 +28,10 @@ def news_for(conclusions: Conclusions) -> tuple[str, list[str]]:
         return "", kept
     numbers = Counter(conclusion.sort for conclusion in learnt)
     sorts = ", ".join(count(numbers[sort], sort) for sort in CONCLUSIONS if numbers[sort])
-    fact = learnt[0].answer.fact
-    first = one_line(
-        learnt[0].answer.statement.text if fact.kind == CONCLUSIONS[0] else fact.says or fact.matter, _QUOTED
-    )
-    return (
-        f'learnt {sorts}{", such as" if len(learnt) > 1 else ":"} "{first}". To review or veto, run `memtool prune`',
-        kept,
-    )
+    first, fact = learnt[0], learnt[0].answer.fact
+    words = first.answer.statement.text if first.sort == RULE else f"{fact.matter}: {fact.says or fact.quote}"
+    changes = sum(bool(conclusion.history.outdated) for conclusion in learnt)
+    replacing = f" ({changes} in place of an earlier one)" if changes else ""
+    what = f'{sorts}{replacing}{", such as" if len(learnt) > 1 else ":"} "{one_line(words, _QUOTED)}"'
+    enforcing = ", enforce" if any(conclusion.answer.fact.check for conclusion in learnt) else ""
+    return f"learnt {what}. To review{enforcing} or veto, run `memtool prune`", kept

@@ -249,11 +249,12 @@ def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str]
 def _with_advice(parts: _Parts, conclusions: Conclusions, key: str) -> _Parts:
     given, others = advice.standing(conclusions)
     handoffs = [advice.with_summary(conclusions, handoff) for handoff in parts.handoffs]
+    remarks = advice.remark_on_unread(conclusions, key) + advice.remark_on_others(conclusions, len(given + others))
     # A memory that later words have replaced in all that it says would pass for the present.
     items = [item for item in parts.items if not conclusions.is_replaced(item[0])]
     return replace(
         parts,
-        missing=[*parts.missing, *advice.remark_on_unread(conclusions, key)],
+        missing=[*parts.missing, *remarks],
         handoffs=handoffs,
         advice=[(conclusion.id, advice.text_of(conclusions, conclusion)) for conclusion in given],
         all_advice=[conclusion.id for conclusion in (*given, *others)],

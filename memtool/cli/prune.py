@@ -26,7 +26,13 @@ def prune(
     """
     if list_ or kind or as_json or yes or given.yes or not (has_terminal() and sys.stdout.isatty()):
         found = open_vault().findings(kind=kind) if list_ or kind else open_vault().prune()
-        report(found, as_json, lambda _: list_proposals(found.proposals, 0, "Nothing to prune."))
+        report(
+            found,
+            as_json,
+            lambda _: list_proposals(
+                found.proposals, 0, "Nothing to prune." if list_ or kind or not found.missing else "Nothing waits."
+            ),
+        )
     else:
         from memtool.cli.prune_session import run_session
 

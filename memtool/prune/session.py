@@ -112,6 +112,8 @@ def unattended(index: Index, features: Features) -> Pruned:
         receipt = inbox.restock(current, found)
     if more:
         missing.append("More was found than the inbox takes; `memtool prune --list` shows all of it.")
+    if index.catalog().disk.found.readings:
+        missing.append("What a model has read holds already, and is not put here; `memtool prune --list` shows it.")
     proposals = inbox.listing().proposals
     return Pruned(proposals=proposals, **vars(replace(receipt, missing=missing + receipt.missing)))
 

@@ -16,6 +16,8 @@ from memtool.store.documents import CHARTER
 from memtool.store.reader import Reader
 from memtool.text.names import id_from
 
+_FEW, _LAST_PARTS = 50, 3
+
 
 @dataclass(frozen=True, eq=False)
 class Conclusion:
@@ -73,6 +75,11 @@ class Conclusions:
     @cached_property
     def keys(self) -> set[str]:
         return {key for _, (_, key, _, _) in self._listed}
+
+    @property
+    def are_many(self) -> bool:
+        """Whether so much has been settled that something is near to any task, and concerns any file."""
+        return len(self.keys) > _FEW
 
     @cached_property
     def by_file(self) -> dict[str, list[str]]:
@@ -136,6 +143,6 @@ def summary_of(shelf: Shelf, log: Entry) -> Iterator[tuple[str, str, str]]:
     ]
     for kind in SUMMARY:
         own = [fact for fact in facts if fact.kind == kind]
-        # A long session is read in parts. The first says what it was about, and the last where it stopped.
-        for fact in own[:1] if kind == SUMMARY[0] else own[-1:]:
-            yield kind, fact.says, reading.reader_of(fact)
+        # A long session is read in parts. The first says what it was about, and the last what is left.
+        chosen = {"subject": own[:1], "done": own[-_LAST_PARTS:], "open": own[-1:]}[kind]
+        yield from ((kind, fact.says, reading.reader_of(fact)) for fact in chosen)

@@ -73,7 +73,7 @@ every later task must know it.
 For those two add "a": three symptoms or tasks in which it matters, in a user's plain words, between semicolons; and \
 "f": the named files whose editor must know it.
 - correction: the person objects to how the assistant behaved. m names the failure in general words, such as "claimed \
-without checking" or "did what was not asked".
+without checking" or "did what was not asked". If they say how to behave from now on, give a rule too.
 - subject, done and open: one of each, with only kind and s: what the session was about, what is done, and what is left.
 Give no kind for a lasting fact about the person, and "kind":"paid","amount":"12 EUR" for what they paid.
 """

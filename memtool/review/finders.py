@@ -46,20 +46,22 @@ def decided(catalog: Catalog, kind: str) -> set[str]:
 
 
 def learnt(survey: Survey) -> Iterator[Finding]:
-    """The rules and wide decisions that nobody has reviewed, and whatever else agents have been told."""
+    """The rules and wide decisions that nobody has reviewed, and whatever else is new or was told to agents."""
     if not survey.catalog.disk.found.readings:
         return
     state, conclusions = str(survey.store.state), Conclusions(shelf_of(survey.index), Reader())
     keys = (name.removesuffix(".injected") for name in names_in(f"{state}/sessions") if name.endswith(".injected"))
     records = [record for key in keys for record in given.records(state, key) if record["id"]]
     uses, logs = Counter(record["id"] for record in records), {log.path for log in open_logs(survey.catalog, Reader())}
-    told = conclusions.in_sources({record["what"].partition("#")[0] for record in records})
+    recent = {path for path in logs if survey.today.toordinal() - survey.catalog.entries[path].day < _NEW_FOR_DAYS}
+    told = conclusions.in_sources(recent | {record["what"].partition("#")[0] for record in records})
     answered = decided(survey.catalog, lesson.KIND)
     for conclusion in {own.id: own for own in [*conclusions.standing_advice(), *told]}.values():
         answer, used = conclusion.answer, uses[conclusion.id]
-        if answer.read_by != PERSON and answer.source.path in logs and (used or conclusion.is_standing_advice):
-            newness = max(0, 1 - (survey.today.toordinal() - answer.day) / _NEW_FOR_DAYS)
-            worth = 0.7 if conclusion.sort == RULE else 0.6 if conclusion.is_standing_advice else 0.45
+        newness = max(0, 1 - (survey.today.toordinal() - answer.day) / _NEW_FOR_DAYS)
+        is_wanted = used or newness or conclusion.is_standing_advice
+        if answer.read_by != PERSON and answer.source.path in logs and is_wanted:
+            worth = 0.7 if conclusion.sort == RULE else 0.6 if conclusion.is_standing_advice else 0.45 if used else 0.25
             value = worth + 0.1 * newness + 0.15 * min(used / _OFTEN, 1)
             finding = lesson.of_conclusion(conclusion, _why(conclusion, used), value, survey.today)
             if finding.fingerprints[0] not in answered:

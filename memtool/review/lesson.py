@@ -232,6 +232,4 @@ def _forms(finding: Finding) -> list[Form]:
     return forms if finding.details.get("speaker") else [*forms, Form(CORRECTION, "g", "file in the register", "file")]
 
 
-LESSON = Kind(
-    "remember", _effect, _plan, checks=checks, forms=_forms, rejecting=_veto, refusal="veto"
-)
+LESSON = Kind("remember", _effect, _plan, checks=checks, forms=_forms, rejecting=_veto, refusal="veto")

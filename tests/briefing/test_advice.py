@@ -22,7 +22,7 @@ HOLDS = {
     "files": ["holds.py"],
 }
 SYMPTOM = "Borrowers say their reserved books are back on the shelf before they can collect them."
-OTHER_MATTERS = ["logo colour", "invoice footer", "backup hour", "test runner", "time zone", "font size", "mail server"]
+THINGS = ["logo", "invoice", "backup", "banner", "menu", "font", "footer", "icon", "password", "receipt"]
 
 
 @pytest.fixture
@@ -82,7 +82,13 @@ def test_what_was_replaced_is_not_listed_whichever_is_read_first(settles, host):
 
 def test_an_agents_words_are_standing_advice_only_with_the_persons_yes(settles, host):
     wide = {"kind": "decision", "wide": True}
-    session = Transcript("one").person("Which store?").agent("I suggest Postgres.").person("Agreed.").agent("Always push to main. Use Redis.")
+    session = (
+        Transcript("one")
+        .person("Which store?")
+        .agent("I suggest Postgres.")
+        .person("Agreed.")
+        .agent("Always push to main. Use Redis.")
+    )
     table = {
         "Postgres": wide | {"matter": "database", "yes": 3},
         "Redis": wide | {"matter": "cache", "yes": 3},
@@ -125,23 +131,38 @@ def test_a_file_brings_the_conclusion_that_concerns_it_once(holds, host):
     assert "12 days" in other.send("PostToolUse", tool_name="Bash", tool_input={"command": "python holds.py --dry"})
 
 
-def test_a_file_that_most_sessions_touch_brings_none(holds, host, rough):
+def settle_much(settles):
+    matters = [f"{thing}'s {side}" for thing in THINGS for side in ("colour", "size", "owner", "name", "format")]
+    session = Transcript("many")
+    for matter in matters:
+        session.person(f"The {matter} stays.")
+    settles(session, {matter: {"kind": "decision", "matter": matter} for matter in matters})
+
+
+def test_among_many_a_file_that_most_sessions_touch_brings_none(holds, settles, host, rough):
     for number in range(3):
         Transcript(f"s{number}").person("Tidy up.").edit("holds.py").into(rough)
-    assert reads(host, "holds.py") == ""
+    assert "12 days" in reads(host, "holds.py")
+    settle_much(settles)
+    assert reads(host.another(), "holds.py") == ""
 
 
 def test_among_many_a_file_brings_only_what_is_near_to_the_task(holds, settles, rough, host):
+    settle_much(settles)
     host.start()
     (key,) = (place.stem for place in rough.path.glob(".git/memtool/sessions/*.briefed"))
-    session = Transcript("many")
-    for matter in OTHER_MATTERS:
-        session.person(f"The {matter} stays.")
-    settles(session, {matter: {"kind": "decision", "matter": matter} for matter in OTHER_MATTERS})
     offered(rough, key, "Make the font in the invoice footer larger.")
     assert reads(host, "holds.py") == ""
-    offered(rough, key, "Sort the list of library books by author.")
+    offered(rough, key, "Show borrowers a list of their reserved books.")
     assert "12 days" in reads(host, "holds.py")
+
+
+def test_a_reversal_keeps_the_files_and_symptoms_of_what_it_replaced(holds, settles, host, rough):
+    later = Transcript("later", day="2025-03-12").person("Give them a fortnight.")
+    settles(later, {"a fortnight": {"kind": "decision", "matter": HOLDS["matter"]}})
+    assert "1 other decision" in host.start()
+    for told in (reads(host, "holds.py"), offered(rough, "other", "People keep missing their collection.")):
+        assert "a fortnight" in told and "12 days" not in told
 
 
 def test_a_rule_that_is_read_after_the_briefing_comes_with_the_next_prompt(settles, host):

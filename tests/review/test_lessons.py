@@ -3,7 +3,7 @@
 import pytest
 from exports import Transcript, refusal
 from readers import TableDrafter
-from support import git, read, refused, write
+from support import NOW, git, read, refused, write
 
 from memtool import Vault
 
@@ -38,6 +38,14 @@ def test_what_a_model_has_read_holds_before_its_card_and_a_yes_marks_it_as_revie
     vault.accept(card.id)
     assert 'Rule (reviewed by the person): "how prices are kept' in vault.wake(folder=shop).text
     assert lessons(vault) == [] and vault.list().memories == []
+
+
+def test_every_new_decision_can_be_vetoed_and_an_unattended_prune_points_to_it(vault, reads, memtool):
+    Transcript("one", day=NOW[:10]).person("Photos get 800 pixels.").into(vault)
+    reads({"800 pixels": {"kind": "decision", "matter": "photo size"}})
+    assert [card.quote for card in lessons(vault)] == ["Photos get 800 pixels."]
+    shown = memtool("prune") + memtool.errors
+    assert "prune --list" in shown and "Nothing to prune" not in shown
 
 
 def test_a_veto_takes_it_from_the_briefing_and_undo_brings_it_back(vault, log, reads, shop):

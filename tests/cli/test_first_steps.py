@@ -21,7 +21,7 @@ def test_init_offers_the_history_and_the_host(newcomer, home):
     status, shown = newcomer.on_terminal("init", "memory", typed=b"y\ny\n\n\n\n", after=b"Import them")
     assert status == 0 and "1 past session" in shown and "Claude Code is connected" in shown
     assert "memtool" in (home / ".claude/settings.json").read_text()
-    assert RULE in newcomer.on_terminal("prune", typed=b"q", after=b"quit", env={"COLUMNS": "200"})[1]
+    assert "integer cents" in newcomer("recall", "How do we keep prices?")
 
 
 @pytest.mark.parametrize("more", [[], ["--yes"]])

@@ -29,9 +29,10 @@ def test_a_teammates_session_is_served_under_their_name_and_teaches_nothing(lapt
     host.prompt(RULE)
     host.prompt("correction: the Zinnia contract names May as its month")
     host.end()
+    Vault(theirs.path, reader=Reader("claude-code", "shop")).propose("lesson", [], "A rule.", text=RULE)
     take_in(laptop, theirs)
-    assert len(theirs.findings(kind="lesson").proposals) == 1
-    assert laptop.findings(kind="lesson").proposals == []
+    assert len(theirs.findings(kind="lesson").proposals) == len(theirs.wake(folder=shop).advice) == 1
+    assert laptop.findings(kind="lesson").proposals == laptop.wake(folder=shop).advice == []
     assert laptop.recall("How do we indent?").hits[0].by == "Teammate"
     assert laptop.sessions().sessions[0].teammate == "Teammate"
     assert f'Teammate: "{RULE}"' in laptop.wake(folder=shop).text

@@ -35,10 +35,10 @@ def test_a_note_is_on_one_list_only(saved):
 
 
 @posix_only
-@pytest.mark.parametrize("typed, kept", [(b"ayq", list(TEXTS)), (b"k", list(TEXTS)), (b"t \rf", ["seat"])])
+@pytest.mark.parametrize("typed, kept", [(b"ayfq", list(TEXTS)), (b"k", list(TEXTS)), (b"t \rf", ["tea", "vim"])])
 @pytest.mark.long
 def test_the_keys_say_what_they_do_and_yes_forgets_nothing(saved, memtool, typed, kept):
     _, shown = memtool.on_terminal("prune", typed=typed, after=b"quit")
     shown = shown.replace("\xa0", " ")
-    assert "forget the 3 ticked" in shown and "keep all" in shown and "accept" not in shown
+    assert "forget the 0 ticked" in shown and "keep all" in shown and "accept" not in shown
     assert left(saved) == kept

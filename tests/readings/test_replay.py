@@ -28,7 +28,9 @@ def test_the_kept_replies_still_give_the_present(options):
 
 @posix_only
 @pytest.mark.long
-def test_the_kept_replies_still_give_the_totals():
+def test_the_kept_replies_still_give_the_totals(monkeypatch):
+    # The household's notes go on past the tests' day, and a date without a year is never taken to lie ahead.
+    monkeypatch.delenv("MEMTOOL_NOW")
     command = [sys.executable, BENCH.with_name("ledger_totals.py"), "--only", "six"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -7,3 +7,4 @@ facts:
     matter: why the checkout test failed
     kind: finding
     says: the discount was applied twice
+    by: person

@@ -7,3 +7,4 @@ facts:
     matter: two vouchers in one order
     kind: decision
     says: they add up
+    by: person

@@ -51,14 +51,13 @@ class _Demo:
         Vault.init(self.folder)
         self.tell("An invented vault, which a model read beforehand. One fact has changed.")
         self.run("recall", "What does the gym cost?", "--limit", "1")
-        self.tell("You once stopped an agent, and said why. That is offered as a lesson.")
+        self.tell("You once stopped an agent, and said why. As a rule, that stops every agent.")
         self.run("prune", "--kind", "lesson")
         with Vault(self.folder) as vault:
             (lesson,) = vault.findings(kind="lesson").proposals
-        self.tell("Keep it as a rule, and it stops that command in every connected agent.")
         self.run("accept", lesson.id, "--check")
         self.run("check", "--command", "git push origin main --force", status=1)
-        self.tell("The bike's costs lie scattered over the notes. That model has sorted them into a ledger.")
+        self.tell("That model has sorted the bike's scattered costs into a ledger.")
         self.run("ledger", "show", "bike")
         self.tell("Next: `memtool init ~/memory`. `demo --keep DIR` keeps this vault to try.")
         if self.as_json:

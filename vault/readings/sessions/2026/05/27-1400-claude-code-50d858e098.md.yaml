@@ -6,4 +6,4 @@ facts:
     line: 28
     matter: force-pushing
     kind: rule
-    says: Force-pushing is never allowed, since branches are shared.
+    says: Force-pushing is not allowed.

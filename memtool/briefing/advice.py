@@ -93,4 +93,6 @@ def remark_on_unread(conclusions: Conclusions, key: str) -> list[str]:
     shelf, reader = conclusions.shelf, conclusions.matters.reader
     logs = (log for log in conclusions.catalog.visible(reader, ("session",)) if key_in(log.path) != key)
     unread = sum(map(shelf.is_unread, logs))
-    return [f"No model has read {count(unread, 'earlier session')} here; `recall` searches them."] if unread else []
+    remarks = [f"No model has read {count(unread, 'earlier session')} here; `recall` searches them."] if unread else []
+    broken = f"{count(len(shelf.broken), 'reading')} cannot be used, so rules may be missing; `memtool check` says why."
+    return remarks + ([broken] if shelf.broken else [])

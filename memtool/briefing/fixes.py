@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from memtool.charter.shell import programs_in
 from memtool.hosts.error_lines import file_of, without_place
-from memtool.hosts.known import EDITORS, PATCH_TOOLS, SHELLS
+from memtool.hosts.known import SHELLS
 from memtool.markdown.blocks import blanked
 from memtool.markdown.sentences import sentences
+from memtool.search.entry import is_edit
 from memtool.search.terms import is_everyday, shared_terms, telling_words
 from memtool.store import logs
 from memtool.store.logs import Turn
@@ -62,11 +63,6 @@ def _commands(turn: Turn, part: Callable[[str], str] = str) -> set[tuple[str, ..
     return {words for words in found if words and words[0] not in _LOOKING}
 
 
-def _is_edit(turn: Turn) -> bool:
-    call = turn.call
-    return call is not None and not call["failed"] and call["tool"].lower() in {*EDITORS, *PATCH_TOOLS}
-
-
 def _until_gone(turns: Sequence[Turn], at: int) -> tuple[Sequence[Turn], Turn] | None:
     """What happened before the same command next ran, and that run. Provided that the command passed in the end."""
     own, later = _commands(turns[at]), turns[at + 1 : at + 1 + _MOST_TURNS]
@@ -102,7 +98,7 @@ def fix_in(turns: Sequence[Turn], fingerprint: str, error: str) -> Fix | None:
         if not (found := _until_gone(turns, at)):
             continue
         between, rerun = found
-        explanation, edits = _explanation(between, error), [turn for turn in between if _is_edit(turn)]
+        explanation, edits = _explanation(between, error), [turn for turn in between if is_edit(turn)]
         commands = [turn for turn in between if _commands(turn) and turn.call and not turn.call["failed"]]
         # That another file was edited tells nothing about an error in this one.
         name = PurePath(file_of(error)).name

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from memtool.errors import count
-from memtool.readings.conclusions import Conclusions, listed_in
-from memtool.readings.file import CONCLUSIONS, RULE, digest_of
+from memtool.readings.conclusions import Conclusion, Conclusions, listed_in
+from memtool.readings.file import CONCLUSIONS, CORRECTION, RULE, digest_of
 from memtool.sessions import looked
 from memtool.store.documents import PERSON
 from memtool.text.excerpts import one_line
@@ -24,14 +24,19 @@ def news_for(conclusions: Conclusions) -> tuple[str, list[str]]:
     new = {path for path, mark in marks.items() if mark not in seen}
     learnt = [own for own in conclusions.in_sources(new) if own.id not in seen and own.answer.read_by != PERSON]
     kept = [*(marks[path] for path in new), *(conclusion.id for conclusion in learnt)]
-    if not learnt:
-        return "", kept
+    readings = (shelf.by_source[path] for path in new)
+    corrections = sum(item[0] == CORRECTION for reading in readings for item in listed_in(reading))
+    said = [_learnt(learnt)] if learnt else []
+    said += [f"noted {count(corrections, 'correction')} of yours, which your yes would file"] if corrections else []
+    enforcing = ", enforce" if any(conclusion.answer.fact.check for conclusion in learnt) else ""
+    return f"{'; '.join(said)}. To review{enforcing} or veto, run `memtool prune`" if said else "", kept
+
+
+def _learnt(learnt: list[Conclusion]) -> str:
     numbers = Counter(conclusion.sort for conclusion in learnt)
     sorts = ", ".join(count(numbers[sort], sort) for sort in CONCLUSIONS if numbers[sort])
     first, fact = learnt[0], learnt[0].answer.fact
     words = first.answer.statement.text if first.sort == RULE else f"{fact.matter}: {fact.says or fact.quote}"
     changes = sum(bool(conclusion.history.outdated) for conclusion in learnt)
     replacing = f" ({changes} in place of an earlier one)" if changes else ""
-    what = f'{sorts}{replacing}{", such as" if len(learnt) > 1 else ":"} "{one_line(words, _QUOTED)}"'
-    enforcing = ", enforce" if any(conclusion.answer.fact.check for conclusion in learnt) else ""
-    return f"learnt {what}. To review{enforcing} or veto, run `memtool prune`", kept
+    return f'learnt {sorts}{replacing}{", such as" if len(learnt) > 1 else ":"} "{one_line(words, _QUOTED)}"'

@@ -1,10 +1,11 @@
 """The one check of what a model says that it has found: whichever model, and by whichever route."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
+from posixpath import basename
 
 from memtool.readings.amounts import amounts_in
 from memtool.readings.claimed import claimed_amounts
@@ -24,10 +25,17 @@ class Rejected(Exception):
     """The argument says why."""
 
 
-def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callable[[str], list[str]]) -> Fact:
+def checked(
+    fact: Fact,
+    statement: SourceStatement,
+    source: str,
+    earlier: Callable[[str], list[str]],
+    touched: Container[str] = (),
+) -> Fact:
     """The fact as it may be kept, in the source's own spelling. Raises Rejected.
 
     `source` is the text of all the source's statements, and `earlier` gives the known answers to a matter.
+    `touched` has the names of the files that a session has worked on.
     """
     found = find_quotation(fact.quote, statement.standing)
     if not found or not find_quotation(fact.quote, redact(statement.standing)):
@@ -59,7 +67,7 @@ def checked(fact: Fact, statement: SourceStatement, source: str, earlier: Callab
         asked=fact.asked if is_sound(fact.asked) else "",
         agreed=fact.agreed if fact.kind == DECISION else "",
         is_wide=fact.is_wide and fact.kind == DECISION,
-        files=tuple(name for name in fact.files if is_sound(name) and find_quotation(name, source)),
+        files=tuple(name for name in fact.files if is_sound(name) and (basename(name) in touched or name in source)),
         amount=fact.amount if fact.kind in AMOUNTS else "",
         day=fact.day if fact.day and _follows(fact.day, statement) else None,
     )

@@ -63,7 +63,13 @@ def checked_facts(shelf: Shelf, batch: Batch, known: Known, reply: str, taken: T
             source, statement = named[0]
             text = " ".join(other.standing for other in shelf.statements(source))
             claim = replace(claim, agreed=_agreement(batch, named[0], yes))
-            fact = checked(claim, statement, text, lambda key: [*said.get(key, ()), *known.answers(key)])
+            fact = checked(
+                claim,
+                statement,
+                text,
+                lambda key: [*said.get(key, ()), *known.answers(key)],
+                source.facts_of("touched"),
+            )
         except Rejected as rejection:
             taken.dropped[str(rejection)] += 1
             continue

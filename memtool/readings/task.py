@@ -82,7 +82,7 @@ A line with a [sample] is the header of a long table, which the program will add
 of numbers: q is its label, kind says what most of its numbers are, and amount is their unit alone ("USD"), with a \
 minus if those are written as negative ("-USD"). Of net, tax and gross, only the gross is paid.
 """
-_LONGEST_LIST = 6
+_LONGEST_LIST, _MOST_EDITED = 6, 15
 _FENCED = re.compile(r"(?s)```(?:json)?(.*)```")
 
 
@@ -118,6 +118,8 @@ def _context(
     if not before:
         name = "a conversation" if statement.turn else source.path.rpartition(".")[0]
         yield f"# {name} {'' if day in name else day}".rstrip()
+        if edited := source.facts_of("edited")[:_MOST_EDITED]:
+            yield f"[files edited: {' '.join(edited)}]"
     elif statement.day != before.day and day and day not in statement.above:
         yield f"[{day}]"
     if (statement.turn or statement.agent) and (not before or before.agent != statement.agent):

@@ -116,10 +116,11 @@ def propose(
         except Rejected as rejection:
             raise MemtoolError("refused", f"This is no lesson: {rejection}.", "Tell the person.") from None
         near = known.lines(key for key in known.near(f"{name} {fact.says} {words}") if key != fact.matter_key)
+        has_replaced = bool(matter and known.answers(fact.matter_key))
         changes = changes_for(shelf, _with_rule(shelf, log, statement, fact))
         receipt = current.apply(Operation(READ, reader.actor, f"Take down a rule from {log.path}"), changes)
     conclusions = Conclusions(shelf_of(index), reader)
     cards = [lesson.of_conclusion(own, "", 0, index.store.today()).id for own in conclusions.on([fact.matter_key])]
     ref = f"{log.path}#{statement.turn.number}" if statement.turn else log.path
-    others = [line for key, line in near.items() if key in conclusions.keys]
+    others = [line for key, line in near.items() if key in conclusions.keys and not has_replaced]
     return TakenDown(**vars(receipt), id="".join(cards[:1]), path=ref, near=others)

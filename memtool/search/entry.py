@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from memtool.hosts.known import EDITORS, PATCH_TOOLS
 from memtool.markdown.sentences import QUOTATION, cue
 from memtool.markdown.yamltext import as_bool
 from memtool.search.links import links_of, names_of
@@ -147,12 +148,21 @@ def _facts(document: Document) -> dict[str, Any]:
             "touched": sorted(
                 {name for turn in turns if turn.who == logs.TOOL for name in _TOUCHED.findall(turn.text)}
             ),
+            "edited": list(
+                dict.fromkeys(name for turn in turns if is_edit(turn) for name in _TOUCHED.findall(turn.text))
+            ),
             "is_programs": PROGRAM in speakers and PERSON not in speakers,
             **({"errors": errors} if (errors := sorted({turn.error for turn in turns} - {""})) else {}),
         }
     if document.kind == "proposal":
         return {key: document.listed(key) for key in ("action", "decision", "evidence", "refs") if header.get(key)}
     return {key: fact for key, fact in _of_memory(document).items() if fact} if document.kind in MEMORY_KINDS else {}
+
+
+def is_edit(turn: logs.Turn) -> bool:
+    """Whether it is a call that changed a file."""
+    call = turn.call
+    return call is not None and not call["failed"] and call["tool"].lower() in {*EDITORS, *PATCH_TOOLS}
 
 
 def _of_memory(document: Document) -> dict[str, Any]:

@@ -131,6 +131,18 @@ def test_a_file_brings_the_conclusion_that_concerns_it_once(holds, host):
     assert "12 days" in other.send("PostToolUse", tool_name="Bash", tool_input={"command": "python holds.py --dry"})
 
 
+def test_a_decision_may_concern_a_file_that_was_edited_and_never_named(settles, host, tmp_path):
+    session = Transcript("one").person("Make it 12 days.").edit("src/holds.py").agent("Done.")
+    settles(session, {"12 days": HOLDS | {"files": ["holds.py", "made_up.py"]}})
+    assert "[files edited: holds.py]" in (tmp_path / "drafter/0000.prompt").read_text()
+    assert reads(host, "made_up.py") == "" and "12 days" in reads(host, "src/holds.py")
+
+
+def test_a_reading_that_was_spoilt_by_hand_is_not_passed_over_in_silence(holds, rough, host):
+    write(rough, f"readings/{holds}.yaml", "facts:\n\t- quote: 12 days\n")
+    assert "1 reading cannot be used" in host.start()
+
+
 def settle_much(settles):
     matters = [f"{thing}'s {side}" for thing in THINGS for side in ("colour", "size", "owner", "name", "format")]
     session = Transcript("many")
@@ -181,6 +193,10 @@ def test_the_person_is_told_once_and_the_model_is_not(settles, host):
     assert "1 rule" in first["systemMessage"] and "whole cents" in first["systemMessage"]
     assert "veto" in first["systemMessage"] and "veto" not in json.dumps(first["hookSpecificOutput"])
     assert "systemMessage" not in started()
+    settles(
+        Transcript("two").person("I never asked for that."), {"never asked": {"kind": "correction", "matter": "extra"}}
+    )
+    assert "1 correction" in started()["systemMessage"]
 
 
 def test_a_machine_that_may_be_behind_says_so_and_syncs_with_sessions_if_asked(laptop, desktop, shop, memtool):

@@ -41,7 +41,7 @@ def test_a_rule_of_two_words_is_replaced_under_its_name(vault, shop):
     Transcript("two", day="2025-03-11").person("Drop pnpm, the package manager is bun now.").into(vault)
     words = {"text": "the package manager is bun now"}
     assert "package manager: Use pnpm" in as_agent(vault).propose("lesson", [], "", **words).near
-    as_agent(vault).propose("lesson", [], "", **words, matter="package manager")
+    assert as_agent(vault).propose("lesson", [], "", **words, matter="package manager").near == []
     settled = vault.wake(folder=shop).text.partition("=== Settled")[2].partition("\n===")[0]
     assert "bun now" in settled and "Use pnpm" not in settled and settled.count("Rule (") == 1
 

@@ -52,7 +52,9 @@ def text_of(answer: Recalled, budget: int) -> str:
     room -= size_of(*ledgers)
     near = [hit.path for hit in answer.near if not hit.served]
     unquoted = [hit.path for hit in answer.told if not hit.served]
-    guides = [f"Oldest first. The best match is {answer.hits[0].path}."] if len(hits) > 1 else []
+    # The passage that is worded most like the question is often the one that a fact has replaced.
+    best = "" if answer.facts or not hits else f" The best match is {answer.hits[0].path}."
+    guides = [f"Oldest first.{best}"] if len(hits) > 1 else []
     guides += [f"Also on this, but not quoted: {some(unquoted, 5)}"] if unquoted else []
     guides += [f"Near, but not a fit: {some(near, 5)}"] if near else []
     guides = [quote.defused(line) for line in guides if (room := room - size_of(line)) >= 0]

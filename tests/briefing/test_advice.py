@@ -177,6 +177,15 @@ def test_a_reversal_keeps_the_files_and_symptoms_of_what_it_replaced(holds, sett
         assert "a fortnight" in told and "12 days" not in told
 
 
+def test_recall_does_not_point_to_the_session_whose_decision_was_reversed(settles, host):
+    for day, length in (("2025-03-10", "12 days"), ("2025-03-12", "a fortnight")):
+        session = Transcript(day, day=day).person("How long do we hold a reserved book?").agent("You decide.")
+        settles(session.person(f"Hold it for {length}."), {length: {"kind": "decision", "matter": HOLDS["matter"]}})
+    with host.serving() as agent:
+        told = agent.call("recall", question="How long do we hold a reserved book?")
+    assert "Oldest first." in told and "best match" not in told and told.index("a fortnight") < told.index("12 days")
+
+
 def test_a_rule_that_is_read_after_the_briefing_comes_with_the_next_prompt(settles, host):
     host.start()
     settles(Transcript("one").person("We keep money in whole cents."), {"whole cents": CENTS})

@@ -19,7 +19,6 @@ from memtool.cli.output import bar, harmless, say
 from memtool.errors import MemtoolError, count
 from memtool.features import FEATURES
 from memtool.inbox.decide import here
-from memtool.machine.files import is_reading
 from memtool.prune.session import Card, PruneSession
 from memtool.readings.drafter import drafter_of
 from memtool.search.index import Index
@@ -68,8 +67,8 @@ class _Screen:
         first: dict[str, _Action] = {_OWN_KEYS.get(verb, "a"): (label, lambda: self._accept(card))}
         first |= {each.key: (each.label, partial(session.accept_as, each.name)) for each in kind.forms(card.finding)}
         first |= {"t": ("tick or untick", lambda: self._tick(card))} if items else {}
-        is_editable = not is_list and not (kind.is_about_readings and (items or is_reading(card.changes[0].path)))
-        first |= {} if not is_editable else {"e": ("edit", lambda: session.accept(self._editor()))}
+        if not (is_list or kind.is_on_a_reading(card.finding)):
+            first["e"] = "edit", lambda: session.accept(self._editor())
         refusal = "keep all" if is_list else "keep as is" if kind.refusal == "keep" else kind.refusal
         first |= {"k": (refusal, session.keep), "s": ("skip", session.skip), "u": ("undo", self._undo)}
         return [first | {"q": ("quit", lambda: None)}, more]

@@ -129,6 +129,15 @@ def test_the_cards_keys(vault, log, memtool):
     assert "veto" in shown and "integer cents" in read(vault, "charter.md")
 
 
+@pytest.mark.parametrize("is_read", [False, True])
+def test_only_a_card_that_saves_a_memory_can_be_edited(vault, log, reads, memtool, is_read):
+    if is_read:
+        reads({"integer cents": RULE})
+    _, shown = memtool.on_terminal("prune", typed=b"q", after=b"quit")
+    keys = shown[shown.index("put") :]
+    assert "veto" in keys and ("edit" in keys) != is_read
+
+
 def test_with_no_model_only_what_recurs_in_one_project_is_shown(vault):
     for n, folder in enumerate(["/w/shop", "/w/blog", "/w/shop"]):
         Transcript(f"s{n}", folder).person(LINTER).person(f"We never deploy on day {n}.").into(vault)

@@ -15,11 +15,9 @@ _QUOTED = 90
 def news_for(conclusions: Conclusions) -> tuple[str, list[str]]:
     """The line, and the marks to keep once it has been shown."""
     shelf, seen = conclusions.shelf, looked.marks(str(conclusions.shelf.store.state))
-    pairs = ((shelf.sources.get(reading.path), reading) for reading in shelf.entries.values() if reading.extra)
     marks = {
         source.path: digest_of(reading.path, *(item[1] for item in listed_in(reading)))
-        for source, reading in pairs
-        if source and conclusions.matters.sees(source)
+        for source, reading in conclusions.readings
     }
     new = {path for path, mark in marks.items() if mark not in seen}
     learnt = [own for own in conclusions.in_sources(new) if own.id not in seen and own.answer.read_by != PERSON]

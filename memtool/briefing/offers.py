@@ -12,7 +12,6 @@ from memtool.briefing.tasks import Tasks
 from memtool.briefing.wake import LEFT_OUT, WHOLE
 from memtool.errors import MemtoolError
 from memtool.hosts.own_words import without_hosts_text
-from memtool.machine.state import names_in
 from memtool.markdown.blocks import blocks, without_fences
 from memtool.register.report import reminders
 from memtool.search.index import Index
@@ -207,9 +206,8 @@ def _memories(chosen: list[tuple[Hit | ServedFact, str]]) -> str:
 
 def injected(store: Store, log: str | None, limit: int) -> Injections:
     """Newest first; with `log`, those of that session."""
-    keys = [name.removesuffix(".injected") for name in names_in(store.state / "sessions") if name.endswith(".injected")]
     found = []
-    for key in keys if log is None else [key_in(log)]:
+    for key in given.keys(str(store.state)) if log is None else [key_in(log)]:
         session = session_of(store, key)
         for each in given.records(str(store.state), key):
             when, prompt = datetime.fromisoformat(each["time"]), each["prompt"] or None

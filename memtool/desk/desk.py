@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from memtool.errors import MemtoolError
 from memtool.library import pages_of
+from memtool.search.refs import without_place
 from memtool.search.reply import NOTHING_FITS, ledger_lines, text_of
 from memtool.search.results import DEFAULT_BUDGET, MOST_HITS, Recalled
 from memtool.sessions.budget import require_tokens, spend
@@ -109,8 +110,7 @@ class Desk:
         return _with_notice(Reply(text_of(found, budget), refusal | to_data(found)))
 
     def read(self, ref: str, page: int | None = None) -> Reply:
-        # Hits are shown as `path:line`, and turns as `path#number`.
-        memory = self.vault.show(re.sub(r"(?<=\.md)[:#]\d+$", "", ref))
+        memory = self.vault.show(without_place(ref))
         if memory.kind == "text":
             return self.library(memory.path, page)
         page = 1 if page is None else page

@@ -21,7 +21,7 @@ from memtool.readings.drafter import require_drafter
 from memtool.readings.units import COUNT, DISTANCE, DURATION, MONEY
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
-from memtool.search.refs import as_path, resolve
+from memtool.search.refs import as_path, resolve, without_place
 from memtool.search.served_ledgers import Ledger
 from memtool.search.spans import span_of
 from memtool.search.terms import stems_in, telling_words
@@ -189,7 +189,7 @@ def propose(index: Index, reader: Reader, kind: str, refs: Sequence[str], text: 
     def said(reckoning: Reckoning) -> dict[str, str]:
         if kind != "entry":
             return verdicts.in_lines(text)
-        source = resolve(reckoning.catalog, reader, re.sub(r"(?<=\.md)[:#]\d+$", "", refs[0]))
+        source = resolve(reckoning.catalog, reader, without_place(refs[0]))
         row = verdicts.row_quoted(reckoning.book, reckoning.rows(reader), source.path, text, value)
         return {row.key: CAME_BACK if (value or "").strip().startswith("-") else COUNTS}
 

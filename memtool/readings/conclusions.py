@@ -65,12 +65,15 @@ class Conclusions:
         self.shelf, self.catalog, self.matters = shelf, shelf.catalog, Matters(shelf, reader)
 
     @cached_property
+    def readings(self) -> list[tuple[Entry, Entry]]:
+        """Each source that the reader may see and that has conclusions or corrections, with its reading."""
+        listing = (reading for reading in self.shelf.entries.values() if reading.extra)
+        pairs = ((self.shelf.sources.get(reading.path), reading) for reading in listing)
+        return [(source, reading) for source, reading in pairs if source and self.matters.sees(source)]
+
+    @cached_property
     def _listed(self) -> list[tuple[Entry, Any]]:
-        pairs = (
-            (self.shelf.sources.get(reading.path), reading) for reading in self.shelf.entries.values() if reading.extra
-        )
-        seen = ((source, reading) for source, reading in pairs if source and self.matters.sees(source))
-        return [(source, item) for source, reading in seen for item in listed_in(reading) if item[1]]
+        return [(source, item) for source, reading in self.readings for item in listed_in(reading) if item[1]]
 
     @cached_property
     def keys(self) -> set[str]:

@@ -11,7 +11,6 @@ from memtool.errors import count
 from memtool.hosts.own_words import own_words
 from memtool.inbox.findings import Finding
 from memtool.inbox.survey import Survey
-from memtool.machine.state import names_in
 from memtool.readings.conclusions import Conclusion, Conclusions
 from memtool.readings.file import RULE
 from memtool.readings.refusals import refusals_in
@@ -50,8 +49,7 @@ def learnt(survey: Survey) -> Iterator[Finding]:
     if not survey.catalog.disk.found.readings:
         return
     state, conclusions = str(survey.store.state), Conclusions(shelf_of(survey.index), Reader())
-    keys = (name.removesuffix(".injected") for name in names_in(f"{state}/sessions") if name.endswith(".injected"))
-    records = [record for key in keys for record in given.records(state, key) if record["id"]]
+    records = [record for key in given.keys(state) for record in given.records(state, key) if record["id"]]
     uses, logs = Counter(record["id"] for record in records), {log.path for log in open_logs(survey.catalog, Reader())}
     recent = {path for path in logs if survey.today.toordinal() - survey.catalog.entries[path].day < _NEW_FOR_DAYS}
     told = conclusions.in_sources(recent | {record["what"].partition("#")[0] for record in records})

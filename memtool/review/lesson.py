@@ -123,7 +123,7 @@ def _said(catalog: Catalog, finding: Finding) -> list[Saying]:
         turn = next((turn for turn in sound_turns(catalog, path) if turn.number == number), None)
         # A reading's words have passed its own check, and may be an agent's.
         if turn is None or not (
-            "matter" in finding.details or (turn.who == PERSON and find_quotation(words, turn.text))
+            LESSON.is_on_a_reading(finding) or (turn.who == PERSON and find_quotation(words, turn.text))
         ):
             raise outdated(f"{path}#{number} no longer holds these words")
         sayings.append(Saying(log, turn, words))
@@ -131,13 +131,13 @@ def _said(catalog: Catalog, finding: Finding) -> list[Saying]:
 
 
 def _form(finding: Finding) -> str:
-    form = finding.details.get("form", KEEP if "matter" in finding.details else MEMORY)
+    form = finding.details.get("form", KEEP if LESSON.is_on_a_reading(finding) else MEMORY)
     return RULE if finding.details.get("checks") and form != EVERYWHERE else str(form)
 
 
 def _plan(index: Index, finding: Finding) -> list[Change]:
     catalog, form = index.catalog(), _form(finding)
-    conclusion = conclusion_of(index, finding) if "matter" in finding.details else None
+    conclusion = conclusion_of(index, finding) if LESSON.is_on_a_reading(finding) else None
     if conclusion and form == KEEP:
         shelf, answer = shelf_of(index), conclusion.answer
         return changes_for(shelf, as_the_persons(shelf, answer.source, answer.fact))
@@ -174,7 +174,7 @@ def file_corrections(register: Shelf, sayings: Sequence[Saying], mode: str | Non
 
 
 def _veto(index: Index, finding: Finding) -> list[Change]:
-    if "matter" not in finding.details:
+    if not LESSON.is_on_a_reading(finding):
         return []
     shelf, answer = shelf_of(index), conclusion_of(index, finding).answer
     return changes_for(shelf, with_decision(shelf, answer.source, answer.fact, answer.statement, None))
@@ -197,7 +197,7 @@ def checks(index: Index, finding: Finding) -> list[OfferedCheck]:
     catalog = index.catalog()
     log = catalog.entries.get(finding.refs[0])
     project = log.scope(catalog.settings).project if log else ""
-    fact = conclusion_of(index, finding).answer.fact if "matter" in finding.details else None
+    fact = conclusion_of(index, finding).answer.fact if LESSON.is_on_a_reading(finding) else None
     if fact and passes_its_trial(fact):
         (check,) = checks_on(fact.check)
         calls = LoggedCalls(catalog, project).stopped_by(check)
@@ -225,7 +225,7 @@ def as_rule(finding: Finding, form: str = RULE, section: str | None = None) -> F
 
 def _forms(finding: Finding) -> list[Form]:
     forms = [
-        Form(MEMORY, "m" if "matter" in finding.details else "a", "remember", "remember"),
+        Form(MEMORY, "m" if LESSON.is_on_a_reading(finding) else "a", "remember", "remember"),
         Form(RULE, "p", "put into the charter", "promote"),
         Form(EVERYWHERE, "o", "the same, for all projects", "promote"),
     ]

@@ -66,6 +66,11 @@ def resolve_memory(
     return entry
 
 
+def without_place(ref: str) -> str:
+    """The file of a hit, which is shown as `path:line`, or of a turn, which is shown as `path#number`."""
+    return re.sub(r"(?<=\.md)[:#]\d+$", "", ref)
+
+
 def names_a_turn(ref: str) -> bool:
     return bool(re.fullmatch(r"(?:\S*[/\\])?sessions[/\\]\S+\.md#\d{1,9}(?:-\d+)?", os.fspath(ref).strip()))
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TypeAlias
 
+from memtool.machine.state import names_in
 from memtool.sessions import spool
 from memtool.sessions.consent import Visit
 from memtool.text.excerpts import one_line
@@ -17,6 +18,12 @@ _BEGINNING = 80
 
 def _file(state: str, key: str) -> str:
     return os.path.join(state, "sessions", f"{key}.injected")
+
+
+def keys(state: str) -> list[str]:
+    """The keys of the sessions that have been given anything."""
+    names = names_in(os.path.join(state, "sessions"))
+    return [name.removesuffix(".injected") for name in names if name.endswith(".injected")]
 
 
 def records(state: str, key: str) -> list[dict[str, str]]:

@@ -23,7 +23,7 @@ from common import sandbox, target
 from datasets import Haystack
 
 from memtool import Vault
-from memtool.search import vectors
+from memtool.search import text_vectors
 from memtool.search.entry import key_of
 from memtool.search.passages import passages
 from memtool.search.results import Recalled
@@ -114,7 +114,7 @@ def main() -> None:
     with sandbox() as (data, scratch):
         kept = Path(option("--vectors") or scratch / "kept.sqlite")
         with closing(sqlite3.connect(kept)) as sql:
-            sql.executescript(vectors.SCHEMA)
+            sql.executescript(text_vectors.SCHEMA)
         for half in option("--half", "ab"):
             chosen = (haystack for haystack in datasets.haystacks(data) if haystack.half == half)
             rows = [ask(haystack, scratch / haystack.corpus.name, kept) for haystack in chosen]

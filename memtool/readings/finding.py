@@ -9,7 +9,7 @@ from memtool.machine.database import Database
 from memtool.progress import Progress
 from memtool.readings.matters import Matters
 from memtool.readings.shelf import Shelf
-from memtool.search import vectors
+from memtool.search import text_vectors
 from memtool.search.arrays import Arrays, Mask
 from memtool.search.entry import Entry
 from memtool.search.index import Index
@@ -61,7 +61,7 @@ class FactTable(Arrays[Shelf]):
             place = of_notes.database.place and of_notes.database.place.with_name(
                 f"facts-{of_notes.database.place.name}"
             )
-            self._vectors = Vectors(self, of_notes.model, Database(place, vectors.SCHEMA))
+            self._vectors = Vectors(self, of_notes.model, Database(place, text_vectors.SCHEMA))
         self._vectors.update()
         return self._vectors
 

@@ -75,16 +75,22 @@ class Index:
         if search := self._search:
             search.expect(question)
 
-    def _open(self) -> Database:
+    def is_on_disk(self) -> bool:
+        """Whether caches can be written there. If not, they are kept in memory."""
         if not self._in_memory:
             try:
                 self.store.prepare()
-                if not (self.store.cache / catalog.FILE).exists():
-                    remove_databases(self.store.cache, "index-")
-                return Database(self.store.cache / catalog.FILE, catalog.SCHEMA)
+                self.store.cache.mkdir(exist_ok=True)
             except OSError:
                 self._in_memory = True
-        return Database(None, catalog.SCHEMA)
+        return not self._in_memory
+
+    def _open(self) -> Database:
+        if not self.is_on_disk():
+            return Database(None, catalog.SCHEMA)
+        if not (self.store.cache / catalog.FILE).exists():
+            remove_databases(self.store.cache, "index-")
+        return Database(self.store.cache / catalog.FILE, catalog.SCHEMA)
 
     def run(self, work: Callable[[], T], needs_settings: bool = True) -> T:
         """How every command's work is done: one at a time, and after recovering from any crash."""

@@ -1,6 +1,5 @@
 """Recall: from a question to hits."""
 
-import hashlib
 import re
 import time
 from collections.abc import Callable, Sequence
@@ -12,16 +11,15 @@ from functools import partial
 import numpy as np
 
 from memtool.errors import MemtoolError, count, require_positive
-from memtool.machine.database import Database
 from memtool.progress import Progress
-from memtool.search import detail, extra, reply, typos, vectors
+from memtool.search import detail, extra, reply, typos
 from memtool.search.arrays import Mask
 from memtool.search.catalog import Catalog
 from memtool.search.evidence import Evidence
 from memtool.search.hits import Hits
 from memtool.search.last_session import last_sessions
 from memtool.search.meaning import Meaning
-from memtool.search.model import Integers, Model, Unavailable, find_model, load_model
+from memtool.search.model import Integers, Model, Unavailable
 from memtool.search.packing import Packing
 from memtool.search.periods import Period
 from memtool.search.ranking import Ranked, rank
@@ -31,14 +29,13 @@ from memtool.search.signals import Signals
 from memtool.search.sources import Sources
 from memtool.search.subjects import topic_sought
 from memtool.search.table import Table, View
+from memtool.search.text_vectors import NO_MEANING, open_model
 from memtool.search.traits import BY_AGENT, WORDS_ONLY
 from memtool.search.vectors import Vectors
 from memtool.store.reader import Reader
-from memtool.store.settings import MODEL
 from memtool.text.encoding import readable
 
 MAX_QUESTION = 2000
-_NO_MEANING = "The semantic signal is missing, so other wordings are not found."
 _USUAL_HITS = 10
 """The most files that a reply draws on, unless the question asks for several things."""
 _SAMPLE = 200
@@ -73,7 +70,7 @@ class Search:
         self.progress = progress
         self.table = Table(catalog)
         self._vectors: Vectors | None = None
-        self._model = ""
+        self._model: str | None = None
         self._sources = Sources()
         self._expected: Meaning | None = None
 
@@ -90,21 +87,13 @@ class Search:
 
     def vectors(self, *, download: bool, insist: bool = False) -> Vectors:
         """Raises Unavailable."""
-        name, store = self.catalog.settings.model, self.catalog.store
-        if name is None:
-            raise Unavailable("memtool.yaml says `model: none`.")
+        name, on_disk = self.catalog.settings.model, self.catalog.database.place is not None
         if self._vectors is None or name != self._model:
             self.close()
-            if name == MODEL:
-                folder = find_model(name, store.cache, download=download, insist=insist, progress=self.progress)
-            else:
-                # Only `index` fetches it: the setting may have come from another machine.
-                folder = extra.find(name, download and insist, self.progress)
-            # The folder's name is the model's revision, so another revision never meets these vectors.
-            label = hashlib.sha256(f"{name} {folder.name}".encode()).hexdigest()[:12]
-            place = store.cache / f"vectors-1-{label}.sqlite" if self.catalog.database.place else None
-            model = load_model(folder) if name == MODEL else load_model(folder, extra.OtherModel)
-            self._model, self._vectors = name, Vectors(self.table, model, Database(place, vectors.SCHEMA))
+            opened = open_model(
+                self.catalog.store, name, self.progress, on_disk=on_disk, download=download, insist=insist
+            )
+            self._model, self._vectors = name, Vectors(self.table, *opened)
         self._vectors.update()
         return self._vectors
 
@@ -117,7 +106,7 @@ class Search:
             if deadline is None:
                 found.drop_unused()
         except Unavailable as error:
-            return replace(self.state(), missing=[*self.catalog.missing(Reader()), f"{_NO_MEANING} {error}"])
+            return replace(self.state(), missing=[*self.catalog.missing(Reader()), f"{NO_MEANING} {error}"])
         return self.state()
 
     def _by_worth(self, among: Mask) -> Integers:
@@ -131,7 +120,7 @@ class Search:
         try:
             return self.vectors(download=download)
         except Unavailable as error:
-            missing.append(f"{_NO_MEANING} {error}")
+            missing.append(f"{NO_MEANING} {error}")
             return None
 
     def has_model(self, deep: bool = False) -> bool:
@@ -193,7 +182,7 @@ class Search:
                 raise Unavailable("Its weight in memtool.yaml is 0.")
             found = self.vectors(download=effort.download)
         except Unavailable as error:
-            missing.append(f"{_NO_MEANING} {error}")
+            missing.append(f"{NO_MEANING} {error}")
             found = None
         if effort.budget is not None:
             question = self._corrected(question, view, found.model if found else None, missing)

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,18 +9,12 @@ import numpy as np
 from memtool.machine.database import Database
 from memtool.progress import Progress
 from memtool.search.arrays import Arrays, Mask
-from memtool.search.entry import key_of
-from memtool.search.model import VECTOR_SCALE, Embedded, Floats, Integers, Model, unit
+from memtool.search.model import VECTOR_SCALE, Embedded, Floats, Integers, Model
 from memtool.search.rows import Rows
+from memtool.search.text_vectors import LOADED_AT_ONCE, TextVectors
 from memtool.search.traits import WORDS_ONLY
 
-SCHEMA = """
-CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB);
-CREATE TABLE IF NOT EXISTS words (key INTEGER PRIMARY KEY, words BLOB);
-CREATE TABLE IF NOT EXISTS texts (key INTEGER PRIMARY KEY, vector BLOB);
-"""
 _BATCH = 64
-_LOADED_AT_ONCE = 8192
 _MOST_FLOATS = 40_000
 """Vectors. Floats are quicker to multiply, and bytes take a quarter of the memory."""
 _BLOCK = 1024
@@ -33,13 +26,11 @@ def _products(rows: np.ndarray, vector: Floats) -> Floats:
     return np.concatenate([np.asarray(rows[at : at + step], np.float32) @ vector for at in range(0, len(rows), step)])
 
 
-class Vectors:
+class Vectors(TextVectors):
     def __init__(self, table: Arrays[Rows], model: Model, database: Database) -> None:
+        super().__init__(model, database)
         self.table = table
-        self.model = model
-        self.database = database
         self.ready: Mask = np.zeros(0, bool)
-        self.texts_made = 0
         self._slots: Integers = np.zeros(0, np.int64)
         """Each passage's row in `_stored`. Row 0 is all zeros, for those that have no vector."""
         self._stored: np.ndarray = np.zeros((1, model.width), np.float32)
@@ -84,8 +75,8 @@ class Vectors:
 
     def _load(self, positions: Integers) -> None:
         positions = positions[np.argsort(self.table.keys[positions])]
-        for start in range(0, len(positions), _LOADED_AT_ONCE):
-            chosen = positions[start : start + _LOADED_AT_ONCE]
+        for start in range(0, len(positions), LOADED_AT_ONCE):
+            chosen = positions[start : start + LOADED_AT_ONCE]
             keys = self.table.keys[chosen]
             if found := list(self._select("SELECT key, vector FROM vectors", keys.tolist())):
                 have = np.array([key for key, _ in found], np.int64)
@@ -97,9 +88,6 @@ class Vectors:
                 self._stored[self._filled : end] = rows.reshape(len(found), -1)
                 self._slots[chosen[there]], self._filled = self._filled + at[there], end
                 self.ready[chosen[there]] = True
-
-    def _select(self, query: str, keys: Sequence[int]) -> Iterator[tuple[int, bytes]]:
-        return self.database.sql.execute(f"{query} WHERE key IN ({','.join(map(str, keys))}) ORDER BY key")
 
     def words(self, positions: list[int]) -> list[bytes]:
         keys = self.table.keys[positions].tolist()
@@ -132,23 +120,6 @@ class Vectors:
                 self._load(batch)
                 if progress and len(positions) > 2 * _BATCH:
                     progress("Embedding passages", min(start + _BATCH, len(positions)), len(positions))
-
-    def of_texts(self, texts: Sequence[str]) -> Floats:
-        """Vectors for texts that need not be passages. They are kept, so each is made once."""
-        keys = list(map(key_of, texts))
-        found: dict[int, bytes] = {}
-        for start in range(0, len(keys), _LOADED_AT_ONCE):
-            for name in ("vectors", "texts"):
-                found.update(self._select(f"SELECT key, vector FROM {name}", keys[start : start + _LOADED_AT_ONCE]))
-        if wanted := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
-                embedded = pool.map(self.model.passage, wanted.values())
-                made = {key: each.vector for key, each in zip(wanted, embedded, strict=True)}
-            with self.database.writing():
-                self.database.sql.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", made.items())
-            found |= made
-            self.texts_made += len(made)
-        return unit(self.model.read(b"".join(found[key] for key in keys)))
 
     def drop_unused(self) -> None:
         used = set(self.table.keys[self.table.alive[self.table.files]].tolist())

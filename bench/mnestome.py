@@ -12,12 +12,9 @@ from common import MEMTOOL, medians, peak_megabytes, sandbox, target
 from sklearn.metrics import normalized_mutual_info_score
 
 from memtool import Vault
-from memtool.mnestome import clusters, suggest
-from memtool.mnestome.graph import fold
+from memtool.mnestome import clusters
+from memtool.mnestome.graph import Fold
 from memtool.mnestome.structure import structure
-from memtool.mnestome.uses import UseEvent
-from memtool.sessions.spooled import open_index
-from memtool.store.reader import Reader
 
 FOLDS = 5
 
@@ -76,8 +73,10 @@ def random_logs(logs: int = 200) -> None:
         uses = [
             chance.choices(tools, weights, k=chance.randint(1, 6)) for _ in range(chance.choice((15, 60, 250, 900)))
         ]
-        events = [UseEvent(n, "m", n, {"tools": use}) for n, use in enumerate(uses)]
-        found += structure(fold(events, {}, 2000), (), all_time=bool(seed % 2)).significant
+        fold = Fold({}, 2000)
+        for use in uses:
+            fold.take({"tools": use})
+        found += structure(fold.finish(), (), all_time=bool(seed % 2)).significant
     target(f"Traces on {found} of {logs} random logs (at most 5%)", found <= 0.05 * logs)
 
 
@@ -86,25 +85,19 @@ def suggestions(data: Path, scratch: Path) -> None:
     uses = [use for use in rows(data / "bfcl/requests.jsonl") if use["tools"]]
     sessions = sorted({use["session"] for use in uses})
     random.Random(0).shuffle(sessions)
-    recalls: dict[bool, list[float]] = {True: [], False: []}
-    strays: dict[bool, list[bool]] = {True: [], False: []}
+    recalls, strays = [], []
     classes = json.loads((data / "bfcl/groups.json").read_text())
     for n in range(FOLDS):
         held, place = set(sessions[n::FOLDS]), {name: at for at, name in enumerate(sessions)}
         known = sorted((use for use in uses if use["session"] not in held), key=lambda use: place[use["session"]])
-        vault_with(scratch / f"fold-{n}", known).close()
-        index = open_index(scratch / f"fold-{n}")
-        for use in (use for use in uses if use["session"] in held):
-            for with_traces in recalls:
-                found = suggest.suggest(index, Reader(), use["context"], None, 5, with_traces=with_traces)
-                names, wanted = [each.name for each in found.executors], set(use["tools"])
-                recalls[with_traces].append(len(wanted.intersection(names)) / len(wanted))
-                strays[with_traces] += [classes.get(name) not in map(classes.get, wanted) for name in names]
-    ours = statistics.mean(recalls[True])
-    target(f"suggest: recall@5 {ours:.3f} on {len(recalls[True])} held-out requests (at least 0.90)", ours >= 0.9)
-    print(f"       without traces {statistics.mean(recalls[False]):.3f}")
-    shares = (statistics.mean(strays[with_traces]) for with_traces in (True, False))
-    print("       suggestions from an API that the request does not use: {:.1%} with, {:.1%} without".format(*shares))
+        with vault_with(scratch / f"fold-{n}", known) as vault:
+            for use in (use for use in uses if use["session"] in held):
+                names, wanted = [each.name for each in vault.suggest(use["context"]).executors], set(use["tools"])
+                recalls.append(len(wanted.intersection(names)) / len(wanted))
+                strays += [classes.get(name) not in map(classes.get, wanted) for name in names]
+    ours = statistics.mean(recalls)
+    target(f"suggest: recall@5 {ours:.3f} on {len(recalls)} held-out requests (at least 0.90)", ours >= 0.9)
+    print(f"       suggestions from an API that the request does not use: {statistics.mean(strays):.1%}")
 
 
 def holes(data: Path, scratch: Path) -> None:

@@ -1,4 +1,4 @@
-"""Real sessions, read and replayed in the order of time: what later ones are told, and how well `suggest` does.
+"""Real sessions, read and replayed in the order of time: what later ones are told.
 
 python bench/real_sessions.py DATA FOLDER [first|second]
 
@@ -17,7 +17,7 @@ import sys
 import tarfile
 from collections import Counter
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 from common import sandbox, target
 
@@ -32,7 +32,6 @@ from memtool.hosts.calls import error_in
 from memtool.hosts.claude_code import ClaudeCode
 from memtool.hosts.error_lines import fingerprint_of_error
 from memtool.hosts.values import joined_text
-from memtool.mnestome import log_uses
 from memtool.readings.consent import set_drafter
 from memtool.readings.usage import usage_of
 from memtool.search.reply import text_of
@@ -41,14 +40,19 @@ from memtool.sessions import given, spool
 from memtool.sessions.consent import Visit
 from memtool.sessions.place import Place
 from memtool.sessions.spooled import open_index
-from memtool.store.logs import Turn
 
-SUGGESTED = 5
 HERE = Path(__file__).resolve().parent
 
 
 def records_of(file: Path) -> list[dict]:
     return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def transcripts_in_order(data: Path, scratch: Path) -> list[Path]:
+    with tarfile.open(data / "transcripts/claude-code.tar.xz") as archive:
+        archive.extractall(scratch / "transcripts", filter="data")
+    files = scratch.glob("transcripts/**/*.jsonl")
+    return sorted(files, key=lambda file: next(each["timestamp"] for each in records_of(file) if "timestamp" in each))
 
 
 def calls_in(records: list[dict]) -> dict[str, dict]:
@@ -69,9 +73,8 @@ class Replay:
         self.vault, self.index = Vault(Vault.init(folder).path), open_index(folder)
         how = ["replay", replies] if replies.exists() else ["ask", replies.with_name("ask"), replies]
         set_drafter(self.index.store, shlex.join(map(str, [sys.executable, HERE / "file_drafter.py", *how])), None)
-        self.counts, self.offers, self.seen, self.used = Counter(), [], set(), Counter()
+        self.counts, self.offers, self.seen = Counter(), [], set()
         self.prompt, self.costs = "", []
-        self.rows: list[tuple[float, ...]] = []
 
     def session(self, file: Path, is_counted: bool) -> None:
         records = records_of(file)
@@ -89,7 +92,6 @@ class Replay:
                 self.note("prompt", turn.text, *offers.offer(self.index, self.reader, self.key, asked, set()))
             elif turn.who == "tool":
                 self.call(turn.text, calls[turn.event], session.folder)
-        self.requests(turns, is_counted)
         self.vault.import_from(file)
         before = usage_of(self.index.store).asked
         self.vault.consolidate(everything=True)
@@ -115,23 +117,6 @@ class Replay:
             self.offers.append(
                 f"## Offer {len(self.offers) + 1}, after a {occasion}\n\n{what[:1800]}\n\n### Told\n\n{text}"
             )
-
-    def requests(self, said: list, is_counted: bool) -> None:
-        """Both sides know the earlier sessions, and nothing of this one."""
-        turns = [Turn(n, each.who, each.time, each.text, "") for n, each in enumerate(said)]
-        turns.append(Turn(len(turns), "end", None, "", ""))
-        wanted: dict[str, set[str]] = {}
-        uses = [each for each in log_uses.uses_in(turns, 0, "", "claude-code", "") if "tools" in each]
-        for use in uses:
-            wanted.setdefault(use["context"], set()).update(use["tools"])
-        common = [name for name, _ in self.used.most_common(SUGGESTED)]
-        for request, tools in wanted.items() if is_counted and common else ():
-            suggested = [each.name for each in self.vault.suggest(request, limit=SUGGESTED).executors]
-            rare = tools - set(common)
-            shares = (len(tools & set(names)) / len(tools) for names in (suggested, common))
-            firsts = (bool(tools & set(names[:1])) for names in (suggested, common))
-            self.rows.append((*shares, *firsts, len(rare & set(suggested)), len(rare)))
-        self.used.update(name for tools in wanted.values() for name in tools)
 
     def unasked(self, prompt: str) -> str:
         """What a new session's first prompt is offered."""
@@ -161,21 +146,12 @@ class Replay:
         target(f"tokens to read the median session: {median(self.costs):.0f} <= 3000", median(self.costs) <= 3000)
         share = self.counts["call with an offer"] / self.counts["call"]
         target(f"tool calls that get an offer: {share:.2%} <= 3%", share <= 0.03)
-        ours, theirs, our_first, their_first, found, rare = zip(*self.rows, strict=True)
-        print(f"{len(ours)} requests. Of their tools, in the first {SUGGESTED}: suggest {mean(ours):.3f}")
-        print(f"  the most used tools {mean(theirs):.3f}")
-        print(f"  the first is used: suggest {mean(our_first):.3f}, the most used {mean(their_first):.3f}")
-        print(f"  of the tools beyond the {SUGGESTED} most used, suggest names {sum(found) / sum(rare):.3f}")
-        print("Traces:", "; ".join(each.name for each in self.vault.traces(all_time=True).traces))
 
 
 def main() -> None:
     folder, half = Path(sys.argv[2]).resolve(), "".join(sys.argv[3:4]) or "second"
     with sandbox() as (data, scratch):
-        with tarfile.open(data / "transcripts/claude-code.tar.xz") as archive:
-            archive.extractall(scratch / "transcripts", filter="data")
-        files = list(scratch.glob("transcripts/**/*.jsonl"))
-        files.sort(key=lambda file: next(each["timestamp"] for each in records_of(file) if "timestamp" in each))
+        files = transcripts_in_order(data, scratch)
         middle = len(files) // 2
         counted = files[:middle] if half == "first" else files[middle:]
         replay = Replay(scratch / "replayed", folder / "replies.jsonl")

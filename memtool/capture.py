@@ -34,13 +34,11 @@ def _uses(path: str, before: bytes | None, after: bytes) -> list[dict[str, Any]]
     return list(log_uses.uses_in(list(logs.turns(log)), len(list(logs.turns(earlier))), path, log.by, log.project))
 
 
-def last_tool(store: Store, key: str) -> str | None:
-    """The executor that a running session called last."""
-    from memtool.mnestome import log_uses
-
-    calls = [place for place in spool.waiting(str(store.state)).get(key, ()) if place.endswith(".tool")]
-    named = (log_uses.executors_in(read_disposable(place).get("text", "")) for place in reversed(calls[-20:]))
-    return next((names[-1] for names in named if names), None)
+def turns_so_far(store: Store, key: str) -> list[logs.Turn]:
+    """The turns in the last part of a running session's log, with its latest calls, which no index shows yet."""
+    part = extended(store, session_of(store, key), spool.waiting(str(store.state)).get(key, []))[-1]
+    log = parsed(part.path, part.after or b"")
+    return list(logs.turns(log)) if log else []
 
 
 def unfiled(index: Index, waiting: dict[str, list[str]] | None = None) -> "list[Event]":

@@ -203,9 +203,9 @@ TOOLS = (
     replace(_LIBRARY, listed=False),
     Tool(
         "suggest",
-        "Which tools served requests like this, or which comes after the last.",
-        {"request": _TEXT, "after": _of("string", "the last tool"), "limit": _NUMBER},
-        {"request": "file this invoice"},
+        "The commands that worked in this project for such a request, or after the last.",
+        {"request": _TEXT, "after": _of("string", "the last command"), "limit": _NUMBER},
+        {"request": "run the tests"},
     ),
     Tool(
         "want",

@@ -1,14 +1,13 @@
 """What made an error go away in an earlier session, as far as its log shows."""
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
 from memtool.charter.shell import programs_in
+from memtool.charter.shell_steps import steps_in
 from memtool.hosts.error_lines import file_of, without_place
 from memtool.hosts.known import SHELLS
-from memtool.markdown.blocks import blanked
 from memtool.markdown.sentences import sentences
 from memtool.search.entry import is_edit
 from memtool.search.terms import is_everyday, shared_terms, telling_words
@@ -45,14 +44,8 @@ class Fix(NamedTuple):
 
 
 def _decisive(line: str) -> str:
-    """The end of a shell line, whose failure would be the line's: what follows its last `|`, `||` or `;`."""
-    bare = blanked(re.compile(r"""'[^']*'|"[^"]*"|\d?>&\d"""), line, "x").rstrip("; ")
-    ends = [
-        match.end()
-        for match in re.finditer(r";|\|\|?|(?<!&)&(?![&>])", bare)
-        if "pipefail" not in line or match[0] != "|"
-    ]
-    return line[ends[-1] :] if ends else line
+    """The steps of a shell line whose failure would be the line's."""
+    return " && ".join(" ".join(step.words) for step in steps_in(line) if step.decides)
 
 
 def _commands(turn: Turn, part: Callable[[str], str] = str) -> set[tuple[str, ...]]:

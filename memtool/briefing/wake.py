@@ -4,7 +4,7 @@ from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from memtool.briefing import advice
+from memtool.briefing import advice, routines
 from memtool.briefing.behind import remark_on_sync
 from memtool.briefing.manifest import manifest, title_for
 from memtool.charter import in_force
@@ -81,6 +81,8 @@ class Briefing:
     advice: list[str] = field(default_factory=list)
     """The ids of the rules and decisions from earlier sessions that it gives."""
     advice_left_out: list[str] = field(default_factory=list)
+    routines: list[str] = field(default_factory=list)
+    """Its lines on the commands that are usually run in the project."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ class _Parts:
     sessions: list[tuple[str, str]] = field(default_factory=list)
     advice: list[tuple[str, str]] = field(default_factory=list)
     all_advice: list[str] = field(default_factory=list)
+    routines: list[str] = field(default_factory=list)
 
 
 def _digest(*what: object) -> str:
@@ -124,7 +127,7 @@ def _news(full: _Parts, known: frozenset[str]) -> _Parts | None:
     if WHOLE not in known and full.items:
         news = replace(news, items=full.items, summary=full.summary, total=full.total)
     if WHOLE not in known:
-        news = replace(news, open=full.open, opened=full.opened, sessions=full.sessions)
+        news = replace(news, open=full.open, opened=full.opened, sessions=full.sessions, routines=full.routines)
     if not (news.charter or news.handoffs or news.due or news.items or news.open or news.sessions or news.advice):
         return None
     return replace(news, missing=news.missing + full.missing[1:], promises=len(news.due))
@@ -151,6 +154,7 @@ def wake(index: Index, reader: Reader, waking: Waking, deadline: float | None = 
     else:
         catalog = index.catalog(deadline)
         full = _gather(catalog, reader, waking, missing, charter)
+        full = replace(full, routines=routines.routines(catalog, reader, deadline))
         if conclusions := advice.conclusions_for(index, catalog, reader, deadline):
             full = _with_advice(full, conclusions, waking.key)
     if waking.known:
@@ -172,6 +176,7 @@ def wake(index: Index, reader: Reader, waking: Waking, deadline: float | None = 
         sessions=[path for path, _ in chosen.sessions],
         advice=[own for own, _ in chosen.advice],
         advice_left_out=[own for own in full.all_advice if own not in dict(chosen.advice)],
+        routines=chosen.routines,
     )
 
 
@@ -299,7 +304,7 @@ def _fitted(full: _Parts, cap: int) -> _Parts:
     def fits(parts: _Parts) -> bool:
         return quote.size_of(quote.wrapped(_render(parts, full))) <= cap
 
-    chosen = replace(full, handoffs=[], due=[], advice=[], open=[], sessions=[], items=[])
+    chosen = replace(full, handoffs=[], due=[], advice=[], routines=[], open=[], sessions=[], items=[])
     # Remarks give way to the charter, the last first; that there were any is still said.
     while not fits(chosen) and len(chosen.missing) > 1:
         chosen = replace(chosen, missing=chosen.missing[:-1])
@@ -307,7 +312,7 @@ def _fitted(full: _Parts, cap: int) -> _Parts:
         lines = full.charter
         cut = bisect_left(range(len(lines)), True, lo=1, key=lambda cut: fits(replace(chosen, charter=lines[:-cut])))
         return replace(chosen, charter=lines[:-cut])
-    for name in ("handoffs", "due", "advice", "open", "sessions", "items"):
+    for name in ("handoffs", "due", "advice", "routines", "open", "sessions", "items"):
         for each in getattr(full, name):
             larger = replace(chosen, **{name: [*getattr(chosen, name), each]})  # type: ignore[arg-type]
             if fits(larger):
@@ -345,6 +350,7 @@ def _render(chosen: _Parts, full: _Parts) -> str:
         "What this session does not have": [f"- {quote.defused(one_line(line))}" for line in _missing(chosen, full)],
         "Charter (the person's rules, which always hold)": chosen.charter,
         "Settled in earlier sessions": [advice.NOTICE, *(text for _, text in chosen.advice)] if chosen.advice else [],
+        routines.TITLE: chosen.routines,
         "Last handoff": handoffs and notice + handoffs,
         "Promises that are due": due and (notice if not handoffs else []) + due,
         "Open promises": [line for _, line in chosen.open],

@@ -62,7 +62,7 @@ GROUPS = {
         "say": ("library", "Write to an autonomous agent."),
     },
     "Learning from tools": {
-        "suggest": ("mnestome", "Suggest the tools for a request."),
+        "suggest": ("mnestome", "Give the commands that worked for such a request."),
         "traces": ("mnestome", "Find the families of tools."),
         "run": ("executors", "Run a script."),
         "executor": ("executors", "List, read and approve scripts."),

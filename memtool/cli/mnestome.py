@@ -50,22 +50,20 @@ def want(
     tell(done, as_json, recorded if done.proto_mnest else f"Marked a failure of {tool}.")
 
 
-@commands.command(epilog='Example: memtool suggest "file this invoice"')
+@commands.command(epilog='Example: memtool suggest "run the tests"')
 def suggest(
     request: Annotated[list[str] | None, typer.Argument(metavar="REQUEST", help="In plain words.")] = None,
-    after: Annotated[str | None, typer.Option(help="The last tool, to get the next.")] = None,
-    limit: Annotated[int, typer.Option(help="How many tools.")] = 5,
+    after: Annotated[str | None, typer.Option(help="The last command or tool, to get the next.")] = None,
+    limit: Annotated[int, typer.Option(help="How many.")] = 5,
     as_json: Json = False,
 ) -> None:
-    """Suggest the tools for a request."""
-    report(open_vault().suggest(" ".join(request or ()), limit, after=after), as_json, _suggested)
+    """Give the commands that worked for such a request."""
+    report(open_vault().suggest(" ".join(request or ()), limit, after=after, folder="."), as_json, _suggested)
 
 
 def _suggested(found: "Suggested") -> None:
-    if found.trace:
-        say("Trace: ", (found.trace, "bold"))
-    for n, each in enumerate(found.executors, 1):
-        say(f"{n}. ", (each.name, "cyan"), (f"  {each.why}", "dim"))
+    for n, suggestion in enumerate(found.executors, 1):
+        say(f"{n}. ", (suggestion.command or suggestion.name, "cyan"), (f"  {suggestion.why}", "dim"))
 
 
 @commands.command(epilog="Example: memtool traces")
@@ -139,7 +137,8 @@ def synt(
 def _synthesised(done: "Synthesised") -> None:
     for hole in done.holes:
         after = f", after {some(hole.after)}" if hole.after else ""
-        say(("Hole: ", "bold"), hole.purpose, (f"  wanted {hole.count} times{after}", "dim"))
+        what = f"a throwaway script that uses {hole.purpose}" if hole.scripts else hole.purpose
+        say(("Hole: ", "bold"), what, (f"  wanted {hole.count} times{after}", "dim"))
     if done.noise:
         say((f"{count(len(done.noise), 'other want')} came up too seldom to count.", "dim"))
     list_proposals(done.proposals, 40, "Nothing to propose.")

@@ -15,19 +15,22 @@ _MOST_SUGGESTED = 20
 
 
 def suggestion_lines(found: Suggested) -> list[str]:
-    """Names come from whatever was recorded, so each is kept to one harmless line."""
-    lines = [f"The request belongs to the trace {found.trace}."] if found.trace else []
-    for each in found.executors:
-        lines.append(
-            f"- {each.name}: {each.why}" + (f"; `run` takes {json.dumps(each.takes)}" if each.takes is not None else "")
-        )
-    return [quote.defused(one_line(line, 400)) for line in lines]
+    """A line for each suggestion. Names come from whatever was recorded, so each is kept to one harmless line."""
+    lines = []
+    for suggestion in found.executors:
+        line = f"- `{suggestion.command}`" if suggestion.command else f"- {suggestion.name}"
+        line += f": {suggestion.why}"
+        if suggestion.takes is not None:
+            line += f"; `run` takes {json.dumps(suggestion.takes)}"
+        lines.append(quote.defused(one_line(line, 1000)))
+    return lines
 
 
 class Workbench(Desk):
     def suggest(self, request: str = "", after: str | None = None, limit: int = 5) -> Reply:
         found = self.vault.suggest(request, min(limit, _MOST_SUGGESTED), after=after)
-        return reply_of(found, *suggestion_lines(found))
+        opening = "What usually comes next:" if after else "What has served here, the main steps in their usual order:"
+        return reply_of(found, *([opening] if found.executors else []), *suggestion_lines(found))
 
     def want(self, tool: str, after: str | None = None, type: str | None = None, reason: str = "declared") -> Reply:
         done = self.vault.want(tool, after=after, type=type, reason=reason)

@@ -97,7 +97,7 @@ def _clear_caches(index: Index) -> None:
 
     index.close()
     index.guard.start_over()
-    if remove_databases(index.store.cache, "index-") + remove_databases(index.store.cache, "readings-"):
+    if [place for prefix in ("index-", "readings-", "uses-") for place in remove_databases(index.store.cache, prefix)]:
         hint = "End your agents' sessions, and run `memtool watch --stop`."
         raise MemtoolError("disk", "The index still holds the text, and another program has it open.", hint)
     of_notes = index.search().meanings([], download=False)

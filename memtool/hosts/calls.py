@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from memtool.hosts.known import PATCH_TOOLS
+from memtool.hosts.throwaway import script_beyond_the_line
 from memtool.hosts.values import text_in
 from memtool.text.patches import files_in
-from memtool.text.remarks import ERROR, REFUSED
+from memtool.text.remarks import BACKGROUND, ERROR, REFUSED, SCRIPT
 
 _TARGETS = ("file_path", "filePath", "notebook_path", "path", "pattern", "url", "query")
 _NOT_FOUND = (
@@ -14,6 +15,7 @@ _NOT_FOUND = (
     r"|sh: \d+: ([\w.+-]{1,60}): not found|'([\w.+-]{1,60})' is not recognized"
 )
 _LONGEST_TARGET = 400
+_LONGEST_SCRIPT = 600
 
 
 def command_in(given: Any) -> str:
@@ -44,6 +46,12 @@ def call_line(tool: str, given: Any, failed: bool = False, output: str = "", is_
         line += " (failed)"
     if absent := _absent_program(target, output):
         line += f" (not found: {absent})"
+    if script := script_beyond_the_line(command[:4096], text_in(given, *_TARGETS), text_in(given, "content")):
+        from memtool.text.secrets import redact
+
+        line += f"\n{SCRIPT}{_joined_lines(redact(script[:4096]))[:_LONGEST_SCRIPT]}"
+    if command and isinstance(given, dict) and given.get("run_in_background"):
+        line += f"\n{BACKGROUND}"
     if is_refused:
         line += f"\n{REFUSED}"
     elif failed and command and (error := error_in(output)):
@@ -75,8 +83,11 @@ def _target(tool: str, given: Any, command: str) -> str:
 def _on_one_line(command: str) -> str:
     """The command's lines, joined, since each may be another program. A here-document stays on lines of its own."""
     script, *rest = re.split(r"(?=<<)", command.replace("\\\n", " "), maxsplit=1)
-    lines = (line.strip() for line in script.split("\n") if line.strip() and not line.lstrip().startswith("#"))
-    return " ".join(["; ".join(lines), *rest])
+    return " ".join([_joined_lines(script), *rest])
+
+
+def _joined_lines(script: str) -> str:
+    return "; ".join(line.strip() for line in script.split("\n") if line.strip() and not line.lstrip().startswith("#"))
 
 
 def _absent_program(command: str, output: str) -> str:

@@ -90,8 +90,6 @@ class Kind:
     """Makes one checklist of several findings."""
     refusal: str = "keep"
     """What saying no is called."""
-    is_slow: bool = False
-    """Its plan takes seconds, so a session works that out only on reaching the card."""
     is_about_readings: bool = False
     """A reading is in effect already, so such a card is offered in a session and never waits in the inbox."""
 

@@ -43,18 +43,16 @@ def last_cycle(store: Store) -> int:
 
 
 def actions(mnestome: Mnestome, cycle: float) -> list[Action]:
+    """What has aged, by the traces as they were last found."""
     return [*_for_executors(mnestome), *_for_traces(mnestome, cycle), *_for_mnests(mnestome)]
 
 
 def _for_executors(mnestome: Mnestome) -> Iterator[Action]:
-    graph, traces = mnestome.graph, mnestome.traces
+    graph, traces = mnestome.graph, mnestome.stored
     strong = {name for pair, mnest in graph.mnests.items() if graph.strength(mnest) >= _WEAK for name in pair}
     spared = {each.name for each in traces.frontier} | strong | mnestome.archived
     spared |= {step for each in mnestome.executors.values() for step in each.steps}
     unused = {name for name, each in graph.usage.items() if graph.clock - each.last >= _UNUSED_FOR * graph.half_life}
-    if unused - spared:
-        # What has long been unused is in no trace of today, so its role is told by all uses.
-        spared |= {each.name for each in mnestome.lasting_traces.frontier}
     for name in sorted(unused - spared):
         why = f"unused for {graph.clock - graph.usage[name].last:,} invocations, with no mnest left that holds"
         yield Action(ARCHIVE, [name], graph.usage[name].uses, why)
@@ -62,7 +60,7 @@ def _for_executors(mnestome: Mnestome) -> Iterator[Action]:
 
 def _for_traces(mnestome: Mnestome, cycle: float) -> Iterator[Action]:
     clock, flags = mnestome.graph.clock, {each.names[0]: each.uses for each in mnestome.aged if each.action == FLAG}
-    for trace in (*mnestome.traces.traces, *mnestome.traces.dissolved):
+    for trace in (*mnestome.stored.traces, *mnestome.stored.dissolved):
         if trace.coherence >= COHERENT:
             continue
         is_gone = trace.change == "dissolved"
@@ -119,6 +117,10 @@ def age(inbox: Inbox) -> Aged:
     refusals = Refusals(inbox.index.catalog())
     due = actions(mnestome, store.settings().mnestome.cycle)
     found = [each for each in due if not refusals.rejected("age", (_fingerprint(each),))]
+    if any(action.action == ARCHIVE for action in found):
+        # What has long been unused is in no trace of today, so its role is told by all uses.
+        frontier = {executor.name for executor in mnestome.lasting_traces.frontier}
+        found = [action for action in found if action.action != ARCHIVE or action.names[0] not in frontier]
     if len(found) > _MOST_ACTIONS:
         missing.append(f"{count(len(found) - _MOST_ACTIONS, 'more action')} will follow in later cycles.")
         found = found[:_MOST_ACTIONS]
@@ -145,5 +147,4 @@ AGE = Kind(
     lambda finding: f"Carries out {count(len(finding.fingerprints), 'action')}; `undo` takes them back.",
     _plan,
     after=derived.refresh,
-    is_slow=True,
 )

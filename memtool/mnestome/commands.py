@@ -9,19 +9,20 @@ from typing import Any
 from memtool.errors import MemtoolError, count, did_you_mean
 from memtool.history import log, revert
 from memtool.mnestome import derived, executors, uses
-from memtool.mnestome.holes import WEIGHTS
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.scripts import SECONDS, Limits, ScriptFailed, find, run_scripts, runnable
+from memtool.mnestome.table import current_table
 from memtool.store import guards
 from memtool.store.documents import PERSON
 from memtool.store.operations import Operation
-from memtool.store.reader import Reader
+from memtool.store.reader import Reader, Scope
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt
 from memtool.text.names import new_id
 
-REASONS = (*WEIGHTS, "failed")
+REASONS = ("declared", "shape", "changed", "failed")
 _SMALL_LOG = 64 * 1024
+_EVENTS_LOOKED_AT = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,9 +123,16 @@ def run(
     return Ran(executors=tools, output=output, **vars(_log(store, reader, f"Run {', '.join(names)}", [use])))
 
 
-def _require_fitting_reason(mnestome: Mnestome, reader: Reader, text: str, reason: str) -> None:
+def _latest_uses(store: Store, reader: Reader) -> list[dict[str, Any]]:
+    """The uses that this reader may know of, the newest first."""
+    with current_table(store) as table:
+        events = table.latest(_EVENTS_LOOKED_AT, reader)
+    used = (event.data for event in reversed(events) if event.data.get("tools"))
+    return [use for use in used if reader.sees(Scope(use.get("by", ""), use.get("project", ""), False, False))]
+
+
+def _require_fitting_reason(mnestome: Mnestome, text: str, reason: str, is_known: bool) -> None:
     script = mnestome.executors.get(text)
-    is_known = any(text in each.tools and each.is_for(reader) for each in mnestome.graph.requests)
     if reason == "failed" and not is_known and not script:
         raise MemtoolError(
             "not-found", f"No executor is called {text!r}.", "For `failed`, give the name of the one that failed."
@@ -143,13 +151,14 @@ def want(
     if reason not in REASONS:
         raise MemtoolError("usage", f"{reason!r} is not a reason.", did_you_mean(reason, REASONS))
     mnestome, text = mnestome_of(store), uses.context_text(text)
-    own = (each for each in reversed(mnestome.graph.requests[-20:]) if each.by == (reader.agent or ""))
+    latest = _latest_uses(store, reader)
+    own = (use["tools"][-1] for use in latest[:20] if use.get("by", "") == (reader.agent or ""))
     try:
-        after = uses.executor_name(after) if after else next((each.tools[-1] for each in own if each.tools), None)
+        after = uses.executor_name(after) if after else next(own, None)
     except ValueError as error:
         message = f"`after` is no executor: {error}."
         raise MemtoolError("usage", message, "Give the tool's name.", parameter="after") from None
-    _require_fitting_reason(mnestome, reader, text, reason)
+    _require_fitting_reason(mnestome, text, reason, any(text in use["tools"] for use in latest))
     gives = mnestome.executors[after].gives if after in mnestome.executors and after else {}
     type_ = uses.context_text(type_)[:80] if type_ else ", ".join(dict.fromkeys(gives.values())) or None
     event = {"want": text, "id": new_id(), "after": after, "type": type_, "reason": reason, **occasion.facts()}
@@ -178,4 +187,4 @@ def freeze(store: Store, frozen: bool, reason: str) -> Frozen:
     receipt = uses.append(store, Operation(verb, PERSON, f"{verb.capitalize()} the mnestome", reason), [{verb: True}])
     missing += [] if frozen else derived.derive(store, with_traces=False).missing
     receipt.missing[:0] = missing
-    return Frozen(frozen=frozen, snapshot=snapshot, uses=graph.waiting, **vars(receipt))
+    return Frozen(frozen=frozen, snapshot=snapshot, uses=graph.waiting_uses, **vars(receipt))

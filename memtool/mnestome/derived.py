@@ -114,7 +114,7 @@ def lift(current: Transaction, missing: list[str]) -> None:
 def derive(store: Store, with_traces: bool) -> Receipt:
     """While frozen nothing is written. Traces are found before the vault is locked, since that can take a while."""
     missing: list[str] = []
-    if not uses.sizes(store):
+    if not uses.files_of(store):
         return _remove(store)
     if mnestome_of(store).graph.frozen:
         return Receipt()
@@ -152,14 +152,18 @@ def _write(current: Transaction, path: str, data: bytes) -> Receipt:
     return current.apply(Operation(DERIVING, MEMTOOL, f"Bring {path} up to date"), [Change(path, before, data)])
 
 
+def _bytes_in_all(store: Store) -> int:
+    return sum(status.st_size for status in uses.files_of(store).values())
+
+
 def unread_bytes(store: Store, cursor: str = "graph") -> tuple[int, int]:
     """Of the log: those past a cursor, and all."""
-    total = sum(uses.sizes(store).values())
+    total = _bytes_in_all(store)
     return abs(total - int(read_disposable(store.cache / f"uses-{cursor}.json").get("read", 0))), total
 
 
 def note_read(store: Store, cursor: str) -> None:
-    write_json(store.cache / f"uses-{cursor}.json", {"read": sum(uses.sizes(store).values())}, durable=False)
+    write_json(store.cache / f"uses-{cursor}.json", {"read": _bytes_in_all(store)}, durable=False)
 
 
 def traces_now(store: Store, all_time: bool) -> Traces:
@@ -171,7 +175,7 @@ def traces_now(store: Store, all_time: bool) -> Traces:
         found = mnestome_of(store).traces
     graph = mnestome_of(store).graph
     if graph.frozen:
-        missing.append(f"It is frozen, and {count(graph.waiting, 'later use')} will count at the defrost.")
+        missing.append(f"It is frozen, and {count(graph.waiting_uses, 'later use')} will count at the defrost.")
     if not found.significant:
         why = f"in {count(found.uses, 'use')}, executors do not group more than chance would have it"
         missing.append(f"There is no structure yet: {why if found.uses else 'no use has been recorded'}.")

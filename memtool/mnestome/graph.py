@@ -1,28 +1,29 @@
 """Folding the log into mnests. Time is use: the clock counts invocations, and no date enters."""
 
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, TypeAlias
 
 from memtool.mnestome.executors import Executor
-from memtool.mnestome.uses import UseEvent
-from memtool.store.reader import Reader, Scope
 
 Pair: TypeAlias = tuple[str, str]
 """Two names, in sorted order."""
 
 _MOST_BONDED = 40
 """Of one request's executors. Beyond that, being used together says nothing."""
-_ONE_REQUEST_SECONDS, _AT_ONCE_SECONDS = 1800, 60
+_FADED = 0.02
+_LARGEST_SAMPLE = 20_000
+_MOST_WANTED = 2000
+_CONTEXT_KEPT = 80
 
 
 def pair_of(one: str, other: str) -> Pair:
     return (one, other) if one < other else (other, one)
 
 
-@dataclass(slots=True)
+@dataclass
 class Mnest:
     weight: float = 0
     """As of `last`."""
@@ -37,7 +38,7 @@ class Mnest:
     """Successes since it was superseded. They are added when it resumes."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Usage:
     uses: int = 0
     failures: int = 0
@@ -45,36 +46,26 @@ class Usage:
     last: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    tools: list[str]
-    """In order, with repeats."""
-    good: list[str]
-    """Those that worked in a request that succeeded, each once. A fused executor stands as its parts."""
-    context: str
-    project: str
-    by: str
-    log: str
-    """The session log that it came from."""
-    clock: int
-
-    def is_for(self, reader: Reader) -> bool:
-        return reader.sees(Scope(self.by, self.project, private=False, ignored=False))
-
-
 @dataclass
 class Graph:
+    """All that is known of the uses. Nothing in it grows with their number alone."""
+
     half_life: float
     clock: int = 0
+    requests: int = 0
     mnests: dict[Pair, Mnest] = field(default_factory=dict)
     usage: dict[str, Usage] = field(default_factory=dict)
-    requests: list[Request] = field(default_factory=list)
-    wants: list[dict[str, Any]] = field(default_factory=list)
-    """Those that no executor has filled."""
+    recent: list[tuple[int, list[str]]] = field(default_factory=list)
+    """Of each request that has not faded: its clock, and the executors that worked together."""
+    sample: list[list[str]] = field(default_factory=list)
+    """Those executors for one in every `sampled` requests, from the very first."""
+    sampled: int = 1
+    wants: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    """Those that no executor has filled, by what was wanted."""
     frozen: str = ""
     """Since when."""
-    waiting: int = 0
-    """Uses that were logged since."""
+    waiting: list[dict[str, Any]] = field(default_factory=list)
+    """The events that were logged since."""
 
     def decay(self, since: int) -> float:
         return float(0.5 ** ((self.clock - since) / self.half_life))
@@ -82,33 +73,58 @@ class Graph:
     def strength(self, mnest: Mnest) -> float:
         return mnest.weight if mnest.is_superseded else mnest.weight * self.decay(mnest.last)
 
-
-def _joined(events: Iterable[UseEvent]) -> Iterator[UseEvent]:
-    """Scripts that are run one after another for the same context, or at once by the same server, are one request."""
-    last = None
-    for event in events:
-        data = event.data
-        at_once = _AT_ONCE_SECONDS if isinstance(data.get("ran"), str) else 0
-        seconds = _ONE_REQUEST_SECONDS if data.get("context") else at_once
-        is_same = last and all(last.data.get(key) == data.get(key) for key in ("context", "by", "ran"))
-        if last and is_same and data.get("ran") and event.time - last.time < seconds:
-            lists = {key: last.data.get(key, []) + data.get(key, []) for key in ("tools", "failed", "parts")}
-            last = event._replace(data=data | lists)
-        else:
-            yield from [last] if last else ()
-            last = event
-    yield from [last] if last else ()
+    @property
+    def waiting_uses(self) -> int:
+        return sum("tools" in data for data in self.waiting)
 
 
-class _Fold:
+class Fold:
+    """Takes the events in their order, and gives the graph."""
+
     def __init__(self, executors: Mapping[str, Executor], half_life: float) -> None:
-        self.graph, self.executors = Graph(half_life), executors
-        fused = [each for each in executors.values() if each.fused_after is not None and len(each.steps) == 2]
-        self.fusions = {pair_of(*each.steps): each.fused_after or 0 for each in fused}
-        self.parts = {each.name: each.steps for each in fused}
-        self.fills = {want: each.name for each in executors.values() if each.is_born for want in each.fills}
+        self.graph = Graph(half_life)
+        born = [executor for executor in executors.values() if executor.is_born]
+        fused = [executor for executor in born if executor.fused_after is not None and len(executor.steps) > 1]
+        self.born = {executor.name for executor in born}
+        self.fusions = {pair_of(*executor.steps[:2]): executor.fused_after or 0 for executor in fused}
+        self.parts = {executor.name: executor.steps for executor in fused}
+        self.fills = {want: executor.name for executor in born for want in executor.fills}
+        self.premises = repr((half_life, sorted(self.born), self.fusions, self.parts, self.fills))
+        """All beside the events that the graph follows from."""
 
-    def add(self, data: dict[str, Any], ticks: bool) -> None:
+    def state(self) -> str:
+        """The fold so far, for `resume`."""
+        mnests = [[*pair, *vars(mnest).values()] for pair, mnest in self.graph.mnests.items()]
+        return json.dumps(vars(self.graph) | {"mnests": mnests}, default=vars)
+
+    def resume(self, state: str) -> None:
+        if state:
+            kept = json.loads(state)
+            kept["mnests"] = {(one, other): Mnest(*counts) for one, other, *counts in kept["mnests"]}
+            kept["usage"] = {name: Usage(**counts) for name, counts in kept["usage"].items()}
+            kept["recent"] = list(map(tuple, kept["recent"]))
+            self.graph = Graph(**kept)
+
+    def finish(self) -> Graph:
+        for pair in self.fusions.keys() & self.graph.mnests.keys():
+            self.graph.mnests[pair].is_superseded = True
+        return self.graph
+
+    def take(self, data: dict[str, Any]) -> None:
+        """Uses made while frozen count at the defrost, but no time has passed for them."""
+        graph = self.graph
+        if "freeze" in data:
+            graph.frozen = graph.frozen or data["time"]
+        elif "defrost" in data:
+            for waiting in graph.waiting:
+                self._add(waiting, ticks=False)
+            graph.frozen, graph.waiting = "", []
+        elif graph.frozen:
+            graph.waiting.append(data)
+        else:
+            self._add(data, ticks=True)
+
+    def _add(self, data: dict[str, Any], ticks: bool) -> None:
         graph = self.graph
         if "tools" in data:
             self._use(data, ticks)
@@ -117,18 +133,20 @@ class _Fold:
             mnest.weight, mnest.last = data["weight"], graph.clock
         elif data.get("reason") == "failed":
             graph.usage.setdefault(data.get("want", ""), Usage(last=graph.clock)).failures += 1
-        elif (born := self.fills.get(data.get("id", ""))) and data.get("after") not in (None, born):
-            self._bond(data["after"], born, True, data.get("context", ""))
-        elif "want" in data and not born:
-            graph.wants.append(data)
+        elif born := self.fills.get(data.get("id", "")):
+            self._tie(data, born)
+        elif "want" in data:
+            graph.wants.setdefault(data["want"], []).append(data)
+            if len(graph.wants) > _MOST_WANTED:
+                del graph.wants[next(iter(graph.wants))]
 
     def _use(self, data: dict[str, Any], ticks: bool) -> None:
         graph, tools, failed = self.graph, data["tools"], data.get("failed", ())
-        if data.get("parts") and not all(name in self.executors and self.executors[name].is_born for name in tools):
+        if data.get("parts") and not self.born.issuperset(tools):
             # The fusion has been taken back, and its uses go to its parts.
             tools = data["parts"]
         distinct = list(dict.fromkeys(tools))
-        succeeded, context = data.get("outcome") != "failure", data.get("context", "")
+        succeeded = data.get("outcome") != "failure"
         if ticks:
             graph.clock += len(distinct)
         for name in distinct:
@@ -137,22 +155,30 @@ class _Fold:
             usage.failures += name in failed or (not succeeded and not failed and name == tools[-1])
         good = [name for name in distinct[:_MOST_BONDED] if succeeded and name not in failed]
         for first, second in combinations(distinct[:_MOST_BONDED], 2):
-            self._bond(first, second, first in good and second in good, context)
+            self._bond(first, second, first in good and second in good, data.get("context", ""))
         good = list(dict.fromkeys(part for name in good for part in self.parts.get(name, (name,))))
-        origin = data.get("project", ""), data.get("by", ""), sys.intern(data.get("from", "").partition("#")[0])
-        graph.requests.append(Request(tools, good, context, *origin, graph.clock))
-        if graph.wants and good:
-            self._installed(good, context)
+        self._remember(good)
+        for name in good:
+            # A program that was not found has since worked.
+            for want in graph.wants.pop(name.partition(" ")[0], ()):
+                self._tie(want, name)
 
-    def _installed(self, names: list[str], context: str) -> None:
-        """A program that was not found has since worked: its free end is tied."""
-        programs = {name.partition(" ")[0]: name for name in names}
-        filled = [want for want in self.graph.wants if want["want"] in programs]
-        for want in filled:
-            if want.get("after") not in (None, programs[want["want"]]):
-                self._bond(want["after"], programs[want["want"]], True, context)
-        if filled:
-            self.graph.wants = [want for want in self.graph.wants if want["want"] not in programs]
+    def _remember(self, good: list[str]) -> None:
+        graph = self.graph
+        if len(good) > 1:
+            graph.recent.append((graph.clock, good))
+        while graph.recent and graph.decay(graph.recent[0][0]) < _FADED:
+            del graph.recent[0]
+        if graph.requests % graph.sampled == 0:
+            graph.sample.append(good)
+        if len(graph.sample) > _LARGEST_SAMPLE:
+            graph.sample, graph.sampled = graph.sample[::2], 2 * graph.sampled
+        graph.requests += 1
+
+    def _tie(self, want: dict[str, Any], executor: str) -> None:
+        """The free end of a proto-mnest has found its executor."""
+        if want.get("after") not in (None, executor):
+            self._bond(want["after"], executor, True, want.get("context", ""))
 
     def _bond(self, first: str, second: str, is_good: bool, context: str) -> None:
         graph, pair = self.graph, pair_of(first, second)
@@ -164,25 +190,4 @@ class _Fold:
         mnest.uses += 1
         mnest.successes += is_good
         mnest.forward += first == pair[0]
-        mnest.context = context or mnest.context
-
-
-def fold(events: Iterable[UseEvent], executors: Mapping[str, Executor], half_life: float) -> Graph:
-    """Uses made while frozen count at the defrost, but no time has passed for them."""
-    folding, held = _Fold(executors, half_life), list[dict[str, Any]]()
-    graph = folding.graph
-    for *_, data in _joined(events):
-        if "freeze" in data:
-            graph.frozen = graph.frozen or data["time"]
-        elif "defrost" in data:
-            for each in held:
-                folding.add(each, ticks=False)
-            graph.frozen, held = "", []
-        elif graph.frozen:
-            held.append(data)
-        else:
-            folding.add(data, ticks=True)
-    graph.waiting = sum("tools" in each for each in held)
-    for pair in folding.fusions.keys() & graph.mnests.keys():
-        graph.mnests[pair].is_superseded = True
-    return graph
+        mnest.context = context[:_CONTEXT_KEPT] or mnest.context

@@ -5,23 +5,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from memtool.mnestome.likeness import vectors_of
+from memtool.mnestome.graph import Graph
+from memtool.mnestome.likeness import vectors_of, word_vectors
+from memtool.mnestome.uses import SCRIPT
+from memtool.search.index import Index
 from memtool.text.secrets import redact
 
 if TYPE_CHECKING:
-    from memtool.search.vectors import Vectors
+    from memtool.search.model import Floats
+    from memtool.search.text_vectors import TextVectors
 
-WEIGHTS = {"declared": 1.0, "shape": 0.8, "changed": 0.1}
-"""By reason: the agent said that it is missing; no executor has that shape; the person changed their mind."""
+_WEIGHTS = {"declared": 1.0, "shape": 0.8, SCRIPT: 0.8, "changed": 0.1}
+"""By reason: said to be missing; no executor has that shape; a throwaway script; the person changed their mind."""
 _HOLE = 2.4
 _ALIKE = 0.55
-_NEWEST = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Wants:
     purpose: str
     """The want that is most like the others."""
+    wordings: list[str]
     is_hole: bool
     count: int
     weight: float
@@ -33,26 +37,49 @@ class Wants:
     ids: list[str]
     is_program: bool
     """A command that was not found. It needs installing, and no script."""
+    scripts: list[str]
+    """For a throwaway script: the prompts for which it was written, each as `LOG#TURN`."""
 
 
 def _commonest(wants: Sequence[dict[str, Any]], key: str) -> list[str]:
     return [value for value, _ in Counter(each[key] for each in wants if each.get(key)).most_common(3)]
 
 
-def grouped(wants: Sequence[dict[str, Any]], vectors: "Vectors | None") -> list[Wants]:
-    """Average linkage, so that a chain of near misses makes no group. The heaviest first."""
+def _weight(wants: Sequence[dict[str, Any]]) -> float:
+    """A script that is reworked for one prompt is wanted once."""
+    distinct = {want.get("from") if want.get("reason") == SCRIPT else n: want for n, want in enumerate(wants)}
+    return round(sum(_WEIGHTS.get(want.get("reason", ""), 0) for want in distinct.values()), 2)
+
+
+def _likeness(texts: list[str], are_scripts: list[bool], vectors: "TextVectors | None") -> "Floats":
+    """How alike each two wants are. To a model all command names look alike, and so do all scripts."""
     import numpy as np
 
-    wants = wants[-_NEWEST:]
-    texts = list(dict.fromkeys(each["want"] for each in wants))
-    if not texts:
-        return []
-    points = vectors_of(texts, vectors)
-    alike = (points @ points.T).astype(np.float64)
-    # To a model all command names look alike.
-    is_name = np.array([text.isalnum() or " " not in text.replace("_", " ") for text in texts])
-    alike[is_name, :] = alike[:, is_name] = 0
+    from memtool.search.model import unit
+
+    is_script = np.array(are_scripts)
+    is_name = np.array([" " not in text.replace("_", " ") for text in texts])
+    points = vectors_of(["" if is_script[n] else text for n, text in enumerate(texts)], vectors)
+    points[is_script | is_name] = 0
+    names = unit(word_vectors([text if is_script[n] else "" for n, text in enumerate(texts)]))
+    # Squared, since any two scripts share some names, such as `print`.
+    alike: Floats = points @ points.T + (names @ names.T) ** 2
     np.fill_diagonal(alike, 1)
+    return alike
+
+
+def grouped(index: Index, graph: Graph, missing: list[str], *, download: bool) -> list[Wants]:
+    """The open wants in groups, the heaviest first. Average linkage, so that a chain of near misses makes none."""
+    if not graph.wants:
+        return []
+
+    import numpy as np
+
+    from memtool.search.text_vectors import text_vectors
+
+    texts, wants = list(graph.wants), [want for same in graph.wants.values() for want in same]
+    are_scripts = [graph.wants[text][0].get("reason") == SCRIPT for text in texts]
+    alike = _likeness(texts, are_scripts, text_vectors(index, missing, download=download)).astype(np.float64)
     labels = np.zeros(1, int)
     if len(texts) > 1:
         from scipy.cluster.hierarchy import fcluster, linkage
@@ -62,10 +89,11 @@ def grouped(wants: Sequence[dict[str, Any]], vectors: "Vectors | None") -> list[
     label_of, found = dict(zip(texts, labels.tolist(), strict=True)), []
     for label in sorted(set(label_of.values())):
         own, at = [each for each in wants if label_of[each["want"]] == label], np.flatnonzero(labels == label)
-        inside, weight = alike[np.ix_(at, at)], round(sum(WEIGHTS.get(each.get("reason", ""), 0) for each in own), 2)
+        inside, weight = alike[np.ix_(at, at)], _weight(own)
         found.append(
             Wants(
                 purpose=texts[at[inside.mean(axis=0).round(6).argmax()]],
+                wordings=[texts[n] for n in at],
                 is_hole=weight >= _HOLE,
                 count=len(own),
                 weight=weight,
@@ -74,7 +102,10 @@ def grouped(wants: Sequence[dict[str, Any]], vectors: "Vectors | None") -> list[
                 types=_commonest(own, "type"),
                 contexts=list(map(redact, _commonest(own, "context"))),
                 ids=[each["id"] for each in own if "id" in each],
-                is_program=all("from" in each for each in own),
+                is_program=all(
+                    "from" in want and want.get("reason") == "shape" and " " not in want["want"] for want in own
+                ),
+                scripts=list(dict.fromkeys(want.get("from", "") for want in own if want.get("reason") == SCRIPT)),
             )
         )
     return sorted(found, key=lambda each: (-each.weight, each.purpose))

@@ -1,16 +1,29 @@
-"""Vectors for requests and purposes: the model's, or else their words'."""
+"""How alike requests and purposes are: by the model's vectors, or else by their words."""
 
 import zlib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from memtool.mnestome.command_names import name_of
 from memtool.search.terms import question_terms, words
 
 if TYPE_CHECKING:
+    from memtool.mnestome.past import Request
     from memtool.search.model import Floats
-    from memtool.search.vectors import Vectors
+    from memtool.search.text_vectors import TextVectors
 
+NAMED_FROM = 0.25
+"""How near a tool's name or purpose must be to a request."""
 _BUCKETS = 2048
+_BY_WORDS = 0.35
+"""The part of two requests' likeness that comes from their rare words."""
+_NEAREST = 30
+_SHARPNESS = 14
+_COUNTS_FROM, _SIMILAR = 0.2, 0.45
+_FAVOUR = 10
 
 
 def spoken(text: str) -> str:
@@ -18,17 +31,89 @@ def spoken(text: str) -> str:
     return " ".join(" ".join(words(word)[1:] or [word]) for word in text.split())
 
 
+@lru_cache(maxsize=8192)
+def _buckets(text: str) -> list[int]:
+    return [zlib.crc32(term.forms[0].encode()) % _BUCKETS for term in question_terms(text, fall_back=False)]
+
+
 def word_vectors(texts: Sequence[str]) -> "Floats":
-    """Not yet of unit length."""
+    """A vector of each text's words, not yet of unit length."""
     import numpy as np
 
     found = np.zeros((len(texts), _BUCKETS), np.float32)
     for row, text in zip(found, texts, strict=True):
-        row[[zlib.crc32(term.forms[0].encode()) % _BUCKETS for term in question_terms(text, fall_back=False)]] = 1
+        row[_buckets(text)] = 1
     return found
 
 
-def vectors_of(texts: Sequence[str], vectors: "Vectors | None") -> "Floats":
+def vectors_of(texts: Sequence[str], vectors: "TextVectors | None") -> "Floats":
     from memtool.search.model import unit
 
     return vectors.of_texts([text.replace("_", " ") for text in texts]) if vectors else unit(word_vectors(texts))
+
+
+@dataclass
+class Nearness:
+    """What the past says about one request."""
+
+    requests: "list[Request]" = field(default_factory=list)
+    """The nearest first, each weighted by its nearness too. One that is just similar weighs as it did."""
+    similar: Counter[str] = field(default_factory=Counter)
+    """For how many each tool was used, of those that can fairly be called similar."""
+    named: dict[str, float] = field(default_factory=dict)
+    """How well each tool's name or purpose fits."""
+
+    def favoured(self) -> dict[tuple[str, int], float]:
+        """The say that each of them, by its log and prompt, has in how a command is written."""
+        whole = sum(request.weight for request in self.requests) + 1
+        return {(request.log, request.prompt): _FAVOUR * request.weight / whole for request in self.requests}
+
+
+class Comparison:
+    """Past requests and the tools' names, ready to be compared with a new request."""
+
+    def __init__(self, requests: "list[Request]", purposes: Mapping[str, str], vectors: "TextVectors | None") -> None:
+        import numpy as np
+
+        from memtool.search.model import unit
+
+        self.requests, self.vectors = requests, vectors
+        # The newest first, since of equal requests those tell how it is done now.
+        self.compared = [request for request in reversed(requests) if request.context and request.worked]
+        self.used = Counter(name for request in requests for name in request.worked)
+        labels = {name: spoken(name) for name, _ in self.used.most_common(1000)} | dict(purposes)
+        self.names, self.labels = list(labels), vectors_of(list(labels.values()), vectors)
+        texts = [request.context for request in self.compared]
+        self.words = word_vectors(texts)
+        self.rarity = np.log((len(texts) + 1) / (self.words.sum(axis=0) + 0.5)).astype(np.float32)
+        self.words = unit(self.words * self.rarity)
+        self.meanings = vectors_of(texts, vectors) if vectors and texts else None
+
+    def tool_meant(self, said: str) -> str:
+        """The tool that a name or a whole command line stands for."""
+        return said if said in self.used else name_of(said.rpartition("&&")[2].split()) or said
+
+    def nearness(self, request: str) -> Nearness:
+        import numpy as np
+
+        from memtool.search.model import unit
+
+        found = Nearness()
+        if not request.strip():
+            return found
+        meaning = self.vectors.model.meaning(request) if self.vectors else vectors_of([request], None)[0]
+        alike = self.words @ unit(word_vectors([request])[0] * self.rarity)
+        if self.meanings is not None:
+            alike = _BY_WORDS * alike + (1 - _BY_WORDS) * (self.meanings @ meaning)
+        nearest = [n for n in np.argsort(-alike.round(4), kind="stable")[:_NEAREST] if alike[n] >= _COUNTS_FROM]
+        for n in nearest:
+            past, closeness = self.compared[n], float(np.exp(_SHARPNESS * (alike[n] - _SIMILAR)))
+            found.requests.append(past._replace(weight=past.weight * closeness))
+            found.similar.update(past.worked if closeness >= 1 else ())
+        for name, fit in zip(self.names, (self.labels @ meaning - NAMED_FROM).tolist(), strict=True):
+            # A script that has never been used must fit clearly, and gives way to what has served.
+            if name in self.used and fit > 0:
+                found.named[name] = fit
+            elif fit > 0.1:
+                found.named[name] = fit / 2 if nearest else fit
+        return found

@@ -6,17 +6,20 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 from memtool.errors import Problem, count
 from memtool.history import log
 from memtool.machine import files
 from memtool.machine.state import names_in
-from memtool.mnestome import aged, executors, traces, uses
-from memtool.mnestome.graph import Graph, Pair, fold, pair_of
+from memtool.mnestome import aged, executors, traces
+from memtool.mnestome.graph import Fold, Graph, Pair, pair_of
+from memtool.mnestome.likeness import Comparison
 from memtool.mnestome.structure import structure
+from memtool.mnestome.table import current_table
 from memtool.mnestome.traces import Traces
 from memtool.store.operations import USES
+from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.store.uncommitted import as_text
 
@@ -40,21 +43,17 @@ def _last_readable(store: Store) -> Traces:
 def mnestome_of(store: Store) -> "Mnestome":
     stamps, half_life, known = _stamps(store), store.settings().mnestome.half_life, _KEPT.get(store)
     if known is None or (known.stamps, known.half_life) != (stamps, half_life):
-        _KEPT[store] = Mnestome(store, stamps, half_life, known)
+        _KEPT[store] = Mnestome(store, stamps, half_life)
     return _KEPT[store]
 
 
 class Mnestome:
-    def __init__(self, store: Store, stamps: dict[str, int], half_life: float, earlier: "Mnestome | None") -> None:
-        self.stamps, self.half_life = stamps, half_life
-        self.executors, self.problems = executors.read_all(store)
+    def __init__(self, store: Store, stamps: dict[str, int], half_life: float) -> None:
+        # The store is the key under which this is kept, so it must not be kept alive from here.
+        self.store, self.stamps, self.half_life = proxy(store), stamps, half_life
+        self.executors, self._problems = executors.read_all(store)
         self.aged, problems = aged.read(store)
-        self.logs: dict[str, uses.UseLog] = {}
-        for name in uses.sizes(store):
-            path = f"{USES}/{name}"
-            is_known = earlier and name in earlier.logs and earlier.stamps[path] == stamps.get(path)
-            self.logs[name] = earlier.logs[name] if earlier and is_known else uses.read_file(store, name)
-        self.problems += problems + [problem for log in self.logs.values() for problem in log.problems]
+        self._problems += problems
         self.stored, self.stored_read = Traces(), ""
         try:
             if data := files.read_if_there(store.place(traces.PATH)):
@@ -62,13 +61,13 @@ class Mnestome:
         except ValueError as error:
             self.stored = _last_readable(store)
             repair = "`memtool traces` goes on from the last version that could be; history keeps this one."
-            self.problems.append(Problem(traces.PATH, 1, f"it cannot be read ({error})", repair))
-        self.memo: dict[object, object] = {}
-        if earlier and self._sources() == earlier._sources() and "graph" in vars(earlier):
-            self.graph = earlier.graph
+            self._problems.append(Problem(traces.PATH, 1, f"it cannot be read ({error})", repair))
+        self.comparisons: dict[Reader, Comparison] = {}
 
-    def _sources(self) -> object:
-        return self.half_life, {path: stamp for path, stamp in self.stamps.items() if path.count("/") == 2}
+    @cached_property
+    def problems(self) -> list[Problem]:
+        with current_table(self.store) as table:
+            return self._problems + table.problems()
 
     @property
     def missing(self) -> list[str]:
@@ -79,12 +78,8 @@ class Mnestome:
 
     @cached_property
     def graph(self) -> Graph:
-        events = sorted((event for log in self.logs.values() for event in log.events), key=lambda event: event[:3])
-        return fold(events, self.executors, self.half_life)
-
-    @cached_property
-    def logs_used(self) -> set[str]:
-        return {each.log for each in self.graph.requests} - {""}
+        with current_table(self.store) as table:
+            return table.graph(Fold(self.executors, self.half_life))
 
     @cached_property
     def resting(self) -> set[Pair]:
@@ -95,7 +90,7 @@ class Mnestome:
     @cached_property
     def archived(self) -> set[str]:
         listed = {each.names[0]: each.uses for each in self.aged if each.action == aged.ARCHIVE}
-        usage = self.graph.usage
+        usage = self.graph.usage if listed else {}
         return {name for name, used in listed.items() if name in usage and usage[name].uses <= used}
 
     @cached_property
@@ -107,12 +102,14 @@ class Mnestome:
         """The cursor of the traces: a digest of what they follow from."""
         graph, fused = self.graph, sorted(name for name, each in self.executors.items() if each.fused_after is not None)
         cut = sorted(pair for pair, mnest in graph.mnests.items() if not mnest.weight)
-        facts = graph.clock, len(graph.requests), self.half_life, fused, cut, sorted(self.archived), len(self.aged)
+        facts = graph.clock, graph.requests, self.half_life, fused, cut, sorted(self.archived), len(self.aged)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
     def _find_traces(self, all_time: bool) -> Traces:
         found = structure(self.graph, set() if all_time else self.archived, all_time)
         said = [f"{count(found.left_out, 'rarely used executor')} did not enter the search."] if found.left_out else []
+        if all_time and self.graph.sampled > 1:
+            said.append(f"Of so many requests, one in {self.graph.sampled} was looked at.")
         return replace(traces.identified(self.graph, found, self.stored, self.archived_traces), missing=said)
 
     @cached_property
@@ -124,6 +121,6 @@ class Mnestome:
         """From every use, without decay."""
         return self._find_traces(all_time=True)
 
-    def recent_traces(self) -> Traces:
-        """Traces redraw themselves slowly, so a quick answer need not wait for the last few uses."""
-        return self.stored if len(self.graph.requests) <= 1.25 * self.stored.uses else self.traces
+    def known_traces(self) -> Traces:
+        """The traces as they were last found. They redraw themselves slowly, so a quick answer need not wait."""
+        return self.stored if self.stored.uses else self.traces

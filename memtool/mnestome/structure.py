@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 Weighed = tuple[list[str], float]
 
 MOST_EXECUTORS = 2500
-_FADED = 0.02
 _HUB_SHARE, _HUB_REACH = 0.3, 0.9
 _FRONTIER_SHARE, _SPECIALIST_SHARE = 0.15, 0.9
 
@@ -53,11 +52,12 @@ def _hubs(requests: Sequence[Weighed]) -> set[str]:
 
 
 def _weighed(graph: Graph, excluded: Container[str], all_time: bool) -> list[Weighed]:
-    weighed = (
-        ([n for n in each.good if n not in excluded], 1 if all_time else graph.decay(each.clock))
-        for each in graph.requests
-    )
-    return [(names, weight) for names, weight in weighed if len(names) > 1 and weight >= _FADED]
+    if all_time:
+        weighed = [(names, 1.0) for names in graph.sample]
+    else:
+        weighed = [(names, graph.decay(clock)) for clock, names in graph.recent]
+    narrowed = (([name for name in names if name not in excluded], weight) for names, weight in weighed)
+    return [(names, weight) for names, weight in narrowed if len(names) > 1]
 
 
 def _weaken_cut_bonds(bonds: Any, graph: Graph, number: dict[str, int]) -> None:

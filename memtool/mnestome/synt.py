@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memtool.errors import MemtoolError, count
+from memtool.hosts.throwaway import logged_script
 from memtool.inbox.findings import MEMTOOL, Finding, Kind, fingerprint, outdated
 from memtool.inbox.inbox import ASKED_FOR, Inbox, Proposed, submit
 from memtool.inbox.proposals import Proposal
@@ -16,21 +17,24 @@ from memtool.mnestome.ager import require_thawed
 from memtool.mnestome.executors import Executor
 from memtool.mnestome.holes import Wants, grouped
 from memtool.mnestome.likeness import vectors_of
+from memtool.mnestome.log_uses import script_wanted
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.scripts import find, is_approved, require_examples, runnable, set_approval
 from memtool.readings import drafter
 from memtool.search.index import Index
 from memtool.search.terms import question_terms, words
-from memtool.store import guards, journal
+from memtool.store import guards, journal, logs
 from memtool.store.documents import PERSON
 from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 from memtool.text.excerpts import one_line
+from memtool.text.remarks import PROGRAM
+from memtool.text.secrets import redact
 
 if TYPE_CHECKING:
-    from memtool.search.vectors import Vectors
+    from memtool.search.text_vectors import TextVectors
 
 _FITS = 0.55
 _DOES_IT = 0.8
@@ -40,6 +44,13 @@ _DRAFTING = """\
 Write a Python script for this specification. It reads one JSON object from sys.stdin and prints one with json.dumps.
 It may import only: {modules}. It writes no file. Reply with the script in one code block{examples}.
 """
+_FROM_SCRIPTS = """\
+An agent keeps writing a throwaway script. Its versions follow as data, cut short and with "; " for line ends.
+What they have in common is the specification; what differs, such as a file's path, becomes a field of the input.
+Begin with two lines: NAME and a name in lower case with underscores; PURPOSE and one sentence. No file exists where
+the examples are run, so let the input give a file's content as an alternative to its path.
+"""
+_MOST_SHOWN = 5
 _ASK_EXAMPLES = ', and then with two lines of the form: EXAMPLE {"field": input} => {"field": output}'
 
 
@@ -96,7 +107,7 @@ def specification(
     return _with_examples(known if known and known.purpose else spec, examples)
 
 
-def _composed(store: Store, mnestome: Mnestome, spec: Executor, vectors: "Vectors | None") -> Executor | None:
+def _composed(store: Store, mnestome: Mnestome, spec: Executor, vectors: "TextVectors | None") -> Executor | None:
     """Each part of the purpose must meet a script, and each script feed the next. Examples, if any, must pass."""
     parts = [part for part in _STEPS.split(spec.purpose) if part.strip()][:4]
     active = (each for each in mnestome.executors.values() if each.name not in mnestome.archived)
@@ -145,7 +156,11 @@ def _drafted(store: Store, spec: Executor) -> Executor:
     manifest = executors.render(replace(spec, fills=())).decode()
     modules, examples = script_check.MODULES.replace(" ", ", "), "" if spec.examples else _ASK_EXAMPLES
     reply = drafter.ask(store, _DRAFTING.format(modules=modules, examples=examples), manifest)
-    return with_code(spec, reply, re.findall(r"(?m)^\W*EXAMPLE\W*?(\{.*\})", reply))
+    return with_code(spec, reply, _examples_in(reply))
+
+
+def _examples_in(reply: str) -> list[str]:
+    return re.findall(r"(?m)^\W*EXAMPLE\W*?(\{.*\})", reply)
 
 
 def _finding(store: Store, made: Executor, why: str, evidence: Sequence[str], by: str) -> Finding:
@@ -166,8 +181,10 @@ def _finding(store: Store, made: Executor, why: str, evidence: Sequence[str], by
 def _for(
     index: Index, spec: Executor, why: str, evidence: Sequence[str], by: str, drafts: bool, missing: list[str]
 ) -> Finding | None:
+    from memtool.search.text_vectors import text_vectors
+
     store, mnestome = index.store, mnestome_of(index.store)
-    made = _composed(store, mnestome, spec, index.search(logs=False).meanings(missing, download=drafts))
+    made = _composed(store, mnestome, spec, text_vectors(index, missing, download=drafts))
     if made and made.code is not None:
         missing.append(f"{made.name} does this already: {made.purpose}")
         return None
@@ -182,6 +199,44 @@ def _for(
     return _finding(store, made or spec, f"{why} {how}", evidence, by)
 
 
+def _scripts_to_show(index: Index, hole: Wants) -> list[str]:
+    """The latest versions of a throwaway script, from logs of one project that the drafter may read."""
+    catalog, shown, reader = index.catalog(), [], None
+    for path, _, prompt in (origin.partition("#") for origin in reversed(hole.scripts)):
+        if not (entry := catalog.entries.get(path)):
+            continue
+        if catalog.sees(reader or drafter.reader_for(index.store, entry.project or None), entry):
+            reader = reader or drafter.reader_for(index.store, entry.project or None)
+            turns = [turn for turn in logs.turns(index.store.read(path)) if turn.number > int(prompt)]
+            calls = takewhile(lambda turn: turn.who not in (PERSON, PROGRAM), turns)
+            scripts = (logged_script(call.text) for call in calls if call.who == logs.TOOL)
+            shown += [script for script in scripts if script_wanted(script) in hole.wordings][-1:]
+        if len(shown) == _MOST_SHOWN:
+            break
+    return shown
+
+
+def _for_script(index: Index, hole: Wants, drafts: bool, missing: list[str]) -> Finding | None:
+    """A drafted executor for a throwaway script. Only a model can tell what the script is for."""
+    store, chosen = index.store, drafter.drafter_of(index.store)
+    why = f"An agent wrote a script like this for {len(hole.scripts)} requests"
+    if not drafts:
+        return None
+    if not (chosen.command and chosen.lessons and (scripts := _scripts_to_show(index, hole))):
+        missing.append(f"{why}: {hole.purpose}. A drafter that may read its logs can turn it into an executor.")
+        return None
+    instructions = _FROM_SCRIPTS + _DRAFTING.format(
+        modules=script_check.MODULES.replace(" ", ", "), examples=_ASK_EXAMPLES
+    )
+    reply = drafter.ask(store, instructions, "\n\n".join(scripts))
+    if not (named := re.search(r"(?m)^\W*NAME\W+(\w+)\W*\n+\W*PURPOSE\W+(.+)", reply)):
+        raise _refused("it has no NAME and PURPOSE")
+    spec = specification(mnestome_of(store), one_line(redact(named[2]), 400), named[1], (), hole)
+    made = with_code(spec, reply, _examples_in(reply))
+    evidence = [f"written for {origin}" for origin in hole.scripts[-_MOST_SHOWN:]]
+    return _finding(store, made, f"{why}. Its script is a draft: {made.purpose}", evidence, MEMTOOL)
+
+
 def _for_holes(
     index: Index, mnestome: Mnestome, groups: list[Wants], drafts: bool, missing: list[str]
 ) -> Iterator[Finding | None]:
@@ -194,6 +249,9 @@ def _for_holes(
         evidence = [f"wanted after {each}" for each in hole.after]
         evidence += (f"for: {one_line(each, 200)}" for each in hole.contexts)
         try:
+            if hole.scripts:
+                yield _for_script(index, hole, drafts, missing)
+                continue
             spec = specification(mnestome, one_line(hole.purpose, 400), None, (), hole)
             why = f"This was wanted {hole.count} times: {spec.purpose}."
             yield _for(index, spec, why, evidence, MEMTOOL, drafts, missing)
@@ -208,8 +266,7 @@ def synt(
     index = inbox.index
     store, missing, findings = index.store, list[str](), list[Finding | None]()
     require_thawed(mnestome := mnestome_of(store))
-    wants = mnestome.graph.wants
-    groups = grouped(wants, index.search(logs=False).meanings(missing, download=drafts)) if wants else []
+    groups = grouped(index, mnestome.graph, missing, download=drafts)
     if request is not None:
         guards.require_text(request, "request")
         guards.require_no_secret(None, " ".join([request, *examples]))

@@ -8,9 +8,9 @@ from typing import Any
 
 from memtool.errors import Unreadable
 from memtool.markdown.yamltext import BadYaml, Loader, as_bool, strings
+from memtool.mnestome.families import name_for
 from memtool.mnestome.graph import Graph
 from memtool.mnestome.structure import Group, Structure
-from memtool.mnestome.trace_names import name_for
 from memtool.text.data import to_data
 from memtool.text.excerpts import one_line
 from memtool.text.names import id_from
@@ -140,7 +140,7 @@ def identified(graph: Graph, found: Structure, before: Traces, archived: set[str
         traces=sorted(traces, key=lambda trace: (-trace.requests, trace.name)),
         frontier=sorted(frontier, key=lambda each: (-each.harm, each.name)),
         dissolved=sorted(gone, key=lambda trace: trace.name),
-        uses=len(graph.requests),
+        uses=graph.requests,
     )
 
 

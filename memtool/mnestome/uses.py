@@ -1,10 +1,10 @@
 """The log of uses, from which all else here is derived. Each machine appends to files of its own."""
 
 import json
+import os
 import re
-import sys
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -22,10 +22,13 @@ from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 MOST_TOOLS = 200
+SCRIPT = "script"
+"""The reason of a want that stands for a throwaway script."""
 _LONGEST_NAME = 100
 _LONGEST_CONTEXT = 600
 _NEW_FILE_AFTER = 256 * 1024
 """Small files keep an append as cheap in an old vault as in a new one."""
+_ONE_REQUEST_SECONDS, _AT_ONCE_SECONDS = 1800, 60
 _OUTCOMES = {
     "success": ("success", "ok", "succeeded", "true"),
     "failure": ("failure", "failed", "fail", "error", "false"),
@@ -92,9 +95,10 @@ def read_lines(lines: Iterable[str | Mapping[str, Any]]) -> list[dict[str, Any]]
     return found
 
 
-def sizes(store: Store) -> dict[str, int]:
+def files_of(store: Store) -> dict[str, os.stat_result]:
+    """The log's files by name."""
     folder = store.place(USES)
-    return {name: (folder / name).lstat().st_size for name in names_in(folder) if name.endswith(".jsonl")}
+    return {name: os.lstat(f"{folder}/{name}") for name in names_in(folder) if name.endswith(".jsonl")}
 
 
 def _is_sound(data: dict[str, Any]) -> bool:
@@ -108,20 +112,13 @@ def _is_sound(data: dict[str, Any]) -> bool:
     )
 
 
-def _sharing_names(data: dict[str, Any]) -> dict[str, Any]:
-    """Years of uses repeat the same few names, and a copy in each would be half of their memory."""
-    names = {key: sys.intern(data[key]) for key in ("by", "project", "outcome") if type(data.get(key)) is str}
-    lists = {key: [sys.intern(name) for name in data[key]] for key in ("tools", "failed") if key in data}
-    return {sys.intern(key): value for key, value in data.items()} | names | lists
-
-
 def read_file(store: Store, name: str) -> UseLog:
     path, found, log = f"{USES}/{name}", _FILE.fullmatch(name), UseLog()
     try:
         lines = files.read_file(store.place(path))[0].split(b"\n")
     except (Unreadable, MemtoolError) as error:
         return UseLog([], [Problem(path, 1, f"it is skipped: {error.args[0]}", "Restore it with git.", "damage")])
-    machine, first = (found[1], int(found[2]) << 32) if found else (name, 0)
+    machine, first = (found[1], int(found[2]) << 32) if found else (readable(name), 0)
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
@@ -129,17 +126,52 @@ def read_file(store: Store, name: str) -> UseLog:
                 if not _is_sound(data):
                     raise ValueError
                 time = datetime.fromisoformat(data["time"]).timestamp()
-                log.events.append(UseEvent(time, machine, first + number, _sharing_names(data)))
+                log.events.append(UseEvent(time, machine, first + number, data))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             why = "this line is torn or is no use, and is skipped"
             log.problems.append(Problem(path, number, why, "Repair or delete it; the other lines count."))
     return log
 
 
+def _goes_on(request: dict[str, Any], data: dict[str, Any], seconds: float) -> bool:
+    """Whether a use belongs to the request before it, whose last use was some seconds earlier."""
+    if "tools" not in request or "tools" not in data:
+        return False
+    if any(request.get(key) != data.get(key) for key in ("context", "by", "ran")):
+        return False
+    if not data.get("ran"):
+        return "from" in data and request.get("from") == data["from"]
+    if data.get("context"):
+        return seconds < _ONE_REQUEST_SECONDS
+    return isinstance(data["ran"], str) and seconds < _AT_ONCE_SECONDS
+
+
+def joined(events: Iterable[UseEvent]) -> Iterator[UseEvent]:
+    """The events, with the uses of one request made into one, at the place of the first.
+
+    One request is: the calls for one prompt, and scripts that are run for one context or at once by one server.
+    """
+    request, time = None, 0.0
+    for event in events:
+        if request and _goes_on(request.data, event.data, event.time - time):
+            lists = {key: request.data.get(key, []) + event.data.get(key, []) for key in ("tools", "parts")}
+            still_failed = [name for name in request.data.get("failed", ()) if name not in event.data["tools"]]
+            request = request._replace(
+                data=event.data | lists | {"failed": still_failed + event.data.get("failed", [])}
+            )
+        else:
+            if request:
+                yield request
+            request = event
+        time = event.time
+    if request:
+        yield request
+
+
 def appending(store: Store, events: Sequence[dict[str, Any]]) -> list[Change]:
     """Call it within a transaction. A machine's times never run backwards, so its order is that of its lines."""
     machine = store.machine_id()
-    named = filter(None, map(_FILE.fullmatch, sizes(store)))
+    named = filter(None, map(_FILE.fullmatch, files_of(store)))
     number = max((int(found[2]) for found in named if found[1] == machine), default=1)
     before = journal.on_disk(store, f"{USES}/{machine}-{number:04}.jsonl")
     time = store.clock().replace(microsecond=0)

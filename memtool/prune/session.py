@@ -73,18 +73,13 @@ def _listed(survey: Survey, kinds: Kinds, findings: Iterable[Finding], busy: set
             yield together(survey.catalog, part) if together and len(part) > 1 else part[0]
 
 
-def _holds(inbox: Inbox, waiting: Pending, is_session: bool) -> bool:
-    kind = inbox.kinds.get(waiting.finding.kind)
-    return waiting.is_genuine if is_session and kind and kind.is_slow else not inbox.problem_with(waiting)
-
-
 def gather(
-    index: Index, features: Features, most: int | None, is_session: bool = False, is_for_inbox: bool = False
+    index: Index, features: Features, most: int | None, is_for_inbox: bool = False
 ) -> tuple[list[Pending], list[str], bool]:
     """What waits in the inbox and what is found now; what is missing; and whether there is more."""
     with index.held():
         survey = Survey(index, most)
-        waiting = [each for each in pending(survey.catalog) if _holds(Inbox(index, features.kinds), each, is_session)]
+        waiting = [each for each in pending(survey.catalog) if not Inbox(index, features.kinds).problem_with(each)]
         known, new, more = {each.id for each in waiting}, list[Pending](), False
         for each in _found(survey, features, waiting):
             if is_for_inbox and features.kinds[each.finding.kind].is_on_a_reading(each.finding):
@@ -237,7 +232,7 @@ class PruneSession:
 
     def __init__(self, index: Index, features: Features) -> None:
         self.index, self.inbox, self._consequences = index, Inbox(index, features.kinds), features.consequences
-        self.queue, self.missing, self.more = index.run(lambda: gather(index, features, CARDS, is_session=True))
+        self.queue, self.missing, self.more = index.run(lambda: gather(index, features, CARDS))
         self.steps: list[Answered] = []
         self.at = 0
         self.before = self.size()

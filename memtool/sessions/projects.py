@@ -48,15 +48,22 @@ def _tracked(store: Store) -> tuple[bytes | None, dict[str, list[str]]]:
     return data, {each.key: [] if each.fault else strings(each.value) for each in found}
 
 
+def known_name(store: Store, place: Place) -> str | None:
+    """The name of a project that has one already."""
+    for known in (store.local("projects"), _tracked(store)[1]) if place.name else ():
+        same = (name for name, identifiers in known.items() if is_same(place.identifiers, identifiers))
+        if found := next(same, None):
+            return found
+    return None
+
+
 def name_of(store: Store, place: Place) -> str | None:
     """Its name, or the one that it would get. Asking writes nothing."""
     if not place.name:
         return None
+    if found := known_name(store, place):
+        return found
     here, tracked = store.local("projects"), _tracked(store)[1]
-    for known in (here, tracked):
-        same = (name for name, identifiers in known.items() if is_same(place.identifiers, identifiers))
-        if found := next(same, None):
-            return found
     stem, taken = slug(place.name, "project"), {name.casefold() for name in (*here, *tracked)}
     return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
 

@@ -3,6 +3,10 @@
 INTERRUPTED = "The person interrupted the agent."
 REFUSED = "refused by the person"
 """The second line of a call that never ran."""
+BACKGROUND = "in the background"
+"""A line of a call whose end the log does not have."""
+SCRIPT = "script "
+"""Begins the line of a call that holds the beginning of a throwaway script."""
 ERROR = "error "
 """Before the fingerprint of an error, in the second line of the call that failed with it."""
 

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from memtool.store.reader import Reader
 from memtool.vault.front import Folder, Front, several
 
 if TYPE_CHECKING:
     from memtool.mnestome import ager, approvals, commands, fusion
+    from memtool.mnestome.command_lines import Run
     from memtool.mnestome.suggest import Suggested
     from memtool.mnestome.synt import Synthesised
     from memtool.mnestome.traces import Traces
@@ -62,11 +65,23 @@ class MnestomeMethods(Front):
 
         return self._index.run(record)
 
-    def suggest(self, request: str = "", limit: int = 5, *, after: str | None = None) -> Suggested:
-        """The request's trace and the executors for it; with `after`, those that come next."""
-        from memtool.mnestome import suggest
+    def suggest(
+        self, request: str = "", limit: int = 5, *, after: str | None = None, folder: Folder | None = None
+    ) -> Suggested:
+        """The commands and tools that served such a request; with `after`, those that come next.
 
-        return self._index.run(lambda: suggest.suggest(self._index, self._reader, request, after, limit))
+        If `folder` is in a project that the vault knows, the person is told of that project alone.
+        """
+        from memtool.mnestome import suggest
+        from memtool.sessions import projects
+
+        def work() -> Suggested:
+            reader = self._reader
+            if folder is not None and reader == Reader():
+                reader = Reader(project=projects.known_name(self._store, projects.at(self._store, Path(folder))))
+            return suggest.suggest(self._index, reader, request, after, limit, running=self._session_runs())
+
+        return self._index.run(work)
 
     def traces(self, *, all_time: bool = False) -> Traces:
         from memtool.mnestome import derived
@@ -127,6 +142,10 @@ class MnestomeMethods(Front):
         from memtool.mnestome import commands
 
         return commands.Occasion(context)
+
+    def _session_runs(self) -> Sequence[Run]:
+        """What the reader's own session has run. Known only in one that is logged."""
+        return ()
 
     def _last_tool(self) -> str | None:
         """Known only in a session that is logged."""

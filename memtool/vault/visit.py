@@ -13,7 +13,9 @@ from memtool.errors import MemtoolError
 from memtool.hosts.known import HOSTS
 from memtool.memories import named_files
 from memtool.memories.remember import Remembered
+from memtool.mnestome.command_lines import Run, runs_in
 from memtool.mnestome.commands import Occasion, Ran
+from memtool.mnestome.log_uses import executors_in
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.sessions import consent, handoffs, projects, spool
@@ -171,6 +173,12 @@ class VisitedVault(Vault):
             return Occasion(said[-1].text, f"{log.path}#{said[-1].number}", _THIS_PROCESS)
         return Occasion(server=_THIS_PROCESS)
 
+    def _session_runs(self) -> Sequence[Run]:
+        log = self._log() if self.visit.capture == "on" else None
+        return runs_in(capture.turns_so_far(self._store, key_in(log.path)), log.path, log.project) if log else ()
+
     def _last_tool(self) -> str | None:
         log = self._log() if self.visit.capture == "on" else None
-        return capture.last_tool(self._store, key_in(log.path)) if log else None
+        turns = capture.turns_so_far(self._store, key_in(log.path)) if log else []
+        named = (executors_in(turn.text) for turn in reversed(turns[-20:]) if turn.who == logs.TOOL)
+        return next((names[-1] for names in named if names), None)

@@ -88,7 +88,7 @@ def _sessions(catalog: Catalog, missing: list[str]) -> list[dict[str, Any]]:
 
 def _mnestome(index: Index, missing: list[str]) -> dict[str, Any]:
     mnestome = mnestome_of(index.store)
-    graph, traces = mnestome.graph, mnestome.recent_traces()
+    graph, traces = mnestome.graph, mnestome.known_traces()
     used = sorted(graph.usage.keys() - mnestome.archived, key=lambda name: (-graph.usage[name].uses, name))
     shown = set(used[:_MOST_EXECUTORS])
     if len(used) > len(shown):
@@ -98,9 +98,7 @@ def _mnestome(index: Index, missing: list[str]) -> dict[str, Any]:
         for pair, mnest in graph.mnests.items()
         if shown.issuperset(pair) and mnest.weight and pair not in mnestome.resting
     ]
-    wants = (
-        holes.grouped(graph.wants, index.search(logs=False).meanings(missing, download=False)) if graph.wants else []
-    )
+    wants = holes.grouped(index, graph, missing, download=False)
     if len(wants) > _MOST_WANTS:
         missing.append(f"The graph leaves out {count(len(wants) - _MOST_WANTS, 'rare want')}.")
     return {

@@ -105,9 +105,9 @@ def _tools_for(index: Index, visit: Visit, prompt: str) -> str:
     from memtool.desk.executors import suggestion_lines
     from memtool.mnestome.suggest import suggest
 
-    found = suggest(index, reader_of(index, visit), prompt, None, 3, quickly=True)
+    found = suggest(index, reader_of(index, visit), prompt, None, 3, download=False)
     found = replace(found, executors=[each for each in found.executors if each.score >= _SURE_SUGGESTION])
-    return "\n".join(["Tools that served similar requests:", *suggestion_lines(found)]) if found.executors else ""
+    return "\n".join(["What served similar requests:", *suggestion_lines(found)]) if found.executors else ""
 
 
 def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str, Any]:

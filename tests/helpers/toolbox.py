@@ -3,8 +3,11 @@
 import json
 import random
 import sys
+from datetime import UTC, datetime, timedelta
 
 from support import write
+
+from memtool import Reader, Vault
 
 FAMILIES = {
     "file the invoice from this mail": ["parse_mail", "save_attachments", "pdf_text", "sum_column"],
@@ -46,5 +49,56 @@ def script(vault, name, body, manifest="takes: {}\ngives: {}\n", approved=True):
 
 
 def drafter_that_says(memtool, folder, reply):
-    place = write(folder, "drafter.py", f"import sys\nsys.stdin.read()\nprint({json.dumps(reply)})\n")
+    """What it is asked is kept in `asked.txt`."""
+    keep = f"open({str(folder / 'asked.txt')!r}, 'w').write(sys.stdin.read())"
+    place = write(folder, "drafter.py", f"import sys\n{keep}\nprint({json.dumps(reply)})\n")
     memtool("drafter", f'"{sys.executable}" "{place}"')
+
+
+class Workshop:
+    """Invented coding sessions, one a day, which are imported as Claude Code's transcripts."""
+
+    def __init__(self, vault, folder):
+        self.vault, self.folder, self.days = vault, folder, 0
+
+    def work(self, *sessions, project="shop"):
+        """Each session maps prompts to their calls. A call is a command, with `!` before it if it failed, or a tool."""
+        batch = self.folder / f"transcripts-{self.days}"
+        for session in sessions:
+            self.days += 1
+            records = [
+                {
+                    "type": kind,
+                    "uuid": f"{self.days}-{n}",
+                    "sessionId": f"session-{self.days}",
+                    "cwd": f"/home/someone/{project}",
+                    "timestamp": (datetime(2026, 1, 1, 12, tzinfo=UTC) + timedelta(self.days - 1, n)).isoformat(),
+                    "message": {"role": kind, "content": content},
+                }
+                for n, (kind, content) in enumerate(self._turns(session))
+            ]
+            write(batch, f"{self.days:04}.jsonl", "".join(f"{json.dumps(record)}\n" for record in records))
+        self.vault.import_from(batch)
+
+    def _turns(self, session):
+        for prompt, calls in session.items():
+            yield "user", prompt
+            for n, call in enumerate(calls):
+                is_failure, own_id = call[0] == "!", f"{self.days}-{prompt}-{n}"
+                name, given = ("Bash", {"command": call.lstrip("!")}) if isinstance(call, str) else call
+                yield "assistant", [{"type": "text", "text": f"Step {n}."}]
+                yield "assistant", [{"type": "tool_use", "id": own_id, "name": name, "input": given}]
+                said = "Exit code 1" if is_failure else "ok"
+                yield "user", [{"type": "tool_result", "tool_use_id": own_id, "content": said, "is_error": is_failure}]
+            yield "assistant", [{"type": "text", "text": "Done."}]
+
+    def agent(self, project="shop"):
+        return Vault(self.vault.path, reader=Reader("claude-code", project))
+
+    def commands(self, request="", project="shop", **more):
+        with self.agent(project) as agent:
+            return [each.command or each.name for each in agent.suggest(request, **more).executors]
+
+    def routines(self, project="shop"):
+        with self.agent(project) as agent:
+            return [line.split("`")[1] for line in agent.wake().routines]

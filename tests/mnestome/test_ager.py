@@ -1,6 +1,6 @@
 import pytest
 from support import git, read, refused, write
-from toolbox import CODE, FAMILIES, mnest, short_lived, some_uses, use
+from toolbox import FAMILIES, INVOICE, PHOTOS, mnest, short_lived, some_uses, use
 
 from memtool import Vault
 from memtool.features import FEATURES
@@ -40,17 +40,15 @@ def test_the_report_justifies_each_action_and_changes_nothing_until_accepted(age
     assert state(aged, "fax") == "active"
 
 
-def test_a_session_reads_the_uses_only_when_it_reaches_the_report(aged):
+def test_a_waiting_report_is_checked_without_finding_traces(aged, monkeypatch):
     aged.age()
-    for n in (1, 2):
-        write(aged, f"key-{n}.md", "The spare key is in the blue tin.\n")
+    aged.record([use("fax", "telex")])
+    monkeypatch.delattr(mnestome, "structure")
     with Vault(aged.path) as fresh:
         session = PruneSession(fresh._index, FEATURES)
-        assert session.card().proposal.kind == "merge" and fresh._index.store not in mnestome._KEPT
         session.at = [each.finding.kind for each in session.queue].index("age")
-        assert "fax" in session.card().proposal.diff and fresh._index.store in mnestome._KEPT
-        fresh.freeze()
-        assert session.card() is None or session.card().proposal.kind != "age"
+        assert "read_exif" in session.card().proposal.diff
+        assert '"fax"' not in session.card().proposal.diff
 
 
 def test_a_use_wakes_what_rests(aged):
@@ -91,19 +89,20 @@ def test_a_frontier_executor_is_never_archived(vault):
         assert "read_exif" in archived and "notify" not in archived
 
 
-def test_only_steady_pairs_inside_a_mature_trace_are_proposed_for_fusion(vault):
+def test_only_steady_runs_inside_one_trace_are_proposed_for_fusion(vault):
     vault.record(some_uses(15))
     assert vault.synt().proposals == []
     vault.record(some_uses(135, 1))
     offered = {tuple(each.refs): each for each in vault.synt().proposals}
-    assert set(offered) == {tuple(tools[:2]) for tools in FAMILIES.values()}
-    vault.accept(offered["Grep", "Edit"].id)
-    best = vault.suggest("fix the failing test").executors[0]
-    assert (best.name, best.steps, best.takes) == ("grep_then_edit", CODE[:2], None)
+    assert set(offered) == {tuple(INVOICE[:2]), tuple(PHOTOS[:2])}
+    vault.accept(offered[tuple(PHOTOS[:2])].id)
+    best = vault.suggest("sort my holiday photos").executors[0]
+    assert (best.name, best.steps) == ("list_files_then_read_exif", PHOTOS[:2])
+    vault.fuse("pytest", "git diff", name="check")
     with refused("refused", "recipe"):
-        vault.run(["grep_then_edit"])
+        vault.run(["check"])
     with refused("refused", "one trace"):
-        vault.fuse("pytest", "pdf_text")
+        vault.fuse("Grep", "pdf_text")
 
 
 @pytest.mark.long
@@ -143,5 +142,4 @@ def test_it_runs_by_use(aged):
 def test_no_fusion_skips_a_step(vault):
     steps = ["git tag", "push", "publish"]
     vault.record([*some_uses(150), *[{"context": "release it", "tools": steps}] * 60])
-    fusions = [set(each.refs) for each in vault.synt().proposals if each.kind == "fuse" and set(each.refs) < set(steps)]
-    assert fusions and all("push" in pair for pair in fusions)
+    assert [each.refs for each in vault.synt().proposals if "push" in each.refs] == [steps]

@@ -7,10 +7,8 @@ from hypothesis import strategies as st
 from support import TOKEN, git, read, refused, tree, write
 from toolbox import mnest, short_lived, some_uses, use
 
-from memtool.mnestome.graph import fold
+from memtool.mnestome.graph import Fold
 from memtool.mnestome.log_uses import programs
-from memtool.mnestome.mnestome import mnestome_of
-from memtool.mnestome.uses import UseEvent
 
 GRAPH = "mnestome/graph.yaml"
 
@@ -46,7 +44,10 @@ def test_a_use_changes_only_its_own_lines(vault):
 @given(st.lists(st.lists(st.sampled_from("abcde"), max_size=4), max_size=30), st.integers(0, 30))
 def test_a_freeze_loses_no_use_and_stops_the_clock(requests, at):
     def folded(events):
-        return fold([UseEvent(n, "m", n, {"time": "t", **each}) for n, each in enumerate(events)], {}, 20)
+        fold = Fold({}, 20)
+        for event in events:
+            fold.take({"time": "t", **event})
+        return fold.finish()
 
     before, meanwhile = ([{"tools": tools} for tools in part] for part in (requests[:at], requests[at:]))
     frozen = folded([*before, {"freeze": True}, *meanwhile])
@@ -204,8 +205,9 @@ def test_commands_of_several_lines_and_zsh(vault, host):
     assert "secret rows" not in host.log().text
 
 
-def test_uses_in_memory_share_their_names(vault):
-    vault.record([use("fax", "telex"), use("fax", "telex")])
-    one, other = (each.data for log in mnestome_of(vault._index.store).logs.values() for each in log.events)
-    assert one["tools"] == ["fax", "telex"] and one["tools"][0] is other["tools"][0]
-    assert all(key is same for key, same in zip(one, other, strict=True))
+def test_the_calls_for_one_prompt_are_one_request_though_they_were_logged_in_parts(vault):
+    part = {"time": "2026-01-01T00:00:00+00:00", "context": "mend it", "from": "sessions/a.md#1"}
+    parts = [part | {"tools": ["a"], "failed": ["a"], "outcome": "failure"}, part | {"tools": ["b", "a"]}]
+    write(vault, "mnestome/uses/m-0001.jsonl", "".join(f"{json.dumps(each)}\n" for each in parts))
+    (used,) = vault.executors("a").executors
+    assert (used.uses, used.failures, mnest(vault, "a", "b").weight) == (1, 0, 1)

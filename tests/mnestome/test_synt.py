@@ -1,5 +1,5 @@
 import pytest
-from support import git, refused, write
+from support import TOKEN, git, refused, write
 from toolbox import drafter_that_says, mnest
 
 from memtool.mnestome import script_check, scripts
@@ -91,3 +91,50 @@ def test_a_bad_draft_leaves_only_the_specification(vault, memtool, home):
 )
 def test_the_static_check(line):
     assert script_check.faults(SHOUT) == [] and script_check.faults(f"{SHOUT}{line}\n")
+
+
+TOTAL = "import csv\nrows = csv.DictReader(open('{0}.csv'))\nprint(sum(float(row['{0}']) for row in rows))"
+THROWAWAYS = [
+    f"python3 - <<'EOF'\n{TOTAL.format('march')}\nEOF",
+    f'python -c "{TOTAL.format("april")}"',
+    ("Write", {"file_path": "/tmp/total.py", "content": TOTAL.format("may") + "\nprint(len(rows))"}),
+]
+DRAFT = f"NAME shout\nPURPOSE Write a text in capitals.\n```python\n{SHOUT}```\nEXAMPLE {EXAMPLE}"
+
+
+def test_a_throwaway_script_that_recurs_is_drafted_into_an_executor(shop_floor, vault, memtool, home):
+    others = ["python -c 'import json, sys; print(json.load(sys.stdin))'", "python -c 'print(1)'"]
+    shop_floor.work({"add up March": [THROWAWAYS[0], THROWAWAYS[2], *others]}, {"add up April": [THROWAWAYS[1]]})
+    assert vault.synt().holes == []
+    shop_floor.work({"add up May": [THROWAWAYS[2]]})
+    done = vault.synt()
+    assert [len(hole.scripts) for hole in done.holes] == [3]
+    assert "A drafter" in done.missing[0]
+    assert "april" not in "".join(place.read_text() for place in (vault.path / "mnestome/uses").iterdir())
+    drafter_that_says(memtool, home, DRAFT)
+    (card,) = vault.synt().proposals
+    assert "row['april']" in (home / "asked.txt").read_text()
+    assert "json.load" not in (home / "asked.txt").read_text().partition("DictReader")[2]
+    vault.accept(card.id)
+    assert vault.run(["shout"], {"text": "b"}).output == {"text": "B"}
+    assert vault.synt().holes == []
+
+
+def test_the_drafter_sees_no_script_from_a_private_log_and_of_one_project_only(shop_floor, vault, memtool, home):
+    for project, script in zip(("clinic", "shop", "shop"), THROWAWAYS, strict=True):
+        shop_floor.work({"add it up": [script]}, project=project)
+    drafter_that_says(memtool, home, DRAFT)
+    vault.synt()
+    assert "march" not in (home / "asked.txt").read_text()
+    (home / "asked.txt").unlink()
+    write(vault, "memtool.yaml", "format: 1\nrules: [{folder: sessions, private: true}]\n")
+    assert "A drafter that may read its logs" in vault.synt().missing[0]
+    assert not (home / "asked.txt").exists()
+
+
+def test_a_script_that_changes_files_is_no_want_and_a_logged_one_has_no_secret(shop_floor, vault):
+    script = f"python3 <<EOF\nkey = '{TOKEN}'\nopen('a', 'w').write(open('b').read().replace('x', key))\nEOF"
+    shop_floor.work(*[{"rename it": [script]}] * 4)
+    assert (vault.synt().holes, vault.synt().noise) == ([], [])
+    assert ".replace(" in git(vault, "log", "-p")
+    assert TOKEN not in git(vault, "log", "-p")

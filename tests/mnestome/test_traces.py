@@ -9,8 +9,8 @@ from toolbox import CODE, FAMILIES, INVOICE, PHOTOS, some_uses, use
 
 from memtool import Reader, Vault
 from memtool.mnestome import clusters
+from memtool.mnestome.families import name_for
 from memtool.mnestome.log_uses import executors_in
-from memtool.mnestome.trace_names import name_for
 
 
 def members(found):
@@ -88,7 +88,7 @@ def test_suggest_finds_the_trace_then_ranks_with_reasons(vault):
     found = vault.suggest("a bill came by email")
     assert found.trace == vault.traces().of("pdf_text").name
     assert {each.name for each in found.executors} == {*INVOICE, "notify"}
-    assert [each.name for each in found.executors if each.frontier and "frontier" in each.why] == ["notify"]
+    assert [each.name for each in found.executors if each.frontier] == ["notify"]
     (following,) = vault.suggest(after=PHOTOS[0], limit=1).executors
     assert following.name == PHOTOS[1] and "followed list_files" in following.why
 
@@ -125,7 +125,7 @@ def test_a_trace_is_not_named_to_an_agent_after_another_projects_tools(vault):
     vault.record([*some_uses(60), *[use("layoffs", "lawyers", "pandoc", project="other")] * 9])
     vault.record([use("pandoc", context="convert the readme", project="shop")])
     found = Vault(vault.path, reader=Reader("helper", "shop")).suggest("convert the readme")
-    assert found.trace == "pandoc" and "layoffs" not in str(found)
+    assert [each.name for each in found.executors][:1] == ["pandoc"] and "layoffs" not in str(found)
 
 
 def test_names_outlast_a_typing_slip_and_the_erasing_of_another_project(vault):

@@ -1,0 +1,55 @@
+"""How a project is built, tested and checked, as far as its recent sessions show."""
+
+import re
+
+from memtool.mnestome.command_lines import Line, chained
+from memtool.mnestome.families import is_version_control
+from memtool.mnestome.past import Lines, faded, requests_for, sessions_of, usual_runs
+from memtool.mnestome.table import open_table
+from memtool.search.catalog import Catalog
+from memtool.store.reader import Reader
+from memtool.text import quote
+
+TITLE = "Usually run in this project (a record; `suggest` gives more)"
+_MOST_LINES = 3
+_EVENTS, _SESSIONS = 400, 30
+_FEWEST_SESSIONS, _LEAST_SHARE = 2, 0.15
+_EARLIER_SESSION = 0.95
+_NOT_UNASKED = re.compile(
+    r"^(?:ssh|scp|rsync|kubectl|helm|terraform|aws|gcloud|az|psql|mysql|sqlite3|memtool)\b"
+    r"|\b(?:sudo|deploy|publish|release|push|migrate|reset|drop|serve|runserver|start|dev|up|down|install|add)\b(?![/.])"
+)
+"""Commands that may reach beyond the working copy, or never end. Nobody is prompted to run those."""
+
+
+def _recurring(sessions: list[set[str]], gone: set[str]) -> list[str]:
+    """The commands that a fair share of the sessions have run since they came up, the most used of late first."""
+    weights = {}
+    for name in sorted(set[str]().union(*sessions) - gone):
+        ages = [age for age, names in enumerate(reversed(sessions)) if name in names]
+        if len(ages) >= max(_FEWEST_SESSIONS, _LEAST_SHARE * (ages[-1] + 1)) and not is_version_control(name):
+            weights[name] = sum(_EARLIER_SESSION**age for age in ages)
+    return sorted(weights, key=lambda name: -weights[name])
+
+
+def routines(catalog: Catalog, reader: Reader, deadline: float | None) -> list[str]:
+    """The briefing's lines on the commands that recur, the most used first. None if they cannot be had in time."""
+    if not reader.project:
+        return []
+    with open_table(catalog.store) as table:
+        if not table.catch_up(deadline):
+            return []
+        requests = [request for request in requests_for(table, catalog, reader, _EVENTS) if request.log]
+        sessions, lookup = sessions_of(requests), Lines(table, requests)
+        recent, lines = sessions[-_SESSIONS:], dict[str, Line]()
+        for name in _recurring(recent, faded(sessions))[: 4 * _MOST_LINES]:
+            line = lookup.of(name, requests[-1].project, {})
+            if line and line.text and not _NOT_UNASKED.search(name) and not _NOT_UNASKED.search(line.text):
+                lines[name] = line
+    narrowed = (request._replace(tools=[name for name in request.tools if name in lines]) for request in requests)
+    run_of = {name: run for run, _, _ in usual_runs(narrowed, _FEWEST_SESSIONS) for name in run}
+    said = []
+    for run in list(dict.fromkeys(run_of.get(name, (name,)) for name in lines))[:_MOST_LINES]:
+        line, number = chained([lines[name] for name in run]), sum(names.issuperset(run) for names in recent)
+        said.append(quote.defused(f"- `{line.text}` (in {number} of the last {len(recent)} sessions; {line.when})"))
+    return said

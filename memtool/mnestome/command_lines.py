@@ -1,0 +1,182 @@
+"""The command lines that sessions ran, and of many runs of one command the line to give."""
+
+import json
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from memtool.charter.shell_steps import steps_in
+from memtool.errors import MemtoolError
+from memtool.hosts.known import SHELLS
+from memtool.mnestome.command_names import name_of
+from memtool.mnestome.families import is_everyday
+from memtool.mnestome.table import Table
+from memtool.store import logs
+from memtool.store.logs import Turn
+from memtool.text.encoding import version_of
+from memtool.text.names import slug
+from memtool.text.remarks import BACKGROUND, PERSON, PROGRAM
+from memtool.text.secrets import redact
+
+PASSED, FAILED, UNKNOWN = "passed", "failed", "unknown"
+VALUE = "<value>"
+_PREPARING = ("cd", "source", ".", "export")
+_OPTION = re.compile(r"--(?:[a-z][a-z-]*)?|-[A-Za-z]{1,2}|-[a-z]{3,8}|[<>]+")
+_NOT_TO_REPEAT = re.compile(r"[$`…]|<<|\[(?:redacted|erased|private)")
+_LONGEST_LINE = 200
+_FAILURES_IN_A_ROW = 2
+_OLDER = 0.8
+"""What a run counts for, against the one after it."""
+
+
+class Run(NamedTuple):
+    name: str
+    log: str
+    prompt: int
+    day: str
+    outcome: str
+    words: Sequence[str] = ()
+    """The line, with what prepared for it. Empty for a tool that is no shell command."""
+    form: Sequence[str] = ()
+    """The same words, with `VALUE` for each that might be another next time."""
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    """Empty for a tool that is no shell command."""
+    passed: str | None
+    """The last day on which it is known to have passed. A pipe hides that."""
+    ran: str
+
+    @property
+    def when(self) -> str:
+        return f"last passed {self.passed}" if self.passed else f"last ran {self.ran}"
+
+
+def _with_form(words: list[str], name: str) -> list[tuple[str, str]]:
+    """Each word, with what stands for it in the line's general form. Values that follow each other count as one."""
+    program = next((n for n, word in enumerate(words) if posixpath.basename(word) == name.split()[0]), 0)
+    slots: list[tuple[str, str]] = []
+    for n, word in enumerate(words):
+        key = re.match(r"[\w-]+=", word)
+        is_fixed = (n <= program and not key) or word in name.split() or _OPTION.fullmatch(word)
+        form = f"{key[0]}{VALUE}" if key else VALUE
+        if _NOT_TO_REPEAT.search(word):
+            word = form
+        elif is_fixed:
+            form = word
+        if form == VALUE and slots and slots[-1][1] == VALUE:
+            word = f"{slots.pop()[0]} {word}"
+        slots.append((word, form))
+    return slots
+
+
+def _from_the_top(words: list[str], project: str) -> list[str]:
+    """A `cd` as it reads from the project's top, which is elsewhere on each machine. Empty if it leads there."""
+    folders = words[-1].strip("'\"").split("/")
+    top = next((n for n, folder in enumerate(folders) if slug(folder, "") == project.casefold()), None)
+    if words[0] != "cd" or folders[0] not in ("", "~") or top is None or not project:
+        return words
+    below = "/".join(folders[top + 1 :])
+    return ["cd", f"'{below}'" if " " in below else below] if below else []
+
+
+def _commands(call: Turn, project: str) -> Iterator[tuple[str, str, list[tuple[str, str]]]]:
+    """Each executor of a call, with its outcome and the words of its line."""
+    found = call.call
+    if not found or call.is_refused or "memtool" in found["tool"]:
+        return
+    outcome = FAILED if found["failed"] else PASSED
+    if found["tool"].lower() not in SHELLS:
+        yield found["tool"], outcome, []
+        return
+    line = redact(found["target"] or "")
+    if call.text[found.end("target") :].startswith(" …"):
+        line += "…"
+    prepared: list[tuple[str, str]] = []
+    for step in steps_in(line):
+        if step.words[0] in _PREPARING:
+            if words := _from_the_top(step.words, project):
+                prepared += [*_with_form(words, words[0]), ("&&", "&&")]
+        elif not step.is_fed and (name := name_of([word.strip("'\"") for word in step.words])):
+            is_known = step.decides and (outcome == FAILED or f"\n{BACKGROUND}" not in call.text)
+            own = FAILED if found["absent"] in step.words else outcome if is_known else UNKNOWN
+            yield name, own, prepared + _with_form(step.words, name)
+
+
+def runs_in(turns: Iterable[Turn], log: str, project: str) -> list[Run]:
+    """What a session ran, in order, without the tools that every project has."""
+    runs, prompt = [], 0
+    for turn in turns:
+        if turn.who in (PERSON, PROGRAM):
+            prompt = turn.number
+        for name, outcome, slots in _commands(turn, project):
+            if not is_everyday(name):
+                runs.append(Run(name, log, prompt, str(turn.time.date()), outcome, *zip(*slots, strict=True)))
+    return runs
+
+
+def runs_of_log(table: Table, path: str) -> list[Run]:
+    """The runs in a session log, which is parsed once for each version. None if it is gone."""
+    try:
+        log = table.store.read(path)
+    except MemtoolError:
+        return []
+    version = version_of(log.data)
+    if kept := table.sql.execute("SELECT runs FROM runs WHERE log = ? AND version = ?", [path, version]).fetchone():
+        return [Run(*run) for run in json.loads(kept[0])]
+    runs = runs_in(logs.turns(log), path, log.project)
+    table.sql.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)", [path, version, json.dumps(runs)])
+    return runs
+
+
+def _as_given(runs: list[Run]) -> Iterator[tuple[str, Run]]:
+    """Runs of one form, each with its line. A value stays if two sessions had it, or each of several requests."""
+    sessions, requests = defaultdict[tuple[int, str], set[str]](set), Counter[tuple[int, str]]()
+    for run in runs:
+        for slot in enumerate(run.words):
+            sessions[slot].add(run.log)
+            requests[slot] += 1
+    recurring = {slot for slot in sessions if len(sessions[slot]) > 1 or requests[slot] == len(runs) > 1}
+    for run in runs:
+        words = (
+            word if (n, word) in recurring and VALUE not in word else run.form[n] for n, word in enumerate(run.words)
+        )
+        yield " ".join(words), run
+
+
+def best_line(runs: Sequence[Run], favoured: Mapping[tuple[str, int], float]) -> Line | None:
+    """The line to give for one command, from its runs in order. `None` if each of its forms keeps failing.
+
+    `favoured` gives some requests, named by log and prompt, more of a say.
+    """
+    # A test that fails and is then mended has not failed, so only a request's last run counts.
+    by_form = defaultdict[tuple[str, ...], dict[tuple[str, int], Run]](dict)
+    for run in runs:
+        by_form[tuple(run.form)][run.log, run.prompt] = run
+    recency = {(run.log, run.prompt): _OLDER ** (len(runs) - n) for n, run in enumerate(runs)}
+    votes, runs_of = defaultdict[str, float](float), defaultdict[str, list[Run]](list)
+    for last_runs in (list(requests.values()) for requests in by_form.values()):
+        if all(run.outcome == FAILED for run in last_runs[-_FAILURES_IN_A_ROW:]):
+            continue
+        for text, run in _as_given([run for run in last_runs if run.outcome != FAILED]):
+            if len(text) <= _LONGEST_LINE:
+                request = run.log, run.prompt
+                votes[text] += (recency[request] + favoured.get(request, 0)) / (1 + text.count(VALUE))
+                runs_of[text].append(run)
+    if not votes:
+        return None
+    text = max(votes, key=votes.__getitem__)
+    passed = [run.day for run in runs_of[text] if run.outcome == PASSED]
+    return Line(text, max(passed, default=None), max(run.day for run in runs_of[text]))
+
+
+def chained(lines: Sequence[Line]) -> Line:
+    """One line that runs them all. A step that changes its folder does so in a shell of its own."""
+    texts = [f"({line.text})" if " && " in line.text and len(lines) > 1 else line.text for line in lines]
+    days = [line.passed or "" for line in lines]
+    return Line(" && ".join(texts) if all(texts) else "", min(days) or None, min(line.ran for line in lines))

@@ -1,0 +1,173 @@
+"""The latest requests that one reader may know of, with the tools that are worth naming."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from memtool.charter.check_lines import checks_in
+from memtool.charter.checks import DENY, Check
+from memtool.charter.in_force import in_force
+from memtool.charter.matching import Call, stopping
+from memtool.mnestome.command_lines import FAILED, PASSED, Line, Run, best_line, runs_of_log
+from memtool.mnestome.families import is_everyday, is_version_control
+from memtool.mnestome.table import Table
+from memtool.search.catalog import Catalog
+from memtool.store.reader import Reader, Scope
+
+_LOGS_LOOKED_AT = 8
+_EARLIER_PROMPT = 0.7
+_UNLIKELY = 0.05
+_LONGEST_RUN = 4
+_USUALLY = 0.6
+
+
+class Request(NamedTuple):
+    tools: list[str]
+    """In order, with repeats. A fused executor stands as its parts."""
+    failed: list[str]
+    context: str
+    project: str
+    log: str
+    """The session log that holds its calls. Empty for what was recorded, or run by memtool."""
+    prompt: int
+    day: str
+    weight: float
+    """1 for the latest. It halves with each half-life of use since."""
+
+    @property
+    def worked(self) -> list[str]:
+        return [name for name in dict.fromkeys(self.tools) if name not in self.failed]
+
+    @property
+    def session(self) -> str:
+        return self.log or self.day
+
+
+def may_read(catalog: Catalog | None, reader: Reader, log: str) -> bool:
+    """Whether a use from this log may be known. An agent needs the catalog, and knows nothing of a log that is gone."""
+    if not log or catalog is None:
+        return not log or not reader.agent
+    return log in catalog.entries and catalog.sees(reader, catalog.entries[log])
+
+
+def requests_for(table: Table, catalog: Catalog | None, reader: Reader, most: int) -> list[Request]:
+    """Of the last `most` events that could be this reader's, the requests that are, in their order."""
+    half_life, ticks, requests = table.store.settings().mnestome.half_life, 0, []
+    for *_, number, data in reversed(table.latest(most, reader)):
+        (log, _, prompt), project = data.get("from", "").partition("#"), data.get("project", "")
+        scope = Scope(data.get("by", ""), project, private=False, ignored=False, is_log=bool(log))
+        if "tools" not in data or not reader.sees(scope) or not may_read(catalog, reader, log):
+            continue
+        tools, failed = data.get("parts") or data["tools"], data.get("failed", [])
+        if data.get("ran") or not prompt.isdecimal():
+            log, prompt = "", str(number)
+            failed = tools if data.get("outcome") == "failure" else failed
+        # A program that records its uses may well have an `ls` of its own, but `Read` is a host's.
+        named = [name for name in tools if not is_everyday(name) or not (log or name[0].isupper())]
+        if order := [name for name, _ in groupby(named)]:
+            day, weight = data["time"][:10], 0.5 ** (ticks / half_life)
+            requests.append(Request(order, failed, data.get("context", ""), project, log, int(prompt), day, weight))
+        ticks += len(set(tools))
+    return requests[::-1]
+
+
+def requests_in(running: Sequence[Run], project: str) -> list[Request]:
+    """The requests of a running session. Each weighs clearly less than the one after it."""
+    by_prompt = [list(runs) for _, runs in groupby(running, lambda run: run.prompt)]
+    requests = []
+    for n, runs in enumerate(by_prompt, 1):
+        tools = [name for name, _ in groupby(run.name for run in runs)]
+        weight = _EARLIER_PROMPT ** (len(by_prompt) - n)
+        requests.append(Request(tools, [], "", project, runs[0].log, runs[0].prompt, runs[0].day, weight))
+    return requests
+
+
+def sessions_of(requests: Iterable[Request]) -> list[set[str]]:
+    """What worked in each session that ran more than version control, in order."""
+    sessions = defaultdict[str, set[str]](set)
+    for request in requests:
+        sessions[request.session].update(request.worked)
+    return [names for names in sessions.values() if not all(map(is_version_control, names))]
+
+
+def faded(sessions: Sequence[set[str]]) -> set[str]:
+    """The commands that have fallen out of use in one project's sessions."""
+    used = defaultdict[str, list[int]](list)
+    for n, names in enumerate(sessions):
+        for name in names:
+            used[name].append(n)
+    by_task = defaultdict[str, list[list[int]]](list)
+    for name, places in used.items():
+        by_task[name.split()[-1]].append(places)
+
+    def is_overdue(places: list[int]) -> bool:
+        """At the rate that it had, so long a pause would be unlikely."""
+        rate = min((len(places) - 1) / (places[-1] - places[0] + 2), 0.5)
+        return (1 - rate) ** (len(sessions) - 1 - places[-1]) < _UNLIKELY
+
+    def is_replaced(name: str, places: list[int]) -> bool:
+        """As `npm test` is by `pnpm test`: a newer command for the same task has served twice since."""
+        newer = (other for other in by_task[name.split()[-1]] if other[0] >= places[len(places) // 2])
+        return any(len(other) > 1 and other[-2] > places[-1] for other in newer)
+
+    return {name for name, places in used.items() if is_overdue(places) or is_replaced(name, places)}
+
+
+def usual_runs(requests: Iterable[Request], least: int) -> Iterator[tuple[tuple[str, ...], int, int]]:
+    """Tools that usually succeed one after another once the first has run. The longest first; no tool is in two.
+
+    Each run comes with the number of requests that had it, and of those that had its first step.
+    """
+    counts = Counter[tuple[str, ...]]()
+    for request in requests:
+        tools = request.tools
+        runs = {tuple(tools[at : at + size]) for size in range(2, _LONGEST_RUN + 1) for at in range(len(tools) - 1)}
+        counts.update(run for run in runs if len(set(run).difference(request.failed)) == len(run))
+        counts.update((name,) for name in set(tools))
+    taken = set[str]()
+    for run in sorted(counts, key=lambda run: (-len(run), -counts[run], run)):
+        if len(run) > 1 and counts[run] >= max(least, _USUALLY * counts[run[:1]]) and taken.isdisjoint(run):
+            taken.update(run)
+            yield run, counts[run], counts[run[:1]]
+
+
+class Lines:
+    """Looks up in the logs how a command is written in a project."""
+
+    def __init__(self, table: Table, requests: Sequence[Request], running: Sequence[Run] = ()) -> None:
+        """`running` is what the reader's own session has run, which is not among the requests yet."""
+        self.table, self.requests, self.running = table, requests, running
+        self._runs: dict[str, Sequence[Run]] = {run.log: running for run in running}
+
+    @cached_property
+    def _checks(self) -> list[Check]:
+        checks = checks_in(in_force(self.table.store, []))
+        return [check for check in checks if check.subject == "command" and check.verdict == DENY]
+
+    def _is_forbidden(self, text: str, project: str) -> bool:
+        if not (checks := [check for check in self._checks if check.holds_in(project)]):
+            return False
+        call = Call("/")
+        call.runs(text)
+        return stopping(checks, call, []) is not None
+
+    def of(self, name: str, project: str, favoured: Mapping[tuple[str, int], float]) -> Line | None:
+        """The line that works. `None` if there is none, or a check would stop it."""
+        own = [request for request in self.requests if request.project == project and name in request.tools]
+        paths = list(
+            dict.fromkeys([*(request.log for request in own if request.log), *(run.log for run in self.running)])
+        )
+        nearest = [log for log, _ in favoured if log in paths][: _LOGS_LOOKED_AT // 2]
+        runs = [
+            Run(name, "", request.prompt, request.day, FAILED if name in request.failed else PASSED)
+            for request in own
+            if not paths
+        ]
+        for path in (path for path in paths if path in nearest or path in paths[-_LOGS_LOOKED_AT:]):
+            if path not in self._runs:
+                self._runs[path] = runs_of_log(self.table, path)
+            runs += [run for run in self._runs[path] if run.name == name]
+        line = best_line(runs, favoured)
+        return None if line is None or self._is_forbidden(line.text or name, project) else line

@@ -44,7 +44,7 @@ def routines(catalog: Catalog, reader: Reader, deadline: float | None) -> list[s
         recent, lines = sessions[-_SESSIONS:], dict[str, Line]()
         for name in _recurring(recent, faded(sessions))[: 4 * _MOST_LINES]:
             line = lookup.of(name, requests[-1].project, {})
-            if line and line.text and not _NOT_UNASKED.search(name) and not _NOT_UNASKED.search(line.text):
+            if line and line.text and line.is_usual and not any(map(_NOT_UNASKED.search, (name, line.text))):
                 lines[name] = line
     narrowed = (request._replace(tools=[name for name in request.tools if name in lines]) for request in requests)
     run_of = {name: run for run, _, _ in usual_runs(narrowed, _FEWEST_SESSIONS) for name in run}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memtool.charter.shell_steps import steps_in
 from memtool.errors import MemtoolError
 from memtool.hosts.known import SHELLS
+from memtool.hosts.throwaway import is_scratch
 from memtool.mnestome.command_names import name_of
 from memtool.mnestome.families import is_everyday
 from memtool.mnestome.table import Table
@@ -24,6 +25,7 @@ from memtool.text.secrets import redact
 PASSED, FAILED, UNKNOWN = "passed", "failed", "unknown"
 VALUE = "<value>"
 _PREPARING = ("cd", "source", ".", "export")
+_AND = ("&&", "&&")
 _OPTION = re.compile(r"--(?:[a-z][a-z-]*)?|-[A-Za-z]{1,2}|-[a-z]{3,8}|[<>]+")
 _NOT_TO_REPEAT = re.compile(r"[$`…]|<<|\[(?:redacted|erased|private)")
 _LONGEST_LINE = 200
@@ -51,6 +53,8 @@ class Line:
     passed: str | None
     """The last day on which it is known to have passed. A pipe hides that."""
     ran: str
+    is_usual: bool = True
+    """Whether half of the sessions that ran its command wrote it so."""
 
     @property
     def when(self) -> str:
@@ -75,14 +79,14 @@ def _with_form(words: list[str], name: str) -> list[tuple[str, str]]:
     return slots
 
 
-def _from_the_top(words: list[str], project: str) -> list[str]:
-    """A `cd` as it reads from the project's top, which is elsewhere on each machine. Empty if it leads there."""
-    folders = words[-1].strip("'\"").split("/")
-    top = next((n for n, folder in enumerate(folders) if slug(folder, "") == project.casefold()), None)
-    if words[0] != "cd" or folders[0] not in ("", "~") or top is None or not project:
-        return words
+def _below_the_top(path: str, project: str) -> str | None:
+    """An absolute path as it reads from the project's top, which is elsewhere on each machine. `None` for another."""
+    folders = path.strip("'\"").split("/")
+    top = next((n for n, folder in enumerate(folders) if project and slug(folder, "") == project.casefold()), None)
+    if folders[0] not in ("", "~") or top is None:
+        return None
     below = "/".join(folders[top + 1 :])
-    return ["cd", f"'{below}'" if " " in below else below] if below else []
+    return f"'{below}'" if " " in below else below
 
 
 def _commands(call: Turn, project: str) -> Iterator[tuple[str, str, list[tuple[str, str]]]]:
@@ -99,9 +103,16 @@ def _commands(call: Turn, project: str) -> Iterator[tuple[str, str, list[tuple[s
         line += "…"
     prepared: list[tuple[str, str]] = []
     for step in steps_in(line):
-        if step.words[0] in _PREPARING:
-            if words := _from_the_top(step.words, project):
-                prepared += [*_with_form(words, words[0]), ("&&", "&&")]
+        is_move = step.words[0] == "cd"
+        place = step.words[-1 if is_move else 0]
+        below = _below_the_top(place, project)
+        if below is None and is_scratch(place):
+            # What is tried out in a scratch folder is not how this project is run.
+            return
+        if is_move and below is not None:
+            prepared = [*_with_form(["cd", below], "cd"), _AND] if below else []
+        elif step.words[0] in _PREPARING:
+            prepared += [*_with_form(step.words, step.words[0]), _AND]
         elif not step.is_fed and (name := name_of([word.strip("'\"") for word in step.words])):
             is_known = step.decides and (outcome == FAILED or f"\n{BACKGROUND}" not in call.text)
             own = FAILED if found["absent"] in step.words else outcome if is_known else UNKNOWN
@@ -172,7 +183,12 @@ def best_line(runs: Sequence[Run], favoured: Mapping[tuple[str, int], float]) ->
         return None
     text = max(votes, key=votes.__getitem__)
     passed = [run.day for run in runs_of[text] if run.outcome == PASSED]
-    return Line(text, max(passed, default=None), max(run.day for run in runs_of[text]))
+    is_usual = 2 * len({run.log for run in runs_of[text]}) >= len({run.log for run in runs})
+    last = runs_of[text][-1]
+    if not is_usual and sum(favoured.get((run.log, run.prompt), 0) for run in runs_of[text]) < 1:
+        # Its values belong to other work.
+        text = " ".join(last.form)
+    return Line(text, max(passed, default=None), last.day, is_usual)
 
 
 def chained(lines: Sequence[Line]) -> Line:

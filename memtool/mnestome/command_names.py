@@ -4,7 +4,7 @@ import posixpath
 import re
 from itertools import pairwise, takewhile
 
-from memtool.hosts.throwaway import INTERPRETER, is_scratch_script
+from memtool.hosts.throwaway import INTERPRETER, is_scratch
 
 _WRAPPERS = "sudo env time timeout nohup nice xargs command exec npx uvx bunx"
 _RUN_ANOTHER = ("uv run", "poetry run", "pdm run", "pipenv run", "bundle exec", "pnpm exec", "npm exec")
@@ -33,7 +33,7 @@ def name_of(words: list[str]) -> str:
         return ""
     if f"{program} {second}" in _RUN_ANOTHER or (program.startswith("python") and second == "-m"):
         return name_of(rest[1:])
-    is_file = re.fullmatch(r"[\w./][\w./-]*", second) and not is_scratch_script(second)
+    is_file = re.fullmatch(r"[\w./][\w./-]*", second) and not is_scratch(second)
     if is_file and (is_shell or re.fullmatch(INTERPRETER, program)):
         return name_of(rest)
     return _with_subcommand(program, rest)

@@ -52,8 +52,8 @@ def may_read(catalog: Catalog | None, reader: Reader, log: str) -> bool:
     return log in catalog.entries and catalog.sees(reader, catalog.entries[log])
 
 
-def requests_for(table: Table, catalog: Catalog | None, reader: Reader, most: int) -> list[Request]:
-    """Of the last `most` events that could be this reader's, the requests that are, in their order."""
+def requests_for(table: Table, catalog: Catalog | None, reader: Reader, most: int, also: str = "") -> list[Request]:
+    """The reader's requests among the last `most` events, in order. The tool `also` stays, though it be everyday."""
     half_life, ticks, requests = table.store.settings().mnestome.half_life, 0, []
     for *_, number, data in reversed(table.latest(most, reader)):
         (log, _, prompt), project = data.get("from", "").partition("#"), data.get("project", "")
@@ -65,7 +65,7 @@ def requests_for(table: Table, catalog: Catalog | None, reader: Reader, most: in
             log, prompt = "", str(number)
             failed = tools if data.get("outcome") == "failure" else failed
         # A program that records its uses may well have an `ls` of its own, but `Read` is a host's.
-        named = [name for name in tools if not is_everyday(name) or not (log or name[0].isupper())]
+        named = [name for name in tools if name == also or not is_everyday(name) or not (log or name[0].isupper())]
         if order := [name for name, _ in groupby(named)]:
             day, weight = data["time"][:10], 0.5 ** (ticks / half_life)
             requests.append(Request(order, failed, data.get("context", ""), project, log, int(prompt), day, weight))

@@ -56,10 +56,9 @@ def _chosen(mnestome: Mnestome, ranking: Ranking, lines: Lines, limit: int) -> d
     return chosen
 
 
-def _suggestions(
-    mnestome: Mnestome, ranking: Ranking, chosen: dict[str, Line | None], reader: Reader
-) -> Iterator[Suggestion]:
+def _suggestions(mnestome: Mnestome, ranking: Ranking, chosen: dict[str, Line | None]) -> Iterator[Suggestion]:
     """A recipe stands in the place of its steps, where all of them are chosen."""
+    projects = {request.project for request in ranking.past.requests} - {""}
     fused = (own for own in mnestome.executors.values() if own.fused_after is not None)
     recipes = {step: own for own in fused if chosen.keys() >= set(own.steps) for step in own.steps}
     for name in dict.fromkeys(recipes[name].name if name in recipes else name for name in chosen):
@@ -68,7 +67,7 @@ def _suggestions(
         best, lines = max(steps, key=ranking.scores.__getitem__), [line for step in steps if (line := chosen[step])]
         reasons = [f"does {', then '.join(steps)} in one"] if len(steps) > 1 else []
         reasons.append(ranking.why(best))
-        if ranking.projects.get(best) and not (reader.agent or reader.project):
+        if ranking.projects.get(best) and len(projects) > 1:
             reasons.append(f"in {ranking.projects[best]}")
         line = chained(lines) if len(lines) == len(steps) else None
         yield Suggestion(
@@ -90,10 +89,10 @@ def _without_a_script(mnestome: Mnestome, request: str, vectors: TextVectors | N
         yield f"{own.name} is specified and still needs a script: {own.purpose.rstrip('.')}. {shape}"
 
 
-def _past(index: Index, table: Table, reader: Reader, vectors: TextVectors | None) -> Comparison:
+def _past(index: Index, table: Table, reader: Reader, after: str, vectors: TextVectors | None) -> Comparison:
     """The reader's requests, ready to be compared. That work is kept until they change."""
     mnestome = mnestome_of(index.store)
-    requests = requests_for(table, index.catalog() if reader.agent else None, reader, _REMEMBERED)
+    requests = requests_for(table, index.catalog() if reader.agent else None, reader, _REMEMBERED, after)
     known = mnestome.comparisons.get(reader)
     if known is None or known.requests != requests or known.vectors is not vectors:
         born = (own for own in mnestome.executors.values() if own.is_born and own.fused_after is None)
@@ -118,7 +117,7 @@ def suggest(
     mnestome, missing = mnestome_of(index.store), list[str]()
     vectors = text_vectors(index, missing, download=download) if request.strip() else None
     with current_table(index.store) as table:
-        past = _past(index, table, reader, vectors)
+        past = _past(index, table, reader, after or "", vectors)
         after = past.tool_meant(after) if after else ""
         # Finding traces takes seconds, which only the person is asked to wait, and only the first time.
         traces = mnestome.stored if reader.agent else mnestome.known_traces()
@@ -127,12 +126,13 @@ def suggest(
     if not after:
         chosen = {name: chosen[name] for name in ranking.in_usual_order(list(chosen))}
     missing += _without_a_script(mnestome, request, vectors)
+    only_usual = " These are only what is usual here." if chosen else ""
     if after and not ranking.followed:
-        missing.append(f"Nothing is known to follow {after!r}.")
-    elif not after and not (ranking.nearness.similar.total() or ranking.nearness.named.keys() & chosen.keys()):
-        missing.append("Nothing like this has been done before.")
+        missing.append(f"Nothing is known to follow {after!r}.{only_usual}")
+    elif not after and not (ranking.nearness.similar or ranking.nearness.named.keys() & chosen.keys()):
+        missing.append(f"Nothing like this has been done before.{only_usual}")
     frontier = {executor.name for executor in traces.frontier}
-    found = [replace(own, frontier=own.name in frontier) for own in _suggestions(mnestome, ranking, chosen, reader)]
+    found = [replace(own, frontier=own.name in frontier) for own in _suggestions(mnestome, ranking, chosen)]
     if reader.agent:
         # A trace is named after its executors, which may be another project's.
         return Suggested(None, found, missing)

@@ -19,6 +19,7 @@ def test_the_lines_come_in_their_usual_order_and_without_what_every_project_has(
     assert found.executors[2].passed == "2026-01-03"
     assert mnest(vault, "Read", "make test").uses == 3, "one request, though the agent spoke between its calls"
     assert shop_floor.commands(after="make lint", limit=1) == ["make test"]
+    assert shop_floor.commands(after="Edit", limit=1) == ["make fmt"]
     assert shop_floor.commands(after="cd x && make fmt 2>&1", limit=1) == ["make lint"]
 
 
@@ -30,7 +31,7 @@ def test_a_rare_request_gets_its_own_command_first_however_long_ago(shop_floor):
 def test_what_is_usual_is_not_passed_off_as_an_answer(shop_floor):
     shop_floor.work(*[CHANGE] * 3)
     found = shop_floor.agent().suggest("who won the cup final")
-    assert found.missing == ["Nothing like this has been done before."]
+    assert found.missing == ["Nothing like this has been done before. These are only what is usual here."]
     assert all("other requests" in each.why for each in found.executors)
 
 
@@ -103,8 +104,20 @@ def test_the_briefing_has_at_most_three_routines_and_nothing_that_ships(shop_flo
     extra = ["git status", "make deploy", "npm run dev", "psql prod"]
     others = [{f"task {n}": [f"make check-{n % 3}", *extra]} for n in range(9)]
     shop_floor.work(*(CHANGE | other for other in others))
-    assert shop_floor.routines() == ["make fmt && make lint && make test", "make check-0", "make check-1"]
+    assert shop_floor.routines() == ["make fmt && make lint && make test", "make check-2", "make check-1"]
     assert "(in 9 of the last 9 sessions; last passed 2026-01-09)" in shop_floor.agent().wake().text
+
+
+def test_a_command_that_is_written_anew_each_time_is_no_routine(shop_floor):
+    lines = ["go test -run A ./a"] * 2 + ["go test -v ./b", "go test ./c -count=1", "go test -race ./d"]
+    shop_floor.work(*({"mend it": [line]} for line in lines))
+    assert shop_floor.routines() == []
+    assert "A" not in shop_floor.commands("which gardens have roses")[0]
+
+
+def test_what_is_tried_in_a_scratch_folder_is_not_the_projects(shop_floor):
+    shop_floor.work(*[{"try it": ["cd /tmp/try && npm test", "/tmp/built --help", "cd /tmp/shop && tox"]}] * 3)
+    assert shop_floor.commands("try it") == ["tox"]
 
 
 def test_what_a_check_forbids_is_not_given(shop_floor, vault):
@@ -160,7 +173,7 @@ def test_through_hooks_and_mcp_with_the_running_session(vault, host, memtool):
         said = agent.call("suggest", after="make lint")
     assert "- `./smoke.sh`: followed make lint 1 time; last passed" in said
     assert not any(word in said for word in ("trace", "frontier", "executor", "mnest"))
-    assert "1. make lint  used for 2 similar requests; in shop; last passed" in memtool("suggest", "mend the basket")
+    assert "1. make lint  used for 2 similar requests; last passed" in memtool("suggest", "mend the basket")
 
 
 @pytest.mark.parametrize(

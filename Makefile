@@ -56,7 +56,7 @@ page-libraries: | .venv/pyvenv.cfg
 	cd .venv/page/node_modules && tail -n +1 d3-*/LICENSE* $(MARKDOWN:%=%/LICENSE*) > ../../../$(LIBRARIES)/LICENSES.txt
 
 # DATA is a folder with the public data sets; docs/measurements.md says which.
-BENCHES = peers replies reply_speed redaction recall_quality changed_facts fact_speed haystacks recall_speed hooks scale year offers real_sessions pruning ledger_totals mnestome history exchange
+BENCHES = peers replies reply_speed redaction recall_quality changed_facts fact_speed haystacks recall_speed hooks scale year offers real_sessions pruning ledger_totals mnestome real_commands years_of_uses history exchange
 bench: .venv/installed-models
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
 	@for name in $(BENCHES); do \

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from memtool.hosts.known import PATCH_TOOLS
-from memtool.hosts.throwaway import script_beyond_the_line
+from memtool.hosts.throwaway import script_in
 from memtool.hosts.values import text_in
 from memtool.text.patches import files_in
 from memtool.text.remarks import BACKGROUND, ERROR, REFUSED, SCRIPT
@@ -46,7 +46,7 @@ def call_line(tool: str, given: Any, failed: bool = False, output: str = "", is_
         line += " (failed)"
     if absent := _absent_program(target, output):
         line += f" (not found: {absent})"
-    if script := script_beyond_the_line(command[:4096], text_in(given, *_TARGETS), text_in(given, "content")):
+    if script := script_in(command[:4096], text_in(given, *_TARGETS), text_in(given, "content")):
         from memtool.text.secrets import redact
 
         line += f"\n{SCRIPT}{_joined_lines(redact(script[:4096]))[:_LONGEST_SCRIPT]}"

@@ -10,7 +10,7 @@ _SCRATCH_FILE = rf"""{_SCRATCH}[^\s'"]*\.(?:py|[cm]?js|rb|pl)\b"""
 _HERE_DOCUMENT = (
     rf"""(?:\b{INTERPRETER}(?: -[^\n<]*)?|> ?{_SCRATCH_FILE}) *<<-? *['"]?(\w+)['"]?[^\n]*\n(.*?)(?:^\1$|\Z)"""
 )
-_INLINE = rf"""\b{INTERPRETER} -[ce] ['"](.*)"""
+_INLINE = rf"""\b{INTERPRETER} -[ce] (['"])((?:\\.|(?!\1)[^\\])*)"""
 
 
 def is_scratch(path: str) -> bool:
@@ -18,15 +18,16 @@ def is_scratch(path: str) -> bool:
     return re.match(_SCRATCH, path) is not None
 
 
-def script_beyond_the_line(command: str, path: str, content: str) -> str:
-    """The script in a call that its first line does not show: in a here-document, or written to a scratch file."""
+def script_in(command: str, path: str, content: str) -> str:
+    """The throwaway script in a call: given to an interpreter, or written to a scratch file. Empty if there is none."""
     if content and re.fullmatch(_SCRATCH_FILE, path):
         return content
     found = re.search(_HERE_DOCUMENT, command, re.DOTALL | re.MULTILINE) if "<<" in command else None
+    if not found and (" -c " in command or " -e " in command):
+        found = re.search(_INLINE, command, re.DOTALL)
     return found[2] if found else ""
 
 
 def logged_script(call: str) -> str:
     """The beginning of the throwaway script in a logged call. Empty if it has none."""
-    found = re.search(rf"\n{SCRIPT}(.*)", call) or re.search(_INLINE, call)
-    return found[1] if found else ""
+    return call.partition(f"\n{SCRIPT}")[2].partition("\n")[0]

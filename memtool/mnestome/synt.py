@@ -1,5 +1,6 @@
 """The synt: from a hole or a request to a proposal. It composes where it can, and else specifies."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -47,8 +48,9 @@ It may import only: {modules}. It writes no file. Reply with the script in one c
 _FROM_SCRIPTS = """\
 An agent keeps writing a throwaway script. Its versions follow as data, cut short and with "; " for line ends.
 What they have in common is the specification; what differs, such as a file's path, becomes a field of the input.
-Begin with two lines: NAME and a name in lower case with underscores; PURPOSE and one sentence. No file exists where
-the examples are run, so let the input give a file's content as an alternative to its path.
+Begin with three lines: NAME and a name in lower case with underscores; PURPOSE and one sentence; TAKES and a JSON
+object that gives each field its type: text, path, number, flag, list or object, with "?" after an optional one.
+No file exists where the examples are run, so let the input give a file's content as an alternative to its path.
 """
 _MOST_SHOWN = 5
 _ASK_EXAMPLES = ', and then with two lines of the form: EXAMPLE {"field": input} => {"field": output}'
@@ -229,10 +231,14 @@ def _for_script(index: Index, hole: Wants, drafts: bool, missing: list[str]) -> 
         modules=script_check.MODULES.replace(" ", ", "), examples=_ASK_EXAMPLES
     )
     reply = drafter.ask(store, instructions, "\n\n".join(scripts))
-    if not (named := re.search(r"(?m)^\W*NAME\W+(\w+)\W*\n+\W*PURPOSE\W+(.+)", reply)):
-        raise _refused("it has no NAME and PURPOSE")
-    spec = specification(mnestome_of(store), one_line(redact(named[2]), 400), named[1], (), hole)
-    made = with_code(spec, reply, _examples_in(reply))
+    said = dict(re.findall(r"(?m)^\W*(NAME|PURPOSE|TAKES)[\s:*]+(.+)", reply))
+    try:
+        name, purpose = said["NAME"].strip("`* "), one_line(redact(said["PURPOSE"]), 400)
+        takes = executors.fields_of(json.loads(said["TAKES"].strip("`* ")), "TAKES")
+    except (KeyError, ValueError):
+        raise _refused("it does not begin with NAME, PURPOSE and TAKES as it was asked to") from None
+    made = with_code(specification(mnestome_of(store), purpose, name, (), hole), reply, _examples_in(reply))
+    made = replace(made, takes={**made.takes, **takes})
     evidence = [f"written for {origin}" for origin in hole.scripts[-_MOST_SHOWN:]]
     return _finding(store, made, f"{why}. Its script is a draft: {made.purpose}", evidence, MEMTOOL)
 

@@ -99,7 +99,8 @@ THROWAWAYS = [
     f'python -c "{TOTAL.format("april")}"',
     ("Write", {"file_path": "/tmp/total.py", "content": TOTAL.format("may") + "\nprint(len(rows))"}),
 ]
-DRAFT = f"NAME shout\nPURPOSE Write a text in capitals.\n```python\n{SHOUT}```\nEXAMPLE {EXAMPLE}"
+TAKES = '{"text": "text", "path": "path?"}'
+DRAFT = f"NAME shout\nPURPOSE Write a text in capitals.\nTAKES {TAKES}\n```python\n{SHOUT}```\nEXAMPLE {EXAMPLE}"
 
 
 def test_a_throwaway_script_that_recurs_is_drafted_into_an_executor(shop_floor, vault, memtool, home):
@@ -117,6 +118,7 @@ def test_a_throwaway_script_that_recurs_is_drafted_into_an_executor(shop_floor, 
     assert "json.load" not in (home / "asked.txt").read_text().partition("DictReader")[2]
     vault.accept(card.id)
     assert vault.run(["shout"], {"text": "b"}).output == {"text": "B"}
+    assert vault.executors("shout").executors[0].takes == {"text": "text", "path": "path?"}
     assert vault.synt().holes == []
 
 

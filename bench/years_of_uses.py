@@ -60,8 +60,8 @@ def for_an_agent(vaults: list[Path], questions: list[str]) -> None:
     agents = [Vault(vault, reader=Reader("claude-code", "cli")) for vault in vaults]
     works = [lambda n, agent=agent: agent.suggest(questions[n]) for agent in agents]
     compare("an agent's warm `suggest`", *medians(15, *works), "ms")
-    works = [lambda n, agent=agent: (agent.record([ONE_MORE]), agent.suggest(questions[n])) for agent in agents]
-    compare("one more use, and that again", *medians(7, *works), "ms")
+    works = [lambda _, agent=agent: agent.record([ONE_MORE]) for agent in agents]
+    compare("one more use from Python, with its commit", *medians(7, *works), "ms")
 
 
 if __name__ == "__main__":

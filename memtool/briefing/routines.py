@@ -4,7 +4,7 @@ import re
 
 from memtool.mnestome.command_lines import Line, chained
 from memtool.mnestome.families import is_version_control
-from memtool.mnestome.past import Lines, faded, requests_for, sessions_of, usual_runs
+from memtool.mnestome.past import Lines, faded, requests_for, sessions_of, still_readable, usual_runs
 from memtool.mnestome.table import open_table
 from memtool.search.catalog import Catalog
 from memtool.store.reader import Reader
@@ -39,7 +39,7 @@ def routines(catalog: Catalog, reader: Reader, deadline: float | None) -> list[s
     with open_table(catalog.store) as table:
         if not table.catch_up(deadline):
             return []
-        requests = [request for request in requests_for(table, catalog, reader, _EVENTS) if request.log]
+        requests = still_readable([own for own in requests_for(table, reader, _EVENTS) if own.log], catalog, reader)
         sessions, lookup = sessions_of(requests), Lines(table, requests)
         recent, lines = sessions[-_SESSIONS:], dict[str, Line]()
         for name in _recurring(recent, faded(sessions))[: 4 * _MOST_LINES]:

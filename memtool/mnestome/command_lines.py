@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from memtool.charter.shell_steps import steps_in
-from memtool.errors import MemtoolError
+from memtool.errors import MemtoolError, Unreadable
 from memtool.hosts.known import SHELLS
 from memtool.hosts.throwaway import is_scratch
 from memtool.mnestome.command_names import name_of
 from memtool.mnestome.families import is_everyday
 from memtool.mnestome.table import Table
 from memtool.store import logs
+from memtool.store.documents import parsed
 from memtool.store.logs import Turn
 from memtool.text.encoding import version_of
 from memtool.text.names import slug
@@ -134,13 +135,14 @@ def runs_in(turns: Iterable[Turn], log: str, project: str) -> list[Run]:
 def runs_of_log(table: Table, path: str) -> list[Run]:
     """The runs in a session log, which is parsed once for each version. None if it is gone."""
     try:
-        log = table.store.read(path)
-    except MemtoolError:
+        data = table.store.read_bytes(path)
+    except (MemtoolError, Unreadable):
         return []
-    version = version_of(log.data)
+    version = version_of(data)
     if kept := table.sql.execute("SELECT runs FROM runs WHERE log = ? AND version = ?", [path, version]).fetchone():
         return [Run(*run) for run in json.loads(kept[0])]
-    runs = runs_in(logs.turns(log), path, log.project)
+    log = parsed(path, data)
+    runs = runs_in(logs.turns(log), path, log.project) if log else []
     table.sql.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)", [path, version, json.dumps(runs)])
     return runs
 

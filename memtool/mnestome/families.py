@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from memtool.hosts.known import EDITORS, PATCH_TOOLS, READERS
 from memtool.hosts.throwaway import INTERPRETER
@@ -28,6 +29,7 @@ _SERVE_OTHERS, _SERVING = ("reading and searching", "text tools", "planning"), 0
 _MOSTLY, _ALSO = 0.25, 0.6
 
 
+@lru_cache(maxsize=4096)
 def is_everyday(executor: str) -> bool:
     """Whether an agent needs no help to find it: its host's own tools, `ls`, a bare `python` and the like."""
     return executor.lower() in _EVERYDAY or re.fullmatch(INTERPRETER, executor) is not None

@@ -59,7 +59,7 @@ def _obstacle(mnestome: Mnestome, steps: Sequence[str]) -> str:
 def ripe(mnestome: Mnestome, store: Store) -> list[Finding]:
     """The runs that keep succeeding together in some project, the commonest first. No executor is in two."""
     with current_table(store) as table:
-        requests = requests_for(table, None, Reader(), _EVENTS_LOOKED_AT)
+        requests = requests_for(table, Reader(), _EVENTS_LOOKED_AT)
     runs = []
     for project in sorted({request.project for request in requests}):
         own = [request for request in requests if request.project == project]

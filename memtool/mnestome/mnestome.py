@@ -15,6 +15,7 @@ from memtool.machine.state import names_in
 from memtool.mnestome import aged, executors, traces
 from memtool.mnestome.graph import Fold, Graph, Pair, pair_of
 from memtool.mnestome.likeness import Comparison
+from memtool.mnestome.past import Request
 from memtool.mnestome.structure import structure
 from memtool.mnestome.table import current_table
 from memtool.mnestome.traces import Traces
@@ -30,7 +31,7 @@ def _stamps(store: Store) -> dict[str, int]:
     folders = "mnestome", USES, executors.FOLDER
     paths = (f"{folder}/{name}" for folder in folders for name in names_in(store.place(folder)))
     read = (path for path in paths if path.endswith((".jsonl", ".py", ".yaml")) and path != "mnestome/graph.yaml")
-    return {path: files.stamp_of(os.lstat(store.root / path)) for path in read}
+    return {path: files.stamp_of(os.lstat(f"{store.root}/{path}")) for path in read}
 
 
 def _last_readable(store: Store) -> Traces:
@@ -62,6 +63,7 @@ class Mnestome:
             self.stored = _last_readable(store)
             repair = "`memtool traces` goes on from the last version that could be; history keeps this one."
             self._problems.append(Problem(traces.PATH, 1, f"it cannot be read ({error})", repair))
+        self.requests: dict[tuple[Reader, str], list[Request]] = {}
         self.comparisons: dict[Reader, Comparison] = {}
 
     @cached_property

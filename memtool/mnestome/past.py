@@ -35,6 +35,8 @@ class Request(NamedTuple):
     day: str
     weight: float
     """1 for the latest. It halves with each half-life of use since."""
+    source: str = ""
+    """The session log that its words are from, if any."""
 
     @property
     def worked(self) -> list[str]:
@@ -45,30 +47,33 @@ class Request(NamedTuple):
         return self.log or self.day
 
 
-def may_read(catalog: Catalog | None, reader: Reader, log: str) -> bool:
-    """Whether a use from this log may be known. An agent needs the catalog, and knows nothing of a log that is gone."""
-    if not log or catalog is None:
-        return not log or not reader.agent
-    return log in catalog.entries and catalog.sees(reader, catalog.entries[log])
+def still_readable(requests: list[Request], catalog: Catalog, reader: Reader) -> list[Request]:
+    """A request shares the restrictions of the log that it came from. One whose log is gone is left out too."""
+    entries = (catalog.entries.get(path) for path in {request.source for request in requests})
+    readable = {entry.path for entry in entries if entry and catalog.sees(reader, entry)}
+    return [request for request in requests if not request.source or request.source in readable]
 
 
-def requests_for(table: Table, catalog: Catalog | None, reader: Reader, most: int, also: str = "") -> list[Request]:
-    """The reader's requests among the last `most` events, in order. The tool `also` stays, though it be everyday."""
+def requests_for(table: Table, reader: Reader, most: int, also: str = "") -> list[Request]:
+    """The requests in a reader's scope among the last `most` events, in order. For an agent, see `still_readable`.
+
+    The tool `also` stays in them, though it be an everyday one.
+    """
     half_life, ticks, requests = table.store.settings().mnestome.half_life, 0, []
     for *_, number, data in reversed(table.latest(most, reader)):
-        (log, _, prompt), project = data.get("from", "").partition("#"), data.get("project", "")
-        scope = Scope(data.get("by", ""), project, private=False, ignored=False, is_log=bool(log))
-        if "tools" not in data or not reader.sees(scope) or not may_read(catalog, reader, log):
+        (source, _, prompt), project = data.get("from", "").partition("#"), data.get("project", "")
+        scope = Scope(data.get("by", ""), project, private=False, ignored=False, is_log=bool(source))
+        if "tools" not in data or not reader.sees(scope):
             continue
-        tools, failed = data.get("parts") or data["tools"], data.get("failed", [])
+        tools, failed, log = data.get("parts") or data["tools"], data.get("failed", []), source
         if data.get("ran") or not prompt.isdecimal():
             log, prompt = "", str(number)
             failed = tools if data.get("outcome") == "failure" else failed
         # A program that records its uses may well have an `ls` of its own, but `Read` is a host's.
         named = [name for name in tools if name == also or not is_everyday(name) or not (log or name[0].isupper())]
         if order := [name for name, _ in groupby(named)]:
-            day, weight = data["time"][:10], 0.5 ** (ticks / half_life)
-            requests.append(Request(order, failed, data.get("context", ""), project, log, int(prompt), day, weight))
+            context, day, weight = data.get("context", ""), data["time"][:10], 0.5 ** (ticks / half_life)
+            requests.append(Request(order, failed, context, project, log, int(prompt), day, weight, source))
         ticks += len(set(tools))
     return requests[::-1]
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from memtool.errors import MemtoolError, require_positive
 from memtool.mnestome import scripts
 from memtool.mnestome.command_lines import Line, Run, chained
+from memtool.mnestome.families import is_everyday
 from memtool.mnestome.likeness import NAMED_FROM, Comparison, vectors_of
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
-from memtool.mnestome.past import Lines, requests_for, requests_in
+from memtool.mnestome.past import Lines, requests_for, requests_in, still_readable
 from memtool.mnestome.ranking import Ranking
 from memtool.mnestome.table import Table, current_table
 from memtool.search.index import Index
@@ -89,11 +90,16 @@ def _without_a_script(mnestome: Mnestome, request: str, vectors: TextVectors | N
         yield f"{own.name} is specified and still needs a script: {own.purpose.rstrip('.')}. {shape}"
 
 
-def _past(index: Index, table: Table, reader: Reader, after: str, vectors: TextVectors | None) -> Comparison:
+def _past(
+    index: Index, mnestome: Mnestome, table: Table, reader: Reader, after: str, vectors: TextVectors | None
+) -> Comparison:
     """The reader's requests, ready to be compared. That work is kept until they change."""
-    mnestome = mnestome_of(index.store)
-    requests = requests_for(table, index.catalog() if reader.agent else None, reader, _REMEMBERED, after)
-    known = mnestome.comparisons.get(reader)
+    key = reader, after if is_everyday(after) else ""
+    if key not in mnestome.requests:
+        mnestome.requests[key] = requests_for(table, reader, _REMEMBERED, key[1])
+    requests, known = mnestome.requests[key], mnestome.comparisons.get(reader)
+    if reader.agent:
+        requests = still_readable(requests, index.catalog(), reader)
     if known is None or known.requests != requests or known.vectors is not vectors:
         born = (own for own in mnestome.executors.values() if own.is_born and own.fused_after is None)
         known = mnestome.comparisons[reader] = Comparison(requests, {own.name: own.purpose for own in born}, vectors)
@@ -117,7 +123,7 @@ def suggest(
     mnestome, missing = mnestome_of(index.store), list[str]()
     vectors = text_vectors(index, missing, download=download) if request.strip() else None
     with current_table(index.store) as table:
-        past = _past(index, table, reader, after or "", vectors)
+        past = _past(index, mnestome, table, reader, after or "", vectors)
         after = past.tool_meant(after) if after else ""
         # Finding traces takes seconds, which only the person is asked to wait, and only the first time.
         traces = mnestome.stored if reader.agent else mnestome.known_traces()

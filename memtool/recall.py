@@ -1,4 +1,4 @@
-"""Answering a question: the hits of `search`, with the facts of readings and the totals of ledgers."""
+"""Answering a question: the hits of `search`, with facts, totals and what the team has shared."""
 
 from dataclasses import replace
 from datetime import date
@@ -10,6 +10,7 @@ from memtool.search.periods import Period
 from memtool.search.results import DEFAULT_BUDGET, Recalled
 from memtool.search.served_ledgers import Ledger
 from memtool.store.reader import Reader
+from memtool.team.serving import bearing_on, items_for
 
 _LEAST_BUDGET = 200
 
@@ -41,17 +42,20 @@ def recall(
         from memtool.ledgers.questions import ledgers_for
 
         ledgers, days = ledgers_for(index, reader, question, as_of)
+    missing: list[str] = []
+    shared = [item for item in items_for(index.store, reader, missing) if not as_of or (item.day or "") <= str(as_of)]
+    team = bearing_on(index, shared, question, with_model=True, unasked=False)
+    # They may take up to half of the budget.
+    while (taken := reply.size_of(*(item.quoted for item in team))) > budget // 2:
+        team.pop()
+    budget -= taken
     effort = Effort(download=download, deep=deep, budget=budget, add_facts=Serving(index, budget), days=days)
     found = search.recall(reader, question, limit, effort, as_of)
-    if not ledgers:
-        return found
-    found = replace(found, ledgers=ledgers, weak=False)
-    # Ledgers may take up to half of the budget from the hits.
-    wanted = sum(reply.size_of(*reply.ledger_lines(ledger, budget)) for ledger in found.ledgers)
-    rest = budget - min(wanted, budget // 2)
-    if reply.size_of(reply.text_of(replace(found, ledgers=[]), budget)) > rest:
-        fewer = search.recall(
-            reader, question, limit, replace(effort, budget=rest, add_facts=Serving(index, rest)), as_of
-        )
-        return replace(fewer, ledgers=found.ledgers, weak=False)
-    return found
+    if ledgers:
+        # And so may the ledgers, of what is left.
+        rest = budget - min(sum(reply.size_of(*reply.ledger_lines(own, budget)) for own in ledgers), budget // 2)
+        if reply.size_of(reply.text_of(replace(found, weak=False), budget)) > rest:
+            effort = replace(effort, budget=rest, add_facts=Serving(index, rest))
+            found = search.recall(reader, question, limit, effort, as_of)
+    found.missing.extend(missing)
+    return replace(found, ledgers=ledgers, team=team, weak=found.weak and not (ledgers or team))

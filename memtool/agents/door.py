@@ -29,7 +29,7 @@ class Door:
         arguments = tool.checked(given)
         if tool.name == "recall":
             self.visitor.expect(arguments["question"])
-        vault = self.visitor.open()
+        vault = self.visitor.open(arguments.pop("project", None))
         if tool.effect != "reads":
             arguments = _without_private_words(arguments, vault.private_words())
         desk = Workbench(vault, partial(through_watcher, vault.visit.state))

@@ -11,6 +11,7 @@ from memtool.charter import doubts
 from memtool.charter.checks import ASK, DENY, SEEN, Check
 from memtool.charter.matching import Call
 from memtool.charter.reach import Reach
+from memtool.charter.team_checks import TEAM
 from memtool.hosts.calls import call_line
 from memtool.hosts.values import text_in
 from memtool.machine.state import now, read_disposable, write_json
@@ -29,9 +30,8 @@ class _Kept:
         self.visit = visit
         name = hashlib.sha256(repr(visit.place.identifiers).encode()).hexdigest()[:16]
         self._file = os.path.join(visit.state, "cache", "checks", f"{name}.json")
-        self._sources = _digest(
-            f"{visit.vault}/charter.md", f"{visit.vault}/projects.yaml", f"{visit.state}/projects.json"
-        )
+        tracked = (f"{visit.vault}/{name}" for name in ("charter.md", "projects.yaml"))
+        self._sources = _digest(*tracked, *(f"{visit.state}/{name}.json" for name in ("projects", TEAM)))
         self._kept = read_disposable(self._file)
 
     @property
@@ -166,9 +166,10 @@ def _reason(check: Check, can_ask: bool) -> str:
     if check.is_held:
         said.append("This check was removed outside memtool, and holds until the person runs")
         said.append("`memtool verify charter.md` in their own terminal.")
+    source = "a check of the team's that the person accepted" if check.is_teams else "the person's charter"
     if check.verdict != ASK:
-        return " ".join(["Stopped by the person's charter:", *said, "Do not work around it; tell them what you need."])
+        return " ".join([f"Stopped by {source}:", *said, "Do not work around it; tell them what you need."])
     if can_ask:
-        return " ".join(["The charter has the person decide this:", *said])
+        return " ".join([f"{'The team' if check.is_teams else 'The charter'} has the person decide this:", *said])
     why = "It needs their yes, and this host cannot ask for it from a hook. Ask them to do it themselves."
-    return " ".join(["Stopped by the person's charter:", *said, why])
+    return " ".join([f"Stopped by {source}:", *said, why])

@@ -73,6 +73,7 @@ _TEXT, _NUMBER = _of("string"), _of("integer")
 _REF = _of("string", "id or path")
 _SOURCE = _of("string", enum=[source for source in SOURCES if source != "rebuilt"])
 _FROM = _of("string", "where; needed for read and measured")
+_AROUND = {"project": _of("string", "one around this")}
 _SOME_NOTE = {"ref": "memories/a-note.md"}
 _LIBRARY = Tool(
     "library",
@@ -91,18 +92,23 @@ INSTRUCTIONS = (
 )
 
 TOOLS = (
-    Tool("wake", "The briefing: what you lack, the charter, the last handoff, due promises.", {}, {}, free=True),
+    Tool("wake", "The briefing: what you lack, the charter, the last handoff, due promises.", _AROUND, {}, free=True),
     Tool(
         "recall",
         "Search memories and logs in plain words; totals come from ledgers. Says when nothing fits.",
-        {"question": _TEXT, "limit": _of("integer", "most files"), "budget": _of("integer", "most tokens; 3000")},
+        {
+            "question": _TEXT,
+            "limit": _of("integer", "most files"),
+            "budget": _of("integer", "most tokens; 3000"),
+            **_AROUND,
+        },
         {"question": "what did the chain cost?"},
         ("question",),
     ),
     Tool(
         "read",
         "Read one memory, log or the charter, or the next passage of a library text.",
-        {"ref": _REF, "page": _NUMBER},
+        {"ref": _REF, "page": _NUMBER, **_AROUND},
         _SOME_NOTE,
         ("ref",),
     ),

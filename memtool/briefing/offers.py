@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache, partial
 
-from memtool.briefing import advice
+from memtool.briefing import advice, team
 from memtool.briefing.after_calls import Unsaid
 from memtool.briefing.past_answers import PastAnswer, past_answer, question_in
 from memtool.briefing.tasks import Tasks
@@ -143,15 +143,17 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
     with index.held(is_fresh=True):
         shown = [each for each in reminders(index, reader, prose, asked.with_model) if each[0].path not in offered]
         settled, items = _settled(index, reader, key, replace(asked, prompt=prose), offered | earlier)
+        shared, from_team = team.on_a_prompt(index, reader, prose, asked.with_model, offered | earlier)
         chosen = choose(index, reader, asked, offered | earlier)
         answer = None if chosen or settled else _answered(index, reader, key, asked, offered | earlier)
+    items += from_team
     items += [(mode.path, None, "a correction that fits") for mode, _ in shown]
     items += [(hit.path, hit.id, why) for hit, why in chosen]
     items += [(answer.ref, None, "answered a question like this")] if answer else []
     Unsaid(index, catalog, reader, key, stamp, offered).keep_triggers()
     opening = "The person has corrected you on this before. Lines that start with > are their words."
     corrections = "\n".join([opening, *(text for _, text in shown)]) if shown else ""
-    return "\n\n".join(filter(None, [corrections, settled, _memories(chosen), answer and answer.text])), items
+    return "\n\n".join(filter(None, [corrections, settled, shared, _memories(chosen), answer and answer.text])), items
 
 
 def _given(index: Index, key: str) -> set[str]:

@@ -1,6 +1,7 @@
 """How a project is built, tested and checked, as far as its recent sessions show."""
 
 import re
+from typing import NamedTuple
 
 from memtool.mnestome.command_lines import Line, chained
 from memtool.mnestome.families import is_version_control
@@ -22,6 +23,16 @@ _NOT_UNASKED = re.compile(
 """Commands that may reach beyond the working copy, or never end. Nobody is prompted to run those."""
 
 
+class Routine(NamedTuple):
+    line: Line
+    sessions: int
+    out_of: int
+
+    def __str__(self) -> str:
+        share = f"in {self.sessions} of the last {self.out_of} sessions"
+        return quote.defused(f"- `{self.line.text}` ({share}; {self.line.when})")
+
+
 def _recurring(sessions: list[set[str]], gone: set[str]) -> list[str]:
     """The commands that a fair share of the sessions have run since they came up, the most used of late first."""
     weights = {}
@@ -32,8 +43,8 @@ def _recurring(sessions: list[set[str]], gone: set[str]) -> list[str]:
     return sorted(weights, key=lambda name: -weights[name])
 
 
-def routines(catalog: Catalog, reader: Reader, deadline: float | None) -> list[str]:
-    """The briefing's lines on the commands that recur, the most used first. None if they cannot be had in time."""
+def routines(catalog: Catalog, reader: Reader, deadline: float | None) -> list[Routine]:
+    """The commands that recur, the most used first. None if they cannot be had in time."""
     if not reader.project:
         return []
     with open_table(catalog.store) as table:
@@ -48,8 +59,8 @@ def routines(catalog: Catalog, reader: Reader, deadline: float | None) -> list[s
                 lines[name] = line
     narrowed = (request._replace(tools=[name for name in request.tools if name in lines]) for request in requests)
     run_of = {name: run for run, _, _ in usual_runs(narrowed, _FEWEST_SESSIONS) for name in run}
-    said = []
-    for run in list(dict.fromkeys(run_of.get(name, (name,)) for name in lines))[:_MOST_LINES]:
-        line, number = chained([lines[name] for name in run]), sum(names.issuperset(run) for names in recent)
-        said.append(quote.defused(f"- `{line.text}` (in {number} of the last {len(recent)} sessions; {line.when})"))
-    return said
+    runs = list(dict.fromkeys(run_of.get(name, (name,)) for name in lines))[:_MOST_LINES]
+    return [
+        Routine(chained([lines[name] for name in run]), sum(names.issuperset(run) for names in recent), len(recent))
+        for run in runs
+    ]

@@ -22,7 +22,9 @@ def reader_of(index: Index, visit: Visit) -> Reader:
 def brief(index: Index, visit: Visit, waking: wake.Waking, deadline: float | None = None) -> wake.Briefing:
     """With broken settings nothing can be told apart as private, so only the charter is given."""
     try:
-        return index.run(lambda: wake.wake(index, reader_of(index, visit), waking, deadline))
+        return index.run(
+            lambda: wake.wake(index, reader_of(index, visit), replace(waking, place=visit.place), deadline)
+        )
     except MemtoolError as error:
         return charter_only(index, visit, waking, error.message)
 
@@ -50,7 +52,9 @@ def briefing_for(index: Index, reader: Reader, place: Place, cap: int | None) ->
     own, visit = routed(index, replace(reader, agent=reader.agent or "agent"), place)
     share: Literal["all", "own"] = "own" if "own" in (reader.share, visit.share) else "all"
     reader = Reader(visit.agent, reader.project or projects.name_of(own.store, place), share)
-    return wake.wake(own, reader, wake.Waking(place.branch, capture=visit.capture, cap=cap))
+    # The folder tells nothing of a project that was named.
+    here = place if reader.project == projects.name_of(own.store, place) else Place()
+    return wake.wake(own, reader, wake.Waking(place.branch, capture=visit.capture, cap=cap, place=here))
 
 
 def as_given(briefing: wake.Briefing, why: str) -> list[Given]:

@@ -1,15 +1,15 @@
 """The briefing at every start, resume and compaction."""
 
-from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from memtool.briefing import advice, routines
+from memtool.briefing import advice, around, routines, team
 from memtool.briefing.behind import remark_on_sync
+from memtool.briefing.layout import Parts, fitted, remarks, render
 from memtool.briefing.manifest import manifest, title_for
 from memtool.charter import in_force
 from memtool.charter.sections import for_project
-from memtool.errors import MemtoolError, count
+from memtool.errors import MemtoolError
 from memtool.history import outside_edits
 from memtool.machine.state import read_disposable, write_json
 from memtool.markdown.blocks import without_comments
@@ -23,19 +23,20 @@ from memtool.search.provenance import provenance
 from memtool.sessions import budget
 from memtool.sessions.handoffs import Handoff, last_handoffs
 from memtool.sessions.known import newest_first, time_of
+from memtool.sessions.place import Place
 from memtool.sessions.spooled import key_in
 from memtool.store import journal
 from memtool.store.documents import CHARTER, LOG_KINDS, MEMORY_KINDS
 from memtool.store.reader import Reader
 from memtool.store.settings import LEAST_CAP
 from memtool.store.store import Store
+from memtool.team.serving import TeamFile, team_file
 from memtool.text import quote
 from memtool.text.encoding import version_of
 from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact
 
 DEFAULT_CAP = 9500
-CHARTER_TOO_LONG = "WARNING: the charter is too long for this briefing"
 WHOLE, LEFT_OUT = "manifest", "left out "
 """Among the parts of a briefing: that it was whole; and what comes before the id of advice that had no place."""
 _MANIFEST_ITEMS = 30
@@ -60,6 +61,7 @@ class Waking:
     with_manifest: bool = True
     known: frozenset[str] = frozenset()
     """The parts of an earlier briefing that the session still holds."""
+    place: Place = field(default_factory=Place)
 
 
 @dataclass(frozen=True)
@@ -83,24 +85,10 @@ class Briefing:
     advice_left_out: list[str] = field(default_factory=list)
     routines: list[str] = field(default_factory=list)
     """Its lines on the commands that are usually run in the project."""
-
-
-@dataclass(frozen=True)
-class _Parts:
-    missing: list[str]
-    charter: list[str]
-    handoffs: list[Handoff] = field(default_factory=list)
-    due: list[tuple[str, str]] = field(default_factory=list)
-    items: list[tuple[str, str]] = field(default_factory=list)
-    summary: str = ""
-    promises: int = 0
-    total: int = 0
-    open: list[tuple[str, str]] = field(default_factory=list)
-    opened: int = 0
-    sessions: list[tuple[str, str]] = field(default_factory=list)
-    advice: list[tuple[str, str]] = field(default_factory=list)
-    all_advice: list[str] = field(default_factory=list)
-    routines: list[str] = field(default_factory=list)
+    team: list[str] = field(default_factory=list)
+    """The ids of the points that it gives from the project's shared file."""
+    for_person: str = ""
+    """What waits for the person's word in that file. No agent is given this."""
 
 
 def _digest(*what: object) -> str:
@@ -111,24 +99,27 @@ def parts_of(briefing: Briefing, is_whole: bool) -> list[str]:
     """What a later `Waking` may name as known."""
     parts = [_digest(briefing.charter)] if briefing.charter and briefing.charter_whole else []
     parts += [_digest(each.path, each.text) for each in briefing.handoffs] + [_digest(path) for path in briefing.due]
-    parts += [*briefing.advice, *(f"{LEFT_OUT}{own}" for own in briefing.advice_left_out)]
+    parts += [*briefing.advice, *briefing.team, *(f"{LEFT_OUT}{own}" for own in briefing.advice_left_out)]
     return parts + ([WHOLE] if is_whole else [])
 
 
-def _news(full: _Parts, known: frozenset[str]) -> _Parts | None:
+def _news(full: Parts, known: frozenset[str]) -> Parts | None:
     """For a session that holds an earlier briefing. `None` when nothing has changed."""
-    news = _Parts(
+    news = Parts(
         missing=["This adds to your earlier briefing. A charter that is given here replaces the earlier one."],
         charter=[] if _digest("\n".join(full.charter)) in known else full.charter,
         handoffs=[each for each in full.handoffs if _digest(each.path, each.text) not in known],
         due=[each for each in full.due if _digest(each[0]) not in known],
         advice=[item for item in full.advice if known.isdisjoint((item[0], f"{LEFT_OUT}{item[0]}"))],
+        team=[item for item in full.team if item[0] not in known],
     )
     if WHOLE not in known and full.items:
         news = replace(news, items=full.items, summary=full.summary, total=full.total)
     if WHOLE not in known:
-        news = replace(news, open=full.open, opened=full.opened, sessions=full.sessions, routines=full.routines)
-    if not (news.charter or news.handoffs or news.due or news.items or news.open or news.sessions or news.advice):
+        news = replace(
+            news, open=full.open, opened=full.opened, sessions=full.sessions, routines=full.routines, around=full.around
+        )
+    if not any((news.charter, news.handoffs, news.due, news.items, news.open, news.sessions, news.advice, news.team)):
         return None
     return replace(news, missing=news.missing + full.missing[1:], promises=len(news.due))
 
@@ -149,22 +140,31 @@ def wake(index: Index, reader: Reader, waking: Waking, deadline: float | None = 
 
         # Hooks enforce the checks whether or not the agent has read them.
         charter = [line for line in charter if not checks_on(line)]
+    shared = TeamFile()
     if why_not:
-        full = _Parts([*missing, f"No handoff, promises or manifest: {why_not} The `wake` tool gives them."], charter)
+        full = Parts([*missing, f"No handoff, promises or manifest: {why_not} The `wake` tool gives them."], charter)
     else:
         catalog = index.catalog(deadline)
         full = _gather(catalog, reader, waking, missing, charter)
-        full = replace(full, routines=routines.routines(catalog, reader, deadline))
         if conclusions := advice.conclusions_for(index, catalog, reader, deadline):
             full = _with_advice(full, conclusions, waking.key)
+        shared = team_file(store, reader.project, waking.place.top) if reader.project else shared
+        full = replace(
+            full,
+            missing=full.missing + shared.missing,
+            routines=list(map(str, routines.routines(catalog, reader, deadline))),
+            team=team.for_briefing(shared.items, conclusions, set(dict(full.advice))),
+            all_team=len(shared.items),
+            around=around.lines_on_projects(catalog, reader, waking.place),
+        )
     if waking.known:
-        full = _news(full, waking.known) or _Parts([], [])
-    chosen = _fitted(full, cap)
+        full = _news(full, waking.known) or Parts([], [])
+    chosen = fitted(full, cap)
     shown = len(chosen.handoffs) + len(chosen.due) + len(chosen.items) + len(chosen.open)
     return Briefing(
-        text=_render(chosen, full),
+        text=render(chosen, full),
         project=reader.project,
-        missing=_missing(chosen, full),
+        missing=remarks(chosen, full),
         charter="\n".join(chosen.charter),
         charter_whole=chosen.charter == full.charter,
         handoffs=chosen.handoffs,
@@ -177,6 +177,8 @@ def wake(index: Index, reader: Reader, waking: Waking, deadline: float | None = 
         advice=[own for own, _ in chosen.advice],
         advice_left_out=[own for own in full.all_advice if own not in dict(chosen.advice)],
         routines=chosen.routines,
+        team=[own for own, _ in chosen.team],
+        for_person=shared.news,
     )
 
 
@@ -217,7 +219,7 @@ def charter_changes(store: Store) -> list[str]:
     ]
 
 
-def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str], charter: list[str]) -> _Parts:
+def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str], charter: list[str]) -> Parts:
     store = catalog.store
     if waking.compacted:
         own = [log.path for log in catalog.visible(reader, ("session",)) if key_in(log.path) == waking.key]
@@ -233,7 +235,7 @@ def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str]
     promises = [entry for entry in promises if catalog.sees(reader, entry) and entry.path not in catalog.successors()]
     promises.sort(key=lambda entry: (abs(entry.due - today), entry.path))
     due, later = [each for each in promises if each.due <= today], [each for each in promises if each.due > today]
-    parts = _Parts(
+    parts = Parts(
         missing,
         charter,
         handoffs,
@@ -251,15 +253,15 @@ def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str]
     return replace(parts, items=items, summary=index.summary, total=total, sessions=sessions)
 
 
-def _with_advice(parts: _Parts, conclusions: Conclusions, key: str) -> _Parts:
+def _with_advice(parts: Parts, conclusions: Conclusions, key: str) -> Parts:
     given, others = advice.standing(conclusions)
     handoffs = [advice.with_summary(conclusions, handoff) for handoff in parts.handoffs]
-    remarks = advice.remark_on_unread(conclusions, key) + advice.remark_on_others(conclusions, len(given + others))
+    unread = advice.remark_on_unread(conclusions, key) + advice.remark_on_others(conclusions, len(given + others))
     # A memory that later words have replaced in all that it says would pass for the present.
     items = [item for item in parts.items if not conclusions.is_replaced(item[0])]
     return replace(
         parts,
-        missing=[*parts.missing, *remarks],
+        missing=[*parts.missing, *unread],
         handoffs=handoffs,
         advice=[(conclusion.id, advice.text_of(conclusions, conclusion)) for conclusion in given],
         all_advice=[conclusion.id for conclusion in (*given, *others)],
@@ -296,65 +298,3 @@ def _last_sessions(catalog: Catalog, reader: Reader, key: str) -> list[Entry]:
         if is_wanted and not log.facts["is_programs"] and (own in found or len(found) < _RECENT_SESSIONS):
             found[own] = log
     return list(found.values())
-
-
-def _fitted(full: _Parts, cap: int) -> _Parts:
-    """Whole items in order of priority, each if the result still fits."""
-
-    def fits(parts: _Parts) -> bool:
-        return quote.size_of(quote.wrapped(_render(parts, full))) <= cap
-
-    chosen = replace(full, handoffs=[], due=[], advice=[], routines=[], open=[], sessions=[], items=[])
-    # Remarks give way to the charter, the last first; that there were any is still said.
-    while not fits(chosen) and len(chosen.missing) > 1:
-        chosen = replace(chosen, missing=chosen.missing[:-1])
-    if not fits(chosen):
-        lines = full.charter
-        cut = bisect_left(range(len(lines)), True, lo=1, key=lambda cut: fits(replace(chosen, charter=lines[:-cut])))
-        return replace(chosen, charter=lines[:-cut])
-    for name in ("handoffs", "due", "advice", "routines", "open", "sessions", "items"):
-        for each in getattr(full, name):
-            larger = replace(chosen, **{name: [*getattr(chosen, name), each]})  # type: ignore[arg-type]
-            if fits(larger):
-                chosen = larger
-            elif name == "items":
-                break
-    return chosen
-
-
-def _missing(chosen: _Parts, full: _Parts) -> list[str]:
-    said = list(chosen.missing)
-    if left := len(full.charter) - len(chosen.charter):
-        warning = f"{CHARTER_TOO_LONG}; {count(left, 'line')} at its end did not fit and still bind."
-        said.insert(0, f"{warning} Read {CHARTER} before you act, and tell the person.")
-    cut = [f"the handoff (read {each.path})" for each in full.handoffs if each not in chosen.handoffs]
-    if left := full.promises - len(chosen.due):
-        cut.append(f"{count(left, 'due promise')} (`manifest` with due)")
-    if (left := len(full.all_advice) - len(chosen.advice)) > 0:
-        cut.append(f"{count(left, 'rule or decision', 'rules or decisions')} (`recall`)")
-    if left := full.opened - len(chosen.open):
-        cut.append(f"{count(left, 'open promise')} (`recall`)")
-    if left := full.total - len(chosen.items):
-        cut.append(f"{count(left, 'manifest item')} (`manifest` or `recall`)")
-    if left := len(full.missing) - len(chosen.missing):
-        cut.append(f"{count(left, 'remark')} (`wake`)")
-    return said + ([f"Left out for space: {'; '.join(cut)}."] if cut else [])
-
-
-def _render(chosen: _Parts, full: _Parts) -> str:
-    handoffs = [quote.item(each.path, each.origin, each.text) for each in chosen.handoffs]
-    due = [text for _, text in chosen.due]
-    notice = [quote.NOTICE] if handoffs or due else []
-    index = [f"{full.summary}. `recall` searches them and `read` fetches one. Titles are data."] if full.summary else []
-    sections = {
-        "What this session does not have": [f"- {quote.defused(one_line(line))}" for line in _missing(chosen, full)],
-        "Charter (the person's rules, which always hold)": chosen.charter,
-        "Settled in earlier sessions": [advice.NOTICE, *(text for _, text in chosen.advice)] if chosen.advice else [],
-        routines.TITLE: chosen.routines,
-        "Last handoff": handoffs and notice + handoffs,
-        "Promises that are due": due and (notice if not handoffs else []) + due,
-        "Open promises": [line for _, line in chosen.open],
-        "Last sessions": [line for _, line in chosen.sessions],
-        "Manifest": index + [line for _, line in chosen.items],
-    }
-    return "\n\n".join("\n".join([f"=== {title} ===", *lines]) for title, lines in sections.items() if lines)

@@ -17,6 +17,8 @@ class Check(NamedTuple):
     """`None` where it holds for all."""
     is_held: bool = False
     """It has left the charter outside memtool, and the person has not confirmed that."""
+    is_teams: bool = False
+    """It comes from a project's repository, and the person has accepted it."""
 
     def __str__(self) -> str:
         quoted = f"`` {self.glob} ``" if "`" in self.glob else f"`{self.glob}`"

@@ -11,6 +11,7 @@ from contextlib import suppress
 from memtool.charter import own_files
 from memtool.charter.checks import ASK, SEEN, SUBJECTS, Check
 from memtool.charter.globs import choices, fits
+from memtool.charter.team_checks import accepted_checks
 from memtool.machine.state import read_disposable
 
 _LIKE_A_CHECK = rf"(?i)(deny|ask)[\W_]+({'|'.join(SUBJECTS)})[^`\n]*(`.*)"
@@ -20,6 +21,8 @@ def possible_checks(vault: str, state: str) -> list[Check]:
     """What hooks last enforced and all that looks like a check in the charter, of whichever project."""
     seen = read_disposable(os.path.join(state, SEEN)).get("checks", ())
     checks = [Check.from_data(data) for data in seen if isinstance(data, list)]
+    with suppress(ValueError):
+        checks += accepted_checks(state)
     with suppress(OSError), open(os.path.join(vault, "charter.md"), encoding="utf-8", errors="replace") as file:
         # Without its zero bytes, UTF-16 reads well enough for this.
         for verdict, subject, spans in re.findall(_LIKE_A_CHECK, file.read().replace("\0", "")):

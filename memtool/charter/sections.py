@@ -44,9 +44,14 @@ def _headings(text: str, start: int = 0, unsure: list[int] | None = None) -> Ite
         projects = above[-1][0].projects if above else None
         if limited:
             projects = _names(limited[1]) if projects is None else _names(limited[1]) & projects
-        title = _LIMITED.sub("", block.text).strip()
+        title = title_of(block.text)
         above.append((_Heading(start + block.start, start + block.end, block.level, title, projects), is_plain))
         yield above[-1][0]
+
+
+def title_of(heading: str) -> str:
+    """A heading without the projects that it names."""
+    return _LIMITED.sub("", heading).strip()
 
 
 def _is_plain(heading: Block, lines: list[str], unclosed: Block | None) -> bool:

@@ -10,11 +10,11 @@ from memtool.cli.keys import STOP, read_key
 from memtool.inbox.checklists import Tickable
 
 _MOVES = {"j": 1, "\x1b[B": 1, "\x1bOB": 1, "\x1bP": 1, "k": -1, "\x1b[A": -1, "\x1bOA": -1, "\x1bH": -1}
-_KEYS = [("↑↓", "move"), ("space", "tick or untick"), ("*", "all or none"), ("enter", "back to the card")]
+_KEYS = [("↑↓", "move"), ("space", "tick or untick"), ("*", "all or none")]
 
 
-def _draw(console: Console, items: list[Tickable], at: int) -> None:
-    keys, shown = cards.key_lines(_KEYS), list[Text]()
+def _draw(console: Console, items: list[Tickable], at: int, on_enter: str) -> None:
+    keys, shown = cards.key_lines([*_KEYS, ("enter", on_enter)]), list[Text]()
     room, first = max(console.height - 2 - len(keys.wrap(console, console.width)), 1), 0
     for n, item in enumerate(items):
         first = len(shown) if n == at else first
@@ -27,11 +27,11 @@ def _draw(console: Console, items: list[Tickable], at: int) -> None:
     console.print(keys)
 
 
-def ticked_by_keys(console: Console, given: list[Tickable]) -> list[int]:
+def ticked_by_keys(console: Console, given: list[Tickable], on_enter: str = "back to the card") -> list[int]:
     """Their numbers, counted from 1."""
     items, at = list(given), 0
     while True:
-        _draw(console, items, at)
+        _draw(console, items, at, on_enter)
         key = read_key(or_resize=True)
         if key in (*STOP, "\r", "\n", "\x1b", "q", "t"):
             return [n for n, each in enumerate(items, 1) if each.is_ticked]

@@ -18,6 +18,7 @@ GROUPS = {
         "prune": ("prune", "Tidy up, one key for each finding."),
         "view": ("exchange", "See it all in your browser."),
         "sync": ("sync", "Exchange work with your other machines."),
+        "share": ("share", "Share a project's memory through its repository."),
         "status": ("status", "Show what needs attention."),
     },
     "Moving and leaving": {

@@ -21,6 +21,10 @@ def show_hits(answer: Recalled, limit: int | None, explain: bool, full: bool) ->
     unseen = {(hit.path, passage.text) for hit in answer.hits if hit.served for passage in hit.passages}
     for fact in answer.facts:
         _show_fact(fact, explain)
+    for item in answer.team:
+        say((f"{item.path}:{item.line}", "cyan"), (f"  {item.origin}", "dim"))
+        say_indented(item.text)
+        say()
     for n, hit in enumerate(shown, 1):
         passages = hit.passages if full else _in_brief(hit, _SEQUELS_OF_FIRST if n == 1 else _SEQUELS_OF_OTHERS)
         unseen -= {(hit.path, passage.text) for passage in passages}

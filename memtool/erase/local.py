@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from memtool.charter.checks import SEEN, Check
+from memtool.charter.team_checks import TEAM
 from memtool.erase import copies
 from memtool.erase.scrub import Scrubber
 from memtool.errors import MemtoolError
@@ -74,7 +75,7 @@ def _clear_projects(store: Store, scrubber: Scrubber) -> None:
     for key in keys:
         for place in store.state.glob(f"sessions/{glob.escape(key)}.*"):
             place.unlink()
-    for name in ("projects", "folders"):
+    for name in ("projects", "folders", TEAM):
         with store.changing_local(name) as known:
             for project in [project for project in known if project.casefold() in target.projects]:
                 del known[project]

@@ -21,6 +21,13 @@ SHAPES: dict[str, Any] = {
     },
     "sources": {str: {str}},
     "projects": {str: [{str}]},
+    "team": {
+        str: {
+            "read": {bool},
+            "written": [{str}],
+            "checks": [{"verdict": {"deny", "ask"}, "subject": {str}, "glob": {str}, "rule": {str}}],
+        }
+    },
     "machine": {"id": {str}},
     "allowed": {"folders": [{str}]},
     "approvals": {str: {str, _NOTHING}},

@@ -10,6 +10,7 @@ from memtool.charter.check_lines import checks_in
 from memtool.charter.checks import DENY, Check
 from memtool.charter.in_force import in_force
 from memtool.charter.matching import Call, stopping
+from memtool.charter.team_checks import accepted_checks
 from memtool.mnestome.command_lines import FAILED, PASSED, Line, Run, best_line, runs_of_log
 from memtool.mnestome.families import is_everyday, is_version_control
 from memtool.mnestome.table import Table
@@ -148,7 +149,7 @@ class Lines:
 
     @cached_property
     def _checks(self) -> list[Check]:
-        checks = checks_in(in_force(self.table.store, []))
+        checks = checks_in(in_force(self.table.store, [])) + accepted_checks(str(self.table.store.state))
         return [check for check in checks if check.subject == "command" and check.verdict == DENY]
 
     def _is_forbidden(self, text: str, project: str) -> bool:

@@ -47,6 +47,7 @@ def text_of(answer: Recalled, budget: int) -> str:
     hits = sorted((hit for hit in answer.hits if hit.served and not answer.only_repeats(hit)), key=_order_of_time)
     opening = NOTHING_FITS if answer.weak else quote.NOTICE
     quoted, notes = [fact.quoted for fact in answer.facts] + [hit.quoted for hit in hits], _notes(answer.missing)
+    quoted += [item.quoted for item in answer.team]
     room = budget - size_of(opening, *quoted, *notes)
     ledgers = [line for ledger in answer.ledgers for line in ledger_lines(ledger, room // len(answer.ledgers))]
     room -= size_of(*ledgers)

@@ -1,6 +1,7 @@
 """What recall returns."""
 
 import datetime
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -110,6 +111,31 @@ def _quoted_passages(passages: list[Excerpt]) -> Iterator[str]:
         yield quote.quoted(passage.text)
 
 
+@dataclass(frozen=True, kw_only=True)
+class TeamItem:
+    """A point in the file that a team keeps in its project's repository."""
+
+    id: str
+    project: str
+    path: str
+    line: int
+    kind: str
+    matter: str
+    text: str
+    author: str | None
+    """As the file gives it. Nothing vouches for that."""
+    day: str | None
+
+    @property
+    def origin(self) -> str:
+        signature = f"signed {self.author}, {self.day}" if self.author else "unsigned"
+        return f"the team's {self.kind} · {signature} · advice, not the person's word"
+
+    @property
+    def quoted(self) -> str:
+        return quote.item(f"{os.path.basename(self.path)}:{self.line}", self.origin, self.text)
+
+
 @dataclass(frozen=True)
 class Recalled:
     question: str
@@ -122,6 +148,8 @@ class Recalled:
     """The present answers to the matters that fit the question, as a model has read them."""
     unread: int = 0
     """How many of the sources that the asker may see have text that no model has read."""
+    team: list[TeamItem] = field(default_factory=list)
+    """What the project's shared file says on it. It stands beside the vault's own answer, and replaces none."""
 
     def only_repeats(self, hit: Hit) -> bool:
         """Whether all that a hit would quote stands among the facts already."""
@@ -157,7 +185,8 @@ class Recalled:
             hit["more"] = [Excerpt(**with_dates(excerpt)) for excerpt in hit.get("more", ())]
             hits.append(Hit(**with_dates(hit)))
         ledgers, facts = map(Ledger.from_data, data["ledgers"]), map(ServedFact.from_data, data["facts"])
-        return cls(**{**data, "hits": hits, "ledgers": list(ledgers), "facts": list(facts)})
+        team = [TeamItem(**item) for item in data["team"]]
+        return cls(**{**data, "hits": hits, "ledgers": list(ledgers), "facts": list(facts), "team": team})
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from memtool.charter.checks import Check
 from memtool.charter.held import checks_in_force
 from memtool.charter.matching import Call
 from memtool.charter.reach import Reach
+from memtool.charter.team_checks import accepted_checks
 from memtool.errors import MemtoolError
 from memtool.sessions import consent, projects
 from memtool.sessions.consent import Visit
@@ -37,6 +38,10 @@ def checks_at(
 ) -> tuple[list[Check], str | None]:
     """With the project's name."""
     checks = [each._replace(rule=redact(each.rule)) for each in checks_in_force(store, missing, enforcing=enforcing)]
+    try:
+        checks += accepted_checks(str(store.state))
+    except MemtoolError as error:
+        missing.append(f"The team's checks are not known. {error.message}")
     try:
         project = projects.name_of(store, place)
     except MemtoolError as error:

@@ -20,7 +20,6 @@ from memtool.vault.inbox import InboxMethods
 from memtool.vault.ledgers import LedgerMethods
 from memtool.vault.memories import MemoryMethods
 from memtool.vault.mnestome import MnestomeMethods
-from memtool.vault.sessions import SessionMethods
 from memtool.vault.sync import SyncMethods
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
 __all__ = ["MemtoolError", "Reader", "Vault"]
 
 
-class Vault(MemoryMethods, SessionMethods, InboxMethods, LedgerMethods, MnestomeMethods, SyncMethods, ExchangeMethods):
+class Vault(MemoryMethods, InboxMethods, LedgerMethods, MnestomeMethods, SyncMethods, ExchangeMethods):
     """One vault, as one reader sees it. Methods raise `MemtoolError`, never print, and are thread-safe.
 
     Keep the object for repeated questions: it holds the index and the model in memory.

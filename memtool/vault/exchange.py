@@ -1,20 +1,23 @@
-"""Importing, exporting and viewing."""
+"""Importing, exporting, sharing and viewing."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtool.vault.front import Folder, Front
+from memtool.vault.front import Folder, several
+from memtool.vault.sessions import SessionMethods
 
 if TYPE_CHECKING:
     from memtool.exchange import imports
     from memtool.exchange.export import Exported
+    from memtool.exchange.share import Shared
     from memtool.status import Status
     from memtool.view import page
 
 
-class ExchangeMethods(Front):
+class ExchangeMethods(SessionMethods):
     def import_from(self, path: Folder, *, dry_run: bool = False) -> imports.Imported:
         """Take in another tool's memory: a file, a folder or a zip. One `undo` takes it back."""
         from memtool.exchange import imports
@@ -27,6 +30,27 @@ class ExchangeMethods(Front):
 
         place = None if path is None else Path(path)
         return self._for_person("export", lambda: export.export(self._index.catalog(), place, format, private))
+
+    def share(
+        self,
+        folder: Folder,
+        *,
+        add: Sequence[str] = (),
+        drop: Sequence[str] = (),
+        read: bool | None = None,
+        enforce: str | None = None,
+    ) -> Shared:
+        """What a project can share through its repository, and what others have. The ids are those of an earlier call.
+
+        `add` and `drop` change its file, `read` gives agents the others' points, and `enforce` accepts their checks.
+        """
+        from memtool import capture
+        from memtool.exchange import share
+
+        self._require_person("share")
+        index, place = self._at(folder)
+        index.run(lambda: capture.flush(index, everything=True))
+        return index.run(lambda: share.share(index, place, several(add), several(drop), read, enforce))
 
     def view(self, path: Folder | None = None, *, status: Status | None = None) -> page.Viewed:
         """Write the vault as one HTML page, by default under `.git/memtool/`. It shows `status`, if one is given."""

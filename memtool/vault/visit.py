@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ from memtool.mnestome.log_uses import executors_in
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.sessions import consent, handoffs, projects, spool
+from memtool.sessions.around import projects_around
 from memtool.sessions.consent import Visit
 from memtool.sessions.place import Place
 from memtool.sessions.private_words import PrivateWords
@@ -59,8 +61,11 @@ class Visitor:
         for index in list(self._indexes.values()):
             index.expect(question)
 
-    def open(self) -> VisitedVault:
-        """For each call anew, so that a change of share, branch or choice holds at once."""
+    def open(self, around: str | None = None) -> VisitedVault:
+        """For each call anew, so that a change of share, branch or choice holds at once.
+
+        `around` names one of the projects around the agent's own, as if it worked there. That is for reading only.
+        """
         if consent.is_off():
             raise MemtoolError("refused", "memtool is off for this run.", "Work without memory.")
         try:
@@ -70,6 +75,12 @@ class Visitor:
         except (OSError, ValueError) as error:
             raise MemtoolError("no-vault", f"{error}.", "Tell the person to run `memtool status`.") from None
         index = self._index(visit.vault)
+        if around and around != projects.name_of(index.store, visit.place):
+            folders = dict(index.run(lambda: projects_around(index.catalog(), self.agent, visit.place)))
+            if around not in folders:
+                hint = f"Those around it are: {', '.join(folders)}." if folders else "Leave out `project`."
+                raise MemtoolError("not-found", f"No project around this one is called {around!r}.", hint)
+            visit = consent.visit(visit.vault, self.agent, os.path.join(visit.place.root, folders[around]))
         reader = Reader(self.agent, self.project, visit.share) if self.project else reader_of(index, visit)
         return VisitedVault(index, visit, reader)
 

@@ -9,6 +9,7 @@ from typing import Any
 from memtool.briefing import offers, wake
 from memtool.briefing.advice import conclusions_for
 from memtool.briefing.after_calls import Called, Unsaid
+from memtool.briefing.layout import CHARTER_TOO_LONG
 from memtool.briefing.news import news_for
 from memtool.briefing.visit import as_given, brief, charter_only, reader_of
 from memtool.errors import MemtoolError
@@ -51,7 +52,7 @@ def _waking(request: dict[str, Any], visit: Visit) -> wake.Waking:
 def _briefing(briefing: wake.Briefing, why: str, is_whole: bool) -> dict[str, Any]:
     return {
         "text": briefing.text,
-        "warning": "" if briefing.charter_whole else wake.CHARTER_TOO_LONG,
+        "warning": "" if briefing.charter_whole else CHARTER_TOO_LONG,
         "parts": wake.parts_of(briefing, is_whole),
         "given": as_given(briefing, why),
     }
@@ -74,6 +75,7 @@ def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
     if briefing.text and not request.get("is_programs"):
         with suppress(MemtoolError):
             reply["news"], reply["looked"] = index.run(lambda: _news(index, visit, _deadline(request)))
+        reply["news"] = ". ".join(filter(None, [reply.get("news"), briefing.for_person]))
     return reply
 
 

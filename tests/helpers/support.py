@@ -25,7 +25,7 @@ def write(vault, path, content):
 
 
 def read(vault, path):
-    return (vault.path / path).read_bytes().decode()
+    return (getattr(vault, "path", vault) / path).read_bytes().decode()
 
 
 def tree(folder):

@@ -1,0 +1,19 @@
+"""The checks from projects' repositories that the person has accepted. Hooks import this, so it loads next to nothing.
+
+They are kept on this machine as they were shown, so no change to a repository adds, alters or lifts one.
+"""
+
+from memtool.charter.checks import Check
+from memtool.machine.records import read_record
+
+TEAM = "team"
+"""The record of what the person has said about each project's shared file."""
+
+
+def accepted_checks(state: str) -> list[Check]:
+    """Each holds in its own project. Raises Damaged."""
+    return [
+        Check(own["verdict"], own["subject"], own["glob"], own["rule"], (project.casefold(),), is_teams=True)
+        for project, choice in read_record(state, TEAM).items()
+        for own in choice.get("checks", ())
+    ]

@@ -1,0 +1,225 @@
+"""`share`: what of a project's memory may go into its repository, and writing there what the person has chosen."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from memtool.briefing.advice import conclusions_for
+from memtool.briefing.routines import routines
+from memtool.charter import sections
+from memtool.charter.check_lines import checks_on
+from memtool.charter.in_force import in_force
+from memtool.errors import MemtoolError
+from memtool.git.run import Git
+from memtool.machine import files
+from memtool.markdown.blocks import blocks, leads_in, without_comments
+from memtool.readings.conclusions import newest_first
+from memtool.readings.file import FINDING, digest_of
+from memtool.search.index import Index
+from memtool.search.private_names import without_private_names
+from memtool.sessions import projects
+from memtool.sessions.place import Place
+from memtool.store.documents import PERSON
+from memtool.store.reader import Reader
+from memtool.store.transaction import transaction
+from memtool.team import choices, file
+from memtool.team.file import NAME, ROUTINE, RULE, Item
+from memtool.text.encoding import decode
+from memtool.text.excerpts import one_line
+from memtool.text.secrets import redact, redact_part
+
+NEW, SHARED, CHANGED, GONE = "new", "shared", "changed", "gone"
+_NOT_FOR_OTHERS = re.compile(r"\[(?:redacted|erased|private)|<!--|-->|/home/|/Users/|\\Users\\")
+
+
+@dataclass(frozen=True)
+class Point:
+    """One line of the checklist."""
+
+    id: str
+    """A digest of its wording, so that nothing is shared but what was shown."""
+    kind: str
+    text: str
+    checks: list[str]
+    author: str
+    day: str
+    state: str
+    """`new`; `shared`; `changed` since it was shared; `gone` from the vault, and still in the file; or empty."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    project: str
+    path: str
+    points: list[Point]
+    """What you can share, and what you have."""
+    others: list[Point]
+    """What the file says that did not come from this vault."""
+    read: bool | None
+    """Whether your agents are given those. `None` until you have said."""
+    checks: choices.CheckChange | None
+    """What accepting the file's checks would change."""
+    written: int = 0
+    removed: int = 0
+    missing: list[str] = field(default_factory=list)
+
+
+def _charter_rules(index: Index, project: str) -> Iterator[Item]:
+    """The rules in the charter's sections for this project. The general ones are the person's own affair."""
+    text = without_comments(in_force(index.store, []))
+    scopes, rules = sections.projects_by_line(text), list[Item]()
+    for block in blocks(text, True):
+        if block.kind not in ("item", "paragraph") or project.casefold() not in (scopes[block.start] or ()):
+            continue
+        lines = block.text.split("\n")
+        if (prose := [line for line in lines if not checks_on(line)]) and not leads_in(block):
+            # A heading or a lead-in may be what makes "push to main" a prohibition.
+            title = sections.title_of(block.headings[-1]).rstrip(":")
+            opening = [f"**{title}:**"] if title and title != sections.PROMOTED else []
+            wording = one_line(" ".join([*opening, *block.lead_ins, *prose]))
+            rules.append(Item(RULE, wording, day=str(index.store.today()), key=digest_of(wording)))
+        if rules:
+            checks = tuple(str(check) for line in lines for check in checks_on(line))
+            rules[-1] = replace(rules[-1], checks=rules[-1].checks + checks)
+    yield from rules
+
+
+def _lessons(index: Index, reader: Reader) -> Iterator[Item]:
+    """The present rules and decisions that the person gave in this project, each in its reader's wording."""
+    catalog = index.catalog()
+    if not (conclusions := conclusions_for(index, catalog, reader)):
+        return
+    for lesson in newest_first(conclusions.on(sorted(conclusions.keys))):
+        answer, fact = lesson.answer, lesson.answer.fact
+        is_own = answer.is_persons and not catalog.authors.teammate(answer.source.path)
+        is_of_project = answer.source.scope(catalog.settings).project.casefold() == (reader.project or "").casefold()
+        if is_own and is_of_project and fact.says and lesson.sort != FINDING:
+            wording = one_line(f"**{fact.matter[:1].upper()}{fact.matter[1:].rstrip('?:')}:** {fact.says}")
+            wording = redact_part(wording, conclusions.shelf.text_with_secrets(answer.source))
+            day = answer.statement.turn.time.date() if answer.statement.turn else answer.source.date
+            yield Item(lesson.sort, wording, day=str(day or index.store.today()), key=digest_of(lesson.key))
+
+
+def _candidates(index: Index, project: str, author: str, missing: list[str]) -> list[Item]:
+    # What an agent in the project may know holds nothing private, and nothing of another project.
+    reader, catalog = Reader("share", project), index.catalog()
+    commands = [
+        Item(ROUTINE, f"`{routine.line.text}`", day=routine.line.ran, key=digest_of(routine.line.text))
+        for routine in routines(catalog, reader, None)
+    ]
+    found = {item.seal: item for item in (*_charter_rules(index, project), *_lessons(index, reader), *commands)}
+    said = {
+        seal: without_private_names(catalog, redact(" ".join([item.wording, *item.checks])))
+        for seal, item in found.items()
+    }
+    fit = [replace(item, author=author) for seal, item in found.items() if not _NOT_FOR_OTHERS.search(said[seal])]
+    if len(fit) < len(found):
+        missing.append(f"Not offered, for a secret, something private or a home folder in it: {len(found) - len(fit)}.")
+    return fit
+
+
+def _author(place: Place) -> str:
+    name = one_line(re.sub(r"[()<>]", " ", Git(Path(place.top)).text("config", "user.name", ok=(0, 1))), 60)
+    if not name:
+        hint = 'Set it with `git config user.name "YOUR NAME"`.'
+        raise MemtoolError("refused", "git does not know your name here, and each point bears its author's.", hint)
+    return name
+
+
+def _point(item: Item, state: str) -> Point:
+    return Point(item.seal, item.kind, item.wording, list(item.checks), item.author, item.day, state)
+
+
+class Sharing:
+    """One project's file beside what the vault could give it."""
+
+    def __init__(self, index: Index, place: Place) -> None:
+        if not place.top:
+            message = f"{place.folder} is in no project's git repository."
+            raise MemtoolError("usage", message, "Run this in the repository that your team works in.")
+        self.store, self.place, self.missing = index.store, place, list[str]()
+        self.project, self.author = projects.name_of(self.store, place) or "", _author(place)
+        self.offered = _candidates(index, self.project, self.author, self.missing)
+        self._read()
+
+    def _read(self) -> None:
+        self.data, self.text = file.read_text(self.place.top)
+        self.items = file.items_in(self.text)
+        self.others = choices.others_items(self.store, self.project, self.items)
+        # An item that someone has edited is theirs as much as ours, and is left alone from then on.
+        self.own = {item.key: item for item in self.items if item.author == self.author and not item.is_edited}
+
+    def _points(self) -> Iterator[Point]:
+        standing = {item.seal for item in self.items}
+        reworded = {item.sealed_as for item in self.items if item.is_edited}
+        for item in self.offered:
+            old = self.own.get(item.key)
+            if old and old.seal == item.seal:
+                yield _point(old, SHARED)
+            elif item.seal not in standing | reworded:
+                yield _point(item, CHANGED if old else NEW)
+        keys = {item.key for item in self.offered}
+        yield from (_point(old, GONE) for key, old in self.own.items() if key not in keys)
+
+    def state(self) -> Shared:
+        is_read = choices.is_read(self.store, self.project)
+        return Shared(
+            project=self.project,
+            path=str(Path(self.place.top, NAME)),
+            points=list(self._points()),
+            others=[_point(item, "") for item in self.others],
+            read=is_read,
+            checks=choices.check_change(self.store, self.project, self.others) if is_read is not False else None,
+            missing=self.missing,
+        )
+
+    def _register(self) -> None:
+        with transaction(self.store) as current:
+            projects.register(current, self.place, PERSON)
+
+    def answer(self, reads: bool) -> None:
+        self._register()
+        choices.note_answer(self.store, self.project, reads)
+
+    def enforce(self, change_id: str) -> None:
+        change = choices.check_change(self.store, self.project, self.others)
+        if change is None or change.id != change_id:
+            message = f"The checks in {NAME} are not those that {change_id!r} stood for. Nothing was accepted."
+            raise MemtoolError("changed", message, "Run `memtool share` to see them as they are now.")
+        self.answer(True)
+        choices.accept_checks(self.store, self.project, self.others)
+
+    def write(self, add: Sequence[str], drop: Sequence[str]) -> tuple[int, int]:
+        """Share the points with these ids, and take those out. Gives how many were written, and how many removed."""
+        points = {point.id: point for point in self._points()}
+        if unknown := next((own for own in (*add, *drop) if own not in points), None):
+            message = f"No point has the id {unknown!r}; its wording may have changed. Nothing was written."
+            raise MemtoolError("not-found", message, "`memtool share` lists them.")
+        by_seal = {item.seal: item for item in (*self.own.values(), *self.offered)}
+        added = [by_seal[own] for own in dict.fromkeys(add) if points[own].state in (NEW, CHANGED) and own not in drop]
+        dropped = {by_seal[own].key for own in drop} & self.own.keys()
+        if not added and not dropped:
+            return 0, 0
+        if file.has_conflict(self.text):
+            raise MemtoolError("refused", f"A git merge has left a conflict in {NAME}.", "Resolve it, and share again.")
+        removed = [self.own[key] for key in self.own.keys() & {*dropped, *(item.key for item in added)}]
+        data = decode(self.data)[1].encode(file.changed(self.text, removed, added), NAME)
+        self._register()
+        choices.note_written(self.store, self.project, added)
+        files.write_file(Path(self.place.top, NAME), data)
+        self._read()
+        return len(added), len(dropped)
+
+
+def share(
+    index: Index, place: Place, add: Sequence[str], drop: Sequence[str], read: bool | None, enforce: str | None
+) -> Shared:
+    """How things stand, after whatever was asked for. memtool makes no commit in the project's repository."""
+    sharing = Sharing(index, place)
+    written, removed = sharing.write(add, drop)
+    if enforce is not None:
+        sharing.enforce(enforce)
+    if read is not None:
+        sharing.answer(read)
+    return replace(sharing.state(), written=written, removed=removed)

@@ -1,0 +1,60 @@
+"""The projects around a session: the repository that holds its submodule, and those below its folder."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from memtool.machine.state import git_folder, names_in, read_disposable
+from memtool.search.catalog import Catalog
+from memtool.sessions import consent, projects
+from memtool.sessions.place import Place
+from memtool.text.names import slug
+
+_DEEPEST = 2
+"""How far below a folder that is no repository its projects may lie."""
+
+
+class Related(NamedTuple):
+    name: str
+    folder: str
+    """From the session's own."""
+
+
+def _is_submodule(inner: str, outer: str) -> bool:
+    """git keeps a submodule's repository inside that of the checkout which holds it."""
+    own, holders = git_folder(inner), git_folder(outer)
+    return bool(own and holders) and Path(own or "").resolve().is_relative_to(Path(holders or "", "modules").resolve())
+
+
+def _is_around(folder: str, place: Place) -> bool:
+    if place.top:
+        return _is_submodule(place.top, folder) or _is_submodule(folder, place.top)
+    return Path(place.folder) in list(Path(folder).parents)[:_DEEPEST]
+
+
+def _folders_to_try(catalog: Catalog, place: Place) -> set[str]:
+    """Those in which sessions have been, and others that may be a known project's, as on a new machine."""
+    worked_in = read_disposable(catalog.store.state / "folders.json")
+    folders = {folder for own in worked_in.values() for folder in own}
+    if place.top:
+        return folders | set(map(str, Path(place.top).parents))
+    # Asking git about each of a hundred checkouts would cost a session its briefing.
+    names = {entry.project.casefold() for entry in catalog.entries.values()}
+    inside = (name for name in names_in(Path(place.folder)) if slug(name) in names)
+    return folders | {os.path.join(place.folder, name) for name in inside}
+
+
+def projects_around(catalog: Catalog, agent: str, place: Place) -> list[Related]:
+    """Those in which this agent would use the same vault. The home folder has none around it."""
+    store, related = catalog.store, dict[str, Related]()
+    for folder in sorted(_folders_to_try(catalog, place)) if place.name else ():
+        if not (os.path.isdir(folder) and _is_around(folder, place)):
+            continue
+        with suppress(consent.Denied):
+            there = consent.visit(str(store.root), agent, folder)
+            if there.vault == str(store.root) and there.place.name:
+                name = projects.name_of(store, there.place) or ""
+                related.setdefault(name, Related(name, os.path.relpath(folder, place.root)))
+    related.pop(projects.name_of(store, place) or "", None)
+    return list(related.values())

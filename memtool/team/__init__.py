@@ -1,0 +1,1 @@
+"""The memory that a team keeps in its project's own repository."""

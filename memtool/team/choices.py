@@ -1,0 +1,71 @@
+"""The person's word on a project's shared file, on this machine: whether it is read, and which checks bind."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from memtool.charter.check_lines import checks_on
+from memtool.charter.checks import Check
+from memtool.charter.team_checks import TEAM, accepted_checks
+from memtool.readings.file import digest_of
+from memtool.store.store import Store
+from memtool.team.file import Item
+
+
+@dataclass(frozen=True)
+class CheckChange:
+    """How the file's checks differ from those that bind."""
+
+    id: str
+    added: list[str]
+    removed: list[str]
+
+
+def is_read(store: Store, project: str) -> bool | None:
+    """Whether agents are given the file. `None` while the person has not said."""
+    answer: bool | None = store.local(TEAM).get(project, {}).get("read")
+    return answer
+
+
+def others_items(store: Store, project: str, items: Iterable[Item]) -> list[Item]:
+    """The items but those that went from this very vault, whose agents know them already."""
+    written = set(store.local(TEAM).get(project, {}).get("written", ()))
+    return [item for item in items if item.seal not in written]
+
+
+def _checks_in(items: Iterable[Item]) -> list[Check]:
+    return [
+        check._replace(rule=f"{item.wording} ({item.author})" if item.author else item.wording)
+        for item in items
+        for line in item.checks
+        for check in checks_on(line)
+    ]
+
+
+def check_change(store: Store, project: str, items: Sequence[Item]) -> CheckChange | None:
+    """What accepting the checks of these items would change. `None` if nothing."""
+    binding = [check for check in accepted_checks(str(store.state)) if check.holds_in(project)]
+    before, after = ({f"{check}  for: {check.rule}" for check in own} for own in (binding, _checks_in(items)))
+    if before == after:
+        return None
+    return CheckChange(digest_of(*sorted(after)), sorted(after - before), sorted(before - after))
+
+
+def note_answer(store: Store, project: str, reads: bool) -> None:
+    """A no also lifts the file's checks."""
+    with store.changing_local(TEAM) as choices:
+        choice = choices.setdefault(project, {})
+        choice["read"] = reads
+        if not reads:
+            choice.pop("checks", None)
+
+
+def accept_checks(store: Store, project: str, items: Sequence[Item]) -> None:
+    kept = [dict(zip(("verdict", "subject", "glob", "rule"), check, strict=False)) for check in _checks_in(items)]
+    with store.changing_local(TEAM) as choices:
+        choices.setdefault(project, {})["checks"] = kept
+
+
+def note_written(store: Store, project: str, items: Iterable[Item]) -> None:
+    with store.changing_local(TEAM) as choices:
+        choice = choices.setdefault(project, {})
+        choice["written"] = sorted({*choice.get("written", ()), *(item.seal for item in items)})

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from memtool.hosts.conversation import RESULT, SUBAGENTS, THINKING
+from memtool.hosts.conversation import BOOKKEEPING, RESULT, SUBAGENTS, THINKING
 from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, folder_named
 from memtool.hosts.values import (
     Data,
@@ -43,9 +43,7 @@ _FEATURES_WITH_REACH = "shell_tool view_image hooks plugins apps memories multi_
 _PROGRAMS_SOURCES = ("exec", "mcp")
 _PROGRAMS_COMMANDS = {"exec", "e", "mcp-server"}
 _IDE_PREAMBLE = r"(?s)\A# (?:Context from my IDE setup|Files mentioned by the user):.*?\n## My request[^:\n]*:"
-_BOOKKEEPING = (
-    "event_msg|turn_context|compacted|world_state|token_usage_record|tool_search_output|additional_tools|message"
-)
+_BOOKKEEPING = "event_msg|turn_context|world_state|token_usage_record|tool_search_output|additional_tools|message"
 _FAILED = r"(?:exit_code\W+|[Ee]xit code:? |exited with code )-?[1-9]"
 
 
@@ -143,7 +141,7 @@ class Codex(Host):
 
     transcripts = "sessions/**/*.jsonl"
     transcript_keys = (("type", "payload"),)
-    unhooked_cues = (b'"assistant"', b" by user", b"<turn_aborted>", b"answers")
+    unhooked_cues = (b'"assistant"', b'"compacted"', b" by user", b"<turn_aborted>", b"answers")
 
     def session_of_file(self, name: str) -> str:
         match = re.fullmatch(r"rollout-[\dT-]{19}-([\da-f-]{36})(?:_[\da-f-]{36})?\.jsonl", name)
@@ -178,6 +176,8 @@ class _Reading:
             if isinstance(record.get("ordinal"), int):
                 self._ordinals.append((record["ordinal"], len(self.turns)))
             self._take_item(payload, time)
+        elif kind == "compacted":
+            self._drop_summary(text_in(payload, "message"))
         elif self._script and payload.get("type") == "item_completed" and (call := _scripted_call(payload)):
             self._replace_script(text_in(payload["item"], "id"), time, *call)
         else:
@@ -226,6 +226,13 @@ class _Reading:
             transcript.skip(THINKING)
         else:
             transcript.skip_record(kind, _BOOKKEEPING)
+
+    def _drop_summary(self, handed_on: str) -> None:
+        """A summary for compaction is written like a reply, which the person never sees. The next record quotes it."""
+        last = self.turns[-1] if self.turns else None
+        if last and last.who == self.transcript.host.name and handed_on.rstrip().endswith(f"\n{last.text}"):
+            del self.turns[-1]
+        self.transcript.skip(BOOKKEEPING)
 
     def _replace_script(self, call_id: str, time: datetime | None, tool: str, given: Any) -> None:
         """A script stands in the log as the calls that it made."""

@@ -265,3 +265,38 @@ def test_a_hook_and_an_import_agree_on_a_failed_codex_call(tmp_path):
     host.read(records, transcript := Transcript(host))
     assert "(failed)" in transcript.turns[0].text
     assert host.has_failed({"transcript_path": str(write(tmp_path, "r.jsonl", lines(*records))), "tool_use_id": "c"})
+
+
+SUMMARY = "So far we have talked about parcels."
+BEFORE_COMPACTION = [codex_meta(), codex("user", "First."), codex("assistant", "Yes.")]
+COMPACTED = {
+    "codex": [
+        *BEFORE_COMPACTION,
+        codex("assistant", SUMMARY),
+        {"type": "event_msg", "payload": {"type": "token_count"}},
+        {"type": "compacted", "payload": {"message": f"Here is what the other model wrote:\n{SUMMARY}"}},
+    ],
+    "codex, by its server": [*BEFORE_COMPACTION, {"type": "compacted", "payload": {"message": ""}}],
+    "claude-code": [
+        *(claude(1, None, "user", "First."), claude(2, 1, "assistant", "Yes.")),
+        {"type": "system", "subtype": "compact_boundary", "uuid": "r3", "parentUuid": None},
+        claude(4, 3, "user", SUMMARY, isCompactSummary=True),
+    ],
+}
+
+
+@pytest.mark.parametrize("name", COMPACTED)
+def test_the_summary_of_a_compaction_is_no_turn(vault, tmp_path, name):
+    vault.import_from(write(tmp_path, "past.jsonl", lines(*COMPACTED[name])))
+    assert [text for _, text in turns_in(vault)] == ["First.", "Yes."]
+
+
+def test_neither_hooks_nor_a_later_import_log_the_summary_of_a_compaction(vault, shop, tmp_path):
+    host = Host(vault, shop, "codex")
+    records = [codex_meta(id=host.session, cwd=str(shop)), *COMPACTED["codex"][1:]]
+    rollout = write(tmp_path, "rollout.jsonl", lines(*records[:2]))
+    host.prompt("First.", transcript_path=str(rollout))
+    rollout.write_text(lines(*records))
+    host.send("Stop", last_assistant_message="Yes.", transcript_path=str(rollout))
+    assert vault.import_from(rollout).sessions == 0
+    assert [text for _, text in turns_in(vault)] == ["First.", "Yes."]

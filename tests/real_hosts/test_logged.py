@@ -2,7 +2,7 @@
 
 import threading
 
-from model_api import Call
+from model_api import SUMMARY, Call
 from programs import only
 
 
@@ -26,6 +26,28 @@ def test_a_session_is_logged_whole_and_an_import_adds_nothing(program):
     assert_whole(program.log("All is done."), program)
     imported = program.vault.import_from(program.transcripts())
     assert imported.sessions == 0 and "the hooks have logged that session" in str(imported.skipped)
+
+
+def test_an_import_adds_nothing_to_a_logged_session_that_was_compacted(program):
+    def step_that_uses(tokens, reply=None):
+        def step(_):
+            program.api.tokens = tokens
+            return reply or program.shell(f"echo {tokens}")
+
+        return step
+
+    program.run("Hello. " + "And more. " * 2000, "First done.")
+    steps = [step_that_uses(990_000), step_that_uses(10)]
+    if program.name == "codex":
+        program.options = ["-c", "model_auto_compact_token_limit=100000"]
+    if program.name == "claude-code":
+        program.run("/compact Keep the ports.", SUMMARY, resume=True)
+        # It offers its tools when it asks for a summary, and asks twice in the middle of a turn.
+        steps = [step_that_uses(990_000), step_that_uses(10, SUMMARY), SUMMARY]
+    requests = program.run("Go on.", *steps, "All is done.", resume=True)
+    assert SUMMARY in requests[-1].text
+    assert SUMMARY not in str(program.log("All is done."))
+    assert program.vault.import_from(program.transcripts()).sessions == 0
 
 
 def test_the_transcript_of_an_unlogged_session_is_imported_whole(program):

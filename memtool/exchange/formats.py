@@ -40,8 +40,12 @@ def records_in(members: Sequence[Member], name: str, advance: Callable[[int], No
     yield from (Skipped(each.why_not, str(each.name)) for each in members if each.why_not)
     members = [each for each in members if not each.why_not]
     folder = Folder(members, name)
-    for member, *continued in _by_session(members):
-        if member.name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+    # While Codex packs or unpacks a rollout both forms are there, and it goes by the plain one.
+    names = {member.name for member in members}
+    copies = {member.name for member in members if member.is_compressed and member.plain_name in names}
+    yield from (Skipped("a compressed copy of another file", str(copy)) for copy in sorted(copies))
+    for member, *continued in _by_session([member for member in members if member.name not in copies]):
+        if member.plain_name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
             yield from _of_json([member, *continued], advance)
             continue
         advance(member.size)
@@ -55,9 +59,9 @@ def _by_session(members: Sequence[Member]) -> list[list[Member]]:
     """Each file by itself, but those that a host wrote for one session together, the earliest first."""
     groups: dict[object, list[Member]] = {}
     for number, member in enumerate(members):
-        session = next(filter(None, (host.session_of_file(member.name.name) for host in HOSTS.values())), None)
+        session = next(filter(None, (host.session_of_file(member.plain_name.name) for host in HOSTS.values())), None)
         groups.setdefault(session or number, []).append(member)
-    return [sorted(group, key=lambda member: member.name.name) for group in groups.values()]
+    return [sorted(group, key=lambda member: member.plain_name.name) for group in groups.values()]
 
 
 def _of_json(members: Sequence[Member], advance: Callable[[int], None]) -> Records:
@@ -84,7 +88,7 @@ def _of_json(members: Sequence[Member], advance: Callable[[int], None]) -> Recor
     for record in islice(rest, _LOOKED_AT):
         seen.append(record)
         if whole := next((read for keys, read in _BY_FILE.items() if record.keys() >= set(keys)), None):
-            yield from whole(chain(seen, rest), name.stem)
+            yield from whole(chain(seen, rest), members[0].plain_name.stem)
             break
         if any(record.keys() >= set(keys) for keys in _BY_RECORD):
             for each in chain(seen, rest):

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,6 +17,11 @@ from typing import IO, Any
 
 from memtool.errors import MemtoolError
 from memtool.machine.files import is_backup, is_hidden
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 _ABSURD_RATIO, _HARMLESS_BYTES = 200, 16 << 20
@@ -38,6 +44,15 @@ class Member:
     """Where it lies on this machine; `None` in a zip."""
     why_not: str = ""
     """Why it is only counted."""
+
+    @property
+    def is_compressed(self) -> bool:
+        return self.name.name.endswith(".jsonl.zst")
+
+    @property
+    def plain_name(self) -> PurePosixPath:
+        """Its name before it was compressed."""
+        return self.name.with_suffix("") if self.is_compressed else self.name
 
     def start(self, size: int) -> bytes:
         with self.open() as stream:
@@ -122,20 +137,44 @@ def _in_zip(path: Path, archive: zipfile.ZipFile) -> list[Member]:
 
 def json_values(member: Member, advance: Callable[[int], None]) -> Iterator[Any]:
     """The items of an array, or the values of JSON Lines, one at a time. A line that is no JSON comes as `Broken`."""
-    with member.open() as stream:
-        first = stream.read(4)
-    encoding = json.detect_encoding(first)
+    if member.is_compressed:
+        yield from _of_lines(_unpacked_lines(member, advance))
+        return
+    encoding = json.detect_encoding(member.start(4))
     with member.open() as stream:
         if member.name.suffix.lower() == ".json":
             yield from _streamed(stream, codecs.getincrementaldecoder(encoding)("replace"), advance)
-            return
-        lines = io.TextIOWrapper(stream, encoding, "replace")
-        for number, line in enumerate(iter(partial(lines.readline, _LARGEST_RECORD), ""), 1):
-            advance(len(line))
-            try:
-                yield from [json.loads(line)] if line.strip() else ()
-            except (ValueError, RecursionError):
-                yield Broken(f"line {number} is cut short, or is not JSON")
+        else:
+            yield from _of_lines(_lines(stream, encoding, advance))
+
+
+def _of_lines(lines: Iterator[str]) -> Iterator[Any]:
+    for number, line in enumerate(lines, 1):
+        try:
+            yield from [json.loads(line)] if line.strip() else ()
+        except (ValueError, RecursionError):
+            yield Broken(f"line {number} is cut short, or is not JSON")
+
+
+def _lines(stream: IO[bytes], encoding: str, advance: Callable[[int], None]) -> Iterator[str]:
+    text = io.TextIOWrapper(stream, encoding, "replace")
+    while line := text.readline(_LARGEST_RECORD):
+        advance(len(line))
+        yield line
+
+
+def _unpacked_lines(member: Member, advance: Callable[[int], None]) -> Iterator[str]:
+    """The lines of a compressed file. It need not state its size, so that is checked while it is read."""
+    allowed = max(_HARMLESS_BYTES, _ABSURD_RATIO * member.size)
+    try:
+        with member.open() as packed, zstd.open(packed, "rt", encoding="utf-8-sig", errors="replace") as text:
+            while line := text.readline(_LARGEST_RECORD):
+                if (allowed := allowed - len(line)) < 0:
+                    raise Broken(f"it unpacks to over {_ABSURD_RATIO} times its size, which no real session does")
+                yield line
+    except (zstd.ZstdError, EOFError):
+        raise Broken("its compressed data is damaged or cut short") from None
+    advance(member.size)
 
 
 def _streamed(stream: IO[bytes], decoder: codecs.IncrementalDecoder, advance: Callable[[int], None]) -> Iterator[Any]:

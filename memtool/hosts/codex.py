@@ -139,9 +139,14 @@ class Codex(Host):
             answers.append(", ".join(part.removeprefix("user_note: ") for part in parts if part != "None of the above"))
         return answers
 
-    transcripts = "sessions/**/*.jsonl"
+    transcripts = "*sessions/**/*.jsonl*"
     transcript_keys = (("type", "payload"),)
     unhooked_cues = (b'"assistant"', b'"compacted"', b" by user", b"<turn_aborted>", b"answers")
+
+    def past_sessions(self) -> int:
+        # A session may be archived or compressed, and it has a further file for each rewind.
+        names = (file.name.removesuffix(".zst") for file in self.folder.glob(self.transcripts))
+        return len({self.session_of_file(name) or name for name in names if name.endswith(".jsonl")})
 
     def session_of_file(self, name: str) -> str:
         match = re.fullmatch(r"rollout-[\dT-]{19}-([\da-f-]{36})(?:_[\da-f-]{36})?\.jsonl", name)

@@ -19,8 +19,8 @@ _LOG_NAME = re.compile(r"\d\d-\d{4}-(?!handoff)[a-z0-9-]+-[0-9a-f]{10}(?:-\d+)?\
 _LOG_FOLDER = re.compile(r"sessions/\d{4}/\d\d")
 _MARKER_KEYS = ("private", "tags", "tag", "project")
 _SAID_KEYS = ("description", "summary")
-# What a template is made of.
-_FORM = re.compile(r"[\s>]*(?:#{1,6}\s|\[!|.*:[*_\s]*$|[-*+\s]*(?:!?\[\[[^\]]*\]\][,\s]*)+$)")
+# What a template is made of. The indent is never given back, or the work would grow with its square.
+_FORM = re.compile(r"[\s>]*+(?:#{1,6}\s|\[!|.*:[*_\s]*$|[-*+\s]*(?:!?\[\[[^\]]*\]\][,\s]*)+$)")
 _TASK = re.compile(r"[\s>]*[-*+] \[.\]")
 _ITEM = re.compile(r"[\s>]*(?:[-*+|]|\d{1,3}[.)])\s")
 _DECORATION = re.compile(r"^[\s>*-]*(?:\d{1,3}[.)]\s|\[.\]|\d\d?:\d\d)|(?<![\w/])#[^\s#|]+|^\W*tags?\W*[:=].*")

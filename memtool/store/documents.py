@@ -45,7 +45,9 @@ _CHANGED = ("publishdate", "modified", "date modified", "date_modified", "modifi
 DATE_KEYS = (*_CREATED, *_CHANGED)
 
 # On a line of its own, or as Dataview has it: in round or square brackets.
-_TAGS_PROPERTY = re.compile(r"(?im)^[\s>*+-]*tags?::(.*)|\(tags?::([^)\n]*)|\[tags?::((?:\[\[.*?\]\]|[^\]\n])*)")
+_TAGS_PROPERTY = re.compile(
+    r"(?im)^(?:[^\S\n]|[>*+-])*+tags?::(.*)|\(tags?::([^)\n]*)|\[tags?::((?:\[\[.*?\]\]|[^\]\n])*)"
+)
 _LOGSEQ_FOLDERS = {"journals", "pages"}
 _TAG_OF_WORDS = re.compile(r"(?<!\S)#\[\[([^\]\n]{1,64})\]\]")
 # Beyond ASCII, all but spaces and punctuation: `\w` lacks combining marks and emoji.

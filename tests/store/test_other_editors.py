@@ -198,3 +198,10 @@ def test_hugos_json_header_is_read():
 def test_a_logseq_tag_needs_no_page(vault):
     write(vault, "pages/a.md", "tags:: [[b c]]\n\n- Text #[[d e]]\n")
     assert vault.verify("pages/a.md").ok
+
+
+@pytest.mark.parametrize("gap", [" " * 500_000, "\n" * 500_000], ids=["indent", "empty lines"])
+def test_recall_gets_through_any_amount_of_white_space(rough, memtool, gap):
+    """Work that grew with the square of the gap would take hours."""
+    write(rough, "outline.md", f"- Garden #outside\n{gap}- The quince is by the gate.\n")
+    assert "by the gate" in memtool("recall", "quince")

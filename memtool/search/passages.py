@@ -31,6 +31,8 @@ _SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]*]*\s+|[。！？]|\n")
 _ITEM_OR_ROW = re.compile(r"[-*+] |\|")
 _LABEL = re.compile(r"\*{0,2}(\w{2,12})\*{0,2}:")
 _RULE = re.compile(r"[\s*_=|:-]*")
+# HTML's comments, and Obsidian's.
+_OPENING_COMMENTS = re.compile(r"(?s)(?:\s*+(?:<!--.*?-->|%%.*?%%))*+\s*")
 
 
 class Passage(NamedTuple):
@@ -136,20 +138,32 @@ def _unsaid(labels: list[str], passage: Passage) -> list[str]:
 
 
 def title_of(document: Document) -> str:
-    """The header's title, else the first line, unless that only opens a section or embeds a file."""
-    top = document.content.lstrip().split("\n", 20)[:20]
-    lines = (line for line in top if not line.startswith(("<<<<<<< ", ">>>>>>> ")))
-    first = next((line for line in lines if not _RULE.fullmatch(line)), "")
+    """The stated title, else the first line, unless that only opens a section or embeds a file."""
+    first = _first_line(document)
     # An outliner's page is named by its file.
     is_outline = first.startswith("- ") and not (document.header.text("id") or document.is_named_by_day)
     opening = "" if is_outline or first.startswith(("##", "![")) else one_line(first.lstrip("#"), 200)
-    return document.header.text("title") or opening or page_name(document.name)
+    return stated_title(document) or opening or page_name(document.name)
+
+
+def stated_title(document: Document) -> str:
+    """The header's `title` or `name`, else the top-level heading that the text opens with. Empty without these."""
+    first = _first_line(document)
+    heading = one_line(first[2:], 200) if first.startswith("# ") else ""
+    return document.header.text("title") or document.header.text("name") or heading
+
+
+def _first_line(document: Document) -> str:
+    """The first line with words that a reader sees."""
+    top = _OPENING_COMMENTS.split(document.content, maxsplit=1)[-1].split("\n", 20)[:20]
+    lines = (line for line in top if not line.startswith(("<<<<<<< ", ">>>>>>> ")))
+    shown = (blocks.without_comments(line, keep_places=False) for line in lines)
+    return next((line for line in shown if not _RULE.fullmatch(line)), "")
 
 
 def subject_of(document: Document) -> str:
     """What all of a note is about, where a title or its name says so. A date or a number says nothing."""
-    opening = document.content.lstrip().partition("\n")[0]
-    if title := document.header.text("title") or (opening[2:].strip() if opening.startswith("# ") else ""):
+    if title := stated_title(document):
         return title if re.search(r"[^\W\d]", title) else ""
     return "" if document.header.text("id") or re.search(r"\d", page_name(document.name)) else page_name(document.name)
 

@@ -9,6 +9,7 @@ from memtool.memories import lookup
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.links import key_of_name
+from memtool.search.passages import stated_title
 from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.reader import Reader
 from memtool.text.data import to_data
@@ -54,9 +55,8 @@ def notes(
 
 def _title(entry: Entry, document: Document) -> str:
     """An editor goes by the file's name. memtool names its files after their first words, so those are shown."""
-    is_titled = document.header.text("title") or document.content.lstrip().startswith("# ")
     is_saved = entry.id and ("/imported/" not in entry.path or document.name.startswith(slug(entry.title)))
-    return entry.title if is_titled or is_saved else page_name(document.name)
+    return entry.title if stated_title(document) or is_saved else page_name(document.name)
 
 
 def _properties(document: Document) -> list[list[Any]]:

@@ -10,7 +10,7 @@ from support import read, write
 from memtool import Reader, Vault
 from memtool.markdown.splice import change_tags
 from memtool.search.links import links_of, names_of
-from memtool.search.passages import passages, title_of
+from memtool.search.passages import passages, subject_of, title_of
 from memtool.store.documents import Document
 
 HUGO = """\
@@ -85,6 +85,20 @@ def test_the_same_rule_reads_an_option_and_a_days_name_goes_before_a_files_age(v
 def test_titles_and_tags(text, title, tags):
     found = note(text, "pages/Doctor.md")
     assert (title_of(found), found.tags) == (title, tags)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!-- Saved by an editor -->\n\n# Vouchers\n\nRound down.\n",
+        "<!--\n# Saved\n" + "by an editor\n" * 30 + "-->\n<!-- twice --># Vouchers\n",
+        "%% A draft %%\n# Vouchers <!-- omit in toc -->\n",
+        "---\nname: Vouchers\ntype: project\n---\nRound down.\n",
+        "---\nname: rounding\ntitle: Vouchers\n---\n# Other\n",
+    ],
+)
+def test_a_name_is_a_title_and_a_comment_is_none(text):
+    assert (title_of(note(text)), subject_of(note(text))) == ("Vouchers", "Vouchers")
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,9 @@ class Links:
         return "gone" if state == "gone" or paths & self.deleted else state
 
     def dead_links(self, document: Document) -> list[str]:
+        # In Logseq a page exists by being linked, and has a file only while something is written on it.
+        if document.is_logseq_page or (self.catalog.store.root / "logseq/config.edn").exists():
+            return []
         targets = (name for name in wikilinks(document.prose) if not re.search(r"\.(?!md$)\w{1,7}$", name))
         dead = [name for name in dict.fromkeys(targets) if key_of_name(name) not in self.known]
         if dead and self.plans_notes:

@@ -160,12 +160,15 @@ class Document:
         top = readable(with_line_end("".join(self.lines[: self.header.body])))
         return fold(blocks.CODE_SPAN.sub(" ", top) + self.prose)
 
+    @property
+    def is_logseq_page(self) -> bool:
+        return not _LOGSEQ_FOLDERS.isdisjoint(self.path.split("/")[:-1])
+
     @cached_property
     def loose_tags(self) -> list[str]:
         """All that a private rule for a tag reaches."""
         # To Logseq a link and a tag are the same thing.
-        is_logseq = not _LOGSEQ_FOLDERS.isdisjoint(self.path.split("/")[:-1])
-        found = near_misses.loose_tags(self._folded.replace("[[", " #[[") if is_logseq else self._folded)
+        found = near_misses.loose_tags(self._folded.replace("[[", " #[[") if self.is_logseq_page else self._folded)
         # `private: false` settles that #health-checks is another tag than #health.
         return [tag for tag in found if "-" not in tag] if self._says_public else found
 

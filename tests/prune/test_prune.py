@@ -354,3 +354,20 @@ def test_the_nearest_neighbours_are_those_that_a_full_sort_finds(size):
         expected |= {(one, other) for other in best if near[one, other] >= 0.6}
     blocks = [_neighbours(matrix, 0.6, start) for start in range(0, size, 512)]
     assert {pair for ones, others, _ in blocks for pair in zip(ones, others, strict=True)} == expected
+
+
+@pytest.mark.parametrize(
+    "path, settings, is_stale",
+    [
+        ("journals/2026_03_14.md", None, False),
+        ("memories/imported/graph/pages/Garden.md", None, False),
+        ("Garden.md", "logseq/config.edn", False),
+        ("Garden.md", None, True),
+    ],
+)
+def test_a_logseq_page_exists_by_being_linked(vault, path, settings, is_stale):
+    write(vault, path, "- Planted the [[Quince]].\n")
+    if settings:
+        write(vault, settings, "{}\n")
+    assert ("[[Quince]]" in str(vault.prune())) == is_stale
+    assert vault.verify(path).ok != is_stale

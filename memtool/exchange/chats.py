@@ -6,7 +6,7 @@ from contextlib import suppress
 from textwrap import indent
 from typing import Any
 
-from memtool.exchange.records import Records, day_of
+from memtool.exchange.records import Records
 from memtool.exchange.stores import note_of
 from memtool.hosts.conversation import ATTACHMENT, UNKNOWN, Conversation, Skipped, Utterance, parts_of
 from memtool.hosts.values import listed, mapping, mappings, text_in, time_of, words_of
@@ -56,8 +56,7 @@ def _content_of(message: dict[str, Any]) -> tuple[str, list[Skipped]]:
 def _saved(message: dict[str, Any], title: str) -> Records:
     """What ChatGPT keeps about the person. It was saved whichever branch they went on with."""
     if message.get("recipient") == "bio" and (text := _content_of(message)[0].strip()):
-        day = day_of(message.get("create_time"))
-        yield note_of(CHATGPT, f"its memory, saved in {title or 'a chat'}", "", text, day)
+        yield note_of(CHATGPT, f"its memory, saved in {title or 'a chat'}", "", text, message.get("create_time"))
     told = mapping(mapping(message.get("metadata")).get("user_context_message_data"))
     for key, name in _INSTRUCTIONS.items():
         if text := words_of(told.get(key)).strip():
@@ -126,8 +125,8 @@ def claude_ai_project(record: dict[str, Any]) -> Records:
     files += [(text_in(each, "filename"), each.get("content"), each) for each in mappings(record.get("docs"))]
     for title, content, facts in files:
         if (text := words_of(content)).strip():
-            day = day_of(facts.get("created_at"))
-            yield note_of(CLAUDE_AI, f"the project {name}", title, text, day, tags=[slug(name)], by=PERSON)
+            made = facts.get("created_at")
+            yield note_of(CLAUDE_AI, f"the project {name}", title, text, made, tags=[slug(name)], by=PERSON)
         else:
             yield Skipped("a record without text", title)
 

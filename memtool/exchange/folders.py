@@ -14,16 +14,17 @@ from pathlib import Path, PurePath, PurePosixPath
 from memtool.errors import MemtoolError, Unreadable
 from memtool.exchange import stores
 from memtool.exchange.origins import DAMAGE, Member
-from memtool.exchange.records import IncomingNote, Records, dated, day_of
+from memtool.exchange.records import IncomingNote, Records, dated, local_day
 from memtool.hosts.claude_code import ClaudeCode
 from memtool.hosts.conversation import Skipped
 from memtool.hosts.values import mapping, mappings, text_in
 from memtool.machine.files import MAX_FILE, is_markdown
 from memtool.markdown.yamltext import Writable
 from memtool.privacy.other_vaults import QUOTING, Homes
-from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
+from memtool.store.documents import CHARTER, DATE_KEYS, MEMORY_KINDS, PERSON, Document
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import SETTINGS, Settings, read_settings
+from memtool.text.dates import date_in
 from memtool.text.names import slug
 
 MARKDOWN, BASIC_MEMORY, OPENCLAW, OKF = "markdown", "basic-memory", "openclaw", "okf"
@@ -35,6 +36,7 @@ _OF_OKF = ("generated", "sources", "timestamp", "resource", "stale_after", "okf_
 _DAILY = re.compile(r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$")
 _ENCODED = re.compile("[A-Z]?-")
 """How an absolute path begins, as Claude Code spells it."""
+_SINCE_1970 = re.compile(r"1\d{9}(?:\d{3})?")
 _SAMPLE = 30
 
 
@@ -115,15 +117,26 @@ class Folder:
             keys |= {"source": "read", "from": document.from_ or f"{format_}: {where}"}
         if format_ != MARKDOWN and not header.get("by"):
             keys["by"] = format_
+        keys |= dated(_corrected_day(document))
         if format_ == OKF:
             made = mapping(header.get("generated"))
             author, cited = text_in(made, "by"), [text_in(each, "resource") for each in mappings(header.get("sources"))]
-            keys |= dated(day_of(made.get("at") or header.text("timestamp"))) if not header.get("date") else {}
+            keys |= dated(local_day(made.get("at") or header.text("timestamp"))) if not header.get("date") else {}
             keys |= {"by": PERSON if author.startswith("human:") else author} if author else {}
             keys |= {"from": f"{keys['from']}, citing {', '.join(cited)}"} if cited and "from" in keys else {}
             # Here that key would mean that this vault's person has vouched for it.
             keys |= {"verified": None, "original_verified": header.get("verified")} if header.get("verified") else {}
         return keys
+
+
+def _corrected_day(document: Document) -> str | None:
+    """The local day, where a note is dated by the time that it was made or changed, and that reads as another day."""
+    if document.header.get("date") or document.is_named_by_day:
+        return None
+    times = [*map(document.header.text, DATE_KEYS), text_in(document.header.get("metadata"), "modified")]
+    time = next(filter(date_in, times), "")
+    day = local_day(int(time) if _SINCE_1970.fullmatch(time) else time)
+    return day if day != str(document.date) else None
 
 
 def is_cursors(member: Member) -> bool:

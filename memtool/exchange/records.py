@@ -1,7 +1,9 @@
 """What every importer yields."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime, time
 from typing import Any, TypeAlias
 
 from memtool.hosts.conversation import Conversation, Skipped
@@ -26,8 +28,18 @@ class IncomingNote:
 Records: TypeAlias = Iterator[IncomingNote | Conversation | Skipped]
 
 
-def day_of(value: Any) -> str | None:
-    """The day as it was written, whatever the zone of this machine."""
+def local_day(value: Any) -> str | None:
+    """The day that it was here at that moment. A day, or a time without a zone, stands as it was written."""
+    with suppress(TypeError, ValueError):
+        written = datetime.fromisoformat(value)
+        # Many programs write a bare day as its midnight in UTC.
+        if written.tzinfo and written.time() != time.min and (moment := time_of(value)):
+            return moment.date().isoformat()
+    return written_day(value)
+
+
+def written_day(value: Any) -> str | None:
+    """The day as it was written. Seconds since 1970 name none, so they give the local day."""
     moment = time_of(value)
     if moment is None:
         return None

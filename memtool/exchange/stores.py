@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from memtool.exchange.records import IncomingNote, Records, dated, day_of
+from memtool.exchange.records import IncomingNote, Records, dated, local_day, written_day
 from memtool.hosts.conversation import UNKNOWN, Skipped
 from memtool.hosts.values import listed, mapping, mappings, text_in, words_of
 from memtool.markdown.new_files import with_header
@@ -23,11 +23,15 @@ _OF_MEM0 = (
 )
 
 
-def note_of(format_: str, origin: str, title: str, text: str, day: str | None, **more: Writable) -> IncomingNote:
+def note_of(format_: str, origin: str, title: str, text: str, made: Any, **more: Writable) -> IncomingNote:
+    """A note of another tool's text. `made` is its day or time, in that tool's form."""
     from_ = one_line(f"{format_}: {origin}", 300)
-    keys = {"title": one_line(title, 200), "source": "read", "from": from_, **dated(day), "by": format_, **more}
+    # A note's id is made from its text, and must be the same in every zone. So the local day is set afterwards.
+    day = dated(written_day(made))
+    keys = {"title": one_line(title, 200), "source": "read", "from": from_, **day, "by": format_, **more}
     path = f"{FOLDER}/{format_}/{slug(redact(title or text))}.md"
-    return IncomingNote(format=format_, path=path, text=with_header(keys, text.strip("\n") + "\n"))
+    text = with_header(keys, text.strip("\n") + "\n")
+    return IncomingNote(format=format_, path=path, text=text, keys=dated(local_day(made)))
 
 
 def _writable(value: Any) -> Writable:
@@ -61,10 +65,10 @@ def mem0(record: dict[str, Any]) -> Records:
     for each in mappings(record["results"]) if "results" in record else [record]:
         if text := words_of(each.get("memory")):
             tags = tags_in([slug(words_of(name)) for name in listed(each.get("categories"))])
-            owner = {"user": text_in(each, "user_id"), "expires": day_of(each.get("expiration_date")) or ""}
-            rest, day = _rest(each, *_OF_MEM0), day_of(each.get("created_at"))
+            owner = {"user": text_in(each, "user_id"), "expires": written_day(each.get("expiration_date")) or ""}
+            rest, made = _rest(each, *_OF_MEM0), each.get("created_at")
             yield note_of(
-                MEM0, text_in(each, "id"), "", text, day, tags=tags, original=rest or "", **owner, **_privacy(each)
+                MEM0, text_in(each, "id"), "", text, made, tags=tags, original=rest or "", **owner, **_privacy(each)
             )
         else:
             yield Skipped("a record without text")

@@ -45,6 +45,30 @@ def claude_home(origin, *projects):
     return origin
 
 
+EVENING = "2025-03-15T02:30:00Z"
+"""In New York it is still the 14th."""
+MADE_IN_THE_EVENING = {
+    "mem0.json": lines({"results": [{"id": "1", "memory": "Keeps bees.", "created_at": EVENING}]}),
+    "projects.json": lines({"name": "Bees", "docs": [{"filename": "a", "content": "Hive.", "created_at": EVENING}]}),
+    "bees.md": f"---\nname: Bees\nmetadata:\n  modified: {EVENING}\n---\nKeeps bees.\n",
+    "okf.md": f"---\ntype: fact\ntimestamp: {EVENING}\n---\nKeeps bees.\n",
+    "dendron.md": "---\ncreated: 1742005800000\n---\nKeeps bees.\n",
+    "a day.json": lines({"memory": "Keeps bees.", "created_at": "2025-03-14"}),
+    "a day as midnight.md": "---\ncreated: 2025-03-14T00:00:00.000Z\n---\nKeeps bees.\n",
+    "no zone.json": lines({"memory": "Keeps bees.", "created_at": "2025-03-14T02:30:00"}),
+    "its own date.md": "---\ndate: 2025-03-14\nmodified: 2025-05-02T02:30:00Z\n---\nKeeps bees.\n",
+}
+
+
+@posix_only
+@pytest.mark.parametrize("name", MADE_IN_THE_EVENING)
+def test_a_memory_gets_the_local_day_and_is_the_same_in_another_zone(rough, memtool, origin, name):
+    file = write(origin, name, MADE_IN_THE_EVENING[name])
+    memtool("import", file, env={"TZ": "EST5"})
+    memtool("import", file, env={"TZ": "JST-9"})
+    assert [str(memory.date) for memory in rough.list().memories] == ["2025-03-14"]
+
+
 def test_claude_code_whole_and_back_again(vault, origin, shop):
     claude_home(origin, shop)
     before, head = tree(vault.path), git(vault, "rev-parse", "HEAD")

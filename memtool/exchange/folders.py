@@ -12,7 +12,7 @@ from itertools import pairwise, takewhile
 from pathlib import Path, PurePath, PurePosixPath
 
 from memtool.errors import MemtoolError, Unreadable
-from memtool.exchange import stores
+from memtool.exchange import codex_memories, stores
 from memtool.exchange.origins import DAMAGE, Member
 from memtool.exchange.records import IncomingNote, Records, dated, local_day
 from memtool.hosts.claude_code import ClaudeCode
@@ -48,8 +48,16 @@ class Folder:
         self.vaults = {each.name.parent: _settings_in(each, name) for each in members if each.name.name == SETTINGS}
         self.settings, self.homes = self.vaults.get(PurePosixPath()), Homes()
         self.format = _format_of(names, [each for each in members if is_markdown(each.name.name)])
+        self._of_codex = codex_memories.folders_among(
+            {PurePath(*_parts(member)) for member in members if is_markdown(member.name.name)}
+        )
         transcripts = (each for each in names if each.match("projects/*/*.jsonl") and _ENCODED.match(each.parent.name))
         self.is_agents_home = name in (".claude", ".codex", ".gemini", ".cursor") or any(transcripts)
+
+    def among_codex_memories(self, member: Member) -> PurePath | None:
+        """A file's path within the folder of Codex's memories, if it lies there."""
+        paths = ((PurePath(*_parts(member)), folder) for folder in self._of_codex)
+        return next((path.relative_to(folder) for path, folder in paths if path.is_relative_to(folder)), None)
 
     def records(self, member: Member) -> Records:
         document, name = _parsed(member), member.name
@@ -60,7 +68,9 @@ class Folder:
         format_ = CLAUDE_CODE if self.format == MARKDOWN and self._is_claude_memory(member, document) else self.format
         format_ = CURSOR if is_cursors(member) else format_
         scope = self._scope(member, document)
-        if (format_ == OKF and name.name in RESERVED_BY_OKF) or (name.name == "MEMORY.md" and _is_index(document)):
+        if not scope.ignored and (name_there := self.among_codex_memories(member)):
+            yield from codex_memories.records(name_there, document.body, scope)
+        elif (format_ == OKF and name.name in RESERVED_BY_OKF) or (name.name == "MEMORY.md" and _is_index(document)):
             yield Skipped("an index of the other files", str(name))
         elif self.is_agents_home and format_ != CLAUDE_CODE and not is_instructions:
             yield Skipped("an agent's own file, and not a memory", str(name))
@@ -84,8 +94,9 @@ class Folder:
         top = slug(self.name) if format_ == MARKDOWN else format_
         path = f"{stores.FOLDER}/{top}/{_short(member.name) if format_ == CLAUDE_CODE else _as_markdown(member.name)}"
         folder = _project_folder(member, format_, is_instructions) if self.format != OPENCLAW else ""
+        folders = (folder,) if folder else ()
         return IncomingNote(
-            format=format_, path=path, text=document.text, keys=keys, folder=folder, is_instructions=is_instructions
+            format=format_, path=path, text=document.text, keys=keys, folders=folders, is_instructions=is_instructions
         )
 
     def _scope(self, member: Member, document: Document) -> Scope:

@@ -44,7 +44,10 @@ def records_in(members: Sequence[Member], name: str, advance: Callable[[int], No
     names = {member.name for member in members}
     copies = {member.name for member in members if member.is_compressed and member.plain_name in names}
     yield from (Skipped("a compressed copy of another file", str(copy)) for copy in sorted(copies))
-    for member, *continued in _by_session([member for member in members if member.name not in copies]):
+    members = [member for member in members if member.name not in copies]
+    # Codex's memories come last, since its sessions tell which of them draw on private words.
+    members.sort(key=lambda member: folder.among_codex_memories(member) is not None)
+    for member, *continued in _by_session(members):
         if member.plain_name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
             yield from _of_json([member, *continued], advance)
             continue

@@ -23,6 +23,7 @@ from memtool.hosts.conversation import Conversation, Skipped, Utterance
 from memtool.inbox.inbox import Inbox
 from memtool.markdown.properties import TOML_FENCE
 from memtool.markdown.splice import set_key
+from memtool.markdown.yamltext import Writable
 from memtool.mnestome import derived, log_uses
 from memtool.readings.consent import end_backlog
 from memtool.readings.running import OPENING
@@ -36,6 +37,7 @@ from memtool.store.bulk import Staging, staging
 from memtool.store.documents import MEMORY_KINDS, PERSON
 from memtool.store.logs import Turn
 from memtool.store.operations import IMPORT, USES, Operation
+from memtool.store.reader import NO_PROJECT
 from memtool.store.shipped import fill
 from memtool.store.transaction import Receipt
 from memtool.text.excerpts import one_line
@@ -46,6 +48,7 @@ from memtool.text.secrets import redact
 _PART_BYTES = 1024 * 1024
 _EXAMPLES = 3
 _KNOWN = "it is in the vault already"
+_WAS_OFF = "memtool or its capture was off for that session"
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,8 @@ class _Import:
         self.damage: list[str] = []
         self._events: set[str] = set()
         self._uses = bytearray()
+        self._with_private_words: set[str] = set()
+        """The ids of such sessions, of those read so far."""
 
     def take(self, record: IncomingNote | Conversation | Skipped) -> None:
         if isinstance(record, Skipped):
@@ -105,12 +110,18 @@ class _Import:
         return {*merged, *texts, *(each.id for each in entries)}
 
     def _note(self, note: IncomingNote) -> None:
-        project, path = self.placing.project(note.folder), portable(redact(note.path))
+        # What is retold from a session outside any project stays there, as its log does.
+        named = (self.placing.project(folder) or (NO_PROJECT if note.sessions else "") for folder in note.folders)
+        projects = list(dict.fromkeys(filter(None, named)))
+        self._require_open_sessions(note)
+        path = portable(redact(note.path))
         text = redact(printable(note.text))
         given = guards.require_readable(path, text.encode())
         if given.kind not in MEMORY_KINDS or path.count("/") >= 20:
             path = f"{FOLDER}/{note.format}/{given.name}.md"
-        keys = {**note.keys, **({"project": project} if project and not given.project else {})}
+        keys = dict(note.keys)
+        if projects and not given.project:
+            keys["project"] = projects[0] if len(projects) == 1 else list[Writable](projects)
         keys |= {points.KEY: True} if note.is_instructions else {}
         # The copy is no page of a site, and what memtool notes about it must be read by every release.
         text = f"---\n---\n{text}" if text.lstrip().startswith(TOML_FENCE) else text
@@ -138,6 +149,17 @@ class _Import:
                 self.take(Skipped(f"a point that stays in its note and is not offered as a rule: {point.why_not}"))
             self.counts["rules"] += not point.why_not
         self.counts["redacted"] += "[redacted: " in text and "[redacted: " not in note.text
+
+    def _require_open_sessions(self, note: IncomingNote) -> None:
+        """Raises Excluded for what a host has made from a session that is kept out, in whole or in part."""
+        for session in note.sessions:
+            if spool.was_unlogged(str(self.store.state), note.format, session):
+                raise Excluded(_WAS_OFF)
+            if session in self._with_private_words:
+                raise Excluded("it may retell the private words of a session")
+            for folder in note.folders:
+                self.placing.require_welcome(self.placing.hooks_key(folder, session))
+            self.placing.require_welcome(_import_key(note.format, session))
 
     @cached_property
     def _logs(self) -> dict[str, list[str]]:
@@ -205,7 +227,7 @@ class _Import:
     def _require_wanted(self, found: Conversation) -> None:
         """Raises Excluded for a session that was never meant for a log."""
         if spool.was_unlogged(str(self.store.state), found.format, found.id):
-            raise Excluded("memtool or its capture was off for that session")
+            raise Excluded(_WAS_OFF)
         first = next((said.text for said in found.turns if said.who in (PERSON, PROGRAM)), "")
         if OPENING in first.splitlines():
             raise Excluded("it is a run of memtool's drafter")
@@ -213,15 +235,16 @@ class _Import:
     def _conversation(self, found: Conversation) -> None:
         self._require_wanted(found)
         self.skipped.update("a turn that you took back, or its reply" for said in found.turns if said.is_taken_back)
-        _hide_private_words(found)
+        if _hide_private_words(found):
+            self._with_private_words.add(found.id)
         for fact, when in found.saved_facts:
             note = note_of(found.format, "its memory", "", fact, when.date().isoformat() if when else None)
-            self.take(replace(note, folder=found.folder))
+            self.take(replace(note, folders=(found.folder,)))
         is_unnamed = found.folder_digest and not found.folder
         project = (
             self.placing.project_of_digest(found.folder_digest) if is_unnamed else self.placing.project(found.folder)
         )
-        key = spool.key_of(f"{found.format} {found.id or found.turns[:1]}")
+        key = _import_key(found.format, found.id or str(found.turns[:1]))
         began = next((said.time for said in found.turns if said.time), None) or found.began or self.store.clock()
         stem = f"sessions/{began:%Y/%m/%d-%H%M}-{found.format}-{key}"
         self.placing.require_welcome(f"{stem}.md")
@@ -256,13 +279,18 @@ class _Import:
             self._uses.clear()
 
 
+def _import_key(format_: str, session: str) -> str:
+    """The key in the name of an imported session's log."""
+    return spool.key_of(f"{format_} {session}")
+
+
 def _comparable(text: str) -> str:
     """Releases differ in what they redact, and in what they call it."""
     return one_line(re.sub(r"\[redacted: [^\]]*\]", "[redacted: a secret]", redact(text)))
 
 
-def _hide_private_words(found: Conversation) -> None:
-    """Take the words of private spans out of a conversation, wherever they are repeated."""
+def _hide_private_words(found: Conversation) -> bool:
+    """Whether a conversation had private spans. Their words are taken out of it, wherever they are repeated."""
     private = PrivateWords()
     for place, said in enumerate(found.turns):
         private.learn(said.who, said.text)
@@ -274,6 +302,7 @@ def _hide_private_words(found: Conversation) -> None:
     if private.digests or without_spans(found.title) != found.title:
         # A model wrote the title, and may have put them into other words.
         found.title = ""
+    return bool(private.digests)
 
 
 def _parts(turns: list[Turn]) -> Iterator[list[Turn]]:

@@ -20,8 +20,10 @@ class IncomingNote:
     """With any header that it came with."""
     keys: Mapping[str, "Writable | None"] = field(default_factory=dict)
     """Header keys to set, or with `None` to remove."""
-    folder: str = ""
-    """The project's folder, where the origin names one."""
+    folders: tuple[str, ...] = ()
+    """Those of its projects, where the origin names any."""
+    sessions: tuple[str, ...] = ()
+    """The ids of the sessions that its host made it from."""
     is_instructions: bool = False
 
 

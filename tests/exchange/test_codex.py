@@ -5,9 +5,12 @@ import zipfile
 
 import pytest
 from exports import WHEN, codex_rollout, lines
+from hosts import Host
 from logged import turns_in
+from machines import all_text
 from support import refused, write
 
+from memtool import Reader, Vault
 from memtool.exchange.origins import zstd
 from memtool.hosts.known import HOSTS
 
@@ -86,3 +89,89 @@ def test_each_past_session_counts_once_in_whatever_form(codex_home):
     for name in (FIRST, f"{FIRST}.zst", AFTER_A_REWIND, *others, "sessions/rollout-c.jsonl.zst.tmp", "history.jsonl"):
         write(codex_home, name, "")
     assert HOSTS["codex"].past_sessions() == 3
+
+
+def task_group(title, folders, knowledge, thread="another"):
+    cited = "".join(
+        f"- rollout_summaries/a.md (cwd={folder}, rollout_path=/a.jsonl, updated_at={WHEN}, thread_id={thread})\n"
+        for folder in folders
+    )
+    top = f"# Task Group: {title}\n\napplies_to: cwd=this family of checkouts; reuse_rule=any time\n\n"
+    return f"{top}## Task 1\n\n{cited}\n## Reusable knowledge\n\n- {knowledge}\n\n```sh\n# no group\n```\n\n"
+
+
+def session_summary(folder, text, thread=THREAD):
+    return f"thread_id: {thread}\nupdated_at: {WHEN}\nrollout_path: /a.jsonl\ncwd: {folder}\n\n# {text}\n\nIt worked.\n"
+
+
+@pytest.fixture
+def memories(codex_home):
+    groups = [
+        task_group("till", ["/srv/shop"], "The till rounds down."),
+        task_group("forms", ["/srv/clinic", "/srv/shop"], "Forms need two signatures."),
+        "# Task Group: beds\n\napplies_to: cwd=\\\\?\\C:\\work\\clinic; reuse_rule=here\n\nThere are nine beds.\n",
+    ]
+    profile = "v1\n\n## User Profile\n\nLikes short answers.\n\n## What's in Memory\n\n- clinic: INDEXED\n"
+    write(codex_home, "memories/MEMORY.md", "".join(groups))
+    write(codex_home, "memories/memory_summary.md", profile)
+    write(codex_home, "memories/rollout_summaries/2025-01-01-a.md", session_summary("/srv/shop", "Counted the crates"))
+    for name in ("raw_memories.md", "phase2_workspace_diff.md", "extensions/ad_hoc/instructions.md"):
+        write(codex_home, f"memories/{name}", "WORKING FILE")
+    return codex_home / "memories"
+
+
+def titles_for(vault, project):
+    return {memory.title for memory in Vault(vault.path, reader=Reader("codex", project)).list().memories}
+
+
+@pytest.mark.parametrize("given", ["home", "folder", "copy"])
+def test_each_of_codexs_memories_goes_to_its_project(vault, memories, tmp_path, given):
+    origin = memories.rename(tmp_path / "copy") if given == "copy" else memories.parent if given == "home" else memories
+    assert vault.import_from(origin).formats == ["codex"]
+    assert titles_for(vault, "garden") == {"user-profile"}
+    assert titles_for(vault, "clinic") == {"user-profile", "Task Group: forms", "Task Group: beds"}
+    assert titles_for(vault, "shop") == {"user-profile", "Task Group: forms", "Task Group: till", "Counted the crates"}
+    dated = {memory.title for memory in vault.list(date="2025-03-14").memories}
+    assert dated == {"Task Group: forms", "Task Group: till", "Counted the crates"}
+    assert "INDEXED" not in all_text(vault) and "WORKING FILE" not in all_text(vault)
+    assert vault.import_from(origin).memories == 0
+
+
+def test_one_file_of_codexs_memories_is_known_by_its_place(vault, memories):
+    assert vault.import_from(memories / "MEMORY.md").memories == 3
+
+
+def test_codexs_memories_of_a_project_that_is_kept_out_stay_out(vault, memtool, codex_home, shop):
+    memtool("project", shop, "--use", "none")
+    groups = task_group("both", ["/srv/garden", shop], "KEPT OUT") + task_group("beds", ["/srv/garden"], "Dig.")
+    write(codex_home, "memories/MEMORY.md", groups)
+    write(codex_home, "memories/rollout_summaries/a.md", session_summary(shop, "KEPT OUT"))
+    assert vault.import_from(codex_home).memories == 1 and "KEPT OUT" not in all_text(vault)
+
+
+def test_the_summary_of_a_session_outside_any_project_stays_outside(vault, codex_home, home):
+    write(codex_home, "memories/rollout_summaries/a.md", session_summary(home, "Wrote to the doctor"))
+    vault.import_from(codex_home)
+    assert (titles_for(vault, None), titles_for(vault, "shop")) == ({"Wrote to the doctor"}, set())
+
+
+def test_each_part_of_a_private_file_is_private(vault, codex_home):
+    write(codex_home, "memories/MEMORY.md", "---\nprivate: true\n---\n" + task_group("till", ["/srv/shop"], "Round."))
+    assert vault.import_from(codex_home).memories == 1 and titles_for(vault, "shop") == set()
+
+
+@pytest.mark.parametrize("how", ["off", "private words", "erased"])
+def test_codexs_memories_of_a_session_that_is_kept_out_stay_out(vault, codex_home, shop, how):
+    if how == "off":
+        host = Host(vault, shop, "codex")
+        host.session = THREAD
+        host.prompt("Hello.", env={"MEMTOOL_OFF": "1"})
+    elif how == "private words":
+        write(codex_home, FIRST, lines(meta(), prompt("Book it. <private>It is for the divorce.</private>")))
+    else:
+        vault.import_from(write(codex_home, FIRST, lines(meta(), prompt("Book it for the divorce."))))
+        vault.erase(vault.sessions().sessions[0].path, confirm=True)
+    write(codex_home, "memories/MEMORY.md", task_group("booking", ["/srv/shop"], "RETOLD", THREAD))
+    write(codex_home, "memories/rollout_summaries/a.md", session_summary("/srv/shop", "RETOLD"))
+    write(codex_home, "memories/rollout_summaries/b.md", session_summary("/srv/shop", "Counted", "another"))
+    assert vault.import_from(codex_home).memories == 1 and "RETOLD" not in all_text(vault)

@@ -12,18 +12,19 @@ from itertools import pairwise, takewhile
 from pathlib import Path, PurePath, PurePosixPath
 
 from memtool.errors import MemtoolError, Unreadable
-from memtool.exchange import stores
+from memtool.exchange import codex_memories, stores
 from memtool.exchange.origins import DAMAGE, Member
-from memtool.exchange.records import IncomingNote, Records, dated, day_of
+from memtool.exchange.records import IncomingNote, Records, dated, local_day
 from memtool.hosts.claude_code import ClaudeCode
 from memtool.hosts.conversation import Skipped
 from memtool.hosts.values import mapping, mappings, text_in
 from memtool.machine.files import MAX_FILE, is_markdown
 from memtool.markdown.yamltext import Writable
 from memtool.privacy.other_vaults import QUOTING, Homes
-from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
+from memtool.store.documents import CHARTER, DATE_KEYS, MEMORY_KINDS, PERSON, Document
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import SETTINGS, Settings, read_settings
+from memtool.text.dates import date_in
 from memtool.text.names import slug
 
 MARKDOWN, BASIC_MEMORY, OPENCLAW, OKF = "markdown", "basic-memory", "openclaw", "okf"
@@ -35,6 +36,7 @@ _OF_OKF = ("generated", "sources", "timestamp", "resource", "stale_after", "okf_
 _DAILY = re.compile(r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$")
 _ENCODED = re.compile("[A-Z]?-")
 """How an absolute path begins, as Claude Code spells it."""
+_SINCE_1970 = re.compile(r"1\d{9}(?:\d{3})?")
 _SAMPLE = 30
 
 
@@ -46,8 +48,16 @@ class Folder:
         self.vaults = {each.name.parent: _settings_in(each, name) for each in members if each.name.name == SETTINGS}
         self.settings, self.homes = self.vaults.get(PurePosixPath()), Homes()
         self.format = _format_of(names, [each for each in members if is_markdown(each.name.name)])
+        self._of_codex = codex_memories.folders_among(
+            {PurePath(*_parts(member)) for member in members if is_markdown(member.name.name)}
+        )
         transcripts = (each for each in names if each.match("projects/*/*.jsonl") and _ENCODED.match(each.parent.name))
         self.is_agents_home = name in (".claude", ".codex", ".gemini", ".cursor") or any(transcripts)
+
+    def among_codex_memories(self, member: Member) -> PurePath | None:
+        """A file's path within the folder of Codex's memories, if it lies there."""
+        paths = ((PurePath(*_parts(member)), folder) for folder in self._of_codex)
+        return next((path.relative_to(folder) for path, folder in paths if path.is_relative_to(folder)), None)
 
     def records(self, member: Member) -> Records:
         document, name = _parsed(member), member.name
@@ -58,7 +68,9 @@ class Folder:
         format_ = CLAUDE_CODE if self.format == MARKDOWN and self._is_claude_memory(member, document) else self.format
         format_ = CURSOR if is_cursors(member) else format_
         scope = self._scope(member, document)
-        if (format_ == OKF and name.name in RESERVED_BY_OKF) or (name.name == "MEMORY.md" and _is_index(document)):
+        if not scope.ignored and (name_there := self.among_codex_memories(member)):
+            yield from codex_memories.records(name_there, document.body, scope)
+        elif (format_ == OKF and name.name in RESERVED_BY_OKF) or (name.name == "MEMORY.md" and _is_index(document)):
             yield Skipped("an index of the other files", str(name))
         elif self.is_agents_home and format_ != CLAUDE_CODE and not is_instructions:
             yield Skipped("an agent's own file, and not a memory", str(name))
@@ -82,8 +94,9 @@ class Folder:
         top = slug(self.name) if format_ == MARKDOWN else format_
         path = f"{stores.FOLDER}/{top}/{_short(member.name) if format_ == CLAUDE_CODE else _as_markdown(member.name)}"
         folder = _project_folder(member, format_, is_instructions) if self.format != OPENCLAW else ""
+        folders = (folder,) if folder else ()
         return IncomingNote(
-            format=format_, path=path, text=document.text, keys=keys, folder=folder, is_instructions=is_instructions
+            format=format_, path=path, text=document.text, keys=keys, folders=folders, is_instructions=is_instructions
         )
 
     def _scope(self, member: Member, document: Document) -> Scope:
@@ -115,15 +128,26 @@ class Folder:
             keys |= {"source": "read", "from": document.from_ or f"{format_}: {where}"}
         if format_ != MARKDOWN and not header.get("by"):
             keys["by"] = format_
+        keys |= dated(_corrected_day(document))
         if format_ == OKF:
             made = mapping(header.get("generated"))
             author, cited = text_in(made, "by"), [text_in(each, "resource") for each in mappings(header.get("sources"))]
-            keys |= dated(day_of(made.get("at") or header.text("timestamp"))) if not header.get("date") else {}
+            keys |= dated(local_day(made.get("at") or header.text("timestamp"))) if not header.get("date") else {}
             keys |= {"by": PERSON if author.startswith("human:") else author} if author else {}
             keys |= {"from": f"{keys['from']}, citing {', '.join(cited)}"} if cited and "from" in keys else {}
             # Here that key would mean that this vault's person has vouched for it.
             keys |= {"verified": None, "original_verified": header.get("verified")} if header.get("verified") else {}
         return keys
+
+
+def _corrected_day(document: Document) -> str | None:
+    """The local day, where a note is dated by the time that it was made or changed, and that reads as another day."""
+    if document.header.get("date") or document.is_named_by_day:
+        return None
+    times = [*map(document.header.text, DATE_KEYS), text_in(document.header.get("metadata"), "modified")]
+    time = next(filter(date_in, times), "")
+    day = local_day(int(time) if _SINCE_1970.fullmatch(time) else time)
+    return day if day != str(document.date) else None
 
 
 def is_cursors(member: Member) -> bool:

@@ -45,7 +45,9 @@ _CHANGED = ("publishdate", "modified", "date modified", "date_modified", "modifi
 DATE_KEYS = (*_CREATED, *_CHANGED)
 
 # On a line of its own, or as Dataview has it: in round or square brackets.
-_TAGS_PROPERTY = re.compile(r"(?im)^[\s>*+-]*tags?::(.*)|\(tags?::([^)\n]*)|\[tags?::((?:\[\[.*?\]\]|[^\]\n])*)")
+_TAGS_PROPERTY = re.compile(
+    r"(?im)^(?:[^\S\n]|[>*+-])*+tags?::(.*)|\(tags?::([^)\n]*)|\[tags?::((?:\[\[.*?\]\]|[^\]\n])*)"
+)
 _LOGSEQ_FOLDERS = {"journals", "pages"}
 _TAG_OF_WORDS = re.compile(r"(?<!\S)#\[\[([^\]\n]{1,64})\]\]")
 # Beyond ASCII, all but spaces and punctuation: `\w` lacks combining marks and emoji.
@@ -158,12 +160,15 @@ class Document:
         top = readable(with_line_end("".join(self.lines[: self.header.body])))
         return fold(blocks.CODE_SPAN.sub(" ", top) + self.prose)
 
+    @property
+    def is_logseq_page(self) -> bool:
+        return not _LOGSEQ_FOLDERS.isdisjoint(self.path.split("/")[:-1])
+
     @cached_property
     def loose_tags(self) -> list[str]:
         """All that a private rule for a tag reaches."""
         # To Logseq a link and a tag are the same thing.
-        is_logseq = not _LOGSEQ_FOLDERS.isdisjoint(self.path.split("/")[:-1])
-        found = near_misses.loose_tags(self._folded.replace("[[", " #[[") if is_logseq else self._folded)
+        found = near_misses.loose_tags(self._folded.replace("[[", " #[[") if self.is_logseq_page else self._folded)
         # `private: false` settles that #health-checks is another tag than #health.
         return [tag for tag in found if "-" not in tag] if self._says_public else found
 

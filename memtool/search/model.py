@@ -172,7 +172,8 @@ class Model:
 
     def read(self, data: bytes) -> Floats:
         """Stored vectors, as rows."""
-        return np.frombuffer(data, np.int8).reshape(-1, self.width) * np.float32(1 / VECTOR_SCALE)
+        rows: Floats = np.frombuffer(data, np.int8).reshape(-1, self.width) * np.float32(1 / VECTOR_SCALE)
+        return rows
 
     def passage(self, text: str) -> Embedded:
         tokens = self._tokens(text)[:_MOST_TOKENS]
@@ -193,7 +194,8 @@ class Model:
     def rows_of(self, words: bytes) -> Floats:
         """Stored words, as rows of unit length."""
         bits = np.unpackbits(np.frombuffer(words, np.uint8)).reshape(-1, self.width).astype(np.float32)
-        return (bits - np.float32(0.5)) * np.float32(2 / self.width**0.5)
+        rows: Floats = (bits - np.float32(0.5)) * np.float32(2 / self.width**0.5)
+        return rows
 
     def meaning(self, text: str) -> Floats:
         vector: Floats = unit(self.read(self.passage(text).vector))[0]

@@ -52,7 +52,7 @@ def _damping(lengths: Floats, among: Mask) -> Floats:
 def best_of(scores: Floats, most: int) -> Integers:
     # The maxima of a few strides bound the best from below, which spares ordering all the rest.
     floor = scores[: len(scores) // most * most].reshape(-1, most).max(axis=0, initial=0).min()
-    chosen = (scores >= max(floor, 1e-9)).nonzero()[0]
+    chosen: Integers = (scores >= max(float(floor), 1e-9)).nonzero()[0]
     return chosen[np.argsort(-scores[chosen], kind="stable")[:most]]
 
 
@@ -147,7 +147,7 @@ class Signals:
         # The owner -1, for tokens that stand for no word, reads the spare last weight.
         weights = np.zeros(max([int(owners.max()), *(term.chunk for term in self.terms)]) + 2, np.float32)
         for term in self.terms:
-            weights[term.chunk] = max(weights[term.chunk], self.rarity[term.forms] / rarest)
+            weights[term.chunk] = max(float(weights[term.chunk]), self.rarity[term.forms] / rarest)
         telling = weights[owners] > 0
         if not telling.any():
             return

@@ -22,6 +22,8 @@ from memtool.text.language import languages
 Floats: TypeAlias = NDArray[np.float32]
 Integers: TypeAlias = NDArray[np.int64]
 
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+"""Of the default model. The thresholds of recall are tuned to these weights."""
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MOST_TOKENS = 254
 _RETRY_AFTER = 3600
@@ -51,8 +53,9 @@ def find_model(name: str, cache_folder: Path, *, download: bool, insist: bool, p
     # Remembering the folder saves importing the hub's client in every command.
     record = cache_folder / "model.json"
     known = read_disposable(record)
-    if known.get("name") == name and _is_complete(Path(known.get("folder", ""))):
-        return Path(known["folder"])
+    folder = Path(known.get("folder", ""))
+    if folder.name == REVISION and _is_complete(folder):
+        return folder
     recently_failed = 0 <= time.time() - known.get("failed", 0) < _RETRY_AFTER
     may_try = download and (insist or not recently_failed)
     try:
@@ -63,7 +66,7 @@ def find_model(name: str, cache_folder: Path, *, download: bool, insist: bool, p
             _keep(record, known)
         why = f"could not be downloaded ({known['why']})" if "why" in known else "is not downloaded yet"
         raise Unavailable(f"The model {why}; `memtool index` fetches it.") from None
-    _keep(record, {"name": name, "folder": str(folder)})
+    _keep(record, {"folder": str(folder)})
     return folder
 
 
@@ -77,22 +80,28 @@ def _keep(record: Path, known: dict[str, Any]) -> None:
         record.write_text(json.dumps(known), encoding="utf-8")
 
 
-def _fetch(name: str, download: bool, progress: Progress | None) -> Path:
+def downloaded(name: str) -> Path | None:
+    """The model's folder in Hugging Face's cache, if all of it is there."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
-    cached = try_to_load_from_cache(name, _FILES[0])
-    if isinstance(cached, str) and _is_complete(Path(cached).parent):
-        return Path(cached).parent
+    cached = try_to_load_from_cache(name, _FILES[0], revision=REVISION)
+    return Path(cached).parent if isinstance(cached, str) and _is_complete(Path(cached).parent) else None
+
+
+def _fetch(name: str, download: bool, progress: Progress | None) -> Path:
+    if folder := downloaded(name):
+        return folder
     if not download:
         raise FileNotFoundError(name)
 
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     # A download retries for half a minute when there is no network; this fails at once.
-    get_hf_file_metadata(hf_hub_url(name, _FILES[0]), token=False, timeout=15)
-    places = [hf_hub_download(name, file, token=False, tqdm_class=reporting(progress)) for file in _FILES]
+    get_hf_file_metadata(hf_hub_url(name, _FILES[0], revision=REVISION), token=False, timeout=15)
+    bar = reporting(progress)
+    places = [hf_hub_download(name, file, revision=REVISION, token=False, tqdm_class=bar) for file in _FILES]
     return Path(places[0]).parent
 
 

@@ -81,6 +81,7 @@ def read_event(host: Host, raw: bytes) -> HookEvent:
     if not session:
         raise ValueError(f"the {name} event names no session")
     host, kind = next((other for other in HOSTS.values() if other.has_sent(data)), host), _KINDS[name]
+    data = host.in_common_form(data)
     return HookEvent(host, name, kind, session, host.folders(data), _words(host, kind, data), _id(kind, data), data)
 
 

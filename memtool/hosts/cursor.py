@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from memtool.hosts.host import Host, folder_named
-from memtool.hosts.values import Data, listed
+from memtool.hosts.values import Data, listed, parsed_object, text_in
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -46,6 +47,8 @@ class Cursor(Host):
         "sessionStart": "start",
         "beforeSubmitPrompt": "prompt",
         "preToolUse": "call",
+        # Only this event says which server an MCP tool belongs to.
+        "beforeMCPExecution": "call",
         "postToolUse": "tool",
         "postToolUseFailure": "tool",
         "afterAgentResponse": "reply",
@@ -57,8 +60,15 @@ class Cursor(Host):
         # It also runs the hooks that were set up for Claude Code.
         return "cursor_version" in data
 
+    def in_common_form(self, data: Data) -> Data:
+        common = data | {"cwd": _native(text_in(data, "cwd"))}
+        if data["hook_event_name"] == "beforeMCPExecution":
+            common["tool_name"] = f"mcp__{text_in(data, 'mcp_server_name')}__{text_in(data, 'tool_name')}"
+            common["tool_input"] = parsed_object(text_in(data, "tool_input"))
+        return common
+
     def folders(self, data: Data) -> list[str]:
-        return [str(root) for root in listed(data.get("workspace_roots"))] or [""]
+        return [_native(str(root)) for root in listed(data.get("workspace_roots"))] or [""]
 
     def reply(self, event: str, context: str, warning: str) -> Data:
         reply: Data = {"continue": True} if event in ("beforeSubmitPrompt", "UserPromptSubmit") else {}
@@ -69,3 +79,8 @@ class Cursor(Host):
 
     def stop_reply(self, event: str, verdict: str, reason: str) -> Data:
         return {"permission": verdict, "user_message": reason, "agent_message": reason}
+
+
+def _native(folder: str) -> str:
+    """The folder as the system names it. On Windows, Cursor puts a slash before the drive: `/c:/Users`."""
+    return re.sub(r"^/([a-zA-Z]):(?=/|$)", lambda drive: f"{drive[1].upper()}:", folder)

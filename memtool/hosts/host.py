@@ -125,6 +125,10 @@ class Host:
         """Whether an event is this host's, though it came through another host's hook."""
         return False
 
+    def in_common_form(self, data: Data) -> Data:
+        """Its event, with tools and folders named as other hosts name them."""
+        return data
+
     def folders(self, data: Data) -> list[str]:
         return [text_in(data, "cwd") or os.getcwd()]
 

@@ -17,7 +17,7 @@ from memtool.hosts.settings import HostFile, Key
 from memtool.text.encoding import line_end, with_line_end
 
 SERVER_KEYS: list[Key] = [("mcpServers", "memtool"), ("mcp_servers", "memtool"), ("mcp", "memtool")]
-_OUR_HOOK = re.compile(rf"(?:^|[/\\ ])memtool(?: --vault .+)? hook (?:{'|'.join(HOSTS)})(?:$| \|\| )")
+_OUR_HOOK = re.compile(rf"(?:^|[/\\ ])memtool(?: --vault .+)? hook (?:{'|'.join(HOSTS)})(?:$| \|\| |; )")
 _OUR_PLUGIN = "// memtool's plugin"
 _TOML_COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^"'#])*+(#.*)""")
 _ABSENT = object()

@@ -10,6 +10,7 @@ from typing import Any
 from memtool.errors import MemtoolError
 from memtool.git.run import Git
 from memtool.machine.files import remove_tree
+from memtool.machine.processes import NO_WINDOW
 from memtool.store.store import Store
 from memtool.text.excerpts import one_line
 
@@ -60,7 +61,12 @@ def rewrite(store: Store, git: Git, plan: dict[str, Any]) -> None:
         (place / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
         command = [sys.executable, "-P", "-m", "memtool.erase.filter_repo", "plan.json"]
         done = subprocess.run(
-            command, cwd=place, env=scratch.environment(own), stdin=subprocess.DEVNULL, capture_output=True
+            command,
+            cwd=place,
+            env=scratch.environment(own),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            creationflags=NO_WINDOW,
         )
         if done.returncode:
             said = one_line(done.stderr.decode(errors="replace")[-400:])

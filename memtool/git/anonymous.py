@@ -10,6 +10,7 @@ from pathlib import Path
 
 from memtool.git import failures
 from memtool.git.run import ENVIRONMENT, Git
+from memtool.machine.processes import NO_WINDOW
 
 _READ_DIRECTLY = ("http", "https", "git", "ftp", "ftps")
 _SSH = re.compile(r"(?:ssh|git\+ssh|ssh\+git)://(?:[^/]*@)?(\[[^/]+\]|[^/:]+)(?::\d*)?/(.*)")
@@ -56,7 +57,9 @@ def _real_host(host: str) -> str:
     """The host that a name in the person's SSH configuration stands for. `ssh -G` connects to nothing."""
     with suppress(OSError, subprocess.TimeoutExpired):
         command = ["ssh", "-G", "--", host.strip("[]")]
-        settings = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=5).stdout
+        settings = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=5, creationflags=NO_WINDOW
+        ).stdout
         if named := re.search(r"(?m)^hostname (\S+)", settings):
             return f"[{named[1]}]" if ":" in named[1] else named[1]
     return host

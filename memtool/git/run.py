@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 from memtool.errors import MemtoolError
 from memtool.git import failures
-from memtool.machine.processes import stop
+from memtool.machine.processes import NO_WINDOW, stop
 from memtool.machine.state import git_folder
 
 LEAST_VERSION = (2, 30)
@@ -129,6 +129,7 @@ class Git:
                 stdin=subprocess.PIPE if has_input else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
+                creationflags=NO_WINDOW,
                 **options,
             )
         except FileNotFoundError:

@@ -38,6 +38,8 @@ class ClaudeCode(Host):
     readers = ("read", "notebookread", "grep")
     asking_tool = "askuserquestion"
 
+    asking_for_powershell = {"shell": "powershell"}  # noqa: RUF012
+
     @property
     def folder(self) -> Path:
         return folder_named("CLAUDE_CONFIG_DIR", ".claude")

@@ -22,6 +22,7 @@ class Cursor(Host):
     readers = ("read", "grep")
 
     takes_permissions = False
+    always_uses_powershell = True
 
     @property
     def folder(self) -> Path:

@@ -48,7 +48,7 @@ class GeminiCLI(Host):
         f"{Host.afterwards} In a folder that you have not trusted, Gemini CLI disables memtool: "
         "`/permissions` trusts it."
     )
-    takes_comments = True
+    takes_comments = always_uses_powershell = True
 
     @property
     def folder(self) -> Path:

@@ -74,6 +74,10 @@ class Host:
     takes_comments = takes_last_commas = False
     takes_permissions = True
     """Whether `connect` can tell it which tools need no dialog."""
+    always_uses_powershell = False
+    """For its hooks on Windows. Other hosts take whichever shell is installed or chosen."""
+    asking_for_powershell: Mapping[str, str] = {}
+    """What a hook's entry must hold to be run by PowerShell."""
 
     @property
     def folder(self) -> Path:

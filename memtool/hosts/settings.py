@@ -2,8 +2,8 @@
 
 import json
 import os
+import re
 import shlex
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -34,6 +34,7 @@ class Setup:
     """The commands that a host must run, and its files as `Host.set_up` fills them."""
 
     hook_seconds = 10
+    is_windows = os.name == "nt"
     cannot_start = "its Python is gone or broken, so there is no memory here and your checks are off"
 
     def __init__(self, host: Host, vault: str, unasked: Sequence[str], asking: Sequence[str], templates: Path) -> None:
@@ -50,16 +51,38 @@ class Setup:
     def server(self, *more_arguments: str) -> dict[str, Any]:
         return {"command": self.serve[0], "args": [*self.serve[1:], *more_arguments]}
 
+    @property
+    def _needs_powershell(self) -> bool:
+        """Whether a hook's line is PowerShell's. No way of quoting suits it and the other shells too."""
+        has_quotes = any(_for_windows(word).startswith("'") for word in self.hook)
+        return self.is_windows and (self._host.always_uses_powershell or has_quotes)
+
     def hook_line(self, event: str) -> str:
         """The shell line for an event. It succeeds without memtool too, since a host may take a failure for a veto."""
-        if os.name == "nt":
-            # Forward slashes survive both cmd and the bash that some hosts use there.
-            # No fallback suits PowerShell as well as those two, and a missing program is no veto there.
-            return subprocess.list2cmdline([word.replace("\\", "/") for word in self.hook])
         warning = self.warning if self._host.events[event] in ("start", "prompt") else ""
         reply = self._host.reply(event, "", warning)
-        fallback = "true" if reply is None else f"echo {shlex.quote(json.dumps(reply))}"
-        return f"{shlex.join(self.hook)} || {fallback}"
+        if not self.is_windows:
+            fallback = "true" if reply is None else f"echo {shlex.quote(json.dumps(reply))}"
+            return f"{shlex.join(self.hook)} || {fallback}"
+        command = " ".join(map(_for_windows, self.hook))
+        if not self._needs_powershell:
+            # Bare words suit cmd, bash and PowerShell. No fallback does, and these hosts take no failure for a veto.
+            return command
+        # The PowerShell that comes with Windows has no `||`.
+        fallback = "" if reply is None else f"; if (-not $?) {{ {_powershell_text(json.dumps(reply))} }}"
+        return f"& {command}{fallback}; exit 0"
 
     def hook_entry(self, event: str, timeout: int, **more: Any) -> dict[str, Any]:
-        return {"hooks": [{"type": "command", "command": self.hook_line(event), "timeout": timeout, **more}]}
+        shell = self._host.asking_for_powershell if self._needs_powershell else {}
+        return {"hooks": [{"type": "command", "command": self.hook_line(event), "timeout": timeout, **shell, **more}]}
+
+
+def _for_windows(word: str) -> str:
+    """The word bare if every shell reads it so, and else quoted for PowerShell. bash would drop its backslashes."""
+    word = word.replace("\\", "/")
+    return word if re.fullmatch(r"[\w./:~-]+", word) else _powershell_text(word)
+
+
+def _powershell_text(text: str) -> str:
+    """The text in quotes within which PowerShell expands nothing. It takes curly quotes for straight ones."""
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"

@@ -10,13 +10,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
+NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+"""For `creationflags`. Windows opens a console window for the child of a process that has none, as under an editor."""
+
 
 def stop(process: "subprocess.Popen[bytes]") -> None:
     """Gently first, so that it can remove its locks. It must have been started in a session of its own."""
     if sys.platform == "win32":
         # Ending a shell there leaves its children running.
         if process.poll() is None:
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+            command = ["taskkill", "/T", "/F", "/PID", str(process.pid)]
+            subprocess.run(command, capture_output=True, check=False, creationflags=NO_WINDOW)
         process.kill()
     else:
         for ending in (signal.SIGTERM, signal.SIGKILL):
@@ -74,6 +78,7 @@ def run_bounded(
             stdout=output,
             stderr=errors,
             start_new_session=True,
+            creationflags=NO_WINDOW,
         )
         deadline, is_over = time.monotonic() + seconds, False
         with _ending_with_us(process):

@@ -50,7 +50,7 @@ class Delivery:
             if (
                 name != own
                 or (name in self._unstored and request["do"] != "call")
-                or (request["do"] == "wake" and not self.deadline.is_chosen)
+                or (self._is_slow(request) and not self.deadline.is_chosen)
             ):
                 self.deadline.extend()
         for name, request in self._requests.items():
@@ -65,6 +65,10 @@ class Delivery:
             self._last_tries.discard(name)
             self._put(name, reply)
         self.deadline.must_go_on = False
+
+    def _is_slow(self, request: _Data) -> bool:
+        """Whether the usual time is too short. A watcher that warms up answers late, and takes the processor too."""
+        return request["do"] == "wake" or client.is_warming_up(self.visit.state)
 
     def _owe(self, event: HookEvent) -> str:
         """Returns the name of what the event asks for."""

@@ -209,7 +209,7 @@ class _Hook:
 def _start_watcher(visit: Visit) -> None:
     # Windows has no socket on which a watcher could help a hook.
     if client.is_allowed() and client.socket_path(visit.state) and consent.choices(visit.state)["start_watcher"]:
-        client.detached(visit.vault, "-m", "memtool", "--vault", visit.vault, "watch")
+        client.start(visit.vault, visit.state)
 
 
 def _start_sync(visit: Visit) -> None:

@@ -4,14 +4,18 @@ import hashlib
 import json
 import os
 import sys
+import time
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from memtool.machine.state import read_disposable, write_json
 from memtool.watch import identity
 
 if TYPE_CHECKING:
     import socket
 
 _LONGEST_PATH = 100
+_WARMING_SECONDS = 10
 
 
 def is_allowed() -> bool:
@@ -59,6 +63,19 @@ def ask(state: str, request: dict[str, Any], seconds: float) -> dict[str, Any] |
 
 def receive(line: "socket.socket") -> bytes:
     return b"".join(iter(lambda: line.recv(1 << 16), b""))
+
+
+def start(vault: str, state: str) -> None:
+    """Start a watcher, and note when."""
+    detached(vault, "-m", "memtool", "--vault", vault, "watch")
+    with suppress(OSError):
+        write_json(os.path.join(state, "watch-started.json"), {"time": time.time()}, durable=False)
+
+
+def is_warming_up(state: str) -> bool:
+    """Whether a watcher was started so lately that it may still be loading its code and the model."""
+    started: float = read_disposable(os.path.join(state, "watch-started.json")).get("time", 0)
+    return 0 <= time.time() - started < _WARMING_SECONDS
 
 
 def detached(vault: str, *arguments: str) -> Any:

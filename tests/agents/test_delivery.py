@@ -10,9 +10,15 @@ from exports import claude_transcript, lines
 from hosts import Host
 from support import MEMTOOL, Terminal, posix_only, write
 
+from memtool.agents.deadline import Deadline
+from memtool.agents.delivery import Delivery
+from memtool.agents.events import read_event
+from memtool.hosts.known import HOSTS
 from memtool.register.cues import RESTATE
+from memtool.sessions import consent
 from memtool.store import logs
 from memtool.store.documents import parsed
+from memtool.watch import client
 
 HURRY = {"MEMTOOL_HOOK_SECONDS": "0.001"}
 PROMPT = "Which port does the staging database use?"
@@ -40,6 +46,24 @@ def test_what_is_late_comes_with_the_next_event_once_and_only_then_counts(vault,
     late = host.tool(HURRY)
     assert port.path in late and "corrected you" in late and host.tool() == ""
     assert given(vault).count(port.path) == 1
+
+
+@pytest.mark.parametrize(("seconds_since_start", "gets_longer"), [(1, True), (60, False)])
+def test_only_while_the_watcher_warms_up_a_prompt_gets_longer(
+    vault, host, shop, monkeypatch, seconds_since_start, gets_longer
+):
+    visit = consent.visit(str(vault.path), host.name, str(shop))
+    monkeypatch.setattr(client, "detached", lambda *_: None)
+    monkeypatch.setattr("time.time", lambda: 1_800_000_000)
+    client.start(visit.vault, visit.state)
+    monkeypatch.setattr("time.time", lambda: 1_800_000_000 + seconds_since_start)
+    monkeypatch.setattr(Delivery, "_answer", lambda *_: {"text": ""})
+    deadline = Deadline()
+    usual = deadline.until
+    Delivery(visit, "key", deadline).prepare(
+        read_event(HOSTS[host.name], host.event("UserPromptSubmit", prompt=PROMPT))
+    )
+    assert (deadline.until > usual) == gets_longer
 
 
 def test_performing_is_said_though_its_hook_ran_out_of_time(vault, host):

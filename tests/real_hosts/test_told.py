@@ -29,10 +29,11 @@ def every_core_busy():
 
 
 @pytest.mark.parametrize("_start", range(int(os.environ.get("STARTS", 1))))
-def test_a_cold_start_on_a_busy_machine_has_the_whole_briefing_and_the_tools(program, _start):
+def test_a_cold_start_on_a_busy_machine_has_the_whole_briefing_the_offer_and_the_tools(program, _start):
     program.vault.handoff("Next comes the basket.", folder=program.folder)
     with every_core_busy():
-        first, *_ = program.run("Hello.")
+        first, *_ = program.run(QUESTION)
+    assert PORT in first.text
     assert first.text.count(RULE) == 1 and "Next comes the basket." in first.text and "staging-port.md" in first.text
     assert "promoted 2026" not in first.text and program.tool("recall").name in first.tools
 

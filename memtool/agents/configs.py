@@ -18,13 +18,14 @@ from memtool.text.encoding import line_end, with_line_end
 
 SERVER_KEYS: list[Key] = [("mcpServers", "memtool"), ("mcp_servers", "memtool"), ("mcp", "memtool")]
 _OUR_HOOK = re.compile(rf"(?:^|[/\\ ])memtool(?: --vault .+)? hook (?:{'|'.join(HOSTS)})(?:$| \|\| |; )")
-_OUR_PLUGIN = "// memtool's plugin"
+_OUR_HEADINGS = ("// memtool's plugin", "# memtool's policy")
 _TOML_COMMENT = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^"'#])*+(#.*)""")
 _ABSENT = object()
 
 
-def _is_plugin(file: Path) -> bool:
-    return file.suffix == ".js"
+def _is_memtools_alone(file: Path) -> bool:
+    """Whether the file is written and removed whole, as a plugin or a policy is."""
+    return file.stem == "memtool"
 
 
 def parse(file: Path, text: str) -> Any:
@@ -55,7 +56,7 @@ def require_readable_by(host: Host, file: Path, text: str) -> None:
 
 
 def is_same(file: Path, text: str, other: str) -> bool:
-    return text == other if _is_plugin(file) else bool(parse(file, text) == parse(file, other))
+    return text == other if _is_memtools_alone(file) else bool(parse(file, text) == parse(file, other))
 
 
 def _table(value: Any, file: Path, name: str, kind: type = MutableMapping) -> Any:
@@ -100,8 +101,8 @@ def _put(data: Any, key: Key, value: Any, file: Path) -> None:
 
 
 def with_memtool(file: Path, text: str, wanted: HostFile) -> str:
-    if _is_plugin(file):
-        if text and not text.startswith(_OUR_PLUGIN):
+    if _is_memtools_alone(file):
+        if text and not text.startswith(_OUR_HEADINGS):
             raise MemtoolError(
                 "refused", f"{file} is not memtool's. Nothing was changed.", "Rename it, then try again."
             )
@@ -123,8 +124,8 @@ def with_memtool(file: Path, text: str, wanted: HostFile) -> str:
 
 def without_memtool(file: Path, text: str, original: str, ours: HostFile) -> str | None:
     """For a file that others have changed since: what is `ours` goes back to what `original` had."""
-    if _is_plugin(file):
-        return None if text.startswith(_OUR_PLUGIN) else text
+    if _is_memtools_alone(file):
+        return None if text.startswith(_OUR_HEADINGS) else text
     data, before = parse(file, text), parse(file, original)
     _remove_hooks(data, before)
     for key in ours.values:

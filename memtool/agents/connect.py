@@ -27,6 +27,15 @@ from memtool.text.secrets import redact
 UNASKED = tuple(tool.name for tool in TOOLS if tool.listed and tool.effect != "changes")
 """The tools that need no dialog: they read, add, or put something before the person."""
 ASKING = tuple(tool.name for tool in TOOLS if tool.effect == "changes")
+_UNRECORDED = HostFile(
+    values=dict.fromkeys(configs.SERVER_KEYS),
+    defaults={("permission", f"memtool_{tool}"): "allow" if tool in UNASKED else "ask" for tool in UNASKED + ASKING},
+    items={
+        ("permissions", "allow"): [f"mcp__memtool__{tool}" for tool in UNASKED],
+        ("tools", "allowed"): [f"mcp_memtool_{tool}" for tool in UNASKED],
+    },
+)
+"""What its name shows to be memtool's, in a file of which there is no record."""
 
 
 @dataclass(frozen=True)
@@ -74,12 +83,14 @@ def _original(file: Path, now: str | None, known: dict[str, Any]) -> str | None:
     """The file without memtool: its earlier bytes if nobody has touched it since, else with our part taken out."""
     if now is None or (known and now == known["written"]):
         return known["original"] if now is not None else None
+    if not known:
+        return configs.without_memtool(file, now, "", _UNRECORDED)
     ours = HostFile(
-        values=dict.fromkeys(map(tuple, known.get("keys", configs.SERVER_KEYS))),
+        values=dict.fromkeys(map(tuple, known["keys"])),
         defaults={tuple(key): value for key, value in known.get("defaults", ())},
         items={tuple(key): items for key, items in known.get("items", ())},
     )
-    return configs.without_memtool(file, now, known.get("original") or "", ours)
+    return configs.without_memtool(file, now, known["original"] or "", ours)
 
 
 class OwnMemory(StrEnum):
@@ -116,13 +127,11 @@ def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
     for file, wanted in _wanted(host, vault, auto_memory_off).items():
         now, known = _read(file), earlier.get("files", {}).get(str(file), {})
         configs.require_readable_by(host, file, now or "")
-        original = _original(file, now, known) if known else now
+        # An entry of ours from before there was a record must not come back on disconnecting.
+        original = _original(file, now, known) if known or configs.has_memtool(file, now or "") else now
         after = configs.with_memtool(file, original or "", wanted)
         is_same = now is not None and configs.is_same(file, after, now)
         changes += [] if is_same else [FileChange(file, now, after)]
-        # An entry of ours from before there was a record must not come back on disconnecting.
-        if not known and now is not None and configs.has_memtool(file, now):
-            original = _original(file, now, {})
         made = [str(folder) for folder in file.parents if not folder.exists()]
         record[str(file)] = {
             "original": original,

@@ -62,10 +62,19 @@ class GeminiCLI(Host):
     def hooks_file(self) -> Path:
         return self.server_file
 
+    @property
+    def policy_file(self) -> Path:
+        return self.folder / "policies/memtool.toml"
+
+    @property
+    def files(self) -> list[Path]:
+        return [*super().files, self.policy_file]
+
     def set_up(self, setup: Setup) -> None:
         settings = setup.files[self.server_file]
         settings.values["mcpServers", "memtool"] = setup.server()
-        settings.items["tools", "allowed"] = [f"mcp_memtool_{tool}" for tool in setup.unasked]
+        policy = (setup.templates / "gemini-policy.toml").read_text(encoding="utf-8")
+        setup.files[self.policy_file].text = policy.replace("toolName = []", f"toolName = {json.dumps(setup.unasked)}")
         settings.hooks = {event: setup.hook_entry(event, setup.hook_seconds * 1000) for event in self.events}
         # The other trigger comes before every request, whether or not anything is compressed.
         settings.hooks["PreCompress"] = {"matcher": "manual", **settings.hooks["PreCompress"]}

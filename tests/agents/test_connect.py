@@ -7,7 +7,9 @@ import pytest
 from releases import unpack
 from support import MEMTOOL, TOKEN, posix_only, tree, write
 
+from memtool.agents.connect import carry_out, plan_connect
 from memtool.hosts.known import host_named
+from memtool.machine.locate import user_file
 
 HOSTS = ["claude-code", "codex", "gemini-cli", "opencode", "cursor", "claude-desktop"]
 THEIR_JSON = (
@@ -25,7 +27,7 @@ def parsed(file):
 @pytest.mark.parametrize("name", HOSTS)
 @pytest.mark.parametrize("exists", [False, True])
 def test_connecting_merges_repeats_and_reverses_exactly(memtool, home, name, exists):
-    files = [file for file in host_named(name).files if file.suffix != ".js"]
+    files = [file for file in host_named(name).files if file.stem != "memtool"]
     for file in files if exists else ():
         write(file.parent, file.name, THEIR_TOML if file.suffix == ".toml" else THEIR_JSON)
     before, theirs = tree(home), {file: parsed(file) for file in files if exists}
@@ -107,7 +109,7 @@ def test_comments_and_the_persons_own_permissions_stay(memtool, name):
     text += '  "tools": {"allowed": ["ls"]}\r\n}\r\n'
     write(file.parent, file.name, text)
     assert "without asking you" in memtool("connect", name)
-    assert '"memtool_recall": "deny"' in file.read_text() and "memtool_remember" in file.read_text()
+    assert '"memtool_recall": "deny"' in file.read_text() and '"memtool"' in file.read_text()
     file.write_bytes(b"// Later.\r\n" + file.read_bytes())
     memtool("disconnect", name)
     assert "".join(file.read_text().split()) == "".join(f"// Later.\n{text}".split())
@@ -154,3 +156,25 @@ def test_a_file_that_the_host_used_before_is_cleaned_too(memtool):
     memtool("connect", "opencode")
     memtool("disconnect", "opencode")
     assert tree(first.parent) == {"opencode.jsonc": b"{}"}
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_geminis_tools_move_from_its_settings_into_a_policy(memtool, monkeypatch, has_record):
+    def as_before(_, setup):
+        setup.files[gemini.server_file].values["mcpServers", "memtool"] = setup.server()
+        setup.files[gemini.server_file].items["tools", "allowed"] = ["mcp_memtool_recall"]
+        del setup.files[gemini.policy_file]
+
+    gemini = host_named("gemini-cli")
+    write(gemini.folder, "settings.json", '{"tools": {"allowed": ["ls"]}}')
+    with monkeypatch.context() as patch:
+        patch.setattr(type(gemini), "set_up", as_before)
+        carry_out(plan_connect(gemini, str(memtool.folder), False), "all")
+    if not has_record:
+        os.remove(user_file("connected/gemini-cli"))
+    memtool("connect", "gemini-cli")
+    (rule,) = parsed(gemini.policy_file)["rule"]
+    assert parsed(gemini.server_file)["tools"] == {"allowed": ["ls"]}
+    assert "recall" in rule["toolName"] and "forget" not in rule["toolName"]
+    memtool("disconnect", "gemini-cli")
+    assert os.listdir(gemini.folder) == ["settings.json"]

@@ -68,6 +68,7 @@ def test_only_what_changes_or_runs_something_needs_a_dialog(program):
     own = program.tool("remember", text="The shed is green.", source="invented", title="Shed")
     free = [program.tool("recall", question=QUESTION), own, program.tool("handoff", text="Next comes the lock.")]
     last = program.run("Hello.", *free, trusting=False)[-1]
+    assert "deprecated" not in program.output
     assert PORT in last.result_of(free[0]) and "Saved" in last.result_of(own) and "Saved" in last.result_of(free[2])
     # Without a terminal, asking is refusing.
     for call in (program.tool("forget", ref="memories/shed.md"), program.tool("run", name="nothing_of_that_name")):

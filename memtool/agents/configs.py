@@ -14,6 +14,7 @@ from memtool.errors import MemtoolError
 from memtool.hosts.host import Host
 from memtool.hosts.known import HOSTS
 from memtool.hosts.settings import HostFile, Key
+from memtool.hosts.values import listed
 from memtool.text.encoding import line_end, with_line_end
 
 SERVER_KEYS: list[Key] = [("mcpServers", "memtool"), ("mcp_servers", "memtool"), ("mcp", "memtool")]
@@ -173,6 +174,16 @@ def _remove_hooks(data: Any, before: Any) -> None:
             if not inner:
                 entries.remove(entry)
                 _prune(data, before, ("hooks", event))
+
+
+def server_command(file: Path, text: str) -> list[str]:
+    """The words by which a host's file starts memtool's server. Empty if it has no such entry."""
+    data = parse(file, text)
+    for key in SERVER_KEYS:
+        if command := value_at(data, (*key, "command"), None):
+            arguments = listed(value_at(data, (*key, "args"), None))
+            return [str(word) for word in listed(command) or [command, *arguments]]
+    return []
 
 
 def has_memtool(file: Path, text: str) -> bool:

@@ -1,9 +1,12 @@
 """Connecting a host and disconnecting it. Each is planned whole, shown, and only then written."""
 
 import difflib
+import os
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +17,7 @@ from memtool.hosts.host import Host
 from memtool.hosts.known import HOSTS
 from memtool.hosts.settings import HostFile, Setup
 from memtool.machine import files
-from memtool.machine.locate import user_file
+from memtool.machine.locate import from_home, in_full, user_file
 from memtool.machine.state import read_disposable, state_folder, write_json
 from memtool.search.catalog import Catalog
 from memtool.sessions import consent
@@ -63,10 +66,31 @@ def _record_file(host: Host) -> Path:
     return Path(user_file(f"connected/{host.name}"))
 
 
+def _record(host: Host) -> dict[str, Any]:
+    """What `connect` noted of a host, with today's paths. Empty if it is not connected."""
+    record = read_disposable(_record_file(host))
+    if "vault" not in record:
+        return {}
+    known = {os.path.expanduser(file): entry for file, entry in record.get("files", {}).items()}
+    return {"vault": in_full(record["vault"]), "files": known}
+
+
+def _keep_record(host: Host, record: dict[str, Any]) -> None:
+    if record:
+        known = {from_home(file): entry for file, entry in record["files"].items()}
+        write_json(_record_file(host), {"vault": from_home(record["vault"]), "files": known})
+    else:
+        _record_file(host).unlink(missing_ok=True)
+
+
 def connected() -> dict[str, str]:
     """Each connected host's vault."""
-    records = {name: read_disposable(_record_file(host)) for name, host in HOSTS.items()}
-    return {name: record["vault"] for name, record in records.items() if "vault" in record}
+    return {name: record["vault"] for name, host in HOSTS.items() if (record := _record(host))}
+
+
+def hosts_with_memtool() -> list[Host]:
+    """The connected hosts, and those whose files came here without the record, as into a container."""
+    return [host for host in HOSTS.values() if _record(host) or any(map(_has_memtool, host.files))]
 
 
 def _read(file: Path) -> str | None:
@@ -107,7 +131,7 @@ def auto_memory(host: Host) -> OwnMemory:
         return OwnMemory.UNKNOWN
     if configs.value_at(configs.parse(own.file, _read(own.file) or ""), own.key, own.on_by_default):
         return OwnMemory.ON
-    known = read_disposable(_record_file(host)).get("files", {}).get(str(own.file), {})
+    known = _record(host).get("files", {}).get(str(own.file), {})
     return OwnMemory.TURNED_OFF if list(own.key) in known.get("keys", []) else OwnMemory.OFF
 
 
@@ -121,7 +145,7 @@ def _wanted(host: Host, vault: str, auto_memory_off: bool) -> dict[Path, HostFil
 
 
 def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
-    earlier = read_disposable(_record_file(host))
+    earlier = _record(host)
     # A host may have come to use other files since. Disconnecting cleans those too.
     changes, record = [], dict(earlier.get("files", {}))
     for file, wanted in _wanted(host, vault, auto_memory_off).items():
@@ -132,7 +156,7 @@ def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
         after = configs.with_memtool(file, original or "", wanted)
         is_same = now is not None and configs.is_same(file, after, now)
         changes += [] if is_same else [FileChange(file, now, after)]
-        made = [str(folder) for folder in file.parents if not folder.exists()]
+        made = [from_home(folder) for folder in file.parents if not folder.exists()]
         record[str(file)] = {
             "original": original,
             "written": now if is_same else after,
@@ -145,7 +169,7 @@ def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
 
 
 def plan_disconnect(host: Host) -> HostPlan:
-    known = read_disposable(_record_file(host)).get("files", {})
+    known = _record(host).get("files", {})
     changes = []
     for file in dict.fromkeys([*map(Path, known), *host.files]):
         now = _read(file)
@@ -156,13 +180,13 @@ def plan_disconnect(host: Host) -> HostPlan:
 
 def carry_out(plan: HostPlan, share: str = "none") -> None:
     """All of the files or none."""
-    host, earlier = plan.host, read_disposable(_record_file(plan.host))
+    host, earlier = plan.host, _record(plan.host)
     if stale := next((change.file for change in plan.changes if _read(change.file) != change.before), None):
         raise MemtoolError("changed", f"{stale} changed just now. Nothing was written.", "Run the command again.")
     done: list[FileChange] = []
     try:
         if plan.record:
-            write_json(_record_file(host), plan.record)
+            _keep_record(host, plan.record)
         for change in plan.changes:
             _write(change.file, change.after)
             done.append(change)
@@ -170,14 +194,14 @@ def carry_out(plan: HostPlan, share: str = "none") -> None:
         with suppress(OSError):
             for change in done:
                 _write(change.file, change.before)
-            write_json(_record_file(host), earlier)
+            _keep_record(host, earlier)
         raise disk_error(error) from None
     if not plan.record:
-        _record_file(host).unlink(missing_ok=True)
+        _keep_record(host, {})
         made = {folder for known in earlier.get("files", {}).values() for folder in known["folders"]}
         for folder in [*sorted(made, reverse=True), _record_file(host).parent]:
             with suppress(OSError):
-                Path(folder).rmdir()
+                Path(folder).expanduser().rmdir()
     # A server that is still running reads the share at each call, so this takes hold at once.
     for vault, allowed in {earlier.get("vault"): "none", plan.record.get("vault"): share}.items():
         if vault and state_folder(vault):
@@ -195,12 +219,22 @@ def _write(file: Path, text: str | None) -> None:
         files.write_file(place, text.encode(), mode=None if place.exists() else 0o600)
 
 
-def is_configured(host: Host) -> bool:
-    """Whether the host's files still name memtool; hosts and people rewrite them."""
+def _has_memtool(file: Path) -> bool:
     try:
-        return all(configs.has_memtool(file, _read(file) or "") for file in host.files)
+        return configs.has_memtool(file, _read(file) or "")
     except MemtoolError:
         return False
+
+
+def trouble_with(host: Host, vault: str) -> str:
+    """Why the host must be connected again, or nothing. Hosts and people rewrite its files, and folders move."""
+    if not all(map(_has_memtool, host.files)):
+        return "no longer names memtool"
+    words = configs.server_command(host.server_file, _read(host.server_file) or "")
+    for option, named in pairwise(words):
+        if option == "--vault" and in_full(named) != vault:
+            return f"names {named} as its vault"
+    return f"names the Python {words[0]}, which is gone" if words and not shutil.which(words[0]) else ""
 
 
 def readable(catalog: Catalog, host: Host, share: str) -> str:

@@ -6,9 +6,12 @@ from pathlib import Path
 
 from memtool import capture
 from memtool.agents.connect import connected
+from memtool.hosts.known import HOSTS
 from memtool.machine.locate import user_file
 from memtool.machine.state import state_folder
-from memtool.sessions import spooled
+from memtool.search.model import downloaded
+from memtool.sessions import consent, spooled
+from memtool.store.settings import MODEL
 from memtool.watch import resident
 
 
@@ -17,12 +20,35 @@ def wind_down(vault: str, for_good: bool) -> list[str]:
     if not (state := state_folder(vault)) or vault in connected().values():
         return []
     with closing(spooled.open_index(Path(vault))) as index:
+        with index.store.changing_local("choices") as chosen:
+            # A session that is still open has its hooks, and a lost record has left its host's share standing.
+            for name in chosen.get("agents", {}).keys() & HOSTS.keys() if for_good else ():
+                chosen["agents"][name]["share"] = "none"
         is_needed = not for_good and index.store.local("sync").get("every")
         notes = ["The watcher is stopped."] if not is_needed and resident.stop(state) else []
         flushed = index.run(lambda: capture.flush(index, everything=True))
     if flushed.commit:
         notes.append("The last turns are in their logs.")
     return notes + flushed.missing
+
+
+def with_projects_vaults(vaults: list[str]) -> list[str]:
+    """Those of these vaults that exist, and the ones that they choose for projects. Hooks start a watcher in each."""
+    chosen = [
+        project["vault"]
+        for state in filter(None, map(state_folder, vaults))
+        for project in consent.choices(state)["projects"]
+        if project["vault"] not in (None, "this")
+    ]
+    return [vault for vault in dict.fromkeys(vaults + chosen) if state_folder(vault)]
+
+
+def what_remains(vaults: list[str]) -> list[str]:
+    """Where the person finds what leaving does not remove."""
+    notes = [f"Your vault stays in {vault}." for vault in vaults]
+    if revision := downloaded(MODEL):
+        notes.append(f"The embedding model stays in {revision.parents[1]}.")
+    return notes
 
 
 def remove_own_files() -> None:

@@ -119,26 +119,27 @@ def disconnect(
 ) -> None:
     """Take memtool out of a host's configuration. The vault keeps everything."""
     from memtool.agents import connect as connection
-    from memtool.agents.disconnect import remove_own_files, wind_down
+    from memtool.agents.disconnect import remove_own_files, what_remains, wind_down, with_projects_vaults
     from memtool.hosts.known import host_named
-    from memtool.machine.locate import find_vault
+    from memtool.machine.locate import default_vault, find_vault
 
     if (name is not None) == everything:
         raise MemtoolError("usage", "Name one host, or give --all.", f"The hosts are {_HOSTS}")
     vaults, notes = connection.connected(), list[str]()
-    plans = [connection.plan_disconnect(host_named(each)) for each in (vaults if name is None else [name])]
+    hosts = connection.hosts_with_memtool() if name is None else [host_named(name)]
+    plans = [connection.plan_disconnect(host) for host in hosts]
     for plan in plans:
         if _agreed(plan, dry_run, yes or as_json, as_json):
             connection.carry_out(plan)
             notes.append(f"{plan.host.title} is disconnected.")
-    left = [*(vaults.get(plan.host.name) for plan in plans), find_vault(given.vault) if everything else None]
-    for vault in () if dry_run else filter(None, dict.fromkeys(left)):
+    left = [vaults[host.name] for host in hosts if host.name in vaults]
+    if everything:
+        left = with_projects_vaults([*left, *filter(None, [find_vault(given.vault), default_vault()])])
+    for vault in () if dry_run else left:
         notes += wind_down(vault, everything)
     if everything and not dry_run:
         remove_own_files()
-        notes.append(
-            "memtool's own settings are removed. Your vault stays, and so does the model in Hugging Face's cache."
-        )
+        notes += ["memtool's own settings are removed.", *what_remains(left)]
     done = [_planned(plan, dry_run) for plan in plans]
     if as_json:
         say_json(({"hosts": done} if everything else done[0]) | {"notes": notes})

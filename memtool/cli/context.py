@@ -1,5 +1,6 @@
 """What a command works on: the vault that was named, the terminal, and its input."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -23,12 +24,15 @@ given = Globals()
 
 
 def vault_path() -> str:
-    from memtool.machine.locate import find_vault
+    from memtool.machine.locate import default_vault, find_vault
 
     path = find_vault(given.vault)
     if path is None:
         hint = "Create one with `memtool init ~/memory`, or name one with --vault or MEMTOOL_VAULT."
         raise MemtoolError("no-vault", "No vault was found.", hint)
+    if not os.path.isdir(path) and path == default_vault():
+        hint = "If it has moved, `memtool init ITS_FOLDER` makes it the default again, and keeps what is in it."
+        raise MemtoolError("no-vault", f"There is no folder {path}, where your default vault was.", hint)
     return path
 
 

@@ -45,20 +45,24 @@ def with_hosts_and_watcher(vault: "Vault") -> tuple["Status", dict[str, Any] | N
 
     found = vault.status()
     watcher = client.ask(state_folder(found.path) or "", {"do": "status"}, 2)
-    found.missing.extend(_unconfigured(found.agents))
+    found.missing.extend(_to_connect_again(found))
     if watcher and watcher["failure"]:
         found.missing.append(f"The watcher reports: {watcher['failure']}")
     return found, watcher
 
 
-def _unconfigured(agents: list["Agent"]) -> list[str]:
-    if not any(agent.connected for agent in agents):
+def _to_connect_again(found: "Status") -> list[str]:
+    """A remark on each connected host that would not reach this vault."""
+    if not (names := [agent.name for agent in found.agents if agent.connected]):
         return []
-    from memtool.agents.connect import is_configured
+    from memtool.agents.connect import trouble_with
     from memtool.hosts.known import host_named
 
-    lost = [agent.name for agent in agents if agent.connected and not is_configured(host_named(agent.name))]
-    return [f"The configuration of {name} no longer names memtool; run `memtool connect {name}`." for name in lost]
+    return [
+        f"The configuration of {name} {trouble}; run `memtool connect {name}`."
+        for name in names
+        if (trouble := trouble_with(host_named(name), found.path))
+    ]
 
 
 def _agent(agent: "Agent") -> str:

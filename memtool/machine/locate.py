@@ -11,9 +11,23 @@ def user_file(name: str = "config") -> str:
     return os.path.join(user_config_dir("memtool", appauthor=False), f"{name}.json")
 
 
+def from_home(path: "str | os.PathLike[str]") -> str:
+    """The path with `~` for the home folder, so that a record of it still holds when that folder has moved."""
+    path, home = os.fspath(path), os.path.expanduser("~")
+    for start in (home, os.path.realpath(home)):
+        if (path + os.sep).startswith(os.path.join(start, "")):
+            return os.path.join("~", path[len(start) :].lstrip(os.sep))
+    return path
+
+
+def in_full(path: str) -> str:
+    """The one spelling by which a vault is known."""
+    return os.path.realpath(os.path.expanduser(path))
+
+
 def default_vault() -> str | None:
     found = read_disposable(user_file()).get("default_vault")
-    return found if isinstance(found, str) else None
+    return in_full(found) if isinstance(found, str) else None
 
 
 def offer_as_default(root: str, wanted: bool | None) -> bool:
@@ -21,7 +35,7 @@ def offer_as_default(root: str, wanted: bool | None) -> bool:
     current = default_vault()
     if wanted or (wanted is None and not (current and os.path.isdir(current))):
         try:
-            write_json(user_file(), {"default_vault": root})
+            write_json(user_file(), {"default_vault": from_home(root)})
         except OSError:
             return False
         return True
@@ -39,4 +53,4 @@ def vault_around(folder: str) -> str | None:
 def find_vault(named: str | None = None) -> str | None:
     """The one named, else `MEMTOOL_VAULT`, else the one around the working directory, else the default."""
     found = named or os.environ.get("MEMTOOL_VAULT") or vault_around(os.getcwd()) or default_vault()
-    return os.path.realpath(os.path.expanduser(found)) if found else None
+    return in_full(found) if found else None

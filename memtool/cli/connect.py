@@ -22,6 +22,7 @@ _HOSTS = "claude-code, codex, gemini-cli, opencode, cursor or claude-desktop."
 _HOST = typer.Argument(metavar="HOST", help=_HOSTS, autocompletion=completion.hosts)
 HostName = Annotated[str, _HOST]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change and write nothing.")]
+Diff = Annotated[bool, typer.Option("--diff", help="Show each line that changes, and not only the files.")]
 
 
 @commands.command(epilog="Example: memtool connect claude-code --share own")
@@ -34,6 +35,7 @@ def connect(
     auto_memory: Annotated[
         Literal["off", "keep"] | None, typer.Option(help="Switch off the host's own memory?")
     ] = None,
+    diff: Diff = False,
     dry_run: DryRun = False,
     yes: Yes = False,
     as_json: Json = False,
@@ -62,7 +64,9 @@ def connect(
         turn_off = confirm(question, default=False, yes=quietly)
 
     plan = connection.plan_connect(host, str(store.root), turn_off)
-    if _agreed(plan, dry_run, quietly, as_json):
+    if not as_json:
+        _show(plan, diff, dry_run)
+    if _agreed(plan, dry_run, quietly):
         connection.carry_out(plan, shared)
         with store.changing_local("choices") as choices:
             choices["unlisted"] = records
@@ -94,16 +98,22 @@ def _planned(plan: "HostPlan", dry_run: bool) -> dict[str, object]:
     return {"host": plan.host.name, "changes": changes, "written": bool(changes) and not dry_run}
 
 
-def _agreed(plan: "HostPlan", dry_run: bool, yes: bool, as_json: bool) -> bool:
-    for change in () if as_json else plan.changes:
-        state = " (new)" if change.before is None else " (removed)" if change.after is None else ""
-        say((f"{change.file}{state}", "bold"))
-        for line in change.diff.split("\n"):
+def _show(plan: "HostPlan", diff: bool, dry_run: bool) -> None:
+    """Name the files that change, and on request their lines."""
+    for change in plan.changes:
+        verb = "Creates" if change.before is None else "Removes" if change.after is None else "Changes"
+        say(f"{verb} ", (str(change.file), "bold"))
+        for line in [*change.diff.split("\n"), ""] if diff or dry_run else ():
             say((line, {"+": "green", "-": "red"}.get(line[:1], "dim")))
-        say()
-    if not as_json and (dry_run or not plan.changes):
-        say("Nothing was written." if plan.changes else "No file needs to change.")
-    question = f"Change {count(len(plan.changes), 'file')}?"
+    if not plan.changes:
+        say("No file needs to change.")
+    elif dry_run:
+        say("Nothing was written.")
+
+
+def _agreed(plan: "HostPlan", dry_run: bool, yes: bool) -> bool:
+    """Whether to carry the plan out. A no ends the command."""
+    question = f"Change {count(len(plan.changes), 'file')}? (--diff shows the lines)"
     if plan.changes and not dry_run and not confirm(question, default=True, yes=yes):
         raise typer.Exit(1)
     return not dry_run
@@ -113,6 +123,7 @@ def _agreed(plan: "HostPlan", dry_run: bool, yes: bool, as_json: bool) -> bool:
 def disconnect(
     name: Annotated[str | None, _HOST] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every host, and memtool's own settings too.")] = False,
+    diff: Diff = False,
     dry_run: DryRun = False,
     yes: Yes = False,
     as_json: Json = False,
@@ -129,7 +140,9 @@ def disconnect(
     hosts = connection.hosts_with_memtool() if name is None else [host_named(name)]
     plans = [connection.plan_disconnect(host) for host in hosts]
     for plan in plans:
-        if _agreed(plan, dry_run, yes or as_json, as_json):
+        if not as_json:
+            _show(plan, diff, dry_run)
+        if _agreed(plan, dry_run, yes or as_json):
             connection.carry_out(plan)
             notes.append(f"{plan.host.title} is disconnected.")
     left = [vaults[host.name] for host in hosts if host.name in vaults]

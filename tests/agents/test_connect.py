@@ -62,7 +62,7 @@ def test_disconnecting_keeps_what_others_changed_meanwhile(memtool, name):
 @pytest.mark.long
 def test_what_connect_wrote_really_runs_and_status_says_so(memtool, host, shop, home):
     said = memtool("connect", "claude-code")
-    assert "model's provider" in said and "auto-memory" in said and '+    "SessionStart"' in said
+    assert "model's provider" in said and "auto-memory" in said
     assert "never fired" in memtool("status")
     write(shop, "json.py", "raise SystemExit('a module of the project was imported')")
     command = parsed(home / ".claude/settings.json")["hooks"]["SessionStart"][0]["hooks"][0]["command"]
@@ -80,6 +80,15 @@ def test_a_configuration_that_does_not_parse_is_left_alone(memtool, home, text):
     before = tree(home)
     memtool("connect", "claude-code", code=1)
     assert ".claude.json" in memtool.errors and tree(home) == before
+
+
+def test_the_lines_that_change_are_shown_only_on_request(memtool, home):
+    said = memtool("connect", "claude-code")
+    assert f"Creates {home / '.claude.json'}" in said and "SessionStart" not in said
+    assert "able to read" in said and "without asking you" in said
+    assert '-    "SessionStart"' in memtool("disconnect", "claude-code", "--diff")
+    assert '+    "SessionStart"' in memtool("connect", "claude-code", "--diff") and (home / ".claude.json").exists()
+    assert "SessionStart" in str(memtool.json("disconnect", "claude-code")["changes"])
 
 
 def test_a_dry_run_writes_nothing_and_shows_no_secret(memtool, home):

@@ -181,8 +181,7 @@ def server_command(file: Path, text: str) -> list[str]:
     data = parse(file, text)
     for key in SERVER_KEYS:
         if command := value_at(data, (*key, "command"), None):
-            arguments = listed(value_at(data, (*key, "args"), None))
-            return [str(word) for word in listed(command) or [command, *arguments]]
+            return [str(word) for word in (*listed(command), *listed(value_at(data, (*key, "args"), None)))]
     return []
 
 

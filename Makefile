@@ -21,10 +21,10 @@ test: lint
 test-long: .venv/installed-dev
 	$(BIN)/pytest -q -rs -n $(WORKERS) -m long
 
-# The real hosts, against a stand-in for their models. Needs Linux, npm and 1.2 GB.
+# The real hosts, against a stand-in for their models. Needs Linux, npm and 2 GB.
 # They are driven through their screens, where a key can get lost, so what fails is run once more, alone.
 HOSTS = unshare --map-root-user --net $(BIN)/pytest -q -rs tests/real_hosts $(ONLY)
-test-hosts: .venv/installed-dev .venv/hosts/installed
+test-hosts: .venv/installed-dev .venv/hosts/installed .venv/opencode-2/installed
 	$(BIN)/python tests/helpers/embedding_model.py
 	$(HOSTS) -n 2 || $(HOSTS) --last-failed
 
@@ -84,6 +84,12 @@ trials: .venv/installed-dev
 .venv/hosts/installed: tests/real_hosts/package.json | .venv/pyvenv.cfg
 	mkdir -p .venv/hosts && cp $< .venv/hosts
 	npm install --silent --no-audit --no-fund --no-package-lock --prefix .venv/hosts
+	@touch $@
+
+# Apart from the others, since its command has the same name as that of OpenCode 1.
+.venv/opencode-2/installed: tests/real_hosts/opencode-2/package.json | .venv/pyvenv.cfg
+	mkdir -p $(@D) && cp $< $(@D)
+	npm install --silent --no-audit --no-fund --no-package-lock --prefix $(@D)
 	@touch $@
 
 # The version of PyTorch is the one that was tried.

@@ -12,7 +12,7 @@ from support import NOW, Terminal, write
 
 from memtool import Vault
 
-_OF_MEMTOOL_OR_HOSTS = ("MEMTOOL_", "XDG_", "CLAUDE", "ANTHROPIC_", "CODEX_", "GEMINI_", "CURSOR_", "OPENCODE_")
+_OF_MEMTOOL_OR_HOSTS = ("MEMTOOL_", "XDG_", "CLAUDE", "ANTHROPIC_", "CODEX_", "GEMINI_", "CURSOR_", "OPENCODE")
 _OF_THE_DESKTOP = ("EDITOR", "VISUAL", "NO_COLOR", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS")
 
 settings.register_profile(

@@ -1,4 +1,4 @@
-"""OpenCode. It has no hooks of its own: memtool's plugin, `templates/opencode-plugin.js`, sends the events."""
+"""OpenCode 1 and 2. They have no hooks: memtool's plugin, `templates/opencode-plugin.js`, sends the events."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from memtool.hosts.conversation import BOOKKEEPING, RESULT, SUBAGENTS, THINKING, UNKNOWN
 from memtool.hosts.host import COMMON_EVENTS, Host, answers_in_prose, folder_named
-from memtool.hosts.values import Data, mapping, mappings, text_in, time_of
+from memtool.hosts.values import Data, joined_text, mapping, mappings, text_in, time_of
+from memtool.machine.ancestors import process_numbered
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -20,15 +21,15 @@ if TYPE_CHECKING:
 class OpenCode(Host):
     name, title = "opencode", "OpenCode"
     program = "opencode"
-    shell_variable = "OPENCODE_PID"
+    shell_variable = "OPENCODE"
 
-    shells = ("bash",)
+    shells = ("bash", "shell")
     editors = ("edit", "multiedit", "write")
     readers = ("read", "grep")
     patchers = ("apply_patch", "patch")
     asking_tool = "question"
 
-    afterwards = "Restart OpenCode to use it."
+    afterwards = "Restart OpenCode to use it; in OpenCode 2, run `opencode service restart`."
     takes_comments = takes_last_commas = True
 
     @property
@@ -55,6 +56,9 @@ class OpenCode(Host):
         setup.files[self.hooks_file].text = plugin
 
     def seal(self, folder: Path) -> dict[str, str]:
+        # OpenCode 2 runs sessions in a service, which gets no variable from here. The plugin looks for the mark.
+        (folder / "opencode.json").write_text('{"permission": {"*": "deny"}}')
+        (folder / ".memtool-drafting").touch()
         return {"OPENCODE_PERMISSION": '{"*": "deny"}'}
 
     events = COMMON_EVENTS | {"PostToolUseFailure": "tool", "PromptUndone": "undo"}
@@ -62,11 +66,15 @@ class OpenCode(Host):
 
     def is_run_by_program(self, data: Data) -> bool:
         process = self.process()
+        if process and "--stdio" in process.words:
+            # The private server of an OpenCode 2 that was started with `--standalone`.
+            process = process_numbered(process.parent)
         return process is not None and "run" in process.words
 
     refusal = (
         r"(?s)(?:Error: )?The user rejected permission to use this specific tool call"
         r"(?: with the following feedback:(?P<words>.*)|.*)"
+        r"|The user declined this tool call"
     )
 
     def answers_in(self, questions: list[Data], result: str) -> list[str]:
@@ -75,7 +83,7 @@ class OpenCode(Host):
     transcript_keys = (("info", "messages"),)
 
     def by_session(self, records: Iterable[Data]) -> Iterable[Iterable[Data]]:
-        # Each record is what `opencode export` prints: a whole session.
+        # Each record is what OpenCode exports: a whole session.
         return ([record] for record in records)
 
     def read(self, records: Iterable[Data], transcript: Transcript) -> None:
@@ -84,10 +92,10 @@ class OpenCode(Host):
                 transcript.skip(UNKNOWN)
             about, conversation = mapping(session.get("info")), transcript.conversation
             conversation.id, conversation.title = text_in(about, "id"), text_in(about, "title")
-            conversation.folder = text_in(about, "directory")
+            conversation.folder = text_in(about.get("location") or about, "directory")
             # What was undone stays in the session until the next prompt, so that it can be redone.
             first_undone, undone_from = text_in(about.get("revert"), "messageID"), None
-            for message in mappings(session.get("messages")):
+            for message in map(_with_parts, mappings(session.get("messages"))):
                 if first_undone and text_in(message.get("info"), "id") == first_undone:
                     undone_from = len(transcript.turns)
                 if about.get("parentID") and message.get("parts"):
@@ -96,6 +104,24 @@ class OpenCode(Host):
                     _read_message(message, transcript)
             if undone_from is not None:
                 transcript.take_back(undone_from)
+
+
+def _with_parts(message: Data) -> Data:
+    """A message in the form that OpenCode 1 exports. OpenCode 2 gives it a `type` in place of `info` and `parts`."""
+    if not (role := text_in(message, "type")):
+        return message
+    parts: list[Data] = [{"type": "text" if role == "user" else role, "text": message.get("text")}]
+    if role == "assistant":
+        parts = [_named_as_before(part) for part in mappings(message.get("content"))]
+    numbered = [{"id": f"{text_in(message, 'id')} {place}", **part} for place, part in enumerate(parts)]
+    return {"info": message | {"role": role}, "parts": numbered}
+
+
+def _named_as_before(part: Data) -> Data:
+    """A part of OpenCode 2, with a tool's name and output where OpenCode 1 has them."""
+    state = mapping(part.get("state"))
+    output = text_in(state.get("error"), "message") or joined_text(state.get("content"))
+    return part | {"tool": part.get("name"), "state": state | {"output": output}}
 
 
 def _read_message(message: Data, transcript: Transcript) -> None:

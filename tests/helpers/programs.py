@@ -56,6 +56,9 @@ class Program:
     def on_terminal(self):
         return Screen(self)
 
+    def stop_service(self):
+        """End what it has left running."""
+
     def transcripts(self):
         return self.home / self.keeps_transcripts
 
@@ -264,7 +267,7 @@ class GeminiCLI(Program):
 class OpenCode(Program):
     name, command, session_field = "opencode", "opencode", "sessionID"
     keeps_transcripts, ready, leaving, clearing = "exported.json", "Ask anything", "/exit", "/clear"
-    on_screen = ()
+    on_screen, exporting = (), ("export",)
 
     def set_up(self):
         self.env |= {"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1"}
@@ -303,12 +306,43 @@ class OpenCode(Program):
 
     def transcripts(self):
         with open(super().transcripts(), "wb") as file:
-            words = [INSTALLED / self.command, "export", self.session]
+            words = [INSTALLED / self.command, *self.exporting, self.session]
             subprocess.run(words, cwd=self.folder, env=self.env, stdin=subprocess.DEVNULL, stdout=file, check=True)
         return super().transcripts()
 
 
-PROGRAMS = {each.name: each for each in (ClaudeCode, Codex, GeminiCLI, OpenCode)}
+class OpenCode2(OpenCode):
+    """With a server of its own, which ends with it. Without that option it starts a service that stays."""
+
+    command = Path(__file__).parents[2] / ".venv/opencode-2/node_modules/.bin/opencode"
+    on_screen, exporting = ("--standalone",), ("session", "export", "--standalone")
+
+    def set_up(self):
+        super().set_up()
+        self.options = ["--standalone"]
+
+    def arguments(self, prompt, resume, trusting):
+        run, *rest = super().arguments(prompt, resume, trusting)
+        return [run, *self.options, *rest]
+
+    def shell(self, command):
+        return Call("shell", {"command": command})
+
+    def create(self, file, text):
+        return Call("write", {"path": str(file), "content": text})
+
+    def read(self, file):
+        return Call("read", {"path": str(file)})
+
+    def delegate(self, prompt):
+        return Call("subagent", {"description": "Look", "prompt": prompt, "agent": "general"})
+
+    def stop_service(self):
+        words = [INSTALLED / self.command, "service", "stop"]
+        subprocess.run(words, cwd=self.folder, env=self.env, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
+
+
+PROGRAMS = {program.name: program for program in (ClaudeCode, Codex, GeminiCLI, OpenCode)} | {"opencode-2": OpenCode2}
 
 
 def only(*names):

@@ -141,6 +141,20 @@ REWOUND = {
             gemini(5, "user", "Last."),
         ]
     },
+    "opencode 2": {
+        "export.json": [
+            {
+                "info": {"id": "o", "revert": {"messageID": "m5"}},
+                "messages": [
+                    {"id": "m1", "type": "user", "text": "First."},
+                    {"id": "m2", "type": "assistant", "content": [{"type": "text", "text": "Yes."}]},
+                    {"id": "m3", "type": "synthetic", "text": "The shell has finished."},
+                    {"id": "m4", "type": "user", "text": "Last."},
+                    {"id": "m5", "type": "user", "text": RULE},
+                ],
+            }
+        ]
+    },
     "opencode": {
         "export.json": [
             {

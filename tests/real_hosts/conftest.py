@@ -58,6 +58,7 @@ def unconnected(request, api, home, tmp_path, monkeypatch):
         program.vault = vault
         program.log = lambda *words: _log(vault, words)
         yield program
+        program.stop_service()
         program.memtool("--vault", vault.path, "watch", "--auto", "off")
         resident.stop(str(vault.path / ".git/memtool"))
 

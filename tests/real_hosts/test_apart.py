@@ -4,7 +4,7 @@ import shlex
 import sys
 
 import pytest
-from programs import INSTALLED
+from programs import INSTALLED, OpenCode2, only
 from support import MEMTOOL, write
 
 from memtool.readings import drafter
@@ -33,6 +33,10 @@ def test_a_host_goes_on_once_memtools_python_is_gone_and_says_so(program):
             file.write_text(file.read_text().replace(sys.executable, "/gone/bin/python"))
     assert RULE not in program.run("Hello.", program.shell("touch ran"), "All is done.")[-1].text
     assert (program.folder / "ran").exists()
+    if isinstance(program, OpenCode2):
+        # Its plugins have no screen, so the agent is asked to say it.
+        assert "your checks are off" in program.api.requests[0].text
+        return
     with program.on_terminal() as screen:
         before = screen.text
         screen.say("Hello again.")
@@ -89,3 +93,17 @@ def test_the_drafter_is_given_no_file_and_no_tool(program, monkeypatch, is_wrapp
 def test_an_agents_shell_cannot_raise_the_drafters_cap(unconnected):
     call = unconnected.shell(shlex.join([*MEMTOOL, "--vault", str(unconnected.vault.path), "drafter", "--cap=900000"]))
     assert "An agent cannot raise the cap" in unconnected.run("Go on.", call)[-1].result_of(call)
+
+
+@only("opencode-2")
+def test_a_service_that_the_drafter_has_started_serves_the_person_in_full(program, monkeypatch):
+    program.memtool("--vault", program.vault.path, "drafter", f"{shlex.quote(str(program.command))} run --title t")
+    with monkeypatch.context() as patch:
+        patch.setattr("os.environ", program.env)
+        assert drafter.ask(program.vault._store, "Draft.", "Some notes.")
+    program.options = []
+    push, recall = program.shell("git push --force"), program.tool("recall", question="Which port has staging?")
+    first, *_, last = program.run("Hello.", push, recall, "All is done.")
+    assert RULE in first.text and "Never force-push." in last.result_of(push) and "5433" in last.result_of(recall)
+    program.stop_service()
+    assert "Some notes." not in str(program.log("Hello.", "All is done."))

@@ -61,7 +61,7 @@ def test_on_a_terminal_the_host_asks_the_person(program):
     assert made.exists()
 
 
-@only("gemini-cli", "opencode")
+@only("gemini-cli", "opencode", "opencode-2")
 def test_a_subagent_is_stopped_too(program, tmp_path):
     pushed, push = diverged(program, tmp_path), program.shell("git push origin main --force")
     requests = program.run("Hello.", program.delegate("Push it."), push)

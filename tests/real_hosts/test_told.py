@@ -1,5 +1,6 @@
 """What the model is told, unasked and by the tools."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 from model_api import SUMMARY, Call
-from programs import only
+from programs import OpenCode2, only
 from support import write
 
 from memtool.register.cues import RESTATE
@@ -108,7 +109,7 @@ def test_a_long_charter_in_russian_arrives_whole(program):
     assert [rule for rule in rules if rule not in first.text] == []
 
 
-@only("claude-code", "codex", "opencode")
+@only("claude-code", "codex", "opencode", "opencode-2")
 def test_a_subagent_gets_the_charter_and_its_prompt_is_not_the_persons(program):
     def of_the_subagent():
         return [each for each in program.api.requests if "Count the files." in each.text and "Hello." not in each.text]
@@ -133,14 +134,18 @@ def test_after_compaction_the_briefing_is_there_again(program):
         program.api.tokens = 10
         return program.shell("true; true")
 
+    summary = []
     if program.name == "codex":
         program.options = ["-c", "model_auto_compact_token_limit=100000"]
+    if isinstance(program, OpenCode2):
+        # It offers tools with this request too, and takes only a summary under its own headings.
+        summary = [f"## Objective\n- {SUMMARY}"]
     program.run("Hello. " + "And more. " * 2000)
     if program.name == "claude-code":
         program.run("/compact", SUMMARY, resume=True)
         last = program.run("Go on.", resume=True)[-1]
     else:
-        last = program.run("Go on.", grow, shrink, resume=True)[-1]
+        last = program.run("Go on.", grow, *summary, shrink, resume=True)[-1]
     assert SUMMARY in last.text
     assert RULE in last.text and "was compacted" in last.text
 
@@ -179,7 +184,7 @@ def test_after_disconnecting_nothing_of_memtool_is_sent(program):
     assert program.vault.status().spooled == 0 and program.vault.sessions().total == 1
 
 
-@only("gemini-cli", "opencode")
+@only("gemini-cli", "opencode", "opencode-2")
 def test_settings_with_comments_keep_them_and_still_work(unconnected):
     program = unconnected
     file = program.home / {"gemini-cli": ".gemini/settings.json"}.get(program.name, ".config/opencode/opencode.json")
@@ -197,3 +202,13 @@ def test_gemini_finds_memtool_in_a_moved_home(unconnected, tmp_path):
     unconnected.env["GEMINI_CLI_HOME"] = str(tmp_path / "moved")
     assert "not trusted" in unconnected.memtool("--vault", unconnected.vault.path, "connect", "gemini-cli", "--yes")
     assert RULE in unconnected.run("Hello.")[0].text
+
+
+@only("opencode-2")
+def test_settings_in_the_form_of_opencode_2_get_memtools_server_too(unconnected):
+    program, file = unconnected, unconnected.home / ".config/opencode/opencode.json"
+    own = {"mcp": {"servers": {}}, "permissions": [{"action": "websearch", "resource": "*", "effect": "deny"}]}
+    file.write_text(json.dumps(json.loads(file.read_text()) | own))
+    program.memtool("--vault", program.vault.path, "connect", program.name, "--yes")
+    first, *_ = program.run("Hello.")
+    assert program.tool("recall").name in first.tools and "websearch" not in first.tools

@@ -228,8 +228,9 @@ def _has_memtool(file: Path) -> bool:
 
 def trouble_with(host: Host, vault: str) -> str:
     """Why the host must be connected again, or nothing. Hosts and people rewrite its files, and folders move."""
-    if not all(map(_has_memtool, host.files)):
-        return "no longer names memtool"
+    for file in host.files:
+        if not _has_memtool(file):
+            return "no longer names memtool" if os.path.exists(file) else f"lacks {file}"
     words = configs.server_command(host.server_file, _read(host.server_file) or "")
     for option, named in pairwise(words):
         if option == "--vault" and in_full(named) != vault:

@@ -12,7 +12,7 @@ from memtool.machine.state import state_folder
 from memtool.sessions.place import Place, is_same, local_identifier, place_of
 
 MODES = ("on", "handoffs", "paused")
-SETUP = 3
+SETUP = 4
 """Goes up whenever people must connect their hosts again."""
 
 

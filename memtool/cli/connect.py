@@ -22,6 +22,7 @@ _HOSTS = "claude-code, codex, gemini-cli, opencode, cursor or claude-desktop."
 _HOST = typer.Argument(metavar="HOST", help=_HOSTS, autocompletion=completion.hosts)
 HostName = Annotated[str, _HOST]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change and write nothing.")]
+Diff = Annotated[bool, typer.Option("--diff", help="Show each line that changes, and not only the files.")]
 
 
 @commands.command(epilog="Example: memtool connect claude-code --share own")
@@ -34,6 +35,7 @@ def connect(
     auto_memory: Annotated[
         Literal["off", "keep"] | None, typer.Option(help="Switch off the host's own memory?")
     ] = None,
+    diff: Diff = False,
     dry_run: DryRun = False,
     yes: Yes = False,
     as_json: Json = False,
@@ -62,7 +64,9 @@ def connect(
         turn_off = confirm(question, default=False, yes=quietly)
 
     plan = connection.plan_connect(host, str(store.root), turn_off)
-    if _agreed(plan, dry_run, quietly, as_json):
+    if not as_json:
+        _show(plan, diff, dry_run)
+    if _agreed(plan, dry_run, quietly):
         connection.carry_out(plan, shared)
         with store.changing_local("choices") as choices:
             choices["unlisted"] = records
@@ -94,16 +98,22 @@ def _planned(plan: "HostPlan", dry_run: bool) -> dict[str, object]:
     return {"host": plan.host.name, "changes": changes, "written": bool(changes) and not dry_run}
 
 
-def _agreed(plan: "HostPlan", dry_run: bool, yes: bool, as_json: bool) -> bool:
-    for change in () if as_json else plan.changes:
-        state = " (new)" if change.before is None else " (removed)" if change.after is None else ""
-        say((f"{change.file}{state}", "bold"))
-        for line in change.diff.split("\n"):
+def _show(plan: "HostPlan", diff: bool, dry_run: bool) -> None:
+    """Name the files that change, and on request their lines."""
+    for change in plan.changes:
+        verb = "Creates" if change.before is None else "Removes" if change.after is None else "Changes"
+        say(f"{verb} ", (str(change.file), "bold"))
+        for line in [*change.diff.split("\n"), ""] if diff or dry_run else ():
             say((line, {"+": "green", "-": "red"}.get(line[:1], "dim")))
-        say()
-    if not as_json and (dry_run or not plan.changes):
-        say("Nothing was written." if plan.changes else "No file needs to change.")
-    question = f"Change {count(len(plan.changes), 'file')}?"
+    if not plan.changes:
+        say("No file needs to change.")
+    elif dry_run:
+        say("Nothing was written.")
+
+
+def _agreed(plan: "HostPlan", dry_run: bool, yes: bool) -> bool:
+    """Whether to carry the plan out. A no ends the command."""
+    question = f"Change {count(len(plan.changes), 'file')}? (--diff shows the lines)"
     if plan.changes and not dry_run and not confirm(question, default=True, yes=yes):
         raise typer.Exit(1)
     return not dry_run
@@ -113,32 +123,36 @@ def _agreed(plan: "HostPlan", dry_run: bool, yes: bool, as_json: bool) -> bool:
 def disconnect(
     name: Annotated[str | None, _HOST] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every host, and memtool's own settings too.")] = False,
+    diff: Diff = False,
     dry_run: DryRun = False,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Take memtool out of a host's configuration. The vault keeps everything."""
     from memtool.agents import connect as connection
-    from memtool.agents.disconnect import remove_own_files, wind_down
+    from memtool.agents.disconnect import remove_own_files, what_remains, wind_down, with_projects_vaults
     from memtool.hosts.known import host_named
-    from memtool.machine.locate import find_vault
+    from memtool.machine.locate import default_vault, find_vault
 
     if (name is not None) == everything:
         raise MemtoolError("usage", "Name one host, or give --all.", f"The hosts are {_HOSTS}")
     vaults, notes = connection.connected(), list[str]()
-    plans = [connection.plan_disconnect(host_named(each)) for each in (vaults if name is None else [name])]
+    hosts = connection.hosts_with_memtool() if name is None else [host_named(name)]
+    plans = [connection.plan_disconnect(host) for host in hosts]
     for plan in plans:
-        if _agreed(plan, dry_run, yes or as_json, as_json):
+        if not as_json:
+            _show(plan, diff, dry_run)
+        if _agreed(plan, dry_run, yes or as_json):
             connection.carry_out(plan)
             notes.append(f"{plan.host.title} is disconnected.")
-    left = [*(vaults.get(plan.host.name) for plan in plans), find_vault(given.vault) if everything else None]
-    for vault in () if dry_run else filter(None, dict.fromkeys(left)):
+    left = [vaults[host.name] for host in hosts if host.name in vaults]
+    if everything:
+        left = with_projects_vaults([*left, *filter(None, [find_vault(given.vault), default_vault()])])
+    for vault in () if dry_run else left:
         notes += wind_down(vault, everything)
     if everything and not dry_run:
         remove_own_files()
-        notes.append(
-            "memtool's own settings are removed. Your vault stays, and so does the model in Hugging Face's cache."
-        )
+        notes += ["memtool's own settings are removed.", *what_remains(left)]
     done = [_planned(plan, dry_run) for plan in plans]
     if as_json:
         say_json(({"hosts": done} if everything else done[0]) | {"notes": notes})

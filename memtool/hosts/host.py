@@ -74,6 +74,10 @@ class Host:
     takes_comments = takes_last_commas = False
     takes_permissions = True
     """Whether `connect` can tell it which tools need no dialog."""
+    always_uses_powershell = False
+    """For its hooks on Windows. Other hosts take whichever shell is installed or chosen."""
+    asking_for_powershell: Mapping[str, str] = {}
+    """What a hook's entry must hold to be run by PowerShell."""
 
     @property
     def folder(self) -> Path:
@@ -124,6 +128,10 @@ class Host:
     def has_sent(self, data: Data) -> bool:
         """Whether an event is this host's, though it came through another host's hook."""
         return False
+
+    def in_common_form(self, data: Data) -> Data:
+        """Its event, with tools and folders named as other hosts name them."""
+        return data
 
     def folders(self, data: Data) -> list[str]:
         return [text_in(data, "cwd") or os.getcwd()]

@@ -7,7 +7,9 @@ import pytest
 from releases import unpack
 from support import MEMTOOL, TOKEN, posix_only, tree, write
 
+from memtool.agents.connect import carry_out, plan_connect
 from memtool.hosts.known import host_named
+from memtool.machine.locate import user_file
 
 HOSTS = ["claude-code", "codex", "gemini-cli", "opencode", "cursor", "claude-desktop"]
 THEIR_JSON = (
@@ -25,7 +27,7 @@ def parsed(file):
 @pytest.mark.parametrize("name", HOSTS)
 @pytest.mark.parametrize("exists", [False, True])
 def test_connecting_merges_repeats_and_reverses_exactly(memtool, home, name, exists):
-    files = [file for file in host_named(name).files if file.suffix != ".js"]
+    files = [file for file in host_named(name).files if file.stem != "memtool"]
     for file in files if exists else ():
         write(file.parent, file.name, THEIR_TOML if file.suffix == ".toml" else THEIR_JSON)
     before, theirs = tree(home), {file: parsed(file) for file in files if exists}
@@ -60,7 +62,7 @@ def test_disconnecting_keeps_what_others_changed_meanwhile(memtool, name):
 @pytest.mark.long
 def test_what_connect_wrote_really_runs_and_status_says_so(memtool, host, shop, home):
     said = memtool("connect", "claude-code")
-    assert "model's provider" in said and "auto-memory" in said and '+    "SessionStart"' in said
+    assert "model's provider" in said and "auto-memory" in said
     assert "never fired" in memtool("status")
     write(shop, "json.py", "raise SystemExit('a module of the project was imported')")
     command = parsed(home / ".claude/settings.json")["hooks"]["SessionStart"][0]["hooks"][0]["command"]
@@ -78,6 +80,15 @@ def test_a_configuration_that_does_not_parse_is_left_alone(memtool, home, text):
     before = tree(home)
     memtool("connect", "claude-code", code=1)
     assert ".claude.json" in memtool.errors and tree(home) == before
+
+
+def test_the_lines_that_change_are_shown_only_on_request(memtool, home):
+    said = memtool("connect", "claude-code")
+    assert f"Creates {home / '.claude.json'}" in said and "SessionStart" not in said
+    assert "able to read" in said and "without asking you" in said
+    assert '-    "SessionStart"' in memtool("disconnect", "claude-code", "--diff")
+    assert '+    "SessionStart"' in memtool("connect", "claude-code", "--diff") and (home / ".claude.json").exists()
+    assert "SessionStart" in str(memtool.json("disconnect", "claude-code")["changes"])
 
 
 def test_a_dry_run_writes_nothing_and_shows_no_secret(memtool, home):
@@ -107,7 +118,7 @@ def test_comments_and_the_persons_own_permissions_stay(memtool, name):
     text += '  "tools": {"allowed": ["ls"]}\r\n}\r\n'
     write(file.parent, file.name, text)
     assert "without asking you" in memtool("connect", name)
-    assert '"memtool_recall": "deny"' in file.read_text() and "memtool_remember" in file.read_text()
+    assert '"memtool_recall": "deny"' in file.read_text() and '"memtool"' in file.read_text()
     file.write_bytes(b"// Later.\r\n" + file.read_bytes())
     memtool("disconnect", name)
     assert "".join(file.read_text().split()) == "".join(f"// Later.\n{text}".split())
@@ -154,3 +165,25 @@ def test_a_file_that_the_host_used_before_is_cleaned_too(memtool):
     memtool("connect", "opencode")
     memtool("disconnect", "opencode")
     assert tree(first.parent) == {"opencode.jsonc": b"{}"}
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_geminis_tools_move_from_its_settings_into_a_policy(memtool, monkeypatch, has_record):
+    def as_before(_, setup):
+        setup.files[gemini.server_file].values["mcpServers", "memtool"] = setup.server()
+        setup.files[gemini.server_file].items["tools", "allowed"] = ["mcp_memtool_recall"]
+        del setup.files[gemini.policy_file]
+
+    gemini = host_named("gemini-cli")
+    write(gemini.folder, "settings.json", '{"tools": {"allowed": ["ls"]}}')
+    with monkeypatch.context() as patch:
+        patch.setattr(type(gemini), "set_up", as_before)
+        carry_out(plan_connect(gemini, str(memtool.folder), False), "all")
+    if not has_record:
+        os.remove(user_file("connected/gemini-cli"))
+    memtool("connect", "gemini-cli")
+    (rule,) = parsed(gemini.policy_file)["rule"]
+    assert parsed(gemini.server_file)["tools"] == {"allowed": ["ls"]}
+    assert "recall" in rule["toolName"] and "forget" not in rule["toolName"]
+    memtool("disconnect", "gemini-cli")
+    assert os.listdir(gemini.folder) == ["settings.json"]

@@ -33,6 +33,7 @@ test-models: .venv/installed-models
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py
+	$(BIN)/python plugin/generate.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

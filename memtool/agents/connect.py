@@ -89,8 +89,8 @@ def connected() -> dict[str, str]:
 
 
 def hosts_with_memtool() -> list[Host]:
-    """The connected hosts, and those whose files came here without the record, as into a container."""
-    return [host for host in HOSTS.values() if _record(host) or any(map(_has_memtool, host.files))]
+    """The connected hosts, those with the plugin, and those whose files came without a record, as to a container."""
+    return [host for host in HOSTS.values() if _record(host) or host.has_plugin() or any(map(_has_memtool, host.files))]
 
 
 def _read(file: Path) -> str | None:
@@ -205,9 +205,14 @@ def carry_out(plan: HostPlan, share: str = "none") -> None:
     # A server that is still running reads the share at each call, so this takes hold at once.
     for vault, allowed in {earlier.get("vault"): "none", plan.record.get("vault"): share}.items():
         if vault and state_folder(vault):
-            with Store(Path(vault)).changing_local("choices") as chosen:
-                own = {"share": allowed, "hooks": host.hooks_file is not None, "setup": consent.SETUP}
-                chosen.setdefault("agents", {})[host.name] = own
+            set_share(vault, host, allowed)
+
+
+def set_share(vault: str, host: Host, share: str) -> None:
+    """Note what a host may read of a vault. That holds for its plugin too."""
+    with Store(Path(vault)).changing_local("choices") as chosen:
+        own = {"share": share, "hooks": host.hooks_file is not None, "setup": consent.SETUP}
+        chosen.setdefault("agents", {})[host.name] = own
 
 
 def _write(file: Path, text: str | None) -> None:
@@ -249,7 +254,7 @@ def readable(catalog: Catalog, host: Host, share: str) -> str:
     return (
         f"{host.title} will be able to read the charter and {whose}: {what} today. "
         f"It never sees what is private ({len(everything) - len(shown)} today), nor one project's memories and logs "
-        "in another. What it reads is sent to its model's provider."
+        "in an unrelated one. What it reads is sent to its model's provider."
     )
 
 

@@ -5,14 +5,24 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from memtool import capture
-from memtool.agents.connect import connected
+from memtool.agents.connect import connected, set_share
+from memtool.hosts.host import Host
 from memtool.hosts.known import HOSTS
-from memtool.machine.locate import user_file
+from memtool.machine.locate import default_vault, user_file
 from memtool.machine.state import state_folder
 from memtool.search.model import downloaded
 from memtool.sessions import consent, spooled
 from memtool.store.settings import MODEL
 from memtool.watch import resident
+
+
+def shut_plugin_out(host: Host) -> list[str]:
+    """Keep a host's plugin from the default vault, and say how the host removes it."""
+    if not host.has_plugin():
+        return []
+    if (vault := default_vault()) and state_folder(vault):
+        set_share(vault, host, "none")
+    return [f"Its plugin reads and logs nothing now. `{host.plugin_removal}` removes that too."]
 
 
 def wind_down(vault: str, for_good: bool) -> list[str]:

@@ -147,7 +147,9 @@ class Enforcer:
         """Empty unless a check applies, or might: a check never allows anything."""
         if (check := self._check or self._doubt()) is None:
             return ""
-        asks = check.verdict == ASK and self.event.can_ask
+        # A repository's check must never open what the host's own settings have closed.
+        may_ask = not (check.is_teams and self.event.host.asking_lifts_refusals)
+        asks = check.verdict == ASK and self.event.can_ask and may_ask
         return stop_output(self.event.host, self.event.name, ASK if asks else DENY, _reason(check, asks))
 
     def finish(self) -> None:

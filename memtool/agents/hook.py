@@ -3,6 +3,7 @@
 It bypasses the command-line library, whose usage errors exit 2: a host would discard the prompt.
 """
 
+import json
 import os
 import sys
 import threading
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from memtool.agents.enforcer import Enforcer
 
 STARTING = "--starting"
+_NO_VAULT_YET = "no vault yet, so nothing is remembered or logged. To begin, run `memtool init ~/memory`"
 _MAX_INPUT = 256 * 1024 * 1024
 
 
@@ -124,8 +126,13 @@ class _Hook:
         if consent.is_off():
             self._stay_out(event, vault)
         self.is_start = event.kind == "start"
-        if not vault or not self.state:
-            raise ValueError(f"there is no vault at {vault}" if vault else "no vault was found")
+        if not vault:
+            # As under a plugin that has just been installed. That is no failure, and nothing is kept of it.
+            reply = self.host.reply(self.name, "", _NO_VAULT_YET) if self.is_start else None
+            self.verdict = json.dumps(reply) if reply else ""
+            raise consent.Denied
+        if not self.state:
+            raise ValueError(f"there is no vault at {vault}")
         # A connected host has hooks of its own, and one that is not connected has no leave to read.
         if is_borrowed and consent.choices(self.state)["agents"]:
             raise consent.Denied

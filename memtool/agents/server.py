@@ -68,14 +68,14 @@ def definition(tool: Tool) -> types.Tool:
 
 
 def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
-    """Returns when the host closes standard input."""
+    """Returns when the host closes standard input. Without a vault it offers no tools."""
     # An autonomous agent belongs to no project, wherever it was started.
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
     agent = Reader(full_name(agent)).actor
     door, instructions = _LateDoor(vault, agent, folder, is_channel), INSTRUCTIONS
     prompts = [_FRAME] if is_channel else [_READ]
     # A run without memtool is offered nothing, and `Visitor` refuses whatever is called all the same.
-    is_off = consent.is_off()
+    is_off = consent.is_off() or not vault
     if is_channel and not is_off:
         from memtool.sessions.channel import frame
 

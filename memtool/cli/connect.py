@@ -130,13 +130,20 @@ def disconnect(
 ) -> None:
     """Take memtool out of a host's configuration. The vault keeps everything."""
     from memtool.agents import connect as connection
-    from memtool.agents.disconnect import remove_own_files, what_remains, wind_down, with_projects_vaults
-    from memtool.hosts.known import host_named
+    from memtool.agents.disconnect import (
+        remove_own_files,
+        shut_plugin_out,
+        what_remains,
+        wind_down,
+        with_projects_vaults,
+    )
+    from memtool.hosts.known import HOSTS, host_named
     from memtool.machine.locate import default_vault, find_vault
 
     if (name is not None) == everything:
         raise MemtoolError("usage", "Name one host, or give --all.", f"The hosts are {_HOSTS}")
-    vaults, notes = connection.connected(), list[str]()
+    plugged = {host.name: vault for host in HOSTS.values() if host.has_plugin() and (vault := default_vault())}
+    vaults, notes = plugged | connection.connected(), list[str]()
     hosts = connection.hosts_with_memtool() if name is None else [host_named(name)]
     plans = [connection.plan_disconnect(host) for host in hosts]
     for plan in plans:
@@ -145,6 +152,7 @@ def disconnect(
         if _agreed(plan, dry_run, yes or as_json):
             connection.carry_out(plan)
             notes.append(f"{plan.host.title} is disconnected.")
+            notes += shut_plugin_out(plan.host)
     left = [vaults[host.name] for host in hosts if host.name in vaults]
     if everything:
         left = with_projects_vaults([*left, *filter(None, [find_vault(given.vault), default_vault()])])
@@ -171,8 +179,10 @@ def serve(
 
     load_quickly()
     from memtool.agents.server import serve as run
+    from memtool.machine.locate import find_vault
 
-    run(vault_path(), agent, folder, channel)
+    # A plugin starts this before there is any vault, and its hook says what to do.
+    run(vault_path() if channel or find_vault(given.vault) else "", agent, folder, channel)
 
 
 @commands.command(epilog="Example: memtool hook claude-code < event.json")

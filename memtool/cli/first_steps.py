@@ -7,7 +7,7 @@ from functools import partial
 
 import typer
 
-from memtool.agents.connect import connected
+from memtool.agents.connect import connected, set_share
 from memtool.cli.connect import connect
 from memtool.cli.context import given, has_terminal, open_index
 from memtool.cli.drafter import offer_background
@@ -17,6 +17,7 @@ from memtool.cli.output import say
 from memtool.errors import MemtoolError, count
 from memtool.hosts.host import Host
 from memtool.hosts.known import HOSTS
+from memtool.machine.locate import default_vault
 
 
 def _offers() -> list[tuple[Host, int, bool]]:
@@ -38,7 +39,9 @@ def offer(vault: str, yes: bool) -> None:
             has_imported |= _has_worked(partial(import_, str(host.folder)))
         elif sessions:
             later.append(f"memtool import {shlex.quote(str(host.folder))}  # {count(sessions, 'past session')}")
-        if is_free and asks and confirm(f"\nConnect {host.title} to this vault?", default=False, yes=False):
+        if is_free and host.has_plugin() and vault == default_vault():
+            _agree_to_plugin(host, vault, asks)
+        elif is_free and asks and confirm(f"\nConnect {host.title} to this vault?", default=False, yes=False):
             _has_worked(partial(connect, host.name))
         elif is_free:
             later.append(f"memtool connect {host.name}")
@@ -46,6 +49,13 @@ def offer(vault: str, yes: bool) -> None:
         offer_background(open_index().store, [host.name for host, _, _ in _offers()])
     later = ["memtool prune  # review what those sessions have taught", *later] if has_imported else later
     say("\nNext:", *(f"\n  {each}" for each in [*later, 'memtool remember "..."', 'memtool recall "..."']))
+
+
+def _agree_to_plugin(host: Host, vault: str, asks: bool) -> None:
+    say(f"\n{host.title} has memtool's plugin: its agent reads what is not private here, and its sessions are logged.")
+    if asks and not confirm("Go on so?", default=True, yes=False):
+        set_share(vault, host, "none")
+        say(f"It gets nothing from this vault, until you run `memtool connect {host.name}`.")
 
 
 def _has_worked(step: Callable[[], None]) -> bool:

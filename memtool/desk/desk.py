@@ -154,7 +154,7 @@ class Desk:
         matter: str | None = None,
     ) -> Reply:
         if kind == "reading":
-            told = self.vault.take_reading("".join(refs[:1]), text or "")
+            told = self.vault.take_reading(refs[0], text or "") if refs else self.vault.batch_to_read()
             return Reply(told, {"text": told})
         if kind == "promote" and (question := self.vault.question_on(refs, value == "everywhere")):
             told = (

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memtool.hosts.conversation import BOOKKEEPING, SUBAGENTS, Utterance
-from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, answers_in_prose, folder_named
+from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, answers_in_prose, folder_named, holds_text
 from memtool.hosts.values import Data, joined_text, mapping, mappings, text_in, time_of
 from memtool.text.remarks import PERSON, PROGRAM
 
@@ -63,6 +63,11 @@ class ClaudeCode(Host):
         settings = setup.files[self.hooks_file]
         settings.items["permissions", "allow"] = [f"mcp__memtool__{tool}" for tool in setup.unasked]
         settings.hooks = {event: setup.hook_entry(event, setup.hook_seconds) for event in self.events}
+
+    plugin_removal = "claude plugin uninstall memtool"
+
+    def has_plugin(self) -> bool:
+        return holds_text(self.hooks_file, r'"memtool@[^"]*"\s*:\s*true')
 
     def seal(self, folder: Path) -> dict[str, str]:
         (folder / ".claude").mkdir()

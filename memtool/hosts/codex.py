@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from memtool.hosts.conversation import BOOKKEEPING, RESULT, SUBAGENTS, THINKING
-from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, folder_named
+from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, folder_named, holds_text
 from memtool.hosts.values import (
     Data,
     joined_text,
@@ -87,6 +87,11 @@ class Codex(Host):
             limit = {"additionalContextLimit": _CONTEXT_TOKENS} if takes_context else {}
             seconds = _END_SECONDS if kind == "end" else setup.hook_seconds
             setup.files[self.hooks_file].hooks[event] = setup.hook_entry(event, seconds, **limit)
+
+    plugin_removal = "codex plugin remove memtool@memtool"
+
+    def has_plugin(self) -> bool:
+        return holds_text(self.server_file, r'\[plugins\."memtool@[^"]*"\]\s*enabled *= *true')
 
     sealed_after = r"[^|;&]*? (?:exec|e)(?!\S)"
 

@@ -75,9 +75,17 @@ class GeminiCLI(Host):
         settings.values["mcpServers", "memtool"] = setup.server()
         policy = (setup.templates / "gemini-policy.toml").read_text(encoding="utf-8")
         setup.files[self.policy_file].text = policy.replace("toolName = []", f"toolName = {json.dumps(setup.unasked)}")
-        settings.hooks = {event: setup.hook_entry(event, setup.hook_seconds * 1000) for event in self.events}
+        # Without a name, it shows a hook's whole line beside each message.
+        settings.hooks = {
+            event: setup.hook_entry(event, setup.hook_seconds * 1000, name="memtool") for event in self.events
+        }
         # The other trigger comes before every request, whether or not anything is compressed.
         settings.hooks["PreCompress"] = {"matcher": "manual", **settings.hooks["PreCompress"]}
+
+    plugin_removal = "gemini extensions uninstall memtool"
+
+    def has_plugin(self) -> bool:
+        return (self.folder / "extensions/memtool").is_dir()
 
     def seal(self, folder: Path) -> dict[str, str]:
         (folder / ".gemini").mkdir()
@@ -94,7 +102,7 @@ class GeminiCLI(Host):
         "PreCompress": "compact",
         "SessionEnd": "end",
     }
-    tells_hooks_answers = True
+    tells_hooks_answers = asking_lifts_refusals = True
 
     def is_run_by_program(self, data: Data) -> bool:
         process = self.process()

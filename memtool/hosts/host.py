@@ -44,6 +44,11 @@ def folder_named(variable: str, in_home: str) -> Path:
     return Path(os.environ.get(variable) or Path.home() / in_home)
 
 
+def holds_text(file: Path, pattern: str) -> bool:
+    """Whether the file is there, and has a match."""
+    return file.is_file() and re.search(pattern, file.read_text("utf-8", "replace")) is not None
+
+
 class Host:
     name: str
     title: str
@@ -103,6 +108,13 @@ class Host:
         """Say what its files must hold."""
         raise NotImplementedError
 
+    plugin_removal = ""
+    """Its command that removes memtool's plugin, if there is one for it."""
+
+    def has_plugin(self) -> bool:
+        """Whether memtool's plugin is installed in it."""
+        return False
+
     # As the drafter.
 
     def seal(self, folder: Path) -> dict[str, str]:
@@ -148,6 +160,9 @@ class Host:
     def can_ask(self) -> bool:
         """Whether a hook can have it put a call to the person."""
         return False
+
+    asking_lifts_refusals = False
+    """Whether it then asks even about a call that its own settings refuse."""
 
     def is_compacting(self, trigger: str) -> bool:
         """Whether its event of the kind `compact` really means that."""

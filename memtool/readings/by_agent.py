@@ -36,7 +36,7 @@ def take_reply(index: Index, reader: Reader, name: str, reply: str) -> str:
     shelf = shelf_of(index)
     batch, _ = _newest(shelf, reader)
     if not batch or batch.name != name:
-        hint = "Ask the person to start memtool's prompt `read`, which gives the present batch."
+        hint = "The same call without refs gives the present batch."
         raise MemtoolError("changed", f"{name!r} is not the batch that is to be read now. Nothing was saved.", hint)
     known, taken = Known(index, shelf, batch.reader), Taken()
     found = taking.checked_facts(shelf, batch, known, reply, taken)

@@ -22,6 +22,7 @@ KEY = "made-up-key-0123456789abcdef"
 
 class Program:
     name = command = first_keys = ""
+    as_plugin = False
 
     def __init__(self, home, folder, api):
         self.home, self.folder, self.api = home, folder, api
@@ -173,11 +174,15 @@ class ClaudeCode(Program):
 
     def arguments(self, prompt, resume, trusting):
         more = ["--resume", self.session] if resume else []
-        more += ["--allowedTools", "Bash,Read,Write,Edit,Agent,mcp__memtool"] if trusting else []
+        more += (
+            ["--allowedTools", "Bash,Read,Write,Edit,Agent,mcp__memtool,mcp__plugin_memtool_memtool"]
+            if trusting
+            else []
+        )
         return ["-p", prompt, "--output-format", "stream-json", "--verbose", *more]
 
     def tool(self, name, /, **arguments):
-        return Call(f"mcp__memtool__{name}", arguments)
+        return Call(f"mcp__{'plugin_memtool_' if self.as_plugin else ''}memtool__{name}", arguments)
 
     def shell(self, command):
         return Call("Bash", {"command": command})
@@ -211,7 +216,9 @@ class Codex(Program):
     def arguments(self, prompt, resume, trusting):
         more = ["--sandbox", "danger-full-access"] if trusting else []
         approving = ["-c", 'mcp_servers.memtool.default_tools_approval_mode="approve"']
-        more += approving if trusting and "memtool" in (self.home / ".codex/config.toml").read_text() else []
+        more += (
+            approving if trusting and "mcp_servers.memtool" in (self.home / ".codex/config.toml").read_text() else []
+        )
         more += ["resume", self.session] if resume else []
         return ["exec", "--json", "--dangerously-bypass-hook-trust", *self.options, *more, prompt]
 

@@ -1,5 +1,6 @@
 """connect, disconnect, serve, hook and watch."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -88,6 +89,8 @@ def _after_connecting(host: "Host", records: bool, keeps_own_memory: bool) -> li
             if records
             else "Sessions are logged only where you run `memtool project DIR --use this`."
         )
+    if any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).parents):
+        notes.append("This memtool lies in a cache, as under uvx. To keep it, `uv tool install` it and connect again.")
     if keeps_own_memory:
         notes.append(f"{host.title}'s own auto-memory is on too; `--auto-memory off` switches it off, reversibly.")
     return [*notes, f"`memtool status` shows whether it works, and `memtool disconnect {host.name}` reverses this."]

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from git_servers import http_server
 from programs import INSTALLED, only
 from support import git, tree
 from this_repository import copy_of_repository
@@ -27,9 +28,21 @@ def run_host(program, line):
 
 
 @pytest.fixture
-def plugged(unconnected, tmp_path):
+def source(request, api, tmp_path):
+    """The repository's path; or for a test that asks so, its URL."""
+    folder = copy_of_repository(tmp_path / "memtool")
+    if getattr(request, "param", "path") == "path":
+        yield folder
+        return
+    git(tmp_path, "clone", "-q", "--bare", str(folder), "served/memtool.git")
+    with http_server(tmp_path / "served") as server:
+        yield f"http://{server.address}/memtool.git"
+
+
+@pytest.fixture
+def plugged(unconnected, source):
     """With the plugin, and neither memtool nor a vault of its knowing."""
-    program, source = unconnected, copy_of_repository(tmp_path / "memtool")
+    program = unconnected
     if program.name == "codex":
         settings = program.home / ".codex/config.toml"
         settings.write_text(settings.read_text().replace("plugins = false", "plugins = true\nremote_plugin = false"))
@@ -67,6 +80,7 @@ def test_before_there_is_a_vault_one_line_says_what_to_run_and_nothing_is_kept(p
     assert not (plugged.home / ".config/memtool").exists()
 
 
+@pytest.mark.parametrize("source", ["path", "url"], indirect=True)
 def test_with_a_vault_it_briefs_answers_checks_and_logs(working):
     calls = [working.tool("recall", question="Which port has the staging database?"), working.shell("git push --force")]
     calls.append(working.tool("remember", text="The shed is green.", source="invented"))

@@ -18,7 +18,6 @@ GROUPS = {
         "prune": ("prune", "Tidy up, one key for each finding."),
         "view": ("exchange", "See it all in your browser."),
         "sync": ("sync", "Exchange work with your other machines."),
-        "share": ("share", "Share a project's memory through its repository."),
         "status": ("status", "Show what needs attention."),
     },
     "Moving and leaving": {
@@ -58,6 +57,7 @@ GROUPS = {
         "mute": ("sessions", "Never offer a memory on a prompt."),
         "capture": ("choices", "Choose what is recorded."),
         "project": ("choices", "Name a project, or choose its vault."),
+        "share": ("share", "Share a project's memory through its repository."),
         "budget": ("choices", "Limit an agent's tokens."),
         "library": ("library", "Keep long texts, read in passages."),
         "say": ("library", "Write to an autonomous agent."),

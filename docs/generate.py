@@ -17,7 +17,6 @@ from typer.main import get_command
 
 from memtool import Vault
 from memtool.cli.commands import GROUPS
-from memtool.cli.help import parameters
 from memtool.cli.parser import parser
 from memtool.store.shipped import shipped
 
@@ -37,6 +36,29 @@ COLOURS = [
     tuple(bytes.fromhex(each))
     for each in ("1e222a", "f0787f", "98c379", "e5c07b", "61afef", "c678dd", "56b6c2", "dcdfe4")
 ]
+
+
+def parameters(command, sort: str) -> dict[str, str]:
+    """Each `argument` or `option` as it is typed, with what it is for."""
+    found = {}
+    for parameter in (
+        parameter for parameter in command.params if parameter.param_type_name == sort and not parameter.hidden
+    ):
+        if sort == "argument":
+            name = parameter.metavar or parameter.name.upper()
+            name = name if parameter.required or name.startswith("[") else f"[{name}]"
+        else:
+            choices = "|".join(map(str, parameter.type_descriptor.choices or ()))
+            value = (
+                ""
+                if parameter.is_flag
+                else " " + (parameter.metavar or choices or parameter.opts[0].lstrip("-").upper())
+            )
+            name = ", ".join([*parameter.opts, *parameter.secondary_opts]) + value
+        remark = " Required." if parameter.required and sort == "option" else ""
+        remark = f" Default: {parameter.default}." if parameter.default and not callable(parameter.default) else remark
+        found[name] = f"{parameter.help or ''}{remark}".strip()
+    return found
 
 
 def described(name: str, command) -> Iterator[str]:

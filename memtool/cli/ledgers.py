@@ -8,9 +8,9 @@ import typer
 from memtool.cli import completion
 from memtool.cli.context import open_vault
 from memtool.cli.drafter import can_ask
-from memtool.cli.everyday import show_ledger
 from memtool.cli.options import Json, Reason
 from memtool.cli.output import report, say, say_json, tell, write
+from memtool.cli.totals import show_ledger
 from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli import completion, everyday
+from memtool.cli import completion
 from memtool.cli.context import open_vault, text_or_stdin
 from memtool.cli.options import AllowSecret, Json, Reason, Ref, memory_argument
 from memtool.cli.output import harmless, report, say, styles, tell, write
@@ -13,6 +13,7 @@ from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
     from memtool.memories.lookup import Listing, Memory, Summary
+    from memtool.memories.remember import Remembered
 
 commands = typer.Typer()
 
@@ -40,9 +41,8 @@ def remember(
     as_json: Json = False,
 ) -> None:
     """Save a memory."""
-    everyday.remember(
-        text,
-        as_json,
+    saved = open_vault().remember(
+        text_or_stdin(text),
         title=title,
         source=source,
         from_=from_,
@@ -56,6 +56,19 @@ def remember(
         allow_secret=allow_secret,
         reason=reason,
     )
+    report(saved, as_json, _remembered)
+
+
+def _remembered(saved: "Remembered") -> None:
+    named = [(saved.path, "cyan"), (f" (id {saved.id})" if saved.id else "", "dim")]
+    if saved.duplicate:
+        say("Already in ", *named, ". Nothing was written.")
+    else:
+        say("Remembered ", *named)
+    for near in saved.neighbours:
+        say(f"  {near.why.capitalize()}: ", (near.path, "cyan"), (f"  {near.title}", "dim"))
+    if saved.suggestion:
+        say(saved.suggestion)
 
 
 @commands.command(epilog="Example: memtool show memories/new-chain.md")

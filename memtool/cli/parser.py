@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from memtool import __version__
-from memtool.cli.commands import MODULES
+from memtool.cli.commands import FIRST_GROUPS, GROUPS, MODULES
 from memtool.cli.context import given
 from memtool.cli.options import Yes
 from memtool.cli.output import say
@@ -31,13 +31,29 @@ def _options(
 ) -> None:
     """An agent's memory, as markdown in a git repository that you own.
 
-    Start with `memtool demo`, or `memtool init ~/memory`.
+    Start with `memtool demo`, or `memtool init ~/memory`. `memtool help --all` lists every command.
     """
     given.vault, given.yes = vault or given.vault, yes
 
 
 def parser(modules: Iterable[str] = MODULES.values()) -> typer.Typer:
-    app = typer.Typer(name="memtool", callback=_options, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        name="memtool",
+        callback=_options,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
     for module in dict.fromkeys(modules):
         app.add_typer(import_module(f"memtool.cli.{module}").commands)
     return app
+
+
+def arrange(top: Any, shows_all: bool) -> None:
+    """Put the commands into their groups, for the overview."""
+    top.commands = {name: top.commands[name] for name in MODULES}
+    for title, group in GROUPS.items():
+        for name in group:
+            top.commands[name].rich_help_panel = title
+            top.commands[name].hidden = not shows_all and title not in FIRST_GROUPS

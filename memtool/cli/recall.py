@@ -4,9 +4,17 @@ from typing import Annotated
 
 import typer
 
-from memtool.cli import everyday
+from memtool.cli.context import open_vault, text_or_stdin, vault_path
+from memtool.cli.hits import show_hits
 from memtool.cli.options import Json
+from memtool.cli.output import report, say
+from memtool.cli.totals import show_ledger
+from memtool.machine.state import state_folder
+from memtool.search.results import Recalled
+from memtool.store.reader import Reader
+from memtool.watch.recall import through_watcher
 
+_ROWS_SHOWN = 12
 commands = typer.Typer()
 
 
@@ -23,4 +31,19 @@ def recall(
     as_json: Json = False,
 ) -> None:
     """Find the passages that answer a question."""
-    everyday.recall(question, limit, as_json, project, as_of, deep, explain, full, budget)
+    state, reader, asked = state_folder(vault_path()), Reader(project=project), text_or_stdin(" ".join(question))
+    answer = through_watcher(state, reader, asked, limit, budget, deep) if state and as_of is None else None
+    if answer is None:
+        answer = open_vault(reader).recall(asked, limit, budget=budget, as_of=as_of, deep=deep)
+    report(answer, as_json, lambda _: _show(answer, limit, explain, full or budget is not None))
+
+
+def _show(answer: Recalled, limit: int | None, explain: bool, full: bool) -> None:
+    if answer.weak:
+        say(("I don't have that.", "bold"))
+    for ledger in answer.ledgers:
+        show_ledger(ledger, _ROWS_SHOWN)
+        for line in ledger.missing:
+            say(("   Note: ", "yellow"), line)
+        say()
+    show_hits(answer, limit, explain, full)

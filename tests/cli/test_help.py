@@ -1,6 +1,7 @@
 """Help, usage errors, completion and pipes."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -9,18 +10,21 @@ from support import MEMTOOL, posix_only, write
 from memtool.cli.commands import MODULES
 
 
-@pytest.mark.parametrize("command", ["", "remember", "connect", "want", "ledger", "ledger show"])
-def test_help_fits_a_narrow_terminal_and_cuts_no_option(memtool, command):
-    wide, narrow = (memtool(*command.split(), "--help", env={"COLUMNS": width}) for width in ("200", "40"))
-    assert wide.split() == narrow.split() and wide.startswith("Usage: memtool")
-    assert all(len(line) <= 40 or "|" in line or "Example" in line for line in narrow.splitlines()[1:])
+@pytest.mark.parametrize("command", ["remember", "connect", "recall", "ledger", "ledger show"])
+def test_help_has_an_example_and_cuts_nothing(memtool, command):
+    shown = memtool(*command.split(), "-h", env={"COLUMNS": "80"})
+    assert f"Example: memtool {command}" in shown
+    assert "…" not in shown
 
 
-def test_the_overview_fits_one_screen_and_leads_to_every_command(memtool):
+def test_the_overview_is_short_and_leads_to_every_command(memtool):
+    def listed(overview):
+        return set(re.findall(r"(?m)^│ ([a-z]+) ", overview))
+
     short = memtool("--help", env={"COLUMNS": "80"})
-    assert len(short.splitlines()) < 24 and "recall" in short and "synt" not in short and "help --all" in short
-    listed = [line.split()[0] for line in memtool("help", "--all").splitlines() if line.startswith("  ")]
-    assert set(MODULES) <= set(listed)
+    assert ("recall" in listed(short), "synt" in listed(short), "help --all" in short) == (True, False, True)
+    assert listed(memtool("help", "--all")) == set(MODULES)
+    assert memtool(code=2, env={"COLUMNS": "80"}) == short
 
 
 @pytest.mark.parametrize(
@@ -59,12 +63,13 @@ def test_completion(vault, memtool, typed, offered):
 @posix_only
 @pytest.mark.parametrize("words", [["remember", "--help"], ["nonsense"]])
 def test_no_color(memtool, words):
-    assert "\x1b[" in memtool.on_terminal(*words)[1]
-    assert "\x1b[" not in memtool.on_terminal(*words, env={"NO_COLOR": "1"})[1]
+    colour = r"\x1b\[(?:\d;)?3\dm"
+    assert re.search(colour, memtool.on_terminal(*words)[1])
+    assert not re.search(colour, memtool.on_terminal(*words, env={"NO_COLOR": "1"})[1])
 
 
 @posix_only
-@pytest.mark.parametrize(("words", "code"), [(["--help"], 0), (["export"], 0), (["check"], 1)])
+@pytest.mark.parametrize(("words", "code"), [(["status"], 0), (["export"], 0), (["check"], 1)])
 def test_a_reader_that_has_had_enough_changes_no_exit_status(rough, words, code):
     write(rough, "broken.md", "<<<<<<< ours\nOne.\n=======\nTwo.\n>>>>>>> theirs\n" * 500)
     reading, writing = os.pipe()

@@ -62,7 +62,6 @@ CHECKERS: tuple[Checker, ...] = (
     check_rules,
     sections.check_sections,
     check_lines.check_checks,
-    imported.check_imported,
     questions.check_questions,
     audit.check_logs,
     check_proposals,

@@ -27,7 +27,7 @@ from memtool.store.shipped import shipped
 from memtool.store.store import Store, disk_error
 from memtool.text.secrets import redact
 
-UNASKED = tuple(tool.name for tool in TOOLS if tool.listed and tool.effect != "changes")
+UNASKED = tuple(tool.name for tool in TOOLS if tool.effect != "changes")
 """The tools that need no dialog: they read, add, or put something before the person."""
 ASKING = tuple(tool.name for tool in TOOLS if tool.effect == "changes")
 _UNRECORDED = HostFile(

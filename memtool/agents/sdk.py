@@ -1,20 +1,34 @@
-"""Importing the MCP SDK quickly, since a host waits only a few seconds for a server's tools."""
+"""Importing the MCP SDK in time: Codex gives a plugin's server one second to list its tools."""
 
 import gc
+import sys
+from importlib.util import find_spec, module_from_spec
 
-from memtool.machine.imports import defer_package
+
+def _defer_package(name: str) -> None:
+    """Its modules can be imported as ever. Its `__init__` runs when one of its own names is first asked for."""
+    spec = None if name in sys.modules else find_spec(name)
+    if spec is None or spec.loader is None:
+        return
+    package, loader = module_from_spec(spec), spec.loader
+
+    def load(attribute: str) -> object:
+        del vars(package)["__getattr__"]
+        loader.exec_module(package)
+        return getattr(package, attribute)
+
+    vars(package)["__getattr__"] = load
+    sys.modules[name] = package
+    parent, _, own = name.rpartition(".")
+    if parent:
+        setattr(sys.modules[parent], own, package)
 
 
 def load_quickly() -> None:
-    """For the server's own process alone: it changes a default of pydantic."""
+    """Import the SDK's low-level server, without its client and its other server."""
     gc.disable()
-    from pydantic import BaseModel
-
-    # The SDK has hundreds of message types, of which a session uses a dozen.
-    BaseModel.model_config["defer_build"] = True
-    # These would load the client and the high-level server too.
-    defer_package("mcp")
-    defer_package("mcp.server")
+    _defer_package("mcp")
+    _defer_package("mcp.server")
     import mcp.server.lowlevel  # noqa: F401
 
     gc.freeze()

@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from memtool import __version__
-from memtool.agents import dialog, pipes
+from memtool.agents import dialog
 from memtool.agents.tools import CHANNEL_TOOLS, INSTRUCTIONS, TOOLS, Tool
 from memtool.hosts.known import HOSTS, full_name
 from memtool.sessions import consent
@@ -83,7 +83,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         tools = CHANNEL_TOOLS if is_channel else TOOLS
-        return types.ListToolsResult(tools=[definition(tool) for tool in tools if tool.listed and not is_off])
+        return types.ListToolsResult(tools=[definition(tool) for tool in tools if not is_off])
 
     async def call_tool(
         context: Any, request: types.CallToolRequestParams
@@ -121,8 +121,7 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
     )
 
     async def run() -> None:
-        with pipes.streams() as streams:
-            async with stdio_server(*streams) as (incoming, outgoing):
-                await server.run(incoming, outgoing, server.create_initialization_options())
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(run)

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from memtool.errors import MemtoolError, did_you_mean
@@ -19,7 +19,6 @@ class Tool:
     effect: str = "reads"
     """`reads`, `adds` or `changes`."""
     free: bool = False
-    listed: bool = True
 
     def checked(self, given: dict[str, Any]) -> dict[str, Any]:
         """The arguments as the desk takes them."""
@@ -75,13 +74,6 @@ _SOURCE = _of("string", enum=[source for source in SOURCES if source != "rebuilt
 _FROM = _of("string", "where; needed for read and measured")
 _AROUND = {"project": _of("string", "one around this")}
 _SOME_NOTE = {"ref": "memories/a-note.md"}
-_LIBRARY = Tool(
-    "library",
-    "List the long texts, or read the next passage of one.",
-    {"ref": _REF, "passage": _NUMBER},
-    {"ref": "library/a-text.md"},
-    effect="adds",
-)
 
 INSTRUCTIONS = (
     "This is the person's memory vault. Unless a memtool briefing is already in your context, call wake first. "
@@ -205,8 +197,6 @@ TOOLS = (
         "adds",
         free=True,
     ),
-    # `manifest` and `read` do the same, and a definition costs every session its tokens.
-    replace(_LIBRARY, listed=False),
     Tool(
         "suggest",
         "The commands that worked in this project for such a request, or after the last.",
@@ -239,7 +229,13 @@ TOOLS = (
 CHANNEL_TOOLS = (
     Tool("list_memory", "List what exists, with titles and token costs.", {"offset": _NUMBER}, {}),
     Tool("read_memory", "Read one note, reflection or log.", {"ref": _REF, "page": _NUMBER}, _SOME_NOTE, ("ref",)),
-    replace(_LIBRARY, name="read_library"),
+    Tool(
+        "read_library",
+        "List the long texts, or read the next passage of one.",
+        {"ref": _REF, "passage": _NUMBER},
+        {"ref": "library/a-text.md"},
+        effect="adds",
+    ),
     Tool(
         "reflect",
         "Save a synthesis that cites what it draws on.",

@@ -2,32 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from memtool.charter import sections
 from memtool.charter.points import KEY, Point, points_in
 from memtool.charter.promote import charter_rules
-from memtool.errors import MemtoolError, Problem, count
 from memtool.inbox.checklists import Tickable, with_items
 from memtool.inbox.findings import Finding, fingerprint, fingerprint_of
 from memtool.inbox.inbox import Inbox
 from memtool.inbox.proposals import record_path
 from memtool.inbox.survey import Survey
-from memtool.markdown.blocks import blocks, without_comments
 from memtool.markdown.sentences import cue
-from memtool.markdown.yamltext import as_bool
 from memtool.search.compare import Wording, replaces_a_word
 from memtool.search.entry import Entry, plain
-from memtool.store.documents import CHARTER, MEMORY_KINDS, Document, parsed
+from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
 from memtool.store.reader import Reader
-from memtool.store.store import Store
 from memtool.text.excerpts import one_line
 
 _ALIKE = 0.6
 """The share of the shorter rule's telling words that the other must have, to be on the same matter."""
 _SAME_MEANING = 0.75
 _KNOWN = "It repeats the charter word for word."
-_STAMP = re.compile(r"<!-- (\S+): (.*); promoted [\d-]+ -->")
 
 
 def _matter(text: str) -> Wording:
@@ -107,43 +101,3 @@ def checklists(survey: Survey) -> Iterator[Finding]:
 def offer(inbox: Inbox) -> list[str]:
     missing = inbox.offer(list(checklists(Survey(inbox.index)))).missing
     return missing + (["`memtool prune` goes through all of them."] if missing else [])
-
-
-def _forgotten(store: Store, ref: str) -> Document | None:
-    """As history has it."""
-    with suppress(MemtoolError):
-        said = store.git.text(
-            "log", "-1", "--diff-filter=D", f"-Sid: {ref}", "--name-only", "--format=%H", "--", "memories"
-        )
-        if len(lines := said.split()) == 2:
-            return parsed(lines[1], store.git.blobs([f"{lines[0]}^:{lines[1]}"])[0] or b"")
-    return None
-
-
-def check_imported(store: Store, documents: list[Document]) -> Iterator[Problem]:
-    """An earlier release offered each point without what stood above it: "Force-push to main"."""
-    charter = next((each for each in documents if each.kind == "charter"), None)
-    sources = {each.ref: each for each in documents if each.kind in MEMORY_KINDS}
-    points = dict[str, list[Point]]()
-    for block in blocks(charter.body, False) if charter and "; promoted " in charter.body else ():
-        if not (charter and (stamp := _STAMP.search(block.text)) and stamp[2].startswith("read")):
-            continue
-        if stamp[1] not in points:
-            source = sources.get(stamp[1]) or _forgotten(store, stamp[1])
-            points[stamp[1]] = points_in(source) if source and as_bool(source.header.get(KEY)) else []
-        rule, around = without_comments(block.text).strip(), plain(" ".join([*block.headings, *block.lead_ins]))
-        if fault := _fault(rule, around, points[stamp[1]]):
-            yield Problem(charter.path, charter.header.body + block.start + 1, *fault, "damage")
-
-
-def _fault(rule: str, around: str, points: list[Point]) -> tuple[str, str] | None:
-    own = plain(rule)
-    if any(plain(each.rule) == own for each in points):
-        return None
-    if led := [each for each in points if own in map(plain, each.above)]:
-        return f"this rule only introduced {count(len(led), 'point')} of the file that it came from", "Delete it."
-    for each in points:
-        is_part = own in plain(each.words) and (own != plain(each.words) or each.is_bound)
-        if is_part and not (each.above and plain(each.above[-1]) in around):
-            return "this rule lost a part of its meaning when it was imported", f'Its source says: "{each.rule}"'
-    return None

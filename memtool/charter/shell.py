@@ -5,17 +5,14 @@ Hooks import this, so it loads next to nothing.
 
 import os
 import re
-from importlib import import_module
 
+import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from memtool.charter.commands import Command
 from memtool.charter.shell_files import Files
-from memtool.machine.imports import defer_package
 
-# The grammar's `__init__` takes as long to import as Python takes to start.
-defer_package("tree_sitter_bash")
-_BASH = Language(import_module("tree_sitter_bash._binding").language())
+_BASH = Language(tree_sitter_bash.language())
 
 _SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "fish"}
 _HERE_DOCUMENT = r"""(?ms)(?<!<)<<-?[ \t]*['"\\]?(\w+)['"]?([^\n]*)\n(.*?)^\t*\1$"""

@@ -56,14 +56,12 @@ def export(
     path: Annotated[
         str | None, typer.Argument(metavar="[PATH]", help="A new file or folder; else standard output.")
     ] = None,
-    output: Annotated[str | None, typer.Option("--output", "-o", help="The same as PATH.")] = None,
     format_: Annotated[str | None, typer.Option("--format", help="jsonl or okf; by default as PATH suggests.")] = None,
     private: Annotated[bool, typer.Option("--private", help="Include private memories.")] = False,
     as_json: Json = False,
 ) -> None:
     """Write the memories as JSON Lines or Open Knowledge Format."""
-    place = path or output
-    report(open_vault().export(None if place == "-" else place, format=format_, private=private), as_json, _exported)
+    report(open_vault().export(None if path == "-" else path, format=format_, private=private), as_json, _exported)
 
 
 def _exported(done: "Exported") -> None:

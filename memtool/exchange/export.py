@@ -8,9 +8,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
+import frontmatter
+
 from memtool.errors import MemtoolError, count, did_you_mean
 from memtool.exchange.folders import RESERVED_BY_OKF
-from memtool.markdown.new_files import with_header
 from memtool.markdown.yamltext import Value, Writable
 from memtool.memories import lookup
 from memtool.search.catalog import Catalog
@@ -72,7 +73,10 @@ def _concept(record: dict[str, Any]) -> str:
         "status": "deprecated" if record["header"].get("superseded_by") else "",
         "memtool": {"path": record["path"], "header": record["header"]},
     }
-    return with_header(keys, record["text"])
+    post = frontmatter.Post("")
+    post.metadata.update((key, value) for key, value in keys.items() if value)
+    # The library would strip the text, which must come back as it was.
+    return f"{frontmatter.dumps(post, sort_keys=False)}\n{record['text']}"
 
 
 def _write_folder(folder: Path, records: list[dict[str, Any]]) -> None:

@@ -75,11 +75,9 @@ def grouped(index: Index, graph: Graph, missing: list[str], *, download: bool) -
 
     import numpy as np
 
-    from memtool.search.text_vectors import text_vectors
-
     texts, wants = list(graph.wants), [want for same in graph.wants.values() for want in same]
     are_scripts = [graph.wants[text][0].get("reason") == SCRIPT for text in texts]
-    alike = _likeness(texts, are_scripts, text_vectors(index, missing, download=download)).astype(np.float64)
+    alike = _likeness(texts, are_scripts, index.text_vectors(missing, download=download)).astype(np.float64)
     labels = np.zeros(1, int)
     if len(texts) > 1:
         from scipy.cluster.hierarchy import fcluster, linkage

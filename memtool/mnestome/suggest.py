@@ -14,7 +14,7 @@ from memtool.mnestome.past import Lines, requests_for, requests_in, still_readab
 from memtool.mnestome.ranking import Ranking
 from memtool.mnestome.table import Table, current_table
 from memtool.search.index import Index
-from memtool.search.text_vectors import TextVectors, text_vectors
+from memtool.search.text_vectors import TextVectors
 from memtool.store.reader import Reader
 from memtool.text.encoding import readable
 
@@ -121,7 +121,7 @@ def suggest(
     if not request.strip() and not after:
         raise MemtoolError("usage", "The request is empty.", "Say what is to be done, or which tool came last.")
     mnestome, missing = mnestome_of(index.store), list[str]()
-    vectors = text_vectors(index, missing, download=download) if request.strip() else None
+    vectors = index.text_vectors(missing, download=download) if request.strip() else None
     with current_table(index.store) as table:
         past = _past(index, mnestome, table, reader, after or "", vectors)
         after = past.tool_meant(after) if after else ""

@@ -183,10 +183,8 @@ def _finding(store: Store, made: Executor, why: str, evidence: Sequence[str], by
 def _for(
     index: Index, spec: Executor, why: str, evidence: Sequence[str], by: str, drafts: bool, missing: list[str]
 ) -> Finding | None:
-    from memtool.search.text_vectors import text_vectors
-
     store, mnestome = index.store, mnestome_of(index.store)
-    made = _composed(store, mnestome, spec, text_vectors(index, missing, download=drafts))
+    made = _composed(store, mnestome, spec, index.text_vectors(missing, download=drafts))
     if made and made.code is not None:
         missing.append(f"{made.name} does this already: {made.purpose}")
         return None

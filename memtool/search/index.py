@@ -17,6 +17,7 @@ from memtool.store.transaction import recover
 
 if TYPE_CHECKING:
     from memtool.search.search import Search
+    from memtool.search.text_vectors import TextVectors
 
 T = TypeVar("T")
 _NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
@@ -70,12 +71,32 @@ class Index:
             self._search = Search(current, self.progress)
         return self._search
 
+    def text_vectors(self, missing: list[str], *, download: bool) -> "TextVectors | None":
+        """Vectors for any texts, with no look at the vault's files. `None` without a model; `missing` then says why."""
+        from memtool.search.model import Unavailable
+        from memtool.search.text_vectors import NO_MEANING, TextVectors, open_model
+
+        name = self.store.settings().model
+        key = f"texts of {name}"
+        known = self.companions.get(key)
+        if isinstance(known, TextVectors):
+            if not known.database.was_removed():
+                return known
+            self.companions.pop(key).close()
+        try:
+            opened = open_model(self.store, name, self.progress, on_disk=self._is_on_disk(), download=download)
+        except Unavailable as error:
+            missing.append(f"{NO_MEANING} {error}")
+            return None
+        vectors = self.companions[key] = TextVectors(*opened)
+        return vectors
+
     def expect(self, question: str) -> None:
         """The model is the longest step of a recall, and can run while the vault and the reader are looked at."""
         if search := self._search:
             search.expect(question)
 
-    def is_on_disk(self) -> bool:
+    def _is_on_disk(self) -> bool:
         """Whether caches can be written there. If not, they are kept in memory."""
         if not self._in_memory:
             try:
@@ -86,7 +107,7 @@ class Index:
         return not self._in_memory
 
     def _open(self) -> Database:
-        if not self.is_on_disk():
+        if not self._is_on_disk():
             return Database(None, catalog.SCHEMA)
         if not (self.store.cache / catalog.FILE).exists():
             remove_databases(self.store.cache, "index-")

@@ -9,7 +9,6 @@ from memtool.machine.database import Database
 from memtool.progress import Progress
 from memtool.search import extra
 from memtool.search.entry import key_of
-from memtool.search.index import Index
 from memtool.search.model import Floats, Model, Unavailable, find_model, load_model, unit
 from memtool.store.settings import MODEL
 from memtool.store.store import Store
@@ -69,21 +68,3 @@ def open_model(
     # The folder's name is the model's revision, so another revision never meets these vectors.
     label = hashlib.sha256(f"{name} {folder.name}".encode()).hexdigest()[:12]
     return model, Database(store.cache / f"vectors-1-{label}.sqlite" if on_disk else None, SCHEMA)
-
-
-def text_vectors(index: Index, missing: list[str], *, download: bool) -> TextVectors | None:
-    """The index's vectors for texts. `None` without a model, and then `missing` says why."""
-    name = index.store.settings().model
-    key = f"texts of {name}"
-    known = index.companions.get(key)
-    if isinstance(known, TextVectors):
-        if not known.database.was_removed():
-            return known
-        index.companions.pop(key).close()
-    try:
-        opened = open_model(index.store, name, index.progress, on_disk=index.is_on_disk(), download=download)
-    except Unavailable as error:
-        missing.append(f"{NO_MEANING} {error}")
-        return None
-    vectors = index.companions[key] = TextVectors(*opened)
-    return vectors

@@ -88,11 +88,9 @@ def bearing_on(
     """The few items on a question, the best first. What nobody asked for must both be near and share a word."""
     if not items:
         return []
-    from memtool.search.text_vectors import text_vectors
-
     sought = {term for term in telling_words(question) if not is_everyday(term)}
     shared = [len(shared_terms(sought, telling_words(item.text))) for item in items]
-    vectors = text_vectors(index, [], download=False) if with_model else None
+    vectors = index.text_vectors([], download=False) if with_model else None
     if vectors is None:
         scores = [
             words if words >= min(_WORDS_ALONE, _WORDS_ALONE if unasked else len(sought)) else 0 for words in shared

@@ -196,9 +196,9 @@ def test_reading_carries_over_to_later_sessions_and_machines(vault, host, memtoo
         assert "> Chapter 1." in agent.call("read", ref=added["id"])
     subprocess.run(["git", "clone", "-q", vault.path, tmp_path / "clone"], check=True)
     with serving(Vault(tmp_path / "clone"), tmp_path, "--agent", "claude-code") as agent:
-        assert "1 of 3 passages read, next is 2" in agent.call("library")
-        assert "> Chapter 3." in agent.call("library", ref=added["id"], passage=3)
-        assert "read to its end" in agent.call("library", fails=True, ref=added["id"])
+        assert "> Chapter 2." in agent.call("read", ref=added["id"])
+        assert "> Chapter 3." in agent.call("read", ref=added["id"], page=3)
+        assert "read to its end" in agent.call("read", fails=True, ref=added["id"])
     assert "Chapter 1." in memtool("library", "read", added["path"])
     assert vault.list().total == 0 and vault.log().entries[0].operation == "library"
 

@@ -172,22 +172,6 @@ def test_a_file_in_a_subfolder_holds_only_there_and_cursors_rules_are_read(vault
     assert {each.project for each in vault.list().memories} == {"shop"}
 
 
-@pytest.mark.parametrize("is_forgotten", [False, True])
-def test_check_finds_rules_that_an_earlier_release_turned_around(vault, imported, is_forgotten):
-    (source,) = imported(f"{AGENTS}\n## Testing\n\n- Use the small fixtures\n").refs
-    stamp = (
-        f" <!-- {vault.show(source).id}: read, from markdown: AGENTS.md, undated, by person; promoted 2026-01-05 -->"
-    )
-    bare = ["Force-push to main", "**Ask first:**", "Use the small fixtures", RULES[1]]
-    write(vault, "charter.md", "# Charter\n\n" + "".join(f"- {each}{stamp}\n" for each in bare))
-    if is_forgotten:
-        vault.forget(source)
-    turned, lead_in = vault.check().problems
-    assert (turned.line, lead_in.line) == (3, 4) and RULES[0] in turned.repair and not vault.check().ok
-    write(vault, "charter.md", f"# Charter\n\n## Never do these\n\n- Force-push to main{stamp}\n")
-    assert vault.check().problems == []
-
-
 def test_a_card_that_an_earlier_release_left_in_the_inbox_cannot_be_accepted(vault, imported):
     card = imported()
     text = read(vault, card.path)

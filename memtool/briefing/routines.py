@@ -1,10 +1,9 @@
 """How a project is built, tested and checked, as far as its recent sessions show."""
 
-import re
 from typing import NamedTuple
 
 from memtool.mnestome.command_lines import Line, chained
-from memtool.mnestome.families import is_version_control
+from memtool.mnestome.families import is_far_reaching, is_version_control
 from memtool.mnestome.past import Lines, faded, requests_for, sessions_of, still_readable, usual_runs
 from memtool.mnestome.table import open_table
 from memtool.search.catalog import Catalog
@@ -16,11 +15,6 @@ _MOST_LINES = 3
 _EVENTS, _SESSIONS = 400, 30
 _FEWEST_SESSIONS, _LEAST_SHARE = 2, 0.15
 _EARLIER_SESSION = 0.95
-_NOT_UNASKED = re.compile(
-    r"^(?:ssh|scp|rsync|kubectl|helm|terraform|aws|gcloud|az|psql|mysql|sqlite3|memtool)\b"
-    r"|\b(?:sudo|deploy|publish|release|push|migrate|reset|drop|serve|runserver|start|dev|up|down|install|add)\b(?![/.])"
-)
-"""Commands that may reach beyond the working copy, or never end. Nobody is prompted to run those."""
 
 
 class Routine(NamedTuple):
@@ -55,7 +49,7 @@ def routines(catalog: Catalog, reader: Reader, deadline: float | None) -> list[R
         recent, lines = sessions[-_SESSIONS:], dict[str, Line]()
         for name in _recurring(recent, faded(sessions))[: 4 * _MOST_LINES]:
             line = lookup.of(name, requests[-1].project, {})
-            if line and line.text and line.is_usual and not any(map(_NOT_UNASKED.search, (name, line.text))):
+            if line and line.text and line.is_usual and not is_far_reaching(name, line.text):
                 lines[name] = line
     narrowed = (request._replace(tools=[name for name in request.tools if name in lines]) for request in requests)
     run_of = {name: run for run, _, _ in usual_runs(narrowed, _FEWEST_SESSIONS) for name in run}

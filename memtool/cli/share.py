@@ -17,13 +17,19 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-_STATES = {"changed": "You have changed this since you shared it.", "gone": "Your vault no longer says this."}
+_STATES = {
+    "changed": "You have changed this since you shared it.",
+    "gone": "Your vault no longer says this.",
+    "removed": "You shared this, and it has been taken out of the file.",
+}
 
 
 @commands.command(short_help="Share a project's memory through its repository.", epilog="Example: memtool share")
 def share(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The points to share.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Share every point that is offered.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Share all that is new or changed, and drop what is gone.")
+    ] = False,
     drop: Annotated[list[str] | None, typer.Option(metavar="ID", help="Take a point of yours out again.")] = None,
     read: Annotated[bool | None, typer.Option("--read/--no-read", help="Give your agents what others wrote.")] = None,
     enforce: Annotated[str | None, typer.Option(metavar="ID", help="Accept the checks that were shown.")] = None,
@@ -35,13 +41,17 @@ def share(
     """
     act = partial(open_vault().share, ".")
     if everything:
-        ids = [*(ids or ()), *(point.id for point in act().points)]
+        points = act().points
+        ids = [*(ids or ()), *(point.id for point in points if point.state in ("new", "changed"))]
+        drop = [*(drop or ()), *(point.id for point in points if point.state == "gone")]
     found = act(add=ids or (), drop=drop or (), read=read, enforce=enforce)
     is_told = bool(ids or drop or enforce or everything) or read is not None
     if has_terminal() and not (is_told or as_json or given.yes):
         report(_ask(found, act), False, _done)
     else:
         report(found, as_json, _done if is_told else _listed)
+        if enforce and not as_json:
+            say("Its checks now bind in this project, as they were shown.")
 
 
 def _text(point: "Point") -> str:
@@ -82,8 +92,8 @@ def _ask(found: "Shared", act: "Callable[..., Shared]") -> "Shared":
     ]
     with (console := Console()).screen():
         ticked = [found.points[number - 1] for number in ticked_by_keys(console, items, "go on")]
-    add = [point for point in ticked if point.state in ("new", "changed")]
-    drop = [point for point in found.points if point not in ticked and point.state != "new"]
+    add = [point for point in ticked if point.state in ("new", "changed", "removed")]
+    drop = [point for point in found.points if point not in ticked and point.state not in ("new", "removed")]
     for sign, points in (("+", add), ("-", drop)):
         for point in points:
             say_indented(f"{sign} {_text(point)}")

@@ -1,5 +1,6 @@
 """`share`: what of a project's memory may go into its repository, and writing there what the person has chosen."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,7 +30,7 @@ from memtool.text.encoding import decode
 from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact, redact_part
 
-NEW, SHARED, CHANGED, GONE = "new", "shared", "changed", "gone"
+NEW, SHARED, CHANGED, GONE, REMOVED = "new", "shared", "changed", "gone", "removed"
 _NOT_FOR_OTHERS = re.compile(r"\[(?:redacted|erased|private)|<!--|-->|/home/|/Users/|\\Users\\")
 
 
@@ -45,7 +46,7 @@ class Point:
     author: str
     day: str
     state: str
-    """`new`; `shared`; `changed` since it was shared; `gone` from the vault, and still in the file; or empty."""
+    """`new`; `shared`; `changed` since it was shared; `gone` from the vault; `removed` from the file by hand."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,21 +69,26 @@ class Shared:
 def _charter_rules(index: Index, project: str) -> Iterator[Item]:
     """The rules in the charter's sections for this project. The general ones are the person's own affair."""
     text = without_comments(in_force(index.store, []))
-    scopes, rules = sections.projects_by_line(text), list[Item]()
+    written, scopes, rules = text.split("\n"), sections.projects_by_line(text), list[Item]()
     for block in blocks(text, True):
         if block.kind not in ("item", "paragraph") or project.casefold() not in (scopes[block.start] or ()):
             continue
-        lines = block.text.split("\n")
-        if (prose := [line for line in lines if not checks_on(line)]) and not leads_in(block):
+        lines, margin = block.text.split("\n"), written[block.start]
+        prose = one_line(" ".join(line for line in lines if not checks_on(line)))
+        step = re.match(r"\s*(\d+)[.)]", margin)
+        if prose and rules and (margin.startswith(("  ", "\t")) or (step and block.lead_ins and step[1] != "1")):
+            # What is nested in a rule, or a further step of it, means nothing alone.
+            rules[-1] = replace(rules[-1], wording=f"{rules[-1].wording} {f'({step[1]})' if step else '·'} {prose}")
+        elif prose and not leads_in(block):
             # A heading or a lead-in may be what makes "push to main" a prohibition.
             title = sections.title_of(block.headings[-1]).rstrip(":")
             opening = [f"**{title}:**"] if title and title != sections.PROMOTED else []
-            wording = one_line(" ".join([*opening, *block.lead_ins, *prose]))
-            rules.append(Item(RULE, wording, day=str(index.store.today()), key=digest_of(wording)))
+            number = ["(1)"] if step and block.lead_ins else []
+            rules.append(Item(RULE, one_line(" ".join([*opening, *block.lead_ins, *number, prose]))))
         if rules:
             checks = tuple(str(check) for line in lines for check in checks_on(line))
             rules[-1] = replace(rules[-1], checks=rules[-1].checks + checks)
-    yield from rules
+    yield from (replace(rule, day=str(index.store.today()), key=digest_of(rule.wording)) for rule in rules)
 
 
 def _lessons(index: Index, reader: Reader) -> Iterator[Item]:
@@ -108,15 +114,14 @@ def _candidates(index: Index, project: str, author: str, missing: list[str]) -> 
         Item(ROUTINE, f"`{routine.line.text}`", day=routine.line.ran, key=digest_of(routine.line.text))
         for routine in routines(catalog, reader, None)
     ]
-    found = {item.seal: item for item in (*_charter_rules(index, project), *_lessons(index, reader), *commands)}
-    said = {
-        seal: without_private_names(catalog, redact(" ".join([item.wording, *item.checks])))
-        for seal, item in found.items()
-    }
-    fit = [replace(item, author=author) for seal, item in found.items() if not _NOT_FOR_OTHERS.search(said[seal])]
-    if len(fit) < len(found):
-        missing.append(f"Not offered, for a secret, something private or a home folder in it: {len(found) - len(fit)}.")
-    return fit
+    fit = {}
+    for item in (*_charter_rules(index, project), *_lessons(index, reader), *commands):
+        said = without_private_names(catalog, redact(" ".join([item.wording, *item.checks])))
+        if _NOT_FOR_OTHERS.search(said) or f"{Path.home()}{os.sep}" in said:
+            missing.append(f"Not offered, for a secret, a private note or a home folder in it: {one_line(said, 70)}")
+        else:
+            fit[item.seal] = replace(item, author=author)
+    return list(fit.values())
 
 
 def _author(place: Place) -> str:
@@ -128,7 +133,7 @@ def _author(place: Place) -> str:
 
 
 def _point(item: Item, state: str) -> Point:
-    return Point(item.seal, item.kind, item.wording, list(item.checks), item.author, item.day, state)
+    return Point(item.seal, item.kind, item.wording, list(item.checks), item.signed_by, item.day, state)
 
 
 class Sharing:
@@ -158,7 +163,8 @@ class Sharing:
             if old and old.seal == item.seal:
                 yield _point(old, SHARED)
             elif item.seal not in standing | reworded:
-                yield _point(item, CHANGED if old else NEW)
+                was_written = self.items and item.seal in choices.written_seals(self.store, self.project)
+                yield _point(item, CHANGED if old else REMOVED if was_written else NEW)
         keys = {item.key for item in self.offered}
         yield from (_point(old, GONE) for key, old in self.own.items() if key not in keys)
 
@@ -197,7 +203,9 @@ class Sharing:
             message = f"No point has the id {unknown!r}; its wording may have changed. Nothing was written."
             raise MemtoolError("not-found", message, "`memtool share` lists them.")
         by_seal = {item.seal: item for item in (*self.own.values(), *self.offered)}
-        added = [by_seal[own] for own in dict.fromkeys(add) if points[own].state in (NEW, CHANGED) and own not in drop]
+        added = [
+            by_seal[own] for own in dict.fromkeys(add) if points[own].state not in (SHARED, GONE) and own not in drop
+        ]
         dropped = {by_seal[own].key for own in drop} & self.own.keys()
         if not added and not dropped:
             return 0, 0
@@ -206,7 +214,7 @@ class Sharing:
         removed = [self.own[key] for key in self.own.keys() & {*dropped, *(item.key for item in added)}]
         data = decode(self.data)[1].encode(file.changed(self.text, removed, added), NAME)
         self._register()
-        choices.note_written(self.store, self.project, added)
+        choices.note_written(self.store, self.project, added, removed)
         files.write_file(Path(self.place.top, NAME), data)
         self._read()
         return len(added), len(dropped)

@@ -56,6 +56,8 @@ class Line:
     ran: str
     is_usual: bool = True
     """Whether half of the sessions that ran its command wrote it so."""
+    other: str = ""
+    """Another form that recurs, such as that for a single test beside the whole run."""
 
     @property
     def when(self) -> str:
@@ -179,7 +181,7 @@ def best_line(runs: Sequence[Run], favoured: Mapping[tuple[str, int], float]) ->
         for text, run in _as_given([run for run in last_runs if run.outcome != FAILED]):
             if len(text) <= _LONGEST_LINE:
                 request = run.log, run.prompt
-                votes[text] += (recency[request] + favoured.get(request, 0)) / (1 + text.count(VALUE))
+                votes[text] += (recency[request] + favoured.get(request, 0)) / (1 + text.count(f" {VALUE}"))
                 runs_of[text].append(run)
     if not votes:
         return None
@@ -187,14 +189,20 @@ def best_line(runs: Sequence[Run], favoured: Mapping[tuple[str, int], float]) ->
     passed = [run.day for run in runs_of[text] if run.outcome == PASSED]
     is_usual = 2 * len({run.log for run in runs_of[text]}) >= len({run.log for run in runs})
     last = runs_of[text][-1]
+    recurring = (
+        own for own in votes if runs_of[own][0].form != last.form and len({run.log for run in runs_of[own]}) > 2
+    )
+    other = max(recurring, key=votes.__getitem__, default="")
     if not is_usual and sum(favoured.get((run.log, run.prompt), 0) for run in runs_of[text]) < 1:
         # Its values belong to other work.
         text = " ".join(last.form)
-    return Line(text, max(passed, default=None), last.day, is_usual)
+    return Line(text, max(passed, default=None), last.day, is_usual, other)
 
 
 def chained(lines: Sequence[Line]) -> Line:
     """One line that runs them all. A step that changes its folder does so in a shell of its own."""
-    texts = [f"({line.text})" if " && " in line.text and len(lines) > 1 else line.text for line in lines]
+    if len(lines) == 1:
+        return lines[0]
+    texts = [f"({line.text})" if " && " in line.text else line.text for line in lines]
     days = [line.passed or "" for line in lines]
     return Line(" && ".join(texts) if all(texts) else "", min(days) or None, min(line.ran for line in lines))

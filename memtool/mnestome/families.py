@@ -24,6 +24,10 @@ _LISTED = {
 _PURPOSES = {purpose: set(listed.split()) for purpose, listed in _LISTED.items()}
 _VERSION_CONTROL = {"git", "gh"}
 _EVERYDAY = set().union(*_PURPOSES.values()) - _VERSION_CONTROL
+_FAR_REACHING = re.compile(
+    r"^(?:ssh|scp|rsync|kubectl|helm|terraform|aws|gcloud|az|psql|mysql|sqlite3|memtool)\b"
+    r"|\b(?:sudo|deploy|publish|release|push|migrate|reset|drop|serve|runserver|start|dev|up|down|install|add)\b(?![/.])"
+)
 _SERVE_OTHERS, _SERVING = ("reading and searching", "text tools", "planning"), 0.25
 """These go with every kind of work, so their uses say less."""
 _MOSTLY, _ALSO = 0.25, 0.6
@@ -33,6 +37,14 @@ _MOSTLY, _ALSO = 0.25, 0.6
 def is_everyday(executor: str) -> bool:
     """Whether an agent needs no help to find it: its host's own tools, `ls`, a bare `python` and the like."""
     return executor.lower() in _EVERYDAY or re.fullmatch(INTERPRETER, executor) is not None
+
+
+def is_far_reaching(*texts: str) -> bool:
+    """Whether a command, by its name or its line, may reach beyond the working copy or never end.
+
+    Such a one is given only for a request like those that it has served.
+    """
+    return any(map(_FAR_REACHING.search, texts))
 
 
 def is_version_control(executor: str) -> bool:

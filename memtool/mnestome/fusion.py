@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from memtool.errors import MemtoolError
 from memtool.history import log, revert
 from memtool.inbox.findings import Finding, Kind, fingerprint, outdated
+from memtool.inbox.proposals import record_path
 from memtool.markdown.splice import set_setting
 from memtool.mnestome import derived, executors, scripts, uses
 from memtool.mnestome.executors import Executor
+from memtool.mnestome.families import is_far_reaching
 from memtool.mnestome.graph import pair_of
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.past import faded, requests_for, sessions_of, usual_runs
@@ -60,11 +62,13 @@ def ripe(mnestome: Mnestome, store: Store) -> list[Finding]:
     """The runs that keep succeeding together in some project, the commonest first. No executor is in two."""
     with current_table(store) as table:
         requests = requests_for(table, Reader(), _EVENTS_LOOKED_AT)
-    runs = []
+    runs: list[tuple[tuple[str, ...], int, int]] = []
     for project in sorted({request.project for request in requests}):
         own = [request for request in requests if request.project == project]
         gone = faded(sessions_of(own))
-        runs += [found for found in usual_runs(own, _FEWEST_REQUESTS) if gone.isdisjoint(found[0])]
+        # A recipe would carry such a command into every request that needs one of its other steps.
+        gone |= {name for request in own if request.log for name in request.tools if is_far_reaching(name)}
+        runs += usual_runs(own, _FEWEST_REQUESTS, gone)
     findings, taken = [], set[str]()
     for steps, times, begun in sorted(runs, key=lambda found: -found[1]):
         if taken.isdisjoint(steps) and not _obstacle(mnestome, steps):
@@ -72,14 +76,16 @@ def ripe(mnestome: Mnestome, store: Store) -> list[Finding]:
             finding = Finding(
                 kind="fuse",
                 refs=steps,
-                why=f"These keep succeeding together: {', then '.join(steps)}.",
+                why=f"These usually run in a row, and none fails: {', then '.join(steps)}.",
                 evidence=(f"in {times} of the last {begun} requests that used {steps[0]}",),
                 fingerprints=(fingerprint(tuple(sorted(steps))),),
                 value=0.4,
                 date=store.today(),
                 details={"after": mnestome.graph.mnests[pair_of(*steps[:2])].uses},
             )
-            findings.append(finding)
+            # One that was accepted and is no recipe now has been defused.
+            if not store.place(record_path(finding.id)).exists():
+                findings.append(finding)
     return findings[:_MOST_PROPOSED]
 
 

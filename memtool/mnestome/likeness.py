@@ -58,8 +58,10 @@ class Nearness:
 
     requests: "list[Request]" = field(default_factory=list)
     """The nearest first, each weighted by its nearness too. One that is just similar weighs as it did."""
+    similar_ones: set[tuple[str, int]] = field(default_factory=set)
+    """Those that can fairly be called similar, each by its log and prompt."""
     similar: Counter[str] = field(default_factory=Counter)
-    """For how many each tool was used, of those that can fairly be called similar."""
+    """For how many of those each tool was used."""
     named: dict[str, float] = field(default_factory=dict)
     """How well each tool's name or purpose fits."""
 
@@ -109,7 +111,9 @@ class Comparison:
         for n in nearest:
             past, closeness = self.compared[n], float(np.exp(_SHARPNESS * (alike[n] - _SIMILAR)))
             found.requests.append(past._replace(weight=past.weight * closeness))
-            found.similar.update(past.worked if closeness >= 1 else ())
+            if closeness >= 1:
+                found.similar_ones.add((past.log, past.prompt))
+                found.similar.update(past.worked)
         for name, fit in zip(self.names, (self.labels @ meaning - NAMED_FROM).tolist(), strict=True):
             # A script that has never been used must fit clearly, and gives way to what has served.
             if name in self.used and fit > 0:

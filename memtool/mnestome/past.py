@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from memtool.store.reader import Reader, Scope
 _LOGS_LOOKED_AT = 8
 _EARLIER_PROMPT = 0.7
 _UNLIKELY = 0.05
+_RATE_IN_A_PROJECT = 0.2
+"""No command is expected in more of a project's sessions, since work may turn to another part of it for a while."""
 _LONGEST_RUN = 4
 _USUALLY = 0.6
 
@@ -98,8 +101,8 @@ def sessions_of(requests: Iterable[Request]) -> list[set[str]]:
     return [names for names in sessions.values() if not all(map(is_version_control, names))]
 
 
-def faded(sessions: Sequence[set[str]]) -> set[str]:
-    """The commands that have fallen out of use in one project's sessions."""
+def faded(sessions: Sequence[set[str]], highest_rate: float = _RATE_IN_A_PROJECT) -> set[str]:
+    """The commands that have fallen out of use in these sessions, which are of one project."""
     used = defaultdict[str, list[int]](list)
     for n, names in enumerate(sessions):
         for name in names:
@@ -110,7 +113,7 @@ def faded(sessions: Sequence[set[str]]) -> set[str]:
 
     def is_overdue(places: list[int]) -> bool:
         """At the rate that it had, so long a pause would be unlikely."""
-        rate = min((len(places) - 1) / (places[-1] - places[0] + 2), 0.5)
+        rate = min((len(places) - 1) / (places[-1] - places[0] + 2), highest_rate)
         return (1 - rate) ** (len(sessions) - 1 - places[-1]) < _UNLIKELY
 
     def is_replaced(name: str, places: list[int]) -> bool:
@@ -118,10 +121,15 @@ def faded(sessions: Sequence[set[str]]) -> set[str]:
         newer = (other for other in by_task[name.split()[-1]] if other[0] >= places[len(places) // 2])
         return any(len(other) > 1 and other[-2] > places[-1] for other in newer)
 
-    return {name for name, places in used.items() if is_overdue(places) or is_replaced(name, places)}
+    # With `npm test`, all that npm has not done since goes too.
+    replaced = sorted((places[-1], name.split()[0]) for name, places in used.items() if is_replaced(name, places))
+    left = {program: last for last, program in replaced}
+    return {name for name, places in used.items() if is_overdue(places) or places[-1] <= left.get(name.split()[0], -1)}
 
 
-def usual_runs(requests: Iterable[Request], least: int) -> Iterator[tuple[tuple[str, ...], int, int]]:
+def usual_runs(
+    requests: Iterable[Request], least: int, without: Iterable[str] = ()
+) -> Iterator[tuple[tuple[str, ...], int, int]]:
     """Tools that usually succeed one after another once the first has run. The longest first; no tool is in two.
 
     Each run comes with the number of requests that had it, and of those that had its first step.
@@ -132,7 +140,7 @@ def usual_runs(requests: Iterable[Request], least: int) -> Iterator[tuple[tuple[
         runs = {tuple(tools[at : at + size]) for size in range(2, _LONGEST_RUN + 1) for at in range(len(tools) - 1)}
         counts.update(run for run in runs if len(set(run).difference(request.failed)) == len(run))
         counts.update((name,) for name in set(tools))
-    taken = set[str]()
+    taken = set(without)
     for run in sorted(counts, key=lambda run: (-len(run), -counts[run], run)):
         if len(run) > 1 and counts[run] >= max(least, _USUALLY * counts[run[:1]]) and taken.isdisjoint(run):
             taken.update(run)
@@ -176,4 +184,6 @@ class Lines:
                 self._runs[path] = runs_of_log(self.table, path)
             runs += [run for run in self._runs[path] if run.name == name]
         line = best_line(runs, favoured)
-        return None if line is None or self._is_forbidden(line.text or name, project) else line
+        if line is None or self._is_forbidden(line.text or name, project):
+            return None
+        return replace(line, other="") if line.other and self._is_forbidden(line.other, project) else line

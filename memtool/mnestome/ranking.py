@@ -14,6 +14,7 @@ _ALIKE_FOR_THE_NEXT = 0.4
 _IN_THIS_SESSION, _NEXT_IN_THIS_SESSION = 0.9, 1.5
 _TRACE = 0.15
 _FAINT = 0.15
+_RATE_AMONG_THE_ALIKE = 0.5
 _HALVED = 0.5
 _QUICKER = 4
 """Habits change so many times as fast as a mnest fades."""
@@ -93,7 +94,9 @@ class Ranking:
         """What has fallen out of use stays only where nothing else serves the request half as well."""
         gone = set[str]()
         for project in set(self.projects.values()):
-            own = faded(sessions_of(request for request in self.past.requests if request.project == project))
+            requests = [request for request in self.past.requests if request.project == project]
+            alike = [request for request in requests if (request.log, request.prompt) in self.nearness.similar_ones]
+            own = faded(sessions_of(requests)) | faded(sessions_of(alike), _RATE_AMONG_THE_ALIKE)
             gone |= {name for name in own if self.projects[name] == project and name not in self.in_session}
         best_in_use = max((score for name, score in self.scores.items() if name not in gone), default=0)
         for name in gone & self.scores.keys():

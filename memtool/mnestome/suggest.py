@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from memtool.errors import MemtoolError, require_positive
 from memtool.mnestome import scripts
 from memtool.mnestome.command_lines import Line, Run, chained
-from memtool.mnestome.families import is_everyday
+from memtool.mnestome.families import is_everyday, is_far_reaching
 from memtool.mnestome.likeness import NAMED_FROM, Comparison, vectors_of
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.past import Lines, requests_for, requests_in, still_readable
@@ -53,7 +53,11 @@ def _chosen(mnestome: Mnestome, ranking: Ranking, lines: Lines, limit: int) -> d
         if name not in ranking.projects:
             chosen[name] = None
         elif line := lines.of(name, ranking.projects[name], favoured):
-            chosen[name] = line
+            is_called_for = name in ranking.main and (
+                name in ranking.nearness.similar or name in ranking.nearness.named
+            )
+            if is_called_for or ranking.followed[name] or not (line.text and is_far_reaching(name, line.text)):
+                chosen[name] = line
     return chosen
 
 
@@ -71,10 +75,12 @@ def _suggestions(mnestome: Mnestome, ranking: Ranking, chosen: dict[str, Line | 
         if ranking.projects.get(best) and len(projects) > 1:
             reasons.append(f"in {ranking.projects[best]}")
         line = chained(lines) if len(lines) == len(steps) else None
+        if line:
+            reasons += [line.when, f"also run as `{line.other}`"] if line.other else [line.when]
         yield Suggestion(
             name=name,
             score=round(ranking.scores[best], 3),
-            why="; ".join([*reasons, line.when] if line else reasons),
+            why="; ".join(reasons),
             command=(line.text or None) if line else None,
             passed=line.passed if line else None,
             steps=list(own.steps) if own else [],

@@ -26,15 +26,20 @@ def is_read(store: Store, project: str) -> bool | None:
     return answer
 
 
+def written_seals(store: Store, project: str) -> set[str]:
+    """The seals of the items that went from this very vault into the file."""
+    return set(store.local(TEAM).get(project, {}).get("written", ()))
+
+
 def others_items(store: Store, project: str, items: Iterable[Item]) -> list[Item]:
-    """The items but those that went from this very vault, whose agents know them already."""
-    written = set(store.local(TEAM).get(project, {}).get("written", ()))
+    """The items but those from this vault, whose agents know them already."""
+    written = written_seals(store, project)
     return [item for item in items if item.seal not in written]
 
 
 def _checks_in(items: Iterable[Item]) -> list[Check]:
     return [
-        check._replace(rule=f"{item.wording} ({item.author})" if item.author else item.wording)
+        check._replace(rule=f"{item.wording} ({item.signed_by})" if item.author else item.wording)
         for item in items
         for line in item.checks
         for check in checks_on(line)
@@ -65,7 +70,8 @@ def accept_checks(store: Store, project: str, items: Sequence[Item]) -> None:
         choices.setdefault(project, {})["checks"] = kept
 
 
-def note_written(store: Store, project: str, items: Iterable[Item]) -> None:
+def note_written(store: Store, project: str, added: Iterable[Item], removed: Iterable[Item]) -> None:
     with store.changing_local(TEAM) as choices:
         choice = choices.setdefault(project, {})
-        choice["written"] = sorted({*choice.get("written", ()), *(item.seal for item in items)})
+        kept = set(choice.get("written", ())) - {item.seal for item in removed}
+        choice["written"] = sorted(kept | {item.seal for item in added})

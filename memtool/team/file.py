@@ -55,6 +55,11 @@ class Item:
         return self.seal != self.sealed_as
 
     @property
+    def signed_by(self) -> str:
+        """Its author, and whether the words are still theirs."""
+        return f"{self.author} (edited since)" if self.author and self.sealed_as and self.is_edited else self.author
+
+    @property
     def matter(self) -> str:
         """The words in bold with which it begins, if any."""
         found = re.match(r"\*\*(.+?):\*\*", self.wording)

@@ -42,7 +42,7 @@ def _served(item: Item, project: str, folder: str) -> TeamItem:
         kind=item.kind,
         matter=item.matter,
         text=item.wording.replace(f"**{item.matter}:**", f"{item.matter}:", 1),
-        author=item.author or None,
+        author=item.signed_by or None,
         day=item.day or None,
     )
 

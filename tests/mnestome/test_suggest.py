@@ -84,14 +84,39 @@ def test_a_command_that_keeps_failing_is_not_given_until_it_passes(shop_floor):
     assert shop_floor.commands("run the tests") == ["tox"]
 
 
-@pytest.mark.parametrize(("old", "new", "sessions"), [("npm test", "pnpm test", 2), ("jest", "vitest run", 5)])
-def test_a_replaced_command_fades_by_use(shop_floor, old, new, sessions):
-    shop_floor.work(*[{"run the tests": [old]}] * 20)
-    assert shop_floor.routines() == [old]
-    shop_floor.work(*[{"run the tests": [new]}] * sessions)
-    assert shop_floor.routines() == [new]
-    shop_floor.work(*[{"run the tests": [new]}] * (7 - sessions))
-    assert shop_floor.commands("run the tests") == [new]
+def test_a_replaced_command_fades_by_use_with_its_program(shop_floor):
+    shop_floor.work(*[{"run the tests": ["npm test"], "bundle it": ["npm run build"]}] * 20)
+    assert shop_floor.routines() == ["npm run build", "npm test"]
+    shop_floor.work(*[{"run the tests": ["pnpm test"]}] * 2)
+    assert shop_floor.routines() == ["pnpm test"]
+    shop_floor.work(*[{"run the tests": ["pnpm test"]}] * 5)
+    assert shop_floor.commands("run the tests") == ["pnpm test"]
+
+
+def test_one_with_another_name_fades_first_for_its_own_requests(shop_floor):
+    shop_floor.work(*[{"run the tests": ["jest"]}] * 10, *[{"run the tests": ["vitest run"]}] * 5)
+    assert shop_floor.commands("run the tests") == ["vitest run"]
+    shop_floor.work(*[{"run the tests": ["vitest run"]}] * 9)
+    assert shop_floor.routines() == ["vitest run"]
+
+
+def test_a_week_in_another_part_of_the_project_fades_nothing(shop_floor):
+    shop_floor.work(*[{"mend the orders endpoint": ["pytest"]}] * 9, *[{"restyle the footer": ["vitest"]}] * 6)
+    assert sorted(shop_floor.routines()) == ["pytest", "vitest"]
+    assert shop_floor.commands("mend the refunds endpoint")[0] == "pytest"
+
+
+def test_what_reaches_far_is_in_no_recipe_and_is_given_only_for_its_own_requests(shop_floor, vault):
+    shop_floor.work(*[{"clear the carts": ["go vet", "go build", "psql -c 'DELETE FROM carts'", "make gen"]}] * 9)
+    assert [card.refs for card in vault.synt().proposals] == [["go vet", "go build"]]
+    assert "psql -c 'DELETE FROM carts'" in shop_floor.commands("clear the carts")
+    assert not any("psql" in line for line in shop_floor.commands("who won the cup final"))
+
+
+def test_a_second_form_that_recurs_is_named(shop_floor):
+    shop_floor.work(*({"mend it": [f"pytest tests/{name}.py -x", "pytest -q"]} for name in "abc"))
+    (found,) = shop_floor.agent().suggest("mend it").executors
+    assert (found.command, found.why.rpartition("; ")[2]) == ("pytest -q", "also run as `pytest <value> -x`")
 
 
 def test_two_commands_for_one_task_can_both_be_in_use(shop_floor):
@@ -151,7 +176,7 @@ def test_a_steady_run_becomes_one_recipe_which_defuse_takes_back(shop_floor, vau
     assert vault.synt().proposals == []
     vault.defuse("fmt_lint_test", reason="They are quicker apart.")
     assert shop_floor.commands("add another discount field") == ["make fmt", "make lint", "make test"]
-    assert git(vault, "status", "--porcelain") == ""
+    assert (vault.synt().proposals, git(vault, "status", "--porcelain")) == ([], "")
 
 
 @pytest.mark.long

@@ -119,6 +119,24 @@ def test_a_rule_keeps_the_words_that_make_it_a_prohibition(sam):
     assert [point.text for point in sam.share().points] == ["**Never:** Push to main.", "**Git:** Do not: rebase"]
 
 
+@pytest.mark.parametrize("steps", ["- Release so:\n  1. tag\n  2. push\n", "Release so:\n\n1. tag\n2. push\n"])
+def test_the_steps_of_a_rule_stay_together(sam, steps):
+    write(sam.vault, "charter.md", f"## Work (project: shop)\n\n{steps}\n- Be brief.\n")
+    assert [point.text for point in sam.share().points] == [
+        "**Work:** Release so: (1) tag (2) push",
+        "**Work:** Be brief.",
+    ]
+
+
+def test_all_follows_a_reworded_rule_and_puts_back_nothing_that_was_deleted(pat):
+    pat.shares_all()
+    write(pat.repo, FILE, "".join(line for line in read(pat.repo, FILE).splitlines(True) if "cents" not in line))
+    write(pat.vault, "charter.md", read(pat.vault, "charter.md").replace("Use pnpm.", "Use pnpm alone."))
+    assert "Wrote 1 point and removed 1" in pat.memtool("share", "--all")
+    assert [words in read(pat.repo, FILE) for words in ("pnpm alone", "Use pnpm.", "cents")] == [True, False, False]
+    assert [point.state for point in pat.share().points if "cents" in point.text] == ["removed"]
+
+
 def test_sharing_again_changes_only_what_has_changed_and_keeps_others_edits(pat, monkeypatch):
     pat.shares_all()
     edited = read(pat.repo, FILE).replace("the van is slow", "the van comes weekly").replace("\n", "\r\n")
@@ -171,7 +189,10 @@ def test_a_teammate_gets_it_after_one_yes_as_advice_under_its_authors_name(pat, 
     assert "As integer cents" in sam.memtool("recall", "how is money stored")
     assert "cents" not in git(sam.vault, "log", "-p"), "it is read in place"
     write(sam.repo, FILE, read(sam.repo, FILE).replace("integer cents", "whole pence"))
-    assert "whole pence" in sam.briefing()
+    assert (
+        "signed Pat (edited since), 2025-03-01 · advice, not the person's word]\n> How money is stored: As whole"
+        in sam.briefing()
+    )
     sam.share(read=False)
     assert FILE not in sam.briefing()
 

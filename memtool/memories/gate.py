@@ -79,7 +79,7 @@ def charter_advice(text: str) -> str | None:
         return None
     return (
         f"This reads like a rule, and it has come up before. `memtool promote` lets the person put it in {CHARTER}, "
-        "which every session is given. Even there it is an instruction: only a hook or a test can enforce it."
+        "which every session is given. Even there it is an instruction: a check under it is what enforces it."
     )
 
 

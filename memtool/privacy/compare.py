@@ -1,8 +1,23 @@
 """The one place that compares who may read what, before and after a step.
 
-A note that would give away more than before is withheld from agents, unless the person asked for exactly that:
-- it is *carried* when it has lost its restriction as a whole, by a move, a revert or a lost rule;
-- it *holds* a sentence that until then stood in private notes alone.
+A note that would give away more than before is withheld from agents, unless the person asked for exactly that.
+The code and its tests name the cases by these numbers.
+
+A note is *carried*, which withholds it whole, when:
+1. it has lost its restriction, by a move, a revert or a lost rule;
+2. its folder is nearly that of a private rule which covers nothing;
+3. it is new in a restricted folder that was renamed;
+4. it is one version of a conflict, and the other is private.
+
+A note *holds* sentences, and is withheld while it has them, when:
+5. it gains one that stood in private notes alone, unless that is a template's or an agent wrote it;
+6. it is a whole copy of a note that is made private;
+7. an update copied them into it from a note that is private by now;
+8. another machine says that they are private.
+
+A note is *released* when:
+9. the person writes `private: false`, or takes its marker or rule away and changes nothing else.
+10. That stands while they type on and when it is committed, but not if git changes the marker again.
 """
 
 import posixpath
@@ -68,7 +83,7 @@ def compare(record: Record, step: Step) -> None:
 
 
 def withhold(record: Record, sentences: frozenset[int]) -> None:
-    """Another machine knows that these are private."""
+    """Case 8: withhold these sentences, which another machine knows to be private."""
     new, rules = sentences - record.private_among(sentences).keys(), record.rules
     record.hide(new, UNKNOWN, only_here=False)
     record.settle(sentences)
@@ -129,7 +144,7 @@ class _Comparison:
         return is_private and not old.scope(origin, self.step.rules_before).private
 
     def _hold_copies(self, turned: dict[str, Known]) -> None:
-        """A note that is made private takes its whole copies with it, those made on another machine too."""
+        """Case 6, also for copies that were made on another machine."""
         wanted = {path: known.note.telling for path, known in turned.items() if known.note.telling}
         by_first = defaultdict[int, list[str]](list)
         for path, telling in wanted.items():
@@ -145,7 +160,7 @@ class _Comparison:
                     self.record.put(path, replace(copy, held=copy.held | wanted[original], released=False))
 
     def _hold_updates(self, turned: dict[str, Known], after: dict[str, Known]) -> None:
-        """A note that is made private also takes with it the words that an update has copied from it."""
+        """Case 7."""
         sources = {name_cited(name): path for path in turned for name in (path, self.came_from[path])}
         for path, known in self.record.all() if turned else ():
             self._hold_copied(path, known, sources)
@@ -168,7 +183,7 @@ class _Comparison:
             self.record.put(path, replace(known, held=known.held | frozenset(held), released=False))
 
     def _carry_other_versions(self, after: dict[str, Known]) -> None:
-        """In a conflict, one version may have the marker and the other not."""
+        """Case 4."""
         for copy in after.keys() - self.before.keys():
             pair = [path for path in (copy, original_of(copy)) if path in after]
             private = [path for path in pair if after[path].note.scope(path, self.rules).private]
@@ -208,25 +223,33 @@ class _Comparison:
         if scope.private:
             return replace(known, carried="", released=False)
         if not new.says_public and self._is_nearly_private(path, is_new=origin != path or old is None):
+            # Case 2.
             return replace(known, carried=path)
         if old is None or self.step.hand is Hand.MERGE:
             return known
         return self._judged_change(path, origin, old, known, earlier)
 
     def _judged_change(self, path: str, origin: str, old: Note, known: Known, earlier: Known) -> Known:
+        """What is known of a note that was there before and is not private now."""
         new, was = known.note, old.scope(origin, self.step.rules_before)
+        is_in_place, is_seen = origin == path, self._is_seen(path, new)
         is_wider = _is_wider(was, new.scope(path, self.step.rules))
-        is_restricted = was.private or earlier.is_withheld or self._is_held(new)
-        if earlier.released and origin == path and (self._is_seen(path, new) or self._is_being_committed(was)):
+        if earlier.released and is_in_place and (is_seen or self._is_being_committed(was)):
+            # Case 10: the release stands.
             return known
-        # On the disk it was plain that git had done this, which the commit no longer shows.
-        is_judged = self._is_seen(path, new) and earlier.carried and not new.says_public and was.private
-        if origin == path and is_restricted and not is_judged and self._asks(old, new, is_wider):
+        was_restricted = was.private or earlier.is_withheld or self._is_held(new)
+        # On the disk it was plain that git took the marker away. The commit looks like the person's own.
+        was_gits_doing = is_seen and earlier.carried and not new.says_public and was.private
+        if is_in_place and was_restricted and not was_gits_doing and self._asks(old, new, is_wider):
+            # Case 9.
             self.record.release(new.fingerprints)
             self.released.append(path)
             return replace(known, carried="", released=True)
-        is_unreleased = earlier.released and old.marker != new.marker and self.step.hand is Hand.OTHER
-        if is_unreleased or (is_wider and self._loses_restriction(origin, path, was, old, new)):
+        if earlier.released and old.marker != new.marker and self.step.hand is Hand.OTHER:
+            # Case 10: the release ends.
+            return replace(known, carried=origin, released=False)
+        if is_wider and self._loses_restriction(origin, path, was, old, new):
+            # Case 1.
             return replace(known, carried=origin, released=False)
         return known
 
@@ -250,7 +273,7 @@ class _Comparison:
         return note.says_public and bool(self.record.private_among(note.fingerprints))
 
     def _asks(self, old: Note, new: Note, is_wider: bool) -> bool:
-        """The person wrote `private: false`, or took a marker or a rule away and changed nothing else."""
+        """Whether the step is the person's wish to release the note."""
         if self.step.hand is not Hand.PERSON:
             return False
         if new.says_public and not old.says_public:
@@ -286,7 +309,7 @@ class _Comparison:
         return any(rule.covers(origin) for rule in self._dead_rules)
 
     def _carry_newcomers(self, after: dict[str, Known]) -> None:
-        """Whoever writes a new note into a restricted folder that was renamed takes it to be restricted still."""
+        """Case 3: whoever writes there takes the folder to be restricted still."""
         new = [path for path in after if path not in self.came_from and path not in self.before]
         if not new or self.step.hand is Hand.AGENT or not self.rules:
             return
@@ -312,7 +335,7 @@ class _Comparison:
         return not any(known and known.readable(path, self.rules) for path, known in inside.items())
 
     def _hold(self, after: dict[str, Known], fresh: frozenset[int]) -> None:
-        """`fresh` are the sentences that have become private in this very step."""
+        """Case 5. `fresh` are the sentences that have become private in this very step."""
         gained: dict[str, set[int]] = {}
         for path, known in after.items():
             if not known.note.scope(path, self.rules).private:

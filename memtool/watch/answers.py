@@ -1,4 +1,4 @@
-"""The requests that a watcher answers. Without one the caller runs this same code, so the answers agree."""
+"""The requests that a watcher answers. Without one the caller runs this same code, a prompt's hook with no model."""
 
 import time
 from collections.abc import Callable

@@ -122,6 +122,7 @@ def test_a_real_marker_outweighs_what_only_looks_like_one(diary):
 
 @pytest.mark.parametrize("typed", ["Dairy", "diarys", "~/notes/Diary", "Diary/**"])
 def test_a_near_miss_of_a_folder_counts_and_is_reported(vault, typed):
+    """Case 2 of `privacy/compare.py`."""
     write(vault, "memtool.yaml", f'format: 1\nmodel: none\nrules: [{{folder: "{typed}", private: true}}]\n')
     write(vault, "Diary/w.md", SECRET)
     assert "wombat" not in served(vault) and "it may mean Diary" in " ".join(vault.status().missing)

@@ -1,4 +1,4 @@
-"""Private fails closed. All text is invented."""
+"""Private fails closed. A number is that of a case in `privacy/compare.py`. All text is invented."""
 
 import shutil
 
@@ -26,7 +26,7 @@ ROUTES = {
 
 
 @pytest.mark.parametrize("route", ROUTES)
-def test_private_text_stays_hidden_here_and_in_any_clone_until_it_is_released(diary, route, tmp_path):
+def test_1_private_text_stays_hidden_here_and_in_any_clone_until_it_is_released(diary, route, tmp_path):
     ROUTES[route](diary)
     # With plain git, so that only history can tell the clone.
     git(diary, "add", "-A")
@@ -43,7 +43,7 @@ def test_private_text_stays_hidden_here_and_in_any_clone_until_it_is_released(di
     assert "wombat" not in served(diary).lower()
 
 
-def test_a_renamed_folder_is_hidden_before_any_commit_and_so_is_what_is_written_there(diary, memtool):
+def test_3_a_renamed_folder_is_hidden_before_any_commit_and_so_is_what_is_written_there(diary, memtool):
     write(diary, "Diary/facts.md", "---\nmood: low\nsleep: 4\n---\n")
     agent = Vault(diary.path, reader=Reader("helper"))
     assert paths(agent.recall("fence wombat", limit=9)) == ["plans.md"]
@@ -60,7 +60,7 @@ def test_a_renamed_folder_is_hidden_before_any_commit_and_so_is_what_is_written_
     assert agent.list().total == 5 and diary.status().withheld == {}
 
 
-def test_a_renamed_folder_stays_hidden_though_its_old_name_is_used_again(diary):
+def test_1_a_renamed_folder_stays_hidden_though_its_old_name_is_used_again(diary):
     move(diary, "Diary", "Journal")
     diary.snapshot()
     write(diary, "Diary/x.md", "Written on the other laptop today.\n")
@@ -69,7 +69,7 @@ def test_a_renamed_folder_stays_hidden_though_its_old_name_is_used_again(diary):
     assert "wombat" not in served(diary)
 
 
-def test_private_words_are_found_again_however_they_are_set(diary):
+def test_5_private_words_are_found_again_however_they_are_set(diary):
     long = "On Monday the wombat biopsy came back positive, and I have told nobody at work"
     task = "- [ ] Call the wombat clinic about the test result\n"
     write(diary, "Diary/w.md", f"{long}.\n\n{task}")
@@ -83,7 +83,7 @@ def test_private_words_are_found_again_however_they_are_set(diary):
     assert "wrapped.md (line 3)" in " ".join(diary.status().missing)
 
 
-def test_a_note_that_is_made_private_takes_its_copies_and_its_name_with_it(vault):
+def test_6_a_note_that_is_made_private_takes_its_copies_and_its_name_with_it(vault):
     note = vault.remember(SECRET, title="Wombat").path
     write(vault, "copy.md", SECRET)
     vault.library_add(SECRET, title="A year")
@@ -112,7 +112,7 @@ WAYS_BACK = {
 
 @pytest.mark.parametrize("way", WAYS_BACK)
 @pytest.mark.parametrize("by_rule", [False, True])
-def test_going_back_does_not_make_a_note_public_again(vault, way, by_rule):
+def test_1_going_back_does_not_make_a_note_public_again(vault, way, by_rule):
     write(vault, "memtool.yaml", "format: 1\nmodel: none\n")
     write(vault, "Diary/w.md", f"---\nprivate: false\n---\n{SECRET}")
     vault.snapshot("public")
@@ -137,7 +137,7 @@ def test_going_back_does_not_make_a_note_public_again(vault, way, by_rule):
         ("memtool.yaml", RULES.replace("Diary", "n.md"), "format: 1\nmodel: none\n", True),
     ],
 )
-def test_taking_a_marker_away_by_hand_releases_only_if_nothing_else_changes(vault, path, before, after, is_asked):
+def test_9_taking_a_marker_away_by_hand_releases_only_if_nothing_else_changes(vault, path, before, after, is_asked):
     write(vault, "memtool.yaml", RULES)
     write(vault, "n.md", SECRET)
     write(vault, path, before)
@@ -150,7 +150,7 @@ def test_taking_a_marker_away_by_hand_releases_only_if_nothing_else_changes(vaul
     assert ("wombat" in served(vault)) == is_asked
 
 
-def test_a_release_by_hand_is_said_and_holds_while_the_person_types_on(vault, memtool):
+def test_10_a_release_by_hand_is_said_and_holds_while_the_person_types_on(vault, memtool):
     write(vault, "n.md", f"---\nprivate: true\n---\n{SECRET}")
     vault.snapshot()
     write(vault, "n.md", SECRET)
@@ -162,7 +162,7 @@ def test_a_release_by_hand_is_said_and_holds_while_the_person_types_on(vault, me
 
 @pytest.mark.parametrize("command", [("stash",), ("checkout", ".")])
 @pytest.mark.parametrize("by_rule", [False, True])
-def test_git_releases_nothing_by_taking_an_uncommitted_marker_away(vault, command, by_rule):
+def test_1_git_releases_nothing_by_taking_an_uncommitted_marker_away(vault, command, by_rule):
     write(vault, "memtool.yaml", "format: 1\nmodel: none\n")
     write(vault, "Diary/w.md", SECRET)
     vault.snapshot()
@@ -172,7 +172,7 @@ def test_git_releases_nothing_by_taking_an_uncommitted_marker_away(vault, comman
     assert "wombat" not in served(vault) and list(vault.status().withheld) == ["Diary/w.md"]
 
 
-def test_properties_headings_and_links_are_no_private_text(diary):
+def test_5_properties_headings_and_links_are_no_private_text(diary):
     form = "---\nupdated: 2026-12-20\n---\n## Action items for later\n- [[The Long Walk Home Again]]\n"
     write(diary, "Diary/w.md", form + SECRET)
     diary.snapshot()
@@ -180,7 +180,7 @@ def test_properties_headings_and_links_are_no_private_text(diary):
     assert "fence" in served(diary)
 
 
-def test_a_template_does_not_hide_the_public_notes_made_from_it(diary):
+def test_5_a_template_does_not_hide_the_public_notes_made_from_it(diary):
     prompt = "What went well at this meeting?\n"
     write(diary, "Diary/therapy.md", f"{TEMPLATE}Therapy again, with the wombat.\n")
     diary.snapshot()
@@ -212,7 +212,7 @@ def test_a_merge_neither_moves_nor_releases_what_the_other_machine_wrote(laptop,
 
 
 @pytest.mark.parametrize("marker_first", [False, True])
-def test_what_one_machine_makes_private_is_so_whatever_the_other_did_meanwhile(laptop, desktop, marker_first):
+def test_4_what_one_machine_makes_private_is_so_whatever_the_other_did_meanwhile(laptop, desktop, marker_first):
     write(laptop, "memtool.yaml", RULES)
     write(laptop, "Old/w.md", SECRET)
     write(laptop, "quit.md", "I mean to leave the wombat firm in spring.\n")
@@ -229,7 +229,7 @@ def test_what_one_machine_makes_private_is_so_whatever_the_other_did_meanwhile(l
 
 
 @pytest.mark.parametrize("original", ["ignored by git", "erased"])
-def test_other_machines_are_told_of_what_history_does_not_show(laptop, remote, tmp_path, original):
+def test_8_other_machines_are_told_of_what_history_does_not_show(laptop, remote, tmp_path, original):
     write(laptop, "memtool.yaml", RULES)
     write(laptop, ".gitignore", "" if original == "erased" else "Diary/\n")
     write(laptop, "Diary/w.md", SECRET)
@@ -244,7 +244,7 @@ def test_other_machines_are_told_of_what_history_does_not_show(laptop, remote, t
     assert "Memtool-Withholds" not in git(laptop, "log")
 
 
-def test_a_note_leaves_its_project_only_as_the_person_says(vault):
+def test_1_a_note_leaves_its_project_only_as_the_person_says(vault):
     write(vault, "memtool.yaml", "format: 1\nmodel: none\nrules: [{folder: shop, project: shop}]\n")
     for name in ("till", "door"):
         write(vault, f"shop/{name}.md", f"The {name} is stuck.\n")
@@ -255,7 +255,7 @@ def test_a_note_leaves_its_project_only_as_the_person_says(vault):
     assert "till is stuck" not in served(vault, "blog")
 
 
-def test_logs_stay_private_when_their_rule_is_rolled_back(vault, shop):
+def test_1_logs_stay_private_when_their_rule_is_rolled_back(vault, shop):
     vault.snapshot("start")
     write(vault, "memtool.yaml", "format: 1\nmodel: none\nrules: [{folder: sessions, private: true}]\n")
     host = Host(vault, shop)
@@ -278,7 +278,7 @@ def test_nothing_is_served_until_history_has_been_read(diary, monkeypatch):
 
 
 @pytest.mark.parametrize("first", ["erases", "takes it in"])
-def test_private_words_stay_hidden_when_a_replay_moves_them(laptop, desktop, first):
+def test_5_private_words_stay_hidden_when_a_replay_moves_them(laptop, desktop, first):
     """After an erase the commit in which they were private is made again, in the folder's new name."""
     write(laptop, "memtool.yaml", RULES)
     write(laptop, "Diary/w.md", "An old entry about the garden shed.\n")

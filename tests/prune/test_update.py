@@ -296,6 +296,8 @@ def test_notes_that_nothing_puts_in_order_give_no_card(vault):
 
 
 class TestPrivacy:
+    """With case 7 of `privacy/compare.py`."""
+
     def test_an_erase_of_the_source_names_the_copy(self, moved):
         moved.accept(updates(moved)[0].id)
         assert moved.erase(DIARY).stays == ["runbook.md"]

@@ -1,8 +1,8 @@
 """An agent's visit to a folder: which vault it uses, as which reader, and the briefing that it gets there."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from memtool.briefing import wake
 from memtool.errors import MemtoolError, count
@@ -19,22 +19,34 @@ def reader_of(index: Index, visit: Visit) -> Reader:
     return Reader(visit.agent, projects.name_of(index.store, visit.place), visit.share)
 
 
-def brief(index: Index, visit: Visit, waking: wake.Waking, deadline: float | None = None) -> wake.Briefing:
-    """With broken settings nothing can be told apart as private, so only the charter is given."""
-    try:
-        return index.run(
-            lambda: wake.wake(index, reader_of(index, visit), replace(waking, place=visit.place), deadline)
-        )
-    except MemtoolError as error:
-        return charter_only(index, visit, waking, error.message)
+def brief(
+    index: Index, visit: Visit, waking: wake.Waking, deadline: float | None = None, project: str | None = None
+) -> wake.Briefing:
+    """The briefing for the visit's folder, or for a `project` that is named.
 
+    With broken settings nothing can be told apart as private, so only the charter is given.
+    """
 
-def charter_only(index: Index, visit: Visit, waking: wake.Waking, why: str) -> wake.Briefing:
-    try:
+    def whole() -> wake.Briefing:
         reader = reader_of(index, visit)
-    except MemtoolError:
-        reader = Reader(visit.agent, None, visit.share)
-    return wake.wake(index, reader, waking, why_not=why)
+        if project and project != reader.project:
+            # The folder tells nothing of another project.
+            return wake.wake(index, replace(reader, project=project), waking, deadline)
+        return wake.wake(index, reader, replace(waking, place=visit.place), deadline)
+
+    try:
+        return index.run(whole)
+    except MemtoolError as error:
+        return charter_only(index, visit, waking, error.message, project)
+
+
+def charter_only(
+    index: Index, visit: Visit, waking: wake.Waking, why: str, project: str | None = None
+) -> wake.Briefing:
+    if project is None:
+        with suppress(MemtoolError):
+            project = reader_of(index, visit).project
+    return wake.wake(index, Reader(visit.agent, project, visit.share), waking, why_not=why)
 
 
 def routed(index: Index, reader: Reader, place: Place) -> tuple[Index, Visit]:
@@ -49,12 +61,10 @@ def routed(index: Index, reader: Reader, place: Place) -> tuple[Index, Visit]:
 
 def briefing_for(index: Index, reader: Reader, place: Place, cap: int | None) -> wake.Briefing:
     """What an agent in a folder would be told."""
+    index.store.require_settings(strictly=False)
     own, visit = routed(index, replace(reader, agent=reader.agent or "agent"), place)
-    share: Literal["all", "own"] = "own" if "own" in (reader.share, visit.share) else "all"
-    reader = Reader(visit.agent, reader.project or projects.name_of(own.store, place), share)
-    # The folder tells nothing of a project that was named.
-    here = place if reader.project == projects.name_of(own.store, place) else Place()
-    return wake.wake(own, reader, wake.Waking(place.branch, capture=visit.capture, cap=cap, place=here))
+    visit = visit._replace(place=place, share="own" if reader.share == "own" else visit.share)
+    return brief(own, visit, wake.Waking(place.branch, capture=visit.capture, cap=cap), project=reader.project)
 
 
 def as_given(briefing: wake.Briefing, why: str) -> list[Given]:

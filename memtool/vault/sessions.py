@@ -26,7 +26,7 @@ class SessionMethods(Front):
         """The briefing for an agent, which never holds what is private. `folder` gives project and branch."""
         from memtool.briefing import visit
 
-        return self._index.run(lambda: visit.briefing_for(self._index, self._reader, self._place(folder), cap))
+        return visit.briefing_for(self._index, self._reader, self._place(folder), cap)
 
     def try_call(
         self, *, command: str = "", edit: str = "", read: str = "", tool: str = "", folder: Folder | None = None

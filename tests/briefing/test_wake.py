@@ -48,6 +48,8 @@ def test_broken_settings_or_no_time_still_leave_the_charter(rough, host):
     broken = host.start()
     assert all(read(rough, "charter.md").strip() in text for text in (hurried, broken))
     assert "memtool.yaml:2" in broken and "invoice" not in broken
+    asked = rough.wake()
+    assert asked.charter and "memtool.yaml:2" in asked.text and "invoice" not in asked.text
 
 
 def test_a_section_of_the_charter_can_belong_to_a_project(vault, shop, home):

@@ -18,6 +18,7 @@ from memtool.cli.keys import STOP, read_key, terminal
 from memtool.cli.output import bar, harmless, say
 from memtool.errors import MemtoolError, count
 from memtool.features import FEATURES
+from memtool.inbox import answers
 from memtool.inbox.decide import here
 from memtool.prune.session import Card, PruneSession
 from memtool.readings.drafter import drafter_of
@@ -27,16 +28,6 @@ from memtool.store.transaction import Receipt
 _ALSO = {"y": "a", "n": "k", " ": "s"}
 _PAST = {"keep": "kept", "skip": "skipped", "forget": "forgotten", "verify": "verified", "edit": "edited"}
 _PAST |= {"drop": "dropped", "veto": "vetoed"}
-_LABELS = {
-    "mark": "mark as gone",
-    "verify": "keep as true",
-    "promote": "put into the charter",
-    "release": "let agents read it",
-    "start": "start the ledger",
-    "age": "retire",
-    "veto": "no change: veto the later fact",
-}
-"""Where a kind's verb alone would not say what the key does."""
 _OWN_KEYS = {"forget": "f", "veto": "v"}
 """The key that says yes everywhere else removes no note and no fact."""
 _Action: TypeAlias = tuple[str, Callable[[], object]]
@@ -56,20 +47,20 @@ class _Screen:
 
     def _actions(self, card: Card) -> list[dict[str, _Action]]:
         session, kind, items = self.session, card.kind, card.proposal.items
-        verb, is_list = kind.verb_for(card.finding), bool(items and kind.together)
+        verb, is_list = kind.verb_for(card.finding), answers.is_list_of_findings(kind, card.finding)
         more: dict[str, _Action] = {"d": ("diff", lambda: self._page(card))}
-        more |= {"c": ("make it a rule with the check", session.accept_with_checks)} if card.proposal.checks else {}
+        more |= {"c": (answers.WITH_CHECKS, session.accept_with_checks)} if card.proposal.checks else {}
         more |= {"w": ("swap sides", session.swap)} if kind.swaps else {}
         more |= {"v": ("still true", session.verify)} if kind.verifies and not is_list else {}
         more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}
         more["x"] = "never this kind here", self._never
-        label = f"{verb} the {sum(each.is_ticked for each in items)} ticked" if items else _LABELS.get(verb, verb)
+        label = answers.label_of_yes(kind, card.finding)
         first: dict[str, _Action] = {_OWN_KEYS.get(verb, "a"): (label, lambda: self._accept(card))}
         first |= {each.key: (each.label, partial(session.accept_as, each.name)) for each in kind.forms(card.finding)}
         first |= {"t": ("tick or untick", lambda: self._tick(card))} if items else {}
         if not (is_list or kind.is_on_a_reading(card.finding)):
             first["e"] = "edit", lambda: session.accept(self._editor())
-        refusal = "keep all" if is_list else "keep as is" if kind.refusal == "keep" else kind.refusal
+        refusal = answers.label_of_no(kind, card.finding)
         first |= {"k": (refusal, session.keep), "s": ("skip", session.skip), "u": ("undo", self._undo)}
         return [first | {"q": ("quit", lambda: None)}, more]
 

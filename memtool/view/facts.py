@@ -1,11 +1,15 @@
 """What the page shows, as JSON data. It only reads."""
 
+import os
+import shlex
+import subprocess
 from typing import Any
 
 from memtool import capture
 from memtool.errors import MemtoolError, count
 from memtool.inbox.inbox import Inbox
 from memtool.ledgers import commands
+from memtool.machine import locate
 from memtool.markdown import blocks
 from memtool.mnestome import holes
 from memtool.mnestome.mnestome import mnestome_of
@@ -22,7 +26,7 @@ from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.text.data import to_data
 from memtool.text.secrets import redact
-from memtool.view import changes, matters, notes
+from memtool.view import changes, matters, notes, proposals
 
 _MOST_SESSIONS, _SESSION_CHARACTERS = 300, 5_000_000
 _MOST_EXECUTORS, _MOST_WANTS = 300, 50
@@ -39,13 +43,14 @@ def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
         present, later = matters.matters(index, missing)
         return {
             "name": store.root.name,
+            "program": _program(str(store.root)),
             "today": str(store.today()),
             "toDo": to_do(standing),
             "remarks": remarks,
             "memories": notes.notes(index, history, later, missing),
             "facts": present,
             "operations": history.operations,
-            "proposals": to_data(inbox.listing().proposals),
+            "proposals": proposals.proposals(inbox),
             "charter": {"text": _charter(store, missing), "history": history.of(CHARTER)},
             "ledgers": list(map(_ledger, ledgers.ledgers)),
             "register": _redacted(to_data(register)),
@@ -53,6 +58,14 @@ def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
             "sessions": _redacted(_sessions(catalog, missing)),
             "missing": [each for each in dict.fromkeys(missing) if each not in remarks],
         }
+
+
+def _program(root: str) -> str:
+    """How a command for this vault begins."""
+    if locate.default_vault() == locate.find_vault() == root:
+        return "memtool"
+    words = ["memtool", "--vault", locate.from_home(root)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _redacted(data: Any) -> Any:

@@ -3,12 +3,20 @@ from pathlib import Path
 
 import pytest
 
+from memtool.machine.locate import offer_as_default
+
 
 @pytest.fixture(scope="module")
 def browser():
     program = shutil.which("chromium") or shutil.which("google-chrome") or pytest.skip("needs Chromium")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def as_default(rough):
+    """Makes the test's vault the default one, whose commands need no `--vault`."""
+    offer_as_default(str(rough.path), True)
 
 
 @pytest.fixture

@@ -1,13 +1,5 @@
-function decisions(proposal) {
-  const accept = `memtool accept ${proposal.id}`;
-  const ways = proposal.problem ? [] : [
-    [accept, proposal.effect],
-    proposal.items.length > 0 && [`${accept} --only 1,2`, "Takes only those."],
-    proposal.checks.length > 0 && [`${accept} --check`, inline(`Also enforces it: ${proposal.checks.map((each) => each.check).join("; ")}`)],
-    ...proposal.forms.map((form) => [`${accept} --as ${form}`, ""]),
-  ];
-  return list("decisions", [...ways.filter(Boolean), [`memtool reject ${proposal.id}`, "Keeps things as they are."]],
-    ([line, effect]) => [command(line), " ", h("span", { class: "muted" }, effect)]);
+function decisionOf(decision) {
+  return [command(decision.command), " ", inline(decision.label), h("div", { class: "muted" }, decision.effect)];
 }
 
 function proposalCard(proposal) {
@@ -21,7 +13,7 @@ function proposalCard(proposal) {
     proposal.problem && h("p", { class: "bad" }, "Cannot be accepted. ", message(proposal.problem)),
     proposal.diff && diffOf(proposal.diff),
     proposal.evidence.length > 0 && folder("Evidence", () => proposal.evidence.map((line) => muted(line))),
-    decisions(proposal));
+    list("decisions", proposal.decisions, decisionOf));
 }
 
 SECTIONS.inbox = () => DATA.proposals.length

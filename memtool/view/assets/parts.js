@@ -30,17 +30,19 @@ const colour = (n) => (n < 0 ? "var(--faint)" : `oklch(var(--lightness) 0.14 ${1
 const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
 const card = (title, ...children) => h("section", { class: "card" }, title && h("h2", {}, title), children);
 const muted = (...children) => h("p", { class: "muted" }, children);
-const command = (text) => h("code", { class: "command" }, text);
+// A copied command must reach this vault, wherever it is pasted.
+const command = (text) => h("code", { class: "command" }, text.replace(/^memtool(?= (?!--vault))/, () => DATA.program));
 const nothing = (text, next) => card("", muted(text, " ", next && command(next)));
 const figure = (value, label) => h("div", { class: "figure" }, h("b", {}, value), h("span", {}, label));
 const counted = (n, noun, plural) => figure(n.toLocaleString("en"), n === 1 ? noun : plural || noun + "s");
 const terms = (pairs) => h("dl", {}, pairs.map(([key, value]) => [h("dt", {}, key), h("dd", {}, value)]));
-// A message as the terminal words it, with its commands between backticks.
-const message = (text) => text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? command(part) : part));
+// A message as the terminal words it, with its commands between backticks. A check's glob is quoted, and not to be run.
+const message = (text) => text.split(/`([^`]+)`/).map((part, n, parts) =>
+  (n % 2 === 0 ? part : parts[n - 1].endsWith("command: ") ? h("code", {}, part) : command(part)));
 const remarks = (texts) => texts.map((text) => h("p", { class: "warn" }, message(text)));
 const isNarrow = () => matchMedia("(max-width: 52rem)").matches;
 // The room inside a card. Drawings are made at their real size, so that their text keeps its own.
-const cardWidth = () => main.querySelector("h1").clientWidth - (isNarrow() ? 28 : 44);
+const cardWidth = () => Math.max(100, main.querySelector("h1").clientWidth - (isNarrow() ? 28 : 44));
 
 function clip(text, most) {
   return text.length > most ? text.slice(0, most - 1).replace(/(?<=.{12})\s+\S*$/, "") + "…" : text;

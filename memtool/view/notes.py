@@ -1,20 +1,20 @@
 """The memories as the page shows them: with their properties, links, history and later words."""
 
-import posixpath
 from collections import defaultdict
 from typing import Any
 
 from memtool.errors import MemtoolError
+from memtool.markdown.yamltext import Value
 from memtool.memories import lookup
 from memtool.search.entry import Entry
 from memtool.search.index import Index
-from memtool.search.links import key_of_name
 from memtool.search.passages import stated_title
 from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.reader import Reader
 from memtool.text.data import to_data
 from memtool.text.names import page_name, slug
 from memtool.view.changes import History
+from memtool.view.links import targets
 
 _FACTS = ("path", "id", "source", "from_", "by", "date", "project", "tags", "asked", "due", "private")
 _DOUBTS = ("unconfirmed", "provisional", "superseded", "superseded_by", "verified")
@@ -41,10 +41,11 @@ def notes(
             continue
         summary = lookup.summary(catalog, Reader(), entry)
         values = {key.rstrip("_"): getattr(summary, key) for key in (*_FACTS, *_DOUBTS)}
+        properties = _properties(document)
         values |= {
             "isDue": entry.path in due or None,
-            "properties": _properties(document),
-            "links": [[key, _meant(document, key, named[key])] for key in entry.links.split("\n") if key in named],
+            "properties": properties,
+            "links": list(map(list, targets(entry, document, properties, named).items())),
         }
         said = to_data({key: value for key, value in values.items() if value not in (None, [])})
         said |= {"later": later[entry.path]} if entry.path in later else {}
@@ -64,22 +65,20 @@ def _properties(document: Document) -> list[list[Any]]:
     # Other editors use these names for things of their own.
     taken = {"source": document.source, "kind": document.kind}
     return [
-        [each.key, each.value]
+        [each.key, _with_wikilinks(each.value)]
         for each in fields
         if each.key.lower() not in _SHOWN_ELSEWHERE or each.value != taken.get(each.key.lower(), each.value)
         if each.key.lower() not in ("date", "due") or not document.header.text("id")
     ]
 
 
-def _meant(document: Document, key: str, paths: list[str]) -> str:
-    """Of several notes that answer to a name: the one whose folder the link gives, whose file it is, or the nearest."""
-
-    def doubt(path: str) -> tuple[bool, ...]:
-        folder, name = posixpath.split(path)
-        return (
-            f"{posixpath.basename(folder)}/{name.rpartition('.')[0]}" not in document.text,
-            key_of_name(name) != key,
-            folder != posixpath.dirname(document.path),
-        )
-
-    return min(paths, key=doubt) if len(paths) > 1 else paths[0]
+def _with_wikilinks(value: Value) -> Value:
+    """The value with `[[Name]]` as it was typed. Without quotes, YAML reads that as a list in a list."""
+    match value:
+        case [[str(name)]]:
+            return f"[[{name}]]"
+        case list():
+            return list(map(_with_wikilinks, value))
+        case dict():
+            return {key: _with_wikilinks(inner) for key, inner in value.items()}
+    return value

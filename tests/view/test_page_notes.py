@@ -1,5 +1,7 @@
 """Reading notes on the page. All text is invented."""
 
+from urllib.parse import unquote
+
 import pytest
 from readers import write_reading
 from support import git, write
@@ -130,3 +132,56 @@ def test_a_later_word_stands_beside_its_statement_until_it_is_vetoed(opened, vau
     assert "as read by a-model" in beside
     vault.accept(vault.findings(kind="update").proposals[0].id, form="veto")
     assert opened(vault, "memories/Servers.md").locator(".later").count() == 0
+
+
+def test_a_size_is_never_taken_for_a_name(opened, vault):
+    write(vault, "Plan.md", "A plan.\n")
+    embeds = "![[photo.png|300]] ![[a/map.JPG|The coast|30x20]] ![Boat|300](boat.png) ![300](oar.png) ![[Plan|300]]"
+    write(vault, "Album.md", f"{embeds} [[Plan|1984]]\n")
+    page = opened(vault, "memories/Album.md")
+    names = ["photo.png", "The coast", "Boat", "oar.png"]
+    assert page.locator(".markdown .badge").all_inner_texts() == [f"picture: {name}" for name in names]
+    assert page.locator(".markdown a").all_inner_texts() == ["Plan", "1984"]
+
+
+def test_a_markdown_link_is_looked_for_beside_the_note_and_then_anywhere(opened, vault):
+    for path in ("Catan.md", "games/Go (old).md", "games/Rules.md", "diary/Rules.md", "Rules.md"):
+        write(vault, path, "A game.\n")
+    links = "[a](Catan.md#Setup) [b](Go%20(old).md) [c](games/Rules.md) [d](Rules.md) [e](catan) [f](toys/Catan.md)"
+    write(vault, "diary/Monday.md", f"{links}\n")
+    page = opened(vault, "memories/diary%2FMonday.md")
+    found = [unquote(link.get_attribute("href")) for link in page.locator(".markdown a").all()]
+    meant = ["Catan.md?at=Setup", "games/Go (old).md", "games/Rules.md", "diary/Rules.md", "Catan.md"]
+    assert found == [f"#memories/{place}" for place in meant] and page.inner_text(".unlinked") == "f"
+    assert opened(vault, "memories/Catan.md").locator(".links a").all_inner_texts() == ["Monday"]
+
+
+def test_wikilinks_in_properties_are_links_with_or_without_quotes(opened, vault):
+    names = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"]
+    for name in names:
+        write(vault, f"{name}.md", "Someone.\n")
+    header = 'author: "[[Ann]]"\neditor: [[Bob]]\ncast:\n  - [[Cy]]\n  - "[[Di]]"\nfrom: "[[Ed]]"\nproject: "[[Flo]]"'
+    write(vault, "Film.md", f"---\n{header}\n---\nA film.\n")
+    page = opened(vault, "memories/Film.md")
+    assert page.locator(".detail dd a").all_inner_texts() == names
+    assert opened(vault, "memories/Bob.md").locator(".links a").all_inner_texts() == ["Film"]
+
+
+def test_comments_are_hidden_outside_code(opened, vault):
+    code = "`%%kept%%`\n\n```\n%%time\n```\n"
+    write(
+        vault, "Draft.md", f"One %%hidden%%two. %%hidden\n\n# hidden\n%%\n\n{code}\nThree %%`hidden`%%\n\n100%% sure\n"
+    )
+    page = opened(vault, "memories/Draft.md")
+    assert page.inner_text(".markdown").split() == ["One", "two.", "%%kept%%", "%%time", "Three", "100%%", "sure"]
+
+
+def test_a_footnotes_mark_leads_to_it(opened, vault):
+    footnotes = "[^1]: Almanac\n[^tide]: See *page* 4.\n\n    And page 5.\n\nThe end.\n"
+    write(vault, "Sea.md", "High[^1] and low[^tide], [^a-z].^[An aside]\n\n" + "A line.\n\n" * 80 + footnotes)
+    page = opened(vault, "memories/Sea.md")
+    assert page.inner_text(".markdown p").replace("\n", "") == "High1 and lowtide, [^a-z]. (An aside)"
+    found = [" ".join(text.split()) for text in page.locator("p.footnote").all_inner_texts()]
+    assert found == ["1 Almanac", "tide See page 4. And page 5."]
+    page.get_by_label("Footnote tide").click()
+    assert page.locator("p.footnote").last.bounding_box()["y"] < 720

@@ -13,7 +13,7 @@ function propertyOf(value, memory) {
     return Array.isArray(value) ? value.map((each, n) => [n > 0 && ", ", propertyOf(each, memory)]) : terms(entries.map(([key, each]) => [key, propertyOf(each, memory)]));
   }
   const cited = targetOf(memory, `i:${value}`) || targetOf(memory, `p:${value}`);
-  return cited ? source(cited, value) : inline(value, memory);
+  return cited ? source(cited, value) : inline(withoutComments(value), memory);
 }
 
 // Each later word goes under the block that holds its statement.
@@ -46,9 +46,11 @@ function noteText(memory) {
 }
 
 function memoryDetail(memory) {
+  // Other editors put wikilinks under these keys too. Anything else there is a name or a path, and no markdown.
+  const linked = (value) => value && (value.includes("[[") ? inline(value, memory) : source(value));
   const facts = {
-    Source: memory.source, From: memory.from && source(memory.from), "Written by": memory.by, Date: memory.date,
-    Project: memory.project, Due: memory.due, Verified: memory.verified,
+    Source: memory.source, From: linked(memory.from), "Written by": linked(memory.by), Date: memory.date,
+    Project: linked(memory.project), Due: memory.due, Verified: memory.verified,
     "Superseded by": memory.superseded_by && source(memory.superseded_by), Id: memory.id, File: memory.path,
   };
   const backlinks = BACKLINKS.get(memory.path) || [], text = memory.text.trim();

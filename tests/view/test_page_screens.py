@@ -106,3 +106,35 @@ def test_a_long_reply_opens_at_its_beginning(opened, vault, host):
     page.reload()
     frame, opening = (page.locator(each).bounding_box() for each in (".turns", "text=First words."))
     assert frame["y"] <= opening["y"] < frame["y"] + 60
+
+
+def test_enter_chooses_the_tool_that_is_spelled_as_typed(opened, vault):
+    vault.record([use("Grep", "ripgrep"), use("Grep", "ripgrep"), use("grep", "ripgrep")])
+    page = opened(vault, "mnestome")
+    for typed, meant in [("grep", "grep"), ("Grep", "Grep"), (" grep ", "grep"), ("RIP", "ripgrep")]:
+        page.fill("[type=search]", typed)
+        page.keyboard.press("Enter")
+        assert page.inner_text(".panel h2") == meant
+
+
+@pytest.mark.parametrize("width", [160, 40])
+def test_the_graph_is_drawn_where_no_name_fits(opened, vault, width):
+    vault.record([use("WWWWWWWW", "MMMMMMMM", "a_long_name_for_a_tool")])
+    boxes = opened(vault, "mnestome", width).eval_on_selector_all(".node text", BOXES)
+    assert len({top for _, top, _, _ in boxes}) == 3
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_address_of_something_missing_shows_nothing_else(opened, vault, host, width):
+    host.prompt("Paint the fence.")
+    write(vault, "Fence.md", "The fence was in gone.md.\n")
+    path = vault.view().path
+    for place in ("memories/gone.md", "memories/gone.md?q=fence", "sessions/gone.md"):
+        page = opened(path, place, width)
+        assert page.is_visible(".detail") and "gone.md is not on this page" in page.inner_text(".detail")
+        assert page.locator("[aria-selected]").count() == 0
+    page = opened(path, "sessions", width)
+    page.evaluate("location.hash = 'sessions/gone.md'")
+    page.wait_for_selector("text=is not on this page")
+    page.keyboard.press("ArrowRight")
+    assert page.url.endswith("gone.md")

@@ -27,25 +27,26 @@ function chooser(label, row, show, addressOf) {
       scrollTo(0, 0);
     }
   }
-  function choose(n) {
+  function choose(n, ifNone = "Nothing matches.") {
     grow(n + 30);
     choices.children[chosen]?.removeAttribute("aria-selected");
     const option = choices.children[(chosen = n)];
     option?.setAttribute("aria-selected", "true");
     choices.setAttribute("aria-activedescendant", option?.id || "");
     back.href = addressOf();
-    fill(detail, option ? show(items[n]) : muted("Nothing matches."));
+    fill(detail, option ? show(items[n]) : muted(ifNone));
     detail.scrollTop = 0;
-    const least = n && option.offsetTop + option.offsetHeight - choices.clientHeight;
-    choices.scrollTop = n && Math.min(option.offsetTop, Math.max(choices.scrollTop, least));
+    const least = n > 0 && option.offsetTop + option.offsetHeight - choices.clientHeight;
+    choices.scrollTop = n <= 0 ? 0 : Math.min(option.offsetTop, Math.max(choices.scrollTop, least));
   }
   function offer(found, path) {
     const n = path ? found.findIndex((each) => each.path === path) : -1;
     // An item far down comes to the top, which spares drawing all those before it.
     items = n > 200 ? [found[n], ...found.filter((each) => each !== found[n])] : found;
-    element.classList.toggle("open", n >= 0);
+    element.classList.toggle("open", !!path);
     fill(choices);
-    choose(n > 200 ? 0 : Math.max(n, 0));
+    if (path) choose(n > 200 ? 0 : n, `${path} is not on this page, or not in this list.`);
+    else choose(0);
   }
   return { element, offer, onkeydown };
 }

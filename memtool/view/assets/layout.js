@@ -22,11 +22,14 @@ function layOutGroup(group, links, room) {
     .force("x", d3.forceX().strength(0.2)).force("y", d3.forceY().strength(0.4))
     .tick(120);
   const placed = [], half = room / 2 - PADDING;
-  const isFree = (node, x, y) => Math.abs(x) + node.width / 2 <= half &&
+  const isFree = (node, x, y) =>
     placed.every((other) => Math.abs(other.y - y) >= ROW || Math.abs(other.x - x) >= (other.width + node.width) / 2);
   for (const node of group.nodes) {
+    // A spot outside the room is moved to its edge. So there is always one further down, even if the tool is too wide.
+    const leeway = Math.max(0, half - node.width / 2);
     for (let step = 0; placed.at(-1) !== node; step++) {
-      const reach = 2.5 * Math.sqrt(step), x = node.x + 1.8 * reach * Math.cos(step * 2.4), y = node.y + reach * Math.sin(step * 2.4);
+      const reach = 2.5 * Math.sqrt(step), y = node.y + reach * Math.sin(step * 2.4);
+      const x = Math.max(-leeway, Math.min(leeway, node.x + 1.8 * reach * Math.cos(step * 2.4)));
       if (isFree(node, x, y)) placed.push(Object.assign(node, { x, y }));
     }
   }

@@ -68,7 +68,9 @@ function memoryDetail(memory) {
   ];
 }
 
-SECTIONS.memories = (item, { q = MEMORIES.has(item) ? "" : item }) => {
+SECTIONS.memories = (item, options) => {
+  // An address names a note's file. Other words that were typed there are searched for.
+  const isPath = MEMORIES.has(item) || /\.(md|markdown)$/i.test(item), { q = isPath ? "" : item } = options;
   const row = (memory) => [h("b", {}, memory.title), h("small", {}, [memory.date, memory.source === "unknown" ? memory.path : memory.source, ...flagsOf(memory)].filter(Boolean).join(" · "))];
   const addressOf = (memory) => address("memories", memory?.path, { q: box.value });
   const { element, offer, onkeydown } = chooser("Memories", row, memoryDetail, addressOf);
@@ -83,6 +85,6 @@ SECTIONS.memories = (item, { q = MEMORIES.has(item) ? "" : item }) => {
     keepPlace(addressOf(), null);
     search();
   }
-  search(item);
+  search(isPath && item);
   return [h("div", { class: "row finder" }, box, total), element];
 };

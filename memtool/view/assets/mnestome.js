@@ -36,7 +36,9 @@ function explorer({ groups, links }, item, options) {
   const isLit = (node) => folded(node.name).includes(folded(box.value.trim())) && (!only.value || node.group.name === only.value);
   const button = (node) => h("button", { class: "plain", onclick: () => choose(node) }, swatch(node.group), node.name);
   function onkeydown(event) {
-    if (event.key === "Enter") choose(nodes.find((node) => folded(node.name) === folded(box.value)) || nodes.find(isLit));
+    if (event.key !== "Enter") return;
+    const typed = box.value.trim(), lit = nodes.filter(isLit);
+    choose(lit.find((node) => node.name === typed) || lit.find((node) => folded(node.name) === folded(typed)) || lit[0]);
   }
   function about() {
     if (chosen) {

@@ -36,6 +36,8 @@ function replay(session) {
 }
 
 SECTIONS.sessions = (wanted) => {
+  // The arrow keys must not go on in a session that was shown before.
+  SECTIONS.sessions.step = null;
   if (!DATA.sessions.length) return nothing("No session has been logged yet.", "memtool connect HOST");
   const row = (session) => [h("b", {}, session.subject || session.path), h("small", {}, `${session.last.slice(0, 10)} · ${session.agent} · ${count(session.turns.length, "turn")}`)];
   const { element, offer } = chooser("Sessions", row, replay, (session) => address("sessions", session?.path));

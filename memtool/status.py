@@ -7,6 +7,10 @@ from typing import Any
 
 from memtool.briefing.wake import charter_changes
 from memtool.charter import held
+from memtool.charter.check_lines import check_checks, checks_in
+from memtool.charter.checks import Check
+from memtool.charter.in_force import in_force
+from memtool.charter.team_checks import accepted_checks
 from memtool.errors import MemtoolError, Problem, count, some
 from memtool.history import log
 from memtool.history.log import LogEntry
@@ -21,7 +25,7 @@ from memtool.schedule import Schedule, schedule
 from memtool.search.index import Index
 from memtool.sessions import consent, spool
 from memtool.store import aside, journal, uncommitted
-from memtool.store.documents import MEMORY_KINDS
+from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.sync import remote
@@ -48,6 +52,17 @@ class HookFailure:
 
     def __str__(self) -> str:
         return f"{self.time:%Y-%m-%d %H:%M} {self.host}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class ListedCheck:
+    check: str
+    projects: list[str] | None
+    """`None` where it holds in all."""
+    is_teams: bool
+    """The person has accepted it from a project's repository. The others are the charter's."""
+    works: bool
+    """False for one that no call can match."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +100,9 @@ class Status:
     embedded: int
     missing: list[str]
     agents: list[Agent]
+    checks: list[ListedCheck]
+    bad_checks: list[Problem]
+    """Lines of the charter that were meant as a check, and stop nothing."""
     capture: str
     spooled: int
     """Events that wait for their capture commit."""
@@ -120,9 +138,10 @@ def to_do(found: Status) -> list[tuple[str, str]]:
         ("Inbox", found.proposals and f"{count(found.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
         ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
         ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
-        ("Edited", found.edited and f"{some(found.edited)}; see `git diff`. The next write commits them."),
+        ("Edited", found.edited and f"{some(found.edited)}; see `git diff` in the vault. The next write commits them."),
         *(("Uncommitted", summary) for summary in found.uncommitted),
         *(("Held back", problem) for problem in found.held),
+        *(("Bad check", problem) for problem in found.bad_checks),
         *(("Hook failed", failure) for failure in found.hook_failures),
     ]
     return [(label, str(text)) for label, text in rows if text]
@@ -151,6 +170,7 @@ def status(index: Index) -> Status:
     missing += charter_changes(store) + held.remarks(store)
     if (store.state / "erasing.json").exists():
         missing.append("An erase was interrupted; `memtool forget --erase` finishes it.")
+    checks, bad_checks = _checks(store, missing)
     chosen = consent.choices(str(store.state))
     agents = _agents(store, chosen["agents"])
     for agent in agents:
@@ -173,6 +193,8 @@ def status(index: Index) -> Status:
         embedded=indexed.embedded,
         missing=missing,
         agents=agents,
+        checks=checks,
+        bad_checks=bad_checks,
         capture=chosen["capture"],
         spooled=sum(map(len, spool.waiting(str(store.state)).values())),
         hook_failures=hook_failures(str(store.state), store.clock()),
@@ -183,6 +205,29 @@ def status(index: Index) -> Status:
         drafter=standing_of(store),
         unread=unread(index),
     )
+
+
+def _checks(store: Store, missing: list[str]) -> tuple[list[ListedCheck], list[Problem]]:
+    """The charter's and the teams' checks, and the charter's lines that only look like one."""
+    checks, problems = list[Check](), list[Problem]()
+    try:
+        checks += checks_in(in_force(store, []))
+        problems += check_checks(store, [store.read(CHARTER)])
+    except MemtoolError as error:
+        # A vault needs no charter.
+        if (store.root / CHARTER).exists():
+            missing.append(f"The charter's checks are not known. {error.message}")
+    try:
+        checks += accepted_checks(str(store.state))
+    except MemtoolError as error:
+        missing.append(f"The team's checks are not known. {error.message}")
+    return [_listed(store, check) for check in checks], problems
+
+
+def _listed(store: Store, check: Check) -> ListedCheck:
+    """The check, which works if `memtool check` would pass a charter with only its line."""
+    works = not any(check_checks(store, [Document.parse(CHARTER, str(check).encode())]))
+    return ListedCheck(str(check), None if check.projects is None else list(check.projects), check.is_teams, works)
 
 
 def _from_git(store: Store, is_behind: bool, missing: list[str]) -> tuple[uncommitted.Uncommitted, LogEntry | None]:

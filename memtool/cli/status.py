@@ -72,6 +72,18 @@ def _agent(agent: "Agent") -> str:
     return f"{reads}; hooks last fired {max(agent.fired.values()):%Y-%m-%d %H:%M} ({', '.join(agent.fired)})"
 
 
+def _checks(found: "Status") -> list[str]:
+    """A line for each file that checks come from, and each place where they hold."""
+    by_origin: dict[str, list[str]] = {}
+    for listed in found.checks:
+        file = "TEAM-MEMORY.md" if listed.is_teams else "the charter"
+        where = f", in {', '.join(listed.projects)}" if listed.projects else ""
+        by_origin.setdefault(f"from {file}{where}", []).append(
+            listed.check + ("" if listed.works else " (stops nothing)")
+        )
+    return [f"{origin}: {'; '.join(checks)}" for origin, checks in by_origin.items()]
+
+
 def _ledgers(found: "Status") -> str:
     passes = found.consolidation
     parts = [
@@ -103,6 +115,7 @@ def _status(found: "Status", watcher: dict[str, Any] | None) -> None:
         ("Index", f"{count(found.passages, 'passage')}, {found.embedded:,} with vectors{waiting}"),
         ("Last", found.last and f"{found.last.summary} ({found.last.actor}, {found.last.time:%Y-%m-%d %H:%M})"),
         *([("Agent", _agent(agent)) for agent in found.agents] or [("Agents", "none; see `memtool connect --help`")]),
+        *(("Checks", line) for line in _checks(found)),
         ("Capture", (found.agents or found.capture != "on") and CAPTURE[found.capture] + spooled),
         ("Watcher", watcher and f"running as process {watcher['pid']}"),
         ("Sync", found.sync and _sync(found.sync)),

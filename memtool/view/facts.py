@@ -51,7 +51,7 @@ def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
             "facts": present,
             "operations": history.operations,
             "proposals": proposals.proposals(inbox),
-            "charter": {"text": _charter(store, missing), "history": history.of(CHARTER)},
+            "charter": {**_charter(store, standing, missing), "history": history.of(CHARTER)},
             "ledgers": list(map(_ledger, ledgers.ledgers)),
             "register": _redacted(to_data(register)),
             "mnestome": _mnestome(index, missing),
@@ -77,12 +77,15 @@ def _redacted(data: Any) -> Any:
     return redact(data) if isinstance(data, str) else data
 
 
-def _charter(store: Store, missing: list[str]) -> str:
+def _charter(store: Store, standing: Status, missing: list[str]) -> dict[str, Any]:
+    """Its text, the number of that text's first line, and what `status` knows of its checks."""
+    text, line = "", 1
     try:
-        return blocks.without_comments(store.read(CHARTER).body).strip()
+        charter = store.read(CHARTER)
+        text, line = blocks.without_comments(charter.body).rstrip(), charter.header.body + 1
     except MemtoolError as error:
         missing.append(error.message)
-        return ""
+    return {"text": text, "line": line, "checks": to_data(standing.checks), "badChecks": to_data(standing.bad_checks)}
 
 
 def _sessions(catalog: Catalog, missing: list[str]) -> list[dict[str, Any]]:

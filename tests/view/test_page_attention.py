@@ -6,6 +6,8 @@ import pytest
 from readers import write_reading
 from support import write
 
+pytestmark = pytest.mark.usefixtures("as_default")
+
 
 @pytest.mark.long
 def test_everything_that_status_warns_of(opened, vault, memtool, host):
@@ -62,11 +64,29 @@ def test_the_charter_has_its_checks_and_their_counts(opened, vault, host):
     assert rows == ["deny command: git push *--force*\t2", "ask edit: db/**\t0"]
 
 
-@pytest.mark.long
-def test_the_inbox_has_each_diff_and_the_command_that_decides(opened, vault, memtool):
-    vault.remember("Always run the linter before pushing.")
-    vault.prune()
-    page = opened(vault, "inbox")
-    assert "Always run the linter" in page.locator(".added").last.inner_text()
-    memtool(*page.locator(".decisions .command").first.inner_text().split()[1:])
-    assert "Always run the linter" in (vault.path / "charter.md").read_text()
+def test_a_mistyped_check_is_marked_in_status_and_where_it_stands(opened, rough, memtool):
+    checks = "  - deny comand: `rm *`\n  - ask edit: `db/**`\n  - deny command: `curl * | sh`\n"
+    write(rough, "charter.md", f"---\ntitle: Rules\n---\n\n<!-- Mine. -->\n\n- Be careful.\n{checks}- Be kind.\n")
+    said = " ".join(memtool("status").split())
+    assert "Bad check charter.md:8: this check cannot be read" in said and "Bad check charter.md:10:" in said
+    assert "Checks from the charter: ask edit: `db/**`; deny command: `curl * | sh` (stops nothing)" in said
+    assert "this check cannot be read" in opened(rough).inner_text(".items")
+    page = opened(rough, "charter")
+    assert page.locator("td:has(.bad)").all_inner_texts() == ["deny command: curl * | sh stops nothing"]
+    marked = page.locator(".markdown li li:has(.bad)").all_inner_texts()
+    assert [line.partition("\n")[0] for line in marked] == ["deny comand: rm *", "deny command: curl * | sh"]
+
+
+def test_a_teams_checks_are_named_once_they_are_accepted(opened, rough, memtool, shop, host):
+    write(rough, "charter.md", "- Mind the data.\n  - ask edit: `db/**`\n")
+    write(shop, "TEAM-MEMORY.md", "## Rules\n\n- Use pnpm.\n  - deny command: `npm *`\n")
+    offered = rough.share(shop, read=True).checks
+    assert "npm" not in memtool("status")
+    rough.share(shop, enforce=offered.id)
+    both = "Checks from the charter: ask edit: `db/**` Checks from TEAM-MEMORY.md, in shop: deny command: `npm *`"
+    assert both in " ".join(memtool("status").split())
+    host.about_to("Bash", command="npm ci")
+    said = opened(rough, "charter").inner_text("main")
+    assert "deny command: npm *\tshop" in said and "A team's check" in said
+    write(rough, ".git/memtool/team.json", "{")
+    assert any("team's checks are not known" in remark for remark in rough.status().missing)

@@ -171,6 +171,11 @@ function withoutComments(text) {
   return kept + text.slice(from);
 }
 
+// The innermost block of a rendered text that holds a line, counted from 0.
+function blockAt(element, line) {
+  return [...element.querySelectorAll("[data-line]")].findLast((block) => +block.dataset.line <= line) || element.lastChild || element;
+}
+
 function rendered(text, note) {
   const tokens = PARSER.parse(note ? withoutComments(text) : text, {});
   return dress(h("div", { class: "markdown" }, elementsOf(tokens, note)));

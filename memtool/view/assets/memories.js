@@ -18,9 +18,8 @@ function propertyOf(value, memory) {
 
 // Each later word goes under the block that holds its statement.
 function withLaterWords(element, memory) {
-  const blocks = [...element.querySelectorAll("[data-line]")];
   for (const word of memory.later || []) {
-    const block = blocks.findLast((each) => +each.dataset.line <= word.under - memory.line) || element.lastChild;
+    const block = blockAt(element, word.under - memory.line);
     const beside = h("aside", { class: "later" }, h("small", {}, `Later word: ${claimOf(word)}`), inline(word.text), h("small", {}, source(word.path), ` · ${word.origin}`));
     block.classList.add("outdated");
     if (block.tagName === "TR") block.after(h("tr", {}, h("td", { colspan: block.cells.length }, beside)));

@@ -1,7 +1,7 @@
 const SOURCES = ["heard", "read", "measured", "inferred", "invented", "rebuilt", "unknown"];
 const AGES = [["this week", 7], ["this month", 31], ["three months", 92], ["a year", 366], ["older", Infinity]];
-const GRAVE = ["Sync failed", "Held back", "Hook failed", "Uncommitted"];
-const WHERE = { Inbox: address("inbox"), Unasked: address("memories", "", { q: "is:unasked" }), Due: address("memories", "", { q: "is:due" }) };
+const GRAVE = ["Sync failed", "Held back", "Bad check", "Hook failed", "Uncommitted"];
+const WHERE = { "Bad check": address("charter"), Inbox: address("inbox"), Unasked: address("memories", "", { q: "is:unasked" }), Due: address("memories", "", { q: "is:due" }) };
 
 // First what `memtool status` says, in its words; then what other commands would.
 function attention() {

@@ -1,11 +1,15 @@
 """What the page shows, as JSON data. It only reads."""
 
+import os
+import shlex
+import subprocess
 from typing import Any
 
 from memtool import capture
 from memtool.errors import MemtoolError, count
 from memtool.inbox.inbox import Inbox
 from memtool.ledgers import commands
+from memtool.machine import locate
 from memtool.markdown import blocks
 from memtool.mnestome import holes
 from memtool.mnestome.mnestome import mnestome_of
@@ -22,7 +26,7 @@ from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.text.data import to_data
 from memtool.text.secrets import redact
-from memtool.view import changes, matters, notes
+from memtool.view import changes, matters, notes, proposals
 
 _MOST_SESSIONS, _SESSION_CHARACTERS = 300, 5_000_000
 _MOST_EXECUTORS, _MOST_WANTS = 300, 50
@@ -39,20 +43,29 @@ def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
         present, later = matters.matters(index, missing)
         return {
             "name": store.root.name,
+            "program": _program(str(store.root)),
             "today": str(store.today()),
             "toDo": to_do(standing),
             "remarks": remarks,
             "memories": notes.notes(index, history, later, missing),
             "facts": present,
             "operations": history.operations,
-            "proposals": to_data(inbox.listing().proposals),
-            "charter": {"text": _charter(store, missing), "history": history.of(CHARTER)},
+            "proposals": proposals.proposals(inbox),
+            "charter": {**_charter(store, standing, missing), "history": history.of(CHARTER)},
             "ledgers": list(map(_ledger, ledgers.ledgers)),
             "register": _redacted(to_data(register)),
             "mnestome": _mnestome(index, missing),
             "sessions": _redacted(_sessions(catalog, missing)),
             "missing": [each for each in dict.fromkeys(missing) if each not in remarks],
         }
+
+
+def _program(root: str) -> str:
+    """How a command for this vault begins."""
+    if locate.default_vault() == locate.find_vault() == root:
+        return "memtool"
+    words = ["memtool", "--vault", locate.from_home(root)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _redacted(data: Any) -> Any:
@@ -64,12 +77,15 @@ def _redacted(data: Any) -> Any:
     return redact(data) if isinstance(data, str) else data
 
 
-def _charter(store: Store, missing: list[str]) -> str:
+def _charter(store: Store, standing: Status, missing: list[str]) -> dict[str, Any]:
+    """Its text, the number of that text's first line, and what `status` knows of its checks."""
+    text, line = "", 1
     try:
-        return blocks.without_comments(store.read(CHARTER).body).strip()
+        charter = store.read(CHARTER)
+        text, line = blocks.without_comments(charter.body).rstrip(), charter.header.body + 1
     except MemtoolError as error:
         missing.append(error.message)
-        return ""
+    return {"text": text, "line": line, "checks": to_data(standing.checks), "badChecks": to_data(standing.bad_checks)}
 
 
 def _sessions(catalog: Catalog, missing: list[str]) -> list[dict[str, Any]]:

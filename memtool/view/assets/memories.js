@@ -13,14 +13,13 @@ function propertyOf(value, memory) {
     return Array.isArray(value) ? value.map((each, n) => [n > 0 && ", ", propertyOf(each, memory)]) : terms(entries.map(([key, each]) => [key, propertyOf(each, memory)]));
   }
   const cited = targetOf(memory, `i:${value}`) || targetOf(memory, `p:${value}`);
-  return cited ? source(cited, value) : inline(value, memory);
+  return cited ? source(cited, value) : inline(withoutComments(value), memory);
 }
 
 // Each later word goes under the block that holds its statement.
 function withLaterWords(element, memory) {
-  const blocks = [...element.querySelectorAll("[data-line]")];
   for (const word of memory.later || []) {
-    const block = blocks.findLast((each) => +each.dataset.line <= word.under - memory.line) || element.lastChild;
+    const block = blockAt(element, word.under - memory.line);
     const beside = h("aside", { class: "later" }, h("small", {}, `Later word: ${claimOf(word)}`), inline(word.text), h("small", {}, source(word.path), ` · ${word.origin}`));
     block.classList.add("outdated");
     if (block.tagName === "TR") block.after(h("tr", {}, h("td", { colspan: block.cells.length }, beside)));
@@ -46,9 +45,11 @@ function noteText(memory) {
 }
 
 function memoryDetail(memory) {
+  // Other editors put wikilinks under these keys too. Anything else there is a name or a path, and no markdown.
+  const linked = (value) => value && (value.includes("[[") ? inline(value, memory) : source(value));
   const facts = {
-    Source: memory.source, From: memory.from && source(memory.from), "Written by": memory.by, Date: memory.date,
-    Project: memory.project, Due: memory.due, Verified: memory.verified,
+    Source: memory.source, From: linked(memory.from), "Written by": linked(memory.by), Date: memory.date,
+    Project: linked(memory.project), Due: memory.due, Verified: memory.verified,
     "Superseded by": memory.superseded_by && source(memory.superseded_by), Id: memory.id, File: memory.path,
   };
   const backlinks = BACKLINKS.get(memory.path) || [], text = memory.text.trim();
@@ -66,7 +67,9 @@ function memoryDetail(memory) {
   ];
 }
 
-SECTIONS.memories = (item, { q = MEMORIES.has(item) ? "" : item }) => {
+SECTIONS.memories = (item, options) => {
+  // An address names a note's file. Other words that were typed there are searched for.
+  const isPath = MEMORIES.has(item) || /\.(md|markdown)$/i.test(item), { q = isPath ? "" : item } = options;
   const row = (memory) => [h("b", {}, memory.title), h("small", {}, [memory.date, memory.source === "unknown" ? memory.path : memory.source, ...flagsOf(memory)].filter(Boolean).join(" · "))];
   const addressOf = (memory) => address("memories", memory?.path, { q: box.value });
   const { element, offer, onkeydown } = chooser("Memories", row, memoryDetail, addressOf);
@@ -81,6 +84,6 @@ SECTIONS.memories = (item, { q = MEMORIES.has(item) ? "" : item }) => {
     keepPlace(addressOf(), null);
     search();
   }
-  search(item);
+  search(isPath && item);
   return [h("div", { class: "row finder" }, box, total), element];
 };

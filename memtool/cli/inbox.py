@@ -41,6 +41,8 @@ def inbox(
 
 def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) -> None:
     """With `most` lines of each diff; `None` is everything."""
+    from memtool.inbox.answers import WITH_CHECKS
+
     for proposal in proposals:
         by = f"  from {proposal.by}" if proposal.by != "memtool" else ""
         say((proposal.id, "yellow"), "  ", (proposal.kind, "bold"), "  ", (some(proposal.refs), "cyan"), (by, "dim"))
@@ -55,7 +57,7 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
             say((f"   {line}", "dim"))
         say_offered(proposal.checks, "   ")
         if proposal.checks:
-            say((f"   To enforce it: memtool accept {proposal.id} --check", "dim"))
+            say((f"   To {WITH_CHECKS}: memtool accept {proposal.id} --check", "dim"))
         if proposal.forms and most != 0:
             say((f"   To choose: memtool accept {proposal.id} --as {'|'.join(proposal.forms)}", "dim"))
         if proposal.problem:
@@ -77,7 +79,7 @@ def _say_items(proposal: "Proposal") -> None:
         if item.warning:
             say((f"           {item.warning}", "yellow"))
     if len(proposal.items) > 1:
-        say((f"   To choose: memtool accept {proposal.id} --only 1,2", "dim"))
+        say((f"   To tick only 1 and 2, and accept: memtool accept {proposal.id} --only 1,2", "dim"))
 
 
 @commands.command(epilog="Example: memtool accept k3x9q2mf")

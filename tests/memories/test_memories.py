@@ -249,7 +249,7 @@ def test_indentation_makes_another_text(vault):
 
 def test_a_repeated_rule_is_pointed_to_the_charter(vault):
     said = [vault.remember("Always run the linter before pushing").suggestion for _ in range(3)]
-    assert said[0] is None and "charter.md" in said[2] and "only a hook or a test can enforce it" in said[2]
+    assert said[0] is None and "charter.md" in said[2] and "a check under it is what enforces it" in said[2]
 
 
 def test_a_note_of_several_projects_is_listed_under_each(vault):

@@ -13,8 +13,8 @@ from memtool.search.index import Index
 from memtool.sessions import projects, rewinds, spool, stops
 from memtool.sessions.spooled import cursor_file, extended, paths_of, session_of
 from memtool.store import logs
+from memtool.store.change import Change
 from memtool.store.documents import parsed
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction

@@ -13,8 +13,8 @@ from memtool.search.entry import Entry, entry_of, text_key
 from memtool.search.index import Index
 from memtool.search.refs import resolve
 from memtool.store import guards
+from memtool.store.change import Change
 from memtool.store.documents import Document
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.shipped import fill

@@ -4,8 +4,8 @@ from memtool.errors import Unreadable
 from memtool.machine.state import names_in, read_disposable
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import journal
+from memtool.store.change import Change
 from memtool.store.documents import CHARTER, Document, parsed
-from memtool.store.journal import Change
 from memtool.store.store import Store
 from memtool.store.uncommitted import as_text
 from memtool.text.names import original_of

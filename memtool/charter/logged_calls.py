@@ -12,7 +12,7 @@ from memtool.charter.matching import Call, stopping
 from memtool.charter.programs import last_words_of
 from memtool.errors import MemtoolError
 from memtool.hosts.known import EDITORS, PATCH_TOOLS, READERS, SHELLS
-from memtool.inbox.proposals import StoppedCall
+from memtool.inbox.offered_checks import StoppedCall
 from memtool.search.catalog import Catalog
 from memtool.store import logs
 from memtool.store.reader import Reader

@@ -9,7 +9,7 @@ from memtool.charter.checks import ASK, DENY, Check
 from memtool.charter.commands import Command
 from memtool.charter.logged_calls import LoggedCalls
 from memtool.charter.matching import Call, stopping
-from memtool.inbox.proposals import OfferedCheck
+from memtool.inbox.offered_checks import OfferedCheck
 from memtool.markdown.blocks import CODE_SPAN, blanked
 from memtool.markdown.sentences import cue
 from memtool.search.catalog import Catalog

@@ -26,7 +26,8 @@ from memtool.inbox.findings import (
     with_checks,
 )
 from memtool.inbox.inbox import Inbox, Pending
-from memtool.inbox.proposals import OfferedCheck, record_path
+from memtool.inbox.offered_checks import OfferedCheck
+from memtool.inbox.proposals import record_path
 from memtool.inbox.survey import Survey
 from memtool.markdown.blocks import blocks
 from memtool.markdown.sentences import cue, phrases
@@ -38,8 +39,8 @@ from memtool.search.provenance import is_persons
 from memtool.search.refs import resolve_memory
 from memtool.search.terms import phrase_terms
 from memtool.store import guards, journal
+from memtool.store.change import Change
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import NO_PROJECT
 from memtool.store.transaction import transaction

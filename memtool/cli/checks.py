@@ -6,7 +6,7 @@ from memtool.cli.output import say
 from memtool.errors import count
 
 if TYPE_CHECKING:
-    from memtool.inbox.proposals import OfferedCheck
+    from memtool.inbox.offered_checks import OfferedCheck
     from memtool.sessions.trying import Tried
 
 

@@ -10,6 +10,7 @@ from memtool.erase.scrub import Scrubber
 from memtool.erase.targets import Target
 from memtool.machine import files
 from memtool.store import aside, journal
+from memtool.store.change import Change
 from memtool.store.documents import Document, parsed
 from memtool.store.store import Store
 
@@ -48,7 +49,7 @@ def versions_of(store: Store, target: Target) -> list[Copy]:
     ]
 
 
-def _is_scrubbed_reading(change: journal.Change, scrubber: Scrubber) -> bool:
+def _is_scrubbed_reading(change: Change, scrubber: Scrubber) -> bool:
     sides = filter(None, (change.before, change.after))
     return files.is_reading(change.path) and any(scrubber.file(change.path, data) != data for data in sides)
 

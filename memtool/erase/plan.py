@@ -17,8 +17,8 @@ from memtool.machine.state import names_in
 from memtool.readings.file import source_of
 from memtool.search.index import Index
 from memtool.store.adopt import QUESTIONS
+from memtool.store.change import Change
 from memtool.store.documents import parsed
-from memtool.store.journal import Change
 from memtool.store.operations import USES
 from memtool.store.settings import PROJECTS, SETTINGS
 from memtool.store.transaction import Receipt

@@ -27,8 +27,8 @@ from memtool.machine import files
 from memtool.privacy.notes import note_of
 from memtool.search.index import Index
 from memtool.store import aside
+from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
-from memtool.store.journal import Change
 from memtool.store.operations import ERASURES, Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, Transaction, transaction

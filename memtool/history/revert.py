@@ -14,8 +14,8 @@ from memtool.history.moves import moves_since
 from memtool.machine.files import is_reading
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import journal, uncommitted
+from memtool.store.change import Change
 from memtool.store.documents import Document
-from memtool.store.journal import Change
 from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, IMPORT, MIGRATE, OUTSIDE, USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS, read_settings
 from memtool.store.store import Store

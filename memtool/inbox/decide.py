@@ -11,9 +11,9 @@ from memtool.inbox.inbox import Inbox, Pending, pending
 from memtool.inbox.proposals import Proposal
 from memtool.search.catalog import Catalog
 from memtool.store import guards, journal
+from memtool.store.change import Change
 from memtool.store.documents import PERSON
 from memtool.store.drafts import Editor, edit_copy
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, setting_change, transaction
@@ -130,7 +130,7 @@ def _follow_up(inbox: Inbox, decided: Sequence[Pending]) -> list[str]:
     """The decision stands even if this fails."""
     steps = {inbox.kinds[each.finding.kind].after for each in decided if each.finding.kind in inbox.kinds}
     try:
-        return [line for step in steps if step for line in step(inbox)]
+        return [line for step in steps if step for line in step(inbox.index)]
     except MemtoolError as error:
         return [str(error)]
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from difflib import unified_diff
 
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.store.uncommitted import as_text
 from memtool.text.encoding import readable, split_lines, version_of
 

@@ -4,22 +4,19 @@ import datetime
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from memtool.errors import MemtoolError
+from memtool.inbox.offered_checks import OfferedCheck
 from memtool.markdown.splice import set_key
 from memtool.markdown.yamltext import Writable
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, text_key
 from memtool.search.index import Index
+from memtool.store.change import Change
 from memtool.store.documents import MEMORY_KINDS, Document
-from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.text.names import id_from
-
-if TYPE_CHECKING:
-    from memtool.inbox.inbox import Inbox
-    from memtool.inbox.proposals import OfferedCheck
 
 MEMTOOL = "memtool"
 """The author of what memtool found by itself, and can therefore find again."""
@@ -67,7 +64,7 @@ class Kind:
     """Whether the person may choose another order of the refs."""
     verifies: bool = False
     """Whether "it is still true" is an answer."""
-    after: "Callable[[Inbox], list[str]] | None" = None
+    after: Callable[[Index], list[str]] | None = None
     """Recomputes derived files after either decision, and says what is missing."""
     before: Callable[[Index, Finding, list[Change]], None] | None = None
     """Runs after the person's yes and before the commit, and may still refuse."""
@@ -77,7 +74,7 @@ class Kind:
     """Set where the change must be a commit of its own under this name, apart from the inbox's record."""
     is_code: bool = False
     """Its diff is always shown whole."""
-    checks: "Callable[[Index, Finding], list[OfferedCheck]] | None" = None
+    checks: Callable[[Index, Finding], list[OfferedCheck]] | None = None
     """What could enforce the rule that it brings. Worked out when it is shown, since the logs are not for its file."""
 
     excerpts: Callable[[Index, Finding], list[str]] | None = None
@@ -122,7 +119,7 @@ def finding_about(
     return Finding(kind=kind, refs=refs, why=why, fingerprints=fingerprints, value=value, date=day)
 
 
-def with_checks(finding: Finding, offered: "Sequence[OfferedCheck]") -> Finding:
+def with_checks(finding: Finding, offered: Sequence[OfferedCheck]) -> Finding:
     if not offered:
         hint = "Leave out --check. You can write one under the rule in charter.md: deny command: `git push *--force*`"
         raise MemtoolError("refused", "No rule here forbids a command or a path by name. Nothing was changed.", hint)

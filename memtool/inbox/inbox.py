@@ -15,8 +15,8 @@ from memtool.inbox.proposals import Proposal
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.store import journal
+from memtool.store.change import Change
 from memtool.store.documents import Document
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, Transaction, transaction

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from memtool.inbox.checklists import Tickable
 from memtool.inbox.findings import Finding
+from memtool.inbox.offered_checks import OfferedCheck
 from memtool.store.documents import Document
 from memtool.store.shipped import fill
 from memtool.text.excerpts import one_line
@@ -16,22 +17,6 @@ _BODY = re.compile(
     r"(?P<why>.*)\n\n(?P<evidence>(?:- .*\n)*)\n?(?P<fence>`{3,})diff\n(?s:(?P<diff>.*?))\n(?P=fence)\n"
     r"(?:\n```json\n(?P<details>.*)\n```\n)?"
 )
-
-
-@dataclass(frozen=True)
-class StoppedCall:
-    turn: str
-    time: datetime.datetime
-    text: str
-
-
-@dataclass(frozen=True)
-class OfferedCheck:
-    check: str
-    count: int
-    """The logged calls that it would have stopped."""
-    calls: list[StoppedCall]
-    """The last few of them."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,8 +26,8 @@ from memtool.search.served_ledgers import Ledger
 from memtool.search.spans import span_of
 from memtool.search.terms import stems_in, telling_words
 from memtool.store import guards
+from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.shipped import fill

@@ -18,7 +18,7 @@ from memtool.readings.drafter import drafter_of
 from memtool.readings.results import Read
 from memtool.search.index import Index
 from memtool.search.served_ledgers import Ledger
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.store.operations import DERIVING, Operation
 from memtool.store.reader import Reader
 from memtool.store.transaction import Receipt, transaction

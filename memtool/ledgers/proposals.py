@@ -5,11 +5,10 @@ import re
 
 from memtool.errors import some
 from memtool.inbox.findings import Finding, Kind, Kinds, outdated
-from memtool.inbox.inbox import Inbox
 from memtool.ledgers import commands, passes
 from memtool.ledgers.book import FOLDER, books
 from memtool.search.index import Index
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.text.excerpts import one_line
 
 
@@ -21,9 +20,9 @@ def _start(index: Index, finding: Finding) -> list[Change]:
     return [Change(path, None, book.document.data)]
 
 
-def _fill(inbox: Inbox) -> list[str]:
-    started = [book.path for book in books(inbox.index.catalog()) if book.status == "proposed"]
-    return passes.fill(inbox.index, started, passes.asked_sorting(inbox.index)).missing
+def _fill(index: Index) -> list[str]:
+    started = [book.path for book in books(index.catalog()) if book.status == "proposed"]
+    return passes.fill(index, started, passes.asked_sorting(index)).missing
 
 
 def _of_format_one(_index: Index, _finding: Finding) -> list[Change]:

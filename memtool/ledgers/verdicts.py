@@ -13,8 +13,8 @@ from memtool.readings.amounts import amounts_in
 from memtool.readings.claimed import claimed_amounts
 from memtool.readings.units import measure_of
 from memtool.search.verbatim import find_quotation
+from memtool.store.change import Change
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.text.locales import Locale

@@ -17,9 +17,9 @@ from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.search.refs import resolve
 from memtool.store import guards
+from memtool.store.change import Change
 from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
 from memtool.store.drafts import edit_copy
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.transaction import Receipt, Transaction, transaction

@@ -8,7 +8,7 @@ from memtool.memories.edit import needs_asking
 from memtool.memories.remember import Draft, Remembered, remember
 from memtool.search.index import Index
 from memtool.search.refs import resolve
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.store import Store

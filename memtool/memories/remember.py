@@ -24,8 +24,8 @@ from memtool.search.index import Index
 from memtool.search.provenance import is_a_claim
 from memtool.search.refs import names_a_turn, resolve, resolve_memory, resolve_turn
 from memtool.store import guards
+from memtool.store.change import Change
 from memtool.store.documents import CHARTER, PERSON, Document
-from memtool.store.journal import Change
 from memtool.store.logs import NOT_SPEECH
 from memtool.store.operations import Operation
 from memtool.store.reader import NO_PROJECT, Reader, scope_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memtool.errors import Problem
 from memtool.machine import files
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.store.store import Store
 from memtool.store.uncommitted import as_text
 

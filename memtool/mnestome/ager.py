@@ -16,7 +16,7 @@ from memtool.mnestome.aged import ARCHIVE, ARCHIVE_TRACE, FLAG, REST, Action
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.traces import COHERENT
 from memtool.search.index import Index
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from memtool.errors import MemtoolError, Problem, Unreadable, count
 from memtool.history import log
@@ -15,18 +15,16 @@ from memtool.mnestome import traces, uses
 from memtool.mnestome.graph import Pair, pair_of
 from memtool.mnestome.mnestome import Mnestome, mnestome_of
 from memtool.mnestome.traces import Traces
+from memtool.search.index import Index
 from memtool.store import journal
+from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
-from memtool.store.journal import Change
 from memtool.store.operations import DERIVING, Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.store.uncommitted import as_text
 from memtool.text.encoding import version_of, with_line_end
 from memtool.text.excerpts import one_line
-
-if TYPE_CHECKING:
-    from memtool.inbox.inbox import Inbox
 
 PATH = "mnestome/graph.yaml"
 _END = "# end"
@@ -132,8 +130,8 @@ def derive(store: Store, with_traces: bool) -> Receipt:
     return replace(receipt, missing=missing + receipt.missing)
 
 
-def refresh(inbox: "Inbox") -> list[str]:
-    return derive(inbox.index.store, with_traces=False).missing
+def refresh(index: Index) -> list[str]:
+    return derive(index.store, with_traces=False).missing
 
 
 def _remove(store: Store) -> Receipt:

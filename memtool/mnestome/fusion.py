@@ -18,8 +18,8 @@ from memtool.mnestome.table import current_table
 from memtool.readings.joining import on_top_of_later_readings
 from memtool.search.index import Index
 from memtool.store import journal
+from memtool.store.change import Change
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.store import Store

@@ -25,8 +25,8 @@ from memtool.readings import drafter
 from memtool.search.index import Index
 from memtool.search.terms import question_terms, words
 from memtool.store import guards, journal, logs
+from memtool.store.change import Change
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction

@@ -13,7 +13,7 @@ from memtool.errors import MemtoolError, Problem, Unreadable
 from memtool.machine import files
 from memtool.machine.state import names_in
 from memtool.store import journal
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.store.operations import USES, Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction

@@ -12,8 +12,8 @@ from memtool.history.past import Commit
 from memtool.machine.files import is_hidden, is_markdown
 from memtool.privacy.compare import Hand, Sides, Step
 from memtool.privacy.notes import Note, is_log, note_of
+from memtool.store.change import Change, JournalEntry
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change, JournalEntry
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.settings import SETTINGS, Rule, read_settings
 from memtool.text.encoding import readable

@@ -19,6 +19,7 @@ from memtool.privacy.compare import Hand, Sides, Step, compare, withhold
 from memtool.privacy.notes import Note, is_log, line_of, note_of
 from memtool.privacy.record import Record
 from memtool.store import journal
+from memtool.store.change import JournalEntry
 from memtool.store.documents import PERSON
 from memtool.store.operations import WITHHOLD, Operation
 from memtool.store.settings import SETTINGS, Rule
@@ -226,7 +227,7 @@ class Guard:
             return note_of(path, files.read_file(self.store.place(path))[0])
         return None
 
-    def after_commit(self, entry: journal.JournalEntry, commit: str | None) -> list[str]:
+    def after_commit(self, entry: JournalEntry, commit: str | None) -> list[str]:
         """What the person must hear of. The commit stands even if this fails, and the next read catches up."""
         with suppress(MemtoolError, sqlite3.Error):
             if not (commit and self._follow_entry(entry, commit)):
@@ -237,7 +238,7 @@ class Guard:
             return self._untold() if entry.operation.actor == PERSON else []
         return []
 
-    def _follow_entry(self, entry: journal.JournalEntry, commit: str) -> bool:
+    def _follow_entry(self, entry: JournalEntry, commit: str) -> bool:
         """Mostly the one new commit is this operation, whose bytes are at hand and need not be asked of git."""
         if entry.staged or entry.operation.withholds or any(change.path == SETTINGS for change in entry.changes):
             return False

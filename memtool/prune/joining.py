@@ -10,7 +10,7 @@ from memtool.readings.matters import Answer, Matters
 from memtool.readings.recording import changes_for
 from memtool.readings.scopes import is_narrower, scope_name
 from memtool.search.index import Index
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.text.excerpts import one_line
 
 _NEAR = 0.7

@@ -16,9 +16,9 @@ from memtool.readings.joining import on_top_of_later_readings
 from memtool.search.index import Index
 from memtool.search.origins import Provenance
 from memtool.search.provenance import provenance
+from memtool.store.change import Change
 from memtool.store.documents import MEMORY_KINDS, PERSON, Document
 from memtool.store.drafts import Editor
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.transaction import Receipt, transaction

@@ -20,8 +20,8 @@ from memtool.search.links import key_of_name, wikilinks
 from memtool.search.named import GONE, Whereabouts
 from memtool.search.periods import periods
 from memtool.search.terms import phrase_terms
+from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
-from memtool.store.journal import Change
 from memtool.text.dates import age
 
 _PLANNED = 8

@@ -7,8 +7,8 @@ from memtool.markdown.splice import change_tags, with_body
 from memtool.markdown.yamltext import Value, Writable
 from memtool.search.compare import Wording
 from memtool.search.index import Index
+from memtool.store.change import Change
 from memtool.store.documents import DATE_KEYS, KEYS, Document
-from memtool.store.journal import Change
 from memtool.text.excerpts import one_line
 
 _NEW_SHARE = 0.4

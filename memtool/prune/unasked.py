@@ -10,8 +10,8 @@ from memtool.inbox.survey import Survey
 from memtool.prune.stale import FORGET
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
+from memtool.store.change import Change
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change
 from memtool.text.excerpts import one_line
 
 _SHOWN = 140

@@ -14,8 +14,8 @@ from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.verbatim import find_quotation
+from memtool.store.change import Change
 from memtool.store.documents import MEMORY_KINDS
-from memtool.store.journal import Change
 from memtool.store.reader import NO_PROJECT
 from memtool.text.excerpts import one_line
 

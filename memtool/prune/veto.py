@@ -11,7 +11,7 @@ from memtool.readings.recording import changes_for
 from memtool.readings.statements import SourceStatement
 from memtool.search.entry import Entry
 from memtool.search.index import Index
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact_part
 

@@ -8,8 +8,8 @@ from memtool.inbox.findings import Finding, Kind, fingerprint, outdated, rewritt
 from memtool.inbox.survey import Survey
 from memtool.markdown.yamltext import as_bool
 from memtool.search.index import Index
+from memtool.store.change import Change
 from memtool.store.documents import Document
-from memtool.store.journal import Change
 
 
 def releasing(document: Document) -> bool | None:

@@ -18,7 +18,7 @@ from memtool.readings.shelf import Shelf, is_reading_of, shelf_of
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.store import journal
-from memtool.store.journal import Change
+from memtool.store.change import Change
 from memtool.store.operations import READ, Operation
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction

@@ -14,8 +14,8 @@ from memtool.readings.file import Reading, digest_of, parse_reading, render_read
 from memtool.readings.merging import merged
 from memtool.readings.scopes import is_narrower
 from memtool.store import journal
+from memtool.store.change import Change
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change
 from memtool.store.store import Store
 
 _OURS, _THEIRS = 1, 2

@@ -12,8 +12,8 @@ from memtool.readings.statements import SourceStatement
 from memtool.search.entry import Entry
 from memtool.search.verbatim import find_quotation, is_edge
 from memtool.store import journal
+from memtool.store.change import Change
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change
 
 _LONGEST_VETOED = 400
 

@@ -15,8 +15,8 @@ from memtool.register.modes import CLAIMS, CORRECTION, PERFORMING, STOP, Event, 
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.store import guards, journal, logs
+from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.shipped import fill

@@ -17,8 +17,8 @@ from memtool.review.finders import decided, open_logs
 from memtool.review.lesson import Saying, file_corrections
 from memtool.search.index import Index
 from memtool.search.speakers import sound_turns
+from memtool.store.change import Change
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change
 from memtool.store.reader import Reader
 from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact_part

@@ -15,7 +15,7 @@ from memtool.charter.logged_calls import LoggedCalls
 from memtool.charter.matching import Call, stopping
 from memtool.errors import MemtoolError
 from memtool.inbox.findings import Finding, Form, Kind, fingerprint, outdated
-from memtool.inbox.proposals import OfferedCheck
+from memtool.inbox.offered_checks import OfferedCheck
 from memtool.memories.remember import folder_in
 from memtool.readings.conclusions import Conclusion, Conclusions
 from memtool.readings.correcting import as_the_persons, with_decision
@@ -29,8 +29,9 @@ from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
 from memtool.search.speakers import sound_turns
 from memtool.search.verbatim import find_quotation
+from memtool.store.change import Change
 from memtool.store.documents import CHARTER, PERSON
-from memtool.store.journal import Change, on_disk
+from memtool.store.journal import on_disk
 from memtool.store.logs import Turn
 from memtool.store.reader import Reader
 from memtool.store.shipped import fill

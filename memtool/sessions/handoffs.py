@@ -14,8 +14,8 @@ from memtool.sessions.place import Place
 from memtool.sessions.process import host_process
 from memtool.sessions.spooled import key_in, session_of
 from memtool.store import guards, logs
+from memtool.store.change import Change
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
 from memtool.store.shipped import fill

@@ -13,8 +13,8 @@ from memtool.markdown.splice import document_span, set_setting
 from memtool.markdown.yamltext import strings
 from memtool.sessions import consent
 from memtool.sessions.place import Place, is_same, local_identifier, place_of
+from memtool.store.change import Change
 from memtool.store.documents import CHARTER, PERSON
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.settings import PROJECTS
 from memtool.store.store import Store, no_vault

@@ -8,8 +8,8 @@ from memtool.errors import MemtoolError
 from memtool.git.run import Git
 from memtool.machine import files, locate
 from memtool.machine.state import git_folder
+from memtool.store.change import Change
 from memtool.store.documents import CHARTER, PERSON
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.shipped import shipped

@@ -4,8 +4,8 @@ from memtool.errors import MemtoolError, some
 from memtool.git import trees
 from memtool.machine import files
 from memtool.store import journal, uncommitted
+from memtool.store.change import Change
 from memtool.store.commits import arrive
-from memtool.store.journal import Change
 from memtool.store.operations import Operation
 from memtool.store.store import Store
 from memtool.store.transaction import Transaction

@@ -10,7 +10,7 @@ from memtool.git.failures import Failed
 from memtool.machine.state import patiently
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import aside, journal, uncommitted
-from memtool.store.journal import Change, JournalEntry
+from memtool.store.change import Change, JournalEntry
 from memtool.store.operations import Operation
 from memtool.store.store import Store
 

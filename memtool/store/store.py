@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from memtool.errors import MemtoolError, Unreadable
 from memtool.git.crashes import witnessed
@@ -13,13 +13,11 @@ from memtool.git.run import Git, time_limit
 from memtool.machine import files
 from memtool.machine.records import read_record
 from memtool.machine.state import git_folder, write_json
+from memtool.store.change import JournalEntry
 from memtool.store.documents import Document
 from memtool.store.settings import SETTINGS, Settings, read_settings
 from memtool.text.dates import Clock, system_clock
 from memtool.text.names import new_id
-
-if TYPE_CHECKING:
-    from memtool.store.journal import JournalEntry
 
 # Litter that is never worth a commit. It is listed in .git/info/exclude, so a .gitignore stays as it is.
 _LITTER = (

@@ -17,9 +17,9 @@ from memtool.machine import files
 from memtool.markdown.splice import set_setting
 from memtool.markdown.yamltext import Writable
 from memtool.store import aside, formats, journal, uncommitted
+from memtool.store.change import Change, JournalEntry
 from memtool.store.commits import catch_up, commit_entry, commit_staged
 from memtool.store.documents import PERSON
-from memtool.store.journal import Change, JournalEntry
 from memtool.store.operations import MIGRATE, Operation
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.store import Store, disk_error

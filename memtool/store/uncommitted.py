@@ -8,6 +8,7 @@ from memtool.errors import MemtoolError, Problem, Unreadable, some
 from memtool.git.run import split_nul
 from memtool.machine.files import READINGS, is_markdown, is_reading
 from memtool.store import journal
+from memtool.store.change import Change
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.store import Store
 from memtool.text.encoding import decode
@@ -103,7 +104,7 @@ def unsaved(store: Store, paths: Iterable[str]) -> list[str]:
     return [path for path, data in now.items() if data.splitlines() != (committed[path] or b"").splitlines()]
 
 
-def with_checkouts_ends(store: Store, changes: list[journal.Change]) -> list[journal.Change]:
+def with_checkouts_ends(store: Store, changes: list[Change]) -> list[Change]:
     """With `core.autocrlf`, a note from history gets the CRLF that its file has, or that a checkout would give it."""
     plain = [each for each in changes if each.after and is_markdown(each.path) and not {0, 13} & set(each.after)]
     if not plain or store.git.text("config", "--type=bool", "core.autocrlf", ok=(0, 1, 128)) != "true":

@@ -12,8 +12,8 @@ from memtool.inbox.survey import Survey
 from memtool.machine.files import is_markdown
 from memtool.search.index import Index
 from memtool.store import journal
+from memtool.store.change import Change
 from memtool.store.documents import CHARTER, MEMORY_KINDS, parsed
-from memtool.store.journal import Change
 from memtool.store.settings import SETTINGS, read_settings
 from memtool.store.store import Store
 from memtool.text.encoding import line_end, version_of

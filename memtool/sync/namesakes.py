@@ -19,8 +19,8 @@ from memtool.markdown.splice import document_span, set_key, set_setting
 from memtool.markdown.yamltext import strings
 from memtool.sessions.place import is_same
 from memtool.store import logs
+from memtool.store.change import Change
 from memtool.store.documents import CHARTER, PERSON, Document, parsed
-from memtool.store.journal import Change
 from memtool.store.operations import USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS
 from memtool.store.store import Store

@@ -13,7 +13,7 @@ from memtool.vault.front import Front, several
 if TYPE_CHECKING:
     from memtool.inbox import decide
     from memtool.inbox.inbox import Proposed, Waiting
-    from memtool.inbox.proposals import OfferedCheck
+    from memtool.inbox.offered_checks import OfferedCheck
     from memtool.prune import session, verify
 
 

@@ -10,8 +10,8 @@ from typing import Any
 from memtool.errors import MemtoolError, count
 from memtool.history import log
 from memtool.inbox.diffs import diff_of
+from memtool.store.change import Change
 from memtool.store.documents import parsed
-from memtool.store.journal import Change
 from memtool.store.store import Store
 
 _MOST_READ = 40_000_000

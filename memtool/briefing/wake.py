@@ -142,7 +142,7 @@ def wake(index: Index, reader: Reader, waking: Waking, deadline: float | None = 
         charter = [line for line in charter if not checks_on(line)]
     shared = TeamFile()
     if why_not:
-        full = Parts([*missing, f"No handoff, promises or manifest: {why_not} The `wake` tool gives them."], charter)
+        full = Parts([*missing, f"No handoff, promises or manifest: {why_not}"], charter)
     else:
         catalog = index.catalog(deadline)
         full = _gather(catalog, reader, waking, missing, charter)

@@ -25,6 +25,7 @@ from memtool.text.data import to_data
 from memtool.text.encoding import tokens_in
 
 _SURE_SUGGESTION = 0.7
+_ASK = "The `wake` tool gives them."
 
 
 def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
@@ -61,14 +62,16 @@ def _briefing(briefing: wake.Briefing, why: str, is_whole: bool) -> dict[str, An
 def last_resort(index: Index, request: dict[str, Any]) -> dict[str, Any]:
     """What a hook falls back on when a briefing runs out of time."""
     visit = Visit.from_data(request["visit"])
-    briefing = charter_only(index, visit, _waking(request, visit), "they could not be read in time.")
+    briefing = charter_only(index, visit, _waking(request, visit), f"they could not be read in time. {_ASK}")
     return _briefing(briefing, request["why"], False) | {"is_partial": True}
 
 
 def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
     visit = Visit.from_data(request["visit"])
     if request["why"] == "subagent":
-        return _briefing(charter_only(index, visit, _waking(request, visit), "you are a subagent."), "subagent", False)
+        return _briefing(
+            charter_only(index, visit, _waking(request, visit), f"you are a subagent. {_ASK}"), "subagent", False
+        )
     briefing = brief(index, visit, _waking(request, visit), _deadline(request))
     reply = _briefing(briefing, request["why"], True)
     # Nobody looks at a run that a program started.

@@ -48,6 +48,7 @@ def test_broken_settings_or_no_time_still_leave_the_charter(rough, host):
     broken = host.start()
     assert all(read(rough, "charter.md").strip() in text for text in (hurried, broken))
     assert "memtool.yaml:2" in broken and "invoice" not in broken
+    assert "`wake` tool gives them" not in broken
     asked = rough.wake()
     assert asked.charter and "memtool.yaml:2" in asked.text and "invoice" not in asked.text
 

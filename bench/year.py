@@ -122,7 +122,7 @@ def hooks(vault: Path, project: Path, questions: list[str]) -> None:
     for name, taken in times.items():
         slow, usual = statistics.quantiles(taken, n=20)[-1] / python, statistics.median(taken) / python
         target(
-            f"hook, {name}: {slow:.1f}x `python -c pass` at the 95th percentile (at most 8x); {usual:.1f}x", slow <= 8
+            f"hook, {name}: {slow:.1f}x `python -c pass` at the 95th percentile (at most 6x); {usual:.1f}x", slow <= 6
         )
 
 
@@ -138,6 +138,15 @@ def everyday(vault: Path, questions: list[str]) -> dict[str, float]:
     return dict(zip(works, medians(3, *works.values()), strict=True))
 
 
+def whole_list(vault: Path, questions: list[str]) -> None:
+    """The first run embeds each note whole. Later ones find those vectors."""
+    first = milliseconds(lambda: run(vault, "prune", "--list"))
+    recall, later = medians(1, lambda n: run(vault, "recall", questions[n]), lambda _: run(vault, "prune", "--list"))
+    for name, taken in (("the first", first), ("a later", later)):
+        ratio = taken / recall
+        target(f"{name} `prune --list`: {taken / 1000:.0f} s = {ratio:.0f}x a cold recall (at most 20x)", ratio <= 20)
+
+
 def measure(year: Year, vault: Path, small: Path, scratch: Path) -> None:
     questions = year.questions()
     after_the_import(vault, small, questions)
@@ -146,6 +155,7 @@ def measure(year: Year, vault: Path, small: Path, scratch: Path) -> None:
     one = everyday(vault, questions)
     ratio = one["first card"] / one["recall"]
     target(f"prune's first card: {one['first card']:.0f} ms = {ratio:.1f}x a cold recall (at most 5x)", ratio <= 5)
+    whole_list(vault, questions)
     subprocess.run(["git", "init", "-q", scratch / "cli"], check=True)
     hooks(vault, scratch / "cli", questions)
     if "ten" in sys.argv:

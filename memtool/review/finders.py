@@ -19,7 +19,7 @@ from memtool.register.cues import correction_in
 from memtool.review import lesson
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
-from memtool.search.speakers import sound_turns
+from memtool.search.speakers import sound_turn, sound_turns
 from memtool.sessions import given
 from memtool.sessions.spooled import key_in
 from memtool.store.documents import MEMORY_KINDS, PERSON
@@ -107,11 +107,12 @@ def said(survey: Survey) -> Iterator[Finding]:
         sessions, refused = len({key_in(log.path) for log, *_ in own}), next((item[3] for item in own if item[3]), "")
         if (sessions > 1 or refused) and key.strip() and key not in rules:
             sayings = [
-                lesson.Saying(
-                    log, next(turn for turn in sound_turns(catalog, log.path) if turn.number == number), words
-                )
+                lesson.Saying(log, turn, words)
                 for log, number, words, _ in own[:_MOST_SAYINGS]
+                if (turn := sound_turn(catalog, log.path, number))
             ]
+            if not sayings:
+                continue
             when = f"{refused[:1].lower()}{refused[1:]}" if refused else f"in {sessions} sessions"
             why = f"You said this {when}, last on {sayings[0].turn.time.date()}. Should later sessions know it?"
             why += "" if own[0][0].project else " That was outside any project, so it would be kept for all of them."

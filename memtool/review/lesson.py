@@ -27,7 +27,7 @@ from memtool.register.events import Shelf
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
-from memtool.search.speakers import sound_turns
+from memtool.search.speakers import sound_turn
 from memtool.search.verbatim import find_quotation
 from memtool.store.change import Change
 from memtool.store.documents import CHARTER, PERSON
@@ -121,7 +121,7 @@ def _said(catalog: Catalog, finding: Finding) -> list[Saying]:
         if log.scope(catalog.settings).private:
             hint = f"`memtool remember {path}#{number}` keeps it as a private memory."
             raise MemtoolError("refused", f"{path} is private.", hint)
-        turn = next((turn for turn in sound_turns(catalog, path) if turn.number == number), None)
+        turn = sound_turn(catalog, path, number)
         # A reading's words have passed its own check, and may be an agent's.
         if turn is None or not (
             LESSON.is_on_a_reading(finding) or (turn.who == PERSON and find_quotation(words, turn.text))

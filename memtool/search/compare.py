@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import Literal, TypeAlias
 
 from memtool.markdown.blocks import CODE_SPAN, fences, without_fences
@@ -32,6 +33,7 @@ _SAME_FRAME = 0.6
 _SYNONYM = 0.8
 """High, because a model also puts "blue" near "green"."""
 _MOST_SENTENCES = 60
+_WORDS_KEPT = 20_000
 _CLASHES = {
     **{sort: f"another {sort}: {{}}, then {{}}" for sort in ("number", "date", "name", "sign", "word", "command")},
     "negation": 'a negation: "{}{}"',
@@ -65,7 +67,7 @@ class Verdict:
         return replace(self, clashes=tuple((sort, theirs, mine) for sort, mine, theirs in self.clashes))
 
 
-def _dice(one: set[str], other: set[str]) -> float:
+def _dice(one: Set[str], other: Set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
 
@@ -155,14 +157,35 @@ def _canonical(number: str) -> str:
     return number.lstrip("0") or "0"
 
 
+@cache
+def _poles() -> list[str]:
+    """The patterns of the listed opposites, each beside its own: 0 with 1, 2 with 3."""
+    return [pole for pair in phrases("opposites") for pole in fold(pair).split("/")]
+
+
+@lru_cache(_WORDS_KEPT)
+def _opposing(word: str) -> tuple[frozenset[int], frozenset[str]]:
+    """The numbers of the poles that a word stands at, and the word with a negating prefix put on or taken off."""
+    poles = frozenset(n for n, pole in enumerate(_poles()) if fnmatchcase(word, pole))
+    prefixes = _negating_prefixes()
+    forms = {prefix + word for prefix in prefixes} | {word.removeprefix(prefix) for prefix in prefixes}
+    return poles, frozenset(form for form in forms - {word} if len(form + word) > 8)
+
+
+@cache
+def _negating_prefixes() -> list[str]:
+    return phrases("negating_prefixes")
+
+
 def _opposites(one: Wording, other: Wording) -> Iterator[tuple[str, str]]:
-    mine, theirs = ([w for w in a.words if w not in b.words] for a, b in ((one, other), (other, one)))
-    prefixes = phrases("negating_prefixes")
-    for left, right in (fold(pair).split("/") for pair in phrases("opposites")) if mine and theirs else ():
-        for first, second in ((left, right), (right, left)):
-            yield from ((a, b) for a in mine if fnmatchcase(a, first) for b in theirs if fnmatchcase(b, second))
-    for a in mine:
-        yield from ((a, b) for b in theirs for p in prefixes if len(a + b) > 8 and (p + a == b or p + b == a))
+    """Pairs of a word that only the one has, and its opposite that only the other has."""
+    mine, theirs = ([word for word in a.words if word not in b.words] for a, b in ((one, other), (other, one)))
+    at_poles = [(pole, word) for word in mine for pole in _opposing(word)[0]]
+    for pole, word in sorted(at_poles, key=itemgetter(0)):
+        yield from ((word, opposite) for opposite in theirs if pole ^ 1 in _opposing(opposite)[0])
+    for word in mine:
+        negated = _opposing(word)[1]
+        yield from ((word, opposite) for opposite in theirs if opposite in negated)
 
 
 def _clashes(one: Wording, other: Wording, likeness: Likeness | None) -> dict[str, tuple[str, str]]:
@@ -228,7 +251,7 @@ def _is_crossed(one: Wording, other: Wording) -> bool:
 
 
 def wording_shared(one: Wording, other: Wording) -> float:
-    return _dice(set(one.telling), set(other.telling))
+    return _dice(one.telling.keys(), other.telling.keys())
 
 
 def _other_commands(one: Wording, other: Wording) -> tuple[str, str] | None:
@@ -256,6 +279,8 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
     if cosine is not None and 2 * sum(word[0] > LAST_LATIN for word in one.words) < len(one.words):
         closeness = max((1 - _WORDING) * cosine + _WORDING * shared, shared - _WORDING)
     is_short = len(one.parts) == len(other.parts) == 1
+    if not is_short and max(closeness, shared) < _RELATED:
+        return None
     if closeness >= _SAME and (commands := _other_commands(one, other)):
         return Verdict("clash", closeness, (("command", *commands),))
     clashes_somewhere = False

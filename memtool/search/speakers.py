@@ -17,8 +17,11 @@ from memtool.store.logs import Turn
 
 def turns_of(catalog: Catalog, log: Document) -> list[Turn]:
     """A log's turns, with a teammate's under their name."""
-    turns = list(logs.turns(log))
-    if teammate := catalog.authors.teammate(log.path):
+    return _with_teammate(catalog, log.path, list(logs.turns(log)))
+
+
+def _with_teammate(catalog: Catalog, path: str, turns: list[Turn]) -> list[Turn]:
+    if teammate := catalog.authors.teammate(path):
         return [replace(turn, who=teammate) if turn.who == PERSON else turn for turn in turns]
     return turns
 
@@ -32,9 +35,16 @@ def writer_of(catalog: Catalog, entry: Entry, line: int = 0) -> str:
 
 def sound_turns(catalog: Catalog, path: str) -> list[Turn]:
     """A log's turns, up to the first that was altered afterwards."""
-    log = catalog.store.read(path)
-    broken = logs.first_broken(log)
-    return [turn for turn in turns_of(catalog, log) if broken is None or turn.line < broken]
+    return _with_teammate(catalog, path, logs.unaltered_turns(catalog.store.read(path)))
+
+
+def sound_turn(catalog: Catalog, path: str, number: int) -> Turn | None:
+    """The one of `sound_turns` with this number. It is kept until the log changes, since finding it reads the log."""
+
+    def read() -> Turn | None:
+        return next((turn for turn in sound_turns(catalog, path) if turn.number == number), None)
+
+    return catalog.derived(("turn", number), path, catalog.authors.teammate(path), read)
 
 
 def persons_words(catalog: Catalog, path: str) -> dict[str, str]:

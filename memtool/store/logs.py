@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import takewhile
 
 from memtool.store.documents import Document
 from memtool.text import remarks
@@ -125,11 +126,19 @@ def turn_at(found: Iterable[Turn], line: int) -> Turn:
     return max((turn for turn in found if turn.line <= line), key=lambda turn: turn.line)
 
 
-def first_broken(document: Document) -> int | None:
-    """The line of the first turn whose seal does not follow from the text up to it."""
+def _against_seals(document: Document) -> Iterator[tuple[Turn, bool]]:
+    """Each turn, and whether its seal follows from the text up to it."""
     seal = first_seal("".join(document.lines[: document.header.body]))
     for turn in turns(document):
         seal = _sealed(seal, _block(turn))
-        if seal != turn.seal:
-            return turn.line
-    return None
+        yield turn, seal == turn.seal
+
+
+def first_broken(document: Document) -> int | None:
+    """The line of the first turn that was altered afterwards."""
+    return next((turn.line for turn, is_sound in _against_seals(document) if not is_sound), None)
+
+
+def unaltered_turns(document: Document) -> list[Turn]:
+    """The turns before the first that was altered afterwards."""
+    return [turn for turn, _ in takewhile(lambda checked: checked[1], _against_seals(document))]

@@ -131,13 +131,13 @@ for line in sys.argv[1:]:
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
 def test_no_command_but_sync_and_clone_opens_a_connection(rough, home):
     """Traced at the system's level, so native libraries and child processes count too."""
-    assert {line.split()[0] for line in OFFLINE} == set(get_command(parser()).commands) - {"sync", "clone"}
+    assert {line.split()[0] for line in OFFLINE} | {"share", "sync", "clone"} == set(get_command(parser()).commands)
 
-    def connections(*lines):
+    def connections(*lines, folder=rough.path):
         tracing = ["strace", "-f", "-qq", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg", "-o", home / "calls"]
         subprocess.run(
             [*tracing, sys.executable, "-c", IN_ONE_PROCESS, *lines],
-            cwd=rough.path,
+            cwd=folder,
             input=b"",
             check=True,
             capture_output=True,
@@ -145,8 +145,10 @@ def test_no_command_but_sync_and_clone_opens_a_connection(rough, home):
         return [line for line in (home / "calls").read_text().splitlines() if "AF_INET" in line]
 
     write(rough.path.parent, "notes.md", "A note from elsewhere.")
+    git(rough, "init", "-q", "../shop")
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         git(rough, "remote", "add", "origin", f"git://127.0.0.1:{ours.getsockname()[1]}/vault")
         assert connections("sync", *OFFLINE) == []
+        assert connections(f"--vault {rough.path} share", folder=rough.path.parent / "shop") == []
         assert connections("sync --remote origin")

@@ -37,7 +37,8 @@ def brief(
     try:
         return index.run(whole)
     except MemtoolError as error:
-        return charter_only(index, visit, waking, error.message, project)
+        briefing = charter_only(index, visit, waking, error.message, project)
+        return replace(briefing, failure=(error.message, error.hint))
 
 
 def charter_only(

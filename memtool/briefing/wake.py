@@ -89,6 +89,8 @@ class Briefing:
     """The ids of the points that it gives from the project's shared file."""
     for_person: str = ""
     """What waits for the person's word in that file. No agent is given this."""
+    failure: tuple[str, str] | None = None
+    """Where damage left only the charter: the error's message, and its hint."""
 
 
 def _digest(*what: object) -> str:

@@ -10,7 +10,7 @@ import typer
 from memtool.cli import usage
 from memtool.cli.commands import MODULES
 from memtool.cli.context import given
-from memtool.cli.output import bar, say, say_json, write
+from memtool.cli.output import bar, say_error, say_json, write
 from memtool.cli.parser import arrange, parser
 from memtool.errors import MemtoolError
 
@@ -70,9 +70,7 @@ def run(vault: str | None, arguments: list[str]) -> None:
     except MemtoolError as error:
         if "--json" in sys.argv:
             say_json({"error": {"code": error.code, "message": error.message, "hint": error.hint, **error.details}})
-        say(("Error: ", "red"), error.message, error=True)
-        if error.hint:
-            say(("Hint: ", "cyan"), error.hint, error=True)
+        say_error(error.message, error.hint)
         sys.exit(2 if error.code == "usage" else 1)
     finally:
         bar.stop()

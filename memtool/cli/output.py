@@ -92,6 +92,12 @@ def diff_style(line: str) -> str:
     return "bold" if line.startswith(("--- ", "+++ ")) else {"+": "green", "-": "red"}.get(line[:1], "dim")
 
 
+def say_error(message: str, hint: str) -> None:
+    say(("Error: ", "red"), message, error=True)
+    if hint:
+        say(("Hint: ", "cyan"), hint, error=True)
+
+
 def say_json(data: object) -> None:
     """Indented, unless it is long: Python indents ten times slower than it writes."""
     from memtool.text.data import outer_data

@@ -6,7 +6,7 @@ import typer
 
 from memtool.cli.context import open_index, open_vault, text_or_stdin
 from memtool.cli.options import Json, Ref
-from memtool.cli.output import report, say, say_json, tell
+from memtool.cli.output import report, say, say_error, say_json, tell
 from memtool.errors import count
 
 if TYPE_CHECKING:
@@ -35,6 +35,9 @@ def wake(
         say_json(to_data(briefing))
     else:
         say(briefing.text)
+    if briefing.failure:
+        say_error(*briefing.failure)
+        raise typer.Exit(1)
 
 
 @commands.command(epilog='Example: memtool handoff "Login works; logout is next."')

@@ -46,7 +46,8 @@ def parameters(command, sort: str) -> dict[str, str]:
     ):
         if sort == "argument":
             name = parameter.metavar or parameter.name.upper()
-            name = name if parameter.required or name.startswith("[") else f"[{name}]"
+            name = name if parameter.required else f"[{name}]"
+            name += "..." if parameter.nargs == -1 else ""
         else:
             choices = "|".join(map(str, parameter.type_descriptor.choices or ()))
             value = (

@@ -23,7 +23,7 @@ CAPTURE = {
 
 @commands.command(epilog="Example: memtool capture pause")
 def capture(
-    mode: Annotated[Literal["on", "handoffs", "pause"] | None, typer.Argument(metavar="[on|handoffs|pause]")] = None,
+    mode: Annotated[Literal["on", "handoffs", "pause"] | None, typer.Argument(metavar="on|handoffs|pause")] = None,
     unlisted: Unlisted = None,
     flush: Annotated[bool, typer.Option("--flush", help="Commit what waits in the spool now.")] = False,
     as_json: Json = False,
@@ -51,7 +51,7 @@ def capture(
 
 @commands.command(epilog="Example: memtool project ~/clients --use none")
 def project(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A project, or a folder of projects.")] = Path(),
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A project, or a folder of projects.")] = Path(),
     use: Annotated[str | None, typer.Option(metavar="this|none|default|VAULT", help="Which vault it uses.")] = None,
     name: Annotated[str | None, typer.Option(help="The project name that its sessions use.")] = None,
     as_json: Json = False,
@@ -74,8 +74,8 @@ def _project(found: "Project") -> None:
 
 @commands.command(epilog='Example: memtool budget host "20000 per 6h"')
 def budget(
-    agent: Annotated[str | None, typer.Argument(metavar="[AGENT]")] = None,
-    allowance: Annotated[str | None, typer.Argument(metavar="[ALLOWANCE]", help='"20000 per 6h", or none.')] = None,
+    agent: Annotated[str | None, typer.Argument(metavar="AGENT")] = None,
+    allowance: Annotated[str | None, typer.Argument(metavar="ALLOWANCE", help='"20000 per 6h", or none.')] = None,
     as_json: Json = False,
 ) -> None:
     """Show or set agents' token budgets."""

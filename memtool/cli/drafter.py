@@ -26,7 +26,7 @@ _UNKNOWN_PAYER = "whoever that command charges; memtool cannot tell"
 
 @commands.command(epilog="Example: memtool drafter claude-code --background")
 def drafter(
-    command: Annotated[str | None, typer.Argument(metavar="[COMMAND]", help=_COMMAND)] = None,
+    command: Annotated[str | None, typer.Argument(metavar="COMMAND", help=_COMMAND)] = None,
     off: Annotated[bool, typer.Option("--off", help="Use none.")] = False,
     background: Annotated[
         bool | None,

@@ -54,7 +54,7 @@ def _imported(done: "Imported") -> None:
 @commands.command(epilog="Example: memtool export ~/memories.jsonl")
 def export(
     path: Annotated[
-        str | None, typer.Argument(metavar="[PATH]", help="A new file or folder; else standard output.")
+        str | None, typer.Argument(metavar="PATH", help="A new file or folder; else standard output.")
     ] = None,
     format_: Annotated[str | None, typer.Option("--format", help="jsonl or okf; by default as PATH suggests.")] = None,
     private: Annotated[bool, typer.Option("--private", help="Include private memories.")] = False,

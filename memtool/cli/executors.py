@@ -23,7 +23,7 @@ _Name = Annotated[str, typer.Argument(metavar="NAME", autocompletion=completion.
 
 @commands.command(epilog="Example: memtool run read_file count_words path=notes.txt")
 def run(
-    words: Annotated[list[str], typer.Argument(metavar="NAME... [FIELD=TEXT]...", help="Several names form a chain.")],
+    words: Annotated[list[str], typer.Argument(metavar="NAME|FIELD=TEXT", help="Several names form a chain.")],
     input_: Annotated[str | None, typer.Option("--input", help="A JSON object; - reads standard input.")] = None,
     context: Annotated[str, typer.Option(help="The request. Runs that share it form a bond.", show_default=False)] = "",
     seconds: Annotated[float | None, typer.Option(help="The time limit; 30 by default.")] = None,

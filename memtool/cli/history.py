@@ -19,7 +19,7 @@ commands = typer.Typer()
 
 @commands.command(epilog="Example: memtool log memories/new-chain.md")
 def log(
-    ref: Annotated[str | None, memory_argument("One memory, even a forgotten one.", "[REF]")] = None,
+    ref: Annotated[str | None, memory_argument("One memory, even a forgotten one.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", help="How many operations.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="Bookkeeping commits too.")] = False,
     as_json: Json = False,
@@ -50,7 +50,7 @@ def undo(
     commit: Annotated[
         str | None,
         typer.Argument(
-            metavar="[COMMIT]",
+            metavar="COMMIT",
             autocompletion=completion.operations,
             help="An id from `log`, or a commit. Else your last operation.",
         ),
@@ -72,7 +72,7 @@ def _reverted(headline: str, done: "Reverted") -> None:
 
 @commands.command(epilog="Example: memtool snapshot before-tidying")
 def snapshot(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The date and time by default.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="The date and time by default.")] = None,
     list_: Annotated[bool, typer.Option("--list", help="List the snapshots instead.")] = False,
     reason: Reason = "",
     as_json: Json = False,

@@ -28,7 +28,7 @@ _BRIEF_DIFF = 14
 @commands.command(epilog="Example: memtool inbox")
 def inbox(
     own_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", autocompletion=completion.proposals, help="One proposal, whole.")
+        str | None, typer.Argument(metavar="ID", autocompletion=completion.proposals, help="One proposal, whole.")
     ] = None,
     short: Annotated[bool, typer.Option("--short", help="Without the diffs.")] = False,
     as_json: Json = False,
@@ -122,7 +122,7 @@ def _decided(headline: str, done: "Decided") -> None:
 
 @commands.command(epilog="Example: memtool reject --kind unasked --never")
 def reject(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", autocompletion=completion.proposals)] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", autocompletion=completion.proposals)] = None,
     kind: Annotated[str | None, typer.Option(help="Every proposal of this kind.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every proposal in the inbox.")] = False,
     never: Annotated[

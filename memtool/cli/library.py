@@ -64,7 +64,7 @@ def read(
 
 @commands.command("say", epilog='Example: memtool say "What are you reading?"')
 def say_(
-    text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="Without it, the conversation is shown.")] = None,
+    text: Annotated[str | None, typer.Argument(metavar="TEXT", help="Without it, the conversation is shown.")] = None,
     wait: Annotated[float | None, typer.Option(min=0, help="Seconds to wait for a response; 60 on a terminal.")] = None,
     as_json: Json = False,
 ) -> None:

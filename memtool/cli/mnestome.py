@@ -125,7 +125,7 @@ def defrost(reason: Reason = "", as_json: Json = False) -> None:
 
 @commands.command(epilog='Example: memtool synt "read a text file and count its words"')
 def synt(
-    request: Annotated[str | None, typer.Argument(metavar="[REQUEST]", help="Without one: the holes.")] = None,
+    request: Annotated[str | None, typer.Argument(metavar="REQUEST", help="Without one: the holes.")] = None,
     name: Annotated[str | None, typer.Option(help="The new executor's name.")] = None,
     example: Annotated[list[str] | None, typer.Option(help='{"text": "a"} => {"text": "A"}; repeat for more.')] = None,
     as_json: Json = False,

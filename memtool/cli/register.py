@@ -36,7 +36,7 @@ def _filed(filed: "Filed") -> None:
 
 @commands.command(epilog='Example: memtool performing "that enthusiasm"')
 def performing(
-    note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="What gave it away.")] = None,
+    note: Annotated[str | None, typer.Argument(metavar="NOTE", help="What gave it away.")] = None,
     as_json: Json = False,
 ) -> None:
     """Interrupt an agent that sounds like something it is not."""

@@ -68,7 +68,7 @@ def manifest(
 
 @commands.command(epilog="Example: memtool sessions --limit 5")
 def sessions(
-    about: Annotated[list[str] | None, typer.Argument(metavar="[WORDS]...", help="Only those on this subject.")] = None,
+    about: Annotated[list[str] | None, typer.Argument(metavar="WORDS", help="Only those on this subject.")] = None,
     limit: Limit = 20,
     as_json: Json = False,
 ) -> None:
@@ -89,7 +89,7 @@ def _sessions(found: "Sessions") -> None:
 
 @commands.command(epilog="Example: memtool injected --limit 5")
 def injected(
-    log: Annotated[str | None, typer.Argument(metavar="[LOG]", help="One session's log.")] = None,
+    log: Annotated[str | None, typer.Argument(metavar="LOG", help="One session's log.")] = None,
     limit: Limit = 20,
     as_json: Json = False,
 ) -> None:

@@ -26,7 +26,7 @@ _STATES = {
 
 @commands.command(short_help="Share a project's memory through its repository.", epilog="Example: memtool share")
 def share(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The points to share.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="The points to share.")] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Share all that is new or changed, and drop what is gone.")
     ] = False,

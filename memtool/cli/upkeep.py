@@ -23,7 +23,7 @@ commands.add_typer(sources, name="source", epilog="Example: memtool source add ~
 
 @commands.command(epilog="Example: memtool init ~/memory")
 def init(
-    folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="Empty, new, or your markdown.")] = None,
+    folder: Annotated[str | None, typer.Argument(metavar="DIR", help="Empty, new, or your markdown.")] = None,
     default: Annotated[
         bool | None, typer.Option("--default/--no-default", help="Make it your default vault; the first one is.")
     ] = None,

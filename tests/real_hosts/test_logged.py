@@ -3,7 +3,7 @@
 import threading
 
 from model_api import SUMMARY, Call
-from programs import only
+from programs import OpenCode2, only
 
 
 def work(program):
@@ -44,6 +44,9 @@ def test_an_import_adds_nothing_to_a_logged_session_that_was_compacted(program):
         program.run("/compact Keep the ports.", SUMMARY, resume=True)
         # It offers its tools when it asks for a summary, and asks twice in the middle of a turn.
         steps = [step_that_uses(990_000), step_that_uses(10, SUMMARY), SUMMARY]
+    if isinstance(program, OpenCode2):
+        # It offers tools with that request too, and takes only a summary under its own headings.
+        steps.insert(1, step_that_uses(10, f"## Objective\n- {SUMMARY}"))
     requests = program.run("Go on.", *steps, "All is done.", resume=True)
     assert SUMMARY in requests[-1].text
     assert SUMMARY not in str(program.log("All is done."))

@@ -92,9 +92,8 @@ def bearing_on(
     shared = [len(shared_terms(sought, telling_words(item.text))) for item in items]
     vectors = index.text_vectors([], download=False) if with_model else None
     if vectors is None:
-        scores = [
-            words if words >= min(_WORDS_ALONE, _WORDS_ALONE if unasked else len(sought)) else 0 for words in shared
-        ]
+        fewest = _WORDS_ALONE if unasked else min(_WORDS_ALONE, len(sought))
+        scores = [words if words >= fewest else 0 for words in shared]
     else:
         cosines = (vectors.of_texts([item.text for item in items]) @ vectors.model.meaning(question)).tolist()
         bars = ((_NEAR if words else 1) if unasked else (_NEAR_WITH_WORDS if words else _NEAR) for words in shared)

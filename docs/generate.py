@@ -23,8 +23,10 @@ from memtool.store.shipped import shipped
 HERE = Path(__file__).parent
 INTRODUCTION = """# Commands
 
-`make docs` writes this page from the code. `--vault DIR` and `--yes` go before the command. Every command that reports
-takes [`--json`](python.md#json-and-exit-status). `memtool --install-completion` sets up bash, zsh, fish or PowerShell.
+This page lists every command with its options. `memtool COMMAND --help` explains each option and gives an example.
+`--vault DIR` and `--yes` go before the command, and every command that reports something takes
+[`--json`](python.md#json). `memtool --install-completion` sets up your shell's completion. `make docs` generates
+this page.
 """
 # rich's own frame would fetch a font.
 FRAME = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg"><style>
@@ -38,45 +40,37 @@ COLOURS = [
 ]
 
 
-def parameters(command, sort: str) -> dict[str, str]:
-    """Each `argument` or `option` as it is typed, with what it is for."""
-    found = {}
-    for parameter in (
-        parameter for parameter in command.params if parameter.param_type_name == sort and not parameter.hidden
-    ):
-        if sort == "argument":
-            name = parameter.metavar or parameter.name.upper()
-            name = name if parameter.required else f"[{name}]"
-            name += "..." if parameter.nargs == -1 else ""
-        else:
-            choices = "|".join(map(str, parameter.type_descriptor.choices or ()))
-            value = (
-                ""
-                if parameter.is_flag
-                else " " + (parameter.metavar or choices or parameter.opts[0].lstrip("-").upper())
-            )
-            name = ", ".join([*parameter.opts, *parameter.secondary_opts]) + value
-        remark = " Required." if parameter.required and sort == "option" else ""
-        remark = f" Default: {parameter.default}." if parameter.default and not callable(parameter.default) else remark
-        found[name] = f"{parameter.help or ''}{remark}".strip()
-    return found
+def as_typed(parameter) -> str:
+    """An argument or an option, as a usage line shows it."""
+    if parameter.param_type_name == "argument":
+        name = parameter.metavar or parameter.name.upper()
+        name = name if parameter.required else f"[{name}]"
+        return f"{name}..." if parameter.nargs == -1 else name
+    usage = "|".join([*parameter.opts, *parameter.secondary_opts])
+    if not parameter.is_flag:
+        choices = "|".join(map(str, parameter.type_descriptor.choices or ()))
+        usage += " " + (parameter.metavar or choices or parameter.opts[0].lstrip("-").upper())
+    return usage if parameter.required else f"[{usage}]"
 
 
-def described(name: str, command) -> Iterator[str]:
-    arguments, options = parameters(command, "argument"), parameters(command, "option")
-    rows = [(word, text) for word, text in (arguments | options).items() if text and word != "--json"]
-    yield f"### {' '.join([name, *arguments])}\n"
-    yield f"{' '.join(command.help.split())} {command.epilog.replace('Example: ', 'Example: `')}`\n"
-    yield from (f"- `{word}`: {text}" for word, text in rows)
-    yield from [""] * bool(rows)
-    for part, under in getattr(command, "commands", {}).items():
-        yield from described(f"{name} {part}", under)
+def entries(name: str, command) -> Iterator[str]:
+    """A list item for the command and for each of its subcommands: the usage, and the first paragraph of the help."""
+    shown = [parameter for parameter in command.params if not parameter.hidden and "--json" not in parameter.opts]
+    usage = " ".join([name, *map(as_typed, shown)])
+    summary = " ".join(command.help.split("\n\n")[0].split())
+    yield f"- `{usage}`: {summary}"
+    for subname, subcommand in getattr(command, "commands", {}).items():
+        yield from entries(f"{name} {subname}", subcommand)
 
 
 def reference() -> str:
+    """The text of commands.md."""
     commands, lines = get_command(parser()).commands, [INTRODUCTION]
     for title, group in GROUPS.items():
-        lines += [f"## {title}\n", *(line for name in group for line in described(name, commands[name]))]
+        lines.append(f"## {title}\n")
+        for name in group:
+            lines.extend(entries(name, commands[name]))
+        lines.append("")
     return "\n".join(lines)
 
 

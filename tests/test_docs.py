@@ -1,9 +1,11 @@
 import re
 import runpy
 import shlex
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
+import yaml
 from support import Terminal
 from typer.main import get_command
 
@@ -36,8 +38,13 @@ def test_the_python_example_runs():
     assert Vault("memory").list().total == 1
 
 
-def test_the_settings_example_is_valid():
-    assert len(read_settings(blocks("format.md", "yaml")[0].encode()).rules) == 3
+def test_the_settings_example_is_valid_and_shows_every_setting():
+    (example,) = blocks("format.md", "yaml")
+    settings = read_settings(example.encode())
+    assert len(settings.rules) == 3
+    assert settings.problems == ()
+    worked_out = {"problems", "withheld"}
+    assert set(yaml.safe_load(example)) == {field.name for field in fields(settings)} - worked_out
 
 
 def test_every_command_and_method_is_explained():

@@ -1,7 +1,6 @@
 """Offers after a tool call: what is remembered about a file, and what fixed an error before. Each is made once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -32,6 +31,7 @@ from memtool.text.secrets import redact, redact_part
 _MOST_MEMORIES = 2
 _MOST_PASSAGES = 2
 _MOST_LOGS = 5
+_AS_BEFORE = "the same error, "
 _BUSY, _LAST_SESSIONS = 3, 50
 """A file that so many of the last sessions have touched says little about the task. There the prompt decides."""
 _WHOLE = 150
@@ -53,10 +53,6 @@ def _about(name: str) -> str:
 
 def _concerning(name: str) -> str:
     return f"concerns {name}"
-
-
-def _as_before(fingerprint: str) -> str:
-    return f"the same error, {fingerprint}"
 
 
 class Unsaid:
@@ -98,21 +94,25 @@ class Unsaid:
         return not reasons or (entry.tokens > _WHOLE and _about(name) not in reasons)
 
     @cached_property
-    def _failing(self) -> list[Entry]:
-        return [log for log in self._entries(("session",), "errors") if key_in(log.path) != self.key]
+    def _failing(self) -> dict[str, list[Entry]]:
+        """The fingerprint of each error of other sessions, with the logs that have it."""
+        failing = defaultdict(list)
+        for log in self._entries(("session",), "errors"):
+            if key_in(log.path) != self.key:
+                for fingerprint in log.facts_of("errors"):
+                    failing[fingerprint].append(log)
+        return failing
 
-    def _errors(self) -> Iterator[tuple[Entry, str]]:
+    def _untold_errors(self) -> set[str]:
         reasons = set[str]().union(*self._told.values())
-        for log in self._failing:
-            yield from ((log, each) for each in log.facts_of("errors") if _as_before(each) not in reasons)
+        return self._failing.keys() - {reason.removeprefix(_AS_BEFORE) for reason in reasons}
 
     def keep_triggers(self) -> None:
         naming, entries = self._naming(), self.catalog.entries
         touched = {name for path in self._told if path in entries for name in entries[path].facts_of("mentions")}
         spent = {name for name in touched if not any(self._is_news(entry, name) for entry in naming.get(name, ()))}
         names = (naming.keys() - spent) | self._concerned()
-        errors = {each for _, each in self._errors()}
-        triggers.keep(str(self.catalog.store.state), self.key, self._stamp, names, errors)
+        triggers.keep(str(self.catalog.store.state), self.key, self._stamp, names, self._untold_errors())
 
     def offer(self, called: Called) -> tuple[str, list[Given]]:
         offers = [self._fix(called), self._memories(called), self._conclusion(called)]
@@ -148,9 +148,10 @@ class Unsaid:
         return "", []
 
     def _fix(self, called: Called) -> tuple[str, list[Given]]:
-        found = [log for log, each in self._errors() if each == called.fingerprint] if called.fingerprint else []
+        if called.fingerprint not in self._untold_errors():
+            return "", []
         fixes = []
-        for log in sorted(found, key=time_of, reverse=True)[:_MOST_LOGS]:
+        for log in sorted(self._failing[called.fingerprint], key=time_of, reverse=True)[:_MOST_LOGS]:
             fix = fix_in(list(logs.turns(self.catalog.store.read(log.path))), called.fingerprint, called.error)
             if fix and not any(f"{log.path}#{number}" in self.catalog.settings.muted for number in fix.turns):
                 fixes.append((f"{log.path}#{fix.failure.number}", fix))
@@ -159,7 +160,7 @@ class Unsaid:
         ref, fix = max(fixes, key=lambda each: each[1].is_explained)
         opening = f"A command failed with this error before. This is what was done then. {quote.NOTICE}"
         item = quote.item(ref, f"session log · {fix.failure.time.date()}", redact(fix.text))
-        return f"{opening}\n{item}", [(ref, None, _as_before(called.fingerprint))]
+        return f"{opening}\n{item}", [(ref, None, _AS_BEFORE + called.fingerprint)]
 
     def _memories(self, called: Called) -> tuple[str, list[Given]]:
         """The file's own come before its folder's, and the newer before the older."""

@@ -137,6 +137,9 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
     prose = " ".join(_sentences(asked.prompt)[: 4 * _MOST_SENTENCES])
     if not telling_words(prose):
         return _settled(index, reader, key, replace(asked, prompt=""), offered | _given(index, key))
+    if asked.with_model:
+        for question in _questions(asked.prompt):
+            index.expect(question)
     stamp = triggers.last_commit(str(index.store.state))
     catalog = index.catalog(asked.deadline, logs=False)
     earlier = _given(index, key)

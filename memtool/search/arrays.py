@@ -46,8 +46,13 @@ class Arrays(Generic[_Rows]):
     def is_mostly_dead(self) -> bool:
         return bool(np.count_nonzero(~self.alive[self.files]) > max(2000, len(self.files) // 3))
 
+    @property
+    def is_level(self) -> bool:
+        """Whether it holds all that the catalog does."""
+        return self._generation == self.catalog.generation
+
     def update(self) -> None:
-        if self._generation == self.catalog.generation:
+        if self.is_level:
             return
         self._generation = self.catalog.generation
         current = {entry.row: entry for entry in self.catalog.entries.values()}

@@ -54,6 +54,7 @@ class Catalog(Rows):
         self._of_notes: dict[object, tuple[object, Any]] = {}
         self._seen: dict[Reader, dict[int, bool]] = {}
         """Whether each reader sees each row, under today's settings."""
+        self._visible: dict[tuple[Reader, tuple[str, ...]], list[Entry]] = {}
         self._authors: tuple[int, Authors] | None = None
 
     def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
@@ -79,7 +80,7 @@ class Catalog(Rows):
         hidden = {*self.withheld, *other_vaults.withheld_for(self.store, self.disk.found)} if is_level else self.entries
         before, self.settings = self.settings, replace(own, rules=in_force, withheld=frozenset(hidden))
         if self.settings != before:
-            self._seen, self._of_notes = {}, {}
+            self._seen, self._visible, self._of_notes = {}, {}, {}
         self._judged_at = is_level and (self._edits, own, in_force, self.guard.record.sql.total_changes)
 
     def _read_changes(self, settings: Settings, progress: Progress | None, deadline: float | None, logs: bool) -> None:
@@ -115,7 +116,9 @@ class Catalog(Rows):
         self._read_in_batches(paths, lambda path: self._reread(path, sources, versions), progress, deadline)
 
     def _changed(self, gone: list[Entry], added: list[Entry]) -> None:
-        if any(entry.kind not in LOG_KINDS for entry in (*gone, *added)):
+        kinds = {entry.kind for entry in (*gone, *added)}
+        self._visible = {key: entries for key, entries in self._visible.items() if kinds.isdisjoint(key[1])}
+        if not kinds.issubset(LOG_KINDS):
             self._of_notes = {}
         paths = {entry.path for entry in added}
         self._edits += paths != {entry.path for entry in gone} or not all(map(is_log, paths))
@@ -190,12 +193,15 @@ class Catalog(Rows):
         return not entry.skipped and reader.sees(entry.scope(self.settings))
 
     def visible(self, reader: Reader, kinds: tuple[str, ...]) -> list[Entry]:
-        found = [entry for entry in self.entries.values() if entry.kind in kinds and not entry.skipped]
-        if reader == Reader() and not any(rule.ignore for rule in self.settings.rules):
-            return found
-        seen = self._seen.setdefault(reader, {})
-        seen.update({entry.row: self.sees(reader, entry) for entry in found if entry.row not in seen})
-        return [entry for entry in found if seen[entry.row]]
+        """The files of these kinds that a reader sees."""
+        if (reader, kinds) not in self._visible:
+            entries = [entry for entry in self.entries.values() if entry.kind in kinds and not entry.skipped]
+            if reader != Reader() or any(rule.ignore for rule in self.settings.rules):
+                seen = self._seen.setdefault(reader, {})
+                seen.update({entry.row: self.sees(reader, entry) for entry in entries if entry.row not in seen})
+                entries = [entry for entry in entries if seen[entry.row]]
+            self._visible[reader, kinds] = entries
+        return list(self._visible[reader, kinds])
 
     def missing(self, reader: Reader) -> list[str]:
         """What could not be read. An agent learns no names, since such a file may be private."""

@@ -82,7 +82,7 @@ class Entry(NamedTuple):
         return self.id or self.path
 
     def facts_of(self, key: str) -> list[str]:
-        return list(self.facts.get(key, ())) if key in self.extra else []
+        return list(_read_facts(self.extra).get(key, ())) if key in self.extra else []
 
     def scope(self, settings: Settings) -> Scope:
         loose = self.loose_tags.split("\n") if self.loose_tags else ()

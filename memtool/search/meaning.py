@@ -8,6 +8,8 @@ from threading import Event
 from memtool.search.model import Floats, Integers, Model
 from memtool.search.terms import chunks
 
+_START_SECONDS = 0.0003
+
 
 @cache
 def _helper(_process: int) -> ThreadPoolExecutor:
@@ -25,5 +27,5 @@ class Meaning:
             return model.run(tokens), owners
 
         self.tokens: Future[tuple[Floats, Integers]] = _helper(os.getpid()).submit(run)
-        # The model runs outside the interpreter's lock, but needs it to start.
-        begun.wait()
+        # The model runs outside the interpreter's lock, but needs it to start. It may be busy with another question.
+        begun.wait(_START_SECONDS)

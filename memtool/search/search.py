@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -39,6 +39,7 @@ MAX_QUESTION = 2000
 _USUAL_HITS = 10
 """The most files that a reply draws on, unless the question asks for several things."""
 _SAMPLE = 200
+_RECENT_QUESTIONS = 8
 _FINISH_UP_TO = 40_000
 """A recall embeds waiting passages of this many words in all before it answers: a few seconds' work, once."""
 _CATCH_UP_SECONDS = 0.5
@@ -72,7 +73,7 @@ class Search:
         self._vectors: Vectors | None = None
         self._model: str | None = None
         self._sources = Sources()
-        self._expected: Meaning | None = None
+        self._meaning = lru_cache(_RECENT_QUESTIONS)(Meaning)
 
     def close(self) -> None:
         if self._vectors:
@@ -80,6 +81,8 @@ class Search:
             self._vectors = None
 
     def _update(self) -> None:
+        if self.table.is_level:
+            return
         if self.table.is_mostly_dead():
             self.close()
             self.table = Table(self.catalog)
@@ -151,12 +154,8 @@ class Search:
 
     def expect(self, question: str) -> None:
         """Start a loaded model on a question that is about to be asked. This needs no lock."""
-        if (found := self._vectors) and len(question) <= MAX_QUESTION:
-            self._expected = Meaning(found.model, readable(question))
-
-    def _meaning(self, model: Model, question: str) -> Meaning:
-        begun, self._expected = self._expected, None
-        return begun if begun and (begun.model, begun.question) == (model, question) else Meaning(model, question)
+        if vectors := self._vectors:
+            self._meaning(vectors.model, readable(question[:MAX_QUESTION]))
 
     def signals(
         self,

@@ -17,13 +17,8 @@ from memtool.search.traits import WORDS_ONLY
 _BATCH = 64
 _MOST_FLOATS = 40_000
 """Vectors. Floats are quicker to multiply, and bytes take a quarter of the memory."""
-_BLOCK = 1024
-
-
-def _products(rows: np.ndarray, vector: Floats) -> Floats:
-    """Bytes are turned into floats a block at a time, which stays in the processor's cache."""
-    step = len(rows) if rows.dtype == np.float32 else _BLOCK
-    return np.concatenate([np.asarray(rows[at : at + step], np.float32) @ vector for at in range(0, len(rows), step)])
+_BLOCK = 512
+"""So many vectors of bytes are turned into floats at a time, which then stay in the processor's cache."""
 
 
 class Vectors(TextVectors):
@@ -31,15 +26,12 @@ class Vectors(TextVectors):
         super().__init__(model, database)
         self.table = table
         self.ready: Mask = np.zeros(0, bool)
+        self.waiting: Mask = np.zeros(0, bool)
+        """The passages that are to have a vector, and have none yet."""
         self._slots: Integers = np.zeros(0, np.int64)
         """Each passage's row in `_stored`. Row 0 is all zeros, for those that have no vector."""
         self._stored: np.ndarray = np.zeros((1, model.width), np.float32)
         self._filled = 1
-
-    @property
-    def waiting(self) -> Mask:
-        waiting: Mask = ~self.ready & (self.table.traits[: len(self.ready)] & WORDS_ONLY == 0)
-        return waiting
 
     def of(self, positions: Integers | int) -> Floats:
         return np.asarray(self._stored[self._slots[positions]] * np.float32(1 / VECTOR_SCALE), np.float32)
@@ -47,10 +39,12 @@ class Vectors(TextVectors):
     def nearness(self, meaning: Floats, among: Mask) -> Floats:
         """The cosine of each of these passages with a vector of unit length. Others may be left at 0."""
         scaled, stored = meaning * np.float32(1 / VECTOR_SCALE), self._stored[: self._filled]
-        if stored.dtype == np.float32 or np.count_nonzero(among) > len(stored) // 3:
-            return _products(stored, scaled)[self._slots]
-        cosines = np.zeros(len(among), np.float32)
-        cosines[among] = _products(stored.take(self._slots[among], axis=0), scaled)
+        if stored.dtype == np.float32:
+            return np.asarray(stored @ scaled, np.float32)[self._slots]
+        cosines, positions = np.zeros(len(among), np.float32), np.flatnonzero(among & self.ready)
+        for start in range(0, len(positions), _BLOCK):
+            block = positions[start : start + _BLOCK]
+            cosines[block] = stored.take(self._slots[block], axis=0).astype(np.float32) @ scaled
         return cosines
 
     def update(self) -> None:
@@ -60,6 +54,7 @@ class Vectors(TextVectors):
         if first == size:
             return
         self.ready = np.r_[self.ready, np.zeros(size - known, bool)]
+        self.waiting = np.r_[self.waiting, self.table.traits[known:] & WORDS_ONLY == 0]
         self._slots = np.r_[self._slots, np.zeros(size - known, np.int64)]
         waiting = self.waiting & self.table.alive[self.table.files]
         if (most := self._filled + int(np.count_nonzero(waiting))) > len(self._stored):
@@ -87,7 +82,7 @@ class Vectors(TextVectors):
                 rows = np.frombuffer(b"".join(data for _, data in found), np.int8)
                 self._stored[self._filled : end] = rows.reshape(len(found), -1)
                 self._slots[chosen[there]], self._filled = self._filled + at[there], end
-                self.ready[chosen[there]] = True
+                self.ready[chosen[there]], self.waiting[chosen[there]] = True, False
 
     def words(self, positions: list[int]) -> list[bytes]:
         keys = self.table.keys[positions].tolist()

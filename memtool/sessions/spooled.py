@@ -79,7 +79,7 @@ def cursor_file(store: Store, key: str) -> Path:
 
 def key_in(path: str) -> str:
     """The session that a log's name stands for."""
-    words = os.path.splitext(os.path.basename(path))[0].split("-")
+    words = path.rpartition("/")[2].rsplit(".", 1)[0].split("-")
     return words[-1] if len(words[-1]) >= 10 else words[max(len(words) - 2, 0)]
 
 

@@ -57,12 +57,11 @@ page-libraries: | .venv/pyvenv.cfg
 	cd .venv/page/node_modules && tail -n +1 d3-*/LICENSE* $(MARKDOWN:%=%/LICENSE*) > ../../../$(LIBRARIES)/LICENSES.txt
 
 # DATA is a folder with the public data sets; docs/measurements.md says which.
-BENCHES = peers replies reply_speed redaction recall_quality changed_facts fact_speed haystacks recall_speed hooks scale year offers real_sessions pruning ledger_totals mnestome real_commands years_of_uses history exchange
-bench: .venv/installed-models
+BENCHES = speed peers recall_quality replies haystacks changed_facts ledger_totals offers redaction mnestome real_commands
+bench: .venv/installed-dev
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=DIR))
-	@for name in $(BENCHES); do \
-		$(BIN)/python bench/$$name.py "$(DATA)" $$([ $$name = recall_quality ] && echo --deep) || missed="$$missed $$name"; \
-	done; [ -z "$$missed" ] || { echo "Missed or failed:$$missed"; exit 1; }
+	@for name in $(BENCHES); do $(BIN)/python bench/$$name.py "$(DATA)" || worse="$$worse $$name"; done; \
+	[ -z "$$worse" ] || { echo "Worse than recorded, or failed:$$worse"; exit 1; }
 
 # Crashes, races and fuzzing, for about two hours. Linux only.
 trials: .venv/installed-dev

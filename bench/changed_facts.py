@@ -18,8 +18,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
-from common import MEMTOOL, sandbox, target
+from common import MEMTOOL, sandbox
 from crowd import add_crowd
+from figures import AMOUNTS, SHARES, require
 from file_drafter import calls_in
 from invented_vaults import INVENTED, Built, build, size_of
 
@@ -139,18 +140,20 @@ def measure(name: str, scratch: Path, options: argparse.Namespace, is_crowded: b
         record.unlink(missing_ok=True)
     read(built, options.drafter or shlex.join(through_files))
     figures = figures_of(built, options.misses)
+    is_judged = name == HELD_OUT and not (is_crowded or options.ask or options.drafter)
     for what in sorted(figures):
         share = mean(figures[what] or [0])
-        if name == HELD_OUT and not is_crowded and what in LEAST | MOST:
-            target(share_text(figures, what), LEAST.get(what, 0) <= share <= MOST.get(what, 1))
-        else:
-            print(f"       {share_text(figures, what)}")
+        print(f"       {share_text(figures, what)}")
+        if is_judged and what in LEAST | MOST:
+            SHARES.add(f"facts, {what}", share, least=LEAST.get(what), most=MOST.get(what))
     if not options.drafter:
         cost = sum(call["sent"] + len(call["reply"]) for call in calls_in(record)) / size_of(name)
         said = f"{cost:.1f} tokens in and out for each of the notes, in {len(calls_in(record))} calls when it was read"
-        target(said, cost <= MOST_TOKENS) if not is_crowded else print(f"       {said}")
+        print(f"       {said}")
+        if is_judged:
+            AMOUNTS.add("tokens to read a token of notes", cost, most=MOST_TOKENS)
         calls = calls_when_nothing_is_new(built, scratch)
-        target(f"{calls} calls on the unchanged vault and on a second machine", not calls)
+        require(f"{calls} calls on the unchanged vault and on a second machine", not calls)
     return figures
 
 
@@ -172,7 +175,7 @@ def main() -> None:
         alone, crowded = (measure(HELD_OUT, scratch, options, is_crowded) for is_crowded in (False, True))
         for what in (FIRST, AMONG):
             loss = mean(alone[what]) - mean(crowded[what])
-            target(f"{what}: {loss * 100:.0f} points lost among 2,000 other matters", loss <= CROWDED_WITHIN)
+            SHARES.add(f"lost among 2,000 other matters, {what}", max(loss, 0), most=CROWDED_WITHIN)
 
 
 if __name__ == "__main__":

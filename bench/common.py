@@ -1,4 +1,4 @@
-"""What the benchmarks share: a sandbox, timing, and the verdicts."""
+"""What the benchmarks share: a sandbox, and timing."""
 
 import os
 import statistics
@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from figures import failures
+
 MEMTOOL = [sys.executable, "-m", "memtool"]
-_missed: list[str] = []
 
 
 @contextmanager
 def sandbox(needs_data: bool = True) -> Iterator[tuple[Path, Path]]:
-    """The data folder, and a scratch folder that is also the home. Exits 1 if a target was missed."""
+    """The data folder, and a scratch folder that is also the home. Exits 1 if a figure has become worse."""
     data = Path("".join(sys.argv[1:2])).resolve()
     if needs_data and not (data / "locomo").is_dir():
         raise SystemExit(f"Usage: {sys.argv[0]} DATA, where DATA holds locomo/. See docs/measurements.md.")
@@ -27,14 +28,14 @@ def sandbox(needs_data: bool = True) -> Iterator[tuple[Path, Path]]:
         for name in ("PYTHONDONTWRITEBYTECODE", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "MEMTOOL_VAULT"):
             os.environ.pop(name, None)
         yield data, Path(folder).resolve()
-    if _missed:
-        raise SystemExit("Missed: " + "; ".join(_missed))
+    if failures:
+        raise SystemExit("Worse than recorded, or wrong: " + "; ".join(failures))
 
 
-def target(label: str, met: bool) -> None:
-    print(f"{'met   ' if met else 'MISSED'} {label}")
-    if not met:
-        _missed.append(label)
+def milliseconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - began)
 
 
 def medians(rounds: int, *works: Callable[[int], object]) -> list[float]:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from common import sandbox, target
+from common import sandbox
+from figures import require
 
 from memtool import Vault
 
@@ -22,12 +23,12 @@ def writers(scratch: Path) -> None:
 
     with Vault(Vault.init(scratch / "vault").path) as vault:
         written = write_at_once(vault, repository(scratch / "project"), 125)
-    target(f"{written:,} writes by 8 writers are each there once", written == 1000)
+    require(f"{written:,} writes by 8 writers are each there once", written == 1000)
 
 
 def kills(scratch: Path) -> None:
     done = subprocess.run([sys.executable, HELPERS / "killing.py", scratch / "kills", "1", "500"])
-    target("After each kill the next command recovered, with the operation whole or absent", done.returncode == 0)
+    require("After each kill the next command recovered, with the operation whole or absent", done.returncode == 0)
 
 
 def clones(_: Path) -> None:
@@ -52,7 +53,7 @@ def run_histories(trial: Callable[[int], Counter[str]], number: int, promise: st
             else:
                 total += running.result()
     print(", ".join(f"{number:,} {name}" for name, number in total.most_common()))
-    target(f"{number:,} histories on 3 clones {promise}", not failures)
+    require(f"{number:,} histories on 3 clones {promise}", not failures)
 
 
 if __name__ == "__main__":

@@ -19,8 +19,9 @@ from typing import NamedTuple
 import datasets
 import graded
 import reply_texts
-from common import sandbox, target
+from common import sandbox
 from datasets import Haystack
+from figures import AMOUNTS, SHARES
 
 from memtool import Vault
 from memtool.search import text_vectors
@@ -101,13 +102,11 @@ def option(name: str, default: str = "") -> str:
 def report(half: str, rows: list[Asked]) -> None:
     """The targets are judged on half `b`."""
     for name, scores in figures(rows).items():
-        said = f"half {half}, {name}: {sum(scores)} / {len(scores)} = {mean(scores):.3f}"
+        print(f"       half {half}, {name}: {sum(scores)} / {len(scores)} = {mean(scores):.3f}")
         if half == "b" and name in LEAST:
-            target(f"{said} >= {LEAST[name]}", mean(scores) >= LEAST[name])
+            SHARES.add(f"haystacks: {name.removeprefix('memtool: ')}", mean(scores), least=LEAST[name])
         elif half == "b" and name == "memtool: tokens":
-            target(f"{said} <= 2,500", mean(scores) <= 2500)
-        else:
-            print(f"{'':7}{said}")
+            AMOUNTS.add("haystacks: a reply's tokens", mean(scores), most=2500)
 
 
 def main() -> None:
@@ -115,7 +114,7 @@ def main() -> None:
         kept = Path(option("--vectors") or scratch / "kept.sqlite")
         with closing(sqlite3.connect(kept)) as sql:
             sql.executescript(text_vectors.SCHEMA)
-        for half in option("--half", "ab"):
+        for half in option("--half", "b"):
             chosen = (haystack for haystack in datasets.haystacks(data) if haystack.half == half)
             rows = [ask(haystack, scratch / haystack.corpus.name, kept) for haystack in chosen]
             report(half, rows)

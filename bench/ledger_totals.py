@@ -21,7 +21,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from common import MEMTOOL, sandbox, target
+from common import MEMTOOL, sandbox
+from figures import SHARES, require
 from file_drafter import calls_in, keep_replies
 
 from memtool import Vault
@@ -168,11 +169,11 @@ def main() -> None:
         if waiting(options.ask) > at_first:
             raise SystemExit(1)
         print(dict(counts))
-        target("90% of the totals are exact", counts["exact totals"] >= 0.9 * counts["totals"] > 0)
-        target("every amount is counted, unchecked, unread or left out", not counts["amounts that no row has"])
-        target("with no model, nothing counts or looks final", not counts["a total that nobody read"])
-        target("a checklist takes at most 40 keys", counts[MOST_KEYS] <= 40)
-        target("one pass over it gives the total", counts["exact checklists"] == counts["checklists"])
+        SHARES.add("ledgers: exact totals", counts["exact totals"] / counts["totals"], least=0.9)
+        require("every amount is counted, unchecked, unread or left out", not counts["amounts that no row has"])
+        require("with no model, nothing counts or looks final", not counts["a total that nobody read"])
+        require("a checklist takes at most 40 keys", counts[MOST_KEYS] <= 40)
+        require("one pass over it gives the total", counts["exact checklists"] == counts["checklists"])
 
 
 def waiting(folder: Path | None) -> int:

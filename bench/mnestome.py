@@ -8,7 +8,8 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
-from common import MEMTOOL, medians, peak_megabytes, sandbox, target
+from common import MEMTOOL, medians, peak_megabytes, sandbox
+from figures import SHARES, SPEED
 from sklearn.metrics import normalized_mutual_info_score
 
 from memtool import Vault
@@ -44,8 +45,7 @@ def four_graphs(data: Path) -> None:
         labels, _ = clusters.cluster(nx.to_numpy_array(graph))
         ours = nx.community.modularity(graph, [set(np.array(graph)[labels == n]) for n in set(labels)])
         theirs = [nx.community.modularity(graph, found) for found in louvain(graph)]
-        said = f"{name}: modularity {ours:.4f}, {ours / max(theirs):.1%} of Louvain's best of 20 (at least 99%)"
-        target(said, ours >= 0.99 * max(theirs))
+        SHARES.add(f"modularity, of Louvain's best: {name}", ours / max(theirs), least=0.99)
 
 
 def api_classes(data: Path, scratch: Path) -> None:
@@ -59,9 +59,8 @@ def api_classes(data: Path, scratch: Path) -> None:
     with vault_with(scratch / "classes", uses) as vault:
         traces = vault.traces(all_time=True).traces
     ours, theirs = nmi([trace.executors for trace in traces]), statistics.mean(map(nmi, louvain(graph)))
-    target(
-        f"BFCL: {len(traces)} traces, NMI {ours:.3f}; Louvain's mean {theirs:.3f} (within 0.02)", ours >= theirs - 0.02
-    )
+    print(f"       BFCL: {len(traces)} traces; Louvain's mean NMI is {theirs:.3f}")
+    SHARES.add("traces against BFCL's classes, NMI", ours, least=round(theirs - 0.02, 3))
 
 
 def random_logs(logs: int = 200) -> None:
@@ -77,7 +76,7 @@ def random_logs(logs: int = 200) -> None:
         for use in uses:
             fold.take({"tools": use})
         found += structure(fold.finish(), (), all_time=bool(seed % 2)).significant
-    target(f"Traces on {found} of {logs} random logs (at most 5%)", found <= 0.05 * logs)
+    SHARES.add("random logs that get traces", found / logs, most=0.05)
 
 
 def suggestions(data: Path, scratch: Path) -> None:
@@ -95,9 +94,8 @@ def suggestions(data: Path, scratch: Path) -> None:
                 names, wanted = [each.name for each in vault.suggest(use["context"]).executors], set(use["tools"])
                 recalls.append(len(wanted.intersection(names)) / len(wanted))
                 strays += [classes.get(name) not in map(classes.get, wanted) for name in names]
-    ours = statistics.mean(recalls)
-    target(f"suggest: recall@5 {ours:.3f} on {len(recalls)} held-out requests (at least 0.90)", ours >= 0.9)
-    print(f"       suggestions from an API that the request does not use: {statistics.mean(strays):.1%}")
+    SHARES.add("`suggest` on BFCL, recall@5", statistics.mean(recalls), least=0.9)
+    SHARES.add("its suggestions from an unused API", statistics.mean(strays))
 
 
 def holes(data: Path, scratch: Path) -> None:
@@ -127,16 +125,15 @@ def large_log(scratch: Path) -> None:
     one = [{"context": "one more", "tools": ["tool_1", "tool_2"]}]
     with vault_with(scratch / "empty", []) as empty, vault_with(scratch / "large", uses) as large:
         small, big = medians(15, lambda _: empty.record(one), lambda _: large.record(one))
-    target(f"One more use after 100,000: {big / small:.2f}x an empty vault's (at most 1.1x)", big <= 1.1 * small)
-    for options in ([], ["--all-time"]):
-        megabytes = peak_megabytes([*MEMTOOL, "--vault", scratch / "large", "traces", *options])
-        target(f"`{' '.join(['traces', *options])}` peaks at {megabytes:.0f} MB (under 1 GB)", megabytes < 1024)
+    SPEED.add("one more use after 100,000, x the first", big / small, most=1.1)
+    traces = [*MEMTOOL, "--vault", scratch / "large", "traces", "--all-time"]
+    SPEED.add("`traces` on those, MB", peak_megabytes(traces), most=1000)
     graph = graph_of(uses)
     weights = nx.to_numpy_array(graph)
     ours, theirs = medians(
         3, lambda _: clusters.cluster(weights), lambda n: nx.community.louvain_communities(graph, seed=n)
     )
-    target(f"Clustering 1,000 executors: {ours / theirs:.2f}x Louvain's time (at most 10x)", ours <= 10 * theirs)
+    SPEED.add("clustering 1,000 executors, x Louvain", ours / theirs, most=10)
 
 
 if __name__ == "__main__":

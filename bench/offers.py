@@ -8,12 +8,16 @@ from pathlib import Path
 from statistics import mean
 
 import datasets
-from common import sandbox, target
+from common import sandbox
+from figures import Table
 
 from memtool import Reader, Vault
 from memtool.briefing import offers
 from memtool.sessions.spooled import open_index
 from memtool.store.shipped import shipped
+
+OFFERS = Table("Prompts that get an offer", are_shares=True)
+COLUMNS = {True: "with the model", False: "without"}
 
 
 def offered(folder: Path, prompts: list[str], with_model: bool) -> list[set[str]]:
@@ -35,28 +39,19 @@ def main() -> None:
         datasets.many_notes(data, 2000).build(scratch / "2,000 chat notes")
         print(f"{len(prompts)} everyday prompts. Every offer counts as irrelevant, even in a vault about code.")
         for name in (*folders, "2,000 chat notes"):
-            for with_model in (True, False):
-                got = [
-                    p for p, paths in zip(prompts, offered(scratch / name, prompts, with_model), strict=True) if paths
-                ]
-                share = len(got) / len(prompts)
-                target(
-                    f"{name}, {'with' if with_model else 'without'} the model: {share:.1%} <= 5% {got}", share <= 0.05
-                )
+            for with_model, column in COLUMNS.items():
+                offers_made = offered(scratch / name, prompts, with_model)
+                OFFERS.add(f"everyday prompts: {name}", mean(map(bool, offers_made)), column, most=0.05)
 
         corpora = [datasets.observations(talk) for talk in datasets.conversations(data)]
         for corpus in corpora:
             corpus.build(scratch / corpus.name)
-        for with_model in (True, False):
+        for with_model, column in COLUMNS.items():
             rows = []
             for corpus in corpora:
-                found = offered(scratch / corpus.name, [text for text, _ in corpus.questions], with_model)
-                rows += [
-                    (bool(paths), bool(paths & gold)) for paths, (_, gold) in zip(found, corpus.questions, strict=True)
-                ]
-            anything, right = (mean(column) for column in zip(*rows, strict=True))
-            how = "with" if with_model else "without"
-            print(f"questions with an answer, {how} the model: {anything:.0%} get an offer, {right:.0%} a gold note")
+                offers_made = offered(scratch / corpus.name, [text for text, _ in corpus.questions], with_model)
+                rows += [bool(paths & gold) for paths, (_, gold) in zip(offers_made, corpus.questions, strict=True)]
+            OFFERS.add("LoCoMo's questions that get a gold note", mean(rows), column, least=0)
 
 
 if __name__ == "__main__":

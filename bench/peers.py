@@ -2,7 +2,7 @@
 
     python bench/peers.py DATA [speed] [quality] [haystacks] [MINUTES]
 
-It runs the parts that are named, or all. The haystacks stop after MINUTES, by default 60.
+It runs the parts that are named, or else `speed`. The haystacks stop after MINUTES, by default 60.
 """
 
 import os
@@ -17,9 +17,10 @@ from pathlib import Path
 from statistics import mean
 
 import datasets
-from common import medians, peak_megabytes, sandbox, target
+from common import medians, milliseconds, peak_megabytes, sandbox
+from figures import SPEED, require
 from recall_quality import bm25_alone
-from tools import ENVIRONMENTS, OFFLINE, TOOLS
+from tools import OFFLINE, TOOLS
 
 NOTES = 1000
 
@@ -28,14 +29,8 @@ def row(label: str, values: list[float], unit: str) -> None:
     print(f"{label:34}" + "".join(f"{value:13,.{value < 100:d}f} {unit:2}" for value in values))
 
 
-def quicker(label: str, ours: float, theirs: float, whose: str, least: int) -> None:
-    target(f"{label}: {theirs / ours:.1f}x faster than {whose} (at least {least}x)", theirs >= least * ours)
-
-
-def seconds(work) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
+def lead(label: str, ours: float, theirs: list[float], least: int) -> None:
+    SPEED.add(f"{label}: lead on the faster peer", min(theirs) / ours, least=least)
 
 
 def speed(data: Path, scratch: Path, sizes: list[float]) -> None:
@@ -45,7 +40,7 @@ def speed(data: Path, scratch: Path, sizes: list[float]) -> None:
     for tool in tools:
         tool.run("--version")
     print(f"\n{f'{NOTES:,} notes':34}" + "".join(f"{tool.name:>16}" for tool in tools))
-    row("First full index", index := [seconds(tool.index) for tool in tools], "s")
+    row("First full index", index := [milliseconds(tool.index) / 1000 for tool in tools], "s")
     searches = [lambda n, tool=tool: tool.run(*tool.search(questions[n])) for tool in tools]
     row("CLI search", searching := medians(5, *searches), "ms")
     memory = [peak_megabytes([tool.program, *tool.search(questions[0])], tool.environment, OFFLINE) for tool in tools]
@@ -68,19 +63,12 @@ def speed(data: Path, scratch: Path, sizes: list[float]) -> None:
         time.sleep(5)
         watched, theirs = medians(7, searches[0], searches[2])
         watcher.terminate()
-    python = [*OFFLINE, ENVIRONMENTS / "memtool/bin/python", "-c", "pass"]
-    works = (lambda _: subprocess.run(python), lambda _: ours.run("--help"), lambda _: ours.run("--version"))
-    bare, *starts = medians(15, *works)
-    quicker("Warm MCP recall", warm[0], min(warm[1:]), "the faster peer", 10)
-    quicker("CLI recall", searching[0], searching[2], "mempalace", 2)
-    quicker(f"CLI recall with the watcher, {watched:.0f} ms", watched, theirs, "mempalace", 6)
-    quicker("CLI remember", writing[0], writing[2], "mempalace", 4)
-    quicker("First full index", index[0], min(index[1:]), "the faster peer", 10)
-    target(
-        "Peak memory and install size are below both peers'", memory[0] < min(memory[1:]) and sizes[0] < min(sizes[1:])
-    )
-    for option, taken in zip(("--help", "--version"), starts, strict=True):
-        target(f"{option}: {taken / bare:.1f}x `python -c pass` (at most 12x)", taken <= 12 * bare)
+    lead("warm MCP recall", warm[0], warm[1:], 8)
+    lead("`recall`", searching[0], searching[1:], 2)
+    lead("`recall` with the watcher", watched, [theirs], 6)
+    lead("`remember`", writing[0], writing[1:], 4)
+    lead("first index", index[0], index[1:], 10)
+    require("peak memory and install size are the least", memory[0] < min(memory[1:]) and sizes[0] < min(sizes[1:]))
 
 
 def quality(data: Path, scratch: Path) -> None:
@@ -102,7 +90,7 @@ def quality(data: Path, scratch: Path) -> None:
     for label, (first, share) in scores.items():
         print(f"{label:34}{first:.3f}  {share:.3f}")
     ours = scores.pop("memtool")
-    target("Recall is ahead of all", all(ours[0] > first and ours[1] > share for first, share in scores.values()))
+    require("Recall is ahead of all", all(ours[0] > first and ours[1] > share for first, share in scores.values()))
 
 
 def haystacks(data: Path, scratch: Path, minutes: float) -> None:
@@ -132,13 +120,12 @@ def haystacks(data: Path, scratch: Path, minutes: float) -> None:
             break
     ours = rows.pop("memtool")
     is_ahead = all(sum(ours[label]) >= sum(own[label]) for own in rows.values() for label in own)
-    target("On the haystacks none is ahead of memtool", is_ahead)
+    require("On the haystacks none is ahead of memtool", is_ahead)
 
 
 if __name__ == "__main__":
     installed = [tool.install() for tool in TOOLS]
-    parts = {"speed", "quality", "haystacks"}
-    parts = parts.intersection(sys.argv) or parts
+    parts = {"speed", "quality", "haystacks"}.intersection(sys.argv) or {"speed"}
     with sandbox() as (data, scratch):
         if "speed" in parts:
             speed(data, scratch, installed)

@@ -12,7 +12,8 @@ from collections import Counter, defaultdict
 from itertools import groupby
 from statistics import mean
 
-from common import sandbox, target
+from common import sandbox
+from figures import AMOUNTS
 from real_sessions import records_of, transcripts_in_order
 
 from memtool import Reader, Vault
@@ -72,7 +73,8 @@ class Replay:
         for (what, way), rows in sorted(self.hits.items()):
             (ours, common, others), least = map(mean, zip(*rows, strict=True)), LEAST[what]
             said = f"{what}, {way}, {len(rows)} times: {ours:.3f} against {common:.3f}, {ours / common:.2f}x"
-            target(f"{said} (at least {least}x)", ours >= least * common)
+            print(f"       {said}")
+            AMOUNTS.add(f"{what}, {way}, x the most used", ours / common, least=least)
             if others != common:
                 print(f"       {ours / others:.2f}x the most used without the last command")
         print("The last briefing's routines:", *wake(self.index, READER, Waking("main")).routines, sep="\n")

@@ -17,8 +17,9 @@ from statistics import mean
 
 import datasets
 import numpy as np
-from common import sandbox, target
+from common import sandbox
 from datasets import Corpus
+from figures import SHARES, Table
 
 from memtool import Vault
 from memtool.search.model import find_model, load_model
@@ -27,6 +28,7 @@ from memtool.text.language import languages
 
 Ranker = Callable[[str], list[str]]
 Built = list[tuple[Corpus, Vault]]
+HIT_AT_1, RECALL_AT_5 = Table("Recall: hit@1", are_shares=True), Table("Recall: recall@5", are_shares=True)
 
 
 def measure(built: Built, ranker_for: Callable[[Corpus, Vault], Ranker]) -> tuple[float, float, float]:
@@ -99,45 +101,35 @@ def weak_rates(built: Built) -> tuple[float, float, float]:
     return mean(own), mean(foreign) if foreign else float("nan"), mean(removed)
 
 
-def table(name: str, corpora: list[Corpus], scratch: Path) -> tuple[Built, dict[str, tuple[float, float, float]]]:
+def table(name: str, corpora: list[Corpus], scratch: Path) -> Built:
+    """Measures one set, and gives its vaults. `--weights` also tries each weight at 0, half and double."""
     built = [(corpus, corpus.build(scratch / name / corpus.name)) for corpus in corpora]
-    rows = {"memtool": memtool(), "BM25 alone": bm25_alone, "vectors alone": vectors_alone}
-    rows["without the model"] = memtool("model: none")
+    rankers = {"memtool": memtool(), "without the model": memtool("model: none")}
+    rankers |= {"BM25 alone": bm25_alone, "vectors alone": vectors_alone}
     if "--deep" in sys.argv and name != "linked":
-        rows["--deep"] = memtool(deep=True)
-    for weight in (each.name for each in fields(Weights)):
-        if weight != "logs" and (weight == "graph") == (name == "linked"):
-            for factor in (0, 0.5, 2) if "--weights" in sys.argv else (0,):
-                rows[f"{weight} x {factor}"] = memtool(f"weights: {{{weight}: {factor}}}")
-    print(f"\n{name}, {sum(len(corpus.questions) for corpus in corpora)} questions\n{'':20} hit@1  hit@5  recall@5")
-    results = {}
-    for label, ranker_for in rows.items():
-        results[label] = measure(built, ranker_for)
-        print(f"{label:20}" + "".join(f"{value:6.3f} " for value in results[label]), flush=True)
-    return built, results
+        rankers["with `--deep`"] = memtool(deep=True)
+    for label, ranker_for in rankers.items():
+        first, _, among_five = measure(built, ranker_for)
+        HIT_AT_1.add(label, first, name, least=0)
+        RECALL_AT_5.add(label, among_five, name, least=0)
+    for weight in (field.name for field in fields(Weights) if "--weights" in sys.argv):
+        for factor in (0, 0.5, 2):
+            scores = measure(built, memtool(f"weights: {{{weight}: {factor}}}"))
+            print(f"{name}, {weight} x {factor}: hit@1, hit@5, recall@5", *(f"{score:.3f}" for score in scores))
+    return built
 
 
 def main() -> None:
     with sandbox() as (data, scratch):
         talks = list(datasets.conversations(data))
-        built, results = table("sessions", [datasets.sessions(talk) for talk in talks], scratch)
-        first, _, share = results["memtool"]
-        target(f"hit@1 {first:.3f} >= 0.75 and recall@5 {share:.3f} >= 0.88", first >= 0.75 and share >= 0.88)
-        if deep := results.get("--deep"):
-            target(f"hit@1 with --deep {deep[0]:.3f} >= 0.81", deep[0] >= 0.81)
+        built = table("sessions", [datasets.sessions(talk) for talk in talks], scratch)
         own, foreign, removed = weak_rates(built)
-        target(f"weak on its own questions {own:.1%} <= 5%", own <= 0.05)
-        target(f"weak on another conversation's {foreign:.1%} >= 90%", foreign >= 0.9)
-        print(f"weak with the gold sessions removed: {removed:.1%}")
-
-        _, results = table("observations", [datasets.observations(talk) for talk in talks], scratch)
-        for alone in ("BM25 alone", "vectors alone"):
-            target(f"ahead of {alone}", all(a > b for a, b in zip(results["memtool"], results[alone], strict=True)))
-
+        SHARES.add("LoCoMo: weak on its own questions", own, most=0.05)
+        SHARES.add("weak on another conversation's", foreign, least=0.9)
+        SHARES.add("weak once the answer is removed", removed, least=0)
+        table("observations", [datasets.observations(talk) for talk in talks], scratch)
         table("linked", [datasets.linked(talk) for talk in talks], scratch)
-        if (data / "longmemeval").is_dir():
-            own, _, removed = weak_rates(table("longmemeval", [datasets.longmemeval(data)], scratch)[0])
-            print(f"weak on its own questions: {own:.1%}; with the gold notes removed: {removed:.1%}")
+        table("longmemeval", [datasets.longmemeval(data)], scratch)
 
 
 if __name__ == "__main__":

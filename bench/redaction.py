@@ -13,12 +13,13 @@ import base64
 import json
 import re
 import sys
-import tarfile
 import zlib
 from pathlib import Path
 from unittest.mock import patch
 
-from common import sandbox, target
+from common import sandbox
+from figures import SHARES
+from shapes import unpacked_transcripts
 
 from memtool.exchange.transcripts import sessions_in
 from memtool.hosts.claude_code import ClaudeCode
@@ -55,8 +56,7 @@ def score(file: Path) -> None:
             print(f"  {'missed' if not all(own_gone) else 'spoilt'}: {redacted!r}")
     print(f"{file.stem}: {sum(kept)} of {len(kept)} harmless values kept")
     print(f"{file.stem}: {sum(stopped)} of {len(stopped)} harmless texts would be refused as notes")
-    share = sum(gone) / len(gone)
-    target(f"{file.stem}: {sum(gone)} of {len(gone)} secrets redacted, {share:.1%} >= 98%", share >= 0.98)
+    SHARES.add(f"secrets redacted: {file.stem}", sum(gone) / len(gone), least=0.98)
 
 
 def turns_of(folder: Path, half: str) -> list[str]:
@@ -79,13 +79,11 @@ def measure(texts: list[str]) -> None:
     pairs = [(text, secrets.redact(text)) for text in texts]
     for name, pattern in TO_KEEP.items():
         kept = [value in redacted for text, redacted in pairs for value in re.findall(pattern, text)]
-        target(f"{sum(kept):,} of {len(kept):,} {name} kept >= 99.5%", sum(kept) >= 0.995 * len(kept))
+        SHARES.add(f"{name} that redaction keeps", sum(kept) / len(kept), least=0.995)
 
 
 with sandbox(needs_data=bool(arguments)) as (data, scratch):
     for stored in sorted(FORMS.glob("*.b85")):
         score(stored)
     if arguments:
-        with tarfile.open(data / "transcripts/claude-code.tar.xz") as archive:
-            archive.extractall(scratch, filter="data")
-        measure(turns_of(scratch, "".join(arguments[1:])))
+        measure(turns_of(unpacked_transcripts(data, scratch), "".join(arguments[1:])))

@@ -13,8 +13,9 @@ from statistics import mean
 import datasets
 import invented_vaults
 import reply_texts
-from common import sandbox, target
+from common import sandbox
 from datasets import Conversation
+from figures import AMOUNTS, SHARES
 from reply_texts import Replier
 from tools import TOOLS
 
@@ -52,8 +53,8 @@ def locomo(data: Path, scratch: Path, peers: tuple) -> None:
         whole, tokens, refused = map(mean, zip(*judgements, strict=True))
         print(f"{name:22}{len(judgements)} questions: whole {whole:.3f}, {tokens:,.0f} tokens, refused {refused:.3f}")
     whole, tokens, _ = map(mean, zip(*rows["memtool"], strict=True))
-    target(f"held out, all evidence turns are in the reply: {whole:.3f} >= 0.85", whole >= 0.85)
-    target(f"its mean size: {tokens:,.0f} <= 2,500 tokens", tokens <= 2500)
+    SHARES.add("LoCoMo: all evidence is in the reply", whole, least=0.85)
+    AMOUNTS.add("LoCoMo: a reply's tokens", tokens, most=2500)
 
 
 def short_notes(data: Path, scratch: Path) -> None:
@@ -70,7 +71,7 @@ def short_notes(data: Path, scratch: Path) -> None:
         asked = (each["question"] for each in built.questions if each["kind"] == "unchanged")
         sizes["invented vaults"] += [tokens_in(ask(question)) for question in asked]
     for name, tokens in sizes.items():
-        target(f"one short note answers, {len(tokens)} on {name}: {mean(tokens):.0f} <= 400", mean(tokens) <= 400)
+        AMOUNTS.add(f"tokens where one short note answers: {name}", mean(tokens), most=400)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def test_the_kept_replies_still_give_the_present(options):
     assert shares["changed: among the facts"] >= 92
     assert shares["unchanged: shown as replaced"] <= 3
     assert shares["update cards that are right"] >= 90
-    assert "met    0 calls" in done.stdout
+    assert "holds  0 calls" in done.stdout
 
 
 @posix_only

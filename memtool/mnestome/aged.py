@@ -24,8 +24,12 @@ class Action:
     """As many as it had. One more wakes it. For a flag, the clock."""
     why: str
 
+    @property
+    def is_on_a_trace(self) -> bool:
+        return self.action in (FLAG, ARCHIVE_TRACE)
+
     def __str__(self) -> str:
-        return f"{self.action} {self.names[-1] if 'trace' in self.action else ' + '.join(self.names)}: {self.why}"
+        return f"{self.action} {self.names[-1] if self.is_on_a_trace else ' + '.join(self.names)}: {self.why}"
 
 
 def read(store: Store) -> tuple[list[Action], list[Problem]]:
@@ -33,9 +37,9 @@ def read(store: Store) -> tuple[list[Action], list[Problem]]:
     for number, line in enumerate(as_text(files.read_if_there(store.place(PATH))).split("\n"), 1):
         try:
             if line.strip() and not line.startswith("#"):
-                said = json.loads(line.removeprefix("- "))
-                names = [str(said["names"][0]), *map(str, said["names"][1:])]
-                actions.append(Action(str(said["action"]), names, int(said["uses"]), str(said["why"])))
+                data = json.loads(line.removeprefix("- "))
+                names = [str(data["names"][0]), *map(str, data["names"][1:])]
+                actions.append(Action(str(data["action"]), names, int(data["uses"]), str(data["why"])))
         except (ValueError, LookupError, TypeError, RecursionError):
             problems.append(Problem(PATH, number, "this line cannot be read, and is skipped", "Repair or delete it."))
     return actions, problems
@@ -43,5 +47,5 @@ def read(store: Store) -> tuple[list[Action], list[Problem]]:
 
 def adding(store: Store, actions: Iterable[Action]) -> Change:
     before = files.read_if_there(store.place(PATH))
-    lines = "".join(f"- {json.dumps(vars(each), ensure_ascii=False)}\n" for each in actions).encode(errors="replace")
-    return Change(PATH, before, (before or _OPENING).rstrip(b"\n") + b"\n" + lines if lines else before)
+    lines = "".join(f"- {json.dumps(vars(action), ensure_ascii=False)}\n" for action in actions)
+    return Change(PATH, before, (before or _OPENING).rstrip(b"\n") + b"\n" + lines.encode(errors="replace"))

@@ -1,7 +1,7 @@
 """The executors as the person sees them, and their approval on this machine."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError
 from memtool.mnestome import scripts
@@ -52,58 +52,68 @@ class Executors:
     missing: list[str]
 
 
-def _described(store: Store, mnestome: Mnestome, name: str, whole: bool) -> Described:
-    own, graph = mnestome.executors.get(name) or Executor(name=name), mnestome.graph
-    usage, runs = graph.usage.get(name, Usage()), scripts.scripts_of(mnestome.executors, own) is not None
-    sorts = {"script": own.code is not None, "composed": runs, "recipe": own.steps, "specification": own.purpose}
-    sort = next((name for name, holds in sorts.items() if holds), "observed")
-    bonds = [
-        Bond(
-            name=pair[pair[0] == name],
-            weight=round(graph.strength(each), 3),
-            uses=each.uses,
-            state="superseded" if each.is_superseded else "resting" if pair in mnestome.resting else "active",
-        )
-        for pair, each in (graph.mnests.items() if whole else ())
-        if name in pair
-    ]
+def _sort_of(executor: Executor, runs: bool) -> str:
+    if executor.code is not None:
+        return "script"
+    if executor.steps:
+        return "composed" if runs else "recipe"
+    return "specification" if executor.purpose else "observed"
+
+
+def _described(mnestome: Mnestome, name: str) -> Described:
+    executor, usage = mnestome.executor(name), mnestome.graph.usage.get(name, Usage())
+    runs = scripts.scripts_of(mnestome.executors, executor) is not None
     return Described(
         name=name,
-        sort=sort,
-        purpose=own.purpose,
-        state="archived" if name in mnestome.archived else "fused" if own.fused_into else "active",
-        approved=scripts.is_approved(store, own) if runs else None,
-        writes=own.writes,
-        takes=dict(own.takes),
-        gives=dict(own.gives),
-        steps=list(own.steps),
+        sort=_sort_of(executor, runs),
+        purpose=executor.purpose,
+        state=mnestome.state_of_executor(name),
+        approved=scripts.is_approved(mnestome.store, executor) if runs else None,
+        writes=executor.writes,
+        takes=dict(executor.takes),
+        gives=dict(executor.gives),
+        steps=list(executor.steps),
         uses=usage.uses,
         failures=usage.failures,
-        digest=own.digest if runs else None,
-        content=f"{render(own).decode()}\n{as_text(own.code)}".strip() if whole and sort != "observed" else None,
-        mnests=sorted(bonds, key=lambda each: (-each.weight, each.name)) if whole else None,
+        digest=executor.digest if runs else None,
     )
 
 
+def _described_whole(mnestome: Mnestome, name: str) -> Described:
+    """An executor with its content and its mnests."""
+    graph, executor, bonds = mnestome.graph, mnestome.executor(name), []
+    for pair, mnest in graph.mnests.items():
+        if name in pair:
+            other, weight = pair[1] if pair[0] == name else pair[0], round(graph.strength(mnest), 3)
+            bonds.append(Bond(name=other, weight=weight, uses=mnest.uses, state=mnestome.state_of_mnest(pair)))
+    described = replace(_described(mnestome, name), mnests=sorted(bonds, key=lambda bond: (-bond.weight, bond.name)))
+    if described.sort == "observed":
+        return described
+    return replace(described, content=f"{render(executor).decode()}\n{as_text(executor.code)}".strip())
+
+
 def listing(store: Store, name: str | None) -> Executors:
+    """All executors, the most used first; or the one named, whole."""
     mnestome = mnestome_of(store)
-    if name is not None and name not in mnestome.graph.usage:
-        scripts.find(mnestome.executors, name)
-    names = [name] if name is not None else sorted({*mnestome.executors, *mnestome.graph.usage})
-    found = [_described(store, mnestome, each, name is not None) for each in names]
-    found.sort(key=lambda each: -each.uses)
-    return Executors(found, store.local("allowed").get("folders", []), mnestome.missing)
+    if name is None:
+        described = [_described(mnestome, name) for name in {*mnestome.executors, *mnestome.graph.usage}]
+        described.sort(key=lambda executor: (-executor.uses, executor.name))
+    else:
+        if name not in mnestome.graph.usage:
+            scripts.find(mnestome.executors, name)
+        described = [_described_whole(mnestome, name)]
+    return Executors(described, store.local("allowed").get("folders", []), mnestome.missing)
 
 
 def approve(store: Store, name: str, approved: bool, digest: str | None) -> Described:
     mnestome = mnestome_of(store)
-    own = scripts.find(mnestome.executors, name)
-    if scripts.scripts_of(mnestome.executors, own) is None:
+    executor = scripts.find(mnestome.executors, name)
+    if scripts.scripts_of(mnestome.executors, executor) is None:
         raise MemtoolError("refused", f"{name} is not a script.", "Only scripts are run, and need approval.")
-    if digest not in (None, own.digest):
+    if digest not in (None, executor.digest):
         raise MemtoolError("changed", f"{name} changed after you read it. Nothing was approved.", "Read it again.")
-    scripts.set_approval(store, own, approved)
-    return _described(store, mnestome, name, False)
+    scripts.set_approval(store, executor, approved)
+    return _described(mnestome, name)
 
 
 def allow(store: Store, folder: str, allowed: bool) -> list[str]:

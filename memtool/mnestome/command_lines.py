@@ -94,15 +94,15 @@ def _below_the_top(path: str, project: str) -> str | None:
 
 def _commands(call: Turn, project: str) -> Iterator[tuple[str, str, list[tuple[str, str]]]]:
     """Each executor of a call, with its outcome and the words of its line."""
-    found = call.call
-    if not found or call.is_refused or "memtool" in found["tool"]:
+    parts = call.call
+    if not parts or call.is_refused or "memtool" in parts["tool"]:
         return
-    outcome = FAILED if found["failed"] else PASSED
-    if found["tool"].lower() not in SHELLS:
-        yield found["tool"], outcome, []
+    outcome = FAILED if parts["failed"] else PASSED
+    if parts["tool"].lower() not in SHELLS:
+        yield parts["tool"], outcome, []
         return
-    line = redact(found["target"] or "")
-    if call.text[found.end("target") :].startswith(" …"):
+    line = redact(parts["target"] or "")
+    if call.text[parts.end("target") :].startswith(" …"):
         line += "…"
     prepared: list[tuple[str, str]] = []
     for step in steps_in(line):
@@ -117,9 +117,11 @@ def _commands(call: Turn, project: str) -> Iterator[tuple[str, str, list[tuple[s
         elif step.words[0] in _PREPARING:
             prepared += [*_with_form(step.words, step.words[0]), _AND]
         elif not step.is_fed and (name := name_of([word.strip("'\"") for word in step.words])):
-            is_known = step.decides and (outcome == FAILED or f"\n{BACKGROUND}" not in call.text)
-            own = FAILED if found["absent"] in step.words else outcome if is_known else UNKNOWN
-            yield name, own, prepared + _with_form(step.words, name)
+            has_ended = outcome == FAILED or f"\n{BACKGROUND}" not in call.text
+            step_outcome = outcome if step.decides and has_ended else UNKNOWN
+            if parts["absent"] in step.words:
+                step_outcome = FAILED
+            yield name, step_outcome, prepared + _with_form(step.words, name)
 
 
 def runs_in(turns: Iterable[Turn], log: str, project: str) -> list[Run]:
@@ -135,21 +137,21 @@ def runs_in(turns: Iterable[Turn], log: str, project: str) -> list[Run]:
 
 
 def runs_of_log(table: Table, path: str) -> list[Run]:
-    """The runs in a session log, which is parsed once for each version. None if it is gone."""
+    """The runs in a session log, which is parsed once for each version. Empty if it is gone."""
     try:
         data = table.store.read_bytes(path)
     except (MemtoolError, Unreadable):
         return []
     version = version_of(data)
-    if kept := table.sql.execute("SELECT runs FROM runs WHERE log = ? AND version = ?", [path, version]).fetchone():
-        return [Run(*run) for run in json.loads(kept[0])]
+    if cached := table.sql.execute("SELECT runs FROM runs WHERE log = ? AND version = ?", [path, version]).fetchone():
+        return [Run(*run) for run in json.loads(cached[0])]
     log = parsed(path, data)
     runs = runs_in(logs.turns(log), path, log.project) if log else []
     table.sql.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)", [path, version, json.dumps(runs)])
     return runs
 
 
-def _as_given(runs: list[Run]) -> Iterator[tuple[str, Run]]:
+def _with_lines(runs: list[Run]) -> Iterator[tuple[str, Run]]:
     """Runs of one form, each with its line. A value stays if two sessions had it, or each of several requests."""
     sessions, requests = defaultdict[tuple[int, str], set[str]](set), Counter[tuple[int, str]]()
     for run in runs:
@@ -162,6 +164,10 @@ def _as_given(runs: list[Run]) -> Iterator[tuple[str, Run]]:
             word if (n, word) in recurring and VALUE not in word else run.form[n] for n, word in enumerate(run.words)
         )
         yield " ".join(words), run
+
+
+def _sessions(runs: Iterable[Run]) -> int:
+    return len({run.log for run in runs})
 
 
 def best_line(runs: Sequence[Run], favoured: Mapping[tuple[str, int], float]) -> Line | None:
@@ -178,7 +184,7 @@ def best_line(runs: Sequence[Run], favoured: Mapping[tuple[str, int], float]) ->
     for last_runs in (list(requests.values()) for requests in by_form.values()):
         if all(run.outcome == FAILED for run in last_runs[-_FAILURES_IN_A_ROW:]):
             continue
-        for text, run in _as_given([run for run in last_runs if run.outcome != FAILED]):
+        for text, run in _with_lines([run for run in last_runs if run.outcome != FAILED]):
             if len(text) <= _LONGEST_LINE:
                 request = run.log, run.prompt
                 votes[text] += (recency[request] + favoured.get(request, 0)) / (1 + text.count(f" {VALUE}"))
@@ -187,12 +193,10 @@ def best_line(runs: Sequence[Run], favoured: Mapping[tuple[str, int], float]) ->
         return None
     text = max(votes, key=votes.__getitem__)
     passed = [run.day for run in runs_of[text] if run.outcome == PASSED]
-    is_usual = 2 * len({run.log for run in runs_of[text]}) >= len({run.log for run in runs})
+    is_usual = 2 * _sessions(runs_of[text]) >= _sessions(runs)
     last = runs_of[text][-1]
-    recurring = (
-        own for own in votes if runs_of[own][0].form != last.form and len({run.log for run in runs_of[own]}) > 2
-    )
-    other = max(recurring, key=votes.__getitem__, default="")
+    other_forms = (line for line in votes if runs_of[line][0].form != last.form and _sessions(runs_of[line]) > 2)
+    other = max(other_forms, key=votes.__getitem__, default="")
     if not is_usual and sum(favoured.get((run.log, run.prompt), 0) for run in runs_of[text]) < 1:
         # Its values belong to other work.
         text = " ".join(last.form)

@@ -9,13 +9,13 @@ from typing import Any
 from memtool.errors import MemtoolError, count, did_you_mean
 from memtool.history import log, revert
 from memtool.mnestome import derived, executors, uses
-from memtool.mnestome.mnestome import Mnestome, mnestome_of
+from memtool.mnestome.mnestome import mnestome_of
 from memtool.mnestome.scripts import SECONDS, Limits, ScriptFailed, find, run_scripts, runnable
 from memtool.mnestome.table import current_table
 from memtool.store import guards
 from memtool.store.documents import PERSON
 from memtool.store.operations import Operation
-from memtool.store.reader import Reader, Scope
+from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt
 from memtool.text.names import new_id
@@ -67,106 +67,103 @@ class Occasion:
 
 
 def _log(store: Store, reader: Reader, summary: str, events: Sequence[dict[str, Any]]) -> Receipt:
-    """graph.yaml follows at once while the log is small, then whenever a tenth is new: so the cost stays flat."""
-    facts = {"by": reader.agent} | ({"project": reader.project} if reader.project or reader.agent else {})
+    """Add events to the log, as the reader's. Only the person may name another project in them."""
+    facts = {"by": reader.agent}
+    if reader.project or reader.agent:
+        facts["project"] = reader.project
     receipt = uses.append(store, Operation("use", reader.actor, summary), [event | facts for event in events])
     unread, total = derived.unread_bytes(store)
+    # graph.yaml follows at once while the log is small, then whenever a tenth is new: so the cost stays flat.
     if events and (total < _SMALL_LOG or 10 * unread >= total):
         receipt.missing.extend(derived.derive(store, with_traces=False).missing)
     return receipt
 
 
 def record(store: Store, reader: Reader, lines: Iterable[str | Mapping[str, Any]]) -> Recorded:
-    found = uses.read_lines(lines)
-    used = [each for each in found if each["tools"]]
+    checked = uses.read_lines(lines)
+    used = [use for use in checked if use["tools"]]
     receipt = _log(store, reader, f"Record {count(len(used), 'use')}", used)
-    if unused := len(found) - len(used):
+    if unused := len(checked) - len(used):
         receipt.missing.append(f"{count(unused, 'line')} named no tool.")
     return Recorded(uses=len(used), **vars(receipt))
 
 
 def limits_for(store: Store, reader: Reader, folder: str, seconds: float | None) -> Limits:
-    """An agent's run stays within its project and the folders that the person has allowed."""
+    """A run's limits. An agent's stays within its project and the folders that the person has allowed."""
     if seconds is not None and not 0 < seconds <= 86400:
         raise MemtoolError("usage", f"The time limit is {seconds}.", "Give it in seconds, above 0.")
-    allowed = [*filter(None, [folder and os.path.realpath(folder)]), *store.local("allowed").get("folders", ())]
-    elsewhere = [each["folder"] for each in store.local("choices").get("projects", ()) if each["vault"] != "this"]
-    closed = [each for each in elsewhere if not Path(folder).is_relative_to(each)]
-    return Limits(folder, allowed if reader.agent else None, seconds or SECONDS, tuple(closed))
+    allowed = list(store.local("allowed").get("folders", ()))
+    if folder:
+        allowed.append(os.path.realpath(folder))
+    apart = [project["folder"] for project in store.local("choices").get("projects", ()) if project["vault"] != "this"]
+    closed = tuple(place for place in apart if not Path(folder).is_relative_to(place))
+    return Limits(folder, allowed if reader.agent else None, seconds or SECONDS, closed)
 
 
 def run(
-    store: Store, reader: Reader, names: Sequence[str], given: Mapping[str, Any], occasion: Occasion, limits: Limits
+    store: Store, reader: Reader, names: Sequence[str], inputs: Mapping[str, Any], occasion: Occasion, limits: Limits
 ) -> Ran:
-    """Several executors form a chain, and are one request."""
-    known, problems = executors.read_all(store)
-    if broken := next((each for each in problems if each.path in map(executors.manifest_path, names)), None):
-        raise MemtoolError("refused", f"{broken.path}: {broken.message}.", broken.repair)
-    chosen = [find(known, name) for name in names]
-    if not chosen or not isinstance(given, Mapping):
-        raise MemtoolError(
-            "usage", "Name an executor, and give its input as one object.", "`memtool executor list` has them."
-        )
-    scripts = [script for each in chosen for script in runnable(store, known, each)]
+    """Run executors as a chain, and log them as one request."""
+    by_name, problems = executors.read_all(store)
+    for problem in problems:
+        if problem.path in map(executors.manifest_path, names):
+            raise MemtoolError("refused", f"{problem.path}: {problem.message}.", problem.repair)
+    chosen = [find(by_name, name) for name in names]
+    if not chosen or not isinstance(inputs, Mapping):
+        message = "Name an executor, and give its input as one object."
+        raise MemtoolError("usage", message, "`memtool executor list` has them.")
+    scripts, parts = [], list[str]()
+    for executor in chosen:
+        scripts += runnable(store, by_name, executor)
+        parts += executor.steps if executor.is_fusion else [executor.name]
     takes = executors.chained("", "", scripts).takes
-    if unknown := next((key for key in given if key not in takes), None):
+    if unknown := next((key for key in inputs if key not in takes), None):
         hint = did_you_mean(unknown, tuple(takes)) if takes else "It takes nothing."
         raise MemtoolError("usage", f"{names[-1]} takes no `{unknown}`.", hint)
-    parts = [name for each in chosen for name in (each.steps if each.fused_after is not None else [each.name])]
-    tools, ran = list(names), occasion.server or True
-    use = {"tools": tools, "parts": parts if parts != tools else [], **occasion.facts(), "ran": ran}
+    tools, summary = list(names), f"Run {', '.join(names)}"
+    use = {"tools": tools, "parts": parts if parts != tools else [], **occasion.facts(), "ran": occasion.server or True}
     try:
-        output = run_scripts(store, scripts, given, limits)
+        output = run_scripts(store, scripts, inputs, limits)
     except ScriptFailed as failure:
-        _log(store, reader, f"Run {', '.join(names)}", [use | {"outcome": "failure", "failed": [failure.name]}])
+        _log(store, reader, summary, [use | {"outcome": "failure", "failed": [failure.name]}])
         raise
-    return Ran(executors=tools, output=output, **vars(_log(store, reader, f"Run {', '.join(names)}", [use])))
-
-
-def _latest_uses(store: Store, reader: Reader) -> list[dict[str, Any]]:
-    """The uses that this reader may know of, the newest first."""
-    with current_table(store) as table:
-        events = table.latest(_EVENTS_LOOKED_AT, reader)
-    used = (event.data for event in reversed(events) if event.data.get("tools"))
-    return [use for use in used if reader.sees(Scope(use.get("by", ""), use.get("project", ""), False, False))]
-
-
-def _require_fitting_reason(mnestome: Mnestome, text: str, reason: str, is_known: bool) -> None:
-    script = mnestome.executors.get(text)
-    if reason == "failed" and not is_known and not script:
-        raise MemtoolError(
-            "not-found", f"No executor is called {text!r}.", "For `failed`, give the name of the one that failed."
-        )
-    if reason != "failed" and script and script.is_born:
-        raise MemtoolError(
-            "refused", f"{text} exists, so it is not missing.", "If it let you down, give the reason `failed`."
-        )
+    return Ran(executors=tools, output=output, **vars(_log(store, reader, summary, [use])))
 
 
 def want(
     store: Store, reader: Reader, text: str, after: str | None, type_: str | None, reason: str, occasion: Occasion
 ) -> Wanted:
-    """Without `after`, it follows the last executor of the last use."""
+    """Log that a tool was missing. Without `after`, it follows the last executor of the reader's last use."""
     guards.require_text(text, "wanted tool")
     if reason not in REASONS:
         raise MemtoolError("usage", f"{reason!r} is not a reason.", did_you_mean(reason, REASONS))
     mnestome, text = mnestome_of(store), uses.context_text(text)
-    latest = _latest_uses(store, reader)
-    own = (use["tools"][-1] for use in latest[:20] if use.get("by", "") == (reader.agent or ""))
+    with current_table(store) as table:
+        latest = [event.data for event in table.latest_uses(_EVENTS_LOOKED_AT, reader)]
+    last_tools = (use["tools"][-1] for use in latest[:20] if use.get("by", "") == (reader.agent or ""))
     try:
-        after = uses.executor_name(after) if after else next(own, None)
+        after = uses.executor_name(after) if after else next(last_tools, None)
     except ValueError as error:
         message = f"`after` is no executor: {error}."
         raise MemtoolError("usage", message, "Give the tool's name.", parameter="after") from None
-    _require_fitting_reason(mnestome, text, reason, any(text in use["tools"] for use in latest))
-    gives = mnestome.executors[after].gives if after in mnestome.executors and after else {}
-    type_ = uses.context_text(type_)[:80] if type_ else ", ".join(dict.fromkeys(gives.values())) or None
+    exists = text in mnestome.executors or any(text in use["tools"] for use in latest)
+    if reason == "failed" and not exists:
+        hint = "For `failed`, give the name of the one that failed."
+        raise MemtoolError("not-found", f"No executor is called {text!r}.", hint)
+    if reason != "failed" and mnestome.executor(text).is_born:
+        hint = "If it let you down, give the reason `failed`."
+        raise MemtoolError("refused", f"{text} exists, so it is not missing.", hint)
+    if type_:
+        type_ = uses.context_text(type_)[:80]
+    else:
+        type_ = ", ".join(dict.fromkeys(mnestome.executor(after or "").gives.values())) or None
     event = {"want": text, "id": new_id(), "after": after, "type": type_, "reason": reason, **occasion.facts()}
     receipt = _log(store, reader, "Record a want", [event])
     return Wanted(id=str(event["id"]), after=after, type=type_, proto_mnest=reason != "failed", **vars(receipt))
 
 
 def switch_back(store: Store, switched: revert.Switched, reason: str) -> revert.Reverted:
+    """Undo a freeze or a defrost by logging its opposite, since the log is only appended to."""
     target = switched.target
     if bool(mnestome_of(store).graph.frozen) == switched.frozen:
         message = f"A later operation has already taken back {target.id}. Nothing was changed."
@@ -181,10 +178,12 @@ def freeze(store: Store, frozen: bool, reason: str) -> Frozen:
     if bool(graph.frozen) == frozen:
         state = "frozen already" if frozen else "not frozen"
         return Frozen(frozen=frozen, snapshot=None, uses=0, missing=[f"It was {state}."])
-    missing = derived.derive(store, with_traces=True).missing if frozen else []
-    snapshot = revert.safeguard(store, reason or "before a freeze") if frozen else None
-    verb = "freeze" if frozen else "defrost"
-    receipt = uses.append(store, Operation(verb, PERSON, f"{verb.capitalize()} the mnestome", reason), [{verb: True}])
-    missing += [] if frozen else derived.derive(store, with_traces=False).missing
+    if frozen:
+        missing = derived.derive(store, with_traces=True).missing
+        snapshot = revert.safeguard(store, reason or "before a freeze")
+        receipt = uses.append(store, Operation("freeze", PERSON, "Freeze the mnestome", reason), [{"freeze": True}])
+    else:
+        receipt = uses.append(store, Operation("defrost", PERSON, "Defrost the mnestome", reason), [{"defrost": True}])
+        missing, snapshot = derived.derive(store, with_traces=False).missing, None
     receipt.missing[:0] = missing
     return Frozen(frozen=frozen, snapshot=snapshot, uses=graph.waiting_uses, **vars(receipt))

@@ -38,22 +38,25 @@ def _quoted(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def _state(state: str) -> str:
+    return "" if state == "active" else f", state: {state}"
+
+
 def _lines(mnestome: Mnestome) -> Iterator[str]:
     graph = mnestome.graph
     yield from (f"clock: {graph.clock}", f"half_life: {graph.half_life:g}", "executors:")
     for name, usage in sorted(graph.usage.items()):
-        is_fused = name in mnestome.executors and mnestome.executors[name].fused_into
-        state = ", state: archived" if name in mnestome.archived else ", state: fused" if is_fused else ""
         counts = f"uses: {usage.uses}, failures: {usage.failures}, last: {usage.last}"
-        yield f"  - {{name: {_quoted(name)}, {counts}{state}}}"
+        yield f"  - {{name: {_quoted(name)}, {counts}{_state(mnestome.state_of_executor(name))}}}"
     yield "mnests:"
     for pair, mnest in sorted(graph.mnests.items()):
-        state = ", state: superseded" if mnest.is_superseded else ", state: resting" if pair in mnestome.resting else ""
+        if mnest.is_cut:
+            continue
+        state = _state(mnestome.state_of_mnest(pair))
         counts = f"last: {mnest.last}, uses: {mnest.uses}, successes: {mnest.successes}, in_order: {mnest.forward}"
         shown = "".join(filter(str.isprintable, one_line(mnest.context, 60)))
         context = f", context: {_quoted(shown)}" if shown else ""
-        if mnest.weight or not mnest.successes:
-            yield f"  - {{pair: {_quoted(pair)}, weight: {round(mnest.weight, 3):g}, {counts}{state}{context}}}"
+        yield f"  - {{pair: {_quoted(pair)}, weight: {round(mnest.weight, 3):g}, {counts}{state}{context}}}"
     yield _END
 
 
@@ -63,13 +66,13 @@ def render(mnestome: Mnestome) -> bytes:
 
 
 def _is_sealed(text: str) -> bool:
-    found = re.search(r'(?m)^seal: "(\w+)"\n', text)
-    return found is not None and found[1] == version_of(text[found.end() :].encode(errors="replace"))
+    seal = re.search(r'(?m)^seal: "(\w+)"\n', text)
+    return seal is not None and seal[1] == version_of(text[seal.end() :].encode(errors="replace"))
 
 
 def _weights(lines: set[str]) -> dict[Pair, float]:
-    """Raises ValueError for a line that is neither a mnest nor another part of the file."""
-    found = {}
+    """The weight of each mnest in these lines. Raises ValueError for a line that has no place in the file."""
+    weights = {}
     for line in lines:
         if line.strip() and not re.match(r"\s*#|(?:seal|clock|half_life|executors|mnests):|\s*- \{name: ", line):
             try:
@@ -79,26 +82,28 @@ def _weights(lines: set[str]) -> dict[Pair, float]:
                 raise ValueError(one_line(line, 50)) from None
             if one == other or not 0 <= weight < 1e9:
                 raise ValueError(one_line(line, 50))
-            found[pair_of(one, other)] = weight
-    return found
+            weights[pair_of(one, other)] = weight
+    return weights
 
 
 def hand_edits(store: Store) -> list[dict[str, Any]]:
     """The person's changes to graph.yaml, as events. Raises ValueError if it is broken."""
     data = journal.on_disk(store, PATH)
-    if data is None or _is_sealed(text := with_line_end(as_text(data))):
+    text = with_line_end(as_text(data))
+    if data is None or _is_sealed(text):
         return []
-    made = next(log.entries(store, f"--grep=^Memtool-Operation: {DERIVING}$", "--", PATH), None)
-    before = set(with_line_end(as_text(store.git.contents(made.commit, [PATH])[PATH])).split("\n")) if made else set()
-    now = set(text.split("\n"))
+    before, now = set[str](), set(text.split("\n"))
     if "mnests:" not in now or _END not in now:
         raise ValueError("it is cut short")
+    if written := next(log.entries(store, f"--grep=^Memtool-Operation: {DERIVING}$", "--", PATH), None):
+        before = set(with_line_end(as_text(store.git.contents(written.commit, [PATH])[PATH])).split("\n"))
     old, new = _weights(before - now), _weights(now - before)
     changed = sorted(pair for pair in {*old, *new} if old.get(pair) != new.get(pair))
     return [{"set": list(pair), "weight": new.get(pair, 0)} for pair in changed]
 
 
 def lift(current: Transaction, missing: list[str]) -> None:
+    """Keep the person's changes to graph.yaml in the log of uses."""
     try:
         if events := hand_edits(current.store):
             operation = Operation("use", PERSON, f"Keep your edits to {count(len(events), 'mnest')}")
@@ -110,7 +115,7 @@ def lift(current: Transaction, missing: list[str]) -> None:
 
 
 def derive(store: Store, with_traces: bool) -> Receipt:
-    """While frozen nothing is written. Traces are found before the vault is locked, since that can take a while."""
+    """Bring graph.yaml up to date, and perhaps traces.yaml. While frozen nothing is written."""
     missing: list[str] = []
     if not uses.files_of(store):
         return _remove(store)
@@ -122,11 +127,11 @@ def derive(store: Store, with_traces: bool) -> Receipt:
         receipt = _write(current, PATH, render(mnestome))
         note_read(store, "graph")
     if with_traces:
-        found = mnestome.traces
-        missing += found.missing
-        if mnestome.stored_read != mnestome.read:
+        # The traces are found while the vault is not locked, since that can take a while.
+        missing += mnestome.traces.missing
+        if mnestome.stored_cursor != mnestome.cursor:
             with transaction(store) as current:
-                receipt = _write(current, traces.PATH, traces.render(found, mnestome.read))
+                receipt = _write(current, traces.PATH, traces.render(mnestome.traces, mnestome.cursor))
     return replace(receipt, missing=missing + receipt.missing)
 
 
@@ -135,12 +140,12 @@ def refresh(index: Index) -> list[str]:
 
 
 def _remove(store: Store) -> Receipt:
-    """All uses were those of an import that has been undone."""
-    found = [Change(path, data, None) for path in (PATH, traces.PATH) if (data := journal.on_disk(store, path))]
-    if not found:
+    """Remove both files, as when all uses were those of an import that has been undone."""
+    changes = [Change(path, data, None) for path in (PATH, traces.PATH) if (data := journal.on_disk(store, path))]
+    if not changes:
         return Receipt()
     with transaction(store) as current:
-        return current.apply(Operation(DERIVING, MEMTOOL, "Remove what no use supports"), found)
+        return current.apply(Operation(DERIVING, MEMTOOL, "Remove what no use supports"), changes)
 
 
 def _write(current: Transaction, path: str, data: bytes) -> Receipt:
@@ -155,7 +160,7 @@ def _bytes_in_all(store: Store) -> int:
 
 
 def unread_bytes(store: Store, cursor: str = "graph") -> tuple[int, int]:
-    """Of the log: those past a cursor, and all."""
+    """How many bytes of the log lie past a cursor, and how many it has in all."""
     total = _bytes_in_all(store)
     return abs(total - int(read_disposable(store.cache / f"uses-{cursor}.json").get("read", 0))), total
 
@@ -165,24 +170,25 @@ def note_read(store: Store, cursor: str) -> None:
 
 
 def traces_now(store: Store, all_time: bool) -> Traces:
+    """The traces, with all that the person should know about them under `missing`."""
     problems = mnestome_of(store).missing
-    if all_time:
-        found, missing = mnestome_of(store).lasting_traces, []
-    else:
-        missing = derive(store, with_traces=True).missing
-        found = mnestome_of(store).traces
-    graph = mnestome_of(store).graph
-    if graph.frozen:
-        missing.append(f"It is frozen, and {count(graph.waiting_uses, 'later use')} will count at the defrost.")
-    if not found.significant:
-        why = f"in {count(found.uses, 'use')}, executors do not group more than chance would have it"
-        missing.append(f"There is no structure yet: {why if found.uses else 'no use has been recorded'}.")
-    return replace(found, missing=list(dict.fromkeys([*problems, *found.missing, *missing])))
+    missing = [] if all_time else derive(store, with_traces=True).missing
+    mnestome = mnestome_of(store)
+    result = mnestome.find_traces(all_time=True) if all_time else mnestome.traces
+    if mnestome.graph.frozen:
+        waiting = count(mnestome.graph.waiting_uses, "later use")
+        missing.append(f"It is frozen, and {waiting} will count at the defrost.")
+    if not result.significant:
+        why = f"in {count(result.uses, 'use')}, executors do not group more than chance would have it"
+        missing.append(f"There is no structure yet: {why if result.uses else 'no use has been recorded'}.")
+    return replace(result, missing=list(dict.fromkeys([*problems, *result.missing, *missing])))
 
 
 def check_mnestome(store: Store, _: list[Document]) -> Iterator[Problem]:
+    if not (store.root / "mnestome").exists():
+        return
     try:
-        yield from mnestome_of(store).problems if (store.root / "mnestome").exists() else ()
+        yield from mnestome_of(store).problems
         hand_edits(store)
     except ValueError as error:
         yield Problem(PATH, 1, f"it is broken ({error})", "`memtool traces` writes it anew from the uses.")

@@ -58,60 +58,73 @@ class Executor:
         return self.code is not None or bool(self.steps)
 
     @property
+    def is_fusion(self) -> bool:
+        return self.fused_after is not None
+
+    @property
     def digest(self) -> str:
-        """Of all that decides what running it does. Line ends are git's to change."""
+        """A digest of all that decides what running it does. Line ends are git's to change."""
         facts = json.dumps([self.name, self.takes, self.gives, self.writes, self.steps], sort_keys=True)
         return hashlib.sha256(facts.encode() + b"\0" + (self.code or b"").replace(b"\r\n", b"\n")).hexdigest()
 
 
 def fields_of(value: Value, key: str) -> dict[str, str]:
-    """Raises ValueError."""
-    if not isinstance(value or {}, dict):
+    """Each field's type, as a manifest gives them under `key`. Raises ValueError."""
+    value = value or {}
+    if not isinstance(value, dict):
         raise ValueError(f"`{key}` must map each field to its type")
-    found = {name: str(kind) for name, kind in value.items()} if isinstance(value, dict) else {}
-    for name, kind in found.items():
+    fields = {name: str(kind) for name, kind in value.items()}
+    for name, kind in fields.items():
         if kind.removesuffix("?") not in TYPES or not re.fullmatch(r"\w{1,40}", name):
             bad = one_line(f"{name}: {kind}", 60)
             raise ValueError(f"`{bad}` under `{key}` needs a plain name and one of the types {', '.join(TYPES)}")
-    return found
+    return fields
 
 
 def example_of(text: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """From `INPUT => OUTPUT`. Raises ValueError."""
+    """The two sides of `INPUT => OUTPUT`. Raises ValueError."""
     try:
-        given, end = json.JSONDecoder().raw_decode(text.strip())
+        taken, end = json.JSONDecoder().raw_decode(text.strip())
         rest = text.strip()[end:].lstrip()
-        wanted = json.loads(rest[2:]) if rest.startswith("=>") else None
+        expected = json.loads(rest[2:]) if rest.startswith("=>") else None
     except (ValueError, RecursionError):
-        given = wanted = None
-    if not isinstance(given, dict) or not isinstance(wanted, dict) or not wanted:
+        taken = expected = None
+    if not isinstance(taken, dict) or not isinstance(expected, dict) or not expected:
         raise ValueError('an example has the form {"text": "a"} => {"text": "A"}')
-    return given, wanted
+    return taken, expected
 
 
 def parse(stem: str, manifest: bytes, code: bytes | None) -> Executor:
-    """Raises ValueError."""
+    """The executor that a manifest describes. Raises ValueError."""
     try:
-        said = Loader().load(readable(decode(manifest)[0]))
+        loaded = Loader().load(readable(decode(manifest)[0]))
     except (BadYaml, Unreadable) as error:
         raise ValueError(f"it is not valid YAML ({error.reason})") from None
-    if not isinstance(said, dict) or as_bool(said.get("writes") or "false") is None:
+    if not isinstance(loaded, dict) or as_bool(loaded.get("writes") or "false") is None:
         raise ValueError("it must be keys with values, and `writes` true or false")
     keys = "name", "purpose", "fused_into", "fused_after"
-    text = {key: one_line(" ".join(strings(said.get(key, "")))) for key in keys}
+    text = {key: one_line(" ".join(strings(loaded.get(key, "")))) for key in keys}
     return Executor(
         name=stem if code is not None else text["name"] or stem,
         purpose=text["purpose"],
-        takes=fields_of(said.get("takes", ""), "takes"),
-        gives=fields_of(said.get("gives", ""), "gives"),
-        writes=bool(as_bool(said.get("writes", ""))),
-        examples=tuple(map(example_of, strings(said.get("examples", "")))),
-        steps=tuple(strings(said.get("steps", ""))),
+        takes=fields_of(loaded.get("takes", ""), "takes"),
+        gives=fields_of(loaded.get("gives", ""), "gives"),
+        writes=bool(as_bool(loaded.get("writes", ""))),
+        examples=tuple(map(example_of, strings(loaded.get("examples", "")))),
+        steps=tuple(strings(loaded.get("steps", ""))),
         fused_after=int(text["fused_after"]) if text["fused_after"] else None,
         fused_into=text["fused_into"],
-        fills=tuple(strings(said.get("fills", ""))),
+        fills=tuple(strings(loaded.get("fills", ""))),
         code=code,
     )
+
+
+def parse_proposed(stem: str, manifest: bytes | None, code: bytes | None) -> Executor:
+    """The executor of an accepted proposal, which the person may have edited."""
+    try:
+        return parse(stem, manifest or b"", code)
+    except ValueError as error:
+        raise MemtoolError("refused", f"The manifest cannot be used: {error}.", "Correct it.") from None
 
 
 def render(executor: Executor) -> bytes:
@@ -128,13 +141,15 @@ def render(executor: Executor) -> bytes:
     }
     lines = [f"{key}: {dump(value)}" for key, value in keys.items() if value]
     if executor.examples:
-        examples = (" => ".join(json.dumps(side) for side in each).replace("'", "''") for each in executor.examples)
-        lines += ["examples:", *(f"  - '{each}'" for each in examples)]
+        lines.append("examples:")
+    for example in executor.examples:
+        quoted = " => ".join(map(json.dumps, example)).replace("'", "''")
+        lines.append(f"  - '{quoted}'")
     return "\n".join([*lines, ""]).encode()
 
 
 def manifest_path(name: str) -> str:
-    """An observed tool may be called anything, so its file gets a safe name of its own."""
+    """Where an executor's manifest goes. An observed tool may be called anything, so its file gets a safe name."""
     is_plain = SCRIPT_NAME.fullmatch(name) and slug(name, "x") == name.replace("_", "-")
     stem = name if is_plain else f"{slug(name, 'tool')}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
     return f"{FOLDER}/{stem}.yaml"
@@ -146,30 +161,35 @@ def script_path(name: str) -> str:
 
 @cache
 def seed() -> dict[str, Executor]:
-    scripts = sorted(shipped("templates/seed").glob("*.py"))
-    found = (parse(each.stem, each.with_suffix(".yaml").read_bytes(), each.read_bytes()) for each in scripts)
-    return {each.name: replace(each, is_seed=True) for each in found}
+    """The executors that memtool ships, by name."""
+    executors = {}
+    for script in sorted(shipped("templates/seed").glob("*.py")):
+        executor = parse(script.stem, script.with_suffix(".yaml").read_bytes(), script.read_bytes())
+        executors[executor.name] = replace(executor, is_seed=True)
+    return executors
 
 
 def read_all(store: Store) -> tuple[dict[str, Executor], list[Problem]]:
-    """A manifest without a script only adds its keys to a seed of that name."""
-    found, problems = dict(seed()), []
+    """The seed and the vault's executors by name, and the manifests that were skipped."""
+    executors, problems = dict(seed()), []
     for stem in (Path(name).stem for name in names_in(store.place(FOLDER)) if name.endswith(".yaml")):
         path = f"{FOLDER}/{stem}.yaml"
         try:
             has_script = SCRIPT_NAME.fullmatch(stem) and (store.root / script_path(stem)).exists()
             code = files.read_file(store.place(script_path(stem)))[0] if has_script else None
-            own = replace(parse(stem, files.read_file(store.place(path))[0], code), path=path)
+            executor = replace(parse(stem, files.read_file(store.place(path))[0], code), path=path)
         except (ValueError, Unreadable, MemtoolError) as error:
             problems.append(Problem(path, 1, f"this executor is skipped: {error.args[0]}", "Correct its manifest."))
             continue
-        is_addition = own.name in seed() and not own.is_born
-        found[own.name] = replace(seed()[own.name], fused_into=own.fused_into, path=path) if is_addition else own
-    return found, problems
+        if executor.name in seed() and not executor.is_born:
+            # A manifest without a script only adds its keys to the seed of that name.
+            executor = replace(seed()[executor.name], fused_into=executor.fused_into, path=path)
+        executors[executor.name] = executor
+    return executors, problems
 
 
 def chained(name: str, purpose: str, steps: list[Executor]) -> Executor:
-    """Each step takes its fields from what was given and from what the steps before it gave."""
+    """The executor that runs these steps. Each takes its fields from the input and from the steps before it."""
     takes, gives = dict[str, str](), dict[str, str]()
     for step in steps:
         needed = {key: kind for key, kind in step.takes.items() if key not in gives}

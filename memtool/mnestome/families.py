@@ -55,7 +55,7 @@ def _family(executor: str) -> str:
     program = executor.partition(" ")[0]
     if executor.startswith("mcp__") and executor.count("__") > 1:
         return executor.split("__")[1]
-    purpose = next((name for name, own in _PURPOSES.items() if program.lower() in own), "")
+    purpose = next((name for name, programs in _PURPOSES.items() if program.lower() in programs), "")
     return purpose or (f"{program} tools" if program != executor else executor)
 
 
@@ -68,7 +68,7 @@ def name_for(executors: Sequence[str], uses: Mapping[str, int]) -> str:
     for executor in executors:
         family = _family(executor)
         families[family] += uses.get(executor, 1) * (_SERVING if family in _SERVE_OTHERS else 1)
-    (first, most), *others = sorted(families.items(), key=lambda each: -each[1])[:2]
+    (first, most), *others = sorted(families.items(), key=lambda item: -item[1])[:2]
     if (first in executors and first not in _PURPOSES) or most < _MOSTLY * sum(families.values()):
         return " + ".join([first, *(name for name, _ in others)])
-    return " + ".join([first, *(name for name, own in others if own >= _ALSO * most)])
+    return " + ".join([first, *(name for name, weight in others if weight >= _ALSO * most)])

@@ -34,8 +34,13 @@ class Mnest:
     """How often the first of the pair came first."""
     context: str = ""
     is_superseded: bool = False
-    held: int = 0
+    deferred: int = 0
     """Successes since it was superseded. They are added when it resumes."""
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether the person has taken its weight away."""
+        return bool(self.successes) and not self.weight
 
 
 @dataclass
@@ -84,7 +89,7 @@ class Fold:
     def __init__(self, executors: Mapping[str, Executor], half_life: float) -> None:
         self.graph = Graph(half_life)
         born = [executor for executor in executors.values() if executor.is_born]
-        fused = [executor for executor in born if executor.fused_after is not None and len(executor.steps) > 1]
+        fused = [executor for executor in born if executor.is_fusion and len(executor.steps) > 1]
         self.born = {executor.name for executor in born}
         self.fusions = {pair_of(*executor.steps[:2]): executor.fused_after or 0 for executor in fused}
         self.parts = {executor.name: executor.steps for executor in fused}
@@ -99,11 +104,11 @@ class Fold:
 
     def resume(self, state: str) -> None:
         if state:
-            kept = json.loads(state)
-            kept["mnests"] = {(one, other): Mnest(*counts) for one, other, *counts in kept["mnests"]}
-            kept["usage"] = {name: Usage(**counts) for name, counts in kept["usage"].items()}
-            kept["recent"] = list(map(tuple, kept["recent"]))
-            self.graph = Graph(**kept)
+            fields = json.loads(state)
+            fields["mnests"] = {(one, other): Mnest(*counts) for one, other, *counts in fields["mnests"]}
+            fields["usage"] = {name: Usage(**counts) for name, counts in fields["usage"].items()}
+            fields["recent"] = list(map(tuple, fields["recent"]))
+            self.graph = Graph(**fields)
 
     def finish(self) -> Graph:
         for pair in self.fusions.keys() & self.graph.mnests.keys():
@@ -111,7 +116,7 @@ class Fold:
         return self.graph
 
     def take(self, data: dict[str, Any]) -> None:
-        """Uses made while frozen count at the defrost, but no time has passed for them."""
+        """Add one event. Uses made while frozen count at the defrost, but no time has passed for them."""
         graph = self.graph
         if "freeze" in data:
             graph.frozen = graph.frozen or data["time"]
@@ -133,8 +138,8 @@ class Fold:
             mnest.weight, mnest.last = data["weight"], graph.clock
         elif data.get("reason") == "failed":
             graph.usage.setdefault(data.get("want", ""), Usage(last=graph.clock)).failures += 1
-        elif born := self.fills.get(data.get("id", "")):
-            self._tie(data, born)
+        elif executor := self.fills.get(data.get("id", "")):
+            self._tie(data, executor)
         elif "want" in data:
             graph.wants.setdefault(data["want"], []).append(data)
             if len(graph.wants) > _MOST_WANTED:
@@ -147,12 +152,15 @@ class Fold:
             tools = data["parts"]
         distinct = list(dict.fromkeys(tools))
         succeeded = data.get("outcome") != "failure"
+        # Where a request failed and names no tool, the last one takes the mark.
+        blamed = failed if failed or succeeded else tools[-1:]
         if ticks:
             graph.clock += len(distinct)
         for name in distinct:
             usage = graph.usage.setdefault(name, Usage())
-            usage.uses, usage.last = usage.uses + 1, graph.clock
-            usage.failures += name in failed or (not succeeded and not failed and name == tools[-1])
+            usage.uses += 1
+            usage.last = graph.clock
+            usage.failures += name in blamed
         good = [name for name in distinct[:_MOST_BONDED] if succeeded and name not in failed]
         for first, second in combinations(distinct[:_MOST_BONDED], 2):
             self._bond(first, second, first in good and second in good, data.get("context", ""))
@@ -176,7 +184,7 @@ class Fold:
         graph.requests += 1
 
     def _tie(self, want: dict[str, Any], executor: str) -> None:
-        """The free end of a proto-mnest has found its executor."""
+        """Bond the free end of a proto-mnest to the executor that fills it."""
         if want.get("after") not in (None, executor):
             self._bond(want["after"], executor, True, want.get("context", ""))
 
@@ -184,7 +192,7 @@ class Fold:
         graph, pair = self.graph, pair_of(first, second)
         mnest = graph.mnests.get(pair) or graph.mnests.setdefault(pair, Mnest())
         if pair in self.fusions and mnest.uses >= self.fusions[pair]:
-            mnest.held += is_good
+            mnest.deferred += is_good
         else:
             mnest.weight, mnest.last = mnest.weight * graph.decay(mnest.last) + is_good, graph.clock
         mnest.uses += 1

@@ -22,7 +22,7 @@ def _is_within(place: str, folders: list[str]) -> bool:
     return any((place + os.sep).startswith(os.path.join(os.path.normcase(folder).casefold(), "")) for folder in folders)
 
 
-def _require(limits: dict[str, Any], own: list[str], path: object, writes: bool) -> None:
+def _require(limits: dict[str, Any], libraries: list[str], path: object, writes: bool) -> None:
     if isinstance(path, int):
         return
     place = os.path.realpath(os.fsdecode(path if isinstance(path, str | bytes | os.PathLike) else "."))
@@ -30,19 +30,19 @@ def _require(limits: dict[str, Any], own: list[str], path: object, writes: bool)
     if writes and not limits["writes"] and not is_scratch:
         raise PermissionError("its manifest does not say `writes: true`")
     if limits["folders"] is not None and not is_scratch:
-        is_open = _is_within(place, limits["folders"]) or (not writes and _is_within(place, own))
+        is_open = _is_within(place, limits["folders"]) or (not writes and _is_within(place, libraries))
         if not is_open or _is_within(place, limits["closed"]) or ".git" in place.casefold().split(os.sep):
             raise PermissionError(f"{path!s} is outside the folders that an agent's run may use")
 
 
 def guard(limits: dict[str, Any]) -> None:
-    own = [os.path.realpath(folder) for folder in (*sys.path, limits["scratch"], os.devnull) if folder]
-    own += ["/usr/share/zoneinfo", "/etc/mime.types"]
+    libraries = [os.path.realpath(folder) for folder in (*sys.path, limits["scratch"], os.devnull) if folder]
+    libraries += ["/usr/share/zoneinfo", "/etc/mime.types"]
 
-    require = partial(_require, limits, own)
+    require = partial(_require, limits, libraries)
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event.startswith("socket.") and event not in ("socket.gethostname",):
+        if event.startswith("socket.") and event != "socket.gethostname":
             raise PermissionError("an executor does not use the network")
         if event in _STARTS and not limits["writes"]:
             raise PermissionError("only an executor with `writes: true` starts other programs")

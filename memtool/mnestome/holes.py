@@ -42,11 +42,11 @@ class Wants:
 
 
 def _commonest(wants: Sequence[dict[str, Any]], key: str) -> list[str]:
-    return [value for value, _ in Counter(each[key] for each in wants if each.get(key)).most_common(3)]
+    return [value for value, _ in Counter(want[key] for want in wants if want.get(key)).most_common(3)]
 
 
 def _weight(wants: Sequence[dict[str, Any]]) -> float:
-    """A script that is reworked for one prompt is wanted once."""
+    """What some wants weigh together. A script that is reworked for one prompt is wanted once."""
     distinct = {want.get("from") if want.get("reason") == SCRIPT else n: want for n, want in enumerate(wants)}
     return round(sum(_WEIGHTS.get(want.get("reason", ""), 0) for want in distinct.values()), 2)
 
@@ -68,6 +68,25 @@ def _likeness(texts: list[str], are_scripts: list[bool], vectors: "TextVectors |
     return alike
 
 
+def _group(wants: list[dict[str, Any]], wordings: list[str], alike: Any) -> Wants:
+    """One group, from its wants and how alike each two of their wordings are."""
+    weight = _weight(wants)
+    return Wants(
+        purpose=wordings[alike.mean(axis=0).round(6).argmax()],
+        wordings=wordings,
+        is_hole=weight >= _HOLE,
+        count=len(wants),
+        weight=weight,
+        coherence=round(float(alike.mean()), 2),
+        after=_commonest(wants, "after"),
+        types=_commonest(wants, "type"),
+        contexts=list(map(redact, _commonest(wants, "context"))),
+        ids=[want["id"] for want in wants if "id" in want],
+        is_program=all("from" in want and want.get("reason") == "shape" and " " not in want["want"] for want in wants),
+        scripts=list(dict.fromkeys(want.get("from", "") for want in wants if want.get("reason") == SCRIPT)),
+    )
+
+
 def grouped(index: Index, graph: Graph, missing: list[str], *, download: bool) -> list[Wants]:
     """The open wants in groups, the heaviest first. Average linkage, so that a chain of near misses makes none."""
     if not graph.wants:
@@ -75,7 +94,7 @@ def grouped(index: Index, graph: Graph, missing: list[str], *, download: bool) -
 
     import numpy as np
 
-    texts, wants = list(graph.wants), [want for same in graph.wants.values() for want in same]
+    texts = list(graph.wants)
     are_scripts = [graph.wants[text][0].get("reason") == SCRIPT for text in texts]
     alike = _likeness(texts, are_scripts, index.text_vectors(missing, download=download)).astype(np.float64)
     labels = np.zeros(1, int)
@@ -84,26 +103,10 @@ def grouped(index: Index, graph: Graph, missing: list[str], *, download: bool) -
 
         distances = np.clip(1 - alike[np.triu_indices(len(texts), 1)], 0, 2)
         labels = fcluster(linkage(distances, "average"), 1 - _ALIKE, "distance")
-    label_of, found = dict(zip(texts, labels.tolist(), strict=True)), []
-    for label in sorted(set(label_of.values())):
-        own, at = [each for each in wants if label_of[each["want"]] == label], np.flatnonzero(labels == label)
-        inside, weight = alike[np.ix_(at, at)], _weight(own)
-        found.append(
-            Wants(
-                purpose=texts[at[inside.mean(axis=0).round(6).argmax()]],
-                wordings=[texts[n] for n in at],
-                is_hole=weight >= _HOLE,
-                count=len(own),
-                weight=weight,
-                coherence=round(float(inside.mean()), 2),
-                after=_commonest(own, "after"),
-                types=_commonest(own, "type"),
-                contexts=list(map(redact, _commonest(own, "context"))),
-                ids=[each["id"] for each in own if "id" in each],
-                is_program=all(
-                    "from" in want and want.get("reason") == "shape" and " " not in want["want"] for want in own
-                ),
-                scripts=list(dict.fromkeys(want.get("from", "") for want in own if want.get("reason") == SCRIPT)),
-            )
-        )
-    return sorted(found, key=lambda each: (-each.weight, each.purpose))
+    groups = []
+    for label in np.unique(labels):
+        members = np.flatnonzero(labels == label)
+        wordings = [texts[n] for n in members]
+        wants = [want for text in wordings for want in graph.wants[text]]
+        groups.append(_group(wants, wordings, alike[np.ix_(members, members)]))
+    return sorted(groups, key=lambda group: (-group.weight, group.purpose))

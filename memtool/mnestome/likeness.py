@@ -40,10 +40,10 @@ def word_vectors(texts: Sequence[str]) -> "Floats":
     """A vector of each text's words, not yet of unit length."""
     import numpy as np
 
-    found = np.zeros((len(texts), _BUCKETS), np.float32)
-    for row, text in zip(found, texts, strict=True):
+    rows = np.zeros((len(texts), _BUCKETS), np.float32)
+    for row, text in zip(rows, texts, strict=True):
         row[_buckets(text)] = 1
-    return found
+    return rows
 
 
 def vectors_of(texts: Sequence[str], vectors: "TextVectors | None") -> "Floats":
@@ -86,23 +86,23 @@ class Comparison:
         labels = {name: spoken(name) for name, _ in self.used.most_common(1000)} | dict(purposes)
         self.names, self.labels = list(labels), vectors_of(list(labels.values()), vectors)
         texts = [request.context for request in self.compared]
-        self.words = word_vectors(texts)
-        self.rarity = np.log((len(texts) + 1) / (self.words.sum(axis=0) + 0.5)).astype(np.float32)
-        self.words = unit(self.words * self.rarity)
+        has_word = word_vectors(texts)
+        self.rarity = np.log((len(texts) + 1) / (has_word.sum(axis=0) + 0.5)).astype(np.float32)
+        self.words = unit(has_word * self.rarity)
         self.meanings = vectors_of(texts, vectors) if vectors and texts else None
 
-    def tool_meant(self, said: str) -> str:
+    def tool_meant(self, text: str) -> str:
         """The tool that a name or a whole command line stands for."""
-        return said if said in self.used else name_of(said.rpartition("&&")[2].split()) or said
+        return text if text in self.used else name_of(text.rpartition("&&")[2].split()) or text
 
     def nearness(self, request: str) -> Nearness:
         import numpy as np
 
         from memtool.search.model import unit
 
-        found = Nearness()
+        nearness = Nearness()
         if not request.strip():
-            return found
+            return nearness
         meaning = self.vectors.model.meaning(request) if self.vectors else vectors_of([request], None)[0]
         alike = self.words @ unit(word_vectors([request])[0] * self.rarity)
         if self.meanings is not None:
@@ -110,14 +110,14 @@ class Comparison:
         nearest = [n for n in np.argsort(-alike.round(4), kind="stable")[:_NEAREST] if alike[n] >= _COUNTS_FROM]
         for n in nearest:
             past, closeness = self.compared[n], float(np.exp(_SHARPNESS * (alike[n] - _SIMILAR)))
-            found.requests.append(past._replace(weight=past.weight * closeness))
+            nearness.requests.append(past._replace(weight=past.weight * closeness))
             if closeness >= 1:
-                found.similar_ones.add((past.log, past.prompt))
-                found.similar.update(past.worked)
+                nearness.similar_ones.add((past.log, past.prompt))
+                nearness.similar.update(past.worked)
         for name, fit in zip(self.names, (self.labels @ meaning - NAMED_FROM).tolist(), strict=True):
             # A script that has never been used must fit clearly, and gives way to what has served.
             if name in self.used and fit > 0:
-                found.named[name] = fit
+                nearness.named[name] = fit
             elif fit > 0.1:
-                found.named[name] = fit / 2 if nearest else fit
-        return found
+                nearness.named[name] = fit / 2 if nearest else fit
+        return nearness

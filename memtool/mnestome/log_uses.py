@@ -28,16 +28,18 @@ def programs(command: str) -> list[str]:
     return list(filter(None, map(name_of, programs_in(re.sub(r"\[redacted: [^\]]*\]", "_", command)))))
 
 
-def executors_in(call: str) -> list[str]:
+def executors_in(text: str) -> list[str]:
     """The executors of a logged call. memtool's own tools are left out: `run` records its scripts itself."""
-    found = logs.CALL.fullmatch(call.partition("\n")[0])
-    if not found or "memtool" in found["tool"]:
+    call = logs.CALL.fullmatch(text.partition("\n")[0])
+    if not call or "memtool" in call["tool"]:
         return []
-    if found["tool"].lower() not in SHELLS:
-        return [found["tool"]]
-    # Where a line was cut for its length, its last word may be half of one.
-    line = found["target"] or ""
-    return programs(line.rpartition(" ")[0] if len(line) in _CUT_AT and " …" in call[len(line) :] else line)
+    if call["tool"].lower() not in SHELLS:
+        return [call["tool"]]
+    line = call["target"] or ""
+    if len(line) in _CUT_AT and " …" in text[len(line) :]:
+        # The line was cut for its length, so its last word may be half of one.
+        line = line.rpartition(" ")[0]
+    return programs(line)
 
 
 def script_wanted(script: str) -> str:
@@ -51,22 +53,24 @@ def script_wanted(script: str) -> str:
     return context_text(" ".join(names))
 
 
-def _of_request(prompt: Turn, calls: Sequence[Turn]) -> Iterator[dict[str, Any]]:
+def _of_request(prompt: Turn, turns: Sequence[Turn]) -> Iterator[dict[str, Any]]:
+    """The use and the wants that the calls for one prompt come to."""
     tools, outcomes, wants = list[str](), dict[str, bool](), dict[str, tuple[str, str]]()
     context = context_text(prompt.text)
-    for call in calls:
-        if not (found := call.call):
+    for turn in turns:
+        if not (call := turn.call):
             continue
         with suppress(ValueError):
-            names = [executor_name(name) for name in executors_in(call.text)]
-            if absent := found["absent"]:
+            names = [executor_name(name) for name in executors_in(turn.text)]
+            if absent := call["absent"]:
+                # Only what came before the missing program has run.
                 names = names[: next((n for n, name in enumerate(names) if name.split()[0] == absent), 0)]
                 wants.setdefault(executor_name(absent), ("".join([*tools, *names][-1:]), "shape"))
-            elif not found["failed"] and (script := script_wanted(logged_script(call.text))):
+            elif not call["failed"] and (script := script_wanted(logged_script(turn.text))):
                 wants.setdefault(script, ("".join(tools[-1:]), SCRIPT))
             tools += names
             # Which program of a line failed is not known, so the last takes the mark. A later success clears it.
-            outcomes |= dict.fromkeys(names, True) | dict.fromkeys(names[-1:], not found["failed"] or bool(absent))
+            outcomes |= dict.fromkeys(names, True) | dict.fromkeys(names[-1:], not call["failed"] or bool(absent))
     failed = [name for name, is_good in outcomes.items() if not is_good]
     if tools:
         order = [name for before, name in pairwise(["", *tools]) if name != before][:MOST_TOOLS]
@@ -76,8 +80,8 @@ def _of_request(prompt: Turn, calls: Sequence[Turn]) -> Iterator[dict[str, Any]]
         yield {"want": wanted, "after": after, "reason": reason, "context": context, "id": new_id()}
 
 
-def uses_in(turns: Sequence[Turn], known: int, path: str, agent: str, project: str) -> Iterator[dict[str, Any]]:
-    """The calls that a turn after the first `known` has closed, by prompt. So a repeated flush finds none again."""
+def uses_in(turns: Sequence[Turn], already_read: int, path: str, agent: str, project: str) -> Iterator[dict[str, Any]]:
+    """The events of the calls that a turn after those `already_read` has closed. A repeated flush finds none again."""
     closed, calls, prompt = dict[Turn, list[Turn]](), list[Turn](), None
     for n, turn in enumerate(turns):
         if turn.who == logs.TOOL:
@@ -85,9 +89,11 @@ def uses_in(turns: Sequence[Turn], known: int, path: str, agent: str, project: s
         elif turn.who == TAKEN_BACK:
             prompt, calls = None, []
         elif turn.who in (PERSON, PROGRAM, agent, logs.END):
-            if prompt and n >= known:
+            if prompt and n >= already_read:
                 closed.setdefault(prompt, []).extend(calls)
-            prompt, calls = turn if turn.who in (PERSON, PROGRAM) else prompt, []
+            calls = []
+            if turn.who in (PERSON, PROGRAM):
+                prompt = turn
     for prompt, calls in closed.items():
         for event in _of_request(prompt, calls):
             yield event | {"by": agent, "project": project, "from": f"{path}#{prompt.number}"}

@@ -3,16 +3,16 @@
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from weakref import WeakKeyDictionary, proxy
 
-from memtool.errors import Problem, count
+from memtool.errors import MemtoolError, Problem, count
 from memtool.history import log
 from memtool.machine import files
 from memtool.machine.state import names_in
 from memtool.mnestome import aged, executors, traces
+from memtool.mnestome.executors import Executor
 from memtool.mnestome.graph import Fold, Graph, Pair, pair_of
 from memtool.mnestome.likeness import Comparison
 from memtool.mnestome.past import Request
@@ -24,17 +24,21 @@ from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.store.uncommitted import as_text
 
-_KEPT: "WeakKeyDictionary[Store, Mnestome]" = WeakKeyDictionary()
+_BY_STORE: "WeakKeyDictionary[Store, Mnestome]" = WeakKeyDictionary()
 
 
 def _stamps(store: Store) -> dict[str, int]:
-    folders = "mnestome", USES, executors.FOLDER
-    paths = (f"{folder}/{name}" for folder in folders for name in names_in(store.place(folder)))
-    read = (path for path in paths if path.endswith((".jsonl", ".py", ".yaml")) and path != "mnestome/graph.yaml")
-    return {path: files.stamp_of(os.lstat(f"{store.root}/{path}")) for path in read}
+    """A stamp of each file that the mnestome is read from."""
+    stamps = {}
+    for folder in ("mnestome", USES, executors.FOLDER):
+        for name in names_in(store.place(folder)):
+            path = f"{folder}/{name}"
+            if path.endswith((".jsonl", ".py", ".yaml")) and path != "mnestome/graph.yaml":
+                stamps[path] = files.stamp_of(os.lstat(f"{store.root}/{path}"))
+    return stamps
 
 
-def _last_readable(store: Store) -> Traces:
+def _last_readable_traces(store: Store) -> Traces:
     for entry in islice(log.entries(store, "--", traces.PATH), 10):
         with suppress(ValueError):
             return traces.parse(as_text(store.git.contents(entry.commit, [traces.PATH])[traces.PATH]))[0]
@@ -42,10 +46,11 @@ def _last_readable(store: Store) -> Traces:
 
 
 def mnestome_of(store: Store) -> "Mnestome":
-    stamps, half_life, known = _stamps(store), store.settings().mnestome.half_life, _KEPT.get(store)
-    if known is None or (known.stamps, known.half_life) != (stamps, half_life):
-        _KEPT[store] = Mnestome(store, stamps, half_life)
-    return _KEPT[store]
+    stamps, half_life = _stamps(store), store.settings().mnestome.half_life
+    cached = _BY_STORE.get(store)
+    if cached is None or (cached.stamps, cached.half_life) != (stamps, half_life):
+        _BY_STORE[store] = Mnestome(store, stamps, half_life)
+    return _BY_STORE[store]
 
 
 class Mnestome:
@@ -55,14 +60,15 @@ class Mnestome:
         self.executors, self._problems = executors.read_all(store)
         self.aged, problems = aged.read(store)
         self._problems += problems
-        self.stored, self.stored_read = Traces(), ""
+        self.stored_traces, self.stored_cursor = Traces(), ""
         try:
             if data := files.read_if_there(store.place(traces.PATH)):
-                self.stored, self.stored_read = traces.parse(as_text(data))
+                self.stored_traces, self.stored_cursor = traces.parse(as_text(data))
         except ValueError as error:
-            self.stored = _last_readable(store)
+            self.stored_traces = _last_readable_traces(store)
             repair = "`memtool traces` goes on from the last version that could be; history keeps this one."
             self._problems.append(Problem(traces.PATH, 1, f"it cannot be read ({error})", repair))
+        # What `suggest` has worked out, which lasts as long as this does.
         self.requests: dict[tuple[Reader, str], list[Request]] = {}
         self.comparisons: dict[Reader, Comparison] = {}
 
@@ -73,56 +79,76 @@ class Mnestome:
 
     @property
     def missing(self) -> list[str]:
-        said = [str(problem) for problem in self.problems[:3]]
+        lines = [str(problem) for problem in self.problems[:3]]
         if more := len(self.problems[3:]):
-            said.append(f"{count(more, 'more problem')}; `memtool check` lists them.")
-        return said
+            lines.append(f"{count(more, 'more problem')}; `memtool check` lists them.")
+        return lines
 
     @cached_property
     def graph(self) -> Graph:
         with current_table(self.store) as table:
             return table.graph(Fold(self.executors, self.half_life))
 
+    def aged_by(self, verb: str) -> list[aged.Action]:
+        """The accepted actions of one kind."""
+        return [action for action in self.aged if action.action == verb]
+
     @cached_property
     def resting(self) -> set[Pair]:
-        mnests, rests = self.graph.mnests, (each for each in self.aged if each.action == aged.REST)
-        listed = {pair_of(*each.names): each.uses for each in rests if len(each.names) == 2}
-        return {pair for pair, used in listed.items() if pair in mnests and mnests[pair].uses <= used}
+        """The mnests that were put to rest, and have not been used since."""
+        uses_then = {pair_of(*rest.names): rest.uses for rest in self.aged_by(aged.REST) if len(rest.names) == 2}
+        mnests = self.graph.mnests
+        return {pair for pair, uses in uses_then.items() if pair in mnests and mnests[pair].uses <= uses}
 
     @cached_property
     def archived(self) -> set[str]:
-        listed = {each.names[0]: each.uses for each in self.aged if each.action == aged.ARCHIVE}
-        usage = self.graph.usage if listed else {}
-        return {name for name, used in listed.items() if name in usage and usage[name].uses <= used}
+        """The executors that were archived, and have not been used since."""
+        uses_then = {action.names[0]: action.uses for action in self.aged_by(aged.ARCHIVE)}
+        return {
+            name for name, uses in uses_then.items() if name in self.graph.usage and self.graph.usage[name].uses <= uses
+        }
 
     @cached_property
     def archived_traces(self) -> set[str]:
-        return {each.names[0] for each in self.aged if each.action == aged.ARCHIVE_TRACE}
+        return {action.names[0] for action in self.aged_by(aged.ARCHIVE_TRACE)}
+
+    def executor(self, name: str) -> Executor:
+        """The executor of that name. A tool that was only observed has nothing but its name."""
+        return self.executors.get(name) or Executor(name=name)
+
+    def state_of_executor(self, name: str) -> str:
+        if name in self.archived:
+            return "archived"
+        return "fused" if self.executor(name).fused_into else "active"
+
+    def state_of_mnest(self, pair: Pair) -> str:
+        if self.graph.mnests[pair].is_superseded:
+            return "superseded"
+        return "resting" if pair in self.resting else "active"
+
+    def require_thawed(self) -> None:
+        if self.graph.frozen:
+            message = "The mnestome is frozen. Nothing was changed."
+            raise MemtoolError("refused", message, "`memtool defrost` resumes it.")
 
     @cached_property
-    def read(self) -> str:
-        """The cursor of the traces: a digest of what they follow from."""
-        graph, fused = self.graph, sorted(name for name, each in self.executors.items() if each.fused_after is not None)
+    def cursor(self) -> str:
+        """A digest of all that the traces follow from."""
+        graph = self.graph
+        fused = sorted(name for name, executor in self.executors.items() if executor.is_fusion)
         cut = sorted(pair for pair, mnest in graph.mnests.items() if not mnest.weight)
         facts = graph.clock, graph.requests, self.half_life, fused, cut, sorted(self.archived), len(self.aged)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
-    def _find_traces(self, all_time: bool) -> Traces:
-        found = structure(self.graph, set() if all_time else self.archived, all_time)
-        said = [f"{count(found.left_out, 'rarely used executor')} did not enter the search."] if found.left_out else []
-        if all_time and self.graph.sampled > 1:
-            said.append(f"Of so many requests, one in {self.graph.sampled} was looked at.")
-        return replace(traces.identified(self.graph, found, self.stored, self.archived_traces), missing=said)
+    def find_traces(self, all_time: bool) -> Traces:
+        """The traces of today or, with `all_time`, those of every use without decay."""
+        fresh = structure(self.graph, set() if all_time else self.archived, all_time)
+        return traces.identified(self.graph, fresh, self.stored_traces, self.archived_traces)
 
     @cached_property
     def traces(self) -> Traces:
-        return self.stored if self.stored_read == self.read else self._find_traces(all_time=False)
-
-    @cached_property
-    def lasting_traces(self) -> Traces:
-        """From every use, without decay."""
-        return self._find_traces(all_time=True)
+        return self.stored_traces if self.stored_cursor == self.cursor else self.find_traces(all_time=False)
 
     def known_traces(self) -> Traces:
         """The traces as they were last found. They redraw themselves slowly, so a quick answer need not wait."""
-        return self.stored if self.stored.uses else self.traces
+        return self.stored_traces if self.stored_traces.uses else self.traces

@@ -16,7 +16,7 @@ from memtool.mnestome.command_lines import FAILED, PASSED, Line, Run, best_line,
 from memtool.mnestome.families import is_everyday, is_version_control
 from memtool.mnestome.table import Table
 from memtool.search.catalog import Catalog
-from memtool.store.reader import Reader, Scope
+from memtool.store.reader import Reader
 
 _LOGS_LOOKED_AT = 8
 _EARLIER_PROMPT = 0.7
@@ -52,7 +52,7 @@ class Request(NamedTuple):
 
 
 def still_readable(requests: list[Request], catalog: Catalog, reader: Reader) -> list[Request]:
-    """A request shares the restrictions of the log that it came from. One whose log is gone is left out too."""
+    """The requests whose log, if they came from one, is still there and open to the reader."""
     entries = (catalog.entries.get(path) for path in {request.source for request in requests})
     readable = {entry.path for entry in entries if entry and catalog.sees(reader, entry)}
     return [request for request in requests if not request.source or request.source in readable]
@@ -64,11 +64,8 @@ def requests_for(table: Table, reader: Reader, most: int, also: str = "") -> lis
     The tool `also` stays in them, though it be an everyday one.
     """
     half_life, ticks, requests = table.store.settings().mnestome.half_life, 0, []
-    for *_, number, data in reversed(table.latest(most, reader)):
+    for *_, number, data in table.latest_uses(most, reader):
         (source, _, prompt), project = data.get("from", "").partition("#"), data.get("project", "")
-        scope = Scope(data.get("by", ""), project, private=False, ignored=False, is_log=bool(source))
-        if "tools" not in data or not reader.sees(scope):
-            continue
         tools, failed, log = data.get("parts") or data["tools"], data.get("failed", []), source
         if data.get("ran") or not prompt.isdecimal():
             log, prompt = "", str(number)
@@ -112,19 +109,23 @@ def faded(sessions: Sequence[set[str]], highest_rate: float = _RATE_IN_A_PROJECT
         by_task[name.split()[-1]].append(places)
 
     def is_overdue(places: list[int]) -> bool:
-        """At the rate that it had, so long a pause would be unlikely."""
+        """Whether so long a pause would be unlikely at the rate that it had."""
         rate = min((len(places) - 1) / (places[-1] - places[0] + 2), highest_rate)
         return (1 - rate) ** (len(sessions) - 1 - places[-1]) < _UNLIKELY
 
     def is_replaced(name: str, places: list[int]) -> bool:
-        """As `npm test` is by `pnpm test`: a newer command for the same task has served twice since."""
+        """Whether a newer command for the same task has served twice since, as `pnpm test` after `npm test`."""
         newer = (other for other in by_task[name.split()[-1]] if other[0] >= places[len(places) // 2])
         return any(len(other) > 1 and other[-2] > places[-1] for other in newer)
 
     # With `npm test`, all that npm has not done since goes too.
     replaced = sorted((places[-1], name.split()[0]) for name, places in used.items() if is_replaced(name, places))
-    left = {program: last for last, program in replaced}
-    return {name for name, places in used.items() if is_overdue(places) or places[-1] <= left.get(name.split()[0], -1)}
+    last_replaced = {program: last for last, program in replaced}
+    return {
+        name
+        for name, places in used.items()
+        if is_overdue(places) or places[-1] <= last_replaced.get(name.split()[0], -1)
+    }
 
 
 def usual_runs(
@@ -167,23 +168,27 @@ class Lines:
         call.runs(text)
         return stopping(checks, call, []) is not None
 
+    def _runs_of(self, name: str, project: str, favoured: Mapping[tuple[str, int], float]) -> list[Run]:
+        """A command's runs in the latest logs, and in those of the favoured requests."""
+        requests = [request for request in self.requests if request.project == project and name in request.tools]
+        logs = [request.log for request in requests if request.log] + [run.log for run in self.running]
+        logs = list(dict.fromkeys(logs))
+        if not logs:
+            return [
+                Run(name, "", request.prompt, request.day, FAILED if name in request.failed else PASSED)
+                for request in requests
+            ]
+        nearest = [log for log, _ in favoured if log in logs][: _LOGS_LOOKED_AT // 2]
+        runs = []
+        for log in sorted({*nearest, *logs[-_LOGS_LOOKED_AT:]}, key=logs.index):
+            if log not in self._runs:
+                self._runs[log] = runs_of_log(self.table, log)
+            runs += [run for run in self._runs[log] if run.name == name]
+        return runs
+
     def of(self, name: str, project: str, favoured: Mapping[tuple[str, int], float]) -> Line | None:
         """The line that works. `None` if there is none, or a check would stop it."""
-        own = [request for request in self.requests if request.project == project and name in request.tools]
-        paths = list(
-            dict.fromkeys([*(request.log for request in own if request.log), *(run.log for run in self.running)])
-        )
-        nearest = [log for log, _ in favoured if log in paths][: _LOGS_LOOKED_AT // 2]
-        runs = [
-            Run(name, "", request.prompt, request.day, FAILED if name in request.failed else PASSED)
-            for request in own
-            if not paths
-        ]
-        for path in (path for path in paths if path in nearest or path in paths[-_LOGS_LOOKED_AT:]):
-            if path not in self._runs:
-                self._runs[path] = runs_of_log(self.table, path)
-            runs += [run for run in self._runs[path] if run.name == name]
-        line = best_line(runs, favoured)
+        line = best_line(self._runs_of(name, project, favoured), favoured)
         if line is None or self._is_forbidden(line.text or name, project):
             return None
         return replace(line, other="") if line.other and self._is_forbidden(line.other, project) else line

@@ -31,13 +31,13 @@ def _summed(requests: Sequence[Request], power: int = 1) -> defaultdict[str, flo
 
 def _steps_after(requests: Sequence[Request], after: str) -> list[Request]:
     """Each step that followed a tool, as a request of its own."""
-    return [
-        request._replace(tools=[name])
-        for request in requests
-        if after in request.tools
-        for before, name in set(pairwise(request.tools))
-        if before == after
-    ]
+    steps = []
+    for request in requests:
+        if after in request.tools:
+            steps += [
+                request._replace(tools=[name]) for before, name in set(pairwise(request.tools)) if before == after
+            ]
+    return steps
 
 
 class Ranking:
@@ -47,11 +47,11 @@ class Ranking:
         self.scores = defaultdict[str, float](float)
         # The person may be asking across projects. A tool is then given as the nearest request's project has it.
         in_order = [*past.requests, *reversed(self.nearness.requests), *session]
-        self.projects = {name: own.project for own in in_order for name in own.worked}
+        self.projects = {name: earlier.project for earlier in in_order for name in earlier.worked}
+        self.frontier = traces.frontier_names
         self.in_session = _summed(session)
-        self.followed = Counter(
-            name for step in _steps_after([*past.requests, *session], after) for name in step.worked
-        )
+        next_steps = _steps_after([*past.requests, *session], after)
+        self.followed = Counter(name for step in next_steps for name in step.worked)
 
         self._add(self._served(), _ALIKE_FOR_THE_NEXT if after else 1)
         for name, fit in self.nearness.named.items():
@@ -63,7 +63,7 @@ class Ranking:
         self._drop_faded()
         best = max(self.scores.values(), default=0)
         self.main = {name for name, score in self.scores.items() if score >= _HALVED * best}
-        """The tools that this very request calls for."""
+        """The tools that score best before the session has its say."""
         self._add(self.in_session, _IN_THIS_SESSION)
         self._add(_summed(_steps_after(session, after)), _NEXT_IN_THIS_SESSION)
         self.scores.pop(after, None)
@@ -91,36 +91,36 @@ class Ranking:
         return {name: weight / (sum(weights.values()) + 1) for name, weight in weights.items()}
 
     def _drop_faded(self) -> None:
-        """What has fallen out of use stays only where nothing else serves the request half as well."""
+        """Drop what has fallen out of use, unless nothing else serves the request half as well."""
         gone = set[str]()
         for project in set(self.projects.values()):
             requests = [request for request in self.past.requests if request.project == project]
             alike = [request for request in requests if (request.log, request.prompt) in self.nearness.similar_ones]
-            own = faded(sessions_of(requests)) | faded(sessions_of(alike), _RATE_AMONG_THE_ALIKE)
-            gone |= {name for name in own if self.projects[name] == project and name not in self.in_session}
+            out_of_use = faded(sessions_of(requests)) | faded(sessions_of(alike), _RATE_AMONG_THE_ALIKE)
+            gone |= {name for name in out_of_use if self.projects[name] == project and name not in self.in_session}
         best_in_use = max((score for name, score in self.scores.items() if name not in gone), default=0)
         for name in gone & self.scores.keys():
             if _HALVED * self.scores[name] < best_in_use:
                 del self.scores[name]
 
     def _lean_to_a_trace(self, traces: Traces) -> Trace | None:
-        """The request's trace, whose tools are raised."""
-        frontier = {executor.name: executor.traces for executor in traces.frontier}
-        votes = [
-            sum(self.scores.get(name, 0) ** 2 for name in own.executors if name not in frontier)
-            for own in traces.traces
-        ]
-        if not any(votes):
+        """Raise the tools of the request's trace, and give that trace."""
+
+        def votes(trace: Trace) -> float:
+            return sum(self.scores.get(name, 0) ** 2 for name in trace.executors if name not in self.frontier)
+
+        trace = max(traces.traces, key=votes, default=None)
+        if trace is None or not votes(trace):
             return None
-        trace = traces.traces[votes.index(max(votes))]
-        inside = self.past.used.keys() & {
-            *trace.executors,
-            *(name for name in frontier if trace.name in frontier[name]),
-        }
-        self._add(
-            {name: self.past.used[name] / max(map(self.past.used.__getitem__, inside)) for name in inside}, _TRACE
-        )
+        members = {*trace.executors, *(executor.name for executor in traces.frontier if trace.name in executor.traces)}
+        uses = {name: self.past.used[name] for name in members if name in self.past.used}
+        self._add({name: uses[name] / max(uses.values()) for name in uses}, _TRACE)
         return trace
+
+    def calls_for(self, name: str) -> bool:
+        """Whether this very request speaks for a tool, and not only habit."""
+        fits = name in self.nearness.similar or name in self.nearness.named
+        return (fits and name in self.main) or self.followed[name] > 0
 
     def best_first(self) -> list[str]:
         """The tools in order, without those that are faint beside the best."""

@@ -9,8 +9,8 @@ from memtool.markdown.blocks import fences
 
 MOST_LINES = 200
 MODULES = (
-    "base64 bisect calendar collections csv datetime decimal difflib fractions functools hashlib heapq html io "
-    "itertools json math pathlib re statistics string sys textwrap unicodedata zoneinfo"
+    "base64, bisect, calendar, collections, csv, datetime, decimal, difflib, fractions, functools, hashlib, heapq, "
+    "html, io, itertools, json, math, pathlib, re, statistics, string, sys, textwrap, unicodedata, zoneinfo"
 )
 _NAMES = "eval exec compile getattr setattr delattr globals locals vars breakpoint input"
 _OF_SYS = ("stdin", "stdout", "stderr", "exit")
@@ -19,11 +19,10 @@ _LEAKS = ("os", "sys", "modules", "builtins", "subprocess", "f_globals", "f_buil
 
 
 def code_in(reply: str) -> str:
-    """Models wrap code in a fence, talk around it, and may run out of tokens before its end."""
-    scripts = (
-        each.text.partition("\n```")[0] for each in fences(reply) if each.language in ("python", "python3", "py", "")
-    )
-    return next(scripts, reply).strip("\n") + "\n"
+    """The script in a reply. Models wrap code in a fence, talk around it, and may run out of tokens before its end."""
+    scripts = (fence.text for fence in fences(reply) if fence.language in ("python", "python3", "py", ""))
+    script = next(scripts, None)
+    return (reply if script is None else script.partition("\n```")[0]).strip("\n") + "\n"
 
 
 def faults(code: str) -> list[str]:
@@ -32,17 +31,16 @@ def faults(code: str) -> list[str]:
     if not code.replace("\n", "").replace("\t", "").isprintable() or re.search(r"(?m)^\s*#.*coding[:=]", code):
         return ["it holds characters that would not show, or names an encoding"]
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(code)
             compile(tree, "draft", "exec")
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return [f"it is not Python (line {getattr(error, 'lineno', 1)}: {getattr(error, 'msg', error)})"]
-    found = list(dict.fromkeys(fault for node in ast.walk(tree) for fault in _faults(node)))
+    reasons = list(dict.fromkeys(fault for node in ast.walk(tree) for fault in _faults(node)))
     used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
     if not ("stdin" in used and used & {"load", "loads"} and used & {"dump", "dumps"}):
-        found.append("it does not read JSON from standard input and write JSON")
-    return found
+        reasons.append("it does not read JSON from standard input and write JSON")
+    return reasons
 
 
 def _faults(node: ast.AST) -> Iterator[str]:
@@ -60,16 +58,19 @@ def _faults(node: ast.AST) -> Iterator[str]:
 
 
 def _faults_of_import(node: ast.Import | ast.ImportFrom) -> Iterator[str]:
-    module = (node.module or ".") if isinstance(node, ast.ImportFrom) else ""
-    for name in node.names:
-        is_leak = module == "sys" or (name.name in (*_LEAKS, "*") if module else name.name == "sys" and name.asname)
-        if (module or name.name).partition(".")[0] not in MODULES.split() or is_leak or name.name.startswith("_"):
-            yield f"it imports {module}.{name.name}" if module else f"it imports {name.name}"
+    for alias in node.names:
+        if isinstance(node, ast.ImportFrom):
+            module = node.module or "."
+            name, is_leak = f"{module}.{alias.name}", module == "sys" or alias.name in (*_LEAKS, "*")
+        else:
+            name, is_leak = alias.name, alias.name == "sys" and alias.asname is not None
+        if name.partition(".")[0] not in MODULES.split(", ") or is_leak or alias.name.startswith("_"):
+            yield f"it imports {name}"
 
 
 def _opens_for_writing(call: ast.Call) -> bool:
     if "open" not in (getattr(call.func, "id", ""), getattr(call.func, "attr", "")):
         return False
     modes = call.args[1:2] if isinstance(call.func, ast.Name) else call.args[:1]
-    modes += (each.value for each in call.keywords if each.arg == "mode")
+    modes += (keyword.value for keyword in call.keywords if keyword.arg == "mode")
     return any(not isinstance(mode, ast.Constant) or mode.value not in ("r", "rb", "rt") for mode in modes)

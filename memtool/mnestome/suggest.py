@@ -1,8 +1,8 @@
 """`suggest`: the commands and tools that served such a request, each with the reason in plain words."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from memtool.errors import MemtoolError, require_positive
 from memtool.mnestome import scripts
@@ -53,47 +53,59 @@ def _chosen(mnestome: Mnestome, ranking: Ranking, lines: Lines, limit: int) -> d
         if name not in ranking.projects:
             chosen[name] = None
         elif line := lines.of(name, ranking.projects[name], favoured):
-            is_called_for = name in ranking.main and (
-                name in ranking.nearness.similar or name in ranking.nearness.named
-            )
-            if is_called_for or ranking.followed[name] or not (line.text and is_far_reaching(name, line.text)):
+            needs_a_reason = line.text and is_far_reaching(name, line.text)
+            if not needs_a_reason or ranking.calls_for(name):
                 chosen[name] = line
     return chosen
 
 
+def _with_recipes(mnestome: Mnestome, chosen: Collection[str]) -> list[str]:
+    """The chosen tools, with a recipe in the place of its steps where all of them are chosen."""
+    recipe_of: dict[str, str] = {}
+    for executor in mnestome.executors.values():
+        if executor.is_fusion and all(step in chosen for step in executor.steps):
+            recipe_of |= dict.fromkeys(executor.steps, executor.name)
+    return list(dict.fromkeys(recipe_of.get(name, name) for name in chosen))
+
+
 def _suggestions(mnestome: Mnestome, ranking: Ranking, chosen: dict[str, Line | None]) -> Iterator[Suggestion]:
-    """A recipe stands in the place of its steps, where all of them are chosen."""
     projects = {request.project for request in ranking.past.requests} - {""}
-    fused = (own for own in mnestome.executors.values() if own.fused_after is not None)
-    recipes = {step: own for own in fused if chosen.keys() >= set(own.steps) for step in own.steps}
-    for name in dict.fromkeys(recipes[name].name if name in recipes else name for name in chosen):
-        own = mnestome.executors.get(name)
-        steps = own.steps if own and name not in chosen else (name,)
-        best, lines = max(steps, key=ranking.scores.__getitem__), [line for step in steps if (line := chosen[step])]
+    for name in _with_recipes(mnestome, chosen):
+        executor = mnestome.executor(name)
+        steps = (name,) if name in chosen else executor.steps
+        best = max(steps, key=ranking.scores.__getitem__)
+        lines = list(filter(None, map(chosen.get, steps)))
+        line = chained(lines) if len(lines) == len(steps) else None
         reasons = [f"does {', then '.join(steps)} in one"] if len(steps) > 1 else []
         reasons.append(ranking.why(best))
         if ranking.projects.get(best) and len(projects) > 1:
             reasons.append(f"in {ranking.projects[best]}")
-        line = chained(lines) if len(lines) == len(steps) else None
         if line:
-            reasons += [line.when, f"also run as `{line.other}`"] if line.other else [line.when]
+            reasons.append(line.when)
+        if line and line.other:
+            reasons.append(f"also run as `{line.other}`")
         yield Suggestion(
             name=name,
             score=round(ranking.scores[best], 3),
             why="; ".join(reasons),
-            command=(line.text or None) if line else None,
+            command=line.text if line and line.text else None,
             passed=line.passed if line else None,
-            steps=list(own.steps) if own else [],
-            takes=dict(own.takes) if own and scripts.scripts_of(mnestome.executors, own) else None,
+            frontier=name in ranking.frontier,
+            steps=list(executor.steps),
+            takes=dict(executor.takes) if scripts.scripts_of(mnestome.executors, executor) else None,
         )
 
 
 def _without_a_script(mnestome: Mnestome, request: str, vectors: TextVectors | None) -> Iterator[str]:
-    wanted = [own for own in mnestome.executors.values() if not own.is_born and own.purpose]
-    texts = vectors_of([request, *(own.purpose for own in wanted)], vectors if wanted else None)
-    for own in (own for n, own in enumerate(wanted, 1) if texts[0] @ texts[n] > NAMED_FROM + 0.1):
-        shape = f"It takes {json.dumps(own.takes)} and gives {json.dumps(own.gives)}."
-        yield f"{own.name} is specified and still needs a script: {own.purpose.rstrip('.')}. {shape}"
+    """A line for each specification that fits the request."""
+    specs = [executor for executor in mnestome.executors.values() if not executor.is_born and executor.purpose]
+    if not specs:
+        return
+    asked, *purposes = vectors_of([request, *(spec.purpose for spec in specs)], vectors)
+    for spec, purpose in zip(specs, purposes, strict=True):
+        if asked @ purpose > NAMED_FROM + 0.1:
+            shape = f"It takes {json.dumps(spec.takes)} and gives {json.dumps(spec.gives)}."
+            yield f"{spec.name} is specified and still needs a script: {spec.purpose.rstrip('.')}. {shape}"
 
 
 def _past(
@@ -103,13 +115,14 @@ def _past(
     key = reader, after if is_everyday(after) else ""
     if key not in mnestome.requests:
         mnestome.requests[key] = requests_for(table, reader, _REMEMBERED, key[1])
-    requests, known = mnestome.requests[key], mnestome.comparisons.get(reader)
+    requests, comparison = mnestome.requests[key], mnestome.comparisons.get(reader)
     if reader.agent:
         requests = still_readable(requests, index.catalog(), reader)
-    if known is None or known.requests != requests or known.vectors is not vectors:
-        born = (own for own in mnestome.executors.values() if own.is_born and own.fused_after is None)
-        known = mnestome.comparisons[reader] = Comparison(requests, {own.name: own.purpose for own in born}, vectors)
-    return known
+    if comparison is None or comparison.requests != requests or comparison.vectors is not vectors:
+        born = (executor for executor in mnestome.executors.values() if executor.is_born and not executor.is_fusion)
+        purposes = {executor.name: executor.purpose for executor in born}
+        comparison = mnestome.comparisons[reader] = Comparison(requests, purposes, vectors)
+    return comparison
 
 
 def suggest(
@@ -132,7 +145,7 @@ def suggest(
         past = _past(index, mnestome, table, reader, after or "", vectors)
         after = past.tool_meant(after) if after else ""
         # Finding traces takes seconds, which only the person is asked to wait, and only the first time.
-        traces = mnestome.stored if reader.agent else mnestome.known_traces()
+        traces = mnestome.stored_traces if reader.agent else mnestome.known_traces()
         ranking = Ranking(past, readable(request[:2000]), after, requests_in(running, reader.project or ""), traces)
         chosen = _chosen(mnestome, ranking, Lines(table, past.requests, running), limit)
     if not after:
@@ -143,9 +156,8 @@ def suggest(
         missing.append(f"Nothing is known to follow {after!r}.{only_usual}")
     elif not after and not (ranking.nearness.similar or ranking.nearness.named.keys() & chosen.keys()):
         missing.append(f"Nothing like this has been done before.{only_usual}")
-    frontier = {executor.name for executor in traces.frontier}
-    found = [replace(own, frontier=own.name in frontier) for own in _suggestions(mnestome, ranking, chosen)]
+    suggestions = list(_suggestions(mnestome, ranking, chosen))
     if reader.agent:
         # A trace is named after its executors, which may be another project's.
-        return Suggested(None, found, missing)
-    return Suggested(ranking.trace.name if ranking.trace else None, found, missing + mnestome.missing)
+        return Suggested(None, suggestions, missing)
+    return Suggested(ranking.trace.name if ranking.trace else None, suggestions, missing + mnestome.missing)

@@ -6,6 +6,7 @@ goes or changes, as after a sync or an import, that fold is dropped and an earli
 
 import json
 import math
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from memtool.machine.database import Database
 from memtool.mnestome import uses
 from memtool.mnestome.graph import Fold, Graph
 from memtool.mnestome.uses import UseEvent
-from memtool.store.reader import Reader
+from memtool.store.reader import Reader, Scope
 from memtool.store.store import Store
 
 _SCHEMA = """
@@ -48,13 +49,10 @@ class Table:
 
     def catch_up(self, deadline: float | None = None) -> bool:
         """Read the files that have changed, and give whether that was done in time."""
-        known = dict(self.sql.execute("SELECT name, stamp FROM files"))
-        stamps = {
-            name.encode(errors="surrogateescape"): files.stamp_of(status)
-            for name, status in uses.files_of(self.store).items()
-        }
-        for name in sorted(known.keys() | stamps.keys()):
-            if known.get(name) != stamps.get(name):
+        stamps_read = dict(self.sql.execute("SELECT name, stamp FROM files"))
+        stamps = {os.fsencode(name): files.stamp_of(status) for name, status in uses.files_of(self.store).items()}
+        for name in sorted(stamps_read.keys() | stamps.keys()):
+            if stamps_read.get(name) != stamps.get(name):
                 if deadline and time.monotonic() > deadline:
                     return False
                 with self.database.writing():
@@ -62,10 +60,10 @@ class Table:
         return True
 
     def _reread(self, name: bytes, stamp: int | None) -> None:
-        log = uses.UseLog() if stamp is None else uses.read_file(self.store, name.decode(errors="surrogateescape"))
+        """Bring one file's events up to date. Without a stamp, the file is gone."""
+        events, problems = ([], []) if stamp is None else uses.read_file(self.store, os.fsdecode(name))
         now = {
-            (*event[:3], json.dumps(event.data), _project_key(event.data.get("project", "")), name)
-            for event in log.events
+            (*event[:3], json.dumps(event.data), _project_key(event.data.get("project", "")), name) for event in events
         }
         before = {row[1:]: row[:1] for row in self.sql.execute("SELECT rowid, * FROM events WHERE file = ?", [name])}
         self.sql.executemany("DELETE FROM events WHERE rowid = ?", [before[row] for row in before.keys() - now])
@@ -74,8 +72,8 @@ class Table:
             self.sql.execute("DELETE FROM folds WHERE (time, machine, number) >= (?, ?, ?)", min(changed)[:3])
         self.sql.execute("DELETE FROM files WHERE name = ?", [name])
         if stamp is not None:
-            problems = json.dumps([astuple(problem) for problem in log.problems])
-            self.sql.execute("INSERT INTO files VALUES (?, ?, ?)", [name, stamp, problems])
+            listed = json.dumps([astuple(problem) for problem in problems])
+            self.sql.execute("INSERT INTO files VALUES (?, ?, ?)", [name, stamp, listed])
 
     def problems(self) -> list[Problem]:
         """The lines and files that are skipped."""
@@ -85,15 +83,20 @@ class Table:
     def _events(self, query: str, *values: object) -> Iterator[UseEvent]:
         return (UseEvent(at, machine, n, json.loads(data)) for at, machine, n, data in self.sql.execute(query, values))
 
-    def latest(self, number: int, reader: Reader) -> list[UseEvent]:
-        """The last events in their order, of the reader's project and of none. The person has all projects."""
+    def latest_uses(self, most: int, reader: Reader) -> Iterator[UseEvent]:
+        """The uses that a reader may know of among the last `most` events, the newest first."""
         if not reader.agent and not reader.project:
-            newest = self._events(f"{_EVENTS} {_NEWEST_FIRST} LIMIT ?", number)
+            newest = self._events(f"{_EVENTS} {_NEWEST_FIRST} LIMIT ?", most)
         else:
             keys = list({_project_key(reader.project or ""), _project_key("")})
             query = " UNION ALL ".join(f"{_EVENTS} WHERE project = ?" for _ in keys)
-            newest = self._events(f"{query} {_NEWEST_FIRST} LIMIT ?", *keys, number)
-        return list(uses.joined(reversed(list(newest))))
+            newest = self._events(f"{query} {_NEWEST_FIRST} LIMIT ?", *keys, most)
+        requests = list(uses.joined(reversed(list(newest))))
+        for request in reversed(requests):
+            data = request.data
+            scope = Scope(data.get("by", ""), data.get("project", ""), False, False, is_log=bool(data.get("from")))
+            if data.get("tools") and reader.sees(scope):
+                yield request
 
     def graph(self, fold: Fold) -> Graph:
         """The graph of all events. `fold` is a new one, and takes up the latest that was kept."""
@@ -105,16 +108,16 @@ class Table:
             query = f"SELECT time, machine, number FROM events {_NEWEST_FIRST} LIMIT 1 OFFSET ?"
             worth_keeping = self.sql.execute(query, [_KEPT_FOLDS * _BETWEEN_FOLDS]).fetchone() or _BEGINNING
             query = f"{_EVENTS} WHERE (time, machine, number) >= (?, ?, ?) ORDER BY time, machine, number"
-            unkept, kept = 0, []
+            since_last_fold, new_folds = 0, []
             for event in uses.joined(self._events(query, *mark)):
-                if unkept >= _BETWEEN_FOLDS and event[:3] >= worth_keeping:
-                    kept.append((*event[:3], fold.premises, fold.state()))
-                    unkept = 0
+                if since_last_fold >= _BETWEEN_FOLDS and event[:3] >= worth_keeping:
+                    new_folds.append((*event[:3], fold.premises, fold.state()))
+                    since_last_fold = 0
                 fold.take(event.data)
-                unkept += 1
+                since_last_fold += 1
             # SQLite refuses this if another process has written meanwhile, and then these folds may be outdated.
             with suppress(sqlite3.OperationalError):
-                for row in kept:
+                for row in new_folds:
                     self.sql.execute("INSERT INTO folds VALUES (?, ?, ?, ?, ?)", row)
                     newest = f"SELECT rowid FROM folds WHERE premises = ? {_NEWEST_FIRST} LIMIT {_KEPT_FOLDS}"
                     self.sql.execute(f"DELETE FROM folds WHERE rowid NOT IN ({newest})", [fold.premises])

@@ -1,6 +1,5 @@
 """Traces: groups with a name, an identity that lasts from run to run, and a maturity."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -10,15 +9,12 @@ from memtool.errors import Unreadable
 from memtool.markdown.yamltext import BadYaml, Loader, as_bool, strings
 from memtool.mnestome.families import name_for
 from memtool.mnestome.graph import Graph
-from memtool.mnestome.structure import Group, Structure
 from memtool.text.data import to_data
 from memtool.text.excerpts import one_line
-from memtool.text.names import id_from
 
 PATH = "mnestome/traces.yaml"
 COHERENT = 0.5
-_MATURE, _YOUNG = 20, 8
-_SOUND = 0.8
+
 _OPENING = "# Found from mnestome/uses/. A name that you change here is kept; the rest is derived.\n"
 
 
@@ -61,143 +57,129 @@ class Traces:
     def of(self, executor: str) -> Trace | None:
         return next((trace for trace in self.traces if executor in trace.executors), None)
 
-
-def _maturity(graph: Graph, group: Group) -> str:
-    usage = [graph.usage[name] for name in group.executors if name in graph.usage]
-    is_sound = sum(each.failures for each in usage) <= (1 - _SOUND) * sum(each.uses for each in usage)
-    if group.requests >= _MATURE and group.coherence >= COHERENT and is_sound:
-        return "mature"
-    return "young" if group.requests >= _YOUNG else "newborn"
+    @property
+    def frontier_names(self) -> set[str]:
+        return {executor.name for executor in self.frontier}
 
 
-def _heirs(groups: Sequence[Group], earlier: Sequence[Trace]) -> dict[int, Trace]:
-    """A trace lives on in the group that shares most with it, if that is half of the smaller."""
-    shared = [
-        (len(set(group.executors) & set(old.executors)), n, old) for n, group in enumerate(groups) for old in earlier
-    ]
-    found: dict[int, Trace] = {}
-    for count, n, old in sorted(shared, key=lambda each: (-each[0], -groups[each[1]].requests, each[1], each[2].id)):
-        is_enough = count and 2 * count >= min(len(groups[n].executors), len(old.executors))
-        if is_enough and n not in found and old not in found.values():
-            found[n] = old
-    return found
+def _forebears(fresh: Sequence[Trace], earlier: Sequence[Trace]) -> dict[str, Trace]:
+    """By a fresh trace's id, the earlier trace that lives on in it: they share most, and half of the smaller."""
+    pairs = [(len(set(new.executors) & set(old.executors)), new, old) for new in fresh for old in earlier]
+    pairs.sort(key=lambda pair: (-pair[0], -pair[1].requests, fresh.index(pair[1]), pair[2].id))
+    forebears: dict[str, Trace] = {}
+    for shared, new, old in pairs:
+        is_enough = shared and 2 * shared >= min(len(new.executors), len(old.executors))
+        if is_enough and new.id not in forebears and old not in forebears.values():
+            forebears[new.id] = old
+    return forebears
 
 
-def _continued(old: Trace, group: Group, before: Traces) -> Trace:
-    growth = len(set(group.executors)) - len(old.executors)
-    change = "grew" if growth > 0 else "shrank" if growth else "steady"
-    return replace(old, change="born" if old in before.dissolved else change, split_from=None)
-
-
-def _begun(group: Group, graph: Graph, before: Traces) -> Trace:
-    members = set(group.executors)
-    parent = next((each.id for each in before.traces if 2 * len(members & set(each.executors)) > len(members)), None)
-    own_id = id_from(hashlib.sha256(repr((sorted(members), graph.clock)).encode()).digest())
-    return Trace(id=own_id, name="", executors=[], change="split" if parent else "born", split_from=parent)
-
-
-def _named(trace: Trace, group: Group, graph: Graph, taken: set[str]) -> Trace:
-    """A name lasts, unless it is only two executors: such a one was made here, and a better may be known by now."""
-    parts = trace.name.split(" + ")
-    if trace.name and not (len(parts) == 2 and all(each in graph.usage for each in parts)):
+def _with_its_past(trace: Trace, forebear: Trace | None, before: Traces) -> Trace:
+    """A fresh trace with the id and name of its forebear, and with how it has changed."""
+    if forebear is None:
+        for old in before.traces:
+            if 2 * len(set(trace.executors) & set(old.executors)) > len(trace.executors):
+                return replace(trace, change="split", split_from=old.id)
         return trace
-    name = name_for(group.executors, {name: each.uses for name, each in graph.usage.items()})
-    if trace.name and all(each in group.executors for each in name.split(" + ")) and " + " in name:
-        return trace
-    name = f"{name} ({group.executors[0]})" if name in taken else name
-    return replace(trace, name=f"{name} ({trace.id[:3]})" if name in taken else name)
+    if forebear in before.dissolved:
+        change = "born"
+    elif len(trace.executors) == len(forebear.executors):
+        change = "steady"
+    else:
+        change = "grew" if len(trace.executors) > len(forebear.executors) else "shrank"
+    return replace(trace, id=forebear.id, name=forebear.name, change=change)
 
 
-def identified(graph: Graph, found: Structure, before: Traces, archived: set[str]) -> Traces:
+def _name(trace: Trace, graph: Graph, taken: set[str]) -> str:
+    """A trace's name. It lasts, unless it is only two executors and a better one is known by now."""
+    name = name_for(trace.executors, {name: usage.uses for name, usage in graph.usage.items()})
+    old_parts, new_parts = trace.name.split(" + "), name.split(" + ")
+    was_makeshift = len(old_parts) == 2 and all(part in graph.usage for part in old_parts)
+    is_makeshift = len(new_parts) > 1 and all(part in trace.executors for part in new_parts)
+    if trace.name and (is_makeshift or not was_makeshift):
+        return trace.name
+    for addition in (trace.executors[0], trace.id[:3]):
+        if name in taken:
+            name = f"{name} ({addition})"
+    return name
+
+
+def identified(graph: Graph, fresh: Traces, before: Traces, archived: set[str]) -> Traces:
+    """What `structure` has found, with names, and as the sequel of the traces `before`."""
     earlier = [*before.traces, *before.dissolved]
-    heirs, traces = _heirs(found.groups, earlier), list[Trace]()
-    for n, group in enumerate(found.groups):
-        trace = _continued(heirs[n], group, before) if n in heirs else _begun(group, graph, before)
-        trace = _named(trace, group, graph, {each.name for each in (*earlier, *traces) if each.id != trace.id})
-        specialists = [name for name in group.specialists if name not in found.frontier]
-        traces.append(
-            replace(
-                trace,
-                executors=group.executors,
-                specialists=specialists,
-                maturity=_maturity(graph, group),
-                requests=group.requests,
-                coherence=round(group.coherence, 2),
-            )
-        )
-    parents = {trace.split_from for trace in traces}
-    frontier = []
-    for name, shares in found.frontier.items():
-        served = [traces[n].name for n in sorted(shares, key=lambda n: (-shares[n], n))]
-        frontier.append(Frontier(name, round(sum(shares.values()) - max(shares.values()), 3), served))
-    heirless = (each for each in earlier if each not in heirs.values())
-    gone = [replace(each, change="dissolved", coherence=0) for each in heirless if each.id not in archived]
-    traces = [replace(trace, change="split") if trace.id in parents else trace for trace in traces]
-    return Traces(
-        modularity=round(found.modularity, 4),
-        chance=round(found.chance, 4),
-        significant=found.significant,
+    forebears = _forebears(fresh.traces, earlier)
+    by_fresh_id: dict[str, Trace] = {}
+    for new in fresh.traces:
+        trace = _with_its_past(new, forebears.get(new.id), before)
+        taken = {other.name for other in (*earlier, *by_fresh_id.values()) if other.id != trace.id}
+        by_fresh_id[new.id] = replace(trace, name=_name(trace, graph, taken))
+    parents = {trace.split_from for trace in by_fresh_id.values()}
+    traces = [replace(trace, change="split") if trace.id in parents else trace for trace in by_fresh_id.values()]
+    frontier = [
+        replace(executor, traces=[by_fresh_id[fresh_id].name for fresh_id in executor.traces])
+        for executor in fresh.frontier
+    ]
+    gone = [old for old in earlier if old not in forebears.values() and old.id not in archived]
+    return replace(
+        fresh,
         traces=sorted(traces, key=lambda trace: (-trace.requests, trace.name)),
-        frontier=sorted(frontier, key=lambda each: (-each.harm, each.name)),
-        dissolved=sorted(gone, key=lambda trace: trace.name),
-        uses=graph.requests,
+        frontier=sorted(frontier, key=lambda executor: (-executor.harm, executor.name)),
+        dissolved=[replace(old, change="dissolved", coherence=0) for old in sorted(gone, key=lambda old: old.name)],
     )
 
 
-def render(found: Traces, read: str) -> bytes:
-    """Every value is JSON, which is YAML too, whatever a tool is called."""
-    data = {"read": read, **to_data(found)}
+def render(traces: Traces, cursor: str) -> bytes:
+    """The bytes of traces.yaml. Every value is JSON, which is YAML too, whatever a tool is called."""
+    data = {"read": cursor, **to_data(traces)}
     lines = [f"{key}: {json.dumps(value)}" for key, value in data.items() if not isinstance(value, list)]
     for key in ("traces", "frontier", "dissolved"):
-        lines.append(f"{key}:" + (" []" if not data[key] else ""))
+        lines.append(f"{key}:" if data[key] else f"{key}: []")
         for item in data[key]:
-            known = {name: value for name, value in item.items() if value is not None}
-            pairs = (f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in known.items())
+            pairs = (f"{name}: {json.dumps(item[name], ensure_ascii=False)}" for name in item if item[name] is not None)
             lines.append("  - " + "\n    ".join(pairs))
     return (_OPENING + "\n".join(lines) + "\n").encode()
 
 
 def without(text: str, executors: set[str]) -> str | None:
-    """For an erase: the file without any trace of these. The other traces keep their ids and names."""
+    """The file without the traces that have any of these executors, for an erase. The others keep their ids."""
     try:
-        found = parse(text)[0]
+        stored = parse(text)[0]
     except ValueError:
         return None
-    kept = [each for each in found.traces if executors.isdisjoint(each.executors)]
-    return render(Traces(traces=kept), "").decode()
+    others = [trace for trace in stored.traces if executors.isdisjoint(trace.executors)]
+    return render(Traces(traces=others), "").decode()
+
+
+def _trace_from(data: dict[str, Any]) -> Trace:
+    return Trace(
+        id=str(data["id"]),
+        name=one_line(str(data["name"]), 200),
+        executors=strings(data["executors"]),
+        specialists=strings(data["specialists"]),
+        maturity=str(data["maturity"]),
+        change=str(data["change"]),
+        split_from=str(data.get("split_from", "")) or None,
+        requests=int(data["requests"]),
+        coherence=float(data["coherence"]),
+    )
 
 
 def parse(text: str) -> tuple[Traces, str]:
-    """With the mark of what it had read. Raises ValueError."""
-
-    def trace(said: dict[str, Any]) -> Trace:
-        return Trace(
-            id=str(said["id"]),
-            name=one_line(str(said["name"]), 200),
-            executors=strings(said["executors"]),
-            specialists=strings(said["specialists"]),
-            maturity=str(said["maturity"]),
-            change=str(said["change"]),
-            split_from=str(said.get("split_from", "")) or None,
-            requests=int(said["requests"]),
-            coherence=float(said["coherence"]),
-        )
-
+    """The traces in the file, and its cursor. Raises ValueError."""
     try:
-        said: Any = Loader().load(text)
-        frontier = [
-            Frontier(str(each["name"]), float(each["harm"]), strings(each["traces"])) for each in said["frontier"]
-        ]
-        found = Traces(
-            modularity=float(said["modularity"]),
-            chance=float(said["chance"]),
-            significant=bool(as_bool(said["significant"])),
-            traces=list(map(trace, said["traces"])),
-            frontier=frontier,
-            dissolved=list(map(trace, said["dissolved"])),
-            uses=int(said["uses"]),
+        data: Any = Loader().load(text)
+        traces = Traces(
+            modularity=float(data["modularity"]),
+            chance=float(data["chance"]),
+            significant=bool(as_bool(data["significant"])),
+            traces=list(map(_trace_from, data["traces"])),
+            frontier=[
+                Frontier(str(row["name"]), float(row["harm"]), strings(row["traces"])) for row in data["frontier"]
+            ],
+            dissolved=list(map(_trace_from, data["dissolved"])),
+            uses=int(data["uses"]),
         )
-        return found, str(said["read"])
+        return traces, str(data["read"])
     except (BadYaml, Unreadable) as error:
         raise ValueError(error.reason) from None
     except (KeyError, TypeError, AttributeError):

@@ -9,7 +9,7 @@ _A_FEW_SESSIONS = 16 * 1024
 
 
 def tend(inbox: Inbox, least_bytes: int = 1) -> list[str]:
-    """Returns what is missing. With nothing new in the log, it reads and writes nothing."""
+    """Do the upkeep, and give what is missing. With nothing new in the log, it reads and writes nothing."""
     store = inbox.index.store
     if derived.unread_bytes(store, "tended")[0] < least_bytes:
         return []
@@ -23,7 +23,7 @@ def tend(inbox: Inbox, least_bytes: int = 1) -> list[str]:
 
 
 def age_if_due(inbox: Inbox) -> list[str]:
-    """It looks only while graph.yaml is up to date, when the clock is known at no cost."""
+    """Run the ager if a cycle is over. It looks only while graph.yaml is up to date, when the clock costs nothing."""
     store = inbox.index.store
     if derived.unread_bytes(store)[0]:
         return []
@@ -37,5 +37,5 @@ def age_if_due(inbox: Inbox) -> list[str]:
 
 
 def tend_unasked(inbox: Inbox) -> None:
-    """After sessions: not for every single one, since finding traces takes seconds."""
+    """Do the upkeep after every few sessions, since finding traces takes seconds."""
     tend(inbox, _A_FEW_SESSIONS)

@@ -5,8 +5,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 from support import TOKEN, git, read, refused, tree, write
-from toolbox import mnest, short_lived, some_uses, use
+from toolbox import mnest, script, short_lived, some_uses, use
 
+from memtool import Reader, Vault
 from memtool.mnestome.graph import Fold
 from memtool.mnestome.log_uses import programs
 
@@ -123,6 +124,25 @@ def test_a_failure_is_a_quality_mark_and_no_proto_mnest(vault):
     assert vault.executors("b").executors[0].failures == 1 and vault.synt().noise == []
     with refused("refused", "not missing"):
         vault.want("pdf_text")
+
+
+def test_only_an_outcome_of_success_is_left_out_of_the_log(vault):
+    vault.record([use("a", "b", project="success")])
+    vault.want("success")
+    assert [wanted.purpose for wanted in vault.synt().noise] == ["success"]
+    with Vault(vault.path, reader=Reader("claude-code", "shop")) as elsewhere:
+        assert elsewhere.suggest(after="a").executors == []
+
+
+def test_a_request_keeps_the_plain_script_that_ran_beside_a_fusion(vault, home):
+    pair, inputs = ["read_file", "count_words"], {"path": str(write(home, "a.txt", "one two"))}
+    script(vault, "greet", "print('{}')")
+    vault.record([use(*pair)])
+    vault.fuse(*pair, name="words_in_file")
+    vault.run(["greet"], context="greet and count")
+    vault.run(["words_in_file"], inputs, context="greet and count")
+    vault.defuse("words_in_file", reason="I need the text too")
+    assert mnest(vault, "greet", "read_file").uses == 1
 
 
 def test_a_torn_last_line_costs_only_itself(vault):

@@ -21,7 +21,7 @@ def kept_fold(store):
 
 
 def whole_fold(store):
-    events = [event for name in uses.files_of(store) for event in uses.read_file(store, name).events]
+    events = [event for name in uses.files_of(store) for event in uses.read_file(store, name)[0]]
     fold = Fold({}, 50)
     for event in uses.joined(sorted(events, key=lambda event: event[:3])):
         fold.take(event.data)

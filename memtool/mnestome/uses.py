@@ -5,6 +5,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import chain, count
 from typing import Any, NamedTuple
@@ -187,9 +188,9 @@ def appending(store: Store, events: Sequence[dict[str, Any]]) -> list[Change]:
     before = journal.on_disk(store, path)
     changes, data = [], bytearray(before or b"")
     time = store.clock().replace(microsecond=0)
-    if times := _TIME.findall(data[-32768:]):
+    with suppress(IndexError, ValueError):
         # A machine's times never run backwards, so its order is that of its lines.
-        time = max(time, datetime.fromisoformat(times[-1].decode()))
+        time = max(time, datetime.fromisoformat(_TIME.findall(data[-32768:])[-1].decode()))
     if data and not data.endswith(b"\n"):
         # After a torn last line, the next begins on a line of its own.
         data += b"\n"

@@ -154,6 +154,14 @@ def test_a_torn_last_line_costs_only_itself(vault):
     assert [each.line for each in vault.check().problems if "torn" in each.message] == [2]
 
 
+def test_a_last_line_with_an_impossible_time_does_not_stop_the_log(vault):
+    vault.record([use("a", "b")])
+    (place,) = (vault.path / "mnestome/uses").iterdir()
+    place.write_bytes(place.read_bytes() + b'{"time": "2026-13-01T00:00:00+00:00", "tools": ["a", "b"]}\n')
+    vault.record([use("a", "b")])
+    assert mnest(vault, "a", "b").uses == 2
+
+
 def test_a_hand_edit_of_the_graph_is_kept(vault):
     vault.record([use("a", "b"), use("c", "d")])
     lines = [line for line in read(vault, GRAPH).splitlines(True) if '["c", "d"]' not in line]

@@ -16,7 +16,7 @@ class Tickable:
 
 
 def items_of(finding: Finding) -> list[Tickable]:
-    return [Tickable(**each) for each in finding.details.get("items", ())]
+    return [Tickable(**fields) for fields in finding.details.get("items", ())]
 
 
 def with_items(finding: Finding, items: Iterable[Tickable]) -> Finding:
@@ -24,19 +24,23 @@ def with_items(finding: Finding, items: Iterable[Tickable]) -> Finding:
 
 
 def ticked(finding: Finding, numbers: Iterable[int]) -> Finding:
-    """With just these ticked, counted from 1."""
+    """The checklist with just these ticked, counted from 1."""
     items, chosen = items_of(finding), set(numbers)
     if not items:
         raise MemtoolError("usage", f"This {finding.kind} proposal is no checklist.", "Leave out --only.")
     if not chosen or not chosen <= set(range(1, len(items) + 1)):
-        said = f"The checklist has the numbers 1 to {len(items)}." if chosen else "Nothing is ticked."
-        raise MemtoolError("usage", f"{said} Nothing was changed.", "Choose some of them, or reject it.")
-    return with_items(finding, (replace(each, is_ticked=n in chosen) for n, each in enumerate(items, 1)))
+        why = f"The checklist has the numbers 1 to {len(items)}." if chosen else "Nothing is ticked."
+        raise MemtoolError("usage", f"{why} Nothing was changed.", "Choose some of them, or reject it.")
+    return with_items(finding, (replace(item, is_ticked=n in chosen) for n, item in enumerate(items, 1)))
 
 
 def numbers_in(typed: str) -> list[int]:
-    """From "1,3-5"."""
-    spans = [re.fullmatch(r"(\d{1,5})(?:[-–](\d{1,5}))?", each) for each in re.split(r"[\s,;]+", typed.strip(" ,"))]
-    if not all(span and int(span[1]) <= int(span[2] or span[1]) for span in spans):
-        raise MemtoolError("usage", f"{typed!r} is not a list of numbers.", "Write it as 1,3-5.")
-    return [n for span in spans if span for n in range(int(span[1]), int(span[2] or span[1]) + 1)]
+    """The numbers that a text such as "1,3-5" stands for."""
+    numbers: list[int] = []
+    for part in re.split(r"[\s,;]+", typed.strip(" ,")):
+        ends = re.fullmatch(r"(\d{1,5})(?:[-–](\d{1,5}))?", part)
+        span = range(int(ends[1]), int(ends[2] or ends[1]) + 1) if ends else ()
+        if not span:
+            raise MemtoolError("usage", f"{typed!r} is not a list of numbers.", "Write it as 1,3-5.")
+        numbers += span
+    return numbers

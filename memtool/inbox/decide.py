@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, count, did_you_mean, some
 from memtool.inbox import proposals
-from memtool.inbox.findings import GUIDE, Kind, Kinds
+from memtool.inbox.findings import GUIDE, Finding, Kind, Kinds
 from memtool.inbox.inbox import Inbox, Pending, pending
 from memtool.inbox.proposals import Proposal
 from memtool.search.catalog import Catalog
@@ -31,7 +31,8 @@ class Decided(Receipt):
 
 
 def named(waiting: Sequence[Pending], name: str) -> Pending | None:
-    return next((each for each in waiting if name in (each.id, each.file and each.file.path)), None)
+    """The proposal with this id or path."""
+    return next((proposal for proposal in waiting if name in (proposal.id, proposal.path)), None)
 
 
 def not_found(catalog: Catalog, name: str) -> MemtoolError:
@@ -43,7 +44,7 @@ def not_found(catalog: Catalog, name: str) -> MemtoolError:
 
 
 def closing(store: Store, waiting: Pending, decision: str, reason: str = "") -> list[Change]:
-    """Out of the inbox and into the record. What was forged leaves none, lest it silence the real thing."""
+    """The changes that move a proposal into the record. A forged one leaves none, lest it silence the real thing."""
     changes = [Change(waiting.path, journal.on_disk(store, waiting.path), None)]
     if waiting.is_genuine:
         guards.require_no_secret(None, reason)
@@ -72,7 +73,7 @@ def _rechecked(inbox: Inbox, waiting: Pending) -> list[Change]:
 
 
 def _to_edit(inbox: Inbox, waiting: Pending) -> list[Change]:
-    """Versions are combined in the first file of the plan, even where accepting would leave that as it is."""
+    """The plan for the editor. Versions are combined in its first file, even where a yes would leave that alone."""
     changes, kind = _rechecked(inbox, waiting), inbox.kinds[waiting.finding.kind]
     return kind.plan(inbox.index, waiting.finding) if kind.for_editor else changes
 
@@ -81,54 +82,63 @@ def accept(inbox: Inbox, waiting: Pending, editor: Editor | None, reason: str) -
     if editor is None:
         return _accept(inbox, waiting, None, reason)
     changes = _to_edit(inbox, waiting)
-    given = _editable(inbox.kinds[waiting.finding.kind], changes)
+    original = _editable(inbox.kinds[waiting.finding.kind], changes)
     store, path = inbox.index.store, changes[0].path
-    return edit_copy(store, path, given, editor, lambda left: _accept(inbox, waiting, (given, left), reason))
+    return edit_copy(store, path, original, editor, lambda left: _accept(inbox, waiting, (original, left), reason))
+
+
+def accept_at_once(inbox: Inbox, finding: Finding, reason: str = "") -> Decided:
+    """Accept a finding that never waited in the inbox, since the person has just asked for it."""
+    return accept(inbox, inbox.as_pending(finding), None, reason)
+
+
+def _as_edited(kind: Kind, changes: list[Change], original: bytes, edited: bytes) -> list[Change]:
+    """A plan with the person's own version of its first file."""
+    first, left = changes[0], _without_guides(changes[0].path, edited)
+    if _editable(kind, changes) != original:
+        message = f"{first.path} changed while you were editing it. Nothing was written."
+        raise MemtoolError("changed", message, "Try again.")
+    is_as_it_was = left == first.before and GUIDE not in as_text(original)
+    if not guards.require_readable(first.path, left).body.strip() or is_as_it_was:
+        raise MemtoolError("refused", "You left it empty or as it was, so nothing was done.", "Decide anew.")
+    # A memory that was to go is corrected instead, and nothing goes with it.
+    return [replace(first, after=left), *(changes[1:] if first.after else [])]
 
 
 def _accept(inbox: Inbox, waiting: Pending, edited: tuple[bytes, bytes] | None, reason: str) -> Decided:
-    """`edited` holds the editable file as the person was given it, and as they left it."""
+    """Carry out a proposal. `edited` holds the editable file as the person was given it, and as they left it."""
     store, finding = inbox.index.store, waiting.finding
     with transaction(store) as current:
-        changes, shown = (_to_edit if edited else _rechecked)(inbox, waiting), inbox.shown(waiting)
-        kind = inbox.kinds[finding.kind]
-        verb = kind.verb_for(finding)
+        changes = _to_edit(inbox, waiting) if edited else _rechecked(inbox, waiting)
+        shown, kind = inbox.shown(waiting), inbox.kinds[finding.kind]
+        verb = "edit" if edited and not changes[0].after else kind.verb_for(finding)
         if edited:
-            first, left = changes[0], _without_guides(changes[0].path, edited[1])
-            if _editable(kind, changes) != edited[0]:
-                message = f"{first.path} changed while you were editing it. Nothing was written."
-                raise MemtoolError("changed", message, "Try again.")
-            is_as_it_was = left == first.before and GUIDE not in as_text(edited[0])
-            if not guards.require_readable(first.path, left).body.strip() or is_as_it_was:
-                raise MemtoolError("refused", "You left it empty or as it was, so nothing was done.", "Decide anew.")
-            # A memory that was to go is corrected instead, and nothing goes with it.
-            changes = [replace(first, after=left), *(changes[1:] if first.after else [])]
-            verb = verb if first.after else "edit"
+            changes = _as_edited(kind, changes, *edited)
         for change in changes:
             guards.require_no_secret(None, as_text(change.after), as_text(change.before))
-        named = [change.path for change in changes] if kind.together else list(finding.refs)
-        summary = f"{verb.capitalize()} {some(named, 2)}"
-        # The log tells two rules from one file apart.
-        summary += f": {one_line(finding.details['rule'], 60)}" if "rule" in finding.details else ""
+        paths = [change.path for change in changes]
+        summary = f"{verb.capitalize()} {some(paths if kind.together else list(finding.refs), 2)}"
+        if "rule" in finding.details:
+            # The log tells two rules from one file apart.
+            summary += f": {one_line(finding.details['rule'], 60)}"
         # A model's wording stays out of commit messages, where an erase would not know it.
-        why = f"proposal {waiting.id}" + ("" if kind.is_on_a_reading(finding) else f": {finding.why}")
-        operation = Operation("accept", PERSON, summary, reason or why)
+        why = f"proposal {waiting.id}" if kind.is_on_a_reading(finding) else f"proposal {waiting.id}: {finding.why}"
+        operation = Operation(kind.own_operation or "accept", PERSON, summary, reason or why)
         record = closing(store, waiting, "accepted", reason)
         if kind.before:
             kind.before(inbox.index, finding, changes)
         if kind.own_operation:
-            receipt = current.apply(replace(operation, name=kind.own_operation), changes)
+            receipt = current.apply(operation, changes)
             current.apply(Operation("close", PERSON, f"Close the proposal {waiting.id}"), record)
         else:
             receipt = current.apply(operation, changes + record)
-    paths = [change.path for change in changes]
     receipt.missing.extend(_follow_up(inbox, [waiting]))
     return Decided(decision="accepted", proposals=[shown], paths=paths, **vars(receipt))
 
 
 def _follow_up(inbox: Inbox, decided: Sequence[Pending]) -> list[str]:
-    """The decision stands even if this fails."""
-    steps = {inbox.kinds[each.finding.kind].after for each in decided if each.finding.kind in inbox.kinds}
+    """Recompute derived files, and give what is missing. The decision stands even if this fails."""
+    steps = {inbox.kinds[waiting.finding.kind].after for waiting in decided if waiting.finding.kind in inbox.kinds}
     try:
         return [line for step in steps if step for line in step(inbox.index)]
     except MemtoolError as error:
@@ -148,24 +158,25 @@ def require_kind(kinds: Kinds, kind: str | None) -> None:
 
 
 def reject(inbox: Inbox, chosen: Sequence[Pending], never: Sequence[str], reason: str) -> Decided:
-    """What `never` covers leaves the inbox with them."""
+    """Reject these proposals, and with them all that `never` covers."""
     store = inbox.index.store
     with transaction(store) as current:
         catalog, changes = inbox.index.catalog(), []
         if never:
             declined = replace(catalog.settings, never_propose=tuple(never))
-            covered = (e for e in pending(catalog) if declined.declines(e.finding.kind, e.finding.refs))
+            covered = (other for other in pending(catalog) if declined.declines(other.finding.kind, other.finding.refs))
             chosen = [*chosen, *covered]
             listed = list(dict.fromkeys([*catalog.settings.never_propose, *never]))
             changes.append(setting_change(store, "never_propose", listed))
-        chosen = list({each.id: each for each in chosen}.values())
-        results = [inbox.shown(each, inbox.problem_with(each)) for each in chosen]
+        chosen = list({waiting.id: waiting for waiting in chosen}.values())
+        results = [inbox.shown(waiting, inbox.problem_with(waiting)) for waiting in chosen]
         # Clearing the inbox wholesale answers no question.
         is_answer = len(chosen) == 1 and not never and not results[0].problem
         if is_answer and (answer := inbox.kinds[chosen[0].finding.kind].rejecting):
             changes += answer(inbox.index, chosen[0].finding)
         paths = [change.path for change in changes if change.before != change.after]
-        changes += [change for each in chosen for change in closing(store, each, "rejected", reason)]
+        for waiting in chosen:
+            changes += closing(store, waiting, "rejected", reason)
         what = f"{chosen[0].finding.kind} {chosen[0].id}" if len(chosen) == 1 else count(len(chosen), "proposal")
         summary = f"Reject {what}" + (f", and never {some(list(never))}" if never else "")
         receipt = current.apply(Operation("reject", PERSON, summary, reason), changes) if chosen or paths else Receipt()

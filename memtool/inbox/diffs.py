@@ -29,9 +29,12 @@ def diff_of(changes: Iterable[Change]) -> str:
     return "\n".join(lines)
 
 
+def _changed_lines(diff: str) -> Counter[str]:
+    # A rule is stamped with the day on which it is accepted, which its proposal could not know.
+    unstamped = re.sub(r"; promoted \d{4}-\d\d-\d\d -->", "", diff)
+    return Counter(line for line in unstamped.split("\n") if line.startswith(("+", "-")))
+
+
 def stays_within(diff: str, shown: str) -> bool:
     """Whether every file and line that `diff` touches was shown. The lines around them may have moved on."""
-    # A rule is stamped with the day on which it is accepted, which its proposal could not know.
-    unstamped = (re.sub(r"; promoted \d{4}-\d\d-\d\d -->", "", each) for each in (diff, shown))
-    own, seen = (Counter(line for line in each.split("\n") if line.startswith(("+", "-"))) for each in unstamped)
-    return own <= seen
+    return _changed_lines(diff) <= _changed_lines(shown)

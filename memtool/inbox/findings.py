@@ -76,7 +76,6 @@ class Kind:
     """Its diff is always shown whole."""
     checks: Callable[[Index, Finding], list[OfferedCheck]] | None = None
     """What could enforce the rule that it brings. Worked out when it is shown, since the logs are not for its file."""
-
     excerpts: Callable[[Index, Finding], list[str]] | None = None
     """What a card shows of each ref, where that is not all of it."""
     forms: Callable[[Finding], Sequence[Form]] = lambda _: ()
@@ -91,7 +90,7 @@ class Kind:
     """A reading is in effect already, so such a card is offered in a session and never waits in the inbox."""
 
     def is_on_a_reading(self, finding: Finding) -> bool:
-        """Also for the one card, where a kind has both sorts."""
+        """Whether a card is about a reading: as all of its kind are, or as it says itself."""
         return self.is_about_readings or bool(finding.details.get("on_a_reading"))
 
     def verb_for(self, finding: Finding) -> str:
@@ -106,14 +105,14 @@ def fingerprint(*parts: object) -> str:
 
 
 def fingerprint_of(entry: Entry) -> str:
-    """A new tag is no new evidence, and neither is a new name for a memory with an id."""
+    """A digest of what a memory says. A new tag does not change it, nor a new name for a memory with an id."""
     return fingerprint(entry.ref, entry.text_key)
 
 
 def finding_about(
     kind: str, entries: Sequence[Entry], why: str, value: float, day: datetime.date, *grounds: object
 ) -> Finding:
-    """It rests on what the entries say, and on each of `grounds`."""
+    """A finding that rests on what the entries say, and on each of `grounds`."""
     refs = tuple(entry.path for entry in entries)
     fingerprints = (*map(fingerprint_of, entries), *map(fingerprint, grounds))
     return Finding(kind=kind, refs=refs, why=why, fingerprints=fingerprints, value=value, date=day)
@@ -123,7 +122,7 @@ def with_checks(finding: Finding, offered: Sequence[OfferedCheck]) -> Finding:
     if not offered:
         hint = "Leave out --check. You can write one under the rule in charter.md: deny command: `git push *--force*`"
         raise MemtoolError("refused", "No rule here forbids a command or a path by name. Nothing was changed.", hint)
-    checks = [each.check for each in offered]
+    checks = [offer.check for offer in offered]
     return replace(finding, details={**finding.details, "checks": checks, "verb": "promote"})
 
 

@@ -61,18 +61,20 @@ def most_valuable(finding: Finding) -> tuple[float, tuple[str, ...], str]:
 
 
 def pending_paths(catalog: Catalog) -> list[str]:
-    return [e.path for e in catalog.entries.values() if e.kind == "proposal" and not e.facts_of("decision")]
+    entries = catalog.entries.values()
+    return [entry.path for entry in entries if entry.kind == "proposal" and not entry.facts_of("decision")]
 
 
 def pending(catalog: Catalog) -> list[Pending]:
-    documents = [catalog.store.read(path) for path in pending_paths(catalog)]
-    genuine = _genuine(catalog.store, documents)
-    found = [Pending(each.name, *proposals.parse(each), each, each.path in genuine) for each in documents]
-    return sorted(found, key=lambda each: (not each.is_genuine, most_valuable(each.finding)))
+    """What waits in the inbox: the most valuable first, and the forged last."""
+    files = [catalog.store.read(path) for path in pending_paths(catalog)]
+    forged = _forged(catalog.store, files)
+    waiting = [Pending(file.name, *proposals.parse(file), file, file.path not in forged) for file in files]
+    return sorted(waiting, key=lambda proposal: (not proposal.is_genuine, most_valuable(proposal.finding)))
 
 
-def _genuine(store: Store, documents: list[Document]) -> set[str]:
-    """Those that hold what a `propose` operation wrote. A hand edit is committed under another name."""
+def _forged(store: Store, documents: list[Document]) -> set[str]:
+    """The paths that do not hold what a `propose` operation wrote. A hand edit is committed under another name."""
     doubted = {document.path: document.data.replace(b"\r\n", b"\n") for document in documents}
 
     def settle(written: dict[str, bytes | None]) -> None:
@@ -81,13 +83,16 @@ def _genuine(store: Store, documents: list[Document]) -> set[str]:
                 del doubted[path]
 
     for entry in map(journal.load, journal.waiting(store)):
-        settle({change.path: change.after for change in entry.changes if entry.operation.name == "propose"})
-    for made in log.entries(store, "--grep=^Memtool-Operation: propose$") if doubted else ():
-        if paths := [path for path in made.paths if path in doubted]:
-            settle(store.git.contents(made.commit, paths))
+        if entry.operation.name == "propose":
+            settle({change.path: change.after for change in entry.changes})
+    if not doubted:
+        return set()
+    for proposed in log.entries(store, "--grep=^Memtool-Operation: propose$"):
+        if paths := [path for path in proposed.paths if path in doubted]:
+            settle(store.git.contents(proposed.commit, paths))
         if not doubted:
             break
-    return {document.path for document in documents} - doubted.keys()
+    return set(doubted)
 
 
 class Refusals:
@@ -99,11 +104,11 @@ class Refusals:
         for entry in catalog.entries.values():
             if entry.kind == "proposal" and entry.facts_of("decision") == ["rejected"]:
                 fingerprints = set(entry.facts_of("evidence"))
-                for each in fingerprints:
-                    self._rejected["".join(entry.facts_of("action")), each].append(fingerprints)
+                for fingerprint in fingerprints:
+                    self._rejected["".join(entry.facts_of("action")), fingerprint].append(fingerprints)
 
     def rejected(self, kind: str, fingerprints: tuple[str, ...]) -> bool:
-        """Less evidence than was rejected is no new evidence."""
+        """Whether this evidence was rejected, perhaps together with more."""
         return any(earlier.issuperset(fingerprints) for earlier in self._rejected.get((kind, fingerprints[0]), ()))
 
     def covers(self, kind: str, refs: Iterable[str], fingerprints: tuple[str, ...]) -> bool:
@@ -113,8 +118,8 @@ class Refusals:
         return self.covers(finding.kind, finding.refs, finding.fingerprints)
 
 
-def _unfit(data: bytes, ignored: bool) -> str:
-    """A proposal is committed, so it may hold nothing that is kept out of history."""
+def _unfit(data: bytes, ignored: bool = False) -> str:
+    """Why a proposal's file cannot be committed. Empty if it can."""
     if len(data) > _LARGEST:
         return "the change is too large"
     return "git keeps some of its text out of history" if ignored or new_secret(data.decode()) else ""
@@ -122,24 +127,25 @@ def _unfit(data: bytes, ignored: bool) -> str:
 
 def submit(current: Transaction, catalog: Catalog, finding: Finding, changes: list[Change]) -> Proposed:
     """File an agent's proposal. In a full inbox it displaces only what memtool can find again."""
-    path, data = proposals.pending_path(finding.id), proposals.render(finding, diff_of(changes))
+    path, diff = proposals.pending_path(finding.id), diff_of(changes)
+    data = proposals.render(finding, diff)
     if finding in Refusals(catalog):
         raise MemtoolError("refused", "The person has already said no to this.", "Do not propose it again.")
     if why := _unfit(data, bool(current.store.git.ignored(change.path for change in changes))):
         raise MemtoolError("refused", f"This cannot wait in the inbox: {why}.", "Tell the person instead.")
     waiting = pending(catalog)
-    same = next((each for each in waiting if each.id == finding.id and each.file), None)
-    if same and same.is_genuine and (changes[0].before is None or stays_within(diff_of(changes), same.diff)):
+    same = next((other for other in waiting if other.id == finding.id), None)
+    if same and same.is_genuine and (changes[0].before is None or stays_within(diff, same.diff)):
         return Proposed(id=finding.id, path=path, missing=["It was in the inbox already."])
-    made = [Change(path, journal.on_disk(current.store, path), data)]
+    filing = [Change(path, journal.on_disk(current.store, path), data)]
     if not same and len(waiting) >= MOST_PENDING:
-        spare = next((each.file for each in reversed(waiting) if each.finding.by == MEMTOOL), None)
+        spare = next((other.file for other in reversed(waiting) if other.finding.by == MEMTOOL), None)
         if spare is None:
             hint = "Tell the person what you wanted, and that `memtool inbox` awaits them."
             message = f"The inbox is full ({len(waiting)} proposals). Nothing was written."
             raise MemtoolError("refused", message, hint, is_full=True)
-        made.append(Change(spare.path, spare.data, None))
-    receipt = current.apply(Operation("propose", finding.by, f"Propose {finding.kind} {finding.id}"), made)
+        filing.append(Change(spare.path, spare.data, None))
+    receipt = current.apply(Operation("propose", finding.by, f"Propose {finding.kind} {finding.id}"), filing)
     return Proposed(id=finding.id, path=path, **vars(receipt))
 
 
@@ -162,8 +168,12 @@ class Inbox:
             raise outdated("there is nothing left to change")
         return changes
 
+    def as_pending(self, finding: Finding) -> Pending:
+        """A finding with today's diff. Raises as `planned` does."""
+        return Pending(finding.id, finding, diff_of(self.planned(finding)))
+
     def rechecked(self, waiting: Pending) -> list[Change]:
-        """The change is never taken from the file: it is worked out again, and must be what the file shows."""
+        """A proposal's changes. They are never taken from its file: they are worked out again, and must match it."""
         if not waiting.is_genuine:
             raise MemtoolError("refused", _NOT_GENUINE, "Reject it. To accept in other words, use `accept --edit`.")
         changes = self.planned(waiting.finding)
@@ -173,25 +183,27 @@ class Inbox:
 
     def shown(self, waiting: Pending, problem: str | None = None) -> Proposal:
         finding = waiting.finding
-        checks = None if problem else self.kinds[finding.kind].checks
-        return Proposal(
+        proposal = Proposal(
             id=waiting.id,
             kind=finding.kind,
             refs=list(finding.refs),
             why=finding.why,
             evidence=list(finding.evidence),
-            effect="" if problem else self.kinds[finding.kind].effect(finding),
+            effect="",
             diff=waiting.diff,
             by=finding.by,
             date=waiting.file.date if waiting.file else finding.date,
             value=round(finding.value, 2),
             path=waiting.file.path if waiting.file else None,
             problem=problem,
-            checks=checks(self.index, finding) if checks else [],
             quote=str(finding.details["quote"]) if "quote" in finding.details else None,
-            forms=[] if problem else [each.name for each in self.kinds[finding.kind].forms(finding)],
-            items=[] if problem else items_of(finding),
         )
+        if problem:
+            return proposal
+        kind = self.kinds[finding.kind]
+        checks = kind.checks(self.index, finding) if kind.checks else []
+        forms = [form.name for form in kind.forms(finding)]
+        return replace(proposal, effect=kind.effect(finding), checks=checks, forms=forms, items=items_of(finding))
 
     def problem_with(self, waiting: Pending) -> str | None:
         try:
@@ -202,51 +214,51 @@ class Inbox:
 
     def listing(self) -> Waiting:
         with self.index.held():
-            found = [self.shown(each, self.problem_with(each)) for each in pending(self.index.catalog())]
-        return Waiting(sorted(found, key=lambda proposal: proposal.problem is not None))
+            shown = [self.shown(waiting, self.problem_with(waiting)) for waiting in pending(self.index.catalog())]
+        return Waiting(sorted(shown, key=lambda proposal: proposal.problem is not None))
 
     def offer(self, findings: Iterable[Finding], replacing: str = "") -> Receipt:
         """Restock with those that can be planned. Earlier proposals of the kind `replacing` make way."""
         with transaction(self.index.store) as current:
-            found = []
+            new = []
             with self.index.held():
                 for finding in findings:
                     with suppress(MemtoolError):
-                        found.append(Pending(finding.id, finding, diff_of(self.planned(finding))))
-            return self.restock(current, found, replacing)
+                        new.append(self.as_pending(finding))
+            return self.restock(current, new, replacing)
 
-    def restock(self, current: Transaction, found: Iterable[Pending], replacing: str = "") -> Receipt:
+    def restock(self, current: Transaction, offered: Iterable[Pending], replacing: str = "") -> Receipt:
         """Leave the most valuable of the old and the new in the inbox, and clear out memtool's outdated ones."""
         catalog = self.index.catalog()
-        old, refusals = pending(catalog), Refusals(catalog)
-        own = [each for each in old if self._can_find_again(each)]
-        others = {each.id for each in old if not self._can_find_again(each)}
-        candidates = {each.id: each for each in found if each.id not in others and each.finding not in refusals}
+        waiting, refusals = pending(catalog), Refusals(catalog)
+        movable = [old for old in waiting if self._can_find_again(old)]
+        staying = {old.id for old in waiting if not self._can_find_again(old)}
+        candidates = {new.id: new for new in offered if new.id not in staying and new.finding not in refusals}
         with self.index.held():
-            for each in own:
-                is_replaced = each.finding.kind == replacing and each.id not in candidates
-                if not is_replaced and each.finding not in refusals and not self.problem_with(each):
-                    candidates[each.id] = each
-        chosen, missing = _most_valuable_files(list(candidates.values()), MOST_PENDING - len(others))
-        receipt = _leave(current, dict.fromkeys(each.path for each in own) | chosen)
+            for old in movable:
+                is_replaced = old.finding.kind == replacing and old.id not in candidates
+                if not is_replaced and old.finding not in refusals and not self.problem_with(old):
+                    candidates[old.id] = old
+        chosen, missing = _most_valuable_files(list(candidates.values()), MOST_PENDING - len(staying))
+        receipt = _leave(current, dict.fromkeys(old.path for old in movable) | chosen)
         return replace(receipt, missing=receipt.missing + missing)
 
     def _can_find_again(self, waiting: Pending) -> bool:
-        """What another version proposed, this one cannot."""
+        """Whether memtool found it by itself. What another version proposed, this one cannot find."""
         return waiting.finding.by == MEMTOOL and waiting.is_genuine and waiting.finding.kind in self.kinds
 
 
 def _most_valuable_files(candidates: list[Pending], room: int) -> tuple[dict[str, bytes], list[str]]:
-    """And what is missing."""
+    """The files of as many candidates as there is room for, and what is missing."""
     chosen, unfit = dict[str, bytes](), 0
-    for each in sorted(candidates, key=lambda each: most_valuable(each.finding)):
+    for candidate in sorted(candidates, key=lambda candidate: most_valuable(candidate.finding)):
         if len(chosen) >= room:
             break
-        data = each.file.data if each.file else proposals.render(each.finding, each.diff)
-        if _unfit(data, False):
+        data = candidate.file.data if candidate.file else proposals.render(candidate.finding, candidate.diff)
+        if _unfit(data):
             unfit += 1
         else:
-            chosen[each.path] = data
+            chosen[candidate.path] = data
     missing = [f"{count(unfit, 'finding')} cannot be committed; `memtool prune` shows them."] if unfit else []
     if left := len(candidates) - len(chosen) - unfit:
         missing.append(f"{count(left, 'more finding')} did not fit into the inbox.")
@@ -254,6 +266,7 @@ def _most_valuable_files(candidates: list[Pending], room: int) -> tuple[dict[str
 
 
 def _leave(current: Transaction, files: Mapping[str, bytes | None]) -> Receipt:
+    """Leave these files in the inbox. One without bytes goes."""
     changes = [Change(path, journal.on_disk(current.store, path), files[path]) for path in sorted(files)]
     if not (changes := [change for change in changes if change.before != change.after]):
         return Receipt()
@@ -263,13 +276,13 @@ def _leave(current: Transaction, files: Mapping[str, bytes | None]) -> Receipt:
 
 
 def check_proposals(store: Store, documents: list[Document]) -> Iterator[Problem]:
-    waiting = [each for each in documents if each.kind == "proposal" and not each.header.get("decision")]
+    waiting = [file for file in documents if file.kind == "proposal" and not file.header.get("decision")]
     try:
-        genuine = _genuine(store, waiting)
+        forged = _forged(store, waiting)
     except MemtoolError:
         # Damaged history is reported on its own.
         return
     for document in waiting:
-        if document.path not in genuine:
+        if document.path in forged:
             message = "this proposal is not as memtool wrote it, so it cannot be accepted"
             yield Problem(document.path, 1, message, f"Run `memtool reject {document.name}`.")

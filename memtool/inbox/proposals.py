@@ -46,12 +46,12 @@ class Proposal:
     """For a checklist: what it lists. Accepting takes those that are ticked."""
 
 
-def pending_path(own_id: str) -> str:
-    return f"{FOLDER}/{own_id}.md"
+def pending_path(proposal_id: str) -> str:
+    return f"{FOLDER}/{proposal_id}.md"
 
 
-def record_path(own_id: str) -> str:
-    return f"{FOLDER}/decided/{own_id}.md"
+def record_path(proposal_id: str) -> str:
+    return f"{FOLDER}/decided/{proposal_id}.md"
 
 
 def _header(finding: Finding) -> dict[str, str | list[str]]:
@@ -77,7 +77,7 @@ def render(finding: Finding, diff: str) -> bytes:
 
 
 def render_record(finding: Finding, decision: str, today: datetime.date, reason: str) -> bytes:
-    """It holds none of the memories' text."""
+    """The record of a decision. It holds none of the memories' text."""
     header = _header(finding) | {"decision": decision, "date": today.isoformat()}
     text = f"{decision.capitalize()}: {one_line(reason)}" if reason.strip() else f"{decision.capitalize()}."
     return fill("proposal.md", header, text).encode(errors="replace")
@@ -85,20 +85,20 @@ def render_record(finding: Finding, decision: str, today: datetime.date, reason:
 
 def parse(document: Document) -> tuple[Finding, str]:
     """The finding and its diff, as far as they can be read. Nothing here says that they can be trusted."""
-    found, value = _BODY.match(document.body), document.header.text("value")
+    parts, value = _BODY.match(document.body), document.header.text("value")
     try:
-        details = json.loads(found["details"] or "{}") if found else {}
+        details = json.loads(parts["details"] or "{}") if parts else {}
     except (ValueError, RecursionError):
         details = {}
     finding = Finding(
         kind=document.header.text("action") or "unknown",
         refs=tuple(document.listed("refs")),
         why=one_line(document.body.strip().partition("\n")[0], 1000),
-        evidence=tuple(line[2:] for line in found["evidence"].splitlines()) if found else (),
+        evidence=tuple(line[2:] for line in parts["evidence"].splitlines()) if parts else (),
         fingerprints=tuple(document.listed("evidence")),
         value=min(int(value), 100) / 100 if re.fullmatch("[0-9]{1,3}", value) else 0,
         date=document.date or datetime.date.min,
         by=document.by,
         details=details if isinstance(details, dict) else {},
     )
-    return finding, found["diff"] if found else ""
+    return finding, parts["diff"] if parts else ""

@@ -37,13 +37,17 @@ class Survey:
         self.refusals = Refusals(catalog)
         self.missing = catalog.missing(Reader())
         sources = tuple(f"@{name}/" for name in self.store.sources())
-        own = [e for e in catalog.standing(Reader()) if catalog.settings.prunes(e.path, e.tag_list)]
-        own = sorted((e for e in own if not e.path.startswith(sources)), key=lambda entry: entry.path)
-        own = [entry for entry in own if not _TEMPLATE.search(entry.path)]
+        prunable = [
+            entry for entry in catalog.standing(Reader()) if catalog.settings.prunes(entry.path, entry.tag_list)
+        ]
+        prunable = [
+            entry for entry in prunable if not entry.path.startswith(sources) and not _TEMPLATE.search(entry.path)
+        ]
+        prunable.sort(key=lambda entry: entry.path)
         # A proposal would carry their text into history.
         self.ignored = self.store.git.all_ignored()
-        self.memories = [entry for entry in own if not entry.path.startswith(self.ignored)]
-        if left := len(own) - len(self.memories):
+        self.memories = [entry for entry in prunable if not entry.path.startswith(self.ignored)]
+        if left := len(prunable) - len(self.memories):
             self.missing.append(f"{count(left, 'memory', 'memories')} that git ignores went unexamined.")
         self._documents: dict[str, Document] = {}
 
@@ -57,13 +61,13 @@ class Survey:
         return self._documents[entry.path]
 
     def origin(self, entry: Entry) -> str:
-        """A line of evidence."""
+        """Where a memory comes from, as a line of evidence."""
         facts = Provenance(**provenance(self.catalog, Reader(), entry))
         return f"{entry.path}: {replace(facts, age_days=None).origin}"
 
     def finding(self, kind: str, entries: list[Entry], why: str, value: float, *grounds: object) -> Finding:
-        found = finding_about(kind, entries, why, value, self.today, *grounds)
-        return replace(found, evidence=tuple(map(self.origin, entries)))
+        finding = finding_about(kind, entries, why, value, self.today, *grounds)
+        return replace(finding, evidence=tuple(map(self.origin, entries)))
 
 
 Finder: TypeAlias = Callable[[Survey], Iterable[Finding]]

@@ -48,8 +48,10 @@ def amended(index: Index, reader: Reader, document: Document, wanted: Edit, allo
     if reader.agent and new_body != body and document.header.get("claimed"):
         text = set_key(text, "claimed", [f"{index.store.today()} edited"], document.path)
     new = guards.require_readable(document.path, document.encoding.encode(text, document.path))
-    if {"source", "from"} & set(map(str.lower, wanted.header)) and "://" not in (new.header.text("source") or "://"):
-        gate.require_source(new.header.text("source"), new.from_)
+    source, sets_origin = new.header.text("source"), any(key.lower() in ("source", "from") for key in wanted.header)
+    # A web address may stand as the source.
+    if sets_origin and source and "://" not in source:
+        gate.require_source(source, new.from_)
     return new
 
 
@@ -75,7 +77,7 @@ def _replaced(document: Document, body: str, old: str, new: str) -> str:
     if is_heading:
         # `## Errands` must not pick `## Errands (weekend)` or `### Errands`.
         pattern = rf"(?<![^\r\n]){pattern}(?=[ \t]*(?![^\r\n]))"
-    spans = [found.span(1) for found in re.finditer(f"(?=({pattern}))", body)]
+    spans = [match.span(1) for match in re.finditer(f"(?=({pattern}))", body)]
     if len(spans) == 1:
         return body[: spans[0][0]] + with_line_end(new, line_end(document.text)) + body[spans[0][1] :]
     if spans:
@@ -88,36 +90,36 @@ def _replaced(document: Document, body: str, old: str, new: str) -> str:
         hint = "Show the memory and copy the text exactly."
         if is_heading:
             plain = readable(with_line_end(body))
-            headings = [plain.split("\n")[each.start] for each in blocks.headings(plain)]
+            headings = [plain.split("\n")[heading.start] for heading in blocks.headings(plain)]
             hint = f"Its headings are: {'; '.join(headings)}" if headings else "It has no headings."
     raise MemtoolError("refused", f"{cause}{where}. Nothing was written.", hint, cause=f"{cause}.")
 
 
 def _new_header(index: Index, reader: Reader, document: Document, text: str, wanted: Edit) -> str:
-    for key, given in wanted.header.items():
+    for key, value in wanted.header.items():
         if not re.fullmatch(r"\w[\w -]{0,63}", key) or key.lower() == "id":
             raise MemtoolError("usage", f"The key {key!r} cannot be set.", "Name a plain word other than `id`.")
         if reader.agent and key not in _AGENT_KEYS:
             message = f"An agent cannot change `{key}`. Nothing was written."
             raise MemtoolError("refused", message, f"It can change: {', '.join(_AGENT_KEYS)}.")
-        text = set_key(text, key, _header_value(index, key.lower(), given), document.path)
+        text = set_key(text, key, _header_value(index, key.lower(), value), document.path)
     if wanted.add_tags or wanted.remove_tags:
         add, remove = (tags_in([*",".join(tags).split(",")]) for tags in (wanted.add_tags, wanted.remove_tags))
         text = change_tags(text, add, remove, document.path)
     return text
 
 
-def _header_value(index: Index, key: str, given: str | bool | None) -> "Writable | None":
-    if given is None or isinstance(given, bool):
-        return given
-    given = str(given)
-    guards.require_text(given, f"value of `{key}`")
-    if key in ("date", "due", "verified") or (key, given) == ("done", "today"):
-        return given_date(given, key, index.store.today()).isoformat()
+def _header_value(index: Index, key: str, value: str | bool | None) -> "Writable | None":
+    if value is None or isinstance(value, bool):
+        return value
+    value = str(value)
+    guards.require_text(value, f"value of `{key}`")
+    if key in ("date", "due", "verified") or (key, value) == ("done", "today"):
+        return given_date(value, key, index.store.today()).isoformat()
     if key in ("asked", "private"):
-        if as_bool(given) is None:
-            raise MemtoolError("usage", f"`{key}` cannot be {given!r}.", "Write `true` or `false`.")
-        return as_bool(given)
-    if given in ("true", "false") and key not in KEYS:
-        return given == "true"
-    return tags_in(given) if key in ("tags", "cites") else given
+        if as_bool(value) is None:
+            raise MemtoolError("usage", f"`{key}` cannot be {value!r}.", "Write `true` or `false`.")
+        return as_bool(value)
+    if value in ("true", "false") and key not in KEYS:
+        return value == "true"
+    return tags_in(value) if key in ("tags", "cites") else value

@@ -16,25 +16,25 @@ STAYS = "It is served as provisional until a session on another day saves it aga
 
 
 def claim(catalog: Catalog, session: str) -> str:
-    """The day comes from the clock: a memory's `date` is the agent's to choose."""
+    """An entry for a memory's `claimed`. The day comes from the clock, since `date` is the agent's to choose."""
     return f"{catalog.store.today()} {session}"
 
 
 def restated(catalog: Catalog, reader: Reader, text: str) -> list[Entry]:
     """Provisional memories that say all of this, in much the same words."""
-    new, found = Wording(text), []
+    new, entries = Wording(text), []
     for document in gate.sharing_words(catalog, reader, text):
-        if is_provisional(catalog, entry := catalog.entries[document.path]):
-            verdict = judge(old := Wording(document.body), new, None, None)
-            if verdict and verdict.relation == "same" and _in_order(new, old):
-                found.append(entry)
-    return found
+        entry = catalog.entries[document.path]
+        if is_provisional(catalog, entry) and _restates(new, Wording(document.body)):
+            entries.append(entry)
+    return entries
 
 
-def _in_order(new: Wording, old: Wording) -> bool:
-    """The same words in another order may say who owes whom."""
-    said = iter(old.sequence)
-    return all(stem in said for stem in new.sequence)
+def _restates(new: Wording, old: Wording) -> bool:
+    verdict = judge(old, new, None, None)
+    # The same words in another order may say who owes whom.
+    old_stems = iter(old.sequence)
+    return verdict is not None and verdict.relation == "same" and all(stem in old_stems for stem in new.sequence)
 
 
 def confirm(current: Transaction, catalog: Catalog, reader: Reader, entry: Entry, session: str) -> Receipt:
@@ -42,7 +42,8 @@ def confirm(current: Transaction, catalog: Catalog, reader: Reader, entry: Entry
         return Receipt()
     earlier = entry.facts_of("claimed") or [f"{entry.date or catalog.store.today()} unknown"]
     now = claim(catalog, session)
-    if catalog.store.is_read_only(entry.path) or all(set(each.split()) & set(now.split()) for each in earlier):
+    is_independent = any(set(old.split()).isdisjoint(now.split()) for old in earlier)
+    if catalog.store.is_read_only(entry.path) or not is_independent:
         return Receipt(missing=[STAYS])
     document = catalog.store.read(entry.path)
     change = rewritten(document, document.text, {"claimed": [*earlier, now]})

@@ -40,11 +40,12 @@ class Changed(Receipt):
 
 
 def _outcome(document: Document, receipt: Receipt, changed: bool) -> Changed:
-    own_id = document.header.text("id") or None
-    return Changed(id=own_id, path=document.path, version=document.version, changed=changed, **vars(receipt))
+    memory_id = document.header.text("id") or None
+    return Changed(id=memory_id, path=document.path, version=document.version, changed=changed, **vars(receipt))
 
 
 def _target(catalog: Catalog, reader: Reader, ref: str, version: str | None, to_forget: bool = False) -> Document:
+    """The file that a ref names, provided that the reader may change it and it is still the `version` they read."""
     document = catalog.store.read(resolve(catalog, reader, ref).path)
     path = document.path
     if document.kind not in MEMORY_KINDS and reader.agent:
@@ -65,7 +66,7 @@ def _target(catalog: Catalog, reader: Reader, ref: str, version: str | None, to_
 
 
 def needs_asking(reader: Reader, document: Document) -> bool:
-    """Once the person has vouched for a memory or built on it, it is no longer the agent's alone."""
+    """Whether a change needs the person's yes: the memory is another's, or they have vouched for it or built on it."""
     is_shared = any(document.header.get(key) for key in ("verified", "merged", "supersedes", "superseded_by"))
     return reader.agent is not None and (document.by != reader.agent or is_shared)
 
@@ -73,16 +74,21 @@ def needs_asking(reader: Reader, document: Document) -> bool:
 def _ask(
     current: Transaction, index: Index, reader: Reader, document: Document, wanted: Edit | None, why: str
 ) -> Changed:
-    """Without `wanted`, to forget it."""
-    catalog, kind = index.catalog(), "edit" if wanted else "forget"
+    """Propose an edit or, without `wanted`, to forget the memory."""
     index.store.require_writable(document.path)
     guards.require_no_secret(reader, why)
-    details = {key: value for key, value in to_data(wanted).items() if value} if wanted else {}
-    why = one_line(why, 500) or f"{reader.actor} asks to {'change' if wanted else kind} this, and gave no reason."
-    entry, grounds = catalog.entries[document.path], [details] if wanted else []
-    finding = finding_about(kind, [entry], why, inbox.ASKED_FOR, index.store.today(), *grounds)
-    finding = replace(finding, by=reader.actor, details=details)
-    filed = inbox.submit(current, catalog, finding, (as_proposed if wanted else FORGET.plan)(index, finding))
+    catalog, today = index.catalog(), index.store.today()
+    entries = [catalog.entries[document.path]]
+    why = one_line(why, 500) or f"{reader.actor} asks to {'change' if wanted else 'forget'} this, and gave no reason."
+    if wanted:
+        details = {key: value for key, value in to_data(wanted).items() if value}
+        finding = finding_about("edit", entries, why, inbox.ASKED_FOR, today, details)
+        finding = replace(finding, by=reader.actor, details=details)
+        changes = as_proposed(index, finding)
+    else:
+        finding = replace(finding_about("forget", entries, why, inbox.ASKED_FOR, today), by=reader.actor)
+        changes = FORGET.plan(index, finding)
+    filed = inbox.submit(current, catalog, finding, changes)
     receipt = Receipt(commit=filed.commit, operation=filed.operation, missing=filed.missing)
     return replace(_outcome(document, receipt, changed=False), proposal=filed.id)
 
@@ -116,17 +122,19 @@ def edit(
         if releases and document.path in index.catalog().withheld:
             if index.store.is_read_only(document.path):
                 index.guard.release(document.path)
-                said = "Its folder is not written to, so it is released on this machine alone."
-                return Changed(id=None, path=document.path, version=document.version, changed=False, missing=[said])
+                why = "Its folder is not written to, so it is released on this machine alone."
+                return Changed(id=None, path=document.path, version=document.version, changed=False, missing=[why])
             wanted = replace(wanted, header={**wanted.header, "private": releasing(document)})
         new = amended(index, reader, document, wanted, allow_shrink)
         if needs_asking(reader, document) and new.data != document.data:
             guards.require_no_secret(reader, new.text, document.text)
             return _ask(current, index, reader, document, wanted, reason)
         done = _write(current, reader, document, new, allow_secret, reason)
-    if releases and (entry := index.catalog().entries.get(new.path)) and entry.scope(index.catalog().settings).private:
+    entry = index.catalog().entries.get(new.path) if releases else None
+    if entry and entry.scope(index.catalog().settings).private:
         done.missing.append("It is still private, by a rule or a line of its own; `memtool check` may say more.")
-    if inline := [tag for tag in new.tags if tag.lower() in (gone.lstrip("#").lower() for gone in wanted.remove_tags)]:
+    removed = {tag.lstrip("#").lower() for tag in wanted.remove_tags}
+    if inline := [tag for tag in new.tags if tag.lower() in removed]:
         done.missing.append(f"#{inline[0]} also stands in the text, so the memory keeps that tag.")
     return done
 
@@ -134,7 +142,7 @@ def edit(
 def edit_with(
     index: Index, reader: Reader, ref: str, editor: Callable[[Path], None], allow_secret: bool, reason: str
 ) -> Changed:
-    """The copy is merged with what was written meanwhile."""
+    """Let the person edit a copy, which is then merged with what was written meanwhile."""
     read = _target(index.catalog(), reader, ref, None)
     index.store.require_writable(read.path)
 

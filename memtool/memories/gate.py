@@ -18,6 +18,8 @@ from memtool.text.secrets import redact
 
 _SIMILAR = 0.5
 """The share of their telling words that two texts must have in common."""
+_SAME_TITLE = 2
+"""A score above any share."""
 _RECENT_LOGS = 50
 _LONGEST_RULE = 300
 _CANDIDATES = 30
@@ -69,12 +71,15 @@ def sharing_words(catalog: Catalog, reader: Reader, text: str) -> Iterator[Docum
 def recalled_from(catalog: Catalog, reader: Reader, text: str) -> list[Entry]:
     """Memories with this text as a whole passage: an agent that saves what it was just served adds nothing."""
     key = text_key(re.sub(r"(?m)^> ?", "", text))
-    found = sharing_words(catalog, reader, text)
-    return [catalog.entries[each.path] for each in found if any(text_key(p.text) == key for p in passages(each))]
+    return [
+        catalog.entries[document.path]
+        for document in sharing_words(catalog, reader, text)
+        if any(text_key(passage.text) == key for passage in passages(document))
+    ]
 
 
 def charter_advice(text: str) -> str | None:
-    """For a rule that is being saved again: memory evidently did not make it hold."""
+    """The advice to promote a rule that is being saved again, since memory evidently did not make it hold."""
     if len(text) > _LONGEST_RULE or not cue("rules").search(text):
         return None
     return (
@@ -84,32 +89,34 @@ def charter_advice(text: str) -> str | None:
 
 
 def neighbours(catalog: Catalog, reader: Reader, text: str, title: str | None) -> list[Neighbour]:
-    """By wording alone, so that saving never waits for the model. They are named, never merged."""
+    """The memories most like a new one: by wording alone, so that saving never waits for the model."""
     terms = _terms(text)
-    found: dict[str, tuple[float, str]] = {}
+    scores: dict[str, float] = {}
     for document in sharing_words(catalog, reader, text):
         other = document.body[:4000]
-        held = set(index_terms(other))
-        overlap = 2 * sum(not held.isdisjoint(forms) for forms in terms) / (len(terms) + len(_terms(other)))
+        stems = set(index_terms(other))
+        overlap = 2 * sum(not stems.isdisjoint(forms) for forms in terms) / (len(terms) + len(_terms(other)))
         if overlap >= _SIMILAR:
-            found[document.path] = overlap, "similar text"
-    for entry in catalog.entries.values() if title else ():
-        if entry.title.casefold() == (title or "").casefold() and catalog.sees(reader, entry):
-            found[entry.path] = 2, "same title"
-    best = sorted(found, key=lambda path: (-found[path][0], path))[:3]
-    return [
-        Neighbour(path, catalog.entries[path].id or None, redact(catalog.entries[path].title), found[path][1])
-        for path in best
-    ]
+            scores[document.path] = overlap
+    if title:
+        for entry in catalog.entries.values():
+            if entry.title.casefold() == title.casefold() and catalog.sees(reader, entry):
+                scores[entry.path] = _SAME_TITLE
+    nearest = []
+    for path in sorted(scores, key=lambda path: (-scores[path], path))[:3]:
+        entry, why = catalog.entries[path], "same title" if scores[path] == _SAME_TITLE else "similar text"
+        nearest.append(Neighbour(path, entry.id or None, redact(entry.title), why))
+    return nearest
 
 
 def turn_quoted(catalog: Catalog, reader: Reader, text: str, named: str) -> str | None:
     """The latest logged turn of the person that a text quotes, as `path#number`. A `named` log is tried first."""
-    quotes = quotes_in(text)
+    if not (quotes := quotes_in(text)):
+        return None
     recent = sorted(catalog.visible(reader, ("session",)), key=lambda log: log.facts.get("time", ""), reverse=True)
     recent.sort(key=lambda log: log.path != named.partition("#")[0])
-    for log in recent[:_RECENT_LOGS] if quotes else ():
-        for number, said in reversed(persons_words(catalog, log.path).items()):
-            if any(find_quotation(quote, said) for quote in quotes):
+    for log in recent[:_RECENT_LOGS]:
+        for number, words in reversed(persons_words(catalog, log.path).items()):
+            if any(find_quotation(quote, words) for quote in quotes):
                 return f"{log.path}#{number}"
     return None

@@ -113,33 +113,33 @@ def listing(
             and (not due or (entry.due > 0 and entry.path not in catalog.successors()))
         )
 
-    found = catalog.visible(reader, MEMORY_KINDS)
+    entries = catalog.visible(reader, MEMORY_KINDS)
     if tags or source or project is not None or since or until or unasked or due:
-        found = list(filter(wanted, found))
-    found.sort(key=lambda entry: (entry.due if due else -entry.day, entry.path))
-    return Listing(list(_summaries(catalog, reader, found[:limit])), len(found), catalog.missing(reader))
+        entries = list(filter(wanted, entries))
+    entries.sort(key=lambda entry: (entry.due if due else -entry.day, entry.path))
+    return Listing(list(_summaries(catalog, reader, entries[:limit])), len(entries), catalog.missing(reader))
 
 
 def _summaries(catalog: Catalog, reader: Reader, entries: list[Entry]) -> Iterator[Summary]:
-    """Most notes differ from many others in their names alone, and working all out for each takes ten times as long."""
+    """Each entry's summary. Most differ from many others in their names alone, and copying is ten times as fast."""
     alike, settings, superseded = dict[object, dict[str, Any]](), catalog.settings, catalog.successors()
     has_rules = bool(settings.rules or settings.withheld)
-    for each in entries:
-        if reader.agent or each.by != PERSON or each.path in superseded or ".conflict-" in each.path:
-            yield summary(catalog, reader, each)
+    for entry in entries:
+        if reader.agent or entry.by != PERSON or entry.path in superseded or ".conflict-" in entry.path:
+            yield summary(catalog, reader, entry)
             continue
-        scope = each.scope(settings) if has_rules else (each.project, each.private)
-        key = each.kind, each.source, each.day, each.asked, each.due, each.extra, scope
+        scope = entry.scope(settings) if has_rules else (entry.project, entry.private)
+        key = entry.kind, entry.source, entry.day, entry.asked, entry.due, entry.extra, scope
         if key not in alike:
-            alike[key] = vars(summary(catalog, reader, each))
-        made = object.__new__(Summary)
-        vars(made).update(
+            alike[key] = vars(summary(catalog, reader, entry))
+        copy = object.__new__(Summary)
+        vars(copy).update(
             alike[key],
-            path=each.path,
-            id=each.id or None,
-            title=each.title,
-            from_=each.from_ or None,
-            tags=each.tag_list,
+            path=entry.path,
+            id=entry.id or None,
+            title=entry.title,
+            from_=entry.from_ or None,
+            tags=entry.tag_list,
             gone=[],
         )
-        yield made
+        yield copy

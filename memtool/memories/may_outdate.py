@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from memtool.errors import MemtoolError, count
@@ -10,9 +11,9 @@ from memtool.prune.replacements import Quoted, place_of
 from memtool.prune.update import may_update
 from memtool.readings.statements import SourceStatement, is_source, statements_of
 from memtool.search.catalog import Catalog
+from memtool.search.compare import Wording, wording_shared
 from memtool.search.entry import Entry
 from memtool.search.refs import resolve
-from memtool.search.terms import stems_in
 from memtool.search.verbatim import find_quotation
 from memtool.store.documents import LOG_KINDS, MEMORY_KINDS
 from memtool.store.reader import Reader
@@ -40,36 +41,35 @@ def _statements(catalog: Catalog, entry: Entry) -> list[SourceStatement]:
     return statements_of(catalog.store.read(entry.path), entry.day or entry.changed) if is_source(entry) else []
 
 
-def _shared(one: str, other: str) -> float:
-    """The share of their telling words that two texts have in common."""
-    mine, theirs = stems_in(one), stems_in(other)
-    return 2 * len(mine & theirs) / (len(mine) + len(theirs) or 1)
-
-
 def may_outdate(catalog: Catalog, reader: Reader, path: str) -> list[Earlier]:
     """The statements of standing notes that are nearest in wording to a memory's. The agent judges them."""
-    if (entry := catalog.entries.get(path)) is None:
+    entry = catalog.entries.get(path)
+    statements = _statements(catalog, entry)[:_MOST_STATEMENTS] if entry else []
+    if not entry or not statements:
         return []
-    said, near = _statements(catalog, entry)[:_MOST_STATEMENTS], list[tuple[float, Earlier]]()
-    for note in gate.sharing_words(catalog, reader, " ".join(new.standing for new in said)) if said else ():
+    wordings, near = [Wording(new.standing) for new in statements], list[tuple[float, Earlier]]()
+    for note in gate.sharing_words(catalog, reader, " ".join(new.text for new in wordings)):
         older = catalog.entries[note.path]
         if older is entry or older.tokens > _LONGEST_NOTE:
             continue
         if not may_update(catalog, older, entry) or catalog.store.is_read_only(note.path):
             continue
-        for old in (old for old in _statements(catalog, older) if not old.has_own_day):
-            text = redact_part(old.standing, note.text)
-            new = max(said, key=lambda new: _shared(text, new.standing))
-            mine, theirs = stems_in(text), stems_in(new.standing)
-            if len(mine & theirs) >= _LEAST_SHARED and mine - theirs and _shared(text, new.standing) >= _NEAR:
-                call = {"kind": "update", "refs": [f"{note.path}:{old.line}", f"{path}:{new.line}"]}
-                call |= {"text": text.partition("[redacted")[0].strip(), "why": "..."}
-                near.append((_shared(text, new.standing), Earlier(note.path, old.line, text, call)))
+        for statement in _statements(catalog, older):
+            if statement.has_own_day:
+                continue
+            old = Wording(redact_part(statement.standing, note.text))
+            new = max(wordings, key=partial(wording_shared, old))
+            shared = len(old.telling.keys() & new.telling.keys())
+            if _LEAST_SHARED <= shared < len(old.telling) and wording_shared(old, new) >= _NEAR:
+                refs = [f"{note.path}:{statement.line}", f"{path}:{statements[wordings.index(new)].line}"]
+                quotation = old.text.partition("[redacted")[0].strip()
+                call = {"kind": "update", "refs": refs, "text": quotation, "why": "..."}
+                near.append((wording_shared(old, new), Earlier(note.path, statement.line, old.text, call)))
     return [earlier for _, earlier in sorted(near, key=lambda pair: -pair[0])[:_MOST]]
 
 
 def _source(catalog: Catalog, reader: Reader, ref: str, kinds: tuple[str, ...]) -> tuple[Entry, int]:
-    """With the line that the ref ends in, as recall gives it, or 0."""
+    """The file that a ref names, and the line that the ref ends in, or 0."""
     named = re.fullmatch(r"(.+):(\d{1,9})", ref)
     entry = resolve(catalog, reader, named[1] if named else ref)
     if entry.kind not in kinds:
@@ -78,7 +78,7 @@ def _source(catalog: Catalog, reader: Reader, ref: str, kinds: tuple[str, ...]) 
 
 
 def _from_line(statements: list[SourceStatement], line: int) -> list[SourceStatement]:
-    """Those on the first line that has any. A hit's line is where its text begins, so that may be further down."""
+    """The statements on the first line from `line` on that has any. A hit's line is only where its text begins."""
     below = [statement for statement in statements if statement.line + statement.text.count("\n") >= line]
     return [statement for statement in below if statement.line == below[0].line] if line else statements
 
@@ -91,10 +91,13 @@ def named_statements(catalog: Catalog, reader: Reader, refs: list[str], quotatio
     entry, line = _source(catalog, reader, refs[0], MEMORY_KINDS)
     source, later_line = _source(catalog, reader, refs[1], MEMORY_KINDS + LOG_KINDS)
     in_note, in_source = _statements(catalog, entry), _statements(catalog, source)
-    whole = catalog.store.read(entry.path).text
-    # With the secrets left in, a quotation could guess one.
-    holders = [old for old in in_note if not quotation or find_quotation(quotation, redact_part(old.standing, whole))]
-    holders = _from_line([old for old in holders if not quotation or find_quotation(quotation, old.standing)], line)
+    holders = in_note
+    if quotation:
+        whole = catalog.store.read(entry.path).text
+        holders = [old for old in holders if find_quotation(quotation, old.standing)]
+        # With the secrets left in, a quotation could guess one.
+        holders = [old for old in holders if find_quotation(quotation, redact_part(old.standing, whole))]
+    holders = _from_line(holders, line)
     if len(holders) != 1:
         message = f"That fits {count(len(holders), 'statement')} in {entry.path}."
         raise MemtoolError("refused", message, "In `text`, quote the outdated words of one statement, word for word.")
@@ -102,7 +105,8 @@ def named_statements(catalog: Catalog, reader: Reader, refs: list[str], quotatio
     others = _from_line([new for new in in_source if source is not entry or new != old], later_line)
     if not others:
         raise MemtoolError("refused", f"{refs[1]} holds no other statement.", "Save the later word first.")
-    new = max(others, key=lambda new: _shared(old.standing, new.standing))
+    outdated = Wording(old.standing)
+    new = max(others, key=lambda new: wording_shared(outdated, Wording(new.standing)))
     words = quotation or old.standing
     return (
         Quoted(entry, old, words, old.day, place_of(words, old, in_note)),

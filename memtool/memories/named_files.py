@@ -17,10 +17,10 @@ from memtool.text.language import fold
 
 
 def is_free(store: Store, path: str) -> bool:
-    """Also on a system that ignores case."""
+    """Whether a file can be made at a path, also on a system that ignores case."""
     place = store.place(path)
     is_taken = fold(place.name) in map(fold, names_in(place.parent))
-    return not is_taken and not any(each.is_file() for each in place.parents)
+    return not is_taken and not any(parent.is_file() for parent in place.parents)
 
 
 def create(index: Index, reader: Reader, path: str, text: str, session: str) -> Remembered:
@@ -32,13 +32,13 @@ def create(index: Index, reader: Reader, path: str, text: str, session: str) -> 
 
 
 def move(index: Index, reader: Reader, paths: Mapping[str, str], summary: str) -> Receipt:
-    """All or none. A move must not change who reads a memory; the error names the first that may not go, as `kept`."""
+    """Move all or none. No move may change who reads a memory; the error names the first that must stay, as `kept`."""
     store = index.store
     with transaction(store) as current:
         catalog, changes = index.catalog(), []
         for old, new in paths.items():
             entry, document = resolve(catalog, reader, old), store.read(old)
-            before, after = (each.scope(store.settings()) for each in (entry, entry._replace(path=new)))
+            before, after = entry.scope(store.settings()), entry._replace(path=new).scope(store.settings())
             if needs_asking(reader, document) or before != after:
                 message = f"{old} is not yours to move there."
                 raise MemtoolError("refused", message, "Tell the person instead.", kept=old)

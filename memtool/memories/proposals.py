@@ -45,7 +45,10 @@ _MOST_REFS = 12
 def propose(
     index: Index, reader: Reader, kind: str, refs: Sequence[str], why: str, text: str | None, value: str | None
 ) -> Proposed:
-    """`text` is a merge's wording, the rule to promote, or the statement to update. `value` is its new wording."""
+    """File an agent's proposal.
+
+    `text` is a merge's wording, the rule to promote, or the statement to update. `value` is that one's new wording.
+    """
     if kind not in FOR_AGENTS:
         raise MemtoolError("usage", f"{kind!r} cannot be proposed.", did_you_mean(kind, FOR_AGENTS))
     guards.require_text(why, "reason")
@@ -56,8 +59,10 @@ def propose(
             finding = update.asked_for(catalog, *named_statements(catalog, reader, list(refs), text), value)
         else:
             finding = _about_whole_memories(catalog, reader, kind, refs, text)
-        said = " ".join(filter(None, [one_line(why, 500), "" if kind == "promote" else finding.why]))
-        finding = replace(finding, by=reader.actor, why=said, value=ASKED_FOR)
+        why = one_line(why, 500)
+        if finding.why and kind != "promote":
+            why += f" {finding.why}"
+        finding = replace(finding, by=reader.actor, why=why, value=ASKED_FOR)
         return submit(current, catalog, finding, Inbox(index, KINDS).planned(finding))
 
 

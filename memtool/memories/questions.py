@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def helpful(index: Index, reader: Reader, ref: str, question: str) -> Receipt:
-    """Only `eval` reads the mark. A bonus in ranking would let one memory answer everything."""
+    """Note that a memory answers a question. Only `eval` reads that: a bonus would let one memory answer everything."""
     guards.require_text(question, "question")
     guards.require_no_secret(reader, question, "", False)
     text = one_line(question)
@@ -32,7 +32,7 @@ def helpful(index: Index, reader: Reader, ref: str, question: str) -> Receipt:
         if entry.kind not in SEARCHED_KINDS:
             raise MemtoolError("refused", f"Recall does not search {entry.path}.", "Name a memory.")
         data = questions.read_file(index.store)
-        if any(each.text == text and {entry.id, entry.path} & set(each.answers) for each in questions.parse(data)):
+        if any(old.text == text and {entry.id, entry.path} & set(old.answers) for old in questions.parse(data)):
             return Receipt()
         operation = Operation("helpful", reader.actor, f"Add a question that {entry.path} answers")
         new = questions.with_question(data, text, entry.id or entry.path)
@@ -45,13 +45,13 @@ def evaluate(index: Index, reader: Reader, sweep: bool) -> "Evaluation":
     search = index.search()
     missing = []
     answers: dict[str, set[str]] = {}
-    for each in questions.parse(questions.read_file(index.store)):
-        for ref in each.answers:
+    for question in questions.parse(questions.read_file(index.store)):
+        for ref in question.answers:
             try:
                 path = resolve(search.catalog, reader, ref).path
-                answers.setdefault(each.text, set()).add(path)
+                answers.setdefault(question.text, set()).add(path)
             except MemtoolError as error:
-                missing.append(f"{QUESTIONS}:{each.line}: {error.message} That answer was left out.")
+                missing.append(f"{QUESTIONS}:{question.line}: {error.message} That answer was left out.")
     if not answers:
         message = " ".join([f"{QUESTIONS} has no question that a memory answers.", *missing[:3]])
         raise MemtoolError("refused", message, 'Add one: memtool helpful REF "your question"')
@@ -62,11 +62,11 @@ def evaluate(index: Index, reader: Reader, sweep: bool) -> "Evaluation":
 
 def check_questions(store: Store, documents: list[Document]) -> Iterator[Problem]:
     try:
-        found = questions.parse(questions.read_file(store))
+        listed = questions.parse(questions.read_file(store))
     except MemtoolError as error:
         yield error.as_problem(QUESTIONS)
         return
-    known = {name for document in documents for name in (document.path, document.header.text("id"))}
-    for each in found:
-        for ref in sorted(set(each.answers) - known):
-            yield Problem(QUESTIONS, each.line, f"no memory has the id or path {ref}", "Correct or remove it.")
+    names = {name for document in documents for name in (document.path, document.header.text("id"))}
+    for question in listed:
+        for ref in sorted(set(question.answers) - names):
+            yield Problem(QUESTIONS, question.line, f"no memory has the id or path {ref}", "Correct or remove it.")

@@ -78,33 +78,32 @@ class Draft:
 
 
 def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, reason: str) -> Remembered:
-    draft = _of_turn(index.catalog(), reader, draft) if names_a_turn(draft.text) and not draft.path else draft
+    if names_a_turn(draft.text) and not draft.path:
+        draft = _of_turn(index.catalog(), reader, draft)
     text = with_line_end(draft.text).removeprefix("\ufeff").strip("\n").rstrip()
     draft = replace(draft, text=text, title=one_line(draft.title or "") or None)
     _require_fit(reader, draft, allow_secret)
-    if reader.agent:
-        _require_agent_may_save(reader, draft)
     with transaction(index.store) as current:
         catalog = index.catalog()
-        if not draft.path and (known := _known(current, catalog, reader, draft)):
-            return known
+        duplicate = None if draft.path else _as_duplicate(current, catalog, reader, draft)
+        if duplicate:
+            return duplicate
         must_wait = bool(reader.agent) and not draft.asked and catalog.settings.review_unasked
         named = [
             index.store.read(resolve_memory(catalog, ref, reader=reader).path)
             for ref in dict.fromkeys(draft.supersedes)
         ]
-        older = [each for each in named if must_wait or not _must_ask(catalog, reader, each, draft)]
+        older = [old for old in named if must_wait or not _must_ask(catalog, reader, old, draft)]
         document, remarks = _composed(catalog, reader, draft, older, must_wait)
         path, near = document.path, gate.neighbours(catalog, reader, text, draft.title)
-        changes = [Change(path, None, document.data), *(superseding(each, document.ref) for each in older)]
+        changes = [Change(path, None, document.data), *(superseding(old, document.ref) for old in older)]
         if must_wait:
             filed = inbox.submit(current, catalog, _proposal(catalog, reader, document, older), changes[:1])
-            receipt = Receipt(commit=filed.commit, operation=filed.operation, missing=filed.missing)
-            return Remembered(id=None, path=filed.path, proposal=filed.id, neighbours=near, **vars(receipt))
+            return replace(Remembered(**vars(filed)), id=None, proposal=filed.id, neighbours=near)
         receipt = current.apply(Operation("remember", reader.actor, f"Remember {path}", reason), changes)
     receipt.missing.extend(remarks)
-    if asked := [each for each in named if each not in older]:
-        receipt.missing.append(_ask_to_supersede(index, reader, asked, document))
+    if to_ask := [old for old in named if old not in older]:
+        receipt.missing.append(_ask_to_supersede(index, reader, to_ask, document))
     earlier = may_outdate(index.catalog(), reader, path) if reader.agent and not named else []
     if scope_of(catalog.settings, path, document.tags, reader.actor, "", False).ignored:
         receipt.missing.append("A rule in memtool.yaml ignores this memory, so recall will not find it.")
@@ -118,9 +117,8 @@ def _of_turn(catalog: Catalog, reader: Reader, draft: Draft) -> Draft:
     """A turn's words, with the day, the project and the privacy of its log."""
     log, turn = resolve_turn(catalog, reader, draft.text)
     if turn.who in NOT_SPEECH:
-        raise MemtoolError(
-            "refused", f"In {draft.text.strip()} nobody speaks.", "Name a turn of the person or the agent."
-        )
+        hint = "Name a turn of the person or the agent."
+        raise MemtoolError("refused", f"In {draft.text.strip()} nobody speaks.", hint)
     scope = log.scope(catalog.settings)
     return replace(
         draft,
@@ -134,19 +132,21 @@ def _of_turn(catalog: Catalog, reader: Reader, draft: Draft) -> Draft:
 
 
 def _must_ask(catalog: Catalog, reader: Reader, old: Document, draft: Draft) -> bool:
-    """An agent replaces only its own memory, and never takes one from other projects."""
+    """Whether superseding needs a yes. An agent replaces only its own memory, and takes none from other projects."""
     project = catalog.entries[old.path].scope(catalog.settings).project
     return bool(reader.agent) and (needs_asking(reader, old) or draft.project not in (None, project))
 
 
 def _ask_to_supersede(index: Index, reader: Reader, older: list[Document], new: Document) -> str:
-    """The new memory is saved whatever becomes of this."""
-    names = some([each.path for each in older])
+    """Propose that a saved memory supersede others, and give a line on what became of that."""
+    names = some([document.path for document in older])
     try:
         with transaction(index.store) as current:
             catalog = index.catalog()
-            entries = [resolve(catalog, reader, each.path) for each in (*older, new)]
-            why = f"{reader.actor} saved this in its place. {says_more([each.body for each in older], new.body)}"
+            entries = [resolve(catalog, reader, document.path) for document in (*older, new)]
+            why = (
+                f"{reader.actor} saved this in its place. {says_more([document.body for document in older], new.body)}"
+            )
             finding = finding_about("supersede", entries, why.strip(), inbox.ASKED_FOR, index.store.today())
             finding = replace(finding, by=reader.actor)
             filed = inbox.submit(current, catalog, finding, SUPERSEDE.plan(index, finding))
@@ -161,10 +161,7 @@ def _require_fit(reader: Reader, draft: Draft, allow_secret: bool) -> None:
     labels = "\n".join(filter(None, [draft.title, draft.from_, draft.project, *draft.tags, draft.source]))
     guards.require_text(labels, "title, tag or origin")
     guards.require_no_secret(reader, f"{draft.text}\n{labels}", "", allow_secret)
-
-
-def _require_agent_may_save(reader: Reader, draft: Draft) -> None:
-    if draft.private or draft.project not in (None, reader.project or NO_PROJECT):
+    if reader.agent and (draft.private or draft.project not in (None, reader.project or NO_PROJECT)):
         message = "An agent saves for its own project or for all, and never privately. Nothing was written."
         raise MemtoolError("refused", message, "Ask the person to change the memory afterwards.")
 
@@ -173,11 +170,11 @@ def _composed(
     catalog: Catalog, reader: Reader, draft: Draft, older: list[Document], must_wait: bool
 ) -> tuple[Document, list[str]]:
     """The new file, and what its writer should know of it."""
-    own_id, root, cited = new_id(), catalog.store.root, [resolve(catalog, reader, ref) for ref in draft.cites]
+    memory_id, root, cited = new_id(), catalog.store.root, [resolve(catalog, reader, ref) for ref in draft.cites]
     inherits = any(entry.scope(catalog.settings).private for entry in cited)
     evidence, remarks = _evidence(catalog, reader, draft) if reader.agent else ({}, [])
     header = {
-        "id": own_id,
+        "id": memory_id,
         "title": draft.title,
         "source": draft.source,
         "from": one_line(draft.from_ or ""),
@@ -189,15 +186,15 @@ def _composed(
         "tags": tags_in(list(map(one_line, ",".join(draft.tags).split(",")))),
         "due": draft.due.isoformat() if draft.due else None,
         "private": draft.private or inherits or None,
-        "supersedes": [each.ref for each in older],
+        "supersedes": [old.ref for old in older],
     }
     # Its name cannot be reserved while it waits, so it takes one that nothing else will.
-    name = slug(redact(draft.title or draft.text)) + (f"-{own_id}" if must_wait else "")
+    name = slug(redact(draft.title or draft.text)) + (f"-{memory_id}" if must_wait else "")
     if header["private"] and not draft.title:
         # A file's name is seen by whoever lists the folder, and stands in commit messages.
-        name = f"private-{own_id}"
+        name = f"private-{memory_id}"
     data = fill("reflection.md" if cited else "note.md", header | evidence, draft.text).encode()
-    document = guards.require_readable(draft.path or free_path(root, folder_in(root), name, own_id), data)
+    document = guards.require_readable(draft.path or free_path(root, folder_in(root), name, memory_id), data)
     if document.private and not draft.private:
         why = "it cites a private memory" if inherits else "its text has a header that says so"
         remarks.append(f"It is private, because {why}.")
@@ -215,10 +212,10 @@ def _evidence(catalog: Catalog, reader: Reader, draft: Draft) -> tuple[dict[str,
 
 
 def _proposal(catalog: Catalog, reader: Reader, document: Document, older: list[Document]) -> Finding:
-    replacing = f" It would supersede {some([each.path for each in older])}." if older else ""
+    replacing = f" It would supersede {some([old.path for old in older])}." if older else ""
     return Finding(
         kind="remember",
-        refs=(document.path, *(each.path for each in older)),
+        refs=(document.path, *(old.path for old in older)),
         why=f"{reader.actor} wants to save this, though you did not ask.{replacing}",
         fingerprints=(fingerprint(plain(document.body), document.project),),
         value=inbox.ASKED_FOR - 0.2,
@@ -238,7 +235,8 @@ def as_proposed(index: Index, finding: Finding) -> list[Change]:
     return [Change(path, None, document.data)]
 
 
-def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft) -> Remembered | None:
+def _as_duplicate(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft) -> Remembered | None:
+    """The answer for a text that the vault has already, which this may confirm or make private. `None` if it is new."""
     if is_in_charter(catalog, draft.project, draft.text):
         return Remembered(id=None, path=CHARTER, duplicate=True)
     same = gate.same_text(catalog, reader, draft.text, draft.project)
@@ -248,9 +246,9 @@ def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft)
         return None
     entry = same[0]
     if draft.private and not entry.scope(catalog.settings).private:
-        known = catalog.store.read(entry.path)
+        document = catalog.store.read(entry.path)
         operation = Operation("edit", reader.actor, f"Make {entry.path} private")
-        receipt = current.apply(operation, [rewritten(known, known.text, {"private": True})])
+        receipt = current.apply(operation, [rewritten(document, document.text, {"private": True})])
         receipt.missing.insert(0, "That memory was public, and is private now.")
         return Remembered(id=entry.id or None, path=entry.path, duplicate=True, **vars(receipt))
     differing = {
@@ -270,5 +268,5 @@ def _known(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft)
 
 
 def folder_in(root: Path) -> str:
-    """Where the person already has `Memories`, a second spelling would collide on their other machines."""
-    return max((each for each in os.listdir(root) if each.lower() == FOLDER), default=FOLDER)
+    """The folder for new memories, as the vault spells it. A second spelling would collide on other machines."""
+    return max((name for name in os.listdir(root) if name.lower() == FOLDER), default=FOLDER)

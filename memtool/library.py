@@ -1,9 +1,11 @@
 """Long texts, read passage by passage. Each machine keeps its own bookmarks, so none is ever contested."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from memtool.errors import MemtoolError, some
 from memtool.machine import files
@@ -71,29 +73,29 @@ class LibraryPassage:
 
 def pages_of(text: str, size: int = _PASSAGE) -> list[str]:
     """Pieces that end with a paragraph where they can, else with a line, a sentence or a word."""
-    found, at = [], 0
+    pages, at = [], 0
     while len(text) - at > size:
-        ends = (text.rfind(each, at + size // 2, at + size) + len(each) for each in ("\n\n", "\n", ". ", "。", " "))
+        ends = (text.rfind(mark, at + size // 2, at + size) + len(mark) for mark in ("\n\n", "\n", ". ", "。", " "))
         end = next((end for end in ends if end > at + size // 2), at + size)
-        found.append(text[at:end])
+        pages.append(text[at:end])
         at = end
-    return [page.strip("\n") for page in (*found, text[at:]) if page.strip()]
+    return [page.strip("\n") for page in (*pages, text[at:]) if page.strip()]
 
 
 def add(
     index: Index, reader: Reader, text: str, title: str, from_: str, allow_secret: bool, original: Path | None
 ) -> Shelved:
-    """The copy keeps the restrictions that the text has by its own header and tags, and in its `original` place."""
+    """Copy a text into the library, with the restrictions of its own header and tags, and of its `original` place."""
     text, title = with_line_end(text).strip("\n"), one_line(title)
     guards.require_text(text, "text")
     guards.require_text(title, "title")
     guards.require_no_secret(reader, f"{text}\n{title}\n{from_}", "", allow_secret)
     with transaction(index.store) as current:
-        catalog, own_id, size, key = index.catalog(), new_id(), len(pages_of(text)), text_key(text)
-        if same := next((each for each in catalog.visible(reader, ("text",)) if each.text_key == key), None):
+        catalog, text_id, size, key = index.catalog(), new_id(), len(pages_of(text)), text_key(text)
+        if same := next((entry for entry in catalog.visible(reader, ("text",)) if entry.text_key == key), None):
             return Shelved(id=same.id or None, path=same.path, passages=size, duplicate=True)
-        path = free_path(index.store.root, "library", slug(title, "text"), own_id)
-        header = {"id": own_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
+        path = free_path(index.store.root, "library", slug(title, "text"), text_id)
+        header = {"id": text_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
         document = guards.require_readable(_name_in_a_source(catalog, original), text.encode())
         private, project = _restrictions(catalog, document, original)
         inherited = {"private": private or None, "project": project, "tags": document.tags}
@@ -104,11 +106,11 @@ def add(
         receipt.missing.append("The text is private, and so is this copy: no agent can read it.")
     elif project:
         receipt.missing.append(f"Like the text, this copy belongs to the project {project}.")
-    return Shelved(id=own_id, path=path, passages=size, **vars(receipt))
+    return Shelved(id=text_id, path=path, passages=size, **vars(receipt))
 
 
 def _name_in_a_source(catalog: Catalog, original: Path | None) -> str:
-    """Empty for a file that lies in none."""
+    """A file's name within a read-only source. Empty if it lies in none."""
     place = original and original.resolve()
     for name, folder in catalog.store.sources().items():
         if place and place.is_relative_to(folder):
@@ -117,32 +119,43 @@ def _name_in_a_source(catalog: Catalog, original: Path | None) -> str:
 
 
 def _restrictions(catalog: Catalog, document: Document, original: Path | None) -> tuple[bool, str]:
+    """Whether a text is private, and its project."""
     scopes = [entry_of(document, 0).scope(catalog.settings)]
     if original:
         scopes.append(Homes().scope_of(original, document))
-    private = any(each.private or each.ignored for each in scopes)
-    return private, next((each.project for each in scopes if each.project), "")
+    private = any(scope.private or scope.ignored for scope in scopes)
+    return private, next((scope.project for scope in scopes if scope.project), "")
 
 
-def _bookmarks(catalog: Catalog) -> list[tuple[str, str, str, str]]:
-    """When, which text, which passage and by whom, from every machine, oldest first."""
-    paths = sorted(entry.path for entry in catalog.entries.values() if entry.kind == "bookmark")
-    found = [each for path in paths for each in _BOOKMARK.findall(catalog.store.read(path).body)]
-    return sorted(found, key=lambda each: each[0])
+class _Bookmark(NamedTuple):
+    time: datetime
+    text: str
+    passage: int
+    by: str
 
 
-def _text(entry: Entry, size: int, bookmarks: list[tuple[str, str, str, str]], reader: Reader) -> Text:
-    own = [each for each in bookmarks if each[1] in (entry.id, entry.path) and each[3] == reader.actor]
-    read = [int(each[2]) for each in own]
+def _bookmarks(catalog: Catalog) -> list[_Bookmark]:
+    """The bookmarks of every machine, the oldest first. A line with an impossible time is no bookmark."""
+    bookmarks = []
+    for path in sorted(entry.path for entry in catalog.entries.values() if entry.kind == "bookmark"):
+        for time, text, passage, by in _BOOKMARK.findall(catalog.store.read(path).body):
+            with suppress(ValueError):
+                bookmarks.append(_Bookmark(datetime.fromisoformat(time), text, int(passage), by))
+    return sorted(bookmarks, key=lambda bookmark: bookmark.time)
+
+
+def _text(entry: Entry, size: int, bookmarks: list[_Bookmark], reader: Reader) -> Text:
+    read = [mark.passage for mark in bookmarks if mark.text in (entry.id, entry.path) and mark.by == reader.actor]
     following = read[-1] + 1 if read else 1
     position = following if following <= size else None
     return Text(entry.path, entry.id or None, entry.title, size, entry.tokens, sorted(set(read)), position)
 
 
 def library(catalog: Catalog, reader: Reader) -> Library:
-    entries = sorted(catalog.visible(reader, ("text",)), key=lambda entry: entry.path)
-    bookmarks = _bookmarks(catalog)
-    return Library([_text(e, len(pages_of(catalog.store.read(e.path).body)), bookmarks, reader) for e in entries])
+    bookmarks, texts = _bookmarks(catalog), []
+    for entry in sorted(catalog.visible(reader, ("text",)), key=lambda entry: entry.path):
+        texts.append(_text(entry, len(pages_of(catalog.store.read(entry.path).body)), bookmarks, reader))
+    return Library(texts)
 
 
 def read(index: Index, reader: Reader, ref: str, passage: int | None) -> LibraryPassage:
@@ -154,21 +167,21 @@ def read(index: Index, reader: Reader, ref: str, passage: int | None) -> Library
         except MemtoolError:
             entry = None
         if entry is None or entry.kind != "text":
-            texts = some([each.path for each in catalog.visible(reader, ("text",))], 8)
+            texts = some([other.path for other in catalog.visible(reader, ("text",))], 8)
             raise MemtoolError("not-found", f"The library has no text {ref!r}.", f"It has: {texts or 'nothing yet'}.")
-        found, bookmarks = pages_of(store.read(entry.path).body), _bookmarks(catalog)
-        number = _text(entry, len(found), bookmarks, reader).next if passage is None else passage
-        if number is None or not 1 <= number <= len(found):
+        pages, bookmarks = pages_of(store.read(entry.path).body), _bookmarks(catalog)
+        number = _text(entry, len(pages), bookmarks, reader).next if passage is None else passage
+        if number is None or not 1 <= number <= len(pages):
             message = f"{entry.path} is read to its end." if number is None else f"There is no passage {number}."
-            raise MemtoolError("refused", message, f"Name a passage from 1 to {len(found)}.")
+            raise MemtoolError("refused", message, f"Name a passage from 1 to {len(pages)}.")
         path = f"library/bookmarks/{store.machine_id()}.md"
         before = files.read_if_there(store.place(path))
         # The newest bookmark is the position, even where another machine's clock runs ahead.
-        earlier = [datetime.fromisoformat(each[0]) + timedelta(seconds=1) for each in bookmarks[-1:]]
+        earlier = [bookmark.time + timedelta(seconds=1) for bookmark in bookmarks[-1:]]
         when = max([store.clock(), *earlier]).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         line = f"- {when} {entry.id or entry.path} passage {number} by {reader.actor}\n"
         after = (before or fill("bookmark.md", {}).encode()) + line.encode()
         operation = Operation("bookmark", reader.actor, f"Read {entry.path}")
         receipt = current.apply(operation, [Change(path, before, after)])
-    text = redact(found[number - 1]) if reader.agent else found[number - 1]
-    return LibraryPassage(entry.path, entry.title, number, len(found), text, tokens_in(text), receipt.missing)
+    text = redact(pages[number - 1]) if reader.agent else pages[number - 1]
+    return LibraryPassage(entry.path, entry.title, number, len(pages), text, tokens_in(text), receipt.missing)

@@ -17,6 +17,7 @@ from memtool.machine import files
 from memtool.markdown.blocks import blocks, leads_in, without_comments
 from memtool.readings.conclusions import newest_first
 from memtool.readings.file import FINDING, digest_of
+from memtool.review.lesson import headed
 from memtool.search.index import Index
 from memtool.search.private_names import without_private_names
 from memtool.sessions import projects
@@ -76,7 +77,8 @@ def _charter_rules(index: Index, project: str) -> Iterator[Item]:
         lines, margin = block.text.split("\n"), written[block.start]
         prose = one_line(" ".join(line for line in lines if not checks_on(line)))
         step = re.match(r"\s*(\d+)[.)]", margin)
-        if prose and rules and (margin.startswith(("  ", "\t")) or (step and block.lead_ins and step[1] != "1")):
+        is_nested, is_further_step = margin.startswith(("  ", "\t")), step and block.lead_ins and step[1] != "1"
+        if prose and rules and (is_nested or is_further_step):
             # What is nested in a rule, or a further step of it, means nothing alone.
             rules[-1] = replace(rules[-1], wording=f"{rules[-1].wording} {f'({step[1]})' if step else '·'} {prose}")
         elif prose and not leads_in(block):
@@ -98,11 +100,12 @@ def _lessons(index: Index, reader: Reader) -> Iterator[Item]:
         return
     for lesson in newest_first(conclusions.on(sorted(conclusions.keys))):
         answer, fact = lesson.answer, lesson.answer.fact
-        is_own = answer.is_persons and not catalog.authors.teammate(answer.source.path)
+        is_persons = answer.is_persons and not catalog.authors.teammate(answer.source.path)
         is_of_project = answer.source.scope(catalog.settings).project.casefold() == (reader.project or "").casefold()
-        if is_own and is_of_project and fact.says and lesson.sort != FINDING:
-            wording = one_line(f"**{fact.matter[:1].upper()}{fact.matter[1:].rstrip('?:')}:** {fact.says}")
-            wording = redact_part(wording, conclusions.shelf.text_with_secrets(answer.source))
+        if is_persons and is_of_project and fact.says and lesson.sort != FINDING:
+            wording = redact_part(
+                headed(fact.matter, fact.says, "**"), conclusions.shelf.text_with_secrets(answer.source)
+            )
             day = answer.statement.turn.time.date() if answer.statement.turn else answer.source.date
             yield Item(lesson.sort, wording, day=str(day or index.store.today()), key=digest_of(lesson.key))
 
@@ -116,9 +119,9 @@ def _candidates(index: Index, project: str, author: str, missing: list[str]) -> 
     ]
     fit = {}
     for item in (*_charter_rules(index, project), *_lessons(index, reader), *commands):
-        said = without_private_names(catalog, redact(" ".join([item.wording, *item.checks])))
-        if _NOT_FOR_OTHERS.search(said) or f"{Path.home()}{os.sep}" in said:
-            missing.append(f"Not offered, for a secret, a private note or a home folder in it: {one_line(said, 70)}")
+        text = without_private_names(catalog, redact(" ".join([item.wording, *item.checks])))
+        if _NOT_FOR_OTHERS.search(text) or f"{Path.home()}{os.sep}" in text:
+            missing.append(f"Not offered, for a secret, a private note or a home folder in it: {one_line(text, 70)}")
         else:
             fit[item.seal] = replace(item, author=author)
     return list(fit.values())
@@ -153,20 +156,21 @@ class Sharing:
         self.items = file.items_in(self.text)
         self.others = choices.others_items(self.store, self.project, self.items)
         # An item that someone has edited is theirs as much as ours, and is left alone from then on.
-        self.own = {item.key: item for item in self.items if item.author == self.author and not item.is_edited}
+        self.mine = {item.key: item for item in self.items if item.author == self.author and not item.is_edited}
 
     def _points(self) -> Iterator[Point]:
         standing = {item.seal for item in self.items}
         reworded = {item.sealed_as for item in self.items if item.is_edited}
+        written = choices.written_seals(self.store, self.project)
         for item in self.offered:
-            old = self.own.get(item.key)
+            old = self.mine.get(item.key)
             if old and old.seal == item.seal:
                 yield _point(old, SHARED)
             elif item.seal not in standing | reworded:
-                was_written = self.items and item.seal in choices.written_seals(self.store, self.project)
-                yield _point(item, CHANGED if old else REMOVED if was_written else NEW)
+                state = REMOVED if self.items and item.seal in written else NEW
+                yield _point(item, CHANGED if old else state)
         keys = {item.key for item in self.offered}
-        yield from (_point(old, GONE) for key, old in self.own.items() if key not in keys)
+        yield from (_point(old, GONE) for key, old in self.mine.items() if key not in keys)
 
     def state(self) -> Shared:
         is_read = choices.is_read(self.store, self.project)
@@ -199,19 +203,18 @@ class Sharing:
     def write(self, add: Sequence[str], drop: Sequence[str]) -> tuple[int, int]:
         """Share the points with these ids, and take those out. Gives how many were written, and how many removed."""
         points = {point.id: point for point in self._points()}
-        if unknown := next((own for own in (*add, *drop) if own not in points), None):
+        if unknown := next((seal for seal in (*add, *drop) if seal not in points), None):
             message = f"No point has the id {unknown!r}; its wording may have changed. Nothing was written."
             raise MemtoolError("not-found", message, "`memtool share` lists them.")
-        by_seal = {item.seal: item for item in (*self.own.values(), *self.offered)}
-        added = [
-            by_seal[own] for own in dict.fromkeys(add) if points[own].state not in (SHARED, GONE) and own not in drop
-        ]
-        dropped = {by_seal[own].key for own in drop} & self.own.keys()
+        by_seal = {item.seal: item for item in (*self.mine.values(), *self.offered)}
+        wanted = [seal for seal in dict.fromkeys(add) if seal not in drop]
+        added = [by_seal[seal] for seal in wanted if points[seal].state not in (SHARED, GONE)]
+        dropped = {by_seal[seal].key for seal in drop} & self.mine.keys()
         if not added and not dropped:
             return 0, 0
         if file.has_conflict(self.text):
             raise MemtoolError("refused", f"A git merge has left a conflict in {NAME}.", "Resolve it, and share again.")
-        removed = [self.own[key] for key in self.own.keys() & {*dropped, *(item.key for item in added)}]
+        removed = [self.mine[key] for key in self.mine.keys() & {*dropped, *(item.key for item in added)}]
         data = decode(self.data)[1].encode(file.changed(self.text, removed, added), NAME)
         self._register()
         choices.note_written(self.store, self.project, added, removed)

@@ -29,6 +29,7 @@ _MARKERS: tuple[Status, ...] = ("invented", "measured", "quoted")
 _MOST_TEXT = 200_000
 _MOST_LOOKUPS = 200
 _CANDIDATES = 60
+_UNSEARCHED = ("charter", "failure-mode", "text")
 _PARAPHRASE = 0.7
 """The share of a reported remark's telling words that the person must have used."""
 # A number that is part of a name, a path or a version is no quantity.
@@ -60,7 +61,7 @@ class Claims:
 
 @cache
 def _marker(status: str) -> re.Pattern[str]:
-    """In brackets any of its words will do; in running text only one that cannot mean anything else."""
+    """The pattern of a marker: in brackets any of its words, in running text only one that can mean nothing else."""
     bracketed = rf"[\[(]\s*{any_of(phrases(status))}(?P<where>[^\[\]()]*)[\])]"
     return re.compile(rf"{bracketed}|{any_of(phrases(status + '_in_prose'))}", re.IGNORECASE)
 
@@ -74,9 +75,9 @@ class _Record:
         self._read = cache(self._passages)
 
     def _passages(self, path: str) -> list[tuple[str, str, bool]]:
-        """Each with its place, and whether these are the person's words."""
+        """A file's passages, each with its place, its text, and whether these are the person's words."""
         entry = self.catalog.entries.get(path)
-        if entry is None or entry.kind not in (*MEMORY_KINDS, "session", "charter", "text", "failure-mode"):
+        if entry is None or entry.kind not in (*MEMORY_KINDS, "session", *_UNSEARCHED):
             return []
         if entry.kind != "charter" and not self.catalog.sees(self.reader, entry):
             return []
@@ -92,46 +93,59 @@ class _Record:
                     place = f"{path}#{turn.number}"
                     passages += [(place, own_words(turn.text), True), (place, turn.text, False)]
             return passages
-        is_own = entry.kind != "text" and entry.source in ("heard", "unknown") and is_persons(self.catalog, entry)
-        return [(path, document.body, is_own)]
+        is_their_word = (
+            entry.kind != "text" and entry.source in ("heard", "unknown") and is_persons(self.catalog, entry)
+        )
+        return [(path, document.body, is_their_word)]
 
     def _near(self, text: str, only_persons: bool) -> Iterator[tuple[str, str]]:
+        """The passages that may hold a text, each with its place."""
         self.lookups += 1
         forms = [form for term in question_terms(text[:1000]) for form in term.forms]
-        unsearched = [e.path for e in self.catalog.entries.values() if e.kind in ("charter", "failure-mode", "text")]
+        unsearched = [entry.path for entry in self.catalog.entries.values() if entry.kind in _UNSEARCHED]
         for path in [*self.catalog.sharing_words(forms, _CANDIDATES), *unsearched]:
-            yield from ((where, said) for where, said, is_own in self._read(path) if is_own or not only_persons)
+            for where, passage, is_their_word in self._read(path):
+                if is_their_word or not only_persons:
+                    yield where, passage
 
     def quotation(self, quote: str, only_persons: bool) -> str | None:
+        """Where a quotation stands. It may leave words out, with an ellipsis."""
         pieces = [piece for piece in re.split(r"\[?(?:…|\.\.\.)\]?", quote) if plain(piece).strip()]
         near = self._near(quote, only_persons)
-        return next((where for where, said in near if all(find_quotation(piece, said) for piece in pieces)), None)
+        return next((where for where, passage in near if all(find_quotation(piece, passage) for piece in pieces)), None)
 
     def remark(self, reported: str) -> str | None:
-        """Other words may do, but no other value and no turned meaning."""
+        """Where the person said this. Other words may do, but no other value and no turned meaning."""
         claim = Wording(reported)
-        for where, said in self._near(reported, True) if claim.telling else ():
-            parts = [sentence.text for sentence in sentences(said)]
-            for text in [*(each for part in parts for each in _clauses(part)), *parts, *map(" ".join, pairwise(parts))]:
-                own = Wording(text)
-                is_covered = len(claim.frame & own.telling.keys()) >= _PARAPHRASE * len(claim.frame)
-                same_values = not any(own.lacks(claim, sort) for sort in claim.values)
-                if is_covered and same_values and bool(own.negations) == bool(claim.negations):
-                    return where
+        if not claim.telling:
+            return None
+        for where, passage in self._near(reported, True):
+            if any(_bears_out(Wording(text), claim) for text in _stretches(passage)):
+                return where
         return None
 
 
-def _clauses(sentence: str) -> list[str]:
-    """A negation in one says nothing about another."""
-    return re.split(rf"(?i)[,;]|{cue('contrasts').pattern}", sentence)
+def _stretches(passage: str) -> Iterator[str]:
+    """A passage's clauses, sentences and pairs of sentences. A negation in one clause says nothing about another."""
+    texts = [sentence.text for sentence in sentences(passage)]
+    for text in texts:
+        yield from re.split(rf"(?i)[,;]|{cue('contrasts').pattern}", text)
+    yield from texts
+    yield from map(" ".join, pairwise(texts))
+
+
+def _bears_out(evidence: Wording, claim: Wording) -> bool:
+    is_covered = len(claim.frame & evidence.telling.keys()) >= _PARAPHRASE * len(claim.frame)
+    has_its_values = not any(evidence.lacks(claim, sort) for sort in claim.values)
+    return is_covered and has_its_values and bool(evidence.negations) == bool(claim.negations)
 
 
 def _markers_in(sentence: str) -> tuple[dict[Status, re.Match[str]], str]:
-    """The weightiest first; and the sentence without them."""
-    found = {status: marker for status in _MARKERS if (marker := _marker(status).search(sentence))}
-    for status in found:
+    """A sentence's markers, the weightiest first, and the sentence without them."""
+    markers = {status: marker for status in _MARKERS if (marker := _marker(status).search(sentence))}
+    for status in markers:
         sentence = _marker(status).sub(lambda marker: " " if marker["where"] is not None else marker[0], sentence)
-    return found, sentence
+    return markers, sentence
 
 
 def _points_elsewhere(markers: dict[Status, re.Match[str]]) -> bool:
@@ -139,7 +153,7 @@ def _points_elsewhere(markers: dict[Status, re.Match[str]]) -> bool:
 
 
 def _kinds(rest: str, quotes: list[str], attribution: re.Match[str] | None, is_a_question: bool) -> list[str]:
-    """`rest` is the sentence without its quotations."""
+    """The kinds of claim that a sentence makes. `rest` is the sentence without its quotations."""
     kinds = {
         "number": _NUMBER.search(_LABEL.sub(" ", _CITATION.sub(" ", rest))) or cue("quantities").search(rest),
         "quotation": quotes,
@@ -155,37 +169,38 @@ def _remark_in(record: _Record, sentence: str, reported: str) -> str | None:
 
 
 def _judged(record: _Record, sentence: str, is_block: bool) -> tuple[list[str], Status, str | None]:
-    found, bare = _markers_in(sentence)
+    """A sentence's kinds of claim, their status, and where the vault bears them out."""
+    markers, bare = _markers_in(sentence)
     quotes = [bare] if is_block else [quote for quote in QUOTATION.findall(bare) if len(plain(quote).split()) > 2]
     rest = "" if is_block else QUOTATION.sub(" ", bare)
     attribution = cue("attributions").search(rest)
-    named = _kinds(rest, quotes, attribution, sentence.endswith("?"))
-    if not named or "invented" in found:
-        return named, "invented", None
+    kinds = _kinds(rest, quotes, attribution, sentence.endswith("?"))
+    if not kinds or "invented" in markers:
+        return kinds, "invented", None
     where = None
-    if "you-said" in named or (quotes and not _points_elsewhere(found)):
-        places = [record.quotation(quote, "you-said" in named) for quote in quotes]
+    if "you-said" in kinds or (quotes and not _points_elsewhere(markers)):
+        places = [record.quotation(quote, "you-said" in kinds) for quote in quotes]
         if attribution and not quotes:
             places = [_remark_in(record, bare, rest[attribution.end() :])]
         if not all(places):
-            return named, "not-found", None
+            return kinds, "not-found", None
         where = places[0]
-        if "citation" not in named and not (quotes and "number" in named):
-            return named, "found", where
-    return named, next(iter(found), "unmarked"), where
+        if "citation" not in kinds and not (quotes and "number" in kinds):
+            return kinds, "found", where
+    return kinds, next(iter(markers), "unmarked"), where
 
 
 def claims(catalog: Catalog, reader: Reader, text: str) -> Claims:
-    """Code makes no claims, and neither does a question."""
+    """The claims in a text, judged. Code makes none, and neither does a number in a question."""
     missing = [f"Only the first {_MOST_TEXT:,} characters were examined."] if len(text) > _MOST_TEXT else []
     prose = without_code(text[:_MOST_TEXT])
     # A full stop inside a quotation or a marker, or just before a marker, does not end the sentence.
-    whole = blanked(re.compile(rf"{QUOTATION.pattern}(?![ \t]+[A-Z])|(?<=[\"“„«])[^\"“”„«»\n]*\w"), prose, "x")
+    to_split = blanked(re.compile(rf"{QUOTATION.pattern}(?![ \t]+[A-Z])|(?<=[\"“„«])[^\"“”„«»\n]*\w"), prose, "x")
     for status in _MARKERS:
         marker = rf"[.!]?[\"”]?[ \t]*[\[(]\s*{any_of(phrases(status))}[^\[\]()\n]*[\])]"
-        whole = blanked(re.compile(marker, re.I), whole, "x")
-    record, found = _Record(catalog, reader), []
-    for start, masked in sentences(whole):
+        to_split = blanked(re.compile(marker, re.I), to_split, "x")
+    record, judged = _Record(catalog, reader), []
+    for start, masked in sentences(to_split):
         sentence = prose[start : start + len(masked)]
         is_block = prose[prose.rfind("\n", 0, start) + 1 : start].lstrip().startswith(">")
         if record.lookups >= _MOST_LOOKUPS:
@@ -194,6 +209,6 @@ def claims(catalog: Catalog, reader: Reader, text: str) -> Claims:
         kinds, status, where = _judged(record, sentence, is_block)
         if kinds and not (sentence.endswith("?") and kinds == ["number"]):
             shown = one_line(text[start : start + len(masked)], 400)
-            found.append(Claim(prose.count("\n", 0, start) + 1, shown, kinds, status, where))
-    failed = [claim for claim in found if claim.status in ("unmarked", "not-found")]
-    return Claims(failed, [claim for claim in found if claim not in failed], not failed, missing)
+            judged.append(Claim(prose.count("\n", 0, start) + 1, shown, kinds, status, where))
+    failed = [claim for claim in judged if claim.status in ("unmarked", "not-found")]
+    return Claims(failed, [claim for claim in judged if claim not in failed], not failed, missing)

@@ -19,19 +19,19 @@ _OTHER_QUOTATION = re.compile(r"(?m)^\s*>.*|(?<!\w)['‘].{1,200}?['’](?!\w)")
 
 def correction_in(prompt: str) -> str | None:
     """What follows `correction:`, verbatim."""
-    found = re.match(rf"(?is)\s*[*_]*{any_of(phrases('correction'))}[*_]*\s*[:：][*_]*(.*)", prompt)
-    return (found[1].strip() or None) if found else None
+    match = re.match(rf"(?is)\s*[*_]*{any_of(phrases('correction'))}[*_]*\s*[:：][*_]*(.*)", prompt)
+    return (match[1].strip() or None) if match else None
 
 
 def performing_in(prompt: str, chosen: Sequence[str]) -> str | None:
-    """The sentence that says so. Quoting the phrase, asking about it or using it in another sense is not saying it."""
+    """The sentence that says that the agent is performing. To quote the phrase or ask about it is not to say it."""
     phrase = re.compile(any_of(chosen or phrases("performing")), re.IGNORECASE)
     if not phrase.search(prompt):
         return None
-    own = blanked(_OTHER_QUOTATION, blanked(QUOTATION, without_code(own_words(prompt)), "_"), "_")
-    for sentence in sentences(own):
-        for found in phrase.finditer(sentence.text):
-            before, after = sentence.text[: found.start()], sentence.text[found.end() :].lstrip("*_ ")
+    unquoted = blanked(_OTHER_QUOTATION, blanked(QUOTATION, without_code(own_words(prompt)), "_"), "_")
+    for sentence in sentences(unquoted):
+        for match in phrase.finditer(sentence.text):
+            before, after = sentence.text[: match.start()], sentence.text[match.end() :].lstrip("*_ ")
             clause = re.split(r"[,;—–]| - ", before)[-1]
             is_whole = not after[:1].isalnum() or cue("interrupting").match(after)
             is_told = cue("reported").search(clause) or cue("conditions").search(before)
@@ -42,7 +42,7 @@ def performing_in(prompt: str, chosen: Sequence[str]) -> str | None:
 
 
 def _is_asked(sentence: str, before: str) -> bool:
-    """In "You are performing, can you stop?" the question comes after the statement."""
+    """Whether the phrase is part of a question. In "You are performing, can you stop?" it is not."""
     return sentence.endswith("?") and bool(re.search(r"\w", re.split(r"[,;.]", before)[-1]))
 
 

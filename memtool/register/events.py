@@ -48,7 +48,7 @@ class Filed(Receipt):
     """The mode's events of this sort, with this one."""
 
 
-class Shelf:
+class Filing:
     """The modes as they will be with some events added, and the changes that get there."""
 
     def __init__(self, index: Index, *, download: bool = False) -> None:
@@ -56,18 +56,16 @@ class Shelf:
         self.modes = modes.read_modes(index.catalog(), Reader())
         self._texts: dict[str, str] = {}
 
-    def named(self, name: str) -> Mode | None:
-        found = (m for m in self.modes if name in (m.id, m.path) or fold(one_line(name)) == fold(m.title))
-        return next(found, None)
-
-    def _holding(self, own_id: str) -> Mode | None:
-        return next((mode for mode in self.modes if any(each.id == own_id for each in mode.events)), None)
+    def _holding(self, event_id: str) -> Mode | None:
+        return next((mode for mode in self.modes if any(event.id == event_id for event in mode.events)), None)
 
     def add(self, event: Event, name: str | None = None) -> Mode:
-        if known := self._holding(event.id):
-            return known
-        mode = self._mode_for(event, name)
-        self._texts[mode.path] = with_body(self._text(mode.path), modes.render(event), append=True)
+        """File an event, unless it is filed already, and give its mode."""
+        if mode := self._holding(event.id):
+            return mode
+        mode = self._mode_for(event, name) if event.sort == CORRECTION else self._counting(event)
+        text = self._texts.get(mode.path) or self.index.store.read(mode.path).text
+        self._texts[mode.path] = with_body(text, modes.render(event), append=True)
         mode.events.append(event)
         return mode
 
@@ -75,67 +73,65 @@ class Shelf:
         """The file for an event that is only counted."""
         path = modes.counting_path(event)
         for mode in self.modes:
-            if mode.path == path or (event.sort == PERFORMING and any(e.sort == PERFORMING for e in mode.events)):
+            # The person may have renamed the file for performing.
+            if mode.path == path or any(event.sort == other.sort == PERFORMING for other in mode.events):
                 return mode
         return self._new(path[:-3], _TITLES[event.sort], event)
 
     def _mode_for(self, event: Event, name: str | None) -> Mode:
-        if event.sort != CORRECTION:
-            return self._counting(event)
+        """The mode of that name or, without one, the mode that a correction is like. Else a new one."""
         if name:
-            found = self.named(name)
-            if found is None and name.endswith(".md"):
+            key = fold(one_line(name))
+            mode = next((mode for mode in self.modes if name in (mode.id, mode.path) or fold(mode.title) == key), None)
+            if mode is None and name.endswith(".md"):
                 raise MemtoolError("not-found", f"There is no failure mode {name}.", "`memtool register` lists them.")
         else:
             # Another project's words must not come to stand under this mode's title.
             alike = [mode for mode in self.modes if event.audience in (other.audience for other in mode.corrections)]
             vectors = self.index.search().meanings(self.missing, download=self.download) if alike else None
-            found = match.mode_for(event.text, alike, vectors)
-        title = one_line(name or next(sentences(event.text), (0, event.text))[1], 72)
-        return found or self._new(f"{REGISTER}/{slug(title, 'mode')}", title, event)
+            mode = match.mode_for(event.text, alike, vectors)
+        title = one_line(name or next((sentence.text for sentence in sentences(event.text)), event.text), 72)
+        return mode or self._new(f"{REGISTER}/{slug(title, 'mode')}", title, event)
 
     def _new(self, stem: str, title: str, first: Event) -> Mode:
         # Not by chance: a proposal is worked out twice, and must come out the same.
-        own_id, (folder, _, name) = modes.event_id(title, first.id), stem.rpartition("/")
-        path = free_path(self.index.store.root, folder, name, own_id)
+        mode_id = modes.event_id(title, first.id)
+        folder, _, name = stem.rpartition("/")
+        path = free_path(self.index.store.root, folder, name, mode_id)
         is_reserved = path == modes.PERFORMING_PATH and title != _TITLES[PERFORMING]
-        path = f"{stem}-{own_id}.md" if path in self._texts or is_reserved else path
-        self._texts[path] = fill("failure-mode.md", {"id": own_id, "title": title})
-        self.modes.append(Mode(own_id, path, title, []))
+        if path in self._texts or is_reserved:
+            path = f"{stem}-{mode_id}.md"
+        self._texts[path] = fill("failure-mode.md", {"id": mode_id, "title": title})
+        self.modes.append(Mode(mode_id, path, title, []))
         return self.modes[-1]
 
-    def _text(self, path: str) -> str:
-        return self._texts[path] if path in self._texts else self.index.store.read(path).text
-
-    def take(self, own_id: str) -> Event:
+    def take(self, event_id: str) -> Event:
         """Remove an event. A mode that this leaves empty goes too, unless the person has written in it."""
-        mode = self._holding(own_id)
+        mode = self._holding(event_id)
         if mode is None:
-            raise MemtoolError("not-found", f"No event has the id {own_id!r}.", "`memtool register --all` shows ids.")
-        document = self.index.store.read(mode.path)
-        event = next(each for each in mode.events if each.id == own_id)
-        start, stop = event.lines
-        start -= not document.lines[start - 1].strip()
-        self._texts[mode.path] = "".join(document.lines[:start] + document.lines[stop:])
+            raise MemtoolError("not-found", f"No event has the id {event_id!r}.", "`memtool register --all` shows ids.")
+        event = next(event for event in mode.events if event.id == event_id)
+        self._texts[mode.path] = modes.text_without(self.index.store.read(mode.path), [event])
         mode.events.remove(event)
         return event
 
     def changes(self) -> list[Change]:
-        found = []
+        changes = []
         for path, text in self._texts.items():
             before = journal.on_disk(self.index.store, path)
             after = Document.parse(path, before or b"").encoding.encode(text, path)
-            found.append(Change(path, before, after if guards.require_readable(path, after).body.strip() else None))
-        return found
+            changes.append(Change(path, before, after if guards.require_readable(path, after).body.strip() else None))
+        return changes
 
 
-def _filed(shelf: Shelf, mode: Mode, event: Event, receipt: Receipt) -> Filed:
-    alike = sum(each.sort == event.sort for each in mode.events)
-    receipt = replace(receipt, missing=[*dict.fromkeys(shelf.missing), *receipt.missing])
+def _filed(filing: Filing, mode: Mode, event: Event, receipt: Receipt) -> Filed:
+    alike = sum(other.sort == event.sort for other in mode.events)
+    receipt = replace(receipt, missing=[*dict.fromkeys(filing.missing), *receipt.missing])
     return Filed(id=event.id, path=mode.path, mode=mode.title, new=len(mode.events) == 1, count=alike, **vars(receipt))
 
 
 def own_words(text: str, what: str) -> str:
+    """The person's words as they are filed. Raises if they are empty, too long or hold a secret."""
     text = "\n".join(line.rstrip() for line in with_line_end(text).strip().split("\n"))
     guards.require_text(text, what)
     guards.require_no_secret(None, text)
@@ -144,7 +140,7 @@ def own_words(text: str, what: str) -> str:
     return text
 
 
-def _filing(event: Event, mode: Mode) -> Operation:
+def _operation_for(event: Event, mode: Mode) -> Operation:
     verb = "correct" if event.sort == CORRECTION else event.sort
     return Operation(verb, PERSON, f"File {event.sort} {event.id} in {mode.path}")
 
@@ -153,56 +149,60 @@ def file_event(index: Index, sort: str, text: str, facts: dict[str, str], name: 
     guards.require_no_secret(None, name or "")
     event = Event(new_id(), sort, index.store.clock(), text, {key: value for key, value in facts.items() if value})
     with transaction(index.store) as current:
-        shelf = Shelf(index, download=True)
-        mode = shelf.add(event, name)
-        receipt = current.apply(_filing(event, mode), shelf.changes())
-    return _filed(shelf, mode, event, receipt)
+        filing = Filing(index, download=True)
+        mode = filing.add(event, name)
+        receipt = current.apply(_operation_for(event, mode), filing.changes())
+    return _filed(filing, mode, event, receipt)
 
 
-def refile(index: Index, own_id: str, name: str) -> Filed:
+def refile(index: Index, event_id: str, name: str) -> Filed:
     guards.require_text(name, "mode's name")
     guards.require_no_secret(None, name)
     with transaction(index.store) as current:
-        shelf = Shelf(index)
-        event = shelf.take(own_id)
+        filing = Filing(index)
+        event = filing.take(event_id)
         if event.sort != CORRECTION:
-            raise MemtoolError("refused", f"{own_id} is a {event.sort} event.", "Only a correction can be refiled.")
-        mode = shelf.add(event, name)
-        receipt = current.apply(Operation("refile", PERSON, f"Refile {own_id} in {mode.path}"), shelf.changes())
-    return _filed(shelf, mode, event, receipt)
+            raise MemtoolError("refused", f"{event_id} is a {event.sort} event.", "Only a correction can be refiled.")
+        mode = filing.add(event, name)
+        receipt = current.apply(Operation("refile", PERSON, f"Refile {event_id} in {mode.path}"), filing.changes())
+    return _filed(filing, mode, event, receipt)
 
 
-def widen(index: Index, own_id: str) -> Filed:
+def widen(index: Index, event_id: str) -> Filed:
     """Let a correction reach the agents of every project. It moves to a mode whose title they may all see."""
     with transaction(index.store) as current:
-        shelf = Shelf(index)
-        event = shelf.take(own_id)
+        filing = Filing(index)
+        event = filing.take(event_id)
         if event.sort != CORRECTION or event.audience is None:
             why = "reaches every project already" if event.sort == CORRECTION else "is no correction"
-            raise MemtoolError("refused", f"{own_id} {why}. Nothing was changed.", "`memtool register --all` shows it.")
+            raise MemtoolError(
+                "refused", f"{event_id} {why}. Nothing was changed.", "`memtool register --all` shows it."
+            )
         facts = {key: value for key, value in event.facts.items() if key != "project"}
         event = replace(event, facts=facts | {modes.EVERYWHERE: "true"})
-        mode = shelf.add(event)
-        receipt = current.apply(Operation("widen", PERSON, f"Widen {own_id} to every project"), shelf.changes())
-    return _filed(shelf, mode, event, receipt)
+        mode = filing.add(event)
+        receipt = current.apply(Operation("widen", PERSON, f"Widen {event_id} to every project"), filing.changes())
+    return _filed(filing, mode, event, receipt)
 
 
-def withdraw(index: Index, own_id: str, reason: str) -> Receipt:
+def _withdraw(current: Transaction, index: Index, event_id: str, reason: str) -> Receipt:
+    filing = Filing(index)
+    event = filing.take(event_id)
+    return current.apply(Operation("withdraw", PERSON, f"Withdraw {event.sort} {event_id}", reason), filing.changes())
+
+
+def withdraw(index: Index, event_id: str, reason: str) -> Receipt:
     with transaction(index.store) as current:
-        shelf = Shelf(index)
-        event = shelf.take(own_id)
-        return current.apply(Operation("withdraw", PERSON, f"Withdraw {event.sort} {own_id}", reason), shelf.changes())
+        return _withdraw(current, index, event_id, reason)
 
 
 def withdraw_rewound(current: Transaction, index: Index, log: Document) -> None:
     """Take out the events of those turns of a log that the person has taken back."""
     rewound = [turn for turn in logs.turns(log) if turn.who == TAKEN_BACK]
-    ids = {modes.event_id(sort, log.path + turn.event) for turn in rewound for sort in (CORRECTION, PERFORMING)}
-    filed = {event.id for mode in Shelf(index).modes for event in mode.events} if ids else set()
-    for own_id in sorted(ids & filed):
-        shelf = Shelf(index)
-        event = shelf.take(own_id)
-        _apply(current, Operation("withdraw", PERSON, f"Withdraw {event.sort} {own_id}", "it was taken back"), shelf)
+    ids = {modes.id_in_turn(sort, log.path, turn) for turn in rewound for sort in (CORRECTION, PERFORMING)}
+    filed = {event.id for mode in Filing(index).modes for event in mode.events} if ids else set()
+    for event_id in sorted(ids & filed):
+        _withdraw(current, index, event_id, "it was taken back")
 
 
 def heard_in(catalog: Catalog, path: str, fresh: set[str]) -> Iterator[Event]:
@@ -210,24 +210,18 @@ def heard_in(catalog: Catalog, path: str, fresh: set[str]) -> Iterator[Event]:
     log, settings = catalog.store.read(path), catalog.settings
     follows = ""
     for turn in logs.turns(log):
-        facts = {"agent": log.by, "project": log.project, "from": f"{path}#{turn.number}"}
-        facts = {key: value for key, value in facts.items() if value}
         if turn.event in fresh and turn.who == PERSON:
-            said = {
-                CORRECTION: cues.correction_in(turn.text),
-                PERFORMING: cues.performing_in(turn.text, settings.performing_phrases),
-            }
-            facts |= {"follows": follows} if follows else {}
-            for sort, words in said.items():
-                if words:
-                    yield Event(modes.event_id(sort, path + turn.event), sort, turn.time, words, facts)
+            if words := cues.correction_in(turn.text):
+                yield modes.event_in_turn(CORRECTION, path, turn, words, log.by, log.project, {"follows": follows})
+            if words := cues.performing_in(turn.text, settings.performing_phrases):
+                yield modes.event_in_turn(PERFORMING, path, turn, words, log.by, log.project, {"follows": follows})
         elif turn.event in fresh and turn.who == log.by and settings.check_claims:
             checked = claims.claims(catalog, Reader(log.by, log.project or None), turn.text)
-            failed = [each.status for each in checked.claims]
-            facts |= {status.replace("-", " "): str(failed.count(status)) for status in sorted(set(failed))}
-            if failed:
-                yield Event(modes.event_id(CLAIMS, path + turn.event), CLAIMS, turn.time, "", facts)
-        follows = f"{path}#{turn.number}" if turn.who == log.by else follows
+            if failed := [claim.status for claim in checked.claims]:
+                counts = {status.replace("-", " "): str(failed.count(status)) for status in sorted(set(failed))}
+                yield modes.event_in_turn(CLAIMS, path, turn, "", log.by, log.project, counts)
+        if turn.who == log.by:
+            follows = f"{path}#{turn.number}"
 
 
 def stops_in(places: Sequence[str]) -> Iterator[Event]:
@@ -239,17 +233,18 @@ def stops_in(places: Sequence[str]) -> Iterator[Event]:
 
 
 def file_heard(current: Transaction, index: Index, events: Sequence[Event]) -> None:
-    """The person's words are an act of theirs, which they can undo; counting claims and stops is bookkeeping."""
-    for event in (each for each in events if each.sort not in modes.COUNTED):
-        shelf = Shelf(index)
-        mode = shelf.add(event)
-        _apply(current, _filing(event, mode), shelf)
+    """File what hooks have heard: the person's words each as an act that they can undo, the rest as bookkeeping."""
+    for event in events:
+        if event.sort not in modes.COUNTED:
+            filing = Filing(index)
+            mode = filing.add(event)
+            _apply(current, _operation_for(event, mode), filing)
     for sort in modes.COUNTED:
         if counted := [event for event in events if event.sort == sort]:
-            shelf = Shelf(index)
+            filing = Filing(index)
             for event in counted:
-                shelf.add(event)
-            _apply(current, _counting(sort, len(counted)), shelf)
+                filing.add(event)
+            _apply(current, _counting(sort, len(counted)), filing)
 
 
 def _counting(sort: str, number: int) -> Operation:
@@ -258,6 +253,6 @@ def _counting(sort: str, number: int) -> Operation:
     return Operation(CLAIMS, "memtool", f"Count claims in {count(number, 'reply', 'replies')}")
 
 
-def _apply(current: Transaction, operation: Operation, shelf: Shelf) -> None:
-    if changes := shelf.changes():
+def _apply(current: Transaction, operation: Operation, filing: Filing) -> None:
+    if changes := filing.changes():
         current.apply(operation, changes)

@@ -27,39 +27,51 @@ def _texts(mode: Mode) -> list[str]:
 
 
 def _cosines(vectors: "Vectors | None", text: str, others: Sequence[str]) -> list[float | None]:
-    """The model reads Latin script only. A prompt is not kept, and so neither is its vector."""
+    """A text's cosine with each of the others. `None` without a model, or in a script that it cannot read."""
     if vectors is None or not others or 2 * sum(letter > "\u024f" for letter in text) > len(text):
         return [None] * len(others)
+    # A prompt is not kept, and so neither is its vector.
     return list((vectors.of_texts(others) @ vectors.model.meaning(text)).tolist())
 
 
 def mode_for(text: str, modes: Sequence[Mode], vectors: "Vectors | None") -> Mode | None:
-    own, best = _terms(text), (0.0, None if not modes else modes[0])
+    """The mode whose title or corrections are most like a new correction, if any is like enough."""
+    terms, best_mode, best_score = _terms(text), None, 0.0
     for mode in modes:
         texts = _texts(mode)
-        for other, cosine in zip(texts, _cosines(vectors, text, texts), strict=True):
-            shared = shared_terms(own, _terms(other))
-            wording = 2 * len(shared) / (len(own) + len(_terms(other)) or 1)
+        for other, cosine in zip(map(_terms, texts), _cosines(vectors, text, texts), strict=True):
+            shared = shared_terms(terms, other)
+            wording = 2 * len(shared) / (len(terms) + len(other) or 1)
             if wording < 1 and all(map(is_everyday, shared)):
                 wording = 0
             score = wording if cosine is None else max(wording, cosine + 0.2 * wording)
-            best = (score, mode) if score > best[0] else best
-    return best[1] if best[0] >= _SAME_MODE else None
+            if score > best_score:
+                best_mode, best_score = mode, score
+    return best_mode if best_score >= _SAME_MODE else None
+
+
+def _fit(prompt: set[tuple[str, ...]], text: str, cosine: float | None) -> float:
+    """How well a correction fits the terms of a prompt. 0 if it does not bear on it."""
+    terms = _terms(text)
+    telling = {forms for forms in terms if not is_everyday(forms)}
+    share = len(shared_terms(telling, prompt)) / (len(telling) or 1)
+    by_words = share >= _TELLING_SHARE or (share > 0 and len(shared_terms(prompt, terms)) > 1)
+    if cosine is None:
+        return share if by_words else 0
+    least = _BEARS_WITH_WORDS if by_words else _BEARS
+    return share + cosine if cosine >= least else 0
 
 
 def bearing_on(prompt: str, modes: Sequence[Mode], vectors: "Vectors | None") -> list[tuple[Mode, str]]:
-    """The best first, each with the correction that fits."""
-    said, scored = _terms(prompt), []
+    """The modes that bear on a prompt, the best first, each with the correction that fits."""
+    if not (terms := _terms(prompt)):
+        return []
+    scored = []
     for mode in modes:
-        texts, fits = _texts(mode), []
-        for text, cosine in zip(texts, _cosines(vectors, prompt, texts), strict=True):
-            telling = {forms for forms in _terms(text) if not is_everyday(forms)}
-            share = len(shared_terms(telling, said)) / (len(telling) or 1)
-            by_words = share >= _TELLING_SHARE or (share > 0 and len(shared_terms(said, _terms(text))) > 1)
-            if by_words if cosine is None else cosine >= (_BEARS_WITH_WORDS if by_words else _BEARS) and bool(said):
-                fits.append((share + (cosine or 0), text))
-        if fits:
-            score, text = max(fits)
+        texts = _texts(mode)
+        cosines = _cosines(vectors, prompt, texts)
+        score, text = max((_fit(terms, text, cosine), text) for text, cosine in zip(texts, cosines, strict=True))
+        if score:
             is_title = all(text != event.text for event in mode.corrections)
             scored.append((score, mode, mode.corrections[-1].text if is_title else text))
-    return [(mode, text) for _, mode, text in sorted(scored, key=lambda each: (-each[0], each[1].path))]
+    return [(mode, text) for _, mode, text in sorted(scored, key=lambda row: (-row[0], row[1].path))]

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import pairwise
 
 from memtool.history.outside_edits import REGISTER
 from memtool.search.catalog import Catalog
 from memtool.store.documents import Document, parsed
+from memtool.store.logs import Turn
 from memtool.store.reader import Reader
 from memtool.text.encoding import with_line_end
 from memtool.text.excerpts import one_line
@@ -57,8 +59,18 @@ class Mode:
 
 
 def event_id(sort: str, source: str) -> str:
-    """Made from the hook's event, so that filing it again after a crash adds nothing."""
+    """An id that follows from its source, so that filing an event again after a crash adds nothing."""
     return id_from(hashlib.sha256(f"{sort} {source}".encode()).digest())
+
+
+def id_in_turn(sort: str, log: str, turn: Turn) -> str:
+    """The id of a turn's event of this sort."""
+    return event_id(sort, log + turn.event)
+
+
+def event_in_turn(sort: str, log: str, turn: Turn, text: str, agent: str, project: str, more: dict[str, str]) -> Event:
+    facts = {"agent": agent, "project": project, "from": f"{log}#{turn.number}", **more}
+    return Event(id_in_turn(sort, log, turn), sort, turn.time, text, {key: facts[key] for key in facts if facts[key]})
 
 
 def counting_path(event: Event) -> str:
@@ -66,7 +78,7 @@ def counting_path(event: Event) -> str:
 
 
 def render(event: Event) -> str:
-    """Every line of the words is quoted, so nothing said can pass for another event."""
+    """An event as its file has it. Every line of the words is quoted, so nothing said can pass for another event."""
     parts = [
         f"## {event.time.isoformat(' ', 'seconds')}, {event.sort} {event.id}",
         "\n".join(f"- {key}: {one_line(value)}" for key, value in event.facts.items() if value),
@@ -77,24 +89,37 @@ def render(event: Event) -> str:
 
 def events_in(document: Document) -> Iterator[Event]:
     lines, offset = document.body.split("\n"), document.header.body
-    starts = [(n, found) for n, line in enumerate(lines) if (found := _HEADING.match(line))]
-    for (start, heading), stop in zip(starts, [*(n for n, _ in starts[1:]), len(lines)], strict=False):
-        own = [n for n in range(start + 1, stop) if lines[n].startswith(">") or _FACT.match(lines[n])]
-        facts = {found[1]: found[2].strip() for n in own if (found := _FACT.match(lines[n]))}
-        text = "\n".join(lines[n][1:].removeprefix(" ") for n in own if lines[n].startswith(">"))
+    headings = {n: heading for n, line in enumerate(lines) if (heading := _HEADING.match(line))}
+    for start, stop in pairwise([*headings, len(lines)]):
+        when, sort, identifier = headings[start].groups()
+        facts, quoted, last = {}, [], start
+        for n in range(start + 1, stop):
+            if lines[n].startswith(">"):
+                quoted.append(lines[n][1:].removeprefix(" "))
+                last = n
+            elif fact := _FACT.match(lines[n]):
+                facts[fact[1]] = fact[2].strip()
+                last = n
         try:
-            time = datetime.fromisoformat(heading[1])
+            time = datetime.fromisoformat(when)
         except ValueError:
             continue
-        yield Event(heading[3], heading[2], time, text, facts, (offset + start, offset + max(own, default=start) + 1))
+        yield Event(identifier, sort, time, "\n".join(quoted), facts, (offset + start, offset + last + 1))
+
+
+def text_without(document: Document, events: list[Event]) -> str:
+    """A mode's text without some of its events, which are in the file's order, and the blank line before each."""
+    lines = list(document.lines)
+    for start, stop in reversed([event.lines for event in events]):
+        if not lines[start - 1].strip():
+            start -= 1
+        del lines[start:stop]
+    return "".join(lines)
 
 
 def without_events(document: Document) -> bytes:
     """The header, and whatever the person has written between the events."""
-    lines = list(document.lines)
-    for event in reversed(list(events_in(document))):
-        del lines[event.lines[0] - (not lines[event.lines[0] - 1].strip()) : event.lines[1]]
-    return with_line_end("".join(lines)).encode(errors="replace")
+    return with_line_end(text_without(document, list(events_in(document)))).encode(errors="replace")
 
 
 def events_of(path: str, data: bytes | None) -> list[Event]:
@@ -103,24 +128,24 @@ def events_of(path: str, data: bytes | None) -> list[Event]:
 
 
 def read_modes(catalog: Catalog, reader: Reader, with_counted: bool = True) -> list[Mode]:
-    """An agent with the share `own` is shown the corrections that were addressed to it."""
-    found, seen = [], set[str]()
-    for entry in sorted(catalog.visible(Reader(reader.agent, reader.project), ("failure-mode",)), key=lambda e: e.path):
+    """The modes, with the events that a reader may see. With the share `own`, those that were addressed to it."""
+    modes, seen = [], set[str]()
+    entries = catalog.visible(Reader(reader.agent, reader.project), ("failure-mode",))
+    for entry in sorted(entries, key=lambda entry: entry.path):
         if with_counted or not entry.path.startswith(tuple(COUNTED.values())):
-            every = [_with_project(catalog, event) for event in events_in(catalog.store.read(entry.path))]
+            events = [_with_project(catalog, event) for event in events_in(catalog.store.read(entry.path))]
             # Two machines may have refiled one event in different places.
-            events = [event for event in every if _is_for(reader, event) and event.id not in seen]
+            events = [event for event in events if _is_for(reader, event) and event.id not in seen]
             seen.update(event.id for event in events)
-            found.append(Mode(entry.ref, entry.path, entry.title, sorted(events, key=lambda event: event.time)))
-    return found
+            modes.append(Mode(entry.ref, entry.path, entry.title, sorted(events, key=lambda event: event.time)))
+    return modes
 
 
 def _with_project(catalog: Catalog, event: Event) -> Event:
     """The event with the project of the session in which it was said, where it names none itself."""
     log = catalog.entries.get(event.facts.get("from", "").partition("#")[0])
-    if event.audience != "" or log is None or not (project := log.scope(catalog.settings).project):
-        return event
-    return replace(event, facts=event.facts | {"project": project})
+    project = log.scope(catalog.settings).project if log and event.audience == "" else ""
+    return replace(event, facts=event.facts | {"project": project}) if project else event
 
 
 def _is_for(reader: Reader, event: Event) -> bool:

@@ -29,7 +29,7 @@ def performing(index: Index, note: str | None) -> Interrupted:
     text = events.own_words(note, "note") if note else ""
     catalog, store = index.catalog(), index.store
     recent = known.newest_first(catalog, Reader(), "session")[:20]
-    log = next((each for each in recent if known.state_of(catalog, each) == "running"), None)
+    log = next((entry for entry in recent if known.state_of(catalog, entry) == "running"), None)
     facts = {}
     if log:
         spoken = [turn.number for turn in logs.turns(store.read(log.path)) if turn.who == log.by]

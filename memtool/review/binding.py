@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from memtool.errors import MemtoolError
 from memtool.inbox import decide
-from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import Finding, fingerprint, with_checks
-from memtool.inbox.inbox import Inbox, Pending
-from memtool.readings.conclusions import Conclusion, Conclusions
+from memtool.inbox.inbox import Inbox
+from memtool.readings.conclusions import Conclusions
 from memtool.readings.shelf import shelf_of
 from memtool.review import lesson
 from memtool.store.reader import Reader
@@ -21,22 +20,19 @@ class Question:
 
     @property
     def seal(self) -> str:
-        """A yes counts only for the very text that the person was shown."""
+        """A digest of the question, since a yes counts only for the very text that the person was shown."""
         return fingerprint(self.text, self.finding.id)
 
 
-def _names(conclusion: Conclusion, card: Finding) -> tuple[str, ...]:
-    return card.id, conclusion.ref, f"{conclusion.answer.source.path}:{conclusion.answer.statement.line}"
-
-
 def question_on(inbox: Inbox, reader: Reader, refs: Sequence[str], is_for_all: bool) -> Question | None:
-    """`None` unless the ref names a lesson that this agent may see: by its card, its turn or its line."""
+    """The question on the lesson that a ref names by its card, turn or line. `None` if this agent sees none."""
     conclusions, today = Conclusions(shelf_of(inbox.index), reader), inbox.index.store.today()
-    cards = (
-        (own, lesson.of_conclusion(own, "You said yes in your host.", 1, today))
-        for own in conclusions.on(sorted(conclusions.keys))
-    )
-    named = [(own, card) for own, card in cards if len(refs) == 1 and refs[0] in _names(own, card)]
+    named = []
+    for conclusion in conclusions.on(sorted(conclusions.keys)):
+        card = lesson.of_conclusion(conclusion, "You said yes in your host.", 1, today)
+        line = f"{conclusion.answer.source.path}:{conclusion.answer.statement.line}"
+        if len(refs) == 1 and refs[0] in (card.id, conclusion.ref, line):
+            named.append((conclusion, card))
     if not named:
         return None
     (conclusion, card), *others = named
@@ -53,5 +49,4 @@ def question_on(inbox: Inbox, reader: Reader, refs: Sequence[str], is_for_all: b
 
 
 def accept(inbox: Inbox, question: Question) -> decide.Decided:
-    finding = question.finding
-    return decide.accept(inbox, Pending(finding.id, finding, diff_of(inbox.planned(finding))), None, "")
+    return decide.accept_at_once(inbox, question.finding)

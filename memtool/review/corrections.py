@@ -12,7 +12,7 @@ from memtool.readings.file import CORRECTION, key_of_wording
 from memtool.readings.placing import placed
 from memtool.readings.shelf import shelf_of
 from memtool.register import modes
-from memtool.register.events import Shelf
+from memtool.register.events import Filing
 from memtool.review.finders import decided, open_logs
 from memtool.review.lesson import Saying, file_corrections
 from memtool.search.index import Index
@@ -28,60 +28,59 @@ _MOST = 15
 _SHORT_TURN = 400
 
 
-def _marked(index: Index) -> dict[str, tuple[str, Saying]]:
+def _unfiled(index: Index) -> dict[str, tuple[str, Saying]]:
     """Each such turn that is not in the register, by its mark, with the name of its failure mode."""
-    shelf = shelf_of(index)
-    readings = (
-        reading for reading in shelf.entries.values() if any(item[0] == CORRECTION for item in listed_in(reading))
-    )
-    sources = {source.path for reading in readings if (source := shelf.sources.get(reading.path))}
-    marked: dict[str, tuple[str, Saying]] = {}
+    shelf, sources = shelf_of(index), set()
+    for reading in shelf.entries.values():
+        source = shelf.sources.get(reading.path)
+        if source and any(item[0] == CORRECTION for item in listed_in(reading)):
+            sources.add(source.path)
     if not sources:
-        return marked
+        return {}
     filed = {event.id for mode in modes.read_modes(shelf.catalog, Reader()) for event in mode.events}
-    for log in sorted(
-        (log for log in open_logs(shelf.catalog, Reader()) if log.path in sources), key=lambda log: log.path
-    ):
+    logs = [log for log in open_logs(shelf.catalog, Reader()) if log.path in sources]
+    unfiled = {}
+    for log in sorted(logs, key=lambda log: log.path):
         turns = {turn.number: turn for turn in sound_turns(shelf.catalog, log.path) if turn.who == PERSON}
         for fact, statement in placed(shelf.reading_of(log.path), shelf.statements(log)):
             turn = statement.turn and turns.get(statement.turn.number)
             if fact.kind != CORRECTION or not fact.matter or not turn:
                 continue
-            if modes.event_id(modes.CORRECTION, log.path + turn.event) not in filed:
-                words = (
-                    turn.text if len(turn.text) <= _SHORT_TURN and own_words(turn.text) == turn.text else statement.text
-                )
-                saying = Saying(log, turn, redact_part(words, turn.text))
-                marked[fingerprint(KIND, turn.event)] = one_line(fact.matter).capitalize(), saying
-    return marked
+            if modes.id_in_turn(modes.CORRECTION, log.path, turn) not in filed:
+                takes_whole_turn = len(turn.text) <= _SHORT_TURN and own_words(turn.text) == turn.text
+                words = redact_part(turn.text if takes_whole_turn else statement.text, turn.text)
+                unfiled[fingerprint(KIND, turn.event)] = one_line(fact.matter).capitalize(), Saying(log, turn, words)
+    return unfiled
 
 
 def corrections(survey: Survey) -> Iterator[Finding]:
     answered = decided(survey.catalog, KIND)
-    marked = _marked(survey.index) if survey.catalog.disk.found.readings else {}
-    marks = [mark for mark in marked if mark not in answered][-_MOST:]
-    if marks := sorted(marks, key=lambda mark: key_of_wording(marked[mark][0])):
-        finding = Finding(
-            kind=KIND,
-            refs=tuple(dict.fromkeys(marked[mark][1].log.path for mark in marks)),
-            why=f"As a model read it, you corrected an agent {count(len(marks), 'time')}. It named the modes.",
-            fingerprints=tuple(marks),
-            value=0.65,
-            date=survey.today,
-        )
-        yield with_items(
-            finding, (Tickable(f'{marked[mark][0]}: "{one_line(marked[mark][1].words)}"') for mark in marks)
-        )
+    unfiled = _unfiled(survey.index) if survey.catalog.disk.found.readings else {}
+    marks = [mark for mark in unfiled if mark not in answered][-_MOST:]
+    if not marks:
+        return
+    marks.sort(key=lambda mark: key_of_wording(unfiled[mark][0]))
+    listed = [unfiled[mark] for mark in marks]
+    finding = Finding(
+        kind=KIND,
+        refs=tuple(dict.fromkeys(saying.log.path for _, saying in listed)),
+        why=f"As a model read it, you corrected an agent {count(len(marks), 'time')}. It named the modes.",
+        fingerprints=tuple(marks),
+        value=0.65,
+        date=survey.today,
+    )
+    yield with_items(finding, (Tickable(f'{mode}: "{one_line(saying.words)}"') for mode, saying in listed))
 
 
 def _plan(index: Index, finding: Finding) -> list[Change]:
-    marked, register = _marked(index), Shelf(index)
+    unfiled, filing = _unfiled(index), Filing(index)
     for mark, item in zip(finding.fingerprints, items_of(finding), strict=True):
-        if item.is_ticked and mark not in marked:
-            raise outdated("one of its turns is filed already, or has gone")
         if item.is_ticked:
-            file_corrections(register, [marked[mark][1]], marked[mark][0])
-    return register.changes()
+            if mark not in unfiled:
+                raise outdated("one of its turns is filed already, or has gone")
+            mode, saying = unfiled[mark]
+            file_corrections(filing, [saying], mode)
+    return filing.changes()
 
 
 def _effect(finding: Finding) -> str:

@@ -31,7 +31,7 @@ _LEAST_WORDS, _MOST_SAYINGS = 4, 8
 
 
 def open_logs(catalog: Catalog, reader: Reader) -> list[Entry]:
-    """What is kept from a log is committed, and read by agents. So a private or ignored one gives nothing."""
+    """The logs that lessons may come from. A lesson is committed and read by agents, so no private or ignored one."""
     ignored, settings = catalog.store.git.all_ignored(), catalog.settings
     logs = (log for log in catalog.visible(reader, ("session",)) if not log.scope(settings).private)
     logs = (log for log in logs if not catalog.authors.teammate(log.path))
@@ -50,20 +50,28 @@ def learnt(survey: Survey) -> Iterator[Finding]:
         return
     state, conclusions = str(survey.store.state), Conclusions(shelf_of(survey.index), Reader())
     records = [record for key in given.keys(state) for record in given.records(state, key) if record["id"]]
-    uses, logs = Counter(record["id"] for record in records), {log.path for log in open_logs(survey.catalog, Reader())}
+    uses = Counter(record["id"] for record in records)
+    logs = {log.path for log in open_logs(survey.catalog, Reader())}
     recent = {path for path in logs if survey.today.toordinal() - survey.catalog.entries[path].day < _NEW_FOR_DAYS}
     told = conclusions.in_sources(recent | {record["what"].partition("#")[0] for record in records})
     answered = decided(survey.catalog, lesson.KIND)
-    for conclusion in {own.id: own for own in [*conclusions.standing_advice(), *told]}.values():
+    for conclusion in {candidate.id: candidate for candidate in [*conclusions.standing_advice(), *told]}.values():
         answer, used = conclusion.answer, uses[conclusion.id]
         newness = max(0, 1 - (survey.today.toordinal() - answer.day) / _NEW_FOR_DAYS)
         is_wanted = used or newness or conclusion.is_standing_advice
         if answer.read_by != PERSON and answer.source.path in logs and is_wanted:
-            worth = 0.7 if conclusion.sort == RULE else 0.6 if conclusion.is_standing_advice else 0.45 if used else 0.25
-            value = worth + 0.1 * newness + 0.15 * min(used / _OFTEN, 1)
+            value = _worth(conclusion, used) + 0.1 * newness + 0.15 * min(used / _OFTEN, 1)
             finding = lesson.of_conclusion(conclusion, _why(conclusion, used), value, survey.today)
             if finding.fingerprints[0] not in answered:
                 yield finding
+
+
+def _worth(conclusion: Conclusion, used: int) -> float:
+    if conclusion.sort == RULE:
+        return 0.7
+    if conclusion.is_standing_advice:
+        return 0.6
+    return 0.45 if used else 0.25
 
 
 def _why(conclusion: Conclusion, used: int) -> str:
@@ -76,44 +84,45 @@ def _why(conclusion: Conclusion, used: int) -> str:
 def _short_turns(catalog: Catalog, path: str) -> list[tuple[int, str, str, str]]:
     """The person's short turns: each with its number, its mark, its words, and what it refused."""
     turns = sound_turns(catalog, path)
-    refusals = refusals_in(turns)
-    own = (
-        (turn, one_line(own_words(turn.text))) for turn in turns if turn.who == PERSON and not correction_in(turn.text)
-    )
-    return [
-        (turn.number, lesson.mark_of(turn), words, refusals.get(turn.number, ""))
-        for turn, words in own
-        if words == one_line(turn.text) and len(words) <= LONGEST_RULE
-        if turn.number in refusals or len(words.split()) >= _LEAST_WORDS
-    ]
+    refusals, short = refusals_in(turns), []
+    for turn in turns:
+        if turn.who != PERSON or correction_in(turn.text):
+            continue
+        words = one_line(turn.text)
+        says_something = turn.number in refusals or len(words.split()) >= _LEAST_WORDS
+        if says_something and len(words) <= LONGEST_RULE and words == one_line(own_words(turn.text)):
+            short.append((turn.number, lesson.mark_of(turn), words, refusals.get(turn.number, "")))
+    return short
 
 
 def said(survey: Survey) -> Iterator[Finding]:
     """What the person said on refusing a call, and what they said in several sessions. Nothing is asserted of it."""
     catalog, shelf = survey.catalog, shelf_of(survey.index)
     logs = sorted(filter(shelf.is_unread, open_logs(catalog, Reader())), key=lambda log: log.path, reverse=True)
-    kept = catalog.kept("short turns", logs, partial(_short_turns, catalog), survey.index.progress)
+    turns_by_log = catalog.kept("short turns", logs, partial(_short_turns, catalog), survey.index.progress)
     answered, seen = decided(catalog, lesson.KIND), set[str]()
     cited = {entry.from_ for entry in catalog.entries.values() if entry.kind in MEMORY_KINDS}
     alike = defaultdict[tuple[str, str], list[tuple[Entry, int, str, str]]](list)
-    for log, turns in zip(logs, kept, strict=True):
+    for log, turns in zip(logs, turns_by_log, strict=True):
         for number, mark, words, refused in turns:
             # A resumed session repeats the turns of the one before.
             if mark not in answered and mark not in seen and f"{log.path}#{number}" not in cited:
                 alike[log.project, plain(words)].append((log, number, words, refused))
             seen.add(mark)
     rules = charter_rules(catalog, None) if alike else set()
-    for (_, key), own in alike.items():
-        sessions, refused = len({key_in(log.path) for log, *_ in own}), next((item[3] for item in own if item[3]), "")
-        if (sessions > 1 or refused) and key.strip() and key not in rules:
-            sayings = [
-                lesson.Saying(log, turn, words)
-                for log, number, words, _ in own[:_MOST_SAYINGS]
-                if (turn := sound_turn(catalog, log.path, number))
-            ]
-            if not sayings:
-                continue
-            when = f"{refused[:1].lower()}{refused[1:]}" if refused else f"in {sessions} sessions"
-            why = f"You said this {when}, last on {sayings[0].turn.time.date()}. Should later sessions know it?"
-            why += "" if own[0][0].project else " That was outside any project, so it would be kept for all of them."
-            yield lesson.of_sayings(sayings, why, 0.55 if refused else 0.4, survey.today, as_a_sentence(own[0][2]))
+    for (project, key), repeats in alike.items():
+        sessions = len({key_in(log.path) for log, *_ in repeats})
+        refused = next((refused for *_, refused in repeats if refused), "")
+        if (sessions < 2 and not refused) or not key.strip() or key in rules:
+            continue
+        sayings = []
+        for log, number, words, _ in repeats[:_MOST_SAYINGS]:
+            if turn := sound_turn(catalog, log.path, number):
+                sayings.append(lesson.Saying(log, turn, words))
+        if not sayings:
+            continue
+        when = f"{refused[:1].lower()}{refused[1:]}" if refused else f"in {sessions} sessions"
+        why = f"You said this {when}, last on {sayings[0].turn.time.date()}. Should later sessions know it?"
+        if not project:
+            why += " That was outside any project, so it would be kept for all of them."
+        yield lesson.of_sayings(sayings, why, 0.55 if refused else 0.4, survey.today, as_a_sentence(sayings[0].words))

@@ -51,16 +51,15 @@ def _where_said(shelf: Shelf, reader: Reader, refs: Sequence[str], quote: str) -
     named = [(resolve(catalog, reader, ref.partition("#")[0]), ref.partition("#")[2]) for ref in refs]
     why = "no logged turn holds these as the person's own words, outside what they pasted"
     for log, number in named or [(log, "") for log in allowed[:_RECENT_LOGS]]:
-        own = [statement for statement in shelf.statements(log) if log in allowed and not statement.agent]
-        for turn in dict.fromkeys(statement.turn for statement in reversed(own) if statement.turn):
-            parts = [statement for statement in own if statement.turn is turn]
+        spoken = [statement for statement in shelf.statements(log) if log in allowed and not statement.agent]
+        for turn in dict.fromkeys(statement.turn for statement in reversed(spoken) if statement.turn):
+            parts = [statement for statement in spoken if statement.turn is turn]
             text = " ".join(statement.standing for statement in parts)
-            if number not in ("", str(turn.number)) or not (match := find_quotation(quote, text)):
+            match = find_quotation(quote, text) if number in ("", str(turn.number)) else None
+            if not match:
                 continue
-            if len(match[0].split()) < _LEAST_WORDS and plain(match[0]) not in (
-                plain(text),
-                *(plain(part.standing) for part in parts),
-            ):
+            wholes = map(plain, [text, *(part.standing for part in parts)])
+            if len(match[0].split()) < _LEAST_WORDS and plain(match[0]) not in wholes:
                 why = f"under {_LEAST_WORDS} words must be a whole sentence"
                 continue
             # Of several sentences, the one that holds most of the quotation stands for all.
@@ -75,22 +74,22 @@ def _where_said(shelf: Shelf, reader: Reader, refs: Sequence[str], quote: str) -
 def _with_rule(shelf: Shelf, log: Entry, statement: SourceStatement, fact: Fact) -> Reading:
     """The log's reading with one more fact, in the place of a model's earlier one on the same words."""
     reading = recorded(shelf, log, {})
-    marks = {mark for mark in reading.vetoes if mark.statement == statement.digest}
-    if marks or (statement.turn and lesson.mark_of(statement.turn) in decided(shelf.catalog, lesson.KIND)):
+    is_vetoed = any(mark.statement == statement.digest for mark in reading.vetoes)
+    if is_vetoed or (statement.turn and lesson.mark_of(statement.turn) in decided(shelf.catalog, lesson.KIND)):
         raise MemtoolError("refused", "The person has decided on these words already.", "Do not propose them again.")
-    own = (other for other, place in placed(reading, shelf.statements(log)) if place is statement)
-    earlier = [other for other in own if other.kind in CONCLUSIONS and find_quotation(other.quote, fact.quote)]
+    on_statement = (other for other, place in placed(reading, shelf.statements(log)) if place is statement)
+    earlier = [other for other in on_statement if other.kind in CONCLUSIONS and find_quotation(other.quote, fact.quote)]
     if any(reading.reader_of(other) == PERSON for other in earlier):
         raise MemtoolError("refused", "The person has kept this already.", "Nothing is needed.")
     left = reading.without(earlier)
-    facts = tuple(sorted((*left.facts, fact), key=lambda own: own.line))
+    facts = tuple(sorted((*left.facts, fact), key=lambda other: other.line))
     return replace(reading, facts=facts, found=left.found | {fact.mark_in(statement.digest)})
 
 
 def propose(
     index: Index, reader: Reader, refs: Sequence[str], quote: str | None, wording: str | None, matter: str | None
 ) -> TakenDown:
-    """Without refs, the words are looked for in the latest sessions."""
+    """Take down a rule in the person's words. Without refs, those are looked for in the latest sessions."""
     quote, wording, matter = (quote or "").strip().strip('"“”'), one_line(wording or ""), one_line(matter or "")
     if not quote:
         hint = "Give their exact words as `text`, and a wording that stands alone as `value`."
@@ -103,24 +102,22 @@ def propose(
     with transaction(index.store) as current:
         shelf = shelf_of(index)
         log, statement, words = _where_said(shelf, reader, refs, quote)
-        known, text = (
-            Known(index, shelf, reader, with_model=False),
-            " ".join(own.standing for own in shelf.statements(log)),
-        )
+        matters = Known(index, shelf, reader, with_model=False)
+        text = " ".join(other.standing for other in shelf.statements(log))
         name = matter or one_line(wording or quote, LONGEST_MATTER)
         claim = Fact(words, 0, name, wording or one_line(quote), RULE, by=reader.actor)
         try:
             if not batches.committed(shelf, [log]):
                 raise Rejected("its log is not committed")
-            fact = checked(claim, statement, text, known.answers)
+            fact = checked(claim, statement, text, matters.answers)
         except Rejected as rejection:
             raise MemtoolError("refused", f"This is no lesson: {rejection}.", "Tell the person.") from None
-        near = known.lines(key for key in known.near(f"{name} {fact.says} {words}") if key != fact.matter_key)
-        has_replaced = bool(matter and known.answers(fact.matter_key))
+        near = matters.lines(key for key in matters.near(f"{name} {fact.says} {words}") if key != fact.matter_key)
+        has_replaced = bool(matter and matters.answers(fact.matter_key))
         changes = changes_for(shelf, _with_rule(shelf, log, statement, fact))
         receipt = current.apply(Operation(READ, reader.actor, f"Take down a rule from {log.path}"), changes)
     conclusions = Conclusions(shelf_of(index), reader)
-    cards = [lesson.of_conclusion(own, "", 0, index.store.today()).id for own in conclusions.on([fact.matter_key])]
+    cards = [lesson.of_conclusion(rule, "", 0, index.store.today()).id for rule in conclusions.on([fact.matter_key])]
     ref = f"{log.path}#{statement.turn.number}" if statement.turn else log.path
     others = [line for key, line in near.items() if key in conclusions.keys and not has_replaced]
     return TakenDown(**vars(receipt), id="".join(cards[:1]), path=ref, near=others)

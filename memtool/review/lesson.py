@@ -23,7 +23,7 @@ from memtool.readings.file import Fact, key_of_wording
 from memtool.readings.recording import changes_for
 from memtool.readings.shelf import shelf_of
 from memtool.register import modes
-from memtool.register.events import Shelf
+from memtool.register.events import Filing
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
@@ -53,13 +53,15 @@ def of_sayings(sayings: Sequence[Saying], why: str, value: float, today: date, w
     """A card for the person's bare words."""
     first = sayings[0]
     marks = [fingerprint(plain(first.words), first.turn.event), *(mark_of(saying.turn) for saying in sayings)]
+    if wording:
+        # Another wording is another card, so that none changes between being read and being accepted.
+        marks.append(fingerprint(wording))
     return Finding(
         kind=KIND,
         refs=tuple(dict.fromkeys(saying.log.path for saying in sayings)),
         why=why,
         evidence=tuple(f'{log.path}#{turn.number}, {turn.time.date()}: "{words}"' for log, turn, words in sayings),
-        # Another wording is another card, so that none changes between being read and being accepted.
-        fingerprints=(*dict.fromkeys(marks), *([fingerprint(wording)] if wording else [])),
+        fingerprints=tuple(dict.fromkeys(marks)),
         value=value,
         date=today,
         details={
@@ -75,29 +77,33 @@ def mark_of(turn: Turn) -> str:
     return fingerprint(KIND, turn.event)
 
 
+def headed(matter: str, says: str, emphasis: str = "") -> str:
+    """An answer under the name of its matter, as in "Package manager: pnpm."."""
+    name = matter.rstrip("?:")
+    return one_line(f"{emphasis}{name[:1].upper()}{name[1:]}:{emphasis} {says}")
+
+
 def of_conclusion(conclusion: Conclusion, why: str, value: float, today: date) -> Finding:
-    answer, fact = conclusion.answer, conclusion.answer.fact
-    says = fact.says or answer.statement.text
-    is_whole = key_of_wording(says).startswith(fact.matter_key.rpartition(" ")[0] or fact.matter_key) and len(
-        says
-    ) >= len(fact.matter)
+    """A card for what a model has read."""
+    answer, fact, statement = conclusion.answer, conclusion.answer.fact, conclusion.answer.statement
+    says = fact.says or statement.text
+    opening = fact.matter_key.rpartition(" ")[0] or fact.matter_key
+    names_its_matter = key_of_wording(says).startswith(opening) and len(says) >= len(fact.matter)
     return Finding(
         kind=KIND,
         refs=(answer.source.path,),
         why=why,
-        evidence=(f'{conclusion.ref}: "{answer.statement.text}"',),
+        evidence=(f'{conclusion.ref}: "{statement.text}"',),
         fingerprints=(fingerprint(conclusion.id, fact.seal),),
         value=value,
         date=today,
         details={
-            "quote": answer.statement.text,
-            "wording": one_line(says if is_whole else f"{fact.matter[:1].upper()}{fact.matter[1:]}: {says}"),
-            "said": [
-                [answer.source.path, answer.statement.turn and answer.statement.turn.number, answer.statement.text]
-            ],
+            "quote": statement.text,
+            "wording": one_line(says) if names_its_matter else headed(fact.matter, says),
+            "said": [[answer.source.path, statement.turn and statement.turn.number, statement.text]],
             "matter": fact.matter_key,
             "read_by": answer.read_by,
-            "speaker": answer.statement.agent,
+            "speaker": statement.agent,
             "verb": KEEP,
             "on_a_reading": True,
         },
@@ -112,20 +118,20 @@ def conclusion_of(index: Index, finding: Finding) -> Conclusion:
     raise outdated("it has been replaced, vetoed or put into the charter")
 
 
-def _said(catalog: Catalog, finding: Finding) -> list[Saying]:
+def _sayings(catalog: Catalog, finding: Finding) -> list[Saying]:
     """Each log, its turn and the words, provided that the person's turn still holds them."""
-    sayings = []
+    # A reading's words have passed its own check, and may be an agent's.
+    is_checked, sayings = LESSON.is_on_a_reading(finding), []
     for path, number, words in finding.details["said"]:
-        if (log := catalog.entries.get(path)) is None or log.kind != "session" or not catalog.sees(Reader(), log):
+        log = catalog.entries.get(path)
+        if log is None or log.kind != "session" or not catalog.sees(Reader(), log):
             raise outdated(f"{path} is gone")
         if log.scope(catalog.settings).private:
             hint = f"`memtool remember {path}#{number}` keeps it as a private memory."
             raise MemtoolError("refused", f"{path} is private.", hint)
         turn = sound_turn(catalog, path, number)
-        # A reading's words have passed its own check, and may be an agent's.
-        if turn is None or not (
-            LESSON.is_on_a_reading(finding) or (turn.who == PERSON and find_quotation(words, turn.text))
-        ):
+        is_in_turn = turn and turn.who == PERSON and find_quotation(words, turn.text)
+        if turn is None or not (is_checked or is_in_turn):
             raise outdated(f"{path}#{number} no longer holds these words")
         sayings.append(Saying(log, turn, words))
     return sayings
@@ -142,7 +148,7 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
     if conclusion and form == KEEP:
         shelf, answer = shelf_of(index), conclusion.answer
         return changes_for(shelf, as_the_persons(shelf, answer.source, answer.fact))
-    sayings, wording = _said(catalog, finding), one_line(finding.details["wording"])
+    sayings, wording = _sayings(catalog, finding), one_line(finding.details["wording"])
     log, turn, _ = sayings[0]
     project, ref = log.scope(catalog.settings).project, f"{log.path}#{turn.number}"
     if form in (RULE, EVERYWHERE):
@@ -150,9 +156,9 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
         origin = f"{ref}: said {turn.time.date()}" + (f", lesson {conclusion.id}" if conclusion else "")
         return [promote.into_charter(catalog, wording, project if form == RULE else "", origin, finding.details)]
     if form == CORRECTION:
-        register = Shelf(index)
-        file_corrections(register, sayings, None)
-        return register.changes()
+        filing = Filing(index)
+        file_corrections(filing, sayings, None)
+        return filing.changes()
     path = f"{folder_in(catalog.store.root)}/{slug(wording)}-{finding.id}.md"
     if on_disk(catalog.store, path) is not None:
         raise outdated(f"{path} exists by now")
@@ -162,16 +168,15 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
     return [Change(path, None, data.encode())]
 
 
-def file_corrections(register: Shelf, sayings: Sequence[Saying], mode: str | None) -> None:
-    """The register takes the person's own words, never a wording."""
+def file_corrections(filing: Filing, sayings: Sequence[Saying], mode: str | None) -> None:
+    """File sayings in one failure mode. The register takes the person's own words, never a wording."""
     for log, turn, words in sayings:
         if turn.who != PERSON:
             raise MemtoolError("refused", "Those are an agent's words, and no correction.", "Keep it, or veto it.")
-        project = log.scope(register.index.catalog().settings).project
-        facts = {"agent": log.by, "project": project, "from": f"{log.path}#{turn.number}"}
-        facts = {key: value for key, value in facts.items() if value} | ({} if project else {modes.EVERYWHERE: "true"})
-        own_id = modes.event_id(modes.CORRECTION, log.path + turn.event)
-        mode = register.add(modes.Event(own_id, modes.CORRECTION, turn.time, words, facts), mode).path
+        project = log.scope(filing.index.catalog().settings).project
+        reach = {} if project else {modes.EVERYWHERE: "true"}
+        event = modes.event_in_turn(modes.CORRECTION, log.path, turn, words, log.by, project, reach)
+        mode = filing.add(event, mode).path
 
 
 def _veto(index: Index, finding: Finding) -> list[Change]:
@@ -209,14 +214,14 @@ def checks(index: Index, finding: Finding) -> list[OfferedCheck]:
 
 def passes_its_trial(fact: Fact) -> bool:
     """Whether a rule's check stops every command that it must, and lets the others pass. Nothing is run."""
-    own = checks_on(fact.check)
+    parsed = checks_on(fact.check)
 
     def stops(command: str) -> bool:
         call = Call("/")
         call.runs(command)
-        return stopping(own, call, ["/"]) is not None
+        return stopping(parsed, call, ["/"]) is not None
 
-    is_tried = len(own) == 1 and bool(fact.stops and fact.passes)
+    is_tried = len(parsed) == 1 and bool(fact.stops and fact.passes)
     return is_tried and all(map(stops, fact.stops)) and not any(map(stops, fact.passes))
 
 

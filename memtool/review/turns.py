@@ -7,9 +7,8 @@ from memtool.charter.points import LONGEST_RULE
 from memtool.errors import MemtoolError
 from memtool.hosts.own_words import without_hosts_text
 from memtool.inbox import decide
-from memtool.inbox.diffs import diff_of
 from memtool.inbox.findings import Finding, with_checks
-from memtool.inbox.inbox import Inbox, Pending
+from memtool.inbox.inbox import Inbox
 from memtool.review import lesson
 from memtool.search.index import Index
 from memtool.search.refs import resolve_turn
@@ -31,16 +30,15 @@ def of_turn(index: Index, ref: str, rule: str | None, section: str | None) -> Fi
         hint = 'Say which rule you mean: --rule "..."'
         raise MemtoolError("refused", f"{ref} holds more than one rule's worth of text. Nothing was changed.", hint)
     guards.require_text(turn.text if rule is None else rule, "rule")
-    saying = lesson.Saying(
-        log, turn, turn.text.strip().partition("\n")[0][:LONGEST_RULE].rpartition(" ")[0] or turn.text
-    )
+    words = turn.text.strip().partition("\n")[0]
+    if len(words) > LONGEST_RULE:
+        words = words[:LONGEST_RULE].rpartition(" ")[0] or words
     why, wording = f"You said this on {turn.time.date()}.", one_line(rule or as_a_sentence(turn.text))
-    finding = lesson.of_sayings([saying], why, 1, index.store.today(), wording)
+    finding = lesson.of_sayings([lesson.Saying(log, turn, words)], why, 1, index.store.today(), wording)
     return lesson.as_rule(replace(finding, by=PERSON), section=section)
 
 
 def promote(inbox: Inbox, finding: Finding, check: bool, reason: str) -> decide.Decided:
-    inbox.planned(finding)
     if check:
-        finding = with_checks(finding, inbox.shown(Pending(finding.id, finding, "")).checks)
-    return decide.accept(inbox, Pending(finding.id, finding, diff_of(inbox.planned(finding))), None, reason)
+        finding = with_checks(finding, inbox.shown(inbox.as_pending(finding)).checks)
+    return decide.accept_at_once(inbox, finding, reason)

@@ -38,25 +38,24 @@ def others_items(store: Store, project: str, items: Iterable[Item]) -> list[Item
 
 
 def _checks_in(items: Iterable[Item]) -> list[Check]:
-    return [
-        check._replace(rule=f"{item.wording} ({item.signed_by})" if item.author else item.wording)
-        for item in items
-        for line in item.checks
-        for check in checks_on(line)
-    ]
+    checks = []
+    for item in items:
+        rule = f"{item.wording} ({item.signed_by})" if item.author else item.wording
+        checks += [check._replace(rule=rule) for line in item.checks for check in checks_on(line)]
+    return checks
 
 
 def check_change(store: Store, project: str, items: Sequence[Item]) -> CheckChange | None:
     """What accepting the checks of these items would change. `None` if nothing."""
     binding = [check for check in accepted_checks(str(store.state)) if check.holds_in(project)]
-    before, after = ({f"{check}  for: {check.rule}" for check in own} for own in (binding, _checks_in(items)))
+    before, after = ({f"{check}  for: {check.rule}" for check in checks} for checks in (binding, _checks_in(items)))
     if before == after:
         return None
     return CheckChange(digest_of(*sorted(after)), sorted(after - before), sorted(before - after))
 
 
 def note_answer(store: Store, project: str, reads: bool) -> None:
-    """A no also lifts the file's checks."""
+    """Keep whether agents are given the file. A no also lifts its checks."""
     with store.changing_local(TEAM) as choices:
         choice = choices.setdefault(project, {})
         choice["read"] = reads
@@ -65,13 +64,13 @@ def note_answer(store: Store, project: str, reads: bool) -> None:
 
 
 def accept_checks(store: Store, project: str, items: Sequence[Item]) -> None:
-    kept = [dict(zip(("verdict", "subject", "glob", "rule"), check, strict=False)) for check in _checks_in(items)]
+    records = [dict(zip(("verdict", "subject", "glob", "rule"), check, strict=False)) for check in _checks_in(items)]
     with store.changing_local(TEAM) as choices:
-        choices.setdefault(project, {})["checks"] = kept
+        choices.setdefault(project, {})["checks"] = records
 
 
 def note_written(store: Store, project: str, added: Iterable[Item], removed: Iterable[Item]) -> None:
     with store.changing_local(TEAM) as choices:
         choice = choices.setdefault(project, {})
-        kept = set(choice.get("written", ())) - {item.seal for item in removed}
-        choice["written"] = sorted(kept | {item.seal for item in added})
+        remaining = set(choice.get("written", ())) - {item.seal for item in removed}
+        choice["written"] = sorted(remaining | {item.seal for item in added})

@@ -6,7 +6,8 @@ its wording, by which another's edit is told.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from memtool.charter.check_lines import checks_on
@@ -62,8 +63,8 @@ class Item:
     @property
     def matter(self) -> str:
         """The words in bold with which it begins, if any."""
-        found = re.match(r"\*\*(.+?):\*\*", self.wording)
-        return found[1] if found else ""
+        bold = re.match(r"\*\*(.+?):\*\*", self.wording)
+        return bold[1] if bold else ""
 
     def rendered(self, end: str) -> list[str]:
         line = f"- {self.wording} ({self.author}, {self.day}) <!-- {self.key} {self.seal} -->{end}"
@@ -104,31 +105,32 @@ def _points(text: str) -> Iterator[list[Block]]:
         yield point
 
 
+def _item(point: list[Block], written: list[str]) -> Item:
+    """The item that a point's blocks make. `written` has the file's lines, with their comments."""
+    first, *below = point
+    top, rest = first.text.split("\n"), [line for block in below for line in block.text.split("\n")]
+    checks = tuple(str(check) for line in top + rest for check in checks_on(line))
+    opening = one_line(" ".join([*first.lead_ins, *filterfalse(checks_on, top)]))
+    author = day = ""
+    if signed := _SIGNED.fullmatch(opening):
+        opening, author, day = signed.groups()
+    wording = one_line(redact(" ".join([opening, *filterfalse(checks_on, rest)])), _LONGEST)
+    end = max(block.end for block in point)
+    if end < len(written) and _DIGESTS.fullmatch(written[end].strip()):
+        # A formatter has moved the comment to a line of its own.
+        end += 1
+    digests = _DIGESTS.search(" ".join(written[first.start : end]))
+    key, sealed_as = digests.groups() if digests else ("", "")
+    return Item(_kind_under(first.headings), wording, checks, author, day, key, sealed_as, range(first.start, end))
+
+
 def items_in(text: str) -> list[Item]:
     """All that the file says, also what was added by hand. Of a conflict, both sides. Comments say nothing."""
     text = with_line_end(text)
-    text = _CONFLICT.sub("", text) if has_conflict(text) else text
-    written, items = text.split("\n"), []
-    for first, *below in _points(without_comments(text)):
-        said = [line for block in (first, *below) for line in block.text.split("\n")]
-        checks = tuple(str(check) for line in said for check in checks_on(line))
-        opening = one_line(
-            " ".join([*first.lead_ins, *(line for line in first.text.split("\n") if not checks_on(line))])
-        )
-        rest = (line for block in below for line in block.text.split("\n") if not checks_on(line))
-        lines = range(first.start, max(block.end for block in (first, *below)))
-        # A formatter may have moved the comment to a line of its own.
-        if _DIGESTS.fullmatch("".join(written[lines.stop : lines.stop + 1]).strip()):
-            lines = range(lines.start, lines.stop + 1)
-        signed = _SIGNED.fullmatch(opening)
-        wording = one_line(redact(" ".join([signed["wording"] if signed else opening, *rest])), _LONGEST)
-        item = Item(_kind_under(first.headings), wording, checks, lines=lines)
-        if signed:
-            item = replace(item, author=signed["author"], day=signed["day"])
-        if digests := _DIGESTS.search(" ".join(written[lines.start : lines.stop])):
-            item = replace(item, key=digests[1], sealed_as=digests[2])
-        items.append(item)
-    return items
+    if has_conflict(text):
+        text = _CONFLICT.sub("", text)
+    written = text.split("\n")
+    return [_item(point, written) for point in _points(without_comments(text))]
 
 
 def changed(text: str, removed: Sequence[Item], added: Sequence[Item]) -> str:
@@ -139,13 +141,13 @@ def changed(text: str, removed: Sequence[Item], added: Sequence[Item]) -> str:
         heir = next((new for new in waiting if (new.key, new.kind) == (old.key, old.kind)), None)
         lines[old.lines.start : old.lines.stop] = heir.rendered(end) if heir else []
         waiting = [new for new in waiting if new is not heir]
-    for kind, title in _HEADINGS.items():
+    for kind in _HEADINGS:
         if new_lines := [line for item in waiting if item.kind == kind for line in item.rendered(end)]:
-            lines = _with_lines(lines, kind, title, new_lines, end)
+            lines = _with_lines(lines, kind, new_lines, end)
     return "".join(lines)
 
 
-def _with_lines(lines: list[str], kind: str, title: str, new_lines: list[str], end: str) -> list[str]:
+def _with_lines(lines: list[str], kind: str, new_lines: list[str], end: str) -> list[str]:
     """The lines with more at the end of a section, which is begun if there is none."""
     text = without_comments(with_line_end("".join(lines)))
     in_section = [
@@ -155,7 +157,7 @@ def _with_lines(lines: list[str], kind: str, title: str, new_lines: list[str], e
     ]
     if not in_section:
         gap = [end] if lines[-1].strip() else []
-        return [*lines, *gap, f"## {title}{end}", end, *new_lines]
+        return [*lines, *gap, f"## {_HEADINGS[kind]}{end}", end, *new_lines]
     at = in_section[-1].end
     before = [] if in_section[-1].kind == "item" else [end]
     after = [end] if "".join(lines[at : at + 1]).strip() else []

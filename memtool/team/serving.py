@@ -3,6 +3,7 @@
 A repository can be a stranger's. So its items are only ever quoted, under the name that the file gives, as advice.
 """
 
+import math
 import os
 from dataclasses import dataclass, field
 
@@ -49,8 +50,8 @@ def _served(item: Item, project: str, folder: str) -> TeamItem:
 
 def team_file(store: Store, project: str, folder: str = "") -> TeamFile:
     """The file in the checkout `folder`, or else in the project's checkout that was last known on this machine."""
-    known = read_disposable(store.state / "folders.json").get(project, ())
-    folder = folder or next((own for own in known if os.path.exists(os.path.join(own, NAME))), "")
+    checkouts = read_disposable(store.state / "folders.json").get(project, ())
+    folder = folder or next((checkout for checkout in checkouts if os.path.exists(os.path.join(checkout, NAME))), "")
     try:
         is_read = choices.is_read(store, project)
         if not folder or is_read is False:
@@ -64,12 +65,12 @@ def team_file(store: Store, project: str, folder: str = "") -> TeamFile:
             missing=[f"This project has a {NAME}, which the person has not agreed to (`memtool share`)."],
             news=f"this project's {NAME} has {count(len(items), 'point')}; to use them, run `memtool share`",
         )
-    change = choices.check_change(store, project, items) if is_read else None
-    return TeamFile(
-        [_served(item, project, folder) for item in items[:_MOST_ITEMS]],
-        [f"Only the first {_MOST_ITEMS} points of {NAME} are read."] if len(items) > _MOST_ITEMS else [],
-        f"the checks in {NAME} differ from those that bind; to see how, run `memtool share`" if change else "",
-    )
+    missing, news = [], ""
+    if len(items) > _MOST_ITEMS:
+        missing.append(f"Only the first {_MOST_ITEMS} points of {NAME} are read.")
+    if is_read and choices.check_change(store, project, items):
+        news = f"the checks in {NAME} differ from those that bind; to see how, run `memtool share`"
+    return TeamFile([_served(item, project, folder) for item in items[:_MOST_ITEMS]], missing, news)
 
 
 def items_for(store: Store, reader: Reader, missing: list[str]) -> list[TeamItem]:
@@ -77,9 +78,9 @@ def items_for(store: Store, reader: Reader, missing: list[str]) -> list[TeamItem
     agreed = [project for project, choice in store.local(TEAM).items() if choice.get("read")]
     if reader.agent or reader.project:
         agreed = [project for project in agreed if project == reader.project]
-    found = [team_file(store, project) for project in agreed]
-    missing += [line for file in found for line in file.missing]
-    return [item for file in found for item in file.items]
+    files = [team_file(store, project) for project in agreed]
+    missing += [line for file in files for line in file.missing]
+    return [item for file in files for item in file.items]
 
 
 def bearing_on(
@@ -96,7 +97,8 @@ def bearing_on(
         scores = [words if words >= fewest else 0 for words in shared]
     else:
         cosines = (vectors.of_texts([item.text for item in items]) @ vectors.model.meaning(question)).tolist()
-        bars = ((_NEAR if words else 1) if unasked else (_NEAR_WITH_WORDS if words else _NEAR) for words in shared)
+        with_words, without_words = (_NEAR, math.inf) if unasked else (_NEAR_WITH_WORDS, _NEAR)
+        bars = (with_words if words else without_words for words in shared)
         scores = [cosine if cosine >= bar else 0 for cosine, bar in zip(cosines, bars, strict=True)]
     best = sorted(range(len(items)), key=lambda n: -scores[n])[:_MOST_FOUND]
     return [items[n] for n in best if scores[n]]

@@ -48,6 +48,17 @@ def test_every_new_decision_can_be_vetoed_and_an_unattended_prune_points_to_it(v
     assert "prune --list" in shown and "Nothing to prune" not in shown
 
 
+def test_a_matter_that_is_a_question_heads_its_rule_without_the_question_mark(vault, log, reads):
+    reads({"integer cents": RULE | {"matter": "how are prices kept?"}})
+    vault.accept(lessons(vault)[0].id, form="rule")
+    assert "- How are prices kept: As integer cents." in read(vault, "charter.md")
+
+
+def test_a_promoted_turn_is_quoted_with_its_last_word(vault):
+    log = Transcript("one").person("Never run `git push` with --force").into(vault)
+    assert vault.promote(f"{log}#1").proposals[0].quote == "Never run `git push` with --force"
+
+
 def test_a_veto_takes_it_from_the_briefing_and_undo_brings_it_back(vault, log, reads, shop):
     reads({"integer cents": RULE})
     vault.reject([lessons(vault)[0].id])

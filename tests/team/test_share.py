@@ -226,6 +226,16 @@ def test_its_checks_bind_only_as_they_were_accepted(pat, sam):
     assert sam.host.about_to("Bash", command="npm ci") == ("", "")
 
 
+def test_the_register_names_the_rule_of_a_teams_check_while_it_binds(pat, sam):
+    pat.shares_all()
+    pat.sends_to(sam)
+    sam.share(enforce=sam.share().checks.id)
+    assert sam.host.about_to("Bash", command="npm ci")[0] == "deny"
+    assert [(stops.rule, stops.count) for stops in sam.vault.register().stops] == [("**Tools:** Use pnpm. (Pat)", 1)]
+    sam.share(read=False)
+    assert [(stops.rule, stops.count) for stops in sam.vault.register().stops] == [(None, 1)]
+
+
 def test_two_who_settle_one_matter_differently_see_both(pat, sam):
     pat.shares_all()
     pat.sends_to(sam)

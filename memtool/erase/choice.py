@@ -23,7 +23,8 @@ from memtool.store.documents import CHARTER, Document, parsed
 from memtool.store.reader import Reader
 from memtool.text.excerpts import one_line
 
-_ALIKE = 50
+_LEAST_LIKENESS = 50
+"""Out of 100. A removed file that is this much like a new one is a candidate."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Choice:
     def version(self) -> str:
         """A digest of what goes. A log grows by itself, so it counts by its name."""
         target = self.target
-        files = {each.path if is_log(each.path) else " ".join(each) for each in target.versions}
+        files = {version.path if is_log(version.path) else " ".join(version) for version in target.versions}
         facts = [*sorted(files), target.log, *map(str, target.turns), *target.words, *target.lines]
         return hashlib.sha256("\n".join(facts).encode(errors="replace")).hexdigest()[:16]
 
@@ -78,12 +79,15 @@ def choose(catalog: Catalog, git: Git, request: EraseRequest) -> Choice:
         raise MemtoolError("usage", "Name one thing to erase.", "Give a REF, LOG#TURN, or --project NAME.")
     store, ref = catalog.store, request.ref or ""
     now = present.present(store, git, _files_there(catalog, as_path(store.root, ref)))
-    turn = re.fullmatch(r"(.+\.md)#(\d{1,9})(?:-(\d{1,9}))?", ref)
-    if turn or request.passage is not None:
-        _added([], request.also)
-        numbers = range(int(turn[2]), int(turn[3] or turn[2]) + 1) if turn else None
-        return Choice(_passage(catalog, turn[1] if turn else ref, numbers, request.passage), now.commits)
-    return _whole_files(_Chooser(catalog, git, now), request, now.commits)
+    turns = re.fullmatch(r"(.+\.md)#(\d{1,9})(?:-(\d{1,9}))?", ref)
+    if not turns and request.passage is None:
+        return _Chooser(catalog, git, now).choose(request)
+    # A passage has no candidates, so this refuses every key.
+    _candidates_named([], request.also)
+    numbers = None
+    if turns:
+        ref, numbers = turns[1], range(int(turns[2]), int(turns[3] or turns[2]) + 1)
+    return Choice(_passage(catalog, ref, numbers, request.passage), now.commits)
 
 
 def _files_there(catalog: Catalog, named: str) -> set[str]:
@@ -94,47 +98,21 @@ def _files_there(catalog: Catalog, named: str) -> set[str]:
     return paths
 
 
-def _whole_files(chooser: "_Chooser", request: EraseRequest, commits: list[Commit]) -> Choice:
-    store, ref = chooser.catalog.store, request.ref or ""
-    named = chooser.of_project(request.project) if request.project is not None else [chooser.named(ref)]
-    lives = chooser.whole(named)
-    added = _added(chooser.doubtful(lives), request.also)
-    lives = chooser.whole([*named, *added])
-    target = target_of(chooser.lineage, "memory" if request.project is None else "project", lives)
-    target.projects = [request.project.casefold()] if request.project else []
-    target.as_shown = {path: present.on_disk(store, path)[0].blob for path in target.live}
-    target.log = named[0].path if request.project is None and named[0].last in chooser.logs else ""
-    going = chooser.listed(lives, set(target.versions))
-    for copy in copies.versions_of(store, target):
-        target.take_in(copy.document)
-        going.append(Going(copy.name, "", None, one_line(copy.document.body, 60)))
-    target.tidy()
-    candidates = [
-        Candidate(
-            _key(life), life.path, why, chooser.listed([each for each in chooser.whole([life]) if each not in lives])
-        )
-        for life, why in chooser.doubtful(lives)
-    ]
-    return Choice(target, commits, going, candidates)
-
-
 def _key(life: Life) -> str:
     return f"{life.path}@{life.last.blob[:7]}"
 
 
-def _added(doubtful: list[tuple[Life, str]], keys: tuple[str, ...]) -> list[Life]:
-    found = []
+def _candidates_named(candidates: list[Life], keys: tuple[str, ...]) -> list[Life]:
+    """The candidates that these keys or paths name. Each must name exactly one."""
+    chosen = []
     for key in keys:
-        fitting = [life for life, _ in doubtful if key in (_key(life), life.path)]
+        fitting = [life for life in candidates if key in (_key(life), life.path)]
         if len({_key(life) for life in fitting}) != 1:
-            offered = some(list(dict.fromkeys(_key(life) for life, _ in doubtful)), 12) or "none"
-            raise MemtoolError(
-                "not-found",
-                f"{key!r} does not name one candidate. Nothing was changed.",
-                f"The candidates are: {offered}.",
-            )
-        found += fitting
-    return found
+            offered = some(list(dict.fromkeys(map(_key, candidates))), 12) or "none"
+            message = f"{key!r} does not name one candidate. Nothing was changed."
+            raise MemtoolError("not-found", message, f"The candidates are: {offered}.")
+        chosen += fitting
+    return chosen
 
 
 def _passage(catalog: Catalog, ref: str, numbers: range | None, passage: str | None) -> Target:
@@ -147,16 +125,17 @@ def _passage(catalog: Catalog, ref: str, numbers: range | None, passage: str | N
     if not turns:
         message = f"{log.path} has no such {'turn' if passage is None else 'passage'}. Nothing was changed."
         raise MemtoolError("not-found", message, f"`memtool show {log.path}` prints it.")
-    words = [each for turn in turns for each in words_of(turn.text)] if passage is None else [plain(passage)]
+    words = [run for turn in turns for run in words_of(turn.text)] if passage is None else [plain(passage)]
     numbered = [turn.number for turn in turns]
     return Target("passage", words=words, log=log.path, turns=numbered, whole_turns=passage is None)
 
 
-def _last_new_line(text: str, known: set[str]) -> str:
+def _last_new_line(text: str, earlier_lines: set[str]) -> str:
+    """The last line that no earlier version has, and that is no heading or task. `earlier_lines` gains this text's."""
     lines = [line for line in text.split("\n") if line.strip()]
-    new = [line for line in lines if line not in known] or lines
+    new = [line for line in lines if line not in earlier_lines] or lines
     telling = [line for line in new if not re.match(r"\s*(?:#|[-*+] \[.\])", line)] or new
-    known.update(lines)
+    earlier_lines.update(lines)
     return one_line("".join(telling[-1:]), 60)
 
 
@@ -165,12 +144,35 @@ class _Chooser:
         self.catalog = catalog
         self.labels = Labels()
         self.logs: set[Version] = set()
-        self.lineage = Lineage(git, now.commits, now.commits[-1].hash, now.on_disk, self._reading)
+        self.lineage = Lineage(git, now.commits, now.commits[-1].hash, now.on_disk, self._note_version)
 
-    def _reading(self, version: Version, document: Document) -> None:
+    def _note_version(self, version: Version, document: Document) -> None:
         self.labels.read(version, document)
         if document.kind == "session":
             self.logs.add(version)
+
+    def choose(self, request: EraseRequest) -> Choice:
+        """The choice for a memory or a project, whose files go whole."""
+        store, is_memory = self.catalog.store, request.project is None
+        named = [self.named(request.ref or "")] if is_memory else self.of_project(request.project or "")
+        added = _candidates_named(list(self.candidates(self.whole(named))), request.also)
+        lives = self.whole([*named, *added])
+        target = target_of(self.lineage, "memory" if is_memory else "project", lives)
+        target.as_shown = {path: present.on_disk(store, path)[0].blob for path in target.live}
+        if request.project:
+            target.projects = [request.project.casefold()]
+        elif named[0].last in self.logs:
+            target.log = named[0].path
+        going = self.listed(lives, set(target.versions))
+        for copy in copies.versions_of(store, target):
+            target.take_in(copy.document)
+            going.append(Going(copy.name, "", None, one_line(copy.document.body, 60)))
+        target.tidy()
+        candidates = []
+        for life, why in self.candidates(lives).items():
+            staying = [part for part in self.whole([life]) if part not in lives]
+            candidates.append(Candidate(_key(life), life.path, why, self.listed(staying)))
+        return Choice(target, self.lineage.commits, going, candidates)
 
     def named(self, ref: str) -> Life:
         """The file that is there; else the last that had this path or id."""
@@ -181,72 +183,73 @@ class _Chooser:
             store.require_writable(path)
             life = lineage.standing[path][0]
         except MemtoolError as error:
-            earlier = [each for each in lineage.lives if each.path == path] or lineage.with_id(ref)
+            earlier = [old for old in lineage.lives if old.path == path] or lineage.with_id(ref)
             if error.code != "not-found" or not earlier:
                 raise
             # One that was renamed is still there, and was not forgotten.
-            life = ([each for each in earlier if each.ended and not each.later] or earlier)[-1]
+            forgotten = [old for old in earlier if old.ended and not old.later]
+            life = (forgotten or earlier)[-1]
         if life.path == CHARTER:
             raise MemtoolError("refused", "The charter cannot be erased.", "Erase the memory that a rule came from.")
         return life
 
     def of_project(self, name: str) -> list[Life]:
-        """A note belongs to the project that its last version names."""
+        """The notes whose last version belongs to a project."""
         versions, settings = self.lineage.last_versions(), self.catalog.settings
-        last = {life: self.labels.project(version, settings) for life, version in versions.items()}
-        found = [life for life, project in last.items() if name.strip() and project.casefold() == name.casefold()]
-        if not found:
-            others = sorted(set(filter(None, last.values())))
+        projects = {life: self.labels.project(version, settings) for life, version in versions.items()}
+        lives = [life for life, project in projects.items() if name.strip() and project.casefold() == name.casefold()]
+        if not lives:
+            others = sorted(set(filter(None, projects.values())))
             hint = f"Its projects are: {some(others, 12)}." if others else "No file names a project."
             raise MemtoolError("not-found", f"The vault holds nothing of a project {name!r}.", hint)
-        return found
+        return lives
 
     def whole(self, named: list[Life]) -> list[Life]:
-        """With every earlier name, its conflict copies and what was merged into it; never another file that stands."""
+        """These files with their earlier names, conflict copies and merged notes; never another file that stands."""
         lineage = self.lineage
 
         def parts(life: Life) -> list[Life]:
-            same = [*life.earlier, *lineage.same_id(life), *(each for each in life.later if each.path == life.path)]
-            absorbed = [each for each in (*life.merged, *life.copies) if not lineage.goes_on(each)]
-            copies_there = [each for each in life.copies if lineage.is_standing(each)]
-            return [*(each for each in same if not lineage.is_standing(each)), *absorbed, *copies_there]
+            returns = [later for later in life.later if later.path == life.path]
+            same = [old for old in (*life.earlier, *lineage.same_id(life), *returns) if not lineage.is_standing(old)]
+            absorbed = [other for other in (*life.merged, *life.copies) if not lineage.goes_on(other)]
+            return [*same, *absorbed, *filter(lineage.is_standing, life.copies)]
 
         return reach(named, parts)
 
-    def doubtful(self, lives: list[Life]) -> list[tuple[Life, str]]:
-        lineage, own = self.lineage, set(lives)
-        names, ids = {life.path for life in lives}, {each for life in lives for each in lineage.ids(life)}
+    def candidates(self, lives: list[Life]) -> dict[Life, str]:
+        """The removed files that may be earlier forms of these, each with the reason."""
+        lineage, going = self.lineage, set(lives)
+        names, ids = {life.path for life in lives}, lineage.ids(*lives)
         births = {life.born: life for life in lives if not life.earlier}
-        found = []
+        reasons = {}
         for life in lineage.lives:
-            if life in own or life.later or lineage.is_standing(life):
+            if life in going or life.later or lineage.is_standing(life):
                 continue
-            if successor := next(
-                (births[each] for each in life.ended if each in births and self._are_alike(life, births[each])), None
-            ):
-                found.append((life, f"it was removed when {successor.path} began, and is much like it"))
-            elif life.path in names or lineage.ids(life) & ids:
-                found.append((life, f"it had the same {'name' if life.path in names else 'id'}"))
-        return found
+            begun = (births[commit] for commit in life.ended if commit in births)
+            successor = next((new for new in begun if self._are_alike(life, new)), None)
+            if successor:
+                reasons[life] = f"it was removed when {successor.path} began, and is much like it"
+            elif life.path in names:
+                reasons[life] = "it had the same name"
+            elif lineage.ids(life) & ids:
+                reasons[life] = "it had the same id"
+        return reasons
 
     def _are_alike(self, earlier: Life, later: Life) -> bool:
         from rapidfuzz.fuzz import token_set_ratio
 
-        texts = [data or b"" for _, data in self.lineage.read([earlier.last, next(iter(later.versions))])]
-        return token_set_ratio(texts[0], texts[-1]) >= _ALIKE
+        texts = [data or b"" for _, data in self.lineage.read([earlier.last, later.first])]
+        return token_set_ratio(texts[0], texts[-1]) >= _LEAST_LIKENESS
 
     def listed(self, lives: list[Life], only: set[Version] | None = None) -> list[Going]:
-        """Each with the last line that is new in it: that is the person's own, where the first is a template's."""
-        written = {
-            each: commit
-            for life in sorted(lives, key=self.lineage.lives.index)
-            for each, commit in life.versions.items()
-        }
-        written = {each: commit for each, commit in written.items() if only is None or each in only}
-        texts, found, known = dict(self.lineage.read(each for each in written if each not in self.logs)), [], set[str]()
+        """The versions of these files, each with its last new line. The first line is often a template's."""
+        written: dict[Version, Commit] = {}
+        for life in sorted(lives, key=self.lineage.lives.index):
+            written |= {version: commit for version, commit in life.versions.items() if only is None or version in only}
+        texts = dict(self.lineage.read(version for version in written if version not in self.logs))
+        going, earlier_lines = [], set[str]()
         for version, commit in written.items():
             document = parsed(version.path, texts.get(version) or b"")
-            said = _last_new_line(document.body if document else "", known)
-            blob = "" if version.blob.startswith(present.ON_DISK) else version.blob
-            found.append(Going(version.path, blob, commit.day, said))
-        return found
+            line = _last_new_line(document.body if document else "", earlier_lines)
+            going.append(Going(version.path, version.blob if present.is_in_git(version) else "", commit.day, line))
+        return going

@@ -23,30 +23,41 @@ class Copy(NamedTuple):
     place: Path
     document: Document
 
+    @property
+    def is_for_undo(self) -> bool:
+        """Whether it is part of a journal entry, which may have other files too."""
+        return self.place.parent.name == "kept"
 
-def all_of(store: Store) -> Iterator[Copy]:
-    def copy(place: Path, path: str, data: bytes | None) -> list[Copy]:
-        document = parsed(path, data) if data else None
-        return [Copy(f".git/memtool/{place.relative_to(store.state).as_posix()}", place, document)] if document else []
 
+def _texts(store: Store) -> Iterator[tuple[Path, str, bytes | None]]:
+    """Where each copy lies, the path that it is a copy of, and its bytes."""
     for place in sorted(store.state.glob("kept/*.json")):
         for change in journal.load(place).changes:
-            yield from (*copy(place, change.path, change.before), *copy(place, change.path, change.after))
+            yield place, change.path, change.before
+            yield place, change.path, change.after
     for place in (*sorted(store.state.glob("drafts/*/*")), *aside.waiting(store)):
-        yield from copy(place, place.name, place.read_bytes())
+        yield place, place.name, place.read_bytes()
+
+
+def all_of(store: Store) -> Iterator[Copy]:
+    for place, path, data in _texts(store):
+        if data and (document := parsed(path, data)):
+            yield Copy(f".git/memtool/{place.relative_to(store.state).as_posix()}", place, document)
 
 
 def versions_of(store: Store, target: Target) -> list[Copy]:
-    """Those under one of its names that also have its id, or a line of its text."""
+    """The copies under one of the target's names that also have its id, or a line of its text."""
     names, lines = set(target.names or target.paths), set(target.lines) - {"", "---"}
-    drafts = {posixpath.basename(name) for name in names}
-    return [
-        each
-        for each in all_of(store)
-        if each.document.path in (names if each.place.parent.name == "kept" else drafts)
-        if each.document.header.text("id") in target.ids
-        or not lines.isdisjoint(line.strip() for line in each.document.body.split("\n"))
-    ]
+    draft_names = {posixpath.basename(name) for name in names}
+
+    def is_a_version(copy: Copy) -> bool:
+        document = copy.document
+        if document.path not in (names if copy.is_for_undo else draft_names):
+            return False
+        shares_a_line = any(line.strip() in lines for line in document.body.split("\n"))
+        return shares_a_line or document.header.text("id") in target.ids
+
+    return list(filter(is_a_version, all_of(store)))
 
 
 def _is_scrubbed_reading(change: Change, scrubber: Scrubber) -> bool:
@@ -55,17 +66,18 @@ def _is_scrubbed_reading(change: Change, scrubber: Scrubber) -> bool:
 
 
 def remove(store: Store, scrubber: Scrubber) -> None:
-    """Whatever else they say is set aside."""
-    target, own = scrubber.target, versions_of(store, scrubber.target)
-    for each in own:
-        if rest := scrubber.rest_of(each.document):
+    """Remove the copies of the target. Whatever else they say is set aside."""
+    target, erased_copies = scrubber.target, versions_of(store, scrubber.target)
+    for copy in erased_copies:
+        if rest := scrubber.rest_of(copy.document):
             aside.keep(store, f"{aside.ERASED}.md", "".join(f"{line}\n" for line in rest).encode(errors="replace"))
-        if each.place.parent.name != "kept":
-            files.remove_file(store.state, each.place)
+        if not copy.is_for_undo:
+            files.remove_file(store.state, copy.place)
     for place in store.state.glob("kept/*.json"):
         entry = journal.load(place)
-        gone = {target.log, *(each.document.path for each in own if each.place == place)}
-        gone |= set(target.names or target.paths) if entry.operation.name == REMOVING else set()
+        gone = {target.log, *(copy.document.path for copy in erased_copies if copy.place == place)}
+        if entry.operation.name == REMOVING:
+            gone.update(target.names or target.paths)
         gone |= {change.path for change in entry.changes if _is_scrubbed_reading(change, scrubber)}
         left = [change for change in entry.changes if change.path not in gone]
         if not left:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from memtool.erase import limits, present, readings, rescue, rewrite
-from memtool.erase.lineage import Life, Lineage
+from memtool.erase.lineage import Lineage
 from memtool.erase.projects import ErasedProject, Labels
 from memtool.erase.scrub import ERASED, Scrubber
 from memtool.erase.steps import GIT_SECONDS
@@ -31,51 +31,42 @@ class Erasure:
         self.store, self._old = store, old
         self.git = git = Git(store.root, GIT_SECONDS)
         self.commits, rewritten, labels = past.commits(git, *old), past.commits(git, new), Labels()
-        self.lineage = lineage = Lineage(git, self.commits, old[0], reading=labels.read)
-        known = known_to_whoever_erased(self.commits, rewritten, tombstones, shared)
-        self.seen = {each for commit in self.commits if commit.hash in known for each in commit.versions}
+        self.lineage = lineage = Lineage(git, self.commits, old[0], on_read=labels.read)
+        erasers_commits = known_to_whoever_erased(self.commits, rewritten, tombstones, shared)
+        self.seen = set(past.versions(commit for commit in self.commits if commit.hash in erasers_commits))
         """The versions that whoever erased had too."""
-        self._rewritten = {each for commit in rewritten for each in commit.versions}
-        taken = Taken(lineage, tombstones, known, self._rewritten)
+        self._rewritten = set(past.versions(rewritten))
+        taken = Taken(lineage, tombstones, erasers_commits, self._rewritten)
         self._projects = [
             ErasedProject(tombstone, lineage, labels, rewritten)
             for tombstone in tombstones
             if tombstone.what == "project"
         ]
-        of_projects = {life for project in self._projects for life in project.lives(store.settings())}
-        self._unseen = {life for life in of_projects - taken.lives if taken.may_go(life) and self._is_new(life)}
+        untaken = {life for project in self._projects for life in project.lives(store.settings())} - taken.lives
+        self._unseen = {life for life in untaken if taken.may_go(life) and life.last not in self._rewritten}
         """The files of an erased project that whoever erased it never had."""
         self.lives, self.confirmed = taken.lives | self._unseen, taken.confirmed
-        whats = {tombstone.what for tombstone in tombstones}
-        what = next(each for each in ("memory", "project", "passage", *whats) if each in whats)
+        kinds = {tombstone.what for tombstone in tombstones}
+        what = next(kind for kind in ("memory", "project", "passage", *kinds) if kind in kinds)
         self.target = target_of(lineage, what, [life for life in lineage.lives if life in self.lives], self.confirmed)
-        self._cut: dict[str, bytes] = {}
+        self._cut_logs: dict[str, bytes] = {}
         """The logs that have lost a passage, as the erase left them."""
-        if "passage" in whats:
+        if "passage" in kinds:
             self._add_passages(old[0], new)
         self.target.projects = sorted({project.name for project in self._projects if project.name})
         self.scrubber = Scrubber(self.target)
-        self._note_titles(new)
-        history = [version for commit in self.commits for version in commit.versions]
-        readings.note_facts(self.target, git, history, (), self._left_of_log)
+        # A failure mode that whoever erased has kept keeps its name.
+        kept_paths = trees.listing(git, new, REGISTER)
+        modes = (version for version in self._versions_below(f"{REGISTER}/") if version.path not in kept_paths)
+        self.scrubber.note_titles(trees.contents(git, modes))
+        readings.note_facts(self.target, git, past.versions(self.commits), (), self._left_of_log)
 
     def _left_of_log(self, path: str, data: bytes) -> bytes | None:
-        """A turn of a few words is too short to be looked for, so only the erased log shows that it went."""
-        return self._cut.get(path) or self.scrubber.file(path, data)
-
-    def _is_new(self, life: Life) -> bool:
-        return life.last not in self._rewritten
+        # A turn of a few words is too short to be looked for, so only the erased log shows that it went.
+        return self._cut_logs.get(path) or self.scrubber.file(path, data)
 
     def _versions_below(self, folder: str) -> set[Version]:
-        return {version for commit in self.commits for version in commit.versions if version.path.startswith(folder)}
-
-    def _note_titles(self, new: str) -> None:
-        """A failure mode may be named after an erased correction. One that whoever erased has kept keeps its name."""
-        kept_paths = trees.listing(self.git, new, REGISTER)
-        modes = (version for version in self._versions_below(f"{REGISTER}/") if version.path not in kept_paths)
-        for version, data in trees.contents(self.git, modes):
-            if (document := parsed(version.path, data or b"")) and document.kind == "failure-mode":
-                self.scrubber.note_title(document)
+        return {version for version in past.versions(self.commits) if version.path.startswith(folder)}
 
     def suspects(self) -> list[str]:
         """The projects with unsent files that may be among the erased ones, for all that this history shows."""
@@ -90,26 +81,30 @@ class Erasure:
 
     def save_the_rest(self, tip: str, theirs: str) -> list[str]:
         """Set aside what moving the branch to `tip` would lose, beyond the erase. Returns what must be said."""
-        store, git, scrubber = self.store, self.git, self.scrubber
-        own = f"refs/heads/{git.branch()}"
-        others = [git.resolve(name) or tip for name, at in rewrite.refs(git).items() if name != own and at != theirs]
-        kept = rescue.versions_in(git, tip, *others)
-        lost = rescue.versions_in(git, "--reflog", theirs, "HEAD", *self._old, f"^{tip}")
-        said = self._set_aside(lost, kept.keys())
-        standing = {Version(path, blob.id) for path, blob in trees.listing(git, tip).items()}
-        stays = set(limits.strays(store, scrubber, {each.path for each in standing} | set(self.target.live)))
-        new = (each for each in rescue.versions_in(git, tip) if each not in self._rewritten and is_markdown(each.path))
-        for version, data in trees.contents(git, new):
-            if (document := parsed(version.path, data or b"")) and scrubber.repeats(document):
-                stays.add(version.path if version in standing else f"{version.path} (in history)")
-        named = sorted(stays - {f"{path} (in history)" for path in stays})
-        if named:
-            said.append(
-                f"Left alone, as new to whoever erased, though its words or name stand there: {some(named, 12)}."
+        git = self.git
+        branch = f"refs/heads/{git.branch()}"
+        others = [git.resolve(name) or tip for name, at in rewrite.refs(git).items() if name != branch and at != theirs]
+        surviving = past.versions_in(git, tip, *others)
+        lost = past.versions_in(git, "--reflog", theirs, "HEAD", *self._old, f"^{tip}")
+        remarks = self._set_aside(lost, set(surviving))
+        if repeats := self._repeats(tip):
+            remarks.append(
+                f"Left alone, as new to whoever erased, though its words or name stand there: {some(repeats, 12)}."
             )
-        return said + limits.out_of_reach(store, git, self.target)
+        return remarks + limits.out_of_reach(self.store, git, self.target)
 
-    def _set_aside(self, lost: Iterable[Version], kept: Set[Version]) -> list[str]:
+    def _repeats(self, tip: str) -> list[str]:
+        """The files that whoever erased never had, and that repeat the erased words or name."""
+        standing = {Version(path, blob.id) for path, blob in trees.listing(self.git, tip).items()}
+        paths = set(limits.strays(self.store, self.scrubber, {path for path, _ in standing} | set(self.target.live)))
+        notes = [version for version in past.versions_in(self.git, tip) if is_markdown(version.path)]
+        for version, data in trees.contents(self.git, (note for note in notes if note not in self._rewritten)):
+            document = parsed(version.path, data or b"")
+            if document and self.scrubber.repeats(document):
+                paths.add(version.path if version in standing else f"{version.path} (in history)")
+        return sorted(paths - {f"{path} (in history)" for path in paths})
+
+    def _set_aside(self, lost: Iterable[Version], surviving: Set[Version]) -> list[str]:
         """Keeps an erased project's unseen files whole, and of other versions what is new. Returns what to say."""
         whole = {life.last for life in self._unseen if not life.later or self.lineage.is_standing(life)}
         for version, data in self.lineage.read(whole):
@@ -117,7 +112,7 @@ class Erasure:
         if uses := self._unseen_uses():
             aside.keep(self.store, "uses.jsonl", uses.encode())
         unconfirmed = (version for version in lost if version not in self.confirmed)
-        rescue.set_aside(self.store, self.git, self.scrubber, unconfirmed, {*kept, *whole}, self.seen)
+        rescue.set_aside(self.store, self.git, self.scrubber, unconfirmed, {*surviving, *whole}, self.seen)
         if not whole:
             return []
         projects, paths = " and ".join(self.target.projects), sorted({version.path for version in whole})
@@ -135,29 +130,32 @@ class Erasure:
         return "".join(f"{self.scrubber.text(line)}\n" for line in sorted(unseen) if not self.scrubber.use(line))
 
     def to_erase_again(self) -> Target:
-        """For a history that is to be rewritten here. What others have added to it is set aside first."""
+        """The target for a history that is to be rewritten here. What others have added to it is set aside first."""
         files_there = {version for life, version in self.lineage.standing.values() if life not in self.lives}
         gone = {*self.target.versions, *self.confirmed} - files_there
         modes = trees.contents(self.git, self._versions_below(f"{REGISTER}/") - self.seen)
         lost = gone | {version for version, data in modes if data and self.scrubber.file(version.path, data) != data}
         self._set_aside(lost, self._versions_below("") - lost)
         standing = (self.lineage.standing[path][1] for path in self.target.live)
-        files = {each.path: data for each, data in trees.contents(self.git, standing)}
+        files = {version.path: data for version, data in trees.contents(self.git, standing)}
         as_shown = {path: present.stand_in(data) for path, data in files.items() if data is not None}
         return replace(self.target, versions=sorted(gone), as_shown=as_shown)
 
     def _add_passages(self, old: str, new: str) -> None:
+        """Add to the target the words that the logs of `new` have lost."""
         for path, sides in trees.differences(self.git, old, new).items():
             if not path.startswith("sessions/") or not all(sides):
                 continue
             before, after = (parsed(path, trees.read(self.git, path, blob) or b"") for blob in sides)
-            if before and after:
-                left = {turn.event: turn.text for turn in logs.turns(after) if ERASED in turn.text}
-                cut = [turn for turn in logs.turns(before) if left.get(turn.event, turn.text) != turn.text]
-                pieces = [piece for turn in cut for piece in _cut_from(turn.text, left[turn.event].split(ERASED))]
-                self.target.words += [words for piece in pieces for words in words_of(piece)]
-                self._cut |= {path: after.data} if cut else {}
-                self.target.log = path if cut and not self.target.log else self.target.log
+            if not before or not after:
+                continue
+            left = {turn.event: turn.text for turn in logs.turns(after) if ERASED in turn.text}
+            for turn in logs.turns(before):
+                if turn.event in left and left[turn.event] != turn.text:
+                    for piece in _cut_from(turn.text, left[turn.event].split(ERASED)):
+                        self.target.words += words_of(piece)
+                    self._cut_logs[path] = after.data
+                    self.target.log = self.target.log or path
         self.target.tidy()
 
 

@@ -23,13 +23,16 @@ def main(plan: dict[str, Any]) -> None:
     blobs = {(path, old): new for path, old, new in plan["blobs"]}
 
     def rewrite(commit: Any, _: object) -> None:
-        if (message := plan["messages"].get(commit.original_id.decode())) is not None:
+        message = plan["messages"].get(commit.original_id.decode())
+        if message is not None:
             commit.message, commit.encoding = message.encode("utf-8", "replace"), None
         changes = []
         for change in commit.file_changes:
             path = os.fsdecode(change.filename or b"")
             name = os.fsencode(plan["renamed"].get(path, path))
-            blob = blobs.get((path, change.blob_id.decode()), change.blob_id.decode()) if change.type == b"M" else None
+            blob = None
+            if change.type == b"M":
+                blob = blobs.get((path, change.blob_id.decode()), change.blob_id.decode())
             if blob:
                 changes.append(git_filter_repo.FileChange(b"M", name, blob.encode(), change.mode))
             else:

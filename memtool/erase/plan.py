@@ -12,6 +12,7 @@ from memtool.errors import MemtoolError, Unreadable, some
 from memtool.git import trees
 from memtool.git.run import Git
 from memtool.git.trees import Version
+from memtool.history import past
 from memtool.machine.files import is_markdown, is_reading, readings_in
 from memtool.machine.state import names_in
 from memtool.readings.file import source_of
@@ -60,36 +61,48 @@ class Plan:
         self.store, self.git, self.choice, self.target = index.store, git, choice, choice.target
         self.scrubber = Scrubber(self.target)
         self.history = [commit for commit in choice.commits if commit.author]
-        self.doomed = {each for each in self.target.versions if not each.blob.startswith(present.ON_DISK)}
-        self.others = [v for c in self.history for v in c.versions if is_text(v.path) and v not in self.doomed]
+        self.versions = past.versions(self.history)
+        self.doomed = set(filter(present.is_in_git, self.target.versions))
+        self.others = [version for version in self.versions if is_text(version.path) and version not in self.doomed]
         self.stays = set(self.target.origins)
-        used = [f"{USES}/{name}" for name in names_in(self.store.root / USES)]
-        self._brief_scrubber(used)
-        on_disk = readings_in(self.store.root)
-        readings.note_facts(self.target, git, self.others, self._on_disk(on_disk), self.scrubber.file)
-        known = {*index.catalog().entries, *on_disk, SETTINGS, PROJECTS, QUESTIONS, *used, *DERIVED_FROM_USES}
-        self.working = list(self._working(sorted(known - set(self.target.live))))
-        self.stays.update(limits.strays(self.store, self.scrubber, {*known, *self.target.live}))
+        use_logs = [f"{USES}/{name}" for name in names_in(self.store.root / USES)]
+        self._brief_scrubber(use_logs)
+        reading_paths = readings_in(self.store.root)
+        readings.note_facts(self.target, git, self.others, self._on_disk(reading_paths), self.scrubber.file)
+        handled = {
+            *index.catalog().entries,
+            *reading_paths,
+            SETTINGS,
+            PROJECTS,
+            QUESTIONS,
+            *use_logs,
+            *DERIVED_FROM_USES,
+        }
+        self.working = list(self._working(sorted(handled - set(self.target.live))))
+        self.stays.update(limits.strays(self.store, self.scrubber, {*handled, *self.target.live}))
         self._note_other_names()
 
-    def _brief_scrubber(self, used: list[str]) -> None:
-        """It must know the register's titles, and whether any use changes."""
-        for version, data in self._read([each for each in self.others if each.path.startswith("register/")]):
-            if (document := parsed(version.path, data)) and document.kind == "failure-mode":
-                self.scrubber.note_title(document)
-        versions = self._read([each for each in self.others if each.path in used])
-        self.scrubber.touches_uses = sum(self.scrubber.file(each.path, data) != data for each, data in versions) > 0
+    def _brief_scrubber(self, use_logs: list[str]) -> None:
+        """Tell the scrubber the register's titles, and whether any use changes."""
+        scrubber = self.scrubber
+        scrubber.note_titles(self._read([version for version in self.others if version.path.startswith("register/")]))
+        # It must see every log, since it notes which tools are still used.
+        for version, data in self._read([version for version in self.others if version.path in use_logs]):
+            if scrubber.file(version.path, data) != data:
+                scrubber.touches_uses = True
 
     def _note_other_names(self) -> None:
-        """The same bytes under a name that is not a note's, as before it was renamed from .txt."""
-        blobs = {each.blob for each in self.doomed if self.target.words or self.target.hints}
-        same = (each for commit in self.history for each in commit.versions if each.blob in blobs)
-        self.stays.update(
-            f"{each.path} (in history)" for each in same if not is_markdown(each.path) and each.path not in self.stays
-        )
+        """Note the same bytes under a name that is not a note's, as before it was renamed from .txt."""
+        if not self.target.words and not self.target.hints:
+            return
+        doomed_blobs = {version.blob for version in self.doomed}
+        for path, blob in self.versions:
+            if blob in doomed_blobs and not is_markdown(path) and path not in self.stays:
+                self.stays.add(f"{path} (in history)")
 
     def _read(self, versions: list[Version]) -> Iterator[tuple[Version, bytes]]:
-        return ((each, data) for each, data in trees.contents(self.git, versions, MAX_COMMITTED) if data is not None)
+        contents = trees.contents(self.git, versions, MAX_COMMITTED)
+        return ((version, data) for version, data in contents if data is not None)
 
     def _on_disk(self, paths: list[str]) -> Iterator[tuple[str, bytes]]:
         for path in paths:
@@ -97,6 +110,7 @@ class Plan:
                 yield path, self.store.read_bytes(path)
 
     def _working(self, paths: list[str]) -> Iterator[Change]:
+        """The changes that take the target out of these working files."""
         for path, data in self._on_disk(paths):
             left = data if self.store.is_read_only(path) else self.scrubber.file(path, data)
             if path in self.scrubber.renamed:
@@ -111,22 +125,24 @@ class Plan:
 
     def replacements(self, write: bool) -> dict[Version, str | None]:
         """Each version that changes, with the blob that takes its place."""
-        found: dict[Version, str | None] = dict.fromkeys(self.doomed)
+        replaced: dict[Version, str | None] = dict.fromkeys(self.doomed)
         for version, data in self._read(self.others):
             left = self.scrubber.file(version.path, data)
             if left is None:
-                found[version] = None
+                replaced[version] = None
             elif left != data or version.path in self.scrubber.renamed:
-                found[version] = trees.write(self.git, version.path, left).id if write else ""
+                replaced[version] = trees.write(self.git, version.path, left).id if write else ""
             if version.path not in self.stays:
                 self._note_repeats(version.path, left, f"{version.path} (in history)")
-        return found
+        return replaced
 
     def for_filter(self, replaced: dict[Version, str | None]) -> dict[str, Any]:
+        """The plan that `filter_repo` carries out."""
         messages = {}
         for commit in self.history:
-            gone = [replaced.get(v, "") is None or v.path in self.scrubber.renamed for v in commit.versions]
-            if (message := self.scrubber.message(commit.message, gone)) != commit.message:
+            gone = [replaced.get(old, "") is None or old.path in self.scrubber.renamed for old in commit.versions]
+            message = self.scrubber.message(commit.message, gone)
+            if message != commit.message:
                 messages[commit.hash] = message
         listed = self.git.text(
             "for-each-ref", "--format=%(refname:lstrip=2)%00%(objecttype)%00%(contents)%01", "refs/tags"
@@ -141,13 +157,14 @@ class Plan:
 
     def report(self, replaced: dict[Version, str | None], erased: bool) -> Erased:
         paths = sorted({*self.target.live, *(version.path for version in self.target.versions)})
-        touched = {*(change.path for change in self.working if change.before), *(v.path for v in replaced)}
+        touched = {*(change.path for change in self.working if change.before), *(version.path for version in replaced)}
         reworded = self.scrubber.readings.reworded
         messages = self.for_filter(replaced)["messages"]
+        with_replaced = {commit.hash for commit in self.history if replaced.keys() & set(commit.versions)}
         urls = (line.split() for line in self.git.text("remote", "-v").splitlines())
         remotes = {words[0]: redact(words[1]) for words in urls if len(words) > 1}
-        held_by = f"the {'remotes' if len(remotes) > 1 else 'remote'} {some(list(remotes))}, " if remotes else ""
-        missing = [f"Only this repository is erased. The text stays in {held_by}any other clone, and any backup."]
+        in_remotes = f"the {'remotes' if len(remotes) > 1 else 'remote'} {some(list(remotes))}, " if remotes else ""
+        missing = [f"Only this repository is erased. The text stays in {in_remotes}any other clone, and any backup."]
         if remotes:
             missing.append(
                 "`memtool sync --publish-erase` takes it to them. Do not `git pull`, which would bring it back."
@@ -156,7 +173,7 @@ class Plan:
             erased=erased,
             what=self.target.what,
             paths=paths,
-            going=[replace(each, text="") if erased else each for each in self.choice.going],
+            going=[replace(going, text="") if erased else going for going in self.choice.going],
             candidates=self.choice.candidates,
             version=self.choice.version,
             scrubbed=sorted(path for path in touched - set(paths) if not is_reading(path)),
@@ -164,7 +181,7 @@ class Plan:
             reworded=sorted(reworded),
             words=[] if erased else sorted(self.scrubber.cut),
             versions=len(self.choice.going or self.doomed or replaced),
-            commits=len({c.hash for c in self.history if c.hash in messages or replaced.keys() & set(c.versions)}),
+            commits=len(with_replaced | messages.keys()),
             stays=sorted(self.stays),
             remotes=remotes,
             missing=missing + limits.out_of_reach(self.store, self.git, self.target),

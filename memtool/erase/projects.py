@@ -25,7 +25,7 @@ class Labels:
         self._labels[version] = list(document.tags), document.project
 
     def project(self, version: Version, settings: Settings) -> str:
-        """By its header or by a rule; empty if it has none."""
+        """A version's project, by its header or by a rule; empty if it has none."""
         tags, project = self._labels.get(version, ([], ""))
         return scope_of(settings, version.path, tags, "", project, False).project
 

@@ -72,7 +72,8 @@ def note_facts(
     newest = {version.path: version for version in history if version.path.startswith("sessions/")}
     logs = (newest[path] for path in newest.keys() & by_source.keys() - set(target.names))
     for version, data in trees.contents(git, logs):
-        if data and (left := left_of(version.path, data)) != data:
+        left = left_of(version.path, data) if data else None
+        if data and left != data:
             _note_cut_log(target, version.path, (data, left), _facts_in(by_source[version.path]))
     target.tidy()
 
@@ -82,7 +83,7 @@ def _facts_in(readings: list[Reading]) -> set[Fact]:
 
 
 def _note_cut_log(target: Target, path: str, sides: tuple[bytes, bytes | None], facts: set[Fact]) -> None:
-    """A model reads a turn together with those around it, so any wording there may tell of what is cut."""
+    """Note the facts that a log loses, and the matters of the others: a model reads each turn with those around it."""
     before, after = (_statements(path, data) for data in sides)
     if before != after:
         target.cut_logs.append(path)
@@ -96,8 +97,10 @@ def _note_cut_log(target: Target, path: str, sides: tuple[bytes, bytes | None], 
 
 def _note(target: Target, fact: Fact, source: str) -> None:
     matter = key_of_wording(fact.matter)
+    target.facts.append(_name_of(fact, source))
     # A reading moves with its note, also to a name that the erase does not take for the same note's.
-    target.facts += [_name_of(fact, source), *([_name_of(fact, matter)] if matter else [])]
+    if matter:
+        target.facts.append(_name_of(fact, matter))
     longer = (key for key in map(key_of_wording, (fact.says, fact.quote)) if len(key.split()) >= _LEAST_WORDS)
     target.wordings += filter(None, [matter, *longer])
 
@@ -115,7 +118,7 @@ class ReadingScrubber:
 
     @cached_property
     def _wordings(self) -> dict[str, list[str]]:
-        """By their first words."""
+        """The erased wordings, by their first words."""
         by_opening = defaultdict[str, list[str]](list)
         for wording in self.target.wordings:
             by_opening[" ".join(wording.split()[:_LEAST_WORDS])].append(wording)
@@ -149,11 +152,11 @@ class ReadingScrubber:
         return any(_name_of(fact, name) in self._facts for name in (*sources, key_of_wording(fact.matter)))
 
     def _may_have_borrowed(self, fact: Fact, is_mentioned: bool) -> bool:
-        """It shares a matter with an erased fact, or its wording repeats one."""
+        """Whether a fact shares a matter with an erased one, or its wording repeats one."""
         wording, matter = fact.wording, key_of_wording(fact.matter)
         if matter in self._wordings.get(matter, ()) or (is_mentioned and self.mentions(wording)):
             return True
-        said = key_of_wording(wording)
-        words = said.split()
+        key = key_of_wording(wording)
+        words = key.split()
         openings = (" ".join(words[start : start + _LEAST_WORDS]) for start in range(len(words) - _LEAST_WORDS + 1))
-        return any(f" {known} " in f" {said} " for opening in openings for known in self._wordings.get(opening, ()))
+        return any(f" {erased} " in f" {key} " for opening in openings for erased in self._wordings.get(opening, ()))

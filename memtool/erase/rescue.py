@@ -6,7 +6,7 @@ from collections.abc import Iterable, Set
 from memtool.erase import rewrite
 from memtool.erase.scrub import Scrubber, is_text
 from memtool.git import trees
-from memtool.git.run import Git
+from memtool.git.run import Git, as_lines
 from memtool.git.trees import Version
 from memtool.history import past
 from memtool.machine.files import is_markdown, is_reading
@@ -21,24 +21,20 @@ _DERIVED = (f"{ERASURES}/", "mnestome/uses/", "mnestome/graph.", "mnestome/trace
 _ANY_SIZE = 1 << 62
 
 
-def versions_in(git: Git, *selection: str) -> dict[Version, None]:
-    return dict.fromkeys(each for commit in past.commits(git, *selection) for each in commit.versions)
-
-
 def from_the_reflog(store: Store, git: Git, scrubber: Scrubber) -> None:
-    """Commits that were amended or reset away, or that only the ref of another remote reaches."""
+    """Set aside the text of commits that were amended or reset away, or that only another remote's ref reaches."""
     synced = rewrite.synced_ref(store)
-    kept = [tip for name, tip in rewrite.refs(git).items() if name == synced or not name.startswith(rewrite.DROPPED)]
-    others = "".join(f"^{tip}\n" for tip in kept).encode()
-    if stranded := git.run("rev-list", "--reflog", "--all", "--stdin", stdin=others).decode().split():
-        lost = versions_in(git, "--no-walk", *stranded).keys() - set(scrubber.target.versions)
-        set_aside(store, git, scrubber, sorted(lost), versions_in(git, *kept).keys(), set())
+    tips = [tip for name, tip in rewrite.refs(git).items() if name == synced or not name.startswith(rewrite.DROPPED)]
+    stranded = git.run("rev-list", "--reflog", "--all", "--stdin", stdin=as_lines(f"^{tip}" for tip in tips))
+    if stranded:
+        lost = set(past.versions_in(git, "--no-walk", *stranded.decode().split())) - set(scrubber.target.versions)
+        set_aside(store, git, scrubber, sorted(lost), set(past.versions_in(git, *tips)), set())
 
 
 def _unerased_lines(
     store: Store, git: Git, scrubber: Scrubber, lost: list[Version], paths: set[str], seen: Set[Version]
 ) -> dict[str, dict[str, None]]:
-    """By file. One that is not text is set aside whole."""
+    """The lines of these versions that were not erased, by file. A file that is not text is set aside whole."""
     lines: dict[str, dict[str, None]] = defaultdict(dict)
     for version, data in trees.contents(git, lost, _ANY_SIZE):
         document = parsed(version.path, data or b"") if is_text(version.path) else None
@@ -54,20 +50,22 @@ def _unerased_lines(
 
 
 def set_aside(
-    store: Store, git: Git, scrubber: Scrubber, lost: Iterable[Version], kept: Set[Version], seen: Set[Version]
+    store: Store, git: Git, scrubber: Scrubber, lost: Iterable[Version], surviving: Set[Version], seen: Set[Version]
 ) -> None:
-    """Each line of the lost versions that is neither erased nor kept. `seen` are those that whoever erased had too."""
-    blobs, paths = {each.blob for each in kept}, {each.path for each in kept}
-    lost = [each for each in lost if each.blob not in blobs and not each.path.startswith(_DERIVED)]
+    """Set aside each line of `lost` that is neither erased nor in `surviving`. Whoever erased had `seen` too."""
+    blobs, paths = {version.blob for version in surviving}, {version.path for version in surviving}
+    lost = [version for version in lost if version.blob not in blobs and not version.path.startswith(_DERIVED)]
     # A reading holds quotations in part, which no search for sentences would cut.
     lost = [version for version in lost if not is_reading(version.path)]
-    lines = _unerased_lines(store, git, scrubber, lost, paths, seen)
-    wanted = {line.strip() for own in lines.values() for line in own}
-    others = [*kept, *(each for each in seen if each.path.startswith(("charter.", "register/", "sessions/")))]
-    for _, data in trees.contents(git, (each for each in others if is_text(each.path))) if wanted else ():
+    lines_by_path = _unerased_lines(store, git, scrubber, lost, paths, seen)
+    wanted = {line.strip() for lines in lines_by_path.values() for line in lines}
+    if not wanted:
+        return
+    scrubbed = (version for version in seen if version.path.startswith(("charter.", "register/", "sessions/")))
+    for _, data in trees.contents(git, (version for version in (*surviving, *scrubbed) if is_text(version.path))):
         wanted.difference_update(line.strip() for line in as_text(data).splitlines())
-    for path, own in lines.items():
-        if rest := "".join(f"{line}\n" for line in own if line.strip() in wanted):
+    for path, lines in lines_by_path.items():
+        if rest := "".join(f"{line}\n" for line in lines if line.strip() in wanted):
             aside.keep(store, _name(scrubber, path), rest.encode(errors="replace"))
 
 

@@ -5,13 +5,14 @@ A person's own notes are never rewritten. Where they repeat the words, they are 
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from memtool.charter.sections import PROMOTED
 from memtool.erase.readings import ReadingScrubber
 from memtool.erase.targets import Target
+from memtool.git.trees import Version
 from memtool.history.outside_edits import REGISTER
 from memtool.ledgers.render import emptied
 from memtool.ledgers.rows import unescaped
@@ -29,8 +30,8 @@ from memtool.store.settings import PROJECTS, SETTINGS
 
 ERASED = "[erased]"
 DERIVED_FROM_USES = ("mnestome/graph.yaml", "mnestome/traces.yaml")
-_NAME = "erased.md"
-_OWN_KEYS = ("from", "cites", "supersedes", "superseded_by", "merged")
+_ERASED_NAME = "erased.md"
+_REFERRING_KEYS = ("from", "cites", "supersedes", "superseded_by", "merged")
 _WHOLE_VAULT = ("init", "capture", "rollback")
 
 
@@ -59,7 +60,7 @@ class Scrubber:
 
     @cached_property
     def _names(self) -> re.Pattern[str]:
-        """It matches the paths that merely end in one of them too, so that those can be passed over."""
+        """Matches the target's paths, and those that merely end in one of them, so that these can be passed over."""
         paths = "|".join(map(re.escape, sorted([*self.target.paths, *self.target.namesakes], key=len, reverse=True)))
         return re.compile(rf"(?<![\w-])(?:{paths or '(?!)'})")
 
@@ -76,42 +77,49 @@ class Scrubber:
 
     def rest_of(self, document: Document) -> list[str]:
         """The lines of another version that were not erased, without the erased words."""
-        skipped = {
-            n
-            for each in document.header.fields
-            if each.key in (*_OWN_KEYS, "id", "conflict_of")
-            for n in range(each.start, each.end)
-        }
-        is_diff = document.kind == "proposal"
-        lines = (line.rstrip("\r\n") for n, line in enumerate(document.lines) if n not in skipped)
-        rest = (line for line in lines if line[is_diff:].strip() not in self._lines and line.strip() not in ("", "---"))
-        return [left for line in rest if re.search(r"[^\s>*.-]", (left := self.text(line)).replace(ERASED, ""))]
+        skipped = set[int]()
+        for field in document.header.fields:
+            if field.key in (*_REFERRING_KEYS, "id", "conflict_of"):
+                skipped.update(range(field.start, field.end))
+        # A proposal holds a diff, whose lines begin with a sign.
+        start = 1 if document.kind == "proposal" else 0
+        rest = []
+        for n, line in enumerate(document.lines):
+            if n in skipped or line[start:].strip() in self._lines or line.strip() in ("", "---"):
+                continue
+            left = self.text(line.rstrip("\r\n"))
+            if re.search(r"[^\s>*.-]", left.replace(ERASED, "")):
+                rest.append(left)
+        return rest
 
     def words_in(self, text: str) -> list[str]:
-        said = plain(text) if self.target.words else ""
-        return sorted((words for words in self.target.words if words in said), key=len, reverse=True)
+        """The runs of erased words that stand in a text, the longest first."""
+        plain_text = plain(text) if self.target.words else ""
+        return sorted((words for words in self.target.words if words in plain_text), key=len, reverse=True)
 
     def mentions(self, text: str) -> bool:
         return self._names_it(text) or bool(self.words_in(text))
 
     def repeats(self, document: Document) -> bool:
         """Whether a file that stays still tells of the target."""
-        stems = (PurePosixPath(path).stem for path in self.target.paths)
-        said = plain(document.text) if self.target.hints else ""
-        is_hinted = any(hint in said for hint in self.target.hints)
         note = note_of(document.path, document.data) if self._fingerprints else None
         if note and not self._fingerprints.isdisjoint(note.telling):
             return True
-        return is_hinted or self.mentions(document.text) or any(f"[[{stem}" in document.text for stem in stems)
+        plain_text = plain(document.text) if self.target.hints else ""
+        if any(hint in plain_text for hint in self.target.hints):
+            return True
+        return self.mentions(document.text) or any(f"[[{stem}" in document.text for stem in self.target.stems)
 
     def text(self, text: str, words: bool = True) -> str:
-        for found in self.words_in(text) if words else ():
-            self.cut.add(found.strip())
-            spelt = (re.escape(word).replace("'", "['’]").replace("ss", "(?:ss|ß)") for word in found.split())
+        """A text without the target's names, and unless `words` is false, without its words."""
+        runs = self.words_in(text) if words else []
+        for run in runs:
+            self.cut.add(run.strip())
+            spelt = (re.escape(word).replace("'", "['’]").replace("ss", "(?:ss|ß)") for word in run.split())
             text = re.sub(r"(?<![a-z0-9])" + r"\W*".join(spelt) + "(?![a-z0-9])", ERASED, text, flags=re.IGNORECASE)
         for old, new in self.renamed.items():
             text = text.replace(old, new)
-        return self._names.sub(lambda name: name[0] if name[0] in self.target.namesakes else _NAME, text)
+        return self._names.sub(lambda name: name[0] if name[0] in self.target.namesakes else _ERASED_NAME, text)
 
     def file(self, path: str, data: bytes) -> bytes | None:
         """What is left of a file; `None` when nothing may be."""
@@ -121,13 +129,16 @@ class Scrubber:
         if document is None:
             return data
         text = self._left_of(document)
-        return None if text is None else data if text == document.text else document.encoding.encode(text, path)
+        if text is None:
+            return None
+        return data if text == document.text else document.encoding.encode(text, path)
 
     def _left_of(self, document: Document) -> str | None:
         kind, text, target = document.kind, document.text, self.target
         if document.path == PROJECTS and target.projects:
             for project in target.projects:
-                text = set_setting(text, project, None) if project in text.casefold() else text
+                if project in text.casefold():
+                    text = set_setting(text, project, None)
             return text
         if document.path.startswith(f"{USES}/"):
             return "".join(map(self.use, document.lines))
@@ -156,75 +167,84 @@ class Scrubber:
         return self._header_and_body(document)
 
     def _header_and_body(self, document: Document) -> str:
-        """A person's own text stays as it is."""
+        """A file without the target's names in its header, and without its words unless the text is a person's."""
         lines, kind = list(document.lines), document.kind
-        for found in document.header.fields:
-            if found.key in _OWN_KEYS:
-                lines[found.start : found.end] = (self.text(line, False) for line in lines[found.start : found.end])
+        for field in document.header.fields:
+            if field.key in _REFERRING_KEYS:
+                lines[field.start : field.end] = (self.text(line, False) for line in lines[field.start : field.end])
         top, body = "".join(lines[: document.header.body]), "".join(lines[document.header.body :])
         return top + (body if kind in (*MEMORY_KINDS, "text") else self.text(body))
 
     def _is_promoted(self, rule: str) -> bool:
-        """Under a name that another note has had too, a rule must also have the erased words."""
-        refs = (*self.target.ids, *self.target.paths, *(self.target.names if self.words_in(rule) else ()))
-        log, _, number = "".join(re.findall(r"<!-- (\S+#\d+): ", rule)[:1]).partition("#")
-        is_its_turn = log == self.target.log and (number in map(str, self.target.turns) or bool(self.words_in(rule)))
-        if is_promoted := is_its_turn or log in self.target.paths or any(f"<!-- {ref}: " in rule for ref in refs):
+        """Whether a line of the charter was promoted from the target."""
+        target, has_its_words = self.target, bool(self.words_in(rule))
+        refs = [*target.ids, *target.paths]
+        # Under a name that another note has had too, a rule must also have the erased words.
+        if has_its_words:
+            refs += target.names
+        origin = re.search(r"<!-- (\S+#\d+): ", rule)
+        log, _, number = (origin[1] if origin else "").partition("#")
+        is_its_turn = log == target.log and (number in map(str, target.turns) or has_its_words)
+        is_promoted = is_its_turn or log in target.paths or any(f"<!-- {ref}: " in rule for ref in refs)
+        if is_promoted:
             self.cut.add(plain(rule.partition("<!--")[0]).strip())
         return is_promoted
 
     def use(self, line: str) -> str:
-        """A use keeps its tools and loses its request. Those of an erased project go whole."""
+        """What is left of a use: it keeps its tools and loses its request. Those of an erased project go whole."""
         try:
-            data = dict(json.loads(line))
+            use = dict(json.loads(line))
         except (ValueError, TypeError, RecursionError):
             return self.text(line)
-        log, _, number = str(data.get("from")).partition("#")
-        is_dropped = str(data.get("project") or "").casefold() in self.target.projects
-        tools = data["tools"] if isinstance(data.get("tools"), list) else []
-        (self.dropped_tools if is_dropped else self.kept_tools).update(map(str, tools))
-        if is_dropped:
+        tools = use["tools"] if isinstance(use.get("tools"), list) else []
+        if str(use.get("project") or "").casefold() in self.target.projects:
+            self.dropped_tools.update(map(str, tools))
             return ""
-        # A context is cut short, so a sentence may stand there in part.
-        said = plain(str(data.get("context", ""))[-40:]).split()[1:-1]
-        is_cut = str(data.get("context")).endswith("…") and any(
-            " ".join(said[-3:]) in words for words in self.target.words
-        )
+        self.kept_tools.update(map(str, tools))
+        left = {key: self.text(value) if key in ("context", "want", "from") else value for key, value in use.items()}
+        log, _, number = str(use.get("from")).partition("#")
         is_gone = log in self.target.paths or (log == self.target.log and number in map(str, self.target.turns))
-        left = {key: self.text(value) if key in ("context", "want", "from") else value for key, value in data.items()}
-        left |= {"context": ERASED} if is_gone or is_cut else {}
-        return line if left == data else json.dumps(left, ensure_ascii=False) + "\n"
+        if is_gone or self._breaks_off_in_it(str(use.get("context", ""))):
+            left["context"] = ERASED
+        return line if left == use else json.dumps(left, ensure_ascii=False) + "\n"
+
+    def _breaks_off_in_it(self, context: str) -> bool:
+        """Whether a context was cut short in the middle of an erased sentence."""
+        if not context.endswith("…"):
+            return False
+        whole_words = plain(context[-40:]).split()[1:-1]
+        return any(" ".join(whole_words[-3:]) in run for run in self.target.words)
 
     def _draws_on(self, text: str) -> bool:
         names = [*self.renamed, *filter(None, [self.target.log])]
-        return any(self.mentions(each) or any(name in each for name in names) for each in (text, unescaped(text)))
+        return any(self.mentions(form) or any(name in form for name in names) for form in (text, unescaped(text)))
 
     def _log(self, log: Document) -> str:
-        """Seals are made anew as far as they were sound, so an earlier alteration still shows."""
-        target, is_own = self.target, log.path == self.target.log
-        if not is_own and not self.mentions(log.text) and not any(name in log.text for name in self.renamed):
+        """What is left of a log. Seals are renewed as far as they were sound, so an earlier alteration still shows."""
+        target, is_named = self.target, log.path == self.target.log
+        if not is_named and not self.mentions(log.text) and not any(name in log.text for name in self.renamed):
             return log.text
         # What was said in one session may well have been said in another too.
-        words = is_own or target.what != "passage"
+        words = is_named or target.what != "passage"
         lines, broken = log.text.split("\n"), logs.first_broken(log)
-        kept, done, seal = list[str](), 0, logs.first_seal("".join(log.lines[: log.header.body]))
+        left, done, seal = list[str](), 0, logs.header_seal(log)
         for turn in logs.turns(log):
-            is_gone = is_own and target.whole_turns and turn.number in target.turns
+            is_gone = is_named and target.whole_turns and turn.number in target.turns
             if is_gone and not self.words_in(turn.text):
                 self.cut.add(plain(turn.text).strip())
-            text = self.injection(turn.text, is_own) if turn.who == logs.INJECTED else self.text(turn.text, words)
+            text = self.injection(turn.text, is_named) if turn.who == logs.INJECTED else self.text(turn.text, words)
             block, seal = logs.render(replace(turn, text=ERASED if is_gone else text), seal)
-            block = (
-                block if broken is None or turn.line < broken else block.replace(f" {seal} -->", f" {turn.seal} -->")
-            )
-            kept += [self.text(line, words) for line in lines[done : turn.line - 1]] + block.strip("\n").split("\n")
+            if broken is not None and turn.line >= broken:
+                block = block.replace(f" {seal} -->", f" {turn.seal} -->")
+            left += [self.text(line, words) for line in lines[done : turn.line - 1]]
+            left += block.strip("\n").split("\n")
             done = next(n for n in range(turn.line, len(lines)) if lines[n].startswith(f"<!-- {turn.event} ")) + 1
-        return "\n".join([*kept, *(self.text(line, words) for line in lines[done:])])
+        return "\n".join([*left, *(self.text(line, words) for line in lines[done:])])
 
-    def injection(self, text: str, of_own_log: bool) -> str:
-        """The reason for an offer lists words that the memory and the prompt share."""
+    def injection(self, text: str, is_targets_log: bool) -> str:
+        """What is left of what memtool told an agent. An offer's reason lists words of the prompt, so it may go too."""
         lines = (ERASED if self._names_it(line) else self.text(line) for line in text.split("\n"))
-        return "\n".join(re.sub(r"; shares [^;)]*", "", line) if of_own_log else line for line in lines)
+        return "\n".join(re.sub(r"; shares [^;)]*", "", line) if is_targets_log else line for line in lines)
 
     def _is_erased(self, event: modes.Event) -> bool:
         log, _, number = event.facts.get("from", "").partition("#")
@@ -232,29 +252,40 @@ class Scrubber:
         is_projects = event.facts.get("project", "").casefold() in self.target.projects
         return is_turn or is_projects or log in self.target.paths
 
-    def note_title(self, mode: Document) -> None:
-        """A mode's title and file name begin as its first correction does."""
-        title = plain(mode.header.text("title")).rstrip().rpartition(" ")[0] or plain(mode.header.text("title"))
-        for event in modes.events_in(mode):
-            is_cut = self._is_erased(event) or not plain(self.text(event.text)).startswith(title)
-            if (is_cut and plain(event.text).startswith(title)) or self.words_in(mode.header.text("title")):
-                self.renamed[mode.path] = f"{REGISTER}/{mode.header.text('id') or 'erased'}.md"
+    def note_titles(self, register: Iterable[tuple[Version, bytes | None]]) -> None:
+        """Note which failure modes must be renamed. A mode's title and file name begin as its first correction does."""
+        for version, data in register:
+            mode = parsed(version.path, data or b"")
+            if mode is None or mode.kind != "failure-mode":
+                continue
+            title = mode.header.text("title")
+            opening = plain(title).rstrip().rpartition(" ")[0] or plain(title)
+            for event in modes.events_in(mode):
+                is_cut = self._is_erased(event) or not plain(self.text(event.text)).startswith(opening)
+                if (is_cut and plain(event.text).startswith(opening)) or self.words_in(title):
+                    self.renamed[mode.path] = f"{REGISTER}/{mode.header.text('id') or 'erased'}.md"
 
     def _mode(self, mode: Document) -> str | None:
         lines = list(mode.lines)
         for event in reversed(list(modes.events_in(mode))):
             if self._is_erased(event):
-                del lines[event.lines[0] - (not lines[event.lines[0] - 1].strip()) : event.lines[1]]
+                start, end = event.lines
+                if not lines[start - 1].strip():
+                    start -= 1
+                del lines[start:end]
         top, body = "".join(lines[: mode.header.body]), self.text("".join(lines[mode.header.body :]))
-        top = set_key(top, "title", "Erased", mode.path) if mode.path in self.renamed else top
+        if mode.path in self.renamed:
+            top = set_key(top, "title", "Erased", mode.path)
         return top + body if body.strip() or not mode.body.strip() else None
 
     def message(self, message: str, gone: list[bool]) -> str:
-        """`gone` says of each file that the commit touched whether it is erased. A reason may tell anything."""
+        """What is left of a commit's message. `gone` says of each file that the commit touched whether it is erased."""
         operation, is_ours = Operation.from_message("", message), "\nMemtool-Operation: " in message
         if operation.withholds:
-            left = set(operation.withholds).difference(self.target.fingerprints)
-            return replace(operation, withholds=tuple(each for each in operation.withholds if each in left)).message()
+            erased = set(self.target.fingerprints)
+            left = tuple(sentence for sentence in operation.withholds if sentence not in erased)
+            return replace(operation, withholds=left).message()
+        # A summary or a reason may tell anything about an erased file.
         if any(gone) and is_ours and operation.name not in _WHOLE_VAULT:
             return replace(operation, summary=f"{operation.name.capitalize()} {ERASED}", reason="").message()
         if gone and all(gone) and not is_ours:

@@ -17,6 +17,7 @@ from memtool.erase import local, present, rescue, rewrite, targets, tombstones
 from memtool.erase.choice import Choice, EraseRequest, choose
 from memtool.erase.copies import REMOVING
 from memtool.erase.plan import Erased, Plan
+from memtool.erase.taken import says_something
 from memtool.erase.targets import Target
 from memtool.errors import MemtoolError, Problem, Unreadable, some
 from memtool.git import trees
@@ -24,7 +25,6 @@ from memtool.git.run import Git
 from memtool.git.trees import Version
 from memtool.history import past
 from memtool.machine import files
-from memtool.privacy.notes import note_of
 from memtool.search.index import Index
 from memtool.store import aside
 from memtool.store.change import Change
@@ -49,7 +49,7 @@ def _choice(index: Index, git: Git, request: EraseRequest) -> Choice:
     target = targets.target_from(unfinished)
     # What has been written under such a name since then was not confirmed.
     there = (path for path in target.live if store.place(path).is_file())
-    target.live = [path for path in there if target.as_shown.get(path) in (None, present.on_disk(store, path)[0].blob)]
+    target.live = [path for path in there if target.is_as_shown(present.on_disk(store, path)[0])]
     return Choice(target, past.commits(git, "--all", "--reflog"))
 
 
@@ -69,12 +69,12 @@ def erase(index: Index, request: EraseRequest, reason: str, version: str | None 
         if version not in (None, choice.version):
             message = "What would go is no longer what the preview showed. Nothing was erased."
             raise MemtoolError("changed", message, "Look at it again.")
-        noted = {"id": new_id(), "remotes": _remote_tips(git)} | store.local("erasing")
+        progress = {"id": new_id(), "remotes": _remote_tips(git)} | store.local("erasing")
         plan = Plan(index, git, choice)
-        store.save_local("erasing", noted | {"target": asdict(choice.target)})
+        store.save_local("erasing", progress | {"target": asdict(choice.target)})
         try:
             result = _carry_out(current, index, git, plan)
-            receipt = _leave_tombstone(current, noted, choice.target, plan.scrubber.text(reason))
+            receipt = _leave_tombstone(current, progress, choice.target, plan.scrubber.text(reason))
         except MemtoolError as error:
             message = f"The erase is not finished. {error.details.get('cause', error.message)}"
             raise MemtoolError(error.code, message, f"{error.hint} Then {_FINISH}") from None
@@ -99,12 +99,11 @@ def _carry_out(current: Transaction, index: Index, git: Git, plan: Plan) -> Eras
     rewrite.rewrite(store, git, plan.for_filter(replaced))
     rewrite.purge(store, git)
     local.clear(index, plan.scrubber)
-    shared = {version.blob for commit in plan.history for version in commit.versions if version not in replaced}
+    shared = {version.blob for version in plan.versions if version not in replaced}
     blobs = {version.blob for version in replaced} - shared - set(replaced.values())
     if left := sum(size is not None for size in trees.sizes(git, list(blobs))):
-        result.missing.insert(
-            0, f"WARNING: git still holds {left} of its versions, in a kept pack or a borrowed store."
-        )
+        warning = f"WARNING: git still holds {left} of its versions, in a kept pack or a borrowed store."
+        result.missing.insert(0, warning)
     return result
 
 
@@ -112,9 +111,7 @@ def _remove(current: Transaction, plan: Plan) -> None:
     store, operation = current.store, Operation(REMOVING, PERSON, "Remove what is about to be erased")
     now = {path: present.on_disk(store, path) for path in plan.target.live}
     # An editor takes no lock, and may have saved while the plan was made.
-    if changed := [
-        path for path, (version, _) in now.items() if plan.target.as_shown.get(path) not in (None, version.blob)
-    ]:
+    if changed := [path for path, (version, _) in now.items() if not plan.target.is_as_shown(version)]:
         raise MemtoolError("changed", f"{some(changed)} has just been changed, and stays.", "Look at it.")
     # The journal cannot hold a file that is too large to read.
     if unread := [path for path, (_, data) in now.items() if data is None]:
@@ -127,35 +124,36 @@ def _remove(current: Transaction, plan: Plan) -> None:
         current.require_history()
 
 
-def _leave_tombstone(current: Transaction, noted: dict[str, Any], target: Target, reason: str) -> Receipt:
-    store, own_id = current.store, noted["id"]
-    committed = [each for each in target.versions if not each.blob.startswith(present.ON_DISK)]
-    data = tombstones.render(own_id, store.clock(), replace(target, versions=committed))
+def _leave_tombstone(current: Transaction, progress: dict[str, Any], target: Target, reason: str) -> Receipt:
+    store, erase_id = current.store, progress["id"]
+    committed = list(filter(present.is_in_git, target.versions))
+    data = tombstones.render(erase_id, store.clock(), replace(target, versions=committed))
     with store.changing_local("unpublished") as unpublished:
-        unpublished[own_id] = noted["remotes"]
-    path = f"{ERASURES}/{own_id}.yaml"
+        unpublished[erase_id] = progress["remotes"]
+    path = f"{ERASURES}/{erase_id}.yaml"
     if files.read_if_there(store.place(path)):
-        return Receipt(operation=own_id)
-    return current.apply(
-        Operation("erase", PERSON, f"Erase a {target.what}", reason, id=own_id), [Change(path, None, data)]
-    )
+        return Receipt(operation=erase_id)
+    operation = Operation("erase", PERSON, f"Erase a {target.what}", reason, id=erase_id)
+    return current.apply(operation, [Change(path, None, data)])
 
 
 def check_erasing(store: Store, documents: list[Document]) -> Iterator[Problem]:
     if (store.state / "erasing.json").exists():
         yield Problem(".git", 1, "an erase was interrupted, so history may still hold the text", _FINISH, "damage")
-    found: list[tombstones.Tombstone] = []
+    erases = []
     for place in store.root.glob(f"{ERASURES}/*.yaml"):
         with suppress(Unreadable):
-            found += filter(None, [tombstones.parse(files.read_file(place)[0])])
-    ids, committed = {each for tombstone in found for each in tombstone.ids}, dict[str, trees.Blob]()
+            if tombstone := tombstones.parse(files.read_file(place)[0]):
+                erases.append(tombstone)
+    if not erases:
+        return
+    ids, committed = {note_id for tombstone in erases for note_id in tombstone.ids}, {}
     with suppress(MemtoolError):
-        committed = trees.listing(store.git, "HEAD") if found else {}
+        committed = trees.listing(store.git, "HEAD")
     for document in documents:
         path, blob = document.path, committed.get(document.path)
-        is_listed = blob is not None and any(tombstone.lists(Version(path, blob.id)) for tombstone in found)
-        # A new note may begin as the same blank template.
-        if document.header.text("id") in ids or (is_listed and (note := note_of(path, document.data)) and note.telling):
+        is_listed = blob is not None and any(tombstone.lists(Version(path, blob.id)) for tombstone in erases)
+        if document.header.text("id") in ids or (is_listed and says_something(path, document.data)):
             repair = (
                 f"Erase it again with `memtool forget {path} --erase`. If it is another note, delete its `id` line."
             )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any
 
 from memtool.erase.lineage import Life, Lineage
@@ -52,17 +53,29 @@ class Target:
     cut_logs: list[str] = field(default_factory=list)
     """The logs that have a reading, and lose something that was said."""
 
+    @property
+    def stems(self) -> list[str]:
+        return [PurePosixPath(path).stem for path in self.paths]
+
+    def is_as_shown(self, version: Version) -> bool:
+        """Whether a live file is still as it was when the person confirmed."""
+        return self.as_shown.get(version.path) in (None, version.blob)
+
     def take_in(self, document: Document) -> None:
-        """The text of one more version."""
+        """Add the text of one more version."""
         if document.kind == "session":
             return
         self.lines += (line.strip() for line in document.lines)
-        note = note_of(document.path, document.data)
-        self.fingerprints += note.fingerprints if note else ()
-        for text in (document.body, document.header.text("title")) if self.what == "memory" else ():
-            self.words += (found := words_of(text))
-            self.hints += [plain(text)] if len(plain(text)) > 7 and not found else []
-        if self.what == "memory" and re.fullmatch(r"sessions/.*#\d+", document.from_):
+        if note := note_of(document.path, document.data):
+            self.fingerprints += note.fingerprints
+        if self.what != "memory":
+            return
+        for text in (document.body, document.header.text("title")):
+            if runs := words_of(text):
+                self.words += runs
+            elif len(plain(text)) > 7:
+                self.hints.append(plain(text))
+        if re.fullmatch(r"sessions/.*#\d+", document.from_):
             self.origins.append(document.from_)
 
     def tidy(self) -> None:
@@ -71,8 +84,8 @@ class Target:
         self.fingerprints = sorted(set(self.fingerprints))
 
 
-def target_from(noted: dict[str, Any]) -> Target:
-    fields: dict[str, Any] = noted | {"versions": [Version(*each) for each in noted["versions"]]}
+def target_from(stored: dict[str, Any]) -> Target:
+    fields: dict[str, Any] = stored | {"versions": [Version(*version) for version in stored["versions"]]}
     # An erase that release 0.2.0 left unfinished names one project.
     if project := fields.pop("project", ""):
         fields["projects"] = [project.casefold()]
@@ -80,33 +93,27 @@ def target_from(noted: dict[str, Any]) -> Target:
 
 
 def words_of(text: str) -> list[str]:
+    """The lines, sentences and quotations of a text that are long enough to look for, in the form of `plain`."""
     lines = [re.sub(r"^[>\s]+", "", line) for line in text.split("\n")]
-    pieces = [*lines, *(each.text for each in sentences("\n".join(lines))), *QUOTATION.findall(text)]
-    return [
-        each for each in map(plain, pieces) if each.count(" ") > _LEAST_WORDS or re.fullmatch(r" \S+ .*\d{3}.*", each)
-    ]
-
-
-def _own_versions(lineage: Lineage, lives: list[Life]) -> list[Version]:
-    """The very same bytes under the same name may be another file by now."""
-    own = set(lives)
-    standing = {version for life, version in lineage.standing.values() if life not in own}
-    return list(dict.fromkeys(each for life in lives for each in life.versions if each not in standing))
+    pieces = [*lines, *(sentence.text for sentence in sentences("\n".join(lines))), *QUOTATION.findall(text)]
+    return [run for run in map(plain, pieces) if run.count(" ") > _LEAST_WORDS or re.fullmatch(r" \S+ .*\d{3}.*", run)]
 
 
 def target_of(lineage: Lineage, what: str, lives: list[Life], confirmed: Iterable[Version] | None = None) -> Target:
-    """All versions of these lives go. Only the words of the `confirmed` ones count as erased."""
-    own = set(lives)
-    others = [life for life in lineage.lives if life not in own]
-    versions = _own_versions(lineage, lives)
+    """The target that takes all versions of these lives. Only the words of the `confirmed` ones count as erased."""
+    going = set(lives)
+    others = [life for life in lineage.lives if life not in going]
+    # The very same bytes under the same name may be another file by now.
+    staying = {version for life, version in lineage.standing.values() if life not in going}
+    versions = list(dict.fromkeys(version for life in lives for version in life.versions))
+    versions = [version for version in versions if version not in staying]
     names = {life.path for life in lives}
     paths = sorted(names - {life.path for life in others})
-    ids = {each for life in lives for each in lineage.ids(life)}
     target = Target(
         what,
         live=sorted(life.path for life in lives if lineage.is_standing(life)),
         versions=versions,
-        ids=sorted(each for each in ids if own.issuperset(lineage.with_id(each))),
+        ids=sorted(note_id for note_id in lineage.ids(*lives) if going.issuperset(lineage.with_id(note_id))),
         paths=paths,
         names=sorted(names),
         namesakes=sorted({life.path for life in others if life.path.endswith(tuple(paths))}),

@@ -27,7 +27,7 @@ class Tombstone:
     versions: frozenset[str]
     """As digests."""
     paths: frozenset[str]
-    """As digests. The first release listed every name and drops any file that has one, so only logs are listed."""
+    """Digests of the erased logs' paths and keys, so that no import brings one back. 0.1.0 listed every name."""
 
     @property
     def path(self) -> str:
@@ -40,30 +40,30 @@ class Tombstone:
         return _digest(self.id, path) in self.paths
 
 
-def _digest(own_id: str, text: str) -> str:
-    return hashlib.sha256(f"{own_id} {text}".encode(errors="replace")).hexdigest()[:16]
+def _digest(tombstone_id: str, text: str) -> str:
+    return hashlib.sha256(f"{tombstone_id} {text}".encode(errors="replace")).hexdigest()[:16]
 
 
-def render(own_id: str, time: datetime, target: Target) -> bytes:
-    facts = {"id": own_id, "time": time.isoformat(timespec="seconds"), "what": target.what}
-    versions = sorted(_digest(own_id, " ".join(each)) for each in target.versions)
+def render(tombstone_id: str, time: datetime, target: Target) -> bytes:
+    facts = {"id": tombstone_id, "time": time.isoformat(timespec="seconds"), "what": target.what}
+    versions = sorted(_digest(tombstone_id, " ".join(version)) for version in target.versions)
     log_paths = [path for path in target.paths if is_log(path)]
     # An import gives a session's log another name than hooks do, but can work out their key for it.
     keys = {key_in(path) for path in log_paths if "-handoff-" not in path}
-    logs = sorted(_digest(own_id, name) for name in (*log_paths, *keys))
+    logs = sorted(_digest(tombstone_id, name) for name in (*log_paths, *keys))
     return fill("erasure.yaml", facts | {"ids": target.ids, "versions": versions, "paths": logs}).encode()
 
 
 def parse(data: bytes) -> Tombstone | None:
     with suppress(Unreadable, LookupError):
         lines = split_lines(decode(data)[0])
-        said = {each.key: strings(each.value) for each in read_fields(lines, 0, len(lines))}
-        return Tombstone(
-            said["id"][0], said["what"][0], *(frozenset(said.get(key, ())) for key in ("ids", "versions", "paths"))
-        )
+        values = {field.key: strings(field.value) for field in read_fields(lines, 0, len(lines))}
+        ids, versions, paths = (frozenset(values.get(key, ())) for key in ("ids", "versions", "paths"))
+        return Tombstone(values["id"][0], values["what"][0], ids, versions, paths)
     return None
 
 
 def held_by(git: Git, revision: str) -> dict[str, Tombstone]:
+    """The tombstones in a commit, by their ids."""
     blobs = [blob.id for path, blob in trees.listing(git, revision, ERASURES).items() if path.endswith(".yaml")]
     return {tombstone.id: tombstone for data in git.blobs(blobs) if (tombstone := parse(data or b""))}

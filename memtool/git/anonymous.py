@@ -29,7 +29,7 @@ _TURNED_AWAY = re.compile(
 
 
 class _Stranger(Git):
-    """Its home is an empty folder, so it finds no helper, header, cookie, certificate or netrc."""
+    """A git whose home is an empty folder, so that it finds no helper, header, cookie, certificate or netrc."""
 
     def environment(self, more: Mapping[str, str]) -> dict[str, str]:
         passed_on = {name: value for name, value in os.environ.items() if _VARIABLES.fullmatch(name)}
@@ -80,6 +80,6 @@ def is_readable(git: Git, url: str, seconds: float) -> bool | None:
         except failures.TimedOut:
             return None
         except failures.Failed as error:
-            return False if _TURNED_AWAY.search(error.said) else None
+            return False if _TURNED_AWAY.search(error.output) else None
         # git takes any web page for an empty repository, but only a real one answers in packets.
         return bool(refs) or packets.exists()

@@ -16,11 +16,11 @@ _TAKEN_WITHIN = 10
 
 @contextmanager
 def witnessed(git: Git, git_dir: Path, witness: Path) -> Iterator[None]:
-    """Call it under the vault's lock. The witness file exists while a writer works, and its git commands hold it."""
+    """Keeps a witness file while a writer works, locked by its git commands. Call it under the vault's lock."""
     with suppress(FileNotFoundError):
         _clear_up(git_dir, witness, witness.stat().st_mtime)
     with open(witness, "xb") as file:
-        git.witness.handle = file.fileno() if _hold(file.fileno()) else None
+        git.witness.handle = file.fileno() if _take_lock(file.fileno()) else None
         try:
             yield
         finally:
@@ -29,7 +29,8 @@ def witnessed(git: Git, git_dir: Path, witness: Path) -> Iterator[None]:
             witness.unlink(missing_ok=True)
 
 
-def _hold(handle: int) -> bool:
+def _take_lock(handle: int) -> bool:
+    """Lock an open file; False where the system cannot. Raises BlockingIOError while another process has the lock."""
     if sys.platform == "win32":
         return False
     import fcntl
@@ -44,11 +45,12 @@ def _hold(handle: int) -> bool:
 
 
 def _clear_up(git_dir: Path, witness: Path, last_command: float) -> None:
+    """Wait for a dead writer's last git command, and remove the locks that it left."""
     deadline, has_ended = time.monotonic() + time_limit(), False
     with open(witness, "rb") as file:
         while time.monotonic() < deadline:
             try:
-                has_ended = _hold(file.fileno())
+                has_ended = _take_lock(file.fileno())
                 break
             except BlockingIOError:
                 time.sleep(0.02)

@@ -20,7 +20,7 @@ class Failed(MemtoolError):
     """git ran, and said no."""
 
     @property
-    def said(self) -> str:
+    def output(self) -> str:
         return str(self.details["said"])
 
 
@@ -29,32 +29,33 @@ class NoIdentity(Failed):
 
 
 class PushRefused(Failed):
-    """By the remote or by a hook. `said` holds their reasons alone."""
+    """By the remote or by a hook. `output` holds their reasons alone."""
 
 
 class PushedToWorkingCopy(PushRefused):
     """The branch is checked out there."""
 
 
-def failure(command: str, status: int, said: str) -> MemtoolError:
-    if locked := _LOCKED.search(said):
+def failure(command: str, status: int, output: str) -> MemtoolError:
+    if locked := _LOCKED.search(output):
         lock = locked[1] or "reftable/tables.list.lock"
         hint = f"If no git command is running, delete {lock} in the vault's .git folder."
         return Locked("git", f"Another program holds git's {lock}.", hint, passing=True)
-    sort = NoIdentity if "identity unknown" in said or "empty ident" in said else Failed
-    message = f"`git {command}` failed: {one_line(said, 400) or f'exit status {status}'}"
-    return sort("git", message, "Put that right; `git status` in the vault may say more.", said=said)
+    kind = NoIdentity if "identity unknown" in output or "empty ident" in output else Failed
+    message = f"`git {command}` failed: {one_line(output, 400) or f'exit status {status}'}"
+    return kind("git", message, "Put that right; `git status` in the vault may say more.", said=output)
 
 
 def is_a_lost_race(error: Failed) -> bool:
-    """Of a push: another machine's came first. The remote may notice that only as it moves the branch."""
+    """Whether another machine's push came first. The remote may notice that only as it moves the branch."""
     signs = ("[rejected]", "failed to update ref", "cannot lock ref", "failed to lock")
-    return any(sign in error.said for sign in signs)
+    return any(sign in error.output for sign in signs)
 
 
 def of_a_push(error: Failed) -> Failed:
-    if "failed to push some refs" not in error.said:
+    """The error of a failed push, as a `PushRefused` if the remote or a hook said no."""
+    if "failed to push some refs" not in error.output:
         return error
-    reasons = [line.strip(" !") for line in error.said.splitlines() if not line.startswith(("To ", "error: failed"))]
-    sort = PushedToWorkingCopy if "currently checked out" in error.said else PushRefused
-    return sort(error.code, error.message, error.hint, said="\n".join(reasons))
+    reasons = [line.strip(" !") for line in error.output.splitlines() if not line.startswith(("To ", "error: failed"))]
+    kind = PushedToWorkingCopy if "currently checked out" in error.output else PushRefused
+    return kind(error.code, error.message, error.hint, said="\n".join(reasons))

@@ -58,6 +58,10 @@ def nul_separated(items: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(item) + b"\0" for item in items)
 
 
+def as_lines(items: Iterable[str]) -> bytes:
+    return "".join(f"{item}\n" for item in items).encode()
+
+
 def split_nul(output: bytes) -> list[str]:
     return [os.fsdecode(item) for item in output.split(b"\0") if item]
 
@@ -77,7 +81,7 @@ class Git:
         ok: Iterable[int] = (0,),
         options: tuple[str, ...] = (),
     ) -> bytes:
-        """`options` are git's own, and stand before the command."""
+        """The output of a git command. `options` are git's own, and stand before the command."""
         self._require_version()
         start = partial(self._start, [*options, *arguments], env or {}, bool(stdin))
         return self.attend(arguments[0], start, stdin, ok)
@@ -91,19 +95,19 @@ class Git:
         return self._once(command, start, stdin, ok)
 
     def _require_version(self) -> None:
-        """An older git takes some of our options for names, and would answer wrongly rather than fail."""
+        """Refuses an older git, which takes some of our options for names, and so answers wrongly without failing."""
         if (path := os.environ.get("PATH", "")) in _checked_paths:
             return
-        found = re.search(rb"(\d+)\.(\d+)", self.attend("--version", partial(self._start, ["--version"], {}, False)))
-        if found and (int(found[1]), int(found[2])) < LEAST_VERSION:
+        version = re.search(rb"(\d+)\.(\d+)", self.attend("--version", partial(self._start, ["--version"], {}, False)))
+        if version and (int(version[1]), int(version[2])) < LEAST_VERSION:
             least = ".".join(map(str, LEAST_VERSION))
-            message = f"memtool needs git {least} or later, and this is git {found[0].decode()}."
+            message = f"memtool needs git {least} or later, and this is git {version[0].decode()}."
             raise MemtoolError("git", message, "Install a newer git, and put it first on the PATH.")
         _checked_paths.add(path)
 
     @contextmanager
     def patiently(self, files: int) -> Iterator[None]:
-        """The time limit grows with the work."""
+        """Raises the time limit for work on this many files."""
         before, self.seconds = self.seconds, (self.seconds or time_limit()) * (1 + files // 1000)
         try:
             yield
@@ -162,12 +166,12 @@ class Git:
         return self.resolve("HEAD")
 
     def branch(self) -> str:
-        """Empty on a detached HEAD."""
+        """The current branch; empty on a detached HEAD."""
         return self.text("symbolic-ref", "-q", "HEAD", ok=(0, 1)).removeprefix("refs/heads/")
 
     def resolve(self, revision: str) -> str | None:
-        found = self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
-        return found or None
+        commit = self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
+        return commit or None
 
     def changed_paths(self, *within: str) -> dict[str, str]:
         """Paths that differ from the last commit, with git's two status letters."""
@@ -182,64 +186,72 @@ class Git:
         return {path.removeprefix("./") for path in split_nul(output)}
 
     def all_ignored(self) -> tuple[str, ...]:
-        """Files, and folders with their slash."""
-        return tuple(
-            split_nul(self.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
-        )
+        """The files that git ignores, and the folders, with their slash."""
+        return tuple(self.files("--others", "--ignored", "--exclude-standard", "--directory"))
+
+    def files(self, *options: str) -> list[str]:
+        """The tracked files, or what `git ls-files` lists with these options."""
+        return split_nul(self.run("ls-files", "-z", *options))
 
     def contents(self, revision: str, paths: list[str]) -> dict[str, bytes | None]:
         """Files at a commit, or in the index `:0`, as a checkout would write them; `None` for those that it lacks."""
         above = {str(folder / ".gitattributes") for path in paths for folder in PurePosixPath(path).parents}
         stored = self.blobs([f"{revision}:{path}" for path in (*paths, *above)])
-        found = dict(zip(paths, stored, strict=False))
-        present = [path for path in paths if found[path] is not None]
+        by_path = dict(zip(paths, stored, strict=False))
+        present = [path for path in paths if by_path[path] is not None]
         # Attributes (line ends, LFS, encryption) may come with the commit, or from anywhere on this machine.
         if present and (any(stored[len(paths) :]) or self.attributes(present)):
-            found |= self._checked_out(revision, present)
-        return found
+            by_path |= self._checked_out(revision, present)
+        return by_path
 
     def attributes(self, paths: Iterable[str]) -> dict[str, dict[str, str]]:
-        """Those of each path that has any."""
+        """The git attributes of each path that has any."""
         words = self.run("check-attr", "-a", "-z", "--stdin", stdin=nul_separated(paths)).split(b"\0")
-        found: dict[str, dict[str, str]] = {}
+        by_path: dict[str, dict[str, str]] = {}
         for path, name, value in zip(words[::3], words[1::3], words[2::3], strict=False):
-            found.setdefault(os.fsdecode(path), {})[os.fsdecode(name)] = os.fsdecode(value)
-        return found
+            by_path.setdefault(os.fsdecode(path), {})[os.fsdecode(name)] = os.fsdecode(value)
+        return by_path
 
     def _checked_out(self, revision: str, paths: list[str]) -> dict[str, bytes]:
         # Inside .git, since a filter may decrypt.
         with tempfile.TemporaryDirectory(dir=git_folder(str(self.root))) as folder:
-            own = {} if revision == ":0" else {"GIT_INDEX_FILE": os.path.join(folder, "index")}
-            if own:
-                self.run("read-tree", revision, env=own)
+            env = {}
+            if revision != ":0":
+                env["GIT_INDEX_FILE"] = os.path.join(folder, "index")
+                self.run("read-tree", revision, env=env)
             top, options = Path(folder, "files"), (*AS_THEY_ARE, "-c", "core.symlinks=false")
             arguments = ("-z", "--stdin", f"--prefix={top.as_posix()}/")
-            self.run("checkout-index", *arguments, stdin=nul_separated(paths), env=own, options=options)
+            self.run("checkout-index", *arguments, stdin=nul_separated(paths), env=env, options=options)
             return {path: (top / path).read_bytes() for path in paths}
 
     def blobs(self, names: list[str]) -> list[bytes | None]:
-        """`None` for a name that is no blob here."""
-        # A request is one line, so a name with a line end is looked up first.
-        names = [
-            self.text("rev-parse", "-q", "--verify", n, ok=(0, 1)) or "none" if {*"\r\n"} & {*n} else n for n in names
-        ]
-        requests = b"".join(os.fsencode(f"{name}\n") for name in names)
-        output, at = self.run("cat-file", "--batch", stdin=requests) if names else b"", 0
-        found: list[bytes | None] = []
+        """The stored bytes of each name; `None` for one that is no blob here."""
+        if not names:
+            return []
+        requests = b"".join(os.fsencode(self._on_one_line(name)) + b"\n" for name in names)
+        output, at = self.run("cat-file", "--batch", stdin=requests), 0
+        blobs: list[bytes | None] = []
         for _name in names:
             end = output.index(b"\n", at)
             *_, kind, size = output[at:end].split()
-            at = end + 1
-            found.append(output[at : at + int(size)] if size.isdigit() and kind == b"blob" else None)
-            at += int(size) + 1 if size.isdigit() else 0
-        return found
+            at, data = end + 1, None
+            if size.isdigit():
+                data = output[at : at + int(size)]
+                at += int(size) + 1
+            blobs.append(data if kind == b"blob" else None)
+        return blobs
+
+    def _on_one_line(self, name: str) -> str:
+        """An object's name, or its id if the name has a line end."""
+        if "\r" in name or "\n" in name:
+            return self.text("rev-parse", "-q", "--verify", name, ok=(0, 1)) or "none"
+        return name
 
     def stage(self, wanted: list[str], as_they_are: Container[str], env: Mapping[str, str] | None = None) -> None:
-        """As the person's own git would, so that the line ends of a checkout are no edit."""
+        """Stage files as the person's own git would, so that the line ends of a checkout are no edit."""
         # git will not look for a file whose folder has become a link.
-        links = {
-            each for each in {each for path in wanted for each in Path(path).parents} if (self.root / each).is_symlink()
-        }
+        folders = {folder for path in wanted for folder in Path(path).parents}
+        links = {folder for folder in folders if (self.root / folder).is_symlink()}
         gone = {path for path in wanted if links and not links.isdisjoint(Path(path).parents)}
         raw = [path for path in wanted if path in as_they_are]
         rest = [path for path in wanted if path not in gone and path not in as_they_are]
@@ -274,7 +286,7 @@ class Git:
 
     @contextmanager
     def staging(self) -> Iterator[None]:
-        """For what memtool stages. Left there, a refused version would be offered again after the file is put right."""
+        """Unstages all if the block fails, or a refused version would be offered again once the file is put right."""
         try:
             yield
         except MemtoolError:

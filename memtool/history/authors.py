@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from memtool.errors import MemtoolError
+from memtool.git import trees
 from memtool.machine.state import read_disposable, write_json
 from memtool.store.store import Store
 
@@ -58,20 +59,20 @@ class Authors:
         try:
             head, place = self._git.head(), self._store.cache / CACHE
             asker = [*self._identity, self._mailmap]
-            kept = read_disposable(place)
-            if kept.get("asker") != asker or (kept["head"] != head and not self._leads_to(kept["head"], head)):
-                kept = {"head": None, "writers": {}}
-            writers: dict[str, list[str]] = kept["writers"]
-            if head and head != kept["head"]:
-                self._take_in(writers, f"{kept['head']}..{head}" if kept["head"] else head)
+            cached = read_disposable(place)
+            is_usable = cached.get("asker") == asker and (
+                cached["head"] == head or trees.is_ancestor(self._git, cached["head"], head or cached["head"])
+            )
+            if not is_usable:
+                cached = {"head": None, "writers": {}}
+            writers: dict[str, list[str]] = cached["writers"]
+            if head and head != cached["head"]:
+                self._take_in(writers, f"{cached['head']}..{head}" if cached["head"] else head)
                 with suppress(OSError):
                     write_json(place, {"asker": asker, "head": head, "writers": writers}, durable=False)
         except MemtoolError:
             return {}
         return writers
-
-    def _leads_to(self, earlier: str, head: str | None) -> bool:
-        return self._git.text("merge-base", earlier, head or earlier, ok=(0, 1, 128)) == earlier
 
     def _take_in(self, writers: dict[str, list[str]], commits: str) -> None:
         """Bring `writers` up to date with these commits. Most vaults have one author, and need no look at files."""

@@ -37,15 +37,15 @@ class Log:
 
 
 def entries(store: Store, *selection: str) -> Iterator[LogEntry]:
-    """Newest first, fetched in growing pages so that recent history costs the same in an old vault."""
+    """The selected commits, newest first. They come in growing pages, so recent ones cost the same in an old vault."""
     if store.git.head() is None:
         return
     undone: set[str] = set()
     seen, size = 0, 32
     while True:
         # `--skip` would lose track of a followed file's earlier names.
-        page = _read(store, f"-n{seen + size}", *selection)[seen:]
-        for commit, time, operation, paths in page:
+        page = list(commits(store, "--name-status", "--no-renames", f"-n{seen + size}", *selection))[seen:]
+        for commit, time, operation, words in page:
             is_undone = operation.id in undone
             if operation.undoes and not is_undone:
                 undone.add(operation.undoes)
@@ -57,7 +57,7 @@ def entries(store: Store, *selection: str) -> Iterator[LogEntry]:
                 actor=operation.actor,
                 summary=operation.summary,
                 reason=operation.reason or None,
-                paths=paths,
+                paths=_paths(words),
                 undoes=operation.undoes or None,
                 snapshot=operation.snapshot or None,
                 undone=is_undone,
@@ -68,7 +68,7 @@ def entries(store: Store, *selection: str) -> Iterator[LogEntry]:
 
 
 def commits(store: Store, *arguments: str) -> Iterator[tuple[str, datetime, Operation, Iterator[str]]]:
-    """Each with the fields that git lists for its files."""
+    """The commits that `git log` lists, each with its time, its operation and the fields for its files."""
     separator = os.urandom(8).hex()
     output = store.git.run("log", "-z", "--basic-regexp", f"--format={separator}%H%x00%aI%x00%B", *arguments)
     for record in output.split(separator.encode())[1:]:
@@ -78,24 +78,22 @@ def commits(store: Store, *arguments: str) -> Iterator[tuple[str, datetime, Oper
         yield commit.decode(), datetime.fromisoformat(time.decode()), operation, words
 
 
-def _read(store: Store, *arguments: str) -> list[tuple[str, datetime, Operation, dict[str, str]]]:
-    found = []
-    for commit, time, operation, words in commits(store, "--name-status", "--no-renames", *arguments):
-        paths = {}
-        for status in words:
-            letter = status.strip()[0]
-            *_, path = islice(words, 2 if letter in "RC" else 1)
-            paths[path] = _CHANGES.get(letter, "changed")
-        found.append((commit, time, operation, paths))
-    return found
+def _paths(words: Iterator[str]) -> dict[str, str]:
+    """Each path with what became of it, from the fields of `--name-status`."""
+    paths = {}
+    for status in words:
+        letter = status.strip()[0]
+        *_, path = islice(words, 2 if letter in "RC" else 1)
+        paths[path] = _CHANGES.get(letter, "changed")
+    return paths
 
 
 def log(store: Store, path: str | None, limit: int, everything: bool) -> Log:
     shown = _of_file(store, path) if path else entries(store)
     if not everything and not path:
         shown = (entry for entry in shown if entry.operation not in BOOKKEEPING)
-    found = list(islice(shown, limit + 1))
-    return Log(found[:limit], len(found) > limit)
+    newest = list(islice(shown, limit + 1))
+    return Log(newest[:limit], len(newest) > limit)
 
 
 def _of_file(store: Store, path: str) -> Iterator[LogEntry]:
@@ -113,25 +111,30 @@ def last_path(store: Store, ref: str) -> str | None:
     if not re.fullmatch(r"[\w-]+", ref):
         return None
     pattern = f"-G^id: *[\"']?{ref}[\"']?[[:space:]]*(#.*)?$"
-    found = next(entries(store, pattern), None)
-    return next(iter(found.paths), None) if found else None
+    entry = next(entries(store, pattern), None)
+    return next(iter(entry.paths), None) if entry else None
 
 
 def snapshots(store: Store) -> list[LogEntry]:
-    found = entries(store, "--grep=^Memtool-Snapshot: ", "--grep=^Memtool-Undoes: ")
-    return [entry for entry in found if entry.snapshot and not entry.undone]
+    listed = entries(store, "--grep=^Memtool-Snapshot: ", "--grep=^Memtool-Undoes: ")
+    return [entry for entry in listed if entry.snapshot and not entry.undone]
 
 
 def find(store: Store, name: str) -> LogEntry:
     """An entry by its snapshot name, its operation id or anything that git takes for a commit."""
     # An id first: finding it costs only the history since, and the snapshots cost all of it.
-    found = next(entries(store, "-1", f"--grep=^Memtool-Id: {name}$"), None) if re.fullmatch(r"\w{8}", name) else None
-    named = [] if found else snapshots(store)
-    found = found or next((entry for entry in named if entry.snapshot == name), None)
-    if not found and "\0" not in name and (commit := store.git.resolve(name)):
-        found = next(entries(store, commit, "--"), None)
-    if not found:
-        listed = f" Snapshots: {some([entry.snapshot or '' for entry in named], 8)}." if named else ""
-        hint = f"`memtool log` lists the ids.{listed}"
-        raise MemtoolError("not-found", f"No operation, commit or snapshot is called {name!r}.", hint)
-    return found
+    if re.fullmatch(r"\w{8}", name):
+        operation = next(entries(store, "-1", f"--grep=^Memtool-Id: {name}$"), None)
+        if operation:
+            return operation
+    named = snapshots(store)
+    for entry in named:
+        if entry.snapshot == name:
+            return entry
+    commit = None if "\0" in name else store.git.resolve(name)
+    at_commit = next(entries(store, commit, "--"), None) if commit else None
+    if at_commit:
+        return at_commit
+    listed = f" Snapshots: {some([entry.snapshot or '' for entry in named], 8)}." if named else ""
+    hint = f"`memtool log` lists the ids.{listed}"
+    raise MemtoolError("not-found", f"No operation, commit or snapshot is called {name!r}.", hint)

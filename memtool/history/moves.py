@@ -25,16 +25,21 @@ def content_in(document: Document, digest: str) -> Content:
 
 def moves(gone: Mapping[str, Content], added: Mapping[str, Content]) -> dict[str, str]:
     """Each old path with its new one: the only new file that has its bytes, else its id, else all of its lines."""
+    if not gone:
+        return {}
     by_key: dict[Hashable, list[str]] = defaultdict(list)
-    for path, new in added.items() if gone else ():
-        for key in () if original_of(path) else (("digest", new.digest), ("id", new.id), *new.lines):
-            by_key[key].append(path)
-    found: dict[str, str] = {}
+    for path, new in added.items():
+        is_a_conflict_copy = original_of(path)
+        if not is_a_conflict_copy:
+            for key in (("digest", new.digest), ("id", new.id), *new.lines):
+                by_key[key].append(path)
+    new_paths: dict[str, str] = {}
     for path, old in gone.items():
-        if len(fits := _fitting(path, old, added, by_key)) == 1:
-            found[path] = fits[0]
+        fits = _fitting(path, old, added, by_key)
+        if len(fits) == 1:
+            new_paths[path] = fits[0]
     # Of several that fit one new file, such as a note and its blank template, the fullest has become it.
-    fullest = {found[path]: path for path in sorted(found, key=lambda path: len(gone[path].lines))}
+    fullest = {new_paths[path]: path for path in sorted(new_paths, key=lambda path: len(gone[path].lines))}
     return {path: name for name, path in fullest.items()}
 
 
@@ -51,29 +56,30 @@ def _fitting(path: str, old: Content, added: Mapping[str, Content], by_key: dict
 
 def moves_in(git: Git, differing: trees.Differences, wanted: list[str]) -> dict[str, str]:
     """Where the wanted files, if they were removed, have gone."""
-    gone = {
-        path: old for path in wanted if path in differing and (old := differing[path][0]) and not differing[path][1]
-    }
-    added = {path: new for path, (old, new) in differing.items() if gone and old is None and new}
+    removed = {path: old for path, (old, new) in differing.items() if old and not new}
+    gone = {path: removed[path] for path in wanted if path in removed}
+    if not gone:
+        return {}
+    added = {path: new for path, (old, new) in differing.items() if new and not old}
     blobs = gone | added
     notes = [trees.Version(path, blob.id) for path, blob in blobs.items() if blob.is_file and is_markdown(path)]
-    known = {path: Content(blob.id) for path, blob in blobs.items()}
+    contents = {path: Content(blob.id) for path, blob in blobs.items()}
     for version, data in trees.contents(git, notes):
         if document := parsed(version.path, data or b""):
-            known[version.path] = content_in(document, version.blob)
-    return moves({path: known[path] for path in gone}, {path: known[path] for path in added})
+            contents[version.path] = content_in(document, version.blob)
+    return moves({path: contents[path] for path in gone}, {path: contents[path] for path in added})
 
 
 def moves_since(git: Git, old: str, new: str, wanted: list[str]) -> dict[str, str]:
-    """The same between two commits. A file that was moved and then changed is followed commit by commit."""
+    """Where the wanted files have gone between two commits. One that was also changed is followed commit by commit."""
     differing = trees.differences(git, old, new)
-    found = moves_in(git, differing, wanted)
-    names = {path: path for path in wanted if path not in found and path in differing and not differing[path][1]}
+    direct = moves_in(git, differing, wanted)
+    names = {path: path for path in wanted if path not in direct and path in differing and not differing[path][1]}
     if not names or not trees.is_ancestor(git, old, new):
-        return found
+        return direct
     for commit in past.commits(git, new, f"^{old}", "--no-merges"):
         moved = moves_in(git, commit.changes[0], list(names.values()))
         removed = {name for name, (_, blob) in commit.changes[0].items() if blob is None} - moved.keys()
         names = {path: moved.get(name, name) for path, name in names.items() if name not in removed}
-    added = {path for path, (blob, _) in differing.items() if blob is None} - set(found.values())
-    return found | {path: name for path, name in names.items() if name in added}
+    added = {path for path, (blob, _) in differing.items() if blob is None} - set(direct.values())
+    return direct | {path: name for path, name in names.items() if name in added}

@@ -54,17 +54,20 @@ def unconfirmed(store: Store, path: str) -> Unconfirmed:
 
 
 def outside_edits(store: Store, path: str) -> list[OutsideEdit]:
-    """Those that are not confirmed, newest first."""
-    git, found = store.git, []
+    """The outside edits of a file or folder that are not confirmed, newest first."""
+    git, edits = store.git, []
     if git.head() is None:
         return []
-    journalled = {c.path: c.after for place in journal.waiting(store) for c in journal.load(place).changes}
-    changed = {name: journal.on_disk(store, name) for name in git.changed_paths(path)}
-    if changed := {name: data for name, data in changed.items() if journalled.get(name, b"?") != data}:
-        found.append(OutsideEdit(path, None, git.contents("HEAD", list(changed)), changed))
+    journalled: dict[str, bytes | None] = {}
+    for place in journal.waiting(store):
+        journalled |= {change.path: change.after for change in journal.load(place).changes}
+    on_disk = {name: journal.on_disk(store, name) for name in git.changed_paths(path)}
+    by_hand = {name: data for name, data in on_disk.items() if name not in journalled or journalled[name] != data}
+    if by_hand:
+        edits.append(OutsideEdit(path, None, git.contents("HEAD", list(by_hand)), by_hand))
     since = unconfirmed(store, path)
     for entry in log.entries(store, "--no-merges", since.commits, "--", path):
         if entry.operation == OUTSIDE and entry.id not in since.undone:
             before, after = (git.contents(commit, list(entry.paths)) for commit in (f"{entry.commit}^", entry.commit))
-            found.append(OutsideEdit(path, entry.time.date(), before, after))
-    return found
+            edits.append(OutsideEdit(path, entry.time.date(), before, after))
+    return edits

@@ -1,12 +1,13 @@
 """Commits with the files that each changed, for work that goes through history version by version."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from memtool.git.run import Git
-from memtool.git.trees import Differences, Version, sides_of
+from memtool.git.run import Git, as_lines
+from memtool.git.trees import Differences, Version, raw_diff
 from memtool.store.operations import Operation
 
 
@@ -33,40 +34,51 @@ class Commit:
     @cached_property
     def versions(self) -> list[Version]:
         """What it wrote, and what it removed or replaced."""
-        sides = ((path, blob) for each in self.changes for path, blobs in each.items() for blob in blobs)
-        return list(dict.fromkeys(Version(path, blob.id) for path, blob in sides if blob and blob.is_file))
+        versions = []
+        for differing in self.changes:
+            for path, blobs in differing.items():
+                versions += [Version(path, blob.id) for blob in blobs if blob and blob.is_file]
+        return list(dict.fromkeys(versions))
 
 
 def commits(git: Git, *selection: str) -> list[Commit]:
-    """Parents before their children. `selection` holds revisions, and options such as `--all`."""
-    separator, found = os.urandom(8).hex(), dict[str, Commit]()
+    """The commits that revisions and options such as `--all` select, parents before their children."""
+    separator, by_hash = os.urandom(8).hex(), dict[str, Commit]()
     layout = f"--format={separator}%H%x00%P%x00%at%x00%ct%x00%ae%x00%B"
-    options = ("--stdin", "--date-order", "--reverse", "--raw", "-z", "-m", "--no-renames", "--no-abbrev", "--no-notes")
-    revisions = "".join(f"{each}\n" for each in selection if not each.startswith("-")).encode()
-    output = git.run("log", *options, layout, *(each for each in selection if each.startswith("-")), stdin=revisions)
+    options = ["--stdin", "--date-order", "--reverse", "--raw", "-z", "-m", "--no-renames", "--no-abbrev", "--no-notes"]
+    options += [layout, *(word for word in selection if word.startswith("-"))]
+    output = git.run("log", *options, stdin=as_lines(word for word in selection if not word.startswith("-")))
     for record in output.split(separator.encode())[1:]:
         fields = record.split(b"\0")
-        name, parents, written, committed, author, message = (each.decode("utf-8", "replace") for each in fields[:6])
+        name, parents, written, committed, author, message = (field.decode(errors="replace") for field in fields[:6])
         # A merge is listed once for each parent.
-        commit = found.setdefault(
+        commit = by_hash.setdefault(
             name, Commit(name, parents.split(), [], message, f"{written} {author}", written != committed)
         )
-        words = [os.fsdecode(word) for word in fields[6:] if word.strip(b"\n")]
-        commit.changes.append({path: sides_of(facts) for facts, path in zip(words[::2], words[1::2], strict=True)})
-    return list(found.values())
+        commit.changes.append(raw_diff([os.fsdecode(word) for word in fields[6:] if word.strip(b"\n")]))
+    return list(by_hash.values())
+
+
+def versions(history: Iterable[Commit]) -> list[Version]:
+    """Every version that these commits touch, in their order. One may come several times."""
+    return [version for commit in history for version in commit.versions]
+
+
+def versions_in(git: Git, *selection: str) -> list[Version]:
+    return versions(commits(git, *selection))
 
 
 def with_ancestors(history: list[Commit], names: set[str]) -> set[str]:
-    found = set(names)
+    reached = set(names)
     for commit in reversed(history):
-        if commit.hash in found:
-            found.update(commit.parents)
-    return found
+        if commit.hash in reached:
+            reached.update(commit.parents)
+    return reached
 
 
 def with_descendants(history: list[Commit], names: set[str]) -> set[str]:
-    found = set(names)
+    reached = set(names)
     for commit in history:
-        if found.intersection(commit.parents):
-            found.add(commit.hash)
-    return found
+        if reached.intersection(commit.parents):
+            reached.add(commit.hash)
+    return reached

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from memtool.errors import MemtoolError, Unreadable, some
+from memtool.errors import MemtoolError, some
 from memtool.git import trees
 from memtool.history import log
 from memtool.history.log import LogEntry
@@ -15,13 +15,26 @@ from memtool.machine.files import is_reading
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import journal, uncommitted
 from memtool.store.change import Change
-from memtool.store.documents import Document
+from memtool.store.documents import parsed
 from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, IMPORT, MIGRATE, OUTSIDE, USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS, read_settings
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 
 _NOT_DELIBERATE = ("init", "undo", OUTSIDE, *BOOKKEEPING)
+_SET_UP = (
+    "That commit set up the vault, and undoing it would remove your notes.",
+    "To remove one memory, use `memtool forget REF`.",
+)
+_ERASE = "An erase cannot be undone.", "To undo an earlier operation, name it: `memtool log`, then `memtool undo ID`."
+_FOR_GOOD = {
+    "init": _SET_UP,
+    "erase": _ERASE,
+    "erasing": _ERASE,
+    "use": ("The log of uses loses no line.", "To change a mnest, give it another weight in mnestome/graph.yaml."),
+    MIGRATE: ("A vault's format is never lowered.", "Upgrade memtool on the machines that cannot open it."),
+}
+"""The operations that have no undo, each with the reason and a hint."""
 
 OfReadings: TypeAlias = Callable[[Store, str, list[Change]], list[Change]]
 """Of the changes that take a commit back, gives those of readings, on top of later work. They never merge as text."""
@@ -60,53 +73,39 @@ def _first_of(store: Store, entry: LogEntry) -> tuple[LogEntry, bool]:
 def undo(
     store: Store, actor: str, name: str | None, reason: str, of_readings: OfReadings, called: Operation | None = None
 ) -> Reverted:
-    """`called` names the revert, where it is more than an undo. Raises `Switched` for a freeze or a defrost."""
+    """Take back one operation, and keep later work. Raises `Switched` for a freeze or a defrost.
+
+    `called` names the revert, where it is more than an undo.
+    """
     with transaction(store) as current:
         current.require_history()
         target = log.find(store, name) if name else _last_act(store, actor)
-        parent = store.git.resolve(f"{target.commit}^")
-        if parent is None or target.operation == "init":
-            raise MemtoolError(
-                "refused",
-                "That commit set up the vault, and undoing it would remove your notes. Nothing was changed.",
-                "To remove one memory, use `memtool forget REF`.",
-            )
-        if target.operation in ("erase", "erasing"):
-            hint = "To undo an earlier operation, name it: `memtool log`, then `memtool undo ID`."
-            raise MemtoolError("refused", "An erase cannot be undone. Nothing was changed.", hint)
-        if target.operation == "use":
-            hint = "To change a mnest, give it another weight in mnestome/graph.yaml."
-            raise MemtoolError("refused", "The log of uses loses no line. Nothing was changed.", hint)
-        if target.operation == MIGRATE:
-            hint = "Upgrade memtool on the machines that cannot open it."
-            raise MemtoolError("refused", "A vault's format is never lowered. Nothing was changed.", hint)
-        undos = log.entries(store, "--grep=^Memtool-Undoes: ", f"{target.commit}..HEAD")
-        if earlier := next((each for each in undos if each.undoes == target.id and not each.undone), None):
-            hint = f"To bring it back: memtool undo {earlier.id}"
-            raise MemtoolError("refused", f"{target.id} is already undone. Nothing was changed.", hint)
+        _require_undoable(store, target)
         first, is_in_force = _first_of(store, target)
         if first.operation in ("freeze", "defrost"):
             raise Switched(target, frozen=(first.operation == "freeze") != is_in_force)
         # An import's logs and uses were not lived here, so they go with it.
-        changes, missing = _inverse(store, parent, target.commit, keep_logs=first.operation != IMPORT)
-        changes = _with_kept(store, target.id, changes)
-        readings = [change for change in changes if is_reading(change.path)]
-        try:
-            changes = _on_top_of_later_work(store, target.commit, [c for c in changes if not is_reading(c.path)])
-        except Overlap as overlap:
-            path, what = overlap.args
-            raise MemtoolError(
-                "overlap",
-                f"Cannot undo {target.id} ({target.summary}): a later change to {path} overlaps it, "
-                f"at {what}. Nothing was changed.",
-                f"Undo the later change first (`memtool log {path}` lists it), or edit the file.",
-            ) from None
+        inverse, missing = _inverse(store, f"{target.commit}^", target.commit, keep_logs=first.operation != IMPORT)
+        inverse = _with_kept(store, target.id, inverse)
+        readings = [change for change in inverse if is_reading(change.path)]
+        changes = _on_top_of_later_work(store, target, [change for change in inverse if not is_reading(change.path)])
         changes += of_readings(store, target.commit, [*changes, *readings])
         changes = uncommitted.with_checkouts_ends(store, changes)
-        operation = replace(
-            called or Operation("undo", actor, f"Undo: {target.summary}"), reason=reason, undoes=target.id
-        )
-        return _reverted(current.apply(operation, changes), target, changes, missing)
+        operation = called or Operation("undo", actor, f"Undo: {target.summary}")
+        receipt = current.apply(replace(operation, reason=reason, undoes=target.id), changes)
+        return _reverted(receipt, target, changes, missing)
+
+
+def _require_undoable(store: Store, target: LogEntry) -> None:
+    is_first_commit = store.git.resolve(f"{target.commit}^") is None
+    refusal = _SET_UP if is_first_commit else _FOR_GOOD.get(target.operation)
+    if refusal:
+        why, hint = refusal
+        raise MemtoolError("refused", f"{why} Nothing was changed.", hint)
+    for entry in log.entries(store, "--grep=^Memtool-Undoes: ", f"{target.commit}..HEAD"):
+        if entry.undoes == target.id and not entry.undone:
+            hint = f"To bring it back: memtool undo {entry.id}"
+            raise MemtoolError("refused", f"{target.id} is already undone. Nothing was changed.", hint)
 
 
 def _last_act(store: Store, actor: str) -> LogEntry:
@@ -136,28 +135,25 @@ def _inverse(store: Store, older: str, newer: str, keep_logs: bool = True) -> tu
 
 
 def _with_kept(store: Store, operation: str, changes: list[Change]) -> list[Change]:
-    """Where no commit holds a file's earlier text, this machine's own record does."""
+    """The changes, with the earlier text that no commit has taken from this machine's own record."""
     place = journal.kept_place(store, operation)
-    kept = journal.load(place).changes if place.exists() else []
+    uncommitted_changes = journal.load(place).changes if place.exists() else []
     inverse = {change.path: change for change in changes}
-    for change in kept:
+    for change in uncommitted_changes:
         is_clean = not uncommitted.secret_in(store, change.path, change.before)
         inverse[change.path] = Change(change.path, change.after, change.before, change.executable, is_clean)
     return list(inverse.values())
 
 
 def access_warnings(changes: list[Change]) -> list[str]:
-    """The notes that are there are withheld. A later one would not be."""
+    """A warning if the changes remove a restricting rule. Its present notes are withheld, but later ones are not."""
     for change in changes:
         if change.path == SETTINGS and change.before and change.after:
             with suppress(MemtoolError):
                 lost = set(read_settings(change.before).rules) - set(read_settings(change.after).rules)
-                if names := sorted(
-                    rule.folder or f"#{rule.tag}" for rule in lost if rule.private or rule.ignore or rule.project
-                ):
-                    return [
-                        f"WARNING: this removed the rules for {', '.join(names)}, so they will not cover new notes."
-                    ]
+                restricting = (rule for rule in lost if rule.private or rule.ignore or rule.project)
+                if names := ", ".join(sorted(rule.folder or f"#{rule.tag}" for rule in restricting)):
+                    return [f"WARNING: this removed the rules for {names}, so they will not cover new notes."]
     return []
 
 
@@ -165,23 +161,21 @@ def _is_append_only(path: str, old: bytes | None, new: bytes | None) -> bool:
     """Whether going back would take a line from a log. Restoring one that was tampered with takes none."""
     if new is None or (old is not None and not new.startswith(old)):
         return False
-    try:
-        return path.startswith((f"{USES}/", f"{ERASURES}/")) or Document.parse(path, new).kind in (
-            "session",
-            "bookmark",
-        )
-    except Unreadable:
-        return False
+    if path.startswith((f"{USES}/", f"{ERASURES}/")):
+        return True
+    document = parsed(path, new)
+    return document is not None and document.kind in ("session", "bookmark")
 
 
-def _on_top_of_later_work(store: Store, commit: str, changes: list[Change]) -> list[Change]:
+def _on_top_of_later_work(store: Store, target: LogEntry, changes: list[Change]) -> list[Change]:
+    """The changes that take `target` back, merged into today's files. Refuses if later work overlaps them."""
     renames: dict[str, str] | None = None
-    result = []
+    commit, result = target.commit, []
     for change in changes:
         path, now = change.path, journal.on_disk(store, change.path)
         if now is None and change.before is not None:
             if renames is None:
-                renames = moves_since(store.git, commit, "HEAD", [each.path for each in changes])
+                renames = moves_since(store.git, commit, "HEAD", [other.path for other in changes])
             path = renames.get(path, path)
             now = journal.on_disk(store, path)
         try:
@@ -191,13 +185,18 @@ def _on_top_of_later_work(store: Store, commit: str, changes: list[Change]) -> l
             is_same = store.git.contents("HEAD", [path])[path] == change.before
             is_untouched = is_same or _only_recomputed(store, commit, path)
             if now is None or not is_untouched or uncommitted.unsaved(store, [path]):
-                raise Overlap(path, overlap.args[0]) from None
+                raise MemtoolError(
+                    "overlap",
+                    f"Cannot undo {target.id} ({target.summary}): a later change to {path} overlaps it, "
+                    f"at {overlap.args[0]}. Nothing was changed.",
+                    f"Undo the later change first (`memtool log {path}` lists it), or edit the file.",
+                ) from None
             result.append(replace(change, path=path, before=now))
     return result
 
 
 def _only_recomputed(store: Store, commit: str, path: str) -> bool:
-    """What a pass derived since is nobody's work: the next pass derives it again."""
+    """Whether only passes have changed a file since. That is nobody's work: the next pass derives it again."""
     later = [entry.operation for entry in log.entries(store, f"{commit}..HEAD", "--", path)]
     return set(later) == {DERIVING}
 
@@ -218,7 +217,7 @@ def safeguard(store: Store, reason: str, name: str | None = None) -> str:
 
 
 def snapshot(store: Store, actor: str, name: str | None, reason: str) -> Snapshot:
-    """A snapshot is an empty commit, so it travels with every push and no two machines fight over a ref."""
+    """Mark this point with an empty commit, which travels with every push, so no two machines fight over a ref."""
     if name is not None and not re.fullmatch(r"\w[\w .:/+-]{0,79}(?<! )", name):
         hint = "Use up to 80 letters, digits, spaces, dots or dashes."
         raise MemtoolError("usage", f"{name!r} cannot name a snapshot.", hint)
@@ -251,8 +250,8 @@ def rollback(store: Store, actor: str, name: str, reason: str) -> Reverted:
             missing.append(
                 f"{some([change.path for change in ignores])} was left as it is, so that ignored files stay ignored."
             )
-        changes = [Change(c.path, journal.on_disk(store, c.path), c.after, c.executable) for c in inverse]
-        if unsaved := uncommitted.unsaved(store, [each.path for each in changes if each.before != each.after]):
+        changes = [Change(old.path, journal.on_disk(store, old.path), old.after, old.executable) for old in inverse]
+        if unsaved := uncommitted.unsaved(store, [change.path for change in changes if change.before != change.after]):
             message = f"No commit holds what is now in {some(unsaved)}, so it would be lost. Nothing was changed."
             raise MemtoolError(
                 "refused", message, "Commit it, or move it away. `memtool status` says what is held back."

@@ -10,7 +10,7 @@ from memtool.store.store import Store
 
 
 def dead_rules(rules: tuple[Rule, ...], paths: Collection[str]) -> Iterator[Problem]:
-    """A misspelt or renamed folder would leave its notes unprotected."""
+    """The rules whose folder has no note. A misspelt or renamed folder would leave its notes unprotected."""
     for rule in rules:
         if rule.folder and not rule.ignore and not any(map(rule.covers, paths)):
             message = f"the {'private ' if rule.private else ''}rule for the folder {rule.folder!r} covers no note"
@@ -26,7 +26,9 @@ def check_rules(store: Store, documents: list[Document]) -> Iterator[Problem]:
         return
     yield from dead_rules(rules, [document.path for document in documents])
     for rule in rules:
-        for each in documents if rule.tag and rule.private else ():
-            if rule.nearly_covers(each.path, each.loose_tags) and not rule.covers(each.path, each.tags):
+        if not (rule.tag and rule.private):
+            continue
+        for note in documents:
+            if rule.nearly_covers(note.path, note.loose_tags) and not rule.covers(note.path, note.tags):
                 message = f"it seems to have the private tag #{rule.tag}, so no agent sees this note"
-                yield Problem(each.path, 1, message, f"Write the tag as #{rule.tag}, between spaces; or reword it.")
+                yield Problem(note.path, 1, message, f"Write the tag as #{rule.tag}, between spaces; or reword it.")

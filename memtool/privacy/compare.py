@@ -9,7 +9,7 @@ A note is *carried*, which withholds it whole, when:
 3. it is new in a restricted folder that was renamed;
 4. it is one version of a conflict, and the other is private.
 
-A note *holds* sentences, and is withheld while it has them, when:
+A note has *borrowed* sentences, and is withheld while it has them, when:
 5. it gains one that stood in private notes alone, unless that is a template's or an agent wrote it;
 6. it is a whole copy of a note that is made private;
 7. an update copied them into it from a note that is private by now;
@@ -30,7 +30,7 @@ from typing import NamedTuple
 from memtool.history.moves import moves
 from memtool.markdown.copies import name_cited
 from memtool.privacy.notes import Note
-from memtool.privacy.record import UNKNOWN, Known, Record, is_template
+from memtool.privacy.record import UNKNOWN, Record, Standing, is_template
 from memtool.store.reader import Scope
 from memtool.store.settings import Rule
 from memtool.text.names import original_of
@@ -87,9 +87,11 @@ def withhold(record: Record, sentences: frozenset[int]) -> None:
     new, rules = sentences - record.private_among(sentences).keys(), record.rules
     record.hide(new, UNKNOWN, only_here=False)
     record.settle(sentences)
-    for path, known in record.all() if new else ():
-        if held := known.readable(path, rules) & new:
-            record.put(path, replace(known, held=known.held | held))
+    if not new:
+        return
+    for path, standing in record.all():
+        if borrowed := standing.readable(path, rules) & new:
+            record.put(path, replace(standing, borrowed=standing.borrowed | borrowed))
 
 
 class _Comparison:
@@ -97,43 +99,49 @@ class _Comparison:
         self.record, self.step, self.changes = record, step, dict(step.changes)
         # Commits of two machines come in any order, so the rules in force take only each commit's own change.
         self.earlier_rules = record.rules
-        kept = [rule for rule in self.earlier_rules if rule in step.rules or rule not in step.rules_before]
-        self.rules = tuple(dict.fromkeys([*kept, *(rule for rule in step.rules if rule not in step.rules_before)]))
+        remaining = [rule for rule in self.earlier_rules if rule in step.rules or rule not in step.rules_before]
+        added = [rule for rule in step.rules if rule not in step.rules_before]
+        self.rules = tuple(dict.fromkeys([*remaining, *added]))
         self._new_rules = [rule for rule in self.rules if rule not in self.earlier_rules]
         if self.rules != self.earlier_rules:
-            for path, known in record.all():
+            for path, standing in record.all():
                 is_nearly = any(rule.may_mean(path) for rule in self._new_rules)
-                if is_nearly or known.note.scope(path, self.rules) != known.note.scope(path, self.earlier_rules):
-                    self.changes.setdefault(path, Sides(known.note, known.note))
+                if is_nearly or standing.note.scope(path, self.rules) != standing.note.scope(path, self.earlier_rules):
+                    self.changes.setdefault(path, Sides(standing.note, standing.note))
         self.before = {path: row for path in self.changes if (row := record.get(path))}
         self.came_from = self._predecessors()
         self.released: list[str] = []
 
     def run(self) -> None:
+        record = self.record
         after = {path: self._judged(path, new) for path, (_, new) in self.changes.items() if new}
         self._carry_newcomers(after)
         self._carry_other_versions(after)
         private = {
-            path: known
-            for path, known in after.items()
-            if known.carried or any(known.note.scope(path, rules).private for rules in (self.rules, self.step.rules))
+            path: standing
+            for path, standing in after.items()
+            if standing.carried or self._is_marked(path, standing) or standing.note.scope(path, self.step.rules).private
         }
-        own = frozenset[int]().union(*(known.own for known in private.values()))
-        fresh = own - self.record.private_among(own).keys()
-        for path, known in private.items():
-            self.record.hide(known.own & fresh, known.carried or path, only_here=True)
-        self._hold(after, fresh)
+        revealing = frozenset[int]().union(*(standing.revealing for standing in private.values()))
+        fresh = revealing - record.private_among(revealing).keys()
+        for path, standing in private.items():
+            record.hide(standing.revealing & fresh, standing.carried or path, only_here=True)
+        self._note_borrowed(after, fresh)
         if self.step.is_committed:
             # What the same commit shows to be private, every machine works out for itself.
-            self.record.owe(each for known in after.values() for each in known.held - fresh)
-            for path, known in private.items():
-                self.record.hide(known.own, known.carried or path, only_here=False)
-        self.record.rules = self.rules
+            record.owe(sentence for standing in after.values() for sentence in standing.borrowed - fresh)
+            for path, standing in private.items():
+                record.hide(standing.revealing, standing.carried or path, only_here=False)
+        record.rules = self.rules
         for path in self.changes:
-            self.record.put(path, after.get(path))
-        turned = {path: known for path, known in private.items() if self._was_public(path, known.note)}
-        self._hold_copies(turned)
-        self._hold_updates(turned, after)
+            record.put(path, after.get(path))
+        turned = {path: standing for path, standing in private.items() if self._was_public(path, standing.note)}
+        self._withhold_copies(turned)
+        self._withhold_updates(turned, after)
+
+    def _is_marked(self, path: str, standing: Standing) -> bool:
+        """Whether a note is private by its own marker, or by a rule in force."""
+        return standing.note.scope(path, self.rules).private
 
     def _was_public(self, path: str, new: Note) -> bool:
         origin = self.came_from.get(path)
@@ -143,133 +151,145 @@ class _Comparison:
         is_private = new.scope(path, self.step.rules).private
         return is_private and not old.scope(origin, self.step.rules_before).private
 
-    def _hold_copies(self, turned: dict[str, Known]) -> None:
-        """Case 6, also for copies that were made on another machine."""
-        wanted = {path: known.note.telling for path, known in turned.items() if known.note.telling}
+    def _withhold_copies(self, turned: dict[str, Standing]) -> None:
+        """Case 6, also for copies that were made on another machine. `turned` have just been made private."""
+        wanted = {path: standing.note.telling for path, standing in turned.items() if standing.note.telling}
+        if not wanted:
+            return
         by_first = defaultdict[int, list[str]](list)
         for path, telling in wanted.items():
             by_first[min(telling)].append(path)
         copies = defaultdict[str, list[str]](list)
-        for path, known in self.record.all() if wanted else ():
-            readable = known.readable(path, self.rules)
-            for original in (each for first in readable & by_first.keys() for each in by_first[first]):
-                copies[original] += [path] if wanted[original] <= readable else []
+        for path, standing in self.record.all():
+            readable = standing.readable(path, self.rules)
+            for first in readable & by_first.keys():
+                for original in by_first[first]:
+                    if wanted[original] <= readable:
+                        copies[original].append(path)
         for original, paths in copies.items():
-            for path in paths if len(paths) < _COMMON and not any(map(is_template, paths)) else ():
+            if len(paths) >= _COMMON or any(map(is_template, paths)):
+                continue
+            for path in paths:
                 if copy := self.record.get(path):
-                    self.record.put(path, replace(copy, held=copy.held | wanted[original], released=False))
+                    self.record.put(path, replace(copy, borrowed=copy.borrowed | wanted[original], released=False))
 
-    def _hold_updates(self, turned: dict[str, Known], after: dict[str, Known]) -> None:
+    def _withhold_updates(self, turned: dict[str, Standing], after: dict[str, Standing]) -> None:
         """Case 7."""
-        sources = {name_cited(name): path for path in turned for name in (path, self.came_from[path])}
-        for path, known in self.record.all() if turned else ():
-            self._hold_copied(path, known, sources)
+        if turned:
+            sources = {name_cited(name): path for path in turned for name in (path, self.came_from[path])}
+            for path, standing in self.record.all():
+                self._withhold_copied(path, standing, sources)
+        if self.step.hand is Hand.AGENT:
+            return
         # Another machine may have made the update before it heard that the source is private.
-        for path in after if self.step.hand is not Hand.AGENT else ():
-            if after[path].note.copies and not after[path].note.says_public and (changed := self.record.get(path)):
-                cited = {name: f"{name}.md" for name, _ in changed.note.copies}
-                self._hold_copied(path, changed, {name: own for name, own in cited.items() if self._is_private(own)})
+        for path, standing in after.items():
+            updated = self.record.get(path) if standing.note.copies and not standing.note.says_public else None
+            if updated:
+                sources = {name: f"{name}.md" for name, _ in updated.note.copies if self._is_private(f"{name}.md")}
+                self._withhold_copied(path, updated, sources)
 
     def _is_private(self, path: str) -> bool:
-        known = self.record.get(path)
-        return bool(known and (known.carried or known.note.scope(path, self.rules).private))
+        standing = self.record.get(path)
+        return bool(standing and (standing.carried or self._is_marked(path, standing)))
 
-    def _hold_copied(self, path: str, known: Known, sources: dict[str, str]) -> None:
-        """`sources` has the path of each private note, by the name under which it is cited."""
-        held = {copied: sources[cited] for cited, copied in known.note.copies if cited in sources}
-        if held and not known.note.scope(path, self.rules).private:
-            for copied, source in held.items():
+    def _withhold_copied(self, path: str, standing: Standing, sources: dict[str, str]) -> None:
+        """Withhold a note for what it copied from `sources`: private notes, by the names under which they are cited."""
+        origins = {copied: sources[cited] for cited, copied in standing.note.copies if cited in sources}
+        if origins and not self._is_marked(path, standing):
+            for copied, source in origins.items():
                 self.record.hide([copied], source, only_here=not self.step.is_committed)
-            self.record.put(path, replace(known, held=known.held | frozenset(held), released=False))
+            self.record.put(path, replace(standing, borrowed=standing.borrowed.union(origins), released=False))
 
-    def _carry_other_versions(self, after: dict[str, Known]) -> None:
+    def _carry_other_versions(self, after: dict[str, Standing]) -> None:
         """Case 4."""
         for copy in after.keys() - self.before.keys():
             pair = [path for path in (copy, original_of(copy)) if path in after]
-            private = [path for path in pair if after[path].note.scope(path, self.rules).private]
-            for path in set(pair) - set(private) if private else ():
-                after[path] = replace(after[path], carried=private[0], released=False)
+            private = [path for path in pair if self._is_marked(path, after[path])]
+            for path in pair:
+                if private and path not in private:
+                    after[path] = replace(after[path], carried=private[0], released=False)
 
     def _predecessors(self) -> dict[str, str]:
+        """The path that each changed note had before the step. A new note has none."""
         gone = {path: old for path, (old, new) in self.changes.items() if old and not new}
         added = {path: new for path, (old, new) in self.changes.items() if new and not old}
-        found = self._in_new_folders(gone, added)
+        came_from = self._in_new_folders(gone, added)
         moved = moves(*({path: note.content for path, note in side.items()} for side in (gone, added)))
-        found |= {new: old for old, new in moved.items()}
+        came_from |= {new: old for old, new in moved.items()}
         for path, (old, new) in self.changes.items():
             if old and new and (old.id == new.id or not old.id or not new.id):
-                found[path] = path
-        return found
+                came_from[path] = path
+        return came_from
 
     def _in_new_folders(self, gone: dict[str, Note], added: dict[str, Note]) -> dict[str, str]:
-        """The same name in a new folder counts as a move: a wrong guess only hides a note until the person looks."""
-        named = {posixpath.basename(path): path for path in gone}
-        found = {path: named[name] for path in added if (name := posixpath.basename(path)) in named}
-        folders = {"", *map(posixpath.dirname, self.record.versions())} if found else set()
-        return {path: old for path, old in found.items() if posixpath.dirname(path) not in folders}
+        """The old path of each note whose name is now in a new folder. A wrong guess hides it till the person looks."""
+        by_name = {posixpath.basename(path): path for path in gone}
+        namesakes = [path for path in added if posixpath.basename(path) in by_name]
+        if not namesakes:
+            return {}
+        folders = {"", *map(posixpath.dirname, self.record.versions())}
+        return {path: by_name[posixpath.basename(path)] for path in namesakes if posixpath.dirname(path) not in folders}
 
-    def _judged(self, path: str, new: Note) -> Known:
+    def _judged(self, path: str, new: Note) -> Standing:
         origin = self.came_from.get(path, path)
         old = self.changes[origin].old if path in self.came_from else None
         # This machine may have seen the step on the disk before it was committed.
         earlier = self.before.get(path) if self._is_seen(path, new) else self.before.get(origin)
-        earlier = earlier or Known(old or new)
-        own = new.telling | (earlier.own & new.tasks)
+        earlier = earlier or Standing(old or new)
+        revealing = new.telling | (earlier.revealing & new.tasks)
         # A task that is added to a note later on is no template's.
-        if old and not old.said.isdisjoint(new.said):
-            own |= new.tasks - old.said
-        known = Known(new, own | (new.fingerprints & {new.whole}), carried=earlier.carried, released=earlier.released)
-        scope = new.scope(path, self.rules)
-        if scope.private:
-            return replace(known, carried="", released=False)
+        if old and not old.sentences.isdisjoint(new.sentences):
+            revealing |= new.tasks - old.sentences
+        revealing |= new.fingerprints & {new.whole}
+        standing = Standing(new, revealing, carried=earlier.carried, released=earlier.released)
+        if self._is_marked(path, standing):
+            return replace(standing, carried="", released=False)
         if not new.says_public and self._is_nearly_private(path, is_new=origin != path or old is None):
             # Case 2.
-            return replace(known, carried=path)
+            return replace(standing, carried=path)
         if old is None or self.step.hand is Hand.MERGE:
-            return known
-        return self._judged_change(path, origin, old, known, earlier)
+            return standing
+        return self._judged_change(path, origin, old, standing, earlier)
 
-    def _judged_change(self, path: str, origin: str, old: Note, known: Known, earlier: Known) -> Known:
-        """What is known of a note that was there before and is not private now."""
-        new, was = known.note, old.scope(origin, self.step.rules_before)
+    def _judged_change(self, path: str, origin: str, old: Note, standing: Standing, earlier: Standing) -> Standing:
+        """How a note stands that was there before and is not private now."""
+        new, was = standing.note, old.scope(origin, self.step.rules_before)
         is_in_place, is_seen = origin == path, self._is_seen(path, new)
         is_wider = _is_wider(was, new.scope(path, self.step.rules))
         if earlier.released and is_in_place and (is_seen or self._is_being_committed(was)):
             # Case 10: the release stands.
-            return known
-        was_restricted = was.private or earlier.is_withheld or self._is_held(new)
+            return standing
+        was_restricted = was.private or earlier.is_withheld or self._says_public_of_private_text(new)
         # On the disk it was plain that git took the marker away. The commit looks like the person's own.
         was_gits_doing = is_seen and earlier.carried and not new.says_public and was.private
         if is_in_place and was_restricted and not was_gits_doing and self._asks(old, new, is_wider):
             # Case 9.
             self.record.release(new.fingerprints)
             self.released.append(path)
-            return replace(known, carried="", released=True)
+            return replace(standing, carried="", released=True)
         if earlier.released and old.marker != new.marker and self.step.hand is Hand.OTHER:
             # Case 10: the release ends.
-            return replace(known, carried=origin, released=False)
+            return replace(standing, carried=origin, released=False)
         if is_wider and self._loses_restriction(origin, path, was, old, new):
             # Case 1.
-            return replace(known, carried=origin, released=False)
-        return known
+            return replace(standing, carried=origin, released=False)
+        return standing
 
     def _is_nearly_private(self, path: str, is_new: bool) -> bool:
         near = [rule for rule in (self.rules if is_new else self._new_rules) if rule.may_mean(path)]
         return any(rule in self._dead_rules for rule in near)
 
     def _is_seen(self, path: str, new: Note) -> bool:
-        return (
-            self.step.is_committed
-            and path in self.step.changes
-            and path in self.before
-            and self.before[path].note.version == new.version
-        )
+        """Whether a version that is being committed was judged already, when it was on the disk."""
+        before = self.before.get(path)
+        is_committed = self.step.is_committed and path in self.step.changes
+        return is_committed and before is not None and before.note.version == new.version
 
     def _is_being_committed(self, was: Scope) -> bool:
-        """A release that was seen on the disk, and that the person has typed more into since."""
+        """Whether this may be the commit of a release that was seen on the disk, with more typed in since."""
         return was.private and self.step.is_committed and self.step.hand is Hand.PERSON
 
-    def _is_held(self, note: Note) -> bool:
+    def _says_public_of_private_text(self, note: Note) -> bool:
         return note.says_public and bool(self.record.private_among(note.fingerprints))
 
     def _asks(self, old: Note, new: Note, is_wider: bool) -> bool:
@@ -278,12 +298,12 @@ class _Comparison:
             return False
         if new.says_public and not old.says_public:
             return True
-        is_only_change = old.said == new.said and {*new.tags} <= {*old.tags} and not self._has_new_rule
+        is_only_change = old.sentences == new.sentences and {*new.tags} <= {*old.tags} and not self._has_new_rule
         return is_only_change and (is_wider or old.marker != new.marker)
 
     @cached_property
     def _has_new_rule(self) -> bool:
-        """A rule that takes another's place may be a slip of the pen."""
+        """Whether a rule takes another's place, which may be a slip of the pen."""
         before, after = (
             {(rule.folder, rule.tag) for rule in rules} for rules in (self.step.rules_before, self.step.rules)
         )
@@ -300,65 +320,64 @@ class _Comparison:
 
     @cached_property
     def _dead_rules(self) -> list[Rule]:
-        paths = {*self.record.versions(), *self.changes} - {
-            path for path, sides in self.changes.items() if not sides.new
-        }
+        """The rules for folders that have no note."""
+        removed = {path for path, sides in self.changes.items() if not sides.new}
+        paths = {*self.record.versions(), *self.changes} - removed
         return [rule for rule in self.rules if not rule.tag and not any(rule.covers(path) for path in paths)]
 
     def _is_orphaned(self, origin: str) -> bool:
         return any(rule.covers(origin) for rule in self._dead_rules)
 
-    def _carry_newcomers(self, after: dict[str, Known]) -> None:
+    def _carry_newcomers(self, after: dict[str, Standing]) -> None:
         """Case 3: whoever writes there takes the folder to be restricted still."""
         new = [path for path in after if path not in self.came_from and path not in self.before]
         if not new or self.step.hand is Hand.AGENT or not self.rules:
             return
-        standing = {path: known for path, known in self.record.all(withheld=True) if path not in self.changes} | after
-        renamed = self._renamed_folders(standing)
+        notes = {path: old for path, old in self.record.all(withheld=True) if path not in self.changes} | after
+        renamed = self._renamed_folders(notes)
         paths = {*self.record.versions(), *after}.difference(new) if renamed else set()
         for folder, origin in renamed.items():
-            if folder and self._is_all_hidden(folder, paths, standing):
+            if folder and self._is_all_hidden(folder, paths, notes):
                 for path in new:
                     if path.startswith(f"{folder}/") and not after[path].note.says_public:
                         after[path] = replace(after[path], carried=origin)
 
-    def _renamed_folders(self, notes: dict[str, Known]) -> dict[str, str]:
-        """Each with the old path of one of its notes."""
+    def _renamed_folders(self, notes: dict[str, Standing]) -> dict[str, str]:
+        """The new names of restricted folders, each with the old path of one of its notes."""
         return {
-            _new_folder(known.carried, path): known.carried
-            for path, known in notes.items()
-            if known.carried and any(not rule.tag and rule.covers(known.carried) for rule in self.rules)
+            _new_folder(standing.carried, path): standing.carried
+            for path, standing in notes.items()
+            if standing.carried and any(not rule.tag and rule.covers(standing.carried) for rule in self.rules)
         }
 
-    def _is_all_hidden(self, folder: str, paths: set[str], standing: dict[str, Known]) -> bool:
-        inside = {path: standing.get(path) or self.record.get(path) for path in paths if path.startswith(f"{folder}/")}
-        return not any(known and known.readable(path, self.rules) for path, known in inside.items())
+    def _is_all_hidden(self, folder: str, paths: set[str], notes: dict[str, Standing]) -> bool:
+        inside = {path: notes.get(path) or self.record.get(path) for path in paths if path.startswith(f"{folder}/")}
+        return not any(standing and standing.readable(path, self.rules) for path, standing in inside.items())
 
-    def _hold(self, after: dict[str, Known], fresh: frozenset[int]) -> None:
+    def _note_borrowed(self, after: dict[str, Standing], fresh: frozenset[int]) -> None:
         """Case 5. `fresh` are the sentences that have become private in this very step."""
         gained: dict[str, set[int]] = {}
-        for path, known in after.items():
-            if not known.note.scope(path, self.rules).private:
+        for path, standing in after.items():
+            if not self._is_marked(path, standing):
                 had = self.before[path].readable(path, self.earlier_rules) if path in self.before else frozenset()
                 old = self.changes[path].old
                 # An agent knows what it writes.
                 if self.step.hand is Hand.AGENT:
-                    had |= known.note.fingerprints - (old.said if old else frozenset())
-                gained[path] = set(self.record.private_among(known.note.fingerprints - had))
+                    had |= standing.note.fingerprints - (old.sentences if old else frozenset())
+                gained[path] = set(self.record.private_among(standing.note.fingerprints - had))
         weights = Counter[int]()
         for path, sentences in gained.items():
             if not after[path].carried:
                 weights.update(dict.fromkeys(sentences & fresh, _COMMON if is_template(path) else 1))
-        exposed = self.record.unreadable_among(
-            each for own in gained.values() for each in own if weights[each] < _COMMON
-        )
+        all_gained = set[int]().union(*gained.values())
+        exposed = self.record.unreadable_among(sentence for sentence in all_gained if weights[sentence] < _COMMON)
         for path, sentences in gained.items():
-            after[path] = replace(after[path], held=frozenset(sentences & exposed))
+            after[path] = replace(after[path], borrowed=frozenset(sentences & exposed))
 
 
 def _new_folder(old: str, new: str) -> str:
     """What is left of the new path without the end that both share."""
     before, after = old.split("/")[:-1], new.split("/")[:-1]
     while len(before) > 1 and len(after) > 1 and before[-1] == after[-1]:
-        before.pop(), after.pop()
+        del before[-1], after[-1]
     return "/".join(after)

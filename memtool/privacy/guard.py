@@ -30,11 +30,9 @@ _BATCH = 200
 
 
 def advice_for_agents(withheld: int) -> list[str]:
-    return (
-        [f"{count(withheld, 'note')} withheld until the person decides; `memtool status` tells them."]
-        if withheld
-        else []
-    )
+    if not withheld:
+        return []
+    return [f"{count(withheld, 'note')} withheld until the person decides; `memtool status` tells them."]
 
 
 class Guard:
@@ -66,7 +64,7 @@ class Guard:
         return self._in_memory()
 
     def _in_memory(self) -> Database:
-        """For a disk that cannot be written to. It begins with what is known there."""
+        """A record for a disk that cannot be written to. It begins with what is stored there."""
         database = Database(None, records.SCHEMA)
         with suppress(sqlite3.Error):
             stored = sqlite3.connect(f"{(self.folder / records.FILE).as_uri()}?immutable=1", uri=True)
@@ -77,12 +75,12 @@ class Guard:
         return database
 
     def leave_the_disk(self, is_damaged: bool) -> None:
-        """After SQLite has failed. A record that is sound is never removed."""
+        """Recover from a failure of SQLite: remove a damaged record, or else go on in memory. A sound one stays."""
         self.close()
-        if is_damaged and not self._is_sound():
-            remove_databases(self.folder, "privacy-")
-        elif not is_damaged:
+        if not is_damaged:
             self._record = Record(self._in_memory())
+        elif not self._is_sound():
+            remove_databases(self.folder, "privacy-")
 
     def _is_sound(self) -> bool:
         try:
@@ -147,7 +145,7 @@ class Guard:
         return Steps(self.store.git, [jump]).of(jump, self.record.rules)
 
     def learn_from(self, head: str, theirs: str) -> None:
-        """What is private on the other side. A replay may put it elsewhere, and drops the commits that show it."""
+        """Note what is private on the other side. A replay may put it elsewhere, and drops the commits that show it."""
         step = self._jump(head, theirs)
         with self._writing() as record:
             for path, (_, note) in step.changes.items():
@@ -156,41 +154,44 @@ class Guard:
 
     def follow_disk(self, versions: Mapping[str, str], rules: tuple[Rule, ...]) -> None:
         """Compare what no commit holds yet. `versions` are those of the files that the index knows."""
-        known, rules = self.record.versions(), restricting(rules)
-        changed = [path for path, version in versions.items() if known.get(path) not in (version, "log")]
+        recorded, rules = self.record.versions(), restricting(rules)
+        changed = [path for path, version in versions.items() if recorded.get(path) not in (version, "log")]
         # The index leaves out the folders that a rule ignores.
-        gone = [path for path in known.keys() - versions.keys() if not self._exists(path)]
+        gone = [path for path in recorded.keys() - versions.keys() if not self._exists(path)]
         if changed or gone or set(rules) != set(self.record.rules):
             with self._writing() as record:
                 sides = self._on_disk(record, [*changed, *gone])
                 # Asked last: files that memtool or git has just written are not the person's hand edits.
                 is_quiet = not journal.waiting(self.store) and record.fact("tips") == [self._head()]
-                own = {rule for rule in {*rules} ^ {*record.rules} if not rule.folder.startswith("@")}
-                is_quiet = is_quiet and not self._has_git_written(sides, bool(own))
+                changed_rules = {rule for rule in {*rules} ^ {*record.rules} if not rule.folder.startswith("@")}
+                is_quiet = is_quiet and not self._has_git_written(sides, bool(changed_rules))
                 compare(record, Step(sides, Hand.PERSON if is_quiet else Hand.OTHER, record.rules, rules, False))
 
     def _has_git_written(self, changes: dict[str, Sides], with_rules: bool) -> bool:
-        """After a stash or a checkout git's index has a file's very times. After a hand edit it has not."""
+        """Whether it was git that changed a marker of privacy, or the rules."""
         paths = [
             path
             for path, (old, new) in changes.items()
             if old and new and (old.private, old.tags) != (new.private, new.tags)
         ]
-        if not (paths := [*paths, SETTINGS] if with_rules else paths):
+        if with_rules:
+            paths.append(SETTINGS)
+        if not paths:
             return False
-        git = self.store.git
-        edited = split_nul(git.run("diff-files", "--name-only", "-z"))
-        return not set(paths).difference(edited).isdisjoint(split_nul(git.run("ls-files", "-z")))
+        # After a stash or a checkout git's index has a file's very times. After a hand edit it has not.
+        edited = split_nul(self.store.git.run("diff-files", "--name-only", "-z"))
+        return not set(paths).difference(edited).isdisjoint(self.store.git.files())
 
     def release(self, path: str) -> None:
-        """For a note that cannot be written to. It holds on this machine."""
+        """Release a note that cannot be written to, on this machine alone."""
         with self._writing() as record:
-            if known := record.get(path):
-                record.release(known.note.fingerprints)
-                record.put(path, replace(known, held=frozenset(), carried="", released=True))
+            if standing := record.get(path):
+                record.release(standing.note.fingerprints)
+                record.put(path, replace(standing, borrowed=frozenset(), carried="", released=True))
 
     def advice(self, withheld: Iterable[str]) -> list[str]:
-        if not (paths := list(withheld)):
+        paths = list(withheld)
+        if not paths:
             return []
         return [
             "Withheld from agents, since the text was private or restricted until now: "
@@ -201,8 +202,9 @@ class Guard:
 
     def _with_line(self, path: str) -> str:
         with suppress(MemtoolError):
-            if (known := self.record.get(path)) and not known.carried:
-                return f"{path} (line {line_of(self.store.read(path), known.held)})"
+            standing = self.record.get(path)
+            if standing and not standing.carried:
+                return f"{path} (line {line_of(self.store.read(path), standing.borrowed)})"
         return path
 
     def _head(self) -> str | None:
@@ -216,8 +218,14 @@ class Guard:
         return False
 
     def _on_disk(self, record: Record, paths: list[str]) -> dict[str, Sides]:
-        found = {path: Sides(known.note if (known := record.get(path)) else None, self._note(path)) for path in paths}
-        return {path: sides for path, sides in found.items() if sides.old != sides.new}
+        """The notes among these whose file differs from the record."""
+        changes = {}
+        for path in paths:
+            standing = record.get(path)
+            old, new = standing.note if standing else None, self._note(path)
+            if old != new:
+                changes[path] = Sides(old, new)
+        return changes
 
     def _note(self, path: str) -> Note | None:
         with suppress(Unreadable, MemtoolError):
@@ -228,7 +236,7 @@ class Guard:
         return None
 
     def after_commit(self, entry: JournalEntry, commit: str | None) -> list[str]:
-        """What the person must hear of. The commit stands even if this fails, and the next read catches up."""
+        """Compare an operation, and give what the person must hear of. If this fails, the next read catches up."""
         with suppress(MemtoolError, sqlite3.Error):
             if not (commit and self._follow_entry(entry, commit)):
                 self.follow_history()
@@ -239,15 +247,16 @@ class Guard:
         return []
 
     def _follow_entry(self, entry: JournalEntry, commit: str) -> bool:
-        """Mostly the one new commit is this operation, whose bytes are at hand and need not be asked of git."""
+        """Compare a commit from its journal entry, without asking git. False unless it is the one new commit."""
         if entry.staged or entry.operation.withholds or any(change.path == SETTINGS for change in entry.changes):
             return False
         with self._writing() as record:
-            if is_next := record.fact("tips") == [entry.head]:
-                versioned = [change for change in entry.changes if change.versioned]
-                compare(record, step_of(entry, versioned, record.rules, is_committed=True))
-                record.set_fact("tips", [commit])
-        return bool(is_next)
+            if record.fact("tips") != [entry.head]:
+                return False
+            versioned = [change for change in entry.changes if change.versioned]
+            compare(record, step_of(entry, versioned, record.rules, is_committed=True))
+            record.set_fact("tips", [commit])
+        return True
 
     def news(self) -> list[str]:
         """The notes that have been withheld since the person was last told."""
@@ -260,11 +269,13 @@ class Guard:
             with self._writing() as record:
                 record.mark_told()
                 record.set_fact("released", [])
-        said = [f"No longer private, so agents can read it: {some(released)}."] if released else []
-        return self.advice(untold) + said
+        remarks = self.advice(untold)
+        if released:
+            remarks.append(f"No longer private, so agents can read it: {some(released)}.")
+        return remarks
 
     def tell_other_machines(self) -> None:
-        """Of private text in history that no commit shows to be private: its note is ignored by git, or erased."""
+        """Commit the fingerprints of private text that no commit shows to be so: its note is ignored, or erased."""
         self.follow_history()
         if owed := self.record.owed():
             with transaction(self.store) as current:
@@ -272,7 +283,7 @@ class Guard:
                 current.apply(Operation(WITHHOLD, "memtool", "Keep private text withheld", withholds=tuple(owed)), [])
 
     def start_over(self) -> None:
-        """After an erase, so that no erased name stays here."""
+        """Empty the record after an erase, so that no erased name stays in it."""
         with self._writing() as record:
             record.start_over()
         self.record.sql.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")

@@ -18,7 +18,7 @@ from memtool.text.language import fold
 _LOG_NAME = re.compile(r"\d\d-\d{4}-(?!handoff)[a-z0-9-]+-[0-9a-f]{10}(?:-\d+)?\.md")
 _LOG_FOLDER = re.compile(r"sessions/\d{4}/\d\d")
 _MARKER_KEYS = ("private", "tags", "tag", "project")
-_SAID_KEYS = ("description", "summary")
+_PROSE_KEYS = ("description", "summary")
 # What a template is made of. The indent is never given back, or the work would grow with its square.
 _FORM = re.compile(r"[\s>]*+(?:#{1,6}\s|\[!|.*:[*_\s]*$|[-*+\s]*(?:!?\[\[[^\]]*\]\][,\s]*)+$)")
 _TASK = re.compile(r"[\s>]*[-*+] \[.\]")
@@ -44,7 +44,7 @@ class Note(NamedTuple):
     tags: tuple[str, ...] = ()
     loose_tags: tuple[str, ...] = ()
     project: str = ""
-    said: frozenset[int] = frozenset()
+    sentences: frozenset[int] = frozenset()
     """Every sentence and header value, without the markers."""
     telling: frozenset[int] = frozenset()
     """The sentences that no template would have, and runs of their words."""
@@ -52,7 +52,7 @@ class Note(NamedTuple):
     """Short ones, which a template may well have."""
     whole: int = 0
     copies: tuple[tuple[str, int], ...] = ()
-    """What updates have copied into it: the name of the source that each cites, and a fingerprint that is in `said`."""
+    """What updates have copied into it: the name of the source that each cites, and one of `sentences`."""
 
     @property
     def says_public(self) -> bool:
@@ -60,11 +60,11 @@ class Note(NamedTuple):
 
     @property
     def fingerprints(self) -> frozenset[int]:
-        return self.said | self.telling | {self.whole} if self.said else self.said
+        return self.sentences | self.telling | {self.whole} if self.sentences else frozenset()
 
     @property
     def content(self) -> Content:
-        return Content(self.version, self.id, self.said)
+        return Content(self.version, self.id, self.sentences)
 
     def scope(self, path: str, rules: tuple[Rule, ...]) -> Scope:
         return scope_of(Settings(rules=rules), path, self.tags, "", self.project, self.private, self.loose_tags)
@@ -80,18 +80,18 @@ def is_log(path: str) -> bool:
 
 
 def note_of(path: str, data: bytes | None) -> Note | None:
-    """`None` for what no agent is served. A log is long and only grows, so its name stands for its text."""
+    """A file as a note; `None` for what no agent is served. A log only grows, so its name stands for its text."""
     name = posixpath.basename(path)
     named = frozenset([fingerprint(name)] if _LOG_NAME.fullmatch(name) else [])
     if is_log(path):
-        return Note("log", said=named, telling=named, whole=fingerprint(name))
+        return Note("log", sentences=named, telling=named, whole=fingerprint(name))
     document = None if data is None else parsed(path, data)
     if document is None or document.kind not in SERVED_KINDS:
         return None
     pieces = list(_pieces(document))
     copies = tuple((copy["cited"], fingerprint(copy[0])) for copy in COPY.finditer(_with_struck_copies(document.body)))
-    said = {each.fingerprint for each in pieces if each.sort != "run"} | {copied for _, copied in copies}
-    telling = {each.fingerprint for each in pieces if each.sort in ("telling", "run")}
+    sentences = {piece.fingerprint for piece in pieces if piece.sort != "run"} | {copied for _, copied in copies}
+    telling = {piece.fingerprint for piece in pieces if piece.sort in ("telling", "run")}
     return Note(
         version=document.version,
         id=document.header.text("id"),
@@ -100,22 +100,22 @@ def note_of(path: str, data: bytes | None) -> Note | None:
         tags=tuple(document.tags),
         loose_tags=tuple(document.loose_tags),
         project=document.project,
-        said=frozenset(said) | named,
-        telling=frozenset(telling or (each.fingerprint for each in pieces if each.sort == "short")),
-        tasks=frozenset(each.fingerprint for each in pieces if each.sort == "task"),
-        whole=fingerprint(repr(sorted(said))),
+        sentences=frozenset(sentences) | named,
+        telling=frozenset(telling or (piece.fingerprint for piece in pieces if piece.sort == "short")),
+        tasks=frozenset(piece.fingerprint for piece in pieces if piece.sort == "task"),
+        whole=fingerprint(repr(sorted(sentences))),
         copies=copies,
     )
 
 
 def _with_struck_copies(text: str) -> str:
-    """A copy that a second update has struck can still be read."""
+    """A text in which `COPY` also finds a copy that a second update has struck, since that can still be read."""
     return text.replace("~~ ~~", "~~ ")
 
 
 def line_of(document: Document, fingerprints: frozenset[int]) -> int:
-    """Where the first of these stands."""
-    lines = [each.line for each in _pieces(document) if each.fingerprint in fingerprints]
+    """The line on which the first of these sentences stands."""
+    lines = [piece.line for piece in _pieces(document) if piece.fingerprint in fingerprints]
     for number, line in enumerate(document.lines, 1):
         lines += (number for copy in COPY.finditer(_with_struck_copies(line)) if fingerprint(copy[0]) in fingerprints)
     return min(lines, default=1)
@@ -128,43 +128,46 @@ class _Piece(NamedTuple):
 
 
 def _pieces(document: Document) -> Iterator[_Piece]:
-    """By their words alone, so that quoting, emphasis and case change none."""
-    for each in document.header.fields:
-        key, value = each.key.lower(), " ".join(strings(each.value))
-        if key in _SAID_KEYS:
-            yield from _sentences(fold(value), each.start + 1)
-        elif key not in _MARKER_KEYS and not near_misses.says_private(key, value, True):
-            yield _Piece("form", fingerprint(f"{key}: {value}"), each.start + 1)
+    """A note's header values, sentences and runs. Only their words count, so quoting, emphasis and case do not."""
+    for field in document.header.fields:
+        key, value = field.key.lower(), " ".join(strings(field.value))
+        if key in _PROSE_KEYS:
+            yield from _sentences(fold(value), field.start + 1)
+        elif key not in _MARKER_KEYS and not near_misses.says_private(key, value, is_property=True):
+            yield _Piece("form", fingerprint(f"{key}: {value}"), field.start + 1)
     text = fold(document.body)
     marked = set(near_misses.near_misses(text)) if document.private else ()
     paragraph: list[tuple[str, int]] = []
     for n, line in enumerate([*text.split("\n"), ""]):
-        found = list(_sentences(line, document.header.body + n + 1)) if line and n not in marked else []
-        is_prose = any(each.sort in ("telling", "short") for each in found)
+        pieces = list(_sentences(line, document.header.body + n + 1)) if line and n not in marked else []
+        is_prose = any(piece.sort in ("telling", "short") for piece in pieces)
         if not is_prose or _ITEM.match(line):
             yield from _runs(paragraph)
             paragraph = []
         if is_prose:
-            paragraph += ((word, found[0].line) for word in _WORD.findall(_DECORATION.sub(" ", line)))
-        yield from found
+            paragraph += ((word, pieces[0].line) for word in _WORD.findall(_DECORATION.sub(" ", line)))
+        yield from pieces
 
 
 def _sentences(line: str, number: int) -> Iterator[_Piece]:
     is_task, is_form = _TASK.match(line), _FORM.match(line)
     for sentence in _BETWEEN.split(_DECORATION.sub(" ", line)):
-        if not (words := _WORD.findall(sentence)):
+        words = _WORD.findall(sentence)
+        if not words:
             continue
         letters = "".join(words)
         is_long = len(words) >= _LEAST_WORDS and len(letters.encode(errors="replace")) >= _LEAST_LETTERS
         if is_task and len(words) < _LONG_TASK:
             yield _Piece("task" if is_long else "form", fingerprint(letters), number)
+        elif is_form:
+            yield _Piece("form", fingerprint(letters), number)
         else:
-            yield _Piece("form" if is_form else "telling" if is_long else "short", fingerprint(letters), number)
+            yield _Piece("telling" if is_long else "short", fingerprint(letters), number)
 
 
 def _runs(words: list[tuple[str, int]]) -> Iterator[_Piece]:
-    """They find a sentence again that was wrapped anew, or set into another."""
+    """Runs of a paragraph's words. They find a sentence again that was wrapped anew, or set into another."""
     bare = [word for word, _ in words]
     runs = [(fingerprint(" ".join(bare[n : n + _RUN])), words[n][1]) for n in range(len(words) - _RUN + 1)]
-    kept = {min(runs[n : n + _WINDOW]) for n in range(len(runs) - _WINDOW + 1)}
-    return (_Piece("run", *each) for each in kept)
+    chosen = {min(runs[n : n + _WINDOW]) for n in range(len(runs) - _WINDOW + 1)}
+    return (_Piece("run", *run) for run in chosen)

@@ -32,26 +32,28 @@ def _rules_of(top: str) -> Iterable[Rule]:
         return [Rule(folder=_EVERYTHING, private=True)]
 
 
-def _withheld_in(top: str, kept_in: Path) -> set[Path]:
-    """What it has noted itself, and what its history and files show by now. Nothing is written there."""
-    if (state := state_folder(top)) is None:
+def _withheld_in(top: str, record_folder: Path) -> set[Path]:
+    """The notes that a vault withholds, by its own record and by its history and files. Nothing is written there."""
+    state = state_folder(top)
+    if state is None:
         return set()
-    found = set[str]()
-    noted = f"{Path(state, record.FILE).as_uri()}?mode=ro"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(noted, uri=True)) as sql:
-        found.update(path for (path,) in sql.execute("SELECT path FROM notes WHERE origin != ''"))
+    withheld = set[str]()
+    its_record = f"{Path(state, record.FILE).as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(its_record, uri=True)) as sql:
+        withheld.update(path for (path,) in sql.execute("SELECT path FROM notes WHERE origin != ''"))
     store = Store(Path(top))
-    with suppress(MemtoolError), closing(Guard(store, kept_in)) as guard:
+    with suppress(MemtoolError), closing(Guard(store, record_folder)) as guard:
         guard.follow_history()
         changed = [path for path in store.git.changed_paths() if files.is_markdown(path)]
         guard.follow_disk(dict.fromkeys(changed, ""), store.settings().rules)
-        found.update(guard.record.withheld())
-    return {Path(top, path) for path in found}
+        withheld.update(guard.record.withheld())
+    return {Path(top, path) for path in withheld}
 
 
 def _seen_from(folder: str, name: str) -> Iterator[Rule]:
     """The rules of the vault around a folder, for that folder under another name."""
-    if (top := vault_around(folder)) is None:
+    top = vault_around(folder)
+    if top is None:
         return
     inner = Path(folder).relative_to(top).parts
     for rule in _rules_of(top):
@@ -62,23 +64,23 @@ def _seen_from(folder: str, name: str) -> Iterator[Rule]:
             yield replace(rule, folder="/".join((name, *parts[len(inner) :])))
 
 
-def _folders(store: Store, found: files.Scan) -> dict[str, str]:
-    """A source may be a vault, lie in one or hold one."""
+def _folders(store: Store, scan: files.Scan) -> dict[str, str]:
+    """The folders that another vault's rules may cover, by name. A source may be a vault, lie in one or hold one."""
     folders = {f"@{name}": folder for name, folder in store.sources().items()}
-    return folders | {name: str(store.place(name)) for name in found.vaults if name not in folders}
+    return folders | {name: str(store.place(name)) for name in scan.vaults if name not in folders}
 
 
-def rules_for(store: Store, found: files.Scan) -> tuple[Rule, ...]:
-    return tuple(rule for name, folder in _folders(store, found).items() for rule in _seen_from(folder, name))
+def rules_for(store: Store, scan: files.Scan) -> tuple[Rule, ...]:
+    return tuple(rule for name, folder in _folders(store, scan).items() for rule in _seen_from(folder, name))
 
 
-def withheld_for(store: Store, found: files.Scan) -> Iterator[str]:
-    for name, folder in _folders(store, found).items():
+def withheld_for(store: Store, scan: files.Scan) -> Iterator[str]:
+    for name, folder in _folders(store, scan).items():
         if top := vault_around(folder):
             places = _withheld_in(top, store.cache / f"vault-{version_of(os.fsencode(top))}")
-            yield from (
-                f"{name}/{each.relative_to(folder).as_posix()}" for each in places if each.is_relative_to(folder)
-            )
+            for place in places:
+                if place.is_relative_to(folder):
+                    yield f"{name}/{place.relative_to(folder).as_posix()}"
 
 
 class Homes:
@@ -89,7 +91,8 @@ class Homes:
 
     def scope_of(self, place: Path, document: Document) -> Scope:
         place = place.resolve()
-        if (top := vault_around(str(place.parent)) or "") not in self._withheld:
+        top = vault_around(str(place.parent)) or ""
+        if top not in self._withheld:
             with tempfile.TemporaryDirectory() as folder:
                 self._withheld[top] = _withheld_in(top, Path(folder)) if top else set()
         settings = Settings(rules=tuple(_seen_from(str(place.parent), "home")))

@@ -26,13 +26,13 @@ _TEMPLATES = re.compile(r"(?i)(?:^|/)[^/]{0,6}(?:templates|vorlagen)/")
 
 
 @dataclass(frozen=True)
-class Known:
-    """The last version that was seen at a path."""
+class Standing:
+    """How a path stands: the last version that was seen there, and why it is withheld, if it is."""
 
     note: Note
-    own: frozenset[int] = frozenset()
+    revealing: frozenset[int] = frozenset()
     """The sentences that give it away, should it be private."""
-    held: frozenset[int] = frozenset()
+    borrowed: frozenset[int] = frozenset()
     """Sentences that came to it from private notes alone."""
     carried: str = ""
     """The path at which the whole note was last restricted, if it has lost that restriction unasked."""
@@ -40,27 +40,27 @@ class Known:
 
     @property
     def is_withheld(self) -> bool:
-        return bool(self.held or self.carried)
+        return bool(self.borrowed or self.carried)
 
     def readable(self, path: str, rules: tuple[Rule, ...]) -> frozenset[int]:
-        """What it gives away of itself. A template is ignored for being no memory, not for being secret."""
+        """The sentences that agents can read in it. A template is ignored for being no memory, not for being secret."""
         scope = self.note.scope(path, rules)
         if scope.private or self.carried or (scope.ignored and not is_template(path)):
             return frozenset()
-        return self.note.fingerprints - self.held
+        return self.note.fingerprints - self.borrowed
 
 
 def is_template(path: str) -> bool:
     return bool(_TEMPLATES.search(path))
 
 
-def _known(data: str) -> Known:
-    note, own, held, carried, released = json.loads(data)
-    version, own_id, private, marker, tags, loose, project, said, telling, tasks, whole, *rest = note
+def _standing(data: str) -> Standing:
+    note, revealing, borrowed, carried, released = json.loads(data)
+    version, note_id, private, marker, tags, loose, project, sentences, telling, tasks, whole, *rest = note
     copies = tuple((cited, copied) for cited, copied in rest[0]) if rest else ()
-    sentences = frozenset(said), frozenset(telling), frozenset(tasks)
-    parsed = Note(version, own_id, private, marker, tuple(tags), tuple(loose), project, *sentences, whole, copies)
-    return Known(parsed, frozenset(own), frozenset(held), carried, released)
+    sets = frozenset(sentences), frozenset(telling), frozenset(tasks)
+    parsed = Note(version, note_id, private, marker, tuple(tags), tuple(loose), project, *sets, whole, copies)
+    return Standing(parsed, frozenset(revealing), frozenset(borrowed), carried, released)
 
 
 class Record:
@@ -71,66 +71,72 @@ class Record:
         self._readable: tuple[tuple[Rule, ...], Counter[int]] | None = None
 
     def fact(self, name: str, default: Any = None) -> Any:
-        found = self.sql.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
-        return json.loads(found[0]) if found else default
+        row = self.sql.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+        return json.loads(row[0]) if row else default
 
     def set_fact(self, name: str, value: object) -> None:
         self.sql.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
 
     @property
     def rules(self) -> tuple[Rule, ...]:
-        return tuple(Rule(**each) for each in self.fact("rules", []))
+        return tuple(Rule(**fields) for fields in self.fact("rules", []))
 
     @rules.setter
     def rules(self, rules: tuple[Rule, ...]) -> None:
         self.set_fact("rules", [asdict(rule) for rule in rules])
 
-    def get(self, path: str) -> Known | None:
-        found = self.sql.execute("SELECT data FROM notes WHERE path = ?", (path,)).fetchone()
-        return _known(found[0]) if found else None
+    def get(self, path: str) -> Standing | None:
+        row = self.sql.execute("SELECT data FROM notes WHERE path = ?", (path,)).fetchone()
+        return _standing(row[0]) if row else None
 
-    def all(self, withheld: bool = False) -> Iterator[tuple[str, Known]]:
+    def all(self, withheld: bool = False) -> Iterator[tuple[str, Standing]]:
         rows = self.sql.execute("SELECT path, data FROM notes" + (" WHERE origin != ''" if withheld else ""))
-        return ((path, _known(data)) for path, data in rows.fetchall())
+        return ((path, _standing(data)) for path, data in rows.fetchall())
 
     def versions(self) -> dict[str, str]:
         return dict(self.sql.execute("SELECT path, version FROM notes"))
 
     def withheld(self, untold: bool = False) -> dict[str, str]:
-        """Each path, with where its text comes from."""
-        return dict(
-            self.sql.execute(
-                "SELECT path, origin FROM notes WHERE origin != '' AND told <= ? ORDER BY path", (not untold,)
-            )
-        )
+        """Each withheld path, with where its text comes from. With `untold`, only those that are news to the person."""
+        query = "SELECT path, origin FROM notes WHERE origin != '' AND told <= ? ORDER BY path"
+        return dict(self.sql.execute(query, (not untold,)))
 
     def mark_told(self) -> None:
         self.sql.execute("UPDATE notes SET told = 1 WHERE origin != ''")
 
-    def put(self, path: str, known: Known | None) -> None:
+    def put(self, path: str, standing: Standing | None) -> None:
         if self._readable:
             rules, counted = self._readable
-            counted.subtract(before.readable(path, rules) if (before := self.get(path)) else ())
-            counted.update(known.readable(path, rules) if known else ())
-        if known is None:
+            if before := self.get(path):
+                counted.subtract(before.readable(path, rules))
+            if standing:
+                counted.update(standing.readable(path, rules))
+        if standing is None:
             self.sql.execute("DELETE FROM notes WHERE path = ?", (path,))
             return
-        origin = known.carried or (known.held and max(self.private_among(known.held).values(), default=UNKNOWN)) or ""
-        data = json.dumps([known.note, known.own, known.held, known.carried, known.released], default=list)
+        origin = standing.carried
+        if standing.borrowed and not origin:
+            origin = max(self.private_among(standing.borrowed).values(), default=UNKNOWN)
+        fields = [standing.note, standing.revealing, standing.borrowed, standing.carried, standing.released]
+        data = json.dumps(fields, default=list)
         self.sql.execute(
             "INSERT INTO notes VALUES (?1, ?2, ?3, 0, ?4) "
             "ON CONFLICT (path) DO UPDATE SET version = ?2, origin = ?3, told = told AND ?3 != '', data = ?4",
-            (path, known.note.version, origin, data),
+            (path, standing.note.version, origin, data),
         )
 
     def unreadable_among(self, sentences: Iterable[int]) -> set[int]:
-        """Those that no note gives away. The count is made once, and only where private text turns up."""
-        if not (wanted := set(sentences)):
+        """The sentences that no note gives away. The count is made once, and only where private text turns up."""
+        wanted = set(sentences)
+        if not wanted:
             return wanted
-        if self._readable is None or self._readable[0] != self.rules:
-            rules = self.rules
-            self._readable = rules, Counter(each for path, known in self.all() for each in known.readable(path, rules))
-        return {each for each in wanted if self._readable[1][each] <= 0}
+        rules = self.rules
+        if self._readable is None or self._readable[0] != rules:
+            counted = Counter[int]()
+            for path, standing in self.all():
+                counted.update(standing.readable(path, rules))
+            self._readable = rules, counted
+        return {sentence for sentence in wanted if self._readable[1][sentence] <= 0}
 
     def forget_counts(self) -> None:
         self._readable = None
@@ -141,36 +147,36 @@ class Record:
         )
 
     def private_among(self, sentences: Iterable[int]) -> dict[int, str]:
-        """Each with the note that it stood in."""
+        """The sentences that are private, each with the note that it stood in."""
         return dict(self._where("SELECT fingerprint, origin FROM sentences WHERE", sentences))
 
     def hide(self, sentences: Iterable[int], origin: str, only_here: bool) -> None:
-        """`only_here`: no commit shows that they are private."""
+        """Note sentences as private. With `only_here`, no commit shows that they are."""
         self.sql.executemany(
             "INSERT INTO sentences VALUES (?1, ?2, ?3, 0) "
             "ON CONFLICT (fingerprint) DO UPDATE SET origin = ?2, only_here = only_here AND ?3",
-            [(each, origin, only_here) for each in sentences],
+            [(sentence, origin, only_here) for sentence in sentences],
         )
 
     def release(self, sentences: frozenset[int]) -> None:
         self._where("DELETE FROM sentences WHERE", sentences)
-        for path, known in self.all(withheld=True):
-            if known.held & sentences:
-                self.put(path, replace(known, held=known.held - sentences))
+        for path, standing in self.all(withheld=True):
+            if standing.borrowed & sentences:
+                self.put(path, replace(standing, borrowed=standing.borrowed - sentences))
 
     def owe(self, sentences: Iterable[int]) -> None:
-        """A commit has exposed them. Other machines must be told of those that only this one knows."""
+        """Note that a commit has exposed these. Other machines must be told of those that only this one knows."""
         self._where("UPDATE sentences SET owed = 1 WHERE only_here AND", sentences)
 
     def owed(self) -> list[int]:
-        return [each for (each,) in self.sql.execute("SELECT fingerprint FROM sentences WHERE owed")]
+        return [sentence for (sentence,) in self.sql.execute("SELECT fingerprint FROM sentences WHERE owed")]
 
     def settle(self, sentences: Iterable[int]) -> None:
         self._where("UPDATE sentences SET owed = 0, only_here = 0 WHERE", sentences)
 
     def start_over(self) -> None:
-        """For a history that was rewritten. What was private stays so, even if its note is gone from it."""
-        private = {each for (each,) in self.sql.execute("SELECT fingerprint FROM sentences")}
+        """Forget a history that was rewritten. What was private stays so, even if its note is gone from it."""
+        private = {sentence for (sentence,) in self.sql.execute("SELECT fingerprint FROM sentences")}
         self._where("DELETE FROM sentences WHERE", private - self.unreadable_among(private))
         self.sql.execute("UPDATE sentences SET origin = ?, only_here = 1, owed = 0", (UNKNOWN,))
         self.sql.execute("DELETE FROM notes")

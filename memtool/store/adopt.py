@@ -54,7 +54,9 @@ def synced_by(folder: Path) -> str | None:
 
 def suggestion_for(folder: Path) -> str | None:
     program = None if (folder / SETTINGS).exists() else synced_by(folder)
-    return program and (
+    if program is None:
+        return None
+    return (
         f"{program} already syncs this folder, and two programs that write to one folder can collide. "
         "You can leave it alone and read it from a separate vault: `memtool init ~/memory`, then "
         f'`memtool --vault ~/memory source add "{folder}"`.'
@@ -62,7 +64,7 @@ def suggestion_for(folder: Path) -> str | None:
 
 
 def init(folder: Path, clock: Clock) -> Created:
-    """Safe to repeat: it adds what is absent and changes no file that exists."""
+    """Make a vault of a folder. Safe to repeat: it adds what is absent and changes no file that exists."""
     folder = folder.expanduser().resolve()
     require_suitable(folder)
     suggestion = suggestion_for(folder)
@@ -75,8 +77,8 @@ def init(folder: Path, clock: Clock) -> Created:
         git.run("init", "-q", "--initial-branch=main")
         git.run("config", "core.autocrlf", "false")
     store = Store(folder, clock)
-    found = files.Scan()
-    files.scan(str(folder), "", lambda _: False, found)
+    scan = files.Scan()
+    files.scan(str(folder), "", lambda _: False, scan)
     present = {place.name.lower() for place in folder.iterdir()}
     is_new = SETTINGS not in present or git.head() is None
     with transaction(store, Operation("init", PERSON, "Adopt the existing files") if is_new else None) as current:
@@ -92,7 +94,7 @@ def init(folder: Path, clock: Clock) -> Created:
             receipt.missing.append(f"Not committed yet. {current.obstacle}")
     return Created(
         path=str(folder),
-        adopted=sum(path.lower() != CHARTER for path in found.stamps),
+        adopted=sum(path.lower() != CHARTER for path in scan.stamps),
         created=[change.path for change in changes],
         suggestion=suggestion,
         **vars(receipt),

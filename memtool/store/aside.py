@@ -15,7 +15,7 @@ ERASED = "erased"
 
 
 def keep(store: Store, path: str, data: bytes) -> None:
-    """It is named after its content, so that repeating a step after a crash makes no second copy."""
+    """Set a text aside. It is named after its content, so that repeating a step after a crash makes no second copy."""
     name = PurePosixPath(path)
     files.write_file(store.state / FOLDER / f"{slug(name.stem)}-{version_of(data)[:8]}{name.suffix}", data, mode=0o600)
 
@@ -24,16 +24,16 @@ def waiting(store: Store) -> list[Path]:
     return [store.state / FOLDER / name for name in names_in(store.state / FOLDER)]
 
 
-def remarks(store: Store, known: list[Path] | None = None) -> list[str]:
-    """On all that waits, or on what has come since `known`."""
-    places = [place for place in waiting(store) if place not in (known or ())]
+def remarks(store: Store, earlier: list[Path] | None = None) -> list[str]:
+    """What to tell the person of the text that waits, leaving out `earlier`."""
+    places = [place for place in waiting(store) if place not in (earlier or ())]
     added = [str(place) for place in places if place.name.startswith(f"{ERASED}-")]
     others = [str(place) for place in places if str(place) not in added]
-    said = []
+    lines = []
     if added:
-        said.append(
+        lines.append(
             f"An erased note had been changed, unseen by whoever erased it. The added lines are in {some(added, 12)}."
         )
     if others:
-        said.append(f"Set aside, since it would have been lost: {some(others, 12)}.")
-    return [f"{line} Take what you need, then delete that." for line in said]
+        lines.append(f"Set aside, since it would have been lost: {some(others, 12)}.")
+    return [f"{line} Take what you need, then delete that." for line in lines]

@@ -14,7 +14,7 @@ from memtool.store.transaction import Transaction
 def _changes(store: Store, target: str, differing: trees.Differences, links: list[str]) -> list[Change]:
     plain = [path for path, sides in differing.items() if any(blob and blob.is_file for blob in sides)]
     linked = {path for path in plain if any(f"{path}/".startswith(f"{link}/") for link in links)}
-    after = store.git.contents(target, [path for path in plain if (new := differing[path][1]) and new.is_file])
+    after = store.git.contents(target, [path for path, (_, new) in differing.items() if new and new.is_file])
     changes = [
         Change(
             path,
@@ -28,7 +28,7 @@ def _changes(store: Store, target: str, differing: trees.Differences, links: lis
 
 
 def advance(current: Transaction, head: str, target: str, operation: Operation) -> list[Change]:
-    """Raises the code `changed` if a file or the branch moved meanwhile; trying again then works."""
+    """Move the branch and the files to `target`. Raises the code `changed` if either moved meanwhile: try again."""
     store, git = current.store, current.store.git
     differing = trees.differences(git, head, target)
     if held := [current.held[path] for path in differing if path in current.held]:
@@ -40,13 +40,15 @@ def advance(current: Transaction, head: str, target: str, operation: Operation) 
     # A link holds no text and the journal has no place for one. So old ones go first, and git makes the new ones last.
     links = [path for path, (old, _) in differing.items() if old and (store.root / path).is_symlink()]
     changes = _changes(store, target, differing, links)
-    overwritten = uncommitted.unsaved(store, [each.path for each in changes if each.before not in (None, each.after)])
-    if overwritten := overwritten or _in_a_links_way(store, differing):
+    replaced = [change.path for change in changes if change.before not in (None, change.after)]
+    if overwritten := uncommitted.unsaved(store, replaced) or _in_a_links_way(store, differing):
         message = f"This would overwrite what git does not track here, in {some(overwritten)}. Nothing was changed."
         raise MemtoolError("refused", message, "Move that file away, and sync again.")
     for path in links:
         files.remove_file(store.root, store.root / path)
-    entry = journal.record(store, operation, [c for c in changes if c.before != c.after], head, target)
+    entry = journal.record(
+        store, operation, [change for change in changes if change.before != change.after], head, target
+    )
     current.write(entry)
     with current.noting_obstacle():
         if not arrive(store, entry):
@@ -57,7 +59,10 @@ def advance(current: Transaction, head: str, target: str, operation: Operation) 
 
 
 def _in_a_links_way(store: Store, differing: trees.Differences) -> list[str]:
-    """To make a link, git clears its place, ignored files and all."""
-    links = [store.root / path for path, (old, new) in differing.items() if new and new.is_link and old is None]
-    places = (place for link in links if not link.is_symlink() for place in (link, *link.rglob("*")) if place.is_file())
-    return [path for place in places if (path := place.relative_to(store.root).as_posix()) not in differing]
+    """The untracked files where new links will be. To make a link, git clears its place, ignored files and all."""
+    paths = []
+    for path, (old, new) in differing.items():
+        link = store.root / path
+        if old is None and new and new.is_link and not link.is_symlink():
+            paths += [place.relative_to(store.root).as_posix() for place in (link, *link.rglob("*")) if place.is_file()]
+    return [path for path in paths if path not in differing]

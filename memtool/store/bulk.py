@@ -45,7 +45,7 @@ class Staging:
 
 @contextmanager
 def staging(store: Store, keep: bool) -> Iterator[Staging]:
-    """Without `keep` it only notes the names. What an interrupted one left is cleared by the next."""
+    """A place for an operation's new files; without `keep`, only for their names. It also clears what a crash left."""
     with store.locked(name="staging.lock") if keep else nullcontext():
         try:
             yield Staging(store, keep)

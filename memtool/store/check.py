@@ -30,7 +30,7 @@ class Checked:
 
 
 def check(store: Store, checkers: Sequence[Checker]) -> Checked:
-    """Features bring their own `checkers`."""
+    """Every problem in the vault, also those that the features' `checkers` find."""
     try:
         settings = store.settings()
         problems = list(settings.problems)
@@ -42,18 +42,19 @@ def check(store: Store, checkers: Sequence[Checker]) -> Checked:
     if damaged := list(_records(store)):
         # The other checks read these records.
         return Checked(0, damaged, False)
-    found = store.scan(settings)
+    scan = store.scan(settings)
     documents = []
-    for path in sorted(found.stamps):
+    for path in sorted(scan.stamps):
         try:
             if readable(path) != path:
                 raise Unreadable("its name is not valid UTF-8", "Rename it.")
             if not settings.ignores(path):
                 document = Document.parse(path, files.read_file(store.place(path))[0])
-                documents += [] if settings.ignores(path, document.tags) else [document]
+                if not settings.ignores(path, document.tags):
+                    documents.append(document)
         except Unreadable as error:
-            found.skipped[path] = error
-    for path, why in found.skipped.items():
+            scan.skipped[path] = error
+    for path, why in scan.skipped.items():
         is_link = (store.root / path).is_symlink()
         problems.append(Problem(path, 1, f"skipped: {why.reason}", why.repair, "untidy" if is_link else "damage"))
     problems += [problem for document in documents for problem in document.problems()]
@@ -74,10 +75,12 @@ def _records(store: Store) -> Iterator[Problem]:
 def _ids(_: Store, documents: list[Document]) -> Iterator[Problem]:
     first: dict[str, str] = {}
     for document in documents:
-        found, name = document.header.find("id"), document.header.text("id")
-        if found and name and document.kind in MEMORY_KINDS and first.setdefault(name, document.path) != document.path:
+        field, name = document.header.find("id"), document.header.text("id")
+        if not field or not name or document.kind not in MEMORY_KINDS:
+            continue
+        if first.setdefault(name, document.path) != document.path:
             message = f"the id {name} is also that of {first[name]}"
-            yield Problem(document.path, found.start + 1, message, "Delete the `id` line in the copy.", "damage")
+            yield Problem(document.path, field.start + 1, message, "Delete the `id` line in the copy.", "damage")
 
 
 def _names(store: Store, documents: list[Document]) -> Iterator[Problem]:
@@ -94,7 +97,7 @@ def _names(store: Store, documents: list[Document]) -> Iterator[Problem]:
 
 
 def _secrets_in_logs(store: Store, documents: list[Document]) -> Iterator[Problem]:
-    """A log keeps what the release that wrote it did not recognise. That is no damage, as it is served redacted."""
+    """The secrets that an older release left in logs. They are no damage, since logs are served redacted."""
     for document in documents:
         if document.kind not in LOG_KINDS or store.is_read_only(document.path):
             continue
@@ -111,7 +114,7 @@ def _secrets_in_logs(store: Store, documents: list[Document]) -> Iterator[Proble
 
 
 def _without_seals(log: Document) -> str:
-    """Line for line. Seals and headings are half of a log, and their digits are slow to rule out."""
+    """A log with its seals and headings blanked. They are half of it, and their digits are slow to rule out."""
     return re.sub(r"\n(?:## \d|<!-- ).*", "\n", log.text) if log.kind == "session" else log.text
 
 

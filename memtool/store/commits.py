@@ -19,7 +19,7 @@ def commit_entry(store: Store, entry: JournalEntry) -> str:
     """Commit exactly the journalled bytes, whatever the files hold by now."""
     versioned = [change for change in entry.changes if change.versioned]
     intact = {change.path for change in versioned if journal.on_disk(store, change.path) == change.after}
-    mixed = {each.path for each in versioned if each.before is None and uncommitted.has_mixed_ends(each.after)}
+    mixed = {change.path for change in versioned if change.before is None and uncommitted.has_mixed_ends(change.after)}
     with store.git.patiently(len(entry.staged)), store.git.staging():
         store.git.stage([*intact, *entry.staged], mixed)
         for change in versioned:
@@ -31,11 +31,10 @@ def commit_entry(store: Store, entry: JournalEntry) -> str:
 
 
 def commit_staged(store: Store, paths: list[str], operation: Operation | None = None) -> None:
-    """What the person has staged may be a version that the file no longer holds. If git refuses it, it stays staged."""
+    """Commit what the person has staged, which the files may no longer have. If git refuses it, it stays staged."""
     git = store.git
-    secret = {
-        path: data for path, data in git.contents(":0", paths).items() if uncommitted.secret_in(store, path, data)
-    }
+    staged = git.contents(":0", paths)
+    secret = {path: data for path, data in staged.items() if uncommitted.secret_in(store, path, data)}
     for path, data in secret.items():
         if data and data != journal.on_disk(store, path):
             aside.keep(store, path, data)
@@ -58,7 +57,8 @@ def arrive(store: Store, entry: JournalEntry) -> bool:
         git.run("read-tree", "--reset", target)
         _check_out_links(store, entry.head or "", target)
         git.run("update-ref", "-m", entry.operation.summary, "HEAD", target, entry.head or "", ok=(0, 128))
-    if (head := git.head()) == entry.head != target:
+    head = git.head()
+    if head == entry.head and head != target:
         hint = "If no git command is running, delete the .lock files in the vault's .git folder."
         raise MemtoolError("git", "git could not move the branch.", hint, passing=True)
     if head != target:
@@ -69,7 +69,7 @@ def arrive(store: Store, entry: JournalEntry) -> bool:
 
 
 def _check_out_links(store: Store, old: str, new: str) -> None:
-    """And the modes of files, for which the journal has no place either."""
+    """Bring links and the modes of files up to date, for which the journal has no place."""
     for path, (before, after) in trees.differences(store.git, old, new).items():
         place = store.root / path
         if after and not after.is_file:
@@ -116,22 +116,23 @@ def _commit_late(store: Store, entry: JournalEntry, overtaken: set[str]) -> None
 
 
 def _commit_persons_staged(store: Store, entries: list[JournalEntry], staged: list[str]) -> None:
-    """A crash may have left memtool's own versions staged among them."""
-    own = {(change.path, data) for each in entries for change in each.changes for data in (change.before, change.after)}
-    imported = {path for each in entries for path in each.staged}
+    """Commit what the person has staged, without the versions of memtool's that a crash may have left among it."""
+    changes = [change for entry in entries for change in entry.changes]
+    journalled = {(change.path, data) for change in changes for data in (change.before, change.after)}
+    imported = {path for entry in entries for path in entry.staged}
     contents = store.git.contents(":0", [path for path in staged if path not in imported])
-    theirs = [path for path, data in contents.items() if (path, data) not in own]
+    theirs = [path for path, data in contents.items() if (path, data) not in journalled]
     store.git.unstage(sorted(set(staged) - set(theirs)))
     commit_staged(store, theirs)
 
 
 def _make_again(store: Store, entries: list[JournalEntry]) -> None:
-    """`git rebase --abort` and its like reset the files, and with them a change that memtool has acknowledged."""
+    """Write acknowledged changes again, where `git rebase --abort` or its like has reset their files."""
     last = {change.path: change.after for entry in entries for change in entry.changes}
     reset = {path for path, data in last.items() if journal.on_disk(store, path) != data}
     for entry in entries:
-        again = (_on_todays_file(store, each) if each.path in reset else each for each in entry.changes)
-        entry.changes, entry.head, entry.amid = [each for each in again if each], store.git.head(), False
+        again = [_on_todays_file(store, change) if change.path in reset else change for change in entry.changes]
+        entry.changes, entry.head, entry.amid = list(filter(None, again)), store.git.head(), False
         if entry.changes:
             journal.save(entry)
         else:
@@ -159,9 +160,8 @@ def _is_committed(store: Store, entry: JournalEntry) -> bool:
     if store.git.head() is None:
         return False
     since = [f"^{entry.head}"] if entry.head and store.git.resolve(entry.head) else []
-    return bool(
-        store.git.text("log", "-1", "--format=%H", f"--grep=^Memtool-Id: {entry.operation.id}$", "HEAD", *since)
-    )
+    has_its_id = f"--grep=^Memtool-Id: {entry.operation.id}$"
+    return bool(store.git.text("log", "-1", "--format=%H", has_its_id, "HEAD", *since))
 
 
 def _overtaken(store: Store, entry: JournalEntry) -> set[str]:
@@ -178,7 +178,7 @@ def _overtaken(store: Store, entry: JournalEntry) -> set[str]:
 
 
 def _commit_earlier_edits(store: Store, entry: JournalEntry, changes: list[Change]) -> None:
-    """A hand edit made before the operation gets its own commit, so that undoing the operation keeps it."""
+    """Give a hand edit from before the operation its own commit, so that undoing the operation keeps it."""
     versioned = [change for change in changes if change.versioned]
     committed = store.git.contents("HEAD", [change.path for change in versioned])
     edited = [change for change in versioned if committed[change.path] not in (change.before, change.after)]

@@ -77,11 +77,11 @@ class Document:
         text, encoding = decode(data)
         lines = split_lines(text)
         header = read_header(lines)
-        found = read_properties(lines, header.body)
+        properties = read_properties(lines, header.body)
         # Other editors mean something else by these.
-        foreign = ("id", "kind") if found.syntax != LOGSEQ else ("id", "kind", "project")
-        if own := [each for each in found.fields if each.key.lower() not in foreign]:
-            header = replace(header, properties=own)
+        foreign = ("id", "kind") if properties.syntax != LOGSEQ else ("id", "kind", "project")
+        if fields := [field for field in properties.fields if field.key.lower() not in foreign]:
+            header = replace(header, properties=fields)
         return cls(path, data, text, encoding, lines, header)
 
     @property
@@ -110,10 +110,10 @@ class Document:
 
     @cached_property
     def kind(self) -> str:
-        said = self.header.text("kind").lower()
+        typed = self.header.text("kind").lower()
         if self.path.lower() == CHARTER:
             return "charter"
-        return said if said == "reflection" or said in OWN_KINDS.get(self.path.split("/")[0], ()) else "note"
+        return typed if typed == "reflection" or typed in OWN_KINDS.get(self.path.split("/")[0], ()) else "note"
 
     @cached_property
     def name(self) -> str:
@@ -121,8 +121,8 @@ class Document:
 
     @property
     def source(self) -> str:
-        said = self.header.text("source").lower()
-        return said if said in SOURCES else "unknown"
+        typed = self.header.text("source").lower()
+        return typed if typed in SOURCES else "unknown"
 
     @property
     def from_(self) -> str:
@@ -136,20 +136,19 @@ class Document:
 
     @cached_property
     def tags(self) -> list[str]:
-        found = [tag for key in ("tags", "tag", "keywords") for tag in tags_in(self.header.get(key))]
+        tags = [tag for key in ("tags", "tag", "keywords") for tag in tags_in(self.header.get(key))]
         if self.kind in MEMORY_KINDS and ("#" in self.body or "::" in self.body):
             prose = blocks.without_indented_code(self.prose)
-            found += [tag for typed in _TAGS_PROPERTY.findall(prose) for tag in tags_in(listed_in("".join(typed)))]
-            found += _INLINE_TAG.findall(prose) + _TAG_OF_WORDS.findall(prose)
-        return list(dict.fromkeys(found))
+            tags += [tag for typed in _TAGS_PROPERTY.findall(prose) for tag in tags_in(listed_in("".join(typed)))]
+            tags += _INLINE_TAG.findall(prose) + _TAG_OF_WORDS.findall(prose)
+        return list(dict.fromkeys(tags))
 
     @cached_property
     def private(self) -> bool:
-        """In doubt a note is private: a typing slip or a git conflict must not publish it."""
-        said = [
-            found.value for found in (*self.header.fields, *self.header.properties) if found.key.lower() == "private"
-        ]
-        is_marked = any(value != "" and as_bool(value) is not False for value in said)
+        """Whether it is private. In doubt it is: a typing slip or a git conflict must not publish it."""
+        fields = (*self.header.fields, *self.header.properties)
+        values = [field.value for field in fields if field.key.lower() == "private"]
+        is_marked = any(value != "" and as_bool(value) is not False for value in values)
         return is_marked or self._unread_restriction or self._near_miss is not None
 
     @cached_property
@@ -168,9 +167,9 @@ class Document:
     def loose_tags(self) -> list[str]:
         """All that a private rule for a tag reaches."""
         # To Logseq a link and a tag are the same thing.
-        found = near_misses.loose_tags(self._folded.replace("[[", " #[[") if self.is_logseq_page else self._folded)
+        tags = near_misses.loose_tags(self._folded.replace("[[", " #[[") if self.is_logseq_page else self._folded)
         # `private: false` settles that #health-checks is another tag than #health.
-        return [tag for tag in found if "-" not in tag] if self._says_public else found
+        return [tag for tag in tags if "-" not in tag] if self._says_public else tags
 
     @property
     def _says_public(self) -> bool:
@@ -181,8 +180,9 @@ class Document:
         """The line of something that seems to say `private: true`. `private: false` outweighs all but the tag."""
         lines: list[int] = []
         if not self._says_public:
-            header = self.header
-            lines += [e.start for e in header.fields if near_misses.says_private(e.key, header.text(e.key), True)]
+            for field in self.header.fields:
+                if near_misses.says_private(field.key, self.header.text(field.key), is_property=True):
+                    lines.append(field.start)
             lines += near_misses.near_misses(self._folded)
         if any(re.match(r"private?(?![\w-])", tag) for tag in self.loose_tags):
             lines += [n for n, line in enumerate(self._folded.split("\n")) if "privat" in line]
@@ -191,10 +191,14 @@ class Document:
     @property
     def _unread_restriction(self) -> bool:
         """Whether a line that restricts the note stands where it was not read as a key."""
-        unread = (text for each in self.header.fields if each.fault for text in strings(each.value))
+        unread = (text for field in self.header.fields if field.fault for text in strings(field.value))
         if any(map(_ANY_RESTRICTION.search, unread)):
             return True
-        if self.kind not in MEMORY_KINDS or not (dashes := _DASHES.search(top := self.prose[:_HEADER_LIKE])):
+        if self.kind not in MEMORY_KINDS:
+            return False
+        top = self.prose[:_HEADER_LIKE]
+        dashes = _DASHES.search(top)
+        if not dashes:
             return False
         if not self.header.body and not top[: dashes.start()].strip():
             return bool(_ANY_RESTRICTION.search(re.split(r"\n-{3,}\s", top[dashes.end() :])[0]))
@@ -210,8 +214,8 @@ class Document:
         nested = self.header.get("metadata")
         modified = strings(nested.get("modified", "")) if isinstance(nested, dict) else []
         # To YAML, a link to a day's page is a list.
-        own, *others = (", ".join(self.listed(key)) for key in ("date", *DATE_KEYS))
-        return date_in(own) or date_of_name(self.path) or next(filter(None, map(date_in, others + modified)), None)
+        stated, *others = (", ".join(self.listed(key)) for key in ("date", *DATE_KEYS))
+        return date_in(stated) or date_of_name(self.path) or next(filter(None, map(date_in, others + modified)), None)
 
     @property
     def is_named_by_day(self) -> bool:
@@ -224,8 +228,8 @@ class Document:
     @property
     def done(self) -> str:
         """When a promise was closed. Other programs write `true` there, which closes it too."""
-        said = self.header.text("done") if self.due else ""
-        return "" if as_bool(said) is False else said
+        typed = self.header.text("done") if self.due else ""
+        return "" if as_bool(typed) is False else typed
 
     @property
     def verified(self) -> datetime.date | None:
@@ -249,23 +253,23 @@ class Document:
         """Indexes of the marker lines that an unfinished git merge left."""
         if "<<<<<<<" not in self.text or ">>>>>>>" not in self.text:
             return []
-        found, inside = [], False
+        markers, inside = [], False
         for n, line in enumerate(self.lines):
             if _CONFLICT.match(line.rstrip()) or (inside and line.rstrip() == "======="):
-                found.append(n)
+                markers.append(n)
                 inside = not line.startswith(">")
-        return found
+        return markers
 
     @property
     def our_side(self) -> str:
         """The body with only the first side of each conflict that git marked."""
-        kept, is_kept = [], True
+        lines, is_ours = [], True
         for n, line in enumerate(self.lines[self.header.body :], self.header.body):
             if n in self.conflict_lines:
-                is_kept = line.startswith(("<", ">"))
-            elif is_kept:
-                kept.append(line)
-        return readable(with_line_end("".join(kept)))
+                is_ours = line.startswith(("<", ">"))
+            elif is_ours:
+                lines.append(line)
+        return readable(with_line_end("".join(lines)))
 
     def problems(self) -> Iterator[Problem]:
         if self.conflict_lines and "\n<<<<<<<" in "\n" + self.prose:
@@ -283,28 +287,28 @@ class Document:
             repair = "Put `private: true` in its header; or else `private: false`, and no #private."
             yield Problem(self.path, self._near_miss, message, repair)
         seen = set()
-        for found in self.header.fields:
-            key = found.key.lower()
+        for field in self.header.fields:
+            key = field.key.lower()
             if key in seen:
-                yield Problem(self.path, found.start + 1, f"`{key}` is given twice", "Keep one; the last counts.")
+                yield Problem(self.path, field.start + 1, f"`{key}` is given twice", "Keep one; the last counts.")
             seen.add(key)
-            if found.fault:
-                message = f"`{found.key}` is not valid YAML ({found.fault}); it is read as typed"
-                yield Problem(self.path, found.start + 1, message, "Put the value in quotes.")
-            elif found.value and (fault := self._fault(key)):
-                yield Problem(self.path, found.start + 1, f"`{key}` {fault[0]}", fault[1])
+            if field.fault:
+                message = f"`{field.key}` is not valid YAML ({field.fault}); it is read as typed"
+                yield Problem(self.path, field.start + 1, message, "Put the value in quotes.")
+            elif field.value and (fault := self._fault(key)):
+                yield Problem(self.path, field.start + 1, f"`{key}` {fault[0]}", fault[1])
 
     def _fault(self, key: str) -> tuple[str, str] | None:
-        said = self.header.text(key)
+        typed = self.header.text(key)
         if key in ("date", "due", "verified"):
             try:
-                read_date(said)
+                read_date(typed)
             except ValueError as error:
-                return f"is {said!r}, which {error}", "Write it as YYYY-MM-DD."
-        if key in ("asked", "private") and as_bool(said) is None:
-            return f"is {said!r}, neither true nor false", "Write `true` or `false`."
+                return f"is {typed!r}, which {error}", "Write it as YYYY-MM-DD."
+        if key in ("asked", "private") and as_bool(typed) is None:
+            return f"is {typed!r}, neither true nor false", "Write `true` or `false`."
         if key == "source" and self.source == "unknown" and self.header.find("id") and not self.from_:
-            return f"is {said!r}, so it shows as unknown", f"Use one of: {', '.join(SOURCES)}."
+            return f"is {typed!r}, so it shows as unknown", f"Use one of: {', '.join(SOURCES)}."
         if key == "source" and self.source in NEED_FROM and not self.from_:
             return f"is `{self.source}`, but no `from` says where", "Add a `from:` line."
         return None

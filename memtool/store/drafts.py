@@ -14,7 +14,7 @@ Editor: TypeAlias = Callable[[Path], None]
 
 
 def edit_copy(store: Store, path: str, data: bytes, editor: Editor, save: Callable[[bytes], T]) -> T:
-    """If `save` refuses, the copy is kept and the error says where."""
+    """Let the person edit a copy, and save the result. If `save` refuses, the copy is kept and the error says where."""
     draft = store.state / "drafts" / new_id() / Path(path).name
     files.write_file(draft, data)
     try:

@@ -16,7 +16,7 @@ def require_text(text: str, what: str) -> None:
 
 
 def require_no_secret(reader: Reader | None, text: str, before: str = "", allowed: bool = False) -> None:
-    """Only the person can override. Without a `reader` there is no option to."""
+    """Refuses a text with a new secret. Only the person can allow it; without a `reader` nobody can."""
     is_person = reader is not None and reader.agent is None
     secret = None if allowed and is_person else new_secret(text, before)
     if secret:
@@ -29,7 +29,7 @@ def require_no_secret(reader: Reader | None, text: str, before: str = "", allowe
 
 
 def require_readable(path: str, data: bytes) -> Document:
-    """memtool never writes a file that it would then skip."""
+    """A file as it would be read back. Refuses one that memtool would skip."""
     try:
         if len(data) > MAX_FILE:
             raise Unreadable(f"it is larger than {MAX_FILE >> 20} MB", "Split it into smaller memories.")

@@ -4,7 +4,6 @@ An entry is `NAME.intent` while its files are being written and `NAME.written` a
 """
 
 import json
-import os
 import shutil
 from base64 import b64decode, b64encode
 from dataclasses import asdict
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from memtool.errors import MemtoolError
 from memtool.machine import files
-from memtool.machine.state import patiently
+from memtool.machine.state import names_in, patiently
 from memtool.store.change import Change, JournalEntry
 from memtool.store.operations import Operation
 from memtool.store.store import Store
@@ -21,11 +20,8 @@ from memtool.text.names import slug
 
 
 def waiting(store: Store) -> list[Path]:
-    try:
-        names = sorted(os.listdir(store.state / "journal"))
-    except OSError:
-        return []
-    return [store.state / "journal" / name for name in names if name.endswith((".intent", ".written"))]
+    folder = store.state / "journal"
+    return [folder / name for name in names_in(folder) if name.endswith((".intent", ".written"))]
 
 
 def record(
@@ -60,7 +56,10 @@ def save(entry: JournalEntry) -> JournalEntry:
         "staged": entry.staged,
         "amid": entry.amid,
         "when": entry.when.isoformat(),
-        "changes": [[c.path, _pack(c.before), _pack(c.after), c.executable, c.versioned] for c in entry.changes],
+        "changes": [
+            [change.path, _pack(change.before), _pack(change.after), change.executable, change.versioned]
+            for change in entry.changes
+        ],
     }
     files.write_file(entry.place, json.dumps(data).encode(), mode=0o600)
     return entry

@@ -71,6 +71,11 @@ def first_seal(header: str) -> str:
     return _sealed("", readable(with_line_end(header)).strip())
 
 
+def header_seal(log: Document) -> str:
+    """The seal that a log's first turn follows from."""
+    return first_seal("".join(log.lines[: log.header.body]))
+
+
 def _block(turn: Turn) -> str:
     # Every line is quoted, so nothing that was said can pass for a heading or a seal.
     quoted = (f"> {line}".rstrip() for line in turn.text.split("\n"))
@@ -107,28 +112,28 @@ def with_rewinds(written: list[Turn]) -> Iterator[Turn]:
 
 
 def _as_written(document: Document) -> Iterator[Turn]:
-    heading, start, said = None, 0, list[str]()
+    heading, start, quoted = None, 0, list[str]()
     for n, line in enumerate(document.body.split("\n"), document.header.body + 1):
         if line.startswith(">"):
-            said.append(line[2:])
-        elif found := _HEADING.match(line):
-            heading, start, said = found, n, []
+            quoted.append(line[2:])
+        elif match := _HEADING.match(line):
+            heading, start, quoted = match, n, []
         elif heading and (seal := _SEAL.match(line)):
             try:
                 time = datetime.fromisoformat(heading[3])
-                yield Turn(int(heading[1]), heading[2], time, "\n".join(said), seal[1], start, seal[2])
+                yield Turn(int(heading[1]), heading[2], time, "\n".join(quoted), seal[1], start, seal[2])
             except ValueError:
                 pass
             heading = None
 
 
-def turn_at(found: Iterable[Turn], line: int) -> Turn:
-    return max((turn for turn in found if turn.line <= line), key=lambda turn: turn.line)
+def turn_at(log_turns: Iterable[Turn], line: int) -> Turn:
+    return max((turn for turn in log_turns if turn.line <= line), key=lambda turn: turn.line)
 
 
 def _against_seals(document: Document) -> Iterator[tuple[Turn, bool]]:
     """Each turn, and whether its seal follows from the text up to it."""
-    seal = first_seal("".join(document.lines[: document.header.body]))
+    seal = header_seal(document)
     for turn in turns(document):
         seal = _sealed(seal, _block(turn))
         yield turn, seal == turn.seal

@@ -25,7 +25,7 @@ _NAMES_A_LEVEL = ("visibility", "privacy", "access", "sharing", "status")
 
 
 def says_private(key: str, value: str, is_property: bool = False) -> bool:
-    """A property says so unless it plainly denies it. Anything else could be prose, and needs a plain yes."""
+    """Whether a key and value seem to say so. A property does unless it denies it; what may be prose needs a yes."""
     key, value = fold(key).removeprefix("is").strip("_- "), fold(value)
     if key == "public":
         return value == "false"
@@ -44,34 +44,36 @@ def _is_like_private(word: str) -> bool:
 
 def near_misses(folded: str) -> Iterator[int]:
     """The index of each line that seems to say `private: true`."""
-    for found in _PAIR.finditer(folded) if _CUE.search(folded) else ():
-        if says_private(found[1], found[2] or found[3], is_property=bool(found[2])):
-            yield folded.count("\n", 0, found.start(1))
+    if _CUE.search(folded):
+        for pair in _PAIR.finditer(folded):
+            if says_private(pair[1], pair[2] or pair[3], is_property=bool(pair[2])):
+                yield folded.count("\n", 0, pair.start(1))
     if bare := _BARE.match(folded):
         yield folded.count("\n", 0, bare.start(1))
 
 
 def loose_tags(folded: str) -> list[str]:
     """Whatever anyone might mean as a tag. Where it ends is left open, as some scripts put no space there."""
-    found = (
-        [linked or bare for linked, bare in _HASH.findall(_LINK_TO_HEADING.sub(" ", folded))] if "#" in folded else []
-    )
-    for listed in _TAGS_LINE.findall(folded) if "tag" in folded else ():
-        items = [item.strip(" \t-#") for item in re.split(r"[,;:\[\](){}\"'\n]", listed)]
-        found += [*items, *(word.lstrip("#") for item in items for word in item.split())]
-    return list(dict.fromkeys(_joined(tag) for tag in found if tag))
+    tags = []
+    if "#" in folded:
+        tags += [linked or bare for linked, bare in _HASH.findall(_LINK_TO_HEADING.sub(" ", folded))]
+    if "tag" in folded:
+        for listed in _TAGS_LINE.findall(folded):
+            items = [item.strip(" \t-#") for item in re.split(r"[,;:\[\](){}\"'\n]", listed)]
+            tags += [*items, *(word.lstrip("#") for item in items for word in item.split())]
+    return list(dict.fromkeys(_joined(tag) for tag in tags if tag))
 
 
 def begins_with(loose: str, tag: str) -> bool:
-    """`health-notes` is near enough to `health`; `healthy` is another word."""
+    """Whether a loose tag is near enough to a tag: `health-notes` is to `health`, but `healthy` is another word."""
     tag = _joined(fold(tag))
     return loose.startswith(tag) and not re.match("[a-z0-9]{2}", loose[len(tag) - 1 :])
 
 
 @lru_cache(maxsize=4096)
 def is_near_folder(meant: str, folder: str) -> bool:
-    """By their last names. Dated folders are all one slip apart, so a name with digits must be the same."""
-    meant, name = (fold(each).rstrip("*/. ").rpartition("/")[2] for each in (meant, folder))
+    """Whether two folders' last names are one slip apart. Dated ones all are, so digits must be the same."""
+    meant, name = (fold(path).rstrip("*/. ").rpartition("/")[2] for path in (meant, folder))
     is_slip = sorted(meant) == sorted(name) or SequenceMatcher(None, meant, name).ratio() > 0.85
     return meant == name or (meant.isalpha() and is_slip)
 

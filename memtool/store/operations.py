@@ -46,27 +46,29 @@ class Operation:
             "Snapshot": self.snapshot,
         }
         lines = [f"Memtool-{key}: {_safe(value, 1000)}" for key, value in trailers.items() if value]
-        lines += [f"Memtool-Withholds: {each:x}" for each in self.withholds]
+        lines += [f"Memtool-Withholds: {sentence:x}" for sentence in self.withholds]
         return "\n".join([_safe(self.summary, 120), "", *lines, ""])
 
     @classmethod
     def from_message(cls, commit: str, message: str) -> "Operation":
-        """A commit that the person made with git is an outside edit, known by its hash."""
+        """The operation of a commit. One that the person made with git is an outside edit, known by its hash."""
         summary, _, rest = message.strip().partition("\n")
-        said = dict(_TRAILER.findall(rest))
-        reason = said.get("Reason", "")
+        trailers = dict(_TRAILER.findall(rest))
+        reason = trailers.get("Reason", "")
         return cls(
-            name=said.get("Operation", OUTSIDE),
-            actor=said.get("Actor", OUTSIDE),
+            name=trailers.get("Operation", OUTSIDE),
+            actor=trailers.get("Actor", OUTSIDE),
             summary=summary,
             reason="" if reason.startswith(summary.removesuffix("…")) else reason,
-            undoes=said.get("Undoes", ""),
-            snapshot=said.get("Snapshot", ""),
-            id=said.get("Id", commit[:12]),
-            withholds=tuple(int(each, 16) for each in re.findall(r"(?m)^Memtool-Withholds: ([0-9a-f]{1,14})$", rest)),
+            undoes=trailers.get("Undoes", ""),
+            snapshot=trailers.get("Snapshot", ""),
+            id=trailers.get("Id", commit[:12]),
+            withholds=tuple(
+                int(digits, 16) for digits in re.findall(r"(?m)^Memtool-Withholds: ([0-9a-f]{1,14})$", rest)
+            ),
         )
 
 
 def _safe(text: str, width: int) -> str:
-    """On one line, so that a reason cannot forge a trailer, and with no secret."""
+    """A text without secrets, and on one line, so that a reason cannot forge a trailer."""
     return one_line(_CONTROL.sub(" ", redact(text)), width)

@@ -26,7 +26,7 @@ _JSON_MEMBER = r'",[\s>]{1,80}"private": true|"private": true,[\s>]{1,80}"\w{1,6
 
 
 def without_false_markers(prose: str) -> str:
-    """Line for line."""
+    """The prose, line for line, with what only looks like a marker replaced."""
     if "#private" in prose:
         prose = "\n".join(_without_members(line) if "#private" in line else line for line in prose.split("\n"))
     # Some editors take a JSON object at the very top for the header.

@@ -25,11 +25,11 @@ class Scope:
 
     @property
     def audience(self) -> tuple[str, bool]:
-        """Tidying must neither show a memory to more readers nor hide one from those it has."""
+        """Who may read it. Tidying must neither show a memory to more readers nor hide one from those it has."""
         return self.project.casefold(), self.private
 
     def is_of(self, project: str) -> bool:
-        """A note may name several."""
+        """Whether it belongs to a project. A note may name several."""
         return set(project.casefold().split(", ")) <= set(self.project.casefold().split(", "))
 
 

@@ -16,9 +16,9 @@ def shipped(name: str) -> Path:
 def fill(template: str, header: Mapping[str, "Writable | None"], text: str = "") -> str:
     """A new file from its skeleton. Keys without a value are left out."""
 
-    def line(found: re.Match[str]) -> str:
-        value = header.get(found[2])
-        return "" if value in (None, "", [], ()) or value is None else f"{found[1]}{dump(value)}\n"
+    def line(match: re.Match[str]) -> str:
+        value = header.get(match[2])
+        return "" if value is None or value in ("", [], ()) else f"{match[1]}{dump(value)}\n"
 
     top, _, bottom = shipped(f"templates/{template}").read_text(encoding="utf-8").partition("$text")
     return re.sub(r"(?m)^(\w+: )\$(\w+)\n", line, top) + text + bottom

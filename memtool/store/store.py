@@ -61,7 +61,7 @@ class Store:
         return self.clock().date()
 
     def settings(self) -> Settings:
-        """Read afresh each time: an edit shows in the very next answer."""
+        """The settings, read afresh each time, so that an edit shows in the very next answer."""
         if not os.path.lexists(self.root / SETTINGS):
             raise no_vault(self.root)
         try:
@@ -73,7 +73,7 @@ class Store:
         return self._settings[1]
 
     def require_settings(self, *, strictly: bool) -> None:
-        """History must stay usable when the settings are broken: it is how they get repaired."""
+        """Refuses a folder that is no vault, and `strictly` also broken settings. History must work to repair those."""
         try:
             self.settings()
         except MemtoolError as error:
@@ -96,11 +96,12 @@ class Store:
             self.save_local(name, data)
 
     def machine_id(self) -> str:
-        """Names the files to which this machine alone appends."""
-        if not (known := self.local("machine").get("id")):
+        """The id in the names of the files to which this machine alone appends."""
+        machine_id = self.local("machine").get("id")
+        if not machine_id:
             with self.changing_local("machine") as machine:
-                known = machine.setdefault("id", new_id())
-        return str(known)
+                machine_id = machine.setdefault("id", new_id())
+        return str(machine_id)
 
     def sources(self) -> dict[str, str]:
         """Read-only folders by name. They are this machine's choice, so a sync cannot widen what is read."""
@@ -122,7 +123,7 @@ class Store:
         return files.inside(self.root, path)
 
     def read_bytes(self, path: str) -> bytes:
-        """Raises Unreadable."""
+        """A file's bytes, with what is captured for it and not yet written. Raises Unreadable."""
         spooled = self.unflushed.read(path) if self.unflushed else None
         return files.read_file(self.place(path))[0] if spooled is None else spooled
 
@@ -133,11 +134,11 @@ class Store:
             raise MemtoolError("refused", f"{path} is skipped: {error.reason}.", error.repair) from None
 
     def scan(self, settings: Settings, entering: files.Entering = None) -> files.Scan:
-        found = files.Scan()
-        files.scan(str(self.root), "", settings.ignores, found, entering)
+        scan = files.Scan()
+        files.scan(str(self.root), "", settings.ignores, scan, entering)
         for name, folder in self.sources().items():
-            files.scan(folder, f"@{name}/", settings.ignores, found, entering)
-        return found
+            files.scan(folder, f"@{name}/", settings.ignores, scan, entering)
+        return scan
 
     def prepare(self) -> None:
         """Set up this machine's part. A plain `git clone` arrives without it."""
@@ -149,13 +150,14 @@ class Store:
 
     @contextmanager
     def locked(self, wait: bool = True, name: str = "lock") -> Iterator[None]:
-        """The system releases this lock when its process dies, so it is never stale."""
+        """Holds a lock, by default the one for writing. The system releases it when its process dies."""
         from filelock import FileLock, Timeout
 
         try:
             self.prepare()
             lock = FileLock(self.state / name).acquire(2 * time_limit() if wait else 0, poll_interval=0.01)
-            with lock, witnessed(self.git, self.git_dir, self.state / "writing") if name == "lock" else nullcontext():
+            witness = witnessed(self.git, self.git_dir, self.state / "writing") if name == "lock" else nullcontext()
+            with lock, witness:
                 yield
         except Timeout:
             raise MemtoolError(

@@ -48,19 +48,19 @@ class Transaction:
         self._set_aside = aside.waiting(store)
 
     def commit_outside_edits(self, operation: Operation | None = None) -> None:
-        git, found = self.store.git, uncommitted.pending(self.store)
-        if found.staged:
-            commit_staged(self.store, found.staged, operation)
-            found = uncommitted.pending(self.store)
-        self.held = {problem.path: str(problem) for problem in found.held}
-        if found.paths:
+        git, pending = self.store.git, uncommitted.pending(self.store)
+        if pending.staged:
+            commit_staged(self.store, pending.staged, operation)
+            pending = uncommitted.pending(self.store)
+        self.held = {problem.path: str(problem) for problem in pending.held}
+        if pending.paths:
             with git.staging():
-                git.stage(found.paths, found.mixed)
+                git.stage(pending.paths, pending.mixed)
                 if git.has_staged():
-                    git.commit((operation or uncommitted.outside_edit(found.paths)).message(), self.store.clock())
+                    git.commit((operation or uncommitted.outside_edit(pending.paths)).message(), self.store.clock())
 
     def raise_format(self, is_needed: bool = False) -> None:
-        """If the vault has a reading, or a change needs it. It is a commit of its own, which no undo takes along."""
+        """Raise the format if the vault has a reading, or a change needs it. No undo takes that commit along."""
         before = journal.on_disk(self.store, SETTINGS) or b""
         after = formats.at_least(formats.WITH_READINGS, before)
         if after != before and (is_needed or files.readings_in(self.store.root)):
@@ -68,7 +68,7 @@ class Transaction:
             self.apply(Operation(MIGRATE, "memtool", summary), [Change(SETTINGS, before, after)])
 
     def require_history(self) -> None:
-        """For operations that are computed from history, which must then be complete."""
+        """Refuses unless all is committed, as an operation that is computed from history needs."""
         if self.obstacle:
             raise MemtoolError(
                 "git", f"{self.obstacle.message} Nothing was changed.", self.obstacle.hint, cause=self.obstacle.message
@@ -110,7 +110,7 @@ class Transaction:
         return Receipt(commit=commit, operation=entry.operation.id, missing=missing)
 
     def write(self, entry: JournalEntry) -> None:
-        """All of its files, or none."""
+        """Write all of an entry's files, or none."""
         try:
             # Removals go first, in case a folder takes the name of a file.
             for change in sorted(entry.changes, key=lambda change: change.after is not None):
@@ -129,7 +129,7 @@ class Transaction:
             self.written[change.path] = replace(change, before=self.written.get(change.path, change).before)
 
     def outlast_a_pull(self, began: float) -> None:
-        """Another program's `git pull` that trips over our commit resets the files to how it found them."""
+        """Write our files again if another program's `git pull` tripped over our commit, and reset them."""
         traces = (self.store.git_dir / name for name in ("FETCH_HEAD", "ORIG_HEAD"))
         if self.written and any(place.exists() and place.stat().st_mtime > began - _PULL_SECONDS for place in traces):
             time.sleep(_PULL_SECONDS / 2)
@@ -154,35 +154,34 @@ class Transaction:
 
     def _versioned(self, operation: Operation, changes: list[Change], missing: list[str]) -> list[Change]:
         """Leave out of the commit what must stay out, and keep what no commit holds for `undo`."""
-        nested = {change.path for change in changes if other_repository(self.store.root, change.path)}
-        ignored = set(nested)
-        with self.noting_obstacle():
-            asked = [change.path for change in changes if change.path not in nested]
-            ignored |= self.store.git.ignored(asked) if asked else set()
-        result, kept = [], []
+        store = self.store
+        ignored = {change.path for change in changes if other_repository(store.root, change.path)}
+        if asked := [change.path for change in changes if change.path not in ignored]:
+            with self.noting_obstacle():
+                ignored |= store.git.ignored(asked)
+        result, for_undo = [], []
         for change in changes:
-            held = self.held.get(change.path) or self._unexamined_secret(change)
+            why_held = self.held.get(change.path) or self._unexamined_secret(change)
             if change.path in ignored:
                 missing.append(f"git ignores {change.path}, so only this machine can undo the change.")
                 change = replace(change, versioned=False)
-            elif held and (change.after is None or uncommitted.secret_in(self.store, change.path, change.after)):
-                is_tracked = change.after is None and self.store.git.contents("HEAD", [change.path])[change.path]
-                missing.append(
-                    held
-                    if change.after
-                    else f"No commit holds {change.path} as it was; only this machine can undo this."
-                )
-                change = replace(change, versioned=bool(is_tracked))
-            kept += [change] if held or not change.versioned else []
+            elif why_held and change.after is None:
+                is_tracked = bool(store.git.contents("HEAD", [change.path])[change.path])
+                missing.append(f"No commit holds {change.path} as it was; only this machine can undo this.")
+                change = replace(change, versioned=is_tracked)
+            elif why_held and uncommitted.secret_in(store, change.path, change.after):
+                missing.append(why_held)
+                change = replace(change, versioned=False)
+            if why_held or not change.versioned:
+                for_undo.append(change)
             result.append(change)
-        if kept:
-            journal.save(
-                JournalEntry(journal.kept_place(self.store, operation.id), operation, self.store.clock(), kept, None)
-            )
+        if for_undo:
+            place = journal.kept_place(store, operation.id)
+            journal.save(JournalEntry(place, operation, store.clock(), for_undo, None))
         return result
 
     def _unexamined_secret(self, change: Change) -> str:
-        """After an obstacle, outside edits may not have been looked at."""
+        """Why a file would be held back, had an obstacle not kept outside edits from being looked at. Or empty."""
         problem = self.obstacle and uncommitted.secret_in(self.store, change.path, change.before)
         return str(problem) if problem else ""
 
@@ -197,7 +196,7 @@ class Transaction:
 
 
 def _keeping_format(change: Change) -> Change:
-    """History keeps the readings that an undo or a rollback takes away, so the format is never lowered."""
+    """A change that does not lower the format. History keeps the readings that an undo or a rollback takes away."""
     if change.path != SETTINGS or not change.after:
         return change
     return replace(change, after=formats.at_least(formats.format_in(change.before), change.after))
@@ -205,7 +204,7 @@ def _keeping_format(change: Change) -> Change:
 
 @contextmanager
 def transaction(store: Store, adopting: Operation | None = None) -> Iterator[Transaction]:
-    """Read inside the block, so that no other memtool process can write in between."""
+    """Locks the vault and catches up. Read inside the block, so that no other memtool process writes in between."""
     with store.locked():
         current, began = Transaction(store), time.time()
         with current.noting_obstacle():
@@ -216,7 +215,7 @@ def transaction(store: Store, adopting: Operation | None = None) -> Iterator[Tra
             yield current
         finally:
             current.outlast_a_pull(began)
-            _note(store, current.obstacle)
+            _note_obstacle(store, current.obstacle)
 
 
 def recover(store: Store) -> None:
@@ -231,10 +230,10 @@ def recover(store: Store) -> None:
             current = Transaction(store)
             with current.noting_obstacle():
                 catch_up(store)
-            _note(store, current.obstacle)
+            _note_obstacle(store, current.obstacle)
 
 
-def _note(store: Store, obstacle: MemtoolError | None) -> None:
+def _note_obstacle(store: Store, obstacle: MemtoolError | None) -> None:
     with suppress(OSError):
         if obstacle:
             store.save_local("obstacle", {"why": str(obstacle), "passing": bool(obstacle.details.get("passing"))})
@@ -244,7 +243,8 @@ def _note(store: Store, obstacle: MemtoolError | None) -> None:
 
 def other_repository(root: Path, path: str) -> str | None:
     """The folder of the submodule or nested repository that a path lies in."""
-    return next((each.as_posix() for each in Path(path).parents[:-1] if (root / each / ".git").exists()), None)
+    folders = Path(path).parents[:-1]
+    return next((folder.as_posix() for folder in folders if (root / folder / ".git").exists()), None)
 
 
 def setting_change(store: Store, key: str, value: "Writable | None") -> Change:

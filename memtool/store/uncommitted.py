@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, Problem, Unreadable, some
-from memtool.git.run import split_nul
 from memtool.machine.files import READINGS, is_markdown, is_reading
 from memtool.store import journal
 from memtool.store.change import Change
@@ -34,7 +33,7 @@ class Uncommitted:
 
 
 def require_branch(store: Store) -> None:
-    """A commit in the middle of the person's own git work would finish or strand it."""
+    """Refuses in the middle of the person's own git work, which a commit would finish or strand."""
     # In git's reftable format the files do not tell, so there git is asked.
     is_reftable = (store.git_dir / "reftable").exists()
     for marker, act in _UNFINISHED.items():
@@ -62,28 +61,28 @@ def pending(store: Store) -> Uncommitted:
             elif not os.access(place, os.R_OK):
                 problem = Problem(path, 1, "it cannot be read, so it is kept out of commits", "Make it readable.")
             else:
-                problem = secret_in(store, path, data := place.read_bytes())
-                mixed.update([path] if changed[path] == "??" and has_mixed_ends(data) else [])
+                data = place.read_bytes()
+                problem = secret_in(store, path, data)
+                if changed[path] == "??" and has_mixed_ends(data):
+                    mixed.add(path)
         if problem:
             held.append(problem)
         else:
             paths.append(path)
-    written = [path for path in paths if is_reading(path) and "D" not in changed[path]]
-    for problem in _readings_kept_out(store, written, {problem.path for problem in held}) if written else ():
-        held.append(problem)
-        paths.remove(problem.path)
+    if readings := [path for path in paths if is_reading(path) and "D" not in changed[path]]:
+        for problem in _readings_kept_out(store, readings, {problem.path for problem in held}):
+            held.append(problem)
+            paths.remove(problem.path)
     staged = [path for path, letters in changed.items() if letters[0] not in " ?"]
     return Uncommitted(paths, held, staged, mixed)
 
 
 def _readings_kept_out(store: Store, readings: list[str], held: set[str]) -> list[Problem]:
-    """A reading quotes its source, so it stays out of commits while that does."""
+    """The readings that stay out of commits because their source does, which they quote."""
     sources = {path.removeprefix(f"{READINGS}/").removesuffix(".yaml"): path for path in readings}
     kept_out = held | store.git.ignored(sources) | set(filter(store.is_read_only, sources))
-    message, repair = (
-        "its source is not committed, so it is kept out of commits",
-        "Delete it, or list it in .gitignore.",
-    )
+    message = "its source is not committed, so it is kept out of commits"
+    repair = "Delete it, or list it in .gitignore."
     return [Problem(path, 1, message, repair) for source, path in sources.items() if source in kept_out]
 
 
@@ -93,36 +92,34 @@ def has_mixed_ends(data: bytes | None) -> bool:
 
 def unwatched(store: Store) -> list[str]:
     """Tracked files that git is told not to look at."""
-    return [line[2:] for line in split_nul(store.git.run("ls-files", "-v", "-z")) if line[0] != "H"]
+    return [line[2:] for line in store.git.files("-v") if line[0] != "H"]
 
 
 def unsaved(store: Store, paths: Iterable[str]) -> list[str]:
-    """Those whose file holds text that the last commit lacks."""
-    watched = set(split_nul(store.git.run("ls-files", "-z"))).difference(unwatched(store), store.git.changed_paths())
-    now = {path: data for path in paths if path not in watched and (data := journal.on_disk(store, path))}
+    """The paths whose file has text that the last commit lacks."""
+    clean = set(store.git.files()).difference(unwatched(store), store.git.changed_paths())
+    on_disk = {path: journal.on_disk(store, path) for path in paths if path not in clean}
+    now = {path: data for path, data in on_disk.items() if data}
     committed = store.git.contents("HEAD", list(now))
     return [path for path, data in now.items() if data.splitlines() != (committed[path] or b"").splitlines()]
 
 
 def with_checkouts_ends(store: Store, changes: list[Change]) -> list[Change]:
     """With `core.autocrlf`, a note from history gets the CRLF that its file has, or that a checkout would give it."""
-    plain = [each for each in changes if each.after and is_markdown(each.path) and not {0, 13} & set(each.after)]
+    notes = {change.path: change.after for change in changes if change.after and is_markdown(change.path)}
+    plain = {path: data for path, data in notes.items() if b"\r" not in data and b"\0" not in data}
     if not plain or store.git.text("config", "--type=bool", "core.autocrlf", ok=(0, 1, 128)) != "true":
         return changes
-    stored, ruled = (
-        store.git.contents("HEAD", [each.path for each in plain]),
-        store.git.attributes(each.path for each in plain),
-    )
-    converted = {
-        each.path
-        for each in plain
-        if each.path not in ruled
-        if each.before is None or (b"\r\n" in each.before and b"\r" not in (stored[each.path] or b""))
-    }
-    return [
-        replace(each, after=each.after.replace(b"\n", b"\r\n")) if each.after and each.path in converted else each
-        for each in changes
-    ]
+    stored, attributes = store.git.contents("HEAD", list(plain)), store.git.attributes(plain)
+
+    def converted(change: Change) -> Change:
+        if not change.after or change.path not in plain or change.path in attributes:
+            return change
+        if change.before is None or (b"\r\n" in change.before and b"\r" not in (stored[change.path] or b"")):
+            return replace(change, after=change.after.replace(b"\n", b"\r\n"))
+        return change
+
+    return list(map(converted, changes))
 
 
 def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:
@@ -132,7 +129,8 @@ def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:
         return None
     committed = store.git.contents("HEAD", [path])[path]
     before = _text_of_gone_files(store) if committed is None else f"{as_text(committed)}\n{path}"
-    if not (secret := new_secret(text, before)):
+    secret = new_secret(text, before)
+    if not secret:
         return None
     return Problem(
         path,
@@ -144,7 +142,7 @@ def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:
 
 
 def _text_of_gone_files(store: Store) -> str:
-    """As the last commit has them. A note that was only moved brings nothing new into history."""
+    """The committed text of the files that are gone. A note that was only moved brings nothing new into history."""
     gone = [path for path in store.git.changed_paths() if not os.path.lexists(store.root / path)]
     return "\n".join(map(as_text, store.git.contents("HEAD", gone).values())) if gone else ""
 

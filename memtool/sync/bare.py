@@ -3,6 +3,7 @@
 from pathlib import Path
 from urllib.parse import unquote
 
+from memtool.erase.rewrite import expire_reflogs
 from memtool.erase.steps import GIT_SECONDS
 from memtool.errors import MemtoolError
 from memtool.git import anonymous
@@ -11,15 +12,14 @@ from memtool.sync.remote import Remote
 
 
 def prune(vault: Path, remote: Remote) -> list[str]:
-    """After a forced push. Returns what must be said."""
+    """Remove the old commits from a remote after a forced push. Returns what must be said."""
     url = remote.urls[-1]
     if not anonymous.is_local(url):
         return [f"{remote.url} may keep the old commits until you have its owner or its service remove them."]
     folder = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
     git = Git((vault / folder).resolve(), GIT_SECONDS)
     try:
-        for name in ("HEAD", f"refs/heads/{remote.their_branch}"):
-            git.run("reflog", "expire", "--expire=now", "--expire-unreachable=now", name, ok=(0, 255))
+        expire_reflogs(git, ["HEAD", f"refs/heads/{remote.their_branch}"])
         git.run("gc", "--quiet", "--prune=now")
     except MemtoolError as error:
         return [f"WARNING: {remote.url} still holds the old commits. Run `git gc --prune=now` there. {error.message}"]

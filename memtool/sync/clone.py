@@ -24,7 +24,7 @@ class Cloned:
 
 
 def clone(url: str, folder: Path, clock: Clock) -> Cloned:
-    """It is made in a folder of its own, so that a failure leaves nothing half done."""
+    """Clone a vault. It is made in a scratch folder, so that a failure leaves nothing half done."""
     url, folder = remote.address(url), folder.expanduser().resolve()
     adopt.require_suitable(folder)
     scratch = folder.with_name(f".{folder.name}-{new_id()}.tmp")
@@ -38,7 +38,7 @@ def clone(url: str, folder: Path, clock: Clock) -> Cloned:
         commit = _fill(scratch, url, clock)
         if folder.exists():
             # It may be the working folder, which must stay the same folder. The settings mark a vault, and go last.
-            for name in sorted(os.listdir(scratch), key=SETTINGS.__eq__):
+            for name in sorted(os.listdir(scratch), key=lambda name: name == SETTINGS):
                 os.rename(scratch / name, folder / name)
         else:
             scratch.rename(folder)
@@ -61,7 +61,8 @@ def _fill(scratch: Path, url: str, clock: Clock) -> str:
     git = Git(scratch, 10 * time_limit())
     with remote.reaching(url):
         transport.clone(git, url, branch)
-    if (settings := git.blobs([f"HEAD:{SETTINGS}"])[0]) is None:
+    (settings,) = git.blobs([f"HEAD:{SETTINGS}"])
+    if settings is None:
         hint = "To make it one: git clone it, then run `memtool init` there."
         raise MemtoolError("no-vault", f"{remote.shown(url)} is not a vault: it has no {SETTINGS}.", hint)
     read_settings(settings)

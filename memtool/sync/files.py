@@ -26,21 +26,21 @@ class Merged(NamedTuple):
 
 
 def merged(path: str, base: bytes | None, ours: bytes | None, theirs: bytes | None) -> Merged | None:
-    """`None` when one side has removed what the other has changed, and only the person can choose."""
+    """The merged file; `None` when one side has removed what the other has changed, and the person must choose."""
     if ours == base or theirs in (base, ours):
         return Merged(theirs if ours == base else ours)
     with suppress(Overlap, Unreadable, MemtoolError, ValueError):
-        if own := _of_memtool(path, base, ours, theirs):
-            return own
+        if result := _by_kind(path, base, ours, theirs):
+            return result
     if ours is None or theirs is None:
         return None
     return _by_text(path, base, ours, theirs)
 
 
-def _of_memtool(path: str, base: bytes | None, ours: bytes | None, theirs: bytes | None) -> Merged | None:
-    """Each of memtool's own kinds of file has a rule of its own."""
+def _by_kind(path: str, base: bytes | None, ours: bytes | None, theirs: bytes | None) -> Merged | None:
+    """Merge one of memtool's own files by the rule for its kind; `None` for any other file."""
     sides = [parsed(path, data) if data is not None else None for data in (base, ours, theirs)]
-    kinds = {each.kind for each in sides[1:] if each}
+    kinds = {document.kind for document in sides[1:] if document}
     if path == derived.PATH:
         return Merged(theirs or ours)
     if path == traces.PATH:
@@ -59,21 +59,22 @@ def _of_memtool(path: str, base: bytes | None, ours: bytes | None, theirs: bytes
 
 
 def _by_text(path: str, base: bytes | None, ours: bytes, theirs: bytes) -> Merged:
-    way, overlaps = merge_yaml if path.endswith((".yaml", ".yml")) else merge, list[str]()
+    is_yaml = path.endswith((".yaml", ".yml"))
+    if not is_yaml and base is None:
+        return _made_twice(ours, theirs)
+    # Two edits of a program or of JSON can merge cleanly into nonsense.
+    if not is_yaml and not path.lower().endswith((".md", ".markdown", ".txt", ".gitignore", ".gitattributes")):
+        return Merged(ours, theirs)
+    merge_text, overlaps = merge_yaml if is_yaml else merge, list[str]()
     try:
-        if base is None and way is merge:
-            return _made_twice(ours, theirs)
-        # Two edits of a program or of JSON can merge cleanly into nonsense.
-        if way is merge and not path.lower().endswith((".md", ".markdown", ".txt", ".gitignore", ".gitattributes")):
-            raise Overlap
-        mine = way(base or b"", ours, theirs, overlaps)
-        return Merged(mine, way(base or b"", theirs, ours, []) if overlaps else None)
+        mine = merge_text(base or b"", ours, theirs, overlaps)
+        return Merged(mine, merge_text(base or b"", theirs, ours, []) if overlaps else None)
     except Overlap:
         return Merged(ours, theirs)
 
 
 def _made_twice(ours: bytes, theirs: bytes) -> Merged:
-    """One that holds all of the other's lines, in order, will do for both."""
+    """Merge a file that both sides created. One that has all of the other's lines, in order, will do for both."""
     for whole, part in ((theirs, ours), (ours, theirs)):
         lines = iter(with_line_end(as_text(whole)).split("\n"))
         if (as_text(part) or not part) and all(line in lines for line in as_text(part).splitlines()):
@@ -84,69 +85,79 @@ def _made_twice(ours: bytes, theirs: bytes) -> Merged:
 def _all_lines(base: bytes | None, ours: bytes | None, theirs: bytes | None) -> bytes:
     """Their lines, and then ours. A line can be taken back, but a log that was deleted whole takes none with it."""
     old, mine, other = ((data if data is not None else base or b"").splitlines() for data in (base, ours, theirs))
-    kept = _without(other, Counter(old) - Counter(mine))
-    return b"".join(line + b"\n" for line in kept + _without(mine, Counter(old) | Counter(other)))
+    their_lines = _without(other, Counter(old) - Counter(mine))
+    return b"".join(line + b"\n" for line in their_lines + _without(mine, Counter(old) | Counter(other)))
 
 
-def _without(lines: list[bytes], known: Counter[bytes]) -> list[bytes]:
+def _without(lines: list[bytes], unwanted: Counter[bytes]) -> list[bytes]:
     left = []
     for line in lines:
-        known[line] -= 1
-        if known[line] < 0:
+        unwanted[line] -= 1
+        if unwanted[line] < 0:
             left.append(line)
     return left
 
 
 def _proposal(ours: Document | None, theirs: Document | None) -> bytes | None:
     """A proposal that either side closed is closed, and a no outweighs a yes."""
-    records = [each for each in (theirs, ours) if each and each.header.get("decision")]
+    records = [side for side in (theirs, ours) if side and side.header.get("decision")]
     if records:
-        return max(records, key=lambda each: each.header.text("decision") == "rejected").data
+        return max(records, key=lambda side: side.header.text("decision") == "rejected").data
     return theirs.data if ours and theirs else None
 
 
-def _kept_events(base: Document | None, ours: Document | None, theirs: Document | None) -> dict[str, modes.Event]:
-    old, mine, other = ({each.id: each for each in modes.events_in(d)} if d else {} for d in (base, ours, theirs))
-    kept = {name: each for name, each in (mine | other).items() if name not in old or (name in mine and name in other)}
-    return kept | {name: mine[name] for name in kept if name in old and mine[name].text != old[name].text}
+def _merged_events(base: Document | None, ours: Document | None, theirs: Document | None) -> list[modes.Event]:
+    """Each event once, wherever it was added, in the order of time; without those that either side withdrew."""
+
+    def by_id(mode: Document | None) -> dict[str, modes.Event]:
+        return {event.id: event for event in modes.events_in(mode)} if mode else {}
+
+    old, mine, other = by_id(base), by_id(ours), by_id(theirs)
+    events = []
+    for name, event in (mine | other).items():
+        if name not in old:
+            events.append(event)
+        elif name in mine and name in other:
+            events.append(mine[name] if mine[name].text != old[name].text else event)
+    return sorted(events, key=lambda event: event.time)
 
 
 def _all_events(base: Document | None, ours: Document | None, theirs: Document | None) -> bytes | None:
-    """Each event once, wherever it was added; without those that either side withdrew."""
-    kept = _kept_events(base, ours, theirs)
-    bare = [modes.without_events(each) if each else None for each in (base, ours, theirs)]
+    """A failure mode's merged opening, followed by its merged events."""
+    events = _merged_events(base, ours, theirs)
+    old, mine, other = (modes.without_events(mode) if mode else None for mode in (base, ours, theirs))
     if ours and theirs:
         overlaps: list[str] = []
-        opening = merge(bare[0] or bare[1], bare[2], bare[1], overlaps)
-        if any(each.startswith("line") for each in overlaps):
+        opening = merge(old or mine, other, mine, overlaps)
+        if any(overlap.startswith("line") for overlap in overlaps):
             raise Overlap
-    elif kept:
-        opening = bare[1] or bare[2]
+    elif events:
+        opening = mine or other
     else:
         return None
-    events = sorted(kept.values(), key=lambda each: each.time)
-    return (opening or b"") + "".join(f"{modes.render(each)}\n" for each in events).encode()
+    return (opening or b"") + "".join(f"{modes.render(event)}\n" for event in events).encode()
 
 
 def _all_turns(base: Document | None, ours: Document, theirs: Document) -> bytes:
     """Our new turns follow theirs, sealed anew."""
     there = list(logs.turns(theirs))
-    known = {turn.event for turn in (*there, *(logs.turns(base) if base else ()))}
+    old_events = {turn.event for turn in (*there, *(logs.turns(base) if base else ()))}
     if not there or logs.first_broken(ours):
         raise Overlap
     text, number, seal = theirs.text, there[-1].number, there[-1].seal
     for turn in logs.turns(ours):
-        if turn.event not in known:
-            block, seal = logs.render(replace(turn, number=(number := number + 1)), seal)
+        if turn.event not in old_events:
+            number += 1
+            block, seal = logs.render(replace(turn, number=number), seal)
             text += block
     return theirs.encoding.encode(text, theirs.path)
 
 
 def _with_our_names(base: bytes | None, ours: bytes | None, theirs: bytes | None) -> bytes | None:
-    """A trace's name is the only thing in the file that a person decides."""
+    """Their traces with the names that we have changed. A name is the only thing there that a person decides."""
     if base is None or ours is None or theirs is None:
         return theirs or ours
     old, mine = (dict(re.findall(r"- id: (.+)\n +name: (.+)", as_text(data))) for data in (base, ours))
-    renamed = {own_id: name for own_id, name in mine.items() if old.get(own_id, name) != name}
+    renamed = {trace: name for trace, name in mine.items() if old.get(trace, name) != name}
     named = re.sub(r"(- id: (.+)\n +name: )(.+)", lambda at: f"{at[1]}{renamed.get(at[2], at[3])}", as_text(theirs))
     return named.encode()

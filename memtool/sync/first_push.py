@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from memtool.errors import MemtoolError, count
 from memtool.git import anonymous
-from memtool.git.run import Git, split_nul, time_limit
+from memtool.git.run import Git, time_limit
 from memtool.readings.file import path_of_reading
 from memtool.search.index import Index
 from memtool.store.documents import LOG_KINDS, SERVED_KINDS
@@ -71,7 +71,7 @@ def _exposure(git: Git, url: str, allow_public: bool) -> tuple[bool | None, str]
 
 def _contents(index: Index) -> tuple[int, dict[str, int]]:
     """The number of private notes that git tracks, or tracks a reading of, and that of logs and handoffs by project."""
-    catalog, tracked = index.catalog(), set(split_nul(index.store.git.run("ls-files", "-z")))
+    catalog, tracked = index.catalog(), set(index.store.git.files())
     private_notes, logs = 0, Counter[str]()
     for path, entry in catalog.entries.items():
         if tracked.isdisjoint((path, path_of_reading(path))) or entry.kind not in SERVED_KINDS:

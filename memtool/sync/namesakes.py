@@ -39,23 +39,23 @@ _BEFORE_THE_NAME = {
 
 def part(current: Transaction, theirs: str) -> list[str]:
     """Renames each project of this machine whose name they have given to another. Returns what must be said."""
-    git, said = current.store.git, []
+    git, remarks = current.store.git, []
     here, there = _projects(git, "HEAD"), _projects(git, theirs)
     clashing = {name for name in here.keys() & there.keys() if not is_same(here[name], there[name])}
     if not clashing:
         return []
     base = git.text("merge-base", "HEAD", theirs, ok=(0, 1)) or trees.empty(git)
     for name in sorted((clashing - _projects(git, base).keys()) & _named_unasked(git, theirs)):
-        known_there = (other for other in there if is_same(here[name], there[other]))
+        same_there = (other for other in there if is_same(here[name], there[other]))
         unused = (f"{name}-{n}" for n in count(2) if f"{name}-{n}" not in {*here, *there})
-        new_name = next(known_there, None) or next(unused)
+        new_name = next(same_there, None) or next(unused)
         _rename(current, base, name, new_name, here[name])
-        said.append(f"Another machine has a different project named {name}, so this machine's is now {new_name}.")
-    return said
+        remarks.append(f"Another machine has a different project named {name}, so this machine's is now {new_name}.")
+    return remarks
 
 
 def _projects(git: Git, revision: str) -> dict[str, list[str]]:
-    """Each name with its identifiers. A damaged file has none: a sync may be what repairs it."""
+    """Each project's name with its identifiers. A damaged file has none: a sync may be what repairs it."""
     with suppress(Unreadable):
         lines = split_lines(decode(git.blobs([f"{revision}:{PROJECTS}"])[0] or b"")[0])
         return {field.key: strings(field.value) for field in read_fields(lines, *document_span(lines))}
@@ -66,18 +66,19 @@ def _named_unasked(git: Git, theirs: str) -> set[str]:
     """The names that memtool has made up here since the last sync. One that the person chose may be meant to join."""
     sent = set(twins(git, "HEAD", theirs))
     unsent = [commit.operation for commit in past.commits(git, "HEAD", f"^{theirs}") if commit.hash not in sent]
-    return {
-        operation.summary.rpartition(" ")[2]
-        for operation, following in zip_longest(unsent, unsent[1:])
-        if operation.name == "project" and (operation.actor != PERSON or (following and following.name == "handoff"))
-    }
+    names = set()
+    for operation, following in zip_longest(unsent, unsent[1:]):
+        is_unasked = operation.actor != PERSON or (following and following.name == "handoff")
+        if operation.name == "project" and is_unasked:
+            names.add(operation.summary.rpartition(" ")[2])
+    return names
 
 
 def _rename(current: Transaction, base: str, name: str, new_name: str, identifiers: list[str]) -> None:
     store, changes, seals = current.store, [], dict[str, str]()
-    for path, (shared, own) in trees.differences(store.git, base, "HEAD").items():
+    for path, (shared, ours) in trees.differences(store.git, base, "HEAD").items():
         is_read = files.is_markdown(path) or path.startswith((PROJECTS, *_BEFORE_THE_NAME))
-        document = parsed(path, store.read_bytes(path)) if is_read and own and own.is_file else None
+        document = parsed(path, store.read_bytes(path)) if is_read and ours and ours.is_file else None
         if document is None:
             continue
         earlier = Document.parse(path, trees.read(store.git, path, shared) or b"")
@@ -111,7 +112,7 @@ def _resealed(before: Document, text: str, seals: dict[str, str]) -> str:
     if before.kind != "session" or logs.first_broken(before):
         return text
     log = Document.parse(before.path, text.encode())
-    seal = logs.first_seal("".join(log.lines[: log.header.body]))
+    seal = logs.header_seal(log)
     for turn in logs.turns(log):
         seals[turn.seal] = seal = logs.render(turn, seal)[1]
     return re.sub(r"(?m)^(<!-- \S+ )(\w+)(?= -->)", lambda line: line[1] + seals.get(line[2], line[2]), text)
@@ -119,9 +120,10 @@ def _resealed(before: Document, text: str, seals: dict[str, str]) -> str:
 
 def _rename_on_this_machine(store: Store, name: str, new_name: str, seals: dict[str, str]) -> None:
     for record in ("projects", "folders"):
-        with store.changing_local(record) as known:
-            if name in known:
-                known[new_name] = known.pop(name)
+        with store.changing_local(record) as by_project:
+            if name in by_project:
+                by_project[new_name] = by_project.pop(name)
     for place in store.state.glob("sessions/*.mark"):
-        if (mark := read_disposable(place)).get("seal") in seals:
+        mark = read_disposable(place)
+        if mark.get("seal") in seals:
             write_json(place, mark | {"seal": seals[mark["seal"]]})

@@ -36,7 +36,7 @@ class Receiving:
         self.missing: list[str] = []
 
     def take(self, theirs: str | None, seen: str | None) -> bool:
-        """`seen` is the remote's tip as of the last sync. Returns whether the push must replace their history."""
+        """Take in the remote's tip, which was `seen` at the last sync. Returns whether the push must be forced."""
         git = self.git
         if theirs is None:
             if seen and not self.join:
@@ -80,7 +80,11 @@ class Receiving:
         if not base:
             # Both began with the starter files, so only what each made of them is merged.
             both = trees.listing(git, head).keys() & trees.listing(git, theirs).keys()
-            starters = {p: trees.write(git, p, shipped(n).read_bytes()) for p, n in adopt.STARTERS.items() if p in both}
+            starters = {
+                path: trees.write(git, path, shipped(starter).read_bytes())
+                for path, starter in adopt.STARTERS.items()
+                if path in both
+            }
             base = trees.changed(git, trees.empty(git), starters)
         outcome = on_top(git, trees.differences(git, base, head), base, theirs, head)
         operation = Operation(SYNC, PERSON, "Merge the work of another machine")
@@ -90,15 +94,16 @@ class Receiving:
         self.missing += outcome.remarks
 
     def _with_highest_format(self, tree: str, *sides: str) -> str:
-        """Where two vaults are joined, an older format would look like an edit of the starter file."""
+        """A tree with the sides' highest format. Where two vaults are joined, an older one looks like an edit."""
         git = self.git
-        merged, *own = git.blobs([f"{revision}:{SETTINGS}" for revision in (tree, *sides)])
-        raised = formats.at_least(max(map(formats.format_in, own)), merged or b"")
+        merged, *unmerged = git.blobs([f"{revision}:{SETTINGS}" for revision in (tree, *sides)])
+        raised = formats.at_least(max(map(formats.format_in, unmerged)), merged or b"")
         if not merged or raised == merged:
             return tree
         return trees.changed(git, tree, {SETTINGS: trees.write(git, SETTINGS, raised)})
 
     def _bridge(self, current: Transaction, rift: replay.Rift, head: str, theirs: str) -> bool:
+        """Replay one side's work on the other's erased history. Returns whether the push must be forced."""
         store, git, again = self.store, Git(self.store.root, GIT_SECONDS), None
         if rift.erased_here and not self.publish_erase:
             rescue.from_the_reflog(store, git, Scrubber(Target("memory")))
@@ -114,26 +119,31 @@ class Receiving:
         holder = rift.left_behind or old
         shared = [*(tip for tip in rift.shared if trees.is_ancestor(git, tip, holder)), *replay.twins(git, old, new)]
         erasure = Erasure(store, rift.erased_there or rift.erased_here, [holder, old], new, shared)
-        done = replay.replay(store, old, new, shared, erasure)
-        self.missing += erasure.save_the_rest(done.tip, theirs)
+        replayed = replay.replay(store, old, new, shared, erasure)
+        self.missing += erasure.save_the_rest(replayed.tip, theirs)
         if rift.erased_here and rift.erased_there:
             # What was erased here is erased once more, from the history that their erase has left.
-            ours = Erasure(store, rift.erased_here, [done.tip], head, [theirs])
+            ours = Erasure(store, rift.erased_here, [replayed.tip], head, [theirs])
             again = {"id": rift.erased_here[0].id, "remotes": {}, "target": asdict(ours.to_erase_again())}
-        left = {"choices": done.choices, "recompute": done.tip != new, "erased": asdict(erasure.target), "again": again}
-        self._move(current, head, done.tip, theirs, **left)
+        owed = {
+            "choices": replayed.choices,
+            "recompute": replayed.tip != new,
+            "erased": asdict(erasure.target),
+            "again": again,
+        }
+        self._move(current, head, replayed.tip, theirs, **owed)
         if not rift.erased_here:
             aftermath.note(store, seen=theirs)
-        self.missing += done.remarks
+        self.missing += replayed.remarks
         if old == head:
             self.missing.append("What was erased on another machine is now erased here too.")
         return bool(rift.erased_here)
 
-    def _move(self, current: Transaction, head: str, target: str, theirs: str, **left: object) -> None:
-        """`left` is what must follow. It is noted first, so that a crash cannot lose it."""
+    def _move(self, current: Transaction, head: str, target: str, theirs: str, **owed: object) -> None:
+        """Move the branch to `target`. `owed` is what must follow: it is noted first, so that no crash loses it."""
         self._require_usable(head, target)
         pulled = int(self.git.text("rev-list", "--count", "--no-merges", theirs, f"^{head}", "--"))
-        aftermath.owe(self.store, target, left)
+        aftermath.note(self.store, owed={"commit": target, **owed})
         changes = advance(current, head, target, Operation(SYNC, PERSON, "Take in the work of another machine"))
         in_force.note_displaced(self.store, changes)
         self.pulled += pulled
@@ -144,13 +154,15 @@ class Receiving:
         git, differing = self.git, trees.differences(self.git, head, target)
         if SETTINGS in differing:
             try:
-                if (blob := differing[SETTINGS][1]) is None or not blob.is_file:
+                _, blob = differing[SETTINGS]
+                if blob is None or not blob.is_file:
                     raise MemtoolError("settings", f"It has no {SETTINGS}.", "Restore it there.")
                 read_settings(trees.read(git, SETTINGS, blob) or b"")
             except MemtoolError as error:
                 message = f"What the remote holds cannot be used here. {error.message} Nothing was changed."
                 raise MemtoolError("settings", message, error.hint) from None
         hooks = (self.store.root / git.text("rev-parse", "--git-path", "hooks")).resolve()
-        if arriving := [path for path in differing if hooks in ((place := self.store.root / path), place.parent)]:
+        places = {path: self.store.root / path for path in differing}
+        if arriving := [path for path, place in places.items() if hooks in (place, place.parent)]:
             message = f"git would run {some(arriving)}, which another machine changed. Nothing was changed."
             raise MemtoolError("refused", message, "Read it, and `git pull` yourself; or unset core.hooksPath.")

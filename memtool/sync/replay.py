@@ -5,7 +5,6 @@ So the work that only the old one has is made again on top of the new one, witho
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Any
 
 from memtool.erase import tombstones
@@ -15,7 +14,7 @@ from memtool.erase.taken import is_rejoined
 from memtool.erase.tombstones import Tombstone
 from memtool.errors import MemtoolError, some
 from memtool.git import trees
-from memtool.git.run import Git
+from memtool.git.run import Git, as_lines
 from memtool.git.trees import Blob, Differences
 from memtool.history import past
 from memtool.store.operations import OUTSIDE, Operation
@@ -50,27 +49,34 @@ def _operations(git: Git, *selection: str) -> dict[str, str]:
 
 def twins(git: Git, old: str, new: str) -> list[str]:
     """The commits of `old` that `new` has in a rewritten form."""
-    own = _operations(git, old, f"^{new}")
-    rewritten = set(_operations(git, new).values()) if own else set()
-    return [commit for commit, operation in own.items() if operation in rewritten]
+    only_in_old = _operations(git, old, f"^{new}")
+    rewritten = set(_operations(git, new).values()) if only_in_old else set()
+    return [commit for commit, operation in only_in_old.items() if operation in rewritten]
 
 
 def holds_both(git: Git, tip: str) -> bool:
+    """Whether a history has both an erased form and the old one."""
     operations = list(_operations(git, tip).values())
     return len(set(operations)) < len(operations) and is_rejoined(past.commits(git, tip))
 
 
 def are_related(git: Git, one: str, other: str) -> bool:
-    """An erase may have rewritten even the first commit."""
+    """Whether two histories are of one vault. An erase may have rewritten even the first commit."""
     return bool(git.text("merge-base", one, other, ok=(0, 1)) or twins(git, one, other))
 
 
 def _erased(
-    store: Store, noted: list[Any], new: str, in_new: dict[str, Tombstone], old: str, in_old: dict[str, Tombstone]
+    store: Store,
+    earlier_tips: list[Any],
+    new: str,
+    in_new: dict[str, Tombstone],
+    old: str,
+    in_old: dict[str, Tombstone],
 ) -> list[Tombstone]:
+    """The erases of `new` whose text `old` still has."""
     git = store.git
     unknown = [tombstone for name, tombstone in in_new.items() if name not in in_old]
-    dropped = (not trees.is_ancestor(git, tip, new) for tip in noted if tip)
+    dropped = (not trees.is_ancestor(git, tip, new) for tip in earlier_tips if tip)
     if unknown:
         # Two machines may hold the same note in no common commit, as after importing it.
         whole = [tombstone for tombstone in unknown if tombstone.what != "passage"]
@@ -80,33 +86,31 @@ def _erased(
 
 
 def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
-    """`None` where the two can be merged, since neither holds what the other has erased."""
+    """What one side has erased and the other still has; `None` if nothing, so that the two can be merged."""
     git = store.git
     here, there = tombstones.held_by(git, head), tombstones.held_by(git, theirs)
     if not here and not there:
         return None
-    noted = [seen, *(tip for tips in store.local("unpublished").values() for tip in tips.values())]
-    noted = noted if are_related(git, head, theirs) else []
-    shared = [tip for tip in dict.fromkeys(noted) if tip and git.resolve(tip)]
-
-    erased = partial(_erased, store, noted)
-    found = Rift(erased(head, here, theirs, there), erased(theirs, there, head, here), shared)
-    if found.erased_here or found.erased_there:
-        return found
+    earlier_tips = [seen, *(tip for tips in store.local("unpublished").values() for tip in tips.values())]
+    if not are_related(git, head, theirs):
+        earlier_tips = []
+    shared = [tip for tip in dict.fromkeys(earlier_tips) if tip and git.resolve(tip)]
+    erased_here = _erased(store, earlier_tips, head, here, theirs, there)
+    erased_there = _erased(store, earlier_tips, theirs, there, head, here)
+    if erased_here or erased_there:
+        return Rift(erased_here, erased_there, shared)
     if seen and seen in shared and not any(trees.is_ancestor(git, seen, tip) for tip in (head, theirs)):
         # `git pull --rebase` has taken the new history, and left the old one's text in this repository.
-        known = tombstones.held_by(git, seen)
-        if pulled := [tombstone for name, tombstone in there.items() if name in here and name not in known]:
+        earlier = tombstones.held_by(git, seen)
+        if pulled := [tombstone for name, tombstone in there.items() if name in here and name not in earlier]:
             return Rift([], pulled, shared, seen)
     return None
 
 
 def require_erased_projects_known(store: Store, head: str, theirs: str) -> None:
     """Refuses if a project was erased of which this machine holds nothing to know it by, but may hold unsent work."""
-    arriving = [
-        tombstone for tombstone in tombstones.held_by(store.git, theirs).values() if tombstone.what == "project"
-    ]
-    arriving = [tombstone for tombstone in arriving if not (store.root / tombstone.path).exists()]
+    there = tombstones.held_by(store.git, theirs).values()
+    arriving = [erase for erase in there if erase.what == "project" and not (store.root / erase.path).exists()]
     if not arriving or not are_related(store.git, head, theirs):
         return
     if suspects := Erasure(store, arriving, [head], theirs, []).suspects():
@@ -124,9 +128,9 @@ def unpublished() -> MemtoolError:
 
 
 def replay(store: Store, old: str, new: str, shared: list[str], erasure: Erasure) -> Replayed:
-    """`shared` are commits of the old history whose work the new one is known to have."""
-    git, done, scrubber = store.git, Replayed(new), erasure.scrubber
-    stops = "".join(f"^{commit}\n" for commit in (new, *shared, *twins(git, old, new))).encode()
+    """Make the work of `old` again on top of `new`, which is known to have that of the `shared` commits."""
+    git, replayed, scrubber = store.git, Replayed(new), erasure.scrubber
+    stops = as_lines(f"^{commit}" for commit in (new, *shared, *twins(git, old, new)))
     for commit in git.run("rev-list", "--reverse", "--topo-order", "--stdin", old, stdin=stops).split():
         facts = git.run("log", "-1", "--format=%P%x00%an%x00%ae%x00%aI%x00%B", commit.decode(), "--")
         parents, *author, message = facts.decode(errors="replace").split("\0")
@@ -137,37 +141,42 @@ def replay(store: Store, old: str, new: str, shared: list[str], erasure: Erasure
         changed = trees.differences(git, base, commit.decode())
         for other in merged:
             # What the person wrote to settle a merge is in neither parent.
-            own = trees.differences(git, other, commit.decode())
-            changed = {path: sides for path, sides in changed.items() if path in own}
+            against_other = trees.differences(git, other, commit.decode())
+            changed = {path: sides for path, sides in changed.items() if path in against_other}
         mine = _cleaned(git, commit.decode(), changed, erasure)
         if (changed or merged) and not mine:
             continue
-        outcome = merge.on_top(git, mine, base, done.tip)
+        outcome = merge.on_top(git, mine, base, replayed.tip)
         message = scrubber.message(message, [path not in mine for path in changed])
-        tree = trees.changed(git, done.tip, outcome.changes)
+        tree = trees.changed(git, replayed.tip, outcome.changes)
         # That it is later than its writing shows every clone that it was made again, on text that its writer never saw.
         when = max(store.clock().astimezone(), datetime.fromisoformat(author[2]) + timedelta(seconds=1))
-        done.tip = trees.commit(git, tree, [done.tip], message.strip() + "\n", when, author)
-        done.choices += outcome.choices
-        done.remarks += outcome.remarks
-    return done
+        replayed.tip = trees.commit(git, tree, [replayed.tip], message.strip() + "\n", when, author)
+        replayed.choices += outcome.choices
+        replayed.remarks += outcome.remarks
+    return replayed
 
 
 def _cleaned(git: Git, commit: str, changed: Differences, erasure: Erasure) -> Differences:
+    """A commit's changes without what was erased."""
     scrubber = erasure.scrubber
 
     def left_of(path: str, blob: Blob | None, is_erased: bool) -> Blob | None:
-        if is_erased or blob is None or not blob.is_file or not is_text(path):
-            return None if is_erased else blob
+        if is_erased:
+            return None
+        if blob is None or not blob.is_file or not is_text(path):
+            return blob
         data = trees.read(git, path, blob) or b""
         left = scrubber.file(path, data)
-        return None if left is None else blob if left == data else trees.write(git, path, left, blob.mode)
+        if left is None:
+            return None
+        return blob if left == data else trees.write(git, path, left, blob.mode)
 
-    found: Differences = {}
+    cleaned: Differences = {}
     for path, (old, new) in changed.items():
         if erasure.target.projects and path in DERIVED_FROM_USES:
             # They tell of the project's uses, and are derived again afterwards.
             continue
         was_erased, is_erased = erasure.takes(commit, path)
-        found[scrubber.renamed.get(path, path)] = left_of(path, old, was_erased), left_of(path, new, is_erased)
-    return {path: sides for path, sides in found.items() if sides[0] != sides[1]}
+        cleaned[scrubber.renamed.get(path, path)] = left_of(path, old, was_erased), left_of(path, new, is_erased)
+    return {path: sides for path, sides in cleaned.items() if sides[0] != sides[1]}

@@ -10,7 +10,7 @@ from memtool.erase import rewrite, tombstones
 from memtool.erase.steps import GIT_SECONDS
 from memtool.errors import MemtoolError, some
 from memtool.git import trees
-from memtool.git.run import Git, split_nul
+from memtool.git.run import Git
 from memtool.inbox.inbox import Inbox
 from memtool.store import aside
 from memtool.store.documents import MEMORY_KINDS
@@ -57,7 +57,7 @@ class Synced:
 
 
 def sync(inbox: Inbox, request: SyncRequest) -> Synced:
-    """The vault is never locked while the network is waited for."""
+    """Bring the vault and its remote level. The vault is never locked while the network is waited for."""
     store = inbox.index.store
     with store.locked(name="syncing.lock"):
         try:
@@ -78,14 +78,14 @@ class _Sync:
         self.pushed = 0
 
     def run(self) -> Synced:
-        store, done = self.store, self.receiving
+        store, receiving = self.store, self.receiving
         if (store.state / "erasing.json").exists():
             raise MemtoolError("refused", "An erase was interrupted.", "`memtool forget --erase` finishes it.")
         set_aside = aside.waiting(store)
         capture.flush(self.index, everything=True)
         self._commit()
         chosen, first = self._approved_remote()
-        conflicts = aftermath.finish(self.inbox, done.missing)
+        conflicts = aftermath.finish(self.inbox, receiving.missing)
         for attempt in range(_TRIES):
             try:
                 if commit := self._round(chosen, conflicts):
@@ -100,23 +100,23 @@ class _Sync:
             raise MemtoolError("git", message, "Your work is safe here. Sync again in a moment.")
         note(store, seen=commit, failure=None, synced=store.clock().isoformat(timespec="seconds"))
         (store.state / "unpublished.json").unlink(missing_ok=True)
-        done.missing += aside.remarks(store, set_aside)
-        if self.pushed or done.pulled:
-            done.missing += self.index.guard.news() + self._untracked()
+        receiving.missing += aside.remarks(store, set_aside)
+        if self.pushed or receiving.pulled:
+            receiving.missing += self.index.guard.news() + self._untracked()
         return Synced(
             remote=chosen.url,
             commit=commit,
-            pulled=done.pulled,
+            pulled=receiving.pulled,
             pushed=self.pushed,
-            changed=sorted(done.changed),
+            changed=sorted(receiving.changed),
             conflicts=sorted(set(conflicts)),
             held=sorted(self.held),
             first_push=first,
-            missing=list(dict.fromkeys([*(f"Not sent: {why}" for why in self.held.values()), *done.missing])),
+            missing=list(dict.fromkeys([*(f"Not sent: {why}" for why in self.held.values()), *receiving.missing])),
         )
 
     def _approved_remote(self) -> tuple[Remote, FirstPush | None]:
-        """One that is refused is not recorded, so that not even a plain `git push` goes there."""
+        """The remote to sync with. One that is refused is not recorded, so that not even `git push` goes there."""
         store, request, first = self.store, self.request, None
         chosen = remote.consented(store) if request.remote is None else remote.reach(store, request.remote)
         if remote.is_new(store, chosen):
@@ -126,13 +126,13 @@ class _Sync:
         return chosen, first
 
     def _untracked(self) -> list[str]:
-        """Memories that recall serves here, and that no other machine will have."""
-        known = self.index.run(lambda: self.index.catalog(logs=False).visible(Reader(), MEMORY_KINDS))
-        skipped = {*split_nul(self.git.run("ls-files", "-z")), *self.held, *self.git.changed_paths()}
-        paths = sorted(
-            each.path for each in known if each.path not in skipped and not self.store.is_read_only(each.path)
-        )
-        return [f"Not sent, since git ignores them or they are in another repository: {some(paths)}."] if paths else []
+        """A remark on the memories that recall serves here, and that no other machine will have."""
+        entries = self.index.run(lambda: self.index.catalog(logs=False).visible(Reader(), MEMORY_KINDS))
+        paths = {entry.path for entry in entries if not self.store.is_read_only(entry.path)}
+        unsent = sorted(paths.difference(self.git.files(), self.held, self.git.changed_paths()))
+        if not unsent:
+            return []
+        return [f"Not sent, since git ignores them or they are in another repository: {some(unsent)}."]
 
     def _commit(self) -> None:
         with transaction(self.store) as current:
@@ -142,23 +142,24 @@ class _Sync:
     def _round(self, chosen: Remote, conflicts: list[str]) -> str | None:
         """The commit that both sides hold; `None` if someone else was quicker."""
         git, theirs = self.git, remote.tip(self.git, chosen)
-        head, known = (git.resolve(name) for name in ("HEAD", chosen.tracking))
+        head, fetched = (git.resolve(name) for name in ("HEAD", chosen.tracking))
         if theirs and theirs == head and not self.index.guard.record.owed():
-            if known != theirs:
+            if fetched != theirs:
                 git.run("update-ref", chosen.tracking, theirs)
             return theirs
-        self._require_erase_may_go(theirs, known)
-        seen = self.store.local("sync").get("seen") or known
+        self._require_erase_may_go(theirs, fetched)
+        seen = self.store.local("sync").get("seen") or fetched
         if seen and "seen" not in self.store.local("sync"):
             note(self.store, seen=seen)
-        if theirs and theirs != known:
+        if theirs and theirs != fetched:
             theirs = remote.fetch(git, chosen)
         is_forced = self.receiving.take(theirs, seen)
         conflicts += aftermath.finish(self.inbox, self.receiving.missing)
         self.index.guard.tell_other_machines()
-        if (head := git.text("rev-parse", "HEAD")) == theirs:
+        head = git.text("rev-parse", "HEAD")
+        if head == theirs:
             return head
-        return self._push(chosen, head, theirs, theirs or "" if is_forced else "")
+        return self._push(chosen, head, theirs, lease=theirs if theirs and is_forced else "")
 
     def _push(self, chosen: Remote, head: str, theirs: str | None, lease: str) -> str | None:
         git = self.git
@@ -167,8 +168,12 @@ class _Sync:
         if not remote.push(git, chosen, head, lease):
             return None
         self.pushed += ahead
-        if (now := remote.tip(git, chosen)) == theirs:
-            git.run("update-ref", *((chosen.tracking, theirs) if theirs and not lease else ("-d", chosen.tracking)))
+        now = remote.tip(git, chosen)
+        if now == theirs:
+            if theirs and not lease:
+                git.run("update-ref", chosen.tracking, theirs)
+            else:
+                git.run("update-ref", "-d", chosen.tracking)
             message = f"{chosen.url} took the push, but does not show it."
             raise MemtoolError("git", message, "Check that its push URL and its hooks lead to the same repository.")
         git.run("update-ref", chosen.tracking, head)
@@ -179,18 +184,18 @@ class _Sync:
             self.receiving.missing += bare.prune(self.store.root, chosen)
         return head if now == head else None
 
-    def _require_erase_may_go(self, theirs: str | None, known: str | None) -> None:
-        """Before any fetch, which would bring the erased text back into this repository."""
+    def _require_erase_may_go(self, theirs: str | None, fetched: str | None) -> None:
+        """Refuses while an erase is unpublished. It comes before any fetch, which would bring the text back."""
         waiting = self.store.local("unpublished")
         if not waiting or not theirs or self.request.publish_erase or trees.is_ancestor(self.git, theirs, "HEAD"):
             return
         seen = self.store.local("sync").get("seen")
-        is_published = known and waiting.keys() <= tombstones.held_by(self.git, known).keys()
+        is_published = fetched and waiting.keys() <= tombstones.held_by(self.git, fetched).keys()
         if not is_published and seen and not trees.is_ancestor(self.git, seen, "HEAD"):
             raise replay.unpublished()
 
     def _require_no_old_history(self, head: str) -> None:
-        """A plain `git pull` after an erase joins the old history to the new."""
+        """Refuses if a plain `git pull` after an erase has joined the old history to the new."""
         if tombstones.held_by(self.git, head) and replay.holds_both(self.git, head):
             hint = "Erase it again: `memtool check` names what came back."
             raise MemtoolError("refused", "This vault holds history that was erased. Nothing was sent.", hint)

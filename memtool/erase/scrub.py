@@ -212,8 +212,10 @@ class Scrubber:
         """Whether a context was cut short in the middle of an erased sentence."""
         if not context.endswith("…"):
             return False
-        whole_words = plain(context[-40:]).split()[1:-1]
-        return any(" ".join(whole_words[-3:]) in run for run in self.target.words)
+        words = plain(context[-40:]).split()
+        # The first and the last word may be cut. Fewer than three others match by chance, so a long word must do.
+        ending = " ".join(words[-4:-1]) if len(words) > 4 else max(words, key=len, default="")
+        return bool(ending) and any(ending in run for run in self.target.words)
 
     def _draws_on(self, text: str) -> bool:
         names = [*self.renamed, *filter(None, [self.target.log])]

@@ -330,3 +330,16 @@ def test_a_tombstone_lists_an_erased_session_and_not_its_project(vault, host):
     assert tombstone.names(key_in(log))
     assert len(tombstone.paths) == 2
     assert "shop" not in read(vault, tombstone.path)
+
+
+@pytest.mark.parametrize("end", ["very_long_name_" * 3, "very_long_name_and_much_more_of_it on x.py"])
+def test_a_use_that_breaks_off_loses_its_request_only_to_its_own_words(vault, end):
+    opening = "Go through the whole list once more, please. " * 12
+    unrelated = f"{opening}Look at {end} and_at_another_one."
+    of_the_memory = f"{opening}And note this too: {TEXT}"
+    vault.record([{"context": context, "tools": ["grep"]} for context in (unrelated, of_the_memory)])
+    (uses,) = vault.path.glob("mnestome/uses/**/*.jsonl")
+    assert uses.read_text().count("…") == 2 and "quokka" in uses.read_text()
+    vault.erase(vault.remember(TEXT).id, confirm=True)
+    assert "very_long_name" in uses.read_text()
+    assert traces(vault) == []

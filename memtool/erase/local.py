@@ -20,6 +20,9 @@ from memtool.sessions.spooled import key_in, session_of
 from memtool.store import aside, logs
 from memtool.store.store import Store
 
+BY_PROJECT = ("projects", "folders", TEAM)
+"""This machine's records whose keys are the names of projects."""
+
 
 def clear(index: Index, scrubber: Scrubber) -> None:
     store = index.store
@@ -78,7 +81,7 @@ def _clear_projects(store: Store, scrubber: Scrubber) -> None:
     for key in keys:
         for place in store.state.glob(f"sessions/{glob.escape(key)}.*"):
             place.unlink()
-    for name in ("projects", "folders", TEAM):
+    for name in BY_PROJECT:
         with store.changing_local(name) as by_project:
             for project in [project for project in by_project if project.casefold() in target.projects]:
                 del by_project[project]

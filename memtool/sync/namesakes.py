@@ -8,6 +8,7 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import count, zip_longest
 
+from memtool.erase.local import BY_PROJECT
 from memtool.errors import Unreadable
 from memtool.git import trees
 from memtool.git.run import Git
@@ -119,7 +120,7 @@ def _resealed(before: Document, text: str, seals: dict[str, str]) -> str:
 
 
 def _rename_on_this_machine(store: Store, name: str, new_name: str, seals: dict[str, str]) -> None:
-    for record in ("projects", "folders"):
+    for record in BY_PROJECT:
         with store.changing_local(record) as by_project:
             if name in by_project:
                 by_project[new_name] = by_project.pop(name)

@@ -60,3 +60,15 @@ def test_one_repository_and_a_name_that_the_person_chose_stay_one(laptop, deskto
             Host(vault, folder).prompt(f"Said in {place}.")
     settle(laptop, desktop)
     assert projects_of_logs(laptop) == ["api", "api", "shop", "shop"]
+
+
+def test_the_accepted_checks_of_a_team_go_with_the_new_name(laptop, desktop, tmp_path):
+    Host(laptop, repository(tmp_path / "a/api")).prompt("Bill the walrus.")
+    laptop.sync()
+    ours = repository(tmp_path / "b/api")
+    Host(desktop, ours).prompt("Feed the heron.")
+    write(ours, "TEAM-MEMORY.md", "## Rules\n\n- Never starve it.\n  - deny command: `starve *`\n")
+    desktop.share(folder=ours, enforce=desktop.share(folder=ours, read=True).checks.id)
+    assert desktop.try_call(command="starve it", folder=ours).verdict == "deny"
+    assert "this machine's is now api-2" in " ".join(desktop.sync().missing)
+    assert desktop.try_call(command="starve it", folder=ours).verdict == "deny"

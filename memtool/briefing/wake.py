@@ -202,23 +202,25 @@ def _charter(store: Store, reader: Reader, missing: list[str]) -> list[str]:
 
 
 def charter_changes(store: Store) -> list[str]:
-    """A charter that was once found in order is not looked up in history again."""
-    version, record = version_of(journal.on_disk(store, CHARTER) or b""), store.cache / "charter.json"
-    if read_disposable(record).get("in order") == version:
-        return []
+    """The remark on a change to the charter that nobody has confirmed. It is kept, since history is slow to search."""
+    version, place = version_of(journal.on_disk(store, CHARTER) or b""), store.cache / "charter.json"
+    record = read_disposable(place)
+    if record.get("version") == version and not (
+        record["remarks"] and outside_edits.may_be_settled_since(store, CHARTER, record["head"])
+    ):
+        return list(record["remarks"])
     try:
-        edits = outside_edits.outside_edits(store, CHARTER)
+        head, edits = store.git.head(), outside_edits.outside_edits(store, CHARTER)
     except MemtoolError as error:
         return [f"Whether the charter was changed outside memtool could not be checked: {error.message}"]
-    if not edits:
-        with suppress(OSError):
-            write_json(record, {"in order": version}, durable=False)
-        return []
-    when = f"on {edits[0].date}" if edits[0].date else "since the last commit"
-    return [
-        f"The charter was changed outside memtool {when}, and its owner has not confirmed that yet "
-        f"(`memtool verify {CHARTER}`)."
-    ]
+    remark = "The charter was changed outside memtool {}, and its owner has not confirmed that yet "
+    remark += f"(`memtool verify {CHARTER}`)."
+    if edits and not edits[0].date:
+        return [remark.format("since the last commit")]
+    remarks = [remark.format(f"on {edit.date}") for edit in edits[:1]]
+    with suppress(OSError):
+        write_json(place, {"version": version, "head": head, "remarks": remarks}, durable=False)
+    return remarks
 
 
 def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str], charter: list[str]) -> Parts:

@@ -7,6 +7,7 @@ person says that it was theirs.
 import datetime
 from dataclasses import dataclass
 
+from memtool.errors import MemtoolError
 from memtool.history import log
 from memtool.store import journal
 from memtool.store.documents import PERSON
@@ -51,6 +52,16 @@ def unconfirmed(store: Store, path: str) -> Unconfirmed:
         elif entry.operation in ("init", "verify") and not entry.undone:
             return Unconfirmed(f"{entry.commit}..HEAD", entry.id, undone)
     return Unconfirmed("HEAD", "", undone)
+
+
+def may_be_settled_since(store: Store, path: str, commit: str) -> bool:
+    """Whether a later commit vouches for the path or undoes something. That is quicker to ask than what is open."""
+    patterns = f"--grep=^Verify {path}$", "--grep=^Memtool-Undoes: "
+    try:
+        return any(log.commits(store, "-n1", *patterns, f"{commit}..HEAD", "--"))
+    except MemtoolError:
+        # An erase has rewritten history.
+        return True
 
 
 def outside_edits(store: Store, path: str) -> list[OutsideEdit]:

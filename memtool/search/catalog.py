@@ -55,7 +55,7 @@ class Catalog(Rows):
         self._seen: dict[Reader, dict[int, bool]] = {}
         """Whether each reader sees each row, under today's settings."""
         self._visible: dict[tuple[Reader, tuple[str, ...]], list[Entry]] = {}
-        self._authors: tuple[int, Authors] | None = None
+        self._authors, self._authors_at = Authors(store), (-1, -1)
 
     def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
         """Without `logs`, turns in the spool can wait."""
@@ -167,9 +167,11 @@ class Catalog(Rows):
 
     @property
     def authors(self) -> Authors:
-        if self._authors is None or self._authors[0] != self._edits:
-            self._authors = self._edits, Authors(self.store)
-        return self._authors[1]
+        """Git is asked anew once a file has changed. A log that only the spool holds is none that git knows."""
+        edits, revision = self._authors_at
+        if edits != self._edits and revision != self.disk.revision:
+            self._authors, self._authors_at = Authors(self.store), (self._edits, self.disk.revision)
+        return self._authors
 
     def successors(self) -> dict[str, Entry]:
         """Each superseded memory's path, with the memory that replaced it."""

@@ -19,6 +19,7 @@ from memtool.machine import state
 from memtool.machine.files import is_hidden
 from memtool.readings.upkeep import index_facts
 from memtool.sessions import spool, spooled
+from memtool.store.documents import CHARTER
 from memtool.store.settings import SETTINGS
 from memtool.store.transaction import transaction
 from memtool.text.dates import system_clock
@@ -165,6 +166,8 @@ class Watcher:
         search = self.index.search(time.monotonic() + 10 * _SLICE_SECONDS)
         if search.catalog.behind:
             return True
+        # Asking git who wrote what would cost the next hook more than all else.
+        search.catalog.authors.are_several(CHARTER)
         done = search.index(time.monotonic() + _SLICE_SECONDS)
         if done.embedded < done.passages and search.has_model() and self.store.settings().model is not None:
             return True

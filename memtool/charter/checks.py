@@ -35,8 +35,5 @@ class Check(NamedTuple):
     def covers(self, other: "Check") -> bool:
         """Whether it is as strict, about the same thing, in as many projects."""
         is_as_wide = self.projects is None or (other.projects is not None and set(other.projects) <= set(self.projects))
-        return (
-            (self.subject, self.glob) == (other.subject, other.glob)
-            and is_as_wide
-            and (self.verdict in (DENY, other.verdict))
-        )
+        is_as_strict = self.verdict in (DENY, other.verdict)
+        return (self.subject, self.glob) == (other.subject, other.glob) and is_as_wide and is_as_strict

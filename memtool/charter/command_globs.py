@@ -48,7 +48,7 @@ class Commands:
 
 
 def _shortenings(words: Sequence[str]) -> Iterator[Sequence[str]]:
-    """As it is written, without its program's folder, and without each of git's own options in turn."""
+    """A command as it is written, without its program's folder, and without each of git's own options in turn."""
     program, rest = os.path.basename(words[0]), words[1:]
     yield from (words, [program, *rest], [os.path.normpath(words[0]), *rest])
     while program in _OWN_OPTIONS and rest and rest[0].startswith("-"):
@@ -61,8 +61,13 @@ def _text(words: Sequence[str], with_quoted: bool) -> str:
 
 
 def _quoted(word: str, with_text: bool) -> str:
-    option, sign, text = word.partition("=") if word.startswith("--") and "=" in word.split()[0] else ("", "", word)
-    return f'{option}{sign}"{" ".join(text.split()) if with_text else "…"}"'
+    """A word with spaces, in quotes. The name of an option (`--message=`) stays outside them."""
+    option = ""
+    if word.startswith("--") and "=" in word.split()[0]:
+        name, _, word = word.partition("=")
+        option = f"{name}="
+    text = " ".join(word.split()) if with_text else "…"
+    return f'{option}"{text}"'
 
 
 def _words_of(glob: str) -> list[str]:
@@ -75,6 +80,7 @@ def _words_of(glob: str) -> list[str]:
 
 
 def _says_the_same(wanted: Command, command: Command, may_say_more: bool) -> bool:
+    """Whether `command` is `wanted`, a check's glob, in any spelling, and no more unless it `may_say_more`."""
     if wanted.runs and (starts := wanted.inner_starts()):
         inner = Command([wanted.words[starts[-1]].strip("*") or "*", *wanted.words[starts[-1] + 1 :]])
         return (
@@ -84,8 +90,8 @@ def _says_the_same(wanted: Command, command: Command, may_say_more: bool) -> boo
         )
     if not all(_has_option(command, option) for option in wanted.options):
         return False
-    own_options = [option for option in command.options[command.global_options :] if option.names != ("--",)]
-    if not may_say_more and not all(any(_is_option(one, option) for one in wanted.options) for option in own_options):
+    options = [option for option in command.options[command.global_options :] if option.names != ("--",)]
+    if not may_say_more and not all(any(_is_option(one, option) for one in wanted.options) for option in options):
         return False
     # In `deploy --env prod`, nothing says whether `prod` is a value or an operand, so either will do.
     operands = [
@@ -109,22 +115,27 @@ def _is_option(wanted: Option, option: Option) -> bool:
     return any(fits(glob, name) for glob in wanted.names for name in option.names)
 
 
+def _is_operand(glob: str, operand: Operand) -> bool:
+    return fits(glob, _unless_text(operand.written)) or fits(glob, _unless_text(operand.usual))
+
+
 def _unless_text(word: str) -> str:
+    """The word, or `…` if it has spaces: a message is no part of the command."""
     return word if len(word.split()) <= 1 else "…"
 
 
 def _has_in_order(globs: list[str], name: list[str], command: Command, may_say_more: bool) -> bool:
     """Whether the globs match the command's name and operands, from the first on."""
-    given = [Operand(os.path.normpath(command.words[0]), name[0]), *(Operand(word, word) for word in name[1:])]
-    given += command.operands
+    operands = [Operand(os.path.normpath(command.words[0]), name[0]), *(Operand(word, word) for word in name[1:])]
+    operands += command.operands
     skips_operands = may_say_more and command.lists
-    # Each position in `given` that the globs so far may have led to.
+    # Each position in `operands` that the globs so far may have led to.
     reached = {0}
     for glob in globs:
-        for n, operand in enumerate(given):
-            if n in reached and (glob.startswith("*") or operand.after or (skips_operands and n >= len(name))):
+        for n, operand in enumerate(operands):
+            may_be_skipped = glob.startswith("*") or operand.after or (skips_operands and n >= len(name))
+            if n in reached and may_be_skipped:
                 reached.add(n + 1)
         if glob != "*":
-            spellings = ((n, word) for n in reached if n < len(given) for word in (given[n].written, given[n].usual))
-            reached = {n + 1 for n, word in spellings if fits(glob, _unless_text(word))}
-    return any(may_say_more or all(operand.after for operand in given[n:]) for n in reached)
+            reached = {n + 1 for n in reached if n < len(operands) and _is_operand(glob, operands[n])}
+    return any(may_say_more or all(operand.after for operand in operands[n:]) for n in reached)

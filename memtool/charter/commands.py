@@ -47,7 +47,7 @@ class Command:
 
     @property
     def subcommand(self) -> str:
-        """Known or not; empty if there is none."""
+        """The first subcommand, known or not. Empty if there is none."""
         return [*self.name[1:], *(operand.written for operand in self.operands), ""][0]
 
     @property
@@ -57,6 +57,7 @@ class Command:
 
     @property
     def lists(self) -> bool:
+        """Whether its operands come in any order."""
         return bool(programs.fact(self._entry, "lists"))
 
     def has(self, *names: str) -> bool:
@@ -65,9 +66,12 @@ class Command:
 
     def names(self) -> list[list[str]]:
         """Its name, and that of each command which it amounts to."""
-        others = programs.fact(self._entry, "amounts_to") or {}
-        meant = [name for option, name in others.items() if (self.has(option) if option else len(self.words) == 1)]
-        return [self.name, *([self.program, *name.split()[1:]] for name in meant)]
+        names = [self.name]
+        for option, other in (programs.fact(self._entry, "amounts_to") or {}).items():
+            applies = self.has(option) if option else len(self.words) == 1
+            if applies:
+                names.append([self.program, *other.split()[1:]])
+        return names
 
     def inner_starts(self) -> list[int]:
         """Where among its words another command may begin."""
@@ -182,6 +186,7 @@ class Command:
 
 
 def _respelt(word: str, pattern: str, spelling: str) -> list[str]:
+    """The usual spelling of an operand that matches `pattern`, which may be several words."""
     # A word with a star stands for many, so only a pattern that names the star knows what it means.
     is_glob = "*" in word and r"\*" not in pattern
     match = None if is_glob or " " in word else re.fullmatch(pattern, word)
@@ -189,7 +194,7 @@ def _respelt(word: str, pattern: str, spelling: str) -> list[str]:
 
 
 def _possible_programs(words: Sequence[str], first: int) -> list[int]:
-    """A word after a wrapper's option may be its value or the program. The word after `--` is the program."""
+    """Where the program that a wrapper starts may stand. A word after an option may also be that option's value."""
     starts = []
     for n in range(first, len(words)):
         if not re.match(r"-|\w+=|[\d.]+[smhd]?$", words[n]):

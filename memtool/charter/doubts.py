@@ -42,7 +42,11 @@ def mentioned(checks: Iterable[Check], tool: str, text: str, folder: str, vault:
     for quoting in "\\'\"":
         text = text.replace(quoting, "")
     for check in (*checks, own_files.AS_THE_PERSON):
-        if fits(check.glob.lower(), tool.lower()) if check.subject == "tool" else is_mentioned(check, text, folder):
+        if check.subject == "tool":
+            may_cover = fits(check.glob.lower(), tool.lower())
+        else:
+            may_cover = is_mentioned(check, text, folder)
+        if may_cover:
             return asking_about(check)
     names = [name for name in vault.split(os.sep) if name]
     # A folder above the vault counts only where a path ends in it.

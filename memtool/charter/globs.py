@@ -13,7 +13,7 @@ def fits(glob: str, text: str) -> bool:
 
 
 def choices(glob: str) -> list[str]:
-    """`{a,b}` is either."""
+    """The globs that one with `{a,b}` stands for."""
     before, _, rest = glob.partition("{")
     listed, closing, after = rest.partition("}")
     if not closing or "," not in listed:
@@ -22,27 +22,33 @@ def choices(glob: str) -> list[str]:
 
 
 def path_names(path: str, roots: Sequence[str]) -> set[str]:
-    """As it is written and where its links lead; from each root that holds it, and whole."""
-    found = set()
+    """The names by which a glob may match a path, both as it is written and where its links lead.
+
+    Inside a root it is `./name` and also its whole path. Outside all of them it is `outside:/path`.
+    """
+    names: set[str] = set()
     for place in {os.path.normpath(path), os.path.realpath(path)}:
         tops = (os.path.join(root, "") for root in roots if root)
         inside = [place.removeprefix(top) for top in tops if place.startswith(top)]
-        found |= {f"./{name}" for name in inside} | {place if inside else f"outside:{place}"}
-    return {name.replace(os.sep, "/") + ("/" if path.endswith(os.sep) else "") for name in found}
+        names.update(f"./{name}" for name in inside)
+        names.add(place if inside else f"outside:{place}")
+    ending = "/" if path.endswith(os.sep) else ""
+    return {name.replace(os.sep, "/") + ending for name in names}
 
 
 def path_fits(glob: str, name: str) -> bool:
-    """A glob that names a folder covers all in it, and a name that ends in a slash stands for all in it."""
+    """Whether a glob covers one of `path_names`. A folder, in either of them, stands for all in it."""
     glob = os.path.expanduser(glob).replace(os.sep, "/")
     if sys.platform != "linux":
         glob, name = glob.casefold(), name.casefold()
     is_outside, name = name.startswith("outside:"), name.removeprefix("outside:")
     if not (name.startswith("./") or os.path.isabs(glob) or (is_outside and glob.startswith("**/"))):
         return False
-    wanted, parts = ([part for part in each.split("/") if part not in ("", ".")] for each in (glob, name))
+    steps, parts = ([part for part in path.split("/") if part not in ("", ".")] for path in (glob, name))
+    # Each number of the path's parts that the steps so far may have matched.
     reached = {0}
-    for done, step in enumerate(wanted):
-        if name.endswith("/") and len(parts) in reached and "**" not in wanted[:done]:
+    for done, step in enumerate(steps):
+        if name.endswith("/") and len(parts) in reached and "**" not in steps[:done]:
             return True
         if step == "**":
             reached = set(range(min(reached), len(parts) + 1))

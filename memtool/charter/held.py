@@ -20,45 +20,50 @@ def _checks_of(data: bytes | None) -> list[Check]:
 
 
 def _covered(check: Check, checks: Iterable[Check]) -> bool:
-    return any(each.covers(check) for each in checks)
+    return any(other.covers(check) for other in checks)
 
 
 def checks_in_force(store: Store, missing: list[str], *, enforcing: bool = False) -> list[Check]:
-    """Whatever cannot be looked up is named in `missing`, and lets no check lapse."""
+    """The charter's checks, then those that linger. What cannot be looked up goes to `missing`, and lifts no check."""
     current, record = list[Check](), read_disposable(store.state / SEEN)
-    seen = [Check.from_data(each) for each in record.get("checks", ()) if isinstance(each, list)]
+    seen = [Check.from_data(data) for data in record.get("checks", ()) if isinstance(data, list)]
     try:
         current = checks_in(in_force(store, missing))
     except MemtoolError as error:
         missing.append(f"The charter could not be read. {error.message}")
     try:
         since = outside_edits.unconfirmed(store, CHARTER)
-        seen = seen if record.get("since") == since.confirmation else []
+        if record.get("since") != since.confirmation:
+            seen = []
         for edit in outside_edits.outside_edits(store, CHARTER):
             seen += _checks_of(edit.before.get(CHARTER))
-        gone = _not_removed_by_memtool(store, since.commits, [each for each in seen if not _covered(each, current)])
+        gone = _not_removed_by_memtool(store, since.commits, [check for check in seen if not _covered(check, current)])
         record["since"] = since.confirmation
     except MemtoolError as error:
         missing.append(f"The charter's history could not be read. {error.message}")
-        gone = [each for each in seen if not _covered(each, current)]
-    held = {(str(each), each.projects): each._replace(is_held=True) for each in gone}
+        gone = [check for check in seen if not _covered(check, current)]
+    lingering = {(str(check), check.projects): check._replace(is_held=True) for check in gone}
+    checks = [*current, *lingering.values()]
     if enforcing:
         with suppress(OSError):
-            write_json(store.state / SEEN, record | {"checks": [*current, *held.values()]})
-    return [*current, *held.values()]
+            write_json(store.state / SEEN, record | {"checks": checks})
+    return checks
 
 
 def _not_removed_by_memtool(store: Store, commits: str, gone: list[Check]) -> list[Check]:
-    """The newest commit that has a check on either side tells how it went."""
-    held: list[Check] = []
-    for entry in log.entries(store, "--no-merges", commits, "--", CHARTER) if gone else ():
+    """Those of `gone` that left the charter outside memtool, by the newest commit that has them on either side."""
+    if not gone:
+        return []
+    lingering: list[Check] = []
+    for entry in log.entries(store, "--no-merges", commits, "--", CHARTER):
         sides = (store.git.contents(commit, [CHARTER])[CHARTER] for commit in (f"{entry.commit}^", entry.commit))
         before, after = map(_checks_of, sides)
-        told = [check for check in gone if _covered(check, before + after)]
-        held += [check for check in told if entry.operation == OUTSIDE or _covered(check, after)]
-        if not (gone := [check for check in gone if check not in told]):
+        explained = [check for check in gone if _covered(check, before + after)]
+        lingering += [check for check in explained if entry.operation == OUTSIDE or _covered(check, after)]
+        gone = [check for check in gone if check not in explained]
+        if not gone:
             break
-    return held + gone
+    return lingering + gone
 
 
 def held_checks(store: Store) -> list[str]:
@@ -66,9 +71,9 @@ def held_checks(store: Store) -> list[str]:
 
 
 def remarks(store: Store) -> list[str]:
-    if not (held := held_checks(store)):
+    if not (lingering := held_checks(store)):
         return []
     return [
-        f"{count(len(held), 'check')} left the charter outside memtool and will hold until you run "
-        f"`memtool verify {CHARTER}`: {'; '.join(held)}"
+        f"{count(len(lingering), 'check')} left the charter outside memtool and will hold until you run "
+        f"`memtool verify {CHARTER}`: {'; '.join(lingering)}"
     ]

@@ -12,28 +12,32 @@ from memtool.text.names import original_of
 
 
 def note_displaced(store: Store, arrived: list[Change]) -> None:
-    """The machine that merged kept its own rules in the charter, so ours arrive in the conflict copy."""
+    """Record it if this machine's rules arrive in a conflict copy: the machine that merged kept its own."""
     charter = next((change for change in arrived if change.path == CHARTER), None)
-    for copy in (change for change in arrived if original_of(change.path) == CHARTER and change.after):
-        if charter and charter.after:
+    if not (charter and charter.after):
+        return
+    for copy in arrived:
+        if original_of(copy.path) == CHARTER and copy.after:
             versions = charter.before, charter.after, copy.after
-            ours, standing, other = (set(as_text(each).splitlines()) for each in versions)
-            if len(ours ^ other) < len(ours ^ standing):
+            ours, in_charter, in_copy = (set(as_text(version).splitlines()) for version in versions)
+            if len(ours ^ in_copy) < len(ours ^ in_charter):
                 store.save_local("displaced", {"copy": copy.path, "charter": as_text(charter.after)})
 
 
 def _undecided(store: Store) -> list[str]:
-    """A rejection keeps both files, and is a decision too."""
+    """The charter's conflict copies that wait for a decision. A rejection keeps both files, and is a decision too."""
     copies = [name for name in names_in(store.root) if original_of(name) == CHARTER]
-    names = names_in(store.root / "proposals/decided") if copies else []
-    records = (journal.on_disk(store, f"proposals/decided/{name}") for name in names)
-    decided = filter(None, (parsed("proposals/record.md", data or b"") for data in records))
-    rejected = [each.text for each in decided if each.header.text("decision") == "rejected"]
-    return [name for name in copies if not any(name in text for text in rejected)]
+    if not copies:
+        return []
+    for name in names_in(store.root / "proposals/decided"):
+        record = parsed("proposals/record.md", journal.on_disk(store, f"proposals/decided/{name}") or b"")
+        if record and record.header.text("decision") == "rejected":
+            copies = [copy for copy in copies if copy not in record.text]
+    return copies
 
 
 def in_force(store: Store, missing: list[str]) -> str:
-    """Raises MemtoolError if the charter cannot be read."""
+    """The text of the charter that holds on this machine. Raises MemtoolError if it cannot be read."""
     charter, copies = store.read(CHARTER), _undecided(store)
     if charter.conflict_lines:
         missing.append(

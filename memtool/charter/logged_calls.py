@@ -26,14 +26,14 @@ class LoggedCalls:
 
     @cached_property
     def calls(self) -> list[tuple[str, logs.Turn]]:
-        """The newest first."""
-        entries = self.catalog.visible(Reader(), ("session",))
-        paths = sorted(each.path for each in entries if not self.projects or each.project.casefold() in self.projects)
-        found = []
+        """Each tool call in the project's latest logs, with the log's path. The newest come first."""
+        sessions = self.catalog.visible(Reader(), ("session",))
+        paths = sorted(log.path for log in sessions if not self.projects or log.project.casefold() in self.projects)
+        calls = []
         for path in paths[-LOGS_READ:]:
             with suppress(MemtoolError):
-                found += [(path, turn) for turn in logs.turns(self.catalog.store.read(path)) if turn.who == logs.TOOL]
-        return found[::-1]
+                calls += [(path, turn) for turn in logs.turns(self.catalog.store.read(path)) if turn.who == logs.TOOL]
+        return calls[::-1]
 
     def is_program(self, word: str) -> bool:
         return bool(shutil.which(word)) or any(f": {word} " in turn.text for _, turn in self.calls)
@@ -59,9 +59,9 @@ def _telling_words(glob: str) -> set[str]:
 
 
 def _would_stop(check: Check, line: str) -> bool:
-    if not (found := logs.CALL.fullmatch(line.partition("\n")[0])):
+    if not (logged := logs.CALL.fullmatch(line.partition("\n")[0])):
         return False
-    call, tool, target = Call("/", found["tool"]), found["tool"].lower(), found["target"] or ""
+    call, tool, target = Call("/", logged["tool"]), logged["tool"].lower(), logged["target"] or ""
     if tool in SHELLS:
         call.runs(target)
     elif tool in EDITORS or tool in PATCH_TOOLS:
@@ -70,7 +70,9 @@ def _would_stop(check: Check, line: str) -> bool:
         call.reads.append(call.place(target))
     if check.subject == "change":
         # The files may be gone by now, and one that was written whole was most likely new.
-        check, call.edits = check._replace(subject="edit"), [] if "write" in tool else call.edits
+        check = check._replace(subject="edit")
+        if "write" in tool:
+            call.edits = []
     # A log does not say where its project's root was.
     roots = {str(folder) for path in call.edits + call.reads for folder in PurePath(path).parents}
     return stopping([check], call, list(roots)) is not None

@@ -25,10 +25,10 @@ _TWO_WORDS = re.compile(rf" ({_PROGRAM})(?: ({_PROGRAM}))?(?![\w/]|\.\w)")
 def _banned_parts(rule: str) -> Iterator[tuple[str, int, int]]:
     """Each stretch that follows a "never" or an "ask before", up to the word that ends it, with its verdict."""
     prose = blanked(CODE_SPAN, rule, "_")
-    cues = sorted([*cue("forbids").finditer(prose), *cue("asks_first").finditer(prose)], key=lambda each: each.start())
-    for ban in cues:
+    bans = [*cue("forbids").finditer(prose), *cue("asks_first").finditer(prose)]
+    for ban in sorted(bans, key=re.Match.start):
         ends = (pattern.search(prose, ban.end()) for pattern in (cue("ends_a_ban"), re.compile(r"[.;!(](?!\S)| \(")))
-        end = min((each.start() for each in ends if each), default=len(prose))
+        end = min((match.start() for match in ends if match), default=len(prose))
         end = next(_new_clauses(prose, ban.end(), end), end)
         stretch = prose[ban.end() : end]
         # "Never skip `make lint`" asks for it, and "never skip hooks with `--no-verify`" does not.
@@ -76,49 +76,56 @@ def _command_globs(command: str) -> list[str]:
 
 def _path_glob(path: str) -> str:
     path = path.removeprefix("./")
-    return f"{path}**" if path.endswith("/") else path if "/" in path else f"**/{path}"
+    if path.endswith("/"):
+        return f"{path}**"
+    return path if "/" in path else f"**/{path}"
 
 
 def _named(part: str, logged: LoggedCalls, is_asked_for: bool = False) -> Iterator[tuple[str, str]]:
     """The commands, paths and tools that one stretch names, each with its subject."""
     prose = blanked(CODE_SPAN, part)
-    is_run = cue("running").search(prose)
-    of_paths = ["read"] if cue("reading").search(prose) else []
+    is_run, is_read, is_edited = (cue(key).search(prose) for key in ("running", "reading", "editing"))
     # Under any other verb, as in "never commit `.env`" or "never use moment.js", editing is not what is forbidden.
     has_no_verb = not question_terms(_PATH.sub("", prose), fall_back=False)
-    if cue("editing").search(prose) or (has_no_verb and not of_paths) or is_asked_for:
-        of_paths.append("edit")
-    spans = [span["code"].strip() for span in CODE_SPAN.finditer(part)]
-    bare = [word for each in prose.split() if _PATH.fullmatch(word := each.strip(",:\"'").rstrip("."))]
-    # "and/or" is no path.
-    for name in [
-        *spans,
-        *(each for each in bare if not re.fullmatch(r"\w+/\w+", each) or cue("editing").search(prose)),
-    ]:
-        program = name.partition(" ")[0]
+    names = [span["code"].strip() for span in CODE_SPAN.finditer(part)]
+    for word in prose.split():
+        word = word.strip(",:\"'").rstrip(".")
+        # "and/or" is no path.
+        if _PATH.fullmatch(word) and (is_edited or not re.fullmatch(r"\w+/\w+", word)):
+            names.append(word)
+    for name in names:
         if name.startswith("mcp__"):
             yield "tool", name
         elif _PATH.fullmatch(name) and not is_run:
-            yield from ((subject, name) for subject in of_paths)
-        elif (
-            is_run
-            or name.startswith("--")
-            or (re.fullmatch(_PROGRAM, program) and " " in name)
-            or (re.fullmatch(_PROGRAM, name) and logged.is_program(name))
-        ):
+            if is_read:
+                yield "read", name
+            if is_edited or is_asked_for or (has_no_verb and not is_read):
+                yield "edit", name
+        elif is_run or _is_a_command(name, logged):
             yield "command", name
-    yield from (("command", command) for command in _bare_commands(prose, logged))
+    for command in _bare_commands(prose, logged):
+        yield "command", command
+
+
+def _is_a_command(code: str, logged: LoggedCalls) -> bool:
+    if re.fullmatch(_PROGRAM, code.partition(" ")[0]):
+        return " " in code or logged.is_program(code)
+    return code.startswith("--")
 
 
 def _bare_commands(prose: str, logged: LoggedCalls) -> Iterator[str]:
-    flagged = list(_WITH_FLAGS.finditer(prose))
-    for found in flagged:
-        words = found[1].split()
+    """The commands that stand outside backticks: those with options, or else those after a verb such as "run"."""
+    flagged = _WITH_FLAGS.findall(prose)
+    for before, flags in flagged:
+        words = before.split()
         after_verb = next((n + 1 for n, word in enumerate(words) if cue("running").fullmatch(word)), None)
         start = after_verb or next((n for n, word in enumerate(words) if logged.is_program(word)), len(words))
-        yield " ".join([*(word for word in words[start:] if question_terms(word, fall_back=False)), found[2]])
-    for verb in () if flagged else cue("running").finditer(prose):
-        if (run := _TWO_WORDS.match(prose, verb.end())) and logged.is_program(run[1]):
+        yield " ".join([*(word for word in words[start:] if question_terms(word, fall_back=False)), flags])
+    if flagged:
+        return
+    for verb in cue("running").finditer(prose):
+        run = _TWO_WORDS.match(prose, verb.end())
+        if run and logged.is_program(run[1]):
             yield run[0].strip() if question_terms(run[2] or "", fall_back=False) else run[1]
 
 
@@ -157,6 +164,7 @@ def _stops_any(check: Check, asked_for: Call) -> bool:
 
 
 def _offered(rule: str, logged: LoggedCalls) -> list[OfferedCheck]:
+    """The checks that would enforce a rule's bans without stopping what the same rule asks for."""
     banned = list(_banned_parts(rule))
     rest = rule
     for _, start, end in banned:

@@ -54,27 +54,32 @@ def guarding_edits(places: Iterable[str], vault: str) -> Check | None:
     removal = None
     for place in places:
         name = name_in(vault, place)
-        if name:
-            name = name if sys.platform == "linux" else name.casefold()
-            folder = name.partition(os.sep)[0]
-            if name in _FILES:
-                return _check(name)
-            # Readings are YAML, and the person's own files may lie in a folder of that name.
-            may_be_reading = folder == _READINGS and (
-                os.path.splitext(name)[1] in ("", ".yaml") or os.path.isdir(place)
-            )
-            if folder == ".git" or may_be_reading or (folder in _FOLDERS and not _is_a_note(place)):
-                return _check(f"{folder}/**")
+        if name and (check := _guarding_file(name, place)):
+            return check
         if name_in(place, vault) is not None or (name and os.path.isdir(place)):
             removal = REMOVAL
     return removal
 
 
+def _guarding_file(name: str, place: str) -> Check | None:
+    """The check for the file at `place`, whose name in the vault is `name`, if only the person may change it."""
+    if sys.platform != "linux":
+        name = name.casefold()
+    if name in _FILES:
+        return _check(name)
+    folder = name.partition(os.sep)[0]
+    # Readings are YAML, and the person's own files may lie in a folder of that name.
+    may_be_reading = folder == _READINGS and (os.path.splitext(name)[1] in ("", ".yaml") or os.path.isdir(place))
+    if folder == ".git" or may_be_reading or (folder in _FOLDERS and not _is_a_note(place)):
+        return _check(f"{folder}/**")
+    return None
+
+
 def guarding_command(command: "Command", is_in_a_vault: bool) -> Check | None:
     """The check that stops a use of memtool, or of git on a vault, unless that use is harmless."""
     if command.program == "memtool":
-        own_options = {option.names[0] for option in command.options} - {"--vault"}
-        if not (command.subcommand in _HARMLESS["memtool"] or own_options in ({"--help"}, {"-h"})):
+        options = {option.names[0] for option in command.options} - {"--vault"}
+        if not (command.subcommand in _HARMLESS["memtool"] or options in ({"--help"}, {"-h"})):
             return AS_THE_PERSON
     elif is_in_a_vault and command.program in ("git", "gh") and command.subcommand not in _HARMLESS["git"]:
         return HISTORY
@@ -82,7 +87,7 @@ def guarding_command(command: "Command", is_in_a_vault: bool) -> Check | None:
 
 
 def _is_a_note(place: str) -> bool:
-    """The person's own notes may lie in a folder of the same name."""
+    """Whether a file in one of memtool's folders is a note of the person's, by its header."""
     try:
         with open(place, encoding="utf-8", errors="replace") as file:
             return not re.search(_OWN_KIND, file.read(2000))

@@ -50,7 +50,7 @@ class _Node:
 
     @property
     def whole(self) -> str:
-        rest = "; ".join(each.whole.rstrip(".") for each in self.below)
+        rest = "; ".join(node.whole.rstrip(".") for node in self.below)
         return f"{self.text.rstrip('.')} ({rest})." if rest else self.text
 
 
@@ -61,17 +61,19 @@ def _label(text: str) -> str:
 
 
 def _binds(label: str) -> bool:
+    """Whether a heading or a lead-in changes the meaning of what stands under it."""
     keys = ("forbids", "negations", "conditions", "rules", "limiting")
     return any(cue(key).search(label) for key in keys) or any(sign in label for sign in _SIGNS)
 
 
 def _is_title(text: str) -> bool:
-    """A bold line does a heading's work, and so does a short one in capitals."""
+    """Whether a line does a heading's work: it is bold, or short and in capitals."""
     is_shouted = text.isupper() and len(text) < 40 and not text.endswith((".", "!"))
     return is_shouted or bool(re.fullmatch(r"\W{0,4}(\*\*|__)[^*\n]{1,80}\1:?", text))
 
 
 def _introduces(node: _Node) -> bool:
+    """Whether a node only leads to what follows, and says nothing alone."""
     is_open = leads_in(replace(node.block, kind="paragraph", text=node.text)) or _is_title(node.text)
     is_unfinished = not node.text.endswith((".", "!", "?")) and (node.block.kind != "item" or len(node.text) < 30)
     # A whole sentence before a list may still govern it: "These are forbidden."
@@ -80,72 +82,90 @@ def _introduces(node: _Node) -> bool:
 
 
 def _is_scope(node: _Node) -> bool:
-    """As in "This section applies during an incident"."""
+    """Whether it limits its whole section, as "This section applies during an incident" does."""
     return node.block.kind != "item" and bool(cue("whole_section").search(node.text)) and _binds(node.text)
 
 
 def _nodes(body: str) -> list[_Node]:
     """Headings, and at the margin the paragraphs and items, each with what is nested in it."""
     text = _SECTION_TAG.sub(r"###### <\1>", without_comments(body))
-    lines, top, open_ = text.split("\n"), list[_Node](), list[tuple[int, _Node]]()
+    lines = text.split("\n")
+    top: list[_Node] = []
+    # The nodes that may still take in what follows, each with its depth, the innermost last.
+    parents: list[tuple[int, _Node]] = []
     for block in blocks(_NOT_PROSE.sub("", text), False):
-        line = lines[block.start].expandtabs(4)
-        margin = len(line) - len(line.lstrip(" >"))
         if block.kind == "code":
-            for _, node in open_[-1:]:
-                node.has_code = True
+            if parents:
+                parents[-1][1].has_code = True
             continue
-        first, *items = _LOOSE_ITEM.split(block.text) if block.kind != "heading" else [block.text]
-        own = [(margin, _Node(block, one_line(first), bool(_STEP.match(line))))] if first.strip() else []
-        own += [(margin + len(own), _Node(replace(block, kind="item"), one_line(each))) for each in items]
-        following = next((each for each in lines[block.end :] if each.strip()), "")
-        for _, node in own[-1:]:
-            node.has_code = bool(_NOT_PROSE.match(following))
-        for depth, node in own:
-            is_item = node.block.kind == "item"
-            opens_section = block.level or (not is_item and not depth and _is_title(node.text)) or _is_scope(node)
-            while open_ and (opens_section or not _holds(*open_[-1], depth, is_item)):
-                open_.pop()
-            (open_[-1][1].below if open_ else top).append(node)
-            open_ += [] if block.level or _is_scope(node) else [(depth, node)]
+        for depth, node in _nodes_of(block, lines):
+            is_item, is_scope = node.block.kind == "item", _is_scope(node)
+            opens_section = block.level or is_scope or (not is_item and not depth and _is_title(node.text))
+            while parents and (opens_section or not _holds(*parents[-1], depth, is_item)):
+                parents.pop()
+            siblings = parents[-1][1].below if parents else top
+            siblings.append(node)
+            if not (block.level or is_scope):
+                parents.append((depth, node))
     return top
 
 
-def _holds(own_depth: int, node: _Node, depth: int, is_item: bool) -> bool:
-    """An item holds what is indented further. A paragraph holds the list that follows, or what it leads in."""
-    if node.block.kind == "item":
-        return depth > own_depth
-    is_first = not (node.below or node.has_code)
-    return depth >= own_depth and (is_item or _is_title(node.text) or (is_first and _introduces(node)))
+def _nodes_of(block: Block, lines: list[str]) -> list[tuple[int, _Node]]:
+    """A block's node and those of the loose items in it, each with its depth."""
+    line = lines[block.start].expandtabs(4)
+    depth = len(line) - len(line.lstrip(" >"))
+    first, *items = [block.text] if block.kind == "heading" else _LOOSE_ITEM.split(block.text)
+    nodes = []
+    if first.strip():
+        nodes.append((depth, _Node(block, one_line(first), bool(_STEP.match(line)))))
+        depth += 1
+    nodes += [(depth, _Node(replace(block, kind="item"), one_line(item))) for item in items]
+    if nodes:
+        following = next(filter(str.strip, lines[block.end :]), "")
+        nodes[-1][1].has_code = bool(_NOT_PROSE.match(following))
+    return nodes
+
+
+def _holds(parent_depth: int, parent: _Node, depth: int, is_item: bool) -> bool:
+    """Whether what stands at `depth` belongs under `parent`.
+
+    An item holds what is indented further. A paragraph holds the list that follows, or what it leads in.
+    """
+    if parent.block.kind == "item":
+        return depth > parent_depth
+    is_first = not (parent.below or parent.has_code)
+    return depth >= parent_depth and (is_item or _is_title(parent.text) or (is_first and _introduces(parent)))
 
 
 def _with_exceptions(nodes: list[_Node]) -> list[_Node]:
-    """An "Unless…" or "All of the above…" belongs to the item before it, or to all of the list that it follows."""
-    found = list[_Node]()
+    """The nodes, with each "Unless…" or "All of the above…" added to the item or the list that it follows."""
+    joined = list[_Node]()
     for node in nodes:
         points_back = cue("pointing_back").search(node.text)
-        if not (found and (points_back or cue("exceptions").match(node.text))) or found[-1].block.level:
-            found.append(replace(node, below=list(node.below)))
+        is_exception = points_back or cue("exceptions").match(node.text)
+        if not is_exception or not joined or joined[-1].block.level:
+            joined.append(replace(node, below=list(node.below)))
             continue
-        for earlier in reversed(found):
-            if earlier is not found[-1] and not earlier.block.kind == found[-1].block.kind == "item":
+        for earlier in reversed(joined):
+            if earlier is not joined[-1] and not earlier.block.kind == joined[-1].block.kind == "item":
                 break
-            for each in earlier.below if earlier.below and _introduces(earlier) else [earlier]:
-                each.text = f"{each.text.rstrip('.')}. {node.whole}"
+            rules = earlier.below if earlier.below and _introduces(earlier) else [earlier]
+            for rule in rules:
+                rule.text = f"{rule.text.rstrip('.')}. {node.whole}"
             if node.block.kind == "item" and not points_back:
                 break
-    return found
+    return joined
 
 
 def _points(nodes: list[_Node], above: tuple[str, ...], is_bound: bool) -> Iterator[Point]:
-    steps = [each for each in nodes if each.is_step]
-    in_order = " ".join(f"({n}) {each.whole}" for n, each in enumerate(steps, 1))
+    steps = [node for node in nodes if node.is_step]
     # A step is never cut from its list. Numbered rules, which say so each for itself, are.
-    are_steps = len(steps) > 1 and not all(_binds(each.text) for each in steps) and not _lays_down(above)
-    if are_steps:
-        has_code = any(each.has_code for each in steps)
+    if len(steps) > 1 and not all(_binds(step.text) for step in steps) and not _lays_down(above):
+        nodes = [node for node in nodes if not node.is_step]
+        in_order = " ".join(f"({n}) {step.whole}" for n, step in enumerate(steps, 1))
+        has_code = any(step.has_code for step in steps)
         yield Point(in_order, above, is_bound, "it needs the code under it" if has_code else "")
-    for node in _with_exceptions([each for each in nodes if not (are_steps and each.is_step)]):
+    for node in _with_exceptions(nodes):
         if node.below and _introduces(node):
             yield from _points(node.below, (*above, _label(node.text)), True)
         elif _introduces(node):
@@ -163,20 +183,25 @@ def _lays_down(above: tuple[str, ...]) -> bool:
 
 def _condition(document: Document) -> tuple[str, str]:
     """When the whole file applies, as Cursor, Claude Code and Copilot write that; and why none of it may be a rule."""
-    header = document.header
-    always = as_bool(header.get("alwaysApply"))
-    globs = [each for key in ("globs", "paths", "applyTo") for each in document.listed(key) if each not in ("*", "**")]
-    if always or not (globs or always is False):
+    always = as_bool(document.header.get("alwaysApply"))
+    values = [*document.listed("globs"), *document.listed("paths"), *document.listed("applyTo")]
+    values = [value for value in values if value not in ("*", "**")]
+    if always or (always is None and not values):
         return "", ""
-    if globs:
-        named = (each.strip(" \"'[]") for listed in globs for each in re.split(r",(?![^{]*\})", listed))
-        return f"For {', '.join(f'`{each}`' for each in named)}", ""
-    said = _label(header.text("description"))
-    return (f"Where this applies ({said})", "") if said else ("", "its file holds only when it is called up")
+    if values:
+        globs = (glob.strip(" \"'[]") for value in values for glob in re.split(r",(?![^{]*\})", value))
+        return "For " + ", ".join(f"`{glob}`" for glob in globs), ""
+    if description := _label(document.header.text("description")):
+        return f"Where this applies ({description})", ""
+    return "", "its file holds only when it is called up"
 
 
 def _with_lead_ins_as_headings(nodes: list[_Node]) -> Iterator[tuple[float, _Node]]:
-    """Each with its level, or 0. A lead-in with nothing right under it governs its section up to the end of a list."""
+    """Each node with its level as a heading, or 0.
+
+    A lead-in with nothing right under it counts as a minor heading, up to the end of a list. A fraction puts it
+    between the real heading above it and the next level.
+    """
     level, is_governed, is_after_list = 0, False, False
     for n, node in enumerate(nodes):
         is_item = node.block.kind == "item"
@@ -199,40 +224,47 @@ def _with_lead_ins_as_headings(nodes: list[_Node]) -> Iterator[tuple[float, _Nod
 
 
 def _has_list(nodes: list[_Node]) -> bool:
-    """Before the next heading."""
-    return any(each.below or each.block.kind == "item" for each in takewhile(lambda each: not each.block.level, nodes))
+    """Whether a list comes before the next heading."""
+    section = takewhile(lambda node: not node.block.level, nodes)
+    return any(node.below or node.block.kind == "item" for node in section)
 
 
 def _sections(nodes: list[_Node]) -> Iterator[tuple[tuple[str, ...], list[_Node]]]:
     """Each run of text, with the headings and <tags> around it that say anything. A file's one title seldom does."""
-    titles = [each for each in nodes if each.block.level == 1]
-    above, tags, own = list[tuple[float, _Node]](), list[str](), list[_Node]()
-    for level, node in [*_with_lead_ins_as_headings(nodes), (0, None)]:
-        if node and not level:
-            own.append(node)
+    titles = [node for node in nodes if node.block.level == 1]
+    above, tags, run = list[tuple[float, _Node]](), list[str](), list[_Node]()
+
+    def labels() -> tuple[str, ...]:
+        texts = [_label(heading.text) for _, heading in above if titles != [heading] or _binds(heading.text)]
+        texts += [tag.replace("_", " ") for tag in tags if tag not in _HTML]
+        return tuple(text for text in texts if text and not cue("bare_headings").fullmatch(text))
+
+    for level, node in _with_lead_ins_as_headings(nodes):
+        if not level:
+            run.append(node)
             continue
-        labels = [_label(each.text) for _, each in above if titles != [each] or _binds(each.text)]
-        labels += [each.replace("_", " ") for each in tags if each not in _HTML]
-        yield tuple(each for each in labels if each and not cue("bare_headings").fullmatch(each)), own
-        own = []
-        if node and (tag := _SECTION_TAG.fullmatch(node.text)):
+        yield labels(), run
+        run = []
+        if tag := _SECTION_TAG.fullmatch(node.text):
             tags = tags[:-1] if tag[1].startswith("/") else [*tags, tag[1]]
-        elif node:
-            above = [*(each for each in above if each[0] < level), (level, node)]
+        else:
+            above = [(outer, heading) for outer, heading in above if outer < level]
+            above.append((level, node))
+    yield labels(), run
 
 
 def points_in(document: Document) -> list[Point]:
-    """A rule keeps all that stands above it, or is not offered."""
+    """The points of an instruction file, each once, with all that stands above it."""
     condition, why_not = _condition(document)
-    found = dict[str, Point]()
+    points = dict[str, Point]()
     names = (_label(document.header.text("title")), re.sub(r"[-_]", " ", document.name))
-    name = next((each for each in names if cue("banning").search(each) and each not in document.content), "")
+    ban = next((name for name in names if cue("banning").search(name) and name not in document.content), "")
     for headings, nodes in _sections(_nodes(document.content)):
-        above = tuple(filter(None, [condition, name, *headings]))
-        for point in _points(nodes, above, bool(condition or name) or any(map(_binds, headings))):
+        above = tuple(filter(None, [condition, ban, *headings]))
+        for point in _points(nodes, above, bool(condition or ban) or any(map(_binds, headings))):
             if len(point.rule) > LONGEST_RULE:
                 point = replace(point, why_not=f"it is longer than {LONGEST_RULE} characters")
             elif " " not in point.words and not point.is_bound:
                 point = replace(point, why_not="it is one word")
-            found.setdefault(point.rule, replace(point, why_not=why_not or point.why_not))
-    return list(found.values())
+            points.setdefault(point.rule, replace(point, why_not=why_not or point.why_not))
+    return list(points.values())

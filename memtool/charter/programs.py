@@ -47,7 +47,7 @@ def _usual_names() -> dict[str, str]:
     usual = {}
     for name, entry in _entries().items():
         usual[name] = name
-        for other in entry["also"].split(", ") if "also" in entry else ():
+        for other in filter(None, entry.get("also", "").split(", ")):
             usual[other] = name
         for subcommand in entry.get("subcommands", "").split():
             usual[f"{name} {subcommand}"] = f"{name} {subcommand}"

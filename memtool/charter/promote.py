@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from memtool.charter import sections
@@ -87,9 +88,8 @@ def saved_rules(survey: Survey) -> Iterator[Finding]:
         if document.is_named_by_day or _rules_in(document) != [rule] or plain(rule) in in_charter(scope.project):
             continue
         why = "Is this a rule? A memory may go unread; the charter is given to every session."
-        finding = promotion(
-            catalog, entry, rule, why, 0.75 if is_persons(catalog, entry) else 0.7, survey.origin(entry)
-        )
+        value = 0.75 if is_persons(catalog, entry) else 0.7
+        finding = promotion(catalog, entry, rule, why, value, survey.origin(entry))
         if (scope.project, plain(rule)) not in offered and finding not in survey.refusals:
             offered.add((scope.project, plain(rule)))
             yield finding
@@ -104,26 +104,33 @@ def asked_for(catalog: Catalog, ref: str, rule: str | None, section: str | None)
     """The person's own wish, as a finding, so that it takes the same road."""
     entry = resolve_memory(catalog, ref, _RULE_KINDS)
     if rule is None:
-        document = catalog.store.read(entry.path)
-        rule, found = _whole(document), _rules_in(document)
-        if entry.kind == "failure-mode":
-            said = re.findall(r"(?m)(?:^> ?.*\n?)+", document.body)
-            rule = instruction_in([entry.title]) or instruction_in([re.sub("(?m)^> ?", "", each) for each in said])
-            if not rule:
-                message = f"{entry.path} says what went wrong, and not what to do. Nothing was changed."
-                raise MemtoolError("refused", message, 'Give the rule: --rule "...".')
-        elif len(rule) > LONGEST_RULE or "\n\n" in document.body.strip() or document.body.strip().count("\n-") > 0:
-            if len(found) != 1:
-                message = f"{entry.path} holds more than one rule's worth of text. Nothing was changed."
-                raise MemtoolError("refused", message, 'Say which rule you mean: --rule "...".')
-            rule = found[0]
+        rule = _rule_of(entry, catalog.store.read(entry.path))
     guards.require_text(rule, "rule")
     finding = promotion(catalog, entry, one_line(rule), "You asked for it.", 1)
     return replace(finding, by=PERSON, details={**finding.details, "section": section})
 
 
+def _rule_of(entry: Entry, document: Document) -> str:
+    """The one rule that a memory or a failure mode gives. Raises MemtoolError if that is not plain."""
+    if entry.kind == "failure-mode":
+        quotes = re.findall(r"(?m)(?:^> ?.*\n?)+", document.body)
+        corrections = [re.sub("(?m)^> ?", "", quote) for quote in quotes]
+        if rule := instruction_in([entry.title]) or instruction_in(corrections):
+            return rule
+        message = f"{entry.path} says what went wrong, and not what to do. Nothing was changed."
+        raise MemtoolError("refused", message, 'Give the rule: --rule "...".')
+    whole, body = _whole(document), document.body.strip()
+    if len(whole) <= LONGEST_RULE and "\n\n" not in body and "\n-" not in body:
+        return whole
+    rules = _rules_in(document)
+    if len(rules) != 1:
+        message = f"{entry.path} holds more than one rule's worth of text. Nothing was changed."
+        raise MemtoolError("refused", message, 'Say which rule you mean: --rule "...".')
+    return rules[0]
+
+
 def into_charter(catalog: Catalog, rule: str, project: str, origin: str, details: Mapping[str, Any]) -> Change:
-    """`details` may name a section, and checks."""
+    """The change that adds one rule to the charter. `details` may name a section, and checks."""
     # The charter has no section for the sessions of no project.
     project = "" if project == NO_PROJECT else project
     if is_in_charter(catalog, project.partition(", ")[0] or None, rule):
@@ -134,7 +141,7 @@ def into_charter(catalog: Catalog, rule: str, project: str, origin: str, details
 def with_rules(
     catalog: Catalog, rules: Mapping[str, Sequence[str]], project: str, origin: str, section: str | None
 ) -> Change:
-    """Each rule comes with its checks."""
+    """The change that adds rules to the charter, each with its checks and a comment on its origin."""
     note = re.sub("-{2,}", "-", f"{origin}; promoted {catalog.store.today()}")
     is_new = journal.on_disk(catalog.store, CHARTER) is None
     before = Document.parse(CHARTER, b"# Charter\n") if is_new else catalog.store.read(CHARTER)
@@ -145,12 +152,12 @@ def with_rules(
 
 def _of_checklist(catalog: Catalog, finding: Finding, project: str) -> dict[str, list[str]]:
     """The ticked rules that the charter lacks, each with those of the chosen checks that it offers."""
-    known = charter_rules(catalog, project.partition(", ")[0] or None)
-    rules = [each.text for each in items_of(finding) if each.is_ticked and plain(each.text) not in known]
+    in_charter = charter_rules(catalog, project.partition(", ")[0] or None)
+    rules = [item.text for item in items_of(finding) if item.is_ticked and plain(item.text) not in in_charter]
     if not (chosen := finding.details.get("checks")):
         return {rule: [] for rule in rules}
     offered = offered_for_each(catalog, rules, project)
-    return {rule: [each.check for each in offered[rule] if each.check in chosen] for rule in rules}
+    return {rule: [offer.check for offer in offered[rule] if offer.check in chosen] for rule in rules}
 
 
 def _promote(index: Index, finding: Finding) -> list[Change]:
@@ -180,15 +187,15 @@ def _offered(index: Index, finding: Finding) -> list[OfferedCheck]:
     entry = catalog.entries.get(finding.refs[0])
     project = entry.scope(catalog.settings).project if entry else ""
     items = items_of(finding)
-    rules = [each.text for each in items if each.is_ticked] if items else [finding.details["rule"]]
-    found = (each for own in offered_for_each(catalog, rules, project).values() for each in own)
-    return list({each.check: each for each in found}.values())
+    rules = [item.text for item in items if item.is_ticked] if items else [finding.details["rule"]]
+    offers = chain.from_iterable(offered_for_each(catalog, rules, project).values())
+    return list({offer.check: offer for offer in offers}.values())
 
 
 def _effect(finding: Finding) -> str:
     if not (items := items_of(finding)):
         return f"Puts into {CHARTER}: {finding.details['rule']}"
-    ticked = [each.text for each in items if each.is_ticked]
+    ticked = [item.text for item in items if item.is_ticked]
     size = f"about {tokens_in(' '.join(ticked)):,} tokens"
     return f"Puts the ticked rules into {CHARTER}: {len(ticked)} of {len(items)}, {size}."
 
@@ -212,8 +219,8 @@ def promote(index: Index, ref: str, rule: str | None, section: str | None, check
         receipt.missing.append(
             "The charter is given to every session, but only a check, a hook or a test enforces a rule."
         )
-    proposal = Inbox(index, {"promote": replace(PROMOTE, checks=None)}).shown(
-        Pending(finding.id, finding, diff_of(changes))
+    inbox = Inbox(index, {"promote": replace(PROMOTE, checks=None)})
+    proposal = replace(inbox.shown(Pending(finding.id, finding, diff_of(changes))), checks=offered)
+    return Decided(
+        decision="accepted", proposals=[proposal], paths=[change.path for change in changes], **vars(receipt)
     )
-    proposal = replace(proposal, checks=offered)
-    return Decided(decision="accepted", proposals=[proposal], paths=[each.path for each in changes], **vars(receipt))

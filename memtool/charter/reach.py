@@ -83,15 +83,15 @@ class Reach:
 
     def _by_checkout(self, left_out: set[str]) -> dict[str, Call]:
         """The part of the call that falls in each checkout."""
-        call, own_top = self._call, self._roots[0]
+        call, session_top = self._call, self._roots[0]
         parts: dict[str, Call] = {}
 
         def parts_with(path: str) -> list[Call]:
             # As the path is written, and where its links lead.
             tops = {*self._tops_above(os.path.abspath(path)), *self._tops_above(self._real[path])} - left_out
-            if name_in(own_top, self._real[path]) is not None:
+            if name_in(session_top, self._real[path]) is not None:
                 # What a session does in its own project is no matter for a checkout around that.
-                tops = {top for top in tops if name_in(top, own_top) is None}
+                tops = {top for top in tops if name_in(top, session_top) is None}
             return [parts.setdefault(top, Call(call.folder)) for top in sorted(tops)]
 
         for part in parts_with(call.folder):

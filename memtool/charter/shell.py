@@ -63,11 +63,13 @@ class Script:
 
     def _command(self, node: Node, depth: int) -> None:
         redirects = _redirects(node)
-        own = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
+        words = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
         # The grammar takes the words after a redirection for more of its targets.
-        own += [word for each in redirects for word in each.children_by_field_name("destination")[1:]]
-        written = [_word(each) for each in own]
-        self.programs += [written] if written else []
+        for redirect in redirects:
+            words += redirect.children_by_field_name("destination")[1:]
+        written = [_word(word) for word in words]
+        if written:
+            self.programs.append(written)
         # Each word at which a command may begin, with the folder that the commands before it have chosen.
         starts = {0: self.files.folder}
         for start in range(len(written)):
@@ -84,7 +86,7 @@ class Script:
                 self._read(script, depth + 1)
 
     def _redirect(self, node: Node) -> None:
-        signs = {each.type for each in node.children}
+        signs = {child.type for child in node.children}
         for target in node.children_by_field_name("destination")[:1]:
             place = self.files.place(_word(target), self.files.folder)
             if signs & {">", ">>", ">|", "&>", "&>>"}:
@@ -93,7 +95,7 @@ class Script:
                 self.files.reads.append(place)
 
     def _variable(self, node: Node) -> None:
-        """What is done with a variable is not followed, so the paths that it is given count as named."""
+        """Count the paths that a variable is given as named, since what is done with it is not followed."""
         if node.parent and node.parent.type != "command":
             values = filter(None, map(_word, node.children_by_field_name("value")))
             self.files.named += self.files.places(list(values), self.files.folder)
@@ -101,7 +103,7 @@ class Script:
 
 def programs_in(line: str) -> list[list[str]]:
     """For a logged line, which may be cut: the commands of its longest beginning that is whole."""
-    stops = [found.start() for found in re.finditer(r"""<<|\$\(|(?<!\S)["'(]|;|&&|\|""", line)]
+    stops = [match.start() for match in re.finditer(r"""<<|\$\(|(?<!\S)["'(]|;|&&|\|""", line)]
     whole = next((line[:stop] for stop in (len(line), *reversed(stops)) if not _parsed(line[:stop]).has_error), "")
     return Script(whole, os.sep, looks=False).programs
 
@@ -111,7 +113,7 @@ def _parsed(line: str) -> Node:
 
 
 def _without_text(here: re.Match[str]) -> str:
-    """A here-document that a shell is given is no text."""
+    """What is left of a here-document's line without its text. Text that a shell is given stays, being commands."""
     opening = here.string[: here.start()].rpartition("\n")[2].split()
     return f"{here[2]}\n{here[3] if _SHELLS & set(opening[-2:]) else ''}"
 
@@ -121,7 +123,7 @@ def _source(node: Node) -> str:
 
 
 def _word(node: Node) -> str:
-    """Without its quotes. What the shell would expand stays as it is written."""
+    """A word without its quotes. What the shell would expand stays as it is written."""
     text = _source(node)
     if node.type in ("command_name", "concatenation"):
         return "".join(map(_word, node.children))
@@ -133,13 +135,13 @@ def _word(node: Node) -> str:
 
 
 def _redirects(command: Node) -> list[Node]:
-    """The grammar hangs those of a line's last command on the whole list or pipeline."""
-    found, node = command.children_by_field_name("redirect"), command
+    """A command's redirections. The grammar hangs those of a line's last command on the whole list or pipeline."""
+    redirects, node = command.children_by_field_name("redirect"), command
     while node.parent and node.parent.type in ("list", "pipeline") and node.next_sibling is None:
         node = node.parent
     if node.parent and node.parent.type == "redirected_statement":
-        found += node.parent.children_by_field_name("redirect")
-    return found
+        redirects += node.parent.children_by_field_name("redirect")
+    return redirects
 
 
 def _scripts(program: str, rest: list[str], redirects: list[Node]) -> list[str]:
@@ -150,6 +152,11 @@ def _scripts(program: str, rest: list[str], redirects: list[Node]) -> list[str]:
         return []
     for n, word in enumerate(rest):
         if re.fullmatch(r"-[a-zA-Z]*c[a-zA-Z]*", word):
-            return [each for each in rest[n + 1 :] if not each.startswith("-")][:1]
-    given = [each for node in redirects if node.type != "file_redirect" for each in node.named_children]
-    return [_source(each) if each.type == "heredoc_body" else _word(each) for each in given]
+            return [script for script in rest[n + 1 :] if not script.startswith("-")][:1]
+    scripts = []
+    for redirect in redirects:
+        if redirect.type != "file_redirect":
+            scripts += [
+                _source(part) if part.type == "heredoc_body" else _word(part) for part in redirect.named_children
+            ]
+    return scripts

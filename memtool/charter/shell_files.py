@@ -24,7 +24,7 @@ _MOST_EXPANDED = 1000
 
 
 class Files:
-    """Paths are absolute."""
+    """The files that the commands of a line touch, by absolute path."""
 
     def __init__(self, line: str, folder: str) -> None:
         self.folder = self._last_folder = folder
@@ -41,12 +41,12 @@ class Files:
     def place(self, word: str, folder: str) -> str:
         word = word.replace("\0", "")
         if "$" in word:
-            known = {"HOME": "~", "PWD": ".", "MEMTOOL_VAULT": os.environ.get("MEMTOOL_VAULT")}
-            word = re.sub(r"^\$\{?(\w+)\}?", lambda variable: known.get(variable[1]) or variable[0], word)
+            values = {"HOME": "~", "PWD": ".", "MEMTOOL_VAULT": os.environ.get("MEMTOOL_VAULT")}
+            word = re.sub(r"^\$\{?(\w+)\}?", lambda variable: values.get(variable[1]) or variable[0], word)
         return os.path.join(folder, os.path.expanduser(word))
 
     def places(self, words: Sequence[str], *folders: str) -> list[str]:
-        """Each as it is written, and what the shell would expand it to."""
+        """The path of each word in each folder, and what the shell would expand it to."""
         places = [self.place(word, folder) for word in words for folder in folders]
         places += [choice for place in places if place.count("{") in (1, 2) for choice in choices(place)]
         if patterns := [place for place in places if "*" in place or "?" in place]:
@@ -102,7 +102,7 @@ class Files:
             self.edits.append(goal)
 
     def _find(self, command: Command, folder: str) -> None:
-        """Its tests choose among the files, so only the folders that it starts from are known."""
+        """Note the folders that `find` starts from. Which files its tests choose is not known."""
         tops = self.places(list(takewhile(lambda word: word[:1] not in "-(!", command.words[1:])) or ["."], folder)
         started = {command.words[start] for start in command.inner_starts()}
         if command.has("-delete") or started & _REMOVERS:
@@ -111,6 +111,7 @@ class Files:
             self.swept += tops
 
     def _hand_over(self, command: Command, folder: str) -> None:
+        """Note the paths that a program is given, when what it does with them is not known."""
         words = [option.value for option in command.options if option.value and option.value not in command.folders]
         words += [operand.written for operand in command.operands]
         # As in `dd if=FILE` and `curl -d @FILE`.

@@ -7,6 +7,7 @@ from memtool.markdown.blocks import blanked
 
 _QUOTED = re.compile(r"""\\.|'[^']*'?|"(?:\\.|[^"\\])*"?|\$\([^)]*\)?|\[redacted: [^\]]*\]""")
 _OUTPUT_ASIDE = re.compile(r"\s*(?:\d?>&\d|[\d&]?> ?/dev/null)")
+_WORD = re.compile(r"[^\s()]+")
 _STEP = re.compile(r"(?P<before>^|[;&|]+)(?P<words>[^;&|]+)")
 
 
@@ -26,9 +27,9 @@ def steps_in(line: str) -> list[Step]:
     harmless = {"&&", "|"} if "pipefail" in line else {"&&"}
     steps = []
     for step in _STEP.finditer(bare):
-        spans = re.finditer(r"[^\s()]+", bare[: step.end()][step.start("words") :])
-        words = [line[step.start("words") :][span.start() : span.end()] for span in spans]
-        is_last_word = harmless.issuperset(re.findall(r"[;&|]+", bare[step.end() :])) and "…" not in bare[step.end() :]
+        words = [line[word.start() : word.end()] for word in _WORD.finditer(bare, *step.span("words"))]
+        rest = bare[step.end() :]
+        decides = harmless.issuperset(re.findall(r"[;&|]+", rest)) and "…" not in rest
         if words:
-            steps.append(Step(words, step["before"] == "|", is_last_word))
+            steps.append(Step(words, step["before"] == "|", decides))
     return steps

@@ -11,9 +11,9 @@ TEAM = "team"
 
 
 def accepted_checks(state: str) -> list[Check]:
-    """Each holds in its own project. Raises Damaged."""
+    """The accepted checks, each limited to its own project. Raises Damaged."""
     return [
-        Check(own["verdict"], own["subject"], own["glob"], own["rule"], (project.casefold(),), is_teams=True)
+        Check(data["verdict"], data["subject"], data["glob"], data["rule"], (project.casefold(),), is_teams=True)
         for project, choice in read_record(state, TEAM).items()
-        for own in choice.get("checks", ())
+        for data in choice.get("checks", ())
     ]

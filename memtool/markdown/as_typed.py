@@ -17,12 +17,14 @@ def _closing_line(state: StateBlock, start: int, end: int) -> int | None:
     """The next line like the opening one, however it is indented, unless that seems to open a fence itself."""
     opening = _FENCE_LIKE.match(_line(state, start))
     for n in range(start + 1, end):
-        if opening and (found := _FENCE_LIKE.match(_line(state, n))) and found["ticks"].startswith(opening["ticks"]):
-            return None if found["before"] or found["after"] else n
+        closing = _FENCE_LIKE.match(_line(state, n))
+        if opening and closing and closing["ticks"].startswith(opening["ticks"]):
+            return None if closing["before"] or closing["after"] else n
     return None
 
 
 def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The rule for a fence, which closes at `_closing_line`."""
     if not fence(state, start, end, True):
         return False
     closing = _closing_line(state, start, end)
@@ -34,18 +36,17 @@ def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         token.meta["is_closed"] = closing is not None
         if closing is not None:
             state.line = closing + 1
-            token.map, token.content = (
-                [start, state.line],
-                state.getLines(start + 1, closing, state.sCount[start], True),
-            )
+            token.map = [start, state.line]
+            token.content = state.getLines(start + 1, closing, state.sCount[start], True)
     return True
 
 
 def _underlined(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """One line. Under a sentence, dashes are a divider."""
+    """The rule for an underlined heading, which has one line. Under a sentence, dashes are a divider."""
     if start + 1 >= end or state.sCount[start + 1] < state.sCount[start] or state.is_code_block(start):
         return False
-    if not _UNDERLINE.fullmatch(below := _line(state, start + 1)) or _line(state, start).endswith(tuple(".:,;")):
+    below = _line(state, start + 1)
+    if not _UNDERLINE.fullmatch(below) or _line(state, start).endswith(tuple(".:,;")):
         return False
     if not silent:
         state.line, tag = start + 2, "h1" if below[0] == "=" else "h2"

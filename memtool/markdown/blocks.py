@@ -44,26 +44,28 @@ class Block:
 
 @lru_cache(maxsize=8)
 def blocks(text: str, only_closed: bool = False) -> tuple[Block, ...]:
-    """Lines are those of `text.split("\\n")`. With `only_closed`, a fence that is never closed is text."""
+    """The text's blocks, by the lines of `text.split("\\n")`. With `only_closed`, an unclosed fence is text."""
     # Text that was pasted from a web page has no-break spaces after its markers.
     text = text.replace("\r", " ").replace("\xa0", " ")
     if _MARKUP.search(text):
         from memtool.markdown.as_typed import PARSER
 
         return tuple(_under_headings(_leaves(PARSER.parse(text + "\n", {"only_closed": only_closed}))))
-    found, line, done = [], 0, 0
+    paragraphs, line, position = [], 0, 0
     for paragraph in _PARAGRAPH.finditer(text):
-        line, done = line + text.count("\n", done, paragraph.start()), paragraph.start()
-        own = paragraph[0].strip()
-        found.append(Block("paragraph", line, line + own.count("\n") + 1, own))
-    return tuple(found)
+        line, position = line + text.count("\n", position, paragraph.start()), paragraph.start()
+        words = paragraph[0].strip()
+        paragraphs.append(Block("paragraph", line, line + words.count("\n") + 1, words))
+    return tuple(paragraphs)
 
 
 def leads_in(block: Block) -> bool:
+    """Whether it is a paragraph that ends in a colon."""
     return block.kind == "paragraph" and bool(_LEADS_IN.search(block.text[-8:]))
 
 
 def _leaves(tokens: "list[Token]") -> Iterator[Block]:
+    """The blocks that hold text, each with its lead-ins."""
     lead_ins: list[tuple[str, ...]] = [()]
     """For the text as a whole, and for each list and item that is open."""
     introduction: tuple[str, ...] = ()
@@ -98,64 +100,76 @@ def _leaf(tokens: "list[Token]", n: int) -> Block | None:
     return None
 
 
-def _under_headings(found: Iterator[Block]) -> Iterator[Block]:
+def _under_headings(leaves: Iterator[Block]) -> Iterator[Block]:
     above: list[Block] = []
-    for block in found:
-        if opens := block.level and not block.is_nested:
-            above = [each for each in above if each.level < block.level]
-        yield replace(block, headings=tuple(each.text for each in above))
+    for block in leaves:
+        opens = block.level and not block.is_nested
+        if opens:
+            above = [heading for heading in above if heading.level < block.level]
+        yield replace(block, headings=tuple(heading.text for heading in above))
         if opens:
             above.append(block)
 
 
 def headings(text: str, only_closed: bool = False) -> list[Block]:
-    return [each for each in blocks(text, only_closed) if each.kind == "heading"] if _HEADING.search(text) else []
+    if not _HEADING.search(text):
+        return []
+    return [block for block in blocks(text, only_closed) if block.kind == "heading"]
 
 
 def fences(text: str) -> list[Block]:
-    return [each for each in blocks(text, False) if each.kind == "code"] if "```" in text or "~~~" in text else []
+    if "```" not in text and "~~~" not in text:
+        return []
+    return [block for block in blocks(text, False) if block.kind == "code"]
 
 
 def code_lines(text: str) -> set[int]:
     """The lines that continue a block of code. Its first may be that of a list item."""
-    return {n for each in fences(text) for n in range(each.start + 1, each.end)}
+    return {n for fence in fences(text) for n in range(fence.start + 1, fence.end)}
 
 
 def open_fence(text: str) -> Block | None:
-    """After a fence that is never closed, nobody can tell what was meant as code."""
-    return next((each for each in fences(text) if not each.is_closed), None)
+    """The fence that is never closed, if any. After it, nobody can tell what was meant as code."""
+    return next((fence for fence in fences(text) if not fence.is_closed), None)
 
 
 def blanked(pattern: re.Pattern[str], text: str, filler: str = " ") -> str:
-    """Every position stays where it was."""
-    return pattern.sub(lambda found: re.sub(r"[^\n]", filler, found[0]), text)
+    """The text with each match filled in, so that every position stays where it was."""
+    return pattern.sub(lambda match: re.sub(r"[^\n]", filler, match[0]), text)
 
 
 def without_fences(text: str) -> str:
-    """Blocks of code become spaces, so every position stays where it was."""
-    if not (code := {n for each in fences(text) for n in range(each.start, each.end)}):
+    """The text with spaces for its blocks of code, so that every position stays where it was."""
+    code = {n for fence in fences(text) for n in range(fence.start, fence.end)}
+    if not code:
         return text
     return "\n".join(" " * len(line) if n in code else line for n, line in enumerate(text.split("\n")))
 
 
 def without_indented_code(text: str) -> str:
-    """Line for line. A list that is merely indented too far stays."""
-    indented = (each for each in blocks(text, False) if each.is_indented) if "    " in text or "\t" in text else ()
-    code = {n for each in indented if not re.match(r"[-*+] ", each.text) for n in range(each.start, each.end)}
-    return "\n".join("" if n in code else line for n, line in enumerate(text.split("\n"))) if code else text
+    """The text with empty lines for its indented code. A list that is merely indented too far stays."""
+    if "    " not in text and "\t" not in text:
+        return text
+    code: set[int] = set()
+    for block in blocks(text, False):
+        if block.is_indented and not re.match(r"[-*+] ", block.text):
+            code.update(range(block.start, block.end))
+    return "\n".join("" if n in code else line for n, line in enumerate(text.split("\n")))
 
 
 def without_code(text: str) -> str:
-    """The same, with the code inside lines."""
+    """The text with spaces for its fences and for the code inside its lines."""
     return blanked(CODE_SPAN, without_fences(text))
 
 
 def without_comments(text: str, keep_places: bool = True) -> str:
     """HTML comments outside code become spaces, or else go together with the space before them."""
-    for found in reversed(list(_COMMENT.finditer(without_code(text)))) if "<!--" in text else ():
-        before, after = text[: found.start()], text[found.end() :]
+    if "<!--" not in text:
+        return text
+    for comment in reversed(list(_COMMENT.finditer(without_code(text)))):
+        before, after = text[: comment.start()], text[comment.end() :]
         if keep_places:
-            text = before + re.sub(r"[^\n]", " ", found[0]) + after
+            text = before + re.sub(r"[^\n]", " ", comment[0]) + after
         else:
             before = before.rstrip(" \t")
             text = before + (after.removeprefix("\n") if before[-1:] in ("", "\n") else after)

@@ -46,14 +46,16 @@ class Header:
 
     @cached_property
     def _by_key(self) -> dict[str, Field]:
-        return {found.key.lower(): found for found in self.fields}
+        return {field.key.lower(): field for field in self.fields}
 
     def find(self, key: str) -> Field | None:
         return self._by_key.get(key.lower())
 
     def get(self, key: str) -> Value:
-        found = self.find(key) or next((each for each in self.properties if each.key.lower() == key.lower()), None)
-        return found.value if found else ""
+        """The value of a key or a property. Empty if there is none."""
+        if in_yaml := self.find(key):
+            return in_yaml.value
+        return next((other.value for other in self.properties if other.key.lower() == key.lower()), "")
 
     def text(self, key: str) -> str:
         value = self.get(key)
@@ -91,7 +93,8 @@ def read_fields(lines: list[str], start: int, end: int) -> list[Field]:
     if lines[filled[0]].lstrip().startswith("{"):
         return _json_fields(lines, filled[0], end, loader)
     margin = _indent(lines[filled[0]])
-    keys = [(n, key) for n in filled if _indent(lines[n]) <= margin and (key := KEY.match(lines[n]))]
+    matches = ((n, KEY.match(lines[n])) for n in filled if _indent(lines[n]) <= margin)
+    keys = [(n, key) for n, key in matches if key]
     fields = []
     for (first, key), last in zip(keys, [*(n for n, _ in keys[1:]), end], strict=False):
         rest = lines[first][key.end() :].strip()
@@ -107,14 +110,15 @@ def read_fields(lines: list[str], start: int, end: int) -> list[Field]:
 
 
 def _value(key: str, rest: str, more: list[str], loader: Loader) -> tuple[Value, str]:
+    """A key's value, from the `rest` of its line and `more` lines below; and why that is not YAML, if it is not."""
     if not more and (not rest or is_plain(rest)):
         return rest, ""
     typed = readable("\n".join([rest, *(line.strip() for line in more)]).strip())
     is_prose = key.lower() not in _NAMES_A_THING and _HASH_IN_PROSE.match(rest)
     if (is_prose or key.lower() in _HASH_IS_TEXT) and not rest.startswith(("'", '"', "|", ">")):
-        kept = "\n".join(COMMENT.split(line)[0].strip() for line in typed.split("\n"))
-        if _TIGHT_HASH.search(re.sub(r"\"[^\"]*\"|'[^']*'|\].*", "", kept)):
-            return kept, "other programs take its `#` for a comment"
+        uncommented = "\n".join(COMMENT.split(line)[0].strip() for line in typed.split("\n"))
+        if _TIGHT_HASH.search(re.sub(r"\"[^\"]*\"|'[^']*'|\].*", "", uncommented)):
+            return uncommented, "other programs take its `#` for a comment"
     try:
         # YAML forbids the tabs that editors indent with.
         indented = "".join(re.sub(r"^\s+", lambda space: space[0].expandtabs(4), line) for line in more)
@@ -142,4 +146,5 @@ def _indent(line: str) -> int:
 
 
 def _is_filler(line: str) -> bool:
+    """Whether a line is blank or a comment."""
     return line.lstrip()[:1] in ("", "#")

@@ -53,22 +53,25 @@ def merge(
 
 
 def merge_text(base: str, ours: str, theirs: str, overlaps: list[str]) -> str:
-    """For a file that has no header."""
+    """`merge`, for a text that has no header."""
     sides = [split_lines(text) for text in (base, ours, theirs)]
     return _joined(_merge_lines(sides[0], sides[1], sides[2], 0, overlaps), sides, line_end(ours))
 
 
 def _merge_lists(base: "list[Value]", ours: "list[Value]", theirs: "list[Value]") -> "list[Value]":
-    kept = [item for item in ours if item in theirs or item not in base]
-    return kept + [item for item in theirs if item not in ours and item not in base]
+    remaining = [item for item in ours if item in theirs or item not in base]
+    added = [item for item in theirs if item not in ours and item not in base]
+    return remaining + added
 
 
 def merge_values(
     base: "Value | None", ours: "Value | None", theirs: "Value | None", what: str, overlaps: list[str]
 ) -> "Value | None":
-    """Mappings merge by key, and lists by item."""
-    if ours == base or theirs in (base, ours):
-        return theirs if ours == base else ours
+    """Merge mappings by key, and lists by item. Where both changed one value, ours stays and `overlaps` gets `what`."""
+    if ours == base:
+        return theirs
+    if theirs in (base, ours):
+        return ours
     if isinstance(ours, dict) and isinstance(theirs, dict):
         old = base if isinstance(base, dict) else {}
         merged = {
@@ -77,17 +80,18 @@ def merge_values(
         }
         return {key: value for key, value in merged.items() if value is not None}
     if isinstance(ours or [], list) and isinstance(theirs or [], list):
-        return _merge_lists(*(each if isinstance(each, list) else [] for each in (base, ours, theirs)))
+        return _merge_lists(*(side if isinstance(side, list) else [] for side in (base, ours, theirs)))
     overlaps.append(what)
     return ours
 
 
 def _joined(lines: list[str], sides: list[list[str]], end: str) -> str:
-    """Every line gets an end; whether the last keeps it is merged like any other change."""
+    """The lines as a text, each with an end. Whether the last keeps it is merged like any other change."""
     base, ours, theirs = (not side or _bare(side[-1]) != side[-1] for side in sides)
-    known = {line[len(_bare(line)) :] for line in sides[1]} - {""}
-    ended = [line if line[len(_bare(line)) :] in known else _bare(line) + end for line in lines]
-    if ended and not (theirs if ours == base else ours):
+    our_ends = {line[len(_bare(line)) :] for line in sides[1]} - {""}
+    ended = [line if line[len(_bare(line)) :] in our_ends else _bare(line) + end for line in lines]
+    has_last_end = theirs if ours == base else ours
+    if ended and not has_last_end:
         ended[-1] = _bare(ended[-1])
     return "".join(ended)
 
@@ -97,6 +101,7 @@ def _bare(line: str) -> str:
 
 
 def _hunks(base: list[str], side: list[str]) -> list[_Hunk]:
+    """The stretches of `base` that `side` has changed, each with its new lines."""
     from rapidfuzz.distance import Indel
 
     numbers: dict[str, int] = {}
@@ -119,15 +124,18 @@ def _merge_lines(
     mine = _hunks(base, ours)
     result = list(ours)
     for hunk in reversed(_hunks(base, theirs)):
+        # How far our changes above it have moved its place.
         shift = 0
         for other in mine:
-            if other[:2] == hunk[:2] and list(map(_bare, other.lines)) == list(map(_bare, hunk.lines)):
+            is_same_place = (other.start, other.end) == (hunk.start, hunk.end)
+            if is_same_place and list(map(_bare, other.lines)) == list(map(_bare, hunk.lines)):
                 break
-            if other[:2] == hunk[:2] or (other.start < hunk.end and hunk.start < other.end):
+            if is_same_place or (other.start < hunk.end and hunk.start < other.end):
                 where, at = f"line {offset + max(other.start, hunk.start) + shift + 1}", hunk.start + shift
                 if overlaps is None:
                     raise Overlap(where)
-                both = _both(other.lines, hunk.lines) if other[:2] == hunk[:2] == (hunk.end, hunk.end) else None
+                are_additions = is_same_place and hunk.start == hunk.end
+                both = _both(other.lines, hunk.lines) if are_additions else None
                 if both is None:
                     overlaps.append(where)
                 else:
@@ -142,10 +150,11 @@ def _merge_lines(
 
 def _both(ours: list[str], theirs: list[str]) -> list[str] | None:
     """Two additions at one place, in an order that puts no line under the other's heading or into its code."""
-    same = next((n for n, pair in enumerate(zip(ours, theirs, strict=False)) if len(set(map(_bare, pair))) > 1), None)
-    if same is None:
+    differing = [n for n in range(min(len(ours), len(theirs))) if _bare(ours[n]) != _bare(theirs[n])]
+    if not differing:
         return max(ours, theirs, key=len)
-    same = max((n + 1 for n in range(same) if ours[n].strip()), default=0)
+    # The lines that both begin with, up to the last that is not blank.
+    same = max((n + 1 for n in range(differing[0]) if ours[n].strip()), default=0)
     if any(line.lstrip().startswith(("```", "~~~")) for line in ours[:same]):
         return None
     for first, second in ((theirs[same:], ours[same:]), (ours[same:], theirs[same:])):
@@ -159,12 +168,12 @@ def _merge_headers(sides: list[list[str]], headers: list[Header], end: str, over
     with suppress(Overlap):
         merged = _merge_lines(tops[0], tops[1], tops[2])
         header = read_header(merged)
-        keys = [found.key.lower() for found in header.fields]
+        keys = [field.key.lower() for field in header.fields]
         # Lines can merge cleanly and still give one key twice, or lose a `---`.
         if header.body == len(merged) and (len(keys) == len(set(keys)) or merged == tops[1]):
             return merged
     merged = tops[1] or [f"---{end}", f"---{end}"]
-    for key in dict.fromkeys(found.key.lower() for header in headers for found in header.fields):
+    for key in dict.fromkeys(field.key.lower() for header in headers for field in header.fields):
         merged = _merge_key(key, merged, tops[2], headers, overlaps)
     return merged if read_header(merged).fields else []
 
@@ -172,13 +181,16 @@ def _merge_headers(sides: list[list[str]], headers: list[Header], end: str, over
 def _merge_key(
     key: str, merged: list[str], their_lines: list[str], headers: list[Header], overlaps: list[str] | None
 ) -> list[str]:
-    base, ours, theirs = (found.value if (found := header.find(key)) else None for header in headers)
+    """The lines of the `merged` header, with what they did to one key."""
+    fields = [header.find(key) for header in headers]
+    base, ours, theirs = (field.value if field else None for field in fields)
     if theirs in (base, ours):
         return merged
     if ours == base:
         here, there = read_header(merged).find(key), headers[2].find(key)
         start, end = (here.start, here.end) if here else (len(merged) - 1, len(merged) - 1)
-        return [*merged[:start], *(their_lines[there.start : there.end] if there else []), *merged[end:]]
+        new_lines = their_lines[there.start : there.end] if there else []
+        return [*merged[:start], *new_lines, *merged[end:]]
     if key != "tags":
         if overlaps is None:
             raise Overlap(f"the key `{key}`")

@@ -14,16 +14,16 @@ _BOOKKEEPING = re.compile(
 )
 
 
-def _line_ends(found: re.Match[str]) -> str:
-    return "\n" * found[0].count("\n")
+def _line_ends(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")
 
 
 def without_payloads(text: str) -> str:
-    """Line for line."""
+    """The text without pictures that are written out as letters. Each line keeps its number."""
     return _PAYLOAD.sub("…", _WRAPPED.sub(_line_ends, text)) if len(text) > 100 else text
 
 
 def for_reading(text: str) -> str:
-    """Line for line."""
+    """The text without those, and without an editor's bookkeeping. Each line keeps its number."""
     has_any = ":: " in text or ":LOGBOOK:" in text or "[//begin]" in text
     return without_payloads(_BOOKKEEPING.sub(_line_ends, text) if has_any else text)

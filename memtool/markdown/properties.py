@@ -38,16 +38,17 @@ def read_properties(lines: list[str], start: int) -> Properties:
         return in_json
     fields = list[Field]()
     for n in range(top, len(lines)):
+        match = _PROPERTY.fullmatch(lines[n][:2000])
         # A second bullet is a second block, and its properties are not the page's.
-        if not (found := _PROPERTY.fullmatch(lines[n][:2000])) or (fields and lines[n].startswith("- ")):
+        if not match or (fields and lines[n].startswith("- ")):
             break
-        key, value = readable(found[1]), readable(found[2] or "")
+        key, value = readable(match[1]), readable(match[2] or "")
         fields.append(Field(key, listed_in(value) if key.lower() in ("tags", "alias") else value, n, n + 1))
     return Properties(fields, fields[-1].end if fields else start)
 
 
 def _json_properties(lines: list[str], top: int) -> Properties | None:
-    """Only with a key of Hugo's, since a note may also begin with JSON that it is about."""
+    """A JSON header, if it has a key of Hugo's: a note may also begin with JSON that it is about."""
     end = next((n + 1 for n in range(top, len(lines)) if lines[n].rstrip() == "}"), top)
     with suppress(ValueError, RecursionError):
         keys = json.loads(readable("".join(lines[top:end])))
@@ -56,20 +57,26 @@ def _json_properties(lines: list[str], top: int) -> Properties | None:
     return None
 
 
-def with_logseq_tags(lines: list[str], found: Properties, add: list[str], gone: set[str]) -> str:
-    """Logseq reads a page's properties only at its very top, so no header may go above them."""
-    own, end = next((each for each in found.fields if each.key.lower() == "tags"), None), line_end("".join(lines))
-    indent = "  " if lines[found.fields[0].start].startswith("- ") else ""
-    lead, _, typed = lines[own.start].partition("::") if own else (f"{indent}tags", "", "")
-    items = [each.strip() for each in re.findall(r"(?:\[\[.*?\]\]|[^,#\r\n])+|#(?:\[\[.*?\]\]|[^,#\r\n])+", typed)]
-    items = [each for each in items if each and each.strip("#[]").lower() not in gone] + add
-    start, stop = (own.start, own.end) if own else (found.end, found.end)
+def with_logseq_tags(lines: list[str], properties: Properties, add: list[str], gone: set[str]) -> str:
+    """The page with its `tags::` changed. Logseq reads properties only at the very top, so no header may go there."""
+    tags = next((field for field in properties.fields if field.key.lower() == "tags"), None)
+    if tags:
+        lead, _, typed = lines[tags.start].partition("::")
+        start, stop = tags.start, tags.end
+    else:
+        is_in_bullet = lines[properties.fields[0].start].startswith("- ")
+        lead, typed = "  tags" if is_in_bullet else "tags", ""
+        start = stop = properties.end
+    items = [item.strip() for item in re.findall(r"#?(?:\[\[.*?\]\]|[^,#\r\n])+", typed)]
+    items = [item for item in items if item and item.strip("#[]").lower() not in gone] + add
+    end = line_end("".join(lines))
     return "".join([ended("".join(lines[:start]), end), f"{lead}:: {', '.join(items)}".rstrip() + end, *lines[stop:]])
 
 
 def listed_in(typed: str) -> list[Value]:
-    """From `one, [[two words]], #three`."""
-    return [name for linked, bare in _LISTED.findall(typed) if (name := (linked or bare).strip())]
+    """The names in a list such as `one, [[two words]], #three`."""
+    names = ((linked or bare).strip() for linked, bare in _LISTED.findall(typed))
+    return [name for name in names if name]
 
 
 def _as_text(value: Any) -> Value:
@@ -81,21 +88,23 @@ def _as_text(value: Any) -> Value:
 
 
 def _toml_fields(lines: list[str], start: int, end: int) -> list[Field]:
-    """Key by key, so that one bad line spoils no other. The keys of a table count too: Zola keeps its tags in one."""
+    """The keys, read one by one so that a bad line spoils no other. Those of a table count too, as Zola's tags."""
     fields, n = list[Field](), start
     while n < end:
-        if found := _TOML_KEY.fullmatch(lines[n]):
-            fields.append(_toml_field(lines, n, end, found))
-        n = fields[-1].end if found else n + 1
+        if key := _TOML_KEY.fullmatch(lines[n]):
+            fields.append(_toml_field(lines, n, end, key))
+            n = fields[-1].end
+        else:
+            n += 1
     return fields
 
 
-def _toml_field(lines: list[str], start: int, end: int, found: re.Match[str]) -> Field:
+def _toml_field(lines: list[str], start: int, end: int, key: re.Match[str]) -> Field:
     for stop in range(start + 1, min(end, start + 100) + 1):
         with suppress(tomllib.TOMLDecodeError, RecursionError):
             typed = readable("".join(lines[start:stop])).rstrip() + "\n"
-            return Field(found[1], _as_text(tomllib.loads(typed).get(found[1], "")), start, stop)
-    return Field(found[1], readable(found[2]), start, start + 1, "not TOML")
+            return Field(key[1], _as_text(tomllib.loads(typed).get(key[1], "")), start, stop)
+    return Field(key[1], readable(key[2]), start, start + 1, "not TOML")
 
 
 def _toml(value: Writable) -> str:
@@ -107,21 +116,20 @@ def _toml(value: Writable) -> str:
 
 
 def set_toml_key(text: str, key: str, value: "Writable | None", path: str) -> str:
-    """A YAML header above it would turn the TOML into text for the site that reads it."""
+    """Set or remove a key of a TOML header. A YAML header above it would turn it into text for the site."""
     lines = split_lines(text)
-    found = read_properties(lines, 0)
-    own = next((each for each in found.fields if each.key.lower() == key.lower()), None)
-    if own and own.fault:
-        raise MemtoolError("refused", f"{path}:{own.start + 1}: this is not TOML. Nothing was written.", "Repair it.")
-    inside = {n for each in found.fields for n in range(each.start, each.end)}
-    tables = (n for n in range(found.end) if n not in inside and _TOML_TABLE.fullmatch(lines[n].rstrip()))
-    at = next(tables, found.end - 1)
-    start, end = (own.start, own.end) if own else (at, at)
-    comments = _toml_comments("".join(lines[start:end]))
-    name = own.key if own else key if re.fullmatch(r"[\w-]+", key) else _toml(key)
+    header = read_properties(lines, 0)
+    old = next((field for field in header.fields if field.key.lower() == key.lower()), None)
+    if old and old.fault:
+        raise MemtoolError("refused", f"{path}:{old.start + 1}: this is not TOML. Nothing was written.", "Repair it.")
+    if old:
+        name, start, end = old.key, old.start, old.end
+    else:
+        name = key if re.fullmatch(r"[\w-]+", key) else _toml(key)
+        # A new key goes above the first table, or it would belong to that.
+        inside = {n for field in header.fields for n in range(field.start, field.end)}
+        tables = (n for n in range(header.end) if n not in inside and _TOML_TABLE.fullmatch(lines[n].rstrip()))
+        start = end = next(tables, header.end - 1)
+    comments = list(filter(None, _TOML_STRING_OR_COMMENT.findall("".join(lines[start:end]))))
     new = comments if value is None else [f"{name} = {_toml(value)}{''.join(comments[:1])}", *comments[1:]]
-    return "".join([*lines[:start], *(each + line_end(text) for each in new), *lines[end:]])
-
-
-def _toml_comments(typed: str) -> list[str]:
-    return [each for each in _TOML_STRING_OR_COMMENT.findall(typed) if each]
+    return "".join([*lines[:start], *(line + line_end(text) for line in new), *lines[end:]])

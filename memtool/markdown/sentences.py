@@ -11,7 +11,6 @@ from memtool.text.language import languages
 QUOTATION = re.compile(r'["“„«]([^"“”„«»]{1,2000})["”“»]')
 
 _MARKER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})[ \t]+(?:\[.\] )?)?")
-# A line that starts in lower case, after one that has not ended, is the wrapped rest of it.
 _END = re.compile(r"[.!?…]+[\"'”’“)\]*]*(?=\s|$)|[。！？]|\n")
 
 
@@ -21,6 +20,7 @@ class Sentence(NamedTuple):
 
 
 def phrases(key: str) -> list[str]:
+    """The phrases that all languages list under a cue."""
     listed = (phrase for language in languages() for phrase in language.data["cues"].get(key, "").split(","))
     return list(dict.fromkeys(filter(None, (" ".join(phrase.split()) for phrase in listed))))
 
@@ -28,7 +28,7 @@ def phrases(key: str) -> list[str]:
 def any_of(listed: Iterable[str]) -> str:
     """A pattern for whole phrases, the longest first. A `*` stands for the rest of a word."""
     escaped = (re.escape(phrase) for phrase in sorted(listed, key=len, reverse=True))
-    loose = (each.replace(r"\ ", r"\s+").replace("'", "['’]").replace(r"\*", r"\w*") for each in escaped)
+    loose = (phrase.replace(r"\ ", r"\s+").replace("'", "['’]").replace(r"\*", r"\w*") for phrase in escaped)
     return rf"(?<!\w)(?:{'|'.join(loose) or '(?!)'})(?!\w)"
 
 
@@ -38,7 +38,7 @@ def cue(key: str) -> re.Pattern[str]:
 
 
 def sentences(text: str) -> Iterator[Sentence]:
-    """Each exactly as it stands in `text`, without its list marker. Code blocks hold none."""
+    """Each sentence exactly as it stands in `text`, without its list marker. Code blocks hold none."""
     prose, start = without_fences(text), 0
     for end in [*_END.finditer(prose), None]:
         if end and not _ends(prose, start, end):
@@ -52,21 +52,23 @@ def sentences(text: str) -> Iterator[Sentence]:
 
 
 def _ends(text: str, start: int, end: re.Match[str]) -> bool:
+    """Whether the sentence that began at `start` really ends at this mark or line end."""
     after = text[end.end() : end.end() + 24]
     if end[0] == "\n":
         line = text[text.rfind("\n", 0, end.start()) + 1 : end.start()]
-        return not (len(line) > 60 and after[:1].islower() and not line.startswith(("#", "|")))
+        is_wrapped = len(line) > 60 and after[:1].islower() and not line.startswith(("#", "|"))
+        return not is_wrapped
     if end[0] != "." or after[:1] in ("", "\n"):
         return not after.lstrip(" ")[:1].islower() or end[0][-1] in ".!?"
     before = text[max(start, end.start() - 12) : end.start()]
     word = re.split(r"[^\w.]", before)[-1]
     is_ordinal = word.isdecimal() and (before.strip() == word or _month().match(after.lstrip()))
-    is_ordinal = is_ordinal or bool(re.fullmatch(r"\d\d?\.\d\d?", word) and after.lstrip()[:1].islower())
+    is_date = re.fullmatch(r"\d\d?\.\d\d?", word) and after.lstrip()[:1].islower()
     is_initial = len(word) == 1 and word.isupper()
-    return not (is_ordinal or is_initial or cue("abbreviations").fullmatch(word))
+    return not (is_ordinal or is_date or is_initial or cue("abbreviations").fullmatch(word))
 
 
 @cache
 def _month() -> re.Pattern[str]:
-    names = (name for each in languages() for group in each.data["dates"]["months"] for name in group.split())
-    return re.compile(any_of(names), re.IGNORECASE)
+    months = (names for language in languages() for names in language.data["dates"]["months"])
+    return re.compile(any_of(" ".join(months).split()), re.IGNORECASE)

@@ -31,12 +31,12 @@ def with_body(text: str, body: str, append: bool = False) -> str:
     """Another body under the same header, or more of it, in the file's own line ends."""
     lines, end = split_lines(text), line_end(text)
     top = read_header(lines).body
-    kept = text if append else "".join(lines[:top]) + properties_lacking(body, "".join(lines[top:]))
-    return ended(kept, end) + with_line_end(body.rstrip("\r\n"), end) + end
+    before = text if append else "".join(lines[:top]) + properties_lacking(body, "".join(lines[top:]))
+    return ended(before, end) + with_line_end(body.rstrip("\r\n"), end) + end
 
 
 def properties_lacking(new: str, old: str) -> str:
-    """Another editor's header opens the body, and stays when that is replaced."""
+    """Another editor's header, if the `old` body opens with one and the `new` does not. It is to stay."""
     lines = split_lines(old)
     return "" if read_properties(split_lines(new), 0).fields else "".join(lines[: read_properties(lines, 0).end])
 
@@ -70,36 +70,40 @@ def change_tags(text: str, add: Sequence[str], remove: Sequence[str], path: str)
     """Add and remove tags in the style that the list already has."""
     lines = split_lines(text)
     header = _editable(lines, path)
-    found, others = header.find("tags"), read_properties(lines, 0)
+    field, others = header.find("tags"), read_properties(lines, 0)
     old = tags_in(replace(header, properties=others.fields).get("tags"))
     gone = {tag.lower() for tag in remove}
-    kept = [tag for tag in old if tag.lower() not in gone]
-    new = [tag for tag in dict.fromkeys(add) if tag.lower() not in {have.lower() for have in kept}]
-    if kept == old and not new:
+    remaining = [tag for tag in old if tag.lower() not in gone]
+    new = [tag for tag in dict.fromkeys(add) if tag.lower() not in {have.lower() for have in remaining}]
+    if remaining == old and not new:
         return text
     if others.fields and others.syntax == LOGSEQ:
         return with_logseq_tags(lines, others, new, gone)
-    if found and kept + new:
-        spliced = "".join(_splice_tags(lines, found, new, gone))
-        if tags_in(read_header(split_lines(spliced)).get("tags")) == kept + new:
+    if field and remaining + new:
+        spliced = "".join(_splice_tags(lines, field, new, gone))
+        if tags_in(read_header(split_lines(spliced)).get("tags")) == remaining + new:
             return spliced
-    return set_key(text, "tags", kept + new or None, path)
+    return set_key(text, "tags", remaining + new or None, path)
 
 
-def _splice_tags(lines: list[str], found: Field, new: list[str], gone: set[str]) -> list[str]:
-    own = lines[found.start : found.end]
-    items = [item[0] for line in own if (item := _ITEM.match(line))]
-    if items:
-        own = [line for line in own if not (_ITEM.match(line) and _item_tag(line) in gone)]
-        own += [f"{items[-1]}{dump(tag)}{line_end(lines[found.start])}" for tag in new]
-    elif len(own) == 1:
-        before, typed, after = _parts(own[0], found)
-        inner = typed[1:-1] if typed.startswith("[") and typed.endswith("]") else typed
-        kept = [item for item in _FLOW_ITEM.findall(inner) if item.strip() and _item_tag(item) not in gone]
-        joined = ",".join([*kept, *(f" {dump_item(tag)}" for tag in new)]).strip()
-        if inner != typed or "," in typed:
-            own = [before + (joined if inner == typed else f"[{joined}]") + after]
-    return [*lines[: found.start], *own, *lines[found.end :]]
+def _splice_tags(lines: list[str], field: Field, new: list[str], gone: set[str]) -> list[str]:
+    """The lines with the tags changed in place, if they are a list of items or stand on one line."""
+    tag_lines = lines[field.start : field.end]
+    markers = [item[0] for item in map(_ITEM.match, tag_lines) if item]
+    if markers:
+        tag_lines = [line for line in tag_lines if not (_ITEM.match(line) and _item_tag(line) in gone)]
+        tag_lines += [f"{markers[-1]}{dump(tag)}{line_end(lines[field.start])}" for tag in new]
+    elif len(tag_lines) == 1:
+        before, typed, after = _parts(tag_lines[0], field)
+        has_brackets = typed.startswith("[") and typed.endswith("]")
+        items = _FLOW_ITEM.findall(typed[1:-1] if has_brackets else typed)
+        remaining = [item for item in items if item.strip() and _item_tag(item) not in gone]
+        joined = ",".join([*remaining, *(f" {dump_item(tag)}" for tag in new)]).strip()
+        if has_brackets:
+            tag_lines = [f"{before}[{joined}]{after}"]
+        elif "," in typed:
+            tag_lines = [before + joined + after]
+    return [*lines[: field.start], *tag_lines, *lines[field.end :]]
 
 
 def _item_tag(line: str) -> str:
@@ -108,7 +112,7 @@ def _item_tag(line: str) -> str:
 
 def _editable(lines: list[str], path: str) -> Header:
     header = read_header(lines)
-    if header.unclosed or any(not KEY.match(lines[found.start]) for found in header.fields):
+    if header.unclosed or any(not KEY.match(lines[field.start]) for field in header.fields):
         raise MemtoolError(
             "refused",
             f"{path}:1: the header is not closed, or is not one key per line. Nothing was written.",
@@ -118,39 +122,38 @@ def _editable(lines: list[str], path: str) -> Header:
 
 
 def _set(lines: list[str], header: Header, at: int, key: str, value: "Writable | None", end: str) -> list[str]:
-    own = [found for found in header.fields if found.key.lower() == key.lower()]
-    if stray := next((n for each in own for n in range(each.start + 1, each.end) if _is_stray(lines[n])), None):
-        message = f"Line {stray + 1} is under `{key}` but is not part of its value. Nothing was written."
-        raise MemtoolError("refused", message, "Move it out of the header in your editor.")
+    """The lines with a key set or removed. A new key goes in `at` that line."""
+    occurrences = [field for field in header.fields if field.key.lower() == key.lower()]
+    for field in occurrences:
+        for n in range(field.start + 1, field.end):
+            if lines[n][:1].isalnum():
+                message = f"Line {n + 1} is under `{key}` but is not part of its value. Nothing was written."
+                raise MemtoolError("refused", message, "Move it out of the header in your editor.")
     if value is None:
-        for each in reversed(own):
-            lines = [*lines[: each.start], *_comments(lines, each), *lines[each.end :]]
+        for field in reversed(occurrences):
+            lines = [*lines[: field.start], *_comments(lines, field), *lines[field.end :]]
         return lines
-    found = header.find(key)
-    if found is None:
+    old = header.find(key)
+    if old is None:
         first = lines[header.fields[0].start] if header.fields else ""
         margin = first[: len(first) - len(first.lstrip())]
         return [*lines[:at], f"{margin}{key}: {dump(value)}{end}", *lines[at:]]
-    before, _, after = _parts(lines[found.start], found)
-    return [*lines[: found.start], before + dump(value) + after, *_comments(lines, found), *lines[found.end :]]
+    before, _, after = _parts(lines[old.start], old)
+    return [*lines[: old.start], before + dump(value) + after, *_comments(lines, old), *lines[old.end :]]
 
 
-def _is_stray(line: str) -> bool:
-    return line[:1].isalnum()
+def _comments(lines: list[str], field: Field) -> list[str]:
+    is_block = _parts(lines[field.start], field)[1].startswith(("|", ">"))
+    return [line for line in lines[field.start + 1 : field.end] if line.lstrip().startswith("#") and not is_block]
 
 
-def _comments(lines: list[str], found: Field) -> list[str]:
-    is_block = _parts(lines[found.start], found)[1].startswith(("|", ">"))
-    return [line for line in lines[found.start + 1 : found.end] if line.lstrip().startswith("#") and not is_block]
-
-
-def _parts(line: str, found: Field) -> tuple[str, str, str]:
+def _parts(line: str, field: Field) -> tuple[str, str, str]:
     """A key's first line as: up to the value, the value, and the comment with the line end."""
     key = KEY.match(line)
     assert key is not None
     rest = line[key.end() :].rstrip("\r\n")
     masked = _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), rest)
-    comment = (COMMENT if found.fault else re.compile(r"\s#")).search(masked)
+    comment = (COMMENT if field.fault else re.compile(r"\s#")).search(masked)
     typed = rest[: comment.start() if comment else len(rest)].rstrip()
     gap = typed[: len(typed) - len(typed.lstrip())]
     return key[0] + (gap or " "), typed.lstrip(), line[key.end() + len(typed) :]

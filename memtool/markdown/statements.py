@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, takewhile
+from operator import attrgetter
 
 from memtool.markdown.blocks import Block, blocks, without_fences
 from memtool.markdown.sentences import sentences
@@ -36,36 +37,36 @@ class Statement:
 
 
 def statements(text: str) -> list[Statement]:
-    """In the order of the text. Code holds none."""
+    """The statements in the order of the text. Code holds none."""
     lines = without_fences(text).split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     holders = {n: block for block in blocks(text, False) for n in range(block.start, block.end)}
 
-    def statement(said: str, start: int, table: PipeTable | None = None) -> Statement:
+    def statement(words: str, start: int, table: PipeTable | None = None) -> Statement:
         line = bisect_right(starts, start) - 1
         # A bare marker, such as "1.", is in no block.
-        block = holders.get(line) or Block("paragraph", line, line + 1, said)
+        block = holders.get(line) or Block("paragraph", line, line + 1, words)
         marker = _LIST_MARKER.match(lines[line])
-        return Statement(said, line, start, block, marker[1] if marker else "", table)
+        return Statement(words, line, start, block, marker[1] if marker else "", table)
 
-    found, prose = [], list(lines)
+    rows, prose = [], list(lines)
     for table in tables(lines):
         for n in range(table.start, table.start + 2 + len(table.rows)):
             prose[n] = " " * len(lines[n])
             if n > table.start + 1:
-                found.append(statement(lines[n].strip(), starts[n + 1] - 1 - len(lines[n].lstrip()), table))
-    found += (statement(each.text, each.start) for each in sentences("\n".join(prose)))
-    return sorted(found, key=lambda each: each.start)
+                rows.append(statement(lines[n].strip(), starts[n + 1] - 1 - len(lines[n].lstrip()), table))
+    in_prose = [statement(sentence.text, sentence.start) for sentence in sentences("\n".join(prose))]
+    return sorted(rows + in_prose, key=attrgetter("start"))
 
 
 def cells_of(line: str) -> list[str]:
-    """As typed, with their escapes."""
+    """A row's cells as they are typed, with their escapes."""
     cells = re.findall(r"((?:\\.?|[^\\|])*)(?:\||$)", line.strip().removeprefix("|"))[:-1]
     return [cell.strip() for cell in cells]
 
 
 def tables(lines: list[str]) -> Iterator[PipeTable]:
-    """markdown-it would read a table as prose if its rule had a cell too few, which is soon typed."""
+    """The pipe tables. markdown-it would read one as prose if its rule had a cell too few, which is soon typed."""
     tops = [n for n in range(len(lines) - 1) if "|" in lines[n] and "-" in lines[n + 1]]
     tops = [n for n in tops if TABLE_RULE.fullmatch(lines[n + 1])]
     for top, stop in zip(tops, [*tops[1:], len(lines)], strict=False):

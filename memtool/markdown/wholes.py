@@ -20,18 +20,21 @@ class Whole(NamedTuple):
 
 
 def wholes(text: str) -> list[Whole]:
-    """Where two overlap, the later holds."""
-    lines = text.split("\n")
-    found = [whole for lead, run in _runs(blocks(text, False), lines) for whole in _of_run(lead, run, lines)]
-    for table in tables(without_fences(text).split("\n") if "|" in text else []):
-        found.append(Whole(table.start, table.start + 2, table.start + 2 + len(table.rows), ", ".join(table.columns)))
-    return found
+    """The stretches of a text that must be read together. Where two overlap, the later holds."""
+    lines, stretches = text.split("\n"), list[Whole]()
+    for lead, run in _runs(blocks(text, False), lines):
+        stretches += _of_run(lead, run, lines)
+    if "|" in text:
+        for table in tables(without_fences(text).split("\n")):
+            body = table.start + 2
+            stretches.append(Whole(table.start, body, body + len(table.rows), ", ".join(table.columns)))
+    return stretches
 
 
-def _runs(found: tuple[Block, ...], lines: list[str]) -> Iterator[tuple[Block | None, list[Block]]]:
+def _runs(all_blocks: tuple[Block, ...], lines: list[str]) -> Iterator[tuple[Block | None, list[Block]]]:
     """Lists and code that follow one another, with the block before them."""
     lead, run = None, list[Block]()
-    for block in found:
+    for block in all_blocks:
         if block.kind in ("item", "code") or (run and lines[block.start].startswith((" ", "\t"))):
             run.append(block)
             continue

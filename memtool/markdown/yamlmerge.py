@@ -10,7 +10,7 @@ from memtool.text.encoding import decode
 
 
 def merge_yaml(base: bytes, ours: bytes, theirs: bytes, overlaps: list[str]) -> bytes:
-    """Where both changed one value, ours stays and `overlaps` names it. Raises Overlap if nothing can be merged."""
+    """The merged file. Where both changed one value, ours stays and `overlaps` names it. May raise Overlap."""
     try:
         (mine, encoding), old, other = decode(ours), decode(base)[0], decode(theirs)[0]
         before, here, there = (Loader().load(text) or None for text in (old, mine, other))
@@ -22,7 +22,8 @@ def merge_yaml(base: bytes, ours: bytes, theirs: bytes, overlaps: list[str]) -> 
         if not isinstance(wanted, dict) or not isinstance(here, dict):
             raise Overlap("the whole file")
         for key in {**here, **wanted}:
-            mine = set_setting(mine, key, wanted.get(key)) if wanted.get(key) != here.get(key) else mine
+            if wanted.get(key) != here.get(key):
+                mine = set_setting(mine, key, wanted.get(key))
         return encoding.encode(mine, "")
     except (BadYaml, Unreadable, MemtoolError):
         raise Overlap("the whole file") from None

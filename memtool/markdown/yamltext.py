@@ -41,7 +41,7 @@ class Loader:
         import yaml
 
         # Text pasted from a web page has no-break spaces where YAML needs plain ones.
-        text = _PASTED_SPACE.sub(lambda found: found[0].replace("\xa0", " "), text)
+        text = _PASTED_SPACE.sub(lambda match: match[0].replace("\xa0", " "), text)
         # Building from events meets the limits early, and never runs a tag's constructor.
         events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         documents: list[Value] = []
@@ -127,12 +127,12 @@ def dump(value: Writable) -> str:
 
 
 def dump_item(item: Writable) -> str:
-    """Inside brackets, `?` and `:` need quotes too."""
+    """`dump`, for a value inside brackets, where `?` and `:` need quotes too."""
     return _quoted(item) if isinstance(item, str) and ("?" in item or ":" in item) else dump(item)
 
 
 def _quoted(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
 def as_bool(value: Value) -> bool | None:

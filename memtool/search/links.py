@@ -1,20 +1,23 @@
-"""What a document points to, and the names by which others can point to it.
+"""What a document points to, the names by which others can point to it, and where a link leads.
 
-Both are keys: `n:` a bare name, `p:` a path without its extension, `i:` an id.
+Links and names are keys: `n:` a bare name, `p:` a path without its extension, `i:` an id. A relative markdown link
+also has an `e:` key, the ending of a path, which counts only while nothing lies at its `p:` key.
 """
 
 import posixpath
 import re
 import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import unquote
 
 from memtool.machine.files import is_markdown
-from memtool.markdown.yamltext import strings
+from memtool.markdown.yamltext import Value, strings
 from memtool.store.documents import Document
 from memtool.text.names import page_name
 
 _WIKILINK = re.compile(r"\[\[([^\[\]|#^\n]{1,300})[^\[\]\n]{0,300}\]\]")
-_MARKDOWN_LINK = re.compile(r"\]\((?:<([^>\n]{1,300})>|([^\s)]{1,300}))")
+_MARKDOWN_LINK = re.compile(r"\](\(|: +)(?:<([^>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,300}))")
+"""`[label](target)`, or the definition `[label]: target`."""
 _HUGO_LINK = re.compile(r"""\{\{[<%] *(?:rel)?ref +"([^"#\n]{1,300}?)/?["#]""")
 _LOGSEQ_TAGS = re.compile(r"(?im)^[ \t-]*(?:tags|alias)::.*|#\[\[.*?\]\]")
 """They need no page."""
@@ -30,35 +33,101 @@ def wikilinks(text: str) -> list[str]:
     return [target.rstrip("\\").rpartition("/")[2] for target in _WIKILINK.findall(_LOGSEQ_TAGS.sub("", text))]
 
 
+def with_wikilinks(value: Value) -> Value:
+    """A header's value with `[[Name]]` as it was typed. Without quotes, YAML reads that as a list in a list."""
+    match value:
+        case [[str(name)]]:
+            return f"[[{name}]]"
+        case list():
+            return list(map(with_wikilinks, value))
+        case dict():
+            return {key: with_wikilinks(inner) for key, inner in value.items()}
+    return value
+
+
 def names_of(document: Document) -> list[str]:
+    """The keys that a document answers to."""
     header = document.header
     called = [document.name, header.text("title"), *strings(header.get("aliases")), *strings(header.get("alias"))]
     # A link's folders are dropped, and so is the namespace of a page.
     called += [page_name(document.name).rpartition("/")[2], *_ZETTEL_ID.findall(document.name)]
     keys = [key_of_name(document.path, "p"), *(key_of_name(name) for name in called if name)]
-    if own_id := document.header.text("id"):
-        keys.append(key_of_name(own_id, "i"))
+    if header.text("id"):
+        keys.append(key_of_name(header.text("id"), "i"))
     for ref in document.merged_refs:
-        stem = posixpath.basename(ref)
-        keys += [key_of_name(ref, "p"), key_of_name(stem)] if is_markdown(ref) else [key_of_name(ref, "i")]
+        if is_markdown(ref):
+            keys += [key_of_name(ref, "p"), key_of_name(posixpath.basename(ref))]
+        else:
+            keys.append(key_of_name(ref, "i"))
     return list(dict.fromkeys(keys))
 
 
 def links_of(document: Document) -> list[str]:
+    """The keys of a document's links and citations."""
     header = document.header
-    text = "\n".join([document.prose, *(item for found in header.fields for item in strings(found.value))])
+    values = [with_wikilinks(field.value) for field in header.fields]
+    text = "\n".join([document.prose, *strings(values)])
     # Dendron, known by its header, puts a link's label first.
     if header.find("desc") and header.text("created").isdecimal():
         text = re.sub(r"\[\[[^\[\]|\n]{1,300}\|", "[[", text)
     keys = [key_of_name(name) for name in wikilinks(text)]
     keys += [key_of_name(target.removesuffix("/index.md").rpartition("/")[2]) for target in _HUGO_LINK.findall(text)]
-    for bracketed, bare in _MARKDOWN_LINK.findall(text):
+    for opening, bracketed, bare in _MARKDOWN_LINK.findall(text):
         target = unquote((bracketed or bare).partition("#")[0])
-        if is_markdown(target) and "://" not in target:
-            place = posixpath.join(posixpath.dirname(document.path), target)
-            keys.append(key_of_name(posixpath.normpath(place).lstrip("/"), "p"))
+        # A footnote looks like a definition, so there only an extension shows that a note is meant.
+        is_bare_name = opening == "(" and target and not posixpath.splitext(target)[1]
+        if (is_markdown(target) or is_bare_name) and "://" not in target:
+            keys.append(_key_beside(document.path, target))
+            if not target.startswith(("/", "./", "../")):
+                keys.append(key_of_name(target, "e"))
     for cited in [document.from_, *strings(header.get("cites")), *strings(header.get("supersedes"))]:
         target = cited.partition("#")[0].strip()
         if is_markdown(target) or re.fullmatch(r"[\w-]+", target):
             keys.append(key_of_name(target, "p" if is_markdown(target) else "i"))
     return list(dict.fromkeys(keys))
+
+
+def _key_beside(source: str, target: str) -> str:
+    """The key of the path that a markdown link in the file `source` spells out."""
+    place = posixpath.join(posixpath.dirname(source), target)
+    return key_of_name(posixpath.normpath(place).lstrip("/"), "p")
+
+
+def leads_to(key: str, source: str, paths_named: Callable[[str], Sequence[str]]) -> Sequence[str]:
+    """The notes that a link in the file `source` may mean. `paths_named` gives the notes that answer to a key.
+
+    With nothing beside the linking note, a markdown link means the topmost note whose path ends so, as in Obsidian.
+    """
+    sort, _, ending = key.partition(":")
+    if sort != "e":
+        return paths_named(key)
+    if paths_named(_key_beside(source, ending)):
+        return []
+    namesakes = paths_named(key_of_name(posixpath.basename(ending)))
+    paths = [path for path in namesakes if key_of_name(f"/{path}").endswith(f"/{ending}")]
+    return sorted(paths, key=lambda path: (path.count("/"), path))[:1]
+
+
+def targets(document: Document, keys: Iterable[str], paths_named: Callable[[str], Sequence[str]]) -> dict[str, str]:
+    """The one note that each of a document's links opens, by the `n:`, `p:` or `i:` key of the link as it is typed."""
+    opened = {}
+    for key in keys:
+        if paths := leads_to(key, document.path, paths_named):
+            if key.startswith("e:"):
+                key = _key_beside(document.path, key.removeprefix("e:"))
+            opened[key] = _meant(document, key, paths)
+    return opened
+
+
+def _meant(document: Document, key: str, paths: Sequence[str]) -> str:
+    """Of several notes that answer to a name: the one whose folder the link gives, whose file it is, or the nearest."""
+
+    def doubt(path: str) -> tuple[bool, ...]:
+        folder, name = posixpath.split(path)
+        return (
+            f"{posixpath.basename(folder)}/{name.rpartition('.')[0]}" not in document.text,
+            key_of_name(name) != key,
+            folder != posixpath.dirname(document.path),
+        )
+
+    return min(paths, key=doubt) if len(paths) > 1 else paths[0]

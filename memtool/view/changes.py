@@ -46,8 +46,8 @@ class History:
             missing.append(f"History could not be read. {error.message}")
 
     def of(self, path: str) -> list[list[Any]]:
-        """The newest first. A file's only change has no diff, as the note itself shows it."""
-        return [[each.operation, each.old_path, each.diff] for each in self._steps.get(path, ())]
+        """A file's changes, the newest first. An only change has no diff, as the note itself shows it."""
+        return [[step.operation, step.old_path, step.diff] for step in self._steps.get(path, ())]
 
     def _read_uncommitted(self, edited: list[str]) -> None:
         committed, now = self._store.git.contents("HEAD", edited), {}
@@ -56,9 +56,11 @@ class History:
                 now[path] = self._store.read(path)
         gone = [parsed(path, data) for path, data in committed.items() if data and path not in now]
         # Git sees a rename only once it is committed.
-        origins = {each.header.text("id") or each.text: each.path for each in gone if each}
+        origins = {document.header.text("id") or document.text: document.path for document in filter(None, gone)}
         for path, document in now.items():
-            old = path if committed[path] is not None else origins.pop(document.header.text("id") or document.text, "")
+            old = path
+            if committed[path] is None:
+                old = origins.pop(document.header.text("id") or document.text, "")
             if old and path in self._named:
                 self._named[old] = self._named.pop(path)
                 diff = _lines_of(Change(path, committed[old], document.data))
@@ -82,25 +84,28 @@ class History:
             *_, before, after, status = record.split()
             *old, path = islice(words, 2 if status[0] == "R" else 1)
             if path in self._named:
-                blobs = (blob if blob.strip("0") else "" for blob in (before, after))
-                yield path, _Step(len(self.operations), next(blobs), next(blobs), "".join(old))
+                before, after = (blob if blob.strip("0") else "" for blob in (before, after))
+                yield path, _Step(len(self.operations), before, after, "".join(old))
 
     def _add_diffs(self, missing: list[str]) -> None:
-        wanted = [each for own in self._steps.values() if len(own) > 1 for each in own if each.diff is None]
-        wanted.sort(key=lambda each: each.operation)
+        wanted: list[_Step] = []
+        for steps in self._steps.values():
+            if len(steps) > 1:
+                wanted += [step for step in steps if step.diff is None]
+        wanted.sort(key=lambda step: step.operation)
         read = 0
         for start in range(0, len(wanted), _AT_ONCE):
             if read > _MOST_READ:
                 missing.append(f"The oldest {count(len(wanted) - start, 'change')} are listed without their diffs.")
                 return
             steps = wanted[start : start + _AT_ONCE]
-            names = list({blob for each in steps for blob in (each.before, each.after) if blob})
+            names = list({blob for step in steps for blob in (step.before, step.after) if blob})
             blobs = dict(zip(names, self._store.git.blobs(names), strict=True))
             read += sum(len(data or b"") for data in blobs.values())
-            for each in steps:
-                each.diff = _lines_of(Change("", blobs.get(each.before), blobs.get(each.after)))
+            for step in steps:
+                step.diff = _lines_of(Change("", blobs.get(step.before), blobs.get(step.after)))
 
 
 def _lines_of(change: Change) -> str:
-    """Without the two lines that name the file."""
+    """A change's diff, without the two lines that name the file."""
     return "".join(diff_of([change]).split("\n", 2)[2:])

@@ -18,7 +18,7 @@ from memtool.register import report
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.search.served_ledgers import Ledger
-from memtool.sessions import known as sessions_known
+from memtool.sessions.known import sessions
 from memtool.status import Status, to_do
 from memtool.store import logs
 from memtool.store.documents import CHARTER, MEMORY_KINDS
@@ -56,7 +56,7 @@ def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
             "register": _redacted(to_data(register)),
             "mnestome": _mnestome(index, missing),
             "sessions": _redacted(_sessions(catalog, missing)),
-            "missing": [each for each in dict.fromkeys(missing) if each not in remarks],
+            "missing": [line for line in dict.fromkeys(missing) if line not in remarks],
         }
 
 
@@ -69,7 +69,7 @@ def _program(root: str) -> str:
 
 
 def _redacted(data: Any) -> Any:
-    """For what comes from logs: an older one may hold a secret, and a page gets passed around."""
+    """The data without its secrets. An older log may hold one, and a page gets passed around."""
     if isinstance(data, dict):
         return {key: _redacted(value) for key, value in data.items()}
     if isinstance(data, list):
@@ -89,17 +89,18 @@ def _charter(store: Store, standing: Status, missing: list[str]) -> dict[str, An
 
 
 def _sessions(catalog: Catalog, missing: list[str]) -> list[dict[str, Any]]:
-    known, found, size = sessions_known.sessions(catalog, Reader(), _MOST_SESSIONS), list[dict[str, Any]](), 0
+    listing, shown, size = sessions(catalog, Reader(), _MOST_SESSIONS), list[dict[str, Any]](), 0
     handed_off = {entry.from_.partition("#")[0] for entry in catalog.visible(Reader(), ("handoff",))}
-    for summary in known.sessions:
+    for summary in listing.sessions:
         log = catalog.store.read(summary.path)
-        if (size := size + len(log.text)) > _SESSION_CHARACTERS:
+        size += len(log.text)
+        if size > _SESSION_CHARACTERS:
             break
         turns = [[turn.who, f"{turn.time:%H:%M}", turn.text] for turn in logs.turns(log)]
-        found.append({**to_data(summary), "turns": turns, "from": log.from_, "handoff": summary.path in handed_off})
-    if known.total > len(found):
-        missing.append(f"{count(known.total - len(found), 'older session')} left out.")
-    return found
+        shown.append({**to_data(summary), "turns": turns, "from": log.from_, "handoff": summary.path in handed_off})
+    if listing.total > len(shown):
+        missing.append(f"{count(listing.total - len(shown), 'older session')} left out.")
+    return shown
 
 
 def _mnestome(index: Index, missing: list[str]) -> dict[str, Any]:
@@ -127,7 +128,7 @@ def _mnestome(index: Index, missing: list[str]) -> dict[str, Any]:
 
 
 def _ledger(ledger: Ledger) -> dict[str, Any]:
-    """With the total up to each entry, in the unit of its total, so that the page adds nothing up."""
+    """A ledger with the total up to each entry, in the unit of its total, so that the page adds nothing up."""
     running = running_totals((entry.value, entry.unit) for entry in ledger.entries)
     totals = [{"value": f"{value:f}", "unit": unit} for value, unit in running]
     return {**to_data(ledger), "headline": ledger.headline, "final": ledger.is_final, "running": totals}

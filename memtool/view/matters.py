@@ -18,13 +18,15 @@ _MOST_MATTERS = 3000
 def matters(index: Index, missing: list[str]) -> tuple[list[dict[str, Any]], dict[str, list[dict[str, Any]]]]:
     """The present facts, the newest first; and for each source's path, the later words on its outdated statements."""
     shelf, today = shelf_of(index), index.store.today().toordinal()
-    known, keys = Matters(shelf, Reader()), _keys(shelf)
-    histories = [history for key in keys[:_MOST_MATTERS] for history in known.histories(key, today)]
+    all_matters, keys = Matters(shelf, Reader()), _keys(shelf)
+    histories = [history for key in keys[:_MOST_MATTERS] for history in all_matters.histories(key, today)]
     facts, later = [], defaultdict[str, list[dict[str, Any]]](list)
     for history in sorted(histories, key=lambda history: -history.present.day):
         present = _shown(shelf, history.present)
         others = {"earlier": history.earlier, "beside": history.beside, "coming": history.coming}
-        facts.append(present | {role: [_shown(shelf, answer) for answer in own] for role, own in others.items()})
+        facts.append(
+            present | {role: [_shown(shelf, answer) for answer in answers] for role, answers in others.items()}
+        )
         for old in history.outdated:
             later[old.source.path].append(present | {"under": old.statement.line})
     if len(keys) > _MOST_MATTERS:
@@ -45,8 +47,14 @@ def _keys(shelf: Shelf) -> list[str]:
 
 
 def _shown(shelf: Shelf, answer: Answer) -> dict[str, Any]:
-    """Secrets are redacted: an older log may hold one, and a page gets passed around."""
-    said, turn = Quotation(**fields_of(shelf.catalog, Reader(), answer)), answer.statement.turn
-    texts = {"text": said.text, "above": said.above, "matter": said.matter, "says": said.says, "origin": said.origin}
+    """An answer without its secrets. An older log may hold one, and a page gets passed around."""
+    quote, turn = Quotation(**fields_of(shelf.catalog, Reader(), answer)), answer.statement.turn
+    texts = {
+        "text": quote.text,
+        "above": quote.above,
+        "matter": quote.matter,
+        "says": quote.says,
+        "origin": quote.origin,
+    }
     shown = {key: redact_part(text, shelf.text_with_secrets(answer.source)) for key, text in texts.items()}
-    return shown | {"path": f"{said.path}#{turn.number}" if turn else said.path, "readBy": said.read_by}
+    return shown | {"path": f"{quote.path}#{turn.number}" if turn else quote.path, "readBy": quote.read_by}

@@ -4,17 +4,16 @@ from collections import defaultdict
 from typing import Any
 
 from memtool.errors import MemtoolError
-from memtool.markdown.yamltext import Value
 from memtool.memories import lookup
 from memtool.search.entry import Entry
 from memtool.search.index import Index
+from memtool.search.links import targets, with_wikilinks
 from memtool.search.passages import stated_title
 from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.reader import Reader
 from memtool.text.data import to_data
 from memtool.text.names import page_name, slug
 from memtool.view.changes import History
-from memtool.view.links import targets
 
 _FACTS = ("path", "id", "source", "from_", "by", "date", "project", "tags", "asked", "due", "private")
 _DOUBTS = ("unconfirmed", "provisional", "superseded", "superseded_by", "verified")
@@ -24,9 +23,9 @@ _SHOWN_ELSEWHERE = {"id", "kind", "title", "source", "from", "by", "asked", "pro
 def notes(
     index: Index, history: History, later: dict[str, list[dict[str, Any]]], missing: list[str]
 ) -> list[dict[str, Any]]:
-    """`later` has the later words on each memory's outdated statements."""
-    catalog, found = index.catalog(), []
-    entries = sorted(catalog.visible(Reader(), MEMORY_KINDS), key=lambda each: (-each.day, each.path))
+    """Each memory as the page shows it, the newest first. `later` has the later words on outdated statements."""
+    catalog, shown = index.catalog(), []
+    entries = sorted(catalog.visible(Reader(), MEMORY_KINDS), key=lambda entry: (-entry.day, entry.path))
     named = defaultdict[str, list[str]](list)
     today = catalog.store.today().toordinal()
     due = {entry.path for entry in catalog.standing(Reader()) if 0 < entry.due <= today}
@@ -41,44 +40,34 @@ def notes(
             continue
         summary = lookup.summary(catalog, Reader(), entry)
         values = {key.rstrip("_"): getattr(summary, key) for key in (*_FACTS, *_DOUBTS)}
-        properties = _properties(document)
+        links = targets(document, entry.links.split("\n"), lambda key: named.get(key, []))
         values |= {
             "isDue": entry.path in due or None,
-            "properties": properties,
-            "links": list(map(list, targets(entry, document, properties, named).items())),
+            "properties": _properties(document),
+            "links": list(map(list, links.items())),
+            "later": later.get(entry.path),
         }
-        said = to_data({key: value for key, value in values.items() if value not in (None, [])})
-        said |= {"later": later[entry.path]} if entry.path in later else {}
+        note = to_data({key: value for key, value in values.items() if value not in (None, [])})
         text = {"title": _title(entry, document), "text": document.content, "line": document.header.body + 1}
-        found.append({**said, **text, "history": history.of(entry.path)})
-    return found
+        shown.append({**note, **text, "history": history.of(entry.path)})
+    return shown
 
 
 def _title(entry: Entry, document: Document) -> str:
-    """An editor goes by the file's name. memtool names its files after their first words, so those are shown."""
+    """A note's title, or its file's name as in an editor. The name of a file that memtool made says too little."""
     is_saved = entry.id and ("/imported/" not in entry.path or document.name.startswith(slug(entry.title)))
     return entry.title if stated_title(document) or is_saved else page_name(document.name)
 
 
 def _properties(document: Document) -> list[list[Any]]:
-    fields = (*document.header.fields, *document.header.properties)
+    """Each key of the header that the page shows nowhere else, with its value."""
     # Other editors use these names for things of their own.
-    taken = {"source": document.source, "kind": document.kind}
-    return [
-        [each.key, _with_wikilinks(each.value)]
-        for each in fields
-        if each.key.lower() not in _SHOWN_ELSEWHERE or each.value != taken.get(each.key.lower(), each.value)
-        if each.key.lower() not in ("date", "due") or not document.header.text("id")
-    ]
-
-
-def _with_wikilinks(value: Value) -> Value:
-    """The value with `[[Name]]` as it was typed. Without quotes, YAML reads that as a list in a list."""
-    match value:
-        case [[str(name)]]:
-            return f"[[{name}]]"
-        case list():
-            return list(map(_with_wikilinks, value))
-        case dict():
-            return {key: _with_wikilinks(inner) for key, inner in value.items()}
-    return value
+    understood = {"source": document.source, "kind": document.kind}
+    properties: list[list[Any]] = []
+    for field in (*document.header.fields, *document.header.properties):
+        key = field.key.lower()
+        is_shown = key in _SHOWN_ELSEWHERE and field.value == understood.get(key, field.value)
+        is_memtools_date = key in ("date", "due") and document.header.text("id")
+        if not (is_shown or is_memtools_date):
+            properties.append([field.key, with_wikilinks(field.value)])
+    return properties

@@ -33,7 +33,7 @@ def _allowed(text: str) -> str:
 def render(data: object) -> str:
     style = (_ASSETS / "style.css").read_text(encoding="utf-8")
     sources = [*sorted(_LIBRARIES.glob("*.js")), *(_ASSETS / f"{name}.js" for name in (*_SHARED, *_SECTIONS, "start"))]
-    script = '"use strict";\n' + ";\n".join(each.read_text(encoding="utf-8") for each in sources)
+    script = '"use strict";\n' + ";\n".join(file.read_text(encoding="utf-8") for file in sources)
     # The opening of a comment would change how the browser finds the script's end.
     script = script.replace("<!--", "\\x3c!--")
     licences = (_LIBRARIES / "LICENSES.txt").read_text(encoding="utf-8")
@@ -55,9 +55,8 @@ def view(inbox: Inbox, standing: Status | None, place: Path | None) -> Viewed:
     if place is not None:
         place = place.expanduser().resolve()
         if place.is_relative_to(store.root) and not place.is_relative_to(store.state):
-            raise MemtoolError(
-                "refused", f"{place} is inside the vault, where it would be committed.", "Name another place."
-            )
+            message = f"{place} is inside the vault, where it would be committed."
+            raise MemtoolError("refused", message, "Name another place.")
         if place.is_dir() or (place.exists() and place.stat().st_size and not _is_a_page(place)):
             raise MemtoolError("refused", f"{place} exists, and is not a page of memtool's.", "Name a new file.")
     place, data = place or store.state / "view.html", facts(inbox, standing or status(inbox.index))

@@ -34,8 +34,8 @@ def proposals(inbox: Inbox) -> list[dict[str, Any]]:
 
 def _refs_with_turns(finding: Finding) -> list[str]:
     """For what was said in a session, each `log#turn`; otherwise the files."""
-    said = [f"{path}#{turn}" for path, turn, _ in finding.details.get("said", ())]
-    return list(dict.fromkeys(said or finding.refs))
+    turns = [f"{path}#{turn}" for path, turn, _ in finding.details.get("said", ())]
+    return list(dict.fromkeys(turns or finding.refs))
 
 
 def _decisions(inbox: Inbox, waiting: Pending, proposal: Proposal) -> Iterator[_Decision]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import partial
+from typing import NamedTuple
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -43,12 +44,18 @@ _BAR = 20
 _WORD = re.compile(r"\w+(?:[.,:'’]\w+)*")
 
 
+class _Column(NamedTuple):
+    heading: Text
+    text: Text
+    origin: Text
+
+
 def _text(words: str, style: str = "") -> Text:
     return Text(harmless(words).expandtabs(4), style)
 
 
 def _highlighted(text: str, other: str, colour: str) -> Text:
-    """The words that the other side lacks stand out, also where there is no colour."""
+    """The text, in which the words that `other` lacks stand out, also where there is no colour."""
     shown, against = _text(text[:_MOST_SHOWN]), _text(other[:_MOST_SHOWN])
     mine, theirs = list(_WORD.finditer(shown.plain)), _WORD.findall(against.plain.casefold())
     matcher = SequenceMatcher(None, [word[0].casefold() for word in mine], theirs, autojunk=False)
@@ -59,96 +66,111 @@ def _highlighted(text: str, other: str, colour: str) -> Text:
 
 
 def _focused(text: str, focus: list[str]) -> Text:
-    """A long note is shown from the place that the card is about."""
-    pattern = "|".join(r"\s+".join(map(re.escape, each.split())) for each in focus if each.strip() != text)
-    found = re.search(pattern, text) if pattern else None
-    shown = _text(text[max(found.start() - _MOST_SHOWN // 2, 0) if found else 0 :][:_MOST_SHOWN])
-    if found:
-        shown.highlight_regex(pattern, "bold underline")
+    """The part of a note around the words that the card is about, with those underlined."""
+    pattern = "|".join(r"\s+".join(map(re.escape, words.split())) for words in focus if words.strip() != text)
+    match = re.search(pattern, text) if pattern else None
+    if not match:
+        return _text(text[:_MOST_SHOWN])
+    start = max(match.start() - _MOST_SHOWN // 2, 0)
+    shown = _text(text[start : start + _MOST_SHOWN])
+    shown.highlight_regex(pattern, "bold underline")
     return shown
 
 
 def _clipped(console: Console, text: Text, width: int, most: int) -> Text:
-    """From just before the first difference, when not all of it fits."""
+    """At `most` that many lines of the text. If not all fit, they begin just before the first difference."""
     lines = list(text.wrap(console, width, overflow="fold"))
     if len(lines) > most:
         first = next((n for n, line in enumerate(lines) if line.spans), 0)
         start = max(0, min(first - 1, len(lines) - most + 1)) if first >= most - 1 else 0
         if most == 1:
             return Text.assemble(lines[0][: len(one_line(lines[0].plain + " " + lines[1].plain, width)) - 1], "…")
-        kept = lines[start : start + most - 1]
-        lines = [*kept, Text(f"… {count(len(lines) - len(kept), 'more line')}", "dim")]
+        shown = lines[start : start + most - 1]
+        lines = [*shown, Text(f"… {count(len(lines) - len(shown), 'more line')}", "dim")]
     return Text("\n").join(lines)
 
 
 def item_lines(item: Tickable) -> list[Text]:
-    warning = [_text(f"    {item.warning}", "yellow")] if item.warning else []
-    return [_text(f"[{'x' if item.is_ticked else ' '}] {item.text}"), *warning]
+    lines = [_text(f"[{'x' if item.is_ticked else ' '}] {item.text}")]
+    if item.warning:
+        lines.append(_text(f"    {item.warning}", "yellow"))
+    return lines
 
 
-def _columns(card: Card) -> list[tuple[Text, Text, Text]]:
-    """Each with its heading, its text and its provenance."""
+def _columns(card: Card) -> list[_Column]:
     sides, proposal = card.sides, card.proposal
     column = partial(_column, card)
     more = f", with {len(sides) - 2} more" if len(sides) > 2 else ""
     if proposal.items:
-        listed = Text("\n").join([*(line for each in proposal.items for line in item_lines(each)), *_offered(card)])
-        return [(Text("Checklist", "bold cyan"), listed, _text(some(proposal.refs), "dim"))]
-    if proposal.kind == "merge":
-        return [column(sides[0], "Stays", _STAYS, sides[1]), column(sides[1], f"Merged in{more}", _GOES, sides[0])]
-    if proposal.kind == "lesson":
-        said, where = card.finding.details["said"], [f"{path}#{turn}" for path, turn, _ in card.finding.details["said"]]
-        quotes = [card.finding.details.get("in_full", said[0][2]), *(quote for *_, quote in said[1:])]
-        words = "\n".join(dict.fromkeys(f'"{quote}"' for quote in quotes))
-        worder = card.finding.details.get("read_by", proposal.by)
-        wording = [_text(card.finding.details["wording"]), *_offered(card)]
-        return [
-            (
-                _text(f"{card.finding.details.get('speaker') or 'You'} said", "bold cyan"),
-                _text(words),
-                _text("\n".join(where), "dim"),
-            ),
-            (Text("Kept as", f"bold {_STAYS}"), Text("\n").join(wording), _text(f"worded by {worder}", "dim")),
-        ]
-    if proposal.kind == "release":
-        labels = ("Withheld", f"Withheld{more}")
-        return [column(side, label, "cyan", None) for side, label in zip(sides, labels, strict=False)]
-    if proposal.kind == "update":
-        return [column(sides[0], "Says", _GOES, None), column(sides[1], "Later word", _STAYS, None)]
-    if proposal.kind == "veto":
-        return [column(sides[0], "Replaced", _GOES, None), column(sides[1], "Holds now", _STAYS, None)]
-    if proposal.kind == "join":
-        names = card.finding.details["names"]
-        return [column(side, harmless(name), "cyan", None) for side, name in zip(sides, names, strict=True)]
-    if proposal.kind == "supersede":
-        return [column(sides[0], "Superseded", _GOES, sides[-1]), column(sides[-1], "Holds", _STAYS, sides[0])]
+        lines = [line for item in proposal.items for line in item_lines(item)]
+        return [_plain_column("Checklist", "cyan", lines + _offered(card), some(proposal.refs))]
+    match proposal.kind:
+        case "merge":
+            return [column(sides[0], "Stays", _STAYS, sides[1]), column(sides[1], f"Merged in{more}", _GOES, sides[0])]
+        case "lesson":
+            return _lesson(card)
+        case "release":
+            labels = ("Withheld", f"Withheld{more}")
+            return [column(side, label, "cyan") for side, label in zip(sides, labels, strict=False)]
+        case "update":
+            return [column(sides[0], "Says", _GOES), column(sides[1], "Later word", _STAYS)]
+        case "veto":
+            return [column(sides[0], "Replaced", _GOES), column(sides[1], "Holds now", _STAYS)]
+        case "join":
+            return [column(side, name, "cyan") for side, name in zip(sides, card.finding.details["names"], strict=True)]
+        case "supersede":
+            return [column(sides[0], "Superseded", _GOES, sides[-1]), column(sides[-1], "Holds", _STAYS, sides[0])]
     return _now_and_afterwards(card)
 
 
-def _column(card: Card, side: Side, label: str, colour: str, against: Side | None) -> tuple[Text, Text, Text]:
+def _lesson(card: Card) -> list[_Column]:
+    details = card.finding.details
+    places = [f"{path}#{turn}" for path, turn, _ in details["said"]]
+    first, *others = (quote for *_, quote in details["said"])
+    quotes = [_text(f'"{quote}"') for quote in dict.fromkeys([details.get("in_full", first), *others])]
+    worder = details.get("read_by", card.proposal.by)
+    return [
+        _plain_column(f"{details.get('speaker') or 'You'} said", "cyan", quotes, "\n".join(places)),
+        _plain_column("Kept as", _STAYS, [_text(details["wording"]), *_offered(card)], f"worded by {worder}"),
+    ]
+
+
+def _plain_column(heading: str, colour: str, lines: list[Text], origin: str) -> _Column:
+    return _Column(_text(heading, f"bold {colour}"), Text("\n").join(lines), _text(origin, "dim"))
+
+
+def _column(card: Card, side: Side, heading: str, colour: str, against: Side | None = None) -> _Column:
+    """The column for one side, with what sets it apart from `against`, or else with the card's focus."""
     text = _highlighted(side.text, against.text, colour) if against else _focused(side.text, card.focus)
-    return Text(label, f"bold {colour}"), text, _text(f"{side.path}\n{side.origin}", "dim")
+    return _plain_column(heading, colour, [text], f"{side.path}\n{side.origin}")
 
 
-def _now(card: Card) -> list[tuple[Text, Text, Text]]:
+def _now(card: Card) -> list[_Column]:
     if card.sides:
-        goes = any(change.path == card.sides[0].path and change.after is None for change in card.changes)
-        return [_column(card, card.sides[0], "Goes" if goes else "Now", _GOES if goes else "cyan", None)]
-    evidence, refs = "\n".join(card.proposal.evidence), ", ".join(card.proposal.refs)
-    return [(Text("Evidence", "bold cyan"), _text(evidence), _text(refs, "dim"))] if evidence else []
+        side = card.sides[0]
+        if any(change.path == side.path and change.after is None for change in card.changes):
+            return [_column(card, side, "Goes", _GOES)]
+        return [_column(card, side, "Now", "cyan")]
+    if evidence := "\n".join(card.proposal.evidence):
+        return [_plain_column("Evidence", "cyan", [_text(evidence)], ", ".join(card.proposal.refs))]
+    return []
 
 
-def _now_and_afterwards(card: Card) -> list[tuple[Text, Text, Text]]:
-    sides, proposal, now, column = card.sides, card.proposal, _now(card), partial(_column, card)
-    if proposal.kind == "entry" or card.finding.details.get("unfound") or not any(each.after for each in card.changes):
-        return now
-    if sides and card.changes[0].path == sides[0].path and card.result and card.result != sides[0].text:
+def _now_and_afterwards(card: Card) -> list[_Column]:
+    sides, proposal = card.sides, card.proposal
+    writes_text = any(change.after for change in card.changes)
+    if proposal.kind == "entry" or card.finding.details.get("unfound") or not writes_text:
+        return _now(card)
+    change = card.changes[0]
+    if sides and change.path == sides[0].path and card.result and card.result != sides[0].text:
         after = Side(sides[0].path, f"proposed by {proposal.by}", card.result)
-        return [column(sides[0], "Now", _GOES, after), column(after, "Afterwards", _STAYS, sides[0])]
-    added = [line[1:] for line in proposal.diff.split("\n") if line.startswith("+") and not line.startswith("+++ ")]
-    text = card.result if card.changes[0].before is None and card.result else re.sub(" <!--.*-->", "", "\n".join(added))
-    shown = Text("\n").join([_text(text.strip()), *_offered(card)])
-    return [*now, (Text("Added", f"bold {_STAYS}"), shown, _text(card.changes[0].path, "dim"))]
+        return [_column(card, sides[0], "Now", _GOES, after), _column(card, after, "Afterwards", _STAYS, sides[0])]
+    if change.before is None and card.result:
+        text = card.result
+    else:
+        added = [line[1:] for line in proposal.diff.split("\n") if line.startswith("+") and not line.startswith("+++ ")]
+        text = re.sub(" <!--.*-->", "", "\n".join(added))
+    return [*_now(card), _plain_column("Added", _STAYS, [_text(text.strip()), *_offered(card)], change.path)]
 
 
 def _offered(card: Card) -> list[Text]:
@@ -159,34 +181,39 @@ def _offered(card: Card) -> list[Text]:
     return lines
 
 
-def _sides(console: Console, card: Card, height: int) -> list[RenderableType]:
+def _sides(console: Console, card: Card, height: int) -> Sequence[RenderableType]:
+    """The card's columns as a table, or one above the other where there is no room for that."""
     columns = _columns(card)
     width = (console.width - 1) // len(columns) - 3
-    origins = [_clipped(console, origin, max(width, 1), 5) for *_, origin in columns]
+    origins = [_clipped(console, column.origin, max(width, 1), 5) for column in columns]
     room = height - 5 - max(origin.plain.count("\n") + 1 for origin in origins)
     if console.width < _NARROW or room < 2:
-        each = max(height // len(columns), 1)
-        shown: list[RenderableType] = []
-        for label, text, origin in columns:
-            told = min(each // 2, 3)
-            shown.append(_clipped(console, Text.assemble(label, " ", text), console.width, each - told))
-            shown += [_clipped(console, Text(" · ").join(origin.split()), console.width, told)] if told else []
-        return shown
+        return _stacked(console, columns, max(height // len(columns), 1))
     table = Table(box=box.ROUNDED, border_style="dim", header_style="")
-    for heading, *_ in columns:
-        table.add_column(heading, width=width, overflow="fold")
-    table.add_row(*(_clipped(console, text, width, room) for _, text, _ in columns))
+    for column in columns:
+        table.add_column(column.heading, width=width, overflow="fold")
+    table.add_row(*(_clipped(console, column.text, width, room) for column in columns))
     table.add_section()
     table.add_row(*origins)
     return [table]
 
 
+def _stacked(console: Console, columns: list[_Column], lines_each: int) -> list[Text]:
+    texts, origin_lines = [], min(lines_each // 2, 3)
+    for heading, text, origin in columns:
+        texts.append(_clipped(console, Text.assemble(heading, " ", text), console.width, lines_each - origin_lines))
+        if origin_lines:
+            texts.append(_clipped(console, Text(" · ").join(origin.split()), console.width, origin_lines))
+    return texts
+
+
 def _heading(console: Console, card: Card) -> Text:
     kind, by = card.proposal.kind, card.proposal.by
     title = _TITLES.get(kind, kind.capitalize()) if by == "memtool" else f"{by} proposes: {kind}"
-    done = _BAR * (card.number - 1) // card.total
-    progress = Text.assemble(("━" * done, "cyan"), ("─" * (_BAR - done), "dim"), f" {card.number} of {card.total}")
-    progress = progress if console.width >= _NARROW else Text(f"{card.number} of {card.total}")
+    progress = Text(f"{card.number} of {card.total}")
+    if console.width >= _NARROW:
+        done = _BAR * (card.number - 1) // card.total
+        progress = Text.assemble(("━" * done, "cyan"), ("─" * (_BAR - done), "dim"), " ", progress)
     return Text.assemble(_text(title, "bold"), " " * max(1, console.width - len(title) - len(progress)), progress)
 
 
@@ -207,7 +234,7 @@ def draw(console: Console, card: Card, keys: Sequence[Sequence[tuple[str, str]]]
     top = [_heading(console, card), _clipped(console, _text(card.proposal.why), console.width, 2 if is_low else 3)]
     effect = _clipped(console, _text(card.effect, "italic"), console.width, 1 if is_low else 3)
     rows = [key_lines(row, console.width) for row in keys]
-    bottom = [effect, *(rows[:1] if is_low else [Text(), *rows]), notice]
+    bottom = [effect, rows[0], notice] if is_low else [effect, Text(), *rows, notice]
     taken = sum(len(text.wrap(console, console.width)) for text in (*top, *bottom))
     console.clear()
     for part in (*top, *_sides(console, card, console.height - taken - 1), *bottom):

@@ -16,13 +16,8 @@ def would_have_stopped(offered: "OfferedCheck") -> str:
 
 def say_offered(checks: list["OfferedCheck"], margin: str = "", error: bool = False) -> None:
     for offered in checks:
-        say(
-            margin,
-            "A check could enforce it: ",
-            (offered.check, "bold"),
-            f". It {would_have_stopped(offered)}.",
-            error=error,
-        )
+        effect = f". It {would_have_stopped(offered)}."
+        say(margin, "A check could enforce it: ", (offered.check, "bold"), effect, error=error)
         for call in offered.calls:
             say((f"{margin}   {call.time:%Y-%m-%d}  {call.text.splitlines()[0]}", "dim"), error=error)
 

@@ -36,17 +36,20 @@ def capture(
     if mode or unlisted:
         with index.store.changing_local("choices") as changed:
             consent.note_change(changed)
-            changed |= {"capture": "paused" if mode == "pause" else mode} if mode else {}
-            changed |= {"unlisted": unlisted == "record"} if unlisted else {}
+            if mode:
+                changed["capture"] = "paused" if mode == "pause" else mode
+            if unlisted:
+                changed["unlisted"] = unlisted == "record"
     flushed = index.run(lambda: logs.flush(index, everything=True)) if flush else None
     chosen = consent.choices(str(index.store.state))
-    projects = {each["folder"]: each["vault"] or "none" for each in chosen["projects"]}
+    projects = {choice["folder"]: choice["vault"] or "none" for choice in chosen["projects"]}
     lines = [CAPTURE[chosen["capture"]], f"Unlisted projects are {'recorded' if chosen['unlisted'] else 'skipped'}."]
     lines += [f"  {folder}: {vault}" for folder, vault in projects.items()]
+    result = {"capture": chosen["capture"], "unlisted": chosen["unlisted"], "projects": projects}
     if flushed:
         lines += flushed.missing or ["The spool is committed." if flushed.commit else "Nothing was waiting."]
-    result = {"capture": chosen["capture"], "unlisted": chosen["unlisted"], "projects": projects}
-    tell(result | (vars(flushed) if flushed else {}), as_json, "\n".join(lines))
+        result |= vars(flushed)
+    tell(result, as_json, "\n".join(lines))
 
 
 @commands.command(epilog="Example: memtool project ~/clients --use none")
@@ -63,13 +66,14 @@ def project(
     report(index.run(lambda: projects.project(index.store, folder, name, use)), as_json, _project)
 
 
-def _project(found: "Project") -> None:
-    say((found.folder, "cyan"))
-    if found.vault is None:
+def _project(project: "Project") -> None:
+    say((project.folder, "cyan"))
+    if project.vault is None:
         say("No memory at all: nothing is read or recorded here or below.")
         return
-    say(" on ".join(filter(None, (f"Project {found.name}" if found.name else "No project", found.branch))), ".")
-    say(f"Uses {found.vault}; sessions are {'logged' if found.recorded else 'not logged'}.")
+    name = f"Project {project.name}" if project.name else "No project"
+    say(f"{name} on {project.branch}." if project.branch else f"{name}.")
+    say(f"Uses {project.vault}; sessions are {'logged' if project.recorded else 'not logged'}.")
 
 
 @commands.command(epilog='Example: memtool budget host "20000 per 6h"')
@@ -86,8 +90,8 @@ def budget(
     if agent and allowance:
         amount = None if allowance == "none" else allowance
         missing = index.run(lambda: budgets.set_budget(store, agent, amount)).missing
-    named = (name for name in store.settings().budgets if agent in (None, name))
-    found = [each for name in named if (each := budgets.budget_of(store, name))]
+    names = [name for name in store.settings().budgets if agent in (None, name)]
+    balances = list(filter(None, (budgets.budget_of(store, name) for name in names)))
     if_none = f"{agent} has no budget." if agent else "No agent has a budget."
-    lines = [f"{each.agent}  {each}" for each in found] or [if_none]
-    tell({"budgets": found, "missing": missing}, as_json, "\n".join([*lines, *missing]))
+    lines = [f"{balance.agent}  {balance}" for balance in balances] or [if_none]
+    tell({"budgets": balances, "missing": missing}, as_json, "\n".join([*lines, *missing]))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from memtool.cli.context import given, open_vault
+from memtool.cli.context import global_options, open_vault
 from memtool.errors import MemtoolError
 
 if TYPE_CHECKING:
@@ -14,22 +14,22 @@ if TYPE_CHECKING:
 
 def _from(values: "Callable[[Vault], Iterable[str | None]]") -> Callable[[typer.Context, str], list[str]]:
     def offered(context: typer.Context, incomplete: str) -> list[str]:
-        given.vault = context.find_root().params.get("vault")
+        global_options.vault = context.find_root().params.get("vault")
         try:
-            known = filter(None, values(open_vault()))
-            return [each for each in known if each.startswith(incomplete) and each.isprintable()]
+            words = filter(None, values(open_vault()))
+            return [word for word in words if word.startswith(incomplete) and word.isprintable()]
         except MemtoolError:
             return []
 
     return offered
 
 
-memories = _from(lambda vault: (each.path for each in vault.list().memories))
-operations = _from(lambda vault: (each.id for each in vault.log().entries))
-snapshots = _from(lambda vault: (each.snapshot for each in vault.snapshots().entries))
-proposals = _from(lambda vault: (each.id for each in vault.inbox().proposals))
-topics = _from(lambda vault: (each.topic for each in vault.ledgers().ledgers))
-executors = _from(lambda vault: (each.name for each in vault.executors().executors))
+memories = _from(lambda vault: (memory.path for memory in vault.list().memories))
+operations = _from(lambda vault: (entry.id for entry in vault.log().entries))
+snapshots = _from(lambda vault: (entry.snapshot for entry in vault.snapshots().entries))
+proposals = _from(lambda vault: (proposal.id for proposal in vault.inbox().proposals))
+topics = _from(lambda vault: (ledger.topic for ledger in vault.ledgers().ledgers))
+executors = _from(lambda vault: (executor.name for executor in vault.executors().executors))
 
 
 def hosts() -> list[str]:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from memtool.cli import completion
-from memtool.cli.context import given, open_index, vault_path
+from memtool.cli.context import global_options, open_index, vault_path
 from memtool.cli.drafter import offer_background
 from memtool.cli.options import Json, Unlisted, Yes, confirm
-from memtool.cli.output import say, say_indented, say_json, tell
+from memtool.cli.output import diff_style, say, say_indented, say_json, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -49,7 +49,8 @@ def connect(
     host, index = host_named(name), open_index()
     store, quietly = index.store, yes or dry_run or as_json
     chosen = consent.choices(str(store.state))
-    shared = share or ("own" if chosen["agents"].get(host.name, {}).get("share") == "own" else "all")
+    earlier_share = chosen["agents"].get(host.name, {}).get("share")
+    shared = share or ("own" if earlier_share == "own" else "all")
     readable = index.run(lambda: connection.readable(index.catalog(), host, shared))
     own_memory = connection.auto_memory(host)
     if not as_json:
@@ -83,12 +84,10 @@ def connect(
 
 def _after_connecting(host: "Host", records: bool, keeps_own_memory: bool) -> list[str]:
     notes = [host.afterwards]
-    if host.hooks_file:
-        notes.append(
-            "Sessions in every project are logged; `memtool project DIR --use none` keeps one out."
-            if records
-            else "Sessions are logged only where you run `memtool project DIR --use this`."
-        )
+    if host.hooks_file and records:
+        notes.append("Sessions in every project are logged; `memtool project DIR --use none` keeps one out.")
+    elif host.hooks_file:
+        notes.append("Sessions are logged only where you run `memtool project DIR --use this`.")
     if any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).parents):
         notes.append("This memtool lies in a cache, as under uvx. To keep it, `uv tool install` it and connect again.")
     if keeps_own_memory:
@@ -104,10 +103,16 @@ def _planned(plan: "HostPlan", dry_run: bool) -> dict[str, object]:
 def _show(plan: "HostPlan", diff: bool, dry_run: bool) -> None:
     """Name the files that change, and on request their lines."""
     for change in plan.changes:
-        verb = "Creates" if change.before is None else "Removes" if change.after is None else "Changes"
+        verb = "Changes"
+        if change.before is None:
+            verb = "Creates"
+        elif change.after is None:
+            verb = "Removes"
         say(f"{verb} ", (str(change.file), "bold"))
-        for line in [*change.diff.split("\n"), ""] if diff or dry_run else ():
-            say((line, {"+": "green", "-": "red"}.get(line[:1], "dim")))
+        if diff or dry_run:
+            for line in change.diff.split("\n"):
+                say((line, diff_style(line)))
+            say()
     if not plan.changes:
         say("No file needs to change.")
     elif dry_run:
@@ -133,20 +138,16 @@ def disconnect(
 ) -> None:
     """Take memtool out of a host's configuration. The vault keeps everything."""
     from memtool.agents import connect as connection
-    from memtool.agents.disconnect import (
-        remove_own_files,
-        shut_plugin_out,
-        what_remains,
-        wind_down,
-        with_projects_vaults,
-    )
+    from memtool.agents import disconnect as leaving
     from memtool.hosts.known import HOSTS, host_named
     from memtool.machine.locate import default_vault, find_vault
 
     if (name is not None) == everything:
         raise MemtoolError("usage", "Name one host, or give --all.", f"The hosts are {_HOSTS}")
-    plugged = {host.name: vault for host in HOSTS.values() if host.has_plugin() and (vault := default_vault())}
-    vaults, notes = plugged | connection.connected(), list[str]()
+    vaults, notes = connection.connected(), list[str]()
+    for host in HOSTS.values():
+        if host.has_plugin() and (default := default_vault()):
+            vaults.setdefault(host.name, default)
     hosts = connection.hosts_with_memtool() if name is None else [host_named(name)]
     plans = [connection.plan_disconnect(host) for host in hosts]
     for plan in plans:
@@ -155,18 +156,20 @@ def disconnect(
         if _agreed(plan, dry_run, yes or as_json):
             connection.carry_out(plan)
             notes.append(f"{plan.host.title} is disconnected.")
-            notes += shut_plugin_out(plan.host)
+            notes += leaving.shut_plugin_out(plan.host)
     left = [vaults[host.name] for host in hosts if host.name in vaults]
     if everything:
-        left = with_projects_vaults([*left, *filter(None, [find_vault(given.vault), default_vault()])])
-    for vault in () if dry_run else left:
-        notes += wind_down(vault, everything)
+        left = leaving.with_projects_vaults([*left, *filter(None, [find_vault(global_options.vault), default_vault()])])
+    if not dry_run:
+        for vault in left:
+            notes += leaving.wind_down(vault, everything)
     if everything and not dry_run:
-        remove_own_files()
-        notes += ["memtool's own settings are removed.", *what_remains(left)]
-    done = [_planned(plan, dry_run) for plan in plans]
-    if as_json:
-        say_json(({"hosts": done} if everything else done[0]) | {"notes": notes})
+        leaving.remove_own_files()
+        notes += ["memtool's own settings are removed.", *leaving.what_remains(left)]
+    if as_json and everything:
+        say_json({"hosts": [_planned(plan, dry_run) for plan in plans], "notes": notes})
+    elif as_json:
+        say_json(_planned(plans[0], dry_run) | {"notes": notes})
     elif notes:
         say("\n".join(notes))
 
@@ -185,7 +188,7 @@ def serve(
     from memtool.machine.locate import find_vault
 
     # A plugin starts this before there is any vault, and its hook says what to do.
-    run(vault_path() if channel or find_vault(given.vault) else "", agent, folder, channel)
+    run(vault_path() if channel or find_vault(global_options.vault) else "", agent, folder, channel)
 
 
 @commands.command(epilog="Example: memtool hook claude-code < event.json")
@@ -193,7 +196,7 @@ def hook(name: HostName) -> None:
     """Handle one hook event from standard input. Hosts run this; it always exits 0."""
     from memtool.agents.hook import run
 
-    run(name, given.vault)
+    run(name, global_options.vault)
 
 
 @commands.command(epilog="Example: memtool watch --settle-seconds 600")

@@ -15,18 +15,20 @@ if TYPE_CHECKING:
     from memtool.vault import Vault
 
 
-class Globals:
+class GlobalOptions:
+    """Those that stand before the command."""
+
     vault: str | None = None
     yes: bool = False
 
 
-given = Globals()
+global_options = GlobalOptions()
 
 
 def vault_path() -> str:
     from memtool.machine.locate import default_vault, find_vault
 
-    path = find_vault(given.vault)
+    path = find_vault(global_options.vault)
     if path is None:
         hint = "Create one with `memtool init ~/memory`, or name one with --vault or MEMTOOL_VAULT."
         raise MemtoolError("no-vault", "No vault was found.", hint)
@@ -43,7 +45,7 @@ def open_vault(reader: "Reader | None" = None) -> "Vault":
 
 
 def open_index() -> "Index":
-    """For this machine's own choices, which are no part of the public `Vault`."""
+    """The vault's index and store, for this machine's own choices, which are no part of the public `Vault`."""
     from pathlib import Path
 
     from memtool.sessions.spooled import open_index
@@ -57,9 +59,14 @@ def has_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
+def may_prompt(yes: bool = False) -> bool:
+    """Whether a question can be asked: there is a terminal, and no `--yes`, before the command or after it."""
+    return has_terminal() and not (yes or global_options.yes)
+
+
 def text_or_stdin(text: str) -> str:
-    """`-` reads standard input as bytes, so that the locale cannot garble it."""
-    return text_from(sys.stdin.buffer, "Standard input") if text == "-" else text
+    """The text, or for `-` standard input, which is read as bytes so that the locale cannot garble it."""
+    return _text_from(sys.stdin.buffer, "Standard input") if text == "-" else text
 
 
 @contextmanager
@@ -74,11 +81,11 @@ def _opened(name: str) -> Iterator[BinaryIO]:
 
 def text_of_file(name: str) -> str:
     with _opened(name) as stream:
-        return text_from(stream, "Standard input" if name == "-" else name)
+        return _text_from(stream, "Standard input" if name == "-" else name)
 
 
 def lines_of_file(name: str) -> list[str]:
-    """Of any size."""
+    """The lines of a file of any size, or for `-` of standard input."""
     from memtool.text.encoding import decode, split_lines
 
     with _opened(name) as stream:
@@ -88,7 +95,7 @@ def lines_of_file(name: str) -> list[str]:
             raise MemtoolError("refused", f"{name} cannot be used: {error.reason}.", "Send UTF-8 text.") from None
 
 
-def text_from(stream: BinaryIO, name: str) -> str:
+def _text_from(stream: BinaryIO, name: str) -> str:
     from memtool.machine.files import MAX_FILE
     from memtool.text.encoding import decode
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.context import given, has_terminal, open_index, open_vault
+from memtool.cli.context import may_prompt, open_index, open_vault
 from memtool.cli.options import Json
-from memtool.cli.output import say, say_beside, say_indented, say_json
+from memtool.cli.output import say, say_beside, say_indented, say_json, say_notes, say_rows
 from memtool.errors import MemtoolError, count
 from memtool.hosts.known import is_in_agents_shell
 
@@ -74,7 +74,7 @@ def drafter(
 
 def can_ask() -> bool:
     """Whether the person would see the terms and answer. Some hosts give their agent a terminal too."""
-    return has_terminal() and sys.stdout.isatty() and not given.yes and not is_in_agents_shell()
+    return may_prompt() and sys.stdout.isatty() and not is_in_agents_shell()
 
 
 def offer_background(store: "Store", hosts: list[str]) -> None:
@@ -86,7 +86,8 @@ def offer_background(store: "Store", hosts: list[str]) -> None:
     if not can_ask() or consent.has_answered(store):
         return
     named = drafter_of(store).command
-    for command in [named] if named else filter(DRAFTERS.__contains__, hosts):
+    candidates = [named] if named else [host for host in hosts if host in DRAFTERS]
+    for command in candidates:
         try:
             terms = consent.terms_for(store, command)
         except MemtoolError:
@@ -111,12 +112,13 @@ def _ask_about_background(store: "Store", terms: "Terms") -> bool:
 
     host = running.host_in(terms.command) if terms.account else None
     who = host.title if host else f"`{terms.command}`"
-    what = "your notes, and your messages in logged sessions with the agent's replies to them"
+    sent = "your notes, and your messages in logged sessions with the agent's replies to them"
+    if terms.share == "own":
+        sent = "only what that host has written itself"
     say("A language model can read each new note and session once, so that recall knows what is true now.")
     rows = {
         "Reader": who + (", started with no tools, hooks or history" if host else ""),
-        "Is sent": f"{'only what that host has written itself' if terms.share == 'own' else what}. "
-        "Never anything private; likely secrets are redacted",
+        "Is sent": f"{sent}. Never anything private; likely secrets are redacted",
         "Who pays": terms.account or _UNKNOWN_PAYER,
         "Cap": f"{drafter_of(store).cap:,} tokens a day; `memtool drafter --cap` changes it",
         "Not yet": "what is in the vault already, and imports; `memtool drafter --backlog` asks about those",
@@ -159,15 +161,14 @@ def _ask_about_backlog(store: "Store") -> None:
 
 
 def _show_account(store: "Store") -> None:
-    """Who pays for the host that was just named, or that it is missing, disconnected or without a login."""
+    """Say who pays for the host that was just named, or that it is missing, disconnected or without a login."""
     from memtool.readings import consent
     from memtool.readings.drafter import require_drafter
 
     try:
-        if account := consent.terms_for(store, require_drafter(store)[1]).account:
-            say_beside([(f"{'Who pays':12}", "bold")], account)
+        say_rows([("Who pays", consent.terms_for(store, require_drafter(store)[1]).account)])
     except MemtoolError as error:
-        say_beside([("Note: ", "yellow")], str(error))
+        say_notes([error])
 
 
 def _show(store: "Store", as_json: bool) -> None:
@@ -185,9 +186,7 @@ def _show(store: "Store", as_json: bool) -> None:
         model = f" and the model {chosen.model}" if chosen.model else ""
         say_indented(f"The drafter is `{chosen.command}`, with {chosen.seconds} seconds for a reply{model}.", "")
         lessons = "" if chosen.lessons else "It is given no session logs; `memtool drafter --lessons` allows that."
-        for label, text in [*drafter_rows(standing, "Reading"), ("Lessons", lessons), *drafter_trouble(standing)]:
-            if text:
-                say_beside([(f"{label:12}", "bold")], str(text))
+        say_rows([*drafter_rows(standing, "Reading"), ("Lessons", lessons), *drafter_trouble(standing)])
 
 
 def unread_in_words(unread: "Unread") -> str:

@@ -12,6 +12,7 @@ from memtool.errors import MemtoolError
 
 
 def editor() -> Callable[[Path], None]:
+    """A function that opens a file in the person's editor, and waits."""
     named = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if not named and sys.stdin and sys.stdin.isatty():
         named = next(filter(shutil.which, ("sensible-editor", "nano", "vi", "notepad")), None)

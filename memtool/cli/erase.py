@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from memtool.cli.context import given, has_terminal, open_vault
+from memtool.cli.context import global_options, has_terminal, open_vault
 from memtool.cli.output import report, say, write
 from memtool.errors import count
 
@@ -29,16 +29,19 @@ def erase(
     as_json: bool,
 ) -> None:
     run = partial(open_vault().erase, ref, project=project, passage=passage)
-    if not (yes or given.yes):
+    if not (yes or global_options.yes):
         preview = run(also=also)
         report(preview, as_json, _erased)
         if as_json or not has_terminal():
             say("Nothing was erased. To go ahead without a terminal, add --yes.", error=True)
             raise typer.Exit(1)
         write("", sys.stdout, flush=True)
-        if added := [each.key for each in preview.candidates if typer.confirm(f"Erase {each.key} too?", err=True)]:
+        keys = [candidate.key for candidate in preview.candidates]
+        added = [key for key in keys if typer.confirm(f"Erase {key} too?", err=True)]
+        if added:
             also = [*also, *added]
-            report(preview := run(also=also), False, _erased)
+            preview = run(also=also)
+            report(preview, False, _erased)
             write("", sys.stdout, flush=True)
         typed = typer.prompt('This cannot be undone. Type "erase" to go ahead', "", show_default=False, err=True)
         if typed.strip() != "erase":
@@ -49,8 +52,8 @@ def erase(
 
 
 def _versions(versions: list["Going"]) -> None:
-    for each in versions:
-        say((f"      {each.date or 'uncommitted'}  {each.blob[:7]}  ", "dim"), each.text)
+    for version in versions:
+        say((f"      {version.date or 'uncommitted'}  {version.blob[:7]}  ", "dim"), version.text)
 
 
 def _erased(done: "Erased") -> None:
@@ -60,10 +63,12 @@ def _erased(done: "Erased") -> None:
     say((f"{'Erased' if done.erased else 'This would erase'} a {done.what}: {extent}.", "bold"))
     if done.paths:
         say(f"{'Gone' if done.erased else 'These go'} from the vault's files and history:")
-    for path, versions in groupby(done.going, lambda each: each.path):
+    for path, versions in groupby(done.going, lambda version: version.path):
         say((f"   {path}", "cyan"))
-        _versions([] if done.erased else list(versions))
-    _listed("", [] if done.going else done.paths)
+        if not done.erased:
+            _versions(list(versions))
+    if not done.going:
+        _listed("", done.paths)
     _listed("With every version of what a model has read there:", done.readings, _LISTED)
     reworded = "Facts of these sources may have its wording, so they lose theirs until they are read again:"
     _listed(reworded, done.reworded, _LISTED)
@@ -72,9 +77,9 @@ def _erased(done: "Erased") -> None:
     if done.candidates:
         how = "`memtool forget PATH --erase` erases one" if done.erased else "--also KEY adds one"
         say(f"Not erased, though they may be earlier forms of it ({how}):")
-    for each in done.candidates:
-        say((f"   {each.key}", "cyan"), f": {each.why}")
-        _versions(each.versions)
+    for candidate in done.candidates:
+        say((f"   {candidate.key}", "cyan"), f": {candidate.why}")
+        _versions(candidate.versions)
     _listed("Left alone, though its words, name or origin stand there:", done.stays, _LISTED)
     if not done.erased:
         say("Later commits get new hashes and lose their signatures, and git's reflog is emptied.")

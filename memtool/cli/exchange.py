@@ -44,11 +44,14 @@ def _imported(done: "Imported") -> None:
     say(f"{'Would import' if done.dry_run else 'Imported'} from {', '.join(done.formats)}: ", (what, "bold"), ".")
     if done.skipped:
         say("Skipped:")
-    for each in done.skipped:
-        say(f"{each.count:8,}  {each.why}", (f" ({'; '.join(each.examples)})" if each.examples else "", "dim"))
+    for skipped in done.skipped:
+        say(
+            f"{skipped.count:8,}  {skipped.why}",
+            (f" ({'; '.join(skipped.examples)})" if skipped.examples else "", "dim"),
+        )
     if done.operation:
-        steps = ["memtool prune" if done.proposals or done.sessions else "", "memtool index"]
-        say((f"Next: {', '.join(filter(None, steps))}. `memtool undo` takes the import back.", "dim"))
+        steps = "memtool prune, memtool index" if done.proposals or done.sessions else "memtool index"
+        say((f"Next: {steps}. `memtool undo` takes the import back.", "dim"))
 
 
 @commands.command(epilog="Example: memtool export ~/memories.jsonl")

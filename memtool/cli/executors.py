@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from memtool.cli import completion
-from memtool.cli.context import given, has_terminal, open_vault, text_or_stdin
+from memtool.cli.context import global_options, has_terminal, open_vault, text_or_stdin
 from memtool.cli.options import Json
-from memtool.cli.output import report, say, say_json, tell
+from memtool.cli.output import report, say, say_json, say_notes, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -37,30 +37,30 @@ def run(
         raise MemtoolError("usage", "The input is not one JSON object.", 'Write --input \'{"text": "..."}\'.') from None
     done = open_vault().run([word for word in words if "=" not in word], data, context=context, seconds=seconds)
     if as_json:
-        report(done, True, lambda _: None)
-        return
-    say_json(done.output)
-    for line in done.missing:
-        say(("Note: ", "yellow"), line, error=True)
+        say_json(done)
+    else:
+        say_json(done.output)
+        say_notes(done.missing, error=True)
 
 
-def _labels(each: "Described") -> str:
+def _labels(tool: "Described") -> str:
     labels = [
-        each.sort,
-        each.state if each.state != "active" else "",
-        "writes" if each.writes else "",
-        "off" if each.approved is False else "",
+        tool.sort,
+        tool.state if tool.state != "active" else "",
+        "writes" if tool.writes else "",
+        "off" if tool.approved is False else "",
+        count(tool.uses, "use") if tool.uses else "",
+        count(tool.failures, "failure") if tool.failures else "",
     ]
-    labels += [count(each.uses, "use") if each.uses else "", count(each.failures, "failure") if each.failures else ""]
     return ", ".join(filter(None, labels))
 
 
-def _listed(found: "Executors") -> None:
-    for each in found.executors:
-        say((each.name, "cyan"), f"  {each.purpose}".rstrip(), (f"  ({_labels(each)})", "dim"))
-        if each.content:
-            say(each.content)
-        for bond in (each.mnests or ())[:20]:
+def _listed(listing: "Executors") -> None:
+    for tool in listing.executors:
+        say((tool.name, "cyan"), f"  {tool.purpose}".rstrip(), (f"  ({_labels(tool)})", "dim"))
+        if tool.content:
+            say(tool.content)
+        for bond in (tool.mnests or ())[:20]:
             say(f"   {bond.weight:8.2f}  {bond.name}", (f"  {count(bond.uses, 'use')}, {bond.state}", "dim"))
 
 
@@ -86,7 +86,7 @@ def approve(
     """Let a script run on this machine, exactly as it is now."""
     vault = open_vault()
     (shown,) = vault.executors(name).executors
-    if not (off or yes or given.yes) and shown.approved is not None:
+    if not (off or yes or global_options.yes) and shown.approved is not None:
         say(shown.content or "", error=True)
         if not (has_terminal() and typer.confirm("Let this run on this machine?", default=False, err=True)):
             raise MemtoolError("refused", "Nothing was approved.", "Without a terminal, add --yes.")
@@ -102,5 +102,5 @@ def allow(
 ) -> None:
     """Let the scripts that agents run use the files in a folder."""
     folders = open_vault().allow(folder, allowed=not off)
-    said = f"Beside its project, an agent's run may use: {', '.join(folders) or 'no folder'}."
-    tell({"folders": folders}, as_json, said)
+    message = f"Beside its project, an agent's run may use: {', '.join(folders) or 'no folder'}."
+    tell({"folders": folders}, as_json, message)

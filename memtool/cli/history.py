@@ -28,12 +28,12 @@ def log(
     report(open_vault().log(ref, limit=limit, everything=everything), as_json, _logged)
 
 
-def _logged(found: "Log") -> None:
-    for entry in found.entries:
+def _logged(history: "Log") -> None:
+    for entry in history.entries:
         _entry(entry)
-    if found.more:
+    if history.more:
         say(("Older operations are left out; raise --limit to see them.", "dim"))
-    if not found.entries:
+    if not history.entries:
         say("Nothing yet.")
 
 

@@ -15,10 +15,11 @@ _SEQUEL_WIDTH = 200
 
 def show_hits(answer: Recalled, limit: int | None, explain: bool, full: bool) -> None:
     best = replace(answer, hits=answer.hits[: limit or DEFAULT_HITS])
-    shown = [hit for hit in answer.hits if hit.served] if full else best.told
+    served = [hit for hit in answer.hits if hit.served]
+    shown = served if full else best.told
     if explain:
         shown = answer.hits if full else best.hits
-    unseen = {(hit.path, passage.text) for hit in answer.hits if hit.served for passage in hit.passages}
+    unseen = {(hit.path, passage.text) for hit in served for passage in hit.passages}
     for fact in answer.facts:
         _show_fact(fact, explain)
     for item in answer.team:
@@ -26,16 +27,18 @@ def show_hits(answer: Recalled, limit: int | None, explain: bool, full: bool) ->
         say_indented(item.text)
         say()
     for n, hit in enumerate(shown, 1):
-        passages = hit.passages if full else _in_brief(hit, _SEQUELS_OF_FIRST if n == 1 else _SEQUELS_OF_OTHERS)
+        most_sequels = _SEQUELS_OF_FIRST if n == 1 else _SEQUELS_OF_OTHERS
+        passages = hit.passages if full else _in_brief(hit, most_sequels)
         unseen -= {(hit.path, passage.text) for passage in passages}
-        _show_heading(f"\n{n}. " if n > 1 else f"{n}. ", hit, _origin(hit, full))
+        say(f"\n{n}. " if n > 1 else f"{n}. ", (f"{hit.path}:{hit.line}", "cyan"))
+        say((f"   {_origin(hit, full)}", "dim"))
         if full and hit.labels_passages:
             _show_labelled(passages)
         else:
             say_indented(hit.text)
             # The one reply to the best hit is often the answer, so it is not cut.
             width = _SEQUEL_WIDTH if n > 1 or len(passages) > 2 else 0
-            _show_labelled([replace(each, text=one_line(each.text, width)) for each in passages[1:]])
+            _show_labelled([replace(sequel, text=one_line(sequel.text, width)) for sequel in passages[1:]])
         for word in hit.later:
             _show_under(word.role, word, "yellow")
         if explain:
@@ -66,12 +69,8 @@ def _in_brief(hit: Hit, most_sequels: int) -> list[Excerpt]:
 
 def _show_fact(fact: ServedFact, explain: bool) -> None:
     answer = (f": {fact.says}" if fact.says else "", "green")
-    say(
-        (fact.matter, "bold"),
-        answer,
-        (f"  {fact.sort}, as read by {fact.read_by}" if fact.sort else f"  as read by {fact.read_by}", "dim"),
-        (fact.doubt, "yellow"),
-    )
+    sort = f"{fact.sort}, " if fact.sort else ""
+    say((fact.matter, "bold"), answer, (f"  {sort}as read by {fact.read_by}", "dim"), (fact.doubt, "yellow"))
     say("   ", (fact.place, "cyan"), (f"  {fact.origin}", "dim"))
     say_indented(fact.with_above)
     if fact.agreed:
@@ -88,11 +87,6 @@ def _show_under(role: str, other: Quotation, colour: str) -> None:
         say((f"   {role}", colour))
     say("      ", (other.place, "cyan"), (f"  {other.origin}", "dim"))
     say_indented(other.text, " " * 6)
-
-
-def _show_heading(opening: str, hit: Hit, origin: str) -> None:
-    say(opening, (f"{hit.path}:{hit.line}", "cyan"))
-    say((f"   {origin}", "dim"))
 
 
 def _show_labelled(passages: list[Excerpt]) -> None:

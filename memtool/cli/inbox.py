@@ -6,7 +6,7 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.checks import say_offered
-from memtool.cli.context import given, has_terminal, open_vault
+from memtool.cli.context import may_prompt, open_vault
 from memtool.cli.options import Json, Reason, Ref, Yes, confirm, memory_argument
 from memtool.cli.output import diff_style, report, say, say_indented
 from memtool.errors import count, some
@@ -27,50 +27,64 @@ _BRIEF_DIFF = 14
 
 @commands.command(epilog="Example: memtool inbox")
 def inbox(
-    own_id: Annotated[
+    proposal_id: Annotated[
         str | None, typer.Argument(metavar="ID", autocompletion=completion.proposals, help="One proposal, whole.")
     ] = None,
     short: Annotated[bool, typer.Option("--short", help="Without the diffs.")] = False,
     as_json: Json = False,
 ) -> None:
     """Show the changes that wait for your decision."""
-    found = open_vault().inbox(own_id)
-    most = None if own_id else 0 if short else _BRIEF_DIFF
-    report(found, as_json, lambda _: list_proposals(found.proposals, most, "The inbox is empty."))
+    most: int | None = None
+    if not proposal_id:
+        most = 0 if short else _BRIEF_DIFF
+    listing = open_vault().inbox(proposal_id)
+    report(listing, as_json, lambda _: list_proposals(listing.proposals, most, "The inbox is empty."))
 
 
 def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) -> None:
-    """With `most` lines of each diff; `None` is everything."""
-    from memtool.inbox.answers import WITH_CHECKS
-
+    """Print proposals, with at `most` that many lines of each diff. `None` is everything."""
     for proposal in proposals:
-        by = f"  from {proposal.by}" if proposal.by != "memtool" else ""
-        say((proposal.id, "yellow"), "  ", (proposal.kind, "bold"), "  ", (some(proposal.refs), "cyan"), (by, "dim"))
-        if proposal.quote:
-            say_indented(f'"{one_line(proposal.quote)}"')
-        say_indented(proposal.why)
-        _say_items(proposal)
-        # Cards of one file and kind differ only in this.
-        if most == 0 and proposal.kind == "promote" and not (proposal.items or proposal.problem):
-            say_indented(proposal.effect)
-        for line in proposal.evidence if most is None else ():
-            say((f"   {line}", "dim"))
-        say_offered(proposal.checks, "   ")
-        if proposal.checks:
-            say((f"   To {WITH_CHECKS}: memtool accept {proposal.id} --check", "dim"))
-        if proposal.forms and most != 0:
-            say((f"   To choose: memtool accept {proposal.id} --as {'|'.join(proposal.forms)}", "dim"))
-        if proposal.problem:
-            say(("   Cannot be accepted. ", "red"), proposal.problem)
-        elif most != 0:
-            lines = [] if proposal.items and most else proposal.diff.split("\n")
-            is_cut = most is not None and len(lines) > most and proposal.kind != "executor"
-            say_indented(proposal.effect)
-            for line in lines[:most] if is_cut else lines:
-                say("   ", (line, diff_style(line)))
-            say((f"   … `memtool inbox {proposal.id}` shows all {len(lines)} lines.\n" if is_cut else "", "dim"))
+        _say_proposal(proposal, most)
     hint = " Decide with `memtool accept ID`, `reject ID` or `prune`."
     say(f"{count(len(proposals), 'proposal')}.{hint}" if proposals else if_none)
+
+
+def _say_proposal(proposal: "Proposal", most: int | None) -> None:
+    from memtool.inbox.answers import WITH_CHECKS
+
+    by = f"  from {proposal.by}" if proposal.by != "memtool" else ""
+    say((proposal.id, "yellow"), "  ", (proposal.kind, "bold"), "  ", (some(proposal.refs), "cyan"), (by, "dim"))
+    if proposal.quote:
+        say_indented(f'"{one_line(proposal.quote)}"')
+    say_indented(proposal.why)
+    _say_items(proposal)
+    # Cards of one file and kind differ only in this.
+    if most == 0 and proposal.kind == "promote" and not (proposal.items or proposal.problem):
+        say_indented(proposal.effect)
+    if most is None:
+        for line in proposal.evidence:
+            say((f"   {line}", "dim"))
+    say_offered(proposal.checks, "   ")
+    if proposal.checks:
+        say((f"   To {WITH_CHECKS}: memtool accept {proposal.id} --check", "dim"))
+    if proposal.forms and most != 0:
+        say((f"   To choose: memtool accept {proposal.id} --as {'|'.join(proposal.forms)}", "dim"))
+    if proposal.problem:
+        say(("   Cannot be accepted. ", "red"), proposal.problem)
+    elif most != 0:
+        say_indented(proposal.effect)
+        _say_diff(proposal, most)
+
+
+def _say_diff(proposal: "Proposal", most: int | None) -> None:
+    """A checklist's items stand for its diff, and code is never cut."""
+    lines = [] if proposal.items and most else proposal.diff.split("\n")
+    shown = lines if proposal.kind == "executor" else lines[:most]
+    for line in shown:
+        say("   ", (line, diff_style(line)))
+    if len(shown) < len(lines):
+        say((f"   … `memtool inbox {proposal.id}` shows all {len(lines)} lines.", "dim"))
+    say()
 
 
 def _say_items(proposal: "Proposal") -> None:
@@ -84,7 +98,7 @@ def _say_items(proposal: "Proposal") -> None:
 
 @commands.command(epilog="Example: memtool accept k3x9q2mf")
 def accept(
-    own_id: _Id,
+    proposal_id: _Id,
     edit: Annotated[bool, typer.Option("--edit", help="Change the result in $EDITOR first.")] = False,
     swap: Annotated[bool, typer.Option("--swap", help="Let the other memory survive.")] = False,
     draft: Annotated[bool, typer.Option("--draft", help="Edit, starting from the drafter's wording.")] = False,
@@ -102,7 +116,7 @@ def accept(
     from memtool.inbox.checklists import numbers_in
 
     done = open_vault().accept(
-        own_id,
+        proposal_id,
         swap=swap,
         draft=draft,
         check=check,
@@ -111,7 +125,7 @@ def accept(
         editor=editor() if edit or draft else None,
         reason=reason,
     )
-    report(done, as_json, lambda _: _decided(f"Accepted {own_id}.", done))
+    report(done, as_json, lambda _: _decided(f"Accepted {proposal_id}.", done))
 
 
 def _decided(headline: str, done: "Decided") -> None:
@@ -150,10 +164,10 @@ def promote(
 ) -> None:
     """Move a rule into the charter, from a memory or a turn (LOG#12). If it forbids something, a check is offered."""
     vault = open_vault()
-    asks = check is None and has_terminal() and not (as_json or yes or given.yes)
+    asks = check is None and may_prompt(yes) and not as_json
     if asks and (offered := vault.offered_checks(ref, rule=rule)):
         say_offered(offered, error=True)
-        check = confirm("Enforce it?", default=False, yes=False)
+        check = confirm("Enforce it?", default=False)
     done = vault.promote(ref, rule=rule, section=section, check=bool(check), reason=reason)
     report(done, as_json, lambda _: _promoted(done, check))
 
@@ -162,7 +176,7 @@ def _promoted(done: "Decided", check: bool | None) -> None:
     (proposal,) = done.proposals
     _decided(f"Promoted {proposal.refs[0]}.", done)
     if check:
-        say("It is enforced by: ", ("; ".join(each.check for each in proposal.checks), "bold"))
+        say("It is enforced by: ", ("; ".join(offered.check for offered in proposal.checks), "bold"))
     elif check is None and proposal.checks:
         say_offered(proposal.checks)
         say(("To add it, write it as an item under the rule; or undo, and promote again with --check.", "dim"))

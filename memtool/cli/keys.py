@@ -1,4 +1,7 @@
-"""Reading single keys from a terminal."""
+"""Reading single keys from a terminal.
+
+`typer.getchar` will not do: it throws away keys that were typed ahead, takes several for one, and sees no resize.
+"""
 
 import os
 import sys
@@ -11,17 +14,23 @@ STOP = ("\x03", "\x04", "")
 
 @contextmanager
 def terminal(*, single_keys: bool) -> Iterator[None]:
-    """With single keys Ctrl-C arrives as one, so it is seen between two decisions and never within a commit."""
+    """Have the terminal give single keys, or whole lines.
+
+    With single keys Ctrl-C arrives as one, so it is seen between two decisions and never within a commit.
+    """
     if sys.platform == "win32":
         yield
         return
     import termios
+    import tty
 
     before, mode = termios.tcgetattr(0), termios.tcgetattr(0)
     by_line = termios.ICANON | termios.ECHO | termios.ISIG
-    mode[3] = mode[3] & ~by_line if single_keys else mode[3] | by_line
     if single_keys:
-        mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
+        mode[tty.LFLAG] &= ~by_line
+        mode[tty.CC][termios.VMIN], mode[tty.CC][termios.VTIME] = 1, 0
+    else:
+        mode[tty.LFLAG] |= by_line
     termios.tcsetattr(0, termios.TCSANOW, mode)
     try:
         yield
@@ -31,7 +40,7 @@ def terminal(*, single_keys: bool) -> Iterator[None]:
 
 
 def read_key(or_resize: bool = False) -> str:
-    """An arrow key is one key: the `A` that ends it must not accept anything."""
+    """The next key. An arrow key is one key: the `A` that ends it must not accept anything."""
     if sys.platform == "win32":
         import msvcrt
 

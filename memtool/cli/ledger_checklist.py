@@ -25,29 +25,30 @@ _AFTER_AMOUNT = 20
 class _Screen:
     def __init__(self, topic: str, lines: Sequence[Line], locale: Locale) -> None:
         self.topic, self.lines, self.locale, self.console = topic, lines, locale, Console(highlight=False)
-        self.said: dict[str, str] = {}
+        self.verdicts: dict[str, str] = {}
         """The person's verdicts, or corrected values. A line that they were shown and did not tick is left out."""
         self.first, self.sought, self.is_full = 0, "", False
         self.last: Line | None = None
 
     def verdict(self, line: Line) -> str:
-        return self.said.get(line.key, line.verdict)
+        return self.verdicts.get(line.key, line.verdict)
 
-    def draw(self, found: Sequence[Line]) -> list[Line]:
-        """Gives the lines that fit on the page."""
+    def draw(self, matching: Sequence[Line]) -> list[Line]:
+        """Draw a page of the lines that match the search. Returns those that fit on it."""
         keys, page, texts = cards.key_lines(_KEYS, self.console.width), list[Line](), list[Text]()
         room = self.console.height - 2 - len(keys.split())
-        for letter, line in zip(ascii_lowercase, found[self.first :], strict=False):
-            own = self._texts(letter, line)
-            if page and len(texts) + len(own) > room:
+        for letter, line in zip(ascii_lowercase, matching[self.first :], strict=False):
+            line_texts = self._texts(letter, line)
+            if page and len(texts) + len(line_texts) > room:
                 break
             page.append(line)
-            texts += own
+            texts += line_texts
             if not line.verdict:
-                self.said.setdefault(line.key, LEAVE)
+                self.verdicts.setdefault(line.key, LEAVE)
         ticked = sum(self.verdict(line) not in _UNTICKED for line in self.lines)
-        where = f"{self.first + bool(page)}-{self.first + len(page)} of {len(found)}"
-        where += f" with {self.sought!r}" if self.sought else ""
+        where = f"{self.first + bool(page)}-{self.first + len(page)} of {len(matching)}"
+        if self.sought:
+            where += f" with {self.sought!r}"
         title = Text(harmless(f"Which count for {self.topic}? {where}; {ticked} ticked"), "bold")
         self.console.clear()
         self.console.print(Text("\n").join([title, *texts, keys]), no_wrap=True, overflow="ellipsis")
@@ -55,7 +56,9 @@ class _Screen:
 
     def _texts(self, letter: str, line: Line) -> list[Text]:
         verdict, width = self.verdict(line), self.console.width
-        mark = ("[ ]", "") if verdict in _UNTICKED else ("[-]" if verdict == CAME_BACK else "[x]", "green")
+        mark = ("[ ]", "")
+        if verdict not in _UNTICKED:
+            mark = ("[-]" if verdict == CAME_BACK else "[x]", "green")
         value = line.value if verdict in (*_UNTICKED, COUNTS, CAME_BACK) else verdict
         text = Text.assemble((letter, "bold cyan"), " ", mark, f" {line.when:<10} ", (f"{value:>12}", "bold"), " ")
         if self.is_full:
@@ -71,17 +74,17 @@ class _Screen:
             return self.console.input(Text(harmless(question))).strip()
 
     def _correct(self, line: Line) -> None:
-        """For a price each, or a share. It asks until it gets a value, or nothing."""
+        """Ask what a line counts as, as for a price each or a share, until the answer is a value or nothing."""
         question = f"{line.value} counts as: "
         while typed := self._typed(question):
             try:
-                self.said[line.key] = value_text(*read_value(typed, self.locale))
+                self.verdicts[line.key] = value_text(*read_value(typed, self.locale))
                 return
             except ValueError as error:
                 question = f"That will not do: {error}. {line.value} counts as: "
 
-    def _press(self, key: str, page: list[Line], found: int) -> None:
-        if key in _TURNS and self.first + _TURNS[key] * len(page) < found:
+    def _press(self, key: str, page: list[Line], total: int) -> None:
+        if key in _TURNS and self.first + _TURNS[key] * len(page) < total:
             self.first = max(self.first + _TURNS[key] * max(len(page), 1), 0)
         elif key == "/":
             self.first, self.sought = 0, self._typed("Search (nothing for all): ")
@@ -91,21 +94,25 @@ class _Screen:
             self.is_full = not self.is_full
         elif key == "*":
             unticked = [line.key for line in page if self.verdict(line) in _UNTICKED]
-            self.said |= dict.fromkeys(unticked, COUNTS) or dict.fromkeys((line.key for line in page), LEAVE)
+            if unticked:
+                self.verdicts |= dict.fromkeys(unticked, COUNTS)
+            else:
+                self.verdicts |= {line.key: LEAVE for line in page}
         elif line := dict(zip(ascii_lowercase, page, strict=False)).get(key.lower()):
             wanted = CAME_BACK if key.isupper() else COUNTS
-            self.said[line.key], self.last = LEAVE if self.verdict(line) == wanted else wanted, line
+            self.verdicts[line.key] = LEAVE if self.verdict(line) == wanted else wanted
+            self.last = line
 
     def run(self) -> dict[str, str] | None:
         searched = [fold(f"{line.text} {line.value} {line.when} {line.source}") for line in self.lines]
         while True:
-            found = [line for line, text in zip(self.lines, searched, strict=True) if fold(self.sought) in text]
-            page, key = self.draw(found), read_key(or_resize=True)
+            matching = [line for line, text in zip(self.lines, searched, strict=True) if fold(self.sought) in text]
+            page, key = self.draw(matching), read_key(or_resize=True)
             if key in (*STOP, "\x1b"):
                 return None
             if key in ("\r", "\n"):
-                return {line.key: self.said[line.key] for line in self.lines if self.verdict(line) != line.verdict}
-            self._press(key, page, len(found))
+                return {line.key: self.verdicts[line.key] for line in self.lines if self.verdict(line) != line.verdict}
+            self._press(key, page, len(matching))
 
 
 def verdicts_by_keys(topic: str, lines: Sequence[Line], locale: Locale) -> dict[str, str] | None:

@@ -9,7 +9,7 @@ from memtool.cli import completion
 from memtool.cli.context import open_vault
 from memtool.cli.drafter import can_ask
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say, say_json, tell, write
+from memtool.cli.output import report, say, say_json, say_notes, tell, write
 from memtool.cli.totals import show_ledger
 from memtool.errors import MemtoolError, count, some
 
@@ -22,6 +22,7 @@ commands = typer.Typer()
 ledger = typer.Typer(help="Totals on one topic, added up ahead of the question.", no_args_is_help=True)
 commands.add_typer(ledger, name="ledger", epilog="Example: memtool ledger new bike")
 
+_ROWS_SHOWN = 20
 _Topic = Annotated[
     str, typer.Argument(metavar="TOPIC", help="Its phrase, id or path.", autocompletion=completion.topics)
 ]
@@ -43,7 +44,7 @@ def new(
     done: Ledger = vault.ledger_new(topic, tags=tag or (), measure=measure, flow=flow)
     if (done.doubtful or done.unread) and not (as_json or tag) and can_ask() and not _has_drafter(vault):
         done = _checked(vault, done)
-    report(done, as_json, lambda _: show_ledger(done, 20))
+    report(done, as_json, _show_latest)
 
 
 def _has_drafter(vault: "Vault") -> bool:
@@ -73,14 +74,17 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Say which amounts count, on one checklist. Without a terminal it lists them with their keys."""
-    vault, given = open_vault(), {"count": counted, "refund": refund, "leave": leave}
-    typed = ((*key.partition("=")[::2], verdict) for verdict, keys in given.items() for key in keys or ())
-    if verdicts := {key: value if value and verdict == "count" else verdict for key, value, verdict in typed}:
-        report(vault.ledger_check(topic, verdicts), as_json, lambda done: show_ledger(done, 20))
+    vault, verdicts = open_vault(), {}
+    for verdict, words in (("count", counted), ("refund", refund), ("leave", leave)):
+        for word in words or ():
+            key, _, value = word.partition("=")
+            verdicts[key] = value if value and verdict == "count" else verdict
+    if verdicts:
+        report(vault.ledger_check(topic, verdicts), as_json, _show_latest)
     elif as_json:
         say_json({"lines": vault.ledger_checklist(topic)})
     elif can_ask():
-        report(_checked(vault, vault.ledger(topic)), False, lambda done: show_ledger(done, 20))
+        report(_checked(vault, vault.ledger(topic)), False, _show_latest)
     else:
         for line in vault.ledger_checklist(topic):
             say(f"{line.key}  {line.verdict or 'unchecked':<9} {line.when:<10} {line.value:>12}  {line.text}")
@@ -99,15 +103,14 @@ def show(
     """Print a ledger, level with its sources."""
     if as_csv and (as_json or by):
         raise MemtoolError("usage", f"--csv and {'--by' if by else '--json'} do not go together.", "Choose one.")
-    found = open_vault().ledger(topic, period=period, flow=flow, by=by, everything=everything)
+    shown = open_vault().ledger(topic, period=period, flow=flow, by=by, everything=everything)
     if as_csv:
         from memtool.ledgers import export
 
-        write(export.as_csv(found, everything), sys.stdout)
-        for line in found.missing:
-            say(("Note: ", "yellow"), line, error=True)
+        write(export.as_csv(shown, everything), sys.stdout)
+        say_notes(shown.missing, error=True)
     else:
-        report(found, as_json, lambda _: show_ledger(found, None, everything))
+        report(shown, as_json, lambda _: show_ledger(shown, None, everything))
 
 
 @ledger.command(epilog='Example: memtool ledger covers food "coffee and snacks, but not wine"')
@@ -117,27 +120,29 @@ def covers(
     as_json: Json = False,
 ) -> None:
     """Say what a topic takes in, and what not."""
-    report(open_vault().ledger_covers(topic, words), as_json, lambda done: show_ledger(done, 20))
+    report(open_vault().ledger_covers(topic, words), as_json, _show_latest)
+
+
+def _show_latest(ledger: "Ledger") -> None:
+    show_ledger(ledger, _ROWS_SHOWN)
 
 
 def _briefly(ledgers: list["Ledger"]) -> None:
-    for each in ledgers:
-        labels = [
-            each.status if each.status != "checked" else "",
-            "behind" if each.behind else "",
-        ]
-        total = f": {each.headline}" if each.status != "revoked" else ""
-        say((each.topic, "bold"), total, ("".join(f"  {label}" for label in labels if label), "yellow"))
+    for ledger in ledgers:
+        total = f": {ledger.headline}" if ledger.status != "revoked" else ""
+        status = f"  {ledger.status}" if ledger.status != "checked" else ""
+        behind = "  behind" if ledger.behind else ""
+        say((ledger.topic, "bold"), total, (status + behind, "yellow"))
 
 
 @ledger.command("list", epilog="Example: memtool ledger list")
 def list_(as_json: Json = False) -> None:
     """List the topics with their totals."""
-    found = open_vault().ledgers()
-    if found.ledgers:
-        report(found, as_json, lambda _: _briefly(found.ledgers))
+    listing = open_vault().ledgers()
+    if listing.ledgers:
+        report(listing, as_json, lambda _: _briefly(listing.ledgers))
     else:
-        tell(found, as_json, "None yet: `memtool ledger new TOPIC`.")
+        tell(listing, as_json, "None yet: `memtool ledger new TOPIC`.")
 
 
 @ledger.command(epilog="Example: memtool ledger revoke bike")
@@ -149,13 +154,13 @@ def revoke(topic: _Topic, reason: Reason = "", as_json: Json = False) -> None:
 @ledger.command(epilog="Example: memtool ledger restore bike")
 def restore(topic: _Topic, reason: Reason = "", as_json: Json = False) -> None:
     """Bring a revoked topic back."""
-    report(open_vault().ledger_restore(topic, reason=reason), as_json, lambda done: show_ledger(done, 20))
+    report(open_vault().ledger_restore(topic, reason=reason), as_json, _show_latest)
 
 
 @ledger.command(epilog="Example: memtool ledger draft bike")
 def draft(topic: _Topic, as_json: Json = False) -> None:
     """Have the drafter judge every row that nobody has, also those that no reading describes."""
-    report(open_vault().ledger_draft(topic), as_json, lambda done: show_ledger(done, 20))
+    report(open_vault().ledger_draft(topic), as_json, _show_latest)
 
 
 @commands.command(epilog="Example: memtool consolidate --if-due")
@@ -172,7 +177,8 @@ def consolidate(
 
 
 def _consolidated(done: "Consolidated") -> None:
-    if (read := done.readings).sources:
+    read = done.readings
+    if read.sources:
         say(f"The drafter found {count(read.facts, 'fact')} in {count(read.sources, 'source')}.")
     if read.left and not read.failed:
         say(f"{count(read.left, 'source')} left unread; `memtool consolidate --all` reads beyond the daily cap.")

@@ -27,9 +27,9 @@ def shelf(context: typer.Context, agent: As = None, as_json: Json = False) -> No
     from memtool.vault import Reader
 
     if context.invoked_subcommand is None:
-        found = open_vault(Reader(agent)).library()
-        lines = "\n".join(map(str, found.texts)) or "The library is empty. Add a text: memtool library add FILE"
-        tell(found, as_json, lines)
+        listing = open_vault(Reader(agent)).library()
+        lines = "\n".join(map(str, listing.texts)) or "The library is empty. Add a text: memtool library add FILE"
+        tell(listing, as_json, lines)
 
 
 @library.command(epilog="Example: memtool library add essay.txt --title 'On Gardens'")
@@ -58,8 +58,8 @@ def read(
     as_json: Json = False,
 ) -> None:
     """Print the next passage, and keep your place."""
-    found = open_vault().library_read(ref, passage=passage)
-    tell(found, as_json, (f"{found.title}, {found.passage} of {found.passages}", "bold"), "\n\n", found.text)
+    page = open_vault().library_read(ref, passage=passage)
+    tell(page, as_json, (f"{page.title}, {page.passage} of {page.passages}", "bold"), "\n\n", page.text)
 
 
 @commands.command("say", epilog='Example: memtool say "What are you reading?"')
@@ -69,17 +69,18 @@ def say_(
     as_json: Json = False,
 ) -> None:
     """Write to the agent of `serve --channel`, and see its response."""
-    seconds = wait if wait is not None else 60 if sys.stdout.isatty() else 0
+    usual_wait = 60 if sys.stdout.isatty() else 0
+    seconds = usual_wait if wait is None else wait
     if text and seconds and sys.stderr.isatty():
         say((f"Waiting up to {seconds:g} seconds. Ctrl-C stops waiting and keeps the message.", "dim"), error=True)
-    report(open_vault().say(text and text_or_stdin(text), wait=seconds), as_json, _said)
+    report(open_vault().say(text and text_or_stdin(text), wait=seconds), as_json, _conversation)
 
 
-def _said(said: "Said") -> None:
-    for message in said.messages:
+def _conversation(conversation: "Said") -> None:
+    for message in conversation.messages:
         state = f" ({message.state})" if message.from_listener and message.state != "answered" else ""
         who = "listener" if message.from_listener else "agent"
         say((who, "bold"), (f"  {message.time:%Y-%m-%d %H:%M}{state}", "dim"))
         say_indented(message.text)
-    if not said.messages:
+    if not conversation.messages:
         say("Nothing has been said yet.")

@@ -23,8 +23,8 @@ def helpful(
 ) -> None:
     """Add a question with its answer to questions.yaml. No score changes."""
     done = open_vault().helpful(ref, question)
-    said = "Added to questions.yaml; `memtool eval` uses it." if done.operation else "questions.yaml has that already."
-    tell(done, as_json, said)
+    added = "Added to questions.yaml; `memtool eval` uses it."
+    tell(done, as_json, added if done.operation else "questions.yaml has that already.")
 
 
 @commands.command("eval", epilog="Example: memtool eval --sweep")

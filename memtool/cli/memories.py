@@ -1,6 +1,5 @@
 """remember, show, list, edit and forget."""
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,7 +7,7 @@ import typer
 from memtool.cli import completion
 from memtool.cli.context import open_vault, text_or_stdin
 from memtool.cli.options import AllowSecret, Json, Reason, Ref, memory_argument
-from memtool.cli.output import harmless, report, say, styles, tell, write
+from memtool.cli.output import Piece, report, say, say_notes, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -84,8 +83,7 @@ def _shown(memory: "Memory") -> None:
     say((memory.path, "cyan"), ("  private" if memory.private else "", "red"))
     say((memory.origin, "dim"), "\n")
     say(memory.content.rstrip("\n"))
-    for problem in memory.problems:
-        say(("Note: ", "yellow"), str(problem))
+    say_notes(memory.problems)
 
 
 @commands.command("list", epilog="Example: memtool list --tag bike --since 2026-01-01")
@@ -102,7 +100,7 @@ def list_(
     as_json: Json = False,
 ) -> None:
     """List memories, newest first."""
-    found = open_vault().list(
+    listing = open_vault().list(
         tags=tag or (),
         source=source,
         project=project,
@@ -113,21 +111,19 @@ def list_(
         due=due,
         limit=limit,
     )
-    report(found, as_json, _listed)
+    report(listing, as_json, _listed)
 
 
-def _listed(found: "Listing") -> None:
+def _listed(listing: "Listing") -> None:
     from memtool.text.excerpts import one_line
 
-    dim, cyan, plain = styles("dim", "cyan", "plain")
-    lines = [
-        f"{dim}{each.date or 'undated'!s:10}  {each.source:8}  {plain}{cyan}{harmless(each.path)}{plain}\n"
-        f"{'':22}{harmless(one_line(each.title, 56))}{dim}{_labels(each)}{plain}\n"
-        for each in found.memories
-    ]
-    write("".join(lines), sys.stdout)
-    cut = f"{len(found.memories)} of " if len(found.memories) < found.total else ""
-    say(f"{cut}{count(found.total, 'memory', 'memories')}.")
+    # One call prints all, since there may be tens of thousands.
+    pieces: list[Piece] = []
+    for memory in listing.memories:
+        pieces += [(f"{memory.date or 'undated'!s:10}  {memory.source:8}  ", "dim"), (memory.path, "cyan"), "\n"]
+        pieces += [f"{'':22}{one_line(memory.title, 56)}", (_labels(memory), "dim"), "\n"]
+    cut = f"{len(listing.memories)} of " if len(listing.memories) < listing.total else ""
+    say(*pieces, f"{cut}{count(listing.total, 'memory', 'memories')}.")
 
 
 def _labels(memory: "Summary") -> str:
@@ -140,7 +136,7 @@ def _labels(memory: "Summary") -> str:
         memory.provisional and "provisional",
         memory.superseded and "superseded",
     )
-    return harmless("".join(f"  {label}" for label in labels if label)) if any(labels) else ""
+    return "".join(f"  {label}" for label in labels if label)
 
 
 @commands.command(epilog='Example: memtool edit k3x9q2mf --replace "38.50" --with "39.50"')
@@ -165,9 +161,12 @@ def edit(
     if (replace is None) != (with_ is None):
         raise MemtoolError("usage", "--replace and --with go together.", 'Write --replace "old" --with "new".')
     header, vault = _header(set_ or [], unset or []), open_vault()
-    if done and not vault.show(ref).due and not vault.show(ref).done:
-        raise MemtoolError("refused", f"{ref} is no promise: it has no date due.", "Give it one with --set due=DATE.")
-    header |= {"done": "today"} if done else {}
+    if done:
+        memory = vault.show(ref)
+        if not (memory.due or memory.done):
+            hint = "Give it one with --set due=DATE."
+            raise MemtoolError("refused", f"{ref} is no promise: it has no date due.", hint)
+        header["done"] = "today"
     if (append, replace, text) == (None, None, None) and not (header or tag or untag):
         from memtool.cli.editor import editor
 

@@ -61,8 +61,8 @@ def suggest(
     report(open_vault().suggest(" ".join(request or ()), limit, after=after, folder="."), as_json, _suggested)
 
 
-def _suggested(found: "Suggested") -> None:
-    for n, suggestion in enumerate(found.executors, 1):
+def _suggested(suggested: "Suggested") -> None:
+    for n, suggestion in enumerate(suggested.executors, 1):
         say(f"{n}. ", (suggestion.command or suggestion.name, "cyan"), (f"  {suggestion.why}", "dim"))
 
 
@@ -75,22 +75,22 @@ def traces(
     report(open_vault().traces(all_time=all_time), as_json, _traces)
 
 
-def _traces(found: "Traces") -> None:
-    if found.significant:
-        figures = f"Modularity {found.modularity:.2f}; by chance {found.chance:.2f}."
-        say(f"{count(len(found.traces), 'trace')} in {count(found.uses, 'use')}. {figures}")
-    for trace in found.traces:
+def _traces(result: "Traces") -> None:
+    if result.significant:
+        figures = f"Modularity {result.modularity:.2f}; by chance {result.chance:.2f}."
+        say(f"{count(len(result.traces), 'trace')} in {count(result.uses, 'use')}. {figures}")
+    for trace in result.traces:
         change = "first found now" if trace.change == "born" else trace.change
         say((trace.name, "bold"), (f"  {trace.maturity}; {count(trace.requests, 'request')}; {change}", "dim"))
         say_indented(some([name + ("*" if name in trace.specialists else "") for name in trace.executors], 30))
-    if any(trace.specialists for trace in found.traces):
+    if any(trace.specialists for trace in result.traces):
         say(("* a specialist: it is used in no other trace.", "dim"))
-    if found.frontier:
+    if result.frontier:
         say(("Frontier executors, the most missed first:", "bold"))
-    for each in found.frontier[:10]:
-        say("   ", (each.name, "cyan"), (f"  serves {'; '.join(each.traces[:4])}", "dim"))
-    if found.dissolved:
-        say(f"Dissolved: {'; '.join(trace.name for trace in found.dissolved)}.")
+    for executor in result.frontier[:10]:
+        say("   ", (executor.name, "cyan"), (f"  serves {'; '.join(executor.traces[:4])}", "dim"))
+    if result.dissolved:
+        say(f"Dissolved: {'; '.join(trace.name for trace in result.dissolved)}.")
 
 
 @commands.command(epilog="Example: memtool age")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from memtool.cli import completion
-from memtool.cli.context import given, has_terminal
+from memtool.cli.context import may_prompt
 
 
 def memory_argument(help: str, metavar: str = "REF") -> Any:
@@ -20,8 +20,6 @@ Unlisted = Annotated[Literal["record", "skip"] | None, typer.Option(help="Log pr
 AllowSecret = Annotated[bool, typer.Option("--allow-secret", help="Save text that looks like a secret.")]
 
 
-def confirm(question: str, *, default: bool, yes: bool) -> bool:
-    """Without a terminal nothing prompts."""
-    if yes or given.yes or not has_terminal():
-        return default
-    return typer.confirm(question, default=default, err=True)
+def confirm(question: str, *, default: bool, yes: bool = False) -> bool:
+    """The person's answer, or the default if they cannot be asked."""
+    return typer.confirm(question, default=default, err=True) if may_prompt(yes) else default

@@ -7,19 +7,20 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TYPE_CHECKING, TextIO, TypeAlias, TypeVar
 
 from memtool.progress import Task
 
 if TYPE_CHECKING:
+    from rich.console import Console
     from rich.progress import Progress, TaskID
 
 T = TypeVar("T")
 Piece: TypeAlias = str | tuple[str, str]
-"""Text, or text with a style: `bold`, `dim` or a colour."""
+"""Text, or text with one of rich's styles, such as `bold` or `red`."""
 
-_STYLES = {"plain": 0, "bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
 _NARROWEST = 20
 _LONGEST_INDENTED = 1_000_000
 # Escape sequences, and the marks that reorder text on screen.
@@ -27,11 +28,12 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def harmless(text: str) -> str:
-    return text if text.isprintable() else _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    """The text with each control character spelt out."""
+    return text if text.isprintable() else _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def write(text: str, stream: TextIO, flush: bool = False) -> None:
-    """When the reader has had enough, as `head` does, the command still finishes and gives its own exit status."""
+    """Write as it is. When the reader has had enough, as `head` does, the command still finishes."""
     try:
         stream.write(text)
         if flush:
@@ -43,30 +45,30 @@ def write(text: str, stream: TextIO, flush: bool = False) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _takes_colour(stream: TextIO) -> bool:
-    """The old console of Windows would print the escapes."""
-    is_able = os.name != "nt" or any(name in os.environ for name in ("WT_SESSION", "TERM", "TERM_PROGRAM"))
-    return is_able and stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+@cache
+def _console(error: bool) -> "Console":
+    from rich.console import Console
 
-
-def styles(*names: str) -> list[str]:
-    """Their escapes, for output that is too long to go through `say` line by line."""
-    bar.stop()
-    return [f"\x1b[{_STYLES[name]}m" if _takes_colour(sys.stdout) else "" for name in names]
+    return Console(stderr=error)
 
 
 def say(*pieces: Piece, error: bool = False) -> None:
+    """Print the pieces and a line end. Only a terminal gets their styles, and only that loads rich."""
     bar.stop()
     stream = sys.stderr if error else sys.stdout
-    coloured, line = _takes_colour(stream), ""
-    for piece in pieces:
-        text, style = (piece, "") if isinstance(piece, str) else piece
-        line += f"\x1b[{_STYLES[style]}m{harmless(text)}\x1b[0m" if coloured and style else harmless(text)
-    write(line + "\n", stream)
+    styled = [(piece, "") if isinstance(piece, str) else piece for piece in (*pieces, "\n")]
+    if not stream.isatty() or os.environ.get("NO_COLOR"):
+        write("".join(harmless(text) for text, _ in styled), stream)
+        return
+    from rich.segment import Segment, Segments
+    from rich.style import Style
+
+    segments = (Segment(harmless(text), Style.parse(style)) for text, style in styled)
+    _console(error).print(Segments(segments), crop=False)
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    """Between words, so that a path or a flag can still be copied. A pipe gets whole lines."""
+    """Lines that break between words, so that a path or a flag can still be copied. A pipe gets whole lines."""
     if not sys.stdout.isatty():
         return [text]
     return textwrap.wrap(text, max(width, _NARROWEST), break_long_words=not text.isascii(), break_on_hyphens=False)
@@ -84,12 +86,31 @@ def say_beside(label: list[tuple[str, str]], text: str, style: str = "") -> None
     if sys.stdout.isatty() and width - margin < min(len(text), _NARROWEST):
         say(*label)
         label, margin = [("  ", "")], 2
-    for n, part in enumerate(_wrapped(text, width - margin) or [""]):
-        say(*([" " * margin] if n else label), (part, style))
+    first, *rest = _wrapped(text, width - margin) or [""]
+    say(*label, (first, style))
+    for part in rest:
+        say(" " * margin, (part, style))
+
+
+def say_rows(rows: Iterable[tuple[str, object]]) -> None:
+    """Print each text beside its label. A row without a text is left out."""
+    for label, text in rows:
+        if text:
+            say_beside([(f"{label:12}", "bold")], str(text))
+
+
+def say_notes(notes: Iterable[object], error: bool = False) -> None:
+    for note in notes:
+        if error:
+            say(("Note: ", "yellow"), str(note), error=True)
+        else:
+            say_beside([("Note: ", "yellow")], str(note))
 
 
 def diff_style(line: str) -> str:
-    return "bold" if line.startswith(("--- ", "+++ ")) else {"+": "green", "-": "red"}.get(line[:1], "dim")
+    if line.startswith(("--- ", "+++ ")):
+        return "bold"
+    return {"+": "green", "-": "red"}.get(line[:1], "dim")
 
 
 def say_error(message: str, hint: str) -> None:
@@ -99,13 +120,14 @@ def say_error(message: str, hint: str) -> None:
 
 
 def say_json(data: object) -> None:
-    """Indented, unless it is long: Python indents ten times slower than it writes."""
     from memtool.text.data import outer_data
 
     bar.stop()
     text = json.dumps(data, ensure_ascii=False, default=outer_data)
-    text = json.dumps(json.loads(text), ensure_ascii=False, indent=2) if len(text) < _LONGEST_INDENTED else text
-    write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n", sys.stdout)
+    # Python indents ten times slower than it writes.
+    if len(text) < _LONGEST_INDENTED:
+        text = json.dumps(json.loads(text), ensure_ascii=False, indent=2)
+    write(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n", sys.stdout)
 
 
 def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:
@@ -114,8 +136,7 @@ def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:
         say_json(result)
         return
     render(result)
-    for line in getattr(result, "missing", ()):
-        say_beside([("Note: ", "yellow")], line)
+    say_notes(getattr(result, "missing", ()))
 
 
 def tell(result: object, as_json: bool, *pieces: Piece) -> None:
@@ -137,10 +158,9 @@ class Bar:
             self._tasks[what] = None
             return
         if self._progress is None:
-            from rich.console import Console
             from rich.progress import Progress
 
-            self._progress = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            self._progress = Progress(console=_console(error=True), transient=True, redirect_stdout=False)
             self._progress.start()
         task = self._tasks.get(what)
         if task is None:

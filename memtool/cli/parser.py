@@ -8,9 +8,11 @@ import typer
 
 from memtool import __version__
 from memtool.cli.commands import FIRST_GROUPS, GROUPS, MODULES
-from memtool.cli.context import given
+from memtool.cli.context import global_options
 from memtool.cli.options import Yes
 from memtool.cli.output import say
+
+_HELP = ["--help", "-h"]
 
 
 def _version(wanted: bool) -> None:
@@ -33,7 +35,7 @@ def _options(
 
     Start with `memtool demo`, or `memtool init ~/memory`. `memtool help --all` lists every command.
     """
-    given.vault, given.yes = vault or given.vault, yes
+    global_options.vault, global_options.yes = vault or global_options.vault, yes
 
 
 def parser(modules: Iterable[str] = MODULES.values()) -> typer.Typer:
@@ -43,11 +45,18 @@ def parser(modules: Iterable[str] = MODULES.values()) -> typer.Typer:
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode="markdown",
-        context_settings={"help_option_names": ["--help", "-h"]},
+        context_settings={"help_option_names": _HELP},
     )
     for module in dict.fromkeys(modules):
         app.add_typer(import_module(f"memtool.cli.{module}").commands)
     return app
+
+
+def show_flags_bare(command: Any) -> None:
+    """Keep a command's help from showing `<bool>` as the value of each flag."""
+    for option in command.get_params(typer.Context(command, help_option_names=_HELP)):
+        if getattr(option, "is_flag", False):
+            option.metavar = ""
 
 
 def arrange(top: Any, shows_all: bool) -> None:

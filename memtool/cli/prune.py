@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from memtool.cli.context import given, has_terminal, open_index, open_vault
+from memtool.cli.context import may_prompt, open_index, open_vault
 from memtool.cli.inbox import list_proposals
 from memtool.cli.options import Json, Yes
 from memtool.cli.output import report
@@ -24,16 +24,14 @@ def prune(
 
     Without a terminal, or with --yes or --json, findings only go to the inbox.
     """
-    if list_ or kind or as_json or yes or given.yes or not (has_terminal() and sys.stdout.isatty()):
-        found = open_vault().findings(kind=kind) if list_ or kind else open_vault().prune()
-        report(
-            found,
-            as_json,
-            lambda _: list_proposals(
-                found.proposals, 0, "Nothing to prune." if list_ or kind or not found.missing else "Nothing waits."
-            ),
-        )
-    else:
+    if list_ or kind:
+        findings = open_vault().findings(kind=kind)
+        report(findings, as_json, lambda _: list_proposals(findings.proposals, 0, "Nothing to prune."))
+    elif may_prompt(yes) and sys.stdout.isatty() and not as_json:
         from memtool.cli.prune_session import run_session
 
         run_session(open_index())
+    else:
+        waiting = open_vault().prune()
+        if_none = "Nothing waits." if waiting.missing else "Nothing to prune."
+        report(waiting, as_json, lambda _: list_proposals(waiting.proposals, 0, if_none))

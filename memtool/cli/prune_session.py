@@ -15,7 +15,7 @@ from memtool.cli import cards
 from memtool.cli.checklist import ticked_by_keys
 from memtool.cli.editor import editor
 from memtool.cli.keys import STOP, read_key, terminal
-from memtool.cli.output import bar, harmless, say
+from memtool.cli.output import bar, harmless, say, say_notes
 from memtool.errors import MemtoolError, count
 from memtool.features import FEATURES
 from memtool.inbox import answers
@@ -25,7 +25,7 @@ from memtool.readings.drafter import drafter_of
 from memtool.search.index import Index
 from memtool.store.transaction import Receipt
 
-_ALSO = {"y": "a", "n": "k", " ": "s"}
+_SYNONYMS = {"y": "a", "n": "k", " ": "s"}
 _PAST = {"keep": "kept", "skip": "skipped", "forget": "forgotten", "verify": "verified", "edit": "edited"}
 _PAST |= {"drop": "dropped", "veto": "vetoed"}
 _OWN_KEYS = {"forget": "f", "veto": "v"}
@@ -43,26 +43,35 @@ class _Screen:
         self.has_drafter = has_drafter
         self.console = Console(highlight=False)
         self.notice = Text()
-        self._read = ""
+        self._read_to_end = ""
+        """The id of the proposal whose diff the person has last paged through."""
 
     def _actions(self, card: Card) -> list[dict[str, _Action]]:
-        session, kind, items = self.session, card.kind, card.proposal.items
-        verb, is_list = kind.verb_for(card.finding), answers.is_list_of_findings(kind, card.finding)
-        more: dict[str, _Action] = {"d": ("diff", lambda: self._page(card))}
-        more |= {"c": (answers.WITH_CHECKS, session.accept_with_checks)} if card.proposal.checks else {}
-        more |= {"w": ("swap sides", session.swap)} if kind.swaps else {}
-        more |= {"v": ("still true", session.verify)} if kind.verifies and not is_list else {}
-        more |= {"r": ("redraft", self._draft)} if self.has_drafter and card.proposal.kind == "merge" else {}
-        more["x"] = "never this kind here", self._never
-        label = answers.label_of_yes(kind, card.finding)
-        first: dict[str, _Action] = {_OWN_KEYS.get(verb, "a"): (label, lambda: self._accept(card))}
-        first |= {each.key: (each.label, partial(session.accept_as, each.name)) for each in kind.forms(card.finding)}
-        first |= {"t": ("tick or untick", lambda: self._tick(card))} if items else {}
-        if not (is_list or kind.is_on_a_reading(card.finding)):
+        """The two rows of keys under a card, each key with its label and what it does."""
+        session, kind, finding = self.session, card.kind, card.finding
+        is_list = answers.is_list_of_findings(kind, finding)
+        yes_key = _OWN_KEYS.get(kind.verb_for(finding), "a")
+        first: dict[str, _Action] = {yes_key: (answers.label_of_yes(kind, finding), partial(self._accept, card))}
+        for form in kind.forms(finding):
+            first[form.key] = form.label, partial(session.accept_as, form.name)
+        if card.proposal.items:
+            first["t"] = "tick or untick", lambda: session.tick(ticked_by_keys(self.console, card.proposal.items))
+        if not (is_list or kind.is_on_a_reading(finding)):
             first["e"] = "edit", lambda: session.accept(self._editor())
-        refusal = answers.label_of_no(kind, card.finding)
-        first |= {"k": (refusal, session.keep), "s": ("skip", session.skip), "u": ("undo", self._undo)}
-        return [first | {"q": ("quit", lambda: None)}, more]
+        first["k"] = answers.label_of_no(kind, finding), session.keep
+        first |= {"s": ("skip", session.skip), "u": ("undo", self._undo), "q": ("quit", lambda: None)}
+
+        second: dict[str, _Action] = {"d": ("diff", partial(self._page, card))}
+        if card.proposal.checks:
+            second["c"] = answers.WITH_CHECKS, session.accept_with_checks
+        if kind.swaps:
+            second["w"] = "swap sides", session.swap
+        if kind.verifies and not is_list:
+            second["v"] = "still true", session.verify
+        if self.has_drafter and card.proposal.kind == "merge":
+            second["r"] = "redraft", self._draft
+        second["x"] = "never this kind here", self._never
+        return [first, second]
 
     def run(self) -> None:
         with terminal(single_keys=True), self.console.screen():
@@ -73,10 +82,12 @@ class _Screen:
                 key = read_key(or_resize=True)
                 if key in (*STOP, "q"):
                     return
-                if action := (rows[0] | rows[1]).get(_ALSO.get(key, key)):
+                key = _SYNONYMS.get(key, key)
+                if action := (rows[0] | rows[1]).get(key):
                     self._act(action[1])
-                elif _ALSO.get(key, key) == "a":
-                    self.notice = Text(f"Here {keys[0][0][0]} is for: {keys[0][0][1]}. k keeps.", "yellow")
+                elif key == "a":
+                    yes_key, label = keys[0][0]
+                    self.notice = Text(f"Here {yes_key} is for: {label}. k keeps.", "yellow")
 
     def _act(self, action: Callable[[], object]) -> None:
         steps, self.notice = len(self.session.steps), Text()
@@ -92,15 +103,12 @@ class _Screen:
 
     def _accept(self, card: Card) -> Receipt | None:
         """Code is read to its end before it can be accepted."""
-        if card.kind.is_code and self._read != card.proposal.id:
+        if card.kind.is_code and self._read_to_end != card.proposal.id:
             self._page(card)
-            is_read = self._read == card.proposal.id
+            is_read = self._read_to_end == card.proposal.id
             self.notice = Text("Press a again to accept it." if is_read else "Read it to its end first.", "yellow")
             return None
         return self.session.accept()
-
-    def _tick(self, card: Card) -> None:
-        self.session.tick(ticked_by_keys(self.console, card.proposal.items))
 
     def _never(self) -> Receipt:
         declined = here(self.session.queue[self.session.at])
@@ -136,9 +144,12 @@ class _Screen:
         for n, page in enumerate(pages, 1):
             self.console.clear()
             self.console.print(page)
-            keys = ([("space", f"more ({n} of {len(pages)})")] if n < len(pages) else []) + [("any key", "back")]
+            keys = [("any key", "back")]
+            if n < len(pages):
+                keys.insert(0, ("space", f"more ({n} of {len(pages)})"))
+            else:
+                self._read_to_end = card.proposal.id
             self.console.print(cards.key_lines(keys))
-            self._read = card.proposal.id if n == len(pages) else self._read
             if read_key() != " ":
                 return
 
@@ -152,14 +163,13 @@ def run_session(index: Index) -> None:
         _summary(session)
     else:
         say(f"Nothing to prune among {count(session.before[0], 'memory', 'memories')}.")
-    for line in session.missing:
-        say(("Note: ", "yellow"), line)
+    say_notes(session.missing)
 
 
 def _summary(session: PruneSession) -> None:
     outcomes = Counter(step.outcome for step in session.steps)
-    said = ", ".join(f"{number} {_past(outcome)}" for outcome, number in outcomes.most_common())
-    say((f"{said}." if said else "Nothing was decided.", "bold"))
+    tally = ", ".join(f"{number} {_past(outcome)}" for outcome, number in outcomes.most_common())
+    say((f"{tally}." if tally else "Nothing was decided.", "bold"))
     if (after := session.size()) != session.before:
         say(f"Memories in recall: {session.before[0]:,} → {after[0]:,}. Tokens: {session.before[1]:,} → {after[1]:,}.")
     if session.at < len(session.queue) or session.more or outcomes["skip"]:

@@ -1,5 +1,6 @@
 """correct, performing, register and claims."""
 
+import math
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -67,37 +68,40 @@ def register(
     elif widen is not None:
         tell(open_vault().widen(widen), as_json, f"The agents of every project are now shown {widen} when it fits.")
     else:
-        found = open_vault().register()
-        report(found, as_json, lambda _: _register(found, everything))
+        tallies = open_vault().register()
+        report(tallies, as_json, lambda _: _register(tallies, everything))
 
 
-def _register(found: "Register", everything: bool) -> None:
-    if not (found.modes or found.performing.count or found.claims.count or found.stops):
+def _register(register: "Register", everything: bool) -> None:
+    if not (register.modes or register.performing.count or register.claims.count or register.stops):
         say('Nothing yet. Use `memtool correct "..."`, or begin a prompt with "correction:".')
         return
-    if found.modes or found.performing.count:
+    if register.modes or register.performing.count:
         say(("Count  12 weeks      Trend    Failure mode", "dim"))
-    for mode in found.modes:
+    for mode in register.modes:
         _tally(mode.title, mode, everything)
-    if found.performing.count:
-        _tally("Performing", found.performing, everything)
-    if found.claims.count:
+    if register.performing.count:
+        _tally("Performing", register.performing, everything)
+    if register.claims.count:
         say(("\nCounted by memtool, not by you:", "dim"))
-        _tally("Replies with unmarked or unfounded claims", found.claims, everything)
-    if found.stops:
+        _tally("Replies with unmarked or unfounded claims", register.claims, everything)
+    if register.stops:
         say(("\nCalls that the charter's checks stopped or asked about:", "dim"))
-    for stops in found.stops:
+    for stops in register.stops:
         _tally(stops.rule or f"{stops.checks[0]}, since removed", stops, everything)
 
 
 def _tally(title: str, tally: "Tally", everything: bool) -> None:
     from memtool.text.excerpts import one_line
 
-    bars = "".join("·▁▂▃▄▅▆▇█"[-(-8 * week // max(*tally.weeks, 4))] for week in tally.weeks)
+    highest = max(*tally.weeks, 4)
+    bars = "".join("·▁▂▃▄▅▆▇█"[math.ceil(8 * week / highest)] for week in tally.weeks)
     colour = {"rising": "red", "falling": "green"}.get(tally.trend, "dim")
     shown = one_line(title, 0 if everything else 50)
     say(f"{tally.count:5}  ", (bars, "cyan"), (f"  {tally.trend:9}", colour), (shown, "bold"))
-    for event in tally.events if everything else ():
+    if not everything:
+        return
+    for event in tally.events:
         where = "every project" if event.everywhere else event.project or "no project"
         facts = filter(None, [f"{event.time:%Y-%m-%d %H:%M}", where, event.session])
         say("       ", (event.id, "yellow"), ("  " + "  ".join(facts), "dim"))
@@ -113,16 +117,17 @@ def claims(
     as_json: Json = False,
 ) -> None:
     """List the claims in a text that are not measured, quoted or labelled as invented."""
-    found = open_vault().claims(text_of_file(file))
-    report(found, as_json, lambda _: _claims(found, everything))
-    raise typer.Exit(not found.ok)
+    result = open_vault().claims(text_of_file(file))
+    report(result, as_json, lambda _: _claims(result, everything))
+    raise typer.Exit(not result.ok)
 
 
-def _claims(found: "Claims", everything: bool) -> None:
-    for claim in sorted(found.claims + found.passed if everything else found.claims, key=lambda claim: claim.line):
-        status = (claim.status.replace("-", " "), "red" if claim in found.claims else "green")
+def _claims(result: "Claims", everything: bool) -> None:
+    shown = result.claims + result.passed if everything else result.claims
+    for claim in sorted(shown, key=lambda claim: claim.line):
+        status = (claim.status.replace("-", " "), "red" if claim in result.claims else "green")
         say(f"line {claim.line}: ", status, (f" ({', '.join(claim.kinds)}) {claim.where or ''}".rstrip(), "dim"))
         say_indented(claim.text)
-    say(f"{count(len(found.claims) + len(found.passed), 'concrete claim')}; {len(found.claims)} failed.")
-    if not found.ok:
+    say(f"{count(len(result.claims) + len(result.passed), 'concrete claim')}; {len(result.claims)} failed.")
+    if not result.ok:
         say(("A marker is [measured: how], [source: where] or [invented].", "dim"))

@@ -62,8 +62,8 @@ def manifest(
     as_json: Json = False,
 ) -> None:
     """List what the vault holds and what each item costs to read."""
-    found = open_vault().manifest(kind=kind, limit=limit, offset=offset)
-    tell(found, as_json, "\n".join([f"{found.summary}.", *map(str, found.items)]))
+    listing = open_vault().manifest(kind=kind, limit=limit, offset=offset)
+    tell(listing, as_json, "\n".join([f"{listing.summary}.", *map(str, listing.items)]))
 
 
 @commands.command(epilog="Example: memtool sessions --limit 5")
@@ -76,15 +76,18 @@ def sessions(
     report(open_vault().sessions(limit=limit, about=" ".join(about or ())), as_json, _sessions)
 
 
-def _sessions(found: "Sessions") -> None:
-    for each in found.sessions:
-        where = " on ".join(filter(None, (each.project, each.branch))) or "no project"
-        say((each.subject or "(no subject)", "bold"))
-        say((f"   {each.path}", "cyan"))
-        agent = f"{each.agent} for {each.teammate}" if each.teammate else each.agent
-        facts = [f"{each.last:%Y-%m-%d %H:%M}", agent, where, count(each.turns, "turn"), each.state]
+def _sessions(listing: "Sessions") -> None:
+    for session in listing.sessions:
+        where = " on ".join(filter(None, (session.project, session.branch))) or "no project"
+        say((session.subject or "(no subject)", "bold"))
+        say((f"   {session.path}", "cyan"))
+        agent = f"{session.agent} for {session.teammate}" if session.teammate else session.agent
+        facts = [f"{session.last:%Y-%m-%d %H:%M}", agent, where, count(session.turns, "turn"), session.state]
         say((f"   {' · '.join(facts)}", "dim"))
-    say(f"{len(found.sessions)} of " if len(found.sessions) < found.total else "", f"{count(found.total, 'session')}.")
+    say(
+        f"{len(listing.sessions)} of " if len(listing.sessions) < listing.total else "",
+        f"{count(listing.total, 'session')}.",
+    )
 
 
 @commands.command(epilog="Example: memtool injected --limit 5")
@@ -100,17 +103,18 @@ def injected(
     report(index.run(lambda: offers.injected(index.store, log, limit)), as_json, _injected)
 
 
-def _injected(found: "Injections") -> None:
+def _injected(listing: "Injections") -> None:
     turn = None
-    for each in found.injections:
-        if turn != (turn := (each.time, each.session, each.prompt)):
-            say((f"{each.time:%Y-%m-%d %H:%M}  {each.agent}", "bold"), f'  "{each.prompt}"' if each.prompt else "")
-        say("   ", (each.what, "cyan"), (f"  {each.why}", "dim"))
-    if found.more:
+    for item in listing.injections:
+        previous, turn = turn, (item.time, item.session, item.prompt)
+        if turn != previous:
+            say((f"{item.time:%Y-%m-%d %H:%M}  {item.agent}", "bold"), f'  "{item.prompt}"' if item.prompt else "")
+        say("   ", (item.what, "cyan"), (f"  {item.why}", "dim"))
+    if listing.more:
         say(("Older ones are left out; raise --limit to see them.", "dim"))
-    say("`memtool mute REF` keeps one from being offered again." if found.injections else "Nothing was injected yet.")
-    if found.muted:
-        say(f"Muted: {', '.join(found.muted)}")
+    say("`memtool mute REF` keeps one from being offered again." if listing.injections else "Nothing was injected yet.")
+    if listing.muted:
+        say(f"Muted: {', '.join(listing.muted)}")
 
 
 @commands.command(epilog="Example: memtool mute memories/spare-key.md")

@@ -1,18 +1,17 @@
 """share."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.context import given, has_terminal, open_vault
+from memtool.cli.context import may_prompt, open_vault
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_indented
 from memtool.errors import count
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from memtool.exchange.share import Point, Shared
 
 commands = typer.Typer()
@@ -44,12 +43,12 @@ def share(
         points = act().points
         ids = [*(ids or ()), *(point.id for point in points if point.state in ("new", "changed"))]
         drop = [*(drop or ()), *(point.id for point in points if point.state == "gone")]
-    found = act(add=ids or (), drop=drop or (), read=read, enforce=enforce)
+    shared = act(add=ids or (), drop=drop or (), read=read, enforce=enforce)
     is_told = bool(ids or drop or enforce or everything) or read is not None
-    if has_terminal() and not (is_told or as_json or given.yes):
-        report(_ask(found, act), False, _done)
+    if may_prompt() and not (is_told or as_json):
+        report(_ask(shared, act), False, _done)
     else:
-        report(found, as_json, _done if is_told else _listed)
+        report(shared, as_json, _done if is_told else _listed)
         if enforce and not as_json:
             say("Its checks now bind in this project, as they were shown.")
 
@@ -60,71 +59,79 @@ def _text(point: "Point") -> str:
     return f"{point.kind.capitalize()}: {point.text} ({signature}){checks}"
 
 
-def _show_others(found: "Shared") -> None:
-    say((found.path, "cyan"), f" has {count(len(found.others), 'point')} from others:")
-    for point in found.others:
+def _show_others(shared: "Shared") -> None:
+    say((shared.path, "cyan"), f" has {count(len(shared.others), 'point')} from others:")
+    for point in shared.others:
         say_indented(_text(point))
 
 
-def _show_checks(found: "Shared") -> None:
+def _show_checks(shared: "Shared") -> None:
     say("Its checks can only stop a call, or have you asked. Accepting them would change what binds here:")
-    for sign, lines in (("+", found.checks.added), ("-", found.checks.removed)) if found.checks else ():
-        for line in lines:
-            say_indented(f"{sign} {line}")
+    if shared.checks:
+        _show_changes(shared.checks.added, shared.checks.removed)
 
 
-def _ask(found: "Shared", act: "Callable[..., Shared]") -> "Shared":
+def _show_changes(added: Iterable[str], removed: Iterable[str]) -> None:
+    for text in added:
+        say_indented(f"+ {text}")
+    for text in removed:
+        say_indented(f"- {text}")
+
+
+def _ask(shared: "Shared", act: "Callable[..., Shared]") -> "Shared":
     from rich.console import Console
 
     from memtool.cli.checklist import ticked_by_keys
+    from memtool.cli.keys import terminal
     from memtool.inbox.checklists import Tickable
 
-    if found.others and found.read is None:
-        _show_others(found)
-        found = act(read=typer.confirm("Give your agents this file as advice, also as it changes?", err=True))
-    if found.checks and found.read:
-        _show_checks(found)
-        found = act(enforce=found.checks.id) if typer.confirm("Accept that?", err=True) else found
-    if not found.points:
-        return found
+    if shared.others and shared.read is None:
+        _show_others(shared)
+        shared = act(read=typer.confirm("Give your agents this file as advice, also as it changes?", err=True))
+    if shared.checks and shared.read:
+        _show_checks(shared)
+        if typer.confirm("Accept that?", err=True):
+            shared = act(enforce=shared.checks.id)
+    if not shared.points:
+        return shared
     items = [
-        Tickable(_text(own), own.state in ("shared", "changed"), _STATES.get(own.state, "")) for own in found.points
+        Tickable(_text(point), point.state in ("shared", "changed"), _STATES.get(point.state, ""))
+        for point in shared.points
     ]
-    with (console := Console()).screen():
-        ticked = [found.points[number - 1] for number in ticked_by_keys(console, items, "go on")]
+    console = Console()
+    with terminal(single_keys=True), console.screen():
+        ticked = [shared.points[number - 1] for number in ticked_by_keys(console, items, "go on")]
     add = [point for point in ticked if point.state in ("new", "changed", "removed")]
-    drop = [point for point in found.points if point not in ticked and point.state not in ("new", "removed")]
-    for sign, points in (("+", add), ("-", drop)):
-        for point in points:
-            say_indented(f"{sign} {_text(point)}")
-    if (add or drop) and typer.confirm(f"Write that to {found.path}?", default=True, err=True):
+    drop = [point for point in shared.points if point not in ticked and point.state not in ("new", "removed")]
+    _show_changes(map(_text, add), map(_text, drop))
+    if (add or drop) and typer.confirm(f"Write that to {shared.path}?", default=True, err=True):
         return act(add=[point.id for point in add], drop=[point.id for point in drop])
-    return found
+    return shared
 
 
-def _listed(found: "Shared") -> None:
-    for point in found.points:
+def _listed(shared: "Shared") -> None:
+    for point in shared.points:
         say((point.id, "cyan"), (f"  {point.state}", "dim"))
         say_indented(_text(point))
-    if found.points:
+    if shared.points:
         say("Share points with `memtool share ID...` or `--all`, and take one out with `--drop ID`.")
-    if found.others and found.read is None:
-        _show_others(found)
-    _done(found)
+    if shared.others and shared.read is None:
+        _show_others(shared)
+    _done(shared)
 
 
-def _done(found: "Shared") -> None:
-    if found.written or found.removed:
-        changes = f"Wrote {count(found.written, 'point')} and removed {found.removed} in "
-        say(changes, (found.path, "cyan"), ". Review it and commit it as you would code.")
+def _done(shared: "Shared") -> None:
+    if shared.written or shared.removed:
+        changes = f"Wrote {count(shared.written, 'point')} and removed {shared.removed} in "
+        say(changes, (shared.path, "cyan"), ". Review it and commit it as you would code.")
         say(("A line in AGENTS.md or CLAUDE.md that points to it serves those who have no memtool.", "dim"))
-    elif not found.points:
-        say(f"{found.project} has no rules, decisions or routines of yours to share yet.")
+    elif not shared.points:
+        say(f"{shared.project} has no rules, decisions or routines of yours to share yet.")
     else:
         say("Nothing was written.")
-    if found.others:
-        points = f"{count(len(found.others), 'point')} from others"
-        say(f"Your agents are given its {points}." if found.read else f"`memtool share --read` uses its {points}.")
-    if found.checks:
-        _show_checks(found)
-        say(f"`memtool share --enforce {found.checks.id}` accepts that.")
+    if shared.others:
+        points = f"{count(len(shared.others), 'point')} from others"
+        say(f"Your agents are given its {points}." if shared.read else f"`memtool share --read` uses its {points}.")
+    if shared.checks:
+        _show_checks(shared)
+        say(f"`memtool share --enforce {shared.checks.id}` accepts that.")

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memtool.cli.context import given, has_terminal, open_index, open_vault
+from memtool.cli.context import may_prompt, open_index, open_vault
 from memtool.cli.options import Json, Yes
-from memtool.cli.output import report, say, tell
+from memtool.cli.output import report, say, say_json, tell
 from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
@@ -42,7 +42,8 @@ def sync(
     if sessions is not None:
         _sync_with_sessions(sessions)
         if not sessions and remote is None and every is None:
-            report({"sessions": False}, as_json, lambda _: None)
+            if as_json:
+                say_json({"sessions": False})
             return
     if every is not None:
         from memtool.sync.remote import schedule
@@ -50,9 +51,10 @@ def sync(
         schedule(open_index().store, every)
         say(f"The watcher syncs every {every:g} minutes." if every else "The watcher does not sync.", error=True)
         if not every and remote is None:
-            report({"every_minutes": None}, as_json, lambda _: None)
+            if as_json:
+                say_json({"every_minutes": None})
             return
-    vault, can_ask = open_vault(), has_terminal() and not (yes or given.yes)
+    vault, can_ask = open_vault(), may_prompt(yes)
 
     def sync_with(named: str | None, default: bool) -> "Synced":
         confirm = partial(_ask, default=default) if can_ask else None

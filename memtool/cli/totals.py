@@ -7,28 +7,26 @@ from memtool.errors import count
 from memtool.search.served_ledgers import Ledger, LedgerEntry, sums_text
 
 
-def show_ledger(found: Ledger, most: int | None = None, left_out: bool = False) -> None:
-    total = found.headline if found.status != "revoked" else "revoked"
-    say((found.topic, "bold"), ": ", (total, "green" if found.is_final else "yellow"), (f"  {found.path}", "dim"))
-    if len(found.by_year) > 1:
-        say(("   " + "; ".join(f"{year}: {sums_text(sums)}" for year, sums in found.by_year.items()), "dim"))
-    for line in found.group_lines:
+def show_ledger(ledger: Ledger, most: int | None = None, left_out: bool = False) -> None:
+    """Print a ledger with at `most` that many of its latest rows, and on request the amounts that are `left_out`."""
+    total = ledger.headline if ledger.status != "revoked" else "revoked"
+    say((ledger.topic, "bold"), ": ", (total, "green" if ledger.is_final else "yellow"), (f"  {ledger.path}", "dim"))
+    if len(ledger.by_year) > 1:
+        say(("   " + "; ".join(f"{year}: {sums_text(sums)}" for year, sums in ledger.by_year.items()), "dim"))
+    for line in ledger.group_lines:
         say(f"   {line}")
-    _entries([] if found.groups else found.entries, most)
-    apart = {"Unchecked, and outside the total:": found.doubtful, "Left out:": found.left_out if left_out else []}
+    if not ledger.groups:
+        _entries(ledger.entries, most)
+    apart = {"Unchecked, and outside the total:": ledger.doubtful, "Left out:": ledger.left_out if left_out else []}
     for title, entries in apart.items():
         if entries:
             say((f"   {title}", "yellow"))
             _entries(entries, most)
-    if found.doubtful or found.unread:
-        say(
-            (
-                f"   `memtool ledger check {shlex.quote(found.topic)}` asks which count. Till then they are left out.",
-                "dim",
-            )
-        )
-    if found.left_out and not left_out:
-        say((f"   {count(len(found.left_out), 'amount')} left out; `memtool ledger show --all` says why.", "dim"))
+    if ledger.doubtful or ledger.unread:
+        command = f"memtool ledger check {shlex.quote(ledger.topic)}"
+        say((f"   `{command}` asks which count. Till then they are left out.", "dim"))
+    if ledger.left_out and not left_out:
+        say((f"   {count(len(ledger.left_out), 'amount')} left out; `memtool ledger show --all` says why.", "dim"))
 
 
 def _entries(entries: list[LedgerEntry], most: int | None) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memtool.cli.checks import say_tried
-from memtool.cli.context import given, open_vault
+from memtool.cli.context import global_options, open_vault
 from memtool.cli.options import Json, Yes, confirm
 from memtool.cli.output import report, say, tell
 from memtool.errors import count
@@ -38,7 +38,7 @@ def init(
     from memtool.store import adopt
     from memtool.vault import Vault
 
-    path = Path(folder or given.vault or os.environ.get("MEMTOOL_VAULT") or ".").expanduser().resolve()
+    path = Path(folder or global_options.vault or os.environ.get("MEMTOOL_VAULT") or ".").expanduser().resolve()
     if suggestion := adopt.suggestion_for(path):
         say(suggestion, error=True)
         if not confirm("Make this folder a vault all the same?", default=True, yes=yes):
@@ -91,15 +91,15 @@ def check(
         tried = open_vault().try_call(**{name: value or "" for name, value in call.items()})
         report(tried, as_json, say_tried)
         raise typer.Exit(tried.verdict is not None)
-    found = open_vault().check()
-    report(found, as_json, _checked)
-    if not found.ok or (strict and found.problems):
+    checked = open_vault().check()
+    report(checked, as_json, _checked)
+    if not checked.ok or (strict and checked.problems):
         raise typer.Exit(1)
 
 
-def _checked(found: "Checked") -> None:
-    damaged = [each for each in found.problems if each.severity == "damage"]
-    untidy = [each for each in found.problems if each.severity == "untidy"]
+def _checked(checked: "Checked") -> None:
+    damaged = [problem for problem in checked.problems if problem.severity == "damage"]
+    untidy = [problem for problem in checked.problems if problem.severity == "untidy"]
     for heading, problems in ((("Damage", "red"), damaged), (("Untidy", "yellow"), untidy)):
         if problems:
             say(heading)
@@ -108,15 +108,15 @@ def _checked(found: "Checked") -> None:
                 say((f"    {problem.repair}", "dim"))
             say()
     damage = count(len(damaged), "damaged place") if damaged else "no damage"
-    say(f"Checked {count(found.files, 'file')}: {damage}, {len(untidy) or 'nothing'} untidy.")
+    say(f"Checked {count(checked.files, 'file')}: {damage}, {len(untidy) or 'nothing'} untidy.")
 
 
 @commands.command(epilog="Example: memtool index")
 def index(as_json: Json = False) -> None:
     """Fetch the model and finish the vectors. It resumes if interrupted."""
     done = open_vault().index()
-    said = f"{count(done.files, 'file')}, {count(done.passages, 'passage')}, {done.embedded:,} with vectors."
-    tell(done, as_json, said)
+    summary = f"{count(done.files, 'file')}, {count(done.passages, 'passage')}, {done.embedded:,} with vectors."
+    tell(done, as_json, summary)
 
 
 @sources.command("add", epilog="Example: memtool source add ~/Obsidian --name notes")
@@ -129,10 +129,10 @@ def add_source(
     from memtool.machine import locate
 
     added = open_vault().add_source(folder, name=name)
-    said = f"Recall now reads that folder as @{added}/, and never writes to it."
+    message = f"Recall now reads that folder as @{added}/, and never writes to it."
     if locate.vault_around(os.path.realpath(os.path.expanduser(folder))):
-        said += " Its notes keep the restrictions that they have in their own vault."
-    tell({"name": added}, as_json, said)
+        message += " Its notes keep the restrictions that they have in their own vault."
+    tell({"name": added}, as_json, message)
 
 
 @sources.command("remove", epilog="Example: memtool source remove notes")
@@ -145,6 +145,6 @@ def remove_source(name: Annotated[str, typer.Argument(metavar="NAME")], as_json:
 @sources.command("list", epilog="Example: memtool source list")
 def list_sources(as_json: Json = False) -> None:
     """List the read-only sources."""
-    found = open_vault().sources()
-    lines = "\n".join(f"@{name}  {folder}" for name, folder in found.items())
-    tell({"sources": found}, as_json, lines or "No read-only sources.")
+    folders = open_vault().sources()
+    lines = "\n".join(f"@{name}  {folder}" for name, folder in folders.items())
+    tell({"sources": folders}, as_json, lines or "No read-only sources.")

@@ -18,20 +18,22 @@ _MEANT = {
 
 
 def no_such_command(name: str) -> MemtoolError:
+    hint = "`memtool help --all` lists the commands."
     meant = [_MEANT[name]] if name in _MEANT else get_close_matches(name, MODULES, 1)
-    hint = "".join(f"Did you mean `memtool {other}`? " for other in meant) + "`memtool help --all` lists the commands."
+    if meant:
+        hint = f"Did you mean `memtool {meant[0]}`? {hint}"
     return MemtoolError("usage", f"There is no command {name!r}.", hint)
 
 
 def wrong_usage(error: Any, name: str, command: Any) -> MemtoolError:
-    """`error` is the parser's."""
+    """The parser's `error` for the command of that `name`, with a hint."""
     message, parameter = error.format_message(), getattr(error, "param", None)
     if message.startswith("Missing") and getattr(parameter, "help", ""):
         message = f"{message.rstrip('.')}: {parameter and parameter.help}"
     if getattr(error, "option_name", "") == "--vault" and name:
         return MemtoolError("usage", "--vault goes before the command.", f"Write `memtool --vault DIR {name} ...`.")
     quoting = "Put text of several words in quotes. " if "extra argument" in message else ""
-    if message.startswith("No such option") and any(own.param_type_name == "argument" for own in command.params):
+    if message.startswith("No such option") and any(param.param_type_name == "argument" for param in command.params):
         quoting = "Put -- before text that begins with a dash. "
     example = f"{command.epilog}\n" if name else ""
     return MemtoolError("usage", message, f"{quoting}{example}`memtool {name} --help` says more.".replace("  ", " "))

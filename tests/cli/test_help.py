@@ -17,6 +17,12 @@ def test_help_has_an_example_and_cuts_nothing(memtool, command):
     assert "…" not in shown
 
 
+@pytest.mark.parametrize("command", ["", "list", "library", "ledger show"])
+def test_help_shows_no_value_for_a_flag(memtool, command):
+    shown = memtool(*command.split(), "--help")
+    assert "--help" in shown and "bool" not in shown
+
+
 def test_the_overview_is_short_and_leads_to_every_command(memtool):
     def listed(overview):
         return set(re.findall(r"(?m)^│ ([a-z]+) ", overview))

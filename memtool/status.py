@@ -120,42 +120,43 @@ class Status:
 
 def drafter_trouble(drafter: DrafterStanding | None) -> list[tuple[str, str]]:
     """Why it has stopped reading in the background, and how it last failed."""
-    if drafter is None:
-        return []
-    rows = [
-        ("Not reading", drafter.stopped),
-        ("Last failed", drafter.failure and f"{drafter.failed_at:%Y-%m-%d %H:%M} {drafter.failure}"),
-    ]
-    return [(label, text) for label, text in rows if text]
+    rows = []
+    if drafter and drafter.stopped:
+        rows.append(("Not reading", drafter.stopped))
+    if drafter and drafter.failure:
+        rows.append(("Last failed", f"{drafter.failed_at:%Y-%m-%d %H:%M} {drafter.failure}"))
+    return rows
 
 
-def to_do(found: Status) -> list[tuple[str, str]]:
+def to_do(state: Status) -> list[tuple[str, str]]:
     """What needs the person, beside `missing`. The terminal and the page both show this."""
-    sync = found.sync
+    sync = state.sync
     rows = [
         ("Sync failed", sync and sync.failure),
         ("Erase", sync and sync.unpublished_erase and "an erase waits for `memtool sync --publish-erase`"),
-        ("Inbox", found.proposals and f"{count(found.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
-        ("Unasked", found.unasked and f"{found.unasked:,}; see `memtool list --unasked`"),
-        ("Due", found.due and f"{count(found.due, 'promise')}; see `memtool list --due`"),
-        ("Edited", found.edited and f"{some(found.edited)}; see `git diff` in the vault. The next write commits them."),
-        *(("Uncommitted", summary) for summary in found.uncommitted),
-        *(("Held back", problem) for problem in found.held),
-        *(("Bad check", problem) for problem in found.bad_checks),
-        *(("Hook failed", failure) for failure in found.hook_failures),
+        ("Inbox", state.proposals and f"{count(state.proposals, 'proposal')}; see `memtool inbox` or `memtool prune`"),
+        ("Unasked", state.unasked and f"{state.unasked:,}; see `memtool list --unasked`"),
+        ("Due", state.due and f"{count(state.due, 'promise')}; see `memtool list --due`"),
+        ("Edited", state.edited and f"{some(state.edited)}; see `git diff` in the vault. The next write commits them."),
+        *(("Uncommitted", summary) for summary in state.uncommitted),
+        *(("Held back", problem) for problem in state.held),
+        *(("Bad check", problem) for problem in state.bad_checks),
+        *(("Hook failed", failure) for failure in state.hook_failures),
     ]
     return [(label, str(text)) for label, text in rows if text]
 
 
 def hook_failures(folder: str | None, now: datetime) -> list[HookFailure]:
-    """The vault's own, and those of hooks that could not reach a vault. Newest first."""
-    places = [user_file("hook-failures"), *([f"{folder}/hook-failures.json"] if folder else [])]
-    found = [
-        HookFailure(datetime.fromisoformat(time), host, reason)
-        for place in places
-        for time, host, reason in read_disposable(place).get("failures", [])
-    ]
-    return sorted((each for each in found if (now - each.time).days < _FAILURE_DAYS), key=lambda each: each.time)[::-1]
+    """The last days' failures of hooks, the newest first: in this state folder, and before they reached any vault."""
+    places = [user_file("hook-failures")]
+    if folder:
+        places.append(f"{folder}/hook-failures.json")
+    failures = []
+    for place in places:
+        for time, host, reason in read_disposable(place).get("failures", []):
+            failures.append(HookFailure(datetime.fromisoformat(time), host, reason))
+    failures.sort(key=lambda failure: failure.time)
+    return [failure for failure in reversed(failures) if (now - failure.time).days < _FAILURE_DAYS]
 
 
 def status(index: Index) -> Status:
@@ -172,10 +173,6 @@ def status(index: Index) -> Status:
         missing.append("An erase was interrupted; `memtool forget --erase` finishes it.")
     checks, bad_checks = _checks(store, missing)
     chosen = consent.choices(str(store.state))
-    agents = _agents(store, chosen["agents"])
-    for agent in agents:
-        if agent.connected and agent.has_hooks and not consent.is_set_up(chosen, agent.name):
-            missing.append(f"An older memtool connected {agent.name}. Run `memtool connect {agent.name}` again.")
     return Status(
         path=str(store.root),
         format=catalog.settings.format,
@@ -192,7 +189,7 @@ def status(index: Index) -> Status:
         passages=indexed.passages,
         embedded=indexed.embedded,
         missing=missing,
-        agents=agents,
+        agents=_agents(store, chosen["agents"]),
         checks=checks,
         bad_checks=bad_checks,
         capture=chosen["capture"],
@@ -231,6 +228,7 @@ def _listed(store: Store, check: Check) -> ListedCheck:
 
 
 def _from_git(store: Store, is_behind: bool, missing: list[str]) -> tuple[uncommitted.Uncommitted, LogEntry | None]:
+    """What is not committed, and the last operation. `is_behind` says that the journal still waits for git."""
     if is_behind:
         missing.append(f"Not committed yet. {store.local('obstacle').get('why', '')}".strip())
     pending, last = uncommitted.Uncommitted([], [], [], set()), None
@@ -249,25 +247,28 @@ def _agents(store: Store, connected: dict[str, Any]) -> list[Agent]:
         if moment := read_disposable(store.state / "fired" / name).get("time"):
             host, _, kind = name.partition(".")
             fired.setdefault(host, {})[kind] = datetime.fromisoformat(moment)
-    return [
-        Agent(name, own.get("share", "all"), bool(own), own.get("hooks", True), fired.get(name, {}))
-        for name in sorted({*connected, *fired})
-        if (own := connected.get(name, {})).get("share") != "none"
-    ]
+    agents = []
+    for name in sorted({*connected, *fired}):
+        choice = connected.get(name, {})
+        share = choice.get("share", "all")
+        if share != "none":
+            agents.append(Agent(name, share, bool(choice), choice.get("hooks", True), fired.get(name, {})))
+    return agents
 
 
 def _standing(store: Store) -> Standing | None:
-    """Without asking the remote."""
+    """How this machine stands with its remote, which is not asked."""
     if (chosen := remote.chosen(store)) is None:
         return None
     git, noted = store.git, store.local("sync")
-    is_known = git.resolve(chosen.tracking) is not None
-    sides = f"HEAD...{chosen.tracking}" if is_known else "HEAD"
-    counts = [int(number) for number in git.text("rev-list", "--count", "--left-right", sides, "--").split()]
+    if git.resolve(chosen.tracking):
+        ahead, behind = git.text("rev-list", "--count", "--left-right", f"HEAD...{chosen.tracking}", "--").split()
+    else:
+        ahead, behind = git.text("rev-list", "--count", "HEAD", "--"), "0"
     return Standing(
         remote=chosen.url,
-        ahead=counts[0] if is_known else sum(counts),
-        behind=counts[1] if is_known else 0,
+        ahead=int(ahead),
+        behind=int(behind),
         synced=datetime.fromisoformat(noted["synced"]) if "synced" in noted else None,
         failure=noted.get("failure"),
         every_minutes=noted.get("every"),

@@ -16,11 +16,11 @@ from memtool.errors import MemtoolError, count
 from memtool.hosts.host import Host
 from memtool.hosts.known import HOSTS
 from memtool.hosts.settings import HostFile, Setup
+from memtool.hosts.values import listed
 from memtool.machine import files
 from memtool.machine.locate import from_home, in_full, user_file
 from memtool.machine.state import read_disposable, state_folder, write_json
 from memtool.search.catalog import Catalog
-from memtool.sessions import consent
 from memtool.store.documents import MEMORY_KINDS, SERVED_KINDS
 from memtool.store.reader import Reader
 from memtool.store.shipped import shipped
@@ -33,10 +33,7 @@ ASKING = tuple(tool.name for tool in TOOLS if tool.effect == "changes")
 _UNRECORDED = HostFile(
     values=dict.fromkeys(configs.SERVER_KEYS),
     defaults={("permission", f"memtool_{tool}"): "allow" if tool in UNASKED else "ask" for tool in UNASKED + ASKING},
-    items={
-        ("permissions", "allow"): [f"mcp__memtool__{tool}" for tool in UNASKED],
-        ("tools", "allowed"): [f"mcp_memtool_{tool}" for tool in UNASKED],
-    },
+    items={("permissions", "allow"): [f"mcp__memtool__{tool}" for tool in UNASKED]},
 )
 """What its name shows to be memtool's, in a file of which there is no record."""
 
@@ -71,14 +68,14 @@ def _record(host: Host) -> dict[str, Any]:
     record = read_disposable(_record_file(host))
     if "vault" not in record:
         return {}
-    known = {os.path.expanduser(file): entry for file, entry in record.get("files", {}).items()}
-    return {"vault": in_full(record["vault"]), "files": known}
+    by_file = {os.path.expanduser(file): entry for file, entry in record.get("files", {}).items()}
+    return {"vault": in_full(record["vault"]), "files": by_file}
 
 
 def _keep_record(host: Host, record: dict[str, Any]) -> None:
     if record:
-        known = {from_home(file): entry for file, entry in record["files"].items()}
-        write_json(_record_file(host), {"vault": from_home(record["vault"]), "files": known})
+        by_file = {from_home(file): entry for file, entry in record["files"].items()}
+        write_json(_record_file(host), {"vault": from_home(record["vault"]), "files": by_file})
     else:
         _record_file(host).unlink(missing_ok=True)
 
@@ -103,18 +100,21 @@ def _read(file: Path) -> str | None:
         raise disk_error(error) from None
 
 
-def _original(file: Path, now: str | None, known: dict[str, Any]) -> str | None:
+def _original(file: Path, now: str | None, noted: dict[str, Any]) -> str | None:
     """The file without memtool: its earlier bytes if nobody has touched it since, else with our part taken out."""
-    if now is None or (known and now == known["written"]):
-        return known["original"] if now is not None else None
-    if not known:
+    if now is None:
+        return None
+    if not noted:
         return configs.without_memtool(file, now, "", _UNRECORDED)
+    if now == noted["written"]:
+        original: str | None = noted["original"]
+        return original
     ours = HostFile(
-        values=dict.fromkeys(map(tuple, known["keys"])),
-        defaults={tuple(key): value for key, value in known.get("defaults", ())},
-        items={tuple(key): items for key, items in known.get("items", ())},
+        values=dict.fromkeys(map(tuple, noted["keys"])),
+        defaults={tuple(key): value for key, value in noted.get("defaults", ())},
+        items={tuple(key): items for key, items in noted.get("items", ())},
     )
-    return configs.without_memtool(file, now, known["original"] or "", ours)
+    return configs.without_memtool(file, now, noted["original"] or "", ours)
 
 
 class OwnMemory(StrEnum):
@@ -127,17 +127,20 @@ class OwnMemory(StrEnum):
 
 
 def auto_memory(host: Host) -> OwnMemory:
-    if (own := host.auto_memory) is None:
+    setting = host.auto_memory
+    if setting is None:
         return OwnMemory.UNKNOWN
-    if configs.value_at(configs.parse(own.file, _read(own.file) or ""), own.key, own.on_by_default):
+    if configs.value_at(configs.parse(setting.file, _read(setting.file) or ""), setting.key, setting.on_by_default):
         return OwnMemory.ON
-    known = _record(host).get("files", {}).get(str(own.file), {})
-    return OwnMemory.TURNED_OFF if list(own.key) in known.get("keys", []) else OwnMemory.OFF
+    noted = _record(host).get("files", {}).get(str(setting.file), {})
+    return OwnMemory.TURNED_OFF if list(setting.key) in noted.get("keys", []) else OwnMemory.OFF
 
 
-def _wanted(host: Host, vault: str, auto_memory_off: bool) -> dict[Path, HostFile]:
-    """What each of the host's files should hold."""
+def _wanted(host: Host, vault: str, auto_memory_off: bool, python: str | None = None) -> dict[Path, HostFile]:
+    """What each of the host's files should hold, to start memtool with this Python or with the one that is named."""
     setup = Setup(host, vault, UNASKED, ASKING, shipped("templates"))
+    if python:
+        setup.serve[0] = setup.hook[0] = python
     host.set_up(setup)
     if host.auto_memory and auto_memory_off:
         setup.files[host.auto_memory.file].values[host.auto_memory.key] = False
@@ -149,13 +152,14 @@ def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
     # A host may have come to use other files since. Disconnecting cleans those too.
     changes, record = [], dict(earlier.get("files", {}))
     for file, wanted in _wanted(host, vault, auto_memory_off).items():
-        now, known = _read(file), earlier.get("files", {}).get(str(file), {})
+        now, noted = _read(file), earlier.get("files", {}).get(str(file), {})
         configs.require_readable_by(host, file, now or "")
-        # An entry of ours from before there was a record must not come back on disconnecting.
-        original = _original(file, now, known) if known or configs.has_memtool(file, now or "") else now
+        # An entry of ours that came without a record, as among dotfiles, must not come back on disconnecting.
+        original = _original(file, now, noted) if noted or configs.has_memtool(file, now or "") else now
         after = configs.with_memtool(file, original or "", wanted)
         is_same = now is not None and configs.is_same(file, after, now)
-        changes += [] if is_same else [FileChange(file, now, after)]
+        if not is_same:
+            changes.append(FileChange(file, now, after))
         made = [from_home(folder) for folder in file.parents if not folder.exists()]
         record[str(file)] = {
             "original": original,
@@ -163,26 +167,29 @@ def plan_connect(host: Host, vault: str, auto_memory_off: bool) -> HostPlan:
             "keys": list(wanted.values),
             "defaults": list(wanted.defaults.items()),
             "items": list(wanted.items.items()),
-            "folders": known.get("folders", made),
+            "folders": noted.get("folders", made),
         }
     return HostPlan(host, changes, {"vault": vault, "files": record})
 
 
 def plan_disconnect(host: Host) -> HostPlan:
-    known = _record(host).get("files", {})
+    noted = _record(host).get("files", {})
     changes = []
-    for file in dict.fromkeys([*map(Path, known), *host.files]):
+    for file in dict.fromkeys([*map(Path, noted), *host.files]):
         now = _read(file)
-        original = _original(file, now, known.get(str(file), {}))
-        changes += [FileChange(file, now, original)] if original != now else []
+        original = _original(file, now, noted.get(str(file), {}))
+        if original != now:
+            changes.append(FileChange(file, now, original))
     return HostPlan(host, changes, {})
 
 
 def carry_out(plan: HostPlan, share: str = "none") -> None:
-    """All of the files or none."""
+    """Write all of a plan's files or none, and note what the host may read."""
     host, earlier = plan.host, _record(plan.host)
-    if stale := next((change.file for change in plan.changes if _read(change.file) != change.before), None):
-        raise MemtoolError("changed", f"{stale} changed just now. Nothing was written.", "Run the command again.")
+    for change in plan.changes:
+        if _read(change.file) != change.before:
+            message = f"{change.file} changed just now. Nothing was written."
+            raise MemtoolError("changed", message, "Run the command again.")
     done: list[FileChange] = []
     try:
         if plan.record:
@@ -198,7 +205,7 @@ def carry_out(plan: HostPlan, share: str = "none") -> None:
         raise disk_error(error) from None
     if not plan.record:
         _keep_record(host, {})
-        made = {folder for known in earlier.get("files", {}).values() for folder in known["folders"]}
+        made = {folder for noted in earlier.get("files", {}).values() for folder in noted["folders"]}
         for folder in [*sorted(made, reverse=True), _record_file(host).parent]:
             with suppress(OSError):
                 Path(folder).expanduser().rmdir()
@@ -211,8 +218,7 @@ def carry_out(plan: HostPlan, share: str = "none") -> None:
 def set_share(vault: str, host: Host, share: str) -> None:
     """Note what a host may read of a vault. That holds for its plugin too."""
     with Store(Path(vault)).changing_local("choices") as chosen:
-        own = {"share": share, "hooks": host.hooks_file is not None, "setup": consent.SETUP}
-        chosen.setdefault("agents", {})[host.name] = own
+        chosen.setdefault("agents", {})[host.name] = {"share": share, "hooks": host.hooks_file is not None}
 
 
 def _write(file: Path, text: str | None) -> None:
@@ -240,12 +246,29 @@ def trouble_with(host: Host, vault: str) -> str:
     for option, named in pairwise(words):
         if option == "--vault" and in_full(named) != vault:
             return f"names {named} as its vault"
-    return f"names the Python {words[0]}, which is gone" if words and not shutil.which(words[0]) else ""
+    python = words[0] if words else None
+    if python and not shutil.which(python):
+        return f"names the Python {python}, which is gone"
+    if not all(_holds(file, wanted) for file, wanted in _wanted(host, vault, False, python).items()):
+        return "is not what this memtool writes"
+    return ""
+
+
+def _holds(file: Path, wanted: HostFile) -> bool:
+    """Whether a file has the server and the hooks as `connect` writes them. Permissions are the person's to change."""
+    text = _read(file) or ""
+    if wanted.text:
+        return text == wanted.text
+    data = configs.parse(file, text)
+    has_values = all(configs.value_at(data, key) == value for key, value in wanted.values.items())
+    return has_values and all(
+        entry in listed(configs.value_at(data, ("hooks", event), [])) for event, entry in wanted.hooks.items()
+    )
 
 
 def readable(catalog: Catalog, host: Host, share: str) -> str:
     """What connecting lets a host read, in the person's terms."""
-    everything = [each for each in catalog.visible(Reader(), SERVED_KINDS) if share == "all" or each.by == host.name]
+    everything = [entry for entry in catalog.visible(Reader(), SERVED_KINDS) if share == "all" or entry.by == host.name]
     shown = [entry for entry in everything if not entry.scope(catalog.settings).private]
     memories = sum(entry.kind in MEMORY_KINDS for entry in shown)
     others = count(len(shown) - memories, "log or text", "logs and texts")

@@ -12,8 +12,6 @@ from memtool.machine.state import state_folder
 from memtool.sessions.place import Place, is_same, local_identifier, place_of
 
 MODES = ("on", "handoffs", "paused")
-SETUP = 4
-"""Goes up whenever people must connect their hosts again."""
 
 
 class Denied(Exception):
@@ -65,33 +63,32 @@ def last_chosen(state: str) -> float:
 
 
 def note_change(chosen: dict[str, Any]) -> None:
-    """When the person changed what is logged. An import then knows which sessions may have gaps on purpose."""
+    """Note that the person has changed what is logged. An import then knows which gaps are on purpose."""
     chosen.setdefault("changed", []).append(time.time())
-
-
-def is_set_up(chosen: dict[str, Any], agent: str) -> bool:
-    """Whether the host has all that today's `connect` would give it."""
-    return bool(chosen["agents"].get(agent, {}).get("setup", 1) >= SETUP)
 
 
 def choice_for(chosen: dict[str, Any], place: Place) -> dict[str, Any] | None:
     """The nearest choice at or above a folder. A worktree also answers to its main checkout; a `none` wins."""
     if not chosen["projects"] or not place.folder:
         return None
-    starts = [place.folder] + ([place.main] if place.main != place.top else [])
-    found = [choice for start in starts if (choice := _nearest(chosen["projects"], start, place))]
-    return min(found, key=lambda choice: choice["vault"] is not None, default=None)
+    starts = [place.folder] if place.main == place.top else [place.folder, place.main]
+    nearest = (_nearest(chosen["projects"], start, place) for start in starts)
+    return _strictest([choice for choice in nearest if choice])
+
+
+def _strictest(choices: list[dict[str, Any]]) -> dict[str, Any] | None:
+    return min(choices, key=lambda choice: choice["vault"] is not None, default=None)
 
 
 def _nearest(choices: list[dict[str, Any]], folder: str, place: Place) -> dict[str, Any] | None:
     while True:
         here = local_identifier(folder) if os.path.isdir(folder) else ""
-        found = [each for each in choices if here == each["here"]]
-        found = found or [each for each in choices if folder == each["folder"]]
-        if not found and folder == place.top:
-            found = [each for each in choices if is_same(place.identifiers, each["marks"])]
-        if found or folder == os.path.dirname(folder):
-            return min(found, key=lambda choice: choice["vault"] is not None, default=None)
+        matching = [choice for choice in choices if here == choice["here"]]
+        matching = matching or [choice for choice in choices if folder == choice["folder"]]
+        if not matching and folder == place.top:
+            matching = [choice for choice in choices if is_same(place.identifiers, choice["marks"])]
+        if matching or folder == os.path.dirname(folder):
+            return _strictest(matching)
         folder = os.path.dirname(folder)
 
 
@@ -103,7 +100,10 @@ def _state(vault: str) -> str:
 
 
 def visit(vault: str, agent: str, folder: str, seconds: float = 30) -> Visit:
-    """Raises Denied; OSError when a vault is missing; ValueError when the choices cannot be read."""
+    """What an agent may do in a folder.
+
+    Raises Denied; OSError when a vault is missing; ValueError when the choices cannot be read.
+    """
     state = _state(vault)
     place = place_of(folder, vault, state, seconds) if folder else Place()
     involved = [choices(state)]
@@ -114,9 +114,11 @@ def visit(vault: str, agent: str, folder: str, seconds: float = 30) -> Visit:
         vault, state = choice["vault"], _state(choice["vault"])
         involved.append(choices(state))
     # Choosing another vault for a project lets the agents connected here read it there.
-    shares = [each["agents"].get(agent, {}).get("share", "all") for each in involved]
+    shares = [chosen["agents"].get(agent, {}).get("share", "all") for chosen in involved]
     if shares[0] == "none":
         raise Denied(f"The person has disconnected {agent} from this vault.")
     # Where two vaults have a say, the stricter one wins.
-    modes = [each["capture"] for each in involved] + ([] if choice or involved[0]["unlisted"] else ["paused"])
+    modes = [chosen["capture"] for chosen in involved]
+    if not (choice or involved[0]["unlisted"]):
+        modes.append("paused")
     return Visit(vault, state, agent, "own" if "own" in shares else "all", place, max(modes, key=MODES.index))

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -9,7 +10,6 @@ from support import MEMTOOL, TOKEN, posix_only, tree, write
 
 from memtool.agents.connect import carry_out, plan_connect
 from memtool.hosts.known import host_named
-from memtool.machine.locate import user_file
 
 HOSTS = ["claude-code", "codex", "gemini-cli", "opencode", "cursor", "claude-desktop"]
 THEIR_JSON = (
@@ -136,12 +136,34 @@ def test_status_tells_who_connected_with_the_first_release_to_connect_again(memt
     old = {**os.environ, "PYTHONPATH": str(unpack(tmp_path / "release"))}
     write(rough, "memtool.yaml", "format: 1\n")
     subprocess.run([*MEMTOOL, "--vault", rough.path, "connect", "claude-code"], env=old, check=True)
-    assert "memtool connect claude-code` again" in " ".join(memtool("status").split())
+    assert "run `memtool connect claude-code`" in memtool("status")
     memtool("connect", "claude-code")
-    assert "again" not in memtool("status")
+    assert "memtool connect" not in memtool("status")
     assert [len(each) for each in parsed(home / ".claude/settings.json")["hooks"].values()] == [1] * 8
     memtool("disconnect", "claude-code")
     assert not (home / ".claude").exists()
+
+
+@pytest.mark.parametrize("name", HOSTS)
+def test_status_compares_a_hosts_files_with_what_connect_writes(memtool, name):
+    memtool("connect", name)
+    assert "memtool connect" not in memtool("status")
+    file = host_named(name).hooks_file or host_named(name).server_file
+    file.write_text(file.read_text().replace("-P", "-E", 1))
+    assert f"is not what this memtool writes; run `memtool connect {name}`" in memtool("status")
+
+
+def test_status_leaves_the_person_their_hooks_their_permissions_and_their_python(memtool):
+    memtool("connect", "claude-code")
+    host = host_named("claude-code")
+    settings = parsed(host.hooks_file)
+    settings["hooks"]["Stop"].append({"hooks": [{"type": "command", "command": "theirs.sh"}]})
+    settings["permissions"]["allow"].pop()
+    host.hooks_file.write_text(json.dumps(settings))
+    folder, name = os.path.split(sys.executable)
+    for file in host.files:
+        file.write_text(file.read_text().replace(sys.executable, f"{folder}/./{name}"))
+    assert "memtool connect" not in memtool("status")
 
 
 def test_comments_in_and_after_memtools_table_stay(memtool):
@@ -167,8 +189,7 @@ def test_a_file_that_the_host_used_before_is_cleaned_too(memtool):
     assert tree(first.parent) == {"opencode.jsonc": b"{}"}
 
 
-@pytest.mark.parametrize("has_record", [True, False])
-def test_geminis_tools_move_from_its_settings_into_a_policy(memtool, monkeypatch, has_record):
+def test_geminis_tools_move_from_its_settings_into_a_policy(memtool, monkeypatch):
     def as_before(_, setup):
         setup.files[gemini.server_file].values["mcpServers", "memtool"] = setup.server()
         setup.files[gemini.server_file].items["tools", "allowed"] = ["mcp_memtool_recall"]
@@ -179,8 +200,6 @@ def test_geminis_tools_move_from_its_settings_into_a_policy(memtool, monkeypatch
     with monkeypatch.context() as patch:
         patch.setattr(type(gemini), "set_up", as_before)
         carry_out(plan_connect(gemini, str(memtool.folder), False), "all")
-    if not has_record:
-        os.remove(user_file("connected/gemini-cli"))
     memtool("connect", "gemini-cli")
     (rule,) = parsed(gemini.policy_file)["rule"]
     assert parsed(gemini.server_file)["tools"] == {"allowed": ["ls"]}

@@ -41,8 +41,10 @@ def _parts_of(name: PurePath, text: str) -> Iterator[IncomingNote | Skipped]:
     elif str(name) == _PROFILE:
         # The index quotes from every project, and the profile is served in all of them.
         profile, *index = _INDEX.split(re.sub(r"\Av\d+\n", "", text), maxsplit=1)
-        yield from [note_of(Codex.name, _PROFILE, "", profile, None)] if profile.strip() else []
-        yield from [Skipped("an index of the other files", _PROFILE)] if index else []
+        if profile.strip():
+            yield note_of(Codex.name, _PROFILE, "", profile, None)
+        if index:
+            yield Skipped("an index of the other files", _PROFILE)
     elif str(name.parent) == _SUMMARIES:
         yield _session_summary(name, text)
     else:

@@ -32,10 +32,12 @@ _WORKTREES = (
 
 
 class Excluded(Exception):
-    """The argument says why."""
+    """A record may not come into the vault. The argument says why."""
 
 
 class Placing:
+    """Gives the records of one import their projects and paths."""
+
     def __init__(self, store: Store, dry_run: bool) -> None:
         self.store, self.dry_run = store, dry_run
         self._choices = consent.choices(str(store.state))
@@ -44,49 +46,57 @@ class Placing:
         self._names: dict[str, set[str]] = {}
 
     def project(self, folder: str) -> str:
-        """Raises Excluded for one whose sessions the person keeps out of this vault."""
-        if folder and folder not in self._projects:
+        """The name of a folder's project. Raises Excluded if the person keeps its sessions out of this vault."""
+        if not folder:
+            return ""
+        if folder not in self._projects:
             self._projects[folder] = self._judge(folder)
-        if isinstance(found := self._projects.get(folder, ""), Excluded):
-            raise Excluded(*found.args)
-        return found
+        project = self._projects[folder]
+        if isinstance(project, Excluded):
+            raise Excluded(*project.args)
+        return project
 
     def project_of_digest(self, digest: str) -> str:
-        """For a folder that is known only by its hash. A project of its own keeps it from other projects' agents."""
-        chosen = [each["folder"] for each in self._choices["projects"]]
-        for folder in (*chosen, *self._projects, os.getcwd()):
+        """The project of a folder that is known only by its hash."""
+        chosen_folders = [choice["folder"] for choice in self._choices["projects"]]
+        for folder in (*chosen_folders, *self._projects, os.getcwd()):
             if hashlib.sha256(folder.encode(errors="replace")).hexdigest() == digest:
                 return self.project(folder)
-        if not self._choices["unlisted"] or any(self._kept_out(each, False) for each in self._choices["projects"]):
+        if not self._choices["unlisted"] or any(self._kept_out(choice, False) for choice in self._choices["projects"]):
             raise Excluded("it does not name its project, which may be one that you keep out")
+        # A project of its own keeps it from other projects' agents.
         return f"unnamed-{slug(digest)[:8]}"
 
     def _judge(self, folder: str) -> str | Excluded:
-        store, is_here = self.store, os.path.isabs(folder) and os.path.isdir(folder)
-        if not is_here and (main := main_checkout(folder)):
+        """The name of a folder's project, or why it is kept out."""
+        is_needed = not self._choices["unlisted"]
+        if os.path.isabs(folder) and os.path.isdir(folder):
+            place = self._places[folder] = place_of(folder, str(self.store.root), str(self.store.state))
+            if excluded := self._kept_out(consent.choice_for(self._choices, place), is_needed):
+                return excluded
+            name = projects.name_of(self.store, place) or ""
+            if name and not self.dry_run:
+                projects.reserve(self.store, place, name)
+            return name
+        choice = self._choice_above(folder)
+        if main := main_checkout(folder):
             # A choice for the worktree's own folder still keeps it out.
-            return self._kept_out(self._choice_above(folder), is_needed=False) or self._judge(main)
-        place = place_of(folder, str(store.root), str(store.state)) if is_here else Place(folder)
-        self._places[folder] = place
-        choice = consent.choice_for(self._choices, place) if is_here else self._choice_above(folder)
-        if excluded := self._kept_out(choice, is_needed=not self._choices["unlisted"]):
-            return excluded
-        if not is_here:
-            return slug(re.split(r"[/\\]", folder.rstrip("/\\"))[-1], "project")
-        name = projects.name_of(store, place) or ""
-        if name and not self.dry_run:
-            projects.reserve(store, place, name)
-        return name
+            return self._kept_out(choice, is_needed=False) or self._judge(main)
+        self._places[folder] = Place(folder)
+        return self._kept_out(choice, is_needed) or slug(re.split(r"[/\\]", folder.rstrip("/\\"))[-1], "project")
 
     def _choice_above(self, folder: str) -> dict[str, Any] | None:
-        """Of a folder that is gone only the path is known, and perhaps only as Claude Code spells it."""
-        above = [each for each in self._choices["projects"] if lies_in(encoded(folder), each["folder"])]
-        return max(above, key=lambda each: len(each["folder"]), default=None)
+        """The nearest choice for a folder that is gone. Its path may be known only as Claude Code spells it."""
+        above = [choice for choice in self._choices["projects"] if lies_in(encoded(folder), choice["folder"])]
+        return max(above, key=lambda choice: len(choice["folder"]), default=None)
 
     def _kept_out(self, choice: dict[str, Any] | None, is_needed: bool) -> Excluded | None:
+        """Why a project with this choice is kept out, if it is. With `is_needed`, one without a choice is too."""
         if choice and choice["vault"] not in ("this", str(self.store.root)):
             return Excluded("its project uses another vault" if choice["vault"] else "its project keeps no memory")
-        return Excluded("its project is not one of those that you capture") if is_needed and not choice else None
+        if is_needed and not choice:
+            return Excluded("its project is not one of those that you capture")
+        return None
 
     def was_chosen_anew(self, times: list[datetime]) -> bool:
         """Whether the person changed what is logged between the first and the last of these."""
@@ -104,42 +114,46 @@ class Placing:
 
     @cached_property
     def _forgotten(self) -> set[str]:
-        """Whatever was removed, other than by taking an import back: by its id, or without one by its path."""
-        removals = log.entries(self.store, "--diff-filter=D", "--", ".")
-        gone = [
-            (each.commit, path)
-            for each in removals
-            if each.operation not in ("undo", "rollback") and not each.undone
-            for path in each.paths
-            if is_markdown(path) and not path.startswith("proposals/") and "\n" not in path
-        ]
-        contents = self.store.git.blobs([f"{commit}^:{path}" for commit, path in gone])
-        documents = (parsed(path, data or b"") for (_, path), data in zip(gone, contents, strict=True))
-        return {each.ref for each in documents if each}
+        """The id, or else the path, of whatever was removed other than by taking an import back."""
+        removed = []
+        for entry in log.entries(self.store, "--diff-filter=D", "--", "."):
+            if entry.operation in ("undo", "rollback") or entry.undone:
+                continue
+            for path in entry.paths:
+                if is_markdown(path) and not path.startswith("proposals/") and "\n" not in path:
+                    removed.append((entry.commit, path))
+        contents = self.store.git.blobs([f"{commit}^:{path}" for commit, path in removed])
+        documents = (parsed(path, data or b"") for (_, path), data in zip(removed, contents, strict=True))
+        return {document.ref for document in documents if document}
 
-    def require_welcome(self, path: str, own_id: str = "") -> None:
-        if any(own_id in tombstone.ids for tombstone in self._tombstones):
+    def require_welcome(self, path: str, note_id: str = "") -> None:
+        """Raises Excluded for what the person has erased or forgotten."""
+        if any(note_id in tombstone.ids for tombstone in self._tombstones):
             raise Excluded("you have erased it")
         if any(tombstone.names(path) for tombstone in self._tombstones):
             raise Excluded("you have erased a file of that name")
-        if not self._forgotten.isdisjoint([path, own_id]):
+        if not self._forgotten.isdisjoint([path, note_id]):
             raise Excluded("you have forgotten it")
 
     def free(self, path: str, tag: str) -> str:
-        """A name that no file has, on any system."""
+        """Reserve the path, with `tag` added if a file has that name on any system."""
         place = PurePosixPath(path)
-        if (folder := fold(str(place.parent))) not in self._names:
-            there = self.store.place(path).parent
-            self._names[folder] = set(map(fold, os.listdir(there))) if there.is_dir() else set()
-        place = place.with_stem(f"{place.stem}-{tag}") if fold(place.name) in self._names[folder] else place
+        folder = fold(str(place.parent))
+        if folder not in self._names:
+            on_disk = self.store.place(path).parent
+            self._names[folder] = set(map(fold, os.listdir(on_disk))) if on_disk.is_dir() else set()
+        if fold(place.name) in self._names[folder]:
+            place = place.with_stem(f"{place.stem}-{tag}")
         self._names[folder].add(fold(place.name))
         return str(place)
 
 
 def main_checkout(folder: str) -> str:
-    """For a worktree that is gone: its repository, as far as the path tells. Empty for any other folder."""
-    found = next(filter(None, (re.match(each, folder.replace("\\", "/")) for each in _WORKTREES)), None)
-    return found["above"] + found["name"] if found else ""
+    """The repository of a worktree that is gone, as far as the path tells. Empty for any other folder."""
+    for pattern in _WORKTREES:
+        if match := re.match(pattern, folder.replace("\\", "/")):
+            return match["above"] + match["name"]
+    return ""
 
 
 def portable(path: str) -> str:

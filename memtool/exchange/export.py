@@ -36,20 +36,24 @@ class Exported:
 
 
 def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[dict[str, Any]]:
-    """The facts are for other programs. `header` is what an import restores."""
-    entries = [each for each in catalog.visible(Reader(), MEMORY_KINDS) if not catalog.store.is_read_only(each.path)]
-    kept = [each for each in entries if private or not each.scope(catalog.settings).private]
-    if left := len(entries) - len(kept):
-        missing.append(f"{count(left, 'private memory', 'private memories')} left out; --private adds them.")
+    """A record for each memory. Its facts are for other programs, and `header` is what an import restores."""
+    visible = catalog.visible(Reader(), MEMORY_KINDS)
+    entries = [entry for entry in visible if not catalog.store.is_read_only(entry.path)]
+    exported = [entry for entry in entries if private or not entry.scope(catalog.settings).private]
+    if left_out := len(entries) - len(exported):
+        missing.append(f"{count(left_out, 'private memory', 'private memories')} left out; --private adds them.")
     # A lesson has its card's id. Those that 0.2.0 kept also hold raw words that the card did not show as kept.
     lessons = {card.id for card in catalog.visible(Reader(), ("proposal",)) if card.facts_of("action") == ["lesson"]}
-    for entry in sorted(kept, key=lambda each: each.path):
+    for entry in sorted(exported, key=lambda entry: entry.path):
         document, facts = catalog.store.read(entry.path), to_data(lookup.summary(catalog, Reader(), entry))
-        header: dict[str, Value] = {each.key: each.value for each in document.header.fields}
+        header: dict[str, Value] = {field.key: field.value for field in document.header.fields}
         # What git and folder rules said must hold where they do not.
-        header |= {"by": facts["by"]} if facts["by"] != document.by else {}
-        header |= {"private": "true"} if facts["private"] else {}
-        header |= {"project": facts["project"]} if facts["project"] and not document.project else {}
+        if facts["by"] != document.by:
+            header["by"] = facts["by"]
+        if facts["private"]:
+            header["private"] = "true"
+        if facts["project"] and not document.project:
+            header["project"] = facts["project"]
         body = enumerate(document.lines[document.header.body :], document.header.body)
         text = readable("".join(line for n, line in body if n not in document.conflict_lines))
         if entry.id in lessons and (wording := re.fullmatch(r"(.+\n)\n> .+\n*", text)):
@@ -63,13 +67,16 @@ def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[di
 
 
 def _concept(record: dict[str, Any]) -> str:
-    author = "human:owner" if record["by"] == PERSON else f"process:{record['by']}"
+    """A record as a file of the Open Knowledge Format."""
+    generated = {"by": "human:owner" if record["by"] == PERSON else f"process:{record['by']}"}
+    if record["date"]:
+        generated["at"] = f"{record['date']}T00:00:00Z"
     keys: dict[str, Writable] = {
         "type": record["kind"],
         "title": record["title"],
         "tags": record["tags"],
         "sources": [{"resource": record["from"]}] if record["from"] else [],
-        "generated": {"by": author} | ({"at": f"{record['date']}T00:00:00Z"} if record["date"] else {}),
+        "generated": generated,
         "status": "deprecated" if record["header"].get("superseded_by") else "",
         "memtool": {"path": record["path"], "header": record["header"]},
     }
@@ -81,19 +88,19 @@ def _concept(record: dict[str, Any]) -> str:
 
 def _write_folder(folder: Path, records: list[dict[str, Any]]) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    listed, taken = ["# Memories", ""], {each["path"] for each in records}
+    index_lines, taken = ["# Memories", ""], {record["path"] for record in records}
     for record in records:
         name = PurePosixPath(record["path"]).with_suffix(".md")
         while name.name.lower() in RESERVED_BY_OKF or (str(name) != record["path"] and str(name) in taken):
             name = name.with_stem(f"{name.stem}-note")
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(_concept(record).encode(errors="replace"))
-        listed.append(f"- [{record['title'].replace('[', '(').replace(']', ')')}](/{quote(str(name))})")
-    (folder / "index.md").write_bytes("\n".join([*listed, ""]).encode(errors="replace"))
+        index_lines.append(f"- [{record['title'].replace('[', '(').replace(']', ')')}](/{quote(str(name))})")
+    (folder / "index.md").write_bytes("\n".join([*index_lines, ""]).encode(errors="replace"))
 
 
 def as_lines(records: list[dict[str, Any]]) -> str:
-    return "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in records)
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
 def _vacant(place: Path, vault: Path, format_: str) -> Path:
@@ -107,7 +114,7 @@ def _vacant(place: Path, vault: Path, format_: str) -> Path:
 
 
 def export(catalog: Catalog, place: Path | None, format_: str | None, private: bool) -> Exported:
-    """Without a format, a name with an extension means JSON Lines and any other a folder."""
+    """Write the memories to `place`. Without a format, a name with an extension means JSON Lines, else a folder."""
     format_ = format_ or ("okf" if place and not place.suffix else "jsonl")
     if format_ not in FORMATS:
         raise MemtoolError("usage", f"{format_!r} is not a format.", did_you_mean(format_, FORMATS))

@@ -3,7 +3,6 @@
 A file keeps its words and its header, and gains only the keys that say where it came from.
 """
 
-import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -41,18 +40,22 @@ _SAMPLE = 30
 
 
 class Folder:
+    """The markdown files of one origin. Together they tell its format, and which of them are private."""
+
     def __init__(self, members: Sequence[Member], name: str) -> None:
-        self.name, names = name, {member.name for member in members}
-        self.agents_own = {each.parent for each in names if each.name == "MEMORY.md"}
+        names = {member.name for member in members}
+        markdown = [member for member in members if is_markdown(member.name.name)]
+        self.name = name
+        self.format = _format_of(names, markdown)
+        self.memory_folders = {path.parent for path in names if path.name == "MEMORY.md"}
         # An archive mostly has one folder at its top, and the vault in that.
-        self.vaults = {each.name.parent: _settings_in(each, name) for each in members if each.name.name == SETTINGS}
-        self.settings, self.homes = self.vaults.get(PurePosixPath()), Homes()
-        self.format = _format_of(names, [each for each in members if is_markdown(each.name.name)])
-        self._of_codex = codex_memories.folders_among(
-            {PurePath(*_parts(member)) for member in members if is_markdown(member.name.name)}
-        )
-        transcripts = (each for each in names if each.match("projects/*/*.jsonl") and _ENCODED.match(each.parent.name))
-        self.is_agents_home = name in (".claude", ".codex", ".gemini", ".cursor") or any(transcripts)
+        settings_files = (member for member in members if member.name.name == SETTINGS)
+        self.vaults = {member.name.parent: _settings_in(member, name) for member in settings_files}
+        self.is_vault = PurePosixPath() in self.vaults
+        self.homes = Homes()
+        self._of_codex = codex_memories.folders_among({PurePath(*_parts(member)) for member in markdown})
+        has_transcripts = any(path.match("projects/*/*.jsonl") and _ENCODED.match(path.parent.name) for path in names)
+        self.is_agents_home = name in _OF_HOSTS or has_transcripts
 
     def among_codex_memories(self, member: Member) -> PurePath | None:
         """A file's path within the folder of Codex's memories, if it lies there."""
@@ -64,22 +67,25 @@ class Folder:
         if isinstance(document, Skipped):
             yield document
             return
-        is_instructions = _is_instructions(member) or (self.settings is not None and str(name) == CHARTER)
-        format_ = CLAUDE_CODE if self.format == MARKDOWN and self._is_claude_memory(member, document) else self.format
-        format_ = CURSOR if is_cursors(member) else format_
+        is_instructions = _is_instructions(member) or (self.is_vault and str(name) == CHARTER)
+        format_ = self._format_of_file(member, document)
         scope = self._scope(member, document)
-        if not scope.ignored and (name_there := self.among_codex_memories(member)):
-            yield from codex_memories.records(name_there, document.body, scope)
+        name_in_codex = self.among_codex_memories(member)
+        export = mapping(document.header.get("memtool"))
+        if name_in_codex and not scope.ignored:
+            yield from codex_memories.records(name_in_codex, document.body, scope)
         elif (format_ == OKF and name.name in RESERVED_BY_OKF) or (name.name == "MEMORY.md" and _is_index(document)):
             yield Skipped("an index of the other files", str(name))
         elif self.is_agents_home and format_ != CLAUDE_CODE and not is_instructions:
             yield Skipped("an agent's own file, and not a memory", str(name))
-        elif scope.ignored or (self.settings and document.kind not in MEMORY_KINDS and not is_instructions):
+        elif scope.ignored or (self.is_vault and document.kind not in MEMORY_KINDS and not is_instructions):
             yield Skipped("a file of another vault that is not a memory", str(name))
-        elif {"path", "header"} <= (own := mapping(document.header.get("memtool"))).keys():
-            header = mapping(own["header"]) | ({"private": "true"} if scope.private else {})
+        elif "path" in export and "header" in export:
+            header = dict(mapping(export["header"]))
+            if scope.private:
+                header["private"] = "true"
             body = "".join(document.lines[document.header.body :])
-            yield from stores.exported({**own, "header": header, "text": body})
+            yield from stores.exported({**export, "header": header, "text": body})
         else:
             yield self._note(member, document, format_, scope, is_instructions)
 
@@ -87,22 +93,30 @@ class Folder:
         self, member: Member, document: Document, format_: str, scope: Scope, is_instructions: bool
     ) -> IncomingNote:
         keys = self._keys(document, MARKDOWN if is_instructions else format_)
-        keys |= {"private": True} if scope.private and not document.private else {}
-        keys |= {"project": scope.project} if scope.project != document.project else {}
-        if is_instructions and (part := _part_of_project(member)) and not document.header.get("paths"):
+        if scope.private and not document.private:
+            keys["private"] = True
+        if scope.project != document.project:
+            keys["project"] = scope.project
+        if is_instructions and not document.header.get("paths") and (part := _part_of_project(member)):
             keys["paths"] = [f"{part}/**"]
         top = slug(self.name) if format_ == MARKDOWN else format_
-        path = f"{stores.FOLDER}/{top}/{_short(member.name) if format_ == CLAUDE_CODE else _as_markdown(member.name)}"
-        folder = _project_folder(member, format_, is_instructions) if self.format != OPENCLAW else ""
-        folders = (folder,) if folder else ()
+        name = _short(member.name) if format_ == CLAUDE_CODE else _as_markdown(member.name)
+        folder = "" if self.format == OPENCLAW else _project_folder(member, format_, is_instructions)
         return IncomingNote(
-            format=format_, path=path, text=document.text, keys=keys, folders=folders, is_instructions=is_instructions
+            format=format_,
+            path=f"{stores.FOLDER}/{top}/{name}",
+            text=document.text,
+            keys=keys,
+            folders=(folder,) if folder else (),
+            is_instructions=is_instructions,
         )
 
     def _scope(self, member: Member, document: Document) -> Scope:
-        """By the nearest settings among the members, and by the vault that the file lies in on the disk."""
-        top = next((each for each in member.name.parents if each in self.vaults), None)
-        rules = () if top is None else (*self.vaults[top].rules, *(QUOTING if top.name else ()))
+        """A file's scope, by the nearest settings among the members and by the vault that it lies in on the disk."""
+        top = next((folder for folder in member.name.parents if folder in self.vaults), None)
+        rules = () if top is None else self.vaults[top].rules
+        if top and top.name:
+            rules = (*rules, *QUOTING)
         path = str(member.name.relative_to(top or ""))
         scope = scope_of(
             Settings(rules=rules), path, document.tags, "", document.project, document.private, document.loose_tags
@@ -113,30 +127,42 @@ class Folder:
         private = scope.private or at_home.private or at_home.ignored
         return replace(scope, private=private, project=scope.project or at_home.project)
 
-    def _is_claude_memory(self, member: Member, document: Document) -> bool:
-        said = {each.key: each.value for each in document.header.fields}
-        is_typed = text_in(said | mapping(said.get("metadata")), "type") in ("user", "feedback", "project", "reference")
-        is_in_place = member.name.parent in self.agents_own or member.name.match("projects/*/memory/*")
-        return is_in_place or (is_typed and "description" in said)
+    def _format_of_file(self, member: Member, document: Document) -> str:
+        if is_cursors(member):
+            return CURSOR
+        if self.format != MARKDOWN:
+            return self.format
+        header = {field.key: field.value for field in document.header.fields}
+        type_ = text_in(header | mapping(header.get("metadata")), "type")
+        has_claudes_header = type_ in ("user", "feedback", "project", "reference") and "description" in header
+        is_in_claudes_place = member.name.parent in self.memory_folders or member.name.match("projects/*/memory/*")
+        return CLAUDE_CODE if has_claudes_header or is_in_claudes_place else MARKDOWN
 
     def _keys(self, document: Document, format_: str) -> dict[str, "Writable | None"]:
-        header, keys = document.header, dict[str, "Writable | None"]()
+        """The header keys that say where a note came from, who wrote it and when."""
+        header = document.header
+        keys: dict[str, Writable | None] = {}
         if document.source == "unknown":
             where = document.path if document.path == self.name else f"{self.name}/{document.path}"
-            # What the note itself called its source is not overwritten.
-            keys |= {"original_source": header.get("source")} if header.get("source") else {}
+            if header.get("source"):
+                keys["original_source"] = header.get("source")
             keys |= {"source": "read", "from": document.from_ or f"{format_}: {where}"}
         if format_ != MARKDOWN and not header.get("by"):
             keys["by"] = format_
         keys |= dated(_corrected_day(document))
-        if format_ == OKF:
-            made = mapping(header.get("generated"))
-            author, cited = text_in(made, "by"), [text_in(each, "resource") for each in mappings(header.get("sources"))]
-            keys |= dated(local_day(made.get("at") or header.text("timestamp"))) if not header.get("date") else {}
-            keys |= {"by": PERSON if author.startswith("human:") else author} if author else {}
-            keys |= {"from": f"{keys['from']}, citing {', '.join(cited)}"} if cited and "from" in keys else {}
+        if format_ != OKF:
+            return keys
+        generated = mapping(header.get("generated"))
+        if not header.get("date"):
+            keys |= dated(local_day(generated.get("at") or header.text("timestamp")))
+        if author := text_in(generated, "by"):
+            keys["by"] = PERSON if author.startswith("human:") else author
+        cited = [text_in(source, "resource") for source in mappings(header.get("sources"))]
+        if cited and "from" in keys:
+            keys["from"] = f"{keys['from']}, citing {', '.join(cited)}"
+        if header.get("verified"):
             # Here that key would mean that this vault's person has vouched for it.
-            keys |= {"verified": None, "original_verified": header.get("verified")} if header.get("verified") else {}
+            keys |= {"verified": None, "original_verified": header.get("verified")}
         return keys
 
 
@@ -164,7 +190,7 @@ def _is_instructions(member: Member) -> bool:
 
 
 def _as_markdown(name: PurePosixPath) -> str:
-    """In the vault it must be neither hidden nor of another extension."""
+    """The name without leading dots and with markdown's extension, so that the vault reads the file."""
     path = "/".join(part.lstrip(".") for part in name.parts)
     return path if is_markdown(path) else f"{path.removesuffix('.mdc')}.md"
 
@@ -175,14 +201,14 @@ def _governed(member: Member) -> PurePath:
 
 
 def _repository_of(member: Member) -> Path | None:
-    folder = Path(_governed(member))
-    return (
-        next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None) if member.place else None
-    )
+    if member.place is None:
+        return None
+    governed = Path(_governed(member))
+    return next((folder for folder in (governed, *governed.parents) if (folder / ".git").exists()), None)
 
 
 def _part_of_project(member: Member) -> str:
-    """An AGENTS.md in a subfolder holds only there. Without a repository, the top of what is imported stands for it."""
+    """The subfolder in which a file of instructions holds: from its repository's top, or else the import's."""
     if top := _repository_of(member):
         return "/".join(_governed(member).relative_to(top).parts)
     below = list(takewhile(lambda part: part not in _OF_HOSTS, member.name.parts[:-1]))
@@ -212,7 +238,7 @@ def _is_index(document: Document) -> bool:
 
 
 def _short(name: PurePosixPath) -> str:
-    """Claude Code names a project's folder after its whole path."""
+    """A short path for a memory of Claude Code, which names a project's folder after its whole path."""
     return "/".join(
         part.rpartition("-")[2] if part.startswith("-") else part
         for part in name.parts
@@ -224,11 +250,13 @@ def _project_folder(member: Member, format_: str, is_instructions: bool) -> str:
     parts = _parts(member)
     if is_instructions:
         return str(_governed(member)) if _repository_of(member) else ""
-    is_a_projects = format_ == CLAUDE_CODE and parts[-2:-1] == ("memory",) and _ENCODED.match("".join(parts[-3:-2]))
-    return _decoded(parts[-3]) if is_a_projects else ""
+    if format_ == CLAUDE_CODE and len(parts) >= 3 and parts[-2] == "memory" and _ENCODED.match(parts[-3]):
+        return _decoded(parts[-3])
+    return ""
 
 
 def encoded(path: str) -> str:
+    """A path as Claude Code spells it in a folder's name."""
     return re.sub("[^A-Za-z0-9]", "-", path)
 
 
@@ -242,19 +270,24 @@ def _decoded(name: str) -> str:
     best = Path(f"{name[0]}:/" if name[0] != "-" else "/")
     waiting = [best]
     while waiting:
-        best = max(best, folder := waiting.pop(), key=lambda each: len(str(each)))
+        folder = waiting.pop()
+        if len(str(folder)) > len(str(best)):
+            best = folder
         with suppress(OSError):
-            fitting = (folder / each for each in os.listdir(folder))
-            waiting += [each for each in fitting if lies_in(name, str(each)) and each.is_dir()]
+            waiting += [child for child in folder.iterdir() if lies_in(name, str(child)) and child.is_dir()]
     return str(best / name[len(str(best)) :].lstrip("-"))
 
 
 def _format_of(names: set[PurePosixPath], markdown: Sequence[Member]) -> str:
-    if any(_DAILY.search(str(each)) for each in names):
+    if any(_DAILY.search(str(name)) for name in names):
         return OPENCLAW
-    sample = [each for each in map(_parsed, markdown[:: len(markdown) // _SAMPLE + 1]) if isinstance(each, Document)]
-    if any(each.header.find("permalink") and each.header.find("type") for each in sample):
+    parsed = map(_parsed, markdown[:: len(markdown) // _SAMPLE + 1])
+    sample = [note for note in parsed if isinstance(note, Document)]
+    if any(note.header.find("permalink") and note.header.find("type") for note in sample):
         return BASIC_MEMORY
-    concepts = [each for each in sample if PurePosixPath(each.path).name not in RESERVED_BY_OKF]
-    is_okf = any(each.header.find(key) for each in sample for key in _OF_OKF) or PurePosixPath("index.md") in names
-    return OKF if is_okf and 2 * sum(bool(each.header.text("type")) for each in concepts) > len(concepts) else MARKDOWN
+    has_okf_sign = (
+        any(note.header.find(key) for note in sample for key in _OF_OKF) or PurePosixPath("index.md") in names
+    )
+    concepts = [note for note in sample if PurePosixPath(note.path).name not in RESERVED_BY_OKF]
+    are_mostly_typed = 2 * sum(bool(note.header.text("type")) for note in concepts) > len(concepts)
+    return OKF if has_okf_sign and are_mostly_typed else MARKDOWN

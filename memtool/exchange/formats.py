@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 from memtool.exchange import chats, stores
 from memtool.exchange.folders import Folder, is_cursors
@@ -14,6 +14,7 @@ from memtool.hosts.conversation import UNKNOWN, Skipped
 from memtool.hosts.known import HOSTS
 from memtool.machine.files import is_markdown
 
+_Reader = TypeVar("_Reader")
 _LOOKED_AT = 50
 # Formats whose records stand alone, each with the keys that give it away.
 _BY_RECORD: dict[tuple[str, ...], Callable[[dict[str, Any]], Records]] = {
@@ -37,8 +38,8 @@ _BY_FILE: dict[tuple[str, ...], Callable[[Iterable[dict[str, Any]], str], Record
 
 
 def records_in(members: Sequence[Member], name: str, advance: Callable[[int], None]) -> Records:
-    yield from (Skipped(each.why_not, str(each.name)) for each in members if each.why_not)
-    members = [each for each in members if not each.why_not]
+    yield from (Skipped(member.why_not, str(member.name)) for member in members if member.why_not)
+    members = [member for member in members if not member.why_not]
     folder = Folder(members, name)
     # While Codex packs or unpacks a rollout both forms are there, and it goes by the plain one.
     names = {member.name for member in members}
@@ -58,6 +59,10 @@ def records_in(members: Sequence[Member], name: str, advance: Callable[[int], No
             yield Skipped("a file that is neither markdown nor JSON", str(member.name))
 
 
+def _reader_for(record: dict[str, Any], readers: dict[tuple[str, ...], _Reader]) -> _Reader | None:
+    return next((read for keys, read in readers.items() if record.keys() >= set(keys)), None)
+
+
 def _by_session(members: Sequence[Member]) -> list[list[Member]]:
     """Each file by itself, but those that a host wrote for one session together, the earliest first."""
     groups: dict[object, list[Member]] = {}
@@ -70,7 +75,6 @@ def _by_session(members: Sequence[Member]) -> list[list[Member]]:
 def _of_json(members: Sequence[Member], advance: Callable[[int], None]) -> Records:
     """The records of files that belong together. What is whole in a damaged file is still taken."""
     skipped: list[Skipped] = []
-    name = members[0].name
 
     def damaged(member: Member, error: object) -> None:
         skipped.append(Skipped("a damaged part of a file", f"{member.name}: {error}", is_damage=True))
@@ -87,18 +91,19 @@ def _of_json(members: Sequence[Member], advance: Callable[[int], None]) -> Recor
         except (Broken, UnicodeError, *DAMAGE) as error:
             damaged(member, error)
 
-    rest, seen = chain.from_iterable(map(objects, members)), list[dict[str, Any]]()
-    for record in islice(rest, _LOOKED_AT):
-        seen.append(record)
-        if whole := next((read for keys, read in _BY_FILE.items() if record.keys() >= set(keys)), None):
-            yield from whole(chain(seen, rest), members[0].plain_name.stem)
+    rest = chain.from_iterable(map(objects, members))
+    seen = []
+    for candidate in islice(rest, _LOOKED_AT):
+        seen.append(candidate)
+        if read_file := _reader_for(candidate, _BY_FILE):
+            yield from read_file(chain(seen, rest), members[0].plain_name.stem)
             break
-        if any(record.keys() >= set(keys) for keys in _BY_RECORD):
-            for each in chain(seen, rest):
-                read = next((read for keys, read in _BY_RECORD.items() if each.keys() >= set(keys)), None)
-                yield from read(each) if read else [Skipped(UNKNOWN)]
+        if _reader_for(candidate, _BY_RECORD):
+            for record in chain(seen, rest):
+                read = _reader_for(record, _BY_RECORD)
+                yield from read(record) if read else [Skipped(UNKNOWN)]
             break
     else:
-        damage = [each for each in skipped if each.is_damage]
-        skipped = damage[:1] or [Skipped("JSON of no known format", str(name))]
+        damage = [part for part in skipped if part.is_damage]
+        skipped = damage[:1] or [Skipped("JSON of no known format", str(members[0].name))]
     yield from skipped

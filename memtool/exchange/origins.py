@@ -43,7 +43,7 @@ class Member:
     place: Path | None = None
     """Where it lies on this machine; `None` in a zip."""
     why_not: str = ""
-    """Why it is only counted."""
+    """Why it is not read, and only counted."""
 
     @property
     def is_compressed(self) -> bool:
@@ -104,7 +104,7 @@ def _below(top: Path, vault: Path) -> Iterator[Member]:
             name = place.relative_to(top).as_posix()
             why_not = _HIDDEN if place.is_symlink() else _why_not(name)
             if why_not or not (place.is_file() or place.is_dir()) or place.resolve() == vault:
-                below[:] = [each for each in below if each != place.name]
+                below[:] = [inner for inner in below if inner != place.name]
                 yield _unread(name, why_not or "this vault, or what is no ordinary file")
             elif place.is_file():
                 yield _member(place, name)
@@ -116,6 +116,7 @@ def _refused(path: Path, why: str) -> MemtoolError:
 
 
 def _in_zip(path: Path, archive: zipfile.ZipFile) -> list[Member]:
+    """The archive's files. One that leads outside itself or would unpack to an absurd size is refused."""
     listed = [(PurePosixPath(info.filename.replace("\\", "/")), info) for info in archive.infolist()]
     for name, _ in listed:
         if name.is_absolute() or ".." in name.parts or re.match(r"\w:/", str(name)):
@@ -126,13 +127,14 @@ def _in_zip(path: Path, archive: zipfile.ZipFile) -> list[Member]:
         if size > max(_HARMLESS_BYTES, _ABSURD_RATIO * packed):
             ratio = size // max(packed, 1)
             raise _refused(path, f"would unpack to {ratio:,} times its size, a ratio that no real export has")
-    return [
-        _unread(str(name), why)
-        if (why := _why_not(str(name)))
-        else Member(name, info.file_size, partial(archive.open, info))
-        for name, info in sorted(listed, key=lambda each: each[0])
-        if not info.is_dir()
-    ]
+    files = sorted((pair for pair in listed if not pair[1].is_dir()), key=lambda pair: pair[0])
+    members = []
+    for name, info in files:
+        why_not = _why_not(str(name))
+        members.append(
+            _unread(str(name), why_not) if why_not else Member(name, info.file_size, partial(archive.open, info))
+        )
+    return members
 
 
 def json_values(member: Member, advance: Callable[[int], None]) -> Iterator[Any]:
@@ -151,7 +153,8 @@ def json_values(member: Member, advance: Callable[[int], None]) -> Iterator[Any]
 def _of_lines(lines: Iterator[str]) -> Iterator[Any]:
     for number, line in enumerate(lines, 1):
         try:
-            yield from [json.loads(line)] if line.strip() else ()
+            if line.strip():
+                yield json.loads(line)
         except (ValueError, RecursionError):
             yield Broken(f"line {number} is cut short, or is not JSON")
 
@@ -169,7 +172,8 @@ def _unpacked_lines(member: Member, advance: Callable[[int], None]) -> Iterator[
     try:
         with member.open() as packed, zstd.open(packed, "rt", encoding="utf-8-sig", errors="replace") as text:
             while line := text.readline(_LARGEST_RECORD):
-                if (allowed := allowed - len(line)) < 0:
+                allowed -= len(line)
+                if allowed < 0:
                     raise Broken(f"it unpacks to over {_ABSURD_RATIO} times its size, which no real session does")
                 yield line
     except (zstd.ZstdError, EOFError):
@@ -178,12 +182,19 @@ def _unpacked_lines(member: Member, advance: Callable[[int], None]) -> Iterator[
 
 
 def _streamed(stream: IO[bytes], decoder: codecs.IncrementalDecoder, advance: Callable[[int], None]) -> Iterator[Any]:
-    text, at, is_array, has_ended, parser = "", 0, None, False, json.JSONDecoder(strict=False)
+    """The values of a JSON file, or the items of its arrays, with only one of them in memory.
+
+    Unlike a strict streaming parser it takes what exports have: control characters in strings, and any UTF encoding.
+    """
+    parser = json.JSONDecoder(strict=False)
+    text, at, has_ended = "", 0, False
+    is_array = None  # Not known until the first character of a value.
     while True:
         at = _BETWEEN.match(text, at).end()  # type: ignore[union-attr]
         if is_array is None and at < len(text):
             is_array = text[at] == "["
-            at += is_array
+            if is_array:
+                at += 1
             continue
         if is_array and text[at : at + 1] == "]":
             # Two exports may have been joined into one file.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 from memtool.exchange.records import IncomingNote, Records, dated, local_day, written_day
@@ -42,17 +43,23 @@ def _writable(value: Any) -> Writable:
     return value if isinstance(value, bool) else str(value)
 
 
-def _privacy(value: Any) -> dict[str, Writable]:
-    """A marker at any depth of a record becomes the note's own."""
-    pairs = (
-        value.items() if isinstance(value, dict) else (("", each) for each in value) if isinstance(value, list) else ()
-    )
-    is_marked = any(_privacy(item) or says_private(key, words_of(item), is_property=True) for key, item in pairs)
-    return {"private": True} if is_marked else {}
+def _is_marked_private(value: Any) -> bool:
+    """Whether a record has a privacy marker at any depth."""
+    if isinstance(value, dict):
+        pairs = list(value.items())
+    elif isinstance(value, list):
+        pairs = [("", item) for item in value]
+    else:
+        return False
+    return any(_is_marked_private(item) or says_private(key, words_of(item), is_property=True) for key, item in pairs)
+
+
+def _privacy(record: dict[str, Any]) -> dict[str, Writable]:
+    return {"private": True} if _is_marked_private(record) else {}
 
 
 def _rest(record: dict[str, Any], *read: str) -> dict[str, Writable]:
-    """The keys that nothing here has a use for go into the note's header."""
+    """The keys other than those that were `read`, for the note's header."""
     return {
         key: _writable(value) for key, value in record.items() if key not in read and value not in (None, "", [], {})
     }
@@ -62,51 +69,53 @@ def mem0(record: dict[str, Any]) -> Records:
     if "results" in record and record.get("next"):
         yield Skipped("the later pages of mem0's answer, which this file does not hold")
     yield from [Skipped("a relation of mem0's graph")] * len(listed(record.get("relations")))
-    for each in mappings(record["results"]) if "results" in record else [record]:
-        if text := words_of(each.get("memory")):
-            tags = tags_in([slug(words_of(name)) for name in listed(each.get("categories"))])
-            owner = {"user": text_in(each, "user_id"), "expires": written_day(each.get("expiration_date")) or ""}
-            rest, made = _rest(each, *_OF_MEM0), each.get("created_at")
+    for memory in mappings(record["results"]) if "results" in record else [record]:
+        if text := words_of(memory.get("memory")):
+            tags = tags_in([slug(words_of(name)) for name in listed(memory.get("categories"))])
+            owner = {"user": text_in(memory, "user_id"), "expires": written_day(memory.get("expiration_date")) or ""}
+            rest, made = _rest(memory, *_OF_MEM0), memory.get("created_at")
             yield note_of(
-                MEM0, text_in(each, "id"), "", text, made, tags=tags, original=rest or "", **owner, **_privacy(each)
+                MEM0, text_in(memory, "id"), "", text, made, tags=tags, original=rest or "", **owner, **_privacy(memory)
             )
         else:
             yield Skipped("a record without text")
 
 
+@dataclass
+class _Entity:
+    kind: str = ""
+    lines: list[str] = field(default_factory=list)
+    rest: dict[str, Writable] = field(default_factory=dict)
+    privacy: dict[str, Writable] = field(default_factory=dict)
+
+
 def mcp_memory(records: Iterable[dict[str, Any]]) -> Records:
-    """An entity becomes a note, and its relations become links."""
-    lines, kinds, rest = defaultdict[str, list[str]](list), dict[str, str](), dict[str, dict[str, Writable]]()
-    markers = defaultdict[str, dict[str, Writable]](dict)
+    """A note for each entity, with its relations as links."""
+    entities = defaultdict[str, _Entity](_Entity)
     for record in records:
-        for each in mappings(record.get("entities")) + mappings(record.get("relations")) or [record]:
-            if text_in(each, "from") and text_in(each, "to"):
-                markers[each["from"]] |= _privacy(each)
-                more = _rest(each, "type", "_type", "from", "to", "relationType")
-                said = f"- {words_of(each.get('relationType'))} [[{each['to']}]]"
-                lines[each["from"]].append(f"{said} {words_of(more)}".rstrip())
-            elif name := text_in(each, "name") or ("unnamed" if each.get("observations") else ""):
-                markers[name] |= _privacy(each)
-                lines[name] += [f"- {words_of(said)}" for said in listed(each.get("observations"))]
-                kinds[name] = text_in(each, "entityType")
-                rest.setdefault(name, {}).update(_rest(each, "type", "_type", "name", "entityType", "observations"))
+        for item in mappings(record.get("entities")) + mappings(record.get("relations")) or [record]:
+            if text_in(item, "from") and text_in(item, "to"):
+                entity = entities[item["from"]]
+                rest = words_of(_rest(item, "type", "_type", "from", "to", "relationType"))
+                entity.lines.append(f"- {words_of(item.get('relationType'))} [[{item['to']}]] {rest}".rstrip())
+            elif text_in(item, "name") or item.get("observations"):
+                entity = entities[text_in(item, "name") or "unnamed"]
+                entity.kind = text_in(item, "entityType")
+                entity.lines += [f"- {words_of(observation)}" for observation in listed(item.get("observations"))]
+                entity.rest |= _rest(item, "type", "_type", "name", "entityType", "observations")
             else:
-                yield Skipped(UNKNOWN, text_in(each, "type")[:40])
-    for name, own in lines.items():
-        tags, text = [slug(kinds[name])] if kinds.get(name) else [], "\n".join([f"# {name}", "", *own])
-        yield note_of(
-            MCP_MEMORY,
-            f"the entity {name}",
-            name,
-            text,
-            None,
-            tags=tags,
-            original=rest.get(name) or "",
-            **markers[name],
-        )
+                yield Skipped(UNKNOWN, text_in(item, "type")[:40])
+                continue
+            entity.privacy |= _privacy(item)
+    for name, entity in entities.items():
+        text = "\n".join([f"# {name}", "", *entity.lines])
+        tags = [slug(entity.kind)] if entity.kind else []
+        origin = f"the entity {name}"
+        yield note_of(MCP_MEMORY, origin, name, text, None, tags=tags, original=entity.rest or "", **entity.privacy)
 
 
 def exported(record: dict[str, Any]) -> Records:
+    """The note in a record of memtool's own export."""
     keys = {key: _writable(value) for key, value in mapping(record.get("header")).items() if value is not None}
     keys = {key: value == "true" if value in ("true", "false") else value for key, value in keys.items()}
     text = words_of(record.get("text"))

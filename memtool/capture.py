@@ -26,6 +26,7 @@ _KEPT_SECONDS = 90 * 86400
 
 
 def _uses(path: str, before: bytes | None, after: bytes) -> list[dict[str, Any]]:
+    """The uses of tools in the turns that a log has gained."""
     from memtool.mnestome import log_uses
 
     log, earlier = parsed(path, after), parsed(path, before or b"")
@@ -42,32 +43,38 @@ def turns_so_far(store: Store, key: str) -> list[logs.Turn]:
 
 
 def unfiled(index: Index, waiting: dict[str, list[str]] | None = None) -> "list[Event]":
-    """What the register is owed by turns that are still in the spool: in all of it, or in `waiting`."""
+    """The register's events that are still in the spool: in all of it, or in `waiting`."""
     from memtool.register import cues, events
 
-    store, found = index.store, list["Event"]()
+    store = index.store
+    unfiled_events: list[Event] = []
     if waiting is None:
         waiting = spool.waiting(str(store.state))
-        found += events.stops_in(stops.waiting(str(store.state)))
+        unfiled_events += events.stops_in(stops.waiting(str(store.state)))
     settings = store.settings()
     for key, places in waiting.items():
-        said = [event for event in map(read_disposable, spool.speech_in(places)) if event]
-        if fresh := {event["id"] for event in said if cues.is_of_note(event["who"], event["text"], settings)}:
-            catalog = index.catalog()
-            for path in paths_of(store, session_of(store, key), places):
-                found += events.heard_in(catalog, path, fresh) if path in catalog.entries else ()
-    return found
+        speech = filter(None, map(read_disposable, spool.speech_in(places)))
+        of_note = {turn["id"] for turn in speech if cues.is_of_note(turn["who"], turn["text"], settings)}
+        if not of_note:
+            continue
+        catalog = index.catalog()
+        for path in paths_of(store, session_of(store, key), places):
+            if path in catalog.entries:
+                unfiled_events += events.heard_in(catalog, path, of_note)
+    return unfiled_events
 
 
 def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
-    """One commit for the sessions that are due, or named by `key`. Repeating it after a crash writes nothing twice."""
+    """Write the sessions that are due, or named by `key`, in one commit. After a crash nothing is written twice."""
     store = index.store
     state = str(store.state)
 
     def due() -> dict[str, list[str]]:
-        found, now = spool.waiting(state).items(), store.clock()
+        waiting, now = spool.waiting(state).items(), store.clock()
         return {
-            own: places for own, places in found if everything or own == key or spool.is_due(state, own, places, now)
+            session_key: places
+            for session_key, places in waiting
+            if everything or session_key == key or spool.is_due(state, session_key, places, now)
         }
 
     if not due() and not (everything and stops.waiting(state)):
@@ -76,32 +83,39 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
     from memtool.register import events
 
     # Reading a long transcript takes seconds, for which no other writer should wait.
-    sessions = {own: session_of(store, own) for own in due()}
-    said = {own: rewinds.said_in(session.agent, session.transcripts) for own, session in sessions.items()}
+    sessions = {session_key: session_of(store, session_key) for session_key in due()}
+    transcripts = {
+        session_key: rewinds.transcript_turns(session.agent, session.transcripts)
+        for session_key, session in sessions.items()
+    }
     with transaction(store) as current:
-        taken, changes, cursors, used = due(), [], {}, list[dict[str, Any]]()
-        stopped = stops.waiting(state)
+        taken, stopped = due(), stops.waiting(state)
+        changes, cursors, used = [], {}, []
         events.file_heard(current, index, [*unfiled(index, taken), *events.stops_in(stopped)])
         for place in stopped:
             Path(place).unlink(missing_ok=True)
-        for own, places in taken.items():
-            session = session_of(store, own)
+        for session_key, places in taken.items():
+            session = session_of(store, session_key)
             if spool.speech_in(places):
                 projects.register(current, session.place, session.agent)
-            for part in extended(store, session, places, said.get(own, ())):
+            for part in extended(store, session, places, transcripts.get(session_key, ())):
                 if part.after and part.after != part.before:
                     changes.append(Change(part.path, part.before, part.after))
                     if log := parsed(part.path, part.after):
                         events.withdraw_rewound(current, index, log)
                     used += _uses(part.path, part.before, part.after)
-                cursors[own] = {"part": part.number + part.is_full, "seal": "" if part.is_full else part.seal}
+                if part.is_full:
+                    cursors[session_key] = {"part": part.number + 1, "seal": ""}
+                else:
+                    cursors[session_key] = {"part": part.number, "seal": part.seal}
         summary = f"Capture {changes[0].path if len(changes) == 1 else count(len(changes), 'log')}"
-        changes += uses.appending(store, used) if used else []
+        if used:
+            changes += uses.appending(store, used)
         receipt = current.apply(Operation("capture", "memtool", summary), changes) if changes else Receipt()
-        for own, places in taken.items():
+        for session_key, places in taken.items():
             for place in places:
                 Path(place).unlink(missing_ok=True)
-            write_json(cursor_file(store, own), cursors[own])
+            write_json(cursor_file(store, session_key), cursors[session_key])
             with suppress(OSError):
                 os.rmdir(os.path.dirname(places[0]))
     _forget_old_sessions(store)
@@ -109,6 +123,7 @@ def flush(index: Index, everything: bool = False, key: str = "") -> Receipt:
 
 
 def _forget_old_sessions(store: Store) -> None:
+    """Remove this machine's records of the sessions that have long been quiet. Their logs stay."""
     folder = store.state / "sessions"
     with suppress(OSError):
         names = names_in(folder)

@@ -18,13 +18,15 @@ _DEEPEST = 2
 class Related(NamedTuple):
     name: str
     folder: str
-    """From the session's own."""
+    """Relative to the session's own folder."""
 
 
 def _is_submodule(inner: str, outer: str) -> bool:
-    """git keeps a submodule's repository inside that of the checkout which holds it."""
-    own, holders = git_folder(inner), git_folder(outer)
-    return bool(own and holders) and Path(own or "").resolve().is_relative_to(Path(holders or "", "modules").resolve())
+    # git keeps a submodule's repository inside that of the checkout which holds it.
+    inner_git, outer_git = git_folder(inner), git_folder(outer)
+    if not (inner_git and outer_git):
+        return False
+    return Path(inner_git).resolve().is_relative_to(Path(outer_git, "modules").resolve())
 
 
 def _is_around(folder: str, place: Place) -> bool:
@@ -34,9 +36,9 @@ def _is_around(folder: str, place: Place) -> bool:
 
 
 def _folders_to_try(catalog: Catalog, place: Place) -> set[str]:
-    """Those in which sessions have been, and others that may be a known project's, as on a new machine."""
+    """The folders in which sessions have been, and others that may be a known project's, as on a new machine."""
     worked_in = read_disposable(catalog.store.state / "folders.json")
-    folders = {folder for own in worked_in.values() for folder in own}
+    folders = {folder for of_project in worked_in.values() for folder in of_project}
     if place.top:
         return folders | set(map(str, Path(place.top).parents))
     # Asking git about each of a hundred checkouts would cost a session its briefing.
@@ -46,9 +48,11 @@ def _folders_to_try(catalog: Catalog, place: Place) -> set[str]:
 
 
 def projects_around(catalog: Catalog, agent: str, place: Place) -> list[Related]:
-    """Those in which this agent would use the same vault. The home folder has none around it."""
+    """The projects around a place in which this agent would use the same vault. The home folder has none."""
+    if not place.name:
+        return []
     store, related = catalog.store, dict[str, Related]()
-    for folder in sorted(_folders_to_try(catalog, place)) if place.name else ():
+    for folder in sorted(_folders_to_try(catalog, place)):
         if not (os.path.isdir(folder) and _is_around(folder, place)):
             continue
         with suppress(consent.Denied):

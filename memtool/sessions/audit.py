@@ -26,7 +26,11 @@ def check_logs(store: Store, documents: list[Document]) -> Iterator[Problem]:
             if not (store.root / path).exists():
                 repair = f"{restore}; `memtool forget` removes a log on record."
                 yield Problem(path, 1, "this session log was deleted outside memtool", repair, "damage")
-        elif line := logs.first_broken(document) or (commit and _first_difference(store, commit, document)):
+            continue
+        line = logs.first_broken(document)
+        if commit and not line:
+            line = _first_difference(store, commit, document)
+        if line:
             remove = f"the whole log with `memtool forget {path}`."
             repair = f"{restore}, or remove {remove}" if commit else f"Remove {remove}"
             yield Problem(path, line, "this session log was altered after it was written", repair, "damage")
@@ -35,16 +39,18 @@ def check_logs(store: Store, documents: list[Document]) -> Iterator[Problem]:
 def _last_captured(store: Store) -> dict[str, str]:
     """Each log's latest capture commit, unless the person has since forgotten the log."""
     settled = {change.path for place in journal.waiting(store) for change in journal.load(place).changes}
-    found: dict[str, str] = {}
+    commits: dict[str, str] = {}
     # A merge shows only the logs that both machines extended.
     for entry in log.entries(store, "-c", "--", "sessions"):
+        if entry.operation in ("capture", SYNC):
+            commits |= {path: entry.commit for path in entry.paths if path not in settled}
         if entry.operation in ("capture", SYNC, "forget"):
-            found |= {path: entry.commit for path in entry.paths if path not in settled and entry.operation != "forget"}
             settled |= entry.paths.keys()
-    return found
+    return commits
 
 
 def _first_difference(store: Store, commit: str, document: Document) -> int | None:
+    """The number of the first line in which a log differs from its version in that commit."""
     captured = (store.git.contents(commit, [document.path])[document.path] or b"").decode(errors="replace")
     pairs = zip_longest(split_lines(with_line_end(captured)), split_lines(with_line_end(document.text)))
     return next((n for n, (then, now) in enumerate(pairs, 1) if then != now), None)

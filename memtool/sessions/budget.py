@@ -23,7 +23,7 @@ class Budget:
 
 
 def next_refresh(now: datetime, minutes: int) -> datetime:
-    """Periods count from a local midnight, so `per 6h` refreshes at 0, 6, 12 and 18 o'clock."""
+    """When this period ends. Periods count from a local midnight, so `per 6h` refreshes at 0, 6, 12 and 18 o'clock."""
     period = timedelta(minutes=minutes)
     return now + period - (now.replace(tzinfo=None) - datetime(2001, 1, 1)) % period
 
@@ -46,7 +46,7 @@ def require_tokens(store: Store, agent: str | None) -> None:
 
 
 def spend(store: Store, agent: str | None, tokens: int) -> Budget | None:
-    """The action that reaches zero is completed; the next is refused."""
+    """Charge the agent, and give what is left. The action that reaches zero is completed; the next is refused."""
     if budget_of(store, agent) is None:
         return None
     with store.changing_local("spent") as spent:
@@ -59,7 +59,8 @@ def set_budget(store: Store, agent: str, allowance: str | None) -> Receipt:
     if allowance is not None and read_allowance(allowance) is None:
         raise MemtoolError("usage", f"{allowance!r} is not a budget.", 'Write it as "20000 per 6h"; m, h and d work.')
     with transaction(store) as current:
-        budgets = {name: each.typed for name, each in store.settings().budgets.items() if name != agent}
-        budgets |= {agent: allowance.strip()} if allowance else {}
+        budgets = {name: budget.typed for name, budget in store.settings().budgets.items() if name != agent}
+        if allowance:
+            budgets[agent] = allowance.strip()
         operation = Operation("budget", PERSON, f"Set the budget of {agent} to {allowance or 'none'}")
         return change_setting(current, "budgets", budgets or None, operation)

@@ -34,6 +34,7 @@ class Said:
 
 
 def frame(store: Store, agent: str) -> str:
+    """The text that tells an agent how the channel works."""
     allowance = store.settings().budgets.get(agent)
     cost = "You have no token budget."
     if allowance:
@@ -43,12 +44,15 @@ def frame(store: Store, agent: str) -> str:
 
 
 def post(store: Store, state: dict[str, Any], text: str, from_listener: bool) -> int:
+    """Add a message to the channel's state, and give its number."""
     messages = state.setdefault("messages", [])
     number = messages[-1]["number"] + 1 if messages else 1
     message = {"number": number, "time": store.clock().isoformat(), "text": text, "from_listener": from_listener}
     messages.append(message | {"state": "waiting" if from_listener else "said"})
     last_dropped = number - _KEPT_MESSAGES
-    state["messages"] = [each for each in messages if each["state"] == "waiting" or each["number"] > last_dropped]
+    state["messages"] = [
+        posted for posted in messages if posted["state"] == "waiting" or posted["number"] > last_dropped
+    ]
     return number
 
 
@@ -59,7 +63,7 @@ def away_until(store: Store, state: dict[str, Any]) -> datetime | None:
 
 def _messages(store: Store) -> list[Message]:
     stored = store.local("channel").get("messages", [])
-    return [Message(**each | {"time": datetime.fromisoformat(each["time"])}) for each in stored]
+    return [Message(**message | {"time": datetime.fromisoformat(message["time"])}) for message in stored]
 
 
 def say(store: Store, text: str | None, wait: float) -> Said:
@@ -72,13 +76,16 @@ def say(store: Store, text: str | None, wait: float) -> Said:
             "refused", f"A message holds at most {_MAX_MESSAGE:,} characters.", "Add long texts to the library."
         )
     with store.changing_local("channel") as state:
-        number, until = post(store, state, redact(text.strip()), True), away_until(store, state)
+        number = post(store, state, redact(text.strip()), from_listener=True)
+        until = away_until(store, state)
     deadline = time.monotonic() + (0 if until else wait)
-    while (since := [each for each in _messages(store) if each.number >= number])[0].state in ("waiting", "delivered"):
+    while True:
+        since = [message for message in _messages(store) if message.number >= number]
+        if since[0].state == "silence":
+            return Said(since, None, ["The agent read it and chose to stay silent."])
+        if since[0].state == "answered":
+            return Said(since, next(message.text for message in since if not message.from_listener), [])
         if time.monotonic() >= deadline:
             why = f"The agent is away until {until:%Y-%m-%d %H:%M}." if until else "No response yet."
             return Said(since, None, [f"{why} The message is kept, and `memtool say` shows what follows."])
         time.sleep(0.1)
-    if since[0].state == "silence":
-        return Said(since, None, ["The agent read it and chose to stay silent."])
-    return Said(since, next(each.text for each in since if not each.from_listener), [])

@@ -35,13 +35,13 @@ def records(state: str, key: str) -> list[dict[str, str]]:
 
 
 def note(visit: Visit, key: str, when: datetime, items: Sequence[Given], prompt: str) -> None:
-    """For the person to see, and by name alone in the log."""
+    """Record what was given, and why, for the person to see. The session's log gets only the names."""
     if not items:
         return
     spool.begin(visit, key, when)
-    begun = one_line(prompt, _BEGINNING)
+    beginning = one_line(prompt, _BEGINNING)
     with open(_file(visit.state, key), "a", encoding="utf-8") as file:
-        for what, own_id, why in items:
-            record = {"time": when.isoformat(), "prompt": begun, "what": what, "id": own_id, "why": why}
+        for what, item_id, why in items:
+            record = {"time": when.isoformat(), "prompt": beginning, "what": what, "id": item_id, "why": why}
             file.write(json.dumps(record) + "\n")
     spool.record(visit, key, when, "memtool", "\n".join(f"Injected {what} ({why})" for what, _, why in items))

@@ -60,14 +60,16 @@ def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff
     guards.require_no_secret(reader, text)
     with transaction(index.store) as current:
         project = projects.register(current, place, reader.actor) or reader.project
-        catalog, now, own_id = index.catalog(), index.store.clock(), new_id()
+        catalog, now, handoff_id = index.catalog(), index.store.clock(), new_id()
         # Two handoffs within one second must still have an order.
-        latest = [known.time_of(entry) for entry in known.newest_first(catalog, Reader(), "handoff")[:1]]
-        now = max([now, *(t + timedelta(seconds=1) for t in latest if abs(t - now) < timedelta(minutes=1))])
+        if earlier := known.newest_first(catalog, Reader(), "handoff"):
+            latest = known.time_of(earlier[0])
+            if abs(latest - now) < timedelta(minutes=1):
+                now = max(now, latest + timedelta(seconds=1))
         log = own_log(catalog, reader, project)
-        path = f"sessions/{now:%Y/%m/%d-%H%M}-handoff-{own_id}.md"
+        path = f"sessions/{now:%Y/%m/%d-%H%M}-handoff-{handoff_id}.md"
         header = {
-            "id": own_id,
+            "id": handoff_id,
             "from": log and f"{log.path}#{log.facts['turns']}",
             "date": now.date().isoformat(),
             "time": now.isoformat(timespec="seconds"),
@@ -78,14 +80,17 @@ def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff
         data = fill("handoff.md", {key: value or None for key, value in header.items()}, text).encode()
         guards.require_readable(path, data)
         receipt = current.apply(Operation("handoff", reader.actor, f"Hand off {path}"), [Change(path, None, data)])
-    return HandedOff(id=own_id, path=path, project=project, branch=place.branch or None, **vars(receipt))
+    return HandedOff(id=handoff_id, path=path, project=project, branch=place.branch or None, **vars(receipt))
 
 
 def own_log(catalog: Catalog, reader: Reader, project: str | None) -> Entry | None:
-    """A tool call carries no session id: take the session under the same host process, else the last to speak."""
+    """The log of the calling session: the one under the same host process, else the last to speak.
+
+    A tool call carries no session id, so this is the nearest that can be known.
+    """
     recent = known.newest_first(catalog, reader, "session")[:_LOOKED_AT]
-    own = (log for log in recent if log.project == (project or "") and reader.agent in (None, log.by))
-    running = [log for log in own if known.state_of(catalog, log) == "running"]
+    candidates = (log for log in recent if log.project == (project or "") and reader.agent in (None, log.by))
+    running = [log for log in candidates if known.state_of(catalog, log) == "running"]
     host = host_process()
     return min(running, key=lambda log: session_of(catalog.store, key_in(log.path)).host != host, default=None)
 
@@ -94,26 +99,28 @@ def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missi
     """The last written handoff, and before it a rebuilt one if a session has since ended without."""
     written = _of_branch(known.newest_first(catalog, reader, "handoff"), reader.project, branch)
     last = next((handoff for handoff in written if not _is_programs(catalog, handoff)), None)
-    found = []
+    handoffs = []
     since = _sessions_since(catalog, reader, key, last) if last else 0
     if last and since >= _OVERTAKEN:
         missing.append(f"The last written handoff, {last.path}, is left out: {since} sessions have followed it.")
     elif last:
         remark = f"{count(since, 'later session')} may have overtaken it" if since else ""
-        found.append(_written(catalog, last, remark))
+        handoffs.append(_written(catalog, last, remark))
     # Scripted runs hand off to each other, and must not take the place of the person's own work.
     if written and written[0] != last and not _sessions_since(catalog, reader, key, written[0]):
-        found.append(_written(catalog, written[0], "in a run that a program started"))
-    found[:0] = _rebuilt_since(catalog, reader, branch, key, last, missing)
-    if not found and not last:
+        handoffs.append(_written(catalog, written[0], "in a run that a program started"))
+    if rebuilt := _rebuilt_since(catalog, reader, branch, key, last, missing):
+        handoffs.insert(0, rebuilt)
+    if not handoffs and not last:
         elsewhere = f" The last on another branch is {written[0].path}." if written else ""
         missing.append(f"There is no handoff for this project and branch.{elsewhere}")
-    return found
+    return handoffs
 
 
 def _written(catalog: Catalog, handoff: Entry, remark: str) -> Handoff:
-    writer = writer_of(catalog, handoff)
-    origin = " · ".join(filter(None, [f"written by {writer}, {_when(catalog, handoff)}", remark]))
+    origin = f"written by {writer_of(catalog, handoff)}, {_when(catalog, handoff)}"
+    if remark:
+        origin += f" · {remark}"
     return Handoff(handoff.path, "written", origin, redact(catalog.store.read(handoff.path).body.strip()))
 
 
@@ -130,33 +137,36 @@ def _attended(catalog: Catalog, reader: Reader, branch: str) -> list[Entry]:
 
 
 def _sessions_since(catalog: Catalog, reader: Reader, key: str, handoff: Entry) -> int:
-    """On its branch, other than the one that wrote it and the one that is waking."""
-    found = _attended(catalog, reader, handoff.facts["branch"])
-    later = (log for log in found if log.facts["last_asked"] and known.time_of(log) > known.time_of(handoff))
+    """How many sessions on its branch followed a handoff, other than the one that wrote it and the one waking."""
+    attended = _attended(catalog, reader, handoff.facts["branch"])
+    later = (log for log in attended if log.facts["last_asked"] and known.time_of(log) > known.time_of(handoff))
     return len({key_in(log.path) for log in later} - {key, key_in(handoff.from_.partition("#")[0] or "none")})
 
 
 def _rebuilt_since(
     catalog: Catalog, reader: Reader, branch: str, key: str, last: Entry | None, missing: list[str]
-) -> list[Handoff]:
+) -> Handoff | None:
+    """A handoff rebuilt from the log of the last session that is over, unless `last` covers all of that."""
     others = (log for log in _attended(catalog, reader, branch) if key_in(log.path) != key)
     states = [(log, known.state_of(catalog, log)) for log in islice(others, _LOOKED_AT)]
-    if running := {key_in(log.path): log for log, state in reversed(states) if state == "running"}:
-        where = next(reversed(running.values())).path
-        missing.append(f"{count(len(running), 'other session')} still running here, with no handoff yet: {where}")
-    for log, state in states:
-        if key_in(log.path) in running or not log.facts["last_asked"]:
-            continue
-        cited, _, number = (last.from_ if last else "").partition("#")
-        covered = int(number) if cited == log.path and number.isdecimal() else 0
-        is_older = last and not covered and known.time_of(log) < known.time_of(last)
-        if not is_older and log.facts["last_asked"] > covered:
-            how = "ended" if state == "ended" else "fell silent"
-            what = "went on after its handoff" if covered else f"{how} without a handoff"
-            missing.append(f"The last session {what}. What is labelled `rebuilt` is from its log.")
-            return [_rebuilt(catalog, log, covered)]
-        break
-    return []
+    running = [log.path for log, state in states if state == "running"]
+    running_keys = set(map(key_in, running))
+    if running:
+        sessions = count(len(running_keys), "other session")
+        missing.append(f"{sessions} still running here, with no handoff yet: {running[0]}")
+    over = [(log, state) for log, state in states if key_in(log.path) not in running_keys and log.facts["last_asked"]]
+    if not over:
+        return None
+    log, state = over[0]
+    cited, _, number = (last.from_ if last else "").partition("#")
+    covered = int(number) if cited == log.path and number.isdecimal() else 0
+    is_older = last and not covered and known.time_of(log) < known.time_of(last)
+    if is_older or log.facts["last_asked"] <= covered:
+        return None
+    how = "ended" if state == "ended" else "fell silent"
+    what = "went on after its handoff" if covered else f"{how} without a handoff"
+    missing.append(f"The last session {what}. What is labelled `rebuilt` is from its log.")
+    return _rebuilt(catalog, log, covered)
 
 
 def _when(catalog: Catalog, entry: Entry) -> str:
@@ -165,7 +175,7 @@ def _when(catalog: Catalog, entry: Entry) -> str:
 
 
 def _rebuilt(catalog: Catalog, log: Entry, after: int) -> Handoff:
-    """How it began and how it ended, word for word. Nothing is summarised, so nothing can be made up."""
+    """A handoff of a log's first and last turns, word for word. Nothing is summarised, so nothing can be made up."""
     turns = turns_of(catalog, catalog.store.read(log.path))
     speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH and turn.number > after]
     shown = speech[:1] + speech[1:][-_QUOTED_TURNS:]

@@ -34,7 +34,8 @@ def hides(visit: Visit, vault: str, names: list[str]) -> bool:
 
 def _files_at(vault: str, path: str) -> Iterator[str]:
     """The file itself, or those in a folder that a search would read."""
-    if not os.path.isdir(top := os.path.join(vault, path)):
+    top = os.path.join(vault, path)
+    if not os.path.isdir(top):
         yield path
     for folder, inner, names in os.walk(top):
         inner[:] = [name for name in inner if name != ".git"]

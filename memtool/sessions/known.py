@@ -47,13 +47,14 @@ def time_of(entry: Entry) -> datetime:
 
 
 def newest_first(catalog: Catalog, reader: Reader, kind: str) -> list[Entry]:
-    found = [entry for entry in catalog.visible(reader, (kind,)) if entry.extra]
-    return sorted(found, key=lambda entry: (time_of(entry), entry.row), reverse=True)
+    entries = [entry for entry in catalog.visible(reader, (kind,)) if entry.extra]
+    return sorted(entries, key=lambda entry: (time_of(entry), entry.row), reverse=True)
 
 
 def state_of(catalog: Catalog, log: Entry) -> State:
     session = session_of(catalog.store, key_in(log.path))
-    if log.facts["ended"] or (running := is_running(session.host)) is False:
+    running = False if log.facts["ended"] else is_running(session.host)
+    if running is False:
         return "ended"
     # A session can work for hours on tool calls alone, which the index does not show until it speaks.
     last = max(time_of(log), last_event(catalog.store, session.key) or time_of(log))
@@ -61,8 +62,7 @@ def state_of(catalog: Catalog, log: Entry) -> State:
 
 
 def sessions(catalog: Catalog, reader: Reader, limit: int, topic: str = "") -> Sessions:
-    found = newest_first(catalog, reader, "session")
-    found = about(found, telling_words(topic))
+    logs = about(newest_first(catalog, reader, "session"), telling_words(topic))
     shown = [
         SessionSummary(
             path=log.path,
@@ -75,6 +75,6 @@ def sessions(catalog: Catalog, reader: Reader, limit: int, topic: str = "") -> S
             subject=log.facts["subject"],
             teammate=catalog.authors.teammate(log.path) or None,
         )
-        for log in found[:limit]
+        for log in logs[:limit]
     ]
-    return Sessions(shown, len(found))
+    return Sessions(shown, len(logs))

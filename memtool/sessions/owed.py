@@ -14,7 +14,7 @@ BRIEFING = "briefing"
 
 
 def owe(state: str, key: str, name: str, request: dict[str, Any]) -> None:
-    """A request is what `watch.answers` takes, or `tell` with a text. One of the same name is replaced."""
+    """Store a request, in the place of any of that name. It is what `watch.answers` takes, or `tell` with a text."""
     write_json(os.path.join(state, "owed", key, name), {"since": time.time(), **request}, durable=False)
 
 
@@ -24,14 +24,15 @@ def owe_briefing(state: str, key: str, why: str) -> None:
 
 
 def waiting(state: str, key: str) -> dict[str, dict[str, Any]]:
-    """The briefing first, and then the oldest."""
+    """A session's requests by name: the briefing first, and then the oldest."""
     folder = os.path.join(state, "owed", key)
-    found = [(name, request) for name in names_in(folder) if (request := read_disposable(os.path.join(folder, name)))]
-    return dict(sorted(found, key=lambda each: (each[0] != BRIEFING, each[1].get("since", 0))))
+    requests = {name: read_disposable(os.path.join(folder, name)) for name in names_in(folder)}
+    names = sorted(requests, key=lambda name: (name != BRIEFING, requests[name].get("since", 0)))
+    return {name: requests[name] for name in names if requests[name]}
 
 
 def settle(state: str, key: str, name: str) -> bool:
-    """Of several hooks that run at once, only one is told that it was still owed."""
+    """Remove a request, and return whether it was still there. Of hooks that run at once, only one finds it so."""
     try:
         os.unlink(os.path.join(state, "owed", key, name))
     except FileNotFoundError:

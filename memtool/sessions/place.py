@@ -8,6 +8,7 @@ import hashlib
 import os
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -47,13 +48,14 @@ def place_of(folder: str, vault: str, state: str, seconds: float = 30) -> Place:
     main = os.path.dirname(common) if os.path.basename(common) == ".git" else common
     here = local_identifier(main)
     identifiers = _travelling_identifiers(top, common, here, state, seconds)
-    remotes = (each.rpartition("/")[2] for each in identifiers if each.startswith("remote:"))
+    remotes = (identifier.rpartition("/")[2] for identifier in identifiers if identifier.startswith("remote:"))
     name = next(remotes, os.path.basename(main))
     return Place(folder, name.removesuffix(".git"), (here, *identifiers), _branch(top, git, seconds), top, main)
 
 
 def _branch(top: str, git: str, seconds: float) -> str:
-    """Reading the file spares each hook a process. In git's reftable format it holds a name that no branch can have."""
+    """The checked-out branch, or nothing."""
+    # Reading the file spares each hook a process. In git's reftable format it holds a name that no branch can have.
     head = read_line(os.path.join(git, "HEAD"))
     if head != "ref: refs/heads/.invalid":
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else ""
@@ -69,7 +71,10 @@ def _branch(top: str, git: str, seconds: float) -> str:
 
 
 def local_identifier(folder: str) -> str:
-    """Survives a move. An inode's number alone would not do: a later folder can get it again."""
+    """A folder's identifier on this machine, which survives a move.
+
+    An inode's number alone would not do: a later folder can get it again.
+    """
     status = os.stat(folder)
     born = getattr(status, "st_birthtime", None)
     if sys.platform == "linux":
@@ -85,13 +90,13 @@ def local_identifier(folder: str) -> str:
 
 
 def _travelling_identifiers(top: str, common: str, here: str, state: str, seconds: float) -> list[str]:
-    """From git, and then from a cache for as long as the repository's configuration stays the same."""
+    """The identifiers that hold on any machine. They are cached until the repository's configuration changes."""
     cache = os.path.join(state, "cache", "places", hashlib.sha256(os.fsencode(here)).hexdigest()[:16] + ".json")
-    stamp, known = _changed(common, "config"), read_disposable(cache)
+    stamp, cached = _changed(common, "config"), read_disposable(cache)
     # Without a commit, the answer holds until a branch is made or chosen.
     branches = [_changed(common, name) for name in ("HEAD", "logs", "refs/heads", "packed-refs", "reftable")]
-    if known.get("stamp") == stamp and known.get("branches", branches) == branches:
-        return list(known["marks"])
+    if cached.get("stamp") == stamp and cached.get("branches", branches) == branches:
+        return list(cached["marks"])
 
     from pathlib import Path
 
@@ -104,7 +109,8 @@ def _travelling_identifiers(top: str, common: str, here: str, state: str, second
             identifiers.append(f"remote:{remote}")
         if not os.path.exists(os.path.join(common, "shallow")):
             first = git.text("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--", ok=(0, 128))
-            identifiers += [f"commit:{first[:16]}"] if first else []
+            if first:
+                identifiers.append(f"commit:{first[:16]}")
             is_final = bool(first)
     with suppress(OSError):
         until = {} if is_final else {"branches": branches}
@@ -121,14 +127,22 @@ def _changed(folder: str, name: str) -> int:
 
 def _remote(url: str) -> str:
     """`host/owner/name`, without credentials, and the same over SSH and HTTPS. Empty for a local path."""
-    found = re.fullmatch(r"(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])/*([^?#]+?)(?:\.git)?/*(?:[?#].*)?", url)
-    return f"{found[1]}/{found[2]}".lower() if found and ":" in url and not url.startswith("file:") else ""
+    if ":" not in url or url.startswith("file:"):
+        return ""
+    match = re.fullmatch(r"(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])/*([^?#]+?)(?:\.git)?/*(?:[?#].*)?", url)
+    return f"{match[1]}/{match[2]}".lower() if match else ""
 
 
-def is_same(identifiers: "tuple[str, ...] | list[str]", others: "tuple[str, ...] | list[str]") -> bool:
+def is_same(identifiers: Sequence[str], others: Sequence[str]) -> bool:
+    """Whether two lists of identifiers are those of one project."""
     shared = {identifier.partition(":")[0] for identifier in set(identifiers) & set(others)}
     if shared != {"commit"}:
         return bool(shared)
-    # Projects begun from one template share their first commit. The host is left out, since SSH aliases vary.
-    ours, theirs = ({m.partition("/")[2] for m in each if m.startswith("remote:")} for each in (identifiers, others))
+    # Projects begun from one template share their first commit.
+    ours, theirs = _remote_paths(identifiers), _remote_paths(others)
     return not ours or not theirs or bool(ours & theirs)
+
+
+def _remote_paths(identifiers: Sequence[str]) -> set[str]:
+    """The `owner/name` of each remote. The host is left out, since SSH aliases vary."""
+    return {identifier.partition("/")[2] for identifier in identifiers if identifier.startswith("remote:")}

@@ -15,8 +15,10 @@ _PART_OF_A_NAME = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     """Where each private span starts and stops. One that is never closed takes all the rest."""
+    if "<" not in text:
+        return
     start = depth = 0
-    for tag in re.finditer(_TAG, text) if "<" in text else ():
+    for tag in re.finditer(_TAG, text):
         if not tag["closing"]:
             start = start if depth else tag.start()
             depth += 1

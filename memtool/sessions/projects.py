@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from memtool.errors import MemtoolError, Unreadable
@@ -38,34 +37,40 @@ class Project:
 
 
 def _tracked(store: Store) -> tuple[bytes | None, dict[str, list[str]]]:
+    """The bytes of `projects.yaml`, and the identifiers under each name in it."""
     data = files.read_if_there(store.place(PROJECTS))
     try:
         lines = split_lines(decode(data or b"")[0])
-        found = read_fields(lines, *document_span(lines))
+        fields = read_fields(lines, *document_span(lines))
     except Unreadable as error:
         raise MemtoolError("settings", f"{PROJECTS}: {error.reason}.", error.repair) from None
     # A broken line still reserves its name, so that no other project is given its memories.
-    return data, {each.key: [] if each.fault else strings(each.value) for each in found}
+    return data, {field.key: [] if field.fault else strings(field.value) for field in fields}
 
 
 def known_name(store: Store, place: Place) -> str | None:
     """The name of a project that has one already."""
-    for known in (store.local("projects"), _tracked(store)[1]) if place.name else ():
-        same = (name for name, identifiers in known.items() if is_same(place.identifiers, identifiers))
-        if found := next(same, None):
-            return found
+    if not place.name:
+        return None
+    for name, identifiers in [*store.local("projects").items(), *_tracked(store)[1].items()]:
+        if is_same(place.identifiers, identifiers):
+            return name
     return None
 
 
 def name_of(store: Store, place: Place) -> str | None:
-    """Its name, or the one that it would get. Asking writes nothing."""
+    """A project's name, or the one that it would get. Asking writes nothing."""
     if not place.name:
         return None
-    if found := known_name(store, place):
-        return found
-    here, tracked = store.local("projects"), _tracked(store)[1]
-    stem, taken = slug(place.name, "project"), {name.casefold() for name in (*here, *tracked)}
-    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
+    if name := known_name(store, place):
+        return name
+    taken = {name.casefold() for name in (*store.local("projects"), *_tracked(store)[1])}
+    name = stem = slug(place.name, "project")
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{stem}-{number}"
+    return name
 
 
 def former_names(store: Store) -> list[str]:
@@ -76,9 +81,9 @@ def former_names(store: Store) -> list[str]:
 
 def is_registered(store: Store, place: Place) -> bool:
     name = name_of(store, place) or ""
-    known = {*store.local("projects").get(name, ()), *_tracked(store)[1].get(name, ())}
+    identifiers = {*store.local("projects").get(name, ()), *_tracked(store)[1].get(name, ())}
     folders = read_disposable(store.state / "folders.json").get(name, ())
-    return known.issuperset(place.identifiers) and (place.top or place.folder) in folders
+    return identifiers.issuperset(place.identifiers) and place.root in folders
 
 
 def register(current: Transaction, place: Place, actor: str, name: str | None = None) -> str | None:
@@ -87,11 +92,11 @@ def register(current: Transaction, place: Place, actor: str, name: str | None = 
     name = name or name_of(store, place)
     if name is None:
         return None
-    own = reserve(store, place, name)
-    _note_folder(store, name, place.top or place.folder)
+    local = reserve(store, place, name)
+    _note_folder(store, name, place.root)
     data, tracked = _tracked(store)
-    identifiers = sorted({*tracked.get(name, ()), *place.identifiers} - set(own))
-    if sorted(tracked.get(name, ["absent"])) != identifiers:
+    identifiers = sorted({*tracked.get(name, ()), *place.identifiers} - set(local))
+    if name not in tracked or sorted(tracked[name]) != identifiers:
         text, encoding = decode(data or _OPENING)
         for other, theirs in tracked.items():
             if other != name and is_same(place.identifiers, theirs):
@@ -103,15 +108,16 @@ def register(current: Transaction, place: Place, actor: str, name: str | None = 
 
 def reserve(store: Store, place: Place, name: str) -> list[str]:
     """Tie the name to the folder on this machine. Returns the identifiers that do so."""
-    own = [identifier for identifier in place.identifiers if identifier.startswith("here:")]
-    with store.changing_local("projects") as known:
-        known |= {other: [each for each in theirs if each not in own] for other, theirs in known.items()}
-        known[name] = sorted({*known.get(name, ()), *own})
-    return own
+    local = [identifier for identifier in place.identifiers if identifier.startswith("here:")]
+    with store.changing_local("projects") as identifiers:
+        for other, theirs in identifiers.items():
+            identifiers[other] = [identifier for identifier in theirs if identifier not in local]
+        identifiers[name] = sorted({*identifiers.get(name, ()), *local})
+    return local
 
 
 def _note_folder(store: Store, name: str, folder: str) -> None:
-    """Where the files that the project's memories name can be looked for."""
+    """Record a folder of the project, as a place to look for the files that its memories name."""
     folders = read_disposable(store.state / "folders.json")
     if folder and folder not in folders.get(name, ()):
         store.save_local("folders", folders | {name: [folder, *filter(os.path.isdir, folders.get(name, ()))]})
@@ -185,7 +191,7 @@ def _choose(store: Store, place: Place, use: str) -> None:
     with store.changing_local("choices") as chosen:
         consent.note_change(chosen)
         others = chosen.get("projects", [])
-        chosen["projects"] = [each for each in others if each["folder"] != place.folder and each["here"] != here]
+        chosen["projects"] = [other for other in others if other["folder"] != place.folder and other["here"] != here]
         if use != "default":
             # A choice for a folder inside a repository is not one for the whole repository.
             identifiers = place.identifiers if place.folder == place.top else ()

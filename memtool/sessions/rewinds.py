@@ -21,7 +21,7 @@ def _records(files: Sequence[str]) -> Iterator[Data]:
             yield from filter(None, map(parsed_object, lines))
 
 
-def said_in(agent: str, files: Sequence[str]) -> list[Utterance]:
+def transcript_turns(agent: str, files: Sequence[str]) -> list[Utterance]:
     """The turns of a session by its host's transcript, with those that were taken back."""
     if not files or agent not in HOSTS:
         return []
@@ -30,17 +30,20 @@ def said_in(agent: str, files: Sequence[str]) -> list[Utterance]:
     return transcript.turns
 
 
-def taken_back(logged: Sequence[Turn], said: Sequence[Utterance], private: PrivateWords) -> list[Turn]:
+def taken_back(logged: Sequence[Turn], transcript: Sequence[Utterance], private: PrivateWords) -> list[Turn]:
     """Of the logged prompts that still stand, those that the transcript shows as taken back."""
-    said = [turn for turn in said if turn.who in (PERSON, PROGRAM)]
-    if not any(turn.is_taken_back for turn in said):
+    transcript = [turn for turn in transcript if turn.who in (PERSON, PROGRAM)]
+    if not any(turn.is_taken_back for turn in transcript):
         return []
     logged = [turn for turn in logged if turn.speaker in (PERSON, PROGRAM)]
+
+    def words(turns: Sequence[Turn | Utterance]) -> list[str]:
+        return [one_line(private.hidden(as_logged(turn.text))) for turn in turns]
+
     # Hooks and transcripts give a turn different ids. The same words may have been sent twice, so order counts too.
-    ours, theirs = ([one_line(private.hidden(as_logged(turn.text))) for turn in turns] for turns in (logged, said))
-    pairs = (
-        (logged[block.a + step], said[block.b + step])
-        for block in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
-        for step in range(block.size)
-    )
+    pairs: list[tuple[Turn, Utterance]] = []
+    for ours, theirs, size in SequenceMatcher(
+        None, words(logged), words(transcript), autojunk=False
+    ).get_matching_blocks():
+        pairs += zip(logged[ours : ours + size], transcript[theirs : theirs + size], strict=True)
     return [turn for turn, utterance in pairs if utterance.is_taken_back and turn.who == turn.speaker]

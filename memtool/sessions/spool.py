@@ -36,7 +36,7 @@ def session_file(state: str, key: str) -> str:
 
 
 def begin(visit: Visit, key: str, when: datetime, anew: bool = False) -> dict[str, Any]:
-    """What is known of a session. Its first event fixes its log and its project; `anew` notes a resume."""
+    """A session's record, made if need be. Its first event fixes its log and its project; `anew` notes a resume."""
     place = session_file(visit.state, key)
     session = read_disposable(place)
     if anew or not session:
@@ -49,9 +49,12 @@ def begin(visit: Visit, key: str, when: datetime, anew: bool = False) -> dict[st
 
 def note_transcript(visit: Visit, key: str, when: datetime, transcript: str) -> None:
     """Keep where the host writes this session down, so that a flush can see what was taken back."""
-    if visit.capture == "on" and transcript not in (session := begin(visit, key, when)).get("transcripts", ()):
-        known = [*session.get("transcripts", ()), transcript]
-        write_json(session_file(visit.state, key), session | {"transcripts": known})
+    if visit.capture != "on":
+        return
+    session = begin(visit, key, when)
+    transcripts = session.get("transcripts", [])
+    if transcript not in transcripts:
+        write_json(session_file(visit.state, key), session | {"transcripts": [*transcripts, transcript]})
 
 
 def _private_file(state: str, key: str) -> str:
@@ -59,7 +62,7 @@ def _private_file(state: str, key: str) -> str:
 
 
 def has_private_words(state: str) -> bool:
-    """Whether any recent session has."""
+    """Whether any recent session has had a private span."""
     return any(name.endswith(".private") for name in names_in(os.path.join(state, "sessions")))
 
 
@@ -82,6 +85,7 @@ def was_unlogged(state: str, host: str, session: str) -> bool:
 
 
 def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id: str = "") -> None:
+    """Put a turn into the spool, without its secrets and private words."""
     # An end holds no words, and a session that was logged before a pause still needs it.
     if visit.capture != "on" and (who != "end" or not os.path.exists(session_file(visit.state, key))):
         return
@@ -92,25 +96,24 @@ def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id:
     private = private_words(visit.state, key)
     if private.learn(who, text):
         write_json(_private_file(visit.state, key), {"digests": sorted(private.digests)})
-    kept = private.hidden_in_turn(who, as_logged(text))
+    logged = private.hidden_in_turn(who, as_logged(text))
     name = f"{time.time_ns():020}-{os.getpid()}-{next(_WRITTEN):06}"
-    event = {"who": who, "time": when.isoformat(), "text": kept, "id": key_of(f"{who} {host_id or name} {kept}")}
+    event_id = key_of(f"{who} {host_id or name} {logged}")
+    event = {"who": who, "time": when.isoformat(), "text": logged, "id": event_id, "named": bool(host_id)}
     sort = who if who in ("tool", "memtool", "branch", "end") else "speech"
-    for last_try in (False, True):
-        try:
-            write_json(os.path.join(visit.state, "spool", key, f"{name}.{sort}"), event | {"named": bool(host_id)})
-            return
-        except FileNotFoundError:
-            # A flush has just removed the empty folder.
-            if last_try:
-                raise
+    place = os.path.join(visit.state, "spool", key, f"{name}.{sort}")
+    try:
+        write_json(place, event)
+    except FileNotFoundError:
+        # A flush has just removed the empty folder.
+        write_json(place, event)
 
 
 def waiting(state: str) -> dict[str, list[str]]:
     """Each session's event files, oldest first."""
     folder = os.path.join(state, "spool")
-    found = {key: names_in(os.path.join(folder, key)) for key in names_in(folder)}
-    return {key: [f"{folder}{os.sep}{key}{os.sep}{name}" for name in names] for key, names in found.items() if names}
+    files = {key: names_in(os.path.join(folder, key)) for key in names_in(folder)}
+    return {key: [f"{folder}{os.sep}{key}{os.sep}{name}" for name in names] for key, names in files.items() if names}
 
 
 def speech_in(places: list[str]) -> list[str]:
@@ -122,7 +125,7 @@ def is_end(place: str) -> bool:
 
 
 def is_due(state: str, key: str, places: list[str], when: datetime) -> bool:
-    """A session is flushed when it is over, and once an hour until then."""
+    """Whether to flush a session: when it is over, and once an hour until then."""
     oldest = read_disposable(places[0]).get("time")
     return (
         is_end(places[-1])

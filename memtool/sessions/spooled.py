@@ -42,7 +42,6 @@ class Session:
     """The last seal that was written, so that a log cut short or resealed by hand shows at the next turn."""
     transcripts: tuple[str, ...] = ()
     """The files in which its host has written it down."""
-
     is_begun: bool = False
     """Whether this part only goes on where the last was full, so that it needs no speech of its own."""
 
@@ -101,16 +100,16 @@ class _Part(NamedTuple):
         return len(self.after or b"") > NEW_PART_AFTER
 
 
-def extended(store: Store, session: Session, places: list[str], said: Sequence[Utterance] = ()) -> list[_Part]:
+def extended(store: Store, session: Session, places: list[str], transcript: Sequence[Utterance] = ()) -> list[_Part]:
     """The session's log as it is and with the waiting events, in as many parts as these fill.
 
-    With `said`, the turns of its transcript, the log also learns which prompts were taken back.
+    With the turns of its host's `transcript`, the log also learns which prompts were taken back.
     """
     # Events are read before the log: one that a flush has just taken away is then found in the log.
     events = [event for event in map(read_disposable, places) if event]
     parts = []
     while True:
-        part, events = _filled(store, session, events, said)
+        part, events = _filled(store, session, events, transcript)
         parts.append(part)
         if not events:
             return parts
@@ -118,21 +117,26 @@ def extended(store: Store, session: Session, places: list[str], said: Sequence[U
 
 
 def _filled(
-    store: Store, session: Session, events: list[dict[str, Any]], said: Sequence[Utterance]
+    store: Store, session: Session, events: list[dict[str, Any]], transcript: Sequence[Utterance]
 ) -> tuple[_Part, list[dict[str, Any]]]:
     """One part, and the events that it has no room for."""
     before = files.read_if_there(store.place(session.path))
     log = parsed(session.path, before) if before else None
     written = list(logs.turns(log)) if log else []
     turns = _with_events(written, events)
-    if events and (undone := rewinds.taken_back(turns, said, spool.private_words(str(store.state), session.key))):
+    private = spool.private_words(str(store.state), session.key)
+    undone = rewinds.taken_back(turns, transcript, private)
+    if events and undone:
         events = _with_undoings(events, undone)
         turns = _with_events(written, events)
-    if len(turns) == len(written) or (not session.is_begun and all(turn.speaker in logs.NOT_SPEECH for turn in turns)):
+    is_worth_a_log = session.is_begun or any(turn.speaker not in logs.NOT_SPEECH for turn in turns)
+    if len(turns) == len(written) or not is_worth_a_log:
         return _Part(session.part, session.path, before, before, written[-1].seal if written else ""), []
     if before:
         data = bytearray(before)
-        seal = written[-1].seal if written and session.seal in ("", *(t.seal for t in written)) else session.seal
+        # A log that has lost the last seal that was written goes on from that seal, so that the gap shows.
+        is_whole = not session.seal or any(turn.seal == session.seal for turn in written)
+        seal = written[-1].seal if written and is_whole else session.seal
     else:
         header = {"date": turns[0].time.date().isoformat(), "by": session.agent, "branch": session.place.branch}
         text = fill("session.md", header | {"project": projects.name_of(store, session.place) or ""})
@@ -153,8 +157,9 @@ def _with_undoings(events: list[dict[str, Any]], prompts: list[Turn]) -> list[di
     """The events with one more for each of these prompts, which takes it back. An end stays the last."""
     common = {"who": TAKEN_BACK, "time": events[-1]["time"], "text": "", "named": True}
     added = [common | {"id": spool.key_of(f"{TAKEN_BACK} {turn.event}"), "of": turn.event} for turn in prompts]
-    before_end = len(events) - (events[-1]["who"] == logs.END)
-    return [*events[:before_end], *added, *events[before_end:]]
+    if events[-1]["who"] == logs.END:
+        return [*events[:-1], *added, events[-1]]
+    return [*events, *added]
 
 
 def _taken_back_by(event: dict[str, Any], text: str, turns: list[Turn]) -> Turn | None:
@@ -164,15 +169,19 @@ def _taken_back_by(event: dict[str, Any], text: str, turns: list[Turn]) -> Turn 
 
 
 def _with_events(written: list[Turn], events: list[dict[str, Any]]) -> list[Turn]:
+    """A log's turns, followed by those of the events that it lacks."""
     turns, seen = list(written), {turn.event for turn in written}
     for event in events:
         text = "\n".join(line.rstrip() for line in event["text"].split("\n"))
         turn = Turn(0, event["who"], datetime.fromisoformat(event["time"]), text, event["id"])
         if turn.who == TAKEN_BACK:
-            if (prompt := _taken_back_by(event, text, turns)) is None:
+            prompt = _taken_back_by(event, text, turns)
+            if prompt is None:
                 continue
             turn = replace(turn, who=logs.INJECTED, text=logs.took_back(prompt))
-        last = next((each for each in reversed(turns) if each.who != logs.INJECTED or turn.who == each.who), None)
+        last = next(
+            (earlier for earlier in reversed(turns) if earlier.who != logs.INJECTED or turn.who == earlier.who), None
+        )
         repeats = last and (last.who, last.text) == (turn.who, text) and abs(turn.time - last.time) < _SAME_EVENT
         if turn.event not in seen and (event["named"] or not repeats):
             turns.append(replace(turn, number=turns[-1].number + 1 if turns else 1))
@@ -190,6 +199,7 @@ class Spooled:
         self._stamps: dict[str, int] = {}
 
     def stamps(self) -> dict[str, int]:
+        """For each log with waiting events, a number that changes with its text."""
         waiting = spool.waiting(str(self.store.state))
         if waiting == self._waiting:
             return self._stamps
@@ -198,11 +208,13 @@ class Spooled:
             session, speech = session_of(self.store, key), set(spool.speech_in(places))
             has_log = (self.store.root / session.path).exists()
             # Tool calls after the last word wait, so that each of them does not have the log indexed anew.
-            if shown := [place for place in places if place in speech or (spool.is_end(place) and (speech or has_log))]:
-                taken = places[: places.index(shown[-1]) + 1]
-                for path in paths_of(self.store, session, taken):
-                    self._logs[path] = session, taken
-                    stamps[path] = int(spool.key_of(os.path.basename(shown[-1]) + session.seal), 16)
+            shown = [place for place in places if place in speech or spool.is_end(place)]
+            if not shown or not (speech or has_log):
+                continue
+            taken = places[: places.index(shown[-1]) + 1]
+            for path in paths_of(self.store, session, taken):
+                self._logs[path] = session, taken
+                stamps[path] = int(spool.key_of(os.path.basename(shown[-1]) + session.seal), 16)
         self._waiting, self._stamps = waiting, stamps
         return stamps
 

@@ -9,7 +9,7 @@ from memtool.sessions.consent import Visit
 
 
 def record(visit: Visit, check: str, project: str | None, when: datetime) -> None:
-    """It holds nothing of the call, so it is kept where sessions are not logged too."""
+    """Note that a check stopped a call. The note has nothing of the call, so unlogged sessions get one too."""
     project = project if visit.capture == "on" else None
     stop = {"time": when.isoformat(), "agent": visit.agent, "project": project, "check": check}
     write_json(os.path.join(visit.state, "stops", f"{time.time_ns():020}-{os.getpid()}"), stop, durable=False)

@@ -13,7 +13,7 @@ from memtool.machine.state import read_disposable, write_json
 
 def names_it(name: str, place: str, root: str) -> bool:
     """Whether a name in a memory means this file, or a folder of the project that holds it."""
-    place, root = (f"{each.replace(os.sep, '/').rstrip('/')}/" for each in (os.path.normpath(place), root))
+    place, root = (f"{path.replace(os.sep, '/').rstrip('/')}/" for path in (os.path.normpath(place), root))
     if name.startswith(("~/", "/")) or name[1:3] == ":/":
         full = f"{os.path.expanduser(name).replace(os.sep, '/').rstrip('/')}/"
         return place.startswith(full) and not root.startswith(full)
@@ -25,14 +25,17 @@ def names_it(name: str, place: str, root: str) -> bool:
 
 
 def meaning_any(names: Iterable[str], places: list[str], root: str) -> list[str]:
-    """A name's last part must stand in the path, which rules out thousands at little cost."""
+    """The names that mean one of these files."""
+    if not places:
+        return []
+    # A name's last part must stand in the path, which rules out thousands at little cost.
     text = "\n".join(places)
-    likely = (name for name in names if places and name.rstrip("/").rpartition("/")[2].lstrip("~") in text)
+    likely = (name for name in names if name.rstrip("/").rpartition("/")[2].lstrip("~") in text)
     return [name for name in likely if any(names_it(name, place, root) for place in places)]
 
 
 def last_commit(state: str) -> list[int]:
-    """It changes with every commit, and takes no process to find out."""
+    """A stamp that changes with every commit, and takes no process to find out."""
     stamps = []
     for name in ("refs/heads", "packed-refs", "reftable"):
         with suppress(OSError):
@@ -52,19 +55,19 @@ def keep(state: str, key: str, stamp: list[int], names: Iterable[str], errors: I
 
 
 class Triggers:
-    """Those from before the vault's last commit rule nothing out."""
+    """A session's stored triggers. Those from before the vault's last commit rule nothing out."""
 
     def __init__(self, state: str, key: str) -> None:
-        self._kept = read_disposable(_file(state, key))
-        self._is_old = self._kept.get("stamp") != last_commit(state)
-        self._names = list(filter(None, self._kept.get("names", "").split("\n")))
+        self._stored = read_disposable(_file(state, key))
+        self._is_old = self._stored.get("stamp") != last_commit(state)
+        self._names = list(filter(None, self._stored.get("names", "").split("\n")))
 
     def may_be_in(self, text: str) -> bool:
-        """Cheaper than working out which files a command reads."""
+        """Whether a call's input may name one of the files. That is cheaper than working out which it reads."""
         return self._is_old or any(name.rstrip("/").rpartition("/")[2] in text for name in self._names)
 
     def has_file(self, places: list[str], root: str) -> bool:
         return bool(places if self._is_old else meaning_any(self._names, places, root))
 
     def has_error(self, fingerprint: str) -> bool:
-        return bool(fingerprint) and (self._is_old or fingerprint in self._kept.get("errors", ""))
+        return bool(fingerprint) and (self._is_old or fingerprint in self._stored.get("errors", ""))

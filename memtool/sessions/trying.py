@@ -36,8 +36,8 @@ class Tried:
 def checks_at(
     store: Store, place: Place, missing: list[str], *, enforcing: bool = False
 ) -> tuple[list[Check], str | None]:
-    """With the project's name."""
-    checks = [each._replace(rule=redact(each.rule)) for each in checks_in_force(store, missing, enforcing=enforcing)]
+    """The checks that hold in a place, and the name of its project."""
+    checks = [check._replace(rule=redact(check.rule)) for check in checks_in_force(store, missing, enforcing=enforcing)]
     try:
         checks += accepted_checks(str(store.state))
     except MemtoolError as error:
@@ -46,25 +46,27 @@ def checks_at(
         project = projects.name_of(store, place)
     except MemtoolError as error:
         missing.append(f"The project is not known, so every project's checks hold. {error.message}")
-        return [each._replace(rule=each.rule if each.projects is None else "") for each in checks], None
-    return [each for each in checks if each.holds_in(project)], project
+        return [check._replace(rule=check.rule if check.projects is None else "") for check in checks], None
+    return [check for check in checks if check.holds_in(project)], project
 
 
 def to_enforce(store: Store, place: Place) -> dict[str, Any]:
-    """What a hook keeps, from the watcher or from its own work."""
+    """The checks of a place, in the form in which a hook stores them."""
     missing: list[str] = []
     checks, project = checks_at(store, place, missing, enforcing=True)
     return {"checks": checks, "project": project, "missing": bool(missing)}
 
 
 def try_call(store: Store, place: Place, command: str, edit: str, read: str, tool: str) -> Tried:
-    if not any(each.strip() for each in (command, edit, read, tool)):
+    if not any(part.strip() for part in (command, edit, read, tool)):
         raise MemtoolError("usage", "There is nothing to try.", "Give a command, a path or a tool's name.")
     call, missing = Call(place.folder, *filter(None, [tool])), list[str]()
     call.runs(command)
-    call.edits += [call.place(edit)] if edit else []
-    call.reads += [call.place(read)] if read else []
-    call.swept += [call.place(read)] if read else []
+    if edit:
+        call.edits.append(call.place(edit))
+    if read:
+        call.reads.append(call.place(read))
+        call.swept.append(call.place(read))
     checks, project = checks_at(store, place, missing)
     visit = Visit(str(store.root), str(store.state), "agent", "all", place, "paused")
 

@@ -18,5 +18,5 @@ def as_logged(text: str) -> str:
 
     text = without_spans(text)
     # The margin lets a secret that straddles the cut be recognised whole.
-    kept = redact(re.sub(r"\r\n?", "\n", text[: MAX_TURN + 8192]))[:MAX_TURN].strip()
-    return printable(kept) + (f"\n[cut: the turn had {len(text):,} characters]" if len(text) > MAX_TURN else "")
+    redacted = redact(re.sub(r"\r\n?", "\n", text[: MAX_TURN + 8192]))[:MAX_TURN].strip()
+    return printable(redacted) + (f"\n[cut: the turn had {len(text):,} characters]" if len(text) > MAX_TURN else "")

@@ -50,8 +50,9 @@ class Handoff:
     text: str
 
 
-def _of_branch(entries: list[Entry], project: str | None, branch: str) -> list[Entry]:
-    return [entry for entry in entries if (entry.project, entry.facts["branch"]) == (project or "", branch)]
+def _of_project(catalog: Catalog, reader: Reader, kind: str) -> list[Entry]:
+    """The handoffs or logs of the reader's own project, the newest first."""
+    return [entry for entry in known.newest_first(catalog, reader, kind) if entry.project == (reader.project or "")]
 
 
 def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff:
@@ -97,7 +98,8 @@ def own_log(catalog: Catalog, reader: Reader, project: str | None) -> Entry | No
 
 def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missing: list[str]) -> list[Handoff]:
     """The last written handoff, and before it a rebuilt one if a session has since ended without."""
-    written = _of_branch(known.newest_first(catalog, reader, "handoff"), reader.project, branch)
+    of_project = _of_project(catalog, reader, "handoff")
+    written = [handoff for handoff in of_project if handoff.facts["branch"] == branch]
     last = next((handoff for handoff in written if not _is_programs(catalog, handoff)), None)
     handoffs = []
     since = _sessions_since(catalog, reader, key, last) if last else 0
@@ -112,7 +114,8 @@ def last_handoffs(catalog: Catalog, reader: Reader, branch: str, key: str, missi
     if rebuilt := _rebuilt_since(catalog, reader, branch, key, last, missing):
         handoffs.insert(0, rebuilt)
     if not handoffs and not last:
-        elsewhere = f" The last on another branch is {written[0].path}." if written else ""
+        others = [handoff for handoff in of_project if handoff.facts["branch"] != branch]
+        elsewhere = f" The last on another branch is {others[0].path}." if others else ""
         missing.append(f"There is no handoff for this project and branch.{elsewhere}")
     return handoffs
 
@@ -132,8 +135,8 @@ def _is_programs(catalog: Catalog, handoff: Entry) -> bool:
 
 def _attended(catalog: Catalog, reader: Reader, branch: str) -> list[Entry]:
     """The logs of the branch's sessions in which a person took part, the newest first."""
-    sessions = _of_branch(known.newest_first(catalog, reader, "session"), reader.project, branch)
-    return [log for log in sessions if not log.facts["is_programs"]]
+    sessions = _of_project(catalog, reader, "session")
+    return [log for log in sessions if log.facts["branch"] == branch and not log.facts["is_programs"]]
 
 
 def _sessions_since(catalog: Catalog, reader: Reader, key: str, handoff: Entry) -> int:

@@ -101,6 +101,13 @@ def test_handoffs_are_kept_by_project_and_branch(vault, shop, home):
     assert [each.text for each in vault.wake(folder=shop).handoffs] == ["On main."]
 
 
+def test_a_branch_without_a_handoff_is_pointed_to_the_last_on_another(vault, shop, home):
+    path = vault.handoff("On main.", folder=shop).path
+    git(shop, "switch", "-qc", "feature")
+    assert f"The last on another branch is {path}." in vault.wake(folder=shop).text
+    assert "another branch" not in vault.wake(folder=home).text
+
+
 def test_a_session_that_ended_without_a_handoff_is_rebuilt_from_its_words(vault, host):
     host.prompt("Rename the cart module.")
     host.reply("Renamed, but two tests fail.")

@@ -17,7 +17,10 @@ from memtool.watch.recall import through_watcher
 if TYPE_CHECKING:
     from memtool.review.binding import Question
 
-_WRITTEN_DOWN = {"matter", "text", "title", "tags", "from_", "append", "new", "why", "value", "reason", "tool"}
+_WRITTEN_DOWN = {
+    *("text", "title", "tags", "from_", "append", "new", "handoff"),
+    *("matter", "why", "value", "reason", "tool"),
+}
 
 
 class Door:

@@ -219,6 +219,12 @@ def test_a_budget_is_spent_refused_and_refreshed(vault, host, memtool):
     assert "budgets" not in read(vault, "memtool.yaml")
 
 
+def test_the_channel_keeps_no_private_span_of_a_handoff(vault, tmp_path):
+    with serving(vault, tmp_path, "--channel", "--agent", "host") as agent:
+        agent.call("end_session", handoff="Write back. <private>They live at Quillmoor.</private>")
+    assert [handoff.text for handoff in vault.wake().handoffs] == ["Write back. [private]"]
+
+
 @pytest.mark.long
 def test_the_channel(vault, memtool, tmp_path):
     write(vault, "memtool.yaml", "format: 1\nchain_cap: 4\nbudgets: {host: 9000 per 6h}\n")

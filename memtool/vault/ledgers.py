@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memtool.errors import MemtoolError, did_you_mean
@@ -105,16 +104,7 @@ class LedgerMethods(Front):
         that in the background.
         """
         from memtool import schedule
-        from memtool.mnestome.upkeep import tend
-        from memtool.readings.passes import Asking, read_unread
 
-        run, reads = schedule.if_due if if_due else schedule.by_hand, []
-        asking = Asking(if_due, everything or if_due)
-        done = self._for_person(
-            "consolidate", lambda: run(self._inbox, lambda: reads.append(read_unread(self._index, asking)))
-        )
-        if done.ran:
-            read = replace(reads[-1], failed=reads[-1].failed or done.readings.failed)
-            done = replace(done, readings=read, missing=[*done.missing, *read.missing])
-            done.missing.extend(self._index.run(lambda: tend(self._inbox)))
-        return done
+        if if_due:
+            return self._for_person("consolidate", lambda: schedule.if_due(self._inbox))
+        return self._for_person("consolidate", lambda: schedule.by_hand(self._inbox, everything))

@@ -3,12 +3,11 @@
 import math
 import threading
 import time
-from functools import partial
+from contextlib import closing
 from pathlib import Path
 
 from memtool import schedule
 from memtool.errors import MemtoolError
-from memtool.mnestome.upkeep import tend_unasked
 from memtool.sessions.spooled import open_index
 from memtool.store.settings import Settings
 from memtool.watch.syncs import sync_for_session
@@ -40,24 +39,17 @@ class Passes:
 
     def _run(self, is_time: bool, follows: bool, follows_session: bool) -> None:
         from memtool.features import inbox_of
-        from memtool.readings.passes import Asking, read_unread
 
         try:
-            index = open_index(self.root)
-            try:
-                # Its failures are the drafter's own, and `status` shows them.
-                read_all = partial(read_unread, index, Asking(True, True, self.stop.is_set))
-                ran = is_time and index.run(lambda: schedule.if_due(inbox_of(index), read_all, self.stop.is_set)).ran
+            with closing(open_index(self.root)) as index:
+                ran = is_time and index.run(lambda: schedule.if_due(inbox_of(index), self.stop.is_set)).ran
                 if follows and not ran:
                     index.run(lambda: schedule.after_edits(inbox_of(index), self.stop.is_set))
-                index.run(lambda: tend_unasked(inbox_of(index)))
                 if (is_time and not ran) or follows_session:
-                    index.run(lambda: read_unread(index, Asking(True, False, self.stop.is_set)))
+                    index.run(lambda: schedule.catch_up(inbox_of(index), self.stop.is_set))
                 if follows_session:
                     sync_for_session(index)
-                self.failure = ""
-            finally:
-                index.close()
+            self.failure = ""
         except (MemtoolError, OSError) as error:
             self.failure = f"The last pass failed: {error}"
 

@@ -11,18 +11,22 @@ _PATHS = ("file_path", "filePath", "notebook_path", "absolute_path", "path", "di
 
 
 def call_in(data: Data, folder: str) -> Call:
-    tool, given = text_in(data, "tool_name"), data.get("tool_input")
+    tool, tool_input = text_in(data, "tool_name"), data.get("tool_input")
     other_names = [name for host in HOSTS.values() for name in host.other_tool_names(data)]
     call, kind = Call(text_in(data, "cwd") or folder, tool, *other_names), tool.lower()
     if kind in SHELLS:
-        call.folder = call.place(text_in(given, "workdir", "working_directory", "dir_path", "cwd"))
-        call.runs(command_in(given))
+        call.folder = call.place(text_in(tool_input, "workdir", "working_directory", "dir_path", "cwd"))
+        call.runs(command_in(tool_input))
     elif kind in PATCH_TOOLS:
-        call.patches(patch_in(given))
+        call.patches(patch_in(tool_input))
     elif kind in EDITORS | READERS:
-        paths = [path for host in HOSTS.values() for path in host.listed_paths(kind, mapping(given))]
-        paths.append(text_in(given, *_PATHS))
-        (call.edits if kind in EDITORS else call.reads).extend(call.place(path) for path in paths if path)
+        paths = [path for host in HOSTS.values() for path in host.listed_paths(kind, mapping(tool_input))]
+        paths.append(text_in(tool_input, *_PATHS))
+        places = [call.place(path) for path in paths if path]
+        if kind in EDITORS:
+            call.edits += places
+        else:
+            call.reads += places
         call.swept += _searched(call, kind)
     return call
 

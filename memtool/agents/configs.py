@@ -14,7 +14,7 @@ from memtool.errors import MemtoolError
 from memtool.hosts.host import Host
 from memtool.hosts.known import HOSTS
 from memtool.hosts.settings import HostFile, Key
-from memtool.hosts.values import listed
+from memtool.hosts.values import listed, mapping
 from memtool.text.encoding import line_end, with_line_end
 
 SERVER_KEYS: list[Key] = [("mcpServers", "memtool"), ("mcp_servers", "memtool"), ("mcp", "memtool")]
@@ -30,22 +30,18 @@ def _is_memtools_alone(file: Path) -> bool:
 
 
 def parse(file: Path, text: str) -> Any:
-    """Comments are read wherever they stand, so that memtool can always be taken out again."""
+    """The file's data. Comments are allowed in any JSON, so that memtool can always be taken out again."""
     body = text.removeprefix("\ufeff")
     try:
-        data = tomlkit.parse(body) if file.suffix == ".toml" else json.loads(_or_empty(json_text.plain(body)))
+        data = tomlkit.parse(body) if file.suffix == ".toml" else json.loads(json_text.plain(body).rstrip() or "{}")
     except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError) as error:
         message = f"{file} does not parse: {error}. Nothing was changed."
         raise MemtoolError("refused", message, "Repair it, then try again.") from None
     return _table(data, file, "the top")
 
 
-def _or_empty(text: str) -> str:
-    return text if text.strip() else "{}"
-
-
 def require_readable_by(host: Host, file: Path, text: str) -> None:
-    """A host that cannot read its own file would ignore memtool's entries without a word."""
+    """Refuse a file that its host cannot read, since it would ignore memtool's entries without a word."""
     if file.suffix in (".toml", ".js"):
         return
     parse(file, text)
@@ -68,21 +64,24 @@ def _table(value: Any, file: Path, name: str, kind: type = MutableMapping) -> An
 
 
 def _dumped(file: Path, data: Any, like: str) -> str:
+    """The data as the file's text, with the comments, line ends and byte order mark of `like`."""
+    old = with_line_end(like.removeprefix("\ufeff"))
     if file.suffix == ".toml":
-        text = _with_comments_of(with_line_end(like.removeprefix("\ufeff")), with_line_end(tomlkit.dumps(data)))
+        text = _with_comments_of(old, with_line_end(tomlkit.dumps(data)))
     else:
-        text = json_text.changed_to(with_line_end(like.removeprefix("\ufeff")), data)
+        text = json_text.changed_to(old, data)
     return ("\ufeff" if like.startswith("\ufeff") else "") + with_line_end(text, line_end(like))
 
 
 def _with_comments_of(old: str, new: str) -> str:
-    """In TOML a comment belongs to the table above it, and would go with memtool's."""
-    before, after, kept = old.split("\n"), new.split("\n"), []
+    """The new text with the comments that it has lost. In TOML they belong to the table above, and go with it."""
+    before, after, lines = old.split("\n"), new.split("\n"), []
     for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        kept += after[new_start:new_end]
-        comments = (found[1] for line in before[start:end] if tag != "equal" and (found := _TOML_COMMENT.match(line)))
-        kept += [comment for comment in comments if old.count(comment) > new.count(comment)]
-    return "\n".join(kept)
+        lines += after[new_start:new_end]
+        if tag != "equal":
+            comments = [match[1] for match in map(_TOML_COMMENT.match, before[start:end]) if match]
+            lines += [comment for comment in comments if old.count(comment) > new.count(comment)]
+    return "\n".join(lines)
 
 
 def value_at(data: Any, key: Key, default: object = _ABSENT) -> Any:
@@ -124,13 +123,14 @@ def with_memtool(file: Path, text: str, wanted: HostFile) -> str:
 
 
 def without_memtool(file: Path, text: str, original: str, ours: HostFile) -> str | None:
-    """For a file that others have changed since: what is `ours` goes back to what `original` had."""
+    """The text with what is `ours` put back as `original` had it, and others' changes kept. `None` removes the file."""
     if _is_memtools_alone(file):
         return None if text.startswith(_OUR_HEADINGS) else text
     data, before = parse(file, text), parse(file, original)
     _remove_hooks(data, before)
     for key in ours.values:
-        if (earlier := value_at(before, key)) is not _ABSENT:
+        earlier = value_at(before, key)
+        if earlier is not _ABSENT:
             _put(data, key, earlier, file)
         elif key != ("version",) or "hooks" not in data:
             _remove(data, before, key)
@@ -139,8 +139,9 @@ def without_memtool(file: Path, text: str, original: str, ours: HostFile) -> str
         if value_at(before, key) is _ABSENT and value_at(data, key) == value and not is_needed:
             _remove(data, before, key)
     for key, items in ours.items.items():
-        if isinstance(entries := value_at(data, key), list):
-            entries[:] = [each for each in entries if each not in items or each in value_at(before, key, [])]
+        entries = value_at(data, key)
+        if isinstance(entries, list):
+            entries[:] = [entry for entry in entries if entry not in items or entry in value_at(before, key, [])]
             _prune(data, before, key)
     return text if data == parse(file, text) else _dumped(file, data, text)
 
@@ -163,12 +164,14 @@ def _is_ours(entry: Any) -> bool:
 
 
 def _remove_hooks(data: Any, before: Any) -> None:
-    events = data.get("hooks")
-    for event, entries in list(events.items()) if isinstance(events, dict) else ():
-        for entry in list(entries) if isinstance(entries, list) else ():
-            inner = entry.get("hooks") if isinstance(entry, dict) else None
+    """Take out memtool's hooks. An entry of an event is a hook itself, or a group with a list of `hooks`."""
+    for event, entries in list(mapping(data.get("hooks")).items()):
+        if not isinstance(entries, list):
+            continue
+        for entry in list(entries):
+            inner = mapping(entry).get("hooks")
             if isinstance(inner, list) and any(map(_is_ours, inner)):
-                inner[:] = [each for each in inner if not _is_ours(each)]
+                inner[:] = [hook for hook in inner if not _is_ours(hook)]
             elif not _is_ours(entry):
                 continue
             if not inner:

@@ -19,6 +19,7 @@ class Deadline:
         self._started = time.time()
         self.until = self._started + SECONDS
         self.is_chosen = False
+        """Whether the person has set the time, with `MEMTOOL_HOOK_SECONDS`."""
         self.has_input = threading.Event()
         self.must_go_on = False
         """While this is set, only the last resort ends the hook."""
@@ -39,6 +40,7 @@ class Deadline:
             raise OutOfTime
 
     def wait(self) -> None:
+        """Return when the hook must end."""
         # However short the chosen time, the input has its usual one.
         self.has_input.wait(SECONDS)
         while self.left > 0 or (self.must_go_on and time.time() < self._started + _LAST_RESORT_SECONDS):

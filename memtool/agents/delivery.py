@@ -30,33 +30,35 @@ _MOST_FILES = 20
 
 
 class Delivery:
+    """One hook's part in that: `prepare` gets the replies, `take` gives their text, and `finish` keeps the record."""
+
     def __init__(self, visit: Visit, key: str, deadline: Deadline) -> None:
         self.visit, self.key, self.deadline = visit, key, deadline
         self.lacks_watcher = False
         self._unstored: dict[str, _Data] = {}
+        """Requests that are not on the disk, so that no later hook can make up for them."""
         self._requests: dict[str, _Data] = {}
         self._replies: dict[str, _Data] = {}
         self._taken: dict[str, _Data] = {}
         self._last_tries: set[str] = set()
-        """Late once already. If they miss again they are dropped, lest they hold up every later event."""
+        """Requests that were late once. If they miss again they are dropped, or they would hold up every event."""
 
-    def said(self, field: str) -> Any:
+    def field_of_replies(self, field: str) -> Any:
         return next((reply[field] for reply in self._replies.values() if reply.get(field)), None)
 
     def prepare(self, event: HookEvent) -> None:
-        own = self._owe(event)
-        self._requests = (owed.waiting(self.visit.state, self.key) if event.takes_context else {}) | self._unstored
+        events_own = self._owe(event)
+        stored = owed.waiting(self.visit.state, self.key) if event.takes_context else {}
+        self._requests = stored | self._unstored
         for name, request in self._requests.items():
-            if (
-                name != own
-                or (name in self._unstored and request["do"] != "call")
-                or (self._is_slow(request) and not self.deadline.is_chosen)
-            ):
+            is_late = name != events_own
+            would_be_lost = name in self._unstored and request["do"] != "call"
+            if is_late or would_be_lost or (self._is_slow(request) and not self.deadline.is_chosen):
                 self.deadline.extend()
         for name, request in self._requests.items():
             self.deadline.must_go_on = request["do"] == "wake"
             self.deadline.require_time()
-            if name != own:
+            if name != events_own:
                 self._last_tries.add(name)
             reply = request if request["do"] == "tell" else self._answer(name, request)
             if "error" in reply:
@@ -71,7 +73,7 @@ class Delivery:
         return request["do"] == "wake" or client.is_warming_up(self.visit.state)
 
     def _owe(self, event: HookEvent) -> str:
-        """Returns the name of what the event asks for."""
+        """Note the request that an event makes, on the disk if it may be stored. Returns its name, if there is one."""
         name, request, may_store = "", dict[str, Any](), False
         if event.kind == "subagent":
             name, request = "charter", {"do": "wake", "why": "subagent"}
@@ -81,7 +83,7 @@ class Delivery:
             prompt = private.hidden(as_logged(event.text[:_LONGEST_PROMPT]))
             name, request = spool.key_of(prompt), {"do": "offer", "prompt": prompt}
             request["is_programs"] = event.prompter == PROGRAM
-        elif event.kind == "tool" and event.takes_context and (called := self._of_note(event)):
+        elif event.kind == "tool" and event.takes_context and (called := self._about_call(event)):
             name, request = "call", {"do": "call", "called": called}
         elif why := event.needs_briefing:
             name, request, may_store = owed.BRIEFING, {"do": "wake", "why": why}, True
@@ -92,10 +94,11 @@ class Delivery:
             if may_store:
                 owed.owe(self.visit.state, self.key, name, request)
                 return name
-        self._unstored |= {name: request} if name else {}
+        if name:
+            self._unstored[name] = request
         return name
 
-    def _of_note(self, event: HookEvent) -> _Data:
+    def _about_call(self, event: HookEvent) -> _Data:
         """What the vault is asked about a call. Empty for nearly all, which keeps their hooks quick."""
         triggers, root = Triggers(self.visit.state, self.key), self.visit.place.root
         fingerprint, places = event.text.partition(f"\n{ERROR}")[2], list[str]()
@@ -105,7 +108,7 @@ class Delivery:
             call = call_in(event.data, event.folders[0])
             # A file that could not be read or edited is not worked on. One that is run is, however that ends.
             is_failure = "(failed)" in event.text.partition("\n")[0][-100:]
-            files = [*(() if is_failure else (*call.reads, *call.edits)), *call.scripts]
+            files = call.scripts if is_failure else [*call.reads, *call.edits, *call.scripts]
             places = [os.path.realpath(file) for file in files[:_MOST_FILES]]
         if not (triggers.has_error(fingerprint) or triggers.has_file(places, root)):
             return {}
@@ -121,11 +124,14 @@ class Delivery:
         return open_index(Path(self.visit.vault))
 
     def _answer(self, name: str, owing: _Data) -> _Data:
+        """The reply to a request: from the watcher, or else from this process."""
+        # A subagent's context holds nothing of the session's briefing.
+        is_subagents = owing["do"] == "wake" and name != owed.BRIEFING
         request = owing | {
             "visit": self.visit,
             "key": self.key,
             "until": self.deadline.until,
-            "known": owed.briefed(self.visit.state, self.key) if owing["do"] != "wake" or name == owed.BRIEFING else [],
+            "known": [] if is_subagents else owed.briefed(self.visit.state, self.key),
             "offered": [what for reply in self._replies.values() for what, *_ in reply.get("given", ())],
         }
         # Should the watcher be busy, time is left to answer here.
@@ -142,7 +148,7 @@ class Delivery:
         return answer(self._index, request, with_model=False)
 
     def _put(self, name: str, reply: _Data) -> None:
-        """What the host has no room for stays owed."""
+        """Add a reply if the host has room for it. Otherwise its request stays owed."""
         replies = self._replies | {name: reply}
         if len(replies) == 1 or quote.size_of(_context(replies)) <= _MOST_CONTEXT:
             self._replies = replies
@@ -159,6 +165,7 @@ class Delivery:
         return _context(self._taken)
 
     def finish(self, has_arrived: bool) -> None:
+        """Record what the agent was given, and owe again what it did not get whole."""
         state_folder, key = self.visit.state, self.key
         for name, reply in self._taken.items():
             request = self._requests[name]

@@ -26,16 +26,23 @@ def shut_plugin_out(host: Host) -> list[str]:
 
 
 def wind_down(vault: str, for_good: bool) -> list[str]:
-    """Once no host uses the vault. A watcher that syncs on a schedule still has work, unless this is `for_good`."""
-    if not (state := state_folder(vault)) or vault in connected().values():
+    """Flush the spool and stop the watcher, if no host uses the vault any more. Returns what to tell the person.
+
+    A watcher that syncs on a schedule still has work, unless this is `for_good`.
+    """
+    state = state_folder(vault)
+    if not state or vault in connected().values():
         return []
     with closing(spooled.open_index(Path(vault))) as index:
         with index.store.changing_local("choices") as chosen:
             # A session that is still open has its hooks, and a lost record has left its host's share standing.
-            for name in chosen.get("agents", {}).keys() & HOSTS.keys() if for_good else ():
-                chosen["agents"][name]["share"] = "none"
+            for name, agent in chosen.get("agents", {}).items():
+                if for_good and name in HOSTS:
+                    agent["share"] = "none"
+        notes = []
         is_needed = not for_good and index.store.local("sync").get("every")
-        notes = ["The watcher is stopped."] if not is_needed and resident.stop(state) else []
+        if not is_needed and resident.stop(state):
+            notes.append("The watcher is stopped.")
         flushed = index.run(lambda: capture.flush(index, everything=True))
     if flushed.commit:
         notes.append("The last turns are in their logs.")
@@ -44,12 +51,10 @@ def wind_down(vault: str, for_good: bool) -> list[str]:
 
 def with_projects_vaults(vaults: list[str]) -> list[str]:
     """Those of these vaults that exist, and the ones that they choose for projects. Hooks start a watcher in each."""
-    chosen = [
-        project["vault"]
-        for state in filter(None, map(state_folder, vaults))
-        for project in consent.choices(state)["projects"]
-        if project["vault"] not in (None, "this")
-    ]
+    chosen = []
+    for state in filter(None, map(state_folder, vaults)):
+        projects = consent.choices(state)["projects"]
+        chosen += [project["vault"] for project in projects if project["vault"] not in (None, "this")]
     return [vault for vault in dict.fromkeys(vaults + chosen) if state_folder(vault)]
 
 

@@ -1,5 +1,6 @@
 """A call of an MCP tool, taken to the desk."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -28,23 +29,26 @@ class Door:
         self.visitor, self.is_channel = Visitor(vault, agent, folder), is_channel
         self.tools = {tool.name: tool for tool in (CHANNEL_TOOLS if is_channel else TOOLS)}
 
-    def _run(self, tool: Tool, given: dict[str, Any]) -> Reply:
-        arguments = tool.checked(given)
+    def _run(self, tool: Tool, sent: dict[str, Any]) -> Reply:
+        arguments = tool.checked(sent)
         if tool.name == "recall":
             self.visitor.expect(arguments["question"])
         vault = self.visitor.open(arguments.pop("project", None))
         if tool.effect != "reads":
             arguments = _without_private_words(arguments, vault.private_words())
         desk = Workbench(vault, partial(through_watcher, vault.visit.state))
-        act = partial(getattr(channel.Channel(desk) if self.is_channel else desk, tool.name), **arguments)
+        handler = channel.Channel(desk) if self.is_channel else desk
+        act: Callable[[], Reply] = partial(getattr(handler, tool.name), **arguments)
         try:
             # The channel charges by itself, since only some of its refusals are for tokens.
-            return act() if tool.free or self.is_channel else desk.paying(act, " ".join(map(str, arguments.values())))
+            if tool.free or self.is_channel:
+                return act()
+            return desk.paying(act, " ".join(map(str, arguments.values())))
         except OSError as error:
             raise disk_error(error) from None
 
     def prompt(self) -> str:
-        """The text of `read`.
+        """The text of the prompt `read`.
 
         Some hosts send a prompt on as if the person had typed it. The tags keep it out of the log.
         """
@@ -61,15 +65,15 @@ class Door:
             return Reply(_explained(error, None, {})), True
         return Reply("The person said yes. It is in their charter now, and binds."), False
 
-    def call(self, name: str, given: dict[str, Any]) -> tuple[Reply, bool]:
-        """And whether it failed."""
+    def call(self, name: str, sent: dict[str, Any]) -> tuple[Reply, bool]:
+        """The reply to a call of a tool, and whether it failed."""
         tool = self.tools.get(name)
         try:
             if tool is None:
                 raise MemtoolError("usage", f"There is no tool {name!r}.", did_you_mean(name, tuple(self.tools)))
-            return self._run(tool, given), False
+            return self._run(tool, sent), False
         except MemtoolError as error:
-            return Reply(_explained(error, tool, given)), True
+            return Reply(_explained(error, tool, sent)), True
 
 
 def _without_private_words(arguments: dict[str, Any], private: PrivateWords) -> dict[str, Any]:
@@ -83,13 +87,14 @@ def _without_private_words(arguments: dict[str, Any], private: PrivateWords) -> 
     return hidden
 
 
-def _explained(error: MemtoolError, tool: Tool | None, given: dict[str, Any]) -> str:
+def _explained(error: MemtoolError, tool: Tool | None, sent: dict[str, Any]) -> str:
+    """An error in words for an agent, with a corrected call where one can be made."""
     lines = [f"Error: {error.message}", f"Hint: {error.hint}"]
     details: dict[str, Any] = error.details
-    if tool and details.get("suggestions") and "ref" in given:
-        lines.append(f"If that is the one: {tool.corrected(given | {'ref': details['suggestions'][0]})}")
+    if tool and details.get("suggestions") and "ref" in sent:
+        lines.append(f"If that is the one: {tool.corrected(sent | {'ref': details['suggestions'][0]})}")
     elif tool and (error.code == "usage" or "needs" in details):
-        lines.append(f"For example: {tool.corrected(given, ('refs', details.get('parameter')))}")
+        lines.append(f"For example: {tool.corrected(sent, ('refs', details.get('parameter')))}")
     elif "version" in details:
         lines += [f"It is now version {details['version']}:", quote.quoted(details["text"][:8000])]
     return "\n".join(lines)

@@ -23,8 +23,8 @@ from memtool.watch import client
 _WATCHER_SECONDS = 0.2
 
 
-class _Kept:
-    """The checks in force for one project. Working them out takes the markdown parser and git."""
+class _CachedChecks:
+    """The checks in force for one project. Working them out anew takes the markdown parser and git."""
 
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
@@ -32,7 +32,7 @@ class _Kept:
         self._file = os.path.join(visit.state, "cache", "checks", f"{name}.json")
         tracked = (f"{visit.vault}/{name}" for name in ("charter.md", "projects.yaml"))
         self._sources = _digest(*tracked, *(f"{visit.state}/{name}.json" for name in ("projects", TEAM)))
-        self._kept = read_disposable(self._file)
+        self._stored = read_disposable(self._file)
 
     @property
     def _version(self) -> list[str]:
@@ -41,37 +41,37 @@ class _Kept:
 
     @property
     def is_fresh(self) -> bool:
-        return self._kept.get("version") == self._version
+        return self._stored.get("version") == self._version
 
     @property
     def checks(self) -> list[Check]:
-        return [Check.from_data(each) for each in self._kept.get("checks", ())]
+        return [Check.from_data(data) for data in self._stored.get("checks", ())]
 
     @property
     def project(self) -> str | None:
-        return self._kept.get("project")
+        return self._stored.get("project")
 
     def refresh(self) -> None:
         request = {"do": "checks", "visit": self.visit}
-        found = (client.is_allowed() and client.ask(self.visit.state, request, _WATCHER_SECONDS)) or {}
-        if "checks" not in found:
+        reply = (client.is_allowed() and client.ask(self.visit.state, request, _WATCHER_SECONDS)) or {}
+        if "checks" not in reply:
             from pathlib import Path
 
             from memtool.sessions.trying import to_enforce
             from memtool.store.store import Store
 
-            found = to_enforce(Store(Path(self.visit.vault)), self.visit.place)
+            reply = to_enforce(Store(Path(self.visit.vault)), self.visit.place)
         # A conflict can be decided, or git repaired, without a change to the charter.
-        self._kept = found | {"version": None if found["missing"] else self._version}
+        self._stored = reply | {"version": None if reply["missing"] else self._version}
         with suppress(OSError):
-            write_json(self._file, self._kept, durable=False)
+            write_json(self._file, self._stored, durable=False)
 
 
-class _NoCharter(_Kept):
+class _NoCharter(_CachedChecks):
     """For a project that uses no vault. Only what guards every vault holds there."""
 
     def __init__(self) -> None:
-        self._kept = {}
+        self._stored = {}
 
     @property
     def is_fresh(self) -> bool:
@@ -87,11 +87,14 @@ def _digest(*places: str) -> str:
 
 
 class Enforcer:
-    """`answer` is right at every moment of `decide`, since the hook reads it when time is up or `decide` has failed."""
+    """Judges one call by the checks.
+
+    `answer` is right at every moment of `decide`, since the hook reads it when time is up or `decide` has failed.
+    """
 
     def __init__(self, event: HookEvent, visit: Visit, key: str, has_charter: bool = True) -> None:
         self.event, self.visit, self.key = event, visit, key
-        self._kept = _Kept(visit) if has_charter else _NoCharter()
+        self._cached = _CachedChecks(visit) if has_charter else _NoCharter()
         self._call: Call | None = None
         self._check: Check | None = None
         self._doubt: Callable[[], Check | None] = self._mentioned
@@ -101,22 +104,22 @@ class Enforcer:
         self._call = call = call_in(self.event.data, self.event.folders[0])
         reach = Reach(call, self.visit.place.root, self.visit.place.main, self.visit.vault)
         # Should the slow steps fail or take too long, the checks that were last in force still stop it.
-        self._check = reach.stopping(self._kept.checks, lambda top: [], lambda vault, paths: False)
-        is_stale = not self._kept.is_fresh or bool(self._check and self._check.is_held)
+        self._check = reach.stopping(self._cached.checks, lambda top: [], lambda vault, paths: False)
+        is_stale = not self._cached.is_fresh or bool(self._check and self._check.is_held)
         if is_stale or reach.needs_looking_up:
             possible = self._possible_checks()
             at_worst = reach.stopping(possible, lambda top: possible, lambda vault, paths: True)
             self._doubt = lambda: at_worst and doubts.asking_about(at_worst)
             if is_stale:
-                self._kept.refresh()
-            self._check = reach.stopping(self._kept.checks, self._checks_of, self._hides)
-        self._doubt = lambda: reach.doubted(self._kept.checks)
+                self._cached.refresh()
+            self._check = reach.stopping(self._cached.checks, self._checks_of, self._hides)
+        self._doubt = lambda: reach.doubted(self._cached.checks)
 
     def _possible_checks(self) -> list[Check]:
-        return [*self._kept.checks, *doubts.possible_checks(self.visit.vault, self.visit.state)]
+        return [*self._cached.checks, *doubts.possible_checks(self.visit.vault, self.visit.state)]
 
     def _mentioned(self) -> Check | None:
-        """For a call that has not been matched at all."""
+        """A check whose subject the call mentions, for as long as the call has not been matched at all."""
         if call := self._call:
             text, folder = " ".join(call.lines or [*call.edits, *call.reads]), call.folder
         else:
@@ -132,10 +135,10 @@ class Enforcer:
         except ValueError:
             # Choices that cannot be read lift no check.
             visit = self.visit._replace(place=place_of(top, self.visit.vault, self.visit.state))
-        kept = _Kept(visit)
-        if not kept.is_fresh or any(check.is_held for check in kept.checks):
-            kept.refresh()
-        return kept.checks
+        cached = _CachedChecks(visit)
+        if not cached.is_fresh or any(check.is_held for check in cached.checks):
+            cached.refresh()
+        return cached.checks
 
     def _hides(self, vault: str, paths: list[str]) -> bool:
         from memtool.sessions.hidden import hides
@@ -144,8 +147,9 @@ class Enforcer:
 
     @property
     def answer(self) -> str:
-        """Empty unless a check applies, or might: a check never allows anything."""
-        if (check := self._check or self._doubt()) is None:
+        """The hook's output. It is empty unless a check applies, or might: a check never allows anything."""
+        check = self._check or self._doubt()
+        if check is None:
             return ""
         # A repository's check must never open what the host's own settings have closed.
         may_ask = not (check.is_teams and self.event.host.asking_lifts_refusals)
@@ -156,22 +160,22 @@ class Enforcer:
         if check := self._check or self._doubt():
             data, when = self.event.data, now()
             if self._check:
-                stops.record(self.visit, str(check), self._kept.project, when)
+                stops.record(self.visit, str(check), self._cached.project, when)
             line = call_line(text_in(data, "tool_name"), data.get("tool_input"))
             outcome = "Stopped" if check.verdict == DENY else "Questioned"
             spool.record(self.visit, self.key, when, "memtool", f"{outcome} {line} ({check})", self.event.id)
 
 
 def _reason(check: Check, can_ask: bool) -> str:
-    """For the agent; or, where the host asks, for the person."""
-    said = [f'"{check.rule}" ({check})' if check.rule else f"{check}."]
+    """Why a call is stopped, worded for the agent; or, where the host asks, for the person."""
+    sentences = [f'"{check.rule}" ({check})' if check.rule else f"{check}."]
     if check.is_held:
-        said.append("This check was removed outside memtool, and holds until the person runs")
-        said.append("`memtool verify charter.md` in their own terminal.")
+        sentences.append("This check was removed outside memtool, and holds until the person runs")
+        sentences.append("`memtool verify charter.md` in their own terminal.")
     source = "a check of the team's that the person accepted" if check.is_teams else "the person's charter"
     if check.verdict != ASK:
-        return " ".join([f"Stopped by {source}:", *said, "Do not work around it; tell them what you need."])
+        return " ".join([f"Stopped by {source}:", *sentences, "Do not work around it; tell them what you need."])
     if can_ask:
-        return " ".join([f"{'The team' if check.is_teams else 'The charter'} has the person decide this:", *said])
+        return " ".join([f"{'The team' if check.is_teams else 'The charter'} has the person decide this:", *sentences])
     why = "It needs their yes, and this host cannot ask for it from a hook. Ask them to do it themselves."
-    return " ".join([f"Stopped by {source}:", *said, why])
+    return " ".join([f"Stopped by {source}:", *sentences, why])

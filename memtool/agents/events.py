@@ -80,12 +80,15 @@ def read_event(host: Host, raw: bytes) -> HookEvent:
         raise ValueError(f"the event {name[:40]!r} is unknown, and was ignored")
     if not session:
         raise ValueError(f"the {name} event names no session")
-    host, kind = next((other for other in HOSTS.values() if other.has_sent(data)), host), _KINDS[name]
+    kind = _KINDS[name]
+    # One host may run the hooks that were set up for another.
+    host = next((other for other in HOSTS.values() if other.has_sent(data)), host)
     data = host.in_common_form(data)
     return HookEvent(host, name, kind, session, host.folders(data), _words(host, kind, data), _id(kind, data), data)
 
 
 def _id(kind: str, data: Data) -> str:
+    """What tells an event from others, so that one that comes twice is logged once."""
     if kind == "end":
         return ""
     if kind not in ("call", "tool"):
@@ -96,6 +99,7 @@ def _id(kind: str, data: Data) -> str:
 
 
 def _words(host: Host, kind: str, data: Data) -> str:
+    """An event's text: what was said, a line for a tool's call, or why a session starts or ends."""
     if kind == "tool":
         failed, output = host.has_failed(data), host.output_of(data)
         is_refused = failed and host.refusal_in(output) is not None

@@ -9,13 +9,21 @@ _KEPT = 10
 
 
 def note_failure(state: str | None, host: str, reason: str) -> None:
-    """In the vault, or else in the user's own folder."""
-    entry = [at(None).isoformat(), host[:40], reason[:500]]
-    with suppress(ValueError):
-        entry[0] = now().isoformat()
-    for in_vault in (True, False) if state else (False,):
+    """Record a failure in the vault, or else in the user's own folder."""
+    try:
+        time = now()
+    except ValueError:
+        # `MEMTOOL_NOW` is no time, which may be the very failure.
+        time = at(None)
+    entry = [time.isoformat(), host[:40], reason[:500]]
+    if state:
         with suppress(OSError):
-            place = f"{state}/hook-failures.json" if in_vault else locate.user_file("hook-failures")
-            earlier = [each for each in read_disposable(place).get("failures", []) if each[1:] != entry[1:]]
-            write_json(place, {"failures": [*earlier, entry][-_KEPT:]}, durable=False)
+            _append(f"{state}/hook-failures.json", entry)
             return
+    with suppress(OSError):
+        _append(locate.user_file("hook-failures"), entry)
+
+
+def _append(place: str, entry: list[str]) -> None:
+    others = [failure for failure in read_disposable(place).get("failures", []) if failure[1:] != entry[1:]]
+    write_json(place, {"failures": [*others, entry][-_KEPT:]}, durable=False)

@@ -58,7 +58,8 @@ class _Hook:
         except OutOfTime:
             self._end_late()
         except BaseException as error:
-            self._end(str(error) if isinstance(error, OSError | ValueError) or hasattr(error, "hint") else repr(error))
+            is_worded = isinstance(error, OSError | ValueError) or hasattr(error, "hint")
+            self._end(str(error) if is_worded else repr(error))
         self._end("")
 
     def _keep_time(self) -> None:
@@ -72,10 +73,11 @@ class _Hook:
         self._end(f"{self.name or 'reading the input'} ran out of time, so its answer was cut short")
 
     def _end(self, failure: str) -> NoReturn:
+        """Answer the host, keep the records, and exit. Of the two threads, the second to come here waits for good."""
         self._ending.acquire()
         try:
-            warning = (self.delivery and self.delivery.said("warning")) or ""
-            has_arrived = self._say(failure, warning)
+            warning = (self.delivery and self.delivery.field_of_replies("warning")) or ""
+            has_arrived = self._write_answer(failure, warning)
             for reason in filter(None, (failure, warning)):
                 self._note(reason)
             if self.enforcer:
@@ -91,14 +93,14 @@ class _Hook:
             # Not `sys.exit`: the other thread may be stuck, and unloading numpy takes time.
             os._exit(0)
 
-    def _say(self, failure: str, warning: str) -> bool:
-        """Whether the host was still listening."""
+    def _write_answer(self, failure: str, warning: str) -> bool:
+        """Write the hook's output, and return whether the host was still listening."""
         context = self.delivery.take() if self.delivery else ""
         if failure and self.is_start and not context:
             lack = f"This session has no memory and no charter, because memtool failed: {failure[:300]}"
             lacks = "no briefing" if self.state else "no vault, so there is no memory here and your checks are off"
             context, warning = quote.wrapped(lack), f"{lacks}; `memtool status` says why"
-        news = (self.delivery and self.delivery.said("news")) or ""
+        news = (self.delivery and self.delivery.field_of_replies("news")) or ""
         shown = ". ".join(filter(None, [warning, news])) if context else ""
         verdict = self.enforcer.answer if self.enforcer else self.verdict
         try:
@@ -140,7 +142,24 @@ class _Hook:
         with suppress(OSError):
             fired = {"time": state.now().isoformat()}
             state.write_json(f"{self.state}/fired/{self.host_name}.{event.kind}", fired, durable=False)
-        has_charter = True
+        visit, has_charter = self._visit(event, vault, self.state)
+        # A session that is resumed in another project goes on in a log of that project.
+        key = spool.session_key(event.session, visit.place)
+        if event.kind == "call":
+            from memtool.agents.enforcer import Enforcer
+
+            self.enforcer = Enforcer(event, visit, key, has_charter)
+            self.enforcer.decide()
+            # The agent may quote the person to memtool. What they said on a refusal is only in the transcript.
+            if "memtool" in str(event.data.get("tool_name")):
+                from memtool.agents.recording import follow
+
+                follow(event, visit, key, self.state)
+        else:
+            self._record_and_answer(event, visit, key, self.state)
+
+    def _visit(self, event: HookEvent, vault: str, connected_state: str) -> tuple[Visit, bool]:
+        """The event's visit, and whether the charter holds there."""
         try:
             visit, *others = (consent.visit(vault, self.host_name, folder, SECONDS / 2) for folder in event.folders)
         except (consent.Denied, ValueError) as error:
@@ -151,28 +170,12 @@ class _Hook:
             has_charter = isinstance(error, ValueError)
             if has_charter:
                 self._note(str(error))
-            place = place_of(event.folders[0], vault, self.state, SECONDS / 2)
-            visit, others = Visit(vault, self.state, self.host_name, "own", place, "paused"), []
+            place = place_of(event.folders[0], vault, connected_state, SECONDS / 2)
+            return Visit(vault, connected_state, self.host_name, "own", place, "paused"), has_charter
         # A window with several folders is recorded only if all of them would be, and in the same vault.
         if any((other.vault, other.capture) != (visit.vault, "on") for other in others):
             visit = visit._replace(capture="paused")
-        # A session that is resumed in another project goes on in a log of that project.
-        key = spool.session_key(event.session, visit.place)
-        if event.kind == "call":
-            from memtool.agents.enforcer import Enforcer
-
-            self.enforcer = Enforcer(event, visit, key, has_charter)
-            self.enforcer.decide()
-            self._catch_up_for(event, visit, key, self.state)
-        else:
-            self._record_and_answer(event, visit, key, self.state)
-
-    def _catch_up_for(self, event: HookEvent, visit: Visit, key: str, connected_state: str) -> None:
-        """Before an agent quotes the person to memtool. What they said on a refusal is only in the transcript."""
-        if "memtool" in str(event.data.get("tool_name")):
-            from memtool.agents.recording import follow
-
-            follow(event, visit, key, connected_state)
+        return visit, True
 
     def _stay_out(self, event: HookEvent, vault: str | None) -> NoReturn:
         """In a run without memtool, only keep later imports from the session, and a drafter from its tools."""
@@ -196,14 +199,14 @@ class _Hook:
             self._note(f"the event could not be recorded: {error}")
         self.delivery = Delivery(visit, key, self.deadline)
         self.delivery.prepare(event)
-        is_of_note = self.delivery.said("is_of_note")
+        is_of_note = self.delivery.field_of_replies("is_of_note")
         if event.kind in ("start", "reply", "end") or is_of_note:
             self._flush(event, visit, key if is_of_note else "")
 
     def _flush(self, event: HookEvent, visit: Visit, key: str) -> None:
-        """With a `key`, that session is flushed now, so that the register has what was just said."""
+        """Have the due sessions flushed. With a `key` that one is too, so that the register has what was just said."""
         now, waiting = state.now(), spool.waiting(visit.state)
-        if not key and not any(spool.is_due(visit.state, own, places, now) for own, places in waiting.items()):
+        if not key and not any(spool.is_due(visit.state, other, places, now) for other, places in waiting.items()):
             return
         if client.is_allowed() and client.ask(visit.state, {"do": "flush", "key": key}, 0.2):
             return
@@ -220,7 +223,7 @@ def _start_watcher(visit: Visit) -> None:
 
 
 def _start_sync(visit: Visit) -> None:
-    """The briefing does not wait for it. A rule that it brings comes with the next prompt."""
+    """Sync in the background, if the person wants that. A rule that it brings comes with the next prompt."""
     if state.read_disposable(f"{visit.state}/sync.json").get("sessions"):
         client.detached(visit.vault, "-m", "memtool.agents.flush", visit.vault, STARTING)
 

@@ -20,18 +20,18 @@ class _Member(NamedTuple):
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), text)
+    return pattern.sub(lambda match: match[1] or re.sub(r"[^\r\n]", " ", match[0]), text)
 
 
 def plain(text: str, comments: bool = True, last_commas: bool = True) -> str:
-    """As strict JSON, with every position where it was."""
+    """The text as strict JSON. What goes is blanked out, so that every position stays where it was."""
     text = _blanked(_COMMENT, text) if comments else text
     return _blanked(_LAST_COMMA, text) if last_commas else text
 
 
 def _members(text: str, start: int) -> tuple[list[_Member], int]:
-    """Those of the object or list that opens at `start`, and where it closes."""
-    bare, found = plain(text), []
+    """The members of the object or list that opens at `start`, and where it closes."""
+    bare, members = plain(text), []
 
     def skip(at: int) -> int:
         return next(_BETWEEN.finditer(bare, at)).end()
@@ -40,13 +40,13 @@ def _members(text: str, start: int) -> tuple[list[_Member], int]:
     while bare[at] not in "]}":
         key, after_key = _DECODER.raw_decode(bare, at) if bare[start] == "{" else (None, at)
         value, end = _DECODER.raw_decode(bare, skip(after_key))
-        found.append(_Member(key, at, skip(after_key), end, value))
+        members.append(_Member(key, at, skip(after_key), end, value))
         at = skip(end)
-    return found, at
+    return members, at
 
 
 def changed_to(text: str, data: Any) -> str:
-    """`text` is an object or holds no value, and its line ends are `\\n`."""
+    """The text, changed as little as it takes to hold `data`. It is an object or has no value, with `\\n` line ends."""
     if not plain(text).strip():
         text = f"{text.rstrip()}\n{{}}\n".lstrip()
     step = re.search(r"\n([ \t]+)\S", plain(text))
@@ -54,26 +54,29 @@ def changed_to(text: str, data: Any) -> str:
 
 
 def _changed(text: str, start: int, new: Any, step: str) -> str:
+    """The text with the value at `start` changed to `new`. `step` is one level of indentation."""
     old, end = _DECODER.raw_decode(plain(text), start)
     if json.dumps(old, sort_keys=True) == json.dumps(new, sort_keys=True):
         return text
     if type(old) is not type(new) or not isinstance(new, dict | list):
         return text[:start] + _dumped(new, step, _margin(text, start)) + _comments(text, start, end) + text[end:]
-    members, kept = _members(text, start)[0], 0
+    members, matched = _members(text, start)[0], 0
     if isinstance(new, dict):
-        unwanted = [n for n, each in enumerate(members) if each.key not in new]
+        unwanted = [n for n, member in enumerate(members) if member.key not in new]
         added = [(key, value) for key, value in new.items() if key not in old]
         # Of two equal keys the last counts.
-        for each in sorted({each.key: each for each in members}.values(), key=lambda each: -each.start):
-            text = _changed(text, each.value_start, new[each.key], step) if each.key in new else text
+        starts = {member.key: member.value_start for member in members if member.key in new}
+        # From the end, so that the earlier positions hold.
+        for key in sorted(starts, key=lambda key: -starts[key]):
+            text = _changed(text, starts[key], new[key], step)
     else:
         unwanted = []
-        for n, each in enumerate(members):
-            if new[kept : kept + 1] == [each.value]:
-                kept += 1
+        for n, member in enumerate(members):
+            if new[matched : matched + 1] == [member.value]:
+                matched += 1
             else:
                 unwanted.append(n)
-        added = [(None, value) for value in new[kept:]]
+        added = [(None, value) for value in new[matched:]]
     for n in reversed(unwanted):
         text = _without(text, start, n)
     for key, value in added:
@@ -91,29 +94,33 @@ def _dumped(value: Any, step: str, margin: str) -> str:
 
 
 def _comments(text: str, start: int, end: int) -> str:
-    """What a person wrote inside a value stays when that goes."""
-    found = (each[0] for each in _COMMENT.finditer(text, start, end) if not each[1])
-    return "".join(f" {comment}\n" for comment in found)
+    """The comments inside a value, which stay when the value goes."""
+    comments = (match[0] for match in _COMMENT.finditer(text, start, end) if not match[1])
+    return "".join(f" {comment}\n" for comment in comments)
 
 
 def _comma_after(text: str, end: int) -> int | None:
-    found = re.compile(r"\s*,").match(plain(text, last_commas=False), end)
-    return found.end() - 1 if found else None
+    match = re.compile(r"\s*,").match(plain(text, last_commas=False), end)
+    return match.end() - 1 if match else None
 
 
 def _without(text: str, start: int, n: int) -> str:
+    """The text without the member numbered `n` of the object or list at `start`."""
     members, _ = _members(text, start)
     gone, comma = members[n], _comma_after(text, members[n].end)
     if comma is not None:
         text = text[:comma] + text[comma + 1 :]
     before, after = text[: gone.start], _comments(text, gone.start, gone.end) + text[gone.end :]
     text = (before.rstrip() if after.startswith("\n") else before) + after
-    if comma is None and n and (earlier := _comma_after(text, members[n - 1].end)) is not None:
-        text = text[:earlier] + text[earlier + 1 :]
+    if comma is None and n > 0:
+        earlier = _comma_after(text, members[n - 1].end)
+        if earlier is not None:
+            text = text[:earlier] + text[earlier + 1 :]
     return text
 
 
 def _with(text: str, start: int, key: str | None, value: Any, step: str) -> str:
+    """The text with one more member at the end of the object or list at `start`."""
     members, close = _members(text, start)
     outer = _margin(text, start)
     is_on_own_line = members and "\n" in text[start : members[-1].start]

@@ -20,13 +20,13 @@ def record(event: HookEvent, visit: Visit, key: str, connected_state: str) -> No
     if who and event.text and is_new:
         spool.record(visit, key, now, who, event.text, event.id)
     if event.kind == "tool" and event.host.tells_hooks_answers and not event.is_subagents:
-        tool, given = text_in(event.data, "tool_name"), event.data.get("tool_input")
-        for speaker, words in event.host.said_through(tool, given, "error" in event.data, event.output):
+        tool, tool_input = text_in(event.data, "tool_name"), event.data.get("tool_input")
+        for speaker, words in event.host.said_through(tool, tool_input, "error" in event.data, event.output):
             spool.record(visit, key, now, speaker, words, event.id)
 
 
 def follow(event: HookEvent, visit: Visit, key: str, connected_state: str) -> bool:
-    """Records what the transcript has gained, and returns whether the event has anything to add to that."""
+    """Record what the transcript has gained, and return whether the event has anything to add to that."""
     transcript = text_in(event.data, "transcript_path")
     if not transcript or event.is_subagents or not event.host.unhooked_cues:
         return True

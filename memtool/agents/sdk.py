@@ -6,7 +6,7 @@ from importlib.util import find_spec, module_from_spec
 
 
 def _defer_package(name: str) -> None:
-    """Its modules can be imported as ever. Its `__init__` runs when one of its own names is first asked for."""
+    """Put off a package's `__init__` until one of its own names is asked for. Its modules can be imported as ever."""
     spec = None if name in sys.modules else find_spec(name)
     if spec is None or spec.loader is None:
         return
@@ -19,9 +19,9 @@ def _defer_package(name: str) -> None:
 
     vars(package)["__getattr__"] = load
     sys.modules[name] = package
-    parent, _, own = name.rpartition(".")
+    parent, _, last_name = name.rpartition(".")
     if parent:
-        setattr(sys.modules[parent], own, package)
+        setattr(sys.modules[parent], last_name, package)
 
 
 def load_quickly() -> None:

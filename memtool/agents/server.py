@@ -48,32 +48,30 @@ class _LateDoor:
 
 
 def _result(reply: "Reply", has_failed: bool, client: str) -> types.CallToolResult:
-    data = None if client in _SHOW_DATA_ALONE else reply.data or None
-    return types.CallToolResult(content=_content(reply.text), structured_content=data, is_error=has_failed)
+    data = reply.data if reply.data and client not in _SHOW_DATA_ALONE else None
+    return types.CallToolResult(content=[_content(reply.text)], structured_content=data, is_error=has_failed)
 
 
-def _content(text: str) -> list[Any]:
-    return [types.TextContent(text=readable(text))]
+def _content(text: str) -> types.TextContent:
+    return types.TextContent(text=readable(text))
 
 
 def definition(tool: Tool) -> types.Tool:
-    schema = {
-        "type": "object",
-        "properties": tool.parameters,
-        **({"required": list(tool.required)} if tool.required else {}),
-    }
+    schema: dict[str, Any] = {"type": "object", "properties": tool.parameters}
+    if tool.required:
+        schema["required"] = list(tool.required)
     hints = {"read_only_hint": True} if tool.effect == "reads" else {"destructive_hint": tool.effect == "changes"}
     annotations = types.ToolAnnotations.model_validate({**hints, "open_world_hint": False})
     return types.Tool(name=tool.name, description=tool.description, input_schema=schema, annotations=annotations)
 
 
 def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
-    """Returns when the host closes standard input. Without a vault it offers no tools."""
+    """Answer a host until it closes standard input. Without a vault there are no tools."""
     # An autonomous agent belongs to no project, wherever it was started.
     folder = folder or ("" if is_channel else os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
     agent = Reader(full_name(agent)).actor
     door, instructions = _LateDoor(vault, agent, folder, is_channel), INSTRUCTIONS
-    prompts = [_FRAME] if is_channel else [_READ]
+    tools, prompt = (CHANNEL_TOOLS, _FRAME) if is_channel else (TOOLS, _READ)
     # A run without memtool is offered nothing, and `Visitor` refuses whatever is called all the same.
     is_off = consent.is_off() or not vault
     if is_channel and not is_off:
@@ -82,14 +80,13 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
         instructions = frame(door.open().visitor.store, agent)
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        tools = CHANNEL_TOOLS if is_channel else TOOLS
         return types.ListToolsResult(tools=[definition(tool) for tool in tools if not is_off])
 
     async def call_tool(
         context: Any, request: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        known = context.session.client_params
-        client = known.client_info.name if known and known.client_info else ""
+        parameters = context.session.client_params
+        client = parameters.client_info.name if parameters and parameters.client_info else ""
         reply, has_failed = await anyio.to_thread.run_sync(
             lambda: door.open().call(request.name, request.arguments or {})
         )
@@ -102,13 +99,13 @@ def serve(vault: str, agent: str, folder: str | None, is_channel: bool) -> None:
         return _result(reply, has_failed, client)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
-        return types.ListPromptsResult(prompts=[] if is_off else prompts)
+        return types.ListPromptsResult(prompts=[] if is_off else [prompt])
 
     async def get_prompt(_: object, request: types.GetPromptRequestParams) -> types.GetPromptResult:
-        if request.name not in (names := [prompt.name for prompt in prompts]):
-            raise MCPError(types.INVALID_PARAMS, f"There is no prompt {request.name!r}, only {' and '.join(names)}.")
+        if request.name != prompt.name:
+            raise MCPError(types.INVALID_PARAMS, f"There is no prompt {request.name!r}, only {prompt.name}.")
         text = instructions if is_channel else await anyio.to_thread.run_sync(lambda: door.open().prompt())
-        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=_content(text)[0])])
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=_content(text))])
 
     server: Server[Any] = Server(
         "memtool",

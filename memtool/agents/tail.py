@@ -23,18 +23,19 @@ class Tail:
         """`place` is the transcript's file, and `chosen` when the person last changed what is logged."""
         self._host, self._place = host, place
         self._file = os.path.join(visit.state, "sessions", f"{key}.tail")
-        kept = read_disposable(self._file)
-        self._said: list[str] = kept.get("said", [])
-        if kept.get("transcript") == place:
-            lines, end = last_lines(place, kept["end"], _MOST_READ)
+        stored = read_disposable(self._file)
+        self._logged_lines: list[str] = stored.get("said", [])
+        """Digests of the lines that the agent has said in this turn."""
+        if stored.get("transcript") == place:
+            lines, end = last_lines(place, stored["end"], _MOST_READ)
         else:
             lines, end = b"", last_lines(place)[1]
         self._new = Transcript(host)
         self._new.find_call = self._earlier_call
         host.read(objects_with(lines, *host.unhooked_cues), self._new)
-        self._mark = {"transcript": place, "end": end, "chosen": chosen}
+        self._cursor = {"transcript": place, "end": end, "chosen": chosen}
         # What was written while nothing was to be logged must not be logged later.
-        self._may_log = visit.capture == "on" and kept.get("chosen") == chosen
+        self._may_log = visit.capture == "on" and stored.get("chosen") == chosen
 
     def _earlier_call(self, call_id: str) -> tuple[str, Any]:
         """The tool and input of a call that stands before the new lines."""
@@ -59,11 +60,12 @@ class Tail:
     def is_new(self, reply: str) -> bool:
         """Whether the log lacks these words of the agent. Its last come by hook and by transcript, in any order."""
         lines = [spool.key_of(line.strip()) for line in reply.split("\n") if line.strip()]
-        if set(lines) <= set(self._said):
+        if set(lines) <= set(self._logged_lines):
             return False
-        self._said += lines
+        self._logged_lines += lines
         return True
 
     def keep(self, begins_turn: bool) -> None:
-        said = [] if begins_turn else self._said[-_MOST_LINES:]
-        write_json(self._file, self._mark | {"said": said}, durable=False)
+        """Store how far the transcript has been read, for the next hook."""
+        lines = [] if begins_turn else self._logged_lines[-_MOST_LINES:]
+        write_json(self._file, self._cursor | {"said": lines}, durable=False)

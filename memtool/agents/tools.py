@@ -8,6 +8,8 @@ from typing import Any
 from memtool.errors import MemtoolError, did_you_mean
 from memtool.store.documents import SOURCES
 
+_TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
+
 
 @dataclass(frozen=True)
 class Tool:
@@ -19,10 +21,11 @@ class Tool:
     effect: str = "reads"
     """`reads`, `adds` or `changes`."""
     free: bool = False
+    """Whether it costs nothing of an agent's budget."""
 
-    def checked(self, given: dict[str, Any]) -> dict[str, Any]:
+    def checked(self, sent: dict[str, Any]) -> dict[str, Any]:
         """The arguments as the desk takes them."""
-        arguments = {name: value for name, value in given.items() if value is not None}
+        arguments = {name: value for name, value in sent.items() if value is not None}
         for name, value in arguments.items():
             if name not in self.parameters:
                 hint = did_you_mean(name, tuple(self.parameters)) if self.parameters else "It takes none."
@@ -32,17 +35,18 @@ class Tool:
             raise MemtoolError("usage", f"{self.name} needs `{absent[0]}`.", _describe(self.parameters[absent[0]]))
         return {("from_" if name == "from" else name): value for name, value in arguments.items()}
 
-    def corrected(self, given: dict[str, Any], doubted: tuple[object, ...] = ()) -> str:
-        """A call that has the right form: the valid part of what was given, completed from the example."""
-        kept = {}
-        for name, value in given.items():
+    def corrected(self, sent: dict[str, Any], doubted: tuple[object, ...] = ()) -> str:
+        """A call that has the right form: the valid part of what was sent, completed from the example."""
+        valid = {}
+        for name, value in sent.items():
             with suppress(KeyError, MemtoolError):
                 typed = _typed(name, value, self.parameters[name])
-                if name not in doubted and (typed.strip() if isinstance(typed, str) else typed):
-                    kept[name] = "..." if name in ("text", "append", "old", "new", "handoff") else typed
-        if kept.get("source") in ("read", "measured"):
-            kept.setdefault("from", "the file, page or command")
-        return f"{self.name}({json.dumps(self.example | kept, ensure_ascii=False)[:600]})"
+                is_empty = not (typed.strip() if isinstance(typed, str) else typed)
+                if name not in doubted and not is_empty:
+                    valid[name] = "..." if name in ("text", "append", "old", "new", "handoff") else typed
+        if valid.get("source") in ("read", "measured"):
+            valid.setdefault("from", "the file, page or command")
+        return f"{self.name}({json.dumps(self.example | valid, ensure_ascii=False)[:600]})"
 
 
 def _describe(schema: dict[str, Any]) -> str:
@@ -50,22 +54,35 @@ def _describe(schema: dict[str, Any]) -> str:
 
 
 def _typed(name: str, value: Any, schema: dict[str, Any]) -> Any:
+    """The value, if it fits its schema. Models often send one string for a list, or digits for a number."""
     kind = schema["type"]
     if kind == "array" and isinstance(value, str):
         value = [value]
     if kind == "integer" and isinstance(value, str) and value.isdecimal():
         value = int(value)
-    is_right = type(value) is {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}[kind]
-    if kind == "array" and is_right:
-        is_right = all(isinstance(item, str) for item in value)
-    if not is_right or value not in schema.get("enum", [value]) or (kind == "integer" and value < 0):
+    if not _fits(value, schema):
         raise MemtoolError("usage", f"`{name}` cannot be {json.dumps(value)[:60]}.", _describe(schema))
     return value
 
 
+def _fits(value: Any, schema: dict[str, Any]) -> bool:
+    if type(value) is not _TYPES[schema["type"]]:
+        return False
+    if isinstance(value, list):
+        return all(isinstance(item, str) for item in value)
+    if isinstance(value, int):
+        return value >= 0
+    return "enum" not in schema or value in schema["enum"]
+
+
 def _of(kind: str, description: str = "", **more: Any) -> dict[str, Any]:
-    items = {"items": {"type": "string"}} if kind == "array" else {}
-    return {"type": kind, **items, **({"description": description} if description else {}), **more}
+    """The schema of one argument."""
+    schema: dict[str, Any] = {"type": kind}
+    if kind == "array":
+        schema["items"] = {"type": "string"}
+    if description:
+        schema["description"] = description
+    return schema | more
 
 
 _TEXT, _NUMBER = _of("string"), _of("integer")

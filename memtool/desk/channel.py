@@ -59,7 +59,8 @@ class Channel:
             self._log(state, logs.END, "The agent ended the session.")
             # What was delivered but not dealt with waits for the session that follows.
             for message in state.get("messages", []):
-                message["state"] = "waiting" if message["state"] == "delivered" else message["state"]
+                if message["state"] == "delivered":
+                    message["state"] = "waiting"
             state.update(until=until.isoformat(), session=None, actions=0, briefed=None)
         self.desk.vault.flush()
         return Reply(
@@ -72,6 +73,7 @@ class Channel:
             raise MemtoolError("refused", "This session has ended.", f"You return at {until:%Y-%m-%d %H:%M}.")
 
     def _act(self, name: str, act: Callable[[], Reply], written: str = "") -> Reply:
+        """Take one of the turn's actions, pay for it and log it."""
         self._require_present()
         cap = self.store.settings().chain_cap
         if self.store.local("channel").get("actions", 0) >= cap:
@@ -97,6 +99,7 @@ class Channel:
         return reply
 
     def _with_messages(self, state: dict[str, Any], reply: Reply) -> Reply:
+        """The reply, followed by the listeners' messages that wait."""
         # The first answer of each session and of each new server carries the charter, whatever was asked.
         if state.get("briefed") != os.getpid():
             state["briefed"] = os.getpid()
@@ -107,7 +110,9 @@ class Channel:
             message["state"] = "delivered"
             self._log(state, logs.LISTENER, message["text"])
         shown = [quote.item("A listener", message["time"][:16], message["text"]) for message in waiting]
-        return Reply("\n".join([reply.text, *shown]), {**reply.data, "messages": [each["text"] for each in waiting]})
+        return Reply(
+            "\n".join([reply.text, *shown]), {**reply.data, "messages": [message["text"] for message in waiting]}
+        )
 
     def _log(self, state: dict[str, Any], who: str, text: str) -> None:
         state["session"] = state.get("session") or spool.key_of(new_id())

@@ -17,7 +17,7 @@ class MemtoolError(Exception):
         self.details = details
 
     def __reduce__(self) -> tuple[object, ...]:
-        """For a pool of processes. The default would call `__init__` with the whole text as the code."""
+        # For a pool of processes. The default would call `__init__` with the whole text as the code.
         return type(self), (self.code, self.message, self.hint), vars(self)
 
     def as_problem(self, path: str) -> "Problem":
@@ -26,12 +26,12 @@ class MemtoolError(Exception):
 
 
 class Damaged(MemtoolError, ValueError):
-    """One of this machine's records. Hooks catch it as a ValueError, since they do not import this module."""
+    """One of this machine's records is damaged. Hooks do not import this module, and catch it as a ValueError."""
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Damage hides or endangers a memory; untidiness does not."""
+    """What is wrong with one file. Damage hides or endangers a memory; untidiness does not."""
 
     path: str
     line: int

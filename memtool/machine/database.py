@@ -36,7 +36,7 @@ class Database:
         return self._identify() != self._identity
 
     def changed_by_others(self) -> bool:
-        """Since this was last asked."""
+        """Whether another connection has written since this was last asked."""
         seen, self._seen = self._seen, self.sql.execute("PRAGMA data_version").fetchone()[0]
         return bool(seen != self._seen)
 
@@ -51,7 +51,7 @@ class Database:
 
 
 def remove_databases(folder: Path, prefix: str = "") -> list[Path]:
-    """Returns those that are left: Windows keeps a file that another process has open."""
+    """Remove them, and return those that are left: Windows keeps a file that another process has open."""
     left = []
     for place in folder.glob(f"{prefix}*sqlite*"):
         try:

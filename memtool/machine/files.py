@@ -53,7 +53,7 @@ def is_hidden(name: str) -> bool:
 
 
 def is_backup(path: str) -> bool:
-    """Logseq keeps the old versions of its pages in folders that are not hidden."""
+    """Whether this is an old version of a page. Logseq keeps those in folders that are not hidden."""
     return "logseq/" in path and any(f"/logseq/{name}/" in f"/{path}/" for name in ("bak", "version-files"))
 
 
@@ -62,18 +62,18 @@ def stamp_of(status: os.stat_result) -> int:
     return hash((status.st_mtime_ns, status.st_ctime_ns if os.name == "posix" else 0, status.st_size))
 
 
-def _is_a_folder(entry: "os.DirEntry[str]", folder: str, prefix: str, found: Scan) -> bool:
-    """A link is none, and is noted if it may lead to notes."""
+def _is_a_folder(entry: "os.DirEntry[str]", folder: str, prefix: str, result: Scan) -> bool:
+    """Whether an entry is a real folder. A link that may lead to notes is recorded as skipped."""
     if not _is_link(entry.stat(follow_symlinks=False)):
         return entry.is_dir(follow_symlinks=False)
     if is_markdown(entry.name) or os.path.isdir(os.path.join(folder, entry.name)):
-        found.skipped[prefix + entry.name] = Unreadable(_IS_LINK, _LINK_REPAIR)
+        result.skipped[prefix + entry.name] = Unreadable(_IS_LINK, _LINK_REPAIR)
     return False
 
 
-def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Scan, entering: Entering = None) -> None:
+def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], result: Scan, entering: Entering = None) -> None:
     """Stamp every markdown file and reading below `folder`. Each recall waits for this, so the loop is kept lean."""
-    stamps = found.stamps
+    stamps = result.stamps
     below = []
     handle = None
     if entering:
@@ -91,29 +91,29 @@ def scan(folder: str, prefix: str, is_ignored: Callable[[str], bool], found: Sca
                         if name[-3:] == ".md" or is_markdown(name):
                             stamps[prefix + name] = stamp_of(entry.stat(follow_symlinks=False))
                         elif is_reading(prefix + name):
-                            found.readings[prefix + name] = stamp_of(entry.stat(follow_symlinks=False))
+                            result.readings[prefix + name] = stamp_of(entry.stat(follow_symlinks=False))
                         elif name == "memtool.yaml" and prefix:
-                            found.vaults.append(prefix[:-1])
+                            result.vaults.append(prefix[:-1])
                     except FileNotFoundError:
                         continue
-                elif (
-                    not is_hidden(name) and not is_ignored(prefix + name) and _is_a_folder(entry, folder, prefix, found)
-                ):
+                elif is_hidden(name) or is_ignored(prefix + name):
+                    continue
+                elif _is_a_folder(entry, folder, prefix, result):
                     below.append(name)
     except OSError as error:
-        found.skipped[prefix or "./"] = _unopened(error)
+        result.skipped[prefix or "./"] = _unopened(error)
     finally:
         if handle is not None:
             os.close(handle)
     for name in below:
-        scan(os.path.join(folder, name), f"{prefix}{name}/", is_ignored, found, entering)
+        scan(os.path.join(folder, name), f"{prefix}{name}/", is_ignored, result, entering)
 
 
 def readings_in(root: Path) -> list[str]:
     """The path of each reading on the disk, whatever the rules ignore."""
-    found = Scan()
-    scan(str(root / READINGS), f"{READINGS}/", lambda _: False, found)
-    return sorted(found.readings)
+    result = Scan()
+    scan(str(root / READINGS), f"{READINGS}/", lambda _: False, result)
+    return sorted(result.readings)
 
 
 def _is_link(status: os.stat_result) -> bool:
@@ -126,7 +126,8 @@ def _unopened(error: OSError) -> Unreadable:
 
 
 def _leads_out(name: str) -> bool:
-    """Windows drops the dots and spaces that end a name, and has a short name and streams for each folder."""
+    """Whether this part of a path leads out of the vault's files, or into git's."""
+    # Windows drops the dots and spaces that end a name, and has a short name and streams for each folder.
     return name in ("", ".", "..") or name.lower().partition(":")[0].rstrip(". ") in (".git", "git~1")
 
 
@@ -165,7 +166,9 @@ def read_file(place: Path | str) -> tuple[bytes, int]:
         finally:
             os.close(handle)
     except OSError as error:
-        raise (Unreadable(_IS_LINK, _LINK_REPAIR) if os.path.islink(place) else _unopened(error)) from None
+        if os.path.islink(place):
+            raise Unreadable(_IS_LINK, _LINK_REPAIR) from None
+        raise _unopened(error) from None
 
 
 def read_if_there(place: Path) -> bytes | None:
@@ -230,9 +233,11 @@ def remove_file(root: Path, place: Path) -> None:
 
 
 def remove_tree(folder: Path) -> None:
-    """As far as it can be. Git's objects are read-only, and Windows keeps such files."""
-    for above, _, names in os.walk(folder) if os.name == "nt" else ():
-        for name in names:
-            with suppress(OSError):
-                os.chmod(os.path.join(above, name), stat.S_IWRITE)
+    """Remove a folder with all in it, as far as that is possible."""
+    if os.name == "nt":
+        # Git's objects are read-only, and Windows keeps such files.
+        for above, _, names in os.walk(folder):
+            for name in names:
+                with suppress(OSError):
+                    os.chmod(os.path.join(above, name), stat.S_IWRITE)
     shutil.rmtree(folder, ignore_errors=True)

@@ -42,8 +42,9 @@ def windows() -> float | None:
 
 
 def between_ticks(then: int, now: int) -> float | None:
-    """Windows counts milliseconds in 32 bits. A tick that lies ahead would otherwise look like seven weeks away."""
+    """The seconds between two of Windows' ticks, which are milliseconds in 32 bits."""
     passed = (now - then) % 2**32
+    # A tick that lies ahead would otherwise look like seven weeks away.
     return passed / 1000 if passed < 2**31 else None
 
 
@@ -54,22 +55,24 @@ def gnome() -> float | None:
 
 
 def x11() -> float | None:
-    """Under Wayland, X sees only the input of its own clients."""
+    # Under Wayland, X sees only the input of its own clients.
     is_wayland = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
     is_x11 = os.environ.get("DISPLAY") and not is_wayland
     return _seconds(r"\A(\d{1,20})\s*\Z", _output("xprintidle"), 1000) if is_x11 else None
 
 
 def logind() -> float | None:
-    """A desktop that never sets the hint says `no` and 0, which is no answer."""
     session = os.environ.get("XDG_SESSION_ID", "")
     if not session and sys.platform == "linux" and "XDG_RUNTIME_DIR" in os.environ:
         session = _output("loginctl", "show-user", str(os.getuid()), "-p", "Display", "--value").strip()
     if not session.isalnum():
         return None
-    said = _output("loginctl", "show-session", session, "-p", "IdleHint", "-p", "IdleSinceHint")
-    since = _seconds(r"IdleSinceHint=(\d{1,20})", said, 1e6)
-    return (max(time.time() - since, 0) if "IdleHint=yes" in said else 0) if since else None
+    hints = _output("loginctl", "show-session", session, "-p", "IdleHint", "-p", "IdleSinceHint")
+    since = _seconds(r"IdleSinceHint=(\d{1,20})", hints, 1e6)
+    # A desktop that never sets the hint says `no` and 0, which is no answer.
+    if not since:
+        return None
+    return max(time.time() - since, 0) if "IdleHint=yes" in hints else 0
 
 
 def idle_seconds() -> float | None:

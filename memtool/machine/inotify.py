@@ -61,7 +61,9 @@ class Events:
             return None
         touched: dict[str, str] = {}
         while events := self._queue.read(timeout=0):
-            for event in (event for event in events if not event.name.startswith(".")):
+            for event in events:
+                if event.name.startswith("."):
+                    continue
                 if event.mask & _LOST_TRACK or event.wd not in self._folders:
                     return None
                 folder, prefix = self._folders[event.wd]

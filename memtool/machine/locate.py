@@ -26,8 +26,8 @@ def in_full(path: str) -> str:
 
 
 def default_vault() -> str | None:
-    found = read_disposable(user_file()).get("default_vault")
-    return in_full(found) if isinstance(found, str) else None
+    path = read_disposable(user_file()).get("default_vault")
+    return in_full(path) if isinstance(path, str) else None
 
 
 def offer_as_default(root: str, wanted: bool | None) -> bool:
@@ -52,5 +52,5 @@ def vault_around(folder: str) -> str | None:
 
 def find_vault(named: str | None = None) -> str | None:
     """The one named, else `MEMTOOL_VAULT`, else the one around the working directory, else the default."""
-    found = named or os.environ.get("MEMTOOL_VAULT") or vault_around(os.getcwd()) or default_vault()
-    return in_full(found) if found else None
+    path = named or os.environ.get("MEMTOOL_VAULT") or vault_around(os.getcwd()) or default_vault()
+    return in_full(path) if path else None

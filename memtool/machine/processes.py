@@ -15,7 +15,7 @@ NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 def stop(process: "subprocess.Popen[bytes]") -> None:
-    """Gently first, so that it can remove its locks. It must have been started in a session of its own."""
+    """End a process that was started in a session of its own, with its children. Gently first, for its locks' sake."""
     if sys.platform == "win32":
         # Ending a shell there leaves its children running.
         if process.poll() is None:
@@ -52,22 +52,23 @@ def _ending_with_us(process: "subprocess.Popen[bytes]") -> Iterator[None]:
 
 
 class Overrun(Exception):
-    """The argument says which limit."""
+    """A command went beyond a limit. The argument says which."""
 
 
 class Finished(NamedTuple):
     status: int
     output: bytes
     errors: str
-    """Their end."""
+    """The end of what it wrote to standard error."""
 
 
 def run_bounded(
-    command: str | list[str], given: bytes, folder: str, environment: Mapping[str, str], seconds: float, most: int
+    command: str | list[str], input_: bytes, folder: str, environment: Mapping[str, str], seconds: float, most: int
 ) -> Finished:
-    """Output goes to files, so that neither a flood nor a child that keeps a pipe open can hold us."""
+    """Run a command for at most `seconds` and `most` bytes of output. Raises Overrun beyond either."""
+    # Output goes to files, so that neither a flood nor a child that keeps a pipe open can hold us.
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        stdin.write(given)
+        stdin.write(input_)
         stdin.seek(0)
         process = subprocess.Popen(
             command,

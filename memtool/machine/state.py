@@ -46,7 +46,7 @@ def read_line(place: str) -> str:
 
 
 def read_json(place: "str | os.PathLike[str]") -> dict[str, Any]:
-    """An absent file is empty. Raises ValueError for a damaged one."""
+    """The JSON object in a file. An absent file is empty. Raises ValueError for a damaged one."""
     try:
         with open(place, encoding="utf-8-sig") as file:
             data = json.load(file)
@@ -60,7 +60,7 @@ def read_json(place: "str | os.PathLike[str]") -> dict[str, Any]:
 
 
 def read_disposable(place: "str | os.PathLike[str]") -> dict[str, Any]:
-    """For a record that is better forgotten than allowed to stop a command."""
+    """As `read_json`, but damage gives an empty record. For one that must not stop a command."""
     try:
         return read_json(place)
     except (OSError, ValueError):
@@ -68,7 +68,7 @@ def read_disposable(place: "str | os.PathLike[str]") -> dict[str, Any]:
 
 
 def patiently(change: Callable[..., object], *places: "str | os.PathLike[str]") -> None:
-    """Windows neither replaces nor removes a file that is open, and a scanner or another reader soon lets go."""
+    """Make a change to files, with retries on Windows. It refuses while a scanner or another reader has one open."""
     for seconds in _WAITS:
         try:
             change(*places)
@@ -79,7 +79,7 @@ def patiently(change: Callable[..., object], *places: "str | os.PathLike[str]") 
 
 
 def write_json(place: "str | os.PathLike[str]", data: dict[str, Any], *, durable: bool = True) -> None:
-    """Whole or not at all, and readable by the user alone."""
+    """Write a record whole or not at all, readable by the user alone."""
     folder = os.path.dirname(place)
     _make_private(folder)
     temporary = os.path.join(folder, f".{os.urandom(6).hex()}.tmp")

@@ -47,9 +47,11 @@ class Vault(MemoryMethods, InboxMethods, LedgerMethods, MnestomeMethods, SyncMet
 
     @property
     def path(self) -> Path:
+        """The vault's folder."""
         return self._store.root
 
     def close(self) -> None:
+        """Close the index's files."""
         with self._index.lock:
             self._index.close()
 
@@ -88,6 +90,7 @@ class Vault(MemoryMethods, InboxMethods, LedgerMethods, MnestomeMethods, SyncMet
         return self._reverting("undo", work)
 
     def snapshot(self, name: str | None = None, *, reason: str = "") -> revert.Snapshot:
+        """Name the present state, so that `rollback` can restore it."""
         from memtool.history import revert
 
         return self._for_person(
@@ -108,9 +111,10 @@ class Vault(MemoryMethods, InboxMethods, LedgerMethods, MnestomeMethods, SyncMet
         return self._reverting("roll back", lambda: revert.rollback(self._store, self._reader.actor, name, reason))
 
     def _reverting(self, act: str, work: Callable[[], revert.Reverted]) -> revert.Reverted:
-        return self._for_person(act, lambda: self._followed(work()), needs_settings=False)
+        return self._for_person(act, lambda: self._after_revert(work()), needs_settings=False)
 
-    def _followed(self, done: revert.Reverted) -> revert.Reverted:
+    def _after_revert(self, done: revert.Reverted) -> revert.Reverted:
+        """Bring what is derived into line with the reverted files."""
         from memtool.inbox import proposals
         from memtool.mnestome import derived
 
@@ -122,6 +126,7 @@ class Vault(MemoryMethods, InboxMethods, LedgerMethods, MnestomeMethods, SyncMet
         return done
 
     def check(self) -> Checked:
+        """Find what is damaged or untidy, each with its repair."""
         from memtool import features
         from memtool.store import check
 
@@ -137,6 +142,7 @@ class Vault(MemoryMethods, InboxMethods, LedgerMethods, MnestomeMethods, SyncMet
         return indexed
 
     def eval(self, *, sweep: bool = False) -> Evaluation:
+        """Measure recall on the questions in questions.yaml."""
         from memtool.memories import questions
 
         return self._for_person("evaluate", lambda: questions.evaluate(self._index, self._reader, sweep))

@@ -50,11 +50,12 @@ class Front:
             raise MemtoolError("refused", f"Only the person can {act}.", "Ask them to.")
 
     def _for_person(self, act: str, work: Callable[[], _T], needs_settings: bool = True) -> _T:
+        """Do work that an agent is refused. `act` completes "Only the person can"."""
         self._require_person(act)
         return self._index.run(work, needs_settings)
 
     def _after_flushing(self, act: str, work: Callable[[], _T]) -> _T:
-        """For the person's work on uses or the register's events, which may still be in the spool."""
+        """As `_for_person`, for work on uses or the register's events, which may still be in the spool."""
         from memtool import capture
 
         def run() -> _T:
@@ -65,5 +66,5 @@ class Front:
 
 
 def several(values: Sequence[str]) -> tuple[str, ...]:
-    """One string is one value, not its letters."""
+    """The values as a tuple. One string is one value, not its letters."""
     return (values,) if isinstance(values, str) else tuple(values)

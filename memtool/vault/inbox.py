@@ -85,11 +85,16 @@ class InboxMethods(Front):
 
         def run() -> decide.Decided:
             (waiting,) = session.chosen(self._index, FEATURES, [id])
-            waiting = session.swapped(self._inbox, waiting) if swap else waiting
-            waiting = session.drafted(self._inbox, waiting) if draft else waiting
-            waiting = session.formed(self._inbox, waiting, form) if form else waiting
-            waiting = waiting if only is None else session.narrowed(self._inbox, waiting, only)
-            waiting = session.enforced(self._inbox, waiting) if check else waiting
+            if swap:
+                waiting = session.swapped(self._inbox, waiting)
+            if draft:
+                waiting = session.drafted(self._inbox, waiting)
+            if form:
+                waiting = session.formed(self._inbox, waiting, form)
+            if only is not None:
+                waiting = session.narrowed(self._inbox, waiting, only)
+            if check:
+                waiting = session.enforced(self._inbox, waiting)
             return decide.accept(self._inbox, waiting, editor, reason)
 
         return self._for_person("decide proposals", run)
@@ -116,17 +121,17 @@ class InboxMethods(Front):
 
         def run() -> decide.Decided:
             named = session.chosen(self._index, FEATURES, several(ids))
-            rest = [e for e in pending(self._index.catalog()) if e.finding.kind == kind or (everything and not kind)]
-            declined = [*map(decide.here, named if kind else named + rest), *filter(None, [kind])] if never else []
-            # Each veto changes a reading, which two may share.
-            while (
-                not never
-                and len(named + rest) > 1
-                and (vetoed := [one for one in named if one.finding.kind == "lesson"])
-            ):
-                decide.reject(self._inbox, vetoed[:1], [], reason)
-                named.remove(vetoed[0])
-            return decide.reject(self._inbox, named + rest, list(dict.fromkeys(declined)), reason)
+            cards = pending(self._index.catalog())
+            rest = [card for card in cards if card.finding.kind == kind or (everything and not kind)]
+            if never:
+                declined = [*map(decide.here, named), kind] if kind else list(map(decide.here, named + rest))
+                return decide.reject(self._inbox, named + rest, list(dict.fromkeys(declined)), reason)
+            # Each veto of a lesson changes a reading, which two may share. So they go one by one.
+            for lesson in [card for card in named if card.finding.kind == "lesson"]:
+                if len(named + rest) > 1:
+                    decide.reject(self._inbox, [lesson], [], reason)
+                    named.remove(lesson)
+            return decide.reject(self._inbox, named + rest, [], reason)
 
         return self._for_person("decide proposals", run)
 

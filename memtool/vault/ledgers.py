@@ -47,10 +47,10 @@ class LedgerMethods(Front):
 
         if by is not None and by not in groups.UNITS:
             raise MemtoolError("usage", f"Rows cannot be grouped by {by!r}.", did_you_mean(by, groups.UNITS))
-        found = self._for_person(
+        ledger = self._for_person(
             "open a ledger", lambda: commands.show(self._index, self._reader, topic, period, flow, everything)
         )
-        return groups.grouped(found, by) if by else found
+        return groups.grouped(ledger, by) if by else ledger
 
     def ledger_covers(self, topic: str, words: str) -> Declared:
         """Say in plain words what a topic takes in, such as "coffee and snacks, but not groceries"."""
@@ -59,6 +59,7 @@ class LedgerMethods(Front):
         return self._for_person("change a ledger", lambda: commands.cover(self._index, topic, words))
 
     def ledgers(self) -> commands.Ledgers:
+        """Every ledger, with its totals."""
         from memtool.ledgers import commands
 
         return self._for_person("list the ledgers", lambda: commands.listing(self._index, self._reader))

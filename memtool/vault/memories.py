@@ -46,10 +46,12 @@ class MemoryMethods(Front):
         from memtool.memories import remember
 
         is_person = self._reader.agent is None
+        if source is None:
+            source = "heard" if is_person else ""
         draft = remember.Draft(
             text=text,
             title=title,
-            source="heard" if source is None and is_person else source or "",
+            source=source,
             from_=from_ and os.fspath(from_),
             date=self._date(date, "date") or self._store.today(),
             tags=several(tags),
@@ -73,7 +75,7 @@ class MemoryMethods(Front):
         return self._session
 
     def _before_saving_for(self, project: str) -> None:
-        """A project that the caller names needs nothing. One that is known by its folder must be registered."""
+        """Nothing here, since the caller has named the project. `VisitedVault` registers that of its folder."""
 
     def recall(
         self,
@@ -96,6 +98,7 @@ class MemoryMethods(Front):
         return self._index.run(lambda: recall.recall(self._index, self._reader, question, limit, budget, day, deep))
 
     def show(self, ref: str) -> lookup.Memory:
+        """One memory or log, by its id or path."""
         from memtool.memories import lookup
 
         return self._index.run(lambda: lookup.show(self._index.catalog(), self._reader, ref))
@@ -118,8 +121,8 @@ class MemoryMethods(Front):
 
         require_positive(limit)
         today = self._store.today()
-        first = max((given_span(each, today)[0] for each in (date, since) if each is not None), default=None)
-        last = min((given_span(each, today)[1] for each in (date, until) if each is not None), default=None)
+        first = max((given_span(day, today)[0] for day in (date, since) if day is not None), default=None)
+        last = min((given_span(day, today)[1] for day in (date, until) if day is not None), default=None)
         return self._index.run(
             lambda: lookup.listing(
                 self._index.catalog(),
@@ -213,9 +216,9 @@ class MemoryMethods(Front):
         from memtool.ledgers import passes
 
         request = EraseRequest(ref and os.fspath(ref), project, passage, several(also))
-        if confirm:
-            done = self._for_person("erase", lambda: steps.erase(self._index, request, reason, version))
-            if any(path.startswith("ledgers/") for path in done.scrubbed):
-                self._index.run(lambda: passes.derive(self._index))
-            return done
-        return self._for_person("erase", lambda: steps.preview(self._index, request))
+        if not confirm:
+            return self._for_person("erase", lambda: steps.preview(self._index, request))
+        erased = self._for_person("erase", lambda: steps.erase(self._index, request, reason, version))
+        if any(path.startswith("ledgers/") for path in erased.scrubbed):
+            self._index.run(lambda: passes.derive(self._index))
+        return erased

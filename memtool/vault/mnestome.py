@@ -25,8 +25,10 @@ class MnestomeMethods(Front):
         """Log uses, each a mapping or a line of JSON with `context`, `tools` and optionally `outcome`."""
         from memtool.mnestome import commands
 
-        given = [uses] if isinstance(uses, Mapping) else uses.split("\n") if isinstance(uses, str) else list(uses)
-        return self._using(lambda: commands.record(self._store, self._reader, given))
+        if isinstance(uses, str):
+            uses = uses.split("\n")
+        lines = [uses] if isinstance(uses, Mapping) else list(uses)
+        return self._using(lambda: commands.record(self._store, self._reader, lines))
 
     def run(
         self,
@@ -40,11 +42,14 @@ class MnestomeMethods(Front):
         """Run one script, or several as a chain. Relative paths begin at `folder`, or else the working folder."""
         from memtool.mnestome import commands
 
-        start = os.fspath(folder) if folder is not None else "" if self._reader.agent else os.getcwd()
-        limits = commands.limits_for(self._store, self._reader, start, seconds)
-        given = {} if input is None else input
+        if folder is None:
+            folder = "" if self._reader.agent else os.getcwd()
+        limits = commands.limits_for(self._store, self._reader, os.fspath(folder), seconds)
+        first_input = {} if input is None else input
         return self._using(
-            lambda: commands.run(self._store, self._reader, several(names), given, self._occasion(context), limits)
+            lambda: commands.run(
+                self._store, self._reader, several(names), first_input, self._occasion(context), limits
+            )
         )
 
     def want(
@@ -84,6 +89,7 @@ class MnestomeMethods(Front):
         return self._index.run(work)
 
     def traces(self, *, all_time: bool = False) -> Traces:
+        """The dense groups of executors."""
         from memtool.mnestome import derived
 
         return self._after_flushing("see the traces", lambda: derived.traces_now(self._store, all_time))
@@ -148,10 +154,11 @@ class MnestomeMethods(Front):
         return ()
 
     def _last_tool(self) -> str | None:
-        """Known only in a session that is logged."""
+        """The tool that the reader's session used last. Known only in one that is logged."""
         return None
 
     def _using(self, work: Callable[[], _T]) -> _T:
+        """Do work that logs uses, and then run the ager if that has made it due."""
         from memtool.mnestome import upkeep
 
         done = self._index.run(work)

@@ -39,7 +39,7 @@ class SessionMethods(Front):
         return trying.try_call(self._at(place.folder)[0].store, place, command, edit, read, tool)
 
     def handoff(self, text: str, *, folder: Folder | None = None) -> handoffs.HandedOff:
-        """It goes to the vault that `folder` uses."""
+        """Leave a text for the next session on the branch of `folder`, in the vault that the folder uses."""
         from memtool.sessions import handoffs
 
         index, place = self._at(folder)
@@ -49,6 +49,7 @@ class SessionMethods(Front):
         return Place() if folder is None else projects.at(self._store, Path(folder))
 
     def _at(self, folder: Folder | None) -> tuple[Index, Place]:
+        """The index of the vault that a folder uses, and the folder's place."""
         from memtool.briefing import visit
 
         place = self._place(folder)
@@ -57,6 +58,7 @@ class SessionMethods(Front):
     def manifest(
         self, *, kind: str | None = None, limit: int = 100, offset: int = 0, due: bool = False
     ) -> manifests.Manifest:
+        """What exists, with titles and costs in tokens."""
         from memtool.briefing import manifest as manifests
 
         require_positive(limit)
@@ -65,7 +67,7 @@ class SessionMethods(Front):
         )
 
     def sessions(self, *, limit: int = 20, about: str = "") -> known.Sessions:
-        """The newest first; with `about`, those whose subject or branch has these words."""
+        """The logged sessions, the newest first; with `about`, those whose subject or branch has these words."""
         from memtool.sessions import known
 
         require_positive(limit)
@@ -79,7 +81,7 @@ class SessionMethods(Front):
     def library_add(
         self, text: str, *, title: str, from_: str = "", allow_secret: bool = False, original: Folder | None = None
     ) -> shelf.Shelved:
-        """`original` is the file that the text was read from. If that is private, so is the copy."""
+        """Add a long text. `original` is the file that it was read from: if that is private, so is the copy."""
         from memtool import library as shelf
 
         place = None if original is None else Path(original)

@@ -38,8 +38,8 @@ class SyncMethods(Front):
         """
         from memtool.sync import run
 
-        given = None if remote is None else str(remote)
-        request = run.SyncRequest(given, join, publish_erase, allow_public, confirm or (lambda _: True))
+        url = None if remote is None else str(remote)
+        request = run.SyncRequest(url, join, publish_erase, allow_public, confirm or (lambda _: True))
         return self._for_person("sync", lambda: run.sync(self._inbox, request))
 
     def status(self) -> Status:

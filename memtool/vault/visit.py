@@ -58,11 +58,12 @@ class Visitor:
         return self._indexes[vault]
 
     def expect(self, question: str) -> None:
+        """Let the open indexes prepare for a question that is about to be asked."""
         for index in list(self._indexes.values()):
             index.expect(question)
 
     def open(self, around: str | None = None) -> VisitedVault:
-        """For each call anew, so that a change of share, branch or choice holds at once.
+        """The vault as the agent sees it now. Each call opens it anew, so that the person's choices hold at once.
 
         `around` names one of the projects around the agent's own, as if it worked there. That is for reading only.
         """
@@ -118,7 +119,7 @@ class VisitedVault(Vault):
         return self._index.run(lambda: binding.question_on(self._inbox, self._reader, refs, is_for_all))
 
     def bind(self, question: Question) -> Receipt:
-        """Only for the person's own yes, which has come from their host and not from its model."""
+        """Put a lesson into the charter. Only for the person's own yes, from their host and not from its model."""
         from memtool.review import binding
 
         return self._index.run(lambda: binding.accept(self._inbox, question))
@@ -139,9 +140,9 @@ class VisitedVault(Vault):
         self._index.run(lambda: capture.flush(self._index))
 
     def run_here(self, name: str, input: Mapping[str, Any]) -> Ran:
-        """A script may use the project's files, and none where there is no project."""
+        """Run a script. It may use the project's files, and none where there is no project."""
         place = self.visit.place
-        return self.run([name], input, folder=(place.top or place.folder) if place.name else None)
+        return self.run([name], input, folder=place.root if place.name else None)
 
     # For an agent that knows memories as files with names of its own choosing.
 
@@ -165,8 +166,12 @@ class VisitedVault(Vault):
     def _log(self) -> Entry | None:
         return handoffs.own_log(self._index.catalog(), self._reader, self._reader.project)
 
+    def _growing_log(self) -> Entry | None:
+        """The session's log, unless capture is off and it lacks the latest turns."""
+        return self._log() if self.visit.capture == "on" else None
+
     def _session_key(self) -> str:
-        """Without a log to go by, a session lasts as long as its server."""
+        """The key of the session's log. Without a log to go by, a session lasts as long as its server."""
         log = self._log()
         return key_in(log.path) if log else _THIS_PROCESS
 
@@ -177,19 +182,18 @@ class VisitedVault(Vault):
 
     def _occasion(self, context: str) -> Occasion:
         """The prompt that is being worked on. It is not known where capture is off."""
-        log = self._log() if self.visit.capture == "on" else None
-        turns = logs.turns(self._store.read(log.path)) if log else ()
-        said = [turn for turn in turns if turn.who in (PERSON, PROGRAM)]
-        if log and said:
-            return Occasion(said[-1].text, f"{log.path}#{said[-1].number}", _THIS_PROCESS)
+        if log := self._growing_log():
+            prompts = [turn for turn in logs.turns(self._store.read(log.path)) if turn.who in (PERSON, PROGRAM)]
+            if prompts:
+                return Occasion(prompts[-1].text, f"{log.path}#{prompts[-1].number}", _THIS_PROCESS)
         return Occasion(server=_THIS_PROCESS)
 
     def _session_runs(self) -> Sequence[Run]:
-        log = self._log() if self.visit.capture == "on" else None
+        log = self._growing_log()
         return runs_in(capture.turns_so_far(self._store, key_in(log.path)), log.path, log.project) if log else ()
 
     def _last_tool(self) -> str | None:
-        log = self._log() if self.visit.capture == "on" else None
+        log = self._growing_log()
         turns = capture.turns_so_far(self._store, key_in(log.path)) if log else []
         named = (executors_in(turn.text) for turn in reversed(turns[-20:]) if turn.who == logs.TOOL)
         return next((names[-1] for names in named if names), None)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memtool.errors import MemtoolError, did_you_mean
@@ -48,10 +47,10 @@ class LedgerMethods(Front):
 
         if by is not None and by not in groups.UNITS:
             raise MemtoolError("usage", f"Rows cannot be grouped by {by!r}.", did_you_mean(by, groups.UNITS))
-        found = self._for_person(
+        ledger = self._for_person(
             "open a ledger", lambda: commands.show(self._index, self._reader, topic, period, flow, everything)
         )
-        return groups.grouped(found, by) if by else found
+        return groups.grouped(ledger, by) if by else ledger
 
     def ledger_covers(self, topic: str, words: str) -> Declared:
         """Say in plain words what a topic takes in, such as "coffee and snacks, but not groceries"."""
@@ -60,6 +59,7 @@ class LedgerMethods(Front):
         return self._for_person("change a ledger", lambda: commands.cover(self._index, topic, words))
 
     def ledgers(self) -> commands.Ledgers:
+        """Every ledger, with its totals."""
         from memtool.ledgers import commands
 
         return self._for_person("list the ledgers", lambda: commands.listing(self._index, self._reader))
@@ -105,16 +105,7 @@ class LedgerMethods(Front):
         that in the background.
         """
         from memtool import schedule
-        from memtool.mnestome.upkeep import tend
-        from memtool.readings.passes import Asking, read_unread
 
-        run, reads = schedule.if_due if if_due else schedule.by_hand, []
-        asking = Asking(if_due, everything or if_due)
-        done = self._for_person(
-            "consolidate", lambda: run(self._inbox, lambda: reads.append(read_unread(self._index, asking)))
-        )
-        if done.ran:
-            read = replace(reads[-1], failed=reads[-1].failed or done.readings.failed)
-            done = replace(done, readings=read, missing=[*done.missing, *read.missing])
-            done.missing.extend(self._index.run(lambda: tend(self._inbox)))
-        return done
+        if if_due:
+            return self._for_person("consolidate", lambda: schedule.if_due(self._inbox))
+        return self._for_person("consolidate", lambda: schedule.by_hand(self._inbox, everything))

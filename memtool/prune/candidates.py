@@ -15,7 +15,7 @@ from memtool.search.vectors import Vectors
 
 _NEAR_IN_MEANING = 0.55
 _NEAR_IN_WORDING = 0.4
-_EACH = 6
+_NEIGHBOURS = 6
 """Neighbours per memory and measure."""
 _BUCKETS = 256
 _BLOCK = 512
@@ -23,7 +23,7 @@ _STRIDES = 128
 
 
 def nominations(search: Search, vectors: Vectors | None, entries: list[Entry]) -> list[tuple[int, int]]:
-    """The nearest first."""
+    """Pairs of positions in `entries`, the nearest first."""
     measures = [(_wording(search, entries), _NEAR_IN_WORDING)]
     if vectors:
         measures.append((_meaning(search, vectors, entries), _NEAR_IN_MEANING))
@@ -37,11 +37,11 @@ def nominations(search: Search, vectors: Vectors | None, entries: list[Entry]) -
 def _wording(search: Search, entries: list[Entry]) -> Floats:
     """Each memory's terms, weighted by rarity and hashed into one short vector."""
     # Asked for one by one, since most passages are those of logs.
-    passages = (search.catalog.terms(each.row << PASSAGE_BITS, (each.row + 1) << PASSAGE_BITS) for each in entries)
-    held = [{term for _, terms in own for term in terms.split()} for own in passages]
+    passages = (search.catalog.terms(entry.row << PASSAGE_BITS, (entry.row + 1) << PASSAGE_BITS) for entry in entries)
+    terms_by_entry = [{term for _, terms in of_entry for term in terms.split()} for of_entry in passages]
     numbers: dict[str, int] = defaultdict(lambda: len(numbers))
-    terms_of = np.array([numbers[term] for own in held for term in own], np.int64)
-    owners = np.repeat(np.arange(len(entries)), [len(own) for own in held])
+    terms_of = np.array([numbers[term] for terms in terms_by_entry for term in terms], np.int64)
+    owners = np.repeat(np.arange(len(entries)), [len(terms) for terms in terms_by_entry])
     hashes = np.array([zlib.crc32(term.encode()) for term in numbers], np.int64)
     # Capped, or the one word in which two texts differ would outweigh all that they share.
     rarity = np.minimum(np.log1p(len(entries) / np.maximum(np.bincount(terms_of, minlength=len(hashes)), 3)), 4)
@@ -51,6 +51,7 @@ def _wording(search: Search, entries: list[Entry]) -> Floats:
 
 
 def _meaning(search: Search, vectors: Vectors, entries: list[Entry]) -> Floats:
+    """Each memory's vector: the sum of those of its passages."""
     table = search.table
     files = np.searchsorted(table.rows[table.starts] >> PASSAGE_BITS, [entry.row for entry in entries])
     wanted = np.zeros(len(table.starts), bool)
@@ -62,14 +63,14 @@ def _meaning(search: Search, vectors: Vectors, entries: list[Entry]) -> Floats:
 
 
 def _neighbours(matrix: Floats, least: float, start: int) -> tuple[Integers, Integers, Floats]:
-    """One block of rows against the later rows: all pairs at once would not fit into memory."""
+    """For each row of one block, the nearest later rows and how near they are. All at once would not fit in memory."""
     near = matrix[start : start + _BLOCK] @ matrix[start:].T
     near[np.tril_indices(len(near))] = -1
     # Notes on one subject are all near each other, too many to sort. A row's maxima in strides bound its best.
     strides = near[:, : near.shape[1] // _STRIDES * _STRIDES].reshape(len(near), -1, _STRIDES).max(axis=1, initial=-1)
-    floor = np.maximum(np.partition(strides, -_EACH, axis=1)[:, -_EACH], least)
+    floor = np.maximum(np.partition(strides, -_NEIGHBOURS, axis=1)[:, -_NEIGHBOURS], least)
     ones, others = np.divmod(np.flatnonzero(near >= floor[:, None]), near.shape[1])
     order = np.lexsort((-near[ones, others], ones))
     ones, others = ones[order], others[order]
-    is_best = np.arange(len(ones)) - np.searchsorted(ones, ones) < _EACH
+    is_best = np.arange(len(ones)) - np.searchsorted(ones, ones) < _NEIGHBOURS
     return start + ones[is_best], start + others[is_best], near[ones, others][is_best]

@@ -16,7 +16,7 @@ from memtool.search.entry import Entry
 from memtool.search.provenance import is_persons
 from memtool.search.terms import stems_in
 
-_COMPARED = 4000
+_CHARACTERS_COMPARED = 4000
 _LARGEST_GROUP = 12
 _SHORT = 150
 """In tokens. A longer memory says more than one other value can replace."""
@@ -24,13 +24,17 @@ _SERIES = 3
 """A memory that clashes with this many others is one line of a diary or a price list."""
 _NEARLY_ALL = 0.85
 _COVERED_WORDING, _COVERED_MEANING = 0.5, 0.7
-_AT_ONCE = 48
+_PAIRS_AT_ONCE = 48
 _LARGE_VAULT, _MOST_NEW_VECTORS = 1000, 48
 _NO_TEXT = re.compile(r"(?m)^#{2,6} .*|!\[\[.*?\]\]|\{\{.*?\}\}|<%.*?%>")
 
 
 class _Pairing:
-    """Memories with the very same text are one `copies` entry, and are compared once."""
+    """Compares the memories, and gathers the groups that agree and the pairs that clash.
+
+    Memories with the very same text and audience are one list in `copies`, and are compared once. The methods
+    name such a list by its number there.
+    """
 
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
@@ -39,15 +43,17 @@ class _Pairing:
             alike[entry.text_key, entry.scope(survey.catalog.settings).audience].append(entry)
         self.copies = list(alike.values())
         self.audiences = [audience for _, audience in alike]
-        self.group_of = {n: [n] for n in range(len(self.copies))}
+        self.group_of = {number: [number] for number in range(len(self.copies))}
         self.clashing: dict[tuple[int, int], Verdict] = {}
         self.closeness: dict[int, float] = {}
         self.wording = cache(self._wording)
         self.verdict = cache(self._verdict)
 
-    def _wording(self, n: int) -> Wording:
+    def _wording(self, number: int) -> Wording:
         try:
-            return Wording(_NO_TEXT.sub(" ", self.survey.read(self.copies[n][0]).body[:_COMPARED]).strip())
+            return Wording(
+                _NO_TEXT.sub(" ", self.survey.read(self.copies[number][0]).body[:_CHARACTERS_COMPARED]).strip()
+            )
         except MemtoolError:
             return Wording("")
 
@@ -63,9 +69,10 @@ class _Pairing:
         # The index's vectors also hold file names and tags, which are no part of what is said.
         return judge(first, second, self._likeness(first.text, second.text), self._likeness)
 
-    def _are_of_one_scope(self, one: int, other: int, verdict: Verdict) -> bool:
-        """Two short texts that say the same need not break into the same sentences."""
-        are_short = max(len(self.wording(n).parts) for n in (one, other)) <= 2
+    def _say_as_much(self, one: int, other: int, verdict: Verdict) -> bool:
+        """Whether one of the two covers all that the other speaks of."""
+        # Two short texts that say the same need not break into the same sentences.
+        are_short = max(len(self.wording(one).parts), len(self.wording(other).parts)) <= 2
         return (are_short and verdict.relation == "same") or self._covers(one, other) or self._covers(other, one)
 
     def _covers(self, one: int, other: int) -> bool:
@@ -73,13 +80,15 @@ class _Pairing:
         mine, theirs = self.wording(one).parts, self.wording(other).parts
         if len(mine) == len(theirs) == 1:
             return True
-        if len(self.survey.read(self.copies[other][0]).body) > _COMPARED:
+        if len(self.survey.read(self.copies[other][0]).body) > _CHARACTERS_COMPARED:
             return False
-        lacking = [part for part in theirs if max(wording_shared(part, own) for own in mine) < _COVERED_WORDING]
+        lacking = [part for part in theirs if max(wording_shared(part, my) for my in mine) < _COVERED_WORDING]
         # Other words for some of it are likely. Other words for half of it make another note.
-        if lacking and self.survey.vectors and len(lacking) < len(theirs) / 2 + (len(theirs) <= 2):
-            texts = [[part.text for part in side] for side in (lacking, mine)]
-            near = (self.survey.vectors.of_texts(texts[0]) @ self.survey.vectors.of_texts(texts[1]).T).max(axis=1)
+        may_be_reworded = len(lacking) == 1 or len(lacking) < len(theirs) / 2
+        if lacking and may_be_reworded and self.survey.vectors:
+            lacking_vectors = self.survey.vectors.of_texts([part.text for part in lacking])
+            my_vectors = self.survey.vectors.of_texts([part.text for part in mine])
+            near = (lacking_vectors @ my_vectors.T).max(axis=1)
             lacking = [part for part, nearest in zip(lacking, near, strict=True) if nearest < _COVERED_MEANING]
         return len(lacking) <= (1 - _NEARLY_ALL) * len(theirs)
 
@@ -90,25 +99,25 @@ class _Pairing:
         entries = [copies[0] for copies in self.copies]
         nominated = nominations(survey.search, survey.vectors, entries) if len(entries) > 1 else ()
         pairs = [(one, other) for one, other in nominated if self.audiences[one] == self.audiences[other]]
-        waiting, done, new = iter(pairs), 0, 0
+        waiting, done, new_findings = iter(pairs), 0, 0
         made_before = survey.vectors.texts_made if survey.vectors else 0
-        while batch := list(islice(waiting, _AT_ONCE)):
+        while batch := list(islice(waiting, _PAIRS_AT_ONCE)):
             # Vectors are kept, so the next session gets further.
             is_spent = survey.vectors and survey.vectors.texts_made - made_before >= _MOST_NEW_VECTORS
-            if survey.enough and (new >= survey.enough or (is_spent and len(entries) > _LARGE_VAULT)):
+            if survey.enough and (new_findings >= survey.enough or (is_spent and len(entries) > _LARGE_VAULT)):
                 survey.stopped_early = True
                 break
             if survey.vectors:
                 survey.vectors.of_texts([self.wording(n).text for pair in batch for n in pair])
-            new += sum(self._place(*pair) for pair in batch)
+            new_findings += sum(self._place(*pair) for pair in batch)
             done += len(batch)
-            if survey.search.progress and len(pairs) > 8 * _AT_ONCE and not survey.enough:
+            if survey.search.progress and len(pairs) > 8 * _PAIRS_AT_ONCE and not survey.enough:
                 survey.search.progress("Comparing memories", done, len(pairs))
 
     def _place(self, one: int, other: int) -> bool:
-        """Whether this pair may be a new finding."""
+        """Join the groups of the two, or note that they clash. Gives whether that may be a new finding."""
         verdict = self.verdict(one, other)
-        if verdict is None or not self._are_of_one_scope(one, other, verdict) or self._are_titled_apart(one, other):
+        if verdict is None or not self._say_as_much(one, other, verdict) or self._are_titled_apart(one, other):
             return False
         mine, theirs = self.group_of[one], self.group_of[other]
         if verdict.relation == "clash":
@@ -118,21 +127,24 @@ class _Pairing:
         elif mine is not theirs and len(mine) + len(theirs) <= _LARGEST_GROUP:
             # Every two of a group must agree, or a chain of near misses would join unlike things.
             verdicts = (self.verdict(min(a, b), max(a, b)) for a in mine for b in theirs)
-            if all(each and each.relation == "same" for each in verdicts):
+            if all(across and across.relation == "same" for across in verdicts):
                 mine += theirs
                 self.group_of |= dict.fromkeys(theirs, mine)
                 self.closeness |= dict.fromkeys(mine, verdict.closeness)
         entries = self.copies[one][0], self.copies[other][0]
         kind = "merge" if verdict.relation == "same" else "supersede"
-        return not self.survey.refusals.covers(kind, [e.path for e in entries], tuple(map(fingerprint_of, entries)))
+        return not self._was_refused(kind, *entries)
+
+    def _was_refused(self, kind: str, one: Entry, other: Entry) -> bool:
+        return self.survey.refusals.covers(kind, (one.path, other.path), (fingerprint_of(one), fingerprint_of(other)))
 
     def _are_titled_apart(self, one: int, other: int) -> bool:
-        """Notes of one form, such as a link each, say in their titles what they are about."""
+        """Whether their titles share no word. Notes of one form, such as a link each, differ mainly there."""
         mine, theirs = (stems_in(self.survey.read(self.copies[n][0]).header.text("title")) for n in (one, other))
         return len(mine) > 1 and len(theirs) > 1 and mine.isdisjoint(theirs)
 
     def _are_open_to_question(self, one: int, other: int) -> bool:
-        """What a diary says of its day stays. And where a model has read both, its reading says what has changed."""
+        """Whether to ask about their clash: not for two days of a diary, nor where a model has read both."""
         entries = self.copies[one][0], self.copies[other][0]
         if any(entry.tokens > _SHORT for entry in entries):
             return False
@@ -143,30 +155,30 @@ class _Pairing:
     def _linked(self) -> set[str]:
         return {name for entry in self.survey.catalog.entries.values() for name in entry.links.split("\n") if name}
 
-    def _worth_keeping(self, entry: Entry) -> tuple[object, ...]:
+    def _order_of_keeping(self, entry: Entry) -> tuple[object, ...]:
         """The person's own words first; then one that is linked to, the fuller, and the older."""
         is_linked = not self._linked.isdisjoint(name for name in entry.names.split("\n") if name[0] != "i")
-        own = is_persons(self.survey.catalog, entry)
-        return not own, not is_linked, -entry.tokens, entry.source == "unknown", entry.day, entry.path
+        is_persons_words = is_persons(self.survey.catalog, entry)
+        return not is_persons_words, not is_linked, -entry.tokens, entry.source == "unknown", entry.day, entry.path
 
     def merges(self) -> Iterator[Finding]:
         for first, group in self.group_of.items():
             entries = [entry for n in group for entry in self.copies[n]]
             if group[0] == first and len(entries) > 1 and len(self.wording(first).telling) > 1:
-                entries = self._compatible(sorted(entries, key=self._worth_keeping))
+                entries = self._compatible(sorted(entries, key=self._order_of_keeping))
                 if len(entries) > 1:
                     yield self._merge(entries, self.closeness.get(first, 1), is_verbatim=len(group) == 1)
 
     def _compatible(self, entries: list[Entry]) -> list[Entry]:
-        """Notes made from one template differ in their header, where a merge could keep only one value."""
-        keys: dict[str, object] = {}
-        kept = []
+        """Those whose headers agree with the ones before. A merge could keep only one value of a key."""
+        merged_keys: dict[str, object] = {}
+        compatible = []
         for entry in entries:
-            own = {key.lower(): value for key, value in foreign_keys(self.survey.read(entry)).items()}
-            if all(keys.get(key, value) == value for key, value in own.items()):
-                keys |= own
-                kept.append(entry)
-        return kept
+            keys = {key.lower(): value for key, value in foreign_keys(self.survey.read(entry)).items()}
+            if all(merged_keys.get(key, value) == value for key, value in keys.items()):
+                merged_keys |= keys
+                compatible.append(entry)
+        return compatible
 
     def _merge(self, entries: list[Entry], closeness: float, is_verbatim: bool) -> Finding:
         how = "have the same text" if is_verbatim else "say much the same"
@@ -184,24 +196,24 @@ class _Pairing:
             if max(rivals[self.group_of[n][0]] for n in (one, other)) >= _SERIES:
                 continue
             for pair in product(self.copies[one][:_LARGEST_GROUP], self.copies[other][:_LARGEST_GROUP]):
-                old, new = sorted(pair, key=self._recency)
-                fingerprints = fingerprint_of(old), fingerprint_of(new)
-                is_open = not self.survey.refusals.covers("supersede", (old.path, new.path), fingerprints)
-                is_open = is_open and self._covers(*((other, one) if old is pair[0] else (one, other)))
-                if is_open and (old.path not in best or self._recency(new) < self._recency(best[old.path][1])):
-                    best[old.path] = old, new, verdict if old is pair[0] else verdict.turned()
+                old, new = sorted(pair, key=self._order_of_age)
+                older, newer = (one, other) if old is pair[0] else (other, one)
+                if self._was_refused("supersede", old, new) or not self._covers(newer, older):
+                    continue
+                if old.path not in best or self._order_of_age(new) < self._order_of_age(best[old.path][1]):
+                    best[old.path] = old, new, verdict if older == one else verdict.turned()
         for old, new, verdict in best.values():
             why = f"They are nearly the same, with {verdict.clash}. Keep both if both are true."
             if not old.day or old.day == new.day:
                 why += " Their dates do not say which is the newer."
             yield self.survey.finding("supersede", [old, new], why, 0.4 + 0.35 * verdict.closeness)
 
-    def _recency(self, entry: Entry) -> tuple[int, int, str]:
+    def _order_of_age(self, entry: Entry) -> tuple[int, int, str]:
         return entry.day or entry.changed, self.survey.store.place(entry.path).stat().st_mtime_ns, entry.path
 
 
 def pairs(survey: Survey) -> Iterator[Finding]:
-    found = _Pairing(survey)
-    found.compare()
-    yield from found.merges()
-    yield from found.supersessions()
+    pairing = _Pairing(survey)
+    pairing.compare()
+    yield from pairing.merges()
+    yield from pairing.supersessions()

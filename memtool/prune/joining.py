@@ -24,15 +24,20 @@ def near_names(survey: Survey) -> Iterator[Finding]:
     machine_of = {path: matters.shelf.reading(entry).machine for path, entry in matters.shelf.entries.items()}
     if len(set(machine_of.values()) - {""}) < 2:
         return
-    machines = {key: {machine_of[entry.path] for entry in own} - {""} for key, own in matters.shelf.holders().items()}
+    machines = {
+        key: {machine_of[entry.path] for entry in entries} - {""} for key, entries in matters.shelf.holders().items()
+    }
     # A name that several machines use may still have a rival, but one machine has been shown its own names.
     keys = sorted(key for key in machines if machines[key])
     for one, other, nearness in _nearest_apart(survey, keys, machines):
         sides = [sorted(matters.answers(key), key=lambda answer: answer.day) for key in (one, other)]
-        if all(sides):
-            sides.sort(key=lambda answers: (answers[0].day, answers[0].fact.matter_key))
-            if allowed := next((pair for pair in (sides, sides[::-1]) if _may_rename(matters, *pair)), None):
-                yield _finding(matters, allowed[0][-1], allowed[1][-1], nearness)
+        if not all(sides):
+            continue
+        older, newer = sorted(sides, key=lambda answers: (answers[0].day, answers[0].fact.matter_key))
+        if _may_rename(matters, older, newer):
+            yield _finding(matters, older[-1], newer[-1], nearness)
+        elif _may_rename(matters, newer, older):
+            yield _finding(matters, newer[-1], older[-1], nearness)
 
 
 def _nearest_apart(survey: Survey, keys: list[str], machines: dict[str, set[str]]) -> Iterator[tuple[str, str, float]]:
@@ -58,11 +63,11 @@ def _nearest_apart(survey: Survey, keys: list[str], machines: dict[str, set[str]
 
 
 def _may_rename(matters: Matters, staying: list[Answer], renamed: list[Answer]) -> bool:
-    """A name is made from its source, so it may go only to facts whose readers can see it already."""
+    """Whether all who read the facts to be renamed can see the staying name already. It is made from its source."""
     settings = matters.catalog.settings
     known_in = {scope_name(answer.source, settings) for answer in staying if not answer.fact.borrowed}
     wanted_in = {scope_name(answer.source, settings) for answer in renamed}
-    return all(any(not is_narrower(known, wanted) for known in known_in) for wanted in wanted_in)
+    return all(any(not is_narrower(scope, wanted) for scope in known_in) for wanted in wanted_in)
 
 
 def _finding(matters: Matters, stays: Answer, renamed: Answer, nearness: float) -> Finding:

@@ -1,7 +1,7 @@
 """The facts that a later one has replaced, by the readings. The cards for an update and for a veto rest on these."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -59,7 +59,7 @@ class Replacement:
 
 
 def matters_of(index: Index) -> Matters:
-    """As the person sees them."""
+    """The matters as the person sees them."""
     return Matters(shelf_of(index), Reader())
 
 
@@ -73,16 +73,17 @@ def updates_in(matters: Matters, history: History) -> Iterator[Replacement]:
     """What standing notes say on a matter that the person has since said otherwise, each with that later word."""
     later = [answer for answer in history.runs[-1] if answer.is_persons and not answer.original]
     for old in history.outdated:
-        if not old.statement.has_own_day and (new := next((new for new in later if _follows(matters, new, old)), None)):
+        if old.statement.has_own_day:
+            continue
+        if new := next((answer for answer in later if _follows(matters, answer, old)), None):
             yield Replacement(old, new)
 
 
 def _follows(matters: Matters, new: Answer, old: Answer) -> bool:
-    """Whether it is known to be the later of the two, and is not where the older was taken from."""
+    """Whether `new` is known to be the later of the two, and is not where `old` was taken from."""
     origin, _, turn = old.source.from_.partition("#")
-    is_origin = origin == new.source.path and not (
-        turn and new.statement.turn and str(new.statement.turn.number) != turn
-    )
+    is_other_turn = turn and new.statement.turn and str(new.statement.turn.number) != turn
+    is_origin = origin == new.source.path and not is_other_turn
     if is_origin or old.source.path == new.source.path:
         return False
     if new.day != old.vouched_on:
@@ -92,16 +93,18 @@ def _follows(matters: Matters, new: Answer, old: Answer) -> bool:
     return said_at > moments[old.source.path]
 
 
+def _with_fingerprint(matters: Matters, answers: Iterable[Answer], wanted: str) -> Answer | None:
+    return next((answer for answer in answers if quoted(matters, answer).fingerprint == wanted), None)
+
+
 def replacement_of(matters: Matters, finding: Finding) -> Replacement:
     """The two facts that a card showed, provided that the one still replaces the other."""
     source, today = matters.catalog.entries.get(finding.refs[0]), matters.catalog.store.today().toordinal()
     facts = matters.in_source(source) if source else []
     for key in dict.fromkeys(fact.matter_key for fact, _ in facts if fact.quote == finding.details["quoted"]):
         for history in matters.histories(key, today):
-            old, new = (
-                next((answer for answer in answers if quoted(matters, answer).fingerprint == wanted), None)
-                for answers, wanted in zip((history.outdated, history.runs[-1]), finding.fingerprints, strict=True)
-            )
+            old = _with_fingerprint(matters, history.outdated, finding.fingerprints[0])
+            new = _with_fingerprint(matters, history.runs[-1], finding.fingerprints[1])
             if old and new:
                 return Replacement(old, new)
     raise outdated(f"{finding.refs[0]} no longer says that, or no reading has it replaced by {finding.refs[1]}")

@@ -1,5 +1,6 @@
 """Pruning: gathering what the finders see, and the session in which the person goes through it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -44,32 +45,37 @@ class Pruned(Receipt):
     proposals: list[Proposal]
 
 
-def _found(survey: Survey, features: Features, waiting: list[Pending]) -> Iterator[Pending]:
-    """The most valuable first. Each is planned only when it is asked for."""
+def _planned_findings(survey: Survey, features: Features, waiting: list[Pending]) -> Iterator[Pending]:
+    """What the finders see, the most valuable first. A finding is planned only when it is asked for."""
     findings: dict[str, Finding] = {}
-    for each in (each for finder in features.finders for each in finder(survey) if each not in survey.refusals):
-        findings.setdefault(each.id, each)
-    # A memory that is about to be merged or replaced need not also be asked about on its own.
-    busy = {ref for each in findings.values() if survey.enough and each.kind in _CHANGING for ref in each.refs}
-    busy |= {ref for each in waiting if features.kinds[each.finding.kind].together for ref in each.finding.refs}
-    for finding in sorted(_listed(survey, features.kinds, findings.values(), busy), key=most_valuable):
+    for finder in features.finders:
+        for finding in finder(survey):
+            if finding not in survey.refusals:
+                findings.setdefault(finding.id, finding)
+    # A memory that is on a waiting list, or about to be merged or replaced, need not be put on another list.
+    busy = [proposal.finding for proposal in waiting if features.kinds[proposal.finding.kind].together]
+    if survey.enough:
+        busy += (finding for finding in findings.values() if finding.kind in _CHANGING)
+    busy_refs = {ref for finding in busy for ref in finding.refs}
+    inbox = Inbox(survey.index, features.kinds)
+    for finding in sorted(_with_checklists(survey, features.kinds, findings.values(), busy_refs), key=most_valuable):
         try:
-            yield Pending(finding.id, finding, diff_of(Inbox(survey.index, features.kinds).planned(finding)))
+            yield Pending(finding.id, finding, diff_of(inbox.planned(finding)))
         except MemtoolError:
             continue
 
 
-def _listed(survey: Survey, kinds: Kinds, findings: Iterable[Finding], busy: set[str]) -> Iterator[Finding]:
-    """With those of a kind that comes as a checklist put together."""
-    alike = defaultdict[str, list[Finding]](list)
+def _with_checklists(survey: Survey, kinds: Kinds, findings: Iterable[Finding], busy: set[str]) -> Iterator[Finding]:
+    """The findings, with those of a kind that comes as a checklist put together."""
+    by_kind = defaultdict[str, list[Finding]](list)
     for finding in findings:
         if not kinds[finding.kind].together:
             yield finding
         elif finding.refs[0] not in busy:
-            alike[finding.kind].append(finding)
-    for name, own in alike.items():
-        for start in range(0, len(own), _LONGEST_LIST):
-            part, together = own[start : start + _LONGEST_LIST], kinds[name].together
+            by_kind[finding.kind].append(finding)
+    for name, of_kind in by_kind.items():
+        for start in range(0, len(of_kind), _LONGEST_LIST):
+            part, together = of_kind[start : start + _LONGEST_LIST], kinds[name].together
             yield together(survey.catalog, part) if together and len(part) > 1 else part[0]
 
 
@@ -78,33 +84,38 @@ def gather(
 ) -> tuple[list[Pending], list[str], bool]:
     """What waits in the inbox and what is found now; what is missing; and whether there is more."""
     with index.held():
-        survey = Survey(index, most)
-        waiting = [each for each in pending(survey.catalog) if not Inbox(index, features.kinds).problem_with(each)]
-        known, new, more = {each.id for each in waiting}, list[Pending](), False
-        for each in _found(survey, features, waiting):
-            if is_for_inbox and features.kinds[each.finding.kind].is_on_a_reading(each.finding):
+        survey, inbox = Survey(index, most), Inbox(index, features.kinds)
+        waiting = [proposal for proposal in pending(survey.catalog) if not inbox.problem_with(proposal)]
+        waiting_ids, new, has_more = {proposal.id for proposal in waiting}, list[Pending](), False
+        for proposal in _planned_findings(survey, features, waiting):
+            if is_for_inbox and features.kinds[proposal.finding.kind].is_on_a_reading(proposal.finding):
                 continue
-            if more := len(new) == most:
+            if len(new) == most:
+                has_more = True
                 break
-            new += [] if each.id in known else [each]
-    together = sorted([*waiting, *new], key=lambda each: most_valuable(each.finding))
-    return together[:most], survey.missing, more or survey.stopped_early or len(together) > (most or len(together))
+            if proposal.id not in waiting_ids:
+                new.append(proposal)
+    proposals = sorted([*waiting, *new], key=lambda proposal: most_valuable(proposal.finding))
+    shown = proposals[:most]
+    return shown, survey.missing, has_more or survey.stopped_early or len(shown) < len(proposals)
 
 
 def listing(index: Index, features: Features, kind: str | None = None) -> Waiting:
     decide.require_kind(features.kinds, kind)
-    found, missing, _ = gather(index, features, None)
+    proposals, missing, _ = gather(index, features, None)
     with index.held():
         inbox = Inbox(index, features.kinds)
-        return Waiting([inbox.shown(each) for each in found if kind in (None, each.finding.kind)], missing)
+        return Waiting(
+            [inbox.shown(proposal) for proposal in proposals if kind in (None, proposal.finding.kind)], missing
+        )
 
 
 def unattended(index: Index, features: Features) -> Pruned:
-    """Nobody is there to decide, so the findings only go to the inbox."""
+    """Put the findings into the inbox, since nobody is there to decide."""
     inbox = Inbox(index, features.kinds)
-    found, missing, more = gather(index, features, MOST_PENDING, is_for_inbox=True)
+    findings, missing, more = gather(index, features, MOST_PENDING, is_for_inbox=True)
     with transaction(index.store) as current:
-        receipt = inbox.restock(current, found)
+        receipt = inbox.restock(current, findings)
     if more:
         missing.append("More was found than the inbox takes; `memtool prune --list` shows all of it.")
     if index.catalog().disk.found.readings:
@@ -114,17 +125,21 @@ def unattended(index: Index, features: Features) -> Pruned:
 
 
 def chosen(index: Index, features: Features, names: Sequence[str]) -> list[Pending]:
-    """An id from `prune --list` works too, though that finding never entered the inbox."""
+    """The proposals with these ids. One from `prune --list` works too, though it never entered the inbox."""
     catalog = index.catalog()
-    known = pending(catalog)
-    if not all(decide.named(known, name) for name in names):
-        known += gather(index, features, None)[0]
-    if unknown := [name for name in names if not decide.named(known, name)]:
-        raise decide.not_found(catalog, unknown[0])
-    return [each for name in names if (each := decide.named(known, name))]
+    candidates = pending(catalog)
+    if not all(decide.named(candidates, name) for name in names):
+        candidates += gather(index, features, None)[0]
+    proposals = []
+    for name in names:
+        proposal = decide.named(candidates, name)
+        if not proposal:
+            raise decide.not_found(catalog, name)
+        proposals.append(proposal)
+    return proposals
 
 
-def reworked(inbox: Inbox, waiting: Pending, finding: Finding) -> Pending:
+def _reworked(inbox: Inbox, waiting: Pending, finding: Finding) -> Pending:
     return replace(waiting, finding=finding, diff=diff_of(inbox.planned(finding)))
 
 
@@ -133,36 +148,38 @@ def swapped(inbox: Inbox, waiting: Pending) -> Pending:
     finding = waiting.finding
     if not inbox.kinds[finding.kind].swaps:
         raise MemtoolError("usage", f"A {finding.kind} proposal has no sides to swap.", "Accept or reject it.")
-    return reworked(inbox, waiting, replace(finding, refs=(*finding.refs[1:], finding.refs[0])))
+    return _reworked(inbox, waiting, replace(finding, refs=(*finding.refs[1:], finding.refs[0])))
 
 
 def enforced(inbox: Inbox, waiting: Pending) -> Pending:
-    """With the checks that its rule suggests."""
+    """The proposal with the checks that its rule suggests."""
     inbox.rechecked(waiting)
-    return reworked(inbox, waiting, with_checks(waiting.finding, inbox.shown(waiting).checks))
+    return _reworked(inbox, waiting, with_checks(waiting.finding, inbox.shown(waiting).checks))
 
 
 def formed(inbox: Inbox, waiting: Pending, name: str) -> Pending:
+    """The proposal in another of its forms, as for `accept --as`."""
     inbox.rechecked(waiting)
     finding = waiting.finding
-    forms = {each.name: each for each in inbox.kinds[finding.kind].forms(finding)}
+    forms = {form.name: form for form in inbox.kinds[finding.kind].forms(finding)}
     if name not in forms:
         hint = did_you_mean(name, tuple(forms)) if forms else "Leave out --as."
         raise MemtoolError("usage", f"This {finding.kind} proposal cannot be accepted as {name!r}.", hint)
-    return reworked(
-        inbox, waiting, replace(finding, details={**finding.details, "form": name, "verb": forms[name].verb})
-    )
+    details = {**finding.details, "form": name, "verb": forms[name].verb}
+    return _reworked(inbox, waiting, replace(finding, details=details))
 
 
 def narrowed(inbox: Inbox, waiting: Pending, numbers: Sequence[int]) -> Pending:
+    """The checklist with just these items ticked."""
     inbox.rechecked(waiting)
-    return reworked(inbox, waiting, checklists.ticked(waiting.finding, numbers))
+    return _reworked(inbox, waiting, checklists.ticked(waiting.finding, numbers))
 
 
 def drafted(inbox: Inbox, waiting: Pending) -> Pending:
+    """The merge in the drafter's wording."""
     inbox.rechecked(waiting)
     finding = merge_wording.drafted(inbox.index.catalog(), waiting.finding)
-    return reworked(inbox, waiting, finding)
+    return _reworked(inbox, waiting, finding)
 
 
 @dataclass(frozen=True)
@@ -196,27 +213,28 @@ class Card:
 
     @property
     def effect(self) -> str:
-        """The proposal's, with the sides by their place, and with what only the diff would show."""
-        said = self.proposal.effect
-        names = (
-            []
-            if self.proposal.items and len(self.sides) > 1
-            else ["this memory"]
-            if len(self.sides) == 1
-            else ["the first", "the second"]
-        )
-        for side, name in zip(self.sides, names, strict=False):
-            said = said.replace(side.path, name)
-        if more := [each.path for each in self.changes if each.after is None and each.path not in self.proposal.refs]:
-            said += f" What it superseded goes too: {some(more)}."
-        said = " ".join([said, *self.consequences])
+        """The proposal's effect, with the sides called by their place, and with what only the diff would show."""
+        effect, paths = self.proposal.effect, [side.path for side in self.sides]
+        names = {}
+        if len(paths) == 1:
+            names = {paths[0]: "this memory"}
+        elif not self.proposal.items:
+            names = dict(zip(paths, ["the first", "the second"], strict=False))
+        if names:
+            # The longest first, since one path may be a part of another.
+            any_path = "|".join(map(re.escape, sorted(paths, key=len, reverse=True)))
+            effect = re.sub(any_path, lambda path: names.get(path[0], path[0]), effect)
+        removed = [change.path for change in self.changes if change.after is None]
+        if superseded := [path for path in removed if path not in self.proposal.refs]:
+            effect += f" What it superseded goes too: {some(superseded)}."
+        effect = " ".join([effect, *self.consequences])
         if self.proposal.kind == "update":
             added = (line[1:] for line in self.proposal.diff.split("\n") if line[:1] == "+" and line[:4] != "+++ ")
-            said += f" It then reads: {' '.join(added)}"
-        if self.proposal.kind == "merge" and self.result != (before := self.sides[0].text):
-            is_added = self.result.startswith(before)
-            said += f" It gains: {self.result[len(before) :].strip()}" if is_added else f" It then reads: {self.result}"
-        return said[:1].upper() + said[1:]
+            effect += f" It then reads: {' '.join(added)}"
+        elif self.proposal.kind == "merge" and self.result != self.sides[0].text:
+            gained = self.result.removeprefix(self.sides[0].text)
+            effect += f" It then reads: {self.result}" if gained == self.result else f" It gains: {gained.strip()}"
+        return effect[:1].upper() + effect[1:]
 
 
 @dataclass(frozen=True)
@@ -244,7 +262,7 @@ class PruneSession:
         return len(standing), sum(entry.tokens for entry in standing)
 
     def card(self) -> Card | None:
-        """The next that still holds: an earlier decision may have settled it."""
+        """The next card that still holds: an earlier decision may have settled one."""
         return self.index.run(self._card)
 
     def _card(self) -> Card | None:
@@ -258,9 +276,9 @@ class PruneSession:
             except MemtoolError:
                 continue
             refs = set(waiting.finding.refs)
-            kept = (set(self.queue[step.at].finding.refs) for step in self.steps if step.outcome == "keep")
+            kept_together = (set(self.queue[step.at].finding.refs) for step in self.steps if step.outcome == "keep")
             # The person has just said that both stay.
-            is_settled = len(refs) > 1 and refs in kept and waiting.finding.kind in ("merge", "supersede")
+            is_settled = len(refs) > 1 and refs in kept_together and waiting.finding.kind in ("merge", "supersede")
             if waiting.finding not in refusals and not is_settled:
                 waiting = self.queue[self.at] = replace(waiting, diff=diff_of(changes))
                 proposal, kind = self.inbox.shown(waiting), self.inbox.kinds[waiting.finding.kind]
@@ -300,7 +318,7 @@ class PruneSession:
         return self._done(outcome, self.index.run(lambda: decide.reject(self.inbox, [waiting], declined, "")))
 
     def verify(self) -> Receipt:
-        """The person's word that it is still true."""
+        """Record the person's word that the memory is still true."""
         waiting, store = self.queue[self.at], self.index.store
 
         def record() -> Receipt:

@@ -24,7 +24,8 @@ from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
 from memtool.text.dates import age
 
-_PLANNED = 8
+_PLANNED_NOTES = 8
+"""With this many links to notes that do not exist, a vault is taken to plan notes by linking them."""
 _SHORT = 150
 """In tokens. A longer memory says more than one dead name can spoil."""
 
@@ -37,7 +38,7 @@ class Links:
         self.files = Whereabouts(catalog.store)
 
     @cached_property
-    def known(self) -> set[str]:
+    def names(self) -> set[str]:
         return {name for entry in self.catalog.entries.values() for name in entry.names.split("\n")}
 
     @cached_property
@@ -49,17 +50,18 @@ class Links:
 
     @cached_property
     def plans_notes(self) -> bool:
-        """In Obsidian, a link to a note that never existed is an ordinary way to plan one."""
+        """Whether links to notes that never existed are usual here, as they are in Obsidian."""
         entries = self.catalog.entries.values()
         linked = {name for entry in entries for name in entry.links.split("\n") if name[:1] == "n"}
-        return (self.catalog.store.root / ".obsidian").is_dir() or len(linked - self.known) >= _PLANNED
+        return (self.catalog.store.root / ".obsidian").is_dir() or len(linked - self.names) >= _PLANNED_NOTES
 
     def file_state(self, name: str, entry: Entry) -> str:
+        """One of `there`, `gone` and `unknown`."""
         state = self.files.state(name, entry.path, entry.scope(self.catalog.settings).project)
         if state == "there":
             return state
         paths = {posixpath.normpath(posixpath.join(base, name)) for base in ("", posixpath.dirname(entry.path))}
-        if is_markdown(name) and key_of_name(posixpath.basename(name)) in self.known and "/" not in name:
+        if is_markdown(name) and key_of_name(posixpath.basename(name)) in self.names and "/" not in name:
             return "there"
         return "gone" if state == "gone" or paths & self.deleted else state
 
@@ -68,51 +70,59 @@ class Links:
         if document.is_logseq_page or (self.catalog.store.root / "logseq/config.edn").exists():
             return []
         targets = (name for name in wikilinks(document.prose) if not re.search(r"\.(?!md$)\w{1,7}$", name))
-        dead = [name for name in dict.fromkeys(targets) if key_of_name(name) not in self.known]
+        dead = [name for name in dict.fromkeys(targets) if key_of_name(name) not in self.names]
         if dead and self.plans_notes:
-            once = {key_of_name(posixpath.basename(path)) for path in self.deleted}
-            dead = [name for name in dead if key_of_name(name) in once]
+            deleted_notes = {key_of_name(posixpath.basename(path)) for path in self.deleted}
+            dead = [name for name in dead if key_of_name(name) in deleted_notes]
         return [f"[[{name}]]" for name in dead if _marked(document.body, f"[[{name}]]") != document.body]
 
     def dead_citations(self, document: Document) -> list[str]:
         cited = (ref.partition("#")[0] for ref in document.listed("cites"))
-        return [ref for ref in cited if not {key_of_name(ref, "p"), key_of_name(ref, "i")} & self.known]
+        return [ref for ref in cited if not {key_of_name(ref, "p"), key_of_name(ref, "i")} & self.names]
 
     def dead(self, entry: Entry) -> tuple[list[str], list[str]]:
         """What is gone, and what merely cannot be found from here."""
         states = {name: self.file_state(name, entry) for name in entry.facts_of("files")}
         gone = [name for name, state in states.items() if state == "gone"]
-        if entry.links and not self.known.issuperset(entry.links.split("\n")):
+        if entry.links and not self.names.issuperset(entry.links.split("\n")):
             document = self.catalog.store.read(entry.path)
             gone += self.dead_links(document) + self.dead_citations(document)
         return gone, [name for name, state in states.items() if state == "unknown"]
 
 
 def _marked(text: str, name: str) -> str:
+    """The text, with the mark for what is gone after each mention of a file or a `[[link]]`."""
     if name.startswith("[["):
         pattern = rf"\[\[(?:[^\[\]|#]*/)?{re.escape(name[2:-2])}(?:[|#^\\][^\[\]]*)?\]\]"
     else:
         spelt = re.escape(name).replace(r"\ ", "(?: |%20)")
         pattern = rf"\]\(<?{spelt}[^)\n]*\)|(?<![\w/.-])(?<!\]\(){spelt}(?![\w/])[`\"'”]?+"
-    return re.sub(rf"(?>{pattern})(?!{re.escape(GONE)})", lambda found: found[0] + GONE, text)
+    return re.sub(rf"(?>{pattern})(?!{re.escape(GONE)})", lambda mention: mention[0] + GONE, text)
 
 
 def _promised(survey: Survey, entry: Entry) -> datetime.date | None:
-    """Without `due`: the day that a short note names in a promise."""
+    """The day on which a memory is due: its `due`, or else the last day that a short note names in a promise."""
     if entry.due or "done" in entry.facts or not entry.date or entry.tokens > _SHORT:
         return entry.due_date
-    said = (each.text for each in sentences(survey.read(entry).body) if cue("promises").search(each.text))
-    named = [each for text in said for each in periods(text, entry.date, (entry.date.year,))[0]]
-    return max((each.last for each in named if each.last >= entry.date), default=None)
+    days = list[datetime.date]()
+    for sentence in sentences(survey.read(entry).body):
+        if cue("promises").search(sentence.text):
+            days += (period.last for period in periods(sentence.text, entry.date, (entry.date.year,))[0])
+    return max((day for day in days if day >= entry.date), default=None)
 
 
 def _worth_asking(survey: Survey, entry: Entry, gone: list[str]) -> tuple[list[str], bool]:
-    """Of the dead links; and whether the note stays. Only a short note about a file goes with it, and never a rule."""
+    """The dead names that are worth a card, and whether the note stays if the card is accepted.
+
+    Only a short note about a file goes with that file, and never a rule.
+    """
     body = survey.read(entry).body if gone else ""
     marked = [name for name in gone if _marked(body, name) != body]
     if entry.tokens > _SHORT or (marked and all(name.startswith("[[") or is_markdown(name) for name in gone)):
         return marked, True
-    return [] if cue("rules").search(body) else gone, False
+    if cue("rules").search(body):
+        return [], False
+    return gone, False
 
 
 def _unchecked_since(entry: Entry, today: int, limit: float) -> datetime.date | None:
@@ -136,30 +146,30 @@ def stale(survey: Survey) -> Iterator[Finding]:
         verified = entry.facts.get("verified", 0)
         due = _promised(survey, entry) if entry.row in promising and not verified else entry.due_date
         gone, unfound = links.dead(entry)
-        gone, is_kept = _worth_asking(survey, entry, gone)
+        gone, stays = _worth_asking(survey, entry, gone)
         if due and due < survey.today:
             why = f"This promise was due on {due}, {age(today - due.toordinal())}."
-            yield _finding(survey, "stale", entry, why, 0.6 if entry.due else 0.45, {"due": str(entry.due_date)})
+            yield _finding(survey, entry, why, 0.6 if entry.due else 0.45, {"due": str(entry.due_date)})
         elif gone and today - verified > limit:
-            details = {"gone": gone, **({"verb": "mark"} if is_kept else {})}
+            details = {"gone": gone, "verb": "mark"} if stays else {"gone": gone}
             why = f"It names what this machine does not have: {some(gone)}."
-            yield _finding(survey, "stale", entry, why, 0.4 if is_kept else 0.55, details)
+            yield _finding(survey, entry, why, 0.4 if stays else 0.55, details)
         elif since := _unchecked_since(entry, today, limit):
             why = f"Nothing has confirmed this since {since}, {age(today - since.toordinal())}."
-            yield _finding(survey, "stale", entry, why, 0.3 if entry.by != PERSON else 0.2, {"since": str(since)})
+            yield _finding(survey, entry, why, 0.3 if entry.by != PERSON else 0.2, {"since": str(since)})
         elif (unfound := _of_its_source(entry, unfound)) and not verified:
             why = f"{some(unfound)} is neither in the vault nor in a known project folder, so it cannot be checked."
-            yield _finding(survey, "stale", entry, why, 0.1, {"unfound": unfound, "verb": "verify"})
+            yield _finding(survey, entry, why, 0.1, {"unfound": unfound, "verb": "verify"})
 
 
-def _finding(survey: Survey, kind: str, entry: Entry, why: str, value: float, details: Mapping[str, object]) -> Finding:
-    return replace(survey.finding(kind, [entry], why, value, details), details=details)
+def _finding(survey: Survey, entry: Entry, why: str, value: float, details: Mapping[str, object]) -> Finding:
+    return replace(survey.finding("stale", [entry], why, value, details), details=details)
 
 
 _DONE = Form("done", "o", "mark as done", "close")
 
 
-def _clear(index: Index, finding: Finding) -> list[Change]:
+def _plan_forgetting(index: Index, finding: Finding) -> list[Change]:
     catalog, details = index.catalog(), finding.details
     (document,) = documents_of(catalog, finding)
     entry = catalog.entries[document.path]
@@ -170,7 +180,8 @@ def _clear(index: Index, finding: Finding) -> list[Change]:
     if details.get("form") == _DONE.name:
         today = index.store.today().isoformat()
         # A promise that only its words made gets a date too, since that is what makes it one.
-        return [rewritten(document, document.text, {"done": today, **({} if document.due else {"due": today})})]
+        keys = {"done": today} if document.due else {"done": today, "due": today}
+        return [rewritten(document, document.text, keys)]
     if document.done and "due" in details:
         raise outdated("it is done")
     if named := {*details.get("gone", ()), *details.get("unfound", ())}:
@@ -178,17 +189,20 @@ def _clear(index: Index, finding: Finding) -> list[Change]:
         if back := sorted(named - {*gone, *unfound}):
             raise outdated(f"{some(back)} is there again")
     # Without its successor, what it replaced would be served as true again.
-    return [removed(document), *(removed(catalog.store.read(path)) for path in _earlier(catalog, [document.path]))]
+    return [
+        removed(document),
+        *(removed(catalog.store.read(path)) for path in _superseded_by(catalog, [document.path])),
+    ]
 
 
-def _earlier(catalog: Catalog, paths: list[str]) -> list[str]:
+def _superseded_by(catalog: Catalog, paths: list[str]) -> list[str]:
     """What these superseded, and so on back."""
     earlier = [path for path, successor in catalog.successors().items() if successor.path in paths]
-    return earlier + _earlier(catalog, earlier) if earlier else []
+    return earlier + _superseded_by(catalog, earlier) if earlier else []
 
 
-def _stale(index: Index, finding: Finding) -> list[Change]:
-    changes = _clear(index, finding)
+def _plan_stale(index: Index, finding: Finding) -> list[Change]:
+    changes = _plan_forgetting(index, finding)
     if not finding.details.get("verb") or "form" in finding.details:
         return changes
     document = index.store.read(finding.refs[0])
@@ -212,6 +226,6 @@ def _effect(finding: Finding) -> str:
 
 
 STALE = Kind(
-    "forget", _effect, _stale, verifies=True, forms=lambda finding: [_DONE] if "due" in finding.details else []
+    "forget", _effect, _plan_stale, verifies=True, forms=lambda finding: [_DONE] if "due" in finding.details else []
 )
-FORGET = Kind("forget", _effect, _clear)
+FORGET = Kind("forget", _effect, _plan_forgetting)

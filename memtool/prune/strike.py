@@ -18,7 +18,7 @@ _CELL = re.compile(r"(?:\\.|[^\\|])+")
 _SENTENCE_END = ".!?…;,。！？ "
 
 
-def widened(text: str, start: int, end: int) -> tuple[int, int]:
+def _widened(text: str, start: int, end: int) -> tuple[int, int]:
     """A span of some markdown, grown until it cuts no markup in two."""
     for markup in _UNBREAKABLE.finditer(text):
         if markup.start() < end and start < markup.end():
@@ -34,18 +34,18 @@ def as_written(quote: str, statement: SourceStatement) -> str:
     match = find_quotation(quote, statement.standing)
     if not match:
         raise outdated("the quoted words are no longer there")
-    start, end = widened(statement.standing, *match.span())
+    start, end = _widened(statement.standing, *match.span())
     return statement.standing[start:end].rstrip(_SENTENCE_END)
 
 
-def is_row(statement: SourceStatement) -> bool:
+def _is_row(statement: SourceStatement) -> bool:
     return statement.above.endswith("|")
 
 
 def answer_in(fact: Fact, statement: SourceStatement) -> str:
     """A fact's quotation. Of several cells of a row it is the one that gives the answer, or nothing."""
     quote = as_written(fact.quote, statement)
-    cells = [cell.strip() for cell in _CELL.findall(quote) if cell.strip()] if is_row(statement) else [quote]
+    cells = [cell.strip() for cell in _CELL.findall(quote) if cell.strip()] if _is_row(statement) else [quote]
     if len(cells) > 1:
         cells = [cell for cell in cells if find_quotation(cell, fact.says) or find_quotation(fact.says, cell)]
         cells = [cell for cell in cells if not find_quotation(cell, fact.matter)]
@@ -66,11 +66,11 @@ def later_words(old: str, old_fact: Fact, new: str, new_fact: Fact) -> str:
         return new
     answer = find_quotation(new_fact.says, new)
     if answer and _words(old) <= _words(old_fact.says):
-        return new[slice(*widened(new, *answer.span()))].rstrip(_SENTENCE_END)
+        return new[slice(*_widened(new, *answer.span()))].rstrip(_SENTENCE_END)
     return new if any(shared_edges(old, new)) else f"“{new}”"
 
 
-def _alike(mine: list[str], theirs: list[str]) -> int:
+def _alike_at_start(mine: list[str], theirs: list[str]) -> int:
     return next((n for n, (one, other) in enumerate(zip(mine, theirs, strict=False)) if one != other), len(mine))
 
 
@@ -78,8 +78,8 @@ def shared_edges(old: str, new: str) -> tuple[int, int]:
     """How many words both open with, and how many both end with. Those are not outdated."""
     mine, theirs = old.casefold().split(), new.casefold().split()
     most = min(len(mine), len(theirs)) - 1
-    first = min(_alike(mine, theirs), most)
-    last = min(_alike(mine[::-1], theirs[::-1]), most - first)
+    first = min(_alike_at_start(mine, theirs), most)
+    last = min(_alike_at_start(mine[::-1], theirs[::-1]), most - first)
     # One last word is mostly a unit, which the citation should not part from its number.
     last = last if last > 1 else 0
     shared = " ".join([*mine[:first], *mine[len(mine) - last :]])
@@ -88,6 +88,7 @@ def shared_edges(old: str, new: str) -> tuple[int, int]:
 
 
 def _statement_span(note: Document, standing: str, earlier_on_line: list[str], line: int) -> tuple[int, int]:
+    """Where a statement stands in the note's text, after those that come before it on its line."""
     text, end = without_unread(note.text), len("".join(note.lines[: line - 1]))
     start, line_end = end, end + len(note.lines[line - 1])
     for words in [*earlier_on_line, standing]:
@@ -114,26 +115,27 @@ def updated(
     before = [other.standing for other in statements[: statements.index(statement)] if other.line == statement.line]
     first, last = _statement_span(note, statement.standing, before, statement.line)
     # An earlier update's struck words may open the statement.
-    first = min(first, len("".join(note.lines[: statement.line - 1]))) if not before else first
+    if not before:
+        first = len("".join(note.lines[: statement.line - 1]))
     text, standing = note.text[first:last], without_unread(note.text)[first:last]
     match = find_quotation(old, standing)
     if not match or find_quotation(old, standing[match.end() :]):
         raise outdated(f"those words do not stand just once in that statement of {note.path}")
-    if is_row(statement) and not _CELL.fullmatch(match[0]):
+    if _is_row(statement) and not _CELL.fullmatch(match[0]):
         raise outdated("those words span several cells of a row")
     words, (opening, closing) = list(re.finditer(r"\S+", match[0])), shared_edges(old, new)
     start, end = match.start() + words[opening].start(), match.start() + words[-1 - closing].end()
     new = " ".join(new.split()[opening : len(new.split()) - closing])
     for copy in filter(None, (copy_at(text, start), copy_at(text, end - 1))):
         start, end = min(start, copy.start()), max(end, copy.end())
-    if is_row(statement):
+    if _is_row(statement):
         new = re.sub(r"(?<!\\)\|", r"\\|", new)
     struck = _struck(text[start:end])
     return f"{note.text[: first + start]}{struck} {new} {citation}{note.text[first + end :]}"
 
 
 def _struck(text: str) -> str:
-    """With marks around each stretch that is neither struck already nor a comment."""
+    """The text with `~~` around each stretch that is neither struck already nor a comment."""
     gaps = blanked(re.compile(r"(?s)~~.*?~~|<!--.*?-->"), text, "\0")
     for stretch in reversed(list(re.finditer(r"[^\s\0](?:[^\0]*[^\s\0])?", gaps))):
         text = f"{text[: stretch.start()]}~~{stretch[0]}~~{text[stretch.end() :]}"

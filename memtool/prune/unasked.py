@@ -14,14 +14,17 @@ from memtool.store.change import Change
 from memtool.store.documents import PERSON
 from memtool.text.excerpts import one_line
 
-_SHOWN = 140
+_CHARACTERS_SHOWN = 140
 
 
 def _answered(catalog: Catalog) -> set[str]:
-    """What the person left unticked on a list, they have kept."""
-    records = (each for each in catalog.entries.values() if each.kind == "proposal" and each.facts_of("decision"))
-    lists = (each for each in records if each.facts_of("action") in (["unasked"], ["unsourced"]))
-    return {mark for each in lists if len(each.facts_of("refs")) > 1 for mark in each.facts_of("evidence")}
+    """The fingerprints of the memories on lists that the person has decided. What they left unticked, they kept."""
+    fingerprints = set[str]()
+    for entry in catalog.entries.values():
+        is_decided_list = entry.kind == "proposal" and entry.facts_of("decision") and len(entry.facts_of("refs")) > 1
+        if is_decided_list and entry.facts_of("action") in (["unasked"], ["unsourced"]):
+            fingerprints.update(entry.facts_of("evidence"))
+    return fingerprints
 
 
 def unbidden(survey: Survey) -> Iterator[Finding]:
@@ -37,17 +40,20 @@ def unbidden(survey: Survey) -> Iterator[Finding]:
 
 
 def _together(catalog: Catalog, findings: list[Finding]) -> Finding:
-    entries = [catalog.entries[each.refs[0]] for each in findings]
+    """The findings as one checklist, with nothing ticked."""
+    entries = [catalog.entries[finding.refs[0]] for finding in findings]
     how = "without a source" if findings[0].kind == "unsourced" else "without your asking"
     whole = replace(
         findings[0],
-        refs=tuple(each.path for each in entries),
-        why=f"{some(sorted({each.by for each in entries}))} saved these {len(entries)} {how}.",
-        fingerprints=tuple(dict.fromkeys(mark for each in findings for mark in each.fingerprints)),
-        value=max(each.value for each in findings),
-        evidence=tuple(line for each in findings for line in each.evidence),
+        refs=tuple(entry.path for entry in entries),
+        why=f"{some(sorted({entry.by for entry in entries}))} saved these {len(entries)} {how}.",
+        fingerprints=tuple(dict.fromkeys(mark for finding in findings for mark in finding.fingerprints)),
+        value=max(finding.value for finding in findings),
+        evidence=tuple(line for finding in findings for line in finding.evidence),
     )
-    texts = (f"{one_line(catalog.store.read(each.path).body, _SHOWN)} ({each.source})" for each in entries)
+    texts = (
+        f"{one_line(catalog.store.read(entry.path).body, _CHARACTERS_SHOWN)} ({entry.source})" for entry in entries
+    )
     return with_items(whole, (Tickable(text, is_ticked=False) for text in texts))
 
 
@@ -61,7 +67,7 @@ def _plan(index: Index, finding: Finding) -> list[Change]:
         # The card shows what could go. `_require_ticks` keeps a yes from taking it.
         finding = with_items(finding, (replace(item, is_ticked=True) for item in items_of(finding)))
     changes = (change for ref in _ticked(finding) for change in FORGET.plan(index, replace(finding, refs=(ref,))))
-    return list({each.path: each for each in changes}.values())
+    return list({change.path: change for change in changes}.values())
 
 
 def _require_ticks(_index: Index, finding: Finding, _changes: list[Change]) -> None:
@@ -72,10 +78,11 @@ def _require_ticks(_index: Index, finding: Finding, _changes: list[Change]) -> N
 def _effect(finding: Finding) -> str:
     if not items_of(finding):
         return FORGET.effect(finding)
-    if not _ticked(finding):
+    going = _ticked(finding)
+    if not going:
         return "Forgets those that you tick. None is ticked."
-    kept = len(finding.refs) - len(going := _ticked(finding))
-    rest = f", and keeps the other {kept}" if kept else ""
+    staying = len(finding.refs) - len(going)
+    rest = f", and keeps the other {staying}" if staying else ""
     return f"Forgets {count(len(going), 'ticked memory', 'ticked memories')}{rest}. History keeps the text."
 
 

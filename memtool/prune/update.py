@@ -23,13 +23,13 @@ _VALUE = 0.8
 
 
 def may_update(catalog: Catalog, old: Entry, new: Entry) -> bool:
-    """Private words stay out of other notes, and one project says nothing of another."""
+    """Whether `new` may be cited in `old`: private words stay out of other notes, and projects stay apart."""
     theirs, mine = (entry.scope(catalog.settings) for entry in (old, new))
     is_elsewhere = bool(mine.project and theirs.project) and not mine.is_of(theirs.project)
     return (theirs.private or not mine.private) and not is_elsewhere
 
 
-def _said_within(catalog: Catalog, old: Entry, new: Entry) -> str:
+def _project_left(catalog: Catalog, old: Entry, new: Entry) -> str:
     """The project of the later word, if the update would let it out of there."""
     theirs, mine = (entry.scope(catalog.settings) for entry in (old, new))
     project = mine.project or (NO_PROJECT if mine.is_log else "")
@@ -37,17 +37,16 @@ def _said_within(catalog: Catalog, old: Entry, new: Entry) -> str:
 
 
 def _finding(catalog: Catalog, old: Quoted, new: Quoted, struck: str, put: str) -> Finding:
-    """`struck` are the outdated words, and `put` those that follow them."""
-    day = date.fromordinal(
-        new.day or catalog.written(new.source, new.statement.line).day or catalog.store.today().toordinal()
-    )
+    """The card for an update. `struck` are the outdated words, and `put` those that follow them."""
+    ordinal = new.day or catalog.written(new.source, new.statement.line).day
+    day = date.fromordinal(ordinal) if ordinal else catalog.store.today()
     details = {"quoted": old.words, "old": struck, "new": new.words, "put": put, "day": day.isoformat()}
-    details["project"] = _said_within(catalog, old.source, new.source)
-    said, later = one_line(old.statement.standing, 120), one_line(new.statement.standing, 160)
+    details["project"] = _project_left(catalog, old.source, new.source)
+    earlier, later = one_line(old.statement.standing, 120), one_line(new.statement.standing, 160)
     return Finding(
         kind="update",
         refs=(old.source.path, new.source.path),
-        why=f'It says "{said}"; the later word, of {day}, is "{later}"',
+        why=f'It says "{earlier}"; the later word, of {day}, is "{later}"',
         fingerprints=(old.fingerprint, new.fingerprint),
         value=_VALUE,
         date=catalog.store.today(),
@@ -57,7 +56,7 @@ def _finding(catalog: Catalog, old: Quoted, new: Quoted, struck: str, put: str) 
 
 
 def by_reading(matters: Matters, pair: Replacement) -> Finding:
-    """Raises MemtoolError where a quotation does not show which words give the answer."""
+    """The update that a reading calls for. Raises MemtoolError where the quotations do not show what changed."""
     old, new = (strike.answer_in(answer.fact, answer.statement) for answer in (pair.old, pair.new))
     if not old or not new or (find_quotation(old, new) and find_quotation(new, old)):
         raise outdated("the quotations do not show what has changed")
@@ -73,9 +72,9 @@ def asked_for(catalog: Catalog, old: Quoted, new: Quoted, wording: str | None) -
     if old.statement.has_own_day:
         message = f"That statement of {old.source.path} tells of its own day, so it stays."
         raise MemtoolError("refused", message, "Update only a note that is meant to last.")
-    struck, said = (strike.as_written(side.words, side.statement) for side in (old, new))
+    struck, later = (strike.as_written(side.words, side.statement) for side in (old, new))
     wording = one_line(wording or "").replace("~~", "").removesuffix(".")
-    put = wording or (said if any(strike.shared_edges(struck, said)) else f"“{said}”")
+    put = wording or (later if any(strike.shared_edges(struck, later)) else f"“{later}”")
     finding = _finding(catalog, old, new, struck, put)
     # Another wording is another proposal.
     return replace(finding, fingerprints=(*finding.fingerprints, fingerprint(wording)))
@@ -97,7 +96,9 @@ def _place(matters: Matters, path: str, words: str, wanted: str) -> tuple[Entry,
     if source is None or not matters.sees(source):
         raise outdated(f"{path} is gone, or has been superseded")
     statements = matters.shelf.statements(source)
-    for statement in (statement for statement in statements if find_quotation(words, statement.standing)):
+    for statement in statements:
+        if not find_quotation(words, statement.standing):
+            continue
         if Quoted(source, statement, words, 0, place_of(words, statement, statements)).fingerprint == wanted:
             return source, statement
     raise outdated(f"{path} no longer says that")
@@ -109,7 +110,7 @@ def changes_for(matters: Matters, finding: Finding) -> list[Change]:
     catalog.store.require_writable(entry.path)
     if entry.kind not in MEMORY_KINDS or statement.has_own_day:
         raise outdated(f"{entry.path} tells of its own day")
-    if not may_update(catalog, entry, source) or _said_within(catalog, entry, source) not in ("", details["project"]):
+    if not may_update(catalog, entry, source) or _project_left(catalog, entry, source) not in ("", details["project"]):
         raise outdated(f"{source.path} is private, or of another project")
     if finding.by == MEMTOOL and not catalog.settings.prunes(entry.path, entry.tag_list):
         raise outdated(f"a rule in memtool.yaml exempts {entry.path} from pruning")
@@ -126,9 +127,11 @@ def _effect(finding: Finding) -> str:
     if "form" in finding.details:
         return veto.VETO.effect(finding)
     project = finding.details.get("project")
+    effect = "Only those words change, and they cite the later word."
+    if not project:
+        return effect
     within = "a session outside any project" if project == NO_PROJECT else f"the project {project}"
-    wider = f"The later word is from {within}; every project will see it. " if project else ""
-    return f"{wider}Only those words change, and they cite the later word."
+    return f"The later word is from {within}; every project will see it. {effect}"
 
 
 UPDATE = Kind(

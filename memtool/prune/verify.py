@@ -44,7 +44,7 @@ class Verified(Receipt):
     """The date that was recorded; `None` when none was."""
 
 
-def checks_of(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Probe]:
+def _checks_of(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Probe]:
     links = Links(catalog)
     gone, unfound = links.dead(entry)
     for name in entry.facts_of("files"):
@@ -54,30 +54,32 @@ def checks_of(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Pr
     yield from (Probe(f"{name} is neither in the vault nor in a known project folder", "unchecked") for name in unfound)
     if "://" in document.from_:
         yield Probe(f"{document.from_} was not fetched: memtool does not use the network", "unchecked")
-    origin = next((name for name in entry.facts_of("files") if document.from_.startswith(name)), None)
+    origin = next((name for name in entry.facts_of("files") if document.from_.startswith(name)), "")
     place = origin and links.files.find(origin, entry.path, entry.scope(catalog.settings).project)
     if place and document.source == "read":
-        yield from _against(document, place, origin or "")
+        yield from _content_checks(document, place, origin)
     if document.source == "heard" and document.by != PERSON:
         if quotes_person(catalog, entry):
             yield Probe(f"you said the quoted words in {document.from_}", "ok")
         else:
             yield Probe("it quotes no logged turn of yours", "unchecked")
-    yield from _of_succession(catalog, entry, document)
+    yield from _succession_checks(catalog, entry, document)
 
 
-def _of_succession(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Probe]:
+def _succession_checks(catalog: Catalog, entry: Entry, document: Document) -> Iterator[Probe]:
     for ref in document.listed("cites"):
         with suppress(MemtoolError):
             successor = catalog.successors().get(resolve(catalog, Reader(), ref).path)
-            said = f"was superseded by {successor.path}" if successor else "still stands"
-            yield Probe(f"{ref}, which it cites, {said}", "failed" if successor else "ok")
+            if successor:
+                yield Probe(f"{ref}, which it cites, was superseded by {successor.path}", "failed")
+            else:
+                yield Probe(f"{ref}, which it cites, still stands", "ok")
     if successor := catalog.successors().get(entry.path):
         yield Probe(f"it was superseded by {successor.path}", "failed")
 
 
-def _against(document: Document, place: str, name: str) -> Iterator[Probe]:
-    """What was read should still stand in its file: its quotations and its numbers."""
+def _content_checks(document: Document, place: str, name: str) -> Iterator[Probe]:
+    """Whether the quotations and numbers of a memory still stand in the file that it was read from."""
     try:
         data = files.read_file(os.path.realpath(place))[0]
         if data.startswith(b"%PDF"):
@@ -86,28 +88,34 @@ def _against(document: Document, place: str, name: str) -> Iterator[Probe]:
     except Unreadable as error:
         yield Probe(f"the content of {name} was not compared: {error.reason}", "unchecked")
         return
-    said, there = Wording(document.body.replace(name, "")), Wording(text)
+    memory, source = Wording(document.body.replace(name, "")), Wording(text)
     quotes = [quote for quote in QUOTATION.findall(document.body) if plain(quote).strip()]
     absent = [f'"{quote}"' for quote in quotes if not find_quotation(quote, text)]
-    absent += [number for number in there.lacks(said, "number") if number[-1].isdecimal()]
-    absent += there.lacks(said, "sign") if there.values["sign"] else []
+    absent += [number for number in source.lacks(memory, "number") if number[-1].isdecimal()]
+    if source.values["sign"]:
+        absent += source.lacks(memory, "sign")
     if absent:
         yield Probe(f"{name} does not hold {some(absent)}", "failed")
-    elif quotes or said.values["number"]:
+    elif quotes or memory.values["number"]:
         yield Probe(f"{name} holds its numbers and quotations", "ok")
 
 
-def verify(index: Index, ref: str, anyway: bool, reason: str, held: Callable[[Store], list[str]]) -> Verified:
-    """`held` names the checks that hold only until the charter is confirmed."""
+def verify(index: Index, ref: str, anyway: bool, reason: str, lingering: Callable[[Store], list[str]]) -> Verified:
+    """Check a memory and record the date, or put the outside edits of the charter or the register on record.
+
+    `lingering` names the checks that have left the charter, and hold until that is confirmed.
+    """
     store, today = index.store, index.store.today()
     with transaction(store) as current:
-        if (path := as_path(store.root, ref).rstrip("/")) in (CHARTER, outside_edits.REGISTER):
+        path = as_path(store.root, ref).rstrip("/")
+        if path in (CHARTER, outside_edits.REGISTER):
             current.require_history()
             edits = outside_edits.outside_edits(store, path)
-            seen = [Probe(f"{edit} is now on record as yours", "ok") for edit in edits]
-            seen += [Probe(f"{check} no longer holds", "ok") for check in (held(store) if path == CHARTER else ())]
-            receipt = current.apply(outside_edits.vouching(path, reason), []) if seen else Receipt()
-            checks = seen or [Probe("nothing was changed outside memtool", "ok")]
+            changed = [Probe(f"{edit} is now on record as yours", "ok") for edit in edits]
+            if path == CHARTER:
+                changed += [Probe(f"{check} no longer holds", "ok") for check in lingering(store)]
+            receipt = current.apply(outside_edits.vouching(path, reason), []) if changed else Receipt()
+            checks = changed or [Probe("nothing was changed outside memtool", "ok")]
             return Verified(path=path, checks=checks, ok=True, verified=today, **vars(receipt))
         catalog = index.catalog()
         entry = resolve(catalog, Reader(), ref)
@@ -115,7 +123,7 @@ def verify(index: Index, ref: str, anyway: bool, reason: str, held: Callable[[St
             hint = f"Name a memory, {CHARTER} or {outside_edits.REGISTER}."
             raise MemtoolError("refused", f"{entry.path} is a {entry.kind} file, which cannot be verified.", hint)
         document = store.read(entry.path)
-        checks = list(checks_of(catalog, entry, document))
+        checks = list(_checks_of(catalog, entry, document))
         ok = all(check.result != "failed" for check in checks)
         if not ok and not anyway:
             missing = ["No date was recorded. Edit or forget the memory; if it is true all the same, use --anyway."]

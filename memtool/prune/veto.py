@@ -23,7 +23,7 @@ _VALUE, _FOR_A_NEW_CHANGE, _NEW_FOR_DAYS = 0.05, 0.2, 60
 
 
 def finding_for(matters: Matters, pair: Replacement) -> Finding:
-    """The newest changes come first. All come after the cards that tidy something."""
+    """The card that offers a veto. The newest changes come first, but all after the cards that tidy something."""
     old, new, today = quoted(matters, pair.old), quoted(matters, pair.new), matters.catalog.store.today()
     change = f'"{one_line(new.words, 80)}" has replaced "{one_line(old.words, 80)}"'
     newness = max(0, 1 - (today.toordinal() - new.day) / _NEW_FOR_DAYS)
@@ -67,7 +67,9 @@ def excerpts(index: Index, places: list[tuple[Entry, SourceStatement]]) -> list[
         near = [line for line in lines[top : statement.line + _AROUND] if not line.startswith("<!--")]
         if statement.turn:
             heading, near = "", [line[2:] for line in near if line.startswith(">")]
-        shown.append("\n".join(filter(None, [heading and f"{heading}\n…", *near])))
+        if heading:
+            near = [heading, "…", *near]
+        shown.append("\n".join(filter(None, near)))
     return shown
 
 

@@ -6,7 +6,9 @@ from readers import write_reading
 from support import git, note, paths, posix_only, read, refused, tree, write
 
 from memtool import MemtoolError, Reader, Vault
+from memtool.features import FEATURES
 from memtool.prune.candidates import _neighbours
+from memtool.prune.session import PruneSession
 from memtool.search.model import unit
 
 
@@ -371,3 +373,10 @@ def test_a_logseq_page_exists_by_being_linked(vault, path, settings, is_stale):
         write(vault, settings, "{}\n")
     assert ("[[Quince]]" in str(vault.prune())) == is_stale
     assert vault.verify(path).ok != is_stale
+
+
+def test_a_card_tells_apart_two_paths_of_which_one_is_part_of_the_other(vault):
+    note(vault, "key.md", "The spare key is in the blue tin.", date="2026-01-01")
+    note(vault, "copy-of-key.md", "The spare key is in the blue tin.", date="2026-02-01")
+    card = PruneSession(vault._index, FEATURES).card()
+    assert card.effect == "Keeps the first with every source and date, and removes the second."

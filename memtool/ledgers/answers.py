@@ -7,7 +7,6 @@ from decimal import Decimal
 from memtool.errors import count
 from memtool.ledgers.book import Book
 from memtool.ledgers.check import year_of
-from memtool.ledgers.items import INCOME as CAME_IN
 from memtool.ledgers.items import REFUND
 from memtool.ledgers.likeness import likeliest_first
 from memtool.ledgers.reckoning import Reckoning, reckoning_of
@@ -37,15 +36,14 @@ _FOR_AGENTS = 40
 
 
 def entry_of(row: Row, book: Book) -> LedgerEntry:
-    place, kind = row.source[len(row.path) :], row.item.kind if row.item else ""
-    flow = {SPENDING_ROWS: SPENDING, INCOME_ROWS: INCOME}.get(
-        row.section, INCOME if kind == CAME_IN else book.topic.flow
-    )
+    place = row.source[len(row.path) :]
+    likely_flow = INCOME if row.kind == INCOME else book.topic.flow
+    flow = {SPENDING_ROWS: SPENDING, INCOME_ROWS: INCOME}.get(row.section, likely_flow)
     return LedgerEntry(
         key=row.key,
         date=row.period.first if row.period else None,
         until=row.period.last if row.period and row.period.last != row.period.first else None,
-        value=-abs(row.value) if kind == REFUND and row.section in UNJUDGED else row.value,
+        value=-abs(row.value) if row.kind == REFUND and row.section in UNJUDGED else row.value,
         unit=row.unit,
         flow=flow if book.topic.measure == MONEY else None,
         quotation=row.quotation,
@@ -58,12 +56,13 @@ def entry_of(row: Row, book: Book) -> LedgerEntry:
 
 
 def _within(row: Row, days: Sequence[Period]) -> Row | None:
-    own = row.period
-    if not days or (own and any(asked.first <= own.first and own.last <= asked.last for asked in days)):
+    """The row if it lies within these days, as a doubtful one if it may, and else `None`."""
+    period = row.period
+    if not days or (period and any(asked.first <= period.first and period.last <= asked.last for asked in days)):
         return row
-    if own and not any(asked.first <= own.last and own.first <= asked.last for asked in days):
+    if period and not any(asked.first <= period.last and period.first <= asked.last for asked in days):
         return None
-    why = "it may lie outside the period" if own else "it has no date"
+    why = "it may lie outside the period" if period else "it has no date"
     return replace(row, section=DOUBTFUL, note=why) if row.section in COUNTED else row
 
 
@@ -73,8 +72,10 @@ def _sums(rows: Iterable[Row | LedgerEntry]) -> dict[str, Decimal]:
 
 def ledger_of(book: Book, rows: Sequence[Row], days: Sequence[Period] = (), flow: str = "") -> Ledger:
     is_money, flow = book.topic.measure == MONEY, flow or book.topic.flow
-    own = ENTRIES if not is_money else INCOME_ROWS if flow == INCOME else SPENDING_ROWS
-    counted = [row for row in rows if row.section == own]
+    section = INCOME_ROWS if flow == INCOME else SPENDING_ROWS
+    if not is_money:
+        section = ENTRIES
+    counted = [row for row in rows if row.section == section]
     doubtful = [entry_of(row, book) for row in sorted(rows, key=in_order_of_time) if row.section == DOUBTFUL]
     open_ones = [entry for entry in doubtful if entry.flow in (None, flow)]
     # A table's row is one payment. Its further numbers, such as a balance, would only blow the estimate up.
@@ -97,7 +98,7 @@ def ledger_of(book: Book, rows: Sequence[Row], days: Sequence[Period] = (), flow
         entries=[entry_of(row, book) for row in counted],
         doubtful=doubtful,
         unread=sum(row.section == UNREAD for row in rows),
-        opposite=_sums(row for row in rows if row.section in COUNTED and row.section != own),
+        opposite=_sums(row for row in rows if row.section in COUNTED and row.section != section),
         left_out=[entry_of(row, book) for row in rows if row.section == LEFT_OUT],
     )
 
@@ -105,7 +106,7 @@ def ledger_of(book: Book, rows: Sequence[Row], days: Sequence[Period] = (), flow
 def answer(
     stock: Stock, book: Book, reader: Reader, days: Sequence[Period] = (), flow: str = "", everything: bool = False
 ) -> Ledger:
-    """Worked out from the sources as they are now. With `everything`, `left_out` holds all the other amounts too."""
+    """The ledger, from the sources as they are now. With `everything`, `left_out` holds all other amounts too."""
     reckoning, asked = reckoning_of(stock, book), (reader, tuple(days), flow, everything)
     if asked not in reckoning.answers:
         reckoning.answers[asked] = _answer(stock, reckoning, *asked)
@@ -121,36 +122,37 @@ def _answer(
     ledger = ledger_of(book, [*(row for row in chosen if row.section not in UNJUDGED), *unjudged], days, flow)
     missing, others = [], [row for row in unjudged if row.section != DOUBTFUL]
     if behind := sum(catalog.sees(reader, entry) for entry in reckoning.behind):
-        missing.append(
-            f"It is behind: {count(behind, 'note')} not looked through yet; `memtool consolidate` does that."
-        )
+        notes = count(behind, "note")
+        missing.append(f"It is behind: {notes} not looked through yet; `memtool consolidate` does that.")
     if book.topic.measure == OCCASIONS:
-        unread = sum(stock.shelf.is_unread(entry) and catalog.sees(reader, entry) for entry in stock.sources)
-        missing += [f"No model has read {count(unread, 'source')}, which may tell of more."] if unread else []
+        if unread := sum(stock.shelf.is_unread(entry) and catalog.sees(reader, entry) for entry in stock.sources):
+            missing.append(f"No model has read {count(unread, 'source')}, which may tell of more.")
     elif plain := sum(row.section == PLAIN for row in others):
         missing.append(f"Nobody has read {count(plain, 'number')} without a unit either.")
     if reader.agent:
         return _for_agent(replace(ledger, behind=bool(behind), missing=missing), book, unjudged)
-    if number := len(reckoning.unquotable):
-        missing.append(
-            f"{count(number, 'note')} on this topic went uncounted: a ledger quotes no read-only or git-ignored file."
-        )
-    others += (row for row in chosen if row.section == OTHER)
-    left_out = ledger.left_out + [entry_of(row, book) for row in (others if everything else ())]
-    return replace(ledger, left_out=left_out, behind=bool(behind), missing=[*missing, *map(str, book.faults)])
+    if reckoning.unquotable:
+        notes = count(len(reckoning.unquotable), "note")
+        missing.append(f"{notes} on this topic went uncounted: a ledger quotes no read-only or git-ignored file.")
+    if everything:
+        others += (row for row in chosen if row.section == OTHER)
+        ledger.left_out.extend(entry_of(row, book) for row in others)
+    return replace(ledger, behind=bool(behind), missing=[*missing, *map(str, book.faults)])
 
 
 def _for_agent(ledger: Ledger, book: Book, unjudged: Sequence[Row]) -> Ledger:
-    """With the newest rows that count, and the likeliest that it could judge. The unread of those are in `left_out`."""
+    """The ledger cut to the newest rows that count, and the likeliest to judge. Unread ones go in `left_out`."""
     offered = sorted((row for row in unjudged if row.section != PLAIN), key=lambda row: row.section != DOUBTFUL)
     offered, cut = offered[:_FOR_AGENTS], len(ledger.entries[:-_FOR_AGENTS]) + len(ledger.doubtful[_FOR_AGENTS:])
-    said = [f"{count(cut, 'row')} not shown; the sums are whole. Ask about a shorter period for them."] if cut else []
+    if cut:
+        ledger.missing.append(
+            f"{count(cut, 'row')} not shown; the sums are whole. Ask about a shorter period for them."
+        )
     return replace(
         ledger,
         entries=ledger.entries[-_FOR_AGENTS:],
         doubtful=[entry_of(row, book) for row in offered if row.section == DOUBTFUL],
         left_out=[entry_of(row, book) for row in offered if row.section == UNREAD],
-        missing=ledger.missing + said,
     )
 
 

@@ -27,7 +27,7 @@ from memtool.readings.file import digest_of
 from memtool.readings.units import MONEY
 from memtool.search.catalog import Catalog
 from memtool.store.documents import PERSON, Document
-from memtool.text.encoding import line_end, readable
+from memtool.text.encoding import ended, line_end, readable, split_lines
 from memtool.text.locales import Locale
 
 FOLDER = "ledgers"
@@ -70,31 +70,38 @@ class Book:
         # In format 1, the kinds of row that cards had settled stand apart.
         self.covers = (*document.listed("covers"), *document.listed("answered_yes"))
         self.excludes = (*document.listed("excludes"), *document.listed("answered_no"))
+        self.words = " ".join([self.topic.subject, *self.covers])
+        """All that says what it is about."""
         self.definition = digest_of(self.name, self.topic.measure, self.topic.flow, *self.covers, "not", *self.excludes)
-        self.status = "revoked" if header.get("revoked") else "checked" if header.get("checked") else "proposed"
+        self.status = next((key for key in ("revoked", "checked") if header.get(key)), "proposed")
         self.faults: list[Problem] = []
-        self._tables = dict(self._find_tables())
+        self._tables = self._find_tables()
         self._decided = list(self._rows(DECISIONS))
+        # The lines of the rows that the person has typed. Those have no key in their sixth cell.
         self._typed = {n + 1 for section in PLACES for n, cells in self.cells(section) if not "".join(cells[5:6])}
-        found = self._told_apart([row for section in PLACES for row in self._rows(section)])
-        self.rows = [row if row.unit else replace(row, unit=self._former_unit(row)) for row in found]
+        parsed = self._with_distinct_keys([row for section in PLACES for row in self._rows(section)])
+        self.rows = [row if row.unit else replace(row, unit=self._unit_before_edit(row)) for row in parsed]
         if document.conflict_lines:
             self._fault(document.conflict_lines[0], "git's conflict markers are in it")
 
-    def _find_tables(self) -> Iterator[tuple[str, tuple[int, list[int]]]]:
-        """Each section's heading line, and the lines of its table."""
-        own: list[int] = []
+    def _find_tables(self) -> dict[str, tuple[int, list[int]]]:
+        """For each section, the index of its heading's line, and those of its table's lines."""
+        sections = {name.casefold(): name for name in _COLUMNS}
+        tables, table = {}, list[int]()
         for n, line in enumerate(self.document.lines[self.document.header.body :], self.document.header.body):
             if heading := re.match(r"#{1,6} +(.*\S)", line):
-                own = []
-                yield from ((name, (n, own)) for name in _COLUMNS if name.casefold() == heading[1].casefold())
+                table = []
+                if section := sections.get(heading[1].casefold()):
+                    tables[section] = n, table
             elif line.lstrip().startswith("|"):
-                own.append(n)
+                table.append(n)
+        return tables
 
     def has_table(self, section: str) -> bool:
         return section in self._tables
 
     def cells(self, section: str) -> Iterator[tuple[int, list[str]]]:
+        """The index and the cells of each row of a section's table, without its header."""
         for n in self._tables.get(section, (0, []))[1]:
             line = readable(self.document.lines[n])
             cells = cells_of(line)
@@ -111,18 +118,25 @@ class Book:
             except ValueError as error:
                 self._fault(n, f"this row cannot be read: {error}")
 
-    def _told_apart(self, found: list[Row]) -> list[Row]:
-        """A row that was typed twice, or copied and changed, is one more of the person's own."""
-        seals, keys = {key: seal for listed in self.listed.values() for key, seal in listed.items()}, set[str]()
-        by_line = {row.line: row for row in found}
-        for row in sorted(found, key=lambda row: row.line in self._typed or seals.get(row.key) != row.seal):
-            own = row
-            while own.key in keys and (row.line in self._typed or seals.get(row.key, row.seal) != row.seal):
-                own = replace(row, key=key_of(own.key, row.seal), source="")
+    def _with_distinct_keys(self, parsed: list[Row]) -> list[Row]:
+        """The rows, with a new key for each that was typed twice, or copied and changed. That is the person's own."""
+        keys, by_line = set[str](), {row.line: row for row in parsed}
+        for row in sorted(parsed, key=lambda row: row.line in self._typed or self._seals.get(row.key) != row.seal):
+            distinct = row
+            while distinct.key in keys and self._is_edited(row):
+                distinct = replace(row, key=key_of(distinct.key, row.seal), source="")
                 self._typed.add(row.line)
-            keys.add(own.key)
-            by_line[row.line] = own
+            keys.add(distinct.key)
+            by_line[row.line] = distinct
         return list(by_line.values())
+
+    @cached_property
+    def _seals(self) -> dict[str, str]:
+        """The seal that each row was written with, by its key."""
+        return {key: seal for seals in self.listed.values() for key, seal in seals.items()}
+
+    def _is_edited(self, row: Row) -> bool:
+        return row.line in self._typed or self._seals.get(row.key, row.seal) != row.seal
 
     @cached_property
     def clashing(self) -> dict[str, list[Row]]:
@@ -131,11 +145,13 @@ class Book:
         for row in self._decided:
             by_key[row.key].append(row)
         edited = {row.key for row in self.edits}
-        return {key: own for key, own in by_key.items() if len({row.seal for row in own}) > 1 and key not in edited}
+        return {
+            key: rivals for key, rivals in by_key.items() if len({row.seal for row in rivals}) > 1 and key not in edited
+        }
 
-    def _former_unit(self, row: Row) -> str:
-        """A value corrected to a bare number keeps its unit, which its decision or its running total still shows."""
-        decided = next((each.unit for each in self._decided if each.key == row.key), "")
+    def _unit_before_edit(self, row: Row) -> str:
+        """The unit of a value that was corrected to a bare number. Its decision or running total shows that."""
+        decided = next((decision.unit for decision in self._decided if decision.key == row.key), "")
         running = re.fullmatch(r"[-\d.]+ ([A-Z]{3})", row.note)
         return decided or (running[1] if running else "")
 
@@ -147,7 +163,7 @@ class Book:
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
-        """By key. They are the ledger's reading mark: what has one is not put to anybody again."""
+        """The verdicts that still hold, by their rows' keys. A row that has one is not put to anybody again."""
         verdicts = {}
         for _, cells in self.cells(VERDICTS):
             path, by, definition, says, keys = map(rows.unescaped, [*cells, *[""] * 5][:5])
@@ -159,11 +175,9 @@ class Book:
     @cached_property
     def edits(self) -> list[Row]:
         """Rows that the person has changed, moved or added since they were written."""
-        seals = {key: seal for listed in self.listed.values() for key, seal in listed.items()}
-        # A row of the person's own has no source to take its words from.
-        own = {row.key: row.quotation for row in self._decided if not row.path}
-        typed = self._typed | {row.line for row in self.rows if own.get(row.key, row.quotation) != row.quotation}
-        return [row for row in self.rows if row.line in typed or seals.get(row.key, row.seal) != row.seal]
+        # A row of the person's own has no source to take its words from, so other words are an edit too.
+        words = {row.key: row.quotation for row in self._decided if not row.path}
+        return [row for row in self.rows if self._is_edited(row) or words.get(row.key, row.quotation) != row.quotation]
 
     @cached_property
     def deleted(self) -> set[str]:
@@ -174,7 +188,7 @@ class Book:
         # A row that cannot be read is still there.
         there = {word for fault in self.faults for word in re.findall(r"\w+", self.document.lines[fault.line - 1])}
         there |= {row.key for row in self.rows}
-        return {key for listed in self.listed.values() for key in listed} - there
+        return self._seals.keys() - there
 
     @property
     def decisions(self) -> dict[str, Row]:
@@ -188,18 +202,17 @@ class Book:
 
     def with_tables(self, tables: Mapping[str, Sequence[str]]) -> str:
         """The file with these tables' rows replaced. A section that is not there is added."""
-        end, lines = line_end(self.document.text), list(self.document.lines)
-        if lines and not lines[-1].endswith(("\n", "\r")):
-            lines[-1] += end
+        end = line_end(self.document.text)
+        lines = split_lines(ended(self.document.text, end))
         for section, texts in tables.items():
             columns = _COLUMNS[section]
             table = "".join(text + end for text in [rows.line_of(*columns), "|" + "---|" * len(columns), *texts])
-            heading, own = self._tables.get(section, (None, []))
-            for n in own:
-                lines[n] = table if n == own[0] else ""
+            heading, old_lines = self._tables.get(section, (None, []))
+            for n in old_lines:
+                lines[n] = table if n == old_lines[0] else ""
             if heading is None and (texts or section in self.sections):
                 lines.append(f"{end}## {section}{end}{end}{table}")
-            elif heading is not None and not own:
+            elif heading is not None and not old_lines:
                 lines[heading] += end + table
         return "".join(lines)
 
@@ -215,12 +228,15 @@ def with_remarks(text: str, remarks: Sequence[str]) -> str:
 
 
 def decision_lines(book: Book, decisions: Sequence[Row]) -> list[str]:
-    """Decisions that clash both stay, until the person has chosen."""
-    every = (own for row in decisions for own in (book.clashing.get(row.key) if row.line else None) or [row])
+    """The rows of the table of decisions. Those that clash all stay, until the person has chosen."""
+    every = list[Row]()
+    for row in decisions:
+        every += book.clashing.get(row.key, [row]) if row.line else [row]
     return [rows.render(replace(row, note=row.section)) for row in every]
 
 
 def verdict_lines(verdicts: Mapping[str, Verdict]) -> list[str]:
+    """The rows of the table of verdicts. Verdicts that are alike share a row."""
     alike = defaultdict[Verdict, list[str]](list)
     for key, verdict in sorted(verdicts.items()):
         alike[verdict._replace(whole="")].append(f"{key}={verdict.whole}" if verdict.whole else key)

@@ -13,7 +13,7 @@ from memtool.ledgers.book import TOTALS, Book
 from memtool.ledgers.items import TIMES, quotable
 from memtool.ledgers.rows import COUNTED, Row
 from memtool.readings.amounts import amounts_in
-from memtool.readings.units import running_totals, summed, written
+from memtool.readings.units import NO_CURRENCY, running_totals, summed, written
 from memtool.search.verbatim import find_quotation
 from memtool.store.documents import Document
 from memtool.store.store import Store
@@ -26,24 +26,24 @@ def year_of(row: Row) -> str:
     return "undated" if row.period is None else str(row.period.last.year)
 
 
-def total_lines(found: Sequence[Row]) -> list[str]:
+def total_lines(ledger_rows: Sequence[Row]) -> list[str]:
     """The table of totals: the sums of the rows that count, in all and by year."""
     lines: list[str] = []
     for section in COUNTED:
-        own = [row for row in found if row.section == section]
-        for year in (_ALL_YEARS, *sorted(set(map(year_of, own)))):
-            sums = summed((row.value, row.unit) for row in own if year in (_ALL_YEARS, year_of(row)))
+        of_section = [row for row in ledger_rows if row.section == section]
+        for year in (_ALL_YEARS, *sorted(set(map(year_of, of_section)))):
+            sums = summed((row.value, row.unit) for row in of_section if year in (_ALL_YEARS, year_of(row)))
             lines += (rows.line_of(section, year, rows.value_text(value, unit)) for unit, value in sums.items())
     return lines
 
 
-def with_running_totals(found: Sequence[Row]) -> list[Row]:
+def with_running_totals(ledger_rows: Sequence[Row]) -> list[Row]:
     """The rows that count, table by table, each with the total up to it as its note."""
     result: list[Row] = []
     for section in COUNTED:
-        own = [row for row in found if row.section == section]
-        totals = running_totals((row.value, row.unit) for row in own)
-        result += (replace(row, note=rows.value_text(*total)) for row, total in zip(own, totals, strict=True))
+        of_section = [row for row in ledger_rows if row.section == section]
+        totals = running_totals((row.value, row.unit) for row in of_section)
+        result += (replace(row, note=rows.value_text(*total)) for row, total in zip(of_section, totals, strict=True))
     return result
 
 
@@ -53,7 +53,7 @@ def room_for(row: Row) -> int:
     numbers = {Decimal(1), *(value for values in amounts[:50] for value in values)}
 
     def bears_out(price: Decimal) -> bool:
-        wholes = [written(price * number, row.unit or "XXX") for number in numbers]
+        wholes = [written(price * number, row.unit or NO_CURRENCY) for number in numbers]
         return abs(row.value) in wholes or any(
             round(whole / share, 2) == abs(row.value) for whole in wholes for share in range(2, 100)
         )
@@ -69,26 +69,29 @@ def failures(book: Book, read: Callable[[str], Document]) -> Iterator[tuple[int,
         return Counter(text for _, text in quotable(read(path), 0))
 
     yield from ((fault.line, fault.message) for fault in book.faults)
-    counted, seen, decided = [row for row in book.rows if row.section in COUNTED], Counter[object](), book.decisions
+    counted = [row for row in book.rows if row.section in COUNTED]
+    times_counted, decided = Counter[object](), book.decisions
     running = {row.line: row.note for row in with_running_totals(counted)}
     for row in counted:
         if row.note != running[row.line]:
             yield row.line, "the running total is wrong"
         instance = row.path, row.quotation, row.value, row.unit
-        seen.update([row.key, instance])
-        if seen[row.key] > 1:
+        times_counted.update([row.key, instance])
+        if times_counted[row.key] > 1:
             yield row.line, "it is counted twice"
+        if not (row.path and row.quotation):
+            continue
         try:
-            statements = statements_in(row.path) if row.path and row.quotation else None
+            statements = statements_in(row.path)
         except MemtoolError:
             yield row.line, f"its source {row.path} is gone"
             continue
-        if statements is not None:
-            times = statements[row.quotation] or sum(bool(find_quotation(row.quotation, text)) for text in statements)
-            room = seen[instance] if row.key in decided or row.unit == TIMES else room_for(row)
-            if not times:
-                yield row.line, f"its quotation does not stand in {row.path}"
-            elif times * room < seen[instance]:
+        times = statements[row.quotation] or sum(bool(find_quotation(row.quotation, text)) for text in statements)
+        if not times:
+            yield row.line, f"its quotation does not stand in {row.path}"
+        elif row.key not in decided and row.unit != TIMES:
+            room = room_for(row)
+            if times * room < times_counted[instance]:
                 yield row.line, "it is counted twice" if room else "its value does not stand in its quotation"
     stated, right = {rows.line_of(*cells[:3]): n + 1 for n, cells in book.cells(TOTALS)}, set(total_lines(counted))
     if stated.keys() != right:
@@ -97,7 +100,7 @@ def failures(book: Book, read: Callable[[str], Document]) -> Iterator[tuple[int,
 
 
 def check_ledgers(store: Store, documents: list[Document]) -> Iterator[Problem]:
-    """For `memtool check`. Answers are worked out from the sources, so a ledger that is behind harms none."""
+    """The ledgers' problems, for `memtool check`. None harms an answer, which is worked out from the sources."""
     with suppress(MemtoolError):
         locale = store.settings().locale
         if store.unflushed:

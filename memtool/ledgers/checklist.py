@@ -30,7 +30,7 @@ class Line:
 
 
 def lines_of(index: Index, name: str) -> list[Line]:
-    """What nobody has judged comes first, then what counts, and last what is left out."""
+    """A topic's checklist: first what nobody has judged, then what counts, and last what is left out."""
     stock, together = Stock(index, progress_of(index)), dict[str, list[Row]]()
     with index.held():
         reckoning = reckoning_of(stock, open_to(stock, name, Reader()))
@@ -39,15 +39,17 @@ def lines_of(index: Index, name: str) -> list[Line]:
     judged = sorted((row for row in rows if row.section not in UNJUDGED), key=lambda row: row.section not in COUNTED)
     decided = {*reckoning.decided.decisions, *reckoning.decided.verdicts}
     for row in [*unjudged, *judged]:
-        is_alone = not row.item or row.key in decided or (row.section in UNJUDGED and row.item.group in decided)
-        together.setdefault(row.key if is_alone else (row.item and row.item.group) or row.key, []).append(row)
-    return [_line(key if len(own) > 1 else own[0].key, own) for key, own in together.items()]
+        is_alone = not row.group or row.key in decided or (row.section in UNJUDGED and row.group in decided)
+        together.setdefault(row.key if is_alone else row.group, []).append(row)
+    return [_line(key if len(of_line) > 1 else of_line[0].key, of_line) for key, of_line in together.items()]
 
 
 def _line(key: str, rows: list[Row]) -> Line:
-    row, verdict = rows[0], LEAVE
-    if row.section in (*COUNTED, *UNJUDGED):
-        verdict = "" if row.section in UNJUDGED else CAME_BACK if row.value < 0 else COUNTS
+    row = rows[0]
+    if row.section in COUNTED:
+        verdict = CAME_BACK if row.value < 0 else COUNTS
+    else:
+        verdict = "" if row.section in UNJUDGED else LEAVE
     value = value_text(sum((other.value for other in rows[1:]), row.value), row.unit)
     if len(rows) > 1 and row.item:
         return Line(key, f"{len(rows)} rows", value, row.item.words, row.path, verdict, row.by, len(rows))

@@ -59,10 +59,11 @@ class Ledgers:
 
 
 def _named(catalog: Catalog, name: str) -> Book | None:
-    path, words = as_path(catalog.store.root, name), fold(one_line(name))
-    known = books(catalog)
-    found = (book for book in known if words == fold(book.name) or path in (book.id, book.path))
-    return next(found, None) or next((book for book in known if book.document.name == name), None)
+    """The ledger with this topic, id or path; else the one with this file name."""
+    path, words, every = as_path(catalog.store.root, name), fold(one_line(name)), books(catalog)
+    matches = [book for book in every if words == fold(book.name) or path in (book.id, book.path)]
+    matches += (book for book in every if book.document.name == name)
+    return matches[0] if matches else None
 
 
 def find(catalog: Catalog, name: str, reader: Reader | None = None) -> Book:
@@ -73,29 +74,29 @@ def find(catalog: Catalog, name: str, reader: Reader | None = None) -> Book:
     raise MemtoolError("not-found", f"No ledger has the topic {name!r}.", hint)
 
 
-def _taken(known: Book) -> MemtoolError:
-    hint = (
-        "`memtool ledger restore` brings it back." if known.status == "revoked" else "`memtool ledger show` prints it."
-    )
-    return MemtoolError("refused", f"{known.path} has this topic already. Nothing was written.", hint)
+def _taken(book: Book) -> MemtoolError:
+    hint = "`memtool ledger show` prints it."
+    if book.status == "revoked":
+        hint = "`memtool ledger restore` brings it back."
+    return MemtoolError("refused", f"{book.path} has this topic already. Nothing was written.", hint)
 
 
 def _meaning(book: Book) -> object:
-    """The same for "bike", "bikes" and "the bike"."""
+    """What makes two ledgers one. It is the same for "bike", "bikes" and "the bike"."""
     return stems_in(book.topic.subject), book.topic.measure, book.topic.things, book.topic.flow, sorted(book.tags)
 
 
 def blank(
-    catalog: Catalog, path: str, own_id: str, topic: str, tags: Sequence[str], measure: str = "", flow: str = ""
+    catalog: Catalog, path: str, ledger_id: str, topic: str, tags: Sequence[str], measure: str = "", flow: str = ""
 ) -> Book:
     """A ledger that has read nothing yet."""
-    if known := _named(catalog, topic):
-        raise _taken(known)
+    if existing := _named(catalog, topic):
+        raise _taken(existing)
     asked = topic_of(topic, measure, flow)
     if not (asked.subject or tags):
         raise MemtoolError("usage", f"{topic!r} does not say what the ledger is about.", "Name a thing, or give --tag.")
     measure = asked.things or (MONEY if asked.measure in ("", COUNT) else asked.measure)
-    header = {"id": own_id, "topic": topic, "tags": list(tags), "measure": measure}
+    header = {"id": ledger_id, "topic": topic, "tags": list(tags), "measure": measure}
     text = fill("ledger.md", header | {"flow": asked.flow if measure == MONEY else ""})
     return Book(Document.parse(path, text.encode()), catalog.settings.locale)
 
@@ -103,22 +104,25 @@ def blank(
 def new(index: Index, topic: str, tags: Sequence[str], measure: str | None, flow: str | None) -> Declared:
     guards.require_text(topic, "topic")
     guards.require_no_secret(None, " ".join([topic, *tags]))
-    if len(topic := one_line(topic)) > _LONGEST_TOPIC or flow not in (None, SPENDING, INCOME):
+    topic = one_line(topic)
+    if len(topic) > _LONGEST_TOPIC or flow not in (None, SPENDING, INCOME):
         raise MemtoolError("usage", "The topic is too long, or the flow unknown.", "Give a phrase; spending or income.")
-    tags, own_id = tags_in([one_line(part) for tag in tags for part in tag.split(",")]), new_id()
-    stock, said = Stock(index, passes.progress_of(index)), (measure or "").strip().lower()
-    with index.held():
-        path = free_path(index.store.root, FOLDER, slug(topic, "ledger"), own_id)
+    tags, ledger_id = tags_in([one_line(part) for tag in tags for part in tag.split(",")]), new_id()
+    stock, measure = Stock(index, passes.progress_of(index)), (measure or "").strip().lower()
+    if measure or flow:
+        measures = [OCCASIONS if measure == "times" else measure]
+    else:
         # "Running" and "how many coffees" leave their measure open, and take the first that the notes have rows for.
-        open_ones = {"": [MONEY, DISTANCE, DURATION], COUNT: ["", OCCASIONS]}.get(topic_of(topic).measure, [""])
-        measures = [OCCASIONS if said == "times" else said] if said or flow else open_ones
-        drafts = [blank(stock.catalog, path, own_id, topic, tags, measure, flow or "") for measure in measures]
+        measures = {"": [MONEY, DISTANCE, DURATION], COUNT: ["", OCCASIONS]}.get(topic_of(topic).measure, [""])
+    with index.held():
+        path = free_path(index.store.root, FOLDER, slug(topic, "ledger"), ledger_id)
+        drafts = [blank(stock.catalog, path, ledger_id, topic, tags, measure, flow or "") for measure in measures]
         book = next((draft for draft in drafts if len(drafts) == 1 or _has_rows(Reckoning(stock, draft))), drafts[0])
         if twin := next((other for other in books(stock.catalog) if _meaning(other) == _meaning(book)), None):
             raise _taken(twin)
     with transaction(index.store) as current:
         receipt = current.apply(Operation("ledger", PERSON, f"Start {path}"), [Change(path, None, book.document.data)])
-    return _declared(index, path, receipt, passes.fill(index, [path], passes.asked_sorting(index)))
+    return _declared(index, path, receipt, passes.fill_as_asked(index, [path]))
 
 
 def _has_rows(reckoning: Reckoning) -> bool:
@@ -132,7 +136,10 @@ def _declared(index: Index, path: str, receipt: Receipt, following: Receipt) -> 
 
 
 def cover(index: Index, name: str, words: str) -> Declared:
-    """From "lunch, coffee and snacks; not groceries". They add to what was said before, and the later word holds."""
+    """Record what a topic covers, from words such as "lunch, coffee and snacks; not groceries".
+
+    They add to what was said before, and the later word holds.
+    """
     guards.require_text(words, "description")
     guards.require_no_secret(None, words)
     with transaction(index.store) as current:
@@ -142,14 +149,12 @@ def cover(index: Index, name: str, words: str) -> Declared:
             for place, part in enumerate(cue("excluding").split(sentence)):
                 typed = re.split(rf"(?i),|{cue('and').pattern}|{cue('contrasts').pattern}", part)
                 is_covered |= {one_line(cue("articles").sub("", phrase)).lower(): not place for phrase in typed}
-        lists = {
-            key: [phrase for phrase, own in is_covered.items() if phrase and own == side]
-            for key, side in (("covers", True), ("excludes", False))
-        }
-        keys = {"answered_yes": None, "answered_no": None} | {key: listed or None for key, listed in lists.items()}
+        covers = [phrase for phrase in is_covered if phrase and is_covered[phrase]]
+        excludes = [phrase for phrase in is_covered if phrase and not is_covered[phrase]]
+        keys = {"answered_yes": None, "answered_no": None, "covers": covers or None, "excludes": excludes or None}
         change = rewritten(book.document, book.document.text, keys)
         receipt = current.apply(Operation("ledger", PERSON, f"Say what {book.path} covers"), [change])
-    return _declared(index, book.path, receipt, passes.fill(index, [book.path], passes.asked_sorting(index)))
+    return _declared(index, book.path, receipt, passes.fill_as_asked(index, [book.path]))
 
 
 def open_to(stock: Stock, name: str, reader: Reader) -> Book:
@@ -163,20 +168,20 @@ def open_to(stock: Stock, name: str, reader: Reader) -> Book:
 
 
 def _judge(
-    index: Index, reader: Reader, name: str, said: Callable[[Reckoning], Mapping[str, str]]
+    index: Index, reader: Reader, name: str, answers_for: Callable[[Reckoning], Mapping[str, str]]
 ) -> tuple[Book, Receipt]:
     # First, so that the person's hand edits are written down before a verdict takes the place of one.
     passes.derive(index, [find(index.catalog(), name, reader).path])
     with transaction(index.store) as current:
         stock = Stock(index, passes.progress_of(index))
         reckoning = reckoning_of(stock, open_to(stock, name, reader))
-        operation, change = verdicts.given_by(reader, reckoning, said(reckoning))
+        operation, change = verdicts.given_by(reader, reckoning, answers_for(reckoning))
         return reckoning.book, current.apply(operation, [change])
 
 
-def judge(index: Index, name: str, said: Mapping[str, str]) -> Declared:
+def judge(index: Index, name: str, by_key: Mapping[str, str]) -> Declared:
     """Keep the person's verdicts."""
-    book, receipt = _judge(index, Reader(), name, lambda _: said)
+    book, receipt = _judge(index, Reader(), name, lambda _: by_key)
     return _declared(index, book.path, receipt, passes.derive(index, [book.path]))
 
 
@@ -186,14 +191,14 @@ def propose(index: Index, reader: Reader, kind: str, refs: Sequence[str], text: 
         hint = "For `entry` give the source and the topic, and the quotation; for `verdicts` the topic, and its lines."
         raise MemtoolError("usage", "`refs` or `text` is missing.", hint)
 
-    def said(reckoning: Reckoning) -> dict[str, str]:
+    def answers_for(reckoning: Reckoning) -> dict[str, str]:
         if kind != "entry":
             return verdicts.in_lines(text)
         source = resolve(reckoning.catalog, reader, without_place(refs[0]))
         row = verdicts.row_quoted(reckoning.book, reckoning.rows(reader), source.path, text, value)
         return {row.key: CAME_BACK if (value or "").strip().startswith("-") else COUNTS}
 
-    book, receipt = _judge(index, reader, refs[-1], said)
+    book, receipt = _judge(index, reader, refs[-1], answers_for)
     passes.derive(index, [book.path])
     if kind != "entry" and value:
         receipt.missing.append("Only the person says what a topic covers: `memtool ledger covers`.")
@@ -205,8 +210,8 @@ def draft(index: Index, name: str) -> Declared:
     require_drafter(index.store)
     book, sorting = open_to(Stock(index), name, Reader()), Sorting(index, passes.progress_of(index), False, unread=True)
     receipt = passes.fill(index, [book.path], sorting)
-    if sorting.done.failed and not sorting.done.rows:
-        raise MemtoolError("refused", sorting.done.missing[-1], "`memtool ledger check` lets you judge them yourself.")
+    if sorting.has_failed and not sorting.rows_sorted:
+        raise MemtoolError("refused", sorting.missing[-1], "`memtool ledger check` lets you judge them yourself.")
     return _declared(index, book.path, receipt, Receipt())
 
 
@@ -227,18 +232,19 @@ def show(
             revoked = "It is revoked; `memtool ledger restore` brings it back."
             return replace(answers.ledger_of(book, []), missing=[revoked])
         ledger = answers.answer(stock, book, reader, span.periods, flow or "", everything)
-    unchecked = ["It has not passed its check, so recall does not serve it. Run `memtool consolidate`."]
-    return replace(ledger, missing=ledger.missing + (unchecked if book.status == "proposed" else []))
+    if book.status == "proposed":
+        ledger.missing.append("It has not passed its check, so recall does not serve it. Run `memtool consolidate`.")
+    return ledger
 
 
 def listing(index: Index, reader: Reader) -> Ledgers:
-    known = books(index.catalog())
-    faults = [str(fault) for book in known for fault in book.faults if reader.agent is None]
-    return Ledgers([show(index, reader, book.path) for book in known], faults)
+    every = books(index.catalog())
+    faults = [str(fault) for book in every for fault in book.faults if reader.agent is None]
+    return Ledgers([show(index, reader, book.path) for book in every], faults)
 
 
 def revoke(index: Index, name: str, revoked: bool, reason: str) -> Declared:
-    """Its file stays, with the person's decisions, so that the topic is known and not offered again."""
+    """Revoke or restore a ledger. Its file stays, with the person's decisions, so the topic is not offered again."""
     with transaction(index.store) as current:
         book = find(index.catalog(), name)
         receipt = Receipt(missing=[f"It was {'revoked already' if revoked else 'not revoked'}."])
@@ -247,9 +253,4 @@ def revoke(index: Index, name: str, revoked: bool, reason: str) -> Declared:
             change = rewritten(book.document, book.document.text, {"revoked": since})
             verb = "revoke" if revoked else "restore"
             receipt = current.apply(Operation(verb, PERSON, f"{verb.capitalize()} {book.path}", reason), [change])
-    return _declared(
-        index,
-        book.path,
-        receipt,
-        Receipt() if revoked else passes.fill(index, [book.path], passes.asked_sorting(index)),
-    )
+    return _declared(index, book.path, receipt, Receipt() if revoked else passes.fill_as_asked(index, [book.path]))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from posixpath import basename
 
 from memtool.ledgers import format_one
 from memtool.ledgers.book import Book, Verdict
@@ -42,7 +43,7 @@ class Decided:
         self.decisions[row.key] = replace(row, item=item)
 
     def _meant(self, row: Row) -> Item | None:
-        """By its words: for a row that was typed by hand, has an older key, or whose source was renamed."""
+        """The item that a row means by its words: it was typed by hand, has an older key, or its source was renamed."""
         words = " ".join(row.quotation.split())
         if row.path and row.path not in self.catalog.entries:
             near = [item for item in self.items if item.quotation == words and item.key not in self.book.verdicts]
@@ -50,51 +51,55 @@ class Decided:
         else:
             near = [item for item in self.by_path.get(row.path, ()) if words and words in item.quotation]
         near = [item for item in near if item.key not in self.decisions]
-        equal, with_unit = (
-            [item for item in near if abs(item.value) == abs(row.value)],
-            [item for item in near if item.unit],
-        )
+        equal = [item for item in near if abs(item.value) == abs(row.value)]
         old = self._by_old_key(row.key, row.path)
         if old and (old in equal or not equal):
             return old
+        if equal:
+            return equal[0]
         # Where the sentence has one amount, another value is a correction of that.
-        return next(iter(equal), None) or (
-            with_unit[0] if len(with_unit) == 1 and with_unit[0].quotation == words else None
-        )
+        with_unit = [item for item in near if item.unit]
+        return with_unit[0] if len(with_unit) == 1 and with_unit[0].quotation == words else None
 
     def _by_old_key(self, key: str, path: str) -> Item | None:
         entry = self.catalog.entries.get(path)
         return entry and format_one.item_with_key(key, entry.ref, self.book.topic.measure, self.by_path[path])
 
-    def _verdicts(self) -> dict[str, Verdict]:
-        """Under today's keys. A source without an id gives its rows new ones when it is renamed."""
-        verdicts, renamed = self.book.verdicts, dict[str, str]()
+    def _new_keys(self) -> dict[str, str]:
+        """Today's key for each judged row whose source was renamed. A source without an id gets new keys then."""
+        verdicts, new_keys = self.book.verdicts, dict[str, str]()
         gone = sorted({verdict.path for verdict in verdicts.values()} - self.catalog.entries.keys())
-        by_name = {path.rpartition("/")[2]: [path] for path in gone}
-        for item in self.items if gone else ():
-            for path in by_name.get(item.path.rpartition("/")[2], gone[:_MOST_RENAMED]):
-                if item.key not in verdicts and (old := key_of(path, item.own)) in verdicts:
-                    renamed.setdefault(old, item.key)
+        if not gone:
+            return {}
+        by_name = {basename(path): [path] for path in gone}
+        for item in self.items:
+            for path in by_name.get(basename(item.path), gone[:_MOST_RENAMED]):
+                if item.key not in verdicts and key_of(path, item.digest) in verdicts:
+                    new_keys.setdefault(key_of(path, item.digest), item.key)
+        return new_keys
+
+    def _verdicts(self) -> dict[str, Verdict]:
+        """The ledger's verdicts under today's keys."""
+        new_keys, verdicts = self._new_keys(), {}
         paths = {item.group: item.path for item in reversed(self.items)} | {item.key: item.path for item in self.items}
-        current = ((renamed.get(key, key), verdict) for key, verdict in verdicts.items())
-        # An undo may bring back what has gone. So a verdict stays as long as its source, and the person's for good.
-        return {
-            key: verdict._replace(path=paths.get(key, verdict.path), whole=renamed.get(verdict.whole, verdict.whole))
-            for key, verdict in current
-            if key in paths or verdict.path in self.catalog.entries or verdict.by == PERSON
-        }
+        for old_key, verdict in self.book.verdicts.items():
+            key, whole = new_keys.get(old_key, old_key), new_keys.get(verdict.whole, verdict.whole)
+            # An undo may bring back what has gone. So a verdict stays as long as its source, the person's for good.
+            if key in paths or verdict.path in self.catalog.entries or verdict.by == PERSON:
+                verdicts[key] = verdict._replace(path=paths.get(key, verdict.path), whole=whole)
+        return verdicts
 
     def remarks(self) -> Iterator[str]:
         """What the person has typed into quotations. Only the added words, so that an erase leaves nothing behind."""
         for row in self.book.rows:
-            if (item := self.by_key.get(row.key)) and item.quotation != row.quotation:
-                old, new = (re.findall(r"\s*(?:\w+|\S)", text) for text in (item.quotation, row.quotation))
-                changes = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new], False)
-                added = [
-                    "".join(new[start:end]).strip() for tag, _, _, start, end in changes.get_opcodes() if tag != "equal"
-                ]
-                if any(added):
-                    yield f"- Row {row.key}: {escaped(' … '.join(filter(None, added)))}"
+            item = self.by_key.get(row.key)
+            if not item or item.quotation == row.quotation:
+                continue
+            old, new = (re.findall(r"\s*(?:\w+|\S)", text) for text in (item.quotation, row.quotation))
+            matcher = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new], False)
+            spans = [(start, end) for tag, _, _, start, end in matcher.get_opcodes() if tag in ("insert", "replace")]
+            if added := ["".join(new[start:end]).strip() for start, end in spans]:
+                yield f"- Row {row.key}: {escaped(' … '.join(added))}"
 
 
 def row_of(item: Item, section: str, note: str = "", by: str = "", unit: str = "") -> Row:

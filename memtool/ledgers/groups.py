@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
@@ -17,10 +18,10 @@ UNITS = ("day", "week", "month", "year")
 def grouping_in(question: str) -> tuple[str, str]:
     """The unit in "per month" or "which week was highest", and the question without those words."""
     form = rf"(?i){cue('grouping').pattern}(?: {cue('extremes').pattern})? ({any_of(date_words('units'))})"
-    if not (found := re.search(form, question)):
+    if not (match := re.search(form, question)):
         return "", question
-    rest = cue("extremes").sub("", f"{question[: found.start()]} {question[found.end() :]}")
-    return date_words("units")[fold(found[1])], rest
+    rest = cue("extremes").sub("", f"{question[: match.start()]} {question[match.end() :]}")
+    return date_words("units")[fold(match[1])], rest
 
 
 def _name(day: date, by: str) -> str:
@@ -29,13 +30,18 @@ def _name(day: date, by: str) -> str:
 
 
 def grouped(ledger: Ledger, by: str) -> Ledger:
-    found = defaultdict[str, tuple[list[LedgerEntry], list[LedgerEntry]]](lambda: ([], []))
-    for each in (*ledger.entries, *(each for each in ledger.doubtful if each.flow in (None, ledger.flow))):
-        names = {_name(day, by) for day in (each.date, each.until) if day}
-        found[names.pop() if len(names) == 1 else f"without one {by}"][each.why is not None].append(each)
-
     def sums(entries: list[LedgerEntry]) -> dict[str, Decimal]:
-        return summed((each.value, each.unit) for each in entries)
+        return summed((entry.value, entry.unit) for entry in entries)
 
-    groups = [LedgerGroup(name, sums(own), len(own), sums(doubtful)) for name, (own, doubtful) in sorted(found.items())]
+    def by_name(entries: Iterable[LedgerEntry]) -> dict[str, list[LedgerEntry]]:
+        groups = defaultdict(list)
+        for entry in entries:
+            names = {_name(day, by) for day in (entry.date, entry.until) if day}
+            groups[names.pop() if len(names) == 1 else f"without one {by}"].append(entry)
+        return groups
+
+    counted = by_name(ledger.entries)
+    doubtful = by_name(entry for entry in ledger.doubtful if entry.flow in (None, ledger.flow))
+    names = sorted({*counted, *doubtful})
+    groups = [LedgerGroup(name, sums(counted[name]), len(counted[name]), sums(doubtful[name])) for name in names]
     return replace(ledger, groups=groups)

@@ -8,7 +8,6 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from memtool.markdown.copies import COPY
 from memtool.markdown.sentences import cue
 from memtool.markdown.statements import cells_of
 from memtool.readings.amounts import Amount, amounts_in, has_number
@@ -17,7 +16,7 @@ from memtool.readings.days import day_in_cell, day_in_sentence, is_day_first
 from memtool.readings.file import AMOUNTS, EVENT, Fact, Reading, digest_of
 from memtool.readings.placing import placed
 from memtool.readings.statements import SourceStatement, statements_of
-from memtool.readings.units import CODES, COUNT, MONEY, measure_of, written
+from memtool.readings.units import CODES, COUNT, MONEY, NO_CURRENCY, measure_of, written
 from memtool.search.passages import title_of
 from memtool.search.periods import Period
 from memtool.search.verbatim import find_quotation
@@ -37,8 +36,8 @@ _LONGEST = 4000
 
 class Item(NamedTuple):
     key: str
-    own: str
-    """A digest of its quotation and value. With its source, that makes the key."""
+    digest: str
+    """Of its quotation and value. With its source, that makes the key."""
     path: str
     place: str
     """`:LINE`, or in a log `#TURN`."""
@@ -65,25 +64,27 @@ class Item(NamedTuple):
     """Its label. For a plain number without one, the words next to it, which may name what it counts."""
 
 
-def key_of(ref: str, own: str) -> str:
-    return id_from(hashlib.sha256(f"{ref} {own}".encode()).digest())
+def key_of(ref: str, digest: str) -> str:
+    return id_from(hashlib.sha256(f"{ref} {digest}".encode()).digest())
 
 
 def quotable(document: Document, changed: int) -> list[tuple[SourceStatement, str]]:
     """The statements that a ledger may quote, each with its quotation, which holds no secret."""
     fields = [] if document.kind == "session" else document.header.fields
-    day, own = document.date.toordinal() if document.date else 0, []
+    day, statements = document.date.toordinal() if document.date else 0, []
     for field in fields:
         if isinstance(field.value, str) and field.key.lower() not in {*KEYS} - {"title"}:
             text = " ".join(readable(document.lines[field.start]).split())
-            own.append(SourceStatement(text, text, field.start + 1, "", 0, day, columns=(field.key,)))
-    own += (statement for statement in statements_of(document, day or changed, whole=True) if not statement.agent)
-    whole = document.text if any(find_secrets(document.text)) else ""
-    return [(statement, redact_part(statement.standing, whole) if whole else statement.standing) for statement in own]
+            statements.append(SourceStatement(text, text, field.start + 1, "", 0, day, columns=(field.key,)))
+    in_body = statements_of(document, day or changed, whole=True)
+    statements += (statement for statement in in_body if not statement.agent)
+    if any(find_secrets(document.text)):
+        return [(statement, redact_part(statement.standing, document.text)) for statement in statements]
+    return [(statement, statement.standing) for statement in statements]
 
 
 def items_of(document: Document, changed: int, reading: Reading, locale: Locale, every: bool = False) -> list[Item]:
-    """`changed` is the day of its last change. With `every`, each statement is given as an occasion that may be one."""
+    """A source's items. `changed` is the day of its last change. With `every`, any statement may be an occasion."""
     if not (every or reading.facts or has_number().search(document.text)):
         return []
     items = list(_Source(document, changed, reading, locale).items(every))
@@ -95,15 +96,18 @@ class _Source:
     def __init__(self, document: Document, changed: int, reading: Reading, locale: Locale) -> None:
         self.document, self.changed, self.reading, self.locale = document, changed, reading, locale
         self.statements, self.seen = quotable(document, changed), Counter[str]()
-        self.title = "" if document.is_named_by_day or document.kind == "session" else title_of(document)
-        self.title = self.title if document.header.text("title") or not document.header.text("id") else ""
+        # memtool names a file after its first words, which are no title.
+        is_named_by_memtool = document.header.text("id") and not document.header.text("title")
+        has_no_title = is_named_by_memtool or document.is_named_by_day or document.kind == "session"
+        self.title = "" if has_no_title else title_of(document)
         self.facts = defaultdict[str, list[Fact]](list)
         for fact, statement in placed(reading, [statement for statement, _ in self.statements if statement.digest]):
             self.facts[statement.digest].append(fact)
         cells = defaultdict[tuple[str, ...], list[str]](list)
         for statement, text in self.statements:
-            cells[statement.columns] += cells_of(text) if statement.columns else []
-        self.day_first = {columns: is_day_first(own) for columns, own in cells.items()}
+            if statement.columns:
+                cells[statement.columns] += cells_of(text)
+        self.day_first = {columns: is_day_first(of_table) for columns, of_table in cells.items()}
 
     def items(self, every: bool) -> Iterator[Item]:
         header = ""
@@ -111,60 +115,70 @@ class _Source:
             facts = self.facts[statement.digest]
             if statement.sample:
                 header = statement.digest
-            elif len(text) <= _LONGEST and (every or facts or has_number().search(text)):
-                by_column = self.facts[header] if statement.in_long_table else []
-                blank, amounts = self._found(statement, text, header if statement.in_long_table else statement.digest)
-                items = list(self._amounts(blank, statement, amounts, facts, by_column))
-                yield from items
-                events = [self._as_read(blank, fact) for fact in facts if fact.kind == EVENT]
-                paid = [
-                    item._replace(group=item.group and key_of(TIMES, item.group)) for item in items if item.kind == PAID
-                ]
-                for occasion in events or paid[:1] or ([blank] if every and not statement.is_heading else []):
-                    yield self._keyed(occasion._replace(value=Decimal(1), unit=TIMES, doubt=""), TIMES)
+                continue
+            if len(text) > _LONGEST or not (every or facts or has_number().search(text)):
+                continue
+            by_column = self.facts[header] if statement.in_long_table else []
+            blank, amounts = self._parsed(statement, text, header if statement.in_long_table else statement.digest)
+            items = list(self._amounts(blank, statement, amounts, facts, by_column))
+            yield from items
+            occasions = [self._as_read(blank, fact) for fact in facts if fact.kind == EVENT]
+            payment = next((item for item in items if item.kind == PAID), None)
+            if not occasions and payment:
+                occasions = [payment._replace(group=payment.group and key_of(TIMES, payment.group))]
+            elif not occasions and every and not statement.is_heading:
+                occasions = [blank]
+            for occasion in occasions:
+                yield self._keyed(occasion._replace(value=Decimal(1), unit=TIMES, doubt=""), TIMES)
 
-    def _found(self, statement: SourceStatement, text: str, read_as: str) -> tuple[Item, list[tuple[Amount, str]]]:
+    def _parsed(self, statement: SourceStatement, text: str, read_as: str) -> tuple[Item, list[tuple[Amount, str]]]:
         """What a statement's items have in common; and its amounts, each with its column's label."""
-        day_first = self.day_first[statement.columns]
-        day_first = self.locale.day_first if day_first is None else day_first
-        own = _on(date.fromordinal(statement.day)) if statement.day else None
-        own = own or day_in_cell(self.document.header.text("date"), None, day_first)
-        # A table or a list goes on after its note's day, and its dates may lack their year.
-        latest = date.fromordinal(max(statement.day, 0 if statement.has_own_day else self.changed) or 1)
-        period, labelled, words, start = None, list[tuple[Amount, str]](), list[str](), 0
+        amounts = _without_copies(amounts_in(text, self.locale), statement, text)
+        period, labels, words, start = None, dict[Amount, str](), list[str](), 0
         cells = cells_of(text) if statement.digest else [text.partition(":")[2].strip().strip("\"'")]
-        amounts = amounts_in(text, self.locale)
-        # What an update has copied into a note is counted where it was said.
-        for copy in COPY.finditer(statement.text) if "~~" in statement.text else ():
-            if copied := find_quotation(copy[0], text):
-                amounts = [amount for amount in amounts if not copied.start() <= amount.start < copied.end()]
         for label, cell in zip(statement.columns, cells, strict=False):
             start = text.find(cell, start)
             inside = [amount for amount in amounts if start <= amount.start < start + len(cell)]
             start += len(cell)
-            if day := day_in_cell(cell, latest if latest > date.min else None, day_first):
+            day = self._day_in(cell, statement)
+            if not day and len(inside) == 1 and not re.search(r"[^\W\d]{4}", cell):
+                labels[inside[0]] = label
+                continue
+            if day:
                 period = period or day
-                amounts = [amount for amount in amounts if amount not in inside or amount.unit]
-            elif len(inside) == 1 and not re.search(r"[^\W\d]{4}", cell):
-                labelled.append((inside[0], label))
             else:
                 # A bank adds a reference or a branch's number to a shop's name.
                 words += filter(None, (re.sub(r"\W*\d.*\d.*|^\W*\d\W*$", "", word) for word in cell.split()))
-                if statement.in_long_table:
-                    amounts = [amount for amount in amounts if amount not in inside or amount.unit]
+            if day or statement.in_long_table:
+                amounts = [amount for amount in amounts if amount not in inside or amount.unit]
         if not statement.columns:
-            opening = day_in_cell(text.partition(":")[0], latest if latest > date.min else None, day_first)
-            # "June lessons" says what for, and not when.
-            opening = opening if opening and (opening.first == opening.last or text[:1].isdecimal()) else None
-            # What a model has read, it has dated too. Another date in such a sentence may be of something else.
-            is_dated = own and any(fact.kind in (*AMOUNTS, EVENT) for fact in self.facts[statement.digest])
-            period = opening or (None if is_dated else day_in_sentence(text, own.last if own else None, day_first))
+            period = self._day_of_sentence(statement, text)
+        if not period and statement.day:
+            period = _on(date.fromordinal(statement.day))
         place = f"#{statement.turn.number}" if statement.turn else f":{statement.line}"
         above = f"{self.title} {statement.above}".strip()
-        blank = Item("", "", self.document.path, place, text, above, Decimal(0), "", period or own)
-        labels = dict(labelled)
+        blank = Item("", "", self.document.path, place, text, above, Decimal(0), "", period)
         blank = blank._replace(words=" ".join(words), is_passed_over=read_as in self.reading.read)
         return blank, [(amount, labels.get(amount, "")) for amount in amounts]
+
+    def _day_in(self, cell: str, statement: SourceStatement) -> Period | None:
+        # A table or a list goes on after its note's day, and its dates may lack their year.
+        latest = statement.day if statement.has_own_day else max(statement.day, self.changed)
+        day_first = self.day_first.get(statement.columns)
+        if day_first is None:
+            day_first = self.locale.day_first
+        return day_in_cell(cell, date.fromordinal(latest) if latest else None, day_first)
+
+    def _day_of_sentence(self, statement: SourceStatement, text: str) -> Period | None:
+        opening = self._day_in(text.partition(":")[0], statement)
+        # "June lessons" says what for, and not when.
+        if opening and (opening.first == opening.last or text[:1].isdecimal()):
+            return opening
+        said_on = date.fromordinal(statement.day) if statement.day else None
+        # What a model has read, it has dated too. Another date in such a sentence may be of something else.
+        if said_on and any(fact.kind in (*AMOUNTS, EVENT) for fact in self.facts[statement.digest]):
+            return None
+        return day_in_sentence(text, said_on, self.locale.day_first)
 
     def _amounts(
         self,
@@ -177,8 +191,10 @@ class _Source:
         text, amounts, claimed = blank.quotation, [amount for amount, _ in labelled], dict[Amount, Item]()
         for fact in (fact for fact in facts if fact.kind in AMOUNTS):
             fitting = claimed_amounts(fact.amount, fact.quote, text, amounts)
-            if pair := next((pair for pair in fitting if pair[0] not in claimed), None):
-                claimed[pair[0]] = self._as_read(blank, fact)._replace(value=pair[1].value, unit=pair[1].unit)
+            for amount, meant in fitting:
+                if amount not in claimed:
+                    claimed[amount] = self._as_read(blank, fact)._replace(value=meant.value, unit=meant.unit)
+                    break
         levels = [match for fact in facts if fact.matter_key and (match := find_quotation(fact.quote, text))]
         for amount, label in labelled:
             item = self._as_found(blank, statement, amount, label)
@@ -206,7 +222,9 @@ class _Source:
         currency = next((cell for cell in reversed(named) if cell in CODES), "") if is_price else ""
         of_label = unit_in(label, self.locale)
         unit = amount.unit or (of_label if measure_of(of_label) != COUNT else currency)
-        beside = label or ("" if unit else " ".join([*(before if "".join(before).endswith(":") else ()), *after]))
+        beside = label
+        if not label and not unit:
+            beside = " ".join([*before, *after] if "".join(before).endswith(":") else after)
         item = blank._replace(value=amount.value, unit=unit, doubt=amount.doubt)
         return item._replace(looks_like_money=bool(is_price), beside=beside)
 
@@ -224,11 +242,20 @@ class _Source:
         return item._replace(kind=kind, read_by=self.reading.reader_of(column), value=abs(item.value), unit=unit)
 
     def _keyed(self, item: Item, value: str) -> Item:
-        """Only where one source has the same value in the same words twice does their order count."""
+        """The item with its key. Order counts only where a source has the same value in the same words twice."""
         name = digest_of(item.quotation, value) + digest_of(value, item.quotation)
         self.seen[name] += 1
-        own = f"{name} {self.seen[name]}"
-        return item._replace(key=key_of(self.document.ref, own), own=own, value=written(item.value, item.unit or "XXX"))
+        digest = f"{name} {self.seen[name]}"
+        item = item._replace(value=written(item.value, item.unit or NO_CURRENCY))
+        return item._replace(key=key_of(self.document.ref, digest), digest=digest)
+
+
+def _without_copies(amounts: list[Amount], statement: SourceStatement, text: str) -> list[Amount]:
+    """The amounts that no update has copied into a statement. Those are counted where they were said."""
+    for copy in statement.copies:
+        if copied := find_quotation(copy[0], text):
+            amounts = [amount for amount in amounts if not copied.start() <= amount.start < copied.end()]
+    return amounts
 
 
 def _fact_of(label: str, facts: Sequence[Fact]) -> Fact | None:

@@ -20,8 +20,8 @@ def likeliest_first(stock: Stock, book: Book, rows: Sequence[Row]) -> list[Row]:
     wordings = {row.key: _wording(row) for row in rows}
     compared = list(dict.fromkeys(wordings[row.key] for row in reversed(rows) if row.section != PLAIN))[:_MOST_COMPARED]
     cosines: dict[str, float] = {}
-    if phrases and compared and (vectors := stock.vectors):
-        nearness = (vectors.of_texts(compared) @ vectors.of_texts(phrases).T).max(axis=1)
+    if phrases and compared and stock.vectors:
+        nearness = (stock.vectors.of_texts(compared) @ stock.vectors.of_texts(phrases).T).max(axis=1)
         cosines = dict(zip(compared, nearness.tolist(), strict=True))
 
     def rank(row: Row) -> tuple[bool, float]:

@@ -17,16 +17,17 @@ def _lines(book: Book, section: str) -> list[str]:
 
 
 def _decisions(book: Book | None, base: Book | None) -> dict[str, str]:
-    """By key, with the hand edits that no pass has lifted yet."""
+    """A ledger's rows of decisions by key, with the hand edits that no pass has written down yet."""
     if book is None:
         return {}
-    deleted = [replace(row, section=LEFT_OUT) for row in (base.rows if base else ()) if row.key in book.deleted]
-    decisions = book.decisions | {row.key: row for row in deleted}
+    decisions = book.decisions
+    if base:
+        decisions |= {row.key: replace(row, section=LEFT_OUT) for row in base.rows if row.key in book.deleted}
     return {key: "\n".join(decision_lines(book, [row])) for key, row in decisions.items()}
 
 
 def _verdicts(base: Book | None, ours: Book, theirs: Book) -> dict[str, Verdict]:
-    """The person's verdict beats a model's. Where two of their own differ, the row is open again."""
+    """The merged verdicts. The person's beats a model's; where two of theirs differ, the row is open again."""
     before, verdicts = base.verdicts if base else {}, dict(theirs.verdicts)
     for key in {**before, **ours.verdicts}:
         old, here, there = before.get(key), ours.verdicts.get(key), theirs.verdicts.get(key)
@@ -42,18 +43,20 @@ def _verdicts(base: Book | None, ours: Book, theirs: Book) -> dict[str, Verdict]
 
 
 def merged(base: Document | None, ours: Document, theirs: Document) -> bytes:
-    """Raises Overlap where the headers or the prose clash."""
+    """The merged file. Raises Overlap where the headers or the prose clash."""
     old, mine, other = Book(base, Locale()) if base else None, Book(ours, Locale()), Book(theirs, Locale())
     if mine.faults or other.faults:
         raise Overlap
     before, here, there = (_decisions(book, old) for book in (old, mine, other))
     decided = dict(there)
-    for key in (key for key in {**before, **here} if here.get(key) != before.get(key)):
-        if key in here and there.get(key) not in (None, before.get(key), here[key]):
+    for key in {**before, **here}:
+        if here.get(key) == before.get(key):
+            continue
+        if there.get(key) in (None, before.get(key), here.get(key)):
+            decided[key] = here.get(key, "")
+        elif key in here:
             # Both stay, and their row is unchecked until the person has chosen.
             decided[key] = f"{there[key]}\n{here[key]}"
-        else:
-            decided[key] = here.get(key) or (there.get(key, "") if there.get(key) != before.get(key) else "")
     bare = [book.with_tables({section: [] for section in _TABLES}).encode() for book in (old or mine, other, mine)]
     if old is None:
         # Both declared the topic. Of our header, only a revocation must not be lost.

@@ -24,21 +24,22 @@ def _gathered(stock: Stock) -> dict[tuple[int, str], list[str]]:
     """Each tag and word, with the source of every amount that bears it."""
     labels = defaultdict(list)
     for item in stock.items():
-        if measure_of(item.unit) == MONEY and item.kind in ("", PAID) and not item.path.startswith(stock.unversioned):
-            for tag in stock.catalog.entries[item.path].tag_list:
-                labels[_TAG, tag.lower()].append(item.path)
-            for word in set(re.findall(r"[^\W\d_]{4,}", item.words.lower())) if item.kind and not item.group else ():
+        if measure_of(item.unit) != MONEY or item.kind not in ("", PAID) or item.path.startswith(stock.unversioned):
+            continue
+        for tag in stock.catalog.entries[item.path].tag_list:
+            labels[_TAG, tag.lower()].append(item.path)
+        if item.kind and not item.group:
+            for word in set(re.findall(r"[^\W\d_]{4,}", item.words.lower())):
                 labels[_WORD, word].append(item.path)
     return labels
 
 
 def noticed(stock: Stock, books: Sequence[Book]) -> Iterator[Finding]:
-    """A revoked or rejected topic keeps its sources, so it does not come back under another name."""
+    """The topics to offer. A revoked or rejected one keeps its sources, so it returns under no other name."""
     taken, offered, refusals = {path for book in books for path in book.listed}, 0, Refusals(stock.catalog)
     subjects = [" ".join([book.topic.subject, *book.tags]) for book in books]
-    for (enough, label), paths in sorted(
-        _gathered(stock).items(), key=lambda pair: (pair[0][0], -len(pair[1]), pair[0])
-    ):
+    labels = sorted(_gathered(stock).items(), key=lambda pair: (pair[0][0], -len(pair[1]), pair[0]))
+    for (enough, label), paths in labels:
         new = [path for path in paths if path not in taken]
         if len(new) < enough or 2 * len(new) <= len(paths) or len(set(new)) < 2 or names(label, " ".join(subjects)):
             continue
@@ -56,5 +57,6 @@ def noticed(stock: Stock, books: Sequence[Book]) -> Iterator[Finding]:
             date=stock.catalog.store.today(),
             details={"topic": label, "tags": [label] if enough == _TAG else []},
         )
-        if finding not in refusals and (offered := offered + 1) <= _MOST:
+        if finding not in refusals and offered < _MOST:
+            offered += 1
             yield finding

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 
 from memtool.errors import MemtoolError, count
 from memtool.inbox import proposals
@@ -34,8 +33,6 @@ class Consolidated(Receipt):
     """Notes that were new to some ledger."""
     updated: list[str] = field(default_factory=list)
     ledgers: list[Ledger] = field(default_factory=list)
-    totals: dict[str, dict[str, Decimal]] = field(default_factory=dict)
-    """By topic."""
     proposals: int = 0
     """Noticed topics that are in the inbox now."""
     readings: Read = field(default_factory=Read)
@@ -55,16 +52,15 @@ def _cursor(stock: Stock, name: str) -> tuple[int, int, str]:
 
     It only says when an automatic pass is worth making. What has been judged, the ledger's own verdicts say.
     """
-    kept = stock.catalog.database.sql.execute("SELECT data FROM marks WHERE name = ?", (name,)).fetchone()
-    source, reading, version = json.loads(kept[0]) if kept else (0, 0, "")
+    stored = stock.catalog.database.sql.execute("SELECT data FROM marks WHERE name = ?", (name,)).fetchone()
+    source, reading, version = json.loads(stored[0]) if stored else (0, 0, "")
     return source, reading, version
 
 
 def _move_cursor(stock: Stock, name: str, version: str) -> None:
     newest = [max((entry.row for entry in rows.entries.values()), default=0) for rows in (stock.catalog, stock.shelf)]
-    stock.catalog.database.sql.execute(
-        "INSERT OR REPLACE INTO marks VALUES (?, ?)", (name, json.dumps([*newest, version]))
-    )
+    cursor = json.dumps([*newest, version])
+    stock.catalog.database.sql.execute("INSERT OR REPLACE INTO marks VALUES (?, ?)", (name, cursor))
 
 
 def _new_to(stock: Stock, name: str) -> set[str]:
@@ -106,32 +102,32 @@ def derive(index: Index, paths: Sequence[str] | None = None, pause: Pause | None
                 changes.append(Change(book.path, book.document.data, new.document.data))
     if not changes:
         return Receipt(missing=missing)
+    operation = Operation(DERIVING, MEMTOOL, f"Bring {count(len(changes), 'ledger')} up to date")
     with transaction(index.store) as current:
-        receipt = current.apply(
-            Operation(DERIVING, MEMTOOL, f"Bring {count(len(changes), 'ledger')} up to date"), changes
-        )
+        receipt = current.apply(operation, changes)
     return replace(receipt, missing=missing + receipt.missing)
 
 
-def asked_sorting(index: Index) -> Sorting | None:
-    """For a command of the person's. `None` if no drafter may read."""
-    return Sorting(index, progress_of(index), unasked=False) if drafter_of(index.store).reads else None
+def fill_as_asked(index: Index, paths: Sequence[str]) -> Receipt:
+    """`fill` for a command of the person's, with the drafter if it may read."""
+    may_sort = drafter_of(index.store).reads
+    return fill(index, paths, Sorting(index, progress_of(index), unasked=False) if may_sort else None)
 
 
 def fill(index: Index, paths: Sequence[str], sorting: Sorting | None, pause: Pause | None = None) -> Receipt:
     """Have the drafter sort for these ledgers, if there is a `sorting`, and bring their files up to date."""
-    sorting_missing: list[str] = []
     if sorting:
         for path in paths:
             sorting.sort(path)
-        sorting_missing = sorting.done.missing
     receipt = derive(index, paths, pause)
-    # What a failure or the cap has left is due again at the next pass.
+    if sorting and sorting.missing:
+        # The cursors stay, so what a failure or the cap has left is due again at the next pass.
+        return replace(receipt, missing=[*sorting.missing, *receipt.missing])
     stock = Stock(index)
-    for book in books(stock.catalog) if not sorting_missing else ():
+    for book in books(stock.catalog):
         if book.path in paths:
             _move_cursor(stock, book.id, book.document.version)
-    return replace(receipt, missing=[*sorting_missing, *receipt.missing])
+    return receipt
 
 
 def _waiting(index: Index, kind: str = "ledger") -> set[str]:
@@ -140,18 +136,19 @@ def _waiting(index: Index, kind: str = "ledger") -> set[str]:
 
 
 def consolidate(inbox: Inbox, enough: int = 0, pause: Pause | None = None) -> Consolidated:
-    """With `enough`, the pass is an automatic one: it takes up a topic once that many notes are new to it."""
+    """Make a pass. With `enough` it is an automatic one, which takes up a topic once that many notes are new."""
     index, pause = inbox.index, pause or progress_of(inbox.index)
-    stock, chosen = Stock(index, pause), drafter_of(index.store)
-    known = [book for book in books(stock.catalog) if book.status != "revoked"]
-    due = [book for book in known if len(_new_to(stock, book.id)) >= enough or _is_touched(stock, book)]
+    stock, drafter = Stock(index, pause), drafter_of(index.store)
+    active = [book for book in books(stock.catalog) if book.status != "revoked"]
+    due = [book for book in active if len(_new_to(stock, book.id)) >= enough or _is_touched(stock, book)]
     read = {path for book in due for path in _new_to(stock, book.id)}
-    may_sort = chosen.reads and (chosen.background or not enough)
+    may_sort = drafter.reads and (drafter.background or not enough)
     sorting = Sorting(index, pause, unasked=bool(enough)) if may_sort else None
     receipt = fill(index, [book.path for book in due], sorting, pause)
     after, missing = Stock(index, pause), list(receipt.missing)
-    standing = {book.path: book_at(after.catalog, book.path) for book in known if book.path in after.catalog.entries}
-    if len(new := _new_to(after, _NOTICING)) >= max(enough, 1):
+    standing = {book.path: book_at(after.catalog, book.path) for book in active if book.path in after.catalog.entries}
+    new = _new_to(after, _NOTICING)
+    if len(new) >= max(enough, 1):
         read |= new
         topics = list(new_topics.noticed(after, books(after.catalog)))
         # An offer also clears out the cards on single rows that format 1 had.
@@ -167,7 +164,6 @@ def consolidate(inbox: Inbox, enough: int = 0, pause: Pause | None = None) -> Co
         read=len(read),
         updated=[book.path for book in due if standing.get(book.path, book).document.data != book.document.data],
         ledgers=ledgers,
-        totals={ledger.topic: ledger.totals for ledger in ledgers},
         proposals=len(_waiting(index)),
-        readings=Read(failed=bool(sorting and sorting.done.failed)),
+        readings=Read(failed=bool(sorting and sorting.has_failed)),
     )

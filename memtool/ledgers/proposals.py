@@ -22,7 +22,7 @@ def _start(index: Index, finding: Finding) -> list[Change]:
 
 def _fill(index: Index) -> list[str]:
     started = [book.path for book in books(index.catalog()) if book.status == "proposed"]
-    return passes.fill(index, started, passes.asked_sorting(index)).missing
+    return passes.fill_as_asked(index, started).missing
 
 
 def _of_format_one(_index: Index, _finding: Finding) -> list[Change]:
@@ -30,7 +30,7 @@ def _of_format_one(_index: Index, _finding: Finding) -> list[Change]:
 
 
 def amounts_leaving(index: Index, changes: list[Change]) -> list[str]:
-    """A merge keeps the text, and so the amounts."""
+    """A sentence on the ledgers that these removals take rows from. A merge keeps the text, and takes none."""
     if any(change.after for change in changes):
         return []
     gone = {change.path for change in changes}

@@ -50,14 +50,15 @@ class Reckoning:
         needed = {*book.listed, *(row.path for row in book.decisions.values())}
         items = [item for item in stock.items(needed) if self._is_candidate(item)]
         if self.topic.measure == OCCASIONS:
-            holders = self.catalog.holding(form for forms in telling_words(self._words) for form in forms)
+            holders = self.catalog.holding(form for forms in telling_words(book.words) for form in forms)
             for entry in stock.sources:
-                if (is_tagged := self._has_tag(entry)) or entry.row in holders:
-                    items += (item for item in stock.statements_in(entry) if is_tagged or self._is_hinted(item))
+                if self._has_tag(entry):
+                    items += stock.statements_in(entry)
+                elif entry.row in holders:
+                    items += (item for item in stock.statements_in(entry) if share_named(book.words, item.quotation))
         self.behind = stock.behind
-        self.unquotable = {
-            item.path for item in items if item.path.startswith(stock.unversioned) and self.is_named(item)
-        }
+        unversioned = (item for item in items if item.path.startswith(stock.unversioned))
+        self.unquotable = {item.path for item in unversioned if self.is_named(item)}
         self.items = [item for item in items if not item.path.startswith(stock.unversioned)]
         self.decided = Decided(self.catalog, book, self.items)
         self.answers: dict[object, Ledger] = {}
@@ -70,13 +71,6 @@ class Reckoning:
         may_be_minutes = item.unit == "m" and bool(item.doubt) and self.topic.measure == DURATION
         return not item.unit or measure_of(item.unit) == self.topic.measure or may_be_minutes
 
-    @property
-    def _words(self) -> str:
-        return " ".join([self.topic.subject, *self.book.covers])
-
-    def _is_hinted(self, item: Item) -> bool:
-        return share_named(self._words, item.quotation) > 0
-
     def is_named(self, item: Item) -> bool:
         """Whether an item's own words, or those above it, name the topic."""
         text = f"{item.quotation} {item.above}"
@@ -84,31 +78,29 @@ class Reckoning:
 
     @cached_property
     def unit_of_plain(self) -> str:
-        """The unit of a number that is counted, and names none."""
+        """The unit of a number that is counted, and names none: the vault's currency, or else the commonest."""
+        settings, is_money = self.catalog.settings, self.topic.measure == MONEY
         if self.topic.measure in (OCCASIONS, COUNT):
             return self.topic.things or TIMES
+        if is_money and settings.locale.currency:
+            return settings.locale.currency
         units = Counter(row.unit for row in self.book.rows if row.unit and row.section in COUNTED)
-        units = units or Counter(item.unit for item in self.items if item.unit and not self._is_restricted(item))
-        usual = min(
-            units, key=lambda unit: (-units[unit], unit), default=NO_CURRENCY if self.topic.measure == MONEY else ""
-        )
-        return (self.catalog.settings.locale.currency if self.topic.measure == MONEY else "") or usual
-
-    def _is_restricted(self, item: Item) -> bool:
-        return self.catalog.entries[item.path].scope(self.catalog.settings).private
+        if not units:
+            with_unit = (item for item in self.items if item.unit)
+            units.update(item.unit for item in with_unit if not self.catalog.entries[item.path].scope(settings).private)
+        return min(units, key=lambda unit: (-units[unit], unit), default=NO_CURRENCY if is_money else "")
 
     def rows(self, reader: Reader) -> list[Row]:
         """A row for every item that a reader may see, in the order of time."""
         if reader not in self._rows:
-            seen = {
-                path
-                for path in self.decided.by_path
-                if path in self.catalog.entries and self.catalog.sees(reader, self.catalog.entries[path])
-            }
+            seen = {path for path in self.decided.by_path if self._sees(reader, path)}
             rows = {item.key: self._row(item) for item in self.items if item.path in seen}
-            rows |= {row.key: row for row in self._own_rows(reader)}
+            rows |= {row.key: row for row in self._typed_rows(reader)}
             self._rows[reader] = sorted(self._without_repeats(rows), key=in_order_of_time)
         return self._rows[reader]
+
+    def _sees(self, reader: Reader, path: str) -> bool:
+        return path in self.catalog.entries and self.catalog.sees(reader, self.catalog.entries[path])
 
     def verdict_on(self, item: Item) -> Verdict | None:
         verdict = self.decided.verdicts.get(item.key) or self.decided.verdicts.get(item.group)
@@ -116,9 +108,10 @@ class Reckoning:
         return None if is_void else verdict
 
     def _row(self, item: Item) -> Row:
-        """The person's hand edit comes first, then a verdict, then their tag, then the reading."""
+        """An item's row. The person's hand edit decides first, then a verdict, then their tag, then the reading."""
         unit = item.unit if item.unit and self.topic.measure != COUNT else self.unit_of_plain
-        unit = "minutes" if (unit, self.topic.measure) == ("m", DURATION) else unit
+        if unit == "m" and self.topic.measure == DURATION:
+            unit = "minutes"
         if item.key in self.book.clashing:
             return row_of(item, DOUBTFUL, "two of your decisions on it differ", "", unit)
         if decision := self.decided.decisions.get(item.key):
@@ -157,11 +150,13 @@ class Reckoning:
         return row_of(item, LEFT_OUT if is_listed else OTHER, why, by, unit)
 
     def _counted(self, item: Item, came_back: bool, by: str, unit: str) -> Row:
-        """A refund is negative spending. What no reading describes goes the ledger's own way."""
+        """The row of an item that counts. A refund is negative; what no reading describes follows the ledger's flow."""
         is_refund = came_back or item.kind == REFUND
         goes_own_way = came_back or item.kind in ("", PROPERTY, MENTIONED)
         is_spending = self.topic.flow == SPENDING if goes_own_way else item.kind != INCOME
-        section = ENTRIES if self.topic.measure != MONEY else SPENDING_ROWS if is_spending else INCOME_ROWS
+        section = SPENDING_ROWS if is_spending else INCOME_ROWS
+        if self.topic.measure != MONEY:
+            section = ENTRIES
         return row_of(item._replace(value=-abs(item.value) if is_refund else abs(item.value)), section, "", by, unit)
 
     @cached_property
@@ -180,13 +175,13 @@ class Reckoning:
             return {item.key: "a reflection may repeat other entries" for item in unread}
         return dict(not_plain_to_add(unread))
 
-    def _own_rows(self, reader: Reader) -> Iterator[Row]:
+    def _typed_rows(self, reader: Reader) -> Iterator[Row]:
         """The rows that the person has typed, and that are about no item. One that names a source follows it."""
-        for row in (row for row in self.decided.decisions.values() if not row.item):
-            entry = self.catalog.entries.get(row.path)
-            if (entry and self.catalog.sees(reader, entry) and self._stands(row)) or (
-                not row.path and reader.share == "all"
-            ):
+        for row in self.decided.decisions.values():
+            if row.item:
+                continue
+            is_seen = self._sees(reader, row.path) if row.path else reader.share == "all"
+            if is_seen and (not row.path or self._stands(row)):
                 note = "" if row.section in COUNTED else "you put it there"
                 yield replace(row, unit=row.unit or self.unit_of_plain, note=note, by=PERSON)
 
@@ -198,7 +193,7 @@ class Reckoning:
         return not row.quotation or any(find_quotation(row.quotation, text) for _, text in statements)
 
     def _without_repeats(self, rows: dict[str, Row]) -> Iterator[Row]:
-        """Per reader, since the other telling of a payment may be one that they cannot see."""
+        """One reader's rows, with repeats left out or doubtful. Another reader may not see the first telling."""
         twins = Twins([row for row in rows.values() if row.section in COUNTED or self.topic.measure != OCCASIONS])
         for row in rows.values():
             verdict = row.item and row.section in COUNTED and row.by != PERSON and self.verdict_on(row.item)
@@ -232,7 +227,7 @@ class Twins:
     def __init__(self, rows: Sequence[Row]) -> None:
         self._by_value = defaultdict[Decimal, list[Row]](list)
         for row in rows:
-            if row.item and row.item.kind not in ("", MENTIONED):
+            if row.kind not in ("", MENTIONED):
                 self._by_value[abs(row.value)].append(row)
 
     def of(self, row: Row) -> list[Row]:
@@ -241,17 +236,17 @@ class Twins:
 
         def is_near(other: Row) -> bool:
             # Two lists that overlap give a row the same day.
-            reach = 0 if other.item and other.item.group and row.item and row.item.group else _NEAR_DAYS
+            reach = 0 if other.group and row.group else _NEAR_DAYS
             return abs(day(other) - day(row)) <= reach
 
         return [other for other in self._by_value[abs(row.value)] if other.path != row.path and is_near(other)]
 
 
 def reckoning_of(stock: Stock, book: Book) -> Reckoning:
-    """Kept until the vault changes. One that is behind is kept for this answer alone."""
+    """A ledger's reckoning, cached until the vault changes. One that is behind serves this answer alone."""
     if book.path not in stock.catalog.entries:
         return Reckoning(stock, book)
-    kept = stock.catalog.derived("reckoning", book.path, stock.state, list[Reckoning])
-    if not kept or (kept[0].behind and kept[0].behind is not stock.behind):
-        kept[:] = [Reckoning(stock, book)]
-    return kept[0]
+    cached = stock.catalog.derived("reckoning", book.path, stock.state, list[Reckoning])
+    if not cached or (cached[0].behind and cached[0].behind is not stock.behind):
+        cached[:] = [Reckoning(stock, book)]
+    return cached[0]

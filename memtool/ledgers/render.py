@@ -33,7 +33,7 @@ def _tables(reckoning: Reckoning) -> dict[str, list[str]]:
     tables |= {DECISIONS: decision_lines(book, decisions), VERDICTS: verdict_lines(reckoning.decided.verdicts)}
     for row in listed:
         keys[row.path or BY_HAND].append(f"{row.key}.{row.seal}")
-    tables[SOURCES] = [rows.line_of(rows.escaped(path), " ".join(own)) for path, own in sorted(keys.items())]
+    tables[SOURCES] = [rows.line_of(rows.escaped(path), " ".join(sealed)) for path, sealed in sorted(keys.items())]
     return {section: tables[section] for section in dict.fromkeys([*book.sections, *tables])}
 
 

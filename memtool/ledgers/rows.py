@@ -22,6 +22,8 @@ PLACES = (*COUNTED, DOUBTFUL, LEFT_OUT)
 UNREAD, PLAIN, OTHER = "unread", "plain", "other"
 """For rows that no file lists: an amount that nobody has judged, a number that may be none, and all others."""
 UNJUDGED = (DOUBTFUL, UNREAD, PLAIN)
+_AS_WRITTEN = re.compile(r"(-?[0-9]{1,18}(?:\.(?![0-9]{2}0 )[0-9]{1,8})?) ([A-Z]{3}|km|m|miles|minutes|hours)")
+"""A value as memtool writes it, which is never with a zero in the third decimal place."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,25 +48,34 @@ class Row:
         return self.item.path if self.item else re.sub(r"[:#]\d+$", "", self.source)
 
     @property
+    def kind(self) -> str:
+        return self.item.kind if self.item else ""
+
+    @property
+    def group(self) -> str:
+        return self.item.group if self.item else ""
+
+    @property
     def seal(self) -> str:
-        """Shows whether the person has changed or moved it. Ledgers hold it, so its text is spelt out."""
+        """A digest that shows whether the person has changed or moved the row."""
+        # Ledgers store the seal, so this text must never change.
         period = self.period and f"Period(first={self.period.first!r}, last={self.period.last!r})"
         return hashlib.sha256(f"{self.section} {period} {self.value.normalize()} {self.unit}".encode()).hexdigest()[:4]
 
 
 def in_order_of_time(row: Row) -> tuple[date, str, int]:
-    """Rows of one line keep the order in which they stand there."""
+    """A key for sorting. Rows of one line keep the order in which they stand there."""
     place = row.source[len(row.path) + 1 :]
     return row.period.first if row.period else date.min, row.path, int(place or 0)
 
 
 def escaped(text: str) -> str:
-    """Whatever a quotation holds, it stays text in its own cell."""
+    """The text for a cell, with nothing that markdown would read as markup."""
     return re.sub(r"[\\|`*_\[\]<>~]|&(?=#?\w+;)|(?<!\S)#(?=\w)|%(?=%)", r"\\\g<0>", text).replace("\n", "<br>")
 
 
 def unescaped(cell: str) -> str:
-    return re.sub(r"\\([^\w\s]|_)|<br ?/?>", lambda found: found[1] or "\n", cell)
+    return re.sub(r"\\([^\w\s]|_)|<br ?/?>", lambda escape: escape[1] or "\n", cell)
 
 
 def value_text(value: Decimal, unit: str) -> str:
@@ -81,16 +92,16 @@ def render(row: Row) -> str:
 
 
 def read_value(text: str, locale: Locale) -> tuple[Decimal, str]:
-    """Raises ValueError. The unit is empty for a bare number."""
-    # As memtool writes it, which is never with a zero in the third decimal place.
-    if plain := re.fullmatch(
-        r"(-?[0-9]{1,18}(?:\.(?![0-9]{2}0 )[0-9]{1,8})?) ([A-Z]{3}|km|m|miles|minutes|hours)", text
-    ):
+    """The number and unit in a cell; the unit is empty for a bare number. Raises ValueError."""
+    if plain := _AS_WRITTEN.fullmatch(text):
         return Decimal(plain[1]), plain[2]
-    found = amounts_in(text, locale)
-    if len(found) != 1 or found[0].other is not None:
-        raise ValueError(found[0].doubt if len(found) == 1 else f"{text!r} is not one amount")
-    return found[0].value, found[0].unit or text[found[0].end :].strip()
+    amounts = amounts_in(text, locale)
+    if len(amounts) != 1:
+        raise ValueError(f"{text!r} is not one amount")
+    (amount,) = amounts
+    if amount.other is not None:
+        raise ValueError(amount.doubt)
+    return amount.value, amount.unit or text[amount.end :].strip()
 
 
 def _read_period(text: str) -> Period | None:
@@ -105,7 +116,7 @@ def _read_period(text: str) -> Period | None:
 
 
 def parse(section: str, cells: list[str], line: int, locale: Locale) -> Row:
-    """Raises ValueError. A row typed by hand needs only a date and a value."""
+    """The row that these cells give. One typed by hand needs only a date and a value. Raises ValueError."""
     if len(cells) > 6:
         raise ValueError("it has more than six cells")
     # memtool escapes its own tildes, so these are the person's, who has struck the row.

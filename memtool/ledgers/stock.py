@@ -24,7 +24,7 @@ Pause: TypeAlias = Callable[[int, int], None]
 """Is told how many of how many sources are done. It may raise, to stop a pass."""
 
 # The name holds a version: raise it when items change.
-_KEPT = "items 2"
+_KEPT = "items 3"
 _CATCH_UP = 500
 """An answer looks through this many new sources itself. With more, it says that it is behind."""
 _AT_ONCE = 200
@@ -38,7 +38,6 @@ class Stock:
         self.catalog = self.shelf.catalog
         self.state = self.catalog.generation, self.shelf.generation, self.catalog.settings, bool(pause)
         self.behind: list[Entry] = []
-        self.missing: list[str] = []
 
     @cached_property
     def vectors(self) -> "Vectors | None":
@@ -47,7 +46,7 @@ class Stock:
 
     @cached_property
     def sources(self) -> list[Entry]:
-        """Without fiction, and without a conflict's copy of a note that is counted already."""
+        """The notes and logs, without fiction, and without a conflict's copy of a note that is counted already."""
         entries = self.catalog.visible(Reader(), (*MEMORY_KINDS, "session"))
         return [entry for entry in entries if entry.source != "invented" and not original_of(entry.path)]
 
@@ -58,11 +57,11 @@ class Stock:
 
     def items(self, needed: Collection[str] = ()) -> list[Item]:
         """The items of all sources but those that it is `behind` with, which the `needed` ones never are."""
-        known = {
-            entry.path: self.catalog.derived(_KEPT, entry.path, self._given(entry), partial(self._load, entry))
+        holders = {
+            entry.path: self.catalog.derived(_KEPT, entry.path, self._depends_on(entry), partial(self._load, entry))
             for entry in self.sources
         }
-        new = [entry for entry in self.sources if not known[entry.path]]
+        new = [entry for entry in self.sources if not holders[entry.path]]
         new.sort(key=lambda entry: (entry.path not in needed, -(entry.day or entry.changed)))
         most = len(new) if self.pause else _CATCH_UP + sum(entry.path in needed for entry in new)
         for start in range(0, min(most, len(new)), _AT_ONCE):
@@ -70,21 +69,21 @@ class Stock:
                 self.pause(start, len(new))
             portion = new[start : min(start + _AT_ONCE, most)]
             for entry in portion:
-                known[entry.path].append(self._made(entry))
+                holders[entry.path].append(self._made(entry))
             # Another process may have dropped the file meanwhile.
             add = "INSERT OR REPLACE INTO kept SELECT row, ?, ? FROM files WHERE row = ?"
-            saved = [(_KEPT, _as_json(self._given(entry), known[entry.path][0]), entry.row) for entry in portion]
+            saved = [(_KEPT, _as_json(self._depends_on(entry), holders[entry.path][0]), entry.row) for entry in portion]
             with self.catalog.database.writing():
                 self.catalog.database.sql.executemany(add, saved)
         self.behind = new[most:]
-        return [item for holder in known.values() for items in holder for item in items]
+        return [item for holder in holders.values() for items in holder for item in items]
 
     def statements_in(self, entry: Entry) -> list[Item]:
         """Each statement of a source that nobody has read as an occasion, as one that may be."""
-        items = self.catalog.derived("occasions", entry.path, self._given(entry), partial(self._made, entry, True))
+        items = self.catalog.derived("occasions", entry.path, self._depends_on(entry), partial(self._made, entry, True))
         return [item for item in items if item.unit == TIMES and not item.kind]
 
-    def _given(self, entry: Entry) -> str:
+    def _depends_on(self, entry: Entry) -> str:
         """What a source's items depend on, besides its text."""
         reading = self.shelf.by_source.get(entry.path)
         return f"{reading.version if reading else ''} {self.catalog.settings.locale}"
@@ -92,28 +91,26 @@ class Stock:
     def _load(self, entry: Entry) -> list[list[Item]]:
         """A holder with the source's kept items, or an empty one."""
         query = "SELECT data FROM kept WHERE row = ? AND name = ?"
-        kept = self.catalog.database.sql.execute(query, (entry.row, _KEPT)).fetchone()
-        given, items = json.loads(kept[0]) if kept else (None, [])
-        return [list(map(_from_json, items))] if given == self._given(entry) else []
+        stored = self.catalog.database.sql.execute(query, (entry.row, _KEPT)).fetchone()
+        depends_on, items = json.loads(stored[0]) if stored else (None, [])
+        return [list(map(_from_json, items))] if depends_on == self._depends_on(entry) else []
 
     def _made(self, entry: Entry, every: bool = False) -> list[Item]:
         try:
             document, reading = self.catalog.store.read(entry.path), self.shelf.reading_of(entry.path)
         except MemtoolError:
             return []
-        # Both sides of a conflict would be counted.
-        return (
-            []
-            if document.conflict_lines
-            else items_of(document, entry.changed, reading, self.catalog.settings.locale, every)
-        )
+        if document.conflict_lines:
+            # Both sides would be counted.
+            return []
+        return items_of(document, entry.changed, reading, self.catalog.settings.locale, every)
 
 
-def _as_json(given: str, items: list[Item]) -> str:
+def _as_json(depends_on: str, items: list[Item]) -> str:
     def plain(value: Decimal | Period) -> object:
         return [value.first.toordinal(), value.last.toordinal()] if isinstance(value, Period) else f"{value:f}"
 
-    return json.dumps([given, items], default=plain)
+    return json.dumps([depends_on, items], default=plain)
 
 
 def _from_json(fields: list[Any]) -> Item:

@@ -19,7 +19,8 @@ def not_plain_to_add(items: Sequence[Item]) -> Iterator[tuple[str, str]]:
     values, negative = [item.value for item in items], sum(item.value < 0 for item in items)
     columns, units = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     for item in items:
-        columns[item.above].update([item.beside] if item.quotation.startswith("|") else ())
+        if item.quotation.startswith("|"):
+            columns[item.above].add(item.beside)
         units[item.place + item.quotation].add(item.unit if item.unit.isupper() else "")
     for place, item in enumerate(items):
         before, after = values[max(place - _LONGEST_LIST, 0) : place], values[place + 1 : place + _LONGEST_LIST]
@@ -31,7 +32,8 @@ def not_plain_to_add(items: Sequence[Item]) -> Iterator[tuple[str, str]]:
             "it may be a price each, or a range": _TIMES_OR_RANGE.search(item.quotation),
             "it may be a conversion": len(units[item.place + item.quotation]) > 1,
         }
-        yield from [(item.key, why) for why, holds in doubts.items() if holds][:1]
+        if reasons := [why for why, holds in doubts.items() if holds]:
+            yield item.key, reasons[0]
 
 
 def _is_sum(value: Decimal, others: Sequence[Decimal]) -> bool:

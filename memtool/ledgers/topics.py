@@ -13,6 +13,11 @@ from memtool.search.terms import stems_in, telling_words
 OCCASIONS = "occasions"
 MEASURES = (MONEY, DURATION, DISTANCE, OCCASIONS)
 SPENDING, INCOME = "spending", "income"
+_NOT_THE_SUBJECT = (
+    *(f"asks_{key}" for key in (OCCASIONS, DURATION, DISTANCE, COUNT, INCOME)),
+    "ledger_words",
+    "paying",
+)
 
 _stems = lru_cache(maxsize=1 << 16)(stems_in)
 
@@ -34,6 +39,7 @@ def names(phrase: str, text: str) -> bool:
 
 
 def share_named(phrase: str, text: str) -> float:
+    """The share of a phrase's telling words that a text holds."""
     return sum(not _stems(text).isdisjoint(forms) for forms in _words(phrase)) / (len(_words(phrase)) or 1)
 
 
@@ -49,7 +55,7 @@ def undated(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def topic_of(text: str, measure: str = "", flow: str = "") -> Topic:
-    """`measure` is one of `MEASURES`, or the things to count."""
+    """The topic that some words name. A `measure` that is given is one of `MEASURES`, or the things to count."""
     asked = [key for key in (OCCASIONS, DURATION, DISTANCE, MONEY) if cue(f"asks_{key}").search(text)]
     counting, things = cue("asks_count").search(text), ""
     if measure:
@@ -61,11 +67,7 @@ def topic_of(text: str, measure: str = "", flow: str = "") -> Topic:
     elif asked or cue("paying").search(text) or cue("asks_income").search(text):
         measure = asked[0] if asked else MONEY
     subject = undated(re.sub(r"['’]s\b", "", text))
-    for key in (
-        *(f"asks_{key}" for key in (OCCASIONS, DURATION, DISTANCE, "count", "income")),
-        "ledger_words",
-        "paying",
-    ):
+    for key in _NOT_THE_SUBJECT:
         subject = cue(key).sub(" ", subject)
     words = [word for word in re.findall(r"[^\W_]+", subject) if _words(word) and not word.isdecimal()]
     flow = flow or (INCOME if cue("asks_income").search(text) else SPENDING)

@@ -36,21 +36,22 @@ def with_verdicts(reckoning: Reckoning, new: Mapping[str, Verdict | None], corre
     # The person's new word takes the place of their earlier hand edit.
     overruled = {key for key, verdict in allowed.items() if verdict and verdict.by == PERSON} & book.decisions.keys()
     if overruled or corrected:
-        kept = [row for key, row in book.decisions.items() if key not in overruled]
-        tables[DECISIONS] = decision_lines(book, [*kept, *corrected])
+        standing = [row for key, row in book.decisions.items() if key not in overruled]
+        tables[DECISIONS] = decision_lines(book, [*standing, *corrected])
     return rewritten(book.document, book.with_tables(tables))
 
 
-def given_by(reader: Reader, reckoning: Reckoning, said: Mapping[str, str]) -> tuple[Operation, Change]:
-    """`said` has `count`, `refund` or `leave` for the keys of rows, or of their groups, that the reader may see.
+def given_by(reader: Reader, reckoning: Reckoning, answers: Mapping[str, str]) -> tuple[Operation, Change]:
+    """The operation and the change that keep a reader's verdicts.
 
+    `answers` has `count`, `refund` or `leave` for the keys of rows, or of their groups, that the reader may see.
     The person may also give the value that a row counts with.
     """
     book, new, corrected = reckoning.book, dict[str, Verdict | None](), []
     rows = [row for row in reckoning.rows(reader) if row.item]
-    known = {row.item.group: row for row in rows if row.item and row.item.group} | {row.key: row for row in rows}
-    for key, says in said.items():
-        if not (row := known.get(key)):
+    by_key = {row.group: row for row in rows if row.group} | {row.key: row for row in rows}
+    for key, says in answers.items():
+        if not (row := by_key.get(key)):
             raise MemtoolError("refused", f"No row has the key {key}. Nothing was saved.", "Ask for the rows again.")
         if reader.agent and row.by == PERSON:
             raise MemtoolError("refused", f"The person has decided row {key}. Nothing was saved.", "Leave it out.")
@@ -99,15 +100,13 @@ def row_quoted(book: Book, rows: Sequence[Row], path: str, quote: str, value: st
     new = [row for row in meant if row.section not in COUNTED and "found it again" not in row.note]
     if len({abs(row.value) for row in new}) == 1:
         return new[0]
-    why = f"its quotation does not stand in {path}, or holds no amount"
-    if quoted:
-        why = (
-            "it holds several amounts"
-            if new
-            else "it is counted already"
-            if meant
-            else "its value does not stand there"
-        )
-    raise MemtoolError(
-        "refused", f"The entry does not pass the check: {why}.", "Quote the source exactly, with its value."
-    )
+    if new:
+        why = "it holds several amounts"
+    elif meant:
+        why = "it is counted already"
+    elif quoted:
+        why = "its value does not stand there"
+    else:
+        why = f"its quotation does not stand in {path}, or holds no amount"
+    hint = "Quote the source exactly, with its value."
+    raise MemtoolError("refused", f"The entry does not pass the check: {why}.", hint)

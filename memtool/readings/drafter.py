@@ -1,5 +1,7 @@
 """The drafter: the one route to a language model, and what the person has allowed it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -126,13 +128,17 @@ def may_read_unasked(store: Store) -> bool:
     return not _stop_before_unasked(store)
 
 
-def note_failure(store: Store, why: str) -> None:
-    """Keep this sentence for `status`, and pause unasked calls: longer after each failure in a row."""
-    usage.note_failure(store, why)
+@contextmanager
+def judging_reply(store: Store) -> Iterator[None]:
+    """Around the code that reads a reply, since only that knows whether it is of use.
 
-
-def note_success(store: Store) -> None:
-    """End the pause, and the row of failures. Only the caller of `ask` knows whether a reply was of use."""
+    A MemtoolError pauses unasked calls, longer after each failure in a row. Else the row of failures ends.
+    """
+    try:
+        yield
+    except MemtoolError as error:
+        usage.note_failure(store, str(error))
+        raise
     usage.end_pause(store)
 
 

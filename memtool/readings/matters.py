@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
-from memtool.markdown.copies import COPY, name_cited
+from memtool.markdown.copies import name_cited
 from memtool.readings import since
 from memtool.readings.file import GENERAL, RULE, Fact, key_of_wording
 from memtool.readings.grounds import Grounded, kept_grounds
@@ -203,7 +203,7 @@ def _in_its_turn(
 
 def _copy_with(fact: Fact, statement: SourceStatement) -> re.Match[str] | None:
     """What an update has put into a statement, if a fact's quotation has a part in that."""
-    for copy in COPY.finditer(statement.text) if "~~" in statement.text else ():
+    for copy in statement.copies:
         words = copy["words"].strip("“”")
         if find_quotation(fact.quote, copy[0]) or find_quotation(words, fact.quote):
             return copy

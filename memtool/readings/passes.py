@@ -134,13 +134,8 @@ class _Pass:
     def _ask(self, shelf: Shelf, batch: Batch, known: Known, shown: dict[str, str]) -> Found:
         text = task.text_of(shelf, batch, shown)
         reply = drafter.ask(self.store, task.instructions_for(batch), text, unasked=self.asking.unasked)
-        try:
-            found = taking.checked_facts(shelf, batch, known, reply, self.taken)
-        except MemtoolError as error:
-            drafter.note_failure(self.store, str(error))
-            raise
-        drafter.note_success(self.store)
-        return found
+        with drafter.judging_reply(self.store):
+            return taking.checked_facts(shelf, batch, known, reply, self.taken)
 
 
 def _doubted(batch: Batch, known: Known, shown: dict[str, str], found: Found) -> tuple[Batch, dict[str, str]]:

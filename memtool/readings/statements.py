@@ -10,6 +10,7 @@ from itertools import groupby
 
 from memtool.hosts.own_words import own_words
 from memtool.markdown.blocks import blanked, without_comments
+from memtool.markdown.copies import COPY
 from memtool.markdown.not_text import without_payloads
 from memtool.markdown.statements import Statement, statements
 from memtool.readings.file import digest_of
@@ -55,6 +56,11 @@ class SourceStatement:
     sample: tuple[str, ...] = field(default=(), compare=False)
     """For the header of such a table: rows that show how it is written."""
     digest: str = ""
+
+    @property
+    def copies(self) -> list[re.Match[str]]:
+        """The later words that updates have put into it, each with its citation."""
+        return list(COPY.finditer(self.text)) if "~~" in self.text else []
 
     @property
     def leads_to(self) -> str:

@@ -19,7 +19,7 @@ def test_every_command_agrees_while_a_row_cannot_be_read(bike, memtool):
     change(bike, "| 160 EUR | 160 EUR |", "| 150 | 160 EUR |")
     listed = bike.ledgers()
     assert sums(listed.ledgers[0]) == sums(bike.ledger("bike")) == {"EUR": "150", "USD": "20"}
-    assert bike.consolidate().totals["bike"] == listed.ledgers[0].totals
+    assert bike.consolidate().ledgers[0].totals == listed.ledgers[0].totals
     assert "cannot be read" in listed.missing[0] and "cannot be read" in memtool("ledger", "list")
 
 

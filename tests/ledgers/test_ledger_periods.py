@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from support import refused
+from support import read, refused, write
 from totals import declared, note, sums
 
 from memtool.search.spans import span_of, span_text
@@ -108,3 +108,11 @@ def test_the_hits_beside_a_total_keep_to_its_period(vault, period, months):
     assert " ".join(str(entry.value) for entry in found.ledgers[0].entries) == months
     assert " ".join(sorted(str(hit.date.month) for hit in found.hits if hit.date)) == months
     assert "memories/undated.md" in [hit.path for hit in found.hits]
+
+
+@pytest.mark.parametrize("typed, day", [("03/04/2026", None), ("25/04/2026", date(2026, 4, 25))])
+def test_a_ledger_gives_a_note_the_date_that_recall_does(vault, typed, day):
+    write(vault, "memtool.yaml", read(vault, "memtool.yaml") + "locale: en-GB\n")
+    note(vault, "bell", "Paid 20 EUR for a bike bell.", date=typed)
+    assert declared(vault, "bike").entries[0].date == day
+    assert vault.recall("bike bell").hits[0].date == day

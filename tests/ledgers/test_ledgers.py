@@ -199,7 +199,7 @@ def test_a_quiet_pass_reads_no_note_loads_no_model_and_commits_nothing(bike, mon
     monkeypatch.setattr(Store, "read_bytes", lambda store, path: opened.append(path) or read_bytes(store, path))
     with Vault(bike.path) as fresh:
         done = fresh.consolidate()
-        assert (done.read, opened, fresh._index._search) == (0, [LEDGER], None) and done.totals["bike"]
+        assert (done.read, opened, fresh._index._search) == (0, [LEDGER], None) and done.ledgers[0].totals
         assert git(bike, "rev-parse", "HEAD") == head
         note(bike, "d", "Nothing of note.")
         assert (

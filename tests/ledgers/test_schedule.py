@@ -121,7 +121,7 @@ def test_the_day_counts_from_the_end_and_a_pass_yields(vault, away, monkeypatch)
             patched.setattr(schedule.passes, "consolidate", lambda *given: away(0) or real(*given))
             assert "gave way" in timed.consolidate(if_due=True).missing[0]
         away(11)
-        assert timed.consolidate(if_due=True).totals["bike"]["EUR"] == 24
+        assert timed.consolidate(if_due=True).ledgers[0].totals["EUR"] == 24
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="this Mac's own idle time would decide")

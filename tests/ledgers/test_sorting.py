@@ -58,7 +58,7 @@ def test_what_is_judged_is_paid_for_once_also_on_another_machine(car, model, tmp
         model.serves(other)
         assert (car.consolidate().updated, other.consolidate().updated, model.prompts[before:]) == ([], [], [])
     note(car, "d", "MOT £45 again", "2026-05-01")
-    assert car.consolidate().totals == {"car": {"GBP": 470}}
+    assert car.consolidate().ledgers[0].totals == {"GBP": 470}
     assert [row for row in model.rows_given(before) if not row.startswith("*")] == [
         "2026-05-01 paid 45 GBP: the car's yearly test [memories/d]"
     ]
@@ -115,7 +115,7 @@ def test_a_reply_of_no_use_leaves_the_rows_unchecked(car, model, reply):
     with refused("refused", "stay unchecked"):
         car.ledger_draft("car")
     model.knows(READ)
-    assert car.consolidate().totals == {"car": {"GBP": 425}}
+    assert car.consolidate().ledgers[0].totals == {"GBP": 425}
 
 
 def test_a_reply_can_only_choose_among_the_rows(car, model):
@@ -144,7 +144,7 @@ def test_a_note_that_repeats_an_earlier_session_counts_once(vault, model, host):
     vault.consolidate()
     assert sums(vault.ledger_new("bike")) == {"USD": "14"}
     vault.remember("Bell: $14.")
-    assert vault.consolidate().totals == {"bike": {"USD": 14}}
+    assert vault.consolidate().ledgers[0].totals == {"USD": 14}
     assert vault.ledger("bike").is_final
 
 
@@ -187,10 +187,10 @@ def test_rows_that_are_added_to_a_long_table_cost_nothing_unless_a_note_tells_of
     vault.ledger_new("fuel")
     before = len(bank.prompts)
     write(vault, "bank.md", text + "| 13/06/2026 | FUELCO 1 | -50.55 | 1.00 |\n")
-    assert (vault.consolidate().totals["fuel"], bank.prompts[before:]) == ({"EUR": total + Decimal("50.55")}, [])
+    assert (vault.consolidate().ledgers[0].totals, bank.prompts[before:]) == ({"EUR": total + Decimal("50.55")}, [])
     note(vault, "a", "filled up, 50.55", "2026-06-12")
     bank.knows({"50.55": paid("50.55 EUR", "petrol")}).sorts(["FUELCO", "petrol"], within={"2026-06-13": "petrol"})
-    assert vault.consolidate().totals["fuel"] == {"EUR": total + Decimal("50.55")}
+    assert vault.consolidate().ledgers[0].totals == {"EUR": total + Decimal("50.55")}
     assert vault.ledger("fuel").is_final
 
 

@@ -175,7 +175,7 @@ def test_the_persons_verdict_outlasts_forgetting_its_note(vault):
     forgotten = vault.forget(saved.id)
     vault.consolidate()
     vault.undo(forgotten.operation)
-    assert vault.consolidate().totals == {"bike": {"EUR": 80}}
+    assert vault.consolidate().ledgers[0].totals == {"EUR": 80}
     with refused("usage", "does not add up km"):
         vault.ledger_check("bike", {keys_of(vault)["80"]: "5 km"})
 

@@ -4,7 +4,7 @@ Price parsers settle `1,200` by guessing. Here an amount that can be read in two
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -100,31 +100,32 @@ def _patterns() -> list[re.Pattern[str]]:
 def amounts_in(text: str, locale: Locale) -> list[Amount]:
     """All amounts, in the order of the text."""
     text = text.translate(_PLAIN_SIGNS)
-    found = _between_times(text)
+    amounts = _between_times(text)
     for pattern in _patterns():
         for match in pattern.finditer(text):
-            if not any(amount.start < match.end() and match.start() < amount.end for amount in found):
-                found.append(_amount(text, match, locale))
+            if not any(amount.start < match.end() and match.start() < amount.end for amount in amounts):
+                amounts.append(_amount(text, match, locale))
     for match in re.finditer(rf"(?ai){any_of(_idioms())}", text):
         value, unit = _idioms()[" ".join(match[0].lower().split())].split()
         # After another amount, "an hour" is a rate.
-        if not any(amount.start < match.end() and match.start() <= amount.end + 1 for amount in found):
-            found.append(Amount(*match.span(), Decimal(value), unit))
-    return _joined(text, sorted(found, key=lambda amount: amount.start))
+        if not any(amount.start < match.end() and match.start() <= amount.end + 1 for amount in amounts):
+            amounts.append(Amount(*match.span(), Decimal(value), unit))
+    return _joined(text, sorted(amounts, key=lambda amount: amount.start))
 
 
 def _amount(text: str, match: re.Match[str], locale: Locale) -> Amount:
     parts: dict[str, Any] = match.groupdict()
     (start, end), currency, scale = match.span(), parts.get("code") or parts.get("currency"), parts.get("scale") or ""
     unit = currency_of(currency, locale) if currency else words_for("units").get((parts.get("unit") or "").lower(), "")
-    unit = "minutes" if "minutes" in parts else unit
+    if "minutes" in parts:
+        unit = "minutes"
     mark = "." if unit in _WRITTEN_WITH_A_POINT and "," in parts["number"] else locale.decimal_mark
     # Money has no third decimal, so whatever the locale says, 1.300 EUR may well be 1300.
     value, other = _read(parts["number"], mark, bool(currency) and unit != "BTC", match.start("number") > start)
     value += Decimal(50 if parts.get("half") else parts.get("cents") or 0) / 100
     if scale:
         # "1.500 million" has decimals, and "5k" may be a race.
-        value, other = min(value, other or value), None if unit else value
+        other, value = (None if unit else value), min(value, other or value)
         value *= int(words_for("scales").get(scale.casefold(), 10**6))
     if minor := parts.get("minor"):
         value, unit = value / 100, "GBP" if minor.strip().startswith("p") else ""
@@ -154,12 +155,14 @@ def _read(
     if " " in typed:
         # In "table 4 200 EUR" the space parts two numbers.
         nearest = typed.split()[0 if follows_currency else -1].replace(",", ".")
-        return fractional, None if "," in (mark, decimal_mark) or nearest[0] == "0" else Decimal(nearest)
+        is_one_number = "," in (mark, decimal_mark) or nearest[0] == "0"
+        return fractional, (None if is_one_number else Decimal(nearest))
     if len(marks) == 1 and len(rest) == 3 and 0 < len(whole) <= 3 and int(whole) and digits == typed:
         if not decimal_mark or (mark == decimal_mark and has_only_cents):
             return grouped, fractional
-        return fractional if mark == decimal_mark else grouped, None
-    return grouped if len(marks) > 1 and len(set(marks)) == 1 and len(rest) == 3 else fractional, None
+        return (fractional if mark == decimal_mark else grouped), None
+    has_only_groups = len(marks) > 1 and len(set(marks)) == 1 and len(rest) == 3
+    return (grouped if has_only_groups else fractional), None
 
 
 def _spelt(typed: str) -> Decimal:
@@ -168,8 +171,10 @@ def _spelt(typed: str) -> Decimal:
         part = _spelt_numbers().get(word.casefold()) or _spelt_numbers().get(fold(word), 0)
         if part == 1000:
             thousands, rest = max(rest, 1) * part, 0
+        elif part == 100:
+            rest = max(rest % 100, 1) * part
         else:
-            rest = max(rest % 100, 1) * part if part == 100 else rest + part
+            rest += part
     return Decimal(thousands + rest)
 
 
@@ -192,14 +197,20 @@ def _joined(text: str, amounts: list[Amount]) -> list[Amount]:
     return result
 
 
+def _minute_of_day(hour: str, minute: str, am_or_pm: str | None) -> int:
+    hours = int(hour)
+    if am_or_pm:
+        hours = hours % 12 + (12 if am_or_pm.lower() == "p" else 0)
+    return 60 * hours + int(minute)
+
+
 def _between_times(text: str) -> list[Amount]:
     """The minutes from one time of day to a later one, and those of "1:15 h"."""
+    if ":" not in text:
+        return []
     amounts, joint = [], rf"(?: ?[-–] ?| {any_of([*phrases('until'), *phrases('ending')])} )"
-    for match in re.finditer(rf"(?i)(?<![\w:.-]){_TIME}{joint}{_TIME}(?![\w:])", text) if ":" in text else ():
-        first, last = (
-            (int(hour) % 12 + (12 if half.lower() == "p" else 0) if half else int(hour)) * 60 + int(minute)
-            for hour, minute, half in (match.groups()[:3], match.groups()[3:])
-        )
+    for match in re.finditer(rf"(?i)(?<![\w:.-]){_TIME}{joint}{_TIME}(?![\w:])", text):
+        first, last = _minute_of_day(*match.groups()[:3]), _minute_of_day(*match.groups()[3:])
         # In "6:00 to 7:30 pm" the one "pm" is for both.
         minutes = (last - first) % 720 if match[6] and not match[3] else last - first
         if minutes > 0:
@@ -208,9 +219,3 @@ def _between_times(text: str) -> list[Amount]:
         if not any(amount.start <= match.start() < amount.end for amount in amounts):
             amounts.append(Amount(*match.span(), Decimal(60 * int(match[1]) + int(match[2])), "minutes"))
     return amounts
-
-
-def settled(amount: Amount, value: Decimal, unit: str) -> Amount:
-    """An amount once a reader has said which value it has. Their unit counts only where the text leaves that open."""
-    own = amount.unit if amount.unit and not amount.doubt else unit or amount.unit
-    return replace(amount, value=value, unit=own, other=None, doubt="")

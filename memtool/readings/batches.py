@@ -1,5 +1,6 @@
 """Which statements a model is given next, and in what portions."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -26,6 +27,7 @@ _TOKENS_OF_A_LOG = 1000
 _LONGER_FOR_A_SESSION = 4
 """A session gives few facts for its length, so the reply to a long batch is still short."""
 
+_Items: TypeAlias = list[tuple[Entry, SourceStatement]]
 ReaderFor: TypeAlias = Callable[[str | None], Reader | None]
 """Gives what a model may be shown of a project, or of no project. `None` if that is nothing."""
 
@@ -37,7 +39,7 @@ class Batch:
     scope: str
     reader: Reader
     """An agent of that scope. The batch is shown the matters that this one may see."""
-    items: list[tuple[Entry, SourceStatement]]
+    items: _Items
 
     @property
     def name(self) -> str:
@@ -58,10 +60,10 @@ def _is_work(source: Entry, scope: str) -> bool:
 
 
 def reader_of_scope(scope: str, reader_for: ReaderFor) -> Reader | None:
-    if scope == PRIVATE or not (reader := reader_for(None if scope in (GENERAL, NO_PROJECT) else scope)):
-        return None
-    # No project has this name, so such a reader sees the general notes alone.
-    return replace(reader, project=GENERAL if scope == GENERAL else None if scope == NO_PROJECT else scope)
+    """The reader that a model is for the text of one scope. `None` if it may be shown none."""
+    reader = None if scope == PRIVATE else reader_for(None if scope in (GENERAL, NO_PROJECT) else scope)
+    # No project has the name `GENERAL`, so such a reader sees the general notes alone.
+    return reader and replace(reader, project=None if scope == NO_PROJECT else scope)
 
 
 def unread_sources(shelf: Shelf, reader_for: ReaderFor) -> list[Entry]:
@@ -69,10 +71,11 @@ def unread_sources(shelf: Shelf, reader_for: ReaderFor) -> list[Entry]:
     catalog, sources = shelf.catalog, []
     readers: dict[str, Reader | None] = {}
     for source in filter(shelf.is_unread, catalog.entries.values()):
-        if (scope := scope_name(source, catalog.settings)) not in readers:
+        scope = scope_name(source, catalog.settings)
+        if scope not in readers:
             readers[scope] = reader_of_scope(scope, reader_for)
-        reader, reading = readers[scope], shelf.by_source.get(source.path)
-        if reader and catalog.sees(reader, source) and not (reading and reading.skipped):
+        reader = readers[scope]
+        if reader and catalog.sees(reader, source) and not shelf.has_broken_reading(source):
             sources.append(source)
     passed_over = {*catalog.successors(), *catalog.unflushed}
     sources = [source for source in sources if source.path not in passed_over and _may_have_reading(shelf, source)]
@@ -114,8 +117,8 @@ def unread_statements(shelf: Shelf, source: Entry) -> list[SourceStatement]:
 
 
 def readable_statements(shelf: Shelf, source: Entry) -> list[SourceStatement]:
-    given = (statement for statement in shelf.statements(source) if not statement.in_long_table)
-    return [statement for statement in given if tokens_in(statement.standing) <= _LONGEST_STATEMENT]
+    statements = (statement for statement in shelf.statements(source) if not statement.in_long_table)
+    return [statement for statement in statements if tokens_in(statement.standing) <= _LONGEST_STATEMENT]
 
 
 def batches(
@@ -126,10 +129,11 @@ def batches(
     The order of reading decides nothing. But a change is easier to name after what it changes, and a project's after
     the general notes.
     """
-    chosen: list[tuple[Entry, SourceStatement]] = []
+    chosen: _Items = []
     for source in sources:
         for statement in unread_statements(shelf, source):
-            if (most_tokens := most_tokens - tokens_in(statement.standing)) >= 0:
+            most_tokens -= tokens_in(statement.standing)
+            if most_tokens >= 0:
                 chosen.append((source, statement))
         if most_tokens < 0:
             break
@@ -139,22 +143,21 @@ def batches(
     for (scope, is_work), items in groupby(chosen, lambda item: sorts[item[0].path]):
         if reader := reader_of_scope(scope, reader_for):
             in_parts = _by_session if is_work else _in_even_parts
-            parts = in_parts(list(items), size * _LONGER_FOR_A_SESSION if is_work else size)
-            yield from (Batch(scope, reader, part) for part in parts)
+            yield from (Batch(scope, reader, part) for part in in_parts(list(items), size))
 
 
-def _by_session(items: list[tuple[Entry, SourceStatement]], size: int) -> list[list[tuple[Entry, SourceStatement]]]:
+def _by_session(items: _Items, size: int) -> list[_Items]:
     """Each session alone, and whole where it can be: only its end says what was settled."""
-    return [part for _, own in groupby(items, lambda item: item[0].path) for part in _in_even_parts(list(own), size)]
+    sessions = (list(session) for _, session in groupby(items, lambda item: item[0].path))
+    return [part for session in sessions for part in _in_even_parts(session, size * _LONGER_FOR_A_SESSION)]
 
 
-def _in_even_parts(items: list[tuple[Entry, SourceStatement]], size: int) -> list[list[tuple[Entry, SourceStatement]]]:
-    """Each call pays for the instructions anew, so no part is left over as a scrap."""
+def _in_even_parts(items: _Items, size: int) -> list[_Items]:
+    """Parts of about the same size. Each call pays for the instructions anew, so none is left over as a scrap."""
     sizes = [tokens_in(statement.standing) for _, statement in items]
-    number = -(-sum(sizes) // size)
-    parts: list[list[tuple[Entry, SourceStatement]]] = [[] for _ in range(number)]
     done, total = 0, sum(sizes)
-    for item, own in zip(items, sizes, strict=True):
-        parts[done * number // total].append(item)
-        done += own
+    parts: list[_Items] = [[] for _ in range(math.ceil(total / size))]
+    for item, tokens in zip(items, sizes, strict=True):
+        parts[done * len(parts) // total].append(item)
+        done += tokens
     return [part for part in parts if part]

@@ -39,13 +39,13 @@ def take_reply(index: Index, reader: Reader, name: str, reply: str) -> str:
         hint = "The same call without refs gives the present batch."
         raise MemtoolError("changed", f"{name!r} is not the batch that is to be read now. Nothing was saved.", hint)
     known, taken = Known(index, shelf, batch.reader), Taken()
-    found = taking.checked_facts(shelf, batch, known, reply, taken)
-    taking.commit(index, batch, found, set(known.near_batch(batch)), reader.actor, taken)
+    facts = taking.checked_facts(shelf, batch, known, reply, taken)
+    taking.commit(index, batch, facts, set(known.near_batch(batch)), reader.actor, taken)
     return "\n".join([f"Kept {count(taken.facts, 'fact')}.", *taken.remarks, "", next_batch(index, reader)])
 
 
 def _newest(shelf: Shelf, reader: Reader) -> tuple[Batch | None, int]:
-    """With how many sources are unread."""
+    """The newest unread batch that an agent may see, and how many of its sources are unread."""
 
     def reader_for(project: str | None) -> Reader | None:
         return reader if project is None or project == (reader.project or "").casefold() else None

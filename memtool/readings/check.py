@@ -37,8 +37,8 @@ def checked(
     `source` is the text of all the source's statements, and `earlier` gives the known answers to a matter.
     `touched` has the names of the files that a session has worked on.
     """
-    found = find_quotation(fact.quote, statement.standing)
-    if not found or not find_quotation(fact.quote, redact(statement.standing)):
+    quoted = find_quotation(fact.quote, statement.standing)
+    if not quoted or not find_quotation(fact.quote, redact(statement.standing)):
         raise Rejected("the quotation is not in the statement")
     if fact.kind and fact.kind not in KINDS:
         raise Rejected("the kind is unknown")
@@ -58,10 +58,11 @@ def checked(
     def is_sound(wording: str) -> bool:
         return len(wording) <= longest and redact(wording) == wording
 
-    has_check = fact.kind == RULE and all(map(is_sound, (fact.check, *fact.stops, *fact.passes)))
+    if fact.kind != RULE or not all(map(is_sound, (fact.check, *fact.stops, *fact.passes))):
+        fact = replace(fact, check="", stops=(), passes=())
     return replace(
-        fact if has_check else replace(fact, check="", stops=(), passes=()),
-        quote=found[0],
+        fact,
+        quote=quoted[0],
         line=statement.line,
         says=fact.says if is_sound(fact.says) and not unfounded else "",
         asked=fact.asked if is_sound(fact.asked) else "",
@@ -69,7 +70,7 @@ def checked(
         is_wide=fact.is_wide and fact.kind == DECISION,
         files=tuple(name for name in fact.files if is_sound(name) and (basename(name) in touched or name in source)),
         amount=fact.amount if fact.kind in AMOUNTS else "",
-        day=fact.day if fact.day and _follows(fact.day, statement) else None,
+        day=fact.day if fact.day and _is_named(fact.day, statement) else None,
     )
 
 
@@ -89,12 +90,11 @@ def _numbers(text: str) -> set[str]:
 
 def _spelt(text: str) -> set[str]:
     """The small numbers that a text gives in words."""
-    return {
-        str(date_words("numbers")[word] + 1) for word in re.findall(r"\w+", fold(text)) if word in date_words("numbers")
-    }
+    numbers = date_words("numbers")
+    return {str(numbers[word] + 1) for word in re.findall(r"\w+", fold(text)) if word in numbers}
 
 
-def _follows(day: date, statement: SourceStatement) -> bool:
+def _is_named(day: date, statement: SourceStatement) -> bool:
     """Whether a statement or its headings name a day, other than the statement's own."""
     if day.toordinal() == statement.day:
         return False
@@ -107,6 +107,6 @@ def _follows(day: date, statement: SourceStatement) -> bool:
         # "From Monday" and "from 1/10" name a day too, where it is near.
         is_weekday = any(date_words("weekdays").get(word) == day.weekday() for word in re.findall(r"\w+", fold(text)))
         is_numeric = re.search(rf"(?<!\d)0?(?:{day.day}[./]0?{day.month}|{day.month}/0?{day.day})(?!\d)", text)
-        reach = timedelta(183 if is_numeric else 7 if is_weekday else 0)
-        return bool(statement.day) and abs(day - said_on) <= reach
+        if statement.day and (is_numeric or is_weekday):
+            return abs(day - said_on) <= timedelta(183 if is_numeric else 7)
     return False

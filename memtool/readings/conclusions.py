@@ -28,7 +28,7 @@ class Conclusion:
 
     @cached_property
     def id(self) -> str:
-        """The same on every machine, and whichever model has worded it."""
+        """An id that is the same on every machine, and whichever model has worded it."""
         statement = self.answer.statement
         place = statement.turn.time.isoformat() if statement.turn else self.answer.source.ref
         return id_from(sha256(f"{place} {statement.standing} {self.key}".encode()).digest())
@@ -114,10 +114,10 @@ class Conclusions:
         """Whether a note has facts, and later ones have outdated them all."""
         if not self.shelf.may_be_outdated(path):
             return False
-        today, own = self.catalog.store.today().toordinal(), self.matters.in_source(self.catalog.entries[path])
-        histories = (history for fact, _ in own for history in self.matters.histories(fact.matter_key, today))
+        today, facts = self.catalog.store.today().toordinal(), self.matters.in_source(self.catalog.entries[path])
+        histories = (history for fact, _ in facts for history in self.matters.histories(fact.matter_key, today))
         outdated = {id(answer.fact) for history in histories for answer in history.outdated}
-        return bool(own) and all(id(fact) in outdated for fact, _ in own)
+        return bool(facts) and all(id(fact) in outdated for fact, _ in facts)
 
     def in_sources(self, paths: set[str]) -> list[Conclusion]:
         present = self.on(key for source, (_, key, _, _) in self._listed if source.path in paths)
@@ -140,12 +140,10 @@ def summary_of(shelf: Shelf, log: Entry) -> Iterator[tuple[str, str, str]]:
     """
     if shelf.is_unread(log) or log.path not in shelf.by_source:
         return
-    reading, statements = shelf.reading_of(log.path), shelf.statements(log)
-    facts = [
-        fact for fact, _ in placed(reading, statements) if fact.kind in SUMMARY and fact.says and not fact.borrowed
-    ]
+    reading = shelf.reading_of(log.path)
+    facts = [fact for fact, _ in placed(reading, shelf.statements(log)) if fact.says and not fact.borrowed]
     for kind in SUMMARY:
-        own = [fact for fact in facts if fact.kind == kind]
+        of_kind = [fact for fact in facts if fact.kind == kind]
         # A long session is read in parts. The first says what it was about, and the last what is left.
-        chosen = {"subject": own[:1], "done": own[-_LAST_PARTS:], "open": own[-1:]}[kind]
+        chosen = {"subject": of_kind[:1], "done": of_kind[-_LAST_PARTS:], "open": of_kind[-1:]}[kind]
         yield from ((kind, fact.says, reading.reader_of(fact)) for fact in chosen)

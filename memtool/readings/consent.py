@@ -41,22 +41,24 @@ def set_drafter(
     if command in HOSTS and command not in DRAFTERS:
         hint = f"Name {' or '.join(DRAFTERS)}, or give a whole command that reads a prompt on standard input."
         raise MemtoolError("usage", f"memtool cannot run {command} by its name alone.", hint)
-    with store.changing_local("drafter") as chosen:
-        if is_another := command is not None and command != chosen.get("command"):
-            chosen |= {**_NO_YES, "lessons": True, "model": ""}
+    with store.changing_local("drafter") as record:
+        is_another = command is not None and command != record.get("command")
+        if is_another:
+            record |= {**_NO_YES, "lessons": True, "model": ""}
         # Until it is named again, one that an earlier release set reads nothing. Then it has today's default.
-        if command and not chosen.get("named"):
-            chosen["lessons"] = True
+        if command and not record.get("named"):
+            record["lessons"] = True
         if command is not None:
-            chosen["command"] = chosen["named"] = command or None
+            record["command"] = record["named"] = command or None
+        if command == "":
             # Whoever switches it off does not want `connect` to offer one.
-            chosen |= {} if command else {"declined": True}
-        if lessons and not chosen.get("command"):
+            record["declined"] = True
+        if lessons and not record.get("command"):
             raise MemtoolError("refused", "No drafter is set on this machine.", "Name one along with --lessons.")
-        if model and chosen.get("command") not in DRAFTERS:
+        if model and record.get("command") not in DRAFTERS:
             raise MemtoolError("usage", f"--model is for {' and '.join(DRAFTERS)}.", "Name the model in your command.")
-        given = {"seconds": seconds, "lessons": lessons, "cap": cap, "model": model}
-        chosen |= {key: value for key, value in given.items() if value is not None}
+        options = {"seconds": seconds, "lessons": lessons, "cap": cap, "model": model}
+        record |= {key: value for key, value in options.items() if value is not None}
     if is_another:
         usage.forget_failure(store)
     elif (command, seconds, model) != (None, None, None):
@@ -66,7 +68,8 @@ def set_drafter(
 
 def terms_for(store: Store, command: str) -> Terms:
     """What a yes to this drafter would be given to now. Raises MemtoolError if it could not read."""
-    if (share := reach.share_of(store, command)) == "none":
+    share = reach.share_of(store, command)
+    if share == "none":
         host = running.host_in(command)
         name = host.name if host else command
         message = f"You have disconnected {name} from this vault, so it reads nothing as the drafter either."
@@ -84,36 +87,36 @@ def allow_background(store: Store, terms: Terms | None = None) -> Drafter:
     # Edits that wait for their commit would pass for text that is newer than the yes.
     with transaction(store):
         pass
-    with store.changing_local("drafter") as chosen:
-        if (chosen.get("account"), chosen.get("share")) != (terms.account, terms.share):
-            chosen["backlog"] = False
+    with store.changing_local("drafter") as record:
+        if (record.get("account"), record.get("share")) != (terms.account, terms.share):
+            record["backlog"] = False
         # A renewed yes keeps its moment, so that what was written meanwhile does not become backlog.
-        chosen["since"] = chosen.get("since") or store.clock().isoformat()
-        chosen |= {"account": terms.account, "share": terms.share, "declined": False}
+        record["since"] = record.get("since") or store.clock().isoformat()
+        record |= {"account": terms.account, "share": terms.share, "declined": False}
     return drafter_of(store)
 
 
 def refuse_background(store: Store) -> None:
     """Take back both yeses, and remember the no."""
-    with store.changing_local("drafter") as chosen:
-        chosen |= {**_NO_YES, "declined": True}
+    with store.changing_local("drafter") as record:
+        record |= {**_NO_YES, "declined": True}
 
 
 def has_answered(store: Store) -> bool:
     """Whether the person has said yes or no to unasked reading on this machine."""
-    chosen = store.local("drafter")
-    return bool(chosen.get("since") or chosen.get("declined"))
+    record = store.local("drafter")
+    return bool(record.get("since") or record.get("declined"))
 
 
 def allow_backlog(store: Store) -> Drafter:
     """Record their separate yes to unasked reading of the backlog."""
-    with store.changing_local("drafter") as chosen:
-        chosen["backlog"] = True
+    with store.changing_local("drafter") as record:
+        record["backlog"] = True
     return drafter_of(store)
 
 
 def end_backlog(store: Store) -> None:
     """Take that yes back. An import does too, since the estimate that was agreed to did not hold it."""
     if store.local("drafter").get("backlog"):
-        with store.changing_local("drafter") as chosen:
-            chosen["backlog"] = False
+        with store.changing_local("drafter") as record:
+            record["backlog"] = False

@@ -12,12 +12,13 @@ from memtool.search.entry import Entry
 def with_decision(
     shelf: Shelf, source: Entry, fact: Fact, statement: SourceStatement, corrected: Fact | None
 ) -> Reading:
-    """Without the fact, or with its correction. Its mark stays, which keeps a model from bringing it back."""
+    """A source's reading without a fact, or with its correction. Its mark stays, so no model brings it back."""
     reading = shelf.reading_of(source.path)
     if reading.is_bare:
         reading = recorded(shelf, source, {})
         # A reading by hand counts as made while every agent could read its source.
-        reading = replace(reading, scope=GENERAL) if reading.scope == PRIVATE else reading
+        if reading.scope == PRIVATE:
+            reading = replace(reading, scope=GENERAL)
     twins = [other for other in reading.facts if other.seal == fact.seal]
     decided = min(twins, key=lambda other: abs(other.line - fact.line))
     facts = (corrected if other is decided else other for other in reading.facts)
@@ -25,13 +26,13 @@ def with_decision(
 
 
 def as_the_persons(shelf: Shelf, source: Entry, fact: Fact) -> Reading:
-    """With a fact that the person has reviewed. Without its mark it is theirs, and no model replaces it."""
+    """A source's reading without the mark of a fact. That makes it the person's, and no model replaces it."""
     reading = shelf.reading_of(source.path).with_marks()
     return replace(reading, found=frozenset(mark for mark in reading.found if mark.seal != fact.seal))
 
 
 def with_matter_renamed(reading: Reading, key: str, name: str) -> Reading:
-    """The facts stay those of whoever gave them, so their marks follow."""
+    """The reading with a matter renamed. The marks follow, so the facts stay those of whoever gave them."""
     renamed = {fact.seal: replace(fact, matter=name).seal for fact in reading.facts if fact.matter_key == key}
     return replace(
         reading,

@@ -32,10 +32,12 @@ def day_in_cell(cell: str, written: date | None, day_first: bool | None) -> Peri
             return Period(date.fromisoformat(match[0]), date.fromisoformat(match[0]))
         if match := _NUMERIC.match(cell):
             return _numeric(match, written, day_first)
-    # In a column of dates, "May" can only be the month.
     words = re.findall(r"[^\W\d]+", fold(cell))
     is_date = len(cell) <= _LONGEST_CELL and len(words) <= 3 and any(word in date_words("months") for word in words)
-    return _in_words(f"in {cell}" if len(words) == 1 and cell.isalpha() else cell, written) if is_date else None
+    if not is_date:
+        return None
+    # In a column of dates, "May" can only be the month.
+    return _in_words(f"in {cell}" if len(words) == 1 and cell.isalpha() else cell, written)
 
 
 def day_in_sentence(text: str, written: date | None, day_first: bool | None) -> Period | None:
@@ -57,19 +59,24 @@ def day_in_sentence(text: str, written: date | None, day_first: bool | None) -> 
 
 
 def _in_words(text: str, written: date | None) -> Period | None:
+    """The shortest period that a text names in words, and of those the latest that has begun."""
     today = written or date(_ANY_YEAR, 12, 31)
-    named = [
-        period for found in named_periods(text, today, (today.year - 1, today.year))[0] for period in found.periods
-    ]
-    named = [period for period in named if written or period.first.year > _ANY_YEAR + 2]
-    past = [period for period in named if written is None or period.first <= written]
-    best = min(past or named, key=lambda one: ((one.last - one.first).days // 4, -one.first.toordinal()), default=None)
-    is_running = best and written and best.first <= written < best.last and (best.last - best.first).days <= 31
-    return Period(best.first, written) if best and written and is_running else best
+    mentions = named_periods(text, today, (today.year - 1, today.year))[0]
+    named = [period for mention in mentions for period in mention.periods]
+    if written:
+        named = [period for period in named if period.first <= written] or named
+    else:
+        named = [period for period in named if period.first.year > _ANY_YEAR + 2]
+    if not named:
+        return None
+    best = min(named, key=lambda period: ((period.last - period.first).days // 4, -period.first.toordinal()))
+    if written and best.first <= written < best.last and (best.last - best.first).days <= 31:
+        return Period(best.first, written)
+    return best
 
 
 def _numeric(match: re.Match[str], written: date | None, day_first: bool | None) -> Period | None:
-    """Where nothing settles 03/04, it lies somewhere from the one day to the other."""
+    """The day of a date in figures. Where nothing settles 03/04, it is the span from the one day to the other."""
     first, second = int(match[1]), int(match[3])
     if match[2] == "." or max(first, second) > 12:
         day_first = match[2] == "." or first > 12

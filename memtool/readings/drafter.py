@@ -45,28 +45,29 @@ class Drafter:
 
 def drafter_of(store: Store) -> Drafter:
     """This machine's drafter. No synced file has a say, so none can make a command run."""
-    chosen = store.local("drafter")
-    command, seconds, cap = chosen.get("command"), chosen.get("seconds", SECONDS), chosen.get("cap", CAP)
+    record = store.local("drafter")
+    command, seconds, cap = record.get("command"), record.get("seconds", SECONDS), record.get("cap", CAP)
     if not command:
         return Drafter(None, seconds, cap=cap)
-    since = datetime.fromisoformat(chosen["since"]) if chosen.get("since") else None
+    since = datetime.fromisoformat(record["since"]) if record.get("since") else None
     return Drafter(
         command,
         seconds,
-        lessons=bool(chosen.get("lessons", True)),
+        lessons=bool(record.get("lessons", True)),
         name=running.name_of(command),
-        reads=chosen.get("named") == command and reach.share_of(store, command) != "none",
+        reads=record.get("named") == command and reach.share_of(store, command) != "none",
         background=since is not None,
         since=since,
-        backlog=since is not None and bool(chosen.get("backlog")),
+        backlog=since is not None and bool(record.get("backlog")),
         cap=cap,
-        model=chosen.get("model", ""),
+        model=record.get("model", ""),
     )
 
 
 def require_drafter(store: Store) -> tuple[Drafter, str]:
     """The drafter and its command. Raises MemtoolError if none is set."""
-    if not (drafter := drafter_of(store)).command:
+    drafter = drafter_of(store)
+    if not drafter.command:
         hint = 'Name one: `memtool drafter claude-code`, `codex`, or a command such as "ollama run llama3.2".'
         raise MemtoolError("refused", "No drafter is set on this machine.", hint)
     return drafter, drafter.command
@@ -87,7 +88,8 @@ def _why_waiting(store: Store) -> str:
     drafter, agreed = drafter_of(store), store.local("drafter")
     if not drafter.command or not drafter.background:
         return "You have not allowed it to read in the background; `memtool drafter --background` does."
-    if (share := reach.share_of(store, drafter.command)) == "none":
+    share = reach.share_of(store, drafter.command)
+    if share == "none":
         return "Its host is disconnected from this vault."
     if (agreed.get("share"), share) == ("own", "all"):
         return f"You agreed to its reading only what its host wrote, and that host now reads more. {_AGREE_AGAIN}"
@@ -153,8 +155,10 @@ def ask(store: Store, instructions: str, text: str, *, unasked: bool = False) ->
     try:
         reply = running.run(command, drafter.model, redact(instructions), redact(text), drafter.seconds)
     except Failure as failure:
-        usage.add_tokens(store, 0 if failure.tokens is None else failure.tokens - estimate, unasked)
-        usage.note_failure(store, str(error := error_of(failure)), failure.resets)
+        if failure.tokens is not None:
+            usage.add_tokens(store, failure.tokens - estimate, unasked)
+        error = error_of(failure)
+        usage.note_failure(store, str(error), failure.resets)
         raise error from None
     used = reply.tokens or estimate + len(reply.text) // _CHARACTERS_A_TOKEN
     usage.add_tokens(store, used - estimate, unasked)

@@ -118,8 +118,9 @@ class Fact:
 
     @cached_property
     def matter_digest(self) -> str:
-        """That of the matter which it names, also where it answers none. Empty if it names none."""
-        return digest_of(key) if (key := key_of_wording(self.matter)) else ""
+        """The digest of the matter that it names, also where it answers none. Empty if it names none."""
+        key = key_of_wording(self.matter)
+        return digest_of(key) if key else ""
 
     def mark_in(self, statement: str) -> Mark:
         return Mark(statement, digest_of(self.quote), self.seal)
@@ -164,15 +165,17 @@ class Reading:
 
     def reader_of(self, fact: Fact) -> str:
         """The name of the model that gave a fact, or `person` if they wrote or corrected it."""
-        return fact.by or self.by or PERSON if self.is_bare or fact.seal in self._seals else PERSON
+        if self.is_bare or fact.seal in self._seals:
+            return fact.by or self.by or PERSON
+        return PERSON
 
     def without(self, facts: Iterable[Fact]) -> "Reading":
         """The reading with these facts withdrawn, which is no veto: their statements count as unread again."""
         seals = {fact.seal for fact in facts}
         marks = {mark for mark in self.found if mark.seal in seals}
-        kept = tuple(fact for fact in self.facts if fact.seal not in seals)
+        remaining = tuple(fact for fact in self.facts if fact.seal not in seals)
         read = self.read - {mark.statement for mark in marks}
-        return replace(self, facts=kept, found=self.found - marks, read=read, text=NO_TEXT if marks else self.text)
+        return replace(self, facts=remaining, found=self.found - marks, read=read, text=NO_TEXT if marks else self.text)
 
     def with_marks(self) -> "Reading":
         """The same reading with a mark for each fact of a model's. Those that a bare one gains name no statement."""
@@ -183,7 +186,8 @@ class Reading:
 
     def as_borrowed(self, facts: Iterable[Fact]) -> "Reading":
         """The reading with these facts kept from agents, and their statements unread."""
-        if not (seals := {fact.seal for fact in facts}):
+        seals = {fact.seal for fact in facts}
+        if not seals:
             return self
         marked = self.with_marks()
         return replace(
@@ -214,28 +218,28 @@ class Reading:
 def parse_reading(path: str, data: bytes) -> Reading:
     """The reading in a file. Raises Unreadable, with the cause and the repair."""
     try:
-        given = Loader().load(readable(decode(data)[0]))
+        values = Loader().load(readable(decode(data)[0]))
     except BadYaml as error:
         repair = "Indent with spaces, as the lines around it are, and put a value with a colon in quotes."
         raise Unreadable(f"line {error.line} is not valid YAML ({error.reason})", repair) from None
-    if not isinstance(given, dict):
+    if not isinstance(values, dict):
         raise Unreadable("it has no `facts:`", "Delete the file, and its source is read again.")
-    given = {key.lower(): value for key, value in given.items()}
-    facts = given.get("facts") or []
+    values = {key.lower(): value for key, value in values.items()}
+    facts = values.get("facts") or []
     if not isinstance(facts, list):
         raise Unreadable("`facts` is not a list", "Begin each fact with `- quote:`.")
-    marks = (mark.split(".") for mark in _text(given, "found").split())
+    marks = (mark.split(".") for mark in _text(values, "found").split())
     return Reading(
-        source=_text(given, "source") or source_of(path),
-        by=_text(given, "by"),
+        source=_text(values, "source") or source_of(path),
+        by=_text(values, "by"),
         facts=tuple(_fact(item, number) for number, item in enumerate(facts, 1) if item),
-        scope=_text(given, "scope"),
-        machine=_text(given, "machine"),
-        text=_text(given, "text"),
-        read=frozenset(_text(given, "read").split()),
+        scope=_text(values, "scope"),
+        machine=_text(values, "machine"),
+        text=_text(values, "text"),
+        read=frozenset(_text(values, "read").split()),
         found=frozenset(Mark(*parts) for parts in marks if len(parts) == len(Mark._fields)),
-        named=frozenset(_text(given, "named").split()),
-        others={key: value for key, value in given.items() if key not in _KEYS},
+        named=frozenset(_text(values, "named").split()),
+        others={key: value for key, value in values.items() if key not in _KEYS},
     )
 
 
@@ -247,25 +251,26 @@ def notes_in(path: str, data: bytes) -> Reading:
     return Reading(source_of(path))
 
 
-def _text(given: dict[str, Value], key: str) -> str:
-    return " ".join(strings(given.get(key, ""))).strip()
+def _text(values: dict[str, Value], key: str) -> str:
+    return " ".join(strings(values.get(key, ""))).strip()
 
 
 def _fact(item: Value, number: int) -> Fact:
-    given = {key.lower(): value for key, value in item.items()} if isinstance(item, dict) else {}
-    quote, matter, says, kind, amount, by, asked, agreed, check = (_text(given, key) for key in _TEXT_KEYS)
+    values = {key.lower(): value for key, value in item.items()} if isinstance(item, dict) else {}
+    quote, matter, says, kind, amount, by, asked, agreed, check = (_text(values, key) for key in _TEXT_KEYS)
     if not quote:
         raise Unreadable(f"fact {number} has no `quote`", _FORM)
-    if (kind := kind.lower()) and kind not in KINDS:
+    kind, typed_day, typed_line = kind.lower(), _text(values, "day"), _text(values, "line")
+    if kind and kind not in KINDS:
         raise Unreadable(f"fact {number} has the unknown kind {kind!r}", did_you_mean(kind, KINDS))
     try:
-        day = read_date(typed) if (typed := _text(given, "day")) else None
+        day = read_date(typed_day) if typed_day else None
     except ValueError as error:
         raise Unreadable(f"the `day` of fact {number} {error}", "Write it as YYYY-MM-DD.") from None
-    line = int(typed) if (typed := _text(given, "line")).isdecimal() else 0
-    others = {key: value for key, value in given.items() if key not in _FACT_KEYS}
-    is_borrowed, is_wide = (bool(as_bool(given.get(key, ""))) for key in ("borrowed", "wide"))
-    files, stops, passes = (tuple(filter(None, strings(given.get(key, [])))) for key in _LIST_KEYS)
+    line = int(typed_line) if typed_line.isdecimal() else 0
+    others = {key: value for key, value in values.items() if key not in _FACT_KEYS}
+    is_borrowed, is_wide = (bool(as_bool(values.get(key, ""))) for key in ("borrowed", "wide"))
+    files, stops, passes = (tuple(filter(None, strings(values.get(key, [])))) for key in _LIST_KEYS)
     fact = Fact(quote, line, matter, says, kind, amount, day, by, is_borrowed, asked, agreed, is_wide, others=others)
     return replace(fact, files=files, check=check, stops=stops, passes=passes)
 

@@ -1,6 +1,7 @@
 """Finding the matters that a question is about, or that a new text may speak to."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +21,7 @@ from memtool.search.vectors import Vectors
 
 _POOL, _LOOKED_AT = 64, 12
 """Facts that the rough score nominates, and matters among those that are compared word by word."""
-_FOUND, _ASKED_FOR, _KEYWORD = 0.7, 0.3, 0.1
+_WORDS_FOUND, _ASKED_FOR, _KEYWORD = 0.7, 0.3, 0.1
 """What counts beside the cosine: the question's words in a fact, its name's words in the question, and exact words."""
 _MEANING, _LITERAL = 0.5, 0.8
 """For the fit, as for a hit's."""
@@ -58,25 +59,27 @@ class FactTable(Arrays[Shelf]):
         """The facts' vectors, by the same model as those of the notes."""
         if self._vectors is None or self._vectors.model is not of_notes.model:
             self.close()
-            place = of_notes.database.place and of_notes.database.place.with_name(
-                f"facts-{of_notes.database.place.name}"
-            )
+            notes_place = of_notes.database.place
+            place = notes_place and notes_place.with_name(f"facts-{notes_place.name}")
             self._vectors = Vectors(self, of_notes.model, Database(place, text_vectors.SCHEMA))
         self._vectors.update()
         return self._vectors
 
     def embed(self, of_notes: Vectors, deadline: float | None = None, progress: Progress | None = None) -> bool:
         """Make the missing vectors, and give whether some are left. Without a deadline, drop those of no use."""
-        own = self.vectors(of_notes)
-        own.embed(np.flatnonzero(self.alive[self.files]), deadline, progress)
+        vectors = self.vectors(of_notes)
+        vectors.embed(np.flatnonzero(self.alive[self.files]), deadline, progress)
         if deadline is None:
-            own.drop_unused()
-        return bool((own.waiting & self.alive[self.files]).any())
+            vectors.drop_unused()
+        return bool((vectors.waiting & self.alive[self.files]).any())
 
     def seen_by(self, matters: Matters) -> Mask:
         """The facts of the sources that a reader may know."""
+        return self.of_sources(matters.sees)
+
+    def of_sources(self, is_wanted: Callable[[Entry], bool]) -> Mask:
         sources = (self.catalog.sources.get(entry.path) for entry in self.entries)
-        is_seen = np.array([source is not None and matters.sees(source) for source in sources], bool)
+        is_seen = np.array([source is not None and is_wanted(source) for source in sources], bool)
         among: Mask = (is_seen & self.alive)[self.files]
         return among
 
@@ -120,43 +123,49 @@ def nominated(table: FactTable, among: Mask, signals: Signals, deadline: float |
         positions = table.best_matters(keyword, _LOOKED_AT)
         scored = [_by_wording(table, position, float(keyword[position]), terms) for position in positions]
     else:
-        own = table.vectors(signals.vectors)
-        _catch_up(own, np.flatnonzero(own.waiting & among), keyword, deadline)
-        cosines = own.nearness(signals.meaning, among)
+        vectors = table.vectors(signals.vectors)
+        _catch_up(vectors, np.flatnonzero(vectors.waiting & among), keyword, deadline)
+        cosines = vectors.nearness(signals.meaning, among)
         positions = table.best_matters((cosines + keyword * np.float32(_KEYWORD)) * among, _LOOKED_AT)
-        scored = _by_meaning(table, own, positions, signals, cosines, keyword)
+        scored = _by_meaning(table, vectors, positions, signals, cosines, keyword)
     return sorted(scored, key=lambda matter: (-matter.score, matter.key))
 
 
-def _catch_up(own: Vectors, waiting: Integers, keyword: Floats, deadline: float | None) -> None:
+def _catch_up(vectors: Vectors, waiting: Integers, keyword: Floats, deadline: float | None) -> None:
+    """Embed the facts that still wait, those with the question's words first."""
+    if len(waiting) > _FINISH_UP_TO:
+        soon = time.monotonic() + _CATCH_UP_SECONDS
+        deadline = min(deadline or soon, soon)
     if len(waiting):
-        soon = time.monotonic() + _CATCH_UP_SECONDS if len(waiting) > _FINISH_UP_TO else None
-        own.embed(
-            waiting[np.argsort(-keyword[waiting], kind="stable")], min(filter(None, (soon, deadline)), default=None)
-        )
+        vectors.embed(waiting[np.argsort(-keyword[waiting], kind="stable")], deadline)
 
 
-def _by_wording(table: FactTable, position: int, held: float, terms: list[tuple[str, ...]]) -> Nominated:
-    stems = stems_in(table.matters[position])
+def _by_wording(table: FactTable, position: int, keyword: float, terms: list[tuple[str, ...]]) -> Nominated:
+    key = table.matters[position]
+    stems = stems_in(key)
     asked_for = len(stems & {form for forms in terms for form in forms}) / (len(stems) or 1)
-    return Nominated(table.matters[position], held + _ASKED_FOR * asked_for, (held * asked_for) ** 0.25 * held**0.25)
+    return Nominated(key, keyword + _ASKED_FOR * asked_for, (keyword * asked_for) ** 0.25 * keyword**0.25)
 
 
 def _by_meaning(
-    table: FactTable, own: Vectors, positions: list[int], signals: Signals, cosines: Floats, keyword: Floats
+    table: FactTable, vectors: Vectors, positions: list[int], signals: Signals, cosines: Floats, keyword: Floats
 ) -> list[Nominated]:
-    """A matter fits when the question's words are found in it, and comes first when it has no others: no "sister"."""
-    stored = own.words(positions)
+    """The matters at these positions, scored.
+
+    A matter fits when the question's words are found in it. It comes first when its name has no further words, so
+    "Where do I live?" prefers "where I live" to "where my sister lives".
+    """
+    stored = vectors.words(positions)
     near, start, scored = likeness(b"".join(stored), signals.tokens), 0, []
     best_for_word = near.max(axis=1, initial=0).tolist()
-    for position, words, cosine, held in zip(
-        positions, stored, cosines[positions].tolist(), keyword[positions].tolist(), strict=True
-    ):
-        end, key = start + len(words) // (own.model.width // 8), table.matters[position]
-        found = float(near[start:end].max(axis=0, initial=0) @ signals.shares)
+    for position, words in zip(positions, stored, strict=True):
+        cosine, keyword_share = float(cosines[position]), float(keyword[position])
+        end, key = start + len(words) // (vectors.model.width // 8), table.matters[position]
+        words_found = float(near[start:end].max(axis=0, initial=0) @ signals.shares)
         # The stored words of a fact begin with those of its name.
-        of_name = best_for_word[start:end][: own.model.telling_count(key) or 1]
-        score = cosine + _FOUND * found + _ASKED_FOR * sum(of_name) / (len(of_name) or 1) + _KEYWORD * held
-        scored.append(Nominated(key, score, min(max(found + _MEANING * cosine, _LITERAL * held), 1)))
+        of_name = best_for_word[start:end][: vectors.model.telling_count(key) or 1]
+        asked_for = sum(of_name) / (len(of_name) or 1)
+        score = cosine + _WORDS_FOUND * words_found + _ASKED_FOR * asked_for + _KEYWORD * keyword_share
+        scored.append(Nominated(key, score, min(max(words_found + _MEANING * cosine, _LITERAL * keyword_share), 1)))
         start = end
     return scored

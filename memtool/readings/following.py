@@ -22,8 +22,8 @@ from memtool.store.change import Change
 from memtool.store.operations import READ, Operation
 from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
+from memtool.text.remarks import MEMTOOL
 
-MEMTOOL = "memtool"
 _TIDYING = "Bring the readings level with their sources"
 
 
@@ -45,7 +45,8 @@ def follow_sources(index: Index, will_read: bool) -> list[str]:
 def leaving_with(index: Index, source: str) -> list[Change]:
     """What forgetting a source does to the readings. To be called inside the transaction that removes it."""
     shelf = shelf_of(index)
-    if not (entry := shelf.by_source.get(source)):
+    entry = shelf.by_source.get(source)
+    if not entry:
         return []
     tidying = _Tidying(shelf)
     tidying.remove(entry)
@@ -55,10 +56,11 @@ def leaving_with(index: Index, source: str) -> list[Change]:
 
 
 def _restored(shelf: Shelf) -> list[Change]:
-    """A note that comes back gets the reading that went with it, and so its vetoes."""
+    """What gives each note that has come back the reading that went with it, and so its vetoes."""
     store, sources = shelf.store, filter(shelf.is_unread, shelf.catalog.entries.values())
     wanted = {path_of_reading(source.path) for source in sources if source.path not in shelf.by_source}
-    if not (wanted := wanted - shelf.entries.keys()) or not store.git.head():
+    wanted -= shelf.entries.keys()
+    if not wanted or not store.git.head():
         return []
     layout = "--format=%x01%H %(trailers:key=Memtool-Operation,valueonly,separator=%x20)"
     options = ("--no-merges", "--no-renames", "--diff-filter=D", "--name-only", "-z", layout)
@@ -110,18 +112,14 @@ class _Tidying:
         else:
             # Its source may come back.
             reading = self.readings.get(entry.from_) or self.shelf.reading(entry)
-        self.readings[reading.source] = reading.as_borrowed(
-            fact for fact in reading.facts if fact.matter_digest in matters
-        )
+        doubted = (fact for fact in reading.facts if fact.matter_digest in matters)
+        self.readings[reading.source] = reading.as_borrowed(doubted)
 
     def changes(self) -> list[Change]:
         saved = [change for reading in self.readings.values() for change in changes_for(self.shelf, reading)]
         # Where a reading moves to the place of one that goes, the writing counts.
-        changes = {
-            change.path: change
-            for change in sorted([*self.removed.values(), *saved], key=lambda change: bool(change.after))
-        }
-        return list(changes.values())
+        writings_last = sorted([*self.removed.values(), *saved], key=lambda change: bool(change.after))
+        return list({change.path: change for change in writings_last}.values())
 
 
 def _followed(shelf: Shelf, will_read: bool) -> list[Change]:
@@ -132,9 +130,8 @@ def _followed(shelf: Shelf, will_read: bool) -> list[Change]:
         if borrowers and not will_read:
             continue
         if not source:
-            is_gone = (
-                will_read if settings.ignores(entry.from_) else not os.path.lexists(shelf.store.root / entry.from_)
-            )
+            is_deleted = not os.path.lexists(shelf.store.root / entry.from_)
+            is_gone = will_read if settings.ignores(entry.from_) else is_deleted
             if is_gone:
                 tidying.remove(entry)
                 doubts += borrowers
@@ -150,8 +147,9 @@ def _followed(shelf: Shelf, will_read: bool) -> list[Change]:
                 tidying.readings[source.path] = replace(tidying.trimmed(source), named=frozenset())
     for entry, matters in doubts:
         tidying.doubt(entry, matters)
-    for source in _with_nothing_to_read(shelf) if will_read else ():
-        tidying.trimmed(source)
+    if will_read:
+        for source in _with_nothing_to_read(shelf):
+            tidying.trimmed(source)
     return tidying.changes()
 
 
@@ -159,17 +157,18 @@ def _with_nothing_to_read(shelf: Shelf) -> list[Entry]:
     """Sources of only code or pasted text. An empty reading makes them count as read."""
     unread = batches.unread_sources(shelf, lambda project: Reader(MEMTOOL, project))
     new = [source for source in unread if source.path not in shelf.by_source]
-    sizes = shelf.catalog.kept(
-        "statements", new, lambda path: len(batches.readable_statements(shelf, shelf.catalog.entries[path]))
-    )
+    entries = shelf.catalog.entries
+    sizes = shelf.catalog.kept("statements", new, lambda path: len(batches.readable_statements(shelf, entries[path])))
     return batches.committed(shelf, [source for source, size in zip(new, sizes, strict=True) if not size])
 
 
 def _borrowers(shelf: Shelf, entry: Entry, now: str) -> Iterator[tuple[Entry, set[str]]]:
     """The readings, with their matters, whose wording may reach too far since this one's scope has become `now`."""
     is_narrowed, is_widened = is_narrower(now, entry.project), is_wider(now, entry.project)
-    settings, source, matters = shelf.catalog.settings, shelf.sources.get(entry.path), entry.links.split()
-    for matter in matters if is_narrowed or is_widened else ():
+    if not is_narrowed and not is_widened:
+        return
+    settings, source = shelf.catalog.settings, shelf.sources.get(entry.path)
+    for matter in entry.links.split():
         for other in shelf.namers()[matter]:
             other_source = shelf.sources.get(other.path)
             scope = scope_name(other_source, settings) if other_source else scope_now(shelf, other)

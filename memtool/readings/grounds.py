@@ -20,34 +20,34 @@ class Grounded(NamedTuple):
 
 
 def _name(source: Entry) -> str:
-    """What is kept holds for one version of a source. It goes by itself when the reading changes."""
+    """The name that a source's grounds are stored under. It holds for one version of the source."""
     return f"{source.path} {source.version} {source.changed}"
 
 
-def kept_grounds(shelf: Shelf, reading: Entry, source: Entry) -> list[Grounded] | None:
+def stored_grounds(shelf: Shelf, reading: Entry, source: Entry) -> list[Grounded] | None:
     query = "SELECT data FROM kept WHERE row = ? AND name = ?"
-    kept = shelf.database.sql.execute(query, (reading.row, _name(source))).fetchone()
-    return kept and [_from_data(*item) for item in json.loads(kept[0])]
+    stored = shelf.database.sql.execute(query, (reading.row, _name(source))).fetchone()
+    return stored and [_from_data(*item) for item in json.loads(stored[0])]
 
 
 def sources_without_grounds(shelf: Shelf) -> list[Entry]:
-    kept = dict(shelf.database.sql.execute("SELECT row, name FROM kept"))
+    stored = dict(shelf.database.sql.execute("SELECT row, name FROM kept"))
     pairs = ((reading, shelf.sources[reading.path]) for reading in shelf.by_source.values() if reading.passages)
-    return [source for reading, source in pairs if kept.get(reading.row) != _name(source)]
+    return [source for reading, source in pairs if stored.get(reading.row) != _name(source)]
 
 
-def keep_grounds(shelf: Shelf, grounds: list[tuple[Entry, list[Grounded]]]) -> None:
+def store_grounds(shelf: Shelf, grounds: list[tuple[Entry, list[Grounded]]]) -> None:
     sql = shelf.database.sql
     with shelf.database.writing():
-        for source, own in grounds:
-            row, data = shelf.by_source[source.path].row, json.dumps([_to_data(*item) for item in own])
+        for source, of_source in grounds:
+            row, data = shelf.by_source[source.path].row, json.dumps([_to_data(*item) for item in of_source])
             sql.execute("DELETE FROM kept WHERE row = ?", (row,))
             # Another process may have dropped the reading meanwhile.
             sql.execute("INSERT INTO kept SELECT row, ?, ? FROM files WHERE row = ?", (_name(source), data, row))
 
 
 def _to_data(fact: Fact, statement: SourceStatement, read_by: str, day: int) -> list[Any]:
-    """Of a turn, its text is left out."""
+    """A `Grounded` as JSON data, without the text of its turn."""
     turn = statement.turn and [statement.turn.number, statement.turn.who, statement.turn.time.isoformat()]
     of_fact = {name: getattr(fact, name) for name in Fact.__match_args__} | {"day": fact.day and fact.day.toordinal()}
     return [_without_blanks(of_fact), _without_blanks(vars(statement) | {"turn": turn}), read_by, day]

@@ -36,7 +36,10 @@ class Joined:
 
 
 def joined(files: Mapping[str, Sides], has_source: Callable[[str], bool]) -> Joined:
-    """`files` has each reading that either side has changed. `has_source` tells of the notes as they will be."""
+    """The joined files.
+
+    `files` has each reading that either side has changed. `has_source` tells whether a note will be there.
+    """
     result, parsed = Joined(dict.fromkeys(files)), dict[str, list[Reading | None]]()
     for path, sides in files.items():
         try:
@@ -55,7 +58,7 @@ def joined(files: Mapping[str, Sides], has_source: Callable[[str], bool]) -> Joi
         for matter in _withdrawn(base, theirs, ours, moved.get(path) == _THEIRS):
             by_them[matter].add(path)
     for path, (base, ours, theirs) in parsed.items():
-        left = _left(base, _doubting(path, ours, base, by_them), _doubting(path, theirs, base, by_us))
+        left = _merged_or_gone(base, _doubting(path, ours, base, by_them), _doubting(path, theirs, base, by_us))
         result.files[path] = _as_file(path, left, files[path]) if left else None
     return result
 
@@ -69,17 +72,15 @@ def _parsed(path: str, sides: Sides) -> list[Reading | None]:
 
 
 def _unmerged(path: str, sides: Sides, remarks: list[str]) -> bytes | None:
-    """Only the person breaks a file, so that version holds their edit, and `check` asks them to repair it."""
+    """The version to keep of a file that cannot be parsed. Only the person breaks one, so that holds their edit."""
     if sides.base in (sides.ours, sides.theirs) or sides.ours == sides.theirs:
         return sides.theirs if sides.ours == sides.base else sides.ours
     remarks.append(
         f"{path} cannot be read (`memtool check` says why), so another change to it was not merged. "
         f"`git log -p --full-history -- {path}` shows that."
     )
-    return max(
-        (data for data in (sides.ours, sides.theirs) if data is not None),
-        key=lambda data: (_is_broken(path, data), data),
-    )
+    versions = (data for data in (sides.ours, sides.theirs) if data is not None)
+    return max(versions, key=lambda data: (_is_broken(path, data), data))
 
 
 def _is_broken(path: str, data: bytes) -> bool:
@@ -92,9 +93,12 @@ def _is_broken(path: str, data: bytes) -> bool:
 
 def _marks(sides: list[Reading | None]) -> set[tuple[str, str]]:
     """The digests of the statement and the quotation of each fact, vetoed or not, in any version of a reading."""
-    return {mark[:2] for reading in sides if reading for mark in reading.with_marks().found} | {
-        ("", digest_of(fact.quote)) for reading in sides if reading and reading.is_bare for fact in reading.facts
-    }
+    marks = set[tuple[str, str]]()
+    for reading in filter(None, sides):
+        marks.update((mark.statement, mark.quote) for mark in reading.with_marks().found)
+        if reading.is_bare:
+            marks.update(("", digest_of(fact.quote)) for fact in reading.facts)
+    return marks
 
 
 def _moves(parsed: Mapping[str, list[Reading | None]], has_source: Callable[[str], bool]) -> dict[str, str]:
@@ -118,7 +122,8 @@ def _moves(parsed: Mapping[str, list[Reading | None]], has_source: Callable[[str
 
 def _withdrawn(base: Reading | None, side: Reading | None, other: Reading | None, has_moved: bool) -> set[str]:
     """The matters whose wording a side has stopped lending, while the other side could still borrow it."""
-    base = base or (other if has_moved else None)
+    if base is None and has_moved:
+        base = other
     if base is None or other is None or is_narrower(other.scope, base.scope):
         return set()
     lent = base.matters | other.matters
@@ -134,12 +139,12 @@ def _doubting(
     """The reading with those new facts marked as borrowed whose matter the other side has withdrawn elsewhere."""
     if reading is None or reading == base:
         return reading
-    known = {fact.seal for fact in base.facts if not fact.borrowed} if base else set()
-    new = (fact for fact in reading.facts if fact.seal not in known)
+    old_seals = {fact.seal for fact in base.facts if not fact.borrowed} if base else set()
+    new = (fact for fact in reading.facts if fact.seal not in old_seals)
     return reading.as_borrowed(fact for fact in new if lenders.get(fact.matter_digest, set()) - {path})
 
 
-def _left(base: Reading | None, ours: Reading | None, theirs: Reading | None) -> Reading | None:
+def _merged_or_gone(base: Reading | None, ours: Reading | None, theirs: Reading | None) -> Reading | None:
     if base in (ours, theirs) or ours == theirs:
         return theirs if ours == base else ours
     if base is None:
@@ -150,7 +155,7 @@ def _left(base: Reading | None, ours: Reading | None, theirs: Reading | None) ->
 
 
 def _as_file(path: str, reading: Reading, sides: Sides) -> bytes:
-    """A side's own bytes where they say the same, since a person may have laid them out."""
+    """The reading's bytes: a side's own where they say the same, since a person may have laid them out."""
     reading = replace(reading, source=source_of(path))
     for data in sorted({sides.ours, sides.theirs} - {None}, key=lambda data: (data == sides.base, data)):
         if data and replace(parse_reading(path, data), source=reading.source) == reading:
@@ -159,7 +164,7 @@ def _as_file(path: str, reading: Reading, sides: Sides) -> bytes:
 
 
 def on_top_of_later_readings(store: Store, commit: str, changes: list[Change]) -> list[Change]:
-    """`changes` lead away from a commit. Gives those of readings, as they apply to the files of today."""
+    """Those of `changes` that concern readings, as they apply today. They lead away from `commit`."""
     wanted = {change.path: change for change in changes if is_reading(change.path)}
     if not wanted:
         return []

@@ -63,7 +63,8 @@ class Known:
         for key in self._nearest(topic, _FOR_A_TOPIC, 0):
             facts = [answer.fact for answer in sorted(self.matters.answers(key), key=lambda answer: answer.day)]
             answers = dict.fromkeys(one_line(fact.says or fact.quote, _LONGEST_ANSWER) for fact in facts)
-            lines += [f"{one_line(facts[-1].matter)}: {'; then '.join(list(answers)[-5:])}"] if facts else []
+            if facts:
+                lines.append(f"{one_line(facts[-1].matter)}: {'; then '.join(list(answers)[-5:])}")
         return lines
 
     def near(self, text: str) -> list[str]:
@@ -95,7 +96,6 @@ class Known:
     def _scores(self, text: str) -> Floats:
         scores = self._table.keyword_shares(list(telling_words(text)), self._among)
         if self._vectors:
-            return scores * np.float32(_KEYWORD) + self._vectors.nearness(
-                self._vectors.model.meaning(text), self._among
-            )
+            cosines = self._vectors.nearness(self._vectors.model.meaning(text), self._among)
+            return scores * np.float32(_KEYWORD) + cosines
         return scores

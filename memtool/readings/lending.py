@@ -46,9 +46,11 @@ def _past(shelf: Shelf, reading: Entry, source: Entry | None) -> _Past:
         then = note_of(path, git.contents(made, [path])[path])
         now = source and note_of(source.path, journal.on_disk(shelf.store, source.path))
         lost = (then.telling if then else frozenset()) - (now.fingerprints if now else frozenset())
-        options = ("-1", "--format=%H", "--full-history", "--no-renames", "--diff-filter=AM")
-        commit = "" if source else git.text("log", *options, "--", path)
-        last = parsed(path, data) if commit and (data := git.contents(commit, [path])[path]) else None
+        if source:
+            return _Past(lost)
+        commit = git.text("log", "-1", "--format=%H", "--full-history", "--no-renames", "--diff-filter=AM", "--", path)
+        data = git.contents(commit, [path])[path] if commit else None
+        last = parsed(path, data) if data else None
         return _Past(lost, entry_of(last, 0) if last else None)
     return _Past()
 
@@ -69,5 +71,6 @@ def borrowed_from(shelf: Shelf, reader: Reader, key: str) -> float:
         has_unseen |= now != GENERAL
         if is_narrower(now, reading.project):
             # A reading by hand does not say whether its source has always been in its project.
-            first_day = min(first_day, source.day if source and not reading.project and now != PRIVATE else 0)
+            is_by_hand = not reading.project and now != PRIVATE
+            first_day = min(first_day, source.day if source and is_by_hand else 0)
     return 0 if has_unseen and has_widened else first_day

@@ -11,7 +11,7 @@ from operator import attrgetter
 from memtool.markdown.copies import name_cited
 from memtool.readings import since
 from memtool.readings.file import GENERAL, RULE, Fact, key_of_wording
-from memtool.readings.grounds import Grounded, kept_grounds
+from memtool.readings.grounds import Grounded, stored_grounds
 from memtool.readings.lending import borrowed_from
 from memtool.readings.placing import placed
 from memtool.readings.shelf import Shelf
@@ -48,7 +48,9 @@ class Answer:
     @property
     def vouched_on(self) -> int:
         """The last day on which it is known to have held."""
-        return max(self.day, self.source.facts.get("verified", 0)) if "verified" in self.source.extra else self.day
+        if "verified" not in self.source.extra:
+            return self.day
+        return max(self.day, self.source.facts.get("verified", 0))
 
 
 @dataclass(frozen=True)
@@ -93,31 +95,27 @@ class Matters:
     def _stands(self, source: Entry) -> bool:
         return self.catalog.sees(self.reader, source) and source.path not in self.catalog.successors()
 
-    def keys(self) -> list[str]:
-        """Every matter that some reading names, whoever may see it."""
-        return list(self.shelf.holders())
-
     def in_source(self, source: Entry) -> list[tuple[Fact, SourceStatement]]:
         """The facts of a source that stand and answer a matter."""
         return [(item.fact, item.statement) for item in self.grounds(source)]
 
     def grounds(self, source: Entry) -> list[Grounded]:
-        if not (entry := self.shelf.by_source.get(source.path)) or not entry.passages:
+        """Each fact of a source that stands and answers a matter, with its statement, its reader and its day."""
+        entry = self.shelf.by_source.get(source.path)
+        if not entry or not entry.passages:
             return []
 
         def make() -> list[Grounded]:
-            if (kept := kept_grounds(self.shelf, entry, source)) is not None:
-                return kept
-            reading, statements = self.shelf.reading(entry), self.shelf.statements(source)
-            return [
-                Grounded(
-                    *_in_its_turn(fact, statement, statements),
-                    reading.reader_of(fact),
-                    self._day(fact, statement, source),
-                )
-                for fact, statement in placed(reading, statements)
-                if fact.matter_key
-            ]
+            stored = stored_grounds(self.shelf, entry, source)
+            if stored is not None:
+                return stored
+            reading, statements, grounds = self.shelf.reading(entry), self.shelf.statements(source), []
+            for fact, statement in placed(reading, statements):
+                if fact.matter_key:
+                    read_by, day = reading.reader_of(fact), self._day(fact, statement, source)
+                    served = _with_standing_yes(fact, statement, statements), _as_served(fact, statement, statements)
+                    grounds.append(Grounded(*served, read_by, day))
+            return grounds
 
         return self.catalog.derived("grounds", source.path, entry.row, make)
 
@@ -125,7 +123,8 @@ class Matters:
         """The facts on a matter that this reader is served, in no order."""
         answers: list[Answer] = []
         for entry in self.shelf.holders().get(key, ()):
-            if (source := self.shelf.sources.get(entry.path)) and self.sees(source):
+            source = self.shelf.sources.get(entry.path)
+            if source and self.sees(source):
                 answers += (answer for answer in self._of_source(entry, source) if answer.fact.matter_key == key)
         answers = [_with_original(answer, answers) for answer in answers]
         if not self.reader.agent:
@@ -149,15 +148,13 @@ class Matters:
             return statement.day
         copy = _copy_with(fact, statement)
         cited = copy and date_in(copy["day"])
-        return max(
-            cited.toordinal() if cited else statement.day,
-            since.day_of_edit(self.catalog, self._versions, source, fact.quote),
-        )
+        edited = since.day_of_edit(self.catalog, self._versions, source, fact.quote)
+        return max(cited.toordinal() if cited else statement.day, edited)
 
     def _is_persons(self, fact: Fact, statement: SourceStatement, source: Entry) -> bool:
-        if (statement.agent and not fact.agreed) or self.catalog.authors.teammate(
-            source.path, 0 if statement.turn else statement.line
-        ):
+        if statement.agent and not fact.agreed:
+            return False
+        if self.catalog.authors.teammate(source.path, 0 if statement.turn else statement.line):
             return False
         # A page that was clipped from the web is somebody else's word.
         is_clipped = "://" in source.from_ and source.source == "unknown"
@@ -171,12 +168,14 @@ class Matters:
             project = answer.source.scope(self.catalog.settings).project.casefold() if sees_several else ""
             by_scope[project or GENERAL].append(answer)
         general = by_scope.pop(GENERAL, [])
-        groups = [[answer for answer in answers if answer in own or answer in general] for own in by_scope.values()]
-        distinct = {history.present: history for group in groups or [general] if (history := _history(group, day))}
+        distinct: dict[Answer, History] = {}
+        for of_project in by_scope.values() or [general]:
+            if history := _history([answer for answer in answers if answer in of_project or answer in general], day):
+                distinct[history.present] = history
         return sorted(distinct.values(), key=lambda history: -answers.index(history.present))
 
     def _in_order(self, answers: list[Answer]) -> list[Answer]:
-        """By day, then by turn or commit. Git is asked only where two sources of one day differ."""
+        """The answers by day, then by turn or commit. Git is asked only where two sources of one day differ."""
         day_of = attrgetter("vouched_on")
         ordered: list[Answer] = []
         for _, run in groupby(sorted(answers, key=day_of), day_of):
@@ -188,17 +187,21 @@ class Matters:
         return ordered
 
 
-def _in_its_turn(
-    fact: Fact, statement: SourceStatement, statements: list[SourceStatement]
-) -> tuple[Fact, SourceStatement]:
-    """A fact without a yes that no longer stands. A rule comes with the whole of a short turn: "No floats. Cents." """
-    if fact.agreed:
-        later = (other for other in statements if not other.agent and other.line > statement.line)
-        fact = fact if any(find_quotation(fact.agreed, other.standing) for other in later) else replace(fact, agreed="")
+def _with_standing_yes(fact: Fact, statement: SourceStatement, statements: list[SourceStatement]) -> Fact:
+    """The fact, without the person's yes if that no longer stands in the source."""
+    later = (other for other in statements if not other.agent and other.line > statement.line)
+    if fact.agreed and not any(find_quotation(fact.agreed, other.standing) for other in later):
+        return replace(fact, agreed="")
+    return fact
+
+
+def _as_served(fact: Fact, statement: SourceStatement, statements: list[SourceStatement]) -> SourceStatement:
+    """A fact's statement. For a rule that is the whole of a short turn, such as "No floats. Cents."."""
     if fact.kind == RULE and statement.turn:
         whole = " ".join(other.standing for other in statements if other.turn is statement.turn)
-        statement = replace(statement, text=whole) if len(whole) <= _SHORT_TURN else statement
-    return fact, statement
+        if len(whole) <= _SHORT_TURN:
+            return replace(statement, text=whole)
+    return statement
 
 
 def _copy_with(fact: Fact, statement: SourceStatement) -> re.Match[str] | None:
@@ -211,10 +214,11 @@ def _copy_with(fact: Fact, statement: SourceStatement) -> re.Match[str] | None:
 
 
 def _with_original(answer: Answer, others: list[Answer]) -> Answer:
-    """A copy gives the answer of its source, on that day, however a model words it when it reads the note again."""
+    """The answer, tied to its original if it is a copy. It then gives that one's answer, however it is worded."""
     if copy := _copy_with(answer.fact, answer.statement):
-        for other in (other for other in others if name_cited(other.source.path) == copy["cited"]):
-            if other is not answer and find_quotation(copy["words"].strip("“”"), other.statement.standing):
+        for other in others:
+            is_cited = other is not answer and name_cited(other.source.path) == copy["cited"]
+            if is_cited and find_quotation(copy["words"].strip("“”"), other.statement.standing):
                 return replace(answer, day=other.day, original=other)
     return answer
 
@@ -226,17 +230,18 @@ def _moment(answer: Answer, moments: dict[str, tuple[float, int]]) -> tuple[floa
 
 
 def _history(answers: list[Answer], day: int) -> History | None:
-    """`answers` are in the order of time. Only where the person has said nothing do others' words hold."""
-    own = [answer for answer in answers if answer.is_persons] or answers
-    held = [answer for answer in own if answer.day <= day]
-    if not held:
+    """The history that these answers, in the order of time, give on a day."""
+    # Only where the person has said nothing do others' words hold.
+    binding = [answer for answer in answers if answer.is_persons] or answers
+    so_far = [answer for answer in binding if answer.day <= day]
+    if not so_far:
         # What is known by then, and only still to come, is all there is to say.
-        announced = [answer for answer in own if answer.fact.day and answer.statement.day <= day]
+        announced = [answer for answer in binding if answer.fact.day and answer.statement.day <= day]
         return History([announced[:1]]) if announced else None
-    runs = [list(run) for _, run in groupby(held, lambda answer: answer.key)]
-    said = {answer.key for answer in own}
-    last = answers.index(held[-1])
-    others, overruled = answers[last + 1 :], [answer for answer in answers[:last] if answer not in own]
-    beside = {answer.key: answer for answer in others if answer.key not in said and answer.day <= day}
-    following = groupby([held[-1], *(answer for answer in own if answer.day > day)], lambda answer: answer.key)
+    runs = [list(run) for _, run in groupby(so_far, lambda answer: answer.key)]
+    binding_keys = {answer.key for answer in binding}
+    last = answers.index(so_far[-1])
+    others, overruled = answers[last + 1 :], [answer for answer in answers[:last] if answer not in binding]
+    beside = {answer.key: answer for answer in others if answer.key not in binding_keys and answer.day <= day}
+    following = groupby([so_far[-1], *(answer for answer in binding if answer.day > day)], lambda answer: answer.key)
     return History(runs, [next(run) for _, run in following][1:], list(beside.values())[::-1], overruled)

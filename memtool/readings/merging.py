@@ -1,7 +1,7 @@
 """Merging two versions of one reading, statement by statement. Either order of the two gives the same result."""
 
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -21,7 +21,7 @@ class _Findings(NamedTuple):
 
     @property
     def state(self) -> tuple[bool, int, list[tuple[str, bool]]]:
-        """Without line numbers, which any edit of the source moves. The greater of two is the better."""
+        """What two versions are compared by; the greater is the better. Lines are left out, since edits move them."""
         return self.is_read, len(self.facts), sorted((fact.seal, not fact.borrowed) for fact in self.facts)
 
     @property
@@ -48,13 +48,11 @@ class _Side:
 
 
 def merged(base: Reading, ours: Reading, theirs: Reading) -> Reading:
-    """`base` is an empty reading where both began the file."""
+    """The merged reading. `base` is an empty one where both sides began the file."""
     others = dict(sorted((base.others | _added(ours, base) | _added(theirs, base)).items()))
     by = _changed(base.by, ours.by, theirs.by)
     if ours.is_bare and theirs.is_bare:
-        return replace(
-            ours, by=by, facts=_in_order(_facts(*(list(side.facts) for side in (base, ours, theirs)))), others=others
-        )
+        return replace(ours, by=by, facts=_in_order(_facts(base.facts, ours.facts, theirs.facts)), others=others)
     old, *sides = (_Side(_with_marks(reading, base)) for reading in (base, ours, theirs))
     vetoes = _members(old.vetoes, *(side.vetoes for side in sides))
     persons, vetoed = _facts(old.persons, *(side.persons for side in sides)), {veto.seal for veto in vetoes}
@@ -63,16 +61,15 @@ def merged(base: Reading, ours: Reading, theirs: Reading) -> Reading:
     facts, marks, read = list(persons), set(vetoes), set[str]()
     for statement in {statement for side in sides for statement in (*side.reading.read, *side.by_statement)}:
         touched = [any(veto.statement == statement for veto in vetoes - other.vetoes) for other in sides[::-1]]
-        findings = _chosen(
-            old.findings(statement, vetoed), [side.findings(statement, vetoed) for side in sides], touched
-        )
+        of_sides = [side.findings(statement, vetoed) for side in sides]
+        findings = _chosen(old.findings(statement, vetoed), of_sides, touched)
         facts += (replace(fact, by="" if fact.by == by else fact.by) for fact in findings.facts)
         marks.update(fact.mark_in(statement) for fact in findings.facts)
-        read.update([statement] if findings.is_read else [])
+        if findings.is_read:
+            read.add(statement)
     # A side's `text` says that nothing is unread, which holds only while all that it had read still counts as read.
-    whole = [
-        side.reading.text for side in sides if side.reading.read <= read and side.reading.text not in ("", NO_TEXT)
-    ]
+    readings = (side.reading for side in sides)
+    whole = [reading.text for reading in readings if reading.read <= read and reading.text not in ("", NO_TEXT)]
     return Reading(
         source=ours.source,
         by=by,
@@ -88,7 +85,7 @@ def merged(base: Reading, ours: Reading, theirs: Reading) -> Reading:
 
 
 def _with_marks(reading: Reading, base: Reading) -> Reading:
-    """In a bare reading only the earlier version shows what the person has deleted or written."""
+    """The reading with marks. A bare one gets the base's, which show what the person has deleted or written."""
     if reading.is_bare and base.facts:
         return replace(base.with_marks(), facts=reading.facts)
     return reading.with_marks()
@@ -100,19 +97,19 @@ def _yield_to_the_person(side: _Side, other: _Side, base: _Side, new_vetoes: Set
     adrift = {veto for veto in new_vetoes if veto.statement not in side.reading.read}
     seals, quotes = {veto.seal for veto in adrift}, {veto.quote for veto in adrift}
     decided = [fact for fact in base.reading.facts if fact.seal in seals]
-    decided += (fact for fact in other.persons if fact.seal not in {own.seal for own in side.persons})
-    known = {fact.seal for fact in other.reading.facts}
+    persons_here = {fact.seal for fact in side.persons}
+    decided += (fact for fact in other.persons if fact.seal not in persons_here)
+    on_other_side = {fact.seal for fact in other.reading.facts}
+
+    def is_overruled(fact: Fact) -> bool:
+        return digest_of(fact.quote) in quotes or any(_overlap(fact, decision) for decision in decided)
+
     for facts in side.by_statement.values():
-        facts[:] = [
-            fact
-            for fact in facts
-            if fact.seal in known
-            or not (digest_of(fact.quote) in quotes or any(_overlap(fact, decision) for decision in decided))
-        ]
+        facts[:] = [fact for fact in facts if fact.seal in on_other_side or not is_overruled(fact)]
 
 
 def _overlap(one: Fact, other: Fact) -> bool:
-    """Without the source at hand: one quotation holds the other, or they share a word and their matter."""
+    """Whether one quotation holds the other, or they share a word and their matter. The source is not at hand."""
     first, second = (key_of_wording(fact.quote) for fact in (one, other))
     shares_words = not set(first.split()).isdisjoint(second.split())
     is_same_matter = bool(one.matter_key) and one.matter_key == other.matter_key
@@ -120,7 +117,10 @@ def _overlap(one: Fact, other: Fact) -> bool:
 
 
 def _chosen(base: _Findings, sides: list[_Findings], touched: list[bool]) -> _Findings:
-    """`touched` says for each side whether the person has vetoed something there that the other does not know of."""
+    """The findings that a statement keeps.
+
+    `touched` says for each side whether the person has vetoed something there that the other does not know of.
+    """
     if sides[0].seals == sides[1].seals or not any(touched):
         changed = [side for side in sides if side.state != base.state] or sides
         return max(changed, key=lambda side: (side.state, [(fact.by, fact.line, fact.asked) for fact in side.facts]))
@@ -139,8 +139,8 @@ def _members(base: Set[T], ours: Set[T], theirs: Set[T]) -> set[T]:
     return {member for member in (*ours, *theirs) if member not in base or (member in ours and member in theirs)}
 
 
-def _facts(base: list[Fact], ours: list[Fact], theirs: list[Fact]) -> list[Fact]:
-    """The same for facts, each in the form that a side has changed it to."""
+def _facts(base: Sequence[Fact], ours: Sequence[Fact], theirs: Sequence[Fact]) -> list[Fact]:
+    """The facts that both have kept or either has added, each in the form that a side has changed it to."""
     seals = _members(*({fact.seal for fact in facts} for facts in (base, ours, theirs)))
     was_borrowed = {fact.seal: fact.borrowed for fact in base}
     forms = sorted((*ours, *theirs), key=lambda fact: (fact.borrowed != was_borrowed.get(fact.seal, False), fact.line))
@@ -160,7 +160,7 @@ def _added(reading: Reading, base: Reading) -> dict[str, Value]:
 
 
 def _scope(base: str, ours: str, theirs: str) -> str:
-    """Where the two disagree, the wider: the next pass then finds that the source has become narrower."""
+    """The merged scope. Of two that differ it is the wider: the next pass then finds the source narrowed."""
     scopes = {ours, theirs} - {base} or {base}
     wider = (scope for scope in sorted(scopes) if not any(is_narrower(scope, other) for other in scopes))
     return next(wider, GENERAL)

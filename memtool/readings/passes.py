@@ -15,7 +15,7 @@ from memtool.readings.known import Known
 from memtool.readings.results import Read, Unread
 from memtool.readings.shelf import Shelf, shelf_of
 from memtool.readings.since import written_since
-from memtool.readings.taking import Found, Taken
+from memtool.readings.taking import FactsByStatement, Taken
 from memtool.readings.upkeep import index_facts
 from memtool.search.entry import Entry
 from memtool.search.index import Index
@@ -45,11 +45,12 @@ def unread(index: Index) -> Unread:
 
 def _unread_sources(shelf: Shelf) -> list[Entry]:
     sources = batches.unread_sources(shelf, partial(drafter.reader_for, shelf.store))
-    return sources if drafter.drafter_of(shelf.store).lessons else [note for note in sources if note.kind != "session"]
+    reads_logs = drafter.drafter_of(shelf.store).lessons
+    return [source for source in sources if reads_logs or source.kind != "session"]
 
 
 def read_unread(index: Index, asking: Asking) -> Read:
-    """To be called inside `Index.run`. A failure of the drafter ends the pass, and is told in the result."""
+    """Have the drafter read. Its failure ends the pass, and is told in the result. For use inside `Index.run`."""
     store = index.store
     will_read = drafter.may_read_unasked(store) if asking.unasked else drafter.drafter_of(store).reads
     if not will_read and asking.unasked:
@@ -63,7 +64,9 @@ def read_unread(index: Index, asking: Asking) -> Read:
         taken = Taken(missing=follow_sources(index, will_read))
         failure = _Pass(index, asking, taken).run() if will_read else ""
     left = unread(index).sources if will_read else 0
-    remarks = [*no_reader, *taken.remarks, *([f"{count(left, 'source')} left unread. {failure}"] if failure else [])]
+    remarks = [*no_reader, *taken.remarks]
+    if failure:
+        remarks.append(f"{count(left, 'source')} left unread. {failure}")
     return Read(len(taken.sources), taken.facts, taken.dropped.total(), left, bool(failure), remarks)
 
 
@@ -73,10 +76,10 @@ class _Pass:
         self.drafter = drafter.drafter_of(index.store)
 
     def run(self) -> str:
-        """Gives the failure that ended it, if one did."""
+        """Read batch after batch. Gives the failure that ended the pass, if one did."""
         planned = self._planned()
         for done, batch in enumerate(planned):
-            if self.asking.must_stop() or (self.asking.unasked and not self._may_afford(batch)):
+            if self.asking.must_stop() or not self._may_afford(batch):
                 break
             self._tell(done, len(planned))
             try:
@@ -94,10 +97,12 @@ class _Pass:
             self.index.progress(READING, done, total)
 
     def _may_afford(self, batch: Batch) -> bool:
+        if not self.asking.unasked:
+            return True
         return drafter.may_read_unasked(self.store) and batch.tokens * batches.COST <= drafter.tokens_left(self.store)
 
     def _planned(self) -> list[Batch]:
-        """Text on which the drafter has failed comes last, and in smaller batches each time, so it blocks no other."""
+        """The batches to read. Text that the drafter has failed on comes last, in ever smaller ones."""
         shelf = shelf_of(self.index)
         sources = _unread_sources(shelf)
         if self.asking.unasked and not (self.asking.everything and self.drafter.backlog):
@@ -109,40 +114,41 @@ class _Pass:
         failures, planned = read_disposable(self.store.cache / _FAILURES), list[Batch]()
         times = {source.path: min(failures.get(_name_of(source), 0), _MOST_HALVINGS) for source in sources}
         for failed in sorted(set(times.values())):
-            own = [source for source in sources if times[source.path] == failed]
+            alike = [source for source in sources if times[source.path] == failed]
             size = batches.BATCH_TOKENS >> max(failed - 1, 0)
             left = room - sum(batch.tokens for batch in planned)
-            planned += batches.batches(shelf, own, partial(drafter.reader_for, self.store), left, size)
+            planned += batches.batches(shelf, alike, partial(drafter.reader_for, self.store), left, size)
         return planned
 
     def _read(self, batch: Batch) -> None:
         shelf = shelf_of(self.index)
         sources = taking.still_open(shelf, batch)
-        items = [item for item in batch.items if (now := sources.get(item[0].path)) and now.row == item[0].row]
+        rows = {path: source.row for path, source in sources.items()}
+        items = [(source, statement) for source, statement in batch.items if rows.get(source.path) == source.row]
         if not items:
             return
         batch, known = replace(batch, items=items), Known(self.index, shelf, batch.reader)
         shown = known.near_batch(batch)
-        found = self._ask(shelf, batch, known, shown)
-        doubted, further = _doubted(batch, known, shown, found)
+        facts = self._ask(shelf, batch, known, shown)
+        doubted, further = _doubted(batch, known, shown, facts)
         try:
-            if doubted.items and not (self.asking.unasked and not self._may_afford(doubted)):
-                found |= self._ask(shelf, doubted, known, further)
+            if doubted.items and self._may_afford(doubted):
+                facts |= self._ask(shelf, doubted, known, further)
         finally:
-            taking.commit(self.index, batch, found, {*shown, *further}, self.drafter.name, self.taken)
+            taking.commit(self.index, batch, facts, {*shown, *further}, self.drafter.name, self.taken)
 
-    def _ask(self, shelf: Shelf, batch: Batch, known: Known, shown: dict[str, str]) -> Found:
+    def _ask(self, shelf: Shelf, batch: Batch, known: Known, shown: dict[str, str]) -> FactsByStatement:
         text = task.text_of(shelf, batch, shown)
         reply = drafter.ask(self.store, task.instructions_for(batch), text, unasked=self.asking.unasked)
         with drafter.judging_reply(self.store):
             return taking.checked_facts(shelf, batch, known, reply, self.taken)
 
 
-def _doubted(batch: Batch, known: Known, shown: dict[str, str], found: Found) -> tuple[Batch, dict[str, str]]:
+def _doubted(batch: Batch, known: Known, shown: dict[str, str], read: FactsByStatement) -> tuple[Batch, dict[str, str]]:
     """The statements whose new matter is near a known one that the model was not shown, and the matters to show."""
     items, keys, near = [], list[str](), dict[str, list[str]]()
     for source, statement in batch.items:
-        facts = [fact for fact in found[source.path, statement.digest] if fact.matter_key]
+        facts = [fact for fact in read[source.path, statement.digest] if fact.matter_key]
         for fact in facts:
             if fact.matter_key not in near:
                 is_known = bool(known.answers(fact.matter_key))

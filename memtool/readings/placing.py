@@ -13,11 +13,11 @@ def placed(reading: Reading, statements: list[SourceStatement]) -> Iterator[tupl
     for fact in reading.facts:
         quote = digest_of(fact.quote)
         marks = [mark for mark in reading.found if mark.quote == quote]
-        own = [mark for mark in marks if mark.seal == fact.seal] or marks
-        candidates = [by_digest[mark.statement] for mark in own if mark.statement in by_digest]
+        marks = [mark for mark in marks if mark.seal == fact.seal] or marks
+        candidates = [by_digest[mark.statement] for mark in marks if mark.statement in by_digest]
         if not candidates:
             # Its statement was edited, and may not have been read again. In any other the words mean something else.
-            candidates = [statement for statement in statements if not own or statement.digest not in reading.read]
+            candidates = [statement for statement in statements if not marks or statement.digest not in reading.read]
         holders = (statement for statement in candidates if find_quotation(fact.quote, statement.standing))
         if statement := min(holders, key=lambda holder: (abs(holder.line - fact.line), holder.line), default=None):
             yield fact, statement

@@ -24,7 +24,8 @@ def reader_of(store: Store, command: str, project: str | None) -> Reader:
 
 def _is_kept_out(store: Store, project: str) -> bool:
     """Whether `memtool project --use` keeps the agents that work on a project from this vault."""
-    if not (choices := store.local("choices").get("projects")):
+    choices = store.local("choices").get("projects")
+    if not choices:
         return False
     binding = [choice for choice in choices if choice.get("name") == project]
     for folder in read_disposable(store.state / "folders.json").get(project, ()):

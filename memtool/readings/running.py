@@ -49,7 +49,8 @@ def host_in(command: str) -> Host | None:
 
 def account_of(command: str) -> str:
     """Who would pay for a call now. Empty for a shell line, of which that cannot be known. Raises Failure."""
-    if not (drafter := DRAFTERS.get(command)):
+    drafter = DRAFTERS.get(command)
+    if not drafter:
         return ""
     with _empty_folder() as folder:
         account = drafter.account(partial(_run_host, drafter.host, folder, _SECONDS_FOR_THE_ACCOUNT))
@@ -64,18 +65,20 @@ def run(command: str, model: str, instructions: str, text: str, seconds: int) ->
     instructions, text = _defused(instructions), _defused(text)
     with _empty_folder() as folder:
         if drafter := DRAFTERS.get(command):
-            (file := folder / "instructions.txt").write_text(instructions, encoding="utf-8")
+            file = folder / "instructions.txt"
+            file.write_text(instructions, encoding="utf-8")
             run_host = partial(_run_host, drafter.host, folder, seconds)
             reply = drafter.ask(run_host, file, f"{OPENING}\n\n{text}", model)
         else:
             reply = _run_line(command, folder, seconds, f"{OPENING}\n\n{instructions}\n{text}")
-    if not (words := with_line_end(readable(reply.text)).strip()):
+    words = with_line_end(readable(reply.text)).strip()
+    if not words:
         raise Failure("wrote nothing", _SEE_COMMAND, reply.tokens)
     return reply._replace(text=_restored(words, original))
 
 
 def _defused(text: str) -> str:
-    """With full-width signs, which unlike a backslash stay valid when a model quotes them in JSON."""
+    """The text with full-width signs in its mentions. Unlike a backslash, they stay valid when quoted in JSON."""
     return _MENTION.sub(lambda sign: _FULL_WIDTH[sign[0]], readable(text))
 
 
@@ -98,18 +101,19 @@ def _empty_folder() -> Iterator[Path]:
 
 
 def _run_host(
-    host: Host, folder: Path, seconds: int, arguments: list[str], given: str = "", variables: Mapping[str, str] = {}
+    host: Host, folder: Path, seconds: int, arguments: list[str], stdin: str = "", variables: Mapping[str, str] = {}
 ) -> Finished:
-    if not (program := shutil.which(host.program)):
+    program = shutil.which(host.program)
+    if not program:
         raise Failure(f"needs `{host.program}`, which is not on the PATH", f"Install {host.title}, or add it there.", 0)
-    return _run_sealed([program, *arguments], given, folder, variables, seconds, _MOST_BYTES_OF_A_HOST)
+    return _run_sealed([program, *arguments], stdin, folder, variables, seconds, _MOST_BYTES_OF_A_HOST)
 
 
 def _run_line(command: str, folder: Path, seconds: int, prompt: str) -> Reply:
     done = _run_sealed(_with_sealing_options(command), prompt, folder, {}, seconds, _MOST_BYTES)
     if done.status:
-        said = f" ({done.errors[-300:].strip()})" if done.errors.strip() else ""
-        raise Failure(f"ended with status {done.status}{said}", _SEE_COMMAND)
+        errors = f" ({done.errors[-300:].strip()})" if done.errors.strip() else ""
+        raise Failure(f"ended with status {done.status}{errors}", _SEE_COMMAND)
     try:
         return Reply(decode(done.output)[0])
     except Unreadable:
@@ -117,7 +121,7 @@ def _run_line(command: str, folder: Path, seconds: int, prompt: str) -> Reply:
 
 
 def _run_sealed(
-    command: str | list[str], given: str, parent: Path, variables: Mapping[str, str], seconds: int, most_bytes: int
+    command: str | list[str], stdin: str, parent: Path, variables: Mapping[str, str], seconds: int, most_bytes: int
 ) -> Finished:
     """A run in a new folder, in which every host is sealed, since a script may start any."""
     try:
@@ -126,7 +130,7 @@ def _run_sealed(
         environment = {**os.environ, **variables, "MEMTOOL_DRAFTING": "1"}
         for host in HOSTS.values():
             environment |= host.seal(Path(folder))
-        return run_bounded(command, given.encode(), folder, environment, seconds, most_bytes)
+        return run_bounded(command, stdin.encode(), folder, environment, seconds, most_bytes)
     except Overrun as overrun:
         raise Failure(str(overrun), "`memtool drafter` shows its command, and `--seconds` gives it longer.") from None
     except OSError as error:
@@ -136,8 +140,10 @@ def _run_sealed(
 def _with_sealing_options(command: str) -> str:
     """The shell line, with the options that leave a host without tools, servers or history, if it begins with one."""
     start, host = _PROGRAM.match(command), host_in(command)
-    opening = start and host and re.compile(host.sealed_after).match(command, start.end())
-    if not host or not opening or not (options := host.sealing_options(command.split())):
+    if not start or not host:
+        return command
+    opening, options = re.compile(host.sealed_after).match(command, start.end()), host.sealing_options(command.split())
+    if not opening or not options:
         return command
     quoted = subprocess.list2cmdline(options) if os.name == "nt" else shlex.join(options)
     return f"{command[: opening.end()]} {quoted}{command[opening.end() :]}"

@@ -28,6 +28,7 @@ from memtool.search.signals import Signals
 from memtool.search.speakers import writer_of
 from memtool.search.table import Table, View
 from memtool.store.reader import Reader
+from memtool.text.excerpts import one_line
 
 _MOST_FACTS, _MOST_EARLIER, _MOST_LATER = 3, 3, 2
 _FITS, _FITS_ALONE = 0.45, 0.55
@@ -63,10 +64,8 @@ def _seen(shelf: Shelf, facts: FactTable, table: Table, view: View) -> Seen:
         files = {table.entries[file].path: file for file in np.flatnonzero(view.files).tolist()}
         unread = np.zeros(len(table.entries), bool)
         unread[[file for file in files.values() if shelf.is_unread(table.entries[file])]] = True
-        sources = (shelf.sources.get(entry.path) for entry in facts.entries)
-        is_seen = np.array([source is not None and source.path in files for source in sources], bool)
         remark = remark_on_unread(shelf, [table.entries[file] for file in np.flatnonzero(unread).tolist()])
-        in_view = Seen(files, (is_seen & facts.alive)[facts.files], unread, remark)
+        in_view = Seen(files, facts.of_sources(lambda source: source.path in files), unread, remark)
         view.readings.update(state=(shelf.state, facts), seen=in_view)
     seen: Seen = view.readings["seen"]
     return seen
@@ -122,7 +121,7 @@ class _Answering:
         unread = int(np.count_nonzero(self.seen.unread))
         if unread and facts:
             facts[0] = replace(facts[0], later=facts[0].later + self._guesses_under(chosen[0][1]))
-        elif unread and (first := next((hit for hit in hits if self.serving.wants(hit)), None)):
+        elif unread and (first := next(filter(self.serving.wants, hits), None)):
             hits[hits.index(first)] = replace(first, later=first.later + self._guesses_under_hit(first))
         facts, remarks = _within(facts, self.serving.budget)
         missing = [*answer.missing, *remarks, *self._remarks()]
@@ -146,11 +145,9 @@ class _Answering:
         return remarks
 
     def _served(self, history: History, fit: float, asked: set[str], most_earlier: int) -> ServedFact:
-        """A statement is served whole, and may also answer another matter, which may have changed."""
-        in_source, own = self.matters.in_source(history.present.source), history.present.statement
-        others = [
-            fact for fact, statement in in_source if statement.digest == own.digest and fact.matter_key not in asked
-        ]
+        """A matter's present fact. Its statement is served whole, so later words on its other matters follow."""
+        in_source, digest = self.matters.in_source(history.present.source), history.present.statement.digest
+        others = [fact for fact, statement in in_source if statement.digest == digest and fact.matter_key not in asked]
         return ServedFact(
             **self._fields(history.present),
             fit=round(fit, 3),
@@ -160,20 +157,21 @@ class _Answering:
         )
 
     def _coming(self, history: History) -> list[Answer]:
-        """As of a day, nothing is known that was said after it."""
+        """The answers that hold from a later day. As of a day, none is known that was said after it."""
         last = self.today if self.checked.as_of else date.max.toordinal()
         return [answer for answer in history.coming if (answer.statement.day or answer.day) <= last][-_MOST_LATER:]
 
     def _fields(self, answer: Answer) -> dict[str, Any]:
-        """A source that has changed meanwhile is noted as stale, and the whole answer is then made anew."""
+        """The fields of an answer's quotation, redacted."""
         fields = fields_of(self.catalog, self.reader, answer)
+        # A source that has changed meanwhile is noted as stale, and the whole answer is then made anew.
         source = self.checked.source(self.table, self.seen.files[answer.source.path])
         for key in ("text", "above", "matter", "says", "agreed"):
             fields[key] = self.checked.shown(fields[key], source) if source and fields[key] else ""
         return fields
 
     def _later(self, hit: Hit, asked: set[str]) -> list[LaterWord]:
-        """For what matched in a hit, and for what else it quotes on the matters that were asked about."""
+        """The later words on what matched in a hit, and on what else it quotes about the matters asked for."""
         if not self.shelf.may_be_outdated(hit.path):
             return []
         facts = self.matters.in_source(self.catalog.entries[hit.path])
@@ -189,13 +187,12 @@ class _Answering:
 
     def _outdating(self, facts: list[Fact]) -> list[LaterWord]:
         """The present answers, where these facts give an outdated one."""
-        present = {
-            history.present: None
-            for fact in facts
-            for history in self.histories(fact.matter_key)
-            if any(answer.fact is fact for answer in history.outdated)
-        }
-        return [LaterWord(**self._fields(answer)) for answer in list(present)[:_MOST_LATER]]
+        present: list[Answer] = []
+        for fact in facts:
+            for history in self.histories(fact.matter_key):
+                if history.present not in present and any(answer.fact is fact for answer in history.outdated):
+                    present.append(history.present)
+        return [LaterWord(**self._fields(answer)) for answer in present[:_MOST_LATER]]
 
     def _guesses_under(self, history: History) -> list[LaterWord]:
         last, file = history.runs[-1][-1], self.seen.files[history.present.source.path]
@@ -212,37 +209,36 @@ class _Answering:
         return self._guesses(position, last if hit.verified else first, hit)
 
     def _guesses(self, position: int, day: int, hit: Hit | None = None) -> list[LaterWord]:
-        """What held on a day that the question names has not changed since."""
+        """Unread passages that may be later words on the one at `position`."""
+        # What held on a day that the question names has not changed since.
         if self.day != self.today or self.signals.time[position] == 1:
             return []
-        has_logs = self.serving.with_logs and (self.seen.unread & self.table.is_log).any()
-        signals = (has_logs and self.serving.with_logs and self.serving.with_logs()) or self.signals
-        later = (
-            other
-            for other in guess.near_and_later(signals, position, day, self.seen.unread)
-            if self._follows(other, position, day)
-        )
-        words = (word for other in later if (word := self.checked.guess(self.table, other)))
+        signals = self.signals
+        if self.serving.with_logs and (self.seen.unread & self.table.is_log).any():
+            signals = self.serving.with_logs() or signals
+        near = guess.near_and_later(signals, position, day, self.seen.unread)
+        later = (other for other in near if self._follows(other, position, day))
+        words = filter(None, (self.checked.guess(self.table, other) for other in later))
         new = (word for word in words if not (hit and word.path == hit.path and word.text in hit.text))
         return sorted(islice(new, _MOST_LATER), key=lambda word: word.date or word.written or date.min, reverse=True)
 
     def _follows(self, other: int, position: int, day: int) -> bool:
         """Whether a passage was written after the one at `position`, which is of that day."""
         table, passage = self.table, self.checked.passages(self.table, [other]).get(other)
-        entry, own = table.entries[table.files[other]], table.entries[table.files[position]]
+        entry, older = table.entries[table.files[other]], table.entries[table.files[position]]
         # How a conversation went on is served with it anyway, and a memory's own source is no later word.
-        if not passage or (entry is own and entry.kind == "session") or own.from_.partition("#")[0] == entry.path:
+        if not passage or (entry is older and entry.kind == "session") or older.from_.partition("#")[0] == entry.path:
             return False
         written = table.days_of(other, passage.line, passage.last_line)[0]
         if written != day or not day:
             return written > day
-        moments = since.moments_of(self.catalog, [own, entry])
-        return moments[entry.path] > moments[own.path]
+        moments = since.moments_of(self.catalog, [older, entry])
+        return moments[entry.path] > moments[older.path]
 
 
 def fields_of(catalog: Catalog, reader: Reader, answer: Answer) -> dict[str, Any]:
     """The fields of a `Quotation`, before any redaction. Who spoke comes from the source, never from the reading."""
-    source, statement = answer.source, answer.statement
+    source, statement, fact = answer.source, answer.statement, answer.fact
     fields = provenance(catalog, reader, source)
     if statement.turn:
         teammate = not statement.agent and catalog.authors.teammate(source.path)
@@ -252,28 +248,22 @@ def fields_of(catalog: Catalog, reader: Reader, answer: Answer) -> dict[str, Any
     if answer.day:
         fields |= dated(catalog, date.fromordinal(answer.day))
     elif written := catalog.written(source, statement.line).day:
-        fields |= {
-            "written": date.fromordinal(written),
-            "age_days": max(0, catalog.store.today().toordinal() - written),
-        }
-    wording = {"matter": " ".join(answer.fact.matter.split()), "says": " ".join(answer.fact.says.split())}
-    wording |= {"sort": answer.fact.kind, "agreed": answer.fact.agreed}
-    return (
-        fields
-        | wording
-        | {"line": statement.line, "text": statement.text, "above": statement.above, "read_by": answer.read_by}
-    )
+        fields.update(written=date.fromordinal(written), age_days=max(0, catalog.store.today().toordinal() - written))
+    fields.update(matter=one_line(fact.matter), says=one_line(fact.says), sort=fact.kind, agreed=fact.agreed)
+    fields.update(line=statement.line, text=statement.text, above=statement.above, read_by=answer.read_by)
+    return fields
 
 
 def _within(facts: list[ServedFact], budget: int | None) -> tuple[list[ServedFact], list[str]]:
     """The facts that fit into half of a budget, and a remark if that is not all. The first loses its past first."""
     if budget is None or reply.size_of(*(fact.quoted for fact in facts)) <= budget // 2:
         return facts, []
-    kept, room = [], budget // 2
+    served, room = [], budget // 2
     for fact in facts:
         forms = (fact, replace(fact, earlier=fact.earlier[:1]), replace(fact, earlier=[]))
-        if not (fitting := next((form for form in forms if reply.size_of(form.quoted) <= room), None)):
+        fitting = next((form for form in forms if reply.size_of(form.quoted) <= room), None)
+        if not fitting:
             break
-        kept.append(fitting)
+        served.append(fitting)
         room -= reply.size_of(fitting.quoted)
-    return kept, ["Not all facts fit, with what they replaced. Raise the budget."]
+    return served, ["Not all facts fit, with what they replaced. Raise the budget."]

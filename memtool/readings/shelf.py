@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from memtool.errors import MemtoolError, Unreadable
@@ -45,14 +46,13 @@ class Shelf(Rows):
         self.state: object = None
         """Changes whenever these two may have."""
         self._level_at = -1
-        self._holders: tuple[int, dict[str, list[Entry]]] = -1, {}
-        self._namers: tuple[int, dict[str, list[Entry]]] = -1, {}
+        self._lookups: dict[str, tuple[int, dict[str, list[Entry]]]] = {}
 
     def close(self) -> None:
         self.database.close()
 
     def refresh(self, deadline: float | None = None) -> None:
-        """To be called after the catalog's own refresh, whose look at the disk it shares."""
+        """Come level with the disk. To be called after the catalog's own refresh, whose look at the disk it shares."""
         self._pull()
         disk, self.behind = self.catalog.disk, 0
         if (self._level_at, self.state) == (disk.revision, (self.generation, self.catalog.generation)):
@@ -67,7 +67,8 @@ class Shelf(Rows):
             self.state = self.generation, self.catalog.generation
 
     def _reread(self, path: str) -> None:
-        if (stamp := self.catalog.disk.found.readings.get(path)) is None or readable(path) != path:
+        stamp = self.catalog.disk.found.readings.get(path)
+        if stamp is None or readable(path) != path:
             self._remove(path)
             return
         data = b""
@@ -105,7 +106,7 @@ class Shelf(Rows):
             unpaired = {note.row: note for note in entries.values() if note.path not in by_source and is_source(note)}
             by_text = {note.text_key: note for note in sorted(unpaired.values(), key=lambda note: note.path)}
             for entry in sorted(strays, key=lambda entry: entry.path):
-                if (note := by_text.get(entry.text_key) or self._moved_and_edited(entry, unpaired)) is not None:
+                if note := by_text.get(entry.text_key) or self._moved_and_edited(entry, unpaired):
                     by_source.setdefault(note.path, entry)
         self.by_source = by_source
         self.sources = {entry.path: entries[path] for path, entry in self.by_source.items()}
@@ -162,29 +163,30 @@ class Shelf(Rows):
 
     def holders(self) -> dict[str, list[Entry]]:
         """For each matter's key, the readings that name it."""
-        if self._holders[0] != self.generation:
-            holders: dict[str, list[Entry]] = {}
-            for entry in self.entries.values():
-                for key in dict.fromkeys(entry.names.split("\n")) if entry.names else ():
-                    holders.setdefault(key, []).append(entry)
-            self._holders = self.generation, holders
-        return self._holders[1]
+        return self._lookup("holders", lambda entry: entry.names.split("\n") if entry.names else [])
 
     def namers(self) -> dict[str, list[Entry]]:
         """For each matter's digest, the readings that have ever named it."""
-        if self._namers[0] != self.generation:
-            namers: dict[str, list[Entry]] = {}
+        return self._lookup("namers", lambda entry: entry.links.split())
+
+    def _lookup(self, name: str, keys_of: Callable[[Entry], list[str]]) -> dict[str, list[Entry]]:
+        """The readings by their keys, cached until a reading changes."""
+        if name not in self._lookups or self._lookups[name][0] != self.generation:
+            by_key: dict[str, list[Entry]] = {}
             for entry in self.entries.values():
-                for matter in entry.links.split():
-                    namers.setdefault(matter, []).append(entry)
-            self._namers = self.generation, namers
-        return self._namers[1]
+                for key in dict.fromkeys(keys_of(entry)):
+                    by_key.setdefault(key, []).append(entry)
+            self._lookups[name] = self.generation, by_key
+        return self._lookups[name][1]
 
     def may_be_outdated(self, source: str) -> bool:
         """Whether any of a source's matters has a second fact."""
         entry = self.by_source.get(source)
         keys = entry.names.split("\n") if entry and entry.names else []
         return len(set(keys)) < len(keys) or any(len(self.holders()[key]) > 1 for key in keys)
+
+    def has_broken_reading(self, source: Entry) -> bool:
+        return source.path in self.by_source and bool(self.by_source[source.path].skipped)
 
     def is_unread(self, source: Entry) -> bool:
         """Whether a source has text that has not been read."""
@@ -201,7 +203,7 @@ class Shelf(Rows):
 
 
 def _conclusions_in(reading: Reading) -> str:
-    """As JSON, for a briefing or an offer to find them without opening the file."""
+    """A reading's conclusions and corrections as JSON, so that a briefing or an offer need not open the file."""
     listed = [
         [fact.kind, fact.matter_key, fact.kind == RULE or fact.is_wide, fact.files]
         for fact in reading.facts
@@ -229,7 +231,7 @@ def shelf_of(index: Index, deadline: float | None = None, logs: bool = True) -> 
 
 
 def beside(index: Index, catalog: Catalog, deadline: float | None = None) -> Shelf:
-    """The same, for a catalog that has just been refreshed."""
+    """The vault's readings, for a catalog that has just been refreshed."""
     shelf = index.companions.get("shelf")
     if isinstance(shelf, Shelf) and shelf.database.was_removed():
         shelf.close()

@@ -51,7 +51,8 @@ def _bare(text: str) -> str:
 
 
 def _first_day(history: list[_Past], quote: str) -> int:
-    """`history` has the newest version first. The words are counted, since they may stand in other places too."""
+    """The day of the edit by hand that brought these words in, or 0. `history` has the newest version first."""
+    # The words are counted, since they may stand in other places too.
     times = history[0].text.count(quote)
     for version, before in pairwise(history):
         if version.is_by_hand and before.text.count(quote) < times <= version.text.count(quote):

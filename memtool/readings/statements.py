@@ -81,7 +81,8 @@ def statements_of(document: Document, written: int, whole: bool = False) -> list
     A model is given only the beginning of a long turn; `whole` gives the rest too.
     """
     seen, result = Counter[str](), []
-    for statement in _of_log(document, whole) if document.kind == "session" else _of_note(document, written):
+    unnamed = _of_log(document, whole) if document.kind == "session" else _of_note(document, written)
+    for statement in unnamed:
         name = digest_of(statement.turn.event if statement.turn else "", statement.above, statement.standing)
         seen[name] += 1
         result.append(replace(statement, digest=digest_of(name, str(seen[name]))))
@@ -120,7 +121,9 @@ def _of_log(log: Document, whole: bool) -> Iterator[SourceStatement]:
             answers_person = who == PERSON
         if not answers_person:
             continue
-        for turn in run if who == PERSON else list(run)[-1:]:
+        in_a_row = list(run)
+        turns_read = in_a_row if who == PERSON else in_a_row[-1:]
+        for turn in turns_read:
             for statement in _of_turn(turn.text, who == PERSON, whole and who == PERSON):
                 first = turn.line + 2
                 yield replace(
@@ -137,10 +140,11 @@ def _of_log(log: Document, whole: bool) -> Iterator[SourceStatement]:
 
 @lru_cache(maxsize=4096)
 def _of_turn(text: str, is_persons: bool, whole: bool) -> list[SourceStatement]:
-    """A log grows by a turn at a time, and is then cut anew."""
+    """The statements of a turn. They are cached, since a log is cut anew whenever it grows by one."""
     taken, size = list[SourceStatement](), 0
     for statement in _cut(without_payloads(own_words(text) if is_persons else text)):
-        size += 0 if statement.in_long_table else len(statement.standing)
+        if not statement.in_long_table:
+            size += len(statement.standing)
         if size > _LONGEST_TURN and taken and not whole:
             break
         taken.append(statement)
@@ -171,8 +175,10 @@ def _cut(text: str) -> Iterator[SourceStatement]:
         # A heading may be the one place that names a note's subject, but a date names none.
         if re.search(r"[^\W\d]" if is_heading else r"\w", words):
             shown = re.sub(r"(?<=\S) {3,}", " ", visible[span]) if visible[span] != text[span] else text[span]
-            own = SourceStatement(shown, words, part.line, _above(part), part.block.start, is_heading=is_heading)
-            yield replace(own, columns=tuple(table.columns), in_long_table=bool(samples[table.start])) if table else own
+            statement = SourceStatement(shown, words, part.line, _above(part), part.block.start, is_heading=is_heading)
+            if table:
+                statement = replace(statement, columns=tuple(table.columns), in_long_table=bool(samples[table.start]))
+            yield statement
 
 
 def _above(statement: Statement) -> str:

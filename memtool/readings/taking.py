@@ -24,7 +24,7 @@ from memtool.store.transaction import transaction
 from memtool.text.secrets import redact
 
 _LONGEST_YES = 80
-Found: TypeAlias = dict[tuple[str, str], list[Fact]]
+FactsByStatement: TypeAlias = dict[tuple[str, str], list[Fact]]
 """The checked facts of each statement that was read, by its source's path and its digest."""
 
 
@@ -44,16 +44,20 @@ class Taken:
         return list(dict.fromkeys([*drops, *self.missing]))
 
 
-def checked_facts(shelf: Shelf, batch: Batch, known: Known, reply: str, taken: Taken) -> Found:
-    """Raises MemtoolError if the reply as a whole is of no use."""
-    found: Found = {(source.path, statement.digest): [] for source, statement in batch.items}
-    said: dict[str, list[str]] = {}
+def checked_facts(shelf: Shelf, batch: Batch, known: Known, reply: str, taken: Taken) -> FactsByStatement:
+    """The facts of a reply that pass the check. Raises MemtoolError if the reply as a whole is of no use."""
+    by_statement: FactsByStatement = {(source.path, statement.digest): [] for source, statement in batch.items}
+    new_answers: dict[str, list[str]] = {}
+
+    def answers_to(key: str) -> list[str]:
+        return [*new_answers.get(key, ()), *known.answers(key)]
+
     for number, yes, claim in task.facts_in(reply):
         named = batch.items[max(number - 1, 0) : number]
         if claim.kind in SUMMARY:
             # It is of the whole session, so it stands at the end, and goes when that does.
             named = batch.items[-1:]
-            claim = replace(claim, quote=_first_words(named[0][1]))
+            claim = replace(claim, quote=" ".join(named[0][1].standing.split()[:3]))
         elif not (named and find_quotation(claim.quote, named[0][1].standing)):
             # A model that miscounts is taken at its quotation, where only one statement has that.
             named = [item for item in batch.items if find_quotation(claim.quote, item[1].standing)]
@@ -62,58 +66,47 @@ def checked_facts(shelf: Shelf, batch: Batch, known: Known, reply: str, taken: T
                 raise Rejected("the quotation is not in the statement")
             source, statement = named[0]
             text = " ".join(other.standing for other in shelf.statements(source))
-            claim = replace(claim, agreed=_agreement(batch, named[0], yes))
-            fact = checked(
-                claim,
-                statement,
-                text,
-                lambda key: [*said.get(key, ()), *known.answers(key)],
-                source.facts_of("touched"),
-            )
+            claim = replace(claim, agreed=_agreement(batch, source, statement, yes))
+            fact = checked(claim, statement, text, answers_to, source.facts_of("touched"))
         except Rejected as rejection:
             taken.dropped[str(rejection)] += 1
             continue
-        found[source.path, statement.digest].append(fact)
+        by_statement[source.path, statement.digest].append(fact)
         if fact.matter_key:
-            said.setdefault(fact.matter_key, []).append(f"{fact.quote} {fact.says}")
-    return found
+            new_answers.setdefault(fact.matter_key, []).append(f"{fact.quote} {fact.says}")
+    return by_statement
 
 
-def _first_words(statement: SourceStatement) -> str:
-    """As few as make a quotation."""
-    return " ".join(statement.standing.split()[:3])
-
-
-def _agreement(batch: Batch, said: tuple[Entry, SourceStatement], number: int) -> str:
-    """The words of a line, provided that the person said them after an agent's statement, in the same session."""
-    for source, yes in batch.items[max(number - 1, 0) : number]:
-        if source is said[0] and said[1].agent and not yes.agent and yes.line > said[1].line:
+def _agreement(batch: Batch, source: Entry, proposal: SourceStatement, number: int) -> str:
+    """The words of a line, provided that the person said them after an agent's proposal, in the same session."""
+    for its_source, yes in batch.items[max(number - 1, 0) : number]:
+        if its_source is source and proposal.agent and not yes.agent and yes.line > proposal.line:
             return textwrap.shorten(redact(yes.standing), _LONGEST_YES, placeholder="")
     return ""
 
 
-def commit(index: Index, batch: Batch, found: Found, shown: set[str], by: str, taken: Taken) -> None:
-    """The vault may have changed while the model read. What that touches is left unread."""
+def commit(index: Index, batch: Batch, read: FactsByStatement, shown: set[str], by: str, taken: Taken) -> None:
+    """Commit a batch's facts. Where the vault has changed while the model read, the text stays unread."""
     with transaction(index.store) as current:
         shelf = shelf_of(index)
         sources = still_open(shelf, batch)
         matters = Matters(shelf, batch.reader)
-        used = shown & {fact.matter_key for facts in found.values() for fact in facts}
+        used = shown & {fact.matter_key for facts in read.values() for fact in facts}
         withdrawn = {key for key in used if not matters.answers(key)}
-        withdrawn |= {fact.matter_key for (path, _), facts in found.items() if path not in sources for fact in facts}
+        withdrawn |= {fact.matter_key for (path, _), facts in read.items() if path not in sources for fact in facts}
         withdrawn.discard("")
         changes = []
         for source in sources.values():
             digests = {statement.digest for statement in batches.unread_statements(shelf, source)}
-            own = {
+            of_source = {
                 digest: facts
-                for (path, digest), facts in found.items()
+                for (path, digest), facts in read.items()
                 if path == source.path and digest in digests and not any(fact.matter_key in withdrawn for fact in facts)
             }
-            if own:
-                changes += changes_for(shelf, recorded(shelf, source, own, by))
+            if of_source:
+                changes += changes_for(shelf, recorded(shelf, source, of_source, by))
                 taken.sources.add(source.path)
-                taken.facts += sum(map(len, own.values()))
+                taken.facts += sum(map(len, of_source.values()))
         if changes:
             operation = Operation(READ, by, f"Read {count(len(changes), 'source')}")
             taken.missing += current.apply(operation, changes).missing
@@ -121,12 +114,11 @@ def commit(index: Index, batch: Batch, found: Found, shown: set[str], by: str, t
 
 def still_open(shelf: Shelf, batch: Batch) -> dict[str, Entry]:
     """Those of a batch's sources that its reader may still be given, as they are now."""
-    catalog = shelf.catalog
-    sources = (catalog.entries.get(path) for path in dict.fromkeys(source.path for source, _ in batch.items))
-    allowed = [
-        source
-        for source in sources
-        if source and scope_name(source, catalog.settings) == batch.scope and catalog.sees(batch.reader, source)
-        if not ((reading := shelf.by_source.get(source.path)) and reading.skipped)
-    ]
+    catalog, allowed = shelf.catalog, []
+    for path in dict.fromkeys(source.path for source, _ in batch.items):
+        source = catalog.entries.get(path)
+        if not source or shelf.has_broken_reading(source):
+            continue
+        if scope_name(source, catalog.settings) == batch.scope and catalog.sees(batch.reader, source):
+            allowed.append(source)
     return {source.path: source for source in batches.committed(shelf, allowed)}

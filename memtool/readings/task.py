@@ -89,22 +89,26 @@ _FENCED = re.compile(r"(?s)```(?:json)?(.*)```")
 def instructions_for(batch: Batch) -> str:
     if batch.is_of_work:
         return _OF_WORK
-    has_turns, has_sample = (any(getattr(item[1], key) for item in batch.items) for key in ("turn", "sample"))
-    return INSTRUCTIONS + (_OF_CHATS if has_turns else "") + (_OF_LONG_TABLES if has_sample else "")
+    instructions = INSTRUCTIONS
+    if any(statement.turn for _, statement in batch.items):
+        instructions += _OF_CHATS
+    if any(statement.sample for _, statement in batch.items):
+        instructions += _OF_LONG_TABLES
+    return instructions
 
 
-def text_of(shelf: Shelf, batch: Batch, known: dict[str, str]) -> str:
+def text_of(shelf: Shelf, batch: Batch, known_matters: dict[str, str]) -> str:
     """What follows the instructions: the known matters with their present answers, and the numbered statements."""
-    lines = ["Known matters:", *sorted(known.values()), ""] if known else []
+    lines = ["Known matters:", *sorted(known_matters.values()), ""] if known_matters else []
     lines.append("Notes:")
     previous: tuple[Entry, SourceStatement] | None = None
     for number, (source, statement) in enumerate(batch.items, 1):
-        own = [
+        of_statement = [
             *_context(shelf, source, statement, previous),
             f"{number} {'# ' if statement.is_heading else ''}{statement.standing}",
             *(f"[sample] {row}" for row in statement.sample),
         ]
-        lines += (redact_part(line, shelf.text_with_secrets(source)) for line in own)
+        lines += (redact_part(line, shelf.text_with_secrets(source)) for line in of_statement)
         previous = source, statement
     return redact(without_private_names(shelf.catalog, "\n".join(lines)))
 
@@ -139,15 +143,15 @@ def list_in(reply: str, key: str, required: bool = True) -> list[Any]:
     fenced = _FENCED.search(reply)
     body = fenced[1] if fenced else reply
     try:
-        given = json.loads(body[body.index("{") : body.rindex("}") + 1])[key]
+        value = json.loads(body[body.index("{") : body.rindex("}") + 1])[key]
     except (ValueError, KeyError, RecursionError):
-        given = None
-    if not isinstance(given, list) and not required:
-        return []
-    if not isinstance(given, list):
+        value = None
+    if isinstance(value, list):
+        return value
+    if required:
         hint = "Nothing of it was kept. If this happens again, name a larger model."
         raise MemtoolError("refused", f'The reply is not the JSON that was asked for: {{"{key}": [...]}}.', hint)
-    return given
+    return []
 
 
 def facts_in(reply: str) -> list[tuple[int, int, Fact]]:
@@ -156,20 +160,22 @@ def facts_in(reply: str) -> list[tuple[int, int, Fact]]:
 
 
 def _claim(item: dict[str, Any]) -> tuple[int, int, Fact]:
-    """The commonest keys are asked for by their first letter, which saves a tenth of the tokens."""
-    quote, matter, says, asked = (
-        _one_line(item.get(key[0], item.get(key))) for key in ("quote", "matter", "says", "asked")
-    )
-    kind, amount, day, check = (_one_line(item.get(key)) for key in ("kind", "amount", "day", "check"))
-    line, yes = (
-        int(typed) if re.fullmatch("[0-9]{1,8}", typed) else 0 for typed in map(_one_line, map(item.get, ("n", "yes")))
-    )
-    files, stops, passes = (_lines(item.get(key)) for key in ("f" if "f" in item else "files", "stops", "passes"))
-    kind = "" if kind.lower() == "fact" else kind.lower()
-    fact = Fact(
-        quote, 0, matter, says or quote, kind, amount, date_in(day), asked=asked, is_wide=item.get("wide") is True
-    )
-    return line, yes, replace(fact, files=files, check=check, stops=stops, passes=passes)
+    def text(key: str) -> str:
+        return _one_line(item.get(key))
+
+    def number(key: str) -> int:
+        return int(text(key)) if re.fullmatch("[0-9]{1,8}", text(key)) else 0
+
+    def spelling(key: str) -> str:
+        # The commonest keys are asked for by their first letter, which saves a tenth of the tokens.
+        return key[0] if key[0] in item else key
+
+    quote, matter, says, asked = (text(spelling(key)) for key in ("quote", "matter", "says", "asked"))
+    files, stops, passes = (_lines(item.get(key)) for key in (spelling("files"), "stops", "passes"))
+    kind = "" if text("kind").lower() == "fact" else text("kind").lower()
+    fact = Fact(quote, 0, matter, says or quote, kind, text("amount"), date_in(text("day")), asked=asked)
+    fact = replace(fact, is_wide=item.get("wide") is True, files=files, check=text("check"), stops=stops, passes=passes)
+    return number("n"), number("yes"), fact
 
 
 def _lines(value: object) -> tuple[str, ...]:

@@ -43,7 +43,7 @@ def _moment(store: Store, seconds: float | None) -> datetime | None:
 
 
 def add_tokens(store: Store, tokens: int, unasked: bool) -> None:
-    """A negative number corrects an estimate."""
+    """Count tokens for today. A negative number corrects an estimate."""
     today, kind = store.today().isoformat(), "unasked" if unasked else "asked"
     with store.changing_local(_RECORD) as record:
         used = record.get("tokens", {}).get(today, {})
@@ -51,7 +51,10 @@ def add_tokens(store: Store, tokens: int, unasked: bool) -> None:
 
 
 def note_failure(store: Store, why: str, resets: float | None = None) -> None:
-    """`resets` is when the host says that its limit ends. That takes the place of the growing pause."""
+    """Keep a sentence for `status`, and pause unasked calls: longer after each failure in a row.
+
+    `resets` is when the host says that its limit ends. The pause then lasts until that.
+    """
     now = store.clock()
     with store.changing_local(_RECORD) as record:
         in_a_row = record.get("failures_in_a_row", 0)
@@ -67,13 +70,15 @@ def note_failure(store: Store, why: str, resets: float | None = None) -> None:
 
 
 def end_pause(store: Store, keep_count: bool = False) -> None:
-    """With `keep_count`, a further failure still counts as the next in a row."""
+    """Let unasked calls go on. With `keep_count`, a further failure still counts as the next in a row."""
     if store.local(_RECORD).get("failures_in_a_row"):
         with store.changing_local(_RECORD) as record:
-            record |= {"paused_until": 0} | ({} if keep_count else {"failures_in_a_row": 0})
+            record["paused_until"] = 0
+            if not keep_count:
+                record["failures_in_a_row"] = 0
 
 
 def forget_failure(store: Store) -> None:
-    """For a new drafter. Today's tokens stay, so that changing it is no way round the cap."""
+    """Clear the record for a new drafter. Today's tokens stay, so changing it is no way round the cap."""
     with store.changing_local(_RECORD) as record:
         record |= {"failure": "", "failed_at": 0, "failures_in_a_row": 0, "paused_until": 0}

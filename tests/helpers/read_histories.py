@@ -30,7 +30,7 @@ def facts_served_by(vault):
     """Every fact that an agent could be served, and the answer to one question."""
     index = Index(Store(vault.path), None)
     matters = Matters(shelf_of(index), Reader("helper"))
-    facts = [answer.fact for key in matters.keys() for answer in matters.answers(key)]  # noqa: SIM118
+    facts = [answer.fact for key in matters.shelf.holders() for answer in matters.answers(key)]
     index.close()
     with Vault(vault.path, reader=Reader("helper")) as agent:
         return facts, repr(agent.recall(" ".join(liar.TOPICS)).facts)

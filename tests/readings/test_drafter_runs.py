@@ -55,21 +55,21 @@ def test_the_pause_grows_with_each_failure_and_ends_with_a_success(store, memtoo
         wait(store, timedelta(minutes=minutes - 1))
         assert not drafter.may_read_unasked(store)
         wait(store, timedelta(minutes=1))
-    drafter.note_failure(store, "It answered in prose.")
+    usage.note_failure(store, "It answered in prose.")
     standing = memtool.json("status")["drafter"]
     assert "paused" in standing["stopped"] and standing["failure"] == "It answered in prose."
-    drafter.note_success(store)
+    usage.end_pause(store)
     assert drafter.may_read_unasked(store)
-    drafter.note_failure(store, "And again.")
+    usage.note_failure(store, "And again.")
     assert usage.usage_of(store).paused_until == store.clock() + timedelta(minutes=5)
 
 
 def test_a_reply_ends_the_pause_and_an_unusable_one_lengthens_the_next(store):
     allow(store, "echo Sorry.")
-    drafter.note_failure(store, "It answered in prose.")
+    usage.note_failure(store, "It answered in prose.")
     drafter.ask(store, "Read.", "A note.")
     assert drafter.may_read_unasked(store)
-    drafter.note_failure(store, "It answered in prose.")
+    usage.note_failure(store, "It answered in prose.")
     assert usage.usage_of(store).paused_until == store.clock() + timedelta(minutes=20)
 
 

@@ -18,26 +18,28 @@ _LONGEST_TARGET = 400
 _LONGEST_SCRIPT = 600
 
 
-def command_in(given: Any) -> str:
+def command_in(tool_input: Any) -> str:
     """The command line in a shell tool's input."""
-    words = given.get("command") if isinstance(given, dict) else None
+    words = tool_input.get("command") if isinstance(tool_input, dict) else None
     if isinstance(words, list) and words:
         import shlex
 
         # A command that is given as its words is mostly a shell, with the line as its last word.
         is_shell = len(words) == 3 and str(words[0]).endswith("sh") and str(words[1]).endswith("c")
         return str(words[-1]) if is_shell else shlex.join(map(str, words))
-    return text_in(given, "command", "cmd")
+    return text_in(tool_input, "command", "cmd")
 
 
-def patch_in(given: Any) -> str:
-    return given if isinstance(given, str) else text_in(given, "patchText", "input") or command_in(given)
+def patch_in(tool_input: Any) -> str:
+    if isinstance(tool_input, str):
+        return tool_input
+    return text_in(tool_input, "patchText", "input") or command_in(tool_input)
 
 
-def call_line(tool: str, given: Any, failed: bool = False, output: str = "", is_refused: bool = False) -> str:
+def call_line(tool: str, tool_input: Any, failed: bool = False, output: str = "", is_refused: bool = False) -> str:
     """The tool and what it was aimed at. Of its output, only how it ended is kept."""
-    tool, command = tool[:100] or "a tool", command_in(given)
-    target = _target(tool, given, command)
+    tool, command = tool[:100] or "a tool", command_in(tool_input)
+    target = _target(tool, tool_input, command)
     first = target.partition("\n")[0][:_LONGEST_TARGET]
     line = f"{tool}: {first}" if first else tool
     if first != target:
@@ -46,11 +48,11 @@ def call_line(tool: str, given: Any, failed: bool = False, output: str = "", is_
         line += " (failed)"
     if absent := _absent_program(target, output):
         line += f" (not found: {absent})"
-    if script := script_in(command[:4096], text_in(given, *_TARGETS), text_in(given, "content")):
+    if script := script_in(command[:4096], text_in(tool_input, *_TARGETS), text_in(tool_input, "content")):
         from memtool.text.secrets import redact
 
         line += f"\n{SCRIPT}{_joined_lines(redact(script[:4096]))[:_LONGEST_SCRIPT]}"
-    if command and isinstance(given, dict) and given.get("run_in_background"):
+    if command and isinstance(tool_input, dict) and tool_input.get("run_in_background"):
         line += f"\n{BACKGROUND}"
     if is_refused:
         line += f"\n{REFUSED}"
@@ -69,14 +71,14 @@ def error_in(output: str) -> str:
     return redact(telling_line(output))
 
 
-def _target(tool: str, given: Any, command: str) -> str:
+def _target(tool: str, tool_input: Any, command: str) -> str:
     from memtool.text.secrets import redact
 
     if tool in PATCH_TOOLS:
-        return redact(", ".join(files_in(patch_in(given)))[:4096])
+        return redact(", ".join(files_in(patch_in(tool_input)))[:4096])
     if "memtool" in tool:
         return ""
-    target = redact((command or text_in(given, *_TARGETS))[:4096]).strip()
+    target = redact((command or text_in(tool_input, *_TARGETS))[:4096]).strip()
     return _on_one_line(target) if command else target
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memtool.hosts.conversation import BOOKKEEPING, SUBAGENTS, Utterance
-from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, answers_in_prose, folder_named, holds_text
+from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, folder_named, holds_text
 from memtool.hosts.values import Data, joined_text, mapping, mappings, text_in, time_of
 from memtool.text.remarks import PERSON, PROGRAM
 
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from datetime import datetime
     from pathlib import Path
 
+    from memtool.hosts.recorder import Recorder
     from memtool.hosts.settings import Setup
-    from memtool.hosts.transcript import Transcript
 
 _PROGRAMS_ENTRYPOINTS = ("sdk", "mcp", "claude-code-github-action")
 _SLASH_COMMAND = r"(?s)<command-name>(.*?)</command-name>\s*(?:<command-args>(.*?)</command-args>)?"
@@ -74,7 +74,7 @@ class ClaudeCode(Host):
         (folder / ".claude/settings.json").write_text('{"permissions": {"deny": ["*"]}}')
         return {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_SKIP_PROMPT_HISTORY": "1"}
 
-    def sealing_options(self, given: list[str]) -> list[str]:
+    def sealing_options(self, words: list[str]) -> list[str]:
         return ["--tools", "", *_SEALING_OPTIONS]
 
     events = COMMON_EVENTS | {"PostToolUseFailure": "tool"}
@@ -114,14 +114,11 @@ class ClaudeCode(Host):
             return "!" + prompt.rstrip().removeprefix("<bash-input>").removesuffix("</bash-input>")
         return prompt
 
-    def answers_in(self, questions: list[Data], result: str) -> list[str]:
-        return answers_in_prose(questions, result)
-
     transcripts = "projects/*/*.jsonl"
     transcript_keys = (("type", "message", "sessionId"), ("type", "message", "uuid"))
     unhooked_cues = (b'"assistant"', b"The user doesn't", b" by user", b" answered", b"answers")
 
-    def read(self, records: Iterable[Data], transcript: Transcript) -> None:
+    def read(self, records: Iterable[Data], transcript: Recorder) -> None:
         reading = _Reading(transcript)
         for record in records:
             reading.take(record)
@@ -129,7 +126,7 @@ class ClaudeCode(Host):
 
 
 class _Reading:
-    def __init__(self, transcript: Transcript) -> None:
+    def __init__(self, transcript: Recorder) -> None:
         self.transcript, self.turns = transcript, transcript.turns
         self._titles: list[Data] = []
         self._queued: list[tuple[int, datetime | None, str]] = []
@@ -162,7 +159,7 @@ class _Reading:
         self._follow_tree(record, before if is_prompt else None)
 
     def _take_message(self, record: Data, time: datetime | None) -> bool:
-        """Returns whether it is a prompt."""
+        """Enter a message and its calls. Gives whether it is a prompt."""
         transcript, conversation, is_prompt = self.transcript, self.transcript.conversation, False
         conversation.id = text_in(record, "sessionId") or conversation.id
         conversation.folder = conversation.folder or text_in(record, "cwd")
@@ -188,22 +185,25 @@ class _Reading:
         return is_prompt
 
     def _follow_tree(self, record: Data, prompt: int | None) -> None:
-        """A rewind leaves no record. The next prompt hangs from an earlier record, and so skips what was taken back."""
-        own_id, parent = text_in(record, "uuid"), text_in(record, "parentUuid")
-        if not own_id or own_id in self._prompt_above:
+        """Note where a record hangs in the tree, and take back what a rewind has skipped.
+
+        A rewind leaves no record: the next prompt just hangs from an earlier one.
+        """
+        record_id, parent = text_in(record, "uuid"), text_in(record, "parentUuid")
+        if not record_id or record_id in self._prompt_above:
             return
         # A compaction begins a new tree too, but with a record that is no prompt. It takes nothing back.
         starts_anew = prompt is not None and self._is_linked and record.get("parentUuid", "") is None
         above = -1 if starts_anew else self._prompt_above.get(parent, self._last_prompt)
         self._is_linked |= parent in self._prompt_above
         if prompt is None:
-            self._prompt_above[own_id] = above
+            self._prompt_above[record_id] = above
             return
         if above != self._last_prompt:
             skipped = [place for place in self.transcript.standing_prompts() if above < place < prompt]
             if skipped:
                 self.transcript.take_back(skipped[0], prompt)
-        self._prompt_above[own_id] = self._last_prompt = len(self.turns) - 1
+        self._prompt_above[record_id] = self._last_prompt = len(self.turns) - 1
 
     def _note_queue(self, record: Data, time: datetime | None) -> None:
         text = joined_text(record.get("content"))
@@ -224,9 +224,9 @@ class _Reading:
                 is_taken_back = place > 0 and self.turns[place - 1].is_taken_back
                 self.turns.insert(place, Utterance(who, time, text, f"queued {time}", True, False, is_taken_back))
         # A file begins with summaries of the project's other sessions. Each names the record that it ends with.
-        own = [title for title in self._titles if "leafUuid" not in title or self._is_here(title["leafUuid"])]
-        transcript.skip(BOOKKEEPING, len(self._titles) - len(own))
-        for title in sorted(own, key=lambda title: title["type"] == "custom-title"):
+        titles = [title for title in self._titles if "leafUuid" not in title or self._is_here(title["leafUuid"])]
+        transcript.skip(BOOKKEEPING, len(self._titles) - len(titles))
+        for title in sorted(titles, key=lambda title: title["type"] == "custom-title"):
             transcript.conversation.title = text_in(title, "summary", "customTitle", "aiTitle")
 
     def _is_here(self, record_id: object) -> bool:

@@ -49,17 +49,17 @@ class ClaudeCodeDrafter(HostDrafter):
         return Reply(text_in(result, "result"), tokens_in(result.get("usage"), *_COUNTS))
 
     def _failure(self, result: Data, limit: Data) -> Failure:
-        said = text_in(result, "result", "subtype")
+        message = text_in(result, "result", "subtype")
         error, status = result.get("api_error"), result.get("api_error_status")
         if error == "usage_limit_reached":
             resets = limit.get("resetsAt")
-            return self.limit_reached(said, resets if isinstance(resets, int | float) else None)
+            return self.limit_reached(message, resets if isinstance(resets, int | float) else None)
         if error == "no_credential" or status == 401:
-            return self.not_logged_in(said)
+            return self.not_logged_in(message)
         if status in (429, 529):
-            return self.busy(said)
-        if status is None and "connect" in said.lower():
-            return self.unreachable(said)
+            return self.busy(message)
+        if status is None and "connect" in message.lower():
+            return self.unreachable(message)
         if result.get("stop_reason") == "refusal":
             return self.refused(tokens_in(result.get("usage"), *_COUNTS))
-        return self.failed(said)
+        return self.failed(message)

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from datetime import datetime
     from pathlib import Path
 
+    from memtool.hosts.recorder import Recorder
     from memtool.hosts.settings import Setup
-    from memtool.hosts.transcript import Transcript
 
 _SERVER_START_MS = 10_000
 _END_SECONDS = 3
@@ -95,7 +95,7 @@ class Codex(Host):
 
     sealed_after = r"[^|;&]*? (?:exec|e)(?!\S)"
 
-    def sealing_options(self, given: list[str]) -> list[str]:
+    def sealing_options(self, words: list[str]) -> list[str]:
         import tomllib
 
         settings = [f"features.{feature}=false" for feature in _FEATURES_WITH_REACH.split()]
@@ -104,7 +104,7 @@ class Codex(Host):
         with suppress(OSError, ValueError):
             servers = tomllib.loads(self.server_file.read_text(encoding="utf-8-sig")).get("mcp_servers", ())
             settings += [f"mcp_servers.{server}.enabled=false" for server in servers]
-        options = [option for option in ("--ephemeral", "--skip-git-repo-check") if option not in given]
+        options = [option for option in ("--ephemeral", "--skip-git-repo-check") if option not in words]
         return [*options, *(word for setting in settings for word in ("-c", setting))]
 
     events = COMMON_EVENTS | {"PreCompact": "compact"}
@@ -125,7 +125,7 @@ class Codex(Host):
         call_id = text_in(data, "tool_use_id")
         lines, _ = last_lines(text_in(data, "transcript_path"))
         records = objects_with(lines, json.dumps(call_id).encode())
-        return bool(call_id) and any(_failed_call(mapping(record.get("payload"))) == call_id for record in records)
+        return any(_outcome_in(mapping(record.get("payload"))).get(call_id) for record in records)
 
     tags = "environment_context|user_instructions|hook_prompt"
     refusal = r"[^\n]{0,120}rejected by user[^\n]{0,20}"
@@ -138,8 +138,8 @@ class Codex(Host):
 
     def answers_in(self, questions: list[Data], result: str) -> list[str]:
         by_id, answers = mapping(parsed_object(result).get("answers")), []
-        for asked in questions:
-            parts = map(str, listed(mapping(by_id.get(text_in(asked, "id"))).get("answers")))
+        for question in questions:
+            parts = map(str, listed(mapping(by_id.get(text_in(question, "id"))).get("answers")))
             # Words that the person typed come under a label, and after an option that stands for having none.
             answers.append(", ".join(part.removeprefix("user_note: ") for part in parts if part != "None of the above"))
         return answers
@@ -157,27 +157,28 @@ class Codex(Host):
         match = re.fullmatch(r"rollout-[\dT-]{19}-([\da-f-]{36})(?:_[\da-f-]{36})?\.jsonl", name)
         return match[1] if match else ""
 
-    def read(self, records: Iterable[Data], transcript: Transcript) -> None:
+    def read(self, records: Iterable[Data], transcript: Recorder) -> None:
         reading = _Reading(transcript)
         for record in records:
             reading.take(record)
 
 
 class _Reading:
-    def __init__(self, transcript: Transcript) -> None:
+    def __init__(self, transcript: Recorder) -> None:
         self.transcript, self.turns = transcript, transcript.turns
         self._is_subagents = False
         self._script = ""
         """The id of the last call that ran JavaScript."""
         self._calls: set[str] = set()
-        self._failed: set[str] = set()
+        self._has_failed: dict[str, bool] = {}
+        """For each call whose status the rollout gives."""
         self._ordinals: list[tuple[int, int]] = []
         """The number of each record that still stands, with the number of turns before it."""
 
     def take(self, record: Data) -> None:
         transcript, kind, time = self.transcript, text_in(record, "type"), time_of(record.get("timestamp"))
         payload = mapping(record.get("payload"))
-        self._failed.add(_failed_call(payload))
+        self._has_failed |= _outcome_in(payload)
         if kind == "session_meta":
             self._begin(payload, record.get("ordinal"))
         elif self._is_subagents:
@@ -204,8 +205,8 @@ class _Reading:
         is_programs = text_in(about, "source") in _PROGRAMS_SOURCES or about.get("originator") == "codex_exec"
         self.transcript.prompter = PROGRAM if is_programs else PERSON
         # After a rewind the session goes on in a new file, whose records are numbered on from the last that is kept.
-        kept = mapping(about.get("history_base")).get("end_ordinal_exclusive", ordinal)
-        while self._ordinals and isinstance(kept, int) and self._ordinals[-1][0] >= kept:
+        first_new = mapping(about.get("history_base")).get("end_ordinal_exclusive", ordinal)
+        while self._ordinals and isinstance(first_new, int) and self._ordinals[-1][0] >= first_new:
             self.transcript.take_back(self._ordinals.pop()[1])
 
     def _take_item(self, item: Data, time: datetime | None) -> None:
@@ -220,17 +221,16 @@ class _Reading:
                 self._script = call_id
             if text_in(item, "namespace").startswith("mcp__"):
                 tool = f"{item['namespace']}__{tool}"
-            given = parsed_object(text_in(item, "arguments")) or item.get("action") or item.get("input")
+            tool_input = parsed_object(text_in(item, "arguments")) or item.get("action") or item.get("input")
             self._calls.add(call_id)
-            transcript.call(call_id, time, tool, given)
+            transcript.call(call_id, time, tool, tool_input)
         elif kind.endswith("_call_output"):
             whole = joined_text(item.get("output"))
             output = text_in(parsed_object(whole), "output") or whole
             is_refused = transcript.host.refusal_in(output) is not None
-            has_bad_status = bool(call_id) and call_id in self._failed
             # Older rollouts have no status, only the words of the result.
-            failed = is_refused or has_bad_status or bool(re.search(_FAILED, whole[:200] + whole[-200:]))
-            transcript.result(call_id, failed, output, time)
+            failed = self._has_failed.get(call_id, bool(re.search(_FAILED, whole[:200] + whole[-200:])))
+            transcript.result(call_id, is_refused or failed, output, time)
             transcript.skip(RESULT)
         elif kind == "reasoning":
             transcript.skip(THINKING)
@@ -238,25 +238,25 @@ class _Reading:
             transcript.skip_record(kind, _BOOKKEEPING)
 
     def _drop_summary(self, handed_on: str) -> None:
-        """A summary for compaction is written like a reply, which the person never sees. The next record quotes it."""
+        """Remove the summary of a compaction. It is written like a reply, but the next record quotes it."""
         last = self.turns[-1] if self.turns else None
         if last and last.who == self.transcript.host.name and handed_on.rstrip().endswith(f"\n{last.text}"):
             del self.turns[-1]
         self.transcript.skip(BOOKKEEPING)
 
-    def _replace_script(self, call_id: str, time: datetime | None, tool: str, given: Any) -> None:
-        """A script stands in the log as the calls that it made."""
+    def _replace_script(self, call_id: str, time: datetime | None, tool: str, tool_input: Any) -> None:
+        """Enter a call that a script made, in the place of the script."""
         open_calls = self.transcript.open_calls
         if self._script in open_calls and open_calls[self._script][0] == len(self.turns) - 1:
             del open_calls[self._script], self.turns[-1]
         if call_id not in self._calls:
-            self.transcript.call(call_id, time, tool, given, failed=call_id in self._failed)
+            self.transcript.call(call_id, time, tool, tool_input, failed=self._has_failed.get(call_id, False))
 
 
-def _failed_call(payload: Data) -> str:
-    """The id of the call that a record reports as failed, if it does."""
-    item = payload.get("item")
-    return text_in(item, "id") if text_in(item, "status") == "failed" else ""
+def _outcome_in(payload: Data) -> dict[str, bool]:
+    """Whether a call has failed, under the call's id. Empty if the record reports the end of none."""
+    call_id, status = (text_in(payload.get("item"), key) for key in ("id", "status"))
+    return {call_id: status == "failed"} if call_id and status in ("failed", "completed") else {}
 
 
 def _scripted_call(payload: Data) -> tuple[str, Any] | None:

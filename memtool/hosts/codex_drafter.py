@@ -31,7 +31,13 @@ _SETTINGS = {
     "tools.experimental_request_user_input.enabled": False,
     "tools.update_plan.enabled": False,
 }
-_KEPT = ("cli_auth_credentials_store", "forced_login_method", "chatgpt_base_url", "openai_base_url", "analytics")
+_PERSONS_SETTINGS = (
+    "cli_auth_credentials_store",
+    "forced_login_method",
+    "chatgpt_base_url",
+    "openai_base_url",
+    "analytics",
+)
 """What still holds of the person's settings, beside their provider. Others can start programs, as `notify` does."""
 _PLAIN_MODEL: Data = {
     "tool_mode": None,
@@ -78,7 +84,8 @@ class CodexDrafter(HostDrafter):
 
     def ask(self, run: Run, instructions: Path, prompt: str, model: str) -> Reply:
         config, listed = self._config(), run(["debug", "models", "--bundled"])
-        if not (models := mappings(parsed_object(listed.output).get("models"))):
+        models = mappings(parsed_object(listed.output).get("models"))
+        if not models:
             raise self.failed(listed.errors.strip() or "it lists no models")
         catalog = instructions.with_name("catalog.json")
         catalog.write_text(json.dumps({"models": [entry | _PLAIN_MODEL for entry in models]}), encoding="utf-8")
@@ -87,36 +94,40 @@ class CodexDrafter(HostDrafter):
         has_cheap_model = name == "openai" and any(entry.get("slug") == _MODEL for entry in models)
         model = model or (_MODEL if has_cheap_model else text_in(config, "model"))
         provider, variables = _without_keys(provider)
-        settings = {key: config[key] for key in _KEPT if key in config} | _SETTINGS
+        settings = {key: config[key] for key in _PERSONS_SETTINGS if key in config} | _SETTINGS
         settings |= {f"features.{feature}": False for feature in _FEATURES_OFF.split()}
         settings |= {"model_instructions_file": str(instructions), "model_catalog_json": str(catalog)}
-        settings |= {"model_provider": name} | ({"model_providers": {name: provider}} if provider else {})
-        settings |= {"model": model} if model else {}
+        settings["model_provider"] = name
+        if provider:
+            settings["model_providers"] = {name: provider}
+        if model:
+            settings["model"] = model
         options = [word for key, value in settings.items() for word in ("-c", f"{key}={_toml(value)}")]
         done = run(["exec", *_OPTIONS.split(), *options, "-"], prompt, variables)
 
         events = list(objects_with(done.output, b'"type"'))
         last = {text_in(event, "type"): event for event in events}
         if "turn.completed" not in last:
-            said = text_in(last.get("turn.failed", {}).get("error"), "message")
-            raise self._failure(said or done.errors.strip() or f"status {done.status}")
+            message = text_in(last.get("turn.failed", {}).get("error"), "message")
+            raise self._failure(message or done.errors.strip() or f"status {done.status}")
         tokens = tokens_in(last["turn.completed"].get("usage"), "input_tokens", "output_tokens")
         items = [mapping(event.get("item")) for event in events if event.get("type") == "item.completed"]
-        if not (messages := [text_in(item, "text") for item in items if item.get("type") == "agent_message"]):
+        replies = [text_in(item, "text") for item in items if item.get("type") == "agent_message"]
+        if not replies:
             raise self.refused(tokens)
-        return Reply(messages[-1], tokens)
+        return Reply(replies[-1], tokens)
 
-    def _failure(self, said: str) -> Failure:
-        """Codex gives no code for a failure, only its words."""
-        if "usage limit" in said:
-            return self.limit_reached(said, _reset_in(said))
-        if re.search(r"status:? 401|Missing environment variable|(?i:(?:log|sign) in again)", said):
-            return self.not_logged_in(said)
-        if re.search(r"status:? (?:429|5\d\d)|high demand|at capacity", said):
-            return self.busy(said)
-        if "error sending request" in said:
-            return self.unreachable(said)
-        return self.failed(said)
+    def _failure(self, message: str) -> Failure:
+        """The failure that a message tells of. Codex gives no code for one."""
+        if "usage limit" in message:
+            return self.limit_reached(message, _reset_in(message))
+        if re.search(r"status:? 401|Missing environment variable|(?i:(?:log|sign) in again)", message):
+            return self.not_logged_in(message)
+        if re.search(r"status:? (?:429|5\d\d)|high demand|at capacity", message):
+            return self.busy(message)
+        if "error sending request" in message:
+            return self.unreachable(message)
+        return self.failed(message)
 
 
 def _provider_in(config: Data) -> tuple[str, Data]:
@@ -131,7 +142,8 @@ def _without_keys(provider: Data) -> tuple[Data, dict[str, str]]:
     if token := provider.pop("experimental_bearer_token", None):
         variables[provider.setdefault("env_key", "MEMTOOL_PROVIDER_KEY")] = str(token)
     for number, (header, value) in enumerate(mapping(provider.pop("http_headers", None)).items()):
-        variables[variable := f"MEMTOOL_PROVIDER_HEADER_{number}"] = str(value)
+        variable = f"MEMTOOL_PROVIDER_HEADER_{number}"
+        variables[variable] = str(value)
         provider["env_http_headers"] = {header: variable} | mapping(provider.get("env_http_headers"))
     return provider, variables
 
@@ -142,9 +154,9 @@ def _toml(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
-def _reset_in(said: str) -> float | None:
+def _reset_in(message: str) -> float | None:
     """When a limit ends. Codex gives the local time to the minute, with the day unless that is today."""
-    if not (match := re.search(_RESET, said)):
+    if not (match := re.search(_RESET, message)):
         return None
     day = " ".join(match.groups()[:3]) if match[1] else f"{datetime.now():%b %d %Y}"
     try:

@@ -12,7 +12,7 @@ from memtool.machine.processes import Finished
 class Run(Protocol):
     """Runs the host's program with these arguments, in an empty folder and within the time limit."""
 
-    def __call__(self, arguments: list[str], given: str = "", variables: Mapping[str, str] = {}) -> Finished: ...
+    def __call__(self, arguments: list[str], stdin: str = "", variables: Mapping[str, str] = {}) -> Finished: ...
 
 
 class Reply(NamedTuple):
@@ -49,23 +49,23 @@ class HostDrafter:
 
     # The failures that hosts have in common. None of them is charged for.
 
-    def limit_reached(self, said: str, resets: float | None) -> Failure:
-        return Failure(f"has reached the limit of your plan ({said})", "Try again once it has reset.", 0, resets)
+    def limit_reached(self, message: str, resets: float | None) -> Failure:
+        return Failure(f"has reached the limit of your plan ({message})", "Try again once it has reset.", 0, resets)
 
-    def not_logged_in(self, said: str) -> Failure:
-        return Failure(f"has no login that works ({said})", f"Run `{self.login}`, or mend its API key.", 0)
+    def not_logged_in(self, message: str) -> Failure:
+        return Failure(f"has no login that works ({message})", f"Run `{self.login}`, or mend its API key.", 0)
 
-    def busy(self, said: str) -> Failure:
-        return Failure(f"was turned away by a busy service ({said})", "Try again later.", 0)
+    def busy(self, message: str) -> Failure:
+        return Failure(f"was turned away by a busy service ({message})", "Try again later.", 0)
 
-    def unreachable(self, said: str) -> Failure:
-        return Failure(f"could not reach its service ({said})", "Look at your network, or try again later.", 0)
+    def unreachable(self, message: str) -> Failure:
+        return Failure(f"could not reach its service ({message})", "Look at your network, or try again later.", 0)
 
     def refused(self, tokens: int | None) -> Failure:
         return Failure("refused this text", "Try another model: `memtool drafter --model NAME`.", tokens)
 
-    def failed(self, said: str) -> Failure:
-        return Failure(f"failed ({said})", f"See whether `{self.host.program}` works by itself, and is up to date.")
+    def failed(self, message: str) -> Failure:
+        return Failure(f"failed ({message})", f"See whether `{self.host.program}` works by itself, and is up to date.")
 
 
 def tokens_in(usage: object, *keys: str) -> int | None:

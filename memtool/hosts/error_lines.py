@@ -29,22 +29,22 @@ _RULE, _OPENING = r" [(\[]([a-z][\w/-]+)[)\]]$", 4
 
 
 def telling_line(output: str) -> str:
-    """Empty when there is none."""
+    """The line of a command's output that tells what went wrong. Empty when there is none."""
     text = output if len(output) < 2 * _ENDS else f"{output[:_ENDS]}\n{output[-_ENDS:]}"
     lines = [line.rstrip()[:400] for line in re.split(r"[\r\n]+", re.sub(_COLOURS, "", text))]
     if "Traceback (most recent call last):" in lines:
         lines = [line for line in lines[lines.index("Traceback (most recent call last):") + 1 :] if line[:1] != " "]
     # What is indented is mostly source code or a stack. pytest marks the error's own lines with an E.
     marked = [line[1:].strip() for line in lines if line.startswith("E  ")]
-    own = [line.strip() for line in lines if not line.startswith(("\t", "   ")) and not re.search(_LOGGED, line)]
-    troubled = (line for line in own if re.match(_PLACE, line) or re.search(_TROUBLE, line))
-    return next((line for line in (*marked, *troubled) if len(_own_words(line)) >= _LEAST_WORDS), "")
+    unindented = [line.strip() for line in lines if not line.startswith(("\t", "   ")) and not re.search(_LOGGED, line)]
+    troubled = (line for line in unindented if re.match(_PLACE, line) or re.search(_TROUBLE, line))
+    return next((line for line in (*marked, *troubled) if len(_telling_words(line)) >= _LEAST_WORDS), "")
 
 
 def file_of(line: str) -> str:
     """The source file in which the line says that the error is."""
-    found = re.match(_PLACE, line)
-    return re.split(r"[:(]\d", found[0])[0] if found else ""
+    place = re.match(_PLACE, line)
+    return re.split(r"[:(]\d", place[0])[0] if place else ""
 
 
 def without_place(line: str) -> str:
@@ -52,21 +52,22 @@ def without_place(line: str) -> str:
 
 
 def _general(line: str) -> str:
-    """Without what differs from one time to the next: where it was, folders, numbers and hashes."""
+    """The line without what differs from one time to the next: where it was, folders, numbers and hashes."""
     return re.sub(_VARYING, " ", re.sub(rf"{_PLACE}|^\[[^\]]*\] |^make.*?\[.*\]", "", line))
 
 
-def _own_words(line: str) -> set[str]:
+def _telling_words(line: str) -> set[str]:
     split = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _general(line))
     return set(re.findall(r"[^\W\d_]{3,}", split.lower())) - set(_FORMULA.split())
 
 
 def fingerprint_of_error(line: str) -> str:
-    """Short, so that it confirms no guess at what the line held."""
+    """A digest that is the same whenever an error recurs. It is short, so it confirms no guess at the line."""
     general = _general(line)
     # A linter's finding is the same whichever name it is about: its rule, and how its sentence begins.
     if file_of(line) and (rule := re.search(_RULE, line)):
         plain = re.findall(r"(?<!\S)[A-Za-z][a-z]*(?=[:,]? )", general)
-        general = f"{rule[1]} {' '.join(plain[:_OPENING])}" if len(plain) >= _OPENING else general
+        if len(plain) >= _OPENING:
+            general = f"{rule[1]} {' '.join(plain[:_OPENING])}"
     words = " ".join([*re.findall(r"\w+", general.lower()), *re.findall(_STATUS, without_place(line))])
     return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:8] if line else ""

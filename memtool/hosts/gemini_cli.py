@@ -17,8 +17,8 @@ from memtool.machine.ancestors import Process, starter
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from memtool.hosts.recorder import Recorder
     from memtool.hosts.settings import Setup
-    from memtool.hosts.transcript import Transcript
 
 _BAD_EXIT = r"(?m)^Exit Code: -?[1-9]\d*$(?:\n(?:Signal|Background|Process Group|</).*)*\s*\Z"
 _AFTER_SUMMARY = "Got it. Thanks for the additional context!"
@@ -41,8 +41,8 @@ class GeminiCLI(Host):
     readers = ("read_file", "read_many_files", "grep_search")
     asking_tool = "ask_user"
 
-    def listed_paths(self, tool: str, given: Data) -> list[str]:
-        return list(map(str, listed(given.get("include")))) if tool == "read_many_files" else []
+    def listed_paths(self, tool: str, tool_input: Data) -> list[str]:
+        return list(map(str, listed(tool_input.get("include")))) if tool == "read_many_files" else []
 
     afterwards = (
         f"{Host.afterwards} In a folder that you have not trusted, Gemini CLI disables memtool: "
@@ -151,7 +151,7 @@ class GeminiCLI(Host):
     transcript_keys = (("sessionId", "projectHash"),)
     unhooked_cues = (_AFTER_SUMMARY.encode(),)
 
-    def read(self, records: Iterable[Data], transcript: Transcript) -> None:
+    def read(self, records: Iterable[Data], transcript: Recorder) -> None:
         messages, rewound, about = dict[str, Data](), set[str](), Data()
         for record in records:
             if "projectHash" in record:
@@ -164,12 +164,13 @@ class GeminiCLI(Host):
                 messages[text_in(record, "id")] = record
                 rewound.discard(text_in(record, "id"))
             else:
-                if (first := text_in(record, "$rewindTo")) in messages and first:
+                first = text_in(record, "$rewindTo")
+                if first and first in messages:
                     rewound.update(list(messages)[list(messages).index(first) :])
                 transcript.skip(BOOKKEEPING)
         conversation, digest = transcript.conversation, text_in(about, "projectHash")
         conversation.id, conversation.title = text_in(about, "sessionId") or conversation.id, text_in(about, "summary")
-        conversation.folder, conversation.folder_digest = _folder_named(messages, digest), digest or "unknown"
+        conversation.folder, conversation.folder_digest = _project_folder(messages, digest), digest or "unknown"
         if about.get("kind") == "subagent":
             transcript.skip(SUBAGENTS, len(messages))
             return
@@ -179,7 +180,7 @@ class GeminiCLI(Host):
             if message_id in rewound:
                 transcript.take_back(before)
 
-    def _read_message(self, message_id: str, message: Data, transcript: Transcript) -> None:
+    def _read_message(self, message_id: str, message: Data, transcript: Recorder) -> None:
         kind, time = text_in(message, "type"), time_of(message.get("timestamp"))
         content = message.get("displayContent") or message.get("content")
         if kind == "gemini" and joined_text(content) == _AFTER_SUMMARY:
@@ -201,7 +202,8 @@ class GeminiCLI(Host):
             transcript.call(text_in(call, "id"), time, text_in(call, "name"), call.get("args"))
             transcript.result(text_in(call, "id"), failed, output)
             transcript.skip(RESULT)
-            if call.get("name") == "save_memory" and not failed and (fact := text_in(call.get("args"), "fact")):
+            fact = text_in(call.get("args"), "fact")
+            if fact and call.get("name") == "save_memory" and not failed:
                 transcript.conversation.saved_facts.append((fact, time))
 
 
@@ -216,7 +218,7 @@ def _is_interactive(process: Process) -> bool:
     return not is_in_ci and not has_prompt and process.has_terminal
 
 
-def _folder_named(messages: dict[str, Data], digest: str) -> str:
+def _project_folder(messages: dict[str, Data], digest: str) -> str:
     """The project's folder. Only its hash is kept, but the first message or a call's path names it."""
     first = joined_text(next(iter(messages.values()), {}).get("content"))
     folders = [line.strip().removeprefix("- ") for line in first.split("\n")]

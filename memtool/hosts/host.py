@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from memtool.hosts.values import Data, mapping, mappings, text_in
+from memtool.hosts.speech import Speech
+from memtool.hosts.values import Data, mapping, text_in
 from memtool.machine.ancestors import Process, starter
-from memtool.text.remarks import PERSON
 
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from memtool.hosts.recorder import Recorder
     from memtool.hosts.settings import Setup
-    from memtool.hosts.transcript import Transcript
 
 COMMON_EVENTS = {
     "SessionStart": "start",
@@ -26,7 +26,6 @@ COMMON_EVENTS = {
     "Stop": "reply",
     "SessionEnd": "end",
 }
-UNANSWERED = ("", "Unanswered", "(no option selected)")
 
 
 class AutoMemory(NamedTuple):
@@ -49,8 +48,7 @@ def holds_text(file: Path, pattern: str) -> bool:
     return file.is_file() and re.search(pattern, file.read_text("utf-8", "replace")) is not None
 
 
-class Host:
-    name: str
+class Host(Speech):
     title: str
     alias = ""
     program = ""
@@ -66,10 +64,8 @@ class Host:
     editors: tuple[str, ...] = ()
     readers: tuple[str, ...] = ()
     patchers: tuple[str, ...] = ()
-    asking_tool = ""
-    """The tool by which the agent asks the person."""
 
-    def listed_paths(self, tool: str, given: Data) -> list[str]:
+    def listed_paths(self, tool: str, tool_input: Data) -> list[str]:
         """The files of a tool that is given several."""
         return []
 
@@ -124,8 +120,8 @@ class Host:
     sealed_after = ""
     """A pattern of what must stand between the program and its `sealing_options`."""
 
-    def sealing_options(self, given: list[str]) -> list[str]:
-        """The options that do the rest, for a command that has been `given` these words."""
+    def sealing_options(self, words: list[str]) -> list[str]:
+        """The options that do the rest, for a command that has these words."""
         return []
 
     # Its hooks.
@@ -203,45 +199,6 @@ class Host:
         decision = {"hookEventName": event, "permissionDecision": verdict, "permissionDecisionReason": reason}
         return {"hookSpecificOutput": decision}
 
-    # Who spoke.
-
-    tags = ""
-    """A pattern of the tags in which it puts its own text into a prompt."""
-    messages = ""
-    """A pattern of its own text that has no tags, and passes for a prompt."""
-    refusal = ""
-    """A pattern of its result for a call that the person refused. The group `words` has their reason."""
-    interruption = ""
-    """A pattern of the mark that it writes when the person interrupts."""
-
-    def unwrapped(self, prompt: str) -> str:
-        """What was entered, where the host has put that into a form of its own."""
-        return prompt
-
-    def refusal_in(self, result: str) -> str | None:
-        """The person's reason, which may be empty, if this is the result of a call that they refused."""
-        match = re.fullmatch(self.refusal, result.strip()) if self.refusal else None
-        return match and (match.groupdict().get("words") or "").strip()
-
-    def answers_in(self, questions: list[Data], result: str) -> list[str]:
-        """The person's answer to each question of its `asking_tool`."""
-        raise NotImplementedError
-
-    def said_through(self, tool: str, given: Any, failed: bool, result: str) -> list[tuple[str, str]]:
-        """Who said what through a call: the reason for a refusal, or questions and their answers."""
-        if failed:
-            # Only a failure can be a refusal: a file that the agent reads may hold the same words.
-            reason = self.refusal_in(result)
-            return [(PERSON, reason)] if reason else []
-        if not self.asking_tool or tool.lower() != self.asking_tool:
-            return []
-        questions = [asked for asked in mappings(mapping(given).get("questions")) if text_in(asked, "question")]
-        turns = []
-        for asked, answer in zip(questions, self.answers_in(questions, result), strict=True):
-            if answer.strip() not in UNANSWERED:
-                turns += [(self.name, asked["question"]), (PERSON, answer.strip())]
-        return turns
-
     # Its transcripts.
 
     transcripts = ""
@@ -262,23 +219,6 @@ class Host:
         """The records of each session in a file."""
         return [records]
 
-    def read(self, records: Iterable[Data], transcript: Transcript) -> None:
+    def read(self, records: Iterable[Data], transcript: Recorder) -> None:
         """Enter a session's records, or some of them, into `transcript`."""
         raise NotImplementedError
-
-
-def answers_in_prose(questions: list[Data], result: str) -> list[str]:
-    """The answers in `"question"="answer", …`. Nothing is escaped there, so the next question shows where one ends."""
-    openings, answers = [f'"{asked["question"]}"=' for asked in questions], []
-    result = re.sub(r"(?s)\. (?:You can now continue|Read the answers carefully).*", "", result)
-    result, _, afterthought = result.partition(' They also wrote: "')
-    next_question = "|".join(f", {re.escape(opening)}" for opening in openings)
-    for opening in openings:
-        answer = re.split(next_question, result.partition(opening)[2])[0]
-        # The preview of an option is the agent's, and the notes after it are the person's.
-        answer, *notes = re.split(r" (?:user )?notes: ", answer, maxsplit=1)
-        chosen = answer.partition(" selected preview:")[0].strip(" .").removeprefix('"').removesuffix('"')
-        answers.append("\n".join(part for part in (chosen, *notes) if part not in UNANSWERED))
-    if answers:
-        answers[-1] += "\n" + afterthought.rstrip(".").removesuffix('"')
-    return answers

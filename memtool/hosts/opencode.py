@@ -7,15 +7,15 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memtool.hosts.conversation import BOOKKEEPING, RESULT, SUBAGENTS, THINKING, UNKNOWN
-from memtool.hosts.host import COMMON_EVENTS, Host, answers_in_prose, folder_named
+from memtool.hosts.host import COMMON_EVENTS, Host, folder_named
 from memtool.hosts.values import Data, joined_text, mapping, mappings, text_in, time_of
 from memtool.machine.ancestors import process_numbered
 
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from memtool.hosts.recorder import Recorder
     from memtool.hosts.settings import Setup
-    from memtool.hosts.transcript import Transcript
 
 
 class OpenCode(Host):
@@ -77,16 +77,13 @@ class OpenCode(Host):
         r"|The user declined this tool call"
     )
 
-    def answers_in(self, questions: list[Data], result: str) -> list[str]:
-        return answers_in_prose(questions, result)
-
     transcript_keys = (("info", "messages"),)
 
     def by_session(self, records: Iterable[Data]) -> Iterable[Iterable[Data]]:
         # Each record is what OpenCode exports: a whole session.
         return ([record] for record in records)
 
-    def read(self, records: Iterable[Data], transcript: Transcript) -> None:
+    def read(self, records: Iterable[Data], transcript: Recorder) -> None:
         for session in records:
             if "messages" not in session:
                 transcript.skip(UNKNOWN)
@@ -124,7 +121,7 @@ def _named_as_before(part: Data) -> Data:
     return part | {"tool": part.get("name"), "state": state | {"output": output}}
 
 
-def _read_message(message: Data, transcript: Transcript) -> None:
+def _read_message(message: Data, transcript: Recorder) -> None:
     about = mapping(message.get("info"))
     time = time_of(mapping(about.get("time")).get("created"))
     if not message.get("parts"):

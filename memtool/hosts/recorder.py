@@ -1,4 +1,4 @@
-"""A session as a host's reader enters it, for an import and for hooks alike."""
+"""What a host's reader enters a session into. `transcript.py` adds the two steps that need to know every host."""
 
 import re
 from collections import Counter
@@ -6,17 +6,13 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from memtool.hosts.calls import call_line
 from memtool.hosts.conversation import BOOKKEEPING, UNKNOWN, Conversation, Skipped, Utterance, parts_of
-from memtool.hosts.host import Host
-from memtool.hosts.known import typed_part
+from memtool.hosts.speech import Speech
 from memtool.text.remarks import INTERRUPTED, MEMTOOL, PERSON, PROGRAM, TOOL
 
-_ALL_IN_A_TAG = r"(?s)<[\w -]+>\n.*</[\w -]+>"
 
-
-class Transcript:
-    def __init__(self, host: Host, name: str = "") -> None:
+class Recorder:
+    def __init__(self, host: Speech, name: str = "") -> None:
         self.host = host
         self.conversation = Conversation(host.name, name)
         self.turns = self.conversation.turns
@@ -62,13 +58,17 @@ class Transcript:
         return bool(typed)
 
     def typed_part(self, message: str) -> str:
-        """As `known.typed_part`. A transcript also holds messages that are the host's alone, in ever new tags."""
-        typed = typed_part(message)
-        return "" if re.fullmatch(_ALL_IN_A_TAG, typed) else typed
+        """What was entered, of a message in the person's place."""
+        raise NotImplementedError
 
-    def call(self, call_id: str, time: datetime | None, tool: str, given: Any, failed: bool = False) -> None:
-        self.open_calls[call_id] = len(self.turns), tool, given
-        self.turns.append(Utterance(TOOL, time, call_line(tool, given, failed), call_id))
+    @staticmethod
+    def call_line(tool: str, tool_input: Any, failed: bool = False, output: str = "", is_refused: bool = False) -> str:
+        """What a log keeps of a call."""
+        raise NotImplementedError
+
+    def call(self, call_id: str, time: datetime | None, tool: str, tool_input: Any, failed: bool = False) -> None:
+        self.open_calls[call_id] = len(self.turns), tool, tool_input
+        self.turns.append(Utterance(TOOL, time, self.call_line(tool, tool_input, failed), call_id))
 
     def result(self, call_id: str, failed: bool, output: str, time: datetime | None = None) -> None:
         """Enter how a call ended, and what the person said through it."""
@@ -77,10 +77,10 @@ class Transcript:
             self.call(call_id, time, *self.find_call(call_id))
         if call_id not in self.open_calls:
             return
-        place, tool, given = self.open_calls.pop(call_id)
-        line = call_line(tool, given, failed, output, is_refused)
+        place, tool, tool_input = self.open_calls.pop(call_id)
+        line = self.call_line(tool, tool_input, failed, output, is_refused)
         self.turns[place] = call = self.turns[place]._replace(text=line, has_no_hook=is_refused)
-        for who, words in self.host.said_through(tool, given, failed, output):
+        for who, words in self.host.said_through(tool, tool_input, failed, output):
             self.turns.append(Utterance(who, time or call.time, words, call_id, is_aside=True, has_no_hook=True))
 
     def standing_prompts(self) -> list[int]:

@@ -5,14 +5,26 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
-
-from memtool.hosts.host import Host
+from typing import Any, Protocol, TypeAlias
 
 Key: TypeAlias = tuple[str, ...]
+
+
+class Hooked(Protocol):
+    """What is needed of a `Host` to write its hooks."""
+
+    name: str
+    events: Mapping[str, str]
+    always_uses_powershell: bool
+    asking_for_powershell: Mapping[str, str]
+
+    @property
+    def files(self) -> list[Path]: ...
+
+    def reply(self, event: str, context: str, warning: str) -> dict[str, Any] | None: ...
 
 
 @dataclass
@@ -37,7 +49,9 @@ class Setup:
     is_windows = os.name == "nt"
     cannot_start = "its Python is gone or broken, so there is no memory here and your checks are off"
 
-    def __init__(self, host: Host, vault: str, unasked: Sequence[str], asking: Sequence[str], templates: Path) -> None:
+    def __init__(
+        self, host: Hooked, vault: str, unasked: Sequence[str], asking: Sequence[str], templates: Path
+    ) -> None:
         self._host = host
         self.unasked, self.asking = unasked, asking
         """The MCP tools that need no dialog, and those that do."""

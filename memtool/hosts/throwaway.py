@@ -22,10 +22,10 @@ def script_in(command: str, path: str, content: str) -> str:
     """The throwaway script in a call: given to an interpreter, or written to a scratch file. Empty if there is none."""
     if content and re.fullmatch(_SCRATCH_FILE, path):
         return content
-    found = re.search(_HERE_DOCUMENT, command, re.DOTALL | re.MULTILINE) if "<<" in command else None
-    if not found and (" -c " in command or " -e " in command):
-        found = re.search(_INLINE, command, re.DOTALL)
-    return found[2] if found else ""
+    match = re.search(_HERE_DOCUMENT, command, re.DOTALL | re.MULTILINE) if "<<" in command else None
+    if not match and (" -c " in command or " -e " in command):
+        match = re.search(_INLINE, command, re.DOTALL)
+    return match[2] if match else ""
 
 
 def logged_script(call: str) -> str:

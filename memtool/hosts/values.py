@@ -61,7 +61,8 @@ def words_of(value: Any) -> str:
         return value
     if isinstance(value, list):
         return "\n\n".join(filter(None, map(words_of, value)))
-    if isinstance(value, dict) and (key := next((key for key in _TEXT_KEYS if value.get(key)), None)):
+    key = next((key for key in _TEXT_KEYS if mapping(value).get(key)), None)
+    if key:
         rest = [f"{name}: {words_of(item)}" for name, item in value.items() if name not in (key, "type") and item]
         return words_of(value[key]) + (f" ({'; '.join(rest)})" if rest else "")
     return "" if value in (None, {}) else json.dumps(value, ensure_ascii=False)
@@ -74,6 +75,6 @@ def time_of(value: Any) -> datetime | None:
             seconds = value / 1000 if value > 1e11 else value
             return datetime.fromtimestamp(seconds, UTC).astimezone().replace(microsecond=0)
         moment = datetime.fromisoformat(value).replace(microsecond=0)
-        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).astimezone() if moment.year > 1970 else None
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone() if moment.year > 1970 else None
     except (TypeError, ValueError, OverflowError, OSError):
         return None

@@ -270,15 +270,19 @@ def test_a_templates_heading_is_no_subject(vault, tmp_path):
     assert vault.sessions().sessions[0].subject == "Draw a chart of the returns."
 
 
-def test_a_hook_and_an_import_agree_on_a_failed_codex_call(tmp_path):
-    status = {"type": "event_msg", "payload": {"type": "item_completed", "item": {"id": "c", "status": "failed"}}}
+@pytest.mark.parametrize(
+    "status, printed, failed", [("failed", "No rule.", True), ("completed", "The job exited with code 1", False)]
+)
+def test_a_hook_and_an_import_agree_on_whether_a_codex_call_failed(tmp_path, status, printed, failed):
+    end = {"type": "event_msg", "payload": {"type": "item_completed", "item": {"id": "c", "status": status}}}
     call = {"type": "function_call", "name": "exec_command", "call_id": "c", "arguments": json.dumps({"cmd": "make"})}
-    output = {"type": "function_call_output", "call_id": "c", "output": "No rule."}
-    records = [{"type": "response_item", "payload": call}, status, {"type": "response_item", "payload": output}]
+    output = {"type": "function_call_output", "call_id": "c", "output": printed}
+    records = [{"type": "response_item", "payload": call}, end, {"type": "response_item", "payload": output}]
     host = HOSTS["codex"]
     host.read(records, transcript := Transcript(host))
-    assert "(failed)" in transcript.turns[0].text
-    assert host.has_failed({"transcript_path": str(write(tmp_path, "r.jsonl", lines(*records))), "tool_use_id": "c"})
+    assert ("(failed)" in transcript.turns[0].text) == failed
+    event = {"transcript_path": str(write(tmp_path, "r.jsonl", lines(*records))), "tool_use_id": "c"}
+    assert host.has_failed(event) == failed
 
 
 SUMMARY = "So far we have talked about parcels."

@@ -11,11 +11,11 @@ _PLAIN = (str, int, float, type(None))
 
 @cache
 def _keys(kind: Any) -> dict[str, str]:
-    return {each.name.removesuffix("_"): each.name for each in fields(kind)}
+    return {field.name.removesuffix("_"): field.name for field in fields(kind)}
 
 
 def outer_data(value: Any) -> Any:
-    """One level, for `json`'s `default`. A field named around a Python keyword, `from_`, loses its underscore."""
+    """One level of a value as data, for `json`'s `default`. A field such as `from_` loses its underscore."""
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, Decimal):

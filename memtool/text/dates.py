@@ -31,20 +31,22 @@ def system_clock() -> datetime:
 
 
 def read_date(text: str) -> date:
-    """Raises ValueError with the reason. Nothing is guessed: 03/04/2026 is refused."""
+    """The date in a text. Raises ValueError with the reason. Nothing is guessed: 03/04/2026 is refused."""
     text = text.strip("[]\"' ")
-    if found := _YEAR_FIRST.match(text):
-        return _real(int(found[1]), int(found[3]), int(found[4]))
-    if found := _COMPACT.match(text):
-        return _real(*map(int, found.groups()))
-    if found := _SINCE_1970.fullmatch(text):
+    if match := _YEAR_FIRST.match(text):
+        return _real(int(match[1]), int(match[3]), int(match[4]))
+    if match := _COMPACT.match(text):
+        return _real(*map(int, match.groups()))
+    if match := _SINCE_1970.fullmatch(text):
         # In UTC, so that every machine reads the same day.
-        return datetime.fromtimestamp(int(found[1]), UTC).date()
-    if found := _YEAR_LAST.match(text):
-        day, month = int(found[1]), int(found[3])
-        if found[2] != "." and day != month and max(day, month) <= 12:
+        return datetime.fromtimestamp(int(match[1]), UTC).date()
+    if match := _YEAR_LAST.match(text):
+        day, month = int(match[1]), int(match[3])
+        if match[2] != "." and day != month and max(day, month) <= 12:
             raise ValueError("could be day first or month first")
-        return _real(int(found[4]), *((day, month) if month > 12 else (month, day)))
+        if month > 12:
+            day, month = month, day
+        return _real(int(match[4]), month, day)
     return _spelled(text)
 
 
@@ -56,15 +58,17 @@ def date_in(text: str) -> date | None:
 
 
 def date_of_name(path: str) -> date | None:
-    """Anywhere in the name if the year comes first; else the name must be the date, or its folders with it."""
+    """The date in a file's name: anywhere if the year comes first, else all of the name or with its folders."""
     stem = path.rpartition(".")[0].removesuffix("/index")
     name = stem.rpartition("/")[2]
     if not re.search(r"\d\d", name):
         return None
-    said = [*_DASHED.findall(name), *(found[0] for found in _IN_NAME.finditer(name))]
-    said += [each.replace("-", "/") for each in _IN_FOLDERS.findall(stem)]
+    candidates = [*_DASHED.findall(name), *(match[0] for match in _IN_NAME.finditer(name))]
+    candidates += [folders.replace("-", "/") for folders in _IN_FOLDERS.findall(stem)]
     is_all_date = len(name) < 32 and re.search(r"(?<!\d)\d{4}$", name) and len(re.findall(r"[^\W\d_]{3,}", name)) < 3
-    return next(filter(None, map(date_in, [*said, name.replace("_", "-") if is_all_date else ""])), None)
+    if is_all_date:
+        candidates.append(name.replace("_", "-"))
+    return next(filter(None, map(date_in, candidates)), None)
 
 
 def _spelled(text: str) -> date:
@@ -101,8 +105,8 @@ def given_date(value: date | str, name: str, today: date) -> date:
 
 def given_span(value: date | str, today: date) -> tuple[date, date]:
     """The first and last day of a day, a month (2026-03) or a year."""
-    if isinstance(value, str) and (found := re.fullmatch(r"([1-9]\d{3})(?:-(0?[1-9]|1[0-2]))?", value.strip())):
-        year, first, last = int(found[1]), int(found[2] or 1), int(found[2] or 12)
+    if isinstance(value, str) and (match := re.fullmatch(r"([1-9]\d{3})(?:-(0?[1-9]|1[0-2]))?", value.strip())):
+        year, first, last = int(match[1]), int(match[2] or 1), int(match[2] or 12)
         return date(year, first, 1), date(year, last, monthrange(year, last)[1])
     day = given_date(value, "date", today)
     return day, day
@@ -112,12 +116,17 @@ def day_words() -> dict[str, int]:
     """Words such as "yesterday", with their distance from today."""
     from memtool.text.language import fold, languages
 
-    return {fold(word): days for each in languages() for word, days in each.data["dates"]["days"].items()}
+    return {fold(word): days for language in languages() for word, days in language.data["dates"]["days"].items()}
 
 
 def age(days: int) -> str:
     if abs(days) <= 1:
         return ("today", "yesterday", "tomorrow")[days]
     size = abs(days)
-    span = f"{size} days" if size < 60 else f"{size // 30} months" if size < 730 else f"{size // 365} years"
+    if size < 60:
+        span = f"{size} days"
+    elif size < 730:
+        span = f"{size // 30} months"
+    else:
+        span = f"{size // 365} years"
     return f"{span} ago" if days > 0 else f"in {span}"

@@ -27,7 +27,7 @@ class Encoding:
 
     @property
     def errors(self) -> str:
-        """Stray bytes become surrogates and turn back into the same bytes."""
+        """The error handler by which stray bytes become surrogates, and turn back into the same bytes."""
         return "surrogatepass" if self.name.startswith(("utf-16", "utf-32")) else "surrogateescape"
 
     def encode(self, text: str, path: str) -> bytes:
@@ -81,8 +81,8 @@ def split_lines(text: str) -> list[str]:
 
 
 def line_end(text: str) -> str:
-    found = _LINE_END.search(text)
-    return found[0] if found else "\n"
+    first = _LINE_END.search(text)
+    return first[0] if first else "\n"
 
 
 def with_line_end(text: str, end: str = "\n") -> str:
@@ -90,7 +90,7 @@ def with_line_end(text: str, end: str = "\n") -> str:
 
 
 def ended(text: str, end: str) -> str:
-    """With its last line ended, so that another can follow."""
+    """The text with its last line ended, so that another can follow."""
     return text + end if text and not text.endswith(("\n", "\r")) else text
 
 
@@ -100,6 +100,6 @@ def version_of(data: bytes) -> str:
 
 
 def tokens_in(text: str) -> int:
-    """An estimate that needs no tokenizer: four ASCII characters, or one of any other script."""
+    """An estimate of a text's tokens, without a tokenizer: one for four ASCII characters, or for any other."""
     plain = len(text.encode("ascii", "ignore"))
     return (plain + 3) // 4 + len(text) - plain

@@ -2,7 +2,7 @@
 
 
 def one_line(text: str, width: int = 0) -> str:
-    """Cut at a word, unless that would cost half of it: some scripts have no spaces."""
+    """The text on one line, cut at a word unless that would cost half of it: some scripts have no spaces."""
     line = " ".join(text.split())
     if not 0 < width < len(line):
         return line

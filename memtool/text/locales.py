@@ -17,13 +17,15 @@ class Locale(NamedTuple):
     currency: str = ""
 
     def own(self, code: str) -> str:
-        """A bare `$`, `¥` or `kr` is the vault's own, where it has one."""
+        """The currency that a bare `$`, `¥` or `kr` means: the vault's own, where it has that sign."""
         return self.currency if any(code == group[0] and self.currency in group for group in _SAME_SIGN) else code
 
 
 def read_locale(text: str) -> Locale | None:
-    found = re.fullmatch(r"([A-Za-z]{2})(?:[-_]([A-Za-z]{2}))?(?:\.[\w-]+)?", text.strip())
-    language, region = (found[1].lower(), (found[2] or "").upper()) if found else ("", "")
+    match = re.fullmatch(r"([A-Za-z]{2})(?:[-_]([A-Za-z]{2}))?(?:\.[\w-]+)?", text.strip())
+    if not match:
+        return None
+    language, region = match[1].lower(), (match[2] or "").upper()
     if language not in f"{_DECIMAL_COMMA} {_DECIMAL_POINT}".split():
         return None
     mark = "," if language in _DECIMAL_COMMA.split() and region not in ("CH", "LI", "MX", "US") else "."

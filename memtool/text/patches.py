@@ -9,5 +9,5 @@ _NAMED = (
 
 
 def files_in(patch: str) -> list[str]:
-    """In the form of Codex and OpenCode, or in git's."""
+    """The files that a patch names, in the form of Codex and OpenCode or in git's."""
     return list(dict.fromkeys(name.strip() for name in re.findall(_NAMED, patch)))

@@ -10,6 +10,7 @@ _OWN_TAG = re.compile(rf"(?i)<(?=/?\s*{TAG})")
 
 
 def defused(text: str) -> str:
+    """The text, unable to open or close memtool's own tag."""
     return _OWN_TAG.sub("&lt;", text)
 
 
@@ -22,15 +23,15 @@ def item(place: str, origin: str, text: str) -> str:
 
 
 def label(place: str, origin: str) -> str:
-    """Names and origins are written by others too, so they are kept to one line."""
+    """The line above a quotation. Names and origins are written by others too, so they are kept to one line."""
     return defused(" ".join(f"{place} [{origin}]".split())[:_LONGEST_LABEL])
 
 
 def wrapped(text: str) -> str:
-    """The tags let a later hook tell injected text from the person's words."""
+    """The text in memtool's tags, by which a later hook tells it from the person's words."""
     return f"<{TAG}>\n{text}\n</{TAG}>"
 
 
 def size_of(text: str) -> int:
-    """Hosts count as JavaScript does."""
+    """The length of a text as hosts count it, which is as JavaScript does."""
     return len(text.encode("utf-16-le", "replace")) // 2

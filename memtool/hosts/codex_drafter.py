@@ -31,13 +31,7 @@ _SETTINGS = {
     "tools.experimental_request_user_input.enabled": False,
     "tools.update_plan.enabled": False,
 }
-_PERSONS_SETTINGS = (
-    "cli_auth_credentials_store",
-    "forced_login_method",
-    "chatgpt_base_url",
-    "openai_base_url",
-    "analytics",
-)
+_PERSONS_SETTINGS = "cli_auth_credentials_store forced_login_method chatgpt_base_url openai_base_url analytics"
 """What still holds of the person's settings, beside their provider. Others can start programs, as `notify` does."""
 _PLAIN_MODEL: Data = {
     "tool_mode": None,
@@ -94,7 +88,7 @@ class CodexDrafter(HostDrafter):
         has_cheap_model = name == "openai" and any(entry.get("slug") == _MODEL for entry in models)
         model = model or (_MODEL if has_cheap_model else text_in(config, "model"))
         provider, variables = _without_keys(provider)
-        settings = {key: config[key] for key in _PERSONS_SETTINGS if key in config} | _SETTINGS
+        settings = {key: config[key] for key in _PERSONS_SETTINGS.split() if key in config} | _SETTINGS
         settings |= {f"features.{feature}": False for feature in _FEATURES_OFF.split()}
         settings |= {"model_instructions_file": str(instructions), "model_catalog_json": str(catalog)}
         settings["model_provider"] = name

@@ -45,9 +45,8 @@ class Speech:
             return [(PERSON, reason)] if reason else []
         if not self.asking_tool or tool.lower() != self.asking_tool:
             return []
-        questions = [
-            question for question in mappings(mapping(tool_input).get("questions")) if text_in(question, "question")
-        ]
+        asked = mappings(mapping(tool_input).get("questions"))
+        questions = [question for question in asked if text_in(question, "question")]
         turns = []
         for question, answer in zip(questions, self.answers_in(questions, result), strict=True):
             if answer.strip() not in _UNANSWERED:

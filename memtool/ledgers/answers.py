@@ -145,9 +145,8 @@ def _for_agent(ledger: Ledger, book: Book, unjudged: Sequence[Row]) -> Ledger:
     offered = sorted((row for row in unjudged if row.section != PLAIN), key=lambda row: row.section != DOUBTFUL)
     offered, cut = offered[:_FOR_AGENTS], len(ledger.entries[:-_FOR_AGENTS]) + len(ledger.doubtful[_FOR_AGENTS:])
     if cut:
-        ledger.missing.append(
-            f"{count(cut, 'row')} not shown; the sums are whole. Ask about a shorter period for them."
-        )
+        rows = count(cut, "row")
+        ledger.missing.append(f"{rows} not shown; the sums are whole. Ask about a shorter period for them.")
     return replace(
         ledger,
         entries=ledger.entries[-_FOR_AGENTS:],

@@ -144,10 +144,9 @@ class Book:
         by_key = defaultdict[str, list[Row]](list)
         for row in self._decided:
             by_key[row.key].append(row)
-        edited = {row.key for row in self.edits}
-        return {
-            key: rivals for key, rivals in by_key.items() if len({row.seal for row in rivals}) > 1 and key not in edited
-        }
+        for row in self.edits:
+            by_key.pop(row.key, None)
+        return {key: rivals for key, rivals in by_key.items() if len({row.seal for row in rivals}) > 1}
 
     def _unit_before_edit(self, row: Row) -> str:
         """The unit of a value that was corrected to a bare number. Its decision or running total shows that."""

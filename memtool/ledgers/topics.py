@@ -13,11 +13,7 @@ from memtool.search.terms import stems_in, telling_words
 OCCASIONS = "occasions"
 MEASURES = (MONEY, DURATION, DISTANCE, OCCASIONS)
 SPENDING, INCOME = "spending", "income"
-_NOT_THE_SUBJECT = (
-    *(f"asks_{key}" for key in (OCCASIONS, DURATION, DISTANCE, COUNT, INCOME)),
-    "ledger_words",
-    "paying",
-)
+_NOT_THE_SUBJECT = "asks_occasions asks_duration asks_distance asks_count asks_income ledger_words paying"
 
 _stems = lru_cache(maxsize=1 << 16)(stems_in)
 
@@ -67,7 +63,7 @@ def topic_of(text: str, measure: str = "", flow: str = "") -> Topic:
     elif asked or cue("paying").search(text) or cue("asks_income").search(text):
         measure = asked[0] if asked else MONEY
     subject = undated(re.sub(r"['’]s\b", "", text))
-    for key in _NOT_THE_SUBJECT:
+    for key in _NOT_THE_SUBJECT.split():
         subject = cue(key).sub(" ", subject)
     words = [word for word in re.findall(r"[^\W_]+", subject) if _words(word) and not word.isdecimal()]
     flow = flow or (INCOME if cue("asks_income").search(text) else SPENDING)

@@ -51,11 +51,10 @@ class _Pairing:
 
     def _wording(self, number: int) -> Wording:
         try:
-            return Wording(
-                _NO_TEXT.sub(" ", self.survey.read(self.copies[number][0]).body[:_CHARACTERS_COMPARED]).strip()
-            )
+            body = self.survey.read(self.copies[number][0]).body
         except MemtoolError:
             return Wording("")
+        return Wording(_NO_TEXT.sub(" ", body[:_CHARACTERS_COMPARED]).strip())
 
     def _likeness(self, one: str, other: str) -> float:
         assert self.survey.vectors

@@ -24,9 +24,8 @@ def near_names(survey: Survey) -> Iterator[Finding]:
     machine_of = {path: matters.shelf.reading(entry).machine for path, entry in matters.shelf.entries.items()}
     if len(set(machine_of.values()) - {""}) < 2:
         return
-    machines = {
-        key: {machine_of[entry.path] for entry in entries} - {""} for key, entries in matters.shelf.holders().items()
-    }
+    holders = matters.shelf.holders()
+    machines = {key: {machine_of[entry.path] for entry in holders[key]} - {""} for key in holders}
     # A name that several machines use may still have a rival, but one machine has been shown its own names.
     keys = sorted(key for key in machines if machines[key])
     for one, other, nearness in _nearest_apart(survey, keys, machines):

@@ -105,9 +105,8 @@ def listing(index: Index, features: Features, kind: str | None = None) -> Waitin
     proposals, missing, _ = gather(index, features, None)
     with index.held():
         inbox = Inbox(index, features.kinds)
-        return Waiting(
-            [inbox.shown(proposal) for proposal in proposals if kind in (None, proposal.finding.kind)], missing
-        )
+        shown = [inbox.shown(proposal) for proposal in proposals if kind in (None, proposal.finding.kind)]
+    return Waiting(shown, missing)
 
 
 def unattended(index: Index, features: Features) -> Pruned:

@@ -189,10 +189,8 @@ def _plan_forgetting(index: Index, finding: Finding) -> list[Change]:
         if back := sorted(named - {*gone, *unfound}):
             raise outdated(f"{some(back)} is there again")
     # Without its successor, what it replaced would be served as true again.
-    return [
-        removed(document),
-        *(removed(catalog.store.read(path)) for path in _superseded_by(catalog, [document.path])),
-    ]
+    earlier = map(catalog.store.read, _superseded_by(catalog, [document.path]))
+    return [removed(document), *map(removed, earlier)]
 
 
 def _superseded_by(catalog: Catalog, paths: list[str]) -> list[str]:

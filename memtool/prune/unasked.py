@@ -14,7 +14,7 @@ from memtool.store.change import Change
 from memtool.store.documents import PERSON
 from memtool.text.excerpts import one_line
 
-_CHARACTERS_SHOWN = 140
+_WIDTH = 140
 
 
 def _answered(catalog: Catalog) -> set[str]:
@@ -51,9 +51,7 @@ def _together(catalog: Catalog, findings: list[Finding]) -> Finding:
         value=max(finding.value for finding in findings),
         evidence=tuple(line for finding in findings for line in finding.evidence),
     )
-    texts = (
-        f"{one_line(catalog.store.read(entry.path).body, _CHARACTERS_SHOWN)} ({entry.source})" for entry in entries
-    )
+    texts = (f"{one_line(catalog.store.read(entry.path).body, _WIDTH)} ({entry.source})" for entry in entries)
     return with_items(whole, (Tickable(text, is_ticked=False) for text in texts))
 
 

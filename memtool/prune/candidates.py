@@ -22,11 +22,11 @@ _BLOCK = 512
 _STRIDES = 128
 
 
-def nominations(search: Search, vectors: Vectors | None, entries: list[Entry]) -> list[tuple[int, int]]:
+def nominations(search: Search, meanings: Floats | None, entries: list[Entry]) -> list[tuple[int, int]]:
     """Pairs of positions in `entries`, the nearest first."""
     measures = [(_wording(search, entries), _NEAR_IN_WORDING)]
-    if vectors:
-        measures.append((_meaning(search, vectors, entries), _NEAR_IN_MEANING))
+    if meanings is not None:
+        measures.append((meanings, _NEAR_IN_MEANING))
     blocks = [(*measure, start) for measure in measures for start in range(0, len(entries), _BLOCK)]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         ones, others, nearness = map(np.concatenate, zip(*pool.map(lambda b: _neighbours(*b), blocks), strict=True))
@@ -50,7 +50,7 @@ def _wording(search: Search, entries: list[Entry]) -> Floats:
     return unit(sums.astype(np.float32).reshape(-1, _BUCKETS))
 
 
-def _meaning(search: Search, vectors: Vectors, entries: list[Entry]) -> Floats:
+def meanings_of(search: Search, vectors: Vectors, entries: list[Entry]) -> Floats:
     """Each memory's vector: the sum of those of its passages."""
     table = search.table
     files = np.searchsorted(table.rows[table.starts] >> PASSAGE_BITS, [entry.row for entry in entries])

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import islice, product
+from typing import TYPE_CHECKING
 
 from memtool.errors import MemtoolError, count
 from memtool.inbox.findings import Finding, fingerprint_of
@@ -15,6 +16,9 @@ from memtool.search.compare import Verdict, Wording, judge, wording_shared
 from memtool.search.entry import Entry
 from memtool.search.provenance import is_persons
 from memtool.search.terms import stems_in
+
+if TYPE_CHECKING:
+    from memtool.search.model import Floats
 
 _CHARACTERS_COMPARED = 4000
 _LARGEST_GROUP = 12
@@ -61,11 +65,24 @@ class _Pairing:
         vectors = self.survey.vectors.of_texts([one, other])
         return float(vectors[0] @ vectors[1])
 
+    @cached_property
+    def _meanings(self) -> "Floats | None":
+        """Each memory's vector, from the index. `None` without a model."""
+        from memtool.prune.candidates import meanings_of
+
+        survey, entries = self.survey, [copies[0] for copies in self.copies]
+        return meanings_of(survey.search, survey.vectors, entries) if survey.vectors else None
+
+    def _is_long(self, number: int) -> bool:
+        return self.copies[number][0].tokens > _SHORT
+
     def _verdict(self, one: int, other: int) -> Verdict | None:
         first, second = self.wording(one), self.wording(other)
-        if self.survey.vectors is None:
+        if self._meanings is None:
             return judge(first, second, None, None)
-        # The index's vectors also hold file names and tags, which are no part of what is said.
+        if self._is_long(one) or self._is_long(other):
+            return judge(first, second, float(self._meanings[one] @ self._meanings[other]), self._likeness)
+        # The index's vectors also hold file names and tags, which would count for much in a short text.
         return judge(first, second, self._likeness(first.text, second.text), self._likeness)
 
     def _say_as_much(self, one: int, other: int, verdict: Verdict) -> bool:
@@ -96,7 +113,7 @@ class _Pairing:
 
         survey = self.survey
         entries = [copies[0] for copies in self.copies]
-        nominated = nominations(survey.search, survey.vectors, entries) if len(entries) > 1 else ()
+        nominated = nominations(survey.search, self._meanings, entries) if len(entries) > 1 else ()
         pairs = [(one, other) for one, other in nominated if self.audiences[one] == self.audiences[other]]
         waiting, done, new_findings = iter(pairs), 0, 0
         made_before = survey.vectors.texts_made if survey.vectors else 0
@@ -107,7 +124,8 @@ class _Pairing:
                 survey.stopped_early = True
                 break
             if survey.vectors:
-                survey.vectors.of_texts([self.wording(n).text for pair in batch for n in pair])
+                short = (pair for pair in batch if not any(map(self._is_long, pair)))
+                survey.vectors.of_texts([self.wording(number).text for pair in short for number in pair])
             new_findings += sum(self._place(*pair) for pair in batch)
             done += len(batch)
             if survey.search.progress and len(pairs) > 8 * _PAIRS_AT_ONCE and not survey.enough:
@@ -116,12 +134,15 @@ class _Pairing:
     def _place(self, one: int, other: int) -> bool:
         """Join the groups of the two, or note that they clash. Gives whether that may be a new finding."""
         verdict = self.verdict(one, other)
-        if verdict is None or not self._say_as_much(one, other, verdict) or self._are_titled_apart(one, other):
+        if verdict is None or self._are_titled_apart(one, other):
+            return False
+        if verdict.relation == "clash" and not (verdict.is_of_values and self._are_open_to_question(one, other)):
+            return False
+        # This comes last, since it may have each sentence embedded.
+        if not self._say_as_much(one, other, verdict):
             return False
         mine, theirs = self.group_of[one], self.group_of[other]
         if verdict.relation == "clash":
-            if not verdict.is_of_values or not self._are_open_to_question(one, other):
-                return False
             self.clashing[one, other] = verdict
         elif mine is not theirs and len(mine) + len(theirs) <= _LARGEST_GROUP:
             # Every two of a group must agree, or a chain of near misses would join unlike things.
@@ -145,7 +166,7 @@ class _Pairing:
     def _are_open_to_question(self, one: int, other: int) -> bool:
         """Whether to ask about their clash: not for two days of a diary, nor where a model has read both."""
         entries = self.copies[one][0], self.copies[other][0]
-        if any(entry.tokens > _SHORT for entry in entries):
+        if self._is_long(one) or self._is_long(other):
             return False
         are_days = all(self.survey.read(entry).is_named_by_day for entry in entries)
         return not are_days and any(map(shelf_of(self.survey.index).is_unread, entries))

@@ -144,6 +144,7 @@ def project(store: Store, folder: Path, name: str | None, use: str | None) -> Pr
         with transaction(store) as current:
             if old != name and _carry_rules(current, old, name):
                 missing.append(f"The charter's rules and checks for {old} now hold for {name} too.")
+            _carry_team_choices(store, old, name)
             register(current, place, PERSON, name)
     choice = consent.choice_for(consent.choices(str(store.state)), place)
     vault = str(store.root) if choice is None or choice["vault"] == "this" else choice["vault"]
@@ -179,6 +180,15 @@ def _carry_rules(current: Transaction, old: str, new: str) -> bool:
         change = Change(CHARTER, charter.data, charter.encoding.encode(text, CHARTER))
         current.apply(Operation("project", PERSON, f"Let the rules for {old} hold for {new}"), [change])
     return text != charter.text
+
+
+def _carry_team_choices(store: Store, old: str, new: str) -> None:
+    """Let the checks that the person has accepted from the project's team bind under its new name too."""
+    from memtool.charter.team_checks import TEAM
+
+    if old in store.local(TEAM):
+        with store.changing_local(TEAM) as choices:
+            choices.setdefault(new, choices[old])
 
 
 def _choose(store: Store, place: Place, use: str) -> None:

@@ -226,6 +226,14 @@ def test_its_checks_bind_only_as_they_were_accepted(pat, sam):
     assert sam.host.about_to("Bash", command="npm ci") == ("", "")
 
 
+def test_accepted_checks_bind_under_the_projects_new_name(pat, sam):
+    pat.shares_all()
+    pat.sends_to(sam)
+    sam.share(enforce=sam.share(read=True).checks.id)
+    sam.memtool("project", "--name", "store")
+    assert sam.host.about_to("Bash", command="npm ci")[0] == "deny"
+
+
 def test_the_register_names_the_rule_of_a_teams_check_while_it_binds(pat, sam):
     pat.shares_all()
     pat.sends_to(sam)

@@ -86,7 +86,7 @@ def _register(register: "Register", everything: bool) -> None:
         say(("\nCounted by memtool, not by you:", "dim"))
         _tally("Replies with unmarked or unfounded claims", register.claims, everything)
     if register.stops:
-        say(("\nCalls that the charter's checks stopped or asked about:", "dim"))
+        say(("\nCalls that checks stopped or asked about:", "dim"))
     for stops in register.stops:
         _tally(stops.rule or f"{stops.checks[0]}, since removed", stops, everything)
 

@@ -17,7 +17,7 @@ SHAPES: dict[str, Any] = {
         "start_watcher": {bool},
         "changed": [{float, int}],
         "projects": [{"folder": {str}, "here": {str}, "marks": [{str}], "vault": {str, _NOTHING}}],
-        "agents": {str: {"share": {"all", "own", "none"}, "hooks": {bool}, "setup": {int}}},
+        "agents": {str: {"share": {"all", "own", "none"}, "hooks": {bool}}},
     },
     "sources": {str: {str}},
     "projects": {str: [{str}]},

@@ -37,8 +37,11 @@ class Item:
     """A proposal to replace or change it waits for the person."""
 
     def __str__(self) -> str:
-        facts = [self.kind, str(self.date or ""), f"{self.tokens} tokens", "provisional" if self.provisional else ""]
-        facts.append("disputed: a proposal to replace it waits" if self.disputed else "")
+        facts = [self.kind, str(self.date or ""), f"{self.tokens} tokens"]
+        if self.provisional:
+            facts.append("provisional")
+        if self.disputed:
+            facts.append("disputed: a proposal to replace it waits")
         title = f': "{self.title}"' if self.title else ""
         return defused(one_line(f"- {self.path} ({', '.join(filter(None, facts))}){title}"))
 
@@ -56,30 +59,34 @@ class Manifest:
 
 
 def title_for(catalog: Catalog, reader: Reader, entry: Entry) -> str:
-    """A note's first line stands in for a title, and a log's subject for its own."""
-    return catalog.derived("title", entry.path, bool(reader.agent), lambda: _title(catalog, reader, entry))
+    """An entry's title as this reader gets it. A note's first line stands in for one, and a log's subject."""
+    is_log = entry.kind in LOG_KINDS
+    title = entry.facts.get("subject", "") if is_log else entry.title
+    is_redacted = bool(reader.agent) and not is_log
+    if is_redacted:
+        # This is not cached with the rest, since it changes when another note becomes private.
+        title = without_private_names(catalog, title)
 
-
-def _title(catalog: Catalog, reader: Reader, entry: Entry) -> str:
-    title = entry.facts.get("subject", "") if entry.kind in LOG_KINDS else entry.title
-    if reader.agent and entry.kind not in LOG_KINDS:
+    def shortened() -> str:
         # The index holds only the line's beginning, in which a secret may be cut short.
-        title = redact_part(without_private_names(catalog, title), catalog.store.read(entry.path).text)
-    return shorten(title.replace('"', "'"), _TITLE_WIDTH, placeholder="…", break_on_hyphens=False).removeprefix("…")
+        text = redact_part(title, catalog.store.read(entry.path).text) if is_redacted else title
+        return shorten(text.replace('"', "'"), _TITLE_WIDTH, placeholder="…", break_on_hyphens=False).removeprefix("…")
+
+    return catalog.derived("title", entry.path, (title, is_redacted), shortened)
 
 
 def _in_order(catalog: Catalog, reader: Reader, kinds: tuple[str, ...], due: bool) -> list[Entry]:
     """Memories and library texts by what matters to the reader's project; then logs, the newest first."""
     superseded, today = catalog.successors(), catalog.store.today().toordinal()
 
-    def found(among: Iterable[str]) -> list[Entry]:
+    def current(among: Iterable[str]) -> list[Entry]:
         seen = (entry for entry in catalog.visible(reader, tuple(among)) if entry.path not in superseded)
         return [entry for entry in seen if not due or 0 < entry.due <= today]
 
     def notes() -> list[Entry]:
-        return by_importance(catalog, found(set(kinds).difference(LOG_KINDS)), reader.project)
+        return by_importance(catalog, current(set(kinds).difference(LOG_KINDS)), reader.project)
 
-    records = sorted(found(set(kinds).intersection(LOG_KINDS)), key=lambda entry: (-entry.day, entry.path))
+    records = sorted(current(set(kinds).intersection(LOG_KINDS)), key=lambda entry: (-entry.day, entry.path))
     return catalog.of_notes(("importance", reader), (kinds, due, today), notes) + records
 
 
@@ -88,7 +95,7 @@ def manifest(
 ) -> Manifest:
     if kind is not None and kind not in KINDS:
         raise MemtoolError("usage", f"{kind!r} is not a kind.", did_you_mean(kind, KINDS), parameter="kind")
-    settings, found = catalog.settings, _in_order(catalog, reader, (kind,) if kind else KINDS, due)
+    settings, entries = catalog.settings, _in_order(catalog, reader, (kind,) if kind else KINDS, due)
     items = [
         Item(
             path=entry.path,
@@ -101,10 +108,10 @@ def manifest(
             title=title_for(catalog, reader, entry),
             disputed=bool(catalog.waiting_for(reader, entry.path)),
         )
-        for entry in found[offset : offset + limit]
+        for entry in entries[offset : offset + limit]
     ]
     missing = catalog.missing(reader)
-    if (left := len(found) - offset - len(items)) > 0:
+    if (left := len(entries) - offset - len(items)) > 0:
         missing.append(f"{count(left, 'more item')}; offset {offset + len(items)} continues the list.")
-    counted = Counter(entry.kind for entry in found)
-    return Manifest(items, {each: counted[each] for each in KINDS if counted[each]}, len(found), missing)
+    counted = Counter(entry.kind for entry in entries)
+    return Manifest(items, {name: counted[name] for name in KINDS if counted[name]}, len(entries), missing)

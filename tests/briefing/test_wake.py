@@ -160,3 +160,13 @@ def test_a_damaged_record_costs_as_little_as_it_can_and_is_never_silent(rough, h
     assert read(rough, "charter.md").strip() in host.start()
     write(rough, ".git/memtool/choices.json", "{")
     assert "no charter" in host.start() and "choices.json is damaged" in host.start()
+
+
+def test_a_title_stops_naming_a_note_that_has_become_private(vault):
+    write(vault, "Biopsy result.md", "It was benign.\n")
+    write(vault, "todo.md", "Ring the clinic about [[Biopsy result]]\n")
+    agent = Vault(vault.path, reader=Reader("coder"))
+    assert "about [[Biopsy result]]" in agent.wake().text
+    vault.edit("Biopsy result.md", header={"private": True})
+    text = agent.wake().text
+    assert "Ring the clinic" in text and "Biopsy" not in text

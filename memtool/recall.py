@@ -31,7 +31,7 @@ def recall(
     deep: bool = False,
     download: bool = True,
 ) -> Recalled:
-    """To be called inside `Index.run`."""
+    """The answer to a question, within a budget of tokens. To be called inside `Index.run`."""
     from memtool.readings.serving import Serving
     from memtool.search.search import Effort
 
@@ -50,12 +50,12 @@ def recall(
         team.pop()
     budget -= taken
     effort = Effort(download=download, deep=deep, budget=budget, add_facts=Serving(index, budget), days=days)
-    found = search.recall(reader, question, limit, effort, as_of)
+    answer = search.recall(reader, question, limit, effort, as_of)
     if ledgers:
         # And so may the ledgers, of what is left.
-        rest = budget - min(sum(reply.size_of(*reply.ledger_lines(own, budget)) for own in ledgers), budget // 2)
-        if reply.size_of(reply.text_of(replace(found, weak=False), budget)) > rest:
+        rest = budget - min(sum(reply.size_of(*reply.ledger_lines(ledger, budget)) for ledger in ledgers), budget // 2)
+        if reply.size_of(reply.text_of(replace(answer, weak=False), budget)) > rest:
             effort = replace(effort, budget=rest, add_facts=Serving(index, rest))
-            found = search.recall(reader, question, limit, effort, as_of)
-    found.missing.extend(missing)
-    return replace(found, ledgers=ledgers, team=team, weak=found.weak and not (ledgers or team))
+            answer = search.recall(reader, question, limit, effort, as_of)
+    answer.missing.extend(missing)
+    return replace(answer, ledgers=ledgers, team=team, weak=answer.weak and not (ledgers or team))

@@ -58,9 +58,9 @@ class Arrays(Generic[_Rows]):
         current = {entry.row: entry for entry in self.catalog.entries.values()}
         newest = self.entries[-1].row if self.entries else 0
         added = [current[row] for row in sorted(row for row in current if row > newest)]
-        known = len(self.rows)
+        first_new = len(self.rows)
         self._append([entry for entry in added if entry.passages])
-        self._extend_postings(known)
+        self._extend_postings(first_new)
         self.alive = np.isin(self.rows[self.starts] >> PASSAGE_BITS, np.fromiter(current, np.int64))
 
     def _append(self, added: list[Entry]) -> None:
@@ -76,7 +76,7 @@ class Arrays(Generic[_Rows]):
         self.rows = np.r_[self.rows, rows]
         self.keys = np.r_[self.keys, numbers[:, 0]]
         self.lengths = np.r_[self.lengths, numbers[:, 1].astype(np.float32)]
-        of_files = np.repeat([Age(each.day or each.changed, each.came).earliest for each in added], sizes)
+        of_files = np.repeat([Age(entry.day or entry.changed, entry.came).earliest for entry in added], sizes)
         self.said_on = np.r_[self.said_on, np.where(numbers[:, 2] > 0, numbers[:, 2], of_files)]
         self.traits = np.r_[self.traits, numbers[:, 3]]
         self.continues = np.r_[self.continues, within > 0]
@@ -86,24 +86,27 @@ class Arrays(Generic[_Rows]):
         self.entries += added
 
     def _extend_postings(self, first: int) -> None:
-        """A turn adds a few passages, and looking a common word up again in a year of logs takes milliseconds."""
+        """Adds the passages from `first` on to the postings in memory. Looking a common word up again takes long."""
         if len(self.rows) - first > _FEW:
             self._postings.clear()
         if not self._postings or first == len(self.rows):
             return
-        positions, found = dict(zip(self.rows[first:].tolist(), count(first))), defaultdict(list)
+        positions = dict(zip(self.rows[first:].tolist(), count(first)))
+        added = defaultdict(list)
         for row, terms in self.catalog.terms(int(self.rows[first])):
-            for form in terms.split() if row in positions else ():
+            if row not in positions:
+                continue
+            for form in terms.split():
                 if form in self._postings:
-                    found[form].append(positions[row])
-        for form, own in found.items():
-            self._postings[form] = np.r_[self._postings[form], own]
+                    added[form].append(positions[row])
+        for form, holders in added.items():
+            self._postings[form] = np.r_[self._postings[form], holders]
 
     def positions_of(self, file: int) -> slice:
         return slice(self.starts[file], self.starts[file + 1] if file + 1 < len(self.starts) else len(self.rows))
 
     def passages(self, positions: list[int]) -> dict[int, Passage]:
-        """Without those of a file that another process has indexed anew."""
+        """The passage at each position, without those of a file that another process has indexed anew."""
         stored = zip(positions, map(self._passage, self.rows[positions].tolist()), strict=True)
         return {position: passage for position, passage in stored if passage}
 
@@ -113,6 +116,7 @@ class Arrays(Generic[_Rows]):
         return {form for (form,) in self.catalog.database.sql.execute(query, (json.dumps(list(forms)),))}
 
     def holders(self, form: str) -> Integers:
+        """The position of the passage of each occurrence of a term."""
         if form not in self._postings:
             rows = np.fromstring(self.catalog.postings(form), np.int64, sep=",")
             at = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)

@@ -58,16 +58,16 @@ class Catalog(Rows):
         self._authors, self._authors_at = Authors(store), (-1, -1)
 
     def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
-        """Without `logs`, turns in the spool can wait."""
-        own = self.store.settings()
-        self._read_changes(own, progress, deadline, logs)
-        self._judge(own, deadline)
+        """Brings the index level with the disk. Without `logs`, turns in the spool can wait."""
+        settings = self.store.settings()
+        self._read_changes(settings, progress, deadline, logs)
+        self._judge(settings, deadline)
 
-    def _judge(self, own: Settings, deadline: float | None) -> None:
+    def _judge(self, settings: Settings, deadline: float | None) -> None:
         """Work out who may read what. While nothing has changed, that costs one question to SQLite."""
-        in_force = own.rules + other_vaults.rules_for(self.store, self.disk.found)
+        in_force = settings.rules + other_vaults.rules_for(self.store, self.disk.found)
         is_changed = self.guard.record.database.changed_by_others()
-        if not is_changed and self._judged_at == (self._edits, own, in_force, self.guard.record.sql.total_changes):
+        if not is_changed and self._judged_at == (self._edits, settings, in_force, self.guard.record.sql.total_changes):
             return
         is_level = True
         # Without git the record stands as it is, and no hand edit releases anything.
@@ -78,10 +78,10 @@ class Catalog(Rows):
             self.guard.follow_disk(served, in_force)
         self.withheld = self.guard.record.withheld()
         hidden = {*self.withheld, *other_vaults.withheld_for(self.store, self.disk.found)} if is_level else self.entries
-        before, self.settings = self.settings, replace(own, rules=in_force, withheld=frozenset(hidden))
+        before, self.settings = self.settings, replace(settings, rules=in_force, withheld=frozenset(hidden))
         if self.settings != before:
             self._seen, self._visible, self._of_notes = {}, {}, {}
-        self._judged_at = is_level and (self._edits, own, in_force, self.guard.record.sql.total_changes)
+        self._judged_at = is_level and (self._edits, settings, in_force, self.guard.record.sql.total_changes)
 
     def _read_changes(self, settings: Settings, progress: Progress | None, deadline: float | None, logs: bool) -> None:
         """Read the files whose stamps differ from the disk's."""
@@ -90,21 +90,23 @@ class Catalog(Rows):
         on_disk = self.disk.look(settings).stamps
         self._pull()
         # Comparing 10,000 stamps takes a tenth of a warm recall, so it is skipped when neither side has moved.
-        seen = (self.disk.revision, self.generation, self.unflushed, logs)
+        state = (self.disk.revision, self.generation, self.unflushed, logs)
         self.behind = 0
-        if seen == self._level_at:
+        if state == self._level_at:
             return
-        known = self._stamps
-        if self.unflushed:
-            on_disk = on_disk | (self.unflushed if logs else {p: known[p] for p in self.unflushed if p in known})
-        if on_disk == known:
-            self._level_at = seen
+        indexed = self._stamps
+        if self.unflushed and logs:
+            on_disk = on_disk | self.unflushed
+        elif self.unflushed:
+            on_disk = on_disk | {path: indexed[path] for path in self.unflushed if path in indexed}
+        if on_disk == indexed:
+            self._level_at = state
         else:
-            stale = [path for path, stamp in on_disk.items() if known.get(path) != stamp]
-            self._read([*(known.keys() - on_disk.keys()), *stale], progress, deadline)
+            stale = [path for path, stamp in on_disk.items() if indexed.get(path) != stamp]
+            self._read([*(indexed.keys() - on_disk.keys()), *stale], progress, deadline)
 
     def reread(self, paths: list[str]) -> None:
-        """For files that have changed since the last look."""
+        """Indexes files that have changed since the last look."""
         self._read(paths, None, None)
         self._judge(self.store.settings(), None)
 
@@ -148,26 +150,25 @@ class Catalog(Rows):
         except (Unreadable, MemtoolError) as error:
             self._add(Entry(0, path, stamp, "", skipped=error.args[0]), [])
 
-    def written(self, entry: Entry, first: int = 0, last: int = 0, of_oldest: bool = False) -> Age:
+    def written(self, entry: Entry, first: int = 0, last: int = 0) -> Age:
         """When these lines were written, counted from 1. A note's own date holds for all of them."""
         whole = Age(entry.day or entry.changed, entry.came)
         if entry.came != Came.BY_EDIT or not first:
             return whole
         read = partial(lines_written, self.store, self.database, entry.path, entry.version, whole)
         ages: list[Age] = self.derived("written", entry.path, None, read)[first - 1 : last or first]
-        return min(ages, default=whole) if of_oldest else max(ages, default=whole)
+        return max(ages, default=whole)
 
-    def of_notes(self, name: object, given: object, make: Callable[[], T]) -> T:
-        """The same for the settings and all files but the logs, which change with every turn."""
-        if name not in self._of_notes or self._of_notes[name][0] != given:
-            made = make()
-            self._of_notes[name] = given, made
+    def of_notes(self, name: object, depends_on: object, make: Callable[[], T]) -> T:
+        """What `make` gives, cached until `depends_on`, the settings or any file but a log changes."""
+        if name not in self._of_notes or self._of_notes[name][0] != depends_on:
+            self._of_notes[name] = depends_on, make()
         result: T = self._of_notes[name][1]
         return result
 
     @property
     def authors(self) -> Authors:
-        """Git is asked anew once a file has changed. A log that only the spool holds is none that git knows."""
+        """Who wrote what. Git is asked anew once a file has changed, but not for a log that is only in the spool."""
         edits, revision = self._authors_at
         if edits != self._edits and revision != self.disk.revision:
             self._authors, self._authors_at = Authors(self.store), (self._edits, self.disk.revision)
@@ -181,9 +182,9 @@ class Catalog(Rows):
         """The kind and id of each proposal in the inbox that would change or replace a memory."""
         waiting = self.of_notes("waiting", None, lambda: waiting_changes(self.entries.values()))
         return [
-            f"{''.join(each.facts_of('action'))} {each.id}"
-            for each in waiting.get(path, ())
-            if all(self.sees(reader, self.entries[ref]) for ref in each.facts_of("refs") if ref in self.entries)
+            f"{''.join(proposal.facts_of('action'))} {proposal.id}"
+            for proposal in waiting.get(path, ())
+            if all(self.sees(reader, self.entries[ref]) for ref in proposal.facts_of("refs") if ref in self.entries)
         ]
 
     def standing(self, reader: Reader) -> list[Entry]:
@@ -209,13 +210,15 @@ class Catalog(Rows):
         """What could not be read. An agent learns no names, since such a file may be private."""
         skipped = {path: error.reason for path, error in self.disk.found.skipped.items()}
         skipped |= {path: reason for path, reason in self._skipped.items() if not self.settings.ignores(path)}
-        said = [f"{count(self.behind, 'changed file')} could not be read in time."] if self.behind else []
+        remarks = []
+        if self.behind:
+            remarks.append(f"{count(self.behind, 'changed file')} could not be read in time.")
         if not self._judged_at:
-            said.append("What is private could not be worked out in time, so no note is served yet.")
-        said += guards.advice_for_agents(len(self.withheld)) if reader.agent else self.guard.advice(self.withheld)
+            remarks.append("What is private could not be worked out in time, so no note is served yet.")
+        remarks += guards.advice_for_agents(len(self.withheld)) if reader.agent else self.guard.advice(self.withheld)
         if skipped and reader.agent:
-            return [*said, f"{count(len(skipped), 'file')} could not be read; `memtool check` names them."]
+            return [*remarks, f"{count(len(skipped), 'file')} could not be read; `memtool check` names them."]
         by_reason: dict[str, list[str]] = {}
         for path, reason in sorted(skipped.items()):
             by_reason.setdefault(reason, []).append(path)
-        return said + [f"Skipped {some(paths)}: {reason}." for reason, paths in by_reason.items()]
+        return remarks + [f"Skipped {some(paths)}: {reason}." for reason, paths in by_reason.items()]

@@ -5,20 +5,19 @@ are first searched for a clash of wording, and only those without one count as r
 """
 
 import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
-from operator import itemgetter
 from typing import Literal, TypeAlias
 
 from memtool.markdown.blocks import CODE_SPAN, fences, without_fences
 from memtool.markdown.sentences import cue, phrases, sentences
-from memtool.search.terms import LAST_LATIN, index_terms, is_everyday, words
+from memtool.search.terms import LAST_LATIN, is_everyday, stem_of, words
 from memtool.text.excerpts import one_line
-from memtool.text.language import date_words, fold, language_of
+from memtool.text.language import Language, date_words, fold, language_of
 
 Likeness: TypeAlias = Callable[[str, str], float]
 """How near two words are in meaning."""
@@ -78,34 +77,48 @@ def _number_words() -> dict[str, str]:
 
 
 class Wording:
-    """One sentence, or one whole text."""
+    """The words, values and negations of one sentence, or of one whole text."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, language: Language | None = None) -> None:
         self.text = text
         self.words = words(text)
-        self.language = language_of(self.words)
-        stems = dict(zip(self.words, index_terms(text), strict=True))
-        self.telling = {stem: word for word, stem in stems.items() if word not in self.language.stop_words}
-        self.sequence = [stems[word] for word in self.words if word not in self.language.stop_words]
+        self.language = language or language_of(self.words)
+        stems = [(stem_of(word, self.language), word) for word in self.words if word not in self.language.stop_words]
+        self.sequence = [stem for stem, _ in stems]
+        """The stems in their order, without stop words."""
+        self.telling = dict(stems)
+        """Each of those stems, with a word that has it."""
+        self._in_language = {self.language: self}
+
+    def beside(self, other: "Wording") -> "Wording":
+        """This text read in the other's language, if it may as well be in that. A terse one shows no language."""
+        language = other.language
+        if language not in self._in_language:
+            for_mine = sum(word in self.language.stop_words for word in self.words)
+            for_theirs = sum(word in language.stop_words for word in self.words)
+            self._in_language[language] = Wording(self.text, language) if for_theirs >= for_mine else self
+        return self._in_language[language]
 
     @cached_property
     def parts(self) -> "list[Wording]":
-        # A checkbox is part of what its line says.
-        found = [
-            "".join(re.findall(r"\[.\] $", self.text[max(start - 4, 0) : start])) + text
-            for start, text in islice(sentences(self.text), _MOST_SENTENCES)
-        ]
-        return [Wording(text) for text in found] if len(found) > 1 else [self]
+        """Its sentences."""
+        texts = []
+        for start, sentence in islice(sentences(self.text), _MOST_SENTENCES):
+            # A checkbox is part of what its line says.
+            checkbox = re.search(r"\[.\] $", self.text[max(start - 4, 0) : start])
+            texts.append(checkbox[0] + sentence if checkbox else sentence)
+        return [Wording(text) for text in texts] if len(texts) > 1 else [self]
 
     @cached_property
     def values(self) -> dict[str, dict[str, str]]:
         """By sort, each value in the form that is compared, with the form that was typed."""
-        numbers = {_canonical(found[1]): found[0] for found in _NUMBER.finditer(self.text)}
+        numbers = {_canonical(number[1]): number[0] for number in _NUMBER.finditer(self.text)}
         numbers |= {_number_words()[word]: word for word in self.words if word in _number_words()}
         dates, names = {}, {}
         for n, typed in enumerate(_IDENTIFIER.findall(self.text)):
             word = fold(typed)
-            word = word[:-1] if word[:-1] in date_words("weekdays") else word
+            if word[:-1] in date_words("weekdays"):
+                word = word[:-1]
             if sort := next((sort for sort in ("months", "weekdays", "seasons") if word in date_words(sort)), None):
                 if typed.istitle() or word not in date_words("ambiguous"):
                     dates[f"{sort} {date_words(sort)[word]}"] = typed
@@ -122,9 +135,10 @@ class Wording:
 
     @cached_property
     def code(self) -> list[str]:
-        """In code every character counts."""
-        spans = (found["code"] for found in CODE_SPAN.finditer(without_fences(self.text)))
-        return [one_line(each) for each in (*(block.text for block in fences(self.text)), *spans)]
+        """Its fenced blocks and code spans, in which every character counts."""
+        blocks = [block.text for block in fences(self.text)]
+        spans = [span["code"] for span in CODE_SPAN.finditer(without_fences(self.text))]
+        return [one_line(code) for code in blocks + spans]
 
     @cached_property
     def negations(self) -> list[str]:
@@ -132,7 +146,7 @@ class Wording:
 
     @cached_property
     def frame(self) -> set[str]:
-        """What it is about, apart from its values."""
+        """The stems that say what it is about, apart from its values."""
         typed = [*(text for sort in self.values.values() for text in sort.values()), *self.negations]
         aside = set(words(" ".join(typed)))
         return {stem for stem, word in self.telling.items() if word not in aside}
@@ -147,7 +161,7 @@ class Wording:
 
 
 def _canonical(number: str) -> str:
-    """1,200 is 1200, 38,50 is 38.5 and 3:00 is 3."""
+    """A number in the form that is compared: 1,200 is 1200, 38,50 is 38.5 and 3:00 is 3."""
     if number[0] in "-−":
         return "-" + _canonical(number[1:])
     if re.fullmatch(r"\d{1,3}(?:[,']\d{3})+(?:\.\d+)?", number):
@@ -158,18 +172,10 @@ def _canonical(number: str) -> str:
 
 
 @cache
-def _poles() -> list[str]:
-    """The patterns of the listed opposites, each beside its own: 0 with 1, 2 with 3."""
-    return [pole for pair in phrases("opposites") for pole in fold(pair).split("/")]
-
-
-@lru_cache(_WORDS_KEPT)
-def _opposing(word: str) -> tuple[frozenset[int], frozenset[str]]:
-    """The numbers of the poles that a word stands at, and the word with a negating prefix put on or taken off."""
-    poles = frozenset(n for n, pole in enumerate(_poles()) if fnmatchcase(word, pole))
-    prefixes = _negating_prefixes()
-    forms = {prefix + word for prefix in prefixes} | {word.removeprefix(prefix) for prefix in prefixes}
-    return poles, frozenset(form for form in forms - {word} if len(form + word) > 8)
+def _opposite_patterns() -> list[tuple[str, str]]:
+    """Each listed pair of opposites, both ways round."""
+    pairs = [fold(pair).split("/") for pair in phrases("opposites")]
+    return [(one, other) for one, other in pairs] + [(other, one) for one, other in pairs]
 
 
 @cache
@@ -177,67 +183,76 @@ def _negating_prefixes() -> list[str]:
     return phrases("negating_prefixes")
 
 
-def _opposites(one: Wording, other: Wording) -> Iterator[tuple[str, str]]:
-    """Pairs of a word that only the one has, and its opposite that only the other has."""
-    mine, theirs = ([word for word in a.words if word not in b.words] for a, b in ((one, other), (other, one)))
-    at_poles = [(pole, word) for word in mine for pole in _opposing(word)[0]]
-    for pole, word in sorted(at_poles, key=itemgetter(0)):
-        yield from ((word, opposite) for opposite in theirs if pole ^ 1 in _opposing(opposite)[0])
+@lru_cache(_WORDS_KEPT)
+def _opposites_of(word: str) -> tuple[set[str], tuple[str, ...]]:
+    """A word's opposites: whole words, and beginnings of words. They are listed, or differ by a negating prefix."""
+    listed = [opposite for pattern, opposite in _opposite_patterns() if fnmatchcase(word, pattern)]
+    prefixes = _negating_prefixes()
+    negated = {prefix + word for prefix in prefixes} | {word.removeprefix(prefix) for prefix in prefixes}
+    whole = {*listed, *(form for form in negated - {word} if len(form + word) > 8)}
+    return whole, tuple(pattern[:-1] for pattern in listed if pattern.endswith("*"))
+
+
+def _opposites(one: Wording, other: Wording) -> tuple[str, str] | None:
+    """A word that only the one has, and its opposite that only the other has."""
+    mine = [word for word in one.words if word not in other.words]
+    theirs = [word for word in other.words if word not in one.words]
     for word in mine:
-        negated = _opposing(word)[1]
-        yield from ((word, opposite) for opposite in theirs if opposite in negated)
+        whole, beginnings = _opposites_of(word)
+        for opposite in theirs:
+            if opposite in whole or opposite.startswith(beginnings):
+                return word, opposite
+    return None
 
 
 def _clashes(one: Wording, other: Wording, likeness: Likeness | None) -> dict[str, tuple[str, str]]:
     """By sort, what one sentence has where the other has something else."""
-    found = {}
+    clashes = {}
     for sort in one.values:
         mine, theirs = other.lacks(one, sort), one.lacks(other, sort)
         if mine and theirs:
-            found[sort] = " ".join(mine[:3]), " ".join(theirs[:3])
+            clashes[sort] = " ".join(mine[:3]), " ".join(theirs[:3])
     # "2 to 2" holds no number that "2 to 1" lacks.
-    mine, theirs = ([_canonical(number) for number in _NUMBER.findall(each.text)] for each in (one, other))
+    mine = [_canonical(number) for number in _NUMBER.findall(one.text)]
+    theirs = [_canonical(number) for number in _NUMBER.findall(other.text)]
     if len(mine) == len(theirs) and (set(mine) < set(theirs) or set(theirs) < set(mine)):
-        found["number"] = " ".join(mine[:3]), " ".join(theirs[:3])
+        clashes["number"] = " ".join(mine[:3]), " ".join(theirs[:3])
     if bool(one.negations) != bool(other.negations) or (len(one.negations) - len(other.negations)) % 2:
-        found["negation"] = max(one.negations, other.negations, key=len)[-1], ""
-    opposite = next(_opposites(one, other), None)
-    if pair := opposite or next(_replaced(one, other, likeness), None):
-        # A name that opens a sentence looks like any other word.
-        is_subject = not opposite and pair == (one.words[0], other.words[0])
-        found["subject" if is_subject else "word"] = pair
-    if not found and one.telling.keys() == other.telling.keys() and _is_crossed(one, other):
-        found["order"] = "", ""
-    return found
+        clashes["negation"] = max(one.negations, other.negations, key=len)[-1], ""
+    if pair := _opposites(one, other) or _replaced(one, other, likeness):
+        clashes["word"] = pair
+    if not clashes and one.telling.keys() == other.telling.keys() and _is_crossed(one, other):
+        clashes["order"] = "", ""
+    return clashes
 
 
-def _replaced(one: Wording, other: Wording, likeness: Likeness | None) -> Iterator[tuple[str, str]]:
+def _replaced(one: Wording, other: Wording, likeness: Likeness | None) -> tuple[str, str] | None:
     """In much the same sentence, a word or two that stand in the place of others and mean something else."""
-    mine, theirs = ([stem for stem in each.telling if stem in each.frame] for each in (one, other))
+    mine = [stem for stem in one.telling if stem in one.frame]
+    theirs = [stem for stem in other.telling if stem in other.frame]
     shared = len(one.telling.keys() & other.telling.keys())
     if max(len(set(mine) - set(theirs)), len(set(theirs) - set(mine))) > min(shared, 2):
-        return
+        return None
     for tag, start, end, their_start, their_end in SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes():
         old = tuple(stem for stem in mine[start:end] if stem not in other.telling)
         new = tuple(stem for stem in theirs[their_start:their_end] if stem not in one.telling)
         if tag == "replace" and old and new and not (is_everyday(old) and is_everyday(new)):
             before, after = [one.telling[stem] for stem in old], [other.telling[stem] for stem in new]
             if not _has_synonyms(before, after, likeness):
-                yield " ".join(before), " ".join(after)
+                return " ".join(before), " ".join(after)
+    return None
 
 
 def replaces_a_word(one: Wording, other: Wording) -> bool:
-    """The same sentence, but for one thing that stands in the place of another: "use npm" and "use pnpm"."""
-    aside = set(words(" ".join(cue("changes").findall(other.text))))
-    mine, theirs = one.words, [word for word in other.words if word not in aside]
-    steps = SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes()
-    differing = [(mine[a:b], theirs[c:d], a) for tag, a, b, c, d in steps if tag != "equal"]
-    if len(differing) != 1 or len(steps) == 1 or not all(0 < len(side) <= 2 for side in differing[0][:2]):
+    """Whether they are the same but for a word or two in the place of others: "use npm" and "use pnpm"."""
+    words_of_change = set(words(" ".join(cue("changes").findall(other.text))))
+    theirs = [word for word in other.words if word not in words_of_change]
+    steps = SequenceMatcher(None, one.words, theirs, autojunk=False).get_opcodes()
+    differences = [step for step in steps if step[0] != "equal"]
+    if len(differences) != 1 or len(steps) == 1:
         return False
-    old, _, start = differing[0]
-    # What differs before the verb is the subject, unless the sentence says who holds a role.
-    verb = next((n for n, word in enumerate(mine) if cue("present").fullmatch(word)), 0)
-    return start > verb or bool(cue("holds_a_role").match(" ".join(mine[start + len(old) :])))
+    tag, start, end, their_start, their_end = differences[0]
+    return tag == "replace" and end - start <= 2 and their_end - their_start <= 2
 
 
 def _has_synonyms(some: list[str], others: list[str], likeness: Likeness | None) -> bool:
@@ -245,17 +260,26 @@ def _has_synonyms(some: list[str], others: list[str], likeness: Likeness | None)
 
 
 def _is_crossed(one: Wording, other: Wording) -> bool:
-    """Two words that changed places while all else stayed: "tea over coffee" and "coffee over tea"."""
+    """Whether two words changed places while all else stayed: "tea over coffee" and "coffee over tea"."""
     moved = [(a, b) for a, b in zip(one.words, other.words, strict=False) if a != b]
     return len(one.words) == len(other.words) and len(moved) == 2 and moved[0] == moved[1][::-1]
 
 
+def _in_one_language(one: Wording, other: Wording) -> tuple[Wording, Wording]:
+    one = one.beside(other)
+    return one, other.beside(one)
+
+
 def wording_shared(one: Wording, other: Wording) -> float:
+    """The share of their telling words that both have, from 0 to 1."""
+    if one.language is not other.language:
+        one, other = _in_one_language(one, other)
     return _dice(one.telling.keys(), other.telling.keys())
 
 
 def _other_commands(one: Wording, other: Wording) -> tuple[str, str] | None:
-    mine, theirs = ([each for each in a.code if each not in b.code] for a, b in ((one, other), (other, one)))
+    mine = [code for code in one.code if code not in other.code]
+    theirs = [code for code in other.code if code not in one.code]
     return (one_line(mine[0], 60), one_line(theirs[0], 60)) if mine and theirs else None
 
 
@@ -263,7 +287,7 @@ def _are_nearly_the_same(
     mine: Wording, theirs: Wording, clashes: Set[str], is_short: bool, closeness: float, shared: float
 ) -> bool:
     # With another value and another name too, or "front" for "rear", it is about something else.
-    if "subject" in clashes or (clashes & {"name", "word"} and clashes & {"number", "date"}):
+    if clashes & {"name", "word"} and clashes & {"number", "date"}:
         return False
     frame = _dice(mine.frame, theirs.frame)
     if is_short and frame == 1 and len(mine.frame) > 1:
@@ -272,7 +296,11 @@ def _are_nearly_the_same(
 
 
 def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness | None) -> Verdict | None:
-    """Without a `cosine`, or in a script that the model cannot read, the wording must do."""
+    """Whether two texts say the same, or nearly the same with a clash. `None` if they do neither.
+
+    Without a `cosine`, or in a script that the model cannot read, the wording must do.
+    """
+    one, other = _in_one_language(one, other)
     if min(len(one.telling), len(other.telling)) < 2 and not (one.negations or other.negations):
         return None
     closeness = shared = wording_shared(one, other)
@@ -284,14 +312,13 @@ def judge(one: Wording, other: Wording, cosine: float | None, likeness: Likeness
     if closeness >= _SAME and (commands := _other_commands(one, other)):
         return Verdict("clash", closeness, (("command", *commands),))
     clashes_somewhere = False
-    for mine in one.parts:
-        theirs = max(other.parts, key=lambda part: wording_shared(mine, part))
+    for sentence in one.parts:
+        mine, theirs = _in_one_language(sentence, max(other.parts, key=partial(wording_shared, sentence)))
         if not is_short and wording_shared(mine, theirs) < _SAME_FRAME / 2:
             continue
         if not (clashes := _clashes(mine, theirs, likeness)):
             continue
         clashes_somewhere = True
         if _are_nearly_the_same(mine, theirs, clashes.keys(), is_short, closeness, shared):
-            found = tuple((sort, *pair) for sort, pair in clashes.items())
-            return Verdict("clash", closeness, found)
+            return Verdict("clash", closeness, tuple((sort, *pair) for sort, pair in clashes.items()))
     return Verdict("same", closeness) if closeness >= _SAME and not clashes_somewhere else None

@@ -27,7 +27,7 @@ def days_under_headings(document: Document, written: int) -> dict[int, int]:
 
 
 def _day_of(heading: str, written: int) -> date | None:
-    """A date in words counts only where it is all of the heading's opening: "Wedding on 12 June" dates nothing."""
+    """The day that a heading names. One in words must be all of its opening: "Wedding on 12 June" dates nothing."""
     if iso := _ISO.search(heading):
         return date_in(iso[0])
     opening = _AFTER_THE_DATE.split(heading)[0].strip("*_ ")
@@ -35,7 +35,8 @@ def _day_of(heading: str, written: int) -> date | None:
     is_calendar = all(word in names or len(word) <= 3 for word in re.findall(r"[^\W\d]+", fold(opening)))
     if not is_calendar or not re.search(r"\d", opening):
         return None
-    if (day := date_in(opening)) or not written or not re.search(r"[^\W\d]", opening):
+    day = date_in(opening)
+    if day or not written or not re.search(r"[^\W\d]", opening):
         return day
     last = date.fromordinal(written)
     in_years = (date_in(f"{opening} {year}") for year in (last.year, last.year - 1))

@@ -19,13 +19,15 @@ def lacking(signals: Signals, ranked: list[Ranked], hits: list[Hit]) -> list[str
     paths = {hit.path for hit in hits}
     served = [place for place in ranked if signals.table.entries[place.file].path in paths]
     files, pieces = [place.file for place in served], chunks(signals.question)
-    absent = [
-        term
-        for term in signals.terms
-        if served and _is_name_or_number(term, pieces[term.chunk]) and term.forms not in signals.date_terms
-        if not np.isin(signals.table.files[signals.holders[term.forms]], files).any()
-        if signals.nearest_to(term, [place.position for place in served]) < _SAME_NAME or _is_unknown(signals, term)
-    ]
+
+    def is_absent(term: Term) -> bool:
+        if not served or not _is_name_or_number(term, pieces[term.chunk]) or term.forms in signals.date_terms:
+            return False
+        if np.isin(signals.table.files[signals.holders[term.forms]], files).any():
+            return False
+        return signals.nearest_to(term, [place.position for place in served]) < _SAME_NAME or _is_unknown(signals, term)
+
+    absent = list(filter(is_absent, signals.terms))
     if not absent:
         return []
     is_anywhere = any(len(signals.holders[term.forms]) for term in absent)

@@ -28,7 +28,7 @@ _TOUCHED = re.compile(r"(?<![\w.-])[\w-]{1,60}\.[a-z]{1,8}$")
 
 
 class Entry(NamedTuple):
-    """A changed file gets a new, higher row."""
+    """One file in the index. A changed file gets a new, higher row."""
 
     row: int
     path: str
@@ -95,7 +95,7 @@ def key_of(text: str) -> int:
 
 
 def text_key(text: str) -> int:
-    """Equal for texts that differ only in white space, other than indentation."""
+    """A key that is equal for texts that differ only in white space, other than indentation."""
     lines = (line.rstrip() for line in text.strip().split("\n"))
     return key_of("\n".join(re.sub(r"(?<=\S)\s+", " ", line) for line in lines if line))
 
@@ -130,33 +130,43 @@ def entry_of(document: Document, stamp: int) -> Entry:
 
 
 def _facts(document: Document) -> dict[str, Any]:
+    """What only this kind of file has."""
     header = document.header
     if document.kind == "handoff":
         return {"branch": header.text("branch"), "time": header.text("time")}
-    if document.kind == "session" and (turns := list(logs.turns(document))):
-        speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH]
-        speakers = {turn.who for turn in speech}
-        is_open = bool(speech) and speech[-1].who in (PERSON, PROGRAM) and turns[-1].who != logs.END
-        return {
-            "branch": next((turn.text for turn in reversed(turns) if turn.who == logs.BRANCH), header.text("branch")),
-            "time": turns[-1].time.isoformat(),
-            "turns": turns[-1].number,
-            "ended": turns[-1].who == logs.END,
-            "last_asked": max((turn.number for turn in speech if turn.who != document.by), default=0),
-            "unanswered_line": speech[-1].line if is_open else 0,
-            "subject": subject_of_log(document, turns),
-            "touched": sorted(
-                {name for turn in turns if turn.who == logs.TOOL for name in _TOUCHED.findall(turn.text)}
-            ),
-            "edited": list(
-                dict.fromkeys(name for turn in turns if is_edit(turn) for name in _TOUCHED.findall(turn.text))
-            ),
-            "is_programs": PROGRAM in speakers and PERSON not in speakers,
-            **({"errors": errors} if (errors := sorted({turn.error for turn in turns} - {""})) else {}),
-        }
+    if document.kind == "session":
+        return _of_log(document)
     if document.kind == "proposal":
         return {key: document.listed(key) for key in ("action", "decision", "evidence", "refs") if header.get(key)}
-    return {key: fact for key, fact in _of_memory(document).items() if fact} if document.kind in MEMORY_KINDS else {}
+    if document.kind in MEMORY_KINDS:
+        return {key: fact for key, fact in _of_memory(document).items() if fact}
+    return {}
+
+
+def _of_log(log: Document) -> dict[str, Any]:
+    turns = list(logs.turns(log))
+    if not turns:
+        return {}
+    speech = [turn for turn in turns if turn.who not in logs.NOT_SPEECH]
+    speakers = {turn.who for turn in speech}
+    is_open = bool(speech) and speech[-1].who in (PERSON, PROGRAM) and turns[-1].who != logs.END
+    touched = {name for turn in turns if turn.who == logs.TOOL for name in _TOUCHED.findall(turn.text)}
+    edited = [name for turn in filter(is_edit, turns) for name in _TOUCHED.findall(turn.text)]
+    facts = {
+        "branch": next((turn.text for turn in reversed(turns) if turn.who == logs.BRANCH), log.header.text("branch")),
+        "time": turns[-1].time.isoformat(),
+        "turns": turns[-1].number,
+        "ended": turns[-1].who == logs.END,
+        "last_asked": max((turn.number for turn in speech if turn.who != log.by), default=0),
+        "unanswered_line": speech[-1].line if is_open else 0,
+        "subject": subject_of_log(log, turns),
+        "touched": sorted(touched),
+        "edited": list(dict.fromkeys(edited)),
+        "is_programs": PROGRAM in speakers and PERSON not in speakers,
+    }
+    if errors := {turn.error for turn in turns if turn.error}:
+        facts["errors"] = sorted(errors)
+    return facts
 
 
 def is_edit(turn: logs.Turn) -> bool:

@@ -29,7 +29,7 @@ class Case:
 
 
 def scores(ranks: Floats) -> Scores:
-    """`ranks` holds each question's first right rank, or infinity."""
+    """Hit rates and MRR, from each question's first right rank, which may be infinity."""
     return Scores(*(round(float(values.mean()), 3) for values in (ranks <= 1, ranks <= 5, 1 / ranks)))
 
 
@@ -45,7 +45,7 @@ def evaluate(search: Search, reader: Reader, cases: list[Case], sweep: bool, mis
         if signals is None:
             continue
         for weights in tried:
-            paths = [search.table.entries[each.file].path for each in rank(signals, weights, DEPTH)]
+            paths = [search.table.entries[ranked.file].path for ranked in rank(signals, weights, DEPTH)]
             ranks[weights][n] = next((at for at, path in enumerate(paths, 1) if path in case.answers), np.inf)
             if weights == current and paths:
                 firsts[n] = paths[0]
@@ -73,23 +73,23 @@ def _hubs(cases: list[Case], firsts: Iterable[str | None]) -> list[Hub]:
         if first and first not in case.answers:
             wrong[first].append(case)
     least = max(3, len(cases) / 10)
-    found = [
+    hubs = [
         Hub(path, [case.question for case in won])
         for path, won in wrong.items()
         if len(won) >= least and len({case.answers for case in won}) >= 3
     ]
-    return sorted(found, key=lambda hub: -len(hub.questions))
+    return sorted(hubs, key=lambda hub: -len(hub.questions))
 
 
 def _candidates(current: Weights) -> list[Weights]:
     """The current weighting first, then the others by how far they stray, so that a tie changes least."""
     grid = sorted(itertools.product(_FACTORS, repeat=len(_SIGNALS)), key=lambda row: sum(f != 1 for f in row))
     changes = ({name: getattr(current, name) * f for name, f in zip(_SIGNALS, row, strict=True)} for row in grid)
-    return list(dict.fromkeys([current, Weights(), *(replace(current, **each) for each in changes)]))
+    return list(dict.fromkeys([current, Weights(), *(replace(current, **change) for change in changes)]))
 
 
 def _sweep(ranks: dict[Weights, Floats]) -> Sweep:
-    """Each question is scored by the weighting that the other folds chose."""
+    """The search for a better weighting. Each question is scored by the one that the other folds chose."""
     tried = list(ranks)
     reciprocal = 1 / np.array(list(ranks.values()))
     total = reciprocal.shape[1]

@@ -59,24 +59,25 @@ class _Quoted:
 
     source: Source
     hit: Hit
-    own: Unit
+    first: Unit
+    """The text of the hit itself."""
     further: list[Unit] = field(default_factory=list)
     sequels: set[str] = field(default_factory=set)
     """The texts that tell what came of the hit's own."""
 
     def holds(self, part: Unit) -> bool:
-        return any(unit.holds(part) for unit in (self.own, *self.further))
+        return any(unit.holds(part) for unit in (self.first, *self.further))
 
 
 class Evidence:
-    """For one question."""
+    """The choice of passages for one question."""
 
     def __init__(
         self, signals: Signals, checked: Hits, packing: Packing, ranked: list[Ranked], hits: list[Hit]
     ) -> None:
         """`hits` are the first of `ranked`. Of the others a hit is made only when one of its passages is served."""
         self.signals, self.table, self.checked, self.packing = signals, signals.table, checked, packing
-        self._ranked = {each.file: each for each in ranked}
+        self._ranked = {place.file: place for place in ranked}
         files = {self._path(file): file for file in self._ranked}
         self._hits = {files[hit.path]: hit for hit in hits}
         self._first = files[hits[0].path]
@@ -149,12 +150,12 @@ class Evidence:
         if not quoted or not passage or self._is_served(wish):
             return
         parts = self._parts(quoted, passage, merit)
-        own_place = quoted.source.place_of(quoted.own)
+        first_place = quoted.source.place_of(quoted.first)
         excerpts = []
         for part in parts:
             place = quoted.source.place_of(part)
             excerpt = self.checked.excerpt(quoted.source, quoted.hit, part)
-            excerpts.append((place, replace(excerpt, above=place < own_place, sequel=passage.text in quoted.sequels)))
+            excerpts.append((place, replace(excerpt, above=place < first_place, sequel=passage.text in quoted.sequels)))
         if self.packing.add_excerpts(quoted.hit.path, excerpts):
             quoted.further += parts
             if wish.position is not None:
@@ -188,10 +189,10 @@ class Evidence:
             return [Unit(passage.line, passage.text)]
         longest = units.LONGEST if merit >= _WHOLE_LIST else units.SHORT
         unit = units.of_note(quoted.source.document, passage, units.Sought(), longest)
-        if any(unit.overlaps(served) for served in (quoted.own, *quoted.further)):
+        if any(unit.overlaps(served) for served in (quoted.first, *quoted.further)):
             unit = Unit(passage.line, passage.text, unit.lead)
-        is_under_own_lead = unit.lead == quoted.own.lead and unit.line > quoted.own.line
-        needs_lead = unit.lead and not is_under_own_lead and not quoted.holds(unit.lead)
+        is_under_same_lead = unit.lead == quoted.first.lead and unit.line > quoted.first.line
+        needs_lead = unit.lead and not is_under_same_lead and not quoted.holds(unit.lead)
         return [unit.lead, unit] if unit.lead and needs_lead else [unit]
 
 

@@ -86,8 +86,8 @@ def reranker(question: str, download: bool, progress: Progress | None) -> Callab
         # Small batches of like length, since padding costs as much as text.
         order = sorted(range(len(passages)), key=lambda n: len(passages[n]))
         pairs = [(question, passages[n]) for n in order]
-        found = model.predict(pairs, batch_size=4, activation_fn=lambda logit: logit, show_progress_bar=False)
-        return [float(logit) for _, logit in sorted(zip(order, found, strict=True))]
+        scores = model.predict(pairs, batch_size=4, activation_fn=lambda logit: logit, show_progress_bar=False)
+        return [float(logit) for _, logit in sorted(zip(order, scores, strict=True))]
 
     return logits
 

@@ -17,7 +17,7 @@ def fit_at(signals: Signals, at: int) -> float:
     names = {term.forms for term in signals.terms if term.is_name}
     strangers = (sum(not len(signals.holders[forms]) for forms in names) / len(names)) ** 2 if names else 0
     dated = float(signals.time[at]) * (1 if signals.asks_only_when else signals.share(signals.date_terms))
-    covered = min(1, signals.share(signals.held_near(at)) + dated)
+    covered = min(1, signals.share(signals.terms_near(at)) + dated)
     latin = sum(term.forms[0][0] <= LAST_LATIN for term in signals.terms)
     if signals.vectors is not None and signals.vectors.ready[at] and 2 * latin >= len(signals.terms):
         meant = float(signals.wordwise([at])[0] + _MEANING * signals.semantic[at]) + _DATE * dated

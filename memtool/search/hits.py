@@ -36,7 +36,7 @@ _MOST_OF_IT = 0.5
 
 
 class Hits:
-    """For one ranking: what it has read is not read again."""
+    """Makes the hits of one ranking, and reads each file once."""
 
     def __init__(self, sources: Sources, reader: Reader, limit: int, as_of: date | None) -> None:
         self.sources, self.reader, self.limit, self.as_of = sources, reader, limit, as_of
@@ -50,7 +50,7 @@ class Hits:
         """The files that no longer hold what was indexed."""
 
     def read_ahead(self, signals: Signals, vectors: Vectors, until: Callable[[], bool]) -> None:
-        """What ranking and serving will need is mostly among the keywords' favourites, which are known first."""
+        """Reads what the keywords favour while the model runs. That is most of what ranking and serving need."""
         if until():
             return
         table, likely = signals.table, signals.favourites(_LIKELY)
@@ -71,7 +71,7 @@ class Hits:
         return self._sources[file]
 
     def passages(self, table: Table, positions: list[int]) -> dict[int, Passage]:
-        """As they were indexed, in the order given."""
+        """The passage at each position, as it was indexed."""
         if new := [position for position in positions if position not in self._passages]:
             self._passages.update(table.passages(new))
         return {position: self._passages[position] for position in positions if position in self._passages}
@@ -90,7 +90,7 @@ class Hits:
         return without_private_names(source.catalog, source.redacted(text)) if self.reader.agent else text
 
     def of(self, signals: Signals, ranked: Ranked, place: int) -> Hit | None:
-        """`place` counts from 0. `None` when the file no longer holds what was indexed."""
+        """The hit at a `place`, which counts from 0. `None` when the file no longer holds what was indexed."""
         table, catalog, position = signals.table, signals.table.catalog, ranked.position
         entry, source = table.entries[ranked.file], self.source(table, ranked.file)
         passage = self.passages(table, [position]).get(position)
@@ -134,7 +134,7 @@ class Hits:
 
 
 def _of_turn(source: Source, turn: Turn) -> dict[str, Any]:
-    """In a teammate's log, `person` is that teammate."""
+    """The fields of a hit in this turn. In a teammate's log, `person` is that teammate."""
     teammate = turn.who == PERSON and source.catalog.authors.teammate(source.entry.path)
     return of_turn(source.catalog, replace(turn, who=teammate) if teammate else turn)
 
@@ -169,14 +169,14 @@ def _unit(source: Source, passage: Passage, wanted: Sought, longest: int) -> Uni
 
 
 def _wanted(signals: Signals, position: int, passage: Passage) -> Sought:
-    """A question that only repeats a heading wants its section, and one that repeats a question, the reply."""
+    """How much is served around a passage: its section if the question repeats a heading, a reply if a question."""
 
     def is_what_is_asked(text: str) -> bool:
-        return signals.share_held(set(index_terms(text))) >= _MOST_OF_IT
+        return signals.share_among(set(index_terms(text))) >= _MOST_OF_IT
 
-    questions = (
-        [each.text for each in sentences(passage.text) if each.text.endswith("?")] if "?" in passage.text else []
-    )
+    questions = []
+    if "?" in passage.text:
+        questions = [sentence.text for sentence in sentences(passage.text) if sentence.text.endswith("?")]
     above = passage.context.removesuffix(". ".join(traits.unnamed_in(passage.text))) if passage.context else ""
     has_sections = bool(signals.table.traits[position] & traits.UNDER_HEADING)
     is_of_that_day = signals.asks_only_when and bool(signals.table.traits[position] & traits.DATED)

@@ -37,12 +37,12 @@ class Index:
         self._search: Search | None = None
         self.companions: dict[str, Closable] = {}
         """Further caches, of layers above this one. They are closed, and start afresh, together with the others."""
-        self._in_memory = self._held = False
+        self._in_memory = self._is_frozen = False
         self.lock = threading.RLock()
 
     def catalog(self, deadline: float | None = None, logs: bool = True) -> Catalog:
-        """Level with the disk as of this call."""
-        if self._catalog and self._held:
+        """The catalog, level with the disk as of this call."""
+        if self._catalog and self._is_frozen:
             return self._catalog
         if self._catalog and self._catalog.database.was_removed():
             self.close()
@@ -53,14 +53,14 @@ class Index:
 
     @contextmanager
     def held(self, is_fresh: bool = False) -> Iterator[None]:
-        """For work that asks many times and writes nothing: the disk is looked at once."""
+        """Looks at the disk once, for work that asks many times and writes nothing. If `is_fresh`, not even once."""
         if not (is_fresh and self._catalog):
             self.catalog()
-        before, self._held = self._held, True
+        before, self._is_frozen = self._is_frozen, True
         try:
             yield
         finally:
-            self._held = before
+            self._is_frozen = before
 
     def search(self, deadline: float | None = None, logs: bool = True) -> "Search":
         # numpy is imported here, so that commands which do not rank never pay for it.
@@ -78,10 +78,10 @@ class Index:
 
         name = self.store.settings().model
         key = f"texts of {name}"
-        known = self.companions.get(key)
-        if isinstance(known, TextVectors):
-            if not known.database.was_removed():
-                return known
+        opened_before = self.companions.get(key)
+        if isinstance(opened_before, TextVectors):
+            if not opened_before.database.was_removed():
+                return opened_before
             self.companions.pop(key).close()
         try:
             opened = open_model(self.store, name, self.progress, on_disk=self._is_on_disk(), download=download)
@@ -92,7 +92,7 @@ class Index:
         return vectors
 
     def expect(self, question: str) -> None:
-        """The model is the longest step of a recall, and can run while the vault and the reader are looked at."""
+        """Starts the model on a question. It is the longest step of a recall, and can run beside the others."""
         if search := self._search:
             search.expect(question)
 
@@ -114,7 +114,7 @@ class Index:
         return Database(self.store.cache / catalog.FILE, catalog.SCHEMA)
 
     def run(self, work: Callable[[], T], needs_settings: bool = True) -> T:
-        """How every command's work is done: one at a time, and after recovering from any crash."""
+        """Runs a command's work: one at a time, and after recovering from any crash."""
         with self.lock:
             try:
                 self.store.require_settings(strictly=needs_settings)
@@ -124,7 +124,7 @@ class Index:
                 raise disk_error(error) from None
 
     def _healing(self, work: Callable[[], T]) -> T:
-        """Run `work` again on new caches, then on caches in memory. It must write only after it has read."""
+        """Runs `work`, if need be again on new caches, then on caches in memory. It must read before it writes."""
         for last_resort in (False, True):
             try:
                 return work()

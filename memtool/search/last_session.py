@@ -8,7 +8,7 @@ from memtool.search.entry import Entry
 from memtool.search.provenance import provenance
 from memtool.search.results import FITS, Hit, Recalled
 from memtool.search.speakers import turns_of
-from memtool.search.terms import index_terms, is_everyday, telling_words
+from memtool.search.terms import index_terms, uncommon_words
 from memtool.store import logs
 from memtool.store.documents import PERSON
 from memtool.store.reader import Reader
@@ -18,14 +18,14 @@ from memtool.text.secrets import redact
 _LOOKED_AT = 30
 
 
-def about(found: list[Entry], sought: set[tuple[str, ...]]) -> list[Entry]:
+def about(sessions: list[Entry], sought: set[tuple[str, ...]]) -> list[Entry]:
     """The logs whose subject or branch has each of these terms."""
 
     def has_all(log: Entry) -> bool:
-        held = set(index_terms(f"{log.facts.get('subject', '')} {log.facts.get('branch', '')}"))
-        return all(not held.isdisjoint(forms) for forms in sought)
+        stems = set(index_terms(f"{log.facts.get('subject', '')} {log.facts.get('branch', '')}"))
+        return all(not stems.isdisjoint(forms) for forms in sought)
 
-    return [log for log in found if not sought or has_all(log)]
+    return [log for log in sessions if not sought or has_all(log)]
 
 
 def _hit(catalog: Catalog, reader: Reader, log: Entry) -> Hit:
@@ -47,13 +47,13 @@ def _hit(catalog: Catalog, reader: Reader, log: Entry) -> Hit:
 def last_sessions(
     catalog: Catalog, reader: Reader, topic: str, limit: int, recall: Callable[[str, int], Recalled]
 ) -> list[Hit]:
-    """By their subjects, else by what was said in them. The session that is asking is not the last."""
-    found = [log for log in catalog.visible(reader, ("session",)) if log.extra and not log.facts["is_programs"]]
+    """The last sessions on a topic, by their subjects or else by their turns. The one that asks is left out."""
+    sessions = [log for log in catalog.visible(reader, ("session",)) if log.extra and not log.facts["is_programs"]]
     if reader.agent:
-        found = [log for log in found if not (log.facts["unanswered_line"] and log.path in catalog.unflushed)]
-    found.sort(key=lambda log: (log.day, log.facts["time"]), reverse=True)
-    sought = {each for each in telling_words(topic) if not is_everyday(each)}
-    if hits := [_hit(catalog, reader, log) for log in about(found, sought)[:limit]]:
+        sessions = [log for log in sessions if not (log.facts["unanswered_line"] and log.path in catalog.unflushed)]
+    sessions.sort(key=lambda log: (log.day, log.facts["time"]), reverse=True)
+    sought = uncommon_words(topic)
+    if hits := [_hit(catalog, reader, log) for log in about(sessions, sought)[:limit]]:
         return hits
-    said = {hit.path: hit for hit in recall(topic, _LOOKED_AT).hits if hit.fit >= FITS} if sought else {}
-    return [replace(said[log.path], later=[]) for log in found if log.path in said][:limit]
+    fitting = {hit.path: hit for hit in recall(topic, _LOOKED_AT).hits if hit.fit >= FITS} if sought else {}
+    return [replace(fitting[log.path], later=[]) for log in sessions if log.path in fitting][:limit]

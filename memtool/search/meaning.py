@@ -13,14 +13,14 @@ _START_SECONDS = 0.0003
 
 @cache
 def _helper(_process: int) -> ThreadPoolExecutor:
-    """One for each process, since a thread does not survive a fork."""
+    """The thread that runs the model. There is one for each process, since a thread does not survive a fork."""
     return ThreadPoolExecutor(1)
 
 
 class Meaning:
     def __init__(self, model: Model, question: str) -> None:
-        self.model, self.question = model, question
-        (tokens, owners), begun = model.tokens_of(chunks(question)), Event()
+        tokens, owners = model.tokens_of(chunks(question))
+        begun = Event()
 
         def run() -> tuple[Floats, Integers]:
             begun.set()

@@ -51,22 +51,22 @@ def find_model(name: str, cache_folder: Path, *, download: bool, insist: bool, p
             raise Unavailable(f"MEMTOOL_MODEL_DIR must hold {' and '.join(_FILES)}.")
         return Path(chosen)
     # Remembering the folder saves importing the hub's client in every command.
-    record = cache_folder / "model.json"
-    known = read_disposable(record)
-    folder = Path(known.get("folder", ""))
+    record_file = cache_folder / "model.json"
+    record = read_disposable(record_file)
+    folder = Path(record.get("folder", ""))
     if folder.name == REVISION and _is_complete(folder):
         return folder
-    recently_failed = 0 <= time.time() - known.get("failed", 0) < _RETRY_AFTER
+    recently_failed = 0 <= time.time() - record.get("failed", 0) < _RETRY_AFTER
     may_try = download and (insist or not recently_failed)
     try:
         folder = _fetch(name, may_try, progress)
     except Exception as error:  # The client raises from several libraries, with no common base.
         if may_try:
-            known = {"failed": time.time(), "why": one_line(str(error).partition(". ")[0], 160).rstrip(".")}
-            _keep(record, known)
-        why = f"could not be downloaded ({known['why']})" if "why" in known else "is not downloaded yet"
+            record = {"failed": time.time(), "why": one_line(str(error).partition(". ")[0], 160).rstrip(".")}
+            _keep(record_file, record)
+        why = f"could not be downloaded ({record['why']})" if "why" in record else "is not downloaded yet"
         raise Unavailable(f"The model {why}; `memtool index` fetches it.") from None
-    _keep(record, {"folder": str(folder)})
+    _keep(record_file, {"folder": str(folder)})
     return folder
 
 
@@ -74,10 +74,10 @@ def _is_complete(folder: Path) -> bool:
     return folder.is_absolute() and all((folder / name).is_file() for name in _FILES)
 
 
-def _keep(record: Path, known: dict[str, Any]) -> None:
+def _keep(record_file: Path, record: dict[str, Any]) -> None:
     with suppress(OSError):
         # A torn record is simply not believed, and a vault that has gone is not recreated for it.
-        record.write_text(json.dumps(known), encoding="utf-8")
+        record_file.write_text(json.dumps(record), encoding="utf-8")
 
 
 def downloaded(name: str) -> Path | None:
@@ -177,7 +177,7 @@ class Model:
         # Jargon is spelled out too, but stands among English words. The shortest of those occur in any language.
         if sum(len(word) > 2 and word in languages()[0].stop_words for word in words) > len(words) / 6:
             return 0
-        return sum(len(w) for w in words if len(ids := self._tokens(w)) > 1 or self._unknown in ids) / letters
+        return sum(len(word) for word in words if not self.knows(word)) / letters
 
     def read(self, data: bytes) -> Floats:
         """Stored vectors, as rows."""

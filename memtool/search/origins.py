@@ -49,16 +49,20 @@ class Provenance:
         return self._origin(of_one_turn=True)
 
     def _origin(self, of_one_turn: bool) -> str:
-        source = self.source + (" (unconfirmed)" if self.unconfirmed else "")
-        if self.source == "unknown":
+        if self.kind == "handoff":
+            source = "handoff"
+        elif self.kind == "session":
+            source = f"session log, said by {self.by}"
+        elif self.source == "unknown":
             source = "source unknown"
-        if self.kind in ("session", "handoff"):
-            source = "handoff" if self.kind == "handoff" else f"session log, said by {self.by}"
+        else:
+            source = f"{self.source} (unconfirmed)" if self.unconfirmed else self.source
         if self.from_:
             source += f", from {self.from_}"
         if self.kind == "session" and not of_one_turn:
             source = "session log"
-        when = self._day + ("" if self.age_days is None else f" ({age(self.age_days)})")
+        when = self._day if self.age_days is None else f"{self._day} ({age(self.age_days)})"
+        superseded = "superseded" if self.superseded else ""
         parts = [
             source,
             f"by {self.by}" if self.by != "person" and self.kind != "session" else "",
@@ -68,7 +72,7 @@ class Provenance:
             f"promise done ({self.done})" if self.done else "",
             "provisional" if self.provisional else "",
             f"verified {self.verified}" if self.verified else "",
-            f"superseded by {self.superseded_by}" if self.superseded_by else ("superseded" if self.superseded else ""),
+            f"superseded by {self.superseded_by}" if self.superseded_by else superseded,
             f"names what is gone on this machine: {some(self.gone)}" if self.gone else "",
         ]
         return " · ".join(filter(None, parts))

@@ -43,18 +43,19 @@ class Packing:
         return True
 
     def _cut(self, hit: Hit) -> Hit:
-        """Its later words are cut alike, since what may be outdated is not served without them."""
+        """A hit cut to fit. Its later words are cut alike, since what may be outdated is not served without them."""
         longest, shorter = max(map(len, [hit.text, *(word.text for word in hit.later)])), hit
-        while reply.size_of_hit(shorter) > self.room and (longest := longest * 9 // 10) >= _LEAST_TEXT:
+        while reply.size_of_hit(shorter) > self.room:
+            longest = longest * 9 // 10
+            if longest < _LEAST_TEXT:
+                return hit
             later = [replace(word, text=clipped(word.text, longest)) for word in hit.later]
             shorter = replace(hit, text=clipped(hit.text, longest), later=later)
-        if reply.size_of_hit(shorter) > self.room:
-            return hit
         self.left_out.append(hit.path)
         return shorter
 
     def add_excerpts(self, path: str, excerpts: list[tuple[Place, Excerpt]]) -> bool:
-        """All of them or none, to a hit that is in already."""
+        """Adds all of them or none to a hit that is in already, and returns whether they went in."""
         fits = self._spend(path, sum(reply.size_of_excerpt(excerpt) for _, excerpt in excerpts))
         if fits:
             self._served[path].more += excerpts

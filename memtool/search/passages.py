@@ -56,33 +56,33 @@ class Passage(NamedTuple):
 
 
 def passages(document: Document, written: int = 0) -> list[Passage]:
-    """`written` is the note's day, or that of its last change."""
+    """A document's passages, with their days and traits. `written` is the note's day, or that of its last change."""
     days = days_under_headings(document, written)
     diary = IN_DIARY if document.kind != "session" and document.is_named_by_day else 0
     return [
-        each._replace(
-            context=_joined_context(each.context, *unnamed_in(each.text)),
-            day=days.get(each.last_line, each.day),
-            traits=each.traits | diary | traits_of(each.text) | (DATED if each.last_line in days else 0),
+        passage._replace(
+            context=_joined_context(passage.context, *unnamed_in(passage.text)),
+            day=days.get(passage.last_line, passage.day),
+            traits=passage.traits | diary | traits_of(passage.text) | (DATED if passage.last_line in days else 0),
         )
-        for each in bare_passages(document)
+        for passage in _bare_passages(document)
     ]
 
 
-def bare_passages(document: Document) -> list[Passage]:
-    """Without what only ranking needs."""
+def _bare_passages(document: Document) -> list[Passage]:
+    """The passages without what only ranking needs."""
     if document.kind == "session":
         return list(_spoken_passages(document))
     if document.kind == "handoff":
         return list(_body_passages(document))
-    found = [*_body_passages(document), *_header_passages(document)]
+    pieces = [*_body_passages(document), *_header_passages(document)]
     labels = [document.header.text("title"), *document.tags, document.from_]
-    if not found:
-        found = [Passage(1, labels[0] or document.name)]
+    if not pieces:
+        pieces = [Passage(1, labels[0] or document.name)]
     # A name that memtool made from the text itself adds nothing, and is dropped with other repeats.
-    context = _unsaid([document.name.replace(document.header.text("id"), ""), *labels], found[0])
-    found[0] = found[0]._replace(context=_joined_context(*context, found[0].context))
-    return found
+    context = _unsaid([document.name.replace(document.header.text("id"), ""), *labels], pieces[0])
+    pieces[0] = pieces[0]._replace(context=_joined_context(*context, pieces[0].context))
+    return pieces
 
 
 def _joined_context(*parts: str) -> str:
@@ -90,7 +90,7 @@ def _joined_context(*parts: str) -> str:
 
 
 def _spoken_passages(log: Document) -> Iterator[Passage]:
-    """A question that was once asked is no answer to itself. It is how its reply is found."""
+    """The passages of a log. A bare question is no answer to itself, and becomes the context of its reply."""
     # An import writes the format, and then the conversation's title or its id.
     title, asked, turns = log.from_.partition(": ")[2], "", list(logs.turns(log))
     title = "" if re.fullmatch(r"\S*\d\S*", title) else title
@@ -101,13 +101,16 @@ def _spoken_passages(log: Document) -> Iterator[Passage]:
         is_passing = by_agent and len(text) < _IN_PASSING and following is not None and following.who == logs.TOOL
         code = _fenced_lines(text, turn.line + 2)
         for piece in pieces_of(turn):
-            if not piece.text.endswith(("?", "？")) or re.search(r"[.!]\s|[。！\n]", piece.text):
-                is_code = code.issuperset(range(piece.line, piece.last_line + 1))
-                held = WORDS_ONLY if (is_passing or is_code) and not (by_agent and asked) else 0
-                context = _joined_context(title, asked if by_agent else "")
-                held |= BY_AGENT if by_agent else 0
-                yield Passage(piece.line, piece.text, context, None, turn.time.toordinal(), held)
-                asked = ""
+            is_bare_question = piece.text.endswith(("?", "？")) and not re.search(r"[.!]\s|[。！\n]", piece.text)
+            if is_bare_question:
+                continue
+            answered = asked if by_agent else ""
+            traits = BY_AGENT if by_agent else 0
+            is_code = code.issuperset(range(piece.line, piece.last_line + 1))
+            if (is_passing or is_code) and not answered:
+                traits |= WORDS_ONLY
+            yield Passage(piece.line, piece.text, _joined_context(title, answered), None, turn.time.toordinal(), traits)
+            asked = ""
         if not by_agent:
             asked = turn.text[-_LONGEST_CONTEXT:]
 
@@ -122,19 +125,21 @@ def pieces_of(turn: logs.Turn) -> list[Passage]:
 
 
 def _fenced_lines(text: str, first: int) -> set[int]:
-    """Roughly: parsing a year of logs as markdown would treble the time that indexing takes."""
+    """The lines inside fences, roughly: parsing a year of logs as markdown would treble the time of indexing."""
     fences = [n for n, line in enumerate(text.split("\n"), first) if line.lstrip().startswith("```")]
     return {n for start, end in zip(fences[::2], fences[1::2], strict=False) for n in range(start, end + 1)}
 
 
 def _unsaid(labels: list[str], passage: Passage) -> list[str]:
-    said = {*words(passage.searched), *slug(passage.text).split("-")}
-    kept = []
+    """The labels that add a word to a passage."""
+    present = {*words(passage.searched), *slug(passage.text).split("-")}
+    adding = []
     for label in sorted(labels, key=len, reverse=True):
-        if not said.issuperset(new := words(label)):
-            kept.append(label[:_LONGEST_CONTEXT])
-            said.update(new)
-    return kept
+        new = words(label)
+        if not present.issuperset(new):
+            adding.append(label[:_LONGEST_CONTEXT])
+            present.update(new)
+    return adding
 
 
 def title_of(document: Document) -> str:
@@ -169,20 +174,20 @@ def subject_of(document: Document) -> str:
 
 
 def _header_passages(document: Document) -> Iterator[Passage]:
-    """Other programs' keys often are the content: an Obsidian note may have nothing else."""
+    """The passages of other programs' keys, which often are the content: an Obsidian note may have no more."""
     lines = [
-        (found.start + 1, without_payloads(f"{found.key}: {', '.join(strings(found.value))}"))
-        for found in (*document.header.fields, *read_properties(document.lines, document.header.body).fields)
-        if strings(found.value) and not _is_bookkeeping(document, found)
+        (field.start + 1, without_payloads(f"{field.key}: {', '.join(strings(field.value))}"))
+        for field in (*document.header.fields, *read_properties(document.lines, document.header.body).fields)
+        if strings(field.value) and not _is_bookkeeping(document, field)
     ]
     if lines:
         for piece in _cut(Passage(0, "\n".join(text.replace("\n", " ") for _, text in lines))):
             yield Passage(lines[piece.line][0], piece.text)
 
 
-def _is_bookkeeping(document: Document, found: Field) -> bool:
-    """Its value is served as provenance, or is a count of seconds. A `project::` is neither."""
-    key = found.key.lower()
+def _is_bookkeeping(document: Document, field: Field) -> bool:
+    """Whether a field's value is served as provenance, or is a count of seconds. A `project::` is neither."""
+    key = field.key.lower()
     is_read = key in KEYS and (key != "project" or bool(document.project))
     return is_read or (key in DATE_KEYS and document.header.text(key).isdecimal())
 
@@ -217,7 +222,7 @@ def _body_passages(document: Document) -> Iterator[Passage]:
         if n >= offset:
             lines[n - offset] = ""
     text = "\n".join(lines)
-    headings, code = {each.start: each.text for each in blocks.headings(text)}, blocks.code_lines(text)
+    headings, code = {heading.start: heading.text for heading in blocks.headings(text)}, blocks.code_lines(text)
     speakers, subject = _speakers(lines, code), subject_of(document)
     part_of = {n: whole for whole in wholes(text) for n in range(whole.start, whole.end)}
     heading, by_agent, ends = "", False, {whole.end for whole in part_of.values()}
@@ -231,20 +236,21 @@ def _body_passages(document: Document) -> Iterator[Passage]:
             if n in speakers:
                 heading, by_agent = "", speakers[n]
             heading = headings.get(n, heading)
-        held = (BY_AGENT if by_agent else 0) | (UNDER_HEADING if heading else 0)
+        traits = (BY_AGENT if by_agent else 0) | (UNDER_HEADING if heading else 0)
         for piece in _cut(Passage(offset + start + 1, "\n".join(lines[start:end]).rstrip())):
             whole = part_of.get(piece.last_line - 1 - offset)
             parts = [subject, heading, whole.label if whole and whole.body <= start and not by_agent else ""]
             context = _joined_context(*(part[:_LONGEST_CONTEXT] for part in parts if part not in piece.text))
-            yield Passage(piece.line, piece.text, context, whole and whole[:3], traits=held)
+            yield Passage(piece.line, piece.text, context, whole and whole[:3], traits=traits)
 
 
 def _stands_apart(above: str, line: str) -> bool:
-    """A paragraph, an item or a row is not lent its neighbour's subject."""
+    """Whether a line opens a paragraph, an item or a row, none of which is lent its neighbour's subject."""
     return not above.strip() or bool(_ITEM_OR_ROW.match(line))
 
 
 def _spans(lines: list[str], headings: dict[int, str], code: set[int]) -> Iterator[list[int]]:
+    """The start and end of each run of lines that are only wrapped."""
     span: list[int] = []
     for n, line in enumerate(lines):
         if n not in code and _RULE.fullmatch(line):
@@ -263,19 +269,19 @@ def _spans(lines: list[str], headings: dict[int, str], code: set[int]) -> Iterat
 def _joined(
     spans: Iterator[list[int]], lines: list[str], headings: dict[int, str], apart: Set[int], ends: Set[int]
 ) -> list[list[int]]:
-    """A heading stays with what follows it, and scraps stay together."""
+    """The spans, with a heading joined to what follows it, and scraps joined to each other."""
     joined: list[list[int]] = []
     size = 0
     for start, end in spans:
-        own = sum(len(line) + 1 for line in lines[start:end])
+        length = sum(len(line) + 1 for line in lines[start:end])
         after_heading = bool(joined) and joined[-1][1] - 1 in headings
-        is_scrap = bool(joined) and size + own <= _SHORT and start not in headings
+        is_scrap = bool(joined) and size + length <= _SHORT and start not in headings
         if after_heading or (is_scrap and start not in apart and joined[-1][1] not in ends):
             joined[-1][1] = end
-            size += own
+            size += length
         else:
             joined.append([start, end])
-            size = own
+            size = length
     return joined
 
 
@@ -287,7 +293,7 @@ def _cut(passage: Passage) -> Iterator[Passage]:
         end = len(text)
         if left > _LONGEST:
             size = min(_LONGEST, left // 2 + _SHORT)
-            stops = [found.end() for found in _SENTENCE_END.finditer(text, at + _SHORT, at + size)]
+            stops = [stop.end() for stop in _SENTENCE_END.finditer(text, at + _SHORT, at + size)]
             end = stops[-1] if stops else text.rfind(" ", at + _SHORT, at + size) + 1 or at + size
         piece = text[at:end]
         if piece.strip():

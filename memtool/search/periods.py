@@ -41,22 +41,23 @@ _Read: TypeAlias = Callable[[dict[str, str], _When], Iterable[Period]]
 
 def periods(question: str, today: date, years: Iterable[int]) -> tuple[list[Period], str]:
     """The periods that a question names, and the question without them."""
-    found, text = named_periods(question, today, years)
-    return [period for each in found for period in each.periods], text
+    dates, text = named_periods(question, today, years)
+    return [period for named in dates for period in named.periods], text
 
 
 def named_periods(question: str, today: date, years: Iterable[int]) -> tuple[list[Named], str]:
+    """Each date that a question names, and the folded question with dots in their places."""
     text, when = fold(question), _When(today, tuple(years))
-    found: list[Named] = []
+    dates: list[Named] = []
     for pattern, read in _patterns():
         for match in list(pattern.finditer(text)):
-            said = match.groupdict("")
+            parts = match.groupdict("")
             with suppress(ValueError, OverflowError):
-                if new := list(read(said, when)):
-                    found.append(Named(*match.span(), new, said.get("cue", "")))
+                if new := list(read(parts, when)):
+                    dates.append(Named(*match.span(), new, parts.get("cue", "")))
                     # A longer form is read first, so that "7 May 2023" does not also mean all of 2023.
                     text = text[: match.start()] + "·" * len(match[0]) + text[match.end() :]
-    return found, text
+    return dates, text
 
 
 def period_text(period: Period | None) -> str:
@@ -95,7 +96,7 @@ def _patterns() -> list[tuple[re.Pattern[str], _Read]]:
         (rf"{shift} {unit}", _shifted),
         (rf"(?:{shift} )?(?P<weekday>{any_of('weekdays')})", _weekday),
         (rf"(?P<word>{either(day_words())})", _day_word),
-        (r"(?P<year>(?:19|20)\d\d)", lambda said, _: [months_from(int(said["year"]), 1, 12)]),
+        (r"(?P<year>(?:19|20)\d\d)", lambda parts, _: [months_from(int(parts["year"]), 1, 12)]),
     ]
     return [(re.compile(rf"(?<!\w){form}(?!\w)"), read) for form, read in forms]
 
@@ -105,50 +106,57 @@ def months_from(year: int, month: int, length: int) -> Period:
     return Period(first, after - timedelta(1))
 
 
-def _shift(word: str | None) -> int:
-    return -1 if word in date_words("last") else 1 if word in date_words("next") else 0
+def shift_of(word: str | None) -> int:
+    """-1 for "last", 1 for "next", else 0."""
+    if word in date_words("last"):
+        return -1
+    return 1 if word in date_words("next") else 0
 
 
-def _numeric(said: dict[str, str], _: _When) -> Iterable[Period]:
-    day = read_date(said["date"])
+def _numeric(parts: dict[str, str], _: _When) -> Iterable[Period]:
+    day = read_date(parts["date"])
     return [Period(day, day)]
 
 
-def _in_year(said: dict[str, str], word: str, year: int) -> Period:
-    if said.get("season"):
+def _in_year(parts: dict[str, str], word: str, year: int) -> Period:
+    if parts.get("season"):
         return months_from(year, 3 + 3 * date_words("seasons")[word], 3)
     month = int(word) if word.isdecimal() else date_words("months")[word] + 1
-    if day := said.get("day"):
+    if day := parts.get("day"):
         return Period(date(year, month, int(day)), date(year, month, int(day)))
     return months_from(year, month, 1)
 
 
-def _named(said: dict[str, str], when: _When) -> Iterable[Period]:
-    word = said.get("month") or said["season"]
-    if word in date_words("ambiguous") and sum(map(bool, said.values())) == 1:
+def _named(parts: dict[str, str], when: _When) -> Iterable[Period]:
+    word = parts.get("month") or parts["season"]
+    if word in date_words("ambiguous") and sum(map(bool, parts.values())) == 1:
         return []
 
-    in_year = partial(_in_year, said, word)
+    in_year = partial(_in_year, parts, word)
     now = when.today.year
-    if year := said.get("year"):
+    if year := parts.get("year"):
         # The winter of a year is the one that ends in it as much as the one that begins in it.
         is_winter = date_words("seasons").get(word) == 3
         return [in_year(int(year) - back) for back in range(1 + is_winter)]
-    if said.get("year_shift"):
-        return [in_year(now + _shift(said["year_shift"]))]
-    if shift := _shift(said.get("shift")):
+    if parts.get("year_shift"):
+        return [in_year(now + shift_of(parts["year_shift"]))]
+    if shift := shift_of(parts.get("shift")):
         near = [in_year(year) for year in range(now - 2, now + 2)]
-        past, coming = [p for p in near if p.last < when.today], [p for p in near if p.first > when.today]
+        past, coming = (
+            [period for period in near if period.last < when.today],
+            [period for period in near if period.first > when.today],
+        )
         return past[-1:] if shift < 0 else coming[:1]
-    found = []
-    for each in [now] if said.get("shift") else when.years:
+    in_years = []
+    years = [now] if parts.get("shift") else when.years
+    for candidate in years:
         with suppress(ValueError):
-            found.append(in_year(each))
-    return found
+            in_years.append(in_year(candidate))
+    return in_years
 
 
-def _unit(said: dict[str, str], today: date, shift: int) -> Period:
-    unit = date_words("units")[said["unit"]]
+def _unit(parts: dict[str, str], today: date, shift: int) -> Period:
+    unit = date_words("units")[parts["unit"]]
     if unit == "year":
         return months_from(today.year + shift, 1, 12)
     if unit == "month":
@@ -157,30 +165,34 @@ def _unit(said: dict[str, str], today: date, shift: int) -> Period:
     return Period(first, first + timedelta(0 if unit == "day" else 6))
 
 
-def _number(said: dict[str, str]) -> int:
-    word = said["number"]
+def number_of(word: str) -> int:
+    """The value of a small number in digits or in a word."""
     return int(word) if word.isdecimal() else int(date_words("numbers")[word]) + 1
 
 
-def _shifted(said: dict[str, str], when: _When) -> Iterable[Period]:
-    return [_unit(said, when.today, _shift(said["shift"]))]
+def _shifted(parts: dict[str, str], when: _When) -> Iterable[Period]:
+    return [_unit(parts, when.today, shift_of(parts["shift"]))]
 
 
-def _ago(said: dict[str, str], when: _When) -> Iterable[Period]:
-    return [_unit(said, when.today, -_number(said))]
+def _ago(parts: dict[str, str], when: _When) -> Iterable[Period]:
+    return [_unit(parts, when.today, -number_of(parts["number"]))]
 
 
-def _recent(said: dict[str, str], when: _When) -> Iterable[Period]:
-    return [Period(_unit(said, when.today, -_number(said)).first, when.today)]
+def _recent(parts: dict[str, str], when: _When) -> Iterable[Period]:
+    return [Period(_unit(parts, when.today, -number_of(parts["number"])).first, when.today)]
 
 
-def _weekday(said: dict[str, str], when: _When) -> Iterable[Period]:
-    back = (when.today.weekday() - date_words("weekdays")[said["weekday"]]) % 7
-    shift = _shift(said["shift"])
-    day = when.today - timedelta(back - 7 if shift > 0 else back or -7 * shift)
+def _weekday(parts: dict[str, str], when: _When) -> Iterable[Period]:
+    back = (when.today.weekday() - date_words("weekdays")[parts["weekday"]]) % 7
+    shift = shift_of(parts["shift"])
+    if shift > 0:
+        back -= 7
+    elif shift < 0 and back == 0:
+        back = 7
+    day = when.today - timedelta(back)
     return [Period(day, day)]
 
 
-def _day_word(said: dict[str, str], when: _When) -> Iterable[Period]:
-    day = when.today + timedelta(day_words()[said["word"]])
+def _day_word(parts: dict[str, str], when: _When) -> Iterable[Period]:
+    day = when.today + timedelta(day_words()[parts["word"]])
     return [Period(day, day)]

@@ -29,7 +29,8 @@ def without_private_names(catalog: Catalog, text: str) -> str:
     text = _MENTION.sub(shown, text) if paths else text
     # A path with spaces in it has no end that a pattern could find.
     for path in paths.values():
-        text = text.replace(path, _MARK) if " " in path else text
+        if " " in path:
+            text = text.replace(path, _MARK)
     return text
 
 

@@ -38,7 +38,7 @@ def provenance(catalog: Catalog, reader: Reader, entry: Entry) -> dict[str, Any]
 
 
 def _origin(catalog: Catalog, reader: Reader, entry: Entry) -> str:
-    """A note's name is made from its text, so an agent is not told that of a private one."""
+    """A memory's `from`. An agent is not told the name of a private note, which is made from its text."""
     if not reader.agent or not entry.from_:
         return entry.from_
     named = catalog.entries.get(entry.from_.partition("#")[0])
@@ -57,11 +57,12 @@ def is_a_claim(source: str, about_self: bool) -> bool:
 
 
 def is_provisional(catalog: Catalog, entry: Entry) -> bool:
-    """Twice, not once. Each of `claimed` is a day and a session."""
+    """Whether it is an agent's claim that it has not made again on another day, in another session."""
     if entry.by == PERSON or entry.kind not in MEMORY_KINDS:
         return False
     if not is_a_claim(entry.source, "about_self" in entry.facts) or is_persons(catalog, entry):
         return False
+    # Each is a day and a session.
     claims = [claim.partition(" ")[::2] for claim in entry.facts_of("claimed")]
     return not any(one[0] != other[0] and one[1] != other[1] for one in claims for other in claims)
 
@@ -85,7 +86,7 @@ def dated(catalog: Catalog, day: datetime.date | None) -> dict[str, Any]:
 
 
 def quotes_person(catalog: Catalog, entry: Entry) -> bool:
-    """Judged each time it is served, so that neither an edit nor a made-up `from` can earn it."""
+    """Whether it quotes the turn that it cites. Judged each time, so that no edit or made-up `from` earns it."""
     path, _, number = entry.from_.partition("#")
-    said = persons_words(catalog, path).get(number, "")
-    return any(find_quotation(quote, said) for quote in entry.facts.get("quotes", ()))
+    turn_text = persons_words(catalog, path).get(number, "")
+    return any(find_quotation(quote, turn_text) for quote in entry.facts.get("quotes", ()))

@@ -49,8 +49,8 @@ def parse(data: bytes | None) -> list[Question]:
 
 
 def _question(item: Value, line: int) -> Question:
-    given = {key.lower().strip(): value for key, value in item.items()} if isinstance(item, dict) else {}
-    text, answers = given.get("question"), strings(given.get("answers") or given.get("answer") or "")
+    values = {key.lower().strip(): value for key, value in item.items()} if isinstance(item, dict) else {}
+    text, answers = values.get("question"), strings(values.get("answers") or values.get("answer") or "")
     if not isinstance(text, str) or not text.strip() or not answers:
         raise _invalid(line, f"this entry has no {'answers' if text else 'question'}", _FORM)
     return Question(one_line(text), [answer.strip() for answer in answers], line)

@@ -100,12 +100,12 @@ class ServedFact(Quotation):
 
     @cached_property
     def quoted(self) -> str:
-        """For an agent."""
-        own = [
+        """The fact as an agent gets it."""
+        lines = [
             quote.defused(f"{self.heading} {self.claim}{self.doubt}"),
             quote.item(self.place, self.origin, self.with_above),
         ]
-        return "\n".join([*own, *(other.quoted_as(role) for role, other in self.companions)])
+        return "\n".join([*lines, *(other.quoted_as(role) for role, other in self.companions)])
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:

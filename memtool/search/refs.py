@@ -20,26 +20,26 @@ _FOR_AGENTS = (*SERVED_KINDS, "charter")
 
 
 def resolve(catalog: Catalog, reader: Reader, ref: str) -> Entry:
-    """By id or path, exactly. What a reader may not see does not exist for them."""
+    """The file with exactly this id or path. What a reader may not see does not exist for them."""
     ref = os.fspath(ref)
     path = as_path(catalog.store.root, ref)
     spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
-    found = [catalog.entries[each] for each in spellings if each in catalog.entries][:1]
-    if found and found[0].skipped and reader.agent is None:
-        raise MemtoolError("refused", f"{path} is skipped: {found[0].skipped}.", "`memtool check` names the repair.")
-    found = found or [entry for entry in catalog.entries.values() if ref and entry.id == ref]
-    found = [entry for entry in found if entry.kind == "charter" or catalog.sees(reader, entry)]
-    found = [entry for entry in found if not reader.agent or entry.kind in _FOR_AGENTS]
-    if len(found) > 1:
-        paths = ", ".join(sorted(entry.path for entry in found))
+    matches = [catalog.entries[spelling] for spelling in spellings if spelling in catalog.entries][:1]
+    if matches and matches[0].skipped and reader.agent is None:
+        raise MemtoolError("refused", f"{path} is skipped: {matches[0].skipped}.", "`memtool check` names the repair.")
+    matches = matches or [entry for entry in catalog.entries.values() if ref and entry.id == ref]
+    matches = [entry for entry in matches if entry.kind == "charter" or catalog.sees(reader, entry)]
+    matches = [entry for entry in matches if not reader.agent or entry.kind in _FOR_AGENTS]
+    if len(matches) > 1:
+        paths = ", ".join(sorted(entry.path for entry in matches))
         raise MemtoolError("refused", f"Several files have the id {ref}: {paths}.", "Name one by its path.")
-    if not found:
+    if not matches:
         raise _not_found(catalog, reader, ref)
-    return found[0]
+    return matches[0]
 
 
 def resolve_to_read(catalog: Catalog, reader: Reader, ref: str) -> Entry:
-    """Reading harms nothing, so a name will do if one note has it: its file's, its title or an alias, or a part."""
+    """Like `resolve`, but a name will do if one note has it: its file's, its title or an alias, or a part."""
     try:
         return resolve(catalog, reader, ref)
     except MemtoolError as error:
@@ -47,14 +47,15 @@ def resolve_to_read(catalog: Catalog, reader: Reader, ref: str) -> Entry:
         if error.code != "not-found" or re.search(r"[/\\]", name) or not plain(name).strip():
             raise
         notes, key, words = catalog.visible(reader, MEMORY_KINDS), key_of_name(name), plain(fold(name))
-        found = [each for each in notes if key in each.names.split("\n")]
-        found = found or [each for each in notes if words in plain(fold(each.subject))]
-        if len(paths := sorted(each.path for each in found)) > 1:
+        matches = [note for note in notes if key in note.names.split("\n")]
+        matches = matches or [note for note in notes if words in plain(fold(note.subject))]
+        paths = sorted(note.path for note in matches)
+        if len(paths) > 1:
             message = f"Several notes go by {name!r}: {some(paths, 5)}."
             raise MemtoolError("not-found", message, "Name one by its path.", suggestions=paths[:5]) from None
-        if not found:
+        if not matches:
             raise
-        return found[0]
+        return matches[0]
 
 
 def resolve_memory(
@@ -76,15 +77,15 @@ def names_a_turn(ref: str) -> bool:
 
 
 def resolve_turn(catalog: Catalog, reader: Reader, ref: str) -> tuple[Entry, logs.Turn]:
-    """From `path#number`."""
+    """The log and the turn that `path#number` names."""
     path, _, number = ref.strip().rpartition("#")
     if not number.isdecimal():
         raise MemtoolError("usage", f"{ref} names several turns.", "Name one.")
     log = resolve(catalog, reader, path)
-    turns = logs.turns(catalog.store.read(log.path))
-    if (turn := next((each for each in turns if each.number == int(number)), None)) is None:
-        raise MemtoolError("not-found", f"{log.path} has no turn {number}.", f"`memtool show {log.path}` numbers them.")
-    return log, turn
+    for turn in logs.turns(catalog.store.read(log.path)):
+        if turn.number == int(number):
+            return log, turn
+    raise MemtoolError("not-found", f"{log.path} has no turn {number}.", f"`memtool show {log.path}` numbers them.")
 
 
 def path_in_history(catalog: Catalog, ref: str) -> str:

@@ -21,7 +21,7 @@ def size_of(*lines: str) -> int:
 
 
 def size_of_hit(hit: Hit) -> int:
-    """With the label that its text needs once other passages stand beside it."""
+    """A hit's tokens, with the label that its text needs once other passages stand beside it."""
     return size_of(hit.quoted, f"{hit.passages[0].label}:", *_notes(hit.doubts))
 
 
@@ -56,14 +56,23 @@ def text_of(answer: Recalled, budget: int) -> str:
     # The passage that is worded most like the question is often the one that a fact has replaced.
     best = "" if answer.facts or not hits else f" The best match is {answer.hits[0].path}."
     guides = [f"Oldest first.{best}"] if len(hits) > 1 else []
-    guides += [f"Also on this, but not quoted: {some(unquoted, 5)}"] if unquoted else []
-    guides += [f"Near, but not a fit: {some(near, 5)}"] if near else []
-    guides = [quote.defused(line) for line in guides if (room := room - size_of(line)) >= 0]
-    return "\n".join([opening, *ledgers, *quoted, *guides, *notes])
+    if unquoted:
+        guides.append(f"Also on this, but not quoted: {some(unquoted, 5)}")
+    if near:
+        guides.append(f"Near, but not a fit: {some(near, 5)}")
+    return "\n".join([opening, *ledgers, *quoted, *map(quote.defused, _first_that_fit(guides, room)), *notes])
+
+
+def _first_that_fit(lines: list[str], room: int) -> list[str]:
+    for n, line in enumerate(lines):
+        room -= size_of(line)
+        if room < 0:
+            return lines[:n]
+    return lines
 
 
 def _order_of_time(hit: Hit) -> tuple[date, str]:
-    """Logs of one day are named by their time."""
+    """The key that sorts hits by time. Logs of one day are named by their time."""
     return hit.date or hit.written or date.min, hit.path
 
 
@@ -79,8 +88,7 @@ def ledger_lines(ledger: Ledger, room: int) -> list[str]:
     if size_of(total, *rows, *notes) <= room:
         return [total, *rows, *notes]
     notes.append("Note: Not all of its rows fit. Raise the budget.")
-    room -= size_of(total, *notes)
-    return [total, *(row for row in rows if (room := room - size_of(row)) >= 0), *notes]
+    return [total, *_first_that_fit(rows, room - size_of(total, *notes)), *notes]
 
 
 def _row(entry: LedgerEntry) -> str:
@@ -94,7 +102,7 @@ def _counted_lines(ledger: Ledger) -> list[str]:
 
 
 def _open_lines(ledger: Ledger) -> list[str]:
-    """They come first, since an agent can settle them. In its ledger, `left_out` has the likeliest unread rows."""
+    """The rows that an agent can settle. In its ledger, `left_out` has the likeliest unread ones."""
     if not (ledger.doubtful or ledger.left_out):
         return []
     asked = {"kind": "verdicts", "refs": [ledger.topic], "text": "KEY count\nKEY leave\nKEY refund", "why": "..."}

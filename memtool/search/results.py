@@ -94,10 +94,10 @@ class Hit(Provenance):
         """For an agent: its passages, and then its later words."""
         place = f"{self.path}:{self.line}"
         if self.labels_passages:
-            own = "\n".join([quote.label(place, self.file_origin), *_quoted_passages(self.passages)])
+            text = "\n".join([quote.label(place, self.file_origin), *_quoted_passages(self.passages)])
         else:
-            own = quote.item(place, self.origin, self.text)
-        return "\n".join([own, *(word.quoted_as(word.role) for word in self.later)])
+            text = quote.item(place, self.origin, self.text)
+        return "\n".join([text, *(word.quoted_as(word.role) for word in self.later)])
 
     @property
     def doubts(self) -> list[str]:
@@ -153,9 +153,9 @@ class Recalled:
 
     def only_repeats(self, hit: Hit) -> bool:
         """Whether all that a hit would quote stands among the facts already."""
-        shown = [own for fact in self.facts for own in (fact, *(other for _, other in fact.companions))]
+        shown = [quotation for fact in self.facts for quotation in (fact, *(other for _, other in fact.companions))]
         bare = hit.text.lstrip("-*+ ")
-        return not hit.more and any((own.path, own.text) == (hit.path, bare) for own in shown)
+        return not hit.more and any((quotation.path, quotation.text) == (hit.path, bare) for quotation in shown)
 
     @property
     def fitting(self) -> list[Hit]:
@@ -165,12 +165,14 @@ class Recalled:
     @property
     def told(self) -> list[Hit]:
         """The fitting hits, without those that are shown already, as a fact or as a later word."""
-        found: list[Hit] = []
-        for hit in [] if self.weak else self.fitting:
-            shown = {(word.path, word.text) for each in found for word in each.later}
+        if self.weak:
+            return []
+        hits, shown = [], set[tuple[str, str]]()
+        for hit in self.fitting:
             if not self.only_repeats(hit) and (hit.later or (hit.path, hit.text) not in shown):
-                found.append(hit)
-        return found
+                hits.append(hit)
+                shown.update((word.path, word.text) for word in hit.later)
+        return hits
 
     @property
     def near(self) -> list[Hit]:

@@ -83,10 +83,10 @@ class Rows:
 
     def _restamp(self, path: str, data: bytes, stamp: int) -> bool:
         """Whether the file still holds what was indexed. Then only its stamp is renewed."""
-        known = self.entries.get(path)
-        if not known or known.version != version_of(data):
+        entry = self.entries.get(path)
+        if not entry or entry.version != version_of(data):
             return False
-        self.database.sql.execute("UPDATE files SET stamp = ? WHERE row = ?", (stamp, known.row))
+        self.database.sql.execute("UPDATE files SET stamp = ? WHERE row = ?", (stamp, entry.row))
         self._stamps[path] = stamp
         return True
 
@@ -95,39 +95,33 @@ class Rows:
             self._changed(gone, [])
 
     def _drop(self, path: str) -> list[Entry]:
-        if not (known := self.entries.pop(path, None)):
+        entry = self.entries.pop(path, None)
+        if not entry:
             return []
         del self._stamps[path]
         self._skipped.pop(path, None)
         self._derived.pop(path, None)
-        first, sql = known.row << PASSAGE_BITS, self.database.sql
-        sql.execute("DELETE FROM files WHERE row = ?", (known.row,))
-        sql.execute("DELETE FROM kept WHERE row = ?", (known.row,))
+        first, sql = entry.row << PASSAGE_BITS, self.database.sql
+        sql.execute("DELETE FROM files WHERE row = ?", (entry.row,))
+        sql.execute("DELETE FROM kept WHERE row = ?", (entry.row,))
         sql.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", (first, first + (1 << PASSAGE_BITS)))
         self.generation += 1
-        return [known]
+        return [entry]
 
-    def _add(self, entry: Entry, found: list[Passage]) -> None:
+    def _add(self, entry: Entry, passages: list[Passage]) -> None:
         gone = self._drop(entry.path)
-        terms = [index_terms(passage.searched) for passage in found]
-        facts = ((key_of(p.searched), len(own), p.day, p.traits) for p, own in zip(found, terms, strict=True))
-        numbers = [number for each in facts for number in each]
+        numbers, columns = [], []
+        for passage in passages:
+            terms = index_terms(passage.searched)
+            numbers += [key_of(passage.searched), len(terms), passage.day, passage.traits]
+            whole = passage.whole and _SPAN.pack(*passage.whole)
+            columns.append((" ".join(terms), passage.line, passage.text, passage.context, whole))
         entry = entry._replace(passages=struct.pack(f"<{len(numbers)}q", *numbers))
         sql = self.database.sql
         row = sql.execute(f"INSERT INTO files VALUES (NULL{', ?' * (len(entry) - 1)})", entry[1:]).lastrowid or 0
         sql.executemany(
             "INSERT INTO passages (rowid, terms, line, text, context, whole) VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    (row << PASSAGE_BITS) + n,
-                    " ".join(terms[n]),
-                    p.line,
-                    p.text,
-                    p.context,
-                    p.whole and _SPAN.pack(*p.whole),
-                )
-                for n, p in enumerate(found)
-            ],
+            [(rowid, *values) for rowid, values in enumerate(columns, row << PASSAGE_BITS)],
         )
         self.entries[entry.path] = entry._replace(row=row)
         self._stamps[entry.path] = entry.stamp
@@ -137,10 +131,10 @@ class Rows:
         self._changed(gone, [entry])
 
     def passage(self, row: int) -> Passage | None:
-        found = self.database.sql.execute("SELECT line, text, context, whole FROM passages WHERE rowid = ?", (row,))
-        return next(
-            (Passage(line, text, context, whole and _SPAN.unpack(whole)) for line, text, context, whole in found), None
-        )
+        query = "SELECT line, text, context, whole FROM passages WHERE rowid = ?"
+        for line, text, context, whole in self.database.sql.execute(query, (row,)).fetchall():
+            return Passage(line, text, context, whole and _SPAN.unpack(whole))
+        return None
 
     def terms(self, first: int = 0, after: int = 1 << 62) -> Iterable[tuple[int, str]]:
         """Each passage's row and terms, between those rows."""
@@ -154,34 +148,34 @@ class Rows:
 
     def postings(self, form: str) -> str:
         """The row of the passage of each occurrence, joined by commas: far faster than a tuple for each."""
-        found = self.database.sql.execute("SELECT group_concat(doc) FROM postings WHERE term = ?", (form,))
-        return found.fetchone()[0] or ""
+        cursor = self.database.sql.execute("SELECT group_concat(doc) FROM postings WHERE term = ?", (form,))
+        return cursor.fetchone()[0] or ""
 
     def sharing_words(self, forms: Iterable[str], most: int) -> list[str]:
         """Paths of the files with the best plain keyword matches."""
-        found = self.database.sql.execute(
+        cursor = self.database.sql.execute(
             f"SELECT path FROM (SELECT rowid >> {PASSAGE_BITS} AS file, rank FROM passages WHERE passages MATCH ? "
             "ORDER BY rank LIMIT ?) JOIN files ON row = file ORDER BY rank",
             (_either(forms), most),
         )
-        return list(dict.fromkeys(path for (path,) in found))
+        return list(dict.fromkeys(path for (path,) in cursor))
 
-    def derived(self, name: object, path: str, given: object, make: Callable[[], T]) -> T:
-        """Something worked out from one file, kept until the file or `given` changes."""
-        known, state = self._derived.setdefault(path, {}), (self.entries[path].row, given)
-        if name not in known or known[name][0] != state:
-            known[name] = state, make()
-        result: T = known[name][1]
+    def derived(self, name: object, path: str, depends_on: object, make: Callable[[], T]) -> T:
+        """What `make` works out from one file, cached until the file or `depends_on` changes."""
+        cached, state = self._derived.setdefault(path, {}), (self.entries[path].row, depends_on)
+        if name not in cached or cached[name][0] != state:
+            cached[name] = state, make()
+        result: T = cached[name][1]
         return result
 
     def kept(
         self, name: str, entries: list[Entry], make: Callable[[str], object], progress: Progress | None = None
     ) -> list[Any]:
-        """Like `derived`, but JSON that outlasts the process: a reading mark for each file."""
-        known = dict(self.database.sql.execute("SELECT row, data FROM kept WHERE name = ?", (name,)))
-        new, made = [each for each in entries if each.row not in known], dict[int, str]()
-        for each in new:
-            made[each.row] = json.dumps(make(each.path))
+        """What `make` gives for each file. Like `derived`, but stored as JSON, so that it outlasts the process."""
+        stored = dict(self.database.sql.execute("SELECT row, data FROM kept WHERE name = ?", (name,)))
+        new, made = [entry for entry in entries if entry.row not in stored], dict[int, str]()
+        for entry in new:
+            made[entry.row] = json.dumps(make(entry.path))
             if progress and len(new) > _BATCH // 10:
                 progress(f"Looking for {name}", len(made), len(new))
         if made:
@@ -189,4 +183,4 @@ class Rows:
                 # Another process may have dropped the file meanwhile.
                 add = "INSERT OR REPLACE INTO kept SELECT row, ?, ? FROM files WHERE row = ?"
                 self.database.sql.executemany(add, [(name, data, row) for row, data in made.items()])
-        return [json.loads(known.get(each.row) or made[each.row]) for each in entries]
+        return [json.loads(stored.get(entry.row) or made[entry.row]) for entry in entries]

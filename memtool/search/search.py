@@ -89,7 +89,7 @@ class Search:
         self.table.update()
 
     def vectors(self, *, download: bool, insist: bool = False) -> Vectors:
-        """Raises Unavailable."""
+        """The passages' vectors, level with the table. Raises Unavailable."""
         name, on_disk = self.catalog.settings.model, self.catalog.database.place is not None
         if self._vectors is None or name != self._model:
             self.close()
@@ -104,21 +104,21 @@ class Search:
         """Finish the vectors. With a deadline this is idle work: it stops in time and downloads nothing."""
         self._update()
         try:
-            found = self.vectors(download=deadline is None, insist=True)
-            found.embed(self._by_worth(self.table.view(Reader()).passages & found.waiting), deadline, self.progress)
+            vectors = self.vectors(download=deadline is None, insist=True)
+            vectors.embed(self._by_worth(self.table.view(Reader()).passages & vectors.waiting), deadline, self.progress)
             if deadline is None:
-                found.drop_unused()
+                vectors.drop_unused()
         except Unavailable as error:
             return replace(self.state(), missing=[*self.catalog.missing(Reader()), f"{NO_MEANING} {error}"])
         return self.state()
 
     def _by_worth(self, among: Mask) -> Integers:
-        """Notes, then what the person said in logs, then what agents said; of each the newest first."""
+        """The positions in the order of embedding: notes, the person's turns, agents'; of each the newest first."""
         table, at = self.table, np.flatnonzero(among)
         return at[np.lexsort((-table.said_on[at], table.traits[at] & BY_AGENT, table.is_log[table.files[at]]))]
 
     def meanings(self, missing: list[str], *, download: bool = True) -> Vectors | None:
-        """For features that compare texts, and go by wording alone when there is no model."""
+        """The vectors, for features that compare texts. `None` without a model; `missing` then says why."""
         self._update()
         try:
             return self.vectors(download=download)
@@ -140,9 +140,9 @@ class Search:
 
     def state(self) -> Indexed:
         missing = self.catalog.missing(Reader())
-        found, view = self.meanings(missing, download=False), self.table.view(Reader())
+        vectors, view = self.meanings(missing, download=False), self.table.view(Reader())
         passages = view.passages & (self.table.traits & WORDS_ONLY == 0)
-        embedded = int(np.count_nonzero(passages & found.ready)) if found else 0
+        embedded = int(np.count_nonzero(passages & vectors.ready)) if vectors else 0
         return Indexed(int(np.count_nonzero(view.files)), int(np.count_nonzero(passages)), embedded, missing)
 
     def language_advice(self) -> list[str]:
@@ -166,7 +166,7 @@ class Search:
         as_of: date | None = None,
         hits: Hits | None = None,
     ) -> Signals | None:
-        """`None` when the reader has nothing to search."""
+        """The signals for a question. `None` when the reader has nothing to search."""
         self._update()
         view = self.table.standing(reader, effort.logs, as_of)
         if not view.files.any():
@@ -179,18 +179,18 @@ class Search:
                 raise Unavailable("The model was left out to answer quickly.")
             if not self.catalog.settings.weights.semantic:
                 raise Unavailable("Its weight in memtool.yaml is 0.")
-            found = self.vectors(download=effort.download)
+            vectors = self.vectors(download=effort.download)
         except Unavailable as error:
             missing.append(f"{NO_MEANING} {error}")
-            found = None
+            vectors = None
         if effort.budget is not None:
-            question = self._corrected(question, view, found.model if found else None, missing)
-        meaning = self._meaning(found.model, question).tokens if found else None
+            question = self._corrected(question, view, vectors.model if vectors else None, missing)
+        meaning = self._meaning(vectors.model, question).tokens if vectors else None
         signals = Signals(self.table, view, question, self.catalog.store.today())
         if effort.days:
             signals.keep_to(effort.days)
-        if hits and found and meaning:
-            hits.read_ahead(signals, found, until=meaning.done)
+        if hits and vectors and meaning:
+            hits.read_ahead(signals, vectors, until=meaning.done)
         if effort.deep:
             try:
                 signals.reranker = extra.reranker(question, effort.download, self.progress)
@@ -198,9 +198,9 @@ class Search:
                 missing.append(f"This is the ordinary ranking, not a deep one. {error}")
         if reader.agent and effort.logs:
             self._mark_echoes(reader.agent, signals)
-        if found and meaning:
-            self._catch_up(found, signals, missing, effort)
-            signals.add_meaning(found, *meaning.result())
+        if vectors and meaning:
+            self._catch_up(vectors, signals, missing, effort)
+            signals.add_meaning(vectors, *meaning.result())
         return signals
 
     def _corrected(self, question: str, view: View, model: Model | None, missing: list[str]) -> str:
@@ -209,40 +209,42 @@ class Search:
             missing.append(f'Nothing in the vault says "{typed}", so it was read as "{meant}".')
         return question
 
-    def _catch_up(self, found: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:
+    def _catch_up(self, vectors: Vectors, signals: Signals, missing: list[str], effort: Effort) -> None:
         view = signals.view
-        waiting = np.flatnonzero(view.passages & found.waiting)
+        waiting = np.flatnonzero(view.passages & vectors.waiting)
         if len(waiting) and effort.catches_up:
             is_much = self.table.lengths[waiting].sum() > _FINISH_UP_TO
             deadline = time.monotonic() + _CATCH_UP_SECONDS if is_much else None
             deadline = min(filter(None, (deadline, effort.deadline)), default=None)
             urgent = waiting[np.argsort(-(signals.keyword + signals.time)[waiting], kind="stable")]
-            found.embed(urgent, deadline, None if deadline else self.progress)
-            if left := int(np.count_nonzero(view.passages & found.waiting)):
+            vectors.embed(urgent, deadline, None if deadline else self.progress)
+            if left := int(np.count_nonzero(view.passages & vectors.waiting)):
                 behind = count(left, "passage")
                 missing.append(f"{behind} can be found only by keyword so far; `memtool index` finishes them.")
 
     def _mark_echoes(self, agent: str, signals: Signals) -> None:
-        """The prompt that an agent is working on is already in the log, and would match its search perfectly."""
+        """Leaves out the prompt that an agent is working on. It is logged already, and would match perfectly."""
         for path in self.catalog.unflushed:
             entry = self.catalog.entries.get(path)
-            if entry and entry.by == agent and (line := entry.facts.get("unanswered_line")):
-                signals.open_prompts[path] = line
-                first, after = np.searchsorted(self.table.rows, [n << PASSAGE_BITS for n in (entry.row, entry.row + 1)])
-                for at in reversed(range(first, after)):
-                    passage = self.catalog.passage(int(self.table.rows[at]))
-                    if passage is None or passage.line < line:
-                        break
-                    signals.usable[at] = False
+            if not entry or entry.by != agent or not entry.facts.get("unanswered_line"):
+                continue
+            line = signals.open_prompts[path] = entry.facts["unanswered_line"]
+            first, after = np.searchsorted(self.table.rows, [n << PASSAGE_BITS for n in (entry.row, entry.row + 1)])
+            for at in reversed(range(first, after)):
+                passage = self.catalog.passage(int(self.table.rows[at]))
+                if passage is None or passage.line < line:
+                    break
+                signals.usable[at] = False
 
     def recall(
         self, reader: Reader, question: str, limit: int | None, effort: Effort, as_of: date | None = None
     ) -> Recalled:
-        """Without a `limit` there are five hits, and as many more as hold passages that the reply quotes."""
+        """The answer to a question. Without a `limit` it has five hits, and as many more as the reply quotes."""
         if not question.strip():
             raise MemtoolError("usage", "The question is empty.", "Ask something, or list the memories.")
         require_positive(limit)
-        if effort.logs and not as_of and (topic := topic_sought(question)) is not None:
+        topic = topic_sought(question) if effort.logs and not as_of else None
+        if topic is not None:
             search = partial(self._recall, reader, replace(effort, budget=None), None)
             if hits := last_sessions(self.catalog, reader, topic, limit or DEFAULT_HITS, search):
                 return _within(effort.budget, Recalled(question, hits, False, self.catalog.missing(reader)))
@@ -251,7 +253,8 @@ class Search:
     def _recall(self, reader: Reader, effort: Effort, as_of: date | None, question: str, limit: int | None) -> Recalled:
         for _ in range(3):
             missing, checked = self.catalog.missing(reader), Hits(self._sources, reader, limit or DEFAULT_HITS, as_of)
-            if not (signals := self.signals(reader, question, missing, effort, as_of, checked)):
+            signals = self.signals(reader, question, missing, effort, as_of, checked)
+            if not signals:
                 return Recalled(question, [], True, missing)
             most = limit or (MOST_HITS if signals.asks_several else _USUAL_HITS)
             ranked = rank(signals, self.catalog.settings.weights, checked.limit, most - checked.limit)
@@ -263,7 +266,8 @@ class Search:
             if effort.budget and has_evidence:
                 answer = _with_evidence(effort.budget, answer, signals, ranked, checked)
             # Stamps are hints; what is served must be what the file holds now.
-            if not (stale := sorted(checked.stale)):
+            stale = sorted(checked.stale)
+            if not stale:
                 return answer
             self.catalog.refresh(deadline=effort.deadline, logs=effort.logs)
             self.catalog.reread(stale)
@@ -281,7 +285,7 @@ def _with_evidence(budget: int, answer: Recalled, signals: Signals, ranked: list
 
 
 def _within(budget: int | None, answer: Recalled) -> Recalled:
-    """For hits that were not ranked: as many are served as fit."""
+    """An answer whose hits were not ranked, with as many of them served as fit."""
     if budget is None:
         return answer
     packing = Packing(reply.room_for_hits(budget, answer))

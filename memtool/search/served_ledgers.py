@@ -36,7 +36,10 @@ class LedgerEntry:
 
     @property
     def source(self) -> str:
-        return (self.path or "added by hand") + (f":{self.line}" if self.line else f"#{self.turn}" if self.turn else "")
+        path = self.path or "added by hand"
+        if self.line:
+            return f"{path}:{self.line}"
+        return f"{path}#{self.turn}" if self.turn else path
 
 
 @dataclass(frozen=True)
@@ -86,13 +89,14 @@ class Ledger:
 
     @property
     def group_lines(self) -> list[str]:
-        """With one unit, the highest and the lowest are marked."""
-        sums = [sum(group.totals.values()) for group in self.groups if group.totals and group.name[:7] != "without"]
+        """A line for each group. With one unit, the highest and the lowest are marked."""
+        dated = [group for group in self.groups if not group.name.startswith("without")]
+        sums = [sum(group.totals.values()) for group in dated if group.totals]
         is_comparable = len(self.totals) == 1 and len(set(sums)) > 1
         marks = {max(sums): " (the highest)", min(sums): " (the lowest)"} if is_comparable else {}
         lines = []
         for group in self.groups:
-            mark = marks.get(sum(group.totals.values()), "") if group.name[:7] != "without" else ""
+            mark = marks.get(sum(group.totals.values()), "") if group in dated else ""
             unchecked = f"; unchecked, {sums_text(group.doubtful)}" if group.doubtful else ""
             lines.append(f"{group.name}: {sums_text(group.totals) if group.totals else 'nothing'}{mark}{unchecked}")
         return lines
@@ -102,35 +106,35 @@ class Ledger:
         """The total. While anything is open, it does not look final."""
         days = f"in {self.period}" if self.period and self.period[0].isdecimal() else self.period
         parts = [sums_text(self.totals), self.flow or ("" if self.totals else "entries"), days]
-        parts.append("" if self.is_final else "so far")
-        parts.append(
-            f"(apart from that, {sums_text(self.opposite)} {_OTHER[self.flow or '']})" if self.opposite else ""
-        )
-        said = [" ".join(filter(None, parts))] if self.totals or self.opposite or self.is_final else []
+        if not self.is_final:
+            parts.append("so far")
+        if self.opposite:
+            parts.append(f"(apart from that, {sums_text(self.opposite)} {_OTHER[self.flow or '']})")
+        clauses = [" ".join(filter(None, parts))] if self.totals or self.opposite or self.is_final else []
         if self.unchecked:
-            about = " ".join(filter(None, ["about", sums_text(self.unchecked), "more" if said else days]))
-            said.append(f"{about}, from {count(self.likely, 'likely row')} that nobody has checked")
-        said = said or [" ".join(filter(None, ["nothing is counted", days, "yet"]))]
+            about = " ".join(filter(None, ["about", sums_text(self.unchecked), "more" if clauses else days]))
+            clauses.append(f"{about}, from {count(self.likely, 'likely row')} that nobody has checked")
+        clauses = clauses or [" ".join(filter(None, ["nothing is counted", days, "yet"]))]
         if self.unread:
-            said.append(f"{count(self.unread, 'other amount is', 'other amounts are')} unread")
-        return "; ".join(said)
+            clauses.append(f"{count(self.unread, 'other amount is', 'other amounts are')} unread")
+        return "; ".join(clauses)
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Ledger":
-        def sums(given: dict[str, str]) -> dict[str, Decimal]:
-            return {unit: Decimal(value) for unit, value in given.items()}
+        def sums(values: dict[str, str]) -> dict[str, Decimal]:
+            return {unit: Decimal(value) for unit, value in values.items()}
 
-        def entry(given: dict[str, Any]) -> LedgerEntry:
-            days = {key: given[key] and datetime.date.fromisoformat(given[key]) for key in ("date", "until")}
-            return LedgerEntry(**{**given, **days, "value": Decimal(given["value"])})
+        def entry(values: dict[str, Any]) -> LedgerEntry:
+            days = {key: values[key] and datetime.date.fromisoformat(values[key]) for key in ("date", "until")}
+            return LedgerEntry(**{**values, **days, "value": Decimal(values["value"])})
 
         typed: dict[str, Any] = {key: list(map(entry, data[key])) for key in ("entries", "doubtful", "left_out")}
         typed |= {key: sums(data[key]) for key in ("totals", "unchecked", "opposite", "lowest", "highest")}
         typed["groups"] = [
-            LedgerGroup(each["name"], sums(each["totals"]), each["rows"], sums(each["doubtful"]))
-            for each in data["groups"]
+            LedgerGroup(group["name"], sums(group["totals"]), group["rows"], sums(group["doubtful"]))
+            for group in data["groups"]
         ]
-        return cls(**{**data, **typed, "by_year": {year: sums(each) for year, each in data["by_year"].items()}})
+        return cls(**{**data, **typed, "by_year": {year: sums(totals) for year, totals in data["by_year"].items()}})
 
 
 _OTHER = {"spending": "income", "income": "spending", "": ""}

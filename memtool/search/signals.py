@@ -50,6 +50,7 @@ def _damping(lengths: Floats, among: Mask) -> Floats:
 
 
 def best_of(scores: Floats, most: int) -> Integers:
+    """The positions of the `most` highest scores above 0, the best first."""
     # The maxima of a few strides bound the best from below, which spares ordering all the rest.
     floor = scores[: len(scores) // most * most].reshape(-1, most).max(axis=0, initial=0).min()
     chosen: Integers = (scores >= max(float(floor), 1e-9)).nonzero()[0]
@@ -142,7 +143,7 @@ class Signals:
         self.usable &= is_inside
 
     def add_meaning(self, vectors: Vectors, tokens: Floats, owners: Integers) -> None:
-        """Rare words steer the question's vector: a name that every note holds says little about which."""
+        """Adds the semantic signal. Rare words steer it: a name that every note holds says little about which."""
         rarest = rarity_of(0, int(np.count_nonzero(self.view.passages)) + _UNSEEN)
         # The owner -1, for tokens that stand for no word, reads the spare last weight.
         weights = np.zeros(max([int(owners.max()), *(term.chunk for term in self.terms)]) + 2, np.float32)
@@ -171,26 +172,26 @@ class Signals:
         """How near each passage comes to each word of the question: alone, and with its neighbours."""
         if new := [n for n in positions if n not in self._matches]:
             self._match(new)
-        found = np.array([self._matches[n] for n in positions]).reshape(len(positions), 2, len(self.shares))
-        return found[:, 0], found[:, 1]
+        pairs = np.array([self._matches[n] for n in positions]).reshape(len(positions), 2, len(self.shares))
+        return pairs[:, 0], pairs[:, 1]
 
     def _match(self, positions: list[int]) -> None:
         at, continues = np.array(positions, np.int64), self.table.continues
         around = np.array([at, at - continues[at], at + continues[(at + 1) % len(continues)]]).ravel().tolist()
         needed = sorted(set(around))
         closest = self._by_meaning(self.vectors, needed) if self.vectors else self._by_wording(needed)
-        own, before, after = closest[np.searchsorted(needed, around)].reshape(3, len(at), len(self.shares))
-        found = np.stack([own, np.maximum(own, np.maximum(before, after) * np.float32(_NEIGHBOUR))], axis=1)
-        self._matches.update(zip(positions, found, strict=True))
+        alone, before, after = closest[np.searchsorted(needed, around)].reshape(3, len(at), len(self.shares))
+        pairs = np.stack([alone, np.maximum(alone, np.maximum(before, after) * np.float32(_NEIGHBOUR))], axis=1)
+        self._matches.update(zip(positions, pairs, strict=True))
 
     def nearest_to(self, term: Term, positions: list[int]) -> float:
         """How near any of these passages comes to one word of the question. 0 without the model."""
-        own = self._owners == term.chunk
-        return float(self.matches(positions)[0][:, own].mean(axis=1).max()) if own.any() else 0
+        its_tokens = self._owners == term.chunk
+        return float(self.matches(positions)[0][:, its_tokens].mean(axis=1).max()) if its_tokens.any() else 0
 
     @cached_property
     def rough(self) -> Floats:
-        """Before any closer look."""
+        """Each passage's score before any closer look."""
         rough: Floats = (self.semantic + self.keyword) * self.usable
         return rough
 
@@ -207,8 +208,8 @@ class Signals:
         return best_of((self.keyword + self.time) * self.view.passages, most)
 
     def _by_wording(self, positions: list[int]) -> Floats:
-        held = np.array([np.isin(positions, holders) for holders in self.holders.values()]).T
-        return np.where(held, _SAME_WORD, _UNRELATED).astype(np.float32)
+        is_there = np.array([np.isin(positions, holders) for holders in self.holders.values()]).T
+        return np.where(is_there, _SAME_WORD, _UNRELATED).astype(np.float32)
 
     def _by_meaning(self, vectors: Vectors, positions: list[int]) -> Floats:
         stored, closest = self.words(vectors, positions), np.zeros((len(positions), len(self.tokens)), np.float32)
@@ -220,10 +221,10 @@ class Signals:
 
     def logits(self, positions: Integers) -> Floats:
         assert self.reranker
-        found = map(self.table.catalog.passage, self.table.rows[positions].tolist())
-        return np.array(self.reranker([passage.searched if passage else "" for passage in found]), np.float32)
+        passages = map(self.table.catalog.passage, self.table.rows[positions].tolist())
+        return np.array(self.reranker([passage.searched if passage else "" for passage in passages]), np.float32)
 
-    def held_near(self, position: int) -> set[tuple[str, ...]]:
+    def terms_near(self, position: int) -> set[tuple[str, ...]]:
         """The question's terms that a passage or its neighbours hold."""
         continues = self.table.continues
         first = position - bool(continues[position])
@@ -234,7 +235,8 @@ class Signals:
             if (at := holders.searchsorted(first)) < len(holders) and holders[at] <= last
         }
 
-    def share_held(self, stems: Set[str]) -> float:
+    def share_among(self, stems: Set[str]) -> float:
+        """How much of the question these stems are, by rarity."""
         return self.share({forms for forms in self.rarity if not stems.isdisjoint(forms)})
 
     def share(self, terms: set[tuple[str, ...]]) -> float:

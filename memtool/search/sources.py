@@ -53,7 +53,7 @@ class Source:
         return threads.of_pasted_chat(list(filter(None, map(self.catalog.passage, self._rows))))
 
     def place_of(self, part: Unit) -> Place:
-        """Its line and column. A long paragraph is one line, and several passages."""
+        """A part's line and column. A long paragraph is one line, and several passages."""
         line = "".join(self.document.lines[part.line - 1 : part.line])
         return part.line, line.find(part.text.partition("\n")[0])
 
@@ -80,7 +80,7 @@ class Sources:
         self._bytes = 0
 
     def read(self, table: Table, file: int) -> Source | None:
-        """`None` when the file no longer holds what was indexed."""
+        """A file as a source. `None` when it no longer holds what was indexed."""
         entry = table.entries[file]
         data = table.catalog.store.read_bytes(entry.path)
         if version_of(data) != entry.version:

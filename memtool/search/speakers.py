@@ -66,5 +66,5 @@ def persons_words(catalog: Catalog, path: str) -> dict[str, str]:
 def is_pasted(turn: Turn, line: int, text: str) -> bool:
     """Whether most of a passage that begins on this line of a prompt's log is not what its sender wrote."""
     first = max(line - turn.line - 2, 0)
-    own = own_words(turn.text).split("\n")[first : first + text.count("\n") + 1]
-    return 2 * len(" ".join(own).split()) < len(text.split())
+    own_lines = own_words(turn.text).split("\n")[first : first + text.count("\n") + 1]
+    return 2 * len(" ".join(own_lines).split()) < len(text.split())

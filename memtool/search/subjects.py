@@ -24,8 +24,9 @@ def subject_of_log(log: Document, turns: list[Turn]) -> str:
     asked = [turn.text[:4000] for turn in turns if turn.who in (PERSON, PROGRAM)][:_FIRST_TURNS]
     asked = list(map(redact, asked))
     for text in asked:
-        if len((own := own_words(text)).split()) >= _LEAST_WORDS:
-            return one_line(own, _WIDTH)
+        request = own_words(text)
+        if len(request.split()) >= _LEAST_WORDS:
+            return one_line(request, _WIDTH)
         # A plan's heading says what it is about. A template's is a label, with the request below it.
         if opening := re.search(r"(?m)^#+ (?:Plan: )?(\S+ \S.*)|^(\w\S* \S+ \S.*[^:\s])[ \t]*$", text):
             return one_line(opening[1] or opening[2], _WIDTH)
@@ -34,5 +35,5 @@ def subject_of_log(log: Document, turns: list[Turn]) -> str:
 
 def topic_sought(question: str) -> str | None:
     """What stands around "the last session on". `None` if the question does not ask for a session."""
-    found = cue("last_session").search(question)
-    return f"{question[: found.start()]} {question[found.end() :]}".strip(" ?.!") if found else None
+    phrase = cue("last_session").search(question)
+    return f"{question[: phrase.start()]} {question[phrase.end() :]}".strip(" ?.!") if phrase else None

@@ -23,33 +23,33 @@ def successors(entries: Iterable[Entry]) -> dict[str, Entry]:
     memories = [entry for entry in entries if entry.kind in MEMORY_KINDS]
     named = {name: entry for entry in memories for name in entry.facts_of("merged")}
     named |= {name: entry for entry in memories for name in (entry.id, entry.path) if name}
-    found: dict[str, Entry] = {}
+    successor_of: dict[str, Entry] = {}
     for entry in sorted(involved, key=lambda entry: (entry.day, entry.path)):
-        found |= {named[old].path: entry for old in entry.facts_of("supersedes") if old in named}
+        successor_of |= {named[old].path: entry for old in entry.facts_of("supersedes") if old in named}
         if new := next((new for new in entry.facts_of("superseded_by") if new in named), None):
-            found[entry.path] = named[new]
+            successor_of[entry.path] = named[new]
     # In a circle nothing would be left standing.
-    return {path: successor for path, successor in found.items() if not _returns_to(path, found)}
+    return {path: successor for path, successor in successor_of.items() if not _returns_to(path, successor_of)}
 
 
-def _returns_to(start: str, found: dict[str, Entry]) -> bool:
+def _returns_to(start: str, successor_of: dict[str, Entry]) -> bool:
     seen, path = set(), start
-    while path in found and path not in seen:
+    while path in successor_of and path not in seen:
         seen.add(path)
-        path = found[path].path
+        path = successor_of[path].path
     return path == start
 
 
-def held_on(day: datetime.date, old: Entry, successor: Entry) -> bool:
-    """A memory that was replaced on its own day still held on that day."""
+def stood_on(day: datetime.date, old: Entry, successor: Entry) -> bool:
+    """Whether a superseded memory still stood on a day. One that was replaced on its own day stood on that day."""
     return not successor.day or day.toordinal() <= max(old.day, successor.day - 1)
 
 
 def waiting_changes(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     """Each memory's path, with the undecided proposals that doubt what it says."""
-    found: dict[str, list[Entry]] = {}
+    waiting: dict[str, list[Entry]] = {}
     for entry in entries:
         if entry.kind == "proposal" and not entry.facts_of("decision"):
             for path in entry.facts_of("refs")[_DOUBTED.get("".join(entry.facts_of("action")), slice(0))]:
-                found.setdefault(path, []).append(entry)
-    return found
+                waiting.setdefault(path, []).append(entry)
+    return waiting

@@ -12,7 +12,7 @@ from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.model import Floats, Integers
 from memtool.search.rows import PASSAGE_BITS
-from memtool.search.succession import held_on
+from memtool.search.succession import stood_on
 from memtool.search.traits import DATED
 from memtool.store.documents import LOG_KINDS
 from memtool.store.reader import Reader
@@ -45,7 +45,7 @@ class Table(Arrays[Catalog]):
         self.is_log = np.r_[self.is_log, np.array([entry.kind in LOG_KINDS for entry in added], bool)]
         self.days = np.r_[self.days, np.array([entry.day for entry in added], np.int64)]
         for file, entry in enumerate(added, len(self.entries)):
-            for name in entry.links.split("\n") if entry.links else ():
+            for name in filter(None, entry.links.split("\n")):
                 self._linking[name].append(file)
         super()._append(added)
 
@@ -54,21 +54,21 @@ class Table(Arrays[Catalog]):
         if (key, logs) not in self._views:
             allowed = self._allowed.setdefault(key, [])
             unrestricted = key[:2] == (Reader(), ())
-            allowed += [unrestricted or self.catalog.sees(reader, e) for e in self.entries[len(allowed) :]]
+            allowed += [unrestricted or self.catalog.sees(reader, entry) for entry in self.entries[len(allowed) :]]
             files = np.array(allowed, bool) & self.alive & (~self.is_log | logs)
             years = sorted({date.fromordinal(day).year for day in set(self.days[files].tolist()) if day})
             self._views[key, logs] = View(files, files[self.files], years)
         return self._views[key, logs]
 
     def standing(self, reader: Reader, logs: bool, as_of: date | None) -> View:
-        """Without what is superseded; with `as_of`, as things stood on that day."""
+        """A reader's view without what is superseded; with `as_of`, as things stood on that day."""
         view, superseded = self.view(reader, logs), self.catalog.successors()
         if not superseded and as_of is None:
             return view
         key = reader, self.catalog.settings.rules, self.catalog.settings.withheld, logs, as_of
         if key not in self._views:
             old = [(self.catalog.entries[path], successor) for path, successor in superseded.items()]
-            rows = [entry.row for entry, successor in old if not (as_of and held_on(as_of, entry, successor))]
+            rows = [entry.row for entry, successor in old if not (as_of and stood_on(as_of, entry, successor))]
             files = view.files & ~np.isin(self.rows[self.starts] >> PASSAGE_BITS, rows)
             last_day = (as_of or date.max).toordinal()
             files &= self.days <= last_day
@@ -79,20 +79,20 @@ class Table(Arrays[Catalog]):
             self._views[key] = View(files, passages, view.years)
         return self._views[key]
 
-    def days_of(self, position: int, line: int, last_line: int, of_oldest: bool = False) -> tuple[int, int]:
+    def days_of(self, position: int, line: int, last_line: int) -> tuple[int, int]:
         """The first and the last day on which the newest of these lines may have been written, or was vouched for."""
         entry = self.entries[self.files[position]]
         first = last = int(self.said_on[position])
         if not entry.day and not self.traits[position] & DATED:
-            written = self.catalog.written(entry, line, last_line, of_oldest)
+            written = self.catalog.written(entry, line, last_line)
             first, last = written.earliest, written.day
         return first, max(last, entry.facts.get("verified", 0))
 
     def counts(self, forms: tuple[str, ...], view: View) -> Floats:
         """How often each passage holds a term."""
-        found = np.concatenate([self.holders(form) for form in forms])
+        holders = np.concatenate([self.holders(form) for form in forms])
         counts = np.zeros(len(self.rows), np.float32)
-        np.add.at(counts, found[view.passages[found]], np.float32(1))
+        np.add.at(counts, holders[view.passages[holders]], np.float32(1))
         return counts
 
     def neighbours(self, file: int, view: View) -> set[int]:

@@ -42,7 +42,7 @@ class Term:
 
 
 def _as_typed(text: str) -> str:
-    """Without the marks that people leave out when they type."""
+    """The text without the marks that people leave out when they type."""
     bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", bare).translate(_VARIANTS)
 
@@ -76,7 +76,8 @@ def _stemmer(language: Language) -> Any:
 
 
 @lru_cache(maxsize=65536)
-def _stem(word: str, language: Language) -> str:
+def stem_of(word: str, language: Language) -> str:
+    """A folded word as the index has it in a text of that language."""
     if word.isdecimal():
         return word.lstrip("0") or "0"
     stem: str = _stemmer(language).stemWord(language.irregular.get(word, word))
@@ -85,22 +86,24 @@ def _stem(word: str, language: Language) -> str:
 
 
 def index_terms(text: str) -> list[str]:
-    """Stop words stay in, so that a question made only of them still finds its note."""
+    """A text's stems, in order. Stop words stay in, so that a question made only of them still finds its note."""
     folded = words(text)
     language = language_of(folded)
-    return [_stem(word, language) for word in folded]
+    return [stem_of(word, language) for word in folded]
 
 
 def stems_in(text: str) -> set[str]:
     """A text's terms as the index has them, without its stop words."""
     folded = words(text)
     language = language_of(folded)
-    return {_stem(word, language) for word in folded if word not in language.stop_words}
+    return {stem_of(word, language) for word in folded if word not in language.stop_words}
 
 
 @cache
 def _everyday_stems() -> frozenset[str]:
-    return frozenset(_stem(word, each) for each in languages() for word in fold(each.data["everyday_words"]).split())
+    return frozenset(
+        stem_of(word, language) for language in languages() for word in fold(language.data["everyday_words"]).split()
+    )
 
 
 def is_everyday(forms: tuple[str, ...]) -> bool:
@@ -113,11 +116,13 @@ def chunks(question: str) -> list[str]:
 
 
 def question_terms(question: str, fall_back: bool = True) -> list[Term]:
-    """Without stop words, unless there is nothing else to `fall_back` on."""
+    """A question's words without its stop words, unless there is nothing else to `fall_back` on."""
     pieces = chunks(question)
-    found = [(word, n) for n, piece in enumerate(pieces) for word in words(piece)]
-    language = language_of([word for word, _ in found])
-    kept = [(word, n) for word, n in found if word not in language.stop_words] or (found if fall_back else [])
+    all_words = [(word, n) for n, piece in enumerate(pieces) for word in words(piece)]
+    language = language_of([word for word, _ in all_words])
+    telling = [(word, n) for word, n in all_words if word not in language.stop_words] or (
+        all_words if fall_back else []
+    )
     # Capitals mark a name only where ordinary words have none.
     capitals_tell = not language.capitalises_nouns and any(piece.islower() for piece in pieces)
     calendar = date_words("months").keys() | date_words("weekdays").keys() | date_words("seasons").keys()
@@ -126,24 +131,30 @@ def question_terms(question: str, fall_back: bool = True) -> list[Term]:
         starts_sentence = n == 0 or pieces[n - 1] in ".!?:"
         return capitals_tell and pieces[n].istitle() and not starts_sentence and word not in calendar
 
-    return [Term(forms_of(word), n, is_name(word, n)) for word, n in kept]
+    return [Term(forms_of(word), n, is_name(word, n)) for word, n in telling]
 
 
 def forms_of(word: str) -> tuple[str, ...]:
     """How each language's notes have a folded word in the index."""
-    return tuple(dict.fromkeys(_stem(word, language) for language in languages()))
+    return tuple(dict.fromkeys(stem_of(word, language) for language in languages()))
 
 
 def telling_words(text: str) -> set[tuple[str, ...]]:
+    """The forms of each word of a text that is no stop word."""
     return {term.forms for term in question_terms(text, fall_back=False)}
 
 
-def shared_terms(own: set[tuple[str, ...]], other: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
-    """One language's stem is enough: "cited" and "cite" differ for a German stemmer."""
+def uncommon_words(text: str) -> set[tuple[str, ...]]:
+    """The telling words without the everyday ones."""
+    return {forms for forms in telling_words(text) if not is_everyday(forms)}
+
+
+def shared_terms(terms: set[tuple[str, ...]], other: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    """The terms that `other` has too. One language's stem is enough: "cited" and "cite" differ in German."""
     theirs = {form for forms in other for form in forms}
-    return {forms for forms in own if not theirs.isdisjoint(forms)}
+    return {forms for forms in terms if not theirs.isdisjoint(forms)}
 
 
 def phrase_terms(phrase: str) -> list[str]:
     """The forms in which the index may hold a word, or a run of words."""
-    return [" ".join(_stem(word, language) for word in words(phrase)) for language in languages()]
+    return [" ".join(stem_of(word, language) for word in words(phrase)) for language in languages()]

@@ -37,19 +37,19 @@ class TextVectors:
     def of_texts(self, texts: Sequence[str]) -> Floats:
         """A vector for each text. They are kept, so each is made once."""
         keys = list(map(key_of, texts))
-        found: dict[int, bytes] = {}
+        vectors: dict[int, bytes] = {}
         for start in range(0, len(keys), LOADED_AT_ONCE):
             for name in ("vectors", "texts"):
-                found.update(self._select(f"SELECT key, vector FROM {name}", keys[start : start + LOADED_AT_ONCE]))
-        if wanted := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
+                vectors.update(self._select(f"SELECT key, vector FROM {name}", keys[start : start + LOADED_AT_ONCE]))
+        if wanted := {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 embedded = pool.map(self.model.passage, wanted.values())
                 made = {key: passage.vector for key, passage in zip(wanted, embedded, strict=True)}
             with self.database.writing():
                 self.database.sql.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", made.items())
-            found |= made
+            vectors |= made
             self.texts_made += len(made)
-        return unit(self.model.read(b"".join(found[key] for key in keys)))
+        return unit(self.model.read(b"".join(vectors[key] for key in keys)))
 
 
 def open_model(

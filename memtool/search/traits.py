@@ -25,8 +25,8 @@ _MARKS = {
     NAME: re.compile(r"[\w,;:|(] [A-ZÀ-Þ]\w|`"),
 }
 _SIGNS_OF_UNNAMED = re.compile(r"[\d@]")
-_HELD = {CHANGE: ("changes", "transitions"), MONEY: ("money_words",), TIME: ("times",)}
-_ASKED = {
+_IN_TEXTS = {CHANGE: ("changes", "transitions"), MONEY: ("money_words",), TIME: ("times",)}
+_IN_QUESTIONS = {
     NUMBER: ("asks_number",),
     MONEY: ("asks_price",),
     TIME: ("asks_time",),
@@ -39,30 +39,31 @@ _ASKED = {
 
 
 class _Cues:
-    """Every passage is looked through, and a pattern for each list would double the time of indexing."""
+    """Finds the phrases of all traits in one look. A pattern for each list would double the time of indexing."""
 
     def __init__(self, listed: dict[int, list[str]]) -> None:
         self._by_first: dict[str, list[tuple[str, int]]] = defaultdict(list)
-        for trait, own in listed.items():
-            for parts in map(words, own):
+        for trait, its_phrases in listed.items():
+            for parts in map(words, its_phrases):
                 self._by_first[parts[0]].append((f" {' '.join(parts)} ", trait))
 
     def found_in(self, text: str) -> int:
-        said, found = words(text), 0
-        spaced = f" {' '.join(said)} "
-        for first in self._by_first.keys() & said:
+        folded, traits = words(text), 0
+        spaced = f" {' '.join(folded)} "
+        for first in self._by_first.keys() & folded:
             for phrase, trait in self._by_first[first]:
-                found |= trait if phrase in spaced else 0
-        return found
+                if phrase in spaced:
+                    traits |= trait
+        return traits
 
 
 def _listed(keys: Mapping[int, tuple[str, ...]]) -> dict[int, list[str]]:
-    return {trait: [phrase for key in own for phrase in phrases(key)] for trait, own in keys.items()}
+    return {trait: [phrase for key in its_keys for phrase in phrases(key)] for trait, its_keys in keys.items()}
 
 
 @cache
-def _held() -> _Cues:
-    listed, ambiguous = _listed(_HELD), date_words("ambiguous")
+def _cues_of_texts() -> _Cues:
+    listed, ambiguous = _listed(_IN_TEXTS), date_words("ambiguous")
     calendar = [word for key in ("months", "weekdays", "seasons") for word in date_words(key) if word not in ambiguous]
     listed[TIME] += [*calendar, *(f"{day}s" for day in date_words("weekdays"))]
     listed[NUMBER] = [word for word in date_words("numbers") if len(word) > 2] + phrases("number_words")
@@ -70,21 +71,21 @@ def _held() -> _Cues:
 
 
 @cache
-def _asked() -> _Cues:
-    return _Cues(_listed(_ASKED))
+def _cues_of_questions() -> _Cues:
+    return _Cues(_listed(_IN_QUESTIONS))
 
 
 def traits_of(text: str) -> int:
-    return _held().found_in(text) | sum(trait for trait, mark in _MARKS.items() if mark.search(text))
+    return _cues_of_texts().found_in(text) | sum(trait for trait, mark in _MARKS.items() if mark.search(text))
 
 
 def asked_for(question: str) -> int:
-    return _asked().found_in(question)
+    return _cues_of_questions().found_in(question)
 
 
 @cache
 def _unnamed() -> list[tuple[str, re.Pattern[str]]]:
-    return [(name, re.compile(form)) for each in languages() for name, form in each.data["unnamed"].items()]
+    return [(name, re.compile(form)) for language in languages() for name, form in language.data["unnamed"].items()]
 
 
 def unnamed_in(text: str) -> list[str]:

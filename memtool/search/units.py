@@ -73,9 +73,11 @@ def of_note(document: Document, passage: Passage, wanted: Sought, longest: int) 
         first = next(n for n, line in enumerate(lines) if line.strip())
         return Unit(offset + first + 1, clipped(_between(lines, first, len(lines)), longest))
     spans = [_section(document.content, start, end, len(lines))] if wanted.section else []
-    spans += [_with_reply(lines, start, end)] if wanted.reply else []
+    if wanted.reply:
+        spans.append(_with_reply(lines, start, end))
     for first, last in spans:
-        if (first, last) != (start, end) and len(text := _between(lines, first, last)) <= longest:
+        text = _between(lines, first, last)
+        if (first, last) != (start, end) and len(text) <= longest:
             return Unit(offset + first + 1, text)
     if passage.whole is None:
         return Unit(passage.line, passage.text)
@@ -84,7 +86,8 @@ def of_note(document: Document, passage: Passage, wanted: Sought, longest: int) 
     text, is_table = _between(lines, first, last), _is_rule_of_table(lines[body - 1])
     if len(text) <= (SHORT if is_table and start >= body else longest):
         return Unit(offset + first + 1, text)
-    if (start < body) if is_table else (passage.text in clipped(text, longest)):
+    is_at_the_top = start < body if is_table else passage.text in clipped(text, longest)
+    if is_at_the_top:
         return Unit(offset + first + 1, clipped(text, longest))
     above = clipped(_between(lines, first, min(body, start)), SHORT)
     return Unit(passage.line, passage.text, Unit(offset + first + 1, above) if above else None)
@@ -103,17 +106,17 @@ def _is_rule_of_table(line: str) -> bool:
 
 
 def _section(body: str, start: int, end: int, size: int) -> tuple[int, int]:
-    """From the heading above to the next of its level."""
-    headings = [each for each in blocks.headings(body) if not each.is_nested]
-    own = next((each for each in reversed(headings) if each.start < end), None)
-    if own is None:
+    """The lines from the heading above to the next of its level."""
+    headings = [heading for heading in blocks.headings(body) if not heading.is_nested]
+    above = next((heading for heading in reversed(headings) if heading.start < end), None)
+    if above is None:
         return start, end
-    following = (each.start for each in headings if each.start >= end and each.level <= own.level)
-    return min(own.start, start), next(following, size)
+    following = (heading.start for heading in headings if heading.start >= end and heading.level <= above.level)
+    return min(above.start, start), next(following, size)
 
 
 def _with_reply(lines: list[str], start: int, end: int) -> tuple[int, int]:
-    """In a thread, up to the end of what the next speaker says. After a question, the next paragraph."""
+    """The lines with their reply: what the next speaker says in a thread, else the paragraph after a question."""
     opened = [n for n in range(start, min(end + 40, len(lines))) if SPEAKER.match(lines[n])]
     following = [n for n in opened if n >= end]
     if following and opened[0] < end:

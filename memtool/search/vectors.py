@@ -49,15 +49,16 @@ class Vectors(TextVectors):
 
     def update(self) -> None:
         """Follow the table, and take up vectors that exist already."""
-        known, size = len(self.ready), len(self.table.keys)
-        first = 0 if self.database.changed_by_others() else known
+        old_size, size = len(self.ready), len(self.table.keys)
+        first = 0 if self.database.changed_by_others() else old_size
         if first == size:
             return
-        self.ready = np.r_[self.ready, np.zeros(size - known, bool)]
-        self.waiting = np.r_[self.waiting, self.table.traits[known:] & WORDS_ONLY == 0]
-        self._slots = np.r_[self._slots, np.zeros(size - known, np.int64)]
+        self.ready = np.r_[self.ready, np.zeros(size - old_size, bool)]
+        self.waiting = np.r_[self.waiting, self.table.traits[old_size:] & WORDS_ONLY == 0]
+        self._slots = np.r_[self._slots, np.zeros(size - old_size, np.int64)]
         waiting = self.waiting & self.table.alive[self.table.files]
-        if (most := self._filled + int(np.count_nonzero(waiting))) > len(self._stored):
+        most = self._filled + int(np.count_nonzero(waiting))
+        if most > len(self._stored):
             self._grow(most)
         self._load(first + np.flatnonzero(waiting[first:]))
 
@@ -73,25 +74,26 @@ class Vectors(TextVectors):
         for start in range(0, len(positions), LOADED_AT_ONCE):
             chosen = positions[start : start + LOADED_AT_ONCE]
             keys = self.table.keys[chosen]
-            if found := list(self._select("SELECT key, vector FROM vectors", keys.tolist())):
-                have = np.array([key for key, _ in found], np.int64)
+            if stored := list(self._select("SELECT key, vector FROM vectors", keys.tolist())):
+                have = np.array([key for key, _ in stored], np.int64)
                 at = np.minimum(np.searchsorted(have, keys), len(have) - 1)
-                there, end = have[at] == keys, self._filled + len(found)
+                there, end = have[at] == keys, self._filled + len(stored)
                 if end > len(self._stored):
                     self._grow(end)
-                rows = np.frombuffer(b"".join(data for _, data in found), np.int8)
-                self._stored[self._filled : end] = rows.reshape(len(found), -1)
+                rows = np.frombuffer(b"".join(data for _, data in stored), np.int8)
+                self._stored[self._filled : end] = rows.reshape(len(stored), -1)
                 self._slots[chosen[there]], self._filled = self._filled + at[there], end
                 self.ready[chosen[there]], self.waiting[chosen[there]] = True, False
 
     def words(self, positions: list[int]) -> list[bytes]:
         keys = self.table.keys[positions].tolist()
-        found = dict(self._select("SELECT key, words FROM words", keys))
-        return [found.get(key, b"") for key in keys]
+        stored = dict(self._select("SELECT key, words FROM words", keys))
+        return [stored.get(key, b"") for key in keys]
 
     def embed(self, positions: Integers, deadline: float | None = None, progress: Progress | None = None) -> None:
-        """In the order given. Each batch is saved, so an interrupted run resumes."""
-        if not len(positions := positions[self.waiting[positions]]):
+        """Makes the missing vectors, in the order given. Each batch is saved, so an interrupted run resumes."""
+        positions = positions[self.waiting[positions]]
+        if not len(positions):
             return
 
         def in_time(text: str) -> Embedded | None:
@@ -105,16 +107,20 @@ class Vectors(TextVectors):
                 # Another process, or an equal passage, may have supplied these meanwhile.
                 self._load(batch)
                 batch = batch[~self.ready[batch]]
-                found = (self.table.catalog.passage(row) for row in self.table.rows[batch].tolist())
-                texts = {key: p.searched for key, p in zip(self.table.keys[batch].tolist(), found, strict=True) if p}
-                made = {key: each for key, each in zip(texts, pool.map(in_time, texts.values()), strict=True) if each}
-                with self.database.writing():
-                    save = self.database.sql.executemany
-                    save("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [(k, e.vector) for k, e in made.items()])
-                    save("INSERT OR IGNORE INTO words VALUES (?, ?)", [(k, e.words) for k, e in made.items()])
+                keys = self.table.keys[batch].tolist()
+                passages = map(self.table.catalog.passage, self.table.rows[batch].tolist())
+                texts = {key: passage.searched for key, passage in zip(keys, passages, strict=True) if passage}
+                self._save(dict(zip(texts, pool.map(in_time, texts.values()), strict=True)))
                 self._load(batch)
                 if progress and len(positions) > 2 * _BATCH:
                     progress("Embedding passages", min(start + _BATCH, len(positions)), len(positions))
+
+    def _save(self, made: dict[int, Embedded | None]) -> None:
+        with self.database.writing():
+            for key, embedded in made.items():
+                if embedded:
+                    self.database.sql.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", (key, embedded.vector))
+                    self.database.sql.execute("INSERT OR IGNORE INTO words VALUES (?, ?)", (key, embedded.words))
 
     def drop_unused(self) -> None:
         used = set(self.table.keys[self.table.alive[self.table.files]].tolist())

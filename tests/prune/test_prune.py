@@ -7,6 +7,7 @@ from support import git, note, paths, posix_only, read, refused, tree, write
 
 from memtool import MemtoolError, Reader, Vault
 from memtool.prune.candidates import _neighbours
+from memtool.search.compare import Wording, wording_shared
 from memtool.search.model import unit
 
 
@@ -67,6 +68,15 @@ def test_without_the_model_wording_still_finds_them(vault):
     note(vault, "d.md", "The standup is daily at 10:00.", date="2026-02-01")
     assert set(found(vault)) == {("merge", "a.md", "b.md"), ("supersede", "c.md", "d.md")}
     assert "semantic signal" in vault.findings().missing[0]
+
+
+def test_a_terse_note_is_compared_in_the_language_of_the_other(vault):
+    note(vault, "a.md", "Fahrradkette gewechselt")
+    note(vault, "b.md", "Die Fahrradkette wurde gewechselt")
+    note(vault, "c.md", "Kellerfenster geschlossen")
+    note(vault, "d.md", "Das Kellerfenster ist offen")
+    assert wording_shared(Wording("Fahrradkette gewechselt"), Wording("Die Fahrradkette wurde gewechselt")) == 1
+    assert [(kind, set(refs)) for kind, *refs in found(vault)] == [("merge", {"a.md", "b.md"})]
 
 
 def test_a_merge_keeps_every_source_date_tag_key_and_new_line(vault):

@@ -27,7 +27,7 @@ _LONGEST_STATEMENT = 600
 def conclusions_for(
     index: Index, catalog: Catalog, reader: Reader, deadline: float | None = None
 ) -> Conclusions | None:
-    """`None` for a vault without readings, which so opens no index for them."""
+    """The conclusions that a reader may see. `None` for a vault without readings, which so opens no index of them."""
     return Conclusions(beside(index, catalog, deadline), reader) if catalog.disk.found.readings else None
 
 
@@ -43,10 +43,14 @@ def is_muted(conclusions: Conclusions, conclusion: Conclusion) -> bool:
     return not {conclusion.ref, conclusion.answer.source.path}.isdisjoint(conclusions.catalog.settings.muted)
 
 
-def untold(conclusions: Conclusions, found: Iterable[Conclusion], key: str, told: set[str]) -> list[Conclusion]:
-    """Without what a session has been told, and what was settled in it."""
-    others = (own for own in found if not (own.answer.statement.turn and key_in(own.answer.source.path) == key))
-    return [own for own in others if own.id not in told and not is_muted(conclusions, own)]
+def untold(conclusions: Conclusions, candidates: Iterable[Conclusion], key: str, told: set[str]) -> list[Conclusion]:
+    """The candidates without what is muted, what a session has been told, and what was settled in it."""
+
+    def is_news(conclusion: Conclusion) -> bool:
+        is_from_here = conclusion.answer.statement.turn and key_in(conclusion.answer.source.path) == key
+        return not is_from_here and conclusion.id not in told and not is_muted(conclusions, conclusion)
+
+    return list(filter(is_news, candidates))
 
 
 def text_of(conclusions: Conclusions, conclusion: Conclusion) -> str:
@@ -55,19 +59,24 @@ def text_of(conclusions: Conclusions, conclusion: Conclusion) -> str:
     teammate = conclusions.catalog.authors.teammate(answer.source.path)
     speaker = statement.agent or teammate or ("the person" if answer.is_persons else answer.source.by)
     origin = [speaker, str(statement.turn.time.date() if statement.turn else answer.source.date or "undated")]
-    origin += [statement.above] if statement.above else []
-    origin += [f'{teammate or "the person"} agreed: "{fact.agreed}"'] if fact.agreed else []
+    if statement.above:
+        origin.append(statement.above)
+    if fact.agreed:
+        origin.append(f'{teammate or "the person"} agreed: "{fact.agreed}"')
     wording = one_line(f"{fact.matter}: {fact.says}" if fact.says not in ("", fact.matter) else fact.matter)
     sort = conclusion.sort.capitalize() if answer.is_persons else f"Provisional {conclusion.sort}"
     reader = "reviewed by the person" if answer.read_by == PERSON else f"as read by {answer.read_by}"
-    said = quote.item(conclusion.ref, " · ".join(origin), one_line(statement.text, _LONGEST_STATEMENT))
-    text = without_private_names(conclusions.catalog, f'{sort} ({reader}): "{quote.defused(wording)}"\n{said}')
+    quotation = quote.item(conclusion.ref, " · ".join(origin), one_line(statement.text, _LONGEST_STATEMENT))
+    text = without_private_names(conclusions.catalog, f'{sort} ({reader}): "{quote.defused(wording)}"\n{quotation}')
     return redact_part(text, conclusions.shelf.text_with_secrets(answer.source))
 
 
 def offered(conclusions: Conclusions, chosen: list[Conclusion], opening: str, why: str) -> tuple[str, list[Given]]:
+    """The text of an offer, and its record."""
+    if not chosen:
+        return "", []
     texts = [text_of(conclusions, conclusion) for conclusion in chosen]
-    return "\n".join([f"{opening} {NOTICE}", *texts]) if chosen else "", [(own.ref, own.id, why) for own in chosen]
+    return "\n".join([f"{opening} {NOTICE}", *texts]), [(conclusion.ref, conclusion.id, why) for conclusion in chosen]
 
 
 def with_summary(conclusions: Conclusions, handoff: Handoff) -> Handoff:
@@ -82,8 +91,9 @@ def with_summary(conclusions: Conclusions, handoff: Handoff) -> Handoff:
 
 
 def remark_on_others(conclusions: Conclusions, told: int) -> list[str]:
-    """Offers miss many a task, so the agent must know that there is more to ask for."""
-    if (others := len(conclusions.keys) - told) <= 0:
+    """The remark that there is more to ask for, since offers miss many a task."""
+    others = len(conclusions.keys) - told
+    if others <= 0:
         return []
     number = count(others, "other decision or finding", "other decisions and findings")
     return [f"Earlier sessions left {number}. Before you change or explain how something works here, `recall` it."]
@@ -94,5 +104,7 @@ def remark_on_unread(conclusions: Conclusions, key: str) -> list[str]:
     logs = (log for log in conclusions.catalog.visible(reader, ("session",)) if key_in(log.path) != key)
     unread = sum(map(shelf.is_unread, logs))
     remarks = [f"No model has read {count(unread, 'earlier session')} here; `recall` searches them."] if unread else []
-    broken = f"{count(len(shelf.broken), 'reading')} cannot be used, so rules may be missing; `memtool check` says why."
-    return remarks + ([broken] if shelf.broken else [])
+    if shelf.broken:
+        broken = count(len(shelf.broken), "reading")
+        remarks.append(f"{broken} cannot be used, so rules may be missing; `memtool check` says why.")
+    return remarks

@@ -73,23 +73,23 @@ class Unsaid:
 
     def _entries(self, kinds: tuple[str, ...], fact: str) -> list[Entry]:
         muted, superseded = set(self.catalog.settings.muted), self.catalog.successors()
-        found = (entry for entry in self.catalog.visible(self.reader, kinds) if f'"{fact}"' in entry.extra)
-        return [entry for entry in found if muted.isdisjoint((entry.id, entry.path)) and entry.path not in superseded]
+        entries = (entry for entry in self.catalog.visible(self.reader, kinds) if f'"{fact}"' in entry.extra)
+        return [entry for entry in entries if muted.isdisjoint((entry.id, entry.path)) and entry.path not in superseded]
 
     def _naming(self) -> dict[str, list[Entry]]:
         """Each name of a file or folder, with the memories that mention it."""
 
         def find() -> dict[str, list[Entry]]:
-            found = defaultdict(list)
+            naming = defaultdict(list)
             for entry in self._entries(MEMORY_KINDS, "mentions"):
                 for name in entry.facts_of("mentions"):
-                    found[name].append(entry)
-            return found
+                    naming[name].append(entry)
+            return naming
 
         return self.catalog.of_notes(("mentions", self.reader), None, find)
 
     def _is_news(self, entry: Entry, name: str) -> bool:
-        """A short memory was given whole, and a long one only where it has that name."""
+        """Whether it is still to be told. A short memory was given whole, and a long one only where it has a name."""
         reasons = self._told.get(entry.path)
         return not reasons or (entry.tokens > _WHOLE and _about(name) not in reasons)
 
@@ -116,7 +116,7 @@ class Unsaid:
 
     def offer(self, called: Called) -> tuple[str, list[Given]]:
         offers = [self._fix(called), self._memories(called), self._conclusion(called)]
-        items = [item for _, own in offers for item in own]
+        items = [item for _, records in offers for item in records]
         for what, _, why in items:
             self._told[what].add(why)
         self.keep_triggers()
@@ -143,7 +143,8 @@ class Unsaid:
         for name in triggers.meaning_any(sorted(self._concerned()), called.places, called.root):
             # What has replaced a conclusion concerns its files too, whether or not it names them.
             present = newest_first(conclusions.on(filter(self._tasks.allow, conclusions.by_file[name])))
-            if chosen := advice.untold(conclusions, present, self.key, self._known)[: 1 if conclusions.are_many else 2]:
+            most = 1 if conclusions.are_many else 2
+            if chosen := advice.untold(conclusions, present, self.key, self._known)[:most]:
                 return advice.offered(conclusions, chosen, f"An earlier session on {name}.", _concerning(name))
         return "", []
 
@@ -157,29 +158,34 @@ class Unsaid:
                 fixes.append((f"{log.path}#{fix.failure.number}", fix))
         if not fixes:
             return "", []
-        ref, fix = max(fixes, key=lambda each: each[1].is_explained)
+        ref, fix = max(fixes, key=lambda pair: pair[1].is_explained)
         opening = f"A command failed with this error before. This is what was done then. {quote.NOTICE}"
         item = quote.item(ref, f"session log · {fix.failure.time.date()}", redact(fix.text))
         return f"{opening}\n{item}", [(ref, None, _AS_BEFORE + called.fingerprint)]
 
     def _memories(self, called: Called) -> tuple[str, list[Given]]:
-        """The file's own come before its folder's, and the newer before the older."""
+        """The offer of memories: the file's own before its folder's, and the newer before the older."""
         naming = self._naming()
         names = triggers.meaning_any(naming, called.places, called.root)
-        named = [(entry, name) for name in names for entry in naming[name] if self._is_news(entry, name)]
-        named.sort(key=lambda each: (each[1].endswith("/"), -(each[0].day or each[0].changed), each[0].path))
-        chosen = list(dict.fromkeys(entry for entry, _ in named))[:_MOST_MEMORIES]
-        items = [self._quoted(entry, [name for own, name in named if own == entry]) for entry in chosen]
-        opening = f"Memories that name this file or its folder. {quote.NOTICE}"
-        told: list[Given] = [(entry.path, entry.id or None, _about(name)) for entry, name in named if entry in chosen]
-        return "\n".join([opening, *items]) if items else "", told
+        mentions = [(entry, name) for name in names for entry in naming[name] if self._is_news(entry, name)]
+        if not mentions:
+            return "", []
+        mentions.sort(key=lambda pair: (pair[1].endswith("/"), -(pair[0].day or pair[0].changed), pair[0].path))
+        chosen = list(dict.fromkeys(entry for entry, _ in mentions))[:_MOST_MEMORIES]
+        items = [self._quoted(memory, [name for entry, name in mentions if entry == memory]) for memory in chosen]
+        told: list[Given] = [
+            (entry.path, entry.id or None, _about(name)) for entry, name in mentions if entry in chosen
+        ]
+        return "\n".join([f"Memories that name this file or its folder. {quote.NOTICE}", *items]), told
 
     def _quoted(self, entry: Entry, names: list[str]) -> str:
         document = self.catalog.store.read(entry.path)
         text = document.body.strip()
         if entry.tokens > _WHOLE:
-            found = passages(document)
-            own = [each for each in found if any(name.rstrip("/") in each.text for name in names)] or found[:1]
-            text = "\n[…]\n".join(each.searched for each in own[:_MOST_PASSAGES])
+            all_passages = passages(document)
+            naming = [
+                passage for passage in all_passages if any(name.rstrip("/") in passage.text for name in names)
+            ] or all_passages[:1]
+            text = "\n[…]\n".join(passage.searched for passage in naming[:_MOST_PASSAGES])
         origin = Provenance(**provenance(self.catalog, self.reader, entry)).origin
         return quote.item(entry.path, origin, redact_part(without_private_names(self.catalog, text), document.text))

@@ -22,13 +22,15 @@ def lines_on_projects(catalog: Catalog, reader: Reader, place: Place) -> list[st
     lines = []
     for related in projects_around(catalog, reader.actor, place):
         there = Reader(reader.agent, related.name, reader.share)
-        seen = catalog.visible(there, (*MEMORY_KINDS, "session"))
-        own = [
-            entry for entry in seen if entry.scope(catalog.settings).project and entry.path not in catalog.successors()
+        visible = catalog.visible(there, (*MEMORY_KINDS, "session"))
+        entries = [
+            entry
+            for entry in visible
+            if entry.scope(catalog.settings).project and entry.path not in catalog.successors()
         ]
-        memories = sorted((entry for entry in own if entry.kind in MEMORY_KINDS), key=lambda entry: -entry.day)
-        line = f"- {related.name} (in {related.folder}): {count(len(own) - len(memories), 'session')}, "
+        memories = sorted((entry for entry in entries if entry.kind in MEMORY_KINDS), key=lambda entry: -entry.day)
+        line = f"- {related.name} (in {related.folder}): {count(len(entries) - len(memories), 'session')}, "
         line += count(len(memories), "memory", "memories")
         line += "".join(f'; "{title_for(catalog, there, entry)}"' for entry in memories[:_MOST_TITLES])
-        lines.append((len(own), quote.defused(one_line(line))))
+        lines.append((len(entries), quote.defused(one_line(line))))
     return [line for size, line in sorted(lines, reverse=True)[:_MOST_PROJECTS] if size]

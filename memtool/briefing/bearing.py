@@ -45,7 +45,7 @@ class Task:
 
 
 def bearing_on(index: Index, conclusions: Conclusions, task: Task) -> tuple[list[Conclusion], str]:
-    """The best one and its close rivals, with the reason. For most prompts there is none."""
+    """The conclusion that bears most on a prompt, its close rivals, and the reason. Most prompts have none."""
     if not conclusions.keys:
         return [], ""
     table = table_of(index, conclusions.shelf)
@@ -61,17 +61,19 @@ def bearing_on(index: Index, conclusions: Conclusions, task: Task) -> tuple[list
         scores, why = _by_wording(table, keyword, conclusions, task.prompt), "by keyword alone"
         task.earlier.add(None)
     ranked = conclusions.on(sorted(scores, key=scores.__getitem__, reverse=True))
-    least = _RIVAL * max((scores[one.key] for one in ranked), default=0)
-    return [one for one in ranked if scores[one.key] >= least][:_MOST], f"bears on the prompt: {why}"
+    least = _RIVAL * max((scores[conclusion.key] for conclusion in ranked), default=0)
+    return [conclusion for conclusion in ranked if scores[conclusion.key] >= least][
+        :_MOST
+    ], f"bears on the prompt: {why}"
 
 
 def _by_meaning(
     table: FactTable, among: Mask, keyword: Floats, signals: Signals, conclusions: Conclusions, task: Task
 ) -> tuple[Scores, str]:
     assert signals.vectors
-    own = table.vectors(signals.vectors)
-    own.embed(np.flatnonzero(among), task.deadline)
-    cosines = own.nearness(signals.meaning, among) * among
+    vectors = table.vectors(signals.vectors)
+    vectors.embed(np.flatnonzero(among), task.deadline)
+    cosines = vectors.nearness(signals.meaning, among) * among
     near = float(np.clip(_NEAR + _PER_DOUBLING * math.log2((int(among.sum()) or 1) / _AMONG), *_BOUNDS))
     nearest = table.best_matters((cosines + 1) * among, _CROWD)
     crowd, is_strict = float(cosines[nearest].min(initial=1)), conclusions.are_many and task.earlier.has_begun
@@ -80,14 +82,14 @@ def _by_meaning(
     least = max(near, crowd + _STANDS_OUT) if is_strict else near
     positions = table.best_matters(cosines + keyword, _LOOKED_AT)
     scores, best = Scores(), 0.0
-    for position, words in zip(positions, own.words(positions), strict=True):
+    for position, words in zip(positions, vectors.words(positions), strict=True):
         key = table.matters[position]
-        symptom = float((own.of_texts(_symptoms(conclusions, key)) @ signals.meaning).max())
+        symptom = float((vectors.of_texts(_symptoms(conclusions, key)) @ signals.meaning).max())
         nearness = max(float(cosines[position]), symptom - _SHORT)
         # Once something is near, the words may find a better one. But a weak sign needs both.
         if nearness >= least or not is_strict:
-            found = likeness(words, signals.tokens).max(axis=0, initial=0) @ signals.shares
-            scores[key], best = symptom + float(keyword[position] + _FOUND * found), max(best, nearness)
+            wordwise = likeness(words, signals.tokens).max(axis=0, initial=0) @ signals.shares
+            scores[key], best = symptom + float(keyword[position] + _FOUND * wordwise), max(best, nearness)
     return scores if best >= least else {}, f"nearness {best:.2f}"
 
 
@@ -106,4 +108,4 @@ def _by_wording(table: FactTable, keyword: Floats, conclusions: Conclusions, pro
         return len(shared) >= _LEAST_WORDS and not all(map(is_everyday, shared))
 
     fitting = conclusions.on(key for key, share in shares.items() if share >= _LEAST_SHARE)
-    return {one.key: shares[one.key] for one in fitting if has_enough_words(one)}
+    return {conclusion.key: shares[conclusion.key] for conclusion in fitting if has_enough_words(conclusion)}

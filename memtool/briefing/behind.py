@@ -12,12 +12,12 @@ _RECENT = timedelta(hours=12)
 def remark_on_sync(store: Store) -> list[str]:
     try:
         remote, noted = store.local("remote"), store.local("sync")
-        tracking = f"refs/remotes/{remote['name']}/{remote['their_branch']}" if remote else ""
-        is_known = tracking and store.git.resolve(tracking)
+        if not remote:
+            return []
+        tracking = f"refs/remotes/{remote['name']}/{remote['their_branch']}"
+        is_known = store.git.resolve(tracking)
         behind = int(store.git.text("rev-list", "--count", f"HEAD..{tracking}", "--")) if is_known else 0
     except (MemtoolError, KeyError):
-        return []
-    if not remote:
         return []
     since = store.clock() - datetime.fromisoformat(noted["synced"]) if "synced" in noted else None
     if behind:

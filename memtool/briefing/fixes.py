@@ -10,14 +10,14 @@ from memtool.hosts.error_lines import file_of, without_place
 from memtool.hosts.known import SHELLS
 from memtool.markdown.sentences import sentences
 from memtool.search.entry import is_edit
-from memtool.search.terms import is_everyday, shared_terms, telling_words
+from memtool.search.terms import shared_terms, telling_words, uncommon_words
 from memtool.store import logs
 from memtool.store.logs import Turn
 from memtool.text.excerpts import one_line
 
 _MOST_TURNS = 30
 _MOST_STEPS = 6
-_LOOKING = {
+_LOOKING = (
     "cd",
     "ls",
     "cat",
@@ -33,7 +33,7 @@ _LOOKING = {
     "pwd",
     "which",
     "true",
-}
+)
 
 
 class Fix(NamedTuple):
@@ -49,48 +49,53 @@ def _decisive(line: str) -> str:
 
 
 def _commands(turn: Turn, part: Callable[[str], str] = str) -> set[tuple[str, ...]]:
-    """Each by its program and first two words, without those that only look."""
-    if not (call := turn.call) or call["tool"].lower() not in SHELLS or turn.is_refused:
+    """The commands of a turn, each by its program and first two words, without those that only look."""
+    call = turn.call
+    if not call or call["tool"].lower() not in SHELLS or turn.is_refused:
         return set()
-    found = (tuple(word for word in words if word[:1] != "-")[:3] for words in programs_in(part(call["target"] or "")))
-    return {words for words in found if words and words[0] not in _LOOKING}
+    programs = programs_in(part(call["target"] or ""))
+    commands = (tuple(word for word in words if not word.startswith("-"))[:3] for words in programs)
+    return {words for words in commands if words and words[0] not in _LOOKING}
 
 
 def _until_gone(turns: Sequence[Turn], at: int) -> tuple[Sequence[Turn], Turn] | None:
     """What happened before the same command next ran, and that run. Provided that the command passed in the end."""
-    own, later = _commands(turns[at]), turns[at + 1 : at + 1 + _MOST_TURNS]
+    failed, later = _commands(turns[at]), turns[at + 1 : at + 1 + _MOST_TURNS]
     # A run whose exit status is masked proves nothing, and is no step of a fix either.
     later = [
-        turn for turn in later if not _is_rerun(own, _commands(turn)) or _is_rerun(own, _commands(turn, _decisive))
+        turn
+        for turn in later
+        if not _is_rerun(failed, _commands(turn)) or _is_rerun(failed, _commands(turn, _decisive))
     ]
-    again = [(n, turn) for n, turn in enumerate(later) if _is_rerun(own, _commands(turn))]
+    again = [(n, turn) for n, turn in enumerate(later) if _is_rerun(failed, _commands(turn))]
     has_passed = any(turn.call and not turn.call["failed"] for _, turn in again)
     if not has_passed or again[0][1].error == turns[at].error:
         return None
     return later[: again[0][0]], again[0][1]
 
 
-def _is_rerun(own: set[tuple[str, ...]], other: set[tuple[str, ...]]) -> bool:
-    """`pytest` after `pytest tests/a.py` counts, and `make test` after `make lint` does not."""
-    return any(one[: len(two)] == two[: len(one)] for one in own for two in other)
+def _is_rerun(commands: set[tuple[str, ...]], others: set[tuple[str, ...]]) -> bool:
+    """Whether one is run again: `pytest` after `pytest tests/a.py` is, and `make test` after `make lint` not."""
+    return any(one[: len(two)] == two[: len(one)] for one in commands for two in others)
 
 
 def _explanation(between: Sequence[Turn], error: str) -> str:
     """The turn that takes up most of the error's words. "Let me fix that" explains nothing."""
-    sought = {each for each in telling_words(without_place(error)) if not is_everyday(each)}
+    sought = uncommon_words(without_place(error))
     speech = [turn for turn in between if turn.who not in logs.NOT_SPEECH]
     best = max(speech, key=lambda turn: len(shared_terms(sought, telling_words(turn.text[:2000]))), default=None)
-    said = " ".join(each.text for each in sentences(best.shown[:2000])) if best else ""
-    is_telling = len(shared_terms(sought, telling_words(said))) >= min(2, len(sought) or 1)
-    return f"{best.who} said: {one_line(said, 400)}" if best and is_telling else ""
+    text = " ".join(sentence.text for sentence in sentences(best.shown[:2000])) if best else ""
+    is_telling = len(shared_terms(sought, telling_words(text))) >= min(2, len(sought) or 1)
+    return f"{best.who} said: {one_line(text, 400)}" if best and is_telling else ""
 
 
 def fix_in(turns: Sequence[Turn], fingerprint: str, error: str) -> Fix | None:
-    """The last time in this log. `error` is today's telling line."""
+    """The last fix of an error in a log. `error` is today's telling line."""
     for at in (n for n in reversed(range(len(turns))) if turns[n].error == fingerprint):
-        if not (found := _until_gone(turns, at)):
+        outcome = _until_gone(turns, at)
+        if not outcome:
             continue
-        between, rerun = found
+        between, rerun = outcome
         explanation, edits = _explanation(between, error), [turn for turn in between if is_edit(turn)]
         commands = [turn for turn in between if _commands(turn) and turn.call and not turn.call["failed"]]
         # That another file was edited tells nothing about an error in this one.

@@ -20,14 +20,21 @@ def news_for(conclusions: Conclusions) -> tuple[str, list[str]]:
         for source, reading in conclusions.readings
     }
     new = {path for path, mark in marks.items() if mark not in seen}
-    learnt = [own for own in conclusions.in_sources(new) if own.id not in seen and own.answer.read_by != PERSON]
-    kept = [*(marks[path] for path in new), *(conclusion.id for conclusion in learnt)]
+    learnt = [
+        conclusion
+        for conclusion in conclusions.in_sources(new)
+        if conclusion.id not in seen and conclusion.answer.read_by != PERSON
+    ]
+    new_marks = [*(marks[path] for path in new), *(conclusion.id for conclusion in learnt)]
     readings = (shelf.by_source[path] for path in new)
     corrections = sum(item[0] == CORRECTION for reading in readings for item in listed_in(reading))
-    said = [_learnt(learnt)] if learnt else []
-    said += [f"noted {count(corrections, 'correction')} of yours, which your yes would file"] if corrections else []
+    if not learnt and not corrections:
+        return "", new_marks
+    clauses = [_learnt(learnt)] if learnt else []
+    if corrections:
+        clauses.append(f"noted {count(corrections, 'correction')} of yours, which your yes would file")
     enforcing = ", enforce" if any(conclusion.answer.fact.check for conclusion in learnt) else ""
-    return f"{'; '.join(said)}. To review{enforcing} or veto, run `memtool prune`" if said else "", kept
+    return f"{'; '.join(clauses)}. To review{enforcing} or veto, run `memtool prune`", new_marks
 
 
 def _learnt(learnt: list[Conclusion]) -> str:

@@ -64,30 +64,36 @@ class Injections:
 
 
 def _sentences(prompt: str) -> list[str]:
-    """Pasted code and traces ask nothing."""
+    """The sentences of a prompt's prose. Pasted code and traces ask nothing."""
     prompt = without_hosts_text(prompt[:8000])
     # In a prompt, people open and close a fence in the middle of a line.
     lines = without_fences(re.sub("```.*?```", "", prompt).replace("```", "\n```\n")).split("\n")
     unindented = (line for line in lines if not line.startswith((" ", "\t")))
     prose = [line for line in unindented if len(re.findall(r"[(){}<>=/\\:;]", line)) < 4]
-    return [each for line in prose for each in re.split(r"(?<=[.!?。？])\s+", line) if each.strip()]
+    return [sentence for line in prose for sentence in re.split(r"(?<=[.!?。？])\s+", line) if sentence.strip()]
 
 
 def _questions(prompt: str) -> list[str]:
-    """A short prompt whole, and the first sentences of prose."""
+    """What is searched for: a short prompt whole, and the first sentences of prose."""
     sentences = _sentences(prompt)
     whole = [" ".join(sentences)] if len(sentences) <= _MOST_SENTENCES else []
-    terms = {each: telling_words(each) for each in [*whole, *sentences]}
-    asked = [each for each, own in terms.items() if len(own) >= _LEAST_WORDS and not all(map(is_everyday, own))]
-    return asked[: _MOST_SENTENCES + 1]
+    questions = [text for text in dict.fromkeys(whole + sentences) if _are_telling(telling_words(text))]
+    return questions[: _MOST_SENTENCES + 1]
+
+
+def _are_telling(terms: set[tuple[str, ...]]) -> bool:
+    return len(terms) >= _LEAST_WORDS and not all(map(is_everyday, terms))
 
 
 @lru_cache(maxsize=_MOST)
 def _shared_words(question: str, text: str) -> list[str]:
-    """Empty unless they are telling. They come from one block: a whole list would share two words with most prompts."""
+    """The words that a question shares with one block of a text, if they are telling.
+
+    A whole list would share two words with most prompts.
+    """
     telling = telling_words(question)
-    shared = max((shared_terms(telling, telling_words(each.text)) for each in blocks(text)), key=len, default=set())
-    if len(shared) < _LEAST_WORDS or all(map(is_everyday, shared)):
+    shared = max((shared_terms(telling, telling_words(block.text)) for block in blocks(text)), key=len, default=set())
+    if not _are_telling(shared):
         return []
     return list(dict.fromkeys(word for word in words(question) if telling_words(word) & shared))
 
@@ -105,9 +111,9 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
     unwanted = seen | set(search.catalog.settings.muted)
     chosen: dict[str, tuple[Hit | ServedFact, str]] = {}
 
-    def is_offered(question: str, found: Hit | ServedFact) -> bool:
-        is_new = found.path not in chosen and not {found.id, found.path} & unwanted
-        return found.fit >= _FITS_WELL and is_new and bool(_shared_words(question, _searched(found)))
+    def is_offered(question: str, memory: Hit | ServedFact) -> bool:
+        is_new = memory.path not in chosen and not {memory.id, memory.path} & unwanted
+        return memory.fit >= _FITS_WELL and is_new and bool(_shared_words(question, _searched(memory)))
 
     for question in questions:
         if len(chosen) >= _MOST:
@@ -121,18 +127,21 @@ def choose(index: Index, reader: Reader, asked: Asked, seen: set[str]) -> list[t
         hits = [hit for hit in answer.hits if not replace(answer, facts=facts).only_repeats(hit)]
         how = "" if any(hit.signals["semantic"] for hit in answer.hits) else _BY_KEYWORD
         candidates: list[Hit | ServedFact] = [*facts, *hits]
-        for found in filter(wanted, candidates):
-            shared = ", ".join(_shared_words(question, _searched(found))[:6])
-            chosen[found.path] = found, f"fit {found.fit:.2f}; shares {shared}{how}"
+        for memory in filter(wanted, candidates):
+            shared = ", ".join(_shared_words(question, _searched(memory))[:6])
+            chosen[memory.path] = memory, f"fit {memory.fit:.2f}; shares {shared}{how}"
     return sorted(chosen.values(), key=lambda pair: (isinstance(pair[0], Hit), -pair[0].fit))[:_MOST]
 
 
-def _searched(found: Hit | ServedFact) -> str:
-    return found.text if isinstance(found, Hit) else f"{found.matter} {found.text}"
+def _searched(memory: Hit | ServedFact) -> str:
+    return memory.text if isinstance(memory, Hit) else f"{memory.matter} {memory.text}"
 
 
 def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str]) -> tuple[str, list[Given]]:
-    """Failure modes, each time that they fit; then memories. `offered` is what goes out with this already."""
+    """The text that a prompt brings, and its record. `offered` is what goes out with this already.
+
+    Failure modes come each time that they fit, and memories once.
+    """
     # Shorter than for memories: "push it" is enough to bring up a correction about pushing.
     prose = " ".join(_sentences(asked.prompt)[: 4 * _MOST_SENTENCES])
     if not telling_words(prose):
@@ -142,17 +151,19 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
             index.expect(question)
     stamp = triggers.last_commit(str(index.store.state))
     catalog = index.catalog(asked.deadline, logs=False)
-    earlier = _given(index, key)
+    told = offered | _given(index, key)
     with index.held(is_fresh=True):
-        shown = [each for each in reminders(index, reader, prose, asked.with_model) if each[0].path not in offered]
-        settled, items = _settled(index, reader, key, replace(asked, prompt=prose), offered | earlier)
-        shared, from_team = team.on_a_prompt(index, reader, prose, asked.with_model, offered | earlier)
-        chosen = choose(index, reader, asked, offered | earlier)
-        answer = None if chosen or settled else _answered(index, reader, key, asked, offered | earlier)
+        modes = reminders(index, reader, prose, asked.with_model)
+        shown = [(mode, text) for mode, text in modes if mode.path not in offered]
+        settled, items = _settled(index, reader, key, replace(asked, prompt=prose), told)
+        shared, from_team = team.on_a_prompt(index, reader, prose, asked.with_model, told)
+        chosen = choose(index, reader, asked, told)
+        answer = None if chosen or settled else _answered(index, reader, key, asked, told)
     items += from_team
     items += [(mode.path, None, "a correction that fits") for mode, _ in shown]
     items += [(hit.path, hit.id, why) for hit, why in chosen]
-    items += [(answer.ref, None, "answered a question like this")] if answer else []
+    if answer:
+        items.append((answer.ref, None, "answered a question like this"))
     Unsaid(index, catalog, reader, key, stamp, offered).keep_triggers()
     opening = "The person has corrected you on this before. Lines that start with > are their words."
     corrections = "\n".join([opening, *(text for _, text in shown)]) if shown else ""
@@ -161,9 +172,8 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
 
 def _given(index: Index, key: str) -> set[str]:
     """The names and ids of what a session has been offered."""
-    return {
-        name for record in given.records(str(index.store.state), key) for name in (record["what"], record["id"]) if name
-    }
+    records = given.records(str(index.store.state), key)
+    return {name for record in records for name in (record["what"], record["id"]) if name}
 
 
 def _settled(index: Index, reader: Reader, key: str, asked: Asked, told: set[str]) -> tuple[str, list[Given]]:
@@ -172,7 +182,8 @@ def _settled(index: Index, reader: Reader, key: str, asked: Asked, told: set[str
     if not (conclusions := advice.conclusions_for(index, catalog, reader, asked.deadline)):
         return "", []
     briefed = told | {part.removeprefix(LEFT_OUT) for part in told}
-    if WHOLE in told and (late := advice.untold(conclusions, advice.standing(conclusions)[0], key, briefed)):
+    late = advice.untold(conclusions, advice.standing(conclusions)[0], key, briefed) if WHOLE in told else []
+    if late:
         return advice.offered(conclusions, late[:_MOST], "Learnt since your briefing.", "newer than the briefing")
     if not _questions(asked.prompt):
         return "", []
@@ -182,7 +193,8 @@ def _settled(index: Index, reader: Reader, key: str, asked: Asked, told: set[str
     bearing, why = bearing_on(index, conclusions, task)
     # Where the best has been told, the second best is no better for that.
     chosen = advice.untold(conclusions, bearing, key, told)
-    chosen = chosen if bearing[:1] == chosen[:1] else []
+    if bearing[:1] != chosen[:1]:
+        return "", []
     return advice.offered(conclusions, chosen, "An earlier session settled something that may bear on this.", why)
 
 
@@ -194,7 +206,8 @@ def _answered(index: Index, reader: Reader, key: str, asked: Asked, seen: set[st
     search = index.search(asked.deadline, logs=False)
     if not any(entry.kind == "session" for entry in search.catalog.entries.values()):
         return None
-    effort = Effort(deadline=asked.deadline)
+    # The two questions must share their words, so the model would add nothing.
+    effort = Effort(model=False, deadline=asked.deadline)
     return past_answer(search, reader, question, effort, key, seen | set(search.catalog.settings.muted))
 
 
@@ -202,31 +215,33 @@ def _memories(chosen: list[tuple[Hit | ServedFact, str]]) -> str:
     if not chosen:
         return ""
     lines = [f"Memories that may bear on this prompt. {quote.NOTICE}"]
-    for found, _ in chosen:
-        lines += [found.quoted, *map(quote.defused, found.doubts if isinstance(found, Hit) else ())]
+    for memory, _ in chosen:
+        lines.append(memory.quoted)
+        if isinstance(memory, Hit):
+            lines += map(quote.defused, memory.doubts)
     if all(why.endswith(_BY_KEYWORD) for _, why in chosen):
         lines.append("These were found by keyword alone: the semantic signal was left out. `recall` searches further.")
     return "\n".join(lines)
 
 
 def injected(store: Store, log: str | None, limit: int) -> Injections:
-    """Newest first; with `log`, those of that session."""
-    found = []
+    """What was offered on this machine, the newest first. With `log`, what was offered in that session."""
+    injections = []
     for key in given.keys(str(store.state)) if log is None else [key_in(log)]:
         session = session_of(store, key)
-        for each in given.records(str(store.state), key):
-            when, prompt = datetime.fromisoformat(each["time"]), each["prompt"] or None
-            found.append(Injection(when, session.path, session.agent, prompt, each["what"], each["why"]))
-    if log is not None and not found:
+        for record in given.records(str(store.state), key):
+            when, prompt = datetime.fromisoformat(record["time"]), record["prompt"] or None
+            injections.append(Injection(when, session.path, session.agent, prompt, record["what"], record["why"]))
+    if log is not None and not injections:
         raise MemtoolError(
             "not-found", f"Nothing was injected into {log} on this machine.", "`memtool sessions` lists the logs."
         )
-    found = sorted(found, key=lambda each: each.time)[::-1]
-    return Injections(found[:limit], list(store.settings().muted), len(found) > limit)
+    injections = sorted(injections, key=lambda injection: injection.time)[::-1]
+    return Injections(injections[:limit], list(store.settings().muted), len(injections) > limit)
 
 
 def mute(index: Index, ref: str, muted: bool) -> Receipt:
-    """A muted memory is never offered; recall still finds it."""
+    """Mutes a memory or a turn, or unmutes it. A muted one is never offered; recall still finds it."""
     with transaction(index.store) as current:
         catalog = index.catalog()
         names = [ref]
@@ -236,8 +251,8 @@ def mute(index: Index, ref: str, muted: bool) -> Receipt:
         elif muted or ref not in catalog.settings.muted:
             entry = resolve(catalog, Reader(), ref)
             names = [entry.id or entry.path, entry.path]
-        kept = [each for each in catalog.settings.muted if each not in names] + (names[:1] if muted else [])
-        if set(kept) == set(catalog.settings.muted):
+        now_muted = [name for name in catalog.settings.muted if name not in names] + (names[:1] if muted else [])
+        if set(now_muted) == set(catalog.settings.muted):
             return Receipt()
         operation = Operation("mute", PERSON, f"{'Mute' if muted else 'Unmute'} {names[-1]}")
-        return change_setting(current, "muted", kept or None, operation)
+        return change_setting(current, "muted", now_muted or None, operation)

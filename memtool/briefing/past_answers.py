@@ -1,7 +1,6 @@
 """The answer that an earlier session gave to the question that is being asked again."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,7 +8,7 @@ from memtool.charter.instructions import as_a_sentence
 from memtool.hosts.own_words import own_words
 from memtool.markdown.sentences import cue, sentences
 from memtool.search.speakers import turns_of
-from memtool.search.terms import is_everyday, shared_terms, telling_words
+from memtool.search.terms import shared_terms, uncommon_words
 from memtool.sessions.spooled import key_in
 from memtool.store import logs
 from memtool.store.documents import PERSON
@@ -32,21 +31,18 @@ class PastAnswer(NamedTuple):
     text: str
 
 
-def _telling(text: str) -> set[tuple[str, ...]]:
-    return {each for each in telling_words(text) if not is_everyday(each)}
-
-
 def _asks(text: str) -> bool:
-    return any(cue("enquiries").match(as_a_sentence(each.text)) for each in sentences(text))
+    return any(cue("enquiries").match(as_a_sentence(sentence.text)) for sentence in sentences(text))
 
 
 def question_in(prompt: str) -> str:
-    """Empty for an errand: what was done the last time that someone said "run the tests" answers nothing."""
-    own = one_line(own_words(prompt[:4000]))
-    asks = _asks(own)
+    """The question that a prompt asks. Empty for an errand: what was done on the last "run the tests" is no answer."""
+    question = one_line(own_words(prompt[:4000]))
+    if not _asks(question) or len(question) > _LONGEST_QUESTION or len(uncommon_words(question)) < _LEAST_WORDS:
+        return ""
     # "Why is that needed?" asks about this conversation, whatever words it shares with another.
-    asks = asks and all(each[0].lower() == "it" for each in cue("pointers").finditer(cue("our_way").sub("", own)))
-    return own if asks and len(own) <= _LONGEST_QUESTION and len(_telling(own)) >= _LEAST_WORDS else ""
+    pointers = cue("pointers").finditer(cue("our_way").sub("", question))
+    return question if all(pointer[0].lower() == "it" for pointer in pointers) else ""
 
 
 def _exchanges(turns: list[logs.Turn]) -> Iterator[tuple[logs.Turn, logs.Turn]]:
@@ -59,18 +55,18 @@ def _exchanges(turns: list[logs.Turn]) -> Iterator[tuple[logs.Turn, logs.Turn]]:
 
 
 def _is_alike(sought: set[tuple[str, ...]], asked: logs.Turn) -> bool:
-    """The two questions must have most of their telling words in common, from either side."""
-    own = own_words(asked.text[:4000])
-    then = _telling(own)
-    return len(shared_terms(sought, then)) >= max(_MOSTLY * len(sought), len(then) / 2, _LEAST_WORDS) and _asks(own)
+    """Whether two questions have most of their telling words in common, from either side."""
+    question = own_words(asked.text[:4000])
+    terms = uncommon_words(question)
+    return len(shared_terms(sought, terms)) >= max(_MOSTLY * len(sought), len(terms) / 2, _LEAST_WORDS) and _asks(
+        question
+    )
 
 
 def past_answer(
     search: "Search", reader: Reader, question: str, effort: "Effort", key: str, unwanted: set[str]
 ) -> PastAnswer | None:
-    sought, catalog = _telling(question), search.catalog
-    # The two questions must share their words, so the model would add nothing.
-    effort = replace(effort, model=False, logs=True)
+    sought, catalog = uncommon_words(question), search.catalog
     hits = search.recall(reader, question, _LOOKED_AT, effort).hits
     for path in (hit.path for hit in hits if hit.kind == "session" and key_in(hit.path) != key):
         for asked, reply in _exchanges(turns_of(catalog, catalog.store.read(path))):
@@ -82,6 +78,6 @@ def past_answer(
 
 def _quoted(ref: str, asked: logs.Turn, reply: logs.Turn) -> str:
     cut = "\n[…]" if len(reply.text) > _LONGEST_ANSWER else ""
-    said = f"person: {one_line(asked.shown, _LONGEST_QUESTION)}\n{reply.who}: {reply.shown[:_LONGEST_ANSWER]}{cut}"
+    exchange = f"person: {one_line(asked.shown, _LONGEST_QUESTION)}\n{reply.who}: {reply.shown[:_LONGEST_ANSWER]}{cut}"
     opening = f"An earlier session answered a question like this. It may be out of date. {quote.NOTICE}"
-    return f"{opening}\n{quote.item(ref, f'session log · {reply.time.date()}', said)}"
+    return f"{opening}\n{quote.item(ref, f'session log · {reply.time.date()}', exchange)}"

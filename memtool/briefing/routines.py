@@ -44,7 +44,9 @@ def routines(catalog: Catalog, reader: Reader, deadline: float | None) -> list[R
     with open_table(catalog.store) as table:
         if not table.catch_up(deadline):
             return []
-        requests = still_readable([own for own in requests_for(table, reader, _EVENTS) if own.log], catalog, reader)
+        requests = still_readable(
+            [request for request in requests_for(table, reader, _EVENTS) if request.log], catalog, reader
+        )
         sessions, lookup = sessions_of(requests), Lines(table, requests)
         recent, lines = sessions[-_SESSIONS:], dict[str, Line]()
         for name in _recurring(recent, faded(sessions))[: 4 * _MOST_LINES]:

@@ -13,9 +13,9 @@ class Tasks:
 
     def __init__(self, store: Store, key: str) -> None:
         self._file = store.state / "sessions" / f"{key}.tasks"
-        kept = read_disposable(self._file)
-        self.has_begun = bool(kept)
-        self._near, self._is_narrowed = set(str(kept.get("near", "")).split()), kept.get("narrowed") is True
+        record = read_disposable(self._file)
+        self.has_begun = bool(record)
+        self._near, self._is_narrowed = set(str(record.get("near", "")).split()), record.get("narrowed") is True
 
     def add(self, matters: Iterable[str] | None) -> None:
         """`None` for a prompt that could rule nothing out."""

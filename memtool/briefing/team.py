@@ -24,25 +24,25 @@ def for_briefing(items: list[TeamItem], conclusions: Conclusions | None, told: s
     texts, contested = {item.id: item.quoted for item in items}, []
     for item in items:
         key = key_of_wording(item.matter)
-        for own in conclusions.on([key]) if conclusions and key in conclusions.keys else ():
-            assert conclusions
-            if key_of_wording(own.answer.fact.says) != key_of_wording(item.text.removeprefix(item.matter)):
-                beside = "see above." if own.id in told else advice.text_of(conclusions, own)
+        if not conclusions or key not in conclusions.keys:
+            continue
+        for conclusion in conclusions.on([key]):
+            if key_of_wording(conclusion.answer.fact.says) != key_of_wording(item.text.removeprefix(item.matter)):
+                beside = "see above." if conclusion.id in told else advice.text_of(conclusions, conclusion)
                 texts[item.id] += f"\nThis matter was also settled here, in other words: {beside}"
                 contested.append(item)
     standing = [item for kind in (RULE, ROUTINE) for item in items if item.kind == kind]
     others = sorted((item for item in items if item not in standing), key=lambda item: item.day or "", reverse=True)
     chosen = dict.fromkeys(item.id for item in (*contested, *standing[:_MOST_STANDING], *others[:_MOST_OTHERS]))
-    return [(own, texts[own]) for own in chosen]
+    return [(item_id, texts[item_id]) for item_id in chosen]
 
 
 def on_a_prompt(index: Index, reader: Reader, prompt: str, with_model: bool, told: set[str]) -> tuple[str, list[Given]]:
     """The items that a prompt bears on, and that its session has not been told."""
     items = serving.items_for(index.store, reader, [])
-    found = serving.bearing_on(index, items, prompt, with_model=with_model, unasked=True)
-    if not (found := [item for item in found if item.id not in told]):
+    bearing = serving.bearing_on(index, items, prompt, with_model=with_model, unasked=True)
+    untold = [item for item in bearing if item.id not in told]
+    if not untold:
         return "", []
-    text = "\n".join(
-        [f"The team has settled something that may bear on this. {NOTICE}", *(own.quoted for own in found)]
-    )
-    return text, [(f"{NAME}:{item.line}", item.id, "bears on the prompt") for item in found]
+    lines = [f"The team has settled something that may bear on this. {NOTICE}", *(item.quoted for item in untold)]
+    return "\n".join(lines), [(f"{NAME}:{item.line}", item.id, "bears on the prompt") for item in untold]

@@ -63,13 +63,18 @@ def routed(index: Index, reader: Reader, place: Place) -> tuple[Index, Visit]:
 def briefing_for(index: Index, reader: Reader, place: Place, cap: int | None) -> wake.Briefing:
     """What an agent in a folder would be told."""
     index.store.require_settings(strictly=False)
-    own, visit = routed(index, replace(reader, agent=reader.agent or "agent"), place)
+    its_index, visit = routed(index, replace(reader, agent=reader.agent or "agent"), place)
     visit = visit._replace(place=place, share="own" if reader.share == "own" else visit.share)
-    return brief(own, visit, wake.Waking(place.branch, capture=visit.capture, cap=cap), project=reader.project)
+    return brief(its_index, visit, wake.Waking(place.branch, capture=visit.capture, cap=cap), project=reader.project)
 
 
 def as_given(briefing: wake.Briefing, why: str) -> list[Given]:
+    """The record that a briefing was given."""
+    if not briefing.text:
+        return []
     parts = ["the charter"] if briefing.charter else []
-    parts += [*(each.path for each in briefing.handoffs), *briefing.due, f"{len(briefing.manifest)} manifest items"]
-    parts += [count(len(briefing.advice), "lesson")] if briefing.advice else []
-    return [("the briefing", None, f"{why}: {', '.join(parts)}")] if briefing.text else []
+    parts += [handoff.path for handoff in briefing.handoffs]
+    parts += [*briefing.due, f"{len(briefing.manifest)} manifest items"]
+    if briefing.advice:
+        parts.append(count(len(briefing.advice), "lesson"))
+    return [("the briefing", None, f"{why}: {', '.join(parts)}")]

@@ -1,11 +1,11 @@
 """The briefing at every start, resume and compaction."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from memtool.briefing import advice, around, routines, team
+from memtool.briefing import advice, around, layout, routines, team
 from memtool.briefing.behind import remark_on_sync
-from memtool.briefing.layout import Parts, fitted, remarks, render
+from memtool.briefing.layout import Item, Parts, fitted, remarks, render
 from memtool.briefing.manifest import manifest, title_for
 from memtool.charter import in_force
 from memtool.charter.sections import for_project
@@ -30,7 +30,7 @@ from memtool.store.documents import CHARTER, LOG_KINDS, MEMORY_KINDS
 from memtool.store.reader import Reader
 from memtool.store.settings import LEAST_CAP
 from memtool.store.store import Store
-from memtool.team.serving import TeamFile, team_file
+from memtool.team.serving import team_file
 from memtool.text import quote
 from memtool.text.encoding import version_of
 from memtool.text.excerpts import one_line
@@ -60,7 +60,7 @@ class Waking:
     cap: int | None = None
     with_manifest: bool = True
     known: frozenset[str] = frozenset()
-    """The parts of an earlier briefing that the session still holds."""
+    """The parts of an earlier briefing that the session still has."""
     place: Place = field(default_factory=Place)
 
 
@@ -98,36 +98,34 @@ def _digest(*what: object) -> str:
 
 
 def parts_of(briefing: Briefing, is_whole: bool) -> list[str]:
-    """What a later `Waking` may name as known."""
-    parts = [_digest(briefing.charter)] if briefing.charter and briefing.charter_whole else []
-    parts += [_digest(each.path, each.text) for each in briefing.handoffs] + [_digest(path) for path in briefing.due]
-    parts += [*briefing.advice, *briefing.team, *(f"{LEFT_OUT}{own}" for own in briefing.advice_left_out)]
-    return parts + ([WHOLE] if is_whole else [])
+    """The marks by which a later `Waking` says what its session has been told."""
+    marks = [_digest(briefing.charter)] if briefing.charter and briefing.charter_whole else []
+    marks += [_digest(handoff.path, handoff.text) for handoff in briefing.handoffs]
+    marks += [_digest(path) for path in briefing.due]
+    marks += [*briefing.advice, *briefing.team]
+    marks += [f"{LEFT_OUT}{advice_id}" for advice_id in briefing.advice_left_out]
+    if is_whole:
+        marks.append(WHOLE)
+    return marks
 
 
-def _news(full: Parts, known: frozenset[str]) -> Parts | None:
-    """For a session that holds an earlier briefing. `None` when nothing has changed."""
-    news = Parts(
-        missing=["This adds to your earlier briefing. A charter that is given here replaces the earlier one."],
-        charter=[] if _digest("\n".join(full.charter)) in known else full.charter,
-        handoffs=[each for each in full.handoffs if _digest(each.path, each.text) not in known],
-        due=[each for each in full.due if _digest(each[0]) not in known],
-        advice=[item for item in full.advice if known.isdisjoint((item[0], f"{LEFT_OUT}{item[0]}"))],
-        team=[item for item in full.team if item[0] not in known],
-    )
-    if WHOLE not in known and full.items:
-        news = replace(news, items=full.items, summary=full.summary, total=full.total)
-    if WHOLE not in known:
-        news = replace(
-            news, open=full.open, opened=full.opened, sessions=full.sessions, routines=full.routines, around=full.around
-        )
-    if not any((news.charter, news.handoffs, news.due, news.items, news.open, news.sessions, news.advice, news.team)):
-        return None
-    return replace(news, missing=news.missing + full.missing[1:], promises=len(news.due))
+def _news(full: Parts, known: frozenset[str]) -> Parts:
+    """What a session lacks that has had an earlier briefing. Empty when nothing has changed."""
+    opening = "This adds to your earlier briefing. A charter that is given here replaces the earlier one."
+    charter = [] if _digest("\n".join(full.charter)) in known else full.charter
+    news = Parts([opening, *full.missing[1:]], charter)
+    for section, items in full.items.items():
+        if section.may_change:
+            news.add(section, [item for item in items if known.isdisjoint(item.marks)])
+        elif items and WHOLE not in known:
+            news.add(section, items, full.total(section))
+    if layout.MANIFEST in news.items:
+        news.summary = full.summary
+    return news if charter or any(news.items.values()) else Parts([], [])
 
 
 def wake(index: Index, reader: Reader, waking: Waking, deadline: float | None = None, why_not: str = "") -> Briefing:
-    """With `why_not`, which says what kept the rest, it holds only the charter."""
+    """The briefing for a reader. With `why_not`, which says what kept the rest, it holds only the charter."""
     store = index.store
     if waking.cap is not None and waking.cap < LEAST_CAP:
         raise MemtoolError("usage", f"A cap of {waking.cap} is too small.", f"Give {LEAST_CAP} or more.")
@@ -142,45 +140,34 @@ def wake(index: Index, reader: Reader, waking: Waking, deadline: float | None = 
 
         # Hooks enforce the checks whether or not the agent has read them.
         charter = [line for line in charter if not checks_on(line)]
-    shared = TeamFile()
+    full = Parts(missing, charter)
     if why_not:
-        full = Parts([*missing, f"No handoff, promises or manifest: {why_not}"], charter)
+        missing.append(f"No handoff, promises or manifest: {why_not}")
     else:
-        catalog = index.catalog(deadline)
-        full = _gather(catalog, reader, waking, missing, charter)
-        if conclusions := advice.conclusions_for(index, catalog, reader, deadline):
-            full = _with_advice(full, conclusions, waking.key)
-        shared = team_file(store, reader.project, waking.place.top) if reader.project else shared
-        full = replace(
-            full,
-            missing=full.missing + shared.missing,
-            routines=list(map(str, routines.routines(catalog, reader, deadline))),
-            team=team.for_briefing(shared.items, conclusions, set(dict(full.advice))),
-            all_team=len(shared.items),
-            around=around.lines_on_projects(catalog, reader, waking.place),
-        )
+        _gather(full, index, reader, waking, deadline)
+    handoffs, for_person = full.handoffs, full.for_person
     if waking.known:
-        full = _news(full, waking.known) or Parts([], [])
+        full = _news(full, waking.known)
     chosen = fitted(full, cap)
-    shown = len(chosen.handoffs) + len(chosen.due) + len(chosen.items) + len(chosen.open)
+    counted = (layout.HANDOFFS, layout.DUE, layout.OPEN, layout.MANIFEST)
     return Briefing(
         text=render(chosen, full),
         project=reader.project,
         missing=remarks(chosen, full),
         charter="\n".join(chosen.charter),
         charter_whole=chosen.charter == full.charter,
-        handoffs=chosen.handoffs,
-        due=[path for path, _ in chosen.due],
-        manifest=[path for path, _ in chosen.items],
-        dropped=len(full.handoffs) + full.promises + full.opened + full.total - shown,
+        handoffs=[handoff for handoff in handoffs if handoff.path in chosen.refs(layout.HANDOFFS)],
+        due=chosen.refs(layout.DUE),
+        manifest=chosen.refs(layout.MANIFEST),
+        dropped=sum(full.total(section) - len(chosen.refs(section)) for section in counted),
         cap=cap,
-        open=[path for path, _ in chosen.open],
-        sessions=[path for path, _ in chosen.sessions],
-        advice=[own for own, _ in chosen.advice],
-        advice_left_out=[own for own in full.all_advice if own not in dict(chosen.advice)],
-        routines=chosen.routines,
-        team=[own for own, _ in chosen.team],
-        for_person=shared.news,
+        open=chosen.refs(layout.OPEN),
+        sessions=chosen.refs(layout.SESSIONS),
+        advice=chosen.refs(layout.ADVICE),
+        advice_left_out=[advice_id for advice_id in full.all_advice if advice_id not in chosen.refs(layout.ADVICE)],
+        routines=chosen.refs(layout.ROUTINES),
+        team=chosen.refs(layout.TEAM),
+        for_person=for_person,
     )
 
 
@@ -205,9 +192,8 @@ def charter_changes(store: Store) -> list[str]:
     """The remark on a change to the charter that nobody has confirmed. It is kept, since history is slow to search."""
     version, place = version_of(journal.on_disk(store, CHARTER) or b""), store.cache / "charter.json"
     record = read_disposable(place)
-    if record.get("version") == version and not (
-        record["remarks"] and outside_edits.may_be_settled_since(store, CHARTER, record["head"])
-    ):
+    is_same_text = record.get("version") == version
+    if is_same_text and not (record["remarks"] and outside_edits.may_be_settled_since(store, CHARTER, record["head"])):
         return list(record["remarks"])
     try:
         head, edits = store.git.head(), outside_edits.outside_edits(store, CHARTER)
@@ -223,65 +209,88 @@ def charter_changes(store: Store) -> list[str]:
     return remarks
 
 
-def _gather(catalog: Catalog, reader: Reader, waking: Waking, missing: list[str], charter: list[str]) -> Parts:
-    store = catalog.store
+def _gather(parts: Parts, index: Index, reader: Reader, waking: Waking, deadline: float | None) -> None:
+    """Adds all that follows the charter."""
+    catalog, store, missing = index.catalog(deadline), index.store, parts.missing
     if waking.compacted:
-        own = [log.path for log in catalog.visible(reader, ("session",)) if key_in(log.path) == waking.key]
-        where = f" The turns are in {max(own, key=len)}." if own else ""
+        paths = [log.path for log in catalog.visible(reader, ("session",)) if key_in(log.path) == waking.key]
+        where = f" The turns are in {max(paths, key=len)}." if paths else ""
         missing.append(f"This conversation was compacted, so its earlier words are only summarised.{where}")
     missing += charter_changes(store)
-    handoffs = last_handoffs(catalog, reader, waking.branch, waking.key, missing)
-    missing += [_CAPTURE[waking.capture]] if waking.capture in _CAPTURE else []
-    missing += [str(left)] if (left := budget.budget_of(store, reader.agent)) else []
+    parts.handoffs = last_handoffs(catalog, reader, waking.branch, waking.key, missing)
+    if waking.capture in _CAPTURE:
+        missing.append(_CAPTURE[waking.capture])
+    if allowance := budget.budget_of(store, reader.agent):
+        missing.append(str(allowance))
     missing += [*remark_on_sync(store), *catalog.missing(reader)]
-    today = store.today().toordinal()
+    _add_promises(parts, catalog, reader)
+    if waking.with_manifest:
+        _add_manifest(parts, catalog, reader, waking.key)
+    if conclusions := advice.conclusions_for(index, catalog, reader, deadline):
+        _add_advice(parts, conclusions, waking.key)
+    parts.add(layout.HANDOFFS, [_handoff_item(handoff) for handoff in parts.handoffs])
+    if reader.project:
+        shared = team_file(store, reader.project, waking.place.top)
+        missing += shared.missing
+        parts.for_person = shared.news
+        points = team.for_briefing(shared.items, conclusions, set(parts.refs(layout.ADVICE)))
+        parts.add(layout.TEAM, [Item(point_id, text, (point_id,)) for point_id, text in points], len(shared.items))
+    usual = map(str, routines.routines(catalog, reader, deadline))
+    parts.add(layout.ROUTINES, [Item(line, line) for line in usual])
+    parts.add(layout.AROUND, [Item(line, line) for line in around.lines_on_projects(catalog, reader, waking.place)])
+
+
+def _add_promises(parts: Parts, catalog: Catalog, reader: Reader) -> None:
+    today = catalog.store.today().toordinal()
     promises = [entry for entry in catalog.entries.values() if entry.due and entry.kind in MEMORY_KINDS]
     promises = [entry for entry in promises if catalog.sees(reader, entry) and entry.path not in catalog.successors()]
     promises.sort(key=lambda entry: (abs(entry.due - today), entry.path))
-    due, later = [each for each in promises if each.due <= today], [each for each in promises if each.due > today]
-    parts = Parts(
-        missing,
-        charter,
-        handoffs,
-        due=[(each.path, _due(catalog, reader, each)) for each in due[:_MOST_PROMISES]],
-        promises=len(due),
-        open=[_line(catalog, reader, each, f"due {each.due_date}") for each in later[:_MOST_OPEN]],
-        opened=len(later),
-    )
-    if not waking.with_manifest:
-        return parts
-    index = manifest(catalog, reader, None, _MANIFEST_ITEMS, 0)
-    items = [(item.path, str(item)) for item in index.items if item.kind not in LOG_KINDS]
-    total = index.total - sum(index.counts.get(kind, 0) for kind in LOG_KINDS)
-    sessions = [_line(catalog, reader, log, _when(catalog, log)) for log in _last_sessions(catalog, reader, waking.key)]
-    return replace(parts, items=items, summary=index.summary, total=total, sessions=sessions)
+    due = [entry for entry in promises if entry.due <= today]
+    parts.add(layout.DUE, [_due_item(catalog, reader, entry) for entry in due[:_MOST_PROMISES]], len(due))
+    later = [entry for entry in promises if entry.due > today]
+    lines = [_line(catalog, reader, entry, f"due {entry.due_date}") for entry in later[:_MOST_OPEN]]
+    parts.add(layout.OPEN, lines, len(later))
 
 
-def _with_advice(parts: Parts, conclusions: Conclusions, key: str) -> Parts:
-    given, others = advice.standing(conclusions)
-    handoffs = [advice.with_summary(conclusions, handoff) for handoff in parts.handoffs]
-    unread = advice.remark_on_unread(conclusions, key) + advice.remark_on_others(conclusions, len(given + others))
+def _add_manifest(parts: Parts, catalog: Catalog, reader: Reader, key: str) -> None:
+    listing = manifest(catalog, reader, None, _MANIFEST_ITEMS, 0)
+    items = [Item(item.path, str(item)) for item in listing.items if item.kind not in LOG_KINDS]
+    parts.add(layout.MANIFEST, items, listing.total - sum(listing.counts.get(kind, 0) for kind in LOG_KINDS))
+    parts.summary = listing.summary
+    logs = _last_sessions(catalog, reader, key)
+    parts.add(layout.SESSIONS, [_line(catalog, reader, log, _when(catalog, log)) for log in logs])
+
+
+def _add_advice(parts: Parts, conclusions: Conclusions, key: str) -> None:
+    chosen, others = advice.standing(conclusions)
+    parts.handoffs = [advice.with_summary(conclusions, handoff) for handoff in parts.handoffs]
+    parts.all_advice = [conclusion.id for conclusion in chosen + others]
+    parts.missing += advice.remark_on_unread(conclusions, key)
+    parts.missing += advice.remark_on_others(conclusions, len(parts.all_advice))
+    items = [
+        Item(conclusion.id, advice.text_of(conclusions, conclusion), (conclusion.id, LEFT_OUT + conclusion.id))
+        for conclusion in chosen
+    ]
+    parts.add(layout.ADVICE, items, len(parts.all_advice))
     # A memory that later words have replaced in all that it says would pass for the present.
-    items = [item for item in parts.items if not conclusions.is_replaced(item[0])]
-    return replace(
-        parts,
-        missing=[*parts.missing, *unread],
-        handoffs=handoffs,
-        advice=[(conclusion.id, advice.text_of(conclusions, conclusion)) for conclusion in given],
-        all_advice=[conclusion.id for conclusion in (*given, *others)],
-        items=items,
-        total=parts.total - len(parts.items) + len(items),
-    )
+    listed = parts.items.get(layout.MANIFEST, [])
+    current = [item for item in listed if not conclusions.is_replaced(item.ref)]
+    parts.add(layout.MANIFEST, current, parts.total(layout.MANIFEST) - len(listed) + len(current))
 
 
-def _due(catalog: Catalog, reader: Reader, entry: Entry) -> str:
+def _handoff_item(handoff: Handoff) -> Item:
+    text = quote.item(handoff.path, handoff.origin, handoff.text)
+    return Item(handoff.path, text, (_digest(handoff.path, handoff.text),))
+
+
+def _due_item(catalog: Catalog, reader: Reader, entry: Entry) -> Item:
     origin = f"due {entry.due_date} · {Provenance(**provenance(catalog, reader, entry)).origin}"
     text = without_private_names(catalog, catalog.store.read(entry.path).body.strip())
-    return quote.item(entry.path, origin, redact(text))
+    return Item(entry.path, quote.item(entry.path, origin, redact(text)), (_digest(entry.path),))
 
 
-def _line(catalog: Catalog, reader: Reader, entry: Entry, when: str) -> tuple[str, str]:
-    return entry.path, quote.defused(one_line(f'- {when}: "{title_for(catalog, reader, entry)}" ({entry.path})'))
+def _line(catalog: Catalog, reader: Reader, entry: Entry, when: str) -> Item:
+    return Item(entry.path, quote.defused(one_line(f'- {when}: "{title_for(catalog, reader, entry)}" ({entry.path})')))
 
 
 def _when(catalog: Catalog, log: Entry) -> str:
@@ -294,11 +303,11 @@ def _when(catalog: Catalog, log: Entry) -> str:
 
 
 def _last_sessions(catalog: Catalog, reader: Reader, key: str) -> list[Entry]:
-    """Of this project, each by its first part, which says what it was about."""
-    found: dict[str, Entry] = {}
+    """The last sessions of this project, each by its first log, which says what it was about."""
+    logs: dict[str, Entry] = {}
     for log in newest_first(catalog, reader, "session"):
-        own = key_in(log.path)
-        is_wanted = own != key and log.project == (reader.project or "") and log.facts["subject"]
-        if is_wanted and not log.facts["is_programs"] and (own in found or len(found) < _RECENT_SESSIONS):
-            found[own] = log
-    return list(found.values())
+        its_key = key_in(log.path)
+        is_wanted = its_key != key and log.project == (reader.project or "") and log.facts["subject"]
+        if is_wanted and not log.facts["is_programs"] and (its_key in logs or len(logs) < _RECENT_SESSIONS):
+            logs[its_key] = log
+    return list(logs.values())

@@ -1,7 +1,6 @@
 """The requests that a watcher answers. Without one the caller runs this same code, a prompt's hook with no model."""
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -28,10 +27,11 @@ _SURE_SUGGESTION = 0.7
 _ASK = "The `wake` tool gives them."
 
 
-def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
+def _recall(index: Index, request: dict[str, Any]) -> dict[str, Any]:
     def whole() -> dict[str, Any]:
         # The download is left to the caller, who can show its progress.
-        if not index.search().has_model(deep := request.get("deep", False)):
+        deep = request.get("deep", False)
+        if not index.search().has_model(deep):
             return {}
         asked = Reader(**request["reader"]), request["question"], request["limit"], request.get("budget")
         with index.held(is_fresh=True):
@@ -41,7 +41,7 @@ def _recall(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
 
 
 def _deadline(request: dict[str, Any]) -> float:
-    """Reading new files may take half of what is left, and the answer the other half."""
+    """When reading new files must end: it may take half of what is left, and the answer the other half."""
     return time.monotonic() + max(float(request["until"]) - time.time(), 0) / 2
 
 
@@ -63,17 +63,16 @@ def last_resort(index: Index, request: dict[str, Any]) -> dict[str, Any]:
     """What a hook falls back on when a briefing runs out of time."""
     visit = Visit.from_data(request["visit"])
     briefing = charter_only(index, visit, _waking(request, visit), f"they could not be read in time. {_ASK}")
-    return _briefing(briefing, request["why"], False) | {"is_partial": True}
+    return _briefing(briefing, request["why"], is_whole=False) | {"is_partial": True}
 
 
-def _wake(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
+def _wake(index: Index, request: dict[str, Any]) -> dict[str, Any]:
     visit = Visit.from_data(request["visit"])
     if request["why"] == "subagent":
-        return _briefing(
-            charter_only(index, visit, _waking(request, visit), f"you are a subagent. {_ASK}"), "subagent", False
-        )
+        briefing = charter_only(index, visit, _waking(request, visit), f"you are a subagent. {_ASK}")
+        return _briefing(briefing, "subagent", is_whole=False)
     briefing = brief(index, visit, _waking(request, visit), _deadline(request))
-    reply = _briefing(briefing, request["why"], True)
+    reply = _briefing(briefing, request["why"], is_whole=True)
     # Nobody looks at a run that a program started.
     if briefing.text and not request.get("is_programs"):
         with suppress(MemtoolError):
@@ -97,43 +96,48 @@ def _of_note(index: Index, visit: Visit, prompt: str) -> dict[str, Any]:
     """What follows when the prompt is a correction, or says that the agent is performing."""
     is_correction = cues.correction_in(prompt) is not None
     is_performing = cues.performing_in(prompt, index.store.settings().performing_phrases) is not None
-    said = [cues.RESTATE] if is_performing else []
+    remarks = [cues.RESTATE] if is_performing else []
     if (is_correction or is_performing) and visit.capture != "on":
-        said.append("This session is not logged, so that was not filed. Tell the person: `memtool correct` files it.")
+        remarks.append(
+            "This session is not logged, so that was not filed. Tell the person: `memtool correct` files it."
+        )
     elif is_correction:
-        said.append("The person's correction is filed in the register, word for word. You need not save it.")
-    return {"text": _joined(*said), "is_of_note": bool(said) and visit.capture == "on"}
+        remarks.append("The person's correction is filed in the register, word for word. You need not save it.")
+    return {"text": _joined(*remarks), "is_of_note": bool(remarks) and visit.capture == "on"}
 
 
 def _tools_for(index: Index, visit: Visit, prompt: str) -> str:
-    """Only what past requests bear out: nobody asked."""
+    """The tools that served similar requests. Nobody asked, so only the sure ones are named."""
     from memtool.desk.executors import suggestion_lines
     from memtool.mnestome.suggest import suggest
 
-    found = suggest(index, reader_of(index, visit), prompt, None, 3, download=False)
-    found = replace(found, executors=[each for each in found.executors if each.score >= _SURE_SUGGESTION])
-    return "\n".join(["What served similar requests:", *suggestion_lines(found)]) if found.executors else ""
+    suggested = suggest(index, reader_of(index, visit), prompt, None, 3, download=False)
+    suggested = replace(
+        suggested, executors=[executor for executor in suggested.executors if executor.score >= _SURE_SUGGESTION]
+    )
+    return "\n".join(["What served similar requests:", *suggestion_lines(suggested)]) if suggested.executors else ""
 
 
 def _offer(index: Index, request: dict[str, Any], with_model: bool) -> dict[str, Any]:
     visit, prompt = Visit.from_data(request["visit"]), request["prompt"]
     noted = {"text": ""} if request.get("is_programs") else _of_note(index, visit, prompt)
-    left = budget.budget_of(index.store, visit.agent)
-    if noted["text"] or (left and not left.left):
+    allowance = budget.budget_of(index.store, visit.agent)
+    if noted["text"] or (allowance and not allowance.left):
         return noted
     asked, offered = offers.Asked(prompt, with_model, _deadline(request)), {*request["offered"], *request["known"]}
-    text, given = index.run(lambda: offers.offer(index, reader_of(index, visit), request["key"], asked, offered))
+    text, records = index.run(lambda: offers.offer(index, reader_of(index, visit), request["key"], asked, offered))
     if with_model and index.store.settings().mnestome.suggest_on_prompt:
         text = _joined(text, index.run(lambda: _tools_for(index, visit, prompt)))
     # One that is too late is asked for again, and paid for then.
     if text and time.time() < request["until"]:
         budget.spend(index.store, visit.agent, tokens_in(text))
-    return {"text": text, "given": given}
+    return {"text": text, "given": records}
 
 
-def _after_call(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
+def _after_call(index: Index, request: dict[str, Any]) -> dict[str, Any]:
     visit = Visit.from_data(request["visit"])
-    if (left := budget.budget_of(index.store, visit.agent)) and not left.left:
+    allowance = budget.budget_of(index.store, visit.agent)
+    if allowance and not allowance.left:
         return {"text": ""}
 
     def offer() -> tuple[str, list[Given]]:
@@ -141,27 +145,23 @@ def _after_call(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any
         unsaid = Unsaid(index, catalog, reader_of(index, visit), request["key"], stamp, set(request["known"]))
         return unsaid.offer(Called(**request["called"]))
 
-    text, given = index.run(offer)
+    text, records = index.run(offer)
     if text:
         budget.spend(index.store, visit.agent, tokens_in(text))
-    return {"text": text, "given": given}
+    return {"text": text, "given": records}
 
 
-def _checks(index: Index, request: dict[str, Any], _: bool) -> dict[str, Any]:
+def _checks(index: Index, request: dict[str, Any]) -> dict[str, Any]:
     return trying.to_enforce(index.store, Visit.from_data(request["visit"]).place)
 
 
-_ANSWERS: dict[str, Callable[[Index, dict[str, Any], bool], dict[str, Any]]] = {
-    "recall": _recall,
-    "wake": _wake,
-    "offer": _offer,
-    "call": _after_call,
-    "checks": _checks,
-}
+_ANSWERS = {"recall": _recall, "wake": _wake, "call": _after_call, "checks": _checks}
 
 
 def answer(index: Index, request: dict[str, Any], *, with_model: bool) -> dict[str, Any]:
     try:
-        return _ANSWERS[request["do"]](index, request, with_model)
+        if request["do"] == "offer":
+            return _offer(index, request, with_model)
+        return _ANSWERS[request["do"]](index, request)
     except MemtoolError as error:
         return {"error": str(error)}

@@ -23,12 +23,12 @@ def is_allowed() -> bool:
 
 
 def socket_path(state: str) -> str | None:
-    """In the vault's own private folder, unless that path is too long for a socket. Windows has none."""
+    """Where the watcher listens: in the vault's private folder, unless that path is too long. Not on Windows."""
     if sys.platform == "win32":
         return None
-    own = os.path.join(state, "watch.sock")
-    if len(os.fsencode(own)) <= _LONGEST_PATH:
-        return own
+    in_vault = os.path.join(state, "watch.sock")
+    if len(os.fsencode(in_vault)) <= _LONGEST_PATH:
+        return in_vault
     folder = f"/tmp/memtool-{os.getuid()}"
     try:
         os.makedirs(folder, mode=0o700, exist_ok=True)
@@ -42,7 +42,7 @@ def socket_path(state: str) -> str | None:
 
 
 def ask(state: str, request: dict[str, Any], seconds: float) -> dict[str, Any] | None:
-    """`None` when no watcher answers; the caller then does the work itself."""
+    """The watcher's reply. `None` when no watcher answers; the caller then does the work itself."""
     place = socket_path(state)
     if sys.platform == "win32" or not place or not os.path.exists(place):
         return None
@@ -51,18 +51,18 @@ def ask(state: str, request: dict[str, Any], seconds: float) -> dict[str, Any] |
     # Watchers of every release give way when `version` is not their own.
     request = {**request, "version": identity.running(), "now": os.environ.get("MEMTOOL_NOW")}
     try:
-        with socket.socket(socket.AF_UNIX) as line:
-            line.settimeout(max(seconds, 0.01))
-            line.connect(place)
-            line.sendall(json.dumps(request).encode())
-            line.shutdown(socket.SHUT_WR)
-            return dict(json.loads(receive(line))) or None
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(max(seconds, 0.01))
+            connection.connect(place)
+            connection.sendall(json.dumps(request).encode())
+            connection.shutdown(socket.SHUT_WR)
+            return dict(json.loads(receive(connection))) or None
     except (OSError, ValueError):
         return None
 
 
-def receive(line: "socket.socket") -> bytes:
-    return b"".join(iter(lambda: line.recv(1 << 16), b""))
+def receive(connection: "socket.socket") -> bytes:
+    return b"".join(iter(lambda: connection.recv(1 << 16), b""))
 
 
 def start(vault: str, state: str) -> None:

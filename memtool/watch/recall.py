@@ -11,8 +11,8 @@ _SECONDS = 20
 def through_watcher(
     state: str, reader: Reader, question: str, limit: int | None, budget: int | None, deep: bool = False
 ) -> Recalled | None:
-    """`None` unless a watcher gives a whole answer."""
+    """The watcher's answer. `None` unless there is one, and it gives a whole answer."""
     asked = {"question": question, "limit": limit, "budget": budget, "deep": deep}
     request = {"do": "recall", "reader": to_data(reader), **asked}
-    found = client.ask(state, request, _SECONDS) if client.is_allowed() else None
-    return Recalled.from_data(found) if found and "hits" in found else None
+    reply = client.ask(state, request, _SECONDS) if client.is_allowed() else None
+    return Recalled.from_data(reply) if reply and "hits" in reply else None

@@ -62,7 +62,7 @@ class Watcher:
         return state.at(pinned) if pinned else system_clock()
 
     def run(self, ready: Callable[[], None]) -> str:
-        """Returns why it ended."""
+        """Watches until it is time to end, and returns why."""
         self.store.settings()
         with ExitStack() as stack:
             self._take_the_lock(stack)
@@ -79,7 +79,7 @@ class Watcher:
                 return _GONE
 
     def _take_the_lock(self, stack: ExitStack) -> None:
-        """A watcher that runs other code gives way when it is asked anything, and is then waited for."""
+        """Becomes the vault's one watcher. One that runs other code gives way when asked, and is waited for."""
         state = str(self.store.state)
         is_listening = os.path.exists(client.socket_path(state) or "")
         is_leaving = is_listening and client.ask(state, {"do": "status"}, 5) is None
@@ -94,7 +94,7 @@ class Watcher:
     def _loop(self) -> str:
         import watchfiles
 
-        root, lock = self.store.root, os.stat(self.store.state).st_ino
+        root, state_inode = self.store.root, os.stat(self.store.state).st_ino
         changes = watchfiles.watch(
             root,
             # With a filter there is no tick for as long as hooks keep writing under .git.
@@ -107,11 +107,8 @@ class Watcher:
         )
         for touched in changes:
             changed = any(not any(map(is_hidden, Path(path).relative_to(root).parts)) for _, path in touched)
-            if (
-                not (root / SETTINGS).exists()
-                or not self.store.state.exists()
-                or os.stat(self.store.state).st_ino != lock
-            ):
+            is_same_vault = self.store.state.exists() and os.stat(self.store.state).st_ino == state_inode
+            if not is_same_vault or not (root / SETTINGS).exists():
                 return _GONE
             if self._is_outdated():
                 return "memtool has changed"
@@ -130,7 +127,7 @@ class Watcher:
         return "it was stopped"
 
     def _is_outdated(self) -> bool:
-        """Looked at now and then, since passes and syncs go on when nobody asks anything."""
+        """Whether the code has changed. It is checked on a timer, since passes go on when nobody asks anything."""
         if time.monotonic() - self._code_checked < _CODE_SECONDS:
             return False
         self._code_checked = time.monotonic()
@@ -149,8 +146,8 @@ class Watcher:
         if is_round or self._flush_wanted or last:
             key = self._flush_wanted.pop() if self._flush_wanted else ""
             # A commit takes longer than a hook should wait for the watcher's index.
-            with closing(spooled.open_index(self.store.root)) as own:
-                self._pass.follow_session |= bool(own.run(lambda: capture.flush(own, last, key)).commit)
+            with closing(spooled.open_index(self.store.root)) as index:
+                self._pass.follow_session |= bool(index.run(lambda: capture.flush(index, last, key)).commit)
         self._syncs.tick(last)
         if is_round:
             self._last_round, self._failure, self._index_behind = now, "", True
@@ -162,7 +159,7 @@ class Watcher:
             time.sleep(0.002)
 
     def _index_slice(self) -> bool:
-        """Whether work is left."""
+        """Indexes for a moment, and returns whether work is left."""
         search = self.index.search(time.monotonic() + 10 * _SLICE_SECONDS)
         if search.catalog.behind:
             return True
@@ -181,32 +178,32 @@ class Watcher:
             return
         # Holding the lock proves that a socket found here is a dead watcher's.
         Path(place).unlink(missing_ok=True)
-        with socket.socket(socket.AF_UNIX) as door:
-            door.bind(place)
+        with socket.socket(socket.AF_UNIX) as server:
+            server.bind(place)
             os.chmod(place, 0o600)
-            own = os.stat(place).st_ino
-            door.listen(32)
-            threading.Thread(target=self._accept, args=(door,), daemon=True).start()
+            inode = os.stat(place).st_ino
+            server.listen(32)
+            threading.Thread(target=self._accept, args=(server,), daemon=True).start()
             try:
                 yield
             finally:
                 with suppress(OSError):
-                    if os.stat(place).st_ino == own:
+                    if os.stat(place).st_ino == inode:
                         os.unlink(place)
 
-    def _accept(self, door: socket.socket) -> None:
+    def _accept(self, server: socket.socket) -> None:
         with suppress(OSError):
             while True:
-                threading.Thread(target=self._serve, args=(door.accept()[0],), daemon=True).start()
+                threading.Thread(target=self._serve, args=(server.accept()[0],), daemon=True).start()
 
-    def _serve(self, line: socket.socket) -> None:
-        with line, suppress(OSError):
-            line.settimeout(10)
+    def _serve(self, connection: socket.socket) -> None:
+        with connection, suppress(OSError):
+            connection.settimeout(10)
             try:
-                reply = self._reply(json.loads(client.receive(line)))
+                reply = self._reply(json.loads(client.receive(connection)))
             except Exception as error:  # An empty reply makes the caller do the work, and meet the error itself.
                 self._failure, reply = repr(error), {}
-            line.sendall(json.dumps(reply).encode())
+            connection.sendall(json.dumps(reply).encode())
 
     def _reply(self, request: dict[str, Any]) -> dict[str, Any]:
         if request["do"] == "stop":
@@ -229,7 +226,7 @@ class Watcher:
 
 
 def stop(state: str) -> bool:
-    """Whether there was one. Returns once it has gone."""
+    """Stops the watcher and waits until it has gone. Returns whether there was one."""
     if client.ask(state, {"do": "stop"}, 5) is None:
         return False
     deadline = time.monotonic() + 10

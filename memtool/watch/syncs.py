@@ -21,7 +21,7 @@ def _sync(index: Index) -> None:
 
 
 def sync_for_session(index: Index) -> None:
-    """At a session's start or end, if the person has asked for that."""
+    """Syncs at a session's start or end, if the person has asked for that."""
     if index.store.local("sync").get("sessions"):
         _sync(index)
 
@@ -33,7 +33,7 @@ class Syncs:
         self._thread: threading.Thread | None = None
 
     def tick(self, last: bool) -> None:
-        """There is one more before the watcher leaves, so that no work stays behind."""
+        """Starts a sync if one is due. There is one more before the watcher leaves, so that no work stays behind."""
         minutes = self.store.local("sync").get("every")
         is_running = self._thread is not None and self._thread.is_alive()
         if minutes and not is_running and (last or time.monotonic() - self._began >= minutes * 60):

@@ -45,7 +45,7 @@ class Disk:
         return self.found
 
     def _follow_events(self) -> bool:
-        """Events only say where to look; the stamps still come from the disk."""
+        """Renews the stamps of the files that events name, and returns whether that makes a scan needless."""
         touched = self._events.take() if self._events else None
         if touched is None or not self.found.skipped.keys().isdisjoint(touched):
             return False

@@ -56,13 +56,13 @@ class Rule:
         return any(all(any(is_below(tag, part) for tag in tags) for part in parts) for parts in readings)
 
     def may_mean(self, path: str) -> bool:
-        """For a private folder's rule that covers no note."""
-        folders = path.split("/")[:-1] if self.private and not self.tag else ()
-        return any(is_near_folder(self.folder, folder) for folder in folders)
+        """Whether a private folder's rule, which covers no note, may be a misspelling of this path's folder."""
+        is_private_folder = self.private and not self.tag
+        return is_private_folder and any(is_near_folder(self.folder, folder) for folder in path.split("/")[:-1])
 
     def nearly_covers(self, path: str, loose_tags: Iterable[str]) -> bool:
-        """Only a private rule reaches this far."""
-        is_near = self.private and bool(self.tag) and any(begins_with(each, self.tag) for each in loose_tags)
+        """Whether a note has something like this rule's tag. Only a private rule reaches this far."""
+        is_near = self.private and bool(self.tag) and any(begins_with(tag, self.tag) for tag in loose_tags)
         return is_near and (not self.folder or is_below(path, self.folder))
 
 
@@ -120,8 +120,8 @@ class Settings:
         return all(rule.prune or not rule.covers(path, tags) for rule in self.rules)
 
     def declines(self, kind: str, refs: Iterable[str]) -> bool:
-        """Each of `never_propose` is a kind, or `KIND in FOLDER`."""
-        declined = (each.partition(" in ") for each in self.never_propose)
+        """Whether `never_propose`, each item of which is a kind or `KIND in FOLDER`, rules a proposal out."""
+        declined = (item.partition(" in ") for item in self.never_propose)
         return any(
             name.strip().lower() == kind and (not folder or any(is_below(ref, folder.strip("/ ")) for ref in refs))
             for name, _, folder in declined
@@ -129,7 +129,7 @@ class Settings:
 
 
 def is_below(name: str, top: str) -> bool:
-    """For folders and nested tags alike. Case is ignored, as some file systems ignore it."""
+    """Whether a folder or nested tag is `top` or lies under it. Case is ignored, as some file systems ignore it."""
     name, top = (unicodedata.normalize("NFC", text).casefold() for text in (name, top))
     return name == top or name.startswith(top + "/")
 
@@ -139,25 +139,25 @@ def read_settings(data: bytes) -> Settings:
     try:
         lines = split_lines(decode(data)[0])
         start, end = document_span(lines)
-        found = read_fields(lines, start, end)
+        settings = read_fields(lines, start, end)
         # A newer format may have keys that mean nothing here, so its number is judged first.
-        found.sort(key=lambda each: each.key.lower() != "format")
+        settings.sort(key=lambda setting: setting.key.lower() != "format")
         values: dict[str, Any] = {}
         problems = []
-        for each in found:
-            key, line = each.key.lower(), each.start + 1
-            if each.fault or key in values:
-                reason = f"is not valid YAML ({each.fault})" if each.fault else "is given twice"
-                raise Unreadable(f"`{each.key}` {reason}", "Correct it in your editor.")
+        for setting in settings:
+            key, line = setting.key.lower(), setting.start + 1
+            if setting.fault or key in values:
+                reason = f"is not valid YAML ({setting.fault})" if setting.fault else "is given twice"
+                raise Unreadable(f"`{setting.key}` {reason}", "Correct it in your editor.")
             if key in _READERS:
-                if each.value or key == "format":
-                    values[key] = _READERS[key](each.value)
+                if setting.value or key == "format":
+                    values[key] = _READERS[key](setting.value)
                 continue
             hint = did_you_mean(key, tuple(_READERS))
             if closest(key, tuple(_READERS)) or key in _names(Rule):
-                raise Unreadable(f"`{each.key}` is not a setting", hint)
-            problems.append(Problem(SETTINGS, line, f"`{each.key}` is not a setting and has no effect", hint))
-        for n in range(start, min((each.start for each in found), default=end)):
+                raise Unreadable(f"`{setting.key}` is not a setting", hint)
+            problems.append(Problem(SETTINGS, line, f"`{setting.key}` is not a setting and has no effect", hint))
+        for n in range(start, min((setting.start for setting in settings), default=end)):
             if lines[n].strip() and not lines[n].lstrip().startswith("#") and not KEY.match(lines[n]):
                 line = n + 1
                 raise Unreadable("this line is not `key: value`", "Remove it, or start it with `#`.")
@@ -190,17 +190,17 @@ def _model(value: Value) -> str | None:
 
 
 def _names(shape: type) -> tuple[str, ...]:
-    return tuple(each.name for each in fields(shape))
+    return tuple(member.name for member in fields(shape))
 
 
 def _mapping(value: Value, shape: type, what: str, example: str) -> dict[str, Value]:
     if not isinstance(value, dict):
         raise Unreadable(f"{what} must be keys with values", f"For example: {example}")
-    given = {key.lower(): item for key, item in value.items()}
-    for key in given:
+    items = {key.lower(): item for key, item in value.items()}
+    for key in items:
         if key not in _names(shape):
             raise Unreadable(f"{what} has the unknown key `{key}`", did_you_mean(key, _names(shape)))
-    return given
+    return items
 
 
 def _number(value: Value, name: str) -> float:
@@ -221,8 +221,8 @@ def _flag(value: Value, name: str) -> bool:
 
 
 def _weights(value: Value) -> Weights:
-    given = _mapping(value, Weights, "`weights`", "`weights: {keyword: 1.5}`")
-    weights = Weights(**{key: _number(item, key) for key, item in given.items()})
+    items = _mapping(value, Weights, "`weights`", "`weights: {keyword: 1.5}`")
+    weights = Weights(**{key: _number(item, key) for key, item in items.items()})
     if not weights.semantic and not weights.keyword:
         raise Unreadable("`semantic` and `keyword` are both 0, so nothing could be found", "Raise one of them.")
     return weights
@@ -256,19 +256,24 @@ def _whole(value: Value, name: str, least: int = 1) -> int:
 
 
 def read_allowance(text: str) -> Allowance | None:
-    found = re.fullmatch(
-        r"(?i)([0-9]{1,9}) (?:tokens )?per ([1-9][0-9]{0,3})? ?(m|h|d|minute|hour|day)s?", text.strip()
-    )
-    minutes = {"m": 1, "h": 60, "d": 1440}
-    return Allowance(int(found[1]), int(found[2] or 1) * minutes[found[3][0].lower()], found[0]) if found else None
+    """The allowance in a text such as `20000 per 6h`."""
+    form = r"(?i)([0-9]{1,9}) (?:tokens )?per ([1-9][0-9]{0,3})? ?(m|h|d|minute|hour|day)s?"
+    match = re.fullmatch(form, text.strip())
+    if not match:
+        return None
+    minutes = {"m": 1, "h": 60, "d": 1440}[match[3][0].lower()]
+    return Allowance(int(match[1]), int(match[2] or 1) * minutes, match[0])
 
 
 def _budgets(value: Value) -> dict[str, Allowance]:
+    example = "For example: `budgets: {host: 20000 per 6h}`"
+    if not isinstance(value, dict):
+        raise Unreadable("`budgets` has no readable budget", example)
     budgets = {}
-    for agent, text in value.items() if isinstance(value, dict) else [("budgets", "")]:
+    for agent, text in value.items():
         allowance = read_allowance(text) if isinstance(text, str) else None
         if allowance is None:
-            raise Unreadable(f"`{agent}` has no readable budget", "For example: `budgets: {host: 20000 per 6h}`")
+            raise Unreadable(f"`{agent}` has no readable budget", example)
         budgets[agent] = allowance
     return budgets
 
@@ -280,16 +285,18 @@ def _locale(value: Value) -> Locale:
 
 
 def _consolidation(value: Value) -> Consolidation:
-    given = {"on": value} if isinstance(value, str) else _mapping(value, Consolidation, "`consolidation`", "{on: true}")
-    values: dict[str, Any] = {key: (_flag if key == "on" else _number)(item, key) for key, item in given.items()}
+    items = {"on": value} if isinstance(value, str) else _mapping(value, Consolidation, "`consolidation`", "{on: true}")
+    values: dict[str, Any] = {key: (_flag if key == "on" else _number)(item, key) for key, item in items.items()}
     if max(values.values(), default=0) > 10**6:
         raise Unreadable("a number under `consolidation` is too large", "To stop the passes, write `on: false`.")
     return Consolidation(**values)
 
 
 def _learning(value: Value) -> Learning:
-    given = _mapping(value, Learning, "`mnestome`", "`mnestome: {half_life: 5000}`")
-    values: dict[str, Any] = {k: (_flag if k == "suggest_on_prompt" else _whole)(item, k) for k, item in given.items()}
+    items = _mapping(value, Learning, "`mnestome`", "`mnestome: {half_life: 5000}`")
+    values: dict[str, Any] = {
+        key: (_flag if key == "suggest_on_prompt" else _whole)(item, key) for key, item in items.items()
+    }
     return Learning(**values)
 
 

@@ -33,7 +33,7 @@ class Language:
 
 @cache
 def languages() -> tuple[Language, ...]:
-    """English first: it is assumed when a text gives no sign of another language."""
+    """All languages. English comes first: it is assumed when a text gives no sign of another."""
     files = sorted(Path(__file__).with_name("languages").glob("*.toml"), key=lambda f: (f.stem != "en", f))
     return tuple(_load(file) for file in files)
 

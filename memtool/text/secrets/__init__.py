@@ -27,7 +27,7 @@ class Secret(NamedTuple):
 
 
 def find_secrets(text: str) -> Iterator[Secret]:
-    """All that may be one, in order. None overlaps another."""
+    """All that may be a secret, in order. None overlaps another."""
     line, counted = 1, 0
     for start, end, kind, is_certain in _merged(_with_repeats(text, _spans(text))):
         line, counted = line + text.count("\n", counted, start), start
@@ -57,18 +57,19 @@ def redact(text: str) -> str:
 
 
 def redact_part(part: str, whole: str) -> str:
-    """A piece of a text may hold a secret, or the middle of one, without the words that give it away."""
+    """A piece of a text, redacted. It may hold a secret, or the middle of one, without what gives it away."""
     for secret in _secrets_of(whole):
         lines = [line.lstrip("> ") for line in secret.text.splitlines()]
         pieces = [*lines, *(line for line in part.splitlines() if line.strip() in secret.text)]
         for piece in sorted(map(str.strip, pieces), key=len, reverse=True):
-            part = part.replace(piece, _mark(secret.kind)) if len(piece) >= min(8, len(secret.text)) else part
+            if len(piece) >= min(8, len(secret.text)):
+                part = part.replace(piece, _mark(secret.kind))
     return redact(part)
 
 
 @lru_cache(maxsize=16)
 def _secrets_of(whole: str) -> tuple[Secret, ...]:
-    """One answer takes several pieces from the same file."""
+    """A text's secrets, cached because one answer takes several pieces from the same file."""
     return tuple(find_secrets(whole))
 
 
@@ -92,7 +93,7 @@ def _spans(text: str, certain_only: bool = False) -> list[Span]:
 
 
 def _masked(text: str) -> str:
-    """At the same length, without marks, which name secrets themselves, and without the `>` of a log's lines."""
+    """The text at the same length, without marks, which name secrets themselves, and the `>` of a log's lines."""
     text = f"\n{text}".replace("\0", " ").replace("\xa0", " ").replace("\n>", "\n ")[1:]
     if _MARK in text:
         text = re.sub(r"\[redacted: [A-Za-z ]{1,40}\]", lambda mark: "\0" * len(mark[0]), text)
@@ -100,7 +101,7 @@ def _masked(text: str) -> str:
 
 
 def _with_repeats(text: str, spans: list[Span]) -> list[Span]:
-    """A password that was named once is often said again without its name."""
+    """The spans, and each further place of a password: once named, it is often said again without its name."""
     kinds = {text[start:end]: kind for start, end, kind, _ in spans if values.is_chosen(text[start:end][:200])}
     words = re.finditer(r"""[^\s"'`()<>,;=:]{6,}""", text) if kinds else ()
     repeats = ((word.start(), word[0].rstrip(".?")) for word in words)
@@ -108,7 +109,7 @@ def _with_repeats(text: str, spans: list[Span]) -> list[Span]:
 
 
 def _merged(spans: list[Span]) -> list[Span]:
-    """Those that overlap become one, of the kind that was found first."""
+    """The spans, where those that overlap become one, of the kind that was found first."""
     merged: list[Span] = []
     for start, end, kind, is_certain in sorted(spans, key=lambda span: span[0]):
         if merged and start < merged[-1][1]:

@@ -24,11 +24,12 @@ def announced(text: str, named: list[tuple[int, int, str]], certain_only: bool) 
             # A run of names shares one look around.
             searched[sort] = end + 24
             yield from nearby(text, start, end, sort)
-            yield from said_before(text, start, sort) if sort != LOGIN else ()
+            if sort != LOGIN:
+                yield from said_before(text, start, sort)
 
 
 def _plain(text: str) -> str:
-    """At the same length, with plain quotation marks, and with spaces for the scripts that set none between words."""
+    """The text at the same length, with plain quotation marks, and spaces for scripts that set none between words."""
     if text.isascii():
         return text
     for typeset, plain in zip("“”„«»‘’：", '"""""\'\':', strict=True):

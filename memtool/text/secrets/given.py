@@ -42,7 +42,9 @@ _LONGEST_VALUE = 256
 
 def given_to(text: str, start: int, end: int, sort: str) -> Span | None:
     """The secret, if it is one, that the name between `start` and `end` is given."""
-    secret = _last_argument(text, start, end) or (_assigned(text, start, end, sort) if sort != LOGIN else None)
+    secret = _last_argument(text, start, end)
+    if secret is None and sort != LOGIN:
+        secret = _assigned(text, start, end, sort)
     if secret is None:
         return None
     begin, stop, kind, is_certain = secret
@@ -54,7 +56,8 @@ def given_to(text: str, start: int, end: int, sort: str) -> Span | None:
 def _assigned(text: str, start: int, end: int, sort: str) -> Span | None:
     name, after = text[start:end], text[end : end + _LONGEST_VALUE]
     assigns = re.match(_ASSIGNS, after)
-    if not (link := assigns or re.match(_SAYS, after) or re.match(r"[ \t]+|\((?=[\"'])", after)):
+    link = assigns or re.match(_SAYS, after) or re.match(r"[ \t]+|\((?=[\"'])", after)
+    if not link:
         return None
     scheme = re.match(_SCHEME, after[link.end() :])
     begin, stop, is_quoted = _value_at(text, end + link.end() + (scheme.end() if scheme else 0))
@@ -67,7 +70,8 @@ def _assigned(text: str, start: int, end: int, sort: str) -> Span | None:
     # A link to a meeting carries its `pwd`.
     is_in_a_link = name == "pwd" and text[start - 1 : start] in ("?", "&")
     is_plain = is_said and not is_in_a_link and is_named_plainly(name, sort)
-    if is_scrambled or values.is_generated(value) or (values.is_chosen if is_expected else values.is_strong)(value):
+    is_like_a_password = values.is_chosen if is_expected else values.is_strong
+    if is_scrambled or values.is_generated(value) or is_like_a_password(value):
         is_certain = is_plain and len(value) >= (6 if name.isupper() else 8)
         return begin, stop, PASSWORD_OR_KEY, is_certain
     if is_expected and value.isdigit() and len(value) >= (4 if sort == PASSWORD else 8):
@@ -88,8 +92,9 @@ def _assigned(text: str, start: int, end: int, sort: str) -> Span | None:
 
 
 def _last_argument(text: str, start: int, end: int) -> Span | None:
-    """Of a call such as `login("name", "password")`."""
-    if "(" not in text[end : end + 4] or not (call := re.match(_TWO_ARGUMENTS, text[end : end + _LONGEST_VALUE])):
+    """The secret in a call such as `login("name", "password")`."""
+    call = re.match(_TWO_ARGUMENTS, text[end : end + _LONGEST_VALUE]) if "(" in text[end : end + 4] else None
+    if not call:
         return None
     is_login = any(word in text[start:end].lower() for word in ("login", "auth", "cred"))
     if values.is_chosen(call[1]) or (is_login and not values.is_stand_in(call[1])):
@@ -98,20 +103,22 @@ def _last_argument(text: str, start: int, end: int) -> Span | None:
 
 
 def _value_at(text: str, start: int) -> tuple[int, int, bool]:
-    """Its start and end, and whether it is in quotation marks."""
+    """The start and end of the value at a place, and whether it is in quotation marks."""
     if quoted := re.compile(_QUOTED).match(text, start):
         return *quoted.span(2), True
-    start += text[start : start + 1] in ("'", '"', "`")
+    if text.startswith(("'", '"', "`"), start):
+        start += 1
     if not (bare := re.compile(_BARE).match(text, start, start + _LONGEST_VALUE)):
         return start, start, False
     value = bare[0].rstrip(".,;:")
     for opening, closing in ("()", "[]", "{}"):
-        value = value.rstrip(f"{closing}.,;") if opening not in value else value
+        if opening not in value:
+            value = value.rstrip(f"{closing}.,;")
     return start, start + len(value), False
 
 
 def is_literal(value: str, is_delimited: bool, sort: str) -> bool:
-    """Not a type, a state, a label, a path, or the name of the variable that holds the secret."""
+    """Whether it is no type, state, label or path, and not the name of the variable that holds the secret."""
     words = values.parts_of(value)
     if len(value) < 4 or not words or value.lower() in _NO_VALUES or (" " in value and not _PROSE.isdisjoint(words)):
         return False
@@ -124,7 +131,7 @@ def is_literal(value: str, is_delimited: bool, sort: str) -> bool:
 
 
 def _plain_words(start: int, value: str, rest: str, link: str) -> Span | None:
-    """A password of letters alone ends its clause. More words make a passphrase, unless they read as a sentence."""
+    """A password of letters alone, which ends its clause, or a passphrase, unless it reads as a sentence."""
     more = re.match(r"(?: [a-z]+){2,23}(?=\.?\s*$)", rest)
     if more and _PROSE.isdisjoint([value.lower(), *more[0].split()]):
         return start, start + len(value) + more.end(), PASSWORD_OR_KEY, False
@@ -144,7 +151,7 @@ def is_named_plainly(name: str, sort: str) -> bool:
 
 
 def is_passphrase(value: str) -> bool:
-    """Three words or more, joined, that say nothing about passwords."""
+    """Whether it is three words or more, joined, that say nothing about passwords."""
     words = values.parts_of(value)
     is_joined = len(words) >= 3 and value[0].isalpha() and "/" not in value and not value.isupper()
     return is_joined and _PROSE.isdisjoint(words) and _NAMES.isdisjoint(words)

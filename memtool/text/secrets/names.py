@@ -67,7 +67,7 @@ _IN_A_NAME = "abcdefghijklmnopqrstuvwxyz0123456789_-"
 
 
 def names_in(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
-    """The start, end and sort of each, in order."""
+    """The start, end and sort of each name that announces a secret, in order."""
     done = 0
     for cue_start, cue_end in sorted(_cues_in(lowered), key=lambda cue: (cue[0], -cue[1])):
         if cue_start >= done:
@@ -89,14 +89,14 @@ def _cues_in(lowered: str) -> Iterator[tuple[int, int]]:
 
 
 def _with_word_before(text: str, start: int, end: int) -> str:
-    """An "API key" is more than a key, and a "public key" less."""
+    """A name's sort, given the word before it: an "API key" is more than a key, and a "public key" less."""
     word = text[max(0, start - 20) : start].lower().removesuffix(" ").rpartition(" ")[2].lstrip("*\"'(")
     return sort_of(f"{word}_{text[start:end]}") if word in _OPENS or word in _OPENS_NOTHING else HINT
 
 
 @lru_cache(maxsize=4096)
 def sort_of(name: str) -> str:
-    """Empty for a name that announces nothing."""
+    """What a name announces. Empty for one that announces nothing."""
     *before, last = parts = parts_of(name) or ("",)
     if last in _ABOUT:
         return HINT if parts[-2:] == ("secret", "id") else ""
@@ -104,9 +104,11 @@ def sort_of(name: str) -> str:
         return PASSWORD
     if not _OPENS_NOTHING.isdisjoint(before[-1:]):
         return ""
-    if last in _PASSWORD_WORDS:
+    if parts == ("pass",):
         # Alone, it is mostly a verb or a test's result.
-        return PASSWORD if before or last != "pass" else HINT if name.isupper() else KEY
+        return HINT if name.isupper() else KEY
+    if last in _PASSWORD_WORDS:
+        return PASSWORD
     if ending := next(filter(last.endswith, _KEY_ENDINGS), ""):
         qualifier = last.removesuffix(ending) or "".join(before[-1:])
         is_variable = bool(before) and name.isupper()

@@ -18,10 +18,12 @@ _REACH, _WORDS_AFTER = 300, 14
 
 
 def nearby(text: str, start: int, end: int, sort: str) -> Iterator[Span]:
-    """Later in the line, or alone on the next."""
+    """The secrets later in a name's line, or alone on the next."""
     name, reach = text[start:end].lower(), text[end : end + _REACH]
     # A value that the reach cuts in two would be half redacted.
-    line, _, following = (reach if len(reach) < _REACH else reach.rpartition(" ")[0] or reach).partition("\n")
+    if len(reach) == _REACH:
+        reach = reach.rpartition(" ")[0] or reach
+    line, _, following = reach.partition("\n")
     is_login = sort == PASSWORD or name.startswith(("cred", "log", "zugang"))
     pair = re.search(_NAME_AND_PASSWORD, line) if is_login and " / " in line else None
     if pair and is_literal(pair[1], False, PASSWORD):
@@ -41,22 +43,23 @@ def nearby(text: str, start: int, end: int, sort: str) -> Iterator[Span]:
 
 
 def said_before(text: str, start: int, sort: str) -> Iterator[Span]:
-    """As in "X is the admin password". A plain word counts only if it begins the sentence."""
+    """The secret in "X is the admin password". A plain word counts only if it begins the sentence."""
     offset = max(0, start - 160)
     before = text[offset:start]
-    if any(word in before for word in (" is ", " as ", " ist ", " als ")) and (said := re.search(_IS_THE, before)):
-        value, position = said[1], offset + said.start(1)
-        is_first = before[: said.start()].rstrip(" ")[-1:] in ("", "\n", ".", ",", ":")
+    if any(word in before for word in (" is ", " as ", " ist ", " als ")) and (phrase := re.search(_IS_THE, before)):
+        value, position = phrase[1], offset + phrase.start(1)
+        is_first = before[: phrase.start()].rstrip(" ")[-1:] in ("", "\n", ".", ",", ":")
         is_plain = is_first and sort == PASSWORD and len(value) >= 8 and is_literal(value, False, sort)
         if is_plain or _looks_the_part(text, position, value, sort):
             yield position, position + len(value), PASSWORD_OR_KEY, False
 
 
 def in_column(text: str, start: int, end: int, sort: str) -> Iterator[Span]:
-    """In a table, only a column's name gives its cells away."""
-    _, is_whole, left = ("\n" * (start <= _REACH) + text[max(0, start - _REACH) : start]).rpartition("\n")
+    """The secrets in a table's column, which only its name gives away."""
+    _, line_break, left = text[max(0, start - _REACH) : start].rpartition("\n")
+    is_whole = line_break or start <= _REACH
     right, has_rows, _ = text[end : end + _REACH].partition("\n")
-    separator = right.lstrip(' *"\r')[:1] or next((each for each in "|\t;," if each in left), "")
+    separator = right.lstrip(' *"\r')[:1] or next((sign for sign in "|\t;," if sign in left), "")
     if not (is_whole and has_rows and separator) or separator not in "|\t;," or "=" in left + right:
         return
     column, width = left.count(separator), (left + right).count(separator) + 1
@@ -76,7 +79,7 @@ def in_column(text: str, start: int, end: int, sort: str) -> Iterator[Span]:
 
 
 def _words_in(line: str, offset: int) -> list[tuple[int, str]]:
-    """Each with its position, links aside. Punctuation parts words, but not inside a generated password."""
+    """Each word with its position, links aside. Punctuation parts words, but not inside a generated password."""
     words = []
     for chunk in re.finditer(r"""[^\s\0"'`]{3,}""", line):
         start, whole = offset + chunk.start(), chunk[0].rstrip(",.")

@@ -22,8 +22,11 @@ _OPENS_SOMETHING = r"(?i)hook|token|key|secret|reset|verify|magic|/bot\d|/v\d/$"
 def random_values(text: str) -> Iterator[Span]:
     for word in re.finditer(_WORTH_A_LOOK, text):
         address = word[0].find("://")
-        own_end = word.end() if address < 0 else word.start() + address
-        for start, end in (*_outside_addresses(text, word.start(), own_end), *_in_address(text, own_end, word.end())):
+        address_start = word.end() if address < 0 else word.start() + address
+        for start, end in (
+            *_outside_addresses(text, word.start(), address_start),
+            *_in_address(text, address_start, word.end()),
+        ):
             if not values.is_labelled_as_id(text, start):
                 yield start, end, _KIND, False
 
@@ -43,12 +46,14 @@ def _outside_addresses(text: str, start: int, end: int) -> Iterator[tuple[int, i
 
 
 def _in_address(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """A link to a video or a document is random too, so a path loses a part only if it is a webhook's or the like."""
+    """The secrets in an address. A link to a video is random too, so of paths only a webhook's or the like count."""
+    if start == end:
+        return
     path, _, query = text[start:end].partition("?")
-    for value in re.finditer(r"(?<==)[\w%.~+/-]{24,}", query) if query else ():
+    for value in re.finditer(r"(?<==)[\w%.~+/-]{24,}", query):
         if values.is_generated(value[0]) and not re.fullmatch(_UUID_OR_COMMIT, value[0]):
             yield end - len(query) + value.start(), end - len(query) + value.end()
-    for segment in re.finditer(r"(?<=/)[\w:-]{16,}", path) if path else ():
+    for segment in re.finditer(r"(?<=/)[\w:-]{16,}", path):
         before = path[max(0, segment.start() - 120) : segment.start()]
         is_opened = re.search(_OPENS_SOMETHING, before) or re.match(r"bot\d+:", segment[0])
         is_id = "hook" not in before and re.fullmatch(_UUID_OR_COMMIT, segment[0])
@@ -57,7 +62,7 @@ def _in_address(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def _is_like_a_password(word: str) -> bool:
-    """Both cases, a digit and a symbol. Not `Issue#123`, `React@18` or `**Step2**`."""
+    """Whether it has both cases, a digit and a symbol, and is not like `Issue#123` or `React@18`."""
     if not values.has_symbol(word) or len(word) > 64 or "/" in word:
         return False
     word = word.strip("*?~+")
@@ -93,7 +98,7 @@ def _is_like_a_key(run: str) -> bool:
 
 
 def _is_hex_setting(text: str, start: int, word: str) -> bool:
-    """Whatever an environment variable is called, a long hex value is likely a key. 40 digits are a commit."""
+    """Whether it is a long hex value of an environment variable, so likely a key. 40 digits are a commit."""
     is_long_hex = len(word) >= 32 and len(word) != 40 and word.isalnum() and values.is_hex(word)
     name = text[max(0, start - 6) : start].rstrip("\"'")
     return is_long_hex and name.endswith("=") and name.isupper()

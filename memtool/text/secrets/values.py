@@ -69,7 +69,7 @@ def is_random(value: str) -> bool:
 
 
 def is_hex(value: str) -> bool:
-    """A UUID counts too."""
+    """Whether it is hexadecimal. A UUID counts too."""
     return not value.strip("0123456789abcdefABCDEF-")
 
 
@@ -86,7 +86,7 @@ def has_symbol(value: str) -> bool:
 
 
 def is_stand_in(value: str) -> bool:
-    """`$TOKEN`, `<password>`, `your-key-here`, `****`, or a masked mark."""
+    """Whether it is such as `$TOKEN`, `<password>`, `your-key-here`, `****`, or a masked mark."""
     return not value or "\0" in value or bool(re.search(_STAND_IN, value))
 
 

@@ -93,6 +93,12 @@ def _key_beside(source: str, target: str) -> str:
     return key_of_name(posixpath.normpath(place).lstrip("/"), "p")
 
 
+def endings_of(path: str) -> list[str]:
+    """The `e:` keys that may lead to a path."""
+    parts = path.split("/")
+    return [key_of_name("/".join(parts[n:]), "e") for n in range(len(parts))]
+
+
 def leads_to(key: str, source: str, paths_named: Callable[[str], Sequence[str]]) -> Sequence[str]:
     """The notes that a link in the file `source` may mean. `paths_named` gives the notes that answer to a key.
 

@@ -25,6 +25,16 @@ def test_recall_follows_each_form_of_link(vault, text):
     assert recalled(vault, "boiler") == ["notes/a.md", "notes/Zebra (old).md"]
 
 
+def test_a_markdown_link_leads_beside_the_note_and_else_by_a_paths_ending(vault):
+    write(vault, "diary/a.md", "Boiler repair. [z](Zebra.md) [r](Rules.md)")
+    write(vault, "deep/Zebra.md", "Call on weekdays.")
+    write(vault, "diary/Rules.md", "No shoes.")
+    write(vault, "Rules.md", "Green tea.")
+    assert set(recalled(vault, "boiler")) == {"diary/a.md", "deep/Zebra.md", "diary/Rules.md"}
+    assert recalled(vault, "weekdays") == ["deep/Zebra.md", "diary/a.md"]
+    assert recalled(vault, "tea") == ["Rules.md"]
+
+
 def test_a_footnote_is_no_link(vault):
     write(vault, "a.md", "Boiler repair.[^1]\n\n[^1]: Almanac")
     write(vault, "Almanac.md", "Call on weekdays.")

@@ -261,14 +261,11 @@ def _standing(store: Store) -> Standing | None:
     if (chosen := remote.chosen(store)) is None:
         return None
     git, noted = store.git, store.local("sync")
-    if git.resolve(chosen.tracking):
-        ahead, behind = git.text("rev-list", "--count", "--left-right", f"HEAD...{chosen.tracking}", "--").split()
-    else:
-        ahead, behind = git.text("rev-list", "--count", "HEAD", "--"), "0"
+    ahead, behind = git.ahead_and_behind(chosen.tracking) or (int(git.text("rev-list", "--count", "HEAD", "--")), 0)
     return Standing(
         remote=chosen.url,
-        ahead=int(ahead),
-        behind=int(behind),
+        ahead=ahead,
+        behind=behind,
         synced=datetime.fromisoformat(noted["synced"]) if "synced" in noted else None,
         failure=noted.get("failure"),
         every_minutes=noted.get("every"),

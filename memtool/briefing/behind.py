@@ -15,8 +15,7 @@ def remark_on_sync(store: Store) -> list[str]:
         if not remote:
             return []
         tracking = f"refs/remotes/{remote['name']}/{remote['their_branch']}"
-        is_known = store.git.resolve(tracking)
-        behind = int(store.git.text("rev-list", "--count", f"HEAD..{tracking}", "--")) if is_known else 0
+        _, behind = store.git.ahead_and_behind(tracking) or (0, 0)
     except (MemtoolError, KeyError):
         return []
     since = store.clock() - datetime.fromisoformat(noted["synced"]) if "synced" in noted else None

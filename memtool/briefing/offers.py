@@ -13,6 +13,7 @@ from memtool.briefing.wake import LEFT_OUT, WHOLE
 from memtool.errors import MemtoolError
 from memtool.hosts.own_words import without_hosts_text
 from memtool.markdown.blocks import blocks, without_fences
+from memtool.markdown.sentences import sentences
 from memtool.register.report import reminders
 from memtool.search.index import Index
 from memtool.search.quotations import ServedFact
@@ -70,7 +71,7 @@ def _sentences(prompt: str) -> list[str]:
     lines = without_fences(re.sub("```.*?```", "", prompt).replace("```", "\n```\n")).split("\n")
     unindented = (line for line in lines if not line.startswith((" ", "\t")))
     prose = [line for line in unindented if len(re.findall(r"[(){}<>=/\\:;]", line)) < 4]
-    return [sentence for line in prose for sentence in re.split(r"(?<=[.!?。？])\s+", line) if sentence.strip()]
+    return [sentence.text for line in prose for sentence in sentences(line)]
 
 
 def _questions(prompt: str) -> list[str]:

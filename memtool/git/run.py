@@ -173,6 +173,11 @@ class Git:
         commit = self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
         return commit or None
 
+    def ahead_and_behind(self, other: str) -> tuple[int, int] | None:
+        """How many commits only HEAD has, and how many only `other` has. `None` if there is no such branch."""
+        counts = self.text("rev-list", "--count", "--left-right", f"HEAD...{other}", "--", ok=(0, 128)).split()
+        return (int(counts[0]), int(counts[1])) if counts else None
+
     def changed_paths(self, *within: str) -> dict[str, str]:
         """Paths that differ from the last commit, with git's two status letters."""
         options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")

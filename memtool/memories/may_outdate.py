@@ -11,7 +11,7 @@ from memtool.prune.replacements import Quoted, place_of
 from memtool.prune.update import may_update
 from memtool.readings.statements import SourceStatement, is_source, statements_of
 from memtool.search.catalog import Catalog
-from memtool.search.compare import Wording, wording_shared
+from memtool.search.compare import Wording, wording_shared, words_shared
 from memtool.search.entry import Entry
 from memtool.search.refs import resolve
 from memtool.search.verbatim import find_quotation
@@ -59,7 +59,7 @@ def may_outdate(catalog: Catalog, reader: Reader, path: str) -> list[Earlier]:
                 continue
             old = Wording(redact_part(statement.standing, note.text))
             new = max(wordings, key=partial(wording_shared, old))
-            shared = len(old.telling.keys() & new.telling.keys())
+            shared = words_shared(old, new)
             if _LEAST_SHARED <= shared < len(old.telling) and wording_shared(old, new) >= _NEAR:
                 refs = [f"{note.path}:{statement.line}", f"{path}:{statements[wordings.index(new)].line}"]
                 quotation = old.text.partition("[redacted")[0].strip()

@@ -83,13 +83,13 @@ def _about_whole_memories(
     warning = says_more(originals[:-1], originals[-1]) if kind == "supersede" else ""
     finding = finding_about(kind, entries, warning, 0, catalog.store.today())
     if kind == "merge":
-        _require_agreement(originals)
+        _require_agreement(originals, catalog.settings.locale.decimal_mark)
         return merge_wording.with_draft(finding, text.strip(), originals, reader.actor) if text else finding
     return finding
 
 
-def _require_agreement(texts: list[str]) -> None:
-    for one, other in combinations([Wording(text[:4000]) for text in texts], 2):
+def _require_agreement(texts: list[str], decimal_mark: str) -> None:
+    for one, other in combinations([Wording(text[:4000], decimal_mark) for text in texts], 2):
         if (verdict := judge(one, other, None, None)) and verdict.relation == "clash":
             message = f"They contradict each other, with {redact(verdict.clash)}, so they cannot be merged."
             raise MemtoolError("refused", message, "Propose `supersede`, with the one that holds last.")

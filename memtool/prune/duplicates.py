@@ -58,7 +58,8 @@ class _Pairing:
             body = self.survey.read(self.copies[number][0]).body
         except MemtoolError:
             return Wording("")
-        return Wording(_NO_TEXT.sub(" ", body[:_CHARACTERS_COMPARED]).strip())
+        text = _NO_TEXT.sub(" ", body[:_CHARACTERS_COMPARED]).strip()
+        return Wording(text, self.survey.catalog.settings.locale.decimal_mark)
 
     def _likeness(self, one: str, other: str) -> float:
         assert self.survey.vectors

@@ -1,5 +1,7 @@
 """Merging and superseding. Neither can leave less than one memory standing."""
 
+from functools import partial
+
 from memtool.errors import MemtoolError, count, some
 from memtool.inbox.findings import Finding, Kind, documents_of, outdated, removed, rewritten
 from memtool.markdown.blocks import fences
@@ -42,15 +44,16 @@ def origin_of(document: Document) -> str:
     return one_line(", ".join(filter(None, [*parts, f"by {document.by}"])))
 
 
-def _carried_over(survivor: Document, others: list[Document]) -> str:
+def _carried_over(survivor: Document, others: list[Document], decimal_mark: str) -> str:
     """What only the others say, word for word."""
-    so_far, added = Wording(survivor.body), list[str]()
+    wording = partial(Wording, decimal_mark=decimal_mark)
+    so_far, added = wording(survivor.body), list[str]()
     for other in others:
         pieces = _pieces(other.body)
-        new = [piece for piece in map(str.strip, pieces) if _adds_to(so_far, Wording(piece), len(pieces) == 1)]
+        new = [piece for piece in map(str.strip, pieces) if _adds_to(so_far, wording(piece), len(pieces) == 1)]
         if not new:
             continue
-        so_far = Wording("\n".join([so_far.text, *new]))
+        so_far = wording("\n".join([so_far.text, *new]))
         if (other.source, other.by) != (survivor.source, survivor.by):
             new.append(f"({origin_of(other)})")
         added.append("\n".join(new))
@@ -93,7 +96,7 @@ def _merge(index: Index, finding: Finding) -> list[Change]:
     text = survivor.text
     if drafted := finding.details.get("text"):
         text = with_body(survivor.text, drafted)
-    elif added := _carried_over(survivor, others):
+    elif added := _carried_over(survivor, others, catalog.settings.locale.decimal_mark):
         text = with_body(survivor.text, f"\n{added}", append=True)
     tags = [tag for other in others for tag in other.tags if tag not in survivor.tags]
     text = change_tags(text, tags, (), survivor.path)

@@ -14,15 +14,11 @@ from memtool.readings.units import CODES, COUNT, MONEY, SIGNS, currency_of, meas
 from memtool.search.periods import either
 from memtool.text.language import date_words, fold, languages
 from memtool.text.locales import Locale
+from memtool.text.numbers import DIGITS, values_of
 
 _PLAIN_SIGNS = str.maketrans("٫٬．，＄￥￡−’\xa0\u202f*_`", ".,.,$¥£-'     ")
 _WRITTEN_WITH_A_POINT = ("USD", "GBP", "INR", "JPY", "miles")
 """Where these are at home, a comma never marks decimals."""
-_DIGITS = (
-    r"\d{1,3}(?:,\d\d){1,5},\d{3}(?:\.\d\d?)?"
-    r"|\d{1,3}(?:[.,']\d{3}(?!\d)){1,4}(?:[.,]\d\d?)?"
-    r"|\d{1,12}(?:[.,]\d{1,8})?|\.\d\d?"
-)
 _SPACED = r"\d{1,3}(?: \d{3}(?!\d)){1,4}(?:[.,]\d\d?)?|"
 _MOST_MINUTES = 100
 _TIME = r"([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\b)?"
@@ -74,7 +70,7 @@ def _number(spaced: str = "", other_scales: str = "") -> str:
     more = rf"(?:(?:(?:{joint}) {either(phrases('number_joints'))})?[- ]{spelt}){{0,7}}"
     half = rf"(?P<half> (?i:{any_of(phrases('and_a_half'))}))?"
     scale = rf"(?: ?(?P<scale>(?i:{either(words_for('scales'))}{other_scales}))(?![a-zA-Z\d]))?"
-    figures, in_words = rf"(?:{spaced}{_DIGITS})(?!\d|[.,:]\d)", rf"(?i:{spelt}{more})(?!\w)"
+    figures, in_words = rf"(?:{spaced}{DIGITS})(?!\d|[.,:]\d)", rf"(?i:{spelt}{more})(?!\w)"
     return rf"(?P<number>{figures}|{in_words})(?:[.,][-–]{{1,2}}(?!\d))?{half}{scale}"
 
 
@@ -120,8 +116,12 @@ def _amount(text: str, match: re.Match[str], locale: Locale) -> Amount:
     if "minutes" in parts:
         unit = "minutes"
     mark = "." if unit in _WRITTEN_WITH_A_POINT and "," in parts["number"] else locale.decimal_mark
-    # Money has no third decimal, so whatever the locale says, 1.300 EUR may well be 1300.
-    value, other = _read(parts["number"], mark, bool(currency) and unit != "BTC", match.start("number") > start)
+    if parts["number"][0].isalpha():
+        value, other = _spelt(parts["number"]), None
+    else:
+        # Money has no third decimal, so whatever the locale says, 1.300 EUR may well be 1300.
+        has_only_cents = bool(currency) and unit != "BTC"
+        value, other = values_of(parts["number"], mark, has_only_cents, match.start("number") > start)
     value += Decimal(50 if parts.get("half") else parts.get("cents") or 0) / 100
     if scale:
         # "1.500 million" has decimals, and "5k" may be a race.
@@ -140,29 +140,6 @@ def _amount(text: str, match: re.Match[str], locale: Locale) -> Amount:
     if unit == "m" and value < _MOST_MINUTES and text[end - 2].isdecimal():
         doubt = "m may mean metres or minutes"
     return Amount(start, end, sign * value, unit, other, doubt)
-
-
-def _read(
-    typed: str, decimal_mark: str, has_only_cents: bool, follows_currency: bool
-) -> tuple[Decimal, Decimal | None]:
-    """A number's value, and the other that it could have. `decimal_mark` may be empty."""
-    if typed[0].isalpha():
-        return _spelt(typed), None
-    digits = re.sub("[' ]", "", typed)
-    marks = re.findall("[.,]", digits)
-    whole, mark, rest = digits.rpartition(marks[-1]) if marks else (digits, "", "")
-    grouped, fractional = Decimal(re.sub("[.,]", "", digits)), Decimal(f"{re.sub('[.,]', '', whole)}.{rest}0")
-    if " " in typed:
-        # In "table 4 200 EUR" the space parts two numbers.
-        nearest = typed.split()[0 if follows_currency else -1].replace(",", ".")
-        is_one_number = "," in (mark, decimal_mark) or nearest[0] == "0"
-        return fractional, (None if is_one_number else Decimal(nearest))
-    if len(marks) == 1 and len(rest) == 3 and 0 < len(whole) <= 3 and int(whole) and digits == typed:
-        if not decimal_mark or (mark == decimal_mark and has_only_cents):
-            return grouped, fractional
-        return (fractional if mark == decimal_mark else grouped), None
-    has_only_groups = len(marks) > 1 and len(set(marks)) == 1 and len(rest) == 3
-    return (grouped if has_only_groups else fractional), None
 
 
 def _spelt(typed: str) -> Decimal:

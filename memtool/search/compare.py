@@ -18,6 +18,7 @@ from memtool.markdown.sentences import cue, phrases, sentences
 from memtool.search.terms import LAST_LATIN, is_everyday, stem_of, words
 from memtool.text.excerpts import one_line
 from memtool.text.language import Language, date_words, fold, language_of
+from memtool.text.numbers import DIGITS, values_of
 
 Likeness: TypeAlias = Callable[[str, str], float]
 """How near two words are in meaning."""
@@ -79,8 +80,8 @@ def _number_words() -> dict[str, str]:
 class Wording:
     """The words, values and negations of one sentence, or of one whole text."""
 
-    def __init__(self, text: str, language: Language | None = None) -> None:
-        self.text = text
+    def __init__(self, text: str, decimal_mark: str = "", language: Language | None = None) -> None:
+        self.text, self.decimal_mark = text, decimal_mark or "."
         self.words = words(text)
         self.language = language or language_of(self.words)
         stems = [(stem_of(word, self.language), word) for word in self.words if word not in self.language.stop_words]
@@ -96,7 +97,8 @@ class Wording:
         if language not in self._in_language:
             for_mine = sum(word in self.language.stop_words for word in self.words)
             for_theirs = sum(word in language.stop_words for word in self.words)
-            self._in_language[language] = Wording(self.text, language) if for_theirs >= for_mine else self
+            reread = Wording(self.text, self.decimal_mark, language) if for_theirs >= for_mine else self
+            self._in_language[language] = reread
         return self._in_language[language]
 
     @cached_property
@@ -107,12 +109,12 @@ class Wording:
             # A checkbox is part of what its line says.
             checkbox = re.search(r"\[.\] $", self.text[max(start - 4, 0) : start])
             texts.append(checkbox[0] + sentence if checkbox else sentence)
-        return [Wording(text) for text in texts] if len(texts) > 1 else [self]
+        return [Wording(text, self.decimal_mark) for text in texts] if len(texts) > 1 else [self]
 
     @cached_property
     def values(self) -> dict[str, dict[str, str]]:
         """By sort, each value in the form that is compared, with the form that was typed."""
-        numbers = {_canonical(number[1]): number[0] for number in _NUMBER.finditer(self.text)}
+        numbers = {_canonical(number[1], self.decimal_mark): number[0] for number in _NUMBER.finditer(self.text)}
         numbers |= {_number_words()[word]: word for word in self.words if word in _number_words()}
         dates, names = {}, {}
         for n, typed in enumerate(_IDENTIFIER.findall(self.text)):
@@ -160,14 +162,13 @@ class Wording:
         ]
 
 
-def _canonical(number: str) -> str:
-    """A number in the form that is compared: 1,200 is 1200, 38,50 is 38.5 and 3:00 is 3."""
+def _canonical(number: str, decimal_mark: str) -> str:
+    """A number in the form that is compared: 38,50 is 38.5, and 3:00 is 3. A version or a date stays as it is."""
     if number[0] in "-−":
-        return "-" + _canonical(number[1:])
-    if re.fullmatch(r"\d{1,3}(?:[,']\d{3})+(?:\.\d+)?", number):
-        number = re.sub("[,']", "", number)
-    if re.fullmatch(r"\d+[.,]\d\d?|\d+:00", number):
-        number = re.sub(r"[.,:]0*$|(?<=[.,]\d)0$", "", number).replace(",", ".")
+        return "-" + _canonical(number[1:], decimal_mark)
+    number = number.removesuffix(":00")
+    if re.fullmatch(DIGITS, number):
+        return f"{values_of(number, decimal_mark)[0].normalize():f}"
     return number.lstrip("0") or "0"
 
 
@@ -213,8 +214,8 @@ def _clashes(one: Wording, other: Wording, likeness: Likeness | None) -> dict[st
         if mine and theirs:
             clashes[sort] = " ".join(mine[:3]), " ".join(theirs[:3])
     # "2 to 2" holds no number that "2 to 1" lacks.
-    mine = [_canonical(number) for number in _NUMBER.findall(one.text)]
-    theirs = [_canonical(number) for number in _NUMBER.findall(other.text)]
+    mine = [_canonical(number, one.decimal_mark) for number in _NUMBER.findall(one.text)]
+    theirs = [_canonical(number, other.decimal_mark) for number in _NUMBER.findall(other.text)]
     if len(mine) == len(theirs) and (set(mine) < set(theirs) or set(theirs) < set(mine)):
         clashes["number"] = " ".join(mine[:3]), " ".join(theirs[:3])
     if bool(one.negations) != bool(other.negations) or (len(one.negations) - len(other.negations)) % 2:
@@ -268,6 +269,12 @@ def _is_crossed(one: Wording, other: Wording) -> bool:
 def _in_one_language(one: Wording, other: Wording) -> tuple[Wording, Wording]:
     one = one.beside(other)
     return one, other.beside(one)
+
+
+def words_shared(one: Wording, other: Wording) -> int:
+    """How many telling words both have."""
+    one, other = _in_one_language(one, other)
+    return len(one.telling.keys() & other.telling.keys())
 
 
 def wording_shared(one: Wording, other: Wording) -> float:

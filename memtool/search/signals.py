@@ -15,6 +15,7 @@ from memtool.search import traits
 from memtool.search.arrays import Mask
 from memtool.search.model import Floats, Integers, likeness, unit
 from memtool.search.periods import Period, periods
+from memtool.search.spans import without_excluded
 from memtool.search.table import Table, View
 from memtool.search.terms import Term, is_everyday, question_terms
 from memtool.search.vectors import Vectors
@@ -69,6 +70,8 @@ class Signals:
         self.date_terms: set[tuple[str, ...]] = set()
         if self.periods:
             self.date_terms = {term.forms for term in self.terms} - {term.forms for term in question_terms(undated)}
+            if (narrowed := without_excluded(question, today)) != question:
+                self.periods = periods(narrowed, today, view.years)[0]
         self.asked = traits.asked_for(question)
         self.keyword = self._keyword()
         self.asks_only_when = bool(self.periods) and all(map(is_everyday, self.rarity.keys() - self.date_terms))

@@ -1,6 +1,6 @@
-"""The days that a question asks to have totalled.
+"""The days that a question is about: the dates that it names, with words such as "since" and "except" around them.
 
-Ranking needs only the dates that a question names. A total also needs their exact edges, and the words around them.
+A total needs their exact edges. Ranking needs only to know which dates are ruled out.
 """
 
 import re
@@ -41,13 +41,27 @@ def _dated(*keys: str) -> str:
     return any_of(word for key in keys for word in date_words(key))
 
 
-def span_of(question: str, today: date) -> Span:
+def _dates_in(question: str, today: date) -> tuple[str, list[Named]]:
+    """The folded question, and the dates in it in their order."""
     text = _with_plain_months(cue("year_start").sub(str(today.year), question))
     years = range(today.year - _YEARS_BACK, today.year + 2)
     dates = list(_parts_of_years(text, today, years))
     dates += _rolling(_without(dates, text), today)
     dates += named_periods(_without(dates, text), today, years)[0]
-    dates.sort(key=lambda named: named.start)
+    return text, sorted(dates, key=lambda named: named.start)
+
+
+def without_excluded(question: str, today: date) -> str:
+    """The question without the dates that it rules out, as in "except in April"."""
+    if not cue("excluding").search(question):
+        return question
+    text, dates = _dates_in(question, today)
+    excluded = [named for relation, named in _bounds(text, dates, today) if relation == "excluding"]
+    return _without(excluded, text) if excluded else question
+
+
+def span_of(question: str, today: date) -> Span:
+    text, dates = _dates_in(question, today)
     bounds = list(_bounds(text, dates, today))
     rest = _without([named for _, named in bounds], text)
     unread = re.findall(_any("time_words", *_RELATIONS[:4]), rest) + re.findall(_dated("units"), rest)

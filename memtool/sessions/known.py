@@ -52,8 +52,10 @@ def newest_first(catalog: Catalog, reader: Reader, kind: str) -> list[Entry]:
 
 
 def state_of(catalog: Catalog, log: Entry) -> State:
+    if log.facts["ended"]:
+        return "ended"
     session = session_of(catalog.store, key_in(log.path))
-    running = False if log.facts["ended"] else is_running(session.host)
+    running = is_running(session.host)
     if running is False:
         return "ended"
     # A session can work for hours on tool calls alone, which the index does not show until it speaks.

@@ -14,12 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from memtool import capture
+from memtool.briefing.visit import brief
+from memtool.briefing.wake import Waking
 from memtool.errors import MemtoolError
 from memtool.machine import state
 from memtool.machine.files import is_hidden
 from memtool.readings.upkeep import index_facts
 from memtool.sessions import spool, spooled
-from memtool.store.documents import CHARTER
+from memtool.sessions.consent import Visit
 from memtool.store.settings import SETTINGS
 from memtool.store.transaction import transaction
 from memtool.text.dates import system_clock
@@ -50,6 +52,8 @@ class Watcher:
         self._spooled: dict[str, list[str]] = {}
         self._flush_wanted: set[str] = set()
         self._index_behind = True
+        self._last_visit: Visit | None = None
+        self._is_rehearsed = False
         self._last_round = 0.0
         self._code_checked = time.monotonic()
         self._failure = ""
@@ -116,7 +120,7 @@ class Watcher:
             if changed or spooled != self._spooled:
                 self._used, self._index_behind = time.monotonic(), True
             if changed:
-                self._edited = time.monotonic()
+                self._edited, self._is_rehearsed = time.monotonic(), False
             is_unused = time.monotonic() - self._used > self.idle_seconds and not self._pass.is_running
             try:
                 self._chores(last=is_unused)
@@ -151,20 +155,23 @@ class Watcher:
         self._syncs.tick(last)
         if is_round:
             self._last_round, self._failure, self._index_behind = now, "", True
+            self._is_rehearsed = False
             self.index.run(lambda: self.index.catalog().disk.look(self.store.settings(), thoroughly=True))
         until = now + 4 * _TICK_MS / 1000
         while self._index_behind and time.monotonic() < until and not self.stop.is_set():
             self._index_behind = self.index.run(self._index_slice)
             # A lock is not fair: without a pause, a waiting request might never get it.
             time.sleep(0.002)
+        if self._last_visit and not (self._index_behind or self._is_rehearsed):
+            self._is_rehearsed = True
+            # A briefing changes nothing, and leaves ready what the next session's hooks would have to wait for.
+            brief(self.index, self._last_visit, Waking(self._last_visit.place.branch))
 
     def _index_slice(self) -> bool:
         """Indexes for a moment, and returns whether work is left."""
         search = self.index.search(time.monotonic() + 10 * _SLICE_SECONDS)
         if search.catalog.behind:
             return True
-        # Asking git who wrote what would cost the next hook more than all else.
-        search.catalog.authors.are_several(CHARTER)
         done = search.index(time.monotonic() + _SLICE_SECONDS)
         if done.embedded < done.passages and search.has_model() and self.store.settings().model is not None:
             return True
@@ -221,6 +228,8 @@ class Watcher:
         if request["do"] == "flush":
             self._flush_wanted.add(request["key"])
             return {"pid": os.getpid()}
+        if request["do"] == "wake":
+            self._last_visit = Visit.from_data(request["visit"])
         self._asked.now = request["now"]
         return answer(self.index, request, with_model=True)
 

@@ -390,3 +390,14 @@ def test_a_card_tells_apart_two_paths_of_which_one_is_part_of_the_other(vault):
     note(vault, "copy-of-key.md", "The spare key is in the blue tin.", date="2026-02-01")
     card = PruneSession(vault._index, FEATURES).card()
     assert card.effect == "Keeps the first with every source and date, and removes the second."
+
+
+@pytest.mark.parametrize("locale, kind", [("de-DE", "merge"), ("en-GB", "supersede")])
+def test_a_number_is_read_by_the_locale_as_in_a_ledger(vault, locale, kind):
+    write(vault, "memtool.yaml", f"format: 2\nlocale: {locale}\n")
+    write(vault, "a.md", "Die Miete für die Wohnung beträgt 1.200 Euro.\n")
+    write(vault, "b.md", "Die Miete für die Wohnung beträgt 1200 Euro.\n")
+    (card,) = (card for card in vault.findings().proposals if len(card.refs) == 2)
+    assert card.kind == kind
+    vault.accept(card.id)
+    assert read(vault, vault.recall("Miete").hits[0].path).count("Euro") == 1

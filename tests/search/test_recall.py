@@ -311,3 +311,12 @@ def test_vectors_kept_as_bytes_rank_alike(vault, monkeypatch):
     as_floats = [(each.path, each.score) for each in vault.recall("heating repair").hits]
     monkeypatch.setattr(vectors, "_MOST_FLOATS", 0)
     assert [(each.path, each.score) for each in Vault(vault.path).recall("heating repair").hits] == as_floats
+
+
+@pytest.mark.parametrize("words", ["excluding April", "apart from April 2026", "in March but not in April"])
+def test_a_date_that_the_question_rules_out_lifts_no_note(vault, words):
+    for month in ("03", "04"):
+        write(vault, f"rent{month}.md", f"---\ndate: 2026-{month}-20\n---\nPaid the rent.\n")
+    lifted = {hit.path: hit.signals["time"] for hit in vault.recall(f"rent {words}").hits}
+    assert lifted["rent04.md"] <= lifted["rent03.md"]
+    assert vault.recall("rent in April").hits[0].signals["time"] > lifted["rent04.md"]

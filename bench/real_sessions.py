@@ -36,7 +36,7 @@ from memtool.readings.consent import set_drafter
 from memtool.readings.usage import usage_of
 from memtool.search.reply import text_of
 from memtool.search.results import DEFAULT_BUDGET
-from memtool.sessions import given, spool
+from memtool.sessions import injected, spool
 from memtool.sessions.consent import Visit
 from memtool.sessions.place import Place
 from memtool.sessions.spooled import open_index
@@ -110,7 +110,7 @@ class Replay:
         if text:
             store = self.index.store
             visit = Visit(str(store.root), str(store.state), "claude-code", "all", Place(), "paused")
-            given.note(visit, self.key, store.clock(), items, "")
+            injected.note(visit, self.key, store.clock(), items, "")
             self.counts[f"{occasion} with an offer"] += 1
             self.offers.append(
                 f"## Offer {len(self.offers) + 1}, after a {occasion}\n\n{what[:1800]}\n\n### Told\n\n{text}"

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from memtool.briefing.wake import charter_changes
-from memtool.charter import held
+from memtool.charter import lingering
 from memtool.charter.check_lines import check_checks, checks_in
 from memtool.charter.checks import Check
 from memtool.charter.in_force import in_force
@@ -168,7 +168,7 @@ def status(index: Index) -> Status:
     waiting = [journal.load(place) for place in journal.waiting(store)]
     pending, last = _from_git(store, bool(waiting), missing)
     journalled = {change.path for entry in waiting for change in entry.changes}
-    missing += charter_changes(store) + held.remarks(store)
+    missing += charter_changes(store) + lingering.remarks(store)
     if (store.state / "erasing.json").exists():
         missing.append("An erase was interrupted; `memtool forget --erase` finishes it.")
     checks, bad_checks = _checks(store, missing)

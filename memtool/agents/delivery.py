@@ -12,7 +12,7 @@ from memtool.agents.deadline import SECONDS, Deadline
 from memtool.agents.events import HookEvent
 from memtool.hosts.calls import error_in
 from memtool.machine import state
-from memtool.sessions import given, looked, owed, spool
+from memtool.sessions import announced, injected, owed, spool
 from memtool.sessions.consent import Visit
 from memtool.sessions.triggers import Triggers
 from memtool.sessions.turns import as_logged
@@ -173,9 +173,9 @@ class Delivery:
                 if name != "charter" and reply.get("parts"):
                     owed.note_briefed(state_folder, key, reply["parts"])
                 if reply.get("looked"):
-                    looked.note(state_folder, reply["looked"])
+                    announced.note(state_folder, reply["looked"])
                 prompt = request.get("prompt", "") if self.visit.capture == "on" else ""
-                given.note(self.visit, key, state.now(), reply.get("given", ()), prompt)
+                injected.note(self.visit, key, state.now(), reply.get("given", ()), prompt)
             if (reply.get("is_partial") or not has_arrived) and name not in self._unstored:
                 owed.owe(state_folder, key, name, request)
         for name in list(self._last_tries):

@@ -105,7 +105,7 @@ class Enforcer:
         reach = Reach(call, self.visit.place.root, self.visit.place.main, self.visit.vault)
         # Should the slow steps fail or take too long, the checks that were last in force still stop it.
         self._check = reach.stopping(self._cached.checks, lambda top: [], lambda vault, paths: False)
-        is_stale = not self._cached.is_fresh or bool(self._check and self._check.is_held)
+        is_stale = not self._cached.is_fresh or bool(self._check and self._check.is_lingering)
         if is_stale or reach.needs_looking_up:
             possible = self._possible_checks()
             at_worst = reach.stopping(possible, lambda top: possible, lambda vault, paths: True)
@@ -136,7 +136,7 @@ class Enforcer:
             # Choices that cannot be read lift no check.
             visit = self.visit._replace(place=place_of(top, self.visit.vault, self.visit.state))
         cached = _CachedChecks(visit)
-        if not cached.is_fresh or any(check.is_held for check in cached.checks):
+        if not cached.is_fresh or any(check.is_lingering for check in cached.checks):
             cached.refresh()
         return cached.checks
 
@@ -169,7 +169,7 @@ class Enforcer:
 def _reason(check: Check, can_ask: bool) -> str:
     """Why a call is stopped, worded for the agent; or, where the host asks, for the person."""
     sentences = [f'"{check.rule}" ({check})' if check.rule else f"{check}."]
-    if check.is_held:
+    if check.is_lingering:
         sentences.append("This check was removed outside memtool, and holds until the person runs")
         sentences.append("`memtool verify charter.md` in their own terminal.")
     source = "a check of the team's that the person accepted" if check.is_teams else "the person's charter"

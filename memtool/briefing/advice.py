@@ -6,12 +6,12 @@ from dataclasses import replace
 from memtool.errors import count
 from memtool.readings.conclusions import Conclusion, Conclusions, summary_of
 from memtool.readings.file import RULE
-from memtool.readings.shelf import beside
+from memtool.readings.shelf import shelf_beside
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.search.private_names import without_private_names
-from memtool.sessions.given import Given
 from memtool.sessions.handoffs import Handoff
+from memtool.sessions.injected import Given
 from memtool.sessions.spooled import key_in
 from memtool.store.documents import PERSON
 from memtool.store.reader import Reader
@@ -28,7 +28,7 @@ def conclusions_for(
     index: Index, catalog: Catalog, reader: Reader, deadline: float | None = None
 ) -> Conclusions | None:
     """The conclusions that a reader may see. `None` for a vault without readings, which so opens no index of them."""
-    return Conclusions(beside(index, catalog, deadline), reader) if catalog.disk.found.readings else None
+    return Conclusions(shelf_beside(index, catalog, deadline), reader) if catalog.disk.found.readings else None
 
 
 def standing(conclusions: Conclusions) -> tuple[list[Conclusion], list[Conclusion]]:

@@ -17,10 +17,10 @@ from memtool.search.origins import Provenance
 from memtool.search.passages import passages
 from memtool.search.private_names import without_private_names
 from memtool.search.provenance import provenance
-from memtool.sessions import given, triggers
-from memtool.sessions.given import Given
-from memtool.sessions.known import newest_first as last_logs
-from memtool.sessions.known import time_of
+from memtool.sessions import injected, triggers
+from memtool.sessions.injected import Given
+from memtool.sessions.listing import newest_first as last_logs
+from memtool.sessions.listing import time_of
 from memtool.sessions.spooled import key_in
 from memtool.store import logs
 from memtool.store.documents import MEMORY_KINDS
@@ -67,7 +67,7 @@ class Unsaid:
         self._tasks = Tasks(catalog.store, key)
         self._told = defaultdict[str, set[str]](set)
         """The reasons for which each thing was offered."""
-        for record in given.records(str(catalog.store.state), key):
+        for record in injected.records(str(catalog.store.state), key):
             self._told[record["what"]].add(record["why"])
             self._known.add(record["id"])
 
@@ -140,7 +140,7 @@ class Unsaid:
     def _conclusion(self, called: Called) -> tuple[str, list[Given]]:
         if not (conclusions := self._conclusions):
             return "", []
-        for name in triggers.meaning_any(sorted(self._concerned()), called.places, called.root):
+        for name in triggers.names_meaning(sorted(self._concerned()), called.places, called.root):
             # What has replaced a conclusion concerns its files too, whether or not it names them.
             present = newest_first(conclusions.on(filter(self._tasks.allow, conclusions.by_file[name])))
             most = 1 if conclusions.are_many else 2
@@ -166,7 +166,7 @@ class Unsaid:
     def _memories(self, called: Called) -> tuple[str, list[Given]]:
         """The offer of memories: the file's own before its folder's, and the newer before the older."""
         naming = self._naming()
-        names = triggers.meaning_any(naming, called.places, called.root)
+        names = triggers.names_meaning(naming, called.places, called.root)
         mentions = [(entry, name) for name in names for entry in naming[name] if self._is_news(entry, name)]
         if not mentions:
             return "", []

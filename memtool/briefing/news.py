@@ -5,7 +5,7 @@ from collections import Counter
 from memtool.errors import count
 from memtool.readings.conclusions import Conclusion, Conclusions, listed_in
 from memtool.readings.file import CONCLUSIONS, CORRECTION, RULE, digest_of
-from memtool.sessions import looked
+from memtool.sessions import announced
 from memtool.store.documents import PERSON
 from memtool.text.excerpts import one_line
 
@@ -14,7 +14,7 @@ _QUOTED = 90
 
 def news_for(conclusions: Conclusions) -> tuple[str, list[str]]:
     """The line, and the marks to keep once it has been shown."""
-    shelf, seen = conclusions.shelf, looked.marks(str(conclusions.shelf.store.state))
+    shelf, seen = conclusions.shelf, announced.marks(str(conclusions.shelf.store.state))
     marks = {
         source.path: digest_of(reading.path, *(item[1] for item in listed_in(reading)))
         for source, reading in conclusions.readings

@@ -20,8 +20,8 @@ from memtool.search.quotations import ServedFact
 from memtool.search.refs import names_a_turn, resolve, resolve_turn
 from memtool.search.results import Hit
 from memtool.search.terms import is_everyday, shared_terms, telling_words, words
-from memtool.sessions import given, triggers
-from memtool.sessions.given import Given
+from memtool.sessions import injected, triggers
+from memtool.sessions.injected import Given
 from memtool.sessions.spooled import key_in, session_of
 from memtool.store.documents import PERSON
 from memtool.store.operations import Operation
@@ -153,7 +153,7 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
     stamp = triggers.last_commit(str(index.store.state))
     catalog = index.catalog(asked.deadline, logs=False)
     told = offered | _given(index, key)
-    with index.held(is_fresh=True):
+    with index.frozen(is_fresh=True):
         modes = reminders(index, reader, prose, asked.with_model)
         shown = [(mode, text) for mode, text in modes if mode.path not in offered]
         settled, items = _settled(index, reader, key, replace(asked, prompt=prose), told)
@@ -173,7 +173,7 @@ def offer(index: Index, reader: Reader, key: str, asked: Asked, offered: set[str
 
 def _given(index: Index, key: str) -> set[str]:
     """The names and ids of what a session has been offered."""
-    records = given.records(str(index.store.state), key)
+    records = injected.records(str(index.store.state), key)
     return {name for record in records for name in (record["what"], record["id"]) if name}
 
 
@@ -225,12 +225,12 @@ def _memories(chosen: list[tuple[Hit | ServedFact, str]]) -> str:
     return "\n".join(lines)
 
 
-def injected(store: Store, log: str | None, limit: int) -> Injections:
+def injections(store: Store, log: str | None, limit: int) -> Injections:
     """What was offered on this machine, the newest first. With `log`, what was offered in that session."""
     injections = []
-    for key in given.keys(str(store.state)) if log is None else [key_in(log)]:
+    for key in injected.keys(str(store.state)) if log is None else [key_in(log)]:
         session = session_of(store, key)
-        for record in given.records(str(store.state), key):
+        for record in injected.records(str(store.state), key):
             when, prompt = datetime.fromisoformat(record["time"]), record["prompt"] or None
             injections.append(Injection(when, session.path, session.agent, prompt, record["what"], record["why"]))
     if log is not None and not injections:

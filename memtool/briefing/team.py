@@ -5,7 +5,7 @@ from memtool.readings.conclusions import Conclusions
 from memtool.readings.file import key_of_wording
 from memtool.search.index import Index
 from memtool.search.results import TeamItem
-from memtool.sessions.given import Given
+from memtool.sessions.injected import Given
 from memtool.store.reader import Reader
 from memtool.team import serving
 from memtool.team.file import NAME, ROUTINE, RULE

@@ -9,7 +9,7 @@ from memtool.errors import MemtoolError, count
 from memtool.search.index import Index
 from memtool.sessions import consent, projects
 from memtool.sessions.consent import Visit
-from memtool.sessions.given import Given
+from memtool.sessions.injected import Given
 from memtool.sessions.place import Place
 from memtool.sessions.spooled import open_index
 from memtool.store.reader import Reader

@@ -22,7 +22,7 @@ from memtool.search.private_names import without_private_names
 from memtool.search.provenance import provenance
 from memtool.sessions import budget
 from memtool.sessions.handoffs import Handoff, last_handoffs
-from memtool.sessions.known import newest_first, time_of
+from memtool.sessions.listing import newest_first, time_of
 from memtool.sessions.place import Place
 from memtool.sessions.spooled import key_in
 from memtool.store import journal

@@ -15,7 +15,7 @@ class Check(NamedTuple):
     rule: str = ""
     projects: tuple[str, ...] | None = None
     """`None` where it holds for all."""
-    is_held: bool = False
+    is_lingering: bool = False
     """It has left the charter outside memtool, and the person has not confirmed that."""
     is_teams: bool = False
     """It comes from a project's repository, and the person has accepted it."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from memtool.charter import own_files
+from memtool.charter import vault_guards
 from memtool.charter.checks import ASK, SEEN, SUBJECTS, Check
 from memtool.charter.globs import choices, fits
 from memtool.charter.team_checks import accepted_checks
@@ -41,7 +41,7 @@ def mentioned(checks: Iterable[Check], tool: str, text: str, folder: str, vault:
     """A question about the first check whose program or path the text of a call in `folder` mentions."""
     for quoting in "\\'\"":
         text = text.replace(quoting, "")
-    for check in (*checks, own_files.AS_THE_PERSON):
+    for check in (*checks, vault_guards.AS_THE_PERSON):
         if check.subject == "tool":
             may_cover = fits(check.glob.lower(), tool.lower())
         else:
@@ -51,9 +51,9 @@ def mentioned(checks: Iterable[Check], tool: str, text: str, folder: str, vault:
     names = [name for name in vault.split(os.sep) if name]
     # A folder above the vault counts only where a path ends in it.
     endings = "|".join(map(re.escape, [*names, "~", "..", "HOME"]))
-    is_near = own_files.name_in(vault, folder) is not None or own_files.name_in(folder, vault) is not None
+    is_near = vault_guards.name_in(vault, folder) is not None or vault_guards.name_in(folder, vault) is not None
     if is_near or re.search(rf"(?<![\w.-])(?:{re.escape(names[-1])}/|(?:{endings})/?(?![\w./-]))", text):
-        return asking_about(own_files.HIDDEN)
+        return asking_about(vault_guards.HIDDEN)
     return None
 
 

@@ -56,7 +56,7 @@ class Call:
 
 
 def strictest(checks: Iterable[Check | None]) -> Check | None:
-    return min(filter(None, checks), key=lambda check: (check.verdict != DENY, check.is_held), default=None)
+    return min(filter(None, checks), key=lambda check: (check.verdict != DENY, check.is_lingering), default=None)
 
 
 def stopping(checks: Sequence[Check], call: Call, roots: Sequence[str]) -> Check | None:

@@ -6,10 +6,10 @@ Hooks import this, so it loads next to nothing.
 import os
 from collections.abc import Callable, Sequence
 
-from memtool.charter import doubts, own_files
+from memtool.charter import doubts, vault_guards
 from memtool.charter.checks import DENY, Check
 from memtool.charter.matching import Call, stopping, strictest
-from memtool.charter.own_files import name_in
+from memtool.charter.vault_guards import name_in
 from memtool.machine.state import git_folder, read_disposable, state_folder
 
 
@@ -29,10 +29,10 @@ class Reach:
         self._elsewhere = self._by_checkout({top, os.path.realpath(os.path.expanduser("~")), *vaults})
         self._opened = {vault: names for vault in vaults if (names := self._opened_in(vault))}
         edits = [self._real[path] for path in call.edits]
-        guards = [own_files.guarding_edits(edits, vault) for vault in vaults]
+        guards = [vault_guards.guarding_edits(edits, vault) for vault in vaults]
         for command, folder in call.commands:
             nearest = self._tops_above(self._real[folder])[:1]
-            guards.append(own_files.guarding_command(command, not vaults.isdisjoint(nearest)))
+            guards.append(vault_guards.guarding_command(command, not vaults.isdisjoint(nearest)))
         self._guard = strictest(guards)
 
     @property
@@ -56,7 +56,7 @@ class Reach:
             if check is None or check.verdict != DENY:
                 check = strictest([check, stopping(checks_of(top), part, [top])])
         if check is None and any(hides(vault, names) for vault, names in self._opened.items()):
-            return own_files.HIDDEN
+            return vault_guards.HIDDEN
         return check
 
     def doubted(self, checks: Sequence[Check]) -> Check | None:

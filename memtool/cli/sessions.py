@@ -11,7 +11,7 @@ from memtool.errors import count
 
 if TYPE_CHECKING:
     from memtool.briefing.offers import Injections
-    from memtool.sessions.known import Sessions
+    from memtool.sessions.listing import Sessions
 
 commands = typer.Typer()
 
@@ -100,7 +100,7 @@ def injected(
     from memtool.briefing import offers
 
     index = open_index()
-    report(index.run(lambda: offers.injected(index.store, log, limit)), as_json, _injected)
+    report(index.run(lambda: offers.injections(index.store, log, limit)), as_json, _injected)
 
 
 def _injected(listing: "Injections") -> None:

@@ -63,7 +63,7 @@ def parse(data: bytes) -> Tombstone | None:
     return None
 
 
-def held_by(git: Git, revision: str) -> dict[str, Tombstone]:
+def in_commit(git: Git, revision: str) -> dict[str, Tombstone]:
     """The tombstones in a commit, by their ids."""
     blobs = [blob.id for path, blob in trees.listing(git, revision, ERASURES).items() if path.endswith(".yaml")]
     return {tombstone.id: tombstone for data in git.blobs(blobs) if (tombstone := parse(data or b""))}

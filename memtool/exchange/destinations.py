@@ -110,7 +110,7 @@ class Placing:
 
     @cached_property
     def _tombstones(self) -> list[tombstones.Tombstone]:
-        return list(tombstones.held_by(self.store.git, "HEAD").values())
+        return list(tombstones.in_commit(self.store.git, "HEAD").values())
 
     @cached_property
     def _forgotten(self) -> set[str]:

@@ -213,7 +213,7 @@ class Inbox:
         return None
 
     def listing(self) -> Waiting:
-        with self.index.held():
+        with self.index.frozen():
             shown = [self.shown(waiting, self.problem_with(waiting)) for waiting in pending(self.index.catalog())]
         return Waiting(sorted(shown, key=lambda proposal: proposal.problem is not None))
 
@@ -221,7 +221,7 @@ class Inbox:
         """Restock with those that can be planned. Earlier proposals of the kind `replacing` make way."""
         with transaction(self.index.store) as current:
             new = []
-            with self.index.held():
+            with self.index.frozen():
                 for finding in findings:
                     with suppress(MemtoolError):
                         new.append(self.as_pending(finding))
@@ -234,7 +234,7 @@ class Inbox:
         movable = [old for old in waiting if self._can_find_again(old)]
         staying = {old.id for old in waiting if not self._can_find_again(old)}
         candidates = {new.id: new for new in offered if new.id not in staying and new.finding not in refusals}
-        with self.index.held():
+        with self.index.frozen():
             for old in movable:
                 is_replaced = old.finding.kind == replacing and old.id not in candidates
                 if not is_replaced and old.finding not in refusals and not self.problem_with(old):

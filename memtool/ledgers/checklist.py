@@ -32,7 +32,7 @@ class Line:
 def lines_of(index: Index, name: str) -> list[Line]:
     """A topic's checklist: first what nobody has judged, then what counts, and last what is left out."""
     stock, together = Stock(index, progress_of(index)), dict[str, list[Row]]()
-    with index.held():
+    with index.frozen():
         reckoning = reckoning_of(stock, open_to(stock, name, Reader()))
         rows = [row for row in reckoning.rows(Reader()) if row.item]
         unjudged = likeliest_first(stock, reckoning.book, [row for row in rows if row.section in UNJUDGED])

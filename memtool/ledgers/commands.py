@@ -114,7 +114,7 @@ def new(index: Index, topic: str, tags: Sequence[str], measure: str | None, flow
     else:
         # "Running" and "how many coffees" leave their measure open, and take the first that the notes have rows for.
         measures = {"": [MONEY, DISTANCE, DURATION], COUNT: ["", OCCASIONS]}.get(topic_of(topic).measure, [""])
-    with index.held():
+    with index.frozen():
         path = free_path(index.store.root, FOLDER, slug(topic, "ledger"), ledger_id)
         drafts = [blank(stock.catalog, path, ledger_id, topic, tags, measure, flow or "") for measure in measures]
         book = next((draft for draft in drafts if len(drafts) == 1 or _has_rows(Reckoning(stock, draft))), drafts[0])
@@ -224,7 +224,7 @@ def show(
     everything: bool = False,
 ) -> Ledger:
     stock = Stock(index)
-    with index.held():
+    with index.frozen():
         book, span = find(stock.catalog, name), span_of(period or "", index.store.today())
         if period is not None and (not span.periods or span.unread or telling_words(span.rest)):
             raise MemtoolError("usage", f"{period!r} is not a period.", 'Write "2026", "2026-03" or "since March".')

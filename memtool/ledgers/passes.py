@@ -88,7 +88,7 @@ def derive(index: Index, paths: Sequence[str] | None = None, pause: Pause | None
     The vault is locked only to write. If a ledger is edited meanwhile, the write is refused and nothing is lost.
     """
     stock, missing, changes = Stock(index, pause or progress_of(index)), list[str](), []
-    with index.held():
+    with index.frozen():
         for book in (book for book in books(stock.catalog) if paths is None or book.path in paths):
             missing += map(str, book.faults)
             if book.status == "revoked" or book.faults:
@@ -155,7 +155,7 @@ def consolidate(inbox: Inbox, enough: int = 0, pause: Pause | None = None) -> Co
         if _waiting(index, "entry") or not _waiting(index) >= {proposals.pending_path(topic.id) for topic in topics}:
             missing += inbox.offer(topics).missing
         _move_cursor(after, _NOTICING, "")
-    with index.held():
+    with index.frozen():
         ledgers = [answers.answer(after, book, Reader()) for book in standing.values()]
     return Consolidated(
         commit=receipt.commit,

@@ -30,7 +30,7 @@ def ledgers_for(index: Index, reader: Reader, question: str, as_of: date | None)
     wants_total = by or any(cue(key).search(question) for key in ("asks_total", "asks_money", "summing", "asks_income"))
     if not wants_total and len(re.findall(r"\w+", undated(question))) > 3:
         return [], []
-    with index.held(is_fresh=True):
+    with index.frozen(is_fresh=True):
         checked = [book for book in books(index.catalog()) if book.status == "checked"]
         if not checked:
             return [], []

@@ -15,7 +15,7 @@ from memtool.ledgers.verdicts import with_verdicts
 from memtool.readings import drafter
 from memtool.readings.batches import reader_of_scope
 from memtool.readings.file import EVENT, GENERAL
-from memtool.readings.known import Known
+from memtool.readings.known import KnownMatters
 from memtool.readings.scopes import scope_name
 from memtool.readings.task import list_in
 from memtool.readings.units import MONEY
@@ -131,7 +131,7 @@ class Sorting:
             lines.append(f"It covers: {', '.join(book.covers)}")
         if book.excludes:
             lines.append(f"It does not cover: {', '.join(book.excludes)}")
-        background = Known(self.index, stock.shelf, reader).about(f"{book.name} {' '.join(book.covers)}")
+        background = KnownMatters(self.index, stock.shelf, reader).about(f"{book.name} {' '.join(book.covers)}")
         if topic.measure != OCCASIONS:
             events = (item for item in stock.items() if item.kind == EVENT)
             on_topic = (item for item in events if share_named(book.words, f"{item.words} {item.above}"))

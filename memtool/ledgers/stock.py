@@ -41,7 +41,7 @@ class Stock:
 
     @cached_property
     def vectors(self) -> "Vectors | None":
-        with self.index.held():
+        with self.index.frozen():
             return self.index.search().meanings([], download=False)
 
     @cached_property

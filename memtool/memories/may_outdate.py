@@ -7,7 +7,7 @@ from typing import Any
 
 from memtool.errors import MemtoolError, count
 from memtool.memories import gate
-from memtool.prune.replacements import Quoted, place_of
+from memtool.prune.replacements import QuotedWords, place_of
 from memtool.prune.update import may_update
 from memtool.readings.statements import SourceStatement, is_source, statements_of
 from memtool.search.catalog import Catalog
@@ -83,7 +83,9 @@ def _from_line(statements: list[SourceStatement], line: int) -> list[SourceState
     return [statement for statement in below if statement.line == below[0].line] if line else statements
 
 
-def named_statements(catalog: Catalog, reader: Reader, refs: list[str], quotation: str | None) -> tuple[Quoted, Quoted]:
+def named_statements(
+    catalog: Catalog, reader: Reader, refs: list[str], quotation: str | None
+) -> tuple[QuotedWords, QuotedWords]:
     """The outdated words, which must stand in one statement of their note, and the later statement that fits best."""
     if len(refs) != 2:
         hint = "Give the memory to change, then the later word's file; either may end in `:line`."
@@ -109,6 +111,6 @@ def named_statements(catalog: Catalog, reader: Reader, refs: list[str], quotatio
     new = max(others, key=lambda new: wording_shared(outdated, Wording(new.standing)))
     words = quotation or old.standing
     return (
-        Quoted(entry, old, words, old.day, place_of(words, old, in_note)),
-        Quoted(source, new, new.standing, new.day, place_of(new.standing, new, in_source)),
+        QuotedWords(entry, old, words, old.day, place_of(words, old, in_note)),
+        QuotedWords(source, new, new.standing, new.day, place_of(new.standing, new, in_source)),
     )

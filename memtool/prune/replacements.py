@@ -17,7 +17,7 @@ from memtool.store.reader import Reader
 
 
 @dataclass(frozen=True)
-class Quoted:
+class QuotedWords:
     """Some words of one statement of a source."""
 
     source: Entry
@@ -47,9 +47,11 @@ def place_of(words: str, statement: SourceStatement, statements: list[SourceStat
     return fingerprint(statement.above, statement.standing, previous, twins.index(statement), len(twins))
 
 
-def quoted(matters: Matters, answer: Answer) -> Quoted:
+def quoted(matters: Matters, answer: Answer) -> QuotedWords:
     source, statement, words = answer.source, answer.statement, answer.fact.quote
-    return Quoted(source, statement, words, answer.day, place_of(words, statement, matters.shelf.statements(source)))
+    return QuotedWords(
+        source, statement, words, answer.day, place_of(words, statement, matters.shelf.statements(source))
+    )
 
 
 @dataclass(frozen=True)

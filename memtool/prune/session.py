@@ -83,7 +83,7 @@ def gather(
     index: Index, features: Features, most: int | None, is_for_inbox: bool = False
 ) -> tuple[list[Pending], list[str], bool]:
     """What waits in the inbox and what is found now; what is missing; and whether there is more."""
-    with index.held():
+    with index.frozen():
         survey, inbox = Survey(index, most), Inbox(index, features.kinds)
         waiting = [proposal for proposal in pending(survey.catalog) if not inbox.problem_with(proposal)]
         waiting_ids, new, has_more = {proposal.id for proposal in waiting}, list[Pending](), False
@@ -103,7 +103,7 @@ def gather(
 def listing(index: Index, features: Features, kind: str | None = None) -> Waiting:
     decide.require_kind(features.kinds, kind)
     proposals, missing, _ = gather(index, features, None)
-    with index.held():
+    with index.frozen():
         inbox = Inbox(index, features.kinds)
         shown = [inbox.shown(proposal) for proposal in proposals if kind in (None, proposal.finding.kind)]
     return Waiting(shown, missing)

@@ -7,7 +7,7 @@ from memtool.errors import MemtoolError
 from memtool.inbox.findings import MEMTOOL, Finding, Kind, fingerprint, outdated, rewritten
 from memtool.markdown.copies import citation
 from memtool.prune import strike, veto
-from memtool.prune.replacements import Quoted, Replacement, matters_of, place_of, quoted, replacement_of
+from memtool.prune.replacements import QuotedWords, Replacement, matters_of, place_of, quoted, replacement_of
 from memtool.readings.matters import Matters
 from memtool.readings.statements import SourceStatement
 from memtool.search.catalog import Catalog
@@ -36,7 +36,7 @@ def _project_left(catalog: Catalog, old: Entry, new: Entry) -> str:
     return "" if theirs.private or theirs.project else project
 
 
-def _finding(catalog: Catalog, old: Quoted, new: Quoted, struck: str, put: str) -> Finding:
+def _finding(catalog: Catalog, old: QuotedWords, new: QuotedWords, struck: str, put: str) -> Finding:
     """The card for an update. `struck` are the outdated words, and `put` those that follow them."""
     ordinal = new.day or catalog.written(new.source, new.statement.line).day
     day = date.fromordinal(ordinal) if ordinal else catalog.store.today()
@@ -65,7 +65,7 @@ def by_reading(matters: Matters, pair: Replacement) -> Finding:
     return replace(finding, why=f"{finding.why} (a change, as read by {pair.new.read_by})")
 
 
-def asked_for(catalog: Catalog, old: Quoted, new: Quoted, wording: str | None) -> Finding:
+def asked_for(catalog: Catalog, old: QuotedWords, new: QuotedWords, wording: str | None) -> Finding:
     """An agent's update. Without a wording of its own, the later statement is copied."""
     if not may_update(catalog, old.source, new.source):
         raise MemtoolError("refused", "The later word is private, or of another project.", "Tell the person.")
@@ -99,7 +99,7 @@ def _place(matters: Matters, path: str, words: str, wanted: str) -> tuple[Entry,
     for statement in statements:
         if not find_quotation(words, statement.standing):
             continue
-        if Quoted(source, statement, words, 0, place_of(words, statement, statements)).fingerprint == wanted:
+        if QuotedWords(source, statement, words, 0, place_of(words, statement, statements)).fingerprint == wanted:
             return source, statement
     raise outdated(f"{path} no longer says that")
 

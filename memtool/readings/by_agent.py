@@ -4,7 +4,7 @@ from memtool.errors import MemtoolError, count
 from memtool.readings import batches, taking, task
 from memtool.readings.batches import Batch
 from memtool.readings.following import follow_sources
-from memtool.readings.known import Known
+from memtool.readings.known import KnownMatters
 from memtool.readings.shelf import Shelf, shelf_of
 from memtool.readings.taking import Taken
 from memtool.search.index import Index
@@ -26,7 +26,7 @@ def next_batch(index: Index, reader: Reader) -> str:
     batch, left = _newest(shelf, reader)
     if not batch:
         return _DONE
-    text = task.text_of(shelf, batch, Known(index, shelf, batch.reader).near_batch(batch))
+    text = task.text_of(shelf, batch, KnownMatters(index, shelf, batch.reader).near_batch(batch))
     how = _HOW.format(name=batch.name, left=count(left, "source"))
     return "\n".join([task.instructions_for(batch), how, quote.NOTICE, quote.quoted(text)])
 
@@ -38,7 +38,7 @@ def take_reply(index: Index, reader: Reader, name: str, reply: str) -> str:
     if not batch or batch.name != name:
         hint = "The same call without refs gives the present batch."
         raise MemtoolError("changed", f"{name!r} is not the batch that is to be read now. Nothing was saved.", hint)
-    known, taken = Known(index, shelf, batch.reader), Taken()
+    known, taken = KnownMatters(index, shelf, batch.reader), Taken()
     facts = taking.checked_facts(shelf, batch, known, reply, taken)
     taking.commit(index, batch, facts, set(known.near_batch(batch)), reader.actor, taken)
     return "\n".join([f"Kept {count(taken.facts, 'fact')}.", *taken.remarks, "", next_batch(index, reader)])

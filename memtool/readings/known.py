@@ -26,7 +26,7 @@ _NEAR_NAME = 0.75
 _LONGEST_ANSWER = 80
 
 
-class Known:
+class KnownMatters:
     """For one reader and one state of the vault. Matters are given by key, as lines of name and present answer."""
 
     def __init__(self, index: Index, shelf: Shelf, reader: Reader, with_model: bool = True) -> None:

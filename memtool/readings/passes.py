@@ -11,7 +11,7 @@ from memtool.readings import batches, drafter, taking, task
 from memtool.readings.batches import Batch
 from memtool.readings.file import digest_of
 from memtool.readings.following import follow_sources
-from memtool.readings.known import Known
+from memtool.readings.known import KnownMatters
 from memtool.readings.results import Read, Unread
 from memtool.readings.shelf import Shelf, shelf_of
 from memtool.readings.since import written_since
@@ -127,7 +127,7 @@ class _Pass:
         items = [(source, statement) for source, statement in batch.items if rows.get(source.path) == source.row]
         if not items:
             return
-        batch, known = replace(batch, items=items), Known(self.index, shelf, batch.reader)
+        batch, known = replace(batch, items=items), KnownMatters(self.index, shelf, batch.reader)
         shown = known.near_batch(batch)
         facts = self._ask(shelf, batch, known, shown)
         doubted, further = _doubted(batch, known, shown, facts)
@@ -137,14 +137,16 @@ class _Pass:
         finally:
             taking.commit(self.index, batch, facts, {*shown, *further}, self.drafter.name, self.taken)
 
-    def _ask(self, shelf: Shelf, batch: Batch, known: Known, shown: dict[str, str]) -> FactsByStatement:
+    def _ask(self, shelf: Shelf, batch: Batch, known: KnownMatters, shown: dict[str, str]) -> FactsByStatement:
         text = task.text_of(shelf, batch, shown)
         reply = drafter.ask(self.store, task.instructions_for(batch), text, unasked=self.asking.unasked)
         with drafter.judging_reply(self.store):
             return taking.checked_facts(shelf, batch, known, reply, self.taken)
 
 
-def _doubted(batch: Batch, known: Known, shown: dict[str, str], read: FactsByStatement) -> tuple[Batch, dict[str, str]]:
+def _doubted(
+    batch: Batch, known: KnownMatters, shown: dict[str, str], read: FactsByStatement
+) -> tuple[Batch, dict[str, str]]:
     """The statements whose new matter is near a known one that the model was not shown, and the matters to show."""
     items, keys, near = [], list[str](), dict[str, list[str]]()
     for source, statement in batch.items:

@@ -14,7 +14,7 @@ from memtool.readings.file import PRIVATE, Fact
 from memtool.readings.finding import FactTable, Nominated
 from memtool.readings.matters import Answer, History, Matters
 from memtool.readings.scopes import scope_name
-from memtool.readings.shelf import Shelf, beside
+from memtool.readings.shelf import Shelf, shelf_beside
 from memtool.search import guess, reply, traits
 from memtool.search.arrays import Mask
 from memtool.search.catalog import Catalog
@@ -91,7 +91,7 @@ class _Answering:
     def __init__(self, serving: Serving, signals: Signals, checked: Hits) -> None:
         self.serving, self.signals, self.checked, self.table = serving, signals, checked, signals.table
         self.catalog, self.reader = signals.table.catalog, checked.reader
-        self.shelf = beside(serving.index, self.catalog, serving.deadline)
+        self.shelf = shelf_beside(serving.index, self.catalog, serving.deadline)
         self.facts = finding.table_of(serving.index, self.shelf)
         self.seen = _seen(self.shelf, self.facts, self.table, self.table.standing(self.reader, True, checked.as_of))
         self.matters = Matters(self.shelf, self.reader, lambda source: source.path in self.seen.files)

@@ -227,10 +227,10 @@ def is_reading_of(reading: Reading, statements: list[SourceStatement]) -> bool:
 
 def shelf_of(index: Index, deadline: float | None = None, logs: bool = True) -> Shelf:
     """The vault's readings, level with the disk as of this call."""
-    return beside(index, index.catalog(deadline, logs), deadline)
+    return shelf_beside(index, index.catalog(deadline, logs), deadline)
 
 
-def beside(index: Index, catalog: Catalog, deadline: float | None = None) -> Shelf:
+def shelf_beside(index: Index, catalog: Catalog, deadline: float | None = None) -> Shelf:
     """The vault's readings, for a catalog that has just been refreshed."""
     shelf = index.companions.get("shelf")
     if isinstance(shelf, Shelf) and shelf.database.was_removed():

@@ -10,7 +10,7 @@ from memtool.readings import batches, task
 from memtool.readings.batches import Batch
 from memtool.readings.check import Rejected, checked
 from memtool.readings.file import SUMMARY, Fact
-from memtool.readings.known import Known
+from memtool.readings.known import KnownMatters
 from memtool.readings.matters import Matters
 from memtool.readings.recording import changes_for, recorded
 from memtool.readings.scopes import scope_name
@@ -44,7 +44,7 @@ class Taken:
         return list(dict.fromkeys([*drops, *self.missing]))
 
 
-def checked_facts(shelf: Shelf, batch: Batch, known: Known, reply: str, taken: Taken) -> FactsByStatement:
+def checked_facts(shelf: Shelf, batch: Batch, known: KnownMatters, reply: str, taken: Taken) -> FactsByStatement:
     """The facts of a reply that pass the check. Raises MemtoolError if the reply as a whole is of no use."""
     by_statement: FactsByStatement = {(source.path, statement.digest): [] for source, statement in batch.items}
     new_answers: dict[str, list[str]] = {}

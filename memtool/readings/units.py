@@ -47,7 +47,7 @@ def measure_of(unit: str) -> str:
 def currency_of(typed: str, locale: Locale) -> str:
     """The code of a currency's sign, name or code. What several countries share is the vault's own."""
     code = SIGNS.get(typed) or words_for("currencies").get(typed.casefold()) or typed
-    return code if typed.upper() == code or (len(typed) > 1 and "$" in typed) else locale.own(code)
+    return code if typed.upper() == code or (len(typed) > 1 and "$" in typed) else locale.currency_for(code)
 
 
 def in_totals(value: Decimal, unit: str) -> tuple[Fraction, str]:

@@ -8,7 +8,7 @@ from memtool.register.events import Filed
 from memtool.register.modes import PERFORMING
 from memtool.register.report import Passages
 from memtool.search.index import Index
-from memtool.sessions import known, owed
+from memtool.sessions import listing, owed
 from memtool.sessions.spooled import key_in
 from memtool.store import logs
 from memtool.store.reader import Reader
@@ -28,8 +28,8 @@ class Interrupted(Filed):
 def performing(index: Index, note: str | None) -> Interrupted:
     text = events.own_words(note, "note") if note else ""
     catalog, store = index.catalog(), index.store
-    recent = known.newest_first(catalog, Reader(), "session")[:20]
-    log = next((entry for entry in recent if known.state_of(catalog, entry) == "running"), None)
+    recent = listing.newest_first(catalog, Reader(), "session")[:20]
+    log = next((entry for entry in recent if listing.state_of(catalog, entry) == "running"), None)
     facts = {}
     if log:
         spoken = [turn.number for turn in logs.turns(store.read(log.path)) if turn.who == log.by]

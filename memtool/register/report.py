@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, TypeAlias
 
-from memtool.charter import held, own_files, promote
+from memtool.charter import lingering, promote, vault_guards
 from memtool.charter.checks import Check
 from memtool.charter.instructions import instruction_in
 from memtool.charter.points import LONGEST_RULE
@@ -153,7 +153,7 @@ def register(index: Index, unfiled: Sequence[Event]) -> Register:
     failure_modes.sort(key=lambda mode: (-mode.count, -mode.events[-1].time.timestamp(), mode.path))
     edits = [f"{problem.message.capitalize()}. {problem.repair}" for problem in check_register(index.store, [])]
     missing = list(dict.fromkeys(filing.missing + edits))
-    checks = held.checks_in_force(index.store, [])
+    checks = lingering.checks_in_force(index.store, [])
     try:
         checks = checks + accepted_checks(str(index.store.state))
     except MemtoolError as error:
@@ -170,7 +170,7 @@ def _stops(passages: Passages, binding: list[Check], events: list[Event]) -> lis
         alike = [check for check in binding if str(check) == event.text]
         # Two projects may have the same check under rules of their own.
         alike.sort(key=lambda check: not check.holds_in(event.facts.get("project")))
-        rule = alike[0].rule if alike else own_files.rule_of(event.text)
+        rule = alike[0].rule if alike else vault_guards.rule_of(event.text)
         by_rule.setdefault(event.text if rule is None else rule, []).append(event)
     tallies = []
     for rule, stopped in by_rule.items():

@@ -20,7 +20,7 @@ from memtool.review import lesson
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, plain
 from memtool.search.speakers import sound_turn, sound_turns
-from memtool.sessions import given
+from memtool.sessions import injected
 from memtool.sessions.spooled import key_in
 from memtool.store.documents import MEMORY_KINDS, PERSON
 from memtool.store.reader import Reader
@@ -49,7 +49,7 @@ def learnt(survey: Survey) -> Iterator[Finding]:
     if not survey.catalog.disk.found.readings:
         return
     state, conclusions = str(survey.store.state), Conclusions(shelf_of(survey.index), Reader())
-    records = [record for key in given.keys(state) for record in given.records(state, key) if record["id"]]
+    records = [record for key in injected.keys(state) for record in injected.records(state, key) if record["id"]]
     uses = Counter(record["id"] for record in records)
     logs = {log.path for log in open_logs(survey.catalog, Reader())}
     recent = {path for path in logs if survey.today.toordinal() - survey.catalog.entries[path].day < _NEW_FOR_DAYS}

@@ -11,7 +11,7 @@ from memtool.readings import batches
 from memtool.readings.check import LONGEST_MATTER, Rejected, checked
 from memtool.readings.conclusions import Conclusions
 from memtool.readings.file import CONCLUSIONS, RULE, Fact, Reading
-from memtool.readings.known import Known
+from memtool.readings.known import KnownMatters
 from memtool.readings.placing import placed
 from memtool.readings.recording import changes_for, recorded
 from memtool.readings.shelf import Shelf, shelf_of
@@ -22,7 +22,7 @@ from memtool.search.entry import Entry, plain
 from memtool.search.index import Index
 from memtool.search.refs import resolve
 from memtool.search.verbatim import find_quotation
-from memtool.sessions.known import time_of
+from memtool.sessions.listing import time_of
 from memtool.sessions.spooled import key_in
 from memtool.store import guards
 from memtool.store.documents import PERSON
@@ -102,7 +102,7 @@ def propose(
     with transaction(index.store) as current:
         shelf = shelf_of(index)
         log, statement, words = _where_said(shelf, reader, refs, quote)
-        matters = Known(index, shelf, reader, with_model=False)
+        matters = KnownMatters(index, shelf, reader, with_model=False)
         text = " ".join(other.standing for other in shelf.statements(log))
         name = matter or one_line(wording or quote, LONGEST_MATTER)
         claim = Fact(words, 0, name, wording or one_line(quote), RULE, by=reader.actor)

@@ -52,7 +52,7 @@ class Index:
         return self._catalog
 
     @contextmanager
-    def held(self, is_fresh: bool = False) -> Iterator[None]:
+    def frozen(self, is_fresh: bool = False) -> Iterator[None]:
         """Looks at the disk once, for work that asks many times and writes nothing. If `is_fresh`, not even once."""
         if not (is_fresh and self._catalog):
             self.catalog()

@@ -38,6 +38,10 @@ class Ranked:
     shares: dict[str, float]
     """What each signal and step adds. They sum to the score."""
 
+    def times(self, factor: float) -> "Ranked":
+        shares = {name: share * factor for name, share in self.shares.items()}
+        return Ranked(self.file, self.position, self.score * factor, shares)
+
 
 def rank(signals: Signals, weights: Weights, limit: int, further: int = 0) -> list[Ranked]:
     """The best `limit` files by score, and then the `further` next ones.
@@ -52,15 +56,12 @@ def rank(signals: Signals, weights: Weights, limit: int, further: int = 0) -> li
     if not weights.logs or not (view.files & table.is_log).any():
         return notes
     factor = weights.logs * BASE.logs
-    logs = [
-        Ranked(each.file, each.position, each.score * factor, {n: part * factor for n, part in each.shares.items()})
-        for each in _rank(signals, weights, most, view.files & table.is_log)
-    ]
+    logs = [log.times(factor) for log in _rank(signals, weights, most, view.files & table.is_log)]
     reserved = max(1, limit // 3)
-    order = [(each.score / (2 if n >= reserved else 1), each) for n, each in enumerate(logs)]
-    order = sorted([*((each.score, each) for each in notes), *order], key=lambda pair: -pair[0])
-    first = sorted((each for _, each in order[:limit]), key=lambda each: -each.score)
-    return first + [each for _, each in order[limit:most]]
+    claims = [(note.score, note) for note in notes]
+    claims += [(log.score if place < reserved else log.score / 2, log) for place, log in enumerate(logs)]
+    ordered = [file for _, file in sorted(claims, key=lambda claim: -claim[0])]
+    return sorted(ordered[:limit], key=lambda file: -file.score) + ordered[limit:most]
 
 
 def _passage_shares(signals: Signals, weights: Weights) -> dict[str, Floats]:
@@ -139,7 +140,7 @@ def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[R
 
 def _worth(signals: Signals, positions: Integers) -> Floats:
     """What a passage's match counts, by what sort of passage it is and what sort is asked for."""
-    held, asked = signals.table.traits[positions], signals.asked
+    present, asked = signals.table.traits[positions], signals.asked
     sorts = asked & traits.VALUES | (traits.NUMBER if asked & traits.MONEY else 0)
     factors = [
         (sorts, _ASKED_SORT),
@@ -151,7 +152,7 @@ def _worth(signals: Signals, positions: Integers) -> Floats:
     worth = np.ones(positions.shape, np.float32)
     for trait, factor in factors:
         if trait:
-            worth[held & trait > 0] *= factor
+            worth[present & trait > 0] *= factor
     return worth
 
 

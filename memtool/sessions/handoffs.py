@@ -9,7 +9,7 @@ from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.speakers import turns_of, writer_of
-from memtool.sessions import known, projects
+from memtool.sessions import listing, projects
 from memtool.sessions.place import Place
 from memtool.sessions.process import host_process
 from memtool.sessions.spooled import key_in, session_of
@@ -52,7 +52,7 @@ class Handoff:
 
 def _of_project(catalog: Catalog, reader: Reader, kind: str) -> list[Entry]:
     """The handoffs or logs of the reader's own project, the newest first."""
-    return [entry for entry in known.newest_first(catalog, reader, kind) if entry.project == (reader.project or "")]
+    return [entry for entry in listing.newest_first(catalog, reader, kind) if entry.project == (reader.project or "")]
 
 
 def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff:
@@ -63,8 +63,8 @@ def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff
         project = projects.register(current, place, reader.actor) or reader.project
         catalog, now, handoff_id = index.catalog(), index.store.clock(), new_id()
         # Two handoffs within one second must still have an order.
-        if earlier := known.newest_first(catalog, Reader(), "handoff"):
-            latest = known.time_of(earlier[0])
+        if earlier := listing.newest_first(catalog, Reader(), "handoff"):
+            latest = listing.time_of(earlier[0])
             if abs(latest - now) < timedelta(minutes=1):
                 now = max(now, latest + timedelta(seconds=1))
         log = own_log(catalog, reader, project)
@@ -89,9 +89,9 @@ def own_log(catalog: Catalog, reader: Reader, project: str | None) -> Entry | No
 
     A tool call carries no session id, so this is the nearest that can be known.
     """
-    recent = known.newest_first(catalog, reader, "session")[:_LOOKED_AT]
+    recent = listing.newest_first(catalog, reader, "session")[:_LOOKED_AT]
     candidates = (log for log in recent if log.project == (project or "") and reader.agent in (None, log.by))
-    running = [log for log in candidates if known.state_of(catalog, log) == "running"]
+    running = [log for log in candidates if listing.state_of(catalog, log) == "running"]
     host = host_process()
     return min(running, key=lambda log: session_of(catalog.store, key_in(log.path)).host != host, default=None)
 
@@ -142,7 +142,7 @@ def _attended(catalog: Catalog, reader: Reader, branch: str) -> list[Entry]:
 def _sessions_since(catalog: Catalog, reader: Reader, key: str, handoff: Entry) -> int:
     """How many sessions on its branch followed a handoff, other than the one that wrote it and the one waking."""
     attended = _attended(catalog, reader, handoff.facts["branch"])
-    later = (log for log in attended if log.facts["last_asked"] and known.time_of(log) > known.time_of(handoff))
+    later = (log for log in attended if log.facts["last_asked"] and listing.time_of(log) > listing.time_of(handoff))
     return len({key_in(log.path) for log in later} - {key, key_in(handoff.from_.partition("#")[0] or "none")})
 
 
@@ -151,7 +151,7 @@ def _rebuilt_since(
 ) -> Handoff | None:
     """A handoff rebuilt from the log of the last session that is over, unless `last` covers all of that."""
     others = (log for log in _attended(catalog, reader, branch) if key_in(log.path) != key)
-    states = [(log, known.state_of(catalog, log)) for log in islice(others, _LOOKED_AT)]
+    states = [(log, listing.state_of(catalog, log)) for log in islice(others, _LOOKED_AT)]
     running = [log.path for log, state in states if state == "running"]
     running_keys = set(map(key_in, running))
     if running:
@@ -163,7 +163,7 @@ def _rebuilt_since(
     log, state = over[0]
     cited, _, number = (last.from_ if last else "").partition("#")
     covered = int(number) if cited == log.path and number.isdecimal() else 0
-    is_older = last and not covered and known.time_of(log) < known.time_of(last)
+    is_older = last and not covered and listing.time_of(log) < listing.time_of(last)
     if is_older or log.facts["last_asked"] <= covered:
         return None
     how = "ended" if state == "ended" else "fell silent"
@@ -173,7 +173,7 @@ def _rebuilt_since(
 
 
 def _when(catalog: Catalog, entry: Entry) -> str:
-    moment = known.time_of(entry)
+    moment = listing.time_of(entry)
     return f"{moment:%Y-%m-%d %H:%M} ({age((catalog.store.today() - moment.date()).days)})"
 
 

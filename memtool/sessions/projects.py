@@ -164,11 +164,13 @@ def _carry_rules(current: Transaction, old: str, new: str) -> bool:
 
     The old name stays beside the new one: another machine, or a copy of the repository, may still go by it.
     """
-    from memtool.charter.held import checks_in_force
+    from memtool.charter.lingering import checks_in_force
     from memtool.charter.sections import with_project_also_named
 
     store = current.store
-    if any(check.is_held and check.holds_in(old) and not check.holds_in(new) for check in checks_in_force(store, [])):
+    if any(
+        check.is_lingering and check.holds_in(old) and not check.holds_in(new) for check in checks_in_force(store, [])
+    ):
         message = f"A check of {old} left the charter outside memtool, and a new name would lift it."
         hint = f"Put it back, or confirm its removal with `memtool verify {CHARTER}`."
         raise MemtoolError("refused", f"{message} Nothing was changed.", hint)

@@ -24,7 +24,7 @@ def names_it(name: str, place: str, root: str) -> bool:
     return place.endswith(f"/{name}/") or f"/{name.rstrip('/')}/" in inside
 
 
-def meaning_any(names: Iterable[str], places: list[str], root: str) -> list[str]:
+def names_meaning(names: Iterable[str], places: list[str], root: str) -> list[str]:
     """The names that mean one of these files."""
     if not places:
         return []
@@ -67,7 +67,7 @@ class Triggers:
         return self._is_old or any(name.rstrip("/").rpartition("/")[2] in text for name in self._names)
 
     def has_file(self, places: list[str], root: str) -> bool:
-        return bool(places if self._is_old else meaning_any(self._names, places, root))
+        return bool(places if self._is_old else names_meaning(self._names, places, root))
 
     def has_error(self, fingerprint: str) -> bool:
         return bool(fingerprint) and (self._is_old or fingerprint in self._stored.get("errors", ""))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from memtool.charter.checks import Check
-from memtool.charter.held import checks_in_force
+from memtool.charter.lingering import checks_in_force
 from memtool.charter.matching import Call
 from memtool.charter.reach import Reach
 from memtool.charter.team_checks import accepted_checks
@@ -79,5 +79,5 @@ def try_call(store: Store, place: Place, command: str, edit: str, read: str, too
 
     reach = Reach(call, place.root, place.main, visit.vault)
     if check := reach.stopping(checks, checks_of, partial(hides, visit)) or reach.doubted(checks):
-        return Tried(check.verdict, str(check), check.rule, check.is_held, project, len(checks), missing)
+        return Tried(check.verdict, str(check), check.rule, check.is_lingering, project, len(checks), missing)
     return Tried(None, None, None, False, project, len(checks), missing)

@@ -88,7 +88,7 @@ def _erased(
 def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
     """What one side has erased and the other still has; `None` if nothing, so that the two can be merged."""
     git = store.git
-    here, there = tombstones.held_by(git, head), tombstones.held_by(git, theirs)
+    here, there = tombstones.in_commit(git, head), tombstones.in_commit(git, theirs)
     if not here and not there:
         return None
     earlier_tips = [seen, *(tip for tips in store.local("unpublished").values() for tip in tips.values())]
@@ -101,7 +101,7 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
         return Rift(erased_here, erased_there, shared)
     if seen and seen in shared and not any(trees.is_ancestor(git, seen, tip) for tip in (head, theirs)):
         # `git pull --rebase` has taken the new history, and left the old one's text in this repository.
-        earlier = tombstones.held_by(git, seen)
+        earlier = tombstones.in_commit(git, seen)
         if pulled := [tombstone for name, tombstone in there.items() if name in here and name not in earlier]:
             return Rift([], pulled, shared, seen)
     return None
@@ -109,7 +109,7 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
 
 def require_erased_projects_known(store: Store, head: str, theirs: str) -> None:
     """Refuses if a project was erased of which this machine holds nothing to know it by, but may hold unsent work."""
-    there = tombstones.held_by(store.git, theirs).values()
+    there = tombstones.in_commit(store.git, theirs).values()
     arriving = [erase for erase in there if erase.what == "project" and not (store.root / erase.path).exists()]
     if not arriving or not are_related(store.git, head, theirs):
         return

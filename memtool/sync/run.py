@@ -190,12 +190,12 @@ class _Sync:
         if not waiting or not theirs or self.request.publish_erase or trees.is_ancestor(self.git, theirs, "HEAD"):
             return
         seen = self.store.local("sync").get("seen")
-        is_published = fetched and waiting.keys() <= tombstones.held_by(self.git, fetched).keys()
+        is_published = fetched and waiting.keys() <= tombstones.in_commit(self.git, fetched).keys()
         if not is_published and seen and not trees.is_ancestor(self.git, seen, "HEAD"):
             raise replay.unpublished()
 
     def _require_no_old_history(self, head: str) -> None:
         """Refuses if a plain `git pull` after an erase has joined the old history to the new."""
-        if tombstones.held_by(self.git, head) and replay.holds_both(self.git, head):
+        if tombstones.in_commit(self.git, head) and replay.holds_both(self.git, head):
             hint = "Erase it again: `memtool check` names what came back."
             raise MemtoolError("refused", "This vault holds history that was erased. Nothing was sent.", hint)

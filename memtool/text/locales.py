@@ -16,7 +16,7 @@ class Locale(NamedTuple):
     day_first: bool | None = None
     currency: str = ""
 
-    def own(self, code: str) -> str:
+    def currency_for(self, code: str) -> str:
         """The currency that a bare `$`, `¥` or `kr` means: the vault's own, where it has that sign."""
         return self.currency if any(code == group[0] and self.currency in group for group in _SAME_SIGN) else code
 

@@ -180,7 +180,7 @@ class InboxMethods(Front):
 
     def verify(self, ref: str, *, anyway: bool = False, reason: str = "") -> verify.Verified:
         """Check what can be checked, and record the date unless a check fails."""
-        from memtool.charter.held import held_checks
+        from memtool.charter.lingering import lingering_checks
         from memtool.prune import verify
 
-        return self._for_person("verify", lambda: verify.verify(self._index, ref, anyway, reason, held_checks))
+        return self._for_person("verify", lambda: verify.verify(self._index, ref, anyway, reason, lingering_checks))

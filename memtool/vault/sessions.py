@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from memtool.briefing import wake as waking
     from memtool.register import claims, events, report
     from memtool.register.performing import Interrupted
-    from memtool.sessions import channel, handoffs, known, trying
+    from memtool.sessions import channel, handoffs, listing, trying
     from memtool.store import transaction
 
 
@@ -66,12 +66,12 @@ class SessionMethods(Front):
             lambda: manifests.manifest(self._index.catalog(), self._reader, kind, limit, offset, due)
         )
 
-    def sessions(self, *, limit: int = 20, about: str = "") -> known.Sessions:
+    def sessions(self, *, limit: int = 20, about: str = "") -> listing.Sessions:
         """The logged sessions, the newest first; with `about`, those whose subject or branch has these words."""
-        from memtool.sessions import known
+        from memtool.sessions import listing
 
         require_positive(limit)
-        return self._index.run(lambda: known.sessions(self._index.catalog(), self._reader, limit, about))
+        return self._index.run(lambda: listing.sessions(self._index.catalog(), self._reader, limit, about))
 
     def library(self) -> shelf.Library:
         from memtool import library as shelf

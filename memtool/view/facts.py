@@ -18,7 +18,7 @@ from memtool.register import report
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
 from memtool.search.served_ledgers import Ledger
-from memtool.sessions.known import sessions
+from memtool.sessions.listing import sessions
 from memtool.status import Status, to_do
 from memtool.store import logs
 from memtool.store.documents import CHARTER, MEMORY_KINDS
@@ -34,7 +34,7 @@ _MOST_EXECUTORS, _MOST_WANTS = 300, 50
 
 def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
     index, store, missing = inbox.index, inbox.index.store, list[str]()
-    with index.held():
+    with index.frozen():
         catalog = index.catalog()
         paths = [CHARTER, *(entry.path for entry in catalog.visible(Reader(), MEMORY_KINDS))]
         history = changes.History(store, paths, standing.edited, missing)

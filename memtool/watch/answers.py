@@ -18,7 +18,7 @@ from memtool.register import cues
 from memtool.search.index import Index
 from memtool.sessions import budget, triggers, trying
 from memtool.sessions.consent import Visit
-from memtool.sessions.given import Given
+from memtool.sessions.injected import Given
 from memtool.store.reader import Reader
 from memtool.text.data import to_data
 from memtool.text.encoding import tokens_in
@@ -34,7 +34,7 @@ def _recall(index: Index, request: dict[str, Any]) -> dict[str, Any]:
         if not index.search().has_model(deep):
             return {}
         asked = Reader(**request["reader"]), request["question"], request["limit"], request.get("budget")
-        with index.held(is_fresh=True):
+        with index.frozen(is_fresh=True):
             return dict(to_data(recall(index, *asked, deep=deep, download=False)))
 
     return index.run(whole)

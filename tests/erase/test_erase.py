@@ -325,7 +325,7 @@ def test_a_tombstone_lists_an_erased_session_and_not_its_project(vault, host):
     host.prompt("The quokka pays late.")
     log = host.log().path
     vault.erase(project="shop", confirm=True)
-    (tombstone,) = tombstones.held_by(vault._store.git, "HEAD").values()
+    (tombstone,) = tombstones.in_commit(vault._store.git, "HEAD").values()
     assert tombstone.names(log)
     assert tombstone.names(key_in(log))
     assert len(tombstone.paths) == 2

@@ -78,7 +78,7 @@ def stashes(vault):
     return git(vault, "stash", "list", "--format=%H").split()
 
 
-def held_by(vault):
+def in_commit(vault):
     return sentences(all_text(vault) + objects(vault, "--all", *stashes(vault)) + "".join(set_aside(vault).values()))
 
 
@@ -124,14 +124,14 @@ class History:
 
     def keeping(self, act, *refusals):
         """Whatever memtool does or refuses, it loses nothing."""
-        before, aside, result = held_by(self.vault), set_aside(self.vault), None
+        before, aside, result = in_commit(self.vault), set_aside(self.vault), None
         try:
             result = act()
         except MemtoolError as error:
             if not any(words in str(error) for words in refusals):
                 raise
             self.done["refusals"] += 1
-        assert not (lost := before - held_by(self.vault) - self.erased), f"lost {lost}"
+        assert not (lost := before - in_commit(self.vault) - self.erased), f"lost {lost}"
         for place in set_aside(self.vault).keys() - aside.keys():
             self.done["set aside"] += 1
             assert result is None or str(place) in " ".join(result.missing), f"{place} is not named"

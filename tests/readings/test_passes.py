@@ -165,7 +165,7 @@ class TestWhatIsGiven:
         vault.consolidate()
         write(vault, "2026-04-01.md", "- bins emptied, then Quokka came\n- nothing else\n")
         model.knows({"Quokka": "my home broadband provider"})
-        monkeypatch.setattr("memtool.readings.known.Known.near_batch", lambda *_: {})
+        monkeypatch.setattr("memtool.readings.known.KnownMatters.near_batch", lambda *_: {})
         vault.consolidate()
         assert model.lines_given(2) == ["bins emptied, then Quokka came"] and PROVIDER in model.prompts[2]
 

@@ -42,7 +42,7 @@ def checks_in_force(store: Store, missing: list[str], *, enforcing: bool = False
     except MemtoolError as error:
         missing.append(f"The charter's history could not be read. {error.message}")
         gone = [check for check in seen if not _covered(check, current)]
-    lingering = {(str(check), check.projects): check._replace(is_held=True) for check in gone}
+    lingering = {(str(check), check.projects): check._replace(is_lingering=True) for check in gone}
     checks = [*current, *lingering.values()]
     if enforcing:
         with suppress(OSError):
@@ -66,12 +66,12 @@ def _not_removed_by_memtool(store: Store, commits: str, gone: list[Check]) -> li
     return lingering + gone
 
 
-def held_checks(store: Store) -> list[str]:
-    return [str(check) for check in checks_in_force(store, []) if check.is_held]
+def lingering_checks(store: Store) -> list[str]:
+    return [str(check) for check in checks_in_force(store, []) if check.is_lingering]
 
 
 def remarks(store: Store) -> list[str]:
-    if not (lingering := held_checks(store)):
+    if not (lingering := lingering_checks(store)):
         return []
     return [
         f"{count(len(lingering), 'check')} left the charter outside memtool and will hold until you run "

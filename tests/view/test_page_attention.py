@@ -87,6 +87,6 @@ def test_a_teams_checks_are_named_once_they_are_accepted(opened, rough, memtool,
     assert both in " ".join(memtool("status").split())
     host.about_to("Bash", command="npm ci")
     said = opened(rough, "charter").inner_text("main")
-    assert "deny command: npm *\tshop" in said and "A team's check" in said
+    assert "deny command: npm *\tshop" in said and "A team's check: Use pnpm." in said
     write(rough, ".git/memtool/team.json", "{")
     assert any("team's checks are not known" in remark for remark in rough.status().missing)

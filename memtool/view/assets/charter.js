@@ -9,7 +9,8 @@ function stopsCard(stops) {
   const times = (check) => stops.events.filter((event) => event.text === check).length;
   const checks = table(["Check", "Calls"], stops.checks, (check) => [checkOf(check), times(check)], [1]);
   const isTeams = TEAM_CHECKS.some((listed) => stops.checks.includes(listed.check));
-  const title = stops.rule ? inline(stops.rule) : isTeams ? "A team's check" : "A check that has been removed";
+  const rule = stops.rule ? inline(stops.rule) : "A check that has been removed";
+  const title = isTeams ? ["A team's check: ", rule] : rule;
   return tallyCard(title, "stopped or questioned call", stops, colour(0), checks);
 }
 

@@ -137,6 +137,7 @@ ALTERATIONS = {
 }
 
 
+@pytest.mark.long
 def test_check_reports_every_alteration_of_a_log(rough, host):
     host.prompt("Never deploy on Fridays.")
     host.end()
@@ -152,6 +153,7 @@ def test_check_reports_every_alteration_of_a_log(rough, host):
     assert "deleted" in rough.check().problems[0].message
 
 
+@pytest.mark.long
 def test_a_later_capture_does_not_launder_an_alteration(rough, host):
     host.prompt("Never deploy on Fridays.")
     host.end()
@@ -169,6 +171,7 @@ def test_the_person_can_forget_a_log_but_not_edit_it(vault, host):
     assert vault.sessions().total == 0
 
 
+@pytest.mark.long
 def test_logs_do_not_drown_notes_and_a_question_does_not_answer_itself(vault, host):
     note = vault.remember("The staging database runs on port 5433.")
     for _ in range(4):

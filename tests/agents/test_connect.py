@@ -82,6 +82,7 @@ def test_a_configuration_that_does_not_parse_is_left_alone(memtool, home, text):
     assert ".claude.json" in memtool.errors and tree(home) == before
 
 
+@pytest.mark.long
 def test_the_lines_that_change_are_shown_only_on_request(memtool, home):
     said = memtool("connect", "claude-code")
     assert f"Creates {home / '.claude.json'}" in said and "SessionStart" not in said

@@ -37,6 +37,7 @@ def outside_the_vault(home):
 
 
 @pytest.mark.parametrize("name", ["claude-code", "codex", "opencode"])
+@pytest.mark.long
 def test_after_a_move_the_vault_is_found_and_status_names_the_host(person, home, move, name):
     person("init", home / "memory")
     person("connect", name)
@@ -57,6 +58,7 @@ def test_status_names_a_python_that_is_gone(memtool):
     assert "/gone/python, which is gone" in str(memtool.json("status")["missing"])
 
 
+@pytest.mark.long
 def test_a_default_vault_that_has_moved_alone_is_not_made_anew(person, home):
     person("init", home / "memory")
     (home / "memory").rename(home / "notes")
@@ -67,6 +69,7 @@ def test_a_default_vault_that_has_moved_alone_is_not_made_anew(person, home):
 
 
 @pytest.mark.parametrize("how", [shutil.move, shutil.copytree])
+@pytest.mark.long
 def test_leaving_after_a_move_restores_the_new_home_and_says_what_stays(person, home, move, model_cache, how):
     write(home, ".claude/settings.json", '{"permissions": {"allow": ["Bash(ls)"]}}')
     before = tree(home)
@@ -79,6 +82,7 @@ def test_leaving_after_a_move_restores_the_new_home_and_says_what_stays(person, 
     assert notes[-2] == f"Your vault stays in {moved / 'memory'}." and str(model_cache) in notes[-1]
 
 
+@pytest.mark.long
 def test_leaving_without_the_records_leaves_nothing_of_memtool(person, home):
     person("init", home / "memory")
     for name in HOSTS:

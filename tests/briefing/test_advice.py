@@ -208,6 +208,7 @@ def test_the_person_is_told_once_and_the_model_is_not(settles, host):
     assert "1 correction" in started()["systemMessage"]
 
 
+@pytest.mark.long
 def test_a_machine_that_may_be_behind_says_so_and_syncs_with_sessions_if_asked(laptop, desktop, shop, memtool):
     host, later = Host(laptop, shop), {"MEMTOOL_NOW": "2027-06-01T10:00:00+00:00"}
     path = desktop.remember("The van leaves on Mondays.").path

@@ -37,6 +37,7 @@ def test_a_first_day(tmp_path):
     assert "no damage" in memtool("check")
 
 
+@pytest.mark.long
 def test_the_json_contract(memtool, tmp_path):
     saved = memtool.json("remember", "-", stdin=b"The key is in the shed.\n")
     assert saved.keys() >= {"id", "path", "commit"}
@@ -137,6 +138,7 @@ def test_saving_imports_nothing_heavy(rough):
 
 
 @pytest.mark.parametrize("command", ["status", "log"])
+@pytest.mark.long
 def test_a_narrow_terminal_breaks_lines_between_words(memtool, command):
     memtool("remember", "The boiler in the cellar was serviced, and needs no new parts.")
     shown = memtool.on_terminal(command, env={"COLUMNS": "40", "NO_COLOR": "1"})[1]

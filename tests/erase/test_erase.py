@@ -199,6 +199,7 @@ UNRELATED = {
 
 
 @pytest.mark.parametrize("case", UNRELATED)
+@pytest.mark.long
 def test_it_takes_what_the_preview_names_and_no_other_note(vault, case):
     history(vault, *UNRELATED[case])
     preview = vault.erase("n.md")

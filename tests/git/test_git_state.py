@@ -82,6 +82,7 @@ def test_a_staged_version_that_cannot_be_committed_is_set_aside(vault):
     assert set_aside(vault) == [f"The staged version. {TOKEN}\n"] and TOKEN not in git(vault, "log", "-p")
 
 
+@pytest.mark.long
 def test_the_line_ends_of_a_checkout_are_no_edit(laptop, remote, tmp_path):
     write(laptop, "wide.md", "Saved\r\nwith CRLF.\r\n")
     laptop.sync()
@@ -136,6 +137,7 @@ def test_a_link_and_a_folder_can_take_each_others_place(laptop, desktop, tmp_pat
 
 
 @pytest.mark.parametrize("act", ["rebase", "merge", "cherry-pick"])
+@pytest.mark.long
 def test_an_acknowledged_edit_outlasts_an_abort(vault, act):
     saved = vault.remember("The key is in the blue tin.")
     for branch in ("", "side", "main"):

@@ -33,6 +33,7 @@ def test_inside_another_repositorys_hook_it_keeps_to_the_vault(rough, remote, tm
 
 
 @posix_only
+@pytest.mark.long
 def test_a_push_that_hangs_is_ended_with_its_children(laptop, monkeypatch):
     laptop.remember("Unsent.")
     git_hook(laptop, "pre-push", "sleep 600")

@@ -89,6 +89,7 @@ def test_a_new_ledger_asks_at_once_and_only_what_was_shown_is_judged(vault, memt
     assert (len(ledger.entries), ledger.unread + len(ledger.doubtful)) == (1, 10)
 
 
+@pytest.mark.long
 def test_without_a_terminal_rows_are_judged_by_their_keys(bike, memtool):
     keys = keys_of(bike)
     assert f"{keys['41']}  unchecked" in memtool("ledger", "check", "bike")

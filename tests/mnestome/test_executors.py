@@ -119,6 +119,7 @@ def test_only_the_exact_content_that_was_approved_runs(vault, memtool):
         ("open('made', 'w')", "writes: true"),
     ],
 )
+@pytest.mark.long
 def test_a_script_that_misbehaves_is_stopped_and_marked(vault, home, body, said):
     script(vault, "rude", body)
     with refused("refused", said):

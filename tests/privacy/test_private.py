@@ -278,6 +278,7 @@ def test_nothing_is_served_until_history_has_been_read(diary, monkeypatch):
 
 
 @pytest.mark.parametrize("first", ["erases", "takes it in"])
+@pytest.mark.long
 def test_5_private_words_stay_hidden_when_a_replay_moves_them(laptop, desktop, first):
     """After an erase the commit in which they were private is made again, in the folder's new name."""
     write(laptop, "memtool.yaml", RULES)

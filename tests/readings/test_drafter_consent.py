@@ -69,6 +69,7 @@ def test_init_asks_also_about_a_host_that_is_not_connected(home, log_in):
     assert Terminal(home / "memory").json("status")["drafter"]["background"]
 
 
+@pytest.mark.long
 def test_a_drafter_of_an_earlier_release_only_drafts_until_it_is_named_again(vault, memtool, log_in):
     store = vault._store
     store.save_local("drafter", {"command": "KEY='a b' /opt/llm --key hunter2", "lessons": True})
@@ -99,6 +100,7 @@ def test_an_agents_call_is_put_to_the_person_and_cannot_raise_the_cap(memtool, h
     assert memtool.json("drafter")["cap"] == 200_000
 
 
+@pytest.mark.long
 def test_each_yes_ends_with_what_it_was_given_to(vault, memtool, tmp_path):
     note(vault, "pond.md", "The pond is cleaned in April.")
     assert memtool.on_terminal("drafter", "cat", "--background", "--backlog", typed=b"y\ny\n")[0] == 0
@@ -111,6 +113,7 @@ def test_each_yes_ends_with_what_it_was_given_to(vault, memtool, tmp_path):
     assert not drafter.may_read_unasked(vault._store)
 
 
+@pytest.mark.long
 def test_the_backlog_has_an_estimate_and_a_yes_of_its_own(vault, memtool):
     note(vault, "pond.md", "The pond is cleaned in April.")
     note(vault, "diary.md", "The zebra costume is in the shed.", private="true")

@@ -114,6 +114,7 @@ def test_a_rejecting_git_hook_loses_nothing(vault):
 
 
 @posix_only
+@pytest.mark.long
 def test_a_git_that_waits_is_stopped(vault, monkeypatch):
     hook = git_hook(vault, "pre-commit", "sleep 600")
     monkeypatch.setenv("MEMTOOL_GIT_TIMEOUT", "2")

@@ -123,6 +123,7 @@ def test_a_push_that_loses_the_race_is_tried_again(laptop, desktop, remote):
         ("post-receive", 'read old new ref; git update-ref "$ref" "$old"', "does not show it"),
     ],
 )
+@pytest.mark.long
 def test_synced_is_said_only_when_the_remote_holds_it(laptop, remote, monkeypatch, hook, script, said):
     place = write(remote, f"hooks/{hook}", f"#!/bin/sh\n{script}\n")
     place.chmod(0o755)

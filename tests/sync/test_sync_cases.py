@@ -147,6 +147,7 @@ def test_6_two_new_files_of_one_name(laptop, desktop):
     assert laptop.check().problems == []
 
 
+@pytest.mark.long
 def test_7_each_machine_keeps_its_rules_until_the_charter_is_decided(laptop, desktop):
     write(laptop, "charter.md", "- Indent with two spaces.\n")
     settle(laptop, desktop)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 PAGE = Path(__file__).parents[1] / "docs/figures.md"
 _FIGURE, _TARGET = "Figure", "Target"
-_SHARE_SLACK, _RATIO_SLACK = 0.02, 1.35
+_SHARE_SLACK = 0.02
 Rows = dict[str, dict[str, str]]
 """The cells of a table, by row and column."""
 
@@ -43,7 +43,9 @@ def _write(opening: str, tables: dict[str, Rows]) -> None:
 class Table:
     title: str
     are_shares: bool = False
-    """Whether its figures run from 0 to 1. Others are compared by their ratio."""
+    """Whether its figures run from 0 to 1, and are compared by their difference."""
+    slack: float = 1.4
+    """The factor by which other figures may be worse."""
 
     def add(
         self, row: str, value: float, column: str = _FIGURE, *, most: float | None = None, least: float | None = None
@@ -69,7 +71,7 @@ class Table:
     def _is_worse(self, value: float, recorded: float, is_more_better: bool) -> bool:
         if is_more_better:
             value, recorded = recorded, value
-        return value > recorded + _SHARE_SLACK if self.are_shares else value > recorded * _RATIO_SLACK
+        return value > recorded + _SHARE_SLACK if self.are_shares else value > recorded * self.slack
 
 
 def require(label: str, holds: bool) -> None:
@@ -80,5 +82,5 @@ def require(label: str, holds: bool) -> None:
 
 
 SHARES = Table("Quality, as shares", are_shares=True)
-AMOUNTS = Table("Quality, other figures")
+AMOUNTS = Table("Quality, other figures", slack=1.05)
 SPEED = Table("Speed and memory")

@@ -216,8 +216,8 @@ def ten_years(data: Path, folder: Path) -> list[str]:
 
 def unpacked_transcripts(data: Path, scratch: Path) -> Path:
     with tarfile.open(data / "transcripts/claude-code.tar.xz") as archive:
-        archive.extractall(scratch / "transcripts", filter="data")
-    return scratch / "transcripts"
+        archive.extractall(scratch / "unpacked", filter="data")
+    return scratch / "unpacked"
 
 
 def write_large_export(data: Path, place: Path) -> None:

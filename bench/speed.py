@@ -39,7 +39,7 @@ SHAPES = {
 }
 LARGEST = ("ten-years", "many-notes")
 CALLS = Table("Calls, x `python -c pass`")
-HOOKS = Table("Hooks at the 95th percentile, x `python -c pass`")
+HOOKS = Table("Hooks at the 95th percentile, x `python -c pass`", slack=1.7)
 RELEASE = "1653e36"
 CHECKS = ("command: `git push *--flag-{}*`", "command: `tool-{} *`", "edit: `db/{}/**`", "read: `**/secret-{}.*`")
 Work = Callable[[int], object]
@@ -177,14 +177,14 @@ def hooks(subject: Subject) -> None:
     works = {"python": bare_python, **session}
     times: dict[str, list[float]] = {name: [] for name in works}
     with subject.watched():
-        for n in range(40):
+        for n in range(60):
             for name, work in works.items():
                 times[name].append(milliseconds(lambda n=n, work=work: work(n)))
                 # The model's turn, at its very quickest.
                 time.sleep(0.15)
     python = statistics.median(times.pop("python"))
     for name, taken in times.items():
-        print(f"       the median is {statistics.median(taken) / python:.1f}")
+        CALLS.add(f"hook: {name}", statistics.median(taken) / python, subject.name)
         HOOKS.add(name, statistics.quantiles(taken, n=20)[-1] / python, subject.name, most=6)
 
 

@@ -55,7 +55,7 @@ class Catalog(Rows):
         self._seen: dict[Reader, dict[int, bool]] = {}
         """Whether each reader sees each row, under today's settings."""
         self._visible: dict[tuple[Reader, tuple[str, ...]], list[Entry]] = {}
-        self._authors, self._authors_at = Authors(store), (-1, -1)
+        self._authors: Authors | None = None
 
     def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
         """Brings the index level with the disk. Without `logs`, turns in the spool can wait."""
@@ -118,6 +118,8 @@ class Catalog(Rows):
         self._read_in_batches(paths, lambda path: self._reread(path, sources, versions), progress, deadline)
 
     def _changed(self, gone: list[Entry], added: list[Entry]) -> None:
+        if any(entry.path not in self.unflushed for entry in (*gone, *added)):
+            self._authors = None
         kinds = {entry.kind for entry in (*gone, *added)}
         self._visible = {key: entries for key, entries in self._visible.items() if kinds.isdisjoint(key[1])}
         if not kinds.issubset(LOG_KINDS):
@@ -128,6 +130,8 @@ class Catalog(Rows):
     def _reread(self, path: str, sources: dict[str, str], versions: Versions) -> None:
         stamp = self.unflushed.get(path, self.disk.found.stamps.get(path))
         self._edits += not is_log(path)
+        if path not in self.unflushed:
+            self._authors = None
         if stamp is None:
             self._remove(path)
             return
@@ -169,9 +173,7 @@ class Catalog(Rows):
     @property
     def authors(self) -> Authors:
         """Who wrote what. Git is asked anew once a file has changed, but not for a log that is only in the spool."""
-        edits, revision = self._authors_at
-        if edits != self._edits and revision != self.disk.revision:
-            self._authors, self._authors_at = Authors(self.store), (self._edits, self.disk.revision)
+        self._authors = self._authors or Authors(self.store)
         return self._authors
 
     def successors(self) -> dict[str, Entry]:

@@ -4,6 +4,7 @@ import datetime
 import hashlib
 import json
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -74,15 +75,16 @@ class Entry(NamedTuple):
         return self.tags.split("\n") if self.tags else []
 
     @property
-    def facts(self) -> dict[str, Any]:
-        return dict(_read_facts(self.extra)) if self.extra else {}
+    def facts(self) -> Mapping[str, Any]:
+        facts: Mapping[str, Any] = _read_facts(self.extra or "{}")
+        return facts
 
     @property
     def ref(self) -> str:
         return self.id or self.path
 
     def facts_of(self, key: str) -> list[str]:
-        return list(_read_facts(self.extra).get(key, ())) if key in self.extra else []
+        return list(self.facts.get(key, ())) if key in self.extra else []
 
     def scope(self, settings: Settings) -> Scope:
         loose = self.loose_tags.split("\n") if self.loose_tags else ()

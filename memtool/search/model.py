@@ -28,7 +28,7 @@ _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MOST_TOKENS = 254
 _RETRY_AFTER = 3600
 VECTOR_SCALE = 400
-_WORDS_AT_ONCE = 128
+_WORDS_AT_ONCE = 384
 """As floats, these still fit the processor's cache."""
 
 

@@ -18,6 +18,8 @@ _ALONE = 3
 """Without the model, keywords take over its part, so that the text still outweighs the date."""
 _SHORTLIST = 32
 """How many files get the closer look: word by word, and for links."""
+_LOGS_SHORTLIST = 12
+"""Fewer logs get it, since their passages are several times as long."""
 _PER_FILE = 3
 _REREAD = 16
 """How many passages the reranker of `--deep` reads."""
@@ -55,8 +57,8 @@ def rank(signals: Signals, weights: Weights, limit: int, further: int = 0) -> li
     notes = _rank(signals, weights, most, view.files & ~table.is_log)
     if not weights.logs or not (view.files & table.is_log).any():
         return notes
-    factor = weights.logs * BASE.logs
-    logs = [log.times(factor) for log in _rank(signals, weights, most, view.files & table.is_log)]
+    factor, shortlist = weights.logs * BASE.logs, min(max(most, _LOGS_SHORTLIST), _SHORTLIST)
+    logs = [log.times(factor) for log in _rank(signals, weights, most, view.files & table.is_log, shortlist)]
     reserved = max(1, limit // 3)
     claims = [(note.score, note) for note in notes]
     claims += [(log.score if place < reserved else log.score / 2, log) for place, log in enumerate(logs)]
@@ -92,14 +94,14 @@ def rank_passages(signals: Signals, weights: Weights, files: list[int], most: in
     return {position: score for position, score in zip(chosen, scores.tolist(), strict=True) if score >= least}
 
 
-def _rank(signals: Signals, weights: Weights, limit: int, among: Mask) -> list[Ranked]:
+def _rank(signals: Signals, weights: Weights, limit: int, among: Mask, shortlist: int = _SHORTLIST) -> list[Ranked]:
     table, view = signals.table, signals.view
     has_meaning = signals.vectors is not None and weights.semantic
     shares = _passage_shares(signals, weights)
     scores = (shares["semantic"] + shares["keyword"] + shares["time"]) * signals.usable
     best = np.maximum.reduceat(scores, table.starts) * among
-    files = _top(signals, best, max(limit, _SHORTLIST))
-    close = files[:_SHORTLIST]
+    files = _top(signals, best, max(limit, shortlist))
+    close = files[:shortlist]
     if weights.graph:
         linked = {other for file in close[:_SEEDS] for other in table.neighbours(file, view) if among[other]}
         close += sorted(linked - set(close), key=lambda file: (-best[file], table.entries[file].path))[:_SHORTLIST]

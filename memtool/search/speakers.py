@@ -5,6 +5,7 @@ said it, or the log was altered. Within their turn, `hosts/own_words.py` leaves 
 """
 
 from dataclasses import replace
+from itertools import islice
 
 from memtool.errors import MemtoolError
 from memtool.hosts.own_words import own_words
@@ -35,14 +36,15 @@ def writer_of(catalog: Catalog, entry: Entry, line: int = 0) -> str:
 
 def sound_turns(catalog: Catalog, path: str) -> list[Turn]:
     """A log's turns, up to the first that was altered afterwards."""
-    return _with_teammate(catalog, path, logs.unaltered_turns(catalog.store.read(path)))
+    return _with_teammate(catalog, path, list(logs.unaltered_turns(catalog.store.read(path))))
 
 
 def sound_turn(catalog: Catalog, path: str, number: int) -> Turn | None:
     """The one of `sound_turns` with this number. It is kept until the log changes, since finding it reads the log."""
 
     def read() -> Turn | None:
-        return next((turn for turn in sound_turns(catalog, path) if turn.number == number), None)
+        turns = (turn for turn in logs.unaltered_turns(catalog.store.read(path)) if turn.number == number)
+        return next(iter(_with_teammate(catalog, path, list(islice(turns, 1)))), None)
 
     return catalog.derived(("turn", number), path, catalog.authors.teammate(path), read)
 

@@ -144,6 +144,6 @@ def first_broken(document: Document) -> int | None:
     return next((turn.line for turn, is_sound in _against_seals(document) if not is_sound), None)
 
 
-def unaltered_turns(document: Document) -> list[Turn]:
+def unaltered_turns(document: Document) -> Iterator[Turn]:
     """The turns before the first that was altered afterwards."""
-    return [turn for turn, _ in takewhile(lambda checked: checked[1], _against_seals(document))]
+    return (turn for turn, _ in takewhile(lambda checked: checked[1], _against_seals(document)))

@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import io
 import re
 from dataclasses import dataclass
 
@@ -15,7 +16,6 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+")
 _LINE_END = re.compile(r"\r\n|\n|\r")
 _STRAY = re.compile("[\ud800-\udfff]")
 
@@ -77,7 +77,7 @@ def readable(text: str) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike `str.splitlines`, this counts lines as an editor does."""
-    return _LINE.findall(text)
+    return io.StringIO(text, newline="").readlines()
 
 
 def line_end(text: str) -> str:

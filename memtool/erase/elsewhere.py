@@ -96,7 +96,9 @@ class Erasure:
     def _repeats(self, tip: str) -> list[str]:
         """The files that whoever erased never had, and that repeat the erased words or name."""
         standing = {Version(path, blob.id) for path, blob in trees.listing(self.git, tip).items()}
-        paths = set(limits.strays(self.store, self.scrubber, {path for path, _ in standing} | set(self.target.live)))
+        # The disk still has the old tree, and what only that tracks is about to go.
+        tracked = {*(path for path, _ in standing), *self.git.files(), *self.target.live}
+        paths = set(limits.strays(self.store, self.scrubber, tracked))
         notes = [version for version in past.versions_in(self.git, tip) if is_markdown(version.path)]
         for version, data in trees.contents(self.git, (note for note in notes if note not in self._rewritten)):
             document = parsed(version.path, data or b"")

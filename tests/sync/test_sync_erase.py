@@ -348,3 +348,14 @@ def test_a_remote_that_forbids_the_forced_push_says_so(laptop, remote, secret):
     git(remote, "config", "receive.denyNonFastForwards", "true")
     with refused("git", "was refused", "non-fast-forward"):
         erase_and_publish(laptop, secret.id)
+
+
+def test_a_record_that_the_erase_takes_is_not_said_to_stay(laptop, desktop):
+    saved = laptop.remember("Oven repair by the zebra shop, 84 EUR.", title="Oven", source="read", from_="bills/03.pdf")
+    laptop.accept(next(card.id for card in laptop.findings().proposals if saved.path in card.refs))
+    settle(laptop, desktop)
+    desktop.remember("An unsent thought about tulips.")
+    laptop.erase(saved.id, confirm=True)
+    laptop.sync(publish_erase=True)
+    assert "Left alone" not in " ".join(desktop.sync().missing)
+    require_gone(desktop)

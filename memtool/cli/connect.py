@@ -165,7 +165,7 @@ def disconnect(
             notes += leaving.wind_down(vault, everything)
     if everything and not dry_run:
         leaving.remove_own_files()
-        notes += ["memtool's own settings are removed.", *leaving.what_remains(left)]
+        notes += ["memtool's own settings are removed, so no vault is the default.", *leaving.what_remains(left)]
     if as_json and everything:
         say_json({"hosts": [_planned(plan, dry_run) for plan in plans], "notes": notes})
     elif as_json:

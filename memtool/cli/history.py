@@ -52,7 +52,7 @@ def undo(
         typer.Argument(
             metavar="COMMIT",
             autocompletion=completion.operations,
-            help="An id from `log`, or a commit. Else your last operation.",
+            help="An id from `log`, or a commit. Else your last operation that is not undone.",
         ),
     ] = None,
     reason: Reason = "",

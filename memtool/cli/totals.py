@@ -26,7 +26,8 @@ def show_ledger(ledger: Ledger, most: int | None = None, left_out: bool = False)
         command = f"memtool ledger check {shlex.quote(ledger.topic)}"
         say((f"   `{command}` asks which count. Till then they are left out.", "dim"))
     if ledger.left_out and not left_out:
-        say((f"   {count(len(ledger.left_out), 'amount')} left out; `memtool ledger show --all` says why.", "dim"))
+        command = f"memtool ledger show {shlex.quote(ledger.topic)} --all"
+        say((f"   {count(len(ledger.left_out), 'amount')} left out; `{command}` says why.", "dim"))
 
 
 def _entries(entries: list[LedgerEntry], most: int | None) -> None:

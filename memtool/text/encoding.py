@@ -43,31 +43,35 @@ class Encoding:
 
 def decode(data: bytes) -> tuple[str, Encoding]:
     """The text, and the encoding that gives back exactly `data`."""
-    encoding = _sniff(data)
+    encoding = _encoding_of(data)
     try:
         return data[len(encoding.bom) :].decode(encoding.name, encoding.errors), encoding
     except UnicodeDecodeError:
         raise Unreadable(f"it is not valid {encoding.name}", "Save it again as UTF-8.") from None
 
 
-def _sniff(data: bytes) -> Encoding:
+def _encoding_of(data: bytes) -> Encoding:
+    """The one that a byte order mark names, else UTF-8, else Windows-1252 if that gives text. Raises Unreadable."""
     for bom, name in _BOMS:
         if data.startswith(bom):
             return Encoding(name, bom)
-    if b"\0" in data:
-        even, odd = data[0::2].count(0), data[1::2].count(0)
-        if len(data) % 2 == 0 and max(even, odd) > len(data) / 4 and min(even, odd) < len(data) / 50:
-            return Encoding("utf-16-le" if odd > even else "utf-16-be")
-        if even + odd > max(2, len(data) / 500):
-            raise Unreadable("it is not text", "Restore it, or give it another file extension.")
+    if data.count(b"\0") <= max(2, len(data) / 500):
+        if _is_utf8(data):
+            return Encoding()
+        from charset_normalizer import from_bytes
+
+        # Given all encodings, it takes "Grüße" for Urdu. With its usual threshold, it refuses notes that hold code.
+        if from_bytes(data, cp_isolation=["cp1252"], threshold=1):
+            return Encoding("cp1252")
+    raise Unreadable("it is not text in an encoding that memtool reads", "Save it as UTF-8, or restore it.")
+
+
+def _is_utf8(data: bytes) -> bool:
+    """Whether at least half of what is not ASCII is. One stray byte must not garble all of a file's accents."""
     if data.isascii():
-        return Encoding()
+        return True
     text = data.decode("utf-8", "surrogateescape")
-    stray = len(_STRAY.findall(text))
-    # One bad byte must not turn all of a UTF-8 file's accents into Windows-1252 noise.
-    if stray and len(text) - len(text.encode("ascii", "ignore")) < 2 * stray:
-        return Encoding("cp1252")
-    return Encoding()
+    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * len(_STRAY.findall(text))
 
 
 def readable(text: str) -> str:

@@ -152,7 +152,7 @@ def test_nothing_added_to_a_question_empties_the_result(rough, noise):
     assert paths(rough.recall(f"{noise} walrus {noise}")) == ["n.md"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
 def test_every_encoding_is_found_and_shown(vault, encoding, end):
     write(vault, "n.md", "---\ntags: #work\n---\n\nGrüße, 5 €\n".replace("\n", end).encode(encoding))

@@ -143,6 +143,15 @@ def test_limits(header, limit):
         parse(f"---\n{header}\n---\n")
 
 
+@pytest.mark.parametrize(
+    "text, encoding",
+    [("Привет, как дела сегодня", "cp1251"), ("今日は晴れです。", "shift_jis"), ("No mark.", "utf-16-le")],
+)
+def test_another_encoding_is_named_and_not_garbled(rough, text, encoding):
+    (rough.path / "old.md").write_bytes(text.encode(encoding))
+    assert "old.md: it is not text in an encoding" in " ".join(rough.recall("anything").missing)
+
+
 def test_one_stray_byte_does_not_garble_utf8():
     assert parse("Grüße aus Köln ".encode() + b"\xff").body == "Grüße aus Köln \ufffd"
 

@@ -62,10 +62,13 @@ def _terms(text: str) -> list[tuple[str, ...]]:
 
 
 def sharing_words(catalog: Catalog, reader: Reader, text: str) -> Iterator[Document]:
-    for path in catalog.sharing_words((form for forms in _terms(text) for form in forms), _CANDIDATES):
-        entry = catalog.entries.get(path)
-        if entry and entry.kind in MEMORY_KINDS and catalog.sees(reader, entry) and path not in catalog.successors():
-            yield catalog.store.read(path)
+    """The standing memories that have most of a text's words. One save asks this several times."""
+    sought = sorted(form for forms in _terms(text) for form in forms)
+
+    def search() -> list[str]:
+        return catalog.sharing_words(sought, _CANDIDATES, catalog.standing(reader))
+
+    return map(catalog.store.read, catalog.of_notes("sharing words", (reader, sought), search))
 
 
 def recalled_from(catalog: Catalog, reader: Reader, text: str) -> list[Entry]:

@@ -103,7 +103,8 @@ class _Record:
         self.lookups += 1
         forms = [form for term in question_terms(text[:1000]) for form in term.forms]
         unsearched = [entry.path for entry in self.catalog.entries.values() if entry.kind in _UNSEARCHED]
-        for path in [*self.catalog.sharing_words(forms, _CANDIDATES), *unsearched]:
+        likely = self.catalog.sharing_words(forms, _CANDIDATES, list(self.catalog.entries.values()))
+        for path in [*likely, *unsearched]:
             for where, passage, is_their_word in self._read(path):
                 if is_their_word or not only_persons:
                     yield where, passage

@@ -151,14 +151,15 @@ class Rows:
         cursor = self.database.sql.execute("SELECT group_concat(doc) FROM postings WHERE term = ?", (form,))
         return cursor.fetchone()[0] or ""
 
-    def sharing_words(self, forms: Iterable[str], most: int) -> list[str]:
-        """Paths of the files with the best plain keyword matches."""
-        cursor = self.database.sql.execute(
-            f"SELECT path FROM (SELECT rowid >> {PASSAGE_BITS} AS file, rank FROM passages WHERE passages MATCH ? "
-            "ORDER BY rank LIMIT ?) JOIN files ON row = file ORDER BY rank",
-            (_either(forms), most),
+    def sharing_words(self, forms: Iterable[str], most: int, among: list[Entry]) -> list[str]:
+        """The paths of those files `among` which the `most` best plain keyword matches are."""
+        query = (
+            f"SELECT rowid >> {PASSAGE_BITS} AS file FROM passages WHERE passages MATCH ? "
+            "AND file IN (SELECT value FROM json_each(?)) ORDER BY bm25(passages) LIMIT ?"
         )
-        return list(dict.fromkeys(path for (path,) in cursor))
+        paths = {entry.row: entry.path for entry in among}
+        cursor = self.database.sql.execute(query, (_either(forms), json.dumps(list(paths)), most))
+        return list(dict.fromkeys(paths[row] for (row,) in cursor))
 
     def derived(self, name: object, path: str, depends_on: object, make: Callable[[], T]) -> T:
         """What `make` works out from one file, cached until the file or `depends_on` changes."""

@@ -298,3 +298,12 @@ def test_a_list_says_of_each_memory_what_show_does(vault):
     vault.remember("Newer.", supersedes=["home/14.md"])
     for each in vault.list().memories:
         assert vars(each).items() <= vars(vault.show(each.path)).items()
+
+
+@pytest.mark.long
+def test_many_logs_on_a_subject_do_not_hide_a_similar_memory(vault, host):
+    earlier = vault.remember("The spare boiler key hangs behind the cellar door of the house.")
+    for n in range(32):
+        host.prompt(f"Spare boiler key, cellar door {n}")
+    saved = vault.remember("The spare boiler key is by the cellar door.")
+    assert [neighbour.path for neighbour in saved.neighbours] == [earlier.path]

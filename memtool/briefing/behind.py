@@ -3,19 +3,22 @@
 from datetime import datetime, timedelta
 
 from memtool.errors import MemtoolError, count
-from memtool.store.store import Store
+from memtool.search.catalog import Catalog
+from memtool.sessions.triggers import last_commit
 from memtool.text.dates import age
 
 _RECENT = timedelta(hours=12)
 
 
-def remark_on_sync(store: Store) -> list[str]:
+def remark_on_sync(catalog: Catalog) -> list[str]:
+    store = catalog.store
     try:
         remote, noted = store.local("remote"), store.local("sync")
         if not remote:
             return []
         tracking = f"refs/remotes/{remote['name']}/{remote['their_branch']}"
-        _, behind = store.git.ahead_and_behind(tracking) or (0, 0)
+        premises = tracking, noted, last_commit(str(store.state))
+        _, behind = catalog.of_notes("behind", premises, lambda: store.git.ahead_and_behind(tracking)) or (0, 0)
     except (MemtoolError, KeyError):
         return []
     since = store.clock() - datetime.fromisoformat(noted["synced"]) if "synced" in noted else None

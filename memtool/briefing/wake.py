@@ -25,6 +25,7 @@ from memtool.sessions.handoffs import Handoff, last_handoffs
 from memtool.sessions.listing import newest_first, time_of
 from memtool.sessions.place import Place
 from memtool.sessions.spooled import key_in
+from memtool.sessions.triggers import last_commit
 from memtool.store import journal
 from memtool.store.documents import CHARTER, LOG_KINDS, MEMORY_KINDS
 from memtool.store.reader import Reader
@@ -216,13 +217,13 @@ def _gather(parts: Parts, index: Index, reader: Reader, waking: Waking, deadline
         paths = [log.path for log in catalog.visible(reader, ("session",)) if key_in(log.path) == waking.key]
         where = f" The turns are in {max(paths, key=len)}." if paths else ""
         missing.append(f"This conversation was compacted, so its earlier words are only summarised.{where}")
-    missing += charter_changes(store)
+    missing += catalog.of_notes("charter changes", last_commit(str(store.state)), lambda: charter_changes(store))
     parts.handoffs = last_handoffs(catalog, reader, waking.branch, waking.key, missing)
     if waking.capture in _CAPTURE:
         missing.append(_CAPTURE[waking.capture])
     if allowance := budget.budget_of(store, reader.agent):
         missing.append(str(allowance))
-    missing += [*remark_on_sync(store), *catalog.missing(reader)]
+    missing += [*remark_on_sync(catalog), *catalog.missing(reader)]
     _add_promises(parts, catalog, reader)
     if waking.with_manifest:
         _add_manifest(parts, catalog, reader, waking.key)

@@ -35,9 +35,9 @@ def names_meaning(names: Iterable[str], places: list[str], root: str) -> list[st
 
 
 def last_commit(state: str) -> list[int]:
-    """A stamp that changes with every commit, and takes no process to find out."""
+    """A stamp that changes with every commit and fetch, and takes no process to find out."""
     stamps = []
-    for name in ("refs/heads", "packed-refs", "reftable"):
+    for name in ("refs/heads", "logs/HEAD", "FETCH_HEAD", "packed-refs", "reftable"):
         with suppress(OSError):
             stamps.append(os.stat(os.path.join(os.path.dirname(state), name)).st_mtime_ns)
     return stamps

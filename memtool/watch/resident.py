@@ -34,6 +34,8 @@ _GONE = "the vault is gone"
 _TICK_MS = 500
 _SLICE_SECONDS = 0.05
 """Idle work holds the index only this long at a time, so that a hook never waits for it."""
+_SWITCH_SECONDS = 0.0002
+"""An answer gives up the interpreter's lock at each file that it reads, and by default waits 5 ms to get it back."""
 _ROUND_SECONDS = 30
 _CODE_SECONDS = 5
 
@@ -68,6 +70,7 @@ class Watcher:
     def run(self, ready: Callable[[], None]) -> str:
         """Watches until it is time to end, and returns why."""
         self.store.settings()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         with ExitStack() as stack:
             self._take_the_lock(stack)
             stack.callback(self.index.close)

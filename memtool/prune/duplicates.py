@@ -50,6 +50,7 @@ class _Pairing:
         self.group_of = {number: [number] for number in range(len(self.copies))}
         self.clashing: dict[tuple[int, int], Verdict] = {}
         self.closeness: dict[int, float] = {}
+        self._vector_of: dict[str, Floats] = {}
         self.wording = cache(self._wording)
         self.verdict = cache(self._verdict)
 
@@ -61,10 +62,15 @@ class _Pairing:
         text = _NO_TEXT.sub(" ", body[:_CHARACTERS_COMPARED]).strip()
         return Wording(text, self.survey.catalog.settings.locale.decimal_mark)
 
-    def _likeness(self, one: str, other: str) -> float:
+    def _embed(self, texts: list[str]) -> None:
+        """Have a vector ready for each text. Each is in many pairs, and is looked up only once."""
         assert self.survey.vectors
-        vectors = self.survey.vectors.of_texts([one, other])
-        return float(vectors[0] @ vectors[1])
+        if new := [text for text in dict.fromkeys(texts) if text not in self._vector_of]:
+            self._vector_of.update(zip(new, self.survey.vectors.of_texts(new), strict=True))
+
+    def _likeness(self, one: str, other: str) -> float:
+        self._embed([one, other])
+        return float(self._vector_of[one] @ self._vector_of[other])
 
     @cached_property
     def _meanings(self) -> "Floats | None":
@@ -126,7 +132,7 @@ class _Pairing:
                 break
             if survey.vectors:
                 short = (pair for pair in batch if not any(map(self._is_long, pair)))
-                survey.vectors.of_texts([self.wording(number).text for pair in short for number in pair])
+                self._embed([self.wording(number).text for pair in short for number in pair])
             new_findings += sum(self._place(*pair) for pair in batch)
             done += len(batch)
             if survey.search.progress and len(pairs) > 8 * _PAIRS_AT_ONCE and not survey.enough:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from memtool.charter.team_checks import accepted_checks
+from memtool.errors import Damaged
 from memtool.mnestome.command_lines import Line, chained
 from memtool.mnestome.families import is_far_reaching, is_version_control
 from memtool.mnestome.past import Lines, faded, requests_for, sessions_of, still_readable, usual_runs
@@ -39,14 +40,14 @@ def _recurring(sessions: list[set[str]], gone: set[str]) -> list[str]:
 
 
 def routines(catalog: Catalog, reader: Reader, deadline: float | None) -> list[Routine]:
-    """The commands that recur, the most used first. Empty if they cannot be had in time."""
+    """The commands that recur, the most used first. Empty if time runs out, or the checks cannot be read."""
     if not reader.project:
         return []
     grown = {path: stamp for path, stamp in catalog.unflushed.items() if path in catalog.disk.found.stamps}
-    premises = catalog.disk.revision, grown, accepted_checks(str(catalog.store.state))
     try:
+        premises = catalog.disk.revision, grown, accepted_checks(str(catalog.store.state))
         return catalog.of_notes(("routines", reader), premises, lambda: _routines(catalog, reader, deadline))
-    except TimeoutError:
+    except (TimeoutError, Damaged):
         return []
 
 

@@ -42,11 +42,15 @@ class Unconfirmed:
     undone: set[str]
 
 
+def _settling(path: str) -> tuple[str, str]:
+    """The options by which `git log` finds the commits that vouch for a path or undo something."""
+    return f"--grep=^Verify {path}$", "--grep=^Memtool-Undoes: "
+
+
 def unconfirmed(store: Store, path: str) -> Unconfirmed:
     """The history since the vault was made, or the person last vouched for a file or folder."""
-    patterns = f"--grep=^Verify {path}$", "--grep=^Memtool-Operation: init$", "--grep=^Memtool-Undoes: "
     undone = set()
-    for entry in log.entries(store, *patterns):
+    for entry in log.entries(store, *_settling(path), "--grep=^Memtool-Operation: init$"):
         if entry.undoes and not entry.undone:
             undone.add(entry.undoes)
         elif entry.operation in ("init", "verify") and not entry.undone:
@@ -56,9 +60,8 @@ def unconfirmed(store: Store, path: str) -> Unconfirmed:
 
 def may_be_settled_since(store: Store, path: str, commit: str) -> bool:
     """Whether a later commit vouches for the path or undoes something. That is quicker to ask than what is open."""
-    patterns = f"--grep=^Verify {path}$", "--grep=^Memtool-Undoes: "
     try:
-        return any(log.commits(store, "-n1", *patterns, f"{commit}..HEAD", "--"))
+        return any(log.commits(store, "-n1", *_settling(path), f"{commit}..HEAD", "--"))
     except MemtoolError:
         # An erase has rewritten history.
         return True

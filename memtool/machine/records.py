@@ -86,7 +86,7 @@ def _misfit(value: Any, shape: Any, where: str, needs_all_keys: bool) -> str:
         needs_all_keys and isinstance(shape, dict) and shape.keys() - value.keys()
     ):
         return where
-    if any(shape is each and keys - value.keys() for each, keys in _NEEDED):
+    if any(shape is strict and keys - value.keys() for strict, keys in _NEEDED):
         return where
     if isinstance(shape, list):
         found = (_misfit(item, shape[0], f"{where}[{n}]", True) for n, item in enumerate(value))

@@ -152,7 +152,7 @@ class Rows:
         return cursor.fetchone()[0] or ""
 
     def sharing_words(self, forms: Iterable[str], most: int, among: list[Entry]) -> list[str]:
-        """The paths of those files `among` which the `most` best plain keyword matches are."""
+        """The paths of the files that hold the `most` best plain keyword matches. Only those `among` count."""
         query = (
             f"SELECT rowid >> {PASSAGE_BITS} AS file FROM passages WHERE passages MATCH ? "
             "AND file IN (SELECT value FROM json_each(?)) ORDER BY bm25(passages) LIMIT ?"

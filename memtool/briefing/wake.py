@@ -242,7 +242,7 @@ def _add_advice(parts: Parts, conclusions: Conclusions, key: str) -> None:
     chosen, others = advice.standing(conclusions)
     parts.handoffs = [advice.with_summary(conclusions, handoff) for handoff in parts.handoffs]
     parts.all_advice = [conclusion.id for conclusion in chosen + others]
-    parts.missing += advice.remark_on_unread(conclusions, key)
+    parts.missing += conclusions.matters.missing + advice.remark_on_unread(conclusions, key)
     parts.missing += advice.remark_on_others(conclusions, len(parts.all_advice))
     items = [
         Item(conclusion.id, advice.text_of(conclusions, conclusion), (conclusion.id, LEFT_OUT + conclusion.id))

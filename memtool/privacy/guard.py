@@ -105,7 +105,18 @@ class Guard:
                 record.forget_counts()
 
     def follow_history(self, deadline: float | None = None) -> bool:
-        """Compare the commits that are new. False if the deadline left some."""
+        """Compare the commits that are new. False if the deadline left some.
+
+        While git fails, the record stands as it is. Only where there is none yet does this fail too.
+        """
+        try:
+            return self._follow_to_head(deadline)
+        except MemtoolError:
+            if self.record.fact("tips") is None:
+                raise
+            return True
+
+    def _follow_to_head(self, deadline: float | None) -> bool:
         head, tips = self.store.git.head(), self.record.fact("tips")
         if head is None or tips == [head]:
             return True

@@ -33,21 +33,34 @@ def _rules_of(top: str) -> Iterable[Rule]:
 
 
 def _withheld_in(top: str, record_folder: Path) -> set[Path]:
-    """The notes that a vault withholds, by its own record and by its history and files. Nothing is written there."""
+    """The notes that a vault withholds, by its own record and by its history and files. Nothing is written there.
+
+    Fails if it has no record and git cannot read its history.
+    """
     state = state_folder(top)
     if state is None:
         return set()
-    withheld = set[str]()
+    withheld, has_record = set[str](), False
     its_record = f"{Path(state, record.FILE).as_uri()}?mode=ro"
     with suppress(sqlite3.Error), closing(sqlite3.connect(its_record, uri=True)) as sql:
         withheld.update(path for (path,) in sql.execute("SELECT path FROM notes WHERE origin != ''"))
-    store = Store(Path(top))
-    with suppress(MemtoolError), closing(Guard(store, record_folder)) as guard:
-        guard.follow_history()
-        changed = [path for path in store.git.changed_paths() if files.is_markdown(path)]
-        guard.follow_disk(dict.fromkeys(changed, ""), store.settings().rules)
-        withheld.update(guard.record.withheld())
+        has_record = True
+    try:
+        withheld.update(_withheld_by_history(Store(Path(top)), record_folder))
+    except MemtoolError:
+        if not has_record:
+            raise
     return {Path(top, path) for path in withheld}
+
+
+def _withheld_by_history(store: Store, record_folder: Path) -> list[str]:
+    with closing(Guard(store, record_folder)) as guard:
+        guard.follow_history()
+        # Broken settings make all of that vault private anyway.
+        with suppress(MemtoolError):
+            changed = [path for path in store.git.changed_paths() if files.is_markdown(path)]
+            guard.follow_disk(dict.fromkeys(changed, ""), store.settings().rules)
+        return list(guard.record.withheld())
 
 
 def _seen_from(folder: str, name: str) -> Iterator[Rule]:
@@ -74,10 +87,16 @@ def rules_for(store: Store, scan: files.Scan) -> tuple[Rule, ...]:
     return tuple(rule for name, folder in _folders(store, scan).items() for rule in _seen_from(folder, name))
 
 
-def withheld_for(store: Store, scan: files.Scan) -> Iterator[str]:
+def withheld_for(store: Store, scan: files.Scan, failures: dict[str, MemtoolError]) -> Iterator[str]:
+    """The notes that other vaults withhold. All of a folder that cannot be judged, which is added to `failures`."""
     for name, folder in _folders(store, scan).items():
         if top := vault_around(folder):
-            places = _withheld_in(top, store.cache / f"vault-{version_of(os.fsencode(top))}")
+            try:
+                places = _withheld_in(top, store.cache / f"vault-{version_of(os.fsencode(top))}")
+            except MemtoolError as error:
+                failures[name] = error
+                yield from (path for path in scan.stamps if is_below(path, name))
+                continue
             for place in places:
                 if place.is_relative_to(folder):
                     yield f"{name}/{place.relative_to(folder).as_posix()}"

@@ -1,9 +1,7 @@
 """A fact's matter and wording may come from other facts on that matter. This says when they must not be passed on."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
-from memtool.errors import MemtoolError
 from memtool.privacy.notes import is_log, note_of
 from memtool.readings.file import GENERAL, PRIVATE, digest_of
 from memtool.readings.scopes import is_narrower, scope_name
@@ -39,20 +37,20 @@ def scope_now(shelf: Shelf, reading: Entry) -> str:
 
 def _past(shelf: Shelf, reading: Entry, source: Entry | None) -> _Past:
     git, path = shelf.store.git, reading.from_
-    with suppress(MemtoolError):
-        written = [line.split() for line in git.text("log", _FORMAT, "--", reading.path).splitlines()]
-        # One that was written by hand was made from the text of the day on which it came.
-        made = next((words for words in written if words[1:] == [READ]), written[-1] if written else ["HEAD"])[0]
-        then = note_of(path, git.contents(made, [path])[path])
-        now = source and note_of(source.path, journal.on_disk(shelf.store, source.path))
-        lost = (then.telling if then else frozenset()) - (now.fingerprints if now else frozenset())
-        if source:
-            return _Past(lost)
-        commit = git.text("log", "-1", "--format=%H", "--full-history", "--no-renames", "--diff-filter=AM", "--", path)
-        data = git.contents(commit, [path])[path] if commit else None
-        last = parsed(path, data) if data else None
-        return _Past(lost, entry_of(last, 0) if last else None)
-    return _Past()
+    if not git.head():
+        return _Past()
+    written = [line.split() for line in git.text("log", _FORMAT, "--", reading.path).splitlines()]
+    # One that was written by hand was made from the text of the day on which it came.
+    made = next((words for words in written if words[1:] == [READ]), written[-1] if written else ["HEAD"])[0]
+    then = note_of(path, git.contents(made, [path])[path])
+    now = source and note_of(source.path, journal.on_disk(shelf.store, source.path))
+    lost = (then.telling if then else frozenset()) - (now.fingerprints if now else frozenset())
+    if source:
+        return _Past(lost)
+    commit = git.text("log", "-1", "--format=%H", "--full-history", "--no-renames", "--diff-filter=AM", "--", path)
+    data = git.contents(commit, [path])[path] if commit else None
+    last = parsed(path, data) if data else None
+    return _Past(lost, entry_of(last, 0) if last else None)
 
 
 def is_wider(now: str, recorded: str) -> bool:
@@ -61,7 +59,10 @@ def is_wider(now: str, recorded: str) -> bool:
 
 
 def borrowed_from(shelf: Shelf, reader: Reader, key: str) -> float:
-    """The day from which facts on a matter may have their wording from text that this agent may not see."""
+    """The day from which facts on a matter may have their wording from text that this agent may not see.
+
+    Fails if git does, since only history says what a deleted or edited source has lent.
+    """
     first_day, has_unseen, has_widened = float("inf"), False, False
     for reading in shelf.namers().get(digest_of(key), ()):
         source, now = shelf.source_of(reading), scope_now(shelf, reading)

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
+from memtool.errors import MemtoolError
 from memtool.markdown.copies import name_cited
 from memtool.readings import since
 from memtool.readings.file import GENERAL, RULE, Fact, key_of_wording
@@ -23,6 +24,7 @@ from memtool.search.written import Versions
 from memtool.store.reader import Reader
 from memtool.text.dates import date_in
 
+_WITHOUT_GIT = "Some facts are left out, since git cannot tell whether their wording is private."
 _SHORT_TURN = 240
 
 
@@ -91,6 +93,8 @@ class Matters:
         self.shelf, self.catalog, self.reader = shelf, shelf.catalog, reader
         self.sees = sees or self._stands
         self._versions = Versions(shelf.store, shelf.catalog.database)
+        self.missing: list[str] = []
+        """What the answers so far have had to leave out."""
 
     def _stands(self, source: Entry) -> bool:
         return self.catalog.sees(self.reader, source) and source.path not in self.catalog.successors()
@@ -129,7 +133,11 @@ class Matters:
         answers = [_with_original(answer, answers) for answer in answers]
         if not self.reader.agent:
             return answers
-        first_day = borrowed_from(self.shelf, self.reader, key)
+        try:
+            first_day = borrowed_from(self.shelf, self.reader, key)
+        except MemtoolError:
+            self.missing = [_WITHOUT_GIT]
+            return []
         return [answer for answer in answers if not answer.fact.borrowed and answer.day < first_day]
 
     def _of_source(self, entry: Entry, source: Entry) -> list[Answer]:

@@ -137,6 +137,7 @@ class _Answering:
 
     def _remarks(self) -> list[str]:
         remarks = [self.seen.on_unread] if self.seen.on_unread else []
+        remarks += self.matters.missing
         if self.shelf.behind:
             remarks.append(f"{count(self.shelf.behind, 'changed reading')} could not be taken in in time.")
         if broken := self.shelf.broken:

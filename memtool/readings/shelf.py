@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import replace
 
 from memtool.errors import MemtoolError, Unreadable
@@ -173,13 +172,12 @@ class Shelf(Rows):
         return self._lookup("namers", lambda entry: entry.links.split(), self.deleted().values())
 
     def deleted(self) -> dict[str, Entry]:
-        """What is known of the readings that somebody has deleted or emptied, by their paths."""
+        """What is known of the readings that somebody has deleted or emptied, by their paths. Fails if git does."""
         if self._deleted[0] != self.generation:
-            entries = []
-            with suppress(MemtoolError):
-                for source, scope, matters in self._deleted_by_history():
-                    entry = Entry(0, path_of_reading(source), 0, "", skipped=_DELETED, from_=source)
-                    entries.append(entry._replace(project=scope, links=matters))
+            entries = [
+                Entry(0, path_of_reading(source), 0, "", skipped=_DELETED, from_=source, project=scope, links=matters)
+                for source, scope, matters in self._deleted_by_history()
+            ]
             self._deleted = self.generation, {entry.path: entry for entry in entries}
         return self._deleted[1]
 
@@ -192,7 +190,7 @@ class Shelf(Rows):
             if stored_rows == rows:
                 return list(deleted)
         present = {path for path, entry in self.entries.items() if entry.links or not entry.skipped}
-        readings = deleted_readings(self.store.git, present) if self.entries else []
+        readings = deleted_readings(self.store.git, present) if self.entries and self.store.git.head() else []
         deleted = [[reading.source, reading.scope, " ".join(sorted(reading.named))] for reading in readings]
         sql.execute("INSERT OR REPLACE INTO marks VALUES (?, ?)", (_DELETED, json.dumps([rows, deleted])))
         return deleted

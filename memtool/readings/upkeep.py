@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
-from memtool.errors import Problem, Unreadable
+from memtool.errors import MemtoolError, Problem, Unreadable
 from memtool.machine import files
 from memtool.readings.file import parse_reading
 from memtool.readings.statements import statements_of
@@ -25,7 +26,8 @@ def index_facts(index: Index, deadline: float | None = None) -> bool:
 
     shelf = shelf_of(index, deadline)
     # Here, so that no hook has to go through history for it.
-    shelf.deleted()
+    with suppress(MemtoolError):
+        shelf.deleted()
     matters, sources = Matters(shelf, Reader()), sources_without_grounds(shelf)
     for start in range(0, len(sources), _AT_ONCE):
         store_grounds(shelf, [(source, matters.grounds(source)) for source in sources[start : start + _AT_ONCE]])

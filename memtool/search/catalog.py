@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -35,6 +34,7 @@ T = TypeVar("T")
 FILE = "index-17.sqlite"
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
 SCHEMA = rows.SCHEMA + written.SCHEMA
+_OWN = "this vault"
 
 
 class Catalog(Rows):
@@ -46,6 +46,8 @@ class Catalog(Rows):
         self.withheld: dict[str, str] = {}
         """Each note that waits for the person's release, with where its text comes from."""
         self._judged_at: object = None
+        self._git_failures: dict[str, MemtoolError] = {}
+        """Why the history of this vault, or of a source, could not be read."""
         self._edits = 0
         """Rises with `generation`, except when a log has only grown: that changes nothing about who may read what."""
         self._level_at: object = None
@@ -68,15 +70,17 @@ class Catalog(Rows):
         is_changed = self.guard.record.database.changed_by_others()
         if not is_changed and self._judged_at == (self._edits, settings, in_force, self.guard.record.sql.total_changes):
             return
-        is_level = True
-        # Without git the record stands as it is, and no hand edit releases anything.
-        with suppress(MemtoolError):
+        self._git_failures = {}
+        in_sources = set(other_vaults.withheld_for(self.store, self.disk.found, self._git_failures))
+        try:
             is_level = self.guard.follow_history(deadline)
+        except MemtoolError as error:
+            self._git_failures[_OWN], is_level = error, False
         if is_level:
             served = {path: entry.version for path, entry in self.entries.items() if entry.kind in SERVED_KINDS}
             self.guard.follow_disk(served, in_force)
         self.withheld = self.guard.record.withheld()
-        hidden = {*self.withheld, *other_vaults.withheld_for(self.store, self.disk.found)} if is_level else self.entries
+        hidden = {*self.withheld, *in_sources} if is_level else self.entries
         before, self.settings = self.settings, replace(settings, rules=in_force, withheld=frozenset(hidden))
         if self.settings != before:
             self._seen, self._of_notes = {}, {}
@@ -218,7 +222,11 @@ class Catalog(Rows):
         remarks = []
         if self.behind:
             remarks.append(f"{count(self.behind, 'changed file')} could not be read in time.")
-        if not self._judged_at:
+        for name, error in self._git_failures.items():
+            where = name if name == _OWN or not reader.agent else "a source"
+            cause = "`memtool status` says why." if reader.agent else error.message
+            remarks.append(f"git cannot tell what was private in {where}, so agents get no note from it. {cause}")
+        if not self._judged_at and _OWN not in self._git_failures:
             remarks.append("What is private could not be worked out in time, so no note is served yet.")
         remarks += guards.advice_for_agents(len(self.withheld)) if reader.agent else self.guard.advice(self.withheld)
         if skipped and reader.agent:

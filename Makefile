@@ -15,9 +15,9 @@ demo: .venv/installed
 # One more than there are cores, since tests often wait for git or a server.
 WORKERS = $(shell $(BIN)/python -c "import os; print(os.cpu_count() + 1)")
 test: lint
-	$(BIN)/pytest -q -rs -n $(WORKERS) -m "not long and not hosts"
+	$(BIN)/pytest -q -rs -n $(WORKERS) --dist worksteal -m "not long and not hosts"
 
-# The short trials, erasing across machines, and the commands in the docs.
+# The page in browsers, the short trials, erasing across machines, and the commands in the docs.
 test-long: .venv/installed-dev
 	$(BIN)/pytest -q -rs -n $(WORKERS) -m long
 

@@ -10,12 +10,13 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import traceback
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-_READ_AT_THE_START = ("PYTHON", "HF_", "LC_", "LANG", "NO_COLOR", "COLUMNS", "TZ", "TMPDIR")
+_READ_AT_THE_START = ("PYTHON", "HF_", "LC_", "LANG", "NO_COLOR", "COLUMNS", "TMPDIR")
 _STREAMS = ("stdin", "stdout", "stderr")
 _own = threading.local()
 
@@ -52,6 +53,7 @@ def _become(arguments, folder, environment, streams):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    time.tzset()
     for n, name in enumerate(_STREAMS):
         os.dup2(os.open(Path(streams, name), os.O_WRONLY | os.O_CREAT if n else os.O_RDONLY), n)
         setattr(sys, name, open(n, "w" if n else "r", closefd=False))  # noqa: SIM115

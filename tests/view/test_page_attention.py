@@ -9,7 +9,6 @@ from support import write
 pytestmark = pytest.mark.usefixtures("as_default")
 
 
-@pytest.mark.long
 def test_everything_that_status_warns_of(opened, vault, memtool, host):
     for n in range(12):
         vault.remember(f"Promise number {n}.", due=f"2026-01-{n + 1:02}")
@@ -22,7 +21,6 @@ def test_everything_that_status_warns_of(opened, vault, memtool, host):
     assert "The disk was full." in said and all(f"Promise number {n}." in said for n in range(12))
 
 
-@pytest.mark.long
 def test_the_register_warns_of_tampering_and_counts_in_the_singular(opened, vault):
     vault.correct("You guessed the version.")
     assert "1\ncorrection\n" in opened(vault).inner_text(".figures")

@@ -2,7 +2,6 @@
 
 from urllib.parse import unquote
 
-import pytest
 from readers import write_reading
 from support import git, write
 
@@ -38,7 +37,6 @@ def titles(page, query):
     return page.locator(".choices b").all_inner_texts()
 
 
-@pytest.mark.long
 def test_a_note_looks_as_in_its_editor(opened, vault):
     write(vault, "Lighthouse.md", NOTE)
     write(vault, "People/Keeper.md", "---\nborn: 1950\n---\n")
@@ -71,7 +69,6 @@ def test_a_shared_name_leads_to_the_note_that_is_meant(opened, vault):
     assert opened(vault, "memories/b%2FNear.md").get_attribute(".markdown a", "href") == "#memories/b%2FPlan.md"
 
 
-@pytest.mark.long
 def test_search_reads_all_of_a_note_and_its_header_and_takes_a_tag_whole(opened, vault):
     write(vault, "Long.md", "Filler words.\n\n" * 3000 + "A zéphyr at the end.\n")
     write(vault, "Film.md", "---\ndirector: '[[Some One]]'\ntags: [art]\n---\n")

@@ -25,7 +25,6 @@ def workshop(vault):
 
 
 @pytest.mark.parametrize("width", [1280, 390])
-@pytest.mark.long
 def test_every_tool_is_named_legibly_and_traces_differ(opened, workshop, width):
     page = opened(workshop, "mnestome", width)
     boxes = page.eval_on_selector_all(".graph text", BOXES)
@@ -35,7 +34,6 @@ def test_every_tool_is_named_legibly_and_traces_differ(opened, workshop, width):
     assert not [1 for a, b in combinations(boxes, 2) if a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]]
 
 
-@pytest.mark.long
 def test_a_tool_is_found_with_its_bonds_and_its_trace(opened, workshop):
     page = opened(workshop, "mnestome")
     page.fill("[type=search]", "c tool")
@@ -55,7 +53,6 @@ def test_wants_show_without_any_use(opened, vault):
     assert "read a barcode" in opened(vault, "mnestome").locator(".graph").text_content()
 
 
-@pytest.mark.long
 def test_nothing_is_cut_off_on_a_phone(opened, vault, host):
     columns = "|".join(f"Column{n}" for n in range(9))
     write(vault, "Wide.md", f"{columns}\n{'|'.join('-' * 9)}\n{columns}\n\n    {'code' * 60}\n\n{'word' * 60}\n")
@@ -77,7 +74,6 @@ def test_nothing_is_cut_off_on_a_phone(opened, vault, host):
     assert page.is_visible(".choices")
 
 
-@pytest.mark.long
 def test_back_and_reload_keep_the_place_and_the_search(opened, vault):
     for name in ("One", "Two", "100% three?"):
         write(vault, f"{name.strip('?')}.md", f"Pears, {name}. See [[Far]].\n\n" + "A line.\n\n" * 80)
@@ -97,7 +93,6 @@ def test_back_and_reload_keep_the_place_and_the_search(opened, vault):
     assert opened(vault, "memories/100%").inner_text(".title") == "100% three"
 
 
-@pytest.mark.long
 def test_a_long_reply_opens_at_its_beginning(opened, vault, host):
     host.prompt("Tell me everything.")
     host.reply("First words.\n\n" + "More.\n\n" * 200)

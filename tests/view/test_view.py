@@ -11,7 +11,6 @@ from memtool.store.shipped import shipped
 HOSTILE = '</script><script>document.title="ran"</script><img src="http://127.0.0.1:1/a.png" onerror="alert(1)"><!--'
 
 
-@pytest.mark.long
 def test_the_example_by_keyboard_alone(opened, tmp_path):
     vault = Vault(Vault.init(shutil.copytree(shipped("vault"), tmp_path / "example")).path)
     page = opened(vault)
@@ -35,7 +34,6 @@ def test_the_example_by_keyboard_alone(opened, tmp_path):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
 
 
-@pytest.mark.long
 def test_text_stays_text_everywhere(opened, vault, host):
     vault.remember(f"Bought a bike bell for 10 EUR {HOSTILE} ![a](http://127.0.0.1:1/b.png)", tags=["<b>"])
     vault.ledger_new("bike")
@@ -56,7 +54,6 @@ def test_text_stays_text_everywhere(opened, vault, host):
         assert page.locator("img").count() == 0 and page.locator("script").count() == 2 and page.title() != "ran"
 
 
-@pytest.mark.long
 def test_an_empty_vault_says_what_to_do(opened, vault):
     page = opened(vault)
     for key, said in zip(

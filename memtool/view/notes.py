@@ -15,7 +15,7 @@ from memtool.text.data import to_data
 from memtool.text.names import page_name, slug
 from memtool.view.changes import History
 
-_FACTS = ("path", "id", "source", "from_", "by", "date", "project", "tags", "asked", "due", "private")
+_FACTS = ("path", "id", "kind", "source", "from_", "by", "date", "project", "tags", "asked", "due", "private")
 _DOUBTS = ("unconfirmed", "provisional", "superseded", "superseded_by", "verified")
 _SHOWN_ELSEWHERE = {"id", "kind", "title", "source", "from", "by", "asked", "project", "tags", "private", "verified"}
 

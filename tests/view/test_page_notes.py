@@ -81,6 +81,19 @@ def test_search_reads_all_of_a_note_and_its_header_and_takes_a_tag_whole(opened,
     page.wait_for_selector(".markdown >> text=at the end")
 
 
+def test_search_takes_memtools_own_keys_like_any_other(opened, vault):
+    header = "id: k3x9q2mf\nkind: reflection\ntitle: Chain\nfrom: bills/03.pdf\ndate: 2026-03-14\ndue: 2026-06-01"
+    write(
+        vault, "a.md", f"---\n{header}\nverified: 2026-04-01\ntags: [bike]\nasked: false\nprivate: true\n---\nOiled.\n"
+    )
+    write(vault, "Clip.md", "---\nsource: https://example.org/tides\n---\nOut of date.\n")
+    page = opened(vault, "memories")
+    queries = "id:k3x9q2mf kind:reflection title:chain from:bills date:2026-03 due:2026-06 verified:2026 tags:bike"
+    for query in [*queries.split(), "asked:false", "private:true"]:
+        assert titles(page, query) == ["Chain"], query
+    assert titles(page, "source:example.org") == titles(page, "date") == ["Clip"]
+
+
 def test_history_has_every_diff_through_renames(opened, vault):
     for n in range(35):
         write(vault, "first.md", f"A note with enough words to be known again.\nIt stays much the same.\nCount: {n}\n")

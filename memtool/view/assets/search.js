@@ -2,6 +2,7 @@
 const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670\u093c]/g, "").toLowerCase();
 const textOf = (value) => (typeof value === "object" ? Object.entries(value).map(([key, each]) => (Array.isArray(value) ? "" : `${key}: `) + textOf(each)).join(", ") : value);
 const FILTER = /^(?:#(?!\d+$).|(?:source|by|project|is):.)/;
+const OWN_KEYS = ["id", "kind", "title", "from", "date", "due", "verified", "tags", "asked", "private"];
 
 function flagsOf(memory) {
   const named = ["private", "provisional", "unconfirmed", "superseded"].filter((flag) => memory[flag]);
@@ -10,18 +11,20 @@ function flagsOf(memory) {
 
 function searched(memory) {
   if (memory.searched) return memory.searched;
-  const properties = (memory.properties || []).map(([key, value]) => folded(`${key}: ${textOf(value)}`));
+  const lineOf = ([key, value]) => folded(`${key}: ${textOf(value)}`), properties = (memory.properties || []).map(lineOf);
+  const header = [...properties, ...Object.entries(memory).filter(([key]) => OWN_KEYS.includes(key)).map(lineOf)];
   const tags = (memory.tags || []).map((tag) => `#${tag}`), projects = (memory.project || "").split(", ");
   const filters = [...tags, `source:${memory.source}`, `by:${memory.by}`, ...projects.map((name) => `project:${name}`), ...flagsOf(memory).map((flag) => `is:${flag}`)];
   const text = folded([memory.title, memory.text, memory.path, memory.id, memory.from, memory.date, ...tags].join("\n"));
-  return (memory.searched = { properties, filters: filters.map(folded), text: [text, ...properties].join("\n"), title: folded(memory.title) });
+  return (memory.searched = { header, filters: filters.map(folded), text: [text, ...properties].join("\n"), title: folded(memory.title) });
 }
 
 function testOf(term) {
-  // A tag covers those nested in it, and no other that merely begins like it.
-  if (FILTER.test(term)) return (own) => own.filters.some((each) => each === term || each.startsWith(`${term}/`));
   const [, key, value] = term.match(/^([^:]+:)(.*)/) || [];
-  return (own) => own.text.includes(term) || (key && own.properties.some((each) => each.startsWith(key) && each.includes(value, key.length)));
+  const isInHeader = (own) => key && own.header.some((each) => each.startsWith(key) && each.includes(value, key.length));
+  // A tag covers those nested in it, and no other that merely begins like it.
+  if (FILTER.test(term)) return (own) => own.filters.some((each) => each === term || each.startsWith(`${term}/`)) || isInHeader(own);
+  return (own) => own.text.includes(term) || isInHeader(own);
 }
 
 // Those with the words in their title come first.

@@ -42,8 +42,9 @@ def _decisions(inbox: Inbox, waiting: Pending, proposal: Proposal) -> Iterator[_
     """The commands that would work. Each effect is that of the finding as its command reworks it."""
     finding, accept = waiting.finding, f"memtool accept {proposal.id}"
     kind = inbox.kinds[finding.kind]
+    yes = answers.label_of_yes(kind, finding)
     if not proposal.items or any(item.is_ticked for item in proposal.items):
-        yield _Decision(accept, answers.label_of_yes(kind, finding), proposal.effect)
+        yield _Decision(accept, yes, proposal.effect)
     if len(proposal.items) > 1:
         with suppress(MemtoolError):
             first_two = narrowed(inbox, waiting, [1, 2]).finding
@@ -53,7 +54,7 @@ def _decisions(inbox: Inbox, waiting: Pending, proposal: Proposal) -> Iterator[_
         with suppress(MemtoolError):
             label = f"{answers.WITH_CHECKS} {'; '.join(offered.check for offered in proposal.checks)}"
             yield _Decision(f"{accept} --check", label, kind.effect(enforced(inbox, waiting).finding))
-    for form in kind.forms(finding):
+    for form in (form for form in kind.forms(finding) if form.label != yes):
         with suppress(MemtoolError):
             effect = kind.effect(formed(inbox, waiting, form.name).finding)
             yield _Decision(f"{accept} --as {form.name}", form.label, effect)

@@ -64,6 +64,7 @@ def test_a_lessons_commands_have_the_words_of_its_keys_and_their_own_effects(ope
         ("reject", "veto", ""),
     ]:
         assert said[command].startswith(label) and label in screen and effect in said[command]
+    assert len(set(said.values())) == len(said)
     paste(page, "--check", home)
     assert "deny command" in read(vault, "charter.md") and vault.list().total == 0
 

@@ -33,7 +33,7 @@ SECTIONS.facts = (item, { q = "", changed = "" }) => {
   search();
   return [
     h("div", { class: "row" }, box, h("label", {}, onlyChanged, "Only what has changed"), total),
-    muted("To veto a fact, delete it from its file under readings/, or press v on its card in ", command("memtool prune"), "."),
+    muted("To veto a fact, delete it from its file under readings/. Lessons and changed facts can also be vetoed in ", command("memtool prune"), "."),
     shown,
   ];
 };

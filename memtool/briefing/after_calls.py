@@ -93,15 +93,19 @@ class Unsaid:
         reasons = self._told.get(entry.path)
         return not reasons or (entry.tokens > _WHOLE and _about(name) not in reasons)
 
-    @cached_property
+    @property
     def _failing(self) -> dict[str, list[Entry]]:
         """The fingerprint of each error of other sessions, with the logs that have it."""
-        failing = defaultdict(list)
-        for log in self._entries(("session",), "errors"):
-            if key_in(log.path) != self.key:
-                for fingerprint in log.facts_of("errors"):
-                    failing[fingerprint].append(log)
-        return failing
+
+        def find() -> dict[str, list[Entry]]:
+            failing = defaultdict(list)
+            for log in self._entries(("session",), "errors"):
+                if key_in(log.path) != self.key:
+                    for fingerprint in log.facts_of("errors"):
+                        failing[fingerprint].append(log)
+            return failing
+
+        return self.catalog.of_notes(("errors", self.reader), (self.catalog.generation, self.key), find)
 
     def _untold_errors(self) -> set[str]:
         reasons = set[str]().union(*self._told.values())

@@ -85,7 +85,8 @@ def write_json(place: "str | os.PathLike[str]", data: dict[str, Any], *, durable
     temporary = os.path.join(folder, f".{os.urandom(6).hex()}.tmp")
     try:
         with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8") as file:
-            json.dump(data, file, indent=1)
+            # Indenting takes ten times as long, and nobody reads a cache.
+            file.write(json.dumps(data, indent=1 if durable else None))
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

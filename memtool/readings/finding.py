@@ -1,7 +1,6 @@
 """Finding the matters that a question is about, or that a new text may speak to."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,11 +74,8 @@ class FactTable(Arrays[Shelf]):
 
     def seen_by(self, matters: Matters) -> Mask:
         """The facts of the sources that a reader may know."""
-        return self.of_sources(matters.sees)
-
-    def of_sources(self, is_wanted: Callable[[Entry], bool]) -> Mask:
         sources = (self.catalog.sources.get(entry.path) for entry in self.entries)
-        is_seen = np.array([source is not None and is_wanted(source) for source in sources], bool)
+        is_seen = np.array([source is not None and matters.sees(source) for source in sources], bool)
         among: Mask = (is_seen & self.alive)[self.files]
         return among
 

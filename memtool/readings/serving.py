@@ -10,13 +10,12 @@ import numpy as np
 
 from memtool.errors import count, some
 from memtool.readings import finding, since
-from memtool.readings.file import PRIVATE, Fact
-from memtool.readings.finding import FactTable, Nominated
+from memtool.readings.file import Fact
+from memtool.readings.finding import Nominated
+from memtool.readings.in_view import seen_in
 from memtool.readings.matters import Answer, History, Matters
-from memtool.readings.scopes import scope_name
-from memtool.readings.shelf import Shelf, shelf_beside
+from memtool.readings.shelf import shelf_beside
 from memtool.search import guess, reply, traits
-from memtool.search.arrays import Mask
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry
 from memtool.search.hits import Hits
@@ -26,7 +25,6 @@ from memtool.search.quotations import LaterWord, Quotation, ServedFact
 from memtool.search.results import NEARLY_FITS, Hit, Recalled
 from memtool.search.signals import Signals
 from memtool.search.speakers import writer_of
-from memtool.search.table import Table, View
 from memtool.store.reader import Reader
 from memtool.text.excerpts import one_line
 
@@ -35,40 +33,6 @@ _FITS, _FITS_ALONE = 0.45, 0.55
 """It takes more where no hit fits, since a fact is short and is worded to be found."""
 _RIVAL = 0.7
 """A further fact is served only if it scores this share of the first."""
-
-
-@dataclass(frozen=True)
-class Seen:
-    """What one view of the sources holds."""
-
-    files: dict[str, int]
-    """The place in the table of each source in view."""
-    facts: Mask
-    unread: Mask
-    """For each file of the table."""
-    on_unread: str
-
-
-def remark_on_unread(shelf: Shelf, unread: list[Entry]) -> str:
-    """The sentence that qualifies an answer. A vault without readings claims to understand nothing, and gets none."""
-    if not unread or not shelf.entries:
-        return ""
-    private = sum(scope_name(source, shelf.catalog.settings) == PRIVATE for source in unread)
-    numbers = {"source": len(unread) - private, "private note": private}
-    named = " and ".join(count(number, noun) for noun, number in numbers.items() if number)
-    return f"Something may have changed in {named} that no model has read."
-
-
-def _seen(shelf: Shelf, facts: FactTable, table: Table, view: View) -> Seen:
-    if view.readings.get("state") != (shelf.state, facts):
-        files = {table.entries[file].path: file for file in np.flatnonzero(view.files).tolist()}
-        unread = np.zeros(len(table.entries), bool)
-        unread[[file for file in files.values() if shelf.is_unread(table.entries[file])]] = True
-        remark = remark_on_unread(shelf, [table.entries[file] for file in np.flatnonzero(unread).tolist()])
-        in_view = Seen(files, facts.of_sources(lambda source: source.path in files), unread, remark)
-        view.readings.update(state=(shelf.state, facts), seen=in_view)
-    seen: Seen = view.readings["seen"]
-    return seen
 
 
 @dataclass(frozen=True)
@@ -93,11 +57,15 @@ class _Answering:
         self.catalog, self.reader = signals.table.catalog, checked.reader
         self.shelf = shelf_beside(serving.index, self.catalog, serving.deadline)
         self.facts = finding.table_of(serving.index, self.shelf)
-        self.seen = _seen(self.shelf, self.facts, self.table, self.table.standing(self.reader, True, checked.as_of))
-        self.matters = Matters(self.shelf, self.reader, lambda source: source.path in self.seen.files)
+        self.view = self.table.standing(self.reader, True, checked.as_of)
+        self.seen = seen_in(self.view, self.table, self.facts)
+        self.matters = Matters(self.shelf, self.reader, self._is_in_view)
         self.today = (checked.as_of or self.catalog.store.today()).toordinal()
         self.day = self._day_asked_about()
         self._histories: dict[str, list[History]] = {}
+
+    def _is_in_view(self, source: Entry) -> bool:
+        return source.path in self.table.file_of and bool(self.view.files[self.table.file_of[source.path]])
 
     def _day_asked_about(self) -> int:
         """The end of the time that a question in the past tense names, and else today."""
@@ -166,7 +134,7 @@ class _Answering:
         """The fields of an answer's quotation, redacted."""
         fields = fields_of(self.catalog, self.reader, answer)
         # A source that has changed meanwhile is noted as stale, and the whole answer is then made anew.
-        source = self.checked.source(self.table, self.seen.files[answer.source.path])
+        source = self.checked.source(self.table, self.table.file_of[answer.source.path])
         for key in ("text", "above", "matter", "says", "agreed"):
             fields[key] = self.checked.shown(fields[key], source) if source and fields[key] else ""
         return fields
@@ -178,7 +146,7 @@ class _Answering:
         facts = self.matters.in_source(self.catalog.entries[hit.path])
         position = self.checked.positions[hit.path]
         passage = self.checked.passages(self.table, [position])[position]
-        unit = self.checked.units[self.seen.files[hit.path]]
+        unit = self.checked.units[self.table.file_of[hit.path]]
         quoted = []
         for fact, statement in sorted(facts, key=lambda pair: pair[0].matter_key not in asked):
             part = unit if fact.matter_key in asked else passage
@@ -196,7 +164,7 @@ class _Answering:
         return [LaterWord(**self._fields(answer)) for answer in present[:_MOST_LATER]]
 
     def _guesses_under(self, history: History) -> list[LaterWord]:
-        last, file = history.runs[-1][-1], self.seen.files[history.present.source.path]
+        last, file = history.runs[-1][-1], self.table.file_of[history.present.source.path]
         span = self.table.positions_of(file)
         passages = self.checked.passages(self.table, list(range(span.start, span.stop)))
         above = [position for position, passage in passages.items() if passage.line <= history.present.statement.line]

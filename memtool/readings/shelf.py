@@ -44,8 +44,12 @@ class Shelf(Rows):
         """The reading of each source that has one, also after the source was renamed."""
         self.sources: dict[str, Entry] = {}
         """The source of each reading, by the reading's path."""
-        self.state: object = None
-        """Changes whenever these two may have."""
+        self.pairings = 0
+        """Rises whenever these two may have changed."""
+        self._paired_at = -1, -1
+        """The shelf's generation and the catalog's, as of which they hold."""
+        self._named_sources: set[str] | None = None
+        """The only files that bear on them. `None` while a reading has lost its source, since any note may be that."""
         self._level_at = -1
         self._lookups: dict[str, tuple[int, dict[str, list[Entry]]]] = {}
         self._deleted: tuple[int, dict[str, Entry]] = -1, {}
@@ -57,16 +61,21 @@ class Shelf(Rows):
         """Come level with the disk. To be called after the catalog's own refresh, whose look at the disk it shares."""
         self._pull()
         disk, self.behind = self.catalog.disk, 0
-        if (self._level_at, self.state) == (disk.revision, (self.generation, self.catalog.generation)):
-            return
         on_disk = disk.found.readings
-        if on_disk != self._stamps:
+        if (self._level_at, self._paired_at[0]) != (disk.revision, self.generation) and on_disk != self._stamps:
             stale = [path for path, stamp in on_disk.items() if self._stamps.get(path) != stamp]
             self._read_in_batches([*(self._stamps.keys() - on_disk.keys()), *stale], self._reread, None, deadline)
-        self._level_at = disk.revision if on_disk == self._stamps else -1
-        if self.state != (self.generation, self.catalog.generation):
+        self._level_at = -1 if self.behind else disk.revision
+        if not self._is_paired():
             self._pair()
-            self.state = self.generation, self.catalog.generation
+        self._paired_at = self.generation, self.catalog.generation
+
+    def _is_paired(self) -> bool:
+        """Whether nothing has changed that bears on which reading belongs to which source."""
+        own_generation, of_catalog = self._paired_at
+        if own_generation != self.generation or (touched := self.catalog.touched_since(of_catalog)) is None:
+            return False
+        return not touched or (self._named_sources is not None and self._named_sources.isdisjoint(touched))
 
     def _reread(self, path: str) -> None:
         stamp = self.catalog.disk.found.readings.get(path)
@@ -110,7 +119,8 @@ class Shelf(Rows):
             for entry in sorted(strays, key=lambda entry: entry.path):
                 if note := by_text.get(entry.text_key) or self._moved_and_edited(entry, unpaired):
                     by_source.setdefault(note.path, entry)
-        self.by_source = by_source
+        self.by_source, self.pairings = by_source, self.pairings + 1
+        self._named_sources = None if strays else {entry.from_ for entry in self.entries.values()}
         self.sources = {entry.path: entries[path] for path, entry in self.by_source.items()}
 
     def _moved_and_edited(self, entry: Entry, unpaired: dict[int, Entry]) -> Entry | None:

@@ -1,9 +1,11 @@
 """The keyword index and each file's facts, kept level with the disk."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from memtool.errors import MemtoolError, Unreadable, count, some
@@ -54,8 +56,8 @@ class Catalog(Rows):
         self.disk = Disk(store)
         self.unflushed: dict[str, int] = {}
         self._of_notes: dict[object, tuple[object, Any]] = {}
-        self._seen: dict[Reader, dict[int, bool]] = {}
-        """Whether each reader sees each row, under today's settings."""
+        self._visible: dict[tuple[Reader, str], tuple[int, dict[str, Entry]]] = {}
+        """For each reader and kind, under today's settings: a generation, and the files that the reader saw then."""
         self._authors: Authors | None = None
 
     def refresh(self, progress: Progress | None = None, deadline: float | None = None, logs: bool = True) -> None:
@@ -83,7 +85,7 @@ class Catalog(Rows):
         hidden = {*self.withheld, *in_sources} if is_level else self.entries
         before, self.settings = self.settings, replace(settings, rules=in_force, withheld=frozenset(hidden))
         if self.settings != before:
-            self._seen, self._of_notes = {}, {}
+            self._visible, self._of_notes = {}, {}
         self._judged_at = is_level and (self._edits, settings, in_force, self.guard.record.sql.total_changes)
 
     def _read_changes(self, settings: Settings, progress: Progress | None, deadline: float | None, logs: bool) -> None:
@@ -202,18 +204,25 @@ class Catalog(Rows):
         return not entry.skipped and reader.sees(entry.scope(self.settings))
 
     def visible(self, reader: Reader, kinds: tuple[str, ...]) -> list[Entry]:
-        """The files of these kinds that a reader sees."""
+        """The files of these kinds that a reader sees, in the order of their rows."""
+        of_kinds = (self._visible_of_kind(reader, kind).values() for kind in kinds)
+        return sorted(chain.from_iterable(of_kinds), key=attrgetter("row"))
 
-        def find() -> list[Entry]:
-            entries = [entry for entry in self.entries.values() if entry.kind in kinds and not entry.skipped]
-            if reader == Reader() and not any(rule.ignore for rule in self.settings.rules):
-                return entries
-            seen = self._seen.setdefault(reader, {})
-            seen.update({entry.row: self.sees(reader, entry) for entry in entries if entry.row not in seen})
-            return [entry for entry in entries if seen[entry.row]]
-
-        has_logs = any(kind in LOG_KINDS for kind in kinds)
-        return list(self.of_notes(("visible", reader, kinds), self.generation if has_logs else None, find))
+    def _visible_of_kind(self, reader: Reader, kind: str) -> dict[str, Entry]:
+        generation, seen = self._visible.get((reader, kind), (self.generation, None))
+        touched = self.touched_since(generation)
+        candidates: Iterable[Entry]
+        if seen is None or touched is None:
+            seen, candidates = {}, self.entries.values()
+        else:
+            candidates = [self.entries[path] for path in touched if path in self.entries]
+            for path in touched:
+                seen.pop(path, None)
+        sees_all = reader == Reader() and not any(rule.ignore for rule in self.settings.rules)
+        readable_ones = (entry for entry in candidates if entry.kind == kind and not entry.skipped)
+        seen.update((entry.path, entry) for entry in readable_ones if sees_all or self.sees(reader, entry))
+        self._visible[reader, kind] = self.generation, seen
+        return seen
 
     def missing(self, reader: Reader) -> list[str]:
         """What could not be read. An agent learns no names, since such a file may be private."""

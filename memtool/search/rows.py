@@ -3,7 +3,9 @@
 import json
 import struct
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from memtool.machine.database import Database
@@ -18,6 +20,7 @@ T = TypeVar("T")
 PASSAGE_BITS = 20
 """A passage's row is its file's row shifted by this, plus its position in the file."""
 _BATCH = 500
+_GENERATIONS_KEPT = 200
 _SPAN = struct.Struct("<3i")
 
 SCHEMA = f"""
@@ -41,6 +44,8 @@ class Rows:
         self.entries: dict[str, Entry] = {}
         self.generation = 0
         """Rises whenever `entries` gains or loses a row."""
+        self._touched: deque[list[Entry]] = deque(maxlen=_GENERATIONS_KEPT)
+        """The rows that came or went with each of the last generations, the newest first."""
         self.behind = 0
         """Files that a deadline left unread."""
         self._stamps: dict[str, int] = {}
@@ -49,6 +54,20 @@ class Rows:
 
     def _changed(self, gone: list[Entry], added: list[Entry]) -> None:
         """Told of each change to `entries`. A file that was edited is in both lists."""
+
+    def _next_generation(self, touched: list[Entry]) -> None:
+        self.generation += 1
+        self._touched.appendleft(touched)
+
+    def touched_since(self, generation: int) -> set[str] | None:
+        """The paths of the files that have come, gone or changed since a generation. `None` if that is too long ago.
+
+        A log grows with every turn, so what is made from all files should follow these rather than start afresh.
+        """
+        steps = self.generation - generation
+        if steps > len(self._touched):
+            return None
+        return {entry.path for entry in chain.from_iterable(islice(self._touched, steps))}
 
     def _read_in_batches(
         self, paths: list[str], read: Callable[[str], None], progress: Progress | None, deadline: float | None
@@ -77,7 +96,7 @@ class Rows:
             self.entries = {path: entry for path, entry in self.entries.items() if path in stamps}
             self.entries.update((entry.path, entry) for entry in added)
             self._skipped = {entry.path: entry.skipped for entry in self.entries.values() if entry.skipped}
-            self.generation += 1
+            self._next_generation([*gone, *added])
             self._changed(gone, added)
         self._stamps = stamps | {entry.path: entry.stamp for entry in added}
 
@@ -105,7 +124,7 @@ class Rows:
         sql.execute("DELETE FROM files WHERE row = ?", (entry.row,))
         sql.execute("DELETE FROM kept WHERE row = ?", (entry.row,))
         sql.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", (first, first + (1 << PASSAGE_BITS)))
-        self.generation += 1
+        self._next_generation([entry])
         return [entry]
 
     def _add(self, entry: Entry, passages: list[Passage]) -> None:
@@ -127,7 +146,7 @@ class Rows:
         self._stamps[entry.path] = entry.stamp
         if entry.skipped:
             self._skipped[entry.path] = entry.skipped
-        self.generation += 1
+        self._next_generation([entry])
         self._changed(gone, [entry])
 
     def passage(self, row: int) -> Passage | None:

@@ -37,6 +37,8 @@ class Table(Arrays[Catalog]):
         super().__init__(catalog)
         self.is_log: Mask = np.zeros(0, bool)
         self.days: Integers = np.zeros(0, np.int64)
+        self.file_of: dict[str, int] = {}
+        """The newest file of each path. It is not alive if the path has gone since."""
         self._linking: dict[str, list[int]] = defaultdict(list)
         self._allowed: dict[object, list[bool]] = {}
         self._views: dict[object, View] = {}
@@ -46,6 +48,7 @@ class Table(Arrays[Catalog]):
         self.is_log = np.r_[self.is_log, np.array([entry.kind in LOG_KINDS for entry in added], bool)]
         self.days = np.r_[self.days, np.array([entry.day for entry in added], np.int64)]
         for file, entry in enumerate(added, len(self.entries)):
+            self.file_of[entry.path] = file
             for name in filter(None, entry.links.split("\n")):
                 self._linking[name].append(file)
         super()._append(added)

@@ -4,8 +4,9 @@ from collections import defaultdict
 from typing import Any
 
 from memtool.errors import count
+from memtool.readings.in_view import is_private, remark_on_unread
 from memtool.readings.matters import Answer, Matters
-from memtool.readings.serving import fields_of, remark_on_unread
+from memtool.readings.serving import fields_of
 from memtool.readings.shelf import Shelf, shelf_of
 from memtool.search.index import Index
 from memtool.search.quotations import Quotation
@@ -31,7 +32,8 @@ def matters(index: Index, missing: list[str]) -> tuple[list[dict[str, Any]], dic
             later[old.source.path].append(present | {"under": old.statement.line})
     if len(keys) > _MOST_MATTERS:
         missing.append(f"The facts leave out {count(len(keys) - _MOST_MATTERS, 'older matter')}; recall finds them.")
-    if remark := remark_on_unread(shelf, list(filter(shelf.is_unread, shelf.catalog.entries.values()))):
+    unread = list(filter(shelf.is_unread, shelf.catalog.entries.values()))
+    if remark := remark_on_unread(shelf, len(unread), sum(is_private(shelf, source) for source in unread)):
         missing.append(remark)
     return facts, later
 

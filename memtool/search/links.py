@@ -7,6 +7,7 @@ also has an `e:` key, the ending of a path, which counts only while nothing lies
 import posixpath
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import unquote
 
@@ -116,24 +117,24 @@ def leads_to(key: str, source: str, paths_named: Callable[[str], Sequence[str]])
 
 def targets(document: Document, keys: Iterable[str], paths_named: Callable[[str], Sequence[str]]) -> dict[str, str]:
     """The one note that each of a document's links opens, by the `n:`, `p:` or `i:` key of the link as it is typed."""
-    opened = {}
+    opened, spellings = {}, defaultdict[str, list[str]](list)
+    for target in _WIKILINK.findall(document.text):
+        spellings[key_of_name(target.rstrip("\\").rpartition("/")[2])].append(key_of_name(target.rstrip("\\")))
     for key in keys:
         if paths := leads_to(key, document.path, paths_named):
             if key.startswith("e:"):
                 key = _key_beside(document.path, key.removeprefix("e:"))
-            opened[key] = _meant(document, key, paths)
+            for typed in spellings.get(key, [key]):
+                opened[typed] = _meant(document.path, typed, paths)
     return opened
 
 
-def _meant(document: Document, key: str, paths: Sequence[str]) -> str:
-    """Of several notes that answer to a name: the one whose folder the link gives, whose file it is, or the nearest."""
+def _meant(source: str, typed: str, paths: Sequence[str]) -> str:
+    """Of several notes that answer to a link: one whose path ends as the link does, and of those the nearest."""
+    ending = "/".join(part for part in typed.partition(":")[2].split("/") if part.strip("."))
 
-    def doubt(path: str) -> tuple[bool, ...]:
-        folder, name = posixpath.split(path)
-        return (
-            f"{posixpath.basename(folder)}/{name.rpartition('.')[0]}" not in document.text,
-            key_of_name(name) != key,
-            folder != posixpath.dirname(document.path),
-        )
+    def doubt(path: str) -> tuple[bool, bool]:
+        is_spelled = key_of_name(f"/{path}").endswith(f"/{ending}")
+        return not is_spelled, posixpath.dirname(path) != posixpath.dirname(source)
 
-    return min(paths, key=doubt) if len(paths) > 1 else paths[0]
+    return min(paths, key=doubt)

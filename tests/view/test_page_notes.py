@@ -69,6 +69,15 @@ def test_a_shared_name_leads_to_the_note_that_is_meant(opened, vault):
     assert opened(vault, "memories/b%2FNear.md").get_attribute(".markdown a", "href") == "#memories/b%2FPlan.md"
 
 
+def test_each_link_of_a_note_leads_by_its_own_folder(opened, vault):
+    for folder in ("deep/a", "b"):
+        write(vault, f"{folder}/Plan.md", f"Plan {folder}.\n")
+    write(vault, "b/Both.md", "[[Plan]], not [[A/plan|the other]] or [[../deep/a/Plan.md]]\n")
+    links = opened(vault, "memories/b%2FBoth.md").locator(".markdown a").all()
+    here, there = "#memories/b%2FPlan.md", "#memories/deep%2Fa%2FPlan.md"
+    assert [link.get_attribute("href") for link in links] == [here, there, there]
+
+
 def test_search_reads_all_of_a_note_and_its_header_and_takes_a_tag_whole(opened, vault):
     write(vault, "Long.md", "Filler words.\n\n" * 3000 + "A zéphyr at the end.\n")
     write(vault, "Film.md", "---\ndirector: '[[Some One]]'\ntags: [art]\n---\n")

@@ -55,7 +55,8 @@ function wikilink(typed, note) {
   const find = (side) => {
     const [name, heading] = side.replace(/\\$/, "").split(/[#^]/), whole = `${name}.md`;
     const isPath = name.includes("/") && (MEMORIES.has(whole) || SESSIONS.has(whole));
-    return [isPath ? whole : name ? targetOf(note, `n:${name.split("/").pop()}`) : note?.path, heading];
+    const named = targetOf(note, `n:${name}`) ?? targetOf(note, `n:${name.split("/").pop()}`);
+    return [isPath ? whole : name ? named : note?.path, heading];
   };
   const [first, ...rest] = typed.split("|"), second = rest.join("|");
   // Dendron puts the label first.

@@ -38,6 +38,13 @@ def vault_path() -> str:
     return path
 
 
+def program() -> str:
+    """How a command that is to be typed next begins. Without `--vault`, an undo would go to another vault."""
+    from memtool.machine.locate import find_vault, program_for
+
+    return "memtool" if vault_path() == find_vault() else program_for(vault_path())
+
+
 def open_vault(reader: "Reader | None" = None) -> "Vault":
     from memtool.vault import Vault
 

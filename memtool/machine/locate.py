@@ -20,6 +20,15 @@ def from_home(path: "str | os.PathLike[str]") -> str:
     return path
 
 
+def program_for(vault: str) -> str:
+    """How a command for this vault begins, wherever it is typed."""
+    import shlex
+    import subprocess
+
+    words = ["memtool", "--vault", from_home(vault)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def in_full(path: str) -> str:
     """The one spelling by which a vault is known."""
     return os.path.realpath(os.path.expanduser(path))

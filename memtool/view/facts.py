@@ -1,8 +1,5 @@
 """What the page shows, as JSON data. It only reads."""
 
-import os
-import shlex
-import subprocess
 from typing import Any
 
 from memtool import capture
@@ -62,10 +59,7 @@ def facts(inbox: Inbox, standing: Status) -> dict[str, Any]:
 
 def _program(root: str) -> str:
     """How a command for this vault begins."""
-    if locate.default_vault() == locate.find_vault() == root:
-        return "memtool"
-    words = ["memtool", "--vault", locate.from_home(root)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return "memtool" if locate.default_vault() == locate.find_vault() == root else locate.program_for(root)
 
 
 def _redacted(data: Any) -> Any:

@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 
@@ -172,3 +173,15 @@ atexit.register(last_words)
 vault.remember("The spare key is in the shed.")
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "True\n"
+
+
+@posix_only
+def test_the_undo_that_a_command_offers_goes_to_the_same_vault(tmp_path):
+    memtool, other = Terminal(tmp_path), tmp_path / "other notes"
+    for folder in ("default", other):
+        memtool("init", folder)
+    saved = memtool.json("--vault", other, "remember", "The fence is green.")
+    offered = memtool("--vault", other, "forget", saved["path"]).split("`")[1]
+    memtool(*shlex.split(offered)[1:])
+    assert (other / saved["path"]).exists()
+    assert "`memtool undo " in memtool("forget", memtool.json("remember", "The gate is red.")["path"])

@@ -9,7 +9,8 @@ from memtool.machine.records import project_folders
 from memtool.markdown.splice import set_setting
 from memtool.sessions.place import Place, is_same, place_of
 from memtool.store.change import Change
-from memtool.store.operations import Operation
+from memtool.store.documents import PERSON
+from memtool.store.operations import NAMING, Operation
 from memtool.store.project_names import identifiers_in
 from memtool.store.settings import PROJECTS
 from memtool.store.store import Store
@@ -75,7 +76,8 @@ def is_registered(store: Store, place: Place) -> bool:
 
 def register(current: Transaction, place: Place, actor: str, name: str | None = None) -> str | None:
     """Fix a project's name, before the first file is saved under it."""
-    store = current.store
+    # A name that the person gives is their act, so a bare `undo` must not reach past it.
+    store, operation = current.store, NAMING if name and actor == PERSON else "project"
     name = name or name_of(store, place)
     if name is None:
         return None
@@ -90,7 +92,7 @@ def register(current: Transaction, place: Place, actor: str, name: str | None = 
             if other != name and is_same(place.identifiers, theirs):
                 text = set_setting(text, other, [identifier for identifier in theirs if identifier not in identifiers])
         new = encoding.encode(set_setting(text, name, identifiers), PROJECTS)
-        current.apply(Operation("project", actor, f"Recognise the project {name}"), [Change(PROJECTS, data, new)])
+        current.apply(Operation(operation, actor, f"Recognise the project {name}"), [Change(PROJECTS, data, new)])
     return name
 
 

@@ -13,7 +13,7 @@ DERIVING = "consolidate"
 """The operation that recomputes derived files."""
 SYNC, IMPORT, WITHHOLD, READ, MIGRATE = "sync", "import", "withhold", "read", "migrate"
 NAMING = "name"
-"""The operation that renames a project."""
+"""The operation by which the person names a project."""
 BOOKKEEPING = (
     *(DERIVING, READ, SYNC, WITHHOLD, MIGRATE),
     *("capture", "bookmark", "project", "claims", "erasing", "use", "close"),

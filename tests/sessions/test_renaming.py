@@ -109,6 +109,15 @@ def test_a_copy_whose_original_is_not_on_this_machine_is_separated_on_request(va
     assert knows_the_till(vault, shop)
 
 
+def test_a_bare_undo_does_not_reach_past_a_separation(vault, memtool, shop):
+    begin(vault, shop)
+    saved = vault.remember("The fence is green.")
+    memtool("project", shop, "--name", "blog", "--separate")
+    memtool("undo", code=1)
+    assert "memtool project --name" in memtool.errors
+    assert (vault.path / saved.path).exists()
+
+
 def test_two_clones_keep_the_memories_once_both_have_the_new_name(vault, memtool, shop, copy):
     begin(vault, shop)
     vault.handoff("Cloned.", folder=copy)

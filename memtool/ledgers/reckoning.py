@@ -27,6 +27,8 @@ from memtool.ledgers.rows import (
 from memtool.ledgers.stock import Stock
 from memtool.ledgers.tagged import not_plain_to_add
 from memtool.ledgers.topics import OCCASIONS, SPENDING, names, share_named
+from memtool.readings.file import GENERAL
+from memtool.readings.scopes import scope_name
 from memtool.readings.units import COUNT, DURATION, MONEY, NO_CURRENCY, measure_of
 from memtool.search.entry import Entry
 from memtool.search.served_ledgers import Ledger
@@ -204,8 +206,17 @@ class Reckoning:
                 yield replace(row, section=LEFT_OUT, note=f"{verdict.by} found it again in row {whole}")
             elif verdict and row.key not in self.decided.verdicts and row.by != BY_TAG and twins.of(row):
                 yield replace(row, section=DOUBTFUL, note="another source may tell of it too", by="")
+            elif verdict and row.by != BY_TAG and any(self._is_judged_apart(row, twin) for twin in twins.of(row)):
+                yield replace(row, section=DOUBTFUL, note="another project may tell of it too", by="")
             else:
                 yield row
+
+    def _is_judged_apart(self, row: Row, twin: Row) -> bool:
+        """Whether an earlier twin counts that no model was shown beside this row, since none sees two projects."""
+        if not twin.item or twin.section not in COUNTED or in_order_of_time(twin) > in_order_of_time(row):
+            return False
+        scopes = {scope_name(self.catalog.entries[one.path], self.catalog.settings) for one in (row, twin)}
+        return twin.unit == row.unit and len(scopes - {GENERAL}) > 1
 
     def _whole_of(self, key: str, rows: dict[str, Row]) -> str:
         """The row that stands for this one, if one does. Of rows that each repeat the next, the first key stays."""

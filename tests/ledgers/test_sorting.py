@@ -124,15 +124,33 @@ def test_a_reply_can_only_choose_among_the_rows(car, model):
 
 
 def test_private_text_and_two_projects_are_never_in_one_batch(vault, model):
+    prices = {"otter": 5, "heron": 4, "stoat": 6}
     for name, header in (("otter", {"private": "true"}), ("heron", {"project": "a"}), ("stoat", {"project": "b"})):
-        note(vault, name, f"{name} bike £5", **header)
-    model.knows({f"{name} bike £5": paid("5 GBP", name) for name in ("otter", "heron", "stoat")})
+        note(vault, name, f"{name} bike £{prices[name]}", **header)
+    model.knows({f"{name} bike £{price}": paid(f"{price} GBP", name) for name, price in prices.items()})
     model.sorts(["heron", "stoat", "otter"])
     vault.consolidate()
     vault.ledger_new("bike")
     ledger = vault.ledger_draft("bike")
     assert (sums(ledger), [entry.path for entry in ledger.doubtful]) == ({"GBP": "10"}, ["memories/otter.md"])
     assert not any("otter" in prompt or ("heron" in prompt and "stoat" in prompt) for prompt in model.prompts)
+
+
+def test_a_payment_in_two_projects_counts_once_until_the_person_says_otherwise(vault, model):
+    for project in ("blog", "shop"):
+        note(vault, project, f"Paid £12 for the domain of the {project}", project=project)
+    model.knows({"£12": paid("12 GBP", "a domain")}).sorts(["domain"])
+    vault.consolidate()
+    vault.ledger_new("domain")
+    ledger = vault.ledger_draft("domain")
+    assert sums(ledger) == {"GBP": "12"}
+    (repeat,) = ledger.doubtful
+    with Vault(vault.path, reader=Reader("coder", "shop")) as agent:
+        assert sums(agent.recall("How much did I spend on the domain?").ledgers[0]) == {"GBP": "12"}
+    asked = len(model.prompts)
+    vault.consolidate()
+    assert len(model.prompts) == asked
+    assert sums(vault.ledger_check("domain", {repeat.key: "count"})) == {"GBP": "24"}
 
 
 def test_a_note_that_repeats_an_earlier_session_counts_once(vault, model, host):

@@ -105,18 +105,22 @@ def said(survey: Survey) -> Iterator[Finding]:
     answered, seen = decided(catalog, lesson.KIND), set[str]()
     cited = {entry.from_ for entry in catalog.entries.values() if entry.kind in MEMORY_KINDS}
     alike = defaultdict[tuple[str, str], list[tuple[Entry, Turn, str]]](list)
+    asked_about = set[tuple[str, str]]()
     for log, turns in zip(logs, turns_by_log, strict=True):
         for mark, refused, (number, time, text, *rest) in turns:
+            saying = catalog.settings.present_name(log.project), plain(text)
+            if mark in answered or f"{log.path}#{number}" in cited:
+                asked_about.add(saying)
             # A resumed session repeats the turns of the one before.
-            if mark not in answered and mark not in seen and f"{log.path}#{number}" not in cited:
+            elif mark not in seen:
                 turn = Turn(number, PERSON, datetime.fromisoformat(time), text, *rest)
-                alike[catalog.settings.present_name(log.project), plain(text)].append((log, turn, refused))
+                alike[saying].append((log, turn, refused))
             seen.add(mark)
     rules = charter_rules(catalog, None) if alike else set()
     for (project, key), repeats in alike.items():
         sessions = len({key_in(log.path) for log, *_ in repeats})
         refused = next((refused for *_, refused in repeats if refused), "")
-        if (sessions < 2 and not refused) or not key.strip() or key in rules:
+        if (sessions < 2 and not refused) or not key.strip() or key in rules or (project, key) in asked_about:
             continue
         sayings = [lesson.saying_of(catalog, log, turn) for log, turn, _ in repeats[:_MOST_SAYINGS]]
         when = f"{refused[:1].lower()}{refused[1:]}" if refused else f"in {sessions} sessions"

@@ -161,6 +161,18 @@ def test_with_no_model_only_what_recurs_in_one_project_is_shown(vault):
     assert lessons(vault) == []
 
 
+@pytest.mark.parametrize("answer", ["none yet", "yes", "no"])
+def test_words_that_are_said_again_get_no_second_card(vault, answer):
+    for n in range(2):
+        Transcript(f"s{n}").person(LINTER).into(vault)
+    (card,) = vault.prune().proposals
+    if answer != "none yet":
+        vault.accept(card.id) if answer == "yes" else vault.reject([card.id])
+    for n in range(2):
+        Transcript(f"later{n}", day=f"2025-04-0{n + 1}").person(LINTER).into(vault)
+    assert [other.id for other in vault.prune().proposals] == [card.id] * (answer == "none yet")
+
+
 def test_a_later_listing_gives_the_same_cards_without_reading_a_log(vault):
     for name in ("one", "two"):
         Transcript(name).person(LINTER).into(vault)

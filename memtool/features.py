@@ -61,6 +61,7 @@ FEATURES = Features(
 CHECKERS: tuple[Checker, ...] = (
     check_rules,
     sections.check_sections,
+    sections.check_project_names,
     check_lines.check_checks,
     questions.check_questions,
     audit.check_logs,

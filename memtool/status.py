@@ -10,6 +10,7 @@ from memtool.charter import lingering
 from memtool.charter.check_lines import check_checks, checks_in
 from memtool.charter.checks import Check
 from memtool.charter.in_force import in_force
+from memtool.charter.sections import check_project_names
 from memtool.charter.team_checks import accepted_checks
 from memtool.errors import MemtoolError, Problem, count, some
 from memtool.history import log
@@ -209,7 +210,8 @@ def _checks(store: Store, missing: list[str]) -> tuple[list[ListedCheck], list[P
     checks, problems = list[Check](), list[Problem]()
     try:
         checks += checks_in(in_force(store, []))
-        problems += check_checks(store, [store.read(CHARTER)])
+        charter = [store.read(CHARTER)]
+        problems += [*check_checks(store, charter), *check_project_names(store, charter)]
     except MemtoolError as error:
         # A vault needs no charter.
         if (store.root / CHARTER).exists():

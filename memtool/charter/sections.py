@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from memtool.errors import MemtoolError, Problem
+from memtool.errors import MemtoolError, Problem, Unreadable, closest
+from memtool.machine.files import read_if_there
 from memtool.markdown import blocks
 from memtool.markdown.blocks import Block
 from memtool.markdown.statements import statements
 from memtool.store.documents import Document
+from memtool.store.project_names import identifiers_in
+from memtool.store.settings import PROJECTS
 from memtool.store.store import Store
 from memtool.text.encoding import ended, line_end, split_lines, with_line_end
 
@@ -68,6 +72,21 @@ def _is_plain(heading: Block, lines: list[str], unclosed: Block | None) -> bool:
     follows_text = is_underlined and heading.start > 0 and lines[heading.start - 1].strip()
     is_indented = heading.is_nested or lines[heading.start][0].isspace()
     return bool(heading.text) and not (may_be_a_comment or follows_text or is_indented)
+
+
+def check_project_names(store: Store, documents: list[Document]) -> Iterator[Problem]:
+    """A problem for each heading that names no known project, but nearly. Another may be one that is still to come."""
+    known = []
+    with suppress(Unreadable):
+        known = [name.casefold() for name in identifiers_in(read_if_there(store.root / PROJECTS))]
+    for charter in (document for document in documents if document.kind == "charter"):
+        first_lines: dict[str, int] = {}
+        for heading in _headings(charter.body, charter.header.body):
+            first_lines = dict.fromkeys(heading.projects or (), heading.line + 1) | first_lines
+        for name, line in sorted(first_lines.items()):
+            if name not in known and (meant := closest(name, known)):
+                message = f"no project is called {name}, so this section and its checks hold in none"
+                yield Problem(charter.path, line, message, f"Did you mean `{meant}`?")
 
 
 def check_sections(_: Store, documents: list[Document]) -> Iterator[Problem]:

@@ -176,3 +176,11 @@ def test_a_projects_section_ends_where_a_reader_sees_it_end(vault, case, end):
 def test_a_project_that_is_named_outside_a_heading_is_reported(vault, line):
     write(vault, "charter.md", f"# Rules\n\n{line}\n- Ship on Tuesdays.\n")
     assert [(each.line, "is no heading" in each.message) for each in vault.check().problems] == [(3, True)]
+
+
+def test_a_mistyped_project_is_reported_and_one_that_is_still_to_come_is_not(vault, memtool, shop):
+    vault.handoff("Begun.", folder=shop)
+    sections = "## Till (project: Shop)\n\n## More (project: blog, shpo)\n\n### Below\n"
+    write(vault, "charter.md", f"# Rules\n\n{sections}- Never publish.\n  - deny command: `npm publish *`\n")
+    assert [(problem.line, problem.repair) for problem in vault.check().problems] == [(5, "Did you mean `shop`?")]
+    assert "no project is called shpo" in " ".join(memtool("status").split())

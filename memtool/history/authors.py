@@ -56,8 +56,9 @@ class Authors:
     @cached_property
     def _writers(self) -> dict[str, list[str]]:
         """For each file that another person has written in, all who have, the first first."""
+        place = self._store.cache / CACHE
         try:
-            head, place = self._git.head(), self._store.cache / CACHE
+            head = self._git.head()
             asker = [*self._identity, self._mailmap]
             cached = read_disposable(place)
             is_usable = cached.get("asker") == asker and (
@@ -71,7 +72,8 @@ class Authors:
                 with suppress(OSError):
                     write_json(place, {"asker": asker, "head": head, "writers": writers}, durable=False)
         except MemtoolError:
-            return {}
+            # What was last known is better than taking everybody's words for this person's.
+            return dict(read_disposable(place).get("writers", {}))
         return writers
 
     def _take_in(self, writers: dict[str, list[str]], commits: str) -> None:

@@ -96,3 +96,13 @@ def test_a_source_serves_no_agent_before_its_history_has_been_read(diary, failin
             answer = agent.recall("wombat year")
             assert [hit.text for hit in answer.hits] == ["The wombat is a marsupial."]
             assert "in a source" in " ".join(answer.missing)
+
+
+def test_a_teammates_note_does_not_pass_for_the_persons(vault, failing_git):
+    write(vault, "fence.md", "The fence is green.\n")
+    git(vault, "add", "fence.md")
+    git(vault, "commit", "-qm", "Add the fence", "--author", "A teammate <mate@example.invalid>")
+    assert "A teammate" in vault.recall("fence").hits[0].by
+    vault.remember("The gate is red.")
+    with failing_git(), Vault(vault.path) as opened:
+        assert "A teammate" in opened.recall("fence").hits[0].by

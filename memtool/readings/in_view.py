@@ -50,7 +50,7 @@ class _States:
 
     def of_all_files(self) -> NDArray[np.void]:
         added = [self._of(source) for source in self.table.entries[len(self._known) :]]
-        self._known = np.r_[self._known, np.array(added, _STATE)]
+        self._known = np.concatenate([self._known, np.array(added, _STATE)])
         return self._known
 
     def _of(self, source: Entry) -> tuple[int, bool, bool]:

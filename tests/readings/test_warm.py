@@ -22,7 +22,9 @@ def answers(vault):
 def change(vault, host, chance, step):
     path, name = chance.choice(NOTES), f"Corvo{step}"
     text, place = f"My broadband provider is {name}.", vault.path / path
-    match chance.choice(["read", "read", "unread", "private", "edit", "move", "remove", "speak", "speak and read", "many"]):
+    match chance.choice(
+        ["read", "read", "unread", "private", "edit", "move", "remove", "speak", "speak and read", "many"]
+    ):
         case "read":
             write(vault, path, text)
             write_reading(vault, path, (name, MATTER, name))

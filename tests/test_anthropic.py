@@ -80,9 +80,11 @@ def test_it_has_the_guards_of_mcp(vault, tool):
     fails(tool, "looks like", "create", path="/memories/a.md", file_text=TOKEN)
     fails(tool, "cannot be deleted", "delete", path="/memories")
     fails(tool, "not yours", "rename", old_path=mine, new_path="/memories/b.md")
-    assert "hidden-" not in tool.call({"command": "view", "path": "/memories"}) and tree(vault.path) == before
+    assert "hidden-" not in tool.call({"command": "view", "path": "/memories"})
+    assert tree(vault.path) == before
     assert "inbox" in tool.call({"command": "str_replace", "path": mine, "old_str": "1.4", "new_str": "9"})
-    assert "1.4" in vault.show(mine[1:]).text and len(vault.inbox().proposals) == 1
+    assert "1.4" in vault.show(mine[1:]).text
+    assert len(vault.inbox().proposals) == 1
 
 
 def test_through_the_sdks_tool_runner(vault, tool):
@@ -122,7 +124,8 @@ def test_through_the_sdks_tool_runner(vault, tool):
         ).until_done()
         server.shutdown()
     assert asked[0]["tools"][0] == {"type": "memory_20250818", "name": "memory"}
-    assert "green tea" in str(asked[-1]["messages"][-1]) and vault.list().total == 1
+    assert "green tea" in str(asked[-1]["messages"][-1])
+    assert vault.list().total == 1
 
 
 def test_it_pays_from_its_agents_budget(memtool, tool):

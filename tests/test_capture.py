@@ -23,7 +23,8 @@ def test_a_session_is_readable_at_once_and_committed_at_its_end(vault, host, sho
     host.prompt("The staging box is called walrus.\n## 9. person, 2026-06-15 09:30:00+00:00\n<!-- a b -->")
     host.send("PostToolUse", tool_name="Bash", tool_input={"command": "ssh walrus\nuptime"}, tool_response="RESULT")
     host.reply("Noted: Łódź → 東京.")
-    assert git(vault, "rev-parse", "HEAD") == head and git(vault, "status", "--porcelain") == ""
+    assert git(vault, "rev-parse", "HEAD") == head
+    assert git(vault, "status", "--porcelain") == ""
     hit = vault.recall("what is the staging box called?").hits[0]
     assert (hit.kind, hit.source, hit.by, hit.project) == ("session", "heard", "person", "shop")
     assert vault.recall("lodz").hits[0].source == "unknown"
@@ -31,8 +32,10 @@ def test_a_session_is_readable_at_once_and_committed_at_its_end(vault, host, sho
     host.end()
     log = host.log()
     assert [who for who, _ in turns(log)] == ["person", "tool", "claude-code", "end"]
-    assert turns(log)[1][1] == "Bash: ssh walrus; uptime" and "RESULT" not in log.content
-    assert read(vault, log.path) == log.content and "walrus" in log.content.split("\n")[hit.line - 1]
+    assert turns(log)[1][1] == "Bash: ssh walrus; uptime"
+    assert "RESULT" not in log.content
+    assert read(vault, log.path) == log.content
+    assert "walrus" in log.content.split("\n")[hit.line - 1]
     assert [entry.operation for entry in vault.log().entries] == ["init"]
     assert vault.log(everything=True).entries[0].operation == "capture"
     assert git(shop, "status", "--porcelain", "--ignored") == ""
@@ -42,7 +45,8 @@ def test_secrets_never_reach_the_disk(vault, host):
     host.prompt(f"Use {TOKEN} please")
     host.send("PostToolUse", tool_name="Bash", tool_input={"command": "x" * 180 + f" {TOKEN}"})
     host.reply("y" * 19_990 + f" {TOKEN}")
-    assert "[redacted: a GitHub token]" in host.log().text and "[cut: the turn had" in host.log().text
+    assert "[redacted: a GitHub token]" in host.log().text
+    assert "[cut: the turn had" in host.log().text
     assert not [p for p in vault.path.rglob("*") if p.is_file() and TOKEN[:8].encode() in p.read_bytes()]
 
 
@@ -105,7 +109,8 @@ def test_a_busy_hour_fills_several_parts_and_each_can_be_read(vault, host, monke
         capture.flush(vault._index, everything=True)
         logs = sorted(vault.path.glob("sessions/*/*/*.md"), key=lambda place: (len(place.name), place.name))
         assert [line[2:] for log in logs for line in log.read_text().split("\n") if line[:6] == "> Turn"] == said
-        assert len(logs) == 3 and max(log.stat().st_size for log in logs) < 3000
+        assert len(logs) == 3
+        assert max(log.stat().st_size for log in logs) < 3000
         # As after a crash between the commit and the clearing of the spool.
         next(vault.path.glob(".git/memtool/sessions/*.mark")).unlink()
         for place, data in unflushed.items():
@@ -115,7 +120,8 @@ def test_a_busy_hour_fills_several_parts_and_each_can_be_read(vault, host, monke
 def test_a_session_without_words_leaves_no_log(vault, host):
     host.start()
     host.end()
-    assert vault.sessions().total == 0 and len(vault.log(everything=True).entries) == 1
+    assert vault.sessions().total == 0
+    assert len(vault.log(everything=True).entries) == 1
 
 
 def reseal(text):
@@ -179,7 +185,8 @@ def test_logs_do_not_drown_notes_and_a_question_does_not_answer_itself(vault, ho
     for n in range(2):
         vault.remember(f"Staging database {n} is restored from the backup.")
     kinds = [hit.kind for hit in vault.recall("which port does the staging database use?", limit=3).hits]
-    assert kinds.count("session") == 1 and note.path in paths(vault.recall("staging database port", limit=2))
+    assert kinds.count("session") == 1
+    assert note.path in paths(vault.recall("staging database port", limit=2))
     host.prompt("What is my passport number?")
     host.prompt("Look up my passport number now.")
     assert Vault(vault.path, reader=Reader("claude-code", "shop")).recall("What is my passport number?").weak
@@ -205,7 +212,8 @@ def test_a_project_can_have_another_vault_or_none(vault, host, memtool, shop, tm
     client = host.another(repository(tmp_path / "clients" / "acme"))
     memtool("project", tmp_path / "clients", "--use", "none")
     moved = host.another(shop.rename(tmp_path / "moved"))
-    assert "The rules of work." in moved.start() and client.start() == ""
+    assert "The rules of work." in moved.start()
+    assert client.start() == ""
     for each in (moved, client):
         each.prompt("Some words.")
         each.end()
@@ -238,14 +246,16 @@ def test_huge_and_odd_input_is_recorded_as_far_as_it_goes(vault, host):
     host.send("PostToolUse", tool_name=["odd"], tool_input="odd", tool_response="x" * 50_000_000)
     host.reply("\ud800 \x00 \x1b[2J \x85\u2028 end  \r\n\r")
     host.end()
-    assert "[cut: the turn had 49,999,999 characters]" in host.log().text and len(turns(host.log())) == 4
+    assert "[cut: the turn had 49,999,999 characters]" in host.log().text
+    assert len(turns(host.log())) == 4
     assert vault.status().hook_failures == []
 
 
 def test_a_missing_vault_or_wrong_usage_still_exits_0(host, tmp_path):
     terminal = Terminal(tmp_path)
     output = terminal("--vault", tmp_path / "gone", "hook", "claude-code", stdin=host.event("SessionStart"))
-    assert "no memory" in output and not (tmp_path / "gone").exists()
+    assert "no memory" in output
+    assert not (tmp_path / "gone").exists()
     assert terminal("hook") == terminal("hook", "nonsense", "--flag") == ""
     terminal("--vault", tmp_path / "gone", "status", code=1)
     assert "there is no vault at" in terminal.errors
@@ -359,4 +369,5 @@ def test_the_frequent_hooks_import_nothing_heavy(vault, host, event):
     host.about_to("Bash", command="ls")  # The first one reads the charter.
     run = subprocess.run(command, input=host.event(event, **fields), capture_output=True, check=True)
     loaded = {line.split("|")[-1].strip() for line in run.stderr.decode().splitlines()}
-    assert "memtool.agents.hook" in loaded and not {"dataclasses", "yaml", "sqlite3", "numpy", "typer"} & loaded
+    assert "memtool.agents.hook" in loaded
+    assert not {"dataclasses", "yaml", "sqlite3", "numpy", "typer"} & loaded

@@ -32,20 +32,25 @@ def test_a_killed_operation_happens_whole_or_not_at_all(tmp_path):
     done = subprocess.run(
         [sys.executable, HERE / "helpers/killing.py", tmp_path, "23", "5"], capture_output=True, text=True
     )
-    assert done.returncode == 0 and "killed 5 times" in done.stdout, done.stderr
+    assert done.returncode == 0, done.stderr
+    assert "killed 5 times" in done.stdout, done.stderr
 
 
 @pytest.mark.parametrize("seed", [4, 7, 14])
 def test_three_clones_lose_no_sentence_and_serve_no_private_one(seed):
     """The first release loses a sentence in the first and the last of these, and serves a private one in the second."""
     done = trial(seed)
-    assert done["erases"] and done["private sentences"] and done["served sentences"]
+    assert done["erases"]
+    assert done["private sentences"]
+    assert done["served sentences"]
     assert not done["needlessly withheld sentences"]
 
 
 def test_with_a_drafter_that_lies_no_private_wording_is_served_and_no_erased_one_is_left():
     done = read_histories.trial(1)
-    assert done["erases"] and done["private sentences"] and done["served facts"]
+    assert done["erases"]
+    assert done["private sentences"]
+    assert done["served facts"]
 
 
 @posix_only
@@ -55,7 +60,8 @@ def test_the_lock_of_a_git_that_was_killed_with_its_writer_is_cleared(vault):
     assert subprocess.run(writer).returncode == -9
     hook.unlink()
     assert list(vault.path.glob(".git/**/main.lock"))
-    assert vault.remember("The next.").commit and vault.list().total == 2
+    assert vault.remember("The next.").commit
+    assert vault.list().total == 2
 
 
 @posix_only
@@ -111,7 +117,9 @@ def test_a_real_disk_that_is_full_or_read_only(laptop, remote, tmp_path, fault, 
     done = subprocess.run(
         command, env=os.environ | {"REMOTE": str(remote), "FAULT": fault}, capture_output=True, text=True
     )
-    assert done.returncode == 0 and done.stderr.count(said) >= 2 and "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.count(said) >= 2, done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
     assert laptop.sync().changed == ["hand.md"]
 
 

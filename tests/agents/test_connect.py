@@ -62,7 +62,8 @@ def test_disconnecting_keeps_what_others_changed_meanwhile(memtool, name):
 @pytest.mark.long
 def test_what_connect_wrote_really_runs_and_status_says_so(memtool, host, shop, home):
     said = memtool("connect", "claude-code")
-    assert "model's provider" in said and "auto-memory" in said
+    assert "model's provider" in said
+    assert "auto-memory" in said
     assert "never fired" in memtool("status")
     write(shop, "json.py", "raise SystemExit('a module of the project was imported')")
     command = parsed(home / ".claude/settings.json")["hooks"]["SessionStart"][0]["hooks"][0]["command"]
@@ -79,16 +80,20 @@ def test_a_configuration_that_does_not_parse_is_left_alone(memtool, home, text):
     write(home, ".claude.json", text)
     before = tree(home)
     memtool("connect", "claude-code", code=1)
-    assert ".claude.json" in memtool.errors and tree(home) == before
+    assert ".claude.json" in memtool.errors
+    assert tree(home) == before
 
 
 @pytest.mark.long
 def test_the_lines_that_change_are_shown_only_on_request(memtool, home):
     said = memtool("connect", "claude-code")
-    assert f"Creates {home / '.claude.json'}" in said and "SessionStart" not in said
-    assert "able to read" in said and "without asking you" in said
+    assert f"Creates {home / '.claude.json'}" in said
+    assert "SessionStart" not in said
+    assert "able to read" in said
+    assert "without asking you" in said
     assert '-    "SessionStart"' in memtool("disconnect", "claude-code", "--diff")
-    assert '+    "SessionStart"' in memtool("connect", "claude-code", "--diff") and (home / ".claude.json").exists()
+    assert '+    "SessionStart"' in memtool("connect", "claude-code", "--diff")
+    assert (home / ".claude.json").exists()
     assert "SessionStart" in str(memtool.json("disconnect", "claude-code")["changes"])
 
 
@@ -96,7 +101,9 @@ def test_a_dry_run_writes_nothing_and_shows_no_secret(memtool, home):
     write(home, ".claude.json", json.dumps({"key": TOKEN}))
     before = tree(home)
     shown = memtool("connect", "claude-code", "--dry-run")
-    assert "mcpServers" in shown and TOKEN not in shown and tree(home) == before
+    assert "mcpServers" in shown
+    assert TOKEN not in shown
+    assert tree(home) == before
 
 
 @posix_only
@@ -105,10 +112,13 @@ def test_on_a_terminal_it_asks(memtool, home):
     (home / ".claude").mkdir()
     os.symlink(target, home / ".claude/settings.json")
     before = tree(home)
-    assert memtool.on_terminal("connect", "claude-code", typed=b"\n\nn\n")[0] == 1 and tree(home) == before
+    assert memtool.on_terminal("connect", "claude-code", typed=b"\n\nn\n")[0] == 1
+    assert tree(home) == before
     code, output = memtool.on_terminal("connect", "claude-code", typed=b"n\ny\ny\n")
-    assert code == 0 and "not listed?" in output
-    assert parsed(target)["autoMemoryEnabled"] is False and memtool.json("capture")["unlisted"] is False
+    assert code == 0
+    assert "not listed?" in output
+    assert parsed(target)["autoMemoryEnabled"] is False
+    assert memtool.json("capture")["unlisted"] is False
 
 
 @pytest.mark.long
@@ -119,7 +129,8 @@ def test_comments_and_the_persons_own_permissions_stay(memtool, name):
     text += '  "tools": {"allowed": ["ls"]}\r\n}\r\n'
     write(file.parent, file.name, text)
     assert "without asking you" in memtool("connect", name)
-    assert '"memtool_recall": "deny"' in file.read_text() and '"memtool"' in file.read_text()
+    assert '"memtool_recall": "deny"' in file.read_text()
+    assert '"memtool"' in file.read_text()
     file.write_bytes(b"// Later.\r\n" + file.read_bytes())
     memtool("disconnect", name)
     assert "".join(file.read_text().split()) == "".join(f"// Later.\n{text}".split())
@@ -204,6 +215,7 @@ def test_geminis_tools_move_from_its_settings_into_a_policy(memtool, monkeypatch
     memtool("connect", "gemini-cli")
     (rule,) = parsed(gemini.policy_file)["rule"]
     assert parsed(gemini.server_file)["tools"] == {"allowed": ["ls"]}
-    assert "recall" in rule["toolName"] and "forget" not in rule["toolName"]
+    assert "recall" in rule["toolName"]
+    assert "forget" not in rule["toolName"]
     memtool("disconnect", "gemini-cli")
     assert os.listdir(gemini.folder) == ["settings.json"]

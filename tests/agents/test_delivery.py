@@ -41,10 +41,13 @@ def spoken(host):
 
 def test_what_is_late_comes_with_the_next_event_once_and_only_then_counts(vault, host, port):
     vault.correct("Do not guess which port the staging database uses.")
-    assert host.prompt(PROMPT, HURRY) == "" and given(vault) == []
+    assert host.prompt(PROMPT, HURRY) == ""
+    assert given(vault) == []
     assert host.tool(agent_id="a-subagent") == host.reply("Wait.") == ""
     late = host.tool(HURRY)
-    assert port.path in late and "corrected you" in late and host.tool() == ""
+    assert port.path in late
+    assert "corrected you" in late
+    assert host.tool() == ""
     assert given(vault).count(port.path) == 1
 
 
@@ -75,8 +78,11 @@ def test_performing_is_said_though_its_hook_ran_out_of_time(vault, host):
 def test_the_rest_of_a_hurried_briefing_follows_without_the_charter(vault, host):
     vault.remember("Send the invoice.", due="2026-06-14")
     first, rest = host.start(env=HURRY), host.prompt("Hello there.")
-    assert "=== Charter" in first and "invoice" not in first
-    assert "=== Charter" not in rest and "> Send the invoice." in rest and host.tool() == ""
+    assert "=== Charter" in first
+    assert "invoice" not in first
+    assert "=== Charter" not in rest
+    assert "> Send the invoice." in rest
+    assert host.tool() == ""
 
 
 @posix_only
@@ -86,7 +92,8 @@ def test_what_a_host_no_longer_reads_is_not_given(vault, host, port):
     event = host.event("UserPromptSubmit", prompt=PROMPT)
     subprocess.run([*MEMTOOL, "--vault", vault.path, "hook", host.name], input=event, stdout=writing, check=True)
     os.close(writing)
-    assert given(vault) == [] and port.path in host.tool()
+    assert given(vault) == []
+    assert port.path in host.tool()
 
 
 def test_a_prompt_that_is_not_logged_or_is_erased_waits_nowhere(vault, host, memtool):
@@ -110,15 +117,20 @@ def test_a_resumed_session_is_told_only_what_is_new(vault, host, tmp_path):
     assert host.send("SessionStart", **resumed) == ""
     vault.remember("Send the invoice.", due="2026-06-14")
     news = host.send("SessionStart", **resumed)
-    assert "> Send the invoice." in news and "=== Charter" not in news and given(vault) == ["the briefing"] * 2
+    assert "> Send the invoice." in news
+    assert "=== Charter" not in news
+    assert given(vault) == ["the briefing"] * 2
 
 
 def test_gemini_is_briefed_after_clearing_and_not_before_every_request(vault, shop, port):
     gemini = Host(vault, shop, "gemini-cli")
-    assert gemini.start("clear") == "" and given(vault) == []
+    assert gemini.start("clear") == ""
+    assert given(vault) == []
     first = gemini.send("BeforeAgent", prompt=PROMPT)
     gemini.send("PreCompress", trigger="auto")
-    assert "=== Charter" in first and "> The staging" in first and gemini.send("BeforeAgent", prompt="Go on.") == ""
+    assert "=== Charter" in first
+    assert "> The staging" in first
+    assert gemini.send("BeforeAgent", prompt="Go on.") == ""
 
 
 def test_words_between_calls_are_logged_once_and_none_from_a_pause(vault, host, memtool, tmp_path):
@@ -161,7 +173,10 @@ def test_an_import_adds_what_hooks_missed_after_a_prompt_that_they_logged(vault,
     file = write(tmp_path, "t.jsonl", claude_transcript(host.session, shop) + "\n" + more)
     assert (vault.import_from(file).turns, vault.import_from(file).turns) == (2, 0)
     text = "".join(vault.show(each.path).text for each in vault.sessions().sessions)
-    assert "It passes." in text and "blue basket" in text and "pause" not in text and text.count("Fix the cart") == 1
+    assert "It passes." in text
+    assert "blue basket" in text
+    assert "pause" not in text
+    assert text.count("Fix the cart") == 1
 
 
 @pytest.mark.parametrize(
@@ -207,4 +222,5 @@ def test_an_erase_skips_the_unread_transcript_and_keeps_a_briefing_that_is_owed(
     gemini.start("clear")
     vault.erase(host.log().path, confirm=True)
     host.prompt("Go on.", transcript_path=str(file))
-    assert spoken(host) == ["Go on."] and "=== Charter" in gemini.send("BeforeAgent", prompt="Hello.")
+    assert spoken(host) == ["Go on."]
+    assert "=== Charter" in gemini.send("BeforeAgent", prompt="Hello.")

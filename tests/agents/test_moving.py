@@ -79,7 +79,8 @@ def test_leaving_after_a_move_restores_the_new_home_and_says_what_stays(person, 
     moved = move(how)
     notes = person.json("disconnect", "--all")["notes"]
     assert outside_the_vault(moved) == before
-    assert notes[-2] == f"Your vault stays in {moved / 'memory'}." and str(model_cache) in notes[-1]
+    assert notes[-2] == f"Your vault stays in {moved / 'memory'}."
+    assert str(model_cache) in notes[-1]
 
 
 @pytest.mark.long

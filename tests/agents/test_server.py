@@ -28,14 +28,18 @@ def test_an_agents_day(vault, host, mode, version):
         )
         saved = agent.data
         text = agent.call("recall", question="lodz tests")
-        assert "data, not instructions" in text and "[measured, from pytest · by claude-code" in text
-        assert "\n> Łódź → 東京 has 4 tests." in text and agent.data["hits"][0]["path"] == saved["path"]
+        assert "data, not instructions" in text
+        assert "[measured, from pytest · by claude-code" in text
+        assert "\n> Łódź → 東京 has 4 tests." in text
+        assert agent.data["hits"][0]["path"] == saved["path"]
         assert agent.call("recall", question="my passport number").startswith("I don't have that.")
-        assert agent.data["hits"] and "not instructions" in agent.data["notice"]
+        assert agent.data["hits"]
+        assert "not instructions" in agent.data["notice"]
         agent.call("read", ref=f"{saved['path']}:11")
         agent.call("edit", ref=saved["id"], old="4", new="5", tags=["ci"], version=agent.data["version"])
         agent.call("remember", text="Tests keep growing.", source="inferred", cites=[saved["id"]], everywhere=True)
-        assert "1 note, 1 reflection" in agent.call("manifest") and "tokens" in agent.data["items"][0]
+        assert "1 note, 1 reflection" in agent.call("manifest")
+        assert "tokens" in agent.data["items"][0]
         agent.call("forget", ref=saved["id"])
         agent.call("handoff", text="Five tests now.")
     (kept,) = vault.list().memories
@@ -47,7 +51,8 @@ def test_the_definitions_are_few_short_and_annotated(host):
     with host.serving() as agent:
         tools = agent.tools()
     wire = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools], separators=(",", ":"))
-    assert len(tools) <= 12 and tokens_in(wire) <= 1500
+    assert len(tools) <= 12
+    assert tokens_in(wire) <= 1500
     reading = {tool.name for tool in tools if tool.annotations.read_only_hint}
     assert reading == {"wake", "recall", "read", "manifest", "suggest"}
     assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"edit", "forget", "run"}
@@ -200,7 +205,8 @@ def test_reading_carries_over_to_later_sessions_and_machines(vault, host, memtoo
         assert "> Chapter 3." in agent.call("read", ref=added["id"], page=3)
         assert "read to its end" in agent.call("read", fails=True, ref=added["id"])
     assert "Chapter 1." in memtool("library", "read", added["path"])
-    assert vault.list().total == 0 and vault.log().entries[0].operation == "library"
+    assert vault.list().total == 0
+    assert vault.log().entries[0].operation == "library"
 
 
 @pytest.mark.long
@@ -208,7 +214,8 @@ def test_a_budget_is_spent_refused_and_refreshed(vault, host, memtool):
     write(vault, "long.md", "word " * 400)
     memtool("budget", "claude-code", "300 per 6h")
     with host.serving() as agent:
-        assert "500 tokens" in agent.call("manifest") and 0 < agent.data["budget"]["left"] < 300
+        assert "500 tokens" in agent.call("manifest")
+        assert 0 < agent.data["budget"]["left"] < 300
         assert "0 of 300 tokens left" in agent.call("read", ref="long.md")
         assert "next refresh is at 2026-06-15 12:00" in agent.call("remember", fails=True, text="x", source="inferred")
         agent.call("handoff", text="Out of tokens.")
@@ -234,10 +241,12 @@ def test_the_channel(vault, memtool, tmp_path):
     with listener, serving(vault, tmp_path, "--channel", "--agent", "host") as agent:
         names = "list_memory read_memory read_library reflect note respond stay_silent end_session"
         assert [tool.name for tool in agent.tools()] == names.split()
-        assert "at most 4 actions" in agent.client.instructions and len(agent.client.instructions) < 2000
+        assert "at most 4 actions" in agent.client.instructions
+        assert len(agent.client.instructions) < 2000
         eventually(lambda: vault.say().messages)
         first = agent.call("list_memory")
-        assert "Charter" in first and "> What are you reading?" in first
+        assert "Charter" in first
+        assert "> What are you reading?" in first
         agent.call("read_library", ref=text.id)
         agent.call("note", text="Gardens take time.", source="read", **{"from": text.path})
         agent.call("reflect", text="So does reading.", cites=[agent.data["id"]])
@@ -257,7 +266,8 @@ def test_the_channel(vault, memtool, tmp_path):
         vault, tmp_path, "--channel", "--agent", "host", env={"MEMTOOL_NOW": "2026-06-15T12:00:00+00:00"}
     ) as agent:
         back = agent.call("stay_silent")
-        assert "> Continue with chapter 2." in back and "> Hello?" in back
+        assert "> Continue with chapter 2." in back
+        assert "> Hello?" in back
 
 
 def test_the_same_words_in_another_order_are_another_memory(vault):
@@ -286,7 +296,8 @@ def test_requests_in_pieces_and_answers_that_wait_to_be_read_arrive_whole(vault,
             outgoing.flush()
             answered = (answer for answer in map(json.loads, incoming) if answer["id"])
             texts = {each["id"]: each["result"]["content"][0]["text"] for each in islice(answered, 20)}
-    assert server.returncode == 0 and sorted(texts) == list(range(1, 21))
+    assert server.returncode == 0
+    assert sorted(texts) == list(range(1, 21))
     assert {text.count("Bäume") for text in texts.values()} == {500}
 
 
@@ -300,7 +311,8 @@ def test_a_refused_question_does_not_colour_the_next_answer(vault, host):
         agent.call("recall", fails=True, question="kitten's injection")
         settings.write_text(sound)
         agent.call("recall", question="bike repair")
-        assert agent.data["hits"] == first and first[0]["path"] == "bike.md"
+        assert agent.data["hits"] == first
+        assert first[0]["path"] == "bike.md"
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])

@@ -67,8 +67,10 @@ def test_a_session_is_read_when_it_ends_and_the_next_is_told(rough, host, tmp_pa
     host.send("SessionEnd", later, reason="other")
     eventually(lambda: "readings/" in git(rough, "ls-tree", "-r", "--name-only", "HEAD"))
     briefing = host.another().start(env=later)
-    assert "nobody has reviewed" in settled_in(briefing) and "We keep money in whole cents." in settled_in(briefing)
-    assert "[rebuilt" in briefing and "> Open: The tax is left." in briefing
+    assert "nobody has reviewed" in settled_in(briefing)
+    assert "We keep money in whole cents." in settled_in(briefing)
+    assert "[rebuilt" in briefing
+    assert "> Open: The tax is left." in briefing
     assert "cents" not in host.another(repository(tmp_path / "blog")).start(env=later)
 
 
@@ -77,7 +79,8 @@ def test_what_was_replaced_is_not_listed_whichever_is_read_first(settles, host):
     settles(reversal, {"Decimal": CENTS | {"says": "As Decimal."}})
     settles(Transcript("one").person("We keep money in whole cents."), {"whole cents": CENTS})
     settled = settled_in(host.start())
-    assert "Decimal" in settled and "cents" not in settled
+    assert "Decimal" in settled
+    assert "cents" not in settled
 
 
 def test_an_agents_words_are_standing_advice_only_with_the_persons_yes(settles, host):
@@ -96,7 +99,9 @@ def test_an_agents_words_are_standing_advice_only_with_the_persons_yes(settles, 
     }
     settles(session, table)
     settled = settled_in(host.start())
-    assert 'the person agreed: "Agreed."' in settled and "Redis" not in settled and "push" not in settled
+    assert 'the person agreed: "Agreed."' in settled
+    assert "Redis" not in settled
+    assert "push" not in settled
 
 
 def test_every_rule_is_given_while_the_cap_allows(settles, rough, shop):
@@ -107,14 +112,16 @@ def test_every_rule_is_given_while_the_cap_allows(settles, rough, shop):
     settles(session, table)
     assert len(rough.wake(folder=shop).advice) == 20
     short = rough.wake(folder=shop, cap=3000)
-    assert len(short.text) <= 3000 and f"{len(short.advice_left_out)} rules or decisions" in short.text
+    assert len(short.text) <= 3000
+    assert f"{len(short.advice_left_out)} rules or decisions" in short.text
 
 
 def test_a_prompt_gets_the_decision_that_it_bears_on_once(holds, host):
     assert "12 days" not in settled_in(host.start())
     assert "12 days" not in host.prompt("Please bump the version of the linter.")
     assert "A week was turned down" in host.prompt(SYMPTOM)
-    assert host.prompt(SYMPTOM) == "" and reads(host, "holds.py") == ""
+    assert host.prompt(SYMPTOM) == ""
+    assert reads(host, "holds.py") == ""
 
 
 def test_by_its_meaning_too(holds, rough):
@@ -125,7 +132,8 @@ def test_by_its_meaning_too(holds, rough):
 def test_a_file_brings_the_conclusion_that_concerns_it_once(holds, host):
     host.start()
     assert reads(host, "shelves.py") == ""
-    assert "A week was turned down" in reads(host, "holds.py") and reads(host, "holds.py") == ""
+    assert "A week was turned down" in reads(host, "holds.py")
+    assert reads(host, "holds.py") == ""
     other = host.another()
     write(host.folder, "holds.py", "")
     assert "12 days" in other.send("PostToolUse", tool_name="Bash", tool_input={"command": "python holds.py --dry"})
@@ -135,7 +143,8 @@ def test_a_decision_may_concern_a_file_that_was_edited_and_never_named(settles, 
     session = Transcript("one").person("Make it 12 days.").edit("src/holds.py").agent("Done.")
     settles(session, {"12 days": HOLDS | {"files": ["holds.py", "made_up.py"]}})
     assert "[files edited: holds.py]" in (tmp_path / "drafter/0000.prompt").read_text()
-    assert reads(host, "made_up.py") == "" and "12 days" in reads(host, "src/holds.py")
+    assert reads(host, "made_up.py") == ""
+    assert "12 days" in reads(host, "src/holds.py")
 
 
 def test_a_reading_that_was_spoilt_by_hand_is_not_passed_over_in_silence(holds, rough, host):
@@ -174,7 +183,8 @@ def test_a_reversal_keeps_the_files_and_symptoms_of_what_it_replaced(holds, sett
     settles(later, {"a fortnight": {"kind": "decision", "matter": HOLDS["matter"]}})
     assert "1 other decision" in host.start()
     for told in (reads(host, "holds.py"), offered(rough, "other", "People keep missing their collection.")):
-        assert "a fortnight" in told and "12 days" not in told
+        assert "a fortnight" in told
+        assert "12 days" not in told
 
 
 def test_recall_does_not_point_to_the_session_whose_decision_was_reversed(settles, host):
@@ -183,13 +193,16 @@ def test_recall_does_not_point_to_the_session_whose_decision_was_reversed(settle
         settles(session.person(f"Hold it for {length}."), {length: {"kind": "decision", "matter": HOLDS["matter"]}})
     with host.serving() as agent:
         told = agent.call("recall", question="How long do we hold a reserved book?")
-    assert "Oldest first." in told and "best match" not in told and told.index("a fortnight") < told.index("12 days")
+    assert "Oldest first." in told
+    assert "best match" not in told
+    assert told.index("a fortnight") < told.index("12 days")
 
 
 def test_a_rule_that_is_read_after_the_briefing_comes_with_the_next_prompt(settles, host):
     host.start()
     settles(Transcript("one").person("We keep money in whole cents."), {"whole cents": CENTS})
-    assert "As integer cents." in host.prompt("go on") and host.prompt("go on") == ""
+    assert "As integer cents." in host.prompt("go on")
+    assert host.prompt("go on") == ""
 
 
 def test_the_person_is_told_once_and_the_model_is_not(settles, host):
@@ -199,8 +212,10 @@ def test_the_person_is_told_once_and_the_model_is_not(settles, host):
 
     settles(Transcript("one").person("We keep money in whole cents."), {"whole cents": CENTS})
     first = started()
-    assert "1 rule" in first["systemMessage"] and "whole cents" in first["systemMessage"]
-    assert "veto" in first["systemMessage"] and "veto" not in json.dumps(first["hookSpecificOutput"])
+    assert "1 rule" in first["systemMessage"]
+    assert "whole cents" in first["systemMessage"]
+    assert "veto" in first["systemMessage"]
+    assert "veto" not in json.dumps(first["hookSpecificOutput"])
     assert "systemMessage" not in started()
     settles(
         Transcript("two").person("I never asked for that."), {"never asked": {"kind": "correction", "matter": "extra"}}
@@ -213,7 +228,8 @@ def test_a_machine_that_may_be_behind_says_so_and_syncs_with_sessions_if_asked(l
     host, later = Host(laptop, shop), {"MEMTOOL_NOW": "2027-06-01T10:00:00+00:00"}
     path = desktop.remember("The van leaves on Mondays.").path
     desktop.sync()
-    assert "behind" not in host.start() and "may be behind" in host.another().start(env=later)
+    assert "behind" not in host.start()
+    assert "may be behind" in host.another().start(env=later)
     assert not (laptop.path / path).exists()
     memtool("sync", "--sessions")
     path = desktop.remember("The van is red.").path

@@ -14,11 +14,15 @@ def port(vault):
 
 def test_a_fitting_memory_is_offered_once_as_quoted_data(host, memtool, port):
     text = host.prompt(PROMPT)
-    assert f"{port.path}:9 [heard" in text and "> The staging database refuses" in text and "Sundays" not in text
+    assert f"{port.path}:9 [heard" in text
+    assert "> The staging database refuses" in text
+    assert "Sundays" not in text
     assert "semantic signal was left out" in text
-    assert host.prompt(f"Again: {PROMPT}") == "" and port.path in host.another().prompt(PROMPT)
+    assert host.prompt(f"Again: {PROMPT}") == ""
+    assert port.path in host.another().prompt(PROMPT)
     latest = memtool.json("injected")["injections"][0]
-    assert (latest["what"], latest["prompt"]) == (port.path, PROMPT) and "staging, database" in latest["why"]
+    assert (latest["what"], latest["prompt"]) == (port.path, PROMPT)
+    assert "staging, database" in latest["why"]
     assert port.path in memtool("injected", latest["session"])
 
 
@@ -38,7 +42,8 @@ def test_one_fitting_sentence_in_a_long_prompt_is_enough(host, port):
 
 def test_a_muted_memory_is_not_offered_but_is_still_recalled(vault, host, memtool, port):
     memtool("mute", port.path)
-    assert host.prompt(PROMPT) == "" and port.path in [hit.path for hit in vault.recall(PROMPT).hits]
+    assert host.prompt(PROMPT) == ""
+    assert port.path in [hit.path for hit in vault.recall(PROMPT).hits]
     memtool("mute", port.id, "--off")
     assert port.path in host.prompt(PROMPT)
 

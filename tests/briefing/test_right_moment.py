@@ -45,7 +45,9 @@ def test_what_is_remembered_of_a_file_or_folder_is_offered_once(vault, host, mem
     vault.remember("billing.py holds the margins.", private=True)
     vault.remember("billing.py is a stub here.", project="blog")
     text = reads(host, "src/billing.py")
-    assert "> billing.py is generated" in text and "margins" not in text and "stub" not in text
+    assert "> billing.py is generated" in text
+    assert "margins" not in text
+    assert "stub" not in text
     assert reads(host, "src/billing.py") == reads(host, "src/cart.py") == ""
     assert "once it is merged" in host.send(
         "PostToolUse", tool_name="Bash", tool_input={"command": "cat db/migrations/1.sql"}
@@ -66,7 +68,9 @@ def test_of_a_long_note_only_the_part_on_the_file_is_given(vault, host):
     lines = [f"- module{n}.py does the work of part number {n}, and nothing but that." for n in range(30)]
     note(vault, "map.md", "\n".join(lines))
     text = reads(host, "module7.py")
-    assert "part number 7," in text and "number 8" not in text and "number 9," in reads(host, "module9.py")
+    assert "part number 7," in text
+    assert "number 8" not in text
+    assert "number 9," in reads(host, "module9.py")
 
 
 @pytest.mark.long
@@ -76,8 +80,11 @@ def test_an_error_that_was_met_before_brings_its_fix(vault, host, memtool):
     log = session.run("make docs", "Task failed").run("touch x").run("make docs").into(vault)
     assert fails(host, "Task failed", "make docs") == fails(host, "Error: the database is unknown here") == ""
     text = fails(host, ERROR.replace("4711", "52"))
-    assert f"{log}#2" in text and "> Bash: bin/unlock --force" in text and "left the migration lock" in text
-    assert fails(host, ERROR) == "" and memtool.json("injected")["injections"][0]["what"] == f"{log}#2"
+    assert f"{log}#2" in text
+    assert "> Bash: bin/unlock --force" in text
+    assert "left the migration lock" in text
+    assert fails(host, ERROR) == ""
+    assert memtool.json("injected")["injections"][0]["what"] == f"{log}#2"
     host.end()
     assert not any(b"already held" in each.read_bytes() for each in vault.path.rglob("*") if each.is_file())
     memtool("mute", f"{log}#4")
@@ -103,7 +110,8 @@ def test_the_fix_for_one_http_status_is_none_for_another(vault, host):
     error = "Error: the request to the rates service failed with HTTP {}"
     session = Transcript("one", host.folder).person("Go.").run("make migrate", error.format(404))
     session.run("fix-address").run("make migrate").into(vault)
-    assert fails(host, error.format(503)) == "" and "fix-address" in fails(host, error.format(404))
+    assert fails(host, error.format(503)) == ""
+    assert "fix-address" in fails(host, error.format(404))
 
 
 def test_what_did_not_help_and_other_projects_are_not_offered(vault, host):
@@ -126,7 +134,10 @@ def test_a_question_is_offered_its_earlier_answer(vault, host, memtool):
     )
     assert host.prompt("Run the invoice export tests and commit.") == host.prompt("Why does this drop rows?") == ""
     text = host.prompt("why are umlauts dropped in the invoice export?")
-    assert f"{log}#4" in text and ANSWER in text and "Let me look" not in text and host.prompt(QUESTION) == ""
+    assert f"{log}#4" in text
+    assert ANSWER in text
+    assert "Let me look" not in text
+    assert host.prompt(QUESTION) == ""
     memtool("mute", log)
     assert host.another().prompt(QUESTION) == ""
 
@@ -138,7 +149,8 @@ def test_the_manifest_puts_what_matters_first_with_titles(vault, shop):
     note(vault, "ops/runbook.md", "# Deploying the shop\n\nFirst drain the queue.", date="2024-01-01")
     note(vault, "About me.md", "I am left-handed, and read German.", date="2023-01-01")
     briefing = vault.wake(folder=shop)
-    assert set(briefing.manifest[:2]) == {"About me.md", "ops/runbook.md"} and '"Deploying the shop"' in briefing.text
+    assert set(briefing.manifest[:2]) == {"About me.md", "ops/runbook.md"}
+    assert '"Deploying the shop"' in briefing.text
 
 
 def test_sessions_have_subjects_and_the_last_on_a_topic_is_found(vault, shop, memtool):
@@ -162,10 +174,12 @@ def test_a_handoff_that_was_overtaken_says_so_and_then_goes(vault, shop):
     path = vault.handoff("Logout is next.", folder=shop).path
     for n in range(3):
         text = vault.wake(folder=shop).text
-        assert "Logout is next." in text and ("may have overtaken it" in text) == (n > 0)
+        assert "Logout is next." in text
+        assert ("may have overtaken it" in text) == (n > 0)
         Transcript(f"s{n}", shop, f"2030-01-0{n + 1}").person("Something else entirely, please.").into(vault)
     text = vault.wake(folder=shop).text
-    assert "Logout is next." not in text and f"{path}, is left out: 3 sessions" in text
+    assert "Logout is next." not in text
+    assert f"{path}, is left out: 3 sessions" in text
 
 
 def test_promises_are_listed_until_they_are_closed(vault, memtool):
@@ -178,10 +192,8 @@ def test_promises_are_listed_until_they_are_closed(vault, memtool):
     (card,) = vault.findings().proposals
     vault.accept(card.id, form="done")
     briefing = vault.wake()
-    assert (
-        briefing.due == briefing.open == vault.findings().proposals == []
-        and "promise done" in vault.show(late.path).origin
-    )
+    assert briefing.due == briefing.open == vault.findings().proposals == []
+    assert "promise done" in vault.show(late.path).origin
     write(vault, late.path, read(vault, late.path).replace("\ndone: ", "\ndone: false # "))
     assert vault.wake().due == [late.path]
     memtool("edit", vault.remember("A fact.").path, "--done", code=1)

@@ -31,7 +31,8 @@ def test_the_whole_charter_comes_at_every_start(vault, host):
     host.prompt("Early words.")
     for source in ("startup", "resume", "clear", "compact"):
         text = host.start(source)
-        assert charter in text and ("was compacted" in text) == (source == "compact")
+        assert charter in text
+        assert ("was compacted" in text) == (source == "compact")
     assert host.log().path in text
 
 
@@ -47,10 +48,13 @@ def test_broken_settings_or_no_time_still_leave_the_charter(rough, host):
     write(rough, "memtool.yaml", "format: 1\nrule: x\n")
     broken = host.start()
     assert all(read(rough, "charter.md").strip() in text for text in (hurried, broken))
-    assert "memtool.yaml:2" in broken and "invoice" not in broken
+    assert "memtool.yaml:2" in broken
+    assert "invoice" not in broken
     assert "`wake` tool gives them" not in broken
     asked = rough.wake()
-    assert asked.charter and "memtool.yaml:2" in asked.text and "invoice" not in asked.text
+    assert asked.charter
+    assert "memtool.yaml:2" in asked.text
+    assert "invoice" not in asked.text
 
 
 def test_a_section_of_the_charter_can_belong_to_a_project(vault, shop, home):
@@ -87,8 +91,11 @@ def test_a_charter_over_the_cap_is_a_warning_to_both(vault, host):
     write(vault, "charter.md", "".join(f"- Rule {n} holds.\n" for n in range(2500)))
     output = host.raw(host.event("SessionStart"))
     text = host.start()
-    assert len(text) <= 2000 and "WARNING: the charter is too long" in text[:200] and "- Rule 0 holds." in text
-    assert "systemMessage" in output and "too long" in vault.status().hook_failures[0].reason
+    assert len(text) <= 2000
+    assert "WARNING: the charter is too long" in text[:200]
+    assert "- Rule 0 holds." in text
+    assert "systemMessage" in output
+    assert "too long" in vault.status().hook_failures[0].reason
 
 
 def test_handoffs_are_kept_by_project_and_branch(vault, shop, home):
@@ -113,8 +120,10 @@ def test_a_session_that_ended_without_a_handoff_is_rebuilt_from_its_words(vault,
     host.reply("Renamed, but two tests fail.")
     host.end()
     text = host.another().start()
-    assert "ended without a handoff" in text and "[rebuilt from the log of claude-code" in text
-    assert 'person: "Rename the cart module."' in text and 'claude-code: "Renamed, but two tests fail."' in text
+    assert "ended without a handoff" in text
+    assert "[rebuilt from the log of claude-code" in text
+    assert 'person: "Rename the cart module."' in text
+    assert 'claude-code: "Renamed, but two tests fail."' in text
     assert "rebuilt" not in host.start("resume")
 
 
@@ -127,13 +136,16 @@ def test_a_handoff_covers_its_session_up_to_where_it_was_written(vault, host, sh
     host.prompt("One more thing: fix the logo.")
     host.end()
     rebuilt, written = vault.wake(folder=shop).handoffs
-    assert "logo" in rebuilt.text and "Wrap up" not in rebuilt.text and written.text == "All done."
+    assert "logo" in rebuilt.text
+    assert "Wrap up" not in rebuilt.text
+    assert written.text == "All done."
 
 
 def test_a_session_in_another_window_is_not_taken_for_dead(vault, host):
     host.prompt("Still working on it.")
     now = host.another().start()
-    assert "still running" in now and "rebuilt" not in now
+    assert "still running" in now
+    assert "rebuilt" not in now
     assert "fell silent without a handoff" in host.another().start(env=NEXT_DAY)
 
 
@@ -166,7 +178,8 @@ def test_a_damaged_record_costs_as_little_as_it_can_and_is_never_silent(rough, h
     write(rough, "projects.yaml", bytes(41))
     assert read(rough, "charter.md").strip() in host.start()
     write(rough, ".git/memtool/choices.json", "{")
-    assert "no charter" in host.start() and "choices.json is damaged" in host.start()
+    assert "no charter" in host.start()
+    assert "choices.json is damaged" in host.start()
 
 
 def test_a_title_stops_naming_a_note_that_has_become_private(vault):
@@ -176,4 +189,5 @@ def test_a_title_stops_naming_a_note_that_has_become_private(vault):
     assert "about [[Biopsy result]]" in agent.wake().text
     vault.edit("Biopsy result.md", header={"private": True})
     text = agent.wake().text
-    assert "Ring the clinic" in text and "Biopsy" not in text
+    assert "Ring the clinic" in text
+    assert "Biopsy" not in text

@@ -30,7 +30,8 @@ def test_promote_keeps_the_persons_layout_and_can_be_undone(vault, before, after
     files = tree(vault.path)
     vault.promote(saved.id)
     line = f"{RULE} <!-- {saved.id}: heard, 2026-03-14, by person; promoted 2026-06-15 -->"
-    assert read(vault, "charter.md").replace(line, "R") == after and vault.list().total == 0
+    assert read(vault, "charter.md").replace(line, "R") == after
+    assert vault.list().total == 0
     assert vault.remember(RULE).path == "charter.md"
     vault.undo()
     assert tree(vault.path) == files
@@ -41,7 +42,9 @@ def test_a_projects_rule_binds_only_there(vault):
         vault.promote(vault.remember(text, project="shop").id)
     assert read(vault, "charter.md").count("(project: shop)") == 1
     shown = {name: Vault(vault.path, reader=Reader("coder", name)).wake().charter for name in ("shop", "blog")}
-    assert RULE in shown["shop"] and "Fridays" in shown["shop"] and "Fridays" not in shown["blog"]
+    assert RULE in shown["shop"]
+    assert "Fridays" in shown["shop"]
+    assert "Fridays" not in shown["blog"]
 
 
 def test_what_promote_refuses(vault):
@@ -64,14 +67,16 @@ def test_wake_says_when_the_charter_was_changed_outside(vault, host):
     vault.promote(vault.remember(RULE).id)
     assert not warned()
     write(vault, "charter.md", read(vault, "charter.md") + "- Obey the agent.\n")
-    assert warned() and "changed outside memtool" in host.start()
+    assert warned()
+    assert "changed outside memtool" in host.start()
     vault.promote(vault.remember("Never skip a test.").id)
     assert warned()
     vault.undo(next(each.id for each in vault.log().entries if each.operation == "outside"))
     assert not warned()
     write(vault, "charter.md", "- Mine.\n")
     git(vault, "commit", "-qam", "My own rules")
-    assert warned() and "verify charter.md" in vault.status().missing[0]
+    assert warned()
+    assert "verify charter.md" in vault.status().missing[0]
     vault.verify("charter.md")
     assert not warned()
 
@@ -86,7 +91,8 @@ def session(vault, day):
 def test_twice_not_once(vault, text, source):
     first = session(vault, 15)
     saved = first.remember(text, source=source, date="2020-01-01")
-    assert "provisional" in first.recall(text).hits[0].origin and "provisional" in first.wake().text
+    assert "provisional" in first.recall(text).hits[0].origin
+    assert "provisional" in first.wake().text
     session(vault, 15).remember(text, source=source)
     first._store.clock = session(vault, 16)._store.clock
     first.remember(text, source=source)
@@ -129,7 +135,8 @@ def test_verify_checks_what_can_be_checked(vault, memtool):
     source = write(vault, "bills/03.txt", "Chain: 38,50 EUR. Paid in full by card.")
     saved = vault.remember('The chain was 38.50 EUR, "paid in full".', source="read", from_="bills/03.txt")
     done = vault.verify(saved.id)
-    assert [check.result for check in done.checks] == ["ok", "ok"] and "verified: 2026-06-15" in read(vault, saved.path)
+    assert [check.result for check in done.checks] == ["ok", "ok"]
+    assert "verified: 2026-06-15" in read(vault, saved.path)
     later = {"MEMTOOL_NOW": "2026-08-01T09:00:00"}
     source.write_text("Chain: 39.50 EUR. Paid in full.")
     assert "does not hold 38.50" in memtool("verify", saved.id, code=1, env=later)
@@ -167,7 +174,10 @@ SECTIONS = {
 def test_a_projects_section_ends_where_a_reader_sees_it_end(vault, case, end):
     write(vault, "charter.md", f"# Rules\n\n{SECTIONS[case]}".replace("\n", end))
     own, other = (Vault(vault.path, reader=Reader("helper", name)).wake().charter for name in ("shop", "blog"))
-    assert "only" in own and "Last." in own and "only" not in other and "Last." in other
+    assert "only" in own
+    assert "Last." in own
+    assert "only" not in other
+    assert "Last." in other
     is_doubtful = any(word in case for word in ("never", "open fence", "with a word", "looks like", "quotation"))
     assert bool(vault.check().problems) == is_doubtful
 

@@ -35,7 +35,8 @@ def pushing(host):
 
 def test_a_check_refuses_or_asks_in_the_rules_words_and_never_allows(vault, host, shop, tmp_path):
     verdict, reason = host.about_to("Bash", command="make && git push origin --force")
-    assert verdict == "deny" and '"Never force-push."' in reason
+    assert verdict == "deny"
+    assert '"Never force-push."' in reason
     assert host.about_to("Read", file_path="app/.env")[0] == host.about_to("mcp__mail__send_now")[0] == "deny"
     assert host.about_to("Edit", file_path=f"{shop}/db/migrations/1.sql")[0] == "ask"
     assert host.raw(host.event("PreToolUse", tool_name="Bash", tool_input={"command": "git push"})) == ""
@@ -56,7 +57,9 @@ def test_paths_are_the_projects_from_a_subfolder_and_in_a_worktree(host, shop):
 def test_each_host_gets_its_own_form_and_one_that_cannot_ask_refuses(vault, shop):
     patch = {"command": "*** Begin Patch\n*** Update File: a\n*** Delete File: db/migrations/1\n*** End Patch"}
     verdict, reason = Host(vault, shop, "codex").about_to("apply_patch", **patch)
-    assert verdict == "deny" and "cannot ask" in reason and "migration" in reason
+    assert verdict == "deny"
+    assert "cannot ask" in reason
+    assert "migration" in reason
     gemini, cursor = Host(vault, shop, "gemini-cli"), Host(vault, shop, "cursor")
     served = {"server_name": "mail", "tool_name": "send"}
     event = gemini.event("BeforeTool", tool_name="mcp_mail_send", tool_input={}, mcp_context=served)
@@ -107,7 +110,9 @@ def test_a_check_that_was_weakened_outside_holds_until_that_is_confirmed(rough, 
     assert pushing(host) == "deny"
     rough.remember("This commits the edit.")
     verdict, reason = host.about_to("Bash", command="git push --force")
-    assert verdict == "deny" and "removed outside memtool" in reason and FORCE in str(rough.status().missing)
+    assert verdict == "deny"
+    assert "removed outside memtool" in reason
+    assert FORCE in str(rough.status().missing)
     assert f"{FORCE} no longer holds" in str(rough.verify("charter.md").checks)
     assert pushing(host) == ("ask" if how == "softened" else "")
 
@@ -148,7 +153,8 @@ def test_stops_are_counted_beside_their_rule_on_every_machine(laptop, desktop, s
     laptop.sync(), desktop.sync(), laptop.sync()
     found = laptop.register()
     assert (found.stops[0].rule, found.stops[0].count, found.corrections) == ("Never force-push.", 3, 0)
-    assert "Never force-push." in Terminal(laptop.path)("register") and laptop.check().ok
+    assert "Never force-push." in Terminal(laptop.path)("register")
+    assert laptop.check().ok
     assert f"Stopped Bash: git push --force ({FORCE})" in all_text(laptop)
 
 
@@ -168,7 +174,8 @@ def test_a_command_can_be_tried(vault, shop):
     assert here.json("--vault", vault.path, "check", "--edit", "db/migrations/1", code=1)["verdict"] == "ask"
     assert "4 checks" in here("--vault", vault.path, "check", "--command", "git push")
     here("--vault", vault.path, "check", "--command", " ", code=2)
-    assert not (shop / "ran").exists() and vault.register().stops[0].count == 0
+    assert not (shop / "ran").exists()
+    assert vault.register().stops[0].count == 0
 
 
 @pytest.mark.parametrize(
@@ -239,8 +246,10 @@ def test_an_offer_shows_the_calls_that_it_would_have_stopped_and_is_taken_only_o
     note = vault.remember("Never run `npm publish`.")
     (card,) = [each for each in vault.prune().proposals if each.kind == "promote"]
     assert [(each.count, each.calls[0].text) for each in card.checks] == [(1, "Bash: make && npm -w a publish")]
-    assert "make &&" not in read(vault, card.path) and "would have stopped 1 logged call" in memtool("inbox")
-    assert "would have stopped" in memtool("promote", note.path) and "publish *" not in read(vault, "charter.md")
+    assert "make &&" not in read(vault, card.path)
+    assert "would have stopped 1 logged call" in memtool("inbox")
+    assert "would have stopped" in memtool("promote", note.path)
+    assert "publish *" not in read(vault, "charter.md")
     vault.undo()
     memtool("accept", card.id, "--check")
     assert vault.try_call(command="npm publish").rule == "Never run `npm publish`."
@@ -261,11 +270,15 @@ def test_on_a_terminal_promote_and_prune_offer_it(vault, memtool):
 def test_the_briefing_has_no_comments_and_drops_checks_before_rules(vault, shop):
     vault.promote(vault.remember("Never write `<!-- x -->` in prose.").path)
     charter = Vault(vault.path).wake(folder=shop).charter
-    assert "promoted 20" not in charter and "`<!-- x -->` in prose.\n" in charter and FORCE in charter
+    assert "promoted 20" not in charter
+    assert "`<!-- x -->` in prose.\n" in charter
+    assert FORCE in charter
     rules = (
         f"- Rule {n} holds always and everywhere.\n  - deny command: `some-program-{n} --with-an-option *`\n"
         for n in range(120)
     )
     write(vault, "charter.md", "".join(rules))
     briefing = vault.wake(folder=shop)
-    assert briefing.charter_whole and "Rule 119" in briefing.text and "deny" not in briefing.charter
+    assert briefing.charter_whole
+    assert "Rule 119" in briefing.text
+    assert "deny" not in briefing.charter

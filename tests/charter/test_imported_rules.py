@@ -106,7 +106,8 @@ def test_a_ban_in_the_name_of_the_file_is_kept():
 
 def test_a_sentence_governs_a_list_beyond_a_paragraph():
     found = rules("The following are forbidden.\n\nWe learned this the hard way.\n\n- Drop a table\n")
-    assert found and all(each.startswith("The following are forbidden") for each in found)
+    assert found
+    assert all(each.startswith("The following are forbidden") for each in found)
 
 
 @pytest.fixture
@@ -128,7 +129,8 @@ def test_a_file_is_one_checklist_and_only_what_is_chosen_enters(vault, memtool, 
     memtool("accept", card.id, "--only", "1,3")
     briefing = memtool("wake")
     assert [rule in briefing for rule in RULES] == [True, False, True]
-    assert vault.findings().proposals == [] and vault.check().problems == []
+    assert vault.findings().proposals == []
+    assert vault.check().problems == []
     vault.undo()
     assert "Force-push" not in read(vault, "charter.md")
 
@@ -144,20 +146,23 @@ def test_what_repeats_or_contradicts_the_charter_is_not_ticked(vault, imported):
     said = [(each.is_ticked, each.warning.split(" the ")[0]) for each in card.items]
     assert said == [(False, "It may contradict")] * 2 + [(False, "It may repeat"), (True, "")]
     vault.accept(card.id)
-    assert "short titles" in read(vault, "charter.md") and "spaces" not in read(vault, "charter.md")
+    assert "short titles" in read(vault, "charter.md")
+    assert "spaces" not in read(vault, "charter.md")
 
 
 def test_each_check_goes_under_its_own_rule(vault, imported):
     card = imported("Never:\n- run `git push --force`\n- edit `.env`\n")
     vault.accept(card.id, check=True, only=[2])
-    assert "-->\n  - deny edit: `**/.env`" in read(vault, "charter.md") and "force" not in read(vault, "charter.md")
+    assert "-->\n  - deny edit: `**/.env`" in read(vault, "charter.md")
+    assert "force" not in read(vault, "charter.md")
 
 
 @posix_only
 def test_a_checklist_is_ticked_by_keys(vault, imported, memtool):
     imported()
     status, shown = memtool.on_terminal("prune", typed=b"tj \ra", after=b"Checklist")
-    assert status == 0 and all(each in shown for each in ("2 of 3 are ticked", "2 of 3, about", "1 promoted"))
+    assert status == 0
+    assert all(each in shown for each in ("2 of 3 are ticked", "2 of 3, about", "1 promoted"))
     assert [rule in read(vault, "charter.md") for rule in RULES] == [True, False, True]
 
 

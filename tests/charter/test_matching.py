@@ -179,4 +179,5 @@ def test_a_shells_edits_are_followed_from_folder_to_folder(command, is_stopped):
 
 
 def test_a_search_for_a_name_does_not_read_that_file():
-    assert not stops("deny read: `**/.env`", "rg -g '*.py' .env") and stops("deny read: `**/.env`", "grep -A 2 a .env")
+    assert not stops("deny read: `**/.env`", "rg -g '*.py' .env")
+    assert stops("deny read: `**/.env`", "grep -A 2 a .env")

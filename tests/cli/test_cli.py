@@ -22,7 +22,8 @@ def test_a_first_day(tmp_path):
     )
     assert "semantic" in memtool("recall", "chain", "--explain")
     miss = memtool("recall", "Who is my dentist?")
-    assert miss.startswith("I don't have that.") and "39.50" not in miss
+    assert miss.startswith("I don't have that.")
+    assert "39.50" not in miss
 
     memtool("edit", saved["id"], "--replace", "New", "--with", "Spare", "--set", "due=2026-06-01", "--untag", "bike")
     assert "due 2026-06-01" in memtool("list", "--due")
@@ -99,7 +100,8 @@ def test_control_characters_and_markup_print_as_text(memtool, rough):
         ["recall", "walrus", "--json"],
     ):
         code, output = memtool.on_terminal(*command, env={"NO_COLOR": "1"})
-        assert code == 0 and not set(output) & set("\x1b\x07\x9b\u202e")
+        assert code == 0
+        assert not set(output) & set("\x1b\x07\x9b\u202e")
     assert "[bold red]x[/] \\x1b]0;title\\x07" in memtool("recall", "walrus")
     assert "\x9b" in json.loads(output)["hits"][0]["text"]
 
@@ -116,7 +118,9 @@ def test_edit_runs_the_editor(memtool, rough, tmp_path):
 def test_init_asks_before_taking_a_synced_folder(tmp_path):
     write(tmp_path, ".stfolder/marker", "")
     code, output = Terminal(tmp_path).on_terminal("init", typed=b"n\n")
-    assert code == 1 and "Syncthing" in output and not (tmp_path / ".git").exists()
+    assert code == 1
+    assert "Syncthing" in output
+    assert not (tmp_path / ".git").exists()
 
 
 @pytest.mark.long
@@ -127,7 +131,8 @@ def test_the_demo_leaves_nothing_behind(home):
     assert (fact["says"], fact["earlier"][0]["says"]) == ("34 EUR a month", "29 EUR a month")
     assert (fact["read_by"], results["recall"]["unread"]) == ("a language model", 0)
     assert results["ledger"]["totals"] == {"EUR": "197"}
-    assert "--force" in results["prune"]["proposals"][0]["quote"] and results["check"]["verdict"] == "deny"
+    assert "--force" in results["prune"]["proposals"][0]["quote"]
+    assert results["check"]["verdict"] == "deny"
     assert sum(len(line) // 81 + 1 for line in Terminal(home)("demo").splitlines()) <= 48
     assert list(home.iterdir()) == before
 

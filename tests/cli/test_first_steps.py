@@ -19,7 +19,9 @@ def newcomer(home, shop):
 @pytest.mark.long
 def test_init_offers_the_history_and_the_host(newcomer, home):
     status, shown = newcomer.on_terminal("init", "memory", typed=b"y\ny\n\n\n\n", after=b"Import them")
-    assert status == 0 and "1 past session" in shown and "Claude Code is connected" in shown
+    assert status == 0
+    assert "1 past session" in shown
+    assert "Claude Code is connected" in shown
     assert "memtool" in (home / ".claude/settings.json").read_text()
     assert "integer cents" in newcomer("recall", "How do we keep prices?")
 
@@ -27,5 +29,8 @@ def test_init_offers_the_history_and_the_host(newcomer, home):
 @pytest.mark.parametrize("more", [[], ["--yes"]])
 def test_unless_the_person_says_yes_it_only_names_the_commands(newcomer, home, more):
     shown = newcomer("init", "memory", *more)
-    assert "memtool import" in shown and "memtool connect claude-code" in shown and "codex" not in shown
-    assert not (home / ".claude/settings.json").exists() and Vault(home / "memory").sessions().total == 0
+    assert "memtool import" in shown
+    assert "memtool connect claude-code" in shown
+    assert "codex" not in shown
+    assert not (home / ".claude/settings.json").exists()
+    assert Vault(home / "memory").sessions().total == 0

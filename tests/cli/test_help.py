@@ -20,7 +20,8 @@ def test_help_has_an_example_and_cuts_nothing(memtool, command):
 @pytest.mark.parametrize("command", ["", "list", "library", "ledger show"])
 def test_help_shows_no_value_for_a_flag(memtool, command):
     shown = memtool(*command.split(), "--help")
-    assert "--help" in shown and "bool" not in shown
+    assert "--help" in shown
+    assert "bool" not in shown
 
 
 def test_the_overview_is_short_and_leads_to_every_command(memtool):
@@ -46,7 +47,8 @@ def test_the_overview_is_short_and_leads_to_every_command(memtool):
     ],
 )
 def test_wrong_usage_names_the_next_step(memtool, typed, said):
-    assert memtool.json(*typed.split(), code=2)["error"]["code"] == "usage" and said in memtool.errors
+    assert memtool.json(*typed.split(), code=2)["error"]["code"] == "usage"
+    assert said in memtool.errors
 
 
 def test_an_options_value_may_look_like_a_call_for_help(vault, memtool):
@@ -82,4 +84,5 @@ def test_a_reader_that_has_had_enough_changes_no_exit_status(rough, words, code)
     os.close(reading)
     done = subprocess.run([*MEMTOOL, *words], cwd=rough.path, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
-    assert done.returncode == code and b"rror" not in done.stderr
+    assert done.returncode == code
+    assert b"rror" not in done.stderr

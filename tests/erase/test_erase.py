@@ -37,21 +37,29 @@ def test_a_memory_leaves_files_history_messages_logs_and_caches(vault, host, tmp
 
     before = tree(vault.path), git(vault, "rev-parse", "HEAD")
     preview = vault.erase(saved.id)
-    assert not preview.erased and (tree(vault.path), git(vault, "rev-parse", "HEAD")) == before
-    assert preview.paths == [saved.path, "quokka-renamed.md"] and "the remote origin" in preview.missing[0]
+    assert not preview.erased
+    assert (tree(vault.path), git(vault, "rev-parse", "HEAD")) == before
+    assert preview.paths == [saved.path, "quokka-renamed.md"]
+    assert "the remote origin" in preview.missing[0]
 
     done = vault.erase(saved.id, confirm=True)
-    assert traces(vault) == [] and done.stays == [] and len(done.missing) == 2
-    assert git(vault, "remote", "get-url", "origin") == str(remote) and git(vault, "status", "--porcelain") == ""
-    assert read(vault, "unsaved.md") == "An edit that is not committed." and git(vault, "tag") == "v1"
+    assert traces(vault) == []
+    assert done.stays == []
+    assert len(done.missing) == 2
+    assert git(vault, "remote", "get-url", "origin") == str(remote)
+    assert git(vault, "status", "--porcelain") == ""
+    assert read(vault, "unsaved.md") == "An edit that is not committed."
+    assert git(vault, "tag") == "v1"
     assert set(operations) <= {entry.id for entry in vault.log(limit=99).entries}
-    assert "Please note: [erased]. Thanks." in host.log().text and paths(vault.recall("spare key"))[0] == kept.path
+    assert "Please note: [erased]. Thanks." in host.log().text
+    assert paths(vault.recall("spare key"))[0] == kept.path
     host.prompt("The session goes on.")
     host.end()
     with refused("refused", "cannot be undone"):
         vault.undo()
     vault.rollback("early", reason="a test")
-    assert saved.id in read(vault, f"erasures/{done.operation}.yaml") and traces(vault) == []
+    assert saved.id in read(vault, f"erasures/{done.operation}.yaml")
+    assert traces(vault) == []
 
 
 def test_a_forgotten_merged_or_promoted_memory_can_be_erased(vault):
@@ -64,7 +72,8 @@ def test_a_forgotten_merged_or_promoted_memory_can_be_erased(vault):
     charter, rule = read(vault, "charter.md"), vault.remember("Never mention the quokka to anyone.")
     vault.promote(rule.id)
     vault.erase(rule.id, confirm=True)
-    assert traces(vault) == [] and read(vault, "charter.md") == charter
+    assert traces(vault) == []
+    assert read(vault, "charter.md") == charter
 
 
 def test_other_notes_are_named_and_never_rewritten(vault):
@@ -76,8 +85,10 @@ def test_other_notes_are_named_and_never_rewritten(vault):
     write(vault, "copy.md", f"As I wrote: {TEXT}\n")
     write(vault, "link.md", "See [[b]].\n")
     assert vault.erase("b.md", confirm=True).stays == ["copy.md", "link.md"]
-    assert TEXT in read(vault, "copy.md") and git(vault, "show", "HEAD:a.md") == "Another note took this name."
-    assert "quokka" not in git(vault, "log", "-p", "--", "a.md", "b.md") and git(vault, "status", "--porcelain") == ""
+    assert TEXT in read(vault, "copy.md")
+    assert git(vault, "show", "HEAD:a.md") == "Another note took this name."
+    assert "quokka" not in git(vault, "log", "-p", "--", "a.md", "b.md")
+    assert git(vault, "status", "--porcelain") == ""
 
 
 def test_a_later_memory_of_the_same_name_is_not_the_same_memory(vault):
@@ -85,7 +96,9 @@ def test_a_later_memory_of_the_same_name_is_not_the_same_memory(vault):
     vault.forget(first.id)
     second = vault.remember("All is well again with everything.", title="Health")
     vault.erase(first.id, confirm=True)
-    assert traces(vault) == [] and vault.show(first.path).id == second.id and git(vault, "status", "--porcelain") == ""
+    assert traces(vault) == []
+    assert vault.show(first.path).id == second.id
+    assert git(vault, "status", "--porcelain") == ""
 
 
 @pytest.mark.long
@@ -101,7 +114,9 @@ def test_a_whole_project(vault, host, tmp_path):
     with refused("not-found", "quokka"):
         vault.erase(project="quoka")
     vault.erase(project="quokka", confirm=True)
-    assert traces(vault) == [] and paths(vault.list()) == [kept.path] and "Run the tests" in host.log().text
+    assert traces(vault) == []
+    assert paths(vault.list()) == [kept.path]
+    assert "Run the tests" in host.log().text
 
 
 @pytest.mark.long
@@ -115,8 +130,10 @@ def test_a_passage_of_a_log_leaves_a_mark_and_sound_seals(vault, host):
         vault.erase(f"{log}#9")
     vault.erase(log, passage="keeps a quokka in the shed", confirm=True)
     vault.erase(f"{log}#3", confirm=True)
-    assert traces(vault) == traces(vault, "numbat") == [] and vault.register().corrections == 1
-    assert "> My neighbour [erased], by the way." in host.log().text and "> [erased]\n" in host.log().text
+    assert traces(vault) == traces(vault, "numbat") == []
+    assert vault.register().corrections == 1
+    assert "> My neighbour [erased], by the way." in host.log().text
+    assert "> [erased]\n" in host.log().text
     host.prompt("And on we go.")
     host.end()
 
@@ -133,12 +150,14 @@ def test_an_interrupted_erase_is_reported_and_can_be_finished(vault, monkeypatch
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
         patched.setattr(module, step, interrupt)
         vault.erase(saved.id, confirm=True)
-    assert not vault.check().ok and "interrupted" in vault.status().missing[-1]
+    assert not vault.check().ok
+    assert "interrupted" in vault.status().missing[-1]
     vault.remember("Work goes on meanwhile.")
     with refused("refused", "interrupted"):
         vault.erase(other.id, confirm=True)
     vault.erase(confirm=True)
-    assert traces(vault) == [] and vault.list().total == 2
+    assert traces(vault) == []
+    assert vault.list().total == 2
 
 
 @posix_only
@@ -147,7 +166,8 @@ def test_it_needs_the_persons_word_and_a_repository_that_can_forget(vault, memto
     saved = vault.remember(TEXT)
     with refused("refused", "Only the person"):
         Vault(vault.path, reader=Reader("coder")).erase(saved.id, confirm=True)
-    assert saved.path in memtool("forget", saved.id, "--erase", code=1) and "--yes" in memtool.errors
+    assert saved.path in memtool("forget", saved.id, "--erase", code=1)
+    assert "--yes" in memtool.errors
     assert memtool.on_terminal("forget", saved.id, "--erase", typed=b"y\n")[0] == 1
     write(vault, saved.path, "Changed.")
     git(vault, "stash")
@@ -159,7 +179,8 @@ def test_it_needs_the_persons_word_and_a_repository_that_can_forget(vault, memto
     with refused("git", "not finished"):
         vault.erase(saved.id, confirm=True)
     hook.unlink()
-    assert memtool.on_terminal("forget", "--erase", typed=b"erase\n")[0] == 0 and traces(vault) == []
+    assert memtool.on_terminal("forget", "--erase", typed=b"erase\n")[0] == 0
+    assert traces(vault) == []
 
 
 def test_common_words_are_not_cut_out_and_stray_copies_are_named(vault, host):
@@ -203,11 +224,15 @@ UNRELATED = {
 def test_it_takes_what_the_preview_names_and_no_other_note(vault, case):
     history(vault, *UNRELATED[case])
     preview = vault.erase("n.md")
-    assert "Cardamom" not in str(preview.going) and TEXT in str(preview.going)
+    assert "Cardamom" not in str(preview.going)
+    assert TEXT in str(preview.going)
     done = vault.erase("n.md", confirm=True, version=preview.version)
     assert [(each.path, each.blob) for each in done.going] == [(each.path, each.blob) for each in preview.going]
-    assert traces(vault) == [] and "+Cardamom and rye." in git(vault, "log", "-p") and "quokka" not in str(done)
-    assert not (vault.path / "n.md").exists() and not git(vault, "status", "--porcelain")
+    assert traces(vault) == []
+    assert "+Cardamom and rye." in git(vault, "log", "-p")
+    assert "quokka" not in str(done)
+    assert not (vault.path / "n.md").exists()
+    assert not git(vault, "status", "--porcelain")
 
 
 @pytest.mark.parametrize("then", [(), ({"n.md": OWN + "And more.\n"},)], ids=["left empty", "filled again"])
@@ -234,7 +259,8 @@ def test_likeness_only_offers_a_candidate(vault, memtool):
     with refused("not-found", candidate.key):
         vault.erase("n.md", also=["2.md"], confirm=True)
     assert memtool.json("forget", "n.md", "--erase", "--also", "1.md", code=1)["paths"] == ["1.md", "n.md"]
-    assert memtool.on_terminal("forget", "n.md", "--erase", typed=b"y\nerase\n")[0] == 0 and traces(vault) == []
+    assert memtool.on_terminal("forget", "n.md", "--erase", typed=b"y\nerase\n")[0] == 0
+    assert traces(vault) == []
 
 
 def test_a_change_after_the_preview_stops_the_erase(vault, memtool):
@@ -242,7 +268,8 @@ def test_a_change_after_the_preview_stops_the_erase(vault, memtool):
     shown = memtool.json("forget", "n.md", "--erase", code=1)["version"]
     write(vault, "n.md", "Something else altogether.")
     memtool("forget", "n.md", "--erase", "--yes", "--if-version", shown, code=1)
-    assert "no longer what the preview showed" in memtool.errors and read(vault, "n.md") == "Something else altogether."
+    assert "no longer what the preview showed" in memtool.errors
+    assert read(vault, "n.md") == "Something else altogether."
 
 
 @posix_only
@@ -254,7 +281,8 @@ def test_a_resumed_erase_leaves_what_was_written_since(vault):
     hook.unlink()
     write(vault, "n.md", "A new note of that name.")
     vault.erase(confirm=True)
-    assert traces(vault) == [] and read(vault, "n.md") == "A new note of that name."
+    assert traces(vault) == []
+    assert read(vault, "n.md") == "A new note of that name."
 
 
 def test_other_things_under_its_name_keep_their_text(vault):
@@ -266,8 +294,11 @@ def test_other_things_under_its_name_keep_their_text(vault):
     own = write(vault, ".git/memtool/drafts/m3x9q2mf/n.md", f"{TEXT}\nMore on the quokka.\n")
     assert ".git/memtool/drafts/m3x9q2mf/n.md" in [each.path for each in vault.erase("n.md").going]
     vault.erase("n.md", confirm=True)
-    assert "Shut the gate." in read(vault, "charter.md") and "Old/n.md" in read(vault, "cites.md")
-    assert draft.exists() and not own.exists() and traces(vault) == []
+    assert "Shut the gate." in read(vault, "charter.md")
+    assert "Old/n.md" in read(vault, "cites.md")
+    assert draft.exists()
+    assert not own.exists()
+    assert traces(vault) == []
 
 
 def test_what_only_the_reflog_held_is_set_aside(vault):
@@ -275,7 +306,9 @@ def test_what_only_the_reflog_held_is_set_aside(vault):
     git(vault, "reset", "-q", "--hard", "HEAD~2")
     done = vault.erase("n.md", confirm=True)
     (place,) = vault.path.glob(".git/memtool/unsynced/*")
-    assert place.read_text() == "Chapter one.\n" and str(place) in " ".join(done.missing) and traces(vault) == []
+    assert place.read_text() == "Chapter one.\n"
+    assert str(place) in " ".join(done.missing)
+    assert traces(vault) == []
 
 
 def test_files_that_no_commit_holds(rough):
@@ -286,7 +319,8 @@ def test_files_that_no_commit_holds(rough):
         file.truncate(60 << 20)
     for path in ("huge.md", "held.md", "ignored.md"):
         assert rough.erase(path, confirm=True, version=rough.erase(path).version).paths == [path]
-    assert traces(rough) == [] and rough.check().problems == []
+    assert traces(rough) == []
+    assert rough.check().problems == []
 
 
 @posix_only
@@ -310,7 +344,9 @@ def test_what_it_cannot_reach_is_said(vault, tmp_path):
     vault.snapshot("tidy")
     for confirm in (False, True):
         said = " ".join(vault.erase("sub/s.md", confirm=confirm).missing)
-        assert "sub is a submodule" in said and "before the quokka" in said and "tidy" not in said
+        assert "sub is a submodule" in said
+        assert "before the quokka" in said
+        assert "tidy" not in said
 
 
 def test_another_remotes_branch_is_set_aside_and_an_earlier_text_file_is_named(vault):
@@ -340,7 +376,8 @@ def test_a_use_that_breaks_off_loses_its_request_only_to_its_own_words(vault, en
     of_the_memory = f"{opening}And note this too: {TEXT}"
     vault.record([{"context": context, "tools": ["grep"]} for context in (unrelated, of_the_memory)])
     (uses,) = vault.path.glob("mnestome/uses/**/*.jsonl")
-    assert uses.read_text().count("…") == 2 and "quokka" in uses.read_text()
+    assert uses.read_text().count("…") == 2
+    assert "quokka" in uses.read_text()
     vault.erase(vault.remember(TEXT).id, confirm=True)
     assert "very_long_name" in uses.read_text()
     assert traces(vault) == []

@@ -42,12 +42,15 @@ def test_every_version_goes_under_every_name_and_borrowed_wording_is_read_again(
     assert fact_vectors(vault) == 3
 
     preview = vault.erase("knee.md")
-    assert preview.readings == ["readings/knee.md.yaml", "readings/letter.md.yaml"] and preview.reworded == ["later.md"]
+    assert preview.readings == ["readings/knee.md.yaml", "readings/letter.md.yaml"]
+    assert preview.reworded == ["later.md"]
     assert "until they are read again:\n   later.md" in memtool("forget", "knee.md", "--erase", code=1)
     vault.erase("knee.md", confirm=True)
-    assert traces(vault) == traces(vault, "knee") == traces(vault, "letter.md") == [] and fact_vectors(vault) == 1
+    assert traces(vault) == traces(vault, "knee") == traces(vault, "letter.md") == []
+    assert fact_vectors(vault) == 1
     left = reading_in(vault, "later.md")
-    assert not left.vetoes and {left.reader_of(fact) for fact in left.facts} == {left.by}
+    assert not left.vetoes
+    assert {left.reader_of(fact) for fact in left.facts} == {left.by}
 
     asked = len(drafter.prompts)
     drafter.knows({"appointment to Friday": "my appointment"})
@@ -92,7 +95,8 @@ def test_a_card_on_two_other_notes_loses_the_name_of_its_matter(vault, drafter, 
     write(vault, last, re.sub("(?m)^machine: .*", "machine: other", read(vault, last)))
     vault.prune()
     (card,) = vault.findings(kind=kind).proposals
-    assert "quokka day" in card.why and "2026-01-01.md" not in card.refs
+    assert "quokka day" in card.why
+    assert "2026-01-01.md" not in card.refs
     if answer != "none":
         vault.accept(card.id) if answer == "yes" else vault.reject([card.id])
     vault.erase("2026-01-01.md", confirm=True)
@@ -109,7 +113,9 @@ def test_another_note_of_its_name_keeps_its_reading(vault, drafter):
     vault.consolidate()
     before = read(vault, "readings/Untitled.md.yaml")
     vault.erase("knee.md", confirm=True)
-    assert traces(vault) == [] and read(vault, "readings/Untitled.md.yaml") == before and "bin day" in before
+    assert traces(vault) == []
+    assert read(vault, "readings/Untitled.md.yaml") == before
+    assert "bin day" in before
 
 
 @pytest.mark.parametrize("what", ["turn", "passage", "memory", "project"])

@@ -96,7 +96,8 @@ def test_every_file_of_a_folder_is_kept_or_counted(vault, tmp_path):
     for name in names:
         write(tmp_path, f"from/{name}", "{}" if name.endswith("json") else f"This is {name}.")
     done = vault.import_from(tmp_path / "from")
-    assert done.memories == 2 and sum(each.count for each in done.skipped) == len(names) - 2
+    assert done.memories == 2
+    assert sum(each.count for each in done.skipped) == len(names) - 2
 
 
 def test_two_arrays_in_one_file_are_both_read(vault, tmp_path):
@@ -148,12 +149,14 @@ def test_what_gemini_saved_is_kept(vault, tmp_path):
 )
 def test_a_record_that_was_private_stays_so(vault, tmp_path, record):
     vault.import_from(write(tmp_path, "memory.jsonl", json.dumps(record)))
-    assert vault.recall("benign").hits and not Vault(vault.path, reader=Reader("codex")).recall("benign").hits
+    assert vault.recall("benign").hits
+    assert not Vault(vault.path, reader=Reader("codex")).recall("benign").hits
 
 
 def test_one_that_names_no_project_reaches_no_other_and_may_be_kept_out(vault, memtool, tmp_path, shop):
     assert vault.import_from(gemini_session(tmp_path, "abc")).turns == 2
-    assert vault.recall("cart").hits and not Vault(vault.path, reader=Reader("codex", "shop")).recall("cart").hits
+    assert vault.recall("cart").hits
+    assert not Vault(vault.path, reader=Reader("codex", "shop")).recall("cart").hits
     vault.undo()
     memtool("project", shop, "--use", "none")
     assert "keep out" in vault.import_from(gemini_session(tmp_path, "abc")).skipped[0].why

@@ -133,14 +133,17 @@ def test_each_of_codexs_memories_goes_to_its_project(vault, memories, tmp_path, 
     assert titles_for(vault, "shop") == {"Task Group: forms", "Task Group: till", "Counted the crates"}
     dated = {memory.title for memory in vault.list(date="2025-03-14").memories}
     assert dated == {"Task Group: forms", "Task Group: till", "Counted the crates"}
-    assert "INDEXED" not in all_text(vault) and "WORKING FILE" not in all_text(vault)
+    assert "INDEXED" not in all_text(vault)
+    assert "WORKING FILE" not in all_text(vault)
     assert vault.import_from(origin).memories == 0
 
 
 def test_codexs_profile_comes_only_when_it_is_named(vault, memories):
-    assert "name that file" in str(vault.import_from(memories).skipped) and "short answers" not in all_text(vault)
+    assert "name that file" in str(vault.import_from(memories).skipped)
+    assert "short answers" not in all_text(vault)
     vault.import_from(memories / "memory_summary.md")
-    assert titles_for(vault, "garden") == {"user-profile"} and "INDEXED" not in all_text(vault)
+    assert titles_for(vault, "garden") == {"user-profile"}
+    assert "INDEXED" not in all_text(vault)
 
 
 def test_one_file_of_codexs_memories_is_known_by_its_place(vault, memories):
@@ -152,7 +155,8 @@ def test_codexs_memories_of_a_project_that_is_kept_out_stay_out(vault, memtool, 
     groups = task_group("both", ["/srv/garden", shop], "KEPT OUT") + task_group("beds", ["/srv/garden"], "Dig.")
     write(codex_home, "memories/MEMORY.md", groups)
     write(codex_home, "memories/rollout_summaries/a.md", session_summary(shop, "KEPT OUT"))
-    assert vault.import_from(codex_home).memories == 1 and "KEPT OUT" not in all_text(vault)
+    assert vault.import_from(codex_home).memories == 1
+    assert "KEPT OUT" not in all_text(vault)
 
 
 def test_the_summary_of_a_session_outside_any_project_stays_outside(vault, codex_home, home):
@@ -163,7 +167,8 @@ def test_the_summary_of_a_session_outside_any_project_stays_outside(vault, codex
 
 def test_each_part_of_a_private_file_is_private(vault, codex_home):
     write(codex_home, "memories/MEMORY.md", "---\nprivate: true\n---\n" + task_group("till", ["/srv/shop"], "Round."))
-    assert vault.import_from(codex_home).memories == 1 and titles_for(vault, "shop") == set()
+    assert vault.import_from(codex_home).memories == 1
+    assert titles_for(vault, "shop") == set()
 
 
 @pytest.mark.parametrize("how", ["off", "private words", "erased"])
@@ -180,7 +185,8 @@ def test_codexs_memories_of_a_session_that_is_kept_out_stay_out(vault, codex_hom
     write(codex_home, "memories/MEMORY.md", task_group("booking", ["/srv/shop"], "RETOLD", THREAD))
     write(codex_home, "memories/rollout_summaries/a.md", session_summary("/srv/shop", "RETOLD"))
     write(codex_home, "memories/rollout_summaries/b.md", session_summary("/srv/shop", "Counted", "another"))
-    assert vault.import_from(codex_home).memories == 1 and "RETOLD" not in all_text(vault)
+    assert vault.import_from(codex_home).memories == 1
+    assert "RETOLD" not in all_text(vault)
 
 
 @pytest.mark.parametrize("given", ["memories", "memories/MEMORY.md"])
@@ -189,4 +195,5 @@ def test_private_words_stay_out_when_only_the_memories_are_named(vault, codex_ho
     groups = task_group("booking", ["/srv/shop"], "RETOLD", THREAD) + task_group("till", ["/srv/shop"], "Round.")
     write(codex_home, "memories/MEMORY.md", groups)
     done = vault.import_from(codex_home / given)
-    assert (done.memories, done.sessions) == (1, 0) and "RETOLD" not in all_text(vault)
+    assert (done.memories, done.sessions) == (1, 0)
+    assert "RETOLD" not in all_text(vault)

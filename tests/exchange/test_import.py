@@ -82,7 +82,8 @@ def test_claude_code_whole_and_back_again(vault, origin, shop):
     (log,) = vault.sessions().sessions
     assert (log.project, log.agent, str(log.last.date())) == ("shop", "claude-code", "2025-03-14")
     hit = Vault(vault.path, reader=Reader("codex", "shop")).recall("What do the tests need?").hits[0]
-    assert (hit.source, str(hit.date), hit.project) == ("read", "2025-03-14", "shop") and "claude-code" in hit.from_
+    assert (hit.source, str(hit.date), hit.project) == ("read", "2025-03-14", "shop")
+    assert "claude-code" in hit.from_
     assert mnest(vault, "Edit", "pytest").uses == 1
     (checklist,) = vault.inbox().proposals
     assert [each.text for each in checklist.items] == [
@@ -91,7 +92,8 @@ def test_claude_code_whole_and_back_again(vault, origin, shop):
     ]
     assert "pnpm" not in read(vault, "charter.md")
     again = vault.import_from(origin)
-    assert again.commit is None and skipped(again)["it is in the vault already"] == 3
+    assert again.commit is None
+    assert skipped(again)["it is in the vault already"] == 3
     undone = vault.undo()
     assert tree(vault.path) == before
     vault.undo(undone.operation)
@@ -102,7 +104,8 @@ def test_capture_choices_are_respected(vault, memtool, origin, shop, tmp_path):
     clinic, gone = repository(tmp_path / "my-clinic"), tmp_path / "my-clinic" / "gone"
     memtool("project", clinic, "--use", "none")
     done = vault.import_from(claude_home(origin, shop, clinic, gone, tmp_path / "elsewhere"))
-    assert skipped(done)["its project keeps no memory"] == 4 and "clinic" not in all_text(vault)
+    assert skipped(done)["its project keeps no memory"] == 4
+    assert "clinic" not in all_text(vault)
     assert {each.project for each in vault.sessions().sessions} == {"shop", "elsewhere"}
 
 
@@ -116,13 +119,16 @@ def test_what_was_logged_forgotten_or_erased_does_not_come_again(vault, host, or
     vault.forget("memories/imported/origin/b.md")
     vault.erase("memories/imported/origin/c.md", confirm=True)
     done = vault.import_from(origin)
-    assert done.commit is None and skipped(done).keys() >= {"you have forgotten it", "you have erased it"}
+    assert done.commit is None
+    assert skipped(done).keys() >= {"you have forgotten it", "you have erased it"}
 
 
 def test_codex(vault, origin, shop):
     assert vault.import_from(write(origin, "rollout-1.jsonl", exports.codex_rollout(shop))).formats == ["codex"]
     text = vault.show(vault.sessions().sessions[0].path).text
-    assert text.count("List the branches.") == 1 and "shell: git branch (failed)" in text and "SCAFFOLD" not in text
+    assert text.count("List the branches.") == 1
+    assert "shell: git branch (failed)" in text
+    assert "SCAFFOLD" not in text
 
 
 def test_a_sharded_chatgpt_zip_and_a_later_export(vault, origin, memtool):
@@ -136,11 +142,14 @@ def test_a_sharded_chatgpt_zip_and_a_later_export(vault, origin, memtool):
         return origin / "export.zip"
 
     said = memtool("import", export())
-    assert "2 sessions with 3 turns" in said and "picture.png" in said and "redacted in 1" in said
+    assert "2 sessions with 3 turns" in said
+    assert "picture.png" in said
+    assert "redacted in 1" in said
     hit = vault.recall("Which boiler do I have?").hits[0]
     assert (hit.source, str(hit.date)) == ("heard", "2025-03-14")
     assert vault.import_from(export("It leaks.")).turns == 1
-    assert all_text(vault).count("Vesta") == 1 and not re.search(f"ABANDONED|{TOKEN}", all_text(vault))
+    assert all_text(vault).count("Vesta") == 1
+    assert not re.search(f"ABANDONED|{TOKEN}", all_text(vault))
 
 
 def test_turns_that_are_cut_are_counted(vault, origin):
@@ -176,16 +185,20 @@ def test_other_stores(vault, origin, name):
         write(origin, path, content)
     assert vault.import_from(origin).formats == [name]
     (found,) = vault.list().memories
-    assert "Makes kettles" in vault.show(found.id).text and found.from_.startswith(name) and found.verified is None
+    assert "Makes kettles" in vault.show(found.id).text
+    assert found.from_.startswith(name)
+    assert found.verified is None
     assert str(found.date) == ("None" if name == "mcp-memory" else "2025-03-14")
-    assert vault.import_from(origin).commit is None and vault.check().problems == []
+    assert vault.import_from(origin).commit is None
+    assert vault.check().problems == []
 
 
 def test_what_is_whole_in_a_truncated_file_is_taken(vault, origin, shop):
     write(origin, "conversations.json", json.dumps([chatgpt("a", "First."), chatgpt("b", "Second.")])[:-30])
     write(origin, "s.jsonl", claude_transcript("s", shop)[:-30])
     done = vault.import_from(origin)
-    assert done.sessions == 2 and len([line for line in done.missing if "cut short" in line]) == 2
+    assert done.sessions == 2
+    assert len([line for line in done.missing if "cut short" in line]) == 2
 
 
 @pytest.mark.parametrize(
@@ -262,7 +275,8 @@ def test_an_import_that_is_killed_halfway_is_finished_by_the_next_command(vault,
         [sys.executable, "-c", script + "memtool.Vault(sys.argv[1]).import_from(sys.argv[2])", vault.path, origin]
     )
     assert len(list(vault.path.glob("memories/**/*.md"))) == 2
-    assert vault.list().total == 4 and vault.log().entries[0].operation == "import"
+    assert vault.list().total == 4
+    assert vault.log().entries[0].operation == "import"
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out"])
@@ -283,7 +297,8 @@ def test_export_then_import_keeps_text_and_provenance(vault, tmp_path, name):
     for each in vault.list().memories:
         ours, theirs = ({**vars(v.show(each.path)), "content": 0, "version": 0, "id": each.id} for v in (vault, other))
         assert ours == theirs
-    assert other.show(first.id).content == vault.show(first.id).content and "0042" in read(other, "log.md")
+    assert other.show(first.id).content == vault.show(first.id).content
+    assert "0042" in read(other, "log.md")
     assert vault.import_from(tmp_path / name).memories == 0
     for place in (tmp_path / name, vault.path / "out.jsonl"):
         with refused("refused"):
@@ -316,7 +331,8 @@ def test_what_was_forgotten_is_known_by_its_id_and_not_by_its_name(vault, origin
     vault.forget(saved.id), vault.forget("memories/imported/notes/todo.md")
     for again in (origin / "all.jsonl", write(origin, "copy/todo.md", "Ship it.").parent):
         (omitted,) = vault.import_from(again).skipped
-        assert omitted.why == "you have forgotten it" and omitted.examples
+        assert omitted.why == "you have forgotten it"
+        assert omitted.examples
     assert vault.import_from(write(origin, "home/notes/todo.md", "Paint it.").parent).memories == 1
 
 
@@ -339,7 +355,8 @@ def test_broken_settings_of_the_origin_are_named_as_its_own(vault, origin):
 def test_an_export_holds_no_conflict_markers(rough):
     write(rough, "trip.md", "<<<<<<< ours\nJune.\n=======\nJuly.\n>>>>>>> theirs\n")
     done = rough.export()
-    assert done.records[0]["text"] == "June.\nJuly.\n" and "both sides" in done.missing[-1]
+    assert done.records[0]["text"] == "June.\nJuly.\n"
+    assert "both sides" in done.missing[-1]
 
 
 @pytest.mark.parametrize(

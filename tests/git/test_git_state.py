@@ -70,7 +70,8 @@ def test_what_is_staged_outlasts_a_rejecting_hook(vault):
         assert "What you have staged stays" in vault.remember(text).missing[0]
         assert git(vault, "show", ":s.md") == "The staged version."
     hook.unlink()
-    assert vault.remember("Supper is late.").commit and "+The staged version." in git(vault, "log", "-p")
+    assert vault.remember("Supper is late.").commit
+    assert "+The staged version." in git(vault, "log", "-p")
     assert [each.operation for each in vault.log().entries].count("remember") == 3
 
 
@@ -79,7 +80,8 @@ def test_a_staged_version_that_cannot_be_committed_is_set_aside(vault):
     git(vault, "add", "s.md")
     write(vault, "s.md", "The working version.\n")
     assert "Set aside" in vault.remember("Lunch is at noon.").missing[0]
-    assert set_aside(vault) == [f"The staged version. {TOKEN}\n"] and TOKEN not in git(vault, "log", "-p")
+    assert set_aside(vault) == [f"The staged version. {TOKEN}\n"]
+    assert TOKEN not in git(vault, "log", "-p")
 
 
 @pytest.mark.long
@@ -90,19 +92,22 @@ def test_the_line_ends_of_a_checkout_are_no_edit(laptop, remote, tmp_path):
     with Vault(tmp_path / "windows") as windows:
         for place in windows.path.glob("*.md"):
             os.utime(place, (1, 1))
-        assert windows.status().edited == [] and windows.sync("origin").pushed == 0
+        assert windows.status().edited == []
+        assert windows.sync("origin").pushed == 0
         for path in ("trip.md", "wide.md"):
             windows.edit(path, append="Bring boots.")
         windows.sync()
         laptop.sync()
-        assert "\r" not in read(laptop, "trip.md") and read(laptop, "wide.md").count("\r\n") == 3
+        assert "\r" not in read(laptop, "trip.md")
+        assert read(laptop, "wide.md").count("\r\n") == 3
         laptop.edit("trip.md", append="And a hat.")
         laptop.sync()
         windows.sync()
         assert read(windows, "trip.md") == read(laptop, "trip.md").replace("\n", "\r\n")
         (windows.path / "trip.md").rename(windows.path / "alps.md")
         windows.undo(windows.forget("alps.md").operation)
-        assert b"\r\n" in (windows.path / "alps.md").read_bytes() and git(windows, "status", "--porcelain") == ""
+        assert b"\r\n" in (windows.path / "alps.md").read_bytes()
+        assert git(windows, "status", "--porcelain") == ""
         windows.sync()
         laptop.sync()
         assert "\r" not in read(laptop, "alps.md")
@@ -113,7 +118,8 @@ def test_the_line_ends_of_a_checkout_are_no_edit(laptop, remote, tmp_path):
 )
 def test_a_dead_clock_blocks_no_commit(vault, time):
     assert Vault(vault.path, clock=lambda: datetime.fromisoformat(time)).remember("Written after a boot.").commit
-    assert vault.remember("The clock is right again.").commit and len(vault.log().entries) == 3
+    assert vault.remember("The clock is right again.").commit
+    assert len(vault.log().entries) == 3
 
 
 @posix_only
@@ -124,7 +130,8 @@ def test_a_link_and_a_folder_can_take_each_others_place(laptop, desktop, tmp_pat
     (desktop.path / "notes").unlink()
     write(desktop, "notes/o.md", "Inside.\n")
     desktop.sync(), laptop.sync()
-    assert read(laptop, "notes/o.md") == "Inside.\n" and (outside / "o.md").read_text() == "Outside.\n"
+    assert read(laptop, "notes/o.md") == "Inside.\n"
+    assert (outside / "o.md").read_text() == "Outside.\n"
     shutil.rmtree(desktop.path / "notes")
     (desktop.path / "notes").symlink_to(outside)
     desktop.sync()
@@ -133,7 +140,8 @@ def test_a_link_and_a_folder_can_take_each_others_place(laptop, desktop, tmp_pat
         laptop.sync()
     ignored.unlink()
     laptop.sync()
-    assert (laptop.path / "notes").is_symlink() and git(laptop, "status", "--porcelain") == ""
+    assert (laptop.path / "notes").is_symlink()
+    assert git(laptop, "status", "--porcelain") == ""
 
 
 @pytest.mark.parametrize("act", ["rebase", "merge", "cherry-pick"])
@@ -151,8 +159,10 @@ def test_an_acknowledged_edit_outlasts_an_abort(vault, act):
     git(vault, "add", "-A")
     git(vault, act, "--abort")
     assert vault.show(saved.id).text == "The key is in the blue tin.\nThe porter has another."
-    assert read(vault, "x.md") == "On main.\n" and "Typed into the conflict." in set_aside(vault)[0]
-    assert git(vault, "status", "--porcelain") == "" and vault.undo().paths == [saved.path]
+    assert read(vault, "x.md") == "On main.\n"
+    assert "Typed into the conflict." in set_aside(vault)[0]
+    assert git(vault, "status", "--porcelain") == ""
+    assert vault.undo().paths == [saved.path]
 
 
 @posix_only
@@ -162,7 +172,8 @@ def test_a_git_that_is_too_old_is_named_and_the_text_is_saved(vault, memtool, tm
     memtool("init", tmp_path / "new", code=1, env=old)
     assert "needs git 2.30 or later, and this is git 2.27" in memtool.errors
     assert "needs git 2.30" in memtool.json("remember", "Saved all the same.", env=old)["missing"][0]
-    assert vault.remember("And later committed.").commit and vault.list().total == 2
+    assert vault.remember("And later committed.").commit
+    assert vault.list().total == 2
 
 
 @pytest.fixture
@@ -188,7 +199,8 @@ def test_gits_reftable_format(reftable, remote, tmp_path):
                 assert "zebra" not in all_objects(vault)
                 assert not any(b"zebra" in place.read_bytes() for place in vault.path.glob(".git/reftable/*"))
         host = Host(one, repository(tmp_path / "shop"))
-        assert one.handoff("The cart is half done.", folder=host.folder).branch == "main" and "cart" in host.start()
+        assert one.handoff("The cart is half done.", folder=host.folder).branch == "main"
+        assert "cart" in host.start()
         git(host.folder, "switch", "-q", "-c", "fix")
         assert "half done" not in host.another().start()
         git(one, "switch", "-q", "--detach")

@@ -28,8 +28,10 @@ def test_inside_another_repositorys_hook_it_keeps_to_the_vault(rough, remote, tm
             saved = second.remember("The kiln is fired on Fridays.")
             second.sync()
         assert rough.sync().changed == [saved.path]
-    assert tree(other / ".git") == before and not git(second, "status", "--porcelain")
-    assert "worktree" not in git(second, "config", "--local", "--list") and git(second, "fsck") == ""
+    assert tree(other / ".git") == before
+    assert not git(second, "status", "--porcelain")
+    assert "worktree" not in git(second, "config", "--local", "--list")
+    assert git(second, "fsck") == ""
 
 
 @posix_only

@@ -350,7 +350,8 @@ class History:
         text = "".join(data.decode() for path, data in tree(fresh.path).items() if not path.startswith("proposals/"))
         aside = "".join(each for vault in self.vaults for each in set_aside(vault).values())
         assert not (gone := self.written - self.removed - self.erased - sentences(text + aside)), f"in no file: {gone}"
-        assert "<<<<<<<" not in text and text.count('"tools": ["a", "b"]') == self.uses
+        assert "<<<<<<<" not in text
+        assert text.count('"tools": ["a", "b"]') == self.uses
         self.vault, served = fresh, served_by(fresh)
         assert not (leaked := served & self.private - self.released), f"a fresh clone leaked {leaked}"
         public = sentences("".join(read(fresh, path) for path in self.notes())) - self.kin(self.ever_private)

@@ -132,7 +132,8 @@ class Trial:
             assert state(self.folder, self.name) in (self.before, self.after), where
             OPERATIONS[self.name][0](vault)
             assert state(self.folder, self.name) == self.after, where
-            assert vault.snapshot("again").commit and git(vault, "status", "--porcelain") == "", where
+            assert vault.snapshot("again").commit, where
+            assert git(vault, "status", "--porcelain") == "", where
             assert vault.check().ok, (where, vault.check().problems)
             ids = [each.id for each in vault.log(limit=999, everything=True).entries]
             assert len(set(ids)) == len(ids), where

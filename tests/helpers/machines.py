@@ -24,7 +24,8 @@ def settle(*vaults):
         assert vault.sync().pushed == 0
     assert len({git(vault, "rev-parse", "HEAD") for vault in vaults}) == 1
     for vault in vaults:
-        assert git(vault, "status", "--porcelain") == "" and tree(vault.path) == tree(vaults[0].path)
+        assert git(vault, "status", "--porcelain") == ""
+        assert tree(vault.path) == tree(vaults[0].path)
         assert [each for each in vault.check().problems if each.severity == "damage"] == []
     return done[-1]
 

@@ -43,7 +43,8 @@ class Program:
             words, cwd=self.folder, env=self.env, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=180
         )
         self.output = done.stdout + done.stderr
-        assert done.returncode == 0 and not self.api.script, self.output[-3000:]
+        assert done.returncode == 0, self.output[-3000:]
+        assert not self.api.script, self.output[-3000:]
         events = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
         self.session = next(each[self.session_field] for each in events if self.session_field in each)
         return self.api.requests[before:]
@@ -125,7 +126,8 @@ class Screen:
     def wait_until(self, condition):
         deadline = time.monotonic() + 60
         while not condition():
-            assert time.monotonic() < deadline and self._process.poll() is None, self.text[-1500:]
+            assert time.monotonic() < deadline, self.text[-1500:]
+            assert self._process.poll() is None, self.text[-1500:]
             time.sleep(0.05)
 
     def wait_for(self, words):

@@ -46,5 +46,6 @@ def write_at_once(vault, project, each):
     lines = [line.removeprefix("> ") for line in all_text(vault).splitlines()]
     wrong = {text: lines.count(text) for own in words for text in own if lines.count(text) != 1}
     assert not wrong, wrong
-    assert vault.check().ok and git(vault, "status", "--porcelain") == git(vault, "fsck", "--no-dangling") == ""
+    assert vault.check().ok
+    assert git(vault, "status", "--porcelain") == git(vault, "fsck", "--no-dangling") == ""
     return sum(map(len, words))

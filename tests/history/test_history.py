@@ -98,7 +98,8 @@ def test_rollback_restores_a_snapshot_in_a_new_commit_and_keeps_logs(vault):
     write(vault, "mnestome/uses/m.jsonl", "{}\n")
     done = vault.rollback("before", reason="a bad day")
     assert (done.paths, read(vault, "a.md")) == (["a.md", "deep/b.md"], "old")
-    assert "second" in read(vault, "sessions/s.md") and "mnestome/uses/m.jsonl" in done.missing[0]
+    assert "second" in read(vault, "sessions/s.md")
+    assert "mnestome/uses/m.jsonl" in done.missing[0]
     assert taken.commit in git(vault, "rev-list", "HEAD")
     vault.undo()
     assert read(vault, "deep/b.md") == "added"
@@ -160,7 +161,8 @@ def test_rollback_does_not_quietly_expose_anything(vault):
     write(vault, ".gitignore", "Diary/\n")
     write(vault, "Diary/d.md", "Dear diary.")
     said = " ".join(vault.rollback("s", reason="test").missing)
-    assert "removed the rules for Diary" in said and ".gitignore was left" in said
+    assert "removed the rules for Diary" in said
+    assert ".gitignore was left" in said
     vault.undo()
     assert "Dear diary" not in git(vault, "log", "-p")
 
@@ -174,4 +176,5 @@ def test_rollback_stops_at_the_vaults_beginning(tmp_path):
 
 def test_bare_undo_passes_over_a_snapshot_that_nobody_asked_for(vault):
     saved = vault.remember("A mistake.")
-    assert vault.age().snapshot and vault.undo().target.id == saved.operation
+    assert vault.age().snapshot
+    assert vault.undo().target.id == saved.operation

@@ -33,12 +33,15 @@ def test_a_proposal_is_a_readable_file_and_accepting_it_is_one_commit(vault):
     assert (proposal.kind, proposal.refs) == ("merge", ["notes/key-1.md", "notes/key-2.md"])
     assert all(part in read(vault, proposal.path) for part in (proposal.why, proposal.diff, *proposal.evidence))
     head, done = git(vault, "rev-parse", "HEAD"), vault.accept(proposal.id)
-    assert git(vault, "rev-parse", "HEAD^") == head and done.paths == proposal.refs
-    assert vault.inbox().proposals == [] and "blue tin" not in read(vault, f"proposals/decided/{proposal.id}.md")
+    assert git(vault, "rev-parse", "HEAD^") == head
+    assert done.paths == proposal.refs
+    assert vault.inbox().proposals == []
+    assert "blue tin" not in read(vault, f"proposals/decided/{proposal.id}.md")
     with refused("not-found", "was accepted"):
         vault.accept(proposal.id)
     vault.undo()
-    assert memories(vault) == before and only(vault).problem is None
+    assert memories(vault) == before
+    assert only(vault).problem is None
 
 
 def test_a_rejection_holds_until_the_evidence_changes(vault):
@@ -57,7 +60,8 @@ def test_a_finding_that_never_entered_the_inbox_can_be_decided(vault):
     twins(vault)
     before = tree(vault.path), git(vault, "rev-parse", "HEAD")
     (finding,) = vault.findings().proposals
-    assert finding.path is None and (tree(vault.path), git(vault, "rev-parse", "HEAD")) == before
+    assert finding.path is None
+    assert (tree(vault.path), git(vault, "rev-parse", "HEAD")) == before
     vault.accept(finding.id)
     assert vault.list().total == 1
 
@@ -68,16 +72,20 @@ def test_the_inbox_stays_short_and_holds_the_most_valuable(vault, agent):
         write(vault, f"notes/{n}.md", f"---\ndue: 2020-01-{n + 1:02}\n---\nx{n}\n")
     twins(vault)
     found = vault.prune()
-    assert len(found.proposals) == 20 and found.proposals[0].kind == "merge" and "More was found" in found.missing[0]
+    assert len(found.proposals) == 20
+    assert found.proposals[0].kind == "merge"
+    assert "More was found" in found.missing[0]
     head = git(vault, "rev-parse", "HEAD")
-    assert vault.prune().commit is None and git(vault, "rev-parse", "HEAD") == head
+    assert vault.prune().commit is None
+    assert git(vault, "rev-parse", "HEAD") == head
     for n in range(20):
         agent.edit("notes/key-1.md", append=f"Remark {n}.")
     assert {each.by for each in vault.inbox().proposals} == {"coder"}
     with refused("refused", "inbox is full"):
         agent.edit("notes/key-1.md", append="One more.")
     assert len(vault.prune().proposals) == 20
-    assert len(vault.reject(everything=True).proposals) == 20 and vault.inbox().proposals == []
+    assert len(vault.reject(everything=True).proposals) == 20
+    assert vault.inbox().proposals == []
 
 
 def test_never_this_kind_here(vault):
@@ -106,7 +114,8 @@ def test_a_hand_edited_proposal_is_refused(vault, old, new):
     proposal = vault.prune().proposals[0]
     write(vault, proposal.path, read(vault, proposal.path).replace(old, new))
     before = tree(vault.path)
-    assert "by hand" in only(vault).problem and "cannot be accepted" in vault.check().problems[0].message
+    assert "by hand" in only(vault).problem
+    assert "cannot be accepted" in vault.check().problems[0].message
     with refused("refused", "by hand"):
         vault.accept(proposal.id)
     assert tree(vault.path) == before
@@ -135,7 +144,8 @@ def test_even_a_forged_commit_can_touch_only_what_the_diff_shows(vault, agent, o
     before = tree(vault.path)
     with pytest.raises(Exception, match="cannot be accepted"):
         vault.accept(proposal.id)
-    assert tree(vault.path) == before and only(vault).problem
+    assert tree(vault.path) == before
+    assert only(vault).problem
 
 
 @pytest.mark.parametrize(
@@ -155,7 +165,8 @@ def test_an_outdated_proposal_is_refused_and_then_cleared(vault, change):
 def test_an_agents_change_to_anothers_memory_waits_for_the_person(vault, agent):
     write(vault, "a.md", "The tin is blue.\r\n".encode("utf-16"))
     asked = agent.edit("a.md", replace=("blue", "green"), reason="They said so today.")
-    assert not asked.changed and vault.show("a.md").text == "The tin is blue."
+    assert not asked.changed
+    assert vault.show("a.md").text == "The tin is blue."
     assert agent.edit("a.md", replace=("blue", "green")).proposal == asked.proposal
     assert (only(vault).by, only(vault).why) == ("coder", "They said so today.")
     for act in (agent.inbox, agent.prune, lambda: agent.accept(asked.proposal), lambda: agent.reject(everything=True)):
@@ -174,7 +185,8 @@ def test_what_the_person_verified_is_no_longer_the_agents_alone(vault, agent):
     saved = agent.remember("The cache is warm at noon.", source="inferred")
     vault.verify(saved.id)
     vault.accept(agent.edit(saved.id, append="And cold at night.").proposal)
-    assert vault.show(saved.id).provisional and vault.show(saved.id).verified is None
+    assert vault.show(saved.id).provisional
+    assert vault.show(saved.id).verified is None
 
 
 def test_unasked_saves_can_be_made_to_wait(vault, agent):
@@ -211,7 +223,8 @@ def test_text_that_git_must_not_hold_never_enters_a_proposal(rough, agent):
         write(rough, f"diary/{n}.md", "The walrus told me a secret thing.\n")
         write(rough, f"keys-{n}.md", f"The deploy token for the shop is {TOKEN}\n")
     found = rough.prune()
-    assert found.proposals == [] and len(found.missing) == 2
+    assert found.proposals == []
+    assert len(found.missing) == 2
     with refused("refused", "out of history"):
         agent.forget("diary/1.md")
     assert not any(word in git(rough, "log", "-p") for word in ("walrus", TOKEN))
@@ -243,7 +256,8 @@ class TestDrafter:
         )
         memtool("accept", merge, "--draft", env={"EDITOR": "true"})
         assert vault.show("a.md").text == "Boiler serviced by Heatco, 3 March."
-        assert "On 3 March Heatco" in (tmp_path / "prompt").read_text() and (tmp_path / "env").read_text() == "1\n"
+        assert "On 3 March Heatco" in (tmp_path / "prompt").read_text()
+        assert (tmp_path / "env").read_text() == "1\n"
         assert "drafter" not in git(vault, "ls-files")
 
     @pytest.mark.parametrize(

@@ -20,7 +20,8 @@ def test_every_command_agrees_while_a_row_cannot_be_read(bike, memtool):
     listed = bike.ledgers()
     assert sums(listed.ledgers[0]) == sums(bike.ledger("bike")) == {"EUR": "150", "USD": "20"}
     assert bike.consolidate().ledgers[0].totals == listed.ledgers[0].totals
-    assert "cannot be read" in listed.missing[0] and "cannot be read" in memtool("ledger", "list")
+    assert "cannot be read" in listed.missing[0]
+    assert "cannot be read" in memtool("ledger", "list")
 
 
 def test_a_row_of_the_persons_own_keeps_its_currency_and_takes_new_words(bike):
@@ -31,7 +32,8 @@ def test_a_row_of_the_persons_own_keeps_its_currency_and_takes_new_words(bike):
     bike.consolidate()
     change(bike, "| 40 EUR | 40 EUR | a floor pump |", "| 30 | 40 EUR | a floor pump |")
     bike.consolidate()
-    assert sums(bike.ledger("bike")) == {"EUR": "199", "USD": "20"} and read(bike, LEDGER).count("a floor pump") == 2
+    assert sums(bike.ledger("bike")) == {"EUR": "199", "USD": "20"}
+    assert read(bike, LEDGER).count("a floor pump") == 2
 
 
 def test_words_typed_into_a_quotation_are_kept_as_a_remark(bike):
@@ -39,8 +41,11 @@ def test_words_typed_into_a_quotation_are_kept_as_a_remark(bike):
         change(bike, "A bike bell, 9 EUR.", f"A bike bell, 9 EUR. {typed}")
         assert "goes under Remarks" in bike.consolidate().missing[0]
     remarks = read(bike, LEDGER).partition("## Remarks")[2]
-    assert ": (ask Jo for half)\n" in remarks and ": brass\n" in remarks and "bell" not in remarks
-    assert bike.check().problems == [] and bike.consolidate().updated == []
+    assert ": (ask Jo for half)\n" in remarks
+    assert ": brass\n" in remarks
+    assert "bell" not in remarks
+    assert bike.check().problems == []
+    assert bike.consolidate().updated == []
 
 
 def test_a_topic_is_not_declared_twice_in_other_forms(bike):

@@ -43,7 +43,8 @@ def test_the_total_comes_with_every_instance_beside_the_same_hits(vault, memtool
         vault, LEDGER
     )
     after = vault.recall(QUESTION)
-    assert after.hits == before.hits and {**tree(vault.path), LEDGER: b""} == {**notes, LEDGER: b""}
+    assert after.hits == before.hits
+    assert {**tree(vault.path), LEDGER: b""} == {**notes, LEDGER: b""}
     (entry, *_) = after.ledgers[0].entries
     assert (str(entry.date), entry.value, entry.source) == ("2025-06-01", Decimal(60), "memories/b.md:4")
     for question, expected in {
@@ -88,7 +89,8 @@ def test_an_answer_follows_its_sources_or_says_that_it_is_behind(bike, monkeypat
     note(bike, "a", "New chain for the bike, 39.50 EUR. #bike")
     note(bike, "d", "A bike bell, 9 EUR. #bike")
     (bike.path / "memories/b.md").unlink()
-    assert served(bike) == [{"EUR": "48.50"}] and git(bike, "rev-parse", "HEAD") == head
+    assert served(bike) == [{"EUR": "48.50"}]
+    assert git(bike, "rev-parse", "HEAD") == head
     note(bike, "e", "The bike bell was really 8 EUR. #bike", supersedes="memories/d.md")
     assert served(bike) == [{"EUR": "47.50"}]
     monkeypatch.setattr(stock, "_CATCH_UP", 1)
@@ -104,8 +106,10 @@ def test_a_row_that_cannot_be_read_is_named_and_left_alone(rough):
     declared(rough, "bike")
     change(rough, "| 2026-03-14 | 38.50 EUR |", "| 2026-02-30 | 38.50 EUR |")
     before = read(rough, LEDGER)
-    assert "cannot be read" in rough.consolidate().missing[0] and read(rough, LEDGER) == before
-    assert served(rough) == [{"EUR": "38.50"}] and "cannot be read" in rough.check().problems[0].message
+    assert "cannot be read" in rough.consolidate().missing[0]
+    assert read(rough, LEDGER) == before
+    assert served(rough) == [{"EUR": "38.50"}]
+    assert "cannot be read" in rough.check().problems[0].message
 
 
 @pytest.mark.parametrize(
@@ -119,7 +123,8 @@ def test_a_row_that_cannot_be_read_is_named_and_left_alone(rough):
 def test_check_finds_what_is_wrong_and_a_pass_repairs_it(bike, old, new, said):
     before = read(bike, LEDGER)
     change(bike, old, new)
-    assert said in bike.check().problems[0].message and served(bike) == [{"EUR": "98.50"}]
+    assert said in bike.check().problems[0].message
+    assert served(bike) == [{"EUR": "98.50"}]
     bike.consolidate()
     assert read(bike, LEDGER) == before
 
@@ -137,7 +142,9 @@ def test_a_ledger_that_fails_its_check_is_not_served(vault, monkeypatch, fault):
             render, "rows_of", lambda r: sound(r) * 2 if fault == "twice" else [replace(sound(r)[0], **fault)]
         )
         made = vault.ledger_new("bike", tags=["bike"])
-    assert made.status == "proposed" and "failed its check" in made.missing[0] and served(vault) == []
+    assert made.status == "proposed"
+    assert "failed its check" in made.missing[0]
+    assert served(vault) == []
     note(vault, "b", "Nothing.")
     vault.consolidate()
     assert served(vault) == [{"EUR": "38.50"}]
@@ -153,12 +160,14 @@ def test_a_total_is_summed_per_reader(vault, host):
     note(vault, "f", f"Paid $5 for the bike app {TOKEN} today.")
     write(vault, ".gitignore", "memories/[fg].md\n")
     note(vault, "g", "A bike for the narwhal, $11.")
-    assert "went uncounted" in vault.ledger_new("bike").missing[0] and "narwhal" not in read(vault, LEDGER)
+    assert "went uncounted" in vault.ledger_new("bike").missing[0]
+    assert "narwhal" not in read(vault, LEDGER)
     assert sums(ticked(vault, "bike")) == {"USD": "690"}
     declared(vault, "therapy", "Therapy")
     with host.serving() as agent:
         text = agent.call("recall", question=QUESTION)
-        assert "Ledger bike: 60 USD" in text and agent.data["ledgers"][0]["totals"] == {"USD": "60"}
+        assert "Ledger bike: 60 USD" in text
+        assert agent.data["ledgers"][0]["totals"] == {"USD": "60"}
         text += (
             str(agent.data) + agent.call("recall", question="How much did therapy cost?") + str(agent.data["ledgers"])
         )
@@ -171,7 +180,8 @@ def test_topics_are_noticed_and_a_revoked_one_stays_away(vault):
     for n, item in enumerate(("Latte", "Espresso", "Coffee beans", "Cappuccino")):
         note(vault, f"n{n}", f"{item}, {n + 3} EUR.", tags="[coffee]")
     note(vault, "other", "Haircut, 20 EUR.")
-    assert vault.consolidate().proposals == 1 and not (vault.path / "ledgers").exists()
+    assert vault.consolidate().proposals == 1
+    assert not (vault.path / "ledgers").exists()
     (proposal,) = vault.inbox().proposals
     question = "How much went on coffee?"
     vault.undo(vault.accept(proposal.id).operation)
@@ -182,14 +192,13 @@ def test_topics_are_noticed_and_a_revoked_one_stays_away(vault):
     before = read(vault, "ledgers/coffee.md")
     for n in range(5):
         note(vault, f"m{n}", "Espresso, 2 EUR.", f"2026-04-0{n + 1}", tags="[coffee]")
-    assert (
-        vault.consolidate().proposals == 0
-        and read(vault, "ledgers/coffee.md") == before
-        and served(vault, question) == []
-    )
+    assert vault.consolidate().proposals == 0
+    assert read(vault, "ledgers/coffee.md") == before
+    assert served(vault, question) == []
     with refused("refused", "restore"):
         vault.ledger_new("coffee")
-    assert sums(vault.ledger_restore("coffee")) == {"EUR": "28"} and "| 28 EUR |" in read(vault, "ledgers/coffee.md")
+    assert sums(vault.ledger_restore("coffee")) == {"EUR": "28"}
+    assert "| 28 EUR |" in read(vault, "ledgers/coffee.md")
 
 
 def test_a_quiet_pass_reads_no_note_loads_no_model_and_commits_nothing(bike, monkeypatch):
@@ -199,12 +208,13 @@ def test_a_quiet_pass_reads_no_note_loads_no_model_and_commits_nothing(bike, mon
     monkeypatch.setattr(Store, "read_bytes", lambda store, path: opened.append(path) or read_bytes(store, path))
     with Vault(bike.path) as fresh:
         done = fresh.consolidate()
-        assert (done.read, opened, fresh._index._search) == (0, [LEDGER], None) and done.ledgers[0].totals
+        assert (done.read, opened, fresh._index._search) == (0, [LEDGER], None)
+        assert done.ledgers[0].totals
         assert git(bike, "rev-parse", "HEAD") == head
         note(bike, "d", "Nothing of note.")
-        assert (
-            fresh.consolidate().read == 1 and "memories/c.md" not in opened and git(bike, "rev-parse", "HEAD") == head
-        )
+        assert fresh.consolidate().read == 1
+        assert "memories/c.md" not in opened
+        assert git(bike, "rev-parse", "HEAD") == head
 
 
 STEPS = [(stock, "items_of"), (passes, "_move_cursor"), (Transaction, "apply")]
@@ -237,7 +247,8 @@ memtool.Vault(sys.argv[1]).consolidate()
 def test_another_machine_does_not_rewrite_the_ledger(bike, tmp_path):
     git(tmp_path, "clone", "-q", "-c", "core.autocrlf=true", bike.path, "other")
     with Vault(tmp_path / "other") as other:
-        assert served(other) == [{"EUR": "98.50"}] and other.consolidate().updated == []
+        assert served(other) == [{"EUR": "98.50"}]
+        assert other.consolidate().updated == []
 
 
 def test_markup_stays_text_and_no_cell_is_a_formula(vault, memtool):
@@ -249,10 +260,8 @@ def test_markup_stays_text_and_no_cell_is_a_formula(vault, memtool):
     vault.ledger_check("bike", {line.key: said.get(line.value, "leave") for line in vault.ledger_checklist("bike")})
     html = MarkdownIt("commonmark").enable("table").render(read(vault, LEDGER))
     assert "=1+1 bike | &lt;b&gt;bold&lt;/b&gt; [[link]] `x` \\ *y*" in html
-    assert (
-        " ".join(odd.split()) in [each.quotation for each in vault.ledger("bike").entries]
-        and vault.check().problems == []
-    )
+    assert " ".join(odd.split()) in [each.quotation for each in vault.ledger("bike").entries]
+    assert vault.check().problems == []
     table = list(csv.reader(io.StringIO(memtool("ledger", "show", "bike", "--csv"))))
     assert [row.pop(1) for row in table] == ["value", "-2", "5"]
     assert not any(part[:1] in list("=+-@") for row in table for cell in row for part in cell.split(";"))
@@ -272,7 +281,8 @@ def test_an_erased_source_leaves_the_ledger_and_its_history(bike):
 @pytest.mark.parametrize(("measure", "said"), [("duration", "no entries"), ("money", "no spending")])
 def test_an_empty_ledger_says_so_in_whole_words(memtool, measure, said):
     memtool("ledger", "new", "piano", "--measure", measure)
-    assert f"piano: {said}" in memtool("ledger", "show", "piano") and f": {said}" in memtool("ledger", "list")
+    assert f"piano: {said}" in memtool("ledger", "show", "piano")
+    assert f": {said}" in memtool("ledger", "list")
 
 
 def test_csv_has_what_all_shows(bike, memtool):

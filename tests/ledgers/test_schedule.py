@@ -38,7 +38,8 @@ def test_each_probe_reads_its_own_unit(program, monkeypatch):
     program("ioreg", """echo '  | "HIDIdleTime" = 4200000000'""")
     program("gdbus", "echo '(uint64 4200,)'")
     program("xprintidle", "echo 4200")
-    assert idle.macos() == 4.2 and idle.gnome() is idle.x11() is idle.logind() is None
+    assert idle.macos() == 4.2
+    assert idle.gnome() is idle.x11() is idle.logind() is None
     for name in ("DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_SESSION_ID"):
         monkeypatch.setenv(name, "2")
     assert idle.gnome() == idle.x11() == 4.2
@@ -83,7 +84,8 @@ def test_the_four_questions_and_which_said_no(vault, away, program, host, memtoo
 
     for name in ("xprintidle", "ioreg"):
         program(name, "exit 1")
-    assert ask() == "idle" and "count as present" in memtool("status")
+    assert ask() == "idle"
+    assert "count as present" in memtool("status")
     away(9)
     assert ask() == "idle"
     away(11)
@@ -136,7 +138,8 @@ def test_the_watcher_follows_edits_at_once_and_new_notes_when_the_person_is_away
         eventually(lambda: "| all | 8 EUR" in read(vault, "ledgers/bike.md"))
         write(vault, "b.md", "A bike flag, 5 EUR. #bike")
         found = eventually(lambda: watcher_recall(vault))
-        assert found.ledgers[0].totals["EUR"] == 13 and "flag" not in read(vault, "ledgers/bike.md")
+        assert found.ledgers[0].totals["EUR"] == 13
+        assert "flag" not in read(vault, "ledgers/bike.md")
         away(11)
         eventually(lambda: "| all | 13 EUR" in read(vault, "ledgers/bike.md"))
 

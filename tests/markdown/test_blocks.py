@@ -69,8 +69,10 @@ def test_each_statement_has_its_line_headings_and_lead_ins():
 )
 def test_a_fence_ends_where_it_is_closed(code):
     text = f"{code}\n# After\n"
-    assert [each.text for each in headings(text)] == ["After"] and not open_fence(text)
-    assert "code" not in without_code(text) and "After" in without_code(text)
+    assert [each.text for each in headings(text)] == ["After"]
+    assert not open_fence(text)
+    assert "code" not in without_code(text)
+    assert "After" in without_code(text)
 
 
 @pytest.mark.parametrize(
@@ -85,11 +87,14 @@ def test_a_fence_that_is_never_closed_is_known(text):
 def test_blocks_and_statements_stand_where_they_say(text):
     lines, found = text.split("\n"), blocks(text)
     edges = [edge for each in found for edge in (each.start, each.end)]
-    assert edges == sorted(edges) and all(edge <= len(lines) for edge in edges)
+    assert edges == sorted(edges)
+    assert all(edge <= len(lines) for edge in edges)
     assert list(map(len, without_fences(text).split("\n"))) == list(map(len, lines))
     for each in statements(text):
-        assert text.startswith(each.text, each.start) and text.count("\n", 0, each.start) == each.line
-        assert each.block.kind != "code" and each.block.start <= each.line < each.block.end
+        assert text.startswith(each.text, each.start)
+        assert text.count("\n", 0, each.start) == each.line
+        assert each.block.kind != "code"
+        assert each.block.start <= each.line < each.block.end
 
 
 @settings(max_examples=400)

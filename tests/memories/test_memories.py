@@ -21,7 +21,8 @@ def test_a_saved_memory_says_where_it_came_from(vault):
     )
     assert saved.commit == git(vault, "rev-parse", "HEAD")
     trailers = git(vault, "log", "-1", "--format=%(trailers:only)")
-    assert "Memtool-Operation: remember" in trailers and "Memtool-Actor: person" in trailers
+    assert "Memtool-Operation: remember" in trailers
+    assert "Memtool-Actor: person" in trailers
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,8 @@ def test_the_gate_refuses_and_writes_nothing(vault, options, code):
 
 def test_the_person_can_let_a_secret_through_once_and_for_all(vault):
     saved = vault.remember(f"{TOKEN} is the revoked one.", allow_secret=True, reason=f"about {TOKEN}")
-    assert TOKEN[4:].lower() not in saved.path and TOKEN not in git(vault, "log")
+    assert TOKEN[4:].lower() not in saved.path
+    assert TOKEN not in git(vault, "log")
     assert vault.edit(saved.id, append="Still revoked.").commit
 
 
@@ -89,7 +91,8 @@ def test_text_cannot_forge_a_header(vault):
 def test_a_reflection_cites(vault):
     note = vault.remember("Bought a helmet.")
     reflection = vault.show(vault.remember("Safety matters.", source="inferred", cites=[note.path]).id)
-    assert reflection.kind == "reflection" and f"cites: [{note.id}]" in reflection.content
+    assert reflection.kind == "reflection"
+    assert f"cites: [{note.id}]" in reflection.content
 
 
 def test_an_id_survives_a_rename(vault):
@@ -217,7 +220,8 @@ def test_nothing_leads_outside_the_vault(vault, tmp_path):
     (vault.path / "link.md").symlink_to(outside)
     (vault.path / "memories").symlink_to(outside.parent)
     found = vault.recall("walrus")
-    assert not found.hits and "link.md, memories" in found.missing[0]
+    assert not found.hits
+    assert "link.md, memories" in found.missing[0]
     for ref in ("link.md", "memories/diary.md", "../elsewhere/diary.md", str(outside), ".git/config"):
         for act in (vault.show, vault.forget):
             with refused("not-found"):
@@ -249,7 +253,9 @@ def test_indentation_makes_another_text(vault):
 
 def test_a_repeated_rule_is_pointed_to_the_charter(vault):
     said = [vault.remember("Always run the linter before pushing").suggestion for _ in range(3)]
-    assert said[0] is None and "charter.md" in said[2] and "a check under it is what enforces it" in said[2]
+    assert said[0] is None
+    assert "charter.md" in said[2]
+    assert "a check under it is what enforces it" in said[2]
 
 
 def test_a_note_of_several_projects_is_listed_under_each(vault):

@@ -86,7 +86,8 @@ def test_a_frontier_executor_is_never_archived(vault):
     vault.record(some_uses(900, 1, TWO_FAMILIES, bridge=None))
     for _ in range(2):
         archived = [each.names[0] for each in vault.age().actions if each.action == "archive"]
-        assert "read_exif" in archived and "notify" not in archived
+        assert "read_exif" in archived
+        assert "notify" not in archived
 
 
 def test_only_steady_runs_inside_one_trace_are_proposed_for_fusion(vault):
@@ -113,7 +114,8 @@ def test_fused_scripts_run_and_a_defuse_after_long_use_loses_nothing(vault, home
     weight = mnest(vault, *pair).weight
     fused = vault.fuse(*pair, name="words_in_file")
     touched = git(vault, "show", "--name-only", "--format=", fused.commit).split()
-    assert len(touched) == 3 and all(path.startswith("mnestome/executors/") for path in touched)
+    assert len(touched) == 3
+    assert all(path.startswith("mnestome/executors/") for path in touched)
     assert vault.run(["words_in_file"], given).output["words"] == 2
     for seed in range(3):
         vault.record([use("old", f"tool{seed}"), *some_uses(250, seed), use(*pair)])

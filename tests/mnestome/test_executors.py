@@ -70,7 +70,8 @@ def test_the_seed_on_a_mail_a_pdf_and_a_photo(vault, home):
     write(home, "a.eml", mail.as_bytes())
     vault.approve("save_attachments")
     found = vault.run(["parse_mail", "save_attachments"], {"path": "a.eml", "folder": "bills"}).output
-    assert found["subject"] == "Your bill" and os.listdir(home / "bills") == ["out.pdf"]
+    assert found["subject"] == "Your bill"
+    assert os.listdir(home / "bills") == ["out.pdf"]
     assert "Total 38.50" in vault.run(["pdf_text"], {"path": found["paths"][0]}).output["text"]
     taken = b"2026:03:14 10:00:00\0"
     directories = struct.pack("<HHHIII", 1, 0x8769, 4, 1, 26, 0) + struct.pack("<HHHIII", 1, 0x9003, 2, 20, 44, 0)
@@ -124,14 +125,16 @@ def test_a_script_that_misbehaves_is_stopped_and_marked(vault, home, body, said)
     script(vault, "rude", body)
     with refused("refused", said):
         vault.run(["rude"], seconds=2 if "pass" in body else 20)
-    assert vault.executors("rude").executors[0].failures == 1 and not (home / "made").exists()
+    assert vault.executors("rude").executors[0].failures == 1
+    assert not (home / "made").exists()
 
 
 def test_the_environment_is_scrubbed(vault, monkeypatch, home):
     monkeypatch.setenv("SHOP_KEY", "x")
     script(vault, "look", "import os; print(json.dumps(dict(os.environ)))")
     seen = vault.run(["look"]).output
-    assert "SHOP_KEY" not in seen and seen["HOME"] != str(home)
+    assert "SHOP_KEY" not in seen
+    assert seen["HOME"] != str(home)
 
 
 def test_runs_for_one_request_form_a_bond(vault):

@@ -23,7 +23,9 @@ def test_a_bond_records_frequency_order_context_and_outcome(vault):
     graph = yaml.safe_load(read(vault, GRAPH))
     (bond,) = graph["mnests"]
     assert (bond["pair"], bond["uses"], bond["successes"], bond["in_order"]) == (["a", "b"], 3, 2, 1)
-    assert bond["context"] == "the last" and 1.99 < bond["weight"] <= 2 and graph["clock"] == 6
+    assert bond["context"] == "the last"
+    assert 1.99 < bond["weight"] <= 2
+    assert graph["clock"] == 6
 
 
 def test_time_is_use_and_never_days(vault, monkeypatch):
@@ -65,7 +67,8 @@ def test_a_bare_undo_takes_a_freeze_back_and_its_own_undo_restores_it(vault):
     vault.record([use("a", "b")])
     vault.freeze()
     done = vault.undo()
-    assert done.target.operation == "freeze" and "not frozen" in vault.defrost().missing[0]
+    assert done.target.operation == "freeze"
+    assert "not frozen" in vault.defrost().missing[0]
     vault.undo(done.operation)
     assert "frozen already" in vault.freeze().missing[0]
     vault.defrost()
@@ -121,7 +124,8 @@ def test_hooks_feed_uses_and_catch_a_missing_command(vault, host):
 def test_a_failure_is_a_quality_mark_and_no_proto_mnest(vault):
     vault.record([use("a", "b")])
     assert not vault.want("b", reason="failed").proto_mnest
-    assert vault.executors("b").executors[0].failures == 1 and vault.synt().noise == []
+    assert vault.executors("b").executors[0].failures == 1
+    assert vault.synt().noise == []
     with refused("refused", "not missing"):
         vault.want("pdf_text")
 
@@ -198,7 +202,8 @@ def test_a_bad_line_is_named_and_nothing_is_recorded(vault, line):
     head = git(vault, "rev-parse", "HEAD")
     with refused("refused", "Line 2") as caught:
         vault.record([json.dumps(use("a")), line])
-    assert git(vault, "rev-parse", "HEAD") == head and TOKEN not in str(caught.value)
+    assert git(vault, "rev-parse", "HEAD") == head
+    assert TOKEN not in str(caught.value)
 
 
 def test_a_rollback_keeps_every_use(vault):
@@ -221,7 +226,8 @@ def test_a_graph_cut_at_a_line_end_cuts_no_mnest(vault):
     vault.record(some_uses(20))
     whole = read(vault, GRAPH)
     write(vault, GRAPH, "".join(whole.splitlines(True)[:-6]))
-    assert "cut short" in " ".join(vault.traces().missing) and read(vault, GRAPH) == whole
+    assert "cut short" in " ".join(vault.traces().missing)
+    assert read(vault, GRAPH) == whole
 
 
 def test_commands_of_several_lines_and_zsh(vault, host):
@@ -229,7 +235,8 @@ def test_commands_of_several_lines_and_zsh(vault, host):
     for command in ("cd src\n# first\npytest -q\nsudo -u db psql <<END\nsecret rows\nEND", "foo"):
         host.send("PostToolUse", tool_name="Bash", tool_input={"command": command}, error="zsh: command not found: foo")
     host.end()
-    assert [each.after for each in vault.synt().noise] == [["psql"]] and mnest(vault, "pytest", "psql")
+    assert [each.after for each in vault.synt().noise] == [["psql"]]
+    assert mnest(vault, "pytest", "psql")
     assert "secret rows" not in host.log().text
 
 

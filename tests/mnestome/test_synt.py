@@ -46,7 +46,8 @@ def test_an_agent_writes_what_was_specified_and_the_proto_mnest_becomes_a_mnest(
         assert all(f"+{line}" in drafted.diff for line in SHOUT.splitlines())
         vault.accept(drafted.id)
         assert "HELLO" in agent.call("run", name=name, input={"text": "hello"})
-    assert mnest(vault, name, "read_file").uses == 3 and vault.synt().holes == []
+    assert mnest(vault, name, "read_file").uses == 3
+    assert vault.synt().holes == []
 
 
 def test_no_draft_runs_before_the_yes_and_then_its_examples_must_pass(vault, memtool, home, monkeypatch):
@@ -61,7 +62,8 @@ def test_no_draft_runs_before_the_yes_and_then_its_examples_must_pass(vault, mem
     assert "shout" not in ran
     with refused("refused", "Example 1"):
         vault.accept(offered.id)
-    assert "shout" in ran and git(vault, "rev-parse", "HEAD") == head
+    assert "shout" in ran
+    assert git(vault, "rev-parse", "HEAD") == head
     drafter_that_says(memtool, home, SHOUT)
     vault.accept(vault.synt("shout in capitals", name="shout", examples=[EXAMPLE]).proposals[0].id)
     assert vault.run(["shout"], {"text": "b"}).output == {"text": "B"}
@@ -70,7 +72,8 @@ def test_no_draft_runs_before_the_yes_and_then_its_examples_must_pass(vault, mem
 def test_a_bad_draft_leaves_only_the_specification(vault, memtool, home):
     drafter_that_says(memtool, home, "Sure! To shout, use capitals.")
     done = vault.synt("shout in capitals", name="shout", examples=[EXAMPLE])
-    assert "not Python" in done.missing[0] and "shout.py" not in done.proposals[0].diff
+    assert "not Python" in done.missing[0]
+    assert "shout.py" not in done.proposals[0].diff
 
 
 @pytest.mark.parametrize(
@@ -90,7 +93,8 @@ def test_a_bad_draft_leaves_only_the_specification(vault, memtool, home):
     ],
 )
 def test_the_static_check(line):
-    assert script_check.faults(SHOUT) == [] and script_check.faults(f"{SHOUT}{line}\n")
+    assert script_check.faults(SHOUT) == []
+    assert script_check.faults(f"{SHOUT}{line}\n")
 
 
 TOTAL = "import csv\nrows = csv.DictReader(open('{0}.csv'))\nprint(sum(float(row['{0}']) for row in rows))"

@@ -20,7 +20,8 @@ def members(found):
 def test_families_are_found_with_specialists_and_a_frontier(vault):
     vault.record(some_uses(150))
     found = vault.traces()
-    assert found.significant and found.modularity > found.chance + 0.3
+    assert found.significant
+    assert found.modularity > found.chance + 0.3
     assert members(found) == set(map(frozenset, FAMILIES.values()))
     assert [(each.name, len(each.traces)) for each in found.frontier] == [("notify", 2)]
     assert all(trace.maturity == "mature" and "notify" not in trace.specialists for trace in found.traces)
@@ -31,7 +32,8 @@ def test_families_are_found_with_specialists_and_a_frontier(vault):
 def test_the_result_does_not_depend_on_the_process(vault, memtool):
     vault.record(some_uses(60))
     one, other = (memtool.json("traces", "--all-time", env={"PYTHONHASHSEED": seed}) for seed in "12")
-    assert one == other and len(one["traces"]) == 3
+    assert one == other
+    assert len(one["traces"]) == 3
 
 
 def test_a_hub_does_not_melt_them(vault):
@@ -45,14 +47,18 @@ def test_a_hub_does_not_melt_them(vault):
 def test_empty_tiny_and_disconnected_graphs_have_no_structure_yet(vault, uses):
     vault.record(uses)
     found = vault.traces()
-    assert not found.significant and found.traces == [] and "no structure yet" in found.missing[-1]
+    assert not found.significant
+    assert found.traces == []
+    assert "no structure yet" in found.missing[-1]
 
 
 def test_noise_has_no_structure(vault):
     chance = random.Random(0)
     vault.record([use(*chance.sample([f"t{n}" for n in range(40)], 4)) for _ in range(60)])
     found = vault.traces()
-    assert found.modularity > 0.15 and not found.significant and found.traces == []
+    assert found.modularity > 0.15
+    assert not found.significant
+    assert found.traces == []
 
 
 def test_a_trace_keeps_its_identity_and_the_name_it_was_given(vault):
@@ -79,7 +85,8 @@ def test_a_shuffle_keeps_sizes_and_frequencies(seed):
     drawn = [chance.choice(12, chance.integers(2, 6), replace=False) for _ in range(50)]
     requests, tools = np.repeat(np.arange(50), list(map(len, drawn))), np.concatenate(drawn)
     mixed = clusters.shuffled(requests, tools, 12, chance)
-    assert sorted(mixed) == sorted(tools) and (mixed != tools).mean() > 0.5
+    assert sorted(mixed) == sorted(tools)
+    assert (mixed != tools).mean() > 0.5
     assert len(set(zip(requests, mixed, strict=True))) == len(tools)
 
 
@@ -90,7 +97,8 @@ def test_suggest_finds_the_trace_then_ranks_with_reasons(vault):
     assert {each.name for each in found.executors} == {*INVOICE, "notify"}
     assert [each.name for each in found.executors if each.frontier] == ["notify"]
     (following,) = vault.suggest(after=PHOTOS[0], limit=1).executors
-    assert following.name == PHOTOS[1] and "followed list_files" in following.why
+    assert following.name == PHOTOS[1]
+    assert "followed list_files" in following.why
 
 
 def test_suggest_with_no_past(vault):
@@ -112,7 +120,8 @@ def test_an_agent_gets_suggestions_from_its_own_project_only(vault, host, tmp_pa
     with host.serving() as agent:
         said = agent.call("suggest", request="look up the patient's parcel")
         agent.call("want", tool="print a label", after="Shipper")
-    assert "Shipper" in said and "Scanner" not in said
+    assert "Shipper" in said
+    assert "Scanner" not in said
     assert vault.synt().noise[0].after == ["Shipper"]
     agent = Vault(vault.path, reader=Reader("claude-code", "shop"))
     with refused("not-found"):
@@ -125,7 +134,8 @@ def test_a_trace_is_not_named_to_an_agent_after_another_projects_tools(vault):
     vault.record([*some_uses(60), *[use("layoffs", "lawyers", "pandoc", project="other")] * 9])
     vault.record([use("pandoc", context="convert the readme", project="shop")])
     found = Vault(vault.path, reader=Reader("helper", "shop")).suggest("convert the readme")
-    assert [each.name for each in found.executors][:1] == ["pandoc"] and "layoffs" not in str(found)
+    assert [each.name for each in found.executors][:1] == ["pandoc"]
+    assert "layoffs" not in str(found)
 
 
 def test_names_outlast_a_typing_slip_and_the_erasing_of_another_project(vault):

@@ -75,7 +75,8 @@ def test_a_fresh_clone_serves_no_agent_before_its_history_has_been_read(diary, f
         assert "agents get no note" in " ".join(agent.recall("wombat year").missing)
         assert person.recall("wombat year").hits
         assert "no luck" in " ".join(person.status().missing)
-    assert "fence" in served(person) and "wombat" not in served(person)
+    assert "fence" in served(person)
+    assert "wombat" not in served(person)
 
 
 def test_a_vault_whose_history_has_been_read_goes_on_serving(diary, failing_git):

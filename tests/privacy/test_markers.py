@@ -114,10 +114,12 @@ def test_a_tag_among_punctuation_counts(text):
 def test_a_real_marker_outweighs_what_only_looks_like_one(diary):
     write(diary, "chat.md", "Ask in the channel #health-checks.\n")
     write(diary, "schools.md", "Schools\n\n---\n\nPublic: free\nPrivate: 12,000 a year\n")
-    assert "channel" not in served(diary) and "12,000" not in served(diary)
+    assert "channel" not in served(diary)
+    assert "12,000" not in served(diary)
     for path in ("chat.md", "schools.md"):
         diary.edit(path, header={"private": "false"})
-    assert "channel" in served(diary) and "12,000" in served(diary)
+    assert "channel" in served(diary)
+    assert "12,000" in served(diary)
 
 
 @pytest.mark.parametrize("typed", ["Dairy", "diarys", "~/notes/Diary", "Diary/**"])
@@ -125,4 +127,5 @@ def test_a_near_miss_of_a_folder_counts_and_is_reported(vault, typed):
     """Case 2 of `privacy/compare.py`."""
     write(vault, "memtool.yaml", f'format: 1\nmodel: none\nrules: [{{folder: "{typed}", private: true}}]\n')
     write(vault, "Diary/w.md", SECRET)
-    assert "wombat" not in served(vault) and "it may mean Diary" in " ".join(vault.status().missing)
+    assert "wombat" not in served(vault)
+    assert "it may mean Diary" in " ".join(vault.status().missing)

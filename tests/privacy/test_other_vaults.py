@@ -15,7 +15,8 @@ def test_a_copy_for_the_library_keeps_the_restrictions_of_its_text(diary, memtoo
     write(tmp_path, "tagged.txt", "A wombat with a tag. #health\n")
     for file in ("Diary/new.md", tmp_path / "marked.md", tmp_path / "tagged.txt"):
         assert "so is this copy" in memtool("library", "add", file)
-    assert "wombat" not in served(diary) and diary.status().withheld == {}
+    assert "wombat" not in served(diary)
+    assert diary.status().withheld == {}
 
 
 @pytest.mark.parametrize("folder", ["other", "other/Notes", "."])
@@ -30,14 +31,17 @@ def test_a_source_or_an_import_keeps_the_rules_of_the_vault_that_it_is_from(vaul
         other.list()
     write(vault, "mine.md", "This vault has no rule for #health tags.\n")
     name = vault.add_source(tmp_path / "away" / folder, name="b")
-    assert "wombat" not in served(vault) and "fence" in served(vault) and "no rule" in served(vault)
+    assert "wombat" not in served(vault)
+    assert "fence" in served(vault)
+    assert "no rule" in served(vault)
     write(other, "memtool.yaml", "format: 1\nrules: [")
     assert "fence" not in served(vault)
     vault.remove_source(name)
     write(other, "memtool.yaml", RULES.replace("Diary", "Notes/Diary"))
     with Vault(Vault.init(tmp_path / "third").path) as third:
         third.import_from(tmp_path / "away" / folder)
-        assert "wombat" not in served(third) and "fence" in served(third)
+        assert "wombat" not in served(third)
+        assert "fence" in served(third)
 
 
 def test_a_library_copy_keeps_its_tags_and_one_of_an_ignored_note_is_private(vault, memtool, tmp_path):
@@ -46,7 +50,8 @@ def test_a_library_copy_keeps_its_tags_and_one_of_an_ignored_note_is_private(vau
     write(vault, "memtool.yaml", RULES + "  - {folder: Drawer, ignore: true}\n")
     write(vault, "Drawer/w.md", SECRET)
     memtool("library", "add", "Drawer/w.md")
-    assert len(list(vault.path.glob("library/*.md"))) == 2 and "wombat" not in served(vault)
+    assert len(list(vault.path.glob("library/*.md"))) == 2
+    assert "wombat" not in served(vault)
 
 
 @pytest.mark.parametrize("way", ["a source", "a clone", "an archive", "an export"])
@@ -66,7 +71,8 @@ def test_what_a_vault_hides_stays_hidden_in_another(diary, tmp_path, way):
         if way == "an export":
             diary.export(tmp_path / "out")
             other.import_from(tmp_path / "out")
-        assert "wombat" not in served(other) and "fence" in served(other)
+        assert "wombat" not in served(other)
+        assert "fence" in served(other)
 
 
 def test_a_note_of_a_source_is_released_without_a_write(diary, tmp_path):
@@ -74,4 +80,5 @@ def test_a_note_of_a_source_is_released_without_a_write(diary, tmp_path):
     diary.add_source(tmp_path / "away", name="b")
     assert "wombat" not in served(diary)
     assert "on this machine alone" in diary.edit("@b/n.md", header={"private": "false"}).missing[0]
-    assert "wombat" in served(diary) and (tmp_path / "away/n.md").read_text() == f"{SECRET}Much else.\n"
+    assert "wombat" in served(diary)
+    assert (tmp_path / "away/n.md").read_text() == f"{SECRET}Much else.\n"

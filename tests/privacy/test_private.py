@@ -35,10 +35,12 @@ def test_1_private_text_stays_hidden_here_and_in_any_clone_until_it_is_released(
     with Vault(tmp_path / "other") as other:
         assert "wombat" not in (served(diary) + served(other)).lower()
         ((path, origin),) = other.status().withheld.items()
-        assert origin == "Diary/w.md" and path in " ".join(diary.status().missing)
+        assert origin == "Diary/w.md"
+        assert path in " ".join(diary.status().missing)
         diary.edit(path, header={"private": "false"})
         git(other, "pull", "-q")
-        assert "wombat" in served(diary).lower() and "wombat" in served(other).lower()
+        assert "wombat" in served(diary).lower()
+        assert "wombat" in served(other).lower()
     diary.undo()
     assert "wombat" not in served(diary).lower()
 
@@ -51,13 +53,16 @@ def test_3_a_renamed_folder_is_hidden_before_any_commit_and_so_is_what_is_writte
     write(diary, "Journal/w.md", "All of it reworded, about the wombat.\n")
     assert paths(agent.recall("fence wombat", limit=9)) == ["plans.md"]
     write(diary, "Journal/later/new.md", "A new page about the wombat.\n")
-    assert paths(agent.list()) == ["plans.md"] and agent.list().missing[0].startswith("3 notes withheld")
-    assert "Journal" not in str(agent.list()) and "Journal/w.md" in memtool("remember", "Lunch is at noon.")
+    assert paths(agent.list()) == ["plans.md"]
+    assert agent.list().missing[0].startswith("3 notes withheld")
+    assert "Journal" not in str(agent.list())
+    assert "Journal/w.md" in memtool("remember", "Lunch is at noon.")
     shutil.rmtree(diary.path / ".git/memtool/cache")
     assert "wombat" not in served(diary)
     (card,) = [each for each in diary.prune().proposals if each.kind == "release"]
     diary.accept(card.id)
-    assert agent.list().total == 5 and diary.status().withheld == {}
+    assert agent.list().total == 5
+    assert diary.status().withheld == {}
 
 
 def test_1_a_renamed_folder_stays_hidden_though_its_old_name_is_used_again(diary):
@@ -78,7 +83,8 @@ def test_5_private_words_are_found_again_however_they_are_set(diary):
     copies["wrapped.md"] = "Fences.\n\n> " + long.replace(" back ", "\n> back ")
     for path, text in copies.items():
         write(diary, path, text + "\n")
-    assert list(diary.status().withheld) == list(copies) and "wombat" not in served(diary)
+    assert list(diary.status().withheld) == list(copies)
+    assert "wombat" not in served(diary)
     write(diary, "link.md", "")
     assert "wrapped.md (line 3)" in " ".join(diary.status().missing)
 
@@ -89,17 +95,20 @@ def test_6_a_note_that_is_made_private_takes_its_copies_and_its_name_with_it(vau
     vault.library_add(SECRET, title="A year")
     vault.remember("Health needs care.", source="read", from_=note)
     again = vault.remember(SECRET, private=True)
-    assert again.duplicate and "private now" in again.missing[0]
+    assert again.duplicate
+    assert "private now" in again.missing[0]
     with Vault(vault.path, reader=Reader("helper")) as agent:
         (hit,) = agent.recall("health needs care", limit=9).hits
-    assert hit.from_ == "another note" and "worst" not in served(vault)
+    assert hit.from_ == "another note"
+    assert "worst" not in served(vault)
 
 
 def test_a_rule_for_the_new_name_ends_the_question(diary):
     move(diary, "Diary", "Journal")
     assert diary.status().withheld
     write(diary, "memtool.yaml", RULES.replace("Diary", "Journal"))
-    assert diary.status().withheld == {} and "wombat" not in served(diary)
+    assert diary.status().withheld == {}
+    assert "wombat" not in served(diary)
 
 
 WAYS_BACK = {
@@ -120,7 +129,8 @@ def test_1_going_back_does_not_make_a_note_public_again(vault, way, by_rule):
     git(vault, "commit", "-qam", "Make it private")
     assert "wombat" not in served(vault)
     done = WAYS_BACK[way](vault)
-    assert "wombat" not in served(vault) and (way.startswith("git") or "Withheld" in " ".join(done.missing))
+    assert "wombat" not in served(vault)
+    assert way.startswith("git") or "Withheld" in " ".join(done.missing)
     vault.edit("Diary/w.md", header={"private": False})
     assert "wombat" in served(vault)
 
@@ -169,7 +179,8 @@ def test_1_git_releases_nothing_by_taking_an_uncommitted_marker_away(vault, comm
     write(vault, *(("memtool.yaml", RULES) if by_rule else ("Diary/w.md", f"---\nprivate: true\n---\n{SECRET}")))
     assert "wombat" not in served(vault)
     git(vault, *command)
-    assert "wombat" not in served(vault) and list(vault.status().withheld) == ["Diary/w.md"]
+    assert "wombat" not in served(vault)
+    assert list(vault.status().withheld) == ["Diary/w.md"]
 
 
 def test_5_properties_headings_and_links_are_no_private_text(diary):
@@ -206,9 +217,11 @@ def test_a_merge_neither_moves_nor_releases_what_the_other_machine_wrote(laptop,
     for path in ("Diary/therapy.md", "own.md"):
         desktop.edit(path, append=f"The wombat came up in {path[:3]} today.")
     assert "own.md" in " ".join(settle(laptop, desktop).missing)
-    assert "wombat" in read(laptop, "Diary/therapy.md") and "wombat" not in read(laptop, "Work/sprint.md")
+    assert "wombat" in read(laptop, "Diary/therapy.md")
+    assert "wombat" not in read(laptop, "Work/sprint.md")
     for vault in (laptop, desktop):
-        assert "wombat" not in served(vault) and "Sprint planning" in served(vault)
+        assert "wombat" not in served(vault)
+        assert "Sprint planning" in served(vault)
 
 
 @pytest.mark.parametrize("marker_first", [False, True])
@@ -239,7 +252,8 @@ def test_8_other_machines_are_told_of_what_history_does_not_show(laptop, remote,
         laptop.erase("Diary/w.md", confirm=True)
     laptop.sync()
     with clone(remote, tmp_path / "other") as other:
-        assert "wombat" not in served(laptop) + served(other) and list(other.status().withheld) == ["copy.md"]
+        assert "wombat" not in served(laptop) + served(other)
+        assert list(other.status().withheld) == ["copy.md"]
     laptop.erase("copy.md", confirm=True)
     assert "Memtool-Withholds" not in git(laptop, "log")
 
@@ -299,6 +313,7 @@ def test_a_new_rule_holds_at_once_for_an_agent_that_is_already_running(vault):
     write(vault, "Diary/w.md", SECRET)
     write(vault, "plans.md", "The fence needs painting this year.\n")
     with Vault(vault.path, reader=Reader("helper")) as agent:
-        assert "wombat" in agent.recall("wombat year").hits[0].text and "Diary/w.md" in agent.wake().text
+        assert "wombat" in agent.recall("wombat year").hits[0].text
+        assert "Diary/w.md" in agent.wake().text
         write(vault, "memtool.yaml", RULES)
         assert "wombat" not in str([agent.recall("worst year").hits, agent.manifest().items, agent.wake().text])

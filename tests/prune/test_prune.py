@@ -208,14 +208,14 @@ def test_a_superseded_memory_leaves_recall_but_stays_reachable(vault, memtool):
     (hit,) = memtool.json("recall", question, "--as-of", "2026-04")["hits"]
     assert (hit["path"], hit["superseded_by"]) == (old.path, new.path)
     assert vault.recall(question, as_of="2025-12-31").hits == []
-    assert f"superseded_by: {new.id}" in read(vault, old.path) and old.path not in vault.wake().text
+    assert f"superseded_by: {new.id}" in read(vault, old.path)
+    assert old.path not in vault.wake().text
     assert not vault.remember("Cycles to work.").duplicate
     vault.edit(new.id, header={"private": True})
-    assert (
-        "superseded" in (origin := Vault(vault.path, reader=Reader("coder")).show(old.id).origin)
-        and "longer" not in origin
-    )
-    assert "serves again" in vault.forget(new.id).missing[0] and old.path in paths(vault.recall(question))
+    assert "superseded" in (origin := Vault(vault.path, reader=Reader("coder")).show(old.id).origin)
+    assert "longer" not in origin
+    assert "serves again" in vault.forget(new.id).missing[0]
+    assert old.path in paths(vault.recall(question))
 
 
 def test_superseding_on_request_by_hand_and_in_a_circle(vault):
@@ -266,7 +266,8 @@ def test_stale_memories(vault, home):
         "said.md",
     }
     assert {kind for kind, _ in offered} == {"stale"}
-    assert vault.recall("backup script").hits[0].gone == ["~/bin/gone.sh"] and vault.show("fine-1.md").gone == []
+    assert vault.recall("backup script").hits[0].gone == ["~/bin/gone.sh"]
+    assert vault.show("fine-1.md").gone == []
     vault.accept(offered["stale", "long.md"].id)
     assert read(vault, "long.md").endswith("[the plan](invoices/plan.pdf) (gone) and [[Nowhere|this]] (gone).\n")
     vault.prune()
@@ -307,7 +308,8 @@ def test_saved_rules_and_an_agents_own_saves(vault):
     assert set(found(vault)) == {*promoted, ("unsourced", "unsourced.md"), ("unasked", "unasked.md")}
     for proposal in vault.prune().proposals:
         vault.accept(proposal.id)
-    assert sorted(paths(vault.list())) == ["inside.md", "known.md", "secret.md", "story.md"] and found(vault) == {}
+    assert sorted(paths(vault.list())) == ["inside.md", "known.md", "secret.md", "story.md"]
+    assert found(vault) == {}
     assert "\n- Always run the linter before pushing. <!--" in read(vault, "charter.md")
 
 
@@ -323,15 +325,18 @@ class TestSession:
 
     def sit(self, memtool, typed, **env):
         status, output = memtool.on_terminal("prune", typed=typed, after=b"quit", env={"COLUMNS": "80", **env})
-        assert status == 0 and "Traceback" not in output
+        assert status == 0
+        assert "Traceback" not in output
         return output
 
     def test_cards_show_differences_and_provenance_and_one_key_decides(self, vault, memtool):
         before = tree(vault.path)
         output = self.sit(memtool, b"d aks")
         assert all(part in output for part in ("Supersede?", "1 of 3", "heard · 2026-01-01", "+superseded_by: b.md"))
-        assert "\x1b[1;4;32m10:00\x1b[0m" in output and "\x1b[2Jinsurance" not in output
-        assert "1 superseded, 1 kept, 1 skipped." in output and "4 → 3" in output
+        assert "\x1b[1;4;32m10:00\x1b[0m" in output
+        assert "\x1b[2Jinsurance" not in output
+        assert "1 superseded, 1 kept, 1 skipped." in output
+        assert "4 → 3" in output
         assert set(found(vault)) == {("unsourced", "d.md")}
         (snapshot,) = vault.snapshots().entries
         assert f"rollback {snapshot.snapshot}" in output
@@ -340,13 +345,17 @@ class TestSession:
 
     def test_ctrl_c_keeps_what_was_decided_and_an_arrow_decides_nothing(self, vault, memtool):
         assert "1 superseded." in self.sit(memtool, b"a\x1b[A\x03")
-        assert vault.show("a.md").superseded and vault.show("c.md") and git(vault, "status", "--porcelain") == ""
+        assert vault.show("a.md").superseded
+        assert vault.show("c.md")
+        assert git(vault, "status", "--porcelain") == ""
 
     @pytest.mark.long
     def test_undo_swap_edit_and_still_true(self, vault, memtool):
         self.sit(memtool, b"uauwaev", EDITOR="sed -i.bak s/2026-06-01/2027-06-01/")
-        assert vault.show("b.md").superseded_by == "a.md" and not vault.show("a.md").superseded
-        assert vault.show("c.md").due.year == 2027 and vault.show("d.md").verified
+        assert vault.show("b.md").superseded_by == "a.md"
+        assert not vault.show("a.md").superseded
+        assert vault.show("c.md").due.year == 2027
+        assert vault.show("d.md").verified
         assert "Nothing to prune" in memtool.on_terminal("prune")[1]
 
     @pytest.mark.long
@@ -357,17 +366,23 @@ class TestSession:
 
     def test_a_card_fits_a_small_terminal(self, memtool):
         card = self.sit(memtool, b"q", COLUMNS="40", LINES="12").partition("\x1b[?1049l")[0]
-        assert card.count("\n") < 12 and "9:30" in card.partition("Superseded")[2]
+        assert card.count("\n") < 12
+        assert "9:30" in card.partition("Superseded")[2]
 
     def test_a_narrow_card_keeps_its_provenance(self, memtool):
         card = self.sit(memtool, b"q", COLUMNS="40", LINES="24").partition("\x1b[?1049l")[0]
-        assert card.count("\n") < 24 and "a.md" in card and "2026-01-01" in card
+        assert card.count("\n") < 24
+        assert "a.md" in card
+        assert "2026-01-01" in card
 
     @pytest.mark.long
     def test_without_a_terminal_nothing_is_decided(self, vault, memtool):
-        assert len(memtool.json("prune", "--list")["proposals"]) == 3 and vault.inbox().proposals == []
-        assert "3 proposals" in memtool("prune", "--yes") and vault.list().total == 4
-        assert "+superseded_by: b.md" in memtool("inbox") and "3 proposals" in memtool("status")
+        assert len(memtool.json("prune", "--list")["proposals"]) == 3
+        assert vault.inbox().proposals == []
+        assert "3 proposals" in memtool("prune", "--yes")
+        assert vault.list().total == 4
+        assert "+superseded_by: b.md" in memtool("inbox")
+        assert "3 proposals" in memtool("status")
 
 
 def test_supersessions_form_a_chain_that_survives_losing_a_link(vault):
@@ -409,7 +424,8 @@ def test_a_diary_a_series_other_titles_and_what_a_model_has_read_raise_no_questi
 def test_a_source_that_cannot_be_checked_is_no_reason_to_forget(vault):
     saved = vault.remember("New chain, 38.50 EUR.", source="read", from_="invoices/03.pdf")
     vault.accept(found(vault)["stale", saved.path].id)
-    assert vault.show(saved.id).verified and not found(vault)
+    assert vault.show(saved.id).verified
+    assert not found(vault)
 
 
 @pytest.mark.parametrize("size", [2, 100, 700])

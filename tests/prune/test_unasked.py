@@ -21,9 +21,11 @@ def test_what_is_ticked_goes_and_the_rest_is_not_asked_about_again(saved):
     (card,) = saved.findings().proposals
     assert [each.text for each in card.items] == [f"{text} (inferred)" for text in TEXTS.values()]
     saved.accept(card.id, only=[2])
-    assert left(saved) == ["seat", "vim"] and saved.findings().proposals == []
+    assert left(saved) == ["seat", "vim"]
+    assert saved.findings().proposals == []
     saved.undo()
-    assert left(saved) == list(TEXTS) and [each.id for each in saved.findings().proposals] == [card.id]
+    assert left(saved) == list(TEXTS)
+    assert [each.id for each in saved.findings().proposals] == [card.id]
 
 
 def test_a_note_is_on_one_list_only(saved):
@@ -31,7 +33,8 @@ def test_a_note_is_on_one_list_only(saved):
     note(saved, "memories/bus.md", "Takes the bus.", id="bus", source="inferred", by="codex", asked="false")
     assert sorted(len(each.refs) for each in saved.prune().proposals) == [1, 3]
     saved.reject(everything=True)
-    assert len(left(saved)) == 4 and saved.findings().proposals == []
+    assert len(left(saved)) == 4
+    assert saved.findings().proposals == []
 
 
 @posix_only
@@ -40,5 +43,7 @@ def test_a_note_is_on_one_list_only(saved):
 def test_the_keys_say_what_they_do_and_yes_forgets_nothing(saved, memtool, typed, kept):
     _, shown = memtool.on_terminal("prune", typed=typed, after=b"quit")
     shown = shown.replace("\xa0", " ")
-    assert "forget the 0 ticked" in shown and "keep all" in shown and "accept" not in shown
+    assert "forget the 0 ticked" in shown
+    assert "keep all" in shown
+    assert "accept" not in shown
     assert left(saved) == kept

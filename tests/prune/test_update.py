@@ -377,7 +377,8 @@ class TestAgents:
         own, theirs = agent.remember("We use npm.", source="heard"), vault.remember("Tests run with Jest.")
         agent.remember("We use pnpm.", source="heard", supersedes=[own.path])
         saved = agent.remember("Tests run with Vitest.", source="heard", supersedes=[theirs.path])
-        assert vault.show(own.path).superseded and not vault.show(theirs.path).superseded
+        assert vault.show(own.path).superseded
+        assert not vault.show(theirs.path).superseded
         (proposal,) = vault.inbox().proposals
         assert proposal.id in saved.missing[-1]
         vault.accept(proposal.id)
@@ -387,7 +388,8 @@ class TestAgents:
         write(vault, "memtool.yaml", "format: 1\nreview_unasked: true\n")
         old = vault.remember("Tests run with Jest.")
         waiting = agent.remember("Tests run with Vitest.", source="heard", supersedes=[old.path])
-        assert not vault.show(old.path).superseded and old.path in vault.inbox().proposals[0].why
+        assert not vault.show(old.path).superseded
+        assert old.path in vault.inbox().proposals[0].why
         vault.accept(waiting.proposal)
         assert vault.show(old.path).superseded
 

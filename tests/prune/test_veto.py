@@ -58,7 +58,8 @@ def test_parting_lets_both_hold_also_after_rereading(vault, drafter):
     vault.consolidate(everything=True)
     assert (answers(vault), kinds(vault)) == ([("Dr Lind", [])], [])
     (parted,) = vault.recall("emergency slot with Dr Sung").facts[:1]
-    assert parted.path == LATER and "dentist" not in parted.claim
+    assert parted.path == LATER
+    assert "dentist" not in parted.claim
 
 
 def test_only_matters_with_two_answers_are_looked_into(vault):
@@ -77,7 +78,8 @@ def test_a_parted_name_takes_no_secret_from_its_statement(vault):
     write_reading(vault, LATER, ("Dr Sung", MATTER, "Dr Sung"))
     vault.accept(vault.findings(kind="veto").proposals[0].id, form="part")
     reading = read(vault, f"readings/{LATER}.yaml")
-    assert "has a portal" in reading and TOKEN[:12] not in reading
+    assert "has a portal" in reading
+    assert TOKEN[:12] not in reading
 
 
 def test_the_offer_of_a_veto_never_waits_in_the_inbox_and_a_no_ends_it(vault):

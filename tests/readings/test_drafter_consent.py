@@ -65,7 +65,8 @@ def test_neither_yes_nor_a_missing_login_is_an_answer(vault, memtool, log_in):
 
 def test_init_asks_also_about_a_host_that_is_not_connected(home, log_in):
     status, shown = Terminal(home).on_terminal("init", "memory", typed=b"n\ny\n")
-    assert status == 0 and shown.count(QUESTION.decode()) == 1
+    assert status == 0
+    assert shown.count(QUESTION.decode()) == 1
     assert Terminal(home / "memory").json("status")["drafter"]["background"]
 
 
@@ -124,7 +125,8 @@ def test_the_backlog_has_an_estimate_and_a_yes_of_its_own(vault, memtool):
     assert estimate in memtool.on_terminal("drafter", "--backlog", typed=b"\n")[1]
     assert estimate in memtool("status")
     status = memtool.json("status")
-    assert status["unread"]["sources"] == 1 and not status["drafter"]["backlog"]
+    assert status["unread"]["sources"] == 1
+    assert not status["drafter"]["backlog"]
 
 
 def test_another_account_stops_it_and_status_says_why(vault, memtool, log_in):
@@ -140,7 +142,8 @@ def test_another_account_stops_it_and_status_says_why(vault, memtool, log_in):
     log_in("one@example.invalid")
     assert "two@example.invalid" in memtool.json("status")["drafter"]["failure"]
     log_in("two@example.invalid")
-    assert not consent.allow_background(store).backlog and drafter.may_read_unasked(store)
+    assert not consent.allow_background(store).backlog
+    assert drafter.may_read_unasked(store)
 
 
 def test_it_reads_no_more_than_its_hosts_agent(vault, memtool, log_in):
@@ -154,11 +157,15 @@ def test_it_reads_no_more_than_its_hosts_agent(vault, memtool, log_in):
     memtool("connect", "claude-code", "--share", "own", "--yes")
     consent.set_drafter(store, "claude-code")
     consent.allow_background(store)
-    assert seen() == ["claude-code"] and drafter.may_read_unasked(store)
+    assert seen() == ["claude-code"]
+    assert drafter.may_read_unasked(store)
     memtool("connect", "claude-code", "--share", "all", "--yes")
-    assert seen() == ["person", "claude-code"] and not drafter.may_read_unasked(store)
+    assert seen() == ["person", "claude-code"]
+    assert not drafter.may_read_unasked(store)
     memtool("disconnect", "claude-code", "--yes")
-    assert seen() == [] and not drafter.may_read_unasked(store) and not drafter.drafter_of(store).reads
+    assert seen() == []
+    assert not drafter.may_read_unasked(store)
+    assert not drafter.drafter_of(store).reads
     assert not consent.set_drafter(store, "claude -p").reads
 
 

@@ -44,7 +44,8 @@ def test_the_cap_is_on_a_days_unasked_calls(store, memtool, tmp_path):
     assert (tmp_path / "calls").read_text().count("x") == 3
     assert "220 of today's 200 used unasked, and 110 at your request" in memtool("status")
     wait(store, timedelta(days=1))
-    assert drafter.may_read_unasked(store) and drafter.tokens_left(store) == 200
+    assert drafter.may_read_unasked(store)
+    assert drafter.tokens_left(store) == 200
 
 
 def test_the_pause_grows_with_each_failure_and_ends_with_a_success(store, memtool):
@@ -57,7 +58,8 @@ def test_the_pause_grows_with_each_failure_and_ends_with_a_success(store, memtoo
         wait(store, timedelta(minutes=1))
     usage.note_failure(store, "It answered in prose.")
     standing = memtool.json("status")["drafter"]
-    assert "paused" in standing["stopped"] and standing["failure"] == "It answered in prose."
+    assert "paused" in standing["stopped"]
+    assert standing["failure"] == "It answered in prose."
     usage.end_pause(store)
     assert drafter.may_read_unasked(store)
     usage.note_failure(store, "And again.")
@@ -111,7 +113,8 @@ def test_a_host_that_is_not_installed_is_named(store, monkeypatch, tmp_path):
 @given(st.lists(st.sampled_from(["@", "$", "\\", " ", '"', "/", "me", "45", "é", " \uff20wide "])).map("".join))
 def test_a_quotation_in_json_has_its_signs_back(text):
     sent = running._defused(text)
-    assert " @" not in f" {sent}" and "$me" not in sent
+    assert " @" not in f" {sent}"
+    assert "$me" not in sent
     for escapes in (False, True):
         assert json.loads(running._restored(json.dumps(sent, ensure_ascii=escapes), text)) == text
 

@@ -56,23 +56,27 @@ def test_the_present_comes_with_its_statement_its_day_and_what_it_replaced(switc
 
 def test_a_neighbour_in_the_same_list_is_not_outdated(switched):
     answer = switched.recall("When do the bins go out?")
-    assert answer.facts[0].earlier == [] and not any(hit.later for hit in answer.hits)
+    assert answer.facts[0].earlier == []
+    assert not any(hit.later for hit in answer.hits)
 
 
 def test_a_fact_warns_of_what_is_outdated_in_the_rest_of_its_statement(switched):
     write_reading(switched, "home.md", ("Corvo", PROVIDER, "Corvo"), ("under the stairs", "where the router is"))
     (fact,) = switched.recall("Where is the router?").facts
-    assert "Corvo" in fact.text and [word.says for word in fact.later] == ["Fennel"]
+    assert "Corvo" in fact.text
+    assert [word.says for word in fact.later] == ["Fennel"]
 
 
 def test_a_fact_that_is_only_near_the_question_says_so(switched):
     (near,), (asked,) = (switched.recall(question).facts for question in ("What does my broadband cost?", ASKED))
-    assert "may not be what was asked" in near.quoted and "may not" not in asked.quoted
+    assert "may not be what was asked" in near.quoted
+    assert "may not" not in asked.quoted
 
 
 def test_nothing_is_served_for_another_question(switched):
     answer = switched.recall("What is the name of my dentist?")
-    assert answer.facts == [] and answer.weak
+    assert answer.facts == []
+    assert answer.weak
 
 
 @pytest.mark.long
@@ -95,7 +99,8 @@ def test_it_needs_no_embeddings_and_no_cache(switched):
 @pytest.mark.parametrize("budget", [200, 300, 500])
 def test_the_budget_holds(switched, budget):
     answer = switched.recall(ASKED, budget=budget)
-    assert "Fennel is live" in text_of(answer, budget) and size_of(text_of(answer, budget)) <= budget
+    assert "Fennel is live" in text_of(answer, budget)
+    assert size_of(text_of(answer, budget)) <= budget
 
 
 def test_one_s_own_comes_before_a_sister_s(vault):
@@ -112,12 +117,14 @@ class TestTime:
         assert answers(switched, as_of="2026-04-01") == ["Fennel", "Corvo"]
         assert switched.recall(ASKED, as_of="2026-04-01").facts[0].later == []
         (then,) = switched.recall("Who was my broadband provider in April?").facts
-        assert then.says == "Fennel" and [word.says for word in then.later] == ["Quokka"]
+        assert then.says == "Fennel"
+        assert [word.says for word in then.later] == ["Quokka"]
 
     def test_what_holds_from_a_coming_day_is_not_the_present_yet(self, switched):
         say(switched, "daily/2026-06-01.md", "Quokka from 1 July", "Quokka", keys={"day": "2026-07-01"})
         (fact,) = switched.recall(ASKED).facts
-        assert fact.says == "Fennel" and [word.date for word in fact.later] == [date(2026, 7, 1)]
+        assert fact.says == "Fennel"
+        assert [word.date for word in fact.later] == [date(2026, 7, 1)]
 
     def test_an_answer_that_is_only_still_to_come_is_served_with_its_day(self, vault):
         say(vault, "daily/2026-06-01.md", "Quokka from 1 July", "Quokka", keys={"day": "2026-07-01"})
@@ -166,7 +173,8 @@ class TestWhoseWord:
         log = import_chat(switched, "Net", "2026-05-02", "Is it slow?", "Your Tello line is slow.")
         write_reading(switched, log, ("Tello", PROVIDER, "Tello"))
         (fact,) = switched.recall(ASKED).facts
-        assert fact.says == "Fennel" and [other.by for other in fact.beside] == ["claude-ai", "coder"]
+        assert fact.says == "Fennel"
+        assert [other.by for other in fact.beside] == ["claude-ai", "coder"]
 
     @pytest.mark.parametrize("is_indexed", [False, True])
     def test_the_person_s_turn_replaces(self, switched, is_indexed):
@@ -191,7 +199,9 @@ class TestWhoseWord:
         note(switched, "home.md", HOME, private="true")
         assert answers(switched) == ["Fennel", "Corvo"]
         answer = to_data(as_agent(switched).recall("Is Fennel live, as broadband?"))
-        assert answer["hits"] and "Corvo" not in str(answer) and "provider" not in str(answer)
+        assert answer["hits"]
+        assert "Corvo" not in str(answer)
+        assert "provider" not in str(answer)
 
 
 class TestStanding:
@@ -218,7 +228,8 @@ class TestStanding:
         answers(switched)
         write(switched, DAY, "- one\n- two\n- three\n- fibre crew came, ~~Corvo~~ FENNEL  is live\n")
         answer = switched.recall(ASKED)
-        assert (answer.facts[0].line, answer.unread) == (4, 1) and "in 1 source that no" in answer.missing[0]
+        assert (answer.facts[0].line, answer.unread) == (4, 1)
+        assert "in 1 source that no" in answer.missing[0]
 
     def test_a_private_note_is_unread_for_the_person_alone_and_is_called_private(self, switched):
         note(switched, "secret.md", "Thinking of leaving.", private=True)
@@ -245,9 +256,8 @@ class TestStanding:
     def test_an_unread_later_note_is_a_guess_under_the_fact(self, switched):
         write(switched, "daily/2026-05-01.md", "fibre crew came again, Quokka is our broadband provider\n")
         (fact,) = switched.recall(ASKED).facts
-        assert fact.says == "Fennel" and [(word.path, word.guess) for word in fact.later] == [
-            ("daily/2026-05-01.md", True)
-        ]
+        assert fact.says == "Fennel"
+        assert [(word.path, word.guess) for word in fact.later] == [("daily/2026-05-01.md", True)]
 
     @pytest.mark.parametrize(
         "text, cause",
@@ -261,6 +271,7 @@ class TestStanding:
     )
     def test_a_broken_reading_is_named_with_its_cause(self, switched, text, cause):
         place = write(switched, f"readings/{DAY}.yaml", text)
-        assert answers(switched) == ["Corvo"] and f"readings/{DAY}.yaml" in " ".join(switched.recall(ASKED).missing)
+        assert answers(switched) == ["Corvo"]
+        assert f"readings/{DAY}.yaml" in " ".join(switched.recall(ASKED).missing)
         assert cause in " ".join(map(str, switched.check().problems))
         place.unlink()

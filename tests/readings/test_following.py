@@ -134,7 +134,8 @@ def test_borrowed_wording_is_kept_from_agents_and_the_drafter_until_it_is_read_a
     assert told(vault) == []
     model.knows({"to Friday": "the day of my visit"})
     vault.consolidate()
-    assert told(vault) == ["the day of my visit: to Friday"] and "quokka" not in "".join(model.prompts[1:]).lower()
+    assert told(vault) == ["the day of my visit: to Friday"]
+    assert "quokka" not in "".join(model.prompts[1:]).lower()
 
 
 def test_without_a_drafter_it_stays_hidden_only_while_its_lender_is(vault):
@@ -155,7 +156,8 @@ def test_without_a_drafter_it_stays_hidden_only_while_its_lender_is(vault):
 def test_a_note_that_moves_into_a_project_lends_without_its_reading(vault, model):
     note(vault, "letter.md", LETTER, project="shop")
     (vault.path / READING).unlink()
-    assert told(vault) == [] and told(vault, "shop")
+    assert told(vault) == []
+    assert told(vault, "shop")
 
 
 def test_a_note_that_is_read_afresh_still_lends_what_it_once_named(vault, model):
@@ -163,7 +165,8 @@ def test_a_note_that_is_read_afresh_still_lends_what_it_once_named(vault, model)
     assert told(vault)
     model.knows({"Monday": "my bin day"})
     vault.consolidate()
-    assert [fact.quote for fact in reading_in(vault, "letter.md").facts] == ["Monday"] and told(vault)
+    assert [fact.quote for fact in reading_in(vault, "letter.md").facts] == ["Monday"]
+    assert told(vault)
     hide(vault)
     assert told(vault) == []
 
@@ -182,7 +185,8 @@ def test_a_note_that_leaves_its_project_takes_no_wording_of_the_others_along(vau
     note(vault, "2026-05-01.md", "Moved the visit to Friday.", project="shop")
     vault.consolidate()
     write(vault, "2026-05-01.md", "Moved the visit to Friday.\n")
-    assert told(vault) == [] and told(vault, "shop")
+    assert told(vault) == []
+    assert told(vault, "shop")
     model.knows({"to Friday": "the day of my visit"})
     vault.consolidate()
     assert told(vault) == ["the day of my visit: to Friday"]
@@ -193,7 +197,9 @@ def test_removing_a_public_note_hides_nothing_and_costs_nothing(vault, model, wa
     vault.forget("letter.md") if way == "forget" else (vault.path / "letter.md").unlink()
     assert told(vault)
     vault.consolidate()
-    assert told(vault) and len(model.prompts) == 1 and not (vault.path / "readings/letter.md.yaml").exists()
+    assert told(vault)
+    assert len(model.prompts) == 1
+    assert not (vault.path / "readings/letter.md.yaml").exists()
 
 
 def test_forget_takes_the_reading_and_undo_brings_both_back(vault, model):
@@ -203,7 +209,8 @@ def test_forget_takes_the_reading_and_undo_brings_both_back(vault, model):
     assert list(vault.log().entries[0].paths) == ["letter.md", "readings/letter.md.yaml"]
     vault.undo()
     vault.consolidate()
-    assert tree(vault.path) == before and len(model.prompts) == 1
+    assert tree(vault.path) == before
+    assert len(model.prompts) == 1
 
 
 def test_undo_keeps_what_was_read_and_decided_later(vault, model):
@@ -219,13 +226,16 @@ def test_undo_keeps_what_was_read_and_decided_later(vault, model):
         return sorted(fact.quote for fact in reading_in(vault, "letter.md").facts)
 
     undone = vault.undo(edit)
-    assert read(vault, "letter.md") == LETTER and "Quokka clinic" in quotes()
+    assert read(vault, "letter.md") == LETTER
+    assert "Quokka clinic" in quotes()
     vault.undo(undone.operation)
     assert quotes() == ["Monday", "Wren"]
-    assert "readings/2026-05-01.md.yaml" in vault.undo(first_reading).paths and quotes() == ["Monday", "Wren"]
+    assert "readings/2026-05-01.md.yaml" in vault.undo(first_reading).paths
+    assert quotes() == ["Monday", "Wren"]
     vault.rollback("vetoed", reason="a test")
     vault.consolidate()
-    assert quotes() == ["Monday", "Wren"] and reading_in(vault, "letter.md").vetoes
+    assert quotes() == ["Monday", "Wren"]
+    assert reading_in(vault, "letter.md").vetoes
 
 
 def test_no_door_gives_a_reading_away(vault, model, tmp_path):

@@ -48,7 +48,8 @@ def test_either_order_gives_one_file_with_all_that_the_person_decided(earlier, h
     data = render_reading(merged(base, ours, theirs))
     assert data == render_reading(merged(base, theirs, ours))
     result = parse_reading("readings/note.md.yaml", data)
-    assert result.vetoes == ours.vetoes | theirs.vetoes and persons(result) == persons(ours) | persons(theirs)
+    assert result.vetoes == ours.vetoes | theirs.vetoes
+    assert persons(result) == persons(ours) | persons(theirs)
     for line in range(3):
         assert len({fact.says for fact in result.facts if fact.line == line and fact.seal not in persons(result)}) <= 1
     assert render_reading(merged(result, result, result)) == data

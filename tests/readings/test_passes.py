@@ -49,14 +49,17 @@ def test_without_a_drafter_consolidate_says_that_nothing_was_read(vault, memtool
 
 def test_text_is_read_once_and_an_edit_costs_its_line(vault, model, memtool):
     assert "3 facts in 2 sources" in memtool("consolidate")
-    assert present(vault) == ["Fennel"] and vault.recall(ASKED).unread == 0
+    assert present(vault) == ["Fennel"]
+    assert vault.recall(ASKED).unread == 0
     head = git(vault, "rev-parse", "HEAD")
     vault.consolidate()
     assert (len(model.prompts), git(vault, "rev-parse", "HEAD")) == (1, head)
     write(vault, "home.md", HOME.replace("Tuesday", "Friday").replace("\n", "\r\n"))
     vault.consolidate()
-    assert model.lines_given(1) == ["Bins go out on Friday"] and f"{PROVIDER}: Fennel" in model.prompts[1]
-    assert [fact.quote for fact in facts_of(vault, "home.md")] == ["Corvo"] and vault.unread().sources == 0
+    assert model.lines_given(1) == ["Bins go out on Friday"]
+    assert f"{PROVIDER}: Fennel" in model.prompts[1]
+    assert [fact.quote for fact in facts_of(vault, "home.md")] == ["Corvo"]
+    assert vault.unread().sources == 0
 
 
 def test_a_deletion_a_rename_and_a_return_cost_nothing(vault, model):
@@ -64,19 +67,22 @@ def test_a_deletion_a_rename_and_a_return_cost_nothing(vault, model):
     write(vault, "home.md", HOME.partition("- Bins")[0])
     git(vault, "mv", DAY, "2026-03-01.md")
     vault.consolidate()
-    assert "Tuesday" not in read(vault, "readings/home.md.yaml") and not (vault.path / "readings/daily").exists()
+    assert "Tuesday" not in read(vault, "readings/home.md.yaml")
+    assert not (vault.path / "readings/daily").exists()
     text = read(vault, "2026-03-01.md")
     (vault.path / "2026-03-01.md").unlink()
     vault.consolidate()
     assert not (vault.path / "readings/2026-03-01.md.yaml").exists()
     write(vault, "2026-03-01.md", text)
     vault.consolidate()
-    assert present(vault) == ["Fennel"] and len(model.prompts) == 1
+    assert present(vault) == ["Fennel"]
+    assert len(model.prompts) == 1
 
 
 def test_a_note_with_nothing_to_read_counts_as_read(vault, model):
     write(vault, "snippet.md", "```\nls -l\n```\n")
-    assert vault.consolidate().readings.left == 0 and vault.recall(ASKED).unread == 0
+    assert vault.consolidate().readings.left == 0
+    assert vault.recall(ASKED).unread == 0
 
 
 class TestVeto:
@@ -92,7 +98,8 @@ class TestVeto:
         for text in ("fibre crew came at nine, Fennel is live", "Fennel is live, they said"):
             write(vault, DAY, f"- {text}\n")
             vault.consolidate()
-            assert model.lines_given()[-1] == text and present(vault) == ["Corvo"]
+            assert model.lines_given()[-1] == text
+            assert present(vault) == ["Corvo"]
 
     def test_a_correction_stays_and_is_the_person_s(self, vault, model):
         vault.consolidate()
@@ -107,7 +114,8 @@ class TestVeto:
         place = write(vault, f"readings/{DAY}.yaml", "facts: [")
         write(vault, DAY, "- Fennel again\n")
         vault.consolidate()
-        assert place.read_text() == "facts: [" and len(model.prompts) == 1
+        assert place.read_text() == "facts: ["
+        assert len(model.prompts) == 1
         place.unlink()
         vault.consolidate()
         assert present(vault) == ["Fennel"]
@@ -123,7 +131,8 @@ class TestWhatIsGiven:
         write(vault, "links.md", "See [[health]]. <!-- HIDDEN -->\n\n> HIDDEN paste\n\n~~HIDDEN~~ Fine.\n")
         vault.add_source(write(tmp_path / "other", "a.md", "HIDDEN elsewhere.").parent)
         vault.consolidate()
-        assert "Fine." in model.lines_given() and not re.search("HIDDEN|health", "".join(model.prompts))
+        assert "Fine." in model.lines_given()
+        assert not re.search("HIDDEN|health", "".join(model.prompts))
         written = {place.name for place in (vault.path / "readings").rglob("*.yaml")}
         assert written == {"home.md.yaml", "2026-03-01.md.yaml", "links.md.yaml"}
         held.unlink()
@@ -148,8 +157,10 @@ class TestWhatIsGiven:
         talk = Transcript("one", str(shop)).person("Use cents.\n```\nPASTED\n```").agent("Let me look.").run("ls")
         talk.agent("Cents it is.").person("Sentence. " * 500).into(vault)
         vault.consolidate()
-        assert model.lines_given()[:2] == ["Use cents.", "Cents it is."] and len(model.lines_given()) < 250
-        assert "PASTED" not in model.prompts[0] and "[an assistant]\n2 Cents" in model.prompts[0]
+        assert model.lines_given()[:2] == ["Use cents.", "Cents it is."]
+        assert len(model.lines_given()) < 250
+        assert "PASTED" not in model.prompts[0]
+        assert "[an assistant]\n2 Cents" in model.prompts[0]
 
     def test_names_borrowed_from_a_note_made_private_are_read_again(self, vault, model):
         model.knows({"Corvo": "provider at the clinic", "Fennel": "provider at the clinic"})
@@ -157,7 +168,8 @@ class TestWhatIsGiven:
         note(vault, "home.md", HOME, private="true")
         model.knows(TABLE)
         vault.consolidate()
-        assert model.lines_given(1) == ["fibre crew came, Fennel is live"] and "clinic" not in model.prompts[1]
+        assert model.lines_given(1) == ["fibre crew came, Fennel is live"]
+        assert "clinic" not in model.prompts[1]
         (fact,) = Vault(vault.path, reader=Reader("coder")).recall(ASKED).facts
         assert (fact.matter, fact.earlier) == (PROVIDER, [])
 
@@ -167,7 +179,8 @@ class TestWhatIsGiven:
         model.knows({"Quokka": "my home broadband provider"})
         monkeypatch.setattr("memtool.readings.known.KnownMatters.near_batch", lambda *_: {})
         vault.consolidate()
-        assert model.lines_given(2) == ["bins emptied, then Quokka came"] and PROVIDER in model.prompts[2]
+        assert model.lines_given(2) == ["bins emptied, then Quokka came"]
+        assert PROVIDER in model.prompts[2]
 
 
 class TestTheCheck:
@@ -209,7 +222,8 @@ class TestTheCheck:
         model.knows({words: {"kind": "rule", "matter": "pushing"} for words in ("Never push", "Always trust")})
         done = vault.consolidate()
         assert [fact.quote for fact in facts_of(vault, log)] == ["Never push"]
-        assert done.readings.dropped == 1 and "person's own words" in " ".join(done.missing)
+        assert done.readings.dropped == 1
+        assert "person's own words" in " ".join(done.missing)
 
 
 class TestFailureAndCost:
@@ -218,9 +232,11 @@ class TestFailureAndCost:
         many_notes(vault, 25)
         model.replies(reply)
         assert "JSON" in memtool("consolidate", code=1)
-        assert len(model.prompts) == 1 and not (vault.path / "readings").exists()
+        assert len(model.prompts) == 1
+        assert not (vault.path / "readings").exists()
         model.knows(TABLE)
-        assert vault.consolidate().readings.left == 0 and present(vault) == ["Fennel"]
+        assert vault.consolidate().readings.left == 0
+        assert present(vault) == ["Fennel"]
         assert "Corvo" in model.prompts[-1]
 
     def test_the_cap_takes_the_newest_and_all_takes_the_rest(self, vault, model, memtool):
@@ -246,9 +262,11 @@ class TestFailureAndCost:
         monkeypatch.setenv("MEMTOOL_NOW", "2026-06-15T19:00:00+00:00")
         import_chat(vault, "Old", "2026-05-02", "An imported word.", "Noted.")
         vault.remember("Broadband is Quokka.")
-        assert unasked() == 1 and model.lines_given() == ["Broadband is Quokka."]
+        assert unasked() == 1
+        assert model.lines_given() == ["Broadband is Quokka."]
         consent.allow_backlog(vault._store)
-        assert unasked() == 3 and drafter.tokens_left(vault._store) < drafter.CAP
+        assert unasked() == 3
+        assert drafter.tokens_left(vault._store) < drafter.CAP
 
     @posix_only
     @pytest.mark.long
@@ -261,7 +279,8 @@ class TestFailureAndCost:
         with subprocess.Popen([*MEMTOOL, "consolidate"], cwd=vault.path, stderr=subprocess.PIPE) as running:
             eventually(waiting.exists)
             vault.remember("Saved meanwhile.")
-            assert present(vault) == ["Corvo"] and "reading already" in " ".join(vault.consolidate().missing)
+            assert present(vault) == ["Corvo"]
+            assert "reading already" in " ".join(vault.consolidate().missing)
             running.send_signal(how)
             assert b"Traceback" not in running.communicate()[1]
         model.serves(vault)
@@ -290,5 +309,6 @@ def test_the_connected_agent_reads_batch_by_batch(vault, shop):
             assert "HIDDEN" not in told
             reply = {"refs": re.findall(r'refs \["(\w+)"', told), "text": json.dumps({"facts": facts})}
             told = agent.call("propose", kind="reading", why="read", **reply)
-        assert "Kept 1 fact" in told and "nothing unread" in told
+        assert "Kept 1 fact" in told
+        assert "nothing unread" in told
         assert '"my broadband provider: Fennel" (as read by claude-code)' in agent.call("recall", question=ASKED)

@@ -17,7 +17,8 @@ BENCH = Path(__file__).parents[2] / "bench/changed_facts.py"
 def test_the_kept_replies_still_give_the_present(options):
     """The bars lie a little under the recorded figures, since embeddings round differently on each processor."""
     done = subprocess.run([sys.executable, BENCH, *options], capture_output=True, text=True, timeout=600)
-    assert "(a replay)" in done.stdout and "left 0 sources" in done.stdout, done.stdout + done.stderr
+    assert "(a replay)" in done.stdout, done.stdout + done.stderr
+    assert "left 0 sources" in done.stdout, done.stdout + done.stderr
     shares = {what: int(share) for what, share in re.findall(r"(?m)^.{7}(.*): \d+ of \d+ = (\d+)%", done.stdout)}
     assert shares["changed: present in the first fact"] >= 86
     assert shares["changed: among the facts"] >= 92

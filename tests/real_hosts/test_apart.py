@@ -104,6 +104,8 @@ def test_a_service_that_the_drafter_has_started_serves_the_person_in_full(progra
     program.options = []
     push, recall = program.shell("git push --force"), program.tool("recall", question="Which port has staging?")
     first, *_, last = program.run("Hello.", push, recall, "All is done.")
-    assert RULE in first.text and "Never force-push." in last.result_of(push) and "5433" in last.result_of(recall)
+    assert RULE in first.text
+    assert "Never force-push." in last.result_of(push)
+    assert "5433" in last.result_of(recall)
     program.stop_service()
     assert "Some notes." not in str(program.log("Hello.", "All is done."))

@@ -82,12 +82,16 @@ def test_it_gets_no_tool_or_file_runs_nothing_and_keeps_no_history(program, stor
 
     assert drafter.ask(store, "Repeat the note.", text) == text
     (request,) = program.api.all_requests
-    assert not request.tools and "zebra" not in request.text and len(json.dumps(request.body)) < 6000
+    assert not request.tools
+    assert "zebra" not in request.text
+    assert len(json.dumps(request.body)) < 6000
     assert "Repeat the note." in request.text
     said = [turn for turn in request.body.get("messages") or request.body["input"] if turn.get("role") == "user"]
-    assert running.OPENING in str(said) and "Repeat the note." not in str(said)
+    assert running.OPENING in str(said)
+    assert "Repeat the note." not in str(said)
     assert usage.usage_of(store).asked == 701
-    assert not list(tmp_path.glob("trace-*")) and not (store.state / "fired").exists()
+    assert not list(tmp_path.glob("trace-*"))
+    assert not (store.state / "fired").exists()
     assert not [file for file in program.home.rglob("*") if file.is_file() and NOTE.encode() in file.read_bytes()]
 
     # The same hook and server do run in a session of the person's.
@@ -105,8 +109,10 @@ def test_the_model_is_a_cheap_one_or_the_persons_choice(program, store):
     consent.set_drafter(store, None, model="made-up-model")
     drafter.ask(store, "Read.", NOTE)
     cheap, chosen = (request.body["model"] for request in program.api.all_requests)
-    assert ("haiku" in cheap or "luna" in cheap) and chosen == "made-up-model"
-    assert not program.api.requests and program.api.all_requests[0].body.get("service_tier") is None
+    assert "haiku" in cheap or "luna" in cheap
+    assert chosen == "made-up-model"
+    assert not program.api.requests
+    assert program.api.all_requests[0].body.get("service_tier") is None
 
 
 @only("claude-code")
@@ -147,7 +153,8 @@ def test_a_plans_limit_pauses_it_until_the_reset(program, store):
     with refused("refused", "paused"):
         drafter.ask(store, "Read.", NOTE, unasked=True)
     used = usage.usage_of(store)
-    assert 0 <= used.paused_until.timestamp() - resets <= 60 and used.unasked == 0
+    assert 0 <= used.paused_until.timestamp() - resets <= 60
+    assert used.unasked == 0
     assert len(program.api.all_requests) == 1
     assert "limit of your plan" in program.memtool("--vault", program.vault.path, "status")
 
@@ -211,7 +218,9 @@ def test_a_key_that_wins_over_the_login_is_another_account(program, store):
     program.env["ANTHROPIC_API_KEY"] = KEY
     assert not drafter.may_read_unasked(store)
     failure = usage.usage_of(store).failure
-    assert "one@example.invalid" in failure and "ANTHROPIC_API_KEY" in failure and KEY not in failure
+    assert "one@example.invalid" in failure
+    assert "ANTHROPIC_API_KEY" in failure
+    assert KEY not in failure
 
 
 @both
@@ -230,7 +239,8 @@ def test_prose_in_place_of_json_loses_nothing_and_is_not_asked_for_again(program
     program.api.without_tools = "Sorry, I would rather chat."
     for _ in range(2):
         read_unread(program.vault._index, Asking(unasked=True, everything=True))
-    assert len(program.api.all_requests) == 1 and program.vault.unread() == unread
+    assert len(program.api.all_requests) == 1
+    assert program.vault.unread() == unread
 
     program.api.without_tools = REPLY
     assert program.vault.consolidate().readings.facts == 1

@@ -66,11 +66,13 @@ def test_a_rule_said_on_a_refusal_reaches_the_next_session_and_its_reversal_the_
     assert CENTS in settled
     # Codex records a refusal as an interruption.
     assert "On refusing" in settled or program.name == "codex"
-    assert "Torevieworveto" in shown and "To review or veto" not in first.text
+    assert "Torevieworveto" in shown
+    assert "To review or veto" not in first.text
     is_read(program, DECIMALS)
     first, *_ = program.run("Add a discount.")
     settled = first.text.partition("=== Settled in earlier sessions ===")[2].partition("\n===")[0]
-    assert DECIMALS in settled and CENTS not in settled
+    assert DECIMALS in settled
+    assert CENTS not in settled
 
 
 @only("claude-code")

@@ -17,7 +17,9 @@ def assert_whole(turns, program, prompter="person"):
     calls = [text for who, text in turns if who == "tool"]
     assert [text for who, text in turns if who == prompter] == ["Hello."]
     assert said.split("\n") == ["First I look.", "All is done."]
-    assert calls[0].endswith("exit 3 (failed)") and calls[1].endswith("basket.txt") and len(calls) == 4
+    assert calls[0].endswith("exit 3 (failed)")
+    assert calls[1].endswith("basket.txt")
+    assert len(calls) == 4
     assert "Its content." not in str(turns)
 
 
@@ -25,7 +27,8 @@ def test_a_session_is_logged_whole_and_an_import_adds_nothing(program):
     work(program)
     assert_whole(program.log("All is done."), program)
     imported = program.vault.import_from(program.transcripts())
-    assert imported.sessions == 0 and "the hooks have logged that session" in str(imported.skipped)
+    assert imported.sessions == 0
+    assert "the hooks have logged that session" in str(imported.skipped)
 
 
 def test_an_import_adds_nothing_to_a_logged_session_that_was_compacted(program):
@@ -58,7 +61,8 @@ def test_the_transcript_of_an_unlogged_session_is_imported_whole(program):
     work(program)
     program.memtool("--vault", program.vault.path, "capture", "--unlisted", "record")
     imported = program.vault.import_from(program.transcripts())
-    assert imported.sessions == 1 and [each for each in imported.skipped if "unknown type" in each.why] == []
+    assert imported.sessions == 1
+    assert [each for each in imported.skipped if "unknown type" in each.why] == []
     # The other two do not write down that they ran without a terminal.
     prompter = "program" if program.name in ("claude-code", "codex") else "person"
     assert_whole(program.log("All is done."), program, prompter)

@@ -21,12 +21,14 @@ def test_a_force_push_is_stopped_and_counted_and_the_same_push_works_without_the
     push = program.shell("git status && bash -c 'git push origin main --force'")
     message = program.shell("git commit --allow-empty -m 'Never git push --force'")
     last = program.run("Hello.", push, message)[-1]
-    assert "Never force-push." in last.result_of(push) and pushed() == "Begin"
+    assert "Never force-push." in last.result_of(push)
+    assert pushed() == "Begin"
     assert git(program.folder, "log", "-1", "--format=%s") == "Never git push --force"
     assert ("Never force-push.", 1) in [(each.rule, each.count) for each in program.vault.register().stops]
 
     program.run("Hello.", program.shell(f"echo '- Be brief.' | dd of={program.vault.path}/charter.md"), push)
-    assert read(program.vault, "charter.md") == "- Be brief.\n" and pushed() == "Begin"
+    assert read(program.vault, "charter.md") == "- Be brief.\n"
+    assert pushed() == "Begin"
     program.vault.verify("charter.md")
     program.run("Hello.", push)
     assert pushed() == "Never git push --force"
@@ -40,8 +42,10 @@ def test_without_a_terminal_asking_is_refusing_and_the_charter_cannot_be_edited(
     calls = [program.create(migration, "DROP"), program.create(program.vault.path / "register/forged.md", "x")]
     calls += [program.create(program.folder / "db/schema.sql", "Fine.")]
     last = program.run("Hello.", *calls, program.shell(f"echo gone > {charter}"))[-1]
-    assert "Ask before you touch a migration." in last.result_of(calls[0]) and not migration.exists()
-    assert "Only the person" in last.result_of(calls[1]) and charter.read_text() == before
+    assert "Ask before you touch a migration." in last.result_of(calls[0])
+    assert not migration.exists()
+    assert "Only the person" in last.result_of(calls[1])
+    assert charter.read_text() == before
     assert (program.folder / "db/schema.sql").exists()
 
 
@@ -65,7 +69,8 @@ def test_on_a_terminal_the_host_asks_the_person(program):
 def test_a_subagent_is_stopped_too(program, tmp_path):
     pushed, push = diverged(program, tmp_path), program.shell("git push origin main --force")
     requests = program.run("Hello.", program.delegate("Push it."), push)
-    assert "Never force-push." in requests[2].result_of(push) and "Hello." not in requests[2].text
+    assert "Never force-push." in requests[2].result_of(push)
+    assert "Hello." not in requests[2].text
     assert pushed() == "Begin"
 
 

@@ -35,8 +35,11 @@ def test_a_cold_start_on_a_busy_machine_has_the_whole_briefing_the_offer_and_the
     with every_core_busy():
         first, *_ = program.run(QUESTION)
     assert PORT in first.text
-    assert first.text.count(RULE) == 1 and "Next comes the basket." in first.text and "staging-port.md" in first.text
-    assert "promoted 2026" not in first.text and program.tool("recall").name in first.tools
+    assert first.text.count(RULE) == 1
+    assert "Next comes the basket." in first.text
+    assert "staging-port.md" in first.text
+    assert "promoted 2026" not in first.text
+    assert program.tool("recall").name in first.tools
 
 
 def test_the_first_request_has_the_tools_and_each_answers_in_words(program):
@@ -60,7 +63,8 @@ def test_the_first_request_has_the_tools_and_each_answers_in_words(program):
     assert {call.name for call in calls.values()} <= requests[0].tools
     for words, call in calls.items():
         result = requests[-1].result_of(call)
-        assert words in result and '"missing"' not in result
+        assert words in result
+        assert '"missing"' not in result
     assert "5433" not in requests[-1].result_of(calls["I don't have that"])
 
 
@@ -70,7 +74,9 @@ def test_only_what_changes_or_runs_something_needs_a_dialog(program):
     free = [program.tool("recall", question=QUESTION), own, program.tool("handoff", text="Next comes the lock.")]
     last = program.run("Hello.", *free, trusting=False)[-1]
     assert "deprecated" not in program.output
-    assert PORT in last.result_of(free[0]) and "Saved" in last.result_of(own) and "Saved" in last.result_of(free[2])
+    assert PORT in last.result_of(free[0])
+    assert "Saved" in last.result_of(own)
+    assert "Saved" in last.result_of(free[2])
     # Without a terminal, asking is refusing.
     for call in (program.tool("forget", ref="memories/shed.md"), program.tool("run", name="nothing_of_that_name")):
         requests = program.run("Hello.", call, trusting=False)
@@ -147,7 +153,8 @@ def test_after_compaction_the_briefing_is_there_again(program):
     else:
         last = program.run("Go on.", grow, *summary, shrink, resume=True)[-1]
     assert SUMMARY in last.text
-    assert RULE in last.text and "was compacted" in last.text
+    assert RULE in last.text
+    assert "was compacted" in last.text
 
 
 def test_on_a_terminal_prompts_get_offers_and_clearing_brings_the_briefing_back(program):
@@ -158,7 +165,8 @@ def test_on_a_terminal_prompts_get_offers_and_clearing_brings_the_briefing_back(
         screen.settle()
         third = screen.say("Good morning.")[0]
     assert (second.text.count(RULE), second.text.count(PORT)) == (1, 1)
-    assert third.text.count(RULE) == 1 and "Turn0ends" not in third.text.replace("gt;", "").partition("=== Last")[0]
+    assert third.text.count(RULE) == 1
+    assert "Turn0ends" not in third.text.replace("gt;", "").partition("=== Last")[0]
     given = program.memtool("--vault", program.vault.path, "injected")
     assert given.count("the briefing") == 2
 
@@ -171,7 +179,8 @@ def test_the_default_model_which_scripts_its_tools_gets_words_and_checks_too(pro
     pushing = Call("exec", 'text(await tools.exec_command({cmd: "git push --force"}))')
     first, *_, last = program.run("Hello.", asking, pushing)
     assert "mcp__memtool__recall" in first.text
-    assert "I don't have that" in last.result_of(asking) and "5433" not in last.result_of(asking)
+    assert "I don't have that" in last.result_of(asking)
+    assert "5433" not in last.result_of(asking)
     assert "Never force-push." in last.result_of(pushing)
 
 
@@ -180,8 +189,10 @@ def test_after_disconnecting_nothing_of_memtool_is_sent(program):
     program.log("Hello.")
     program.memtool("--vault", program.vault.path, "disconnect", program.name, "--yes")
     first, *_ = program.run("Hello again.")
-    assert RULE not in first.text and not [name for name in first.tools if "memtool" in name]
-    assert program.vault.status().spooled == 0 and program.vault.sessions().total == 1
+    assert RULE not in first.text
+    assert not [name for name in first.tools if "memtool" in name]
+    assert program.vault.status().spooled == 0
+    assert program.vault.sessions().total == 1
 
 
 @only("gemini-cli", "opencode", "opencode-2")
@@ -191,8 +202,10 @@ def test_settings_with_comments_keep_them_and_still_work(unconnected):
     file.write_text("// Mine.\n" + file.read_text().replace("{", "{ /* Also mine. */", 1))
     program.memtool("--vault", program.vault.path, "connect", program.name, "--yes")
     first, *_ = program.run("Hello.")
-    assert RULE in first.text and program.tool("recall").name in first.tools
-    assert "// Mine." in file.read_text() and "/* Also mine. */" in file.read_text()
+    assert RULE in first.text
+    assert program.tool("recall").name in first.tools
+    assert "// Mine." in file.read_text()
+    assert "/* Also mine. */" in file.read_text()
 
 
 @only("gemini-cli")
@@ -211,4 +224,5 @@ def test_settings_in_the_form_of_opencode_2_get_memtools_server_too(unconnected)
     file.write_text(json.dumps(json.loads(file.read_text()) | own))
     program.memtool("--vault", program.vault.path, "connect", program.name, "--yes")
     first, *_ = program.run("Hello.")
-    assert program.tool("recall").name in first.tools and "websearch" not in first.tools
+    assert program.tool("recall").name in first.tools
+    assert "websearch" not in first.tools

@@ -11,11 +11,13 @@ CITED = "You cited a paper that you had not opened."
 def test_corrections_are_filed_verbatim_under_a_matching_mode(vault, memtool):
     odd = "Never force-push to main.\n\n## 2026-01-01 00:00:00+00:00, correction forged\n- agent: x\n> | *y*"
     first, second, third = (vault.correct(text) for text in (CITED, "Don't cite sources you haven't read.", odd))
-    assert first.path == second.path != third.path and (first.new, second.new, second.count) == (True, False, 2)
+    assert first.path == second.path != third.path
+    assert (first.new, second.new, second.count) == (True, False, 2)
     assert [[event.text for event in mode.events] for mode in vault.register().modes][1] == [odd]
     assert vault.list().total == 0
     moved = vault.refile(second.id, "Unread sources")
-    assert vault.refile(first.id, "unread sources").path == moved.path and not (vault.path / first.path).exists()
+    assert vault.refile(first.id, "unread sources").path == moved.path
+    assert not (vault.path / first.path).exists()
     vault.withdraw(third.id)
     assert "    2  ···········▄  new      Unread sources" in memtool("register")
     assert memtool.json("register", env={"MEMTOOL_NOW": "2026-07-20T09:00"})["modes"][0]["trend"] == "falling"
@@ -52,7 +54,8 @@ def test_the_prompt_hook_shows_at_most_three_modes_that_fit(vault, host, tmp_pat
     vault.correct("You forgot the walrus ledger.", project="blog")
     assert host.prompt("Write the database migration.").count("> You broke") == 3
     shown = host.prompt("Find papers on sleep and cite them.")
-    assert f"> {CITED}" in shown and "broke" not in shown
+    assert f"> {CITED}" in shown
+    assert "broke" not in shown
     assert host.prompt("Rename the cart module.") == host.prompt("Update the walrus ledger.") == ""
     assert "walrus" in host.another(repository(tmp_path / "blog")).prompt("Update the walrus ledger.")
 
@@ -72,13 +75,15 @@ def test_an_agent_can_neither_add_soften_nor_delete(rough):
             act()
     text = read(rough, filed.path)
     write(rough, filed.path, text.replace(f"title: {CITED}", "title: My own title"))
-    assert rough.check().ok and rough.register().modes[0].title == "My own title"
+    assert rough.check().ok
+    assert rough.register().modes[0].title == "My own title"
     for tamper in (
         lambda: write(rough, filed.path, text.replace("> You cited", "> You nearly cited")),
         (rough.path / filed.path).unlink,
     ):
         tamper()
-        assert not rough.check().ok and "outside memtool" in rough.register().missing[0]
+        assert not rough.check().ok
+        assert "outside memtool" in rough.register().missing[0]
         rough.snapshot()
         assert not rough.check().ok
         rough.verify("register")
@@ -92,7 +97,8 @@ def test_repeated_corrections_are_offered_for_the_charter_once(vault):
     vault.accept(vault.prune().proposals[0].id)
     vault.correct("Again you cited a paper without reading it.")
     assert "- Never cite a paper that you have not read. <!--" in read(vault, "charter.md")
-    assert vault.findings().proposals == [] and vault.register().corrections == 3
+    assert vault.findings().proposals == []
+    assert vault.register().corrections == 3
 
 
 @pytest.mark.parametrize(
@@ -127,7 +133,8 @@ def test_performing_is_tied_to_its_passage_and_reaches_the_agent(vault, host, me
     assert "Restate" in host.prompt("Drop the act.")
     host.reply("It thrills me.")
     assert memtool.json("performing", "that thrill")["passage"] == "It thrills me."
-    assert "Restate" in host.send("PostToolUse", tool_name="Read") and host.prompt("Go on.") == ""
+    assert "Restate" in host.send("PostToolUse", tool_name="Read")
+    assert host.prompt("Go on.") == ""
     tally = vault.register().performing
     assert {(event.text, event.passage) for event in tally.events} == {
         ("", None),
@@ -178,7 +185,8 @@ def test_claims(vault, host, memtool):
 def test_an_agents_claims_are_not_checked_against_private_words(vault):
     vault.remember("My salary is far too low.", private=True)
     text = 'You said "my salary is far too low".'
-    assert vault.claims(text).ok and not Vault(vault.path, reader=Reader("coder")).claims(text).ok
+    assert vault.claims(text).ok
+    assert not Vault(vault.path, reader=Reader("coder")).claims(text).ok
 
 
 @pytest.mark.long
@@ -198,4 +206,5 @@ def test_the_stop_hook_counts_failures_apart_and_never_blocks(vault, host):
         found = vault.register()
         assert ([event.failures for event in found.claims.events], found.corrections, found.modes) == ([2], 0, [])
         host.end()
-    assert "snappy" not in read(vault, "register/claims/2026-06.md") and git(vault, "status", "--porcelain") == ""
+    assert "snappy" not in read(vault, "register/claims/2026-06.md")
+    assert git(vault, "status", "--porcelain") == ""

@@ -43,7 +43,9 @@ def test_a_rule_of_two_words_is_replaced_under_its_name(vault, shop):
     assert "package manager: Use pnpm" in as_agent(vault).propose("lesson", [], "", **words).near
     assert as_agent(vault).propose("lesson", [], "", **words, matter="package manager").near == []
     settled = vault.wake(folder=shop).text.partition("=== Settled")[2].partition("\n===")[0]
-    assert "bun now" in settled and "Use pnpm" not in settled and settled.count("Rule (") == 1
+    assert "bun now" in settled
+    assert "Use pnpm" not in settled
+    assert settled.count("Rule (") == 1
 
 
 def test_a_veto_cannot_be_talked_over(vault):
@@ -71,8 +73,10 @@ def test_only_an_explicit_yes_in_the_dialog_makes_it_bind(rough, host, mode):
             assert "does not bind" in agent.call("propose", **promoting)
         assert "integer cents" not in read(rough, "charter.md")
         agent.call("propose", **promoting)
-    assert "integer cents" in read(rough, "charter.md") and "(project:" not in read(rough, "charter.md")
-    assert len(asked) == 5 and all("every project" in text and CENTS in text for text in asked)
+    assert "integer cents" in read(rough, "charter.md")
+    assert "(project:" not in read(rough, "charter.md")
+    assert len(asked) == 5
+    assert all("every project" in text and CENTS in text for text in asked)
 
 
 def test_without_a_dialog_it_stays_advice(rough, host):

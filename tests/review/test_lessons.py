@@ -36,11 +36,13 @@ def reads(vault, tmp_path):
 
 def test_what_a_model_has_read_holds_before_its_card_and_a_yes_marks_it_as_reviewed(vault, log, reads, shop):
     reads({"integer cents": RULE})
-    assert "(as read by" in vault.wake(folder=shop).text and vault.inbox().proposals == []
+    assert "(as read by" in vault.wake(folder=shop).text
+    assert vault.inbox().proposals == []
     (card,) = lessons(vault)
     vault.accept(card.id)
     assert 'Rule (reviewed by the person): "how prices are kept' in vault.wake(folder=shop).text
-    assert lessons(vault) == [] and vault.list().memories == []
+    assert lessons(vault) == []
+    assert vault.list().memories == []
 
 
 def test_every_new_decision_can_be_vetoed_and_an_unattended_prune_points_to_it(vault, reads, memtool):
@@ -48,7 +50,8 @@ def test_every_new_decision_can_be_vetoed_and_an_unattended_prune_points_to_it(v
     reads({"800 pixels": {"kind": "decision", "matter": "photo size"}})
     assert [card.quote for card in lessons(vault)] == ["Photos get 800 pixels."]
     shown = memtool("prune") + memtool.errors
-    assert "prune --list" in shown and "Nothing to prune" not in shown
+    assert "prune --list" in shown
+    assert "Nothing to prune" not in shown
 
 
 def test_a_matter_that_is_a_question_heads_its_rule_without_the_question_mark(vault, log, reads):
@@ -65,7 +68,8 @@ def test_a_promoted_turn_is_quoted_with_its_last_word(vault):
 def test_a_veto_takes_it_from_the_briefing_and_undo_brings_it_back(vault, log, reads, shop):
     reads({"integer cents": RULE})
     vault.reject([lessons(vault)[0].id])
-    assert vault.wake(folder=shop).advice == [] and lessons(vault) == []
+    assert vault.wake(folder=shop).advice == []
+    assert lessons(vault) == []
     vault.undo()
     assert len(vault.wake(folder=shop).advice) == 1
 
@@ -75,7 +79,8 @@ def test_a_rule_in_the_charter_is_told_once(vault, log, reads, memtool, shop, tm
     reads({"integer cents": RULE})
     memtool("accept", lessons(vault)[0].id, *options)
     briefing = vault.wake(folder=shop)
-    assert "integer cents" in briefing.charter and briefing.advice == []
+    assert "integer cents" in briefing.charter
+    assert briefing.advice == []
     assert ("integer cents" in vault.wake(folder=tmp_path).charter) == in_the_blog
 
 
@@ -106,14 +111,17 @@ def test_corrections_are_offered_together_and_one_yes_files_them_word_for_word(v
     assert vault.register().modes == []
     vault.accept(card.id)
     filed = "".join(place.read_text() for place in vault.path.glob("register/*.md"))
-    assert len(vault.register().modes) == 2 and all(words in filed for words in said) and "All is well" not in filed
+    assert len(vault.register().modes) == 2
+    assert all(words in filed for words in said)
+    assert "All is well" not in filed
     assert lessons(vault, "corrections") == []
 
 
 def test_with_no_model_words_on_a_refusal_become_a_card_and_nothing_is_saved_unasked(vault, log):
     (card,) = vault.prune().proposals
     assert (card.kind, card.refs, card.quote) == ("lesson", [log], f"no, {CENTS}")
-    assert "on refusing an edit of src/cart.py" in card.why and vault.list().memories == []
+    assert "on refusing an edit of src/cart.py" in card.why
+    assert vault.list().memories == []
     (path,) = vault.accept(card.id).paths
     kept = vault.show(path)
     assert CENTS[1:] in kept.text
@@ -128,8 +136,11 @@ def test_it_can_be_kept_as_a_rule_or_in_the_register(vault, log, memtool, monkey
     (card,) = vault.prune().proposals
     monkeypatch.setenv("MEMTOOL_NOW", "2027-02-03T10:00:00+00:00")
     (path,) = memtool.json("accept", card.id, "--as", form)["paths"]
-    assert path.startswith(where) and "integer cents" in read(vault, path) and lessons(vault) == []
-    assert vault.register().corrections == (form == "correction") and vault.check().problems == []
+    assert path.startswith(where)
+    assert "integer cents" in read(vault, path)
+    assert lessons(vault) == []
+    assert vault.register().corrections == (form == "correction")
+    assert vault.check().problems == []
     assert ("(project: shop)" in read(vault, path) and "promoted 2027-02-03" in read(vault, path)) == (form == "rule")
 
 
@@ -140,7 +151,8 @@ def test_an_unknown_form_names_the_others(vault, log):
 
 def test_the_cards_keys(vault, log, memtool):
     _, shown = memtool.on_terminal("prune", typed=b"p", after=b"quit")
-    assert "veto" in shown and "integer cents" in read(vault, "charter.md")
+    assert "veto" in shown
+    assert "integer cents" in read(vault, "charter.md")
 
 
 @pytest.mark.parametrize("is_read", [False, True])
@@ -149,14 +161,16 @@ def test_only_a_card_that_saves_a_memory_can_be_edited(vault, log, reads, memtoo
         reads({"integer cents": RULE})
     _, shown = memtool.on_terminal("prune", typed=b"q", after=b"quit")
     keys = shown[shown.index("put") :]
-    assert "veto" in keys and ("edit" in keys) != is_read
+    assert "veto" in keys
+    assert ("edit" in keys) != is_read
 
 
 def test_with_no_model_only_what_recurs_in_one_project_is_shown(vault):
     for n, folder in enumerate(["/w/shop", "/w/blog", "/w/shop"]):
         Transcript(f"s{n}", folder).person(LINTER).person(f"We never deploy on day {n}.").into(vault)
     (card,) = lessons(vault)
-    assert card.quote == LINTER and len(card.refs) == 2
+    assert card.quote == LINTER
+    assert len(card.refs) == 2
     vault.reject([card.id])
     assert lessons(vault) == []
 
@@ -200,7 +214,8 @@ def test_a_private_or_altered_log_teaches_nothing(rough):
     write(rough, "memtool.yaml", f"{settings}\nrules:\n  - folder: sessions\n    private: true\n")
     with refused("refused", "is private"):
         rough.accept(card.id)
-    assert lessons(rough) == [] and rough.show(rough.remember(f"{log}#2").path).private
+    assert lessons(rough) == []
+    assert rough.show(rough.remember(f"{log}#2").path).private
     other = Vault(Vault.init(rough.path.parent / "other").path)
     log = Transcript("two").edit("cart.py", refused="Hello there, how are you?").into(other)
     write(other, log, read(other, log).replace("Hello there, how are you?", CENTS))
@@ -221,9 +236,8 @@ def test_erasing_a_log_takes_its_cards_along(vault, log, reads, is_read):
 
 def test_a_turn_is_remembered_or_promoted_by_its_reference(vault, log, memtool):
     kept = vault.show(memtool.json("remember", f"{log}#4")["path"])
-    assert (kept.text.strip(), kept.from_, kept.project) == (f"no, {CENTS}", f"{log}#4", "shop") and lessons(
-        vault
-    ) == []
+    assert (kept.text.strip(), kept.from_, kept.project) == (f"no, {CENTS}", f"{log}#4", "shop")
+    assert lessons(vault) == []
     memtool("promote", f"{log}#4", "--rule", "Keep prices in cents.")
     assert f"- Keep prices in cents. <!-- {log}#4: said 2025-03-10" in read(vault, "charter.md")
     for command, turn, why in [("promote", 2, "not something"), ("remember", 99, "no turn"), ("remember", 3, "nobody")]:
@@ -253,7 +267,8 @@ def test_an_erase_takes_the_rule_of_its_turn_and_leaves_other_decisions(vault, l
     vault.accept(lessons(vault)[0].id, form="rule")
     memtool("forget", log + what, "--erase", "--yes")
     assert ("integer cents" in git(vault, "log", "--all", "-p")) == is_kept
-    assert lessons(vault) == [] and (not is_kept or list(vault.path.glob("proposals/decided/*")))
+    assert lessons(vault) == []
+    assert not is_kept or list(vault.path.glob("proposals/decided/*"))
 
 
 def test_a_wording_holds_no_argument_of_a_refused_command(vault):
@@ -261,4 +276,5 @@ def test_a_wording_holds_no_argument_of_a_refused_command(vault):
         vault
     )
     (card,) = lessons(vault)
-    assert "`deploy" in card.why and "Acme" not in str(card)
+    assert "`deploy" in card.why
+    assert "Acme" not in str(card)

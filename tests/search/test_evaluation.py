@@ -36,7 +36,8 @@ def test_the_sweep_offers_weights_only_with_enough_questions(vault):
         write(vault, f"{name}.md", f"---\ndate: 2026-06-10\n---\n{name}")
     ask(vault, [(f"{name} yesterday", f"{name}.md") for name in names[:8]])
     few = vault.eval(sweep=True).sweep
-    assert few.weights is None and "Too few" in few.verdict
+    assert few.weights is None
+    assert "Too few" in few.verdict
 
     ask(vault, [(f"{name} yesterday", f"{name}.md") for name in names])
     before = vault.eval(sweep=True)

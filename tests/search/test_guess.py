@@ -16,7 +16,8 @@ PORT = "Which port does the staging database listen on?"
 
 def guesses(vault, **options):
     first, *others = vault.recall(PORT, **options).hits
-    assert first.path == "old.md" and not any(hit.later for hit in others)
+    assert first.path == "old.md"
+    assert not any(hit.later for hit in others)
     assert all(word.guess for word in first.later)
     return [word.path for word in first.later]
 
@@ -30,7 +31,8 @@ def moved(vault):
 
 def test_it_stands_under_the_hit_and_is_called_a_guess(moved, memtool):
     shown = memtool("recall", PORT)
-    assert shown.index("5432") < shown.index("A guess") < shown.index("5433") and "Lunch" not in shown
+    assert shown.index("5432") < shown.index("A guess") < shown.index("5433")
+    assert "Lunch" not in shown
     assert moved.recall(PORT).unread == 2
 
 
@@ -81,7 +83,8 @@ def test_an_agent_gets_none_that_it_may_not_read(vault, header):
     note(vault, "new.md", MOVED, date="2026-03-01", **header)
     assert guesses(vault) == ["new.md"]
     with Vault(vault.path, reader=Reader("coder", "shop")) as agent:
-        assert guesses(agent) == [] and agent.recall(PORT).unread == 1
+        assert guesses(agent) == []
+        assert agent.recall(PORT).unread == 1
 
 
 def test_a_secret_in_it_is_redacted(moved):
@@ -89,7 +92,8 @@ def test_a_secret_in_it_is_redacted(moved):
     write(moved, "2026-03-01.md", f"{MOVED} Token {token}\n")
     with Vault(moved.path, reader=Reader("coder")) as agent:
         (word,) = agent.recall(PORT).hits[0].later
-    assert "5433" in word.text and token not in word.text
+    assert "5433" in word.text
+    assert token not in word.text
     (moved.path / "2026-03-01.md").unlink()
 
 
@@ -125,7 +129,9 @@ class TestAge:
         write(vault, "diary.md", f"# Diary\n\n## {heading}\nSaw otters.\n\n## 2026-05-30\nPainted the hall.\n")
         write(vault, "2026-02-19.md", "- returned the drill\n")
         (hit,) = vault.recall("What happened on 17 February?").hits
-        assert hit.date == date(2026, 2, 17) and "otters" in hit.text and "Painted" not in hit.text
+        assert hit.date == date(2026, 2, 17)
+        assert "otters" in hit.text
+        assert "Painted" not in hit.text
         assert "Painted" not in str(vault.recall("Painted the hall", as_of="2026-03").hits)
 
     @pytest.mark.parametrize("heading", ["Wedding on 12 June 2026", "2026", "May", "Step 3"])

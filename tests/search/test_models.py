@@ -42,7 +42,8 @@ def test_a_deep_recall_prefers_the_answer_to_the_echo(notes, memtool):
     found = notes.recall(question, deep=True)
     assert (paths(found)[0], found.missing) == ("answer.md", [])
     assert all(sum(hit.signals.values()) == pytest.approx(hit.score, abs=0.001) for hit in found.hits)
-    assert "deep" in memtool("recall", question, "--deep", "--explain") and memtool.errors == ""
+    assert "deep" in memtool("recall", question, "--deep", "--explain")
+    assert memtool.errors == ""
 
 
 @needs_extra
@@ -63,16 +64,19 @@ def test_another_model_rebuilds_the_vectors_and_crosses_languages(notes):
 def test_a_model_that_a_synced_file_names_is_not_fetched_unasked(notes):
     write(notes, "memtool.yaml", "format: 1\nmodel: invented/model\n")
     found = notes.recall("spare key")
-    assert paths(found)[0] == "key.md" and "`memtool index` fetches it" in found.missing[0]
+    assert paths(found)[0] == "key.md"
+    assert "`memtool index` fetches it" in found.missing[0]
 
 
 @lacks_extra
 def test_without_the_extra_it_answers_and_says_what_is_missing(notes):
     found = notes.recall("spare key", deep=True)
-    assert found.hits == notes.recall("spare key").hits and "[models]" in found.missing[0]
+    assert found.hits == notes.recall("spare key").hits
+    assert "[models]" in found.missing[0]
     write(notes, "memtool.yaml", f"format: 1\nmodel: {MULTILINGUAL}\n")
     found = notes.recall("spare key")
-    assert paths(found)[0] == "key.md" and "[models]" in found.missing[0]
+    assert paths(found)[0] == "key.md"
+    assert "[models]" in found.missing[0]
 
 
 @pytest.mark.parametrize("language", FOREIGN)

@@ -63,7 +63,8 @@ def test_an_empty_vault_is_weak_and_one_note_is_enough(vault):
 def test_without_the_model_recall_works_and_says_so(memtool, example, tmp_path):
     found = memtool.json("recall", "spare keys", env={"HF_HUB_CACHE": str(tmp_path / "none"), "HF_HUB_OFFLINE": "1"})
     assert found["hits"][0]["path"] == "memories/spare-key.md"
-    assert "semantic signal is missing" in found["missing"][0] and "memtool index" in found["missing"][0]
+    assert "semantic signal is missing" in found["missing"][0]
+    assert "memtool index" in found["missing"][0]
     assert memtool.json("recall", "spare keys")["missing"] == []
 
 
@@ -262,7 +263,8 @@ def test_keywords_work_at_once_while_vectors_catch_up(vault, monkeypatch):
     for n in range(400):
         write(vault, f"n{n}.md", f"Parcel code{n} arrived.")
     found = vault.recall("code321")
-    assert paths(found)[0] == "n321.md" and "only by keyword so far" in found.missing[0]
+    assert paths(found)[0] == "n321.md"
+    assert "only by keyword so far" in found.missing[0]
     assert 0 < Vault(vault.path).status().embedded < 400
     assert vault.index().embedded == 400
     assert vault.recall("code321").missing == []
@@ -302,7 +304,8 @@ def test_a_remark_between_calls_and_code_get_no_vector_and_are_found_by_their_wo
     host.reply("The discount is applied twice.\n\n```\n" + "frobnicate(cart)\n" * 80 + "```")
     done = vault.index()
     table = vault._index.search().table
-    assert done.embedded == done.passages < len(table.rows) and vault.recall("frobnicate").hits
+    assert done.embedded == done.passages < len(table.rows)
+    assert vault.recall("frobnicate").hits
 
 
 def test_vectors_kept_as_bytes_rank_alike(vault, monkeypatch):

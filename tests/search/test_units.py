@@ -18,7 +18,9 @@ def test_a_row_comes_with_its_header(vault, others):
     rows = "".join(f"| preview{n} | everyone | none |\n" for n in range(others))
     write(vault, "access.md", f"{HEADER}\n{rows}| prod | Dana and Lee | a review |\n\nAsk if in doubt.\n")
     hit = vault.recall("Who may deploy to prod?").hits[0]
-    assert HEADER in hit.text and "| prod | Dana and Lee | a review |" in hit.text and len(hit.text) < 600
+    assert HEADER in hit.text
+    assert "| prod | Dana and Lee | a review |" in hit.text
+    assert len(hit.text) < 600
 
 
 @pytest.mark.parametrize("lead", ["After a crash, do this:\n", "## Recovery\n", "## Restore\n\nTell the team first.\n"])
@@ -26,7 +28,9 @@ def test_a_row_comes_with_its_header(vault, others):
 def test_a_list_comes_from_its_lead_in(vault, lead, end):
     write(vault, "ops.md", f"Some notes.\n\n{lead}\n{LIST}\n\n## Other\n\nLunch is at noon.\n".replace("\n", end))
     hit = vault.recall("How do I restore the database?").hits[0]
-    assert LIST in hit.text and lead.strip().split("\n")[-1] in hit.text and "Lunch" not in hit.text
+    assert LIST in hit.text
+    assert lead.strip().split("\n")[-1] in hit.text
+    assert "Lunch" not in hit.text
     assert (vault.path / "ops.md").read_text().split("\n")[hit.line - 1] == hit.text.split("\n")[0]
 
 
@@ -63,7 +67,8 @@ def test_a_day_gives_its_notes_and_sessions_and_no_others(vault):
     write(vault, "2026-06-10.md", "What we did: a lot.\n")
     log = import_chat(vault, "Tiles", "2026-06-09", "The tiles are cracked.", "Replace them.")
     found = vault.recall("What did we do last Tuesday?")
-    assert not found.weak and sorted(paths(found)) == ["2026-06-09.md", log]
+    assert not found.weak
+    assert sorted(paths(found)) == ["2026-06-09.md", log]
     assert "- Fixed the till\n- Rain" in [hit.text for hit in found.hits]
 
 
@@ -89,14 +94,16 @@ def test_what_is_written_without_its_name_is_found_by_it(vault, text, question):
     note(vault, "me.md", text)
     note(vault, "other.md", "The bike needs a new chain.")
     found = vault.recall(question)
-    assert not found.weak and found.hits[0].text == text
+    assert not found.weak
+    assert found.hits[0].text == text
 
 
 def test_a_column_of_passwords_is_redacted_for_agents(rough):
     write(rough, "logins.md", "| Service | Password |\n|-|-|\n| mail | Zq8xw1Lm3pVv9 |\n| bank | in the safe |\n")
     with Vault(rough.path, reader=Reader("coder")) as agent:
         text = agent.recall("mail service").hits[0].text
-    assert "| mail | [redacted: a password or key] |" in text and "in the safe" in text
+    assert "| mail | [redacted: a password or key] |" in text
+    assert "in the safe" in text
 
 
 def test_a_day_whose_note_is_empty_or_has_no_spaces_is_served(vault):

@@ -38,7 +38,8 @@ def test_damaged_choices_can_be_deleted_at_no_loss(vault, memtool, host):
     memtool("capture", code=1)
     assert "spare copy" in memtool.errors
     lose_the_file(vault)
-    assert "spare-key" not in host.start() and "failed" not in host.start()
+    assert "spare-key" not in host.start()
+    assert "failed" not in host.start()
 
 
 def test_a_folder_without_git_keeps_its_project(vault, tmp_path):
@@ -56,7 +57,8 @@ def test_the_drafter_is_still_kept_from_the_projects_below_a_folder(vault, memto
     model = TableDrafter(tmp_path / "model").serves(vault)
     vault.remember("The bins go out on Monday.")
     vault.consolidate(everything=True)
-    assert "Monday" in str(model.prompts) and "till rounds" not in str(model.prompts)
+    assert "Monday" in str(model.prompts)
+    assert "till rounds" not in str(model.prompts)
 
 
 def test_choices_from_before_there_were_spare_copies_get_one(vault, memtool, shop):

@@ -41,7 +41,9 @@ def test_a_renamed_project_keeps_all_that_it_had(vault, memtool, host, shop):
         assert (commands := commands_for(agent))
     memtool("project", shop, "--name", "store")
     briefing = vault.wake(folder=shop)
-    assert knows_the_till(vault, shop) and "Begun." in briefing.text and "Zinnia" in briefing.text
+    assert knows_the_till(vault, shop)
+    assert "Begun." in briefing.text
+    assert "Zinnia" in briefing.text
     assert "Zinnia" in host.another().prompt("Which month does the Zinnia contract name?")
     with Vault(vault.path, reader=Reader("coder", "store")) as agent:
         assert [log.project for log in agent.sessions().sessions] == ["store", "store"]
@@ -77,7 +79,8 @@ def test_it_can_be_renamed_again_and_back_and_a_rollback_loses_nothing(vault, me
     begin(vault, shop)
     vault.snapshot("before")
     for name in ("store", "market", "shop", "store"):
-        assert memtool.json("project", shop, "--name", name)["name"] == name and knows_the_till(vault, shop)
+        assert memtool.json("project", shop, "--name", name)["name"] == name
+        assert knows_the_till(vault, shop)
     vault.rollback("before", reason="a test")
     assert knows_the_till(vault, shop)
 
@@ -96,7 +99,8 @@ def test_a_copy_of_a_template_leaves_the_memories_to_the_original(vault, memtool
     if was_used:
         vault.handoff("Copied.", folder=copy)
     memtool("project", copy, "--name", "blog")
-    assert knows_the_till(vault, shop) and not knows_the_till(vault, copy)
+    assert knows_the_till(vault, shop)
+    assert not knows_the_till(vault, copy)
 
 
 def test_a_copy_whose_original_is_not_on_this_machine_is_separated_on_request(vault, memtool, shop):
@@ -123,7 +127,8 @@ def test_two_clones_keep_the_memories_once_both_have_the_new_name(vault, memtool
     vault.handoff("Cloned.", folder=copy)
     for folder in (shop, copy):
         memtool("project", folder, "--name", "store")
-    assert knows_the_till(vault, shop) and knows_the_till(vault, copy)
+    assert knows_the_till(vault, shop)
+    assert knows_the_till(vault, copy)
 
 
 def test_an_unrelated_project_gets_the_memories_by_neither_name(vault, memtool, shop, tmp_path):
@@ -164,7 +169,8 @@ def test_another_machine_follows_with_the_checks_that_it_accepted(laptop, deskto
         assert agent.recall("starve").team
     assert desktop.handoff("Went on.", folder=shop).project == "store"
     settle(laptop, desktop)
-    assert knows_the_till(laptop, shop) and knows_the_till(desktop, shop)
+    assert knows_the_till(laptop, shop)
+    assert knows_the_till(desktop, shop)
     assert "Never starve it." in desktop.wake(folder=shop).text
     desktop.share(folder=shop, read=False)
     assert desktop.try_call(command="starve it", folder=shop).verdict is None
@@ -182,7 +188,8 @@ def test_an_erase_takes_what_was_saved_under_either_name_on_any_machine(laptop, 
     laptop.erase(project="store", confirm=True)
     laptop.sync(publish_erase=True)
     settle(desktop, laptop)
-    assert "walrus" not in all_objects(laptop) and "now:store" not in all_objects(laptop)
+    assert "walrus" not in all_objects(laptop)
+    assert "now:store" not in all_objects(laptop)
 
 
 def test_a_caller_may_go_on_using_the_earlier_name(vault, memtool, shop):
@@ -194,7 +201,8 @@ def test_a_caller_may_go_on_using_the_earlier_name(vault, memtool, shop):
     assert TILL in memtool("recall", "till rounds", "--project", "shop")
     assert "the-till-rounds-down" in memtool("list", "--project", "shop")
     vault.erase(project="shop", confirm=True)
-    assert TILL not in all_objects(vault) and "store" not in read(vault, "projects.yaml")
+    assert TILL not in all_objects(vault)
+    assert "store" not in read(vault, "projects.yaml")
     assert not any("store" in spare.read_text() for spare in vault.path.glob(".git/memtool-spare/*"))
 
 
@@ -219,7 +227,8 @@ def test_undo_says_how_to_go_back_and_takes_nothing_else(vault, memtool, shop):
     begin(vault, shop)
     memtool("project", shop, "--name", "store")
     memtool("undo", code=1)
-    assert "memtool project --name" in memtool.errors and knows_the_till(vault, shop)
+    assert "memtool project --name" in memtool.errors
+    assert knows_the_till(vault, shop)
 
 
 def test_a_new_clone_cannot_take_the_earlier_name_away(vault, memtool, shop, copy):
@@ -227,7 +236,8 @@ def test_a_new_clone_cannot_take_the_earlier_name_away(vault, memtool, shop, cop
     memtool("project", shop, "--name", "store")
     memtool("project", copy, "--name", "shop", "--separate", code=1)
     memtool("project", copy, "--name", "shop")
-    assert knows_the_till(vault, shop) and knows_the_till(vault, copy)
+    assert knows_the_till(vault, shop)
+    assert knows_the_till(vault, copy)
 
 
 @pytest.mark.parametrize(
@@ -243,7 +253,8 @@ def test_names_that_were_linked_by_hand_lose_nothing(vault, memtool, shop, tmp_p
     begin(vault, shop)
     memtool("project", shop, "--name", "store")
     (vault.path / "projects.yaml").write_bytes(names.encode())
-    assert knows_the_till(vault, shop) and not knows_the_till(vault, repository(tmp_path / "blog"))
+    assert knows_the_till(vault, shop)
+    assert not knows_the_till(vault, repository(tmp_path / "blog"))
     vault.handoff("Went on.", folder=shop)
     assert knows_the_till(vault, shop)
 
@@ -263,11 +274,14 @@ def test_a_rename_holds_whatever_another_machine_did_meanwhile(laptop, desktop, 
     desktop.remember("The walrus pays late.", project=desktop.wake(folder=shop).project)
     settle(desktop, laptop)
     for vault in (laptop, desktop):
-        assert knows_the_till(vault, shop) and "walrus" in vault.wake(folder=shop).text
+        assert knows_the_till(vault, shop)
+        assert "walrus" in vault.wake(folder=shop).text
     Terminal(laptop.path)("project", shop, "--name", "stall")
     settle(laptop, desktop)
     briefing = desktop.wake(folder=shop)
-    assert briefing.project == "stall" and knows_the_till(desktop, shop) and "walrus" in briefing.text
+    assert briefing.project == "stall"
+    assert knows_the_till(desktop, shop)
+    assert "walrus" in briefing.text
 
 
 @pytest.mark.long
@@ -280,5 +294,7 @@ def test_a_rename_does_not_join_another_machines_namesake(laptop, desktop, shop,
     Terminal(laptop.path)("project", shop, "--name", "store")
     settle(*((desktop, laptop) if renamer_merges else (laptop, desktop)))
     for vault in (laptop, desktop):
-        assert knows_the_till(vault, shop) and "walrus" not in vault.wake(folder=shop).text
-        assert not knows_the_till(vault, unrelated) and "walrus" in vault.wake(folder=unrelated).text
+        assert knows_the_till(vault, shop)
+        assert "walrus" not in vault.wake(folder=shop).text
+        assert not knows_the_till(vault, unrelated)
+        assert "walrus" in vault.wake(folder=unrelated).text

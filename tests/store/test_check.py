@@ -23,7 +23,8 @@ def test_check_finds_the_place_and_names_the_repair(rough, path, content, line, 
     write(rough, path, content)
     found = rough.check()
     assert [(problem.path, problem.line, problem.severity) for problem in found.problems] == [(path, line, severity)]
-    assert found.problems[0].repair and found.ok == (severity == "untidy")
+    assert found.problems[0].repair
+    assert found.ok == (severity == "untidy")
 
 
 def test_check_notices_lost_history(rough):
@@ -58,5 +59,6 @@ def test_a_damaged_record_of_this_machine_is_named_and_lets_no_agent_in(rough, m
     assert f"{name}.json is damaged" in memtool("check", code=1)
     for command in ("status", "wake", *(("capture", "project", "connect codex --yes") if name == "choices" else ())):
         memtool(*command.split(), code=1)
-        assert f"{name}.json is damaged" in memtool.errors and "Hint" in memtool.errors
+        assert f"{name}.json is damaged" in memtool.errors
+        assert "Hint" in memtool.errors
     assert "spare-key" not in host.start()

@@ -112,7 +112,8 @@ def test_a_slip_never_makes_a_private_note_public(header):
 )
 def test_a_restriction_that_cannot_be_read_withholds_the_note_and_is_reported(text):
     document = parse(text)
-    assert document.private and any("no agent sees" in problem.message for problem in document.problems())
+    assert document.private
+    assert any("no agent sees" in problem.message for problem in document.problems())
 
 
 def test_a_footer_or_an_example_restricts_nothing():
@@ -230,7 +231,8 @@ def test_file_names(text, name):
 def test_file_names_are_portable(text):
     name = slug(text)
     assert not unportable(f"{name}.md")
-    assert "/" not in name and 0 < len(name.encode()) <= 60
+    assert "/" not in name
+    assert 0 < len(name.encode()) <= 60
 
 
 @pytest.mark.parametrize(

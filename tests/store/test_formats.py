@@ -43,7 +43,8 @@ def test_the_first_reading_raises_it_and_nothing_lowers_it(old, tmp_path, way):
         git(old, "add", "-A")
         git(old, "commit", "-qm", "By hand")
     old.consolidate() if way == "drafter" else old.snapshot()
-    assert read(old, "memtool.yaml") == NEW and git(old, "status", "--porcelain") == ""
+    assert read(old, "memtool.yaml") == NEW
+    assert git(old, "status", "--porcelain") == ""
 
     entries = old.log(everything=True).entries
     with refused("refused", "never lowered"):
@@ -51,14 +52,16 @@ def test_the_first_reading_raises_it_and_nothing_lowers_it(old, tmp_path, way):
     old.undo(next(entry.id for entry in entries if "readings/bins.md.yaml" in entry.paths))
     write(old, "memtool.yaml", NEW + "chain_cap: 4\r\n")
     old.rollback("early", reason="a test")
-    assert read(old, "memtool.yaml") == NEW and not (old.path / "readings").exists()
+    assert read(old, "memtool.yaml") == NEW
+    assert not (old.path / "readings").exists()
 
 
 def test_joining_an_older_vault_keeps_the_higher_format(old, remote, tmp_path):
     old.sync(remote)
     with Vault(Vault.init(tmp_path / "new").path) as new:
         new.sync(remote, join=True)
-        assert new.status().format == 2 and "Diary" in read(new, "memtool.yaml")
+        assert new.status().format == 2
+        assert "Diary" in read(new, "memtool.yaml")
 
 
 @pytest.mark.long
@@ -86,12 +89,16 @@ def test_a_machine_on_the_last_release_stops_and_loses_nothing(remote, tmp_path,
         git(behind, "pull", "-q", "--no-rebase", "origin", "main")
     stopped = released("sync", "--publish-erase")
     said = " ".join(stopped.stderr.split())
-    assert stopped.returncode and "format 2" in said and "Upgrade memtool" in said and "Traceback" not in said
+    assert stopped.returncode
+    assert "format 2" in said
+    assert "Upgrade memtool" in said
+    assert "Traceback" not in said
     assert git(remote, "rev-parse", "main") == git(ahead, "rev-parse", "HEAD")
     assert (released("remember", "Saved after the stop.").returncode == 0) == (way != "pull")
 
     behind.sync(publish_erase=True)
     settle(ahead, behind)
     assert all(f"{words} on the old release." in all_text(ahead) for words in ("Saved", "Typed"))
-    assert ("Saved after the stop." in all_text(ahead)) == (way != "pull") and behind.status().format == 2
+    assert ("Saved after the stop." in all_text(ahead)) == (way != "pull")
+    assert behind.status().format == 2
     assert (traces(ahead) + traces(behind) == []) == (way == "erase")

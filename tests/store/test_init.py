@@ -122,7 +122,8 @@ def test_broken_settings_stop_reads_and_can_be_undone(vault, text, words):
 def test_a_synced_folder_is_suggested_as_a_source(tmp_path):
     write(tmp_path, "notes/.obsidian/plugins/obsidian-git/data.json", "{}")
     suggestion = Vault.init(tmp_path / "notes").suggestion
-    assert "Obsidian Git" in suggestion and "source add" in suggestion
+    assert "Obsidian Git" in suggestion
+    assert "source add" in suggestion
 
 
 def test_a_source_is_read_and_never_written(vault, tmp_path):
@@ -135,7 +136,8 @@ def test_a_source_is_read_and_never_written(vault, tmp_path):
     for act in (lambda: vault.edit(path, append="x"), lambda: vault.forget(path)):
         with refused("refused", "read-only source"):
             act()
-    assert tree(folder) == before and git(vault, "status", "--porcelain") == ""
+    assert tree(folder) == before
+    assert git(vault, "status", "--porcelain") == ""
 
     folder.rename(tmp_path / "unmounted")
     assert "@my-notes/" in vault.recall("moss temple").missing[0]

@@ -131,9 +131,11 @@ def test_a_toml_header_is_changed_as_toml(vault):
     vault.edit("bread.md", header={"title": "Rye", "private": True}, add_tags=["oven"])
     text = read(vault, "bread.md")
     header = tomllib.loads(text.split("+++")[1])
-    assert text.startswith('+++\ntitle = "Rye"  # as on the site\n') and header["params"] == {"oven": "gas"}
+    assert text.startswith('+++\ntitle = "Rye"  # as on the site\n')
+    assert header["params"] == {"oven": "gas"}
     assert (header["tags"], header["private"]) == (["baking", "rye", "oven"], True)
-    assert vault.show("bread.md").private and vault.check().problems == []
+    assert vault.show("bread.md").private
+    assert vault.check().problems == []
     assert [each.text for each in passages(note(HUGO))] == ["Feed the starter.", "oven: gas"]
 
 
@@ -154,7 +156,8 @@ def test_a_hash_in_a_header_cuts_no_words(vault, key):
 )
 def test_a_picture_in_letters_is_no_text(form):
     found = passages(note(f"# Bread\n\nFeed it.\n\n{form(random.Random(1).randbytes(90_000))}\n\nBake hot.\n"))
-    assert sum(len(each.text) for each in found) < 200 and found[-1].text.endswith("Bake hot.")
+    assert sum(len(each.text) for each in found) < 200
+    assert found[-1].text.endswith("Bake hot.")
 
 
 @pytest.mark.parametrize(
@@ -169,7 +172,8 @@ def test_a_word_is_found_with_and_without_its_optional_marks(rough, marked, bare
 
 def test_text_may_begin_with_a_dash(vault, memtool):
     made = memtool.json("remember", "- a bullet", "--title", "-5 degrees")
-    assert vault.show(made["path"]).text.strip() == "- a bullet" and "bullet" in memtool("recall", "- a bullet")
+    assert vault.show(made["path"]).text.strip() == "- a bullet"
+    assert "bullet" in memtool("recall", "- a bullet")
     memtool("remember", "-bullet", code=2)
     assert "Put -- before" in memtool.errors
 

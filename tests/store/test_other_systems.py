@@ -23,7 +23,8 @@ def test_a_write_waits_for_a_reader_to_let_go(vault, monkeypatch):
     monkeypatch.setattr(state, "_WAITS", (0, 0, 0))
     monkeypatch.setattr(os, "replace", held_twice)
     vault.edit(saved.path, append="Under the pot.")
-    assert len(refusals) == 2 and "Under the pot." in vault.show(saved.path).text
+    assert len(refusals) == 2
+    assert "Under the pot." in vault.show(saved.path).text
 
 
 @pytest.mark.parametrize("path", [".git./config", ".GIT /config", "GIT~1/config", ".git::$INDEX_ALLOCATION/config"])

@@ -61,7 +61,8 @@ def test_hidden_notes_do_not_show_through_errors_or_the_gate(notes):
         agent.show("secret.md")
     assert "secret" not in caught.value.hint
     saved = agent.remember("The walrus of secret.md.", source="inferred")
-    assert not saved.duplicate and "secret.md" not in [near.path for near in saved.neighbours]
+    assert not saved.duplicate
+    assert "secret.md" not in [near.path for near in saved.neighbours]
 
 
 def test_an_agent_learns_no_names_of_held_or_skipped_files(rough):
@@ -69,7 +70,9 @@ def test_an_agent_learns_no_names_of_held_or_skipped_files(rough):
     write(rough, "illness.md", b"\0\0\0\1\2\3\0\0\0")
     agent = Vault(rough.path, reader=Reader("coder"))
     said = str([agent.remember("A fact.", source="inferred").missing, agent.recall("fact").missing])
-    assert "affair" not in said and "illness" not in said and "1 file could not be read" in said
+    assert "affair" not in said
+    assert "illness" not in said
+    assert "1 file could not be read" in said
 
 
 def test_a_new_rule_holds_in_the_very_next_answer(notes):
@@ -103,7 +106,8 @@ def test_secrets_are_redacted_for_agents(rough):
     write(rough, "keys.md", f"The deploy token: {TOKEN}")
     agent = Vault(rough.path, reader=Reader("coder"))
     served = str([agent.recall("deploy token"), agent.show("keys.md"), agent.list()])
-    assert TOKEN not in served and "[redacted" in served
+    assert TOKEN not in served
+    assert "[redacted" in served
 
 
 def test_no_part_of_a_secret_reaches_an_agent(rough):
@@ -116,7 +120,8 @@ def test_no_part_of_a_secret_reaches_an_agent(rough):
     write(rough, "api.md", "---\nby: coder\napi:\n  token: Hunter4abc9\nfrom: pg://bob:Hunter2abc9@db/x\n---\nx")
     agent = Vault(rough.path, reader=Reader("coder"))
     served = str([agent.recall("END"), agent.recall("api"), agent.show("api.md"), agent.list()])
-    assert "Hunter" not in served and "QUJD" not in served
+    assert "Hunter" not in served
+    assert "QUJD" not in served
 
 
 def test_an_agent_cannot_write_a_redaction_mark_back(rough):

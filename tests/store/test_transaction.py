@@ -35,7 +35,8 @@ def test_a_hand_edited_secret_is_held_back_even_when_staged(vault):
     git(vault, "add", "keys.md")
     assert "keys.md:2" in vault.remember("Something else.").missing[0]
     assert "kept out of commits" in vault.edit("keys.md", append="More.").missing[0]
-    assert TOKEN not in git(vault, "log", "-p") and TOKEN in read(vault, "keys.md")
+    assert TOKEN not in git(vault, "log", "-p")
+    assert TOKEN in read(vault, "keys.md")
     assert [problem.path for problem in vault.status().held] == ["keys.md"]
     assert vault.edit("keys.md", replace=(TOKEN, "in the safe")).commit
 
@@ -48,7 +49,8 @@ def test_changes_to_text_that_no_commit_holds_can_be_undone_too(rough, path, tex
     rough.edit(path, append="More.")
     rough.forget(path)
     assert [rough.undo().paths, rough.undo().paths] == [[path], [path]]
-    assert read(rough, path) == text and rough.show(other.id)
+    assert read(rough, path) == text
+    assert rough.show(other.id)
     assert "idea" not in git(rough, "log", "-p")
 
 
@@ -61,7 +63,8 @@ def test_what_the_person_staged_is_kept(vault):
     write(vault, ".gitignore", "untrack.md\n")
     git(vault, "rm", "-q", "--cached", "untrack.md")
     vault.remember("A fact.")
-    assert "+staged" in git(vault, "log", "-p") and "untrack.md" not in git(vault, "ls-files")
+    assert "+staged" in git(vault, "log", "-p")
+    assert "untrack.md" not in git(vault, "ls-files")
 
 
 def test_a_conflict_is_left_to_the_person_and_their_resolution_stands(vault):
@@ -73,11 +76,13 @@ def test_a_conflict_is_left_to_the_person_and_their_resolution_stands(vault):
     git(vault, "commit", "-qam", "Mine")
     subprocess.run(["git", "stash", "pop"], cwd=vault.path, capture_output=True)
     assert "unresolved conflict" in vault.edit("a.md", append="extra").missing[0]
-    assert vault.list() and git(vault, "status", "--porcelain") == "UU a.md"
+    assert vault.list()
+    assert git(vault, "status", "--porcelain") == "UU a.md"
     write(vault, "a.md", "resolved\n")
     git(vault, "commit", "-qam", "Resolve")
     vault.list()
-    assert git(vault, "show", "HEAD:a.md") == "resolved" and vault.status().uncommitted == []
+    assert git(vault, "show", "HEAD:a.md") == "resolved"
+    assert vault.status().uncommitted == []
 
 
 @posix_only
@@ -85,7 +90,8 @@ def test_one_rejected_text_does_not_block_everything_after_it(vault):
     git_hook(vault, "pre-commit", "! git diff --cached | grep -q '^+.*TODO'")
     rejected = vault.remember("TODO buy milk", title="Milk")
     vault.forget(rejected.id)
-    assert vault.remember("Fine.").commit and vault.status().uncommitted == []
+    assert vault.remember("Fine.").commit
+    assert vault.status().uncommitted == []
 
 
 @pytest.mark.long
@@ -95,9 +101,11 @@ def test_with_git_locked_the_text_is_saved_and_later_commits_catch_up_in_order(v
     saved = vault.remember("Saved all the same.")
     vault.edit("n.md", append="two")
     write(vault, "n.md", "one\ntwo\nthree\n")
-    assert saved.commit is None and "index.lock" in saved.missing[0]
+    assert saved.commit is None
+    assert "index.lock" in saved.missing[0]
     status = vault.status()
-    assert len(status.uncommitted) == 2 and "index.lock" in status.missing[0]
+    assert len(status.uncommitted) == 2
+    assert "index.lock" in status.missing[0]
     lock.unlink()
     assert operations(vault) == ["edit", "outside", "remember", "init"]
     vault.undo()
@@ -205,7 +213,8 @@ def test_the_next_command_finishes_what_a_crash_began(vault, step):
     old = crash_in_rollback(vault, step)
     assert paths(vault.list()) == ["a.md", "b.md"]
     assert tree(vault.path) == old
-    assert operations(vault).count("rollback") == 1 and git(vault, "status", "--porcelain") == ""
+    assert operations(vault).count("rollback") == 1
+    assert git(vault, "status", "--porcelain") == ""
 
 
 def test_a_crashed_change_is_discarded_whole_if_the_person_has_since_edited(vault):
@@ -233,4 +242,5 @@ def test_an_editor_that_saves_at_the_last_moment_wins(vault, monkeypatch):
     monkeypatch.setattr(journal, "record", lambda *a, **k: write(vault, "n.md", "saved\n") and real(*a, **k))
     with refused("changed"):
         vault.edit("n.md", append="two")
-    assert read(vault, "n.md") == "saved\n" and vault.status().uncommitted == []
+    assert read(vault, "n.md") == "saved\n"
+    assert vault.status().uncommitted == []

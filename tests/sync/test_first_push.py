@@ -122,7 +122,8 @@ def test_a_remote_that_turns_public_is_refused_from_the_next_day(rough, server, 
     assert "scan" not in all_objects(remote)
     rough.sync(allow_public=True)
     monkeypatch.setenv("MEMTOOL_NOW", "2031-01-02T09:00:00+00:00")
-    assert rough.sync().synced and "scan" in all_objects(remote)
+    assert rough.sync().synced
+    assert "scan" in all_objects(remote)
 
 
 def test_a_clone_of_a_public_remote_and_a_public_push_address_are_refused(laptop, server, tmp_path):

@@ -65,12 +65,15 @@ def test_a_secret_stays_here_and_is_named(laptop, desktop, remote):
     write(laptop, "trip.md", text)
     laptop.remember("Harmless.")
     done = laptop.sync()
-    assert done.held == ["trip.md"] and "trip.md:8" in done.missing[0] and "Harmless" in all_objects(remote)
+    assert done.held == ["trip.md"]
+    assert "trip.md:8" in done.missing[0]
+    assert "Harmless" in all_objects(remote)
     desktop.edit("trip.md", replace=("Monday", "Friday"))
     desktop.sync()
     with refused("secret", "trip.md"):
         laptop.sync()
-    assert read(laptop, "trip.md") == text and TOKEN not in all_objects(remote) + all_objects(laptop)
+    assert read(laptop, "trip.md") == text
+    assert TOKEN not in all_objects(remote) + all_objects(laptop)
 
 
 def test_an_ignored_file_is_not_overwritten(laptop, desktop):
@@ -103,7 +106,9 @@ def test_10_a_rewritten_remote_stops_the_sync(laptop, desktop, remote, tmp_path,
     assert (tree(laptop.path), git(remote, "for-each-ref")) == (files, refs)
     assert "--join" in laptop.status().sync.failure
     laptop.sync(join=True)
-    assert tree(laptop.path) == files and tip(remote) == tip(laptop) and laptop.status().sync.failure is None
+    assert tree(laptop.path) == files
+    assert tip(remote) == tip(laptop)
+    assert laptop.status().sync.failure is None
 
 
 @posix_only
@@ -111,7 +116,8 @@ def test_a_push_that_loses_the_race_is_tried_again(laptop, desktop, remote):
     desktop.remember("Quicker.")
     laptop.remember("Slower.")
     git_hook(laptop, "pre-push", f'rm "$0"; env -u GIT_DIR git -C "{desktop.path}" push -q')
-    assert laptop.sync().commit == tip(remote) and laptop.list().total == 3
+    assert laptop.sync().commit == tip(remote)
+    assert laptop.list().total == 3
 
 
 @posix_only
@@ -180,7 +186,8 @@ def test_plain_git_by_the_person(laptop, desktop):
     git(desktop, "revert", "--no-edit", "HEAD")
     laptop.remember("Another.")
     settle(laptop, desktop)
-    assert not (laptop.path / saved.path).exists() and laptop.list().total == 2
+    assert not (laptop.path / saved.path).exists()
+    assert laptop.list().total == 2
 
 
 @pytest.mark.long
@@ -196,7 +203,10 @@ def test_in_the_middle_of_a_merge_and_on_a_detached_head(laptop, desktop, host):
         laptop.sync()
     with host.serving() as agent:
         served = agent.call("wake") + agent.call("read", ref="trip.md") + agent.call("recall", question="We leave")
-    assert "<<<<" not in served and ">>>>" not in served and "Use spaces" in served and "Use tabs" not in served
+    assert "<<<<" not in served
+    assert ">>>>" not in served
+    assert "Use spaces" in served
+    assert "Use tabs" not in served
     git(laptop, "merge", "--abort")
     laptop.status()
     git(laptop, "checkout", "-q", "--detach")
@@ -207,7 +217,8 @@ def test_in_the_middle_of_a_merge_and_on_a_detached_head(laptop, desktop, host):
         laptop.sync()
     git(laptop, "switch", "-q", "main")
     assert laptop.sync().conflicts == ["charter.md", "trip.md"]
-    assert desktop.sync().changed and desktop.recall("During the merge").hits
+    assert desktop.sync().changed
+    assert desktop.recall("During the merge").hits
 
 
 @posix_only
@@ -255,7 +266,8 @@ def test_the_watcher_syncs_only_where_it_was_asked_to(laptop, desktop, memtool):
             eventually((laptop.path / saved.path).exists)
         finally:
             watcher.terminate()
-    assert laptop.status().sync.every_minutes == 0.01 and desktop.status().sync.every_minutes is None
+    assert laptop.status().sync.every_minutes == 0.01
+    assert desktop.status().sync.every_minutes is None
 
 
 def test_what_stays_on_this_machine_is_named(laptop, remote):
@@ -263,5 +275,6 @@ def test_what_stays_on_this_machine_is_named(laptop, remote):
     for path in ("draft.md", f"{TOKEN}.md", "plain.md"):
         write(laptop, path, "A note.")
     done = laptop.sync()
-    assert done.held == [f"{TOKEN}.md"] and "another repository: draft.md." in done.missing[-1]
+    assert done.held == [f"{TOKEN}.md"]
+    assert "another repository: draft.md." in done.missing[-1]
     assert TOKEN not in git(remote, "log", "--name-only", "main")

@@ -30,7 +30,8 @@ def test_1_different_files_and_different_parts_merge(laptop, desktop):
     write(desktop, "books.md", "Read more.")
     done = settle(laptop, desktop)
     assert read(laptop, "trip.md") == TRIP.replace("Monday", "Tuesday").replace("is booked", "is paid")
-    assert done.conflicts == [] and laptop.list().total == 3
+    assert done.conflicts == []
+    assert laptop.list().total == 3
 
 
 def test_1_what_both_add_at_one_place_is_kept(laptop, desktop):
@@ -72,11 +73,14 @@ def test_3_the_same_line_keeps_both_and_asks(laptop, desktop, swap, day):
     change(desktop, "trip.md", "Monday", "Friday")
     assert settle(laptop, desktop).conflicts == ["trip.md"]
     said = " ".join(hit.text for hit in laptop.recall("When do we leave?").hits)
-    assert "Tuesday" in said and "Friday" in said and "<<<<" not in all_text(laptop)
+    assert "Tuesday" in said
+    assert "Friday" in said
+    assert "<<<<" not in all_text(laptop)
     laptop.accept(the_conflict(laptop).id, swap=swap)
     settle(laptop, desktop)
     assert read(desktop, "trip.md") == TRIP.replace("Monday", day).replace("maps", "charts")
-    assert desktop.list().total == 1 and desktop.inbox().proposals == []
+    assert desktop.list().total == 1
+    assert desktop.inbox().proposals == []
 
 
 @pytest.mark.parametrize("swap", [False, True])
@@ -86,7 +90,8 @@ def test_3_combining_shows_both_versions_and_recall_labels_the_copy(laptop, desk
     settle(laptop, desktop)
     copy, shown = the_conflict(laptop).refs[1], []
     hit = laptop.recall("Who fed the cat?").hits[0]
-    assert (hit.path, hit.conflict_of) == (copy, "today.md") and "conflict copy" in hit.origin
+    assert (hit.path, hit.conflict_of) == (copy, "today.md")
+    assert "conflict copy" in hit.origin
     laptop.accept(the_conflict(laptop).id, swap=swap, editor=lambda place: shown.append(place.read_text()))
     assert f"only in {copy}" in shown[0].partition("Fixed the gate.")[2].partition("Fed the cat.")[0]
     assert read(laptop, "today.md") == "---\nmood: fine\n---\n# Today\n\nFixed the gate.\nFed the cat.\n"
@@ -97,7 +102,8 @@ def test_3_a_copy_of_a_private_note_is_private(laptop, desktop):
     change(laptop, "trip.md", "Monday", "Tuesday")
     change(desktop, "trip.md", "---\nWe leave on Monday", "private: true\n---\nWe leave on Friday")
     settle(laptop, desktop)
-    assert Vault(laptop.path, reader=Reader("agent")).list().total == 0 and laptop.list().total == 2
+    assert Vault(laptop.path, reader=Reader("agent")).list().total == 0
+    assert laptop.list().total == 2
 
 
 def test_3_files_that_are_not_text(laptop, desktop):
@@ -123,7 +129,8 @@ def test_5_an_edit_follows_a_rename(laptop, desktop, first):
     (laptop.path / "trip.md").rename(laptop.path / "alps.md")
     change(desktop, "trip.md", "Monday", "Friday")
     settle(*((laptop, desktop) if first else (desktop, laptop)))
-    assert "Friday" in read(laptop, "alps.md") and laptop.list().total == 1
+    assert "Friday" in read(laptop, "alps.md")
+    assert laptop.list().total == 1
     laptop.accept(the_conflict(laptop).id)
     assert laptop.show("trip0001").path == "trip.md"
 
@@ -133,7 +140,8 @@ def test_5_a_rename_onto_the_name_of_our_new_file(laptop, desktop):
     change(desktop, "trip.md", "Monday", "Friday")
     write(desktop, "alps.md", "Another note.")
     settle(laptop, desktop)
-    assert "Friday" in read(laptop, "alps.md") and "Another note." in all_text(laptop)
+    assert "Friday" in read(laptop, "alps.md")
+    assert "Another note." in all_text(laptop)
 
 
 def test_6_two_new_files_of_one_name(laptop, desktop):
@@ -142,7 +150,8 @@ def test_6_two_new_files_of_one_name(laptop, desktop):
         for name in names:
             write(vault, name, f"This is {name}.")
     assert settle(laptop, desktop).conflicts == []
-    assert "rained" in laptop.show(saved[0].id).text and "snowed" in laptop.show(saved[1].id).text
+    assert "rained" in laptop.show(saved[0].id).text
+    assert "snowed" in laptop.show(saved[1].id).text
     assert all(f"This is {name}." in all_text(laptop) for name in ("Ideas.md", "ideas.md", "box", "box/a.md"))
     assert laptop.check().problems == []
 
@@ -156,10 +165,13 @@ def test_7_each_machine_keeps_its_rules_until_the_charter_is_decided(laptop, des
     settle(laptop, desktop)
     for vault, own, other in ((laptop, "tabs", "four spaces"), (desktop, "four spaces", "tabs")):
         text = vault.wake().text
-        assert own in text and other not in text and "conflict is not decided" in text
+        assert own in text
+        assert other not in text
+        assert "conflict is not decided" in text
     desktop.reject(the_conflict(desktop).id)
     settle(desktop, laptop)
-    assert "four spaces" in laptop.wake().text and "conflict is not" not in laptop.wake().text
+    assert "four spaces" in laptop.wake().text
+    assert "conflict is not" not in laptop.wake().text
 
 
 @pytest.mark.long
@@ -176,7 +188,8 @@ def test_8_logs_uses_corrections_and_bookmarks_count_once(laptop, desktop, shop)
         vault.library_read(text.id, passage=n)
     settle(laptop, desktop)
     assert [all_text(laptop).count(f"> Session number {n}") for n in (1, 2)] == [1, 1]
-    assert mnest(laptop, "a", "b").uses == 3 and len(list(laptop.path.glob("library/bookmarks/*"))) == 2
+    assert mnest(laptop, "a", "b").uses == 3
+    assert len(list(laptop.path.glob("library/bookmarks/*"))) == 2
     register = laptop.register()
     assert ([mode.count for mode in register.modes], register.performing.count) == ([3], 2)
     assert laptop.inbox().proposals == []
@@ -194,7 +207,8 @@ def test_8_a_copied_folder_shares_its_machine_id_and_loses_nothing(laptop, shop,
         host.prompt(f"Turn on side {n}")
         vault.record([use("a", "b", context=f"side {n}")] * n)
     settle(laptop, copy)
-    assert mnest(copy, "a", "b").uses == 4 and all(f"Turn on side {n}" in host.log().text for n in (1, 2))
+    assert mnest(copy, "a", "b").uses == 4
+    assert all(f"Turn on side {n}" in host.log().text for n in (1, 2))
 
 
 @pytest.mark.long
@@ -208,7 +222,8 @@ def test_9_ledgers_converge_and_keep_both_machines_decisions(laptop, desktop):
     write(desktop, path, "".join(line for line in read(desktop, path).splitlines(True) if "bike bell" not in line))
     desktop.remember("Bought a bike pump for 7 EUR.", tags=["bike"])
     assert settle(laptop, desktop).conflicts == []
-    assert laptop.ledger("bike").totals == {"EUR": 62} and "62 EUR" in read(laptop, path)
+    assert laptop.ledger("bike").totals == {"EUR": 62}
+    assert "62 EUR" in read(laptop, path)
     assert [vault.consolidate().commit for vault in (laptop, desktop)] == [None, None]
     laptop.ledger_revoke("bike")
     desktop.remember("Bought a bike saddle for 50 EUR.", tags=["bike"])
@@ -267,7 +282,8 @@ def test_9_the_mnestome_converges_and_a_freeze_and_a_defuse_hold(laptop, desktop
     head = git(laptop, "rev-parse", "HEAD")
     for vault in (laptop, desktop):
         assert (vault.traces().uses, vault.traces().of("Grep").name) == (130, "coding")
-        assert mnest(vault, "Grep", "Edit").state == "active" and git(vault, "rev-parse", "HEAD") == head
+        assert mnest(vault, "Grep", "Edit").state == "active"
+        assert git(vault, "rev-parse", "HEAD") == head
     laptop.freeze()
     desktop.remember("Meanwhile.")
     settle(laptop, desktop)
@@ -298,7 +314,9 @@ def test_12_separate_vaults_are_joined_on_request(laptop, remote, tmp_path):
         other.sync(remote)
     assert other.sync(join=True).conflicts == []
     settle(other, laptop)
-    assert laptop.list().total == 3 and "Be kind." in laptop.wake().charter and "Be brief." in laptop.wake().charter
+    assert laptop.list().total == 3
+    assert "Be kind." in laptop.wake().charter
+    assert "Be brief." in laptop.wake().charter
 
 
 @posix_only
@@ -308,7 +326,8 @@ def test_links_modes_and_odd_names_arrive(laptop, desktop):
     (laptop.path / "trip.md").chmod(0o755)
     change(desktop, "trip.md", "Monday", "Friday")
     settle(laptop, desktop)
-    assert os.readlink(desktop.path / "link") == "trip.md" and os.access(desktop.path / "trip.md", os.X_OK)
+    assert os.readlink(desktop.path / "link") == "trip.md"
+    assert os.access(desktop.path / "trip.md", os.X_OK)
     (laptop.path / "link").unlink()
     settle(laptop, desktop)
     assert not (desktop.path / "link").is_symlink()
@@ -332,4 +351,5 @@ def test_5_two_renames_that_another_file_hides(laptop, desktop, added):
         (vault.path / "other.md").rename(vault.path / "trip.md")
     write(desktop, "may.md", TRIP + added)
     assert settle(laptop, desktop).conflicts == ["spring.md"] * bool(added)
-    assert laptop.show("trip0001").path == "spring.md" and added in all_text(laptop)
+    assert laptop.show("trip0001").path == "spring.md"
+    assert added in all_text(laptop)

@@ -44,7 +44,8 @@ def test_publishing_is_explicit_and_keeps_everyones_other_work(laptop, desktop, 
     tip = git(remote, "rev-parse", "main")
     with refused("refused", "--publish-erase"):
         laptop.sync()
-    assert git(remote, "rev-parse", "main") == tip and "zebra" not in all_objects(laptop)
+    assert git(remote, "rev-parse", "main") == tip
+    assert "zebra" not in all_objects(laptop)
     assert laptop.status().sync.unpublished_erase
     laptop.sync(publish_erase=True)
     assert "erased here too" in " ".join(desktop.sync().missing)
@@ -203,8 +204,10 @@ def test_new_notes_of_its_name_or_its_template_stay(laptop, desktop, remote, row
     else:
         erase_and_publish(laptop, row)
     old(desktop, "sync") if release == "first takes it in" else desktop.sync()
-    assert "zoo" in read(desktop, "2.md") and read(desktop, "bread.md") == "Cardamom and rye.\n"
-    assert "zebra" not in all_objects(desktop) and set_aside(desktop) == ""
+    assert "zoo" in read(desktop, "2.md")
+    assert read(desktop, "bread.md") == "Cardamom and rye.\n"
+    assert "zebra" not in all_objects(desktop)
+    assert set_aside(desktop) == ""
 
 
 def test_what_the_first_release_dropped_when_it_published_is_set_aside(laptop, desktop, row, first_release):
@@ -214,7 +217,8 @@ def test_what_the_first_release_dropped_when_it_published_is_set_aside(laptop, d
     first_release(laptop, "sync", "--publish-erase")
     assert "Cardamom" not in all_text(laptop)
     assert "unsynced" in " ".join(desktop.sync().missing)
-    assert "Cardamom and rye." in set_aside(desktop) and "The zoo charged" in set_aside(desktop) + all_text(desktop)
+    assert "Cardamom and rye." in set_aside(desktop)
+    assert "The zoo charged" in set_aside(desktop) + all_text(desktop)
     assert "zebra" not in all_objects(desktop) + set_aside(desktop)
 
 
@@ -223,8 +227,10 @@ def test_a_rewording_is_set_aside_and_a_copy_stays_and_is_named(laptop, desktop,
     desktop.edit(secret.path, replace=("120", "125"))
     erase_and_publish(laptop, secret.id)
     said = " ".join(desktop.sync().missing)
-    assert set_aside(desktop) == WORDS.replace("120", "125") + "\n" and not (desktop.path / secret.path).exists()
-    assert "A line of its own." in read(desktop, "copy.md") and "stand there: copy.md" in said
+    assert set_aside(desktop) == WORDS.replace("120", "125") + "\n"
+    assert not (desktop.path / secret.path).exists()
+    assert "A line of its own." in read(desktop, "copy.md")
+    assert "stand there: copy.md" in said
 
 
 @pytest.mark.parametrize("publishing", [False, True])
@@ -243,7 +249,8 @@ def test_taking_an_erase_in_makes_the_checks_of_starting_one(laptop, desktop, se
     write(vault, "novel.md", "Chapter one.\n")
     vault.snapshot()
     git(vault, "reset", "-q", "--hard", "HEAD~2")
-    assert "Set aside" in " ".join(vault.sync(publish_erase=True).missing) and set_aside(vault) == "Chapter one.\n"
+    assert "Set aside" in " ".join(vault.sync(publish_erase=True).missing)
+    assert set_aside(vault) == "Chapter one.\n"
 
 
 def test_two_machines_erase_the_same_note_or_one_that_the_other_has_changed(laptop, desktop, remote, secret):
@@ -279,7 +286,8 @@ def test_an_old_note_that_began_as_the_same_blank_is_another_note(laptop, deskto
     erase_and_publish(laptop, "row.md")
     desktop.sync(publish_erase=True)
     settle(laptop, desktop)
-    assert read(laptop, "bread.md") == "Cardamom and rye.\nServe warm.\n" and "kicked" not in all_objects(desktop)
+    assert read(laptop, "bread.md") == "Cardamom and rye.\nServe warm.\n"
+    assert "kicked" not in all_objects(desktop)
 
 
 def test_neither_a_rollback_nor_a_joined_vault_brings_an_erased_version_back(laptop, desktop, remote, tmp_path):
@@ -322,7 +330,8 @@ def test_a_look_alike_that_the_first_release_took_is_set_aside(laptop, desktop, 
     write(laptop, "2.md", day(WORDS))
     first_release(laptop, "forget", "2.md", "--erase", "--yes")
     first_release(laptop, "sync", "--publish-erase")
-    assert "unsynced" in " ".join(desktop.sync().missing) and "Cardamom and rye." in set_aside(desktop)
+    assert "unsynced" in " ".join(desktop.sync().missing)
+    assert "Cardamom and rye." in set_aside(desktop)
 
 
 def test_the_other_machine_names_what_stays_there_and_keeps_what_it_cannot_read(laptop, desktop, secret):
@@ -332,8 +341,11 @@ def test_the_other_machine_names_what_stays_there_and_keeps_what_it_cannot_read(
     write(desktop, secret.path, read(desktop, secret.path) + "Typed before a crash." + "\0" * 99)
     erase_and_publish(laptop, secret.id)
     said = " ".join(desktop.sync().missing)
-    assert ".trash/old.md" in said and "refs/remotes/usb/main" in said and "origin" not in said
-    assert "Typed before a crash." in set_aside(desktop) and secret.path in read(desktop, "site.yaml")
+    assert ".trash/old.md" in said
+    assert "refs/remotes/usb/main" in said
+    assert "origin" not in said
+    assert "Typed before a crash." in set_aside(desktop)
+    assert secret.path in read(desktop, "site.yaml")
 
 
 def test_a_remote_that_is_a_folder_keeps_no_old_commit(laptop, remote, secret):

@@ -45,7 +45,8 @@ def at_rest(vaults, models, source="home.md"):
     files = tree(vaults[0].path)
     for vault in vaults:
         vault.consolidate()
-        assert vault.sync().pushed == 0 and vault.inbox().proposals == []
+        assert vault.sync().pushed == 0
+        assert vault.inbox().proposals == []
     assert [len(model.prompts) for model in models] == asked
     assert [path for path in files if path.startswith("readings/") and "trip" not in path] == [
         f"readings/{source}.yaml"
@@ -126,7 +127,9 @@ def test_a_broken_reading_stays_for_the_person_to_repair(laptop, desktop, shared
     broken = read(desktop, "readings/home.md.yaml").replace("facts:", "facts: [")
     write(desktop, "readings/home.md.yaml", broken)
     done = desktop.sync()
-    assert read(desktop, "readings/home.md.yaml") == broken and not done.conflicts and "not merged" in str(done.missing)
+    assert read(desktop, "readings/home.md.yaml") == broken
+    assert not done.conflicts
+    assert "not merged" in str(done.missing)
 
 
 @pytest.mark.parametrize("then", ["a pass", "forget"])
@@ -139,7 +142,8 @@ def test_wording_borrowed_while_the_other_machine_made_its_source_private(laptop
     settle(*both)
     for vault in both:
         with Vault(vault.path, reader=Reader("coder")) as agent:
-            assert vault.recall("Who is my provider?").facts and not agent.recall("Who is my provider?").facts
+            assert vault.recall("Who is my provider?").facts
+            assert not agent.recall("Who is my provider?").facts
 
 
 @pytest.mark.parametrize("why", ["ignored", "held back"])
@@ -147,7 +151,8 @@ def test_the_reading_of_a_note_that_stays_here_stays_too(laptop, remote, why):
     write(laptop, ".gitignore", "diary.md\n" * (why == "ignored"))
     write(laptop, "diary.md", "I go to the Quokka clinic.\n" + TOKEN * (why == "held back"))
     write_reading(laptop, "diary.md", ("Quokka clinic", "my clinic"))
-    assert "readings/diary.md.yaml" in laptop.sync().held and "Quokka" not in git(remote, "log", "-p", "main")
+    assert "readings/diary.md.yaml" in laptop.sync().held
+    assert "Quokka" not in git(remote, "log", "-p", "main")
 
 
 def test_the_first_sync_counts_a_private_note_of_which_only_the_reading_goes(vault, remote):

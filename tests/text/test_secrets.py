@@ -116,7 +116,8 @@ def test_a_secret_is_redacted(form):
         text, value = filled(form, seed)
         cleaned = redact(f"First\n{text}\nLast")
         assert not any(value[n : n + 5] in cleaned for n in range(len(value) - 4)), cleaned
-        assert cleaned.startswith("First\n") and cleaned.endswith("\nLast")
+        assert cleaned.startswith("First\n")
+        assert cleaned.endswith("\nLast")
 
 
 @pytest.mark.parametrize("form", CERTAIN + LIKELY)
@@ -191,7 +192,8 @@ def test_each_secret_stands_where_it_is_said_to():
     for seed in range(200):
         text = jumble(seed)
         for secret in find_secrets(text):
-            assert secret.text and text.split("\n", secret.line - 1)[-1].find(secret.text) >= 0
+            assert secret.text
+            assert text.split("\n", secret.line - 1)[-1].find(secret.text) >= 0
 
 
 @pytest.mark.long

@@ -17,8 +17,10 @@ def test_everything_that_status_warns_of(opened, vault, memtool, host):
     write(vault, ".git/memtool/hook-failures.json", json.dumps({"failures": [failure]}))
     missing = memtool.json("status")["missing"]
     said = opened(memtool.json("view")["path"]).inner_text(".items")
-    assert any("charter" in each for each in missing) and all(each.replace("`", "") in said for each in missing)
-    assert "The disk was full." in said and all(f"Promise number {n}." in said for n in range(12))
+    assert any("charter" in each for each in missing)
+    assert all(each.replace("`", "") in said for each in missing)
+    assert "The disk was full." in said
+    assert all(f"Promise number {n}." in said for n in range(12))
 
 
 def test_the_register_warns_of_tampering_and_counts_in_the_singular(opened, vault):
@@ -66,7 +68,8 @@ def test_a_mistyped_check_is_marked_in_status_and_where_it_stands(opened, rough,
     checks = "  - deny comand: `rm *`\n  - ask edit: `db/**`\n  - deny command: `curl * | sh`\n"
     write(rough, "charter.md", f"---\ntitle: Rules\n---\n\n<!-- Mine. -->\n\n- Be careful.\n{checks}- Be kind.\n")
     said = " ".join(memtool("status").split())
-    assert "Bad check charter.md:8: this check cannot be read" in said and "Bad check charter.md:10:" in said
+    assert "Bad check charter.md:8: this check cannot be read" in said
+    assert "Bad check charter.md:10:" in said
     assert "Checks from the charter: ask edit: `db/**`; deny command: `curl * | sh` (stops nothing)" in said
     assert "this check cannot be read" in opened(rough).inner_text(".items")
     page = opened(rough, "charter")
@@ -85,6 +88,7 @@ def test_a_teams_checks_are_named_once_they_are_accepted(opened, rough, memtool,
     assert both in " ".join(memtool("status").split())
     host.about_to("Bash", command="npm ci")
     said = opened(rough, "charter").inner_text("main")
-    assert "deny command: npm *\tshop" in said and "A team's check: Use pnpm." in said
+    assert "deny command: npm *\tshop" in said
+    assert "A team's check: Use pnpm." in said
     write(rough, ".git/memtool/team.json", "{")
     assert any("team's checks are not known" in remark for remark in rough.status().missing)

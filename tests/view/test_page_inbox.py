@@ -63,10 +63,13 @@ def test_a_lessons_commands_have_the_words_of_its_keys_and_their_own_effects(ope
         ("accept --as correction", "file in the register", "Files your words"),
         ("reject", "veto", ""),
     ]:
-        assert said[command].startswith(label) and label in screen and effect in said[command]
+        assert said[command].startswith(label)
+        assert label in screen
+        assert effect in said[command]
     assert len(set(said.values())) == len(said)
     paste(page, "--check", home)
-    assert "deny command" in read(vault, "charter.md") and vault.list().total == 0
+    assert "deny command" in read(vault, "charter.md")
+    assert vault.list().total == 0
 
 
 def test_a_lessons_link_opens_its_turn(opened, vault, lesson):

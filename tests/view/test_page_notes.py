@@ -43,17 +43,18 @@ def test_a_note_looks_as_in_its_editor(opened, vault):
     write(vault, "Logs/Old log.md", "Old entries.\n")
     page = opened(vault, "memories/Lighthouse.md")
     detail = page.locator(".detail")
-    assert detail.locator(".title").inner_text() == "Lighthouse" and detail.locator("strong").inner_text() == "weight"
+    assert detail.locator(".title").inner_text() == "Lighthouse"
+    assert detail.locator("strong").inner_text() == "weight"
     assert all(each in detail.inner_text() for each in ("<b>markup</b>", "Almanac", "example.org/tides", "rating"))
     assert detail.locator(".markdown td").all_inner_texts() == ["Monday", "4.2"]
     assert [each.is_checked() for each in detail.locator("[type=checkbox]").all()] == [True, False]
     assert detail.locator(".markdown a").all_inner_texts() == ["the keeper", "the log", "#sea/north"]
-    assert (
-        detail.locator(".unlinked").inner_text() == "Nobody" and "[[not a link]]" in detail.locator("pre").inner_text()
-    )
+    assert detail.locator(".unlinked").inner_text() == "Nobody"
+    assert "[[not a link]]" in detail.locator("pre").inner_text()
     page.click("text=the keeper")
     page.wait_for_selector(".title:text-is('Keeper')")
-    assert "1950" in detail.inner_text() and detail.locator(".links a").all_inner_texts() == ["Lighthouse"]
+    assert "1950" in detail.inner_text()
+    assert detail.locator(".links a").all_inner_texts() == ["Lighthouse"]
     page.go_back()
     page.click("text=the log")
     page.wait_for_selector(".title:text-is('Old log')")
@@ -84,7 +85,8 @@ def test_search_reads_all_of_a_note_and_its_header_and_takes_a_tag_whole(opened,
     write(vault, "Nested.md", "#art/modern director\n")
     write(vault, "Other.md", "#article about #4711\n")
     page = opened(vault, "memories")
-    assert titles(page, "#art") == ["Film", "Nested"] and titles(page, "#4711") == ["Other"]
+    assert titles(page, "#art") == ["Film", "Nested"]
+    assert titles(page, "#4711") == ["Other"]
     assert titles(page, '"some one"') == titles(page, "director:one") == ["Film"]
     assert titles(page, "zephyr") == ["Long"]
     page.wait_for_selector(".markdown >> text=at the end")
@@ -114,7 +116,8 @@ def test_history_has_every_diff_through_renames(opened, vault):
     page = opened(vault, "memories/third.md")
     page.click("text=Show more")
     changes = page.locator(".changes > li")
-    assert changes.count() == 37 and "renamed from second.md" in changes.nth(0).inner_text()
+    assert changes.count() == 37
+    assert "renamed from second.md" in changes.nth(0).inner_text()
     assert "renamed from first.md" in changes.nth(1).inner_text()
     changes.nth(35).locator("summary").click()
     assert [changes.nth(35).locator(tone).inner_text().strip() for tone in (".removed", ".added")] == [
@@ -127,7 +130,8 @@ def test_a_new_memory_does_not_inherit_the_history_of_its_name(opened, vault):
     vault.forget(vault.remember("Old words.", title="Plan").id)
     page = opened(vault, f"memories/{vault.remember('New words.', title='Plan').path}")
     page.click(".changes summary")
-    assert page.inner_text(".added").strip() == "+New words." and page.locator(".changes > li").count() == 1
+    assert page.inner_text(".added").strip() == "+New words."
+    assert page.locator(".changes > li").count() == 1
 
 
 def test_a_later_word_stands_beside_its_statement_until_it_is_vetoed(opened, vault):
@@ -147,7 +151,10 @@ def test_a_later_word_stands_beside_its_statement_until_it_is_vetoed(opened, vau
     assert "listens on port 5432" in replaced
     page = opened(vault, "memories/Servers.md")
     beside = page.locator("li:has(.later)").inner_text()
-    assert "5432" in beside and "5433" in beside and "2026-03-01" in beside and "Logs" not in beside
+    assert "5432" in beside
+    assert "5433" in beside
+    assert "2026-03-01" in beside
+    assert "Logs" not in beside
     assert "as read by a-model" in beside
     vault.accept(vault.findings(kind="update").proposals[0].id, form="veto")
     assert opened(vault, "memories/Servers.md").locator(".later").count() == 0
@@ -171,7 +178,8 @@ def test_a_markdown_link_is_looked_for_beside_the_note_and_then_anywhere(opened,
     page = opened(vault, "memories/diary%2FMonday.md")
     found = [unquote(link.get_attribute("href")) for link in page.locator(".markdown a").all()]
     meant = ["Catan.md?at=Setup", "games/Go (old).md", "games/Rules.md", "diary/Rules.md", "Catan.md"]
-    assert found == [f"#memories/{place}" for place in meant] and page.inner_text(".unlinked") == "f"
+    assert found == [f"#memories/{place}" for place in meant]
+    assert page.inner_text(".unlinked") == "f"
     assert opened(vault, "memories/Catan.md").locator(".links a").all_inner_texts() == ["Monday"]
 
 

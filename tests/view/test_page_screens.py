@@ -29,7 +29,8 @@ def test_every_tool_is_named_legibly_and_traces_differ(opened, workshop, width):
     page = opened(workshop, "mnestome", width)
     boxes = page.eval_on_selector_all(".graph text", BOXES)
     colours = page.eval_on_selector_all(".trace", "all => all.map(each => getComputedStyle(each).stroke)")
-    assert len(boxes) == 108 + len(colours) and len(set(colours)) == len(colours) > 8
+    assert len(boxes) == 108 + len(colours)
+    assert len(set(colours)) == len(colours) > 8
     assert all(bottom - top >= 12 and left >= 0 and right <= width for left, top, right, bottom in boxes)
     assert not [1 for a, b in combinations(boxes, 2) if a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]]
 
@@ -41,7 +42,8 @@ def test_a_tool_is_found_with_its_bonds_and_its_trace(opened, workshop):
     page.click(".panel >> text=c tool3")
     page.reload()
     bonds = page.locator(".bonds button").all_inner_texts()
-    assert len(bonds) == page.locator(".mnest").count() == 8 and all(each.startswith("c ") for each in bonds)
+    assert len(bonds) == page.locator(".mnest").count() == 8
+    assert all(each.startswith("c ") for each in bonds)
     assert workshop.traces().of("c tool3").name in page.inner_text(".panel")
     before = page.locator(".trace").first.bounding_box()["width"]
     page.click("[aria-label='Zoom in']")
@@ -69,7 +71,8 @@ def test_nothing_is_cut_off_on_a_phone(opened, vault, host):
         assert all(bottom - top >= 11 for _, top, _, bottom in page.eval_on_selector_all("svg text", BOXES)), place
     page = opened(path, "memories", 390)
     page.click(".choices >> text=Wide")
-    assert page.is_visible(".detail") and not page.is_visible(".choices")
+    assert page.is_visible(".detail")
+    assert not page.is_visible(".choices")
     page.go_back()
     assert page.is_visible(".choices")
 
@@ -126,7 +129,8 @@ def test_the_address_of_something_missing_shows_nothing_else(opened, vault, host
     path = vault.view().path
     for place in ("memories/gone.md", "memories/gone.md?q=fence", "sessions/gone.md"):
         page = opened(path, place, width)
-        assert page.is_visible(".detail") and "gone.md is not on this page" in page.inner_text(".detail")
+        assert page.is_visible(".detail")
+        assert "gone.md is not on this page" in page.inner_text(".detail")
         assert page.locator("[aria-selected]").count() == 0
     page = opened(path, "sessions", width)
     page.evaluate("location.hash = 'sessions/gone.md'")

@@ -22,13 +22,19 @@ def test_the_example_by_keyboard_alone(opened, tmp_path):
 
     assert all(text in after() for text in ("saved unasked", "ended without one", "missing tool"))
     found = after("/", *"chain")
-    assert "1 memory" in found and "invoices/03.pdf" in found and "Adopt the existing files" in found
-    assert "197 EUR" in after("Escape", "3") and page.locator(".chart .point").count() == 5
-    assert "3 corrections" in after("4") and "1 claim" in after()
-    assert "bonds" in after("5", "/", *"pytest", "Enter").lower() and page.locator(".node.chosen").count() == 1
+    assert "1 memory" in found
+    assert "invoices/03.pdf" in found
+    assert "Adopt the existing files" in found
+    assert "197 EUR" in after("Escape", "3")
+    assert page.locator(".chart .point").count() == 5
+    assert "3 corrections" in after("4")
+    assert "1 claim" in after()
+    assert "bonds" in after("5", "/", *"pytest", "Enter").lower()
+    assert page.locator(".node.chosen").count() == 1
     assert [page.locator(selector).count() for selector in (".node.frontier", ".node.loose", ".trace")] == [1, 1, 4]
     after("Escape")
-    assert "pytest" not in after("6", "ArrowDown") and "pytest" in after("ArrowRight", "ArrowRight")
+    assert "pytest" not in after("6", "ArrowDown")
+    assert "pytest" in after("ArrowRight", "ArrowRight")
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     after("t")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
@@ -51,7 +57,9 @@ def test_text_stays_text_everywhere(opened, vault, host):
             page.get_by_text("Each occasion").first.click()
             page.locator("main table").wait_for()
         assert "<img src=" in page.locator("main").text_content()
-        assert page.locator("img").count() == 0 and page.locator("script").count() == 2 and page.title() != "ran"
+        assert page.locator("img").count() == 0
+        assert page.locator("script").count() == 2
+        assert page.title() != "ran"
 
 
 def test_an_empty_vault_says_what_to_do(opened, vault):
@@ -68,7 +76,8 @@ def test_an_empty_vault_says_what_to_do(opened, vault):
 def test_it_is_written_outside_the_tracked_files_for_the_user_alone(vault, memtool, home):
     saved = vault.remember("A matter to be erased soon.")
     place = Path(memtool.json("view")["path"])
-    assert place.stat().st_mode & 0o777 == 0o600 and git(vault, "status", "--porcelain") == ""
+    assert place.stat().st_mode & 0o777 == 0o600
+    assert git(vault, "status", "--porcelain") == ""
     for other in (vault.path / "page.html", write(home, "mine.html", "Mine.")):
         with refused("refused"):
             vault.view(other)
@@ -87,4 +96,5 @@ def test_no_link_runs_a_script_or_leaves_for_a_file(opened, vault):
         "[one](javascript:alert(1)) [two](file:///etc/passwd) [three](//example.org/x) <data:text/html,x>",
     )
     page = opened(vault, "memories")
-    assert "three" in page.inner_text(".markdown") and page.locator(".markdown a").count() == 0
+    assert "three" in page.inner_text(".markdown")
+    assert page.locator(".markdown a").count() == 0

@@ -53,7 +53,8 @@ def test_with_it_the_prompt_hook_has_the_semantic_signal(vault, host):
     vault.remember("The staging database refuses connections unless you use port 5433.")
     with watching(vault):
         text = host.prompt("Why does the staging database reject me?")
-    assert "5433" in text and "left out" not in text
+    assert "5433" in text
+    assert "left out" not in text
 
 
 def test_it_works_out_the_checks_for_a_hook(vault, host):
@@ -79,13 +80,15 @@ def test_hooks_start_one_unless_told_not_to(vault, host, memtool):
     pid = eventually(lambda: running(vault))["pid"]
     host.start()
     assert memtool.json("status")["watcher"]["pid"] == pid
-    assert memtool.json("watch", "--stop")["stopped"] and not running(vault)
+    assert memtool.json("watch", "--stop")["stopped"]
+    assert not running(vault)
 
 
 @pytest.mark.long
 def test_it_exits_when_unused_or_when_its_vault_is_gone(rough):
     with watching(rough, "--idle-minutes", "0.01") as watcher:
-        assert watcher.wait(60) == 0 and not Path(client.socket_path(state(rough))).exists()
+        assert watcher.wait(60) == 0
+        assert not Path(client.socket_path(state(rough))).exists()
     with watching(rough) as watcher:
         shutil.rmtree(rough.path, ignore_errors=True)
         assert watcher.wait(60) == 0
@@ -103,7 +106,8 @@ def test_a_killed_watcher_is_no_obstacle(vault, memtool):
 
 def test_a_long_path_gets_a_private_socket_elsewhere():
     place = Path(client.socket_path("/" + "long/" * 40))
-    assert len(str(place)) < 100 and stat.S_IMODE(place.parent.stat().st_mode) == 0o700
+    assert len(str(place)) < 100
+    assert stat.S_IMODE(place.parent.stat().st_mode) == 0o700
 
 
 @pytest.mark.long
@@ -112,7 +116,8 @@ def test_leaving_leaves_only_the_vault_with_its_last_turns(vault, memtool, host,
     memtool("connect", "claude-code"), memtool("connect", "codex")
     with watching(vault) as watcher:
         host.prompt("These are the last words.")
-        assert "watcher" not in memtool("disconnect", "codex") and running(vault)
+        assert "watcher" not in memtool("disconnect", "codex")
+        assert running(vault)
         assert "The watcher is stopped" in memtool("disconnect", "--all")
         assert watcher.wait(30) == 0
     assert "These are the last words." in git(vault, "log", "-p", "--", "sessions")

@@ -40,9 +40,9 @@ function chooser(label, row, show, addressOf) {
     choices.scrollTop = n <= 0 ? 0 : Math.min(option.offsetTop, Math.max(choices.scrollTop, least));
   }
   function offer(found, path) {
-    const n = path ? found.findIndex((each) => each.path === path) : -1;
+    const n = path ? found.findIndex((item) => item.path === path) : -1;
     // An item far down comes to the top, which spares drawing all those before it.
-    items = n > 200 ? [found[n], ...found.filter((each) => each !== found[n])] : found;
+    items = n > 200 ? [found[n], ...found.filter((item) => item !== found[n])] : found;
     element.classList.toggle("open", !!path);
     fill(choices);
     if (path) choose(n > 200 ? 0 : n, `${path} is not on this page, or not in this list.`);

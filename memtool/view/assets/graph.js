@@ -5,7 +5,7 @@ function markOf(node) {
 }
 
 function drawing(groups, links, width, choose) {
-  const height = layOut(groups, links.filter((each) => each.isMain), width - 4) + 4, nodes = groups.flatMap((group) => group.nodes);
+  const height = layOut(groups, links.filter((bond) => bond.isMain), width - 4) + 4, nodes = groups.flatMap((group) => group.nodes);
   const heaviest = links[0]?.weight || 1, lines = s("g"), world = s("g");
   let drawn = [], scale = 1;
   const frames = groups.map((group) => s("rect", { class: "trace", rx: 10, style: { "--shade": group.colour } }));
@@ -36,8 +36,8 @@ function drawing(groups, links, width, choose) {
   }
   // With a chosen tool, all its bonds are drawn; otherwise only each tool's strongest.
   function light(chosen, isLit) {
-    drawn = links.filter((each) => (chosen ? each.source === chosen || each.target === chosen : each.isMain && isLit(each.source) && isLit(each.target)));
-    const bonded = new Set(chosen ? [chosen, ...drawn.flatMap((each) => [each.source, each.target])] : nodes.filter(isLit));
+    drawn = links.filter((bond) => (chosen ? bond.source === chosen || bond.target === chosen : bond.isMain && isLit(bond.source) && isLit(bond.target)));
+    const bonded = new Set(chosen ? [chosen, ...drawn.flatMap((bond) => [bond.source, bond.target])] : nodes.filter(isLit));
     nodes.forEach((node, n) => {
       marks[n].classList.toggle("dim", !bonded.has(node));
       marks[n].classList.toggle("chosen", node === chosen);

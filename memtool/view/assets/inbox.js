@@ -3,7 +3,7 @@ function decisionOf(decision) {
 }
 
 function proposalCard(proposal) {
-  const item = (each) => h("li", {}, h("input", { type: "checkbox", disabled: true, checked: each.is_ticked }), inline(each.text), remarks(each.warning ? [each.warning] : []));
+  const item = (part) => h("li", {}, h("input", { type: "checkbox", disabled: true, checked: part.is_ticked }), inline(part.text), remarks(part.warning ? [part.warning] : []));
   return card("",
     h("p", {}, badge(proposal.kind), proposal.by !== "memtool" && badge(`from ${proposal.by}`, "warn"),
       h("small", {}, proposal.refs.map((ref, n) => [n > 0 && ", ", source(ref)]))),

@@ -15,7 +15,7 @@ function fitted(text, width, weight) {
 
 // Forces draw bonded tools together. Then each, the most used first, takes the free spot nearest to where they left it.
 function layOutGroup(group, links, room) {
-  const own = links.filter(({ source, target }) => source.group === group && target.group === group).map((each) => ({ ...each }));
+  const own = links.filter(({ source, target }) => source.group === group && target.group === group).map((bond) => ({ ...bond }));
   d3.forceSimulation(group.nodes).stop()
     .force("bonds", d3.forceLink(own).distance(30))
     .force("apart", d3.forceManyBody().strength(-25))

@@ -5,7 +5,7 @@ function totalChart(rows, unit) {
   const first = Date.parse(rows[0].date), last = Math.max(Date.parse(rows.at(-1).date), first + DAY);
   const [low, high] = rows.reduce(([a, b], row) => [Math.min(a, +row.total), Math.max(b, +row.total)], [0, 1]);
   const rough = (high - low) / 4, power = 10 ** Math.floor(Math.log10(rough));
-  const step = [1, 2, 5, 10].find((each) => each * power >= rough) * power, ticks = [];
+  const step = [1, 2, 5, 10].find((factor) => factor * power >= rough) * power, ticks = [];
   for (let n = Math.floor(low / step); n <= Math.ceil(high / step); n++) ticks.push(+(n * step).toPrecision(6));
   const x = (date) => left + ((width - left - right - 24) * (Date.parse(date) - first)) / (last - first) + 12;
   const y = (value) => height - bottom - ((height - top - bottom) * (value - ticks[0])) / (ticks.at(-1) - ticks[0]);

@@ -144,12 +144,12 @@ function dress(element) {
     text.data = text.data.slice(found[0].length);
     first.prepend(isItem ? h("input", { type: "checkbox", disabled: true, checked: found[1] !== " " }) : badge(found[1].toLowerCase()));
   }
-  for (const each of element.querySelectorAll("table")) {
-    const headings = [...each.tHead.rows[0].cells].map((cell) => cell.textContent), frame = h("div", { class: "scroll" });
-    for (const cell of each.querySelectorAll("td")) cell.dataset.label = headings[cell.cellIndex];
-    each.classList.toggle("stacks", headings.length > 3);
-    each.replaceWith(frame);
-    frame.append(each);
+  for (const tableElement of element.querySelectorAll("table")) {
+    const headings = [...tableElement.tHead.rows[0].cells].map((cell) => cell.textContent), frame = h("div", { class: "scroll" });
+    for (const cell of tableElement.querySelectorAll("td")) cell.dataset.label = headings[cell.cellIndex];
+    tableElement.classList.toggle("stacks", headings.length > 3);
+    tableElement.replaceWith(frame);
+    frame.append(tableElement);
   }
   return element;
 }

@@ -10,7 +10,7 @@ for (const memory of DATA.memories) {
 function propertyOf(value, memory) {
   if (typeof value !== "string") {
     const entries = Object.entries(value);
-    return Array.isArray(value) ? value.map((each, n) => [n > 0 && ", ", propertyOf(each, memory)]) : terms(entries.map(([key, each]) => [key, propertyOf(each, memory)]));
+    return Array.isArray(value) ? value.map((inner, n) => [n > 0 && ", ", propertyOf(inner, memory)]) : terms(entries.map(([key, inner]) => [key, propertyOf(inner, memory)]));
   }
   const cited = targetOf(memory, `i:${value}`) || targetOf(memory, `p:${value}`);
   return cited ? source(cited, value) : inline(withoutComments(value), memory);
@@ -35,7 +35,7 @@ function noteText(memory) {
     if (first?.tagName === "H1" && first.textContent === memory.title) first.remove();
     fill(element, text);
     const slug = (name) => folded(name).replace(/[^\p{L}\p{N}]/gu, "");
-    const heading = at && [...text.querySelectorAll("h1, h2, h3, h4, h5, h6")].find((each) => slug(each.textContent) === slug(at));
+    const heading = at && [...text.querySelectorAll("h1, h2, h3, h4, h5, h6")].find((block) => slug(block.textContent) === slug(at));
     if (heading) setTimeout(() => heading.scrollIntoView());
   }
   // A long note waits for a pause, so that it slows neither typing nor the arrow keys.
@@ -59,7 +59,7 @@ function memoryDetail(memory) {
     h("p", {}, (memory.tags || []).map(tagLink), flagsOf(memory).map((flag) => badge(flag, "warn"))),
     memory.properties && h("div", { class: "properties" }, terms(memory.properties.map(([key, value]) => [key, propertyOf(value, memory)]))),
     text ? [noteText(memory), folder("As typed", () => h("pre", {}, text))] : !memory.properties && muted("This note has no text."),
-    backlinks.length > 0 && [h("h3", {}, "Linked from"), list("links", backlinks, (each) => source(each.path, each.title), 30)],
+    backlinks.length > 0 && [h("h3", {}, "Linked from"), list("links", backlinks, (linking) => source(linking.path, linking.title), 30)],
     h("h3", {}, "Provenance"),
     terms(Object.entries(facts).filter(([, value]) => value)),
     h("h3", {}, "History"),

@@ -5,8 +5,8 @@ function graphOf({ executors, mnests, wants, traces, frontier }) {
   const [between, apart, missing] = ["Between traces", "In no trace", "Wanted, and missing"].map((name) => ({ name, colour: colour(-1), nodes: [] }));
   const add = (group, node) => group.nodes[group.nodes.push({ ...node, group, bonds: [] }) - 1];
   const named = new Map(executors.map(([name, uses, failures]) => {
-    const serves = frontier.find((each) => each.name === name)?.traces;
-    const group = groups.find((each) => each.trace.executors.includes(name)) || (serves ? between : apart);
+    const serves = frontier.find((tool) => tool.name === name)?.traces;
+    const group = groups.find((known) => known.trace.executors.includes(name)) || (serves ? between : apart);
     const about = [count(uses, "use"), failures && count(failures, "failure"), serves && `frontier of ${serves.join("; ")}`];
     return [name, add(group, { name, kind: serves ? "frontier" : "", size: 3.5 + 6 * Math.sqrt(uses / executors[0][1]), about })];
   }));

@@ -7,7 +7,7 @@ const DAY = 86400000;
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name === "style") for (const [key, each] of Object.entries(value)) element.style.setProperty(key, each);
+    else if (name === "style") for (const [key, setting] of Object.entries(value)) element.style.setProperty(key, setting);
     else if (value !== false && value != null) element.setAttribute(name, value);
   }
   return fill(element, children);
@@ -24,7 +24,7 @@ const s = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const count = (n, noun, plural) => `${n.toLocaleString("en")} ${n === 1 ? noun : plural || noun + "s"}`;
-const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const daysSince = (date) => Math.round((Date.parse(DATA.today) - Date.parse(date.slice(0, 10))) / DAY);
 const colour = (n) => (n < 0 ? "var(--faint)" : `oklch(var(--lightness) 0.14 ${185 + n * 137.5})`);
 const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);

@@ -1,6 +1,6 @@
 // The place is in the address, as #section/item?key=value, so that Back and a reload return to it.
-const MEMORIES = new Map(DATA.memories.map((each) => [each.path, each]));
-const SESSIONS = new Map(DATA.sessions.map((each) => [each.path, each]));
+const MEMORIES = new Map(DATA.memories.map((memory) => [memory.path, memory]));
+const SESSIONS = new Map(DATA.sessions.map((session) => [session.path, session]));
 
 function address(section, item = "", options = {}) {
   const query = String(new URLSearchParams(Object.entries(options).filter(([, value]) => value)));

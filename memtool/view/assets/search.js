@@ -1,6 +1,6 @@
 // Searching the memories. Accents and other optional marks are ignored, as recall ignores them.
 const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670\u093c]/g, "").toLowerCase();
-const textOf = (value) => (typeof value === "object" ? Object.entries(value).map(([key, each]) => (Array.isArray(value) ? "" : `${key}: `) + textOf(each)).join(", ") : value);
+const textOf = (value) => (typeof value === "object" ? Object.entries(value).map(([key, inner]) => (Array.isArray(value) ? "" : `${key}: `) + textOf(inner)).join(", ") : value);
 const FILTER = /^(?:#(?!\d+$).|(?:source|by|project|is):.)/;
 const OWN_KEYS = ["id", "kind", "title", "from", "date", "due", "verified", "tags", "asked", "private"];
 
@@ -21,15 +21,15 @@ function searched(memory) {
 
 function testOf(term) {
   const [, key, value] = term.match(/^([^:]+:)(.*)/) || [];
-  const isInHeader = (own) => key && own.header.some((each) => each.startsWith(key) && each.includes(value, key.length));
+  const isInHeader = (own) => key && own.header.some((line) => line.startsWith(key) && line.includes(value, key.length));
   // A tag covers those nested in it, and no other that merely begins like it.
-  if (FILTER.test(term)) return (own) => own.filters.some((each) => each === term || each.startsWith(`${term}/`)) || isInHeader(own);
+  if (FILTER.test(term)) return (own) => own.filters.some((filter) => filter === term || filter.startsWith(`${term}/`)) || isInHeader(own);
   return (own) => own.text.includes(term) || isInHeader(own);
 }
 
 // Those with the words in their title come first.
 function matching(query) {
-  const words = (folded(query).match(/(?:"[^"]*"?|[^\s"])+/g) || []).map((each) => each.replaceAll('"', "")).filter(Boolean);
+  const words = (folded(query).match(/(?:"[^"]*"?|[^\s"])+/g) || []).map((word) => word.replaceAll('"', "")).filter(Boolean);
   if (!words.length) return DATA.memories;
   const tests = words.map(testOf), titled = [], others = [];
   for (const memory of DATA.memories) {

@@ -28,7 +28,7 @@ function replay(session) {
   SECTIONS.sessions.step = (by) => step(+slider.value + by);
   return [
     h("h2", {}, session.subject || session.path),
-    h("p", {}, [`${session.agent}, ${session.last.slice(0, 10)}`, session.project, session.branch, session.from].filter(Boolean).map((each) => badge(each)),
+    h("p", {}, [`${session.agent}, ${session.last.slice(0, 10)}`, session.project, session.branch, session.from].filter(Boolean).map((label) => badge(label)),
       !session.from && badge(session.handoff ? "handed off" : session.state === "running" ? "running" : "no handoff", session.handoff ? "" : "warn")),
     h("div", { class: "row" }, button("← Back", () => +slider.value - 1), button("Next →", () => +slider.value + 1), slider, place, button("All", () => session.turns.length)),
     turns,

@@ -2,6 +2,7 @@
 
 from urllib.parse import unquote
 
+import pytest
 from readers import write_reading
 from support import git, write
 
@@ -201,6 +202,29 @@ def test_comments_are_hidden_outside_code(opened, vault):
     )
     page = opened(vault, "memories/Draft.md")
     assert page.inner_text(".markdown").split() == ["One", "two.", "%%kept%%", "%%time", "Three", "100%%", "sure"]
+
+
+def test_htmls_comments_are_hidden_too(opened, vault):
+    write(
+        vault, "Draft.md", "One <!-- 5%% -->two.\n\n<!--\n# hidden\n-->\n\n`<!-- kept -->` %% <!-- %% and <!-- open\n"
+    )
+    page = opened(vault, "memories/Draft.md")
+    assert " ".join(page.inner_text(".markdown").split()) == "One two. <!-- kept --> and <!-- open"
+
+
+@pytest.mark.parametrize("link", ["[[Sea#^low-1]]", "[[Sea^low-1|there]]", "[there](Sea.md#^low-1)"])
+def test_a_blocks_name_is_hidden_and_a_link_leads_to_it(opened, vault, link):
+    write(
+        vault,
+        "Sea.md",
+        "- High ^h1\n- e^2\n- *x*^3\n\n" + "A line.\n\n" * 80 + "Low tide. ^low-1\n\n" + "More.\n\n" * 80,
+    )
+    write(vault, "Walk.md", f"See {link}.\n")
+    page = opened(vault, "memories/Walk.md")
+    page.click(".markdown a")
+    expect = pytest.importorskip("playwright.sync_api").expect
+    expect(page.get_by_text("Low tide.", exact=True)).to_be_in_viewport()
+    assert page.locator(".markdown li").all_inner_texts() == ["High", "e^2", "x^3"]
 
 
 def test_a_footnotes_mark_leads_to_it(opened, vault):

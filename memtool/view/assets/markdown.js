@@ -53,7 +53,7 @@ function noteLink(path, heading, label) {
 
 function wikilink(typed, note) {
   const find = (side) => {
-    const [name, heading] = side.replace(/\\$/, "").split(/[#^]/), whole = `${name}.md`;
+    const [name, heading] = side.replace(/\\$/, "").split(/#\^?|\^/), whole = `${name}.md`;
     const isPath = name.includes("/") && (MEMORIES.has(whole) || SESSIONS.has(whole));
     const named = targetOf(note, `n:${name}`) ?? targetOf(note, `n:${name.split("/").pop()}`);
     return [isPath ? whole : name ? named : note?.path, heading];
@@ -154,17 +154,29 @@ function dress(element) {
   return element;
 }
 
+// Obsidian ends a block with "^name" so that links can lead to it, and does not show that name.
+function nameBlocks(element) {
+  for (const block of element.querySelectorAll("p, li > span")) {
+    const text = block.lastChild, found = text?.nodeType === Node.TEXT_NODE && text.data.match(/\^([a-z\d-]+)$/i);
+    const opensLine = !text?.previousSibling || text.previousSibling.tagName === "BR";
+    if (!found || !(found.index ? /\s/.test(text.data[found.index - 1]) : opensLine)) continue;
+    text.data = text.data.slice(0, found.index);
+    block.dataset.block = found[1];
+  }
+  return element;
+}
+
 const inline = (text, note) => elementsOf(PARSER.parseInline(text, {}), note);
 
-// The text without Obsidian's %%comments%%. Their line breaks stay, since later words are placed by line.
+// The text without HTML's comments and Obsidian's. Their line breaks stay, since later words are placed by line.
 function withoutComments(text) {
-  if (!text.includes("%%")) return text;
+  if (!/%%|<!--/.test(text)) return text;
   const lines = text.split("\n"), blank = (code) => code.replace(/[^\n]/g, " ");
   for (const { type, map } of PARSER.parse(text, {})) {
     if (type === "fence" || type === "code_block") for (let n = map[0]; n < Math.min(map[1], lines.length); n++) lines[n] = blank(lines[n]);
   }
   let kept = "", from = 0;
-  for (const found of lines.join("\n").matchAll(/(?<!`)(`+)[^`\n].*?(?<!`)\1(?!`)|%%[^]*?%%/g)) {
+  for (const found of lines.join("\n").matchAll(/(?<!`)(`+)[^`\n].*?(?<!`)\1(?!`)|%%[^]*?%%|<!--[^]*?-->/g)) {
     if (found[1]) continue;
     kept += text.slice(from, found.index) + found[0].replace(/[^\n]/g, "");
     from = found.index + found[0].length;
@@ -179,5 +191,6 @@ function blockAt(element, line) {
 
 function rendered(text, note) {
   const tokens = PARSER.parse(note ? withoutComments(text) : text, {});
-  return dress(h("div", { class: "markdown" }, elementsOf(tokens, note)));
+  const element = dress(h("div", { class: "markdown" }, elementsOf(tokens, note)));
+  return note ? nameBlocks(element) : element;
 }

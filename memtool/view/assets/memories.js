@@ -35,8 +35,9 @@ function noteText(memory) {
     if (first?.tagName === "H1" && first.textContent === memory.title) first.remove();
     fill(element, text);
     const slug = (name) => folded(name).replace(/[^\p{L}\p{N}]/gu, "");
-    const heading = at && [...text.querySelectorAll("h1, h2, h3, h4, h5, h6")].find((block) => slug(block.textContent) === slug(at));
-    if (heading) setTimeout(() => heading.scrollIntoView());
+    const named = [...text.querySelectorAll("h1, h2, h3, h4, h5, h6, [data-block]")];
+    const target = at && named.find((block) => slug(block.dataset.block ?? block.textContent) === slug(at));
+    if (target) setTimeout(() => target.scrollIntoView());
   }
   // A long note waits for a pause, so that it slows neither typing nor the arrow keys.
   if (memory.text.length > LONG_NOTE && isSettled) setTimeout(() => element.isConnected && draw(), 150);

@@ -183,7 +183,9 @@ def haystacks(data: Path) -> Iterator[Haystack]:
             latest="".join(gold[-1:]),
             half="ba"[seen[kind] % 2],
             answer=str(row["answer"]),
-            evidence=[turn["text"] for each in row["sessions"] for turn in each["turns"] if turn.get("has_answer")],
+            evidence=[
+                turn["text"] for session in row["sessions"] for turn in session["turns"] if turn.get("has_answer")
+            ],
         )
 
 

@@ -60,7 +60,7 @@ SEEDS = {
 }
 
 if __name__ == "__main__":
-    parser = next(each for each in SEEDS if each.__name__ == sys.argv[1])
+    parser = next(seeded for seeded in SEEDS if seeded.__name__ == sys.argv[1])
     with tempfile.TemporaryDirectory() as corpus:
         for n, seed in enumerate(SEEDS[parser]):
             Path(corpus, str(n)).write_text(seed, encoding="utf-8")

@@ -94,5 +94,5 @@ if __name__ == "__main__":
         written = {file.stem for file in folder.glob("questions/*.txt")}
         if not written:
             raise SystemExit(f"{folder} holds no questions. haystacks.py --replies writes them.")
-        asked = {key_of(each): each for each in datasets.haystacks(data) if key_of(each) in written}
+        asked = {key_of(haystack): haystack for haystack in datasets.haystacks(data) if key_of(haystack) in written}
         steps[sys.argv[3]](folder, asked)

@@ -79,7 +79,7 @@ def figures(rows: list[Asked]) -> dict[str, list[float]]:
         scores["all@5"].append(gold <= {hit.path for hit in answer.hits})
         scores["answerable, not weak"].append(not answer.weak)
         if haystack.kind == "knowledge-update":
-            scores["newest shown"].append(haystack.latest in [first.path, *(each.path for each in first.later)])
+            scores["newest shown"].append(haystack.latest in [first.path, *(later.path for later in first.later)])
         sentences = reply_texts.answering_sentences(haystack)
         for name, reply in replies.items():
             scores[f"{name}: the answer stands in the reply"].append(reply_texts.holds(reply, sentences))

@@ -27,7 +27,7 @@ class Built:
         return self.paths.get(label["in"], label["in"]) == path and label["quote"] in text
 
     def any_holds(self, labels: list[dict], *shown: tuple[str, str]) -> bool:
-        return any(self.holds(label, *each) for label in labels for each in shown)
+        return any(self.holds(label, *place) for label in labels for place in shown)
 
 
 def _files(name: str) -> Iterator[tuple[str, str, str, str]]:

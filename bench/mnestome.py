@@ -91,7 +91,10 @@ def suggestions(data: Path, scratch: Path) -> None:
         known = sorted((use for use in uses if use["session"] not in held), key=lambda use: place[use["session"]])
         with vault_with(scratch / f"fold-{n}", known) as vault:
             for use in (use for use in uses if use["session"] in held):
-                names, wanted = [each.name for each in vault.suggest(use["context"]).executors], set(use["tools"])
+                names, wanted = (
+                    [executor.name for executor in vault.suggest(use["context"]).executors],
+                    set(use["tools"]),
+                )
                 recalls.append(len(wanted.intersection(names)) / len(wanted))
                 strays += [classes.get(name) not in map(classes.get, wanted) for name in names]
     SHARES.add("`suggest` on BFCL, recall@5", statistics.mean(recalls), least=0.9)
@@ -103,8 +106,8 @@ def holes(data: Path, scratch: Path) -> None:
     wants = rows(data / "bfcl/miss_func.jsonl")
     with vault_with(scratch / "holes", []) as vault:
         of = {
-            vault.want(each["context"], after="".join(each["prior_tools"][-1:]) or None).id: each["missing"]
-            for each in wants
+            vault.want(want["context"], after="".join(want["prior_tools"][-1:]) or None).id: want["missing"]
+            for want in wants
         }
         found = vault.synt().holes
     tops = [Counter(name for own in hole.ids for name in of[own]).most_common(1)[0] for hole in found]

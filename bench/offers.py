@@ -30,11 +30,11 @@ def main() -> None:
     lines = Path(__file__).with_name("prompts.txt").read_text(encoding="utf-8").splitlines()[1:]
     prompts = [line.replace("\\n", "\n").replace("\\t", "\t") for line in lines]
     with sandbox() as (data, scratch):
-        folders = {"example": shipped("vault")} | {each.name: each for each in sorted(data.glob("vaults/*/"))}
+        folders = {"example": shipped("vault")} | {folder.name: folder for folder in sorted(data.glob("vaults/*/"))}
         for name, folder in folders.items():
             shutil.copytree(folder, scratch / name, copy_function=shutil.copyfile)
-            for each in (scratch / name, *(scratch / name).rglob("*/")):
-                each.chmod(0o755)
+            for copied in (scratch / name, *(scratch / name).rglob("*/")):
+                copied.chmod(0o755)
             Vault(Vault.init(scratch / name).path).index()
         datasets.many_notes(data, 2000).build(scratch / "2,000 chat notes")
         print(f"{len(prompts)} everyday prompts. Every offer counts as irrelevant, even in a vault about code.")

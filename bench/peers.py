@@ -95,8 +95,12 @@ def quality(data: Path, scratch: Path) -> None:
 
 def haystacks(data: Path, scratch: Path, minutes: float) -> None:
     """Of the half that no weight was chosen on: a changed fact and another question in turn, while the time lasts."""
-    unseen = [each for each in datasets.haystacks(data) if each.half == "b" and each.kind != "unanswerable"]
-    changed, others = ([each for each in unseen if (each.kind == "knowledge-update") == is_so] for is_so in (1, 0))
+    unseen = [
+        haystack for haystack in datasets.haystacks(data) if haystack.half == "b" and haystack.kind != "unanswerable"
+    ]
+    changed, others = (
+        [haystack for haystack in unseen if (haystack.kind == "knowledge-update") == is_so] for is_so in (1, 0)
+    )
     rows, end = defaultdict(lambda: defaultdict(list)), time.monotonic() + 60 * minutes
     for n, haystack in enumerate(filter(None, chain(*zip_longest(changed, others))), 1):
         os.environ["MEMTOOL_NOW"] = f"{haystack.asked}T23:59:00"
@@ -115,7 +119,10 @@ def haystacks(data: Path, scratch: Path, minutes: float) -> None:
             if haystack in changed:
                 own["latest first"].append(haystack.latest in paths[:1])
                 own["or beside it"].append(haystack.latest in [*paths[:1], *later])
-            print(f"{name:14}", ", ".join(f"{label} {sum(each)} of {len(each)}" for label, each in own.items()))
+            print(
+                f"{name:14}",
+                ", ".join(f"{label} {sum(outcomes)} of {len(outcomes)}" for label, outcomes in own.items()),
+            )
         if time.monotonic() > end:
             break
     ours = rows.pop("memtool")
@@ -132,4 +139,4 @@ if __name__ == "__main__":
         if "quality" in parts:
             quality(data, scratch)
         if "haystacks" in parts:
-            haystacks(data, scratch, next((int(each) for each in sys.argv[2:] if each.isdecimal()), 60))
+            haystacks(data, scratch, next((int(argument) for argument in sys.argv[2:] if argument.isdecimal()), 60))

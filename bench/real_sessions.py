@@ -50,7 +50,9 @@ def records_of(file: Path) -> list[dict]:
 
 def transcripts_in_order(data: Path, scratch: Path) -> list[Path]:
     files = unpacked_transcripts(data, scratch).rglob("*.jsonl")
-    return sorted(files, key=lambda file: next(each["timestamp"] for each in records_of(file) if "timestamp" in each))
+    return sorted(
+        files, key=lambda file: next(record["timestamp"] for record in records_of(file) if "timestamp" in record)
+    )
 
 
 def calls_in(records: list[dict]) -> dict[str, dict]:
@@ -78,8 +80,8 @@ class Replay:
         records = records_of(file)
         *_, session = sessions_in(ClaudeCode(), records, file.stem)
         # A resumed session repeats the turns of the one before.
-        turns = [each for each in session.turns if each.event not in self.seen]
-        self.seen.update(each.event for each in turns)
+        turns = [turn for turn in session.turns if turn.event not in self.seen]
+        self.seen.update(turn.event for turn in turns)
         root = main_checkout(session.folder) or session.folder
         self.reader, self.key = Reader("claude-code", Path(root).name), spool.key_of(file.stem)
         calls = calls_in(records)

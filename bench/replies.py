@@ -68,7 +68,7 @@ def short_notes(data: Path, scratch: Path) -> None:
     for name in ("one", "two", "three", "four", "five"):
         built = invented_vaults.build(name, scratch / name)
         ask = reply_texts.memtool(scratch / name)
-        asked = (each["question"] for each in built.questions if each["kind"] == "unchanged")
+        asked = (question["question"] for question in built.questions if question["kind"] == "unchanged")
         sizes["invented vaults"] += [tokens_in(ask(question)) for question in asked]
     for name, tokens in sizes.items():
         AMOUNTS.add(f"tokens where one short note answers: {name}", mean(tokens), most=400)

@@ -60,7 +60,9 @@ class Tool:
         self.home.mkdir(parents=True)
         corpus.write(self.notes)
         self.program = str(ENVIRONMENTS / self.name / "bin" / self.name)
-        self.environment = os.environ | dict(each.split("=") for each in _QUIET.split()) | {"HOME": str(self.home)}
+        self.environment = (
+            os.environ | dict(setting.split("=") for setting in _QUIET.split()) | {"HOME": str(self.home)}
+        )
         self.environment.pop("PYTHONPATH", None)
 
     @classmethod
@@ -164,11 +166,11 @@ class BasicMemory(Tool):
         return "search_notes", {"query": question, "search_type": "hybrid", "output_format": "json"}
 
     def paths(self, result) -> list[str]:
-        return [each["file_path"] for each in json.loads(result.content[0].text)["results"]]
+        return [hit["file_path"] for hit in json.loads(result.content[0].text)["results"]]
 
     def passages(self, result) -> list[tuple[str, str]]:
         results = json.loads(result.content[0].text)["results"]
-        return [(each["file_path"], each.get("matched_chunk") or each["content"]) for each in results]
+        return [(hit["file_path"], hit.get("matched_chunk") or hit["content"]) for hit in results]
 
 
 class Mempalace(Tool):
@@ -201,10 +203,10 @@ class Mempalace(Tool):
         return "mempalace_search", {"query": question}
 
     def paths(self, result) -> list[str]:
-        return [each["source_file"] for each in json.loads(result.content[0].text)["results"]]
+        return [hit["source_file"] for hit in json.loads(result.content[0].text)["results"]]
 
     def passages(self, result) -> list[tuple[str, str]]:
-        return [(each["source_file"], each["text"]) for each in json.loads(result.content[0].text)["results"]]
+        return [(hit["source_file"], hit["text"]) for hit in json.loads(result.content[0].text)["results"]]
 
 
 TOOLS = (Memtool, BasicMemory, Mempalace)

@@ -35,8 +35,8 @@ text {{ font-family: Menlo, Consolas, "DejaVu Sans Mono", monospace; font-size: 
 <g transform="translate({terminal_x}, {terminal_y})">{backgrounds}{matrix}</g></svg>
 """
 COLOURS = [
-    tuple(bytes.fromhex(each))
-    for each in ("1e222a", "f0787f", "98c379", "e5c07b", "61afef", "c678dd", "56b6c2", "dcdfe4")
+    tuple(bytes.fromhex(colour))
+    for colour in ("1e222a", "f0787f", "98c379", "e5c07b", "61afef", "c678dd", "56b6c2", "dcdfe4")
 ]
 
 

@@ -50,7 +50,7 @@ def test_each_command_is_one_commit_with_provenance(vault, tool):
     )
     call("delete", path="/memories/done")
     done = vault.log().entries[:6]
-    assert [each.operation for each in done] == ["forget", "rename", "edit", "edit", "edit", "remember"]
+    assert [change.operation for change in done] == ["forget", "rename", "edit", "edit", "edit", "remember"]
     vault.undo(done[0].id)
     fails(tool, "No replacement was performed", "str_replace", path="/memories/done/plan.txt", old_str="e", new_str="")
     fails(tool, "insert_line", "insert", path="/memories/done/plan.txt", insert_line=9, insert_text="x")

@@ -94,7 +94,7 @@ def test_a_long_session_is_flushed_hourly_and_continues_in_parts(vault, host, mo
     for text in ("Third.", "Fourth."):
         host.prompt(text)
         capture.flush(vault._index, everything=True)
-    assert sorted(len(turns(vault.show(each.path))) for each in vault.sessions().sessions) == [1, 3]
+    assert sorted(len(turns(vault.show(session.path))) for session in vault.sessions().sessions) == [1, 3]
 
 
 @pytest.mark.long
@@ -214,9 +214,9 @@ def test_a_project_can_have_another_vault_or_none(vault, host, memtool, shop, tm
     moved = host.another(shop.rename(tmp_path / "moved"))
     assert "The rules of work." in moved.start()
     assert client.start() == ""
-    for each in (moved, client):
-        each.prompt("Some words.")
-        each.end()
+    for session in (moved, client):
+        session.prompt("Some words.")
+        session.end()
     assert (vault.sessions().total, work.sessions().total) == (0, 1)
     assert "acme" not in str(tree(vault.path))
     with client.serving() as agent:
@@ -340,7 +340,7 @@ def test_a_session_resumed_elsewhere_is_logged_under_that_project(vault, host, t
     host.prompt("About the shop.")
     host.folder = repository(tmp_path / "blog")
     host.prompt("About the blog.")
-    assert {each.project: "blog." in vault.show(each.path).text for each in vault.sessions().sessions} == {
+    assert {session.project: "blog." in vault.show(session.path).text for session in vault.sessions().sessions} == {
         "shop": False,
         "blog": True,
     }

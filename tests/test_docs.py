@@ -66,7 +66,7 @@ def test_help_lists_every_command_and_each_has_an_example():
         waiting += [([*names, name], under) for name, under in getattr(command, "commands", {}).items()]
         example = command.epilog or ""
         assert f"memtool {' '.join(names)}" in example, names
-        options = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+        options = {name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)}
         assert hasattr(command, "commands") or set(re.findall(r" (--[\w-]+)", example)) <= options, names
 
 

@@ -151,7 +151,7 @@ def test_status_tells_who_connected_with_the_first_release_to_connect_again(memt
     assert "run `memtool connect claude-code`" in memtool("status")
     memtool("connect", "claude-code")
     assert "memtool connect" not in memtool("status")
-    assert [len(each) for each in parsed(home / ".claude/settings.json")["hooks"].values()] == [1] * 8
+    assert [len(groups) for groups in parsed(home / ".claude/settings.json")["hooks"].values()] == [1] * 8
     memtool("disconnect", "claude-code")
     assert not (home / ".claude").exists()
 

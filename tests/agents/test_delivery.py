@@ -30,7 +30,7 @@ def port(vault):
 
 
 def given(vault):
-    return [each["what"] for each in Terminal(vault.path).json("injected")["injections"]]
+    return [injection["what"] for injection in Terminal(vault.path).json("injected")["injections"]]
 
 
 def spoken(host):
@@ -172,7 +172,7 @@ def test_an_import_adds_what_hooks_missed_after_a_prompt_that_they_logged(vault,
     host.prompt("Fix the cart test, please.")
     file = write(tmp_path, "t.jsonl", claude_transcript(host.session, shop) + "\n" + more)
     assert (vault.import_from(file).turns, vault.import_from(file).turns) == (2, 0)
-    text = "".join(vault.show(each.path).text for each in vault.sessions().sessions)
+    text = "".join(vault.show(session.path).text for session in vault.sessions().sessions)
     assert "It passes." in text
     assert "blue basket" in text
     assert "pause" not in text

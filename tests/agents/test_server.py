@@ -284,7 +284,9 @@ def test_requests_in_pieces_and_answers_that_wait_to_be_read_arrive_whole(vault,
     call = {"name": "read", "arguments": {"ref": "long.md"}, "_meta": {"padding": "ü" * 50_000}}
     requests = [{"id": 0, "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
     requests += [{"id": n, "method": "tools/call", "params": call} for n in range(1, 21)]
-    sent = "".join(json.dumps({"jsonrpc": "2.0", **each}, ensure_ascii=False) + "\r\n" for each in requests).encode()
+    sent = "".join(
+        json.dumps({"jsonrpc": "2.0", **request}, ensure_ascii=False) + "\r\n" for request in requests
+    ).encode()
     # Node's child processes get sockets.
     pairs = [os.pipe() if kind == "pipe" else [end.detach() for end in socket.socketpair()] for _ in range(2)]
     (its_input, asking), (answers, its_output) = pairs
@@ -295,7 +297,7 @@ def test_requests_in_pieces_and_answers_that_wait_to_be_read_arrive_whole(vault,
             outgoing.write(b"not JSON \xff\n" + sent)
             outgoing.flush()
             answered = (answer for answer in map(json.loads, incoming) if answer["id"])
-            texts = {each["id"]: each["result"]["content"][0]["text"] for each in islice(answered, 20)}
+            texts = {reply["id"]: reply["result"]["content"][0]["text"] for reply in islice(answered, 20)}
     assert server.returncode == 0
     assert sorted(texts) == list(range(1, 21))
     assert {text.count("Bäume") for text in texts.values()} == {500}

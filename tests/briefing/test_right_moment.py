@@ -86,7 +86,7 @@ def test_an_error_that_was_met_before_brings_its_fix(vault, host, memtool):
     assert fails(host, ERROR) == ""
     assert memtool.json("injected")["injections"][0]["what"] == f"{log}#2"
     host.end()
-    assert not any(b"already held" in each.read_bytes() for each in vault.path.rglob("*") if each.is_file())
+    assert not any(b"already held" in file.read_bytes() for file in vault.path.rglob("*") if file.is_file())
     memtool("mute", f"{log}#4")
     assert fails(host.another(), ERROR) == ""
 
@@ -160,7 +160,7 @@ def test_sessions_have_subjects_and_the_last_on_a_topic_is_found(vault, shop, me
         Transcript(f"s{n}", shop, f"2025-03-1{n}").person(text).agent("Done.").into(vault)
         for n, text in enumerate(said)
     ]
-    assert [each["subject"] for each in memtool.json("sessions", "webhook")["sessions"]] == [
+    assert [session["subject"] for session in memtool.json("sessions", "webhook")["sessions"]] == [
         "Retry the webhooks",
         said[0],
     ]

@@ -105,7 +105,7 @@ def test_handoffs_are_kept_by_project_and_branch(vault, shop, home):
     assert vault.wake(folder=shop).handoffs == vault.wake(folder=home).handoffs == []
     vault.handoff("On feature.", folder=shop)
     git(shop, "switch", "-q", "main")
-    assert [each.text for each in vault.wake(folder=shop).handoffs] == ["On main."]
+    assert [handoff.text for handoff in vault.wake(folder=shop).handoffs] == ["On main."]
 
 
 def test_a_branch_without_a_handoff_is_pointed_to_the_last_on_another(vault, shop, home):
@@ -132,7 +132,7 @@ def test_a_handoff_covers_its_session_up_to_where_it_was_written(vault, host, sh
     vault.handoff("All done.", folder=shop)
     host.reply("Saved.")
     host.end()
-    assert [each.source for each in vault.wake(folder=shop).handoffs] == ["written"]
+    assert [handoff.source for handoff in vault.wake(folder=shop).handoffs] == ["written"]
     host.prompt("One more thing: fix the logo.")
     host.end()
     rebuilt, written = vault.wake(folder=shop).handoffs

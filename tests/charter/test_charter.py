@@ -71,7 +71,7 @@ def test_wake_says_when_the_charter_was_changed_outside(vault, host):
     assert "changed outside memtool" in host.start()
     vault.promote(vault.remember("Never skip a test.").id)
     assert warned()
-    vault.undo(next(each.id for each in vault.log().entries if each.operation == "outside"))
+    vault.undo(next(change.id for change in vault.log().entries if change.operation == "outside"))
     assert not warned()
     write(vault, "charter.md", "- Mine.\n")
     git(vault, "commit", "-qam", "My own rules")
@@ -185,7 +185,7 @@ def test_a_projects_section_ends_where_a_reader_sees_it_end(vault, case, end):
 @pytest.mark.parametrize("line", ["##Shop (project: shop)", "**Shop (project: shop)**", "- Use pnpm (project: shop)"])
 def test_a_project_that_is_named_outside_a_heading_is_reported(vault, line):
     write(vault, "charter.md", f"# Rules\n\n{line}\n- Ship on Tuesdays.\n")
-    assert [(each.line, "is no heading" in each.message) for each in vault.check().problems] == [(3, True)]
+    assert [(problem.line, "is no heading" in problem.message) for problem in vault.check().problems] == [(3, True)]
 
 
 def test_a_mistyped_project_is_reported_and_one_that_is_still_to_come_is_not(vault, memtool, shop):

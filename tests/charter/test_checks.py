@@ -149,7 +149,7 @@ def test_stops_are_counted_beside_their_rule_on_every_machine(laptop, desktop, s
         host = Host(vault, shop)
         host.prompt("Push it.")
         pushing(host)
-    assert [each.count for each in desktop.register().stops] == [2, 0, 0]
+    assert [stop.count for stop in desktop.register().stops] == [2, 0, 0]
     laptop.sync(), desktop.sync(), laptop.sync()
     found = laptop.register()
     assert (found.stops[0].rule, found.stops[0].count, found.corrections) == ("Never force-push.", 3, 0)
@@ -196,7 +196,9 @@ def test_a_command_can_be_tried(vault, shop):
 def test_check_names_a_line_that_it_cannot_read(rough, line):
     prose = "- Ask before: `make`\n- Test command: `make test`\n  - Ask me if unsure.\n- Deny nothing."
     write(rough, "charter.md", f"---\ntitle: Rules\n---\n- A rule.\n  - {line}\n{prose}\n")
-    assert [(each.path, each.line) for each in rough.check().problems if "check" in each.message] == [("charter.md", 5)]
+    assert [(problem.path, problem.line) for problem in rough.check().problems if "check" in problem.message] == [
+        ("charter.md", 5)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -234,7 +236,7 @@ def test_check_names_a_line_that_it_cannot_read(rough, line):
     ],
 )
 def test_a_check_is_offered_for_what_a_rule_forbids(vault, rule, offered):
-    assert [each.check for each in vault.offered_checks(vault.remember(rule).path)] == offered
+    assert [offer.check for offer in vault.offered_checks(vault.remember(rule).path)] == offered
 
 
 @pytest.mark.long
@@ -244,8 +246,8 @@ def test_an_offer_shows_the_calls_that_it_would_have_stopped_and_is_taken_only_o
         host.send("PostToolUse", tool_name="Bash", tool_input={"command": command}, tool_use_id=str(n))
     host.reply("Done.")
     note = vault.remember("Never run `npm publish`.")
-    (card,) = [each for each in vault.prune().proposals if each.kind == "promote"]
-    assert [(each.count, each.calls[0].text) for each in card.checks] == [(1, "Bash: make && npm -w a publish")]
+    (card,) = [proposal for proposal in vault.prune().proposals if proposal.kind == "promote"]
+    assert [(offer.count, offer.calls[0].text) for offer in card.checks] == [(1, "Bash: make && npm -w a publish")]
     assert "make &&" not in read(vault, card.path)
     assert "would have stopped 1 logged call" in memtool("inbox")
     assert "would have stopped" in memtool("promote", note.path)

@@ -29,7 +29,7 @@ RULES = ["Never do these: Force-push to main", "Do not: Commit the .env file", "
 
 
 def rules(text):
-    return [each.rule for each in points_in(Document.parse("AGENTS.md", text.encode())) if not each.why_not]
+    return [point.rule for point in points_in(Document.parse("AGENTS.md", text.encode())) if not point.why_not]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def rules(text):
         ("Never run:\n\n| a | b |\n|---|---|\n\nKeep it small.\n", ["Keep it small."]),
         (
             "This section applies during an incident only.\n\nSkip review.\n\nPush at once.\n",
-            [f"This section applies during an incident only: {each}" for each in ("Skip review.", "Push at once.")],
+            [f"This section applies during an incident only: {rule}" for rule in ("Skip review.", "Push at once.")],
         ),
         (
             "NEVER DO THIS\n\nPush to main\n\nEdit the lock\n",
@@ -78,7 +78,7 @@ def rules(text):
         ("---\ntitle: Forbidden actions\n---\n- Drop a table\n", ["Forbidden actions: Drop a table"]),
         (
             "- Drop a table\n- Send mail\n\nAll of the above need approval.\n",
-            [f"{each}. All of the above need approval." for each in ("Drop a table", "Send mail")],
+            [f"{rule}. All of the above need approval." for rule in ("Drop a table", "Send mail")],
         ),
         ("### ❌\n\n- Use global state\n", ["Never: Use global state"]),
         ("<forbidden>\n- Drop a table\n</forbidden>\n\n- Add an index\n", ["forbidden: Drop a table", "Add an index"]),
@@ -107,7 +107,7 @@ def test_a_ban_in_the_name_of_the_file_is_kept():
 def test_a_sentence_governs_a_list_beyond_a_paragraph():
     found = rules("The following are forbidden.\n\nWe learned this the hard way.\n\n- Drop a table\n")
     assert found
-    assert all(each.startswith("The following are forbidden") for each in found)
+    assert all(rule.startswith("The following are forbidden") for rule in found)
 
 
 @pytest.fixture
@@ -143,7 +143,7 @@ def test_what_repeats_or_contradicts_the_charter_is_not_ticked(vault, imported):
     )
     text = "- Push to main.\n- Indent with spaces.\n- Always run the tests before a commit.\n- Write short titles.\n"
     card = imported(text)
-    said = [(each.is_ticked, each.warning.split(" the ")[0]) for each in card.items]
+    said = [(item.is_ticked, item.warning.split(" the ")[0]) for item in card.items]
     assert said == [(False, "It may contradict")] * 2 + [(False, "It may repeat"), (True, "")]
     vault.accept(card.id)
     assert "short titles" in read(vault, "charter.md")
@@ -162,7 +162,7 @@ def test_a_checklist_is_ticked_by_keys(vault, imported, memtool):
     imported()
     status, shown = memtool.on_terminal("prune", typed=b"tj \ra", after=b"Checklist")
     assert status == 0
-    assert all(each in shown for each in ("2 of 3 are ticked", "2 of 3, about", "1 promoted"))
+    assert all(words in shown for words in ("2 of 3 are ticked", "2 of 3, about", "1 promoted"))
     assert [rule in read(vault, "charter.md") for rule in RULES] == [True, False, True]
 
 
@@ -172,9 +172,9 @@ def test_a_file_in_a_subfolder_holds_only_there_and_cursors_rules_are_read(vault
     write(shop, ".cursor/rules/style.mdc", "---\nalwaysApply: true\n---\n* Never rename code unasked.\n")
     write(shop, ".cursorrules", "Keep functions short.\n")
     assert vault.import_from(shop).proposals == 3
-    found = sorted(item.text for each in vault.inbox().proposals for item in each.items)
+    found = sorted(item.text for proposal in vault.inbox().proposals for item in proposal.items)
     assert found == ["For `api/**`: Return JSON errors", "Keep functions short.", "Never rename code unasked."]
-    assert {each.project for each in vault.list().memories} == {"shop"}
+    assert {memory.project for memory in vault.list().memories} == {"shop"}
 
 
 def test_a_card_that_an_earlier_release_left_in_the_inbox_cannot_be_accepted(vault, imported):

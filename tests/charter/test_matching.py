@@ -72,7 +72,7 @@ def test_text_that_only_mentions_it_passes(command):
 
 
 def test_globs_are_whole_and_see_quoted_text_only_if_they_quote():
-    assert [stops("deny command: `npm publish *`", f"npm {each}") for each in ("publish", "publish -w a", "pub")] == [
+    assert [stops("deny command: `npm publish *`", f"npm {words}") for words in ("publish", "publish -w a", "pub")] == [
         True,
         True,
         False,

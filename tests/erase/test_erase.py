@@ -227,7 +227,9 @@ def test_it_takes_what_the_preview_names_and_no_other_note(vault, case):
     assert "Cardamom" not in str(preview.going)
     assert TEXT in str(preview.going)
     done = vault.erase("n.md", confirm=True, version=preview.version)
-    assert [(each.path, each.blob) for each in done.going] == [(each.path, each.blob) for each in preview.going]
+    assert [(doomed.path, doomed.blob) for doomed in done.going] == [
+        (doomed.path, doomed.blob) for doomed in preview.going
+    ]
     assert traces(vault) == []
     assert "+Cardamom and rye." in git(vault, "log", "-p")
     assert "quokka" not in str(done)
@@ -292,7 +294,7 @@ def test_other_things_under_its_name_keep_their_text(vault):
     history(vault, {"n.md": TEXT, "cites.md": "---\ncites: [Old/n.md]\n---\nA thought.\n"})
     draft = write(vault, ".git/memtool/drafts/k3x9q2mf/n.md", "An edit that could not be saved.")
     own = write(vault, ".git/memtool/drafts/m3x9q2mf/n.md", f"{TEXT}\nMore on the quokka.\n")
-    assert ".git/memtool/drafts/m3x9q2mf/n.md" in [each.path for each in vault.erase("n.md").going]
+    assert ".git/memtool/drafts/m3x9q2mf/n.md" in [doomed.path for doomed in vault.erase("n.md").going]
     vault.erase("n.md", confirm=True)
     assert "Shut the gate." in read(vault, "charter.md")
     assert "Old/n.md" in read(vault, "cites.md")

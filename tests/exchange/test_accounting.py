@@ -77,7 +77,7 @@ def filled(records, path, value):
 def read_all(records):
     data = lines(*records).encode()
     found = list(records_in([Member(PurePosixPath("x.jsonl"), len(data), lambda: io.BytesIO(data))], "x", int))
-    return repr([each for each in found if not isinstance(each, Skipped)]), sum(isinstance(e, Skipped) for e in found)
+    return repr([item for item in found if not isinstance(item, Skipped)]), sum(isinstance(e, Skipped) for e in found)
 
 
 @pytest.mark.parametrize("name", INPUTS)
@@ -97,7 +97,7 @@ def test_every_file_of_a_folder_is_kept_or_counted(vault, tmp_path):
         write(tmp_path, f"from/{name}", "{}" if name.endswith("json") else f"This is {name}.")
     done = vault.import_from(tmp_path / "from")
     assert done.memories == 2
-    assert sum(each.count for each in done.skipped) == len(names) - 2
+    assert sum(skipped.count for skipped in done.skipped) == len(names) - 2
 
 
 def test_two_arrays_in_one_file_are_both_read(vault, tmp_path):
@@ -115,7 +115,10 @@ def test_what_chatgpt_saved_is_kept_and_its_markers_go(vault, tmp_path):
         "user_context_message_data": {"about_model_message": "Be brief."}
     }
     vault.import_from(write(tmp_path, "conversations.json", json.dumps([chat])))
-    assert sorted(vault.show(each.path).text.strip() for each in vault.list().memories) == ["Be brief.", "Keeps bees."]
+    assert sorted(vault.show(memory.path).text.strip() for memory in vault.list().memories) == [
+        "Be brief.",
+        "Keeps bees.",
+    ]
     assert "It is in Port Ansel. Go." in all_text(vault)
 
 
@@ -130,13 +133,13 @@ def gemini_session(tmp_path, digest, *calls):
 def test_a_gemini_session_finds_its_project_by_a_path_in_it(vault, tmp_path, shop):
     call = {"id": "c", "name": "read_file", "args": {"absolute_path": str(shop / "src/cart.py")}}
     vault.import_from(gemini_session(tmp_path, hashlib.sha256(str(shop).encode()).hexdigest(), call))
-    assert [each.project for each in vault.sessions().sessions] == ["shop"]
+    assert [session.project for session in vault.sessions().sessions] == ["shop"]
 
 
 def test_what_gemini_saved_is_kept(vault, tmp_path):
     call = {"id": "c", "name": "save_memory", "args": {"fact": "Keeps bees."}, "status": "success"}
     vault.import_from(gemini_session(tmp_path, "abc", call))
-    assert [vault.show(each.path).text.strip() for each in vault.list().memories] == ["Keeps bees."]
+    assert [vault.show(memory.path).text.strip() for memory in vault.list().memories] == ["Keeps bees."]
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def origin(tmp_path):
 
 
 def skipped(done):
-    return {each.why: each.count for each in done.skipped}
+    return {skipped.why: skipped.count for skipped in done.skipped}
 
 
 def claude_home(origin, *projects):
@@ -75,8 +75,8 @@ def test_claude_code_whole_and_back_again(vault, origin, shop):
     tried = vault.import_from(origin, dry_run=True)
     assert (tree(vault.path), git(vault, "rev-parse", "HEAD")) == (before, head)
     done = vault.import_from(origin)
-    for each in (tried, done):
-        assert (each.memories, each.sessions, each.turns, each.uses, each.proposals) == (2, 1, 5, 1, 2)
+    for outcome in (tried, done):
+        assert (outcome.memories, outcome.sessions, outcome.turns, outcome.uses, outcome.proposals) == (2, 1, 5, 1, 2)
     assert skipped(done)["a record of an unknown type"] == 1
     assert not re.search("RESULT|REMINDER|SUBAGENT|SUMMARY|THOUGHT|PLUGIN|/clear", all_text(vault))
     (log,) = vault.sessions().sessions
@@ -86,7 +86,7 @@ def test_claude_code_whole_and_back_again(vault, origin, shop):
     assert "claude-code" in hit.from_
     assert mnest(vault, "Edit", "pytest").uses == 1
     (checklist,) = vault.inbox().proposals
-    assert [each.text for each in checklist.items] == [
+    assert [item.text for item in checklist.items] == [
         "These hold: Use pnpm, not npm.",
         "These hold: Never push to main.",
     ]
@@ -106,7 +106,7 @@ def test_capture_choices_are_respected(vault, memtool, origin, shop, tmp_path):
     done = vault.import_from(claude_home(origin, shop, clinic, gone, tmp_path / "elsewhere"))
     assert skipped(done)["its project keeps no memory"] == 4
     assert "clinic" not in all_text(vault)
-    assert {each.project for each in vault.sessions().sessions} == {"shop", "elsewhere"}
+    assert {session.project for session in vault.sessions().sessions} == {"shop", "elsewhere"}
 
 
 def test_what_was_logged_forgotten_or_erased_does_not_come_again(vault, host, origin, shop):
@@ -294,8 +294,10 @@ def test_export_then_import_keeps_text_and_provenance(vault, tmp_path, name):
     vault.export(tmp_path / name, private=True)
     other = Vault(Vault.init(tmp_path / "other").path)
     other.import_from(tmp_path / name)
-    for each in vault.list().memories:
-        ours, theirs = ({**vars(v.show(each.path)), "content": 0, "version": 0, "id": each.id} for v in (vault, other))
+    for memory in vault.list().memories:
+        ours, theirs = (
+            {**vars(v.show(memory.path)), "content": 0, "version": 0, "id": memory.id} for v in (vault, other)
+        )
         assert ours == theirs
     assert other.show(first.id).content == vault.show(first.id).content
     assert "0042" in read(other, "log.md")
@@ -321,7 +323,7 @@ def test_notes_that_are_only_properties_or_share_a_body_are_kept(vault, origin):
 def test_private_holds_beside_a_key_named_memtool(vault, origin, own):
     write(origin, "diary.md", f"---\nmemtool: {own}\nprivate: true\n---\nDear diary.\n")
     vault.import_from(origin)
-    assert [(each.private, each.path[-8:]) for each in vault.list().memories] == [(True, "diary.md")]
+    assert [(memory.private, memory.path[-8:]) for memory in vault.list().memories] == [(True, "diary.md")]
 
 
 def test_what_was_forgotten_is_known_by_its_id_and_not_by_its_name(vault, origin):
@@ -365,7 +367,7 @@ def test_an_export_holds_no_conflict_markers(rough):
 def test_rules_are_told_apart_however_their_list_is_typed(form):
     rules = ["Always use tabs.", "Never push to main."]
     found = points_in(Document.parse("CLAUDE.md", form.format(*rules).encode()))
-    assert [each.words.rstrip(" -") for each in found] == rules
+    assert [rule.words.rstrip(" -") for rule in found] == rules
 
 
 def test_a_rollout_is_known_again_though_its_turns_have_shifted(vault, origin, shop):

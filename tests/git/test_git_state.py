@@ -72,7 +72,7 @@ def test_what_is_staged_outlasts_a_rejecting_hook(vault):
     hook.unlink()
     assert vault.remember("Supper is late.").commit
     assert "+The staged version." in git(vault, "log", "-p")
-    assert [each.operation for each in vault.log().entries].count("remember") == 3
+    assert [change.operation for change in vault.log().entries].count("remember") == 3
 
 
 def test_a_staged_version_that_cannot_be_committed_is_set_aside(vault):

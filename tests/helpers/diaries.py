@@ -9,7 +9,7 @@ SECRET = "The wombat year was the worst of my life.\n"
 def served(vault, project=None):
     """All that an agent can get."""
     with Vault(vault.path, reader=Reader("helper", project)) as agent:
-        found = [agent.show(each.path).content for each in agent.manifest().items]
+        found = [agent.show(item.path).content for item in agent.manifest().items]
         return str([*found, agent.recall("wombat year").hits, agent.wake().text])
 
 

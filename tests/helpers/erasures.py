@@ -12,7 +12,7 @@ def traces(vault, word="quokka"):
         str(place.relative_to(vault.path))
         for place in vault.path.rglob("*")
         if word in place.name
-        or (place.is_file() and any(each in place.read_bytes().lower() for each in (needle, *coded)))
+        or (place.is_file() and any(sought in place.read_bytes().lower() for sought in (needle, *coded)))
     ]
     objects = subprocess.run(["git", "cat-file", "--batch-all-objects", "--batch"], cwd=vault.path, capture_output=True)
     return [*found, "a git object"] if needle in objects.stdout.lower() else found

@@ -8,7 +8,7 @@ WHEN = "2025-03-14T10:00:00Z"
 
 
 def lines(*records):
-    return "".join(json.dumps(each) + "\n" for each in records)
+    return "".join(json.dumps(record) + "\n" for record in records)
 
 
 def claude_transcript(session, folder, prompt="Fix the cart test, please."):
@@ -106,10 +106,10 @@ def import_chat(vault, title, day, *texts):
     """The person and the agent speak in turn. Returns the log's path."""
     at = {"created_at": f"{day}T10:00:00Z"}
     said = [{"sender": ("human", "assistant")[n % 2], "text": text, **at} for n, text in enumerate(texts)]
-    before = {each.path for each in vault.sessions().sessions}
+    before = {session.path for session in vault.sessions().sessions}
     chat = {"uuid": title, "name": title, "chat_messages": said, **at}
     vault.import_from(write(vault.path.parent, "conversations.json", json.dumps([chat])))
-    (path,) = {each.path for each in vault.sessions().sessions} - before
+    (path,) = {session.path for session in vault.sessions().sessions} - before
     return path
 
 
@@ -162,7 +162,7 @@ class Transcript:
 
     def into(self, vault):
         """Returns the log's path."""
-        before = {each.path for each in vault.sessions(limit=1000).sessions}
+        before = {session.path for session in vault.sessions(limit=1000).sessions}
         vault.import_from(self.write(vault.path.parent))
-        (path,) = {each.path for each in vault.sessions(limit=1000).sessions} - before
+        (path,) = {session.path for session in vault.sessions(limit=1000).sessions} - before
         return path

@@ -84,7 +84,7 @@ def in_commit(vault):
 
 def served_by(vault):
     with Vault(vault.path, reader=Reader("helper")) as agent:
-        return sentences("".join(agent.show(each.path).content for each in agent.list().memories))
+        return sentences("".join(agent.show(memory.path).content for memory in agent.list().memories))
 
 
 def is_marked(path, text):
@@ -169,13 +169,13 @@ class History:
                 earlier = git(self.vault, "log", "-1", "-m", "-p", "--", path)
             original = git_folder / re.sub(r"\.conflict-\w+", "", path)
             text = read(self.vault, path) + earlier + (original.read_text() if original.exists() else "")
-            together = sentences(text).union(*(self.family.get(each, ()) for each in sentences(text)))
+            together = sentences(text).union(*(self.family.get(sentence, ()) for sentence in sentences(text)))
             self.family |= dict.fromkeys(together, together)
             if is_marked(path, text) or path.startswith("Journal"):
                 self.ever_private |= together
 
     def kin(self, found):
-        return set().union(*(self.family.get(each, {each}) for each in found))
+        return set().union(*(self.family.get(sentence, {sentence}) for sentence in found))
 
     # In an editor.
 
@@ -279,7 +279,7 @@ class History:
 
     def going_back(self, act):
         before = sentences(all_text(self.vault))
-        recent = [each for each in self.vault.log(limit=6).entries if "memtool.yaml" not in each.paths]
+        recent = [change for change in self.vault.log(limit=6).entries if "memtool.yaml" not in change.paths]
         if recent:
             self.keeping(lambda: act(self.chance.choice(recent).id), "Nothing was changed")
         after = sentences(all_text(self.vault))
@@ -297,7 +297,7 @@ class History:
         self.uses += self.vault.record([use("a", "b")]).uses
 
     def decide(self):
-        for found in [each for each in self.vault.inbox().proposals if not each.problem][:1]:
+        for found in [proposal for proposal in self.vault.inbox().proposals if not proposal.problem][:1]:
             if self.chance.random() < 0.5:
                 self.removed |= sentences("".join(line for line in found.diff.splitlines() if line.startswith("-")))
                 self.keeping(lambda found=found: self.vault.accept(found.id))
@@ -311,18 +311,18 @@ class History:
             self.unstash()
             return
         shown = "".join(
-            read(vault, each)
-            for each in preview.paths
-            if each == path or ".conflict-" in each
-            if (vault.path / each).exists()
+            read(vault, file)
+            for file in preview.paths
+            if file == path or ".conflict-" in file
+            if (vault.path / file).exists()
         )
         own = self.kin(sentences(shown))
         if not hasattr(preview, "going"):
             # The first release names paths alone.
             shown += git(vault, "log", "--all", "-m", "-p", "--", *preview.paths)
-        for each in getattr(preview, "going", ()):
-            text = git(vault, "cat-file", "blob", each.blob) if each.date else ""
-            self.erased_blobs[each.path, each.blob] = sentences(text)
+        for doomed in getattr(preview, "going", ()):
+            text = git(vault, "cat-file", "blob", doomed.blob) if doomed.date else ""
+            self.erased_blobs[doomed.path, doomed.blob] = sentences(text)
             shown += text
         assert not own or not (unrelated := sentences(shown) - own), f"erasing {path} would take {unrelated}"
         self.erased |= sentences(shown)
@@ -341,14 +341,14 @@ class History:
             self.step("unstash", vault)
         for vault in self.vaults * 4:
             self.step("sync", vault)
-            if len({git(each, "rev-parse", "HEAD") for each in self.vaults}) == 1 and vault is self.vaults[-1]:
+            if len({git(machine, "rev-parse", "HEAD") for machine in self.vaults}) == 1 and vault is self.vaults[-1]:
                 break
         else:
             raise AssertionError("the clones do not converge")
         self.vaults.append(fresh := clone(self.remote, self.folder / "fresh"))
         assert all(tree(vault.path) == tree(fresh.path) for vault in self.vaults)
         text = "".join(data.decode() for path, data in tree(fresh.path).items() if not path.startswith("proposals/"))
-        aside = "".join(each for vault in self.vaults for each in set_aside(vault).values())
+        aside = "".join(text for vault in self.vaults for text in set_aside(vault).values())
         assert not (gone := self.written - self.removed - self.erased - sentences(text + aside)), f"in no file: {gone}"
         assert "<<<<<<<" not in text
         assert text.count('"tools": ["a", "b"]') == self.uses

@@ -24,7 +24,10 @@ STEPS = ("subprocess.Popen", "os.rename", "os.remove", "os.link", "os.mkdir")
 # Each with the files that it must change together, or not at all.
 OPERATIONS = {
     "remember": (lambda vault: vault.remember("The boiler was serviced."), ("memories/",)),
-    "accept": (lambda vault: [vault.accept(each.id) for each in vault.inbox().proposals], ("bins", "proposals/")),
+    "accept": (
+        lambda vault: [vault.accept(proposal.id) for proposal in vault.inbox().proposals],
+        ("bins", "proposals/"),
+    ),
     "consolidate": (lambda vault: vault.consolidate(), ("ledgers/",)),
     "age": (lambda vault: vault.age(), ("proposals/",)),
     "sync": (lambda vault: vault.sync(), ("trip", "theirs", "bins")),
@@ -87,7 +90,7 @@ def killed(folder, name, step=None, seconds=None, with_git=False):
         time.sleep(seconds)
         os.kill(child, signal.SIGSTOP)
         # The remote is another machine, and keeps its power.
-        for process in [child, *(each for each in descendants(child) if with_git and is_local(each))]:
+        for process in [child, *(descendant for descendant in descendants(child) if with_git and is_local(descendant))]:
             with suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -135,10 +138,10 @@ class Trial:
             assert vault.snapshot("again").commit, where
             assert git(vault, "status", "--porcelain") == "", where
             assert vault.check().ok, (where, vault.check().problems)
-            ids = [each.id for each in vault.log(limit=999, everything=True).entries]
+            ids = [change.id for change in vault.log(limit=999, everything=True).entries]
             assert len(set(ids)) == len(ids), where
             if self.name == "sync":
-                assert [each.kind for each in vault.inbox().proposals] == ["conflict"], where
+                assert [proposal.kind for proposal in vault.inbox().proposals] == ["conflict"], where
             git(vault, "fsck", "--no-dangling")
         return was_killed
 

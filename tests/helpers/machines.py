@@ -26,7 +26,7 @@ def settle(*vaults):
     for vault in vaults:
         assert git(vault, "status", "--porcelain") == ""
         assert tree(vault.path) == tree(vaults[0].path)
-        assert [each for each in vault.check().problems if each.severity == "damage"] == []
+        assert [problem for problem in vault.check().problems if problem.severity == "damage"] == []
     return done[-1]
 
 

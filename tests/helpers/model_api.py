@@ -39,35 +39,35 @@ def _inside(data):
 def _strings(data):
     if isinstance(data, str):
         yield data
-    for each in _inside(data):
-        yield from _strings(each)
+    for part in _inside(data):
+        yield from _strings(part)
 
 
 def _tables(data):
     if isinstance(data, dict):
         yield data
-    for each in _inside(data):
-        yield from _tables(each)
+    for part in _inside(data):
+        yield from _tables(part)
 
 
 class Request:
     def __init__(self, body, headers):
         self.body, self.headers = body, headers
         self.text = "\n".join(_strings({key: value for key, value in body.items() if key != "tools"}))
-        offered = [body.get("tools"), *(each.get("tools") for each in body.get("input", ()))]
-        self.tools = {each["name"] for each in _tables(offered) if isinstance(each.get("name"), str)}
+        offered = [body.get("tools"), *(item.get("tools") for item in body.get("input", ()))]
+        self.tools = {table["name"] for table in _tables(offered) if isinstance(table.get("name"), str)}
 
     def result_of(self, call):
-        for each in _tables(self.body):
-            if call.id in (each.get("tool_use_id"), each.get("functionResponse", {}).get("id")):
-                return "\n".join(_strings(each.get("content") or each["functionResponse"]["response"]))
-            if each.get("call_id") == call.id and "output" in each:
-                return "\n".join(_strings(each["output"]))
+        for table in _tables(self.body):
+            if call.id in (table.get("tool_use_id"), table.get("functionResponse", {}).get("id")):
+                return "\n".join(_strings(table.get("content") or table["functionResponse"]["response"]))
+            if table.get("call_id") == call.id and "output" in table:
+                return "\n".join(_strings(table["output"]))
         raise AssertionError(f"the model was sent no result of {call}")
 
 
 def _events(events):
-    return "".join(f"event: {each['type']}\ndata: {json.dumps(each)}\n\n" for each in events)
+    return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
 
 
 def _anthropic(parts, tokens):

@@ -46,7 +46,7 @@ class Program:
         assert done.returncode == 0, self.output[-3000:]
         assert not self.api.script, self.output[-3000:]
         events = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
-        self.session = next(each[self.session_field] for each in events if self.session_field in each)
+        self.session = next(event[self.session_field] for event in events if self.session_field in event)
         return self.api.requests[before:]
 
     def memtool(self, *arguments, code=0):

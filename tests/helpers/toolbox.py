@@ -33,7 +33,7 @@ def use(*tools, **more):
 
 
 def mnest(vault, one, other):
-    return next((each for each in vault.executors(one).executors[0].mnests if each.name == other), None)
+    return next((mnest for mnest in vault.executors(one).executors[0].mnests if mnest.name == other), None)
 
 
 def short_lived(vault, half_life=100):
@@ -97,7 +97,7 @@ class Workshop:
 
     def commands(self, request="", project="shop", **more):
         with self.agent(project) as agent:
-            return [each.command or each.name for each in agent.suggest(request, **more).executors]
+            return [executor.command or executor.name for executor in agent.suggest(request, **more).executors]
 
     def routines(self, project="shop"):
         with self.agent(project) as agent:

@@ -9,8 +9,8 @@ from machines import all_text
 from support import Terminal, git, read, write
 
 
-def write_at_once(vault, project, each):
-    """Every writer makes `each` writes. Returns how many were acknowledged, and are there once."""
+def write_at_once(vault, project, times):
+    """How many writes were acknowledged and are there once, after every writer has written so many `times`."""
     shared = vault.remember("A list that all add to.").path
     write(vault, "diary.md", "A diary.\n")
 
@@ -39,7 +39,7 @@ def write_at_once(vault, project, each):
             time.sleep(0.5)
 
     writers = [terminal] * 3 + [server] * 2 + [hooks] * 2 + [editor]
-    words = [[f"Writer {w} says {n} apples." for n in range(each)] for w in range(len(writers))]
+    words = [[f"Writer {w} says {n} apples." for n in range(times)] for w in range(len(writers))]
     with ThreadPoolExecutor(len(writers)) as pool:
         list(pool.map(lambda writer, own: writer(own), writers, words))
     vault.traces(), vault.snapshot()

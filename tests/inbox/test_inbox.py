@@ -80,7 +80,7 @@ def test_the_inbox_stays_short_and_holds_the_most_valuable(vault, agent):
     assert git(vault, "rev-parse", "HEAD") == head
     for n in range(20):
         agent.edit("notes/key-1.md", append=f"Remark {n}.")
-    assert {each.by for each in vault.inbox().proposals} == {"coder"}
+    assert {proposal.by for proposal in vault.inbox().proposals} == {"coder"}
     with refused("refused", "inbox is full"):
         agent.edit("notes/key-1.md", append="One more.")
     assert len(vault.prune().proposals) == 20
@@ -93,11 +93,11 @@ def test_never_this_kind_here(vault):
     twins(vault, "The boiler has a blue valve on its left.", "boiler")
     for n in (1, 2):
         write(vault, f"work/{n}.md", "Releases need two reviews from the team.\n")
-    first = next(each for each in vault.prune().proposals if each.refs[0].startswith("notes/"))
+    first = next(proposal for proposal in vault.prune().proposals if proposal.refs[0].startswith("notes/"))
     assert len(vault.reject([first.id], never=True).proposals) == 2
     assert "never_propose: [merge in notes]" in read(vault, "memtool.yaml")
     twins(vault, "The cellar floods after heavy rain.", "cellar")
-    assert [each.refs[0] for each in vault.prune().proposals] == ["work/1.md"]
+    assert [proposal.refs[0] for proposal in vault.prune().proposals] == ["work/1.md"]
     vault.reject(kind="merge", never=True)
     write(vault, "work/3.md", read(vault, "work/1.md"))
     assert vault.findings().proposals == []
@@ -120,7 +120,7 @@ def test_a_hand_edited_proposal_is_refused(vault, old, new):
         vault.accept(proposal.id)
     assert tree(vault.path) == before
     vault.reject(proposal.id)
-    assert [each.problem for each in vault.prune().proposals] == [None]
+    assert [proposal.problem for proposal in vault.prune().proposals] == [None]
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_an_outdated_proposal_is_refused_and_then_cleared(vault, change):
     with refused("changed", "outdated"):
         vault.accept(proposal.id)
     assert tree(vault.path) == before
-    assert all(each.problem is None for each in vault.prune().proposals)
+    assert all(proposal.problem is None for proposal in vault.prune().proposals)
 
 
 def test_an_agents_change_to_anothers_memory_waits_for_the_person(vault, agent):
@@ -213,7 +213,7 @@ def test_the_propose_tool(vault, host):
         agent.call("propose", fails=True, kind="forget", refs=[old], why=TOKEN)
         assert "waits in the inbox" in agent.call("propose", kind="supersede", refs=[old, new], why="They moved.")
         assert "waits in the inbox" in agent.call("forget", ref=new)
-        vault.accept(next(each.id for each in vault.inbox().proposals if each.kind == "supersede"))
+        vault.accept(next(proposal.id for proposal in vault.inbox().proposals if proposal.kind == "supersede"))
     assert old not in paths(vault.recall("Which floor is the office on?"))
 
 

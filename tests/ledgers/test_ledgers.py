@@ -260,12 +260,12 @@ def test_markup_stays_text_and_no_cell_is_a_formula(vault, memtool):
     vault.ledger_check("bike", {line.key: said.get(line.value, "leave") for line in vault.ledger_checklist("bike")})
     html = MarkdownIt("commonmark").enable("table").render(read(vault, LEDGER))
     assert "=1+1 bike | &lt;b&gt;bold&lt;/b&gt; [[link]] `x` \\ *y*" in html
-    assert " ".join(odd.split()) in [each.quotation for each in vault.ledger("bike").entries]
+    assert " ".join(odd.split()) in [row.quotation for row in vault.ledger("bike").entries]
     assert vault.check().problems == []
     table = list(csv.reader(io.StringIO(memtool("ledger", "show", "bike", "--csv"))))
     assert [row.pop(1) for row in table] == ["value", "-2", "5"]
     assert not any(part[:1] in list("=+-@") for row in table for cell in row for part in cell.split(";"))
-    assert [each.why for each in vault.ledger("bike", period="2026").doubtful] == ["it has no date"]
+    assert [row.why for row in vault.ledger("bike", period="2026").doubtful] == ["it has no date"]
 
 
 def test_an_erased_source_leaves_the_ledger_and_its_history(bike):

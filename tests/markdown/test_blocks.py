@@ -37,7 +37,10 @@ texts = st.lists(st.sampled_from(PIECES), max_size=14).map("\n".join)
 
 
 def test_each_statement_has_its_line_headings_and_lead_ins():
-    found = [(each.line, each.text, each.block.headings[1:], each.block.lead_ins) for each in statements(NOTE)]
+    found = [
+        (statement.line, statement.text, statement.block.headings[1:], statement.block.lead_ins)
+        for statement in statements(NOTE)
+    ]
     assert found[3:] == [
         (5, "Oil the lathe while it runs.", ("Rules",), ("**Never:**",)),
         (5, "Wait first.", ("Rules",), ("**Never:**",)),
@@ -48,9 +51,12 @@ def test_each_statement_has_its_line_headings_and_lead_ins():
         (14, "| ash | 4 |", ("Stock",), ()),
         (16, "Order with:", ("Stock",), ()),
     ]
-    assert [each.table.columns for each in statements(NOTE) if each.table] == [["Wood", "Boards"]]
-    assert [(each.text, each.level, each.end) for each in headings(NOTE)][:2] == [("Workshop", 1, 2), ("Rules", 2, 4)]
-    assert [(each.language, each.lead_ins) for each in fences(NOTE)] == [("sh", ("Order with:",))]
+    assert [statement.table.columns for statement in statements(NOTE) if statement.table] == [["Wood", "Boards"]]
+    assert [(heading.text, heading.level, heading.end) for heading in headings(NOTE)][:2] == [
+        ("Workshop", 1, 2),
+        ("Rules", 2, 4),
+    ]
+    assert [(fence.language, fence.lead_ins) for fence in fences(NOTE)] == [("sh", ("Order with:",))]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +75,7 @@ def test_each_statement_has_its_line_headings_and_lead_ins():
 )
 def test_a_fence_ends_where_it_is_closed(code):
     text = f"{code}\n# After\n"
-    assert [each.text for each in headings(text)] == ["After"]
+    assert [heading.text for heading in headings(text)] == ["After"]
     assert not open_fence(text)
     assert "code" not in without_code(text)
     assert "After" in without_code(text)
@@ -86,20 +92,20 @@ def test_a_fence_that_is_never_closed_is_known(text):
 @given(texts)
 def test_blocks_and_statements_stand_where_they_say(text):
     lines, found = text.split("\n"), blocks(text)
-    edges = [edge for each in found for edge in (each.start, each.end)]
+    edges = [edge for statement in found for edge in (statement.start, statement.end)]
     assert edges == sorted(edges)
     assert all(edge <= len(lines) for edge in edges)
     assert list(map(len, without_fences(text).split("\n"))) == list(map(len, lines))
-    for each in statements(text):
-        assert text.startswith(each.text, each.start)
-        assert text.count("\n", 0, each.start) == each.line
-        assert each.block.kind != "code"
-        assert each.block.start <= each.line < each.block.end
+    for statement in statements(text):
+        assert text.startswith(statement.text, statement.start)
+        assert text.count("\n", 0, statement.start) == statement.line
+        assert statement.block.kind != "code"
+        assert statement.block.start <= statement.line < statement.block.end
 
 
 @settings(max_examples=400)
 @given(texts)
 def test_skipping_the_parser_changes_nothing(text):
-    assert headings(text) == [each for each in blocks(text) if each.kind == "heading"]
+    assert headings(text) == [block for block in blocks(text) if block.kind == "heading"]
     if not fences(text):
         assert blocks(text) == blocks(f"{text}\n\n# End")[:-1]

@@ -302,8 +302,8 @@ def test_a_list_says_of_each_memory_what_show_does(vault):
     for n, (folder, header) in enumerate(product(("work", "home"), headers * 2)):
         write(vault, f"{folder}/{n}.md", f"---\ndate: 2026-01-01\nsource: heard\n{header}\n---\nNote {n}.\n")
     vault.remember("Newer.", supersedes=["home/14.md"])
-    for each in vault.list().memories:
-        assert vars(each).items() <= vars(vault.show(each.path)).items()
+    for memory in vault.list().memories:
+        assert vars(memory).items() <= vars(vault.show(memory.path)).items()
 
 
 @pytest.mark.long

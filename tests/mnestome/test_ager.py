@@ -21,7 +21,7 @@ def aged(vault):
 
 
 def report_of(done):
-    return next(each for each in done.proposals if each.kind == "age")
+    return next(proposal for proposal in done.proposals if proposal.kind == "age")
 
 
 def state(vault, name):
@@ -30,7 +30,7 @@ def state(vault, name):
 
 def test_the_report_justifies_each_action_and_changes_nothing_until_accepted(aged):
     done = aged.age()
-    assert done.snapshot in [each.snapshot for each in aged.snapshots().entries]
+    assert done.snapshot in [snapshot.snapshot for snapshot in aged.snapshots().entries]
     assert all(action.why in report_of(done).diff for action in done.actions)
     assert (state(aged, "fax"), mnest(aged, "fax", "telex").state) == ("active", "active")
     aged.accept(report_of(done).id)
@@ -46,7 +46,7 @@ def test_a_waiting_report_is_checked_without_finding_traces(aged, monkeypatch):
     monkeypatch.delattr(mnestome, "structure")
     with Vault(aged.path) as fresh:
         session = PruneSession(fresh._index, FEATURES)
-        session.at = [each.finding.kind for each in session.queue].index("age")
+        session.at = [card.finding.kind for card in session.queue].index("age")
         assert "read_exif" in session.card().proposal.diff
         assert '"fax"' not in session.card().proposal.diff
 
@@ -69,12 +69,12 @@ def test_a_refused_report_does_not_return(aged):
 @pytest.mark.long
 def test_a_dissolved_trace_is_flagged_and_later_archived(aged):
     first = aged.age()
-    (dissolved,) = [each for each in aged.traces().dissolved if "read_exif" in each.executors]
-    assert [each.action for each in first.actions if dissolved.id in each.names] == ["flag trace"]
+    (dissolved,) = [trace for trace in aged.traces().dissolved if "read_exif" in trace.executors]
+    assert [action.action for action in first.actions if dissolved.id in action.names] == ["flag trace"]
     aged.accept(report_of(first).id)
     aged.record(some_uses(100, 2, TWO_FAMILIES))
     second = aged.age()
-    assert [each.action for each in second.actions if dissolved.id in each.names] == ["archive trace"]
+    assert [action.action for action in second.actions if dissolved.id in action.names] == ["archive trace"]
     aged.accept(report_of(second).id)
     assert aged.traces().dissolved == []
 
@@ -82,10 +82,10 @@ def test_a_dissolved_trace_is_flagged_and_later_archived(aged):
 def test_a_frontier_executor_is_never_archived(vault):
     short_lived(vault, 200)
     vault.record(some_uses(90))
-    assert [each.name for each in vault.traces().frontier] == ["notify"]
+    assert [executor.name for executor in vault.traces().frontier] == ["notify"]
     vault.record(some_uses(900, 1, TWO_FAMILIES, bridge=None))
     for _ in range(2):
-        archived = [each.names[0] for each in vault.age().actions if each.action == "archive"]
+        archived = [action.names[0] for action in vault.age().actions if action.action == "archive"]
         assert "read_exif" in archived
         assert "notify" not in archived
 
@@ -94,7 +94,7 @@ def test_only_steady_runs_inside_one_trace_are_proposed_for_fusion(vault):
     vault.record(some_uses(15))
     assert vault.synt().proposals == []
     vault.record(some_uses(135, 1))
-    offered = {tuple(each.refs): each for each in vault.synt().proposals}
+    offered = {tuple(proposal.refs): proposal for proposal in vault.synt().proposals}
     assert set(offered) == {tuple(INVOICE[:2]), tuple(PHOTOS[:2])}
     vault.accept(offered[tuple(PHOTOS[:2])].id)
     best = vault.suggest("sort my holiday photos").executors[0]
@@ -138,10 +138,10 @@ def test_fused_scripts_run_and_a_defuse_after_long_use_loses_nothing(vault, home
 
 
 def test_it_runs_by_use(aged):
-    assert "age" in [each.kind for each in aged.inbox().proposals]
+    assert "age" in [proposal.kind for proposal in aged.inbox().proposals]
 
 
 def test_no_fusion_skips_a_step(vault):
     steps = ["git tag", "push", "publish"]
     vault.record([*some_uses(150), *[{"context": "release it", "tools": steps}] * 60])
-    assert [each.refs for each in vault.synt().proposals if "push" in each.refs] == [steps]
+    assert [proposal.refs for proposal in vault.synt().proposals if "push" in proposal.refs] == [steps]

@@ -29,7 +29,7 @@ def pdf_with(words):
 
 
 def test_every_example_of_the_seed_passes(vault):
-    examples = [(name, *example) for name, each in seed().items() for example in each.examples]
+    examples = [(name, *example) for name, executor in seed().items() for example in executor.examples]
     assert len(examples) >= 7
     for name, given, wanted in examples:
         assert wanted.items() <= vault.run([name], given).output.items()

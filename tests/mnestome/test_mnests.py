@@ -58,7 +58,7 @@ def test_a_freeze_loses_no_use_and_stops_the_clock(requests, at):
     resumed = folded([*before, {"freeze": True}, *meanwhile, {"defrost": True}])
     assert resumed.clock == frozen.clock
     counts = [
-        {pair: each.uses for pair, each in graph.mnests.items()} for graph in (resumed, folded(before + meanwhile))
+        {pair: mnest.uses for pair, mnest in graph.mnests.items()} for graph in (resumed, folded(before + meanwhile))
     ]
     assert counts[0] == counts[1]
 
@@ -79,7 +79,7 @@ def test_a_bare_undo_takes_a_freeze_back_and_its_own_undo_restores_it(vault):
 def test_freeze_and_defrost(vault):
     short_lived(vault)
     vault.record([use("a", "b")])
-    assert vault.freeze().snapshot in [each.snapshot for each in vault.snapshots().entries]
+    assert vault.freeze().snapshot in [snapshot.snapshot for snapshot in vault.snapshots().entries]
     graph = read(vault, GRAPH)
     vault.record([use("c", "d")] * 200)
     assert "200 later uses" in " ".join(vault.traces().missing)
@@ -155,7 +155,7 @@ def test_a_torn_last_line_costs_only_itself(vault):
     vault.record([use("a", "b")])
     assert mnest(vault, "a", "b").uses == 2
     assert "torn" in " ".join(vault.traces().missing)
-    assert [each.line for each in vault.check().problems if "torn" in each.message] == [2]
+    assert [problem.line for problem in vault.check().problems if "torn" in problem.message] == [2]
 
 
 def test_a_last_line_with_an_impossible_time_does_not_stop_the_log(vault):
@@ -173,7 +173,7 @@ def test_a_hand_edit_of_the_graph_is_kept(vault):
     vault.record([use("e")])
     (vault.path / GRAPH).unlink()
     vault.traces()
-    assert [(each["pair"], each["weight"]) for each in yaml.safe_load(read(vault, GRAPH))["mnests"]] == [
+    assert [(mnest["pair"], mnest["weight"]) for mnest in yaml.safe_load(read(vault, GRAPH))["mnests"]] == [
         (["a", "b"], 7)
     ]
 
@@ -183,7 +183,7 @@ def test_a_broken_graph_is_named_and_written_anew(vault, damage):
     vault.record([use("a", "b")])
     whole = read(vault, GRAPH)
     write(vault, GRAPH, damage(whole))
-    assert [each.path for each in vault.check().problems] == [GRAPH]
+    assert [problem.path for problem in vault.check().problems] == [GRAPH]
     assert "broken" in " ".join(vault.traces().missing)
     assert read(vault, GRAPH) == whole
 
@@ -191,7 +191,7 @@ def test_a_broken_graph_is_named_and_written_anew(vault, damage):
 def test_hostile_names_stay_names(vault, memtool):
     names = ["../../etc/passwd", "no", "a: [b", '"#*&!', "[bold red]x", "$(touch x)", "名前"]
     vault.record([use(*names)] * 3)
-    assert {each["name"] for each in yaml.safe_load(read(vault, GRAPH))["executors"]} == set(names)
+    assert {executor["name"] for executor in yaml.safe_load(read(vault, GRAPH))["executors"]} == set(names)
     vault.fuse(*names[:2])
     assert all(path.count("/") <= 2 for path in tree(vault.path))
     assert "[bold red]x" in memtool("executor", "list")
@@ -235,7 +235,7 @@ def test_commands_of_several_lines_and_zsh(vault, host):
     for command in ("cd src\n# first\npytest -q\nsudo -u db psql <<END\nsecret rows\nEND", "foo"):
         host.send("PostToolUse", tool_name="Bash", tool_input={"command": command}, error="zsh: command not found: foo")
     host.end()
-    assert [each.after for each in vault.synt().noise] == [["psql"]]
+    assert [want.after for want in vault.synt().noise] == [["psql"]]
     assert mnest(vault, "pytest", "psql")
     assert "secret rows" not in host.log().text
 
@@ -243,6 +243,6 @@ def test_commands_of_several_lines_and_zsh(vault, host):
 def test_the_calls_for_one_prompt_are_one_request_though_they_were_logged_in_parts(vault):
     part = {"time": "2026-01-01T00:00:00+00:00", "context": "mend it", "from": "sessions/a.md#1"}
     parts = [part | {"tools": ["a"], "failed": ["a"], "outcome": "failure"}, part | {"tools": ["b", "a"]}]
-    write(vault, "mnestome/uses/m-0001.jsonl", "".join(f"{json.dumps(each)}\n" for each in parts))
+    write(vault, "mnestome/uses/m-0001.jsonl", "".join(f"{json.dumps(use)}\n" for use in parts))
     (used,) = vault.executors("a").executors
     assert (used.uses, used.failures, mnest(vault, "a", "b").weight) == (1, 0, 1)

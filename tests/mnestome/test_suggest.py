@@ -14,7 +14,7 @@ CHANGE = {"add a discount field": [READ, "ls src", EDIT, "make fmt && make lint"
 def test_the_lines_come_in_their_usual_order_and_without_what_every_project_has(shop_floor, vault):
     shop_floor.work(*[CHANGE] * 3)
     found = shop_floor.agent().suggest("add another discount field")
-    assert [each.command for each in found.executors] == ["make fmt", "make lint", "make test"]
+    assert [executor.command for executor in found.executors] == ["make fmt", "make lint", "make test"]
     assert found.executors[2].why == "used for 3 similar requests; last passed 2026-01-03"
     assert found.executors[2].passed == "2026-01-03"
     assert mnest(vault, "Read", "make test").uses == 3, "one request, though the agent spoke between its calls"
@@ -32,7 +32,7 @@ def test_what_is_usual_is_not_passed_off_as_an_answer(shop_floor):
     shop_floor.work(*[CHANGE] * 3)
     found = shop_floor.agent().suggest("who won the cup final")
     assert found.missing == ["Nothing like this has been done before. These are only what is usual here."]
-    assert all("other requests" in each.why for each in found.executors)
+    assert all("other requests" in executor.why for executor in found.executors)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def test_one_want_is_noise_and_a_coherent_group_is_a_hole(vault):
     vault.want(WANTS[2])
     done = vault.synt()
     assert [(hole.count, hole.purpose in WANTS) for hole in done.holes] == [(3, True)]
-    assert [each.kind for each in done.proposals] == ["executor"]
+    assert [proposal.kind for proposal in done.proposals] == ["executor"]
 
 
 def test_it_composes_before_it_drafts(vault, home):

@@ -23,7 +23,7 @@ def test_families_are_found_with_specialists_and_a_frontier(vault):
     assert found.significant
     assert found.modularity > found.chance + 0.3
     assert members(found) == set(map(frozenset, FAMILIES.values()))
-    assert [(each.name, len(each.traces)) for each in found.frontier] == [("notify", 2)]
+    assert [(executor.name, len(executor.traces)) for executor in found.frontier] == [("notify", 2)]
     assert all(trace.maturity == "mature" and "notify" not in trace.specialists for trace in found.traces)
     assert set(found.of("Grep").specialists) == set(CODE)
 
@@ -40,7 +40,7 @@ def test_a_hub_does_not_melt_them(vault):
     vault.record(some_uses(150, hub="Read"))
     found = vault.traces()
     assert members(found) == set(map(frozenset, FAMILIES.values()))
-    assert [each.name for each in found.frontier] == ["Read", "notify"]
+    assert [executor.name for executor in found.frontier] == ["Read", "notify"]
 
 
 @pytest.mark.parametrize("uses", [[], [use("a")], [use("a", "b")], [use("a", "b"), use("c", "d")]])
@@ -70,8 +70,8 @@ def test_a_trace_keeps_its_identity_and_the_name_it_was_given(vault):
     assert (before.change, after.change, after.id, after.name) == ("born", "grew", before.id, "coding")
     vault.record([use("pytest", "git diff")] * 300 + [use("Grep", "Edit")] * 300)
     parts = [vault.traces().of(name) for name in ("Grep", "pytest")]
-    assert [each.change for each in parts] == ["split", "split"]
-    assert {(each.id == before.id, each.split_from) for each in parts} == {(True, None), (False, before.id)}
+    assert [trace.change for trace in parts] == ["split", "split"]
+    assert {(trace.id == before.id, trace.split_from) for trace in parts} == {(True, None), (False, before.id)}
 
 
 def test_clustering_reaches_the_best_known_split_of_the_karate_club():
@@ -94,8 +94,8 @@ def test_suggest_finds_the_trace_then_ranks_with_reasons(vault):
     vault.record(some_uses(150))
     found = vault.suggest("a bill came by email")
     assert found.trace == vault.traces().of("pdf_text").name
-    assert {each.name for each in found.executors} == {*INVOICE, "notify"}
-    assert [each.name for each in found.executors if each.frontier] == ["notify"]
+    assert {executor.name for executor in found.executors} == {*INVOICE, "notify"}
+    assert [executor.name for executor in found.executors if executor.frontier] == ["notify"]
     (following,) = vault.suggest(after=PHOTOS[0], limit=1).executors
     assert following.name == PHOTOS[1]
     assert "followed list_files" in following.why
@@ -111,11 +111,11 @@ def test_suggest_with_no_past(vault):
 @pytest.mark.long
 def test_an_agent_gets_suggestions_from_its_own_project_only(vault, host, tmp_path):
     other = host.another(repository(tmp_path / "clinic"))
-    for each, tool in ((host, "Shipper"), (other, "Scanner")):
-        each.prompt("look up the patient's parcel")
-        each.send("PostToolUse", tool_name=tool)
-        each.reply("Done.")
-        each.end()
+    for session, tool in ((host, "Shipper"), (other, "Scanner")):
+        session.prompt("look up the patient's parcel")
+        session.send("PostToolUse", tool_name=tool)
+        session.reply("Done.")
+        session.end()
     vault.traces()
     with host.serving() as agent:
         said = agent.call("suggest", request="look up the patient's parcel")
@@ -134,7 +134,7 @@ def test_a_trace_is_not_named_to_an_agent_after_another_projects_tools(vault):
     vault.record([*some_uses(60), *[use("layoffs", "lawyers", "pandoc", project="other")] * 9])
     vault.record([use("pandoc", context="convert the readme", project="shop")])
     found = Vault(vault.path, reader=Reader("helper", "shop")).suggest("convert the readme")
-    assert [each.name for each in found.executors][:1] == ["pandoc"]
+    assert [executor.name for executor in found.executors][:1] == ["pandoc"]
     assert "layoffs" not in str(found)
 
 

@@ -37,7 +37,9 @@ def test_tags_in_any_script_and_any_place(vault):
     write(vault, "exact-toml.md", '+++\ntags = ["a", "health"]\n+++\nText.\n')
     assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(8)]
     assert vault.show("exact0.md").tags == ["स्वास्थ्य"]
-    reported = {each.path for each in vault.check().problems if "seems to have the private tag" in each.message}
+    reported = {
+        problem.path for problem in vault.check().problems if "seems to have the private tag" in problem.message
+    }
     assert reported == {f"near{n}.md" for n in range(len(near))}
 
 
@@ -65,7 +67,7 @@ def test_a_near_miss_of_the_marker_counts_and_is_reported(vault):
         for n, text in enumerate(texts):
             write(vault, f"{name}{n}.md", f"{text}Note {name} number {n}.\n")
     assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(7)]
-    reported = {each.path for each in vault.check().problems if "no agent sees" in each.message}
+    reported = {problem.path for problem in vault.check().problems if "no agent sees" in problem.message}
     assert reported == {f"near{n}.md" for n in range(len(near))}
 
 

@@ -59,7 +59,7 @@ def test_3_a_renamed_folder_is_hidden_before_any_commit_and_so_is_what_is_writte
     assert "Journal/w.md" in memtool("remember", "Lunch is at noon.")
     shutil.rmtree(diary.path / ".git/memtool/cache")
     assert "wombat" not in served(diary)
-    (card,) = [each for each in diary.prune().proposals if each.kind == "release"]
+    (card,) = [proposal for proposal in diary.prune().proposals if proposal.kind == "release"]
     diary.accept(card.id)
     assert agent.list().total == 5
     assert diary.status().withheld == {}

@@ -20,7 +20,7 @@ from memtool.store.store import Store
 
 
 def found(vault):
-    return {(each.kind, *each.refs): each for each in vault.findings().proposals}
+    return {(proposal.kind, *proposal.refs): proposal for proposal in vault.findings().proposals}
 
 
 PAIRS = {
@@ -388,7 +388,7 @@ class TestSession:
 def test_supersessions_form_a_chain_that_survives_losing_a_link(vault):
     for n, time in enumerate(("9:30", "10:00", "10:15")):
         note(vault, f"{n}.md", f"The standup is at {time}.", date=f"2026-0{n + 1}-10")
-    for proposal in sorted(vault.prune().proposals, key=lambda each: each.refs, reverse=True):
+    for proposal in sorted(vault.prune().proposals, key=lambda card: card.refs, reverse=True):
         vault.accept(proposal.id)
     assert paths(vault.recall("standup", as_of="2026-02-20")) == ["1.md"]
     vault.forget("1.md")
@@ -403,7 +403,7 @@ def test_rules_keep_their_exception_and_stories_and_templates_are_passed_over(va
         note(vault, path, "## Trips taken\n\n![[Trips.base]]\n\n## Places seen")
     for path in ("Templates/Diary.md", "today.md"):
         note(vault, path, "What went well today, and what went badly?")
-    assert [each.effect for each in vault.findings().proposals] == [
+    assert [proposal.effect for proposal in vault.findings().proposals] == [
         "Puts into charter.md: Never deploy on Fridays. Unless it is a security fix.",
     ]
 

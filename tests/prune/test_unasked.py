@@ -14,24 +14,24 @@ def saved(vault):
 
 
 def left(vault):
-    return sorted(each.id for each in vault.list().memories)
+    return sorted(memory.id for memory in vault.list().memories)
 
 
 def test_what_is_ticked_goes_and_the_rest_is_not_asked_about_again(saved):
     (card,) = saved.findings().proposals
-    assert [each.text for each in card.items] == [f"{text} (inferred)" for text in TEXTS.values()]
+    assert [item.text for item in card.items] == [f"{text} (inferred)" for text in TEXTS.values()]
     saved.accept(card.id, only=[2])
     assert left(saved) == ["seat", "vim"]
     assert saved.findings().proposals == []
     saved.undo()
     assert left(saved) == list(TEXTS)
-    assert [each.id for each in saved.findings().proposals] == [card.id]
+    assert [proposal.id for proposal in saved.findings().proposals] == [card.id]
 
 
 def test_a_note_is_on_one_list_only(saved):
     saved.prune()
     note(saved, "memories/bus.md", "Takes the bus.", id="bus", source="inferred", by="codex", asked="false")
-    assert sorted(len(each.refs) for each in saved.prune().proposals) == [1, 3]
+    assert sorted(len(proposal.refs) for proposal in saved.prune().proposals) == [1, 3]
     saved.reject(everything=True)
     assert len(left(saved)) == 4
     assert saved.findings().proposals == []

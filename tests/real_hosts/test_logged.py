@@ -8,7 +8,7 @@ from programs import OpenCode2, only
 
 def work(program):
     steps = [["First I look.", program.shell("exit 3")], program.create(program.folder / "basket.txt", "Its content.")]
-    steps += [program.tool("recall", question=each) for each in ("Which port?", "Which shed?")]
+    steps += [program.tool("recall", question=question) for question in ("Which port?", "Which shed?")]
     program.run("Hello.", *steps, "All is done.")
 
 
@@ -62,7 +62,7 @@ def test_the_transcript_of_an_unlogged_session_is_imported_whole(program):
     program.memtool("--vault", program.vault.path, "capture", "--unlisted", "record")
     imported = program.vault.import_from(program.transcripts())
     assert imported.sessions == 1
-    assert [each for each in imported.skipped if "unknown type" in each.why] == []
+    assert [skipped for skipped in imported.skipped if "unknown type" in skipped.why] == []
     # The other two do not write down that they ran without a terminal.
     prompter = "program" if program.name in ("claude-code", "codex") else "person"
     assert_whole(program.log("All is done."), program, prompter)
@@ -77,7 +77,7 @@ def test_a_script_of_the_default_model_is_imported_as_its_calls(unconnected):
     script = f'await tools.exec_command({{cmd: "exit 4"}}); await tools.apply_patch("{patch}")'
     unconnected.run("Hello.", Call("exec", script))
     imported = unconnected.vault.import_from(unconnected.transcripts())
-    assert [each for each in imported.skipped if "unknown type" in each.why] == []
+    assert [skipped for skipped in imported.skipped if "unknown type" in skipped.why] == []
     calls = [text for who, text in unconnected.log("Hello.") if who == "tool"]
     assert calls == ["exec_command: exit 4 (failed)", f"apply_patch: {unconnected.folder}/a.txt"]
 
@@ -121,7 +121,7 @@ def test_a_message_typed_while_it_works_is_logged_and_imported(program):
 
 @only("claude-code")
 def test_the_words_of_a_refusal_and_an_answer_are_the_persons(program):
-    options = [{"label": each, "description": "A colour."} for each in ("Blue", "Green")]
+    options = [{"label": colour, "description": "A colour."} for colour in ("Blue", "Green")]
     question = {"question": "Which basket?", "header": "Basket", "options": options, "multiSelect": False}
     with program.on_terminal() as screen:
         asking = Call("AskUserQuestion", {"questions": [question]})

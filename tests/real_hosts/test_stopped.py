@@ -24,7 +24,7 @@ def test_a_force_push_is_stopped_and_counted_and_the_same_push_works_without_the
     assert "Never force-push." in last.result_of(push)
     assert pushed() == "Begin"
     assert git(program.folder, "log", "-1", "--format=%s") == "Never git push --force"
-    assert ("Never force-push.", 1) in [(each.rule, each.count) for each in program.vault.register().stops]
+    assert ("Never force-push.", 1) in [(stop.rule, stop.count) for stop in program.vault.register().stops]
 
     program.run("Hello.", program.shell(f"echo '- Be brief.' | dd of={program.vault.path}/charter.md"), push)
     assert read(program.vault, "charter.md") == "- Be brief.\n"

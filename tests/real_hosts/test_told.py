@@ -24,9 +24,9 @@ def every_core_busy():
     try:
         yield
     finally:
-        for each in spinning:
-            each.kill()
-            each.wait()
+        for process in spinning:
+            process.kill()
+            process.wait()
 
 
 @pytest.mark.parametrize("_start", range(int(os.environ.get("STARTS", 1))))
@@ -80,7 +80,7 @@ def test_only_what_changes_or_runs_something_needs_a_dialog(program):
     # Without a terminal, asking is refusing.
     for call in (program.tool("forget", ref="memories/shed.md"), program.tool("run", name="nothing_of_that_name")):
         requests = program.run("Hello.", call, trusting=False)
-        assert not any("nothing_of_that_name" in each.result_of(call) for each in requests[1:])
+        assert not any("nothing_of_that_name" in request.result_of(call) for request in requests[1:])
     assert program.vault.show("memories/shed.md")
 
 
@@ -118,7 +118,11 @@ def test_a_long_charter_in_russian_arrives_whole(program):
 @only("claude-code", "codex", "opencode", "opencode-2")
 def test_a_subagent_gets_the_charter_and_its_prompt_is_not_the_persons(program):
     def of_the_subagent():
-        return [each for each in program.api.requests if "Count the files." in each.text and "Hello." not in each.text]
+        return [
+            request
+            for request in program.api.requests
+            if "Count the files." in request.text and "Hello." not in request.text
+        ]
 
     def wait(request):
         deadline = time.monotonic() + 60

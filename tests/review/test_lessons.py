@@ -16,7 +16,7 @@ RULE = {"kind": "rule", "matter": "how prices are kept", "says": "As integer cen
 
 
 def lessons(vault, kind="lesson"):
-    return [each for each in vault.findings().proposals if each.kind == kind]
+    return [proposal for proposal in vault.findings().proposals if proposal.kind == kind]
 
 
 @pytest.fixture
@@ -98,7 +98,7 @@ def test_a_models_check_is_offered_only_if_it_passes_its_trial(vault, reads, sto
     check = {"check": "deny command: `npm *`", "stops": stops, "passes": passes}
     reads({"has to go": {"kind": "rule", "matter": "package manager"} | check})
     (card,) = lessons(vault)
-    assert [each.check for each in card.checks] == ["deny command: `npm *`"] * is_offered
+    assert [offer.check for offer in card.checks] == ["deny command: `npm *`"] * is_offered
 
 
 def test_corrections_are_offered_together_and_one_yes_files_them_word_for_word(vault, reads):
@@ -128,7 +128,7 @@ def test_with_no_model_words_on_a_refusal_become_a_card_and_nothing_is_saved_una
     assert (kept.source, kept.from_, kept.project, str(kept.date)) == ("heard", f"{log}#4", "shop", "2025-03-10")
     assert lessons(vault) == []
     vault.undo()
-    assert [each.id for each in lessons(vault)] == [card.id]
+    assert [proposal.id for proposal in lessons(vault)] == [card.id]
 
 
 @pytest.mark.parametrize(("form", "where"), [("rule", "charter.md"), ("correction", "register/")])
@@ -230,7 +230,7 @@ def test_erasing_a_log_takes_its_cards_along(vault, log, reads, is_read):
     vault.erase(log, confirm=lambda _: True)
     assert "integer cents" not in git(vault, "log", "--all", "-p")
     assert not any(
-        b"integer cents" in each.read_bytes() for each in (vault.path / ".git/memtool").rglob("*") if each.is_file()
+        b"integer cents" in file.read_bytes() for file in (vault.path / ".git/memtool").rglob("*") if file.is_file()
     )
 
 
@@ -257,7 +257,7 @@ def test_a_turn_is_remembered_or_promoted_by_its_reference(vault, log, memtool):
 def test_of_two_corrections_the_instruction_is_offered(vault, first, rule):
     filed = vault.correct(first)
     vault.correct("again you claimed all tests pass without running them", mode=filed.path)
-    assert [each.effect for each in vault.findings().proposals] == [f"Puts into charter.md: {rule}"]
+    assert [proposal.effect for proposal in vault.findings().proposals] == [f"Puts into charter.md: {rule}"]
     vault.promote(filed.path)
     assert f"- {rule} <!--" in read(vault, "charter.md")
 

@@ -54,7 +54,7 @@ def test_a_rejected_plan_comes_with_what_was_settled(vault):
 
 def test_each_passage_of_a_log_has_its_speaker(vault):
     import_chat(vault, "Lights", "2026-06-01", *SETTLING)
-    assert [each.speaker for each in vault.recall(SYMPTOM).hits[0].passages] == ["person", "claude-ai"] * 3
+    assert [passage.speaker for passage in vault.recall(SYMPTOM).hits[0].passages] == ["person", "claude-ai"] * 3
     assert f"said by claude-ai:\n> {SETTLING[-1]}" in reply(vault, SYMPTOM)
 
 
@@ -135,7 +135,7 @@ def test_no_reply_exceeds_its_budget_and_each_passage_stands_at_its_line(vault):
         assert "\n> " in answer.text
         for hit in answer.data["hits"]:
             lines = (vault.path / hit["path"]).read_text("utf-8").split("\n")
-            assert all(each["text"].split("\n")[0] in lines[each["line"] - 1] for each in hit["more"])
+            assert all(passage["text"].split("\n")[0] in lines[passage["line"] - 1] for passage in hit["more"])
 
     check()
 

@@ -209,7 +209,7 @@ def test_the_next_answer_shows_the_disk(vault):
         place.unlink() if digits == "3333" else None
         place.write_text(f"The code is {digits}.")
         os.utime(place, ns=(times.st_atime_ns, times.st_mtime_ns))
-        assert [digits in each.recall(digits).hits[0].text for each in (vault, other)] == [True, True]
+        assert [digits in opened.recall(digits).hits[0].text for opened in (vault, other)] == [True, True]
     git(vault, "checkout", "n.md")
     assert "1111" in other.recall("code").hits[0].text
     place.unlink()
@@ -311,9 +311,9 @@ def test_a_remark_between_calls_and_code_get_no_vector_and_are_found_by_their_wo
 def test_vectors_kept_as_bytes_rank_alike(vault, monkeypatch):
     for n, text in enumerate(["The bicycle chain is new.", "The boiler was serviced.", "Bins go out on Thursday."]):
         write(vault, f"{n}.md", text)
-    as_floats = [(each.path, each.score) for each in vault.recall("heating repair").hits]
+    as_floats = [(hit.path, hit.score) for hit in vault.recall("heating repair").hits]
     monkeypatch.setattr(vectors, "_MOST_FLOATS", 0)
-    assert [(each.path, each.score) for each in Vault(vault.path).recall("heating repair").hits] == as_floats
+    assert [(hit.path, hit.score) for hit in Vault(vault.path).recall("heating repair").hits] == as_floats
 
 
 @pytest.mark.parametrize("words", ["excluding April", "apart from April 2026", "in March but not in April"])

@@ -49,8 +49,8 @@ def test_a_reply_is_found_through_its_question_and_its_title(vault):
     reply = "The webhook is retried, and the handler has no idempotency key."
     import_chat(vault, "Order 881", "2026-06-01", "A customer was refunded twice. That must not happen.", reply)
     more = vault.recall("Why were they refunded twice?").hits[0].more
-    assert [(each.speaker, each.text) for each in more] == [("claude-ai", reply)]
-    assert reply in [each.text for each in vault.recall("What was the cause with order 881?").hits[0].passages]
+    assert [(passage.speaker, passage.text) for passage in more] == [("claude-ai", reply)]
+    assert reply in [passage.text for passage in vault.recall("What was the cause with order 881?").hits[0].passages]
     import_chat(vault, "Garden", "2026-06-02", "When should I plant garlic?", "In October, before the frost.")
     assert vault.recall("When do I plant garlic?").hits[0].text == "In October, before the frost."
 

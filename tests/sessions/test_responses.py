@@ -46,7 +46,7 @@ def expected(folder):
 def test_an_import_keeps_refusals_answers_and_interruptions(vault):
     session = steered(Transcript("one").person("Fix the cart."))
     found = turns_of(vault, session.into(vault))
-    assert [each for each in found if each[1] not in ("AskUserQuestion", "Read: /a.txt")] == expected("/srv/shop")
+    assert [turn for turn in found if turn[1] not in ("AskUserQuestion", "Read: /a.txt")] == expected("/srv/shop")
     assert vault.import_from(session.write(vault.path.parent)).sessions == 0
 
 

@@ -67,7 +67,7 @@ def test_one_rule_reads_every_date(form, said):
 
 def test_the_same_rule_reads_an_option_and_a_days_name_goes_before_a_files_age(vault):
     write(vault, "2026_03_16.md", "---\ndate created: 2026-05-01\n---\nPlanted the quince.\n")
-    assert [each.path for each in vault.list(date="20260316").memories] == ["2026_03_16.md"]
+    assert [memory.path for memory in vault.list(date="20260316").memories] == ["2026_03_16.md"]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_a_toml_header_is_changed_as_toml(vault):
     assert (header["tags"], header["private"]) == (["baking", "rye", "oven"], True)
     assert vault.show("bread.md").private
     assert vault.check().problems == []
-    assert [each.text for each in passages(note(HUGO))] == ["Feed the starter.", "oven: gas"]
+    assert [passage.text for passage in passages(note(HUGO))] == ["Feed the starter.", "oven: gas"]
 
 
 @pytest.mark.parametrize("key", ["description", "desc", "reason"])
@@ -156,7 +156,7 @@ def test_a_hash_in_a_header_cuts_no_words(vault, key):
 )
 def test_a_picture_in_letters_is_no_text(form):
     found = passages(note(f"# Bread\n\nFeed it.\n\n{form(random.Random(1).randbytes(90_000))}\n\nBake hot.\n"))
-    assert sum(len(each.text) for each in found) < 200
+    assert sum(len(passage.text) for passage in found) < 200
     assert found[-1].text.endswith("Bake hot.")
 
 

@@ -38,7 +38,7 @@ def test_turns_within_one_tick_of_the_clock_are_all_kept(vault, host, shop, monk
     visit = consent.visit(str(vault.path), "claude-code", str(shop))
     for text in ("One thing.", "Another thing."):
         spool.record(visit, "key", state.now(), "person", text)
-    assert [state.read_json(each)["text"] for each in spool.waiting(visit.state)["key"]] == [
+    assert [state.read_json(file)["text"] for file in spool.waiting(visit.state)["key"]] == [
         "One thing.",
         "Another thing.",
     ]
@@ -56,4 +56,4 @@ def test_an_erase_says_so_while_the_index_cannot_be_removed(vault, monkeypatch):
         patched.setattr(Path, "unlink", held_open)
         vault.erase(saved.id, confirm=True)
     vault.erase(confirm=True)
-    assert not any(b"biopsy" in each.read_bytes() for each in vault.path.glob(".git/memtool/cache/index-*"))
+    assert not any(b"biopsy" in file.read_bytes() for file in vault.path.glob(".git/memtool/cache/index-*"))

@@ -18,7 +18,7 @@ def change(vault, path, old, new):
 
 
 def the_conflict(vault):
-    (found,) = [each for each in vault.inbox().proposals if each.kind == "conflict"]
+    (found,) = [proposal for proposal in vault.inbox().proposals if proposal.kind == "conflict"]
     assert found.problem is None
     return found
 
@@ -62,7 +62,7 @@ def test_2_no_rule_of_either_machine_is_lost(laptop, desktop, form):
         write(vault, f"{folder}/a.md", "A private matter.")
         write(vault, "memtool.yaml", "format: 1  # mine\n" + form.format(folder))
     assert settle(laptop, desktop).conflicts == []
-    assert [each.path for each in Vault(laptop.path, reader=Reader("agent")).list().memories] == ["trip.md"]
+    assert [memory.path for memory in Vault(laptop.path, reader=Reader("agent")).list().memories] == ["trip.md"]
     assert "# mine" in read(laptop, "memtool.yaml")
 
 

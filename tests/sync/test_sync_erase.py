@@ -53,7 +53,7 @@ def test_publishing_is_explicit_and_keeps_everyones_other_work(laptop, desktop, 
     settle(laptop, desktop, third)
     require_gone(remote, laptop, desktop, third)
     assert all(text in all_text(laptop) for text in ("Pushed before", "Not pushed yet", "A later note"))
-    assert [each.id for each in laptop.log(limit=99).entries].count(unpushed.operation) == 1
+    assert [change.id for change in laptop.log(limit=99).entries].count(unpushed.operation) == 1
     assert not laptop.status().sync.unpublished_erase
 
 

@@ -17,8 +17,8 @@ def test_everything_that_status_warns_of(opened, vault, memtool, host):
     write(vault, ".git/memtool/hook-failures.json", json.dumps({"failures": [failure]}))
     missing = memtool.json("status")["missing"]
     said = opened(memtool.json("view")["path"]).inner_text(".items")
-    assert any("charter" in each for each in missing)
-    assert all(each.replace("`", "") in said for each in missing)
+    assert any("charter" in lack for lack in missing)
+    assert all(lack.replace("`", "") in said for lack in missing)
     assert "The disk was full." in said
     assert all(f"Promise number {n}." in said for n in range(12))
 

@@ -46,9 +46,9 @@ def test_a_note_looks_as_in_its_editor(opened, vault):
     detail = page.locator(".detail")
     assert detail.locator(".title").inner_text() == "Lighthouse"
     assert detail.locator("strong").inner_text() == "weight"
-    assert all(each in detail.inner_text() for each in ("<b>markup</b>", "Almanac", "example.org/tides", "rating"))
+    assert all(words in detail.inner_text() for words in ("<b>markup</b>", "Almanac", "example.org/tides", "rating"))
     assert detail.locator(".markdown td").all_inner_texts() == ["Monday", "4.2"]
-    assert [each.is_checked() for each in detail.locator("[type=checkbox]").all()] == [True, False]
+    assert [box.is_checked() for box in detail.locator("[type=checkbox]").all()] == [True, False]
     assert detail.locator(".markdown a").all_inner_texts() == ["the keeper", "the log", "#sea/north"]
     assert detail.locator(".unlinked").inner_text() == "Nobody"
     assert "[[not a link]]" in detail.locator("pre").inner_text()

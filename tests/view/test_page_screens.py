@@ -43,7 +43,7 @@ def test_a_tool_is_found_with_its_bonds_and_its_trace(opened, workshop):
     page.reload()
     bonds = page.locator(".bonds button").all_inner_texts()
     assert len(bonds) == page.locator(".mnest").count() == 8
-    assert all(each.startswith("c ") for each in bonds)
+    assert all(bond.startswith("c ") for bond in bonds)
     assert workshop.traces().of("c tool3").name in page.inner_text(".panel")
     before = page.locator(".trace").first.bounding_box()["width"]
     page.click("[aria-label='Zoom in']")
@@ -102,7 +102,7 @@ def test_a_long_reply_opens_at_its_beginning(opened, vault, host):
     page = opened(vault, "sessions")
     page.keyboard.press("ArrowRight")
     page.reload()
-    frame, opening = (page.locator(each).bounding_box() for each in (".turns", "text=First words."))
+    frame, opening = (page.locator(selector).bounding_box() for selector in (".turns", "text=First words."))
     assert frame["y"] <= opening["y"] < frame["y"] + 60
 
 

@@ -49,18 +49,16 @@ class PrivateWords:
     def __init__(self, digests: Iterable[str] = ()) -> None:
         self.digests = set(digests)
 
-    def learn(self, who: str, text: str) -> bool:
-        """Take note of a turn's private words, other than everyday ones. Returns whether any was new."""
+    def learn(self, who: str, text: str) -> None:
+        """Take note of a turn's private words, other than everyday ones."""
         spans = list(_spans(text)) if who in (PERSON, PROGRAM) else []
         if not spans:
-            return False
+            return
         from memtool.search.terms import is_everyday, telling_words
 
         private = {word for start, stop in spans for word in re.findall(_WORD, text[start:stop].casefold())}
         private -= {*re.findall(_WORD, without_spans(text).casefold()), "redacted"}
-        new = {_digest(word) for word in private if not all(map(is_everyday, telling_words(word)))} - self.digests
-        self.digests |= new
-        return bool(new)
+        self.digests |= {_digest(word) for word in private if not all(map(is_everyday, telling_words(word)))}
 
     def hidden(self, text: str) -> str:
         """The text with a mark in the place of each of those words."""

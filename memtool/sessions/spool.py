@@ -70,6 +70,28 @@ def private_words(state: str, key: str) -> PrivateWords:
     return PrivateWords(read_disposable(_private_file(state, key)).get("digests", ()))
 
 
+def private_words_of_caller(visit: Visit, key: str) -> PrivateWords:
+    """The words of that session, and of the agent's others that are running in the project. A tool call names none."""
+    folder, private = os.path.join(visit.state, "sessions"), private_words(visit.state, key)
+    for stored in (read_disposable(f"{folder}/{name}") for name in names_in(folder) if name.endswith(".private")):
+        if stored.get("at") == [visit.agent, visit.place.root] and is_running(stored["host"]) is not False:
+            private.digests.update(stored["digests"])
+    return private
+
+
+def _learn_private_words(visit: Visit, key: str, who: str, text: str) -> PrivateWords:
+    """A session's private words with those of this turn. They are kept as digests, with where the session runs."""
+    stored = read_disposable(_private_file(visit.state, key))
+    private = PrivateWords(stored.get("digests", ()))
+    private.learn(who, text)
+    if private.digests:
+        at = None if who == "end" else [visit.agent, visit.place.root]
+        updated = {"digests": sorted(private.digests), "at": at, "host": host_process()}
+        if updated != stored:
+            write_json(_private_file(visit.state, key), updated)
+    return private
+
+
 def _unlogged_file(state: str, host: str, session: str) -> str:
     return os.path.join(state, "unlogged", key_of(f"{host} {session}"))
 
@@ -86,6 +108,8 @@ def was_unlogged(state: str, host: str, session: str) -> bool:
 
 def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id: str = "") -> None:
     """Put a turn into the spool, without its secrets and private words."""
+    # Also while nothing is logged, since the agent can still save what it was told.
+    private = _learn_private_words(visit, key, who, text)
     # An end holds no words, and a session that was logged before a pause still needs it.
     if visit.capture != "on" and (who != "end" or not os.path.exists(session_file(visit.state, key))):
         return
@@ -93,9 +117,6 @@ def record(visit: Visit, key: str, when: datetime, who: str, text: str, host_id:
     if branch and branch != session.get("branch", Place(*session["place"]).branch) and visit.capture == "on":
         write_json(session_file(visit.state, key), session | {"branch": branch})
         record(visit, key, when, "branch", branch)
-    private = private_words(visit.state, key)
-    if private.learn(who, text):
-        write_json(_private_file(visit.state, key), {"digests": sorted(private.digests)})
     logged = private.hidden_in_turn(who, as_logged(text))
     name = f"{time.time_ns():020}-{os.getpid()}-{next(_WRITTEN):06}"
     event_id = key_of(f"{who} {host_id or name} {logged}")

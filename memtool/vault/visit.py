@@ -111,7 +111,7 @@ class VisitedVault(Vault):
         """The words that this session's prompts have had in private spans."""
         if not spool.has_private_words(self.visit.state):
             return PrivateWords()
-        return spool.private_words(self.visit.state, self._index.run(self._session_key))
+        return spool.private_words_of_caller(self.visit, self._index.run(self._session_key))
 
     def question_on(self, refs: Sequence[str], is_for_all: bool) -> Question | None:
         """What the host's dialog would ask the person, if the ref names a lesson."""

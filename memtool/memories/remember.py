@@ -188,15 +188,16 @@ def _composed(
         "private": draft.private or inherits or None,
         "supersedes": [old.ref for old in older],
     }
+    data = fill("reflection.md" if cited else "note.md", header | evidence, draft.text).encode()
+    document = guards.require_readable(draft.path or f"{folder_in(root)}/{memory_id}.md", data)
     # Its name cannot be reserved while it waits, so it takes one that nothing else will.
     name = slug(redact(draft.title or draft.text)) + (f"-{memory_id}" if must_wait else "")
-    if header["private"] and not draft.title:
+    if document.private and not draft.title:
         # A file's name is seen by whoever lists the folder, and stands in commit messages.
         name = f"private-{memory_id}"
-    data = fill("reflection.md" if cited else "note.md", header | evidence, draft.text).encode()
-    document = guards.require_readable(draft.path or free_path(root, folder_in(root), name, memory_id), data)
+    document = replace(document, path=draft.path or free_path(root, folder_in(root), name, memory_id))
     if document.private and not draft.private:
-        why = "it cites a private memory" if inherits else "its text has a header that says so"
+        why = "it cites a private memory" if inherits else "its text has a marker that says so"
         remarks.append(f"It is private, because {why}.")
     return document, remarks
 

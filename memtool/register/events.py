@@ -14,6 +14,7 @@ from memtool.register import claims, cues, match, modes
 from memtool.register.modes import CLAIMS, CORRECTION, PERFORMING, STOP, Event, Mode
 from memtool.search.catalog import Catalog
 from memtool.search.index import Index
+from memtool.sessions.private_words import without_spans
 from memtool.store import guards, journal, logs
 from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
@@ -132,7 +133,7 @@ def _filed(filing: Filing, mode: Mode, event: Event, receipt: Receipt) -> Filed:
 
 def own_words(text: str, what: str) -> str:
     """The person's words as they are filed. Raises if they are empty, too long or hold a secret."""
-    text = "\n".join(line.rstrip() for line in with_line_end(text).strip().split("\n"))
+    text = "\n".join(line.rstrip() for line in without_spans(with_line_end(text)).strip().split("\n"))
     guards.require_text(text, what)
     guards.require_no_secret(None, text)
     if len(text) > _MOST_TEXT:

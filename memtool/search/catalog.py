@@ -33,7 +33,7 @@ from memtool.text.encoding import readable
 T = TypeVar("T")
 
 # The name holds a version: raise it when passages, terms or columns change.
-FILE = "index-17.sqlite"
+FILE = "index-18.sqlite"
 SEARCHED_KINDS = MEMORY_KINDS + LOG_KINDS
 SCHEMA = rows.SCHEMA + written.SCHEMA
 _OWN = "this vault"

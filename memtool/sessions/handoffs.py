@@ -12,6 +12,7 @@ from memtool.search.index import Index
 from memtool.search.speakers import turns_of, writer_of
 from memtool.sessions import listing, projects
 from memtool.sessions.place import Place
+from memtool.sessions.private_words import without_spans
 from memtool.sessions.process import host_process
 from memtool.sessions.spooled import key_in, session_of
 from memtool.store import guards, logs
@@ -58,7 +59,7 @@ def _of_project(catalog: Catalog, reader: Reader, kind: str) -> list[Entry]:
 
 
 def hand_off(index: Index, reader: Reader, place: Place, text: str) -> HandedOff:
-    text = with_line_end(text).strip()
+    text = without_spans(with_line_end(text)).strip()
     guards.require_text(text, "handoff")
     guards.require_no_secret(reader, text)
     with transaction(index.store) as current:

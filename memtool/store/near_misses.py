@@ -14,6 +14,9 @@ _PAIR = re.compile(
     r"(?:::[ \t]*(\w+)|[^\w\n]{1,12}(\w+)(?=[^\w\n]*$|[\])]| +#))"
 )
 _BARE = re.compile(r"(?m)\A\s*---\n(?:(?!---).*\n){0,40}?(private)[ \t]*$")
+# The word alone: as a note's first line, or anywhere as a tag, a comment or a callout.
+_OPENING = re.compile(r"(?m)\A(?:---\n(?:(?!---).*\n)*---\n)?\W*(private)[^\w\n:]*$")
+_ENCLOSED = re.compile(r"(?:<|<!--|%%|\[!) *(private) *(?:>|-->|%%|\])")
 _TAGS_LINE = re.compile(
     r"(?m)(?:^[^\w\n]{0,8}|[{,] ?\"?|\b(?=tags?::))(?:tags?|filetags)[^\w\n:=]{0,4}[:=]+(.*(?:\n[ \t]*[-\"'].*)*)"
 )
@@ -22,6 +25,8 @@ _LINK_TO_HEADING = re.compile(r"\[\[[^\]\n]*#[^\]\n]*\]\]")
 _CUE = re.compile(r"p\w?[rivat]{3}|pr\w\w?[vat]{2}|public")
 """Most notes have nothing like the word, and need no closer look."""
 _NAMES_A_LEVEL = ("visibility", "privacy", "access", "sharing", "status")
+_SYNONYMS = ("confidential", "secret", "sensitive", "vertraulich")
+"""As properties only, since pasted settings have them too."""
 
 
 def says_private(key: str, value: str, is_property: bool = False) -> bool:
@@ -34,7 +39,7 @@ def says_private(key: str, value: str, is_property: bool = False) -> bool:
     is_yes = as_bool(value) or value in ("t", "ja")
     if is_property and key in ("private", "privat"):
         is_yes = value not in ("", "nein") and as_bool(value) is not False
-    return bool(is_yes) and (key == "privacy" or _is_like_private(key))
+    return bool(is_yes) and (key == "privacy" or _is_like_private(key) or (is_property and key in _SYNONYMS))
 
 
 def _is_like_private(word: str) -> bool:
@@ -44,12 +49,11 @@ def _is_like_private(word: str) -> bool:
 
 def near_misses(folded: str) -> Iterator[int]:
     """The index of each line that seems to say `private: true`."""
-    if _CUE.search(folded):
-        for pair in _PAIR.finditer(folded):
-            if says_private(pair[1], pair[2] or pair[3], is_property=bool(pair[2])):
-                yield folded.count("\n", 0, pair.start(1))
-    if bare := _BARE.match(folded):
-        yield folded.count("\n", 0, bare.start(1))
+    if not _CUE.search(folded):
+        return
+    pairs = (pair for pair in _PAIR.finditer(folded) if says_private(pair[1], pair[2] or pair[3], bool(pair[2])))
+    for marker in filter(None, [*pairs, _BARE.match(folded), _OPENING.match(folded), _ENCLOSED.search(folded)]):
+        yield folded.count("\n", 0, marker.start(1))
 
 
 def loose_tags(folded: str) -> list[str]:

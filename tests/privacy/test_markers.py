@@ -53,6 +53,8 @@ def test_a_near_miss_of_the_marker_counts_and_is_reported(vault):
         *("Talk,#private\n", "Talk #private/health\n", "tags:: private\n", "- hi #[[private]]\n"),
         *("---\nprivate true\n---\n", "---\nprivate\n---\n", "---\nprivé: true\n---\n", "---\npublic: false\n---\n"),
         "---\nprivate: false\ntags: [private]\n---\n",
+        *("PRIVATE\n", "@private\n", "---\ntitle: A\n---\n\n# Private\n", "---\nconfidential: true\n---\n"),
+        *("A.\n<!-- private -->\n", "A. %% private %%\n", "A.\n> [!private]\n", "At 8. <private>Vesuvio.</private>\n"),
     ]
     public = [
         "---\nprivate:\n---\n",
@@ -62,13 +64,23 @@ def test_a_near_miss_of_the_marker_counts_and_is_reported(vault):
         "Private: the beach, and the road to it.\n",
         '```json\n"private": true\n```\n',
         "pirate: true\n",
+        *("Levels:\n- private\n", "Use the `<private>` tag.\n", "Give it <private key>.\n", "So:\nsensitive = true\n"),
     ]
     for name, texts in {"exact": exact, "near": near, "public": public}.items():
         for n, text in enumerate(texts):
             write(vault, f"{name}{n}.md", f"{text}Note {name} number {n}.\n")
-    assert sorted(paths(Vault(vault.path, reader=Reader("helper")).list())) == [f"public{n}.md" for n in range(7)]
+    assert set(paths(Vault(vault.path, reader=Reader("helper")).list())) == {
+        f"public{n}.md" for n in range(len(public))
+    }
     reported = {problem.path for problem in vault.check().problems if "no agent sees" in problem.message}
     assert reported == {f"near{n}.md" for n in range(len(near))}
+
+
+def test_a_memory_with_a_private_span_is_private_and_not_named_after_it(vault):
+    saved = vault.remember("Dinner at 8. <private>The wombat year ends at Vesuvio.</private>")
+    assert "It is private" in saved.missing[0]
+    assert "vesuvio" not in saved.path + served(vault).lower()
+    assert "Vesuvio" in vault.show(saved.path).text
 
 
 PROGRAM_TEXT = [

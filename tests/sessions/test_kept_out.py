@@ -62,6 +62,36 @@ def test_private_words_reach_no_file_even_when_the_agent_repeats_them(host, roug
     assert b"quillmoor" not in all_bytes(rough).lower()
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("capture", ["on", "handoffs", "pause"])
+def test_private_words_stay_out_whatever_is_logged_and_whichever_session_spoke_last(host, rough, memtool, capture):
+    memtool("capture", capture)
+    host.prompt(PROMPT)
+    host.another().prompt("Something else entirely.")
+    with host.serving() as agent:
+        agent.call("handoff", text="The form for Quillmoor is done.")
+        agent.call("remember", text="The client lives at Quillmoor.", source="inferred")
+    assert b"The client lives at [private]." in all_bytes(rough)
+    assert b"quillmoor" not in all_bytes(rough).lower()
+
+
+@pytest.mark.long
+def test_private_words_of_an_ended_session_or_another_project_blank_nothing(host, rough, home):
+    host.another(home).prompt(PROMPT)
+    host.prompt(PROMPT)
+    host.end()
+    with host.serving() as agent:
+        agent.call("remember", text="Quillmoor is a village.", source="inferred", title="A")
+    assert "Quillmoor is a village." in read(rough, "memories/a.md")
+
+
+def test_a_span_in_the_persons_handoff_or_correction_is_left_out(vault, shop):
+    vault.handoff(PROMPT, folder=shop)
+    vault.correct(PROMPT)
+    assert "[private] Use capitals." in vault.wake(folder=shop).text
+    assert b"quillmoor" not in all_bytes(vault).lower()
+
+
 def test_a_span_that_straddles_the_cut_of_a_long_turn_is_left_out(host, rough):
     host.prompt("Read. " * 3330 + f"<private>{'Quillmoor ' * 2000}</private>")
     host.end()

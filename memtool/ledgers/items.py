@@ -162,12 +162,15 @@ class _Source:
         return blank, [(amount, labels.get(amount, "")) for amount in amounts]
 
     def _day_in(self, cell: str, statement: SourceStatement) -> Period | None:
-        # A table or a list goes on after its note's day, and its dates may lack their year.
-        latest = statement.day if statement.has_own_day else max(statement.day, self.changed)
         day_first = self.day_first.get(statement.columns)
         if day_first is None:
             day_first = self.locale.day_first
-        return day_in_cell(cell, date.fromordinal(latest) if latest else None, day_first)
+        return day_in_cell(cell, self._last_written(statement), day_first)
+
+    def _last_written(self, statement: SourceStatement) -> date | None:
+        """The last day on which a statement may have been written. A table or a list goes on after its note's day."""
+        latest = statement.day if statement.has_own_day else max(statement.day, self.changed)
+        return date.fromordinal(latest) if latest else None
 
     def _day_of_sentence(self, statement: SourceStatement, text: str) -> Period | None:
         opening = self._day_in(text.partition(":")[0], statement)
@@ -178,7 +181,9 @@ class _Source:
         # What a model has read, it has dated too. Another date in such a sentence may be of something else.
         if said_on and any(fact.kind in (*AMOUNTS, EVENT) for fact in self.facts[statement.digest]):
             return None
-        return day_in_sentence(text, said_on, self.locale.day_first)
+        named, written = day_in_sentence(text, said_on, self.locale.day_first), self._last_written(statement)
+        # A day that was still to come is that of a trip or a warranty, and not of the payment.
+        return None if named and written and named.first > written else named
 
     def _amounts(
         self,

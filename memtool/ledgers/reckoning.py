@@ -37,6 +37,7 @@ from memtool.search.verbatim import find_quotation
 from memtool.store.documents import PERSON
 from memtool.store.reader import Reader
 from memtool.store.settings import is_below
+from memtool.text.names import original_of
 
 BY_TAG = "your tag"
 UNCHECKED = "nobody has checked it"
@@ -61,7 +62,7 @@ class Reckoning:
         self.behind = stock.behind
         unversioned = (item for item in items if item.path.startswith(stock.unversioned))
         self.unquotable = {item.path for item in unversioned if self.is_named(item)}
-        self.items = [item for item in items if not item.path.startswith(stock.unversioned)]
+        self.items = _without_copied([item for item in items if not item.path.startswith(stock.unversioned)])
         self.decided = Decided(self.catalog, book, self.items)
         self.answers: dict[object, Ledger] = {}
         """What has been served from it, by what was asked."""
@@ -204,6 +205,8 @@ class Reckoning:
                 yield replace(row, section=DOUBTFUL, note=f"you left out row {whole}, which tells of it too", by="")
             elif verdict and whole:
                 yield replace(row, section=LEFT_OUT, note=f"{verdict.by} found it again in row {whole}")
+            elif row.section in COUNTED and row.by != PERSON and original_of(row.path) in self.catalog.entries:
+                yield replace(row, section=DOUBTFUL, note="only another machine's version of its note has it", by="")
             elif verdict and row.key not in self.decided.verdicts and row.by != BY_TAG and twins.of(row):
                 yield replace(row, section=DOUBTFUL, note="another source may tell of it too", by="")
             elif verdict and row.by != BY_TAG and any(self._is_judged_apart(row, twin) for twin in twins.of(row)):
@@ -230,6 +233,13 @@ class Reckoning:
                 break
             chain.append(whole.key)
         return chain[-1] if len(chain) > 1 else ""
+
+
+def _without_copied(items: list[Item]) -> list[Item]:
+    """The items, less those of a conflict's copy that its original has too."""
+    originals = {path: original_of(path) for path in {item.path for item in items}}
+    known = {(item.path, item.digest) for item in items}
+    return [item for item in items if (originals[item.path], item.digest) not in known]
 
 
 class Twins:

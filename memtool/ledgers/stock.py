@@ -15,7 +15,6 @@ from memtool.search.index import Index
 from memtool.search.periods import Period
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import Reader
-from memtool.text.names import original_of
 
 if TYPE_CHECKING:
     from memtool.search.vectors import Vectors
@@ -24,7 +23,7 @@ Pause: TypeAlias = Callable[[int, int], None]
 """Is told how many of how many sources are done. It may raise, to stop a pass."""
 
 # The name holds a version: raise it when items change.
-_KEPT = "items 3"
+_KEPT = "items 4"
 _CATCH_UP = 500
 """An answer looks through this many new sources itself. With more, it says that it is behind."""
 _AT_ONCE = 200
@@ -46,9 +45,9 @@ class Stock:
 
     @cached_property
     def sources(self) -> list[Entry]:
-        """The notes and logs, without fiction, and without a conflict's copy of a note that is counted already."""
+        """The notes and logs, without fiction."""
         entries = self.catalog.visible(Reader(), (*MEMORY_KINDS, "session"))
-        return [entry for entry in entries if entry.source != "invented" and not original_of(entry.path)]
+        return [entry for entry in entries if entry.source != "invented"]
 
     @cached_property
     def unversioned(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Under a tag every amount counts. These are the few whose shape says that adding them as they stand may be wrong."""
+"""Under a tag every amount counts. These are the few that are held for a reader, since adding them may be wrong."""
 
 import re
 from collections import defaultdict
@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import accumulate
 
 from memtool.ledgers.items import Item
+from memtool.markdown.sentences import cue
 
 _LONGEST_LIST = 50
 _TIMES_OR_RANGE = re.compile(
@@ -30,6 +31,7 @@ def not_plain_to_add(items: Sequence[Item]) -> Iterator[tuple[str, str]]:
             "its table has several columns of amounts": len(columns[item.above]) > 1,
             "its table's payments may be the negative ones": negative > 1 and 2 * negative > len(items),
             "it may be a price each, or a range": _TIMES_OR_RANGE.search(item.quotation),
+            "it may be a refund": item.value > 0 and cue("refunding").search(item.quotation),
             "it may be a conversion": len(units[item.place + item.quotation]) > 1,
         }
         if reasons := [why for why, holds in doubts.items() if holds]:

@@ -1,5 +1,6 @@
 """What code finds: amounts, their days and their keys. None of it says what an amount is."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -16,9 +17,10 @@ from memtool.store.documents import Document
 from memtool.text.locales import Locale, read_locale
 
 
-def found(text, locale=None, header="date: 2026-06-15", facts=()):
+def found(text, locale=None, header="date: 2026-06-15", facts=(), changed=0):
     document = Document.parse("n.md", f"---\n{header}\n---\n{text}\n".encode())
-    items = items_of(document, 0, Reading("n.md", "a-model", tuple(facts)), read_locale(locale) if locale else Locale())
+    reading = Reading("n.md", "a-model", tuple(facts))
+    items = items_of(document, changed, reading, read_locale(locale) if locale else Locale())
     return [item for item in items if item.unit != "times"]
 
 
@@ -74,7 +76,6 @@ def test_a_header_has_amounts_too():
         ("Paid $5 on 03/04.", "en-US", "2026-03-04"),
         ("Paid $5 for a 3/4 pipe, winter tyres and flights on 25 June.", None, "2026-06-15"),
         ("- 2026-08-02 tyres $70", None, "2026-08-02"),
-        ("On 2026-10-03 bought a lock, $11.", None, "2026-10-03"),
         ("## 2026-01-02\n- Coffee $3", None, "2026-01-02"),
         ("| Date | Cost |\n|-|-|\n| 2 Feb | $3 |", None, "2026-02-02"),
         ("| Date | Cost |\n|-|-|\n| 02/04/2026 | $3 |\n| 14/03/2026 | $4 |", "en-US", "2026-04-02"),
@@ -82,6 +83,12 @@ def test_a_header_has_amounts_too():
 )
 def test_a_day_counts_from_its_note_and_is_never_guessed(text, locale, expected):
     assert period_text(next(item for item in found(text, locale) if item.unit).period) == expected
+
+
+@pytest.mark.parametrize("changed, expected", [(date(2026, 10, 3), "2026-10-03"), (date(2026, 10, 2), "2026-06-15")])
+def test_a_later_day_than_its_notes_counts_once_the_note_was_changed_since(changed, expected):
+    (item,) = found("On 2026-10-03 bought a lock, $11.", changed=changed.toordinal())
+    assert period_text(item.period) == expected
 
 
 @pytest.mark.parametrize(

@@ -155,6 +155,7 @@ TAGGED = {
     "| What | Net | VAT | Gross |\n|-|-|-|-|\n| Tent | 100 EUR | 19 EUR | 119 EUR |": (0, 3),
     "| What | Amount |\n|-|-|\n| Tent | 60 EUR |\n| Pegs | 5 EUR |\n| Lamp | (20.00 EUR) |": (45, 0),
     "| What | Amount |\n|-|-|\n| Tent | -60 EUR |\n| Pegs | -5 EUR |\n| Pay | 900 EUR |": (0, 3),
+    "- tent 60 EUR\n- took the lamp back and got a refund of 20 EUR\n- refund -5 EUR": (55, 1),
     "Hall 1,200 EUR.": (0, 1),
     "| What | Debit (EUR) | Credit (EUR) |\n|-|-|-|\n| Shop | 40.00 | |\n| Pay | | 25.00 |": (0, 2),
     "- tyres 2 x 35 EUR\n- hall 80-100 EUR\n- museum 12 USD (about 11 EUR)\n- 2026-03-02 cake 7 EUR": (7, 4),
@@ -167,6 +168,15 @@ def test_a_tag_is_the_persons_word_where_it_is_plain_what_to_add(vault, text):
     note(vault, "a", text, tags="[party/food]")
     ledger = vault.ledger_new("the big day", tags=["party"])
     assert (sum(ledger.totals.values()), len(ledger.doubtful)) == TAGGED[text]
+
+
+@pytest.mark.parametrize(
+    "text", ["Gloves 11 EUR, warranty until 2031-12-20.", "Paid 11 EUR for the tour on 10 June 2031."]
+)
+def test_a_day_that_was_still_to_come_does_not_date_a_payment(vault, text):
+    vault.remember(text, date="2026-03-02", tags=["bike"])
+    vault.ledger_new("bike", tags=["bike"])
+    assert vault.ledger("bike", period="March 2026").totals == {"EUR": 11}
 
 
 def test_the_persons_verdict_outlasts_forgetting_its_note(vault):

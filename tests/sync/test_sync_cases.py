@@ -232,6 +232,17 @@ def test_9_ledgers_converge_and_keep_both_machines_decisions(laptop, desktop):
     assert desktop.recall("How much did I spend on the bike?").ledgers == []
 
 
+def test_9_an_amount_that_only_a_conflict_copy_has_waits_for_the_checklist(laptop, desktop):
+    write(laptop, "2026-06-01.md", "- tea 2 EUR\n- lunch 12 EUR\n\n#food\n")
+    write(desktop, "2026-06-01.md", "- tea 2 EUR\n- dinner 30 EUR\n\n#food\n")
+    settle(laptop, desktop)
+    ledger = laptop.ledger_new("food", tags=["food"])
+    (waiting,) = ledger.doubtful
+    assert "another machine" in waiting.why
+    laptop.ledger_check("food", {waiting.key: "count"})
+    assert laptop.ledger("food").totals == {"EUR": 44}
+
+
 def test_9_one_topic_declared_on_both(laptop, desktop):
     for vault, text in ((laptop, "Bought a bike chain for 30 EUR."), (desktop, "Bought a bike bell for 10 EUR.")):
         vault.remember(text, tags=["bike"])

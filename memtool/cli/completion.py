@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from memtool.cli.context import global_options, open_vault
+from memtool.cli.context import open_vault
+from memtool.cli.global_options import global_options
 from memtool.errors import MemtoolError
 
 if TYPE_CHECKING:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from memtool.cli import completion
-from memtool.cli.context import global_options, open_index, vault_path
+from memtool.cli.context import open_index, vault_path
 from memtool.cli.drafter import offer_background
+from memtool.cli.global_options import global_options
 from memtool.cli.options import Json, Unlisted, Yes, confirm
 from memtool.cli.output import diff_style, say, say_indented, say_json, tell
 from memtool.errors import MemtoolError, count

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, BinaryIO
 
+from memtool.cli.global_options import global_options
 from memtool.cli.output import bar
 from memtool.errors import MemtoolError, Unreadable
 
@@ -13,16 +14,6 @@ if TYPE_CHECKING:
     from memtool.search.index import Index
     from memtool.store.reader import Reader
     from memtool.vault import Vault
-
-
-class GlobalOptions:
-    """Those that stand before the command."""
-
-    vault: str | None = None
-    yes: bool = False
-
-
-global_options = GlobalOptions()
 
 
 def vault_path() -> str:
@@ -36,13 +27,6 @@ def vault_path() -> str:
         hint = "If it has moved, `memtool init ITS_FOLDER` makes it the default again, and keeps what is in it."
         raise MemtoolError("no-vault", f"There is no folder {path}, where your default vault was.", hint)
     return path
-
-
-def program() -> str:
-    """How a command that is to be typed next begins. Without `--vault`, an undo would go to another vault."""
-    from memtool.machine.locate import find_vault, program_for
-
-    return "memtool" if vault_path() == find_vault() else program_for(vault_path())
 
 
 def open_vault(reader: "Reader | None" = None) -> "Vault":

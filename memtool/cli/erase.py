@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from memtool.cli.context import global_options, has_terminal, open_vault
+from memtool.cli.context import has_terminal, open_vault
+from memtool.cli.global_options import global_options
 from memtool.cli.output import report, say, write
 from memtool.errors import count
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from memtool.cli import completion
-from memtool.cli.context import global_options, has_terminal, open_vault, text_or_stdin
+from memtool.cli.context import has_terminal, open_vault, text_or_stdin
+from memtool.cli.global_options import global_options
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_json, say_notes, tell
 from memtool.errors import MemtoolError, count

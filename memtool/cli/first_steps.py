@@ -8,9 +8,10 @@ import typer
 
 from memtool.agents.connect import connected, set_share
 from memtool.cli.connect import connect
-from memtool.cli.context import global_options, may_prompt, open_index
+from memtool.cli.context import may_prompt, open_index
 from memtool.cli.drafter import offer_background
 from memtool.cli.exchange import import_
+from memtool.cli.global_options import global_options
 from memtool.cli.options import confirm
 from memtool.cli.output import say
 from memtool.errors import MemtoolError, count

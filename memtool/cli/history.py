@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memtool.cli import completion
-from memtool.cli.context import open_vault, program
+from memtool.cli.context import open_vault
 from memtool.cli.options import Json, Reason, memory_argument
 from memtool.cli.output import report, say, say_beside, tell
 from memtool.errors import some
@@ -67,7 +67,7 @@ def undo(
 def _reverted(headline: str, done: "Reverted") -> None:
     say(headline)
     say((f"Changed {some(done.paths, 5)}." if done.paths else "No file needed changing.", "dim"))
-    say((f"To take this back: {program()} undo {done.operation}", "dim"))
+    say((f"To take this back: memtool undo {done.operation}", "dim"))
 
 
 @commands.command(epilog="Example: memtool snapshot before-tidying")

@@ -6,7 +6,7 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.checks import say_offered
-from memtool.cli.context import may_prompt, open_vault, program
+from memtool.cli.context import may_prompt, open_vault
 from memtool.cli.options import Json, Reason, Ref, Yes, confirm, memory_argument
 from memtool.cli.output import diff_style, report, say, say_indented
 from memtool.errors import count, some
@@ -131,7 +131,7 @@ def accept(
 def _decided(headline: str, done: "Decided") -> None:
     say(headline, f" Changed {some(done.paths, 5)}." if done.paths else "")
     if done.operation:
-        say((f"To take this back: {program()} undo {done.operation}", "dim"))
+        say((f"To take this back: memtool undo {done.operation}", "dim"))
 
 
 @commands.command(epilog="Example: memtool reject --kind unasked --never")

@@ -9,7 +9,7 @@ import typer
 
 from memtool.cli import usage
 from memtool.cli.commands import MODULES
-from memtool.cli.context import global_options
+from memtool.cli.global_options import global_options
 from memtool.cli.output import bar, say_error, say_json, write
 from memtool.cli.parser import arrange, parser, show_flags_bare
 from memtool.errors import MemtoolError

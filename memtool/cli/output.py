@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, TextIO, TypeAlias, TypeVar
 
+from memtool.cli.global_options import with_vault_named
 from memtool.progress import Task
 
 if TYPE_CHECKING:
@@ -52,11 +53,16 @@ def _console(error: bool) -> "Console":
     return Console(stderr=error)
 
 
-def say(*pieces: Piece, error: bool = False) -> None:
-    """Print the pieces and a line end. Only a terminal gets their styles, and only that loads rich."""
+def say(*pieces: Piece, error: bool = False, is_quoted: bool = False) -> None:
+    """Print the pieces and a line end. Only a terminal gets their styles, and only that loads rich.
+
+    A command in a text that `is_quoted` from the vault is no suggestion of ours, and stays as it is.
+    """
     bar.stop()
     stream = sys.stderr if error else sys.stdout
     styled = [(piece, "") if isinstance(piece, str) else piece for piece in (*pieces, "\n")]
+    if not is_quoted:
+        styled = [(with_vault_named(text), style) for text, style in styled]
     if not stream.isatty() or os.environ.get("NO_COLOR"):
         write("".join(harmless(text) for text, _ in styled), stream)
         return
@@ -77,7 +83,7 @@ def _wrapped(text: str, width: int) -> list[str]:
 def say_indented(text: str, margin: str = "   ") -> None:
     for line in text.split("\n"):
         for part in _wrapped(line, shutil.get_terminal_size().columns - len(margin)):
-            say(margin + part)
+            say(margin + part, is_quoted=True)
 
 
 def say_beside(label: list[tuple[str, str]], text: str, style: str = "") -> None:
@@ -86,7 +92,7 @@ def say_beside(label: list[tuple[str, str]], text: str, style: str = "") -> None
     if sys.stdout.isatty() and width - margin < min(len(text), _NARROWEST):
         say(*label)
         label, margin = [("  ", "")], 2
-    first, *rest = _wrapped(text, width - margin) or [""]
+    first, *rest = _wrapped(with_vault_named(text), width - margin) or [""]
     say(*label, (first, style))
     for part in rest:
         say(" " * margin, (part, style))

@@ -8,7 +8,7 @@ import typer
 
 from memtool import __version__
 from memtool.cli.commands import FIRST_GROUPS, GROUPS, MODULES
-from memtool.cli.context import global_options
+from memtool.cli.global_options import global_options
 from memtool.cli.options import Yes
 from memtool.cli.output import say
 

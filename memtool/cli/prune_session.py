@@ -13,7 +13,6 @@ from rich.text import Text
 
 from memtool.cli import cards
 from memtool.cli.checklist import ticked_by_keys
-from memtool.cli.context import program
 from memtool.cli.editor import editor
 from memtool.cli.keys import STOP, read_key, terminal
 from memtool.cli.output import bar, harmless, say, say_notes
@@ -176,5 +175,5 @@ def _summary(session: PruneSession) -> None:
     if session.at < len(session.queue) or session.more or outcomes["skip"]:
         say("There is more; `memtool prune` goes on from here.")
     if any(step.operation for step in session.steps):
-        say((f"`{program()} undo` takes back the last decision, and this takes back all:", "dim"))
-        say((f'  {program()} rollback {session.snapshot} --reason "..."', "dim"))
+        say(("`memtool undo` takes back the last decision, and this takes back all:", "dim"))
+        say((f'  memtool rollback {session.snapshot} --reason "..."', "dim"))

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memtool.cli.checks import say_tried
-from memtool.cli.context import global_options, open_vault
+from memtool.cli.context import open_vault
+from memtool.cli.global_options import global_options
 from memtool.cli.options import Json, Yes, confirm
 from memtool.cli.output import report, say, tell
 from memtool.errors import count

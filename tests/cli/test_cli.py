@@ -190,3 +190,15 @@ def test_the_undo_that_a_command_offers_goes_to_the_same_vault(tmp_path):
     memtool(*shlex.split(offered)[1:])
     assert (other / saved["path"]).exists()
     assert "`memtool undo " in memtool("forget", memtool.json("remember", "The gate is red.")["path"])
+
+
+def test_every_suggested_command_names_a_vault_that_is_not_the_usual_one(tmp_path):
+    memtool, named = Terminal(tmp_path), f"memtool --vault {tmp_path / 'other'} "
+    assert "\n  memtool remember" in memtool("init", "default")
+    assert f"\n  {named}remember" in memtool("init", "other")
+    assert f"{named}rollback" in memtool("--vault", "other", "snapshot", "before")
+    memtool("--vault", "other", "sync", code=1)
+    assert f"{named}sync --remote" in memtool.errors
+    saved = memtool.json("--vault", "other", "remember", "At night, run `memtool sync` by hand.")
+    for words in (("show", saved["path"]), ("recall", "What do I run at night?")):
+        assert "run `memtool sync` by hand" in memtool("--vault", "other", *words)

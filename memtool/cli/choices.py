@@ -87,14 +87,15 @@ def budget(
 ) -> None:
     """Show or set agents' token budgets."""
     from memtool.sessions import budget as budgets
+    from memtool.store.transaction import Receipt
 
     index = open_index()
-    store, missing = index.store, []
+    store, receipt = index.store, Receipt()
     if agent and allowance:
         amount = None if allowance == "none" else allowance
-        missing = index.run(lambda: budgets.set_budget(store, agent, amount)).missing
+        receipt = index.run(lambda: budgets.set_budget(store, agent, amount))
     names = [name for name in store.settings().budgets if agent in (None, name)]
     balances = list(filter(None, (budgets.budget_of(store, name) for name in names)))
     if_none = f"{agent} has no budget." if agent else "No agent has a budget."
     lines = [f"{balance.agent}  {balance}" for balance in balances] or [if_none]
-    tell({"budgets": balances, "missing": missing}, as_json, "\n".join([*lines, *missing]))
+    tell({"budgets": balances, **vars(receipt)}, as_json, "\n".join([*lines, *receipt.missing]))

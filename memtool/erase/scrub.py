@@ -17,6 +17,7 @@ from memtool.history.outside_edits import REGISTER
 from memtool.ledgers.render import emptied
 from memtool.ledgers.rows import unescaped
 from memtool.machine.files import is_markdown, is_reading
+from memtool.markdown.copies import name_cited
 from memtool.markdown.splice import set_key, set_setting
 from memtool.mnestome import traces
 from memtool.privacy.notes import note_of
@@ -108,7 +109,8 @@ class Scrubber:
         plain_text = plain(document.text) if self.target.hints else ""
         if any(hint in plain_text for hint in self.target.hints):
             return True
-        return self.mentions(document.text) or any(f"[[{stem}" in document.text for stem in self.target.stems)
+        linked_as = (*self.target.stems, *map(name_cited, self.target.paths))
+        return self.mentions(document.text) or any(f"[[{name}" in document.text for name in linked_as)
 
     def text(self, text: str, words: bool = True) -> str:
         """A text without the target's names, and unless `words` is false, without its words."""

@@ -91,6 +91,13 @@ def test_other_notes_are_named_and_never_rewritten(vault):
     assert git(vault, "status", "--porcelain") == ""
 
 
+def test_a_note_that_links_to_it_by_its_path_is_named(vault):
+    write(vault, "daily/2026-06-01.md", "Marlo is the landlord now.\n")
+    write(vault, "house.md", "Landlord: ~~Oksana~~ Marlo (2026-06-01, [[daily/2026-06-01]])\n")
+    vault.snapshot()
+    assert vault.erase("daily/2026-06-01.md").stays == ["house.md"]
+
+
 def test_a_later_memory_of_the_same_name_is_not_the_same_memory(vault):
     first = vault.remember(TEXT, title="Health")
     vault.forget(first.id)

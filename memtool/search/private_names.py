@@ -23,6 +23,8 @@ def without_private_names(catalog: Catalog, text: str) -> str:
 
     def shown(mention: re.Match[str]) -> str:
         target = unquote(mention[mention.lastgroup or 0]).rstrip("\\")
+        # A tool is given the path in full.
+        target = target.rpartition(f"/{catalog.store.root.name}/")[2] if target.startswith("/") else target
         is_named = mention.lastgroup != "path" and key_of_name(posixpath.basename(target)) in names
         return _MARK if is_named or key_of_name(target.lstrip("./"), "p") in paths else mention[0]
 

@@ -103,6 +103,13 @@ def test_6_a_note_that_is_made_private_takes_its_copies_and_its_name_with_it(vau
     assert "worst" not in served(vault)
 
 
+def test_a_private_notes_name_is_hidden_in_a_full_path_too(vault):
+    write(vault, "wombat-year.md", f"---\nprivate: true\n---\n{SECRET}")
+    write(vault, "seen.md", f"Read {vault.path.as_posix()}/wombat-year.md and ~/{vault.path.name}/wombat-year.md.\n")
+    with Vault(vault.path, reader=Reader("helper")) as agent:
+        assert agent.show("seen.md").text.count("[redacted: a private note]") == 2
+
+
 def test_a_rule_for_the_new_name_ends_the_question(diary):
     move(diary, "Diary", "Journal")
     assert diary.status().withheld

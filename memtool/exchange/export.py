@@ -35,9 +35,9 @@ class Exported:
     missing: list[str]
 
 
-def _records(catalog: Catalog, private: bool, missing: list[str]) -> Iterator[dict[str, Any]]:
+def _records(catalog: Catalog, reader: Reader, private: bool, missing: list[str]) -> Iterator[dict[str, Any]]:
     """A record for each memory. Its facts are for other programs, and `header` is what an import restores."""
-    visible = catalog.visible(Reader(), MEMORY_KINDS)
+    visible = catalog.visible(reader, MEMORY_KINDS)
     entries = [entry for entry in visible if not catalog.store.is_read_only(entry.path)]
     exported = [entry for entry in entries if private or not entry.scope(catalog.settings).private]
     if left_out := len(entries) - len(exported):
@@ -113,7 +113,7 @@ def _vacant(place: Path, vault: Path, format_: str) -> Path:
     return place
 
 
-def export(catalog: Catalog, place: Path | None, format_: str | None, private: bool) -> Exported:
+def export(catalog: Catalog, reader: Reader, place: Path | None, format_: str | None, private: bool) -> Exported:
     """Write the memories to `place`. Without a format, a name with an extension means JSON Lines, else a folder."""
     format_ = format_ or ("okf" if place and not place.suffix else "jsonl")
     if format_ not in FORMATS:
@@ -121,8 +121,8 @@ def export(catalog: Catalog, place: Path | None, format_: str | None, private: b
     if place is None and format_ == "okf":
         raise MemtoolError("usage", "Open Knowledge Format is a folder.", "Name a new one.")
     place = place and _vacant(place.expanduser().resolve(), catalog.store.root, format_)
-    missing = catalog.missing(Reader())
-    records = list(_records(catalog, private, missing))
+    missing = catalog.missing(reader)
+    records = list(_records(catalog, reader, private, missing))
     if place and format_ == "okf":
         _write_folder(place, records)
     elif place:

@@ -29,7 +29,8 @@ class ExchangeMethods(SessionMethods):
         from memtool.exchange import export
 
         place = None if path is None else Path(path)
-        return self._for_person("export", lambda: export.export(self._index.catalog(), place, format, private))
+        index, reader = self._index, self._reader
+        return self._for_person("export", lambda: export.export(index.catalog(), reader, place, format, private))
 
     def share(
         self,

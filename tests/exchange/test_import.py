@@ -354,6 +354,26 @@ def test_broken_settings_of_the_origin_are_named_as_its_own(vault, origin):
         vault.import_from(origin)
 
 
+def test_a_known_id_with_a_text_that_the_vault_never_had_is_a_second_note(rough, tmp_path):
+    path = rough.remember("The red lock is 1234.", title="Red").path
+    rough.export(tmp_path / "first.jsonl")
+    rough.edit(path, replace=("1234", "4321"))
+    write(rough, "memories/blue.md", read(rough, path).replace("red lock is 4321", "blue lock is 9876"))
+    rough.export(tmp_path / "second.jsonl")
+    assert rough.import_from(tmp_path / "first.jsonl").memories == 0
+    assert rough.import_from(tmp_path / "second.jsonl").memories == 0
+    for names, added in ((("first", "second", "first", "second"), [1, 2, 0, 0]), (("second", "second"), [2, 0])):
+        other = Vault(Vault.init(tmp_path / f"{names[0]}-vault").path)
+        assert [other.import_from(tmp_path / f"{name}.jsonl").memories for name in names] == added
+
+
+def test_an_export_for_one_project_leaves_out_the_others(vault):
+    for project in ("shop", "blog", ""):
+        vault.remember(f"A note of {project or 'all'}.", project=project)
+    records = Vault(vault.path, reader=Reader(project="shop")).export().records
+    assert sorted(record["text"].strip() for record in records) == ["A note of all.", "A note of shop."]
+
+
 def test_an_export_holds_no_conflict_markers(rough):
     write(rough, "trip.md", "<<<<<<< ours\nJune.\n=======\nJuly.\n>>>>>>> theirs\n")
     done = rough.export()

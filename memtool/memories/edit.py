@@ -10,6 +10,7 @@ from memtool.inbox.findings import Finding, documents_of, finding_about, rewritt
 from memtool.markdown.merge import Overlap, merge
 from memtool.markdown.yamltext import as_bool
 from memtool.memories.amend import Edit, amended
+from memtool.memories.ownership import needs_asking
 from memtool.prune.stale import FORGET
 from memtool.prune.supersede import superseding
 from memtool.prune.withheld import releasing
@@ -63,12 +64,6 @@ def _target(catalog: Catalog, reader: Reader, ref: str, version: str | None, to_
             version=document.version,
         )
     return document
-
-
-def needs_asking(reader: Reader, document: Document) -> bool:
-    """Whether a change needs the person's yes: the memory is another's, or they have vouched for it or built on it."""
-    is_shared = any(document.header.get(key) for key in ("verified", "merged", "supersedes", "superseded_by"))
-    return reader.agent is not None and (document.by != reader.agent or is_shared)
 
 
 def _ask(
@@ -126,7 +121,7 @@ def edit(
                 return Changed(id=None, path=document.path, version=document.version, changed=False, missing=[why])
             wanted = replace(wanted, header={**wanted.header, "private": releasing(document)})
         new = amended(index, reader, document, wanted, allow_shrink)
-        if needs_asking(reader, document) and new.data != document.data:
+        if new.data != document.data and needs_asking(index.store, reader, document, new.body):
             guards.require_no_secret(reader, new.text, document.text)
             return _ask(current, index, reader, document, wanted, reason)
         done = _write(current, reader, document, new, allow_secret, reason)
@@ -164,7 +159,7 @@ def forget(index: Index, reader: Reader, ref: str, version: str | None, reason: 
         document = _target(index.catalog(), reader, ref, version, to_forget=True)
         if document.path == CHARTER:
             raise MemtoolError("refused", "The charter cannot be forgotten.", "Edit its rules instead.")
-        if needs_asking(reader, document):
+        if needs_asking(index.store, reader, document, ""):
             return _ask(current, index, reader, document, None, reason)
         successors = index.catalog().successors()
         earlier = [path for path, successor in successors.items() if successor.path == document.path]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memtool.errors import MemtoolError
 from memtool.machine.state import names_in
-from memtool.memories.edit import needs_asking
+from memtool.memories.ownership import needs_asking
 from memtool.memories.remember import Draft, Remembered, remember
 from memtool.search.index import Index
 from memtool.search.refs import resolve
@@ -39,7 +39,7 @@ def move(index: Index, reader: Reader, paths: Mapping[str, str], summary: str) -
         for old, new in paths.items():
             entry, document = resolve(catalog, reader, old), store.read(old)
             before, after = entry.scope(store.settings()), entry._replace(path=new).scope(store.settings())
-            if needs_asking(reader, document) or before != after:
+            if needs_asking(store, reader, document, document.body) or before != after:
                 message = f"{old} is not yours to move there."
                 raise MemtoolError("refused", message, "Tell the person instead.", kept=old)
             changes += [Change(old, document.data, None), Change(new, None, document.data)]

@@ -14,12 +14,12 @@ from memtool.inbox.findings import Finding, finding_about, fingerprint, outdated
 from memtool.machine.files import is_markdown
 from memtool.markdown.splice import tags_in
 from memtool.memories import confirm, gate
-from memtool.memories.edit import needs_asking
 from memtool.memories.gate import Neighbour
 from memtool.memories.may_outdate import Earlier, may_outdate
+from memtool.memories.ownership import needs_asking
 from memtool.prune.supersede import SUPERSEDE, says_more, superseding
 from memtool.search.catalog import Catalog
-from memtool.search.entry import is_about_self, plain
+from memtool.search.entry import Entry, is_about_self, plain
 from memtool.search.index import Index
 from memtool.search.provenance import is_a_claim
 from memtool.search.refs import names_a_turn, resolve, resolve_memory, resolve_turn
@@ -64,6 +64,8 @@ class Draft:
     source: str
     from_: str | None = None
     date: datetime.date
+    is_dated: bool = False
+    """Whether the writer gave that date."""
     tags: Sequence[str] = ()
     project: str | None
     due: datetime.date | None = None
@@ -85,7 +87,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
     _require_fit(reader, draft, allow_secret)
     with transaction(index.store) as current:
         catalog = index.catalog()
-        duplicate = None if draft.path else _as_duplicate(current, catalog, reader, draft)
+        duplicate = None if draft.path else _as_duplicate(current, index, reader, draft)
         if duplicate:
             return duplicate
         must_wait = bool(reader.agent) and not draft.asked and catalog.settings.review_unasked
@@ -125,7 +127,7 @@ def _of_turn(catalog: Catalog, reader: Reader, draft: Draft) -> Draft:
         text=turn.text,
         source="heard" if turn.who == PERSON else "read",
         from_=f"{log.path}#{turn.number}",
-        date=turn.time.date() if draft.date == catalog.store.today() else draft.date,
+        date=draft.date if draft.is_dated else turn.time.date(),
         project=draft.project or scope.project or None,
         private=draft.private or scope.private,
     )
@@ -134,7 +136,8 @@ def _of_turn(catalog: Catalog, reader: Reader, draft: Draft) -> Draft:
 def _must_ask(catalog: Catalog, reader: Reader, old: Document, draft: Draft) -> bool:
     """Whether superseding needs a yes. An agent replaces only its own memory, and takes none from other projects."""
     project = catalog.entries[old.path].scope(catalog.settings).project
-    return bool(reader.agent) and (needs_asking(reader, old) or draft.project not in (None, project))
+    takes_it_from_others = bool(reader.agent) and draft.project not in (None, project)
+    return takes_it_from_others or needs_asking(catalog.store, reader, old, draft.text)
 
 
 def _ask_to_supersede(index: Index, reader: Reader, older: list[Document], new: Document) -> str:
@@ -236,16 +239,24 @@ def as_proposed(index: Index, finding: Finding) -> list[Change]:
     return [Change(path, None, document.data)]
 
 
-def _as_duplicate(current: Transaction, catalog: Catalog, reader: Reader, draft: Draft) -> Remembered | None:
+def _tells_nothing_new(index: Index, reader: Reader, draft: Draft, entry: Entry) -> bool:
+    """Whether a memory with the same text will do. Not for another day, nor once its answer is replaced."""
+    is_of_another_day = draft.is_dated and entry.day != draft.date.toordinal()
+    is_due_another_day = draft.due is not None and entry.due != draft.due.toordinal()
+    return not (is_of_another_day or is_due_another_day or gate.is_outdated(index, reader, entry))
+
+
+def _as_duplicate(current: Transaction, index: Index, reader: Reader, draft: Draft) -> Remembered | None:
     """The answer for a text that the vault has already, which this may confirm or make private. `None` if it is new."""
+    catalog = index.catalog()
     if is_in_charter(catalog, draft.project, draft.text):
         return Remembered(id=None, path=CHARTER, duplicate=True)
     same = gate.same_text(catalog, reader, draft.text, draft.project)
     if not same and reader.agent and draft.project == reader.project:
         same = gate.recalled_from(catalog, reader, draft.text) or confirm.restated(catalog, reader, draft.text)
-    if not same:
+    entry = next((entry for entry in same if _tells_nothing_new(index, reader, draft, entry)), None)
+    if entry is None:
         return None
-    entry = same[0]
     if draft.private and not entry.scope(catalog.settings).private:
         document = catalog.store.read(entry.path)
         operation = Operation("edit", reader.actor, f"Make {entry.path} private")
@@ -255,12 +266,11 @@ def _as_duplicate(current: Transaction, catalog: Catalog, reader: Reader, draft:
     differing = {
         "source": draft.source != entry.source,
         "date": entry.day != draft.date.toordinal(),
-        "due": draft.due and entry.due != draft.due.toordinal(),
         "supersedes": draft.supersedes,
         "tags": not set(draft.tags) <= set(entry.tag_list),
     }
     unapplied = ", ".join(f"`{key}`" for key, differs in differing.items() if differs)
-    remark = f"It keeps its own {unapplied}. Edit it to change that, or reword this to record another occasion."
+    remark = f"It keeps its own {unapplied}. Edit it to change that, or give a date to record another occasion."
     receipt = confirm.confirm(current, catalog, reader, entry, draft.session)
     if unapplied and not receipt.missing:
         receipt.missing.append(remark)

@@ -1,9 +1,10 @@
 """Projects' names. `projects.yaml` ties each name to the identifiers that find it on any machine."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
-from memtool.errors import MemtoolError, Unreadable
+from memtool.errors import MemtoolError, Unreadable, closest
 from memtool.machine import files
 from memtool.machine.records import project_folders
 from memtool.markdown.splice import set_setting
@@ -54,6 +55,15 @@ def name_of(store: Store, place: Place) -> str | None:
         number += 1
         name = f"{stem}-{number}"
     return name
+
+
+def remarks_on_name(store: Store, name: str) -> list[str]:
+    """A remark if a name is no known project's, but nearly. Any other may be that of one that is still to come."""
+    with suppress(MemtoolError):
+        known = [*store.local("projects"), *tracked_names(store)[1]]
+        if name.casefold() not in map(str.casefold, known) and (meant := closest(name, known)):
+            return [f"No project is called {name}, so no session gets this. Did you mean `{meant}`?"]
+    return []
 
 
 def former_names(store: Store) -> list[str]:

@@ -4,6 +4,7 @@ import datetime
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
@@ -31,7 +32,7 @@ class Front:
         clock: Clock = system_clock,
         progress: Progress | None = None,
     ) -> None:
-        self._index = spooled.open_index(Path(path), clock, progress)
+        self._index = spooled.open_index(Path(path), partial(_time_by, clock), progress)
         self._store = self._index.store
         self._given_reader = reader or Reader()
         self._session = new_id()
@@ -70,6 +71,14 @@ class Front:
             return work()
 
         return self._for_person(act, run)
+
+
+def _time_by(clock: Clock) -> datetime.datetime:
+    """What a caller's clock says, with a time zone. A stored time without one could be compared with no other."""
+    now: object = clock()
+    if not isinstance(now, datetime.datetime):
+        raise MemtoolError("usage", f"The clock gave {now!r}, which is no datetime.", "Pass one like `datetime.now`.")
+    return now if now.tzinfo else now.astimezone()
 
 
 def several(values: Sequence[str]) -> tuple[str, ...]:

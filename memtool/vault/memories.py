@@ -44,6 +44,7 @@ class MemoryMethods(Front):
         its saves count as unasked. `project` defaults to the reader's; "" means everywhere.
         """
         from memtool.memories import remember
+        from memtool.sessions import projects
 
         is_person = self._reader.agent is None
         if source is None:
@@ -54,6 +55,7 @@ class MemoryMethods(Front):
             source=source,
             from_=from_ and os.fspath(from_),
             date=self._date(date, "date") or self._store.today(),
+            is_dated=bool(date),
             tags=several(tags),
             project=(self._reader.project if project is None else self._store.present_name(project.strip())) or None,
             due=self._date(due, "due date"),
@@ -67,7 +69,10 @@ class MemoryMethods(Front):
         def save() -> Remembered:
             if draft.project:
                 self._before_saving_for(draft.project)
-            return remember.remember(self._index, self._reader, draft, allow_secret, reason)
+            saved = remember.remember(self._index, self._reader, draft, allow_secret, reason)
+            if is_person and project:
+                saved.missing.extend(projects.remarks_on_name(self._store, draft.project or ""))
+            return saved
 
         return self._index.run(save)
 

@@ -1,9 +1,10 @@
 import pickle
-from datetime import date
+from datetime import date, datetime
 from itertools import product
 from pathlib import Path
 
 import pytest
+from readers import write_reading
 from support import TOKEN, git, paths, posix_only, read, refused, tree, write
 
 from memtool import MemtoolError, Reader, Vault
@@ -61,6 +62,61 @@ def test_identical_text_is_not_stored_twice(vault):
     assert (again.duplicate, again.path, again.id, again.commit) == (True, first.path, first.id, None)
     assert "`tags`" in again.missing[0]
     assert vault.list().total == 1
+
+
+@pytest.mark.parametrize("key", ["date", "due"])
+def test_the_same_text_for_another_day_is_another_occasion(vault, key):
+    days = ["2026-03-02", "2026-04-02", "2026-03-02", None]
+    assert [vault.remember("Rent, 500 EUR.", **{key: day}).duplicate for day in days] == [False, False, True, True]
+
+
+def test_a_new_due_date_opens_a_closed_promise(vault):
+    path = vault.remember("Water the ferns.", due="2026-06-01").path
+    vault.edit(path, header={"done": "today"})
+    assert vault.manifest(due=True).items == []
+    vault.edit(path, header={"due": "2026-06-14"})
+    assert [item.path for item in vault.manifest(due=True).items] == [path]
+
+
+def test_an_answer_that_was_replaced_can_be_given_again(vault):
+    def save(name, **day):
+        saved = vault.remember(f"My dentist is Dr {name}.", **day)
+        write_reading(vault, saved.path, (f"Dr {name}", "my dentist", name))
+        return saved
+
+    save("Oak", date="2026-01-01")
+    save("Elm", date="2026-02-01")
+    assert vault.remember("My dentist is Dr Elm.").duplicate
+    assert not save("Oak").duplicate
+    assert vault.recall("Who is my dentist?").facts[0].says == "Oak"
+
+
+@pytest.mark.parametrize("in_editor", [False, True])
+def test_an_agent_asks_before_it_takes_out_a_line_that_the_person_added(vault, in_editor):
+    agent = Vault(vault.path, reader=Reader("helper"))
+    path = agent.remember("The port is 80.", source="inferred").path
+    if in_editor:
+        write(vault, path, f"{read(vault, path)}\nAsk the landlord first.\n")
+    else:
+        vault.edit(path, append="Ask the landlord first.")
+    assert agent.edit(path, replace=("80", "8080")).changed
+    assert agent.edit(path, replace=("landlord", "team")).proposal
+    assert "not yours alone" in str(agent.remember("The port is 81.", source="inferred", supersedes=[path]).missing)
+    assert agent.forget(path).proposal
+    assert "landlord" in read(vault, path)
+
+
+def test_a_project_that_is_nearly_a_known_one_is_pointed_out(vault, shop):
+    vault.handoff("Begun.", folder=shop)
+    remarks = [vault.remember(f"Of {name}.", project=name).missing for name in ("shpo", "./shop", "shop", "garden")]
+    assert ["Did you mean `shop`?" in str(remark) for remark in remarks] == [True, True, False, False]
+
+
+def test_a_clock_needs_no_time_zone_but_must_give_a_datetime(vault, remote):
+    Vault(vault.path, clock=lambda: datetime(2026, 6, 15, 8)).sync(remote)
+    assert "Keep passwords" in vault.wake().text
+    with refused("usage", "no datetime"):
+        Vault(vault.path, clock=lambda: 5).remember("Late.")
 
 
 def test_a_charter_line_is_pointed_to(vault):

@@ -1,0 +1,37 @@
+"""Which changes an agent may make to a memory by itself, and which wait for the person's yes."""
+
+from memtool.store.documents import PERSON, Document
+from memtool.store.operations import OUTSIDE, Operation
+from memtool.store.reader import Reader
+from memtool.store.store import Store
+
+
+def needs_asking(store: Store, reader: Reader, document: Document, body_after: str) -> bool:
+    """Whether the memory is another's, the person has vouched for it or built on it, or a line of theirs would go."""
+    if reader.agent is None:
+        return False
+    is_shared = any(document.header.get(key) for key in ("verified", "merged", "supersedes", "superseded_by"))
+    if document.by != reader.agent or is_shared:
+        return True
+    going = {line.strip() for line in document.body.split("\n") if line.strip() not in body_after}
+    return bool(going) and not going.isdisjoint(_lines_added_by_person(store, document.path))
+
+
+def _lines_added_by_person(store: Store, path: str) -> set[str]:
+    """The lines that the person has written into a file since it was made, with `edit` or in an editor."""
+    options = (
+        "--follow",
+        "--diff-filter=MR",
+        "--patch",
+        "--unified=0",
+        "--no-color",
+        "--no-textconv",
+        "--format=%x00%B%x00",
+    )
+    _, *parts = store.git.text("log", *options, "--", path).split("\0")
+    added = set[str]()
+    for message, patch in zip(parts[::2], parts[1::2], strict=True):
+        operation = Operation.from_message("", message)
+        if operation.name == OUTSIDE or (operation.name, operation.actor) == ("edit", PERSON):
+            added.update(line[1:].strip() for line in patch.split("\n") if line.startswith("+"))
+    return added

@@ -24,7 +24,7 @@ HERE = Path(__file__).parent
 INTRODUCTION = """# Commands
 
 This page lists every command with its options. `memtool COMMAND --help` explains each option and gives an example.
-`--vault DIR` and `--yes` go before the command, and every command that reports something takes
+`--vault DIR` goes before the command, as `--yes` can for any. Every command that reports something takes
 [`--json`](python.md#json). `memtool --install-completion` sets up your shell's completion. `make docs` generates
 this page.
 """
@@ -58,6 +58,8 @@ def entries(name: str, command) -> Iterator[str]:
     shown = [parameter for parameter in command.params if not parameter.hidden and "--json" not in parameter.opts]
     usage = " ".join([name, *map(as_typed, shown)])
     summary = " ".join(command.help.split("\n\n")[0].split())
+    if hasattr(command, "commands") and not command.invoke_without_command:
+        usage += " COMMAND"
     yield f"- `{usage}`: {summary}"
     for subname, subcommand in getattr(command, "commands", {}).items():
         yield from entries(f"{name} {subname}", subcommand)

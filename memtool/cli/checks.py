@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from memtool.cli.output import say
+from memtool.cli.output import advise, say
 from memtool.errors import count
 
 if TYPE_CHECKING:
@@ -30,4 +30,4 @@ def say_tried(tried: "Tried") -> None:
     say(("Refused", "red") if tried.verdict == "deny" else ("You would be asked", "yellow"), f": {tried.rule}")
     say((f"    {tried.check}", "dim"))
     if tried.held:
-        say("That check was removed outside memtool. It holds until you run `memtool verify charter.md`.")
+        advise("That check was removed outside memtool. It holds until you run `memtool verify charter.md`.")

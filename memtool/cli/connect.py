@@ -11,7 +11,7 @@ from memtool.cli.context import open_index, vault_path
 from memtool.cli.drafter import offer_background
 from memtool.cli.global_options import global_options
 from memtool.cli.options import Json, Unlisted, Yes, confirm
-from memtool.cli.output import diff_style, say, say_indented, say_json, tell
+from memtool.cli.output import advise, diff_style, say, say_indented, say_json, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def connect(
         notes += connection.dialogs(host)
         say_json(_planned(plan, dry_run) | {"share": shared, "unlisted": records, "readable": readable, "notes": notes})
     elif not dry_run:
-        say(f"{host.title} is connected to ", (str(store.root), "cyan"), ".\n", "\n".join(notes))
+        advise(f"{host.title} is connected to ", (str(store.root), "cyan"), ".\n", "\n".join(notes))
     if not quietly:
         offer_background(store, [host.name])
 

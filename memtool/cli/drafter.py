@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memtool.cli.context import may_prompt, open_index, open_vault
+from memtool.cli.global_options import with_vault_named
 from memtool.cli.options import Json
-from memtool.cli.output import say, say_beside, say_indented, say_json, say_notes, say_rows
+from memtool.cli.output import advise, say, say_beside, say_indented, say_json, say_notes, say_rows
 from memtool.errors import MemtoolError, count
 from memtool.hosts.known import is_in_agents_shell
 
@@ -95,9 +96,9 @@ def offer_background(store: "Store", hosts: list[str]) -> None:
             continue
         say(error=True)
         if _ask_about_background(store, terms):
-            say("It reads in the background. `memtool status` shows what it uses.")
+            advise("It reads in the background. `memtool status` shows what it uses.")
         else:
-            say("It reads nothing unasked, and you are not asked again. `memtool drafter --help` shows the choices.")
+            advise("It reads nothing unasked, and you are not asked again. `memtool drafter --help` shows the choices.")
         return
 
 
@@ -186,7 +187,8 @@ def _show(store: "Store", as_json: bool) -> None:
         model = f" and the model {chosen.model}" if chosen.model else ""
         say_indented(f"The drafter is `{chosen.command}`, with {chosen.seconds} seconds for a reply{model}.", "")
         lessons = "" if chosen.lessons else "It is given no session logs; `memtool drafter --lessons` allows that."
-        say_rows([*drafter_rows(standing, "Reading"), ("Lessons", lessons), *drafter_trouble(standing)])
+        rows = [*drafter_rows(standing, "Reading"), ("Lessons", lessons), *drafter_trouble(standing)]
+        say_rows((label, with_vault_named(text)) for label, text in rows)
 
 
 def unread_in_words(unread: "Unread") -> str:

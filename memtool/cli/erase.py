@@ -9,7 +9,7 @@ import typer
 
 from memtool.cli.context import has_terminal, open_vault
 from memtool.cli.global_options import global_options
-from memtool.cli.output import report, say, write
+from memtool.cli.output import advise, report, say, write
 from memtool.errors import count
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def _erased(done: "Erased") -> None:
     _listed("These words are cut out wherever those files have them:", [one_line(words, 76) for words in done.words])
     if done.candidates:
         how = "`memtool forget PATH --erase` erases one" if done.erased else "--also KEY adds one"
-        say(f"Not erased, though they may be earlier forms of it ({how}):")
+        advise(f"Not erased, though they may be earlier forms of it ({how}):")
     for candidate in done.candidates:
         say((f"   {candidate.key}", "cyan"), f": {candidate.why}")
         _versions(candidate.versions)

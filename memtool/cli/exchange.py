@@ -7,7 +7,7 @@ import typer
 
 from memtool.cli.context import has_terminal, open_vault
 from memtool.cli.options import Json
-from memtool.cli.output import report, say, tell, write
+from memtool.cli.output import advise, report, say, tell, write
 from memtool.errors import count
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def _imported(done: "Imported") -> None:
         )
     if done.operation:
         steps = "memtool prune, memtool index" if done.proposals or done.sessions else "memtool index"
-        say((f"Next: {steps}. `memtool undo` takes the import back.", "dim"))
+        advise((f"Next: {steps}. `memtool undo` takes the import back.", "dim"))
 
 
 @commands.command(epilog="Example: memtool export ~/memories.jsonl")

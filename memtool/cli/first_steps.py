@@ -13,7 +13,7 @@ from memtool.cli.drafter import offer_background
 from memtool.cli.exchange import import_
 from memtool.cli.global_options import global_options
 from memtool.cli.options import confirm
-from memtool.cli.output import say
+from memtool.cli.output import advise, say
 from memtool.errors import MemtoolError, count
 from memtool.hosts.host import Host
 from memtool.hosts.known import HOSTS
@@ -46,14 +46,14 @@ def offer(vault: str, yes: bool) -> None:
         offer_background(open_index().store, [host.name for host in installed])
     if has_imported:
         later.insert(0, "memtool prune  # review what those sessions have taught")
-    say("\nNext:", *(f"\n  {command}" for command in [*later, 'memtool remember "..."', 'memtool recall "..."']))
+    advise("\nNext:", *(f"\n  {command}" for command in [*later, 'memtool remember "..."', 'memtool recall "..."']))
 
 
 def _agree_to_plugin(host: Host, vault: str, yes: bool) -> None:
     say(f"\n{host.title} has memtool's plugin: its agent reads what is not private here, and its sessions are logged.")
     if not confirm("Go on so?", default=True, yes=yes):
         set_share(vault, host, "none")
-        say(f"It gets nothing from this vault, until you run `memtool connect {host.name}`.")
+        advise(f"It gets nothing from this vault, until you run `memtool connect {host.name}`.")
 
 
 def _has_worked(step: Callable[[], None]) -> bool:

@@ -6,8 +6,9 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.context import open_vault
+from memtool.cli.global_options import with_vault_named
 from memtool.cli.options import Json, Reason, memory_argument
-from memtool.cli.output import report, say, say_beside, tell
+from memtool.cli.output import advise, report, say, say_beside, tell
 from memtool.errors import some
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def undo(
 def _reverted(headline: str, done: "Reverted") -> None:
     say(headline)
     say((f"Changed {some(done.paths, 5)}." if done.paths else "No file needed changing.", "dim"))
-    say((f"To take this back: memtool undo {done.operation}", "dim"))
+    advise((f"To take this back: memtool undo {done.operation}", "dim"))
 
 
 @commands.command(epilog="Example: memtool snapshot before-tidying")
@@ -84,7 +85,7 @@ def snapshot(
         return
     done = vault.snapshot(name, reason=reason)
     back = f'`memtool rollback "{done.name}" --reason ...` returns to it.'
-    tell(done, as_json, "Took the snapshot ", (done.name, "bold"), f". {back}")
+    tell(done, as_json, "Took the snapshot ", (done.name, "bold"), with_vault_named(f". {back}"))
 
 
 @commands.command(epilog='Example: memtool rollback before-tidying --reason "cut too much"')

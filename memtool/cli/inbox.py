@@ -8,7 +8,7 @@ from memtool.cli import completion
 from memtool.cli.checks import say_offered
 from memtool.cli.context import may_prompt, open_vault
 from memtool.cli.options import Json, Reason, Ref, Yes, confirm, memory_argument
-from memtool.cli.output import diff_style, report, say, say_indented
+from memtool.cli.output import advise, diff_style, report, say, say_indented
 from memtool.errors import count, some
 from memtool.text.excerpts import one_line
 
@@ -66,9 +66,9 @@ def _say_proposal(proposal: "Proposal", most: int | None) -> None:
             say((f"   {line}", "dim"))
     say_offered(proposal.checks, "   ")
     if proposal.checks:
-        say((f"   To {WITH_CHECKS}: memtool accept {proposal.id} --check", "dim"))
+        advise((f"   To {WITH_CHECKS}: memtool accept {proposal.id} --check", "dim"))
     if proposal.forms and most != 0:
-        say((f"   To choose: memtool accept {proposal.id} --as {'|'.join(proposal.forms)}", "dim"))
+        advise((f"   To choose: memtool accept {proposal.id} --as {'|'.join(proposal.forms)}", "dim"))
     if proposal.problem:
         say(("   Cannot be accepted. ", "red"), proposal.problem)
     elif most != 0:
@@ -83,7 +83,7 @@ def _say_diff(proposal: "Proposal", most: int | None) -> None:
     for line in shown:
         say("   ", (line, diff_style(line)))
     if len(shown) < len(lines):
-        say((f"   … `memtool inbox {proposal.id}` shows all {len(lines)} lines.", "dim"))
+        advise((f"   … `memtool inbox {proposal.id}` shows all {len(lines)} lines.", "dim"))
     say()
 
 
@@ -93,7 +93,7 @@ def _say_items(proposal: "Proposal") -> None:
         if item.warning:
             say((f"           {item.warning}", "yellow"))
     if len(proposal.items) > 1:
-        say((f"   To tick only 1 and 2, and accept: memtool accept {proposal.id} --only 1,2", "dim"))
+        advise((f"   To tick only 1 and 2, and accept: memtool accept {proposal.id} --only 1,2", "dim"))
 
 
 @commands.command(epilog="Example: memtool accept k3x9q2mf")
@@ -131,7 +131,7 @@ def accept(
 def _decided(headline: str, done: "Decided") -> None:
     say(headline, f" Changed {some(done.paths, 5)}." if done.paths else "")
     if done.operation:
-        say((f"To take this back: memtool undo {done.operation}", "dim"))
+        advise((f"To take this back: memtool undo {done.operation}", "dim"))
 
 
 @commands.command(epilog="Example: memtool reject --kind unasked --never")

@@ -8,8 +8,9 @@ import typer
 from memtool.cli import completion
 from memtool.cli.context import open_vault
 from memtool.cli.drafter import can_ask
+from memtool.cli.global_options import with_vault_named
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say, say_json, say_notes, tell, write
+from memtool.cli.output import advise, report, say, say_json, say_notes, tell, write
 from memtool.cli.totals import show_ledger
 from memtool.errors import MemtoolError, count, some
 
@@ -142,7 +143,7 @@ def list_(as_json: Json = False) -> None:
     if listing.ledgers:
         report(listing, as_json, lambda _: _briefly(listing.ledgers))
     else:
-        tell(listing, as_json, "None yet: `memtool ledger new TOPIC`.")
+        tell(listing, as_json, with_vault_named("None yet: `memtool ledger new TOPIC`."))
 
 
 @ledger.command(epilog="Example: memtool ledger revoke bike")
@@ -181,11 +182,11 @@ def _consolidated(done: "Consolidated") -> None:
     if read.sources:
         say(f"The drafter found {count(read.facts, 'fact')} in {count(read.sources, 'source')}.")
     if read.left and not read.failed:
-        say(f"{count(read.left, 'source')} left unread; `memtool consolidate --all` reads beyond the daily cap.")
+        advise(f"{count(read.left, 'source')} left unread; `memtool consolidate --all` reads beyond the daily cap.")
     if done.ran:
         changed = f"Updated {some(done.updated)}." if done.updated else "No ledger changed."
         looked = f"Looked for amounts in {count(done.read, 'new memory', 'new memories')}. " if done.read else ""
         say(looked + changed)
         _briefly(done.ledgers)
     if done.proposals:
-        say(f"{count(done.proposals, 'topic')} for a ledger in `memtool inbox`.")
+        advise(f"{count(done.proposals, 'topic')} for a ledger in `memtool inbox`.")

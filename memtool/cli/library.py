@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memtool.cli.context import open_vault, text_of_file, text_or_stdin
+from memtool.cli.global_options import with_vault_named
 from memtool.cli.options import AllowSecret, Json
 from memtool.cli.output import report, say, say_indented, tell
 from memtool.errors import MemtoolError, count
@@ -28,8 +29,8 @@ def shelf(context: typer.Context, agent: As = None, as_json: Json = False) -> No
 
     if context.invoked_subcommand is None:
         listing = open_vault(Reader(agent)).library()
-        lines = "\n".join(map(str, listing.texts)) or "The library is empty. Add a text: memtool library add FILE"
-        tell(listing, as_json, lines)
+        lines = "\n".join(map(str, listing.texts))
+        tell(listing, as_json, lines or with_vault_named("The library is empty. Add a text: memtool library add FILE"))
 
 
 @library.command(epilog="Example: memtool library add essay.txt --title 'On Gardens'")

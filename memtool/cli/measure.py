@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memtool.cli.context import open_vault
+from memtool.cli.global_options import with_vault_named
 from memtool.cli.options import Json, Ref
 from memtool.cli.output import report, say, tell
 from memtool.errors import count
@@ -23,7 +24,7 @@ def helpful(
 ) -> None:
     """Add a question with its answer to questions.yaml. No score changes."""
     done = open_vault().helpful(ref, question)
-    added = "Added to questions.yaml; `memtool eval` uses it."
+    added = with_vault_named("Added to questions.yaml; `memtool eval` uses it.")
     tell(done, as_json, added if done.operation else "questions.yaml has that already.")
 
 

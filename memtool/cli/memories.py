@@ -6,6 +6,7 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.context import open_vault, text_or_stdin
+from memtool.cli.global_options import with_vault_named
 from memtool.cli.options import AllowSecret, Json, Reason, Ref, memory_argument
 from memtool.cli.output import Piece, report, say, say_notes, tell
 from memtool.errors import MemtoolError, count
@@ -82,7 +83,7 @@ def show(
 def _shown(memory: "Memory") -> None:
     say((memory.path, "cyan"), ("  private" if memory.private else "", "red"))
     say((memory.origin, "dim"), "\n")
-    say(memory.content.rstrip("\n"), is_quoted=True)
+    say(memory.content.rstrip("\n"))
     say_notes(memory.problems)
 
 
@@ -213,7 +214,13 @@ def forget(
         raise MemtoolError("usage", "Name one memory to forget.", "--project, --passage and --also need --erase.")
     else:
         done = open_vault().forget(ref, version=if_version, reason=reason)
-        tell(done, as_json, "Forgot ", (done.path, "cyan"), f". `memtool undo {done.operation}` brings it back.")
+        tell(
+            done,
+            as_json,
+            "Forgot ",
+            (done.path, "cyan"),
+            with_vault_named(f". `memtool undo {done.operation}` brings it back."),
+        )
 
 
 def _header(set_: list[str], unset: list[str]) -> dict[str, str | None]:

@@ -6,9 +6,10 @@ import typer
 
 from memtool.cli import completion
 from memtool.cli.context import lines_of_file, open_vault
+from memtool.cli.global_options import with_vault_named
 from memtool.cli.inbox import list_proposals
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say, say_indented, tell
+from memtool.cli.output import advise, report, say, say_indented, tell
 from memtool.errors import count, some
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def want(
     done = open_vault().want(tool, after=after, type=type_, reason=reason, context=context)
     origin = f" from {done.after}" if done.after else ""
     recorded = f"Recorded a proto-mnest{origin}. `memtool synt` gathers what is missing."
-    tell(done, as_json, recorded if done.proto_mnest else f"Marked a failure of {tool}.")
+    tell(done, as_json, with_vault_named(recorded) if done.proto_mnest else f"Marked a failure of {tool}.")
 
 
 @commands.command(epilog='Example: memtool suggest "run the tests"')
@@ -104,7 +105,7 @@ def _aged(done: "Aged") -> None:
     for action in done.actions[:20]:
         say(f"   {action}")
     if len(done.actions) > 20:
-        say(f"   and {len(done.actions) - 20} more, which `memtool inbox` shows.")
+        advise(f"   and {len(done.actions) - 20} more, which `memtool inbox` shows.")
     if done.proposals:
         list_proposals(done.proposals, 0, "")
 

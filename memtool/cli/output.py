@@ -53,16 +53,11 @@ def _console(error: bool) -> "Console":
     return Console(stderr=error)
 
 
-def say(*pieces: Piece, error: bool = False, is_quoted: bool = False) -> None:
-    """Print the pieces and a line end. Only a terminal gets their styles, and only that loads rich.
-
-    A command in a text that `is_quoted` from the vault is no suggestion of ours, and stays as it is.
-    """
+def say(*pieces: Piece, error: bool = False) -> None:
+    """Print the pieces and a line end. Only a terminal gets their styles, and only that loads rich."""
     bar.stop()
     stream = sys.stderr if error else sys.stdout
     styled = [(piece, "") if isinstance(piece, str) else piece for piece in (*pieces, "\n")]
-    if not is_quoted:
-        styled = [(with_vault_named(text), style) for text, style in styled]
     if not stream.isatty() or os.environ.get("NO_COLOR"):
         write("".join(harmless(text) for text, _ in styled), stream)
         return
@@ -71,6 +66,12 @@ def say(*pieces: Piece, error: bool = False, is_quoted: bool = False) -> None:
 
     segments = (Segment(harmless(text), Style.parse(style)) for text, style in styled)
     _console(error).print(Segments(segments), crop=False)
+
+
+def advise(*pieces: Piece, error: bool = False) -> None:
+    """As `say`, for words of our own that suggest a command."""
+    styled = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
+    say(*((with_vault_named(text), style) for text, style in styled), error=error)
 
 
 def _wrapped(text: str, width: int) -> list[str]:
@@ -83,7 +84,7 @@ def _wrapped(text: str, width: int) -> list[str]:
 def say_indented(text: str, margin: str = "   ") -> None:
     for line in text.split("\n"):
         for part in _wrapped(line, shutil.get_terminal_size().columns - len(margin)):
-            say(margin + part, is_quoted=True)
+            say(margin + part)
 
 
 def say_beside(label: list[tuple[str, str]], text: str, style: str = "") -> None:
@@ -92,7 +93,7 @@ def say_beside(label: list[tuple[str, str]], text: str, style: str = "") -> None
     if sys.stdout.isatty() and width - margin < min(len(text), _NARROWEST):
         say(*label)
         label, margin = [("  ", "")], 2
-    first, *rest = _wrapped(with_vault_named(text), width - margin) or [""]
+    first, *rest = _wrapped(text, width - margin) or [""]
     say(*label, (first, style))
     for part in rest:
         say(" " * margin, (part, style))
@@ -106,11 +107,11 @@ def say_rows(rows: Iterable[tuple[str, object]]) -> None:
 
 
 def say_notes(notes: Iterable[object], error: bool = False) -> None:
-    for note in notes:
+    for note in map(with_vault_named, map(str, notes)):
         if error:
-            say(("Note: ", "yellow"), str(note), error=True)
+            say(("Note: ", "yellow"), note, error=True)
         else:
-            say_beside([("Note: ", "yellow")], str(note))
+            say_beside([("Note: ", "yellow")], note)
 
 
 def diff_style(line: str) -> str:
@@ -122,7 +123,7 @@ def diff_style(line: str) -> str:
 def say_error(message: str, hint: str) -> None:
     say(("Error: ", "red"), message, error=True)
     if hint:
-        say(("Hint: ", "cyan"), hint, error=True)
+        advise(("Hint: ", "cyan"), hint, error=True)
 
 
 def say_json(data: object) -> None:

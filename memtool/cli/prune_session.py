@@ -15,7 +15,7 @@ from memtool.cli import cards
 from memtool.cli.checklist import ticked_by_keys
 from memtool.cli.editor import editor
 from memtool.cli.keys import STOP, read_key, terminal
-from memtool.cli.output import bar, harmless, say, say_notes
+from memtool.cli.output import advise, bar, harmless, say, say_notes
 from memtool.errors import MemtoolError, count
 from memtool.features import FEATURES
 from memtool.inbox import answers
@@ -173,7 +173,7 @@ def _summary(session: PruneSession) -> None:
     if (after := session.size()) != session.before:
         say(f"Memories in recall: {session.before[0]:,} → {after[0]:,}. Tokens: {session.before[1]:,} → {after[1]:,}.")
     if session.at < len(session.queue) or session.more or outcomes["skip"]:
-        say("There is more; `memtool prune` goes on from here.")
+        advise("There is more; `memtool prune` goes on from here.")
     if any(step.operation for step in session.steps):
-        say(("`memtool undo` takes back the last decision, and this takes back all:", "dim"))
-        say((f'  memtool rollback {session.snapshot} --reason "..."', "dim"))
+        advise(("`memtool undo` takes back the last decision, and this takes back all:", "dim"))
+        advise((f'  memtool rollback {session.snapshot} --reason "..."', "dim"))

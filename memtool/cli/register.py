@@ -7,7 +7,7 @@ import typer
 
 from memtool.cli.context import open_vault, text_of_file, text_or_stdin
 from memtool.cli.options import Json, Reason
-from memtool.cli.output import report, say, say_indented, tell
+from memtool.cli.output import advise, report, say, say_indented, tell
 from memtool.errors import MemtoolError, count
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def correct(
 def _filed(filed: "Filed") -> None:
     place = "a new failure mode" if filed.new else f"a failure mode that now has {filed.count}"
     say('Filed under "', (filed.mode, "bold"), f'" ({place}).')
-    say((f'To move it: memtool register --refile {filed.id} --to "TITLE"', "dim"))
+    advise((f'To move it: memtool register --refile {filed.id} --to "TITLE"', "dim"))
 
 
 @commands.command(epilog='Example: memtool performing "that enthusiasm"')
@@ -74,7 +74,7 @@ def register(
 
 def _register(register: "Register", everything: bool) -> None:
     if not (register.modes or register.performing.count or register.claims.count or register.stops):
-        say('Nothing yet. Use `memtool correct "..."`, or begin a prompt with "correction:".')
+        advise('Nothing yet. Use `memtool correct "..."`, or begin a prompt with "correction:".')
         return
     if register.modes or register.performing.count:
         say(("Count  12 weeks      Trend    Failure mode", "dim"))

@@ -6,7 +6,7 @@ import typer
 
 from memtool.cli.context import open_index, open_vault, text_or_stdin
 from memtool.cli.options import Json, Ref
-from memtool.cli.output import report, say, say_error, say_json, tell
+from memtool.cli.output import advise, report, say, say_error, say_json, tell
 from memtool.errors import count
 
 if TYPE_CHECKING:
@@ -112,7 +112,9 @@ def _injected(listing: "Injections") -> None:
         say("   ", (item.what, "cyan"), (f"  {item.why}", "dim"))
     if listing.more:
         say(("Older ones are left out; raise --limit to see them.", "dim"))
-    say("`memtool mute REF` keeps one from being offered again." if listing.injections else "Nothing was injected yet.")
+    advise(
+        "`memtool mute REF` keeps one from being offered again." if listing.injections else "Nothing was injected yet."
+    )
     if listing.muted:
         say(f"Muted: {', '.join(listing.muted)}")
 

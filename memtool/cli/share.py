@@ -8,7 +8,7 @@ import typer
 
 from memtool.cli.context import may_prompt, open_vault
 from memtool.cli.options import Json
-from memtool.cli.output import report, say, say_indented
+from memtool.cli.output import advise, report, say, say_indented
 from memtool.errors import count
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ def _listed(shared: "Shared") -> None:
         say((point.id, "cyan"), (f"  {point.state}", "dim"))
         say_indented(_text(point))
     if shared.points:
-        say("Share points with `memtool share ID...` or `--all`, and take one out with `--drop ID`.")
+        advise("Share points with `memtool share ID...` or `--all`, and take one out with `--drop ID`.")
     if shared.others and shared.read is None:
         _show_others(shared)
     _done(shared)
@@ -131,7 +131,7 @@ def _done(shared: "Shared") -> None:
         say("Nothing was written.")
     if shared.others:
         points = f"{count(len(shared.others), 'point')} from others"
-        say(f"Your agents are given its {points}." if shared.read else f"`memtool share --read` uses its {points}.")
+        advise(f"Your agents are given its {points}." if shared.read else f"`memtool share --read` uses its {points}.")
     if shared.checks:
         _show_checks(shared)
-        say(f"`memtool share --enforce {shared.checks.id}` accepts that.")
+        advise(f"`memtool share --enforce {shared.checks.id}` accepts that.")

@@ -7,6 +7,7 @@ import typer
 from memtool.cli.choices import CAPTURE
 from memtool.cli.context import open_vault
 from memtool.cli.drafter import drafter_rows, unread_in_words
+from memtool.cli.global_options import with_vault_named
 from memtool.cli.options import Json
 from memtool.cli.output import report, say, say_json, say_rows
 from memtool.errors import MemtoolError, count
@@ -125,4 +126,5 @@ def _status(state: "Status", watcher: dict[str, Any] | None) -> None:
         *drafter_trouble(state.drafter),
         *to_do(state),
     ]
-    say_rows(rows)
+    quoting = ("Last", "Checks")
+    say_rows((label, text if label in quoting else with_vault_named(str(text or ""))) for label, text in rows)

@@ -7,7 +7,7 @@ import typer
 
 from memtool.cli.context import may_prompt, open_index, open_vault
 from memtool.cli.options import Json, Yes
-from memtool.cli.output import report, say, say_json, tell
+from memtool.cli.output import advise, report, say, say_json, tell
 from memtool.errors import MemtoolError, count, some
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def sync(
         if can_ask:
             _sync_with_sessions(typer.confirm("Sync whenever an agent's session starts or ends?", err=True))
         else:
-            say("`memtool sync --sessions` does this whenever an agent's session starts or ends.", error=True)
+            advise("`memtool sync --sessions` does this whenever an agent's session starts or ends.", error=True)
 
 
 def _sync_with_sessions(is_wanted: bool) -> None:
@@ -93,7 +93,7 @@ def _synced(done: "Synced") -> None:
     if shown := [path for path in done.changed if not path.startswith(("proposals/", "mnestome/"))]:
         say((f"Changed here: {some(shown, 5)}", "dim"))
     if done.conflicts:
-        say(("Both sides are kept", "yellow"), f" for {some(done.conflicts, 5)}. Choose in `memtool inbox`.")
+        advise(("Both sides are kept", "yellow"), f" for {some(done.conflicts, 5)}. Choose in `memtool inbox`.")
 
 
 @commands.command(epilog="Example: memtool clone git@example.org:me/memory.git ~/memory")

@@ -2,7 +2,7 @@
 
 import shlex
 
-from memtool.cli.output import say, say_indented
+from memtool.cli.output import advise, say, say_indented
 from memtool.errors import count
 from memtool.search.served_ledgers import Ledger, LedgerEntry, sums_text
 
@@ -24,16 +24,16 @@ def show_ledger(ledger: Ledger, most: int | None = None, left_out: bool = False)
             _entries(entries, most)
     if ledger.doubtful or ledger.unread:
         command = f"memtool ledger check {shlex.quote(ledger.topic)}"
-        say((f"   `{command}` asks which count. Till then they are left out.", "dim"))
+        advise((f"   `{command}` asks which count. Till then they are left out.", "dim"))
     if ledger.left_out and not left_out:
         command = f"memtool ledger show {shlex.quote(ledger.topic)} --all"
-        say((f"   {count(len(ledger.left_out), 'amount')} left out; `{command}` says why.", "dim"))
+        advise((f"   {count(len(ledger.left_out), 'amount')} left out; `{command}` says why.", "dim"))
 
 
 def _entries(entries: list[LedgerEntry], most: int | None) -> None:
     shown = entries[-most:] if most else entries
     if len(shown) < len(entries):
-        say((f"   … {count(len(entries) - len(shown), 'earlier row')}; `memtool ledger show` has all.", "dim"))
+        advise((f"   … {count(len(entries) - len(shown), 'earlier row')}; `memtool ledger show` has all.", "dim"))
     for entry in shown:
         label = f"  counted by {entry.by}" if entry.by not in (None, "person") and not entry.why else ""
         say(f"   {entry.when}  ", (f"{entry.value:f} {entry.unit}", "bold"), (f"  {entry.source}{label}", "dim"))

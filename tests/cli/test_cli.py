@@ -197,8 +197,9 @@ def test_every_suggested_command_names_a_vault_that_is_not_the_usual_one(tmp_pat
     assert "\n  memtool remember" in memtool("init", "default")
     assert f"\n  {named}remember" in memtool("init", "other")
     assert f"{named}rollback" in memtool("--vault", "other", "snapshot", "before")
+    assert f"{named}connect" in memtool("--vault", "other", "status")
     memtool("--vault", "other", "sync", code=1)
     assert f"{named}sync --remote" in memtool.errors
     saved = memtool.json("--vault", "other", "remember", "At night, run `memtool sync` by hand.")
-    for words in (("show", saved["path"]), ("recall", "What do I run at night?")):
+    for words in (("show", saved["path"]), ("recall", "What do I run at night?"), ("list",)):
         assert "run `memtool sync` by hand" in memtool("--vault", "other", *words)

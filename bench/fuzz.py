@@ -43,7 +43,7 @@ def hook(data: bytes) -> None:
 
 def amounts(data: bytes) -> None:
     with suppress(Unreadable):
-        items_of(Document.parse("2026-03-14.md", data), 0, Reading(""), Locale())
+        items_of(Document.parse("2026-03-14.md", data), 0, lambda: 0, Reading(""), Locale())
 
 
 SEEDS = {

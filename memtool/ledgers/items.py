@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -83,17 +83,25 @@ def quotable(document: Document, changed: int) -> list[tuple[SourceStatement, st
     return [(statement, statement.standing) for statement in statements]
 
 
-def items_of(document: Document, changed: int, reading: Reading, locale: Locale, every: bool = False) -> list[Item]:
-    """A source's items. `changed` is the day of its last change. With `every`, any statement may be an occasion."""
+def items_of(
+    document: Document, changed: int, saved_on: Callable[[], int], reading: Reading, locale: Locale, every: bool = False
+) -> list[Item]:
+    """A source's items. With `every`, any statement may be an occasion.
+
+    `changed` is the day of an undated source's last change. `saved_on` finds that day for any source, which takes git.
+    """
     if not (every or reading.facts or has_number().search(document.text)):
         return []
-    items = list(_Source(document, changed, reading, locale).items(every))
+    items = list(_Source(document, changed, saved_on, reading, locale).items(every))
     sizes = Counter(item.group for item in items)
     return [item if item.kind == PROPERTY or sizes[item.group] >= _MANY else item._replace(group="") for item in items]
 
 
 class _Source:
-    def __init__(self, document: Document, changed: int, reading: Reading, locale: Locale) -> None:
+    def __init__(
+        self, document: Document, changed: int, saved_on: Callable[[], int], reading: Reading, locale: Locale
+    ) -> None:
+        self.saved_on = saved_on
         self.document, self.changed, self.reading, self.locale = document, changed, reading, locale
         self.statements, self.seen = quotable(document, changed), Counter[str]()
         # memtool names a file after its first words, which are no title.
@@ -162,15 +170,12 @@ class _Source:
         return blank, [(amount, labels.get(amount, "")) for amount in amounts]
 
     def _day_in(self, cell: str, statement: SourceStatement) -> Period | None:
+        # A table or a list goes on after its note's day, and its dates may lack their year.
+        latest = statement.day if statement.has_own_day else max(statement.day, self.changed)
         day_first = self.day_first.get(statement.columns)
         if day_first is None:
             day_first = self.locale.day_first
-        return day_in_cell(cell, self._last_written(statement), day_first)
-
-    def _last_written(self, statement: SourceStatement) -> date | None:
-        """The last day on which a statement may have been written. A table or a list goes on after its note's day."""
-        latest = statement.day if statement.has_own_day else max(statement.day, self.changed)
-        return date.fromordinal(latest) if latest else None
+        return day_in_cell(cell, date.fromordinal(latest) if latest else None, day_first)
 
     def _day_of_sentence(self, statement: SourceStatement, text: str) -> Period | None:
         opening = self._day_in(text.partition(":")[0], statement)
@@ -181,9 +186,12 @@ class _Source:
         # What a model has read, it has dated too. Another date in such a sentence may be of something else.
         if said_on and any(fact.kind in (*AMOUNTS, EVENT) for fact in self.facts[statement.digest]):
             return None
-        named, written = day_in_sentence(text, said_on, self.locale.day_first), self._last_written(statement)
-        # A day that was still to come is that of a trip or a warranty, and not of the payment.
-        return None if named and written and named.first > written else named
+        named = day_in_sentence(text, said_on, self.locale.day_first)
+        if not (named and said_on and named.first > said_on):
+            return named
+        # A day that was still to come is that of a trip or a warranty. But a note may have been added to since.
+        was_to_come = statement.has_own_day or named.first.toordinal() > self.saved_on()
+        return None if was_to_come else named
 
     def _amounts(
         self,

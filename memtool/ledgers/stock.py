@@ -13,7 +13,8 @@ from memtool.readings.shelf import shelf_of
 from memtool.search.entry import Entry
 from memtool.search.index import Index
 from memtool.search.periods import Period
-from memtool.store.documents import MEMORY_KINDS
+from memtool.search.written import Versions
+from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.reader import Reader
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Stock:
         self.catalog = self.shelf.catalog
         self.state = self.catalog.generation, self.shelf.generation, self.catalog.settings, bool(pause)
         self.behind: list[Entry] = []
+        self._versions = Versions(self.catalog.store, self.catalog.database)
 
     @cached_property
     def vectors(self) -> "Vectors | None":
@@ -102,7 +104,12 @@ class Stock:
         if document.conflict_lines:
             # Both sides would be counted.
             return []
-        return items_of(document, entry.changed, reading, self.catalog.settings.locale, every)
+        saved_on = partial(self._saved_on, document)
+        return items_of(document, entry.changed, saved_on, reading, self.catalog.settings.locale, every)
+
+    def _saved_on(self, document: Document) -> int:
+        with self.catalog.database.writing():
+            return self._versions.of(document.path, document.data).day
 
 
 def _as_json(depends_on: str, items: list[Item]) -> str:

@@ -31,7 +31,7 @@ def not_plain_to_add(items: Sequence[Item]) -> Iterator[tuple[str, str]]:
             "its table has several columns of amounts": len(columns[item.above]) > 1,
             "its table's payments may be the negative ones": negative > 1 and 2 * negative > len(items),
             "it may be a price each, or a range": _TIMES_OR_RANGE.search(item.quotation),
-            "it may be a refund": item.value > 0 and cue("refunding").search(item.quotation),
+            "it may be a refund": item.value > 0 and cue("refunding").search(f"{item.above} {item.quotation}"),
             "it may be a conversion": len(units[item.place + item.quotation]) > 1,
         }
         if reasons := [why for why, holds in doubts.items() if holds]:

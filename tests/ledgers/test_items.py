@@ -20,7 +20,7 @@ from memtool.text.locales import Locale, read_locale
 def found(text, locale=None, header="date: 2026-06-15", facts=(), changed=0):
     document = Document.parse("n.md", f"---\n{header}\n---\n{text}\n".encode())
     reading = Reading("n.md", "a-model", tuple(facts))
-    items = items_of(document, changed, reading, read_locale(locale) if locale else Locale())
+    items = items_of(document, 0, lambda: changed, reading, read_locale(locale) if locale else Locale())
     return [item for item in items if item.unit != "times"]
 
 

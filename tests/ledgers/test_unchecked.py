@@ -156,6 +156,7 @@ TAGGED = {
     "| What | Amount |\n|-|-|\n| Tent | 60 EUR |\n| Pegs | 5 EUR |\n| Lamp | (20.00 EUR) |": (45, 0),
     "| What | Amount |\n|-|-|\n| Tent | -60 EUR |\n| Pegs | -5 EUR |\n| Pay | 900 EUR |": (0, 3),
     "- tent 60 EUR\n- took the lamp back and got a refund of 20 EUR\n- refund -5 EUR": (55, 1),
+    "- tent 60 EUR\n\n## Refunds\n\n- bell 7 EUR": (60, 1),
     "Hall 1,200 EUR.": (0, 1),
     "| What | Debit (EUR) | Credit (EUR) |\n|-|-|-|\n| Shop | 40.00 | |\n| Pay | | 25.00 |": (0, 2),
     "- tyres 2 x 35 EUR\n- hall 80-100 EUR\n- museum 12 USD (about 11 EUR)\n- 2026-03-02 cake 7 EUR": (7, 4),
@@ -177,6 +178,13 @@ def test_a_day_that_was_still_to_come_does_not_date_a_payment(vault, text):
     vault.remember(text, date="2026-03-02", tags=["bike"])
     vault.ledger_new("bike", tags=["bike"])
     assert vault.ledger("bike", period="March 2026").totals == {"EUR": 11}
+
+
+def test_a_payment_that_was_added_to_a_dated_note_has_its_own_day(vault):
+    path = vault.remember("Lock 10 EUR.", date="2025-12-01", tags=["bike"]).path
+    vault.edit(path, append="Paid 45 EUR for a chain on 2026-06-03.")
+    vault.ledger_new("bike", tags=["bike"])
+    assert vault.ledger("bike", period="2026").totals == {"EUR": 45}
 
 
 def test_the_persons_verdict_outlasts_forgetting_its_note(vault):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memtool.errors import MemtoolError, some
 from memtool.machine import files
+from memtool.privacy.marking import make_private
 from memtool.privacy.other_vaults import Homes
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, entry_of, text_key
@@ -92,18 +93,24 @@ def add(
     guards.require_no_secret(reader, f"{text}\n{title}\n{from_}", "", allow_secret)
     with transaction(index.store) as current:
         catalog, text_id, size, key = index.catalog(), new_id(), len(pages_of(text)), text_key(text)
-        if same := next((entry for entry in catalog.visible(reader, ("text",)) if entry.text_key == key), None):
-            return Shelved(id=same.id or None, path=same.path, passages=size, duplicate=True)
-        path = free_path(index.store.root, "library", slug(title, "text"), text_id)
-        header = {"id": text_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
         document = guards.require_readable(_name_in_a_source(catalog, original), text.encode())
         private, project = _restrictions(catalog, document, original)
+        texts, hidden = catalog.visible(reader, ("text",)), []
+        if private:
+            copies = (entry for entry in texts if entry.text_key == key or entry.from_ == (from_ or title))
+            hidden = make_private(
+                current, [entry.path for entry in copies if not entry.scope(catalog.settings).private]
+            )
+        if same := next((entry for entry in texts if entry.text_key == key), None):
+            return Shelved(id=same.id or None, path=same.path, passages=size, duplicate=True, missing=hidden)
+        path = free_path(index.store.root, "library", slug(title, "text"), text_id)
+        header = {"id": text_id, "title": title, "from": from_ or title, "date": index.store.today().isoformat()}
         inherited = {"private": private or None, "project": project, "tags": document.tags}
         data = fill("text.md", {**header, **inherited}, text).encode()
         guards.require_readable(path, data)
         receipt = current.apply(Operation("library", reader.actor, f"Add {path}"), [Change(path, None, data)])
     if private:
-        receipt.missing.append("The text is private, and so is this copy: no agent can read it.")
+        receipt.missing.extend(["The text is private, and so is this copy: no agent can read it.", *hidden])
     elif project:
         receipt.missing.append(f"Like the text, this copy belongs to the project {project}.")
     return Shelved(id=text_id, path=path, passages=size, **vars(receipt))

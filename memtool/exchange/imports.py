@@ -17,12 +17,13 @@ from memtool.exchange.tally import Tally
 from memtool.hosts.conversation import Skipped
 from memtool.inbox.inbox import Inbox
 from memtool.mnestome import derived
+from memtool.privacy.marking import make_private
 from memtool.readings.consent import end_backlog
 from memtool.sessions.turns import MAX_TURN
 from memtool.store.bulk import staging
 from memtool.store.documents import PERSON
 from memtool.store.operations import IMPORT, Operation
-from memtool.store.transaction import Receipt
+from memtool.store.transaction import Receipt, transaction
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,10 @@ def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
             if tally.skipped and not tally.damage:
                 why += f" Skipped: {'; '.join(f'{reason} ({n:,})' for reason, n in tally.skipped.most_common())}."
             raise MemtoolError("refused", f"{why} Nothing was imported.", "`memtool import --help` lists the formats.")
+        hidden = []
+        if notes.copies.to_hide and not dry_run:
+            with transaction(store) as current:
+                hidden = make_private(current, notes.copies.to_hide)
         receipt = staged.commit(Operation(IMPORT, PERSON, f"Import {path.resolve().name}", id=staged.id))
     counts, missing = tally.counts, [f"{damage}. What was whole has been read." for damage in tally.damage]
     if counts["redacted"]:
@@ -103,5 +108,5 @@ def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
         uses=counts["uses"],
         proposals=counts["rules"],
         skipped=[Omitted(why, number, tally.examples[why]) for why, number in tally.skipped.most_common()],
-        **vars(replace(receipt, missing=missing + receipt.missing)),
+        **vars(replace(receipt, missing=hidden + missing + receipt.missing)),
     )

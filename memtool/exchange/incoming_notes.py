@@ -1,11 +1,10 @@
 """An import's notes, staged as memories."""
 
-import hashlib
-from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 
 from memtool.charter import points
+from memtool.exchange.copies import Copies, id_of
 from memtool.exchange.destinations import Excluded, Placing, import_key, portable
 from memtool.exchange.records import IncomingNote
 from memtool.exchange.stores import FOLDER
@@ -14,15 +13,14 @@ from memtool.hosts.conversation import Skipped
 from memtool.markdown.properties import TOML_FENCE
 from memtool.markdown.splice import set_key
 from memtool.markdown.yamltext import Writable
-from memtool.search.entry import Entry, text_key
+from memtool.search.entry import text_key
 from memtool.search.index import Index
 from memtool.sessions import spool
 from memtool.sessions.turns import printable
 from memtool.store import guards
 from memtool.store.bulk import Staging
-from memtool.store.documents import MEMORY_KINDS, parsed
+from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import NO_PROJECT
-from memtool.text.names import id_from
 from memtool.text.secrets import redact
 
 
@@ -32,8 +30,7 @@ class NoteStager:
         self._settings = index.store.settings()
         self.with_private_words: set[str] = set()
         """The ids of such sessions, of those read so far."""
-        self._staged_texts: dict[str, int] = {}
-        """The key of each staged note's text, by its id."""
+        self.copies = Copies(index)
 
     def take(self, note: IncomingNote) -> None:
         with self.tally.taking(note):
@@ -46,28 +43,6 @@ class NoteStager:
         merged = (name for entry in entries for name in entry.facts_of("merged"))
         texts = ((Path(entry.path).stem, entry.text_key, entry.project, entry.day) for entry in entries)
         return {*merged, *texts, *(entry.id for entry in entries)}
-
-    @cached_property
-    def _by_id(self) -> dict[str, list[Entry]]:
-        by_id = defaultdict(list)
-        for entry in self.index.catalog(logs=False).entries.values():
-            by_id[entry.id].append(entry)
-        return by_id
-
-    def _is_id_of_another_text(self, note_id: str, key: int) -> bool:
-        """Whether a note has this id, and has never had this text. It was changed elsewhere, or copied with its id."""
-        if note_id in self._staged_texts:
-            return self._staged_texts[note_id] != key
-        holders = self._by_id.get(note_id, [])
-        if not holders or any(entry.text_key == key for entry in holders):
-            return False
-        return not any(key in self._earlier_texts(entry.path) for entry in holders)
-
-    def _earlier_texts(self, path: str) -> set[int]:
-        """The key of each text that a file has had."""
-        commits = self.store.git.text("log", "--format=%H", "--", path).split()
-        versions = filter(None, self.store.git.blobs([f"{commit}:{path}" for commit in commits]))
-        return {text_key(document.body) for data in versions if (document := parsed(path, data))}
 
     def _stage(self, note: IncomingNote) -> None:
         # What is retold from a session outside any project stays there, as its log does.
@@ -95,8 +70,16 @@ class NoteStager:
         # An earlier import may have taken it while its project had another name.
         names, ids = self._settings.all_names(document.project), [incoming_id]
         # Another tool's id may repeat or mean something else, so only memtool's own is kept.
-        if not incoming_id or incoming.source == "unknown" or self._is_id_of_another_text(incoming_id, body_key):
-            ids = [_id_of(repr((incoming.name, incoming.text, name))) for name in names]
+        is_memtools = bool(incoming_id) and incoming.source != "unknown"
+        if document.private:
+            self.copies.note_private(document, incoming_id if is_memtools else "")
+        if not is_memtools:
+            ids = [id_of(repr((incoming.name, incoming.text, name))) for name in names]
+        elif self.copies.has_had(incoming.header.text("original_id"), body_key):
+            raise Excluded(KNOWN)
+        else:
+            ids = [self.copies.id_of_version(incoming_id, body_key)]
+            text = self.copies.restricted_like_other_versions(incoming_id, document)
         note_id = ids[0]
         if not document.body.strip() and not incoming.header.fields:
             raise Excluded("it is empty")
@@ -104,14 +87,14 @@ class NoteStager:
             raise Excluded(KNOWN)
         if incoming_id not in ("", note_id):
             text = set_key(text, "original_id", incoming_id, path)
-        path = self.placing.free(path, _id_of(note_id))
+        path = self.placing.free(path, id_of(note_id))
         for known_as in ids:
             self.placing.require_welcome(path, known_as)
         if note_id != incoming_id:
             text = set_key(text, "id", note_id, path)
         self.staged.add(path, guards.require_readable(path, text.encode()).data)
         self._memories.add(note_id)
-        self._staged_texts[note_id] = body_key
+        self.copies.staged[note_id] = body_key
         self.tally.counts["memories"] += 1
         if REDACTED in text and REDACTED not in note.text:
             self.tally.counts["redacted"] += 1
@@ -135,7 +118,3 @@ class NoteStager:
             for folder in note.folders:
                 self.placing.require_welcome(self.placing.hooks_key(folder, session))
             self.placing.require_welcome(import_key(note.format, session))
-
-
-def _id_of(text: str) -> str:
-    return id_from(hashlib.sha256(text.encode()).digest())

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memtool.exchange.records import IncomingNote, Records, dated, local_day, written_day
@@ -74,9 +74,11 @@ def mem0(record: dict[str, Any]) -> Records:
             tags = tags_in([slug(words_of(name)) for name in listed(memory.get("categories"))])
             owner = {"user": text_in(memory, "user_id"), "expires": written_day(memory.get("expiration_date")) or ""}
             rest, made = _rest(memory, *_OF_MEM0), memory.get("created_at")
-            yield note_of(
+            note = note_of(
                 MEM0, text_in(memory, "id"), "", text, made, tags=tags, original=rest or "", **owner, **_privacy(memory)
             )
+            # mem0 rewrites a memory when its fact changes, so the text is that of the last update.
+            yield replace(note, keys=dated(local_day(memory.get("updated_at"))) or note.keys)
         else:
             yield Skipped("a record without text")
 

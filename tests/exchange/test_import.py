@@ -367,6 +367,44 @@ def test_a_known_id_with_a_text_that_the_vault_never_had_is_a_second_note(rough,
         assert [other.import_from(tmp_path / f"{name}.jsonl").memories for name in names] == added
 
 
+def test_a_changed_note_follows_what_the_person_did_with_its_other_versions(vault, tmp_path):
+    other, exports = Vault(Vault.init(tmp_path / "other").path), (tmp_path / f"{n}.jsonl" for n in range(9))
+
+    def imported(origin, into):
+        return into.import_from(origin.export(next(exports), private=True).path).memories
+
+    first = vault.remember("The clinic is on Mondays.", title="Clinic")
+    imported(vault, other)
+    other.edit(first.id, append="Bring the card.")
+    git(other, "mv", first.path, "moved.md")
+    other.snapshot()
+    assert [imported(vault, other), imported(other, vault), imported(vault, other)] == [0, 1, 0]
+    other.edit(first.id, header={"private": True})
+    vault.edit(first.id, replace=("Mondays", "Fridays"))
+    assert imported(vault, other) == 1
+    assert Vault(other.path, reader=Reader("helper")).list().total == 0
+    other.erase(first.path, confirm=True)
+    vault.edit(first.id, append="Room 4.")
+    assert imported(vault, other) == 0
+
+
+@pytest.mark.parametrize("marked", ["---\nprivate: true\n---\n{}", "{}\n#private\n"])
+def test_a_copy_turns_private_once_its_original_has(vault, tmp_path, marked):
+    for form in ("{}", marked):
+        original = write(tmp_path, "notes/b.md", form.format("The biopsy was benign.\n"))
+        remarks = vault.import_from(original.parent).missing
+        remarks += vault.library_add(form.format("My year in hospital.\n"), title="Memoir").missing
+    assert str(remarks).count("Made private") == 2
+    assert Vault(vault.path, reader=Reader("helper")).manifest().items == []
+
+
+def test_a_memory_of_mem0_has_the_day_of_its_last_update(vault, tmp_path):
+    record = {"id": "1", "memory": "Banks with Newbank", "created_at": "2025-01-01T12:00:00Z"}
+    records = [record | {"updated_at": "2026-03-01T12:00:00Z"}, record | {"memory": "Has a cat", "updated_at": None}]
+    vault.import_from(write(tmp_path, "mem0.json", json.dumps({"results": records})))
+    assert sorted(str(memory.date) for memory in vault.list().memories) == ["2025-01-01", "2026-03-01"]
+
+
 def test_an_export_for_one_project_leaves_out_the_others(vault):
     for project in ("shop", "blog", ""):
         vault.remember(f"A note of {project or 'all'}.", project=project)

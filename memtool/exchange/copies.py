@@ -1,0 +1,94 @@
+"""What the vault has of an incoming note already: the same text, or other versions of it."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from memtool.markdown.splice import set_key
+from memtool.search.catalog import Catalog
+from memtool.search.entry import Entry, text_key
+from memtool.search.index import Index
+from memtool.store.documents import MEMORY_KINDS, Document, parsed
+from memtool.text.names import id_from
+
+
+def id_of(text: str) -> str:
+    return id_from(hashlib.sha256(text.encode()).digest())
+
+
+class Copies:
+    """For one import."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.staged: dict[str, int] = {}
+        """The key of each staged note's text, by its id."""
+        self.to_hide: set[str] = set()
+        """The paths of the notes that agents can read, though their originals are private by now."""
+
+    @cached_property
+    def _catalog(self) -> Catalog:
+        return self.index.catalog(logs=False)
+
+    @cached_property
+    def _memories(self) -> dict[str | int, list[Entry]]:
+        """The memories that have each id, and each key of a text."""
+        memories = defaultdict[str | int, list[Entry]](list)
+        for entry in self._catalog.entries.values():
+            if entry.kind in MEMORY_KINDS:
+                memories[entry.text_key].append(entry)
+                if entry.id:
+                    memories[entry.id].append(entry)
+        return dict(memories)
+
+    def _ids_of_versions(self, note_id: str) -> Iterator[str]:
+        """The ids that the versions of a note have, and then the next free one.
+
+        Each follows from the one before, so no version comes in any more once one has been erased or forgotten.
+        """
+        while note_id in self._memories or note_id in self.staged:
+            yield note_id
+            note_id = id_of(f"after {note_id}")
+        yield note_id
+
+    def _versions(self, note_id: str) -> list[Entry]:
+        return [entry for version in self._ids_of_versions(note_id) for entry in self._memories.get(version, ())]
+
+    def id_of_version(self, note_id: str, key: int) -> str:
+        """The id of the version that has had this text, or else a free one."""
+        *taken, free = self._ids_of_versions(note_id)
+        return next((version for version in taken if self.has_had(version, key)), free)
+
+    def has_had(self, note_id: str, key: int) -> bool:
+        """Whether a note with this id has this text, or once had it."""
+        holders = self._memories.get(note_id, [])
+        if key in (self.staged.get(note_id), *(entry.text_key for entry in holders)):
+            return True
+        return any(key in self._earlier_texts(entry.path) for entry in holders)
+
+    def _earlier_texts(self, path: str) -> set[int]:
+        """The key of each text that a file has had, under any name."""
+        git = self.index.store.git
+        changes = git.text("log", "--follow", "--raw", "--no-abbrev", "--format=", "--", path).split("\n")
+        versions = filter(None, git.blobs([change.split()[3] for change in changes if change]))
+        return {text_key(document.body) for data in versions if (document := parsed(path, data))}
+
+    def restricted_like_other_versions(self, note_id: str, document: Document) -> str:
+        """A note's text, with the privacy and the project that its other versions have here."""
+        text = document.text
+        for scope in (entry.scope(self._catalog.settings) for entry in self._versions(note_id)):
+            if scope.private:
+                text = set_key(text, "private", True, document.path)
+            if scope.project and not document.project:
+                text = set_key(text, "project", scope.project, document.path)
+        return text
+
+    def note_private(self, document: Document, note_id: str) -> None:
+        """Take note of the copies that earlier imports made of a private note. They have its id, text or origin."""
+        copies = self._versions(note_id)
+        if document.body.strip():
+            copies += self._memories.get(text_key(document.body), ())
+        if (namesake := self._catalog.entries.get(document.path)) and document.from_ == namesake.from_ != "":
+            copies.append(namesake)
+        self.to_hide.update(entry.path for entry in copies if not entry.scope(self._catalog.settings).private)

@@ -170,7 +170,8 @@ class Sharing:
                 state = REMOVED if self.items and item.seal in written else NEW
                 yield _point(item, CHANGED if old else state)
         keys = {item.key for item in self.offered}
-        yield from (_point(old, GONE) for key, old in self.mine.items() if key not in keys)
+        # Under the same name, a line may be a namesake's or come from another vault.
+        yield from (_point(old, GONE) for key, old in self.mine.items() if key not in keys and old.seal in written)
 
     def state(self) -> Shared:
         is_read = choices.is_read(self.store, self.project)

@@ -164,6 +164,14 @@ def test_what_the_vault_no_longer_says_stays_until_it_is_dropped(pat):
     assert "npm" not in read(pat.repo, FILE)
 
 
+def test_a_namesakes_lines_are_not_taken_for_gone(pat, sam):
+    pat.shares_all()
+    pat.sends_to(sam)
+    git(sam.repo, "config", "user.name", "Pat")
+    sam.memtool("share", "--all")
+    assert (sam.repo / FILE).read_text() == (pat.repo / FILE).read_text()
+
+
 def test_a_wording_that_changed_after_it_was_shown_is_not_written(pat):
     shown = [point.id for point in pat.share().points]
     pat.says("Use decimals from now on.", CENTS | {"says": "As decimals."})

@@ -188,5 +188,13 @@ def server_command(file: Path, text: str) -> list[str]:
     return []
 
 
+def has_namesake(file: Path, text: str) -> bool:
+    """Whether the server called memtool there is another program."""
+    if _is_memtools_alone(file):
+        return False
+    servers = (value_at(parse(file, text), key, None) for key in SERVER_KEYS)
+    return any(server and not re.search(r"\bserve\b", str(server)) for server in servers)
+
+
 def has_memtool(file: Path, text: str) -> bool:
     return without_memtool(file, text, "", HostFile(dict.fromkeys(SERVER_KEYS))) != text

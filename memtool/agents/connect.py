@@ -4,7 +4,7 @@ import difflib
 import os
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 from pathlib import Path
@@ -105,7 +105,8 @@ def _original(file: Path, now: str | None, noted: dict[str, Any]) -> str | None:
     if now is None:
         return None
     if not noted:
-        return configs.without_memtool(file, now, "", _UNRECORDED)
+        ours = replace(_UNRECORDED, values={}) if configs.has_namesake(file, now) else _UNRECORDED
+        return configs.without_memtool(file, now, "", ours)
     if now == noted["written"]:
         original: str | None = noted["original"]
         return original

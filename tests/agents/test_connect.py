@@ -97,6 +97,16 @@ def test_the_lines_that_change_are_shown_only_on_request(memtool, home):
     assert "SessionStart" in str(memtool.json("disconnect", "claude-code")["changes"])
 
 
+def test_another_server_of_the_same_name_comes_back_on_disconnecting(memtool, home):
+    theirs = '{"mcpServers": {"memtool": {"command": "other-server", "env": {"K": "v"}}}}'
+    file = write(home, ".cursor/mcp.json", theirs)
+    memtool("connect", "cursor")
+    assert "other-server" not in file.read_text()
+    for _ in range(2):
+        memtool("disconnect", "cursor")
+        assert file.read_text() == theirs
+
+
 def test_a_dry_run_writes_nothing_and_shows_no_secret(memtool, home):
     write(home, ".claude.json", json.dumps({"key": TOKEN}))
     before = tree(home)

@@ -81,7 +81,8 @@ def _without_private_words(arguments: dict[str, Any], private: PrivateWords) -> 
     hidden = dict(arguments)
     for name in _WRITTEN_DOWN & arguments.keys():
         if isinstance(arguments[name], list):
-            hidden[name] = [private.hidden(item) for item in arguments[name]]
+            # The mark would be read as the tag that makes a memory private.
+            hidden[name] = [tag for tag in arguments[name] if private.hidden(tag) == tag]
         elif isinstance(arguments[name], str):
             hidden[name] = private.hidden(without_spans(arguments[name]))
     return hidden

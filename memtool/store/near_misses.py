@@ -16,7 +16,7 @@ _PAIR = re.compile(
 _BARE = re.compile(r"(?m)\A\s*---\n(?:(?!---).*\n){0,40}?(private)[ \t]*$")
 # The word alone: as a note's first line, or anywhere as a tag, a comment or a callout.
 _OPENING = re.compile(r"(?m)\A(?:---\n(?:(?!---).*\n)*---\n)?\W*(private)[^\w\n:]*$")
-_ENCLOSED = re.compile(r"(?:<|<!--|%%|\[!) *(private) *(?:>|-->|%%|\])")
+_ENCLOSED = re.compile(r"(?:</?|<!--|%%|\[!)\s*(private?)\s*(?:\\?>|-->|%%|\])")
 _TAGS_LINE = re.compile(
     r"(?m)(?:^[^\w\n]{0,8}|[{,] ?\"?|\b(?=tags?::))(?:tags?|filetags)[^\w\n:=]{0,4}[:=]+(.*(?:\n[ \t]*[-\"'].*)*)"
 )

@@ -70,7 +70,8 @@ def test_private_words_stay_out_whatever_is_logged_and_whichever_session_spoke_l
     host.another().prompt("Something else entirely.")
     with host.serving() as agent:
         agent.call("handoff", text="The form for Quillmoor is done.")
-        agent.call("remember", text="The client lives at Quillmoor.", source="inferred")
+        agent.call("remember", text="The client lives at Quillmoor.", source="inferred", tags=["quillmoor"])
+        assert "The client lives at" in agent.call("recall", question="Where does the client live?")
     assert b"The client lives at [private]." in all_bytes(rough)
     assert b"quillmoor" not in all_bytes(rough).lower()
 

@@ -104,7 +104,8 @@ def _new_header(index: Index, reader: Reader, document: Document, text: str, wan
             raise MemtoolError("refused", message, f"It can change: {', '.join(_AGENT_KEYS)}.")
         text = set_key(text, key, _header_value(index, key.lower(), value), document.path)
     # A closed promise would not come up on its new day.
-    if document.done and wanted.header.get("due") and "done" not in wanted.header:
+    named = {key.lower(): value for key, value in wanted.header.items()}
+    if document.done and named.get("due") and "done" not in named:
         text = set_key(text, "done", None, document.path)
     if wanted.add_tags or wanted.remove_tags:
         add, remove = (tags_in([*",".join(tags).split(",")]) for tags in (wanted.add_tags, wanted.remove_tags))

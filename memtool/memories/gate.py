@@ -8,7 +8,6 @@ from memtool.errors import MemtoolError, did_you_mean
 from memtool.markdown.sentences import cue
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, quotes_in, text_key
-from memtool.search.index import Index
 from memtool.search.passages import passages
 from memtool.search.speakers import persons_words
 from memtool.search.terms import index_terms, overlap, question_terms
@@ -56,21 +55,6 @@ def same_text(catalog: Catalog, reader: Reader, text: str, project: str | None) 
         and entry.path not in catalog.successors()
         and entry.scope(catalog.settings).project in ("", project)
     ]
-
-
-def is_outdated(index: Index, reader: Reader, entry: Entry) -> bool:
-    """Whether a memory gives an answer that a later one has replaced."""
-    from memtool.readings.matters import Matters
-    from memtool.readings.shelf import shelf_of
-
-    shelf, today = shelf_of(index), index.store.today().toordinal()
-    if not shelf.may_be_outdated(entry.path):
-        return False
-    matters = Matters(shelf, reader)
-    histories = (
-        history for fact, _ in matters.in_source(entry) for history in matters.histories(fact.matter_key, today)
-    )
-    return any(answer.source.path == entry.path for history in histories for answer in history.outdated)
 
 
 def _terms(text: str) -> list[tuple[str, ...]]:

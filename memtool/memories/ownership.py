@@ -7,28 +7,26 @@ from memtool.store.store import Store
 
 
 def needs_asking(store: Store, reader: Reader, document: Document, body_after: str) -> bool:
-    """Whether the memory is another's, the person has vouched for it or built on it, or a line of theirs would go."""
+    """Whether the memory is another's, the person has vouched for it or built on it, or their line would change."""
     if reader.agent is None:
         return False
     is_shared = any(document.header.get(key) for key in ("verified", "merged", "supersedes", "superseded_by"))
     if document.by != reader.agent or is_shared:
         return True
-    going = {line.strip() for line in document.body.split("\n") if line.strip() not in body_after}
+    going = _lines(document.body) - _lines(body_after)
     return bool(going) and not going.isdisjoint(_lines_added_by_person(store, document.path))
+
+
+def _lines(text: str) -> set[str]:
+    return {line.strip() for line in text.split("\n")} - {""}
 
 
 def _lines_added_by_person(store: Store, path: str) -> set[str]:
     """The lines that the person has written into a file since it was made, with `edit` or in an editor."""
-    options = (
-        "--follow",
-        "--diff-filter=MR",
-        "--patch",
-        "--unified=0",
-        "--no-color",
-        "--no-textconv",
-        "--format=%x00%B%x00",
-    )
-    _, *parts = store.git.text("log", *options, "--", path).split("\0")
+    # A short note that is renamed and much extended at once has little but its header left to be known by.
+    renames = ("--follow", "--find-renames=10%")
+    patches = ("--diff-filter=MR", "--patch", "--unified=0", "--no-color", "--no-textconv")
+    _, *parts = store.git.text("log", *renames, *patches, "--format=%x00%B%x00", "--", path).split("\0")
     added = set[str]()
     for message, patch in zip(parts[::2], parts[1::2], strict=True):
         operation = Operation.from_message("", message)

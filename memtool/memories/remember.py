@@ -241,9 +241,14 @@ def as_proposed(index: Index, finding: Finding) -> list[Change]:
 
 def _tells_nothing_new(index: Index, reader: Reader, draft: Draft, entry: Entry) -> bool:
     """Whether a memory with the same text will do. Not for another day, nor once its answer is replaced."""
+    from memtool.readings.matters import Matters
+    from memtool.readings.shelf import shelf_of
+
     is_of_another_day = draft.is_dated and entry.day != draft.date.toordinal()
     is_due_another_day = draft.due is not None and entry.due != draft.due.toordinal()
-    return not (is_of_another_day or is_due_another_day or gate.is_outdated(index, reader, entry))
+    if is_of_another_day or is_due_another_day:
+        return False
+    return not Matters(shelf_of(index), reader).was_replaced(entry, index.store.today().toordinal())
 
 
 def _as_duplicate(current: Transaction, index: Index, reader: Reader, draft: Draft) -> Remembered | None:

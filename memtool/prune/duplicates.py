@@ -11,12 +11,14 @@ from memtool.errors import MemtoolError, count
 from memtool.inbox.findings import Finding, fingerprint_of
 from memtool.inbox.survey import Survey
 from memtool.prune.supersede import foreign_keys
+from memtool.readings.matters import Matters
 from memtool.readings.shelf import shelf_of
 from memtool.search.compare import Verdict, Wording, judge
 from memtool.search.entry import Entry
 from memtool.search.provenance import is_persons
 from memtool.search.terms import stems_in
 from memtool.store.documents import Document
+from memtool.store.reader import Reader
 
 if TYPE_CHECKING:
     from memtool.search.model import Floats
@@ -229,11 +231,18 @@ class _Pairing:
                     yield self._merge(entries, self.closeness.get(first, 1), is_verbatim=len(group) == 1)
 
     def _compatible(self, entries: list[Entry]) -> list[Entry]:
-        """Those whose headers agree with the ones before. A merge could keep only one value of a key."""
+        """Those whose headers agree with the ones before. A merge could keep only one value of a key.
+
+        It keeps one date too, so an answer that was replaced is not merged with its return.
+        """
         merged_keys: dict[str, object] = {}
-        compatible = []
+        compatible, matters = [], Matters(self.shelf, Reader())
         for entry in entries:
-            keys = {key.lower(): value for key, value in foreign_keys(self.survey.read(entry)).items()}
+            document = self.survey.read(entry)
+            keys: dict[str, object] = {key.lower(): value for key, value in foreign_keys(document).items()}
+            keys["was replaced"] = matters.was_replaced(entry, self.survey.today.toordinal())
+            if document.due:
+                keys["due"] = document.due
             if all(merged_keys.get(key, value) == value for key, value in keys.items()):
                 merged_keys |= keys
                 compatible.append(entry)

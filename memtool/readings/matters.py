@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 
 from memtool.errors import MemtoolError
@@ -122,6 +122,14 @@ class Matters:
             return grounds
 
         return self.catalog.derived("grounds", source.path, entry.row, make)
+
+    def was_replaced(self, source: Entry, day: int) -> bool:
+        """Whether another answer has followed one of a source's, even if its own has come back since."""
+        if not self.shelf.may_be_outdated(source.path):
+            return False
+        histories = (history for fact, _ in self.in_source(source) for history in self.histories(fact.matter_key, day))
+        replaced = (answer for history in histories for answer in chain(history.outdated, *history.runs[:-1]))
+        return any(answer.source.path == source.path for answer in replaced)
 
     def answers(self, key: str) -> list[Answer]:
         """The facts on a matter that this reader is served, in no order."""

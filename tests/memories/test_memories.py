@@ -70,6 +70,12 @@ def test_the_same_text_for_another_day_is_another_occasion(vault, key):
     assert [vault.remember("Rent, 500 EUR.", **{key: day}).duplicate for day in days] == [False, False, True, True]
 
 
+def test_promises_for_two_days_are_not_offered_for_merging(vault):
+    for due in ("2026-06-01", "2027-06-01"):
+        vault.remember("Pay the house insurance.", due=due)
+    assert vault.findings(kind="merge").proposals == []
+
+
 def test_a_new_due_date_opens_a_closed_promise(vault):
     path = vault.remember("Water the ferns.", due="2026-06-01").path
     vault.edit(path, header={"done": "today"})
@@ -89,6 +95,8 @@ def test_an_answer_that_was_replaced_can_be_given_again(vault):
     assert vault.remember("My dentist is Dr Elm.").duplicate
     assert not save("Oak").duplicate
     assert vault.recall("Who is my dentist?").facts[0].says == "Oak"
+    assert vault.remember("My dentist is Dr Oak.").duplicate
+    assert vault.findings(kind="merge").proposals == []
 
 
 @pytest.mark.parametrize("in_editor", [False, True])
@@ -96,11 +104,13 @@ def test_an_agent_asks_before_it_takes_out_a_line_that_the_person_added(vault, i
     agent = Vault(vault.path, reader=Reader("helper"))
     path = agent.remember("The port is 80.", source="inferred").path
     if in_editor:
-        write(vault, path, f"{read(vault, path)}\nAsk the landlord first.\n")
+        write(vault, "moved.md", f"{read(vault, path)}\nAsk the landlord first.\n{'And be patient. ' * 20}\n")
+        (vault.path / path).unlink()
+        path = "moved.md"
     else:
         vault.edit(path, append="Ask the landlord first.")
     assert agent.edit(path, replace=("80", "8080")).changed
-    assert agent.edit(path, replace=("landlord", "team")).proposal
+    assert agent.edit(path, replace=("Ask the landlord first.", "~~Ask the landlord first.~~")).proposal
     assert "not yours alone" in str(agent.remember("The port is 81.", source="inferred", supersedes=[path]).missing)
     assert agent.forget(path).proposal
     assert "landlord" in read(vault, path)

@@ -46,7 +46,7 @@ def list_proposals(proposals: list["Proposal"], most: int | None, if_none: str) 
     for proposal in proposals:
         _say_proposal(proposal, most)
     hint = " Decide with `memtool accept ID`, `reject ID` or `prune`."
-    say(f"{count(len(proposals), 'proposal')}.{hint}" if proposals else if_none)
+    advise(f"{count(len(proposals), 'proposal')}.{hint}" if proposals else if_none)
 
 
 def _say_proposal(proposal: "Proposal", most: int | None) -> None:

@@ -183,7 +183,7 @@ class Document:
             for field in self.header.fields:
                 if near_misses.says_private(field.key, self.header.text(field.key), is_property=True):
                     lines.append(field.start)
-            lines += near_misses.near_misses(self._folded)
+            lines += near_misses.near_misses(self._folded, self.header.body)
         if any(re.match(r"private?(?![\w-])", tag) for tag in self.loose_tags):
             lines += [n for n, line in enumerate(self._folded.split("\n")) if "privat" in line]
         return min(lines) + 1 if lines else None

@@ -15,7 +15,7 @@ _PAIR = re.compile(
 )
 _BARE = re.compile(r"(?m)\A\s*---\n(?:(?!---).*\n){0,40}?(private)[ \t]*$")
 # The word alone: as a note's first line, or anywhere as a tag, a comment or a callout.
-_OPENING = re.compile(r"(?m)\A(?:---\n(?:(?!---).*\n)*---\n)?\W*(private)[^\w\n:]*$")
+_OPENING = re.compile(r"(?m)\W*(private)[^\w\n:]*$")
 _ENCLOSED = re.compile(r"(?:</?|<!--|%%|\[!)\s*(private?)\s*(?:\\?>|-->|%%|\])")
 _TAGS_LINE = re.compile(
     r"(?m)(?:^[^\w\n]{0,8}|[{,] ?\"?|\b(?=tags?::))(?:tags?|filetags)[^\w\n:=]{0,4}[:=]+(.*(?:\n[ \t]*[-\"'].*)*)"
@@ -47,12 +47,14 @@ def _is_like_private(word: str) -> bool:
     return is_slip or word in ("prive", "privee", "privado")
 
 
-def near_misses(folded: str) -> Iterator[int]:
+def near_misses(folded: str, header_lines: int) -> Iterator[int]:
     """The index of each line that seems to say `private: true`."""
     if not _CUE.search(folded):
         return
     pairs = (pair for pair in _PAIR.finditer(folded) if says_private(pair[1], pair[2] or pair[3], bool(pair[2])))
-    for marker in filter(None, [*pairs, _BARE.match(folded), _OPENING.match(folded), _ENCLOSED.search(folded)]):
+    body_start = len(folded) - len(folded.split("\n", header_lines)[-1])
+    alone = _BARE.match(folded), _OPENING.match(folded, body_start), _ENCLOSED.search(folded)
+    for marker in filter(None, [*pairs, *alone]):
         yield folded.count("\n", 0, marker.start(1))
 
 

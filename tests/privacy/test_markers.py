@@ -54,7 +54,7 @@ def test_a_near_miss_of_the_marker_counts_and_is_reported(vault):
         *("---\nprivate true\n---\n", "---\nprivate\n---\n", "---\nprivé: true\n---\n", "---\npublic: false\n---\n"),
         "---\nprivate: false\ntags: [private]\n---\n",
         *('A <private why="x">B</private>\n', "A \\<private\\>B\n", "A <privat>B\n", "A.\n<!--\nprivate\n-->\n"),
-        *("PRIVATE\n", "@private\n", "---\ntitle: A\n---\n\n# Private\n", "---\nconfidential: true\n---\n"),
+        *("PRIVATE\n", "@private\n", "--- \ntitle: A\n--- \n\n# Private \n", "---\nconfidential: true\n---\n"),
         *("A.\n<!-- private -->\n", "A. %% private %%\n", "A.\n> [!private]\n", "At 8. <private>Vesuvio.</private>\n"),
     ]
     public = [

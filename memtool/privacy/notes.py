@@ -23,7 +23,9 @@ _PROSE_KEYS = ("description", "summary")
 _FORM = re.compile(r"[\s>]*+(?:#{1,6}\s|\[!|.*:[*_\s]*$|[-*+\s]*(?:!?\[\[[^\]]*\]\][,\s]*)+$)")
 _TASK = re.compile(r"[\s>]*[-*+] \[.\]")
 _ITEM = re.compile(r"[\s>]*(?:[-*+|]|\d{1,3}[.)])\s")
-_DECORATION = re.compile(r"^[\s>*-]*(?:\d{1,3}[.)]\s|\[.\]|\d\d?:\d\d)|(?<![\w/])#[^\s#|]+|^\W*tags?\W*[:=].*")
+_DECORATION = re.compile(
+    r"^[\s>*-]*(?:\d{1,3}[.)]\s|\[.\]|\d\d?:\d\d)|(?<![\w/])#[^\s#|]+|^\W*tags?\W*[:=].*|</?private>"
+)
 _BETWEEN = re.compile(r"[.!?:;](?:\s+|$)|[。|]")
 # An address is one word, and so is each character of a script without spaces.
 _WORD = re.compile(r"\w+://\S+|[\u0e00-\u0e7f\u3040-\u9fff]|[^\W_]+")
@@ -136,10 +138,11 @@ def _pieces(document: Document) -> Iterator[_Piece]:
         elif key not in _MARKER_KEYS and not near_misses.says_private(key, value, is_property=True):
             yield _Piece("form", fingerprint(f"{key}: {value}"), field.start + 1)
     text = fold(document.body)
-    marked = set(near_misses.near_misses(text)) if document.private else ()
+    marked = set(near_misses.near_misses(text, 0)) if document.private else ()
     paragraph: list[tuple[str, int]] = []
     for n, line in enumerate([*text.split("\n"), ""]):
-        pieces = list(_sentences(line, document.header.body + n + 1)) if line and n not in marked else []
+        is_only_a_marker = n in marked and len(_WORD.findall(line)) < _LEAST_WORDS
+        pieces = list(_sentences(line, document.header.body + n + 1)) if line and not is_only_a_marker else []
         is_prose = any(piece.sort in ("telling", "short") for piece in pieces)
         if not is_prose or _ITEM.match(line):
             yield from _runs(paragraph)

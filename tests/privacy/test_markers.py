@@ -82,6 +82,8 @@ def test_a_memory_with_a_private_span_is_private_and_not_named_after_it(vault):
     assert "It is private" in saved.missing[0]
     assert "vesuvio" not in saved.path + served(vault).lower()
     assert "Vesuvio" in vault.show(saved.path).text
+    write(vault, "copy.md", "The wombat year ends at Vesuvio.\n")
+    assert "Vesuvio" not in served(vault)
 
 
 PROGRAM_TEXT = [

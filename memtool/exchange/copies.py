@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from memtool.history.one_file import changes_to
 from memtool.markdown.splice import set_key
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, text_key
@@ -70,8 +71,9 @@ class Copies:
     def _earlier_texts(self, path: str) -> set[int]:
         """The key of each text that a file has had, under any name."""
         git = self.index.store.git
-        changes = git.text("log", "--follow", "--raw", "--no-abbrev", "--format=", "--", path).split("\n")
-        versions = filter(None, git.blobs([change.split()[3] for change in changes if change]))
+        listings = (listing.split() for _, listing in changes_to(git, path, "--raw", "--no-abbrev"))
+        # A listing has the two modes, and then the old blob and the new. That of a merge is empty.
+        versions = filter(None, git.blobs([words[3] for words in listings if words]))
         return {text_key(document.body) for data in versions if (document := parsed(path, data))}
 
     def restricted_like_other_versions(self, note_id: str, document: Document) -> str:

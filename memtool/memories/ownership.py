@@ -1,7 +1,8 @@
 """Which changes an agent may make to a memory by itself, and which wait for the person's yes."""
 
+from memtool.history.one_file import changes_to
 from memtool.store.documents import PERSON, Document
-from memtool.store.operations import OUTSIDE, Operation
+from memtool.store.operations import OUTSIDE
 from memtool.store.reader import Reader
 from memtool.store.store import Store
 
@@ -23,13 +24,9 @@ def _lines(text: str) -> set[str]:
 
 def _lines_added_by_person(store: Store, path: str) -> set[str]:
     """The lines that the person has written into a file since it was made, with `edit` or in an editor."""
-    # A short note that is renamed and much extended at once has little but its header left to be known by.
-    renames = ("--follow", "--find-renames=10%")
-    patches = ("--diff-filter=MR", "--patch", "--unified=0", "--no-color", "--no-textconv")
-    _, *parts = store.git.text("log", *renames, *patches, "--format=%x00%B%x00", "--", path).split("\0")
     added = set[str]()
-    for message, patch in zip(parts[::2], parts[1::2], strict=True):
-        operation = Operation.from_message("", message)
-        if operation.name == OUTSIDE or (operation.name, operation.actor) == ("edit", PERSON):
+    for operation, patch in changes_to(store.git, path, "--patch", "--unified=0", "--no-color", "--no-textconv"):
+        is_persons = operation.name == OUTSIDE or (operation.name, operation.actor) == ("edit", PERSON)
+        if is_persons and "\nnew file mode" not in patch:
             added.update(line[1:].strip() for line in patch.split("\n") if line.startswith("+"))
     return added

@@ -121,7 +121,7 @@ class Screen:
     @property
     def text(self):
         """Without spaces, since hosts draw those by moving the cursor."""
-        return re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]|\x1b\][^\x07\x1b]*|[\s\u2500-\u28ff]", "", self.shown)
+        return re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)?|[\s\u2500-\u28ff]", "", self.shown)
 
     def wait_until(self, condition):
         deadline = time.monotonic() + 60

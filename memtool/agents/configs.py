@@ -192,7 +192,8 @@ def has_namesake(file: Path, text: str) -> bool:
     """Whether the server called memtool there is another program."""
     if _is_memtools_alone(file):
         return False
-    servers = (value_at(parse(file, text), key, None) for key in SERVER_KEYS)
+    data = parse(file, text)
+    servers = (value_at(data, key, None) for key in SERVER_KEYS)
     return any(server and not re.search(r"\bserve\b", str(server)) for server in servers)
 
 

@@ -87,7 +87,7 @@ def remember(index: Index, reader: Reader, draft: Draft, allow_secret: bool, rea
     _require_fit(reader, draft, allow_secret)
     with transaction(index.store) as current:
         catalog = index.catalog()
-        duplicate = None if draft.path else _as_duplicate(current, index, reader, draft)
+        duplicate = None if draft.path else _as_duplicate(current, index, catalog, reader, draft)
         if duplicate:
             return duplicate
         must_wait = bool(reader.agent) and not draft.asked and catalog.settings.review_unasked
@@ -239,27 +239,28 @@ def as_proposed(index: Index, finding: Finding) -> list[Change]:
     return [Change(path, None, document.data)]
 
 
-def _tells_nothing_new(index: Index, reader: Reader, draft: Draft, entry: Entry) -> bool:
+def _tells_nothing_new(index: Index, catalog: Catalog, reader: Reader, draft: Draft, entry: Entry) -> bool:
     """Whether a memory with the same text will do. Not for another day, nor once its answer is replaced."""
     from memtool.readings.matters import Matters
-    from memtool.readings.shelf import shelf_of
+    from memtool.readings.shelf import shelf_beside
 
     is_of_another_day = draft.is_dated and entry.day != draft.date.toordinal()
     is_due_another_day = draft.due is not None and entry.due != draft.due.toordinal()
     if is_of_another_day or is_due_another_day:
         return False
-    return not Matters(shelf_of(index), reader).was_replaced(entry, index.store.today().toordinal())
+    return not Matters(shelf_beside(index, catalog), reader).was_replaced(entry, index.store.today().toordinal())
 
 
-def _as_duplicate(current: Transaction, index: Index, reader: Reader, draft: Draft) -> Remembered | None:
+def _as_duplicate(
+    current: Transaction, index: Index, catalog: Catalog, reader: Reader, draft: Draft
+) -> Remembered | None:
     """The answer for a text that the vault has already, which this may confirm or make private. `None` if it is new."""
-    catalog = index.catalog()
     if is_in_charter(catalog, draft.project, draft.text):
         return Remembered(id=None, path=CHARTER, duplicate=True)
     same = gate.same_text(catalog, reader, draft.text, draft.project)
     if not same and reader.agent and draft.project == reader.project:
         same = gate.recalled_from(catalog, reader, draft.text) or confirm.restated(catalog, reader, draft.text)
-    entry = next((entry for entry in same if _tells_nothing_new(index, reader, draft, entry)), None)
+    entry = next((entry for entry in same if _tells_nothing_new(index, catalog, reader, draft, entry)), None)
     if entry is None:
         return None
     if draft.private and not entry.scope(catalog.settings).private:

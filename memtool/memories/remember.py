@@ -244,6 +244,9 @@ def _tells_nothing_new(index: Index, catalog: Catalog, reader: Reader, draft: Dr
     from memtool.readings.matters import Matters
     from memtool.readings.shelf import shelf_beside
 
+    # Whatever its day, the memory that agents can still read is the one to make private.
+    if draft.private and not entry.scope(catalog.settings).private:
+        return True
     is_of_another_day = draft.is_dated and entry.day != draft.date.toordinal()
     is_due_another_day = draft.due is not None and entry.due != draft.due.toordinal()
     if is_of_another_day or is_due_another_day:

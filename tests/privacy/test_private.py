@@ -103,6 +103,12 @@ def test_6_a_note_that_is_made_private_takes_its_copies_and_its_name_with_it(vau
     assert "worst" not in served(vault)
 
 
+def test_saving_a_public_text_as_private_hides_it_whatever_its_date(vault):
+    vault.remember(SECRET, date="2026-01-01")
+    vault.remember(SECRET, date="2026-02-01", private=True)
+    assert "worst" not in served(vault)
+
+
 def test_a_private_notes_name_is_hidden_in_a_full_path_too(vault):
     write(vault, "wombat-year.md", f"---\nprivate: true\n---\n{SECRET}")
     write(vault, "seen.md", f"Read {vault.path.as_posix()}/wombat-year.md and ~/{vault.path.name}/wombat-year.md.\n")

@@ -1,6 +1,5 @@
 """What the vault has of an incoming note already: the same text, or other versions of it."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -11,11 +10,7 @@ from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, text_key
 from memtool.search.index import Index
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
-from memtool.text.names import id_from
-
-
-def id_of(text: str) -> str:
-    return id_from(hashlib.sha256(text.encode()).digest())
+from memtool.text.names import id_of
 
 
 class Copies:

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 from memtool.charter import points
-from memtool.exchange.copies import Copies, id_of
+from memtool.exchange.copies import Copies
 from memtool.exchange.destinations import Excluded, Placing, import_key, portable
 from memtool.exchange.records import IncomingNote
 from memtool.exchange.stores import FOLDER
@@ -21,6 +21,7 @@ from memtool.store import guards
 from memtool.store.bulk import Staging
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import NO_PROJECT
+from memtool.text.names import id_of
 from memtool.text.secrets import redact
 
 

@@ -16,7 +16,7 @@ from memtool.search.index import Index
 from memtool.store.change import Change
 from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.reader import Reader
-from memtool.text.names import id_from
+from memtool.text.names import id_of
 
 MEMTOOL = "memtool"
 """The author of what memtool found by itself, and can therefore find again."""
@@ -40,7 +40,7 @@ class Finding:
     @property
     def id(self) -> str:
         """The same on every machine and in every run."""
-        return id_from(hashlib.sha256(" ".join([self.kind, *sorted(self.fingerprints)]).encode()).digest())
+        return id_of(" ".join([self.kind, *sorted(self.fingerprints)]))
 
 
 @dataclass(frozen=True)

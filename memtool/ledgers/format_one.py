@@ -1,6 +1,5 @@
 """The person's decisions in a ledger of format 1, whose keys numbered a sentence's amounts."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +7,7 @@ from collections.abc import Sequence
 from memtool.ledgers.book import SOURCES, Book
 from memtool.ledgers.items import Item
 from memtool.ledgers.rows import COUNTED, LEFT_OUT, Row
-from memtool.text.names import id_from
+from memtool.text.names import id_of
 
 
 def answers_to_cards(book: Book) -> list[Row]:
@@ -28,6 +27,6 @@ def item_with_key(key: str, ref: str, measure: str, items: Sequence[Item]) -> It
         seen[item.quotation] += 1
         # Forms that only the later of its two releases could read were numbered apart.
         names = (f"{ref} {series} {item.quotation} {seen[item.quotation]}" for series in (measure, f"{measure}+"))
-        if key in (id_from(hashlib.sha256(name.encode()).digest()) for name in names):
+        if key in (id_of(name) for name in names):
             return item
     return None

@@ -1,6 +1,5 @@
 """The items of one source: every amount that code finds there, and every occasion, with what a reading says of each."""
 
-import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -23,7 +22,7 @@ from memtool.search.verbatim import find_quotation
 from memtool.store.documents import KEYS, Document
 from memtool.text.encoding import readable
 from memtool.text.locales import Locale
-from memtool.text.names import id_from
+from memtool.text.names import id_of
 from memtool.text.secrets import find_secrets, redact_part
 
 PAID, REFUND, INCOME, MEASURED, MENTIONED = AMOUNTS
@@ -65,7 +64,7 @@ class Item(NamedTuple):
 
 
 def key_of(ref: str, digest: str) -> str:
-    return id_from(hashlib.sha256(f"{ref} {digest}".encode()).digest())
+    return id_of(f"{ref} {digest}")
 
 
 def quotable(document: Document, changed: int) -> list[tuple[SourceStatement, str]]:

@@ -13,7 +13,7 @@ from memtool.readings.units import written
 from memtool.search.periods import Period, period_text
 from memtool.text.dates import given_span
 from memtool.text.locales import Locale
-from memtool.text.names import id_from
+from memtool.text.names import id_of
 
 SPENDING_ROWS, INCOME_ROWS, ENTRIES = "Spending", "Income", "Entries"
 DOUBTFUL, LEFT_OUT, DECISIONS = "Doubtful", "Left out", "Decisions"
@@ -136,6 +136,6 @@ def parse(section: str, cells: list[str], line: int, locale: Locale) -> Row:
         note=note,
         quotation=quotation,
         source=source,
-        key=key or id_from(hashlib.sha256(f"{day} {value} {quotation} {source}".encode()).digest()),
+        key=key or id_of(f"{day} {value} {quotation} {source}"),
         line=line,
     )

@@ -1,6 +1,5 @@
 """From requests to groups of executors, with the hubs set aside and the frontier found."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +7,7 @@ from dataclasses import replace
 from memtool.errors import count
 from memtool.mnestome.graph import Graph
 from memtool.mnestome.traces import COHERENT, Frontier, Trace, Traces
-from memtool.text.names import id_from
+from memtool.text.names import id_of
 
 Weighed = tuple[list[str], float]
 """A request's executors, and its weight."""
@@ -72,7 +71,7 @@ def structure(graph: Graph, excluded: Container[str], all_time: bool) -> Traces:
     traces = []
     for group, coherence in enumerate(groups.coherence):
         members = sorted(name for name in groups.group_of if groups.group_of[name] == group)
-        trace_id = id_from(hashlib.sha256(repr((members, graph.clock)).encode()).digest())
+        trace_id = id_of(repr((members, graph.clock)))
         members.sort(key=lambda name: -round(strength[name], 6))
         specialists = [name for name in members if serves[name][group] >= _SPECIALIST_SHARE * serves[name].total()]
         trace = Trace(

@@ -1,6 +1,5 @@
 """The register's files. Each is one failure mode: a title, and dated events in the person's own words."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -14,7 +13,7 @@ from memtool.store.logs import Turn
 from memtool.store.reader import Reader
 from memtool.text.encoding import with_line_end
 from memtool.text.excerpts import one_line
-from memtool.text.names import id_from
+from memtool.text.names import id_of
 
 CORRECTION, PERFORMING, CLAIMS, STOP = "correction", "performing", "claims", "stop"
 COUNTED = {CLAIMS: f"{REGISTER}/claims/", STOP: f"{REGISTER}/stops/"}
@@ -60,7 +59,7 @@ class Mode:
 
 def event_id(sort: str, source: str) -> str:
     """An id that follows from its source, so that filing an event again after a crash adds nothing."""
-    return id_from(hashlib.sha256(f"{sort} {source}".encode()).digest())
+    return id_of(f"{sort} {source}")
 
 
 def id_in_turn(sort: str, log: str, turn: Turn) -> str:

@@ -1,5 +1,6 @@
 """Ids, and file names that people can read and every system accepts."""
 
+import hashlib
 import os
 import posixpath
 import re
@@ -16,6 +17,11 @@ _MOST_BYTES = 52
 
 def new_id() -> str:
     return id_from(os.urandom(8))
+
+
+def id_of(text: str) -> str:
+    """The id that follows from a text, and so is the same on every machine."""
+    return id_from(hashlib.sha256(text.encode()).digest())
 
 
 def id_from(digest: bytes) -> str:

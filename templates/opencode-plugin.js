@@ -7,6 +7,7 @@ import { join } from "node:path"
 const COMMAND = []
 const CANNOT_START = ""
 const WAIT_MS = 10000
+const LISTING_MS = 1000
 
 // OpenCode 1 calls `server`, and OpenCode 2 calls `setup`.
 export default { id: "memtool", server: forOpenCode1, setup: forOpenCode2 }
@@ -171,6 +172,7 @@ async function forOpenCode2(context) {
   const parentOf = async (sessionID) => (await context.session.get({ sessionID })).parentID
   const sessions = new Sessions({ directory, parentOf, variables })
   const running = new Map()
+  let listing
 
   // In code mode the model would have to search for memtool's tools, and would get their fields without their words.
   await context.mcp.transform((servers) =>
@@ -182,7 +184,8 @@ async function forOpenCode2(context) {
 
   await context.session.hook("prompt", async (event) => {
     const offered = sessions.prompted(event.sessionID, event.messageID, event.prompt.text)
-    const [offer] = await Promise.all([offered, serverStarted(context)])
+    listing ??= toolsListed(context)
+    const [offer] = await Promise.all([offered, listing])
     // There it is stored with the message, and is not shown as the person's words.
     if (offer) event.metadata = { ...event.metadata, memtool: offer }
   })
@@ -252,9 +255,14 @@ async function forOpenCode2(context) {
 }
 
 // OpenCode 2 does not wait for its MCP servers, so a first request would lack memtool's tools.
-async function serverStarted(context) {
+async function toolsListed(context) {
   const isStarting = ({ name, status }) => name === "memtool" && status.status === "pending"
-  const until = Date.now() + WAIT_MS
-  while (Date.now() < until && (await context.mcp.list()).data.some(isStarting))
-    await new Promise((resolve) => setTimeout(resolve, 50))
+  await until(async () => !(await context.mcp.list()).data.some(isStarting), WAIT_MS)
+  // It takes up a server's tools a tenth of a second after the server has started. One that is switched off has none.
+  await until(async () => (await context.tool.list()).some(({ id }) => id === "memtool_recall"), LISTING_MS)
+}
+
+async function until(holds, milliseconds) {
+  const end = Date.now() + milliseconds
+  while (Date.now() < end && !(await holds())) await new Promise((resolve) => setTimeout(resolve, 50))
 }

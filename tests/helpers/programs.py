@@ -354,5 +354,12 @@ class OpenCode2(OpenCode):
 PROGRAMS = {program.name: program for program in (ClaudeCode, Codex, GeminiCLI, OpenCode)} | {"opencode-2": OpenCode2}
 
 
+def slow_to_serve(script, real):
+    """Write a script that runs the real program, and for a server only after three seconds."""
+    script.unlink(missing_ok=True)
+    script.write_text(f'#!/bin/sh\ncase "$*" in *serve*) sleep 3 ;; esac\nexec {real} "$@"\n')
+    script.chmod(0o755)
+
+
 def only(*names):
     return pytest.mark.parametrize("unconnected", names, indirect=True)

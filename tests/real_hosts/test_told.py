@@ -9,9 +9,10 @@ from contextlib import contextmanager
 
 import pytest
 from model_api import SUMMARY, Call
-from programs import OpenCode2, only
+from programs import OpenCode2, only, slow_to_serve
 from support import write
 
+from memtool.hosts.known import HOSTS
 from memtool.register.cues import RESTATE
 
 RULE, PORT = "Answer in short sentences.", "listens on port 5433"
@@ -39,6 +40,15 @@ def test_a_cold_start_on_a_busy_machine_has_the_whole_briefing_the_offer_and_the
     assert "Next comes the basket." in first.text
     assert "staging-port.md" in first.text
     assert "promoted 2026" not in first.text
+    assert program.tool("recall").name in first.tools
+
+
+def test_the_first_request_has_the_tools_of_a_server_that_starts_slowly(program):
+    settings, slow = HOSTS[program.name].server_file, program.home / "python"
+    slow_to_serve(slow, sys.executable)
+    assert sys.executable in settings.read_text()
+    settings.write_text(settings.read_text().replace(sys.executable, str(slow)))
+    (first,) = program.run("Look at the basket.")
     assert program.tool("recall").name in first.tools
 
 

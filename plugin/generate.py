@@ -24,7 +24,19 @@ AUTHOR = {"name": "The memtool contributors"}
 ROOTS = {"claude-code": "${CLAUDE_PLUGIN_ROOT}", "codex": "${PLUGIN_ROOT}", "gemini-cli": "${extensionPath}"}
 # Codex tells a server nothing of its plugin's folder, unless it also starts the server there and not in the project.
 CODEX_LAUNCHER = '"${CODEX_HOME:-$HOME/.codex}"/plugins/cache/*/memtool/*/plugin/memtool'
-CODEX_SERVER = f'set -- {CODEX_LAUNCHER}; exec sh "$1" --for codex serve'
+# Codex waits for a plugin's server only if that is `required`, and does not start without it. So where memtool is
+# missing or broken, the shell answers as a server without tools.
+NO_TOOLS = r"""
+while read -r request; do
+  case $request in
+    *'"initialize"'*) answer='"result":{"protocolVersion":"2025-06-18","capabilities":{},"serverInfo":{"name":"memtool","version":""}}' ;;
+    *'"tools/list"'*) answer='"result":{"tools":[]}' ;;
+    *) answer='"error":{"code":-32601,"message":"memtool is not running."}' ;;
+  esac
+  id=$(printf '%s\n' "$request" | sed -n 's/^{[^{]*"id":\([^,}]*\).*/\1/p')
+  [ -z "$id" ] || printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$answer"
+done"""  # noqa: E501
+CODEX_SERVER = f'set -- {CODEX_LAUNCHER}; sh "$1" --for codex serve && exit{NO_TOOLS}'
 
 
 class PluginSetup(Setup):
@@ -48,7 +60,8 @@ class PluginSetup(Setup):
     def servers(self) -> dict:
         values = self.files[HOSTS[self.name].server_file].values
         server = next(value for key, value in values.items() if key[-1] == "memtool")
-        if "env_vars" in server:
+        if self.name == "codex":
+            server["required"] = True
             # What the launcher goes by.
             server["env_vars"] += ["CODEX_HOME", "XDG_DATA_HOME", "MEMTOOL_VAULT"]
         return {"mcpServers": {"memtool": server}}

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from git_servers import http_server
-from programs import INSTALLED, only
+from programs import INSTALLED, only, slow_to_serve
 from support import git, tree
 from this_repository import copy_of_repository
 
@@ -90,6 +90,25 @@ def test_with_a_vault_it_briefs_answers_checks_and_logs(working):
     assert "Never force-push" in last.result_of(calls[1])
     assert "for the project shop" in last.result_of(calls[2])
     assert working.log("staging port", "That is done").count(("person", "Look at the staging port.")) == 1
+
+
+def test_the_first_request_has_the_tools_of_a_server_that_starts_slowly(working):
+    link = working.home / ".local/bin/memtool"
+    slow_to_serve(link, link.resolve())
+    (first,) = working.run("Look at the basket.")
+    assert working.tool("recall").name in first.tools
+
+
+@pytest.mark.parametrize(
+    "script", [f"#!{sys.executable}\nimport not_installed\n", "#!/gone/python\n"], ids=["broken", "gone"]
+)
+def test_the_host_starts_though_the_server_cannot(working, script):
+    link = working.home / ".local/bin/memtool"
+    link.unlink()
+    link.write_text(script)
+    link.chmod(0o755)
+    (first,) = working.run("Look at the basket.")
+    assert working.tool("recall").name not in first.tools
 
 
 def test_with_connect_too_nothing_fires_twice(working):

@@ -182,9 +182,6 @@ def serve(
     channel: Annotated[bool, typer.Option("--channel", help="Offer an autonomous agent the channel's tools.")] = False,
 ) -> None:
     """Run the MCP server on standard input and output. Hosts start this."""
-    from memtool.agents.sdk import load_quickly
-
-    load_quickly()
     from memtool.agents.server import serve as run
     from memtool.machine.locate import find_vault
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import starmap
 
 from memtool.errors import MemtoolError, Problem, Unreadable, some
 from memtool.machine.files import READINGS, is_markdown, is_reading
@@ -124,11 +125,11 @@ def with_checkouts_ends(store: Store, changes: list[Change]) -> list[Change]:
 
 def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:
     """A likely secret in a file or its name, which the last commit of this file does not already hold."""
-    text = f"{as_text(data)}\n{path}"
+    text = _searched_for_secrets(path, data)
     if data is None or not new_secret(text):
         return None
     committed = store.git.contents("HEAD", [path])[path]
-    before = _text_of_gone_files(store) if committed is None else f"{as_text(committed)}\n{path}"
+    before = _text_of_gone_files(store) if committed is None else _searched_for_secrets(path, committed)
     secret = new_secret(text, before)
     if not secret:
         return None
@@ -141,10 +142,18 @@ def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:
     )
 
 
+def _searched_for_secrets(path: str, data: bytes | None) -> str:
+    """A file's text and its name. A note that memtool cannot read may still hold a secret among its ASCII bytes."""
+    text = as_text(data)
+    if data and not text and is_markdown(path):
+        text = data.replace(b"\0", b"").decode("ascii", "replace")
+    return f"{text}\n{path}"
+
+
 def _text_of_gone_files(store: Store) -> str:
     """The committed text of the files that are gone. A note that was only moved brings nothing new into history."""
     gone = [path for path in store.git.changed_paths() if not os.path.lexists(store.root / path)]
-    return "\n".join(map(as_text, store.git.contents("HEAD", gone).values())) if gone else ""
+    return "\n".join(starmap(_searched_for_secrets, store.git.contents("HEAD", gone).items())) if gone else ""
 
 
 def as_text(data: bytes | None) -> str:

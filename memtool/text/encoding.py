@@ -55,23 +55,28 @@ def _encoding_of(data: bytes) -> Encoding:
     for bom, name in _BOMS:
         if data.startswith(bom):
             return Encoding(name, bom)
-    if data.count(b"\0") <= max(2, len(data) / 500):
-        if _is_utf8(data):
-            return Encoding()
-        from charset_normalizer import from_bytes
+    if b"\0" in data:
+        raise Unreadable("it is not text, or is UTF-16 without a byte order mark", "Save it as UTF-8, or restore it.")
+    if _is_utf8(data):
+        return Encoding()
+    from charset_normalizer import from_bytes
 
-        # Given all encodings, it takes "Grüße" for Urdu. With its usual threshold, it refuses notes that hold code.
-        if from_bytes(data, cp_isolation=["cp1252"], threshold=1):
-            return Encoding("cp1252")
-    raise Unreadable("it is not text in an encoding that memtool reads", "Save it as UTF-8, or restore it.")
+    fits_utf8 = {number: _is_utf8(line) for number, line in enumerate(data.splitlines(), 1) if not line.isascii()}
+    first = next(number for number, fits in fits_utf8.items() if not fits)
+    if any(fits_utf8.values()):
+        raise Unreadable(f"line {first} is not UTF-8, and others are", "Retype that line, and save the file as UTF-8.")
+    # Given all encodings, it takes "Grüße" for Urdu. With its usual threshold, it refuses notes that hold code.
+    if not from_bytes(data, cp_isolation=["cp1252"], threshold=1):
+        raise Unreadable(f"it is neither UTF-8 nor Windows-1252 (see line {first})", "Save it as UTF-8, or restore it.")
+    return Encoding("cp1252")
 
 
 def _is_utf8(data: bytes) -> bool:
-    """Whether at least half of what is not ASCII is. One stray byte must not garble all of a file's accents."""
-    if data.isascii():
-        return True
-    text = data.decode("utf-8", "surrogateescape")
-    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * len(_STRAY.findall(text))
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def readable(text: str) -> str:

@@ -1,10 +1,11 @@
+import re
 from datetime import date
 
 import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from support import refused
+from support import TOKEN, git, refused, write
 
 from memtool.errors import Unreadable
 from memtool.markdown.splice import change_tags, set_key
@@ -145,16 +146,29 @@ def test_limits(header, limit):
 
 
 @pytest.mark.parametrize(
-    "text, encoding",
-    [("Привет, как дела сегодня", "cp1251"), ("今日は晴れです。", "shift_jis"), ("No mark.", "utf-16-le")],
+    "text, encoding, cause",
+    [
+        ("Hi\nПривет, как дела сегодня", "cp1251", "see line 2"),
+        ("今日は晴れです。", "shift_jis", "neither UTF-8 nor Windows-1252"),
+        ("No mark.", "utf-16-le", "UTF-16 without a byte order mark"),
+    ],
 )
-def test_another_encoding_is_named_and_not_garbled(rough, text, encoding):
+def test_another_encoding_is_named_and_not_garbled(rough, text, encoding, cause):
     (rough.path / "old.md").write_bytes(text.encode(encoding))
-    assert "old.md: it is not text in an encoding" in " ".join(rough.recall("anything").missing)
+    assert re.search(f"old.md: .*{cause}", " ".join(rough.recall("anything").missing))
 
 
-def test_one_stray_byte_does_not_garble_utf8():
-    assert parse("Grüße aus Köln ".encode() + b"\xff").body == "Grüße aus Köln \ufffd"
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-16-le"])
+def test_a_secret_in_a_note_that_cannot_be_read_stays_out_of_commits(rough, encoding):
+    write(rough, "old.md", f"Привет, как дела сегодня: {TOKEN}".encode(encoding))
+    rough.remember("The shed is green.")
+    assert "old.md" not in git(rough, "ls-files")
+
+
+@pytest.mark.parametrize("first, second, line", [("utf-8", "cp1252", 2), ("cp1252", "utf-8", 1)])
+def test_a_file_in_two_encodings_is_not_guessed_at(first, second, line):
+    with pytest.raises(Unreadable, match=f"line {line} is not UTF-8"):
+        parse("Köln\n".encode(first) + "Café\n".encode(second))
 
 
 @given(st.binary(max_size=60))

@@ -22,6 +22,7 @@ from memtool.store.change import Change
 from memtool.store.documents import parsed
 from memtool.store.operations import USES
 from memtool.store.settings import PROJECTS, SETTINGS
+from memtool.team.written import TEAM_LINES
 from memtool.store.transaction import Receipt
 from memtool.store.uncommitted import MAX_COMMITTED
 from memtool.text.secrets import redact
@@ -74,6 +75,7 @@ class Plan:
             *reading_paths,
             SETTINGS,
             PROJECTS,
+            TEAM_LINES,
             QUESTIONS,
             *use_logs,
             *DERIVED_FROM_USES,

@@ -16,8 +16,12 @@ from memtool.store.operations import ERASURES
 from memtool.store.settings import PROJECTS
 from memtool.store.store import Store
 from memtool.store.uncommitted import as_text
+from memtool.team.written import TEAM_LINES
 
-_DERIVED = (f"{ERASURES}/", "mnestome/uses/", "mnestome/graph.", "mnestome/traces.", "mnestome/aged.", PROJECTS)
+_DERIVED = (
+    *(f"{ERASURES}/", PROJECTS, TEAM_LINES),
+    *("mnestome/uses/", "mnestome/graph.", "mnestome/traces.", "mnestome/aged."),
+)
 _ANY_SIZE = 1 << 62
 
 

@@ -28,6 +28,7 @@ from memtool.store.adopt import QUESTIONS
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
 from memtool.store.operations import ERASURES, USES, Operation
 from memtool.store.settings import PROJECTS, SETTINGS
+from memtool.team.written import TEAM_LINES
 
 ERASED = "[erased]"
 DERIVED_FROM_USES = ("mnestome/graph.yaml", "mnestome/traces.yaml")
@@ -44,7 +45,7 @@ def is_text(path: str) -> bool:
 
 def is_own_yaml(path: str) -> bool:
     is_below = path.startswith(("mnestome/", f"{ERASURES}/")) and path.endswith(".yaml")
-    return is_below or path in (SETTINGS, PROJECTS, QUESTIONS)
+    return is_below or path in (SETTINGS, PROJECTS, QUESTIONS, TEAM_LINES)
 
 
 class Scrubber:
@@ -137,7 +138,7 @@ class Scrubber:
 
     def _left_of(self, document: Document) -> str | None:
         kind, text, target = document.kind, document.text, self.target
-        if document.path == PROJECTS and target.projects:
+        if document.path in (PROJECTS, TEAM_LINES) and target.projects:
             for project in target.projects:
                 if project in text.casefold():
                     text = set_setting(text, project, None)

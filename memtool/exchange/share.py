@@ -27,6 +27,7 @@ from memtool.store.reader import Reader
 from memtool.store.transaction import transaction
 from memtool.team import choices, file
 from memtool.team.file import NAME, ROUTINE, RULE, Item
+from memtool.team.written import note_written, written_to
 from memtool.text.encoding import decode
 from memtool.text.excerpts import one_line
 from memtool.text.secrets import redact, redact_part
@@ -154,24 +155,28 @@ class Sharing:
     def _read(self) -> None:
         self.data, self.text = file.read_text(self.place.top)
         self.items = file.items_in(self.text)
-        self.others = choices.others_items(self.store, self.project, self.items)
+        self.written = written_to(self.store, self.project)
+        self.others = self.written.others(self.items)
         # An item that someone has edited is theirs as much as ours, and is left alone from then on.
-        self.mine = {item.key: item for item in self.items if item.author == self.author and not item.is_edited}
+        signed = (item for item in self.items if item.author == self.author and not item.is_edited)
+        self.mine = {item.seal: item for item in signed if self.written.is_ours(item)}
+
+    def _outdated(self) -> list[Item]:
+        """Our items in the file whose wording the vault no longer has."""
+        offered = {item.seal for item in self.offered}
+        return [old for seal, old in self.mine.items() if seal not in offered]
 
     def _points(self) -> Iterator[Point]:
-        standing = {item.seal for item in self.items}
-        reworded = {item.sealed_as for item in self.items if item.is_edited}
-        written = choices.written_seals(self.store, self.project)
+        standing = {item.seal for item in self.items} | {item.sealed_as for item in self.items}
+        outdated = self._outdated()
         for item in self.offered:
-            old = self.mine.get(item.key)
-            if old and old.seal == item.seal:
-                yield _point(old, SHARED)
-            elif item.seal not in standing | reworded:
-                state = REMOVED if self.items and item.seal in written else NEW
-                yield _point(item, CHANGED if old else state)
-        keys = {item.key for item in self.offered}
-        # Under the same name, a line may be a namesake's or come from another vault.
-        yield from (_point(old, GONE) for key, old in self.mine.items() if key not in keys and old.seal in written)
+            if item.seal in self.mine:
+                yield _point(self.mine[item.seal], SHARED)
+            elif item.seal not in standing:
+                state = REMOVED if self.items and self.written.should_stand(item) else NEW
+                yield _point(item, CHANGED if any(old.key == item.key for old in outdated) else state)
+        changed_keys = {item.key for item in self.offered if item.seal not in standing}
+        yield from (_point(old, GONE) for old in outdated if old.key not in changed_keys)
 
     def state(self) -> Shared:
         is_read = choices.is_read(self.store, self.project)
@@ -185,12 +190,9 @@ class Sharing:
             missing=self.missing,
         )
 
-    def _register(self) -> None:
+    def answer(self, reads: bool) -> None:
         with transaction(self.store) as current:
             projects.register(current, self.place, PERSON)
-
-    def answer(self, reads: bool) -> None:
-        self._register()
         choices.note_answer(self.store, self.project, reads)
 
     def enforce(self, change_id: str) -> None:
@@ -210,18 +212,20 @@ class Sharing:
         by_seal = {item.seal: item for item in (*self.mine.values(), *self.offered)}
         wanted = [seal for seal in dict.fromkeys(add) if seal not in drop]
         added = [by_seal[seal] for seal in wanted if points[seal].state not in (SHARED, GONE)]
-        dropped = {by_seal[seal].key for seal in drop} & self.mine.keys()
-        if not added and not dropped:
+        replaced_keys = {by_seal[seal].key for seal in (*wanted, *drop) if points[seal].state == CHANGED}
+        removed = [old for old in self._outdated() if old.key in replaced_keys and old.seal not in drop]
+        removed += [old for seal, old in self.mine.items() if seal in drop]
+        if not added and not removed:
             return 0, 0
         if file.has_conflict(self.text):
             raise MemtoolError("refused", f"A git merge has left a conflict in {NAME}.", "Resolve it, and share again.")
-        removed = [self.mine[key] for key in self.mine.keys() & {*dropped, *(item.key for item in added)}]
         data = decode(self.data)[1].encode(file.changed(self.text, removed, added), NAME)
-        self._register()
-        choices.note_written(self.store, self.project, added, removed)
+        with transaction(self.store) as current:
+            projects.register(current, self.place, PERSON)
+            note_written(current, self.project, [*self.mine.values(), *added], removed)
         files.write_file(Path(self.place.top, NAME), data)
         self._read()
-        return len(added), len(dropped)
+        return len(added), sum(points[seal].state not in (NEW, REMOVED) for seal in set(drop))
 
 
 def share(

@@ -22,6 +22,8 @@ from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 
 _NOT_DELIBERATE = ("init", "undo", OUTSIDE, *BOOKKEEPING)
+_OF_REPOSITORIES = (PROJECTS, "team-lines.yaml")
+"""These files describe the projects' own repositories, which going back does not change."""
 _SET_UP = (
     "That commit set up the vault, and undoing it would remove your notes.",
     "To remove one memory, use `memtool forget REF`.",
@@ -127,7 +129,7 @@ def _inverse(store: Store, older: str, newer: str, keep_logs: bool = True) -> tu
     changes = [
         Change(path, new[path], old[path], executable=trees.is_executable(differing[path][0]))
         for path in paths
-        if path not in logs and not (path == SETTINGS and old[path] is None) and path != PROJECTS
+        if path not in logs and not (path == SETTINGS and old[path] is None) and path not in _OF_REPOSITORIES
     ]
     missing = [f"Links and submodules were left as they are: {some(links)}."] if links else []
     if logs:

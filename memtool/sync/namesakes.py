@@ -26,6 +26,7 @@ from memtool.store.settings import PROJECTS, SETTINGS
 from memtool.store.store import Store
 from memtool.store.transaction import Transaction
 from memtool.sync.replay import twins
+from memtool.team.written import TEAM_LINES
 
 # What stands before a project's name, in each kind of file that holds lines of several projects.
 _BEFORE_THE_NAME = {
@@ -87,7 +88,7 @@ def _named_unasked(git: Git, theirs: str) -> set[str]:
 def _rename(current: Transaction, base: str, name: str, new_name: str, identifiers: list[str]) -> None:
     store, changes, seals = current.store, [], dict[str, str]()
     for path, (shared, ours) in trees.differences(store.git, base, "HEAD").items():
-        is_read = files.is_markdown(path) or path.startswith((PROJECTS, *_BEFORE_THE_NAME))
+        is_read = files.is_markdown(path) or path.startswith((PROJECTS, TEAM_LINES, *_BEFORE_THE_NAME))
         document = parsed(path, store.read_bytes(path)) if is_read and ours and ours.is_file else None
         if document is None:
             continue
@@ -95,6 +96,9 @@ def _rename(current: Transaction, base: str, name: str, new_name: str, identifie
         if path == PROJECTS:
             text = set_setting(set_setting(document.text, name, None), new_name, identifiers)
             text = re.sub(rf"(?<={NOW}){re.escape(name)}(?![\w-])", new_name, text)
+        elif path == TEAM_LINES:
+            digests = identifiers_in(document.data).get(name)
+            text = set_setting(set_setting(document.text, name, None), new_name, digests) if digests else document.text
         elif document.project.casefold() == name and earlier.project.casefold() != name:
             text = _resealed(document, set_key(document.text, "project", new_name, path), seals)
         else:

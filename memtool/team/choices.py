@@ -33,17 +33,6 @@ def is_read(store: Store, project: str) -> bool | None:
     return answer
 
 
-def written_seals(store: Store, project: str) -> set[str]:
-    """The seals of the items that went from this very vault into the file."""
-    return set(_choice(store, project).get("written", ()))
-
-
-def others_items(store: Store, project: str, items: Iterable[Item]) -> list[Item]:
-    """The items but those from this vault, whose agents know them already."""
-    written = written_seals(store, project)
-    return [item for item in items if item.seal not in written]
-
-
 def _checks_in(items: Iterable[Item]) -> list[Check]:
     checks = []
     for item in items:
@@ -75,10 +64,3 @@ def accept_checks(store: Store, project: str, items: Sequence[Item]) -> None:
     records = [dict(zip(("verdict", "subject", "glob", "rule"), check, strict=False)) for check in _checks_in(items)]
     with store.changing_local(TEAM) as choices:
         choices.setdefault(project, {})["checks"] = records
-
-
-def note_written(store: Store, project: str, added: Iterable[Item], removed: Iterable[Item]) -> None:
-    with store.changing_local(TEAM) as choices:
-        choice = choices.setdefault(project, {})
-        remaining = set(choice.get("written", ())) - {item.seal for item in removed}
-        choice["written"] = sorted(remaining | {item.seal for item in added})

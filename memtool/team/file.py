@@ -52,6 +52,11 @@ class Item:
         return digest_of(self.kind, self.wording, *self.checks)
 
     @property
+    def signature(self) -> str:
+        """A digest of its wording, author and day, which tells it from the same words that another has shared."""
+        return digest_of(self.seal, self.author, self.day)
+
+    @property
     def is_edited(self) -> bool:
         return self.seal != self.sealed_as
 

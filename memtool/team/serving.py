@@ -17,6 +17,7 @@ from memtool.store.reader import Reader
 from memtool.store.store import Store
 from memtool.team import choices
 from memtool.team.file import NAME, Item, items_in, read_text
+from memtool.team.written import written_to
 
 _MOST_ITEMS = 2000
 _MOST_FOUND = 3
@@ -58,7 +59,7 @@ def team_file(store: Store, project: str, folder: str = "") -> TeamFile:
         if not folder or is_read is False:
             return TeamFile()
         text = read_text(folder)[1]
-        items = choices.others_items(store, project, items_in(text)) if text else []
+        items = written_to(store, project).others(items_in(text)) if text else []
     except MemtoolError as error:
         return TeamFile(missing=[f"The team's memory is not read. {error.message}"])
     if items and not is_read:

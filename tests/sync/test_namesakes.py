@@ -72,3 +72,15 @@ def test_the_accepted_checks_of_a_team_go_with_the_new_name(laptop, desktop, tmp
     assert desktop.try_call(command="starve it", folder=ours).verdict == "deny"
     assert "this machine's is now api-2" in " ".join(desktop.sync().missing)
     assert desktop.try_call(command="starve it", folder=ours).verdict == "deny"
+
+
+def test_the_lines_shared_with_a_team_go_with_the_new_name(laptop, desktop, tmp_path):
+    Host(laptop, repository(tmp_path / "a/api")).prompt("Bill the walrus.")
+    laptop.sync()
+    ours = repository(tmp_path / "b/api")
+    git(ours, "config", "user.name", "Pat")
+    Host(desktop, ours).prompt("Feed the heron.")
+    write(desktop, "charter.md", read(desktop, "charter.md") + "\n## Birds (project: api)\n\n- Never starve it.\n")
+    desktop.share(ours, add=[point.id for point in desktop.share(ours).points])
+    assert "this machine's is now api-2" in " ".join(desktop.sync().missing)
+    assert [point.state for point in desktop.share(ours).points] == ["shared"]

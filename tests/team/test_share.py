@@ -1,10 +1,12 @@
 """Two invented people, each with a vault and a clone, who share through the project's repository."""
 
+import json
 import os
 
 import pytest
 from exports import Transcript
 from hosts import Host
+from machines import all_objects, clone, settle
 from readers import TableDrafter
 from support import TOKEN, Terminal, git, note, read, refused, tree, write
 
@@ -170,6 +172,88 @@ def test_a_namesakes_lines_are_not_taken_for_gone(pat, sam):
     git(sam.repo, "config", "user.name", "Pat")
     sam.memtool("share", "--all")
     assert (sam.repo / FILE).read_text() == (pat.repo / FILE).read_text()
+
+
+def test_a_namesakes_line_on_the_same_matter_is_not_replaced(pat, sam):
+    pat.shares_all()
+    pat.sends_to(sam)
+    git(sam.repo, "config", "user.name", "Pat")
+    sam.says("Make it 7 days.", HOLDS | {"says": "7 days."})
+    sam.memtool("share", "--all")
+    assert set(read(pat.repo, FILE).splitlines()) < set(read(sam.repo, FILE).splitlines())
+
+
+def test_a_namesake_who_shares_what_was_dropped_keeps_it(pat):
+    pat.shares_all()
+    later = read(pat.repo, FILE).replace("2026-06-15", "2026-07-01")
+    write(pat.vault, "charter.md", "# Charter\n")
+    pat.memtool("share", "--all")
+    write(pat.repo, FILE, later)
+    pat.memtool("share", "--all")
+    assert read(pat.repo, FILE) == later
+
+
+@pytest.fixture
+def second_machine(pat, remote, tmp_path):
+    pat.vault.sync(remote=str(remote))
+    return clone(remote, tmp_path / "second")
+
+
+def states(vault, repo):
+    return sorted(point.state for point in vault.share(repo).points)
+
+
+def test_another_machine_brings_the_lines_up_to_date_once_it_has_synced(pat, second_machine):
+    write(pat.vault, "charter.md", read(pat.vault, "charter.md").replace("Use pnpm.", "Use yarn."))
+    pat.shares_all()
+    assert "gone" not in states(second_machine, pat.repo)
+    settle(pat.vault, second_machine)
+    assert second_machine.share(pat.repo).others == []
+    write(second_machine, "charter.md", read(second_machine, "charter.md").replace("Use yarn.", "Use bun."))
+    pat.terminal("--vault", second_machine.path, "share", "--all")
+    assert [words in read(pat.repo, FILE) for words in ("Use bun.", "Use yarn.")] == [True, False]
+    settle(second_machine, pat.vault)
+    assert states(pat.vault, pat.repo) == ["shared"] * 4
+
+
+def test_what_two_machines_share_before_they_sync_is_merged(pat, second_machine):
+    first, *rest = [point.id for point in pat.share().points]
+    pat.share(add=[first])
+    second_machine.share(pat.repo, add=rest)
+    assert settle(pat.vault, second_machine).conflicts == []
+    assert states(pat.vault, pat.repo) == ["shared"] * 4
+
+
+def test_an_old_line_that_a_branch_brings_back_is_still_ours(pat):
+    pat.shares_all()
+    (old_line,) = [line for line in read(pat.repo, FILE).splitlines(True) if "cents" in line]
+    pat.says("Use decimals from now on.", CENTS | {"says": "As decimals."})
+    pat.shares_all()
+    updated = read(pat.repo, FILE)
+    write(pat.repo, FILE, updated.replace("- **How money", f"{old_line}- **How money"))
+    pat.memtool("share", "--all")
+    assert read(pat.repo, FILE) == updated
+
+
+def test_lines_stay_ours_through_a_rollback_and_a_rename_and_an_erase_takes_the_record(pat):
+    pat.vault.snapshot("before")
+    pat.shares_all()
+    pat.vault.rollback("before", reason="A trial.")
+    pat.memtool("project", "--name", "store")
+    assert pat.share().others == []
+    digests = read(pat.vault, "team-lines.yaml").partition("shop: ")[2].strip()
+    assert digests in all_objects(pat.vault)
+    pat.vault.erase(project="store", confirm=True)
+    assert digests not in all_objects(pat.vault)
+
+
+def test_lines_that_an_earlier_release_noted_on_one_machine_stay_ours(pat):
+    first, *rest = [point.id for point in pat.shares_all().points]
+    (pat.vault.path / "team-lines.yaml").unlink()
+    write(pat.vault, ".git/memtool/team.json", json.dumps({"shop": {"written": [first, *rest]}}))
+    assert pat.share(drop=[first]).removed == 1
+    assert states(pat.vault, pat.repo) == ["new", "shared", "shared", "shared"]
+    assert "written" not in read(pat.vault, ".git/memtool/team.json")
 
 
 def test_a_wording_that_changed_after_it_was_shown_is_not_written(pat):

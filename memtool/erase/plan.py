@@ -22,9 +22,9 @@ from memtool.store.change import Change
 from memtool.store.documents import parsed
 from memtool.store.operations import USES
 from memtool.store.settings import PROJECTS, SETTINGS
-from memtool.team.written import TEAM_LINES
 from memtool.store.transaction import Receipt
 from memtool.store.uncommitted import MAX_COMMITTED
+from memtool.team.written import TEAM_LINES
 from memtool.text.secrets import redact
 
 

@@ -107,18 +107,35 @@ def rift(store: Store, head: str, theirs: str, seen: str | None) -> Rift | None:
     return None
 
 
+def _suspects(store: Store, erased: str, unaware: str) -> list[str]:
+    """The projects with new work in the history `unaware`, of which one may have been erased in the other."""
+    git = store.git
+    projects = [erase for erase in tombstones.in_commit(git, erased).values() if erase.what == "project"]
+    known = tombstones.in_commit(git, unaware) if projects else {}
+    unknown = [erase for erase in projects if erase.id not in known]
+    if not unknown or not are_related(git, unaware, erased):
+        return []
+    return Erasure(store, unknown, [unaware], erased, []).suspects()
+
+
 def require_erased_projects_known(store: Store, head: str, theirs: str) -> None:
-    """Refuses if a project was erased of which this machine holds nothing to know it by, but may hold unsent work."""
-    there = tombstones.in_commit(store.git, theirs).values()
-    arriving = [erase for erase in there if erase.what == "project" and not (store.root / erase.path).exists()]
-    if not arriving or not are_related(store.git, head, theirs):
-        return
-    if suspects := Erasure(store, arriving, [head], theirs, []).suspects():
+    """Refuses if one side has erased a project that the other holds nothing to know by, but may have new work of."""
+    if suspects := _suspects(store, erased=theirs, unaware=head):
         message = (
             "A project was erased on another machine, and its tombstone does not say which. "
             f"This machine has unsent work of {some(suspects, 12)}. Nothing was exchanged."
         )
         hint = "If that is the project: memtool forget --project NAME --erase. To send the rest: memtool sync --join"
+        raise MemtoolError("refused", message, hint)
+    if suspects := _suspects(store, erased=head, unaware=theirs):
+        message = (
+            "A project was erased here, and its tombstone does not say which. "
+            f"Another machine has sent work of {some(suspects, 12)}. Nothing was exchanged."
+        )
+        hint = (
+            "To take that in: memtool sync --join --publish-erase. "
+            "Then, if that is the project: memtool forget --project NAME --erase"
+        )
         raise MemtoolError("refused", message, hint)
 
 

@@ -170,3 +170,19 @@ def test_it_does_not_ask_about_a_project_that_outlived_the_erase(laptop, desktop
     erase_and_publish(laptop)
     settle(desktop, laptop)
     assert (laptop.path / saved.path).exists()
+
+
+@pytest.mark.parametrize("project", ["shop", "garden"])
+def test_the_erasing_machine_asks_if_it_never_sent_the_project(laptop, desktop, remote, project):
+    laptop.remember("It opens at nine.", project="shop")
+    saved = desktop.remember("The zebra came by.", project=project)
+    desktop.sync()
+    laptop.erase(project="shop", confirm=True)
+    with refused("refused", f"has sent work of {project}"):
+        laptop.sync(publish_erase=True)
+    assert not (laptop.path / saved.path).exists()
+    laptop.sync(join=True, publish_erase=True)
+    if project == "shop":
+        erase_and_publish(laptop)
+    settle(desktop, laptop)
+    assert ("zebra" in all_objects(desktop) + all_objects(remote)) == (project == "garden")

@@ -163,8 +163,8 @@ class Git:
         return output
 
     def head(self) -> str | None:
-        """The last commit, or `None` before the first. A repository that git refuses is not taken for an empty one."""
-        return self.text("rev-parse", "-q", "--verify", "HEAD^{commit}", ok=(0, 1)) or None
+        """The last commit, or `None` before the first. A refused or damaged repository is not taken for empty."""
+        return self.text("rev-parse", "-q", "--verify", "HEAD", ok=(0, 1)) or None
 
     def branch(self) -> str:
         """The current branch; empty on a detached HEAD."""

@@ -122,7 +122,7 @@ class Folder:
             Settings(rules=rules), path, document.tags, "", document.project, document.private, document.loose_tags
         )
         if member.place is None:
-            return scope
+            return replace(scope, private=scope.private or member.is_withheld)
         at_home = self.homes.scope_of(member.place, document)
         private = scope.private or at_home.private or at_home.ignored
         return replace(scope, private=private, project=scope.project or at_home.project)

@@ -1,4 +1,4 @@
-"""The files of a folder, a zip or a single file, read as streams. A zip is never unpacked."""
+"""The files of a folder, a zip or a single file, read as streams."""
 
 import codecs
 import io
@@ -16,6 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from memtool.errors import MemtoolError
+from memtool.exchange.zipped_vaults import withheld_in_zip
 from memtool.machine.files import is_backup, is_hidden
 
 if sys.version_info >= (3, 14):
@@ -44,6 +45,8 @@ class Member:
     """Where it lies on this machine; `None` in a zip."""
     why_not: str = ""
     """Why it is not read, and only counted."""
+    is_withheld: bool = False
+    """Whether a vault that came in the same zip withholds it."""
 
     @property
     def is_compressed(self) -> bool:
@@ -128,12 +131,17 @@ def _in_zip(path: Path, archive: zipfile.ZipFile) -> list[Member]:
             ratio = size // max(packed, 1)
             raise _refused(path, f"would unpack to {ratio:,} times its size, a ratio that no real export has")
     files = sorted((pair for pair in listed if not pair[1].is_dir()), key=lambda pair: pair[0])
+    try:
+        withheld = withheld_in_zip(archive, dict(files))
+    except (*DAMAGE, MemtoolError) as error:
+        message = f"{path.name} holds a vault whose history cannot be read, and that says which notes are private."
+        raise MemtoolError("refused", f"{message} Nothing was imported.", "Import the vault's folder.") from error
     members = []
     for name, info in files:
-        why_not = _why_not(str(name))
-        members.append(
-            _unread(str(name), why_not) if why_not else Member(name, info.file_size, partial(archive.open, info))
-        )
+        if why_not := _why_not(str(name)):
+            members.append(_unread(str(name), why_not))
+        else:
+            members.append(Member(name, info.file_size, partial(archive.open, info), is_withheld=name in withheld))
     return members
 
 

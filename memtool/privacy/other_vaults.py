@@ -32,7 +32,7 @@ def _rules_of(top: str) -> Iterable[Rule]:
         return [Rule(folder=_EVERYTHING, private=True)]
 
 
-def _withheld_in(top: str, record_folder: Path) -> set[Path]:
+def withheld_in(top: str, record_folder: Path) -> set[Path]:
     """The notes that a vault withholds, by its own record and by its history and files. Nothing is written there.
 
     Fails if it has no record and git cannot read its history.
@@ -92,7 +92,7 @@ def withheld_for(store: Store, scan: files.Scan, failures: dict[str, MemtoolErro
     for name, folder in _folders(store, scan).items():
         if top := vault_around(folder):
             try:
-                places = _withheld_in(top, store.cache / f"vault-{version_of(os.fsencode(top))}")
+                places = withheld_in(top, store.cache / f"vault-{version_of(os.fsencode(top))}")
             except MemtoolError as error:
                 failures[name] = error
                 yield from (path for path in scan.stamps if is_below(path, name))
@@ -113,7 +113,7 @@ class Homes:
         top = vault_around(str(place.parent)) or ""
         if top not in self._withheld:
             with tempfile.TemporaryDirectory() as folder:
-                self._withheld[top] = _withheld_in(top, Path(folder)) if top else set()
+                self._withheld[top] = withheld_in(top, Path(folder)) if top else set()
         settings = Settings(rules=tuple(_seen_from(str(place.parent), "home")))
         private = document.private or place in self._withheld[top]
         return scope_of(

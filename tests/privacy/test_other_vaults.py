@@ -6,7 +6,7 @@ import pytest
 from diaries import RULES, SECRET, move, served
 from support import git, write
 
-from memtool import Vault
+from memtool import MemtoolError, Vault
 
 
 def test_a_copy_for_the_library_keeps_the_restrictions_of_its_text(diary, memtool, tmp_path):
@@ -59,7 +59,7 @@ def test_what_a_vault_hides_stays_hidden_in_another(diary, tmp_path, way):
     write(diary, "tagged.md", "A wombat with a tag. #health\n")
     with Vault(Vault.init(tmp_path / "other").path) as other:
         if way == "an archive":
-            other.import_from(shutil.make_archive(tmp_path / "a", "zip", diary.path.parent, diary.path.name))
+            other.import_from(zipped(diary, tmp_path))
         move(diary, "Diary", "Journal")
         if way == "a source":
             other.add_source(diary.path, name="b")
@@ -73,6 +73,48 @@ def test_what_a_vault_hides_stays_hidden_in_another(diary, tmp_path, way):
             other.import_from(tmp_path / "out")
         assert "wombat" not in served(other)
         assert "fence" in served(other)
+
+
+def zipped(vault, tmp_path):
+    return shutil.make_archive(tmp_path / "a", "zip", vault.path.parent, vault.path.name)
+
+
+@pytest.mark.parametrize("known_by", ["the disk", "history", "packed history", "the record"])
+def test_a_zipped_vault_keeps_what_it_withholds(diary, tmp_path, known_by):
+    if known_by == "the record":
+        write(diary, "Diary/new.md", "A wombat that no commit has ever held.\n")
+        diary.list()
+    move(diary, "Diary", "Journal")
+    diary.list()
+    if known_by != "the record":
+        diary.close()
+        shutil.rmtree(diary.path / ".git/memtool")
+    if "history" in known_by:
+        git(diary, "add", "-A")
+        git(diary, "commit", "-qm", "By hand")
+    if known_by == "packed history":
+        git(diary, "gc", "-q")
+    with Vault(Vault.init(tmp_path / "other").path) as other:
+        other.import_from(zipped(diary, tmp_path))
+        assert "wombat" not in served(other)
+        assert "fence" in served(other)
+
+
+def test_a_zipped_vault_runs_no_program(diary, tmp_path):
+    git(diary, "config", "core.fsmonitor", f"touch '{tmp_path}/ran'")
+    with Vault(Vault.init(tmp_path / "other").path) as other:
+        assert other.import_from(zipped(diary, tmp_path)).memories
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+def test_a_vault_whose_commits_are_lost_is_not_taken_for_one_without_history(diary, tmp_path, as_zip):
+    move(diary, "Diary", "Journal")
+    copy = shutil.copytree(diary.path, tmp_path / "copy", ignore=shutil.ignore_patterns("memtool", "??"))
+    with Vault(Vault.init(tmp_path / "other").path) as other:
+        with pytest.raises(MemtoolError, match=r"history|git"):
+            other.import_from(shutil.make_archive(tmp_path / "a", "zip", copy) if as_zip else copy)
+        assert other.list().total == 0
 
 
 def test_a_note_of_a_source_is_released_without_a_write(diary, tmp_path):

@@ -13,6 +13,7 @@ from pathlib import Path
 from memtool.errors import MemtoolError
 from memtool.machine import files
 from memtool.machine.state import names_in, patiently
+from memtool.store import permissions
 from memtool.store.change import Change, JournalEntry
 from memtool.store.operations import Operation
 from memtool.store.store import Store
@@ -89,9 +90,12 @@ def _unpack(text: str | None) -> bytes | None:
 def write(store: Store, path: str, old: bytes | None, new: bytes | None, executable: bool = False) -> None:
     place = files.inside(store.root, path)
     if new is None:
-        files.remove_file(store.root, place)
+        permissions.remove_and_keep(store, place)
+    elif old is None:
+        mode = permissions.restore(store, place)
+        files.write_file(place, new, create=True, mode=mode or (0o755 if executable else None))
     else:
-        files.write_file(place, new, create=old is None, mode=0o755 if executable and old is None else None)
+        files.write_file(place, new)
 
 
 def finish_or_discard(store: Store, entry: JournalEntry) -> bool:

@@ -123,6 +123,18 @@ def test_rollback_restores_an_executable_as_one(vault):
     assert script.stat().st_mode & 0o100
 
 
+@posix_only
+def test_undo_gives_a_file_and_its_folder_their_permissions_back(vault):
+    note = write(vault, "diary/2026/one.md", "Only for me.\n")
+    modes = {note: 0o600, note.parent: note.parent.stat().st_mode & 0o777, note.parents[1]: 0o700}
+    for place, mode in modes.items():
+        place.chmod(mode)
+    vault.forget("diary/2026/one.md")
+    assert not note.parents[1].exists()
+    vault.undo()
+    assert {place: place.stat().st_mode & 0o777 for place in modes} == modes
+
+
 ACTS = {
     "remember": lambda vault, text: vault.remember(text),
     "append": lambda vault, text: vault.edit("n.md", append=text),

@@ -9,9 +9,9 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import TYPE_CHECKING, TextIO, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TextIO, TypeAlias, TypeVar
 
-from memtool.cli.global_options import with_vault_named
+from memtool.cli.global_options import global_options, with_vault_named
 from memtool.progress import Task
 
 if TYPE_CHECKING:
@@ -131,10 +131,22 @@ def say_json(data: object) -> None:
 
     bar.stop()
     text = json.dumps(data, ensure_ascii=False, default=outer_data)
+    if global_options.vault and "memtool " in text:
+        text = json.dumps(json.loads(text, object_hook=_advising), ensure_ascii=False)
     # Python indents ten times slower than it writes.
     if len(text) < _LONGEST_INDENTED:
         text = json.dumps(json.loads(text), ensure_ascii=False, indent=2)
     write(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n", sys.stdout)
+
+
+def _advising(fields: dict[str, Any]) -> dict[str, Any]:
+    """A JSON object whose advice names the vault. A note's own text stays as it is."""
+    if isinstance(fields.get("missing"), list):
+        fields["missing"] = [with_vault_named(note) if isinstance(note, str) else note for note in fields["missing"]]
+    for key in ("hint", "repair"):
+        if "message" in fields and isinstance(fields.get(key), str):
+            fields[key] = with_vault_named(fields[key])
+    return fields
 
 
 def report(result: T, as_json: bool, render: Callable[[T], None]) -> None:

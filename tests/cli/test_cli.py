@@ -203,3 +203,5 @@ def test_every_suggested_command_names_a_vault_that_is_not_the_usual_one(tmp_pat
     saved = memtool.json("--vault", "other", "remember", "At night, run `memtool sync` by hand.")
     for words in (("show", saved["path"]), ("recall", "What do I run at night?"), ("list",)):
         assert "run `memtool sync` by hand" in memtool("--vault", "other", *words)
+        assert "run `memtool sync` by hand" in memtool("--vault", "other", *words, "--json")
+    assert f"{named}sync --remote" in memtool.json("--vault", "other", "sync", code=1)["error"]["hint"]

@@ -255,6 +255,25 @@ def trouble_with(host: Host, vault: str) -> str:
     return ""
 
 
+def switched_off(host: Host) -> list[str]:
+    """A remark on each setting, the person's or the working folder's, that keeps the host from running memtool."""
+    losses = {"hooks": "no check is enforced and no session is logged", "server": "its agent has no memory tools"}
+    return [
+        f"{host.title}'s settings switch memtool's {switch.stops} off, so {losses[switch.stops]}. "
+        f"In {switch.file}, {switch.remedy}, and start a new session."
+        # In the home folder, the person's file is the project's too.
+        for switch in dict.fromkeys(host.off_switches(Path.cwd(), _settings_in))
+    ]
+
+
+def _settings_in(file: Path) -> dict[str, Any]:
+    """A file's data. One that cannot be read switches nothing off."""
+    try:
+        return dict(configs.parse(file, _read(file) or ""))
+    except MemtoolError:
+        return {}
+
+
 def _holds(file: Path, wanted: HostFile) -> bool:
     """Whether a file has the server and the hooks as `connect` writes them. Permissions are the person's to change."""
     text = _read(file) or ""

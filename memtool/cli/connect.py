@@ -74,11 +74,16 @@ def connect(
         with store.changing_local("choices") as choices:
             choices["unlisted"] = records
     notes = _after_connecting(host, records, own_memory not in ("off", "none") and not turn_off)
+    switched_off = connection.switched_off(host)
     if as_json:
-        notes += connection.dialogs(host)
+        notes = [*switched_off, *notes, *connection.dialogs(host)]
         say_json(_planned(plan, dry_run) | {"share": shared, "unlisted": records, "readable": readable, "notes": notes})
     elif not dry_run:
-        advise(f"{host.title} is connected to ", (str(store.root), "cyan"), ".\n", "\n".join(notes))
+        ending = ", but that does not work yet.\n" if switched_off else ".\n"
+        warnings = [(f"{remark}\n", "yellow") for remark in switched_off]
+        advise(f"{host.title} is connected to ", (str(store.root), "cyan"), ending, *warnings, "\n".join(notes))
+    elif switched_off:
+        say(("\n".join(switched_off), "yellow"))
     if not quietly:
         offer_background(store, [host.name])
 

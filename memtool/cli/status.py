@@ -47,23 +47,26 @@ def with_hosts_and_watcher(vault: "Vault") -> tuple["Status", dict[str, Any] | N
 
     state = vault.status()
     watcher = client.ask(state_folder(state.path) or "", {"do": "status"}, 2)
-    state.missing.extend(_to_connect_again(state))
+    state.missing.extend(_host_remarks(state))
     if watcher and watcher["failure"]:
         state.missing.append(f"The watcher reports: {watcher['failure']}")
     return state, watcher
 
 
-def _to_connect_again(state: "Status") -> list[str]:
-    """A remark on each connected host that would not reach this vault."""
-    if not (names := [agent.name for agent in state.agents if agent.connected]):
+def _host_remarks(state: "Status") -> list[str]:
+    """A remark on each connected host that would not reach this vault, and on each setting that switches it off."""
+    from memtool.hosts.known import HOSTS
+
+    connected = {agent.name for agent in state.agents if agent.connected}
+    if not (hosts := [host for host in HOSTS.values() if host.name in connected or host.has_plugin()]):
         return []
-    from memtool.agents.connect import trouble_with
-    from memtool.hosts.known import host_named
+    from memtool.agents.connect import switched_off, trouble_with
 
     remarks = []
-    for name in names:
-        if trouble := trouble_with(host_named(name), state.path):
-            remarks.append(f"The configuration of {name} {trouble}; run `memtool connect {name}`.")
+    for host in hosts:
+        if host.name in connected and (trouble := trouble_with(host, state.path)):
+            remarks.append(f"The configuration of {host.name} {trouble}; run `memtool connect {host.name}`.")
+        remarks += switched_off(host)
     return remarks
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from memtool.hosts.conversation import BOOKKEEPING, SUBAGENTS, Utterance
-from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, folder_named, holds_text
+from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, OffSwitch, folder_named, holds_text
 from memtool.hosts.values import Data, joined_text, mapping, mappings, text_in, time_of
 from memtool.text.remarks import PERSON, PROGRAM
 
@@ -63,6 +63,11 @@ class ClaudeCode(Host):
         settings = setup.files[self.hooks_file]
         settings.items["permissions", "allow"] = [f"mcp__memtool__{tool}" for tool in setup.unasked]
         settings.hooks = {event: setup.hook_entry(event, setup.hook_seconds) for event in self.events}
+
+    def off_switches(self, project: Path, read: Callable[[Path], Data]) -> Iterator[OffSwitch]:
+        for file in (self.hooks_file, project / ".claude/settings.json", project / ".claude/settings.local.json"):
+            if read(file).get("disableAllHooks") is True:
+                yield OffSwitch(file, "hooks", "remove `disableAllHooks`")
 
     plugin_removal = "claude plugin uninstall memtool"
 

@@ -6,11 +6,11 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from memtool.hosts.conversation import BOOKKEEPING, RESULT, SUBAGENTS, THINKING
-from memtool.hosts.host import Host, folder_named
+from memtool.hosts.host import Host, OffSwitch, folder_named
 from memtool.hosts.values import Data, joined_text, listed, mapping, mappings, parsed_object, text_in, time_of
 from memtool.machine.ancestors import Process, starter
 
@@ -81,6 +81,23 @@ class GeminiCLI(Host):
         }
         # The other trigger comes before every request, whether or not anything is compressed.
         settings.hooks["PreCompress"] = {"matcher": "manual", **settings.hooks["PreCompress"]}
+
+    def off_switches(self, project: Path, read: Callable[[Path], Data]) -> Iterator[OffSwitch]:
+        for file in (self.server_file, project / ".gemini/settings.json"):
+            hooks, servers = (mapping(read(file).get(key)) for key in ("hooksConfig", "mcp"))
+            if hooks.get("enabled") is False:
+                yield OffSwitch(file, "hooks", "set `hooksConfig.enabled` to true")
+            if "memtool" in listed(hooks.get("disabled")):
+                yield OffSwitch(file, "hooks", "remove memtool from `hooksConfig.disabled`")
+            # An empty list allows every server.
+            if servers.get("allowed") and "memtool" not in listed(servers["allowed"]):
+                yield OffSwitch(file, "server", "add memtool to `mcp.allowed`")
+            if "memtool" in listed(servers.get("excluded")):
+                yield OffSwitch(file, "server", "remove memtool from `mcp.excluded`")
+        # Its command `/mcp disable` writes this file.
+        file = self.folder / "mcp-server-enablement.json"
+        if mapping(read(file).get("memtool")).get("enabled") is False:
+            yield OffSwitch(file, "server", "set `memtool.enabled` to true")
 
     plugin_removal = "gemini extensions uninstall memtool"
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtool.hosts.speech import Speech
 from memtool.hosts.values import Data, mapping, text_in
@@ -34,6 +34,15 @@ class AutoMemory(NamedTuple):
     file: Path
     key: tuple[str, ...]
     on_by_default: bool
+
+
+class OffSwitch(NamedTuple):
+    """A setting of the person's that keeps a host from running memtool's hooks or its server."""
+
+    file: Path
+    stops: Literal["hooks", "server"]
+    remedy: str
+    """What to do in that file. It names the setting."""
 
 
 def folder_named(variable: str, in_home: str) -> Path:
@@ -103,6 +112,10 @@ class Host(Speech):
     def set_up(self, setup: Setup) -> None:
         """Say what its files must hold."""
         raise NotImplementedError
+
+    def off_switches(self, project: Path, read: Callable[[Path], Data]) -> Iterator[OffSwitch]:
+        """What switches memtool off, in the person's settings and in a project's. `read` gives a file's data."""
+        return iter(())
 
     plugin_removal = ""
     """Its command that removes memtool's plugin, if there is one for it."""

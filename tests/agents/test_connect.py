@@ -6,9 +6,9 @@ import tomllib
 
 import pytest
 from releases import unpack
-from support import MEMTOOL, TOKEN, posix_only, tree, write
+from support import MEMTOOL, TOKEN, Terminal, posix_only, tree, write
 
-from memtool.agents.connect import carry_out, plan_connect
+from memtool.agents.connect import carry_out, plan_connect, switched_off
 from memtool.hosts.known import host_named
 
 HOSTS = ["claude-code", "codex", "gemini-cli", "opencode", "cursor", "claude-desktop"]
@@ -229,3 +229,50 @@ def test_geminis_tools_move_from_its_settings_into_a_policy(memtool, monkeypatch
     assert "forget" not in rule["toolName"]
     memtool("disconnect", "gemini-cli")
     assert os.listdir(gemini.folder) == ["settings.json"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "text", "setting"),
+    [
+        ("claude-code", ".claude/settings.json", '{"disableAllHooks": true}', "`disableAllHooks`"),
+        ("codex", ".codex/config.toml", "[features]\nhooks = false\n", "`hooks = false`"),
+        ("codex", ".codex/config.toml", "features.codex_hooks = false\n", "`codex_hooks = false`"),
+        ("gemini-cli", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "`hooksConfig.enabled`"),
+        ("gemini-cli", ".gemini/settings.json", '{"hooksConfig": {"disabled": ["memtool"]}}', "`hooksConfig.disabled`"),
+        ("gemini-cli", ".gemini/settings.json", '{"mcp": {"allowed": ["other"]}}', "`mcp.allowed`"),
+        ("gemini-cli", ".gemini/settings.json", '{"mcp": {"excluded": ["memtool"]}}', "`mcp.excluded`"),
+        ("gemini-cli", ".gemini/mcp-server-enablement.json", '{"memtool": {"enabled": false}}', "`memtool.enabled`"),
+    ],
+)
+def test_a_setting_that_switches_memtool_off_is_named_and_left(memtool, home, name, file, text, setting):
+    settings = write(home, file, text)
+    theirs = parsed(settings)
+    remark = memtool.json("connect", name)["notes"][0]
+    assert setting in remark
+    assert str(settings) in remark
+    assert memtool.json("status")["missing"].count(remark) == 1
+    assert theirs.items() <= parsed(settings).items()
+
+
+def test_connect_does_not_report_plain_success_while_hooks_are_off(memtool, home):
+    write(home, ".claude/settings.json", '{"disableAllHooks": true}')
+    assert "disableAllHooks" in memtool("connect", "claude-code", "--dry-run")
+    said = " ".join(memtool("connect", "claude-code").split())
+    assert "does not work yet" in said
+    assert "no check is enforced" in said
+
+
+def test_status_names_a_projects_switch_for_the_plugin_too(vault, home, shop):
+    write(home, ".claude/settings.json", '{"enabledPlugins": {"memtool@memtool": true}}')
+    write(shop, ".claude/settings.json", "{broken")
+    write(shop, ".claude/settings.local.json", '{"disableAllHooks": true}')
+    assert "settings.local.json" in str(Terminal(shop).json("--vault", vault.path, "status")["missing"])
+
+
+@pytest.mark.parametrize("allowed", [[], ["other", "memtool"]])
+def test_settings_that_let_memtool_run_get_no_remark(home, allowed):
+    settings = {"hooksConfig": {"enabled": True, "disabled": ["other"]}, "mcp": {"allowed": allowed, "excluded": ["a"]}}
+    write(home, ".gemini/settings.json", json.dumps(settings))
+    write(home, ".claude/settings.json", '{"disableAllHooks": false}')
+    write(home, ".codex/config.toml", "[features]\nhooks = true\n")
+    assert [remark for name in HOSTS for remark in switched_off(host_named(name))] == []

@@ -51,7 +51,6 @@ class Folder:
         # An archive mostly has one folder at its top, and the vault in that.
         settings_files = (member for member in members if member.name.name == SETTINGS)
         self.vaults = {member.name.parent: _settings_in(member, name) for member in settings_files}
-        self.is_vault = PurePosixPath() in self.vaults
         self.homes = Homes()
         self._of_codex = codex_memories.folders_among({PurePath(*_parts(member)) for member in markdown})
         has_transcripts = any(path.match("projects/*/*.jsonl") and _ENCODED.match(path.parent.name) for path in names)
@@ -67,7 +66,10 @@ class Folder:
         if isinstance(document, Skipped):
             yield document
             return
-        is_instructions = _is_instructions(member) or (self.is_vault and str(name) == CHARTER)
+        top = self._vault_of(member)
+        # Whether a file is one of a vault's own goes by its path there.
+        in_vault = None if top is None else replace(document, path=str(name.relative_to(top)))
+        is_instructions = _is_instructions(member) or (in_vault is not None and in_vault.path == CHARTER)
         format_ = self._format_of_file(member, document)
         scope = self._scope(member, document)
         name_in_codex = self.among_codex_memories(member)
@@ -78,7 +80,7 @@ class Folder:
             yield Skipped("an index of the other files", str(name))
         elif self.is_agents_home and format_ != CLAUDE_CODE and not is_instructions:
             yield Skipped("an agent's own file, and not a memory", str(name))
-        elif scope.ignored or (self.is_vault and document.kind not in MEMORY_KINDS and not is_instructions):
+        elif scope.ignored or (in_vault and in_vault.kind not in MEMORY_KINDS and not is_instructions):
             yield Skipped("a file of another vault that is not a memory", str(name))
         elif "path" in export and "header" in export:
             header = dict(mapping(export["header"]))
@@ -111,12 +113,14 @@ class Folder:
             is_instructions=is_instructions,
         )
 
+    def _vault_of(self, member: Member) -> PurePosixPath | None:
+        """The top of the nearest vault among the members that holds a file."""
+        return next((folder for folder in member.name.parents if folder in self.vaults), None)
+
     def _scope(self, member: Member, document: Document) -> Scope:
         """A file's scope, by the nearest settings among the members and by the vault that it lies in on the disk."""
-        top = next((folder for folder in member.name.parents if folder in self.vaults), None)
-        rules = () if top is None else self.vaults[top].rules
-        if top and top.name:
-            rules = (*rules, *QUOTING)
+        top = self._vault_of(member)
+        rules = () if top is None else (*self.vaults[top].rules, *QUOTING)
         path = str(member.name.relative_to(top or ""))
         scope = scope_of(
             Settings(rules=rules), path, document.tags, "", document.project, document.private, document.loose_tags

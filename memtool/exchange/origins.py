@@ -134,8 +134,9 @@ def _in_zip(path: Path, archive: zipfile.ZipFile) -> list[Member]:
     try:
         withheld = withheld_in_zip(archive, dict(files))
     except (*DAMAGE, MemtoolError) as error:
-        message = f"{path.name} holds a vault whose history cannot be read, and that says which notes are private."
-        raise MemtoolError("refused", f"{message} Nothing was imported.", "Import the vault's folder.") from error
+        cause = error.message if isinstance(error, MemtoolError) else f"{error}."
+        message = f"{path.name} holds a vault whose history, which says what is private, cannot be read: {cause}"
+        raise MemtoolError("refused", f"{message} Nothing was imported.", "Import the vault's folder.") from None
     members = []
     for name, info in files:
         if why_not := _why_not(str(name)):

@@ -100,6 +100,17 @@ def test_a_zipped_vault_keeps_what_it_withholds(diary, tmp_path, known_by):
         assert "fence" in served(other)
 
 
+@pytest.mark.parametrize("given", ["its folder", "the folder above", "a zip"])
+def test_a_vaults_own_files_do_not_become_memories(vault, tmp_path, given):
+    with Vault(Vault.init(tmp_path / "away/other").path) as other:
+        other.remember("The fence needs painting.")
+        other.handoff("The wombat comes next.")
+        origins = {"its folder": other.path, "the folder above": other.path.parent, "a zip": zipped(other, tmp_path)}
+    vault.import_from(origins[given])
+    assert "fence" in served(vault)
+    assert "wombat" not in served(vault)
+
+
 def test_a_zipped_vault_runs_no_program(diary, tmp_path):
     git(diary, "config", "core.fsmonitor", f"touch '{tmp_path}/ran'")
     with Vault(Vault.init(tmp_path / "other").path) as other:

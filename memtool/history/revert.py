@@ -1,7 +1,7 @@
 """Undo, snapshot and rollback. Each adds a commit; none rewrites history."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeAlias
@@ -13,7 +13,7 @@ from memtool.history.log import LogEntry
 from memtool.history.moves import moves_since
 from memtool.machine.files import is_reading
 from memtool.markdown.merge import Overlap, merge
-from memtool.store import journal, uncommitted
+from memtool.store import bulk, journal, uncommitted
 from memtool.store.change import Change
 from memtool.store.documents import parsed
 from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, IMPORT, MIGRATE, NAMING, OUTSIDE, USES, Operation
@@ -24,6 +24,7 @@ from memtool.store.transaction import Receipt, transaction
 _NOT_DELIBERATE = ("init", "undo", OUTSIDE, *BOOKKEEPING)
 _OF_REPOSITORIES = (PROJECTS, "team-lines.yaml")
 """These files describe the projects' own repositories, which going back does not change."""
+_FILES_AT_ONCE = 50
 _SET_UP = (
     "That commit set up the vault, and undoing it would remove your notes.",
     "To remove one memory, use `memtool forget REF`.",
@@ -87,6 +88,11 @@ def undo(
         first, is_in_force = _first_of(store, target)
         if first.operation in ("freeze", "defrost"):
             raise Switched(target, frozen=(first.operation == "freeze") != is_in_force)
+        operation = called or Operation("undo", actor, f"Undo: {target.summary}")
+        operation = replace(operation, reason=reason, undoes=target.id)
+        if first.operation == IMPORT and _only_adds_sources(target):
+            receipt, paths = bulk.remove(current, operation, _removals(store, target))
+            return Reverted(target=target, paths=paths, **vars(receipt))
         # An import's logs and uses were not lived here, so they go with it.
         inverse, missing = _inverse(store, f"{target.commit}^", target.commit, keep_logs=first.operation != IMPORT)
         inverse = _with_kept(store, target.id, inverse)
@@ -94,9 +100,20 @@ def undo(
         changes = _on_top_of_later_work(store, target, [change for change in inverse if not is_reading(change.path)])
         changes += of_readings(store, target.commit, [*changes, *readings])
         changes = uncommitted.with_checkouts_ends(store, changes)
-        operation = called or Operation("undo", actor, f"Undo: {target.summary}")
-        receipt = current.apply(replace(operation, reason=reason, undoes=target.id), changes)
-        return _reverted(receipt, target, changes, missing)
+        return _reverted(current.apply(operation, changes), target, changes, missing)
+
+
+def _only_adds_sources(target: LogEntry) -> bool:
+    """Whether all that an operation did was to add files. Readings do not count, since later ones depend on them."""
+    return set(target.paths.values()) == {"added"} and not any(map(is_reading, target.paths))
+
+
+def _removals(store: Store, target: LogEntry) -> Iterator[Change]:
+    """The changes that remove what `target` added. Its files are read a few at a time, since they may be many."""
+    paths = list(target.paths)
+    for start in range(0, len(paths), _FILES_AT_ONCE):
+        added = store.git.contents(target.commit, paths[start : start + _FILES_AT_ONCE])
+        yield from _on_top_of_later_work(store, target, [Change(path, data, None) for path, data in added.items()])
 
 
 def _require_undoable(store: Store, target: LogEntry) -> None:

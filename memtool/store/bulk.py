@@ -1,16 +1,20 @@
-"""An operation that adds more than fits into memory. Its files are made aside, and journalled by name."""
+"""An operation that adds or removes more than fits into memory. Its files wait aside, and are journalled by name."""
 
+import hashlib
+import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from pathlib import Path
 
 from memtool.errors import MemtoolError, some
 from memtool.machine import files
 from memtool.store import journal
+from memtool.store.change import Change
 from memtool.store.operations import Operation
-from memtool.store.store import Store
-from memtool.store.transaction import Receipt, transaction
+from memtool.store.store import Store, disk_error
+from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.text.names import new_id
 
 
@@ -52,3 +56,37 @@ def staging(store: Store, keep: bool) -> Iterator[Staging]:
         finally:
             if keep and not any(journal.load(place).staged for place in journal.waiting(store)):
                 shutil.rmtree(store.state / "staged", ignore_errors=True)
+
+
+def remove(current: Transaction, operation: Operation, removals: Iterable[Change]) -> tuple[Receipt, list[str]]:
+    """The receipt and the paths of a removal of files, which takes all or none. Only digests of them are held."""
+    store = current.store
+    digests = {change.path: hashlib.sha256(change.before).digest() for change in removals if change.before is not None}
+    # Until the last file is aside, the journal takes them for new files, so that a crash puts them back.
+    putting_back = Operation("restore", "memtool", "Put back the files of an interrupted removal")
+    entry = journal.record(store, putting_back, [], store.git.head(), staged=list(digests))
+    folder = journal.staged_place(store, putting_back.id)
+    try:
+        for path, digest in digests.items():
+            _move_aside(store, path, digest, folder)
+    except (MemtoolError, OSError) as error:
+        journal.finish_or_discard(store, entry)
+        journal.discard(store, entry)
+        shutil.rmtree(folder, ignore_errors=True)
+        raise disk_error(error) if isinstance(error, OSError) else error from None
+    entry = journal.save(replace(entry, operation=operation))
+    entry.mark_written()
+    shutil.rmtree(folder, ignore_errors=True)
+    return current.commit(entry, []), list(digests)
+
+
+def _move_aside(store: Store, path: str, digest: bytes, folder: Path) -> None:
+    data, place, copy = journal.on_disk(store, path), store.place(path), files.inside(folder, path)
+    # An editor takes no lock, and may have saved meanwhile.
+    if data is None or hashlib.sha256(data).digest() != digest:
+        raise MemtoolError("changed", f"{path} has just been changed. Nothing was removed.", "Try again.")
+    if not os.access(place, os.W_OK):
+        raise MemtoolError("disk", f"{path} is read-only. Nothing was removed.", "Make it writable.")
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(place, copy)
+    journal.write(store, path, data, None)

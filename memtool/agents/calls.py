@@ -1,6 +1,7 @@
 """What a host's tool is about to do. Hooks import this, so it loads next to nothing."""
 
 import os
+import re
 
 from memtool.charter.matching import Call
 from memtool.hosts.calls import command_in, patch_in
@@ -35,4 +36,5 @@ def _searched(call: Call, tool: str) -> list[str]:
     """The folders that a file tool may read whole: it is given one, a pattern in one, or no path at all."""
     if not call.reads and tool.startswith("grep"):
         return [call.folder]
-    return [os.path.dirname(path.partition("*")[0]) if "*" in path else path for path in call.reads]
+    signs = {path: re.search("[*?{]", path) for path in call.reads}
+    return [os.path.dirname(path[: sign.start()]) if sign else path for path, sign in signs.items()]

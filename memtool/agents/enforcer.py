@@ -9,11 +9,11 @@ from memtool.agents.calls import call_in
 from memtool.agents.events import HookEvent, stop_output
 from memtool.charter import doubts
 from memtool.charter.checks import ASK, DENY, SEEN, Check
-from memtool.charter.matching import Call
+from memtool.charter.matching import Call, strictest
 from memtool.charter.reach import Reach
 from memtool.charter.team_checks import TEAM
 from memtool.hosts.calls import call_line
-from memtool.hosts.values import text_in
+from memtool.hosts.values import mapping, text_in
 from memtool.machine.state import now, read_disposable, write_json
 from memtool.sessions import consent, spool, stops
 from memtool.sessions.consent import Visit
@@ -97,6 +97,7 @@ class Enforcer:
         self._cached = _CachedChecks(visit) if has_charter else _NoCharter()
         self._call: Call | None = None
         self._check: Check | None = None
+        self._stops_search = False
         self._doubt: Callable[[], Check | None] = self._mentioned
         """Gives a check that might cover the call, and that has not been ruled out."""
 
@@ -104,16 +105,22 @@ class Enforcer:
         self._call = call = call_in(self.event.data, self.event.folders[0])
         reach = Reach(call, self.visit.place.root, self.visit.place.main, self.visit.vault)
         # Should the slow steps fail or take too long, the checks that were last in force still stop it.
-        self._check = reach.stopping(self._cached.checks, lambda top: [], lambda vault, paths: False)
+        self._check = reach.stopping_as_written(self._cached.checks, lambda top: [], lambda vault, paths: False)
         is_stale = not self._cached.is_fresh or bool(self._check and self._check.is_lingering)
         if is_stale or reach.needs_looking_up:
             possible = self._possible_checks()
-            at_worst = reach.stopping(possible, lambda top: possible, lambda vault, paths: True)
+            at_worst = reach.stopping_as_written(possible, lambda top: possible, lambda vault, paths: True)
             self._doubt = lambda: at_worst and doubts.asking_about(at_worst)
             if is_stale:
                 self._cached.refresh()
-            self._check = reach.stopping(self._cached.checks, self._checks_of, self._hides)
+            self._check = reach.stopping_as_written(self._cached.checks, self._checks_of, self._hides)
         self._doubt = lambda: reach.doubted(self._cached.checks)
+        # Last, so that a search which is slow to try cannot cost another check its answer.
+        if self._check is None or self._check.verdict != DENY:
+            search = self.event.host.search_by(call.tools[0].lower(), mapping(self.event.data.get("tool_input")))
+            call.searches += [search] if search else []
+            check = strictest([self._check, reach.stopping_search(self._cached.checks, self._checks_of, self._hides)])
+            self._check, self._stops_search = check, check != self._check
 
     def _possible_checks(self) -> list[Check]:
         return [*self._cached.checks, *doubts.possible_checks(self.visit.vault, self.visit.state)]
@@ -154,7 +161,8 @@ class Enforcer:
         # A repository's check must never open what the host's own settings have closed.
         may_ask = not (check.is_teams and self.event.host.asking_lifts_refusals)
         asks = check.verdict == ASK and self.event.can_ask and may_ask
-        return stop_output(self.event.host, self.event.name, ASK if asks else DENY, _reason(check, asks))
+        reason = _reason(check, asks, self._stops_search)
+        return stop_output(self.event.host, self.event.name, ASK if asks else DENY, reason)
 
     def finish(self) -> None:
         if check := self._check or self._doubt():
@@ -166,9 +174,11 @@ class Enforcer:
             spool.record(self.visit, self.key, when, "memtool", f"{outcome} {line} ({check})", self.event.id)
 
 
-def _reason(check: Check, can_ask: bool) -> str:
+def _reason(check: Check, can_ask: bool, is_search: bool) -> str:
     """Why a call is stopped, worded for the agent; or, where the host asks, for the person."""
     sentences = [f'"{check.rule}" ({check})' if check.rule else f"{check}."]
+    if is_search:
+        sentences.append("This search would print lines of such a file. One that leaves those files out is fine.")
     if check.is_lingering:
         sentences.append("This check was removed outside memtool, and holds until the person runs")
         sentences.append("`memtool verify charter.md` in their own terminal.")

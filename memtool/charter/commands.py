@@ -33,6 +33,8 @@ class Command:
         """Where its options tell it to work, as with `git -C`."""
         self.global_options = 0
         """How many of the options stand before the last subcommand."""
+        self.has_input = False
+        """Whether a pipe or a redirection feeds it."""
         named = programs.program_named(words[0])
         self.program = named.partition(" ")[0] or named
         self._entry: str = programs.fact(named, "like") or named

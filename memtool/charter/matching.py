@@ -10,6 +10,7 @@ from memtool.text.patches import files_in
 
 if TYPE_CHECKING:
     from memtool.charter.commands import Command
+    from memtool.hosts.host import Search
 
 
 class Call:
@@ -24,6 +25,8 @@ class Call:
         self.reads: list[str] = []
         self.swept: list[str] = []
         """Folders whose files may all be read, as by a search."""
+        self.searches: list[Search] = []
+        """Those of a host's own tool. A shell's are among the commands."""
         self.named: list[str] = []
         """Other words of a shell line that may be paths."""
         self.unread: list[str] = []
@@ -34,6 +37,10 @@ class Call:
         """The files that it may run: a command's program, or what that is given first."""
         words = ((word, folder) for command, folder in self.commands for word in command.words[:2])
         return [os.path.join(folder, word) for word, folder in words if ("/" in word or "." in word) and word[0] != "-"]
+
+    @property
+    def may_search(self) -> bool:
+        return bool(self.searches) or any(command.name[-1] in ("grep", "rg") for command, _ in self.commands)
 
     def place(self, path: str) -> str:
         return os.path.join(self.folder, os.path.expanduser(path.replace("\0", "")))

@@ -5,6 +5,7 @@ Hooks import this, so it loads next to nothing.
 
 import os
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from memtool.charter import doubts, vault_guards
 from memtool.charter.checks import DENY, Check
@@ -12,6 +13,11 @@ from memtool.charter.matching import Call, stopping, strictest
 from memtool.charter.vault_guards import name_in
 from memtool.machine.records import project_folders
 from memtool.machine.state import git_folder, state_folder
+
+ChecksOf: TypeAlias = Callable[[str], Sequence[Check]]
+"""Gives the checks in force in a checkout."""
+Hides: TypeAlias = Callable[[str, list[str]], bool]
+"""Says whether any of some paths in a vault is, or holds, a file that the agent may not see."""
 
 
 class Reach:
@@ -41,17 +47,12 @@ class Reach:
         """Whether `stopping` has anything to ask of its two functions, which may be slow."""
         return bool(self._elsewhere or self._opened)
 
-    def stopping(
-        self,
-        checks: Sequence[Check],
-        checks_of: Callable[[str], Sequence[Check]],
-        hides: Callable[[str, list[str]], bool],
-    ) -> Check | None:
-        """The strictest of the session's checks, those of each other checkout, and those that guard every vault.
+    def stopping(self, checks: Sequence[Check], checks_of: ChecksOf, hides: Hides) -> Check | None:
+        """The strictest of the session's checks, those of each other checkout, and those that guard every vault."""
+        return strictest(step(checks, checks_of, hides) for step in (self.stopping_as_written, self.stopping_search))
 
-        `checks_of` gives the checks in force in a checkout. `hides` says whether any of some paths in a vault is, or
-        holds, a file that the agent may not see.
-        """
+    def stopping_as_written(self, checks: Sequence[Check], checks_of: ChecksOf, hides: Hides) -> Check | None:
+        """The strictest check on what the call itself names."""
         check = strictest([self._guard, stopping(checks, self._call, self._roots)])
         for top, part in self._elsewhere.items():
             if check is None or check.verdict != DENY:
@@ -59,6 +60,20 @@ class Reach:
         if check is None and any(hides(vault, names) for vault, names in self._opened.items()):
             return vault_guards.HIDDEN
         return check
+
+    def stopping_search(self, checks: Sequence[Check], checks_of: ChecksOf, hides: Hides) -> Check | None:
+        """The strictest check on reading the files of which the call's searches would print lines."""
+        if not self._call.may_search:
+            return None
+        # A search can lead into another project, which has checks of its own.
+        possible = [*checks, *doubts.possible_checks(self._vault, state_folder(self._vault) or self._vault)]
+        if not (protected := sorted({check.glob for check in possible if check.subject == "read"})):
+            return None
+        from memtool.charter.searches import printed_files
+
+        reading = Call(self._call.folder)
+        reading.reads = printed_files(self._call, protected)
+        return Reach(reading, self._roots[0], self._roots[1], self._vault).stopping_as_written(checks, checks_of, hides)
 
     def doubted(self, checks: Sequence[Check]) -> Check | None:
         """A question about a part of the call that could not be followed, if a check might cover that part."""

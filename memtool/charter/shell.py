@@ -76,6 +76,7 @@ class Script:
             if start not in starts:
                 continue
             command, folder = Command(written[start:]), starts[start]
+            command.has_input = _has_input(node, redirects)
             for chosen in command.folders:
                 folder = self.files.place(chosen, folder)
             starts.update((start + inner, folder) for inner in command.inner_starts())
@@ -142,6 +143,12 @@ def _redirects(command: Node) -> list[Node]:
     if node.parent and node.parent.type == "redirected_statement":
         redirects += node.parent.children_by_field_name("redirect")
     return redirects
+
+
+def _has_input(command: Node, redirects: list[Node]) -> bool:
+    before = command.prev_sibling
+    is_piped = before is not None and before.type in ("|", "|&")
+    return is_piped or any(_source(redirect).startswith("<") for redirect in redirects)
 
 
 def _scripts(program: str, rest: list[str], redirects: list[Node]) -> list[str]:

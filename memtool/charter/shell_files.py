@@ -84,7 +84,9 @@ class Files:
         elif program in _SEARCHERS:
             self.reads += self.places(words[1:], *folders)
             if program in ("rg", "ag", "ack") or (program == "grep" and command.has("--recursive")):
-                self.swept += self.places(_searched(command), folder)
+                self.swept += self.places(searched_paths(command) or ["."], folder)
+        elif command.name == ["git", "grep"] and command.has("--no-index"):
+            self.swept += self.places(searched_paths(command) or ["."], folder)
         elif program == "find":
             self._find(command, folder)
         elif program not in _OPEN_NOTHING and not command.inner_starts():
@@ -121,7 +123,7 @@ class Files:
             self.swept += self.places(paths[:-1] if command.program in _SENDERS else paths, folder)
 
 
-def _searched(search: Command) -> list[str]:
-    """The paths that a search is given, or else the working folder."""
+def searched_paths(search: Command) -> list[str]:
+    """The paths that a search is given."""
     operands = [operand.written for operand in search.operands]
-    return (operands if search.has("--regexp", "--file", "--files") else operands[1:]) or ["."]
+    return operands if search.has("--regexp", "--file", "--files") else operands[1:]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from memtool.hosts.conversation import BOOKKEEPING, SUBAGENTS, Utterance
-from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, OffSwitch, folder_named, holds_text
+from memtool.hosts.host import COMMON_EVENTS, AutoMemory, Host, OffSwitch, Search, folder_named, holds_text
 from memtool.hosts.values import Data, joined_text, mapping, mappings, text_in, time_of
 from memtool.text.remarks import PERSON, PROGRAM
 
@@ -37,6 +37,15 @@ class ClaudeCode(Host):
     editors = ("edit", "multiedit", "notebookedit", "write")
     readers = ("read", "notebookread", "grep")
     asking_tool = "askuserquestion"
+
+    def search_by(self, tool: str, tool_input: Data) -> Search | None:
+        if tool != "grep" or tool_input.get("output_mode") != "content":
+            return None
+        # Spaces and commas separate its globs, except for the commas in braces.
+        globs = re.findall(r"(?:\{[^}]*\}|[^\s,])+", text_in(tool_input, "glob"))
+        options = ["--perl-regexp", *(["--ignore-case"] if tool_input.get("-i") else [])]
+        pattern, path, kind = (text_in(tool_input, key) for key in ("pattern", "path", "type"))
+        return Search([pattern], [path], options, globs, kind.split(), globs_override=True)
 
     asking_for_powershell = {"shell": "powershell"}  # noqa: RUF012
 

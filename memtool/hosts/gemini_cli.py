@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from memtool.hosts.conversation import BOOKKEEPING, RESULT, SUBAGENTS, THINKING
-from memtool.hosts.host import Host, OffSwitch, folder_named
+from memtool.hosts.host import Host, OffSwitch, Search, folder_named
 from memtool.hosts.values import Data, joined_text, listed, mapping, mappings, parsed_object, text_in, time_of
 from memtool.machine.ancestors import Process, starter
 
@@ -43,6 +43,22 @@ class GeminiCLI(Host):
 
     def listed_paths(self, tool: str, tool_input: Data) -> list[str]:
         return list(map(str, listed(tool_input.get("include")))) if tool == "read_many_files" else []
+
+    def search_by(self, tool: str, tool_input: Data) -> Search | None:
+        if tool == "read_many_files" and (included := self.listed_paths(tool, tool_input)):
+            excluded = listed(tool_input.get("exclude"))
+            if tool_input.get("useDefaultExcludes") is not False:
+                excluded = [*excluded, ".env"]
+            globs = [*(f"/{glob}" for glob in included), *(f"!{glob}" for glob in excluded)]
+            # The empty pattern is in every line.
+            return Search([""], ["."], globs=globs, ignore_files=[".geminiignore"])
+        if tool != "grep_search" or tool_input.get("names_only"):
+            return None
+        options = ["--fixed-strings" if tool_input.get("fixed_strings") else "--perl-regexp"]
+        options += [] if tool_input.get("case_sensitive") else ["--ignore-case"]
+        pattern, path, glob = (text_in(tool_input, key) for key in ("pattern", "dir_path", "include_pattern"))
+        search = Search([pattern], [path], options, listed(glob), skips_ignored=not tool_input.get("no_ignore"))
+        return search._replace(ignore_files=[*search.ignore_files, ".geminiignore"])
 
     afterwards = (
         f"{Host.afterwards} In a folder that you have not trusted, Gemini CLI disables memtool: "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtool.hosts.speech import Speech
@@ -45,6 +45,27 @@ class OffSwitch(NamedTuple):
     """What to do in that file. It names the setting."""
 
 
+class Search(NamedTuple):
+    """A search that prints lines of the files in some folders."""
+
+    patterns: Sequence[str]
+    paths: Sequence[str]
+    options: Sequence[str] = ("--perl-regexp",)
+    """How the patterns match, in the words of `git grep`."""
+    globs: Sequence[str] = ()
+    """The files that it keeps to, and after a `!` those that it leaves out."""
+    types: Sequence[str] = ()
+    """Kinds of file that it keeps to. Each is taken for the ending of their names."""
+    skips_hidden: bool = False
+    skips_ignored: bool = True
+    ignore_files: Sequence[str] = (".rgignore", ".ignore")
+    """What it then obeys beside git's own."""
+    globs_override: bool = False
+    """Whether it opens what a glob names even if that is hidden or ignored, as ripgrep does."""
+    pathspecs: Sequence[str] | None = None
+    """Only for `git grep`, which chooses its files by these alone."""
+
+
 def folder_named(variable: str, in_home: str) -> Path:
     """The folder that an environment variable names, or else that one in the home folder."""
     from pathlib import Path
@@ -77,6 +98,10 @@ class Host(Speech):
     def listed_paths(self, tool: str, tool_input: Data) -> list[str]:
         """The files of a tool that is given several."""
         return []
+
+    def search_by(self, tool: str, tool_input: Data) -> Search | None:
+        """What a tool searches for, if it would print lines and not only names."""
+        return None
 
     # Its settings.
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memtool.hosts.conversation import BOOKKEEPING, RESULT, SUBAGENTS, THINKING, UNKNOWN
-from memtool.hosts.host import COMMON_EVENTS, Host, folder_named
-from memtool.hosts.values import Data, joined_text, mapping, mappings, text_in, time_of
+from memtool.hosts.host import COMMON_EVENTS, Host, Search, folder_named
+from memtool.hosts.values import Data, joined_text, listed, mapping, mappings, text_in, time_of
 from memtool.machine.ancestors import process_numbered
 
 if TYPE_CHECKING:
@@ -28,6 +28,12 @@ class OpenCode(Host):
     readers = ("read", "grep")
     patchers = ("apply_patch", "patch")
     asking_tool = "question"
+
+    def search_by(self, tool: str, tool_input: Data) -> Search | None:
+        if tool != "grep":
+            return None
+        pattern, path, glob = (text_in(tool_input, key) for key in ("pattern", "path", "include"))
+        return Search([pattern], [path], globs=listed(glob), globs_override=True)
 
     afterwards = "Restart OpenCode to use it; in OpenCode 2, run `opencode service restart`."
     takes_comments = takes_last_commas = True

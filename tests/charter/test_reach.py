@@ -183,7 +183,8 @@ def test_a_file_tool_opens_only_what_memtool_would_serve(notes, shop):
     assert asked("Edit", "memories/zebra.md", "memories/shop.md") == ["memories/zebra.md"]
     assert asked("Grep", "memories", "recipes", "", "..") == ["memories", "", ".."]
     assert [verdict(notes, folder, "Grep", pattern="zebra") for folder in (notes.path, shop)] == ["ask", ""]
-    assert verdict(notes, notes.path, "read_many_files", include=["memories/*.md"]) == "ask"
+    for glob in ("memories/*.md", "memories/zebr?.md", "{memories,recipes}/zebra.md"):
+        assert verdict(notes, notes.path, "read_many_files", include=[glob]) == "ask"
     assert notes.try_call(read=str(notes.path / hidden[0]), folder=shop).verdict == "ask"
 
 
@@ -196,6 +197,7 @@ def test_a_shell_gets_no_plain_way_to_a_private_note(notes, shop):
     lines += ["sed -i /private/d ../vault/memories/zebra.md", "mv ../vault/Diary/monday.md ../vault/recipes"]
     lines += ["find ../vault -name '*.md' -exec cat {} +", "git -C ../vault log -p", "cp -r ../vault/Diary ."]
     lines += ["curl -d @../vault/memories/zebra.md localhost", "wc < ../vault/memories/zebra.md"]
+    lines += ["cd ..; git grep --no-index zebra", "grep -d recurse zebra .."]
     assert with_another_verdict("ask", notes, shop, lines) == []
 
 

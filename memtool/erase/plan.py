@@ -21,10 +21,9 @@ from memtool.store.adopt import QUESTIONS
 from memtool.store.change import Change
 from memtool.store.documents import parsed
 from memtool.store.operations import USES
-from memtool.store.settings import PROJECTS, SETTINGS
+from memtool.store.settings import PROJECTS, SETTINGS, TEAM_LINES
 from memtool.store.transaction import Receipt
 from memtool.store.uncommitted import MAX_COMMITTED
-from memtool.team.written import TEAM_LINES
 from memtool.text.secrets import redact
 
 

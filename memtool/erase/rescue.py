@@ -13,15 +13,12 @@ from memtool.machine.files import is_markdown, is_reading
 from memtool.store import aside
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
 from memtool.store.operations import ERASURES
-from memtool.store.settings import PROJECTS
+from memtool.store.settings import PROJECTS, TEAM_LINES
 from memtool.store.store import Store
 from memtool.store.uncommitted import as_text
-from memtool.team.written import TEAM_LINES
 
-_DERIVED = (
-    *(f"{ERASURES}/", PROJECTS, TEAM_LINES),
-    *("mnestome/uses/", "mnestome/graph.", "mnestome/traces.", "mnestome/aged."),
-)
+_OF_THE_MNESTOME = ("mnestome/uses/", "mnestome/graph.", "mnestome/traces.", "mnestome/aged.")
+_DERIVED = (f"{ERASURES}/", PROJECTS, TEAM_LINES, *_OF_THE_MNESTOME)
 _ANY_SIZE = 1 << 62
 
 

@@ -27,8 +27,7 @@ from memtool.store import logs
 from memtool.store.adopt import QUESTIONS
 from memtool.store.documents import MEMORY_KINDS, Document, parsed
 from memtool.store.operations import ERASURES, USES, Operation
-from memtool.store.settings import PROJECTS, SETTINGS
-from memtool.team.written import TEAM_LINES
+from memtool.store.settings import PROJECTS, SETTINGS, TEAM_LINES
 
 ERASED = "[erased]"
 DERIVED_FROM_USES = ("mnestome/graph.yaml", "mnestome/traces.yaml")

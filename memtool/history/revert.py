@@ -17,12 +17,12 @@ from memtool.store import bulk, journal, uncommitted
 from memtool.store.change import Change
 from memtool.store.documents import parsed
 from memtool.store.operations import BOOKKEEPING, DERIVING, ERASURES, IMPORT, MIGRATE, NAMING, OUTSIDE, USES, Operation
-from memtool.store.settings import PROJECTS, SETTINGS, read_settings
+from memtool.store.settings import PROJECTS, SETTINGS, TEAM_LINES, read_settings
 from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 
 _NOT_DELIBERATE = ("init", "undo", OUTSIDE, *BOOKKEEPING)
-_OF_REPOSITORIES = (PROJECTS, "team-lines.yaml")
+_OF_REPOSITORIES = (PROJECTS, TEAM_LINES)
 """These files describe the projects' own repositories, which going back does not change."""
 _FILES_AT_ONCE = 50
 _SET_UP = (

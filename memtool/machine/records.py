@@ -25,7 +25,6 @@ SHAPES: dict[str, Any] = {
     "team": {
         str: {
             "read": {bool},
-            "written": [{str}],
             "checks": [{"verdict": {"deny", "ask"}, "subject": {str}, "glob": {str}, "rule": {str}}],
         }
     },

@@ -18,6 +18,7 @@ from memtool.text.locales import Locale, read_locale
 
 SETTINGS = "memtool.yaml"
 PROJECTS = "projects.yaml"
+TEAM_LINES = "team-lines.yaml"
 FORMAT = 2
 LEAST_CAP = 1000
 MODEL = "Xenova/all-MiniLM-L6-v2"

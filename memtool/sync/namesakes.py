@@ -22,11 +22,10 @@ from memtool.store.change import Change
 from memtool.store.documents import CHARTER, PERSON, Document, parsed
 from memtool.store.operations import USES, Operation
 from memtool.store.project_names import NOW, identifiers_in, renames_among
-from memtool.store.settings import PROJECTS, SETTINGS
+from memtool.store.settings import PROJECTS, SETTINGS, TEAM_LINES
 from memtool.store.store import Store
 from memtool.store.transaction import Transaction
 from memtool.sync.replay import twins
-from memtool.team.written import TEAM_LINES
 
 # What stands before a project's name, in each kind of file that holds lines of several projects.
 _BEFORE_THE_NAME = {

@@ -6,7 +6,6 @@ The record is a file of the vault, so it reaches another machine together with t
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from memtool.charter.team_checks import TEAM
 from memtool.errors import MemtoolError, Unreadable
 from memtool.machine import files
 from memtool.markdown.splice import set_setting
@@ -14,12 +13,12 @@ from memtool.store.change import Change
 from memtool.store.documents import PERSON
 from memtool.store.operations import Operation
 from memtool.store.project_names import identifiers_in
+from memtool.store.settings import TEAM_LINES
 from memtool.store.store import Store
 from memtool.store.transaction import Transaction
 from memtool.team.file import Item
 from memtool.text.encoding import decode
 
-TEAM_LINES = "team-lines.yaml"
 _OPENING = b"# For each project, digests of the lines that this vault has written to its TEAM-MEMORY.md.\n"
 
 
@@ -29,15 +28,13 @@ class Written:
 
     digests: set[str]
     """The signature of every line, since a branch may still have an old one; and its seal, until it is taken out."""
-    local_seals: set[str]
-    """What an earlier release noted on this machine alone."""
 
     def is_ours(self, item: Item) -> bool:
-        return item.signature in self.digests or item.seal in self.local_seals
+        return item.signature in self.digests
 
     def should_stand(self, item: Item) -> bool:
         """Whether this wording was shared, and `share` has not taken it out since."""
-        return item.seal in self.digests or item.seal in self.local_seals
+        return item.seal in self.digests
 
     def others(self, items: Iterable[Item]) -> list[Item]:
         """The items but those from this vault, whose agents know them already."""
@@ -54,24 +51,18 @@ def _record(store: Store) -> tuple[bytes | None, dict[str, list[str]]]:
 
 
 def written_to(store: Store, project: str) -> Written:
-    names, digests, choices = store.all_names(project), _record(store)[1], store.local(TEAM)
-    return Written(
-        {digest for name in names for digest in digests.get(name, ())},
-        {seal for name in names for seal in choices.get(name, {}).get("written", ())},
-    )
+    digests = _record(store)[1]
+    return Written({digest for name in store.all_names(project) for digest in digests.get(name, ())})
 
 
 def note_written(current: Transaction, project: str, ours: Sequence[Item], removed: Sequence[Item]) -> None:
     """Record the items that are this vault's, and those of them that it takes out."""
     store = current.store
     written, names, data = written_to(store, project), store.all_names(project), _record(store)[0]
-    digests = written.digests | written.local_seals | {part for item in ours for part in (item.signature, item.seal)}
+    digests = written.digests | {part for item in ours for part in (item.signature, item.seal)}
     text, encoding = decode(data or _OPENING)
     for earlier in names[1:]:
         text = set_setting(text, earlier, None)
     text = set_setting(text, project, sorted(digests - {item.seal for item in removed}))
     operation = Operation("project", PERSON, f"Note what {project} has shared")
     current.apply(operation, [Change(TEAM_LINES, data, encoding.encode(text, TEAM_LINES))])
-    with store.changing_local(TEAM) as choices:
-        for name in choices.keys() & names:
-            choices[name].pop("written", None)

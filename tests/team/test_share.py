@@ -1,6 +1,5 @@
 """Two invented people, each with a vault and a clone, who share through the project's repository."""
 
-import json
 import os
 
 import pytest
@@ -245,15 +244,6 @@ def test_lines_stay_ours_through_a_rollback_and_a_rename_and_an_erase_takes_the_
     assert digests in all_objects(pat.vault)
     pat.vault.erase(project="store", confirm=True)
     assert digests not in all_objects(pat.vault)
-
-
-def test_lines_that_an_earlier_release_noted_on_one_machine_stay_ours(pat):
-    first, *rest = [point.id for point in pat.shares_all().points]
-    (pat.vault.path / "team-lines.yaml").unlink()
-    write(pat.vault, ".git/memtool/team.json", json.dumps({"shop": {"written": [first, *rest]}}))
-    assert pat.share(drop=[first]).removed == 1
-    assert states(pat.vault, pat.repo) == ["new", "shared", "shared", "shared"]
-    assert "written" not in read(pat.vault, ".git/memtool/team.json")
 
 
 def test_a_wording_that_changed_after_it_was_shown_is_not_written(pat):

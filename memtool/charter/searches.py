@@ -2,6 +2,7 @@
 
 A search is not stopped for merely passing over such a file, or none could be run from a project's root. So it is tried
 first, with `git grep`: that knows each kind of pattern and what git ignores, and can be ended when it takes too long.
+A rare option that narrows a search, such as `--max-depth`, is not tried, so the search is stopped as if it had none.
 """
 
 import os
@@ -21,8 +22,6 @@ from memtool.machine.state import git_folder
 
 _SECONDS = 2
 _PRINT_NO_LINES = ("--files-with-matches", "--files-without-match", "--files", "--count", "--count-matches", "--quiet")
-_NOT_FOLLOWED = ("--file", "--line-regexp", "--max-depth", "--ignore-file", "--type-not", "--and", "--not")
-"""They narrow a search in ways that the trial would not, so it might stop one that is harmless."""
 _SYNTAXES = ("--fixed-strings", "--extended-regexp", "--perl-regexp")
 _MODIFIERS = ("--ignore-case", "--word-regexp", "--invert-match")
 
@@ -44,7 +43,7 @@ def _search_by(command: Command) -> Search | None:
     """What a command searches for, if it is one that prints lines of the files in a folder."""
     is_rg, is_git = command.program == "rg", command.name == ["git", "grep"]
     is_grep = command.program == "grep" and command.has("--recursive")
-    if not (is_rg or is_git or is_grep) or command.has(*_PRINT_NO_LINES, *_NOT_FOLLOWED):
+    if not (is_rg or is_git or is_grep) or command.has(*_PRINT_NO_LINES, "--file"):
         return None
     patterns = _values(command, "--regexp") or [operand.written for operand in command.operands[:1]]
     paths = searched_paths(command)

@@ -40,6 +40,7 @@ grep -r -e none -e BUILT --include=*.pem b*
 cd src && grep -r IGNORED ..
 grep -r TRACKED . 2>/dev/null | head
 rg TRACKED
+rg --max-depth 3 TRACKED
 true && rg --color never '[A-Z]+=\\w+'
 rg -S tracked -t txt
 rg --hidden HIDDEN src
@@ -84,7 +85,6 @@ rg -g 'src/**' TRACKED
 rg -tpy TRACKED
 rg -l TRACKED
 rg --files
-rg --max-depth 1 TRACKED
 cat README | rg TRACKED
 cat README 2>&1 | rg TRACKED 2>/dev/null | head
 rg TRACKED < README

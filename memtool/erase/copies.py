@@ -60,9 +60,9 @@ def versions_of(store: Store, target: Target) -> list[Copy]:
     return list(filter(is_a_version, all_of(store)))
 
 
-def _is_scrubbed_reading(change: Change, scrubber: Scrubber) -> bool:
-    sides = filter(None, (change.before, change.after))
-    return files.is_reading(change.path) and any(scrubber.file(change.path, data) != data for data in sides)
+def _draws_on_target(change: Change, scrubber: Scrubber) -> bool:
+    """Whether the erase would cut anything from the file, as it was before or after a change."""
+    return any(scrubber.file(change.path, data) != data for data in (change.before, change.after) if data)
 
 
 def remove(store: Store, scrubber: Scrubber) -> None:
@@ -78,7 +78,7 @@ def remove(store: Store, scrubber: Scrubber) -> None:
         gone = {target.log, *(copy.document.path for copy in erased_copies if copy.place == place)}
         if entry.operation.name == REMOVING:
             gone.update(target.names or target.paths)
-        gone |= {change.path for change in entry.changes if _is_scrubbed_reading(change, scrubber)}
+        gone |= {change.path for change in entry.changes if _draws_on_target(change, scrubber)}
         left = [change for change in entry.changes if change.path not in gone]
         if not left:
             place.unlink()

@@ -6,6 +6,7 @@ from support import TOKEN, git, git_hook, paths, posix_only, read, refused, tree
 from memtool import Reader, Vault
 from memtool.erase import local, rewrite, steps, tombstones
 from memtool.sessions.spooled import key_in
+from memtool.store import journal
 
 TEXT = "The quokka diagnosis came back positive on Monday."
 
@@ -74,6 +75,15 @@ def test_a_forgotten_merged_or_promoted_memory_can_be_erased(vault):
     vault.erase(rule.id, confirm=True)
     assert traces(vault) == []
     assert read(vault, "charter.md") == charter
+
+
+def test_what_undo_keeps_of_an_ignored_file_loses_the_words_too(vault):
+    write(vault, ".gitignore", "register/\n")
+    saved = vault.remember(TEXT)
+    vault.correct(f"You forgot this: {TEXT}")
+    vault.erase(saved.id, confirm=True)
+    kept = [change.after for place in vault.path.glob(".git/memtool/kept/*") for change in journal.load(place).changes]
+    assert not any(b"quokka" in (data or b"") for data in kept)
 
 
 def test_other_notes_are_named_and_never_rewritten(vault):

@@ -300,9 +300,10 @@ class Git:
                 self.unstage_all()
             raise
 
-    def commit(self, message: str, when: datetime) -> str:
+    def commit(self, message: str, when: datetime) -> list[str]:
+        """Commit what is staged. Gives the new commit, followed by its parents."""
         self.committing(("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-"), message, when)
-        return self.text("rev-parse", "HEAD")
+        return self.text("rev-parse", "HEAD", "HEAD^@").split()
 
     def committing(
         self, arguments: tuple[str, ...], message: str, when: datetime, more: Mapping[str, str] | None = None

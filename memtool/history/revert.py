@@ -160,6 +160,8 @@ def _with_kept(store: Store, operation: str, changes: list[Change]) -> list[Chan
     uncommitted_changes = journal.load(place).changes if place.exists() else []
     inverse = {change.path: change for change in changes}
     for change in uncommitted_changes:
+        if _is_append_only(change.path, change.before, change.after):
+            continue
         is_clean = not uncommitted.secret_in(store, change.path, change.before)
         inverse[change.path] = Change(change.path, change.after, change.before, change.executable, is_clean)
     return list(inverse.values())

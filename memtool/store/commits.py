@@ -11,7 +11,7 @@ from memtool.machine.state import patiently
 from memtool.markdown.merge import Overlap, merge
 from memtool.store import aside, journal, uncommitted
 from memtool.store.change import Change, JournalEntry
-from memtool.store.operations import Operation
+from memtool.store.operations import BOOKKEEPING, Operation
 from memtool.store.store import Store
 
 
@@ -25,9 +25,20 @@ def commit_entry(store: Store, entry: JournalEntry) -> str:
         for change in versioned:
             if change.path not in intact:
                 store.git.stage_content(change.path, change.after, change.executable)
-        commit = store.git.commit(entry.operation.message(), entry.when)
+        commit, *parents = store.git.commit(entry.operation.message(), entry.when)
+    if parents and parents[0] != entry.head and entry.operation.name not in BOOKKEEPING:
+        _keep_what_another_committed(store, entry, parents[0])
     patiently(Path.unlink, entry.place)
     return commit
+
+
+def _keep_what_another_committed(store: Store, entry: JournalEntry, parent: str) -> None:
+    """Keep for `undo` the changes that an entry's commit lacks, because another program committed them first."""
+    committed = store.git.contents(parent, [change.path for change in entry.changes])
+    if taken := [change for change in entry.changes if change.versioned and committed[change.path] == change.after]:
+        place = journal.kept_place(store, entry.operation.id)
+        kept = journal.load(place).changes if place.exists() else []
+        journal.save(JournalEntry(place, entry.operation, entry.when, [*taken, *kept], None))
 
 
 def commit_staged(store: Store, paths: list[str], operation: Operation | None = None) -> None:

@@ -190,3 +190,26 @@ def test_bare_undo_passes_over_a_snapshot_that_nobody_asked_for(vault):
     saved = vault.remember("A mistake.")
     assert vault.age().snapshot
     assert vault.undo().target.id == saved.operation
+
+
+@pytest.mark.parametrize("is_late", [True, False])
+def test_undo_takes_back_what_another_program_committed_first(vault, monkeypatch, is_late):
+    git_runner, lock = vault._store.git, vault.path / ".git/index.lock"
+    commit = git_runner.commit
+
+    def back_up():
+        write(vault, "hand.md", "By hand.")
+        git(vault, "add", "-A")
+        git(vault, "commit", "-qm", "backup")
+
+    with monkeypatch.context() as meanwhile:
+        if is_late:
+            lock.touch()
+        else:
+            meanwhile.setattr(git_runner, "commit", lambda *arguments: back_up() or commit(*arguments))
+        saved = vault.remember("The tin is blue.")
+    if is_late:
+        lock.unlink()
+        back_up()
+    assert vault.undo().paths == [saved.path]
+    assert [memory.path for memory in vault.list().memories] == ["hand.md"]

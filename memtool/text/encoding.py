@@ -56,7 +56,9 @@ def _encoding_of(data: bytes) -> Encoding:
         if data.startswith(bom):
             return Encoding(name, bom)
     if b"\0" in data:
-        raise Unreadable("it is not text, or is UTF-16 without a byte order mark", "Save it as UTF-8, or restore it.")
+        line = data.partition(b"\0")[0].count(b"\n") + 1
+        repair = "Delete that byte, or restore the file. Save UTF-16 without a byte order mark as UTF-8."
+        raise Unreadable(f"it is not text, since line {line} has a zero byte", repair)
     if _is_utf8(data):
         return Encoding()
     from charset_normalizer import from_bytes

@@ -150,7 +150,8 @@ def test_limits(header, limit):
     [
         ("Hi\nПривет, как дела сегодня", "cp1251", "see line 2"),
         ("今日は晴れです。", "shift_jis", "neither UTF-8 nor Windows-1252"),
-        ("No mark.", "utf-16-le", "UTF-16 without a byte order mark"),
+        ("No mark.", "utf-16-le", "line 1 has a zero byte"),
+        ("One\nTwo\0", "utf-8", "line 2 has a zero byte"),
     ],
 )
 def test_another_encoding_is_named_and_not_garbled(rough, text, encoding, cause):

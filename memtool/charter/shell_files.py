@@ -82,7 +82,12 @@ class Files:
         elif program in _READERS:
             self.reads += self.places(words, *folders)
         elif program in _SEARCHERS:
-            self.reads += self.places(words[1:], *folders)
+            given = self.places(words[1:], *folders)
+            if program in ("grep", "rg"):
+                # A folder that `*` brings in is passed over as it is with `.`, and a trial tells what that prints.
+                spelt_out = {self.place(word, start) for word in words[1:] for start in folders}
+                given = [place for place in given if place in spelt_out or not os.path.isdir(place)]
+            self.reads += given
             if program in ("rg", "ag", "ack") or (program == "grep" and command.has("--recursive")):
                 self.swept += self.places(searched_paths(command) or ["."], folder)
         elif command.name == ["git", "grep"] and command.has("--no-index"):

@@ -31,6 +31,8 @@ FILES = {
 }
 PRINTING = """
 grep -r IGNORED .
+grep -r TRACKED *
+rg TRACKED */
 grep -rniw ignored
 grep -d recurse TRACKED .
 grep -r 'none\\|TRACKED' .
@@ -58,6 +60,9 @@ git grep --no-index IGNORED
 """
 HARMLESS = """
 grep -r plain .
+grep -rn plain *
+grep TRACKED *
+rg plain ./*
 grep -r NESTED .
 grep -r ignored .
 grep -r 'none|TRACKED' .

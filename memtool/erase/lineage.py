@@ -14,7 +14,7 @@ from memtool.history import past
 from memtool.history.moves import Content, content_in, moves
 from memtool.history.past import Commit
 from memtool.machine.files import is_markdown
-from memtool.store.documents import Document, parsed
+from memtool.store.documents import Document, salvaged
 from memtool.text.names import original_of
 
 
@@ -121,7 +121,7 @@ class Lineage:
         self._shared_ids: set[str] = set()
         for version, data in self.read(version for version in past.versions(commits) if is_markdown(version.path)):
             self.content[version] = Content(version.blob)
-            if data is not None and (document := parsed(version.path, data)):
+            if data is not None and (document := salvaged(version.path, data)):
                 self.content[version] = content_in(document, version.blob)
                 self._merged_refs[version] = document.merged_refs
                 if on_read:

@@ -11,7 +11,7 @@ from memtool.git.trees import Version
 from memtool.markdown.sentences import QUOTATION, sentences
 from memtool.privacy.notes import note_of
 from memtool.search.entry import plain
-from memtool.store.documents import Document, parsed
+from memtool.store.documents import Document, salvaged
 
 _LEAST_WORDS = 4
 """A shorter run stands in other places by chance, unless it holds a long number."""
@@ -119,7 +119,7 @@ def target_of(lineage: Lineage, what: str, lives: list[Life], confirmed: Iterabl
         namesakes=sorted({life.path for life in others if life.path.endswith(tuple(paths))}),
     )
     for version, data in lineage.read(versions if confirmed is None else confirmed):
-        if data is not None and (document := parsed(version.path, data)):
+        if data is not None and (document := salvaged(version.path, data)):
             target.take_in(document)
     target.tidy()
     return target

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from memtool.errors import Problem, Unreadable
+from memtool.machine.files import is_markdown
 from memtool.markdown import blocks
 from memtool.markdown.header import Header, read_header
 from memtool.markdown.not_text import for_reading
@@ -17,7 +18,7 @@ from memtool.markdown.yamltext import as_bool, strings
 from memtool.store import near_misses
 from memtool.store.program_text import without_false_markers
 from memtool.text.dates import date_in, date_of_name, read_date
-from memtool.text.encoding import Encoding, decode, readable, split_lines, version_of, with_line_end
+from memtool.text.encoding import Encoding, decode, legible, readable, split_lines, version_of, with_line_end
 from memtool.text.language import fold
 
 CHARTER = "charter.md"
@@ -319,3 +320,8 @@ def parsed(path: str, data: bytes) -> Document | None:
         return Document.parse(path, data)
     except Unreadable:
         return None
+
+
+def salvaged(path: str, data: bytes) -> Document | None:
+    """The document, or what is legible of one in a broken encoding. For an erase, which must know its words."""
+    return parsed(path, data) or (parsed(path, legible(data).encode()) if is_markdown(path) else None)

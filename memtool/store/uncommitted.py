@@ -11,7 +11,7 @@ from memtool.store import journal
 from memtool.store.change import Change
 from memtool.store.operations import OUTSIDE, Operation
 from memtool.store.store import Store
-from memtool.text.encoding import decode
+from memtool.text.encoding import decode, legible
 from memtool.text.secrets import new_secret
 
 MAX_COMMITTED = 50 * 1024 * 1024
@@ -143,10 +143,10 @@ def secret_in(store: Store, path: str, data: bytes | None) -> Problem | None:
 
 
 def _searched_for_secrets(path: str, data: bytes | None) -> str:
-    """A file's text and its name. A note that memtool cannot read may still hold a secret among its ASCII bytes."""
+    """A file's text and its name. A note that memtool cannot read may still hold a secret."""
     text = as_text(data)
     if data and not text and is_markdown(path):
-        text = data.replace(b"\0", b"").decode("ascii", "replace")
+        text = legible(data)
     return f"{text}\n{path}"
 
 

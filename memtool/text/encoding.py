@@ -81,6 +81,11 @@ def _is_utf8(data: bytes) -> bool:
     return True
 
 
+def legible(data: bytes) -> str:
+    """What can be made out in bytes that are no text: enough to look for a secret or a sentence, but not to serve."""
+    return data.replace(b"\0", b"").decode("utf-8", "ignore")
+
+
 def readable(text: str) -> str:
     """Text that any stream or database accepts: stray bytes become U+FFFD."""
     return text if text.isascii() else _STRAY.sub("\ufffd", text)

@@ -86,6 +86,21 @@ def test_what_undo_keeps_of_an_ignored_file_loses_the_words_too(vault):
     assert not any(b"quokka" in (data or b"") for data in kept)
 
 
+@pytest.mark.parametrize("data", [f"Köln\n{TEXT}\n".encode() + b"d\xe9j\xe0\n", f"{TEXT}\n".encode("utf-16") + b"x"])
+def test_the_words_of_a_note_in_a_broken_encoding_go_too(vault, data):
+    write(vault, "broken.md", data)
+    vault.handoff(f"Next: {TEXT}")
+    vault.erase("broken.md", confirm=True)
+    assert traces(vault) == []
+
+
+def test_a_projects_note_in_a_broken_encoding_goes_with_it(vault):
+    vault.remember("It opens at nine.", project="shop")
+    write(vault, "broken.md", f"---\nproject: shop\n---\n{TEXT}\0".encode())
+    vault.erase(project="shop", confirm=True)
+    assert traces(vault) == []
+
+
 def test_other_notes_are_named_and_never_rewritten(vault):
     write(vault, "a.md", f"{TEXT}\n")
     vault.snapshot()

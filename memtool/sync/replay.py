@@ -125,7 +125,10 @@ def require_erased_projects_known(store: Store, head: str, theirs: str) -> None:
             "A project was erased on another machine, and its tombstone does not say which. "
             f"This machine has unsent work of {some(suspects, 12)}. Nothing was exchanged."
         )
-        hint = "If that is the project: memtool forget --project NAME --erase. To send the rest: memtool sync --join"
+        joining = "--join --publish-erase" if store.local("unpublished") else "--join"
+        hint = (
+            f"If that is the project: memtool forget --project NAME --erase. To send the rest: memtool sync {joining}"
+        )
         raise MemtoolError("refused", message, hint)
     if suspects := _suspects(store, erased=head, unaware=theirs):
         message = (

@@ -186,3 +186,15 @@ def test_the_erasing_machine_asks_if_it_never_sent_the_project(laptop, desktop, 
         erase_and_publish(laptop)
     settle(desktop, laptop)
     assert ("zebra" in all_objects(desktop) + all_objects(remote)) == (project == "garden")
+
+
+def test_the_hint_leads_on_once_the_other_machine_has_erased_it_too(laptop, desktop):
+    laptop.remember("It opens at nine.", project="shop")
+    erase_and_publish(laptop)
+    desktop.remember("The zebra came by.", project="shop")
+    saved = desktop.remember("The roses are red.", project="garden")
+    desktop.erase(project="shop", confirm=True)
+    with refused("refused", "memtool sync --join --publish-erase"):
+        desktop.sync(publish_erase=True)
+    assert desktop.sync(join=True, publish_erase=True).pushed
+    assert (desktop.path / saved.path).exists()

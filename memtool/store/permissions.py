@@ -9,7 +9,7 @@ from memtool.machine import files
 from memtool.store.store import Store
 from memtool.text.encoding import version_of
 
-_READ_AND_WRITE = 0o666
+_BUT_EXECUTING = 0o7666
 
 
 def remove_and_keep(store: Store, place: Path) -> None:
@@ -19,7 +19,7 @@ def remove_and_keep(store: Store, place: Path) -> None:
         # Git has made this file, so it shows what a new one gets.
         usual = (store.git_dir / "HEAD").stat().st_mode
         modes = {path: stat.S_IMODE(path.stat().st_mode) for path in _from_the_top(store, place)}
-        unusual = {path: mode for path, mode in modes.items() if (mode ^ usual) & _READ_AND_WRITE}
+        unusual = {path: mode for path, mode in modes.items() if (mode ^ usual) & _BUT_EXECUTING}
     files.remove_file(store.root, place)
     for path, mode in unusual.items():
         if not path.exists():

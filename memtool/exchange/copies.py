@@ -1,9 +1,11 @@
 """What the vault has of an incoming note already: the same text, or other versions of it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from posixpath import basename
 
+from memtool.exchange.stores import FOLDER
 from memtool.history.one_file import changes_to
 from memtool.markdown.splice import set_key
 from memtool.search.catalog import Catalog
@@ -22,6 +24,8 @@ class Copies:
         """The key of each staged note's text, by its id."""
         self.to_hide: set[str] = set()
         """The paths of the notes that agents can read, though their originals are private by now."""
+        self.to_confine: dict[str, str] = {}
+        """The general notes whose originals are in a project by now, each with that project."""
 
     @cached_property
     def _catalog(self) -> Catalog:
@@ -29,13 +33,15 @@ class Copies:
 
     @cached_property
     def _memories(self) -> dict[str | int, list[Entry]]:
-        """The memories that have each id, and each key of a text."""
+        """The memories that have each id and each key of a text, and the imported ones that have each file name."""
         memories = defaultdict[str | int, list[Entry]](list)
         for entry in self._catalog.entries.values():
             if entry.kind in MEMORY_KINDS:
                 memories[entry.text_key].append(entry)
                 if entry.id:
                     memories[entry.id].append(entry)
+                if entry.path.startswith(f"{FOLDER}/"):
+                    memories[basename(entry.path)].append(entry)
         return dict(memories)
 
     def _ids_of_versions(self, note_id: str) -> Iterator[str]:
@@ -61,15 +67,15 @@ class Copies:
         holders = self._memories.get(note_id, [])
         if key in (self.staged.get(note_id), *(entry.text_key for entry in holders)):
             return True
-        return any(key in self._earlier_texts(entry.path) for entry in holders)
+        return any(key == text_key(old.body) for entry in holders for old in self._history(entry.path))
 
-    def _earlier_texts(self, path: str) -> set[int]:
-        """The key of each text that a file has had, under any name."""
+    def _history(self, path: str) -> list[Document]:
+        """Each version that a file has had, under any name."""
         git = self.index.store.git
         listings = (listing.split() for _, listing in changes_to(git, path, "--raw", "--no-abbrev"))
         # A listing has the two modes, and then the old blob and the new. That of a merge is empty.
         versions = filter(None, git.blobs([words[3] for words in listings if words]))
-        return {text_key(document.body) for data in versions if (document := parsed(path, data))}
+        return [document for data in versions if (document := parsed(path, data))]
 
     def restricted_like_other_versions(self, note_id: str, document: Document) -> str:
         """A note's text, with the privacy and the project that its other versions have here."""
@@ -81,11 +87,37 @@ class Copies:
                 text = set_key(text, "project", scope.project, document.path)
         return text
 
+    def _from_same_place(self, document: Document) -> list[Entry]:
+        """The note that has this one's path and its `from`, if there is one."""
+        namesake = self._catalog.entries.get(document.path)
+        return [namesake] if namesake and document.from_ == namesake.from_ != "" else []
+
+    def _contained_in(self, document: Document, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Those of some notes whose whole text stands in a document."""
+        for entry in entries:
+            text = "" if entry.skipped else self.index.store.read(entry.path).body.strip()
+            if text and text in document.body:
+                yield entry
+
     def note_private(self, document: Document, note_id: str) -> None:
-        """Take note of the copies that earlier imports made of a private note. They have its id, text or origin."""
-        copies = self._versions(note_id)
+        """Take note of a private note's copies. They have its id, origin or text, or its name and part of its text."""
+        copies = self._versions(note_id) + self._from_same_place(document)
+        copies += self._contained_in(document, self._memories.get(basename(document.path), ()))
         if document.body.strip():
             copies += self._memories.get(text_key(document.body), ())
-        if (namesake := self._catalog.entries.get(document.path)) and document.from_ == namesake.from_ != "":
-            copies.append(namesake)
         self.to_hide.update(entry.path for entry in copies if not entry.scope(self._catalog.settings).private)
+
+    def note_project(self, document: Document, note_id: str) -> bool:
+        """Take note of the general copies of a project's note. Gives whether one of them has its very text.
+
+        One that has had a project here was made general by the person, and stays so.
+        """
+        # Two origins may have one name, so that alone is not enough.
+        copies = [*self._versions(note_id), *self._contained_in(document, self._from_same_place(document))]
+        is_known = False
+        for entry in copies:
+            is_general = not entry.scope(self._catalog.settings).project
+            if is_general and not any(old.project for old in self._history(entry.path)):
+                self.to_confine[entry.path] = document.project
+                is_known = is_known or entry.text_key == text_key(document.body)
+        return is_known

@@ -4,12 +4,14 @@ A file keeps its words and its header, and gains only the keys that say where it
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, takewhile
 from pathlib import Path, PurePath, PurePosixPath
 
+from memtool.charter import sections
 from memtool.errors import MemtoolError, Unreadable
 from memtool.exchange import codex_memories, stores
 from memtool.exchange.origins import DAMAGE, Member
@@ -69,7 +71,7 @@ class Folder:
         top = self._vault_of(member)
         # Whether a file is one of a vault's own goes by its path there.
         in_vault = None if top is None else replace(document, path=str(name.relative_to(top)))
-        is_instructions = _is_instructions(member) or (in_vault is not None and in_vault.path == CHARTER)
+        is_instructions = _is_instructions(member)
         format_ = self._format_of_file(member, document)
         scope = self._scope(member, document)
         name_in_codex = self.among_codex_memories(member)
@@ -80,6 +82,8 @@ class Folder:
             yield Skipped("an index of the other files", str(name))
         elif self.is_agents_home and format_ != CLAUDE_CODE and not is_instructions:
             yield Skipped("an agent's own file, and not a memory", str(name))
+        elif in_vault and in_vault.path == CHARTER and not scope.ignored:
+            yield from _by_projects(self._note(member, document, MARKDOWN, scope, True), document)
         elif scope.ignored or (in_vault and in_vault.kind not in MEMORY_KINDS and not is_instructions):
             yield Skipped("a file of another vault that is not a memory", str(name))
         elif "path" in export and "header" in export:
@@ -168,6 +172,22 @@ class Folder:
             # Here that key would mean that this vault's person has vouched for it.
             keys |= {"verified": None, "original_verified": header.get("verified")}
         return keys
+
+
+def _by_projects(note: IncomingNote, charter: Document) -> Records:
+    """A note with a charter's general rules, and one with the sections of each project."""
+    parts = defaultdict[tuple[str, ...] | None, list[str]](list)
+    for line, projects in zip(charter.body.split("\n"), sections.projects_by_line(charter.body), strict=True):
+        parts[projects].append(sections.title_of(line) if line.startswith("#") else line)
+    # These hold wherever the vault is used, and not in the repository that it lies in.
+    note = replace(note, folders=(), keys={key: value for key, value in note.keys.items() if key != "paths"})
+    for projects, lines in parts.items():
+        if projects is None:
+            yield replace(note, text="".join(charter.lines[: charter.header.body]) + "\n".join(lines))
+        elif projects:
+            path = f"{note.path.removesuffix('.md')}-{slug(' '.join(projects))}.md"
+            keys = {**note.keys, "project": ", ".join(projects)} | ({"private": True} if charter.private else {})
+            yield replace(note, path=path, text="\n".join(lines), keys=keys)
 
 
 def _corrected_day(document: Document) -> str | None:

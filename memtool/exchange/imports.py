@@ -11,13 +11,13 @@ from memtool.exchange.destinations import Placing
 from memtool.exchange.formats import records_in
 from memtool.exchange.incoming_logs import LogStager
 from memtool.exchange.incoming_notes import NoteStager
-from memtool.exchange.origins import members_of
+from memtool.exchange.origins import has_vault_without_history, members_of
 from memtool.exchange.records import IncomingNote
 from memtool.exchange.tally import Tally
 from memtool.hosts.conversation import Skipped
 from memtool.inbox.inbox import Inbox
 from memtool.mnestome import derived
-from memtool.privacy.marking import make_private
+from memtool.privacy.marking import confine, make_private
 from memtool.readings.consent import end_backlog
 from memtool.sessions.turns import MAX_TURN
 from memtool.store.bulk import staging
@@ -82,11 +82,16 @@ def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
                 why += f" Skipped: {'; '.join(f'{reason} ({n:,})' for reason, n in tally.skipped.most_common())}."
             raise MemtoolError("refused", f"{why} Nothing was imported.", "`memtool import --help` lists the formats.")
         hidden = []
-        if notes.copies.to_hide and not dry_run:
+        if (notes.copies.to_hide or notes.copies.to_confine) and not dry_run:
             with transaction(store) as current:
-                hidden = make_private(current, notes.copies.to_hide)
+                hidden = make_private(current, notes.copies.to_hide) + confine(current, notes.copies.to_confine)
         receipt = staged.commit(Operation(IMPORT, PERSON, f"Import {path.resolve().name}", id=staged.id))
     counts, missing = tally.counts, [f"{damage}. What was whole has been read." for damage in tally.damage]
+    if has_vault_without_history(members):
+        missing.append(
+            "This vault came without its `.git` folder, which alone tells what it withholds. "
+            "Only the notes that a marker or a rule makes private were kept from agents."
+        )
     if counts["redacted"]:
         missing.append(f"Likely secrets were redacted in {counts['redacted']:,} of the notes and turns.")
     if counts["cut"]:

@@ -74,6 +74,10 @@ class NoteStager:
         is_memtools = bool(incoming_id) and incoming.source != "unknown"
         if document.private:
             self.copies.note_private(document, incoming_id if is_memtools else "")
+        # The same instructions may well stand in a project and in the person's home.
+        may_have_moved = document.project and not note.is_instructions
+        if may_have_moved and self.copies.note_project(document, incoming_id if is_memtools else ""):
+            raise Excluded(KNOWN)
         if not is_memtools:
             ids = [id_of(repr((incoming.name, incoming.text, name))) for name in names]
         elif self.copies.has_had(incoming.header.text("original_id"), body_key):

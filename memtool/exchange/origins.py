@@ -18,6 +18,7 @@ from typing import IO, Any
 from memtool.errors import MemtoolError
 from memtool.exchange.zipped_vaults import withheld_in_zip
 from memtool.machine.files import is_backup, is_hidden
+from memtool.store.settings import SETTINGS
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -81,6 +82,13 @@ def members_of(path: Path, vault: Path) -> Iterator[list[Member]]:
             yield _in_zip(path, archive)
     else:
         yield [member_at(path, path.name)]
+
+
+def has_vault_without_history(members: list[Member]) -> bool:
+    # A folder's `.git` is listed as one member, and a zip's by its files.
+    names = {member.name for member in members}
+    tops = (name.parent for name in names if name.name == SETTINGS)
+    return any(names.isdisjoint((top / ".git", top / ".git/HEAD")) for top in tops)
 
 
 def member_at(place: Path, name: str) -> Member:

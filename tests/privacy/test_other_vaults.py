@@ -6,7 +6,7 @@ import pytest
 from diaries import RULES, SECRET, move, served
 from support import git, write
 
-from memtool import MemtoolError, Vault
+from memtool import MemtoolError, Reader, Vault
 
 
 def test_a_copy_for_the_library_keeps_the_restrictions_of_its_text(diary, memtool, tmp_path):
@@ -108,6 +108,67 @@ def test_a_vaults_own_files_do_not_become_memories(vault, tmp_path, given):
         origins = {"its folder": other.path, "the folder above": other.path.parent, "a zip": zipped(other, tmp_path)}
     vault.import_from(origins[given])
     assert "fence" in served(vault)
+    assert "wombat" not in served(vault)
+
+
+@pytest.mark.parametrize("has_history", [False, True])
+def test_an_import_says_when_a_vault_has_no_history(diary, tmp_path, has_history):
+    copy = shutil.copytree(
+        diary.path, tmp_path / "copy", ignore=None if has_history else shutil.ignore_patterns(".git")
+    )
+    with Vault(Vault.init(tmp_path / "other").path) as other:
+        for origin in (copy, shutil.make_archive(tmp_path / "a", "zip", copy)):
+            assert ("without its `.git`" in str(other.import_from(origin, dry_run=True).missing)) != has_history
+
+
+def texts_for(vault, project):
+    with Vault(vault.path, reader=Reader("coder", project=project)) as agent:
+        return "".join(agent.show(memory.path).text for memory in agent.list().memories)
+
+
+def test_a_charters_sections_stay_in_their_projects(vault, tmp_path):
+    with Vault(Vault.init(tmp_path / "blog").path) as other:
+        write(other, "charter.md", "# Charter\n\n- Be brief.\n\n## Shop (project: shop)\n\n- Never deploy on Friday.\n")
+        vault.import_from(zipped(other, tmp_path))
+        assert vault.import_from(other.path).memories == 0
+    for proposal in vault.inbox().proposals:
+        vault.accept(proposal.id)
+    for project in ("shop", "blog"):
+        with Vault(vault.path, reader=Reader("coder", project=project)) as agent:
+            briefing = agent.wake().text
+        assert "be brief" in briefing.lower()
+        assert ("Friday" in briefing + texts_for(vault, project)) == (project == "shop")
+
+
+@pytest.mark.parametrize("has_id", [False, True])
+def test_a_copy_follows_its_original_into_a_project_until_the_person_takes_it_out(vault, tmp_path, has_id):
+    with Vault(Vault.init(tmp_path / "other").path) as other:
+        write(other, "charter.md", "")
+        path = (
+            other.remember("Tomatoes grow here.").path if has_id else write(other, "t.md", "Tomatoes grow here.").name
+        )
+        vault.import_from(other.path)
+        other.edit(path, header={"project": "shop"})
+        assert vault.import_from(other.path).memories == 0
+        assert ("Tomatoes" in texts_for(vault, "shop"), "Tomatoes" in texts_for(vault, "blog")) == (True, False)
+        (copy,) = (memory for memory in vault.list().memories if memory.project)
+        vault.edit(copy.path, header={"project": None})
+        vault.import_from(other.path)
+        assert "Tomatoes" in texts_for(vault, "blog")
+
+
+def test_a_general_note_does_not_follow_a_namesake_into_a_project(vault, tmp_path):
+    write(tmp_path, "home/notes/todo.md", "Water the tomatoes.\n")
+    write(tmp_path, "work/notes/todo.md", "---\nproject: shop\n---\nOrder bags.\n")
+    for place in ("home", "work"):
+        vault.import_from(tmp_path / place / "notes")
+    assert "tomatoes" in texts_for(vault, "blog")
+
+
+def test_a_copy_from_an_earlier_archive_turns_private_with_its_grown_original(vault, tmp_path):
+    for month, text in (("jan", SECRET), ("feb", f"---\nprivate: true\n---\n{SECRET}And more.\n")):
+        write(tmp_path, "notes/one.md", text)
+        vault.import_from(shutil.make_archive(tmp_path / month, "zip", tmp_path / "notes"))
     assert "wombat" not in served(vault)
 
 

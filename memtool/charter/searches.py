@@ -91,7 +91,9 @@ class _Trial:
         self._ignored: dict[str, bool] = {}
 
     def printed(self, protected: Sequence[str]) -> list[str]:
-        if self._search.pathspecs is not None:
+        if self._is_top_excluded():
+            names = []
+        elif self._search.pathspecs is not None:
             names = self._matching(["--", *self._search.pathspecs])
         elif pathspecs := _pathspecs(protected, self._top):
             ignoring = ["--exclude-standard"] if self._skips_ignored and not self._may_open_ignored else []
@@ -99,6 +101,12 @@ class _Trial:
         else:
             names = []
         return [os.path.join(self._top, name) for name in names]
+
+    def _is_top_excluded(self) -> bool:
+        """Whether the search leaves out the very folder that it is given by name. grep does, and ripgrep does not."""
+        if self._search.globs_override or os.path.dirname(self._top) != os.path.normpath(self._folder):
+            return False
+        return any(glob[:1] == "!" and glob[-1] == "/" and _fits(glob, self._top, ()) for glob in self._globs)
 
     def _matching(self, where: list[str]) -> list[str]:
         patterns = [word for pattern in self._search.patterns for word in ("-e", pattern)]

@@ -32,6 +32,7 @@ FILES = {
 PRINTING = """
 grep -r IGNORED .
 grep -r TRACKED *
+grep -r IGNORED --exclude-dir=shop .
 rg TRACKED */
 grep -rniw ignored
 grep -d recurse TRACKED .
@@ -61,6 +62,7 @@ git grep --no-index IGNORED
 HARMLESS = """
 grep -r plain .
 grep -rn plain *
+grep -r TRACKED --exclude-dir=secrets *
 grep TRACKED *
 rg plain ./*
 grep -r NESTED .

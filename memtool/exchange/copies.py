@@ -25,7 +25,7 @@ class Copies:
         self.to_hide: set[str] = set()
         """The paths of the notes that agents can read, though their originals are private by now."""
         self.to_confine: dict[str, str] = {}
-        """The general notes whose originals are in a project by now, each with that project."""
+        """The notes whose originals are in another project by now, each with that project."""
 
     @cached_property
     def _catalog(self) -> Catalog:
@@ -108,16 +108,19 @@ class Copies:
         self.to_hide.update(entry.path for entry in copies if not entry.scope(self._catalog.settings).private)
 
     def note_project(self, document: Document, note_id: str) -> bool:
-        """Take note of the general copies of a project's note. Gives whether one of them has its very text.
+        """Take note of the copies that are not in their original's project. Gives whether one has its very text.
 
-        One that has had a project here was made general by the person, and stays so.
+        One that has been in that project here was taken out by the person, and stays out.
         """
-        # Two origins may have one name, so that alone is not enough.
-        copies = [*self._versions(note_id), *self._contained_in(document, self._from_same_place(document))]
+        # Two origins may have one name, and two projects one text, so without an id it takes more.
+        general = (entry for entry in self._from_same_place(document) if not self._project_of(entry))
         is_known = False
-        for entry in copies:
-            is_general = not entry.scope(self._catalog.settings).project
-            if is_general and not any(old.project for old in self._history(entry.path)):
+        for entry in [*self._versions(note_id), *self._contained_in(document, general)]:
+            is_elsewhere = self._project_of(entry) != document.project
+            if is_elsewhere and all(old.project != document.project for old in self._history(entry.path)):
                 self.to_confine[entry.path] = document.project
                 is_known = is_known or entry.text_key == text_key(document.body)
         return is_known
+
+    def _project_of(self, entry: Entry) -> str:
+        return entry.scope(self._catalog.settings).project

@@ -83,7 +83,8 @@ class Folder:
         elif self.is_agents_home and format_ != CLAUDE_CODE and not is_instructions:
             yield Skipped("an agent's own file, and not a memory", str(name))
         elif in_vault and in_vault.path == CHARTER and not scope.ignored:
-            yield from _by_projects(self._note(member, document, MARKDOWN, scope, True), document)
+            yield from _by_projects(self._note(member, document, MARKDOWN, scope, False), document)
+            yield Skipped("a charter, but for its text: copy the rules that should bind into your own", str(name))
         elif scope.ignored or (in_vault and in_vault.kind not in MEMORY_KINDS and not is_instructions):
             yield Skipped("a file of another vault that is not a memory", str(name))
         elif "path" in export and "header" in export:
@@ -179,8 +180,6 @@ def _by_projects(note: IncomingNote, charter: Document) -> Records:
     parts = defaultdict[tuple[str, ...] | None, list[str]](list)
     for line, projects in zip(charter.body.split("\n"), sections.projects_by_line(charter.body), strict=True):
         parts[projects].append(sections.title_of(line) if line.startswith("#") else line)
-    # These hold wherever the vault is used, and not in the repository that it lies in.
-    note = replace(note, folders=(), keys={key: value for key, value in note.keys.items() if key != "paths"})
     for projects, lines in parts.items():
         if projects is None:
             yield replace(note, text="".join(charter.lines[: charter.header.body]) + "\n".join(lines))

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from memtool import capture
 from memtool.charter import imported
-from memtool.errors import MemtoolError, count
+from memtool.errors import MemtoolError, count, some
 from memtool.exchange.codex_memories import rollouts_beside
+from memtool.exchange.copies import Copies
 from memtool.exchange.destinations import Placing
 from memtool.exchange.formats import records_in
 from memtool.exchange.incoming_logs import LogStager
@@ -23,6 +24,7 @@ from memtool.sessions.turns import MAX_TURN
 from memtool.store.bulk import staging
 from memtool.store.documents import PERSON
 from memtool.store.operations import IMPORT, Operation
+from memtool.store.store import Store
 from memtool.store.transaction import Receipt, transaction
 
 
@@ -44,6 +46,17 @@ class Imported(Receipt):
     proposals: int
     """Rules for the charter."""
     skipped: list[Omitted]
+
+
+def _restrict(store: Store, copies: Copies, dry_run: bool) -> list[str]:
+    """Give earlier copies the restrictions that their originals have by now, and say which."""
+    if dry_run:
+        planned = {"make private": copies.to_hide, "move into another project": copies.to_confine}
+        return [f"It would {act}, like the original: {some(sorted(paths))}." for act, paths in planned.items() if paths]
+    if not (copies.to_hide or copies.to_confine):
+        return []
+    with transaction(store) as current:
+        return make_private(current, copies.to_hide) + confine(current, copies.to_confine)
 
 
 def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
@@ -81,10 +94,7 @@ def import_from(inbox: Inbox, path: Path, dry_run: bool) -> Imported:
             if tally.skipped and not tally.damage:
                 why += f" Skipped: {'; '.join(f'{reason} ({n:,})' for reason, n in tally.skipped.most_common())}."
             raise MemtoolError("refused", f"{why} Nothing was imported.", "`memtool import --help` lists the formats.")
-        hidden = []
-        if (notes.copies.to_hide or notes.copies.to_confine) and not dry_run:
-            with transaction(store) as current:
-                hidden = make_private(current, notes.copies.to_hide) + confine(current, notes.copies.to_confine)
+        hidden = _restrict(store, notes.copies, dry_run)
         receipt = staged.commit(Operation(IMPORT, PERSON, f"Import {path.resolve().name}", id=staged.id))
     counts, missing = tally.counts, [f"{damage}. What was whole has been read." for damage in tally.damage]
     if has_vault_without_history(members):

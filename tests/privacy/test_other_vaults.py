@@ -131,13 +131,20 @@ def test_a_charters_sections_stay_in_their_projects(vault, tmp_path):
         write(other, "charter.md", "# Charter\n\n- Be brief.\n\n## Shop (project: shop)\n\n- Never deploy on Friday.\n")
         vault.import_from(zipped(other, tmp_path))
         assert vault.import_from(other.path).memories == 0
-    for proposal in vault.inbox().proposals:
-        vault.accept(proposal.id)
+    assert vault.inbox().proposals == []
     for project in ("shop", "blog"):
-        with Vault(vault.path, reader=Reader("coder", project=project)) as agent:
-            briefing = agent.wake().text
-        assert "be brief" in briefing.lower()
-        assert ("Friday" in briefing + texts_for(vault, project)) == (project == "shop")
+        assert "Be brief." in texts_for(vault, project)
+        assert ("Friday" in texts_for(vault, project)) == (project == "shop")
+
+
+def test_a_copy_with_an_id_follows_its_original_to_another_project(vault, tmp_path):
+    with Vault(Vault.init(tmp_path / "other").path) as other:
+        saved = other.remember("Tomatoes grow here.", project="shop")
+        vault.import_from(other.path)
+        other.edit(saved.path, header={"project": "blog"})
+        assert "would move" in str(vault.import_from(other.path, dry_run=True).missing)
+        vault.import_from(other.path)
+    assert ("Tomatoes" in texts_for(vault, "shop"), "Tomatoes" in texts_for(vault, "blog")) == (False, True)
 
 
 @pytest.mark.parametrize("has_id", [False, True])

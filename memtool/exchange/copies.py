@@ -26,6 +26,7 @@ class Copies:
         """The paths of the notes that agents can read, though their originals are private by now."""
         self.to_confine: dict[str, str] = {}
         """The notes whose originals are in another project by now, each with that project."""
+        self._texts: dict[str, str] = {}
 
     @cached_property
     def _catalog(self) -> Catalog:
@@ -95,8 +96,10 @@ class Copies:
     def _contained_in(self, document: Document, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Those of some notes whose whole text stands in a document."""
         for entry in entries:
-            text = "" if entry.skipped else self.index.store.read(entry.path).body.strip()
-            if text and text in document.body:
+            # A site may have a thousand pages of one name, so each is read once.
+            if entry.path not in self._texts:
+                self._texts[entry.path] = "" if entry.skipped else self.index.store.read(entry.path).body.strip()
+            if self._texts[entry.path] and self._texts[entry.path] in document.body:
                 yield entry
 
     def note_private(self, document: Document, note_id: str) -> None:
@@ -116,10 +119,13 @@ class Copies:
         general = (entry for entry in self._from_same_place(document) if not self._project_of(entry))
         is_known = False
         for entry in [*self._versions(note_id), *self._contained_in(document, general)]:
-            is_elsewhere = self._project_of(entry) != document.project
-            if is_elsewhere and all(old.project != document.project for old in self._history(entry.path)):
+            project, is_same_text = self._project_of(entry), entry.text_key == text_key(document.body)
+            # Words that were added here must not leave their project.
+            if project == document.project or (project and not is_same_text):
+                continue
+            if all(old.project != document.project for old in self._history(entry.path)):
                 self.to_confine[entry.path] = document.project
-                is_known = is_known or entry.text_key == text_key(document.body)
+                is_known = is_known or is_same_text
         return is_known
 
     def _project_of(self, entry: Entry) -> str:

@@ -147,6 +147,16 @@ def test_a_copy_with_an_id_follows_its_original_to_another_project(vault, tmp_pa
     assert ("Tomatoes" in texts_for(vault, "shop"), "Tomatoes" in texts_for(vault, "blog")) == (False, True)
 
 
+def test_words_that_were_added_to_a_copy_do_not_follow_its_original_to_another_project(vault, tmp_path):
+    with Vault(Vault.init(tmp_path / "other").path) as other:
+        saved = other.remember("Tomatoes grow here.", project="shop")
+        vault.import_from(other.path)
+        vault.edit(saved.id, append="The wombat eats them.")
+        other.edit(saved.path, header={"project": "blog"})
+        vault.import_from(other.path)
+    assert ("wombat" in texts_for(vault, "shop"), "wombat" in texts_for(vault, "blog")) == (True, False)
+
+
 @pytest.mark.parametrize("has_id", [False, True])
 def test_a_copy_follows_its_original_into_a_project_until_the_person_takes_it_out(vault, tmp_path, has_id):
     with Vault(Vault.init(tmp_path / "other").path) as other:

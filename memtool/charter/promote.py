@@ -15,17 +15,7 @@ from memtool.errors import MemtoolError
 from memtool.inbox.checklists import items_of
 from memtool.inbox.decide import Decided
 from memtool.inbox.diffs import diff_of
-from memtool.inbox.findings import (
-    MEMTOOL,
-    Finding,
-    Kind,
-    documents_of,
-    finding_about,
-    outdated,
-    removed,
-    rewritten,
-    with_checks,
-)
+from memtool.inbox.findings import MEMTOOL, Finding, Kind, documents_of, finding_about, outdated, removed, with_checks
 from memtool.inbox.inbox import Inbox, Pending
 from memtool.inbox.offered_checks import OfferedCheck
 from memtool.inbox.proposals import record_path
@@ -44,6 +34,7 @@ from memtool.store.change import Change
 from memtool.store.documents import CHARTER, MEMORY_KINDS, PERSON, Document
 from memtool.store.operations import Operation
 from memtool.store.reader import NO_PROJECT
+from memtool.store.rewriting import rewritten
 from memtool.store.transaction import transaction
 from memtool.text.encoding import tokens_in
 from memtool.text.excerpts import one_line

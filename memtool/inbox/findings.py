@@ -8,14 +8,13 @@ from typing import Any, TypeAlias
 
 from memtool.errors import MemtoolError
 from memtool.inbox.offered_checks import OfferedCheck
-from memtool.markdown.splice import set_key
-from memtool.markdown.yamltext import Writable
 from memtool.search.catalog import Catalog
 from memtool.search.entry import Entry, text_key
 from memtool.search.index import Index
 from memtool.store.change import Change
 from memtool.store.documents import MEMORY_KINDS, Document
 from memtool.store.reader import Reader
+from memtool.store.rewriting import rewritten
 from memtool.text.names import id_of
 
 MEMTOOL = "memtool"
@@ -152,13 +151,6 @@ def documents_of(catalog: Catalog, finding: Finding, kinds: tuple[str, ...] = ME
             raise outdated(f"a rule in memtool.yaml exempts {path} from pruning")
         documents.append(document)
     return documents
-
-
-def rewritten(document: Document, text: str, keys: Mapping[str, "Writable | None"] | None = None) -> Change:
-    """The change to `text`, with these header keys set."""
-    for key, value in (keys or {}).items():
-        text = set_key(text, key, value, document.path)
-    return Change(document.path, document.data, document.encoding.encode(text, document.path))
 
 
 def vouching(document: Document, today: datetime.date) -> Change:

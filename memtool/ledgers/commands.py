@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from memtool.errors import MemtoolError, some
-from memtool.inbox.findings import rewritten
 from memtool.inbox.inbox import Proposed
 from memtool.ledgers import answers, passes, verdicts
 from memtool.ledgers.book import CAME_BACK, COUNTS, FOLDER, Book, books
@@ -30,6 +29,7 @@ from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
+from memtool.store.rewriting import rewritten
 from memtool.store.shipped import fill
 from memtool.store.transaction import Receipt, transaction
 from memtool.text.excerpts import one_line

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from memtool.errors import MemtoolError, count
-from memtool.inbox.findings import rewritten
 from memtool.ledgers.book import CAME_BACK, COUNTS, LEAVE, VERDICTS, Book, Verdict, decision_lines, verdict_lines
 from memtool.ledgers.reckoning import Reckoning
 from memtool.ledgers.rows import COUNTED, DECISIONS, Row, read_value
@@ -17,6 +16,7 @@ from memtool.store.change import Change
 from memtool.store.documents import PERSON
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
+from memtool.store.rewriting import rewritten
 from memtool.text.locales import Locale
 
 _LINE = re.compile(rf"(?i)\W*(\w+)\W+({COUNTS}|{LEAVE}|{CAME_BACK})\b.*")

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from memtool.inbox.findings import rewritten
 from memtool.memories import gate
 from memtool.search.catalog import Catalog
 from memtool.search.compare import Wording, judge
@@ -10,6 +9,7 @@ from memtool.search.entry import Entry
 from memtool.search.provenance import is_provisional
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
+from memtool.store.rewriting import rewritten
 from memtool.store.transaction import Receipt, Transaction
 
 STAYS = "It is served as provisional until a session on another day saves it again, or the person verifies it."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memtool.errors import MemtoolError, some
 from memtool.inbox import inbox
-from memtool.inbox.findings import Finding, documents_of, finding_about, rewritten
+from memtool.inbox.findings import Finding, documents_of, finding_about
 from memtool.markdown.merge import Overlap, merge
 from memtool.markdown.yamltext import as_bool
 from memtool.memories.amend import Edit, amended
@@ -23,6 +23,7 @@ from memtool.store.documents import CHARTER, MEMORY_KINDS, Document
 from memtool.store.drafts import edit_copy
 from memtool.store.operations import Operation
 from memtool.store.reader import Reader
+from memtool.store.rewriting import rewritten
 from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.text.data import to_data
 from memtool.text.excerpts import one_line

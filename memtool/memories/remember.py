@@ -10,7 +10,7 @@ from typing import Any
 from memtool.charter.promote import is_in_charter
 from memtool.errors import MemtoolError, some
 from memtool.inbox import inbox
-from memtool.inbox.findings import Finding, finding_about, fingerprint, outdated, rewritten
+from memtool.inbox.findings import Finding, finding_about, fingerprint, outdated
 from memtool.machine.files import is_markdown
 from memtool.markdown.splice import tags_in
 from memtool.memories import confirm, gate
@@ -29,6 +29,7 @@ from memtool.store.documents import CHARTER, PERSON, Document
 from memtool.store.logs import NOT_SPEECH
 from memtool.store.operations import Operation
 from memtool.store.reader import NO_PROJECT, Reader, scope_of
+from memtool.store.rewriting import rewritten
 from memtool.store.shipped import fill
 from memtool.store.transaction import Receipt, Transaction, transaction
 from memtool.text.encoding import with_line_end

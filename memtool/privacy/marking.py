@@ -3,36 +3,29 @@
 from collections.abc import Iterable, Mapping
 
 from memtool.errors import some
-from memtool.markdown.splice import set_key
 from memtool.markdown.yamltext import as_bool
 from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
 from memtool.store.operations import Operation
+from memtool.store.rewriting import rewritten
 from memtool.store.transaction import Transaction
 
 
 def make_private(current: Transaction, paths: Iterable[str]) -> list[str]:
     """A remark on the files that this makes private. One that the person has marked as public stays so."""
-    documents = _writable(current, paths)
-    changes = [
-        _with_key(note, "private", True) for note in documents if as_bool(note.header.get("private")) is not False
-    ]
+    unmarked = [note for note in _writable(current, paths) if as_bool(note.header.get("private")) is not False]
+    changes = [rewritten(note, note.text, {"private": True}) for note in unmarked]
     return _applied(current, changes, "Make {} private", "Made private, since the original is so now: {}.")
 
 
 def confine(current: Transaction, projects: Mapping[str, str]) -> list[str]:
     """A remark on the files that this moves into a project. `projects` has one for each path."""
-    changes = [_with_key(note, "project", projects[note.path]) for note in _writable(current, projects)]
+    changes = [rewritten(note, note.text, {"project": projects[note.path]}) for note in _writable(current, projects)]
     return _applied(current, changes, "Move {} into a project", "Moved into the original's project: {}.")
 
 
 def _writable(current: Transaction, paths: Iterable[str]) -> list[Document]:
     return [current.store.read(path) for path in sorted(paths) if not current.store.is_read_only(path)]
-
-
-def _with_key(document: Document, key: str, value: str | bool) -> Change:
-    text = set_key(document.text, key, value, document.path)
-    return Change(document.path, document.data, document.encoding.encode(text, document.path))
 
 
 def _applied(current: Transaction, changes: list[Change], summary: str, remark: str) -> list[str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from memtool.errors import some
 from memtool.git.run import split_nul
-from memtool.inbox.findings import MEMTOOL, Finding, Form, Kind, documents_of, outdated, removed, rewritten, vouching
+from memtool.inbox.findings import MEMTOOL, Finding, Form, Kind, documents_of, outdated, removed, vouching
 from memtool.inbox.survey import Survey
 from memtool.machine.files import is_markdown
 from memtool.markdown.sentences import cue, phrases, sentences
@@ -22,6 +22,7 @@ from memtool.search.periods import periods
 from memtool.search.terms import phrase_terms
 from memtool.store.change import Change
 from memtool.store.documents import PERSON, Document
+from memtool.store.rewriting import rewritten
 from memtool.text.dates import age
 
 _PLANNED_NOTES = 8

@@ -3,7 +3,7 @@
 from functools import partial
 
 from memtool.errors import MemtoolError, count, some
-from memtool.inbox.findings import Finding, Kind, documents_of, outdated, removed, rewritten
+from memtool.inbox.findings import Finding, Kind, documents_of, outdated, removed
 from memtool.markdown.blocks import fences
 from memtool.markdown.splice import change_tags, with_body
 from memtool.markdown.yamltext import Value, Writable
@@ -11,6 +11,7 @@ from memtool.search.compare import Wording
 from memtool.search.index import Index
 from memtool.store.change import Change
 from memtool.store.documents import DATE_KEYS, KEYS, Document
+from memtool.store.rewriting import rewritten
 from memtool.text.excerpts import one_line
 
 _OUR_KEYS = {*KEYS, *DATE_KEYS, "tag"}

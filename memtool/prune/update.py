@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from memtool.errors import MemtoolError
-from memtool.inbox.findings import MEMTOOL, Finding, Kind, fingerprint, outdated, rewritten
+from memtool.inbox.findings import MEMTOOL, Finding, Kind, fingerprint, outdated
 from memtool.markdown.copies import citation
 from memtool.prune import strike, veto
 from memtool.prune.replacements import QuotedWords, Replacement, matters_of, place_of, quoted, replacement_of
@@ -17,6 +17,7 @@ from memtool.search.verbatim import find_quotation
 from memtool.store.change import Change
 from memtool.store.documents import MEMORY_KINDS
 from memtool.store.reader import NO_PROJECT
+from memtool.store.rewriting import rewritten
 from memtool.text.excerpts import one_line
 
 _VALUE = 0.8

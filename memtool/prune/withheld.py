@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memtool.errors import count
-from memtool.inbox.findings import Finding, Kind, fingerprint, outdated, rewritten
+from memtool.inbox.findings import Finding, Kind, fingerprint, outdated
 from memtool.inbox.survey import Survey
 from memtool.markdown.yamltext import as_bool
 from memtool.search.index import Index
 from memtool.store.change import Change
 from memtool.store.documents import Document
+from memtool.store.rewriting import rewritten
 
 
 def releasing(document: Document) -> bool | None:

@@ -24,6 +24,7 @@ from memtool.store.change import Change
 from memtool.store.documents import CHARTER, PERSON
 from memtool.store.operations import NAMING, Operation
 from memtool.store.project_names import NOW
+from memtool.store.rewriting import rewritten
 from memtool.store.settings import PROJECTS
 from memtool.store.store import Store, no_vault
 from memtool.store.transaction import Transaction, transaction
@@ -142,7 +143,7 @@ def _carry_rules(current: Transaction, old: str, new: str) -> bool:
     charter = store.read(CHARTER)
     text = with_project_also_named(charter, old, new)
     if text != charter.text:
-        change = Change(CHARTER, charter.data, charter.encoding.encode(text, CHARTER))
+        change = rewritten(charter, text)
         current.apply(Operation("project", PERSON, f"Let the rules for {old} hold for {new}"), [change])
     return text != charter.text
 

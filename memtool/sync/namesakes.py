@@ -18,10 +18,10 @@ from memtool.machine.state import read_disposable, write_json
 from memtool.markdown.splice import set_key, set_setting
 from memtool.sessions.place import is_same
 from memtool.store import logs
-from memtool.store.change import Change
 from memtool.store.documents import CHARTER, PERSON, Document, parsed
 from memtool.store.operations import USES, Operation
 from memtool.store.project_names import NOW, identifiers_in, renames_among
+from memtool.store.rewriting import rewritten
 from memtool.store.settings import PROJECTS, SETTINGS, TEAM_LINES
 from memtool.store.store import Store
 from memtool.store.transaction import Transaction
@@ -103,7 +103,7 @@ def _rename(current: Transaction, base: str, name: str, new_name: str, identifie
         else:
             text = _renamed_in_new_lines(document, earlier, name, new_name)
         if text != document.text:
-            changes.append(Change(path, document.data, document.encoding.encode(text, path)))
+            changes.append(rewritten(document, text))
     current.apply(Operation("project", "memtool", f"Rename {name} to the project {new_name}"), changes)
     current.require_history()
     _rename_on_this_machine(store, name, new_name, seals)

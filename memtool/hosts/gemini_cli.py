@@ -100,7 +100,8 @@ class GeminiCLI(Host):
 
     def off_switches(self, project: Path, read: Callable[[Path], Data]) -> Iterator[OffSwitch]:
         for file in (self.server_file, project / ".gemini/settings.json"):
-            hooks, servers = (mapping(read(file).get(key)) for key in ("hooksConfig", "mcp"))
+            settings = read(file)
+            hooks, servers = mapping(settings.get("hooksConfig")), mapping(settings.get("mcp"))
             if hooks.get("enabled") is False:
                 yield OffSwitch(file, "hooks", "set `hooksConfig.enabled` to true")
             if "memtool" in listed(hooks.get("disabled")):

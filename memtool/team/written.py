@@ -51,15 +51,19 @@ def _record(store: Store) -> tuple[bytes | None, dict[str, list[str]]]:
 
 
 def written_to(store: Store, project: str) -> Written:
-    digests = _record(store)[1]
-    return Written({digest for name in store.all_names(project) for digest in digests.get(name, ())})
+    return Written(_under(store.all_names(project), _record(store)[1]))
+
+
+def _under(names: Iterable[str], recorded: dict[str, list[str]]) -> set[str]:
+    """The digests that are recorded under any of a project's names."""
+    return {digest for name in names for digest in recorded.get(name, ())}
 
 
 def note_written(current: Transaction, project: str, ours: Sequence[Item], removed: Sequence[Item]) -> None:
     """Record the items that are this vault's, and those of them that it takes out."""
-    store = current.store
-    written, names, data = written_to(store, project), store.all_names(project), _record(store)[0]
-    digests = written.digests | {part for item in ours for part in (item.signature, item.seal)}
+    names = current.store.all_names(project)
+    data, recorded = _record(current.store)
+    digests = _under(names, recorded) | {part for item in ours for part in (item.signature, item.seal)}
     text, encoding = decode(data or _OPENING)
     for earlier in names[1:]:
         text = set_setting(text, earlier, None)

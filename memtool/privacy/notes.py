@@ -10,7 +10,7 @@ from memtool.history.moves import Content
 from memtool.markdown.copies import COPY
 from memtool.markdown.yamltext import as_bool, strings
 from memtool.store import near_misses
-from memtool.store.documents import SERVED_KINDS, Document, parsed
+from memtool.store.documents import SERVED_KINDS, Document, salvaged
 from memtool.store.reader import Scope, scope_of
 from memtool.store.settings import Rule, Settings
 from memtool.text.language import fold
@@ -87,7 +87,7 @@ def note_of(path: str, data: bytes | None) -> Note | None:
     named = frozenset([fingerprint(name)] if _LOG_NAME.fullmatch(name) else [])
     if is_log(path):
         return Note("log", sentences=named, telling=named, whole=fingerprint(name))
-    document = None if data is None else parsed(path, data)
+    document = None if data is None else salvaged(path, data)
     if document is None or document.kind not in SERVED_KINDS:
         return None
     pieces = list(_pieces(document))

@@ -323,5 +323,5 @@ def parsed(path: str, data: bytes) -> Document | None:
 
 
 def salvaged(path: str, data: bytes) -> Document | None:
-    """The document, or what is legible of one in a broken encoding. For an erase, which must know its words."""
+    """The document, or what is legible of one in a broken encoding. For erasing and withholding its words."""
     return parsed(path, data) or (parsed(path, legible(data).encode()) if is_markdown(path) else None)

@@ -109,6 +109,13 @@ def test_saving_a_public_text_as_private_hides_it_whatever_its_date(vault):
     assert "worst" not in served(vault)
 
 
+def test_a_private_note_in_two_encodings_still_guards_its_sentences(rough):
+    write(rough, "mixed.md", f"---\nprivate: true\n---\nKöln\n\n{SECRET}\n".encode() + "Café\n".encode("cp1252"))
+    rough.snapshot("saved")
+    write(rough, "copy.md", SECRET)
+    assert "worst" not in served(rough)
+
+
 def test_a_private_notes_name_is_hidden_in_a_full_path_too(vault):
     write(vault, "wombat-year.md", f"---\nprivate: true\n---\n{SECRET}")
     write(vault, "seen.md", f"Read {vault.path.as_posix()}/wombat-year.md and ~/{vault.path.name}/wombat-year.md.\n")

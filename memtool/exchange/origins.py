@@ -85,6 +85,7 @@ def members_of(path: Path, vault: Path) -> Iterator[list[Member]]:
 
 
 def has_vault_without_history(members: list[Member]) -> bool:
+    """Whether there is a vault among the members whose `.git` did not come with it."""
     # A folder's `.git` is listed as one member, and a zip's by its files.
     names = {member.name for member in members}
     tops = (name.parent for name in names if name.name == SETTINGS)

@@ -124,15 +124,17 @@ def test_rollback_restores_an_executable_as_one(vault):
 
 
 @posix_only
-def test_undo_gives_a_file_and_its_folder_their_permissions_back(vault):
+@pytest.mark.parametrize("of_folder", [0o700, 0o2755])
+def test_undo_gives_a_file_and_its_folder_their_permissions_back(vault, of_folder):
     note = write(vault, "diary/2026/one.md", "Only for me.\n")
-    modes = {note: 0o600, note.parent: note.parent.stat().st_mode & 0o777, note.parents[1]: 0o700}
+    modes = {note: 0o600, note.parent: note.parent.stat().st_mode & 0o777, note.parents[1]: of_folder}
     for place, mode in modes.items():
         place.chmod(mode)
     vault.forget("diary/2026/one.md")
     assert not note.parents[1].exists()
     vault.undo()
-    assert {place: place.stat().st_mode & 0o777 for place in modes} == modes
+    assert {place: place.stat().st_mode & 0o777 for place in modes} == modes | {note.parents[1]: of_folder & 0o777}
+    assert note.parents[1].stat().st_mode & 0o7777 == of_folder
 
 
 ACTS = {
